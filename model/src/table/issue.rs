@@ -1,0 +1,97 @@
+//! What is wrong or doubtful in a table, and what to do about it.
+
+use std::fmt;
+
+use super::MAX_BYTES;
+use super::record::{Cell, Record};
+
+const MAX_EXCERPT_CHARS: usize = 200;
+/// How much of a long line is shown before the place at fault.
+const CHARS_BEFORE: usize = 120;
+const MAX_QUOTED_CHARS: usize = 40;
+
+/// One error or warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableIssue {
+    /// The line of the file or the row of the sheet, from 1.
+    pub line: Option<usize>,
+    /// The character in that line, from 1. A sheet's row counts as its cells with tabs between them.
+    pub column: Option<usize>,
+    /// At most 200 characters of the line.
+    pub excerpt: String,
+    /// The column of the excerpt's first character: 1, unless the start of a long line was cut.
+    pub excerpt_column: usize,
+    /// What is wrong.
+    pub cause: String,
+    /// How to put it right.
+    pub way_out: String,
+}
+
+impl TableIssue {
+    pub(super) fn new(cause: impl Into<String>, way_out: impl Into<String>) -> Self {
+        let (cause, way_out) = (cause.into(), way_out.into());
+        Self { line: None, column: None, excerpt: String::new(), excerpt_column: 1, cause, way_out }
+    }
+
+    pub(super) fn too_many_bytes(subject: &str) -> Self {
+        Self::new(format!("{subject} over the limit of {} MB", MAX_BYTES >> 20), "keep fewer rows or columns")
+    }
+
+    pub(super) fn too_many_rows() -> Self {
+        Self::new("the table is over the limit of 2,000,000 rows", "keep a sample of its rows")
+    }
+
+    /// Points the issue at a cell of a record.
+    pub(super) fn at(self, record: &Record<'_>, cell: usize) -> Self {
+        let offset = record.cells.get(cell).map_or(0, |&Cell { offset, .. }| offset);
+        // A quoted cell before this one may have broken the line.
+        let before = &record.source[..offset];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let chars_before = before[line_start..].chars().count();
+        let line = record.source[line_start..].lines().next().unwrap_or_default();
+        let fits = line.chars().nth(MAX_EXCERPT_CHARS).is_none();
+        let cut = if fits { 0 } else { chars_before.saturating_sub(CHARS_BEFORE) };
+        Self {
+            line: Some(record.line + before.matches('\n').count()),
+            column: Some(chars_before + 1),
+            excerpt: line.chars().skip(cut).take(MAX_EXCERPT_CHARS).map(printable).collect(),
+            excerpt_column: cut + 1,
+            ..self
+        }
+    }
+}
+
+impl fmt::Display for TableIssue {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(line), Some(column)) = (self.line, self.column) {
+            write!(formatter, "line {line}, column {column}: ")?;
+        }
+        write!(formatter, "{}; {}", self.cause, self.way_out)
+    }
+}
+
+/// Why a table could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", issues.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct TableError {
+    /// Never empty.
+    pub issues: Vec<TableIssue>,
+}
+
+impl From<TableIssue> for TableError {
+    fn from(issue: TableIssue) -> Self {
+        Self { issues: vec![issue] }
+    }
+}
+
+/// A cell's text in backticks, cut short enough for a message.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(MAX_QUOTED_CHARS).map(printable).collect();
+    let ellipsis = if text.chars().nth(MAX_QUOTED_CHARS).is_some() { "…" } else { "" };
+    format!("`{shown}{ellipsis}`")
+}
+
+fn printable(character: char) -> char {
+    if character.is_control() && character != '\t' { ' ' } else { character }
+}
