@@ -1,0 +1,134 @@
+//! Exact analysis of finite Markov chains, with no sampling and no dense matrix of the whole.
+//!
+//! A chain is split into strongly connected components, and chance flows through them in order. Within a component,
+//! states are eliminated without any subtraction (after Grassmann, Taksar and Heyman), so that a loop that is left
+//! once in 10¹² turns is solved as accurately as any other.
+
+mod bounded;
+mod components;
+mod dense;
+mod elimination;
+mod iteration;
+mod row;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+/// States numbered from 0, and the chances of stepping between them.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    /// Where each state's edges begin in `edges`, and where the last state's end.
+    offsets: Vec<usize>,
+    edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    to: usize,
+    chance: f64,
+}
+
+/// Where the runs from one state go.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Expected visits to each state. For a terminal state that is the chance of stopping there, and for a reachable
+    /// state of a closed cycle it is infinite.
+    pub visits: Vec<f64>,
+    /// The chance of never stopping.
+    pub forever: f64,
+    /// False if the numbers are only estimates: a huge, densely connected part did not settle, or a loop is so hard
+    /// to leave that its visits overflow.
+    pub converged: bool,
+}
+
+/// The chance of reaching a set of states, and whether it can be trusted in full.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reach {
+    /// From 0 to 1.
+    pub chance: f64,
+    /// False if `chance` is only an estimate.
+    pub converged: bool,
+}
+
+impl Chain {
+    /// Builds a chain from `(from, to, chance)` edges. Each state's chances are scaled to sum to 1.
+    ///
+    /// Parallel edges add up. An edge is left out if it names no state, or if its chance is not positive and finite.
+    /// A state with no edge is terminal.
+    pub fn new(state_count: usize, edges: impl IntoIterator<Item = (u32, u32, f64)>) -> Self {
+        let mut given: Vec<_> = edges
+            .into_iter()
+            .filter(|&(from, to, chance)| (from.max(to) as usize) < state_count && chance > 0.0 && chance.is_finite())
+            .collect();
+        given.sort_by_key(|&(from, to, _)| (from, to));
+
+        let mut offsets = Vec::with_capacity(state_count + 1);
+        let mut edges = Vec::with_capacity(given.len());
+        for siblings in given.chunk_by(|a, b| a.0 == b.0) {
+            offsets.resize(siblings[0].0 as usize + 1, edges.len());
+            // Dividing by the largest first keeps the sum from overflowing.
+            let largest = siblings.iter().map(|edge| edge.2).fold(0.0, f64::max);
+            let weight = |edges: &[(u32, u32, f64)]| edges.iter().map(|edge| edge.2 / largest).sum::<f64>();
+            let total = weight(siblings);
+            edges.extend(
+                siblings
+                    .chunk_by(|a, b| a.1 == b.1)
+                    .map(|parallel| Edge { to: parallel[0].1 as usize, chance: weight(parallel) / total })
+                    .filter(|edge| edge.chance > 0.0),
+            );
+        }
+        offsets.resize(state_count + 1, edges.len());
+        Self { offsets, edges }
+    }
+
+    /// How many states the chain has.
+    pub fn state_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// Follows every run from `start`. If there is no such state, nothing is visited.
+    pub fn solve(&self, start: u32) -> Solution {
+        solve::solve(Runs { chain: self, targets: &[] }, start as usize)
+    }
+
+    /// The chance of ever being in a state that `targets` marks. The start counts as reached.
+    pub fn reach(&self, start: u32, targets: &[bool]) -> f64 {
+        self.reach_checked(start, targets, None).chance
+    }
+
+    /// The chance of being in a state that `targets` marks after `steps` transitions or fewer.
+    pub fn reach_within(&self, start: u32, targets: &[bool], steps: u64) -> f64 {
+        self.reach_checked(start, targets, Some(steps)).chance
+    }
+
+    /// [`reach`](Self::reach) or [`reach_within`](Self::reach_within), saying also whether the answer is exact.
+    ///
+    /// A limit on steps makes it an estimate only if it is huge, and runs linger that long among hundreds of states.
+    pub fn reach_checked(&self, start: u32, targets: &[bool], within: Option<u64>) -> Reach {
+        let runs = Runs { chain: self, targets };
+        match within {
+            Some(steps) => bounded::reach_within(runs, start as usize, steps),
+            None => solve::reach(runs, start as usize),
+        }
+    }
+}
+
+/// A chain whose runs stop at the first target.
+#[derive(Clone, Copy)]
+struct Runs<'a> {
+    chain: &'a Chain,
+    targets: &'a [bool],
+}
+
+impl<'a> Runs<'a> {
+    fn is_target(self, state: usize) -> bool {
+        self.targets.get(state) == Some(&true)
+    }
+
+    fn edges(self, state: usize) -> &'a [Edge] {
+        let Chain { offsets, edges } = self.chain;
+        if self.is_target(state) { &[] } else { &edges[offsets[state]..offsets[state + 1]] }
+    }
+}
