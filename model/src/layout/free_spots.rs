@@ -1,0 +1,111 @@
+//! Finds room for new nodes in a drawing that someone has already arranged.
+
+use std::collections::{HashSet, VecDeque};
+use std::mem;
+
+use super::graph::Graph;
+use super::{COLUMN_GAP, NODE_HEIGHT, ROW_PITCH, arrange, snap};
+
+/// The side of the squares by which space is marked as taken.
+const CELL: f64 = 40.0;
+/// Kept clear around a new node, across and down.
+const MARGIN: [f64; 2] = [60.0, 20.0];
+/// A node with no free spot among this many goes below the drawing, which keeps the search linear.
+const MAX_TRIES: usize = 200;
+/// A known node further out than this is left where it is, but nothing is placed by it.
+const FAR: f64 = 1e9;
+
+/// Keeps every `known` centre, and puts the other nodes on free spots near their neighbours.
+///
+/// Nodes with no placed neighbour go below the drawing. With none known, this is [`arrange`].
+pub fn place_missing(
+    widths: &[f64],
+    edges: &[(usize, usize)],
+    start: Option<usize>,
+    known: &[Option<[f64; 2]>],
+) -> Vec<[f64; 2]> {
+    let mut centres: Vec<_> = (0..widths.len()).map(|node| known.get(node).copied().flatten()).collect();
+    if centres.iter().all(Option::is_none) {
+        return arrange(widths, edges, start);
+    }
+    if centres.contains(&None) {
+        let graph = Graph::new(widths, edges);
+        place_by_neighbours(&graph, &mut centres);
+        place_below(&graph, start, &mut centres);
+    }
+    centres.into_iter().flatten().collect()
+}
+
+fn placed(centres: &[Option<[f64; 2]>]) -> impl Iterator<Item = (usize, [f64; 2])> {
+    let all = centres.iter().enumerate().filter_map(|(node, &centre)| Some((node, centre?)));
+    all.filter(|(_, [x, y])| x.abs() < FAR && y.abs() < FAR)
+}
+
+fn place_by_neighbours(graph: &Graph, centres: &mut [Option<[f64; 2]>]) {
+    let mut anchors: VecDeque<_> = placed(centres).collect();
+    let mut taken: HashSet<_> =
+        anchors.iter().flat_map(|&(node, centre)| cells(centre, graph.widths[node], [0.0; 2])).collect();
+    let mut is_tried: Vec<_> = centres.iter().map(Option::is_some).collect();
+
+    while let Some((anchor, [x, y])) = anchors.pop_front() {
+        for (neighbours, direction) in [(&graph.successors[anchor], 1.0), (&graph.predecessors[anchor], -1.0)] {
+            // Siblings share one search, so that each takes up where the last stopped.
+            let mut spots = nearest_first();
+            for &node in neighbours {
+                if mem::replace(&mut is_tried[node], true) {
+                    continue;
+                }
+                let width = graph.widths[node];
+                let beside = (graph.widths[anchor] + width) / 2.0 + COLUMN_GAP;
+                let free = spots
+                    .by_ref()
+                    .take(MAX_TRIES)
+                    .map(|[column, row]| {
+                        [x + direction * (beside + column * (width + COLUMN_GAP)), y + row * ROW_PITCH]
+                    })
+                    .map(|centre| centre.map(snap))
+                    .filter(|centre| !taken.contains(&centre.map(cell))) // A quick way past most taken spots.
+                    .find(|&centre| cells(centre, width, MARGIN).all(|cell| !taken.contains(&cell)));
+                if let Some(centre) = free {
+                    centres[node] = Some(centre);
+                    taken.extend(cells(centre, width, [0.0; 2]));
+                    anchors.push_back((node, centre));
+                }
+            }
+        }
+    }
+}
+
+fn place_below(graph: &Graph, start: Option<usize>, centres: &mut [Option<[f64; 2]>]) {
+    let left = placed(centres).map(|(node, [x, _])| x - (graph.widths[node] + COLUMN_GAP) / 2.0).reduce(f64::min);
+    let top = placed(centres).map(|(_, [_, y])| y + ROW_PITCH / 2.0).reduce(f64::max);
+    let nodes: Vec<_> = (0..centres.len()).filter(|&node| centres[node].is_none()).collect();
+    let rest = graph.restricted_to(&nodes, start);
+    let arranged = arrange(&rest.widths, &rest.edges().collect::<Vec<_>>(), rest.start);
+    for (node, [x, y]) in nodes.into_iter().zip(arranged) {
+        centres[node] = Some([snap(x + left.unwrap_or(0.0)), snap(y + top.unwrap_or(0.0))]);
+    }
+}
+
+/// `[column, row]` offsets in growing half rings. Rows are closer together than columns, so each ring adds two.
+fn nearest_first() -> impl Iterator<Item = [f64; 2]> {
+    (0..i32::MAX / 2).flat_map(|ring| {
+        (0..=ring).flat_map(move |column| {
+            let nearest_row = if column == ring { 0 } else { 2 * ring };
+            (nearest_row..2 * ring + 2)
+                .flat_map(|row| [row, -row].into_iter().take(if row == 0 { 1 } else { 2 }))
+                .map(move |row| [f64::from(column), f64::from(row)])
+        })
+    })
+}
+
+/// The cells that a node and a margin around it touch.
+fn cells([x, y]: [f64; 2], width: f64, margin: [f64; 2]) -> impl Iterator<Item = [i64; 2]> {
+    let span = |centre: f64, reach: f64| cell(centre - reach)..=cell(centre + reach);
+    let rows = span(y, NODE_HEIGHT / 2.0 + margin[1]);
+    span(x, width / 2.0 + margin[0]).flat_map(move |column| rows.clone().map(move |row| [column, row]))
+}
+
+fn cell(coordinate: f64) -> i64 {
+    (coordinate / CELL).floor() as i64
+}

@@ -1,0 +1,84 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{GRID, NODE_HEIGHT, arrange, place_missing};
+
+fn overlap(widths: &[f64], centres: &[[f64; 2]], a: usize, b: usize) -> bool {
+    (centres[a][0] - centres[b][0]).abs() < (widths[a] + widths[b]) / 2.0
+        && (centres[a][1] - centres[b][1]).abs() < NODE_HEIGHT
+}
+
+#[test]
+fn a_cycle_reads_left_to_right_from_its_start() {
+    let [last, start, middle] = arrange(&[100.0; 3], &[(0, 1), (1, 2), (2, 0)], Some(1))[..] else { panic!() };
+    assert!(start[0] + 260.0 <= middle[0] && middle[0] + 260.0 <= last[0]);
+    assert_ne!(middle[1], start[1], "the edge back to the start must not run through a node");
+}
+
+#[test]
+fn branches_do_not_cross() {
+    let centres = arrange(&[100.0; 5], &[(0, 1), (0, 2), (1, 4), (2, 3)], Some(0));
+    assert_eq!(centres[1][1], centres[4][1]);
+    assert_eq!(centres[2][1], centres[3][1]);
+}
+
+#[test]
+fn other_parts_go_below_the_start() {
+    let centres = arrange(&[100.0; 4], &[(0, 1), (2, 3)], Some(2));
+    assert!(centres[0][1] > centres[2][1] && centres[1][1] > centres[3][1]);
+}
+
+#[test]
+fn large_graphs_are_shaped_like_a_screen() {
+    let size = 30_000;
+    let path = (1..size).map(|node| (node - 1, node)).collect();
+    let fan = (1..size).map(|node| (0, node)).collect();
+    for edges in [path, fan, Vec::new()] {
+        let centres = arrange(&vec![100.0; size], &edges, Some(0));
+        let extent = |axis: usize| centres.iter().map(|centre| centre[axis]).fold(0.0, f64::max);
+        let aspect = extent(0) / extent(1);
+        assert!((1.0..2.5).contains(&aspect), "{aspect}");
+    }
+}
+
+#[test]
+fn a_new_node_goes_beside_its_neighbour() {
+    let centres = place_missing(&[110.0; 4], &[(0, 1), (0, 2), (3, 0)], None, &[Some([0.0, 0.0]), Some([280.0, 0.0])]);
+    assert_eq!(centres[2..], [[280.0, 120.0], [-280.0, 0.0]]);
+}
+
+#[test]
+fn nonsense_still_gives_every_node_a_place() {
+    assert!(arrange(&[], &[(0, 1)], Some(3)).is_empty());
+    let known = [Some([f64::NAN, 1e300])];
+    let centres = place_missing(&[f64::NAN, f64::INFINITY, -5.0], &[(0, 1), (1, 7)], Some(9), &known);
+    assert!(centres.len() == 3 && centres[1..].as_flattened().iter().all(|coordinate| coordinate.is_finite()));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn placed_nodes_are_on_the_grid_and_overlap_nothing(
+        widths in prop::collection::vec(40.0..400.0, 1..40),
+        edges in prop::collection::vec((0..40usize, 0..40usize), 0..120),
+        known in prop::collection::vec(prop::option::of([-900.0..900.0, -900.0..900.0]), 0..12),
+    ) {
+        prop_assert_eq!(place_missing(&widths, &edges, Some(0), &[]), arrange(&widths, &edges, Some(0)));
+        for known in [&known[..], &[]] {
+            let centres = place_missing(&widths, &edges, Some(0), known);
+            for node in 0..widths.len() {
+                if let Some(&Some(centre)) = known.get(node) {
+                    prop_assert_eq!(centres[node], centre);
+                } else {
+                    prop_assert!(centres[node].iter().all(|coordinate| coordinate % GRID == 0.0));
+                    prop_assert!((0..widths.len()).all(|other| other == node || !overlap(&widths, &centres, node, other)));
+                }
+            }
+        }
+    }
+}
