@@ -1,0 +1,150 @@
+use egui::{Align2, Color32, CursorIcon, Response, Sense, Stroke, StrokeKind, Ui, Widget, WidgetType, pos2, vec2};
+
+use crate::theme::{font, space};
+use crate::{Icon, Theme, access, text};
+
+/// A button. Add it with [`Ui::add`].
+#[must_use]
+#[derive(Clone, Copy, Debug)]
+pub struct Button<'a> {
+    label: &'a str,
+    look: Look,
+    icon: Option<Icon>,
+    shows_label: bool,
+    is_selected: bool,
+    min_width: f32,
+    tooltip: Option<&'a str>,
+    disabled_reason: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Look {
+    Primary,
+    Secondary,
+    Link,
+    Bare,
+}
+
+impl<'a> Button<'a> {
+    /// The one thing that the user most likely wants.
+    pub fn primary(label: &'a str) -> Self {
+        Self { look: Look::Primary, ..Self::secondary(label) }
+    }
+
+    pub fn secondary(label: &'a str) -> Self {
+        Self {
+            label,
+            look: Look::Secondary,
+            icon: None,
+            shows_label: true,
+            is_selected: false,
+            min_width: 0.0,
+            tooltip: None,
+            disabled_reason: None,
+        }
+    }
+
+    /// Text in the accent colour, for a minor action such as adding a row.
+    pub fn link(label: &'a str) -> Self {
+        Self { look: Look::Link, ..Self::secondary(label) }
+    }
+
+    /// An icon alone. The label is its tooltip and its accessible name.
+    pub fn icon(icon: Icon, label: &'a str) -> Self {
+        Self { look: Look::Bare, icon: Some(icon), shows_label: false, ..Self::secondary(label) }
+    }
+
+    /// An icon alone, on the accent colour.
+    pub fn primary_icon(icon: Icon, label: &'a str) -> Self {
+        Self { look: Look::Primary, ..Self::icon(icon, label) }
+    }
+
+    pub fn with_icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Shows the button as switched on, like the active tool of a toolbar.
+    pub fn selected(self, is_selected: bool) -> Self {
+        Self { is_selected, ..self }
+    }
+
+    pub fn min_width(self, min_width: f32) -> Self {
+        Self { min_width, ..self }
+    }
+
+    pub fn tooltip(self, tooltip: &'a str) -> Self {
+        Self { tooltip: Some(tooltip), ..self }
+    }
+
+    /// Disables the button if there is a reason, and shows the reason on hover.
+    pub fn disabled(self, reason: Option<&'a str>) -> Self {
+        Self { disabled_reason: reason, ..self }
+    }
+
+    /// The fill, the outline and the ink.
+    fn colors(&self, theme: &Theme, response: &Response) -> [Color32; 3] {
+        let clear = Color32::TRANSPARENT;
+        let is_lit = response.hovered() || response.has_focus();
+        let lit = if response.is_pointer_button_down_on() { theme.selected } else { theme.hover };
+        match self.look {
+            Look::Primary if is_lit => [theme.accent.lerp_to_gamma(theme.text, 0.22), clear, theme.on_accent],
+            Look::Primary => [theme.accent, clear, theme.on_accent],
+            _ if self.is_selected => [theme.selected, clear, theme.accent],
+            Look::Secondary if is_lit => [lit, theme.border_strong, theme.text],
+            Look::Secondary => [theme.raised, theme.border.lerp_to_gamma(theme.border_strong, 0.4), theme.text],
+            Look::Link if is_lit => [clear, clear, theme.accent.lerp_to_gamma(theme.text, 0.4)],
+            Look::Link => [clear, clear, theme.accent],
+            Look::Bare if is_lit => [lit, clear, theme.text],
+            Look::Bare => [clear, clear, theme.muted.lerp_to_gamma(theme.text, 0.35)],
+        }
+    }
+
+    fn show(self, ui: &mut Ui) -> Response {
+        let theme = Theme::of(ui.ctx());
+        let padding = if self.look == Look::Link { 2.0 } else { space::M };
+        let icon_width = if self.icon.is_some() { space::ICON + 5.0 } else { 0.0 };
+        let font = if self.look == Look::Primary { font::strong() } else { font::body() };
+        let room = if ui.layout().main_wrap { ui.max_rect().width() } else { ui.available_width() };
+        let room = (room - 2.0 * padding - icon_width).max(40.0);
+        let galley = self.shows_label.then(|| text::line(ui.painter(), self.label, font, room));
+        let content_width = galley.as_ref().map_or(space::ICON, |galley| icon_width + galley.size().x);
+        let width = if self.shows_label { (content_width + 2.0 * padding).ceil() } else { space::CONTROL };
+        let (rect, response) = ui.allocate_exact_size(vec2(width.max(self.min_width), space::CONTROL), Sense::click());
+
+        let painter = ui.painter();
+        let [fill, outline, ink] = self.colors(theme, &response);
+        painter.rect(rect, space::RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
+        let ring = if self.look == Look::Primary { rect.expand(2.5) } else { rect };
+        super::focus_ring(painter, &response, ring, space::RADIUS);
+        let start = pos2(rect.center().x - content_width / 2.0, rect.center().y);
+        if let Some(icon) = self.icon {
+            icon.paint(painter, start + vec2(space::ICON / 2.0, 0.0), space::ICON, ink);
+        }
+        if let Some(galley) = galley {
+            text::place(painter, start + vec2(icon_width, 0.0), Align2::LEFT_CENTER, galley, ink);
+        }
+        if self.is_selected {
+            access::selectable(&response, WidgetType::Button, self.label, true);
+        } else {
+            access::label(&response, WidgetType::Button, self.label);
+        }
+        response
+    }
+}
+
+impl Widget for Button<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let mut response = ui.add_enabled(self.disabled_reason.is_none(), |ui: &mut Ui| self.show(ui));
+        if let Some(reason) = self.disabled_reason {
+            access::describe(&response, reason);
+            return response.on_disabled_hover_text(reason);
+        }
+        if self.look == Look::Link {
+            response = response.on_hover_cursor(CursorIcon::PointingHand);
+        }
+        match self.tooltip.or((!self.shows_label).then_some(self.label)) {
+            Some(tooltip) => response.on_hover_text(tooltip),
+            None => response,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The text that a field holds between the first key and the commit.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Context, Id, Key, Margin, Modifiers, Response, TextEdit, Ui, vec2};
+
+use crate::theme::space;
+
+/// What has been typed into a field, kept in egui's memory while the field has the focus.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub text: String,
+    id: Id,
+    /// The value that the draft began from. If that changes, the field is showing something else.
+    original: String,
+    /// The last pass in which the field had the focus.
+    focused_pass: Option<u64>,
+}
+
+/// How editing ended.
+pub enum Ending {
+    Committed(String),
+    Reverted,
+}
+
+impl Draft {
+    pub fn load(ctx: &Context, id: Id, value: &str) -> Self {
+        let pass = ctx.cumulative_pass_nr();
+        ctx.data(|data| data.get_temp::<Self>(id))
+            .filter(|draft| draft.original == value && draft.focused_pass.is_some_and(|last| last + 1 >= pass))
+            .unwrap_or_else(|| Self { text: value.to_owned(), id, original: value.to_owned(), focused_pass: None })
+    }
+
+    /// Whether the field had the focus in the last pass.
+    pub fn is_open(&self) -> bool {
+        self.focused_pass.is_some()
+    }
+
+    /// Keeps the draft while the field has the focus, and ends it when the focus leaves.
+    pub fn settle(mut self, ctx: &Context) -> Option<Ending> {
+        let id = self.id;
+        if ctx.memory(|memory| memory.has_focus(id)) {
+            self.focused_pass = Some(ctx.cumulative_pass_nr());
+            ctx.data_mut(|data| data.insert_temp(id, self));
+            return None;
+        }
+        self.focused_pass?;
+        ctx.data_mut(|data| data.remove::<Self>(id));
+        ctx.request_repaint();
+        if take_key(ctx, Key::Escape) {
+            return Some(Ending::Reverted);
+        }
+        (self.text != self.original).then_some(Ending::Committed(self.text))
+    }
+}
+
+impl Ending {
+    pub fn committed(self) -> Option<String> {
+        match self {
+            Self::Committed(text) => Some(text),
+            Self::Reverted => None,
+        }
+    }
+}
+
+pub const FIELD_MARGIN: Margin = Margin::symmetric(8, 4);
+
+/// A one-line editor with the size of every other control.
+pub fn line_edit(text: &mut String, id: Id, width: f32) -> TextEdit<'_> {
+    TextEdit::singleline(text)
+        .id(id)
+        .margin(FIELD_MARGIN)
+        .desired_width(width)
+        .min_size(vec2(0.0, space::CONTROL))
+        .vertical_align(Align::Center)
+}
+
+/// Names a text editor, without disturbing the value that it reports.
+pub fn name(response: &Response, label: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+/// Selects the characters from `start` to `end` in a text editor.
+pub fn select(ctx: &Context, id: Id, start: usize, end: usize) {
+    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
+    state.store(ctx, id);
+}
+
+/// Whether the key was pressed. If so, no other widget sees it.
+pub fn take_key(ctx: &Context, key: Key) -> bool {
+    ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// Takes the presses of two opposite keys, and returns how many more there were of `up`.
+pub fn take_steps(ui: &Ui, down: Key, up: Key) -> isize {
+    let count = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
+    count(up) - count(down)
+}

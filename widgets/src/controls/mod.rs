@@ -1,0 +1,70 @@
+//! The form kit.
+//!
+//! A field takes a label, which names it to assistive technology and also identifies its draft and its focus.
+//! Where labels repeat, or one form edits different things in turn, wrap each thing in [`egui::Ui::push_id`].
+
+mod banner;
+mod button;
+mod choice;
+pub(crate) mod draft;
+mod expression;
+mod layout;
+mod navigation;
+mod number;
+mod palette;
+mod picker;
+pub(crate) mod search;
+mod slider;
+pub(crate) mod text_field;
+
+use egui::{Color32, Painter, Rect, Response, Stroke, StrokeKind};
+
+pub use banner::banner;
+pub use button::Button;
+pub use choice::{Chip, ChipResponse, segmented, toggle};
+pub use expression::{Completion, ExpressionField};
+pub use layout::{card, chance_bar, empty_state, heading, hint, row, section};
+pub use navigation::{Tab, TabAction, TreeRow, tab_strip};
+pub use number::{Edit, NumberField};
+pub use palette::{CommandPalette, PaletteItem};
+pub use picker::{NamePicker, Pick};
+pub use slider::SliderRow;
+pub use text_field::TextField;
+
+use crate::{Icon, Theme};
+
+/// How much a message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn color(self, theme: &Theme) -> Color32 {
+        match self {
+            Self::Info => theme.accent,
+            Self::Warning => theme.warning,
+            Self::Error => theme.error,
+        }
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Self::Info => Icon::Info,
+            Self::Warning => Icon::Warning,
+            Self::Error => Icon::Error,
+        }
+    }
+}
+
+/// Outlines `rect` while the widget has the keyboard.
+fn focus_ring(painter: &Painter, response: &Response, rect: Rect, radius: f32) {
+    if response.has_focus() {
+        painter.rect_stroke(rect, radius, Stroke::new(1.5, Theme::of(&response.ctx).accent), StrokeKind::Inside);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+}

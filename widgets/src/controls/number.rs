@@ -1,0 +1,125 @@
+use std::ops::RangeInclusive;
+
+use egui::{Align, Frame, Key, Ui};
+
+use super::draft::{self, Draft, Ending};
+use crate::Theme;
+
+/// One step of a gesture that changes a number. Every gesture ends in `Finished` or `Cancelled`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edit {
+    /// The value so far, during a drag.
+    Changed(f64),
+    /// The final value. A click, a key or a typed number sends only this.
+    Finished(f64),
+    /// Escape was pressed: go back to the value from before the gesture.
+    Cancelled,
+}
+
+/// A number to type in. The up and down arrows step it, ten times as far with Shift.
+#[must_use]
+#[derive(Clone, Debug)]
+pub struct NumberField<'a> {
+    label: &'a str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    step: f64,
+    suffix: &'a str,
+    width: f32,
+    is_bare: bool,
+}
+
+impl<'a> NumberField<'a> {
+    pub fn new(label: &'a str, value: f64) -> Self {
+        Self { label, value, range: f64::MIN..=f64::MAX, step: 1.0, suffix: "", width: 72.0, is_bare: false }
+    }
+
+    /// A number outside the range is taken to its nearest end.
+    pub fn range(self, range: RangeInclusive<f64>) -> Self {
+        Self { range, ..self }
+    }
+
+    /// How far an arrow key goes. Typed numbers are not rounded to it.
+    pub fn step(self, step: f64) -> Self {
+        Self { step, ..self }
+    }
+
+    /// A unit, such as "m".
+    pub fn suffix(self, suffix: &'a str) -> Self {
+        Self { suffix, ..self }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Looks like plain text until it is pointed at.
+    pub(super) fn bare(self) -> Self {
+        Self { is_bare: true, ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Option<Edit> {
+        let id = ui.make_persistent_id(("number", self.label));
+        let mut draft = Draft::load(ui.ctx(), id, &format_number(self.value, self.step));
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let steps = if has_focus { arrow_steps(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
+        let stepped = (steps != 0.0).then(|| tidy(parse(&draft.text).unwrap_or(self.value) + steps * self.step));
+
+        let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
+        let color = parse(&draft.text).is_none().then_some(Theme::of(ui.ctx()).error);
+        let was_open = draft.is_open();
+        let mut edit = draft::line_edit(&mut draft.text, id, self.width).text_color_opt(color);
+        if !self.suffix.is_empty() {
+            edit = edit.suffix(egui::RichText::new(self.suffix).weak());
+        }
+        if self.is_bare {
+            let margin = egui::Margin::symmetric(4, 4);
+            edit = edit.horizontal_align(Align::Max).margin(margin);
+            if !has_focus && !is_hovered {
+                edit = edit.frame(Frame::new().inner_margin(margin));
+            }
+        }
+        let response = ui.add(edit);
+        draft::name(&response, self.label);
+        if response.has_focus() && !was_open {
+            draft::select(ui.ctx(), id, 0, draft.text.chars().count());
+        }
+
+        let typed = match draft.settle(ui.ctx()) {
+            Some(Ending::Reverted) => return Some(Edit::Cancelled),
+            Some(Ending::Committed(text)) => parse(&text),
+            None => stepped,
+        };
+        let value = confine(typed?, &self.range);
+        (value != self.value).then_some(Edit::Finished(value))
+    }
+}
+
+/// Accepts a decimal comma and a typographic minus too.
+fn parse(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// Shows as many decimals as the step has, and up to three where the value needs them.
+fn format_number(value: f64, step: f64) -> String {
+    let decimals = |number: f64, most: usize| {
+        let text = format!("{number:.most$}");
+        text.trim_end_matches('0').split_once('.').map_or(0, |(_, fraction)| fraction.len())
+    };
+    format!("{:.*}", decimals(step, 6).max(decimals(value, 3)), value + 0.0)
+}
+
+/// Removes the noise that sums of decimal steps leave, so that 0.1 + 0.2 is saved as 0.3.
+pub(super) fn tidy(value: f64) -> f64 {
+    if value.abs() < 1.0e6 { (value * 1.0e9).round() / 1.0e9 + 0.0 } else { value }
+}
+
+/// Like `f64::clamp`, but accepts any range and any value.
+pub(super) fn confine(value: f64, range: &RangeInclusive<f64>) -> f64 {
+    value.max(*range.start()).min(*range.end())
+}
+
+pub(super) fn arrow_steps(ui: &Ui, down: Key, up: Key) -> f64 {
+    let stride = if ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
+    draft::take_steps(ui, down, up) as f64 * stride
+}

@@ -1,0 +1,146 @@
+//! Paints people from above, with less detail the smaller and the more they are.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2};
+
+use super::{Field, Figure, Pass, Thing};
+use crate::Theme;
+use crate::ink::{Ink, unit};
+use crate::view::tame;
+
+/// With more than this in view, people are dots.
+const MAX_DETAILED: usize = 900;
+
+/// A figure in view.
+#[derive(Clone, Copy)]
+pub(super) struct Seen<'a> {
+    pub figure: &'a Figure<'a>,
+    pub pos: Pos2,
+    pub facing_rad: f32,
+    pub is_selected: bool,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn figures_in_view(&self) -> impl Iterator<Item = Seen<'a>> + Clone {
+        let screen = self.camera.screen.expand(self.figure_radius());
+        self.scene.figures.iter().map(|figure| self.see(figure)).filter(move |seen| screen.contains(seen.pos))
+    }
+
+    fn see(&self, figure: &'a Figure<'a>) -> Seen<'a> {
+        let thing = Thing::Figure(figure.id);
+        let placement = self.shown(thing, figure.placement());
+        let (pos, is_selected) = (self.camera.project(placement.center_m), self.state.selection == Some(thing));
+        Seen { figure, pos, facing_rad: placement.rotation_rad, is_selected }
+    }
+
+    pub(super) fn paint_figures(&self, painter: &Painter, theme: &Theme, hovered: Option<Thing>) {
+        let selected = self.scene.figures.iter().find(|figure| self.state.selection == Some(Thing::Figure(figure.id)));
+        for (field, opacity) in [(self.scene.view_field, 0.13), (self.scene.attention_field, 0.17)] {
+            if let Some((figure, field)) = selected.zip(field) {
+                self.paint_field(painter, self.see(figure), field, theme.accent.gamma_multiply(opacity));
+            }
+        }
+
+        let radius = self.figure_radius();
+        let seen: Vec<_> = self.figures_in_view().collect();
+        let is_detailed = radius >= 4.0 && seen.len() <= MAX_DETAILED;
+        let mut ink = Ink::new(painter);
+        self.add_lines(&mut ink, theme, &seen, is_detailed);
+        let stands_out =
+            |seen: &Seen<'_>| seen.is_selected || seen.figure.is_user || hovered == Some(Thing::Figure(seen.figure.id));
+        let circle: [Vec2; 16] = std::array::from_fn(|step| Vec2::angled(step as f32 * TAU / 16.0));
+        for seen in seen.iter().filter(|seen| !stands_out(seen)) {
+            let color = seen.color(theme);
+            if is_detailed {
+                add_person(&mut ink, &circle, seen, radius, color, theme);
+            } else if radius >= 2.5 {
+                ink.convex(seen.pos, circle.iter().step_by(2).map(|&spoke| seen.pos + spoke * radius * 0.8), color);
+            } else {
+                ink.rect(Rect::from_center_size(seen.pos, Vec2::splat((radius * 1.5).max(1.5))), color);
+            }
+        }
+        ink.paint(painter);
+
+        let radius = radius.max(6.0);
+        for seen in seen.iter().filter(|seen| stands_out(seen)) {
+            let ring = if seen.figure.is_user && !seen.is_selected { theme.text } else { theme.accent };
+            let stroke = Stroke::new(1.5, ring.gamma_multiply(if seen.is_selected { 1.0 } else { 0.55 }));
+            painter.circle(seen.pos, radius + 3.5, ring.gamma_multiply(0.12), stroke);
+            let mut ink = Ink::new(painter);
+            add_person(&mut ink, &circle, seen, radius, seen.color(theme), theme);
+            ink.paint(painter);
+        }
+    }
+
+    fn add_lines(&self, ink: &mut Ink, theme: &Theme, seen: &[Seen<'_>], is_detailed: bool) {
+        for seen in seen.iter().filter(|seen| is_detailed || seen.is_selected) {
+            if let Some(target_m) = seen.figure.attends_to_m {
+                let line = [seen.pos, self.camera.project(tame(target_m))];
+                if seen.is_selected {
+                    ink.dashed_line(&line, 1.5, theme.accent);
+                } else {
+                    ink.line(&line, 1.0, theme.muted.gamma_multiply(0.3));
+                }
+            }
+        }
+        let clearance = self.figure_radius() + 3.0;
+        for relation in self.scene.relations {
+            let [from, to] = [relation.from_m, relation.to_m].map(|pos_m| self.camera.project(tame(pos_m)));
+            if from.distance(to) > 2.0 * clearance + 7.0 && Rect::from_two_pos(from, to).intersects(self.camera.screen)
+            {
+                // Set to one side, so that what two people feel about each other makes two arrows.
+                let along = unit(to - from);
+                let (from, to) = (from + along.rot90() * 2.5, to + along.rot90() * 2.5);
+                ink.line(&[from + along * clearance, to - along * (clearance + 5.0)], 1.5, relation.color);
+                ink.arrowhead(to - along * clearance, along, 7.0, relation.color);
+            }
+        }
+    }
+
+    fn paint_field(&self, painter: &Painter, seen: Seen<'_>, field: Field, color: Color32) {
+        const STEPS: u32 = 48;
+        if !(field.angle_rad > 0.0 && field.reach_m > 0.0) {
+            return;
+        }
+        let (angle, reach) = (field.angle_rad.min(TAU), (field.reach_m * self.camera.zoom()).min(1.0e5));
+        let spoke = |step: u32| Vec2::angled(seen.facing_rad + angle * (step as f32 / STEPS as f32 - 0.5));
+        let arc: Vec<_> = (0..=STEPS).map(|step| seen.pos + spoke(step) * reach).collect();
+        // A fan, because a sector of more than half a turn is not convex.
+        let mut fan = Mesh::default();
+        fan.colored_vertex(seen.pos, color.gamma_multiply(1.5));
+        arc.iter().for_each(|&pos| fan.colored_vertex(pos, color.gamma_multiply(0.6)));
+        (1..=STEPS).for_each(|step| fan.add_triangle(0, step, step + 1));
+        painter.add(fan);
+        let edge = arc.into_iter().chain((angle < TAU).then_some(seen.pos)).collect();
+        painter.add(egui::Shape::closed_line(edge, Stroke::new(1.0, color.gamma_multiply(1.5))));
+    }
+}
+
+impl Seen<'_> {
+    fn color(&self, theme: &Theme) -> Color32 {
+        let plain = match self.figure {
+            Figure { is_user: true, .. } => theme.text,
+            _ if self.is_selected => theme.accent,
+            _ => theme.figure,
+        };
+        let opacity = self.figure.opacity.filter(|opacity| !opacity.is_nan()).unwrap_or(1.0);
+        self.figure.tint.unwrap_or(plain).gamma_multiply(opacity.clamp(0.0, 1.0))
+    }
+}
+
+/// Shoulders, a head a little in front of them, and a nose.
+fn add_person(ink: &mut Ink, circle: &[Vec2], seen: &Seen<'_>, radius: f32, color: Color32, theme: &Theme) {
+    let forward = Vec2::angled(seen.facing_rad) * radius;
+    let mut ellipse = |ahead: f32, depth: f32, breadth: f32, color| {
+        let center = seen.pos + forward * ahead;
+        let rim = circle.iter().map(|spoke| center + forward * spoke.x * depth + forward.rot90() * spoke.y * breadth);
+        ink.convex(center, rim, color);
+    };
+    let opacity = f32::from(color.a()) / 255.0;
+    let head = color.lerp_to_gamma(theme.knob.gamma_multiply(opacity), 0.45);
+    ellipse(-0.12, 0.52, 1.0, color);
+    ellipse(0.12, 0.56, 0.56, theme.shadow.gamma_multiply(opacity));
+    ellipse(0.62, 0.3, 0.17, if theme.is_dark { head } else { color });
+    ellipse(0.12, 0.45, 0.45, head);
+}

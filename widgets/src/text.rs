@@ -1,0 +1,60 @@
+//! Text that never spills out of its place.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect};
+
+/// Lays out at most `max_rows` rows, ending in an ellipsis if there is more. The colour is chosen when painting.
+pub fn wrapped(painter: &Painter, text: &str, font: FontId, max_width: f32, max_rows: usize) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, Color32::PLACEHOLDER);
+    job.break_on_newline = max_rows > 1;
+    job.wrap =
+        TextWrapping { max_width: max_width.max(0.0), max_rows, break_anywhere: max_rows == 1, ..Default::default() };
+    painter.layout_job(job)
+}
+
+/// Lays out one row, elided to `max_width`.
+pub fn line(painter: &Painter, text: &str, font: FontId, max_width: f32) -> Arc<Galley> {
+    // The width is part of the key in egui's cache, so leave it out for text that fits.
+    let whole = wrapped(painter, text, font.clone(), f32::INFINITY, 1);
+    if whole.size().x <= max_width + 0.5 { whole } else { wrapped(painter, text, font, max_width.floor(), 1) }
+}
+
+pub fn width(painter: &Painter, text: &str, font: FontId) -> f32 {
+    line(painter, text, font, f32::INFINITY).size().x
+}
+
+/// Paints one elided row inside `rect`, and returns the space that it took.
+pub fn paint(painter: &Painter, rect: Rect, align: Align2, text: &str, font: FontId, color: Color32) -> Rect {
+    if rect.width() < font.size * 0.6 {
+        return Rect::from_pos(align.pos_in_rect(&rect));
+    }
+    place(painter, align.pos_in_rect(&rect), align, line(painter, text, font, rect.width()), color)
+}
+
+/// Paints laid-out text at an anchor, and returns the space that it took.
+pub fn place(painter: &Painter, pos: Pos2, anchor: Align2, galley: Arc<Galley>, color: Color32) -> Rect {
+    let rect = anchor.anchor_size(pos, galley.size());
+    painter.galley(rect.min, galley, color);
+    rect
+}
+
+/// A chance as a percentage, which says 0% or 100% only when that is exact.
+pub fn percent(chance: f32) -> String {
+    match chance {
+        _ if !chance.is_finite() => "–".to_owned(),
+        _ if chance > 0.0 && chance < 0.005 => "<1%".to_owned(),
+        _ if (0.995..0.999_999).contains(&chance) => ">99%".to_owned(),
+        _ => format!("{:.0}%", chance * 100.0),
+    }
+}
+
+/// A time such as "0:42" or "1:05:00".
+pub fn clock(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match (whole / 3600, whole / 60 % 60, whole % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
