@@ -197,9 +197,7 @@ impl TimeAxis {
 
     fn paint_ruler(&self, painter: &Painter, theme: &Theme, ruler: Rect) {
         let least_s = 70.0 / f64::from(self.x.span()) * self.ticks / self.ticks_per_second;
-        let round_s = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0];
-        let step_s = round_s.into_iter().find(|&step| step >= least_s).unwrap_or((least_s / 3600.0).ceil() * 3600.0);
-        let step = step_s * self.ticks_per_second;
+        let step = text::round_seconds(least_s) * self.ticks_per_second;
         let marks = (0..200).map(|mark| ((self.first_tick / step).ceil() + f64::from(mark)) * step);
         for (tick, x) in marks.map(|tick| (tick, self.x_of(tick))).take_while(|&(_, x)| x <= self.x.max) {
             painter.vline(x, ruler.top() + 3.0..=ruler.bottom() - 2.0, Stroke::new(1.0, theme.border_strong));

@@ -42,6 +42,17 @@ pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Res
         .grid_color(theme.border_strong)
         .y_axis_min_width(26.0)
         .y_grid_spacer(|_| [-10.0, 0.0, 10.0].map(|value| GridMark { value, step_size: 10.0 }).into())
+        .x_grid_spacer(|input| {
+            let step_size = text::round_seconds(input.base_step_size * 8.0);
+            let first = (input.bounds.0 / step_size).ceil();
+            let values = (0..100).map(|mark| (first + f64::from(mark)) * step_size);
+            // A label at the very end would be cut in half.
+            let last = input.bounds.1 - input.base_step_size * 2.0;
+            values
+                .take_while(|&value| value <= last)
+                .map(|value| GridMark { value, step_size: step_size * 2.0 })
+                .collect()
+        })
         .x_axis_formatter(|mark, _| text::clock(mark.value))
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {

@@ -58,3 +58,9 @@ pub fn clock(seconds: f64) -> String {
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
 }
+
+/// The smallest step of a time axis that is at least `least_s` and looks round on a clock.
+pub fn round_seconds(least_s: f64) -> f64 {
+    let round_s = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0];
+    round_s.into_iter().find(|&step_s| step_s >= least_s).unwrap_or((least_s / 3600.0).ceil() * 3600.0)
+}

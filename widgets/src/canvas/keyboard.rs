@@ -60,6 +60,7 @@ impl Pass<'_> {
                 let pos_in_canvas = rect.map_or(self.camera.view.center, |rect| rect.center());
                 let pos_on_screen = self.camera.screen.clamp(self.camera.project(pos_in_canvas));
                 self.state.menu = Some((MenuRequest { item, pos_in_canvas }, pos_on_screen));
+                self.state.menu_wants_focus = true;
                 self.response.surrender_focus();
             }
             Key::Escape if !self.state.selection.is_empty() => self.state.selection.clear(),

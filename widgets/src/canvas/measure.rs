@@ -60,7 +60,7 @@ impl Ruler {
 pub fn value_width(value: &str) -> f32 {
     match value.chars().count() {
         0 => 0.0,
-        letters => 13.0 + 7.0 * letters.clamp(4, 30) as f32,
+        letters => 9.0 + 7.0 * letters.clamp(4, 30) as f32,
     }
 }
 

@@ -225,14 +225,14 @@ impl Brush {
         if !node.badge.is_empty() {
             let galley = text::line(painter, &node.badge, font::semibold(font_size(11.0, zoom)), 110.0 * zoom);
             let size = vec2(galley.size().x + 16.0 * zoom, 19.0 * zoom);
-            let pill = Rect::from_min_size(pos2(rect.right() - 30.0 * zoom, rect.top() - 12.0 * zoom), size);
+            let pill = Rect::from_min_size(pos2(rect.right() - 36.0 * zoom, rect.top() - 16.0 * zoom), size);
             painter.rect_filled(pill, size.y / 2.0, theme.accent);
             text::place(painter, pill.center(), Align2::CENTER_CENTER, galley, theme.on_accent);
         }
         if let Some((severity, _)) = node.problem {
-            let center = rect.left_top() + Vec2::splat(2.0 * zoom);
-            painter.circle_filled(center, 11.0 * zoom, theme.canvas);
-            severity.icon().paint(painter, center, font_size(17.0, zoom), severity.color(theme));
+            let center = rect.left_top() + Vec2::splat(12.0 * zoom);
+            painter.circle_filled(center, 7.5 * zoom, theme.raised);
+            severity.icon().paint(painter, center, font_size(14.0, zoom), severity.color(theme));
         }
     }
 }

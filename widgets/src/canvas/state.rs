@@ -21,6 +21,8 @@ pub struct CanvasState {
     pub(super) gesture: Gesture,
     pub(super) prompt: Option<Prompt>,
     pub(super) menu: Option<(MenuRequest, Pos2)>,
+    /// The menu was opened by a key, so its first entry should take the keyboard.
+    pub(super) menu_wants_focus: bool,
     pub(super) pointer_in_canvas: Option<Pos2>,
     /// The state whose transitions the keyboard is walking.
     pub(super) walk_origin: Option<u64>,
@@ -67,6 +69,7 @@ impl CanvasState {
             gesture: Gesture::None,
             prompt: None,
             menu: None,
+            menu_wants_focus: false,
             pointer_in_canvas: None,
             walk_origin: None,
             fitted: None,
@@ -148,7 +151,13 @@ impl CanvasState {
             .layout(Layout::top_down_justified(Align::Min))
             .style(egui::containers::menu::menu_style)
             .open_bool(&mut is_open)
-            .show(|ui| add_entries(ui, request));
+            .show(|ui| {
+                if self.menu_wants_focus && !ui.is_sizing_pass() {
+                    self.menu_wants_focus = false;
+                    ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
+                }
+                add_entries(ui, request);
+            });
         if !is_open {
             self.menu = None;
             self.requests.insert(0, Request::Focus);

@@ -14,6 +14,7 @@
 //! | Enter | Click the selected character | Place with the tool, in the middle |
 //! | F, +, − | Fit, zoom in, zoom out | The same |
 
+mod accessibility;
 mod gesture;
 mod keyboard;
 mod names;

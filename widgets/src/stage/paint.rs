@@ -1,6 +1,6 @@
 //! Paints the ground, the shapes and the editing handles.
 
-use egui::{Align2, Color32, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
+use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 
 use super::gesture::{Gesture, Grip};
 use super::{Mode, Outline, Pass, Placement, Shape, ShapeKind, Thing};
@@ -112,7 +112,7 @@ impl Pass<'_> {
 
     fn paint_draft(&self, painter: &Painter, theme: &Theme, outline: Outline, rect_m: Rect) {
         let placement = Placement { center_m: rect_m.center(), size_m: rect_m.size(), rotation_rad: 0.0 };
-        let (fill, stroke): (Color32, _) = (theme.accent.gamma_multiply(0.15), Stroke::new(1.5, theme.accent));
+        let (fill, stroke) = (theme.accent.gamma_multiply(0.15), Stroke::new(1.5, theme.accent));
         painter.add(egui::Shape::convex_polygon(self.perimeter_on_screen(placement, outline), fill, stroke));
         let size = format!("{:.1} × {:.1} m", rect_m.width(), rect_m.height());
         let below = self.camera.project(rect_m.center_bottom()) + Vec2::DOWN * space::XS;

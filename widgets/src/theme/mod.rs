@@ -109,7 +109,7 @@ impl Theme {
         accent: rgb(0x2462c9),
         on_accent: rgb(0xffffff),
         error: rgb(0xc62f3b),
-        warning: rgb(0xa36200),
+        warning: rgb(0x9a5b00),
         ok: rgb(0x1a7f45),
         knob: rgb(0xffffff),
         shadow: Color32::from_black_alpha(36),
@@ -150,7 +150,7 @@ impl Theme {
     /// The colour of a chance from 0 to 1: viridis, without the end that would vanish into the background.
     pub fn heat(&self, chance: f32) -> Color32 {
         static ON_DARK: LazyLock<[Color32; 256]> = LazyLock::new(|| viridis(0.15, 1.0, 0.14));
-        static ON_LIGHT: LazyLock<[Color32; 256]> = LazyLock::new(|| viridis(0.06, 0.84, 0.0));
+        static ON_LIGHT: LazyLock<[Color32; 256]> = LazyLock::new(|| viridis(0.08, 0.8, 0.0));
         let scale = if self.is_dark { &ON_DARK } else { &ON_LIGHT };
         // The cast saturates, and takes NaN to zero.
         scale[usize::from((chance * 255.0).round() as u8)]

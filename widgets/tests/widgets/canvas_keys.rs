@@ -1,0 +1,88 @@
+use egui::{Event, Key, Modifiers, pos2};
+use egui_kittest::kittest::Queryable;
+use mien_widgets::canvas::{Action, EdgeEnd, Item};
+
+use crate::driver::{Driver, key_event};
+use crate::machine::*;
+
+fn focused() -> Window {
+    let mut window = open();
+    window.press(Key::Tab);
+    window
+}
+
+#[test]
+fn keys_walk_states_and_transitions() {
+    let mut window = focused();
+    let steps = [
+        (Modifiers::NONE, Key::N, Item::Node(NEAR)),
+        (Modifiers::NONE, Key::T, Item::Edge(GREET)),
+        (Modifiers::NONE, Key::T, Item::Edge(LEAVE)),
+        (Modifiers::NONE, Key::N, Item::Node(GONE)),
+        (Modifiers::ALT, Key::ArrowUp, Item::Node(NEAR)),
+        (Modifiers::ALT, Key::ArrowRight, Item::Node(CHATTING)),
+        (Modifiers::SHIFT, Key::N, Item::Node(NEAR)),
+    ];
+    for (modifiers, key, expected) in steps {
+        window.press_with(modifiers, key);
+        assert_eq!(selection(&window), [expected], "after {key:?}");
+    }
+    window.press(Key::Escape);
+    assert_eq!(selection(&window), []);
+}
+
+#[test]
+fn keys_nudge_rename_connect_and_reconnect() {
+    let mut window = focused();
+    window.press(Key::N);
+    window.press(Key::ArrowDown);
+    window.press(Key::F2);
+    window.enter("close");
+    window.press(Key::C);
+    window.enter("gon");
+    window.press(Key::T);
+    window.press_with(Modifiers::SHIFT, Key::C);
+    window.enter("gone");
+    let expected = [
+        Action::Move(vec![(Item::Node(NEAR), pos2(0.0, 20.0))]),
+        Action::Rename { item: Item::Node(NEAR), text: "close".into() },
+        Action::Connect { from: NEAR, to: GONE },
+        Action::Reconnect { edge: GREET, end: EdgeEnd::From, node: GONE },
+    ];
+    assert_eq!(take_actions(&mut window), expected);
+}
+
+#[test]
+fn shift_a_opens_an_empty_search_at_the_pointer() {
+    let mut window = focused();
+    window.send([Event::PointerMoved(on_screen(&window, 300.0, 200.0))]);
+    window.input_mut().events.extend([key_event(Key::A, true, Modifiers::SHIFT), Event::Text("A".into())]);
+    window.run();
+    window.enter("idle");
+    let added = Action::AddState { name: "idle".into(), pos: pos2(300.0, 200.0), is_end: false, from: None };
+    assert_eq!(take_actions(&mut window), [added]);
+}
+
+#[test]
+fn the_menu_opens_from_the_keyboard() {
+    let mut window = focused();
+    window.press(Key::N);
+    window.press_with(Modifiers::SHIFT, Key::F10);
+    window.press(Key::Enter);
+    assert_eq!(window.state().menu_choice.unwrap().item, Some(Item::Node(NEAR)));
+    assert!(!window.has("New name"));
+}
+
+#[test]
+fn assistive_technology_selects_and_removed_items_leave_the_selection() {
+    let mut window = open();
+    window.get_by_label("State gone").click_accesskit();
+    window.run();
+    assert_eq!(selection(&window), [Item::Node(GONE)]);
+    window.state_mut().canvas.select_all();
+    window.run();
+    assert_eq!(selection(&window).len(), 6);
+    window.state_mut().nodes.pop();
+    window.run();
+    assert!(!selection(&window).contains(&Item::Node(GONE)));
+}

@@ -1,0 +1,80 @@
+use std::cell::Cell as Counter;
+
+use egui::{Key, vec2};
+use mien_widgets::heat_grid::{Cell, HeatGrid};
+use mien_widgets::lanes::{Lane, LaneClick, Lanes, Span};
+use mien_widgets::plot::{self, Series};
+
+use crate::driver::{self, Driver};
+
+#[test]
+fn the_heat_grid_asks_only_for_what_is_in_view_and_reports_clicks() {
+    let mut window = driver::window(vec2(600.0, 200.0), 1.0, (0, Vec::new()), |ui, (asked, clicks)| {
+        let calls = Counter::new(0);
+        let grid = HeatGrid {
+            rows: 3000,
+            columns: 10_000,
+            row_name: &|row| format!("row {row}"),
+            column_name: &|column| format!("person {column}"),
+            chance: &|row, _| {
+                calls.set(calls.get() + 1);
+                [Some(0.5), None, Some(f32::NAN)][row % 3]
+            },
+            axis: ["0", "", "100"],
+            marker: Some((8000.0, "Anna, 80")),
+            selected_row: None,
+        };
+        clicks.extend(grid.show(ui));
+        *asked = calls.get();
+    });
+    assert!((1..15_000).contains(&window.state().0));
+    assert!(window.shows("Anna, 80"));
+    window.click("Heat of row 2");
+    let Cell { row, column } = window.state().1[0];
+    assert!(row == 2 && column.unwrap().abs_diff(5000) < 25);
+
+    for key in [Key::Tab, Key::ArrowDown, Key::ArrowRight, Key::Enter] {
+        window.press(key);
+    }
+    assert_eq!(window.state().1[1], Cell { row: 1, column: Some(1) });
+}
+
+#[test]
+fn lanes_follow_the_present_and_report_clicks() {
+    let mut window = driver::window(vec2(800.0, 160.0), 1.0, (0, Vec::new()), |ui, (asked, clicks)| {
+        let calls = Counter::new(0);
+        let span =
+            |start_tick, end_tick, label: &'static str| Span { start_tick, end_tick, label: label.into(), color: None };
+        let lane = |row, _| {
+            calls.set(calls.get() + 1);
+            Lane { name: format!("P{row}").into(), spans: vec![span(0, 600, "long ago"), span(600, u64::MAX, "talk")] }
+        };
+        let lanes = Lanes {
+            rows: 10_000,
+            lane: &lane,
+            now_tick: 9000,
+            ticks_per_second: 30.0,
+            window_s: 60.0,
+            selected_row: Some(7000),
+        };
+        clicks.extend(lanes.show(ui));
+        *asked = calls.get();
+    });
+    assert!(window.state().0 < 10);
+    assert!(window.shows("talk") && window.shows("5:00") && !window.shows("long ago"));
+    window.click("Lane P7000");
+    window.click_at(window.at("Lane P7000") + vec2(300.0, 0.0));
+    assert_eq!(window.state().1[0], LaneClick { row: 7000, span: None, tick: None });
+    assert_eq!(window.state().1[1].span, Some(1));
+}
+
+#[test]
+fn a_plot_names_its_series_and_survives_bad_points() {
+    let window = driver::window(vec2(280.0, 300.0), 1.0, (), |ui, ()| {
+        let points = [[f64::NAN, 1.0], [1.0, f64::INFINITY], [2.0, -3.0]];
+        let fear = Series { name: "fear", points: &points, resting: Some(f64::NAN), color: 99 };
+        plot::show(ui, "Moods", &[fear, Series { name: "joy", ..Series::default() }], 120.0);
+    });
+    assert!(window.has("fear −3.0") && window.has("joy"));
+    assert!(window.rect("Moods").right() <= 280.0);
+}

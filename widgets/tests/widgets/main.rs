@@ -1,0 +1,11 @@
+//! Drives every widget with real pointer and key events. Needs no display and no GPU.
+
+mod canvas_gestures;
+mod canvas_keys;
+mod canvas_layout;
+mod charts;
+mod controls;
+mod driver;
+mod machine;
+mod stage;
+mod theme;

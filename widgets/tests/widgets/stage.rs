@@ -1,0 +1,122 @@
+use std::f32::consts::FRAC_PI_2;
+
+use egui::{Key, Modifiers, Pos2, pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use mien_widgets::View;
+use mien_widgets::stage::{self, Action, Figure, Mode, Outline, Placement, Scene, Shape, StageState, Thing};
+
+use crate::driver::{self, Driver};
+
+const ZOOM: f32 = 20.0;
+const WALL: Placement = Placement { center_m: pos2(20.0, 10.0), size_m: vec2(6.0, 2.0), rotation_rad: 0.0 };
+
+struct Square {
+    figures: Vec<Figure<'static>>,
+    stage: StageState,
+    actions: Vec<Action>,
+}
+
+fn open(mode: Mode) -> Harness<'static, Square> {
+    let figures = vec![
+        Figure { id: 1, is_user: true, pos_m: pos2(5.0, 5.0), ..Figure::default() },
+        Figure { id: 2, name: "Zoë", is_named: true, pos_m: pos2(10.0, 5.0), ..Figure::default() },
+    ];
+    let mut square = Square { figures, stage: StageState::default(), actions: Vec::new() };
+    square.stage.view = Some(View { center: pos2(15.0, 10.0), zoom: ZOOM });
+    driver::window(vec2(800.0, 600.0), 1.0, square, move |ui, square| {
+        let shapes = [Shape { id: 7, placement: WALL, label: "north", ..Shape::default() }];
+        let scene = Scene { ground_m: vec2(30.0, 20.0), shapes: &shapes, figures: &square.figures, ..Scene::default() };
+        square.actions.extend(stage::show(ui, ui.available_size(), &mut square.stage, scene, mode).actions);
+    })
+}
+
+fn on_screen(window: &Harness<'_, Square>, x_m: f32, y_m: f32) -> Pos2 {
+    window.at("Stage") + (pos2(x_m, y_m) - pos2(15.0, 10.0)) * ZOOM
+}
+
+#[test]
+fn live_the_user_is_dragged_and_characters_are_clicked() {
+    let mut window = open(Mode::Live);
+    let off_the_ground = on_screen(&window, -3.0, 8.0);
+    window.pull(window.at("You"), off_the_ground);
+    assert_eq!(window.state().actions.last(), Some(&Action::MoveUser(pos2(0.0, 8.0))));
+    window.press(Key::Escape);
+    window.let_go(off_the_ground);
+    window.click("Character Zoë");
+    assert!(window.state().actions.ends_with(&[Action::MoveUser(pos2(5.0, 5.0)), Action::ClickFigure(2)]));
+}
+
+#[test]
+fn a_shape_is_moved_resized_and_turned_by_one_action_each() {
+    let mut window = open(Mode::Edit);
+    window.drag(window.at("Wall north"), on_screen(&window, 22.0, 13.0));
+    window.drag(window.at("Resize handle 3"), on_screen(&window, 25.0, 12.0));
+    window.drag(window.at("Turn handle"), on_screen(&window, 20.1, 16.0));
+    window.pull(window.at("Wall north"), on_screen(&window, 3.0, 15.0));
+    window.press(Key::Escape);
+    window.let_go(on_screen(&window, 3.0, 15.0));
+    let placed = |placement| Action::PlaceShape { id: 7, placement };
+    let expected = [
+        Action::Select(Some(Thing::Shape(7))),
+        placed(Placement { center_m: pos2(22.0, 13.0), ..WALL }),
+        placed(Placement { center_m: pos2(21.0, 10.5), size_m: vec2(8.0, 3.0), ..WALL }),
+        placed(Placement { rotation_rad: FRAC_PI_2, ..WALL }),
+    ];
+    assert_eq!(window.state().actions, expected);
+}
+
+#[test]
+fn a_figure_is_moved_and_turned_by_pointer_and_by_keys() {
+    let mut window = open(Mode::Edit);
+    window.drag(window.at("Character Zoë"), on_screen(&window, 12.0, 6.0));
+    window.drag(window.at("Turn handle"), on_screen(&window, 10.0, 9.0));
+    window.press_with(Modifiers::SHIFT, Key::ArrowLeft);
+    window.press(Key::N);
+    let placed = |x, y, facing_rad| Action::PlaceFigure { id: 2, pos_m: pos2(x, y), facing_rad };
+    let expected = [
+        placed(12.0, 6.0, 0.0),
+        placed(10.0, 5.0, FRAC_PI_2),
+        placed(9.0, 5.0, 0.0),
+        Action::Select(Some(Thing::Shape(7))),
+    ];
+    assert_eq!(window.state().actions[1..], expected);
+}
+
+#[test]
+fn a_tool_places_by_click_and_by_drag() {
+    let mut window = open(Mode::Place(Outline::Rectangle));
+    window.click_at(on_screen(&window, 3.0, 4.0));
+    window.drag(on_screen(&window, 8.0, 16.0), on_screen(&window, 2.0, 12.0));
+    let dragged = Action::Add { center_m: pos2(5.0, 14.0), size_m: Some(vec2(6.0, 4.0)) };
+    assert_eq!(window.state().actions, [Action::Add { center_m: pos2(3.0, 4.0), size_m: None }, dragged]);
+}
+
+#[test]
+fn the_stage_pans_and_fits() {
+    let mut window = open(Mode::Live);
+    let before = window.at("You");
+    window.drag(on_screen(&window, 10.0, 15.0), on_screen(&window, 12.0, 15.0));
+    assert!(window.at("You").distance(before + vec2(2.0 * ZOOM, 0.0)) < 0.01);
+    window.press(Key::F);
+    assert_eq!(window.state().stage.view, None);
+}
+
+#[test]
+fn a_huge_crowd_is_few_shapes_and_its_names_never_overlap() {
+    let mut window = open(Mode::Live);
+    let person = |id: u64| {
+        let pos_m =
+            if id == 3 { pos2(f32::NAN, 1.0e30) } else { pos2((id % 100) as f32 * 0.3, (id / 100) as f32 * 0.2) };
+        Figure { id, name: "Someone", is_named: true, speech: "Hello", pos_m, ..Figure::default() }
+    };
+    window.state_mut().figures.extend((3..10_000).map(person));
+    window.run();
+    assert!(window.output().shapes.len() < 300);
+    assert!(window.has("You") && window.query_all_by_label_contains("Character").count() <= 150);
+    let rects: Vec<_> = window.painted_text().iter().map(|text| text.visual_bounding_rect()).collect();
+    assert!(rects.len() > 5);
+    for (index, rect) in rects.iter().enumerate() {
+        assert!(rects[..index].iter().all(|other| !other.intersects(*rect)));
+    }
+}
