@@ -18,7 +18,8 @@ pub struct Series<'a> {
     pub color: usize,
 }
 
-/// Plots series from −10 to 10, under a legend that gives each one's latest value. A click on the legend hides a series.
+/// Plots series from −10 to 10, under a legend that gives each one's latest value.
+/// A click on the legend hides a series.
 pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Response {
     let theme = Theme::of(ui.ctx());
     let id = ui.make_persistent_id(("plot", label));

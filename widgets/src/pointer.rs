@@ -13,6 +13,7 @@ pub struct PointerTracker {
     press: Option<Press>,
     is_dragging: bool,
     last_click: Option<(Pos2, f64)>,
+    postponed: Vec<PointerStep>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +39,7 @@ impl PointerTracker {
     /// What the pointer did to the widget in this frame, in order. A press also gives the widget the focus.
     pub fn steps(&mut self, response: &Response) -> Vec<PointerStep> {
         let is_target = response.enabled() && (response.hovered() || response.is_pointer_button_down_on());
-        let mut steps = Vec::new();
+        let mut steps = std::mem::take(&mut self.postponed);
         let mut was_pressed = false;
         response.ctx.input_mut(|input| {
             for event in &input.events {
@@ -67,6 +68,11 @@ impl PointerTracker {
             }
         });
         if was_pressed && !response.has_focus() {
+            if response.ctx.text_edit_focused() {
+                // The field that is being left gets a frame to commit, before a click can change what it edits.
+                self.postponed = std::mem::take(&mut steps);
+                response.ctx.request_repaint();
+            }
             response.request_focus();
         }
         steps

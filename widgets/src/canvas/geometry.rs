@@ -126,9 +126,12 @@ impl Geometry {
         let routes = self.routes.iter().flatten().filter(|route| route.bounds.intersects(visible));
         let labels = routes.clone().filter(|route| route.label.intersects(visible)).count();
         let names = self.nodes.iter().filter(|rect| rect.intersects(visible)).count();
+        // The zoom decides, so that text does not flicker during a pan. The counts only guard against a heap.
+        let is_large = self.nodes.len() + self.routes.len() > 500;
+        let (label_zoom, name_zoom) = if is_large { (0.6, 0.4) } else { (0.4, 0.33) };
         Detail {
-            has_labels: camera.zoom() >= 0.4 && labels <= 350,
-            has_names: camera.zoom() >= 0.33 && names <= 500,
+            has_labels: camera.zoom() >= label_zoom && labels <= 1000,
+            has_names: camera.zoom() >= name_zoom && names <= 1200,
             visible_edges: routes.count(),
         }
     }

@@ -79,7 +79,8 @@ impl<'a> NamePicker<'a> {
             Some((search, _)) if !button.clicked() => search,
             None if button.clicked() => {
                 let current = names.iter().position(|name| Some(name.as_ref()) == self.current);
-                Search::starting_at(current.map_or(0, |index| index + usize::from(self.none_label.is_some())))
+                let hint = if self.allows_new { "Search, or type a new name" } else { "Search" };
+                Search::starting_at(current.map_or(0, |index| index + usize::from(self.none_label.is_some())), hint)
             }
             _ => return None,
         };

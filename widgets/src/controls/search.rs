@@ -13,6 +13,8 @@ const MAX_VISIBLE_ROWS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
+    /// Shown in the empty field in place of its label.
+    hint: Option<&'static str>,
     query: String,
     highlighted: usize,
     scroll_offset: f32,
@@ -37,9 +39,9 @@ pub enum Outcome<T> {
 
 impl Search {
     /// Starts with the row at `index` highlighted.
-    pub fn starting_at(index: usize) -> Self {
+    pub fn starting_at(index: usize, hint: &'static str) -> Self {
         let scroll_offset = index.saturating_sub(MAX_VISIBLE_ROWS / 2) as f32 * ROW_HEIGHT;
-        Self { highlighted: index, scroll_offset, ..Self::default() }
+        Self { hint: Some(hint), highlighted: index, scroll_offset, ..Self::default() }
     }
 
     /// Shows the search above everything else. A press outside dismisses it.
@@ -66,7 +68,7 @@ impl Search {
         if pressed_outside { Outcome::Dismissed } else { shown.inner }
     }
 
-    /// `label` names the query field and is its hint. `find` gives the results for a query, best first.
+    /// `label` names the query field. `find` gives the results for a query, best first.
     pub fn show<'a, T>(
         &mut self,
         ui: &mut Ui,
@@ -84,7 +86,7 @@ impl Search {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         self.has_had_focus = true;
-        let field = ui.add(draft::line_edit(&mut self.query, id, f32::INFINITY).hint_text(label));
+        let field = ui.add(draft::line_edit(&mut self.query, id, f32::INFINITY).hint_text(self.hint.unwrap_or(label)));
         draft::name(&field, label);
         if field.changed() {
             (self.highlighted, self.scroll_offset) = (0, 0.0);

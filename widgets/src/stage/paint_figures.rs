@@ -10,7 +10,7 @@ use crate::ink::{Ink, unit};
 use crate::view::tame;
 
 /// With more than this in view, people are dots.
-const MAX_DETAILED: usize = 900;
+const MAX_DETAILED: usize = 500;
 
 /// A figure in view.
 #[derive(Clone, Copy)]

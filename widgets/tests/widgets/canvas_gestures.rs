@@ -1,7 +1,8 @@
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, pos2, vec2};
-use mien_widgets::canvas::{Action, EdgeEnd, Item};
+use mien_widgets::canvas::{self, Action, EdgeEnd, Graph, Item};
+use mien_widgets::controls::TextField;
 
-use crate::driver::{Driver, key_event, primary};
+use crate::driver::{self, Driver, key_event, primary};
 use crate::machine::*;
 
 #[test]
@@ -190,4 +191,24 @@ fn the_minimap_and_fit_reach_what_is_out_of_sight() {
     window.state_mut().canvas.fit();
     window.run();
     assert!(window.has("State far") && window.has("State near"));
+}
+
+#[test]
+fn a_quick_tap_on_another_state_first_commits_the_field_being_edited() {
+    let mut window = driver::window(vec2(1000.0, 700.0), 1.0, Machine::default(), |ui, machine| {
+        let graph = Graph { nodes: &machine.nodes, ..Graph::default() };
+        ui.allocate_ui(vec2(900.0, 600.0), |ui| canvas::show(ui, &mut machine.canvas, graph));
+        if let Some(item) = machine.canvas.sole_selection() {
+            let text = ui.push_id(item, |ui| TextField::new("Name", "").show(ui)).inner;
+            machine.actions.extend(text.map(|text| Action::Rename { item, text }));
+        }
+    });
+    window.click("State near");
+    window.click("Name");
+    window.write("close");
+    let other = window.at("State gone");
+    window.input_mut().events.extend([Event::PointerMoved(other), primary(other, true), primary(other, false)]);
+    window.run();
+    assert_eq!(take_actions(&mut window), [Action::Rename { item: Item::Node(NEAR), text: "close".into() }]);
+    assert_eq!(selection(&window), [Item::Node(GONE)]);
 }
