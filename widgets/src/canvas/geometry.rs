@@ -128,7 +128,7 @@ impl Geometry {
         let names = self.nodes.iter().filter(|rect| rect.intersects(visible)).count();
         // The zoom decides, so that text does not flicker during a pan. The counts only guard against a heap.
         let is_large = self.nodes.len() + self.routes.len() > 500;
-        let (label_zoom, name_zoom) = if is_large { (0.6, 0.4) } else { (0.4, 0.33) };
+        let (label_zoom, name_zoom) = if is_large { (0.75, 0.4) } else { (0.4, 0.33) };
         Detail {
             has_labels: camera.zoom() >= label_zoom && labels <= 1000,
             has_names: camera.zoom() >= name_zoom && names <= 1200,
