@@ -1,0 +1,76 @@
+//! The projects that are built into the binary.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, File, include_dir};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::pretty;
+use mien_model::unstable::project::write_atomically;
+use serde_json::json;
+
+static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Example {
+    /// Its folder under `projects/`.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CreateError {
+    #[error("{} is already there, and is not an empty folder. Choose a new or an empty one.", .0.display())]
+    NotEmpty(PathBuf),
+    #[error("Cannot write {}: {}. Choose a folder that you may write to.", .0.display(), .1)]
+    Unwritable(PathBuf, io::Error),
+}
+
+impl Example {
+    /// What a new project starts from.
+    pub const STARTER: Self =
+        Self { name: "starter", title: "Empty project", summary: "One character, a few behaviours and no machine yet." };
+
+    pub const SHOWN: [Self; 3] = [
+        Self { name: "square", title: "City square", summary: "Strangers meet, chat and part. Click one to call them over." },
+        Self { name: "battle", title: "Battle", summary: "Courage, laziness and loyalty in fights, routes and bargains." },
+        Self { name: "campus", title: "Campus", summary: "Guardians choose whom to help, and glow with their mood." },
+    ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::SHOWN.into_iter().chain([Self::STARTER])
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|example| example.name == name)
+    }
+
+    /// Writes the project into a new or empty folder, with the schemas by which text editors check its files.
+    pub fn create_in(self, folder: &Path) -> Result<(), CreateError> {
+        let is_visible = |entry: std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+        if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_visible)) {
+            return Err(CreateError::NotEmpty(folder.to_owned()));
+        }
+        let own = PROJECTS.get_dir(self.name).into_iter().flat_map(files_in);
+        let own = own.map(|file| (file.path().components().skip(1).collect(), file.contents().to_vec()));
+        for (path, bytes) in own.chain(editor_support()).map(|(path, bytes)| (folder.join(path), bytes)) {
+            if !path.exists() {
+                write_atomically(&path, &bytes).map_err(|error| CreateError::Unwritable(path, error))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn files_in(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
+}
+
+/// Each kind's schema, and the setting that tells Visual Studio Code which files it is for.
+fn editor_support() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let schema_path = |kind: Kind| format!(".schemas/{}.schema.json", kind.word());
+    let links = Kind::ALL.map(|kind| json!({"fileMatch": [kind.file_name("*")], "url": format!("./{}", schema_path(kind))}));
+    let schemas = Kind::ALL.map(|kind| (schema_path(kind).into(), format!("{:#}\n", kind.schema()).into_bytes()));
+    schemas.into_iter().chain([(".vscode/settings.json".into(), pretty(&json!({"json.schemas": links})).into_bytes())])
+}

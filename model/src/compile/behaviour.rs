@@ -1,0 +1,171 @@
+use super::Context;
+use super::source::{Source, whole};
+use crate::diagnostic::{Problem, Span, quoted};
+use crate::expr::{Expr, Role, Toward};
+use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, StepEntry};
+use crate::ids::{BehaviourId, Catalog, free_name};
+use crate::json::{Formula, Spanned, Text};
+use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Space, Step};
+
+const HERE: Context = Context::Goal;
+
+impl Source<'_, '_> {
+    pub fn behaviour(&mut self) -> Behaviour {
+        let Some(Asset::Behaviour(file)) = self.document.asset() else { return Behaviour::default() };
+        let mut steps: Vec<_> = file.steps.iter().filter_map(|step| self.step(step)).collect();
+        if steps.is_empty() {
+            steps.push(Step::Play(self.duration(&None, &None, 1.0)));
+        }
+        Behaviour {
+            steps,
+            is_interruptible: file.interruptible.unwrap_or(true),
+            animations: file
+                .animations
+                .iter()
+                .map(|(name, ideal)| (name.as_str().into(), self.traits(ideal)))
+                .collect(),
+            colour: self.colour(&file.colour),
+        }
+    }
+
+    fn step(&mut self, step: &Spanned<StepEntry>) -> Option<Step> {
+        Some(match &step.value {
+            StepEntry::Wait(pause) => Step::Wait(self.duration(&pause.seconds, &pause.up_to, 1.0)),
+            StepEntry::Play(pause) => Step::Play(self.duration(&pause.seconds, &pause.up_to, 1.0)),
+            StepEntry::GoTo(walk) => Step::GoTo {
+                within_m: self.optional_expr(&walk.distance, HERE),
+                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
+                target: self.destination(&walk.target)?,
+            },
+            StepEntry::GoAway(walk) => Step::GoAway {
+                distance_m: self.expr_or(&walk.distance, HERE, 10.0),
+                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
+                target: self.destination(&walk.target)?,
+            },
+            StepEntry::Wander(walk) => Step::Wander {
+                distance_m: self.expr_or(&walk.distance, HERE, 8.0),
+                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
+            },
+            StepEntry::Face(face) => Step::Face(self.destination(&face.target)?),
+            StepEntry::Say(say) => {
+                if say.lines.is_empty() {
+                    self.error(step.span, "There is nothing to say", "Add at least one line under \"lines\".");
+                }
+                let lines = say.lines.iter().map(|line| self.line(line)).collect();
+                Step::Say { lines, seconds: self.optional_expr(&say.seconds, HERE) }
+            }
+            StepEntry::Ask(ask) => self.ask(ask, step.span)?,
+            StepEntry::Sit(sit) => Step::Sit {
+                duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
+                on: self
+                    .require(&sit.on, "on", step.span)
+                    .then(|| self.within(&sit.on, HERE, false, |names| names.place(whole(&sit.on))))?,
+            },
+            StepEntry::Emit(emit) => Step::Emit(self.emit(emit, HERE, step.span)?),
+            StepEntry::Set(change) => Step::Change(self.fact_change(change, false, HERE, step.span)?),
+            StepEntry::Add(change) => Step::Change(self.fact_change(change, true, HERE, step.span)?),
+        })
+    }
+
+    fn duration(&mut self, seconds: &Option<Formula>, up_to: &Option<Formula>, default_s: f64) -> Duration {
+        Duration { seconds: self.expr_or(seconds, HERE, default_s), up_to: self.optional_expr(up_to, HERE) }
+    }
+
+    fn destination(&mut self, name: &Option<Text>) -> Option<Toward> {
+        let Some(name) = name else { return Some(Toward::Role(Role::Target)) };
+        let toward = self.toward(name, HERE)?;
+        if matches!(toward, Toward::Group(_) | Toward::GroupOf(_)) {
+            self.error(
+                name.span,
+                format!("{} is a group, and has no position", quoted(name)),
+                "Name a person or a place.",
+            );
+        }
+        Some(toward)
+    }
+
+    fn line(&mut self, text: &Text) -> Line {
+        self.within(text, HERE, true, |names| {
+            let (mut parts, mut done) = (Vec::new(), 0);
+            while let Some(open) = text[done..].find('{').map(|offset| done + offset) {
+                let Some(close) = text[open..].find('}').map(|offset| open + offset) else {
+                    names.report(Problem::warning(Span::new(open..text.len()), "This { is never closed", "Add a }."));
+                    break;
+                };
+                parts.push(LinePart::Text(text[done..open].to_owned()));
+                parts.push(match Role::named(text[open + 1..close].trim()) {
+                    Some(role) => LinePart::NameOf(role),
+                    None => LinePart::Value(names.expression(text, open + 1..close)),
+                });
+                done = close + 1;
+            }
+            parts.push(LinePart::Text(text[done..].to_owned()));
+            parts
+        })
+    }
+
+    fn ask(&mut self, ask: &AskEntry, span: Span) -> Option<Step> {
+        if ask.choices.0.is_empty() {
+            self.error(span, "There is nothing to answer", "Add at least one answer under \"choices\".");
+        }
+        let line = self.line(&ask.line);
+        let fact = self.require(&ask.fact, "fact", span).then(|| self.fact_named(&ask.fact))??;
+        let setting = |value: Expr| FactChange { fact, value, adds: false, about: Some(Toward::Role(Role::User)) };
+        let choices =
+            ask.choices.iter().map(|(answer, value)| (answer.as_str().into(), setting(self.expr(value, HERE))));
+        Some(Step::Ask {
+            line,
+            choices: choices.collect(),
+            unanswered: setting(self.expr_or(&ask.unanswered, HERE, 0.0)),
+            seconds: self.expr_or(&ask.seconds, HERE, 10.0),
+        })
+    }
+
+    pub fn emit(&mut self, emit: &EmitEntry, context: Context, span: Span) -> Option<Emit> {
+        let strength = self.expr_or(&emit.strength, context, 1.0);
+        let target = match &emit.target {
+            Some(name) => Some(self.within(name, context, false, |names| names.role(whole(name)))?),
+            None => context.subject(),
+        };
+        let event = self.require(&emit.event, "event", span).then_some(&emit.event)?;
+        Some(Emit {
+            event: self.look_up(&Space::Event, event, |compiler| &compiler.vocabulary.events)?,
+            target,
+            strength,
+        })
+    }
+
+    pub fn fact_change(
+        &mut self,
+        change: &FactChangeEntry,
+        adds: bool,
+        context: Context,
+        span: Span,
+    ) -> Option<FactChange> {
+        let value = self.expr(&change.value, context);
+        let fact = self.require(&change.fact, "fact", span).then(|| self.fact_named(&change.fact))??;
+        let named = change.about.as_ref().and_then(|name| self.toward(name, context));
+        let about = named.or(context.subject().map(Toward::Role));
+        match self.compiler.vocabulary.facts[fact].scope {
+            FactScope::Pair if about.is_none() => {
+                self.error(span, "A pair fact is about someone", "Say whom, with \"about\".")
+            }
+            FactScope::Goal if context != Context::Goal => {
+                let cause = format!("{} belongs to one run of a goal, and a rule has none", quoted(&change.fact));
+                self.error(change.fact.span, cause, "Set it in a behaviour, or give the fact another scope.");
+            }
+            _ => {}
+        }
+        Some(FactChange { fact, value, adds, about })
+    }
+}
+
+/// Adds what a character does when it has nothing else, so that nobody ever stands frozen.
+pub(super) fn add_fallback(behaviours: &mut Catalog<BehaviourId, Behaviour>) -> BehaviourId {
+    let steps = vec![
+        Step::Wander { distance_m: Expr::constant(6.0), hurry: Expr::constant(0.8) },
+        Step::Wait(Duration { seconds: Expr::constant(1.0), up_to: Some(Expr::constant(3.0)) }),
+    ];
+    let name = free_name("stroll about", |name| behaviours.id(name).is_some());
+    behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
+}

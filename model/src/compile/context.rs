@@ -1,0 +1,44 @@
+use crate::expr::{Aspect, Role, Var};
+
+/// Where an expression stands, which settles what it can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// A setting, a sense or a mood's resting value: the character's own traits and groups.
+    Traits,
+    /// An attitude's resting value: those, and the same of its target.
+    TraitsAndTarget,
+    /// A character's looks, pace and idling: anything about itself and the user.
+    Alone,
+    /// A machine, a goal or a behaviour, which may have a target.
+    Goal,
+    Rule {
+        has_event: bool,
+        ranges: bool,
+    },
+    ActionRule {
+        ranges: bool,
+    },
+}
+
+impl Context {
+    pub fn has(self, role: Role) -> bool {
+        match (role, self) {
+            (Role::Me, _) | (Role::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => true,
+            (Role::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
+            (Role::Actor | Role::Target, Self::Rule { has_event, .. }) => has_event,
+            (Role::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
+            _ => false,
+        }
+    }
+
+    /// Whom an attitude or a pair fact is about when nobody is named.
+    pub fn subject(self) -> Option<Role> {
+        [Role::Other, Role::Actor, Role::Target].into_iter().find(|&role| self.has(role))
+    }
+
+    pub fn can_read(self, var: Var) -> bool {
+        let is_lasting =
+            matches!(var, Var::Trait(..) | Var::Member(..) | Var::About(_, Aspect::IsUser | Aspect::IsAlly));
+        is_lasting || !matches!(self, Self::Traits | Self::TraitsAndTarget)
+    }
+}

@@ -1,0 +1,157 @@
+//! Turns documents into a program. It always gives one: what is broken is reported and left out.
+
+mod behaviour;
+mod character;
+mod context;
+mod declarations;
+mod machine;
+mod names;
+mod rename;
+mod rules;
+mod scenario;
+mod source;
+mod structure;
+
+use std::sync::Arc;
+
+pub use context::Context;
+pub use names::{Completion, check_expression, completions, parse_setting};
+pub use rename::{Use, rewrite_uses, uses_of};
+
+use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::format::{Asset, Kind, Manifest};
+use crate::ids::{Catalog, Id};
+use crate::program::{Program, Symbol, Vocabulary};
+use crate::project::{Document, Project};
+use source::Source;
+
+/// A program, and all that is wrong with the files that it came from.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub program: Arc<Program>,
+    /// By file and place.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+}
+
+pub fn compile(project: &Project) -> Compiled {
+    let mut compiler = Compiler::new(project, None);
+    let program = Arc::new(compiler.program());
+    let mut diagnostics = compiler.diagnostics;
+    // A value of the wrong type is read as blank, and what follows from that would only repeat the first message.
+    diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+    diagnostics.dedup_by(|later, first| first.is_error() && (&first.file, first.span) == (&later.file, later.span));
+    Compiled { program, diagnostics }
+}
+
+/// The documents of one kind, by name.
+type Assets<'a, I> = Catalog<I, &'a Document>;
+
+struct Compiler<'a> {
+    project: &'a Project,
+    vocabulary: Vocabulary,
+    diagnostics: Vec<Diagnostic>,
+    /// With no `mien.json`, unknown facts and behaviours are only warnings.
+    stands_alone: bool,
+    /// The symbol whose uses are being collected.
+    sought: Option<&'a Symbol>,
+    uses: Vec<Use>,
+    machines: Assets<'a, crate::ids::MachineId>,
+    behaviours: Assets<'a, crate::ids::BehaviourId>,
+    goals: Assets<'a, crate::ids::GoalId>,
+    rules: Assets<'a, crate::ids::RulesId>,
+    characters: Assets<'a, crate::ids::CharacterId>,
+    casts: Assets<'a, crate::ids::CastId>,
+    scenarios: Assets<'a, crate::ids::ScenarioId>,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(project: &'a Project, sought: Option<&'a Symbol>) -> Self {
+        let own_problems = |document: &'a Arc<Document>| document.problems().iter().map(|p| document.locate(p.clone()));
+        let mut diagnostics = project.documents().flat_map(own_problems).collect();
+        Self {
+            project,
+            vocabulary: Vocabulary::built_in(),
+            stands_alone: project.manifest().is_none(),
+            sought,
+            uses: Vec::new(),
+            machines: assets(project, Kind::Machine, &mut diagnostics),
+            behaviours: assets(project, Kind::Behaviour, &mut diagnostics),
+            goals: assets(project, Kind::Goal, &mut diagnostics),
+            rules: assets(project, Kind::Rules, &mut diagnostics),
+            characters: assets(project, Kind::Character, &mut diagnostics),
+            casts: assets(project, Kind::Cast, &mut diagnostics),
+            scenarios: assets(project, Kind::Scenario, &mut diagnostics),
+            diagnostics,
+        }
+    }
+
+    fn program(&mut self) -> Program {
+        let (blank_document, blank_manifest) = (Document::empty_manifest(), Manifest::default());
+        let document = self.project.manifest().map_or(&blank_document, |document| &**document);
+        let manifest = match document.asset() {
+            Some(Asset::Manifest(manifest)) => manifest,
+            _ => &blank_manifest,
+        };
+        self.source(document).declare(manifest);
+        self.declare_by_use();
+        let (settings, moods, attitudes, senses) = self.source(document).dynamics(manifest);
+
+        let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour());
+        let fallback = behaviour::add_fallback(&mut behaviours);
+        let mut machines = self.each(self.machines.clone(), |source| source.machine());
+        self.refuse_endless_nesting(&mut machines);
+        let goals = self.each(self.goals.clone(), |source| source.goal());
+        let mut rule_count = 0;
+        let rules = self.each(self.rules.clone(), |source| source.rules(&goals, &mut rule_count));
+        let characters = self.characters(&rules);
+        let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
+        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts));
+        let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
+        Program {
+            vocabulary: std::mem::take(&mut self.vocabulary),
+            default_scenario: named_scenario.or(scenarios.ids().next()),
+            settings,
+            moods,
+            attitudes,
+            senses,
+            machines,
+            behaviours,
+            fallback,
+            goals,
+            characters,
+            casts,
+            scenarios,
+        }
+    }
+
+    fn source<'s>(&'s mut self, document: &'s Document) -> Source<'s, 'a> {
+        Source { compiler: self, document }
+    }
+
+    fn each<I: Id, T>(
+        &mut self,
+        assets: Assets<'a, I>,
+        mut compile: impl FnMut(&mut Source<'_, 'a>) -> T,
+    ) -> Catalog<I, T> {
+        assets.iter().map(|(_, name, document)| (name.clone(), compile(&mut self.source(document)))).collect()
+    }
+}
+
+fn assets<'a, I: Id>(project: &'a Project, kind: Kind, diagnostics: &mut Vec<Diagnostic>) -> Assets<'a, I> {
+    let mut assets = Assets::<I>::default();
+    for document in project.of_kind(kind) {
+        if let Some(first) = assets.get(document.name()) {
+            let cause = format!("{} is a {} of the same name", first.path().display(), kind.word());
+            diagnostics.push(document.locate(Problem::error(Span::default(), cause, "Rename one of the two files.")));
+        } else {
+            assets.insert(document.name().clone(), document);
+        }
+    }
+    assets
+}

@@ -1,0 +1,195 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::source::Source;
+use crate::diagnostic::quoted;
+use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
+use crate::geometry::{Shape, heading};
+use crate::ids::{CastId, Catalog, CharacterId, Name};
+use crate::json::{Spanned, Text};
+use crate::limits;
+use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use crate::program::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled, Space};
+use crate::time::ticks;
+
+const DEFAULT_CROWD: usize = 10;
+const LEAST_SIDE_M: f64 = 0.05;
+/// The largest whole number that JSON readers agree on.
+const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
+const COST_RANGE: [f64; 2] = [1.0, 1000.0];
+const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
+
+impl Source<'_, '_> {
+    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>) -> Scenario {
+        let blank = Scenario::default();
+        let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
+        let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
+        let placements: Vec<_> =
+            file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry)).collect();
+        let mut room = limits::CHARACTERS.saturating_sub(placements.len());
+        let mut areas = Vec::new();
+        for (name, entry) in file.ground.iter() {
+            let cost = entry.cost.as_ref().map_or(2.0, |cost| self.bounded(cost, "The cost", COST_RANGE));
+            areas.push(self.area(name, entry, AreaKind::Ground { cost }));
+        }
+        areas.extend(file.zones.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Zone)));
+        areas.extend(
+            file.walls.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Wall { is_low: entry.low })),
+        );
+        areas.extend(
+            file.objects.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Object { is_solid: entry.solid })),
+        );
+        Scenario {
+            size_m,
+            seed: file
+                .seed
+                .as_ref()
+                .map_or(blank.seed, |seed| self.bounded(seed, "The seed", [0.0, LARGEST_SEED]) as u64),
+            room_for: file
+                .room_for
+                .as_ref()
+                .map(|room| self.bounded(room, "The room", [1.0, limits::CHARACTERS as f64]) as usize),
+            user_at_m: file.user.at.map_or(size_m / 2.0, point),
+            user_facing_rad: radians(file.user.turn),
+            crowds: file.crowds.iter().map(|(name, entry)| self.crowd(name, entry, casts, &mut room)).collect(),
+            facts: self.starting_facts(&file.facts, FactScope::World),
+            schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
+            placements,
+            areas,
+        }
+    }
+
+    fn size(&mut self, size: &Option<Spanned<[f64; 2]>>, default: DVec2) -> DVec2 {
+        let Some(size) = size else { return default };
+        let side =
+            |value| self.bounded(&Spanned { value, span: size.span }, "A side", [LEAST_SIDE_M, limits::GROUND_SIDE_M]);
+        size.value.map(side).into()
+    }
+
+    fn character_named(&mut self, name: &Text) -> Option<CharacterId> {
+        self.look_up(&Space::Asset(Kind::Character), name, |compiler| &compiler.characters)
+    }
+
+    fn placement(&mut self, name: &Text, entry: &PlacementEntry) -> Option<Placement> {
+        self.mention(&Space::Person(self.document.name().clone()), name);
+        if name.value == Scenario::USER {
+            self.error(
+                name.span,
+                format!("{} is the user's own name", quoted(name)),
+                "Call this character something else.",
+            );
+            return None;
+        }
+        let character = self
+            .require(&entry.character, "character", name.span)
+            .then(|| self.character_named(&entry.character))??;
+        Some(Placement {
+            name: name.as_str().into(),
+            character,
+            at_m: entry.at.map(point),
+            facing_rad: radians(entry.turn),
+        })
+    }
+
+    /// `room` is how many more people the limit allows.
+    fn crowd(
+        &mut self,
+        name: &Text,
+        entry: &CrowdEntry,
+        casts: &Catalog<CastId, Arc<Cast>>,
+        room: &mut usize,
+    ) -> Crowd {
+        if entry.types.0.is_empty() {
+            self.error(name.span, "The crowd has no \"types\"", "Name at least one character, like {\"citizen\": 1}.");
+        }
+        let cast = entry
+            .cast
+            .as_ref()
+            .and_then(|name| self.look_up(&Space::Asset(Kind::Cast), name, |compiler| &compiler.casts));
+        let count = match &entry.count {
+            Some(count) if count.value < 0.0 || count.fract() != 0.0 => {
+                self.error(count.span, "This is not a number of people", "Use a whole number, 0 or more.");
+                0
+            }
+            Some(count) => count.value as usize,
+            None => cast.map_or(DEFAULT_CROWD, |cast| casts[cast].people.len()),
+        };
+        if count > *room {
+            let span = entry.count.as_ref().map_or(name.span, |count| count.span);
+            self.error(
+                span,
+                format!("The scenario has more characters than the limit of {}", limits::CHARACTERS),
+                "Set a lower \"count\".",
+            );
+        }
+        let count = if count > *room { 0 } else { count };
+        *room -= count;
+        let types = entry
+            .types
+            .iter()
+            .filter_map(|(name, share)| Some((self.character_named(name)?, self.weight(share))))
+            .collect();
+        let mut spreads = Vec::new();
+        for (pole, spread) in entry.traits.iter() {
+            let mean = spread.mean.as_ref().map_or(DEFAULT_TRAIT, |mean| self.bounded(mean, "The mean", TRAIT_RANGE));
+            let deviation = self.bounded(&spread.deviation, "The deviation", TRAIT_RANGE);
+            let oriented = |is_opposite| if is_opposite { TRAIT_RANGE[1] - mean } else { mean };
+            spreads.extend(self.trait_named(pole).map(|(id, is_opposite)| (id, oriented(is_opposite), deviation)));
+        }
+        let size = self.size(&entry.size, DVec2::splat(10.0));
+        let area = entry.at.map(|at| shape(at, size, entry.turn, false));
+        Crowd { name: name.as_str().into(), count, types, cast, spreads, area }
+    }
+
+    fn area(&mut self, name: &Text, entry: &AreaEntry, kind: AreaKind) -> Area {
+        let is_place = matches!(kind, AreaKind::Zone | AreaKind::Object { .. });
+        let labels = [name].into_iter().chain(&entry.tags).filter(|_| is_place);
+        Area {
+            name: name.as_str().into(),
+            kind,
+            labels: labels
+                .filter_map(|label| self.look_up(&Space::Place, label, |compiler| &compiler.vocabulary.places))
+                .collect(),
+            shape: shape(entry.at, self.size(&entry.size, DVec2::ONE), entry.turn, entry.round),
+            colour: self.colour(&entry.colour),
+            seats_m: entry.places.iter().copied().map(point).collect(),
+        }
+    }
+
+    fn scheduled(&mut self, name: &Text, entry: &ScheduleEntry, file: &ScenarioFile) -> Option<Scheduled> {
+        let event = self.require(&entry.event, "event", name.span).then_some(&entry.event)?;
+        Some(Scheduled {
+            first: ticks(self.bounded(&entry.after, "The time", SECONDS_RANGE)),
+            every: entry.every.as_ref().map(|every| ticks(self.bounded(every, "The time", SECONDS_RANGE))),
+            actor: entry.actor.as_ref().map(|name| self.placed(name, file)),
+            target: entry.target.as_ref().map(|name| self.placed(name, file)),
+            strength: entry.strength.as_ref().map_or(1.0, |strength| strength.value),
+            event: self.look_up(&Space::Event, event, |compiler| &compiler.vocabulary.events)?,
+        })
+    }
+
+    fn placed(&mut self, name: &Text, file: &ScenarioFile) -> Name {
+        let space = Space::Person(self.document.name().clone());
+        self.mention(&space, name);
+        if name.value != Scenario::USER && file.characters.get(name).is_none() {
+            let known = file.characters.iter().map(|(name, _)| name.as_str()).chain([Scenario::USER]);
+            self.report(self.unknown(&space, name, known));
+        }
+        name.as_str().into()
+    }
+}
+
+/// A position far off the ground is drawn in, so that no distance overflows.
+fn point(at: [f64; 2]) -> DVec2 {
+    let reach = DVec2::splat(2.0 * limits::GROUND_SIDE_M);
+    DVec2::from(at).clamp(-reach, reach)
+}
+
+fn radians(degrees: f64) -> f64 {
+    (degrees % 360.0).to_radians()
+}
+
+fn shape(at: [f64; 2], size: DVec2, turn_deg: f64, is_round: bool) -> Shape {
+    Shape { centre: point(at), half_size: size / 2.0, axis: heading(radians(turn_deg)), is_round }
+}

@@ -1,0 +1,220 @@
+//! What every kind of file needs while it is compiled: reporting, looking up names, and reading values.
+
+use super::names::Names;
+use super::{Compiler, Context, Use};
+use crate::diagnostic::{Problem, Severity, Span, quoted, suggest};
+use crate::expr::{self, Expr, Toward, Word};
+use crate::format::Kind;
+use crate::ids::{BehaviourId, Catalog, FactId, GoalId, Id, MachineId, ScenarioId, TraitId};
+use crate::json::{Formula, Named, Scalar, Spanned, Text};
+use crate::personality::TRAIT_RANGE;
+use crate::program::{Colour, Dimension, Space};
+use crate::project::Document;
+
+/// Finding the nearest name compares with every known one, so a flood of errors goes without.
+const MOST_SUGGESTIONS: usize = 200;
+
+/// The compiler, at one document.
+pub(super) struct Source<'s, 'a> {
+    pub compiler: &'s mut Compiler<'a>,
+    pub document: &'s Document,
+}
+
+impl<'a> Source<'_, 'a> {
+    pub fn report(&mut self, problem: Problem) {
+        self.compiler.diagnostics.push(self.document.locate(problem));
+    }
+
+    pub fn error(&mut self, span: Span, cause: impl Into<String>, way_out: impl Into<String>) {
+        self.report(Problem::error(span, cause, way_out));
+    }
+
+    pub fn warning(&mut self, span: Span, cause: impl Into<String>, way_out: impl Into<String>) {
+        self.report(Problem::warning(span, cause, way_out));
+    }
+
+    /// Notes that a whole string names a symbol.
+    pub fn mention(&mut self, space: &Space, name: &Text) {
+        let span = name.span;
+        if self.compiler.sought.is_some_and(|sought| sought.space == *space && *sought.name == *name.value) {
+            self.compiler.uses.push(Use { file: self.document.path().to_owned(), span, part: None, is_code: false });
+        }
+    }
+
+    /// Whether a needed name is there. `owner` is where to point if it is not.
+    pub fn require(&mut self, name: &Text, key: &str, owner: Span) -> bool {
+        if name.span.is_empty() {
+            self.error(owner, format!("This needs {}", quoted(key)), format!("Add the key {}.", quoted(key)));
+        }
+        !name.span.is_empty()
+    }
+
+    pub fn look_up<I: Id, T>(
+        &mut self,
+        space: &Space,
+        name: &Text,
+        catalog: impl for<'c> Fn(&'c Compiler<'a>) -> &'c Catalog<I, T>,
+    ) -> Option<I> {
+        self.mention(space, name);
+        let id = catalog(self.compiler).id(name);
+        if id.is_none() {
+            let mut problem = self.unknown(space, name, catalog(self.compiler).names());
+            if self.compiler.stands_alone && *space == Space::Asset(Kind::Behaviour) {
+                problem.severity = Severity::Warning;
+            }
+            self.report(problem);
+        }
+        id
+    }
+
+    pub fn unknown<'k>(&self, space: &Space, name: &Text, known: impl Iterator<Item = &'k str>) -> Problem {
+        let otherwise = match space {
+            Space::Asset(kind) => format!("create the file {}.", quoted(&kind.file_name(name))),
+            Space::State(_) => "add it under \"states\".".to_owned(),
+            Space::Person(_) => "place it under \"characters\".".to_owned(),
+            Space::Place => "give a zone or an object this name or tag.".to_owned(),
+            Space::Event => "emit it from a behaviour, a rule or a scenario.".to_owned(),
+            _ => "declare it in mien.json.".to_owned(),
+        };
+        let known = known.take(if self.compiler.diagnostics.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 });
+        Problem::error(
+            name.span,
+            format!("Unknown {} {}", space.word(), quoted(name)),
+            suggest(name, known, &otherwise),
+        )
+    }
+
+    pub fn behaviour_named(&mut self, name: &Text) -> Option<BehaviourId> {
+        self.look_up(&Space::Asset(Kind::Behaviour), name, |compiler| &compiler.behaviours)
+    }
+
+    pub fn machine_named(&mut self, name: &Text) -> Option<MachineId> {
+        self.look_up(&Space::Asset(Kind::Machine), name, |compiler| &compiler.machines)
+    }
+
+    pub fn goal_named(&mut self, name: &Text) -> Option<GoalId> {
+        self.look_up(&Space::Asset(Kind::Goal), name, |compiler| &compiler.goals)
+    }
+
+    pub fn scenario_named(&mut self, name: &Text) -> Option<ScenarioId> {
+        self.look_up(&Space::Asset(Kind::Scenario), name, |compiler| &compiler.scenarios)
+    }
+
+    pub fn fact_named(&mut self, name: &Text) -> Option<FactId> {
+        self.within(name, Context::Goal, false, |names| names.fact(whole(name)))
+    }
+
+    /// Resolves the names in one string, and reports what is wrong with them at their place in the file.
+    pub fn within<T>(
+        &mut self,
+        text: &Text,
+        context: Context,
+        is_code: bool,
+        read: impl FnOnce(&mut Names<'_>) -> T,
+    ) -> T {
+        let compiler = &mut *self.compiler;
+        let mut names = Names::new(&mut compiler.vocabulary, context, compiler.stands_alone, compiler.sought);
+        let result = read(&mut names);
+        let (problems, mentions) = (names.problems, names.mentions);
+        let file = self.document.path();
+        let uses =
+            mentions.into_iter().map(|part| Use { file: file.to_owned(), span: text.span, part: Some(part), is_code });
+        compiler.uses.extend(uses);
+        // Escapes shift the text against the file, and then the whole string is pointed at.
+        let is_verbatim = text.span.range().len() == text.len() + 2;
+        for problem in problems {
+            let offset = text.span.start + 1;
+            let exact = Span { start: offset + problem.span.start, end: offset + problem.span.end };
+            self.report(Problem { span: if is_verbatim { exact } else { text.span }, ..problem });
+        }
+        result
+    }
+
+    /// A broken expression is 0.
+    pub fn expr(&mut self, formula: &Formula, context: Context) -> Expr {
+        match &formula.value {
+            Scalar::Number(number) => Expr::constant(*number),
+            Scalar::Truth(truth) => Expr::constant(f64::from(*truth)),
+            Scalar::Text(text) => {
+                let text = Text { value: text.clone(), span: formula.span };
+                self.within(&text, context, true, |names| names.expression(&text, 0..text.len()))
+            }
+        }
+    }
+
+    pub fn optional_expr(&mut self, formula: &Option<Formula>, context: Context) -> Option<Expr> {
+        formula.as_ref().map(|formula| self.expr(formula, context))
+    }
+
+    pub fn expr_or(&mut self, formula: &Option<Formula>, context: Context, default: f64) -> Expr {
+        self.optional_expr(formula, context).unwrap_or_else(|| Expr::constant(default))
+    }
+
+    /// The author's expression over traits, or else the built-in one.
+    pub fn trait_expr(&mut self, formula: Option<&Formula>, built_in: &str) -> Expr {
+        formula.map(|formula| self.expr(formula, Context::Traits)).unwrap_or_else(|| {
+            let mut names = Names::new(&mut self.compiler.vocabulary, Context::Traits, false, None);
+            expr::parse(built_in, &mut names).unwrap_or_else(|_| Expr::constant(0.0))
+        })
+    }
+
+    /// A number, true or false.
+    pub fn amount(&mut self, formula: &Formula) -> f64 {
+        match formula.value {
+            Scalar::Number(number) => number,
+            Scalar::Truth(truth) => f64::from(truth),
+            Scalar::Text(_) => {
+                self.error(formula.span, "Expected a number, true or false, but found text", "Remove the quotes.");
+                0.0
+            }
+        }
+    }
+
+    pub fn bounded(&mut self, number: &Spanned<f64>, what: &str, [low, high]: [f64; 2]) -> f64 {
+        if !(low..=high).contains(&number.value) {
+            self.error(number.span, format!("{what} is out of range"), format!("Use a number from {low} to {high}."));
+        }
+        number.clamp(low, high)
+    }
+
+    pub fn trait_named(&mut self, name: &Text) -> Option<(TraitId, bool)> {
+        let pole = self.within(name, Context::Traits, false, |names| names.known_pole(whole(name)))?;
+        let Dimension::Trait(id) = pole.dimension else {
+            self.error(name.span, format!("{} is not a trait", quoted(name)), "Moods and attitudes are set by rules.");
+            return None;
+        };
+        Some((id, pole.is_opposite))
+    }
+
+    pub fn traits(&mut self, values: &Named<Spanned<f64>>) -> Vec<(TraitId, f64)> {
+        let mut traits = Vec::new();
+        for (name, value) in values.iter() {
+            let value = self.bounded(value, "A trait's value", TRAIT_RANGE);
+            let Some((id, is_opposite)) = self.trait_named(name) else { continue };
+            if traits.iter().any(|&(earlier, _)| earlier == id) {
+                self.error(name.span, format!("{} sets a trait a second time", quoted(name)), "Keep one of the two.");
+            }
+            traits.push((id, if is_opposite { TRAIT_RANGE[1] - value } else { value }));
+        }
+        traits
+    }
+
+    pub fn toward(&mut self, name: &Text, context: Context) -> Option<Toward> {
+        self.within(name, context, false, |names| names.toward(whole(name)))
+    }
+
+    pub fn colour(&mut self, text: &Option<Text>) -> Option<Colour> {
+        let text = text.as_ref()?;
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let value = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        if value.is_none() {
+            self.error(text.span, format!("{} is not a colour", quoted(text)), "Write it like \"#4f8fd9\".");
+        }
+        value.map(u32::to_be_bytes).map(|[_, red, green, blue]| [red, green, blue])
+    }
+}
+
+/// A string that is one name, with no need for backticks.
+pub(super) fn whole(name: &str) -> Word<'_> {
+    Word { text: name, span: Span::new(0..name.len()) }
+}

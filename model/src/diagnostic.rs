@@ -1,0 +1,156 @@
+//! Problems in what a user wrote: where, why, and what to do.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+const EXCERPT_CHARS: usize = 200;
+const QUOTED_CHARS: usize = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A range of bytes in a document's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+/// A problem in some text, before it is known which file that text is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub span: Span,
+    pub cause: String,
+    pub way_out: String,
+}
+
+impl Problem {
+    pub fn error(span: Span, cause: impl Into<String>, way_out: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, cause: cause.into(), way_out: way_out.into() }
+    }
+
+    pub fn warning(span: Span, cause: impl Into<String>, way_out: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, cause, way_out) }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}. {}", self.cause, self.way_out)
+    }
+}
+
+/// A problem at a place in a file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Relative to the project's folder.
+    pub file: PathBuf,
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    pub cause: String,
+    pub way_out: String,
+    /// At most 200 characters of the line.
+    pub excerpt: String,
+    /// The bytes of `excerpt` that are at fault.
+    #[serde(skip)]
+    pub highlight: Range<usize>,
+    #[serde(skip)]
+    pub span: Span,
+}
+
+impl Diagnostic {
+    /// Places a problem in `text`, whose lines begin at `line_starts`.
+    pub fn locate(problem: Problem, file: PathBuf, text: &str, line_starts: &[u32]) -> Self {
+        let start = text.floor_char_boundary(problem.span.start as usize);
+        let line = line_starts.partition_point(|&line_start| line_start as usize <= start).max(1);
+        let before = &text[line_starts.get(line - 1).map_or(0, |&start| start as usize)..start];
+        let lead_start = before.char_indices().rev().take(EXCERPT_CHARS / 2).last().map_or(0, |(index, _)| index);
+        let lead = &before[lead_start..];
+        let room = EXCERPT_CHARS - lead.chars().count();
+        let rest: String = text[start..].chars().take(room).take_while(|c| !matches!(c, '\r' | '\n')).collect();
+        let faulty_bytes = rest.floor_char_boundary(problem.span.range().len());
+        Self {
+            severity: problem.severity,
+            file,
+            line,
+            column: before.chars().count() + 1,
+            cause: problem.cause,
+            way_out: problem.way_out,
+            excerpt: format!("{lead}{rest}"),
+            highlight: lead.len()..lead.len() + faulty_bytes,
+            span: problem.span,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}: {}. {}", self.file.display(), self.line, self.column, self.cause, self.way_out)
+    }
+}
+
+/// A user's text inside a message: in quotes, on one line, and cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(QUOTED_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let ellipsis = if text.chars().nth(QUOTED_CHARS).is_some() { "…" } else { "" };
+    format!("\"{shown}{ellipsis}\"")
+}
+
+/// The known name that is most like `name`, and how alike they are, from 0 to 1.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+    let folded = |text: &str| text.chars().take(QUOTED_CHARS).flat_map(char::to_lowercase).collect::<String>();
+    let wanted = folded(name);
+    let scored =
+        known.into_iter().map(|known| (known, strsim::normalized_damerau_levenshtein(&wanted, &folded(known))));
+    scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// The way out of an unknown name: the nearest known one, then `otherwise`.
+pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
+    match nearest(name, known) {
+        Some((known, likeness)) if likeness >= 0.5 => format!("Did you mean {}? If not: {otherwise}", quoted(known)),
+        Some((known, _)) => format!("{} The nearest known name is {}.", capitalised(otherwise), quoted(known)),
+        None => capitalised(otherwise),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

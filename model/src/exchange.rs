@@ -1,0 +1,187 @@
+//! All that passes between minds and a world. Each tick the world sends a report, and gets intents back.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::ids::{BehaviourId, EventId, GroupId, Name, PersonId, PlaceId, SenseId};
+use crate::time::Tick;
+
+/// Whom or what a goal, an attitude or a walk is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Party {
+    Person(PersonId),
+    Group(GroupId),
+    Place(PlaceId),
+}
+
+/// Something done to a run from outside. It goes by names, so it means the same in every version of a project.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "input", rename_all = "snake_case")]
+pub enum Stimulus {
+    MoveUser {
+        to: [f64; 2],
+    },
+    /// The user clicks on someone.
+    Touch {
+        character: Name,
+    },
+    /// The user picks one of the choices that someone offers.
+    Answer {
+        character: Name,
+        choice: usize,
+    },
+    SetTrait {
+        character: Name,
+        name: Name,
+        value: f64,
+    },
+    /// A fact of one character or, with none, of the world.
+    SetFact {
+        character: Option<Name>,
+        name: Name,
+        value: f64,
+    },
+}
+
+/// Everything that the minds learn in one tick. The same reports always give the same decisions.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub tick: Tick,
+    pub stimuli: Vec<Stimulus>,
+    /// One for each person.
+    pub percepts: Vec<Percept>,
+    pub events: Vec<Happening>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Percept {
+    pub position_m: DVec2,
+    pub is_seated: bool,
+    pub inside: SmallVec<[PlaceId; 4]>,
+    /// Sorted by person.
+    pub sightings: Vec<Sighting>,
+    /// How the last order ended, in the tick after it did.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub person: PersonId,
+    /// A bit for each sense that perceives them.
+    pub senses: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Done,
+    Answered(usize),
+    Failed,
+}
+
+/// A named event.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Happening {
+    pub event: EventId,
+    pub actor: Option<PersonId>,
+    pub target: Option<PersonId>,
+    pub strength: f64,
+}
+
+/// What one mind asks of its body in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// One for each sense.
+    pub fields: SmallVec<[Field; 3]>,
+    pub gait: Gait,
+    /// Replaces whatever the body is doing.
+    pub order: Option<Order>,
+    pub emitted: Vec<Happening>,
+}
+
+/// The sector that a sense covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field {
+    pub reach_m: f64,
+    pub half_angle_cos: f64,
+    pub through_walls: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gait {
+    pub pace_m_per_s: f64,
+    pub personal_distance_m: f64,
+    /// How much costly ground counts in choosing a route.
+    pub reluctance: f64,
+}
+
+/// One step of a behaviour, for the body to carry out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub behaviour: BehaviourId,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Stand {
+        ticks: Tick,
+    },
+    /// With no target, it fails.
+    GoTo {
+        target: Option<Party>,
+        within_m: Option<f64>,
+        hurry: f64,
+    },
+    /// With no target, in any direction.
+    GoAway {
+        target: Option<Party>,
+        distance_m: f64,
+        hurry: f64,
+    },
+    Wander {
+        distance_m: f64,
+        hurry: f64,
+    },
+    /// With no target, in any direction.
+    Face {
+        target: Option<Party>,
+    },
+    Say {
+        line: Name,
+        to: Option<PersonId>,
+        ticks: Tick,
+    },
+    Ask {
+        line: Name,
+        choices: Vec<Name>,
+        ticks: Tick,
+    },
+    Sit {
+        on: PlaceId,
+        ticks: Tick,
+    },
+}
+
+impl Party {
+    pub fn person(self) -> Option<PersonId> {
+        if let Self::Person(person) = self { Some(person) } else { None }
+    }
+}
+
+impl Sighting {
+    pub fn by(self, sense: SenseId) -> bool {
+        self.senses >> sense.0 & 1 == 1
+    }
+}
+
+impl Percept {
+    pub fn perceives(&self, person: PersonId, sense: SenseId) -> bool {
+        let found = self.sightings.binary_search_by_key(&person, |sighting| sighting.person);
+        found.is_ok_and(|index| self.sightings[index].by(sense))
+    }
+
+    pub fn perceived(&self, sense: SenseId) -> impl Iterator<Item = PersonId> {
+        self.sightings.iter().filter(move |sighting| sighting.by(sense)).map(|sighting| sighting.person)
+    }
+}

@@ -1,0 +1,110 @@
+use std::borrow::Cow;
+
+use super::Operator;
+use crate::diagnostic::{Problem, Span, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    Number(f64),
+    Name(&'a str),
+    Operator(Operator),
+    And,
+    Or,
+    Not,
+    Open,
+    Close,
+    Comma,
+    Dot,
+    End,
+}
+
+/// Longer symbols come before those that they begin with.
+const SYMBOLS: [(&str, Token<'_>); 17] = [
+    ("<=", Token::Operator(Operator::AtMost)),
+    (">=", Token::Operator(Operator::AtLeast)),
+    ("==", Token::Operator(Operator::Equal)),
+    ("!=", Token::Operator(Operator::Unequal)),
+    ("&&", Token::And),
+    ("||", Token::Or),
+    ("<", Token::Operator(Operator::Less)),
+    (">", Token::Operator(Operator::Greater)),
+    ("+", Token::Operator(Operator::Add)),
+    ("-", Token::Operator(Operator::Subtract)),
+    ("*", Token::Operator(Operator::Multiply)),
+    ("/", Token::Operator(Operator::Divide)),
+    ("!", Token::Not),
+    ("(", Token::Open),
+    (")", Token::Close),
+    (",", Token::Comma),
+    (".", Token::Dot),
+];
+
+/// A name as an expression must spell it: in backticks, unless it is one plain word.
+pub fn written(name: &str) -> Cow<'_, str> {
+    match next_token(name, 0) {
+        Ok((Token::Name(word), _)) if word == name => name.into(),
+        _ => format!("`{name}`").into(),
+    }
+}
+
+/// The first token at or after `from`.
+pub(super) fn next_token(source: &str, from: usize) -> Result<(Token<'_>, Span), Problem> {
+    let rest = source[from..].trim_start();
+    let start = source.len() - rest.len();
+    let span = |length: usize| Span::new(start..start + length);
+    let Some(first) = rest.chars().next() else { return Ok((Token::End, span(0))) };
+    if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+        let digits = &rest[..number_length(rest)];
+        let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+        let malformed =
+            || Problem::error(span(digits.len()), format!("{} is not a number", quoted(digits)), "Write it like 0.5.");
+        return Ok((Token::Number(number.ok_or_else(malformed)?), span(digits.len())));
+    }
+    if first == '`' {
+        let unclosed =
+            || Problem::error(span(rest.len()), "A backtick is never closed", "End the name with another `.");
+        let (name, _) = rest[1..].split_once('`').ok_or_else(unclosed)?;
+        return Ok((Token::Name(name), span(name.len() + 2)));
+    }
+    if first.is_alphabetic() || first == '_' {
+        let word = &rest[..rest.find(|c| !continues_word(c)).unwrap_or(rest.len())];
+        return Ok((keyword(word).unwrap_or(Token::Name(word)), span(word.len())));
+    }
+    let symbol = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol));
+    symbol.map(|(symbol, token)| (*token, span(symbol.len()))).ok_or_else(|| {
+        let way_out = match first {
+            '=' => "Compare with ==.",
+            '&' | '|' => "Write `and` or `or`.",
+            '"' | '\'' => "Put a name with spaces in backticks, like `my fact`.",
+            '%' => "Write a plain number: traits go from 0 to 100.",
+            _ => "Use numbers, names, + - * /, comparisons, and, or, not, and brackets.",
+        };
+        let cause = format!("{} has no meaning in an expression", quoted(&first.to_string()));
+        Problem::error(span(first.len_utf8()), cause, way_out)
+    })
+}
+
+/// Anything beyond ASCII counts, so that the combining marks of every script do.
+fn continues_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
+}
+
+fn keyword(word: &str) -> Option<Token<'static>> {
+    let keywords = [
+        ("and", Token::And),
+        ("or", Token::Or),
+        ("not", Token::Not),
+        ("true", Token::Number(1.0)),
+        ("false", Token::Number(0.0)),
+    ];
+    keywords.into_iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word)).map(|(_, token)| token)
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let continues = |at: usize| match bytes[at] {
+        b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E'),
+        byte => byte.is_ascii_alphanumeric() || byte == b'.',
+    };
+    (1..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
+}

@@ -1,0 +1,69 @@
+//! The expression language of conditions, priorities and settings.
+
+mod lexer;
+mod parser;
+mod term;
+mod var;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use lexer::written;
+pub use parser::{FUNCTIONS, Reference, Resolver, Word, parse};
+pub use term::{Operator, Term};
+pub use var::{Aspect, Gauge, Role, Scope, Toward, Var};
+
+/// A compiled expression. Its value is always finite.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    source: Arc<str>,
+    term: Term,
+    /// The parts of the source that are joined by the outermost `and`.
+    clauses: Box<[Range<usize>]>,
+}
+
+impl Expr {
+    pub fn constant(value: f64) -> Self {
+        Self { source: value.to_string().into(), term: Term::Number(value), clauses: Box::default() }
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    #[inline]
+    pub fn value(&self, scope: &impl Scope) -> f64 {
+        let value = self.term.value(scope);
+        if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) }
+    }
+
+    #[inline]
+    pub fn holds(&self, scope: &impl Scope) -> bool {
+        self.value(scope) != 0.0
+    }
+
+    /// The part of a condition that keeps it from holding.
+    pub fn failing_clause(&self, scope: &impl Scope) -> Option<&str> {
+        if self.holds(scope) {
+            return None;
+        }
+        let Term::All(terms) = &self.term else { return Some(&self.source) };
+        let failing = terms.iter().zip(&self.clauses).find(|(term, _)| term.value(scope) == 0.0);
+        Some(failing.map_or(&self.source, |(_, range)| &self.source[range.clone()]))
+    }
+
+    /// Everything that it reads, in order, with repeats.
+    pub fn vars(&self) -> Vec<Var> {
+        let mut vars = Vec::new();
+        self.term.visit(&mut |term| {
+            if let Term::Var(var) = term {
+                vars.push(*var);
+            }
+        });
+        vars
+    }
+
+    pub fn term(&self) -> &Term {
+        &self.term
+    }
+}

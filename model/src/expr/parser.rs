@@ -1,0 +1,204 @@
+use std::ops::Range;
+
+use super::Operator::{self, Add, AtLeast, AtMost, Divide, Equal, Greater, Less, Multiply, Subtract, Unequal};
+use super::lexer::{Token, next_token};
+use super::{Expr, Term};
+use crate::diagnostic::{Problem, Span, quoted};
+use crate::limits;
+
+/// The functions of numbers.
+pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "clamp"];
+
+/// Gives names their meaning, and keeps its own list of those that have none.
+pub trait Resolver {
+    fn resolve(&mut self, reference: &Reference<'_>) -> Term;
+}
+
+/// `name`, `owner.name` or `name(arguments)`.
+#[derive(Debug)]
+pub struct Reference<'a> {
+    pub owner: Option<Word<'a>>,
+    pub name: Word<'a>,
+    pub arguments: Vec<Word<'a>>,
+}
+
+/// A name, and its place in the expression's source, backticks included.
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// Compiles `source`. A problem's span is within `source`.
+pub fn parse(source: &str, resolver: &mut dyn Resolver) -> Result<Expr, Problem> {
+    let (token, span) = next_token(source, 0)?;
+    let mut parser = Parser { source, resolver, token, span, previous_end: 0, depth: 0, clauses: Vec::new() };
+    let term = parser.any()?;
+    match parser.token {
+        Token::End => Ok(Expr { source: source.into(), term, clauses: parser.clauses.into() }),
+        Token::Name(_) => Err(parser.unexpected("an operator", "Put a name with spaces in backticks, like `my fact`.")),
+        Token::Comma => Err(parser.unexpected("an operator", "If this is a decimal comma, write a point instead.")),
+        _ => Err(parser.unexpected("an operator", "Join the parts with an operator, and pair up the brackets.")),
+    }
+}
+
+struct Parser<'a, 'r> {
+    source: &'a str,
+    resolver: &'r mut dyn Resolver,
+    token: Token<'a>,
+    span: Span,
+    previous_end: usize,
+    depth: usize,
+    clauses: Vec<Range<usize>>,
+}
+
+type Parsed = Result<Term, Problem>;
+
+impl<'a> Parser<'a, '_> {
+    fn advance(&mut self) -> Result<(), Problem> {
+        self.previous_end = self.span.end as usize;
+        (self.token, self.span) = next_token(self.source, self.previous_end)?;
+        Ok(())
+    }
+
+    fn accept(&mut self, token: Token<'_>) -> Result<bool, Problem> {
+        if self.token == token { self.advance().map(|()| true) } else { Ok(false) }
+    }
+
+    fn unexpected(&self, wanted: &str, way_out: &str) -> Problem {
+        let cause = match self.token {
+            Token::End => format!("The expression ends where {wanted} should follow"),
+            _ => format!("Expected {wanted}, but found {}", quoted(&self.source[self.span.range()])),
+        };
+        Problem::error(self.span, cause, way_out)
+    }
+
+    fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth >= limits::NESTING {
+            let cause = format!("The expression nests deeper than the limit of {}", limits::NESTING);
+            return Err(Problem::error(self.span, cause, "Use fewer brackets."));
+        }
+        self.depth += 1;
+        let term = inner(self);
+        self.depth -= 1;
+        term
+    }
+
+    fn any(&mut self) -> Parsed {
+        let mut terms = vec![self.all()?];
+        while self.accept(Token::Or)? {
+            terms.push(self.all()?);
+        }
+        Ok(if terms.len() == 1 { terms.remove(0) } else { Term::Any(terms.into()) })
+    }
+
+    fn all(&mut self) -> Parsed {
+        let (mut terms, mut clauses) = (Vec::new(), Vec::new());
+        while terms.is_empty() || self.accept(Token::And)? {
+            let start = self.span.start as usize;
+            terms.push(self.negation()?);
+            clauses.push(start..self.previous_end);
+        }
+        if terms.len() == 1 {
+            return Ok(terms.remove(0));
+        }
+        // The outermost `and` is the last to finish.
+        self.clauses = clauses;
+        Ok(Term::All(terms.into()))
+    }
+
+    fn negation(&mut self) -> Parsed {
+        if self.accept(Token::Not)? {
+            return Ok(Term::Not(Box::new(self.nested(Self::negation)?)));
+        }
+        self.chain(&[Less, AtMost, Greater, AtLeast, Equal, Unequal], Self::sum)
+    }
+
+    fn sum(&mut self) -> Parsed {
+        self.chain(&[Add, Subtract], |parser| parser.chain(&[Multiply, Divide], Self::operand))
+    }
+
+    fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let first = operand(self)?;
+        let mut rest = Vec::new();
+        while let Token::Operator(operator) = self.token
+            && operators.contains(&operator)
+        {
+            if operators.contains(&Less) && !rest.is_empty() {
+                return Err(Problem::error(self.span, "Comparisons cannot be chained", "Write a < b and b < c."));
+            }
+            self.advance()?;
+            rest.push((operator, operand(self)?));
+        }
+        Ok(if rest.is_empty() { first } else { Term::Chain(Box::new(first), rest.into()) })
+    }
+
+    fn operand(&mut self) -> Parsed {
+        match self.token {
+            Token::Number(number) => self.advance().map(|()| Term::Number(number)),
+            Token::Operator(Subtract) => self.advance().and_then(|()| Ok(self.nested(Self::operand)?.taken_from(0.0))),
+            Token::Not => self.advance().and_then(|()| Ok(Term::Not(Box::new(self.nested(Self::operand)?)))),
+            Token::Open => {
+                self.advance()?;
+                let term = self.nested(Self::any)?;
+                self.close().map(|()| term)
+            }
+            Token::Name(_) => self.named(),
+            _ => Err(self.unexpected("a value", "Write a number or a name there.")),
+        }
+    }
+
+    fn close(&mut self) -> Result<(), Problem> {
+        if self.accept(Token::Close)? {
+            Ok(())
+        } else {
+            Err(self.unexpected("a closing bracket", "Add the missing )."))
+        }
+    }
+
+    fn word(&mut self) -> Result<Word<'a>, Problem> {
+        let Token::Name(text) = self.token else { return Err(self.unexpected("a name", "Write a name there.")) };
+        let word = Word { text, span: self.span };
+        self.advance().map(|()| word)
+    }
+
+    fn arguments<T>(&mut self, argument: fn(&mut Self) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
+        let mut arguments = vec![argument(self)?];
+        while self.accept(Token::Comma)? {
+            arguments.push(argument(self)?);
+        }
+        self.close().map(|()| arguments)
+    }
+
+    fn named(&mut self) -> Parsed {
+        let mut reference = Reference { owner: None, name: self.word()?, arguments: Vec::new() };
+        if self.accept(Token::Dot)? {
+            reference.owner = Some(std::mem::replace(&mut reference.name, self.word()?));
+        } else if self.accept(Token::Open)? {
+            if FUNCTIONS.contains(&reference.name.text) {
+                return call(reference.name, self.arguments(|parser| parser.nested(Self::any))?);
+            }
+            reference.arguments = self.arguments(Self::word)?;
+        }
+        Ok(self.resolver.resolve(&reference))
+    }
+}
+
+fn call(function: Word<'_>, mut arguments: Vec<Term>) -> Parsed {
+    let first = Box::new(arguments.remove(0));
+    let operators = match (function.text, arguments.len()) {
+        ("abs", 0) => return Ok(Term::Abs(first)),
+        ("clamp", 2) => [Operator::Max, Operator::Min],
+        ("min", 1..) => [Operator::Min; 2],
+        ("max", 1..) => [Operator::Max; 2],
+        _ => {
+            let cause = format!("{} has the wrong number of values", quoted(function.text));
+            return Err(Problem::error(
+                function.span,
+                cause,
+                "Write abs(x), min(a, b), max(a, b) or clamp(x, low, high).",
+            ));
+        }
+    };
+    Ok(Term::Chain(first, operators.into_iter().cycle().zip(arguments).collect()))
+}

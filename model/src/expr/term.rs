@@ -1,0 +1,86 @@
+use super::{Scope, Var};
+
+/// A node of an expression. Runs of one precedence are flat, so only brackets make the tree deep.
+#[derive(Clone, Debug)]
+pub enum Term {
+    Number(f64),
+    Var(Var),
+    Not(Box<Term>),
+    Abs(Box<Term>),
+    All(Box<[Term]>),
+    Any(Box<[Term]>),
+    /// Folded from left to right.
+    Chain(Box<Term>, Box<[(Operator, Term)]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    Min,
+    Max,
+}
+
+impl Term {
+    /// `minuend - term`.
+    pub fn taken_from(self, minuend: f64) -> Self {
+        Self::Chain(Box::new(Self::Number(minuend)), [(Operator::Subtract, self)].into())
+    }
+
+    pub fn value(&self, scope: &impl Scope) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Var(var) => scope.value(*var),
+            Self::Not(term) => f64::from(term.value(scope) == 0.0),
+            Self::Abs(term) => term.value(scope).abs(),
+            Self::All(terms) => f64::from(terms.iter().all(|term| term.value(scope) != 0.0)),
+            Self::Any(terms) => f64::from(terms.iter().any(|term| term.value(scope) != 0.0)),
+            Self::Chain(first, rest) => {
+                rest.iter().fold(first.value(scope), |left, (operator, right)| operator.apply(left, right.value(scope)))
+            }
+        }
+    }
+
+    /// Calls `visitor` on this term and on all within it.
+    pub fn visit(&self, visitor: &mut impl FnMut(&Self)) {
+        visitor(self);
+        match self {
+            Self::Number(_) | Self::Var(_) => {}
+            Self::Not(term) | Self::Abs(term) => term.visit(visitor),
+            Self::All(terms) | Self::Any(terms) => terms.iter().for_each(|term| term.visit(visitor)),
+            Self::Chain(first, rest) => {
+                first.visit(visitor);
+                rest.iter().for_each(|(_, term)| term.visit(visitor));
+            }
+        }
+    }
+}
+
+impl Operator {
+    #[inline]
+    pub fn apply(self, left: f64, right: f64) -> f64 {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide if right == 0.0 => 0.0,
+            Self::Divide => left / right,
+            Self::Less => f64::from(left < right),
+            Self::AtMost => f64::from(left <= right),
+            Self::Greater => f64::from(left > right),
+            Self::AtLeast => f64::from(left >= right),
+            Self::Equal => f64::from(left == right),
+            Self::Unequal => f64::from(left != right),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+use crate::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId};
+use crate::personality::Personality;
+
+/// Where an expression gets its values: a living character, or a designer's assumptions.
+pub trait Scope {
+    fn personality(&self) -> &Personality;
+    fn value(&self, var: Var) -> f64;
+}
+
+/// A resolved name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Var {
+    Trait(Role, TraitId),
+    Mood(Role, MoodId),
+    Attitude(AttitudeId, Toward),
+    /// A fact of the world, of a character, or of the goal at hand.
+    Fact(Role, FactId),
+    PairFact(FactId, Toward),
+    About(Role, Aspect),
+    Own(Gauge),
+    Member(Role, GroupId),
+    Inside(Role, PlaceId),
+    HasGoal(GoalId),
+}
+
+/// Someone's part in the matter at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Me,
+    /// Of a goal or, in a rule with `on`, of the event.
+    Target,
+    Actor,
+    /// The one whom a `for_each` rule is looking at.
+    Other,
+    User,
+}
+
+/// Whom or what a feeling, a goal or a walk is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Toward {
+    Role(Role),
+    GroupOf(Role),
+    Group(GroupId),
+    Place(PlaceId),
+}
+
+/// A built-in fact about someone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aspect {
+    SeesMe,
+    Distance,
+    InView,
+    InAttention,
+    IsUser,
+    IsMe,
+    IsAlly,
+    Exists,
+    Busy,
+    Seated,
+}
+
+/// A built-in fact about the moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Gauge {
+    Time,
+    Strength,
+    PeopleNear,
+    PeopleInView,
+    GoalAge,
+}
+
+impl Role {
+    pub const ALL: [Self; 5] = [Self::Me, Self::Target, Self::Actor, Self::Other, Self::User];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Me => "self",
+            Self::Target => "target",
+            Self::Actor => "actor",
+            Self::Other => "other",
+            Self::User => "user",
+        }
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.word() == word)
+    }
+}
+
+impl Aspect {
+    /// Each with its name and its meaning.
+    pub const ALL: [(Self, &str, &str); 10] = [
+        (Self::SeesMe, "sees_me", "has this character in view"),
+        (Self::Distance, "distance", "metres away"),
+        (Self::InView, "in_view", "is in this character's view"),
+        (Self::InAttention, "in_attention", "has this character's attention"),
+        (Self::IsUser, "is_user", "is the user"),
+        (Self::IsMe, "is_me", "is this very character"),
+        (Self::IsAlly, "is_ally", "shares a group with this character"),
+        (Self::Exists, "exists", "is someone or something"),
+        (Self::Busy, "busy", "is pursuing a goal"),
+        (Self::Seated, "seated", "is sitting"),
+    ];
+}
+
+impl Gauge {
+    /// Each with its name and its meaning.
+    pub const ALL: [(Self, &str, &str); 5] = [
+        (Self::Time, "time", "seconds since the start"),
+        (Self::Strength, "strength", "the event's strength"),
+        (Self::PeopleNear, "people_near", "how many have this character's attention"),
+        (Self::PeopleInView, "people_in_view", "how many this character sees"),
+        (Self::GoalAge, "goal_age", "seconds since the goal was taken up"),
+    ];
+}
+
+impl Var {
+    /// The role that it reads, beside the character itself.
+    pub fn role(self) -> Option<Role> {
+        let role = match self {
+            Self::Trait(role, _) | Self::Mood(role, _) | Self::Fact(role, _) => role,
+            Self::About(role, _) | Self::Member(role, _) | Self::Inside(role, _) => role,
+            Self::Attitude(_, toward) | Self::PairFact(_, toward) => toward.role()?,
+            Self::Own(_) | Self::HasGoal(_) => return None,
+        };
+        (role != Role::Me).then_some(role)
+    }
+}
+
+impl Toward {
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::Role(role) | Self::GroupOf(role) => Some(role),
+            Self::Group(_) | Self::Place(_) => None,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What each kind of file can hold, in format 1. The doc comments become the descriptions in the JSON Schemas.
+//!
+//! Every field has a default, so that a draft with gaps still reads. The compiler reports the gaps.
+
+mod behaviour;
+mod character;
+mod kind;
+mod machine;
+mod manifest;
+mod rules;
+mod scenario;
+
+pub use behaviour::*;
+pub use character::*;
+pub use kind::{Asset, Kind};
+pub use machine::*;
+pub use manifest::*;
+pub use rules::*;
+pub use scenario::*;
+
+/// The newest format that this build reads, and the one that it writes.
+pub const FORMAT: u32 = 1;

@@ -1,0 +1,256 @@
+//! Changes values by splicing the text, so that comments, order and spacing around them stay.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::print::{Style, labelled, spreads};
+use super::{Content, Node, Pointer, Segment, inline};
+
+/// One change. The pointers of a batch all refer to the document as it was before the batch.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Makes whatever lies on the way. An index past the end of a list appends.
+    Set(Pointer, Value),
+    Remove(Pointer),
+    RenameKey(Pointer, String),
+    /// Trades places with the member or item before.
+    MoveUp(Pointer),
+}
+
+/// Replaces a range of bytes.
+pub type Splice = (Range<usize>, String);
+
+/// The text after `edits`. `root` is the tree of `text`.
+pub fn apply(text: &str, root: &Node, edits: &[Edit]) -> String {
+    let mut patch = Patch::default();
+    edits.iter().for_each(|edit| patch.add(edit));
+    let first_key = root.members().first().map(|member| member.key_span.start as usize);
+    let style = Style {
+        newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
+        unit: first_key.and_then(|start| leading_space(text, start)).filter(|unit| !unit.is_empty()).unwrap_or("  "),
+    };
+    let mut splicer = Splicer { text, style, splices: Vec::new() };
+    splicer.patch(root, &patch, 0);
+    splice(text, splicer.splices)
+}
+
+/// Makes the replacements, in any order. Where two ranges overlap, the shared bytes go once.
+pub fn splice(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (range, replacement) in splices {
+        result.push_str(&text[copied..range.start.max(copied)]);
+        result.push_str(&replacement);
+        copied = copied.max(range.end);
+    }
+    result + &text[copied..]
+}
+
+/// The edits of a batch as a tree, so that each container's commas are settled once.
+#[derive(Default)]
+struct Patch<'a> {
+    value: Option<&'a Value>,
+    new_key: Option<&'a str>,
+    removed: bool,
+    moved_up: bool,
+    children: IndexMap<&'a Segment, Patch<'a>>,
+}
+
+impl<'a> Patch<'a> {
+    fn add(&mut self, edit: &'a Edit) {
+        let (Edit::Set(pointer, _) | Edit::Remove(pointer) | Edit::RenameKey(pointer, _) | Edit::MoveUp(pointer)) =
+            edit;
+        let patch = pointer.0.iter().fold(self, |patch, segment| patch.children.entry(segment).or_default());
+        match edit {
+            Edit::Set(_, value) => (patch.value, patch.removed) = (Some(value), false),
+            Edit::Remove(_) => patch.removed = true,
+            Edit::RenameKey(_, key) => patch.new_key = Some(key),
+            Edit::MoveUp(_) => patch.moved_up = true,
+        }
+    }
+
+    /// What this patch makes where there is nothing yet.
+    fn created(&self) -> Option<Value> {
+        if self.removed || self.value.is_some() {
+            return self.value.filter(|_| !self.removed).cloned();
+        }
+        let children = self.children.iter().filter_map(|(segment, child)| Some((*segment, child.created()?)));
+        let (mut object, mut list) = (serde_json::Map::new(), Vec::new());
+        for (segment, value) in children {
+            match segment {
+                Segment::Key(key) => drop(object.insert(key.clone(), value)),
+                Segment::Index(_) => list.push(value),
+            }
+        }
+        let list = (!list.is_empty()).then_some(Value::Array(list));
+        (!object.is_empty()).then_some(Value::Object(object)).or(list)
+    }
+}
+
+struct Splicer<'a> {
+    text: &'a str,
+    style: Style<'a>,
+    splices: Vec<Splice>,
+}
+
+impl Splicer<'_> {
+    fn patch(&mut self, node: &Node, patch: &Patch<'_>, depth: usize) {
+        let fits = patch.children.keys().all(|segment| {
+            matches!(
+                (segment, &node.content),
+                (Segment::Key(_), Content::Object(_)) | (Segment::Index(_), Content::List(_))
+            )
+        });
+        if patch.value.is_some() || !fits {
+            patch.created().iter().for_each(|value| self.replace(node, value, depth));
+        } else if !patch.children.is_empty() {
+            self.patch_children(node, patch, depth);
+        }
+    }
+
+    fn replace(&mut self, node: &Node, value: &Value, depth: usize) {
+        match value {
+            Value::Array(items) if !items.is_empty() && items.len() == node.items().len() => {
+                node.items().iter().zip(items).for_each(|(node, item)| self.replace(node, item, depth + 1));
+            }
+            _ if inline(&node.to_value()) == inline(value) => {}
+            _ => {
+                let indent = line_indent(self.text, node.span.start as usize);
+                self.splices.push((node.span.range(), self.style.print(value, depth, indent)));
+            }
+        }
+    }
+
+    fn patch_children(&mut self, node: &Node, patch: &Patch<'_>, depth: usize) {
+        let members = node.members().iter().map(|member| (member.key_span.start, &member.value));
+        let children: Vec<_> = members.chain(node.items().iter().map(|item| (item.span.start, item))).collect();
+        let ranges: Vec<_> = children.iter().map(|(start, child)| *start as usize..child.span.end as usize).collect();
+        let mut kept = vec![true; children.len()];
+        let mut added = Vec::new();
+        for (segment, child) in &patch.children {
+            let (key, position) = match (segment, &node.content) {
+                (Segment::Key(key), Content::Object(object)) => (Some(&**key), object.position(key)),
+                (Segment::Index(index), _) => (None, Some(*index).filter(|&index| index < children.len())),
+                _ => continue,
+            };
+            match position {
+                None => added.extend(child.created().map(|value| (key, value))),
+                Some(index) if child.removed => kept[index] = false,
+                Some(index) if child.moved_up && index > 0 => self.swap(&ranges[index - 1], &ranges[index]),
+                Some(index) => {
+                    if let Some((key, member)) = child.new_key.zip(node.members().get(index)) {
+                        self.splices.push((member.key_span.range(), Value::from(key).to_string()));
+                    }
+                    self.patch(children[index].1, child, depth + 1);
+                }
+            }
+        }
+        if !added.is_empty() || kept.contains(&false) {
+            self.reshape(node, &ranges, &kept, &added, depth);
+        }
+    }
+
+    fn swap(&mut self, first: &Range<usize>, second: &Range<usize>) {
+        self.splices.push((first.clone(), self.text[second.clone()].to_owned()));
+        self.splices.push((second.clone(), self.text[first.clone()].to_owned()));
+    }
+
+    /// Removes and appends children, and leaves the commas as the author would have.
+    fn reshape(
+        &mut self,
+        node: &Node,
+        ranges: &[Range<usize>],
+        kept: &[bool],
+        added: &[(Option<&str>, Value)],
+        depth: usize,
+    ) {
+        let (text, newline) = (self.text, self.style.newline);
+        let inside = node.span.start as usize + 1..node.span.end as usize - 1;
+        let outer_indent = line_indent(text, inside.start);
+        let has_trailing_comma = ranges.last().is_some_and(|last| comma_after(text, last.end).is_some());
+        let last_kept = kept.iter().rposition(|&kept| kept).map(|index| ranges[index].end);
+        let tail = inside.start + text[inside.clone()].trim_end().len();
+
+        let is_object = matches!(node.content, Content::Object(_));
+        let own_lines = match ranges.last() {
+            Some(last) => leading_space(text, last.start).is_some() || text[last.end..inside.end].contains('\n'),
+            None => {
+                text[inside.clone()].contains('\n') || spreads(depth, is_object, added.iter().map(|(_, value)| value))
+            }
+        };
+        let deeper = format!("{outer_indent}{}", self.style.unit);
+        let indent = ranges.last().and_then(|last| leading_space(text, last.start)).unwrap_or(&deeper);
+        let mut appended = String::new();
+        for (position, (key, value)) in added.iter().enumerate() {
+            if own_lines {
+                appended +=
+                    &format!("{newline}{indent}{}", labelled(*key, &self.style.print(value, depth + 1, indent)));
+            } else {
+                appended += if last_kept.is_some() || position > 0 { " " } else { "" };
+                appended += &labelled(*key, &inline(value));
+            }
+            appended += if has_trailing_comma || position + 1 < added.len() { "," } else { "" };
+        }
+        if own_lines && !added.is_empty() && !text[tail..inside.end].contains('\n') {
+            appended += &format!("{newline}{outer_indent}");
+        }
+
+        ranges.iter().zip(kept).filter(|(_, kept)| !**kept).for_each(|(range, _)| self.remove(range));
+        match last_kept.map(|end| (end, comma_after(text, end))) {
+            Some((end, None)) if !added.is_empty() => self.splices.push((end..end, ",".to_owned())),
+            Some((_, Some(comma))) if added.is_empty() && !has_trailing_comma => {
+                self.splices.push((comma..comma + 1, String::new()));
+            }
+            None if added.is_empty() && !text[inside.clone()].contains('/') => {
+                self.splices.push((inside, String::new()))
+            }
+            _ => {}
+        }
+        self.splices.push((tail..tail, appended));
+    }
+
+    fn remove(&mut self, range: &Range<usize>) {
+        let text = self.text;
+        let mut end = range.end;
+        if let Some(comma) = comma_after(text, end) {
+            if text[end..comma].trim().is_empty() {
+                end = comma + 1;
+            } else {
+                self.splices.push((comma..comma + 1, String::new()));
+            }
+        }
+        let rest = text[end..].trim_start_matches([' ', '\t']);
+        let removed = if rest.starts_with(['\r', '\n']) {
+            text[..range.start].trim_end().len()..end
+        } else if rest.starts_with(['}', ']']) {
+            text[..range.start].trim_end_matches([' ', '\t']).len()..end
+        } else {
+            range.start..text.len() - rest.len()
+        };
+        self.splices.push((removed, String::new()));
+    }
+}
+
+/// The comma that follows a value, past spaces and comments.
+fn comma_after(text: &str, value_end: usize) -> Option<usize> {
+    let mut rest = text[value_end..].trim_start();
+    while rest.starts_with('/') {
+        let close = if rest.starts_with("//") { "\n" } else { "*/" };
+        rest = rest.get(2..)?.split_once(close)?.1.trim_start();
+    }
+    rest.starts_with(',').then(|| text.len() - rest.len())
+}
+
+/// The spaces before `position`, if it is the first thing on its line.
+fn leading_space(text: &str, position: usize) -> Option<&str> {
+    let before = text[..position].trim_end_matches([' ', '\t']);
+    before.ends_with('\n').then(|| &text[before.len()..position])
+}
+
+fn line_indent(text: &str, position: usize) -> &str {
+    let line = &text[text[..position].rfind('\n').map_or(0, |newline| newline + 1)..position];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}

@@ -1,0 +1,17 @@
+//! JSON with comments: a tree that knows where each value stands, typed reading, and edits that splice the text.
+
+mod decode;
+mod edit;
+mod parse;
+mod pointer;
+mod print;
+mod tree;
+mod values;
+
+pub use decode::decode;
+pub use edit::{Edit, Splice, apply, splice};
+pub use parse::parse;
+pub use pointer::{Pointer, Segment};
+pub use print::{inline, number, pretty};
+pub use tree::{Content, Member, Node, Object};
+pub use values::{Formula, Named, Scalar, Spanned, Text};

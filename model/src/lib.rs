@@ -1,0 +1,71 @@
+//! Characters with personality: Mien's files, minds and world, with no window and no command line.
+//!
+//! This crate promises no Rust interface yet. The files that it reads are the stable part.
+
+macro_rules! modules {
+    ($($module:ident),* $(,)?) => {
+        /// What the Mien editor needs. It is unstable: any of it may change in any release.
+        #[doc(hidden)]
+        pub mod unstable {
+            pub use glam::DVec2;
+            $(pub mod $module {
+                pub use crate::$module::*;
+            })*
+        }
+    };
+}
+
+mod chain;
+mod compile;
+mod diagnostic;
+mod exchange;
+mod expr;
+mod format;
+mod geometry;
+mod ids;
+mod json;
+mod layout;
+mod limits;
+mod machine;
+mod mind;
+mod odds;
+mod parallel;
+mod personality;
+mod program;
+mod project;
+mod random;
+mod runner;
+mod scene;
+mod simulation;
+mod table;
+mod time;
+mod trace;
+mod world;
+
+modules!(
+    chain,
+    compile,
+    diagnostic,
+    exchange,
+    expr,
+    format,
+    geometry,
+    ids,
+    json,
+    layout,
+    limits,
+    machine,
+    mind,
+    odds,
+    personality,
+    program,
+    project,
+    random,
+    runner,
+    scene,
+    simulation,
+    table,
+    time,
+    trace,
+    world
+);

@@ -1,0 +1,135 @@
+//! Goes through a behaviour's steps. Those that take time become orders for the body.
+
+use super::Turn;
+use super::state::{Activity, Looks};
+use super::viewpoint::Roles;
+use crate::exchange::{Action, Gait, Order, Outcome, Party};
+use crate::expr::{Expr, Role, Toward};
+use crate::ids::Name;
+use crate::program::{Character, Duration, Line, LinePart, Step};
+use crate::time::ticks;
+use crate::trace::{Entry, GoalChange};
+
+const READING_BASE_S: f64 = 1.2;
+const READING_PER_CHAR_S: f64 = 0.05;
+const FASTEST_M_PER_S: f64 = 12.0;
+
+impl Turn<'_> {
+    pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
+        let Activity { behaviour, target, aim, .. } = activity;
+        let animation = self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned();
+        self.record(Entry::Act { behaviour, goal: aim.map(|aim| aim.goal), target, animation, is_resumed });
+        self.perform(activity);
+    }
+
+    /// The body has finished its order.
+    pub(super) fn conclude_step(&mut self, outcome: Outcome) {
+        let Some(activity) = self.mind.activity.take() else { return };
+        if let Some(Step::Ask { choices, unanswered, .. }) =
+            self.program().behaviours[activity.behaviour].steps.get(activity.step)
+        {
+            let answer = if let Outcome::Answered(choice) = outcome { choices.get(choice) } else { None };
+            self.change_fact(answer.map_or(unanswered, |(_, change)| change), activity.roles(), 1.0);
+        }
+        self.perform(Activity { step: activity.step + 1, ..activity });
+    }
+
+    /// Does steps until one takes time, or the behaviour ends.
+    fn perform(&mut self, mut activity: Activity) {
+        while let Some(step) = self.program().behaviours[activity.behaviour].steps.get(activity.step) {
+            if let Some(action) = self.start_step(step, activity.roles()) {
+                self.intent.order = Some(Order { behaviour: activity.behaviour, action });
+                self.mind.activity = Some(activity);
+                return;
+            }
+            activity.step += 1;
+        }
+        match activity.aim {
+            Some(aim) if activity.achieves => self.end_goal(aim, GoalChange::Achieved),
+            Some(aim) => self.finish_transition(aim),
+            None => {}
+        }
+    }
+
+    /// Gives nothing for a step that is over at once.
+    fn start_step(&mut self, step: &Step, roles: Roles) -> Option<Action> {
+        let roll = self.mind.streams.acting.unit();
+        let scope = self.scope(roles);
+        let value = |expr: &Expr| expr.value(&scope);
+        let seconds = |duration: &Duration| {
+            let least = value(&duration.seconds);
+            duration.up_to.as_ref().map_or(least, |most| least + (value(most) - least) * roll)
+        };
+        Some(match step {
+            Step::Wait(duration) => Action::Stand { ticks: ticks(seconds(duration)) },
+            Step::Play(duration) => {
+                Action::Stand { ticks: ticks(seconds(duration) / self.mind.temperament.animation_speed) }
+            }
+            Step::GoTo { target, within_m, hurry } => Action::GoTo {
+                target: scope.party(*target),
+                within_m: within_m.as_ref().map(value),
+                hurry: value(hurry),
+            },
+            Step::GoAway { target, distance_m, hurry } => {
+                Action::GoAway { target: scope.party(*target), distance_m: value(distance_m), hurry: value(hurry) }
+            }
+            Step::Wander { distance_m, hurry } => Action::Wander { distance_m: value(distance_m), hurry: value(hurry) },
+            Step::Face(target) => Action::Face { target: scope.party(*target) },
+            Step::Say { lines, seconds } => {
+                let line = self.fill_in(lines.get((roll * lines.len() as f64) as usize)?, roles);
+                let reading_s = READING_BASE_S + READING_PER_CHAR_S * line.chars().count() as f64;
+                Action::Say {
+                    line,
+                    to: roles.target.and_then(Party::person),
+                    ticks: ticks(seconds.as_ref().map_or(reading_s, value)),
+                }
+            }
+            Step::Ask { line, choices, seconds, .. } => {
+                let choices = choices.iter().map(|(answer, _)| answer.clone()).collect();
+                Action::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
+            }
+            Step::Sit { on, duration } => Action::Sit { on: *on, ticks: ticks(seconds(duration)) },
+            Step::Emit(emit) => {
+                self.emit(emit, roles);
+                return None;
+            }
+            Step::Change(change) => {
+                self.change_fact(change, roles, 1.0);
+                return None;
+            }
+        })
+    }
+
+    fn fill_in(&self, line: &Line, roles: Roles) -> Name {
+        let (scope, scene) = (self.scope(roles), self.around.scene);
+        let name_of = |role: Role| match scope.party(Toward::Role(role)) {
+            Some(party) if party != Party::Person(scene.user) => scene.name_of(party).to_string(),
+            _ => "you".to_owned(),
+        };
+        let part = |part: &LinePart| match part {
+            LinePart::Text(text) => text.clone(),
+            LinePart::NameOf(role) => name_of(*role),
+            LinePart::Value(expr) => ((expr.value(&scope) * 100.0).round() / 100.0 + 0.0).to_string(),
+        };
+        line.iter().map(part).collect::<String>().into()
+    }
+
+    /// Pace, distance and looks follow traits and moods from tick to tick.
+    pub(super) fn carry_self(&mut self, character: &Character) {
+        let scope = self.scope(Roles::default());
+        let share = |expr: &Expr| expr.value(&scope).clamp(0.0, 1.0) as f32;
+        let (tint_amount, opacity) = (share(&character.tint_amount), share(&character.opacity));
+        self.intent.gait = Gait {
+            pace_m_per_s: character.pace_m_per_s.value(&scope).clamp(0.0, FASTEST_M_PER_S),
+            personal_distance_m: self.mind.temperament.personal_distance_m,
+            reluctance: character.reluctance.value(&scope).clamp(0.0, 1000.0),
+        };
+        self.mind.looks = Looks { colour: character.colour, tint: character.tint, tint_amount, opacity };
+    }
+}
+
+impl Activity {
+    fn roles(&self) -> Roles {
+        Roles { aim: self.aim, target: self.target, ..Roles::default() }
+    }
+}

@@ -1,0 +1,181 @@
+//! Draws a goal, then a transition, or else an idle behaviour.
+
+use super::Turn;
+use super::state::{Activity, Aim, Frame};
+use super::viewpoint::Roles;
+use crate::exchange::Party;
+use crate::expr::Scope;
+use crate::ids::{GoalId, MachineId, Name, StateId, TransitionId};
+use crate::machine::{Choice, Weighing, vars_of};
+use crate::program::Character;
+use crate::random::Stream;
+use crate::trace::{Base, Candidate, Decision, Entry, GoalChange};
+
+/// How many moves that take no time a character makes in one tick, before it idles instead.
+const INSTANT_MOVES: usize = 16;
+
+impl Turn<'_> {
+    pub(super) fn decide(&mut self, character: &Character, has_noticed: bool) {
+        if let Some(outcome) = self.around.percept(self.me).outcome {
+            self.conclude_step(outcome);
+        }
+        if let Some(activity) = self.mind.activity {
+            let may_change = self.mind.is_alerted || activity.is_abandoned || has_noticed && activity.aim.is_none();
+            if !(may_change && self.program().behaviours[activity.behaviour].is_interruptible) {
+                return;
+            }
+            self.reconsider(character);
+        }
+        for _ in 0..INSTANT_MOVES {
+            if self.mind.activity.is_some() {
+                return;
+            }
+            let Some(aim) = self.draw_goal(character) else { break };
+            self.pursue(aim, character);
+        }
+        if self.mind.activity.is_none() {
+            self.idle(character);
+        }
+    }
+
+    /// An event during a behaviour redraws only the goal.
+    fn reconsider(&mut self, character: &Character) {
+        let drawn = self.draw_goal(character);
+        let must_stop = |activity: &mut Activity| activity.is_abandoned || drawn.is_some() && drawn != activity.aim;
+        let Some(activity) = self.mind.activity.take_if(must_stop) else { return };
+        if let Some(pursuit) = activity.aim.and_then(|aim| self.mind.pursuit_mut(aim)) {
+            pursuit.resume_step = activity.step;
+        }
+        drawn.into_iter().for_each(|aim| self.pursue(aim, character));
+    }
+
+    fn draw_goal(&mut self, character: &Character) -> Option<Aim> {
+        self.mind.is_alerted = false;
+        self.drop_unwanted_goals();
+        let weighing = self.scope(Roles::default()).weigh_goals(character);
+        let drawn = weighing.has_enabled().then(|| weighing.draw(self.mind.streams.goals.unit()))??;
+        let aim = self.mind.pursuits[drawn].aim;
+        if self.mind.current.replace(aim) != Some(aim) {
+            let chance = weighing.chances().nth(drawn).flatten().unwrap_or_default();
+            self.record(Entry::Goal { goal: aim.goal, target: aim.target, change: GoalChange::Chosen { chance } });
+        }
+        Some(aim)
+    }
+
+    fn pursue(&mut self, aim: Aim, character: &Character) {
+        let Some(pursuit) = self.mind.pursuit_mut(aim) else { return };
+        pursuit.has_begun = true;
+        let resume_step = std::mem::take(&mut pursuit.resume_step);
+        let Some(frame) = pursuit.frames.last().copied() else { return self.follow_action_rule(aim, character) };
+        let machine = &self.program().machines[frame.machine];
+        if machine.states[frame.state].is_end {
+            return self.leave_ended_machines(aim);
+        }
+        // An interrupted transition is not redrawn, which would skew the odds.
+        let resumed =
+            frame.taking.filter(|&id| machine.transitions[id].choice.is_enabled(&self.scope(Roles::pursuing(aim))));
+        let Some(taken) = resumed.or_else(|| self.draw_transition(aim, frame)) else { return };
+        if let Some(frame) = self.mind.pursuit_mut(aim).and_then(|pursuit| pursuit.frames.last_mut()) {
+            frame.taking = Some(taken);
+        }
+        match machine.transitions[taken].behaviour {
+            Some(behaviour) => {
+                let step = if resumed.is_some() { resume_step } else { 0 };
+                self.begin(
+                    Activity { step, aim: Some(aim), target: aim.target, ..Activity::idle(behaviour) },
+                    resumed.is_some(),
+                );
+            }
+            None => self.finish_transition(aim),
+        }
+    }
+
+    fn draw_transition(&mut self, aim: Aim, frame: Frame) -> Option<TransitionId> {
+        let (scene, me) = (self.around.scene, self.me);
+        let (machines, machine) = (&scene.program.machines, &scene.program.machines[frame.machine]);
+        let own_stream = || Stream::new(scene.seed, &[scene.people.name(me), "machine", machines.name(frame.machine)]);
+        let roll = self.mind.streams.machines.entry(frame.machine).or_insert_with(own_stream).unit();
+        let exits = &machine.states[frame.state].exits;
+        let options = exits.iter().map(|&exit| (machine.transitions.name(exit), &machine.transitions[exit].choice));
+        self.draw(options, roll, Roles::pursuing(aim), Some((aim.goal, frame.machine, frame.state)))
+            .map(|drawn| exits[drawn])
+    }
+
+    /// Draws one of `options`, and records the draw with all that went into it.
+    fn draw<'o>(
+        &mut self,
+        options: impl Iterator<Item = (&'o Name, &'o Choice)> + Clone,
+        roll: f64,
+        roles: Roles,
+        site: Option<(GoalId, MachineId, StateId)>,
+    ) -> Option<usize> {
+        let (scope, choices) = (self.scope(roles), options.clone().map(|(_, choice)| choice));
+        let mut weighing = Weighing::default();
+        weighing.weigh(choices.clone(), &scope);
+        let chosen = weighing.draw(roll)?;
+        let inputs = vars_of(choices).into_iter().map(|var| (var, scope.value(var))).collect();
+        let weighed = options.zip(weighing.weights()).zip(weighing.chances());
+        let options = weighed.map(|(((name, _), &weight), chance)| Candidate {
+            name: name.clone(),
+            weight,
+            chance: chance.unwrap_or(0.0),
+        });
+        self.record(Entry::Decision(Box::new(Decision {
+            site,
+            target: roles.target,
+            inputs,
+            options: options.collect(),
+            roll,
+            chosen,
+        })));
+        Some(chosen)
+    }
+
+    fn follow_action_rule(&mut self, aim: Aim, character: &Character) {
+        let Some((rule, other)) = self.scope(Roles::pursuing(aim)).action_rule(character) else { return };
+        self.record(Entry::Rule { base: Base::Action, file: rule.file.clone(), name: rule.name.clone() });
+        let target = other.map(Party::Person).or(aim.target);
+        self.begin(
+            Activity { aim: Some(aim), target, achieves: rule.achieves, ..Activity::idle(rule.behaviour) },
+            false,
+        );
+    }
+
+    fn idle(&mut self, character: &Character) {
+        self.mind.current = None;
+        let roll = self.mind.streams.idling.unit();
+        if let Some(drawn) =
+            self.draw(character.idle.iter().map(|idle| (&idle.name, &idle.choice)), roll, Roles::default(), None)
+        {
+            self.begin(Activity::idle(character.idle[drawn].behaviour), false);
+        }
+        if self.mind.activity.is_none() {
+            self.begin(Activity::idle(self.program().fallback), false);
+        }
+    }
+
+    /// The behaviour of the innermost transition is over. Runs its inner machine, or moves on to its state.
+    pub(super) fn finish_transition(&mut self, aim: Aim) {
+        let program = self.program();
+        let Some(frames) = self.mind.pursuit_mut(aim).map(|pursuit| &mut pursuit.frames) else { return };
+        let Some(frame) = frames.last_mut() else { return };
+        let Some(transition) = frame.taking.map(|id| &program.machines[frame.machine].transitions[id]) else { return };
+        match transition.inner.and_then(|inner| Frame::at_start(program, inner)) {
+            Some(inner) => frames.push(inner),
+            None => frame.arrive(program),
+        }
+        self.leave_ended_machines(aim);
+    }
+
+    fn leave_ended_machines(&mut self, aim: Aim) {
+        let program = self.program();
+        let Some(frames) = self.mind.pursuit_mut(aim).map(|pursuit| &mut pursuit.frames) else { return };
+        while frames.last().is_some_and(|frame| program.machines[frame.machine].states[frame.state].is_end) {
+            frames.pop();
+            match frames.last_mut() {
+                Some(outer) => outer.arrive(program),
+                None => return self.end_goal(aim, GoalChange::Achieved),
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! A read-only look into one mind. It draws nothing, so watching never changes a run.
+
+use super::Minds;
+use super::state::Pursuit;
+use super::viewpoint::{Roles, Surroundings, Viewpoint};
+use crate::exchange::{Field, Party, Report};
+use crate::expr::{Role, Scope, Var};
+use crate::format::FactScope;
+use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, PersonId, StateId, TransitionId};
+use crate::personality::Personality;
+
+#[derive(Clone, Debug)]
+pub struct Insight {
+    pub person: PersonId,
+    pub personality: Personality,
+    pub fields: Vec<Field>,
+    /// For each of the project's moods: its value, and its resting value.
+    pub moods: Vec<(f64, f64)>,
+    /// Those that have not settled.
+    pub attitudes: Vec<AttitudeInsight>,
+    /// The world's facts and the character's own.
+    pub facts: Vec<(FactId, f64)>,
+    pub goals: Vec<GoalInsight>,
+    pub doing: Option<(BehaviourId, Option<Party>)>,
+    /// For each machine, the values that it would read now. Those about a target are there only while it runs.
+    pub readings: Vec<Vec<(Var, f64)>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AttitudeInsight {
+    pub attitude: AttitudeId,
+    pub toward: Party,
+    pub value: f64,
+    pub rest: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct GoalInsight {
+    pub goal: GoalId,
+    pub target: Option<Party>,
+    pub priority: f64,
+    /// Of being drawn now. Missing where it cannot move.
+    pub chance: Option<f64>,
+    pub is_current: bool,
+    /// The goal's machine, then those that it is running.
+    pub whereabouts: Vec<Whereabouts>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Whereabouts {
+    pub machine: MachineId,
+    pub state: StateId,
+    pub taking: Option<TransitionId>,
+}
+
+impl Minds {
+    /// Calls `look` with the surroundings as of `report`.
+    fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
+        look(&Surroundings::new(&self.scene, report, &self.faces, &self.world_facts))
+    }
+
+    fn viewpoint<'a>(&'a self, me: PersonId, around: &'a Surroundings<'a>) -> Viewpoint<'a> {
+        Viewpoint { mind: &self.minds[me.index()], me, around, roles: Roles::default() }
+    }
+
+    pub fn insight(&self, person: PersonId, report: &Report) -> Insight {
+        self.looking(report, |around| self.viewpoint(person, around).insight())
+    }
+
+    /// Who feels what about whom: the first `most` attitudes that have not settled.
+    pub fn stirred_attitudes(&self, report: &Report, most: usize) -> Vec<(PersonId, AttitudeInsight)> {
+        self.looking(report, |around| {
+            let of = |person| self.viewpoint(person, around).stirred().map(move |attitude| (person, attitude));
+            self.scene.people.ids().flat_map(of).take(most).collect()
+        })
+    }
+}
+
+impl<'a> Viewpoint<'a> {
+    fn stirred(self) -> impl Iterator<Item = AttitudeInsight> + 'a {
+        self.mind.stirred.keys().map(move |&(toward, attitude)| AttitudeInsight {
+            attitude,
+            toward,
+            value: self.attitude(attitude, toward),
+            rest: self.resting_attitude(attitude, toward),
+        })
+    }
+
+    fn insight(self) -> Insight {
+        let (mind, program) = (self.mind, &self.around.scene.program);
+        let weighing =
+            self.around.scene.character(self.me).map(|character| self.weigh_goals(character)).unwrap_or_default();
+        let goals = mind.pursuits.iter().zip(weighing.chances()).map(|(pursuit, chance)| GoalInsight {
+            goal: pursuit.aim.goal,
+            target: pursuit.aim.target,
+            priority: self.priority(pursuit.aim),
+            chance,
+            is_current: mind.current == Some(pursuit.aim),
+            whereabouts: pursuit
+                .frames
+                .iter()
+                .map(|f| Whereabouts { machine: f.machine, state: f.state, taking: f.taking })
+                .collect(),
+        });
+        let lasting = program
+            .vocabulary
+            .facts
+            .iter()
+            .filter(|(.., fact)| matches!(fact.scope, FactScope::World | FactScope::Character));
+        Insight {
+            person: self.me,
+            personality: mind.personality.clone(),
+            fields: mind.temperament.fields.to_vec(),
+            moods: mind
+                .moods
+                .iter()
+                .zip(&mind.temperament.moods)
+                .map(|(&value, response)| (value, response.rest))
+                .collect(),
+            attitudes: self.stirred().collect(),
+            facts: lasting.map(|(id, ..)| (id, self.value(Var::Fact(Role::Me, id)))).collect(),
+            goals: goals.collect(),
+            doing: mind.activity.map(|activity| (activity.behaviour, activity.target)),
+            readings: program.machines.ids().map(|machine| self.readings(machine)).collect(),
+        }
+    }
+
+    fn readings(self, machine: MachineId) -> Vec<(Var, f64)> {
+        let program = &self.around.scene.program;
+        let runs_it = |pursuit: &&Pursuit| pursuit.frames.iter().any(|frame| frame.machine == machine);
+        let running =
+            self.mind.pursuits.iter().filter(runs_it).min_by_key(|pursuit| self.mind.current != Some(pursuit.aim));
+        let scope = running.map_or(self, |pursuit| self.pursuing(pursuit.aim));
+        let needs_a_run = |var: Var| match var {
+            Var::Fact(Role::Me, id) => program.vocabulary.facts[id].scope == FactScope::Goal,
+            _ => var.role() == Some(Role::Target),
+        };
+        let known = program.machines[machine].reads.iter().filter(|&&var| running.is_some() || !needs_a_run(var));
+        known.map(|&var| (var, scope.value(var))).collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! Carries the minds across a reload.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Minds;
+use super::state::{Activity, Aim, Face, Frame, Mind, Pursuit, Streams};
+use crate::exchange::Sighting;
+use crate::ids::{Id, PersonId};
+use crate::program::Program;
+use crate::scene::{Migration, Scene};
+use crate::trace::{Entry, GoalChange};
+
+impl Minds {
+    /// `scene` is the migration's new one.
+    pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
+        let (at_old_start, mut fresh) = (Self::new(self.scene.clone()), Self::new(scene));
+        carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
+        for (old, new) in migration.people.pairs() {
+            let mind = &mut fresh.minds[new.index()];
+            mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], new, migration);
+            fresh.faces[new.index()] = Face::of(mind);
+            fresh.intents[new.index()] = mind.first_intent();
+        }
+        *self = fresh;
+    }
+}
+
+/// A fact keeps its running value, unless the files now give it another start.
+fn carry_facts(running: &[f64], old_start: &[f64], fresh: &mut [f64], migration: &Migration<'_>) {
+    for (old, new) in migration.facts.pairs() {
+        if fresh[new.index()] == old_start[old.index()] {
+            fresh[new.index()] = migration.new.program.vocabulary.facts[new].clamped(running[old.index()]);
+        }
+    }
+}
+
+impl Mind {
+    fn inherit(&mut self, old: &Mind, old_start: &Mind, me: PersonId, migration: &Migration<'_>) {
+        let unedited =
+            migration.traits.pairs().filter(|&(was, now)| old_start.personality.get(was) == self.personality.get(now));
+        let personality = self.personality.clone().with(unedited.map(|(was, now)| (now, old.personality.get(was))));
+        if personality != self.personality {
+            self.set_personality(migration.new, me, personality);
+        }
+        migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
+        carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
+        let stirred = old.stirred.iter();
+        self.stirred = stirred
+            .filter_map(|(&(party, id), &by)| Some(((migration.party(party)?, migration.attitudes.get(id)?), by)))
+            .collect();
+        let pairs = old.pair_facts.iter();
+        self.pair_facts = pairs
+            .filter_map(|(&(party, id), &value)| Some(((migration.party(party)?, migration.facts.get(id)?), value)))
+            .collect();
+        self.barred_until =
+            old.barred_until.iter().filter_map(|(aim, &until)| Some((aim.migrated(migration)?, until))).collect();
+        self.sighted = old.sighted.iter().filter_map(|sighting| migrated_sighting(*sighting, migration)).collect();
+        self.sighted.sort_by_key(|sighting| sighting.person);
+        let machines =
+            old.streams.machines.iter().filter_map(|(&id, stream)| Some((migration.machines.get(id)?, stream.clone())));
+        self.streams = Streams { machines: machines.collect(), ..old.streams.clone() };
+        self.firing.clone_from(&old.firing);
+        self.is_alerted = old.is_alerted;
+        self.looks = old.looks;
+        self.inherit_goals(old, me, migration);
+    }
+
+    fn inherit_goals(&mut self, old: &Mind, me: PersonId, migration: &Migration<'_>) {
+        let program = &migration.new.program;
+        let standing = migration.new.character(me).map_or(&[][..], |character| &character.standing_goals);
+        self.activity = old.activity.and_then(|activity| {
+            let (behaviour, target) =
+                (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
+            let aim = activity.aim.map_or(Some(None), |aim| aim.migrated(migration).map(Some))?;
+            Some(Activity { behaviour, target, aim, ..activity })
+        });
+        for pursuit in &old.pursuits {
+            let Some(aim) = pursuit.aim.migrated(migration) else { continue };
+            let frames = migrated_frames(&pursuit.frames, aim, migration);
+            let is_under_way =
+                frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
+            let is_wanted = !pursuit.is_standing || standing.contains(&aim.goal);
+            self.activity.take_if(|activity| activity.aim == Some(aim) && !(is_under_way && is_wanted));
+            match frames {
+                _ if !is_wanted => {}
+                Some(frames) => {
+                    let facts = pursuit.facts.iter().filter_map(|&(id, value)| Some((migration.facts.get(id)?, value)));
+                    self.pursuits.push(Pursuit { aim, frames, facts: facts.collect(), ..*pursuit });
+                }
+                None => {
+                    self.pursuits.push(Pursuit::new(program, aim, pursuit.since, pursuit.is_standing));
+                    self.journal.push(Entry::Goal {
+                        goal: aim.goal,
+                        target: aim.target,
+                        change: GoalChange::Restarted,
+                    });
+                }
+            }
+        }
+        self.current = old.current.and_then(|aim| aim.migrated(migration)).filter(|&aim| self.pursuit(aim).is_some());
+    }
+}
+
+impl Aim {
+    fn migrated(self, migration: &Migration<'_>) -> Option<Self> {
+        Some(Self { goal: migration.goals.get(self.goal)?, target: migration.target(self.target)? })
+    }
+}
+
+/// Gives nothing where the goal must start again: a state is gone, or another machine now pursues it.
+fn migrated_frames(old: &[Frame], aim: Aim, migration: &Migration<'_>) -> Option<SmallVec<[Frame; 1]>> {
+    let program: &Program = &migration.new.program;
+    let mut expected = program.goals[aim.goal].machine.filter(|&machine| program.machines[machine].start.is_some());
+    let mut frames = SmallVec::new();
+    if old.is_empty() {
+        return expected.is_none().then_some(frames);
+    }
+    for frame in old {
+        let machine = migration.machines.get(frame.machine).filter(|&machine| Some(machine) == expected)?;
+        let state = migration.states(frame.machine).get(frame.state)?;
+        let transitions = &program.machines[machine].transitions;
+        let taking = frame
+            .taking
+            .and_then(|id| migration.transitions(frame.machine).get(id))
+            .filter(|&id| transitions[id].from == state);
+        expected = taking.and_then(|id| transitions[id].inner);
+        frames.push(Frame { machine, state, taking });
+    }
+    Some(frames)
+}
+
+fn migrated_sighting(old: Sighting, migration: &Migration<'_>) -> Option<Sighting> {
+    let senses =
+        migration.senses.pairs().filter(|&(was, _)| old.by(was)).fold(0, |senses, (_, now)| senses | 1 << now.0);
+    Some(Sighting { person: migration.people.get(old.person)?, senses })
+}

@@ -1,0 +1,220 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::temperament::Temperament;
+use super::{SharedChange, starting_facts};
+use crate::exchange::{Intent, Party, Sighting};
+use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, MachineId, PersonId, RuleId, StateId, TransitionId};
+use crate::personality::Personality;
+use crate::program::{Colour, Program};
+use crate::random::Stream;
+use crate::scene::Scene;
+use crate::time::Tick;
+use crate::trace::Entry;
+
+/// All that one character keeps from tick to tick.
+#[derive(Clone, Debug)]
+pub(super) struct Mind {
+    pub personality: Personality,
+    pub temperament: Arc<Temperament>,
+    pub moods: SmallVec<[f64; 6]>,
+    /// How far each attitude is from its resting value. One that has settled is not here.
+    pub stirred: BTreeMap<(Party, AttitudeId), f64>,
+    pub facts: SmallVec<[f64; 4]>,
+    /// Only those that differ from their default.
+    pub pair_facts: BTreeMap<(Party, FactId), f64>,
+    pub pursuits: Vec<Pursuit>,
+    pub current: Option<Aim>,
+    /// When each finished goal may be taken up again.
+    pub barred_until: BTreeMap<Aim, Tick>,
+    pub activity: Option<Activity>,
+    /// Whether something has happened since the last draw of a goal that calls for another.
+    pub is_alerted: bool,
+    pub sighted: Vec<Sighting>,
+    /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
+    pub firing: Vec<RuleId>,
+    pub streams: Streams,
+    pub looks: Looks,
+    pub journal: Vec<Entry>,
+    pub shared_changes: Vec<SharedChange>,
+}
+
+/// A goal and its target. A character has each at most once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Aim {
+    pub goal: GoalId,
+    pub target: Option<Party>,
+}
+
+/// One run of a goal.
+#[derive(Clone, Debug)]
+pub(super) struct Pursuit {
+    pub aim: Aim,
+    pub since: Tick,
+    pub is_standing: bool,
+    pub has_begun: bool,
+    /// The goal's machine, then those that it is running. Empty where action rules pursue the goal.
+    pub frames: SmallVec<[Frame; 1]>,
+    /// The step at which the innermost transition's behaviour was interrupted.
+    pub resume_step: usize,
+    pub facts: Vec<(FactId, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub machine: MachineId,
+    pub state: StateId,
+    /// Drawn, and not yet finished.
+    pub taking: Option<TransitionId>,
+}
+
+/// The behaviour under way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Activity {
+    pub behaviour: BehaviourId,
+    pub step: usize,
+    pub target: Option<Party>,
+    /// Missing while idling.
+    pub aim: Option<Aim>,
+    /// Whether its end achieves a goal that action rules pursue.
+    pub achieves: bool,
+    /// Its goal is gone, so it stops as soon as it may.
+    pub is_abandoned: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Streams {
+    pub goals: Stream,
+    pub idling: Stream,
+    /// Lines and durations.
+    pub acting: Stream,
+    pub machines: BTreeMap<MachineId, Stream>,
+}
+
+/// How a character appears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Looks {
+    pub colour: Option<Colour>,
+    pub tint: Option<Colour>,
+    pub tint_amount: f32,
+    pub opacity: f32,
+}
+
+/// What others can read of a character.
+#[derive(Clone, Debug)]
+pub(super) struct Face {
+    pub personality: Personality,
+    pub moods: SmallVec<[f64; 6]>,
+    pub facts: SmallVec<[f64; 4]>,
+    pub is_busy: bool,
+}
+
+impl Mind {
+    pub fn new(scene: &Scene, person: PersonId) -> Self {
+        let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
+        let temperament = Arc::new(Temperament::new(scene, person, &personality));
+        let stream = |purpose| Stream::new(scene.seed, &[scene.people.name(person), purpose]);
+        Self {
+            moods: temperament.moods.iter().map(|mood| mood.rest).collect(),
+            stirred: BTreeMap::new(),
+            facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
+            pair_facts: BTreeMap::new(),
+            pursuits: Vec::new(),
+            current: None,
+            barred_until: BTreeMap::new(),
+            activity: None,
+            is_alerted: false,
+            sighted: Vec::new(),
+            firing: Vec::new(),
+            streams: Streams {
+                goals: stream("goals"),
+                idling: stream("idling"),
+                acting: stream("acting"),
+                machines: BTreeMap::new(),
+            },
+            looks: Looks {
+                colour: character.and_then(|character| character.colour),
+                tint: None,
+                tint_amount: 0.0,
+                opacity: 1.0,
+            },
+            journal: Vec::new(),
+            shared_changes: Vec::new(),
+            personality,
+            temperament,
+        }
+    }
+
+    /// Opens the senses, so that the first report already has sightings.
+    pub fn first_intent(&self) -> Intent {
+        Intent { fields: self.temperament.fields.clone(), ..Intent::default() }
+    }
+
+    pub fn set_personality(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
+        self.temperament = Arc::new(Temperament::new(scene, person, &personality));
+        self.personality = personality;
+    }
+
+    pub fn pursuit(&self, aim: Aim) -> Option<&Pursuit> {
+        self.pursuits.iter().find(|pursuit| pursuit.aim == aim)
+    }
+
+    pub fn pursuit_mut(&mut self, aim: Aim) -> Option<&mut Pursuit> {
+        self.pursuits.iter_mut().find(|pursuit| pursuit.aim == aim)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.activity.is_some_and(|activity| activity.aim.is_some())
+    }
+}
+
+impl Pursuit {
+    pub fn new(program: &Program, aim: Aim, since: Tick, is_standing: bool) -> Self {
+        let frames = program.goals[aim.goal].machine.and_then(|machine| Frame::at_start(program, machine));
+        Self {
+            aim,
+            since,
+            is_standing,
+            has_begun: false,
+            frames: frames.into_iter().collect(),
+            resume_step: 0,
+            facts: Vec::new(),
+        }
+    }
+}
+
+impl Frame {
+    pub fn at_start(program: &Program, machine: MachineId) -> Option<Self> {
+        Some(Self { machine, state: program.machines[machine].start?, taking: None })
+    }
+
+    /// Completes the transition that is being taken.
+    pub fn arrive(&mut self, program: &Program) {
+        if let Some(taken) = self.taking.take() {
+            self.state = program.machines[self.machine].transitions[taken].to;
+        }
+    }
+}
+
+impl Activity {
+    /// A behaviour at its first step, that serves no goal.
+    pub fn idle(behaviour: BehaviourId) -> Self {
+        Self { behaviour, step: 0, target: None, aim: None, achieves: false, is_abandoned: false }
+    }
+}
+
+impl Face {
+    pub fn of(mind: &Mind) -> Self {
+        let (personality, moods, facts) = (mind.personality.clone(), mind.moods.clone(), mind.facts.clone());
+        Self { personality, moods, facts, is_busy: mind.is_busy() }
+    }
+
+    /// Catches up with one tick, in which no trait can have changed.
+    pub fn follow(&mut self, mind: &Mind) {
+        self.moods.copy_from_slice(&mind.moods);
+        self.facts.copy_from_slice(&mind.facts);
+        self.is_busy = mind.is_busy();
+    }
+}

@@ -1,0 +1,213 @@
+//! What a living character's expressions read.
+
+use super::state::{Aim, Face, Mind};
+use crate::exchange::{Happening, Party, Percept, Report};
+use crate::expr::{Aspect, Gauge, Role, Scope, Toward, Var};
+use crate::format::FactScope;
+use crate::ids::{AttitudeId, FactId, GroupId, Id, PersonId, SenseId};
+use crate::personality::Personality;
+use crate::program::FEELING_RANGE;
+use crate::scene::Scene;
+use crate::time::seconds;
+
+/// What every mind can read during a tick, and none can change.
+pub(super) struct Surroundings<'a> {
+    pub scene: &'a Scene,
+    pub report: &'a Report,
+    faces: &'a [Face],
+    world_facts: &'a [f64],
+    /// The report's events twice over, so that each mind finds its own without reading them all.
+    by_actor: Vec<Happening>,
+    by_target: Vec<Happening>,
+    /// Who is the actor of any event.
+    is_actor: Vec<bool>,
+}
+
+/// Who is who in the matter at hand.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Roles {
+    pub aim: Option<Aim>,
+    pub target: Option<Party>,
+    pub actor: Option<PersonId>,
+    pub other: Option<PersonId>,
+    pub strength: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Viewpoint<'a> {
+    pub mind: &'a Mind,
+    pub me: PersonId,
+    pub around: &'a Surroundings<'a>,
+    pub roles: Roles,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(scene: &'a Scene, report: &'a Report, faces: &'a [Face], world_facts: &'a [f64]) -> Self {
+        let (mut by_actor, mut by_target) = (report.events.clone(), report.events.clone());
+        by_actor.sort_by_key(|happening| happening.actor);
+        by_target.sort_by_key(|happening| happening.target);
+        let mut is_actor = vec![false; faces.len()];
+        by_actor.iter().filter_map(|happening| happening.actor).for_each(|actor| is_actor[actor.index()] = true);
+        Self { scene, report, faces, world_facts, by_actor, by_target, is_actor }
+    }
+
+    pub fn percept(&self, person: PersonId) -> &'a Percept {
+        &self.report.percepts[person.index()]
+    }
+
+    pub fn events_by(&self, actor: Option<PersonId>) -> &[Happening] {
+        if actor.is_some_and(|actor| !self.is_actor[actor.index()]) {
+            return &[];
+        }
+        run_of(&self.by_actor, actor, |happening| happening.actor)
+    }
+
+    pub fn events_at(&self, target: PersonId) -> &[Happening] {
+        run_of(&self.by_target, Some(target), |happening| happening.target)
+    }
+
+    fn groups(&self, person: PersonId) -> &'a [GroupId] {
+        self.scene.character(person).map_or(&[], |character| &character.groups)
+    }
+}
+
+fn run_of(sorted: &[Happening], wanted: Option<PersonId>, key: fn(&Happening) -> Option<PersonId>) -> &[Happening] {
+    &sorted[sorted.partition_point(|item| key(item) < wanted)..sorted.partition_point(|item| key(item) <= wanted)]
+}
+
+impl Roles {
+    pub fn pursuing(aim: Aim) -> Self {
+        Self { aim: Some(aim), target: aim.target, ..Self::default() }
+    }
+
+    pub fn witnessing(happening: &Happening) -> Self {
+        let target = happening.target.map(Party::Person);
+        Self { actor: happening.actor, target, strength: happening.strength, ..Self::default() }
+    }
+}
+
+impl Viewpoint<'_> {
+    fn in_role(&self, role: Role) -> Option<Party> {
+        match role {
+            Role::Me => Some(Party::Person(self.me)),
+            Role::Target => self.roles.target,
+            Role::Actor => self.roles.actor.map(Party::Person),
+            Role::Other => self.roles.other.map(Party::Person),
+            Role::User => Some(Party::Person(self.around.scene.user)),
+        }
+    }
+
+    pub fn person(&self, role: Role) -> Option<PersonId> {
+        self.in_role(role)?.person()
+    }
+
+    pub fn party(&self, toward: Toward) -> Option<Party> {
+        match toward {
+            Toward::Role(role) => self.in_role(role),
+            Toward::GroupOf(role) => self.groups_in(role).first().copied().map(Party::Group),
+            Toward::Group(group) => Some(Party::Group(group)),
+            Toward::Place(place) => Some(Party::Place(place)),
+        }
+    }
+
+    /// A group counts as a member of itself, so one resting value serves for it and for its people.
+    fn groups_in(&self, role: Role) -> &[GroupId] {
+        match (role, &self.roles.target) {
+            (Role::Target, Some(Party::Group(group))) => std::slice::from_ref(group),
+            _ => self.person(role).map_or(&[], |person| self.around.groups(person)),
+        }
+    }
+
+    pub fn resting_attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
+        let about = Self { roles: Roles { target: Some(toward), ..Roles::default() }, ..*self };
+        self.around.scene.program.attitudes[attitude.index()]
+            .rest
+            .value(&about)
+            .clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+    }
+
+    /// Toward a person, what was stirred toward their groups counts too.
+    pub fn attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
+        let groups = toward.person().map_or(&[][..], |person| self.around.groups(person));
+        let parties = [toward].into_iter().chain(groups.iter().copied().map(Party::Group));
+        let stirred: f64 = parties.filter_map(|party| self.mind.stirred.get(&(party, attitude))).sum();
+        (self.resting_attitude(attitude, toward) + stirred).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+    }
+
+    fn face(&self, role: Role) -> Option<&Face> {
+        self.person(role).map(|person| &self.around.faces[person.index()])
+    }
+
+    fn fact(&self, role: Role, id: FactId) -> Option<f64> {
+        match (self.around.scene.program.vocabulary.facts[id].scope, role) {
+            (FactScope::World, _) => Some(self.around.world_facts[id.index()]),
+            (FactScope::Character, Role::Me) => Some(self.mind.facts[id.index()]),
+            (FactScope::Character, _) => Some(self.face(role)?.facts[id.index()]),
+            (FactScope::Goal | FactScope::Pair, _) => {
+                let own = &self.mind.pursuit(self.roles.aim?)?.facts;
+                own.iter().find(|(fact, _)| *fact == id).map(|&(_, value)| value)
+            }
+        }
+    }
+
+    fn aspect(&self, role: Role, aspect: Aspect) -> f64 {
+        let own = self.around.percept(self.me);
+        f64::from(match (aspect, self.person(role)) {
+            (Aspect::Exists, _) => self.in_role(role).is_some(),
+            (Aspect::IsAlly, _) => self.groups_in(role).iter().any(|group| self.around.groups(self.me).contains(group)),
+            (_, None) => false,
+            (Aspect::Distance, Some(person)) => return own.position_m.distance(self.around.percept(person).position_m),
+            (Aspect::SeesMe, Some(person)) => self.around.percept(person).perceives(self.me, SenseId::VIEW),
+            (Aspect::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
+            (Aspect::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
+            (Aspect::IsUser, Some(person)) => person == self.around.scene.user,
+            (Aspect::IsMe, Some(person)) => person == self.me,
+            (Aspect::Busy, Some(person)) => self.around.faces[person.index()].is_busy,
+            (Aspect::Seated, Some(person)) => self.around.percept(person).is_seated,
+        })
+    }
+
+    fn gauge(&self, gauge: Gauge) -> f64 {
+        let tick = self.around.report.tick;
+        match gauge {
+            Gauge::Time => seconds(tick),
+            Gauge::Strength => self.roles.strength,
+            Gauge::PeopleNear => self.around.percept(self.me).perceived(SenseId::ATTENTION).count() as f64,
+            Gauge::PeopleInView => self.around.percept(self.me).perceived(SenseId::VIEW).count() as f64,
+            Gauge::GoalAge => {
+                let pursuit = self.roles.aim.or(self.mind.current).and_then(|aim| self.mind.pursuit(aim));
+                pursuit.map_or(0.0, |pursuit| seconds(tick.saturating_sub(pursuit.since)))
+            }
+        }
+    }
+}
+
+impl Scope for Viewpoint<'_> {
+    #[inline]
+    fn personality(&self) -> &Personality {
+        &self.mind.personality
+    }
+
+    fn value(&self, var: Var) -> f64 {
+        let vocabulary = &self.around.scene.program.vocabulary;
+        match var {
+            Var::Trait(Role::Me, id) => self.mind.personality.get(id),
+            Var::Trait(role, id) => self.face(role).map_or(vocabulary.traits[id], |face| face.personality.get(id)),
+            Var::Mood(Role::Me, id) => self.mind.moods[id.index()],
+            Var::Mood(role, id) => self.face(role).map_or(0.0, |face| face.moods[id.index()]),
+            Var::Attitude(id, toward) => self.party(toward).map_or(0.0, |party| self.attitude(id, party)),
+            Var::Fact(role, id) => self.fact(role, id).unwrap_or(vocabulary.facts[id].default),
+            Var::PairFact(id, toward) => {
+                let own = self.party(toward).and_then(|party| self.mind.pair_facts.get(&(party, id)));
+                own.copied().unwrap_or(vocabulary.facts[id].default)
+            }
+            Var::About(role, aspect) => self.aspect(role, aspect),
+            Var::Own(gauge) => self.gauge(gauge),
+            Var::Member(role, group) => f64::from(self.groups_in(role).contains(&group)),
+            Var::Inside(role, place) => {
+                f64::from(self.person(role).is_some_and(|person| self.around.percept(person).inside.contains(&place)))
+            }
+            Var::HasGoal(goal) => f64::from(self.mind.pursuits.iter().any(|pursuit| pursuit.aim.goal == goal)),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What a machine will do for one character, if facts and moods hold still.
+
+use std::collections::BTreeMap;
+
+use crate::chain::{Chain, Reach};
+use crate::ids::{Id, MachineId, StateId};
+use crate::machine::{Machine, State, Weighing};
+use crate::program::Assumed;
+use crate::random::Stream;
+
+/// A sampled run that has not stopped after this many transitions is counted as never stopping.
+const LONGEST_SAMPLE: usize = 100_000;
+
+/// Exact odds. Lists follow the machine's transitions or states.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    /// From its own state; missing where it is blocked.
+    pub chances: Vec<Option<f64>>,
+    /// In one run; infinite where it is used without end.
+    pub expected_uses: Vec<f64>,
+    /// Of ending in each state; 0 for a state that is no end.
+    pub ends: Vec<f64>,
+    /// Of stopping in a state that is no end.
+    pub stuck: f64,
+    pub forever: f64,
+    /// False where a tangle of states was too large to solve to full accuracy.
+    pub is_exact: bool,
+    chain: Chain,
+    start: u32,
+}
+
+impl Odds {
+    /// Gives nothing for a draft that has no start.
+    pub fn of(machine: MachineId, scope: &Assumed<'_>) -> Option<Self> {
+        Self::nested(machine, scope, &mut BTreeMap::new())
+    }
+
+    /// `inner` remembers the chances with which machines that are run by others get stuck, or go on forever.
+    fn nested(id: MachineId, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, [f64; 2]>) -> Option<Self> {
+        let machine = &scope.program.machines[id];
+        let start = machine.start?.0;
+        let chances = machine.chances(scope);
+        // Two further states take in what inner machines never give back.
+        let (stuck_inside, forever_inside) = (machine.states.len() as u32, machine.states.len() as u32 + 1);
+        let mut edges = vec![(forever_inside, forever_inside, 1.0)];
+        for (transition, chance) in machine.transitions.values().zip(&chances) {
+            let (from, chance) = (transition.from.0, chance.unwrap_or_default());
+            let [stuck, forever] = transition.inner.map_or([0.0; 2], |id| {
+                let lost = inner
+                    .get(&id)
+                    .copied()
+                    .or_else(|| Self::nested(id, scope, inner).map(|odds| [odds.stuck, odds.forever]));
+                *inner.entry(id).or_insert(lost.unwrap_or_default())
+            });
+            edges.push((from, transition.to.0, chance * (1.0 - stuck - forever).max(0.0)));
+            edges.extend(
+                [(from, stuck_inside, chance * stuck), (from, forever_inside, chance * forever)]
+                    .into_iter()
+                    .filter(|edge| edge.2 > 0.0),
+            );
+        }
+        let chain = Chain::new(machine.states.len() + 2, edges);
+        let solution = chain.solve(start);
+        let visits = |state: StateId| solution.visits[state.index()];
+        let uses = machine.transitions.values().zip(&chances).map(|(transition, chance)| match chance {
+            Some(chance) if *chance > 0.0 => visits(transition.from) * chance,
+            _ => 0.0,
+        });
+        let is_dead_end =
+            |state: &State| !state.is_end && state.exits.iter().all(|exit| chances[exit.index()].is_none());
+        let dead_ends = machine.states.iter().filter(|(.., state)| is_dead_end(state));
+        Some(Self {
+            expected_uses: uses.collect(),
+            ends: machine.states.iter().map(|(id, _, state)| if state.is_end { visits(id) } else { 0.0 }).collect(),
+            stuck: dead_ends.fold(visits(StateId(stuck_inside)), |sum, (id, ..)| sum + visits(id)),
+            forever: solution.forever,
+            is_exact: solution.converged,
+            chances,
+            chain,
+            start,
+        })
+    }
+
+    /// Transitions in one run; nothing where a run may never stop.
+    pub fn expected_steps(&self) -> Option<f64> {
+        (self.forever == 0.0).then(|| self.expected_uses.iter().fold(0.0, |sum, uses| sum + uses))
+    }
+
+    /// The chance of getting to any of the marked states, ever or within so many transitions. The start counts.
+    pub fn reach(&self, marked: &[bool], within: Option<u64>) -> Reach {
+        self.chain.reach_checked(self.start, &[marked, &[false; 2]].concat(), within)
+    }
+}
+
+/// Runs a machine once by drawing, and gives the end that it came to, if any.
+pub fn sample(machine: &Machine, scope: &Assumed<'_>, stream: &mut Stream) -> Option<StateId> {
+    let mut steps_left = LONGEST_SAMPLE;
+    sample_within(machine, scope, stream, &mut steps_left)
+}
+
+fn sample_within(
+    machine: &Machine,
+    scope: &Assumed<'_>,
+    stream: &mut Stream,
+    steps_left: &mut usize,
+) -> Option<StateId> {
+    let (mut state, mut weighing) = (machine.start?, Weighing::default());
+    while !machine.states[state].is_end {
+        *steps_left = steps_left.checked_sub(1)?;
+        let transition = &machine.transitions[machine.step(state, scope, stream.unit(), &mut weighing)?];
+        if let Some(inner) = transition.inner {
+            sample_within(&scope.program.machines[inner], scope, stream, steps_left)?;
+        }
+        state = transition.to;
+    }
+    Some(state)
+}

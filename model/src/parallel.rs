@@ -1,0 +1,13 @@
+use rayon::prelude::*;
+
+/// Below this many people, handing work to other threads costs more than it saves.
+const BATCH: usize = 128;
+
+/// Calls `work` on each index's pair. No pair can see another, so the result is the same on any number of threads.
+pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: impl Fn(usize, &mut A, &mut B) + Sync) {
+    if first.len() < 2 * BATCH {
+        first.iter_mut().zip(second).enumerate().for_each(|(index, (a, b))| work(index, a, b));
+    } else {
+        first.par_iter_mut().zip(second).enumerate().with_min_len(BATCH).for_each(|(index, (a, b))| work(index, a, b));
+    }
+}

@@ -1,0 +1,74 @@
+use super::Colour;
+use crate::expr::{Expr, Role, Toward};
+use crate::ids::{EventId, FactId, Name, PlaceId, TraitId};
+use crate::personality::Personality;
+
+#[derive(Clone, Debug, Default)]
+pub struct Behaviour {
+    pub steps: Vec<Step>,
+    pub is_interruptible: bool,
+    /// Each with the trait values that suit it best.
+    pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
+    pub colour: Option<Colour>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Wait(Duration),
+    Play(Duration),
+    GoTo { target: Toward, within_m: Option<Expr>, hurry: Expr },
+    GoAway { target: Toward, distance_m: Expr, hurry: Expr },
+    Wander { distance_m: Expr, hurry: Expr },
+    Face(Toward),
+    Say { lines: Vec<Line>, seconds: Option<Expr> },
+    Ask { line: Line, choices: Vec<(Name, FactChange)>, unanswered: FactChange, seconds: Expr },
+    Sit { on: PlaceId, duration: Duration },
+    Emit(Emit),
+    Change(FactChange),
+}
+
+#[derive(Clone, Debug)]
+pub struct Duration {
+    pub seconds: Expr,
+    pub up_to: Option<Expr>,
+}
+
+/// Something said, with gaps to fill.
+pub type Line = Vec<LinePart>;
+
+#[derive(Clone, Debug)]
+pub enum LinePart {
+    Text(String),
+    NameOf(Role),
+    Value(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Emit {
+    pub event: EventId,
+    pub target: Option<Role>,
+    pub strength: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct FactChange {
+    pub fact: FactId,
+    pub value: Expr,
+    /// Whether `value` is added, or replaces what was there.
+    pub adds: bool,
+    /// For a pair fact.
+    pub about: Option<Toward>,
+}
+
+impl Behaviour {
+    /// The animation at the least distance from `personality` over the traits that it names.
+    /// One that names none is the fallback, and ties go to the first.
+    pub fn animation_for(&self, personality: &Personality) -> Option<&Name> {
+        let squared_distance = |ideal: &[(TraitId, f64)]| match ideal {
+            [] => f64::INFINITY,
+            _ => ideal.iter().map(|&(id, value)| personality.get(id) - value).map(|gap| gap * gap).sum(),
+        };
+        let nearest = self.animations.iter().min_by(|a, b| squared_distance(&a.1).total_cmp(&squared_distance(&b.1)));
+        nearest.map(|(name, _)| name)
+    }
+}

@@ -1,0 +1,59 @@
+use std::sync::Arc;
+
+use super::{ActionRule, Rule};
+use crate::expr::Expr;
+use crate::ids::{BehaviourId, FactId, GoalId, GroupId, Name};
+use crate::machine::Choice;
+use crate::personality::Personality;
+
+/// Red, green and blue.
+pub type Colour = [u8; 3];
+
+/// A character, with all that it takes from those it is `like`.
+#[derive(Clone, Debug)]
+pub struct Character {
+    pub personality: Personality,
+    pub groups: Vec<GroupId>,
+    pub feeling_rules: Vec<Arc<Rule>>,
+    pub goal_rules: Vec<Arc<Rule>>,
+    pub action_rules: Vec<Arc<ActionRule>>,
+    pub standing_goals: Vec<GoalId>,
+    pub idle: Vec<Idle>,
+    /// Of two values for one fact, the later holds.
+    pub facts: Vec<(FactId, f64)>,
+    pub pace_m_per_s: Expr,
+    pub reluctance: Expr,
+    pub colour: Option<Colour>,
+    pub tint: Option<Colour>,
+    pub tint_amount: Expr,
+    pub opacity: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Idle {
+    pub name: Name,
+    pub behaviour: BehaviourId,
+    pub choice: Choice,
+}
+
+impl Character {
+    /// Someone with no rules, who walks at an ordinary pace.
+    pub fn plain(personality: Personality) -> Self {
+        Self {
+            personality,
+            groups: Vec::new(),
+            feeling_rules: Vec::new(),
+            goal_rules: Vec::new(),
+            action_rules: Vec::new(),
+            standing_goals: Vec::new(),
+            idle: Vec::new(),
+            facts: Vec::new(),
+            pace_m_per_s: Expr::constant(1.3),
+            reluctance: Expr::constant(1.0),
+            colour: None,
+            tint: None,
+            tint_amount: Expr::constant(0.0),
+            opacity: Expr::constant(1.0),
+        }
+    }
+}

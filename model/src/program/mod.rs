@@ -1,0 +1,89 @@
+//! A compiled project: immutable, with every name resolved to an index.
+
+mod assumed;
+mod behaviour;
+mod character;
+mod renames;
+mod rule;
+mod scenario;
+mod symbol;
+mod vocabulary;
+
+use std::sync::Arc;
+
+pub use assumed::Assumed;
+pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Step};
+pub use character::{Character, Colour, Idle};
+pub use renames::Renames;
+pub use rule::{ActionRule, Effect, Goal, Rule};
+pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
+pub use symbol::{Space, Symbol};
+pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
+
+use crate::expr::Expr;
+use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, MachineId, ScenarioId};
+use crate::machine::Machine;
+
+#[derive(Debug)]
+pub struct Program {
+    pub vocabulary: Vocabulary,
+    pub settings: Settings,
+    /// One for each of the vocabulary's moods, attitudes and senses, in their order.
+    pub moods: Vec<Feeling>,
+    pub attitudes: Vec<Feeling>,
+    pub senses: Vec<Sense>,
+    pub machines: Catalog<MachineId, Machine>,
+    pub behaviours: Catalog<BehaviourId, Behaviour>,
+    /// What a character does when no idle behaviour of its own is enabled.
+    pub fallback: BehaviourId,
+    pub goals: Catalog<GoalId, Goal>,
+    pub characters: Catalog<CharacterId, Character>,
+    pub casts: Catalog<CastId, Arc<Cast>>,
+    pub scenarios: Catalog<ScenarioId, Scenario>,
+    pub default_scenario: Option<ScenarioId>,
+}
+
+/// How a mood or an attitude reacts and settles.
+#[derive(Clone, Debug)]
+pub struct Feeling {
+    pub rest: Expr,
+    pub half_life_s: Expr,
+    pub gain: Expr,
+    pub threshold: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sense {
+    pub reach_m: Expr,
+    pub angle_deg: Expr,
+    pub through_walls: bool,
+}
+
+/// The model's constants, each an expression over traits.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub goal_limit: Expr,
+    pub novelty: Expr,
+    pub novelty_half_life_s: Expr,
+    pub persistence: Expr,
+    pub animation_speed: Expr,
+    pub personal_distance_m: Expr,
+}
+
+/// The built-in expression of each setting, and of the built-in senses.
+pub mod defaults {
+    pub const HALF_LIFE: &str = "30";
+    pub const GAIN: &str = "0.5 + neuroticism / 100";
+    pub const THRESHOLD: &str = "0.5 * stability / 100";
+    pub const GOAL_LIMIT: &str = "6 - 4 * conscientiousness / 100";
+    pub const NOVELTY: &str = "4 * carelessness / 100";
+    pub const NOVELTY_HALF_LIFE: &str = "3";
+    pub const PERSISTENCE: &str = "4 * conscientiousness / 100";
+    pub const ANIMATION_SPEED: &str = "0.75 + 0.5 * neuroticism / 100";
+    pub const PERSONAL_DISTANCE: &str = "2 - 1.4 * extraversion / 100";
+    pub const VIEW_REACH: &str = "25";
+    pub const VIEW_ANGLE: &str = "160";
+    pub const ATTENTION_REACH: &str = "2 + 8 * openness / 100";
+    pub const SENSE_REACH: &str = "10";
+    pub const SENSE_ANGLE: &str = "360";
+}

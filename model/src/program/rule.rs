@@ -1,0 +1,69 @@
+use super::{Emit, FactChange};
+use crate::expr::{Expr, Toward};
+use crate::ids::{AttitudeId, BehaviourId, EventId, GoalId, MachineId, MoodId, Name, RuleId, SenseId};
+use crate::time::Tick;
+
+/// A feeling rule or a goal rule.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub id: RuleId,
+    pub file: Name,
+    pub name: Name,
+    /// Every tick, if there is none.
+    pub on: Option<EventId>,
+    pub for_each: Option<SenseId>,
+    pub condition: Option<Expr>,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// `sign` is -1 where the rule names the opposite pole.
+    PushMood {
+        mood: MoodId,
+        by: Expr,
+        sign: f64,
+    },
+    PushAttitude {
+        attitude: AttitudeId,
+        by: Expr,
+        sign: f64,
+        toward: Toward,
+    },
+    Activate {
+        goal: GoalId,
+        target: Option<Toward>,
+    },
+    /// With no goal, all of them. With no target, whatever their target.
+    Keep {
+        goal: Option<GoalId>,
+        target: Option<Toward>,
+    },
+    Drop {
+        goal: Option<GoalId>,
+        target: Option<Toward>,
+    },
+    Emit(Emit),
+    Change(FactChange),
+}
+
+#[derive(Clone, Debug)]
+pub struct ActionRule {
+    pub file: Name,
+    pub name: Name,
+    pub goal: GoalId,
+    pub for_each: Option<SenseId>,
+    pub condition: Option<Expr>,
+    pub behaviour: BehaviourId,
+    pub achieves: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub machine: Option<MachineId>,
+    pub priority: Expr,
+    /// How long after it ends it may not be taken up again with the same target. `Tick::MAX` is never.
+    pub pause: Tick,
+    pub is_urgent: bool,
+    pub holds_while: Option<Expr>,
+}

@@ -1,0 +1,47 @@
+use crate::format::Kind;
+use crate::ids::Name;
+
+/// Something that can be named, referred to and renamed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub space: Space,
+    pub name: Name,
+}
+
+/// A set of names within which each is unique.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Asset(Kind),
+    /// Of the machine with this name.
+    State(Name),
+    Transition(Name),
+    /// A character or a crowd, placed in the scenario with this name.
+    Person(Name),
+    Pole,
+    Fact,
+    Group,
+    Sense,
+    Event,
+    Place,
+}
+
+impl Space {
+    pub fn of(self, name: &str) -> Symbol {
+        Symbol { space: self, name: name.into() }
+    }
+
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Asset(kind) => kind.word(),
+            Self::State(_) => "state",
+            Self::Transition(_) => "transition",
+            Self::Person(_) => "character",
+            Self::Pole => "pole",
+            Self::Fact => "fact",
+            Self::Group => "group",
+            Self::Sense => "sense",
+            Self::Event => "event",
+            Self::Place => "place",
+        }
+    }
+}

@@ -1,0 +1,198 @@
+use indexmap::IndexMap;
+
+use super::Colour;
+use crate::expr::{Aspect, Gauge, Role, Toward, Var, written};
+use crate::format::FactScope;
+use crate::ids::{AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, PlaceId, SenseId, TraitId};
+use crate::personality::{BIG_FIVE, DEFAULT_TRAIT, Personality, TRAIT_RANGE};
+
+pub const FEELING_RANGE: [f64; 2] = [-10.0, 10.0];
+
+const MOODS: [(&str, &str); 5] = [
+    ("joy", "distress"),
+    ("excitement", "fatigue"),
+    ("calm", "nervousness"),
+    ("confidence", "fear"),
+    ("satisfaction", "disappointment"),
+];
+const ATTITUDES: [(&str, &str); 3] = [("liking", "dislike"), ("trust", "distrust"), ("admiration", "reproach")];
+
+/// The words that a project's expressions and rules can use.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    /// Each with its default value.
+    pub traits: Catalog<TraitId, f64>,
+    pub moods: Catalog<MoodId, ()>,
+    pub attitudes: Catalog<AttitudeId, ()>,
+    pub facts: Catalog<FactId, Fact>,
+    pub groups: Catalog<GroupId, Option<Colour>>,
+    /// Each with its events: someone entered, and someone left.
+    pub senses: Catalog<SenseId, [EventId; 2]>,
+    pub events: Catalog<EventId, ()>,
+    /// The names and tags of zones and objects, in every scenario.
+    pub places: Catalog<PlaceId, ()>,
+    pub goals: Catalog<GoalId, ()>,
+    /// By lower-case name.
+    poles: IndexMap<String, Pole>,
+}
+
+/// One end of a dimension.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pole {
+    pub name: Name,
+    pub dimension: Dimension,
+    pub is_opposite: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dimension {
+    Trait(TraitId),
+    Mood(MoodId),
+    Attitude(AttitudeId),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fact {
+    pub scope: FactScope,
+    pub default: f64,
+    pub range: Option<[f64; 2]>,
+    /// Declared with true or false, so shown as a switch.
+    pub is_truth: bool,
+}
+
+impl SenseId {
+    pub const VIEW: Self = Self(0);
+    pub const ATTENTION: Self = Self(1);
+}
+
+impl EventId {
+    pub const TOUCHED: Self = Self(0);
+    pub const FAILED: Self = Self(1);
+}
+
+impl Vocabulary {
+    pub fn built_in() -> Self {
+        let mut vocabulary = Self::default();
+        for (name, opposite) in BIG_FIVE {
+            let id = vocabulary.traits.insert(name, DEFAULT_TRAIT);
+            vocabulary.add_poles(Dimension::Trait(id), name, Some(opposite));
+        }
+        for (name, opposite) in MOODS {
+            let id = vocabulary.moods.insert(name, ());
+            vocabulary.add_poles(Dimension::Mood(id), name, Some(opposite));
+        }
+        for (name, opposite) in ATTITUDES {
+            let id = vocabulary.attitudes.insert(name, ());
+            vocabulary.add_poles(Dimension::Attitude(id), name, Some(opposite));
+        }
+        vocabulary.events = [("touched", ()), ("failed", ())].into_iter().collect();
+        vocabulary.add_sense("view");
+        vocabulary.add_sense("attention");
+        vocabulary
+    }
+
+    pub fn add_poles(&mut self, dimension: Dimension, name: &str, opposite: Option<&str>) {
+        for (name, is_opposite) in [(name, false)].into_iter().chain(opposite.map(|name| (name, true))) {
+            self.poles.insert(name.to_lowercase(), Pole { name: name.into(), dimension, is_opposite });
+        }
+    }
+
+    pub fn add_sense(&mut self, name: &str) {
+        let events = ["entered", "left"].map(|change| self.events.insert(format!("{change}_{name}"), ()));
+        self.senses.insert(name, events);
+    }
+
+    /// Finds a pole in any letter case.
+    pub fn pole(&self, name: &str) -> Option<&Pole> {
+        self.poles.get(name).or_else(|| self.poles.get(&name.to_lowercase().replace("extroversion", "extraversion")))
+    }
+
+    pub fn poles(&self) -> impl Iterator<Item = &Pole> + Clone {
+        self.poles.values()
+    }
+
+    /// The trait that a pole belongs to, and that trait's value when the pole has `value`.
+    pub fn trait_value(&self, pole: &str, value: f64) -> Option<(TraitId, f64)> {
+        let pole = self.pole(pole)?;
+        let Dimension::Trait(id) = pole.dimension else { return None };
+        Some((id, pole.oriented(value)))
+    }
+
+    pub fn default_personality(&self) -> Personality {
+        Personality::new(self.traits.values().copied())
+    }
+
+    /// A variable as a machine's author would write it. It names the same thing in any version of the project.
+    pub fn spell(&self, var: Var) -> String {
+        let owned = |role: Role, name: &str| match role {
+            Role::Me => written(name).into_owned(),
+            _ => format!("{}.{}", role.word(), written(name)),
+        };
+        let about = |name: &str, toward: Toward| match toward {
+            Toward::Role(Role::Target) => written(name).into_owned(),
+            Toward::Role(role) => format!("{}({})", written(name), role.word()),
+            Toward::GroupOf(role) => format!("{}({}_group)", written(name), role.word()),
+            Toward::Group(id) => format!("{}({})", written(name), written(self.groups.name(id))),
+            Toward::Place(id) => format!("{}({})", written(name), written(self.places.name(id))),
+        };
+        match var {
+            Var::Trait(role, id) => owned(role, self.traits.name(id)),
+            Var::Mood(role, id) => owned(role, self.moods.name(id)),
+            Var::Fact(role, id) => owned(role, self.facts.name(id)),
+            Var::Attitude(id, toward) => about(self.attitudes.name(id), toward),
+            Var::PairFact(id, toward) => about(self.facts.name(id), toward),
+            Var::About(role, aspect) => owned(role, Aspect::ALL[aspect as usize].1).replace('.', "_"),
+            Var::Own(gauge) => Gauge::ALL[gauge as usize].1.to_owned(),
+            Var::Member(role, id) => format!("member({}, {})", role.word(), written(self.groups.name(id))),
+            Var::Inside(role, id) => format!("inside({}, {})", role.word(), written(self.places.name(id))),
+            Var::HasGoal(id) => format!("has_goal({})", written(self.goals.name(id))),
+        }
+    }
+
+    /// The values that a variable can have, where they are bounded.
+    pub fn range(&self, var: Var) -> Option<[f64; 2]> {
+        match var {
+            Var::Trait(..) => Some(TRAIT_RANGE),
+            Var::Mood(..) | Var::Attitude(..) => Some(FEELING_RANGE),
+            Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].range,
+            _ => self.is_truth(var).then_some([0.0, 1.0]),
+        }
+    }
+
+    /// Whether a variable is only ever true or false.
+    pub fn is_truth(&self, var: Var) -> bool {
+        match var {
+            Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
+            Var::About(_, aspect) => aspect != Aspect::Distance,
+            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => true,
+            Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) => false,
+        }
+    }
+}
+
+impl Pole {
+    pub fn range(&self) -> [f64; 2] {
+        if matches!(self.dimension, Dimension::Trait(_)) { TRAIT_RANGE } else { FEELING_RANGE }
+    }
+
+    /// Turns a value of this pole into its dimension's, or back.
+    pub fn oriented(&self, value: f64) -> f64 {
+        let [low, high] = self.range();
+        if self.is_opposite { low + high - value } else { value }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        match self.dimension {
+            Dimension::Trait(id) => id.index() < BIG_FIVE.len(),
+            Dimension::Mood(id) => id.index() < MOODS.len(),
+            Dimension::Attitude(id) => id.index() < ATTITUDES.len(),
+        }
+    }
+}
+
+impl Fact {
+    pub fn clamped(&self, value: f64) -> f64 {
+        let [low, high] = self.range.unwrap_or([f64::MIN, f64::MAX]);
+        if value.is_nan() { self.default } else { value.clamp(low, high) }
+    }
+}

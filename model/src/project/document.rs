@@ -1,0 +1,164 @@
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::Encoding;
+use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::format::{Asset, FORMAT, Kind};
+use crate::ids::Name;
+use crate::json::{self, Content, Edit, Node};
+
+/// One file. It is its text: the tree and the typed content are derived, and may be missing where the text is broken.
+#[derive(Debug)]
+pub struct Document {
+    path: PathBuf,
+    kind: Kind,
+    name: Name,
+    text: Arc<str>,
+    encoding: Encoding,
+    root: Option<Node>,
+    asset: Option<Asset>,
+    problems: Vec<Problem>,
+    is_locked: bool,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Document {
+    /// Gives nothing where `path` is not named like an asset.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Option<Self> {
+        match Encoding::decode(bytes) {
+            Some((text, encoding)) => Self::from_text(path, text.into(), encoding),
+            None => Self::unreadable(path, "The file's text is damaged", "Save it again as UTF-8, or restore a copy."),
+        }
+    }
+
+    pub fn from_text(path: &Path, text: Arc<str>, encoding: Encoding) -> Option<Self> {
+        Some(Self { text, encoding, ..Self::blank(path)? }.parsed())
+    }
+
+    /// Stands for a file whose text cannot be had, and which must therefore never be written.
+    pub fn unreadable(path: &Path, cause: &str, way_out: &str) -> Option<Self> {
+        let problems = vec![Problem::error(Span::default(), cause, way_out)];
+        Some(Self { problems, is_locked: true, ..Self::blank(path)? })
+    }
+
+    fn blank(path: &Path) -> Option<Self> {
+        let (kind, name) = Kind::of_file(path.file_name()?.to_str()?)?;
+        Some(Self::named(path, kind, name))
+    }
+
+    /// Stands in for `mien.json` where files stand alone.
+    pub fn empty_manifest() -> Self {
+        Self::named(Path::new(&Kind::Manifest.file_name("")), Kind::Manifest, Kind::Manifest.word())
+    }
+
+    fn named(path: &Path, kind: Kind, name: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            kind,
+            name: name.into(),
+            text: "".into(),
+            encoding: Encoding::default(),
+            root: None,
+            asset: None,
+            problems: Vec::new(),
+            is_locked: false,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    fn parsed(mut self) -> Self {
+        if self.encoding.is_guessed() {
+            let first_accent = self.text.find(|c: char| !c.is_ascii()).unwrap_or_default();
+            let cause = "The file is not Unicode, and was read as Windows-1252";
+            self.problems.push(Problem::warning(Span::new(first_accent..first_accent), cause, "Save it as UTF-8."));
+        }
+        let Some(root) = json::parse(&self.text, &mut self.problems) else { return self };
+        if self.check_format(&root) {
+            self.asset = Some(self.kind.decode(&root, &mut self.problems));
+            self.root = Some(root);
+        }
+        self
+    }
+
+    /// Whether this build can read the rest.
+    fn check_format(&mut self, root: &Node) -> bool {
+        let opening = Span { end: root.span.start + 1, ..root.span };
+        let write_it = format!("Write \"format\": {FORMAT} as the file's first key.");
+        if !matches!(root.content, Content::Object(_)) {
+            self.problems.push(Problem::error(opening, "The file is not a JSON object", "Put its content in { }."));
+            return false;
+        }
+        match root.get("format").map(|format| (&format.content, format.span)) {
+            Some((Content::Number(format), _)) if *format == f64::from(FORMAT) => {}
+            Some((Content::Number(format), span)) if *format > f64::from(FORMAT) => {
+                let cause = format!("The file has format {format}, and this version of Mien reads format {FORMAT}");
+                self.problems.push(Problem::error(
+                    span,
+                    cause,
+                    "Open it with a newer Mien. This one leaves it as it is.",
+                ));
+                self.is_locked = true;
+            }
+            Some((_, span)) => self.problems.push(Problem::error(span, "This is not a known format", write_it)),
+            None => self.problems.push(Problem::error(opening, "The file does not say its \"format\"", write_it)),
+        }
+        !self.is_locked
+    }
+
+    /// The text after `edits`, or nothing while the text is too broken to edit.
+    pub fn edited(&self, edits: &[Edit]) -> Option<String> {
+        Some(json::apply(&self.text, self.root.as_ref()?, edits))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub fn text(&self) -> &Arc<str> {
+        &self.text
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    pub fn root(&self) -> Option<&Node> {
+        self.root.as_ref()
+    }
+
+    pub fn asset(&self) -> Option<&Asset> {
+        self.asset.as_ref()
+    }
+
+    /// What is wrong with this file alone. Compiling finds the rest.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// Whether writing this file could destroy something that this build cannot read.
+    pub fn is_locked(&self) -> bool {
+        self.is_locked
+    }
+
+    pub fn locate(&self, problem: Problem) -> Diagnostic {
+        let line_starts = self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line =
+                |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
+        });
+        Diagnostic::locate(problem, self.path.clone(), &self.text, line_starts)
+    }
+}

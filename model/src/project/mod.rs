@@ -1,0 +1,66 @@
+//! A project's files as text: reading them, holding them broken or whole, and writing them safely.
+
+mod disk;
+mod document;
+mod encoding;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use disk::{Location, OpenError, read_limited, write_atomically};
+pub use document::Document;
+pub use encoding::Encoding;
+
+use crate::format::Kind;
+
+/// Documents by their path from the project's folder. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    documents: BTreeMap<PathBuf, Arc<Document>>,
+}
+
+impl Project {
+    /// A project that is not on disk. Files that are not assets are left out.
+    pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        files.into_iter().filter_map(|(path, text)| Document::from_bytes(Path::new(path), text.as_bytes())).collect()
+    }
+
+    pub fn insert(&mut self, document: impl Into<Arc<Document>>) {
+        let document = document.into();
+        self.documents.insert(document.path().to_owned(), document);
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.documents.remove(path);
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Arc<Document>> {
+        self.documents.get(path)
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.documents.values()
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arc<Document>> {
+        self.documents().filter(move |document| document.kind() == kind)
+    }
+
+    pub fn find(&self, kind: Kind, name: &str) -> Option<&Arc<Document>> {
+        self.of_kind(kind).find(|document| &**document.name() == name)
+    }
+
+    /// `mien.json`. Files that stand alone have none, and may name things that do not exist.
+    pub fn manifest(&self) -> Option<&Arc<Document>> {
+        self.of_kind(Kind::Manifest).next()
+    }
+}
+
+impl FromIterator<Document> for Project {
+    fn from_iter<I: IntoIterator<Item = Document>>(documents: I) -> Self {
+        let mut project = Self::default();
+        documents.into_iter().for_each(|document| project.insert(document));
+        project
+    }
+}

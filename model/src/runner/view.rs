@@ -1,0 +1,74 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{Lane, MoodHistory, Tally};
+use crate::ids::{Name, PersonId};
+use crate::mind::{AttitudeInsight, Insight, Looks};
+use crate::program::Program;
+use crate::scene::{Scene, Setup};
+use crate::time::Tick;
+use crate::trace::Decision;
+use crate::world::{Body, Question};
+
+/// One moment of a run: all that a panel may read. Its ids belong to its own scene.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub scene: Arc<Scene>,
+    pub setup: Setup,
+    pub tick: Tick,
+    pub is_playing: bool,
+    pub speed: f64,
+    /// One for each person.
+    pub figures: Vec<Figure>,
+    pub lanes: Vec<Arc<Lane>>,
+    /// One for each machine.
+    pub tallies: Vec<Arc<Tally>>,
+    /// Who feels what about whom.
+    pub attitudes: Vec<(PersonId, AttitudeInsight)>,
+    /// These three are of the character in focus.
+    pub insight: Option<Insight>,
+    pub moods: Arc<MoodHistory>,
+    pub decision: Option<Arc<LastDecision>>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub position_m: DVec2,
+    pub facing: DVec2,
+    pub is_seated: bool,
+    pub speech: Option<Name>,
+    pub question: Option<Arc<Question>>,
+    pub attending: Option<PersonId>,
+    pub looks: Looks,
+}
+
+#[derive(Clone, Debug)]
+pub struct LastDecision {
+    pub tick: Tick,
+    /// The program that it was made under, to which its ids belong.
+    pub program: Arc<Program>,
+    pub decision: Decision,
+}
+
+/// Something that a reload did to the run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub tick: Tick,
+    pub text: String,
+}
+
+impl Figure {
+    pub(super) fn new(body: &Body, looks: Looks) -> Self {
+        Self {
+            position_m: body.position_m,
+            facing: body.facing,
+            is_seated: body.is_seated,
+            speech: body.speech.clone(),
+            question: body.question.clone(),
+            attending: body.attending(),
+            looks,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use super::{Growth, Person, Start};
+use crate::ids::{Catalog, PersonId};
+use crate::machine::Weighing;
+use crate::program::{Cast, Crowd, Program, Scenario};
+use crate::random::Stream;
+
+/// Each crowd's size: its own, or its share of `total`.
+pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
+    let own = scenario.crowds.iter().map(|crowd| crowd.count);
+    let Some(total) = total else { return own.collect() };
+    let shares: Vec<u64> = own.map(|count| count.max(1) as u64).collect();
+    // Going by name keeps the rounding the same in any file order.
+    let mut by_name: Vec<_> = (0..shares.len()).collect();
+    by_name.sort_by_key(|&index| &scenario.crowds[index].name);
+    let (mut counts, mut people_left, mut shares_left) =
+        (vec![0; shares.len()], total as u64, shares.iter().sum::<u64>());
+    for index in by_name {
+        let count = people_left * shares[index] / shares_left;
+        (counts[index], people_left, shares_left) = (count as usize, people_left - count, shares_left - shares[index]);
+    }
+    counts
+}
+
+pub(super) struct Draft<'a> {
+    pub program: &'a Program,
+    pub seed: u64,
+    pub growth: Growth,
+    pub cast: Option<&'a Cast>,
+}
+
+impl Draft<'_> {
+    pub fn add_members(&self, crowds: &[Crowd], counts: &[usize], people: &mut Catalog<PersonId, Person>) {
+        let mut crowds: Vec<_> = crowds.iter().zip(counts).collect();
+        crowds.sort_by_key(|(crowd, _)| &crowd.name);
+        let mut earlier = 0;
+        let mut repeats = std::collections::BTreeMap::<String, usize>::new();
+        for (crowd, &count) in crowds {
+            let mut types = Weighing::default();
+            types.fill(crowd.types.iter().map(|&(_, share)| Some(share)));
+            let own_cast = crowd.cast.map(|id| (&*self.program.casts[id], 0));
+            let cast = self.cast.map(|cast| (cast, earlier)).or(own_cast).filter(|(cast, _)| !cast.people.is_empty());
+            for member in 0..count {
+                let cast_as = cast.map(|(cast, first)| &cast.people[(first + member) % cast.people.len()]);
+                let wanted =
+                    cast_as.map_or_else(|| format!("{} {}", crowd.name, member + 1), |(name, _)| name.to_string());
+                let mut name = wanted.clone();
+                while people.id(&name).is_some() {
+                    let repeat = repeats.entry(wanted.clone()).or_insert(1);
+                    *repeat += 1;
+                    name = format!("{wanted} ({repeat})");
+                }
+                let Some(drawn) = types.draw(Stream::new(self.seed, &[&name, "type"]).unit()) else { break };
+                let character = crowd.types[drawn].0;
+                let spread = |&(id, mean, deviation)| {
+                    let label = [&name, "trait", &**self.program.vocabulary.traits.name(id)];
+                    (id, Stream::new(self.seed, &label).normal(mean, deviation))
+                };
+                let personality =
+                    self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
+                let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
+                let area = crowd.area.map_or(self.growth.tile(member), |area| self.growth.shape(area, member));
+                people.insert(
+                    name,
+                    Person { character: Some(character), personality, start: Start::Within(area), is_placed: false },
+                );
+            }
+            earlier += count;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use super::Scene;
+use crate::exchange::Party;
+use crate::format::Kind;
+use crate::ids::{
+    AttitudeId, BehaviourId, Catalog, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId, PersonId, PlaceId,
+    SenseId, StateId, TraitId, TransitionId,
+};
+use crate::program::{Renames, Space};
+
+/// What each id of one scene is in the next. All running state crosses a reload through this.
+pub struct Migration<'a> {
+    pub old: &'a Scene,
+    pub new: &'a Scene,
+    pub people: Remap<PersonId>,
+    pub traits: Remap<TraitId>,
+    pub moods: Remap<MoodId>,
+    pub attitudes: Remap<AttitudeId>,
+    pub facts: Remap<FactId>,
+    pub groups: Remap<GroupId>,
+    pub places: Remap<PlaceId>,
+    pub senses: Remap<SenseId>,
+    pub events: Remap<EventId>,
+    pub goals: Remap<GoalId>,
+    pub behaviours: Remap<BehaviourId>,
+    pub machines: Remap<MachineId>,
+    /// For each old machine.
+    parts: Vec<(Remap<StateId>, Remap<TransitionId>)>,
+}
+
+#[derive(Default)]
+pub struct Remap<I>(Vec<Option<I>>);
+
+impl<I: Id> Remap<I> {
+    fn between<T>(renames: &Renames, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Self {
+        Self(renames.map(space, old, new))
+    }
+
+    /// Nothing, where it was deleted.
+    pub fn get(&self, old: I) -> Option<I> {
+        *self.0.get(old.index())?
+    }
+
+    /// Moves values that are listed by old id into `fresh`, which is listed by new id.
+    pub fn carry<T>(&self, values: impl IntoIterator<Item = T>, fresh: &mut [T]) {
+        for (new, value) in self.0.iter().zip(values).filter_map(|(new, value)| Some(((*new)?, value))) {
+            fresh[new.index()] = value;
+        }
+    }
+
+    /// Each id that lives on: the old, then the new.
+    pub fn pairs(&self) -> impl Iterator<Item = (I, I)> {
+        self.0.iter().enumerate().filter_map(|(old, new)| Some((I::new(old), (*new)?)))
+    }
+}
+
+impl<'a> Migration<'a> {
+    pub fn new(old: &'a Scene, new: &'a Scene, renames: &Renames) -> Self {
+        let (before, after) = (&old.program, &new.program);
+        let (old_words, new_words) = (&before.vocabulary, &after.vocabulary);
+        let machines = Remap::between(renames, &Space::Asset(Kind::Machine), &before.machines, &after.machines);
+        let parts = before.machines.iter().map(|(id, name, machine)| {
+            let Some(next) = machines.get(id).map(|id| &after.machines[id]) else { return Default::default() };
+            (
+                Remap::between(renames, &Space::State(name.clone()), &machine.states, &next.states),
+                Remap::between(renames, &Space::Transition(name.clone()), &machine.transitions, &next.transitions),
+            )
+        });
+        let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
+        Self {
+            old,
+            new,
+            parts: parts.collect(),
+            people: Remap::between(renames, &people, &old.people, &new.people),
+            traits: Remap::between(renames, &Space::Pole, &old_words.traits, &new_words.traits),
+            moods: Remap::between(renames, &Space::Pole, &old_words.moods, &new_words.moods),
+            attitudes: Remap::between(renames, &Space::Pole, &old_words.attitudes, &new_words.attitudes),
+            facts: Remap::between(renames, &Space::Fact, &old_words.facts, &new_words.facts),
+            groups: Remap::between(renames, &Space::Group, &old_words.groups, &new_words.groups),
+            places: Remap::between(renames, &Space::Place, &old_words.places, &new_words.places),
+            senses: Remap::between(renames, &Space::Sense, &old_words.senses, &new_words.senses),
+            events: Remap::between(renames, &Space::Event, &old_words.events, &new_words.events),
+            goals: Remap::between(renames, &Space::Asset(Kind::Goal), &before.goals, &after.goals),
+            behaviours: Remap::between(renames, &Space::Asset(Kind::Behaviour), &before.behaviours, &after.behaviours),
+            machines,
+        }
+    }
+
+    pub fn states(&self, old_machine: MachineId) -> &Remap<StateId> {
+        &self.parts[old_machine.index()].0
+    }
+
+    pub fn transitions(&self, old_machine: MachineId) -> &Remap<TransitionId> {
+        &self.parts[old_machine.index()].1
+    }
+
+    pub fn party(&self, old: Party) -> Option<Party> {
+        match old {
+            Party::Person(id) => self.people.get(id).map(Party::Person),
+            Party::Group(id) => self.groups.get(id).map(Party::Group),
+            Party::Place(id) => self.places.get(id).map(Party::Place),
+        }
+    }
+
+    /// The outer `None` is a target that was deleted; the inner one is no target at all.
+    pub fn target(&self, old: Option<Party>) -> Option<Option<Party>> {
+        old.map_or(Some(None), |party| self.party(party).map(Some))
+    }
+}

@@ -1,0 +1,152 @@
+//! A scenario made ready to run: its crowds drawn, and its ground grown to hold them.
+
+mod crowd;
+mod growth;
+mod migration;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+pub use growth::Growth;
+pub use migration::{Migration, Remap};
+
+use crate::diagnostic::{quoted, suggest};
+use crate::exchange::Party;
+use crate::geometry::Shape;
+use crate::ids::{Catalog, CharacterId, Name, PersonId};
+use crate::limits;
+use crate::personality::Personality;
+use crate::program::{Area, Cast, Character, Program, Scenario};
+
+/// Without `room_for`, the ground grows once each person has less than this.
+const LEAST_ROOM_M2: f64 = 4.0;
+
+/// What a run asks for, beyond the project's files.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub scenario: Option<Name>,
+    pub seed: Option<u64>,
+    /// How many people all the crowds have together.
+    pub crowd: Option<usize>,
+    /// Takes the place of every crowd's own people.
+    pub cast: Option<Arc<Cast>>,
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    pub program: Arc<Program>,
+    /// Missing where the project has no scenario, and the user is alone.
+    pub scenario_name: Option<Name>,
+    pub scenario: Scenario,
+    pub seed: u64,
+    pub growth: Growth,
+    pub size_m: DVec2,
+    pub areas: Vec<Area>,
+    /// Sorted by name, so that the order of the files has no effect on a run.
+    pub people: Catalog<PersonId, Person>,
+    pub user: PersonId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Person {
+    /// Missing for the user.
+    pub character: Option<CharacterId>,
+    pub personality: Personality,
+    pub start: Start,
+    /// Placed by name, and not one of a crowd.
+    pub is_placed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    At { position_m: DVec2, facing_rad: f64 },
+    Within(Shape),
+}
+
+impl Setup {
+    /// Says why `program` cannot run as asked, and what to do.
+    pub fn check(&self, program: &Program) -> Result<(), String> {
+        let (name, scenario) = match (&self.scenario, program.default_scenario) {
+            (Some(name), _) => (
+                name,
+                program.scenarios.get(name).ok_or_else(|| {
+                    let way_out =
+                        suggest(name, program.scenarios.names(), "leave out the scenario, to run the default one.");
+                    format!("Unknown scenario {}. {way_out}", quoted(name))
+                })?,
+            ),
+            (None, Some(id)) => (program.scenarios.name(id), &program.scenarios[id]),
+            (None, None) => return Err("There is no scenario to run. Add a NAME.scenario.json file.".to_owned()),
+        };
+        match self.crowd_size() {
+            Some(1..) if scenario.crowds.is_empty() => {
+                Err(format!("The scenario {} has no crowd to fill. Add one under \"crowds\".", quoted(name)))
+            }
+            Some(size) if size.saturating_add(scenario.placements.len()) > limits::CHARACTERS => Err(format!(
+                "A crowd of {size} and {} placed characters are over the limit of {} characters. Ask for a smaller crowd.",
+                scenario.placements.len(),
+                limits::CHARACTERS
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn crowd_size(&self) -> Option<usize> {
+        self.crowd.or(self.cast.as_ref().map(|cast| cast.people.len()))
+    }
+}
+
+impl Scene {
+    /// Where `setup` asks for what is not there, this makes the nearest scene that it can.
+    pub fn new(program: Arc<Program>, setup: &Setup) -> Self {
+        let id = setup.scenario.as_ref().and_then(|name| program.scenarios.id(name)).or(program.default_scenario);
+        let scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
+        let seed = setup.seed.unwrap_or(scenario.seed);
+        let counts = crowd::counts(&scenario, setup.crowd_size().map(|size| size.min(limits::CHARACTERS)));
+        let authored: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
+        let most = (scenario.size_m.element_product() / LEAST_ROOM_M2) as usize;
+        let room = scenario.room_for.unwrap_or(if authored > 0 { authored.min(most) } else { most });
+        let growth = Growth::new(scenario.size_m, counts.iter().sum::<usize>() as f64 / room.max(1) as f64);
+
+        let mut people = Catalog::<PersonId, Person>::default();
+        let at = |position_m, facing_rad| Start::At { position_m: growth.point(position_m), facing_rad };
+        let (personality, start) =
+            (program.vocabulary.default_personality(), at(scenario.user_at_m, scenario.user_facing_rad));
+        people.insert(Scenario::USER, Person { character: None, personality, start, is_placed: true });
+        for placed in &scenario.placements {
+            let start =
+                placed.at_m.map_or(Start::Within(growth.tile(0)), |position_m| at(position_m, placed.facing_rad));
+            let personality = program.characters[placed.character].personality.clone();
+            people.insert(
+                placed.name.clone(),
+                Person { character: Some(placed.character), personality, start, is_placed: true },
+            );
+        }
+        let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref() };
+        draft.add_members(&scenario.crowds, &counts, &mut people);
+        people.sort_by_name();
+        Self {
+            scenario_name: id.map(|id| program.scenarios.name(id).clone()),
+            user: people.id(Scenario::USER).unwrap_or_default(),
+            size_m: growth.size_m(),
+            areas: growth.areas(&scenario.areas),
+            program,
+            scenario,
+            seed,
+            growth,
+            people,
+        }
+    }
+
+    pub fn name_of(&self, party: Party) -> &Name {
+        match party {
+            Party::Person(id) => self.people.name(id),
+            Party::Group(id) => self.program.vocabulary.groups.name(id),
+            Party::Place(id) => self.program.vocabulary.places.name(id),
+        }
+    }
+
+    pub fn character(&self, person: PersonId) -> Option<&Character> {
+        self.people[person].character.map(|id| &self.program.characters[id])
+    }
+}

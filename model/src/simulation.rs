@@ -1,0 +1,125 @@
+//! The minds and the built-in world, run together.
+
+use std::sync::Arc;
+
+use crate::exchange::{Report, Stimulus};
+use crate::format::Kind;
+use crate::ids::PersonId;
+use crate::mind::{Insight, Minds};
+use crate::program::{Program, Renames, Space};
+use crate::scene::{Migration, Scene, Setup};
+use crate::time::Tick;
+use crate::trace::Record;
+use crate::world::World;
+
+/// The same program, setup and inputs always give the same run.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    setup: Setup,
+    scene: Arc<Scene>,
+    minds: Minds,
+    world: World,
+    /// The next to run.
+    tick: Tick,
+    report: Report,
+    /// Applied since the last tick, and so stamped with the next.
+    stimuli: Vec<Stimulus>,
+    has_reloaded: bool,
+    records: Vec<Record>,
+}
+
+/// Anything from outside.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Stimulus(Stimulus),
+    Reload { program: Arc<Program>, renames: Renames },
+}
+
+impl Simulation {
+    pub fn new(program: Arc<Program>, setup: Setup) -> Self {
+        let scene = Arc::new(Scene::new(program, &setup));
+        let mut simulation = Self {
+            minds: Minds::new(scene.clone()),
+            world: World::new(scene.clone()),
+            tick: 0,
+            report: Report::default(),
+            stimuli: Vec::new(),
+            has_reloaded: false,
+            records: Vec::new(),
+            setup,
+            scene,
+        };
+        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
+        simulation
+    }
+
+    /// Takes effect at once, which is the same as at the start of the next tick. Gives that tick, the input's stamp.
+    pub fn apply(&mut self, input: &Input) -> Tick {
+        match input {
+            Input::Stimulus(stimulus) => {
+                self.world.apply(stimulus);
+                self.minds.apply(stimulus);
+                self.stimuli.push(stimulus.clone());
+            }
+            Input::Reload { program, renames } => self.reload(program.clone(), renames),
+        }
+        // So that a paused run shows the change too.
+        self.world.observe(self.minds.intents(), &mut self.report);
+        self.tick
+    }
+
+    fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
+        if let Some(name) = &mut self.setup.scenario {
+            *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
+        }
+        let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
+        let migration = Migration::new(&old, &self.scene, renames);
+        self.minds.migrate(self.scene.clone(), &migration);
+        self.world.migrate(self.scene.clone(), &migration);
+        self.report.events.clear();
+        self.has_reloaded = true;
+    }
+
+    /// Runs one tick, and gives what happened in it.
+    pub fn step(&mut self) -> &[Record] {
+        self.records.clear();
+        self.records.extend(std::mem::take(&mut self.has_reloaded).then_some(Record::Reload));
+        self.report.tick = self.tick;
+        self.report.stimuli = std::mem::take(&mut self.stimuli);
+        self.world.report(self.minds.intents(), &mut self.report);
+        self.minds.step(&self.report, &mut self.records);
+        self.world.advance(self.tick, self.minds.intents());
+        self.tick += 1;
+        &self.records
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn minds(&self) -> &Minds {
+        &self.minds
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What the world told the minds in the last tick.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn insight(&self, person: PersonId) -> Insight {
+        self.minds.insight(person, &self.report)
+    }
+}

@@ -1,0 +1,21 @@
+//! Simulated time.
+
+/// A count of simulation steps.
+pub type Tick = u64;
+
+pub const TICKS_PER_SECOND: u64 = 30;
+pub const TICK_S: f64 = 1.0 / TICKS_PER_SECOND as f64;
+
+/// The nearest whole number of ticks; 0 for a negative time.
+pub fn ticks(seconds: f64) -> Tick {
+    (seconds * TICKS_PER_SECOND as f64).round() as Tick
+}
+
+pub fn seconds(ticks: Tick) -> f64 {
+    ticks as f64 / TICKS_PER_SECOND as f64
+}
+
+/// The share of something that is left after `elapsed_s`, if it halves every `half_life_s`.
+pub fn decay(elapsed_s: f64, half_life_s: f64) -> f64 {
+    if half_life_s > 0.0 { libm::exp2(-elapsed_s / half_life_s) } else { 0.0 }
+}

@@ -1,0 +1,177 @@
+//! What happened in a tick, and its form as JSON Lines.
+
+use serde_json::{Value, json};
+
+use crate::exchange::{Happening, Party, Stimulus};
+use crate::expr::Var;
+use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, StateId};
+use crate::scene::Scene;
+use crate::time::Tick;
+
+/// The name that a trace gives as the goal of an idle behaviour.
+const IDLE_GOAL: &str = "idle";
+
+/// Its ids belong to the scene of its own tick.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    Stimulus(Stimulus),
+    Reload,
+    Of(PersonId, Entry),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    Noticed(Happening),
+    Rule {
+        base: Base,
+        file: Name,
+        name: Name,
+    },
+    Goal {
+        goal: GoalId,
+        target: Option<Party>,
+        change: GoalChange,
+    },
+    Decision(Box<Decision>),
+    Act {
+        behaviour: BehaviourId,
+        goal: Option<GoalId>,
+        target: Option<Party>,
+        animation: Option<Name>,
+        is_resumed: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Feeling,
+    Goal,
+    Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GoalChange {
+    Activated,
+    /// It became the current goal, having had this chance to.
+    Chosen {
+        chance: f64,
+    },
+    Achieved,
+    Dropped,
+    Failed,
+    /// Its state was deleted in a reload.
+    Restarted,
+}
+
+/// One draw of a transition or an idle behaviour, with the very numbers that it used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// Missing for an idle behaviour.
+    pub site: Option<(GoalId, MachineId, StateId)>,
+    pub target: Option<Party>,
+    pub inputs: Vec<(Var, f64)>,
+    pub options: Vec<Candidate>,
+    /// From 0 to 1.
+    pub roll: f64,
+    pub chosen: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub name: Name,
+    /// Missing where it was blocked.
+    pub weight: Option<f64>,
+    pub chance: f64,
+}
+
+impl Record {
+    /// One line of a trace.
+    pub fn to_json(&self, tick: Tick, scene: &Scene) -> Value {
+        let (kind, character, details) = match self {
+            Self::Stimulus(stimulus @ Stimulus::MoveUser { .. }) => ("input", Some(scene.user), json!(stimulus)),
+            Self::Stimulus(stimulus) => ("input", None, json!(stimulus)),
+            Self::Reload => ("input", None, json!({"input": "reload"})),
+            Self::Of(person, entry) => {
+                let (kind, details) = entry.describe(scene);
+                (kind, Some(*person), details)
+            }
+        };
+        let mut line = json!({"tick": tick, "kind": kind, "character": character.map(|id| scene.people.name(id))});
+        if let (Value::Object(line), Value::Object(details)) = (&mut line, details) {
+            line.extend(details);
+            line.retain(|_, value| !value.is_null());
+        }
+        line
+    }
+}
+
+impl Entry {
+    fn describe(&self, scene: &Scene) -> (&'static str, Value) {
+        let program = &scene.program;
+        let party = |party: &Option<Party>| party.map(|party| scene.name_of(party));
+        let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
+        let goal_or_idle = |goal: Option<GoalId>| goal.map_or(IDLE_GOAL, |goal| program.goals.name(goal));
+        match self {
+            Self::Noticed(Happening { event, actor, target, strength }) => {
+                let event = program.vocabulary.events.name(*event);
+                (
+                    "noticed",
+                    json!({"event": event, "actor": person(*actor), "target": person(*target), "strength": strength}),
+                )
+            }
+            Self::Rule { base, file, name } => ("rule", json!({"rule": name, "rules": file, "base": base.word()})),
+            Self::Goal { goal, target, change } => {
+                let chance = if let GoalChange::Chosen { chance } = change { Some(chance) } else { None };
+                let goal = program.goals.name(*goal);
+                ("goal", json!({"goal": goal, "target": party(target), "change": change.word(), "chance": chance}))
+            }
+            Self::Decision(decision) => {
+                let options =
+                    decision.options.iter().map(|option| json!({"name": option.name, "chance": option.chance}));
+                let details = json!({
+                    "goal": goal_or_idle(decision.site.map(|(goal, ..)| goal)),
+                    "target": party(&decision.target),
+                    "machine": decision.site.map(|(_, machine, _)| program.machines.name(machine)),
+                    "state": decision.site.map(|(_, machine, state)| program.machines[machine].states.name(state)),
+                    "options": options.collect::<Value>(),
+                    "draw": decision.roll,
+                    "chosen": decision.options[decision.chosen].name,
+                });
+                ("decision", details)
+            }
+            Self::Act { behaviour, goal, target, animation, is_resumed } => {
+                let details = json!({
+                    "behaviour": program.behaviours.name(*behaviour),
+                    "goal": goal_or_idle(*goal),
+                    "target": party(target),
+                    "animation": animation,
+                    "resumed": is_resumed.then_some(true),
+                });
+                ("act", details)
+            }
+        }
+    }
+}
+
+impl Base {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Feeling => "feeling",
+            Self::Goal => "goal",
+            Self::Action => "action",
+        }
+    }
+}
+
+impl GoalChange {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Activated => "activated",
+            Self::Chosen { .. } => "chosen",
+            Self::Achieved => "achieved",
+            Self::Dropped => "dropped",
+            Self::Failed => "failed",
+            Self::Restarted => "restarted",
+        }
+    }
+}

@@ -1,0 +1,138 @@
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Ground;
+use super::terrain::Terrain;
+use super::walk::Walk;
+use crate::exchange::{Gait, Outcome};
+use crate::geometry::heading;
+use crate::ids::{Id, Name, PersonId};
+use crate::random::Stream;
+use crate::scene::{Scene, Start};
+use crate::time::{TICKS_PER_SECOND, Tick};
+
+/// The cosine and sine of the most that a body turns in a tick: 12 degrees.
+const TURN_PER_TICK: DVec2 = DVec2::new(0.978_147_600_733_805_7, 0.207_911_690_817_759_34);
+/// A step fails after a moment, so that one which always fails is not retried in every tick.
+const HESITATION: Tick = TICKS_PER_SECOND / 2;
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub position_m: DVec2,
+    /// A unit vector.
+    pub facing: DVec2,
+    pub is_seated: bool,
+    pub speech: Option<Name>,
+    pub question: Option<Arc<Question>>,
+    pub(super) task: Task,
+    /// Claimed, though perhaps not yet reached.
+    pub(super) seat: Option<usize>,
+    pub(super) outcome: Option<Outcome>,
+    pub(super) stream: Stream,
+}
+
+/// What a character is asking the user.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub line: Name,
+    pub choices: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Task {
+    Nothing,
+    /// Stays put, turning to someone or else to `look`.
+    Stand {
+        until: Tick,
+        attend: Option<PersonId>,
+        look: DVec2,
+        then: Outcome,
+    },
+    Walk(Walk),
+}
+
+impl Body {
+    pub(super) fn new(scene: &Scene, terrain: &Terrain, person: PersonId) -> Self {
+        let mut stream = Stream::new(scene.seed, &[scene.people.name(person), "movement"]);
+        let (position_m, facing_rad) = match scene.people[person].start {
+            Start::At { position_m, facing_rad } => (position_m, facing_rad),
+            Start::Within(area) => {
+                let mut spots = std::iter::repeat_with(|| area.point_at(stream.unit(), stream.unit())).take(20);
+                (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), stream.between(0.0, TAU))
+            }
+        };
+        Self {
+            position_m: terrain.standable_near(position_m),
+            facing: heading(facing_rad),
+            is_seated: false,
+            speech: None,
+            question: None,
+            task: Task::Nothing,
+            seat: None,
+            outcome: None,
+            stream,
+        }
+    }
+
+    /// Whom it is speaking to, facing or walking up to.
+    pub fn attending(&self) -> Option<PersonId> {
+        match &self.task {
+            Task::Nothing => None,
+            Task::Stand { attend, .. } => *attend,
+            Task::Walk(walk) => walk.quarry,
+        }
+    }
+
+    pub(super) fn advance(&mut self, me: PersonId, gait: Gait, ground: &Ground<'_>) {
+        match &self.task {
+            Task::Nothing => {}
+            Task::Walk(_) => self.walk(me, gait, ground),
+            &Task::Stand { until, attend, look, then } => {
+                self.turn_to(attend.map_or(look, |other| ground.positions[other.index()] - self.position_m));
+                if ground.tick + 1 >= until {
+                    self.finish(then);
+                }
+            }
+        }
+    }
+
+    pub(super) fn turn_to(&mut self, direction: DVec2) {
+        let wanted = direction.normalize_or(self.facing);
+        let turn = TURN_PER_TICK * DVec2::new(1.0, self.facing.perp_dot(wanted).signum());
+        self.facing =
+            if self.facing.dot(wanted) >= TURN_PER_TICK.x { wanted } else { self.facing.rotate(turn).normalize() };
+    }
+
+    pub(super) fn stand(&self, ground: &Ground<'_>, ticks: Tick, attend: Option<PersonId>) -> Task {
+        Task::Stand { until: ground.tick.saturating_add(ticks), attend, look: self.facing, then: Outcome::Done }
+    }
+
+    pub(super) fn failing(&self, ground: &Ground<'_>) -> Task {
+        Task::Stand { until: ground.tick + HESITATION, attend: None, look: self.facing, then: Outcome::Failed }
+    }
+
+    pub(super) fn finish(&mut self, outcome: Outcome) {
+        (self.task, self.outcome, self.speech, self.question) = (Task::Nothing, Some(outcome), None, None);
+        if outcome == Outcome::Failed {
+            self.leave_seat();
+        }
+    }
+
+    pub(super) fn leave_seat(&mut self) {
+        (self.seat, self.is_seated) = (None, false);
+    }
+
+    /// The ground has changed under it, or it was put elsewhere, so its seat and its route no longer hold.
+    pub(super) fn adapt_to(&mut self, terrain: &Terrain) {
+        if self.seat.is_some() && !matches!(self.task, Task::Nothing) {
+            self.finish(Outcome::Done);
+        }
+        self.leave_seat();
+        self.position_m = terrain.standable_near(self.position_m);
+        if let Task::Walk(walk) = &mut self.task {
+            walk.forget_route();
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use glam::{DVec2, UVec2};
+
+const CELL_M: f64 = 12.5;
+const MOST_CELLS: f64 = 250_000.0;
+
+/// Things sorted into the cells of a grid, to find those near a point without looking at the rest.
+#[derive(Clone, Debug)]
+pub(super) struct Buckets<T> {
+    cells_per_m: f64,
+    size: UVec2,
+    /// Where each cell's items begin, row by row, and then their end.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Buckets<T> {
+    pub fn new(ground_m: DVec2) -> Self {
+        let cells_per_m = CELL_M.max((ground_m.element_product() / MOST_CELLS).sqrt()).recip();
+        let size = (ground_m * cells_per_m).ceil().as_uvec2().max(UVec2::ONE);
+        Self { cells_per_m, size, starts: vec![0; size.element_product() as usize + 1], items: Vec::new() }
+    }
+
+    /// The cells of each row that a box touches, as a range of indexes.
+    fn rows(&self, (low, high): (DVec2, DVec2)) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
+        let cell = |point: DVec2| (point * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
+        let (low, high, width) = (cell(low), cell(high), self.size.x as usize);
+        (low.y..high.y + 1).map(move |row| row * width + low.x..row * width + high.x + 1)
+    }
+
+    /// Replaces the contents. An item goes into every cell that its box touches.
+    pub fn fill(&mut self, items: impl Iterator<Item = ((DVec2, DVec2), T)>) {
+        let placed: Vec<_> =
+            items.flat_map(|(bounds, item)| self.rows(bounds).flatten().map(move |cell| (cell, item))).collect();
+        self.starts.fill(0);
+        placed.iter().for_each(|&(cell, _)| self.starts[cell] += 1);
+        (1..self.starts.len()).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
+        self.items.resize(placed.len(), T::default());
+        for (cell, item) in placed.into_iter().rev() {
+            self.starts[cell] -= 1;
+            self.items[self.starts[cell] as usize] = item;
+        }
+    }
+
+    /// Everything within `reach_m` of a point, and some beyond. A large item may come more than once.
+    pub fn near(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = &T> {
+        self.rows((point - reach_m, point + reach_m))
+            .flat_map(|cells| &self.items[self.starts[cells.start] as usize..self.starts[cells.end] as usize])
+    }
+}

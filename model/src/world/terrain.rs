@@ -1,0 +1,204 @@
+use glam::{DVec2, IVec2};
+
+use super::buckets::Buckets;
+use crate::geometry::Shape;
+use crate::ids::PlaceId;
+use crate::program::{Area, AreaKind};
+
+const CELL_M: f64 = 0.5;
+const MOST_CELLS: f64 = 8e6;
+/// How far a spot that is blocked may be from the free one that stands in for it.
+const NUDGE_M: f64 = 3.0;
+const BLOCKED: f32 = f32::INFINITY;
+
+/// The ground as walkers and watchers need it. It never changes during a run.
+#[derive(Debug)]
+pub(super) struct Terrain {
+    pub size_m: DVec2,
+    pub cell_m: f64,
+    pub size: IVec2,
+    costs: Vec<f32>,
+    /// Cells with the same number are connected. Blocked cells have 0.
+    regions: Vec<u32>,
+    areas: Vec<Area>,
+    screens: Buckets<u32>,
+    places: Buckets<u32>,
+    pub seats: Vec<Seat>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seat {
+    pub position_m: DVec2,
+    pub facing: DVec2,
+    area: usize,
+}
+
+impl Terrain {
+    pub fn new(size_m: DVec2, areas: Vec<Area>) -> Self {
+        let cell_m = CELL_M.max((size_m.element_product() / MOST_CELLS).sqrt());
+        let size = (size_m / cell_m).ceil().as_ivec2();
+        let bucketed = |wanted: fn(&Area) -> bool| {
+            let mut buckets = Buckets::new(size_m);
+            buckets.fill(
+                areas
+                    .iter()
+                    .zip(0..)
+                    .filter(|(area, _)| wanted(area))
+                    .map(|(area, index)| (area.shape.bounds(), index)),
+            );
+            buckets
+        };
+        let seats = areas.iter().enumerate().flat_map(|(index, area)| {
+            area.seats_m.iter().map(move |&offset| {
+                // A seat beside an object faces it, as at a table. One on it faces the object's own south, as on a bench.
+                let position_m = area.shape.to_world(offset);
+                let toward = if area.shape.contains(position_m) {
+                    area.shape.axis.perp()
+                } else {
+                    area.shape.centre - position_m
+                };
+                Seat { position_m, facing: toward.normalize_or(DVec2::Y), area: index }
+            })
+        });
+        let mut terrain = Self {
+            costs: vec![1.0; size.element_product() as usize],
+            regions: Vec::new(),
+            screens: bucketed(Area::blocks_sight),
+            places: bucketed(|area| !area.labels.is_empty()),
+            seats: seats.collect(),
+            areas: Vec::new(),
+            size_m,
+            cell_m,
+            size,
+        };
+        for area in &areas {
+            match area.kind {
+                AreaKind::Ground { cost } => terrain.paint(area.shape, cost as f32),
+                // Grown by half a cell's diagonal, even the thinnest wall has no gaps.
+                _ if area.blocks_walking() => terrain.paint(area.shape.grown(cell_m * 0.71), BLOCKED),
+                _ => {}
+            }
+        }
+        terrain.regions = terrain.find_regions();
+        Self { areas, ..terrain }
+    }
+
+    fn paint(&mut self, shape: Shape, cost: f32) {
+        let (low, high) = shape.bounds();
+        for cell in cells_between(self.cell_at(low), self.cell_at(high)) {
+            let index = self.index(cell);
+            if shape.contains(self.centre_of(cell)) && self.costs[index] != BLOCKED {
+                self.costs[index] = cost;
+            }
+        }
+    }
+
+    fn find_regions(&self) -> Vec<u32> {
+        let mut regions = vec![0; self.costs.len()];
+        let mut pending = std::collections::VecDeque::new();
+        for (seed, number) in cells_between(IVec2::ZERO, self.size - 1).zip(1..) {
+            pending.push_back(seed);
+            while let Some(cell) = pending.pop_front() {
+                if self.cost(cell).is_some() && regions[self.index(cell)] == 0 {
+                    regions[self.index(cell)] = number;
+                    pending.extend([IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step));
+                }
+            }
+        }
+        regions
+    }
+
+    fn index(&self, cell: IVec2) -> usize {
+        (cell.y * self.size.x + cell.x) as usize
+    }
+
+    /// The nearest cell, for a point off the ground.
+    pub fn cell_at(&self, point: DVec2) -> IVec2 {
+        (point / self.cell_m).as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+    }
+
+    pub fn centre_of(&self, cell: IVec2) -> DVec2 {
+        ((cell.as_dvec2() + 0.5) * self.cell_m).min(self.size_m)
+    }
+
+    /// Nothing where the cell is blocked, or off the ground.
+    pub fn cost(&self, cell: IVec2) -> Option<f64> {
+        let is_on_ground = cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.size).all();
+        is_on_ground.then(|| self.costs[self.index(cell)]).filter(|&cost| cost != BLOCKED).map(f64::from)
+    }
+
+    pub fn cost_at(&self, point: DVec2) -> Option<f64> {
+        (point == self.on_ground(point)).then(|| self.cost(self.cell_at(point)))?
+    }
+
+    pub fn on_ground(&self, point: DVec2) -> DVec2 {
+        point.clamp(DVec2::ZERO, self.size_m)
+    }
+
+    pub fn region_at(&self, point: DVec2) -> u32 {
+        self.regions[self.index(self.cell_at(point))]
+    }
+
+    /// The nearest spot within `reach_m` whose region is wanted.
+    fn nearest_in(&self, point: DVec2, reach_m: f64, is_wanted: impl Fn(u32) -> bool) -> Option<DVec2> {
+        let point = self.on_ground(point);
+        if is_wanted(self.region_at(point)) {
+            return Some(point);
+        }
+        let cells = cells_between(self.cell_at(point - reach_m), self.cell_at(point + reach_m));
+        let spots = cells.filter(|&cell| is_wanted(self.regions[self.index(cell)])).map(|cell| self.centre_of(cell));
+        spots.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+    }
+
+    /// `point`, or the nearest spot to it on which someone can stand.
+    pub fn standable_near(&self, point: DVec2) -> DVec2 {
+        let reaches = [NUDGE_M, 10.0 * NUDGE_M, self.size_m.max_element()];
+        reaches
+            .into_iter()
+            .find_map(|reach_m| self.nearest_in(point, reach_m, |region| region != 0))
+            .unwrap_or(self.on_ground(point))
+    }
+
+    /// The spot nearest to `point`, and within `reach_m` of it, that someone at `from` can walk to.
+    pub fn reachable_near(&self, from: DVec2, point: DVec2, reach_m: f64) -> Option<DVec2> {
+        let own = self.region_at(self.standable_near(from));
+        let spot = self.nearest_in(point, reach_m.min(10.0 * NUDGE_M), |region| region == own && region != 0)?;
+        (spot.distance(point) <= reach_m).then_some(spot)
+    }
+
+    /// The walls that may block sight within `reach_m` of a point. One may come more than once.
+    pub fn screens_near(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = (u32, Shape)> {
+        self.screens.near(point, reach_m).map(|&index| (index, self.areas[index as usize].shape))
+    }
+
+    pub fn places_at(&self, point: DVec2) -> impl Iterator<Item = PlaceId> {
+        let near = self.places.near(point, 0.0).map(|&index| &self.areas[index as usize]);
+        near.filter(move |area| area.shape.contains(point)).flat_map(|area| area.labels.iter().copied())
+    }
+
+    pub fn nearest_place(&self, from: DVec2, place: PlaceId) -> Option<&Area> {
+        let distance = |area: &Area| area.shape.nearest_point(from).distance(from);
+        let nearest_within = |reach_m: f64| {
+            let near = self.places.near(from, reach_m).map(|&index| &self.areas[index as usize]);
+            near.filter(|area| area.labels.contains(&place) && distance(area) <= reach_m)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        };
+        [50.0, f64::MAX].into_iter().find_map(nearest_within)
+    }
+
+    pub fn nearest_seat(&self, from: DVec2, place: PlaceId, taken: &[bool]) -> Option<usize> {
+        let (mut nearest, mut least) = (None, f64::INFINITY);
+        for (index, seat) in self.seats.iter().enumerate() {
+            let distance = seat.position_m.distance_squared(from);
+            if distance < least && !taken[index] && self.areas[seat.area].labels.contains(&place) {
+                (nearest, least) = (Some(index), distance);
+            }
+        }
+        nearest
+    }
+}
+
+/// Row by row, both corners included.
+fn cells_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
+    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+}
