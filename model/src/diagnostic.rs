@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-const EXCERPT_CHARS: usize = 200;
+use crate::limits::EXCERPT_CHARS;
+
 const QUOTED_CHARS: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

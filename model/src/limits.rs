@@ -1,12 +1,17 @@
 //! The sizes past which input is refused.
 
+/// Also the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
 /// For JSON, expressions, and machines that run machines.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;
+/// Below a table's header.
+pub const TABLE_ROWS: usize = 2_000_000;
 pub const CHARACTERS: usize = 100_000;
 /// Keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
 /// The filters that hold for one sighting fit in 16 bits.
 pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;
+/// How much of a line a message quotes.
+pub const EXCERPT_CHARS: usize = 200;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::chain::{Chain, Reach};
 use crate::ids::{Id, MachineId, StateId};
+use crate::limits;
 use crate::machine::{Machine, State, Weighing};
 use crate::program::Assumed;
 use crate::random::Stream;
 
 /// A sampled run that has not stopped after this many transitions is counted as never stopping.
-const LONGEST_SAMPLE: usize = 100_000;
+const LONGEST_SAMPLE: usize = limits::STATES;
 
 /// Exact odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
@@ -105,7 +106,13 @@ fn sample_within(
     steps_left: &mut usize,
 ) -> Option<StateId> {
     let (mut state, mut weighing) = (machine.start?, Weighing::default());
+    // A search costs about as much as this many steps, so a trapped run is found out at little cost to the others.
+    let (mut steps, search_every) = (0, 16 + machine.states.len() + machine.transitions.len());
     while !machine.states[state].is_end {
+        steps += 1;
+        if steps % search_every == 0 && !can_end(machine, scope, state) {
+            return None;
+        }
         *steps_left = steps_left.checked_sub(1)?;
         let transition = &machine.transitions[machine.step(state, scope, stream.unit(), &mut weighing)?];
         if let Some(inner) = transition.inner {
@@ -114,4 +121,20 @@ fn sample_within(
         state = transition.to;
     }
     Some(state)
+}
+
+fn can_end(machine: &Machine, scope: &Assumed<'_>, from: StateId) -> bool {
+    let chances = machine.chances(scope);
+    let (mut seen, mut pending) = (vec![false; machine.states.len()], vec![from]);
+    while let Some(id) = pending.pop() {
+        let state = &machine.states[id];
+        if state.is_end {
+            return true;
+        }
+        if !std::mem::replace(&mut seen[id.index()], true) {
+            let open = state.exits.iter().filter(|exit| chances[exit.index()] > Some(0.0));
+            pending.extend(open.map(|&exit| machine.transitions[exit].to));
+        }
+    }
+    false
 }

@@ -1,3 +1,4 @@
+use super::names::is_plain_name;
 use super::source::{Source, whole};
 use super::{Compiler, Context};
 use crate::diagnostic::{Problem, Span, quoted};
@@ -117,7 +118,7 @@ impl Source<'_, '_> {
     fn assumptions(&mut self, file: &MachineFile) -> Vec<(Var, f64)> {
         let assumption = |(name, value): (&Text, &Formula)| {
             let value = self.amount(value);
-            let is_code = name.contains(['.', '(', '`']) && self.compiler.vocabulary.facts.id(name).is_none();
+            let is_code = !is_plain_name(&self.compiler.vocabulary, name);
             let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, value))?;
             if let Var::Trait(Role::Me, _) = var {
                 self.warning(

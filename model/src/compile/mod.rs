@@ -11,16 +11,17 @@ mod rules;
 mod scenario;
 mod source;
 mod structure;
+mod typed;
 
 use std::sync::Arc;
 
 pub use context::Context;
-pub use names::{Completion, check_expression, completions, parse_setting};
 pub use rename::{Use, rewrite_uses, uses_of};
+pub use typed::{Completion, check_expression, completions, parse_setting};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
-use crate::ids::{Catalog, Id};
+use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, Id, MachineId, RulesId, ScenarioId};
 use crate::program::{Program, Symbol, Vocabulary};
 use crate::project::{Document, Project};
 use source::Source;
@@ -61,13 +62,13 @@ struct Compiler<'a> {
     /// The symbol whose uses are being collected.
     sought: Option<&'a Symbol>,
     uses: Vec<Use>,
-    machines: Assets<'a, crate::ids::MachineId>,
-    behaviours: Assets<'a, crate::ids::BehaviourId>,
-    goals: Assets<'a, crate::ids::GoalId>,
-    rules: Assets<'a, crate::ids::RulesId>,
-    characters: Assets<'a, crate::ids::CharacterId>,
-    casts: Assets<'a, crate::ids::CastId>,
-    scenarios: Assets<'a, crate::ids::ScenarioId>,
+    machines: Assets<'a, MachineId>,
+    behaviours: Assets<'a, BehaviourId>,
+    goals: Assets<'a, GoalId>,
+    rules: Assets<'a, RulesId>,
+    characters: Assets<'a, CharacterId>,
+    casts: Assets<'a, CastId>,
+    scenarios: Assets<'a, ScenarioId>,
 }
 
 impl<'a> Compiler<'a> {

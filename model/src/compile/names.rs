@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Context;
 use super::source::whole;
+use super::{Context, completions};
 use crate::diagnostic::{Problem, Span, quoted, suggest};
 use crate::expr::{self, Aspect, Expr, Gauge, Reference, Resolver, Role, Term, Toward, Var, Word, written};
 use crate::format::{FactScope, Kind};
@@ -220,8 +220,7 @@ impl<'a> Names<'a> {
 
     /// The key of an assumption: a plain name, or a variable as an expression spells it.
     pub fn setting(&mut self, key: &str, value: f64) -> Option<(Var, f64)> {
-        let is_plain = self.vocabulary.facts.id(key).is_some() || !key.contains(['.', '(', '`']);
-        if is_plain {
+        if is_plain_name(self.vocabulary, key) {
             let (var, pole) = self.variable(Role::Me, whole(key), None)?;
             return Some((var, pole.map_or(value, |pole| pole.oriented(value))));
         }
@@ -253,6 +252,11 @@ impl Resolver for Names<'_> {
     }
 }
 
+/// Whether the key of an assumption is a name as it stands, and no expression.
+pub(super) fn is_plain_name(vocabulary: &Vocabulary, key: &str) -> bool {
+    !key.contains(['.', '(', '`']) || vocabulary.facts.id(key).is_some() || vocabulary.pole(key).is_some()
+}
+
 /// `time`, `busy`, `target.distance`, and `target_distance` for the same.
 pub(super) fn built_in(owner: Role, name: &str) -> Option<Var> {
     let prefixed = name.split_once('_').and_then(|(role, rest)| Some((Role::named(role)?, rest)));
@@ -262,77 +266,6 @@ pub(super) fn built_in(owner: Role, name: &str) -> Option<Var> {
     aspect.map(|(aspect, ..)| Var::About(role, *aspect)).or(gauge.map(|(gauge, ..)| Var::Own(*gauge)))
 }
 
-fn is_own(aspect: Aspect) -> bool {
+pub(super) fn is_own(aspect: Aspect) -> bool {
     matches!(aspect, Aspect::Busy | Aspect::Seated)
-}
-
-/// A name that an expression could use.
-#[derive(Clone, Debug)]
-pub struct Completion {
-    /// Without backticks.
-    pub name: String,
-    pub meaning: String,
-}
-
-pub fn completions(vocabulary: &Vocabulary, context: Context) -> Vec<Completion> {
-    let mut all = Vec::new();
-    let mut offer = |var: Var, name: String, meaning: &str| {
-        if context.can_read(var) {
-            all.push(Completion { name, meaning: meaning.to_owned() });
-        }
-    };
-    for role in Role::ALL.into_iter().filter(|&role| context.has(role)) {
-        let prefix =
-            |separator: char| if role == Role::Me { String::new() } else { format!("{}{separator}", role.word()) };
-        for (aspect, word, meaning) in
-            Aspect::ALL.into_iter().filter(|(aspect, ..)| role != Role::Me || is_own(*aspect))
-        {
-            offer(Var::About(role, aspect), prefix('_') + word, meaning);
-        }
-        for pole in vocabulary.poles().filter(|_| role != Role::User) {
-            let name = prefix('.') + &pole.name;
-            match pole.dimension {
-                Dimension::Trait(id) => offer(Var::Trait(role, id), name, "trait, 0 to 100"),
-                Dimension::Mood(id) => offer(Var::Mood(role, id), name, "mood, -10 to 10"),
-                Dimension::Attitude(id) if role == Role::Me => {
-                    offer(Var::Attitude(id, Toward::Role(role)), name, "attitude, -10 to 10");
-                }
-                Dimension::Attitude(_) => {}
-            }
-        }
-        for (id, name, _) in
-            vocabulary.facts.iter().filter(|(.., fact)| role == Role::Me || fact.scope == FactScope::Character)
-        {
-            offer(Var::Fact(role, id), prefix('.') + name, "fact");
-        }
-    }
-    for (gauge, word, meaning) in Gauge::ALL {
-        offer(Var::Own(gauge), word.to_owned(), meaning);
-    }
-    all
-}
-
-/// Compiles an expression that is still being typed, or gives its first problem.
-pub fn check_expression(vocabulary: &Vocabulary, context: Context, source: &str) -> Result<Expr, Problem> {
-    resolved(vocabulary, context, |names| Some(names.expression(source, 0..source.len())))
-}
-
-/// The variable that `name` gives a value to, as `assume` and `--set` do, and the value that it gets.
-pub fn parse_setting(vocabulary: &Vocabulary, name: &str, value: f64) -> Result<(Var, f64), Problem> {
-    resolved(vocabulary, Context::Goal, |names| names.setting(name, value))
-}
-
-fn resolved<T>(
-    vocabulary: &Vocabulary,
-    context: Context,
-    read: impl FnOnce(&mut Names<'_>) -> Option<T>,
-) -> Result<T, Problem> {
-    let mut scratch = vocabulary.clone();
-    let mut names = Names::new(&mut scratch, context, false, None);
-    match (read(&mut names), names.problems.into_iter().next()) {
-        (Some(result), None) => Ok(result),
-        (_, problem) => {
-            Err(problem.unwrap_or_else(|| Problem::error(Span::default(), "This has no meaning", "Use a name.")))
-        }
-    }
 }

@@ -27,6 +27,10 @@ impl Source<'_, '_> {
         let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
         let placements: Vec<_> =
             file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry)).collect();
+        if let Some((name, _)) = file.characters.0.get(limits::CHARACTERS) {
+            let cause = format!("The scenario has more characters than the limit of {}", limits::CHARACTERS);
+            self.error(name.span, cause, "Remove some.");
+        }
         let mut room = limits::CHARACTERS.saturating_sub(placements.len());
         let mut areas = Vec::new();
         for (name, entry) in file.ground.iter() {
@@ -100,6 +104,7 @@ impl Source<'_, '_> {
         casts: &Catalog<CastId, Arc<Cast>>,
         room: &mut usize,
     ) -> Crowd {
+        self.mention(&Space::Person(self.document.name().clone()), name);
         if entry.types.0.is_empty() {
             self.error(name.span, "The crowd has no \"types\"", "Name at least one character, like {\"citizen\": 1}.");
         }

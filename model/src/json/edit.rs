@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::patch::Patch;
 use super::print::{Style, labelled, spreads};
 use super::{Content, Node, Pointer, Segment, inline};
 
@@ -15,7 +15,7 @@ pub enum Edit {
     Set(Pointer, Value),
     Remove(Pointer),
     RenameKey(Pointer, String),
-    /// Trades places with the member or item before.
+    /// Trades places with the member or item before. The comment lines above each go with it.
     MoveUp(Pointer),
 }
 
@@ -49,47 +49,6 @@ pub fn splice(text: &str, mut splices: Vec<Splice>) -> String {
     result + &text[copied..]
 }
 
-/// The edits of a batch as a tree, so that each container's commas are settled once.
-#[derive(Default)]
-struct Patch<'a> {
-    value: Option<&'a Value>,
-    new_key: Option<&'a str>,
-    removed: bool,
-    moved_up: bool,
-    children: IndexMap<&'a Segment, Patch<'a>>,
-}
-
-impl<'a> Patch<'a> {
-    fn add(&mut self, edit: &'a Edit) {
-        let (Edit::Set(pointer, _) | Edit::Remove(pointer) | Edit::RenameKey(pointer, _) | Edit::MoveUp(pointer)) =
-            edit;
-        let patch = pointer.0.iter().fold(self, |patch, segment| patch.children.entry(segment).or_default());
-        match edit {
-            Edit::Set(_, value) => (patch.value, patch.removed) = (Some(value), false),
-            Edit::Remove(_) => patch.removed = true,
-            Edit::RenameKey(_, key) => patch.new_key = Some(key),
-            Edit::MoveUp(_) => patch.moved_up = true,
-        }
-    }
-
-    /// What this patch makes where there is nothing yet.
-    fn created(&self) -> Option<Value> {
-        if self.removed || self.value.is_some() {
-            return self.value.filter(|_| !self.removed).cloned();
-        }
-        let children = self.children.iter().filter_map(|(segment, child)| Some((*segment, child.created()?)));
-        let (mut object, mut list) = (serde_json::Map::new(), Vec::new());
-        for (segment, value) in children {
-            match segment {
-                Segment::Key(key) => drop(object.insert(key.clone(), value)),
-                Segment::Index(_) => list.push(value),
-            }
-        }
-        let list = (!list.is_empty()).then_some(Value::Array(list));
-        (!object.is_empty()).then_some(Value::Object(object)).or(list)
-    }
-}
-
 struct Splicer<'a> {
     text: &'a str,
     style: Style<'a>,
@@ -98,13 +57,9 @@ struct Splicer<'a> {
 
 impl Splicer<'_> {
     fn patch(&mut self, node: &Node, patch: &Patch<'_>, depth: usize) {
-        let fits = patch.children.keys().all(|segment| {
-            matches!(
-                (segment, &node.content),
-                (Segment::Key(_), Content::Object(_)) | (Segment::Index(_), Content::List(_))
-            )
-        });
-        if patch.value.is_some() || !fits {
+        let needs_another_sort =
+            patch.children.iter().any(|(segment, child)| !holds(node, segment) && child.created().is_some());
+        if patch.value.is_some() || needs_another_sort {
             patch.created().iter().for_each(|value| self.replace(node, value, depth));
         } else if !patch.children.is_empty() {
             self.patch_children(node, patch, depth);
@@ -129,8 +84,9 @@ impl Splicer<'_> {
         let children: Vec<_> = members.chain(node.items().iter().map(|item| (item.span.start, item))).collect();
         let ranges: Vec<_> = children.iter().map(|(start, child)| *start as usize..child.span.end as usize).collect();
         let mut kept = vec![true; children.len()];
-        let mut added = Vec::new();
-        for (segment, child) in &patch.children {
+        let (mut added, mut moved) = (Vec::new(), Vec::new());
+        let first_splice = self.splices.len();
+        for (segment, child) in patch.children.iter().filter(|(segment, _)| holds(node, segment)) {
             let (key, position) = match (segment, &node.content) {
                 (Segment::Key(key), Content::Object(object)) => (Some(&**key), object.position(key)),
                 (Segment::Index(index), _) => (None, Some(*index).filter(|&index| index < children.len())),
@@ -139,8 +95,8 @@ impl Splicer<'_> {
             match position {
                 None => added.extend(child.created().map(|value| (key, value))),
                 Some(index) if child.removed => kept[index] = false,
-                Some(index) if child.moved_up && index > 0 => self.swap(&ranges[index - 1], &ranges[index]),
                 Some(index) => {
+                    moved.extend(child.moved_up.then_some(index));
                     if let Some((key, member)) = child.new_key.zip(node.members().get(index)) {
                         self.splices.push((member.key_span.range(), Value::from(key).to_string()));
                     }
@@ -148,14 +104,30 @@ impl Splicer<'_> {
                 }
             }
         }
+        if !moved.is_empty() {
+            let gap_starts = [node.span.start as usize + 1].into_iter().chain(ranges.iter().map(|range| range.end));
+            let slots = gap_starts.zip(&ranges).enumerate().filter(|&(index, _)| kept[index]);
+            let slots = slots.map(|(index, (gap_start, range))| {
+                (comments_above(self.text, gap_start..range.start)..range.end, moved.contains(&index))
+            });
+            self.reorder(&slots.collect::<Vec<_>>(), first_splice);
+        }
         if !added.is_empty() || kept.contains(&false) {
             self.reshape(node, &ranges, &kept, &added, depth);
         }
     }
 
-    fn swap(&mut self, first: &Range<usize>, second: &Range<usize>) {
-        self.splices.push((first.clone(), self.text[second.clone()].to_owned()));
-        self.splices.push((second.clone(), self.text[first.clone()].to_owned()));
+    /// Moves each marked slot's text up by one, with the splices from `first_splice` on already made in it.
+    fn reorder(&mut self, slots: &[(Range<usize>, bool)], first_splice: usize) {
+        let inner = self.splices.split_off(first_splice);
+        let edited = |slot: &Range<usize>| {
+            let own = inner.iter().filter(|(range, _)| slot.contains(&range.start));
+            let own = own.map(|(range, text)| (range.start - slot.start..range.end - slot.start, text.clone()));
+            splice(&self.text[slot.clone()], own.collect())
+        };
+        let mut texts: Vec<_> = slots.iter().map(|(slot, _)| edited(slot)).collect();
+        (1..slots.len()).filter(|&index| slots[index].1).for_each(|index| texts.swap(index - 1, index));
+        self.splices.extend(slots.iter().map(|(slot, _)| slot.clone()).zip(texts));
     }
 
     /// Removes and appends children, and leaves the commas as the author would have.
@@ -199,6 +171,13 @@ impl Splicer<'_> {
         }
 
         ranges.iter().zip(kept).filter(|(_, kept)| !**kept).for_each(|(range, _)| self.remove(range));
+        if let Some(end) = last_kept.filter(|_| kept.last() == Some(&false))
+            && let Some(next) = ranges.iter().find(|range| range.start >= end)
+            && text[end..next.start].trim_end_matches([' ', '\t']) == ","
+        {
+            // The space that parted it from the next one would be left dangling.
+            self.splices.push((end + 1..next.start, String::new()));
+        }
         match last_kept.map(|end| (end, comma_after(text, end))) {
             Some((end, None)) if !added.is_empty() => self.splices.push((end..end, ",".to_owned())),
             Some((_, Some(comma))) if added.is_empty() && !has_trailing_comma => {
@@ -231,6 +210,22 @@ impl Splicer<'_> {
             range.start..text.len() - rest.len()
         };
         self.splices.push((removed, String::new()));
+    }
+}
+
+/// Whether `node` is the sort of container that `segment` leads into.
+fn holds(node: &Node, segment: &Segment) -> bool {
+    matches!((segment, &node.content), (Segment::Key(_), Content::Object(_)) | (Segment::Index(_), Content::List(_)))
+}
+
+/// Where the comment lines that end the `gap` between two values begin; its end, if there are none.
+fn comments_above(text: &str, gap: Range<usize>) -> usize {
+    let is_comment = |line: &str| line.trim().is_empty() || line.trim_start().starts_with("//");
+    match text[gap.clone()].split_once('\n') {
+        Some((first, rest)) if !first.contains("/*") && rest.lines().all(is_comment) => {
+            gap.end - rest.trim_start().len()
+        }
+        _ => gap.end,
     }
 }
 

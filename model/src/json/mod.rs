@@ -3,6 +3,7 @@
 mod decode;
 mod edit;
 mod parse;
+mod patch;
 mod pointer;
 mod print;
 mod tree;

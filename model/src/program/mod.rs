@@ -11,6 +11,8 @@ mod vocabulary;
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 pub use assumed::Assumed;
 pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Step};
 pub use character::{Character, Colour, Idle};
@@ -20,7 +22,7 @@ pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
 pub use symbol::{Space, Symbol};
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
 
-use crate::expr::Expr;
+use crate::expr::{Expr, Var};
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, MachineId, ScenarioId};
 use crate::machine::Machine;
 
@@ -41,6 +43,23 @@ pub struct Program {
     pub casts: Catalog<CastId, Arc<Cast>>,
     pub scenarios: Catalog<ScenarioId, Scenario>,
     pub default_scenario: Option<ScenarioId>,
+}
+
+impl Program {
+    /// A machine, then all that it runs, directly or through others.
+    pub fn machines_within(&self, outer: MachineId) -> Vec<MachineId> {
+        let (mut found, mut searched) = (IndexSet::from([outer]), 0);
+        while let Some(&id) = found.get_index(searched) {
+            found.extend(self.machines[id].transitions.values().filter_map(|transition| transition.inner));
+            searched += 1;
+        }
+        found.into_iter().collect()
+    }
+
+    /// What a machine assumes, laid over what the machines that it runs assume.
+    pub fn assumptions_of(&self, machine: MachineId) -> Vec<(Var, f64)> {
+        self.machines_within(machine).iter().rev().flat_map(|&id| &self.machines[id].assumed).copied().collect()
+    }
 }
 
 /// How a mood or an attitude reacts and settles.

@@ -49,7 +49,7 @@ impl Location {
         let root = above.unwrap_or(&folder).to_owned();
         let file = file_name.map(|name| folder.strip_prefix(&root).unwrap_or(&folder).join(name));
         let location = Self { stands_alone: above.is_none(), root, file };
-        if is_folder && location.stands_alone && location.asset_paths().is_empty() {
+        if is_folder && location.stands_alone && location.asset_paths().is_empty() && location.misnamed().is_empty() {
             return Err(OpenError::NotAProject(path.to_owned()));
         }
         Ok(location)
@@ -73,8 +73,13 @@ impl Location {
         }
     }
 
-    /// The files that are named like assets. Hidden ones, linked folders and projects within are passed over.
+    /// The files that are named like assets.
     pub fn asset_paths(&self) -> Vec<PathBuf> {
+        self.paths_named(|name| Kind::of_file(name).is_some())
+    }
+
+    /// Hidden files, linked folders and projects within are passed over.
+    pub(super) fn paths_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         let mut folders = vec![PathBuf::new()];
         while let Some(folder) = folders.pop() {
@@ -82,7 +87,7 @@ impl Location {
                 let name = entry.file_name();
                 let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
                 if !entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
-                    paths.extend(Kind::of_file(name).map(|_| folder.join(name)));
+                    paths.extend(is_wanted(name).then(|| folder.join(name)));
                 } else if !self.stands_alone && !entry.path().join(MANIFEST).exists() {
                     folders.push(folder.join(name));
                 }

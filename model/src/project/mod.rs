@@ -3,6 +3,7 @@
 mod disk;
 mod document;
 mod encoding;
+mod neighbours;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

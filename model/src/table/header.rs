@@ -2,7 +2,8 @@
 
 use super::columns::Choice;
 use super::record::{Record, Records, Separator};
-use super::{MAX_ROWS, TableError, TableIssue, number};
+use super::{TableError, TableIssue, number};
+use crate::limits;
 
 /// How far into a file the header may be. Blank lines do not count.
 const MAX_TITLE_LINES: usize = 200;
@@ -26,7 +27,7 @@ impl Header<'_> {
 
 /// The header is the last row that names every trait before the numbers begin, since a title may name them too.
 pub(super) fn find<'a>(text: &'a str, separators: &[Separator]) -> Result<Header<'a>, TableError> {
-    if text.lines().filter(|line| !line.trim().is_empty()).nth(MAX_ROWS + MAX_TITLE_LINES).is_some() {
+    if text.lines().filter(|line| !line.trim().is_empty()).nth(limits::TABLE_ROWS + MAX_TITLE_LINES).is_some() {
         return Err(TableIssue::too_many_rows().into());
     }
     let declared = declared_separator(text).filter(|_| separators != [Separator::Sheet]);

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::MAX_BYTES;
 use super::record::{Cell, Record};
+use crate::limits;
 
-const MAX_EXCERPT_CHARS: usize = 200;
 /// How much of a long line is shown before the place at fault.
 const CHARS_BEFORE: usize = 120;
 const MAX_QUOTED_CHARS: usize = 40;
@@ -35,7 +34,7 @@ impl TableIssue {
     }
 
     pub(super) fn too_many_bytes(subject: &str) -> Self {
-        Self::new(format!("{subject} over the limit of {} MB", MAX_BYTES >> 20), "keep fewer rows or columns")
+        Self::new(format!("{subject} over the limit of {} MB", limits::FILE_BYTES >> 20), "keep fewer rows or columns")
     }
 
     pub(super) fn too_many_rows() -> Self {
@@ -50,12 +49,12 @@ impl TableIssue {
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let chars_before = before[line_start..].chars().count();
         let line = record.source[line_start..].lines().next().unwrap_or_default();
-        let fits = line.chars().nth(MAX_EXCERPT_CHARS).is_none();
+        let fits = line.chars().nth(limits::EXCERPT_CHARS).is_none();
         let cut = if fits { 0 } else { chars_before.saturating_sub(CHARS_BEFORE) };
         Self {
             line: Some(record.line + before.matches('\n').count()),
             column: Some(chars_before + 1),
-            excerpt: line.chars().skip(cut).take(MAX_EXCERPT_CHARS).map(printable).collect(),
+            excerpt: line.chars().skip(cut).take(limits::EXCERPT_CHARS).map(printable).collect(),
             excerpt_column: cut + 1,
             ..self
         }

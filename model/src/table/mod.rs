@@ -22,12 +22,11 @@ pub use issue::{TableError, TableIssue};
 use record::Separator;
 pub use scale::{ParseScaleError, Scale, ScaleSource};
 
-/// The largest file that is read, and the most that a workbook may unpack to.
-pub const MAX_BYTES: usize = 256 * 1024 * 1024;
-/// The most rows that a table may have below its header.
-pub const MAX_ROWS: usize = 2_000_000;
+use crate::limits;
+use crate::personality::BIG_FIVE;
+
 /// The traits, in the order that every array of five uses here.
-pub const TRAIT_NAMES: [&str; 5] = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"];
+pub const TRAIT_NAMES: [&str; 5] = [BIG_FIVE[0].0, BIG_FIVE[1].0, BIG_FIVE[2].0, BIG_FIVE[3].0, BIG_FIVE[4].0];
 
 /// The people in a table, and how it was understood.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,7 +126,7 @@ pub struct Skipped {
 ///
 /// Every problem found, if the table is unreadable, ambiguous, too large, or holds nobody.
 pub fn read(bytes: &[u8], scale: Option<Scale>) -> Result<Table, TableError> {
-    if bytes.len() > MAX_BYTES {
+    if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(TableIssue::too_many_bytes("the file is").into());
     }
     if let Some(scale) = scale.filter(|scale| !scale.is_valid()) {

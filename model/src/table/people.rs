@@ -3,7 +3,8 @@
 use super::header::Header;
 use super::issue::quoted;
 use super::row::{Row, RowReader};
-use super::{Form, MAX_ROWS, Person, Scale, ScaleSource, Skipped, Table, TableError, TableIssue};
+use super::{Form, Person, Scale, ScaleSource, Skipped, Table, TableError, TableIssue};
+use crate::limits;
 
 /// With fewer people than this, a guess at the scale has too little to go on.
 const ENOUGH_TO_GUESS: usize = 5;
@@ -16,7 +17,7 @@ pub(super) fn read(mut header: Header<'_>, given: Option<Scale>) -> Result<Table
     let mut reader = RowReader::new(&mut header, known, &mut warnings);
     let (mut people, mut skipped, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for (count, record) in header.body.clone().enumerate() {
-        if count == MAX_ROWS {
+        if count == limits::TABLE_ROWS {
             return Err(TableIssue::too_many_rows().into());
         }
         match reader.read(&header, &record) {

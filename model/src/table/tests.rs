@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_xlsxwriter::Workbook;
 
-use super::{Form, MAX_BYTES, MAX_ROWS, Scale, ScaleSource, Table, read};
+use super::{Form, Scale, ScaleSource, Table, read};
+use crate::limits;
 
 const CLEAN: &str = "name,O,C,E,A,N\nZoë,1,2,3,4,5\nMax,1.5,2.5,3.5,4.5,5\n";
 const TRAITS: [[f64; 5]; 2] = [[0.0, 25.0, 50.0, 75.0, 100.0], [12.5, 37.5, 62.5, 87.5, 100.0]];
@@ -162,8 +163,8 @@ fn one_pass_reports_every_fault_with_a_short_excerpt() {
 
 #[test]
 fn limits_are_refused_with_their_number() {
-    assert!(error(vec![0; MAX_BYTES + 1]).contains("256 MB"));
-    assert!(error(format!("O,C,E,A,N\n{}", "1\n".repeat(MAX_ROWS + 1_000))).contains("2,000,000"));
+    assert!(error(vec![0; limits::FILE_BYTES as usize + 1]).contains("256 MB"));
+    assert!(error(format!("O,C,E,A,N\n{}", "1\n".repeat(limits::TABLE_ROWS + 1_000))).contains("2,000,000"));
 
     let mut bytes = workbook(&[CLEAN]).save_to_buffer().unwrap();
     let entry = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();

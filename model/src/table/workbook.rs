@@ -7,13 +7,14 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::issue::quoted;
 use super::record::Separator;
-use super::{MAX_BYTES, Scale, Table, TableError, TableIssue, header, people};
+use super::{Scale, Table, TableError, TableIssue, header, people};
+use crate::limits;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// Reads the first sheet that holds a table, hidden sheets coming last.
 pub(super) fn read(bytes: &[u8], scale: Option<Scale>) -> Result<Table, TableError> {
-    if unpacked_size(bytes) > MAX_BYTES as u64 {
+    if unpacked_size(bytes) > limits::FILE_BYTES {
         return Err(TableIssue::too_many_bytes("unpacked, the workbook is").into());
     }
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(unreadable)?;
@@ -23,7 +24,7 @@ pub(super) fn read(bytes: &[u8], scale: Option<Scale>) -> Result<Table, TableErr
 
     let mut found: Option<Table> = None;
     let mut issues = Vec::new();
-    let mut room = MAX_BYTES;
+    let mut room = limits::FILE_BYTES as usize;
     for sheet in sheets {
         let in_sheet = |error: TableError| {
             let place = format!("in sheet {}", quoted(&sheet.name));

@@ -1,0 +1,4 @@
+//! The model, tested from outside.
+
+mod files;
+mod run;
