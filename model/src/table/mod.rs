@@ -21,6 +21,7 @@ use std::fmt;
 pub use issue::{TableError, TableIssue};
 use record::Separator;
 pub use scale::{ParseScaleError, Scale, ScaleSource};
+use serde::Serialize;
 
 use crate::limits;
 use crate::personality::BIG_FIVE;
@@ -112,7 +113,7 @@ pub struct Person {
 }
 
 /// A row that gave no person.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Skipped {
     /// The line of the file or the row of the sheet, from 1.
     pub line: usize,

@@ -1,0 +1,46 @@
+//! Tables that line up in a terminal, in any script.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::output::printable;
+
+/// One very long name juts out, and does not push every other row apart.
+const WIDEST_COLUMN: usize = 48;
+
+/// A blank line, the header and the rows; nothing without rows. Columns after the first `text_columns` align right.
+pub fn table<const N: usize>(
+    header: [&str; N],
+    text_columns: usize,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Vec<String> {
+    let rows: Vec<_> =
+        [header.map(str::to_owned)].into_iter().chain(rows).map(|row| row.map(|cell| printable(&cell))).collect();
+    if rows.len() == 1 {
+        return Vec::new();
+    }
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).fold(0, usize::max).min(WIDEST_COLUMN));
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            if column < text_columns { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    [String::new()].into_iter().chain(rows.iter().map(line)).collect()
+}
+
+/// Rounding never passes a chance off as impossible or as certain.
+pub fn percent(chance: f64) -> String {
+    // Closer to 1 than this is the rounding of a sum.
+    const CERTAIN: f64 = 1.0 - 1e-12;
+    match chance {
+        _ if 0.0 < chance && chance < 0.0001 => "<0.01%".to_owned(),
+        _ if 0.9999 < chance && chance < CERTAIN => ">99.99%".to_owned(),
+        _ => format!("{:.2}%", 100.0 * chance),
+    }
+}
+
+pub fn interval([low, high]: [f64; 2]) -> String {
+    format!("{:.1}% to {:.1}%", 100.0 * low, 100.0 * high)
+}

@@ -1,0 +1,59 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mien_model::unstable::compile::{Compiled, compile};
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Program;
+use mien_model::unstable::project::{Location, Project};
+
+use super::failure::Failure;
+use super::output::counted;
+use super::report;
+
+/// The project at or above a path, compiled.
+pub struct Loaded {
+    pub location: Location,
+    pub project: Project,
+    pub program: Arc<Program>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    pub fn at(path: &Path) -> Result<Self, Failure> {
+        let location = Location::of(path).map_err(Failure::input)?;
+        let project = location.load_related();
+        let Compiled { program, diagnostics } = compile(&project);
+        Ok(Self { location, project, program, diagnostics })
+    }
+
+    /// The name of the asset that the path led to, if it is of this kind.
+    pub fn asset_named(&self, kind: Kind) -> Option<&str> {
+        let document = self.project.get(self.location.file.as_ref()?)?;
+        (document.kind() == kind).then(|| &**document.name())
+    }
+
+    /// The problems of the files that `matters` picks by their path within the project.
+    pub fn problems(&self, matters: impl Fn(&Path) -> bool) -> Vec<Diagnostic> {
+        self.as_seen_from_here(self.diagnostics.iter().filter(|problem| matters(&problem.file)).cloned())
+    }
+
+    /// Shows those problems, and stops if any is an error.
+    pub fn require_sound(&self, matters: impl Fn(&Path) -> bool) -> Result<(), Failure> {
+        let problems = self.problems(matters);
+        problems.iter().for_each(report::diagnostic);
+        match problems.iter().filter(|problem| problem.is_error()).count() {
+            0 => Ok(()),
+            errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error")))),
+        }
+    }
+
+    /// Gives each problem a path that an editor started in the working folder can follow.
+    pub fn as_seen_from_here(&self, problems: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        let from_here = |file: PathBuf| file.strip_prefix(&here).map_or_else(|_| file.clone(), Path::to_owned);
+        let moved =
+            |problem: Diagnostic| Diagnostic { file: from_here(self.location.root.join(&problem.file)), ..problem };
+        problems.into_iter().map(moved).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod cast;
+mod check;
+mod columns;
+mod failure;
+mod loaded;
+mod new;
+mod odds;
+mod open;
+mod output;
+mod report;
+mod run;
+mod schema;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An editor and live debugger for virtual characters with personality.
+#[derive(Parser)]
+#[command(name = "mien", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "The exit status is 0 for success, 1 for a fault in the input, and 2 for a wrong call.")]
+struct Call {
+    /// A project, or one of its files, to open in the window. With none, it opens on the welcome screen
+    path: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a project
+    New(new::Options),
+    /// Report every problem in a project or a file
+    Check(check::Options),
+    /// Read a table of personalities
+    Cast(cast::Options),
+    /// Work out a machine's exact odds
+    Odds(odds::Options),
+    /// Simulate without a window, and print a summary
+    Run(run::Options),
+    /// Print the JSON Schema of a kind of file
+    Schema(schema::Options),
+}
+
+/// Does what the process's arguments ask for.
+pub fn run() -> ExitCode {
+    let call = Call::parse();
+    let outcome = match call.command {
+        None => open::execute(call.path),
+        Some(Command::New(options)) => new::execute(&options),
+        Some(Command::Check(options)) => check::execute(&options),
+        Some(Command::Cast(options)) => cast::execute(&options),
+        Some(Command::Odds(options)) => odds::execute(&options),
+        Some(Command::Run(options)) => run::execute(&options),
+        Some(Command::Schema(options)) => schema::execute(&options),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

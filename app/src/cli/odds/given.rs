@@ -1,0 +1,91 @@
+//! The values that `--trait` and `--set` give.
+
+use std::str::FromStr;
+
+use mien_model::unstable::compile::parse_setting;
+use mien_model::unstable::diagnostic::{quoted, suggest};
+use mien_model::unstable::expr::{Role, Var};
+use mien_model::unstable::ids::TraitId;
+use mien_model::unstable::personality::{Personality, TRAIT_RANGE};
+use mien_model::unstable::program::{Dimension, Program, Vocabulary};
+
+use crate::cli::failure::Failure;
+use crate::cli::loaded::Loaded;
+use crate::cli::report;
+
+/// `NAME=VALUE`.
+#[derive(Clone)]
+pub struct Assignment {
+    name: String,
+    value: f64,
+}
+
+pub struct Given {
+    traits: Vec<(TraitId, f64)>,
+    pub values: Vec<(Var, f64)>,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty());
+        let (name, value) = parts.ok_or("write a name, = and a value, such as extraversion=80")?;
+        let value = match value.trim().to_ascii_lowercase().as_str() {
+            "true" => Some(1.0),
+            "false" => Some(0.0),
+            digits => digits.parse().ok().filter(|number: &f64| number.is_finite()),
+        };
+        Ok(Self { name: name.trim().to_owned(), value: value.ok_or("write the value like 80, 0.5, true or false")? })
+    }
+}
+
+impl Assignment {
+    fn require_within(&self, [low, high]: [f64; 2]) -> Result<(), Failure> {
+        if (low..=high).contains(&self.value) {
+            return Ok(());
+        }
+        let (name, value) = (quoted(&self.name), self.value);
+        Err(Failure::WrongCall(format!("{name} cannot be {value}. Use a number from {low} to {high}.")))
+    }
+
+    fn as_trait(&self, vocabulary: &Vocabulary) -> Result<(TraitId, f64), Failure> {
+        let found = vocabulary.trait_value(&self.name, self.value).ok_or_else(|| {
+            let traits = vocabulary.poles().filter(|pole| matches!(pole.dimension, Dimension::Trait(_)));
+            let otherwise = "use --set for a fact, a mood or an attitude.";
+            let way_out = suggest(&self.name, traits.map(|pole| &*pole.name), otherwise);
+            Failure::WrongCall(format!("Unknown trait {}. {way_out}", quoted(&self.name)))
+        })?;
+        self.require_within(TRAIT_RANGE).map(|()| found)
+    }
+}
+
+impl Given {
+    pub fn resolve(loaded: &Loaded, traits: &[Assignment], settings: &[Assignment]) -> Result<Self, Failure> {
+        let vocabulary = &loaded.program.vocabulary;
+        let traits = traits.iter().map(|given| given.as_trait(vocabulary)).collect::<Result<_, _>>()?;
+        let mut given = Self { traits, values: Vec::new() };
+        for setting in settings {
+            match parse_setting(vocabulary, &setting.name, setting.value) {
+                Ok((var, value)) => {
+                    vocabulary.range(var).map_or(Ok(()), |range| setting.require_within(range))?;
+                    match var {
+                        Var::Trait(Role::Me, id) => given.traits.push((id, value)),
+                        _ => given.values.push((var, value)),
+                    }
+                }
+                // With no project, nothing says which facts there are.
+                Err(problem) if loaded.location.stands_alone => {
+                    report::warning(&format!("--set has no effect: {problem}"))
+                }
+                Err(problem) => return Err(Failure::WrongCall(format!("--set: {problem}"))),
+            }
+        }
+        Ok(given)
+    }
+
+    /// Someone with their `own` traits, except where the flags say otherwise.
+    pub fn personality(&self, program: &Program, own: Vec<(TraitId, f64)>) -> Personality {
+        program.vocabulary.default_personality().with(own).with(self.traits.iter().copied())
+    }
+}

@@ -1,0 +1,39 @@
+//! `mien [PATH]`.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use mien_model::unstable::diagnostic::nearest;
+use mien_model::unstable::project::Location;
+
+use super::Call;
+use super::failure::Failure;
+
+const DISPLAY_VARIABLES: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
+
+pub fn execute(path: Option<PathBuf>) -> Result<(), Failure> {
+    if let Some(path) = &path {
+        Location::of(path)
+            .map_err(|error| Failure::Input(format!("{error}{}", command_hint(path).unwrap_or_default())))?;
+    }
+    if !has_display() {
+        return Err(Failure::input(
+            "There is no display to open a window on: DISPLAY and WAYLAND_DISPLAY are not set. Start Mien on a \
+             desktop, or simulate in the terminal with `mien run PROJECT`. `mien --help` lists the other commands.",
+        ));
+    }
+    crate::window::run(path).map_err(Failure::Input)
+}
+
+/// A mistyped command arrives here as a path.
+fn command_hint(path: &Path) -> Option<String> {
+    let call = Call::command();
+    let (command, likeness) = nearest(path.to_str()?, call.get_subcommands().map(clap::Command::get_name))?;
+    (likeness >= 0.6).then(|| format!(" Or did you mean `mien {command}`?"))
+}
+
+fn has_display() -> bool {
+    let is_set = |name: &&str| env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || DISPLAY_VARIABLES.iter().any(is_set)
+}

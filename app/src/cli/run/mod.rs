@@ -1,0 +1,86 @@
+//! `mien run`.
+
+mod summary;
+mod trace_file;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::Simulation;
+use mien_model::unstable::time::{Tick, ticks};
+
+use super::cast::CastFlags;
+use super::failure::Failure;
+use super::loaded::Loaded;
+use super::output;
+use summary::{Counter, Summary};
+use trace_file::TraceFile;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A project's folder, or one of its scenario files
+    project: PathBuf,
+    /// The scenario to run, instead of the one that mien.json names
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// The seed, instead of the scenario's own
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How much time to simulate
+    #[arg(long, value_name = "N", default_value = "60", value_parser = duration, allow_negative_numbers = true)]
+    seconds: Tick,
+    #[command(flatten)]
+    cast: CastFlags,
+    /// The size of the crowd, for which the ground grows. With --cast, the whole table if left out
+    #[arg(long, value_name = "N")]
+    crowd: Option<usize>,
+    /// How many threads to use; one for each core if left out. The run is the same on any number
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write all that happens to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn duration(seconds: &str) -> Result<Tick, &'static str> {
+    let seconds = seconds.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    seconds.map(ticks).ok_or("write a number of seconds, 0 or more")
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let loaded = Loaded::at(&options.project)?;
+    loaded.require_sound(|_| true)?;
+    let setup = Setup {
+        scenario: options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into),
+        seed: options.seed,
+        crowd: options.crowd,
+        cast: options.cast.read()?.map(Arc::new),
+    };
+    let is_misnamed = setup.scenario.as_ref().is_some_and(|name| loaded.program.scenarios.id(name).is_none());
+    setup.check(&loaded.program).map_err(if is_misnamed { Failure::WrongCall } else { Failure::Input })?;
+
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build();
+    let threads = threads.map_err(|error| Failure::Input(format!("Cannot start threads: {error}. Ask for fewer.")))?;
+    let counter = threads.install(|| simulate(Simulation::new(loaded.program, setup), options))?;
+    output::result(&counter.summary(options.seconds), options.json, Summary::readable)
+}
+
+fn simulate(mut simulation: Simulation, options: &Options) -> Result<Counter, Failure> {
+    let scene = simulation.scene().clone();
+    let mut counter = Counter::new(scene.clone());
+    let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
+    for tick in output::progress(options.seconds, "Simulating").wrap_iter(0..options.seconds) {
+        for record in simulation.step() {
+            counter.count(record);
+            if let Some(trace) = &mut trace {
+                trace.write(&record.to_json(tick, &scene))?;
+            }
+        }
+    }
+    trace.map_or(Ok(()), TraceFile::finish).map(|()| counter)
+}

@@ -1,0 +1,142 @@
+//! What a run's characters chose, beside what their chances led one to expect.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use mien_model::unstable::ids::Id;
+use mien_model::unstable::machine::Machine;
+use mien_model::unstable::runner::Observation;
+use mien_model::unstable::scene::Scene;
+use mien_model::unstable::time::{Tick, seconds};
+use mien_model::unstable::trace::{Entry, Record};
+use serde::Serialize;
+
+use crate::cli::columns::{interval, percent, table};
+use crate::cli::output::counted;
+
+pub struct Counter {
+    scene: Arc<Scene>,
+    decisions: usize,
+    idle_decisions: usize,
+    /// By machine, then by transition.
+    observations: Vec<Vec<Observation>>,
+}
+
+#[derive(Serialize)]
+pub struct Summary<'a> {
+    scenario: &'a str,
+    seed: u64,
+    /// The user is not one.
+    characters: usize,
+    crowd: usize,
+    ticks: Tick,
+    seconds: f64,
+    decisions: usize,
+    idle_decisions: usize,
+    machines: IndexMap<&'a str, IndexMap<&'a str, TransitionCount<'a>>>,
+}
+
+#[derive(Serialize)]
+struct TransitionCount<'a> {
+    from: &'a str,
+    /// The mean of its chances in the draws that were made.
+    expected_chance: Option<f64>,
+    observed: Observed,
+}
+
+#[derive(Serialize)]
+struct Observed {
+    count: u64,
+    draws: u64,
+    frequency: Option<f64>,
+    interval: [f64; 2],
+}
+
+impl Counter {
+    pub fn new(scene: Arc<Scene>) -> Self {
+        let blank = |machine: &Machine| vec![Observation::default(); machine.transitions.len()];
+        Self {
+            observations: scene.program.machines.values().map(blank).collect(),
+            scene,
+            decisions: 0,
+            idle_decisions: 0,
+        }
+    }
+
+    pub fn count(&mut self, record: &Record) {
+        let Record::Of(_, Entry::Decision(decision)) = record else { return };
+        self.decisions += 1;
+        let Some((_, machine, state)) = decision.site else {
+            self.idle_decisions += 1;
+            return;
+        };
+        let exits = &self.scene.program.machines[machine].states[state].exits;
+        for (position, (exit, option)) in exits.iter().zip(&decision.options).enumerate() {
+            let observation = &mut self.observations[machine.index()][exit.index()];
+            observation.draws += 1;
+            observation.expected += option.chance;
+            observation.taken += u64::from(position == decision.chosen);
+        }
+    }
+
+    pub fn summary(&self, ticks: Tick) -> Summary<'_> {
+        let scene = &*self.scene;
+        let machines = scene.program.machines.iter().zip(&self.observations).map(|((_, name, machine), seen)| {
+            let transitions = machine.transitions.iter().zip(seen).map(|((_, name, transition), seen)| {
+                (&**name, TransitionCount::new(machine.states.name(transition.from), seen))
+            });
+            (&**name, transitions.collect())
+        });
+        Summary {
+            scenario: scene.scenario_name.as_deref().unwrap_or_default(),
+            seed: scene.seed,
+            characters: scene.people.values().filter(|person| person.character.is_some()).count(),
+            crowd: scene.people.values().filter(|person| !person.is_placed).count(),
+            ticks,
+            seconds: seconds(ticks),
+            decisions: self.decisions,
+            idle_decisions: self.idle_decisions,
+            machines: machines.collect(),
+        }
+    }
+}
+
+impl Summary<'_> {
+    pub fn readable(&self) -> Vec<String> {
+        let Self { scenario, seed, crowd, ticks, seconds, idle_decisions, .. } = self;
+        let mut lines = vec![
+            format!("Ran {scenario} for {ticks} ticks ({seconds:.1} s) with seed {seed}."),
+            format!(
+                "{} ({crowd} in crowds) made {} ({idle_decisions} while idle).",
+                counted(self.characters, "character"),
+                counted(self.decisions, "decision")
+            ),
+        ];
+        let rows = self.machines.iter().flat_map(|(machine, transitions)| {
+            transitions.iter().filter_map(|(name, transition)| transition.row(machine, name))
+        });
+        lines.extend(table(["Machine", "Transition", "Expected", "Observed", "Count", "95% interval"], 2, rows));
+        lines
+    }
+}
+
+impl<'a> TransitionCount<'a> {
+    fn new(from: &'a str, seen: &Observation) -> Self {
+        let observed =
+            Observed { count: seen.taken, draws: seen.draws, frequency: seen.frequency(), interval: seen.interval() };
+        Self { from, expected_chance: seen.expected_frequency(), observed }
+    }
+
+    /// Nothing where nobody came to its state.
+    fn row(&self, machine: &str, name: &str) -> Option<[String; 6]> {
+        let Observed { count, draws, frequency, .. } = self.observed;
+        Some([
+            machine.to_owned(),
+            name.to_owned(),
+            percent(self.expected_chance?),
+            percent(frequency?),
+            format!("{count} of {draws}"),
+            interval(self.observed.interval),
+        ])
+    }
+}

@@ -1,0 +1,10 @@
+//! The real binary, run as a script would run it.
+
+mod calls;
+mod cast;
+mod check;
+mod odds;
+mod run;
+pub mod sandbox;
+#[cfg(unix)]
+mod start_script;

@@ -1,0 +1,109 @@
+use serde_json::{Value, json};
+
+use super::sandbox::{REACT, Sandbox, assert_near};
+
+const EXACT: f64 = 1e-9;
+
+fn chances(result: &Value) -> [&Value; 2] {
+    ["greet", "leave"].map(|name| &result["transitions"][name]["chance"])
+}
+
+#[test]
+fn an_extravert_greets_four_times_in_five() {
+    let sandbox = Sandbox::new();
+    for flag in
+        ["--trait extraversion=80", "--trait Extroversion=80", "--trait INTROVERSION=20", "--set introversion=20"]
+    {
+        let result = sandbox.json(&format!("odds react.machine.json {flag}"));
+        assert_eq!(chances(&result), [0.8, 0.2], "{flag}");
+        assert_near(&result["ends"]["greeted"], 0.8, EXACT);
+        assert_eq!([&result["stuck"], &result["forever"], &result["expected_steps"]], [0.0, 0.0, 1.0]);
+    }
+    sandbox
+        .mien("odds react.machine.json --trait extraversion=80")
+        .exits(0)
+        .prints("greet       noticed  greeted  80.00%");
+}
+
+#[test]
+fn unseen_everyone_leaves() {
+    let sandbox = Sandbox::new();
+    for extraversion in [0, 50, 100] {
+        let call = format!("odds react.machine.json --set target_sees_me=false --trait extraversion={extraversion}");
+        assert_eq!(chances(&sandbox.json(&call)), [0.0, 1.0]);
+    }
+}
+
+#[test]
+fn small_talk_reaches_its_tags_with_the_known_chances() {
+    let sandbox = Sandbox::new();
+    let outgoing = "--trait extraversion=90 --trait agreeableness=80";
+    for (traits, talked, rebuff) in [("", 0.4, 0.705_263_157_9), (outgoing, 0.700_952_381, 0.362_770_562_8)] {
+        let result = sandbox.json(&format!("odds small_talk.machine.json --reach talked --reach rebuff {traits}"));
+        assert_near(&result["reach"]["talked"], talked, EXACT);
+        assert_near(&result["reach"]["rebuff"], rebuff, EXACT);
+    }
+    let soon = sandbox.json("odds small_talk.machine.json --reach noticed --reach talked --reach rebuff --within 1");
+    assert_eq!(soon["reach"], json!({"noticed": 1.0, "talked": 0.0, "rebuff": 0.4}));
+}
+
+#[test]
+fn a_cast_averages_the_odds_of_its_people_and_not_their_traits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.csv", "O,C,E,A,N\n0,0,0,0,0\n100,100,100,100,100\n");
+    let call = "odds small_talk.machine.json --reach talked --cast two.csv";
+    assert_near(&sandbox.json(call)["reach"]["talked"], 1.0 / 3.0, EXACT);
+    assert_near(&sandbox.json(&format!("{call} --trait neuroticism=0"))["reach"]["talked"], 0.5, EXACT);
+}
+
+#[test]
+fn sampled_runs_follow_their_seed_and_agree_with_the_odds() {
+    let sandbox = Sandbox::new();
+    let observed = |seed: u32| {
+        sandbox.json(&format!("odds small_talk.machine.json --runs 10000 --seed {seed}"))["observed"].clone()
+    };
+    let first = observed(1);
+    assert_eq!(first["runs"], 10_000);
+    assert_near(&first["ends"]["walked off"], 7_053.0, 200.0);
+    assert_eq!(first, observed(1));
+    assert_ne!(first, observed(2));
+}
+
+#[test]
+fn what_is_unbounded_is_null() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "loop.machine.json",
+        r#"{"format": 1, "start": "a", "states": {"a": {}}, "transitions": {"again": {"from": "a", "to": "a"}}}"#,
+    );
+    let result = sandbox.json("odds loop.machine.json --runs 1000");
+    assert_eq!(result["transitions"], json!({"again": {"chance": 1.0, "expected_uses": null}}));
+    assert_eq!((&result["forever"], result.get("expected_steps")), (&json!(1.0), Some(&Value::Null)));
+    assert_eq!(result["observed"], json!({"runs": 1000, "ends": {}}));
+}
+
+#[test]
+fn setting_takes_opposite_poles_and_facts_that_only_the_file_names() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("shy.machine.json", REACT.replace(r#""when": "target_sees_me""#, r#""when": "confidence > 2 and sun""#));
+    assert_eq!(chances(&sandbox.json("odds shy.machine.json --set Fear=-3 --set sun=true")), [0.5, 0.5]);
+    assert_eq!(chances(&sandbox.json("odds shy.machine.json --set Fear=3 --set sun=true")), [0.0, 1.0]);
+    sandbox.mien("odds shy.machine.json --set snu=1").exits(0).says("--set has no effect").says("\"sun\"");
+}
+
+#[test]
+fn only_errors_that_could_skew_the_odds_refuse_them() {
+    let sandbox = Sandbox::new();
+    let outer = r#"{"format": 1, "start": "a", "states": {"a": {}, "b": {"end": true}},
+        "transitions": {"go": {"from": "a", "to": "b", "do": "walk", "run": "inner"}}}"#;
+    sandbox.write("game/mien.json", r#"{"format": 1}"#).write("game/outer.machine.json", outer);
+    sandbox.write("game/inner.machine.json", r#"{"format": 1, "start": "a", "states": {"a": {"end": true}}}"#);
+    sandbox.write("game/walk.behaviour.json", "{").write("game/other.machine.json", "{");
+    let call = "odds game/outer.machine.json";
+    assert_eq!(sandbox.mien(call).exits(0).stderr, "");
+    sandbox.mien(&format!("{call} --set sun=1")).exits(2).says("Unknown name");
+    sandbox.write("game/mien.json", "{").mien(call).exits(1).says("mien.json:1:2");
+    sandbox.write("game/mien.json", r#"{"format": 1}"#).write("game/inner.machine.json", "{");
+    assert_eq!(sandbox.mien(call).exits(1).says("inner.machine.json:1:2").stdout, "");
+}

@@ -1,0 +1,70 @@
+use serde_json::Value;
+
+use super::sandbox::{Sandbox, assert_near};
+
+fn square() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.mien("new square --from square").exits(0);
+    sandbox
+}
+
+#[test]
+fn the_seed_settles_the_run_on_any_number_of_threads() {
+    let sandbox = square();
+    let run = |flags: &str| {
+        let outcome = sandbox.mien(&format!("run square --crowd 300 --seconds 3 --trace trace.jsonl {flags}")).exits(0);
+        assert_eq!(outcome.stderr, "", "there is no progress bar without a terminal");
+        (outcome.stdout, sandbox.read("trace.jsonl"))
+    };
+    let first = run("--seed 7 --threads 1");
+    assert!(first == run("--seed 7 --threads 3"));
+    assert!(first.1 != run("--seed 8").1);
+}
+
+#[test]
+fn the_summary_counts_what_the_trace_holds() {
+    let sandbox = square();
+    let summary = sandbox.json("run square --seconds 40 --trace trace.jsonl");
+    let lines: Vec<Value> =
+        sandbox.read("trace.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines.iter().all(|line| line["tick"].is_u64() && line["kind"].is_string()));
+    let decisions: Vec<_> = lines.iter().filter(|line| line["kind"] == "decision").collect();
+    assert_eq!(summary["decisions"], decisions.len());
+
+    let mut drawn_transitions = 0;
+    for (machine, transitions) in summary["machines"].as_object().unwrap() {
+        for (name, figures) in transitions.as_object().unwrap() {
+            let draws =
+                || decisions.iter().filter(|line| line["machine"] == **machine && line["state"] == figures["from"]);
+            assert_eq!(figures["observed"]["draws"], draws().count());
+            assert_eq!(figures["observed"]["count"], draws().filter(|line| line["chosen"] == **name).count());
+            let options = draws().flat_map(|line| line["options"].as_array().unwrap());
+            let chances =
+                options.filter(|option| option["name"] == **name).map(|option| option["chance"].as_f64().unwrap());
+            if draws().count() > 0 {
+                assert_near(&figures["expected_chance"], chances.sum::<f64>() / draws().count() as f64, 1e-12);
+                drawn_transitions += 1;
+            }
+        }
+    }
+    assert!(drawn_transitions > 0);
+}
+
+#[test]
+fn a_cast_is_the_whole_crowd_unless_a_size_is_given() {
+    let sandbox = square();
+    sandbox.write("people.csv", format!("O,C,E,A,N\n{}", "1,2,3,4,5\n".repeat(7)));
+    assert_eq!(sandbox.json("run square --seconds 0 --cast people.csv")["crowd"], 7);
+    assert_eq!(sandbox.json("run square --seconds 0 --cast people.csv --crowd 12")["crowd"], 12);
+}
+
+#[test]
+fn a_run_that_cannot_be_made_says_why_and_keeps_the_old_trace() {
+    let sandbox = square();
+    sandbox.write("old.jsonl", "old");
+    sandbox.mien("run square --crowd 100001 --trace old.jsonl").exits(1).says("100000");
+    sandbox.mien("run square --trace missing/trace.jsonl").exits(1).says("Cannot write the trace");
+    sandbox.mien("run react.machine.json").exits(1).says("no scenario");
+    sandbox.write("square/bad.goal.json", "{").mien("run square --trace old.jsonl").exits(1).says("bad.goal.json:1:2");
+    assert_eq!(sandbox.read("old.jsonl"), "old");
+}
