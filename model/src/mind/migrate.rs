@@ -64,6 +64,12 @@ impl Mind {
         self.firing.clone_from(&old.firing);
         self.is_alerted = old.is_alerted;
         self.looks = old.looks;
+        // While a run is paused, an earlier reload's notices are still waiting for a tick.
+        self.journal.extend(old.journal.iter().filter_map(|entry| {
+            let &Entry::Goal { goal, target, change } = entry else { return None };
+            let Aim { goal, target } = Aim { goal, target }.migrated(migration)?;
+            Some(Entry::Goal { goal, target, change })
+        }));
         self.inherit_goals(old, me, migration);
     }
 

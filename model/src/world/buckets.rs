@@ -3,6 +3,9 @@ use glam::{DVec2, UVec2};
 const CELL_M: f64 = 12.5;
 const MOST_CELLS: f64 = 250_000.0;
 
+/// The low and high corners of an upright box.
+pub(super) type Bounds = (DVec2, DVec2);
+
 /// Things sorted into the cells of a grid, to find those near a point without looking at the rest.
 #[derive(Clone, Debug)]
 pub(super) struct Buckets<T> {
@@ -21,14 +24,14 @@ impl<T: Copy + Default> Buckets<T> {
     }
 
     /// The cells of each row that a box touches, as a range of indexes.
-    fn rows(&self, (low, high): (DVec2, DVec2)) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
+    fn rows(&self, (low, high): Bounds) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
         let cell = |point: DVec2| (point * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
         let (low, high, width) = (cell(low), cell(high), self.size.x as usize);
         (low.y..high.y + 1).map(move |row| row * width + low.x..row * width + high.x + 1)
     }
 
     /// Replaces the contents. An item goes into every cell that its box touches.
-    pub fn fill(&mut self, items: impl Iterator<Item = ((DVec2, DVec2), T)>) {
+    pub fn fill(&mut self, items: impl Iterator<Item = (Bounds, T)>) {
         let placed: Vec<_> =
             items.flat_map(|(bounds, item)| self.rows(bounds).flatten().map(move |cell| (cell, item))).collect();
         self.starts.fill(0);
@@ -43,7 +46,11 @@ impl<T: Copy + Default> Buckets<T> {
 
     /// Everything within `reach_m` of a point, and some beyond. A large item may come more than once.
     pub fn near(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = &T> {
-        self.rows((point - reach_m, point + reach_m))
-            .flat_map(|cells| &self.items[self.starts[cells.start] as usize..self.starts[cells.end] as usize])
+        self.rows_within((point - reach_m, point + reach_m)).flatten()
+    }
+
+    /// The items of the cells that a box touches, a row of cells at a time.
+    pub fn rows_within(&self, bounds: Bounds) -> impl Iterator<Item = &[T]> {
+        self.rows(bounds).map(|cells| &self.items[self.starts[cells.start] as usize..self.starts[cells.end] as usize])
     }
 }

@@ -5,6 +5,8 @@ mod buckets;
 mod orders;
 mod perception;
 mod route;
+mod screens;
+mod steering;
 mod terrain;
 mod walk;
 

@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::Ground;
 use super::body::{Body, Question, Task};
+use super::terrain::ARMS_REACH_M;
 use super::walk::Walk;
 use crate::exchange::{Action, Gait, Outcome, Party};
 use crate::geometry::heading;
@@ -19,9 +20,7 @@ use crate::time::{TICKS_PER_SECOND, Tick};
 /// Long enough to turn right round.
 const TURNING: Tick = TICKS_PER_SECOND / 2;
 /// How many random spots are tried before a walk to one of them fails.
-const TRIES: usize = 12;
-/// How near counts as at an object or a seat.
-const ARMS_REACH_M: f64 = 1.2;
+const TRIES: usize = 32;
 
 impl Body {
     pub(super) fn obey(&mut self, action: &Action, gait: Gait, ground: &Ground<'_>) {

@@ -1,9 +1,9 @@
+//! Who perceives whom. Most of a large crowd's time goes here.
+
 use glam::DVec2;
-use smallvec::SmallVec;
 
 use super::{Body, Ground};
 use crate::exchange::{Field, Percept, Sighting};
-use crate::geometry::Shape;
 use crate::ids::{Id, PersonId, SenseId};
 
 /// In a dense crowd, a character perceives only the nearest so many.
@@ -11,53 +11,80 @@ const MOST_SIGHTINGS: usize = 64;
 
 impl Ground<'_> {
     pub fn perceive(&self, me: PersonId, body: &Body, fields: &[Field], percept: &mut Percept) {
-        let here = body.position_m;
-        percept.position_m = here;
+        percept.position_m = body.position_m;
         percept.is_seated = body.is_seated;
         percept.inside.clear();
-        percept.inside.extend(self.terrain.places_at(here));
+        percept.inside.extend(self.terrain.places_at(body.position_m));
 
-        let reach_m = fields.iter().map(|field| field.reach_m).fold(0.0, f64::max);
-        let mut screens = SmallVec::<[(u32, Shape); 8]>::new();
-        for screen in self.terrain.screens_near(here, reach_m) {
-            if screens.iter().all(|(index, _)| *index != screen.0) {
-                screens.push(screen);
-            }
-        }
-        let unblockable =
-            (0..).zip(fields).filter(|(_, field)| field.through_walls).fold(0, |bits, (bit, _)| bits | 1u16 << bit);
         let sightings = &mut percept.sightings;
         sightings.clear();
-        self.crowd.near(here, reach_m).for_each(|&(person, there)| {
-            if here.distance_squared(there) > reach_m * reach_m || person == me {
-                return;
-            }
-            let mut senses = covering(fields, body.facing, there - here);
-            if senses & !unblockable != 0 && screens.iter().any(|(_, wall)| wall.cuts(here, there)) {
-                senses &= unblockable;
-            }
-            // Attention is a part of view.
-            if senses >> SenseId::VIEW.0 & 1 == 0 {
-                senses &= !(1 << SenseId::ATTENTION.0);
-            }
-            if senses != 0 {
-                sightings.push(Sighting { person, senses });
-            }
-        });
+        let Some(widest) = fields.iter().copied().reduce(enclosing) else { return };
+        self.gather(me, body, widest, sightings);
+        self.sift(body, fields, sightings);
         if sightings.len() > MOST_SIGHTINGS {
             let rank = |sighting: &Sighting| {
-                (here.distance_squared(self.positions[sighting.person.index()]).to_bits(), sighting.person)
+                (body.position_m.distance_squared(self.position_of(*sighting)).to_bits(), sighting.person)
             };
             sightings.select_nth_unstable_by_key(MOST_SIGHTINGS, rank);
             sightings.truncate(MOST_SIGHTINGS);
         }
         sightings.sort_unstable_by_key(|sighting| sighting.person);
     }
+
+    fn position_of(&self, sighting: Sighting) -> DVec2 {
+        self.positions[sighting.person.index()]
+    }
+
+    /// Adds everyone in `field`, with no senses yet.
+    fn gather(&self, me: PersonId, body: &Body, field: Field, sightings: &mut Vec<Sighting>) {
+        for row in self.crowd.rows_within((body.position_m - field.reach_m, body.position_m + field.reach_m)) {
+            let mut kept = sightings.len();
+            sightings.resize(kept + row.len(), Sighting { person: me, senses: 0 });
+            // Writing each and then perhaps counting it avoids a branch that no processor can predict.
+            for &(person, there) in row {
+                sightings[kept].person = person;
+                kept += usize::from(covers(field, body.facing, there - body.position_m) & (person != me));
+            }
+            sightings.truncate(kept);
+        }
+    }
+
+    /// Works out which senses perceive each, and leaves out those whom none does.
+    fn sift(&self, body: &Body, fields: &[Field], sightings: &mut Vec<Sighting>) {
+        let here = body.position_m;
+        let spots = sightings.iter().map(|&sighting| self.position_of(sighting));
+        let bounds = spots.fold((here, here), |(low, high), there| (low.min(there), high.max(there)));
+        let screens = self.terrain.screens.within(bounds);
+        let unblockable = bits(fields, |field| field.through_walls);
+        sightings.retain_mut(|sighting| {
+            let there = self.position_of(*sighting);
+            let mut senses = bits(fields, |field| covers(field, body.facing, there - here));
+            if senses & !unblockable != 0 && screens.iter().any(|screen| screen.hides(here, there)) {
+                senses &= unblockable;
+            }
+            // Attention is a part of view.
+            if senses >> SenseId::VIEW.0 & 1 == 0 {
+                senses &= !(1 << SenseId::ATTENTION.0);
+            }
+            sighting.senses = senses;
+            senses != 0
+        });
+    }
 }
 
-/// A bit for each field that covers what lies at `offset`.
-fn covering(fields: &[Field], facing: DVec2, offset: DVec2) -> u16 {
-    let (distance, ahead) = (offset.length(), facing.dot(offset));
-    let covers = |field: &Field| (distance <= field.reach_m) & (ahead >= (field.half_angle_cos - 1e-12) * distance);
-    fields.iter().rev().fold(0, |bits, field| bits << 1 | u16::from(covers(field)))
+fn enclosing(a: Field, b: Field) -> Field {
+    Field { reach_m: a.reach_m.max(b.reach_m), half_angle_cos: a.half_angle_cos.min(b.half_angle_cos), ..a }
+}
+
+fn covers(field: Field, facing: DVec2, offset: DVec2) -> bool {
+    // Comparing squares that keep their sign saves a square root.
+    let squared = |value: f64| value * value.abs();
+    let distance_squared = offset.length_squared();
+    (distance_squared <= squared(field.reach_m))
+        & (squared(facing.dot(offset)) >= squared(field.half_angle_cos - 1e-12) * distance_squared)
+}
+
+/// A bit for each field that passes.
+fn bits(fields: &[Field], passes: impl Fn(Field) -> bool) -> u16 {
+    fields.iter().rev().fold(0, |bits, &field| bits << 1 | u16::from(passes(field)))
 }

@@ -1,6 +1,7 @@
 use glam::{DVec2, IVec2};
 
 use super::buckets::Buckets;
+use super::screens::Screens;
 use crate::geometry::Shape;
 use crate::ids::PlaceId;
 use crate::program::{Area, AreaKind};
@@ -9,6 +10,10 @@ const CELL_M: f64 = 0.5;
 const MOST_CELLS: f64 = 8e6;
 /// How far a spot that is blocked may be from the free one that stands in for it.
 const NUDGE_M: f64 = 3.0;
+/// How near counts as at an object or a seat.
+pub(super) const ARMS_REACH_M: f64 = 1.2;
+/// A search for the nearest of something widens in these steps, so that its cost does not grow with the ground.
+const SEARCH_REACHES_M: [f64; 3] = [20.0, 80.0, f64::MAX];
 const BLOCKED: f32 = f32::INFINITY;
 
 /// The ground as walkers and watchers need it. It never changes during a run.
@@ -21,9 +26,10 @@ pub(super) struct Terrain {
     /// Cells with the same number are connected. Blocked cells have 0.
     regions: Vec<u32>,
     areas: Vec<Area>,
-    screens: Buckets<u32>,
+    pub screens: Screens,
     places: Buckets<u32>,
     pub seats: Vec<Seat>,
+    seating: Buckets<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,39 +39,34 @@ pub(super) struct Seat {
     area: usize,
 }
 
+impl Seat {
+    fn all_of(area: &Area, index: usize) -> impl Iterator<Item = Self> {
+        area.seats_m.iter().map(move |&offset| {
+            // A seat beside an object faces it, as at a table. One on it faces the object's own south, as on a bench.
+            let (shape, position_m) = (area.shape, area.shape.to_world(offset));
+            let toward = if shape.contains(position_m) { shape.axis.perp() } else { shape.centre - position_m };
+            Self { position_m, facing: toward.normalize_or(DVec2::Y), area: index }
+        })
+    }
+}
+
 impl Terrain {
     pub fn new(size_m: DVec2, areas: Vec<Area>) -> Self {
         let cell_m = CELL_M.max((size_m.element_product() / MOST_CELLS).sqrt());
         let size = (size_m / cell_m).ceil().as_ivec2();
-        let bucketed = |wanted: fn(&Area) -> bool| {
-            let mut buckets = Buckets::new(size_m);
-            buckets.fill(
-                areas
-                    .iter()
-                    .zip(0..)
-                    .filter(|(area, _)| wanted(area))
-                    .map(|(area, index)| (area.shape.bounds(), index)),
-            );
-            buckets
-        };
-        let seats = areas.iter().enumerate().flat_map(|(index, area)| {
-            area.seats_m.iter().map(move |&offset| {
-                // A seat beside an object faces it, as at a table. One on it faces the object's own south, as on a bench.
-                let position_m = area.shape.to_world(offset);
-                let toward = if area.shape.contains(position_m) {
-                    area.shape.axis.perp()
-                } else {
-                    area.shape.centre - position_m
-                };
-                Seat { position_m, facing: toward.normalize_or(DVec2::Y), area: index }
-            })
-        });
+        let labelled = areas.iter().zip(0..).filter(|(area, _)| !area.labels.is_empty());
+        let mut places = Buckets::new(size_m);
+        places.fill(labelled.map(|(area, index)| (area.shape.bounds(), index)));
+        let seats: Vec<_> = areas.iter().enumerate().flat_map(|(index, area)| Seat::all_of(area, index)).collect();
+        let mut seating = Buckets::new(size_m);
+        seating.fill(seats.iter().enumerate().map(|(index, seat)| ((seat.position_m, seat.position_m), index)));
         let mut terrain = Self {
             costs: vec![1.0; size.element_product() as usize],
             regions: Vec::new(),
-            screens: bucketed(Area::blocks_sight),
-            places: bucketed(|area| !area.labels.is_empty()),
-            seats: seats.collect(),
+            screens: Screens::new(size_m, areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape)),
+            places,
+            seats,
+            seating,
             areas: Vec::new(),
             size_m,
             cell_m,
@@ -166,11 +167,6 @@ impl Terrain {
         (spot.distance(point) <= reach_m).then_some(spot)
     }
 
-    /// The walls that may block sight within `reach_m` of a point. One may come more than once.
-    pub fn screens_near(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = (u32, Shape)> {
-        self.screens.near(point, reach_m).map(|&index| (index, self.areas[index as usize].shape))
-    }
-
     pub fn places_at(&self, point: DVec2) -> impl Iterator<Item = PlaceId> {
         let near = self.places.near(point, 0.0).map(|&index| &self.areas[index as usize]);
         near.filter(move |area| area.shape.contains(point)).flat_map(|area| area.labels.iter().copied())
@@ -183,18 +179,22 @@ impl Terrain {
             near.filter(|area| area.labels.contains(&place) && distance(area) <= reach_m)
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)))
         };
-        [50.0, f64::MAX].into_iter().find_map(nearest_within)
+        SEARCH_REACHES_M.into_iter().find_map(nearest_within)
     }
 
+    /// The nearest free seat that someone at `from` can walk to.
     pub fn nearest_seat(&self, from: DVec2, place: PlaceId, taken: &[bool]) -> Option<usize> {
-        let (mut nearest, mut least) = (None, f64::INFINITY);
-        for (index, seat) in self.seats.iter().enumerate() {
-            let distance = seat.position_m.distance_squared(from);
-            if distance < least && !taken[index] && self.areas[seat.area].labels.contains(&place) {
-                (nearest, least) = (Some(index), distance);
-            }
-        }
-        nearest
+        let distance = |index: usize| self.seats[index].position_m.distance(from);
+        let is_usable = |&index: &usize| {
+            let seat = self.seats[index];
+            !taken[index]
+                && self.areas[seat.area].labels.contains(&place)
+                && self.reachable_near(from, seat.position_m, ARMS_REACH_M.max(self.cell_m)).is_some()
+        };
+        SEARCH_REACHES_M.into_iter().find_map(|reach_m| {
+            let near = self.seating.near(from, reach_m).copied().filter(|&index| distance(index) <= reach_m);
+            near.filter(is_usable).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        })
     }
 }
 

@@ -5,12 +5,17 @@ use glam::DVec2;
 use super::Ground;
 use super::body::{Body, Task};
 use super::route::Router;
+use super::steering::SHOULDERS_M;
+use super::terrain::{ARMS_REACH_M, Terrain};
 use crate::exchange::{Gait, Outcome};
 use crate::ids::{Id, PersonId};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick, ticks};
 
-/// Two people come no nearer than this of their own accord.
-const SHOULDERS_M: f64 = 0.55;
+/// How much of a change of course is made in one tick. Pushes that flip from tick to tick then cancel, and do not shake.
+const AGILITY: f64 = 0.25;
+/// A walker this near the goal, whom others have kept from getting nearer for this long, stops there.
+const CROWDED_OUT_M: f64 = 2.0;
+const CROWDED_OUT_AFTER: Tick = TICKS_PER_SECOND / 2;
 const WAYPOINT_M: f64 = 0.25;
 /// The least time between two searches for a route.
 const REPLAN_AFTER: Tick = TICKS_PER_SECOND;
@@ -32,6 +37,10 @@ pub(super) struct Walk {
     pub waypoints: Vec<DVec2>,
     pub planned: Option<Plan>,
     pub deadline: Option<Tick>,
+    /// The last stride, as a share of a full one.
+    pub course: DVec2,
+    /// When it last gained ground, and how far from the goal that left it.
+    pub progress: (Tick, f64),
 }
 
 /// When and for what a route was found.
@@ -53,11 +62,31 @@ impl Walk {
             waypoints: Vec::new(),
             planned: None,
             deadline: None,
+            course: DVec2::ZERO,
+            progress: (0, f64::INFINITY),
         }
     }
 
     pub fn forget_route(&mut self) {
         (self.planned, self.deadline) = (None, None);
+    }
+
+    fn has_arrived(&self, here: DVec2, terrain: &Terrain) -> bool {
+        let least_m = if self.quarry.is_some() { SHOULDERS_M } else { terrain.cell_m };
+        // An object may be set into a wall, but a person or a seat behind one has not been reached.
+        let must_see = self.quarry.is_some() || self.then_sit.is_some();
+        here.distance(self.goal_m) <= self.within_m.max(least_m)
+            && !(must_see && terrain.screens.hide(here, self.goal_m))
+    }
+
+    /// Without this, people would circle a spot that someone else stands on until their patience ran out.
+    fn settle_if_crowded_out(&mut self, here: DVec2, is_jostled: bool, tick: Tick) {
+        let (distance_m, (since, best_m)) = (here.distance(self.goal_m), self.progress);
+        if !is_jostled || distance_m < best_m - 0.05 {
+            self.progress = (tick, distance_m);
+        } else if tick >= since + CROWDED_OUT_AFTER && distance_m < self.within_m + CROWDED_OUT_M {
+            self.within_m += CROWDED_OUT_M;
+        }
     }
 
     fn needs_route(&self, tick: Tick) -> bool {
@@ -70,10 +99,10 @@ impl Walk {
     /// Gives nothing where there is no way.
     fn plan(&mut self, from: DVec2, speed: f64, gait: Gait, ground: &Ground<'_>) -> Option<()> {
         let terrain = ground.terrain;
-        let (start, end) = (
-            terrain.standable_near(from),
-            terrain.reachable_near(from, self.goal_m, self.within_m.max(terrain.cell_m))?,
-        );
+        let start = terrain.standable_near(from);
+        let end = terrain.reachable_near(from, self.goal_m, self.within_m.max(ARMS_REACH_M).max(terrain.cell_m))?;
+        // Someone on a solid bench cannot be stood beside, so the end of the route has to be near enough.
+        self.within_m = self.within_m.max(end.distance(self.goal_m) + WAYPOINT_M);
         self.waypoints = Router { terrain, reluctance: gait.reluctance }.route(start, end)?;
         self.waypoints.extend((start != from).then_some(start));
         let length_m: f64 =
@@ -91,8 +120,7 @@ impl Body {
         if let Some(quarry) = walk.quarry {
             walk.goal_m = ground.positions[quarry.index()];
         }
-        let near_enough = walk.within_m.max(if walk.quarry.is_some() { SHOULDERS_M } else { terrain.cell_m });
-        if here.distance(walk.goal_m) <= near_enough {
+        if walk.has_arrived(here, terrain) {
             return self.arrive(ground);
         }
         let speed = (gait.pace_m_per_s * walk.hurry).clamp(SLOWEST_M_PER_S, FASTEST_M_PER_S);
@@ -107,21 +135,21 @@ impl Body {
             // Hard ground is slow, and that is no reason to give up.
             *deadline += 1;
         }
-        while walk.waypoints.last().is_some_and(|next| next.distance(here) < WAYPOINT_M.max(stride_m)) && cost.is_some()
-        {
-            walk.waypoints.pop();
-        }
+        let is_passed = |next: &mut DVec2| cost.is_some() && next.distance(here) < WAYPOINT_M.max(stride_m);
+        while walk.waypoints.pop_if(is_passed).is_some() {}
         let ahead = (walk.waypoints.last().unwrap_or(&walk.goal_m) - here).normalize_or(self.facing);
-        let steered = (ahead + ground.avoidance(me, ahead, walk.quarry, gait)).normalize_or(ahead);
+        let push = ground.avoidance(me, ahead, walk.quarry, gait);
+        walk.settle_if_crowded_out(here, push != DVec2::ZERO, ground.tick);
+        let steered = walk.course.lerp((ahead + push).clamp_length_max(1.0), AGILITY);
         // Someone who rises from a solid seat has to cross it, so they may go anywhere.
-        let is_free = |direction: &DVec2| cost.is_none() || terrain.cost_at(here + *direction * stride_m).is_some();
-        let direction = if cost.is_some() { [steered, ahead].into_iter().find(is_free) } else { Some(ahead) };
-        if let (None, Some(plan)) = (direction, &mut walk.planned) {
-            plan.is_obstructed = true;
+        let course = if cost.is_some() { ground.free_course(here, stride_m, [steered, ahead]) } else { Some(ahead) };
+        if let Some(plan) = &mut walk.planned {
+            plan.is_obstructed |= cost.is_some() && course != Some(steered);
         }
-        let sliding = || [ahead.with_y(0.0), ahead.with_x(0.0)].map(DVec2::normalize_or_zero).into_iter().find(is_free);
-        self.position_m = terrain.on_ground(here + direction.or_else(sliding).unwrap_or_default() * stride_m);
-        self.turn_to(direction.map_or(ahead, |direction| direction + ahead));
+        walk.course = course.unwrap_or_default();
+        let (stride, look) = (walk.course * stride_m, walk.course + ahead);
+        self.position_m = terrain.on_ground(here + stride);
+        self.turn_to(look);
     }
 
     fn arrive(&mut self, ground: &Ground<'_>) {
@@ -138,24 +166,5 @@ impl Body {
                 then: Outcome::Done,
             };
         }
-    }
-}
-
-impl Ground<'_> {
-    /// A push away from those within the personal distance, and to the right of those who are in the way.
-    fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: Gait) -> DVec2 {
-        let (here, room_m) = (self.positions[me.index()], gait.personal_distance_m.max(2.0 * SHOULDERS_M));
-        let mut push = DVec2::ZERO;
-        for &(other, there) in self.crowd.near(here, room_m) {
-            let offset = there - here;
-            if offset.length_squared() < room_m * room_m && other != me && Some(other) != quarry {
-                let (distance, toward) = (offset.length(), offset.normalize_or(ahead));
-                let closeness = 1.0 - distance / room_m;
-                let side = if ahead.perp_dot(toward) > 0.05 { -ahead.perp() } else { ahead.perp() };
-                push += side * (2.5 * closeness * ahead.dot(toward).max(0.0))
-                    - toward * (0.5 * closeness + f64::from(distance < SHOULDERS_M));
-            }
-        }
-        push
     }
 }

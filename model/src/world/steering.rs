@@ -1,0 +1,42 @@
+//! One stride: around other people, and along whatever is in the way.
+
+use glam::DVec2;
+
+use super::Ground;
+use crate::exchange::Gait;
+use crate::ids::{Id, PersonId};
+
+/// Two people come no nearer than this of their own accord.
+pub(super) const SHOULDERS_M: f64 = 0.55;
+/// Within this, the push away from someone grows fast enough to stop a walker at `SHOULDERS_M`.
+const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
+
+impl Ground<'_> {
+    /// A push away from those within the personal distance, and to the side of those who are in the way.
+    /// It is measured against the pull of the route, which is 1.
+    pub fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: Gait) -> DVec2 {
+        let (here, room_m) = (self.positions[me.index()], gait.personal_distance_m.max(2.0 * SHOULDERS_M));
+        let mut push = DVec2::ZERO;
+        for &(other, there) in self.crowd.near(here, room_m) {
+            let offset = there - here;
+            if offset.length_squared() < room_m * room_m && other != me && Some(other) != quarry {
+                let (distance, toward) = (offset.length(), offset.normalize_or(ahead));
+                let (closeness, crush) = (1.0 - distance / room_m, (1.0 - distance / ELBOWS_M).max(0.0));
+                // Head on, both keep to their right.
+                let side = if ahead.perp_dot(toward) > 0.05 { -ahead.perp() } else { ahead.perp() };
+                push +=
+                    side * (2.5 * closeness * ahead.dot(toward).max(0.0)) - toward * (0.5 * closeness + 3.0 * crush);
+            }
+        }
+        push
+    }
+
+    /// The first of `courses` that is free for a stride or, failing that, its part along the obstacle.
+    pub fn free_course(&self, here: DVec2, stride_m: f64, courses: [DVec2; 2]) -> Option<DVec2> {
+        let mut options = courses.into_iter().flat_map(|course| {
+            let slides = [course.with_y(0.0), course.with_x(0.0)];
+            [course].into_iter().chain(slides.into_iter().filter(|slide| slide.length_squared() > 0.1))
+        });
+        options.find(|&course| self.terrain.cost_at(here + course * stride_m).is_some())
+    }
+}
