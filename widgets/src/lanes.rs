@@ -45,8 +45,8 @@ pub struct Span<'a> {
     /// Cut off at the present, so `u64::MAX` will do for a span that has not ended.
     pub end_tick: u64,
     pub label: Cow<'a, str>,
-    /// An index into the theme's palette, or `None` for a quiet grey.
-    pub color: Option<usize>,
+    /// `None` is a quiet grey.
+    pub color: Option<egui::Color32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,7 +166,7 @@ impl Lanes<'_> {
             }
             let bar = rect.shrink2(vec2(0.0, 2.0)).with_min_x(left).with_max_x((right - 1.5).max(left + 1.0));
             let strength = if theme.is_dark { 0.38 } else { 0.26 };
-            let fill = span.color.map_or(theme.hover, |index| theme.wash(theme.category(index), strength));
+            let fill = span.color.map_or(theme.hover, |color| theme.wash(color, strength));
             painter.rect_filled(bar, 4.0, fill);
             if bar.width() > 30.0 {
                 text::paint(

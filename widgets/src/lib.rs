@@ -12,6 +12,7 @@ pub mod icons;
 pub mod lanes;
 pub mod plot;
 pub mod stage;
+pub mod text;
 pub mod theme;
 
 mod access;
@@ -19,7 +20,7 @@ mod ink;
 mod occupancy;
 mod pointer;
 mod rows;
-mod text;
+
 mod view;
 
 pub use icons::Icon;

@@ -18,9 +18,9 @@ pub use state::Looks;
 use state::{Face, Mind};
 use viewpoint::{Roles, Surroundings, Viewpoint};
 
-use crate::exchange::{Intent, Report, Stimulus};
+use crate::exchange::{Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
-use crate::ids::{FactId, Id, PersonId};
+use crate::ids::{AttitudeId, FactId, Id, PersonId};
 use crate::parallel::for_each_pair;
 use crate::program::Program;
 use crate::scene::Scene;
@@ -124,6 +124,11 @@ impl Minds {
         self.minds[person.index()].looks
     }
 
+    /// Each attitude that has not settled, whom it is about, and how far it is from rest.
+    pub fn stirred(&self, person: PersonId) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
+        self.minds[person.index()].stirred.iter().map(|(&(toward, attitude), &by)| (attitude, toward, by))
+    }
+
     /// Each of the project's moods.
     pub fn moods(&self, person: PersonId) -> &[f64] {
         &self.minds[person.index()].moods
@@ -135,7 +140,7 @@ impl<'a> Turn<'a> {
         self.intent.order = None;
         self.intent.emitted.clear();
         // The user is perceived like anyone, but decides for themselves.
-        let Some(character) = self.around.scene.character(self.me) else { return };
+        let Some(character) = self.mind.character.map(|id| &self.program().characters[id]) else { return };
         let notices = self.sense(character);
         self.feel(character, &notices);
         self.set_goals(character, &notices);

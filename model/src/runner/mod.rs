@@ -184,7 +184,7 @@ impl Runner {
                 scene.people.iter().filter(|(id, _, person)| is_small || person.is_placed || focused == Some(*id))
             {
                 Arc::make_mut(&mut self.histories[person.index()].moods)
-                    .sample(tick, self.simulation.minds().moods(person));
+                    .sample(tick, self.simulation.minds(), person);
             }
         }
         has_decided
@@ -195,9 +195,7 @@ impl Runner {
         let migration = Migration::new(old, new, renames);
         let mut histories = vec![History::default(); new.people.len()];
         migration.people.carry(self.histories.drain(..), &mut histories);
-        if !old.program.vocabulary.moods.names().eq(new.program.vocabulary.moods.names()) {
-            histories.iter_mut().for_each(|history| history.moods = Arc::default());
-        }
+        histories.iter_mut().for_each(|history| Arc::make_mut(&mut history.moods).migrate(&migration));
         self.histories = histories;
         let mut tallies: Vec<_> = new.program.machines.values().map(Tally::new).collect();
         for (was, now) in migration.machines.pairs() {

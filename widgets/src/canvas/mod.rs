@@ -148,6 +148,7 @@ impl Pass<'_> {
     }
 }
 
-fn snap(pos: Pos2) -> Pos2 {
+/// The nearest point of the grid.
+pub fn snap(pos: Pos2) -> Pos2 {
     (pos / GRID).round() * GRID
 }

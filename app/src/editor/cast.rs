@@ -1,0 +1,63 @@
+//! Makes a personality table a cast of the project, and the crowd of a scenario.
+
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::{Edit, Node, Pointer, number};
+use mien_model::unstable::limits;
+use mien_model::unstable::personality::BIG_FIVE;
+use mien_model::unstable::table::Table;
+use serde_json::{Map, Value, json};
+
+use super::assets::{file_text, free_asset_name, new_path, template};
+use super::{Change, Editor};
+
+/// `on_stage` of the table's people take the place of the first crowd in `scenario`. The cast keeps them all.
+pub fn import(
+    editor: &Editor,
+    source: &str,
+    table: &Table,
+    scenario: Option<&str>,
+    on_stage: usize,
+) -> Result<Change, String> {
+    let project = editor.project();
+    let name = free_asset_name(project, Kind::Cast, source.rsplit_once('.').map_or(source, |(stem, _)| stem));
+    let content =
+        json!({"note": format!("Read from {source}, on the scale {}.", table.scale), "people": people(table)});
+    let mut change = Change::new("Import a cast").write(&new_path(project, Kind::Cast, &name)?, file_text(content));
+    let Some((scenario, document)) =
+        scenario.and_then(|name| editor.draft().scenarios.get(name).zip(project.find(Kind::Scenario, name)))
+    else {
+        return Ok(change);
+    };
+    let crowds = document.root().and_then(|root| root.get("crowds")).map_or(&[][..], Node::members);
+    let crowd = Pointer::to(["crowds", crowds.first().map_or("crowd", |first| &first.key)]);
+    let mut edits = vec![Edit::Set(crowd.key("cast"), json!(name)), Edit::Set(crowd.key("count"), json!(on_stage))];
+    if crowds.is_empty() {
+        let character = editor.draft().characters.names().next().unwrap_or("person");
+        if project.find(Kind::Character, character).is_none() {
+            change = change.write(&new_path(project, Kind::Character, character)?, template(Kind::Character));
+        }
+        edits.push(Edit::Set(crowd.key("types").key(character), json!(1)));
+    }
+    let drawn_for: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
+    if scenario.room_for.is_none() && (1..on_stage).contains(&drawn_for) {
+        edits.push(Edit::Set(Pointer::to(["room_for"]), json!(drawn_for)));
+    }
+    Ok(change.edit(document.path(), edits))
+}
+
+fn people(table: &Table) -> Map<String, Value> {
+    let mut people = Map::new();
+    for (row, person) in table.people.iter().take(limits::CHARACTERS).enumerate() {
+        let mut name = person.name.clone();
+        while people.contains_key(&name) {
+            name = format!("{name} ({})", row + 1);
+        }
+        // Two decimals are finer than any questionnaire, and keep the file readable.
+        let traits = BIG_FIVE
+            .iter()
+            .zip(person.traits)
+            .map(|((name, _), value)| (*name, number((value * 100.0).round() / 100.0)));
+        people.insert(name, traits.collect());
+    }
+    people
+}

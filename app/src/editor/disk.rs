@@ -1,0 +1,138 @@
+//! Keeping documents and files in step, in both directions, without losing either's changes.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use mien_model::unstable::program::Renames;
+use mien_model::unstable::project::{read_limited, write_atomically};
+
+use super::Editor;
+use super::history::{Step, Version};
+
+/// One of the two versions in a conflict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Window,
+    Disk,
+}
+
+impl Editor {
+    pub fn is_unsaved(&self, path: &Path) -> bool {
+        Version::of(self.project.get(path)) != Version::of(self.on_disk.get(path))
+    }
+
+    /// Deleted files count too.
+    pub fn unsaved(&self) -> BTreeSet<&Path> {
+        let paths = self.project.documents().chain(self.on_disk.documents()).map(|document| document.path());
+        paths.filter(|path| self.is_unsaved(path)).collect()
+    }
+
+    /// The files that changed on disk while they had unsaved edits.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
+        self.conflicts.keys().map(PathBuf::as_path)
+    }
+
+    /// Takes in what has changed on disk, as one undo step, and gives the files that were reloaded.
+    /// Only content counts, so touching a file, or saving it from here, does nothing.
+    pub fn reload(&mut self) -> Vec<PathBuf> {
+        let mut paths: BTreeSet<_> = self.location.asset_paths().into_iter().collect();
+        paths.extend(self.on_disk.documents().map(|document| document.path().to_owned()));
+        let mut reloaded = Vec::new();
+        for path in paths {
+            let known = self.on_disk.get(&path).filter(|known| !known.is_locked());
+            if known.is_some_and(|known| {
+                read_limited(&self.location.root.join(&path)).is_ok_and(|bytes| bytes == known.to_bytes())
+            }) {
+                continue;
+            }
+            let found = self.location.read(&path).map(Arc::new);
+            let (theirs, had_edits) = (Version::of(found.as_ref()), self.is_unsaved(&path));
+            if theirs == Version::of(self.on_disk.get(&path)) {
+                continue;
+            }
+            match found {
+                Some(document) => self.on_disk.insert(document),
+                None => self.on_disk.remove(&path),
+            }
+            self.conflicts.remove(&path);
+            if !had_edits {
+                reloaded.push((path, theirs));
+            } else if self.is_unsaved(&path) {
+                self.conflicts.insert(path, theirs);
+            }
+        }
+        let paths: Vec<_> = reloaded.iter().map(|(path, _)| path.clone()).collect();
+        if !paths.is_empty() {
+            self.commit(Step::new("Reload from disk".to_owned(), Renames::default()), reloaded);
+            self.finish_gesture();
+        }
+        paths
+    }
+
+    /// Settles a conflict. Undoing it brings both versions back.
+    pub fn settle(&mut self, path: &Path, winner: Side) {
+        let Some((path, theirs)) = self.conflicts.remove_entry(path) else { return };
+        let (label, versions) = match winner {
+            Side::Window => ("Keep my version", Vec::new()),
+            Side::Disk => ("Use the version on disk", vec![(path.clone(), theirs.clone())]),
+        };
+        self.commit(
+            Step { settled: Some((path, theirs)), ..Step::new(label.to_owned(), Renames::default()) },
+            versions,
+        );
+        self.finish_gesture();
+    }
+
+    /// Writes every unsaved file. Gives a message for each that could not be, which stays unsaved and whole.
+    pub fn save_all(&mut self) -> Vec<String> {
+        self.finish_gesture();
+        // The watcher may not have spoken yet.
+        self.reload();
+        let unsaved = self.unsaved().into_iter().map(Path::to_owned);
+        let (written, deleted): (Vec<_>, Vec<_>) = unsaved.partition(|path| self.project.get(path).is_some());
+        let mut failures: Vec<_> = written.iter().filter_map(|path| self.save(path, &deleted).err()).collect();
+        // A renamed file's old copy goes only once the new one is safe.
+        if failures.is_empty() {
+            failures.extend(deleted.iter().filter_map(|path| self.save(path, &[]).err()));
+        }
+        failures
+    }
+
+    fn save(&mut self, path: &Path, deleted: &[PathBuf]) -> Result<(), String> {
+        let refusal = |why: String| format!("{} was not saved: {why}", path.display());
+        if self.conflicts.contains_key(path) {
+            return Err(refusal(
+                "it has also changed on disk. Choose which version to keep, and save again.".to_owned(),
+            ));
+        }
+        if [&self.project, &self.on_disk].iter().any(|side| side.get(path).is_some_and(|document| document.is_locked()))
+        {
+            return Err(refusal("this version of Mien cannot read it, so leaves it as it is.".to_owned()));
+        }
+        self.write(path, deleted)
+            .map_err(|error| refusal(format!("{error}. Free some space or check its permissions, and save again.")))
+    }
+
+    fn write(&mut self, path: &Path, deleted: &[PathBuf]) -> io::Result<()> {
+        let root = &self.location.root;
+        let Some(document) = self.project.get(path) else {
+            if self.on_disk.get(path).is_some() {
+                fs::remove_file(root.join(path))?;
+            }
+            self.on_disk.remove(path);
+            return Ok(());
+        };
+        // Where the file system ignores case, deleting the old name afterwards would delete the new file.
+        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+        if let Some(twin) = deleted.iter().find(|old| folded(old) == folded(path) && !self.conflicts.contains_key(*old))
+        {
+            fs::rename(root.join(twin), root.join(path))?;
+            self.on_disk.remove(twin);
+        }
+        write_atomically(&root.join(path), &document.to_bytes())?;
+        self.on_disk.insert(document.clone());
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mien_model::unstable::program::Renames;
+use mien_model::unstable::project::{Document, Encoding};
+
+/// Past this much text, the oldest steps are forgotten.
+const MOST_BYTES: usize = 512 * 1024 * 1024;
+
+/// One undo history for the whole project, since one step can span files.
+#[derive(Default)]
+pub(super) struct History {
+    done: VecDeque<Step>,
+    undone: Vec<Step>,
+    /// The gesture under way.
+    open: Option<Step>,
+}
+
+#[derive(Clone)]
+pub(super) struct Step {
+    pub label: String,
+    /// Each file before and after.
+    pub files: Vec<(PathBuf, Version, Version)>,
+    pub renames: Renames,
+    /// The conflict that this step settled, with the disk's side of it.
+    pub settled: Option<(PathBuf, Version)>,
+}
+
+/// A file at one time. Only its text is kept, which is far smaller than its tree.
+#[derive(Clone)]
+pub(super) enum Version {
+    Absent,
+    Text(Arc<str>, Encoding),
+    /// It has no text to keep.
+    Locked(Arc<Document>),
+}
+
+impl History {
+    pub fn extend_open(&mut self, step: Step) {
+        match &mut self.open {
+            Some(open) if open.label == step.label => {
+                step.files.into_iter().for_each(|(path, before, after)| open.add(path, before, after));
+                open.renames.extend(step.renames);
+            }
+            _ => {
+                self.close();
+                self.open = Some(step);
+            }
+        }
+    }
+
+    /// A step that changed nothing is not kept.
+    pub fn close(&mut self) {
+        let Some(step) = self.open.take().filter(|step| !step.files.is_empty() || step.settled.is_some()) else {
+            return;
+        };
+        self.undone.clear();
+        self.done.push_back(step);
+        while self.done.len() > 1 && self.done.iter().map(Step::bytes).sum::<usize>() > MOST_BYTES {
+            self.done.pop_front();
+        }
+    }
+
+    pub fn take_open(&mut self) -> Option<Step> {
+        self.open.take()
+    }
+
+    /// Gives the step that goes back.
+    pub fn undo(&mut self) -> Option<Step> {
+        self.close();
+        let step = self.done.pop_back()?;
+        Some(self.undone.push_mut(step).reversed())
+    }
+
+    pub fn redo(&mut self) -> Option<Step> {
+        self.close();
+        let step = self.undone.pop()?;
+        Some(self.done.push_back_mut(step).clone())
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.done.back().map(|step| step.label.as_str())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.undone.last().map(|step| step.label.as_str())
+    }
+}
+
+impl Step {
+    pub fn new(label: String, renames: Renames) -> Self {
+        Self { label, files: Vec::new(), renames, settled: None }
+    }
+
+    pub fn add(&mut self, path: PathBuf, before: Version, after: Version) {
+        let earlier =
+            self.files.iter().position(|(changed, ..)| *changed == path).map(|index| self.files.remove(index));
+        let before = earlier.map_or(before, |(_, first, _)| first);
+        if before != after {
+            self.files.push((path, before, after));
+        }
+    }
+
+    pub fn reversed(&self) -> Self {
+        let files = self.files.iter().cloned().map(|(path, before, after)| (path, after, before)).collect();
+        Self { label: self.label.clone(), files, renames: self.renames.reversed(), settled: self.settled.clone() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.files.iter().map(|(_, before, _)| if let Version::Text(text, _) = before { text.len() } else { 0 }).sum()
+    }
+}
+
+impl Version {
+    pub fn of(document: Option<&Arc<Document>>) -> Self {
+        match document {
+            None => Self::Absent,
+            Some(document) if document.is_locked() => Self::Locked(document.clone()),
+            Some(document) => Self::Text(document.text().clone(), document.encoding()),
+        }
+    }
+
+    pub fn document(&self, path: &Path) -> Option<Arc<Document>> {
+        match self {
+            Self::Absent => None,
+            Self::Text(text, encoding) => Document::from_text(path, text.clone(), *encoding).map(Arc::new),
+            Self::Locked(document) => Some(document.clone()),
+        }
+    }
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Absent, Self::Absent) => true,
+            (Self::Text(a, a_encoding), Self::Text(b, b_encoding)) => {
+                a_encoding == b_encoding && (Arc::ptr_eq(a, b) || a == b)
+            }
+            (Self::Locked(a), Self::Locked(b)) => a.text() == b.text() && a.problems() == b.problems(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The Mien program: its command line and its window.
+//!
+//! This library exists for the program's own tests and benchmarks. It is unstable: any of it may change in any release.
+
+pub mod cli;
+pub mod editor;
+pub mod examples;
+pub mod window;

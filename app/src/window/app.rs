@@ -1,0 +1,287 @@
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Context, Event, Frame, ThemePreference, Ui, ViewportCommand};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::project::Location;
+use mien_model::unstable::runner::View;
+use mien_widgets::controls::CommandPalette;
+use mien_widgets::{Theme, theme};
+
+use super::command::Command;
+use super::dock::{Dock, Pane};
+use super::fonts::FallbackFonts;
+use super::preferences::Preferences;
+use super::prompts::{Answer, Departure, Prompt};
+use super::session::Session;
+use super::tabs::asset_at;
+use super::{Platform, Request, Wanted, menus, welcome};
+use crate::editor::Editor;
+use crate::examples::Example;
+
+/// The whole window: the welcome screen or a project, and whatever is being asked over it.
+pub struct App {
+    platform: Platform,
+    preferences: Preferences,
+    dock: Dock,
+    is_layout_unsaved: bool,
+    session: Option<Session>,
+    prompt: Option<Prompt>,
+    palette: CommandPalette,
+    fonts: FallbackFonts,
+    /// The revision of the project whose text the fonts cover.
+    seen: Option<u64>,
+    title: String,
+    may_close: bool,
+}
+
+impl App {
+    pub fn new(ctx: &Context, platform: Platform, path: Option<PathBuf>) -> Self {
+        theme::install(ctx);
+        let preferences = Preferences::load(&platform.config_folder);
+        ctx.set_theme(if preferences.is_light { ThemePreference::Light } else { ThemePreference::Dark });
+        let mut app = Self {
+            dock: Dock::restore(&preferences.layout),
+            is_layout_unsaved: false,
+            session: None,
+            prompt: None,
+            palette: CommandPalette::default(),
+            fonts: FallbackFonts::default(),
+            seen: None,
+            title: String::new(),
+            may_close: false,
+            platform,
+            preferences,
+        };
+        path.into_iter().for_each(|path| app.open(ctx, &path));
+        app
+    }
+
+    pub fn editor(&self) -> Option<&Editor> {
+        self.session.as_ref().map(|session| &session.editor)
+    }
+
+    pub fn view(&self) -> Option<&View> {
+        self.session.as_ref().map(|session| &*session.view)
+    }
+
+    /// Lets time pass where the platform has no clock.
+    pub fn advance(&mut self, seconds: f64) {
+        self.session.iter_mut().for_each(|session| session.live.advance(seconds));
+    }
+
+    /// All that must go on whether or not the window can be seen.
+    pub fn keep_up(&mut self, ctx: &Context) {
+        self.session.iter_mut().for_each(Session::keep_up);
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unsaved_work() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.depart(ctx, Departure::Quit);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        self.keep_up(ctx);
+        let mut requests = self.read_input(ctx);
+        menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, &mut requests);
+        CentralPanel::default().frame(Frame::new().fill(Theme::of(ctx).panel)).show(ui, |ui| match &mut self.session {
+            Some(session) => {
+                let (problems, had_spotlight) = (session.editor.diagnostics().len(), session.has_spotlight());
+                self.is_layout_unsaved |=
+                    self.dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
+                session.end_frame(had_spotlight);
+            }
+            None => requests.extend(welcome::show(ui, &self.preferences.recent)),
+        });
+        requests.extend(menus::palette(ctx, &mut self.palette, self.session.as_ref()));
+        if let Some(answer) = self.prompt.as_mut().and_then(|prompt| prompt.show(ctx, self.session.as_ref())) {
+            self.prompt = None;
+            ctx.request_repaint();
+            self.take(ctx, answer);
+        }
+        requests.into_iter().for_each(|request| self.handle(ctx, request));
+        self.tidy_up(ctx);
+    }
+
+    /// Shortcuts, the clipboard and dropped files.
+    fn read_input(&mut self, ctx: &Context) -> Vec<Request> {
+        let (events, dropped) = ctx
+            .input(|input| (input.events.clone(), input.raw.dropped_files.first().map(|file| file.path().to_owned())));
+        self.fonts.cover(
+            ctx,
+            events.iter().filter_map(|event| match event {
+                Event::Text(text) | Event::Paste(text) | Event::Ime(egui::ImeEvent::Commit(text)) => {
+                    Some(text.as_str())
+                }
+                _ => None,
+            }),
+        );
+        if let Some(path) = dropped {
+            let is_ours = path.is_dir() || asset_at(&path).is_some();
+            self.take(ctx, Answer::Picked(if is_ours { Wanted::Project } else { Wanted::Table }, path));
+        }
+        if self.prompt.is_some() || self.palette.is_open() {
+            return Vec::new();
+        }
+        for event in events.into_iter().filter(|_| !ctx.text_edit_focused()) {
+            if let (Event::Paste(text), Some(session)) = (event, &mut self.session) {
+                session.paste(ctx, text);
+            }
+        }
+        let pressed = Command::pressed(ctx);
+        if !pressed.is_empty() && ctx.text_edit_focused() {
+            // Leaving a field commits it, so that what is being typed is saved too.
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        pressed.into_iter().map(Request::Command).collect()
+    }
+
+    fn handle(&mut self, ctx: &Context, request: Request) {
+        ctx.request_repaint();
+        let left_over = match &mut self.session {
+            Some(session) => session.handle(request),
+            None => Some(request),
+        };
+        match left_over {
+            Some(Request::Command(command)) if menus::refusal(command, self.session.as_ref()).is_none() => {
+                self.run(ctx, command)
+            }
+            Some(Request::OpenProject(path)) => self.depart(ctx, Departure::Open(path)),
+            Some(Request::AskNewName(symbol)) => self.prompt = Some(Prompt::rename(symbol)),
+            Some(Request::ListUses(symbol)) => self.prompt = self.editor().map(|editor| Prompt::uses(editor, symbol)),
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, ctx: &Context, command: Command) {
+        let mut ask_for = |wanted| self.prompt = Some(Prompt::path(ctx, wanted, &self.platform));
+        match command {
+            Command::NewProject => ask_for(Wanted::EmptyFolder),
+            Command::OpenProject => ask_for(Wanted::Project),
+            Command::OpenFile => ask_for(Wanted::Asset),
+            Command::ImportCast => ask_for(Wanted::Table),
+            Command::OpenExample(example) => self.open_example(ctx, example),
+            Command::New(kind) => self.prompt = self.editor().map(|editor| Prompt::new_asset(editor, kind)),
+            Command::CloseProject => self.depart(ctx, Departure::Close),
+            Command::Quit => self.depart(ctx, Departure::Quit),
+            Command::Palette => self.palette.open(),
+            Command::Shortcuts => self.prompt = Some(Prompt::Keys),
+            Command::About => self.prompt = Some(Prompt::About),
+            Command::Show(pane) => self.dock.bring_forward(pane),
+            Command::ResetLayout => (self.dock, self.is_layout_unsaved) = (Dock::default(), true),
+            Command::SwitchTheme => {
+                self.preferences.is_light = Theme::of(ctx).is_dark;
+                ctx.set_theme(if self.preferences.is_light { ThemePreference::Light } else { ThemePreference::Dark });
+                self.preferences.save(&self.platform.config_folder);
+            }
+            _ => self.session.iter_mut().for_each(|session| session.run(ctx, command)),
+        }
+    }
+
+    fn take(&mut self, ctx: &Context, answer: Answer) {
+        match answer {
+            Answer::Dismissed => {}
+            Answer::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
+            Answer::Picked(Wanted::Project | Wanted::Asset, path) => self.depart(ctx, Departure::Open(path)),
+            Answer::Picked(Wanted::EmptyFolder, path) => match Example::STARTER.create_in(&path) {
+                Ok(()) => self.depart(ctx, Departure::Open(path)),
+                Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
+            },
+            Answer::Picked(Wanted::Table, path) => {
+                if self.session.is_none() {
+                    self.open_example(ctx, Example::SHOWN[0]);
+                }
+                self.prompt = Some(Prompt::cast(ctx, path));
+            }
+            Answer::Depart { departure, saves_first } => {
+                if !saves_first || self.session.as_mut().is_none_or(Session::save) {
+                    self.leave(ctx, departure);
+                }
+            }
+        }
+    }
+
+    /// Examples are copied to the user's own folder once, so that they can be edited and saved like any project.
+    fn open_example(&mut self, ctx: &Context, example: Example) {
+        let folder = self.platform.data_folder.join("examples").join(example.name);
+        let is_there = folder.join(Kind::Manifest.file_name("")).exists();
+        match if is_there { Ok(()) } else { example.create_in(&folder) } {
+            Ok(()) => self.depart(ctx, Departure::Open(folder)),
+            Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
+        }
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.editor().is_some_and(|editor| !editor.unsaved().is_empty())
+    }
+
+    /// Leaves the project, after asking about unsaved work. A file of the same project only opens in a tab.
+    fn depart(&mut self, ctx: &Context, departure: Departure) {
+        if let (Departure::Open(path), Some(session)) = (&departure, &mut self.session)
+            && let Ok(location) = Location::of(path)
+            && location.root == session.editor.location().root
+        {
+            location.file.iter().for_each(|file| session.tabs.open(file));
+        } else if self.has_unsaved_work() {
+            self.prompt = Some(Prompt::Unsaved(departure));
+        } else {
+            self.leave(ctx, departure);
+        }
+    }
+
+    fn leave(&mut self, ctx: &Context, departure: Departure) {
+        match departure {
+            Departure::Open(path) => self.open(ctx, &path),
+            Departure::Close => self.session = None,
+            Departure::Quit => {
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn open(&mut self, ctx: &Context, path: &Path) {
+        match Location::of(path) {
+            Ok(location) => {
+                let lone_file = location.file.as_ref().filter(|_| location.stands_alone);
+                self.preferences.remember(lone_file.map_or(location.root.clone(), |file| location.root.join(file)));
+                self.preferences.save(&self.platform.config_folder);
+                let session = self.session.insert(Session::open(ctx, location, self.platform.has_clock));
+                let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
+                self.dock.bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
+                self.seen = None;
+            }
+            Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
+        }
+    }
+
+    fn tidy_up(&mut self, ctx: &Context) {
+        let is_pointer_down = ctx.input(|input| input.pointer.any_down());
+        if self.is_layout_unsaved && !is_pointer_down {
+            self.is_layout_unsaved = false;
+            self.preferences.layout = self.dock.layout();
+            self.preferences.save(&self.platform.config_folder);
+        }
+        if let Some(session) = &mut self.session {
+            if !is_pointer_down {
+                // A slider that vanished in the middle of a drag never says that it is done.
+                session.editor.finish_gesture();
+            }
+            let now = Some(session.editor.revision());
+            if self.seen != now {
+                self.seen = now;
+                self.fonts.cover(
+                    ctx,
+                    session.editor.project().documents().flat_map(|document| [&**document.text(), &**document.name()]),
+                );
+                ctx.request_repaint();
+            }
+        }
+        let mark = if self.has_unsaved_work() { " •" } else { "" };
+        let title =
+            self.session.as_ref().map_or("Mien".to_owned(), |session| format!("{}{mark} – Mien", session.name()));
+        if title != self.title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Every command, with its label, menu and shortcut. The menus, the palette and the keys are all made from this.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use mien_model::unstable::format::Kind;
+
+use super::dock::Pane;
+use crate::examples::Example;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    NewProject,
+    OpenProject,
+    OpenFile,
+    OpenExample(Example),
+    New(Kind),
+    ImportCast,
+    Save,
+    CloseTab,
+    CloseProject,
+    Quit,
+    Undo,
+    Redo,
+    Canvas(CanvasCommand),
+    Palette,
+    NextTab,
+    Show(Pane),
+    SwitchTheme,
+    ResetLayout,
+    PlayOrPause,
+    StepTick,
+    StepDecision,
+    Restart,
+    NewSeed,
+    Faster,
+    Slower,
+    Shortcuts,
+    About,
+}
+
+/// A command for the machine in the current tab.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CanvasCommand {
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    SelectAll,
+    Rename,
+    Add,
+    Connect,
+    Arrange,
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    SwitchSnap,
+    SwitchHeat,
+}
+
+/// Each menu's commands, in groups.
+pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
+    use CanvasCommand::*;
+    use Command::*;
+    let canvas = |commands: &[CanvasCommand]| commands.iter().copied().map(Canvas).collect::<Vec<_>>();
+    let file = vec![
+        vec![NewProject, OpenProject, OpenFile],
+        Example::SHOWN.map(OpenExample).into(),
+        Kind::ALL[1..].iter().copied().map(New).chain([ImportCast]).collect(),
+        vec![Save, CloseTab, CloseProject, Quit],
+    ];
+    let edit = vec![
+        vec![Undo, Redo],
+        canvas(&[Cut, Copy, Paste, Duplicate, Delete, SelectAll]),
+        canvas(&[Add, Connect, Rename, Arrange]),
+    ];
+    let view = vec![
+        vec![Palette, NextTab],
+        canvas(&[Fit, ZoomIn, ZoomOut, SwitchSnap, SwitchHeat]),
+        Pane::ALL.map(Show).into(),
+        vec![SwitchTheme, ResetLayout],
+    ];
+    let run = vec![vec![PlayOrPause, StepTick, StepDecision], vec![Restart, NewSeed], vec![Faster, Slower]];
+    [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", vec![vec![Shortcuts, About]])]
+}
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+    }
+
+    pub fn label(self) -> String {
+        String::from(match self {
+            Self::OpenExample(example) => return format!("Open example: {}", example.title),
+            Self::New(kind) => return format!("New {}…", kind.word()),
+            Self::Show(pane) => return format!("Show {}", pane.title().to_lowercase()),
+            Self::Canvas(command) => command.label(),
+            Self::NewProject => "New project…",
+            Self::OpenProject => "Open project…",
+            Self::OpenFile => "Open file…",
+            Self::ImportCast => "Import cast…",
+            Self::Save => "Save all",
+            Self::CloseTab => "Close tab",
+            Self::CloseProject => "Close project",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Palette => "Search or run…",
+            Self::NextTab => "Next tab",
+            Self::SwitchTheme => "Switch between dark and light",
+            Self::ResetLayout => "Reset the panels",
+            Self::PlayOrPause => "Play or pause",
+            Self::StepTick => "Step one tick",
+            Self::StepDecision => "Step to the next decision",
+            Self::Restart => "Restart",
+            Self::NewSeed => "Restart with a new seed",
+            Self::Faster => "Faster",
+            Self::Slower => "Slower",
+            Self::Shortcuts => "Keys and gestures",
+            Self::About => "About Mien",
+        })
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        let (command, shift, none) = (Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::NONE);
+        let (modifiers, key) = match self {
+            Self::NewProject => (command | shift, Key::N),
+            Self::New(Kind::Machine) => (command, Key::N),
+            Self::OpenProject => (command, Key::O),
+            Self::OpenFile => (command | shift, Key::O),
+            Self::ImportCast => (command, Key::I),
+            Self::Save => (command, Key::S),
+            Self::CloseTab => (command, Key::W),
+            Self::Quit => (command, Key::Q),
+            Self::Undo => (command, Key::Z),
+            Self::Redo => (command | shift, Key::Z),
+            Self::Palette => (command, Key::K),
+            Self::NextTab => (command, Key::PageDown),
+            Self::PlayOrPause => (none, Key::F5),
+            Self::Restart => (shift, Key::F5),
+            Self::StepTick => (none, Key::F6),
+            Self::StepDecision => (none, Key::F7),
+            Self::Faster => (command, Key::CloseBracket),
+            Self::Slower => (command, Key::OpenBracket),
+            Self::Shortcuts => (none, Key::F1),
+            Self::Canvas(CanvasCommand::Cut) => (command, Key::X),
+            Self::Canvas(CanvasCommand::Copy) => (command, Key::C),
+            Self::Canvas(CanvasCommand::Paste) => (command, Key::V),
+            Self::Canvas(CanvasCommand::Duplicate) => (command, Key::D),
+            Self::Canvas(CanvasCommand::Delete) => (none, Key::Delete),
+            Self::Canvas(CanvasCommand::SelectAll) => (command, Key::A),
+            Self::Canvas(CanvasCommand::Arrange) => (command, Key::L),
+            Self::Canvas(CanvasCommand::Rename) => (none, Key::F2),
+            Self::Canvas(CanvasCommand::Add) => (shift, Key::A),
+            Self::Canvas(CanvasCommand::Connect) => (none, Key::C),
+            Self::Canvas(CanvasCommand::Fit) => (none, Key::F),
+            Self::Canvas(CanvasCommand::ZoomIn) => (none, Key::Plus),
+            Self::Canvas(CanvasCommand::ZoomOut) => (none, Key::Minus),
+            _ => return None,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
+    }
+
+    pub fn shortcut_text(self, ctx: &Context) -> String {
+        self.shortcut().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+
+    /// The commands whose keys were pressed in this frame. While text is being typed, its own keys are left to it.
+    pub fn pressed(ctx: &Context) -> Vec<Self> {
+        use CanvasCommand::{Add, Connect, Copy, Cut, Delete, Fit, Rename, ZoomIn, ZoomOut};
+        let is_typing = ctx.text_edit_focused();
+        let is_ours = |command: &Self| match command {
+            // The canvas reads these itself, while it has the keyboard.
+            Self::Canvas(Rename | Add | Connect | Fit | ZoomIn | ZoomOut) => false,
+            Self::Canvas(_) | Self::Undo | Self::Redo => !is_typing,
+            _ => true,
+        };
+        let mut bound: Vec<_> =
+            Self::all().filter(is_ours).filter_map(|command| Some((command.shortcut()?, command))).collect();
+        if !is_typing {
+            bound.push((KeyboardShortcut::new(Modifiers::COMMAND, Key::Y), Self::Redo));
+            bound.push((KeyboardShortcut::new(Modifiers::NONE, Key::Backspace), Self::Canvas(Delete)));
+        }
+        // A shortcut also matches with Shift held, so those that need Shift go first.
+        bound.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
+        ctx.input_mut(|input| {
+            bound.retain(|(shortcut, _)| input.consume_shortcut(shortcut));
+            let clipboard = input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
+                Event::Copy => Some(Self::Canvas(Copy)),
+                Event::Cut => Some(Self::Canvas(Cut)),
+                _ => None,
+            });
+            bound.into_iter().map(|(_, command)| command).chain(clipboard).collect()
+        })
+    }
+}
+
+impl CanvasCommand {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Cut => "Cut",
+            Self::Copy => "Copy",
+            Self::Paste => "Paste",
+            Self::Duplicate => "Duplicate",
+            Self::Delete => "Delete",
+            Self::SelectAll => "Select all",
+            Self::Rename => "Rename",
+            Self::Add => "Add a state or note",
+            Self::Connect => "Connect to…",
+            Self::Arrange => "Lay out automatically",
+            Self::Fit => "Fit the machine",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::SwitchSnap => "Snap to the grid",
+            Self::SwitchHeat => "Switch between chance and observed",
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Where the panels are. They can be dragged by their tabs, and the layout is remembered.
+
+use egui::{Color32, Id, Rect, RichText, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
+use egui_tiles::{Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId};
+use egui_tiles::{Tiles, Tree, UiResponse};
+use mien_widgets::Theme;
+use mien_widgets::theme::{font, space};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pane {
+    Project,
+    Editor,
+    HeatGrid,
+    Problems,
+    Timeline,
+    Stage,
+    Inspector,
+    Mind,
+    Feelings,
+    Personality,
+}
+
+pub struct Dock {
+    tree: Tree<Pane>,
+}
+
+impl Pane {
+    pub const ALL: [Self; 10] = [
+        Self::Project,
+        Self::Editor,
+        Self::HeatGrid,
+        Self::Problems,
+        Self::Timeline,
+        Self::Stage,
+        Self::Inspector,
+        Self::Mind,
+        Self::Feelings,
+        Self::Personality,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Project => "Project",
+            Self::Editor => "Editor",
+            Self::HeatGrid => "Heat grid",
+            Self::Problems => "Problems",
+            Self::Timeline => "Timeline",
+            Self::Stage => "Stage",
+            Self::Inspector => "Inspector",
+            Self::Mind => "Mind",
+            Self::Feelings => "Feelings",
+            Self::Personality => "Personality",
+        }
+    }
+
+    /// These are drawn last, so that they show a slider's effect in the very frame in which it moved.
+    fn shows_heat(self) -> bool {
+        matches!(self, Self::Editor | Self::HeatGrid)
+    }
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        use Pane::*;
+        let mut tiles = Tiles::default();
+        let mut group = |panes: &[Pane]| {
+            let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+            tiles.insert_tab_tile(panes)
+        };
+        let [project, grid, timeline] = [&[Project][..], &[HeatGrid, Problems], &[Timeline]].map(&mut group);
+        let [stage, inspector, personality] =
+            [&[Stage][..], &[Inspector, Mind, Feelings], &[Personality]].map(&mut group);
+        // The editor has tabs of its own, so it gets no bar.
+        let editor = tiles.insert_pane(Editor);
+        let mut split = |direction, parts: &[(TileId, f32)]| {
+            let mut linear = Linear::new(direction, parts.iter().map(|&(tile, _)| tile).collect());
+            parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+            tiles.insert_container(linear)
+        };
+        let middle = split(LinearDir::Vertical, &[(editor, 0.70), (grid, 0.30)]);
+        let upper = split(LinearDir::Horizontal, &[(project, 0.19), (middle, 0.81)]);
+        let left = split(LinearDir::Vertical, &[(upper, 0.79), (timeline, 0.21)]);
+        let right = split(LinearDir::Vertical, &[(stage, 0.30), (inspector, 0.415), (personality, 0.285)]);
+        let root = split(LinearDir::Horizontal, &[(left, 0.735), (right, 0.265)]);
+        Self { tree: Tree::new("dock", root, tiles) }
+    }
+}
+
+impl Dock {
+    /// A layout that cannot be read, or lacks a panel, gives way to the default.
+    pub fn restore(layout: &Value) -> Self {
+        let is_whole = |tree: &Tree<Pane>| {
+            tree.root().is_some() && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
+        };
+        Tree::deserialize(layout).ok().filter(is_whole).map(|tree| Self { tree }).unwrap_or_default()
+    }
+
+    pub fn layout(&self) -> Value {
+        serde_json::to_value(&self.tree).unwrap_or_default()
+    }
+
+    pub fn bring_forward(&mut self, pane: Pane) {
+        self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(found) if *found == pane));
+    }
+
+    /// Says whether the user changed the layout.
+    pub fn show(&mut self, ui: &mut Ui, problems: usize, show_pane: &mut dyn FnMut(&mut Ui, Pane)) -> bool {
+        // While a tab is dragged, its preview must lie over every pane, so none can wait.
+        let may_wait = self.tree.dragged_id(ui.ctx()).is_none();
+        let mut docking = Docking {
+            theme: Theme::of(ui.ctx()),
+            problems,
+            show_pane,
+            may_wait,
+            waiting: Vec::new(),
+            has_changed: false,
+        };
+        self.tree.ui(&mut docking, ui);
+        for (pane, rect) in std::mem::take(&mut docking.waiting) {
+            docking.show_in(ui, pane, rect);
+        }
+        if docking.has_changed {
+            self.give_bars();
+        }
+        docking.has_changed
+    }
+
+    /// A panel that was dropped on its own needs a tab to be dragged by again.
+    fn give_bars(&mut self) {
+        let tiles = &mut self.tree.tiles;
+        for pane in Pane::ALL.into_iter().filter(|&pane| pane != Pane::Editor) {
+            let Some(id) = tiles.find_pane(&pane) else { continue };
+            if !matches!(tiles.parent_of(id).and_then(|parent| tiles.get_container(parent)), Some(Container::Tabs(_))) {
+                let inner = tiles.insert_pane(pane);
+                tiles.insert(id, Tile::Container(Container::new_tabs(vec![inner])));
+            }
+        }
+    }
+}
+
+struct Docking<'a> {
+    theme: &'static Theme,
+    problems: usize,
+    show_pane: &'a mut dyn FnMut(&mut Ui, Pane),
+    may_wait: bool,
+    waiting: Vec<(Pane, Rect)>,
+    has_changed: bool,
+}
+
+impl Docking<'_> {
+    fn show_in(&mut self, ui: &mut Ui, pane: Pane, rect: Rect) {
+        let inner = if pane == Pane::Editor { rect } else { rect.shrink2(egui::vec2(space::M - 2.0, space::XS)) };
+        let mut ui = ui.new_child(UiBuilder::new().id(Id::new(pane)).max_rect(inner));
+        ui.set_clip_rect(rect);
+        (self.show_pane)(&mut ui, pane);
+    }
+}
+
+impl Behavior<Pane> for Docking<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        if self.may_wait && pane.shows_heat() {
+            self.waiting.push((*pane, ui.max_rect()));
+        } else {
+            self.show_in(ui, *pane, ui.max_rect());
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        let title = match (pane, self.problems) {
+            (Pane::Problems, count @ 1..) => format!("Problems ({count})"),
+            _ => pane.title().to_owned(),
+        };
+        RichText::new(title).font(font::semibold(12.0)).into()
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { prune_single_child_tabs: false, ..Default::default() }
+    }
+
+    fn on_edit(&mut self, _: egui_tiles::EditAction) {
+        self.has_changed = true;
+    }
+
+    fn min_size(&self) -> f32 {
+        110.0
+    }
+
+    fn gap_width(&self, _: &Style) -> f32 {
+        1.0
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        space::CONTROL
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        space::M - 2.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.theme.panel
+    }
+
+    fn tab_bg_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Color32 {
+        self.theme.panel
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { self.theme.text } else { self.theme.muted }
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &Style, state: ResizeState) -> Stroke {
+        Stroke::new(1.0, if state == ResizeState::Idle { self.theme.border } else { self.theme.accent })
+    }
+}

@@ -1,0 +1,161 @@
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::format::FactScope;
+use mien_model::unstable::ids::free_name;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, TextField, hint, row, section};
+use serde_json::{Value, json};
+
+use super::Form;
+use super::fields::Things;
+use super::lists::{Cards, Variant};
+use crate::window::words;
+
+const HERE: Context = Context::Goal;
+
+pub fn show(ui: &mut Ui, form: &Form<'_>) {
+    form.switch(ui, "interruptible", "Can be interrupted", true);
+    form.colour(ui, "colour", "Timeline colour");
+    section(ui, "Steps");
+    let words = &form.cx.draft().vocabulary;
+    let mut steps = vec![
+        Variant { label: "Go to", template: json!({"type": "go_to"}) },
+        Variant { label: "Go away", template: json!({"type": "go_away"}) },
+        Variant { label: "Wander", template: json!({"type": "wander"}) },
+        Variant { label: "Face", template: json!({"type": "face"}) },
+        Variant { label: "Wait", template: json!({"type": "wait", "seconds": 1}) },
+        Variant { label: "Say", template: json!({"type": "say", "lines": ["Hello, {target}."]}) },
+        Variant {
+            label: "Ask the user",
+            template: naming(
+                json!({"type": "ask", "line": "Well?", "choices": {"Yes": 1, "No": 0}}),
+                "fact",
+                words.facts.names().next(),
+            ),
+        },
+        Variant { label: "Sit", template: naming(json!({"type": "sit"}), "on", words.places.names().next()) },
+        Variant { label: "Play the animation", template: json!({"type": "play", "seconds": 1}) },
+    ];
+    steps.extend(shared_variants(form));
+    form.at("steps").variants(ui, "Add a step", &steps, step);
+    section(ui, "Animations");
+    hint(
+        ui,
+        "The one whose ideal traits are nearest to the character's is played. One with no traits is the fallback.",
+    );
+    let summary = |animation: &Form<'_>| {
+        let ideals = animation
+            .members()
+            .map(|ideal| format!("{} {}", ideal.key, words::number(ideal.value.number().unwrap_or_default())));
+        Some(ideals.collect::<Vec<_>>().join(", "))
+            .filter(|ideals| !ideals.is_empty())
+            .unwrap_or_else(|| "The fallback".to_owned())
+    };
+    form.at("animations").cards(
+        ui,
+        Cards { noun: "animation", template: json!({}), space: None, summary: &summary },
+        |ui, ideal| ideal.some_traits(ui),
+    );
+}
+
+/// A template with `key` set to `name`, where the project has one to offer.
+pub(super) fn naming(mut template: Value, key: &str, name: Option<&str>) -> Value {
+    name.into_iter().for_each(|name| template[key] = json!(name));
+    template
+}
+
+/// What is both a step of a behaviour and an effect of a rule.
+pub(super) fn shared_variants(form: &Form<'_>) -> [Variant; 3] {
+    let fact = form.cx.draft().vocabulary.facts.names().next();
+    [
+        Variant { label: "Emit an event", template: json!({"type": "emit", "event": "signal"}) },
+        Variant { label: "Set a fact", template: naming(json!({"type": "set", "value": 1}), "fact", fact) },
+        Variant { label: "Add to a fact", template: naming(json!({"type": "add", "value": 1}), "fact", fact) },
+    ]
+}
+
+pub(super) fn shared_fields(ui: &mut Ui, form: &Form<'_>, kind: &str, context: Context) {
+    let subject = context.subject().map_or("nobody", |role| role.word());
+    match kind {
+        "emit" => {
+            form.event(ui, "event", "Event", None);
+            form.whom(ui, "target", "Aimed at", context, Things::None, subject);
+            form.formula(ui, "strength", "Strength", context, "1");
+        }
+        "set" | "add" => {
+            fact(ui, form);
+            form.formula(ui, "value", if kind == "set" { "To" } else { "By" }, context, "0");
+            let facts = &form.cx.draft().vocabulary.facts;
+            if form.text_of("fact").and_then(|name| facts.get(name)).is_some_and(|fact| fact.scope == FactScope::Pair) {
+                form.whom(ui, "about", "About", context, Things::GroupsAndPlaces, subject);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn fact(ui: &mut Ui, form: &Form<'_>) {
+    let facts: Vec<_> = form.cx.draft().vocabulary.facts.names().collect();
+    form.pick(ui, "fact", "Fact", &facts, None);
+    if facts.is_empty() {
+        hint(ui, "The project has no facts yet. Declare one in Project settings.");
+    }
+}
+
+fn step(ui: &mut Ui, form: &Form<'_>, kind: &str) {
+    let duration = |ui: &mut Ui, default: &str| {
+        form.formula(ui, "seconds", "Seconds", HERE, default);
+        form.formula(ui, "up_to", "At random up to", HERE, "no longer");
+    };
+    let walk = |ui: &mut Ui, label: &str, default: &str| {
+        form.formula(ui, "distance", label, HERE, default);
+        form.formula(ui, "hurry", "Times the pace", HERE, "1");
+    };
+    match kind {
+        "wait" | "play" => duration(ui, "1"),
+        "go_to" => {
+            form.whom(ui, "target", "To", HERE, Things::Places, "target");
+            walk(ui, "Metres short", "the personal distance");
+        }
+        "go_away" => {
+            form.whom(ui, "target", "From", HERE, Things::Places, "target");
+            walk(ui, "Metres", "10");
+        }
+        "wander" => walk(ui, "Metres at most", "8"),
+        "face" => form.whom(ui, "target", "Toward", HERE, Things::Places, "target, or anywhere"),
+        "say" => {
+            form.at("lines").lines(ui, "Line", "{target} and {a fact} are filled in");
+            form.formula(ui, "seconds", "Seconds", HERE, "as long as it takes to read");
+        }
+        "ask" => {
+            form.text(ui, "line", "Question", "");
+            fact(ui, form);
+            answers(ui, &form.at("choices"));
+            form.formula(ui, "seconds", "Seconds to wait", HERE, "10");
+            form.formula(ui, "unanswered", "If unanswered", HERE, "0");
+        }
+        "sit" => {
+            form.pick(ui, "on", "On", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), None);
+            duration(ui, "10");
+        }
+        _ => shared_fields(ui, form, kind, HERE),
+    }
+    if form.get("note").is_some() {
+        form.note(ui);
+    }
+}
+
+fn answers(ui: &mut Ui, choices: &Form<'_>) {
+    for (index, answer) in choices.members().map(|member| &*member.key).enumerate() {
+        let choice = choices.at(answer);
+        choice.removable(ui, answer, |ui| {
+            let label = format!("Answer {}", index + 1);
+            let typed = row(ui, &label, |ui| TextField::new(&label, answer).show(ui));
+            typed.and_then(|typed| choice.rename(typed.trim(), None));
+            choices.formula(ui, answer, "sets the fact to", HERE, "");
+        });
+    }
+    if ui.add(Button::link("Add an answer").with_icon(Icon::Plus)).clicked() {
+        choices.set(&free_name("Maybe", |name| choices.get(name).is_some()), json!(choices.members().count()));
+    }
+}

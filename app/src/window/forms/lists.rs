@@ -1,0 +1,237 @@
+//! Lists of names, and of things with fields of their own.
+
+use egui::{Align, Layout, RichText, Sense, Ui, vec2};
+use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::ids::free_name;
+use mien_model::unstable::json::{Edit, Node};
+use mien_model::unstable::program::Space;
+use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme};
+use serde_json::{Value, json};
+
+use super::Form;
+use crate::window::{Request, words};
+
+/// A map of named things, each on a card that opens.
+pub(super) struct Cards<'a> {
+    /// What one is called: "rule".
+    pub noun: &'a str,
+    /// What a new one holds.
+    pub template: Value,
+    /// Where other files refer to these by name, so that a rename reaches them.
+    pub space: Option<Space>,
+    /// What a closed card says under its name.
+    pub summary: &'a dyn Fn(&Form<'_>) -> String,
+}
+
+/// One choice of `type` for an item of a list.
+pub(super) struct Variant {
+    pub label: &'static str,
+    pub template: Value,
+}
+
+impl Form<'_> {
+    pub fn name_list(&self, ui: &mut Ui, key: &str, label: &str, names: &[impl AsRef<str>], allows_new: bool) {
+        let list = self.at(key);
+        let listed: Vec<_> = list.items().iter().map(|item| item.text().unwrap_or("?")).collect();
+        let offered: Vec<_> = names.iter().map(AsRef::as_ref).filter(|name| !listed.contains(name)).collect();
+        row(ui, label, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (index, name) in listed.iter().enumerate() {
+                    if Chip::new(name).removable().show(ui).removed {
+                        list.nth(index).remove();
+                    }
+                }
+                let add = format!("Add to {}", label.to_lowercase());
+                let adder = if allows_new { NamePicker::adder(&add).allow_new() } else { NamePicker::adder(&add) };
+                adder.show(ui, &offered).and_then(Pick::into_name).into_iter().for_each(|name| list.push(json!(name)));
+            })
+        });
+        list.problems_within(ui);
+    }
+
+    pub(super) fn cards(&self, ui: &mut Ui, cards: Cards<'_>, fields: impl Fn(&mut Ui, &Form<'_>)) {
+        let names: Vec<_> = self.members().map(|member| &*member.key).collect();
+        let open_id = |ui: &Ui, name: &str| ui.id().with((&self.pointer, name));
+        for (index, &name) in names.iter().enumerate() {
+            let (entry, id) = (self.at(name), open_id(ui, name));
+            let mut is_open = entry.is_in_spotlight() || ui.data(|memory| memory.get_temp(id)).unwrap_or(false);
+            let renamed = ui.push_id(id, |ui| {
+                card(ui, |ui| {
+                    is_open ^=
+                        entry.card_header(ui, name, is_open, names.get(index + 1).map(|next| self.at(next)), index > 0);
+                    let summary = (cards.summary)(&entry);
+                    if !summary.is_empty()
+                        && ui
+                            .add(
+                                egui::Label::new(RichText::new(summary).color(Theme::of(ui.ctx()).muted))
+                                    .wrap()
+                                    .sense(Sense::CLICK),
+                            )
+                            .clicked()
+                    {
+                        is_open = !is_open;
+                    }
+                    is_open.then(|| {
+                        let renamed = entry.name_field(ui, cards.space.clone());
+                        fields(ui, &entry);
+                        entry.note(ui);
+                        entry.own_problems(ui);
+                        renamed
+                    })?
+                })
+            });
+            let ids = [Some(id), renamed.inner.inner.map(|name| open_id(ui, &name))];
+            ui.data_mut(|memory| ids.into_iter().flatten().for_each(|id| _ = memory.insert_temp(id, is_open)));
+        }
+        let article = if cards.noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+        if ui.add(Button::link(&format!("Add {article} {}", cards.noun)).with_icon(Icon::Plus)).clicked() {
+            let name = free_name(&format!("new {}", cards.noun), |name| self.get(name).is_some());
+            self.cx.apply(self.at(&name).change("Add", [Edit::Set(self.pointer.key(&name), cards.template)]));
+            let id = open_id(ui, &name);
+            ui.data_mut(|memory| memory.insert_temp(id, true));
+        }
+    }
+
+    /// Says whether the card is to open or close.
+    fn card_header(&self, ui: &mut Ui, name: &str, is_open: bool, next: Option<Form<'_>>, has_previous: bool) -> bool {
+        let theme = Theme::of(ui.ctx());
+        self.header(ui, name, next, has_previous, |ui| {
+            let (icon, verb) = if is_open { (Icon::ChevronDown, "Close") } else { (Icon::ChevronRight, "Edit") };
+            let toggled = ui.add(Button::icon(icon, &format!("{verb} {name}"))).clicked();
+            if let Some(severity) = self.diagnostics().iter().map(words::severity).max() {
+                severity.icon().show(ui, space::ICON, severity.color(theme));
+            }
+            toggled
+                | ui.add(egui::Label::new(RichText::new(name).font(font::strong())).truncate().sense(Sense::CLICK))
+                    .clicked()
+        })
+    }
+
+    /// A line with buttons on the right that move this thing among its neighbours, and remove it.
+    fn header<T>(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        next: Option<Form<'_>>,
+        has_previous: bool,
+        title: impl FnOnce(&mut Ui) -> T,
+    ) -> T {
+        let line = ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), space::CONTROL),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if ui.add(Button::icon(Icon::Trash, &format!("Remove {name}"))).clicked() {
+                    self.remove();
+                }
+                for (icon, direction, mover) in
+                    [(Icon::ChevronDown, "down", next), (Icon::ChevronUp, "up", has_previous.then(|| self.clone()))]
+                {
+                    if let Some(mover) =
+                        mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())
+                    {
+                        self.cx.apply(self.change("Move", [Edit::MoveUp(mover.pointer)]));
+                    }
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), title).inner
+            },
+        );
+        line.inner
+    }
+
+    /// Gives the new name when one is typed.
+    pub(super) fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
+        let typed = row(ui, "Name", |ui| TextField::new("Name", self.name()).show(ui))?;
+        self.rename(typed.trim(), space)
+    }
+
+    pub(super) fn rename(&self, name: &str, space: Option<Space>) -> Option<String> {
+        let mut sibling = self.clone();
+        sibling.pointer.0.pop();
+        if name.is_empty() || sibling.get(name).is_some() {
+            self.cx.ask(Request::Alert(Some(format!(
+                "The name {} is empty or already in use here. Choose another.",
+                quoted(name)
+            ))));
+            return None;
+        }
+        match space {
+            Some(space) => self.cx.ask(Request::Rename(space.of(self.name()), name.to_owned())),
+            None => self.cx.apply(self.change("Rename", [Edit::RenameKey(self.pointer.clone(), name.to_owned())])),
+        }
+        Some(name.to_owned())
+    }
+
+    /// A list whose items each have a `type`, such as steps or effects.
+    pub(super) fn variants(
+        &self,
+        ui: &mut Ui,
+        add: &str,
+        variants: &[Variant],
+        fields: impl Fn(&mut Ui, &Form<'_>, &str),
+    ) {
+        let count = self.items().len();
+        for index in 0..count {
+            let item = self.nth(index);
+            let kind = item.text_of("type").unwrap_or_default().to_lowercase();
+            let label = variants
+                .iter()
+                .find(|variant| variant.template["type"] == kind)
+                .map_or("Unknown", |variant| variant.label);
+            let title = format!("{}. {label}", index + 1);
+            ui.push_id((&item.pointer, &kind), |ui| {
+                let frame = egui::Frame::new()
+                    .stroke((1.0, Theme::of(ui.ctx()).border))
+                    .corner_radius(space::RADIUS_LARGE)
+                    .inner_margin(space::S);
+                frame.show(ui, |ui| {
+                    item.header(ui, &title, (index + 1 < count).then(|| self.nth(index + 1)), index > 0, |ui| {
+                        ui.label(RichText::new(&title).font(font::strong()))
+                    });
+                    fields(ui, &item, &kind);
+                    item.at("type").problems_within(ui);
+                    item.own_problems(ui);
+                });
+            });
+        }
+        let picked = NamePicker::adder(add)
+            .show(ui, &variants.iter().map(|variant| variant.label).collect::<Vec<_>>())
+            .and_then(Pick::into_name);
+        if let Some(variant) = variants.iter().find(|variant| Some(variant.label) == picked.as_deref()) {
+            self.push(variant.template.clone());
+        }
+    }
+
+    /// A line that ends in a button which removes this thing.
+    pub(super) fn removable<T>(&self, ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+        let line = ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), space::CONTROL),
+            Layout::right_to_left(Align::Min),
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if ui.add(Button::icon(Icon::Close, &format!("Remove {name}"))).clicked() {
+                    self.remove();
+                }
+                ui.spacing_mut().item_spacing.x = space::S;
+                ui.push_id(&self.pointer, |ui| ui.vertical(contents).inner).inner
+            },
+        );
+        self.problems_within(ui);
+        line.inner
+    }
+
+    /// A list of lines of text.
+    pub(super) fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
+        for (index, text) in self.items().iter().map(Node::text).enumerate() {
+            let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
+            let typed =
+                item.removable(ui, &label, |ui| TextField::new(&label, text.unwrap_or_default()).hint(hint).show(ui));
+            typed.into_iter().for_each(|text| item.put(json!(text)));
+        }
+        if ui.add(Button::link(&format!("Add a {}", noun.to_lowercase())).with_icon(Icon::Plus)).clicked() {
+            self.push(json!(""));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Rules and goals.
+
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Dimension;
+use mien_widgets::controls::{hint, row, section, segmented};
+use serde_json::json;
+
+use super::behaviour::{naming, shared_fields, shared_variants};
+use super::fields::Things;
+use super::lists::{Cards, Variant};
+use super::{Form, sentence};
+
+const LONGEST_PAUSE_S: f64 = 1e9;
+
+pub fn show(ui: &mut Ui, form: &Form<'_>) {
+    let draft = form.cx.draft();
+    let goal = draft.goals.names().next();
+    section(ui, "Feeling rules");
+    hint(ui, "These run first, and push moods and attitudes.");
+    let template = json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 2}]});
+    form.at("feeling").cards(
+        ui,
+        Cards { noun: "feeling rule", template, space: None, summary: &sentence::of_rule },
+        rule,
+    );
+    section(ui, "Goal rules");
+    hint(ui, "These take up, keep and drop goals.");
+    let effects: Vec<_> =
+        goal.map(|goal| json!({"type": "activate", "goal": goal, "target": "actor"})).into_iter().collect();
+    let template = json!({"on": "entered_attention", "then": effects});
+    form.at("goal").cards(ui, Cards { noun: "goal rule", template, space: None, summary: &sentence::of_rule }, rule);
+    section(ui, "Action rules");
+    hint(ui, "For a goal with no machine, the first of these that holds names the behaviour.");
+    let unmachined = draft.goals.iter().find(|(.., goal)| goal.machine.is_none()).map(|(_, name, _)| &**name);
+    let behaviour = form.cx.editor.project().of_kind(Kind::Behaviour).next().map(|document| &**document.name());
+    let template = naming(naming(json!({}), "goal", unmachined), "do", behaviour);
+    form.at("action").cards(
+        ui,
+        Cards { noun: "action rule", template, space: None, summary: &sentence::of_action_rule },
+        action_rule,
+    );
+}
+
+fn ranging(ui: &mut Ui, form: &Form<'_>, label: &str) -> bool {
+    form.pick(
+        ui,
+        "for_each",
+        label,
+        &form.cx.draft().vocabulary.senses.names().collect::<Vec<_>>(),
+        Some("Nobody in particular"),
+    );
+    form.get("for_each").is_some()
+}
+
+fn rule(ui: &mut Ui, form: &Form<'_>) {
+    form.event(ui, "on", "On", Some("Every tick"));
+    let context = Context::Rule { has_event: form.get("on").is_some(), ranges: ranging(ui, form, "For each other in") };
+    form.condition(ui, "when", "Only when", context, None);
+    let goal = form.cx.draft().goals.names().next();
+    let mut effects = vec![
+        Variant { label: "Push a mood or attitude", template: json!({"type": "push", "feeling": "joy", "by": 2}) },
+        Variant { label: "Take up a goal", template: naming(json!({"type": "activate"}), "goal", goal) },
+        Variant { label: "Keep a goal", template: json!({"type": "keep"}) },
+        Variant { label: "Drop a goal", template: json!({"type": "drop"}) },
+    ];
+    effects.extend(shared_variants(form));
+    form.at("then").variants(ui, "Add an effect", &effects, |ui, form, kind| effect(ui, form, kind, context));
+}
+
+fn effect(ui: &mut Ui, form: &Form<'_>, kind: &str, context: Context) {
+    let words = &form.cx.draft().vocabulary;
+    match kind {
+        "push" => {
+            let feelings =
+                words.poles().filter(|pole| !matches!(pole.dimension, Dimension::Trait(_))).map(|pole| &pole.name);
+            form.pick(ui, "feeling", "Feeling", &feelings.collect::<Vec<_>>(), None);
+            form.formula(
+                ui,
+                "by",
+                if matches!(context, Context::Rule { has_event: true, .. }) { "By" } else { "By, each second" },
+                context,
+                "0",
+            );
+            if form
+                .text_of("feeling")
+                .and_then(|name| words.pole(name))
+                .is_some_and(|pole| matches!(pole.dimension, Dimension::Attitude(_)))
+            {
+                form.whom(
+                    ui,
+                    "toward",
+                    "Toward",
+                    context,
+                    Things::GroupsAndPlaces,
+                    context.subject().map_or("Choose…", |role| role.word()),
+                );
+            }
+        }
+        "activate" | "keep" | "drop" => {
+            let is_new = kind == "activate";
+            form.asset(ui, "goal", "Goal", Kind::Goal, (!is_new).then_some("All goals"));
+            form.whom(
+                ui,
+                "target",
+                "With target",
+                context,
+                Things::GroupsAndPlaces,
+                if is_new { "No target" } else { "Any target" },
+            );
+        }
+        _ => shared_fields(ui, form, kind, context),
+    }
+    if form.get("note").is_some() {
+        form.note(ui);
+    }
+}
+
+fn action_rule(ui: &mut Ui, form: &Form<'_>) {
+    form.asset(ui, "goal", "For the goal", Kind::Goal, None);
+    let context = Context::ActionRule { ranges: ranging(ui, form, "Nearest other in") };
+    form.condition(ui, "when", "Only when", context, None);
+    form.asset(ui, "do", "Do", Kind::Behaviour, None);
+    form.switch(ui, "continues", "The goal goes on", false);
+}
+
+pub fn show_goal(ui: &mut Ui, form: &Form<'_>) {
+    form.asset(ui, "machine", "Pursued by", Kind::Machine, Some("Action rules"));
+    form.formula(ui, "priority", "Priority", Context::Goal, "1");
+    form.switch(ui, "urgent", "Wins without a draw", false);
+    form.condition(ui, "while", "Only while", Context::Goal, None);
+    let is_once = form.text_of("repeat").is_some_and(|word| word.eq_ignore_ascii_case("once"));
+    let current = if form.number_of("repeat").is_some() { 2 } else { usize::from(is_once) };
+    if let Some(choice) = row(ui, "Repeats", |ui| segmented(ui, &["Always", "Once", "After a time"], current)) {
+        form.set_or_clear("repeat", [None, Some(json!("once")), Some(json!(30))][choice].clone());
+    }
+    match current {
+        2 => form.number(ui, "repeat", "After", 30.0, [0.0, LONGEST_PAUSE_S], "s"),
+        _ => form.at("repeat").problems_within(ui),
+    }
+    hint(ui, "Repeats are remembered for each target, so that nobody greets the same person twice in a row.");
+}

@@ -1,0 +1,200 @@
+use egui::Ui;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::format::{FactScope, Kind};
+use mien_model::unstable::json::{Pointer, number};
+use mien_model::unstable::limits;
+use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_model::unstable::program::Scenario;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, section, toggle};
+use serde_json::json;
+
+use super::ScenarioEditor;
+use super::things::{Sort, Thing};
+use crate::window::Cx;
+use crate::window::forms::Form;
+use crate::window::forms::lists::Cards;
+
+const PEOPLE: [f64; 2] = [0.0, limits::CHARACTERS as f64];
+const SECONDS: [f64; 2] = [0.0, 1e9];
+
+impl ScenarioEditor {
+    pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+        let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
+        let root = Form::new(cx, document, Pointer::default());
+        let selected = self
+            .selection
+            .clone()
+            .filter(|_| self.is_editing)
+            .map(|thing| (Form { pointer: thing.pointer(), ..root }, thing));
+        match selected.filter(|(form, thing)| thing.sort == Sort::User || form.node().is_some()) {
+            Some((form, thing)) => {
+                drop(ui.push_id((document.path(), &thing), |ui| self.inspect_thing(ui, &form, &thing, scenario)))
+            }
+            None => drop(ui.push_id(document.path(), |ui| self.inspect_whole(ui, &root, scenario))),
+        }
+    }
+
+    fn inspect_whole(&mut self, ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
+        heading(ui, form.document.name(), "scenario");
+        form.pair(ui, "size", "Ground", scenario.size_m.into(), ["Ground width", "Ground depth"], "m");
+        form.number(ui, "seed", "First seed", scenario.seed as f64, [0.0, 9e15], "");
+        if optional(
+            ui,
+            form,
+            "room_for",
+            "Ground grows",
+            json!(scenario.crowds.iter().map(|crowd| crowd.count).sum::<usize>().max(1)),
+        ) {
+            form.number(ui, "room_for", "Past a crowd of", 1.0, [1.0, PEOPLE[1]], "");
+        }
+        form.note(ui);
+        form.at("facts").starting_facts(ui, FactScope::World, &scenario.facts);
+        section(ui, "Scheduled events");
+        let summary = |event: &Form<'_>| {
+            let every = event.number_of("every").map(|seconds| format!(", then every {seconds} s")).unwrap_or_default();
+            format!(
+                "“{}” after {} s{every}.",
+                event.text_of("event").unwrap_or("?"),
+                event.number_of("after").unwrap_or_default()
+            )
+        };
+        let people: Vec<_> = scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]).collect();
+        let cards =
+            Cards { noun: "event", template: json!({"event": "signal", "after": 10}), space: None, summary: &summary };
+        form.at("events").cards(ui, cards, |ui, event| {
+            event.event(ui, "event", "Event", None);
+            event.number(ui, "after", "After", 0.0, SECONDS, "s");
+            if optional(ui, event, "every", "Repeats", json!(30)) {
+                event.number(ui, "every", "Every", 30.0, SECONDS, "s");
+            }
+            event.pick(ui, "actor", "Actor", &people, Some("Nobody: all witness it"));
+            event.pick(ui, "target", "Target", &people, Some("Nobody"));
+            event.number(ui, "strength", "Strength", 1.0, [0.0, 1e6], "");
+        });
+        section(ui, "On the stage");
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (sort, entry) in
+            Sort::PLACED.into_iter().flat_map(|sort| form.at(sort.key()).members().map(move |entry| (sort, entry)))
+        {
+            if ui
+                .push_id((sort, &entry.key), |ui| ui.add(TreeRow::new(sort.icon(), &entry.key).detail(sort.noun())))
+                .inner
+                .clicked()
+            {
+                (self.selection, self.is_editing) = (Some(Thing { sort, name: entry.key.to_string() }), true);
+            }
+        }
+    }
+
+    fn inspect_thing(&mut self, ui: &mut Ui, form: &Form<'_>, thing: &Thing, scenario: &Scenario) {
+        heading(ui, if thing.sort == Sort::User { "You" } else { &thing.name }, thing.sort.noun());
+        form.own_problems(ui);
+        let space = thing.sort.space(form.document.name());
+        if thing.sort != Sort::User
+            && let Some(name) = form.name_field(ui, space.clone()).filter(|_| space.is_none())
+        {
+            self.selection = Some(Thing { name, ..*thing });
+        }
+        let middle: [f64; 2] = (scenario.size_m / 2.0).into();
+        let position = |ui: &mut Ui| {
+            form.pair(ui, "at", "Position", middle, ["East", "South"], "m");
+            form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
+        };
+        match thing.sort {
+            Sort::User => position(ui),
+            Sort::Character | Sort::Crowd => {
+                if thing.sort == Sort::Crowd {
+                    crowd(ui, form, scenario)
+                } else {
+                    form.asset(ui, "character", "Is", Kind::Character, None)
+                }
+                if optional(ui, form, "at", "Has a place", json!(middle)) {
+                    position(ui);
+                    if thing.sort == Sort::Crowd {
+                        form.pair(ui, "size", "Size", [10.0; 2], ["Width", "Depth"], "m");
+                    }
+                }
+            }
+            _ => {
+                position(ui);
+                area(ui, form, thing.sort);
+            }
+        }
+        form.note(ui);
+        ui.horizontal(|ui| {
+            if ui.add(Button::link("Back to the scenario")).clicked() {
+                self.selection = None;
+            }
+            if thing.sort != Sort::User && ui.add(Button::link("Delete")).clicked() {
+                form.remove();
+            }
+        });
+    }
+}
+
+/// A switch for whether a field is there at all. Says whether it is.
+fn optional(ui: &mut Ui, form: &Form<'_>, key: &str, label: &str, first_value: serde_json::Value) -> bool {
+    let is_there = form.get(key).is_some();
+    if let Some(is_wanted) = row(ui, label, |ui| toggle(ui, label, is_there)) {
+        form.set_or_clear(key, is_wanted.then_some(first_value));
+    }
+    is_there
+}
+
+fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
+    form.pair(ui, "size", "Size", [1.0; 2], ["Width", "Depth"], "m");
+    form.switch(ui, "round", "Round", false);
+    form.colour(ui, "colour", "Colour");
+    match sort {
+        Sort::Wall => form.switch(ui, "low", "Can be seen over", false),
+        Sort::Ground => form.number(ui, "cost", "Times as hard", 2.0, [1.0, 1000.0], ""),
+        _ => form.name_list(ui, "tags", "Tags", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), true),
+    }
+    if sort == Sort::Object {
+        form.switch(ui, "solid", "Solid", false);
+        let seats = form.at("places");
+        for index in 0..seats.items().len() {
+            let (seat, label) = (seats.nth(index), format!("Seat {}", index + 1));
+            seat.removable(ui, &label, |ui| {
+                row(ui, &label, |ui| seat.pair_fields(ui, [0.0; 2], ["Along", "Across"], "m"))
+            });
+        }
+        if ui.add(Button::link("Add a place to sit").with_icon(Icon::Plus)).clicked() {
+            let count = seats.items().len();
+            // To the right and left of the middle in turn, a shoulder's width apart.
+            seats.push(json!([(count.div_ceil(2) * 6) as f64 / if count % 2 == 1 { 10.0 } else { -10.0 } + 0.0, 0]));
+        }
+    }
+}
+
+fn crowd(ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
+    let draft = form.cx.draft();
+    let count = scenario.crowds.iter().find(|crowd| *crowd.name == *form.name()).map_or(0, |crowd| crowd.count);
+    form.number(ui, "count", "People", count as f64, PEOPLE, "");
+    form.asset(ui, "cast", "From the cast", Kind::Cast, Some("None: draw their traits"));
+    hint(ui, "They are like, in these shares");
+    form.at("types").shares(ui, false);
+    form.at("types").adder(ui, "Add a type", &draft.characters.names().collect::<Vec<_>>(), json!(1));
+    hint(ui, "Traits drawn at random, by mean and deviation");
+    let spreads = form.at("traits");
+    for name in spreads.members().map(|member| &*member.key) {
+        let spread = spreads.at(name);
+        spread.removable(ui, name, |ui| {
+            row(ui, &capitalised(name), |ui| {
+                for (key, default, sign) in [("mean", DEFAULT_TRAIT, ""), ("deviation", 0.0, "±")] {
+                    let label = format!("{} {key}", capitalised(name));
+                    let field = NumberField::new(&label, spread.number_of(key).unwrap_or(default));
+                    spread.at(key).follow(field.range(TRAIT_RANGE[0]..=TRAIT_RANGE[1]).suffix(sign).show(ui), number);
+                }
+            });
+        });
+    }
+    spreads.adder(
+        ui,
+        "Add a trait",
+        &draft.vocabulary.traits.names().collect::<Vec<_>>(),
+        json!({"mean": 50, "deviation": 15}),
+    );
+}

@@ -1,0 +1,182 @@
+//! The scenario editor: the stage itself, with tools that place, turn and resize things on it.
+
+mod inspector;
+mod things;
+
+use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::free_name;
+use mien_model::unstable::json::{self, Edit, Pointer};
+use mien_model::unstable::program::{Renames, Scenario};
+use mien_model::unstable::project::Document;
+use mien_model::unstable::runner;
+use mien_model::unstable::scene::Setup;
+use mien_widgets::controls::{Button, empty_state, segmented};
+use mien_widgets::stage::{self, Action, Mode, Outline, Scene, StageState};
+use mien_widgets::theme::space;
+use mien_widgets::{Icon, Theme};
+use serde_json::{Value, json};
+use things::{Sort, Staged, Thing};
+
+use super::Form;
+use crate::editor::{Change, assets};
+use crate::window::panels::stage::{point, show_live};
+use crate::window::{Cx, Request};
+
+#[derive(Default)]
+pub struct ScenarioEditor {
+    is_editing: bool,
+    live: StageState,
+    editing: StageState,
+    /// What a click on the stage places. With none, it selects.
+    tool: Option<Sort>,
+    selection: Option<Thing>,
+}
+
+impl ScenarioEditor {
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+        let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
+        Frame::new()
+            .inner_margin(Margin::symmetric(space::S as i8, space::XS as i8))
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
+        if self.is_editing {
+            self.edit(ui, &Form::new(cx, document, Pointer::default()), scenario);
+        } else if cx.view.scene.scenario_name.as_ref() == Some(document.name()) {
+            show_live(ui, cx, &mut self.live);
+        } else if empty_state(ui, Icon::Scenario, "Another scenario is running.", Some("Run this one")) {
+            cx.ask(Request::Run(runner::Command::Restart(Setup {
+                scenario: Some(document.name().clone()),
+                ..Setup::default()
+            })));
+            cx.ask(Request::Run(runner::Command::Play(true)));
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = space::XS;
+        if let Some(choice) = segmented(ui, &["Watch", "Edit"], usize::from(self.is_editing)) {
+            (self.is_editing, self.tool) = (choice == 1, None);
+        }
+        if self.is_editing {
+            ui.add_space(space::S);
+            for tool in [None].into_iter().chain(Sort::PLACED.map(Some)) {
+                let (icon, label) = tool.map_or((Icon::Pointer, "Select".to_owned()), |sort| {
+                    (sort.icon(), format!("Place {}", sort.noun()))
+                });
+                if ui.add(Button::icon(icon, &label).selected(self.tool == tool)).clicked() {
+                    self.tool = tool;
+                }
+            }
+        }
+        let advice = match self.tool {
+            _ if !self.is_editing => "Drag yourself about, and click someone to call them.".to_owned(),
+            Some(sort) => format!("Click or drag on the ground to place a new {}.", sort.noun()),
+            None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add(
+                egui::Label::new(egui::RichText::new(advice).size(12.0).color(Theme::of(ui.ctx()).muted)).truncate(),
+            );
+        });
+    }
+
+    fn edit(&mut self, ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
+        let staged = Staged::new(scenario);
+        let (shapes, figures) = (staged.shapes(), staged.figures(form.cx.draft()));
+        let scene = Scene {
+            ground_m: point(scenario.size_m).to_vec2(),
+            shapes: &shapes,
+            figures: &figures,
+            ..Scene::default()
+        };
+        self.editing.selection = self.selection.as_ref().and_then(|thing| staged.on_stage(thing));
+        let mode = if self.tool.is_some() { Mode::Place(Outline::Rectangle) } else { Mode::Edit };
+        let place = |id: u64, fields: Vec<(&str, Value)>| {
+            let Some(entry) = staged.thing(id).map(|thing| Form { pointer: thing.pointer(), ..*form }) else { return };
+            let is_news = |(key, value): &(&str, Value)| *value != json!(0) || entry.get(key).is_some();
+            let edits = fields.into_iter().filter(is_news).map(|(key, value)| Edit::Set(entry.pointer.key(key), value));
+            form.cx.apply(entry.change("Place", edits));
+        };
+        for action in stage::show(ui, ui.available_size(), &mut self.editing, scene, mode).actions {
+            match action {
+                Action::Select(selected) => {
+                    self.selection = selected
+                        .and_then(|(stage::Thing::Shape(id) | stage::Thing::Figure(id))| staged.thing(id).cloned());
+                }
+                Action::PlaceShape { id, placement } => {
+                    place(
+                        id,
+                        vec![
+                            ("at", pair(placement.center_m.to_vec2())),
+                            ("size", pair(placement.size_m)),
+                            ("turn", degrees(placement.rotation_rad)),
+                        ],
+                    );
+                }
+                Action::PlaceFigure { id, pos_m, facing_rad } => {
+                    place(id, vec![("at", pair(pos_m.to_vec2())), ("turn", degrees(facing_rad))])
+                }
+                Action::Add { center_m, size_m } => {
+                    self.tool.take().into_iter().for_each(|sort| self.add(form, sort, center_m, size_m))
+                }
+                Action::MoveUser(_) | Action::ClickFigure(_) => {}
+            }
+        }
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.tool = None;
+        }
+    }
+
+    fn add(&mut self, form: &Form<'_>, sort: Sort, at_m: Pos2, size_m: Option<Vec2>) {
+        let (cx, map) = (form.cx, form.at(sort.key()));
+        let name = free_name(&format!("{} 1", sort.noun()), |name| map.get(name).is_some());
+        let mut change = Change::new(format!("Add {name}"));
+        let watched =
+            cx.subject.file.as_deref().and_then(|path| cx.editor.document(path)).map(|document| &**document.name());
+        let character = watched.or(cx.draft().characters.names().next()).unwrap_or("person");
+        if matches!(sort, Sort::Character | Sort::Crowd)
+            && let Ok(path) = assets::new_path(cx.editor.project(), Kind::Character, character)
+        {
+            change = change.write(&path, assets::template(Kind::Character));
+        }
+        let (at, size) = (pair(at_m.to_vec2()), pair(size_m.unwrap_or(sort.usual_size_m())));
+        let entry = match sort {
+            Sort::Character => json!({"character": character, "at": at}),
+            Sort::Crowd => json!({"count": 10, "types": {character: 1}, "at": at, "size": size}),
+            Sort::Ground => json!({"at": at, "size": size, "cost": 3}),
+            _ => json!({"at": at, "size": size}),
+        };
+        cx.apply(change.edit(form.document.path(), [Edit::Set(map.pointer.key(&name), entry)]));
+        self.selection = Some(Thing { sort, name });
+    }
+
+    pub fn delete_selection(&mut self, cx: Cx<'_>, document: &Document) {
+        if let Some(thing) = self.selection.take_if(|thing| self.is_editing && thing.sort != Sort::User) {
+            Form::new(cx, document, thing.pointer()).remove();
+        }
+    }
+
+    pub fn reveal(&mut self, pointer: &Pointer) {
+        let sort = Sort::PLACED.into_iter().find(|sort| pointer.key_at(0) == Some(sort.key()));
+        self.selection = sort.zip(pointer.key_at(1)).map(|(sort, name)| Thing { sort, name: name.to_owned() });
+        self.is_editing |= self.selection.is_some();
+    }
+
+    pub fn follow(&mut self, scenario: &str, renames: &Renames) {
+        if let Some(thing) = &mut self.selection
+            && let Some(space) = thing.sort.space(scenario)
+        {
+            thing.name = renames.follow(space.of(&thing.name)).name.to_string();
+        }
+    }
+}
+
+/// To the centimetre.
+fn pair(metres: Vec2) -> Value {
+    [metres.x, metres.y].into_iter().map(|value| json::number((f64::from(value) * 100.0).round() / 100.0)).collect()
+}
+
+fn degrees(radians: f32) -> Value {
+    json::number(f64::from(radians).to_degrees().round().rem_euclid(360.0))
+}

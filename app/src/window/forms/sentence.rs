@@ -1,0 +1,83 @@
+//! Rules, read out as sentences.
+
+use mien_model::unstable::diagnostic::capitalised;
+
+use super::Form;
+
+pub fn of_rule(rule: &Form<'_>) -> String {
+    let mut parts = vec![trigger(rule.text_of("on"))];
+    parts.extend(rule.text_of("for_each").map(|sense| format!("for each other in {sense}")));
+    parts.extend(rule.source_of("when").map(|condition| format!("if {condition}")));
+    let (list, per) = (rule.at("then"), if rule.get("on").is_some() { "" } else { " a second" });
+    let effects: Vec<_> = (0..list.items().len()).map(|index| effect(&list.nth(index), per)).collect();
+    format!("{}: {}.", capitalised(&parts.join(", ")), joined(&effects))
+}
+
+pub fn of_action_rule(rule: &Form<'_>) -> String {
+    let mut parts = vec![format!("to {}", named(rule, "goal"))];
+    parts.extend(rule.text_of("for_each").map(|sense| format!("with the nearest other in {sense}")));
+    parts.extend(rule.source_of("when").map(|condition| format!("if {condition}")));
+    let ending = if rule.number_of("continues").is_some_and(|continues| continues != 0.0) { ", and go on" } else { "" };
+    format!("{}: do {}{ending}.", capitalised(&parts.join(", ")), named(rule, "do"))
+}
+
+fn trigger(event: Option<&str>) -> String {
+    match (event, event.and_then(|event| event.split_once('_'))) {
+        (None, _) => "at every moment".to_owned(),
+        (Some("touched"), _) => "when touched".to_owned(),
+        (Some("failed"), _) => "when a step fails".to_owned(),
+        (_, Some(("entered", sense))) => format!("when someone comes into {sense}"),
+        (_, Some(("left", sense))) => format!("when someone leaves {sense}"),
+        (Some(event), _) => format!("on “{event}”"),
+    }
+}
+
+fn effect(effect: &Form<'_>, per: &str) -> String {
+    let amount = |key: &str| effect.source_of(key).unwrap_or_else(|| "0".to_owned());
+    let whom =
+        |word: &str, key: &str| effect.text_of(key).map(|whom| format!(" {word} {}", party(whom))).unwrap_or_default();
+    let goals = || {
+        if effect.get("goal").is_some() {
+            format!("the goal {}", named(effect, "goal"))
+        } else {
+            "every goal".to_owned()
+        }
+    };
+    match effect.text_of("type").unwrap_or_default() {
+        "push" => {
+            let (verb, by) = match effect.number_of("by") {
+                Some(by) if by < 0.0 => ("lower", (-by).to_string()),
+                _ => ("raise", amount("by")),
+            };
+            format!("{verb} {}{} by {by}{per}", effect.text_of("feeling").unwrap_or("?"), whom("toward", "toward"))
+        }
+        "activate" => format!("take up {}{}", goals(), whom("with", "target")),
+        verb @ ("keep" | "drop") => format!("{verb} {}{}", goals(), whom("with", "target")),
+        "emit" => format!("emit {}{}", named(effect, "event"), whom("at", "target")),
+        "set" => format!("set {}{} to {}", named(effect, "fact"), whom("about", "about"), amount("value")),
+        "add" => format!("add {}{per} to {}{}", amount("value"), named(effect, "fact"), whom("about", "about")),
+        _ => "do something unknown".to_owned(),
+    }
+}
+
+fn named(form: &Form<'_>, key: &str) -> String {
+    format!("“{}”", form.text_of(key).unwrap_or("?"))
+}
+
+fn party(word: &str) -> String {
+    match (word, word.strip_suffix("_group")) {
+        ("self", _) => "oneself".to_owned(),
+        ("actor" | "target" | "other" | "user", _) => format!("the {word}"),
+        (_, Some("self")) => "one's own group".to_owned(),
+        (_, Some(role)) => format!("the {role}'s group"),
+        _ => word.to_owned(),
+    }
+}
+
+fn joined(parts: &[String]) -> String {
+    match parts {
+        [] => "do nothing".to_owned(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}

@@ -1,0 +1,154 @@
+//! A machine's transitions against a trait from 0 to 100, or against everyone in the cast.
+
+use egui::Ui;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::ids::{Id, MachineId, PersonId, TraitId, TransitionId};
+use mien_model::unstable::machine::Weighing;
+use mien_model::unstable::personality::Personality;
+use mien_model::unstable::program::Assumed;
+use mien_model::unstable::project::Document;
+use mien_widgets::controls::{NamePicker, Pick, hint};
+use mien_widgets::heat_grid::{Cell, HeatGrid};
+
+use super::MachineEditor;
+use crate::editor::machine::Sort;
+use crate::window::subject::drafted_personality;
+use crate::window::{Cx, Request};
+
+const CAST: &str = "The cast";
+const TRAIT_COLUMNS: usize = 41;
+const TRAIT_STEP: f64 = 100.0 / (TRAIT_COLUMNS - 1) as f64;
+
+pub struct Grid {
+    /// The trait along the grid, or by which the cast is sorted.
+    along: String,
+    is_against_cast: bool,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self { along: "extraversion".to_owned(), is_against_cast: false }
+    }
+}
+
+/// The people along the grid.
+struct Columns<'a> {
+    count: usize,
+    personality: &'a dyn Fn(usize) -> Personality,
+    name: &'a dyn Fn(usize) -> String,
+    axis: [&'a str; 3],
+    marker: Option<(f32, &'a str)>,
+}
+
+impl Grid {
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document, editor: &mut MachineEditor) {
+        let Some(machine) = cx.draft().machines.id(document.name()) else { return };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.horizontal(|ui| self.choose_axis(ui, cx));
+        let (words, scene, subject) = (&cx.draft().vocabulary, &cx.view.scene, cx.subject);
+        let along = words.traits.id(&self.along).unwrap_or_default();
+        let title = capitalised(words.traits.name(along));
+        let marker = format!("{}, {}", subject.name, subject.personality.get(along).round());
+        if cx.draft().machines[machine].transitions.is_empty() {
+            hint(ui, "Drag from the rim of a state to draw a transition, and its chances appear here.");
+        } else if !self.is_against_cast {
+            let columns = Columns {
+                count: TRAIT_COLUMNS,
+                personality: &|column| subject.personality.clone().with([(along, column as f64 * TRAIT_STEP)]),
+                name: &|column| format!("{title} {}", column as f64 * TRAIT_STEP),
+                axis: ["0", "50", "100"],
+                marker: Some(((subject.personality.get(along) / TRAIT_STEP) as f32, &marker)),
+            };
+            show_cells(ui, cx, machine, editor, &columns);
+        } else if scene.people.len() > 1 {
+            let people = sorted_cast(cx, &self.along);
+            let ends = [format!("Lowest {}", self.along), format!("{} people", people.len()), "Highest".to_owned()];
+            let columns = Columns {
+                count: people.len(),
+                personality: &|column| personality_of(cx, people[column]),
+                name: &|column| scene.people.name(people[column]).to_string(),
+                axis: [&ends[0], &ends[1], &ends[2]],
+                marker: people
+                    .iter()
+                    .position(|&person| Some(person) == subject.person)
+                    .map(|column| (column as f32, &*subject.name)),
+            };
+            if let Some(column) = show_cells(ui, cx, machine, editor, &columns).and_then(|cell| cell.column) {
+                cx.ask(Request::Focus(scene.people.name(people[column]).clone()));
+            }
+        } else {
+            hint(ui, "Nobody is on the stage. Place characters in a scenario, or import a cast.");
+        }
+    }
+
+    fn choose_axis(&mut self, ui: &mut Ui, cx: Cx<'_>) {
+        let traits: Vec<_> = cx.draft().vocabulary.traits.names().collect();
+        let titles: Vec<_> = traits.iter().map(|name| capitalised(name)).collect();
+        let current = capitalised(&self.along);
+        hint(ui, "Chance against");
+        let picker =
+            NamePicker::new("Chance against", Some(if self.is_against_cast { CAST } else { &current })).width(160.0);
+        let mut picked = picker.show(ui, &[&titles[..], &[CAST.to_owned()]].concat()).and_then(Pick::into_name);
+        self.is_against_cast = picked.as_ref().map_or(self.is_against_cast, |picked| picked == CAST);
+        if self.is_against_cast {
+            hint(ui, "sorted by");
+            picked =
+                NamePicker::new("Sorted by", Some(&current)).width(160.0).show(ui, &titles).and_then(Pick::into_name);
+        }
+        if let Some(index) = titles.iter().position(|title| Some(title) == picked.as_ref()) {
+            traits[index].clone_into(&mut self.along);
+        }
+    }
+}
+
+/// Someone on the stage, with the draft's traits.
+fn personality_of(cx: Cx<'_>, person: PersonId) -> Personality {
+    if Some(person) == cx.subject.person {
+        return cx.subject.personality.clone();
+    }
+    drafted_personality(&cx.view.scene, person, &cx.draft().vocabulary)
+}
+
+fn sorted_cast(cx: Cx<'_>, along: &str) -> Vec<PersonId> {
+    let scene = &cx.view.scene;
+    let along: TraitId = scene.program.vocabulary.traits.id(along).unwrap_or_default();
+    let mut people: Vec<_> = scene.people.ids().filter(|&person| person != scene.user).collect();
+    people.sort_by_key(|&person| scene.people[person].personality.get(along).to_bits());
+    people
+}
+
+fn show_cells(
+    ui: &mut Ui,
+    cx: Cx<'_>,
+    id: MachineId,
+    editor: &mut MachineEditor,
+    columns: &Columns<'_>,
+) -> Option<Cell> {
+    let (program, machine) = (cx.draft(), &cx.draft().machines[id]);
+    let name = |row: usize| machine.transitions.name(TransitionId::new(row)).to_string();
+    let personalities = vec![std::cell::OnceCell::new(); columns.count];
+    let chance = |row: usize, column: usize| {
+        let (transition, personality) =
+            (TransitionId::new(row), personalities[column].get_or_init(|| (columns.personality)(column)));
+        let (from, mut weighing) = (machine.transitions[transition].from, Weighing::default());
+        // Only the machine's own assumptions hold here, so that the columns differ in nothing but personality.
+        machine.weigh(from, &Assumed { program, personality, values: &machine.assumed }, &mut weighing);
+        let position = machine.states[from].exits.binary_search(&transition).ok()?;
+        weighing.chances().nth(position)?.map(|chance| chance as f32)
+    };
+    let selected = editor.selected().pop_first().filter(|(sort, _)| *sort == Sort::Transition);
+    let grid = HeatGrid {
+        rows: machine.transitions.len(),
+        columns: columns.count,
+        row_name: &name,
+        column_name: columns.name,
+        chance: &chance,
+        axis: columns.axis,
+        marker: columns.marker,
+        selected_row: selected.and_then(|(_, name)| machine.transitions.id(&name)).map(Id::index),
+    };
+    let cell = grid.show(ui)?;
+    editor.reveal(&Sort::Transition.pointer(&name(cell.row)));
+    ui.ctx().request_repaint();
+    Some(cell)
+}

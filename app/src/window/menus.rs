@@ -1,0 +1,191 @@
+//! The top bar and the command palette: two ways to the same commands.
+
+use std::path::PathBuf;
+
+use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::Node;
+use mien_widgets::controls::{Button, CommandPalette, PaletteItem};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme};
+
+use super::command::{self, Command};
+use super::dock::Pane;
+use super::session::Session;
+use super::{Request, words};
+use crate::editor::machine::Sort;
+
+/// The palette lists the states and transitions of the current machine, up to so many.
+const MOST_PARTS: usize = 5000;
+
+/// Why a command cannot be run now.
+pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static str> {
+    use Command::*;
+    match (command, session) {
+        (
+            NewProject | OpenProject | OpenFile | OpenExample(_) | Quit | Palette | SwitchTheme | Shortcuts | About,
+            _,
+        ) => None,
+        (_, None) => Some("Open a project first."),
+        (_, Some(session)) => session.refusal(command),
+    }
+}
+
+/// One line of a menu. Says whether it was chosen.
+pub fn entry(ui: &mut Ui, label: &str, command: Command, refusal: Option<&str>) -> bool {
+    let button = egui::Button::new(label).shortcut_text(command.shortcut_text(ui.ctx()));
+    ui.add_enabled(refusal.is_none(), button).on_disabled_hover_text(refusal.unwrap_or_default()).clicked()
+}
+
+pub fn top_bar(ui: &mut Ui, session: Option<&Session>, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    let theme = Theme::of(ui.ctx());
+    let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(space::M as i8, 7));
+    Panel::top("top bar").frame(frame).show(ui, |ui| {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = space::S;
+            ui.spacing_mut().item_spacing.x = space::XS;
+            Icon::Logo.show(ui, 20.0, theme.accent);
+            ui.label(RichText::new("Mien").font(font::heading()).color(theme.text));
+            ui.add_space(space::M);
+            for (title, groups) in command::menus() {
+                ui.menu_button(title, |ui| {
+                    ui.set_min_width(230.0);
+                    for (index, group) in groups.into_iter().enumerate() {
+                        if index > 0 {
+                            ui.separator();
+                        }
+                        menu_group(ui, &group, session, recent, requests);
+                    }
+                });
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
+        });
+    });
+}
+
+/// Long runs of like commands go in a submenu.
+fn menu_group(
+    ui: &mut Ui,
+    group: &[Command],
+    session: Option<&Session>,
+    recent: &[PathBuf],
+    requests: &mut Vec<Request>,
+) {
+    let mut entries = |ui: &mut Ui| {
+        for &command in group {
+            let detail = session.and_then(|session| match command {
+                Command::Undo => session.editor.undo_label(),
+                Command::Redo => session.editor.redo_label(),
+                _ => None,
+            });
+            let label = detail.map_or_else(|| command.label(), |detail| format!("{} “{detail}”", command.label()));
+            requests.extend(entry(ui, &label, command, refusal(command, session)).then_some(Request::Command(command)));
+        }
+    };
+    match group.first() {
+        Some(Command::Show(_)) => drop(ui.menu_button("Panels", entries)),
+        Some(Command::OpenExample(_)) => {
+            ui.menu_button("Examples", entries);
+            ui.add_enabled_ui(!recent.is_empty(), |ui| {
+                let chosen = ui.menu_button("Recent projects", |ui| {
+                    recent.iter().filter(|path| ui.button(path.display().to_string()).clicked()).last()
+                });
+                chosen.response.on_disabled_hover_text("No project has been opened yet.");
+                requests.extend(chosen.inner.flatten().cloned().map(Request::OpenProject));
+            });
+        }
+        _ => entries(ui),
+    }
+}
+
+fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request>) {
+    let theme = Theme::of(ui.ctx());
+    let mut button = |ui: &mut Ui, button: Button<'_>, command: Command| {
+        requests
+            .extend(ui.add(button.disabled(refusal(command, session))).clicked().then_some(Request::Command(command)));
+    };
+    let search = format!("Search or run…   {}", Command::Palette.shortcut_text(ui.ctx()));
+    button(ui, Button::secondary(&search).with_icon(Icon::Search), Command::Palette);
+    button(ui, Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme"), Command::SwitchTheme);
+    let Some(session) = session else { return };
+    button(ui, Button::icon(Icon::Redo, "Redo"), Command::Redo);
+    button(ui, Button::icon(Icon::Undo, "Undo"), Command::Undo);
+    match session.editor.unsaved().len() {
+        0 => button(ui, Button::icon(Icon::Save, "Everything is saved"), Command::Save),
+        count => {
+            button(ui, Button::primary(&format!("Save {}", words::counted(count, "file", "files"))), Command::Save)
+        }
+    }
+    ui.add_space(space::S);
+    let errors = session.editor.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+    match (errors, session.editor.diagnostics().len()) {
+        (_, 0) => drop(ui.label(RichText::new("No problems").color(theme.muted))),
+        (0, warnings) => button(
+            ui,
+            Button::link(&words::counted(warnings, "warning", "warnings")).with_icon(Icon::Warning),
+            Command::Show(Pane::Problems),
+        ),
+        _ => button(
+            ui,
+            Button::link(&words::counted(errors, "error", "errors")).with_icon(Icon::Error),
+            Command::Show(Pane::Problems),
+        ),
+    }
+    if !session.status.is_empty() {
+        ui.label(RichText::new("·").color(theme.muted));
+        ui.add(Label::new(RichText::new(&session.status).color(theme.muted)).truncate());
+    }
+}
+
+/// Offers every command, every asset, the parts of the current machine and the placed characters.
+pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Session>) -> Option<Request> {
+    if !palette.is_open() {
+        return None;
+    }
+    let found = |label: &str, detail: &str, icon: Icon| PaletteItem {
+        label: label.to_owned(),
+        detail: detail.to_owned(),
+        icon: Some(icon),
+        ..Default::default()
+    };
+    let mut offers = Vec::new();
+    for command in Command::all().filter(|&command| command != Command::Palette) {
+        let disabled_reason = refusal(command, session).map(str::to_owned);
+        let item = PaletteItem {
+            label: command.label(),
+            shortcut: command.shortcut_text(ctx),
+            disabled_reason,
+            ..Default::default()
+        };
+        offers.push((item, Request::Command(command)));
+    }
+    if let Some(session) = session {
+        let project = session.editor.project();
+        for document in project.documents() {
+            offers.push((
+                found(words::title(document), document.kind().word(), words::icon(document.kind())),
+                Request::Open(document.path().to_owned()),
+            ));
+        }
+        for placed in &session.view.scene.scenario.placements {
+            offers.push((found(&placed.name, "on the stage", Icon::User), Request::Focus(placed.name.clone())));
+        }
+        if let Some(machine) = session.tabs.current(project).filter(|document| document.kind() == Kind::Machine) {
+            for (sort, detail, icon) in
+                [(Sort::State, "state", Icon::State), (Sort::Transition, "transition", Icon::Transition)]
+            {
+                let parts = machine
+                    .root()
+                    .and_then(|root| root.get(sort.key()))
+                    .map_or(&[][..], Node::members)
+                    .iter()
+                    .take(MOST_PARTS);
+                offers.extend(parts.map(|part| {
+                    (found(&part.key, detail, icon), Request::GoTo(machine.path().to_owned(), part.key_span))
+                }));
+            }
+        }
+    }
+    let (items, requests): (Vec<_>, Vec<_>) = offers.into_iter().unzip();
+    requests.into_iter().nth(palette.show(ctx, &items)?)
+}

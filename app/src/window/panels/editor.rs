@@ -1,0 +1,117 @@
+//! The middle of the window: tabs, messages about files, and the current file's editor.
+
+use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::project::Document;
+use mien_widgets::controls::{Severity, Tab, TabAction, banner, empty_state, tab_strip};
+use mien_widgets::theme::space;
+use mien_widgets::{Icon, Theme};
+
+use super::Panels;
+use crate::editor::{Change, Side};
+use crate::window::command::Command;
+use crate::window::tabs::Tabs;
+use crate::window::{Cx, Request, forms, words};
+
+/// A text field with more than this is too slow to type in.
+const MOST_SOURCE_BYTES: usize = 200_000;
+
+impl Panels {
+    pub(super) fn show_editor(&mut self, ui: &mut Ui, cx: Cx<'_>, tabs: &Tabs, alert: Option<&str>) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (shown, current) = (tabs.shown(cx.editor.project()), tabs.current(cx.editor.project()));
+        if !shown.is_empty() {
+            show_tabs(ui, cx, &shown, current);
+        }
+        show_messages(ui, cx, alert);
+        let Some(document) = current else {
+            ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
+            if empty_state(
+                ui,
+                Icon::Machine,
+                "Open something from the project, or draw a new machine.",
+                Some("New machine"),
+            ) {
+                cx.ask(Request::Command(Command::New(Kind::Machine)));
+            }
+            return;
+        };
+        ui.push_id(document.path(), |ui| match document.kind() {
+            _ if document.root().is_none() => padded(ui, |ui| show_source(ui, cx, document)),
+            Kind::Machine => {
+                self.machines.entry(document.path().to_owned()).or_default().show(ui, cx, document, &mut self.heat)
+            }
+            Kind::Scenario => self.scenario(document).show(ui, cx, document),
+            _ => forms::show(ui, cx, document),
+        });
+    }
+}
+
+fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Frame::new().inner_margin(Margin::same(space::S as i8)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = space::S;
+        contents(ui);
+    });
+}
+
+fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Document>) {
+    let tabs = shown.iter().map(|document| Tab {
+        title: words::title(document),
+        icon: Some(words::icon(document.kind())),
+        is_unsaved: cx.editor.is_unsaved(document.path()),
+        is_closable: true,
+    });
+    let tabs: Vec<_> = tabs.collect();
+    match tab_strip(ui, &tabs, shown.iter().position(|document| Some(document.path()) == current.map(Document::path))) {
+        Some(TabAction::Select(index)) => cx.open(shown[index].path()),
+        Some(TabAction::Close(index)) => cx.ask(Request::Close(shown[index].path().to_owned())),
+        None => {}
+    }
+}
+
+fn show_messages(ui: &mut Ui, cx: Cx<'_>, alert: Option<&str>) {
+    let conflict = cx.editor.conflicts().next();
+    if alert.is_none() && conflict.is_none() {
+        return;
+    }
+    padded(ui, |ui| {
+        if alert.is_some_and(|alert| banner(ui, Severity::Error, alert, &["Dismiss"]).is_some()) {
+            cx.ask(Request::Alert(None));
+        }
+        let Some(path) = conflict else { return };
+        let message = format!(
+            "{} changed on disk while you had unsaved edits. Both versions are kept, and your choice can be undone.",
+            path.display()
+        );
+        if let Some(choice) = banner(ui, Severity::Warning, &message, &["Keep my version", "Use the version on disk"]) {
+            cx.ask(Request::Settle(path.to_owned(), [Side::Window, Side::Disk][choice]));
+            cx.open(path);
+        }
+    });
+}
+
+/// A file too broken for its own editor is shown as text, so that it can be mended here.
+fn show_source(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+    if let Some(error) = cx.editor.diagnostics_in(document.path()).iter().rfind(|diagnostic| diagnostic.is_error()) {
+        let message = format!(
+            "Line {}, column {}: {} Until then, its last good version runs, if it had one.",
+            error.line,
+            error.column,
+            words::message(error)
+        );
+        banner(ui, Severity::Error, &message, &[]);
+    }
+    if document.is_locked() || document.text().len() > MOST_SOURCE_BYTES {
+        return;
+    }
+    let mut text = document.text().to_string();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let response = ui.add(
+            TextEdit::multiline(&mut text).font(TextStyle::Monospace).margin(space::S).desired_width(f32::INFINITY),
+        );
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Text of the file"));
+        if response.changed() {
+            cx.apply(Change::new("Edit the text").write(document.path(), text.clone()));
+        }
+    });
+}

@@ -1,0 +1,96 @@
+//! Moods and attitudes against their resting values, and who feels what about whom.
+
+use egui::Ui;
+use mien_model::unstable::exchange::Party;
+use mien_model::unstable::ids::PersonId;
+use mien_model::unstable::mind::{AttitudeInsight, Insight};
+use mien_model::unstable::program::Dimension;
+use mien_widgets::Icon;
+use mien_widgets::controls::{TreeRow, empty_state, heading, hint, section};
+use mien_widgets::plot::{self, Series};
+
+use super::mind::{NOBODY, called};
+use crate::window::{Cx, Request, words};
+
+const PLOT_HEIGHT: f32 = 130.0;
+const MOST_ATTITUDES_PLOTTED: usize = 5;
+const MOST_LISTED: usize = 30;
+
+pub fn show(ui: &mut Ui, cx: Cx<'_>) {
+    let Some(insight) = cx.subject.insight(cx.view) else {
+        empty_state(ui, Icon::Character, NOBODY, None);
+        return;
+    };
+    heading(ui, &cx.subject.name, "moods; dashed is at rest");
+    let moods = cx.view.scene.program.vocabulary.moods.iter().zip(&insight.moods);
+    plot(
+        ui,
+        "Moods",
+        moods.map(|((id, name, _), &(_, rest))| (name.to_string(), cx.view.moods.points(id).collect(), rest)).collect(),
+    );
+    section(ui, "Attitudes");
+    plot_attitudes(ui, cx, insight);
+    section(ui, "Who feels what about whom");
+    let mut stirred: Vec<_> = cx.view.attitudes.iter().collect();
+    stirred.sort_by(|(_, a), (_, b)| departure(b).total_cmp(&departure(a)));
+    if stirred.is_empty() {
+        hint(ui, "Everyone's attitudes are at rest.");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, (person, attitude)) in stirred.into_iter().take(MOST_LISTED).enumerate() {
+        ui.push_id(index, |ui| relation_row(ui, cx, *person, attitude));
+    }
+}
+
+fn departure(attitude: &AttitudeInsight) -> f64 {
+    (attitude.value - attitude.rest).abs()
+}
+
+/// Each line is a name, its points and its resting value.
+fn plot(ui: &mut Ui, label: &str, lines: Vec<(String, Vec<[f64; 2]>, f64)>) {
+    let series = lines.iter().enumerate().map(|(color, (name, points, rest))| Series {
+        name,
+        points,
+        resting: Some(*rest),
+        color,
+    });
+    plot::show(ui, label, &series.collect::<Vec<_>>(), PLOT_HEIGHT);
+}
+
+fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
+    let mut strongest: Vec<_> = insight.attitudes.iter().collect();
+    strongest.sort_by(|a, b| departure(b).total_cmp(&departure(a)));
+    strongest.truncate(MOST_ATTITUDES_PLOTTED);
+    strongest.sort_by_key(|attitude| (attitude.toward, attitude.attitude));
+    if strongest.is_empty() {
+        hint(ui, "All at rest. Feeling rules stir them.");
+        return;
+    }
+    let scene = &cx.view.scene;
+    let line = |attitude: &AttitudeInsight| {
+        let name = format!(
+            "{} of {}",
+            scene.program.vocabulary.attitudes.name(attitude.attitude),
+            called(cx, attitude.toward)
+        );
+        (
+            name,
+            cx.view.moods.attitude_points(attitude.attitude, attitude.toward, attitude.rest).collect(),
+            attitude.rest,
+        )
+    };
+    plot(ui, "Attitudes", strongest.into_iter().map(line).collect());
+}
+
+fn relation_row(ui: &mut Ui, cx: Cx<'_>, person: PersonId, attitude: &AttitudeInsight) {
+    let scene = &cx.view.scene;
+    let mut poles =
+        scene.program.vocabulary.poles().filter(|pole| pole.dimension == Dimension::Attitude(attitude.attitude));
+    let pole = poles.clone().find(|pole| pole.is_opposite == (attitude.value < 0.0)).or_else(|| poles.next());
+    let feeling = pole.map(|pole| format!("{} {:.1}", pole.name, pole.oriented(attitude.value))).unwrap_or_default();
+    let pair = format!("{} → {}", called(cx, Party::Person(person)), called(cx, attitude.toward));
+    let row = TreeRow::new(Icon::Character, &pair).detail(&feeling).selected(Some(person) == cx.subject.person);
+    if ui.add(row).on_hover_text(format!("It rests at {}.", words::number(attitude.rest))).clicked() {
+        cx.ask(Request::Focus(scene.people.name(person).clone()));
+    }
+}

@@ -1,0 +1,121 @@
+//! What the selected character wants and does, and their last draw.
+
+use egui::{RichText, Ui};
+use mien_model::unstable::exchange::{Party, Stimulus};
+use mien_model::unstable::format::{FactScope, Kind};
+use mien_model::unstable::mind::{GoalInsight, Insight};
+use mien_model::unstable::runner::LastDecision;
+use mien_model::unstable::time::seconds;
+use mien_widgets::controls::{
+    Button, Edit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
+};
+use mien_widgets::theme::font;
+use mien_widgets::{Icon, text};
+
+use crate::window::{Cx, words};
+
+pub const NOBODY: &str = "Click a character on the stage to look into their mind.";
+
+pub fn show(ui: &mut Ui, cx: Cx<'_>) {
+    let Some(insight) = cx.subject.insight(cx.view) else {
+        empty_state(ui, Icon::Character, NOBODY, None);
+        return;
+    };
+    let program = &cx.view.scene.program;
+    let doing = insight.doing.map(|(behaviour, target)| with_target(cx, program.behaviours.name(behaviour), target));
+    heading(ui, &cx.subject.name, &doing.unwrap_or_default());
+    section(ui, "Goals, and their chance of being next");
+    if insight.goals.is_empty() {
+        hint(ui, "None now, so they idle. Rules give them goals.");
+    }
+    insight.goals.iter().enumerate().for_each(|(index, goal)| drop(ui.push_id(index, |ui| show_goal(ui, cx, goal))));
+    if let Some(last) = &cx.view.decision {
+        section(ui, "Last decision");
+        card(ui, |ui| show_decision(ui, last));
+    }
+    show_facts(ui, cx, insight);
+}
+
+/// A party as the window calls it.
+pub fn called(cx: Cx<'_>, party: Party) -> &str {
+    if party == Party::Person(cx.view.scene.user) { "you" } else { cx.view.scene.name_of(party) }
+}
+
+fn with_target(cx: Cx<'_>, what: &str, target: Option<Party>) -> String {
+    target.map_or_else(|| what.to_owned(), |target| format!("{what} → {}", called(cx, target)))
+}
+
+fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
+    let program = &cx.view.scene.program;
+    chance_bar(ui, program.goals.name(goal.goal), goal.chance.unwrap_or_default() as f32);
+    let standing = match goal.chance {
+        None => "cannot move, ",
+        Some(_) if goal.is_current => "current, ",
+        Some(_) => "",
+    };
+    ui.horizontal_wrapped(|ui| {
+        hint(ui, &with_target(cx, &format!("{standing}priority {}", words::number(goal.priority)), goal.target));
+        let Some(place) = goal.whereabouts.last() else { return };
+        let (name, machine) = (program.machines.name(place.machine), &program.machines[place.machine]);
+        if ui
+            .add(Button::link(&format!("in {}", machine.states.name(place.state))).tooltip(&format!("Open {name}")))
+            .clicked()
+        {
+            cx.editor.project().find(Kind::Machine, name).into_iter().for_each(|document| cx.open(document.path()));
+        }
+    });
+}
+
+/// The very numbers that the draw used.
+fn show_decision(ui: &mut Ui, last: &LastDecision) {
+    let (program, decision) = (&last.program, &last.decision);
+    let site = decision.site.map_or("while idle".to_owned(), |(_, machine, state)| {
+        format!("in {} of {}", program.machines[machine].states.name(state), program.machines.name(machine))
+    });
+    ui.label(RichText::new(format!("Chose {}", decision.options[decision.chosen].name)).font(font::strong()));
+    hint(
+        ui,
+        &format!(
+            "At {} (tick {}), {site}. The draw was {:.3}.",
+            text::clock(seconds(last.tick)),
+            last.tick,
+            decision.roll
+        ),
+    );
+    for option in &decision.options {
+        match option.weight {
+            Some(weight) => drop(
+                chance_bar(ui, &option.name, option.chance as f32)
+                    .on_hover_text(format!("Weight {}", words::number(weight))),
+            ),
+            None => drop(hint(ui, &format!("{} was blocked", option.name))),
+        }
+    }
+    let inputs = decision.inputs.iter().map(|&(var, value)| {
+        let value = if program.vocabulary.is_truth(var) { (value != 0.0).to_string() } else { words::number(value) };
+        format!("{} {value}", program.vocabulary.spell(var))
+    });
+    if !decision.inputs.is_empty() {
+        hint(ui, &format!("From {}.", inputs.collect::<Vec<_>>().join(", ")));
+    }
+}
+
+fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
+    let facts = &cx.view.scene.program.vocabulary.facts;
+    if !insight.facts.is_empty() {
+        section(ui, "Facts, in this run");
+    }
+    for &(id, value) in &insight.facts {
+        let (name, fact) = (facts.name(id), facts[id]);
+        let new = row(ui, name, |ui| match fact.is_truth {
+            true => toggle(ui, name, value != 0.0).map(f64::from),
+            false => NumberField::new(name, (value * 100.0).round() / 100.0)
+                .show(ui)
+                .and_then(|edit| if let Edit::Finished(new) = edit { Some(new) } else { None }),
+        });
+        let character = (fact.scope == FactScope::Character).then(|| cx.subject.name.clone());
+        new.into_iter().for_each(|value| {
+            cx.stimulate(Stimulus::SetFact { character: character.clone(), name: name.clone(), value })
+        });
+    }
+}

@@ -1,0 +1,144 @@
+//! The panels, and what each remembers between frames. None of it is ever saved in a project.
+
+mod editor;
+mod feelings;
+mod mind;
+mod personality;
+mod problems;
+pub mod stage;
+pub mod timeline;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ScrollArea, Ui};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::Pointer;
+use mien_model::unstable::program::Renames;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::empty_state;
+use mien_widgets::stage::StageState;
+use mien_widgets::theme::space;
+
+use super::Cx;
+use super::command::CanvasCommand;
+use super::dock::Pane;
+use super::forms::scenario::ScenarioEditor;
+use super::machine::{self, Heat, MachineEditor};
+use super::tabs::{Tabs, asset_at, renamed};
+use crate::editor::Editor;
+
+#[derive(Default)]
+pub struct Panels {
+    machines: BTreeMap<PathBuf, MachineEditor>,
+    scenarios: BTreeMap<PathBuf, ScenarioEditor>,
+    heat: Heat,
+    grid: machine::grid::Grid,
+    stage: StageState,
+    search: String,
+    /// What was last copied from a canvas, or pasted from outside.
+    pub clipboard: String,
+}
+
+impl Panels {
+    pub fn show(&mut self, ui: &mut Ui, pane: Pane, cx: Cx<'_>, tabs: &Tabs, project_name: &str, alert: Option<&str>) {
+        let current = tabs.current(cx.editor.project());
+        let readable = |kind: Kind| current.filter(|document| document.kind() == kind && document.root().is_some());
+        match pane {
+            Pane::Project => tree::show(ui, cx, project_name, current, &mut self.search),
+            Pane::Editor => self.show_editor(ui, cx, tabs, alert),
+            Pane::Problems => problems::show(ui, cx),
+            Pane::Timeline => timeline::show(ui, cx),
+            Pane::Stage => stage::show_live(ui, cx, &mut self.stage),
+            Pane::Mind => scrolling(ui, |ui| mind::show(ui, cx)),
+            Pane::Feelings => scrolling(ui, |ui| feelings::show(ui, cx)),
+            Pane::Personality => scrolling(ui, |ui| personality::show(ui, cx)),
+            Pane::HeatGrid => match readable(Kind::Machine) {
+                Some(document) => {
+                    self.grid.show(ui, cx, document, self.machines.entry(document.path().to_owned()).or_default())
+                }
+                None => drop(empty_state(
+                    ui,
+                    Icon::Machine,
+                    "Open a machine to see its chances against a trait, or against the cast.",
+                    None,
+                )),
+            },
+            Pane::Inspector => match (readable(Kind::Machine), readable(Kind::Scenario)) {
+                (Some(document), _) => scrolling(ui, |ui| self.machine(document).inspect(ui, cx, document)),
+                (_, Some(document)) => scrolling(ui, |ui| self.scenario(document).inspect(ui, cx, document)),
+                _ => drop(empty_state(
+                    ui,
+                    Icon::Pointer,
+                    "Select something in a machine or a scenario to see its fields here.",
+                    None,
+                )),
+            },
+        }
+    }
+
+    fn machine(&mut self, document: &Document) -> &mut MachineEditor {
+        self.machines.entry(document.path().to_owned()).or_default()
+    }
+
+    fn scenario(&mut self, document: &Document) -> &mut ScenarioEditor {
+        self.scenarios.entry(document.path().to_owned()).or_default()
+    }
+
+    /// Selects the thing at `pointer`, where the file's editor has a selection.
+    pub fn reveal(&mut self, editor: &Editor, path: &Path, pointer: &Pointer) {
+        match editor.document(path) {
+            Some(document) if document.kind() == Kind::Machine => self.machine(document).reveal(pointer),
+            Some(document) if document.kind() == Kind::Scenario => self.scenario(document).reveal(pointer),
+            _ => {}
+        }
+    }
+
+    pub fn follow(&mut self, renames: &Renames) {
+        self.machines.values_mut().for_each(|machine| machine.follow(renames));
+        self.machines = std::mem::take(&mut self.machines)
+            .into_iter()
+            .map(|(path, editor)| (renamed(&path, renames), editor))
+            .collect();
+        for (path, scenario) in &mut self.scenarios {
+            scenario.follow(asset_at(path).map_or("", |(_, name)| name), renames);
+        }
+        self.scenarios = std::mem::take(&mut self.scenarios)
+            .into_iter()
+            .map(|(path, editor)| (renamed(&path, renames), editor))
+            .collect();
+    }
+
+    pub fn canvas_refusal(&self, path: &Path, command: CanvasCommand) -> Option<&'static str> {
+        self.machines.get(path)?.refusal(command)
+    }
+
+    pub fn run(&mut self, ctx: &Context, command: CanvasCommand, cx: Cx<'_>, tabs: &Tabs) {
+        let Some(document) = tabs.current(cx.editor.project()) else { return };
+        if document.kind() == Kind::Scenario {
+            return self.scenario(document).delete_selection(cx, document);
+        }
+        match command {
+            CanvasCommand::SwitchHeat => {
+                self.heat = if self.heat == Heat::Chance { Heat::Observed } else { Heat::Chance }
+            }
+            _ => self.machines.entry(document.path().to_owned()).or_default().run(
+                ctx,
+                command,
+                cx,
+                document,
+                &mut self.clipboard,
+            ),
+        }
+    }
+}
+
+fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - space::XS);
+        ui.spacing_mut().item_spacing.y = space::XS;
+        contents(ui);
+    });
+}

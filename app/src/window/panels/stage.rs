@@ -1,0 +1,153 @@
+//! The running scene from above.
+
+use egui::{Color32, Pos2, Ui, Vec2, vec2};
+use mien_model::unstable::DVec2;
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::geometry::{self, angle_of};
+use mien_model::unstable::ids::{Id, PersonId, SenseId};
+use mien_model::unstable::mind::Looks;
+use mien_model::unstable::program::{Area, AreaKind};
+use mien_widgets::Theme;
+use mien_widgets::controls::{Button, card};
+use mien_widgets::stage::{
+    self, Action, Field, Figure, Mode, Outline, Placement, Relation, Scene, Shape, ShapeKind, StageState, Thing,
+};
+use mien_widgets::theme::space;
+
+use crate::window::{Cx, Request, words};
+
+/// An attitude that is less far than this from rest gets no arrow.
+const FAINT: f64 = 0.5;
+
+pub fn point(point: DVec2) -> Pos2 {
+    Pos2::new(point.x as f32, point.y as f32)
+}
+
+pub fn placement(shape: geometry::Shape) -> Placement {
+    Placement {
+        center_m: point(shape.centre),
+        size_m: point(shape.half_size * 2.0).to_vec2(),
+        rotation_rad: angle_of(shape.axis) as f32,
+    }
+}
+
+pub fn seats(areas: &[Area]) -> Vec<Vec<Vec2>> {
+    areas.iter().map(|area| area.seats_m.iter().map(|&seat| point(seat).to_vec2()).collect()).collect()
+}
+
+pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> Shape<'a> {
+    let kind = match area.kind {
+        AreaKind::Wall { .. } => ShapeKind::Wall,
+        AreaKind::Zone => ShapeKind::Zone,
+        AreaKind::Ground { .. } => ShapeKind::Ground,
+        AreaKind::Object { .. } => ShapeKind::Object,
+    };
+    let outline = if area.shape.is_round { Outline::Ellipse } else { Outline::Rectangle };
+    Shape {
+        id,
+        kind,
+        outline,
+        placement: placement(area.shape),
+        label: &area.name,
+        color: area.colour.map(words::color),
+        seats_m,
+    }
+}
+
+/// Drag the user; click a character to call them, or Shift+click only to watch them.
+pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) {
+    let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
+    let position = |person: PersonId| point(view.figures[person.index()].position_m);
+    let seats = seats(&scene.areas);
+    let shapes: Vec<_> =
+        (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
+    let figures = scene.people.iter().zip(&view.figures).map(|((id, name, person), figure)| Figure {
+        id: id.0.into(),
+        name,
+        pos_m: point(figure.position_m),
+        facing_rad: angle_of(figure.facing) as f32,
+        tint: tint(figure.looks, theme),
+        opacity: Some(figure.looks.opacity),
+        is_user: id == scene.user,
+        is_named: person.is_placed,
+        speech: figure.speech.as_deref().unwrap_or_default(),
+        attends_to_m: figure.attending.map(position),
+    });
+    let insight = cx.subject.insight(view);
+    let field = |sense: SenseId| {
+        insight?.fields.get(sense.index()).map(|field| (2.0 * field.half_angle_cos.acos() as f32, field.reach_m as f32))
+    };
+    let within_view = |(angle_rad, reach_m): (f32, f32)| {
+        field(SenseId::VIEW).map(|view| Field { angle_rad: angle_rad.min(view.0), reach_m: reach_m.min(view.1) })
+    };
+    let relations = insight
+        .into_iter()
+        .flat_map(|insight| insight.attitudes.iter().map(|attitude| (insight.person, attitude)))
+        .filter_map(|(person, attitude)| {
+            let other = attitude.toward.person().filter(|_| (attitude.value - attitude.rest).abs() >= FAINT)?;
+            Some(Relation {
+                from_m: position(person),
+                to_m: position(other),
+                color: if attitude.value > attitude.rest { theme.ok } else { theme.error },
+            })
+        });
+    let shown = Scene {
+        ground_m: point(scene.size_m).to_vec2(),
+        shapes: &shapes,
+        figures: &figures.collect::<Vec<_>>(),
+        relations: &relations.collect::<Vec<_>>(),
+        view_field: field(SenseId::VIEW).and_then(within_view),
+        attention_field: field(SenseId::ATTENTION).and_then(within_view),
+    };
+    state.selection = cx.subject.person.map(|person| Thing::Figure(person.0.into()));
+    let output = stage::show(ui, ui.available_size(), state, shown, Mode::Live);
+    let name = |id: u64| scene.people.name(PersonId::new(id as usize)).clone();
+    for action in output.actions {
+        match action {
+            Action::MoveUser(to) => cx.stimulate(Stimulus::MoveUser { to: [to.x.into(), to.y.into()] }),
+            Action::ClickFigure(id) | Action::Select(Some(Thing::Figure(id))) if id != u64::from(scene.user.0) => {
+                cx.ask(Request::Focus(name(id)));
+                if matches!(action, Action::ClickFigure(_)) && !ui.input(|input| input.modifiers.shift) {
+                    cx.stimulate(Stimulus::Touch { character: name(id) });
+                }
+            }
+            _ => {}
+        }
+    }
+    show_question(ui, cx, output.response.rect);
+}
+
+fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
+    let own = looks.colour.map(words::color);
+    looks.tint.map(|tint| own.unwrap_or(theme.figure).lerp_to_gamma(words::color(tint), looks.tint_amount)).or(own)
+}
+
+/// What the nearest asker wants to know of the user, over the foot of the stage.
+fn show_question(ui: &mut Ui, cx: Cx<'_>, stage: egui::Rect) {
+    let (view, scene) = (cx.view, &cx.view.scene);
+    let distance = |figure: &mien_model::unstable::runner::Figure| {
+        figure.position_m.distance(view.figures[scene.user.index()].position_m)
+    };
+    let askers = scene
+        .people
+        .iter()
+        .zip(&view.figures)
+        .filter_map(|((_, name, _), figure)| Some((name, figure.question.as_ref()?, distance(figure))));
+    let Some((name, question, _)) = askers.min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
+    let area = egui::Area::new(ui.id().with("question"))
+        .pivot(egui::Align2::CENTER_BOTTOM)
+        .fixed_pos(stage.center_bottom() - vec2(0.0, space::S));
+    area.show(ui.ctx(), |ui| {
+        ui.set_width((stage.width() - space::L).min(420.0));
+        card(ui, |ui| {
+            ui.add(egui::Label::new(format!("{name}: {}", question.line)).wrap());
+            ui.horizontal_wrapped(|ui| {
+                for (choice, answer) in question.choices.iter().enumerate() {
+                    if ui.add(Button::primary(answer)).clicked() {
+                        cx.stimulate(Stimulus::Answer { character: name.clone(), choice });
+                    }
+                }
+            });
+        });
+    });
+}

@@ -1,0 +1,108 @@
+//! The project's assets by kind, with search.
+
+use egui::{Align, Key, Layout, Popup, Response, ScrollArea, TextEdit, Ui, vec2};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Space;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, TreeRow, heading, hint, section};
+use mien_widgets::theme::space;
+
+use crate::editor::{Change, assets};
+use crate::window::command::Command;
+use crate::window::{Cx, Request, words};
+
+pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Document>, search: &mut String) {
+    heading(ui, project_name, "").on_hover_text(cx.editor.location().root.to_string_lossy());
+    let field = ui.add(
+        TextEdit::singleline(search)
+            .hint_text("Search names and contents")
+            .margin(vec2(8.0, 4.0))
+            .desired_width(f32::INFINITY),
+    );
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search the project"));
+    let query = search.trim().to_lowercase();
+    let is_found = |document: &&Document| {
+        query.is_empty()
+            || [words::title(document), document.text()].iter().any(|text| text.to_lowercase().contains(&query))
+    };
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut has_found = false;
+        for kind in Kind::ALL {
+            let documents: Vec<_> =
+                cx.editor.project().of_kind(kind).map(|document| &**document).filter(is_found).collect();
+            has_found |= !documents.is_empty();
+            if kind != Kind::Manifest && (query.is_empty() || !documents.is_empty()) {
+                kind_heading(ui, cx, kind);
+            }
+            for document in documents {
+                ui.push_id(document.path(), |ui| {
+                    asset_row(ui, cx, document, current.is_some_and(|current| current.path() == document.path()))
+                });
+            }
+        }
+        if !has_found && !query.is_empty() {
+            hint(ui, "No file has this in its name or its text.");
+        }
+    });
+}
+
+fn kind_heading(ui: &mut Ui, cx: Cx<'_>, kind: Kind) {
+    ui.add_space(space::XS);
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), space::CONTROL), Layout::right_to_left(Align::Min), |ui| {
+        let command = if kind == Kind::Cast { Command::ImportCast } else { Command::New(kind) };
+        if ui.add(Button::icon(Icon::Plus, &command.label())).clicked() {
+            cx.ask(Request::Command(command));
+        }
+        ui.vertical(|ui| {
+            ui.add_space(-space::XS);
+            section(ui, &words::plural(kind));
+        });
+    });
+}
+
+fn asset_row(ui: &mut Ui, cx: Cx<'_>, document: &Document, is_current: bool) {
+    let problem = cx.editor.diagnostics_in(document.path()).iter().map(words::severity).max();
+    let row = TreeRow::new(words::icon(document.kind()), words::title(document));
+    let response = ui.add(row.selected(is_current).unsaved(cx.editor.is_unsaved(document.path())).problem(problem));
+    if response.clicked() {
+        cx.open(document.path());
+    }
+    if document.kind() != Kind::Manifest {
+        asset_menu(ui, cx, document, &response);
+    }
+}
+
+fn asset_menu(ui: &Ui, cx: Cx<'_>, document: &Document, row: &Response) {
+    let symbol = || Space::Asset(document.kind()).of(document.name());
+    if row.double_clicked() || row.has_focus() && ui.input(|input| input.key_pressed(Key::F2)) {
+        cx.ask(Request::AskNewName(symbol()));
+    }
+    let mut menu = Popup::context_menu(row);
+    if row.has_focus() && ui.input(|input| input.modifiers.shift && input.key_pressed(Key::F10)) {
+        menu = menu.open_memory(egui::SetOpenCommand::Bool(true)).at_position(row.rect.center());
+    }
+    menu.show(|ui| {
+        ui.set_min_width(150.0);
+        if ui.button("Rename…").clicked() {
+            cx.ask(Request::AskNewName(symbol()));
+        }
+        if ui
+            .add_enabled(!document.is_locked(), egui::Button::new("Duplicate"))
+            .on_disabled_hover_text("This file cannot be read.")
+            .clicked()
+        {
+            let (change, copy) = assets::duplicate(cx.editor.project(), document);
+            cx.apply(change);
+            cx.open(&copy);
+        }
+        if ui.button("Find its uses").clicked() {
+            cx.ask(Request::ListUses(symbol()));
+        }
+        ui.separator();
+        if ui.button("Delete").clicked() {
+            cx.apply(Change::new(format!("Delete {}", document.name())).delete(document.path()));
+        }
+    });
+}

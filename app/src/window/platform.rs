@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use directories::ProjectDirs;
+
+/// All that the window needs of the machine that it runs on. Tests give it another.
+pub struct Platform {
+    pub dialogs: Arc<dyn Dialogs>,
+    /// Holds the preferences.
+    pub config_folder: PathBuf,
+    /// Holds the user's copies of the examples.
+    pub data_folder: PathBuf,
+    /// Whether the simulation runs by the clock. If not, it runs by [`App::advance`](super::App::advance).
+    pub has_clock: bool,
+}
+
+/// What a file dialog asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Project,
+    Asset,
+    EmptyFolder,
+    Table,
+}
+
+pub trait Dialogs: Send + Sync {
+    /// Waits for the user, so it is never called on the window's thread.
+    fn pick(&self, wanted: Wanted) -> Option<PathBuf>;
+}
+
+struct NativeDialogs;
+
+impl Platform {
+    pub fn native() -> Self {
+        let folders = ProjectDirs::from("", "", "Mien");
+        let or_temporary =
+            |folder: Option<&std::path::Path>| folder.map_or_else(|| std::env::temp_dir().join("mien"), PathBuf::from);
+        Self {
+            dialogs: Arc::new(NativeDialogs),
+            config_folder: or_temporary(folders.as_ref().map(ProjectDirs::config_dir)),
+            data_folder: or_temporary(folders.as_ref().map(ProjectDirs::data_dir)),
+            has_clock: true,
+        }
+    }
+}
+
+impl Wanted {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Project => "Open a project",
+            Self::Asset => "Open a file",
+            Self::EmptyFolder => "Choose a folder for the new project",
+            Self::Table => "Import a personality table",
+        }
+    }
+}
+
+impl Dialogs for NativeDialogs {
+    fn pick(&self, wanted: Wanted) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new().set_title(wanted.title());
+        match wanted {
+            Wanted::Project | Wanted::EmptyFolder => dialog.set_can_create_directories(true).pick_folder(),
+            Wanted::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
+            Wanted::Table => {
+                dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()
+            }
+        }
+    }
+}

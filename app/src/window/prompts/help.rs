@@ -1,0 +1,61 @@
+use egui::{Grid, RichText, Ui};
+use mien_widgets::Theme;
+use mien_widgets::controls::{hint, section};
+use mien_widgets::theme::space;
+
+use crate::window::command::Command;
+
+const CANVAS: [(&str, &str); 9] = [
+    ("Add or find a state", "Double-click"),
+    ("Connect", "Drag from a state's rim"),
+    ("Reconnect", "Drag an end of it"),
+    ("Select several", "Drag, or Shift+click"),
+    ("Move off the grid", "Alt+drag"),
+    ("Pan", "Scroll, or right-drag"),
+    ("Zoom", "Ctrl+scroll, or pinch"),
+    ("Next state, transition", "N, T"),
+    ("Nudge", "Arrows"),
+];
+const STAGE: [(&str, &str); 5] = [
+    ("Move the user", "Drag, or arrows"),
+    ("Call a character", "Click, or N and Enter"),
+    ("Only watch them", "Shift+click"),
+    ("Turn, when editing", "R"),
+    ("Resize, when editing", "Alt+arrows"),
+];
+const PAPERS: [&str; 3] = [
+    "Luca Chittaro and Milena Serra: Behavioral Programming of Autonomous Characters based on Probabilistic Automata and Personality",
+    "Danielle R. Silva and others: A Synthetic Actor Model for Long-Term Computer Games",
+    "M. Gillies, I. B. Crabtree and D. Ballin: Individuality and Contextual Variation of Character Behaviour for Interactive Narrative",
+];
+
+pub fn keys(ui: &mut Ui) {
+    let bound: Vec<_> = Command::all()
+        .filter(|command| command.shortcut().is_some())
+        .map(|command| (command.label(), command.shortcut_text(ui.ctx())))
+        .collect();
+    ui.columns_const(|[left, right]| {
+        table(left, "Commands", bound.iter().map(|(label, keys)| (label.trim_end_matches('…'), keys.as_str())));
+        table(right, "On the canvas", CANVAS);
+        table(right, "On the stage", STAGE);
+    });
+}
+
+fn table<'a>(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = (&'a str, &'a str)>) {
+    section(ui, title);
+    Grid::new(title).spacing([space::L, 2.0]).min_row_height(space::L).show(ui, |ui| {
+        for (what, how) in rows {
+            ui.label(what);
+            ui.label(RichText::new(how).color(Theme::of(ui.ctx()).muted));
+            ui.end_row();
+        }
+    });
+}
+
+pub fn about(ui: &mut Ui) {
+    ui.label("An editor and live debugger for virtual characters with personality. Licensed under MIT or Apache-2.0.");
+    section(ui, "It stands on three papers");
+    PAPERS.into_iter().for_each(|paper| drop(hint(ui, paper)));
+    section(ui, "Type");
+    hint(ui, "Inter, by the Inter Project Authors, under the SIL Open Font License.");
+}

@@ -1,0 +1,73 @@
+use egui::Ui;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Symbol;
+use mien_widgets::controls::{Button, Severity, banner, hint};
+
+use super::{Answer, buttons, line, title};
+use crate::editor::{Editor, assets};
+use crate::window::Request;
+
+/// Asks what to call something.
+pub struct NamePrompt {
+    purpose: Purpose,
+    name: String,
+    refusal: Option<String>,
+    is_new: bool,
+}
+
+enum Purpose {
+    New(Kind),
+    Rename(Symbol),
+}
+
+impl NamePrompt {
+    pub fn for_new(editor: &Editor, kind: Kind) -> Self {
+        let name = assets::free_asset_name(editor.project(), kind, kind.word());
+        Self { purpose: Purpose::New(kind), name, refusal: None, is_new: true }
+    }
+
+    pub fn for_rename(symbol: Symbol) -> Self {
+        Self { name: symbol.name.to_string(), purpose: Purpose::Rename(symbol), refusal: None, is_new: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Answer> {
+        let (heading, explanation, verb) = match &self.purpose {
+            Purpose::New(kind) => (format!("New {}", kind.word()), purpose_of(*kind), "Create"),
+            Purpose::Rename(symbol) => {
+                (format!("Rename {}", symbol.name), "Every use of it, in every file, is renamed too.", "Rename")
+            }
+        };
+        title(ui, &heading);
+        hint(ui, explanation);
+        let is_entered = line(ui, "Name", &mut self.name, &mut self.is_new);
+        if let Some(refusal) = &self.refusal {
+            banner(ui, Severity::Error, refusal, &[]);
+        }
+        match buttons(ui, [Button::primary(verb), Button::secondary("Cancel")]) {
+            Some(1) => return Some(Answer::Dismissed),
+            None if !is_entered => return None,
+            _ => {}
+        }
+        let name = self.name.trim();
+        let requests = match &self.purpose {
+            Purpose::New(kind) => assets::create(editor.project(), *kind, name)
+                .map(|(change, path)| vec![Request::Apply(Ok(change)), Request::Open(path)]),
+            Purpose::Rename(symbol) => {
+                assets::rename(editor, symbol, name).map(|change| vec![Request::Apply(Ok(change))])
+            }
+        };
+        requests.map(Answer::Requests).map_err(|why| self.refusal = Some(why)).ok()
+    }
+}
+
+fn purpose_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Machine => "The ways in which a goal can be pursued, as states and weighted transitions.",
+        Kind::Character => "One person, or a type that many share: traits, rules and idle behaviours.",
+        Kind::Scenario => "A place, and who is in it.",
+        Kind::Rules => "What moves a character's feelings, and what makes them take up goals.",
+        Kind::Goal => "Something that a character can want.",
+        Kind::Behaviour => "Something that a character does, step by step.",
+        Kind::Cast | Kind::Manifest => "People and their traits. To read them from a table, use Import cast instead.",
+    }
+}

@@ -1,0 +1,269 @@
+//! An open project in the window. This is the one place where requests take effect.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Context, Ui};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::format::{Asset, Kind};
+use mien_model::unstable::ids::Name;
+use mien_model::unstable::json::Pointer;
+use mien_model::unstable::program::Space;
+use mien_model::unstable::project::{Document, Location};
+use mien_model::unstable::runner::{self, Runner, View};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::Input;
+
+use super::dock::Pane;
+use super::panels::Panels;
+use super::subject::{Adjustments, Subject};
+use super::tabs::Tabs;
+use super::{Cx, Request, words};
+use crate::editor::live::Live;
+use crate::editor::watch::Watch;
+use crate::editor::{Editor, Replayed, assets};
+
+mod commands;
+
+pub struct Session {
+    pub editor: Editor,
+    pub view: Arc<View>,
+    pub live: Live,
+    pub tabs: Tabs,
+    /// What last happened, for the top bar.
+    pub status: String,
+    panels: Panels,
+    watch: Option<Watch>,
+    focus: Option<Name>,
+    adjustments: Adjustments,
+    /// What went wrong, shown until it is dismissed.
+    alert: Option<String>,
+    spotlight: Option<(PathBuf, Pointer)>,
+}
+
+impl Session {
+    pub fn open(ctx: &Context, location: Location, has_clock: bool) -> Self {
+        let waker = || {
+            let ctx = ctx.clone();
+            move || ctx.request_repaint()
+        };
+        // Watching starts first, so that no change falls between it and the reading.
+        let watch = Watch::start(&location, waker());
+        let editor = Editor::open(location);
+        let asked_for = editor.location().file.as_deref().and_then(|path| editor.document(path));
+        let scenario =
+            asked_for.filter(|document| document.kind() == Kind::Scenario).map(|document| document.name().clone());
+        let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
+        runner.handle(runner::Command::Play(runner.simulation().scene().people.len() > 1));
+        let live = if has_clock { Live::threaded(runner, waker()) } else { Live::by_hand(runner) };
+        let mut session = Self {
+            alert: watch
+                .as_ref()
+                .err()
+                .map(|error| format!("Changes on disk are noticed only when you save: {error}.")),
+            watch: watch.ok(),
+            view: live.view(),
+            tabs: first_tabs(&editor),
+            status: String::new(),
+            panels: Panels::default(),
+            focus: None,
+            adjustments: Adjustments::new(),
+            spotlight: None,
+            editor,
+            live,
+        };
+        session.keep_up();
+        session
+    }
+
+    pub fn name(&self) -> String {
+        let given = self.editor.project().manifest().and_then(|manifest| match manifest.asset() {
+            Some(Asset::Manifest(manifest)) => manifest.name.clone(),
+            _ => None,
+        });
+        given.unwrap_or_else(|| {
+            self.editor.location().root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        })
+    }
+
+    /// Takes in what has changed on disk, and the latest view of the run.
+    pub fn keep_up(&mut self) {
+        if self.watch.as_ref().is_some_and(Watch::take_news) {
+            let reloaded = self.editor.reload();
+            if !reloaded.is_empty() {
+                self.status = format!("Reloaded {}", listed(&reloaded));
+                self.pass_on_changes();
+            }
+        }
+        let view = self.live.view();
+        if let Some(notice) = view.notices.last().filter(|&notice| Some(notice) != self.view.notices.last()) {
+            self.status.clone_from(&notice.text);
+        }
+        self.view = view;
+        let scene = &self.view.scene;
+        let is_up_to_date = Arc::ptr_eq(&scene.program, self.editor.runnable());
+        if is_up_to_date && self.focus.as_ref().is_none_or(|name| scene.people.id(name).is_none()) {
+            let first_placed = scene.scenario.placements.first().map(|placed| &placed.name);
+            let anyone = scene.people.iter().find(|&(id, ..)| id != scene.user).map(|(_, name, _)| name);
+            if let Some(name) = first_placed.or(anyone).cloned() {
+                self.handle(Request::Focus(name));
+            }
+        }
+    }
+
+    /// Shows a panel, and applies what it asked for. Gives the requests that are not about this project.
+    pub fn show(&mut self, ui: &mut Ui, pane: Pane) -> Vec<Request> {
+        let (alert, name) = (self.alert.clone(), self.name());
+        self.with_panels(|panels, cx, tabs| panels.show(ui, pane, cx, tabs, &name, alert.as_deref()))
+    }
+
+    fn with_panels(&mut self, act: impl FnOnce(&mut Panels, Cx<'_>, &Tabs)) -> Vec<Request> {
+        let subject = Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments);
+        let requests = RefCell::default();
+        let cx = Cx {
+            editor: &self.editor,
+            view: &self.view,
+            subject: &subject,
+            spotlight: self.spotlight.as_ref(),
+            requests: &requests,
+        };
+        act(&mut self.panels, cx, &self.tabs);
+        requests.into_inner().into_iter().filter_map(|request| self.handle(request)).collect()
+    }
+
+    /// Every panel has now had a frame in which to show the spotlight.
+    pub fn end_frame(&mut self, had_spotlight: bool) {
+        if had_spotlight {
+            self.spotlight = None;
+        }
+    }
+
+    pub fn has_spotlight(&self) -> bool {
+        self.spotlight.is_some()
+    }
+
+    /// Gives the request back if it is for the window as a whole.
+    pub fn handle(&mut self, request: Request) -> Option<Request> {
+        match request {
+            Request::Apply(change) => self.edit(|editor| editor.apply(change?)),
+            Request::Preview(change) => self.edit(|editor| editor.preview(change)),
+            Request::Rename(symbol, name) => {
+                self.edit(|editor| editor.apply(assets::rename(editor, &symbol, name.trim())?))
+            }
+            Request::AbortGesture => {
+                self.editor.abort_gesture();
+                self.pass_on_changes();
+            }
+            Request::Settle(path, side) => {
+                self.editor.settle(&path, side);
+                self.pass_on_changes();
+            }
+            Request::Run(command) => {
+                if matches!(command, runner::Command::Restart(_)) {
+                    self.adjustments.clear();
+                }
+                self.live.send(command);
+            }
+            Request::Focus(name) => {
+                self.focus = Some(name.clone());
+                self.live.send(runner::Command::Focus(Some(name)));
+            }
+            Request::Adjust { pole, value } => {
+                let character = Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments).name;
+                self.adjustments.insert((character.clone(), pole.clone()), value);
+                self.live.send(runner::Command::Input(Input::Stimulus(Stimulus::SetTrait {
+                    character,
+                    name: pole,
+                    value,
+                })));
+            }
+            Request::Open(path) => self.tabs.open(&path),
+            Request::Close(path) => self.tabs.close(&path),
+            Request::GoTo(path, span) => {
+                let pointer = self
+                    .editor
+                    .document(&path)
+                    .and_then(Document::root)
+                    .map(|root| root.pointer_to(span))
+                    .unwrap_or_default();
+                self.tabs.open(&path);
+                self.panels.reveal(&self.editor, &path, &pointer);
+                self.spotlight = Some((path, pointer));
+            }
+            Request::Alert(alert) => self.alert = alert,
+            Request::Command(_) | Request::AskNewName(_) | Request::ListUses(_) | Request::OpenProject(_) => {
+                return Some(request);
+            }
+        }
+        None
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Editor) -> Result<(), String>) {
+        match edit(&mut self.editor) {
+            Ok(()) => self.status.clear(),
+            Err(why) => self.alert = Some(why),
+        }
+        self.pass_on_changes();
+    }
+
+    /// Tells the tabs, the selections and the run what the editor has changed.
+    fn pass_on_changes(&mut self) {
+        let renames = self.editor.take_renames();
+        if !renames.is_empty() {
+            self.tabs.follow(&renames);
+            self.panels.follow(&renames);
+            let people = Space::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
+            self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
+        }
+        if let Some(reload) = self.editor.take_reload() {
+            self.live.send(runner::Command::Input(reload));
+        }
+    }
+
+    /// An undo is never out of sight: it opens a file that it changed, and names them all.
+    fn show_replayed(&mut self, verb: &str, replayed: Option<Replayed>) {
+        let Some(Replayed { label, files }) = replayed else { return };
+        self.pass_on_changes();
+        let project = self.editor.project();
+        let is_in_sight =
+            self.tabs.current(project).is_some_and(|current| files.iter().any(|file| file == current.path()));
+        if let Some(file) = files.iter().find(|file| project.get(file).is_some()).filter(|_| !is_in_sight) {
+            self.tabs.open(file);
+        }
+        self.status = format!("{verb} “{label}” in {}", listed(&files));
+    }
+
+    /// Says whether everything was saved.
+    pub fn save(&mut self) -> bool {
+        let unsaved = self.editor.unsaved().len();
+        let failures = self.editor.save_all();
+        self.pass_on_changes();
+        self.alert = (!failures.is_empty()).then(|| failures.join("\n"));
+        self.status = if failures.is_empty() {
+            format!("Saved {}", words::counted(unsaved, "file", "files"))
+        } else {
+            String::new()
+        };
+        failures.is_empty()
+    }
+}
+
+/// The running scenario and, in front, the file that was asked for or else the machine with the most to show.
+fn first_tabs(editor: &Editor) -> Tabs {
+    let (project, draft) = (editor.project(), editor.draft());
+    let scenario = draft.default_scenario.and_then(|id| project.find(Kind::Scenario, draft.scenarios.name(id)));
+    let fullest = draft.machines.iter().max_by_key(|(.., machine)| machine.transitions.len());
+    let machine = fullest.and_then(|(_, name, _)| project.find(Kind::Machine, name));
+    let front = editor.location().file.as_deref().or(machine.map(|machine| machine.path()));
+    let mut tabs = Tabs::default();
+    front.into_iter().chain(scenario.map(|scenario| scenario.path())).chain(front).for_each(|path| tabs.open(path));
+    tabs
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    const MOST: usize = 4;
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let names = paths.iter().take(MOST).map(|path| name(path)).collect::<Vec<_>>().join(", ");
+    if paths.len() > MOST { format!("{names} and {} more", paths.len() - MOST) } else { names }
+}

@@ -1,0 +1,86 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use mien_model::unstable::expr::Var;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::{Id, MachineId, Name, PersonId};
+use mien_model::unstable::mind::{Insight, Whereabouts};
+use mien_model::unstable::personality::Personality;
+use mien_model::unstable::program::{Program, Vocabulary};
+use mien_model::unstable::runner::View;
+use mien_model::unstable::scene::Scene;
+
+use crate::editor::Editor;
+
+/// Trait values that hold for this run only, by character and trait.
+pub type Adjustments = BTreeMap<(Name, Name), f64>;
+
+/// The character whose chances are shown. Their traits come from the draft, so a change shows without waiting for the run.
+pub struct Subject {
+    pub name: Name,
+    /// In the view's scene. Missing where nobody is on the stage.
+    pub person: Option<PersonId>,
+    pub personality: Personality,
+    /// The character that they are, or whose crowd they belong to.
+    pub file: Option<PathBuf>,
+    /// Whether `file` gives their traits, as it does not for one of a crowd.
+    pub owns_file: bool,
+}
+
+impl Subject {
+    pub fn find(editor: &Editor, view: &View, focus: Option<&Name>, adjustments: &Adjustments) -> Self {
+        let (scene, words) = (&view.scene, &editor.draft().vocabulary);
+        let person = focus.and_then(|name| scene.people.id(name));
+        let name = person.map_or_else(|| "Anyone".into(), |person| scene.people.name(person).clone());
+        let character =
+            person.and_then(|person| scene.people[person].character).map(|id| scene.program.characters.name(id));
+        let drafted = character.and_then(|name| editor.draft().characters.get(name));
+        let owns_file = drafted.is_some() && person.is_some_and(|person| scene.people[person].is_placed);
+        let personality = match (drafted.filter(|_| owns_file), person) {
+            (Some(character), _) => character.personality.clone(),
+            (None, Some(person)) => drafted_personality(scene, person, words),
+            (None, None) => words.default_personality(),
+        };
+        let adjusted = adjustments.iter().filter(|((who, _), _)| *who == name);
+        Self {
+            personality: personality.with(adjusted.filter_map(|((_, pole), &value)| words.trait_value(pole, value))),
+            file: character
+                .and_then(|name| editor.project().find(Kind::Character, name))
+                .map(|file| file.path().to_owned()),
+            name,
+            person,
+            owns_file,
+        }
+    }
+
+    /// Missing until the run has heard whom to look at.
+    pub fn insight<'v>(&self, view: &'v View) -> Option<&'v Insight> {
+        view.insight.as_ref().filter(|insight| Some(insight.person) == self.person)
+    }
+
+    /// Where they are in the running machine of this name, if they are in it.
+    pub fn whereabouts(&self, view: &View, machine: &str) -> Option<Whereabouts> {
+        let machine = view.scene.program.machines.id(machine)?;
+        let mut goals: Vec<_> = self.insight(view)?.goals.iter().collect();
+        goals.sort_by_key(|goal| !goal.is_current);
+        goals.into_iter().flat_map(|goal| &goal.whereabouts).find(|place| place.machine == machine).copied()
+    }
+
+    /// What a draft machine reads for them: its assumptions, and over those whatever the run knows now.
+    pub fn circumstances(&self, view: &View, draft: &Program, id: MachineId) -> Vec<(Var, f64)> {
+        let (machine, running) = (&draft.machines[id], &view.scene.program);
+        let readings = self.insight(view).zip(running.machines.id(draft.machines.name(id)));
+        let readings = readings.map_or(&[][..], |(insight, id)| &insight.readings[id.index()]);
+        // The run may be a version behind, so its variables are matched by how they are spelled.
+        let live: BTreeMap<_, _> =
+            readings.iter().map(|&(var, value)| (running.vocabulary.spell(var), value)).collect();
+        let known = machine.reads.iter().filter_map(|&var| Some((var, *live.get(&draft.vocabulary.spell(var))?)));
+        machine.assumed.iter().copied().chain(known).collect()
+    }
+}
+
+/// A running person's traits in a draft's vocabulary, which may have gained or lost some.
+pub fn drafted_personality(scene: &Scene, person: PersonId, draft: &Vocabulary) -> Personality {
+    let running = scene.program.vocabulary.traits.names().zip(scene.people[person].personality.values());
+    draft.default_personality().with(running.filter_map(|(name, &value)| draft.trait_value(name, value)))
+}

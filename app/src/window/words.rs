@@ -1,0 +1,56 @@
+//! How the window names and shows the model's things.
+
+use egui::Color32;
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Colour;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::Severity;
+
+pub fn icon(kind: Kind) -> Icon {
+    match kind {
+        Kind::Manifest => Icon::Settings,
+        Kind::Machine => Icon::Machine,
+        Kind::Character => Icon::Character,
+        Kind::Scenario => Icon::Scenario,
+        Kind::Rules => Icon::Rules,
+        Kind::Goal => Icon::Goal,
+        Kind::Behaviour => Icon::Behaviour,
+        Kind::Cast => Icon::Cast,
+    }
+}
+
+pub fn plural(kind: Kind) -> String {
+    if kind == Kind::Rules { kind.word().to_owned() } else { format!("{}s", kind.word()) }
+}
+
+pub fn title(document: &Document) -> &str {
+    if document.kind() == Kind::Manifest { "Project settings" } else { document.name() }
+}
+
+pub fn severity(diagnostic: &Diagnostic) -> Severity {
+    if diagnostic.is_error() { Severity::Error } else { Severity::Warning }
+}
+
+pub fn message(diagnostic: &Diagnostic) -> String {
+    format!("{}. {}", diagnostic.cause, diagnostic.way_out)
+}
+
+/// "1 person", "2 people".
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// To two decimals, without zeros at the end.
+pub fn number(value: f64) -> String {
+    if value.abs() >= 1e9 { format!("{value:.2e}") } else { ((value * 100.0).round() / 100.0 + 0.0).to_string() }
+}
+
+pub fn percent(chance: f64) -> String {
+    mien_widgets::text::percent(chance as f32)
+}
+
+pub fn color([red, green, blue]: Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
