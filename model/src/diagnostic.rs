@@ -92,13 +92,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// Places a problem in `text`, whose lines begin at `line_starts`.
-    pub fn locate(problem: Problem, file: PathBuf, text: &str, line_starts: &[u32]) -> Self {
+    pub(crate) fn locate(problem: Problem, file: PathBuf, text: &str, landmarks: &Landmarks) -> Self {
         let start = text.floor_char_boundary(problem.span.start as usize);
-        let line = line_starts.partition_point(|&line_start| line_start as usize <= start).max(1);
-        let before = &text[line_starts.get(line - 1).map_or(0, |&start| start as usize)..start];
-        let lead_start = before.char_indices().rev().take(EXCERPT_CHARS / 2).last().map_or(0, |(index, _)| index);
-        let lead = &before[lead_start..];
+        let (line, column) = landmarks.position(text, start);
+        let lead_chars = text[..start].char_indices().rev().take((column - 1).min(EXCERPT_CHARS / 2));
+        let lead = &text[lead_chars.last().map_or(start, |(index, _)| index)..start];
         let room = EXCERPT_CHARS - lead.chars().count();
         let rest: String = text[start..].chars().take(room).take_while(|c| !matches!(c, '\r' | '\n')).collect();
         let faulty_bytes = rest.floor_char_boundary(problem.span.range().len());
@@ -106,7 +104,7 @@ impl Diagnostic {
             severity: problem.severity,
             file,
             line,
-            column: before.chars().count() + 1,
+            column,
             cause: problem.cause,
             way_out: problem.way_out,
             excerpt: format!("{lead}{rest}"),
@@ -123,6 +121,34 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}:{}:{}: {}. {}", self.file.display(), self.line, self.column, self.cause, self.way_out)
+    }
+}
+
+/// The byte, line and column of each line's start, and of points along a long line, so that placing many problems in
+/// a file of one huge line does not count that line again for each.
+#[derive(Debug, Default)]
+pub(crate) struct Landmarks(Vec<[u32; 3]>);
+
+impl Landmarks {
+    pub fn of(text: &str) -> Self {
+        const SPACING_CHARS: u32 = 1024;
+        let (mut marks, mut line, mut column) = (Vec::new(), 1, 1);
+        for (at, character) in text.char_indices() {
+            let after = at + character.len_utf8();
+            let ends_line = character == '\n' || character == '\r' && !text[after..].starts_with('\n');
+            (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
+            if column % SPACING_CHARS == 1 {
+                marks.push([after as u32, line, column]);
+            }
+        }
+        Self(marks)
+    }
+
+    /// The line and column of a byte, from 1.
+    fn position(&self, text: &str, at: usize) -> (usize, usize) {
+        let passed = &self.0[..self.0.partition_point(|&[byte, ..]| byte as usize <= at)];
+        let [byte, line, column] = passed.last().map_or([0, 1, 1], |mark| mark.map(|part| part as usize));
+        (line, column + text[byte..at].chars().count())
     }
 }
 

@@ -15,3 +15,8 @@ pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;
 /// How much of a line a message quotes.
 pub const EXCERPT_CHARS: usize = 200;
+
+/// A limit as a message gives it: `100,000`.
+pub fn written(limit: usize) -> String {
+    if limit < 1000 { limit.to_string() } else { format!("{},{:03}", written(limit / 1000), limit % 1000) }
+}

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use mien_model::unstable::diagnostic::{Diagnostic, Severity, capitalised};
+use mien_model::unstable::diagnostic::{Diagnostic, Severity, Span, capitalised};
 use mien_model::unstable::table::TableIssue;
 
 use super::output::printable;
@@ -24,12 +24,19 @@ pub fn note(message: &str) {
 pub fn diagnostic(diagnostic: &Diagnostic) {
     let Diagnostic { severity, file, line, column, cause, way_out, excerpt, highlight, .. } = diagnostic;
     let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let place = Origin::path(printable(&file.to_string_lossy())).line(*line).char_column(*column);
-    let shown_offset = |offset: usize| printable(&excerpt[..offset]).len();
-    let fault = AnnotationKind::Primary.span(shown_offset(highlight.start)..shown_offset(highlight.end));
+    let path = printable(&file.to_string_lossy());
+    let lead = printable(&excerpt[..highlight.start]);
+    let fault = AnnotationKind::Primary.span(lead.len()..printable(&excerpt[..highlight.end]).len());
     let quote = (!excerpt.is_empty()).then(|| Snippet::source(printable(excerpt)).line_start(*line).annotation(fault));
-    let title = level.primary_title(printable(cause));
-    show(title.element(place).elements(quote).element(Level::HELP.message(printable(way_out))));
+    // A quote gives its own column, but that is wrong where the start of the line was cut.
+    let is_quote_enough = quote.is_some() && lead.chars().count() + 1 == *column;
+    let place = (!is_quote_enough).then(|| Origin::path(&path).line(*line).char_column(*column));
+    let group = Group::with_title(level.primary_title(printable(cause))).elements(place);
+    show(
+        group
+            .elements(quote.map(|quote| quote.path(is_quote_enough.then_some(&*path))))
+            .element(Level::HELP.message(printable(way_out))),
+    );
 }
 
 pub fn table_issue(severity: Severity, file: &Path, issue: &TableIssue) {
@@ -45,7 +52,7 @@ pub fn table_issue(severity: Severity, file: &Path, issue: &TableIssue) {
         way_out: capitalised(&issue.way_out) + ".",
         excerpt: issue.excerpt.clone(),
         highlight: offset..offset,
-        span: Default::default(),
+        span: Span::default(),
     });
 }
 

@@ -83,8 +83,7 @@ impl Chain {
         Self { offsets, edges }
     }
 
-    /// How many states the chain has.
-    pub fn state_count(&self) -> usize {
+    fn state_count(&self) -> usize {
         self.offsets.len() - 1
     }
 
@@ -93,20 +92,10 @@ impl Chain {
         solve::solve(Runs { chain: self, targets: &[] }, start as usize)
     }
 
-    /// The chance of ever being in a state that `targets` marks. The start counts as reached.
-    pub fn reach(&self, start: u32, targets: &[bool]) -> f64 {
-        self.reach_checked(start, targets, None).chance
-    }
-
-    /// The chance of being in a state that `targets` marks after `steps` transitions or fewer.
-    pub fn reach_within(&self, start: u32, targets: &[bool], steps: u64) -> f64 {
-        self.reach_checked(start, targets, Some(steps)).chance
-    }
-
-    /// [`reach`](Self::reach) or [`reach_within`](Self::reach_within), saying also whether the answer is exact.
+    /// The chance of being in a state that `targets` marks, ever or `within` so many steps. The start counts.
     ///
     /// A limit on steps makes it an estimate only if it is huge, and runs linger that long among hundreds of states.
-    pub fn reach_checked(&self, start: u32, targets: &[bool], within: Option<u64>) -> Reach {
+    pub fn reach(&self, start: u32, targets: &[bool], within: Option<u64>) -> Reach {
         let runs = Runs { chain: self, targets };
         match within {
             Some(steps) => bounded::reach_within(runs, start as usize, steps),

@@ -37,8 +37,8 @@ fn what_names_no_state_or_chance_is_left_out() {
     let chain = Chain::new(2, [(0, 9, 1.0), (9, 0, 1.0), (0, 1, f64::NAN), (0, 1, -1.0)]);
     assert_eq!(chain.solve(0).visits, [1.0, 0.0]);
     assert_eq!(chain.solve(9).visits, [0.0, 0.0]);
-    assert_eq!(chain.reach_within(9, &[], 5), 0.0);
-    assert_eq!(chain.reach_within(0, &only(0), 0), 1.0);
+    assert_eq!(chain.reach(9, &[], Some(5)).chance, 0.0);
+    assert_eq!(chain.reach(0, &only(0), Some(0)).chance, 1.0);
 }
 
 #[test]
@@ -54,16 +54,16 @@ fn rarely_left_loops_stay_accurate_by_every_method() {
 #[test]
 fn a_huge_limit_on_steps_is_exact_for_a_small_chain() {
     let chain = leaky_tangle(5, 1, 1e-12);
-    assert_close(chain.reach_within(0, &only(5), 1_000_000_000_000), -0.25 * libm::expm1(-1.0));
-    assert_close(chain.reach_within(0, &only(5), u64::MAX), 0.25);
+    assert_close(chain.reach(0, &only(5), Some(1_000_000_000_000)).chance, -0.25 * libm::expm1(-1.0));
+    assert_close(chain.reach(0, &only(5), Some(u64::MAX)).chance, 0.25);
 }
 
 #[test]
 fn a_long_line_needs_no_deep_stack() {
     let last = 999_999;
     let chain = Chain::new(1_000_000, (0..last).map(|state| (state, state + 1, 1.0)));
-    assert_eq!(chain.reach(0, &only(last)), 1.0);
-    assert_eq!(chain.reach_within(0, &only(last), u64::from(last) - 1), 0.0);
+    assert_eq!(chain.reach(0, &only(last), None).chance, 1.0);
+    assert_eq!(chain.reach(0, &only(last), Some(u64::from(last) - 1)).chance, 0.0);
 }
 
 #[test]
@@ -130,7 +130,7 @@ proptest! {
             }
         }
         assert_close(stopped + solution.forever, 1.0);
-        assert_close(chain.reach_within(0, &only(1), steps as u64), visits_by_stepping(size, &edges, Some(1), steps)[1]);
-        assert_close(chain.reach_within(0, &only(1), u64::MAX), chain.reach(0, &only(1)));
+        assert_close(chain.reach(0, &only(1), Some(steps as u64)).chance, visits_by_stepping(size, &edges, Some(1), steps)[1]);
+        assert_close(chain.reach(0, &only(1), Some(u64::MAX)).chance, chain.reach(0, &only(1), None).chance);
     }
 }

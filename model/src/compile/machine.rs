@@ -15,7 +15,7 @@ impl Source<'_, '_> {
         let mut machine = Machine::default();
         let Some(Asset::Machine(file)) = self.document.asset() else { return machine };
         if let Some((name, _)) = file.states.0.get(limits::STATES) {
-            let cause = format!("The machine has more states than the limit of {}", limits::STATES);
+            let cause = format!("The machine has more states than the limit of {}", limits::written(limits::STATES));
             self.error(name.span, cause, "Split it into machines that run each other.");
             return machine;
         }
@@ -116,10 +116,13 @@ impl Source<'_, '_> {
     }
 
     fn assumptions(&mut self, file: &MachineFile) -> Vec<(Var, f64)> {
-        let assumption = |(name, value): (&Text, &Formula)| {
-            let value = self.amount(value);
+        let assumption = |(name, formula): (&Text, &Formula)| {
+            let given = Spanned { value: self.amount(formula), span: formula.span };
             let is_code = !is_plain_name(&self.compiler.vocabulary, name);
-            let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, value))?;
+            let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, given.value))?;
+            if let Some(range) = self.compiler.vocabulary.range(var) {
+                self.bounded(&given, "The assumed value", range);
+            }
             if let Var::Trait(Role::Me, _) = var {
                 self.warning(
                     name.span,

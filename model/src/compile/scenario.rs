@@ -28,8 +28,7 @@ impl Source<'_, '_> {
         let placements: Vec<_> =
             file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry)).collect();
         if let Some((name, _)) = file.characters.0.get(limits::CHARACTERS) {
-            let cause = format!("The scenario has more characters than the limit of {}", limits::CHARACTERS);
-            self.error(name.span, cause, "Remove some.");
+            self.error(name.span, too_many_characters(), "Remove some.");
         }
         let mut room = limits::CHARACTERS.saturating_sub(placements.len());
         let mut areas = Vec::new();
@@ -122,11 +121,7 @@ impl Source<'_, '_> {
         };
         if count > *room {
             let span = entry.count.as_ref().map_or(name.span, |count| count.span);
-            self.error(
-                span,
-                format!("The scenario has more characters than the limit of {}", limits::CHARACTERS),
-                "Set a lower \"count\".",
-            );
+            self.error(span, too_many_characters(), "Set a lower \"count\".");
         }
         let count = if count > *room { 0 } else { count };
         *room -= count;
@@ -183,6 +178,10 @@ impl Source<'_, '_> {
         }
         name.as_str().into()
     }
+}
+
+fn too_many_characters() -> String {
+    format!("The scenario has more characters than the limit of {}", limits::written(limits::CHARACTERS))
 }
 
 /// A position far off the ground is drawn in, so that no distance overflows.

@@ -35,15 +35,18 @@ pub fn completions(vocabulary: &Vocabulary, context: Context) -> Vec<Completion>
             match pole.dimension {
                 Dimension::Trait(id) => offer(Var::Trait(role, id), name, "trait, 0 to 100"),
                 Dimension::Mood(id) => offer(Var::Mood(role, id), name, "mood, -10 to 10"),
-                Dimension::Attitude(id) if role == Role::Me => {
+                Dimension::Attitude(id) if role == Role::Me && context.subject().is_some() => {
                     offer(Var::Attitude(id, Toward::Role(role)), name, "attitude, -10 to 10");
                 }
                 Dimension::Attitude(_) => {}
             }
         }
-        for (id, name, _) in
-            vocabulary.facts.iter().filter(|(.., fact)| role == Role::Me || fact.scope == FactScope::Character)
-        {
+        let is_readable = |scope| match scope {
+            FactScope::Character => true,
+            FactScope::Pair => role == Role::Me && context.subject().is_some(),
+            FactScope::World | FactScope::Goal => role == Role::Me,
+        };
+        for (id, name, _) in vocabulary.facts.iter().filter(|(.., fact)| is_readable(fact.scope)) {
             offer(Var::Fact(role, id), prefix('.') + name, "fact");
         }
     }

@@ -53,7 +53,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// The members that count: the first of each key, and neither nulls nor notes.
+    /// The members that count: the first of each key, and no note.
     fn members(self) -> impl Iterator<Item = &'a Member> {
         let object = match &self.node.content {
             Content::Object(object) => Some(object),
@@ -65,8 +65,7 @@ impl<'a> Decoder<'a> {
         let first_of_key = move |index: usize, key: &str| object.and_then(|object| object.position(key)) == Some(index);
         self.node.members().iter().enumerate().filter_map(move |(index, member)| {
             let is_note = &*member.key == "note" && member.value.text().is_some();
-            let counts = first_of_key(index, &member.key) && !is_note && !matches!(member.value.content, Content::Null);
-            counts.then_some(member)
+            (first_of_key(index, &member.key) && !is_note).then_some(member)
         })
     }
 
@@ -174,7 +173,8 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
                 let way_out = suggest(&member.key, fields.iter().copied(), "it is kept, but has no effect.");
                 self.report(Problem::warning(member.key_span, format!("Unknown key {}", quoted(&member.key)), way_out));
             }
-            known
+            // A field that is null is left out.
+            known && !matches!(member.value.content, Content::Null)
         });
         visitor.visit_map(Members { parent: self, members, value: self.node, keys_are_names: false })
     }

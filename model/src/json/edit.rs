@@ -8,6 +8,8 @@ use super::patch::Patch;
 use super::print::{Style, labelled, spreads};
 use super::{Content, Node, Pointer, Segment, inline};
 
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
 /// One change. The pointers of a batch all refer to the document as it was before the batch.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -28,7 +30,7 @@ pub fn apply(text: &str, root: &Node, edits: &[Edit]) -> String {
     edits.iter().for_each(|edit| patch.add(edit));
     let first_key = root.members().first().map(|member| member.key_span.start as usize);
     let style = Style {
-        newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
+        newline: ["\r\n", "\n", "\r"].into_iter().find(|ending| text.contains(ending)).unwrap_or("\n"),
         unit: first_key.and_then(|start| leading_space(text, start)).filter(|unit| !unit.is_empty()).unwrap_or("  "),
     };
     let mut splicer = Splicer { text, style, splices: Vec::new() };
@@ -148,9 +150,10 @@ impl Splicer<'_> {
 
         let is_object = matches!(node.content, Content::Object(_));
         let own_lines = match ranges.last() {
-            Some(last) => leading_space(text, last.start).is_some() || text[last.end..inside.end].contains('\n'),
+            Some(last) => leading_space(text, last.start).is_some() || text[last.end..inside.end].contains(LINE_ENDS),
             None => {
-                text[inside.clone()].contains('\n') || spreads(depth, is_object, added.iter().map(|(_, value)| value))
+                text[inside.clone()].contains(LINE_ENDS)
+                    || spreads(depth, is_object, added.iter().map(|(_, value)| value))
             }
         };
         let deeper = format!("{outer_indent}{}", self.style.unit);
@@ -166,7 +169,7 @@ impl Splicer<'_> {
             }
             appended += if has_trailing_comma || position + 1 < added.len() { "," } else { "" };
         }
-        if own_lines && !added.is_empty() && !text[tail..inside.end].contains('\n') {
+        if own_lines && !added.is_empty() && !text[tail..inside.end].contains(LINE_ENDS) {
             appended += &format!("{newline}{outer_indent}");
         }
 
@@ -202,7 +205,7 @@ impl Splicer<'_> {
             }
         }
         let rest = text[end..].trim_start_matches([' ', '\t']);
-        let removed = if rest.starts_with(['\r', '\n']) {
+        let removed = if rest.starts_with(LINE_ENDS) {
             text[..range.start].trim_end().len()..end
         } else if rest.starts_with(['}', ']']) {
             text[..range.start].trim_end_matches([' ', '\t']).len()..end
@@ -221,8 +224,8 @@ fn holds(node: &Node, segment: &Segment) -> bool {
 /// Where the comment lines that end the `gap` between two values begin; its end, if there are none.
 fn comments_above(text: &str, gap: Range<usize>) -> usize {
     let is_comment = |line: &str| line.trim().is_empty() || line.trim_start().starts_with("//");
-    match text[gap.clone()].split_once('\n') {
-        Some((first, rest)) if !first.contains("/*") && rest.lines().all(is_comment) => {
+    match text[gap.clone()].split_once(LINE_ENDS) {
+        Some((first, rest)) if !first.contains("/*") && rest.split(LINE_ENDS).all(is_comment) => {
             gap.end - rest.trim_start().len()
         }
         _ => gap.end,
@@ -233,8 +236,9 @@ fn comments_above(text: &str, gap: Range<usize>) -> usize {
 fn comma_after(text: &str, value_end: usize) -> Option<usize> {
     let mut rest = text[value_end..].trim_start();
     while rest.starts_with('/') {
-        let close = if rest.starts_with("//") { "\n" } else { "*/" };
-        rest = rest.get(2..)?.split_once(close)?.1.trim_start();
+        let (opener, body) = rest.split_at_checked(2)?;
+        let parts = if opener == "//" { body.split_once(LINE_ENDS) } else { body.split_once("*/") };
+        rest = parts?.1.trim_start();
     }
     rest.starts_with(',').then(|| text.len() - rest.len())
 }
@@ -242,10 +246,10 @@ fn comma_after(text: &str, value_end: usize) -> Option<usize> {
 /// The spaces before `position`, if it is the first thing on its line.
 fn leading_space(text: &str, position: usize) -> Option<&str> {
     let before = text[..position].trim_end_matches([' ', '\t']);
-    before.ends_with('\n').then(|| &text[before.len()..position])
+    before.ends_with(LINE_ENDS).then(|| &text[before.len()..position])
 }
 
 fn line_indent(text: &str, position: usize) -> &str {
-    let line = &text[text[..position].rfind('\n').map_or(0, |newline| newline + 1)..position];
+    let line = &text[text[..position].rfind(LINE_ENDS).map_or(0, |newline| newline + 1)..position];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }

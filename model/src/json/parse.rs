@@ -45,6 +45,10 @@ impl Parser<'_> {
         loop {
             self.token = self.scanner.scan().map_err(|error| {
                 let span = Span::new(error.range().start..error.range().end);
+                if self.scanner.file_text().get(span.start as usize..).is_some_and(|rest| rest.starts_with("<<<<<<<")) {
+                    let way_out = "Keep one of the two versions, and remove the marker lines.";
+                    return Problem::error(span, "The file holds a merge conflict", way_out);
+                }
                 let way_out = "Write text in straight double quotes, with \\\\ for a backslash, and numbers like 0.5.";
                 Problem::error(span, capitalised(&error.kind().to_string()), way_out)
             })?;

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Encoding;
-use crate::diagnostic::{Diagnostic, Problem, Span};
+use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
 use crate::format::{Asset, FORMAT, Kind};
 use crate::ids::Name;
 use crate::json::{self, Content, Edit, Node};
@@ -19,7 +19,7 @@ pub struct Document {
     asset: Option<Asset>,
     problems: Vec<Problem>,
     is_locked: bool,
-    line_starts: OnceLock<Vec<u32>>,
+    landmarks: OnceLock<Landmarks>,
 }
 
 impl Document {
@@ -62,7 +62,7 @@ impl Document {
             asset: None,
             problems: Vec::new(),
             is_locked: false,
-            line_starts: OnceLock::new(),
+            landmarks: OnceLock::new(),
         }
     }
 
@@ -153,12 +153,7 @@ impl Document {
     }
 
     pub fn locate(&self, problem: Problem) -> Diagnostic {
-        let line_starts = self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let ends_line =
-                |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
-        });
-        Diagnostic::locate(problem, self.path.clone(), &self.text, line_starts)
+        let landmarks = self.landmarks.get_or_init(|| Landmarks::of(&self.text));
+        Diagnostic::locate(problem, self.path.clone(), &self.text, landmarks)
     }
 }

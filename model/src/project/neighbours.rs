@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Location, Project};
-use crate::diagnostic::{Diagnostic, Problem, Span, nearest, quoted};
+use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span, nearest, quoted};
 use crate::format::Kind;
 use crate::json::Node;
 
@@ -37,7 +37,7 @@ impl Location {
         let warning = |path: PathBuf| {
             let way_out = format!("Rename it to {}.", quoted(&intended_name(path.file_name()?.to_str()?)?));
             let problem = Problem::warning(Span::default(), "This file is not read, because of its name", way_out);
-            Some(Diagnostic::locate(problem, path, "", &[]))
+            Some(Diagnostic::locate(problem, path, "", &Landmarks::default()))
         };
         self.paths_named(|name| Kind::of_file(name).is_none()).into_iter().filter_map(warning).collect()
     }

@@ -38,7 +38,8 @@ impl TableIssue {
     }
 
     pub(super) fn too_many_rows() -> Self {
-        Self::new("the table is over the limit of 2,000,000 rows", "keep a sample of its rows")
+        let limit = limits::written(limits::TABLE_ROWS);
+        Self::new(format!("the table is over the limit of {limit} rows"), "keep a sample of its rows")
     }
 
     /// Points the issue at a cell of a record.

@@ -1,5 +1,13 @@
 //! Files: reading them, editing them, and what they compile to.
 
 mod edits;
+mod expressions;
+mod limits;
+mod mutations;
+mod odds;
+mod problems;
 mod random_edits;
 mod renames;
+mod saving;
+mod shipped;
+mod support;

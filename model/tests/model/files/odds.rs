@@ -1,0 +1,107 @@
+//! Weights, and the exact odds that follow from them.
+
+use mien_model::unstable::compile::compile;
+use mien_model::unstable::ids::{Id, TraitId};
+use mien_model::unstable::odds::{Odds, sample};
+use mien_model::unstable::program::Assumed;
+use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::random::Stream;
+
+use super::support::{example_folders, machine};
+
+const RUNS: usize = 4_000;
+
+/// A machine from transitions written `from>to fields`, one to a line. States from `y` on are ends.
+fn drawn(transitions: &str) -> String {
+    let entries = transitions.lines().enumerate().map(|(number, line)| {
+        let (from, to, fields) = (&line.trim()[..1], &line.trim()[2..3], &line.trim()[3..]);
+        format!(r#""{number}": {{"from": "{from}", "to": "{to}", {fields}}}"#)
+    });
+    machine(r#""a": {}, "b": {}, "y": {"end": true}, "z": {"end": true}"#, &entries.collect::<Vec<_>>().join(", "))
+}
+
+/// Checks the first machine's chances of `y`, of `z`, of being stuck and of never stopping, exactly and by sampling.
+#[track_caller]
+fn check(machines: &[&str], expected: [f64; 4]) -> Odds {
+    let texts: Vec<_> = machines.iter().map(|transitions| drawn(transitions)).collect();
+    let manifest =
+        r#"{"format": 1, "moods": {"joy": {"rest": 5}}, "facts": {"offer": {"range": [10, 20], "default": 12}}}"#;
+    let files = ["first.machine.json", "second.machine.json"].into_iter().zip(texts.iter().map(String::as_str));
+    let compiled = compile(&Project::from_texts(files.chain([("mien.json", manifest)])));
+    assert_eq!(compiled.errors().next(), None);
+    let (program, personality) = (&compiled.program, &compiled.program.vocabulary.default_personality());
+    let (id, scope) = (program.machines.id("first").expect("a machine"), Assumed { program, personality, values: &[] });
+
+    let odds = Odds::of(id, &scope).expect("a start");
+    let exact = [odds.ends[2], odds.ends[3], odds.stuck, odds.forever];
+    assert!(odds.is_exact && exact.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{exact:?}");
+    let (mut stream, mut counts) = (Stream::new(1, &[]), [0.0; 4]);
+    (0..RUNS)
+        .filter_map(|_| sample(&program.machines[id], &scope, &mut stream))
+        .for_each(|end| counts[end.index()] += 1.0);
+    assert!(
+        counts.iter().zip(&odds.ends).all(|(count, chance)| (count / RUNS as f64 - chance).abs() < 0.03),
+        "{counts:?}"
+    );
+    odds
+}
+
+#[test]
+fn a_weight_is_its_base_plus_each_pole_at_its_level() {
+    // 0.2 + 2 * 0.5 + 4 * 0.25 + 4 * 0.2, against 1.
+    let weighed = r#"a>y "base": 0.2, "weights": {"Openness": 2, "distress": 4, "offer": 4}
+                     a>z "base": 1"#;
+    check(&[weighed], [0.75, 0.25, 0.0, 0.0]);
+}
+
+#[test]
+fn with_no_weight_the_enabled_transitions_are_equally_likely() {
+    let odds = check(&["a>y\na>z\na>b \"base\": 9, \"when\": false"], [0.5, 0.5, 0.0, 0.0]);
+    assert_eq!(odds.chances, [Some(0.5), Some(0.5), None]);
+}
+
+#[test]
+fn loops_and_parallel_transitions_are_counted() {
+    let odds = check(&["a>a\na>a\na>y\na>z"], [0.5, 0.5, 0.0, 0.0]);
+    assert_eq!((odds.expected_steps(), odds.expected_uses), (Some(2.0), vec![0.5; 4]));
+}
+
+#[test]
+fn a_dead_end_is_stuck_and_a_trap_is_forever() {
+    assert_eq!(check(&["a>y\na>b"], [0.5, 0.0, 0.5, 0.0]).expected_steps(), Some(1.0));
+    check(&["a>y\na>b\nb>z \"when\": \"joy < 0\""], [0.5, 0.0, 0.5, 0.0]);
+    let trap = check(&["a>y\na>b\nb>b \"base\": 1\nb>z"], [0.5, 0.0, 0.0, 0.5]);
+    assert_eq!((trap.expected_steps(), trap.expected_uses), (None, vec![0.5, 0.5, f64::INFINITY, 0.0]));
+}
+
+#[test]
+fn nothing_leaves_an_end() {
+    check(&["a>y\ny>z"], [1.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_machine_that_is_run_can_keep_its_caller_from_ending() {
+    let outer = "a>y \"run\": \"second\"\na>z";
+    check(&[outer, "a>y\na>z"], [0.5, 0.5, 0.0, 0.0]);
+    check(&[outer, "a>y\na>b"], [0.25, 0.5, 0.25, 0.0]);
+    check(&[outer, "a>y\na>b\nb>b"], [0.25, 0.5, 0.0, 0.25]);
+}
+
+#[test]
+fn at_every_extreme_of_personality_the_examples_have_sound_odds() {
+    for folder in example_folders() {
+        let program = &compile(&Location::of(&folder).unwrap().load()).program;
+        for (corner, id) in (0..32).flat_map(|corner| program.machines.ids().map(move |id| (corner, id))) {
+            let traits = (0..5).map(|bit| (TraitId(bit), f64::from((corner >> bit & 1) * 100)));
+            let personality = &program.vocabulary.default_personality().with(traits);
+            let odds = Odds::of(id, &Assumed { program, personality, values: &program.assumptions_of(id) }).unwrap();
+            let total = odds.ends.iter().sum::<f64>() + odds.stuck + odds.forever;
+            assert!((total - 1.0).abs() < 1e-9, "{} at {corner:05b}", program.machines.name(id));
+            for state in program.machines[id].states.values() {
+                let chances: Vec<_> = state.exits.iter().filter_map(|exit| odds.chances[exit.index()]).collect();
+                assert!(chances.iter().all(|chance| (0.0..=1.0).contains(chance)));
+                assert!(chances.is_empty() || (chances.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+            }
+        }
+    }
+}
