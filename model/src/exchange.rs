@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 use crate::ids::{BehaviourId, EventId, GroupId, Name, PersonId, PlaceId, SenseId};
 use crate::time::Tick;
 
+/// Room for this many sightings is enough for most people in most ticks.
+pub(crate) const USUAL_SIGHTINGS: usize = 16;
+
 /// Whom or what a goal, an attitude or a walk is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Party {

@@ -11,3 +11,8 @@ pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: 
         first.par_iter_mut().zip(second).enumerate().with_min_len(BATCH).for_each(|(index, (a, b))| work(index, a, b));
     }
 }
+
+/// The same, for one list.
+pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
+    for_each_pair(items, &mut vec![(); items.len()], |index, item, ()| work(index, item));
+}

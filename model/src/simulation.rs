@@ -24,7 +24,8 @@ pub struct Simulation {
     report: Report,
     /// Applied since the last tick, and so stamped with the next.
     stimuli: Vec<Stimulus>,
-    has_reloaded: bool,
+    /// Reloads since the last tick, and the stimuli that came before them.
+    overtaken: Vec<Record>,
     records: Vec<Record>,
 }
 
@@ -44,7 +45,7 @@ impl Simulation {
             tick: 0,
             report: Report::default(),
             stimuli: Vec::new(),
-            has_reloaded: false,
+            overtaken: Vec::new(),
             records: Vec::new(),
             setup,
             scene,
@@ -77,13 +78,17 @@ impl Simulation {
         self.minds.migrate(self.scene.clone(), &migration);
         self.world.migrate(self.scene.clone(), &migration);
         self.report.events.clear();
-        self.has_reloaded = true;
+        // The next report must not repeat these: they would undo what the new files say.
+        self.overtaken.extend(self.stimuli.drain(..).map(Record::Stimulus));
+        if self.overtaken.last() != Some(&Record::Reload) {
+            self.overtaken.push(Record::Reload);
+        }
     }
 
     /// Runs one tick, and gives what happened in it.
     pub fn step(&mut self) -> &[Record] {
         self.records.clear();
-        self.records.extend(std::mem::take(&mut self.has_reloaded).then_some(Record::Reload));
+        self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
         self.world.report(self.minds.intents(), &mut self.report);

@@ -17,9 +17,9 @@ impl Turn<'_> {
     pub(super) fn sense(&mut self, character: &Character) -> Notices {
         let percept = self.around.percept(self.me);
         let mut notices = Notices::new();
-        if self.mind.sighted != percept.sightings {
+        if *self.mind.sighted != *percept.sightings {
             self.notice_comings_and_goings(character, &percept.sightings, &mut notices);
-            self.mind.sighted.clone_from(&percept.sightings);
+            self.mind.sighted = SmallVec::from_slice(&percept.sightings);
         }
         if !self.around.report.events.is_empty() {
             self.witness(&percept.sightings, &mut notices);

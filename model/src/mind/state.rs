@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 
 use super::temperament::Temperament;
 use super::{SharedChange, starting_facts};
-use crate::exchange::{Intent, Party, Sighting};
-use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, MachineId, PersonId, RuleId, StateId, TransitionId};
+use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
+use crate::ids::{
+    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, MachineId, PersonId, RuleId, StateId, TransitionId,
+};
 use crate::personality::Personality;
 use crate::program::{Colour, Program};
 use crate::random::Stream;
@@ -17,6 +19,8 @@ use crate::trace::Entry;
 /// All that one character keeps from tick to tick.
 #[derive(Clone, Debug)]
 pub(super) struct Mind {
+    /// Missing for the user.
+    pub character: Option<CharacterId>,
     pub personality: Personality,
     pub temperament: Arc<Temperament>,
     pub moods: SmallVec<[f64; 6]>,
@@ -32,7 +36,7 @@ pub(super) struct Mind {
     pub activity: Option<Activity>,
     /// Whether something has happened since the last draw of a goal that calls for another.
     pub is_alerted: bool,
-    pub sighted: Vec<Sighting>,
+    pub sighted: SmallVec<[Sighting; USUAL_SIGHTINGS]>,
     /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
     pub firing: Vec<RuleId>,
     pub streams: Streams,
@@ -117,6 +121,7 @@ impl Mind {
         let temperament = Arc::new(Temperament::new(scene, person, &personality));
         let stream = |purpose| Stream::new(scene.seed, &[scene.people.name(person), purpose]);
         Self {
+            character: scene.people[person].character,
             moods: temperament.moods.iter().map(|mood| mood.rest).collect(),
             stirred: BTreeMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
@@ -126,7 +131,7 @@ impl Mind {
             barred_until: BTreeMap::new(),
             activity: None,
             is_alerted: false,
-            sighted: Vec::new(),
+            sighted: SmallVec::new(),
             firing: Vec::new(),
             streams: Streams {
                 goals: stream("goals"),

@@ -13,7 +13,7 @@ use crate::time::{TICK_S, decay};
 #[derive(Debug)]
 pub(super) struct Temperament {
     pub fields: SmallVec<[Field; 3]>,
-    pub moods: Vec<Response>,
+    pub moods: SmallVec<[Response; 6]>,
     /// Their resting values depend on their target, so `rest` means nothing here.
     pub attitudes: Vec<Response>,
     pub goal_limit: usize,

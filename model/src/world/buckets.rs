@@ -16,7 +16,7 @@ pub(super) struct Buckets<T> {
     items: Vec<T>,
 }
 
-impl<T: Copy + Default> Buckets<T> {
+impl<T: Copy> Buckets<T> {
     pub fn new(ground_m: DVec2) -> Self {
         let cells_per_m = CELL_M.max((ground_m.element_product() / MOST_CELLS).sqrt()).recip();
         let size = (ground_m * cells_per_m).ceil().as_uvec2().max(UVec2::ONE);
@@ -37,7 +37,8 @@ impl<T: Copy + Default> Buckets<T> {
         self.starts.fill(0);
         placed.iter().for_each(|&(cell, _)| self.starts[cell] += 1);
         (1..self.starts.len()).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
-        self.items.resize(placed.len(), T::default());
+        self.items.clear();
+        self.items.extend(placed.iter().map(|&(_, item)| item));
         for (cell, item) in placed.into_iter().rev() {
             self.starts[cell] -= 1;
             self.items[self.starts[cell] as usize] = item;

@@ -18,9 +18,9 @@ use buckets::Buckets;
 use glam::DVec2;
 use terrain::Terrain;
 
-use crate::exchange::{Action, Happening, Intent, Outcome, Report, Stimulus};
+use crate::exchange::{Action, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
 use crate::ids::{EventId, Id, PersonId};
-use crate::parallel::for_each_pair;
+use crate::parallel::for_each;
 use crate::scene::{Migration, Scene};
 use crate::time::Tick;
 
@@ -117,7 +117,9 @@ impl World {
         self.positions.clear();
         self.positions.extend(self.bodies.iter().map(|body| body.position_m));
         self.crowd.fill(self.scene.people.ids().zip(&self.positions).map(|(person, &at)| ((at, at), (person, at))));
-        report.percepts.resize_with(self.bodies.len(), Default::default);
+        // Given their room together, the lists lie side by side in memory, in the order in which they are read.
+        let blank = || Percept { sightings: Vec::with_capacity(USUAL_SIGHTINGS), ..Percept::default() };
+        report.percepts.resize_with(self.bodies.len(), blank);
         let ground = Ground {
             scene: &self.scene,
             terrain: &self.terrain,
@@ -125,8 +127,8 @@ impl World {
             positions: &self.positions,
             tick: report.tick,
         };
-        for_each_pair(&mut self.bodies, &mut report.percepts, |index, body, percept| {
-            ground.perceive(PersonId::new(index), body, &intents[index].fields, percept);
+        for_each(&mut report.percepts, |index, percept| {
+            ground.perceive(PersonId::new(index), &self.bodies[index], &intents[index].fields, percept);
         });
     }
 
@@ -136,7 +138,7 @@ impl World {
         self.claim_seats(intents);
         let ground =
             Ground { scene: &self.scene, terrain: &self.terrain, crowd: &self.crowd, positions: &self.positions, tick };
-        for_each_pair(&mut self.bodies, &mut vec![(); intents.len()], |index, body, ()| {
+        for_each(&mut self.bodies, |index, body| {
             if let Some(order) = &intents[index].order {
                 body.obey(&order.action, intents[index].gait, &ground);
             }

@@ -13,7 +13,6 @@ use crate::exchange::{Action, Gait, Outcome, Party};
 use crate::geometry::heading;
 use crate::ids::Id;
 use crate::limits;
-use crate::program::AreaKind;
 use crate::random::Stream;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
@@ -102,7 +101,7 @@ impl Body {
             }),
             Party::Place(place) => {
                 let area = terrain.nearest_place(here, place)?;
-                if area.kind != AreaKind::Zone {
+                if !area.is_zone {
                     return Some(Walk::to(area.shape.nearest_point(here), within_m.unwrap_or(ARMS_REACH_M)));
                 }
                 let spot =

@@ -1,6 +1,7 @@
 //! Who perceives whom. Most of a large crowd's time goes here.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::{Body, Ground};
 use crate::exchange::{Field, Percept, Sighting};
@@ -9,6 +10,8 @@ use crate::ids::{Id, PersonId, SenseId};
 /// In a dense crowd, a character perceives only the nearest so many.
 const MOST_SIGHTINGS: usize = 64;
 
+type Candidates = SmallVec<[Sighting; MOST_SIGHTINGS]>;
+
 impl Ground<'_> {
     pub fn perceive(&self, me: PersonId, body: &Body, fields: &[Field], percept: &mut Percept) {
         percept.position_m = body.position_m;
@@ -16,9 +19,9 @@ impl Ground<'_> {
         percept.inside.clear();
         percept.inside.extend(self.terrain.places_at(body.position_m));
 
-        let sightings = &mut percept.sightings;
-        sightings.clear();
+        percept.sightings.clear();
         let Some(widest) = fields.iter().copied().reduce(enclosing) else { return };
+        let sightings = &mut Candidates::new();
         self.gather(me, body, widest, sightings);
         self.sift(body, fields, sightings);
         if sightings.len() > MOST_SIGHTINGS {
@@ -29,6 +32,7 @@ impl Ground<'_> {
             sightings.truncate(MOST_SIGHTINGS);
         }
         sightings.sort_unstable_by_key(|sighting| sighting.person);
+        percept.sightings.extend_from_slice(sightings);
     }
 
     fn position_of(&self, sighting: Sighting) -> DVec2 {
@@ -36,13 +40,14 @@ impl Ground<'_> {
     }
 
     /// Adds everyone in `field`, with no senses yet.
-    fn gather(&self, me: PersonId, body: &Body, field: Field, sightings: &mut Vec<Sighting>) {
+    fn gather(&self, me: PersonId, body: &Body, field: Field, sightings: &mut Candidates) {
         for row in self.crowd.rows_within((body.position_m - field.reach_m, body.position_m + field.reach_m)) {
             let mut kept = sightings.len();
-            sightings.resize(kept + row.len(), Sighting { person: me, senses: 0 });
+            sightings.extend(row.iter().map(|_| Sighting { person: me, senses: 0 }));
+            let slots = sightings.as_mut_slice();
             // Writing each and then perhaps counting it avoids a branch that no processor can predict.
             for &(person, there) in row {
-                sightings[kept].person = person;
+                slots[kept].person = person;
                 kept += usize::from(covers(field, body.facing, there - body.position_m) & (person != me));
             }
             sightings.truncate(kept);
@@ -50,7 +55,7 @@ impl Ground<'_> {
     }
 
     /// Works out which senses perceive each, and leaves out those whom none does.
-    fn sift(&self, body: &Body, fields: &[Field], sightings: &mut Vec<Sighting>) {
+    fn sift(&self, body: &Body, fields: &[Field], sightings: &mut Candidates) {
         let here = body.position_m;
         let spots = sightings.iter().map(|&sighting| self.position_of(sighting));
         let bounds = spots.fold((here, here), |(low, high), there| (low.min(there), high.max(there)));

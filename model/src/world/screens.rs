@@ -9,7 +9,7 @@ use crate::geometry::Shape;
 #[derive(Debug)]
 pub(super) struct Screens {
     screens: Vec<Screen>,
-    buckets: Buckets<usize>,
+    buckets: Buckets<u32>,
 }
 
 #[derive(Debug)]
@@ -30,7 +30,7 @@ impl Screens {
     pub fn within(&self, bounds: Bounds) -> SmallVec<[&Screen; 16]> {
         let mut found = SmallVec::<[&Screen; 16]>::new();
         for row in self.buckets.rows_within(bounds) {
-            for screen in row.iter().map(|&index| &self.screens[index]) {
+            for screen in row.iter().map(|&index| &self.screens[index as usize]) {
                 if screen.overlaps(bounds) && !found.iter().any(|&known| std::ptr::eq(known, screen)) {
                     found.push(screen);
                 }

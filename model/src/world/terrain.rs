@@ -14,7 +14,8 @@ const NUDGE_M: f64 = 3.0;
 pub(super) const ARMS_REACH_M: f64 = 1.2;
 /// A search for the nearest of something widens in these steps, so that its cost does not grow with the ground.
 const SEARCH_REACHES_M: [f64; 3] = [20.0, 80.0, f64::MAX];
-const BLOCKED: f32 = f32::INFINITY;
+/// The surface that has no cost, since nobody can cross it.
+const BLOCKED: u8 = u8::MAX;
 
 /// The ground as walkers and watchers need it. It never changes during a run.
 #[derive(Debug)]
@@ -22,14 +23,24 @@ pub(super) struct Terrain {
     pub size_m: DVec2,
     pub cell_m: f64,
     pub size: IVec2,
-    costs: Vec<f32>,
+    /// Each cell's place in `costs`. With a byte a cell, even a large ground stays in the processor's cache.
+    surfaces: Vec<u8>,
+    costs: Vec<f64>,
     /// Cells with the same number are connected. Blocked cells have 0.
     regions: Vec<u32>,
     areas: Vec<Area>,
     pub screens: Screens,
-    places: Buckets<u32>,
+    places: Buckets<Place>,
     pub seats: Vec<Seat>,
     seating: Buckets<usize>,
+}
+
+/// A zone or an object, under one of its names. Everyone reads these in every tick, so they are small and flat.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub shape: Shape,
+    pub is_zone: bool,
+    label: PlaceId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +65,17 @@ impl Terrain {
     pub fn new(size_m: DVec2, areas: Vec<Area>) -> Self {
         let cell_m = CELL_M.max((size_m.element_product() / MOST_CELLS).sqrt());
         let size = (size_m / cell_m).ceil().as_ivec2();
-        let labelled = areas.iter().zip(0..).filter(|(area, _)| !area.labels.is_empty());
         let mut places = Buckets::new(size_m);
-        places.fill(labelled.map(|(area, index)| (area.shape.bounds(), index)));
+        places.fill(areas.iter().flat_map(|Area { shape, kind, labels, .. }| {
+            let is_zone = *kind == AreaKind::Zone;
+            labels.iter().map(move |&label| (shape.bounds(), Place { shape: *shape, is_zone, label }))
+        }));
         let seats: Vec<_> = areas.iter().enumerate().flat_map(|(index, area)| Seat::all_of(area, index)).collect();
         let mut seating = Buckets::new(size_m);
         seating.fill(seats.iter().enumerate().map(|(index, seat)| ((seat.position_m, seat.position_m), index)));
         let mut terrain = Self {
-            costs: vec![1.0; size.element_product() as usize],
+            surfaces: vec![0; size.element_product() as usize],
+            costs: vec![1.0],
             regions: Vec::new(),
             screens: Screens::new(size_m, areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape)),
             places,
@@ -74,7 +88,10 @@ impl Terrain {
         };
         for area in &areas {
             match area.kind {
-                AreaKind::Ground { cost } => terrain.paint(area.shape, cost as f32),
+                AreaKind::Ground { cost } => {
+                    let surface = terrain.surface_costing(cost);
+                    terrain.paint(area.shape, surface);
+                }
                 // Grown by half a cell's diagonal, even the thinnest wall has no gaps.
                 _ if area.blocks_walking() => terrain.paint(area.shape.grown(cell_m * 0.71), BLOCKED),
                 _ => {}
@@ -84,18 +101,27 @@ impl Terrain {
         Self { areas, ..terrain }
     }
 
-    fn paint(&mut self, shape: Shape, cost: f32) {
+    /// Once all surfaces are in use, the one of the nearest cost stands in.
+    fn surface_costing(&mut self, cost: f64) -> u8 {
+        if !self.costs.contains(&cost) && self.costs.len() < usize::from(BLOCKED) {
+            self.costs.push(cost);
+        }
+        let gaps = self.costs.iter().map(|known| (known - cost).abs()).zip(0..=BLOCKED);
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, surface)| surface)
+    }
+
+    fn paint(&mut self, shape: Shape, surface: u8) {
         let (low, high) = shape.bounds();
         for cell in cells_between(self.cell_at(low), self.cell_at(high)) {
             let index = self.index(cell);
-            if shape.contains(self.centre_of(cell)) && self.costs[index] != BLOCKED {
-                self.costs[index] = cost;
+            if shape.contains(self.centre_of(cell)) && self.surfaces[index] != BLOCKED {
+                self.surfaces[index] = surface;
             }
         }
     }
 
     fn find_regions(&self) -> Vec<u32> {
-        let mut regions = vec![0; self.costs.len()];
+        let mut regions = vec![0; self.surfaces.len()];
         let mut pending = std::collections::VecDeque::new();
         for (seed, number) in cells_between(IVec2::ZERO, self.size - 1).zip(1..) {
             pending.push_back(seed);
@@ -125,7 +151,8 @@ impl Terrain {
     /// Nothing where the cell is blocked, or off the ground.
     pub fn cost(&self, cell: IVec2) -> Option<f64> {
         let is_on_ground = cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.size).all();
-        is_on_ground.then(|| self.costs[self.index(cell)]).filter(|&cost| cost != BLOCKED).map(f64::from)
+        let surface = is_on_ground.then(|| self.surfaces[self.index(cell)])?;
+        self.costs.get(usize::from(surface)).copied()
     }
 
     pub fn cost_at(&self, point: DVec2) -> Option<f64> {
@@ -168,18 +195,16 @@ impl Terrain {
     }
 
     pub fn places_at(&self, point: DVec2) -> impl Iterator<Item = PlaceId> {
-        let near = self.places.near(point, 0.0).map(|&index| &self.areas[index as usize]);
-        near.filter(move |area| area.shape.contains(point)).flat_map(|area| area.labels.iter().copied())
+        self.places.near(point, 0.0).filter(move |place| place.shape.contains(point)).map(|place| place.label)
     }
 
-    pub fn nearest_place(&self, from: DVec2, place: PlaceId) -> Option<&Area> {
-        let distance = |area: &Area| area.shape.nearest_point(from).distance(from);
-        let nearest_within = |reach_m: f64| {
-            let near = self.places.near(from, reach_m).map(|&index| &self.areas[index as usize]);
-            near.filter(|area| area.labels.contains(&place) && distance(area) <= reach_m)
+    pub fn nearest_place(&self, from: DVec2, label: PlaceId) -> Option<&Place> {
+        let distance = |place: &Place| place.shape.nearest_point(from).distance(from);
+        SEARCH_REACHES_M.into_iter().find_map(|reach_m| {
+            let near = self.places.near(from, reach_m);
+            near.filter(|place| place.label == label && distance(place) <= reach_m)
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        };
-        SEARCH_REACHES_M.into_iter().find_map(nearest_within)
+        })
     }
 
     /// The nearest free seat that someone at `from` can walk to.
