@@ -1,0 +1,124 @@
+//! Whatever the files and inputs, a run goes on, and everyone stays on the ground.
+
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::random::Stream;
+use mien_model::unstable::runner::{Command, Runner};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::Input;
+use serde_json::{Value, json};
+
+use super::support::{Files, reload_of};
+
+const NUMBERS: [f64; 9] = [0.0, 0.001, 1.0, -3.0, 17.0, 99.0, 1e30, -1.7e308, 1.7e308];
+
+#[track_caller]
+fn play_soundly(runner: &mut Runner, ticks: usize, context: &str) {
+    (0..ticks).for_each(|_| runner.handle(Command::StepTick));
+    let view = runner.view();
+    for (person, figure) in view.scene.people.ids().zip(&view.figures) {
+        let is_on_ground = figure.position_m.min_element() >= 0.0 && figure.position_m.cmple(view.scene.size_m).all();
+        assert!(is_on_ground && figure.facing.is_normalized(), "{context}: {figure:?}");
+        let insight = runner.simulation().insight(person);
+        let feelings = insight.moods.iter().map(|mood| mood.0).chain(insight.attitudes.iter().map(|held| held.value));
+        assert!(feelings.into_iter().all(|value| value.abs() <= 10.0), "{context}: {insight:?}");
+        let mut chances = insight.goals.iter().filter_map(|goal| goal.chance);
+        assert!(chances.all(|chance| (0.0..=1.0).contains(&chance)), "{context}: {insight:?}");
+        assert!(ticks == 0 || person == view.scene.user || insight.doing.is_some(), "{context}: {insight:?}");
+    }
+}
+
+fn pick<T: Clone>(stream: &mut Stream, options: &[T]) -> T {
+    options[stream.below(options.len())].clone()
+}
+
+fn random_stimulus(stream: &mut Stream, runner: &Runner) -> Stimulus {
+    let scene = runner.simulation().scene();
+    let character = pick(stream, &scene.people.names().chain(["nobody"]).collect::<Vec<_>>()).into();
+    let facts: Vec<_> = scene.program.vocabulary.facts.names().chain(["nothing"]).collect();
+    let value = pick(stream, &[&NUMBERS[..], &[f64::NAN, f64::INFINITY]].concat());
+    match stream.below(5) {
+        0 => Stimulus::MoveUser { to: [value, stream.between(-5.0, 45.0)] },
+        1 => Stimulus::Touch { character },
+        2 => Stimulus::Answer { character, choice: stream.below(4) },
+        3 => Stimulus::SetTrait { character, name: pick(stream, &["openness", "stability", "joy"]).into(), value },
+        _ => {
+            let character = pick(stream, &[Some(character), None]);
+            Stimulus::SetFact { character, name: pick(stream, &facts).into(), value }
+        }
+    }
+}
+
+#[test]
+fn random_inputs_and_reloads_break_nothing() {
+    let projects = ["square", "battle", "campus"].map(Files::shipped);
+    for seed in 0..18 {
+        let stream = &mut Stream::new(seed, &["mishaps"]);
+        let whole = &projects[seed as usize % 3];
+        let mut runner = Runner::new(whole.program(), Setup { seed: Some(seed), ..Setup::default() });
+        play_soundly(&mut runner, 450, "at the start");
+        for round in 0..20 {
+            // Each version lacks other things than the last, so things come as well as go.
+            let base = if stream.below(12) == 0 { &projects[stream.below(3)] } else { whole };
+            let paths = base.paths();
+            let files = (0..stream.below(40)).fold(base.clone(), |files, _| files.remove(&pick(stream, &paths)));
+            runner.handle(Command::Input(reload_of(runner.simulation(), files.compiled().program)));
+            for _ in 0..4 {
+                let stimulus = random_stimulus(stream, &runner);
+                if let Stimulus::Touch { character } = &stimulus {
+                    runner.handle(Command::Focus(Some(character.clone())));
+                }
+                runner.handle(Command::Input(Input::Stimulus(stimulus)));
+                play_soundly(&mut runner, pick(stream, &[0, 0, 1, 30]), &format!("seed {seed}, round {round}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn odd_scenarios_run() {
+    for (key, value) in [
+        ("walls/all", json!({"at": [24, 16], "size": [100, 100]})),
+        ("walls/on the user", json!({"at": [17, 21], "size": [9, 9]})),
+        ("walls/far away", json!({"at": [1e300, -1e300], "turn": 1e300})),
+        ("ground/swamp", json!({"at": [24, 16], "size": [30, 30], "cost": 1e300})),
+        ("objects/west bench/places", json!([[1e308, 1e308], [-1e308, 0]])),
+        ("crowds/citizen/count", json!(0)),
+        ("crowds/citizen/size", json!([0, 0])),
+        ("crowds/citizen/types/citizen", json!(0)),
+        ("crowds/citizen/traits/openness", json!({"mean": 1e308, "deviation": 1e308})),
+        ("characters/Anna/at", json!([-1e308, 1e308])),
+        ("size", json!([0, 0])),
+        ("size", json!([1e300, 2])),
+        ("events/town hall bell", json!({"event": "bell", "every": 0, "strength": 1e308})),
+    ] {
+        let files = Files::shipped("square").set(&format!("square.scenario/{key}"), value);
+        let mut runner = Runner::new(files.compiled().program, Setup::default());
+        runner.handle(Command::Input(Input::Stimulus(Stimulus::Touch { character: "Anna".into() })));
+        play_soundly(&mut runner, 450, key);
+    }
+}
+
+/// Puts `number` in the place of a quarter of the numbers and formulas.
+fn scramble(value: &mut Value, number: f64, stream: &mut Stream) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| scramble(item, number, stream)),
+        Value::Object(members) => members.values_mut().for_each(|member| scramble(member, number, stream)),
+        Value::Number(_) if stream.below(4) == 0 => *value = json!(number),
+        Value::String(text) if text.contains(" / ") && stream.below(4) == 0 => *value = json!(number),
+        _ => {}
+    }
+}
+
+#[test]
+fn extreme_numbers_in_characters_rules_and_behaviours_break_nothing() {
+    for (project, number) in ["square", "battle", "campus"].into_iter().flat_map(|name| NUMBERS.map(|n| (name, n))) {
+        let (mut files, mut stream) = (Files::shipped(project), Stream::new(number.to_bits(), &[project]));
+        for file in files.paths().iter().filter(|path| !path.contains('/') && !path.ends_with(".scenario")) {
+            let mut value = files.get(file).clone();
+            scramble(&mut value, number, &mut stream);
+            files = files.set(file, value);
+        }
+        let mut runner = Runner::new(files.compiled().program, Setup::default());
+        play_soundly(&mut runner, 900, &format!("{project} with {number}"));
+    }
+}

@@ -1,0 +1,262 @@
+//! Projects written as JSON, and runs that are read by name.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use mien_model::unstable::DVec2;
+use mien_model::unstable::compile::{Compiled, compile};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::ids::{Id, PersonId};
+use mien_model::unstable::mind::Insight;
+use mien_model::unstable::program::{Program, Renames};
+use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::{Input, Simulation};
+use mien_model::unstable::time::ticks;
+use mien_model::unstable::world::Body;
+use serde_json::{Value, json};
+
+/// A project's files, by their names without `.json`.
+#[derive(Clone)]
+pub struct Files(BTreeMap<String, Value>);
+
+pub fn load_shipped(name: &str) -> Project {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(name);
+    Location::of(&folder).expect("a shipped project").load()
+}
+
+impl Files {
+    pub fn shipped(name: &str) -> Self {
+        let project = load_shipped(name);
+        let files = project.documents().map(|document| {
+            let name = document.path().file_stem().expect("a file name").to_string_lossy().into_owned();
+            (name, serde_json::from_str(document.text()).expect("plain JSON"))
+        });
+        Self(files.collect())
+    }
+
+    /// An empty ground of 40 by 30 metres, with the user in a corner.
+    pub fn stage() -> Self {
+        Self(BTreeMap::new())
+            .set("mien", json!({}))
+            .set("stage.scenario", json!({"user": {"at": [0, 0]}}))
+            .set("stand.behaviour", json!({"steps": [{"type": "wait", "seconds": 1}]}))
+            .set("plain.character", json!({"idle": {"stand": {"do": "stand"}}, "rules": ["all"]}))
+            .set("all.rules", json!({}))
+    }
+
+    /// `path` is a file, then keys, with slashes between.
+    pub fn set(mut self, path: &str, value: Value) -> Self {
+        let (file, keys) = path.split_once('/').unwrap_or((path, ""));
+        let root = self.0.entry(file.to_owned()).or_default();
+        *keys.split_terminator('/').fold(root, |parent, key| &mut parent[key]) = value;
+        self
+    }
+
+    pub fn remove(mut self, path: &str) -> Self {
+        let (parent, last) = path.rsplit_once('/').unwrap_or(("", path));
+        let (file, keys) = parent.split_once('/').unwrap_or((parent, ""));
+        match self.0.get_mut(file) {
+            Some(root) => {
+                let parent = keys.split_terminator('/').fold(root, |parent, key| &mut parent[key]);
+                parent.as_object_mut().map(|members| members.shift_remove(last))
+            }
+            None => Some(self.0.remove(last)),
+        };
+        self
+    }
+
+    pub fn get(&self, file: &str) -> &Value {
+        &self.0[file]
+    }
+
+    /// The path of each file, and of each named thing in one.
+    pub fn paths(&self) -> Vec<String> {
+        fn within(path: String, value: &Value, depth: usize) -> Vec<String> {
+            let members = value.as_object().filter(|_| depth > 0).into_iter().flatten();
+            let inner = members.flat_map(|(key, value)| within(format!("{path}/{key}"), value, depth - 1));
+            inner.chain([path.clone()]).collect()
+        }
+        self.0.iter().flat_map(|(file, value)| within(file.clone(), value, 2)).collect()
+    }
+
+    /// Puts a plain character with some differences on the stage, facing east.
+    pub fn place(self, name: &str, at: [f64; 2], mut differences: Value) -> Self {
+        differences["like"] = json!("plain");
+        self.set(&format!("{name}.character"), differences)
+            .set(&format!("stage.scenario/characters/{name}"), json!({"character": name, "at": at}))
+    }
+
+    /// Gives "A" a behaviour with these steps, which it does once.
+    pub fn performing(self, steps: Value) -> Self {
+        self.set("task.behaviour", json!({"steps": steps}))
+            .set("task.goal", json!({"repeat": "once"}))
+            .set("all.rules/action/task", json!({"goal": "task", "do": "task"}))
+            .set("A.character/standing_goals", json!(["task"]))
+    }
+
+    /// Everyone takes up `goal` after so many seconds.
+    pub fn wanting(self, goal: &str, after_s: f64) -> Self {
+        self.set(&format!("stage.scenario/events/{goal}"), json!({"event": goal, "after": after_s}))
+            .set(&format!("all.rules/goal/{goal}"), json!({"on": goal, "then": [{"type": "activate", "goal": goal}]}))
+    }
+
+    pub fn compiled(&self) -> Compiled {
+        let text = |(name, value): (&String, &Value)| {
+            let mut value = value.clone();
+            value["format"] = json!(1);
+            (format!("{name}.json"), value.to_string())
+        };
+        let texts: Vec<_> = self.0.iter().map(text).collect();
+        compile(&Project::from_texts(texts.iter().map(|(path, text)| (&**path, &**text))))
+    }
+
+    #[track_caller]
+    pub fn program(&self) -> Arc<Program> {
+        let compiled = self.compiled();
+        assert_eq!(compiled.errors().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+        compiled.program
+    }
+
+    #[track_caller]
+    pub fn run(&self, seed: u64) -> Run {
+        Run::new(self.program(), seed)
+    }
+
+    /// One run for each of the first `count` seeds.
+    #[track_caller]
+    pub fn runs(&self, count: u64) -> impl Iterator<Item = Run> + use<> {
+        let program = self.program();
+        (0..count).map(move |seed| Run::new(program.clone(), seed))
+    }
+
+    /// What happened in all those runs together.
+    #[track_caller]
+    pub fn traces(&self, count: u64, seconds: f64) -> Trace {
+        Trace(self.runs(count).flat_map(|mut run| run.play(seconds).0).collect())
+    }
+}
+
+pub struct Run(pub Simulation);
+
+impl Run {
+    pub fn new(program: Arc<Program>, seed: u64) -> Self {
+        Self(Simulation::new(program, Setup { seed: Some(seed), ..Setup::default() }))
+    }
+
+    pub fn play(&mut self, seconds: f64) -> Trace {
+        let (scene, mut lines) = (self.0.scene().clone(), Vec::new());
+        for tick in self.0.tick()..self.0.tick() + ticks(seconds) {
+            lines.extend(self.0.step().iter().map(|record| record.to_json(tick, &scene)));
+        }
+        Trace(lines)
+    }
+
+    /// What `read` gives after each tick.
+    pub fn sample<T>(&mut self, seconds: f64, read: impl Fn(&Self) -> T) -> Vec<T> {
+        let step = |_| {
+            self.0.step();
+            read(self)
+        };
+        (0..ticks(seconds)).map(step).collect()
+    }
+
+    pub fn apply(&mut self, stimulus: Stimulus) {
+        self.0.apply(&Input::Stimulus(stimulus));
+    }
+
+    pub fn click(&mut self, name: &str) {
+        self.apply(Stimulus::Touch { character: name.into() });
+    }
+
+    pub fn reload(&mut self, program: Arc<Program>) {
+        self.0.apply(&reload_of(&self.0, program));
+    }
+
+    pub fn person(&self, name: &str) -> PersonId {
+        self.0.scene().people.id(name).expect("someone of that name")
+    }
+
+    pub fn body(&self, name: &str) -> &Body {
+        &self.0.world().bodies()[self.person(name).index()]
+    }
+
+    pub fn position(&self, name: &str) -> DVec2 {
+        self.body(name).position_m
+    }
+
+    pub fn distance(&self, from: &str, to: &str) -> f64 {
+        self.position(from).distance(self.position(to))
+    }
+
+    pub fn insight(&self, name: &str) -> Insight {
+        self.0.insight(self.person(name))
+    }
+
+    /// How far a mood is from its resting value.
+    pub fn stirred_mood(&self, name: &str, mood: &str) -> f64 {
+        let id = self.0.scene().program.vocabulary.moods.id(mood).expect("a mood");
+        let (value, rest) = self.insight(name).moods[id.index()];
+        value - rest
+    }
+
+    /// The value of an attitude that has not settled.
+    pub fn attitude(&self, name: &str, attitude: &str, toward: &str) -> Option<f64> {
+        let scene = self.0.scene();
+        let id = scene.program.vocabulary.attitudes.id(attitude);
+        let mut stirred = self.insight(name).attitudes.into_iter();
+        stirred.find(|held| Some(held.attitude) == id && **scene.name_of(held.toward) == *toward).map(|held| held.value)
+    }
+
+    pub fn fact(&self, name: &str, fact: &str) -> f64 {
+        let id = self.0.scene().program.vocabulary.facts.id(fact);
+        self.insight(name).facts.iter().find(|(held, _)| Some(*held) == id).expect("a lasting fact").1
+    }
+
+    pub fn goals(&self, name: &str) -> Vec<String> {
+        self.insight(name).goals.iter().map(|held| self.0.scene().program.goals.name(held.goal).to_string()).collect()
+    }
+}
+
+/// As when a text editor has saved a file.
+pub fn reload_of(simulation: &Simulation, program: Arc<Program>) -> Input {
+    Input::Reload { renames: Renames::inferred(&simulation.scene().program, &program), program }
+}
+
+/// Lines of a trace, as a user would read them.
+#[derive(Debug, PartialEq)]
+pub struct Trace(pub Vec<Value>);
+
+impl Trace {
+    /// The lines that have all of `pattern`'s fields.
+    pub fn like(&self, pattern: Value) -> Self {
+        let fields = pattern.as_object().expect("an object");
+        Self(self.0.iter().filter(|line| fields.iter().all(|(key, value)| line[key] == *value)).cloned().collect())
+    }
+
+    pub fn count(&self, pattern: Value) -> usize {
+        self.like(pattern).0.len()
+    }
+
+    /// One field of each line that has it.
+    pub fn column(&self, key: &str) -> Vec<&str> {
+        self.0.iter().filter_map(|line| line[key].as_str()).collect()
+    }
+
+    pub fn times_s(&self) -> Vec<f64> {
+        self.0.iter().filter_map(|line| line["tick"].as_u64()).map(mien_model::unstable::time::seconds).collect()
+    }
+
+    /// The share of the lines that are like `pattern`.
+    #[track_caller]
+    pub fn share(&self, pattern: Value) -> f64 {
+        assert!(self.0.len() >= 10, "only {} lines to take a share of", self.0.len());
+        self.count(pattern) as f64 / self.0.len() as f64
+    }
+}
+
+#[track_caller]
+pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
