@@ -183,8 +183,7 @@ impl Runner {
             for (person, ..) in
                 scene.people.iter().filter(|(id, _, person)| is_small || person.is_placed || focused == Some(*id))
             {
-                Arc::make_mut(&mut self.histories[person.index()].moods)
-                    .sample(tick, self.simulation.minds(), person);
+                Arc::make_mut(&mut self.histories[person.index()].moods).sample(tick, self.simulation.minds(), person);
             }
         }
         has_decided
