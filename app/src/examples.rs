@@ -29,12 +29,23 @@ pub enum CreateError {
 
 impl Example {
     /// What a new project starts from.
-    pub const STARTER: Self =
-        Self { name: "starter", title: "Empty project", summary: "One character, a few behaviours and no machine yet." };
+    pub const STARTER: Self = Self {
+        name: "starter",
+        title: "Empty project",
+        summary: "One character, a few behaviours and no machine yet.",
+    };
 
     pub const SHOWN: [Self; 3] = [
-        Self { name: "square", title: "City square", summary: "Strangers meet, chat and part. Click one to call them over." },
-        Self { name: "battle", title: "Battle", summary: "Courage, laziness and loyalty in fights, routes and bargains." },
+        Self {
+            name: "square",
+            title: "City square",
+            summary: "Strangers meet, chat and part. Click one to call them over.",
+        },
+        Self {
+            name: "battle",
+            title: "Battle",
+            summary: "Courage, laziness and loyalty in fights, routes and bargains.",
+        },
         Self { name: "campus", title: "Campus", summary: "Guardians choose whom to help, and glow with their mood." },
     ];
 
@@ -70,7 +81,8 @@ fn files_in(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
 /// Each kind's schema, and the setting that tells Visual Studio Code which files it is for.
 fn editor_support() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let schema_path = |kind: Kind| format!(".schemas/{}.schema.json", kind.word());
-    let links = Kind::ALL.map(|kind| json!({"fileMatch": [kind.file_name("*")], "url": format!("./{}", schema_path(kind))}));
+    let links =
+        Kind::ALL.map(|kind| json!({"fileMatch": [kind.file_name("*")], "url": format!("./{}", schema_path(kind))}));
     let schemas = Kind::ALL.map(|kind| (schema_path(kind).into(), format!("{:#}\n", kind.schema()).into_bytes()));
     schemas.into_iter().chain([(".vscode/settings.json".into(), pretty(&json!({"json.schemas": links})).into_bytes())])
 }

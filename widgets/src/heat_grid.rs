@@ -7,7 +7,7 @@ use crate::rows::CellCursor;
 use crate::theme::{font, space};
 use crate::{Theme, access, text};
 
-const ROW_HEIGHT: f32 = 22.0;
+const ROW_HEIGHT: f32 = 18.0;
 const AXIS_HEIGHT: f32 = 18.0;
 /// Columns narrower than this are merged.
 const MIN_CELL_WIDTH: f32 = 3.0;
@@ -46,7 +46,7 @@ impl HeatGrid<'_> {
     pub fn show(self, ui: &mut Ui) -> Option<Cell> {
         let theme = Theme::of(ui.ctx());
         let width = ui.available_width();
-        let name_width = (width * 0.16).clamp(84.0, 150.0).min(width / 2.0).round();
+        let name_width = (width * 0.13).clamp(96.0, 150.0).min(width / 2.0).round();
         let plot_of = |rect: Rect| rect.with_min_x(rect.left() + name_width).with_max_x(rect.left() + width - space::S);
         let add_contents = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

@@ -11,14 +11,14 @@ use crate::rows::{self, CellCursor};
 use crate::theme::{font, space};
 use crate::{Theme, access, text};
 
-const ROW_HEIGHT: f32 = 25.0;
+const ROW_HEIGHT: f32 = 22.0;
 const RULER_HEIGHT: f32 = 18.0;
 /// How far across the playhead travels before time starts to scroll under it.
 const PLAYHEAD_LIMIT: f64 = 0.92;
 
 /// A lane for each character, filling the space that is left. Only the lanes in view are asked for.
 ///
-/// It is labelled "Timeline" and each lane "Lane NAME". Up and down move a cursor, and Enter picks a lane.
+/// It is labelled "Lanes" and each lane "Lane NAME". Up and down move a cursor, and Enter picks a lane.
 #[must_use]
 #[derive(Clone, Copy)]
 pub struct Lanes<'a> {
@@ -105,7 +105,7 @@ impl Lanes<'_> {
             let top = response.rect.top() + row as f32 * ROW_HEIGHT;
             response.rect.with_min_y(top).with_max_y(top + ROW_HEIGHT)
         };
-        access::label(response, WidgetType::Other, "Timeline");
+        access::label(response, WidgetType::Other, "Lanes");
         let last_selected =
             ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), self.selected_row));
         if let Some(row) = self.selected_row.filter(|_| last_selected != self.selected_row) {

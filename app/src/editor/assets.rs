@@ -131,8 +131,8 @@ fn check_new_name(editor: &Editor, symbol: &Symbol, name: &str) -> Result<(), St
         _ if is_taken => {
             Err(format!("There is already a {} called {}. Choose another name.", symbol.space.word(), quoted(name)))
         }
-        _ if is_in_expressions && name.contains('`') => {
-            Err("Expressions cannot spell a name with a backtick. Leave it out.".to_owned())
+        _ if is_in_expressions && name.contains(['`', '{', '}']) => {
+            Err("Expressions cannot spell a name with a backtick or a brace. Leave it out.".to_owned())
         }
         _ => Ok(()),
     }

@@ -8,8 +8,8 @@ use std::{fs, io};
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::{read_limited, write_atomically};
 
-use super::Editor;
 use super::history::{Step, Version};
+use super::{Editor, checked};
 
 /// One of the two versions in a conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,10 @@ impl Editor {
     pub fn reload(&mut self) -> Vec<PathBuf> {
         let mut paths: BTreeSet<_> = self.location.asset_paths().into_iter().collect();
         paths.extend(self.on_disk.documents().map(|document| document.path().to_owned()));
+        let misnamed = self.location.misnamed();
+        if misnamed != self.misnamed {
+            (self.compiled, self.misnamed) = (checked(&self.project, &misnamed), misnamed);
+        }
         let mut reloaded = Vec::new();
         for path in paths {
             let known = self.on_disk.get(&path).filter(|known| !known.is_locked());

@@ -40,7 +40,7 @@ impl Live {
 
     pub fn send(&mut self, command: Command) {
         match self {
-            Self::Threaded { commands, .. } => drop(commands.send(command)),
+            Self::Threaded { commands, .. } => _ = commands.send(command),
             Self::ByHand(runner, view) => {
                 runner.handle(command);
                 *view = Arc::new(runner.view());

@@ -29,6 +29,8 @@ pub struct Editor {
     location: Location,
     project: Project,
     compiled: Compiled,
+    /// Warnings about files that are not read, because their names are a little off.
+    misnamed: Vec<Diagnostic>,
     /// Counts the changes to `project`, so that what is derived from it knows when it is stale.
     revision: u64,
     /// The files as they were last read or written.
@@ -49,7 +51,8 @@ pub struct Replayed {
 impl Editor {
     pub fn open(location: Location) -> Self {
         let project = location.load();
-        let compiled = compile(&project);
+        let misnamed = location.misnamed();
+        let compiled = checked(&project, &misnamed);
         Self {
             runnable: Runnable::new(&project, &compiled),
             on_disk: project.clone(),
@@ -60,6 +63,7 @@ impl Editor {
             location,
             project,
             compiled,
+            misnamed,
         }
     }
 
@@ -182,7 +186,7 @@ impl Editor {
             }
         }
         if !step.files.is_empty() {
-            let old = std::mem::replace(&mut self.compiled, compile(&self.project));
+            let old = std::mem::replace(&mut self.compiled, checked(&self.project, &self.misnamed));
             self.renames.extend(step.renames.clone());
             self.renames.extend(Renames::inferred(&old.program, &self.compiled.program));
             self.runnable.follow(&self.project, &self.compiled, &step.renames);
@@ -195,4 +199,11 @@ impl Editor {
     pub fn document(&self, path: &Path) -> Option<&Document> {
         self.project.get(path).map(|document| &**document)
     }
+}
+
+fn checked(project: &Project, misnamed: &[Diagnostic]) -> Compiled {
+    let mut compiled = compile(project);
+    compiled.diagnostics.extend_from_slice(misnamed);
+    compiled.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
+    compiled
 }

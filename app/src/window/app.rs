@@ -52,7 +52,9 @@ impl App {
             platform,
             preferences,
         };
-        path.into_iter().for_each(|path| app.open(ctx, &path));
+        if let Some(path) = path {
+            app.open(ctx, &path);
+        }
         app
     }
 
@@ -66,12 +68,16 @@ impl App {
 
     /// Lets time pass where the platform has no clock.
     pub fn advance(&mut self, seconds: f64) {
-        self.session.iter_mut().for_each(|session| session.live.advance(seconds));
+        if let Some(session) = &mut self.session {
+            session.live.advance(seconds);
+        }
     }
 
     /// All that must go on whether or not the window can be seen.
     pub fn keep_up(&mut self, ctx: &Context) {
-        self.session.iter_mut().for_each(Session::keep_up);
+        if let Some(session) = &mut self.session {
+            session.keep_up();
+        }
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unsaved_work() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.depart(ctx, Departure::Quit);
@@ -85,10 +91,12 @@ impl App {
         menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, &mut requests);
         CentralPanel::default().frame(Frame::new().fill(Theme::of(ctx).panel)).show(ui, |ui| match &mut self.session {
             Some(session) => {
-                let (problems, had_spotlight) = (session.editor.diagnostics().len(), session.has_spotlight());
+                let (problems, current) =
+                    (session.editor.diagnostics().len(), session.tabs.current(session.editor.project()));
+                self.dock.make_room(current.is_some_and(|document| document.kind() == Kind::Machine), problems > 0);
                 self.is_layout_unsaved |=
                     self.dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
-                session.end_frame(had_spotlight);
+                session.spotlight = None;
             }
             None => requests.extend(welcome::show(ui, &self.preferences.recent)),
         });
@@ -166,14 +174,18 @@ impl App {
             Command::Palette => self.palette.open(),
             Command::Shortcuts => self.prompt = Some(Prompt::Keys),
             Command::About => self.prompt = Some(Prompt::About),
-            Command::Show(pane) => self.dock.bring_forward(pane),
+            Command::Show(pane) => self.dock.ask_for(pane),
             Command::ResetLayout => (self.dock, self.is_layout_unsaved) = (Dock::default(), true),
             Command::SwitchTheme => {
                 self.preferences.is_light = Theme::of(ctx).is_dark;
                 ctx.set_theme(if self.preferences.is_light { ThemePreference::Light } else { ThemePreference::Dark });
                 self.preferences.save(&self.platform.config_folder);
             }
-            _ => self.session.iter_mut().for_each(|session| session.run(ctx, command)),
+            _ => {
+                if let Some(session) = &mut self.session {
+                    session.run(ctx, command);
+                }
+            }
         }
     }
 
@@ -220,7 +232,9 @@ impl App {
             && let Ok(location) = Location::of(path)
             && location.root == session.editor.location().root
         {
-            location.file.iter().for_each(|file| session.tabs.open(file));
+            if let Some(file) = &location.file {
+                session.tabs.open(file);
+            }
         } else if self.has_unsaved_work() {
             self.prompt = Some(Prompt::Unsaved(departure));
         } else {

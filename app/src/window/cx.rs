@@ -51,6 +51,20 @@ pub enum Request {
     Alert(Option<String>),
 }
 
+impl Request {
+    pub fn is_edit(&self) -> bool {
+        matches!(
+            self,
+            Self::Apply(_)
+                | Self::Preview(_)
+                | Self::AbortGesture
+                | Self::Rename(..)
+                | Self::Adjust { .. }
+                | Self::Alert(_)
+        )
+    }
+}
+
 impl<'a> Cx<'a> {
     pub fn draft(self) -> &'a Program {
         self.editor.draft()

@@ -24,6 +24,7 @@ pub enum Pane {
 
 pub struct Dock {
     tree: Tree<Pane>,
+    asked_for: Option<Pane>,
 }
 
 impl Pane {
@@ -82,9 +83,9 @@ impl Default for Dock {
         let middle = split(LinearDir::Vertical, &[(editor, 0.70), (grid, 0.30)]);
         let upper = split(LinearDir::Horizontal, &[(project, 0.19), (middle, 0.81)]);
         let left = split(LinearDir::Vertical, &[(upper, 0.79), (timeline, 0.21)]);
-        let right = split(LinearDir::Vertical, &[(stage, 0.30), (inspector, 0.415), (personality, 0.285)]);
+        let right = split(LinearDir::Vertical, &[(stage, 0.30), (inspector, 0.405), (personality, 0.295)]);
         let root = split(LinearDir::Horizontal, &[(left, 0.735), (right, 0.265)]);
-        Self { tree: Tree::new("dock", root, tiles) }
+        Self { tree: Tree::new("dock", root, tiles), asked_for: None }
     }
 }
 
@@ -94,11 +95,26 @@ impl Dock {
         let is_whole = |tree: &Tree<Pane>| {
             tree.root().is_some() && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
         };
-        Tree::deserialize(layout).ok().filter(is_whole).map(|tree| Self { tree }).unwrap_or_default()
+        Tree::deserialize(layout).ok().filter(is_whole).map(|tree| Self { tree, asked_for: None }).unwrap_or_default()
     }
 
     pub fn layout(&self) -> Value {
         serde_json::to_value(&self.tree).unwrap_or_default()
+    }
+
+    /// The heat grid and the problems give their room to the editor while they have nothing to show.
+    pub fn make_room(&mut self, has_machine: bool, has_problems: bool) {
+        for (pane, is_needed) in [(Pane::HeatGrid, has_machine), (Pane::Problems, has_machine || has_problems)] {
+            if let Some(id) = self.tree.tiles.find_pane(&pane) {
+                self.tree.set_visible(id, is_needed || self.asked_for == Some(pane));
+            }
+        }
+    }
+
+    /// Shows a panel, even one that is empty.
+    pub fn ask_for(&mut self, pane: Pane) {
+        self.asked_for = Some(pane);
+        self.bring_forward(pane);
     }
 
     pub fn bring_forward(&mut self, pane: Pane) {

@@ -83,7 +83,7 @@ fn menu_group(
         }
     };
     match group.first() {
-        Some(Command::Show(_)) => drop(ui.menu_button("Panels", entries)),
+        Some(Command::Show(_)) => _ = ui.menu_button("Panels", entries),
         Some(Command::OpenExample(_)) => {
             ui.menu_button("Examples", entries);
             ui.add_enabled_ui(!recent.is_empty(), |ui| {
@@ -119,7 +119,7 @@ fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request
     ui.add_space(space::S);
     let errors = session.editor.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
     match (errors, session.editor.diagnostics().len()) {
-        (_, 0) => drop(ui.label(RichText::new("No problems").color(theme.muted))),
+        (_, 0) => _ = ui.label(RichText::new("No problems").color(theme.muted)),
         (0, warnings) => button(
             ui,
             Button::link(&words::counted(warnings, "warning", "warnings")).with_icon(Icon::Warning),

@@ -25,6 +25,7 @@ pub struct Subject {
     pub file: Option<PathBuf>,
     /// Whether `file` gives their traits, as it does not for one of a crowd.
     pub owns_file: bool,
+    adjustments: Adjustments,
 }
 
 impl Subject {
@@ -41,9 +42,10 @@ impl Subject {
             (None, Some(person)) => drafted_personality(scene, person, words),
             (None, None) => words.default_personality(),
         };
-        let adjusted = adjustments.iter().filter(|((who, _), _)| *who == name);
+
         Self {
-            personality: personality.with(adjusted.filter_map(|((_, pole), &value)| words.trait_value(pole, value))),
+            personality: adjusted(personality, &name, adjustments, words),
+            adjustments: adjustments.clone(),
             file: character
                 .and_then(|name| editor.project().find(Kind::Character, name))
                 .map(|file| file.path().to_owned()),
@@ -51,6 +53,14 @@ impl Subject {
             person,
             owns_file,
         }
+    }
+
+    /// Anyone on the stage, as they would be if they were the subject.
+    pub fn personality_of(&self, person: PersonId, scene: &Scene, draft: &Vocabulary) -> Personality {
+        if self.person == Some(person) {
+            return self.personality.clone();
+        }
+        adjusted(drafted_personality(scene, person, draft), scene.people.name(person), &self.adjustments, draft)
     }
 
     /// Missing until the run has heard whom to look at.
@@ -75,12 +85,17 @@ impl Subject {
         let live: BTreeMap<_, _> =
             readings.iter().map(|&(var, value)| (running.vocabulary.spell(var), value)).collect();
         let known = machine.reads.iter().filter_map(|&var| Some((var, *live.get(&draft.vocabulary.spell(var))?)));
-        machine.assumed.iter().copied().chain(known).collect()
+        draft.assumptions_of(id).into_iter().chain(known).collect()
     }
 }
 
 /// A running person's traits in a draft's vocabulary, which may have gained or lost some.
-pub fn drafted_personality(scene: &Scene, person: PersonId, draft: &Vocabulary) -> Personality {
+fn drafted_personality(scene: &Scene, person: PersonId, draft: &Vocabulary) -> Personality {
     let running = scene.program.vocabulary.traits.names().zip(scene.people[person].personality.values());
     draft.default_personality().with(running.filter_map(|(name, &value)| draft.trait_value(name, value)))
+}
+
+fn adjusted(personality: Personality, name: &Name, adjustments: &Adjustments, draft: &Vocabulary) -> Personality {
+    let own = adjustments.iter().filter(|((who, _), _)| who == name);
+    personality.with(own.filter_map(|((_, pole), &value)| draft.trait_value(pole, value)))
 }

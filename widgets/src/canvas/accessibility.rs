@@ -71,7 +71,7 @@ impl Pass<'_> {
                 let edge = &self.graph.edges[index];
                 let comma = if edge.value.is_empty() { "" } else { ", " };
                 let ends = format!("From {} to {}", self.node_name(edge.from), self.node_name(edge.to));
-                let description = sentences(&[&ends, edge.blocked.as_deref().unwrap_or_default()]);
+                let description = sentences(&[&ends, edge.second_row()]);
                 (format!("Transition {}{comma}{}", edge.name, edge.value), description)
             }
             Item::Note(_) => (format!("Note {}", self.graph.notes[index].text), String::new()),

@@ -190,8 +190,8 @@ fn fingerprint(graph: Graph<'_>, place: impl Fn(Item, Pos2) -> Pos2) -> u64 {
         (node.id, &node.name, pos, node.is_start, node.caption.is_empty()).hash(&mut hasher);
     }
     for edge in graph.edges {
-        let value_width = measure::value_width(&edge.value).to_bits();
-        (edge.id, edge.from, edge.to, &edge.name, value_width, &edge.blocked).hash(&mut hasher);
+        let widths = [measure::value_width(&edge.value), measure::detail_width(&edge.detail)].map(f32::to_bits);
+        (edge.id, edge.from, edge.to, &edge.name, widths, &edge.blocked).hash(&mut hasher);
     }
     for note in graph.notes {
         (note.id, &note.text, bits(place(Item::Note(note.id), note.pos))).hash(&mut hasher);

@@ -46,6 +46,8 @@ pub struct Edge {
     pub heat: Option<f32>,
     /// After the name, such as "80%".
     pub value: String,
+    /// Under the name, such as how many draws the value rests on.
+    pub detail: String,
     /// What blocks the transition, such as "needs target_sees_me". Makes it dashed.
     pub blocked: Option<String>,
     pub tooltip: String,
@@ -68,6 +70,13 @@ pub enum Item {
     Node(u64),
     Edge(u64),
     Note(u64),
+}
+
+impl Edge {
+    /// What stands under the name: what blocks it, or else its detail.
+    pub(super) fn second_row(&self) -> &str {
+        self.blocked.as_deref().unwrap_or(&self.detail)
+    }
 }
 
 impl<'a> Graph<'a> {

@@ -32,8 +32,12 @@ impl Ruler {
     pub fn label(&mut self, ctx: &Context, edge: &Edge) -> Vec2 {
         let name = (self.text(ctx, &edge.name, false) * LABEL_FONT + 2.0).min(170.0);
         let first_row = name + value_width(&edge.value);
-        let reason = edge.blocked.as_deref().filter(|reason| !reason.is_empty());
-        let second_row = reason.map(|reason| (self.text(ctx, reason, false) * FINE_FONT + 3.0).min(190.0));
+
+        let second_row = match &edge.blocked {
+            Some(reason) => (self.text(ctx, reason, false) * FINE_FONT + 3.0).min(190.0),
+            None => detail_width(&edge.detail),
+        };
+        let second_row = (!edge.second_row().is_empty()).then_some(second_row);
         let width = first_row.max(second_row.unwrap_or(0.0)) + 2.0 * LABEL_PADDING;
         vec2(width, LABEL_HEIGHT + second_row.map_or(0.0, |_| 14.0))
     }
@@ -62,6 +66,11 @@ pub fn value_width(value: &str) -> f32 {
         0 => 0.0,
         letters => 9.0 + 7.0 * letters.clamp(4, 30) as f32,
     }
+}
+
+/// The room kept for a detail, in coarse steps for the same reason.
+pub fn detail_width(detail: &str) -> f32 {
+    5.7 * detail.chars().count().next_multiple_of(4).min(48) as f32
 }
 
 /// The nearest of a few font sizes that is no larger than `size` at this zoom. Each size fills more of the font atlas.

@@ -159,9 +159,10 @@ impl Brush {
             align = Align2::LEFT_CENTER;
         }
         text::paint(painter, first_row, align, &edge.name, font::regular(size), color);
-        if let Some(reason) = &edge.blocked {
+        if !edge.second_row().is_empty() {
+            let color = if edge.blocked.is_some() { theme.warning } else { theme.muted };
             let (row, font) = (second_row.translate(vec2(0.0, -3.5 * zoom)), font_size(measure::FINE_FONT, *zoom));
-            text::paint(painter, row, Align2::CENTER_CENTER, reason, font::regular(font), theme.warning);
+            text::paint(painter, row, Align2::CENTER_CENTER, edge.second_row(), font::regular(font), color);
         }
     }
 }

@@ -31,6 +31,12 @@ pub fn hint(ui: &mut Ui, sentence: &str) -> Response {
     ui.add(Label::new(RichText::new(sentence).size(12.0).color(Theme::of(ui.ctx()).muted)).wrap())
 }
 
+/// A quiet label before a field in a toolbar.
+pub fn caption(ui: &mut Ui, label: &str) {
+    let width = text::width(ui.painter(), label, font::body()).ceil() + 1.0;
+    labelled_space(ui, label, width, Theme::of(ui.ctx()).muted);
+}
+
 /// A label, and fields laid out from left to right beside it. Rows of the same width line up.
 pub fn row<R>(ui: &mut Ui, label: &str, add_fields: impl FnOnce(&mut Ui) -> R) -> R {
     let width = (ui.available_width() * 0.3).clamp(64.0, 140.0).round();
@@ -45,18 +51,22 @@ pub(super) fn labelled<R>(
     add_fields: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let add_row = |ui: &mut Ui| {
-        let (rect, response) = ui.allocate_exact_size(vec2(label_width, space::CONTROL), Sense::hover());
-        let galley = text::line(ui.painter(), label, font::body(), label_width);
-        // The colon keeps the bare label free for the field itself.
-        access::label(&response, WidgetType::Label, &format!("{label}:"));
-        if galley.elided {
-            response.on_hover_text(label);
-        }
-        text::place(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, galley, color);
+        labelled_space(ui, label, label_width, color);
         add_fields(ui)
     };
     let size = vec2(ui.available_width(), space::CONTROL);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Min), add_row).inner
+}
+
+fn labelled_space(ui: &mut Ui, label: &str, label_width: f32, color: egui::Color32) {
+    let (rect, response) = ui.allocate_exact_size(vec2(label_width, space::CONTROL), Sense::hover());
+    let galley = text::line(ui.painter(), label, font::body(), label_width);
+    // The colon keeps the bare label free for the field itself.
+    access::label(&response, WidgetType::Label, &format!("{label}:"));
+    if galley.elided {
+        response.on_hover_text(label);
+    }
+    text::place(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, galley, color);
 }
 
 /// The label column of sliders and bars: wide enough for "Conscientiousness" in a narrow panel.

@@ -50,7 +50,9 @@ impl CommandPalette {
 
 fn find<'a>(query: &str, items: &'a [PaletteItem]) -> Vec<(usize, Row<'a>)> {
     let mut found = search::rank(query, items.iter().map(|item| &item.label));
-    if found.is_empty() {
+    // Words that no label holds may be a name followed by its kind.
+    let lower = query.to_lowercase();
+    if found.first().is_none_or(|&best| !items[best].label.to_lowercase().contains(&lower)) {
         found = search::rank(query, items.iter().map(|item| format!("{} {}", item.label, item.detail)));
     }
     if query.is_empty() {

@@ -142,6 +142,6 @@ impl Pass<'_> {
     fn figure_radius(&self) -> f32 {
         let area = (self.ground_m.size() * self.camera.zoom()).to_pos2();
         let spacing = (area.x * area.y / self.scene.figures.len().max(1) as f32).sqrt();
-        (0.3 * self.camera.zoom()).max((spacing * 0.2).clamp(1.0, 7.0))
+        (0.3 * self.camera.zoom()).max((spacing * 0.15).clamp(1.0, 7.0))
     }
 }

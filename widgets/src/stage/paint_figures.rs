@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2};
 
-use super::{Field, Figure, Pass, Thing};
+use super::{Field, Figure, Outline, Pass, Placement, Thing};
 use crate::Theme;
 use crate::ink::{Ink, unit};
 use crate::view::tame;
@@ -99,22 +99,48 @@ impl<'a> Pass<'a> {
     }
 
     fn paint_field(&self, painter: &Painter, seen: Seen<'_>, field: Field, color: Color32) {
-        const STEPS: u32 = 48;
+        const STEPS: u32 = 160;
         if !(field.angle_rad > 0.0 && field.reach_m > 0.0) {
             return;
         }
         let (angle, reach) = (field.angle_rad.min(TAU), (field.reach_m * self.camera.zoom()).min(1.0e5));
         let spoke = |step: u32| Vec2::angled(seen.facing_rad + angle * (step as f32 / STEPS as f32 - 0.5));
-        let arc: Vec<_> = (0..=STEPS).map(|step| seen.pos + spoke(step) * reach).collect();
+        let screens = self.screens_within(seen.pos, reach);
+        let clear =
+            |along: Vec2| screens.iter().filter_map(|&side| distance_to(seen.pos, along, side)).fold(reach, f32::min);
+        let arc: Vec<_> = (0..=STEPS).map(spoke).map(|along| seen.pos + along * clear(along)).collect();
         // A fan, because a sector of more than half a turn is not convex.
         let mut fan = Mesh::default();
         fan.colored_vertex(seen.pos, color.gamma_multiply(1.5));
-        arc.iter().for_each(|&pos| fan.colored_vertex(pos, color.gamma_multiply(0.6)));
+        arc.iter()
+            .for_each(|&pos| fan.colored_vertex(pos, color.gamma_multiply(1.5 - 0.9 * pos.distance(seen.pos) / reach)));
         (1..=STEPS).for_each(|step| fan.add_triangle(0, step, step + 1));
         painter.add(fan);
         let edge = arc.into_iter().chain((angle < TAU).then_some(seen.pos)).collect();
         painter.add(egui::Shape::closed_line(edge, Stroke::new(1.0, color.gamma_multiply(1.5))));
     }
+
+    /// The sides of the ground, and of the walls near a point, on screen.
+    fn screens_within(&self, pos: Pos2, reach: f32) -> Vec<[Pos2; 2]> {
+        let is_near = |placement: Placement| {
+            self.camera.project(placement.center_m).distance(pos)
+                < reach + placement.size_m.length() * self.camera.zoom()
+        };
+        let walls = self.scene.shapes.iter().filter(|shape| shape.blocks_sight && is_near(shape.placement));
+        let ground = Placement { center_m: self.ground_m.center(), size_m: self.ground_m.size(), rotation_rad: 0.0 };
+        let outlines = walls.map(|wall| (wall.placement.tamed(), wall.outline)).chain([(ground, Outline::Rectangle)]);
+        let sides =
+            |corners: Vec<Pos2>| (0..corners.len()).map(move |at| [corners[at], corners[(at + 1) % corners.len()]]);
+        outlines.flat_map(|(placement, outline)| sides(self.perimeter_on_screen(placement, outline))).collect()
+    }
+}
+
+/// How far a ray along a unit vector goes before it meets a segment.
+fn distance_to(from: Pos2, along: Vec2, [start, end]: [Pos2; 2]) -> Option<f32> {
+    let (offset, side) = (start - from, end - start);
+    let across = along.rot90().dot(side);
+    let (distance, share) = (offset.rot90().dot(side) / across, offset.rot90().dot(along) / across);
+    (distance > 0.0 && (0.0..=1.0).contains(&share)).then_some(distance)
 }
 
 impl Seen<'_> {

@@ -27,6 +27,8 @@ pub struct Shape<'a> {
     pub color: Option<Color32>,
     /// Places to sit, as offsets from the centre before the shape is turned.
     pub seats_m: &'a [Vec2],
+    /// Fields of view end at it.
+    pub blocks_sight: bool,
 }
 
 /// In the order in which they are drawn, from the bottom up.

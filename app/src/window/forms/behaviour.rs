@@ -60,7 +60,9 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
 
 /// A template with `key` set to `name`, where the project has one to offer.
 pub(super) fn naming(mut template: Value, key: &str, name: Option<&str>) -> Value {
-    name.into_iter().for_each(|name| template[key] = json!(name));
+    if let Some(name) = name {
+        template[key] = json!(name);
+    }
     template
 }
 

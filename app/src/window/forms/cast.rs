@@ -51,5 +51,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
         let name = chosen.insert(free_name("Someone", |name| people.get(name).is_some()));
         people.set(name, json!({}));
     }
-    chosen.into_iter().for_each(|name| _ = ui.data_mut(|memory| memory.insert_temp(id, name)));
+    if let Some(name) = chosen {
+        ui.data_mut(|memory| memory.insert_temp(id, name));
+    }
 }

@@ -9,8 +9,8 @@ use mien_model::unstable::program::Assumed;
 use mien_widgets::controls::{
     Button, Completion, ExpressionField, NamePicker, NumberField, Pick, TextField, row, toggle,
 };
-use mien_widgets::theme::space;
-use mien_widgets::{Icon, Theme};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme, text};
 use serde_json::{Value, json};
 
 use super::Form;
@@ -26,7 +26,9 @@ impl Form<'_> {
     }
 
     fn set_text(&self, key: &str, typed: Option<String>) {
-        typed.into_iter().for_each(|text| self.set_or_clear(key, (!text.trim().is_empty()).then(|| json!(text))));
+        if let Some(text) = typed {
+            self.set_or_clear(key, (!text.trim().is_empty()).then(|| json!(text)));
+        }
     }
 
     pub(super) fn text(&self, ui: &mut Ui, key: &str, label: &str, hint: &str) {
@@ -68,13 +70,14 @@ impl Form<'_> {
             egui::Layout::right_to_left(egui::Align::Center),
             |ui| {
                 if is_truth {
-                    toggle(ui, name, value != 0.0).into_iter().for_each(|is_on| self.set(name, json!(is_on)));
+                    if let Some(is_on) = toggle(ui, name, value != 0.0) {
+                        self.set(name, json!(is_on));
+                    }
                 } else {
                     self.at(name).follow(NumberField::new(name, value).range(low..=high).show(ui), json::number);
                 }
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(egui::Label::new(format!("{name}:")).truncate())
-                });
+                let (room, color) = (ui.available_rect_before_wrap(), Theme::of(ui.ctx()).muted);
+                text::paint(ui.painter(), room, egui::Align2::LEFT_CENTER, name, font::body(), color);
             },
         );
     }

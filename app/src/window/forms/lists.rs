@@ -45,7 +45,9 @@ impl Form<'_> {
                 }
                 let add = format!("Add to {}", label.to_lowercase());
                 let adder = if allows_new { NamePicker::adder(&add).allow_new() } else { NamePicker::adder(&add) };
-                adder.show(ui, &offered).and_then(Pick::into_name).into_iter().for_each(|name| list.push(json!(name)));
+                if let Some(name) = adder.show(ui, &offered).and_then(Pick::into_name) {
+                    list.push(json!(name));
+                }
             })
         });
         list.problems_within(ui);
@@ -63,13 +65,7 @@ impl Form<'_> {
                         entry.card_header(ui, name, is_open, names.get(index + 1).map(|next| self.at(next)), index > 0);
                     let summary = (cards.summary)(&entry);
                     if !summary.is_empty()
-                        && ui
-                            .add(
-                                egui::Label::new(RichText::new(summary).color(Theme::of(ui.ctx()).muted))
-                                    .wrap()
-                                    .sense(Sense::CLICK),
-                            )
-                            .clicked()
+                        && ui.add(egui::Label::new(RichText::new(summary)).wrap().sense(Sense::CLICK)).clicked()
                     {
                         is_open = !is_open;
                     }
@@ -228,7 +224,9 @@ impl Form<'_> {
             let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
             let typed =
                 item.removable(ui, &label, |ui| TextField::new(&label, text.unwrap_or_default()).hint(hint).show(ui));
-            typed.into_iter().for_each(|text| item.put(json!(text)));
+            if let Some(text) = typed {
+                item.put(json!(text));
+            }
         }
         if ui.add(Button::link(&format!("Add a {}", noun.to_lowercase())).with_icon(Icon::Plus)).clicked() {
             self.push(json!(""));

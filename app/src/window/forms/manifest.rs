@@ -107,9 +107,9 @@ fn fact(ui: &mut Ui, fact: &Form<'_>) {
     }
     if is_truth {
         let is_on = fact.number_of("default") != Some(0.0);
-        row(ui, "Starts true", |ui| toggle(ui, "Starts true", is_on))
-            .into_iter()
-            .for_each(|is_on| fact.set("default", json!(is_on)));
+        if let Some(is_on) = row(ui, "Starts true", |ui| toggle(ui, "Starts true", is_on)) {
+            fact.set("default", json!(is_on));
+        }
         return;
     }
     fact.number(ui, "default", "Starts at", 0.0, [f64::MIN, f64::MAX], "");

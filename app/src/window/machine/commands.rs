@@ -68,7 +68,11 @@ impl MachineEditor {
                 self.canvas.fit();
             }
             SelectAll => self.canvas.select_all(),
-            Rename => self.canvas.sole_selection().into_iter().for_each(|item| self.canvas.begin_rename(item)),
+            Rename => {
+                if let Some(item) = self.canvas.sole_selection() {
+                    self.canvas.begin_rename(item);
+                }
+            }
             Add => self.canvas.open_add_search(),
             Connect => self.canvas.begin_connect(),
             Fit => self.canvas.fit(),

@@ -7,12 +7,12 @@ use mien_model::unstable::machine::Weighing;
 use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::project::Document;
-use mien_widgets::controls::{NamePicker, Pick, hint};
+use mien_widgets::controls::{NamePicker, Pick, caption, hint};
 use mien_widgets::heat_grid::{Cell, HeatGrid};
 
 use super::MachineEditor;
 use crate::editor::machine::Sort;
-use crate::window::subject::drafted_personality;
+
 use crate::window::{Cx, Request};
 
 const CAST: &str = "The cast";
@@ -61,20 +61,20 @@ impl Grid {
             };
             show_cells(ui, cx, machine, editor, &columns);
         } else if scene.people.len() > 1 {
-            let people = sorted_cast(cx, &self.along);
+            let people = sorted_cast(cx, along);
             let ends = [format!("Lowest {}", self.along), format!("{} people", people.len()), "Highest".to_owned()];
             let columns = Columns {
                 count: people.len(),
-                personality: &|column| personality_of(cx, people[column]),
-                name: &|column| scene.people.name(people[column]).to_string(),
+                personality: &|column| people[column].1.clone(),
+                name: &|column| scene.people.name(people[column].0).to_string(),
                 axis: [&ends[0], &ends[1], &ends[2]],
                 marker: people
                     .iter()
-                    .position(|&person| Some(person) == subject.person)
+                    .position(|&(person, _)| Some(person) == subject.person)
                     .map(|column| (column as f32, &*subject.name)),
             };
             if let Some(column) = show_cells(ui, cx, machine, editor, &columns).and_then(|cell| cell.column) {
-                cx.ask(Request::Focus(scene.people.name(people[column]).clone()));
+                cx.ask(Request::Focus(scene.people.name(people[column].0).clone()));
             }
         } else {
             hint(ui, "Nobody is on the stage. Place characters in a scenario, or import a cast.");
@@ -85,13 +85,13 @@ impl Grid {
         let traits: Vec<_> = cx.draft().vocabulary.traits.names().collect();
         let titles: Vec<_> = traits.iter().map(|name| capitalised(name)).collect();
         let current = capitalised(&self.along);
-        hint(ui, "Chance against");
+        caption(ui, "Chance against");
         let picker =
             NamePicker::new("Chance against", Some(if self.is_against_cast { CAST } else { &current })).width(160.0);
         let mut picked = picker.show(ui, &[&titles[..], &[CAST.to_owned()]].concat()).and_then(Pick::into_name);
         self.is_against_cast = picked.as_ref().map_or(self.is_against_cast, |picked| picked == CAST);
         if self.is_against_cast {
-            hint(ui, "sorted by");
+            caption(ui, "sorted by");
             picked =
                 NamePicker::new("Sorted by", Some(&current)).width(160.0).show(ui, &titles).and_then(Pick::into_name);
         }
@@ -101,20 +101,13 @@ impl Grid {
     }
 }
 
-/// Someone on the stage, with the draft's traits.
-fn personality_of(cx: Cx<'_>, person: PersonId) -> Personality {
-    if Some(person) == cx.subject.person {
-        return cx.subject.personality.clone();
-    }
-    drafted_personality(&cx.view.scene, person, &cx.draft().vocabulary)
-}
-
-fn sorted_cast(cx: Cx<'_>, along: &str) -> Vec<PersonId> {
-    let scene = &cx.view.scene;
-    let along: TraitId = scene.program.vocabulary.traits.id(along).unwrap_or_default();
-    let mut people: Vec<_> = scene.people.ids().filter(|&person| person != scene.user).collect();
-    people.sort_by_key(|&person| scene.people[person].personality.get(along).to_bits());
-    people
+/// Everyone on the stage but the user, from the lowest in a trait to the highest.
+fn sorted_cast(cx: Cx<'_>, along: TraitId) -> Vec<(PersonId, Personality)> {
+    let (scene, words) = (&cx.view.scene, &cx.draft().vocabulary);
+    let people = scene.people.ids().filter(|&person| person != scene.user);
+    let mut cast: Vec<_> = people.map(|person| (person, cx.subject.personality_of(person, scene, words))).collect();
+    cast.sort_by_cached_key(|(_, personality)| personality.get(along).abs().to_bits());
+    cast
 }
 
 fn show_cells(
@@ -126,13 +119,14 @@ fn show_cells(
 ) -> Option<Cell> {
     let (program, machine) = (cx.draft(), &cx.draft().machines[id]);
     let name = |row: usize| machine.transitions.name(TransitionId::new(row)).to_string();
+    let assumed = program.assumptions_of(id);
     let personalities = vec![std::cell::OnceCell::new(); columns.count];
     let chance = |row: usize, column: usize| {
         let (transition, personality) =
             (TransitionId::new(row), personalities[column].get_or_init(|| (columns.personality)(column)));
         let (from, mut weighing) = (machine.transitions[transition].from, Weighing::default());
         // Only the machine's own assumptions hold here, so that the columns differ in nothing but personality.
-        machine.weigh(from, &Assumed { program, personality, values: &machine.assumed }, &mut weighing);
+        machine.weigh(from, &Assumed { program, personality, values: &assumed }, &mut weighing);
         let position = machine.states[from].exits.binary_search(&transition).ok()?;
         weighing.chances().nth(position)?.map(|chance| chance as f32)
     };

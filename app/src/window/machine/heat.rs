@@ -53,7 +53,9 @@ impl Heating {
         if let Some(last) = std::mem::replace(&mut self.badged, state.map(Id::index)) {
             nodes[last].badge.clear();
         }
-        self.badged.into_iter().for_each(|index| nodes[index].badge = cx.subject.name.to_string());
+        if let Some(index) = self.badged {
+            nodes[index].badge = cx.subject.name.to_string();
+        }
     }
 
     fn show_chances(&mut self, cx: Cx<'_>, id: MachineId, nodes: &mut [Node], edges: &mut [Edge]) {
@@ -71,7 +73,7 @@ impl Heating {
             if is_fresh || edge.heat != heat || chance.is_none() || edge.blocked.is_some() {
                 edge.blocked = chance.is_none().then(|| blocker(machine, transition, &scope));
                 (edge.heat, edge.value) = (heat, percent(chance.unwrap_or_default()));
-                edge.tooltip.clear();
+                (edge.detail, edge.tooltip) = Default::default();
             }
         }
         let odds = (nodes.len() <= MOST_STATES_SOLVED).then(|| Odds::of(id, &scope)).flatten();
@@ -92,7 +94,8 @@ impl Heating {
         for ((edge, shown), &observation) in edges.iter_mut().zip(&mut self.observations).zip(observations) {
             if shown.replace(observation) != Some(observation) {
                 (edge.heat, edge.blocked) = (observation.frequency().map(|frequency| frequency as f32), None);
-                (edge.value, edge.tooltip) = (brief(observation), in_full(observation));
+                (edge.value, edge.detail) = brief(observation);
+                edge.tooltip = in_full(observation);
             }
         }
     }
@@ -121,17 +124,11 @@ fn interval(observation: Observation) -> String {
     format!("{low}–{high}%")
 }
 
-fn brief(observation: Observation) -> String {
-    match observation.expected_frequency() {
-        Some(expected) => format!(
-            "{}/{} · {}\nexpected {}",
-            observation.taken,
-            observation.draws,
-            interval(observation),
-            percent(expected)
-        ),
-        None => "no draws yet".to_owned(),
-    }
+/// The count, and under it the interval and what was expected.
+fn brief(observation: Observation) -> (String, String) {
+    let Some(expected) = observation.expected_frequency() else { return (String::new(), "no draws yet".to_owned()) };
+    let count = format!("{} of {}", observation.taken, observation.draws);
+    (count, format!("{}, expected {}", interval(observation), percent(expected)))
 }
 
 pub(super) fn in_full(observation: Observation) -> String {

@@ -108,7 +108,8 @@ impl Inspected<'_> {
     /// What the chances take for granted while the character is not in this machine.
     fn assumptions(&self, ui: &mut Ui, reads: &[Var]) {
         let (words, form) = (&self.cx.draft().vocabulary, self.root().at("assume"));
-        let assumed = Assumed { values: &self.machine.assumed, ..self.scope };
+        let values = self.cx.draft().assumptions_of(self.id);
+        let assumed = Assumed { values: &values, ..self.scope };
         let open: Vec<_> = reads.iter().filter(|var| !matches!(var, Var::Trait(Role::Me, _))).collect();
         if !open.is_empty() {
             section(ui, "Assume, outside a run");
@@ -205,7 +206,7 @@ impl Inspected<'_> {
         );
         let observation = observations(self.cx, self.document.name(), machine)[id.index()];
         if observation.draws > 0 {
-            ui.label(RichText::new("Observed").font(font::strong()));
+            ui.label(RichText::new("Observed in this run").font(font::strong()));
             hint(ui, &in_full(observation));
         }
     }

@@ -135,7 +135,9 @@ impl MachineEditor {
                 }
             }
         });
-        add_at.into_iter().for_each(|pos| self.canvas.open_add_search_at(pos));
+        if let Some(pos) = add_at {
+            self.canvas.open_add_search_at(pos);
+        }
     }
 
     fn select(&mut self, parts: impl IntoIterator<Item = Part>) {

@@ -55,8 +55,14 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Document>) {
-    let tabs = shown.iter().map(|document| Tab {
-        title: words::title(document),
+    let is_shared = |name: &str| shown.iter().filter(|other| **other.name() == *name).count() > 1;
+    let title = |document: &&Document| match is_shared(document.name()) {
+        true => format!("{} ({})", document.name(), document.kind().word()),
+        false => words::title(document).to_owned(),
+    };
+    let titles: Vec<_> = shown.iter().map(title).collect();
+    let tabs = shown.iter().zip(&titles).map(|(document, title)| Tab {
+        title,
         icon: Some(words::icon(document.kind())),
         is_unsaved: cx.editor.is_unsaved(document.path()),
         is_closable: true,

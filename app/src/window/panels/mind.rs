@@ -28,7 +28,9 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     if insight.goals.is_empty() {
         hint(ui, "None now, so they idle. Rules give them goals.");
     }
-    insight.goals.iter().enumerate().for_each(|(index, goal)| drop(ui.push_id(index, |ui| show_goal(ui, cx, goal))));
+    for (index, goal) in insight.goals.iter().enumerate() {
+        ui.push_id(index, |ui| show_goal(ui, cx, goal));
+    }
     if let Some(last) = &cx.view.decision {
         section(ui, "Last decision");
         card(ui, |ui| show_decision(ui, last));
@@ -60,8 +62,9 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
         if ui
             .add(Button::link(&format!("in {}", machine.states.name(place.state))).tooltip(&format!("Open {name}")))
             .clicked()
+            && let Some(document) = cx.editor.project().find(Kind::Machine, name)
         {
-            cx.editor.project().find(Kind::Machine, name).into_iter().for_each(|document| cx.open(document.path()));
+            cx.open(document.path());
         }
     });
 }
@@ -84,11 +87,11 @@ fn show_decision(ui: &mut Ui, last: &LastDecision) {
     );
     for option in &decision.options {
         match option.weight {
-            Some(weight) => drop(
-                chance_bar(ui, &option.name, option.chance as f32)
-                    .on_hover_text(format!("Weight {}", words::number(weight))),
-            ),
-            None => drop(hint(ui, &format!("{} was blocked", option.name))),
+            Some(weight) => {
+                _ = chance_bar(ui, &option.name, option.chance as f32)
+                    .on_hover_text(format!("Weight {}", words::number(weight)))
+            }
+            None => _ = hint(ui, &format!("{} was blocked", option.name)),
         }
     }
     let inputs = decision.inputs.iter().map(|&(var, value)| {
@@ -114,8 +117,8 @@ fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
                 .and_then(|edit| if let Edit::Finished(new) = edit { Some(new) } else { None }),
         });
         let character = (fact.scope == FactScope::Character).then(|| cx.subject.name.clone());
-        new.into_iter().for_each(|value| {
-            cx.stimulate(Stimulus::SetFact { character: character.clone(), name: name.clone(), value })
-        });
+        if let Some(value) = new {
+            cx.stimulate(Stimulus::SetFact { character: character.clone(), name: name.clone(), value });
+        }
     }
 }

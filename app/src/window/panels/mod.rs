@@ -59,22 +59,26 @@ impl Panels {
                 Some(document) => {
                     self.grid.show(ui, cx, document, self.machines.entry(document.path().to_owned()).or_default())
                 }
-                None => drop(empty_state(
-                    ui,
-                    Icon::Machine,
-                    "Open a machine to see its chances against a trait, or against the cast.",
-                    None,
-                )),
+                None => {
+                    _ = empty_state(
+                        ui,
+                        Icon::Machine,
+                        "Open a machine to see its chances against a trait, or against the cast.",
+                        None,
+                    )
+                }
             },
             Pane::Inspector => match (readable(Kind::Machine), readable(Kind::Scenario)) {
                 (Some(document), _) => scrolling(ui, |ui| self.machine(document).inspect(ui, cx, document)),
                 (_, Some(document)) => scrolling(ui, |ui| self.scenario(document).inspect(ui, cx, document)),
-                _ => drop(empty_state(
-                    ui,
-                    Icon::Pointer,
-                    "Select something in a machine or a scenario to see its fields here.",
-                    None,
-                )),
+                _ => {
+                    _ = empty_state(
+                        ui,
+                        Icon::Pointer,
+                        "Select something in a machine or a scenario to see its fields here.",
+                        None,
+                    )
+                }
             },
         }
     }
@@ -137,7 +141,7 @@ impl Panels {
 
 fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - space::XS);
+        ui.set_max_width(ui.available_width() - space::S);
         ui.spacing_mut().item_spacing.y = space::XS;
         contents(ui);
     });

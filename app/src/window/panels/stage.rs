@@ -51,6 +51,7 @@ pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> Shape<'a> {
         label: &area.name,
         color: area.colour.map(words::color),
         seats_m,
+        blocks_sight: area.blocks_sight(),
     }
 }
 

@@ -8,7 +8,7 @@ use mien_model::unstable::random::hash;
 use mien_model::unstable::runner::{self, LaneSpan};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::{TICKS_PER_SECOND, seconds};
-use mien_widgets::controls::{Button, NamePicker, Pick, TextField, hint};
+use mien_widgets::controls::{Button, NamePicker, Pick, TextField, caption, hint};
 use mien_widgets::lanes::{Lane, Lanes, Span};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
@@ -95,14 +95,14 @@ fn setup(ui: &mut Ui, cx: Cx<'_>) {
     let view = cx.view;
     let restart = |setup: Setup| cx.ask(Request::Run(runner::Command::Restart(setup)));
     let speeds = SPEEDS.map(|speed| format!("{speed}×"));
-    hint(ui, "Speed");
+    caption(ui, "Speed");
     if let Some(Pick::Name(picked)) =
         NamePicker::new("Speed", Some(&format!("{}×", view.speed))).width(72.0).show(ui, &speeds)
     {
         let speed = speeds.iter().position(|speed| *speed == picked).map_or(1.0, |index| SPEEDS[index]);
         cx.ask(Request::Run(runner::Command::SetSpeed(speed)));
     }
-    hint(ui, "Seed");
+    caption(ui, "Seed");
     match TextField::new("Seed", &view.scene.seed.to_string()).width(72.0).show(ui).map(|typed| typed.trim().parse()) {
         Some(Ok(seed)) => restart(Setup { seed: Some(seed), ..view.setup.clone() }),
         Some(Err(_)) => {

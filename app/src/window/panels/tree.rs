@@ -14,12 +14,8 @@ use crate::window::{Cx, Request, words};
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Document>, search: &mut String) {
     heading(ui, project_name, "").on_hover_text(cx.editor.location().root.to_string_lossy());
-    let field = ui.add(
-        TextEdit::singleline(search)
-            .hint_text("Search names and contents")
-            .margin(vec2(8.0, 4.0))
-            .desired_width(f32::INFINITY),
-    );
+    let field =
+        ui.add(TextEdit::singleline(search).hint_text("Search").margin(vec2(8.0, 4.0)).desired_width(f32::INFINITY));
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search the project"));
     let query = search.trim().to_lowercase();
     let is_found = |document: &&Document| {
@@ -66,6 +62,11 @@ fn asset_row(ui: &mut Ui, cx: Cx<'_>, document: &Document, is_current: bool) {
     let problem = cx.editor.diagnostics_in(document.path()).iter().map(words::severity).max();
     let row = TreeRow::new(words::icon(document.kind()), words::title(document));
     let response = ui.add(row.selected(is_current).unsaved(cx.editor.is_unsaved(document.path())).problem(problem));
+    let id = ui.id().with("was current");
+    let was_current = ui.data_mut(|memory| std::mem::replace(memory.get_temp_mut_or(id, is_current), is_current));
+    if is_current && !was_current {
+        response.scroll_to_me(None);
+    }
     if response.clicked() {
         cx.open(document.path());
     }

@@ -48,7 +48,7 @@ impl CastPrompt {
         let source = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         title(ui, &format!("Import {source}"));
         body(ui, |ui| match &self.reading {
-            Reading::UnderWay(_) => drop(ui.add(egui::ProgressBar::new(0.0).animate(true).text("Reading the table…"))),
+            Reading::UnderWay(_) => _ = ui.add(egui::ProgressBar::new(0.0).animate(true).text("Reading the table…")),
             Reading::Failed(messages) => {
                 messages.iter().take(MOST_MESSAGES).for_each(|message| _ = banner(ui, Severity::Error, message, &[]))
             }
@@ -100,8 +100,8 @@ impl CastPrompt {
                 .width(190.0);
             let picked = picker.show(ui, &names);
             ui.horizontal_centered(|ui| match found {
-                Some((_, ScaleSource::Guessed)) => drop(hint(ui, "The first usual one that holds every value.")),
-                Some((_, ScaleSource::Questionnaire)) => drop(hint(ui, "The questionnaire's own.")),
+                Some((_, ScaleSource::Guessed)) => _ = hint(ui, "The first usual one that holds every value."),
+                Some((_, ScaleSource::Questionnaire)) => _ = hint(ui, "The questionnaire's own."),
                 _ => {}
             });
             picked
@@ -137,9 +137,9 @@ fn findings(ui: &mut Ui, table: &Table) {
         table.form
     ));
     Grid::new("columns").num_columns(3).spacing([space::XL, space::XS]).min_row_height(18.0).show(ui, |ui| {
-        ["Trait", "Mean of 100", "Read from"]
-            .into_iter()
-            .for_each(|heading| drop(ui.label(RichText::new(heading).font(font::small()).color(theme.muted))));
+        for heading in ["Trait", "Mean of 100", "Read from"] {
+            ui.label(RichText::new(heading).font(font::small()).color(theme.muted));
+        }
         ui.end_row();
         for (((name, _), mean), columns) in BIG_FIVE.iter().zip(table.means()).zip(&table.columns.traits) {
             ui.label(capitalised(name));

@@ -55,7 +55,9 @@ fn table<'a>(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = (&'a str, 
 pub fn about(ui: &mut Ui) {
     ui.label("An editor and live debugger for virtual characters with personality. Licensed under MIT or Apache-2.0.");
     section(ui, "It stands on three papers");
-    PAPERS.into_iter().for_each(|paper| drop(hint(ui, paper)));
+    for paper in PAPERS {
+        hint(ui, paper);
+    }
     section(ui, "Type");
     hint(ui, "Inter, by the Inter Project Authors, under the SIL Open Font License.");
 }

@@ -32,7 +32,7 @@ impl Session {
 
     pub fn run(&mut self, ctx: &Context, command: Command) {
         let view = self.view.clone();
-        let mut run = |command: runner::Command| drop(self.handle(Request::Run(command)));
+        let mut run = |command: runner::Command| _ = self.handle(Request::Run(command));
         match command {
             Command::PlayOrPause => run(runner::Command::Play(!view.is_playing)),
             Command::StepTick => run(runner::Command::StepTick),
@@ -48,7 +48,7 @@ impl Session {
             Command::Slower => run(runner::Command::SetSpeed(
                 SPEEDS.into_iter().rfind(|&speed| speed < view.speed).unwrap_or(view.speed),
             )),
-            Command::Save => drop(self.save()),
+            Command::Save => _ = self.save(),
             Command::Undo => {
                 let replayed = self.editor.undo();
                 self.show_replayed("Undid", replayed);
@@ -58,10 +58,12 @@ impl Session {
                 self.show_replayed("Redid", replayed);
             }
             Command::CloseTab => {
-                self.tabs.current(self.editor.project()).into_iter().for_each(|current| self.tabs.close(current.path()))
+                if let Some(current) = self.tabs.current(self.editor.project()) {
+                    self.tabs.close(current.path());
+                }
             }
             Command::NextTab => self.tabs.go_to_next(self.editor.project()),
-            Command::Canvas(command) => drop(self.with_panels(|panels, cx, tabs| panels.run(ctx, command, cx, tabs))),
+            Command::Canvas(command) => _ = self.with_panels(|panels, cx, tabs| panels.run(ctx, command, cx, tabs)),
             _ => {}
         }
     }

@@ -39,7 +39,8 @@ pub struct Session {
     adjustments: Adjustments,
     /// What went wrong, shown until it is dismissed.
     alert: Option<String>,
-    spotlight: Option<(PathBuf, Pointer)>,
+    /// The place that the user was just sent to. It lasts one frame.
+    pub spotlight: Option<(PathBuf, Pointer)>,
 }
 
 impl Session {
@@ -112,7 +113,8 @@ impl Session {
         }
     }
 
-    /// Shows a panel, and applies what it asked for. Gives the requests that are not about this project.
+    /// Shows a panel, and applies its edits at once, so that the next panel shows them. Gives its other requests.
+    /// Those wait for the end of the frame, so that a field which is being left can commit before its tab goes.
     pub fn show(&mut self, ui: &mut Ui, pane: Pane) -> Vec<Request> {
         let (alert, name) = (self.alert.clone(), self.name());
         self.with_panels(|panels, cx, tabs| panels.show(ui, pane, cx, tabs, &name, alert.as_deref()))
@@ -129,18 +131,9 @@ impl Session {
             requests: &requests,
         };
         act(&mut self.panels, cx, &self.tabs);
-        requests.into_inner().into_iter().filter_map(|request| self.handle(request)).collect()
-    }
-
-    /// Every panel has now had a frame in which to show the spotlight.
-    pub fn end_frame(&mut self, had_spotlight: bool) {
-        if had_spotlight {
-            self.spotlight = None;
-        }
-    }
-
-    pub fn has_spotlight(&self) -> bool {
-        self.spotlight.is_some()
+        let (edits, mut later): (Vec<_>, Vec<_>) = requests.into_inner().into_iter().partition(Request::is_edit);
+        later.extend(edits.into_iter().filter_map(|request| self.handle(request)));
+        later
     }
 
     /// Gives the request back if it is for the window as a whole.

@@ -30,9 +30,9 @@ impl ScenarioEditor {
             .map(|thing| (Form { pointer: thing.pointer(), ..root }, thing));
         match selected.filter(|(form, thing)| thing.sort == Sort::User || form.node().is_some()) {
             Some((form, thing)) => {
-                drop(ui.push_id((document.path(), &thing), |ui| self.inspect_thing(ui, &form, &thing, scenario)))
+                _ = ui.push_id((document.path(), &thing), |ui| self.inspect_thing(ui, &form, &thing, scenario))
             }
-            None => drop(ui.push_id(document.path(), |ui| self.inspect_whole(ui, &root, scenario))),
+            None => _ = ui.push_id(document.path(), |ui| self.inspect_whole(ui, &root, scenario)),
         }
     }
 

@@ -118,7 +118,9 @@ impl ScenarioEditor {
                     place(id, vec![("at", pair(pos_m.to_vec2())), ("turn", degrees(facing_rad))])
                 }
                 Action::Add { center_m, size_m } => {
-                    self.tool.take().into_iter().for_each(|sort| self.add(form, sort, center_m, size_m))
+                    if let Some(sort) = self.tool.take() {
+                        self.add(form, sort, center_m, size_m);
+                    }
                 }
                 Action::MoveUser(_) | Action::ClickFigure(_) => {}
             }

@@ -1,0 +1,160 @@
+//! The whole window on a large machine: the CPU that a frame takes, how soon a saved file is in effect, and undo.
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, pos2, vec2};
+use mien::editor::assets::file_text;
+use mien::editor::{Change, Editor};
+use mien::examples::Example;
+use mien::window::{App, Platform};
+use mien_model::unstable::json::{Edit, Pointer};
+use mien_model::unstable::project::Location;
+use mien_model::unstable::random::Stream;
+use serde_json::{Map, json};
+
+const STATES: usize = 1000;
+const FRAMES: usize = 300;
+const LARGE: &str = "large.machine.json";
+const OVER_CANVAS: egui::Pos2 = pos2(700.0, 300.0);
+
+/// A grid of states, each with three transitions: two to neighbours, and one that may lead far.
+fn large_machine(first_base: f64) -> String {
+    let mut random = Stream::new(1, &["large"]);
+    let (mut states, mut transitions, mut layout) = (Map::new(), Map::new(), Map::new());
+    for state in 0..STATES {
+        states.insert(format!("state {state}"), json!({"end": false}));
+        layout.insert(format!("state {state}"), json!([state % 40 * 320, state / 40 * 220]));
+        for (exit, step) in [1, 40, 2 + random.below(120)].into_iter().enumerate() {
+            let pole = ["extraversion", "agreeableness", "joy"][exit];
+            let base = if state + exit == 0 { first_base } else { 0.1 };
+            let (from, to) = (format!("state {state}"), format!("state {}", (state + step) % STATES));
+            transitions.insert(
+                format!("go {state}.{exit}"),
+                json!({"from": from, "to": to, "base": base, "weights": {pole: 1}}),
+            );
+        }
+    }
+    // A way out, so that the machine has no warnings.
+    states.insert("state 999".to_owned(), json!({"end": true}));
+    for exit in 0..3 {
+        transitions[&format!("go 999.{exit}")]["from"] = json!("state 998");
+    }
+    file_text(json!({"start": "state 0", "states": states, "transitions": transitions, "layout": layout}))
+}
+
+struct Window {
+    ctx: Context,
+    app: App,
+    opened: Instant,
+}
+
+impl Window {
+    fn open(folder: &Path, file: PathBuf) -> Self {
+        let platform =
+            Platform { config_folder: folder.join(".config"), data_folder: folder.join(".data"), ..Platform::native() };
+        let ctx = Context::default();
+        let mut window = Self { app: App::new(&ctx, platform, Some(file)), ctx, opened: Instant::now() };
+        (0..5).for_each(|_| _ = window.frame(vec![Event::PointerMoved(OVER_CANVAS)]));
+        window
+    }
+
+    /// Runs and tessellates one frame, and gives the time that took.
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        let screen_rect = Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(1600.0, 900.0)));
+        let input =
+            RawInput { screen_rect, events, time: Some(self.opened.elapsed().as_secs_f64()), ..RawInput::default() };
+        let start = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.textures_delta.clear();
+        start.elapsed()
+    }
+
+    /// Frames at about sixty a second, so that the simulation runs beside them as it would.
+    fn frames(&mut self, name: &str, event: impl Fn(usize) -> Event) {
+        let times = (0..FRAMES).map(|frame| {
+            std::thread::sleep(Duration::from_millis(10));
+            self.frame(vec![event(frame)])
+        });
+        report(name, times.collect());
+    }
+
+    fn run_from_palette(&mut self, words: &str) {
+        let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        for event in [key(Key::K, Modifiers::COMMAND), Event::Text(words.to_owned()), key(Key::Enter, Modifiers::NONE)]
+        {
+            self.frame(vec![event]);
+            (0..3).for_each(|_| _ = self.frame(Vec::new()));
+        }
+    }
+
+    fn running_base(&self) -> Option<f64> {
+        Some(self.app.view()?.scene.program.machines.get("large")?.transitions.get("go 0.0")?.choice.weight.base())
+    }
+}
+
+fn report(name: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let ms = |share: f64| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0;
+    println!("{name:<44} median {:6.2} ms   95% {:6.2} ms   worst {:6.2} ms", ms(0.5), ms(0.95), ms(1.0));
+}
+
+fn pan(frame: usize) -> Event {
+    let way = if (frame / 30).is_multiple_of(2) { 1.0 } else { -1.0 };
+    Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(6.0, 3.0) * way,
+        phase: TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join(LARGE);
+    Example::SHOWN[0].create_in(folder.path())?;
+    fs::write(&file, large_machine(0.1))?;
+    let mut window = Window::open(folder.path(), file.clone());
+    println!("{STATES} states and {} transitions, at 1600 by 900, with the square running", 3 * STATES);
+    for heat in ["chance", "observed"] {
+        window.run_from_palette("Fit the machine");
+        window.frames(&format!("frame, {heat}: panning with all in view"), pan);
+        window.frames(&format!("frame, {heat}: zooming in and out"), |frame| {
+            Event::Zoom(if frame / 75 % 2 == 0 { 1.05 } else { 1.0 / 1.05 })
+        });
+        for zoom in [6.0, 2.5] {
+            window.frame(vec![Event::Zoom(zoom)]);
+            window.frames(&format!("frame, {heat}: panning {zoom} times closer"), pan);
+        }
+        window.run_from_palette("Switch between chance and observed");
+    }
+
+    let mut delays = Vec::new();
+    for base in (1..=20).map(f64::from) {
+        let text = large_machine(base);
+        let saved = Instant::now();
+        fs::write(&file, text)?;
+        while window.running_base() != Some(base) {
+            window.frame(Vec::new());
+        }
+        delays.push(saved.elapsed());
+    }
+    report("from a save elsewhere to the running version", delays);
+
+    let mut editor = Editor::open(Location::of(folder.path())?);
+    for step in 0..100 {
+        editor.apply(
+            Change::new("Move")
+                .edit(Path::new(LARGE), [Edit::Set(Pointer::to(["layout", "state 5"]), json!([step, 7]))]),
+        )?;
+    }
+    let undo = |_| {
+        let start = Instant::now();
+        editor.undo().map(|_| start.elapsed())
+    };
+    report("undo, 100 steps deep", (0..100).filter_map(undo).collect());
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! The program's tests, in one binary, since each binary takes long to link.
+
+mod cli;
+mod editor;
+mod folder;
+mod outside_data;
+#[cfg(target_os = "linux")]
+mod real_window;
+mod window;

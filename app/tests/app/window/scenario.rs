@@ -1,0 +1,72 @@
+use egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
+use mien_model::unstable::program::Area;
+
+use super::driver::Driver;
+use super::{User, Window, open};
+use crate::folder::Folder;
+
+const STAGE: &str = "scenarios/stage.scenario.json";
+
+fn editing(folder: &Folder) -> Window {
+    let mut window = open(folder);
+    let edit = window.get_all_by_label("Edit").last().expect("the scenario's own switch").rect().center();
+    window.click_at(edit);
+    window
+}
+
+fn running_area(window: &Window) -> &Area {
+    window.view().scene.areas.last().expect("an area in the run")
+}
+
+#[test]
+fn a_wall_is_placed_resized_turned_and_deleted_and_the_run_follows() {
+    let folder = Folder::of("starter");
+    let mut window = editing(&folder);
+    window.click("Place wall");
+    window.drag(window.within("Stage", 0.3, 0.40), window.within("Stage", 0.5, 0.42));
+    let drawn = running_area(&window).shape;
+    window.drag(window.at("Resize handle 3"), window.at("Resize handle 3") + vec2(100.0, 0.0));
+    assert!(running_area(&window).shape.half_size.x > drawn.half_size.x + 0.5);
+    let middle = running_area(&window).shape.centre;
+    window.drag(window.at("Turn handle"), window.at("Turn handle") + vec2(-60.0, 200.0));
+    let turned = running_area(&window).shape;
+    assert!(turned.axis.y.abs() > 0.2 && turned.centre.distance(middle) < 0.011, "{turned:?} from {middle}");
+    window.click("Can be seen over");
+    assert!(!running_area(&window).blocks_sight());
+    window.click("Place wall");
+    window.click("Select");
+    window.press(Key::Delete);
+    assert!(window.view().scene.areas.is_empty());
+}
+
+#[test]
+fn every_sort_of_thing_can_be_placed_without_an_error() {
+    let folder = Folder::of("starter");
+    let mut window = editing(&folder);
+    for (step, sort) in ["character", "crowd", "zone", "ground", "object"].into_iter().enumerate() {
+        window.click(&format!("Place {sort}"));
+        window.click_at(window.within("Stage", 0.2 + 0.15 * step as f32, 0.55));
+        assert!(window.has(&format!("{sort} 1 {sort}")), "the new {sort} is inspected");
+    }
+    window.click("Add a place to sit");
+    window.fill("Name", "bench");
+    assert_eq!((&*running_area(&window).name, running_area(&window).seats_m.len()), ("bench", 1));
+    assert_eq!((window.editor().diagnostics(), window.view().scene.people.len()), (&[][..], 1 + 2 + 10));
+
+    window.click("Back to the scenario");
+    window.click("Add an event");
+    window.fill("After", "2");
+    window.choose("Target", "Anna");
+    window.assert_file_has(STAGE, r#""new event": {"event": "signal", "after": 2, "target": "Anna"}"#);
+    window.click("Anna");
+    window.fill("Name", "Hanna");
+    window.assert_file_has(STAGE, r#""target": "Hanna""#);
+
+    window.click("Back to the scenario");
+    window.click("crowd 1");
+    window.choose("Add a trait", "openness");
+    window.fill("Openness mean", "90");
+    window.fill("Openness deviation", "0");
+    assert_eq!(window.view().scene.people.get("crowd 1 4").unwrap().personality.values()[0], 90.0);
+}
