@@ -10,13 +10,24 @@ use serde_json::{Map, Value, json};
 use super::assets::{file_text, free_asset_name, new_path, template};
 use super::{Change, Editor};
 
-/// `on_stage` of the table's people take the place of the first crowd in `scenario`. The cast keeps them all.
+/// What a ground with few people or none is taken to have room for.
+const USUAL_CROWD: usize = 20;
+
+/// How many of a table's people go on the stage.
+#[derive(Clone, Copy)]
+pub struct Staging {
+    pub count: usize,
+    /// Whether the ground is laid out again and again, so that it is no more crowded than before.
+    pub grows_ground: bool,
+}
+
+/// Some of the table's people take the place of the first crowd in `scenario`. The cast keeps them all.
 pub fn import(
     editor: &Editor,
     source: &str,
     table: &Table,
     scenario: Option<&str>,
-    on_stage: usize,
+    staging: Staging,
 ) -> Result<Change, String> {
     let project = editor.project();
     let name = free_asset_name(project, Kind::Cast, source.rsplit_once('.').map_or(source, |(stem, _)| stem));
@@ -30,7 +41,8 @@ pub fn import(
     };
     let crowds = document.root().and_then(|root| root.get("crowds")).map_or(&[][..], Node::members);
     let crowd = Pointer::to(["crowds", crowds.first().map_or("crowd", |first| &first.key)]);
-    let mut edits = vec![Edit::Set(crowd.key("cast"), json!(name)), Edit::Set(crowd.key("count"), json!(on_stage))];
+    let mut edits =
+        vec![Edit::Set(crowd.key("cast"), json!(name)), Edit::Set(crowd.key("count"), json!(staging.count))];
     if crowds.is_empty() {
         let character = editor.draft().characters.names().next().unwrap_or("person");
         if project.find(Kind::Character, character).is_none() {
@@ -39,16 +51,20 @@ pub fn import(
         edits.push(Edit::Set(crowd.key("types").key(character), json!(1)));
     }
     let drawn_for: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
-    if scenario.room_for.is_none() && (1..on_stage).contains(&drawn_for) {
-        edits.push(Edit::Set(Pointer::to(["room_for"]), json!(drawn_for)));
-    }
+    let room = Pointer::to(["room_for"]);
+    edits.push(if staging.grows_ground {
+        Edit::Set(room, json!(scenario.room_for.unwrap_or(drawn_for.max(USUAL_CROWD))))
+    } else {
+        Edit::Remove(room)
+    });
     Ok(change.edit(document.path(), edits))
 }
 
 fn people(table: &Table) -> Map<String, Value> {
     let mut people = Map::new();
     for (row, person) in table.people.iter().take(limits::CHARACTERS).enumerate() {
-        let mut name = person.name.clone();
+        let mut name =
+            if table.columns.name.is_some() { person.name.clone() } else { format!("Person {}", person.name) };
         while people.contains_key(&name) {
             name = format!("{name} ({})", row + 1);
         }

@@ -32,6 +32,8 @@ pub struct App {
     seen: Option<u64>,
     title: String,
     may_close: bool,
+    /// The field that was left for one frame so that it could be saved.
+    interrupted_field: Option<egui::Id>,
 }
 
 impl App {
@@ -49,6 +51,7 @@ impl App {
             seen: None,
             title: String::new(),
             may_close: false,
+            interrupted_field: None,
             platform,
             preferences,
         };
@@ -138,6 +141,7 @@ impl App {
         let pressed = Command::pressed(ctx);
         if !pressed.is_empty() && ctx.text_edit_focused() {
             // Leaving a field commits it, so that what is being typed is saved too.
+            self.interrupted_field = ctx.memory(egui::Memory::focused).filter(|_| pressed == [Command::Save]);
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
         pressed.into_iter().map(Request::Command).collect()
@@ -145,6 +149,9 @@ impl App {
 
     fn handle(&mut self, ctx: &Context, request: Request) {
         ctx.request_repaint();
+        if matches!(request, Request::Open(_) | Request::GoTo(..)) {
+            self.dock.bring_forward(Pane::Editor);
+        }
         let left_over = match &mut self.session {
             Some(session) => session.handle(request),
             None => Some(request),
@@ -172,6 +179,7 @@ impl App {
             Command::CloseProject => self.depart(ctx, Departure::Close),
             Command::Quit => self.depart(ctx, Departure::Quit),
             Command::Palette => self.palette.open(),
+            Command::Guide => self.prompt = Some(Prompt::Guide),
             Command::Shortcuts => self.prompt = Some(Prompt::Keys),
             Command::About => self.prompt = Some(Prompt::About),
             Command::Show(pane) => self.dock.ask_for(pane),
@@ -269,6 +277,9 @@ impl App {
     }
 
     fn tidy_up(&mut self, ctx: &Context) {
+        if let Some(field) = self.interrupted_field.take() {
+            ctx.memory_mut(|memory| memory.request_focus(field));
+        }
         let is_pointer_down = ctx.input(|input| input.pointer.any_down());
         if self.is_layout_unsaved && !is_pointer_down {
             self.is_layout_unsaved = false;

@@ -1,6 +1,6 @@
 //! Every command, with its label, menu and shortcut. The menus, the palette and the keys are all made from this.
 
-use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use mien_model::unstable::format::Kind;
 
 use super::dock::Pane;
@@ -33,6 +33,7 @@ pub enum Command {
     NewSeed,
     Faster,
     Slower,
+    Guide,
     Shortcuts,
     About,
 }
@@ -80,7 +81,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
         vec![SwitchTheme, ResetLayout],
     ];
     let run = vec![vec![PlayOrPause, StepTick, StepDecision], vec![Restart, NewSeed], vec![Faster, Slower]];
-    [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", vec![vec![Shortcuts, About]])]
+    [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", vec![vec![Guide, Shortcuts, About]])]
 }
 
 impl Command {
@@ -115,6 +116,7 @@ impl Command {
             Self::NewSeed => "Restart with a new seed",
             Self::Faster => "Faster",
             Self::Slower => "Slower",
+            Self::Guide => "How the parts fit together",
             Self::Shortcuts => "Keys and gestures",
             Self::About => "About Mien",
         })
@@ -161,7 +163,14 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &Context) -> String {
-        self.shortcut().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        let Some(shortcut) = self.shortcut() else { return String::new() };
+        ctx.format_shortcut(&shortcut).replace(shortcut.logical_key.name(), shortcut.logical_key.symbol_or_name())
+    }
+
+    /// Its line in a menu. Says whether it was chosen.
+    pub fn menu_entry(self, ui: &mut Ui, label: &str, refusal: Option<&str>) -> bool {
+        let button = egui::Button::new(label).shortcut_text(self.shortcut_text(ui.ctx()));
+        ui.add_enabled(refusal.is_none(), button).on_disabled_hover_text(refusal.unwrap_or_default()).clicked()
     }
 
     /// The commands whose keys were pressed in this frame. While text is being typed, its own keys are left to it.

@@ -23,18 +23,13 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
     use Command::*;
     match (command, session) {
         (
-            NewProject | OpenProject | OpenFile | OpenExample(_) | Quit | Palette | SwitchTheme | Shortcuts | About,
+            NewProject | OpenProject | OpenFile | OpenExample(_) | Quit | Palette | SwitchTheme | Guide | Shortcuts
+            | About,
             _,
         ) => None,
         (_, None) => Some("Open a project first."),
         (_, Some(session)) => session.refusal(command),
     }
-}
-
-/// One line of a menu. Says whether it was chosen.
-pub fn entry(ui: &mut Ui, label: &str, command: Command, refusal: Option<&str>) -> bool {
-    let button = egui::Button::new(label).shortcut_text(command.shortcut_text(ui.ctx()));
-    ui.add_enabled(refusal.is_none(), button).on_disabled_hover_text(refusal.unwrap_or_default()).clicked()
 }
 
 pub fn top_bar(ui: &mut Ui, session: Option<&Session>, recent: &[PathBuf], requests: &mut Vec<Request>) {
@@ -79,7 +74,8 @@ fn menu_group(
                 _ => None,
             });
             let label = detail.map_or_else(|| command.label(), |detail| format!("{} “{detail}”", command.label()));
-            requests.extend(entry(ui, &label, command, refusal(command, session)).then_some(Request::Command(command)));
+            requests
+                .extend(command.menu_entry(ui, &label, refusal(command, session)).then_some(Request::Command(command)));
         }
     };
     match group.first() {
@@ -122,12 +118,14 @@ fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request
         (_, 0) => _ = ui.label(RichText::new("No problems").color(theme.muted)),
         (0, warnings) => button(
             ui,
-            Button::link(&words::counted(warnings, "warning", "warnings")).with_icon(Icon::Warning),
+            Button::link(&words::counted(warnings, "warning", "warnings"))
+                .with_icon(Icon::Warning)
+                .color(theme.warning),
             Command::Show(Pane::Problems),
         ),
         _ => button(
             ui,
-            Button::link(&words::counted(errors, "error", "errors")).with_icon(Icon::Error),
+            Button::link(&words::counted(errors, "error", "errors")).with_icon(Icon::Error).color(theme.error),
             Command::Show(Pane::Problems),
         ),
     }
@@ -162,8 +160,13 @@ pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Ses
     if let Some(session) = session {
         let project = session.editor.project();
         for document in project.documents() {
+            let detail = if document.kind() == Kind::Manifest {
+                "facts, traits, moods, attitudes, groups, senses"
+            } else {
+                document.kind().word()
+            };
             offers.push((
-                found(words::title(document), document.kind().word(), words::icon(document.kind())),
+                found(words::title(document), detail, words::icon(document.kind())),
                 Request::Open(document.path().to_owned()),
             ));
         }

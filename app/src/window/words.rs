@@ -34,7 +34,12 @@ pub fn severity(diagnostic: &Diagnostic) -> Severity {
 }
 
 pub fn message(diagnostic: &Diagnostic) -> String {
-    format!("{}. {}", diagnostic.cause, diagnostic.way_out)
+    format!("{}. {}", diagnostic.cause, way_out(&diagnostic.way_out))
+}
+
+/// Advice about files, in the words of someone who never sees one.
+pub fn way_out(advice: &str) -> String {
+    advice.replace("in mien.json", "in Project settings")
 }
 
 /// "1 person", "2 people".

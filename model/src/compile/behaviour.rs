@@ -1,7 +1,7 @@
 use super::Context;
-use super::source::{Source, whole};
+use super::source::Source;
 use crate::diagnostic::{Problem, Span, quoted};
-use crate::expr::{Expr, Role, Toward};
+use crate::expr::{Expr, Role, Toward, Word};
 use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, StepEntry};
 use crate::ids::{BehaviourId, Catalog, free_name};
 use crate::json::{Formula, Spanned, Text};
@@ -59,7 +59,7 @@ impl Source<'_, '_> {
                 duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
                 on: self
                     .require(&sit.on, "on", step.span)
-                    .then(|| self.within(&sit.on, HERE, false, |names| names.place(whole(&sit.on))))?,
+                    .then(|| self.within(&sit.on, HERE, false, |names| names.place(Word::whole(&sit.on))))?,
             },
             StepEntry::Emit(emit) => Step::Emit(self.emit(emit, HERE, step.span)?),
             StepEntry::Set(change) => Step::Change(self.fact_change(change, false, HERE, step.span)?),
@@ -124,7 +124,7 @@ impl Source<'_, '_> {
     pub fn emit(&mut self, emit: &EmitEntry, context: Context, span: Span) -> Option<Emit> {
         let strength = self.expr_or(&emit.strength, context, 1.0);
         let target = match &emit.target {
-            Some(name) => Some(self.within(name, context, false, |names| names.role(whole(name)))?),
+            Some(name) => Some(self.within(name, context, false, |names| names.role(Word::whole(name)))?),
             None => context.subject(),
         };
         let event = self.require(&emit.event, "event", span).then_some(&emit.event)?;

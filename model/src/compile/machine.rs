@@ -1,8 +1,8 @@
 use super::names::is_plain_name;
-use super::source::{Source, whole};
+use super::source::Source;
 use super::{Compiler, Context};
 use crate::diagnostic::{Problem, Span, quoted};
-use crate::expr::{Role, Var};
+use crate::expr::{Role, Var, Word};
 use crate::format::{Asset, MachineFile, TransitionEntry};
 use crate::ids::{Catalog, Id, MachineId, StateId};
 use crate::json::{Formula, Named, Spanned, Text};
@@ -97,8 +97,8 @@ impl Source<'_, '_> {
     fn weight_term(&mut self, name: &Text, weight: f64, context: Context) -> Option<WeightTerm> {
         let is_fact = self.compiler.vocabulary.facts.id(name).is_some();
         let (var, pole) = self.within(name, context, false, |names| {
-            let is_known = is_fact || names.known_pole(whole(name)).is_some();
-            is_known.then(|| names.variable(Role::Me, whole(name), None))?
+            let is_known = is_fact || names.known_pole(Word::whole(name)).is_some();
+            is_known.then(|| names.variable(Role::Me, Word::whole(name), None))?
         })?;
         let Some(range) = self.compiler.vocabulary.range(var) else {
             let cause = format!("The fact {} has no range, so it cannot be weighed", quoted(name));

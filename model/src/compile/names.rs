@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::source::whole;
 use super::{Context, completions};
 use crate::diagnostic::{Problem, Span, quoted, suggest};
 use crate::expr::{self, Aspect, Expr, Gauge, Reference, Resolver, Role, Term, Toward, Var, Word, written};
@@ -221,13 +220,13 @@ impl<'a> Names<'a> {
     /// The key of an assumption: a plain name, or a variable as an expression spells it.
     pub fn setting(&mut self, key: &str, value: f64) -> Option<(Var, f64)> {
         if is_plain_name(self.vocabulary, key) {
-            let (var, pole) = self.variable(Role::Me, whole(key), None)?;
+            let (var, pole) = self.variable(Role::Me, Word::whole(key), None)?;
             return Some((var, pole.map_or(value, |pole| pole.oriented(value))));
         }
         match self.expression(key, 0..key.len()).term() {
             Term::Var(var) => Some((*var, value)),
             _ if self.problems.is_empty() => {
-                self.fail(whole(key), "{} cannot be given a value", "Name one fact, mood or attitude.")
+                self.fail(Word::whole(key), "{} cannot be given a value", "Name one fact, mood or attitude.")
             }
             _ => None,
         }

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use super::source::{Source, whole};
+use super::source::Source;
 use super::{Context, Use};
 use crate::diagnostic::{Severity, Span, quoted};
-use crate::expr::{Expr, Toward};
+use crate::expr::{Expr, Toward, Word};
 use crate::format::{ActionRuleEntry, Asset, EffectEntry, GoalEffectEntry, GoalFile, PushEntry, RuleEntry};
 use crate::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
 use crate::json::{Formula, Scalar, Spanned, Text};
@@ -154,7 +154,7 @@ impl Source<'_, '_> {
     fn push(&mut self, push: &PushEntry, context: Context, span: Span) -> Option<Effect> {
         let by: Expr = self.expr(&push.by, context);
         let name = self.require(&push.feeling, "feeling", span).then_some(&push.feeling)?;
-        let pole = self.within(name, context, false, |names| names.known_pole(whole(name)))?;
+        let pole = self.within(name, context, false, |names| names.known_pole(Word::whole(name)))?;
         let sign = if pole.is_opposite { -1.0 } else { 1.0 };
         match (pole.dimension, &push.toward, context.subject()) {
             (Dimension::Mood(mood), ..) => return Some(Effect::PushMood { mood, by, sign }),

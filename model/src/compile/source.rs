@@ -44,7 +44,7 @@ impl<'a> Source<'_, 'a> {
     /// Whether a needed name is there. `owner` is where to point if it is not.
     pub fn require(&mut self, name: &Text, key: &str, owner: Span) -> bool {
         if name.span.is_empty() {
-            self.error(owner, format!("This needs {}", quoted(key)), format!("Add the key {}.", quoted(key)));
+            self.error(owner, format!("Nothing is given for {}", quoted(key)), "Give it a value.");
         }
         !name.span.is_empty()
     }
@@ -101,7 +101,7 @@ impl<'a> Source<'_, 'a> {
     }
 
     pub fn fact_named(&mut self, name: &Text) -> Option<FactId> {
-        self.within(name, Context::Goal, false, |names| names.fact(whole(name)))
+        self.within(name, Context::Goal, false, |names| names.fact(Word::whole(name)))
     }
 
     /// Resolves the names in one string, and reports what is wrong with them at their place in the file.
@@ -178,7 +178,7 @@ impl<'a> Source<'_, 'a> {
     }
 
     pub fn trait_named(&mut self, name: &Text) -> Option<(TraitId, bool)> {
-        let pole = self.within(name, Context::Traits, false, |names| names.known_pole(whole(name)))?;
+        let pole = self.within(name, Context::Traits, false, |names| names.known_pole(Word::whole(name)))?;
         let Dimension::Trait(id) = pole.dimension else {
             self.error(name.span, format!("{} is not a trait", quoted(name)), "Moods and attitudes are set by rules.");
             return None;
@@ -200,7 +200,7 @@ impl<'a> Source<'_, 'a> {
     }
 
     pub fn toward(&mut self, name: &Text, context: Context) -> Option<Toward> {
-        self.within(name, context, false, |names| names.toward(whole(name)))
+        self.within(name, context, false, |names| names.toward(Word::whole(name)))
     }
 
     pub fn colour(&mut self, text: &Option<Text>) -> Option<Colour> {
@@ -212,9 +212,4 @@ impl<'a> Source<'_, 'a> {
         }
         value.map(u32::to_be_bytes).map(|[_, red, green, blue]| [red, green, blue])
     }
-}
-
-/// A string that is one name, with no need for backticks.
-pub(super) fn whole(name: &str) -> Word<'_> {
-    Word { text: name, span: Span::new(0..name.len()) }
 }

@@ -29,6 +29,13 @@ pub struct Word<'a> {
     pub span: Span,
 }
 
+impl<'a> Word<'a> {
+    /// A string that is one name, with no need for backticks.
+    pub fn whole(text: &'a str) -> Self {
+        Self { text, span: Span::new(0..text.len()) }
+    }
+}
+
 /// Compiles `source`. A problem's span is within `source`.
 pub fn parse(source: &str, resolver: &mut dyn Resolver) -> Result<Expr, Problem> {
     let (token, span) = next_token(source, 0)?;

@@ -22,7 +22,7 @@ pub struct Observation {
 }
 
 impl Tally {
-    pub(super) fn new(machine: &Machine) -> Self {
+    pub fn new(machine: &Machine) -> Self {
         Self { observations: vec![Observation::default(); machine.transitions.len()] }
     }
 
@@ -30,7 +30,7 @@ impl Tally {
         self.observations[transition.index()]
     }
 
-    pub(super) fn count(&mut self, machine: &Machine, state: StateId, decision: &Decision, tick: Tick) {
+    pub fn count(&mut self, machine: &Machine, state: StateId, decision: &Decision, tick: Tick) {
         for (position, (exit, option)) in machine.states[state].exits.iter().zip(&decision.options).enumerate() {
             let observation = &mut self.observations[exit.index()];
             observation.draws += 1;

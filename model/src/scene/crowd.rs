@@ -58,7 +58,9 @@ impl Draft<'_> {
                 let personality =
                     self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
                 let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
-                let area = crowd.area.map_or(self.growth.tile(member), |area| self.growth.shape(area, member));
+                // Neighbours in the list start as neighbours on the ground, so a tick finds their surroundings in the cache.
+                let tile = member * self.growth.tiles() / count;
+                let area = crowd.area.map_or(self.growth.tile(tile), |area| self.growth.shape(area, tile));
                 people.insert(
                     name,
                     Person { character: Some(character), personality, start: Start::Within(area), is_placed: false },

@@ -25,6 +25,10 @@ impl Growth {
         self.authored_m * self.stretch * self.tiles_per_side as f64
     }
 
+    pub(super) fn tiles(self) -> usize {
+        self.tiles_per_side.pow(2)
+    }
+
     /// Where a point of the scenario lies in the first tile.
     pub(super) fn point(self, authored: DVec2) -> DVec2 {
         authored * self.stretch
@@ -35,9 +39,9 @@ impl Growth {
         self.shape(Shape { centre: half_size, half_size, axis: DVec2::X, is_round: false }, tile)
     }
 
-    /// A shape of the scenario in one tile. Tile numbers wrap around.
+    /// A shape of the scenario in one tile.
     pub(super) fn shape(self, shape: Shape, tile: usize) -> Shape {
-        let (column, row) = (tile % self.tiles_per_side, tile / self.tiles_per_side % self.tiles_per_side);
+        let (column, row) = (tile % self.tiles_per_side, tile / self.tiles_per_side);
         let corner = DVec2::new(column as f64, row as f64) * self.authored_m;
         Shape { centre: self.point(corner + shape.centre), half_size: shape.half_size * self.stretch, ..shape }
     }
@@ -50,7 +54,7 @@ impl Growth {
             }
             Area { shape, ..area.clone() }
         };
-        let tiles = (0..self.tiles_per_side.pow(2)).flat_map(|tile| authored.iter().map(move |area| (area, tile)));
+        let tiles = (0..self.tiles()).flat_map(|tile| authored.iter().map(move |area| (area, tile)));
         tiles.take(MOST_AREAS.max(authored.len())).map(|(area, tile)| in_tile(area, tile)).collect()
     }
 }

@@ -193,7 +193,7 @@ impl Pass<'_> {
 
     fn fit(&mut self) {
         match self.state.geometry.bounds {
-            Some(bounds) => self.camera.fit(bounds, vec2(24.0, 32.0), 1.0),
+            Some(bounds) => self.camera.fit(bounds, vec2(16.0, 12.0), 1.0),
             None => self.camera.view = View::default(),
         }
         self.state.fitted = Some((self.camera.view, self.camera.screen.size()));

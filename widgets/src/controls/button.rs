@@ -14,6 +14,7 @@ pub struct Button<'a> {
     is_selected: bool,
     min_width: f32,
     tooltip: Option<&'a str>,
+    color: Option<Color32>,
     disabled_reason: Option<&'a str>,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Button<'a> {
             is_selected: false,
             min_width: 0.0,
             tooltip: None,
+            color: None,
             disabled_reason: None,
         }
     }
@@ -72,6 +74,11 @@ impl<'a> Button<'a> {
         Self { min_width, ..self }
     }
 
+    /// Gives a link another colour than the accent.
+    pub fn color(self, color: Color32) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
     pub fn tooltip(self, tooltip: &'a str) -> Self {
         Self { tooltip: Some(tooltip), ..self }
     }
@@ -92,8 +99,8 @@ impl<'a> Button<'a> {
             _ if self.is_selected => [theme.selected, clear, theme.accent],
             Look::Secondary if is_lit => [lit, theme.border_strong, theme.text],
             Look::Secondary => [theme.raised, theme.border.lerp_to_gamma(theme.border_strong, 0.4), theme.text],
-            Look::Link if is_lit => [clear, clear, theme.accent.lerp_to_gamma(theme.text, 0.4)],
-            Look::Link => [clear, clear, theme.accent],
+            Look::Link if is_lit => [clear, clear, self.color.unwrap_or(theme.accent).lerp_to_gamma(theme.text, 0.4)],
+            Look::Link => [clear, clear, self.color.unwrap_or(theme.accent)],
             Look::Bare if is_lit => [lit, clear, theme.text],
             Look::Bare => [clear, clear, theme.muted.lerp_to_gamma(theme.text, 0.35)],
         }

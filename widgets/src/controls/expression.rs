@@ -82,7 +82,9 @@ impl<'a> ExpressionField<'a> {
 
     fn show_field(&self, ui: &mut Ui, id: Id, text: &mut String, is_suggesting: bool) -> Response {
         let theme = Theme::of(ui.ctx());
-        let verdict = if text.trim().is_empty() { Ok(None) } else { (self.check)(text) };
+        // A name that is still being completed is not yet wrong.
+        let is_unfinished = is_suggesting && !self.find(ui, id, text).is_empty();
+        let verdict = if text.trim().is_empty() || is_unfinished { Ok(None) } else { (self.check)(text) };
         let width = ui.available_width();
         let text_width = crate::text::width(ui.painter(), text, font::body());
         let filter =
@@ -98,6 +100,7 @@ impl<'a> ExpressionField<'a> {
                 if fits { edit = edit.suffix(status) } else { footnote = Some(status) }
             }
             Ok(None) => {}
+
             Err(message) => {
                 let visuals = ui.visuals_mut();
                 visuals.widgets.inactive.bg_stroke.color = theme.error;

@@ -39,7 +39,7 @@ pub fn caption(ui: &mut Ui, label: &str) {
 
 /// A label, and fields laid out from left to right beside it. Rows of the same width line up.
 pub fn row<R>(ui: &mut Ui, label: &str, add_fields: impl FnOnce(&mut Ui) -> R) -> R {
-    let width = (ui.available_width() * 0.3).clamp(64.0, 140.0).round();
+    let width = (ui.available_width() * 0.35).clamp(64.0, 170.0).round();
     labelled(ui, label, width, Theme::of(ui.ctx()).muted, add_fields)
 }
 
@@ -73,6 +73,15 @@ fn labelled_space(ui: &mut Ui, label: &str, label_width: f32, color: egui::Color
 pub(super) fn wide_label_width(ui: &Ui) -> f32 {
     let available = ui.available_width();
     (available * 0.36).clamp(118.0, 170.0).min(available * 0.5).round()
+}
+
+/// A form that fills its panel and scrolls, with room for the bar. Its place is remembered under the `Ui`'s id.
+pub fn scrolling(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - space::S);
+        ui.spacing_mut().item_spacing.y = space::XS;
+        add_contents(ui);
+    });
 }
 
 /// A rounded group, as wide as the panel.

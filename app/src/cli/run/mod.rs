@@ -76,7 +76,7 @@ fn simulate(mut simulation: Simulation, options: &Options) -> Result<Counter, Fa
     let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
     for tick in output::progress(options.seconds, "Simulating").wrap_iter(0..options.seconds) {
         for record in simulation.step() {
-            counter.count(record);
+            counter.count(record, tick);
             if let Some(trace) = &mut trace {
                 trace.write(&record.to_json(tick, &scene))?;
             }

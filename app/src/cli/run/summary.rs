@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::runner::Observation;
+
+use mien_model::unstable::runner::{Observation, Tally};
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{Tick, seconds};
 use mien_model::unstable::trace::{Entry, Record};
@@ -18,8 +18,8 @@ pub struct Counter {
     scene: Arc<Scene>,
     decisions: usize,
     idle_decisions: usize,
-    /// By machine, then by transition.
-    observations: Vec<Vec<Observation>>,
+    /// One for each machine.
+    tallies: Vec<Tally>,
 }
 
 #[derive(Serialize)]
@@ -54,36 +54,29 @@ struct Observed {
 
 impl Counter {
     pub fn new(scene: Arc<Scene>) -> Self {
-        let blank = |machine: &Machine| vec![Observation::default(); machine.transitions.len()];
         Self {
-            observations: scene.program.machines.values().map(blank).collect(),
+            tallies: scene.program.machines.values().map(Tally::new).collect(),
             scene,
             decisions: 0,
             idle_decisions: 0,
         }
     }
 
-    pub fn count(&mut self, record: &Record) {
+    pub fn count(&mut self, record: &Record, tick: Tick) {
         let Record::Of(_, Entry::Decision(decision)) = record else { return };
         self.decisions += 1;
         let Some((_, machine, state)) = decision.site else {
             self.idle_decisions += 1;
             return;
         };
-        let exits = &self.scene.program.machines[machine].states[state].exits;
-        for (position, (exit, option)) in exits.iter().zip(&decision.options).enumerate() {
-            let observation = &mut self.observations[machine.index()][exit.index()];
-            observation.draws += 1;
-            observation.expected += option.chance;
-            observation.taken += u64::from(position == decision.chosen);
-        }
+        self.tallies[machine.index()].count(&self.scene.program.machines[machine], state, decision, tick);
     }
 
     pub fn summary(&self, ticks: Tick) -> Summary<'_> {
         let scene = &*self.scene;
-        let machines = scene.program.machines.iter().zip(&self.observations).map(|((_, name, machine), seen)| {
-            let transitions = machine.transitions.iter().zip(seen).map(|((_, name, transition), seen)| {
-                (&**name, TransitionCount::new(machine.states.name(transition.from), seen))
+        let machines = scene.program.machines.iter().zip(&self.tallies).map(|((_, name, machine), tally)| {
+            let transitions = machine.transitions.iter().map(|(id, name, transition)| {
+                (&**name, TransitionCount::new(machine.states.name(transition.from), &tally.of(id)))
             });
             (&**name, transitions.collect())
         });

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use egui::Ui;
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::format::FactScope;
@@ -33,7 +35,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
                 words.facts.names().next(),
             ),
         },
-        Variant { label: "Sit", template: naming(json!({"type": "sit"}), "on", words.places.names().next()) },
+        Variant { label: "Sit", template: naming(json!({"type": "sit"}), "on", seats(form).first().copied()) },
         Variant { label: "Play the animation", template: json!({"type": "play", "seconds": 1}) },
     ];
     steps.extend(shared_variants(form));
@@ -107,7 +109,7 @@ fn fact(ui: &mut Ui, form: &Form<'_>) {
 fn step(ui: &mut Ui, form: &Form<'_>, kind: &str) {
     let duration = |ui: &mut Ui, default: &str| {
         form.formula(ui, "seconds", "Seconds", HERE, default);
-        form.formula(ui, "up_to", "At random up to", HERE, "no longer");
+        form.formula(ui, "up_to", "Or at random, up to", HERE, "leave empty for a fixed time");
     };
     let walk = |ui: &mut Ui, label: &str, default: &str| {
         form.formula(ui, "distance", label, HERE, default);
@@ -137,7 +139,13 @@ fn step(ui: &mut Ui, form: &Form<'_>, kind: &str) {
             form.formula(ui, "unanswered", "If unanswered", HERE, "0");
         }
         "sit" => {
-            form.pick(ui, "on", "On", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), None);
+            form.pick(ui, "on", "On", &seats(form), None);
+            if seats(form).is_empty() {
+                hint(
+                    ui,
+                    "There is nothing to sit on yet. In a scenario, choose Edit, place an object, and add a place to sit.",
+                );
+            }
             duration(ui, "10");
         }
         _ => shared_fields(ui, form, kind, HERE),
@@ -145,6 +153,14 @@ fn step(ui: &mut Ui, form: &Form<'_>, kind: &str) {
     if form.get("note").is_some() {
         form.note(ui);
     }
+}
+
+/// The names and tags of the objects that have places to sit.
+fn seats<'a>(form: &Form<'a>) -> Vec<&'a str> {
+    let draft = form.cx.draft();
+    let objects = draft.scenarios.values().flat_map(|scenario| &scenario.areas).filter(|area| !area.seats_m.is_empty());
+    let places: BTreeSet<_> = objects.flat_map(|object| &object.labels).collect();
+    places.into_iter().map(|&place| &**draft.vocabulary.places.name(place)).collect()
 }
 
 fn answers(ui: &mut Ui, choices: &Form<'_>) {

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     form.name_list(ui, "standing_goals", "Standing goals", &names(Kind::Goal), false);
     form.name_list(ui, "groups", "Groups", &draft.vocabulary.groups.names().collect::<Vec<_>>(), false);
     form.at("facts").starting_facts(ui, FactScope::Character, &character.facts);
-    section(ui, "When no goal can move");
+    section(ui, "Idle behaviours, for when there is nothing to do");
     idle_chances(ui, form, character);
     let summary = |idle: &Form<'_>| {
         let condition = idle.source_of("when").map(|condition| format!(", if {condition}")).unwrap_or_default();
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     let plain = Character::plain(character.personality.clone());
     let model = model.map_or(&plain, |(_, model)| model);
     form.formula(ui, "pace", "Metres a second", Context::Alone, model.pace_m_per_s.source());
-    form.formula(ui, "reluctance", "Minds hard ground", Context::Alone, model.reluctance.source());
+    form.formula(ui, "reluctance", "Dislike of hard ground", Context::Alone, model.reluctance.source());
     form.colour(ui, "colour", "Colour");
     form.colour(ui, "tint", "Tint");
     form.formula(ui, "tint_amount", "Tint, 0 to 1", Context::Alone, model.tint_amount.source());

@@ -204,7 +204,9 @@ impl Form<'_> {
             .chain(others.map(|(name, meaning)| Completion { name: name.to_owned(), description: meaning.to_owned() }))
             .collect();
         let check = |source: &str| {
-            check_expression(words, context, source).map(|expr| status(&expr)).map_err(|problem| problem.to_string())
+            check_expression(words, context, source)
+                .map(|expr| status(&expr))
+                .map_err(|problem| words::way_out(&problem.to_string()))
         };
         let source = self.source_of(key).unwrap_or_default();
         if let Some(typed) =

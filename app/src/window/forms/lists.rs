@@ -70,7 +70,8 @@ impl Form<'_> {
                         is_open = !is_open;
                     }
                     is_open.then(|| {
-                        let renamed = entry.name_field(ui, cards.space.clone());
+                        let is_new = ui.data_mut(|memory| memory.remove_temp(id.with("is new"))).unwrap_or(false);
+                        let renamed = entry.focused_name_field(ui, cards.space.clone(), is_new);
                         fields(ui, &entry);
                         entry.note(ui);
                         entry.own_problems(ui);
@@ -86,7 +87,9 @@ impl Form<'_> {
             let name = free_name(&format!("new {}", cards.noun), |name| self.get(name).is_some());
             self.cx.apply(self.at(&name).change("Add", [Edit::Set(self.pointer.key(&name), cards.template)]));
             let id = open_id(ui, &name);
-            ui.data_mut(|memory| memory.insert_temp(id, true));
+            for id in [id, id.with("is new")] {
+                ui.data_mut(|memory| memory.insert_temp(id, true));
+            }
         }
     }
 
@@ -139,7 +142,15 @@ impl Form<'_> {
 
     /// Gives the new name when one is typed.
     pub(super) fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
-        let typed = row(ui, "Name", |ui| TextField::new("Name", self.name()).show(ui))?;
+        self.focused_name_field(ui, space, false)
+    }
+
+    /// A new thing's name takes the keyboard, and comes into view.
+    fn focused_name_field(&self, ui: &mut Ui, space: Option<Space>, is_new: bool) -> Option<String> {
+        if is_new {
+            ui.scroll_to_cursor(Some(Align::Center));
+        }
+        let typed = row(ui, "Name", |ui| TextField::new("Name", self.name()).focus(is_new).show(ui))?;
         self.rename(typed.trim(), space)
     }
 

@@ -21,6 +21,8 @@ use mien_widgets::controls;
 use mien_widgets::theme::space;
 use serde_json::Value;
 
+pub use weights::own_traits_first;
+
 use super::{Cx, Request, words};
 use crate::editor::Change;
 

@@ -3,8 +3,9 @@
 use egui::Ui;
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::Pointer;
 use mien_model::unstable::program::Dimension;
-use mien_widgets::controls::{hint, row, section, segmented};
+use mien_widgets::controls::{Chip, NamePicker, Pick, Severity, banner, hint, row, section, segmented};
 use serde_json::json;
 
 use super::behaviour::{naming, shared_fields, shared_variants};
@@ -17,6 +18,7 @@ const LONGEST_PAUSE_S: f64 = 1e9;
 pub fn show(ui: &mut Ui, form: &Form<'_>) {
     let draft = form.cx.draft();
     let goal = draft.goals.names().next();
+    followers(ui, form);
     section(ui, "Feeling rules");
     hint(ui, "These run first, and push moods and attitudes.");
     let template = json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 2}]});
@@ -43,13 +45,40 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     );
 }
 
+/// Rules do nothing until a character follows them.
+fn followers(ui: &mut Ui, form: &Form<'_>) {
+    let (cx, name) = (form.cx, &**form.document.name());
+    let lists = cx.editor.project().of_kind(Kind::Character).map(|file| Form::new(cx, file, Pointer::to(["rules"])));
+    let place_in = |list: &Form<'_>| list.items().iter().position(|item| item.text() == Some(name));
+    let (following, others): (Vec<_>, Vec<_>) = lists.partition(|list| place_in(list).is_some());
+    row(ui, "Followed by", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for list in &following {
+                if Chip::new(list.document.name()).removable().show(ui).removed
+                    && let Some(index) = place_in(list)
+                {
+                    list.nth(index).remove();
+                }
+            }
+            let names: Vec<_> = others.iter().map(|list| list.document.name()).collect();
+            let picked = NamePicker::adder("Add a character").show(ui, &names).and_then(Pick::into_name);
+            if let Some(list) = others.iter().find(|list| Some(&**list.document.name()) == picked.as_deref()) {
+                list.push(json!(name));
+            }
+        })
+    });
+    if following.is_empty() {
+        banner(ui, Severity::Info, "Nobody follows these rules yet, so they do nothing. Add a character above.", &[]);
+    }
+}
+
 fn ranging(ui: &mut Ui, form: &Form<'_>, label: &str) -> bool {
     form.pick(
         ui,
         "for_each",
         label,
         &form.cx.draft().vocabulary.senses.names().collect::<Vec<_>>(),
-        Some("Nobody in particular"),
+        Some("No: just once"),
     );
     form.get("for_each").is_some()
 }
@@ -58,6 +87,7 @@ fn rule(ui: &mut Ui, form: &Form<'_>) {
     form.event(ui, "on", "On", Some("Every tick"));
     let context = Context::Rule { has_event: form.get("on").is_some(), ranges: ranging(ui, form, "For each other in") };
     form.condition(ui, "when", "Only when", context, None);
+    hint(ui, &sentence::roles(form));
     let goal = form.cx.draft().goals.names().next();
     let mut effects = vec![
         Variant { label: "Push a mood or attitude", template: json!({"type": "push", "feeling": "joy", "by": 2}) },
@@ -128,7 +158,7 @@ fn action_rule(ui: &mut Ui, form: &Form<'_>) {
 pub fn show_goal(ui: &mut Ui, form: &Form<'_>) {
     form.asset(ui, "machine", "Pursued by", Kind::Machine, Some("Action rules"));
     form.formula(ui, "priority", "Priority", Context::Goal, "1");
-    form.switch(ui, "urgent", "Wins without a draw", false);
+    form.switch(ui, "urgent", "Urgent: always first", false);
     form.condition(ui, "while", "Only while", Context::Goal, None);
     let is_once = form.text_of("repeat").is_some_and(|word| word.eq_ignore_ascii_case("once"));
     let current = if form.number_of("repeat").is_some() { 2 } else { usize::from(is_once) };

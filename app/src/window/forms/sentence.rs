@@ -21,6 +21,26 @@ pub fn of_action_rule(rule: &Form<'_>) -> String {
     format!("{}: do {}{ending}.", capitalised(&parts.join(", ")), named(rule, "do"))
 }
 
+/// Who is who in a rule's fields.
+pub fn roles(rule: &Form<'_>) -> String {
+    let event = match rule.text_of("on") {
+        None => "",
+        Some("touched") => "The actor is the user, who clicked. ",
+        Some("failed") => "The target is whom the failed behaviour was about. ",
+        Some(event) if event.starts_with("entered_") || event.starts_with("left_") => {
+            "The actor is whoever came or went. "
+        }
+        Some(_) => {
+            "The actor is whoever emitted the event, and the target whom it was aimed at. Bystanders witness it too. "
+        }
+    };
+    let other = rule
+        .text_of("for_each")
+        .map(|sense| format!("The other is each person in {sense}, in turn. "))
+        .unwrap_or_default();
+    format!("{event}{other}Plain names, such as fear, are the character's own.")
+}
+
 fn trigger(event: Option<&str>) -> String {
     match (event, event.and_then(|event| event.split_once('_'))) {
         (None, _) => "at every moment".to_owned(),

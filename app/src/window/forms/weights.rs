@@ -4,11 +4,11 @@ use egui::Ui;
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::FactScope;
-use mien_model::unstable::ids::FactId;
+use mien_model::unstable::ids::{FactId, Name, TraitId};
 use mien_model::unstable::json;
 use mien_model::unstable::limits;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::Dimension;
+use mien_model::unstable::personality::{BIG_FIVE, Personality};
+use mien_model::unstable::program::{Dimension, Vocabulary};
 use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, section};
 use serde_json::{Value, json};
 
@@ -63,7 +63,7 @@ impl Form<'_> {
     /// A slider for every trait. A value goes under the pole that the file already uses for it.
     pub fn trait_sliders(&self, ui: &mut Ui, key: &str, personality: &Personality) {
         let (words, traits) = (&self.cx.draft().vocabulary, self.at(key));
-        for (id, name, _) in words.traits.iter() {
+        for (id, name) in own_traits_first(words) {
             let mut written = traits.members().filter_map(|member| Some((&*member.key, words.pole(&member.key)?)));
             let written = written.find(|(_, pole)| pole.dimension == Dimension::Trait(id));
             let gesture = SliderRow::new(&capitalised(name), personality.get(id), 0.0..=100.0).show(ui);
@@ -95,4 +95,10 @@ impl Form<'_> {
         }
         self.problems_within(ui);
     }
+}
+
+/// The traits that a project declares are those that its machines most likely weigh.
+pub fn own_traits_first(words: &Vocabulary) -> impl Iterator<Item = (TraitId, &Name)> {
+    let traits = || words.traits.iter().map(|(id, name, _)| (id, name));
+    traits().skip(BIG_FIVE.len()).chain(traits().take(BIG_FIVE.len()))
 }

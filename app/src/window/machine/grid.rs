@@ -2,10 +2,11 @@
 
 use egui::Ui;
 use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::expr::Var;
 use mien_model::unstable::ids::{Id, MachineId, PersonId, TraitId, TransitionId};
-use mien_model::unstable::machine::Weighing;
+use mien_model::unstable::machine::{Machine, Weighing};
 use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::{Assumed, Vocabulary};
 use mien_model::unstable::project::Document;
 use mien_widgets::controls::{NamePicker, Pick, caption, hint};
 use mien_widgets::heat_grid::{Cell, HeatGrid};
@@ -19,16 +20,11 @@ const CAST: &str = "The cast";
 const TRAIT_COLUMNS: usize = 41;
 const TRAIT_STEP: f64 = 100.0 / (TRAIT_COLUMNS - 1) as f64;
 
+#[derive(Default)]
 pub struct Grid {
-    /// The trait along the grid, or by which the cast is sorted.
-    along: String,
+    /// The trait along the grid, or by which the cast is sorted. Until one is chosen, the one that weighs most.
+    along: Option<String>,
     is_against_cast: bool,
-}
-
-impl Default for Grid {
-    fn default() -> Self {
-        Self { along: "extraversion".to_owned(), is_against_cast: false }
-    }
 }
 
 /// The people along the grid.
@@ -38,16 +34,20 @@ struct Columns<'a> {
     name: &'a dyn Fn(usize) -> String,
     axis: [&'a str; 3],
     marker: Option<(f32, &'a str)>,
+    /// What holds for all of them.
+    circumstances: &'a [(Var, f64)],
 }
 
 impl Grid {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document, editor: &mut MachineEditor) {
         let Some(machine) = cx.draft().machines.id(document.name()) else { return };
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.horizontal(|ui| self.choose_axis(ui, cx));
+
         let (words, scene, subject) = (&cx.draft().vocabulary, &cx.view.scene, cx.subject);
-        let along = words.traits.id(&self.along).unwrap_or_default();
+        let chosen = self.along.as_ref().and_then(|name| words.traits.id(name));
+        let along = chosen.unwrap_or_else(|| heaviest_trait(&cx.draft().machines[machine], words));
         let title = capitalised(words.traits.name(along));
+        ui.horizontal(|ui| self.choose_axis(ui, cx, &title));
         let marker = format!("{}, {}", subject.name, subject.personality.get(along).round());
         if cx.draft().machines[machine].transitions.is_empty() {
             hint(ui, "Drag from the rim of a state to draw a transition, and its chances appear here.");
@@ -57,17 +57,24 @@ impl Grid {
                 personality: &|column| subject.personality.clone().with([(along, column as f64 * TRAIT_STEP)]),
                 name: &|column| format!("{title} {}", column as f64 * TRAIT_STEP),
                 axis: ["0", "50", "100"],
+                circumstances: &subject.circumstances(cx.view, cx.draft(), machine),
                 marker: Some(((subject.personality.get(along) / TRAIT_STEP) as f32, &marker)),
             };
             show_cells(ui, cx, machine, editor, &columns);
         } else if scene.people.len() > 1 {
             let people = sorted_cast(cx, along);
-            let ends = [format!("Lowest {}", self.along), format!("{} people", people.len()), "Highest".to_owned()];
+            let ends = [
+                format!("Lowest {}", words.traits.name(along)),
+                format!("{} people", people.len()),
+                "Highest".to_owned(),
+            ];
             let columns = Columns {
                 count: people.len(),
                 personality: &|column| people[column].1.clone(),
                 name: &|column| scene.people.name(people[column].0).to_string(),
                 axis: [&ends[0], &ends[1], &ends[2]],
+                // Not what the subject feels and sees now, so that the columns differ only in personality.
+                circumstances: &cx.draft().assumptions_of(machine),
                 marker: people
                     .iter()
                     .position(|&(person, _)| Some(person) == subject.person)
@@ -81,24 +88,38 @@ impl Grid {
         }
     }
 
-    fn choose_axis(&mut self, ui: &mut Ui, cx: Cx<'_>) {
+    fn choose_axis(&mut self, ui: &mut Ui, cx: Cx<'_>, current: &str) {
         let traits: Vec<_> = cx.draft().vocabulary.traits.names().collect();
         let titles: Vec<_> = traits.iter().map(|name| capitalised(name)).collect();
-        let current = capitalised(&self.along);
+
         caption(ui, "Chance against");
         let picker =
-            NamePicker::new("Chance against", Some(if self.is_against_cast { CAST } else { &current })).width(160.0);
+            NamePicker::new("Chance against", Some(if self.is_against_cast { CAST } else { current })).width(160.0);
         let mut picked = picker.show(ui, &[&titles[..], &[CAST.to_owned()]].concat()).and_then(Pick::into_name);
         self.is_against_cast = picked.as_ref().map_or(self.is_against_cast, |picked| picked == CAST);
         if self.is_against_cast {
             caption(ui, "sorted by");
             picked =
-                NamePicker::new("Sorted by", Some(&current)).width(160.0).show(ui, &titles).and_then(Pick::into_name);
+                NamePicker::new("Sorted by", Some(current)).width(160.0).show(ui, &titles).and_then(Pick::into_name);
         }
         if let Some(index) = titles.iter().position(|title| Some(title) == picked.as_ref()) {
-            traits[index].clone_into(&mut self.along);
+            self.along = Some(traits[index].to_owned());
         }
     }
+}
+
+fn heaviest_trait(machine: &Machine, words: &Vocabulary) -> TraitId {
+    let mut weights = vec![0.0; words.traits.len()];
+    for term in machine.transitions.values().flat_map(|transition| transition.choice.weight.terms()) {
+        if let Var::Trait(_, id) = term.var {
+            weights[id.index()] += term.weight;
+        }
+    }
+    words
+        .traits
+        .ids()
+        .reduce(|best, next| if weights[next.index()] > weights[best.index()] { next } else { best })
+        .unwrap_or_default()
 }
 
 /// Everyone on the stage but the user, from the lowest in a trait to the highest.
@@ -119,14 +140,14 @@ fn show_cells(
 ) -> Option<Cell> {
     let (program, machine) = (cx.draft(), &cx.draft().machines[id]);
     let name = |row: usize| machine.transitions.name(TransitionId::new(row)).to_string();
-    let assumed = program.assumptions_of(id);
+
     let personalities = vec![std::cell::OnceCell::new(); columns.count];
     let chance = |row: usize, column: usize| {
         let (transition, personality) =
             (TransitionId::new(row), personalities[column].get_or_init(|| (columns.personality)(column)));
         let (from, mut weighing) = (machine.transitions[transition].from, Weighing::default());
-        // Only the machine's own assumptions hold here, so that the columns differ in nothing but personality.
-        machine.weigh(from, &Assumed { program, personality, values: &assumed }, &mut weighing);
+
+        machine.weigh(from, &Assumed { program, personality, values: columns.circumstances }, &mut weighing);
         let position = machine.states[from].exits.binary_search(&transition).ok()?;
         weighing.chances().nth(position)?.map(|chance| chance as f32)
     };

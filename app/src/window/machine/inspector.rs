@@ -10,7 +10,7 @@ use mien_model::unstable::machine::{Machine, Weighing, vars_of};
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::project::Document;
 use mien_widgets::controls::{
-    Button, Severity, TextField, banner, card, chance_bar, heading, hint, row, section, toggle,
+    Button, Severity, TextField, banner, card, chance_bar, heading, hint, row, scrolling, section, toggle,
 };
 use mien_widgets::theme::font;
 use serde_json::json;
@@ -47,15 +47,20 @@ impl MachineEditor {
             hint(ui, "Drag, copy, duplicate or delete them together. Select one to see its fields.");
             return;
         }
-        let Some((sort, name)) = selected.pop_first() else { return inspected.whole(ui) };
+        let Some((sort, name)) = selected.pop_first() else {
+            ui.push_id(document.path(), |ui| scrolling(ui, |ui| inspected.whole(ui)));
+            return;
+        };
         let form = Form::new(cx, document, sort.pointer(&name));
-        ui.push_id((document.path(), self.graph.item((sort, name.clone()))), |ui| match sort {
-            Sort::State => inspected.state(ui, &form, &name),
-            Sort::Transition => inspected.transition(ui, &form, &name),
-            Sort::Note => {
-                heading(ui, "Note", "");
-                form.paragraph(ui, "text", "Text");
-            }
+        ui.push_id((document.path(), self.graph.item((sort, name.clone()))), |ui| {
+            scrolling(ui, |ui| match sort {
+                Sort::State => inspected.state(ui, &form, &name),
+                Sort::Transition => inspected.transition(ui, &form, &name),
+                Sort::Note => {
+                    heading(ui, "Note", "");
+                    form.paragraph(ui, "text", "Text");
+                }
+            })
         });
     }
 }

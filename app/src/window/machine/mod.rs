@@ -20,7 +20,7 @@ use mien_widgets::controls::{Button, segmented};
 use mien_widgets::theme::space;
 
 use super::command::{CanvasCommand, Command};
-use super::{Cx, Request, menus};
+use super::{Cx, Request};
 use crate::editor::machine::{Drawing, Part, Sort};
 
 #[derive(Default)]
@@ -128,7 +128,7 @@ impl MachineEditor {
                 None => &[Add, Paste, SelectAll, Arrange, Fit],
             };
             for &command in commands {
-                match menus::entry(ui, command.label(), Command::Canvas(command), None) {
+                match Command::Canvas(command).menu_entry(ui, command.label(), None) {
                     true if command == Add => add_at = Some(request.pos_in_canvas),
                     true => cx.ask(Request::Command(Command::Canvas(command))),
                     false => {}

@@ -23,7 +23,7 @@ impl Panels {
         if !shown.is_empty() {
             show_tabs(ui, cx, &shown, current);
         }
-        show_messages(ui, cx, alert);
+        show_messages(ui, cx, current, alert);
         let Some(document) = current else {
             ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
             if empty_state(
@@ -75,14 +75,23 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
     }
 }
 
-fn show_messages(ui: &mut Ui, cx: Cx<'_>, alert: Option<&str>) {
+fn show_messages(ui: &mut Ui, cx: Cx<'_>, current: Option<&Document>, alert: Option<&str>) {
     let conflict = cx.editor.conflicts().next();
-    if alert.is_none() && conflict.is_none() {
+    let is_beginning = cx.draft().machines.is_empty()
+        && current.is_some_and(|document| document.kind() == Kind::Scenario)
+        && cx.draft().goals.is_empty();
+    if alert.is_none() && conflict.is_none() && !is_beginning {
         return;
     }
     padded(ui, |ui| {
         if alert.is_some_and(|alert| banner(ui, Severity::Error, alert, &["Dismiss"]).is_some()) {
             cx.ask(Request::Alert(None));
+        }
+        let advice = "So far, everyone only idles. Draw a machine to give them something to decide.";
+        if is_beginning
+            && let Some(choice) = banner(ui, Severity::Info, advice, &["Draw a machine", "How does it work?"])
+        {
+            cx.ask(Request::Command([Command::New(Kind::Machine), Command::Guide][choice]));
         }
         let Some(path) = conflict else { return };
         let message = format!(

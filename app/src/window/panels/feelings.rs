@@ -69,7 +69,7 @@ fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
     let scene = &cx.view.scene;
     let line = |attitude: &AttitudeInsight| {
         let name = format!(
-            "{} of {}",
+            "{} of {}:",
             scene.program.vocabulary.attitudes.name(attitude.attitude),
             called(cx, attitude.toward)
         );

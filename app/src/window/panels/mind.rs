@@ -60,7 +60,7 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
         let Some(place) = goal.whereabouts.last() else { return };
         let (name, machine) = (program.machines.name(place.machine), &program.machines[place.machine]);
         if ui
-            .add(Button::link(&format!("in {}", machine.states.name(place.state))).tooltip(&format!("Open {name}")))
+            .add(Button::link(&format!("at “{}”", machine.states.name(place.state))).tooltip(&format!("Open {name}")))
             .clicked()
             && let Some(document) = cx.editor.project().find(Kind::Machine, name)
         {
@@ -73,9 +73,9 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
 fn show_decision(ui: &mut Ui, last: &LastDecision) {
     let (program, decision) = (&last.program, &last.decision);
     let site = decision.site.map_or("while idle".to_owned(), |(_, machine, state)| {
-        format!("in {} of {}", program.machines[machine].states.name(state), program.machines.name(machine))
+        format!("at “{}” in {}", program.machines[machine].states.name(state), program.machines.name(machine))
     });
-    ui.label(RichText::new(format!("Chose {}", decision.options[decision.chosen].name)).font(font::strong()));
+    ui.label(RichText::new(format!("Chose “{}”", decision.options[decision.chosen].name)).font(font::strong()));
     hint(
         ui,
         &format!(

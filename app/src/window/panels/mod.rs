@@ -12,15 +12,14 @@ mod tree;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use egui::{Context, ScrollArea, Ui};
+use egui::{Context, Ui};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
-use mien_widgets::controls::empty_state;
+use mien_widgets::controls::{empty_state, scrolling};
 use mien_widgets::stage::StageState;
-use mien_widgets::theme::space;
 
 use super::Cx;
 use super::command::CanvasCommand;
@@ -51,7 +50,12 @@ impl Panels {
             Pane::Editor => self.show_editor(ui, cx, tabs, alert),
             Pane::Problems => problems::show(ui, cx),
             Pane::Timeline => timeline::show(ui, cx),
-            Pane::Stage => stage::show_live(ui, cx, &mut self.stage),
+            Pane::Stage => {
+                let stage = stage::show_live(ui, cx, &mut self.stage);
+                if !readable(Kind::Scenario).is_some_and(|document| self.scenario(document).is_watching(cx, document)) {
+                    stage::show_question(ui, cx, stage);
+                }
+            }
             Pane::Mind => scrolling(ui, |ui| mind::show(ui, cx)),
             Pane::Feelings => scrolling(ui, |ui| feelings::show(ui, cx)),
             Pane::Personality => scrolling(ui, |ui| personality::show(ui, cx)),
@@ -69,8 +73,8 @@ impl Panels {
                 }
             },
             Pane::Inspector => match (readable(Kind::Machine), readable(Kind::Scenario)) {
-                (Some(document), _) => scrolling(ui, |ui| self.machine(document).inspect(ui, cx, document)),
-                (_, Some(document)) => scrolling(ui, |ui| self.scenario(document).inspect(ui, cx, document)),
+                (Some(document), _) => self.machine(document).inspect(ui, cx, document),
+                (_, Some(document)) => self.scenario(document).inspect(ui, cx, document),
                 _ => {
                     _ = empty_state(
                         ui,
@@ -115,14 +119,18 @@ impl Panels {
             .collect();
     }
 
-    pub fn canvas_refusal(&self, path: &Path, command: CanvasCommand) -> Option<&'static str> {
-        self.machines.get(path)?.refusal(command)
+    pub fn refusal(&self, document: &Document, command: CanvasCommand) -> Option<&'static str> {
+        match document.kind() {
+            Kind::Machine => self.machines.get(document.path())?.refusal(command),
+            Kind::Scenario => self.scenarios.get(document.path())?.refusal(command),
+            _ => Some("Open a machine first."),
+        }
     }
 
     pub fn run(&mut self, ctx: &Context, command: CanvasCommand, cx: Cx<'_>, tabs: &Tabs) {
         let Some(document) = tabs.current(cx.editor.project()) else { return };
         if document.kind() == Kind::Scenario {
-            return self.scenario(document).delete_selection(cx, document);
+            return self.scenario(document).run(command, cx, document);
         }
         match command {
             CanvasCommand::SwitchHeat => {
@@ -137,12 +145,4 @@ impl Panels {
             ),
         }
     }
-}
-
-fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - space::S);
-        ui.spacing_mut().item_spacing.y = space::XS;
-        contents(ui);
-    });
 }

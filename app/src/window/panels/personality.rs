@@ -3,7 +3,7 @@ use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::json::Pointer;
 use mien_widgets::controls::{Edit, NamePicker, Pick, SliderRow, hint};
 
-use crate::window::forms::Form;
+use crate::window::forms::{Form, own_traits_first};
 use crate::window::{Cx, Request};
 
 /// The selected character's traits. A placed character's are saved in their file; anyone else's hold for this run.
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         if let Some(Pick::Name(name)) = picker.show(ui, &names) {
             cx.ask(Request::Focus(name.into()));
         }
-        hint(ui, if file.is_some() { "Kept in their file" } else { "For this run only" });
+        hint(ui, if file.is_some() { "Part of the project" } else { "For this run only" });
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.push_id(&subject.name, |ui| match file {
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
 }
 
 fn adjust(ui: &mut Ui, cx: Cx<'_>) {
-    for (id, name, _) in cx.draft().vocabulary.traits.iter() {
+    for (id, name) in own_traits_first(&cx.draft().vocabulary) {
         let (value, before_drag) = (cx.subject.personality.get(id), ui.id().with(("before the drag", name)));
         let Some(edit) = SliderRow::new(&capitalised(name), value.round(), 0.0..=100.0).show(ui) else { continue };
         let value = ui.data_mut(|memory| match edit {

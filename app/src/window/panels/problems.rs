@@ -17,7 +17,10 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         empty_state(ui, Icon::Check, "No problems. Every file is checked as it changes.", None);
         return;
     }
-    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+    // A file that cannot be read at all is often the cause of the errors in others.
+    let is_readable =
+        |diagnostic: &Diagnostic| cx.editor.document(&diagnostic.file).is_some_and(|file| file.root().is_some());
+    diagnostics.sort_by_cached_key(|diagnostic| (diagnostic.severity, is_readable(diagnostic)));
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, diagnostics.len(), |ui, visible| {
         for diagnostic in &diagnostics[visible] {
@@ -56,6 +59,13 @@ fn row(ui: &mut Ui, diagnostic: &Diagnostic) -> bool {
         font::body(),
         theme.text,
     );
-    text::paint(painter, room, Align2::LEFT_BOTTOM, &diagnostic.way_out, font::regular(12.0), theme.muted);
+    text::paint(
+        painter,
+        room,
+        Align2::LEFT_BOTTOM,
+        &words::way_out(&diagnostic.way_out),
+        font::regular(12.0),
+        theme.muted,
+    );
     response.on_hover_text(words::message(diagnostic)).clicked()
 }

@@ -1,6 +1,6 @@
 //! The running scene from above.
 
-use egui::{Color32, Pos2, Ui, Vec2, vec2};
+use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use mien_model::unstable::DVec2;
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::geometry::{self, angle_of};
@@ -8,7 +8,7 @@ use mien_model::unstable::ids::{Id, PersonId, SenseId};
 use mien_model::unstable::mind::Looks;
 use mien_model::unstable::program::{Area, AreaKind};
 use mien_widgets::Theme;
-use mien_widgets::controls::{Button, card};
+use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage::{
     self, Action, Field, Figure, Mode, Outline, Placement, Relation, Scene, Shape, ShapeKind, StageState, Thing,
 };
@@ -56,7 +56,7 @@ pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> Shape<'a> {
 }
 
 /// Drag the user; click a character to call them, or Shift+click only to watch them.
-pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) {
+pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect {
     let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
     let position = |person: PersonId| point(view.figures[person.index()].position_m);
     let seats = seats(&scene.areas);
@@ -115,7 +115,7 @@ pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) {
             _ => {}
         }
     }
-    show_question(ui, cx, output.response.rect);
+    output.response.rect
 }
 
 fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
@@ -124,29 +124,31 @@ fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
 }
 
 /// What the nearest asker wants to know of the user, over the foot of the stage.
-fn show_question(ui: &mut Ui, cx: Cx<'_>, stage: egui::Rect) {
+pub fn show_question(ui: &Ui, cx: Cx<'_>, stage: Rect) {
     let (view, scene) = (cx.view, &cx.view.scene);
-    let distance = |figure: &mien_model::unstable::runner::Figure| {
-        figure.position_m.distance(view.figures[scene.user.index()].position_m)
-    };
-    let askers = scene
-        .people
-        .iter()
-        .zip(&view.figures)
-        .filter_map(|((_, name, _), figure)| Some((name, figure.question.as_ref()?, distance(figure))));
-    let Some((name, question, _)) = askers.min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
+    let user = view.figures[scene.user.index()].position_m;
+    let askers =
+        scene.people.iter().zip(&view.figures).filter_map(|((_, name, _), figure)| {
+            Some((name, figure.question.as_ref()?, figure.position_m.distance(user)))
+        });
+    let askers: Vec<_> = askers.collect();
+    let Some(&(name, question, _)) = askers.iter().min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
     let area = egui::Area::new(ui.id().with("question"))
         .pivot(egui::Align2::CENTER_BOTTOM)
-        .fixed_pos(stage.center_bottom() - vec2(0.0, space::S));
+        .fixed_pos(stage.center_bottom() - vec2(0.0, space::XS));
     area.show(ui.ctx(), |ui| {
-        ui.set_width((stage.width() - space::L).min(420.0));
-        card(ui, |ui| {
-            ui.add(egui::Label::new(format!("{name}: {}", question.line)).wrap());
+        egui::Frame::popup(ui.style()).inner_margin(6).show(ui, |ui| {
+            ui.set_width((stage.width() - space::XL).min(520.0));
             ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
+                ui.label(format!("{name}: {}", question.line));
                 for (choice, answer) in question.choices.iter().enumerate() {
                     if ui.add(Button::primary(answer)).clicked() {
                         cx.stimulate(Stimulus::Answer { character: name.clone(), choice });
                     }
+                }
+                if askers.len() > 1 {
+                    hint(ui, &format!("{} more waiting", askers.len() - 1));
                 }
             });
         });

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Docume
         query.is_empty()
             || [words::title(document), document.text()].iter().any(|text| text.to_lowercase().contains(&query))
     };
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().id_salt(&cx.editor.location().root).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut has_found = false;
         for kind in Kind::ALL {

@@ -8,7 +8,7 @@ use mien_model::unstable::personality::BIG_FIVE;
 use mien_model::unstable::project::read_limited;
 use mien_model::unstable::table::{self, Column, Scale, ScaleSource, Table};
 use mien_widgets::Theme;
-use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Severity, banner, hint, row, section};
+use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Severity, banner, hint, row, section, toggle};
 use mien_widgets::theme::{font, space};
 
 use super::{Answer, body, buttons, title};
@@ -18,7 +18,9 @@ use crate::window::{Request, words};
 
 const MOST_MESSAGES: usize = 6;
 /// More than this many at once are hard to follow, so it is what a large table starts with.
-const EASY_CROWD: usize = 60;
+const EASY_CROWD: usize = 30;
+/// For more people than this, the ground grows unless the user says otherwise.
+const LARGE_CROWD: usize = 100;
 
 /// Shows what was found in a personality table, before it becomes the crowd.
 pub struct CastPrompt {
@@ -26,6 +28,7 @@ pub struct CastPrompt {
     scale: Option<Scale>,
     reading: Reading,
     on_stage: Option<usize>,
+    grows_ground: Option<bool>,
 }
 
 enum Reading {
@@ -36,7 +39,7 @@ enum Reading {
 
 impl CastPrompt {
     pub fn new(ctx: &Context, path: PathBuf) -> Self {
-        Self { reading: read(ctx, path.clone(), None), path, scale: None, on_stage: None }
+        Self { reading: read(ctx, path.clone(), None), path, scale: None, on_stage: None, grows_ground: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
@@ -46,6 +49,7 @@ impl CastPrompt {
             self.reading = result.map_or_else(Reading::Failed, |table| Reading::Done(Box::new(table)));
         }
         let source = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let was_idle = ui.memory(|memory| memory.focused().is_none());
         title(ui, &format!("Import {source}"));
         body(ui, |ui| match &self.reading {
             Reading::UnderWay(_) => _ = ui.add(egui::ProgressBar::new(0.0).animate(true).text("Reading the table…")),
@@ -70,16 +74,25 @@ impl CastPrompt {
                 self.on_stage = Some(most);
             }
         });
-        match buttons(ui, [Button::primary("Use as the crowd"), Button::secondary("Cancel")])? {
+        let count = self.on_stage.unwrap_or(on_stage).min(most);
+        let grows_ground = self.grows_ground.unwrap_or(count > LARGE_CROWD);
+        row(ui, "Grow the ground", |ui| {
+            self.grows_ground = toggle(ui, "Grow the ground", grows_ground).or(self.grows_ground);
+            ui.horizontal_centered(|ui| hint(ui, "Repeats the scene, so that it is no more crowded."));
+        });
+        let is_entered = was_idle && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        match buttons(ui, [Button::primary("Use as the crowd"), Button::secondary("Cancel")])
+            .or(is_entered.then_some(0))?
+        {
             0 => {
-                let (scenario, on_stage) =
-                    (session.view.scene.scenario_name.as_deref(), self.on_stage.unwrap_or(on_stage));
+                let (scenario, staging) =
+                    (session.view.scene.scenario_name.as_deref(), cast::Staging { count, grows_ground });
                 Some(Answer::Requests(vec![Request::Apply(cast::import(
                     &session.editor,
                     &source,
                     table,
                     scenario,
-                    on_stage,
+                    staging,
                 ))]))
             }
             _ => Some(Answer::Dismissed),

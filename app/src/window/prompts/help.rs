@@ -1,10 +1,45 @@
 use egui::{Grid, RichText, Ui};
+use mien_model::unstable::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::controls::{hint, section};
-use mien_widgets::theme::space;
+use mien_widgets::theme::{font, space};
 
 use crate::window::command::Command;
+use crate::window::words;
 
+const PARTS: [(Kind, &str, &str); 7] = [
+    (
+        Kind::Scenario,
+        "A scenario places characters",
+        "It also holds the walls, the zones, the things to sit on, and the crowds.",
+    ),
+    (
+        Kind::Character,
+        "A character has traits, and follows rules",
+        "With nothing else to do, they draw one of their idle behaviours.",
+    ),
+    (Kind::Rules, "Rules answer what a character notices", "They move moods and attitudes, and take up goals."),
+    (
+        Kind::Goal,
+        "A goal is pursued by a machine",
+        "Or, if it has none, by action rules. Among several goals, one is drawn by priority.",
+    ),
+    (
+        Kind::Machine,
+        "A machine draws one transition after another",
+        "Traits, moods and attitudes weigh on each draw. That is where personality shows.",
+    ),
+    (
+        Kind::Behaviour,
+        "A transition does a behaviour",
+        "Its steps walk, speak and sit. They can emit events, which other characters' rules answer.",
+    ),
+    (
+        Kind::Manifest,
+        "Project settings hold your own words",
+        "Facts, traits, moods, attitudes, groups and senses, for conditions and weights to use.",
+    ),
+];
 const CANVAS: [(&str, &str); 9] = [
     ("Add or find a state", "Double-click"),
     ("Connect", "Drag from a state's rim"),
@@ -28,6 +63,20 @@ const PAPERS: [&str; 3] = [
     "Danielle R. Silva and others: A Synthetic Actor Model for Long-Term Computer Games",
     "M. Gillies, I. B. Crabtree and D. Ballin: Individuality and Contextual Variation of Character Behaviour for Interactive Narrative",
 ];
+
+pub fn guide(ui: &mut Ui) {
+    let theme = Theme::of(ui.ctx());
+    for (kind, title, role) in PARTS {
+        ui.horizontal_top(|ui| {
+            words::icon(kind).show(ui, 22.0, theme.accent);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.label(RichText::new(title).font(font::strong()));
+                hint(ui, role);
+            });
+        });
+    }
+}
 
 pub fn keys(ui: &mut Ui) {
     let bound: Vec<_> = Command::all()

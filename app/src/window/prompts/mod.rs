@@ -16,6 +16,7 @@ use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, TreeRow, banner, hint};
 use mien_widgets::theme::{font, space};
 
+use super::command::Command;
 use super::session::Session;
 use super::{Platform, Request, Wanted, words};
 use crate::editor::Editor;
@@ -27,6 +28,7 @@ pub enum Prompt {
     Unsaved(Departure),
     Uses(Symbol, Vec<(Kind, Diagnostic)>),
     Failure(String),
+    Guide,
     Keys,
     About,
 }
@@ -74,7 +76,7 @@ impl Prompt {
 
     pub fn show(&mut self, ctx: &Context, session: Option<&Session>) -> Option<Answer> {
         let width: f32 = match self {
-            Self::Cast(_) | Self::Uses(..) => 600.0,
+            Self::Cast(_) | Self::Uses(..) | Self::Guide => 600.0,
             Self::Keys => 760.0,
             _ => 460.0,
         };
@@ -91,6 +93,7 @@ impl Prompt {
                 Self::Unsaved(departure) => unsaved(ui, departure, session),
                 Self::Uses(symbol, uses) => list_uses(ui, symbol, uses),
                 Self::Failure(why) => notice(ui, "That did not work", |ui| _ = banner(ui, Severity::Error, why, &[])),
+                Self::Guide => notice(ui, &Command::Guide.label(), help::guide),
                 Self::Keys => notice(ui, "Keys and gestures", help::keys),
                 Self::About => notice(ui, concat!("Mien ", env!("CARGO_PKG_VERSION")), help::about),
             }

@@ -1,7 +1,7 @@
 //! The commands that act on the open project.
 
 use egui::Context;
-use mien_model::unstable::format::Kind;
+
 use mien_model::unstable::random::Stream;
 use mien_model::unstable::runner;
 use mien_model::unstable::scene::Setup;
@@ -20,11 +20,8 @@ impl Session {
             Command::Redo if self.editor.redo_label().is_none() => Some("There is nothing to redo."),
             Command::CloseTab | Command::NextTab if current.is_none() => Some("No tab is open."),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
-                Some(document) if document.kind() == Kind::Machine => {
-                    self.panels.canvas_refusal(document.path(), command)
-                }
-                Some(document) if document.kind() == Kind::Scenario && command == CanvasCommand::Delete => None,
-                _ => Some("Open a machine first."),
+                Some(document) => self.panels.refusal(document, command),
+                None => Some("Open a machine first."),
             },
             _ => None,
         }

@@ -93,7 +93,9 @@ impl Session {
         if self.watch.as_ref().is_some_and(Watch::take_news) {
             let reloaded = self.editor.reload();
             if !reloaded.is_empty() {
-                self.status = format!("Reloaded {}", listed(&reloaded));
+                let are_gone = reloaded.iter().all(|path| self.editor.document(path).is_none());
+                self.status =
+                    format!("{} {}", if are_gone { "Deleted on disk:" } else { "Reloaded" }, listed(&reloaded));
                 self.pass_on_changes();
             }
         }
@@ -246,7 +248,7 @@ impl Session {
 fn first_tabs(editor: &Editor) -> Tabs {
     let (project, draft) = (editor.project(), editor.draft());
     let scenario = draft.default_scenario.and_then(|id| project.find(Kind::Scenario, draft.scenarios.name(id)));
-    let fullest = draft.machines.iter().max_by_key(|(.., machine)| machine.transitions.len());
+    let fullest = draft.machines.iter().min_by_key(|(.., machine)| std::cmp::Reverse(machine.transitions.len()));
     let machine = fullest.and_then(|(_, name, _)| project.find(Kind::Machine, name));
     let front = editor.location().file.as_deref().or(machine.map(|machine| machine.path()));
     let mut tabs = Tabs::default();

@@ -189,12 +189,10 @@ fn what_is_being_typed_is_kept_on_saving_or_clicking_away() {
     window.command(Key::S);
     assert!(folder.read(SMALL_TALK).contains("\"note\": \"first\""));
 
-    window.click("Note");
-    window.command(Key::A);
-    window.write("second");
+    window.write(" and second");
     let elsewhere = window.at("State near");
     window.send([Event::PointerMoved(elsewhere), primary(elsewhere, true), primary(elsewhere, false)]);
-    window.assert_file_has(SMALL_TALK, "\"note\": \"second\"");
+    window.assert_file_has(SMALL_TALK, "\"note\": \"first and second\"");
 
     window.click("Project settings");
     window.click("Project name");

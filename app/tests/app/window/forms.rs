@@ -16,7 +16,7 @@ fn a_feeling_a_goal_and_an_action_are_authored_in_forms_and_run() {
     let mut window = open(&folder);
     window.click("Project settings");
     window.click("Add a trait");
-    window.fill("Name", "courage");
+    window.enter("courage");
     window.fill("Opposite", "cowardice");
     window.assert_file_has("mien.json", r#""courage": {"opposite": "cowardice"}"#);
 
@@ -28,7 +28,7 @@ fn a_feeling_a_goal_and_an_action_are_authored_in_forms_and_run() {
     window.click("Move 2. Go away up");
     window.click("Move 1. Go away down");
     create(&mut window, "goal", "flee");
-    window.click("Wins without a draw");
+    window.click("Urgent: always first");
     window.click("Once");
 
     create(&mut window, "rules", "nerves");
@@ -47,8 +47,7 @@ fn a_feeling_a_goal_and_an_action_are_authored_in_forms_and_run() {
     window.choose("Do", "shriek");
     assert!(window.has("To “flee”: do “shriek”."));
 
-    window.click("anna");
-    window.choose("Add to rules", "nerves");
+    window.choose("Add a character", "anna");
     assert_eq!(window.editor().diagnostics(), []);
     window.click("Character Anna");
     window.wait_seconds(0.5);

@@ -104,7 +104,7 @@ fn the_timeline_plays_pauses_steps_and_restarts() {
     let last = window.view().decision.clone().unwrap();
     assert_eq!(last.tick + 1, window.view().tick);
     let chosen = &last.decision.options[last.decision.chosen];
-    assert!(window.has(&format!("Chose {}", chosen.name)) && window.label("From ").is_some());
+    assert!(window.has(&format!("Chose “{}”", chosen.name)) && window.label("From ").is_some());
     assert!(window.label("At ").unwrap().ends_with(&format!("The draw was {:.3}.", last.decision.roll)));
     assert!(window.has(&format!("{}, {}", chosen.name, mien_widgets::text::percent(chosen.chance as f32))));
     window.fill("Seed", "11");
@@ -162,7 +162,6 @@ fn a_question_is_answered_on_the_stage() {
     let mut window = open(&folder);
     window.wait_seconds(0.5);
 
-    window.click("Close stage");
     window.click("Please");
     window.wait_seconds(0.2);
     assert_eq!(window.view().insight.as_ref().unwrap().facts[0].1, 5.0);

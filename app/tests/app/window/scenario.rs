@@ -32,12 +32,12 @@ fn a_wall_is_placed_resized_turned_and_deleted_and_the_run_follows() {
     window.drag(window.at("Turn handle"), window.at("Turn handle") + vec2(-60.0, 200.0));
     let turned = running_area(&window).shape;
     assert!(turned.axis.y.abs() > 0.2 && turned.centre.distance(middle) < 0.011, "{turned:?} from {middle}");
-    window.click("Can be seen over");
+    window.click("Low");
     assert!(!running_area(&window).blocks_sight());
-    window.click("Place wall");
-    window.click("Select");
+    window.command(Key::D);
+    assert_eq!((&*running_area(&window).name, running_area(&window).shape.half_size), ("wall 2", turned.half_size));
     window.press(Key::Delete);
-    assert!(window.view().scene.areas.is_empty());
+    assert_eq!(window.view().scene.areas.len(), 1);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn every_sort_of_thing_can_be_placed_without_an_error() {
     for (step, sort) in ["character", "crowd", "zone", "ground", "object"].into_iter().enumerate() {
         window.click(&format!("Place {sort}"));
         window.click_at(window.within("Stage", 0.2 + 0.15 * step as f32, 0.55));
-        assert!(window.has(&format!("{sort} 1 {sort}")), "the new {sort} is inspected");
+        assert!(window.has(&format!("{sort} 1 {sort}").replace("crowd 1", "visitor")), "the new {sort} is inspected");
     }
     window.click("Add a place to sit");
     window.fill("Name", "bench");
@@ -64,9 +64,9 @@ fn every_sort_of_thing_can_be_placed_without_an_error() {
     window.assert_file_has(STAGE, r#""target": "Hanna""#);
 
     window.click("Back to the scenario");
-    window.click("crowd 1");
+    window.click("visitor");
     window.choose("Add a trait", "openness");
     window.fill("Openness mean", "90");
     window.fill("Openness deviation", "0");
-    assert_eq!(window.view().scene.people.get("crowd 1 4").unwrap().personality.values()[0], 90.0);
+    assert_eq!(window.view().scene.people.get("visitor 4").unwrap().personality.values()[0], 90.0);
 }

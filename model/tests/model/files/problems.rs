@@ -26,7 +26,7 @@ fn one_pass_reports_all_the_problems_of_a_file() {
         "Warning … Did you mean \"when\"?",
         "Error … Unknown pole … Did you mean \"extraversion\"?",
         "Error … weighed twice",
-        "Error … needs \"to\"",
+        "Error … is given for \"to\"",
         "Error … Unknown behaviour … wave.behaviour.json",
         "Error … Unknown name \"rain\" … mien.json",
     ];

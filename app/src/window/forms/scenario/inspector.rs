@@ -7,14 +7,15 @@ use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use mien_model::unstable::program::Scenario;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, section, toggle};
+use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section, toggle};
 use serde_json::json;
 
 use super::ScenarioEditor;
 use super::things::{Sort, Thing};
-use crate::window::Cx;
+use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
 use crate::window::forms::lists::Cards;
+use crate::window::{Cx, Request};
 
 const PEOPLE: [f64; 2] = [0.0, limits::CHARACTERS as f64];
 const SECONDS: [f64; 2] = [0.0, 1e9];
@@ -30,9 +31,11 @@ impl ScenarioEditor {
             .map(|thing| (Form { pointer: thing.pointer(), ..root }, thing));
         match selected.filter(|(form, thing)| thing.sort == Sort::User || form.node().is_some()) {
             Some((form, thing)) => {
-                _ = ui.push_id((document.path(), &thing), |ui| self.inspect_thing(ui, &form, &thing, scenario))
+                _ = ui.push_id((document.path(), &thing), |ui| {
+                    scrolling(ui, |ui| self.inspect_thing(ui, &form, &thing, scenario))
+                })
             }
-            None => _ = ui.push_id(document.path(), |ui| self.inspect_whole(ui, &root, scenario)),
+            None => _ = ui.push_id(document.path(), |ui| scrolling(ui, |ui| self.inspect_whole(ui, &root, scenario))),
         }
     }
 
@@ -47,7 +50,8 @@ impl ScenarioEditor {
             "Ground grows",
             json!(scenario.crowds.iter().map(|crowd| crowd.count).sum::<usize>().max(1)),
         ) {
-            form.number(ui, "room_for", "Past a crowd of", 1.0, [1.0, PEOPLE[1]], "");
+            form.number(ui, "room_for", "Room for", 1.0, [1.0, PEOPLE[1]], "");
+            hint(ui, "For a larger crowd than this, the scene is repeated in rows.");
         }
         form.note(ui);
         form.at("facts").starting_facts(ui, FactScope::World, &scenario.facts);
@@ -127,8 +131,10 @@ impl ScenarioEditor {
             if ui.add(Button::link("Back to the scenario")).clicked() {
                 self.selection = None;
             }
-            if thing.sort != Sort::User && ui.add(Button::link("Delete")).clicked() {
-                form.remove();
+            for command in [CanvasCommand::Duplicate, CanvasCommand::Delete] {
+                if thing.sort != Sort::User && ui.add(Button::link(command.label())).clicked() {
+                    form.cx.ask(Request::Command(Command::Canvas(command)));
+                }
             }
         });
     }
@@ -148,7 +154,10 @@ fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
     form.switch(ui, "round", "Round", false);
     form.colour(ui, "colour", "Colour");
     match sort {
-        Sort::Wall => form.switch(ui, "low", "Can be seen over", false),
+        Sort::Wall => {
+            form.switch(ui, "low", "Low", false);
+            hint(ui, "People can see over a low wall, but not cross it.");
+        }
         Sort::Ground => form.number(ui, "cost", "Times as hard", 2.0, [1.0, 1000.0], ""),
         _ => form.name_list(ui, "tags", "Tags", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), true),
     }
@@ -157,8 +166,10 @@ fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
         let seats = form.at("places");
         for index in 0..seats.items().len() {
             let (seat, label) = (seats.nth(index), format!("Seat {}", index + 1));
-            seat.removable(ui, &label, |ui| {
-                row(ui, &label, |ui| seat.pair_fields(ui, [0.0; 2], ["Along", "Across"], "m"))
+            row(ui, &label, |ui| {
+                seat.removable(ui, &label, |ui| {
+                    ui.horizontal(|ui| seat.pair_fields(ui, [0.0; 2], ["Along", "Across"], "m"))
+                })
             });
         }
         if ui.add(Button::link("Add a place to sit").with_icon(Icon::Plus)).clicked() {

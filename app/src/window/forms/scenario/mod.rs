@@ -20,7 +20,8 @@ use things::{Sort, Staged, Thing};
 
 use super::Form;
 use crate::editor::{Change, assets};
-use crate::window::panels::stage::{point, show_live};
+use crate::window::command::CanvasCommand;
+use crate::window::panels::stage::{point, show_live, show_question};
 use crate::window::{Cx, Request};
 
 #[derive(Default)]
@@ -42,8 +43,9 @@ impl ScenarioEditor {
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
         if self.is_editing {
             self.edit(ui, &Form::new(cx, document, Pointer::default()), scenario);
-        } else if cx.view.scene.scenario_name.as_ref() == Some(document.name()) {
-            show_live(ui, cx, &mut self.live);
+        } else if self.is_watching(cx, document) {
+            let stage = show_live(ui, cx, &mut self.live);
+            show_question(ui, cx, stage);
         } else if empty_state(ui, Icon::Scenario, "Another scenario is running.", Some("Run this one")) {
             cx.ask(Request::Run(runner::Command::Restart(Setup {
                 scenario: Some(document.name().clone()),
@@ -70,7 +72,9 @@ impl ScenarioEditor {
             }
         }
         let advice = match self.tool {
-            _ if !self.is_editing => "Drag yourself about, and click someone to call them.".to_owned(),
+            _ if !self.is_editing => {
+                "Drag yourself about. A click on someone is a touch, which their rules can answer.".to_owned()
+            }
             Some(sort) => format!("Click or drag on the ground to place a new {}.", sort.noun()),
             None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
         };
@@ -132,7 +136,9 @@ impl ScenarioEditor {
 
     fn add(&mut self, form: &Form<'_>, sort: Sort, at_m: Pos2, size_m: Option<Vec2>) {
         let (cx, map) = (form.cx, form.at(sort.key()));
-        let name = free_name(&format!("{} 1", sort.noun()), |name| map.get(name).is_some());
+        // A crowd's name is its members' too, with a number.
+        let wanted = if sort == Sort::Crowd { "visitor".to_owned() } else { format!("{} 1", sort.noun()) };
+        let name = free_name(&wanted, |name| map.get(name).is_some());
         let mut change = Change::new(format!("Add {name}"));
         let watched =
             cx.subject.file.as_deref().and_then(|path| cx.editor.document(path)).map(|document| &**document.name());
@@ -153,10 +159,45 @@ impl ScenarioEditor {
         self.selection = Some(Thing { sort, name });
     }
 
-    pub fn delete_selection(&mut self, cx: Cx<'_>, document: &Document) {
-        if let Some(thing) = self.selection.take_if(|thing| self.is_editing && thing.sort != Sort::User) {
-            Form::new(cx, document, thing.pointer()).remove();
+    fn removable_selection(&self) -> Option<&Thing> {
+        self.selection.as_ref().filter(|thing| self.is_editing && thing.sort != Sort::User)
+    }
+
+    pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
+        match command {
+            CanvasCommand::Delete | CanvasCommand::Duplicate => {
+                self.removable_selection().is_none().then_some("Choose Edit, and select something on the stage.")
+            }
+            CanvasCommand::Fit => None,
+            _ => Some("This is for a machine. Open one first."),
         }
+    }
+
+    pub fn run(&mut self, command: CanvasCommand, cx: Cx<'_>, document: &Document) {
+        match (command, self.removable_selection().cloned()) {
+            (CanvasCommand::Delete, Some(thing)) => Form::new(cx, document, thing.pointer()).remove(),
+            (CanvasCommand::Duplicate, Some(thing)) => {
+                self.duplicate(&Form::new(cx, document, Pointer::to([thing.sort.key()])), &thing)
+            }
+            (CanvasCommand::Fit, _) => (self.live.view, self.editing.view) = (None, None),
+            _ => {}
+        }
+    }
+
+    /// The copy stands a metre to the south-east.
+    fn duplicate(&mut self, map: &Form<'_>, thing: &Thing) {
+        let Some(mut copy) = map.get(&thing.name).map(json::Node::to_value) else { return };
+        for coordinate in copy.get_mut("at").and_then(Value::as_array_mut).into_iter().flatten() {
+            *coordinate = json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
+        }
+        let name = free_name(&thing.name, |name| map.get(name).is_some());
+        map.cx.apply(map.at(&thing.name).change("Duplicate", [Edit::Set(map.pointer.key(&name), copy)]));
+        self.selection = Some(Thing { sort: thing.sort, name });
+    }
+
+    /// Whether its tab shows the run.
+    pub fn is_watching(&self, cx: Cx<'_>, document: &Document) -> bool {
+        !self.is_editing && cx.view.scene.scenario_name.as_ref() == Some(document.name())
     }
 
     pub fn reveal(&mut self, pointer: &Pointer) {
