@@ -190,8 +190,8 @@ impl App {
                 self.preferences.save(&self.platform.config_folder);
             }
             _ => {
-                if let Some(session) = &mut self.session {
-                    session.run(ctx, command);
+                for request in self.session.as_mut().map(|session| session.run(ctx, command)).unwrap_or_default() {
+                    self.handle(ctx, request);
                 }
             }
         }

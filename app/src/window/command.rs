@@ -14,6 +14,7 @@ pub enum Command {
     OpenExample(Example),
     New(Kind),
     ImportCast,
+    Asset(AssetCommand),
     Save,
     CloseTab,
     CloseProject,
@@ -38,7 +39,16 @@ pub enum Command {
     About,
 }
 
-/// A command for the machine in the current tab.
+/// A command for a whole file: the one in the current tab, or the one whose menu is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssetCommand {
+    Rename,
+    Duplicate,
+    FindUses,
+    Delete,
+}
+
+/// A command for the machine or scenario in the current tab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CanvasCommand {
     Cut,
@@ -67,6 +77,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
         vec![NewProject, OpenProject, OpenFile],
         Example::SHOWN.map(OpenExample).into(),
         Kind::ALL[1..].iter().copied().map(New).chain([ImportCast]).collect(),
+        AssetCommand::ALL.map(Asset).into(),
         vec![Save, CloseTab, CloseProject, Quit],
     ];
     let edit = vec![
@@ -94,6 +105,7 @@ impl Command {
             Self::OpenExample(example) => return format!("Open example: {}", example.title),
             Self::New(kind) => return format!("New {}…", kind.word()),
             Self::Show(pane) => return format!("Show {}", pane.title().to_lowercase()),
+            Self::Asset(command) => command.label(),
             Self::Canvas(command) => command.label(),
             Self::NewProject => "New project…",
             Self::OpenProject => "Open project…",
@@ -169,7 +181,10 @@ impl Command {
 
     /// Its line in a menu. Says whether it was chosen.
     pub fn menu_entry(self, ui: &mut Ui, label: &str, refusal: Option<&str>) -> bool {
-        let button = egui::Button::new(label).shortcut_text(self.shortcut_text(ui.ctx()));
+        let mut button = egui::Button::new(label);
+        if self.shortcut().is_some() {
+            button = button.shortcut_text(self.shortcut_text(ui.ctx()));
+        }
         ui.add_enabled(refusal.is_none(), button).on_disabled_hover_text(refusal.unwrap_or_default()).clicked()
     }
 
@@ -200,6 +215,19 @@ impl Command {
             });
             bound.into_iter().map(|(_, command)| command).chain(clipboard).collect()
         })
+    }
+}
+
+impl AssetCommand {
+    pub const ALL: [Self; 4] = [Self::Rename, Self::Duplicate, Self::FindUses, Self::Delete];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Rename => "Rename this file…",
+            Self::Duplicate => "Duplicate this file",
+            Self::FindUses => "Find this file's uses",
+            Self::Delete => "Delete this file",
+        }
     }
 }
 

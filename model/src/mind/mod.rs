@@ -24,6 +24,7 @@ use crate::ids::{AttitudeId, FactId, Id, PersonId};
 use crate::parallel::for_each_pair;
 use crate::program::Program;
 use crate::scene::Scene;
+use crate::time::Tick;
 use crate::trace::{Entry, Record};
 
 /// Every character's mind, and the facts that they share.
@@ -125,8 +126,9 @@ impl Minds {
     }
 
     /// Each attitude that has not settled, whom it is about, and how far it is from rest.
-    pub fn stirred(&self, person: PersonId) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
-        self.minds[person.index()].stirred.iter().map(|(&(toward, attitude), &by)| (attitude, toward, by))
+    pub fn stirred(&self, person: PersonId, tick: Tick) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
+        let mind = &self.minds[person.index()];
+        mind.stirred.keys().map(move |&(toward, attitude)| (attitude, toward, mind.stirred_at(tick, attitude, toward)))
     }
 
     /// Each of the project's moods.

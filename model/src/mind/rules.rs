@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::goals::Verdicts;
+use super::state::Stir;
 use super::temperament::Response;
 use super::viewpoint::Roles;
 use super::{SharedChange, Turn};
@@ -27,12 +28,11 @@ impl Turn<'_> {
             // Without an end, the distance would shrink into subnormal numbers, which are slow.
             *mood = if left.abs() < 1e-12 { response.rest } else { response.rest + left };
         }
-        for ((_, attitude), stirred) in &mut mind.stirred {
-            *stirred *= mind.temperament.attitudes[attitude.index()].retained;
-        }
+        let tick = self.around.report.tick;
         // Only now and then, so that a slow, steady push has time to build up.
-        if self.around.report.tick.is_multiple_of(TICKS_PER_SECOND) {
-            mind.stirred.retain(|_, stirred| stirred.abs() >= SETTLED);
+        if tick.is_multiple_of(TICKS_PER_SECOND) {
+            let responses = &mind.temperament.attitudes;
+            mind.stirred.retain(|(_, attitude), stir| stir.left_at(tick, responses[attitude.index()]).abs() >= SETTLED);
         }
         self.run_base(Base::Feeling, &character.feeling_rules, notices);
     }
@@ -110,7 +110,9 @@ impl Turn<'_> {
                 let before = scope.attitude(*attitude, party);
                 let change = pushed(before, self.mind.temperament.attitudes[attitude.index()], by, *sign) - before;
                 if change != 0.0 {
-                    *self.mind.stirred.entry((party, *attitude)).or_default() += change;
+                    let since = self.around.report.tick;
+                    let by = self.mind.stirred_at(since, *attitude, party) + change;
+                    self.mind.stirred.insert((party, *attitude), Stir { by, since });
                 }
             }
             Effect::Activate { goal, target } => match target.map(|toward| scope.party(toward)) {

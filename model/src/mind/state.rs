@@ -1,13 +1,12 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::temperament::Temperament;
+use super::temperament::{Response, Temperament};
 use super::{SharedChange, starting_facts};
 use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
 use crate::ids::{
-    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, MachineId, PersonId, RuleId, StateId, TransitionId,
+    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, PersonId, RuleId, StateId, TransitionId,
 };
 use crate::personality::Personality;
 use crate::program::{Colour, Program};
@@ -22,10 +21,10 @@ pub(super) struct Mind {
     /// Missing for the user.
     pub character: Option<CharacterId>,
     pub personality: Personality,
-    pub temperament: Arc<Temperament>,
+    pub temperament: Temperament,
     pub moods: SmallVec<[f64; 6]>,
     /// How far each attitude is from its resting value. One that has settled is not here.
-    pub stirred: BTreeMap<(Party, AttitudeId), f64>,
+    pub stirred: BTreeMap<(Party, AttitudeId), Stir>,
     pub facts: SmallVec<[f64; 4]>,
     /// Only those that differ from their default.
     pub pair_facts: BTreeMap<(Party, FactId), f64>,
@@ -43,6 +42,13 @@ pub(super) struct Mind {
     pub looks: Looks,
     pub journal: Vec<Entry>,
     pub shared_changes: Vec<SharedChange>,
+}
+
+/// How far an attitude was from rest when it was last pushed. It settles when it is read, which spares every tick the work.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stir {
+    pub by: f64,
+    pub since: Tick,
 }
 
 /// A goal and its target. A character has each at most once.
@@ -118,7 +124,7 @@ pub(super) struct Face {
 impl Mind {
     pub fn new(scene: &Scene, person: PersonId) -> Self {
         let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
-        let temperament = Arc::new(Temperament::new(scene, person, &personality));
+        let temperament = Temperament::new(scene, person, &personality);
         let stream = |purpose| Stream::new(scene.seed, &[scene.people.name(person), purpose]);
         Self {
             character: scene.people[person].character,
@@ -158,7 +164,7 @@ impl Mind {
     }
 
     pub fn set_personality(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
-        self.temperament = Arc::new(Temperament::new(scene, person, &personality));
+        self.temperament = Temperament::new(scene, person, &personality);
         self.personality = personality;
     }
 
@@ -170,8 +176,20 @@ impl Mind {
         self.pursuits.iter_mut().find(|pursuit| pursuit.aim == aim)
     }
 
+    /// How far one attitude is from rest, leaving its target's groups aside.
+    pub fn stirred_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
+        let stir = self.stirred.get(&(toward, attitude));
+        stir.map_or(0.0, |stir| stir.left_at(tick, self.temperament.attitudes[attitude.index()]))
+    }
+
     pub fn is_busy(&self) -> bool {
         self.activity.is_some_and(|activity| activity.aim.is_some())
+    }
+}
+
+impl Stir {
+    pub fn left_at(self, tick: Tick, response: Response) -> f64 {
+        self.by * libm::pow(response.retained, tick.saturating_sub(self.since) as f64)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::scene::Scene;
 use crate::time::{TICK_S, decay};
 
 /// All that follows from a character's traits alone, worked out when they change and not in every tick.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Temperament {
     pub fields: SmallVec<[Field; 3]>,
     pub moods: SmallVec<[Response; 6]>,

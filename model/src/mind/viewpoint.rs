@@ -130,7 +130,7 @@ impl Viewpoint<'_> {
     pub fn attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
         let groups = toward.person().map_or(&[][..], |person| self.around.groups(person));
         let parties = [toward].into_iter().chain(groups.iter().copied().map(Party::Group));
-        let stirred: f64 = parties.filter_map(|party| self.mind.stirred.get(&(party, attitude))).sum();
+        let stirred: f64 = parties.map(|party| self.mind.stirred_at(self.around.report.tick, attitude, party)).sum();
         (self.resting_attitude(attitude, toward) + stirred).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
     }
 

@@ -38,7 +38,7 @@ impl MoodHistory {
         if self.samples.len() == CAPACITY {
             self.samples.pop_front();
         }
-        let mut stirred: Vec<_> = minds.stirred(person).map(|(id, toward, by)| (id, toward, by as f32)).collect();
+        let mut stirred: Vec<_> = minds.stirred(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
         stirred.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         stirred.truncate(MOST_ATTITUDES);
         let moods = minds.moods(person).iter().map(|&mood| mood as f32).collect();

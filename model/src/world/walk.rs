@@ -1,6 +1,7 @@
 //! Following a route, around obstacles and other people.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::Ground;
 use super::body::{Body, Task};
@@ -34,7 +35,7 @@ pub(super) struct Walk {
     pub hurry: f64,
     pub then_sit: Option<Tick>,
     /// Last first.
-    pub waypoints: Vec<DVec2>,
+    pub waypoints: SmallVec<[DVec2; 4]>,
     pub planned: Option<Plan>,
     pub deadline: Option<Tick>,
     /// The last stride, as a share of a full one.
@@ -59,7 +60,7 @@ impl Walk {
             within_m,
             hurry: 1.0,
             then_sit: None,
-            waypoints: Vec::new(),
+            waypoints: SmallVec::new(),
             planned: None,
             deadline: None,
             course: DVec2::ZERO,
@@ -103,7 +104,7 @@ impl Walk {
         let end = terrain.reachable_near(from, self.goal_m, self.within_m.max(ARMS_REACH_M).max(terrain.cell_m))?;
         // Someone on a solid bench cannot be stood beside, so the end of the route has to be near enough.
         self.within_m = self.within_m.max(end.distance(self.goal_m) + WAYPOINT_M);
-        self.waypoints = Router { terrain, reluctance: gait.reluctance }.route(start, end)?;
+        self.waypoints = SmallVec::from_slice(&Router { terrain, reluctance: gait.reluctance }.route(start, end)?);
         self.waypoints.extend((start != from).then_some(start));
         let length_m: f64 =
             self.waypoints.iter().zip(self.waypoints[1..].iter().chain([&from])).map(|(a, b)| a.distance(*b)).sum();
@@ -135,8 +136,10 @@ impl Body {
             // Hard ground is slow, and that is no reason to give up.
             *deadline += 1;
         }
-        let is_passed = |next: &mut DVec2| cost.is_some() && next.distance(here) < WAYPOINT_M.max(stride_m);
-        while walk.waypoints.pop_if(is_passed).is_some() {}
+        let is_passed = |next: &DVec2| cost.is_some() && next.distance(here) < WAYPOINT_M.max(stride_m);
+        while walk.waypoints.last().is_some_and(is_passed) {
+            walk.waypoints.pop();
+        }
         let ahead = (walk.waypoints.last().unwrap_or(&walk.goal_m) - here).normalize_or(self.facing);
         let push = ground.avoidance(me, ahead, walk.quarry, gait);
         walk.settle_if_crowded_out(here, push != DVec2::ZERO, ground.tick);

@@ -24,6 +24,11 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     let program = &cx.view.scene.program;
     let doing = insight.doing.map(|(behaviour, target)| with_target(cx, program.behaviours.name(behaviour), target));
     heading(ui, &cx.subject.name, &doing.unwrap_or_default());
+    if let Some(animation) =
+        insight.doing.and_then(|(id, _)| program.behaviours[id].animation_for(&insight.personality))
+    {
+        hint(ui, &format!("With the animation “{animation}”, the nearest to their personality."));
+    }
     section(ui, "Goals, and their chance of being next");
     if insight.goals.is_empty() {
         hint(ui, "None now, so they idle. Rules give them goals.");

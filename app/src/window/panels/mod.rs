@@ -7,7 +7,7 @@ mod personality;
 mod problems;
 pub mod stage;
 pub mod timeline;
-mod tree;
+pub mod tree;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -9,7 +9,7 @@ use mien_widgets::controls::{Button, TreeRow, heading, hint, section};
 use mien_widgets::theme::space;
 
 use crate::editor::{Change, assets};
-use crate::window::command::Command;
+use crate::window::command::{AssetCommand, Command};
 use crate::window::{Cx, Request, words};
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Document>, search: &mut String) {
@@ -76,34 +76,41 @@ fn asset_row(ui: &mut Ui, cx: Cx<'_>, document: &Document, is_current: bool) {
 }
 
 fn asset_menu(ui: &Ui, cx: Cx<'_>, document: &Document, row: &Response) {
-    let symbol = || Space::Asset(document.kind()).of(document.name());
     if row.double_clicked() || row.has_focus() && ui.input(|input| input.key_pressed(Key::F2)) {
-        cx.ask(Request::AskNewName(symbol()));
+        run(AssetCommand::Rename, cx, document);
     }
     let mut menu = Popup::context_menu(row);
     if row.has_focus() && ui.input(|input| input.modifiers.shift && input.key_pressed(Key::F10)) {
         menu = menu.open_memory(egui::SetOpenCommand::Bool(true)).at_position(row.rect.center());
     }
     menu.show(|ui| {
-        ui.set_min_width(150.0);
-        if ui.button("Rename…").clicked() {
-            cx.ask(Request::AskNewName(symbol()));
+        ui.set_min_width(170.0);
+        for command in AssetCommand::ALL {
+            if Command::Asset(command).menu_entry(ui, command.label(), refusal(document)) {
+                run(command, cx, document);
+            }
         }
-        if ui
-            .add_enabled(!document.is_locked(), egui::Button::new("Duplicate"))
-            .on_disabled_hover_text("This file cannot be read.")
-            .clicked()
-        {
+    });
+}
+
+/// Why a file cannot be renamed, duplicated or deleted.
+pub fn refusal(document: &Document) -> Option<&'static str> {
+    match document.kind() {
+        Kind::Manifest => Some("A project has exactly one settings file."),
+        _ => document.is_locked().then_some("This file cannot be read, so it is left as it is."),
+    }
+}
+
+pub fn run(command: AssetCommand, cx: Cx<'_>, document: &Document) {
+    let symbol = Space::Asset(document.kind()).of(document.name());
+    match command {
+        AssetCommand::Rename => cx.ask(Request::AskNewName(symbol)),
+        AssetCommand::FindUses => cx.ask(Request::ListUses(symbol)),
+        AssetCommand::Delete => cx.apply(Change::new(format!("Delete {}", document.name())).delete(document.path())),
+        AssetCommand::Duplicate => {
             let (change, copy) = assets::duplicate(cx.editor.project(), document);
             cx.apply(change);
             cx.open(&copy);
         }
-        if ui.button("Find its uses").clicked() {
-            cx.ask(Request::ListUses(symbol()));
-        }
-        ui.separator();
-        if ui.button("Delete").clicked() {
-            cx.apply(Change::new(format!("Delete {}", document.name())).delete(document.path()));
-        }
-    });
+    }
 }

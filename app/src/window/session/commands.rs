@@ -3,13 +3,15 @@
 use egui::Context;
 
 use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner;
+use mien_model::unstable::runner::{self, View};
 use mien_model::unstable::scene::Setup;
 
 use super::Session;
+use crate::editor::Editor;
 use crate::window::Request;
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::panels::timeline::SPEEDS;
+use crate::window::panels::tree;
 
 impl Session {
     /// Why a command cannot be run now.
@@ -19,6 +21,7 @@ impl Session {
             Command::Undo if self.editor.undo_label().is_none() => Some("There is nothing to undo."),
             Command::Redo if self.editor.redo_label().is_none() => Some("There is nothing to redo."),
             Command::CloseTab | Command::NextTab if current.is_none() => Some("No tab is open."),
+            Command::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
                 Some(document) => self.panels.refusal(document, command),
                 None => Some("Open a machine first."),
@@ -27,42 +30,29 @@ impl Session {
         }
     }
 
-    pub fn run(&mut self, ctx: &Context, command: Command) {
-        let view = self.view.clone();
-        let mut run = |command: runner::Command| _ = self.handle(Request::Run(command));
+    /// Gives what the command asks of the window as a whole.
+    pub fn run(&mut self, ctx: &Context, command: Command) -> Vec<Request> {
         match command {
-            Command::PlayOrPause => run(runner::Command::Play(!view.is_playing)),
-            Command::StepTick => run(runner::Command::StepTick),
-            Command::StepDecision => run(runner::Command::StepDecision),
-            Command::Restart => run(runner::Command::Restart(view.setup.clone())),
-            Command::NewSeed => {
-                let seed = Stream::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;
-                run(runner::Command::Restart(Setup { seed: Some(seed), ..view.setup.clone() }));
-            }
-            Command::Faster => run(runner::Command::SetSpeed(
-                SPEEDS.into_iter().find(|&speed| speed > view.speed).unwrap_or(view.speed),
-            )),
-            Command::Slower => run(runner::Command::SetSpeed(
-                SPEEDS.into_iter().rfind(|&speed| speed < view.speed).unwrap_or(view.speed),
-            )),
             Command::Save => _ = self.save(),
-            Command::Undo => {
-                let replayed = self.editor.undo();
-                self.show_replayed("Undid", replayed);
-            }
-            Command::Redo => {
-                let replayed = self.editor.redo();
-                self.show_replayed("Redid", replayed);
-            }
-            Command::CloseTab => {
-                if let Some(current) = self.tabs.current(self.editor.project()) {
-                    self.tabs.close(current.path());
+            Command::Undo => self.replay("Undid", Editor::undo),
+            Command::Redo => self.replay("Redid", Editor::redo),
+            Command::NextTab => self.tabs.go_to_next(self.editor.project()),
+            _ => return self.ask_panels(ctx, command),
+        }
+        Vec::new()
+    }
+
+    fn ask_panels(&mut self, ctx: &Context, command: Command) -> Vec<Request> {
+        self.with_panels(|panels, cx, tabs| match (command, tabs.current(cx.editor.project())) {
+            (Command::Canvas(command), _) => panels.run(ctx, command, cx, tabs),
+            (Command::Asset(command), Some(current)) => tree::run(command, cx, current),
+            (Command::CloseTab, Some(current)) => cx.ask(Request::Close(current.path().to_owned())),
+            _ => {
+                if let Some(command) = for_runner(command, cx.view) {
+                    cx.ask(Request::Run(command));
                 }
             }
-            Command::NextTab => self.tabs.go_to_next(self.editor.project()),
-            Command::Canvas(command) => _ = self.with_panels(|panels, cx, tabs| panels.run(ctx, command, cx, tabs)),
-            _ => {}
-        }
+        })
     }
 
     /// Takes what came from the system's clipboard.
@@ -72,4 +62,20 @@ impl Session {
             self.run(ctx, Command::Canvas(CanvasCommand::Paste));
         }
     }
+}
+
+fn for_runner(command: Command, view: &View) -> Option<runner::Command> {
+    Some(match command {
+        Command::PlayOrPause => runner::Command::Play(!view.is_playing),
+        Command::StepTick => runner::Command::StepTick,
+        Command::StepDecision => runner::Command::StepDecision,
+        Command::Restart => runner::Command::Restart(view.setup.clone()),
+        Command::NewSeed => {
+            let seed = Stream::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;
+            runner::Command::Restart(Setup { seed: Some(seed), ..view.setup.clone() })
+        }
+        Command::Faster => runner::Command::SetSpeed(SPEEDS.into_iter().find(|&speed| speed > view.speed)?),
+        Command::Slower => runner::Command::SetSpeed(SPEEDS.into_iter().rfind(|&speed| speed < view.speed)?),
+        _ => return None,
+    })
 }

@@ -217,8 +217,8 @@ impl Session {
     }
 
     /// An undo is never out of sight: it opens a file that it changed, and names them all.
-    fn show_replayed(&mut self, verb: &str, replayed: Option<Replayed>) {
-        let Some(Replayed { label, files }) = replayed else { return };
+    fn replay(&mut self, verb: &str, step: fn(&mut Editor) -> Option<Replayed>) {
+        let Some(Replayed { label, files }) = step(&mut self.editor) else { return };
         self.pass_on_changes();
         let project = self.editor.project();
         let is_in_sight =

@@ -84,16 +84,16 @@ fn assets_are_searched_renamed_duplicated_traced_and_deleted() {
     window.write("WAVE");
     assert!(window.has("wave") && window.has("small_talk") && !window.has("lucia"));
     window.click("wave");
-    from_tree_menu(&mut window, "wave", "Rename…");
+    from_tree_menu(&mut window, "wave", "Rename this file…");
     window.enter("wave goodbye");
     assert!(window.has("Tab wave goodbye"));
     window.assert_file_has(SMALL_TALK, "\"do\": \"wave goodbye\"");
-    from_tree_menu(&mut window, "wave goodbye", "Duplicate");
+    window.run_from_palette("Duplicate this file");
     assert!(window.has("Tab wave goodbye 2"));
-    from_tree_menu(&mut window, "wave goodbye", "Find its uses");
+    from_tree_menu(&mut window, "wave goodbye", "Find this file's uses");
     window.click(&window.label("small_talk, line ").unwrap());
     assert!(window.has("say goodbye chatting → parted well"));
-    from_tree_menu(&mut window, "wave goodbye 2", "Delete");
+    from_tree_menu(&mut window, "wave goodbye 2", "Delete this file");
     window.command(Key::S);
     assert!(folder.path("behaviours/wave goodbye.behaviour.json").exists());
     assert!(
