@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use mien_model::unstable::runner::{Command, Runner, View};
+use mien_model::unstable::simulation::Input;
 
 /// At high speed, ticks are run in batches this long, so that commands are heard and views are not made in vain.
 const BATCH: Duration = Duration::from_millis(16);
@@ -79,7 +80,9 @@ fn serve(mut runner: Runner, inbox: &Receiver<Command>, publish: impl Fn(View)) 
         }
         runner.elapse(std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64());
         let mut has_changed = first.is_ok();
-        first.into_iter().chain(inbox.try_iter()).for_each(|command| runner.handle(command));
+        for command in merge_reloads(first.into_iter().chain(inbox.try_iter())) {
+            runner.handle(command);
+        }
         while runner.run_due_tick() {
             has_changed = true;
             if clock.elapsed() >= BATCH {
@@ -89,5 +92,51 @@ fn serve(mut runner: Runner, inbox: &Receiver<Command>, publish: impl Fn(View)) 
         if has_changed {
             publish(runner.view());
         }
+    }
+}
+
+/// A drag sends a reload in every frame. With a large crowd each takes longer than that, so only the latest of a run is made.
+fn merge_reloads(commands: impl Iterator<Item = Command>) -> Vec<Command> {
+    let mut merged = Vec::new();
+    for command in commands {
+        match (merged.last_mut(), command) {
+            (
+                Some(Command::Input(Input::Reload { program, renames })),
+                Command::Input(Input::Reload { program: newer, renames: later }),
+            ) => {
+                *program = newer;
+                renames.extend(later);
+            }
+            (_, command) => merged.push(command),
+        }
+    }
+    merged
+}
+
+#[cfg(test)]
+mod tests {
+    use mien_model::unstable::compile::compile;
+    use mien_model::unstable::program::{Renames, Space};
+    use mien_model::unstable::project::Project;
+
+    use super::*;
+
+    #[test]
+    fn merged_reloads_keep_the_last_program_and_every_rename() {
+        let programs = [(); 3].map(|()| compile(&Project::default()).program);
+        let reload = |index: usize, old, new| {
+            Command::Input(Input::Reload {
+                program: programs[index].clone(),
+                renames: Renames::of(Space::Fact.of(old), new),
+            })
+        };
+        let merged = merge_reloads(
+            [reload(0, "a", "b"), reload(1, "b", "c"), Command::StepTick, reload(2, "c", "d")].into_iter(),
+        );
+        let [Command::Input(Input::Reload { program, renames }), Command::StepTick, _] = &merged[..] else {
+            panic!("{merged:?}")
+        };
+        assert!(Arc::ptr_eq(program, &programs[1]));
+        assert_eq!(renames.follow(Space::Fact.of("a")), Space::Fact.of("c"));
     }
 }

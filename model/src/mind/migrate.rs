@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Minds;
 use super::state::{Activity, Aim, Face, Frame, Mind, Pursuit, Streams};
 use crate::exchange::Sighting;
-use crate::ids::{Id, PersonId};
+use crate::ids::{GoalId, Id, PersonId};
 use crate::program::Program;
 use crate::scene::{Migration, Scene};
 use crate::trace::{Entry, GoalChange};
@@ -24,6 +24,16 @@ impl Minds {
             fresh.intents[new.index()] = mind.first_intent();
         }
         *self = fresh;
+    }
+
+    /// The goals that reloads since the last tick have sent back to their start.
+    pub fn restarted(&self) -> impl Iterator<Item = (PersonId, GoalId)> {
+        self.scene.people.ids().zip(&self.minds).flat_map(|(person, mind)| {
+            mind.journal.iter().filter_map(move |entry| match entry {
+                Entry::Goal { goal, change: GoalChange::Restarted, .. } => Some((person, *goal)),
+                _ => None,
+            })
+        })
     }
 }
 

@@ -5,7 +5,6 @@ mod moods;
 mod observed;
 mod view;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use lanes::{Lane, LaneSpan};
@@ -19,9 +18,8 @@ use crate::program::{Program, Renames, Space};
 use crate::scene::{Migration, Scene, Setup};
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
-use crate::trace::{Entry, GoalChange, Record};
+use crate::trace::{Entry, Record};
 
-const MOST_NOTICES: usize = 20;
 const MOST_ATTITUDES: usize = 2000;
 /// A search for the next decision stops here, in case there is none.
 const LONGEST_SEARCH: Tick = 120 * TICKS_PER_SECOND;
@@ -53,7 +51,7 @@ pub struct Runner {
     histories: Vec<History>,
     /// One for each machine.
     tallies: Vec<Arc<Tally>>,
-    notices: VecDeque<Notice>,
+    notice: Option<Notice>,
 }
 
 /// What is remembered of one person. Every part of it is bounded.
@@ -76,7 +74,7 @@ impl Runner {
             speed: 1.0,
             owed_s: 0.0,
             focus: None,
-            notices: VecDeque::new(),
+            notice: None,
             simulation,
         }
     }
@@ -141,7 +139,7 @@ impl Runner {
     /// Says whether the character in focus, or anyone if there is none, made a decision.
     fn step(&mut self) -> bool {
         let (scene, tick, focused) = (self.simulation.scene().clone(), self.simulation.tick(), self.focused());
-        let (mut has_decided, mut restarted) = (false, Vec::new());
+        let mut has_decided = false;
         for record in self.simulation.step() {
             let Record::Of(person, entry) = record else { continue };
             let history = &mut self.histories[person.index()];
@@ -165,18 +163,9 @@ impl Runner {
                     }));
                     has_decided |= focused.is_none_or(|focused| focused == *person);
                 }
-                Entry::Goal { goal, change: GoalChange::Restarted, .. } => restarted.push((*person, *goal)),
+
                 _ => {}
             }
-        }
-        if let Some(&(person, goal)) = restarted.first() {
-            let others = if restarted.len() > 1 { format!(" and {} more", restarted.len() - 1) } else { String::new() };
-            let (person, goal) = (scene.people.name(person), quoted(scene.program.goals.name(goal)));
-            self.notices.push_back(Notice {
-                tick,
-                text: format!("{person}{others} began {goal} again, because their place in it is gone"),
-            });
-            self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
         }
         if MoodHistory::is_due(tick) {
             let is_small = scene.people.len() <= moods::MOST_PEOPLE;
@@ -201,6 +190,14 @@ impl Runner {
             tallies[now.index()].inherit(&self.tallies[was.index()], (was, now), &migration);
         }
         self.tallies = tallies.into_iter().map(Arc::new).collect();
+        let mut restarted = self.simulation.minds().restarted();
+        if let Some((person, goal)) = restarted.next() {
+            let others = Some(restarted.count()).filter(|&count| count > 0).map(|count| format!(" and {count} more"));
+            let (person, goal) = (new.people.name(person), quoted(new.program.goals.name(goal)));
+            let text =
+                format!("{person}{} began {goal} again, because their place in it is gone", others.unwrap_or_default());
+            self.notice = Some(Notice { tick: self.simulation.tick(), text });
+        }
         let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
         self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
     }
@@ -222,7 +219,7 @@ impl Runner {
             insight: focused.map(|person| simulation.insight(person)),
             moods: history.moods,
             decision: history.decision,
-            notices: self.notices.iter().cloned().collect(),
+            notice: self.notice.clone(),
         }
     }
 }

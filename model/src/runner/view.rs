@@ -30,7 +30,8 @@ pub struct View {
     pub insight: Option<Insight>,
     pub moods: Arc<MoodHistory>,
     pub decision: Option<Arc<LastDecision>>,
-    pub notices: Vec<Notice>,
+    /// The latest.
+    pub notice: Option<Notice>,
 }
 
 #[derive(Clone, Debug)]

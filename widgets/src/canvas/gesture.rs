@@ -10,6 +10,8 @@ use super::{Action, EdgeEnd, Item, MenuRequest, Pass, snap};
 use crate::pointer::{PointerStep, Press};
 use crate::view::tame;
 
+const EDGE_PAN_PER_S: f32 = 8.0;
+
 /// A drag in progress. Positions are in canvas units.
 pub enum Gesture {
     None,
@@ -62,8 +64,24 @@ impl Pass<'_> {
                 PointerStep::DragCancel => self.cancel_drag(),
             }
         }
+        self.follow_past_edge();
         let pointer = self.ui.ctx().pointer_hover_pos().filter(|_| self.response.contains_pointer());
         self.state.pointer_in_canvas = pointer.map(|pos| self.camera.unproject(pos));
+    }
+
+    /// A drag that leaves the canvas pans it, the faster the farther out it is.
+    fn follow_past_edge(&mut self) {
+        let is_carrying = !matches!(self.state.gesture, Gesture::None | Gesture::Pan { .. });
+        let Some(pos) =
+            self.ui.ctx().pointer_latest_pos().filter(|&pos| is_carrying && !self.camera.screen.contains(pos))
+        else {
+            return;
+        };
+        let (overshoot, elapsed_s) =
+            (pos - self.camera.screen.clamp(pos), self.ui.input(|input| input.stable_dt).min(0.1));
+        self.camera.view.center += overshoot * EDGE_PAN_PER_S * elapsed_s / self.camera.zoom();
+        self.drag_to(pos);
+        self.ui.ctx().request_repaint();
     }
 
     pub(super) fn hit(&self, pos_on_screen: Pos2) -> Option<Hit> {

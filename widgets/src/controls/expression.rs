@@ -4,6 +4,7 @@ use egui::{Area, EventFilter, Frame, Id, Key, Label, Order, Rect, Response, Rich
 
 use super::draft::{self, Draft};
 use super::search::{self, Row};
+use super::text_field::multiline_edit;
 use crate::Theme;
 use crate::theme::{font, space};
 
@@ -84,12 +85,16 @@ impl<'a> ExpressionField<'a> {
         let theme = Theme::of(ui.ctx());
         // A name that is still being completed is not yet wrong.
         let is_unfinished = is_suggesting && !self.find(ui, id, text).is_empty();
-        let verdict = if text.trim().is_empty() || is_unfinished { Ok(None) } else { (self.check)(text) };
+        let verdict = if text.trim().is_empty() { Ok(None) } else { (self.check)(text) };
+        let verdict = if is_unfinished { verdict.or(Ok(None)) } else { verdict };
         let width = ui.available_width();
         let text_width = crate::text::width(ui.painter(), text, font::body());
         let filter =
             EventFilter { tab: is_suggesting, escape: is_suggesting, horizontal_arrows: true, vertical_arrows: true };
-        let mut edit = draft::line_edit(text, id, width).hint_text(self.hint).event_filter(filter);
+        let is_long = text_width + space::XL > width;
+        let edit =
+            if is_long { multiline_edit(text, id, width).desired_rows(1) } else { draft::line_edit(text, id, width) };
+        let mut edit = edit.hint_text(self.hint).event_filter(filter);
         let mut footnote = None;
         match &verdict {
             Ok(Some(status)) => {
@@ -110,6 +115,9 @@ impl<'a> ExpressionField<'a> {
         }
         let response = ui.add(edit);
         draft::name(&response, self.label);
+        if is_long && response.has_focus() && draft::take_key(ui.ctx(), Key::Enter) {
+            response.surrender_focus();
+        }
         if let Ok(Some(status)) = &verdict {
             crate::access::describe(&response, status);
         }

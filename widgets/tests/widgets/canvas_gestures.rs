@@ -212,3 +212,16 @@ fn a_quick_tap_on_another_state_first_commits_the_field_being_edited() {
     assert_eq!(take_actions(&mut window), [Action::Rename { item: Item::Node(NEAR), text: "close".into() }]);
     assert_eq!(selection(&window), [Item::Node(GONE)]);
 }
+
+#[test]
+fn a_drag_past_the_edge_pans_and_carries_the_state_along() {
+    let mut window = open();
+    let (from, canvas) = (window.at("State gone"), window.rect("Canvas"));
+    let (beyond, back) = (pos2(canvas.right() + 50.0, from.y), pos2(canvas.right() - 100.0, from.y));
+    window.pull(from, back);
+    window.event(Event::PointerMoved(beyond));
+    window.run_steps(30);
+    window.send([Event::PointerMoved(back), primary(back, false)]);
+    let [Action::Move(moves)] = &take_actions(&mut window)[..] else { panic!("one move") };
+    assert!(moves[0].1.x > back.x - from.x + 150.0, "{moves:?}");
+}

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::Form;
 use super::behaviour::naming;
+use super::condition_words::plainly;
 use super::lists::Cards;
 
 pub fn show(ui: &mut Ui, form: &Form<'_>) {
@@ -34,7 +35,8 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     section(ui, "Idle behaviours, for when there is nothing to do");
     idle_chances(ui, form, character);
     let summary = |idle: &Form<'_>| {
-        let condition = idle.source_of("when").map(|condition| format!(", if {condition}")).unwrap_or_default();
+        let condition =
+            idle.source_of("when").map(|condition| format!(", if {}", plainly(&condition))).unwrap_or_default();
         format!("Does “{}”{condition}.", idle.text_of("do").unwrap_or("?"))
     };
     let template = naming(json!({"base": 1}), "do", names(Kind::Behaviour).first().copied());

@@ -126,7 +126,7 @@ impl Form<'_> {
                     self.remove();
                 }
                 for (icon, direction, mover) in
-                    [(Icon::ChevronDown, "down", next), (Icon::ChevronUp, "up", has_previous.then(|| self.clone()))]
+                    [(Icon::ArrowDown, "down", next), (Icon::ArrowUp, "up", has_previous.then(|| self.clone()))]
                 {
                     if let Some(mover) =
                         mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())

@@ -3,6 +3,7 @@
 mod behaviour;
 mod cast;
 mod character;
+mod condition_words;
 mod fields;
 mod lists;
 mod manifest;

@@ -3,11 +3,12 @@
 use mien_model::unstable::diagnostic::capitalised;
 
 use super::Form;
+use super::condition_words::plainly;
 
 pub fn of_rule(rule: &Form<'_>) -> String {
     let mut parts = vec![trigger(rule.text_of("on"))];
     parts.extend(rule.text_of("for_each").map(|sense| format!("for each other in {sense}")));
-    parts.extend(rule.source_of("when").map(|condition| format!("if {condition}")));
+    parts.extend(rule.source_of("when").map(|condition| format!("if {}", plainly(&condition))));
     let (list, per) = (rule.at("then"), if rule.get("on").is_some() { "" } else { " a second" });
     let effects: Vec<_> = (0..list.items().len()).map(|index| effect(&list.nth(index), per)).collect();
     format!("{}: {}.", capitalised(&parts.join(", ")), joined(&effects))
@@ -16,7 +17,7 @@ pub fn of_rule(rule: &Form<'_>) -> String {
 pub fn of_action_rule(rule: &Form<'_>) -> String {
     let mut parts = vec![format!("to {}", named(rule, "goal"))];
     parts.extend(rule.text_of("for_each").map(|sense| format!("with the nearest other in {sense}")));
-    parts.extend(rule.source_of("when").map(|condition| format!("if {condition}")));
+    parts.extend(rule.source_of("when").map(|condition| format!("if {}", plainly(&condition))));
     let ending = if rule.number_of("continues").is_some_and(|continues| continues != 0.0) { ", and go on" } else { "" };
     format!("{}: do {}{ending}.", capitalised(&parts.join(", ")), named(rule, "do"))
 }

@@ -18,6 +18,8 @@ use crate::window::{Cx, Request, words};
 
 /// An attitude that is less far than this from rest gets no arrow.
 const FAINT: f64 = 0.5;
+/// A stage that is less high than this shows only the names and speech that concern the user or the selected character.
+const ROOMY: f32 = 200.0;
 
 pub fn point(point: DVec2) -> Pos2 {
     Pos2::new(point.x as f32, point.y as f32)
@@ -59,6 +61,9 @@ pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> Shape<'a> {
 pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect {
     let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
     let position = |person: PersonId| point(view.figures[person.index()].position_m);
+    let is_roomy = ui.available_height() >= ROOMY;
+    let concerns_us =
+        |person: Option<PersonId>| person.is_some() && (person == cx.subject.person || person == Some(scene.user));
     let seats = seats(&scene.areas);
     let shapes: Vec<_> =
         (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
@@ -70,8 +75,12 @@ pub fn show_live(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect {
         tint: tint(figure.looks, theme),
         opacity: Some(figure.looks.opacity),
         is_user: id == scene.user,
-        is_named: person.is_placed,
-        speech: figure.speech.as_deref().unwrap_or_default(),
+        is_named: person.is_placed && is_roomy,
+        speech: figure
+            .speech
+            .as_deref()
+            .filter(|_| is_roomy || concerns_us(Some(id)) || concerns_us(figure.attending))
+            .unwrap_or_default(),
         attends_to_m: figure.attending.map(position),
     });
     let insight = cx.subject.insight(view);

@@ -113,7 +113,7 @@ impl CastPrompt {
                 .width(190.0);
             let picked = picker.show(ui, &names);
             ui.horizontal_centered(|ui| match found {
-                Some((_, ScaleSource::Guessed)) => _ = hint(ui, "The first usual one that holds every value."),
+                Some((_, ScaleSource::Guessed)) => _ = hint(ui, "Guessed from the values."),
                 Some((_, ScaleSource::Questionnaire)) => _ = hint(ui, "The questionnaire's own."),
                 _ => {}
             });

@@ -100,7 +100,7 @@ impl Session {
             }
         }
         let view = self.live.view();
-        if let Some(notice) = view.notices.last().filter(|&notice| Some(notice) != self.view.notices.last()) {
+        if let Some(notice) = view.notice.as_ref().filter(|_| view.notice != self.view.notice) {
             self.status.clone_from(&notice.text);
         }
         self.view = view;

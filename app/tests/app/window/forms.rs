@@ -41,7 +41,7 @@ fn a_feeling_a_goal_and_an_action_are_authored_in_forms_and_run() {
     window.choose("On", "Every tick");
     window.fill("Only when", "fear > 3");
     window.choose("With target", "user");
-    assert!(window.has("At every moment, if fear > 3: take up the goal “flee” with the user."));
+    assert!(window.has("At every moment, if fear is above 3: take up the goal “flee” with the user."));
     window.click("Close new goal rule");
     window.click("Add an action rule");
     window.choose("Do", "shriek");
@@ -106,4 +106,15 @@ fn every_file_of_every_example_opens_with_its_cards_and_is_not_changed_by_lookin
         }
         assert_eq!(texts(window.editor()), original);
     }
+}
+
+#[test]
+fn a_long_condition_wraps_and_enter_still_commits_it() {
+    let folder = Folder::of("square");
+    let mut window = open(&folder);
+    window.click("Transition avoid, 16%");
+    let (one_row, long) = (window.rect("Only when").height(), ["openness > 1"; 8].join(" and "));
+    window.fill("Only when", &long);
+    window.assert_file_has(crate::folder::SMALL_TALK, &long);
+    assert!(window.rect("Only when").height() > 1.5 * one_row);
 }

@@ -61,9 +61,9 @@ fn deleting_its_state_restarts_the_goal_with_a_notice() {
         let mut runner = Runner::new(shuttle("second").program(), Setup::default());
         play(&mut runner, 1.5);
         (0..reloads).for_each(|_| reload(&mut runner, &without_second()));
+        let notice = runner.view().notice.expect("a notice, even before the next tick");
+        assert_eq!(notice.text, "A began \"shuttle\" again, because their place in it is gone");
         play(&mut runner, 0.1);
-        let notices: Vec<_> = runner.view().notices.into_iter().map(|notice| notice.text).collect();
-        assert_eq!(notices, ["A began \"shuttle\" again, because their place in it is gone"]);
         assert_eq!(state(&Run(runner.simulation().clone())), "first");
     }
 }
