@@ -2,7 +2,7 @@ use super::Context;
 use super::source::Source;
 use crate::diagnostic::{Problem, Span, quoted};
 use crate::expr::{Expr, Role, Toward, Word};
-use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, StepEntry};
+use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, SayEntry, StepEntry};
 use crate::ids::{BehaviourId, Catalog, free_name};
 use crate::json::{Formula, Spanned, Text};
 use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Space, Step};
@@ -29,6 +29,14 @@ impl Source<'_, '_> {
     }
 
     fn step(&mut self, step: &Spanned<StepEntry>) -> Option<Step> {
+        self.refuse_negative(match &step.value {
+            StepEntry::Wait(pause) | StepEntry::Play(pause) => [&pause.seconds, &pause.up_to],
+            StepEntry::Sit(sit) => [&sit.seconds, &sit.up_to],
+            StepEntry::GoTo(walk) | StepEntry::GoAway(walk) => [&walk.distance, &walk.hurry],
+            StepEntry::Wander(walk) => [&walk.distance, &walk.hurry],
+            StepEntry::Say(SayEntry { seconds, .. }) | StepEntry::Ask(AskEntry { seconds, .. }) => [seconds, &None],
+            _ => [&None, &None],
+        });
         Some(match &step.value {
             StepEntry::Wait(pause) => Step::Wait(self.duration(&pause.seconds, &pause.up_to, 1.0)),
             StepEntry::Play(pause) => Step::Play(self.duration(&pause.seconds, &pause.up_to, 1.0)),

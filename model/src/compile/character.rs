@@ -61,6 +61,7 @@ impl Source<'_, '_> {
             );
         }
         for name in &file.standing_goals {
+            self.check_pursued(name);
             add_new(&mut character.standing_goals, self.goal_named(name), PartialEq::eq);
         }
         for name in &file.rules {
@@ -81,6 +82,7 @@ impl Source<'_, '_> {
             }));
         }
         character.facts.extend(self.starting_facts(&file.facts, FactScope::Character));
+        self.refuse_negative([&file.pace, &file.reluctance, &file.tint_amount, &file.opacity]);
         for (formula, expr) in [
             (&file.pace, &mut character.pace_m_per_s),
             (&file.reluctance, &mut character.reluctance),

@@ -103,12 +103,23 @@ impl Source<'_, '_> {
         let range = range.map(|range| range.value).or(is_truth.then_some([0.0, 1.0]));
         let default = entry.default.as_ref().map_or(0.0, |default| self.amount(default));
         let fact = Fact { scope: entry.scope, default, range, is_truth };
+        if let Some(given) = entry.default.as_ref().filter(|_| fact.clamped(default) != default) {
+            self.error(given.span, "The default is outside the fact's range", "Change one of the two.");
+        }
         Fact { default: fact.clamped(default), ..fact }
     }
 
     /// The settings, moods, attitudes and senses, each with the built-in value for whatever the project leaves out.
     pub fn dynamics(&mut self, manifest: &Manifest) -> (Settings, Vec<Feeling>, Vec<Feeling>, Vec<Sense>) {
         let given = &manifest.settings;
+        self.refuse_negative([&given.half_life, &given.goal_limit, &given.novelty, &given.novelty_half_life]);
+        self.refuse_negative([&given.persistence, &given.animation_speed, &given.personal_distance]);
+        manifest
+            .moods
+            .iter()
+            .chain(manifest.attitudes.iter())
+            .for_each(|(_, feeling)| self.refuse_negative([&feeling.half_life]));
+        manifest.senses.iter().for_each(|(_, sense)| self.refuse_negative([&sense.reach, &sense.angle]));
         let settings = Settings {
             goal_limit: self.trait_expr(given.goal_limit.as_ref(), defaults::GOAL_LIMIT),
             novelty: self.trait_expr(given.novelty.as_ref(), defaults::NOVELTY),

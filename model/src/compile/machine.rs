@@ -1,7 +1,7 @@
 use super::names::is_plain_name;
 use super::source::Source;
 use super::{Compiler, Context};
-use crate::diagnostic::{Problem, Span, quoted};
+use crate::diagnostic::{Diagnostic, Problem, Span, quoted};
 use crate::expr::{Role, Var, Word};
 use crate::format::{Asset, MachineFile, TransitionEntry};
 use crate::ids::{Catalog, Id, MachineId, StateId};
@@ -19,7 +19,7 @@ impl Source<'_, '_> {
             self.error(name.span, cause, "Split it into machines that run each other.");
             return machine;
         }
-        let states = Space::State(self.document.name().clone());
+        let (states, known) = (Space::State(self.document.name().clone()), self.compiler.diagnostics.len());
         for (name, entry) in file.states.iter() {
             self.mention(&states, name);
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
@@ -38,8 +38,10 @@ impl Source<'_, '_> {
         file.layout.iter().for_each(|(name, _)| self.mention(&states, name));
         machine.assumed = self.assumptions(file);
         machine.reads = vars_of(machine.transitions.values().map(|transition| &transition.choice));
-        // With parts left out, the shape would mislead.
-        if machine.transitions.len() == file.transitions.0.len() {
+        // With parts left out or read as blank, the shape would mislead.
+        let is_sound = !self.compiler.diagnostics[known..].iter().any(Diagnostic::is_error)
+            && !self.document.problems().iter().any(Problem::is_error);
+        if is_sound && !self.compiler.is_vocabulary_lost && machine.transitions.len() == file.transitions.0.len() {
             self.check_structure(&machine, file);
         }
         machine

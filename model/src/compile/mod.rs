@@ -59,6 +59,8 @@ struct Compiler<'a> {
     diagnostics: Vec<Diagnostic>,
     /// With no `mien.json`, unknown facts and behaviours are only warnings.
     stands_alone: bool,
+    /// `mien.json` cannot be read, so no name that it may declare is called unknown.
+    is_vocabulary_lost: bool,
     /// The symbol whose uses are being collected.
     sought: Option<&'a Symbol>,
     uses: Vec<Use>,
@@ -79,6 +81,7 @@ impl<'a> Compiler<'a> {
             project,
             vocabulary: Vocabulary::built_in(),
             stands_alone: project.manifest().is_none(),
+            is_vocabulary_lost: project.manifest().is_some_and(|manifest| manifest.asset().is_none()),
             sought,
             uses: Vec::new(),
             machines: assets(project, Kind::Machine, &mut diagnostics),

@@ -8,6 +8,7 @@ use crate::format::{ActionRuleEntry, Asset, EffectEntry, GoalEffectEntry, GoalFi
 use crate::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
 use crate::json::{Formula, Scalar, Spanned, Text};
 use crate::program::{ActionRule, Dimension, Effect, Goal, Rule, Space};
+use crate::project::Document;
 use crate::time::{Tick, ticks};
 
 /// The three bases of one file.
@@ -31,6 +32,17 @@ impl Source<'_, '_> {
             pause: file.repeat.as_ref().map_or(0, |repeat| self.pause(repeat)),
             is_urgent: file.urgent,
             holds_while: self.optional_expr(&file.holds_while, Context::Goal),
+        }
+    }
+
+    /// Warns where a goal is taken up that has no machine and no action rule. A file that cannot be read may have either.
+    pub fn check_pursued(&mut self, goal: &Text) {
+        let has_no_machine =
+            |file: &&Document| matches!(file.asset(), Some(Asset::Goal(file)) if file.machine.is_none());
+        let has_no_rule = |file: &&Document| matches!(file.asset(), Some(Asset::Rules(file)) if file.action.iter().all(|(_, rule)| rule.goal.value != goal.value));
+        if self.compiler.goals.get(goal).is_some_and(has_no_machine) && self.compiler.rules.values().all(has_no_rule) {
+            let cause = format!("Nothing pursues the goal {}, so it never moves", quoted(goal));
+            self.warning(goal.span, cause, "Give it a machine, or write an action rule for it.");
         }
     }
 
@@ -122,8 +134,9 @@ impl Source<'_, '_> {
         Some(match &effect.value {
             EffectEntry::Push(push) => self.push(push, context, effect.span)?,
             EffectEntry::Activate(entry) => {
-                if entry.goal.is_none() {
-                    self.require(&Text::default(), "goal", effect.span);
+                match &entry.goal {
+                    Some(goal) => self.check_pursued(goal),
+                    None => _ = self.require(&Text::default(), "goal", effect.span),
                 }
                 let (goal, target) = self.goal_and_target(entry, context)?;
                 Effect::Activate { goal: goal?, target }

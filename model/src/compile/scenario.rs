@@ -31,6 +31,15 @@ impl Source<'_, '_> {
             self.error(name.span, too_many_characters(), "Remove some.");
         }
         let mut room = limits::CHARACTERS.saturating_sub(placements.len());
+        for (name, entry) in file.characters.iter() {
+            if entry.at.map(DVec2::from).is_some_and(|at| at != at.clamp(DVec2::ZERO, size_m)) {
+                self.warning(
+                    name.span,
+                    format!("{} is placed off the ground", quoted(name)),
+                    "Move them onto it. Until then they start at its edge.",
+                );
+            }
+        }
         let mut areas = Vec::new();
         for (name, entry) in file.ground.iter() {
             let cost = entry.cost.as_ref().map_or(2.0, |cost| self.bounded(cost, "The cost", COST_RANGE));

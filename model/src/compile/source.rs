@@ -57,7 +57,8 @@ impl<'a> Source<'_, 'a> {
     ) -> Option<I> {
         self.mention(space, name);
         let id = catalog(self.compiler).id(name);
-        if id.is_none() {
+        let may_be_declared = self.compiler.is_vocabulary_lost && matches!(space, Space::Group | Space::Sense);
+        if id.is_none() && !may_be_declared {
             let mut problem = self.unknown(space, name, catalog(self.compiler).names());
             if self.compiler.stands_alone && *space == Space::Asset(Kind::Behaviour) {
                 problem.severity = Severity::Warning;
@@ -122,7 +123,8 @@ impl<'a> Source<'_, 'a> {
         compiler.uses.extend(uses);
         // Escapes shift the text against the file, and then the whole string is pointed at.
         let is_verbatim = text.span.range().len() == text.len() + 2;
-        for problem in problems {
+        let is_trusted = !self.compiler.is_vocabulary_lost;
+        for problem in problems.into_iter().filter(|_| is_trusted) {
             let offset = text.span.start + 1;
             let exact = Span { start: offset + problem.span.start, end: offset + problem.span.end };
             self.report(Problem { span: if is_verbatim { exact } else { text.span }, ..problem });
@@ -156,6 +158,15 @@ impl<'a> Source<'_, 'a> {
             let mut names = Names::new(&mut self.compiler.vocabulary, Context::Traits, false, None);
             expr::parse(built_in, &mut names).unwrap_or_else(|_| Expr::constant(0.0))
         })
+    }
+
+    /// For times, distances and the like. An expression that comes out negative is taken as 0 when it runs.
+    pub fn refuse_negative<const N: usize>(&mut self, formulas: [&Option<Formula>; N]) {
+        for formula in formulas.into_iter().flatten() {
+            if matches!(formula.value, Scalar::Number(number) if number < 0.0) {
+                self.error(formula.span, "This cannot be negative", "Use 0 or more.");
+            }
+        }
     }
 
     /// A number, true or false.

@@ -64,7 +64,7 @@ impl<'a> Decoder<'a> {
         };
         let first_of_key = move |index: usize, key: &str| object.and_then(|object| object.position(key)) == Some(index);
         self.node.members().iter().enumerate().filter_map(move |(index, member)| {
-            let is_note = &*member.key == "note" && member.value.text().is_some();
+            let is_note = &*member.key == "note" && matches!(member.value.content, Content::Text(_) | Content::Null);
             (first_of_key(index, &member.key) && !is_note).then_some(member)
         })
     }

@@ -31,13 +31,21 @@ impl Turn<'_> {
             let answer = if let Outcome::Answered(choice) = outcome { choices.get(choice) } else { None };
             self.change_fact(answer.map_or(unanswered, |(_, change)| change), activity.roles(), 1.0);
         }
-        self.perform(Activity { step: activity.step + 1, ..activity });
+        self.perform(Activity { step: activity.step + 1, pause_ends: None, ..activity });
     }
 
     /// Does steps until one takes time, or the behaviour ends.
     fn perform(&mut self, mut activity: Activity) {
         while let Some(step) = self.program().behaviours[activity.behaviour].steps.get(activity.step) {
-            if let Some(action) = self.start_step(step, activity.roles()) {
+            let (now, resumed_end) = (self.around.report.tick, activity.pause_ends.take());
+            if let Some(mut action) = self.start_step(step, activity.roles()) {
+                // Starting an interrupted pause afresh could keep it from ever ending.
+                if let Action::Stand { ticks } = &mut action {
+                    *ticks = activity
+                        .pause_ends
+                        .insert(resumed_end.unwrap_or(now.saturating_add(*ticks)))
+                        .saturating_sub(now);
+                }
                 self.intent.order = Some(Order { behaviour: activity.behaviour, action });
                 self.mind.activity = Some(activity);
                 return;

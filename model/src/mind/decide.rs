@@ -9,10 +9,13 @@ use crate::ids::{GoalId, MachineId, Name, StateId, TransitionId};
 use crate::machine::{Choice, Weighing, vars_of};
 use crate::program::Character;
 use crate::random::Stream;
+use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::trace::{Base, Candidate, Decision, Entry, GoalChange};
 
 /// How many moves that take no time a character makes in one tick, before it idles instead.
 const INSTANT_MOVES: usize = 16;
+/// How often an idling character looks whether a goal that could not move now can.
+const RETRY_EVERY: Tick = TICKS_PER_SECOND / 2;
 
 impl Turn<'_> {
     pub(super) fn decide(&mut self, character: &Character, has_noticed: bool) {
@@ -20,7 +23,11 @@ impl Turn<'_> {
             self.conclude_step(outcome);
         }
         if let Some(activity) = self.mind.activity {
-            let may_change = self.mind.is_alerted || activity.is_abandoned || has_noticed && activity.aim.is_none();
+            let is_waiting = activity.is_stopgap
+                && !self.mind.pursuits.is_empty()
+                && self.around.report.tick.is_multiple_of(RETRY_EVERY);
+            let may_change =
+                self.mind.is_alerted || activity.is_abandoned || is_waiting || has_noticed && activity.aim.is_none();
             if !(may_change && self.program().behaviours[activity.behaviour].is_interruptible) {
                 return;
             }
@@ -30,11 +37,11 @@ impl Turn<'_> {
             if self.mind.activity.is_some() {
                 return;
             }
-            let Some(aim) = self.draw_goal(character) else { break };
+            let Some(aim) = self.draw_goal(character) else { return self.idle(character, true) };
             self.pursue(aim, character);
         }
         if self.mind.activity.is_none() {
-            self.idle(character);
+            self.idle(character, false);
         }
     }
 
@@ -45,6 +52,7 @@ impl Turn<'_> {
         let Some(activity) = self.mind.activity.take_if(must_stop) else { return };
         if let Some(pursuit) = activity.aim.and_then(|aim| self.mind.pursuit_mut(aim)) {
             pursuit.resume_step = activity.step;
+            pursuit.resume_ticks = activity.pause_ends.map(|end| end.saturating_sub(self.around.report.tick));
         }
         drawn.into_iter().for_each(|aim| self.pursue(aim, character));
     }
@@ -65,7 +73,7 @@ impl Turn<'_> {
     fn pursue(&mut self, aim: Aim, character: &Character) {
         let Some(pursuit) = self.mind.pursuit_mut(aim) else { return };
         pursuit.has_begun = true;
-        let resume_step = std::mem::take(&mut pursuit.resume_step);
+        let (resume_step, resume_ticks) = (std::mem::take(&mut pursuit.resume_step), pursuit.resume_ticks.take());
         let Some(frame) = pursuit.frames.last().copied() else { return self.follow_action_rule(aim, character) };
         let machine = &self.program().machines[frame.machine];
         if machine.states[frame.state].is_end {
@@ -80,9 +88,10 @@ impl Turn<'_> {
         }
         match machine.transitions[taken].behaviour {
             Some(behaviour) => {
-                let step = if resumed.is_some() { resume_step } else { 0 };
+                let (step, left) = if resumed.is_some() { (resume_step, resume_ticks) } else { (0, None) };
+                let pause_ends = left.map(|ticks| self.around.report.tick.saturating_add(ticks));
                 self.begin(
-                    Activity { step, aim: Some(aim), target: aim.target, ..Activity::idle(behaviour) },
+                    Activity { step, pause_ends, aim: Some(aim), target: aim.target, ..Activity::idle(behaviour) },
                     resumed.is_some(),
                 );
             }
@@ -141,16 +150,16 @@ impl Turn<'_> {
         );
     }
 
-    fn idle(&mut self, character: &Character) {
+    fn idle(&mut self, character: &Character, is_stopgap: bool) {
         self.mind.current = None;
         let roll = self.mind.streams.idling.unit();
         if let Some(drawn) =
             self.draw(character.idle.iter().map(|idle| (&idle.name, &idle.choice)), roll, Roles::default(), None)
         {
-            self.begin(Activity::idle(character.idle[drawn].behaviour), false);
+            self.begin(Activity { is_stopgap, ..Activity::idle(character.idle[drawn].behaviour) }, false);
         }
         if self.mind.activity.is_none() {
-            self.begin(Activity::idle(self.program().fallback), false);
+            self.begin(Activity { is_stopgap, ..Activity::idle(self.program().fallback) }, false);
         }
     }
 

@@ -55,8 +55,10 @@ impl Turn<'_> {
         let scope = self.scope(Roles::default());
         let counted = self.mind.pursuits.iter().filter(|pursuit| !pursuit.is_standing).map(|pursuit| pursuit.aim);
         if counted.clone().count() >= self.mind.temperament.goal_limit {
-            // Of equal priorities the oldest goes, and the one being pursued last of all.
-            let rank = |aim: &Aim| (scope.priority(*aim), self.mind.current == Some(*aim));
+            // Urgent goals go last. Of equal priorities the oldest goes, and the one being pursued last of all.
+            let rank = |aim: &Aim| {
+                (self.program().goals[aim.goal].is_urgent, scope.priority(*aim), self.mind.current == Some(*aim))
+            };
             let candidates = counted.filter(|aim| !verdicts.kept.contains(aim));
             let lowest = candidates.reduce(|lowest, next| if rank(&next) < rank(&lowest) { next } else { lowest });
             match lowest.filter(|lowest| rank(lowest) <= rank(&aim)) {

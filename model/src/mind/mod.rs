@@ -22,7 +22,7 @@ use crate::exchange::{Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
 use crate::ids::{AttitudeId, FactId, Id, PersonId};
 use crate::parallel::for_each_pair;
-use crate::program::Program;
+use crate::program::{Fact, Program};
 use crate::scene::Scene;
 use crate::time::Tick;
 use crate::trace::{Entry, Record};
@@ -46,12 +46,18 @@ struct Turn<'a> {
     around: &'a Surroundings<'a>,
 }
 
-/// A change to a world fact. It waits for the end of the tick, so that everyone reads the same value during it.
+/// A change to a world fact. It waits for the end of the tick, so that the order of characters has no effect.
 #[derive(Clone, Copy, Debug)]
 struct SharedChange {
     fact: FactId,
     value: f64,
     adds: bool,
+}
+
+impl SharedChange {
+    fn applied(self, value: f64, fact: Fact) -> f64 {
+        fact.clamped(if self.adds { value + self.value } else { self.value })
+    }
 }
 
 impl Minds {
@@ -80,9 +86,9 @@ impl Minds {
         for (index, (mind, face)) in self.minds.iter_mut().zip(&mut self.faces).enumerate() {
             face.follow(mind);
             records.extend(mind.journal.drain(..).map(|entry| Record::Of(PersonId::new(index), entry)));
-            for SharedChange { fact, value, adds } in mind.shared_changes.drain(..) {
-                let shared = &mut self.world_facts[fact.index()];
-                *shared = facts[fact].clamped(if adds { *shared + value } else { value });
+            for change in mind.shared_changes.drain(..) {
+                let shared = &mut self.world_facts[change.fact.index()];
+                *shared = change.applied(*shared, facts[change.fact]);
             }
         }
     }

@@ -23,6 +23,7 @@ impl Turn<'_> {
         }
         if !self.around.report.events.is_empty() {
             self.witness(&percept.sightings, &mut notices);
+            self.mind.is_alerted |= !self.around.events_at(self.me).is_empty();
         }
         if let Some(activity) = self.mind.activity.take_if(|_| percept.outcome == Some(Outcome::Failed)) {
             let target = activity.target.and_then(Party::person);

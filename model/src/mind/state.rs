@@ -69,6 +69,8 @@ pub(super) struct Pursuit {
     pub frames: SmallVec<[Frame; 1]>,
     /// The step at which the innermost transition's behaviour was interrupted.
     pub resume_step: usize,
+    /// What was left of that step, if it was a pause.
+    pub resume_ticks: Option<Tick>,
     pub facts: Vec<(FactId, f64)>,
 }
 
@@ -85,6 +87,8 @@ pub(super) struct Frame {
 pub(super) struct Activity {
     pub behaviour: BehaviourId,
     pub step: usize,
+    /// When that step ends, if it is a pause.
+    pub pause_ends: Option<Tick>,
     pub target: Option<Party>,
     /// Missing while idling.
     pub aim: Option<Aim>,
@@ -92,6 +96,8 @@ pub(super) struct Activity {
     pub achieves: bool,
     /// Its goal is gone, so it stops as soon as it may.
     pub is_abandoned: bool,
+    /// It is idling because no goal could move, and stops when one can.
+    pub is_stopgap: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -203,6 +209,7 @@ impl Pursuit {
             has_begun: false,
             frames: frames.into_iter().collect(),
             resume_step: 0,
+            resume_ticks: None,
             facts: Vec::new(),
         }
     }
@@ -224,7 +231,16 @@ impl Frame {
 impl Activity {
     /// A behaviour at its first step, that serves no goal.
     pub fn idle(behaviour: BehaviourId) -> Self {
-        Self { behaviour, step: 0, target: None, aim: None, achieves: false, is_abandoned: false }
+        Self {
+            behaviour,
+            step: 0,
+            pause_ends: None,
+            target: None,
+            aim: None,
+            achieves: false,
+            is_abandoned: false,
+            is_stopgap: false,
+        }
     }
 }
 

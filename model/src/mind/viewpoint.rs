@@ -140,7 +140,14 @@ impl Viewpoint<'_> {
 
     fn fact(&self, role: Role, id: FactId) -> Option<f64> {
         match (self.around.scene.program.vocabulary.facts[id].scope, role) {
-            (FactScope::World, _) => Some(self.around.world_facts[id.index()]),
+            // Others see a change in the next tick, but whoever made it must be able to act on it now.
+            (FactScope::World, _) => {
+                let (fact, own) = (self.around.scene.program.vocabulary.facts[id], self.mind.shared_changes.iter());
+                Some(
+                    own.filter(|change| change.fact == id)
+                        .fold(self.around.world_facts[id.index()], |value, change| change.applied(value, fact)),
+                )
+            }
             (FactScope::Character, Role::Me) => Some(self.mind.facts[id.index()]),
             (FactScope::Character, _) => Some(self.face(role)?.facts[id.index()]),
             (FactScope::Goal | FactScope::Pair, _) => {

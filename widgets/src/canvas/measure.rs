@@ -53,7 +53,11 @@ impl Ruler {
         let font: fn(f32) -> FontId = if is_semibold { font::semibold } else { font::regular };
         let measure = |letter| ctx.fonts_mut(|fonts| fonts.glyph_width(&font(NODE_FONT), letter)) / NODE_FONT;
         // A glyph that is missing now may come with a fallback font, and is then likely to be a wide one.
-        let at_least = |letter: char| if letter >= '\u{2e80}' { 1.0 } else { 0.0 };
+        let at_least = |letter: char| match letter {
+            '\u{2e80}'.. => 1.0,
+            '\u{530}'..'\u{1e00}' => 0.65,
+            _ => 0.0,
+        };
         let width =
             |letter| *self.widths.entry((letter, is_semibold)).or_insert_with(|| measure(letter).max(at_least(letter)));
         text.chars().take(64).map(width).sum()

@@ -129,3 +129,27 @@ fn each_kind_of_file_is_checked() {
 fn two_assets_of_one_kind_cannot_share_a_name() {
     check(&[("x/a.goal.json", MANIFEST.1), ("y/a.goal.json", r#"§{"format": 1}"#)], &["Error … same name"]);
 }
+
+#[test]
+fn one_mistake_is_not_followed_by_false_ones() {
+    check_machine(&machine(A_AND_END, r#""t": {"from": "a", "to": "z", "when": "openness §= 50"}"#), &["Error … =="]);
+    let user =
+        ("a.character.json", r#"{"format": 1, "groups": ["guards"], "traits": {"courage": 9}, "pace": "vigour"}"#);
+    check(&[("mien.json", r#"{"format": 1 §"groups": {}}"#), user], &["Error … missing comma"]);
+    check(&[("a.goal.json", r#"{"format": 1, "note": null}"#)], &[]);
+}
+
+#[test]
+fn values_that_can_only_be_slips_are_pointed_out() {
+    for (file, text, expected) in [
+        ("a.behaviour.json", r#""steps": [{"type": "wait", "seconds": §-3}]"#, "Error … negative"),
+        ("a.character.json", r#""pace": §-1"#, "Error … negative"),
+        ("mien.json", r#""moods": {"joy": {"half_life": §-1}}"#, "Error … negative"),
+        ("mien.json", r#""facts": {"n": {"range": [0, 1], "default": §5}}"#, "Error … outside"),
+        ("a.character.json", r#""standing_goals": [§"g"]"#, "Warning … Nothing pursues"),
+        ("a.scenario.json", r#""characters": {§"A": {"character": "c", "at": [500, 5]}}"#, "Warning … off the ground"),
+    ] {
+        let others = [("g.goal.json", r#"{"format": 1}"#), ("c.character.json", r#"{"format": 1}"#)];
+        check(&[&others[..], &[(file, &format!(r#"{{"format": 1, {text}}}"#))]].concat(), &[expected]);
+    }
+}

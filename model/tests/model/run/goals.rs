@@ -113,3 +113,41 @@ fn a_passer_by_does_not_redraw_the_goal_of_someone_with_no_rule_about_it() {
         assert_eq!(run.play(0.2).column("kind"), ["input", "noticed"]);
     }
 }
+
+#[test]
+fn an_urgent_goal_finds_room_whatever_its_priority() {
+    let goals = [("a", json!({"priority": 2})), ("b", json!({"priority": 2})), ("fire", json!({"urgent": true}))];
+    let mut run = able(100, 99.0, &goals).wanting("a", 0.0).wanting("b", 0.0).wanting("fire", 1.0).run(1);
+    assert_eq!(run.play(1.1).count(json!({"behaviour": "fire"})), 1);
+}
+
+#[test]
+fn a_goal_begins_soon_after_it_can_move_however_long_the_idling() {
+    let files = able(50, 1.0, &[("late", json!({"repeat": "once"}))])
+        .set("stand.behaviour/steps", json!([{"type": "wait", "seconds": 100}]))
+        .set("all.rules/action/late/when", json!("time > 2.1"));
+    assert_eq!(files.wanting("late", 0.0).run(1).play(5.0).like(json!({"behaviour": "late"})).times_s(), [2.5]);
+}
+
+#[test]
+fn a_touch_redraws_the_goal_with_no_rule_on_it() {
+    let files = able(0, 99.0, &[("a", json!({})), ("b", json!({}))]).wanting("a", 0.0).wanting("b", 0.0);
+    let mut run = files.run(1);
+    assert_eq!(run.play(2.0).count(json!({"kind": "act"})), 1);
+    let switches = |_| {
+        run.click("A");
+        run.play(0.1).count(json!({"kind": "act"}))
+    };
+    assert!((5..35).contains(&(0..40).map(switches).sum::<usize>()));
+}
+
+#[test]
+fn an_interrupted_pause_goes_on_with_the_time_that_was_left() {
+    let slow = json!({"start": "a", "states": {"a": {}, "z": {"end": true}}, "transitions": {"t": {"from": "a", "to": "z", "do": "long"}}});
+    let files = able(50, 1.0, &[("alarm", json!({"urgent": true}))])
+        .set("long.behaviour", json!({"steps": [{"type": "wait", "seconds": 5}]}))
+        .set("slow.machine", slow)
+        .set("slow.goal", json!({"machine": "slow"}));
+    let trace = files.wanting("slow", 0.0).wanting("alarm", 2.0).run(1).play(9.0);
+    assert_eq!(trace.like(json!({"goal": "slow", "change": "achieved"})).times_s(), [6.0]);
+}

@@ -41,3 +41,28 @@ fn a_loop_that_takes_no_time_neither_hangs_nor_freezes() {
     assert!(trace.count(json!({"chosen": "spin"})) <= 32);
     assert!(run.position("A").distance(start) > 1.0, "with no idle behaviour of its own, it strolls");
 }
+
+#[test]
+fn whoever_sets_a_world_fact_decides_on_its_new_value() {
+    let transitions = json!({
+        "mark": {"from": "a", "to": "b", "do": "mark"},
+        "stale": {"from": "b", "to": "z", "when": "n == 0"},
+        "fresh": {"from": "b", "to": "z", "when": "n == 3"},
+    });
+    let files = Files::stage()
+        .place("A", [9.0, 9.0], json!({"standing_goals": ["m"]}))
+        .set("mien/facts", json!({"n": {"scope": "world"}}))
+        .set(
+            "mark.behaviour",
+            json!({"steps": [{"type": "set", "fact": "n", "value": 1}, {"type": "add", "fact": "n", "value": 2}]}),
+        )
+        .set(
+            "m.machine",
+            json!({"start": "a", "states": {"a": {}, "b": {}, "z": {"end": true}}, "transitions": transitions}),
+        )
+        .set("m.goal", json!({"machine": "m", "repeat": "once"}));
+    assert_eq!(
+        files.run(1).play(1.0).like(json!({"kind": "decision", "machine": "m"})).column("chosen"),
+        ["mark", "fresh"]
+    );
+}
