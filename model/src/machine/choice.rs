@@ -78,15 +78,18 @@ impl Weighing {
         if self.total <= 0.0 {
             return enabled.nth((roll * self.enabled as f64) as usize).map(|(index, _)| index);
         }
-        let (mut left, mut chosen) = (roll * self.total, None);
-        for (index, weight) in enabled.filter(|&(_, weight)| weight > 0.0) {
-            // Rounding can leave a little over at the end, which then belongs to the last option.
-            chosen = Some(index);
-            left -= weight;
-            if left < 0.0 {
-                break;
-            }
+        // Counting the options that end at or before the roll needs no branch, which would be a coin toss to predict.
+        let (mark, mut end) = (roll * self.total, 0.0);
+        let is_passed = |weight: &&Option<f64>| {
+            end += weight.unwrap_or_default();
+            end <= mark
+        };
+        let passed = self.weights.iter().filter(is_passed).count();
+        // Rounding can put the mark at the very end, which then belongs to the last option with any weight.
+        if passed < self.weights.len() {
+            Some(passed)
+        } else {
+            self.weights.iter().rposition(|&weight| weight > Some(0.0))
         }
-        chosen
     }
 }

@@ -37,8 +37,18 @@ impl Weight {
     #[inline]
     pub fn value(&self, scope: &impl Scope) -> f64 {
         let levels = scope.personality().levels();
-        let sum = self.big_five.iter().zip(levels).fold(self.base, |sum, (weight, level)| sum + weight * level);
-        self.terms[self.big_five_terms..].iter().fold(sum, |sum, term| sum + term.weight * term.level(scope))
+        // Summed as a tree, so that the processor need not wait for each addition before it begins the next.
+        let product = |slot: usize| self.big_five[slot] * levels[slot];
+        let side = |first: usize| {
+            (product(first) + product(first + 2)) + (product(first + 4) + product(first + 6)) + product(first + 8)
+        };
+        let sum = self.base + (side(0) + side(1));
+        if self.terms.len() == self.big_five_terms { sum } else { sum + self.beyond_big_five(scope) }
+    }
+
+    #[inline(never)]
+    fn beyond_big_five(&self, scope: &impl Scope) -> f64 {
+        self.terms[self.big_five_terms..].iter().map(|term| term.weight * term.level(scope)).sum()
     }
 
     pub fn base(&self) -> f64 {
