@@ -166,7 +166,7 @@ impl Lanes<'_> {
             }
             let bar = rect.shrink2(vec2(0.0, 2.0)).with_min_x(left).with_max_x((right - 1.5).max(left + 1.0));
             let strength = if theme.is_dark { 0.38 } else { 0.26 };
-            let fill = span.color.map_or(theme.hover, |color| theme.wash(color, strength));
+            let fill = span.color.map_or(theme.wash(theme.muted, 0.24), |color| theme.wash(color, strength));
             painter.rect_filled(bar, 4.0, fill);
             if bar.width() > 30.0 {
                 text::paint(
