@@ -33,6 +33,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// Its first byte: where to point at what an object lacks.
+    pub fn opening(self) -> Self {
+        Self { end: self.start + 1, ..self }
+    }
+
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }

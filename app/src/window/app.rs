@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use egui::{CentralPanel, Context, Event, Frame, ThemePreference, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Location;
 use mien_model::unstable::runner::View;
@@ -40,7 +40,7 @@ impl App {
     pub fn new(ctx: &Context, platform: Platform, path: Option<PathBuf>) -> Self {
         theme::install(ctx);
         let preferences = Preferences::load(&platform.config_folder);
-        ctx.set_theme(if preferences.is_light { ThemePreference::Light } else { ThemePreference::Dark });
+        ctx.set_theme(preferences.theme());
         let mut app = Self {
             dock: Dock::restore(&preferences.layout),
             is_layout_unsaved: false,
@@ -186,7 +186,7 @@ impl App {
             Command::ResetLayout => (self.dock, self.is_layout_unsaved) = (Dock::default(), true),
             Command::SwitchTheme => {
                 self.preferences.is_light = Theme::of(ctx).is_dark;
-                ctx.set_theme(if self.preferences.is_light { ThemePreference::Light } else { ThemePreference::Dark });
+                ctx.set_theme(self.preferences.theme());
                 self.preferences.save(&self.platform.config_folder);
             }
             _ => {

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use egui::ThemePreference;
 use mien_model::unstable::project::write_atomically;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -28,6 +29,10 @@ impl Preferences {
         if let Ok(bytes) = serde_json::to_vec_pretty(self) {
             write_atomically(&folder.join(FILE), &bytes).ok();
         }
+    }
+
+    pub fn theme(&self) -> ThemePreference {
+        if self.is_light { ThemePreference::Light } else { ThemePreference::Dark }
     }
 
     pub fn remember(&mut self, path: PathBuf) {

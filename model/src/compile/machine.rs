@@ -25,7 +25,7 @@ impl Source<'_, '_> {
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
             machine.states.insert(name.as_str(), State { is_end: entry.end, tags, exits: Vec::new() });
         }
-        let opening = self.document.root().map(|root| Span { end: root.span.start + 1, ..root.span });
+        let opening = self.document.root().map(|root| root.span.opening());
         machine.start = self.state(&machine, &file.start, "start", opening.unwrap_or_default());
         for (name, entry) in file.transitions.iter() {
             self.mention(&Space::Transition(self.document.name().clone()), name);

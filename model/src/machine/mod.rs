@@ -47,6 +47,14 @@ impl Machine {
         weighing.weigh(exits.iter().map(|&exit| &self.transitions[exit].choice), scope);
     }
 
+    /// Weighs the exits of the state that `id` leaves, and gives its weight and chance; nothing where it is blocked.
+    pub fn weigh_one(&self, id: TransitionId, scope: &impl Scope, weighing: &mut Weighing) -> Option<(f64, f64)> {
+        let from = self.transitions[id].from;
+        self.weigh(from, scope, weighing);
+        let position = self.states[from].exits.binary_search(&id).ok()?;
+        (*weighing.weights().get(position)?).zip(weighing.chances().nth(position)?)
+    }
+
     /// Draws the transition to take from `state`, with `roll` from 0 to 1. Gives nothing where none is enabled.
     #[inline]
     pub fn step(&self, state: StateId, scope: &impl Scope, roll: f64, weighing: &mut Weighing) -> Option<TransitionId> {

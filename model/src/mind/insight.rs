@@ -6,7 +6,7 @@ use super::viewpoint::{Roles, Surroundings, Viewpoint};
 use crate::exchange::{Field, Party, Report};
 use crate::expr::{Role, Scope, Var};
 use crate::format::FactScope;
-use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, PersonId, StateId, TransitionId};
+use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, PersonId, StateId};
 use crate::personality::Personality;
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,6 @@ pub struct GoalInsight {
 pub struct Whereabouts {
     pub machine: MachineId,
     pub state: StateId,
-    pub taking: Option<TransitionId>,
 }
 
 impl Minds {
@@ -96,11 +95,7 @@ impl<'a> Viewpoint<'a> {
             priority: self.priority(pursuit.aim),
             chance,
             is_current: mind.current == Some(pursuit.aim),
-            whereabouts: pursuit
-                .frames
-                .iter()
-                .map(|f| Whereabouts { machine: f.machine, state: f.state, taking: f.taking })
-                .collect(),
+            whereabouts: pursuit.frames.iter().map(|f| Whereabouts { machine: f.machine, state: f.state }).collect(),
         });
         let lasting = program
             .vocabulary

@@ -82,7 +82,7 @@ impl Document {
 
     /// Whether this build can read the rest.
     fn check_format(&mut self, root: &Node) -> bool {
-        let opening = Span { end: root.span.start + 1, ..root.span };
+        let opening = root.span.opening();
         let write_it = format!("Write \"format\": {FORMAT} as the file's first key.");
         if !matches!(root.content, Content::Object(_)) {
             self.problems.push(Problem::error(opening, "The file is not a JSON object", "Put its content in { }."));

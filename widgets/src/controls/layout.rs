@@ -28,7 +28,16 @@ pub fn section(ui: &mut Ui, title: &str) -> Response {
 
 /// A quiet sentence of explanation, wrapped to the panel.
 pub fn hint(ui: &mut Ui, sentence: &str) -> Response {
-    ui.add(Label::new(RichText::new(sentence).size(12.0).color(Theme::of(ui.ctx()).muted)).wrap())
+    ui.add(quiet_label(ui, sentence).wrap())
+}
+
+/// A hint that keeps to one line, as in a toolbar.
+pub fn short_hint(ui: &mut Ui, sentence: &str) -> Response {
+    ui.add(quiet_label(ui, sentence).truncate())
+}
+
+fn quiet_label(ui: &Ui, sentence: &str) -> Label {
+    Label::new(RichText::new(sentence).size(12.0).color(Theme::of(ui.ctx()).muted))
 }
 
 /// A quiet label before a field in a toolbar.

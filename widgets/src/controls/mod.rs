@@ -23,7 +23,7 @@ pub use banner::banner;
 pub use button::Button;
 pub use choice::{Chip, ChipResponse, segmented, toggle};
 pub use expression::{Completion, ExpressionField};
-pub use layout::{caption, card, chance_bar, empty_state, heading, hint, row, scrolling, section};
+pub use layout::{caption, card, chance_bar, empty_state, heading, hint, row, scrolling, section, short_hint};
 pub use navigation::{Tab, TabAction, TreeRow, tab_strip};
 pub use number::{Edit, NumberField};
 pub use palette::{CommandPalette, PaletteItem};

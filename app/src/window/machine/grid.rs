@@ -143,13 +143,9 @@ fn show_cells(
 
     let personalities = vec![std::cell::OnceCell::new(); columns.count];
     let chance = |row: usize, column: usize| {
-        let (transition, personality) =
-            (TransitionId::new(row), personalities[column].get_or_init(|| (columns.personality)(column)));
-        let (from, mut weighing) = (machine.transitions[transition].from, Weighing::default());
-
-        machine.weigh(from, &Assumed { program, personality, values: columns.circumstances }, &mut weighing);
-        let position = machine.states[from].exits.binary_search(&transition).ok()?;
-        weighing.chances().nth(position)?.map(|chance| chance as f32)
+        let personality = personalities[column].get_or_init(|| (columns.personality)(column));
+        let scope = Assumed { program, personality, values: columns.circumstances };
+        machine.weigh_one(TransitionId::new(row), &scope, &mut Weighing::default()).map(|(_, chance)| chance as f32)
     };
     let selected = editor.selected().pop_first().filter(|(sort, _)| *sort == Sort::Transition);
     let grid = HeatGrid {

@@ -35,7 +35,7 @@ pub(super) struct Heating {
 impl Heating {
     pub fn apply(&mut self, cx: Cx<'_>, id: MachineId, heat: Heat, nodes: &mut [Node], edges: &mut [Edge]) {
         let (name, machine) = (cx.draft().machines.name(id), &cx.draft().machines[id]);
-        let observations = observations(cx, name, machine);
+        let observations: Vec<_> = machine.transitions.names().map(observer(cx, name)).collect();
         match heat {
             Heat::Chance => self.show_chances(cx, id, nodes, edges),
             Heat::Observed => self.show_observations(&observations, nodes, edges),
@@ -101,14 +101,11 @@ impl Heating {
     }
 }
 
-/// What the run has seen of each of a draft machine's transitions.
-pub(super) fn observations(cx: Cx<'_>, name: &str, machine: &Machine) -> Vec<Observation> {
-    let running = &cx.view.scene.program.machines;
-    let of = |transition: &str| {
-        let id = running.id(name)?;
-        Some(cx.view.tallies[id.index()].of(running[id].transitions.id(transition)?))
-    };
-    machine.transitions.names().map(|transition| of(transition).unwrap_or_default()).collect()
+/// Looks up what the run has seen of a machine's transitions. It goes by name, as a draft's ids may not be the run's.
+pub(super) fn observer<'a>(cx: Cx<'a>, machine: &str) -> impl Fn(&str) -> Observation + use<'a> {
+    let machines = &cx.view.scene.program.machines;
+    let running = machines.id(machine).map(|id| (&machines[id], &cx.view.tallies[id.index()]));
+    move |name| running.and_then(|(machine, tally)| Some(tally.of(machine.transitions.id(name)?))).unwrap_or_default()
 }
 
 pub(super) fn blocker(machine: &Machine, transition: &Transition, scope: &Assumed<'_>) -> String {

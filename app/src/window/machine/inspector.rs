@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::expr::{Role, Scope, Var};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::{Id, MachineId, TransitionId};
+use mien_model::unstable::ids::{MachineId, TransitionId};
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::machine::{Machine, Weighing, vars_of};
 use mien_model::unstable::program::Assumed;
@@ -15,7 +15,7 @@ use mien_widgets::controls::{
 use mien_widgets::theme::font;
 use serde_json::json;
 
-use super::heat::{blocker, in_full, observations};
+use super::heat::{blocker, in_full, observer};
 use super::{MachineEditor, space_of};
 use crate::editor::assets;
 use crate::editor::machine::Sort;
@@ -186,10 +186,7 @@ impl Inspected<'_> {
     fn explain(&self, ui: &mut Ui, id: TransitionId) {
         let (machine, transition) = (self.machine, &self.machine.transitions[id]);
         let mut weighing = Weighing::default();
-        machine.weigh(transition.from, &self.scope, &mut weighing);
-        let position = machine.states[transition.from].exits.binary_search(&id).unwrap_or_default();
-        let (weight, chance) =
-            (weighing.weights().get(position).copied().flatten(), weighing.chances().nth(position).flatten());
+        let (weight, chance) = machine.weigh_one(id, &self.scope, &mut weighing).unzip();
         ui.label(RichText::new(format!("Why {}?", percent(chance.unwrap_or_default()))).font(font::strong()));
         let parts = &transition.choice.weight;
         let base = (parts.base() > 0.0).then(|| format!("{} base", number(parts.base())));
@@ -209,7 +206,7 @@ impl Inspected<'_> {
                 Some(weight) => format!("{sum} = {weight:.2}, of {:.2} in all", weighing.total()),
             },
         );
-        let observation = observations(self.cx, self.document.name(), machine)[id.index()];
+        let observation = observer(self.cx, self.document.name())(machine.transitions.name(id));
         if observation.draws > 0 {
             ui.label(RichText::new("Observed in this run").font(font::strong()));
             hint(ui, &in_full(observation));

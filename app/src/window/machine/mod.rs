@@ -16,7 +16,7 @@ use mien_model::unstable::program::{Renames, Space};
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::canvas::{self, Action, CanvasState, EdgeEnd, Item};
-use mien_widgets::controls::{Button, segmented};
+use mien_widgets::controls::{Button, segmented, short_hint};
 use mien_widgets::theme::space;
 
 use super::command::{CanvasCommand, Command};
@@ -67,12 +67,7 @@ impl MachineEditor {
                     Heat::Chance => format!("Exact, for {} now", cx.subject.name),
                     Heat::Observed => "Everyone in this run, with 95% intervals".to_owned(),
                 };
-                ui.add(
-                    egui::Label::new(
-                        egui::RichText::new(legend).size(12.0).color(mien_widgets::Theme::of(ui.ctx()).muted),
-                    )
-                    .truncate(),
-                );
+                short_hint(ui, &legend);
             });
         });
     }

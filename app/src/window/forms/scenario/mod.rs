@@ -11,7 +11,7 @@ use mien_model::unstable::program::{Renames, Scenario};
 use mien_model::unstable::project::Document;
 use mien_model::unstable::runner;
 use mien_model::unstable::scene::Setup;
-use mien_widgets::controls::{Button, empty_state, segmented};
+use mien_widgets::controls::{Button, empty_state, segmented, short_hint};
 use mien_widgets::stage::{self, Action, Mode, Outline, Scene, StageState};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
@@ -79,9 +79,7 @@ impl ScenarioEditor {
             None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(
-                egui::Label::new(egui::RichText::new(advice).size(12.0).color(Theme::of(ui.ctx()).muted)).truncate(),
-            );
+            short_hint(ui, &advice);
         });
     }
 
