@@ -25,6 +25,11 @@ pub enum Stimulus {
     MoveUser {
         to: [f64; 2],
     },
+    /// The user walks in the first person: as far toward `to` as walls and people allow, facing `turn` degrees clockwise from east.
+    WalkUser {
+        to: [f64; 2],
+        turn: f64,
+    },
     /// The user clicks on someone.
     Touch {
         character: Name,

@@ -7,7 +7,7 @@ macro_rules! modules {
         /// What the Mien editor needs. It is unstable: any of it may change in any release.
         #[doc(hidden)]
         pub mod unstable {
-            pub use glam::DVec2;
+            pub use glam::{self, DVec2};
             $(pub mod $module {
                 pub use crate::$module::*;
             })*
@@ -15,8 +15,10 @@ macro_rules! modules {
     };
 }
 
+mod body;
 mod chain;
 mod compile;
+mod controller;
 mod diagnostic;
 mod exchange;
 mod expr;
@@ -31,6 +33,7 @@ mod mind;
 mod odds;
 mod parallel;
 mod personality;
+mod profile;
 mod program;
 mod project;
 mod random;
@@ -43,8 +46,10 @@ mod trace;
 mod world;
 
 modules!(
+    body,
     chain,
     compile,
+    controller,
     diagnostic,
     exchange,
     expr,
@@ -58,6 +63,7 @@ modules!(
     mind,
     odds,
     personality,
+    profile,
     program,
     project,
     random,

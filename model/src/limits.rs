@@ -2,9 +2,11 @@
 
 /// Also the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
-/// For JSON, expressions, and machines that run machines.
+/// For JSON, expressions, machines that run machines, controllers in controllers, and adjectives in adjectives.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;
+/// In one controller, with its parts and the nodes of all the controllers within it.
+pub const NODES: usize = 100_000;
 /// Below a table's header.
 pub const TABLE_ROWS: usize = 2_000_000;
 pub const CHARACTERS: usize = 100_000;

@@ -88,7 +88,9 @@ impl Record {
     /// One line of a trace.
     pub fn to_json(&self, tick: Tick, scene: &Scene) -> Value {
         let (kind, character, details) = match self {
-            Self::Stimulus(stimulus @ Stimulus::MoveUser { .. }) => ("input", Some(scene.user), json!(stimulus)),
+            Self::Stimulus(stimulus @ (Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. })) => {
+                ("input", Some(scene.user), json!(stimulus))
+            }
             Self::Stimulus(stimulus) => ("input", None, json!(stimulus)),
             Self::Reload => ("input", None, json!({"input": "reload"})),
             Self::Of(person, entry) => {

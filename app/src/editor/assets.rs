@@ -35,7 +35,11 @@ pub fn template(kind: Kind) -> String {
         Kind::Scenario => json!({"size": [40, 30]}),
         Kind::Behaviour => json!({"steps": [{"type": "play", "seconds": 2}]}),
         Kind::Goal => json!({"priority": 1}),
-        Kind::Manifest | Kind::Character | Kind::Rules | Kind::Cast => json!({}),
+        Kind::Controller => {
+            json!({"nodes": {"friendliness": {"type": "parameter", "default": 0, "range": [-1, 1]}}, "outputs": {}})
+        }
+        Kind::Profile => json!({"kind": "main"}),
+        Kind::Posture | Kind::Gesture | Kind::Manifest | Kind::Character | Kind::Rules | Kind::Cast => json!({}),
     })
 }
 
@@ -118,6 +122,7 @@ fn check_new_name(editor: &Editor, symbol: &Symbol, name: &str) -> Result<(), St
         Space::Asset(kind) => project.find(*kind, name).is_some(),
         Space::State(machine) => is_key(Kind::Machine, machine, "states"),
         Space::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
+        Space::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
         Space::Person(scenario) => name == Scenario::USER || is_key(Kind::Scenario, scenario, "characters"),
         Space::Pole | Space::Fact => {
             words.pole(name).is_some_and(|pole| pole.name != symbol.name) || words.facts.id(name).is_some()
@@ -130,6 +135,9 @@ fn check_new_name(editor: &Editor, symbol: &Symbol, name: &str) -> Result<(), St
         _ if name.trim().is_empty() => Err("Type a name.".to_owned()),
         _ if is_taken => {
             Err(format!("There is already a {} called {}. Choose another name.", symbol.space.word(), quoted(name)))
+        }
+        _ if matches!(symbol.space, Space::Node(_)) && name.contains('.') => {
+            Err("A node's name cannot hold a dot. Leave it out.".to_owned())
         }
         _ if is_in_expressions && name.contains(['`', '{', '}']) => {
             Err("Expressions cannot spell a name with a backtick or a brace. Leave it out.".to_owned())

@@ -20,6 +20,8 @@ pub enum Pane {
     Mind,
     Feelings,
     Personality,
+    Profiles,
+    Chat,
 }
 
 pub struct Dock {
@@ -28,7 +30,7 @@ pub struct Dock {
 }
 
 impl Pane {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::Project,
         Self::Editor,
         Self::HeatGrid,
@@ -39,6 +41,8 @@ impl Pane {
         Self::Mind,
         Self::Feelings,
         Self::Personality,
+        Self::Profiles,
+        Self::Chat,
     ];
 
     pub fn title(self) -> &'static str {
@@ -53,6 +57,8 @@ impl Pane {
             Self::Mind => "Mind",
             Self::Feelings => "Feelings",
             Self::Personality => "Personality",
+            Self::Profiles => "Profile stack",
+            Self::Chat => "Chat",
         }
     }
 
@@ -70,7 +76,8 @@ impl Default for Dock {
             let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
             tiles.insert_tab_tile(panes)
         };
-        let [project, grid, timeline] = [&[Project][..], &[HeatGrid, Problems], &[Timeline]].map(&mut group);
+        let [project, grid, timeline] =
+            [&[Project][..], &[HeatGrid, Profiles, Problems], &[Timeline, Chat]].map(&mut group);
         let [stage, inspector, personality] =
             [&[Stage][..], &[Inspector, Mind, Feelings], &[Personality]].map(&mut group);
         // The editor has tabs of its own, so it gets no bar.

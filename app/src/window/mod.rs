@@ -2,6 +2,7 @@
 
 mod app;
 mod command;
+mod controller;
 mod cx;
 mod dock;
 mod fonts;
@@ -13,6 +14,7 @@ mod platform;
 mod preferences;
 mod prompts;
 mod session;
+mod stage3d;
 mod subject;
 mod tabs;
 mod welcome;

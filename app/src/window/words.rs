@@ -18,6 +18,10 @@ pub fn icon(kind: Kind) -> Icon {
         Kind::Goal => Icon::Goal,
         Kind::Behaviour => Icon::Behaviour,
         Kind::Cast => Icon::Cast,
+        Kind::Controller => Icon::Controller,
+        Kind::Profile => Icon::Profile,
+        Kind::Posture => Icon::Posture,
+        Kind::Gesture => Icon::Gesture,
     }
 }
 

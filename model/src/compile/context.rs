@@ -11,6 +11,8 @@ pub enum Context {
     Alone,
     /// A machine, a goal or a behaviour, which may have a target.
     Goal,
+    /// A controller's input, which is about the other whom the character has in mind.
+    Controller,
     Rule {
         has_event: bool,
         ranges: bool,
@@ -25,6 +27,7 @@ impl Context {
         match (role, self) {
             (Role::Me, _) | (Role::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => true,
             (Role::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
+            (Role::Other, Self::Controller) => true,
             (Role::Actor | Role::Target, Self::Rule { has_event, .. }) => has_event,
             (Role::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
             _ => false,

@@ -1,6 +1,6 @@
 //! `mien.json`, and the names that other files declare by using them.
 
-use super::names::built_in;
+use super::names::{built_in, is_reserved};
 use super::source::Source;
 use super::{Compiler, Context};
 use crate::diagnostic::quoted;
@@ -78,8 +78,9 @@ impl Source<'_, '_> {
     /// Poles and facts share their names with the built-in facts, because expressions use them all alike.
     fn is_free(&mut self, name: &Text) -> bool {
         let words = &self.compiler.vocabulary;
-        let is_taken =
-            words.pole(name).is_some() || words.facts.id(name).is_some() || built_in(Role::Me, name).is_some();
+        let is_taken = words.pole(name).is_some()
+            || words.facts.id(name).is_some()
+            || built_in(Role::Me, name).is_some_and(is_reserved);
         if is_taken {
             self.error(name.span, format!("{} already names a pole or a fact", quoted(name)), "Choose another name.");
         }
@@ -87,20 +88,9 @@ impl Source<'_, '_> {
     }
 
     fn fact(&mut self, entry: &FactEntry) -> Fact {
-        let range = entry.range.as_ref().filter(|range| {
-            let [low, high] = range.value;
-            let is_sound = low < high && (high - low).is_finite();
-            if !is_sound {
-                self.error(
-                    range.span,
-                    "A range must go from a lower number to a higher one",
-                    "Write it like [0, 100].",
-                );
-            }
-            is_sound
-        });
+        let range = entry.range.as_ref().and_then(|range| self.range(range));
         let is_truth = matches!(entry.default.as_deref(), Some(Scalar::Truth(_)));
-        let range = range.map(|range| range.value).or(is_truth.then_some([0.0, 1.0]));
+        let range = range.or(is_truth.then_some([0.0, 1.0]));
         let default = entry.default.as_ref().map_or(0.0, |default| self.amount(default));
         let fact = Fact { scope: entry.scope, default, range, is_truth };
         if let Some(given) = entry.default.as_ref().filter(|_| fact.clamped(default) != default) {
@@ -197,6 +187,7 @@ impl Compiler<'_> {
                         _ => None,
                     }));
                 }
+                Asset::Profile(profile) => events.extend(&profile.event),
                 Asset::Scenario(scenario) => {
                     events.extend(scenario.events.iter().map(|(_, scheduled)| &scheduled.event));
                     let areas = scenario.zones.iter().chain(scenario.objects.iter());

@@ -1,11 +1,16 @@
 //! Turns documents into a program. It always gives one: what is broken is reported and left out.
 
 mod behaviour;
+mod body;
 mod character;
 mod context;
+mod controller;
+mod controllers;
 mod declarations;
 mod machine;
 mod names;
+mod order;
+mod profile;
 mod rename;
 mod rules;
 mod scenario;
@@ -22,6 +27,7 @@ pub use typed::{Completion, check_expression, completions, parse_setting};
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, Id, MachineId, RulesId, ScenarioId};
+use crate::ids::{ControllerId, ProfileId};
 use crate::program::{Program, Symbol, Vocabulary};
 use crate::project::{Document, Project};
 use source::Source;
@@ -71,6 +77,8 @@ struct Compiler<'a> {
     characters: Assets<'a, CharacterId>,
     casts: Assets<'a, CastId>,
     scenarios: Assets<'a, ScenarioId>,
+    controllers: Assets<'a, ControllerId>,
+    profiles: Assets<'a, ProfileId>,
 }
 
 impl<'a> Compiler<'a> {
@@ -91,6 +99,8 @@ impl<'a> Compiler<'a> {
             characters: assets(project, Kind::Character, &mut diagnostics),
             casts: assets(project, Kind::Cast, &mut diagnostics),
             scenarios: assets(project, Kind::Scenario, &mut diagnostics),
+            controllers: assets(project, Kind::Controller, &mut diagnostics),
+            profiles: assets(project, Kind::Profile, &mut diagnostics),
             diagnostics,
         }
     }
@@ -106,6 +116,9 @@ impl<'a> Compiler<'a> {
         self.declare_by_use();
         let (settings, moods, attitudes, senses) = self.source(document).dynamics(manifest);
 
+        let motions = self.motions();
+        let controllers = self.controllers(&motions);
+        let profiles = self.profiles();
         let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour());
         let fallback = behaviour::add_fallback(&mut behaviours);
         let mut machines = self.each(self.machines.clone(), |source| source.machine());
@@ -131,6 +144,9 @@ impl<'a> Compiler<'a> {
             characters,
             casts,
             scenarios,
+            motions,
+            controllers,
+            profiles,
         }
     }
 

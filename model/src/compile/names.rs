@@ -192,7 +192,9 @@ impl<'a> Names<'a> {
             Some(Dimension::Trait(id)) => Var::Trait(owner, id),
             Some(Dimension::Mood(id)) => Var::Mood(owner, id),
             Some(Dimension::Attitude(id)) => Var::Attitude(id, self.subject(name, about)?),
-            None => match built_in(owner, name.text) {
+            None => match built_in(owner, name.text)
+                .filter(|&var| is_reserved(var) || self.vocabulary.facts.id(name.text).is_none())
+            {
                 Some(Var::About(role, aspect)) => Var::About(self.role(Word { text: role.word(), ..name })?, aspect),
                 Some(var) => var,
                 None => match self.fact(name)? {
@@ -266,5 +268,13 @@ pub(super) fn built_in(owner: Role, name: &str) -> Option<Var> {
 }
 
 pub(super) fn is_own(aspect: Aspect) -> bool {
-    matches!(aspect, Aspect::Busy | Aspect::Seated)
+    matches!(
+        aspect,
+        Aspect::Busy | Aspect::Seated | Aspect::Talking | Aspect::Listening | Aspect::Conversing | Aspect::Walking
+    )
+}
+
+/// The built-in facts about conversation give way to a project's own names, which may be older than they are.
+pub(super) fn is_reserved(var: Var) -> bool {
+    !matches!(var, Var::About(_, aspect) if aspect as usize >= Aspect::Talking as usize)
 }

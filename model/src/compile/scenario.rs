@@ -162,6 +162,7 @@ impl Source<'_, '_> {
                 .collect(),
             shape: shape(entry.at, self.size(&entry.size, DVec2::ONE), entry.turn, entry.round),
             colour: self.colour(&entry.colour),
+            height_m: entry.height.as_ref().map(|height| self.bounded(height, "The height", [LEAST_SIDE_M, 1000.0])),
             seats_m: entry.places.iter().copied().map(point).collect(),
         }
     }

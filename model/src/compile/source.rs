@@ -5,7 +5,7 @@ use super::{Compiler, Context, Use};
 use crate::diagnostic::{Problem, Severity, Span, quoted, suggest};
 use crate::expr::{self, Expr, Toward, Word};
 use crate::format::Kind;
-use crate::ids::{BehaviourId, Catalog, FactId, GoalId, Id, MachineId, ScenarioId, TraitId};
+use crate::ids::{BehaviourId, Catalog, ControllerId, FactId, GoalId, Id, MachineId, ScenarioId, TraitId};
 use crate::json::{Formula, Named, Scalar, Spanned, Text};
 use crate::personality::TRAIT_RANGE;
 use crate::program::{Colour, Dimension, Space};
@@ -43,10 +43,15 @@ impl<'a> Source<'_, 'a> {
 
     /// Whether a needed name is there. `owner` is where to point if it is not.
     pub fn require(&mut self, name: &Text, key: &str, owner: Span) -> bool {
-        if name.span.is_empty() {
+        self.require_at(name.span, key, owner)
+    }
+
+    /// The same, for any value: one that is left out has an empty span.
+    pub fn require_at(&mut self, span: Span, key: &str, owner: Span) -> bool {
+        if span.is_empty() {
             self.error(owner, format!("Nothing is given for {}", quoted(key)), "Give it a value.");
         }
-        !name.span.is_empty()
+        !span.is_empty()
     }
 
     pub fn look_up<I: Id, T>(
@@ -72,6 +77,7 @@ impl<'a> Source<'_, 'a> {
         let otherwise = match space {
             Space::Asset(kind) => format!("create the file {}.", quoted(&kind.file_name(name))),
             Space::State(_) => "add it under \"states\".".to_owned(),
+            Space::Node(_) => "add it under \"nodes\".".to_owned(),
             Space::Person(_) => "place it under \"characters\".".to_owned(),
             Space::Place => "give a zone or an object this name or tag.".to_owned(),
             Space::Event => "emit it from a behaviour, a rule or a scenario.".to_owned(),
@@ -91,6 +97,10 @@ impl<'a> Source<'_, 'a> {
 
     pub fn machine_named(&mut self, name: &Text) -> Option<MachineId> {
         self.look_up(&Space::Asset(Kind::Machine), name, |compiler| &compiler.machines)
+    }
+
+    pub fn controller_named(&mut self, name: &Text) -> Option<ControllerId> {
+        self.look_up(&Space::Asset(Kind::Controller), name, |compiler| &compiler.controllers)
     }
 
     pub fn goal_named(&mut self, name: &Text) -> Option<GoalId> {
@@ -186,6 +196,15 @@ impl<'a> Source<'_, 'a> {
             self.error(number.span, format!("{what} is out of range"), format!("Use a number from {low} to {high}."));
         }
         number.clamp(low, high)
+    }
+
+    pub fn range(&mut self, range: &Spanned<[f64; 2]>) -> Option<[f64; 2]> {
+        let [low, high] = range.value;
+        let is_sound = low < high && (high - low).is_finite();
+        if !is_sound {
+            self.error(range.span, "A range must go from a lower number to a higher one", "Write it like [0, 100].");
+        }
+        is_sound.then_some(range.value)
     }
 
     pub fn trait_named(&mut self, name: &Text) -> Option<(TraitId, bool)> {

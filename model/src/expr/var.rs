@@ -57,6 +57,12 @@ pub enum Aspect {
     Exists,
     Busy,
     Seated,
+    Talking,
+    Listening,
+    Conversing,
+    Walking,
+    WithMe,
+    Staring,
 }
 
 /// A built-in fact about the moment.
@@ -89,7 +95,7 @@ impl Role {
 
 impl Aspect {
     /// Each with its name and its meaning.
-    pub const ALL: [(Self, &str, &str); 10] = [
+    pub const ALL: [(Self, &str, &str); 16] = [
         (Self::SeesMe, "sees_me", "has this character in view"),
         (Self::Distance, "distance", "metres away"),
         (Self::InView, "in_view", "is in this character's view"),
@@ -100,6 +106,12 @@ impl Aspect {
         (Self::Exists, "exists", "is someone or something"),
         (Self::Busy, "busy", "is pursuing a goal"),
         (Self::Seated, "seated", "is sitting"),
+        (Self::Talking, "talking", "is speaking"),
+        (Self::Listening, "listening", "is in a conversation in which another speaks"),
+        (Self::Conversing, "conversing", "is in a conversation"),
+        (Self::Walking, "walking", "is on the move"),
+        (Self::WithMe, "with_me", "is in this character's conversation"),
+        (Self::Staring, "staring", "seconds spent looking at this character without a break"),
     ];
 }
 

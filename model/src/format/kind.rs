@@ -3,6 +3,7 @@ use schemars::{Schema, schema_for};
 use serde_json::{Value, json};
 
 use super::{BehaviourFile, CastFile, CharacterFile, FORMAT, GoalFile, MachineFile, Manifest, RulesFile, ScenarioFile};
+use super::{ControllerFile, GestureFile, PostureFile, ProfileFile};
 use crate::diagnostic::Problem;
 use crate::json::{self, Node};
 
@@ -11,11 +12,15 @@ use crate::json::{self, Node};
 pub enum Kind {
     Manifest,
     Machine,
+    Controller,
     Character,
+    Profile,
     Scenario,
     Rules,
     Goal,
     Behaviour,
+    Posture,
+    Gesture,
     Cast,
 }
 
@@ -30,17 +35,25 @@ pub enum Asset {
     Goal(GoalFile),
     Behaviour(BehaviourFile),
     Cast(CastFile),
+    Controller(ControllerFile),
+    Profile(ProfileFile),
+    Posture(PostureFile),
+    Gesture(GestureFile),
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 12] = [
         Self::Manifest,
         Self::Machine,
+        Self::Controller,
         Self::Character,
+        Self::Profile,
         Self::Scenario,
         Self::Rules,
         Self::Goal,
         Self::Behaviour,
+        Self::Posture,
+        Self::Gesture,
         Self::Cast,
     ];
 
@@ -54,6 +67,10 @@ impl Kind {
             Self::Goal => "goal",
             Self::Behaviour => "behaviour",
             Self::Cast => "cast",
+            Self::Controller => "controller",
+            Self::Profile => "profile",
+            Self::Posture => "posture",
+            Self::Gesture => "gesture",
         }
     }
 
@@ -85,6 +102,10 @@ impl Kind {
             Self::Goal => Asset::Goal(json::decode(root, problems)),
             Self::Behaviour => Asset::Behaviour(json::decode(root, problems)),
             Self::Cast => Asset::Cast(json::decode(root, problems)),
+            Self::Controller => Asset::Controller(json::decode(root, problems)),
+            Self::Profile => Asset::Profile(json::decode(root, problems)),
+            Self::Posture => Asset::Posture(json::decode(root, problems)),
+            Self::Gesture => Asset::Gesture(json::decode(root, problems)),
         }
     }
 
@@ -99,6 +120,10 @@ impl Kind {
             Self::Goal => schema_for!(GoalFile),
             Self::Behaviour => schema_for!(BehaviourFile),
             Self::Cast => schema_for!(CastFile),
+            Self::Controller => schema_for!(ControllerFile),
+            Self::Profile => schema_for!(ProfileFile),
+            Self::Posture => schema_for!(PostureFile),
+            Self::Gesture => schema_for!(GestureFile),
         };
         RecursiveTransform(allow_note).transform(&mut schema);
         let mut schema = schema.to_value();

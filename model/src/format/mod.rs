@@ -3,18 +3,24 @@
 //! Every field has a default, so that a draft with gaps still reads. The compiler reports the gaps.
 
 mod behaviour;
+mod body;
 mod character;
+mod controller;
 mod kind;
 mod machine;
 mod manifest;
+mod profile;
 mod rules;
 mod scenario;
 
 pub use behaviour::*;
+pub use body::*;
 pub use character::*;
+pub use controller::*;
 pub use kind::{Asset, Kind};
 pub use machine::*;
 pub use manifest::*;
+pub use profile::*;
 pub use rules::*;
 pub use scenario::*;
 

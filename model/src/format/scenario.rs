@@ -88,6 +88,8 @@ pub struct AreaEntry {
     pub colour: Option<Text>,
     /// Further names by which behaviours and conditions find it.
     pub tags: Vec<Text>,
+    /// For a wall or an object: how tall it is drawn, in metres.
+    pub height: Option<Spanned<f64>>,
     /// For a wall: it can be seen over.
     pub low: bool,
     /// For ground: how many times harder than flat ground it is to cross; 2 if left out.

@@ -6,7 +6,7 @@ use serde::de::value::{Error, StrDeserializer, U32Deserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::values::{SCALAR, SPANNED};
+use super::values::{SCALAR, SHORTHAND, SPANNED};
 use super::{Content, Member, Node};
 use crate::diagnostic::{Problem, Span, quoted, suggest};
 
@@ -125,7 +125,11 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
-        if name == SCALAR { self.deserialize_any(visitor) } else { visitor.visit_newtype_struct(self) }
+        match name {
+            SCALAR => self.deserialize_any(visitor),
+            SHORTHAND if !matches!(self.node.content, Content::Object(_)) => self.deserialize_f64(visitor),
+            _ => visitor.visit_newtype_struct(self),
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

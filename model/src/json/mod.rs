@@ -15,4 +15,4 @@ pub use parse::parse;
 pub use pointer::{Pointer, Segment};
 pub use print::{inline, number, pretty};
 pub use tree::{Content, Member, Node, Object};
-pub use values::{Formula, Named, Scalar, Spanned, Text};
+pub use values::{Formula, Named, Scalar, Shorthand, Spanned, Text};

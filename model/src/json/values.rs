@@ -13,6 +13,7 @@ use crate::diagnostic::Span;
 /// The names under which these types ask the decoder for more than plain JSON.
 pub(super) const SPANNED: &str = "$spanned";
 pub(super) const SCALAR: &str = "$scalar";
+pub(super) const SHORTHAND: &str = "$shorthand";
 
 /// A value and its place. The span is empty where the file leaves the value out.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +32,13 @@ pub enum Scalar {
     Number(f64),
     Truth(bool),
     Text(String),
+}
+
+/// An object for which a plain number can stand.
+#[derive(Clone, Debug)]
+pub enum Shorthand<T> {
+    Number(f64),
+    Full(T),
 }
 
 /// Things keyed by name, in the author's order.
@@ -118,6 +126,30 @@ impl<'de> Deserialize<'de> for Scalar {
     }
 }
 
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Shorthand<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = Shorthand<T>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a number or an object")
+            }
+
+            fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+                Ok(Shorthand::Number(number))
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, object: D) -> Result<Self::Value, D::Error> {
+                T::deserialize(object).map(Shorthand::Full)
+            }
+        }
+
+        deserializer.deserialize_newtype_struct(SHORTHAND, Either(PhantomData))
+    }
+}
+
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Entries<T>(PhantomData<T>);
@@ -162,3 +194,6 @@ inline_schema!(Named<T> where T, |generator| {
     json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<T>()})
 });
 inline_schema!(Scalar, |_| json_schema!({"type": ["number", "boolean", "string"]}));
+inline_schema!(Shorthand<T> where T, |generator| {
+    json_schema!({"anyOf": [{"type": "number"}, generator.subschema_for::<T>()]})
+});

@@ -118,7 +118,10 @@ impl Minds {
                     _ => {}
                 }
             }
-            Stimulus::MoveUser { .. } | Stimulus::Touch { .. } | Stimulus::Answer { .. } => {}
+            Stimulus::MoveUser { .. }
+            | Stimulus::WalkUser { .. }
+            | Stimulus::Touch { .. }
+            | Stimulus::Answer { .. } => {}
         }
     }
 

@@ -171,6 +171,7 @@ impl Viewpoint<'_> {
             (Aspect::IsMe, Some(person)) => person == self.me,
             (Aspect::Busy, Some(person)) => self.around.faces[person.index()].is_busy,
             (Aspect::Seated, Some(person)) => self.around.percept(person).is_seated,
+            _ => false,
         })
     }
 

@@ -22,9 +22,12 @@ pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
 pub use symbol::{Space, Symbol};
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
 
+use crate::body::Library;
+use crate::controller::Controller;
 use crate::expr::{Expr, Var};
-use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, MachineId, ScenarioId};
+use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId};
 use crate::machine::Machine;
+use crate::profile::Profile;
 
 #[derive(Debug)]
 pub struct Program {
@@ -43,6 +46,9 @@ pub struct Program {
     pub casts: Catalog<CastId, Arc<Cast>>,
     pub scenarios: Catalog<ScenarioId, Scenario>,
     pub default_scenario: Option<ScenarioId>,
+    pub motions: Library,
+    pub controllers: Catalog<ControllerId, Controller>,
+    pub profiles: Catalog<ProfileId, Profile>,
 }
 
 impl Program {

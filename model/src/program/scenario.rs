@@ -52,6 +52,7 @@ pub struct Area {
     pub kind: AreaKind,
     pub shape: Shape,
     pub colour: Option<Colour>,
+    pub height_m: Option<f64>,
     /// Its name and tags, for a zone or an object.
     pub labels: Vec<PlaceId>,
     /// From its middle, before it is turned.

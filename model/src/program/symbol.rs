@@ -15,6 +15,8 @@ pub enum Space {
     /// Of the machine with this name.
     State(Name),
     Transition(Name),
+    /// Of the controller with this name.
+    Node(Name),
     /// A character or a crowd, placed in the scenario with this name.
     Person(Name),
     Pole,
@@ -35,6 +37,7 @@ impl Space {
             Self::Asset(kind) => kind.word(),
             Self::State(_) => "state",
             Self::Transition(_) => "transition",
+            Self::Node(_) => "node",
             Self::Person(_) => "character",
             Self::Pole => "pole",
             Self::Fact => "fact",

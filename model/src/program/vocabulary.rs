@@ -3,8 +3,12 @@ use indexmap::IndexMap;
 use super::Colour;
 use crate::expr::{Aspect, Gauge, Role, Toward, Var, written};
 use crate::format::FactScope;
-use crate::ids::{AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, PlaceId, SenseId, TraitId};
+use crate::ids::{
+    AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId,
+};
 use crate::personality::{BIG_FIVE, DEFAULT_TRAIT, Personality, TRAIT_RANGE};
+
+use crate::profile::Setting;
 
 pub const FEELING_RANGE: [f64; 2] = [-10.0, 10.0];
 
@@ -32,6 +36,8 @@ pub struct Vocabulary {
     /// The names and tags of zones and objects, in every scenario.
     pub places: Catalog<PlaceId, ()>,
     pub goals: Catalog<GoalId, ()>,
+    /// Every name that a controller or a profile gives a value, each with whether a controller has it.
+    pub parameters: Catalog<ParameterId, bool>,
     /// By lower-case name.
     poles: IndexMap<String, Pole>,
 }
@@ -68,6 +74,7 @@ impl SenseId {
 impl EventId {
     pub const TOUCHED: Self = Self(0);
     pub const FAILED: Self = Self(1);
+    pub const ADDRESSED: Self = Self(2);
 }
 
 impl Vocabulary {
@@ -85,7 +92,7 @@ impl Vocabulary {
             let id = vocabulary.attitudes.insert(name, ());
             vocabulary.add_poles(Dimension::Attitude(id), name, Some(opposite));
         }
-        vocabulary.events = [("touched", ()), ("failed", ())].into_iter().collect();
+        vocabulary.events = [("touched", ()), ("failed", ()), ("addressed", ())].into_iter().collect();
         vocabulary.add_sense("view");
         vocabulary.add_sense("attention");
         vocabulary
@@ -116,6 +123,19 @@ impl Vocabulary {
         let pole = self.pole(pole)?;
         let Dimension::Trait(id) = pole.dimension else { return None };
         Some((id, pole.oriented(value)))
+    }
+
+    /// The parameters that controllers have, then the traits.
+    pub fn settable_names(&self) -> impl Iterator<Item = &str> {
+        let parameters = self.parameters.iter().filter(|(.., is_declared)| **is_declared);
+        parameters.map(|(_, name, _)| &**name).chain(self.traits.names())
+    }
+
+    pub fn name_of(&self, setting: Setting) -> &Name {
+        match setting {
+            Setting::Parameter(id) => self.parameters.name(id),
+            Setting::Trait(id) => self.traits.name(id),
+        }
     }
 
     pub fn default_personality(&self) -> Personality {
@@ -163,7 +183,7 @@ impl Vocabulary {
     pub fn is_truth(&self, var: Var) -> bool {
         match var {
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
-            Var::About(_, aspect) => aspect != Aspect::Distance,
+            Var::About(_, aspect) => !matches!(aspect, Aspect::Distance | Aspect::Staring),
             Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => true,
             Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) => false,
         }

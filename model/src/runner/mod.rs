@@ -3,6 +3,7 @@
 mod lanes;
 mod moods;
 mod observed;
+mod signals;
 mod view;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use lanes::{Lane, LaneSpan};
 pub use moods::MoodHistory;
 pub use observed::{Observation, Tally};
+pub use signals::SignalHistory;
 pub use view::{Figure, LastDecision, Notice, View};
 
 use crate::diagnostic::quoted;
@@ -218,6 +220,7 @@ impl Runner {
             attitudes: simulation.minds().stirred_attitudes(simulation.report(), MOST_ATTITUDES),
             insight: focused.map(|person| simulation.insight(person)),
             moods: history.moods,
+            signals: None,
             decision: history.decision,
             notice: self.notice.clone(),
         }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Lane, MoodHistory, Tally};
+use super::{Lane, MoodHistory, SignalHistory, Tally};
+use crate::body::Carriage;
 use crate::ids::{Name, PersonId};
 use crate::mind::{AttitudeInsight, Insight, Looks};
 use crate::program::Program;
@@ -26,9 +27,11 @@ pub struct View {
     pub tallies: Vec<Arc<Tally>>,
     /// Who feels what about whom.
     pub attitudes: Vec<(PersonId, AttitudeInsight)>,
-    /// These three are of the character in focus.
+    /// These four are of the character in focus.
     pub insight: Option<Insight>,
     pub moods: Arc<MoodHistory>,
+    /// Missing for someone with no controller.
+    pub signals: Option<SignalHistory>,
     pub decision: Option<Arc<LastDecision>>,
     /// The latest.
     pub notice: Option<Notice>,
@@ -43,6 +46,11 @@ pub struct Figure {
     pub question: Option<Arc<Question>>,
     pub attending: Option<PersonId>,
     pub looks: Looks,
+    /// Gives the pose.
+    pub carriage: Carriage,
+    pub is_talking: bool,
+    /// The same for all who are in one conversation.
+    pub conversation: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +78,9 @@ impl Figure {
             question: body.question.clone(),
             attending: body.attending(),
             looks,
+            carriage: Carriage::default(),
+            is_talking: false,
+            conversation: None,
         }
     }
 }

@@ -19,6 +19,7 @@ use glam::DVec2;
 use terrain::Terrain;
 
 use crate::exchange::{Action, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
+use crate::geometry::heading;
 use crate::ids::{EventId, Id, PersonId};
 use crate::parallel::for_each;
 use crate::scene::{Migration, Scene};
@@ -69,6 +70,10 @@ impl World {
                 body.facing = (to - body.position_m).normalize_or(body.facing);
                 body.position_m = to;
             }
+            Stimulus::WalkUser { to, turn } if DVec2::from(*to).is_finite() && turn.is_finite() => {
+                self.bodies[user.index()].position_m = self.walked(user, (*to).into());
+                self.bodies[user.index()].facing = heading((turn % 360.0).to_radians());
+            }
             Stimulus::Touch { character } => {
                 let Some(target) = self.scene.people.id(character).filter(|&target| target != user) else { return };
                 let toward = self.bodies[target.index()].position_m;
@@ -91,6 +96,28 @@ impl World {
             }
             _ => {}
         }
+    }
+
+    /// Where a straight walk ends. It slides along walls, and stops short of people.
+    fn walked(&self, person: PersonId, to: DVec2) -> DVec2 {
+        const STRIDE_M: f64 = 0.1;
+        const FARTHEST_M: f64 = 10.0;
+        let start = self.bodies[person.index()].position_m;
+        let way = (self.terrain.on_ground(to) - start).clamp_length_max(FARTHEST_M);
+        let strides = (way.length() / STRIDE_M).ceil();
+        (0..strides as usize).fold(start, |here, _| {
+            let is_free = |next: &DVec2| {
+                let bumps = |&(other, there): &(PersonId, DVec2)| {
+                    other != person && next.distance(there) < here.distance(there).min(steering::SHOULDERS_M)
+                };
+                self.terrain.cost_at(*next).is_some() && !self.crowd.near(*next, steering::SHOULDERS_M).any(bumps)
+            };
+            [way, way.with_y(0.0), way.with_x(0.0)]
+                .map(|way| here + way / strides)
+                .into_iter()
+                .find(is_free)
+                .unwrap_or(here)
+        })
     }
 
     /// Fills in `report` for its tick. `intents` are the latest, which say how far each sense reaches.

@@ -1,4 +1,5 @@
 //! The model, tested from outside.
 
+mod body;
 mod files;
 mod run;

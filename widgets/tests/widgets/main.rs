@@ -3,9 +3,11 @@
 mod canvas_gestures;
 mod canvas_keys;
 mod canvas_layout;
+mod canvas_ports;
 mod charts;
 mod controls;
 mod driver;
 mod machine;
 mod stage;
+mod stage3d;
 mod theme;

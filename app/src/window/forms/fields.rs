@@ -57,7 +57,7 @@ impl Form<'_> {
         }
     }
 
-    pub(super) fn number(&self, ui: &mut Ui, key: &str, label: &str, default: f64, [low, high]: [f64; 2], unit: &str) {
+    pub fn number(&self, ui: &mut Ui, key: &str, label: &str, default: f64, [low, high]: [f64; 2], unit: &str) {
         let field = NumberField::new(label, self.number_of(key).unwrap_or(default)).range(low..=high).suffix(unit);
         self.at(key).follow(self.field(ui, key, label, |ui| field.show(ui)), json::number);
     }
@@ -82,11 +82,11 @@ impl Form<'_> {
         );
     }
 
-    pub(super) fn pair(&self, ui: &mut Ui, key: &str, label: &str, default: [f64; 2], parts: [&str; 2], unit: &str) {
+    pub fn pair(&self, ui: &mut Ui, key: &str, label: &str, default: [f64; 2], parts: [&str; 2], unit: &str) {
         self.field(ui, key, label, |ui| self.at(key).pair_fields(ui, default, parts, unit));
     }
 
-    pub(super) fn pair_fields(&self, ui: &mut Ui, default: [f64; 2], parts: [&str; 2], unit: &str) {
+    pub fn pair_fields(&self, ui: &mut Ui, default: [f64; 2], parts: [&str; 2], unit: &str) {
         let pair = [0, 1].map(|index| self.items().get(index).and_then(|item| item.number()).unwrap_or(default[index]));
         for (index, part) in parts.into_iter().enumerate() {
             let with = |value: f64| {
@@ -160,7 +160,7 @@ impl Form<'_> {
     }
 
     /// A number or an expression. `default` is what an empty field means.
-    pub(super) fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: Context, default: &str) {
+    pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: Context, default: &str) {
         let (program, subject) = (self.cx.draft(), self.cx.subject);
         let scope = Assumed { program, personality: &subject.personality, values: &[] };
         self.expression(ui, key, label, context, default, &|expr| {

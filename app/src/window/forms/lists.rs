@@ -141,7 +141,7 @@ impl Form<'_> {
     }
 
     /// Gives the new name when one is typed.
-    pub(super) fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
+    pub fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
         self.focused_name_field(ui, space, false)
     }
 
@@ -212,7 +212,7 @@ impl Form<'_> {
     }
 
     /// A line that ends in a button which removes this thing.
-    pub(super) fn removable<T>(&self, ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    pub fn removable<T>(&self, ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
         let line = ui.allocate_ui_with_layout(
             vec2(ui.available_width(), space::CONTROL),
             Layout::right_to_left(Align::Min),
@@ -230,7 +230,7 @@ impl Form<'_> {
     }
 
     /// A list of lines of text.
-    pub(super) fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
+    pub fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
         for (index, text) in self.items().iter().map(Node::text).enumerate() {
             let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
             let typed =

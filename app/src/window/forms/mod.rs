@@ -1,6 +1,7 @@
 //! Forms for every kind of file but machines. A [`Form`] reads a place in a document, and asks for edits to it.
 
 mod behaviour;
+mod body;
 mod cast;
 mod character;
 mod condition_words;
@@ -40,6 +41,9 @@ pub struct Form<'a> {
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
     let form = Form::new(cx, document, Pointer::default());
+    if matches!(document.kind(), Kind::Posture | Kind::Gesture) {
+        return body::show(ui, &form);
+    }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         Frame::new().inner_margin(Margin::symmetric(space::L as i8, space::M as i8)).show(ui, |ui| {
             ui.set_max_width(ui.available_width().min(WIDEST));
@@ -53,7 +57,8 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
                 Kind::Rules => rules::show(ui, &form),
                 Kind::Goal => rules::show_goal(ui, &form),
                 Kind::Cast => cast::show(ui, &form),
-                Kind::Machine | Kind::Scenario => {}
+                Kind::Profile => {}
+                Kind::Machine | Kind::Controller | Kind::Scenario | Kind::Posture | Kind::Gesture => {}
             }
         });
     });
@@ -68,7 +73,7 @@ impl<'a> Form<'a> {
         Self { pointer: self.pointer.key(key), ..*self }
     }
 
-    fn nth(&self, index: usize) -> Self {
+    pub fn nth(&self, index: usize) -> Self {
         Self { pointer: self.pointer.index(index), ..*self }
     }
 
@@ -76,7 +81,7 @@ impl<'a> Form<'a> {
         self.document.root()?.at(&self.pointer)
     }
 
-    fn get(&self, key: &str) -> Option<&'a Node> {
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
         self.node()?.get(key)
     }
 
@@ -84,7 +89,7 @@ impl<'a> Form<'a> {
         self.get(key)?.text()
     }
 
-    fn number_of(&self, key: &str) -> Option<f64> {
+    pub fn number_of(&self, key: &str) -> Option<f64> {
         self.get(key)?.number()
     }
 
@@ -94,14 +99,14 @@ impl<'a> Form<'a> {
     }
 
     /// The named things here. A note among them is not one.
-    fn members(&self) -> impl Iterator<Item = &'a Member> + use<'a> {
+    pub fn members(&self) -> impl Iterator<Item = &'a Member> + use<'a> {
         self.node()
             .map_or(&[][..], Node::members)
             .iter()
             .filter(|member| &*member.key != "note" || member.value.text().is_none())
     }
 
-    fn items(&self) -> &'a [Node] {
+    pub fn items(&self) -> &'a [Node] {
         self.node().map_or(&[], Node::items)
     }
 
@@ -114,7 +119,7 @@ impl<'a> Form<'a> {
         Change::new(format!("{verb} {}", self.name().replace('_', " "))).edit(self.document.path(), edits)
     }
 
-    fn put(&self, value: Value) {
+    pub fn put(&self, value: Value) {
         self.cx.apply(self.change("Change", [Edit::Set(self.pointer.clone(), value)]));
     }
 
@@ -123,14 +128,14 @@ impl<'a> Form<'a> {
     }
 
     /// Leaving a field out gives it its default.
-    fn set_or_clear(&self, key: &str, value: Option<Value>) {
+    pub fn set_or_clear(&self, key: &str, value: Option<Value>) {
         let field = self.at(key);
         let edit =
             value.map_or_else(|| Edit::Remove(field.pointer.clone()), |value| Edit::Set(field.pointer.clone(), value));
         self.cx.apply(field.change("Change", [edit]));
     }
 
-    fn push(&self, value: Value) {
+    pub fn push(&self, value: Value) {
         self.cx.apply(self.change("Add to", [Edit::Set(self.pointer.index(usize::MAX), value)]));
     }
 
@@ -140,7 +145,7 @@ impl<'a> Form<'a> {
     }
 
     /// Passes on a step of a gesture that changes a number, so that the whole gesture is one undo step.
-    fn follow(&self, gesture: Option<controls::Edit>, value: impl Fn(f64) -> Value) {
+    pub fn follow(&self, gesture: Option<controls::Edit>, value: impl Fn(f64) -> Value) {
         let change = |number: f64| self.change("Change", [Edit::Set(self.pointer.clone(), value(number))]);
         match gesture {
             Some(controls::Edit::Changed(number)) => self.cx.ask(Request::Preview(change(number))),

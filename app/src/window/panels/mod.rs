@@ -1,10 +1,12 @@
 //! The panels, and what each remembers between frames. None of it is ever saved in a project.
 
+mod chat;
 mod editor;
 mod feelings;
 mod mind;
 mod personality;
 mod problems;
+mod stack;
 pub mod stage;
 pub mod timeline;
 pub mod tree;
@@ -19,7 +21,6 @@ use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::controls::{empty_state, scrolling};
-use mien_widgets::stage::StageState;
 
 use super::Cx;
 use super::command::CanvasCommand;
@@ -35,7 +36,7 @@ pub struct Panels {
     scenarios: BTreeMap<PathBuf, ScenarioEditor>,
     heat: Heat,
     grid: machine::grid::Grid,
-    stage: StageState,
+    stage: stage::LiveStage,
     search: String,
     /// What was last copied from a canvas, or pasted from outside.
     pub clipboard: String,
@@ -51,11 +52,13 @@ impl Panels {
             Pane::Problems => problems::show(ui, cx),
             Pane::Timeline => timeline::show(ui, cx),
             Pane::Stage => {
-                let stage = stage::show_live(ui, cx, &mut self.stage);
+                let stage = self.stage.show(ui, cx);
                 if !readable(Kind::Scenario).is_some_and(|document| self.scenario(document).is_watching(cx, document)) {
                     stage::show_question(ui, cx, stage);
                 }
             }
+            Pane::Profiles => stack::show(ui, cx),
+            Pane::Chat => chat::show(ui, cx),
             Pane::Mind => scrolling(ui, |ui| mind::show(ui, cx)),
             Pane::Feelings => scrolling(ui, |ui| feelings::show(ui, cx)),
             Pane::Personality => scrolling(ui, |ui| personality::show(ui, cx)),

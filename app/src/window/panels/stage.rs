@@ -21,6 +21,18 @@ const FAINT: f64 = 0.5;
 /// A stage that is less high than this shows only the names and speech that concern the user or the selected character.
 const ROOMY: f32 = 200.0;
 
+/// What the stage remembers between frames.
+#[derive(Default)]
+pub struct LiveStage {
+    above: StageState,
+}
+
+impl LiveStage {
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
+        show_live(ui, cx, &mut self.above)
+    }
+}
+
 pub fn point(point: DVec2) -> Pos2 {
     Pos2::new(point.x as f32, point.y as f32)
 }

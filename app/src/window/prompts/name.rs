@@ -62,6 +62,10 @@ impl NamePrompt {
 
 fn purpose_of(kind: Kind) -> &'static str {
     match kind {
+        Kind::Controller => "A controller turns parameters and feelings into posture, gesture and gaze.",
+        Kind::Profile => "A profile gives values to controller parameters and traits, while it is loaded.",
+        Kind::Posture => "A posture is one way to hold the body. Controllers blend them.",
+        Kind::Gesture => "A gesture is a movement in key frames, for a controller or a behaviour to play.",
         Kind::Machine => "The ways in which a goal can be pursued, as states and weighted transitions.",
         Kind::Character => "One person, or a type that many share: traits, rules and idle behaviours.",
         Kind::Scenario => "A place, and who is in it.",

@@ -1,6 +1,8 @@
 //! The whole window, through pointer and key events, with no display and no GPU.
 
+mod bodies;
 mod casts;
+mod controllers;
 mod drawing;
 #[path = "../../../../widgets/tests/widgets/driver.rs"]
 #[expect(dead_code, reason = "the widgets' tests use the rest")]
@@ -10,6 +12,7 @@ mod live;
 mod monkey;
 mod projects;
 mod scenario;
+mod stage3d;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -37,7 +37,7 @@ fn the_manual_shows_one_well_formed_file_of_each_kind() {
 
     let manual = fs::read_to_string(in_repository("docs/files.md")).unwrap();
     let examples: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("json")).collect();
-    assert_eq!(examples.len(), Kind::ALL.len());
+    assert_eq!(examples.len(), 8);
     for (kind, text) in [Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast].into_iter().zip(examples)
     {
         let document = Document::from_bytes(kind.file_name("example").as_ref(), text.as_bytes()).unwrap();

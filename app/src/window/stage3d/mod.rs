@@ -1,0 +1,1 @@
+//! The running scene in three dimensions.

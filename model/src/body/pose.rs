@@ -1,0 +1,41 @@
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+use super::Joint;
+
+/// A body at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pose {
+    /// Each joint's turn against its parent.
+    pub rotations: [Quat; Joint::COUNT],
+    /// How far the hips are from their place at rest.
+    pub shift_m: Vec3,
+    pub expression: Expression,
+    /// How far the eyes are turned in the head: to the figure's left, and up.
+    pub eyes_rad: Vec2,
+}
+
+/// The face and fingers. Each is from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Expression {
+    pub smile: f32,
+    /// Brows down and together, and the corners of the mouth down.
+    pub frown: f32,
+    pub brows_up: f32,
+    pub mouth_open: f32,
+    pub eyes_closed: f32,
+    /// From an open hand to a fist.
+    pub left_grip: f32,
+    pub right_grip: f32,
+}
+
+impl Pose {
+    /// Each joint's place and turn, in the figure's own space.
+    pub fn frames(&self) -> [Affine3A; Joint::COUNT] {
+        let mut frames = [Affine3A::IDENTITY; Joint::COUNT];
+        for (index, (_, _, parent, offset_m)) in Joint::TABLE.into_iter().enumerate() {
+            let above = parent.map_or(Affine3A::from_translation(self.shift_m), |parent| frames[parent as usize]);
+            frames[index] = above * Affine3A::from_rotation_translation(self.rotations[index], offset_m);
+        }
+        frames
+    }
+}

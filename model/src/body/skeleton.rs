@@ -1,0 +1,59 @@
+//! The joints of a figure 1.72 m tall. In its own space, +x is to its left, +y is up, and +z is ahead.
+
+use glam::{Vec3, vec3};
+
+/// Each comes after its parent. At rest every joint is unturned, and the arms and legs hang straight down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Joint {
+    Hips,
+    Spine,
+    Chest,
+    Neck,
+    Head,
+    LeftShoulder,
+    LeftArm,
+    LeftForearm,
+    LeftHand,
+    RightShoulder,
+    RightArm,
+    RightForearm,
+    RightHand,
+    LeftThigh,
+    LeftShin,
+    LeftFoot,
+    RightThigh,
+    RightShin,
+    RightFoot,
+}
+
+impl Joint {
+    pub const COUNT: usize = 19;
+
+    /// Each with its name, its parent, and its place from that parent in metres.
+    pub const TABLE: [(Self, &str, Option<Self>, Vec3); Self::COUNT] = [
+        (Self::Hips, "hips", None, vec3(0.0, 0.96, 0.0)),
+        (Self::Spine, "spine", Some(Self::Hips), vec3(0.0, 0.09, 0.0)),
+        (Self::Chest, "chest", Some(Self::Spine), vec3(0.0, 0.16, 0.0)),
+        (Self::Neck, "neck", Some(Self::Chest), vec3(0.0, 0.23, 0.0)),
+        (Self::Head, "head", Some(Self::Neck), vec3(0.0, 0.07, 0.0)),
+        (Self::LeftShoulder, "left_shoulder", Some(Self::Chest), vec3(0.03, 0.18, 0.0)),
+        (Self::LeftArm, "left_arm", Some(Self::LeftShoulder), vec3(0.16, 0.0, 0.0)),
+        (Self::LeftForearm, "left_forearm", Some(Self::LeftArm), vec3(0.0, -0.29, 0.0)),
+        (Self::LeftHand, "left_hand", Some(Self::LeftForearm), vec3(0.0, -0.25, 0.0)),
+        (Self::RightShoulder, "right_shoulder", Some(Self::Chest), vec3(-0.03, 0.18, 0.0)),
+        (Self::RightArm, "right_arm", Some(Self::RightShoulder), vec3(-0.16, 0.0, 0.0)),
+        (Self::RightForearm, "right_forearm", Some(Self::RightArm), vec3(0.0, -0.29, 0.0)),
+        (Self::RightHand, "right_hand", Some(Self::RightForearm), vec3(0.0, -0.25, 0.0)),
+        (Self::LeftThigh, "left_thigh", Some(Self::Hips), vec3(0.09, -0.05, 0.0)),
+        (Self::LeftShin, "left_shin", Some(Self::LeftThigh), vec3(0.0, -0.42, 0.0)),
+        (Self::LeftFoot, "left_foot", Some(Self::LeftShin), vec3(0.0, -0.41, 0.0)),
+        (Self::RightThigh, "right_thigh", Some(Self::Hips), vec3(-0.09, -0.05, 0.0)),
+        (Self::RightShin, "right_shin", Some(Self::RightThigh), vec3(0.0, -0.42, 0.0)),
+        (Self::RightFoot, "right_foot", Some(Self::RightShin), vec3(0.0, -0.41, 0.0)),
+    ];
+}
+
+/// Sitting is on a seat 0.45 m high.
+pub fn eye_height_m(is_seated: bool) -> f32 {
+    if is_seated { 1.22 } else { 1.61 }
+}

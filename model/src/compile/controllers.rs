@@ -1,0 +1,82 @@
+//! What controllers have to do with each other: one inside another, and one reading a partner's.
+
+use super::Compiler;
+use super::order::{dependency_order, too_deep};
+use crate::body::Library;
+use crate::controller::{Channel, Controller};
+use crate::diagnostic::{quoted, suggest};
+use crate::format::{Asset, ControllerFile, InnerNode, NodeEntry};
+use crate::ids::{Catalog, ControllerId, Id, SharedId};
+use crate::limits;
+use crate::project::Document;
+
+impl Compiler<'_> {
+    /// Compiles each controller after those that it uses as nodes.
+    pub(super) fn controllers(&mut self, motions: &Library) -> Catalog<ControllerId, Controller> {
+        let documents = self.controllers.clone();
+        let uses = |document: &&Document| {
+            inner_nodes(document).filter_map(|node| documents.id(&node.controller)).map(Id::index).collect()
+        };
+        let needs: Vec<Vec<usize>> = documents.values().map(uses).collect();
+        let order = dependency_order(&needs);
+        let is_too_deep = too_deep(&needs, &order, limits::NESTING);
+        let mut controllers: Catalog<ControllerId, _> =
+            documents.names().map(|name| (name, Controller::default())).collect();
+        for id in order.sequence.into_iter().map(ControllerId::new) {
+            let Some(file) = file_of(documents[id]) else { continue };
+            let inner = (!is_too_deep[id.index()]).then_some(&controllers);
+            controllers[id] = self.source(documents[id]).controller(file, inner, motions);
+        }
+        for id in documents.ids() {
+            let is_inner = needs.iter().flatten().any(|&used| used == id.index());
+            self.check_partners(documents[id], &controllers);
+            if !is_inner {
+                self.check_channels(documents[id], &controllers[id], motions);
+            }
+        }
+        share_nodes(&mut controllers);
+        controllers
+    }
+
+    fn check_partners(&mut self, document: &Document, controllers: &Catalog<ControllerId, Controller>) {
+        for (_, entry) in file_of(document).into_iter().flat_map(|file| file.nodes.iter()) {
+            let NodeEntry::Other(other) = &entry.value else { continue };
+            if !other.node.span.is_empty() && controllers.values().all(|any| any.slots.id(&other.node).is_none()) {
+                let known = controllers.values().flat_map(Controller::own_slots).map(|(_, name)| &**name);
+                let way_out = suggest(&other.node, known, "name a node of the partner's controller.");
+                let cause = format!("No controller has a node {}, so this is always 0", quoted(&other.node));
+                self.source(document).warning(other.node.span, cause, way_out);
+            }
+        }
+    }
+
+    /// Only a warning, since a game may have such a channel.
+    fn check_channels(&mut self, document: &Document, controller: &Controller, motions: &Library) {
+        let names = file_of(document).into_iter().flat_map(|file| file.outputs.iter().map(|(name, _)| name));
+        for (name, _) in names.zip(&controller.outputs).filter(|(_, output)| output.channel == Channel::Unbound) {
+            let known = motions.names().chain(Channel::BUILT_IN.map(|(name, _)| name));
+            let way_out = suggest(name, known, "add a posture or a gesture of this name.");
+            self.source(document).warning(name.span, format!("No part of the body follows {}", quoted(name)), way_out);
+        }
+    }
+}
+
+pub(super) fn file_of(document: &Document) -> Option<&ControllerFile> {
+    if let Some(Asset::Controller(file)) = document.asset() { Some(file) } else { None }
+}
+
+fn inner_nodes(document: &Document) -> impl Iterator<Item = &InnerNode> {
+    let nodes = file_of(document).into_iter().flat_map(|file| file.nodes.iter());
+    nodes.filter_map(|(_, entry)| if let NodeEntry::Controller(node) = &entry.value { Some(node) } else { None })
+}
+
+/// Numbers the nodes that are read of a partner, who may run any controller.
+fn share_nodes(controllers: &mut Catalog<ControllerId, Controller>) {
+    let mut shared = Catalog::<SharedId, ()>::default();
+    for id in controllers.ids() {
+        controllers[id].echoes.iter_mut().for_each(|echo| echo.shared = shared.insert(echo.node.clone(), ()));
+    }
+    for id in controllers.ids() {
+        controllers[id].shared = shared.names().map(|name| controllers[id].slots.id(name)).collect();
+    }
+}

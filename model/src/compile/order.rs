@@ -1,0 +1,50 @@
+//! Puts things after those that they depend on.
+
+/// An order for things numbered from 0, and the circles that had to be cut to find one.
+pub(super) struct Order {
+    pub sequence: Vec<usize>,
+    /// In each, every thing depends on the next, and the last on the first. Only the first few are kept.
+    pub circles: Vec<Vec<usize>>,
+}
+
+const MOST_CIRCLES: usize = 20;
+
+/// `needs` lists what each thing depends on. The search keeps its own stack, so a long chain cannot overflow the real one.
+pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Order {
+    let mut order = Order { sequence: Vec::with_capacity(needs.len()), circles: Vec::new() };
+    let (mut is_seen, mut depth_on_path) = (vec![false; needs.len()], vec![None; needs.len()]);
+    for root in 0..needs.len() {
+        if std::mem::replace(&mut is_seen[root], true) {
+            continue;
+        }
+        let mut path = vec![(root, needs[root].iter())];
+        depth_on_path[root] = Some(0);
+        while let Some((thing, unvisited)) = path.last_mut() {
+            match unvisited.next().map(|&need| (need, depth_on_path[need])) {
+                Some((_, Some(depth))) if order.circles.len() < MOST_CIRCLES => {
+                    order.circles.push(path[depth..].iter().map(|(thing, _)| *thing).collect());
+                }
+                Some((need, _)) if !std::mem::replace(&mut is_seen[need], true) => {
+                    depth_on_path[need] = Some(path.len());
+                    path.push((need, needs[need].iter()));
+                }
+                Some(_) => {}
+                None => {
+                    depth_on_path[*thing] = None;
+                    order.sequence.push(*thing);
+                    path.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+/// Which things lie in a circle, or deeper than `limit`, or depend on one that does.
+pub(super) fn too_deep(needs: &[Vec<usize>], order: &Order, limit: usize) -> Vec<bool> {
+    let mut depths = vec![usize::MAX; needs.len()];
+    for &thing in &order.sequence {
+        depths[thing] = needs[thing].iter().map(|&need| depths[need]).max().unwrap_or(0).saturating_add(1);
+    }
+    depths.into_iter().map(|depth| depth > limit).collect()
+}

@@ -1,0 +1,130 @@
+use super::operation::along_curve;
+use super::{Controller, Echo, Operand, Operation, gaze_share};
+use crate::expr::Scope;
+use crate::ids::{Id, SlotId};
+use crate::profile::Setting;
+use crate::random::Stream;
+use crate::time::decay;
+
+/// The values of one running copy of a controller. They are always finite.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Signals {
+    values: Vec<f64>,
+    memory: Vec<f64>,
+    /// Until it has, there is nothing for a `smooth` node to start from.
+    has_run: bool,
+}
+
+/// Whether time passes in an evaluation.
+pub enum Timing<'a> {
+    Elapsed(f64, &'a mut Stream),
+    /// Nothing is drawn, and every `smooth` node is where it would settle.
+    Settled,
+}
+
+impl Signals {
+    /// With every parameter at its default.
+    pub fn new(controller: &Controller) -> Self {
+        let (values, memory) = (vec![0.0; controller.slots.len()], vec![0.0; controller.memory_size]);
+        let mut signals = Self { values, memory, has_run: false };
+        for (_, operation) in &controller.operations {
+            if let Operation::Mix(_, mix) = operation {
+                mix.start(&mut signals.memory);
+            }
+        }
+        signals.set_parameters(controller, |_| None);
+        signals
+    }
+
+    /// One for each of the controller's slots.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub fn of(&self, operand: Operand) -> f64 {
+        operand.value(&self.values)
+    }
+
+    pub fn set_parameters(&mut self, controller: &Controller, given: impl Fn(Setting) -> Option<f64>) {
+        for parameter in &controller.parameters {
+            self.values[parameter.slot.index()] = finite(parameter.value(given(parameter.setting)));
+        }
+    }
+
+    /// Takes in the inputs, and what `partner` gives for each `other` node.
+    pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&Echo) -> f64) {
+        for (slot, input) in &controller.inputs {
+            self.values[slot.index()] = input.value(scope);
+        }
+        for echo in &controller.echoes {
+            self.values[echo.slot.index()] = finite(partner(echo));
+        }
+    }
+
+    /// Works out every other node.
+    pub fn evaluate(&mut self, controller: &Controller, mut timing: Timing<'_>) {
+        for (slot, operation) in &controller.operations {
+            let (at, values) = (slot.index(), &self.values);
+            let of = |operand: &Operand| operand.value(values);
+            self.values[at] = finite(match operation {
+                Operation::Copy(operand) => of(operand),
+                Operation::Sum(terms) => terms.iter().fold(0.0, |sum, [term, weight]| sum + of(term) * of(weight)),
+                Operation::Product(factors) => factors.iter().map(of).product(),
+                Operation::Positive(operand) => of(operand).max(0.0),
+                Operation::Negative(operand) => (-of(operand)).max(0.0),
+                Operation::Switch([condition, then, otherwise]) => {
+                    of(if of(condition) != 0.0 { then } else { otherwise })
+                }
+                Operation::Clamp([operand, least, most]) => of(operand).max(of(least)).min(of(most)),
+                Operation::Gaze(operands) => gaze_share(operands.each_ref().map(of)),
+                Operation::Curve(operand, points) => along_curve(points, of(operand)),
+                Operation::Smooth([operand, half_life_s]) => match (&timing, values[at] - of(operand)) {
+                    // Without an end, the gap would shrink into subnormal numbers, which are slow.
+                    (Timing::Elapsed(elapsed_s, _), gap) if self.has_run && gap.abs() > 1e-9 => {
+                        of(operand) + gap * decay(*elapsed_s, of(half_life_s))
+                    }
+                    _ => of(operand),
+                },
+                Operation::Mix(operand, mix) => {
+                    let whole = of(operand);
+                    if let Timing::Elapsed(elapsed_s, stream) = &mut timing {
+                        mix.advance(&mut self.memory, *elapsed_s, stream);
+                    }
+                    mix.split(&self.memory, whole, &mut self.values[at + 1..]);
+                    whole
+                }
+            });
+        }
+        self.has_run = true;
+    }
+
+    /// These values in a new version of their controller. `new_slot` gives the slots that live on.
+    #[must_use]
+    pub fn migrated(&self, old: &Controller, new: &Controller, new_slot: impl Fn(SlotId) -> Option<SlotId>) -> Self {
+        let mut fresh = Self { has_run: self.has_run, ..Self::new(new) };
+        for (was, now) in old.slots.ids().filter_map(|was| Some((was, new_slot(was)?))) {
+            fresh.values[now.index()] = self.values[was.index()];
+        }
+        let mixes = |controller: &Controller| {
+            let mix = |(slot, operation): &(SlotId, Operation)| match operation {
+                Operation::Mix(_, mix) => Some((*slot, *mix)),
+                _ => None,
+            };
+            controller.operations.iter().filter_map(mix).collect::<std::collections::BTreeMap<_, _>>()
+        };
+        let new_mixes = mixes(new);
+        for (slot, was) in mixes(old) {
+            let now = new_slot(slot).and_then(|slot| new_mixes.get(&slot));
+            if let Some(now) = now.filter(|now| (now.parts, now.every_s) == (was.parts, was.every_s)) {
+                fresh.memory[now.memory()].copy_from_slice(&self.memory[was.memory()]);
+            }
+        }
+        fresh
+    }
+}
+
+/// Adding 0 also turns -0 into 0.
+#[inline]
+fn finite(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) + 0.0 }
+}

@@ -1,0 +1,96 @@
+//! Profiles, and the rule by which a stack of them settles each value.
+
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+
+use crate::format::{Priority, ProfileKind};
+use crate::ids::{EventId, Name, ParameterId, TraitId};
+use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use crate::time::Tick;
+
+/// What a profile can give a value to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Setting {
+    Parameter(ParameterId),
+    Trait(TraitId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Given {
+    pub value: f64,
+    pub priority: Priority,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    pub kind: ProfileKind,
+    /// With its adjectives summed in.
+    pub values: IndexMap<Setting, Given>,
+    /// These three matter only for a temporary profile.
+    pub lasts: Tick,
+    pub emoticons: Vec<Name>,
+    pub event: Option<EventId>,
+}
+
+/// A band of the stack, from the bottom. Within one, the last loaded is on top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Main,
+    /// Person, role and situation profiles.
+    Context,
+    Conversation,
+    Temporary,
+}
+
+impl Profile {
+    /// How long a temporary profile lasts, unless it says.
+    pub const USUAL_SECONDS: f64 = 8.0;
+}
+
+impl Tier {
+    pub fn of(kind: ProfileKind) -> Self {
+        match kind {
+            ProfileKind::Main | ProfileKind::Adjective => Self::Main,
+            ProfileKind::Person | ProfileKind::Role | ProfileKind::Situation => Self::Context,
+            ProfileKind::Conversation => Self::Conversation,
+            ProfileKind::Temporary => Self::Temporary,
+        }
+    }
+}
+
+/// The topmost required value or, with none, the topmost optional one. `offers` go from the bottom of the stack.
+pub fn winner<L>(offers: impl IntoIterator<Item = (L, Given)>) -> Option<(L, Given)> {
+    // Of equals, this gives the last.
+    offers.into_iter().max_by_key(|(_, given)| given.priority)
+}
+
+/// Settles every name of some profiles, given in the order loaded. Each value comes with its profile's position.
+pub fn resolve<K: Hash + Eq + Clone>(loaded: &[(ProfileKind, IndexMap<K, Given>)]) -> IndexMap<K, (usize, Given)> {
+    let mut stack: Vec<_> = loaded.iter().enumerate().collect();
+    stack.sort_by_key(|(_, (kind, _))| Tier::of(*kind));
+    let settle = |name: &K| winner(stack.iter().filter_map(|(layer, (_, values))| Some((*layer, *values.get(name)?))));
+    stack
+        .iter()
+        .flat_map(|(_, (_, values))| values.keys())
+        .filter_map(|name| Some((name.clone(), settle(name)?)))
+        .collect()
+}
+
+/// The sum of slider times value. A trait is summed as its distance from 50.
+pub fn blend<'a>(adjectives: impl IntoIterator<Item = (&'a Profile, f64)>) -> IndexMap<Setting, Given> {
+    let middle = |setting: Setting| if matches!(setting, Setting::Trait(_)) { DEFAULT_TRAIT } else { 0.0 };
+    let mut sums = IndexMap::new();
+    for (adjective, slider) in adjectives.into_iter().filter(|&(_, slider)| slider != 0.0) {
+        for (&setting, given) in &adjective.values {
+            let sum = sums.entry(setting).or_insert(Given { value: middle(setting), priority: Priority::Optional });
+            sum.value += (slider * (given.value - middle(setting))).clamp(f64::MIN, f64::MAX);
+            sum.priority = sum.priority.max(given.priority);
+        }
+    }
+    for (setting, sum) in &mut sums {
+        let [low, high] = if matches!(setting, Setting::Trait(_)) { TRAIT_RANGE } else { [f64::MIN, f64::MAX] };
+        sum.value = sum.value.clamp(low, high);
+    }
+    sums
+}

@@ -1,0 +1,1 @@
+//! Postures, gestures and poses.

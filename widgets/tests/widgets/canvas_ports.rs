@@ -1,0 +1,1 @@
+//! Nodes with ports, and the wires between them.
