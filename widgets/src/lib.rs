@@ -12,6 +12,7 @@ pub mod icons;
 pub mod lanes;
 pub mod plot;
 pub mod stage;
+pub mod stage3d;
 pub mod text;
 pub mod theme;
 

@@ -25,6 +25,7 @@ use std::path::PathBuf;
 pub use app::App;
 use cx::{Cx, Request};
 pub use platform::{Dialogs, Platform, Wanted};
+pub use stage3d::show_figures;
 
 const SIZE: [f32; 2] = [1600.0, 900.0];
 const LEAST_SIZE: [f32; 2] = [900.0, 560.0];
@@ -38,6 +39,9 @@ pub fn run(path: Option<PathBuf>) -> Result<(), String> {
         .with_inner_size(SIZE)
         .with_min_inner_size(LEAST_SIZE);
     let create = |creation: &eframe::CreationContext<'_>| {
+        if let Some(state) = &creation.wgpu_render_state {
+            mien_widgets::stage3d::install(&creation.egui_ctx, state.clone());
+        }
         let app: Box<dyn eframe::App> = Box::new(App::new(&creation.egui_ctx, Platform::native(), path));
         Ok(app)
     };

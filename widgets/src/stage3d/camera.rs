@@ -1,0 +1,94 @@
+//! Where the scene is seen from.
+
+use egui::{Pos2, Rect};
+use glam::{Mat4, Vec2, Vec3, vec2, vec3};
+
+pub const NEAR_M: f32 = 0.08;
+
+/// A camera that looks at a point from a distance. With no distance, it stands at that point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub focus_m: Vec3,
+    /// The way that it looks, clockwise from east.
+    pub heading_rad: f32,
+    /// How far it looks down.
+    pub dip_rad: f32,
+    pub distance_m: f32,
+    /// The angle from the top of the picture to the bottom.
+    pub field_rad: f32,
+}
+
+/// A shot on a part of the screen.
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub shot: Shot,
+    pub screen: Rect,
+    pub eye_m: Vec3,
+    pub ahead: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    /// Half the picture's width and height, one metre ahead.
+    pub spread: Vec2,
+}
+
+/// A point of the ground, at a height.
+pub fn raised(ground_m: Vec2, height_m: f32) -> Vec3 {
+    vec3(ground_m.x, height_m, ground_m.y)
+}
+
+/// The shortest turn from one angle to another.
+pub fn turn_between(from_rad: f32, to_rad: f32) -> f32 {
+    Vec2::from_angle(from_rad).angle_to(Vec2::from_angle(to_rad))
+}
+
+impl Shot {
+    pub fn ahead(self) -> Vec3 {
+        raised(Vec2::from_angle(self.heading_rad) * self.dip_rad.cos(), -self.dip_rad.sin())
+    }
+
+    pub fn eye_m(self) -> Vec3 {
+        self.focus_m - self.ahead() * self.distance_m
+    }
+
+    /// Moves back just far enough to show every point, in a picture `aspect` times as wide as it is high.
+    pub fn framing(self, points_m: impl IntoIterator<Item = Vec3>, aspect: f32) -> Self {
+        let camera = Camera::new(self, Rect::from_min_size(Pos2::ZERO, egui::vec2(aspect, 1.0)));
+        let needed_m = |point_m: Vec3| {
+            let offset = point_m - self.focus_m;
+            let across = vec2(offset.dot(camera.right), offset.dot(camera.up)).abs() / camera.spread;
+            across.max_element() - offset.dot(camera.ahead)
+        };
+        Self { distance_m: points_m.into_iter().map(needed_m).fold(0.5, f32::max), ..self }
+    }
+}
+
+impl Camera {
+    pub fn new(shot: Shot, screen: Rect) -> Self {
+        let (ahead, right) = (shot.ahead(), raised(Vec2::from_angle(shot.heading_rad).perp(), 0.0));
+        let spread = vec2(screen.aspect_ratio(), 1.0) * (shot.field_rad / 2.0).tan();
+        Self { shot, screen, eye_m: shot.eye_m(), ahead, right, up: right.cross(ahead), spread }
+    }
+
+    /// Depth is reversed, which keeps it exact enough from a face to the horizon.
+    pub fn clip_from_world(&self) -> Mat4 {
+        Mat4::perspective_infinite_reverse_rh(self.shot.field_rad, self.screen.aspect_ratio(), NEAR_M)
+            * Mat4::look_to_rh(self.eye_m, self.ahead, self.up)
+    }
+
+    pub fn depth_m(&self, point_m: Vec3) -> f32 {
+        (point_m - self.eye_m).dot(self.ahead)
+    }
+
+    /// How many points a metre takes at a depth.
+    pub fn scale_at(&self, depth_m: f32) -> f32 {
+        self.screen.height() / 2.0 / self.spread.y / depth_m.max(NEAR_M)
+    }
+
+    /// Whether any of a ball may be in the picture.
+    pub fn sees(&self, center_m: Vec3, radius_m: f32) -> bool {
+        let (offset, depth_m) = (center_m - self.eye_m, self.depth_m(center_m));
+        let is_within =
+            |side: Vec3, spread: f32| offset.dot(side).abs() <= depth_m * spread + radius_m * (1.0 + spread);
+        depth_m > -radius_m && is_within(self.right, self.spread.x) && is_within(self.up, self.spread.y)
+    }
+}
