@@ -1,9 +1,21 @@
 use glam::{Vec3, vec3};
 
-use super::{Library, Pose};
+use super::easing::{hump, ramp, sane, smooth};
+use super::gaze::Gaze;
+use super::layers::{Blend, Layers};
+use super::legs::Footwork;
+use super::life::Life;
+use super::walk::{STROLL_M_PER_S, Walk};
+use super::{Axis, Dial, Joint, Library, Pose, Shape};
+use crate::format::Plays;
 use crate::ids::MotionId;
+use crate::time::TICK_S;
 
-pub const HALO_POINTS: u8 = 6;
+/// Anything slower is a shuffle on the spot, and takes no steps.
+const SLOWEST_M_PER_S: f32 = 0.08;
+const FASTEST_M_PER_S: f32 = 20.0;
+const FASTEST_ANIMATION: f32 = 10.0;
+const SITTING_DOWN_S: f32 = 0.9;
 
 /// What a body is told in one tick. Points are in the figure's own space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,31 +36,105 @@ pub struct Cues<'a> {
     pub look_at_m: Option<Vec3>,
 }
 
-/// What a body keeps from tick to tick, so that it moves smoothly.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Carriage {}
-
-impl Carriage {
-    /// `quirk` sets one person's rhythms apart from another's.
-    pub fn new(_quirk: u64) -> Self {
-        Self {}
-    }
-
-    /// Lets one tick pass.
-    pub fn advance(&mut self, _cues: &Cues<'_>, _library: &Library) {}
-
-    /// Takes the cues at once, with no time passing.
-    pub fn settle(&mut self, _cues: &Cues<'_>, _library: &Library) {}
-
-    /// Carries its ids across a reload.
-    pub fn migrate(&mut self, _new_id: impl Fn(MotionId) -> Option<MotionId>) {}
-
-    pub fn pose(&self, _library: &Library) -> Pose {
-        Pose::default()
+impl Cues<'_> {
+    pub(super) fn is_walking(&self) -> bool {
+        self.speed_m_per_s > SLOWEST_M_PER_S && !self.is_seated
     }
 }
 
-/// One of the points beside a head at which averted eyes rest.
-pub fn halo_point(eyes_m: Vec3, index: u8) -> Vec3 {
-    eyes_m + vec3(if index.is_multiple_of(2) { 0.5 } else { -0.5 }, -0.2, 0.0)
+/// What a body keeps from tick to tick, so that it moves smoothly. A tick only eases a few numbers: the work is in
+/// [`Self::pose`], which only figures in view need.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Carriage {
+    layers: Layers,
+    walk: Walk,
+    gaze: Gaze,
+    life: Life,
+    /// From 0 to 1, like the next.
+    seated: f32,
+    talking: f32,
+}
+
+impl Carriage {
+    /// `quirk` sets one person's rhythms apart from another's.
+    pub fn new(quirk: u64) -> Self {
+        Self { gaze: Gaze::new(quirk % 2 == 1), life: Life { quirk, age: 0 }, ..Self::default() }
+    }
+
+    /// A body that shows one posture or gesture, stopped at `time_s`. `cues` give the rest.
+    pub fn showing(id: MotionId, weight: f32, time_s: f32, cues: &Cues<'_>, library: &Library) -> Self {
+        let (motion, mut carriage) = (&library[id], Self::default());
+        let speed_m_per_s = if motion.plays == Plays::Walking { STROLL_M_PER_S } else { 0.0 };
+        carriage.settle(&Cues { weights: &[(id, weight)], speed_m_per_s, is_talking: true, ..*cues }, library);
+        let time_s = sane(time_s, motion.length_s());
+        carriage.layers.seek(time_s);
+        carriage.walk.phase = time_s / motion.length_s();
+        // Speech would hide what the file does with the mouth.
+        carriage.talking = 0.0;
+        carriage
+    }
+
+    /// Lets one tick pass.
+    pub fn advance(&mut self, cues: &Cues<'_>, library: &Library) {
+        let step_s = TICK_S as f32;
+        self.follow(cues, library, step_s, step_s * sane(cues.animation_speed, FASTEST_ANIMATION));
+        if cues.is_walking() {
+            self.walk.cover(cues.speed_m_per_s.min(FASTEST_M_PER_S) * step_s, self.layers.gait(library));
+        }
+        self.life.age += 1;
+    }
+
+    /// Takes the cues at once, with no time passing.
+    pub fn settle(&mut self, cues: &Cues<'_>, library: &Library) {
+        self.follow(cues, library, f32::INFINITY, 0.0);
+    }
+
+    fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
+        self.layers.follow(cues, library, step_s, played_s);
+        self.walk.follow(cues.is_walking().then(|| cues.speed_m_per_s.min(FASTEST_M_PER_S)), step_s);
+        self.gaze.follow(cues, step_s);
+        ramp(&mut self.seated, cues.is_seated, step_s / SITTING_DOWN_S);
+        ramp(&mut self.talking, cues.is_talking, step_s / 0.15);
+    }
+
+    /// Carries its ids across a reload.
+    pub fn migrate(&mut self, new_id: impl Fn(MotionId) -> Option<MotionId>) {
+        self.layers.migrate(new_id);
+    }
+
+    pub fn pose(&self, library: &Library) -> Pose {
+        let (walking, seated, gait) = (self.walk.share(), smooth(self.seated), self.layers.gait(library));
+        let Blend { mut shape, free_arms } = self.layers.blend(library, walking, self.walk.phase);
+        self.walk.swing(&mut shape, free_arms, gait);
+        let_arms_hang(&mut shape, free_arms);
+        sit(&mut shape, free_arms, seated);
+        self.life.stir(&mut shape, self.talking);
+        let yaw_rad = self.gaze.turn(&mut shape, walking, seated);
+        shape.keep_within_limits();
+
+        let mut pose = Pose { rotations: shape.rotations(), expression: shape.expression(), ..Pose::default() };
+        Footwork { walk: &self.walk, gait, seated, yaw_rad }.place(&mut pose, &shape);
+        self.gaze.aim_eyes(&mut pose);
+        pose
+    }
+}
+
+/// Arms that went rigidly with a stoop would swing back into the body.
+fn let_arms_hang(shape: &mut Shape, free_arms: [f32; 2]) {
+    let stoop = [Joint::Hips, Joint::Spine, Joint::Chest].map(|joint| shape[Dial::Angle(joint, Axis::Bend)]);
+    let stoop = stoop.iter().sum::<f32>().clamp(-6.0, 45.0);
+    for (arm, free) in [Joint::LeftArm, Joint::RightArm].into_iter().zip(free_arms) {
+        shape.add(arm, Vec3::X * stoop * (0.35 + 0.45 * free));
+    }
+}
+
+/// Leans forward on the way down and up, and rests the free hands on the thighs.
+fn sit(shape: &mut Shape, free_arms: [f32; 2], seated: f32) {
+    shape.add(Joint::Hips, Vec3::X * 24.0 * hump(seated));
+    shape.add(Joint::Neck, Vec3::NEG_X * 14.0 * hump(seated));
+    let arms = [[Joint::LeftArm, Joint::LeftForearm], [Joint::RightArm, Joint::RightForearm]];
+    for ([arm, forearm], free) in arms.into_iter().zip(free_arms) {
+        shape.add(arm, vec3(10.0, -2.0, -12.0) * seated * free);
+        shape.add(forearm, vec3(48.0, 0.0, -70.0) * seated * free);
+    }
 }

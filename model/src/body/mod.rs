@@ -1,11 +1,25 @@
 //! Bodies: a skeleton, the postures and gestures that move it, and the pose that they blend to.
 
 mod carriage;
+mod dial;
+mod easing;
+mod gaze;
+mod layers;
+mod legs;
+mod library;
+mod life;
 mod motion;
 mod pose;
+mod shape;
 mod skeleton;
+mod walk;
 
-pub use carriage::{Carriage, Cues, HALO_POINTS, halo_point};
-pub use motion::{Library, Motion};
+pub use carriage::{Carriage, Cues};
+pub use dial::{Axis, Dial};
+pub use gaze::{EYES_IN_HEAD_M, HALO_POINTS, halo_point};
+pub use library::{Library, animation_named, built_in_files};
+pub use motion::{KeyFrame, Motion};
 pub use pose::{Expression, Pose};
+pub use shape::Shape;
 pub use skeleton::{Joint, eye_height_m};
+pub use walk::Gait;

@@ -1,8 +1,87 @@
-use crate::ids::{Catalog, MotionId};
+use std::sync::Arc;
 
-/// Every posture and gesture that a project can use.
-pub type Library = Catalog<MotionId, Motion>;
+use super::easing::smooth;
+use super::{Dial, Gait, Shape};
+use crate::format::{Arm, Plays};
 
 /// A posture or a gesture.
-#[derive(Clone, Debug, Default)]
-pub struct Motion {}
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub is_gesture: bool,
+    pub plays: Plays,
+    pub repeats: bool,
+    pub gait: Gait,
+    length_s: f32,
+    /// In order of time. A posture has one.
+    frames: Arc<[KeyFrame]>,
+    /// The dials that some frame sets.
+    pub(super) dials: Arc<[Dial]>,
+    /// By [`Arm`], as is the next.
+    pub(super) takes: [bool; 2],
+    pub(super) moves: [bool; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct KeyFrame {
+    pub at_s: f32,
+    pub shape: Shape,
+}
+
+impl Motion {
+    pub const LENGTH_RANGE_S: [f64; 2] = [0.1, 600.0];
+
+    pub(crate) fn posture(shape: Shape, takes: &[Arm]) -> Self {
+        let frames = vec![KeyFrame { at_s: 0.0, shape }];
+        Self { is_gesture: false, plays: Plays::Always, ..Self::gesture(frames, 1.0, takes) }
+    }
+
+    /// The frames' times must rise, from 0 or more to `length_s` or less.
+    pub(crate) fn gesture(frames: Vec<KeyFrame>, length_s: f32, takes: &[Arm]) -> Self {
+        let dials: Arc<[_]> = Dial::all().filter(|&dial| frames.iter().any(|frame| frame.shape[dial] != 0.0)).collect();
+        let arms = [Arm::LeftArm, Arm::RightArm];
+        Self {
+            is_gesture: true,
+            plays: Plays::default(),
+            repeats: true,
+            gait: Gait::PLAIN,
+            length_s,
+            frames: frames.into(),
+            takes: arms.map(|arm| takes.contains(&arm)),
+            moves: arms.map(|arm| dials.iter().any(|dial| dial.arm() == Some(arm))),
+            dials,
+        }
+    }
+
+    pub fn length_s(&self) -> f32 {
+        self.length_s
+    }
+
+    /// Where the clock stands after running on to `time_s`: it goes round, or stops at the end.
+    pub fn wrapped_s(&self, time_s: f32) -> f32 {
+        match time_s < self.length_s {
+            true => time_s,
+            false if self.repeats => time_s % self.length_s,
+            false => self.length_s,
+        }
+    }
+
+    /// It eases out of each key frame and into the next.
+    pub fn shape_at(&self, time_s: f32) -> Shape {
+        let (Some(first), Some(last)) = (self.frames.first(), self.frames.last()) else { return Shape::default() };
+        let next = self.frames.partition_point(|frame| frame.at_s <= time_s);
+        let (from, from_s, to, to_s) = match (next.checked_sub(1), self.frames.get(next)) {
+            (Some(before), Some(after)) => (&self.frames[before], self.frames[before].at_s, after, after.at_s),
+            (None, _) if self.repeats => (last, last.at_s - self.length_s, first, first.at_s),
+            (_, None) if self.repeats => (last, last.at_s, first, first.at_s + self.length_s),
+            (None, _) => return first.shape.clone(),
+            (_, None) => return last.shape.clone(),
+        };
+        from.shape.lerp(&to.shape, smooth((time_s - from_s) / (to_s - from_s).max(f32::EPSILON)))
+    }
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self::posture(Shape::default(), &[])
+    }
+}

@@ -51,6 +51,40 @@ impl Joint {
         (Self::RightShin, "right_shin", Some(Self::RightThigh), vec3(0.0, -0.42, 0.0)),
         (Self::RightFoot, "right_foot", Some(Self::RightShin), vec3(0.0, -0.41, 0.0)),
     ];
+
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::TABLE.iter().map(|(joint, ..)| *joint)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|joint| joint.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::TABLE[self as usize].1
+    }
+
+    /// Its place from its parent.
+    pub fn offset_m(self) -> Vec3 {
+        Self::TABLE[self as usize].3
+    }
+
+    /// The same joint on the other side. In the trunk and head, that is itself.
+    pub fn twin(self) -> Self {
+        let step = match self {
+            Self::LeftShoulder | Self::LeftArm | Self::LeftForearm | Self::LeftHand => 4,
+            Self::RightShoulder | Self::RightArm | Self::RightForearm | Self::RightHand => -4,
+            Self::LeftThigh | Self::LeftShin | Self::LeftFoot => 3,
+            Self::RightThigh | Self::RightShin | Self::RightFoot => -3,
+            Self::Hips | Self::Spine | Self::Chest | Self::Neck | Self::Head => 0,
+        };
+        Self::TABLE[(self as usize).saturating_add_signed(step)].0
+    }
+
+    /// -1 for a joint on the right, and 1 for any other.
+    pub fn side(self) -> f32 {
+        if self.twin() < self { -1.0 } else { 1.0 }
+    }
 }
 
 /// Sitting is on a seat 0.45 m high.

@@ -10,4 +10,4 @@ mod random_edits;
 mod renames;
 mod saving;
 mod shipped;
-mod support;
+pub mod support;

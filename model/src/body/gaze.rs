@@ -1,0 +1,107 @@
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+
+use super::easing::{Eased, smooth};
+use super::{Cues, Dial, Joint, Pose, Shape, eye_height_m};
+
+pub const HALO_POINTS: u8 = 6;
+/// The point between the eyes, from the head's joint.
+pub const EYES_IN_HEAD_M: Vec3 = vec3(0.0, 0.10, 0.08);
+
+/// Sideways and up, as shares of the distance. People look down and aside more often than up.
+const HALO: [[f32; 2]; HALO_POINTS as usize] =
+    [[0.36, -0.08], [-0.36, -0.1], [0.26, -0.3], [-0.24, -0.32], [0.32, 0.14], [-0.4, 0.04]];
+/// People who talk stand at a slight angle, not squarely face to face.
+const OBLIQUE_DEG: f32 = 15.0;
+/// To either side, and up or down, as are the next two.
+const EYE_LIMITS_DEG: Vec2 = vec2(45.0, 35.0);
+/// The head leaves this much of a glance to the eyes.
+const GLANCE_DEG: Vec2 = vec2(24.0, 20.0);
+const HEAD_LIMITS_DEG: Vec2 = vec2(75.0, 35.0);
+/// Nobody cranes after what is farther round than this.
+const BEHIND_DEG: f32 = 125.0;
+
+/// Where the trunk, the head and the eyes are turned. Angles are to the figure's left and up, in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Gaze {
+    /// Whether there is anyone to attend to.
+    attending: Eased,
+    bearing: Eased,
+    /// The way to turn from the other, 1 being to the left.
+    side: Eased,
+    turns_right: bool,
+    head: [Eased; 2],
+    /// Not eased: eyes jump in less than a tick.
+    look_at_m: Option<Vec3>,
+}
+
+impl Gaze {
+    pub fn new(turns_right: bool) -> Self {
+        Self { turns_right, ..Self::default() }
+    }
+
+    pub fn follow(&mut self, cues: &Cues<'_>, step_s: f32) {
+        let eyes_m = Vec3::Y * eye_height_m(cues.is_seated);
+        let in_view = |point_m: Option<Vec3>| {
+            let point_m = point_m.filter(|point_m| point_m.length_squared().is_finite())?;
+            Some((point_m, angles_deg(point_m - eyes_m))).filter(|(_, angles)| angles.x.abs() < BEHIND_DEG)
+        };
+        let attended = in_view(cues.attend_to_m);
+        let looked_at =
+            if cues.look_at_m == cues.attend_to_m { attended } else { in_view(cues.look_at_m).or(attended) };
+        self.look_at_m = looked_at.map(|(point_m, _)| point_m);
+
+        let bearing = attended.map_or(Vec2::ZERO, |(_, angles)| angles);
+        if bearing.x.abs() > 20.0 {
+            self.turns_right = bearing.x > 0.0;
+        }
+        self.attending.follow(f32::from(attended.is_some()), 1.0, step_s);
+        self.bearing.follow(bearing.x.clamp(-60.0, 60.0), 1.2, step_s);
+        self.side.follow(if self.turns_right { -1.0 } else { 1.0 }, 1.5, step_s);
+        let glance = looked_at.map_or(Vec2::ZERO, |(_, angles)| angles - bearing);
+        let head = bearing + glance - 0.75 * glance.clamp(-GLANCE_DEG, GLANCE_DEG);
+        for (eased, target) in self.head.iter_mut().zip(head.to_array()) {
+            eased.follow(target, 0.5, step_s);
+        }
+    }
+
+    /// Turns the trunk and the head. Returns how far the feet turn, in radians.
+    pub fn turn(&self, shape: &mut Shape, walking: f32, seated: f32) -> f32 {
+        let away = (OBLIQUE_DEG * self.attending.value + shape[Dial::Away]).max(0.0);
+        let body = (self.bearing.value + self.side.value * away) * (1.0 - walking);
+        let feet = 0.75 * body * (1.0 - 0.8 * seated);
+        let trunk = (body - feet).clamp(-35.0, 35.0);
+        // The head makes up for a slight angle. It goes along with more, which leaves a sidelong look.
+        let shunning = 0.5 * self.side.value * (away - OBLIQUE_DEG).max(0.0) * (1.0 - walking);
+        let head = vec2(self.head[0].value + shunning - feet - trunk, self.head[1].value);
+        let head = head.clamp(-HEAD_LIMITS_DEG, HEAD_LIMITS_DEG);
+        // Someone who is lying down cannot turn on the spot.
+        let upright = smooth(2.0 - shape.angles_rad(Joint::Hips).xy().length() / 0.5);
+        for joint in [Joint::Spine, Joint::Chest] {
+            shape.add(joint, Vec3::Z * 0.5 * trunk * upright);
+        }
+        for joint in [Joint::Neck, Joint::Head] {
+            shape.add(joint, vec3(-head.y, 0.0, head.x) * 0.5 * upright);
+        }
+        feet.to_radians() * upright
+    }
+
+    /// The eyes come last, to find their target from wherever the head has ended up.
+    pub fn aim_eyes(&self, pose: &mut Pose) {
+        let Some(target_m) = self.look_at_m else { return };
+        let head = pose.frames()[Joint::Head as usize];
+        let angles = angles_deg(head.inverse().transform_point3(target_m) - EYES_IN_HEAD_M);
+        pose.eyes_rad = angles.clamp(-EYE_LIMITS_DEG, EYE_LIMITS_DEG).map(f32::to_radians);
+    }
+}
+
+fn angles_deg(way: Vec3) -> Vec2 {
+    vec2(libm::atan2f(way.x, way.z), libm::atan2f(way.y, way.xz().length())).map(f32::to_degrees)
+}
+
+/// One of the points beside a head at which averted eyes rest. Both are in the own space of the one who looks.
+pub fn halo_point(eyes_m: Vec3, index: u8) -> Vec3 {
+    let [aside, up] = HALO[usize::from(index % HALO_POINTS)];
+    let ahead = eyes_m.with_y(0.0).normalize_or(Vec3::Z);
+    // The halo grows with distance, so that looking away is as plain from afar as from near.
+    eyes_m + (Vec3::Y.cross(ahead) * aside + Vec3::Y * up) * eyes_m.xz().length().max(0.5)
+}

@@ -1,0 +1,157 @@
+use glam::vec3;
+use smallvec::SmallVec;
+
+use super::easing::{Eased, hump, ramp, sane, smooth};
+use super::{Cues, Dial, Gait, Joint, Library, Motion, Shape};
+use crate::format::Plays;
+use crate::ids::{Id, MotionId};
+
+const POSTURE_CHANGE_S: f32 = 0.9;
+const GESTURE_CHANGE_S: f32 = 0.35;
+const ARM_CHANGE_S: f32 = 0.6;
+/// Below this weight, nothing takes an arm.
+const LEAST_CLAIM: f32 = 0.2;
+/// What having an arm adds to a claim, so that near equals do not snatch it back and forth.
+const POSSESSION: f32 = 0.05;
+
+/// The postures and gestures that are showing, or fading.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Layers {
+    layers: SmallVec<[Layer; 12]>,
+    /// Who has each arm.
+    holders: [Option<MotionId>; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Layer {
+    motion: MotionId,
+    wanted: f32,
+    weight: Eased,
+    time_s: f32,
+    /// How far each arm has come into its hold.
+    holds: [f32; 2],
+}
+
+/// The layers as one.
+pub(super) struct Blend {
+    pub shape: Shape,
+    /// How much of each arm nothing holds.
+    pub free_arms: [f32; 2],
+}
+
+impl Layers {
+    /// Weights move on by `step_s`, and the gestures' clocks by `played_s`.
+    pub fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
+        self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
+        let mut claims = [(LEAST_CLAIM - f32::EPSILON, None); 2];
+        for &(id, weight) in cues.weights.iter().filter(|(_, weight)| *weight > 0.0) {
+            let Some(motion) = self.want(id, weight, cues, library) else { continue };
+            // Arms come out of a posture to swing.
+            for arm in (0..2).filter(|&arm| motion.takes[arm] && (motion.is_gesture || !cues.is_walking())) {
+                let claim = weight.min(1.0) + if self.holders[arm] == Some(id) { POSSESSION } else { 0.0 };
+                if claim > claims[arm].0 {
+                    claims[arm] = (claim, Some(id));
+                }
+            }
+        }
+        self.holders = claims.map(|(_, holder)| holder);
+        if let Some(motion) = cues.animation.and_then(|id| self.want(id, 1.0, cues, library)) {
+            for arm in (0..2).filter(|&arm| motion.takes[arm] || motion.moves[arm]) {
+                self.holders[arm] = cues.animation.filter(|_| motion.takes[arm]);
+            }
+        }
+
+        let holders = self.holders;
+        self.layers.retain(|layer| {
+            let Some(motion) = find(library, layer.motion) else { return false };
+            let change_s = if motion.is_gesture { GESTURE_CHANGE_S } else { POSTURE_CHANGE_S };
+            layer.weight.follow(layer.wanted, change_s, step_s);
+            layer.time_s = motion.wrapped_s(layer.time_s + played_s);
+            for (hold, holder) in layer.holds.iter_mut().zip(holders) {
+                ramp(hold, holder == Some(layer.motion), step_s / ARM_CHANGE_S);
+            }
+            layer.weight.value > 0.0 || layer.holds != [0.0; 2]
+        });
+    }
+
+    /// Gives the motion, if this is a time at which it plays.
+    fn want<'l>(&mut self, id: MotionId, weight: f32, cues: &Cues<'_>, library: &'l Library) -> Option<&'l Motion> {
+        let motion = find(library, id).filter(|motion| match motion.plays {
+            Plays::Still => !cues.is_walking(),
+            Plays::Talking => cues.is_talking || cues.is_playing && cues.animation == Some(id),
+            Plays::Walking => cues.is_walking(),
+            Plays::Always => true,
+        })?;
+        let wanted = sane(weight, 1.0);
+        match self.layers.iter_mut().find(|layer| layer.motion == id) {
+            Some(layer) => layer.wanted = layer.wanted.max(wanted),
+            None => self.layers.push(Layer { motion: id, wanted, ..Layer::default() }),
+        }
+        Some(motion)
+    }
+
+    pub fn seek(&mut self, time_s: f32) {
+        self.layers.iter_mut().for_each(|layer| layer.time_s = time_s);
+    }
+
+    pub fn migrate(&mut self, new_id: impl Fn(MotionId) -> Option<MotionId>) {
+        self.holders = self.holders.map(|holder| holder.and_then(&new_id));
+        self.layers.retain(|layer| new_id(layer.motion).map(|id| layer.motion = id).is_some());
+    }
+
+    fn with_motions<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = (&'a Layer, &'a Motion)> {
+        self.layers.iter().filter_map(|layer| Some((layer, find(library, layer.motion)?)))
+    }
+
+    pub fn gait(&self, library: &Library) -> Gait {
+        let gaits = self.with_motions(library).filter(|(_, motion)| motion.plays == Plays::Walking);
+        gaits.fold(Gait::PLAIN, |gait, (layer, motion)| gait.lerp(motion.gait, layer.weight.value))
+    }
+
+    /// Postures are a weighted sum, scaled down on any dial where the weights pass 1. Gestures are summed likewise, and
+    /// ride on top. An arm that is held is its holder's alone.
+    pub fn blend(&self, library: &Library, walking: f32, walk_phase: f32) -> Blend {
+        let mut sums: [(Shape, Shape); 2] = Default::default();
+        let (mut held, mut holds) = (Shape::default(), [0.0_f32; 2]);
+        let mut passing = [0.0_f32; 2];
+        for (layer, motion) in self.with_motions(library) {
+            let time_s = if motion.plays == Plays::Walking { walk_phase * motion.length_s() } else { layer.time_s };
+            let (shape, hold) = (motion.shape_at(time_s), layer.holds.map(smooth));
+            let (sum, asked) = &mut sums[usize::from(motion.is_gesture)];
+            for &dial in motion.dials.iter() {
+                match dial.arm().map(|arm| arm as usize).filter(|&arm| motion.takes[arm]) {
+                    Some(arm) => held[dial] += hold[arm] * shape[dial],
+                    None => {
+                        let gives_way = dial.is_stance() && !motion.is_gesture;
+                        let weight = layer.weight.value * if gives_way { 1.0 - walking } else { 1.0 };
+                        sum[dial] += weight * shape[dial];
+                        asked[dial] += weight;
+                    }
+                }
+            }
+            for arm in 0..2 {
+                holds[arm] += hold[arm];
+                passing[arm] = passing[arm].max(hump(hold[arm]));
+            }
+        }
+
+        let free_arms = holds.map(|hold| (1.0 - hold).max(0.0));
+        let mut shape = Shape::default();
+        for dial in Dial::all() {
+            let summed: f32 = sums.iter().map(|(sum, asked)| sum[dial] / asked[dial].max(1.0)).sum();
+            shape[dial] = match dial.arm() {
+                Some(arm) => summed * free_arms[arm as usize] + held[dial] / holds[arm as usize].max(1.0),
+                None => summed,
+            };
+        }
+        // The straight way between two holds can lie through the belly.
+        for (arm, passing) in [Joint::LeftArm, Joint::RightArm].into_iter().zip(passing) {
+            shape.add(arm, vec3(12.0, 3.0, 14.0) * passing);
+        }
+        Blend { shape, free_arms }
+    }
+}
+
+fn find(library: &Library, id: MotionId) -> Option<&Motion> {
+    (id.index() < library.len()).then(|| &library[id])
+}

@@ -1,0 +1,120 @@
+use glam::{FloatExt, Vec3, vec3};
+
+use super::easing::{Eased, hump, ramp, smooth, wave};
+use super::{Dial, Joint, Shape};
+
+/// An unhurried pace, and the ground that two steps cover at it.
+pub(super) const STROLL_M_PER_S: f32 = 1.3;
+const STROLL_STRIDE_M: f32 = 1.25;
+/// The farthest that the hips travel over a planted foot. Longer strides leave the ground, and become a run.
+const REACH_M: f32 = 0.78;
+const HEEL_STRIKE_DEG: f32 = 14.0;
+const TOE_OFF_DEG: f32 = -42.0;
+
+/// Where a body is in its two steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Walk {
+    /// From 0 to 1, starting as the left heel lands.
+    pub phase: f32,
+    /// The last speed at which it moved, so that a stop ends the step that it was in.
+    speed_m_per_s: Eased,
+    under_way: f32,
+}
+
+/// A way to walk, as multiples of the plain one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gait {
+    pub stride: f32,
+    pub lift: f32,
+    pub swing: f32,
+}
+
+/// How walking moves a foot from where it would stand.
+pub(super) struct Tread {
+    pub offset_m: Vec3,
+    pub toes_up_rad: f32,
+}
+
+impl Gait {
+    pub const PLAIN: Self = Self { stride: 1.0, lift: 1.0, swing: 1.0 };
+    /// Each field's key and limits, in order.
+    pub const RANGES: [(&str, [f64; 2]); 3] = [("stride", [0.4, 1.5]), ("lift", [0.0, 4.0]), ("swing", [0.0, 3.0])];
+
+    pub(super) fn lerp(self, other: Self, share: f32) -> Self {
+        Self {
+            stride: self.stride.lerp(other.stride, share),
+            lift: self.lift.lerp(other.lift, share),
+            swing: self.swing.lerp(other.swing, share),
+        }
+    }
+}
+
+impl Walk {
+    pub fn follow(&mut self, speed_m_per_s: Option<f32>, step_s: f32) {
+        if let Some(speed_m_per_s) = speed_m_per_s {
+            self.speed_m_per_s.follow(speed_m_per_s, 0.3, step_s);
+        }
+        ramp(&mut self.under_way, speed_m_per_s.is_some(), step_s / 0.3);
+    }
+
+    /// The cycle is driven by distance, so a planted foot stays where it is on the ground.
+    pub fn cover(&mut self, distance_m: f32, gait: Gait) {
+        self.phase = (self.phase + distance_m / self.stride_m(gait)).fract();
+    }
+
+    /// 0 when standing, and 1 when walking.
+    pub fn share(&self) -> f32 {
+        smooth(self.under_way)
+    }
+
+    fn running(&self) -> f32 {
+        smooth((self.speed_m_per_s.value - 2.0) / 0.8)
+    }
+
+    fn stride_m(&self, gait: Gait) -> f32 {
+        let scale = (self.speed_m_per_s.value / STROLL_M_PER_S).sqrt().max(0.3);
+        STROLL_STRIDE_M * scale * gait.stride * (1.0 + 0.15 * self.running())
+    }
+
+    /// `side` is 1 for the left foot and -1 for the right.
+    pub fn tread(&self, side: f32, gait: Gait) -> Tread {
+        let stride_m = self.stride_m(gait);
+        let travel_m = (0.6 * stride_m).min(REACH_M);
+        let (planted, phase) = (travel_m / stride_m, (self.phase + 0.25 - 0.25 * side).fract());
+        let (behind, lift_m, toes_up_deg) = if phase < planted {
+            let done = phase / planted;
+            (
+                done,
+                0.0,
+                HEEL_STRIKE_DEG * smooth(1.0 - done / 0.2) + TOE_OFF_DEG * ((done - 0.5) / 0.5).max(0.0).powi(2),
+            )
+        } else {
+            let done = (phase - planted) / (1.0 - planted);
+            let height_m = (0.05 * gait.lift + 0.16 * self.running()) * hump(done);
+            (1.0 - smooth(done), height_m, TOE_OFF_DEG.lerp(HEEL_STRIKE_DEG, smooth(done)))
+        };
+        Tread {
+            offset_m: vec3(-0.025 * side, lift_m, travel_m * (0.42 - behind)) * self.share(),
+            toes_up_rad: toes_up_deg.to_radians() * self.share() * travel_m / REACH_M,
+        }
+    }
+
+    /// Swings the free arms against the legs, and the shoulders against the hips.
+    pub fn swing(&self, shape: &mut Shape, free_arms: [f32; 2], gait: Gait) {
+        let (share, running) = (self.share(), self.running());
+        let vigour = (self.speed_m_per_s.value / STROLL_M_PER_S).min(1.7);
+        let left_ahead = wave(self.phase + 0.27) * vigour;
+        shape.add(Joint::Hips, vec3(1.5 * vigour + 5.0 * running, 0.0, -4.0 * left_ahead) * share);
+        shape.add(Joint::Chest, vec3(3.0 * running, 0.0, 7.0 * left_ahead) * share);
+        shape.add(Joint::Neck, vec3(-vigour - 6.0 * running, 0.0, -3.0 * left_ahead) * share);
+        shape[Dial::ShiftLeft] += 0.014 * wave(self.phase) * share;
+        shape[Dial::ShiftUp] -= (0.012 + 0.03 * running) * share;
+        for (arm, free) in
+            [[Joint::LeftArm, Joint::LeftForearm], [Joint::RightArm, Joint::RightForearm]].into_iter().zip(free_arms)
+        {
+            let ahead = -arm[0].side() * left_ahead * gait.swing;
+            shape.add(arm[0], Vec3::X * (17.0 * ahead - 8.0 * running) * share * free);
+            shape.add(arm[1], Vec3::X * (8.0 + 8.0 * ahead + 55.0 * running) * share * free);
+        }
+    }
+}
