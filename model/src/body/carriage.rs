@@ -63,7 +63,7 @@ impl Carriage {
 
     /// A body that shows one posture or gesture, stopped at `time_s`. `cues` give the rest.
     pub fn showing(id: MotionId, weight: f32, time_s: f32, cues: &Cues<'_>, library: &Library) -> Self {
-        let (motion, mut carriage) = (&library[id], Self::default());
+        let (motion, mut carriage) = (&library[id], Self::new(1));
         let speed_m_per_s = if motion.plays == Plays::Walking { STROLL_M_PER_S } else { 0.0 };
         carriage.settle(&Cues { weights: &[(id, weight)], speed_m_per_s, is_talking: true, ..*cues }, library);
         let time_s = sane(time_s, motion.length_s());
@@ -122,7 +122,7 @@ impl Carriage {
 /// Arms that went rigidly with a stoop would swing back into the body.
 fn let_arms_hang(shape: &mut Shape, free_arms: [f32; 2]) {
     let stoop = [Joint::Hips, Joint::Spine, Joint::Chest].map(|joint| shape[Dial::Angle(joint, Axis::Bend)]);
-    let stoop = stoop.iter().sum::<f32>().clamp(-6.0, 45.0);
+    let stoop = stoop.iter().sum::<f32>().clamp(-14.0, 45.0);
     for (arm, free) in [Joint::LeftArm, Joint::RightArm].into_iter().zip(free_arms) {
         shape.add(arm, Vec3::X * stoop * (0.35 + 0.45 * free));
     }

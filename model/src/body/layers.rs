@@ -10,7 +10,7 @@ const POSTURE_CHANGE_S: f32 = 0.9;
 const GESTURE_CHANGE_S: f32 = 0.35;
 const ARM_CHANGE_S: f32 = 0.6;
 /// Below this weight, nothing takes an arm.
-const LEAST_CLAIM: f32 = 0.2;
+const LEAST_CLAIM: f32 = 0.12;
 /// What having an arm adds to a claim, so that near equals do not snatch it back and forth.
 const POSSESSION: f32 = 0.05;
 

@@ -108,7 +108,7 @@ impl Walk {
         shape.add(Joint::Chest, vec3(3.0 * running, 0.0, 7.0 * left_ahead) * share);
         shape.add(Joint::Neck, vec3(-vigour - 6.0 * running, 0.0, -3.0 * left_ahead) * share);
         shape[Dial::ShiftLeft] += 0.014 * wave(self.phase) * share;
-        shape[Dial::ShiftUp] -= (0.012 + 0.03 * running) * share;
+        shape[Dial::ShiftUp] -= (0.005 + 0.035 * running) * share;
         for (arm, free) in
             [[Joint::LeftArm, Joint::LeftForearm], [Joint::RightArm, Joint::RightForearm]].into_iter().zip(free_arms)
         {

@@ -13,6 +13,7 @@ pub struct Button<'a> {
     shows_label: bool,
     is_selected: bool,
     min_width: f32,
+    is_width_fixed: bool,
     tooltip: Option<&'a str>,
     color: Option<Color32>,
     disabled_reason: Option<&'a str>,
@@ -40,6 +41,7 @@ impl<'a> Button<'a> {
             shows_label: true,
             is_selected: false,
             min_width: 0.0,
+            is_width_fixed: false,
             tooltip: None,
             color: None,
             disabled_reason: None,
@@ -72,6 +74,11 @@ impl<'a> Button<'a> {
 
     pub fn min_width(self, min_width: f32) -> Self {
         Self { min_width, ..self }
+    }
+
+    /// For a cell of a grid. The padding gives way to the label.
+    pub fn width(self, width: f32) -> Self {
+        Self { min_width: width, is_width_fixed: true, ..self }
     }
 
     /// Gives a link another colour than the accent.
@@ -108,10 +115,11 @@ impl<'a> Button<'a> {
 
     fn show(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui.ctx());
-        let padding = if self.look == Look::Link { 2.0 } else { space::M };
+        let padding = if self.look == Look::Link || self.is_width_fixed { 2.0 } else { space::M };
         let icon_width = if self.icon.is_some() { space::ICON + 5.0 } else { 0.0 };
         let font = if self.look == Look::Primary { font::strong() } else { font::body() };
         let room = if ui.layout().main_wrap { ui.max_rect().width() } else { ui.available_width() };
+        let room = if self.is_width_fixed { self.min_width } else { room };
         let room = (room - 2.0 * padding - icon_width).max(40.0);
         let galley = self.shows_label.then(|| text::line(ui.painter(), self.label, font, room));
         let content_width = galley.as_ref().map_or(space::ICON, |galley| icon_width + galley.size().x);

@@ -21,6 +21,7 @@ pub struct SliderRow<'a> {
     range: RangeInclusive<f64>,
     typed_range: RangeInclusive<f64>,
     step: f64,
+    label_width: Option<f32>,
 }
 
 /// A drag in progress, and the value that it last reported.
@@ -33,7 +34,7 @@ struct Drag {
 impl<'a> SliderRow<'a> {
     pub fn new(label: &'a str, value: f64, range: RangeInclusive<f64>) -> Self {
         let step = if range.end() - range.start() > 20.0 { 1.0 } else { 0.1 };
-        Self { label, value, typed_range: range.clone(), range, step }
+        Self { label, value, typed_range: range.clone(), range, step, label_width: None }
     }
 
     /// What a drag rounds to, and how far an arrow key goes. By default 1, or 0.1 in a range of 20 or less.
@@ -46,8 +47,14 @@ impl<'a> SliderRow<'a> {
         Self { typed_range, ..self }
     }
 
+    /// For a slider that has no others to line up with.
+    pub fn label_width(self, width: f32) -> Self {
+        Self { label_width: Some(width), ..self }
+    }
+
     pub fn show(self, ui: &mut Ui) -> Option<Edit> {
-        layout::labelled(ui, self.label, layout::wide_label_width(ui), Theme::of(ui.ctx()).text, |ui| {
+        let label_width = self.label_width.unwrap_or_else(|| layout::wide_label_width(ui));
+        layout::labelled(ui, self.label, label_width, Theme::of(ui.ctx()).text, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let width = (ui.available_width() - NUMBER_WIDTH - 2.0).max(4.0 * KNOB_RADIUS);
             let (_, rect) = ui.allocate_space(vec2(width, space::CONTROL));
