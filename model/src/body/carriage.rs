@@ -135,6 +135,8 @@ fn sit(shape: &mut Shape, free_arms: [f32; 2], seated: f32) {
     let arms = [[Joint::LeftArm, Joint::LeftForearm], [Joint::RightArm, Joint::RightForearm]];
     for ([arm, forearm], free) in arms.into_iter().zip(free_arms) {
         shape.add(arm, vec3(10.0, -2.0, -12.0) * seated * free);
-        shape.add(forearm, vec3(48.0, 0.0, -70.0) * seated * free);
+        // An elbow that a posture has bent already needs that much less.
+        let bend = (48.0 - 0.8 * shape[Dial::Angle(forearm, Axis::Bend)]).max(0.0);
+        shape.add(forearm, vec3(bend, 0.0, -70.0) * seated * free);
     }
 }
