@@ -120,7 +120,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut window = Window::open(folder.path(), file.clone());
     println!("{STATES} states and {} transitions, at 1600 by 900, with the square running", 3 * STATES);
     for heat in ["chance", "observed"] {
-        window.run_from_palette("Fit the machine");
+        window.run_from_palette("Fit in view");
         window.frames(&format!("frame, {heat}: panning with all in view"), pan);
         window.frames(&format!("frame, {heat}: zooming in and out"), |frame| {
             Event::Zoom(if frame / 75 % 2 == 0 { 1.05 } else { 1.0 / 1.05 })

@@ -1,7 +1,11 @@
-//! Moods and attitudes over time.
+//! Values over time, and a curve to edit.
+
+mod curve;
 
 use egui::{Response, Ui, WidgetType};
 use egui_plot::{GridMark, HLine, HoverPosition, Line, LineStyle, Plot};
+
+pub use curve::{CurveEdit, curve_editor};
 
 use crate::controls::Chip;
 use crate::{Theme, access, text};
@@ -21,11 +25,17 @@ pub struct Series<'a> {
 /// Plots series from −10 to 10, under a legend that gives each one's latest value.
 /// A click on the legend hides a series.
 pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Response {
+    show_within(ui, label, series, height, [-10.0, 10.0])
+}
+
+/// The same between any two values, of which the first is 0 or less and the second is above 0.
+pub fn show_within(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32, [low, high]: [f64; 2]) -> Response {
+    let (span, decimals) = (high - low, if high < 10.0 { 2 } else { 1 });
     let theme = Theme::of(ui.ctx());
     let id = ui.make_persistent_id(("plot", label));
     let mut shown: Vec<&Series<'_>> = Vec::new();
     // egui_plot's own legend would cover the lines in a narrow panel.
-    ui.horizontal_wrapped(|ui| shown.extend(series.iter().filter(|series| legend_entry(ui, id, series))));
+    ui.horizontal_wrapped(|ui| shown.extend(series.iter().filter(|series| legend_entry(ui, id, series, decimals))));
 
     let times = shown.iter().flat_map(|series| series.points).map(|[time, _]| *time).filter(|time| time.is_finite());
     let first = times.clone().reduce(f64::min).unwrap_or(0.0).clamp(-1.0e9, 1.0e9);
@@ -42,7 +52,13 @@ pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Res
         .show_grid([false, true])
         .grid_color(theme.border_strong)
         .y_axis_min_width(26.0)
-        .y_grid_spacer(|_| [-10.0, 0.0, 10.0].map(|value| GridMark { value, step_size: 10.0 }).into())
+        .y_grid_spacer(move |_| {
+            [low, 0.0, high]
+                .into_iter()
+                .skip(usize::from(low == 0.0))
+                .map(|value| GridMark { value, step_size: high })
+                .collect()
+        })
         .x_grid_spacer(|input| {
             let step_size = text::round_seconds(input.base_step_size * 8.0);
             let first = (input.bounds.0 / step_size).ceil();
@@ -55,15 +71,15 @@ pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Res
                 .collect()
         })
         .x_axis_formatter(|mark, _| text::clock(mark.value))
-        .label_formatter(|hover| match hover {
+        .label_formatter(move |hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
-                Some(format!("{plot_name} {:.1} at {}", position.y, text::clock(position.x)))
+                Some(format!("{plot_name} {:.decimals$} at {}", position.y, text::clock(position.x)))
             }
             _ => None,
         });
     let add_lines = move |plot: &mut egui_plot::PlotUi<'_>| {
         plot.set_plot_bounds_x(first..=last);
-        plot.set_plot_bounds_y(-11.5..=11.5);
+        plot.set_plot_bounds_y(low - 0.075 * span..=high + 0.075 * span);
         for series in shown {
             let color = theme.category(series.color);
             if let Some(resting) = series.resting.filter(|resting| resting.is_finite()) {
@@ -85,10 +101,10 @@ pub fn show(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32) -> Res
 }
 
 /// Returns whether the series is shown.
-fn legend_entry(ui: &mut Ui, plot: egui::Id, series: &Series<'_>) -> bool {
+fn legend_entry(ui: &mut Ui, plot: egui::Id, series: &Series<'_>, decimals: usize) -> bool {
     let id = plot.with(series.name);
     let mut is_shown = ui.data(|data| data.get_temp(id)).unwrap_or(true);
-    let latest = series.points.last().map(|[_, value]| format!(" {value:+.1}").replace('-', "−"));
+    let latest = series.points.last().map(|[_, value]| format!(" {value:+.decimals$}").replace('-', "−"));
     let label = format!("{}{}", series.name, latest.unwrap_or_default());
     let mut chip = Chip::new(&label);
     if is_shown {

@@ -3,11 +3,13 @@
 pub mod assets;
 pub mod cast;
 mod change;
+pub mod controller;
 mod disk;
 mod history;
 pub mod live;
 pub mod machine;
 mod runnable;
+pub mod sheet;
 pub mod watch;
 
 use std::collections::BTreeMap;

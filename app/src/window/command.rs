@@ -48,7 +48,7 @@ pub enum AssetCommand {
     Delete,
 }
 
-/// A command for the machine or scenario in the current tab.
+/// A command for the machine, controller or scenario in the current tab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CanvasCommand {
     Cut,
@@ -241,10 +241,10 @@ impl CanvasCommand {
             Self::Delete => "Delete",
             Self::SelectAll => "Select all",
             Self::Rename => "Rename",
-            Self::Add => "Add a state or note",
+            Self::Add => "Add a state, node or note",
             Self::Connect => "Connect to…",
             Self::Arrange => "Lay out automatically",
-            Self::Fit => "Fit the machine",
+            Self::Fit => "Fit in view",
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::SwitchSnap => "Snap to the grid",

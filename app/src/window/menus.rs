@@ -13,9 +13,8 @@ use super::command::{self, Command};
 use super::dock::Pane;
 use super::session::Session;
 use super::{Request, words};
-use crate::editor::machine::Sort;
 
-/// The palette lists the states and transitions of the current machine, up to so many.
+/// The palette lists the parts of the current machine or controller, up to so many.
 const MOST_PARTS: usize = 5000;
 
 /// Why a command cannot be run now.
@@ -135,7 +134,7 @@ fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request
     }
 }
 
-/// Offers every command, every asset, the parts of the current machine and the placed characters.
+/// Offers every command, every asset, the parts of the current file and the placed characters.
 pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Session>) -> Option<Request> {
     if !palette.is_open() {
         return None;
@@ -173,22 +172,24 @@ pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Ses
         for placed in &session.view.scene.scenario.placements {
             offers.push((found(&placed.name, "on the stage", Icon::User), Request::Focus(placed.name.clone())));
         }
-        if let Some(machine) = session.tabs.current(project).filter(|document| document.kind() == Kind::Machine) {
-            for (sort, detail, icon) in
-                [(Sort::State, "state", Icon::State), (Sort::Transition, "transition", Icon::Transition)]
-            {
-                let parts = machine
-                    .root()
-                    .and_then(|root| root.get(sort.key()))
-                    .map_or(&[][..], Node::members)
-                    .iter()
-                    .take(MOST_PARTS);
-                offers.extend(parts.map(|part| {
-                    (found(&part.key, detail, icon), Request::GoTo(machine.path().to_owned(), part.key_span))
+        if let Some(document) = session.tabs.current(project) {
+            for &(key, detail, icon) in listed_parts(document.kind()) {
+                let parts = document.root().and_then(|root| root.get(key)).map_or(&[][..], Node::members);
+                offers.extend(parts.iter().take(MOST_PARTS).map(|part| {
+                    (found(&part.key, detail, icon), Request::GoTo(document.path().to_owned(), part.key_span))
                 }));
             }
         }
     }
     let (items, requests): (Vec<_>, Vec<_>) = offers.into_iter().unzip();
     requests.into_iter().nth(palette.show(ctx, &items)?)
+}
+
+/// The key of each list whose members the palette offers, what one is called, and its icon.
+fn listed_parts(kind: Kind) -> &'static [(&'static str, &'static str, Icon)] {
+    match kind {
+        Kind::Machine => &[("states", "state", Icon::State), ("transitions", "transition", Icon::Transition)],
+        Kind::Controller => &[("nodes", "node", Icon::Controller), ("outputs", "output", Icon::Posture)],
+        _ => &[],
+    }
 }

@@ -24,14 +24,30 @@ pub fn place_missing(
     start: Option<usize>,
     known: &[Option<[f64; 2]>],
 ) -> Vec<[f64; 2]> {
-    let mut centres: Vec<_> = (0..widths.len()).map(|node| known.get(node).copied().flatten()).collect();
-    if centres.iter().all(Option::is_none) {
-        return arrange(widths, edges, start);
-    }
+    let graph = Graph::new(widths, edges);
+    fill_in(&graph, &|_| NODE_HEIGHT, known, |nodes| {
+        let rest = graph.restricted_to(nodes, start);
+        arrange(&rest.widths, &rest.edges().collect::<Vec<_>>(), rest.start)
+    })
+}
+
+/// `arrange_among` lays out some of the nodes on their own, and gives a centre for each.
+pub(super) fn fill_in(
+    graph: &Graph,
+    height: &dyn Fn(usize) -> f64,
+    known: &[Option<[f64; 2]>],
+    arrange_among: impl FnOnce(&[usize]) -> Vec<[f64; 2]>,
+) -> Vec<[f64; 2]> {
+    let mut centres: Vec<_> = (0..graph.node_count()).map(|node| known.get(node).copied().flatten()).collect();
     if centres.contains(&None) {
-        let graph = Graph::new(widths, edges);
-        place_by_neighbours(&graph, &mut centres);
-        place_below(&graph, start, &mut centres);
+        place_by_neighbours(graph, height, &mut centres);
+        let left = placed(&centres).map(|(node, [x, _])| x - (graph.widths[node] + COLUMN_GAP) / 2.0).reduce(f64::min);
+        let top =
+            placed(&centres).map(|(node, [_, y])| y + (height(node) + ROW_PITCH - NODE_HEIGHT) / 2.0).reduce(f64::max);
+        let rest: Vec<_> = (0..centres.len()).filter(|&node| centres[node].is_none()).collect();
+        for (&node, [x, y]) in rest.iter().zip(arrange_among(&rest)) {
+            centres[node] = Some([snap(x + left.unwrap_or(0.0)), snap(y + top.unwrap_or(0.0))]);
+        }
     }
     centres.into_iter().flatten().collect()
 }
@@ -41,10 +57,11 @@ fn placed(centres: &[Option<[f64; 2]>]) -> impl Iterator<Item = (usize, [f64; 2]
     all.filter(|(_, [x, y])| x.abs() < FAR && y.abs() < FAR)
 }
 
-fn place_by_neighbours(graph: &Graph, centres: &mut [Option<[f64; 2]>]) {
+fn place_by_neighbours(graph: &Graph, height: &dyn Fn(usize) -> f64, centres: &mut [Option<[f64; 2]>]) {
+    let size = |node: usize| [graph.widths[node], height(node)];
     let mut anchors: VecDeque<_> = placed(centres).collect();
     let mut taken: HashSet<_> =
-        anchors.iter().flat_map(|&(node, centre)| cells(centre, graph.widths[node], [0.0; 2])).collect();
+        anchors.iter().flat_map(|&(node, centre)| cells(centre, size(node), [0.0; 2])).collect();
     let mut is_tried: Vec<_> = centres.iter().map(Option::is_some).collect();
 
     while let Some((anchor, [x, y])) = anchors.pop_front() {
@@ -65,25 +82,14 @@ fn place_by_neighbours(graph: &Graph, centres: &mut [Option<[f64; 2]>]) {
                     })
                     .map(|centre| centre.map(snap))
                     .filter(|centre| !taken.contains(&centre.map(cell))) // A quick way past most taken spots.
-                    .find(|&centre| cells(centre, width, MARGIN).all(|cell| !taken.contains(&cell)));
+                    .find(|&centre| cells(centre, size(node), MARGIN).all(|cell| !taken.contains(&cell)));
                 if let Some(centre) = free {
                     centres[node] = Some(centre);
-                    taken.extend(cells(centre, width, [0.0; 2]));
+                    taken.extend(cells(centre, size(node), [0.0; 2]));
                     anchors.push_back((node, centre));
                 }
             }
         }
-    }
-}
-
-fn place_below(graph: &Graph, start: Option<usize>, centres: &mut [Option<[f64; 2]>]) {
-    let left = placed(centres).map(|(node, [x, _])| x - (graph.widths[node] + COLUMN_GAP) / 2.0).reduce(f64::min);
-    let top = placed(centres).map(|(_, [_, y])| y + ROW_PITCH / 2.0).reduce(f64::max);
-    let nodes: Vec<_> = (0..centres.len()).filter(|&node| centres[node].is_none()).collect();
-    let rest = graph.restricted_to(&nodes, start);
-    let arranged = arrange(&rest.widths, &rest.edges().collect::<Vec<_>>(), rest.start);
-    for (node, [x, y]) in nodes.into_iter().zip(arranged) {
-        centres[node] = Some([snap(x + left.unwrap_or(0.0)), snap(y + top.unwrap_or(0.0))]);
     }
 }
 
@@ -100,9 +106,9 @@ fn nearest_first() -> impl Iterator<Item = [f64; 2]> {
 }
 
 /// The cells that a node and a margin around it touch.
-fn cells([x, y]: [f64; 2], width: f64, margin: [f64; 2]) -> impl Iterator<Item = [i64; 2]> {
+fn cells([x, y]: [f64; 2], [width, height]: [f64; 2], margin: [f64; 2]) -> impl Iterator<Item = [i64; 2]> {
     let span = |centre: f64, reach: f64| cell(centre - reach)..=cell(centre + reach);
-    let rows = span(y, NODE_HEIGHT / 2.0 + margin[1]);
+    let rows = span(y, height / 2.0 + margin[1]);
     span(x, width / 2.0 + margin[0]).flat_map(move |column| rows.clone().map(move |row| [column, row]))
 }
 

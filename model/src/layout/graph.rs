@@ -1,7 +1,7 @@
 //! The graph to be laid out, without the self-loops and parallel edges that make no difference to it.
 
-const MIN_WIDTH: f64 = 20.0;
-const MAX_WIDTH: f64 = 4_000.0;
+const MIN_SIDE: f64 = 20.0;
+const MAX_SIDE: f64 = 4_000.0;
 
 pub(super) struct Graph {
     pub widths: Vec<f64>,
@@ -22,8 +22,7 @@ impl Graph {
             successors[from].push(to);
             predecessors[to].push(from);
         }
-        let usable = |&width: &f64| if width.is_nan() { MIN_WIDTH } else { width.clamp(MIN_WIDTH, MAX_WIDTH) };
-        Self { widths: widths.iter().map(usable).collect(), successors, predecessors, start: None }
+        Self { widths: widths.iter().copied().map(usable).collect(), successors, predecessors, start: None }
     }
 
     pub fn node_count(&self) -> usize {
@@ -73,4 +72,9 @@ impl Graph {
         let sources = (0..self.node_count()).filter(|&node| self.predecessors[node].is_empty());
         self.start.into_iter().chain(sources).chain(0..self.node_count())
     }
+}
+
+/// A width or a height that is safe to compute with.
+pub(super) fn usable(side: f64) -> f64 {
+    if side.is_nan() { MIN_SIDE } else { side.clamp(MIN_SIDE, MAX_SIDE) }
 }

@@ -47,7 +47,7 @@ fn links(graph: &Graph, layer_of: &[usize]) -> Vec<(usize, usize)> {
 }
 
 /// Layers in which every edge points forward, but those that close a cycle or enter the start's part from outside.
-fn by_longest_path(graph: &Graph) -> Vec<usize> {
+pub(super) fn by_longest_path(graph: &Graph) -> Vec<usize> {
     let mut is_seen = vec![false; graph.node_count()];
     let mut finished = Vec::with_capacity(graph.node_count());
     for root in graph.roots() {

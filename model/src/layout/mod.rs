@@ -1,7 +1,9 @@
-//! Automatic left-to-right layout of a directed graph, cycles included.
+//! Automatic left-to-right layout of a directed graph, cycles included: [`arrange`] for states, and [`Flow`] for nodes
+//! with ports.
 //!
 //! Positions are node centres in canvas units, with y growing downward. The same graph always gets the same layout.
 
+mod flow;
 mod free_spots;
 mod graph;
 mod layers;
@@ -9,6 +11,7 @@ mod packing;
 #[cfg(test)]
 mod tests;
 
+pub use flow::{Flow, Link};
 pub use free_spots::place_missing;
 use graph::Graph;
 

@@ -11,7 +11,7 @@ const UNWRAPPED_ROWS: usize = 10;
 /// A laid-out part. Its size includes half a gap on every side, and its corner is at the origin.
 pub(super) struct Block {
     pub centres: Vec<(usize, [f64; 2])>,
-    size: [f64; 2],
+    pub size: [f64; 2],
 }
 
 /// Lays layers out as columns. Where they would be too wide they snake down in bands, so that no edge has to cross

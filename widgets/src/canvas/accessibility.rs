@@ -2,10 +2,10 @@
 
 use egui::{Rect, Vec2, WidgetType};
 
-use super::{Item, Pass};
+use super::{Diagram, Item, Pass};
 use crate::access::{self, MAX_EXPOSED};
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     pub(super) fn expose(&mut self) {
         access::label(&self.response, WidgetType::Other, "Canvas");
         if !access::is_on(&self.response) {
@@ -37,13 +37,16 @@ impl Pass<'_> {
             }
             let Some(index) = geometry.index_of(item) else { continue };
             let (id, rect) = (self.response.id.with(item), self.camera.project_rect(rect));
-            let (label, description) = self.words_for(item, index);
+            let (label, description) = match item {
+                Item::Note(_) => (format!("Note {}", graph.notes()[index].text), String::new()),
+                _ => graph.words_for(item, index),
+            };
             if access::expose_part(self.ui, id, rect, &label, self.state.selection.contains(&item)) {
                 requested = Some(item);
             }
             self.ui.ctx().accesskit_node_builder(id, |node| node.set_description(description));
+            self.expose_handles(item, index, sole == Some(item));
             if sole == Some(item) {
-                self.expose_handles(item, index);
                 let canvas = self.response.id;
                 self.ui.ctx().accesskit_node_builder(canvas, |node| node.set_active_descendant(id.accesskit_id()));
             }
@@ -54,42 +57,22 @@ impl Pass<'_> {
         }
     }
 
-    /// The label of an item, and what else can be seen of it.
-    fn words_for(&self, item: Item, index: usize) -> (String, String) {
-        let sentences =
-            |parts: &[&str]| parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(". ");
-        match item {
-            Item::Node(_) => {
-                let node = &self.graph.nodes[index];
-                let start = if node.is_start { "Start" } else { "" };
-                let end = if node.is_end { "End" } else { "" };
-                let problem = node.problem.as_ref().map_or("", |(_, message)| message);
-                let description = sentences(&[start, end, &node.tags.join(", "), &node.caption, &node.badge, problem]);
-                (format!("State {}", node.name), description)
-            }
-            Item::Edge(_) => {
-                let edge = &self.graph.edges[index];
-                let comma = if edge.value.is_empty() { "" } else { ", " };
-                let ends = format!("From {} to {}", self.node_name(edge.from), self.node_name(edge.to));
-                let description = sentences(&[&ends, edge.second_row()]);
-                (format!("Transition {}{comma}{}", edge.name, edge.value), description)
-            }
-            Item::Note(_) => (format!("Note {}", self.graph.notes[index].text), String::new()),
-        }
-    }
-
-    fn expose_handles(&self, item: Item, index: usize) {
-        let geometry = &self.state.geometry;
-        let handles = match (item, geometry.routes.get(index)) {
-            (Item::Node(_), _) => vec![("Connection handle", geometry.nodes[index].right_center())],
-            (Item::Edge(_), Some(Some(route))) => {
-                vec![("Source handle", route.curve.start()), ("Target handle", route.curve.end())]
+    fn expose_handles(&self, item: Item, index: usize, is_selected: bool) {
+        let handles = match (item, self.state.geometry.routes.get(index)) {
+            (Item::Node(_), _) => D::handles(self, index, is_selected),
+            (Item::Edge(_), Some(Some(route))) if is_selected => {
+                vec![("Source handle".into(), route.curve.start()), ("Target handle".into(), route.curve.end())]
             }
             _ => Vec::new(),
         };
-        for (label, pos) in handles {
+        for (place, (label, pos)) in handles.into_iter().enumerate() {
             let rect = Rect::from_center_size(self.camera.project(pos), Vec2::splat(10.0));
-            access::expose_part(self.ui, self.response.id.with(label), rect, label, false);
+            access::expose_part(self.ui, self.response.id.with((item, place)), rect, &label, false);
         }
     }
+}
+
+/// The parts that are not empty, one after another.
+pub fn sentences(parts: &[&str]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(". ")
 }

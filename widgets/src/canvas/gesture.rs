@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Key, PointerButton, Pos2, Rect, Vec2};
+use egui::{Event, Key, PointerButton, Pos2, Rect, Vec2};
 
-use super::geometry::Hit;
-use super::prompt::Purpose;
-use super::{Action, EdgeEnd, Item, MenuRequest, Pass, snap};
+use super::geometry::{Hit, NumberBox};
+use super::prompt::{Prompt, Purpose};
+use super::{Action, Diagram, EdgeEnd, Item, MenuRequest, Pass, Socket, snap};
+use crate::controls::Edit;
 use crate::pointer::{PointerStep, Press};
 use crate::view::tame;
 
@@ -30,12 +31,29 @@ pub enum Gesture {
         anchor: Pos2,
         offset: Vec2,
     },
-    /// A line from the state `fixed` to the pointer: a new transition, or one end of an old one.
-    Wire {
-        fixed: u64,
-        loose: Pos2,
-        rewires: Option<(u64, EdgeEnd)>,
+    Wire(LooseWire),
+    /// A number that follows the pointer from side to side. `travel` is in steps.
+    Scrub {
+        number: NumberBox,
+        last_x_on_screen: f32,
+        travel: f64,
     },
+}
+
+/// A line from a socket to the pointer: a new edge, or one end of an old one.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LooseWire {
+    pub fixed: Socket,
+    pub loose_end: EdgeEnd,
+    pub pos: Pos2,
+    pub rewires: Option<u64>,
+}
+
+impl LooseWire {
+    /// Its source and its target, once the loose end is at `target`.
+    pub fn ends<T>(&self, fixed: T, target: T) -> (T, T) {
+        if self.loose_end == EdgeEnd::To { (fixed, target) } else { (target, fixed) }
+    }
 }
 
 impl Gesture {
@@ -48,16 +66,17 @@ impl Gesture {
     }
 }
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     pub(super) fn follow_pointer(&mut self) {
         self.camera.follow_wheel(&self.response);
+        let is_press = |event: &Event| {
+            matches!(event, Event::PointerButton { pressed: true, .. } | Event::Key { pressed: true, .. })
+        };
+        self.state.refusal.take_if(|_| self.ui.input(|input| input.events.iter().any(is_press)));
         for step in self.state.pointer.steps(&self.response) {
             match step {
                 PointerStep::Click(press) => self.click(press),
-                PointerStep::DoubleClick(press) => match self.hit(press.pos) {
-                    Some(hit) => self.state.begin_rename(hit.item()),
-                    None => self.open_search(Purpose::Add, self.camera.unproject(press.pos)),
-                },
+                PointerStep::DoubleClick(press) => self.double_click(press),
                 PointerStep::DragStart(press) => self.state.gesture = self.start_drag(press),
                 PointerStep::DragTo(pos) => self.drag_to(pos),
                 PointerStep::DragEnd => self.finish_drag(),
@@ -71,7 +90,7 @@ impl Pass<'_> {
 
     /// A drag that leaves the canvas pans it, the faster the farther out it is.
     fn follow_past_edge(&mut self) {
-        let is_carrying = !matches!(self.state.gesture, Gesture::None | Gesture::Pan { .. });
+        let is_carrying = !matches!(self.state.gesture, Gesture::None | Gesture::Pan { .. } | Gesture::Scrub { .. });
         let Some(pos) =
             self.ui.ctx().pointer_latest_pos().filter(|&pos| is_carrying && !self.camera.screen.contains(pos))
         else {
@@ -84,18 +103,8 @@ impl Pass<'_> {
         self.ui.ctx().request_repaint();
     }
 
-    pub(super) fn hit(&self, pos_on_screen: Pos2) -> Option<Hit> {
-        let pos = self.camera.unproject(pos_on_screen);
-        self.state.geometry.hit(self.graph, &self.camera, self.state.sole_selection(), pos)
-    }
-
-    /// The index of the state that a wire dropped at `pos` would attach to.
-    pub(super) fn drop_target(&self, pos: Pos2) -> Option<usize> {
-        self.state.geometry.node_at(pos, 10.0 / self.camera.zoom())
-    }
-
-    /// The action that moves the selected states and notes, if there are any.
-    pub(super) fn move_selection(&self, offset: Vec2) -> Option<Action> {
+    /// The action that moves the selected nodes and notes, if there are any.
+    pub(super) fn move_selection(&self, offset: Vec2) -> Option<Action<D::Action>> {
         let moved = |&item: &Item| Some((item, self.position_of(item)? + offset));
         let moves: Vec<_> = self.state.selection.iter().filter_map(moved).collect();
         (!moves.is_empty() && offset != Vec2::ZERO).then_some(Action::Move(moves))
@@ -104,14 +113,18 @@ impl Pass<'_> {
     fn position_of(&self, item: Item) -> Option<Pos2> {
         let index = self.state.geometry.index_of(item)?;
         match item {
-            Item::Node(_) => Some(tame(self.graph.nodes[index].pos)),
-            Item::Note(_) => Some(tame(self.graph.notes[index].pos)),
+            Item::Node(_) => Some(tame(self.graph.node(index).pos)),
+            Item::Note(_) => Some(tame(self.graph.notes()[index].pos)),
             Item::Edge(_) => None,
         }
     }
 
     fn click(&mut self, press: Press) {
-        let item = self.hit(press.pos).map(Hit::item);
+        let hit = self.hit(press.pos);
+        if let (Some(Hit::Number(number)), PointerButton::Primary, false) = (hit, press.button, adds(press)) {
+            self.state.prompt = Some(Prompt::Number { number, has_had_focus: false });
+        }
+        let item = hit.map(Hit::item);
         let selection = &mut self.state.selection;
         match (press.button, item) {
             (PointerButton::Primary, Some(item)) if adds(press) => {
@@ -129,18 +142,31 @@ impl Pass<'_> {
         }
     }
 
+    fn double_click(&mut self, press: Press) {
+        match self.hit(press.pos) {
+            Some(Hit::Number(_)) => self.click(press),
+            Some(hit) => {
+                let index = if let Item::Node(id) = hit.item() { self.index_of_node(id) } else { None };
+                match index.and_then(|index| self.graph.open(index)) {
+                    Some(action) => self.ask(action),
+                    None => self.state.begin_rename(hit.item()),
+                }
+            }
+            None => self.open_search(Purpose::Add, self.camera.unproject(press.pos)),
+        }
+    }
+
     fn start_drag(&mut self, press: Press) -> Gesture {
         let grabbed = self.camera.unproject(press.pos);
         if press.button != PointerButton::Primary || self.ui.input(|input| input.key_down(Key::Space)) {
             return Gesture::Pan { grabbed };
         }
         match self.hit(press.pos) {
-            Some(Hit::Rim(fixed)) => Gesture::Wire { fixed, loose: grabbed, rewires: None },
-            Some(Hit::EdgeEnd(edge, end)) => {
-                let other = if end == EdgeEnd::To { EdgeEnd::From } else { EdgeEnd::To };
-                let wire = |fixed| Gesture::Wire { fixed, loose: grabbed, rewires: Some((edge, end)) };
-                self.node_at_end(edge, other).map_or(Gesture::None, wire)
+            Some(Hit::Socket(fixed, end)) => {
+                Gesture::Wire(LooseWire { fixed, loose_end: end.opposite(), pos: grabbed, rewires: None })
             }
+            Some(Hit::EdgeEnd(edge, end)) => self.pull_off(edge, end, grabbed).map_or(Gesture::None, Gesture::Wire),
+            Some(Hit::Number(number)) => Gesture::Scrub { number, last_x_on_screen: press.pos.x, travel: 0.0 },
             Some(Hit::Item(item)) if let Some(anchor) = self.position_of(item) => {
                 if !adds(press) && !self.state.selection.contains(&item) {
                     self.state.selection.clear();
@@ -161,7 +187,18 @@ impl Pass<'_> {
         match &mut self.state.gesture {
             Gesture::None => {}
             Gesture::Pan { grabbed } => self.camera.pin(*grabbed, pos_on_screen),
-            Gesture::Wire { loose, .. } => *loose = pos,
+            Gesture::Wire(wire) => wire.pos = pos,
+            Gesture::Scrub { number, last_x_on_screen, travel } => {
+                let stride = if self.ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
+                let before = scrubbed(number.value, *travel);
+                *travel += stride * f64::from(pos_on_screen.x - std::mem::replace(last_x_on_screen, pos_on_screen.x));
+                let (input, value) = (number.input, scrubbed(number.value, *travel));
+                if value != before {
+                    // Of several steps in one frame, only the last is worth compiling.
+                    self.actions.clear();
+                    self.edit_number(input, Edit::Changed(value));
+                }
+            }
             Gesture::Move { grabbed, anchor, offset } => {
                 let free = *anchor + (pos - *grabbed);
                 *offset = if snaps { snap(free) } else { free.round() } - *anchor;
@@ -169,13 +206,16 @@ impl Pass<'_> {
             Gesture::BoxSelect { from, to, before, adds } => {
                 *to = pos;
                 let (area, geometry) = (Rect::from_two_pos(*from, *to), &self.state.geometry);
+                let kept: Vec<_> = before.iter().copied().filter(|_| *adds).collect();
                 let is_caught = |&item: &Item| {
                     geometry.rect_of(item).is_some_and(|rect| match item {
+                        Item::Edge(id) if !self.is_named(id) => {
+                            geometry.route_of(id).is_some_and(|route| area.contains_rect(route.bounds))
+                        }
                         Item::Edge(_) => area.contains(rect.center()),
                         _ => area.intersects(rect),
                     })
                 };
-                let kept = before.iter().copied().filter(|_| *adds);
                 self.state.selection = self.graph.items().filter(is_caught).chain(kept).collect();
             }
         }
@@ -187,38 +227,52 @@ impl Pass<'_> {
                 self.actions.extend(self.move_selection(offset));
                 self.ui.ctx().request_repaint();
             }
-            Gesture::Wire { fixed, loose, rewires } => {
-                let target = self.drop_target(loose).map(|index| self.graph.nodes[index].id);
-                match (rewires, target) {
-                    (None, Some(to)) => self.actions.push(Action::Connect { from: fixed, to }),
-                    (None, None) if self.camera.visible().contains(loose) => {
-                        self.open_search(Purpose::Extend(fixed), loose);
-                    }
-                    (Some((edge, end)), Some(node)) => self.reconnect(edge, end, node),
-                    _ => {}
-                }
+            Gesture::Wire(wire) => match D::drop_target(self, &wire) {
+                None if !self.camera.visible().contains(wire.pos) => {}
+                None if wire.rewires.is_none() => self.open_search(Purpose::Extend(wire), wire.pos),
+                target => D::attach(self, &wire, target),
+            },
+            Gesture::Scrub { number, travel, .. } => {
+                self.edit_number(number.input, Edit::Finished(scrubbed(number.value, travel)));
             }
             _ => {}
         }
     }
 
     fn cancel_drag(&mut self) {
-        if let Gesture::BoxSelect { before, .. } = std::mem::replace(&mut self.state.gesture, Gesture::None) {
-            self.state.selection = before;
+        match std::mem::replace(&mut self.state.gesture, Gesture::None) {
+            Gesture::BoxSelect { before, .. } => self.state.selection = before,
+            Gesture::Scrub { number, .. } => self.edit_number(number.input, Edit::Cancelled),
+            _ => {}
         }
         self.update_geometry();
     }
 
-    pub(super) fn reconnect(&mut self, edge: u64, end: EdgeEnd, node: u64) {
-        if self.node_at_end(edge, end).is_some_and(|current| current != node) {
-            self.actions.push(Action::Reconnect { edge, end, node });
-        }
+    pub(super) fn edit_number(&mut self, input: Socket, edit: Edit) {
+        self.actions.extend(D::edit_number(input, edit).map(Action::Own));
     }
 
-    pub(super) fn node_at_end(&self, edge: u64, end: EdgeEnd) -> Option<u64> {
-        let edge = &self.graph.edges[self.state.geometry.index_of(Item::Edge(edge))?];
-        Some(self.graph.nodes.get(if end == EdgeEnd::From { edge.from } else { edge.to })?.id)
+    fn is_named(&self, edge: u64) -> bool {
+        self.state.geometry.index_of(Item::Edge(edge)).is_some_and(|index| self.graph.edge(index).name.is_some())
     }
+
+    /// An edge with one end come loose.
+    pub(super) fn pull_off(&self, edge: u64, loose_end: EdgeEnd, pos: Pos2) -> Option<LooseWire> {
+        Some(LooseWire { fixed: self.socket_at_end(edge, loose_end.opposite())?, loose_end, pos, rewires: Some(edge) })
+    }
+
+    pub(super) fn socket_at_end(&self, edge: u64, end: EdgeEnd) -> Option<Socket> {
+        let edge = self.graph.edge(self.state.geometry.index_of(Item::Edge(edge))?);
+        let (node, port) = if end == EdgeEnd::From { edge.from } else { edge.to };
+        (node < self.graph.node_count()).then(|| Socket { node: self.graph.node(node).id, port })
+    }
+}
+
+/// A step is a hundredth, or ten times that for each further digit before the point.
+fn scrubbed(start: f64, travel: f64) -> f64 {
+    let steps_per_unit = 100.0 / 10_f64.powf(start.abs().max(1.0).log10().floor());
+    let value = ((start * steps_per_unit).round() + travel.round()) / steps_per_unit + 0.0;
+    if travel.round() == 0.0 || !value.is_finite() { start } else { value }
 }
 
 fn adds(press: Press) -> bool {

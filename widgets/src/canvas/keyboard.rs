@@ -3,11 +3,11 @@
 use egui::{Event, EventFilter, Key, Modifiers, Vec2};
 
 use super::gesture::Gesture;
-use super::{EdgeEnd, GRID, Item, MenuRequest, Pass};
+use super::{Diagram, EdgeEnd, GRID, Item, MenuRequest, Pass};
 
 const ZOOM_STEP: f32 = 1.25;
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     pub(super) fn follow_keys(&mut self) {
         let has_focus = self.response.has_focus();
         if has_focus {
@@ -86,7 +86,7 @@ impl Pass<'_> {
         let Some(origin) = self.state.selection.first().and_then(|&item| geometry.rect_of(item)) else {
             return self.walk_nodes(false);
         };
-        let candidates = self.graph.nodes.iter().zip(&geometry.nodes).filter_map(|(node, rect)| {
+        let candidates = self.graph.nodes().zip(&geometry.nodes).filter_map(|(node, rect)| {
             let offset = rect.center() - origin.center();
             let (ahead, aside) = (offset.dot(direction), offset.dot(direction.rot90()).abs());
             (ahead > 1.0).then_some((node.id, ahead + 2.0 * aside))
@@ -96,27 +96,28 @@ impl Pass<'_> {
         }
     }
 
-    /// From a transition, follows it to the state at its end. Otherwise goes through the states and notes in order.
+    /// From an edge, follows it to the node at its end. Otherwise goes through the nodes and notes in order.
     fn walk_nodes(&mut self, backward: bool) {
         if let Some(Item::Edge(edge)) = self.state.sole_selection()
-            && let Some(node) = self.node_at_end(edge, if backward { EdgeEnd::From } else { EdgeEnd::To })
+            && let Some(socket) = self.socket_at_end(edge, if backward { EdgeEnd::From } else { EdgeEnd::To })
         {
-            return self.state.reveal(Item::Node(node));
+            return self.state.reveal(Item::Node(socket.node));
         }
         self.walk(self.graph.items().filter(|item| !matches!(item, Item::Edge(_))).collect(), backward);
     }
 
-    /// Goes through the transitions that leave the selected state, or through all of them.
+    /// Goes through the edges that leave the selected node, or through all of them.
     fn walk_edges(&mut self, backward: bool) {
         self.state.walk_origin = match self.state.sole_selection() {
             Some(Item::Node(id)) => Some(id),
-            Some(Item::Edge(id)) => {
-                self.state.walk_origin.filter(|&origin| self.node_at_end(id, EdgeEnd::From) == Some(origin))
-            }
+            Some(Item::Edge(id)) => self
+                .state
+                .walk_origin
+                .filter(|&origin| self.socket_at_end(id, EdgeEnd::From).is_some_and(|from| from.node == origin)),
             _ => None,
         };
-        let origin = self.state.walk_origin.and_then(|id| self.state.geometry.index_of(Item::Node(id)));
-        let edges = self.graph.edges.iter().filter(|edge| origin.is_none_or(|origin| edge.from == origin));
+        let origin = self.state.walk_origin.and_then(|id| self.index_of_node(id));
+        let edges = self.graph.edges().filter(|edge| origin.is_none_or(|origin| edge.from.0 == origin));
         self.walk(edges.map(|edge| Item::Edge(edge.id)).collect(), backward);
     }
 

@@ -1,47 +1,51 @@
 //! The graph canvas. It owns the view, the selection, the gestures and the accessible labels.
 //!
-//! `geometry`, `route` and `paint` know what a state machine looks like. The gestures only ask them what lies
-//! under the pointer, so another kind of graph needs other shapes and the same gestures.
+//! What it shows is a `Diagram`: a state machine ([`Graph`]) or a controller ([`circuit::Circuit`]). Each supplies its shapes,
+//! says what lies under the pointer and what a dropped wire means, and gets the same gestures.
 //!
 //! | Pointer | Does |
 //! |---|---|
 //! | Middle or right drag, Space and drag, scroll | Pan |
 //! | Ctrl and scroll, pinch | Zoom to the pointer |
 //! | Click, Shift and click, drag on empty space | Select |
-//! | Drag a state or a note | Move. Alt frees it from the grid |
-//! | Drag from the rim of a state | Connect |
-//! | Drag an end of the selected transition | Reconnect |
+//! | Drag a node or a note | Move. Alt frees it from the grid |
+//! | Drag from the rim of a state, or from a port | Connect |
+//! | Drag an end of the selected edge, or a wired input | Reconnect. A wire that is dropped on nothing goes |
+//! | Drag or click a number on a node | Change it. Shift goes further |
 //! | Double-click | Rename, or add by search on empty space |
 //!
 //! | Key | Does |
 //! |---|---|
-//! | N, T | Select the next state or note, or the next transition. Shift goes back |
-//! | Alt and an arrow | Select the nearest state in that direction |
+//! | N, T | Select the next node or note, or the next edge. Shift goes back |
+//! | Alt and an arrow | Select the nearest node in that direction |
 //! | Arrows | Nudge the selection, or pan if nothing can move. Shift goes further |
 //! | Shift+A | Add or find by search |
-//! | C | Connect the selected state, or give the selected transition a new target (with Shift, a new source) |
+//! | C | Connect the selected node, or give the selected edge a new target (with Shift, a new source) |
 //! | F2, Enter | Rename |
 //! | F, +, − | Fit, zoom in, zoom out |
 //! | Shift+F10 | Context menu |
 //! | Escape | Abort the gesture, or select nothing |
 
 mod accessibility;
+mod arrows;
+pub mod circuit;
 mod curve;
+mod diagram;
 mod geometry;
 mod gesture;
-mod graph;
 mod keyboard;
+mod machine;
 mod measure;
 mod overlay;
 mod paint;
-mod paint_edges;
 mod prompt;
-mod route;
 mod state;
 
 use egui::{Pos2, Rangef, Response, Sense, Ui, Vec2};
 
-pub use graph::{Edge, Graph, Item, Node, Note};
+use diagram::Diagram;
+pub use diagram::{EdgeEnd, Item, Note, Socket};
+pub use machine::{Edge, Graph, MachineAction, Node};
 pub use state::{CanvasState, MenuRequest};
 
 use crate::view::Camera;
@@ -51,63 +55,46 @@ pub const GRID: f32 = 20.0;
 
 const ZOOM_RANGE: Rangef = Rangef { min: 0.005, max: 3.0 };
 
-/// What a finished gesture asks for. Ids are those of the [`Graph`], and positions are centres in canvas units.
+/// What a gesture asks for. Ids are those of the diagram, and positions are centres in canvas units.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// New positions for states and notes.
+pub enum Action<Own = MachineAction> {
+    /// New positions for nodes and notes.
     Move(Vec<(Item, Pos2)>),
-    /// A state whose name is not yet in use, with a transition to it from the state `from`, if any.
-    AddState {
-        name: String,
-        pos: Pos2,
-        is_end: bool,
-        from: Option<u64>,
-    },
     AddNote {
         text: String,
         pos: Pos2,
     },
-    Connect {
-        from: u64,
-        to: u64,
-    },
-    /// Attach one end of a transition to another state.
-    Reconnect {
-        edge: u64,
-        end: EdgeEnd,
-        node: u64,
-    },
-    /// A new name for a state or a transition, or new text for a note.
+    /// A new name for a node or a transition, or new text for a note.
     Rename {
         item: Item,
         text: String,
     },
+    /// Something that only this kind of diagram knows.
+    Own(Own),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EdgeEnd {
-    From,
-    To,
-}
-
-pub struct CanvasOutput {
+pub struct CanvasOutput<Own> {
     pub response: Response,
     /// One for each gesture that ended in this frame.
-    pub actions: Vec<Action>,
+    pub actions: Vec<Action<Own>>,
 }
 
 /// One frame of the canvas: what every part of it reads and writes.
-struct Pass<'a> {
+struct Pass<'a, D: Diagram> {
     ui: &'a mut Ui,
     response: Response,
     state: &'a mut CanvasState,
-    graph: Graph<'a>,
+    graph: D,
     camera: Camera,
-    actions: Vec<Action>,
+    actions: Vec<Action<D::Action>>,
 }
 
-/// Shows the graph in all the space that is left, labelled "Canvas".
-pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> CanvasOutput {
+/// Shows a machine in all the space that is left, labelled "Canvas".
+pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> CanvasOutput<MachineAction> {
+    show_diagram(ui, state, graph)
+}
+
+fn show_diagram<D: Diagram>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> CanvasOutput<D::Action> {
     let (_, rect) = ui.allocate_space(ui.available_size().clamp(Vec2::splat(40.0), Vec2::splat(16_000.0)));
     let response = ui.interact(rect, ui.make_persistent_id("canvas"), Sense::click_and_drag());
     let camera = Camera::new(state.view, rect, ZOOM_RANGE);
@@ -134,17 +121,21 @@ pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> CanvasOut
     CanvasOutput { response: pass.response, actions: pass.actions }
 }
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     fn update_geometry(&mut self) {
         let CanvasState { geometry, selection, gesture, .. } = &mut *self.state;
         let displaced = gesture.displacement().map(|offset| (&*selection, offset));
-        if geometry.update(self.ui.ctx(), self.graph, displaced) {
+        if geometry.update(self.ui.ctx(), &self.graph, displaced) {
             selection.retain(|&item| geometry.index_of(item).is_some());
         }
     }
 
-    fn node_name(&self, index: usize) -> &str {
-        self.graph.nodes.get(index).map_or("", |node| &node.name)
+    fn ask(&mut self, action: D::Action) {
+        self.actions.push(Action::Own(action));
+    }
+
+    fn index_of_node(&self, id: u64) -> Option<usize> {
+        self.state.geometry.index_of(Item::Node(id))
     }
 }
 

@@ -1,8 +1,12 @@
-//! What lies over the graph and does not move with it: the minimap and the legend.
+//! What lies over the graph and does not move with it: the minimap, the legend, and why a wire is refused.
 
-use egui::{Align2, CursorIcon, Mesh, Painter, Rangef, Rect, Sense, Stroke, StrokeKind, Vec2, WidgetType, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, Mesh, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Vec2, WidgetType, pos2,
+    vec2,
+};
 
-use super::{Item, Pass};
+use super::paint::Brush;
+use super::{Diagram, Item, Pass};
 use crate::ink::Ink;
 use crate::theme::{font, space};
 use crate::view::Camera;
@@ -11,7 +15,7 @@ use crate::{Theme, View, access, text};
 const MINIMAP_SIZE: Vec2 = vec2(150.0, 96.0);
 const LEGEND_SIZE: Vec2 = vec2(176.0, 22.0);
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     /// The minimap's own camera. There is one only when there is room, and something is out of sight.
     fn minimap(&self) -> Option<Camera> {
         let (screen, bounds) = (self.camera.screen, self.state.geometry.bounds?);
@@ -42,8 +46,8 @@ impl Pass<'_> {
         painter.rect(minimap.screen, space::RADIUS, theme.panel, Stroke::new(1.0, theme.border), StrokeKind::Inside);
         let painter = painter.with_clip_rect(minimap.screen.shrink(2.0));
         let mut ink = Ink::new(&painter);
-        for (node, &rect) in self.graph.nodes.iter().zip(&self.state.geometry.nodes) {
-            let stands_out = !node.badge.is_empty() || self.state.selection.contains(&Item::Node(node.id));
+        for (node, &rect) in self.graph.nodes().zip(&self.state.geometry.nodes) {
+            let stands_out = node.is_lit || self.state.selection.contains(&Item::Node(node.id));
             let rect = minimap.project_rect(rect);
             let rect = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(1.5)));
             ink.rect(rect, if stands_out { theme.accent } else { theme.border_strong });
@@ -56,23 +60,50 @@ impl Pass<'_> {
         }
     }
 
-    pub(super) fn paint_legend(&self, painter: &Painter, theme: &Theme) {
+    /// A sentence beside a point of the canvas, kept within sight.
+    pub(super) fn paint_refusal(&self, Brush { painter, theme, .. }: &Brush, pos: Pos2, reason: &str) {
+        let room = self.camera.screen.shrink(space::S);
+        let galley = text::wrapped(painter, reason, font::body(), (room.width() - space::XL).min(340.0), 6);
+        let size = galley.size() + vec2(space::XL, space::L);
+        let corner = (self.camera.project(pos) + Vec2::splat(space::L)).min(room.max - size).max(room.min);
+        let rect = Rect::from_min_size(corner, size);
+        painter.rect(
+            rect,
+            space::RADIUS,
+            theme.wash(theme.error, 0.12),
+            Stroke::new(1.0, theme.error),
+            StrokeKind::Inside,
+        );
+        text::place(painter, rect.center(), Align2::CENTER_CENTER, galley, theme.text);
+        let response = self.ui.interact(rect, self.response.id.with("refusal"), Sense::hover());
+        access::label(&response, WidgetType::Label, reason);
+        self.ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    }
+
+    /// A scale between two labels. `color` gives its colours from 0 to 1.
+    pub(super) fn paint_legend(
+        &self,
+        brush: &Brush,
+        title: &str,
+        [low, high]: [&str; 2],
+        color: impl Fn(f32) -> Color32,
+    ) {
+        let Brush { painter, theme, .. } = brush;
         let screen = self.camera.screen;
-        if screen.width() < 220.0 || screen.height() < 120.0 || self.graph.edges.iter().all(|edge| edge.heat.is_none())
-        {
+        if screen.width() < 220.0 || screen.height() < 120.0 {
             return;
         }
         let rect = Align2::LEFT_BOTTOM.align_size_within_rect(LEGEND_SIZE, screen.shrink(space::S));
         painter.rect_filled(rect, space::RADIUS, theme.canvas.gamma_multiply(0.9));
         let inner = rect.shrink2(vec2(6.0, 0.0));
-        let left = text::paint(painter, inner, Align2::LEFT_CENTER, "0", font::small(), theme.muted).right();
-        let right = text::paint(painter, inner, Align2::RIGHT_CENTER, "100%", font::small(), theme.muted).left();
+        let left = text::paint(painter, inner, Align2::LEFT_CENTER, low, font::small(), theme.muted).right();
+        let right = text::paint(painter, inner, Align2::RIGHT_CENTER, high, font::small(), theme.muted).left();
         let mut scale = Mesh::default();
         for step in 0..=16 {
-            let chance = step as f32 / 16.0;
+            let share = step as f32 / 16.0;
             for y in [-3.5, 3.5] {
-                let pos = pos2(egui::lerp(left + 6.0..=right - 6.0, chance), rect.center().y + y);
-                scale.colored_vertex(pos, theme.heat(chance));
+                let pos = pos2(egui::lerp(left + 6.0..=right - 6.0, share), rect.center().y + y);
+                scale.colored_vertex(pos, color(share));
             }
             if step > 0 {
                 scale.add_triangle(2 * step - 2, 2 * step - 1, 2 * step);
@@ -81,6 +112,6 @@ impl Pass<'_> {
         }
         painter.add(scale);
         let response = self.ui.interact(rect, self.response.id.with("legend"), Sense::hover());
-        access::label(&response, WidgetType::Image, "Heat legend, from 0 to 100%");
+        access::label(&response, WidgetType::Image, &format!("{title} legend, from {low} to {high}"));
     }
 }

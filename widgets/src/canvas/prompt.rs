@@ -1,20 +1,28 @@
-//! Typing on the canvas: renaming in place, and the search that adds, finds and connects.
+//! Typing on the canvas: names and numbers in place, and the search that adds, finds and connects.
 
 use egui::{Align, Key, Pos2, Rect, UiBuilder, vec2};
 
+use super::geometry::NumberBox;
+use super::gesture::LooseWire;
 use super::measure::{self, font_size};
-use super::{Action, EdgeEnd, Item, Pass, snap};
+use super::{Action, Diagram, EdgeEnd, Item, Pass, Socket, snap};
 use crate::Icon;
 use crate::controls::search::{self, Outcome, Row, Search};
-use crate::controls::{draft, text_field};
+use crate::controls::{NumberField, draft, text_field};
 use crate::theme::{font, space};
 
-const SEARCH_WIDTH: f32 = 270.0;
+const SEARCH_WIDTH: f32 = 340.0;
+/// How many of the things that are already there a search lists.
+pub const MOST_FOUND: usize = 100;
 
 pub enum Prompt {
     Rename {
         item: Item,
         text: String,
+        has_had_focus: bool,
+    },
+    Number {
+        number: NumberBox,
         has_had_focus: bool,
     },
     /// `pos` is where a new thing would go, in canvas units.
@@ -27,22 +35,30 @@ pub enum Prompt {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Add a state or a note, or jump to a state.
+    /// Add a node or a note, or jump to a node.
     Add,
-    /// A wire from this state was dropped on empty space, so a new state is likeliest.
-    Extend(u64),
-    /// Connect this state, most likely to an existing one.
-    Connect(u64),
-    Reconnect(u64, EdgeEnd),
+    /// The wire was dropped on empty space, so a new node is likeliest.
+    Extend(LooseWire),
+    /// Attach the wire, most likely to an existing node.
+    Connect(LooseWire),
 }
 
-enum Choice {
-    Existing(u64),
-    State { name: String, is_end: bool },
-    Note(String),
+pub(super) enum Choice<D: Diagram> {
+    Act(Action<D::Action>),
+    Attach(LooseWire, Socket),
+    GoTo(u64),
 }
 
-impl Pass<'_> {
+impl Purpose {
+    pub fn wire(self) -> Option<LooseWire> {
+        match self {
+            Self::Add => None,
+            Self::Extend(wire) | Self::Connect(wire) => Some(wire),
+        }
+    }
+}
+
+impl<D: Diagram> Pass<'_, D> {
     pub(super) fn open_rename(&mut self, item: Item) {
         let text = self.text_of(item).map(str::to_owned);
         self.state.prompt = text.map(|text| Prompt::Rename { item, text, has_had_focus: false });
@@ -57,11 +73,18 @@ impl Pass<'_> {
         let Some(item) = self.state.sole_selection() else { return };
         let Some(rect) = self.state.geometry.rect_of(item) else { return };
         match item {
-            Item::Node(id) => {
-                let pos = self.state.geometry.free_place_near(rect.right_center() + vec2(240.0, 0.0));
-                self.open_search(Purpose::Connect(id), pos);
+            Item::Node(node) => {
+                let side = if end == EdgeEnd::To { 1.0 } else { -1.0 };
+                let beside = rect.center() + vec2(side * (rect.width() / 2.0 + 240.0), 0.0);
+                let pos = self.state.geometry.free_place_near(beside, D::NEW_NODE_SIZE);
+                let wire = LooseWire { fixed: Socket { node, port: 0 }, loose_end: end, pos, rewires: None };
+                self.open_search(Purpose::Connect(wire), pos);
             }
-            Item::Edge(id) => self.open_search(Purpose::Reconnect(id, end), rect.center_bottom()),
+            Item::Edge(id) => {
+                if let Some(wire) = self.pull_off(id, end, rect.center_bottom()) {
+                    self.open_search(Purpose::Connect(wire), wire.pos);
+                }
+            }
             Item::Note(_) => {}
         }
     }
@@ -71,6 +94,9 @@ impl Pass<'_> {
         let stays_open = match &mut prompt {
             Prompt::Rename { item, text, has_had_focus } => {
                 self.show_rename(*item, text, !std::mem::replace(has_had_focus, true))
+            }
+            Prompt::Number { number, has_had_focus } => {
+                self.show_number(*number, !std::mem::replace(has_had_focus, true))
             }
             Prompt::Search { search, purpose, pos } => self.show_search(search, *purpose, *pos),
         };
@@ -87,9 +113,9 @@ impl Pass<'_> {
     fn text_of(&self, item: Item) -> Option<&str> {
         let index = self.state.geometry.index_of(item)?;
         Some(match item {
-            Item::Node(_) => &self.graph.nodes[index].name,
-            Item::Edge(_) => &self.graph.edges[index].name,
-            Item::Note(_) => &self.graph.notes[index].text,
+            Item::Node(_) => self.graph.node(index).name,
+            Item::Edge(_) => self.graph.edge(index).name?,
+            Item::Note(_) => &self.graph.notes()[index].text,
         })
     }
 
@@ -127,61 +153,57 @@ impl Pass<'_> {
         false
     }
 
+    /// Returns whether the field stays open.
+    fn show_number(&mut self, number: NumberBox, is_new: bool) -> bool {
+        const LABEL: &str = "New number";
+        let rect = self.camera.project_rect(number.rect);
+        let place = Rect::from_center_size(rect.center(), vec2(rect.width().max(64.0), space::CONTROL));
+        let mut child = self.ui.new_child(UiBuilder::new().max_rect(place).id_salt(number.input));
+        child.shrink_clip_rect(self.camera.screen);
+        let edit = NumberField::new(LABEL, number.value).step(0.01).width(place.width()).show(&mut child);
+        let id = child.make_persistent_id(("number", LABEL));
+        if is_new {
+            child.memory_mut(|memory| memory.request_focus(id));
+            child.ctx().request_repaint();
+        }
+        edit.into_iter().for_each(|edit| self.edit_number(number.input, edit));
+        edit.is_none() && child.memory(|memory| memory.has_focus(id))
+    }
+
     /// Returns whether the search stays open.
     fn show_search(&mut self, search: &mut Search, purpose: Purpose, pos: Pos2) -> bool {
-        let label = match purpose {
-            Purpose::Add => "Add or find a state",
-            Purpose::Reconnect(_, EdgeEnd::From) => "Connect from",
-            _ => "Connect to",
+        let label = match purpose.wire().map(|wire| wire.loose_end) {
+            None => &format!("Add or find a {}", D::NOUN),
+            Some(EdgeEnd::From) => "Connect from",
+            Some(EdgeEnd::To) => "Connect to",
         };
         let corner = self.camera.screen.clamp(self.camera.project(pos) - vec2(space::M, space::L));
-        let (id, graph) = (self.response.id.with("search"), self.graph);
-        let choice = match search.popup(self.ui, id, (corner, SEARCH_WIDTH), label, |query| find(graph, purpose, query))
-        {
+        let id = self.response.id.with("search");
+        match search.popup(self.ui, id, (corner, SEARCH_WIDTH), label, |query| D::find(self, purpose, pos, query)) {
             Outcome::Open => return true,
-            Outcome::Dismissed => return false,
-            Outcome::Chosen(choice) => choice,
-        };
-        let from = match purpose {
-            Purpose::Extend(from) | Purpose::Connect(from) => Some(from),
-            _ => None,
-        };
-        match (choice, purpose, from) {
-            (Choice::State { name, is_end }, ..) => self.actions.push(Action::AddState { name, pos, is_end, from }),
-            (Choice::Note(text), ..) => self.actions.push(Action::AddNote { text, pos }),
-            (Choice::Existing(to), _, Some(from)) => self.actions.push(Action::Connect { from, to }),
-            (Choice::Existing(node), Purpose::Reconnect(edge, end), _) => self.reconnect(edge, end, node),
-            (Choice::Existing(node), ..) => self.state.reveal(Item::Node(node)),
+            Outcome::Dismissed => {}
+            Outcome::Chosen(Choice::Act(action)) => self.actions.push(action),
+            Outcome::Chosen(Choice::Attach(wire, target)) => D::attach(self, &wire, Some(target)),
+            Outcome::Chosen(Choice::GoTo(node)) => self.state.reveal(Item::Node(node)),
         }
         false
     }
-}
 
-fn find<'a>(graph: super::Graph<'a>, purpose: Purpose, query: &'_ str) -> Vec<(Choice, Row<'a>)> {
-    let is_taken = |name: &str| graph.nodes.iter().any(|node| node.name == name);
-    let mut fresh = Vec::new();
-    if !matches!(purpose, Purpose::Reconnect(..)) && !is_taken(query) {
-        let numbered =
-            || (graph.nodes.len() + 1..).map(|number| format!("state {number}")).find(|name| !is_taken(name));
-        let name = if query.is_empty() { numbered().unwrap_or_default() } else { query.to_owned() };
-        for (kind, icon, is_end) in [("state", Icon::State, false), ("end state", Icon::EndState, true)] {
-            let row = Row::new(format!("New {kind} “{name}”"), Some(icon));
-            fresh.push((Choice::State { name: name.clone(), is_end }, row));
-        }
-    }
-    if purpose == Purpose::Add {
-        let text = if query.is_empty() { "Note" } else { query };
-        fresh.push((Choice::Note(text.to_owned()), Row::new("New note", Some(Icon::Note))));
+    pub(super) fn offer_note(&self, pos: Pos2, query: &str) -> (Choice<D>, Row<'static>) {
+        let text = if query.is_empty() { "Note" } else { query }.to_owned();
+        (Choice::Act(Action::AddNote { text, pos }), Row::new("New note", Some(Icon::Note)))
     }
 
-    let (verb, icon) = if purpose == Purpose::Add { ("Go to", Icon::Search) } else { ("Connect", Icon::Transition) };
-    let existing = search::rank(query, graph.nodes.iter().map(|node| &node.name)).into_iter().take(100).map(|index| {
-        let node = &graph.nodes[index];
-        (Choice::Existing(node.id), Row::new(format!("{verb} “{}”", node.name), Some(icon)))
-    });
-    if is_taken(query) || matches!(purpose, Purpose::Connect(_)) {
-        existing.chain(fresh).collect()
-    } else {
-        fresh.into_iter().chain(existing).collect()
+    /// The nodes whose names match, to jump to or else to attach a wire to.
+    pub(super) fn offer_nodes(&self, wire: Option<LooseWire>, query: &str) -> Vec<(Choice<D>, Row<'static>)> {
+        let offer = |index| {
+            let node = self.graph.node(index);
+            let (choice, verb, icon) = match wire {
+                Some(wire) => (Choice::Attach(wire, Socket { node: node.id, port: 0 }), "Connect", Icon::Transition),
+                None => (Choice::GoTo(node.id), "Go to", Icon::Search),
+            };
+            (choice, Row::new(format!("{verb} “{}”", node.name), Some(icon)))
+        };
+        search::rank(query, self.graph.nodes().map(|node| node.name)).into_iter().take(MOST_FOUND).map(offer).collect()
     }
 }

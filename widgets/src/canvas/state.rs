@@ -5,7 +5,7 @@ use egui::{Align, Id, Layout, Popup, PopupKind, Pos2, Ui, Vec2, vec2};
 use super::geometry::Geometry;
 use super::gesture::Gesture;
 use super::prompt::{Prompt, Purpose};
-use super::{Item, Pass};
+use super::{Diagram, EdgeEnd, Item, Pass};
 use crate::View;
 use crate::pointer::PointerTracker;
 
@@ -24,7 +24,9 @@ pub struct CanvasState {
     /// The menu was opened by a key, so its first entry should take the keyboard.
     pub(super) menu_wants_focus: bool,
     pub(super) pointer_in_canvas: Option<Pos2>,
-    /// The state whose transitions the keyboard is walking.
+    /// Why the last wire was refused, and where. It is shown until the next press.
+    pub(super) refusal: Option<(Pos2, String)>,
+    /// The node whose edges the keyboard is walking.
     pub(super) walk_origin: Option<u64>,
     /// The last fit, and the size that it was for. It is repeated on a resize, until the view moves.
     fitted: Option<(View, Vec2)>,
@@ -71,6 +73,7 @@ impl CanvasState {
             menu: None,
             menu_wants_focus: false,
             pointer_in_canvas: None,
+            refusal: None,
             walk_origin: None,
             fitted: None,
             requests: Vec::new(),
@@ -111,7 +114,7 @@ impl CanvasState {
         self.requests.push(Request::Rename(item));
     }
 
-    /// Opens the search that adds or finds a state, at the pointer or else in the middle.
+    /// Opens the search that adds or finds a node, at the pointer or else in the middle.
     pub fn open_add_search(&mut self) {
         self.requests.push(Request::AddSearch(None));
     }
@@ -120,7 +123,7 @@ impl CanvasState {
         self.requests.push(Request::AddSearch(Some(pos_in_canvas)));
     }
 
-    /// Opens the search for a target, for the selected state or transition.
+    /// Opens the search for a target, for the selected node or edge.
     pub fn begin_connect(&mut self) {
         self.requests.push(Request::Connect);
     }
@@ -166,7 +169,7 @@ impl CanvasState {
     }
 }
 
-impl Pass<'_> {
+impl<D: Diagram> Pass<'_, D> {
     pub(super) fn serve_requests(&mut self) {
         let size = self.camera.screen.size();
         if self.state.fitted.is_some_and(|(view, fitted_size)| view == self.camera.view && fitted_size != size) {
@@ -181,9 +184,9 @@ impl Pass<'_> {
                 Request::Rename(item) => self.open_rename(item),
                 Request::AddSearch(pos) => {
                     let pos = pos.or(self.state.pointer_in_canvas).unwrap_or(self.camera.view.center);
-                    self.open_search(Purpose::Add, self.state.geometry.free_place_near(pos));
+                    self.open_search(Purpose::Add, self.state.geometry.free_place_near(pos, D::NEW_NODE_SIZE));
                 }
-                Request::Connect => self.open_connect_search(super::EdgeEnd::To),
+                Request::Connect => self.open_connect_search(EdgeEnd::To),
                 Request::SelectAll => self.state.selection = self.graph.items().collect(),
                 Request::Focus if self.ui.ctx().text_edit_focused() => {}
                 Request::Focus => self.response.request_focus(),

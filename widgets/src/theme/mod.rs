@@ -36,6 +36,9 @@ pub struct Theme {
     pub error: Color32,
     pub warning: Color32,
     pub ok: Color32,
+    /// A signal above zero, and one below. See [`Self::signal`].
+    pub positive: Color32,
+    pub negative: Color32,
     /// The handle of a slider or a switch.
     pub knob: Color32,
     pub shadow: Color32,
@@ -74,6 +77,8 @@ impl Theme {
         error: rgb(0xff7b7b),
         warning: rgb(0xf2b84b),
         ok: rgb(0x74d37f),
+        positive: rgb(0x4fd6e0),
+        negative: rgb(0xffa052),
         knob: rgb(0xffffff),
         shadow: Color32::from_black_alpha(110),
         note: rgb(0x3b3622),
@@ -111,6 +116,8 @@ impl Theme {
         error: rgb(0xc62f3b),
         warning: rgb(0x9a5b00),
         ok: rgb(0x1a7f45),
+        positive: rgb(0x06748a),
+        negative: rgb(0xb34f00),
         knob: rgb(0xffffff),
         shadow: Color32::from_black_alpha(36),
         note: rgb(0xfdf3c4),
@@ -145,6 +152,13 @@ impl Theme {
     /// An opaque wash of `color` over a panel, on which [`Self::text`] stays readable.
     pub fn wash(&self, color: Color32, strength: f32) -> Color32 {
         self.panel.lerp_to_gamma(color, strength)
+    }
+
+    /// The colour of a value from -1 to 1: grey at 0, and two hues that the colour-blind can tell apart.
+    pub fn signal(&self, value: f32) -> Color32 {
+        let strength = if value.is_nan() { 0.0 } else { value.abs().min(1.0).sqrt() };
+        let idle = self.border_strong.lerp_to_gamma(self.muted, 0.2);
+        idle.lerp_to_gamma(if value < 0.0 { self.negative } else { self.positive }, strength)
     }
 
     /// The colour of a chance from 0 to 1: viridis, without the end that would vanish into the background.

@@ -1,5 +1,5 @@
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, pos2, vec2};
-use mien_widgets::canvas::{self, Action, EdgeEnd, Graph, Item};
+use mien_widgets::canvas::{self, Action, EdgeEnd, Graph, Item, MachineAction};
 use mien_widgets::controls::TextField;
 
 use crate::driver::{self, Driver, key_event, primary};
@@ -72,13 +72,20 @@ fn dragging_from_the_rim_connects() {
     let rim = window.rect("State gone").right_center();
     window.drag(rim, window.at("State chatting"));
     window.drag(rim, window.at("State gone"));
-    let expected = [Action::Connect { from: GONE, to: CHATTING }, Action::Connect { from: GONE, to: GONE }];
+    let expected = [
+        Action::Own(MachineAction::Connect { from: GONE, to: CHATTING }),
+        Action::Own(MachineAction::Connect { from: GONE, to: GONE }),
+    ];
     assert_eq!(take_actions(&mut window), expected);
 
     window.drag(rim, on_screen(&window, 302.0, 198.0));
     window.enter("挨拶する");
-    let added =
-        Action::AddState { name: "挨拶する".into(), pos: pos2(300.0, 200.0), is_end: false, from: Some(GONE) };
+    let added = Action::Own(MachineAction::AddState {
+        name: "挨拶する".into(),
+        pos: pos2(300.0, 200.0),
+        is_end: false,
+        from: Some(GONE),
+    });
     assert_eq!(take_actions(&mut window), [added]);
 }
 
@@ -88,7 +95,7 @@ fn either_end_of_the_selected_transition_reconnects() {
     window.click("Transition greet, 80%");
     for (handle, end) in [("Source handle", EdgeEnd::From), ("Target handle", EdgeEnd::To)] {
         window.drag(window.at(handle), window.at("State gone"));
-        assert_eq!(take_actions(&mut window), [Action::Reconnect { edge: GREET, end, node: GONE }]);
+        assert_eq!(take_actions(&mut window), [Action::Own(MachineAction::Reconnect { edge: GREET, end, node: GONE })]);
     }
     window.drag(window.at("Target handle"), window.at("State chatting"));
     assert_eq!(take_actions(&mut window), [], "nothing changed");
@@ -104,7 +111,7 @@ fn a_double_click_on_empty_space_adds_or_finds() {
     window.double_click_at(empty);
     window.write("Remember this");
     window.click("New note");
-    let state = Action::AddState { name: "Zoë".into(), pos, is_end: true, from: None };
+    let state = Action::Own(MachineAction::AddState { name: "Zoë".into(), pos, is_end: true, from: None });
     assert_eq!(take_actions(&mut window), [state, Action::AddNote { text: "Remember this".into(), pos }]);
 
     window.double_click_at(empty);

@@ -1,6 +1,6 @@
 use egui::{Event, Key, Modifiers, pos2};
 use egui_kittest::kittest::Queryable;
-use mien_widgets::canvas::{Action, EdgeEnd, Item};
+use mien_widgets::canvas::{Action, EdgeEnd, Item, MachineAction};
 
 use crate::driver::{Driver, key_event};
 use crate::machine::*;
@@ -46,8 +46,8 @@ fn keys_nudge_rename_connect_and_reconnect() {
     let expected = [
         Action::Move(vec![(Item::Node(NEAR), pos2(0.0, 20.0))]),
         Action::Rename { item: Item::Node(NEAR), text: "close".into() },
-        Action::Connect { from: NEAR, to: GONE },
-        Action::Reconnect { edge: GREET, end: EdgeEnd::From, node: GONE },
+        Action::Own(MachineAction::Connect { from: NEAR, to: GONE }),
+        Action::Own(MachineAction::Reconnect { edge: GREET, end: EdgeEnd::From, node: GONE }),
     ];
     assert_eq!(take_actions(&mut window), expected);
 }
@@ -59,7 +59,12 @@ fn shift_a_opens_an_empty_search_at_the_pointer() {
     window.input_mut().events.extend([key_event(Key::A, true, Modifiers::SHIFT), Event::Text("A".into())]);
     window.run();
     window.enter("idle");
-    let added = Action::AddState { name: "idle".into(), pos: pos2(300.0, 200.0), is_end: false, from: None };
+    let added = Action::Own(MachineAction::AddState {
+        name: "idle".into(),
+        pos: pos2(300.0, 200.0),
+        is_end: false,
+        from: None,
+    });
     assert_eq!(take_actions(&mut window), [added]);
 }
 

@@ -13,6 +13,7 @@ use mien_widgets::heat_grid::{Cell, HeatGrid};
 
 use super::MachineEditor;
 use crate::editor::machine::Sort;
+use crate::editor::sheet::PartSort;
 
 use crate::window::{Cx, Request};
 
@@ -147,7 +148,7 @@ fn show_cells(
         let scope = Assumed { program, personality, values: columns.circumstances };
         machine.weigh_one(TransitionId::new(row), &scope, &mut Weighing::default()).map(|(_, chance)| chance as f32)
     };
-    let selected = editor.selected().pop_first().filter(|(sort, _)| *sort == Sort::Transition);
+    let selected = editor.board.selected().pop_first().filter(|(sort, _)| *sort == Sort::Transition);
     let grid = HeatGrid {
         rows: machine.transitions.len(),
         columns: columns.count,

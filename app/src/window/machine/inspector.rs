@@ -9,16 +9,16 @@ use mien_model::unstable::json::Pointer;
 use mien_model::unstable::machine::{Machine, Weighing, vars_of};
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::project::Document;
-use mien_widgets::controls::{
-    Button, Severity, TextField, banner, card, chance_bar, heading, hint, row, scrolling, section, toggle,
-};
+use mien_widgets::controls::{Button, Severity, banner, card, chance_bar, heading, hint, row, section, toggle};
 use mien_widgets::theme::font;
 use serde_json::json;
 
+use super::MachineEditor;
+use super::board::{Drawn, name_field};
 use super::heat::{blocker, in_full, observer};
-use super::{MachineEditor, space_of};
 use crate::editor::assets;
 use crate::editor::machine::Sort;
+use crate::editor::sheet::PartSort;
 use crate::window::forms::Form;
 use crate::window::words::{self, number, percent};
 use crate::window::{Cx, Request};
@@ -39,28 +39,11 @@ impl MachineEditor {
         let (machine, values) = (&cx.draft().machines[id], cx.subject.circumstances(cx.view, cx.draft(), id));
         let scope = Assumed { program: cx.draft(), personality: &cx.subject.personality, values: &values };
         let inspected = Inspected { cx, document, id, machine, scope };
-        self.stray.take_if(|(sort, name)| *sort != Sort::Transition || machine.transitions.id(name).is_some());
-        let mut selected = self.selected();
-        selected.retain(|(sort, name)| document.root().is_some_and(|root| root.at(&sort.pointer(name)).is_some()));
-        if selected.len() > 1 {
-            heading(ui, &format!("{} things selected", selected.len()), "");
-            hint(ui, "Drag, copy, duplicate or delete them together. Select one to see its fields.");
-            return;
-        }
-        let Some((sort, name)) = selected.pop_first() else {
-            ui.push_id(document.path(), |ui| scrolling(ui, |ui| inspected.whole(ui)));
-            return;
-        };
-        let form = Form::new(cx, document, sort.pointer(&name));
-        ui.push_id((document.path(), self.graph.item((sort, name.clone()))), |ui| {
-            scrolling(ui, |ui| match sort {
-                Sort::State => inspected.state(ui, &form, &name),
-                Sort::Transition => inspected.transition(ui, &form, &name),
-                Sort::Note => {
-                    heading(ui, "Note", "");
-                    form.paragraph(ui, "text", "Text");
-                }
-            })
+        self.board.stray.take_if(|(sort, name)| *sort != Sort::Transition || machine.transitions.id(name).is_some());
+        self.board.inspect(ui, cx, document, |ui, part| {
+            let Some((sort, name)) = part else { return inspected.whole(ui) };
+            let form = Form::new(cx, document, sort.pointer(name));
+            if *sort == Sort::State { inspected.state(ui, &form, name) } else { inspected.transition(ui, &form, name) }
         });
     }
 }
@@ -129,8 +112,10 @@ impl Inspected<'_> {
     }
 
     fn name_field(&self, ui: &mut Ui, sort: Sort, name: &str) {
-        if let Some(new) = row(ui, "Name", |ui| TextField::new("Name", name).show(ui)) {
-            self.cx.ask(Request::Rename(space_of(sort, self.document.name()).of(name), new));
+        if let Some(new) = name_field(ui, name)
+            && let Some(space) = sort.space(self.document.name())
+        {
+            self.cx.ask(Request::Rename(space.of(name), new));
         }
     }
 

@@ -41,6 +41,7 @@ impl Panels {
             Kind::Machine => {
                 self.machines.entry(document.path().to_owned()).or_default().show(ui, cx, document, &mut self.heat)
             }
+            Kind::Controller => self.controller(document).show(ui, cx, document),
             Kind::Scenario => self.scenario(document).show(ui, cx, document),
             _ => forms::show(ui, cx, document),
         });

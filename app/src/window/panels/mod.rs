@@ -24,6 +24,7 @@ use mien_widgets::controls::{empty_state, scrolling};
 
 use super::Cx;
 use super::command::CanvasCommand;
+use super::controller::ControllerEditor;
 use super::dock::Pane;
 use super::forms::scenario::ScenarioEditor;
 use super::machine::{self, Heat, MachineEditor};
@@ -33,6 +34,7 @@ use crate::editor::Editor;
 #[derive(Default)]
 pub struct Panels {
     machines: BTreeMap<PathBuf, MachineEditor>,
+    controllers: BTreeMap<PathBuf, ControllerEditor>,
     scenarios: BTreeMap<PathBuf, ScenarioEditor>,
     heat: Heat,
     grid: machine::grid::Grid,
@@ -75,23 +77,30 @@ impl Panels {
                     )
                 }
             },
-            Pane::Inspector => match (readable(Kind::Machine), readable(Kind::Scenario)) {
-                (Some(document), _) => self.machine(document).inspect(ui, cx, document),
-                (_, Some(document)) => self.scenario(document).inspect(ui, cx, document),
-                _ => {
-                    _ = empty_state(
-                        ui,
-                        Icon::Pointer,
-                        "Select something in a machine or a scenario to see its fields here.",
-                        None,
-                    )
+            Pane::Inspector => {
+                match current.filter(|document| document.root().is_some()).map(|document| (document.kind(), document)) {
+                    Some((Kind::Machine, document)) => self.machine(document).inspect(ui, cx, document),
+                    Some((Kind::Controller, document)) => self.controller(document).inspect(ui, cx, document),
+                    Some((Kind::Scenario, document)) => self.scenario(document).inspect(ui, cx, document),
+                    _ => {
+                        _ = empty_state(
+                            ui,
+                            Icon::Pointer,
+                            "Select something in a machine, a controller or a scenario to see its fields here.",
+                            None,
+                        )
+                    }
                 }
-            },
+            }
         }
     }
 
     fn machine(&mut self, document: &Document) -> &mut MachineEditor {
         self.machines.entry(document.path().to_owned()).or_default()
+    }
+
+    fn controller(&mut self, document: &Document) -> &mut ControllerEditor {
+        self.controllers.entry(document.path().to_owned()).or_default()
     }
 
     fn scenario(&mut self, document: &Document) -> &mut ScenarioEditor {
@@ -102,50 +111,47 @@ impl Panels {
     pub fn reveal(&mut self, editor: &Editor, path: &Path, pointer: &Pointer) {
         match editor.document(path) {
             Some(document) if document.kind() == Kind::Machine => self.machine(document).reveal(pointer),
+            Some(document) if document.kind() == Kind::Controller => self.controller(document).board.reveal(pointer),
             Some(document) if document.kind() == Kind::Scenario => self.scenario(document).reveal(pointer),
             _ => {}
         }
     }
 
     pub fn follow(&mut self, renames: &Renames) {
-        self.machines.values_mut().for_each(|machine| machine.follow(renames));
-        self.machines = std::mem::take(&mut self.machines)
-            .into_iter()
-            .map(|(path, editor)| (renamed(&path, renames), editor))
-            .collect();
+        self.machines.values_mut().for_each(|machine| machine.board.ids.follow(renames));
+        self.controllers.values_mut().for_each(|controller| controller.board.ids.follow(renames));
         for (path, scenario) in &mut self.scenarios {
             scenario.follow(asset_at(path).map_or("", |(_, name)| name), renames);
         }
-        self.scenarios = std::mem::take(&mut self.scenarios)
-            .into_iter()
-            .map(|(path, editor)| (renamed(&path, renames), editor))
-            .collect();
+        follow_files(&mut self.machines, renames);
+        follow_files(&mut self.controllers, renames);
+        follow_files(&mut self.scenarios, renames);
     }
 
     pub fn refusal(&self, document: &Document, command: CanvasCommand) -> Option<&'static str> {
         match document.kind() {
-            Kind::Machine => self.machines.get(document.path())?.refusal(command),
+            Kind::Machine => self.machines.get(document.path())?.board.refusal(command),
+            Kind::Controller if command == CanvasCommand::SwitchHeat => Some("This is for a machine. Open one first."),
+            Kind::Controller => self.controllers.get(document.path())?.board.refusal(command),
             Kind::Scenario => self.scenarios.get(document.path())?.refusal(command),
-            _ => Some("Open a machine first."),
+            _ => Some("Open a machine or a controller first."),
         }
     }
 
     pub fn run(&mut self, ctx: &Context, command: CanvasCommand, cx: Cx<'_>, tabs: &Tabs) {
         let Some(document) = tabs.current(cx.editor.project()) else { return };
-        if document.kind() == Kind::Scenario {
-            return self.scenario(document).run(command, cx, document);
-        }
-        match command {
-            CanvasCommand::SwitchHeat => {
+        let (path, clipboard) = (document.path().to_owned(), &mut self.clipboard);
+        match document.kind() {
+            Kind::Scenario => self.scenario(document).run(command, cx, document),
+            Kind::Controller => self.controllers.entry(path).or_default().run(ctx, command, cx, document, clipboard),
+            _ if command == CanvasCommand::SwitchHeat => {
                 self.heat = if self.heat == Heat::Chance { Heat::Observed } else { Heat::Chance }
             }
-            _ => self.machines.entry(document.path().to_owned()).or_default().run(
-                ctx,
-                command,
-                cx,
-                document,
-                &mut self.clipboard,
-            ),
+            _ => self.machines.entry(path).or_default().run(ctx, command, cx, document, clipboard),
         }
     }
+}
+
+fn follow_files<T>(editors: &mut BTreeMap<PathBuf, T>, renames: &Renames) {
+    *editors = std::mem::take(editors).into_iter().map(|(path, editor)| (renamed(&path, renames), editor)).collect();
 }

@@ -7,7 +7,7 @@ use mien_widgets::theme::{font, space};
 use crate::window::command::Command;
 use crate::window::words;
 
-const PARTS: [(Kind, &str, &str); 7] = [
+const PARTS: [(Kind, &str, &str); 9] = [
     (
         Kind::Scenario,
         "A scenario places characters",
@@ -35,20 +35,32 @@ const PARTS: [(Kind, &str, &str); 7] = [
         "Its steps walk, speak and sit. They can emit events, which other characters' rules answer.",
     ),
     (
+        Kind::Controller,
+        "A controller turns attitude into body language",
+        "Its nodes weigh parameters, feelings and the other's manner. Its outputs drive postures, gestures and gaze.",
+    ),
+    (
+        Kind::Profile,
+        "Profiles set its parameters",
+        "They stack up: the character's own, then roles, situations and passing moods.",
+    ),
+    (
         Kind::Manifest,
         "Project settings hold your own words",
         "Facts, traits, moods, attitudes, groups and senses, for conditions and weights to use.",
     ),
 ];
-const CANVAS: [(&str, &str); 9] = [
-    ("Add or find a state", "Double-click"),
-    ("Connect", "Drag from a state's rim"),
+const CANVAS: [(&str, &str); 11] = [
+    ("Add or find", "Double-click"),
+    ("Connect", "Drag from a rim or port"),
     ("Reconnect", "Drag an end of it"),
+    ("Disconnect a wire", "Drag its end away"),
+    ("Change a number", "Drag it, or click it"),
     ("Select several", "Drag, or Shift+click"),
     ("Move off the grid", "Alt+drag"),
     ("Pan", "Scroll, or right-drag"),
     ("Zoom", "Ctrl+scroll, or pinch"),
-    ("Next state, transition", "N, T"),
+    ("Next node, edge", "N, T"),
     ("Nudge", "Arrows"),
 ];
 const STAGE: [(&str, &str); 5] = [

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::{base_in, drawing, greet_base, text};
 use crate::folder::{Folder, REACT, SMALL_TALK, texts};
 use mien::editor::machine::Sort;
+use mien::editor::sheet::Sheet;
 
 const GREET: &str = r#""do": "greet_user""#;
 

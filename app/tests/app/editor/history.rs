@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use mien::editor::machine::{Part, Sort};
+use mien::editor::sheet::Sheet;
 use mien::editor::{Change, Editor, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{Edit, Pointer};

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::Edge;
-use super::curve::Curve;
+use crate::canvas::curve::Curve;
+use crate::canvas::geometry::Route;
 use crate::ink::unit;
 use crate::occupancy::Occupancy;
 
@@ -13,18 +14,6 @@ use crate::occupancy::Occupancy;
 const MAX_EDGES_ROUTED_WITH_CARE: usize = 300;
 /// The distance between transitions that lie one above the other: the height of the tallest label, and a gap.
 const LANE: f32 = 44.0;
-
-/// Where a transition runs, in canvas units.
-#[derive(Clone, Copy, Debug)]
-pub struct Route {
-    /// From rim to rim.
-    pub curve: Curve,
-    pub label: Rect,
-    /// The point of the curve that the label belongs to.
-    pub anchor: Pos2,
-    /// Holds the curve and the label.
-    pub bounds: Rect,
-}
 
 /// `taken` holds whatever labels should keep clear of. An edge with a missing end gets no route.
 pub fn route_all(edges: &[Edge], label_sizes: &[Vec2], nodes: &[Rect], mut taken: Occupancy) -> Vec<Option<Route>> {

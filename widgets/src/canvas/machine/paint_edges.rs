@@ -1,68 +1,22 @@
 //! Paints transitions and their labels.
 
-use egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Align2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
-use super::curve::Curve;
-use super::gesture::Gesture;
-use super::measure::{self, font_size};
-use super::paint::Brush;
-use super::prompt::{Prompt, Purpose};
-use super::{Edge, EdgeEnd, Item, Pass, route};
-use crate::ink::{Ink, unit};
+use super::measure::{LABEL_HEIGHT, LABEL_PADDING};
+use super::{Edge, Graph, route};
+use crate::canvas::arrows::{Arrows, Line};
+use crate::canvas::curve::Curve;
+use crate::canvas::measure::{self, font_size};
+use crate::canvas::paint::Brush;
+use crate::canvas::{Item, Pass};
 use crate::text;
 use crate::theme::font;
 
-/// How many straight segments all the curves in view may share.
-const SEGMENT_BUDGET: usize = 5000;
-
-/// How a line is drawn, in screen points.
-#[derive(Clone, Copy)]
-struct Line {
-    color: Color32,
-    width: f32,
-    is_dashed: bool,
-    arrow_length: f32,
-}
-
-/// Draws arrows into one mesh.
-struct Arrows {
-    ink: Ink,
-    points: Vec<Pos2>,
-    max_segments: usize,
-}
-
-impl Arrows {
-    fn new(brush: &Brush, count: usize) -> Self {
-        let max_segments = (SEGMENT_BUDGET / count.max(1)).clamp(1, 48);
-        Self { ink: Ink::new(&brush.painter), points: Vec::new(), max_segments }
-    }
-
-    fn add(&mut self, mut curve: Curve, line: Line) {
-        if line.arrow_length >= 3.0 {
-            // The line stops inside the head, or its blunt end would show through the tip.
-            let speed = curve.velocity(1.0).length_sq().sqrt().max(1.0);
-            let tip = curve.end();
-            curve = curve.part(0.0, (1.0 - 0.8 * line.arrow_length / speed).max(0.5));
-            self.ink.arrowhead(tip, unit(tip - curve.end()), line.arrow_length, line.color);
-        }
-        self.points.clear();
-        self.points.extend(curve.points(self.max_segments));
-        if line.is_dashed {
-            self.ink.dashed_line(&self.points, line.width, line.color);
-        } else {
-            self.ink.line(&self.points, line.width, line.color);
-        }
-    }
-}
-
-impl Pass<'_> {
+impl Pass<'_, Graph<'_>> {
     pub(super) fn paint_edges(&self, brush: &Brush) {
         let visible = self.camera.visible().expand(20.0);
         let mut arrows = Arrows::new(brush, brush.detail.visible_edges);
-        let rewired = match self.state.gesture {
-            Gesture::Wire { rewires: Some((edge, _)), .. } => Some(edge),
-            _ => None,
-        };
+        let rewired = self.loose_wire().and_then(|wire| wire.rewires);
         for (edge, route) in self.graph.edges.iter().zip(&self.state.geometry.routes) {
             let Some(route) = route.as_ref().filter(|route| route.bounds.intersects(visible)) else { continue };
             let (curve, item) = (route.curve.map(|pos| self.camera.project(pos)), Item::Edge(edge.id));
@@ -105,18 +59,12 @@ impl Pass<'_> {
         }
     }
 
-    /// The line that follows the pointer, and stays while the state at its end is being named.
-    pub(super) fn paint_wire(&self, brush: &Brush) {
-        let (fixed, loose, end) = match (&self.state.gesture, &self.state.prompt) {
-            (Gesture::Wire { fixed, loose, rewires }, _) => (*fixed, *loose, rewires.map(|(_, end)| end)),
-            (_, Some(Prompt::Search { purpose: Purpose::Extend(from) | Purpose::Connect(from), pos, .. })) => {
-                (*from, *pos, None)
-            }
-            _ => return,
-        };
-        let Some(fixed) = self.state.geometry.rect_of(Item::Node(fixed)) else { return };
-        let loose = self.drop_target(loose).map_or(Rect::from_pos(loose), |index| self.state.geometry.nodes[index]);
-        let (from, to) = if end == Some(EdgeEnd::From) { (loose, fixed) } else { (fixed, loose) };
+    pub(super) fn paint_loose_wire(&self, brush: &Brush) {
+        let Some(wire) = self.loose_wire() else { return };
+        let Some(fixed) = self.state.geometry.rect_of(Item::Node(wire.fixed.node)) else { return };
+        let loose =
+            self.state_near(wire.pos).map_or(Rect::from_pos(wire.pos), |index| self.state.geometry.nodes[index]);
+        let (from, to) = wire.ends(fixed, loose);
         let curve = if from == to {
             route::self_loop(from, 0)
         } else {
@@ -147,9 +95,9 @@ impl Brush {
 
     fn label(&self, edge: &Edge, rect: Rect, outline: Stroke) {
         let Self { painter, theme, zoom, .. } = self;
-        painter.rect(rect, measure::LABEL_HEIGHT / 2.0 * zoom, theme.panel, outline, StrokeKind::Inside);
-        let inner = rect.shrink2(vec2((measure::LABEL_PADDING - 1.0) * zoom, 0.0));
-        let (mut first_row, second_row) = inner.split_top_bottom_at_y(rect.top() + measure::LABEL_HEIGHT * zoom);
+        painter.rect(rect, LABEL_HEIGHT / 2.0 * zoom, theme.panel, outline, StrokeKind::Inside);
+        let inner = rect.shrink2(vec2((LABEL_PADDING - 1.0) * zoom, 0.0));
+        let (mut first_row, second_row) = inner.split_top_bottom_at_y(rect.top() + LABEL_HEIGHT * zoom);
         let size = font_size(measure::LABEL_FONT, *zoom);
         let color = if edge.blocked.is_some() { theme.muted } else { theme.text };
         let mut align = Align2::CENTER_CENTER;

@@ -1,19 +1,16 @@
 use egui::{Context, ViewportCommand};
-use mien_model::unstable::layout;
-use mien_model::unstable::project::Document;
+use mien_widgets::canvas::{Item, snap};
 
-use mien_widgets::canvas::snap;
-
-use super::MachineEditor;
-use super::graph::shape_of;
-use crate::editor::machine::Sort;
+use super::{Board, Drawn};
+use crate::editor::sheet::Sheet;
 use crate::window::command::CanvasCommand::{self, *};
 use crate::window::{Cx, Request};
 
 const ZOOM_STEP: f32 = 1.25;
 
-impl MachineEditor {
+impl<S: Drawn> Board<S> {
     pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
+        let is_edge = |item: &Item| matches!(item, Item::Edge(_));
         match command {
             Cut | Copy | Paste | Duplicate | Delete | Arrange if self.canvas.is_busy() => {
                 Some("Finish what you are doing on the canvas first.")
@@ -21,20 +18,24 @@ impl MachineEditor {
             Cut | Copy | Duplicate | Delete if self.selected().is_empty() => {
                 Some("Select something on the canvas first.")
             }
-            Rename | Connect if self.canvas.sole_selection().is_none() => Some("Select one state or transition first."),
+            Rename | Connect if self.canvas.sole_selection().is_none() => Some("Select one thing on the canvas first."),
+            Rename | Cut | Copy | Duplicate if !S::HAS_NAMED_EDGES && self.canvas.selection.iter().all(is_edge) => {
+                Some("A wire belongs to its nodes. Select a node first.")
+            }
             _ => None,
         }
     }
 
-    pub fn run(
+    /// `arranged` gives a new centre for each of the sheet's places.
+    pub fn run<D: Sheet<Sort = S>>(
         &mut self,
         ctx: &Context,
         command: CanvasCommand,
         cx: Cx<'_>,
-        document: &Document,
+        drawing: &D,
         clipboard: &mut String,
+        arranged: impl FnOnce() -> Vec<[f64; 2]>,
     ) {
-        let Some(drawing) = self.graph.drawing(cx, document) else { return };
         let selected = self.selected();
         let pointer = self.canvas.pointer_pos().map(|pos| if self.canvas.snap { snap(pos) } else { pos }.into());
         let mut paste = |text: &str, at| match drawing.paste(command.label(), text, at) {
@@ -42,9 +43,7 @@ impl MachineEditor {
                 cx.apply(change);
                 self.select(pasted);
             }
-            None => cx.ask(Request::Alert(Some(
-                "There is nothing here to paste. Copy states, or transitions whose states this machine has.".to_owned(),
-            ))),
+            None => cx.ask(Request::Alert(Some(format!("There is nothing here to paste. {}", D::PASTE_ADVICE)))),
         };
         match command {
             Duplicate => paste(&drawing.copy(&selected), None),
@@ -54,17 +53,14 @@ impl MachineEditor {
                 *clipboard = drawing.copy(&selected);
                 ctx.copy_text(clipboard.clone());
                 if command == Cut {
-                    cx.apply(drawing.delete(&selected));
+                    self.delete(cx, drawing);
                 }
             }
-            Delete => cx.apply(drawing.delete(&selected)),
+            Delete => self.delete(cx, drawing),
             Arrange => {
-                let (widths, links, start) = shape_of(drawing.machine);
-                let places = drawing.machine.states.names().zip(layout::arrange(&widths, &links, start));
-                cx.apply(drawing.move_parts(
-                    command.label(),
-                    places.map(|(name, at)| ((Sort::State, name.to_owned()), at.map(|at| at as f32))),
-                ));
+                let parts = drawing.places().map(|(sort, name, _)| (sort, name.to_owned()));
+                let places = arranged().into_iter().map(|at| at.map(|coordinate| coordinate as f32));
+                cx.apply(drawing.move_parts(command.label(), parts.zip(places)));
                 self.canvas.fit();
             }
             SelectAll => self.canvas.select_all(),
@@ -81,5 +77,11 @@ impl MachineEditor {
             SwitchSnap => self.canvas.snap = !self.canvas.snap,
             SwitchHeat => {}
         }
+    }
+
+    pub fn delete(&mut self, cx: Cx<'_>, drawing: &impl Sheet<Sort = S>) {
+        cx.apply(drawing.delete(&self.selected()));
+        // A wire is known by its place on a node, which the next wire may now have.
+        self.select([]);
     }
 }

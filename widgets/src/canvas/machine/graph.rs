@@ -1,7 +1,8 @@
-//! What the canvas is given to draw.
+//! What the canvas is given to draw of a machine.
 
 use egui::Pos2;
 
+use crate::canvas::{EdgeEnd, Note};
 use crate::controls::Severity;
 
 /// A state machine, as the canvas sees it.
@@ -55,34 +56,31 @@ pub struct Edge {
     pub pulse: f32,
 }
 
-/// A sticky note.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Note {
-    pub id: u64,
-    pub text: String,
-    /// The centre, in canvas units.
-    pub pos: Pos2,
-}
-
-/// Something that can be selected, by its id. Ids need only be unique within their kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Item {
-    Node(u64),
-    Edge(u64),
-    Note(u64),
+/// What a gesture asks of a machine.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MachineAction {
+    /// A state whose name is not yet in use, with a transition to it from the state `from`, if any.
+    AddState {
+        name: String,
+        pos: Pos2,
+        is_end: bool,
+        from: Option<u64>,
+    },
+    Connect {
+        from: u64,
+        to: u64,
+    },
+    /// Attach one end of a transition to another state.
+    Reconnect {
+        edge: u64,
+        end: EdgeEnd,
+        node: u64,
+    },
 }
 
 impl Edge {
     /// What stands under the name: what blocks it, or else its detail.
     pub(super) fn second_row(&self) -> &str {
         self.blocked.as_deref().unwrap_or(&self.detail)
-    }
-}
-
-impl<'a> Graph<'a> {
-    pub(super) fn items(self) -> impl Iterator<Item = Item> + 'a {
-        let nodes = self.nodes.iter().map(|node| Item::Node(node.id));
-        let edges = self.edges.iter().map(|edge| Item::Edge(edge.id));
-        nodes.chain(edges).chain(self.notes.iter().map(|note| Item::Note(note.id)))
     }
 }

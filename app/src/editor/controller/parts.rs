@@ -1,0 +1,78 @@
+//! Changes to what is read after a dot: the parts of a mix, and the outputs of a controller within another.
+
+use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::{Edit, Node, Pointer};
+use serde_json::json;
+
+use super::{Drawing, NodeType, Sort, Unit, units_of};
+use crate::editor::Change;
+use crate::editor::sheet::{PartSort, Sheet, put};
+
+impl Drawing<'_> {
+    pub fn rename_part(&self, mix: &Unit, index: usize, name: &str) -> Result<Change, String> {
+        check_name(name, "a part", mix.parts.iter().any(|part| part == name))?;
+        let mut edits = vec![Edit::Set(part_pointer(mix, index), json!(name))];
+        edits.extend(redirect(self.document.root(), self.units, &mix.name, &mix.parts[index], name));
+        Ok(self.change(&format!("Rename {}", mix.parts[index]), edits))
+    }
+
+    pub fn remove_part(&self, mix: &Unit, index: usize) -> Change {
+        let source = format!("{}.{}", mix.name, mix.parts[index]);
+        let readers = self.inlets().filter(|inlet| inlet.source.as_ref() == Some(&source)).map(|inlet| inlet.unwire());
+        self.change(&format!("Remove {}", mix.parts[index]), readers.chain([Edit::Remove(part_pointer(mix, index))]))
+    }
+
+    /// Sends an output to another channel. The controllers that use this one follow.
+    pub fn rename_output(&self, output: &Unit, name: &str) -> Result<Change, String> {
+        check_name(name, "an output", name == "note" || self.node(&Sort::Output.pointer(name)).is_some())?;
+        if name.starts_with('.') {
+            return Err("An output's name cannot begin with a dot. Leave it out.".to_owned());
+        }
+        let mut edits = vec![Edit::RenameKey(Sort::Output.pointer(&output.name), name.to_owned())];
+        edits.extend(Sort::Output.place(&output.name).map(Edit::Remove).into_iter().chain(put(
+            Sort::Output,
+            name,
+            output.at,
+        )));
+        let mut change = self.placing(&format!("Rename {}", output.name), edits);
+        for outer in
+            self.editor.project().of_kind(Kind::Controller).filter(|outer| outer.path() != self.document.path())
+        {
+            let units = units_of(outer, self.editor.draft());
+            let users =
+                units.iter().filter(|unit| text_of(outer.root(), unit, "controller") == Some(self.document.name()));
+            let edits: Vec<_> =
+                users.flat_map(|user| redirect(outer.root(), &units, &user.name, &output.name, name)).collect();
+            if !edits.is_empty() {
+                change = change.edit(outer.path(), edits);
+            }
+        }
+        Ok(change)
+    }
+}
+
+fn check_name(name: &str, noun: &str, is_taken: bool) -> Result<(), String> {
+    match name {
+        "" => Err("Type a name.".to_owned()),
+        _ if is_taken => Err(format!("There is already {noun} called {}. Choose another name.", quoted(name))),
+        _ => Ok(()),
+    }
+}
+
+fn part_pointer(mix: &Unit, index: usize) -> Pointer {
+    Sort::Node.pointer(&mix.name).key("parts").index(index)
+}
+
+fn text_of<'a>(root: Option<&'a Node>, unit: &Unit, key: &str) -> Option<&'a str> {
+    root?.at(&unit.sort.pointer(&unit.name))?.get(key)?.text()
+}
+
+/// Makes all that read one part of a node read another, `other` nodes included.
+fn redirect(root: Option<&Node>, units: &[Unit], node: &str, old_part: &str, new_part: &str) -> Vec<Edit> {
+    let (old, new) = (format!("{node}.{old_part}"), json!(format!("{node}.{new_part}")));
+    let readers = units.iter().flat_map(|unit| &unit.inlets).filter(|inlet| inlet.source.as_ref() == Some(&old));
+    let is_echo = |unit: &&Unit| unit.node_type == Some(NodeType::Other) && text_of(root, unit, "node") == Some(&old);
+    let echoes = units.iter().filter(is_echo).map(|unit| Sort::Node.pointer(&unit.name).key("node"));
+    readers.map(|inlet| inlet.pointer.clone()).chain(echoes).map(|pointer| Edit::Set(pointer, new.clone())).collect()
+}

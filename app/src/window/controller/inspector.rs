@@ -1,0 +1,156 @@
+//! The inspector for a controller, and for whatever is selected on its canvas.
+
+use egui::Ui;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::ids::Id;
+use mien_model::unstable::json::Pointer;
+use mien_model::unstable::project::Document;
+use mien_model::unstable::time::seconds;
+use mien_widgets::canvas::circuit::Readings;
+use mien_widgets::controls::{Button, NamePicker, Pick, heading, hint, row, section};
+use mien_widgets::plot::{self, Series};
+
+use super::graph::{ControllerGraph, color};
+use super::offers::free_channels;
+use super::values::Values;
+use super::{ControllerEditor, rename_output};
+use crate::editor::controller::{Drawing, Part, Sort, Unit};
+use crate::editor::sheet::PartSort;
+use crate::window::command::{CanvasCommand, Command};
+use crate::window::forms::Form;
+use crate::window::machine::board::{Drawn, name_field};
+use crate::window::{Cx, Request, words};
+
+const HISTORY_S: f64 = 10.0;
+const PLOT_HEIGHT: f32 = 110.0;
+/// More lines than this in one plot cannot be told apart.
+const MOST_PLOTTED: usize = 8;
+
+/// The controller, as it stands for the selected character.
+#[derive(Clone, Copy)]
+pub(super) struct Inspected<'a> {
+    pub cx: Cx<'a>,
+    pub drawing: Drawing<'a>,
+    pub graph: &'a ControllerGraph,
+    pub values: &'a Values<'a>,
+}
+
+impl ControllerEditor {
+    pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+        let Some(controller) = self.catch_up(cx, document) else { return };
+        let (values, drawing) = (self.matching.values(cx, document, controller), self.graph.drawing(cx, document));
+        let inspected = Inspected { cx, drawing, graph: &self.graph, values: &values };
+        let mut renamed = None;
+        self.board.inspect(ui, cx, document, |ui, part| match (part, part.and_then(|part| drawing.unit(part))) {
+            (Some(wire @ (Sort::Wire, _)), _) => inspected.wire(ui, wire),
+            (_, Some(unit)) if unit.sort == Sort::Output => renamed = inspected.output(ui, unit),
+            (_, Some(unit)) => inspected.node(ui, unit),
+            _ => inspected.whole(ui),
+        });
+        renamed.into_iter().for_each(|part| self.board.select([part]));
+    }
+}
+
+impl<'a> Inspected<'a> {
+    pub fn form(&self, pointer: Pointer) -> Form<'a> {
+        Form::new(self.cx, self.drawing.document, pointer)
+    }
+
+    /// The value of a node or a part.
+    pub fn value_of(&self, source: &str) -> Option<f64> {
+        self.values.now(self.signal_of(source)?)
+    }
+
+    fn signal_of(&self, source: &str) -> Option<usize> {
+        self.values.controller.slots.id(source).map(Id::index)
+    }
+
+    fn whole(&self, ui: &mut Ui) {
+        let count = |sort| self.drawing.units.iter().filter(|unit| unit.sort == sort).count();
+        let size = [
+            words::counted(count(Sort::Node), "node", "nodes"),
+            words::counted(count(Sort::Output), "output", "outputs"),
+        ];
+        heading(ui, self.drawing.document.name(), &size.join(", "));
+        self.form(Pointer::default()).note(ui);
+        if count(Sort::Output) == 0 {
+            hint(
+                ui,
+                "Nothing reaches the body yet. Drag from a node's right port to empty canvas, and choose an output.",
+            );
+        }
+        if !self.values.is_live() {
+            hint(ui, "To see live values, give this controller to a character, and select them on the stage.");
+        }
+        hint(
+            ui,
+            "Double-click the canvas to add a node, and drag between ports to wire it. Drag a number to change it.",
+        );
+    }
+
+    fn node(&self, ui: &mut Ui, unit: &Unit) {
+        let form = self.form(Sort::Node.pointer(&unit.name));
+        heading(ui, &unit.name, unit.node_type.map_or("", |node_type| node_type.word()));
+        if let Some(node_type) = unit.node_type {
+            hint(ui, &format!("{}.", capitalised(node_type.meaning())));
+        }
+        form.own_problems(ui);
+        form.at("type").problems_within(ui);
+        self.history(ui, unit.sources(), color(unit.node_type));
+        if let Some((name, space)) = name_field(ui, &unit.name).zip(Sort::Node.space(self.drawing.document.name())) {
+            self.cx.ask(Request::Rename(space.of(&unit.name), name));
+        }
+        self.fields(ui, unit, &form);
+        form.note(ui);
+    }
+
+    /// Gives the output's new name, if it was given another channel.
+    fn output(&self, ui: &mut Ui, unit: &Unit) -> Option<Part> {
+        heading(ui, &unit.name, "output");
+        self.history(ui, unit.inlets.iter().filter_map(|inlet| inlet.source.clone()), color(None));
+        let channels: Vec<_> = free_channels(self.cx.draft(), self.values.controller).collect();
+        let pick =
+            row(ui, "Channel", |ui| NamePicker::new("Channel", Some(&unit.name)).allow_new().show(ui, &channels));
+        self.operands(ui, unit);
+        rename_output(self.cx, self.drawing, &unit.part(), &pick.and_then(Pick::into_name)?)
+    }
+
+    fn wire(&self, ui: &mut Ui, wire: &Part) {
+        let Some((_, unit, index)) = self.drawing.wires().find(|(part, ..)| part == wire) else { return };
+        let inlet = &unit.inlets[index];
+        heading(ui, "Wire", &format!("{} → {}", inlet.source.as_deref().unwrap_or_default(), unit.name));
+        self.history(ui, inlet.source.iter().cloned(), 0);
+        self.operand(ui, unit, inlet);
+        if ui.add(Button::link("Disconnect")).clicked() {
+            self.cx.ask(Request::Command(Command::Canvas(CanvasCommand::Delete)));
+        }
+    }
+
+    /// The last ten seconds of some nodes or parts.
+    fn history(&self, ui: &mut Ui, sources: impl Iterator<Item = String>, first_color: usize) {
+        let (now_s, step_s) = (seconds(self.cx.view.tick), HISTORY_S / self.values.capacity() as f64);
+        let line = |source: String| {
+            let (now, past) = (self.value_of(&source)?, self.values.past(self.signal_of(&source)?));
+            let time_s = |index: usize| (now_s - (past.len() - index) as f64 * step_s).max(0.0);
+            let points = past.iter().enumerate().map(|(index, &value)| [time_s(index), f64::from(value)]);
+            Some((source, points.chain([[now_s, now]]).collect::<Vec<_>>()))
+        };
+        let lines: Vec<_> = sources.filter_map(line).take(MOST_PLOTTED).collect();
+        let Some((_, points)) = lines.first() else { return };
+        if !self.values.is_live() {
+            let value = words::number(points[0][1]);
+            hint(ui, &format!("It comes to {value}, worked out once with every parameter at its default."));
+            return;
+        }
+        let values = lines.iter().flat_map(|(_, points)| points).map(|point| point[1].clamp(-1e9, 1e9));
+        let range = values.fold([0.0, 1.0], |[low, high], value| [value.floor().min(low), value.ceil().max(high)]);
+        let series = lines.iter().zip(first_color..).map(|((source, points), color)| Series {
+            name: source.split_once('.').map_or(source, |(_, part)| part),
+            points,
+            resting: None,
+            color,
+        });
+        plot::show_within(ui, "History", &series.collect::<Vec<_>>(), PLOT_HEIGHT, range);
+        section(ui, "Fields");
+    }
+}

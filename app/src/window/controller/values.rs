@@ -1,0 +1,111 @@
+//! The values that a controller's nodes show: those of the run or, failing that, of one evaluation of the draft.
+
+use std::sync::Arc;
+
+use mien_model::unstable::controller::{Controller, Operand, Signals, Timing};
+use mien_model::unstable::ids::{ControllerId, Id, SlotId};
+use mien_model::unstable::program::{Assumed, Program};
+use mien_model::unstable::project::Document;
+use mien_model::unstable::runner::SignalHistory;
+use mien_widgets::canvas::circuit::Readings;
+
+use super::offers::way_into;
+use crate::window::Cx;
+
+/// Each slot of the draft in the controller that runs. The run can be a version behind, so they are matched by name.
+#[derive(Default)]
+pub(super) struct Matching {
+    made_for: Option<(Arc<Program>, ControllerId, u64)>,
+    /// Missing where the running controller neither is this one nor holds it.
+    slots: Option<Vec<Option<SlotId>>>,
+}
+
+pub(super) struct Values<'a> {
+    pub controller: &'a Controller,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Live(&'a SignalHistory, &'a [Option<SlotId>]),
+    Settled(Signals),
+}
+
+impl Matching {
+    pub fn values<'a>(&'a mut self, cx: Cx<'a>, document: &Document, controller: &'a Controller) -> Values<'a> {
+        let history = cx.view.signals.as_ref().filter(|_| cx.subject.insight(cx.view).is_some());
+        let live =
+            history.and_then(|history| Some(Source::Live(history, self.slots(cx, document, controller, history)?)));
+        let source = live.unwrap_or_else(|| {
+            let mut signals = Signals::new(controller);
+            let scope = Assumed { program: cx.draft(), personality: &cx.subject.personality, values: &[] };
+            signals.read(controller, &scope, |_| 0.0);
+            signals.evaluate(controller, Timing::Settled);
+            Source::Settled(signals)
+        });
+        Values { controller, source }
+    }
+
+    fn slots(
+        &mut self,
+        cx: Cx<'_>,
+        document: &Document,
+        controller: &Controller,
+        history: &SignalHistory,
+    ) -> Option<&[Option<SlotId>]> {
+        let (program, id, revision) = (&cx.view.scene.program, history.controller, cx.editor.revision());
+        if !self.made_for.as_ref().is_some_and(|old| Arc::ptr_eq(&old.0, program) && (old.1, old.2) == (id, revision)) {
+            self.made_for = Some((program.clone(), id, revision));
+            let way = way_into(cx.editor.project(), program.controllers.name(id), document.name());
+            let running = &program.controllers[id].slots;
+            self.slots =
+                way.map(|way| controller.slots.names().map(|name| running.id(&[&way, name].concat())).collect());
+        }
+        self.slots.as_deref()
+    }
+}
+
+impl Values<'_> {
+    pub fn is_live(&self) -> bool {
+        matches!(self.source, Source::Live(..))
+    }
+
+    /// Whose values these are, and toward whom.
+    pub fn origin(&self, cx: Cx<'_>, document: &Document) -> String {
+        let name = &cx.subject.name;
+        let Source::Live(history, _) = self.source else {
+            return match cx.subject.person {
+                Some(_) => format!("Not live: {name} does not run this. Parameters are at their defaults"),
+                None => "Not live: nobody runs this. Parameters are at their defaults".to_owned(),
+            };
+        };
+        let whom =
+            history.other.map_or("alone".to_owned(), |other| format!("toward {}", cx.view.scene.people.name(other)));
+        let has_errors = cx.editor.diagnostics_in(document.path()).iter().any(|problem| problem.is_error());
+        format!("Live: {name}, {whom}{}", if has_errors { ", in the last good version" } else { "" })
+    }
+}
+
+impl Readings for Values<'_> {
+    fn now(&self, signal: usize) -> Option<f64> {
+        if let Some(output) = signal.checked_sub(self.controller.slots.len()) {
+            return if let Operand::Number(number) = self.controller.outputs.get(output)?.value {
+                Some(number)
+            } else {
+                None
+            };
+        }
+        match &self.source {
+            Source::Live(history, slots) => history.now.get(slots[signal]?.index()).copied(),
+            Source::Settled(signals) => Some(signals.values()[signal]),
+        }
+    }
+
+    fn past(&self, signal: usize) -> Vec<f32> {
+        let Source::Live(history, slots) = &self.source else { return Vec::new() };
+        slots.get(signal).copied().flatten().map(|slot| history.past(slot).collect()).unwrap_or_default()
+    }
+
+    fn capacity(&self) -> usize {
+        SignalHistory::CAPACITY
+    }
+}

@@ -1,0 +1,229 @@
+//! Paints cards: in full, as a name and a value, or from afar as a patch of colour.
+
+use egui::{Align2, Color32, CornerRadius, FontId, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+
+use super::measure::{HEADER_HEIGHT, PADDING, ROW_HEIGHT, TITLE_Y, row_y};
+use super::words::{boxed, reading};
+use super::{Card, Circuit, Feed, Place};
+use crate::canvas::geometry::{Hit, LEAST_HANDLE_ZOOM};
+use crate::canvas::measure::{FINE_FONT, font_size};
+use crate::canvas::paint::Brush;
+use crate::canvas::{EdgeEnd, Item, Pass, Socket};
+use crate::ink::Ink;
+use crate::text;
+use crate::theme::font;
+
+const RADIUS: f32 = 8.0;
+const TITLE_FONT: f32 = 13.0;
+const ROW_FONT: f32 = 11.5;
+/// The size on screen of a name that is too far out for its usual one.
+const FAR_FONT: f32 = 9.5;
+
+/// One card being painted. `rect` is in canvas units.
+struct Face<'a, 'c> {
+    pass: &'a Pass<'a, Circuit<'c>>,
+    brush: &'a Brush,
+    card: &'a Card,
+    rect: Rect,
+    value: Option<f64>,
+}
+
+impl Pass<'_, Circuit<'_>> {
+    pub(super) fn paint_cards(&self, brush: &Brush) {
+        let (visible, theme) = (self.camera.visible().expand(10.0), brush.theme);
+        let mut far = Ink::new(&brush.painter);
+        let in_view =
+            self.graph.cards.iter().zip(&self.state.geometry.nodes).filter(|(_, rect)| rect.intersects(visible));
+        for (card, &rect) in in_view {
+            let value = self.graph.value_of(card.signal);
+            if brush.detail.has_names {
+                Face { pass: self, brush, card, rect, value }.paint();
+                continue;
+            }
+            let color = match &card.problem {
+                _ if self.state.selection.contains(&Item::Node(card.id)) => theme.accent,
+                Some((severity, _)) => severity.color(theme),
+                None => theme.signal(value.unwrap_or_default() as f32),
+            };
+            let rect = self.camera.project_rect(rect);
+            far.rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), color);
+        }
+        far.paint(&brush.painter);
+    }
+}
+
+impl Face<'_, '_> {
+    fn paint(&self) {
+        let Self { pass, brush: brush @ Brush { painter, theme, zoom, .. }, card, rect, .. } = *self;
+        let (on_screen, radius) = (pass.camera.project_rect(rect), (RADIUS * zoom).round() as u8);
+        let tint = theme.raised.lerp_to_gamma(theme.category(card.color), if theme.is_dark { 0.2 } else { 0.16 });
+        let has_body = brush.detail.has_labels && rect.height() > HEADER_HEIGHT + 1.0;
+        painter.rect_filled(on_screen, radius, if has_body { theme.raised } else { tint });
+        if has_body {
+            let header = on_screen.with_max_y(on_screen.top() + HEADER_HEIGHT * zoom);
+            painter.rect_filled(header, CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 }, tint);
+        }
+        let at_rest = card.problem.as_ref().map_or(theme.border_strong, |(severity, _)| severity.color(theme));
+        painter.rect_stroke(on_screen, radius, pass.outline(brush, Item::Node(card.id), at_rest), StrokeKind::Inside);
+        let mut ink = Ink::new(painter);
+        if brush.detail.has_labels {
+            self.header(&mut ink);
+            self.rows();
+        } else {
+            self.summary(on_screen, &mut ink);
+        }
+        if *zoom >= LEAST_HANDLE_ZOOM {
+            self.ports(&mut ink);
+        }
+        ink.paint(painter);
+    }
+
+    /// The room for a line of text whose middle is `y` below the top, on screen.
+    fn line_at(&self, y: f32) -> Rect {
+        let size = vec2(self.rect.width() - 2.0 * PADDING, ROW_HEIGHT);
+        self.pass.camera.project_rect(Rect::from_center_size(self.rect.center_top() + vec2(0.0, y), size))
+    }
+
+    /// Writes at one end of `room`, and gives what is left of it.
+    fn write(&self, room: Rect, align: Align2, words: &str, font: FontId, color: Color32) -> Rect {
+        let (used, gap) = (text::paint(&self.brush.painter, room, align, words, font, color), 5.0 * self.brush.zoom);
+        if align == Align2::RIGHT_CENTER {
+            room.with_max_x(used.left() - gap)
+        } else {
+            room.with_min_x(used.right() + gap)
+        }
+    }
+
+    fn write_value(&self, room: Rect, value: Option<f64>, size: f32) -> Rect {
+        let theme = self.brush.theme;
+        let color = match value {
+            Some(value) if value.abs() >= 0.005 => theme.signal(value.signum() as f32),
+            _ => theme.muted,
+        };
+        self.write(room, Align2::RIGHT_CENTER, &reading(value), font::semibold(size), color)
+    }
+
+    fn header(&self, ink: &mut Ink) {
+        let Brush { painter, theme, zoom, .. } = self.brush;
+        let (size, first, mut second) = (font_size(TITLE_FONT, *zoom), self.line_at(TITLE_Y), self.line_at(32.0));
+        self.write_value(first, self.value, size);
+        // A fixed room, so that the name does not shift with the digits.
+        let room = first.with_max_x(first.right() - 38.0 * zoom);
+        self.write(room, Align2::LEFT_CENTER, &self.card.name, font::semibold(size), theme.text);
+        if let Some((severity, _)) = self.card.problem {
+            let center = second.left_center() + vec2(6.0 * zoom, 0.0);
+            severity.icon().paint(painter, center, font_size(13.0, *zoom), severity.color(theme));
+            second.min.x += 16.0 * zoom;
+        }
+        let (words, plot) = second.split_left_right_at_x(second.right() - 84.0 * zoom);
+        self.write(words, Align2::LEFT_CENTER, self.card.kind, font::regular(font_size(FINE_FONT, *zoom)), theme.muted);
+        self.sparkline(plot.shrink2(vec2(0.0, 3.0 * zoom)), ink);
+    }
+
+    /// The name and the value at a size that can still be read, with the history where there is room.
+    fn summary(&self, on_screen: Rect, ink: &mut Ink) {
+        let Brush { painter, theme, .. } = self.brush;
+        let inner = on_screen.shrink2(vec2(if on_screen.width() > 60.0 { 5.0 } else { 2.0 }, 1.0));
+        let (line, name) = (FAR_FONT + 2.0, self.card.name.replace('_', " "));
+        let rows = ((inner.height() / line) as usize).saturating_sub(1).clamp(1, 2);
+        let galley = text::wrapped(painter, &name, font::regular(FAR_FONT), inner.width().floor(), rows);
+        let has_value = inner.height() >= 2.0 * line - 5.0;
+        let top = inner.center().y - (galley.size().y + if has_value { line - 2.0 } else { 0.0 }) / 2.0;
+        let used = text::place(painter, pos2(inner.left(), top), Align2::LEFT_TOP, galley, theme.text);
+        if has_value {
+            let below = Rect::from_x_y_ranges(inner.x_range(), used.bottom() - 1.0..=used.bottom() + line - 2.0);
+            self.write_value(below, self.value, FAR_FONT);
+            self.sparkline(below.with_max_x(below.right() - 30.0).shrink2(vec2(0.0, 1.5)), ink);
+        }
+    }
+
+    /// The scale always holds 0 and 1, so that a small change looks small.
+    fn sparkline(&self, rect: Rect, ink: &mut Ink) {
+        let (readings, theme) = (self.pass.graph.readings, self.brush.theme);
+        let past =
+            self.card.signal.filter(|_| rect.width() >= 12.0).map(|signal| readings.past(signal)).unwrap_or_default();
+        let Some(now) = self.value.filter(|_| !past.is_empty()) else { return };
+        let values = || past.iter().copied().chain([now as f32]).map(|value| value.clamp(-1.0e30, 1.0e30));
+        let (low, high) = values().fold((0.0_f32, 0.0_f32), |(low, high), value| (low.min(value), high.max(value)));
+        let high = high.max(low + 1.0);
+        let y = |value: f32| rect.bottom() - rect.height() * (value - low) / (high - low);
+        let step = rect.width() / readings.capacity().max(past.len()) as f32;
+        let point = |(index, value): (usize, f32)| pos2(rect.right() - (past.len() - index) as f32 * step, y(value));
+        let stride = (1.5 / step).ceil() as usize;
+        let points: Vec<Pos2> = values().enumerate().skip(past.len() % stride).step_by(stride).map(point).collect();
+        ink.line(&[pos2(rect.left(), y(0.0)), pos2(rect.right(), y(0.0))], 1.0, theme.muted.gamma_multiply(0.3));
+        ink.line(&points, 1.2, theme.text.gamma_multiply(0.8));
+    }
+
+    fn rows(&self) {
+        let Self { pass, brush: Brush { painter, theme, zoom, pointed, .. }, card, rect, .. } = *self;
+        let size = font_size(ROW_FONT, *zoom);
+        let font = || font::regular(size);
+        if !card.caption.is_empty() {
+            self.write(self.line_at(row_y(0)), Align2::LEFT_CENTER, &card.caption, font(), theme.text);
+        }
+        for (port, input) in card.inputs.iter().enumerate().filter(|(_, input)| input.place != Place::Header) {
+            let field = pass.camera.project_rect(card.number_rect(rect, port));
+            let end = if input.number().is_some() { field.left() } else { field.right() };
+            let room = self.line_at(card.port_y(port, EdgeEnd::To)).with_max_x(end - 2.0 * zoom);
+            let align = if input.place == Place::Beside { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+            let rest = self.write(room, align, &input.label, font(), theme.muted);
+            if let Feed::Wired(source) = &input.feed {
+                self.write(rest, Align2::LEFT_CENTER, source, font(), theme.text);
+            } else if input.number().is_some() {
+                let socket = Socket { node: card.id, port };
+                let is_pointed = matches!(pointed, Some((Hit::Number(number), _)) if number.input == socket);
+                let (border, color) = match input.feed {
+                    Feed::Broken => (theme.error, theme.error),
+                    Feed::Unset(..) => (theme.border, theme.muted),
+                    _ => (theme.border, theme.text),
+                };
+                let border = Stroke::new(1.0, if is_pointed { theme.accent } else { border });
+                painter.rect(field, 4.0 * zoom, theme.canvas, border, StrokeKind::Inside);
+                self.write(field, Align2::CENTER_CENTER, &boxed(input), font(), color);
+            }
+        }
+        for (port, output) in card.outputs.iter().enumerate().skip(1) {
+            let room = self.line_at(card.port_y(port, EdgeEnd::From));
+            self.write_value(room, pass.graph.value_of(output.signal), size);
+            self.write(
+                room.with_max_x(room.right() - 38.0 * zoom),
+                Align2::RIGHT_CENTER,
+                &output.part,
+                font(),
+                theme.text,
+            );
+        }
+    }
+
+    /// An output has the colour of its value. An input is filled once it is wired.
+    fn ports(&self, ink: &mut Ink) {
+        let Self { pass, brush: Brush { theme, zoom, pointed, .. }, card, rect, .. } = *self;
+        let mut dot = |center: Pos2, radius: f32, color| {
+            let corners =
+                (0..10).map(|step| center + Vec2::angled(step as f32 * std::f32::consts::TAU / 10.0) * radius);
+            ink.convex(center, corners, color);
+        };
+        let seeks_input = pass.loose_wire().is_some_and(|wire| wire.loose_end == EdgeEnd::To);
+        for end in [EdgeEnd::To, EdgeEnd::From] {
+            for port in card.ports(end) {
+                let input = card.inputs.get(port).filter(|_| end == EdgeEnd::To);
+                let is_pointed =
+                    pointed.is_some_and(|(hit, _)| hit == Hit::Socket(Socket { node: card.id, port }, end));
+                if input.is_some_and(|input| input.place == Place::Beside) && !seeks_input && !is_pointed {
+                    continue;
+                }
+                let color = match input {
+                    _ if is_pointed => theme.accent,
+                    Some(_) => theme.muted,
+                    None => theme.signal(pass.graph.value_of(card.outputs[port].signal).unwrap_or_default() as f32),
+                };
+                let (center, radius) = (pass.camera.project(card.port_pos(rect, port, end)), 4.5 * zoom);
+                dot(center, if is_pointed { radius.max(3.5) + 1.0 } else { radius }, color);
+                if input.is_some_and(|input| !matches!(input.feed, Feed::Wired(_))) {
+                    dot(center, radius * 0.6, theme.canvas);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What the search offers on a controller.
+
+use egui::Pos2;
+
+use super::{Circuit, CircuitAction, words};
+use crate::Icon;
+use crate::canvas::gesture::LooseWire;
+use crate::canvas::prompt::{Choice, MOST_FOUND, Purpose};
+use crate::canvas::{Action, EdgeEnd, Pass, Socket};
+use crate::controls::search::{Row, rank};
+
+type Found<'a> = Vec<(Choice<Circuit<'a>>, Row<'static>)>;
+
+impl<'a> Pass<'_, Circuit<'a>> {
+    pub(super) fn find(&self, purpose: Purpose, pos: Pos2, query: &str) -> Found<'a> {
+        let fresh = self.offer_new(purpose.wire(), pos, query);
+        let lists = match purpose {
+            Purpose::Add => vec![fresh, self.offer_nodes(None, query), vec![self.offer_note(pos, query)]],
+            Purpose::Extend(wire) => vec![fresh, self.offer_ports(&[wire], query)],
+            Purpose::Connect(wire) if wire.rewires.is_some() => vec![self.offer_ports(&[wire], query)],
+            Purpose::Connect(wire) => {
+                // A key picks no port, so each of the node's own is offered.
+                let card = self.index_of_node(wire.fixed.node).map(|index| &self.graph.cards[index]);
+                let ports = card.into_iter().flat_map(|card| card.ports(wire.loose_end.opposite()));
+                let wires: Vec<_> =
+                    ports.map(|port| LooseWire { fixed: Socket { port, ..wire.fixed }, ..wire }).collect();
+                vec![self.offer_ports(&wires, query), self.offer_new(wires.first().copied(), pos, query)]
+            }
+        };
+        lists.into_iter().flatten().collect()
+    }
+
+    fn offer_new(&self, wire: Option<LooseWire>, pos: Pos2, query: &str) -> Found<'a> {
+        let (offers, wired) = (self.graph.offers, wire.map(|wire| (wire.fixed, wire.loose_end.opposite())));
+        let fits = |&index: &usize| match wire.map(|wire| wire.loose_end) {
+            Some(EdgeEnd::To) => offers[index].has_input,
+            Some(EdgeEnd::From) => offers[index].has_output,
+            None => true,
+        };
+        let row = |offer: usize| {
+            let row = Row { detail: offers[offer].detail, ..Row::new(offers[offer].label.clone(), Some(Icon::Plus)) };
+            (Choice::Act(Action::Own(CircuitAction::Add { offer, pos, wired })), row)
+        };
+        rank(query, offers.iter().map(|offer| &offer.label)).into_iter().filter(fits).map(row).collect()
+    }
+
+    /// The ports that these wires, all from one node, could be attached to.
+    fn offer_ports(&self, wires: &[LooseWire], query: &str) -> Found<'a> {
+        let cards = self.graph.cards;
+        let Some((first, own)) = wires.first().and_then(|wire| Some((wire, self.index_of_node(wire.fixed.node)?)))
+        else {
+            return Vec::new();
+        };
+        let end = first.loose_end;
+        let name = |card: usize, port: usize, end| match cards[card].inputs.get(port).filter(|_| end == EdgeEnd::To) {
+            Some(input) => format!("{}, {}", words::title(&cards[card]), input.name),
+            None => cards[card].output_name(port),
+        };
+        let others = (0..cards.len()).filter(|&card| card != own);
+        let targets = others.flat_map(|card| cards[card].ports(end).map(move |port| (card, port)));
+        let labelled = |(card, port): (usize, usize), wire: &LooseWire| {
+            let (near, far) = (name(own, wire.fixed.port, end.opposite()), name(card, port, end));
+            let (from, to) = wire.ends(&near, &far);
+            (if wires.len() > 1 { format!("{from} → {to}") } else { far.clone() }, *wire, card, port)
+        };
+        let all: Vec<_> = targets.flat_map(|target| wires.iter().map(move |wire| labelled(target, wire))).collect();
+        let closes_cycle = self.graph.reached_from(own, end.opposite());
+        let row = |index: usize| {
+            let (label, wire, card, port) = all[index].clone();
+            let disabled_reason = closes_cycle[card].map(|_| "would close a cycle");
+            let row = Row { disabled_reason, ..Row::new(label, Some(Icon::Transition)) };
+            (Choice::Attach(wire, Socket { node: cards[card].id, port }), row)
+        };
+        rank(query, all.iter().map(|(label, ..)| label)).into_iter().take(MOST_FOUND).map(row).collect()
+    }
+}
