@@ -81,6 +81,7 @@ icons! {
     EndState => "end_state",
     Transition => "transition",
     Snap => "snap",
+    Enlarge => "enlarge",
 }
 
 const MAX_SIDE_PX: u32 = 512;

@@ -17,6 +17,7 @@ pub mod text;
 pub mod theme;
 
 mod access;
+mod bubble;
 mod ink;
 mod occupancy;
 mod pointer;

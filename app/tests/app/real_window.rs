@@ -124,3 +124,30 @@ fn japanese_names_are_drawn_with_a_system_font() {
         pictures[0] != pictures[1]
     });
 }
+
+/// How many pixels have a red, green and blue that pass.
+fn count(pixels: &[u8], is_it: impl Fn(i32, i32, i32) -> bool) -> usize {
+    pixels.chunks(3).filter(|pixel| is_it(pixel[0].into(), pixel[1].into(), pixel[2].into())).count()
+}
+
+#[test]
+#[ignore = "needs an X display, xdotool and ImageMagick"]
+fn the_close_up_draws_ground_and_a_figure_in_its_colour() {
+    let folder = Folder::of("square");
+    folder.replace("characters/anna.character.json", "#5b9bf0", "#ff00ff");
+    let window = RealWindow::open(&folder);
+    xdotool(&["key", "F5"]);
+    let paving = |pixels: &[u8]| {
+        count(pixels, |red, green, blue| red > 170 && (5..20).contains(&(red - green)) && red - blue > 15)
+    };
+    let top = |pixels: &[u8]| count(pixels, |red, green, blue| red > 130 && blue > 130 && green < 30);
+    let from_above = window.settled();
+    assert!(paving(&from_above) < 1000 && top(&from_above) < 300);
+
+    // The Close-up switch of the Stage panel.
+    xdotool(&["mousemove", "--window", &window.id, "1345", "85", "sleep", "0.5", "click", "1"]);
+    eventually("the close-up is drawn", || {
+        let pixels = window.pixels();
+        paving(&pixels) > 10_000 && top(&pixels) > 600
+    });
+}

@@ -1,12 +1,12 @@
 //! The words of the stage: names, speech, and the labels of shapes.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Vec2, pos2, vec2};
 
 use super::paint_figures::Seen;
 use super::{Pass, Shape, ShapeKind, Thing};
 use crate::occupancy::Occupancy;
 use crate::theme::font;
-use crate::{Theme, text};
+use crate::{Theme, bubble, text};
 
 const MAX_NAMES: usize = 40;
 const MAX_BUBBLES: usize = 12;
@@ -37,17 +37,9 @@ impl Room {
     }
 
     fn paint_bubble(&mut self, painter: &Painter, body: Rect, speech: &str) {
-        let theme = Theme::of(painter.ctx());
         let galley = text::wrapped(painter, speech, font::regular(11.0), 140.0, 3);
         let Some(rect) = self.beside(body, galley.size() + vec2(14.0, 12.0), &[Vec2::UP, Vec2::DOWN]) else { return };
-        let (bubble, outline) = (rect.shrink2(vec2(0.0, 2.0)), Stroke::new(1.0, theme.border_strong));
-        painter.rect(bubble, 7.0, theme.popup, outline, StrokeKind::Inside);
-        let toward = if bubble.center().y < body.center().y { Vec2::DOWN } else { Vec2::UP };
-        let root = bubble.shrink2(vec2(11.0, 1.5)).clamp(body.center());
-        let [left, tip, right] = [root + toward.rot90() * 4.0, root + toward * 7.0, root - toward.rot90() * 4.0];
-        painter.add(egui::Shape::convex_polygon(vec![left, tip, right], theme.popup, Stroke::NONE));
-        painter.line(vec![left + toward, tip, right + toward], outline);
-        text::place(painter, bubble.center(), Align2::CENTER_CENTER, galley, theme.text);
+        bubble::paint(painter, rect.shrink2(vec2(0.0, 2.0)), body.center(), galley);
     }
 
     /// Tries each side of `owner` in turn.

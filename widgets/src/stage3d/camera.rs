@@ -1,7 +1,7 @@
 //! Where the scene is seen from.
 
 use egui::{Pos2, Rect};
-use glam::{Mat4, Vec2, Vec3, vec2, vec3};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles as _, vec2, vec3};
 
 pub const NEAR_M: f32 = 0.08;
 
@@ -77,6 +77,21 @@ impl Camera {
 
     pub fn depth_m(&self, point_m: Vec3) -> f32 {
         (point_m - self.eye_m).dot(self.ahead)
+    }
+
+    /// Where a point is on the screen, unless it is behind the camera.
+    pub fn project(&self, point_m: Vec3) -> Option<Pos2> {
+        let (offset, depth_m) = (point_m - self.eye_m, self.depth_m(point_m));
+        let across = egui::vec2(offset.dot(self.right), -offset.dot(self.up));
+        (depth_m > NEAR_M).then(|| self.screen.center() + across * self.scale_at(depth_m))
+    }
+
+    /// Where the line of sight through a point of the screen comes down to a height, if it does.
+    pub fn level_point_m(&self, pos: Pos2, height_m: f32) -> Option<Vec2> {
+        let across = (pos - self.screen.center()) / self.scale_at(1.0);
+        let ray = self.ahead + self.right * across.x - self.up * across.y;
+        let depth_m = (height_m - self.eye_m.y) / ray.y;
+        (depth_m.is_finite() && depth_m > 0.0).then(|| (self.eye_m + ray * depth_m).xz())
     }
 
     /// How many points a metre takes at a depth.

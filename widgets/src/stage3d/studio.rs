@@ -2,13 +2,14 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use egui::{Key, Response, Sense, Ui, WidgetType, emath::GuiRounding as _};
+use egui::{Response, Ui, WidgetType};
 use glam::{Vec2, vec3};
 
 use super::camera::{Camera, Shot, raised};
 use super::figure::{Detail, Kit, Look, MAX_POSED, Model, Pose};
 use super::frame::{Air, Frame, Instance, Material, Source};
 use super::gpu;
+use super::handling::{Handling, Nudge};
 use super::mesh::turn;
 use crate::{Theme, access};
 
@@ -17,21 +18,18 @@ pub const TALKING_DISTANCE_M: f32 = 1.2;
 /// Their looks follow from these.
 const NAMES: [&str; 2] = ["Ada", "Ben"];
 
-/// How the user has turned and zoomed the camera.
-#[derive(Clone, Copy, Default)]
-struct Handling {
-    turn_rad: egui::Vec2,
-    closeness: f32,
-}
-
 /// Shows figures that face each other, labelled "Figures". A drag or the arrows orbit, the wheel or + and − zoom
 /// toward the faces, and a double click or F starts again.
 pub fn show_figures(ui: &mut Ui, id: egui::Id, size: egui::Vec2, poses: &[Pose]) -> Response {
-    let (_, rect) = ui.allocate_space(size.clamp(egui::Vec2::splat(40.0), egui::Vec2::splat(8000.0)));
-    let rect = rect.round_to_pixels(ui.pixels_per_point());
-    let response = ui.interact(rect, id, Sense::click_and_drag());
+    let response = super::allocate(ui, id, size);
+    let (rect, drag, nudge) = (response.rect, response.drag_delta(), Nudge::take(&response));
     access::label(&response, WidgetType::Other, "Figures");
-    let handling = ui.data(|data| data.get_temp::<Handling>(id)).unwrap_or_default().after(&response);
+    if response.clicked() || response.drag_started() {
+        response.request_focus();
+    }
+    let mut handling = ui.data(|data| data.get_temp::<Handling>(id)).unwrap_or_default();
+    handling
+        .follow(Vec2::new(drag.x, drag.y), Nudge { wants_fit: nudge.wants_fit || response.double_clicked(), ..nudge });
     ui.data_mut(|data| data.insert_temp(id, handling));
 
     let is_alone = poses.len() < 2;
@@ -47,13 +45,7 @@ pub fn show_figures(ui: &mut Ui, id: egui::Id, size: egui::Vec2, poses: &[Pose])
     let right = Camera::new(whole, rect).right;
     let corners = corners.as_flattened().iter().map(|&(across_m, height_m)| (right * across_m).with_y(height_m));
     let whole = whole.framing(corners, rect.aspect_ratio());
-    let shot = Shot {
-        focus_m: whole.focus_m.lerp(vec3(0.0, 1.58, 0.0), 1.0 - (1.0 - handling.closeness).powi(2)),
-        heading_rad: whole.heading_rad + handling.turn_rad.x,
-        dip_rad: whole.dip_rad + handling.turn_rad.y,
-        distance_m: whole.distance_m * 0.22_f32.powf(handling.closeness),
-        ..whole
-    };
+    let shot = handling.applied_to(whole, vec3(0.0, 1.58, 0.0));
 
     let theme = Theme::of(ui.ctx());
     let backdrop = theme.ground.lerp_to_gamma(theme.wall, if theme.is_dark { 0.8 } else { 0.0 });
@@ -71,31 +63,4 @@ pub fn show_figures(ui: &mut Ui, id: egui::Id, size: egui::Vec2, poses: &[Pose])
     }
     gpu::paint(ui, id, rect, frame, None);
     response
-}
-
-impl Handling {
-    fn after(mut self, response: &Response) -> Self {
-        self.turn_rad += response.drag_delta() * 0.01;
-        if response.contains_pointer() {
-            self.closeness += response
-                .ctx
-                .input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta).y * 0.002 + input.zoom_delta().ln());
-        }
-        if response.has_focus() {
-            let filter = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-            response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-            let presses = |key| response.ctx.input(|input| input.num_presses(key)) as f32;
-            let arrows = [(Key::ArrowLeft, Key::ArrowRight), (Key::ArrowUp, Key::ArrowDown)];
-            self.turn_rad += egui::Vec2::from(arrows.map(|(more, less)| presses(more) - presses(less))) * 0.15;
-            self.closeness += (presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus)) * 0.1;
-            if presses(Key::F) > 0.0 {
-                return Self::default();
-            }
-        }
-        if response.double_clicked() {
-            return Self::default();
-        }
-        self.turn_rad.y = self.turn_rad.y.clamp(-0.3, 1.3);
-        Self { closeness: self.closeness.clamp(0.0, 1.0), ..self }
-    }
 }

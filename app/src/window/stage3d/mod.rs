@@ -1,8 +1,79 @@
 //! The running scene in three dimensions.
 
-use egui::{Response, Ui, Vec2};
+mod scenery;
+
+use egui::{Rect, Response, Ui, Vec2};
 use mien_model::unstable::body::Pose;
-use mien_widgets::stage3d;
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::ids::{Id, PersonId};
+use mien_widgets::stage3d::{self, Action, Person, Scene, StageState, Viewpoint};
+use scenery::SceneryCache;
+
+use super::{Cx, Request, words};
+
+/// One 3D view of the run.
+#[derive(Clone, Default)]
+pub struct Stage3d {
+    state: StageState,
+    scenery: SceneryCache,
+    wants_keyboard: bool,
+}
+
+impl Stage3d {
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, viewpoint: Viewpoint) -> Rect {
+        let (view, scene) = (cx.view, &cx.view.scene);
+        let people = scene.people.iter().zip(&view.figures).map(|((id, name, person), figure)| Person {
+            name,
+            at_m: figure.position_m.as_vec2(),
+            facing: figure.facing.as_vec2(),
+            color: figure.looks.colour.map(words::color),
+            tint: figure.looks.tint.map(|tint| (words::color(tint), figure.looks.tint_amount)),
+            opacity: figure.looks.opacity,
+            is_user: id == scene.user,
+            is_named: person.is_placed,
+            is_seated: figure.is_seated,
+            speech: figure.speech.as_deref().unwrap_or_default(),
+            conversation: figure.conversation,
+            attends_to: figure.attending.map(Id::index),
+        });
+        let shown = Scene {
+            scenery: self.scenery.of(scene),
+            people: &people.collect::<Vec<_>>(),
+            selected: cx.subject.person.map(Id::index),
+            pose_of: &|index| drawn(&view.figures[index].carriage.pose(&scene.program.motions)),
+        };
+        let output = stage3d::show(ui, ui.available_size(), &mut self.state, shown, viewpoint);
+        if std::mem::take(&mut self.wants_keyboard) && viewpoint == Viewpoint::FirstPerson {
+            output.response.request_focus();
+        }
+        let name = |index: usize| scene.people.name(PersonId::new(index)).clone();
+        for action in output.actions {
+            match action {
+                Action::Select(index) => cx.ask(Request::Focus(name(index))),
+                Action::Touch(index) => {
+                    cx.ask(Request::Focus(name(index)));
+                    cx.stimulate(Stimulus::Touch { character: name(index) });
+                }
+                Action::Walk { to_m, heading_rad } => {
+                    cx.stimulate(Stimulus::WalkUser {
+                        to: to_m.as_dvec2().into(),
+                        turn: heading_rad.to_degrees().into(),
+                    });
+                }
+            }
+        }
+        output.response.rect
+    }
+
+    /// So that someone who has just chosen the first person can walk at once.
+    pub fn take_keyboard(&mut self) {
+        self.wants_keyboard = true;
+    }
+
+    pub fn fit(&mut self) {
+        self.state.fit();
+    }
+}
 
 /// One figure, or two who face each other, on a plain backdrop. A drag orbits, and the wheel zooms to the faces.
 pub fn show_figures(ui: &mut Ui, id_salt: impl egui::AsIdSalt, size: Vec2, poses: &[Pose]) -> Response {

@@ -10,7 +10,7 @@ use super::rig::{
     CHEST, FINGERS, HEAD, HIPS, JOINTS_AT_REST_M as REST, KNUCKLES_M, LEGS, MID_FINGERS_M, NECK, SHOULDERS, SIDES,
     SPINE, THUMB_M,
 };
-use crate::stage3d::mesh::{Brush, Mesh, Ring, round, smoothed, turn};
+use crate::stage3d::mesh::{Brush, Mesh, Ring, rgb, round, smoothed, turn};
 
 const TOP: [Ring; 10] = [
     vec4(0.9, 0.17, 0.11, -0.006),
@@ -51,6 +51,17 @@ pub fn add(mesh: &mut Mesh, detail: Detail) {
         add_hand(mesh, side, detail);
         add_leg(mesh, side, detail);
     }
+}
+
+/// A whole figure, for those who are a few pixels high.
+pub fn add_stiff(mesh: &mut Mesh) {
+    mesh.loft(&[vec4(0.0, 0.14, 0.1, 0.0), vec4(0.92, 0.21, 0.14, 0.0)], 4, rgb(0x454d61).into());
+    mesh.loft(&[vec4(0.85, 0.25, 0.15, 0.0), vec4(1.42, 0.28, 0.15, 0.0), round(1.5, 0.0)], 4, Brush::TINTED);
+    mesh.loft(&[round(1.42, 0.0), round(1.62, 0.14), round(1.77, 0.0)], 4, rgb(0xc99872).into());
+}
+
+pub fn add_speck(mesh: &mut Mesh) {
+    mesh.loft(&[round(0.0, 0.0), round(1.15, 0.33), round(1.77, 0.0)], 3, Brush::TINTED);
 }
 
 /// A point of a ring that is a little squarer than an ellipse, as a chest is.

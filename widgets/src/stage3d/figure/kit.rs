@@ -15,6 +15,10 @@ pub struct Kit {
     pub blot: Part,
     /// A triangle that covers the screen.
     pub sky: Part,
+    /// One metre in radius.
+    pub ring: Part,
+    /// A figure with no joints, and one that is only a speck.
+    pub(super) stiff: [Part; 2],
     levels: [Level; 3],
 }
 
@@ -33,14 +37,6 @@ struct Level {
 }
 
 impl Detail {
-    pub fn for_height(height_px: f32) -> Self {
-        match height_px {
-            200.0.. => Self::Fine,
-            55.0.. => Self::Fair,
-            _ => Self::Coarse,
-        }
-    }
-
     /// One of three values, from fine to coarse.
     pub(super) fn of(self, values: [usize; 3]) -> usize {
         values[self as usize]
@@ -70,6 +66,8 @@ impl Kit {
             blot: mesh.part(|mesh| mesh.halo(&fade.map(|(radius, alpha)| (radius, white.with_alpha(alpha))), 12)),
             sky: mesh
                 .part(|mesh| mesh.face(&[vec3(-1.0, -1.0, 0.0), vec3(3.0, -1.0, 0.0), vec3(-1.0, 3.0, 0.0)], white)),
+            ring: mesh.part(|mesh| mesh.halo(&[(1.0, white), (0.88, white)], 40)),
+            stiff: [mesh.part(body::add_stiff), mesh.part(body::add_speck)],
             mesh,
             levels,
         }

@@ -20,7 +20,7 @@ pub const MAX_POSED: usize = 300;
 pub const HEIGHT_M: f32 = 1.77;
 
 /// Shadows and rings float this far above the ground, to clear the patches on it.
-const DECAL_LIFT_M: f32 = 0.02;
+pub const DECAL_LIFT_M: f32 = 0.02;
 
 /// A person as they are drawn.
 #[derive(Clone, Copy)]
@@ -64,6 +64,19 @@ impl Model {
             let lift_m = pose.joints[foot].translation.y - JOINTS_AT_REST_M[foot].y;
             shadow(foot, 0.05, 0.19, 0.3 * (1.0 - lift_m * 5.0).clamp(0.0, 1.0));
         }
+    }
+
+    /// `scale` is how many points a metre takes where it stands. It is widened so as not to vanish between pixels.
+    pub fn add_stiff(&self, frame: &mut Frame, scale: f32) {
+        let part = Kit::get().stiff[usize::from(scale * HEIGHT_M < 5.0)];
+        let top = self.look.top.lerp_to_gamma(Color32::LIGHT_GRAY, 1.0 - self.opacity);
+        let instance = Instance::new(self.feet_m, -self.facing.perp() * (2.5 / scale).clamp(1.0, 4.0));
+        frame.add(Material::Solid, Source::Figures, part, instance.tinted(top, 1.0));
+    }
+
+    /// The middle of its head.
+    pub fn head_m(&self, pose: &Pose) -> Vec3 {
+        (self.world_from_own() * pose.joints[rig::HEAD]).transform_point3(Vec3::Y * 0.11)
     }
 
     fn instance(&self) -> Instance {

@@ -21,13 +21,13 @@ use things::{Sort, Staged, Thing};
 use super::Form;
 use crate::editor::{Change, assets};
 use crate::window::command::CanvasCommand;
-use crate::window::panels::stage::{point, show_live, show_question};
+use crate::window::panels::stage::{LiveStage, point, show_question};
 use crate::window::{Cx, Request};
 
 #[derive(Default)]
 pub struct ScenarioEditor {
     is_editing: bool,
-    live: StageState,
+    live: LiveStage,
     editing: StageState,
     /// What a click on the stage places. With none, it selects.
     tool: Option<Sort>,
@@ -37,14 +37,18 @@ pub struct ScenarioEditor {
 impl ScenarioEditor {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
         let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
+        let is_running = cx.view.scene.scenario_name.as_ref() == Some(document.name());
+        if is_running && self.live.open_large(ui, cx) {
+            self.is_editing = false;
+        }
         Frame::new()
             .inner_margin(Margin::symmetric(space::S as i8, space::XS as i8))
-            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, is_running)));
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
         if self.is_editing {
             self.edit(ui, &Form::new(cx, document, Pointer::default()), scenario);
         } else if self.is_watching(cx, document) {
-            let stage = show_live(ui, cx, &mut self.live);
+            let stage = self.live.show_scene(ui, cx);
             show_question(ui, cx, stage);
         } else if empty_state(ui, Icon::Scenario, "Another scenario is running.", Some("Run this one")) {
             cx.ask(Request::Run(runner::Command::Restart(Setup {
@@ -55,7 +59,7 @@ impl ScenarioEditor {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui) {
+    fn toolbar(&mut self, ui: &mut Ui, is_running: bool) {
         ui.spacing_mut().item_spacing.x = space::XS;
         if let Some(choice) = segmented(ui, &["Watch", "Edit"], usize::from(self.is_editing)) {
             (self.is_editing, self.tool) = (choice == 1, None);
@@ -70,11 +74,12 @@ impl ScenarioEditor {
                     self.tool = tool;
                 }
             }
+        } else if is_running {
+            ui.add_space(space::S);
+            self.live.show_switch(ui);
         }
         let advice = match self.tool {
-            _ if !self.is_editing => {
-                "Drag yourself about. A click on someone is a touch, which their rules can answer.".to_owned()
-            }
+            _ if !self.is_editing => self.live.advice().to_owned(),
             Some(sort) => format!("Click or drag on the ground to place a new {}.", sort.noun()),
             None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
         };
@@ -177,7 +182,10 @@ impl ScenarioEditor {
             (CanvasCommand::Duplicate, Some(thing)) => {
                 self.duplicate(&Form::new(cx, document, Pointer::to([thing.sort.key()])), &thing)
             }
-            (CanvasCommand::Fit, _) => (self.live.view, self.editing.view) = (None, None),
+            (CanvasCommand::Fit, _) => {
+                self.live.fit();
+                self.editing.fit();
+            }
             _ => {}
         }
     }

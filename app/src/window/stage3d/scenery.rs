@@ -1,0 +1,49 @@
+//! Turns a scene's areas into scenery.
+
+use std::sync::Arc;
+
+use mien_model::unstable::program::{Area, AreaKind};
+use mien_model::unstable::scene::Scene;
+use mien_widgets::stage3d::{Place, PlaceKind, Scenery};
+
+use crate::window::words;
+
+/// Every reload brings a new scene, but few change its areas.
+#[derive(Clone, Default)]
+pub struct SceneryCache(Option<(Arc<Scene>, Arc<Scenery>)>);
+
+impl SceneryCache {
+    pub fn of(&mut self, scene: &Arc<Scene>) -> &Scenery {
+        let looks_same = |old: &Arc<Scene>| {
+            let [before, now] = [old, scene].map(|scene| scene.program.vocabulary.places.names());
+            Arc::ptr_eq(old, scene) || (old.size_m == scene.size_m && old.areas == scene.areas && before.eq(now))
+        };
+        let kept = self.0.take().filter(|(old, _)| looks_same(old)).map(|(_, scenery)| scenery);
+        let scenery = kept.unwrap_or_else(|| {
+            let places: Vec<_> = scene.areas.iter().map(|area| place(area, scene)).collect();
+            Arc::new(Scenery::new(scene.size_m.as_vec2(), &places))
+        });
+        &self.0.insert((scene.clone(), scenery)).1
+    }
+}
+
+fn place<'a>(area: &'a Area, scene: &'a Scene) -> Place<'a> {
+    Place {
+        name: &area.name,
+        tags: area.labels.iter().map(|&label| &**scene.program.vocabulary.places.name(label)).collect(),
+        kind: match area.kind {
+            AreaKind::Wall { is_low: false } => PlaceKind::Wall,
+            AreaKind::Wall { is_low: true } => PlaceKind::LowWall,
+            AreaKind::Zone => PlaceKind::Zone,
+            AreaKind::Ground { .. } => PlaceKind::Ground,
+            AreaKind::Object { .. } => PlaceKind::Object,
+        },
+        center_m: area.shape.centre.as_vec2(),
+        half_size_m: area.shape.half_size.as_vec2(),
+        axis: area.shape.axis.as_vec2(),
+        is_round: area.shape.is_round,
+        color: area.colour.map(words::color),
+        height_m: area.height_m.map(|height_m| height_m as f32),
+        seats_m: area.seats_m.iter().map(|seat_m| seat_m.as_vec2()).collect(),
+    }
+}

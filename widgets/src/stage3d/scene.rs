@@ -1,0 +1,87 @@
+//! What the 3D stage is given to draw.
+
+use egui::Color32;
+use glam::{Vec2, Vec3};
+
+use super::figure::{HEIGHT_M, Look, Model, Pose};
+use super::scenery::Scenery;
+
+/// How much lower someone's head is when they sit.
+const SITTING_DROP_M: f32 = 0.39;
+pub(super) const EYES_M: f32 = 1.61;
+
+/// People are known by their place in `people`.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub scenery: &'a Scenery,
+    pub people: &'a [Person<'a>],
+    pub selected: Option<usize>,
+    /// Asked only for those who are near enough for it to show.
+    pub pose_of: &'a dyn Fn(usize) -> Pose,
+}
+
+/// Labelled "Character NAME", or "You" if it is the user.
+#[derive(Clone, Copy, Debug)]
+pub struct Person<'a> {
+    /// Their looks follow from it.
+    pub name: &'a str,
+    pub at_m: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+    /// The colour of their top, if it is not left to their name.
+    pub color: Option<Color32>,
+    /// A colour that is mixed into the top, and its share.
+    pub tint: Option<(Color32, f32)>,
+    pub opacity: f32,
+    pub is_user: bool,
+    /// Not one of a crowd: their name is shown whenever there is room.
+    pub is_named: bool,
+    pub is_seated: bool,
+    /// Shown in a bubble, unless it is empty.
+    pub speech: &'a str,
+    /// The same for all who are in one conversation.
+    pub conversation: Option<u64>,
+    pub attends_to: Option<usize>,
+}
+
+impl<'a> Person<'a> {
+    /// Someone named, who stands alone and in silence.
+    pub fn new(name: &'a str, at_m: Vec2, facing: Vec2) -> Self {
+        Self {
+            name,
+            at_m,
+            facing,
+            color: None,
+            tint: None,
+            opacity: 1.0,
+            is_user: false,
+            is_named: true,
+            is_seated: false,
+            speech: "",
+            conversation: None,
+            attends_to: None,
+        }
+    }
+
+    pub(super) fn height_m(&self) -> f32 {
+        HEIGHT_M - if self.is_seated { SITTING_DROP_M } else { 0.0 }
+    }
+
+    pub(super) fn model(&self, feet_m: Vec3) -> Model {
+        let mut look = Look::of(self.name);
+        look.top = self.color.unwrap_or(look.top);
+        look.top = self.tint.map_or(look.top, |(tint, share)| look.top.lerp_to_gamma(tint, share.clamp(0.0, 1.0)));
+        Model { look, feet_m, facing: self.facing.normalize_or(Vec2::X), opacity: self.opacity.clamp(0.0, 1.0) }
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn user(&self) -> Option<&Person<'_>> {
+        self.people.iter().find(|person| person.is_user)
+    }
+
+    /// The middle of someone's head, when they hold it upright.
+    pub(super) fn head_m(&self, person: &Person<'_>) -> Vec3 {
+        self.scenery.feet_m(person.at_m) + Vec3::Y * (person.height_m() - HEIGHT_M + EYES_M)
+    }
+}

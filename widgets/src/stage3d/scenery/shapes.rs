@@ -1,0 +1,112 @@
+//! Flat-sided solids, standing on outlines. An outline goes anticlockwise, as seen from above.
+
+use egui::Color32;
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+
+use crate::stage3d::camera::raised;
+use crate::stage3d::mesh::{Brush, Mesh, turn};
+
+/// Where the shadow of something a metre high ends. It matches `SUN` in `scene.wgsl`.
+const SHADOW_M: Vec2 = vec2(0.42, -0.5);
+const SHADOW_LIFT_M: f32 = 0.018;
+
+/// In the order of the tables in `scene.wgsl`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    Paving,
+    Boards,
+    Tiles,
+    Turf,
+}
+
+impl Pattern {
+    pub fn of(self, color: Color32) -> Brush {
+        Brush { kind: self as u8, ..color.into() }
+    }
+}
+
+pub fn outline(half_m: Vec2, is_round: bool) -> Vec<Vec2> {
+    if !is_round {
+        return [vec2(-1.0, 1.0), Vec2::ONE, vec2(1.0, -1.0), Vec2::NEG_ONE].map(|corner| corner * half_m).to_vec();
+    }
+    let sides = (12.0 + half_m.max_element() * 12.0).min(36.0) as usize;
+    (0..sides).map(|side| Vec2::from_angle(-turn(side, sides)) * half_m).collect()
+}
+
+pub fn edges(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    (0..outline.len()).map(|index| (outline[index], outline[(index + 1) % outline.len()]))
+}
+
+/// Puts the origin at a point of the ground, with +z the way that something faces.
+pub fn standing(at_m: Vec2, facing: Vec2) -> Affine3A {
+    Affine3A::from_rotation_translation(Quat::from_rotation_y(facing.x.atan2(facing.y)), raised(at_m, 0.0))
+}
+
+impl Mesh {
+    pub fn lid(&mut self, outline: &[Vec2], height_m: f32, brush: impl Into<Brush>) {
+        self.face(&outline.iter().map(|&corner| raised(corner, height_m)).collect::<Vec<_>>(), brush);
+    }
+
+    /// The faces between two outlines with equally many corners.
+    pub fn skirt(&mut self, lower: &[Vec2], upper: &[Vec2], [low_m, high_m]: [f32; 2], brush: impl Into<Brush>) {
+        let brush = brush.into();
+        for ((a, b), (d, c)) in edges(lower).zip(edges(upper)) {
+            self.face(&[raised(a, low_m), raised(b, low_m), raised(c, high_m), raised(d, high_m)], brush);
+        }
+    }
+
+    pub fn prism(&mut self, outline: &[Vec2], heights_m: [f32; 2], color: Color32) {
+        self.skirt(outline, outline, heights_m, color);
+        self.lid(outline, heights_m[1], color);
+    }
+
+    pub fn block(&mut self, center_m: Vec2, half_m: Vec2, heights_m: [f32; 2], color: Color32) {
+        let corners: Vec<_> = outline(half_m, false).into_iter().map(|corner| corner + center_m).collect();
+        self.prism(&corners, heights_m, color);
+    }
+
+    /// An upright rectangle that faces +z, `out_m` from the origin.
+    pub fn panel(&mut self, x_m: f32, half_width_m: f32, [low_m, high_m]: [f32; 2], out_m: f32, color: Color32) {
+        let (left, right) = (x_m - half_width_m, x_m + half_width_m);
+        let corners = [(left, low_m), (right, low_m), (right, high_m), (left, high_m)];
+        self.face(&corners.map(|(x, y)| vec3(x, y, out_m)), color);
+    }
+
+    /// Runs `build` for each side of an outline, given its length, with the origin in its middle and +z outward.
+    pub fn on_sides(&mut self, outline: &[Vec2], mut build: impl FnMut(&mut Self, f32)) {
+        for (from, to) in edges(outline) {
+            self.moved(standing(from.midpoint(to), (to - from).perp()), |mesh| build(mesh, from.distance(to)));
+        }
+    }
+
+    /// The shadow of something upright, which is turned to `axis` in the world.
+    pub fn cast_shadow(&mut self, outline: &[Vec2], height_m: f32, axis: Vec2) {
+        let reach_m = vec2(axis.x, -axis.y).rotate(SHADOW_M) * height_m;
+        for (from, to) in edges(outline).filter(|&(from, to)| (to - from).perp().dot(reach_m) > 0.0) {
+            self.sheet(3, 2, false, |row, column| {
+                let (share, alpha) = [(1.0, 0.0), (0.85, 0.15), (0.0, 0.26)][row];
+                (raised([from, to][column] + reach_m * share, SHADOW_LIFT_M), shade(alpha))
+            });
+        }
+    }
+
+    /// The soft shadow under something.
+    pub fn blot(&mut self, center_m: Vec2, radii_m: Vec2) {
+        let stretch = Affine3A::from_scale_rotation_translation(
+            raised(radii_m, 1.0),
+            Quat::IDENTITY,
+            raised(center_m, 0.0) + Vec3::Y * SHADOW_LIFT_M,
+        );
+        self.moved(stretch, |mesh| mesh.halo(&[(1.0, shade(0.0)), (0.55, shade(0.18)), (0.0, shade(0.24))], 12));
+    }
+}
+
+fn shade(alpha: f32) -> Brush {
+    Brush::from(Color32::from_rgb(16, 20, 40)).with_alpha(alpha)
+}
+
+/// A lighter or darker shade of a colour.
+pub fn toned(color: Color32, brightness: f32) -> Color32 {
+    let [red, green, blue] = [color.r(), color.g(), color.b()].map(|channel| (f32::from(channel) * brightness) as u8);
+    Color32::from_rgb(red, green, blue)
+}

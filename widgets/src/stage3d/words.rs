@@ -1,0 +1,91 @@
+//! Names and speech over the picture. None of it overlaps, or covers a face.
+
+use egui::{Align2, Painter, Rect, Stroke, Vec2, vec2};
+
+use super::Picture;
+use super::crowd::Seen;
+use crate::occupancy::Occupancy;
+use crate::theme::font;
+use crate::{Theme, bubble, text};
+
+const MOST_NAMES: usize = 24;
+/// The faces of those who are farther back than this many are too small to matter.
+const MOST_FACES: usize = 150;
+/// A stage has room for one bubble in this many square points.
+const AREA_PER_BUBBLE: f32 = 45_000.0;
+/// A character's name is left out where a metre takes fewer points than this.
+const NAMED_SCALE: f32 = 7.0;
+
+impl Picture<'_> {
+    /// `notice` is kept clear too.
+    pub(super) fn paint_words(&self, painter: &Painter, hovered: Option<usize>, notice: Option<Rect>) {
+        let (theme, screen, people) = (Theme::of(painter.ctx()), self.camera.screen, self.scene.people);
+        let mut taken = Occupancy::default();
+        let faces = self.seen.iter().take(MOST_FACES).filter(|seen| !seen.is_in_the_way).map(|seen| seen.head);
+        faces
+            .chain(notice)
+            .map(|face| face.intersect(screen))
+            .filter(Rect::is_positive)
+            .for_each(|face| taken.insert(face));
+
+        let is_prominent = |index: usize| {
+            [self.scene.selected, hovered].contains(&Some(index))
+                || self.company.contains(&index)
+                || people[index].is_user
+        };
+        let is_background = |seen: &Seen| !self.company.is_empty() || self.camera.scale_at(seen.depth_m) < NAMED_SCALE;
+        let has_name = |seen: &Seen| is_prominent(seen.index) || (people[seen.index].is_named && !is_background(seen));
+        let has_speech =
+            |seen: &Seen| !people[seen.index].speech.is_empty() && (is_prominent(seen.index) || !is_background(seen));
+        let mut notable: Vec<_> = self.seen.iter().filter(|seen| has_name(seen) || has_speech(seen)).collect();
+        notable.sort_by_key(|seen| (self.scene.selected != Some(seen.index), !is_prominent(seen.index)));
+        notable.truncate(4 * MOST_NAMES);
+        notable.retain(|seen| screen.intersects(seen.head) && self.is_in_sight(seen));
+        notable.truncate(MOST_NAMES);
+
+        // Each bubble goes over its speaker's name, or else over their head.
+        let mut perches: Vec<_> = notable.iter().map(|seen| seen.head).collect();
+        for (seen, perch) in notable.iter().zip(&mut perches).filter(|(seen, _)| has_name(seen)) {
+            let (person, is_selected) = (&people[seen.index], self.scene.selected == Some(seen.index));
+            let galley =
+                text::line(painter, if person.is_user { "You" } else { person.name }, font::semibold(11.0), 120.0);
+            let Some(tag) = taken.claim(around(seen.head, galley.size() + vec2(12.0, 4.0), 3.0, screen)) else {
+                continue;
+            };
+            let (fill, ink) = if is_selected {
+                (theme.accent, theme.on_accent)
+            } else {
+                (theme.popup.gamma_multiply(0.85), theme.text)
+            };
+            painter.rect_filled(tag.shrink(0.5), tag.height() / 2.0, fill);
+            text::place(painter, tag.center(), Align2::CENTER_CENTER, galley, ink);
+            if tag.bottom() <= seen.head.top() {
+                *perch = perch.with_min_y(tag.top());
+            }
+        }
+        let is_large = screen.height() > 320.0;
+        let speakers = notable.iter().zip(perches).filter(|(seen, _)| has_speech(seen));
+        for (seen, perch) in speakers.take(1 + (screen.area() / AREA_PER_BUBBLE) as usize) {
+            let (size, width) = if is_large { (13.0, 200.0) } else { (11.0, 130.0) };
+            let galley = text::wrapped(painter, people[seen.index].speech, font::regular(size), width, 3);
+            if let Some(rect) = taken.claim(around(perch, galley.size() + vec2(18.0, 12.0), 6.0, screen)) {
+                bubble::paint(painter, rect.shrink(1.0), seen.head.center(), galley);
+            }
+        }
+    }
+
+    /// The keyboard's ring, round the whole picture.
+    pub(super) fn paint_focus(&self, painter: &Painter) {
+        let stroke = Stroke::new(1.5, Theme::of(painter.ctx()).accent);
+        painter.rect_stroke(self.camera.screen, crate::theme::space::RADIUS, stroke, egui::StrokeKind::Inside);
+    }
+}
+
+/// Places for something beside `owner`, the best first, each moved onto the screen.
+fn around(owner: Rect, size: Vec2, gap: f32, screen: Rect) -> impl Iterator<Item = Rect> {
+    let inside = screen.shrink2(size / 2.0 + Vec2::splat(3.0));
+    let reach = (owner.size() + size) / 2.0 + Vec2::splat(gap);
+    let sides = [(0.0, -1.0), (-0.6, -1.0), (0.6, -1.0), (-1.0, -0.3), (1.0, -0.3), (0.0, 1.0)];
+    let places = sides.into_iter().map(move |side| owner.center() + Vec2::from(side) * reach);
+    places.map(move |center| Rect::from_center_size(center.max(inside.min).min(inside.max), size))
+}
