@@ -35,11 +35,16 @@ impl Example {
         summary: "One character, a few behaviours and no machine yet.",
     };
 
-    pub const SHOWN: [Self; 3] = [
+    pub const SHOWN: [Self; 4] = [
         Self {
             name: "square",
             title: "City square",
             summary: "Strangers meet, chat and part. Click one to call them over.",
+        },
+        Self {
+            name: "cafe",
+            title: "Cafe",
+            summary: "Friends, rivals and a waiter show what they feel. Join them in the chat.",
         },
         Self {
             name: "battle",

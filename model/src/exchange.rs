@@ -44,12 +44,34 @@ pub enum Stimulus {
         name: Name,
         value: f64,
     },
+    /// The user types in the chat, to someone or else to whoever is nearest.
+    Say {
+        text: Name,
+        to: Option<Name>,
+    },
+    /// Changes someone's profile stack. `toward` picks out a person profile.
+    Stack {
+        character: Name,
+        profile: Name,
+        toward: Option<Name>,
+        change: StackChange,
+    },
     /// A fact of one character or, with none, of the world.
     SetFact {
         character: Option<Name>,
         name: Name,
         value: f64,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StackChange {
+    Load,
+    Unload,
+    /// These two keep it within its tier.
+    Raise,
+    Lower,
 }
 
 /// Everything that the minds learn in one tick. The same reports always give the same decisions.
@@ -65,6 +87,8 @@ pub struct Report {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Percept {
     pub position_m: DVec2,
+    /// A unit vector.
+    pub facing: DVec2,
     pub is_seated: bool,
     pub inside: SmallVec<[PlaceId; 4]>,
     /// Sorted by person.
@@ -102,9 +126,19 @@ pub struct Intent {
     /// One for each sense.
     pub fields: SmallVec<[Field; 3]>,
     pub gait: Gait,
+    /// Missing outside a conversation.
+    pub company: Option<Company>,
     /// Replaces whatever the body is doing.
     pub order: Option<Order>,
     pub emitted: Vec<Happening>,
+}
+
+/// How to stand with the others in a conversation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Company {
+    pub centre_m: DVec2,
+    /// From -1 to 1: a step back, or a step toward them.
+    pub approach: f64,
 }
 
 /// The sector that a sense covers.
@@ -133,6 +167,10 @@ pub struct Order {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Stand {
+        ticks: Tick,
+    },
+    /// Stays with its company.
+    Converse {
         ticks: Tick,
     },
     /// With no target, it fails.

@@ -38,7 +38,7 @@ macro_rules! ids {
 ids!(TraitId, MoodId, AttitudeId, FactId, GroupId, SenseId, EventId, PlaceId);
 ids!(MachineId, StateId, TransitionId, BehaviourId, GoalId, RulesId, RuleId);
 ids!(CharacterId, CastId, ScenarioId, PersonId);
-ids!(ControllerId, SlotId, SharedId, ParameterId, ProfileId, MotionId);
+ids!(ControllerId, SlotId, SharedId, ParameterId, ProfileId, MotionId, SituationId);
 
 /// Named things in the author's order, found by name while compiling and by id while running.
 #[derive(Clone, Debug)]

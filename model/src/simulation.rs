@@ -103,6 +103,11 @@ impl Simulation {
         self.tick
     }
 
+    /// Whether no tick has run since the start, or since the last input.
+    pub fn has_fresh_inputs(&self) -> bool {
+        self.tick == 0 || !self.stimuli.is_empty() || !self.overtaken.is_empty()
+    }
+
     pub fn setup(&self) -> &Setup {
         &self.setup
     }

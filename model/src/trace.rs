@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::exchange::{Happening, Party, Stimulus};
+use crate::exchange::{Happening, Party, StackChange, Stimulus};
 use crate::expr::Var;
-use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, StateId};
+use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId};
+use crate::profile::Cause;
 use crate::scene::Scene;
 use crate::time::Tick;
 
@@ -33,6 +34,11 @@ pub enum Entry {
         change: GoalChange,
     },
     Decision(Box<Decision>),
+    Profile {
+        profile: ProfileId,
+        cause: Cause,
+        change: StackChange,
+    },
     Act {
         behaviour: BehaviourId,
         goal: Option<GoalId>,
@@ -88,9 +94,9 @@ impl Record {
     /// One line of a trace.
     pub fn to_json(&self, tick: Tick, scene: &Scene) -> Value {
         let (kind, character, details) = match self {
-            Self::Stimulus(stimulus @ (Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. })) => {
-                ("input", Some(scene.user), json!(stimulus))
-            }
+            Self::Stimulus(
+                stimulus @ (Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } | Stimulus::Say { .. }),
+            ) => ("input", Some(scene.user), json!(stimulus)),
             Self::Stimulus(stimulus) => ("input", None, json!(stimulus)),
             Self::Reload => ("input", None, json!({"input": "reload"})),
             Self::Of(person, entry) => {
@@ -126,6 +132,16 @@ impl Entry {
                 let chance = if let GoalChange::Chosen { chance } = change { Some(chance) } else { None };
                 let goal = program.goals.name(*goal);
                 ("goal", json!({"goal": goal, "target": party(target), "change": change.word(), "chance": chance}))
+            }
+            Self::Profile { profile, cause, change } => {
+                let details = json!({
+                    "profile": program.profiles.name(*profile),
+                    "change": change,
+                    "cause": cause.word(),
+                    "target": person(cause.person()),
+                    "situation": cause.situation().map(|id| scene.scenario.situations.name(id)),
+                });
+                ("profile", details)
             }
             Self::Decision(decision) => {
                 let options =

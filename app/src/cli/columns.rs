@@ -41,6 +41,11 @@ pub fn percent(chance: f64) -> String {
     }
 }
 
+/// To six decimals, without zeros at the end.
+pub fn decimal(value: f64) -> String {
+    if value.abs() >= 1e9 { format!("{value:.6e}") } else { ((value * 1e6).round() / 1e6 + 0.0).to_string() }
+}
+
 pub fn interval([low, high]: [f64; 2]) -> String {
     format!("{:.1}% to {:.1}%", 100.0 * low, 100.0 * high)
 }

@@ -5,7 +5,7 @@ use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::project::{Document, Location, Project};
 
 use super::failure::Failure;
 use super::output::counted;
@@ -46,6 +46,31 @@ impl Loaded {
             0 => Ok(()),
             errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error")))),
         }
+    }
+
+    /// The asset that `path` led to, unless it is of another kind, or it or an asset that it builds on has an error.
+    pub fn sound_asset(&self, kind: Kind, path: &Path) -> Result<&str, Failure> {
+        let name = self.asset_named(kind).ok_or_else(|| {
+            Failure::Input(format!(
+                "{} is not a {}. Name a {} file.",
+                path.display(),
+                kind.word(),
+                kind.file_name("NAME")
+            ))
+        })?;
+        let mut files: Vec<&Document> =
+            self.location.file.iter().filter_map(|file| self.project.get(file)).map(|file| &**file).collect();
+        let mut searched = 0;
+        while let Some(document) = files.get(searched) {
+            for part in document.parts().into_iter().filter_map(|name| self.project.find(kind, name)) {
+                if files.iter().all(|known| known.path() != part.path()) {
+                    files.push(part);
+                }
+            }
+            searched += 1;
+        }
+        files.extend(self.project.manifest().map(|manifest| &**manifest));
+        self.require_sound(|path| files.iter().any(|file| file.path() == path)).map(|()| name)
     }
 
     /// Gives each problem a path that an editor started in the working folder can follow.

@@ -3,7 +3,9 @@
 mod cast;
 mod check;
 mod columns;
+mod eval;
 mod failure;
+mod given;
 mod loaded;
 mod new;
 mod odds;
@@ -12,6 +14,7 @@ mod output;
 mod report;
 mod run;
 mod schema;
+mod stack;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,6 +44,10 @@ enum Command {
     Odds(odds::Options),
     /// Simulate without a window, and print a summary
     Run(run::Options),
+    /// Resolve a stack of profiles
+    Stack(stack::Options),
+    /// Evaluate a controller once
+    Eval(eval::Options),
     /// Print the JSON Schema of a kind of file
     Schema(schema::Options),
 }
@@ -55,6 +62,8 @@ pub fn run() -> ExitCode {
         Some(Command::Cast(options)) => cast::execute(&options),
         Some(Command::Odds(options)) => odds::execute(&options),
         Some(Command::Run(options)) => run::execute(&options),
+        Some(Command::Stack(options)) => stack::execute(&options),
+        Some(Command::Eval(options)) => eval::execute(&options),
         Some(Command::Schema(options)) => schema::execute(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

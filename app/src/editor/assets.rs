@@ -46,8 +46,16 @@ pub fn template(kind: Kind) -> String {
 /// Where a new asset goes: beside the others of its kind. Fails where `name` cannot be a file's, or is taken.
 pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, String> {
     check_file_name(name)?;
-    if project.of_kind(kind).any(|other| other.name().to_lowercase() == name.to_lowercase()) {
-        return Err(format!("There is already a {} called {}. Choose another name.", kind.word(), quoted(name)));
+    // A body channel can name a posture or a gesture, so the two share their names.
+    let is_motion = |kind| matches!(kind, Kind::Posture | Kind::Gesture);
+    let mut rivals =
+        project.documents().filter(|other| other.kind() == kind || is_motion(kind) && is_motion(other.kind()));
+    if let Some(other) = rivals.find(|other| other.name().to_lowercase() == name.to_lowercase()) {
+        return Err(format!(
+            "There is already a {} called {}. Choose another name.",
+            other.kind().word(),
+            quoted(name)
+        ));
     }
     let neighbour = project.of_kind(kind).next().map_or(Path::new("."), |other| other.path());
     Ok(neighbour.parent().unwrap_or(Path::new("")).join(kind.file_name(name)))

@@ -1,23 +1,30 @@
 use super::Context;
 use super::source::Source;
+use crate::body::{Library, animation_named};
 use crate::diagnostic::{Problem, Span, quoted};
 use crate::expr::{Expr, Role, Toward, Word};
-use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, SayEntry, StepEntry};
+use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, Kind, ProfileKind, SayEntry, StepEntry};
 use crate::ids::{BehaviourId, Catalog, free_name};
 use crate::json::{Formula, Spanned, Text};
-use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Space, Step};
+use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Space, Step};
 
 const HERE: Context = Context::Goal;
 
 impl Source<'_, '_> {
-    pub fn behaviour(&mut self) -> Behaviour {
+    pub fn behaviour(&mut self, library: &Library) -> Behaviour {
         let Some(Asset::Behaviour(file)) = self.document.asset() else { return Behaviour::default() };
         let mut steps: Vec<_> = file.steps.iter().filter_map(|step| self.step(step)).collect();
         if steps.is_empty() {
             steps.push(Step::Play(self.duration(&None, &None, 1.0)));
         }
+        for (name, _) in file.animations.iter() {
+            [Kind::Posture, Kind::Gesture].into_iter().for_each(|kind| self.mention(&Space::Asset(kind), name));
+        }
+        let own_name = file.animations.0.is_empty().then(|| &**self.document.name());
+        let played = file.animations.iter().map(|(name, _)| name.as_str()).chain(own_name);
         Behaviour {
             steps,
+            motions: played.map(|name| animation_named(library, name)).collect(),
             is_interruptible: file.interruptible.unwrap_or(true),
             animations: file
                 .animations
@@ -32,6 +39,7 @@ impl Source<'_, '_> {
         self.refuse_negative(match &step.value {
             StepEntry::Wait(pause) | StepEntry::Play(pause) => [&pause.seconds, &pause.up_to],
             StepEntry::Sit(sit) => [&sit.seconds, &sit.up_to],
+            StepEntry::Converse(talk) => [&talk.seconds, &talk.up_to],
             StepEntry::GoTo(walk) | StepEntry::GoAway(walk) => [&walk.distance, &walk.hurry],
             StepEntry::Wander(walk) => [&walk.distance, &walk.hurry],
             StepEntry::Say(SayEntry { seconds, .. }) | StepEntry::Ask(AskEntry { seconds, .. }) => [seconds, &None],
@@ -63,6 +71,13 @@ impl Source<'_, '_> {
                 Step::Say { lines, seconds: self.optional_expr(&say.seconds, HERE) }
             }
             StepEntry::Ask(ask) => self.ask(ask, step.span)?,
+            StepEntry::Converse(talk) => Step::Converse {
+                lines: talk.lines.iter().map(|line| self.line(line)).collect(),
+                duration: self.duration(&talk.seconds, &talk.up_to, 20.0),
+                profile: self.optional_profile(&talk.profile, ProfileKind::Conversation),
+            },
+            StepEntry::Load(entry) => Step::Stack(ProfileChange::Load(self.changed_profile(entry, step.span)?)),
+            StepEntry::Unload(entry) => Step::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?)),
             StepEntry::Sit(sit) => Step::Sit {
                 duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
                 on: self

@@ -8,16 +8,20 @@ use crate::format::{Asset, CharacterFile, FactScope, Kind};
 use crate::ids::{Catalog, CharacterId, FactId, RulesId};
 use crate::json::{Formula, Named};
 use crate::limits;
-use crate::program::{Cast, Character, Idle, Space};
+use crate::program::{Cast, Character, Demeanour, Idle, Space};
 
 impl Compiler<'_> {
     /// Compiles each character after the one that it is like.
-    pub(super) fn characters(&mut self, rules: &Catalog<RulesId, RuleBases>) -> Catalog<CharacterId, Character> {
+    pub(super) fn characters(
+        &mut self,
+        rules: &Catalog<RulesId, RuleBases>,
+        usual: &Demeanour,
+    ) -> Catalog<CharacterId, Character> {
         let likes = self.each(self.characters.clone(), |source| source.like());
         let depth_of = |id| std::iter::successors(Some(id), |&id| likes[id]).take(limits::NESTING + 1).count();
         let mut order: Vec<_> = likes.ids().map(|id| (depth_of(id), id)).collect();
         order.sort_unstable();
-        let plain = Character::plain(self.vocabulary.default_personality());
+        let plain = Character { demeanour: usual.clone(), ..Character::plain(self.vocabulary.default_personality()) };
         let mut characters: Catalog<CharacterId, _> = likes.names().map(|name| (name, plain.clone())).collect();
         for (depth, id) in order {
             let document = self.characters[id];
@@ -35,6 +39,7 @@ impl Compiler<'_> {
                 (None, _) => {}
             }
             source.add_differences(file, rules, &mut characters[id]);
+            characters[id].lineage.push(id);
         }
         characters
     }
@@ -81,6 +86,8 @@ impl Source<'_, '_> {
                 choice,
             }));
         }
+        let inherited = std::mem::take(&mut character.demeanour);
+        character.demeanour = self.demeanour(inherited, &file.controller, &file.profile, &file.people);
         character.facts.extend(self.starting_facts(&file.facts, FactScope::Character));
         self.refuse_negative([&file.pace, &file.reluctance, &file.tint_amount, &file.opacity]);
         for (formula, expr) in [

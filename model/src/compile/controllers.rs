@@ -1,36 +1,31 @@
 //! What controllers have to do with each other: one inside another, and one reading a partner's.
 
+use std::collections::BTreeSet;
+
 use super::Compiler;
-use super::order::{dependency_order, too_deep};
+use super::order::parts_first;
 use crate::body::Library;
 use crate::controller::{Channel, Controller};
 use crate::diagnostic::{quoted, suggest};
-use crate::format::{Asset, ControllerFile, InnerNode, NodeEntry};
-use crate::ids::{Catalog, ControllerId, Id, SharedId};
-use crate::limits;
+use crate::format::{Asset, ControllerFile, NodeEntry};
+use crate::ids::{Catalog, ControllerId, SharedId};
 use crate::project::Document;
 
 impl Compiler<'_> {
     /// Compiles each controller after those that it uses as nodes.
     pub(super) fn controllers(&mut self, motions: &Library) -> Catalog<ControllerId, Controller> {
         let documents = self.controllers.clone();
-        let uses = |document: &&Document| {
-            inner_nodes(document).filter_map(|node| documents.id(&node.controller)).map(Id::index).collect()
-        };
-        let needs: Vec<Vec<usize>> = documents.values().map(uses).collect();
-        let order = dependency_order(&needs);
-        let is_too_deep = too_deep(&needs, &order, limits::NESTING);
         let mut controllers: Catalog<ControllerId, _> =
             documents.names().map(|name| (name, Controller::default())).collect();
-        for id in order.sequence.into_iter().map(ControllerId::new) {
+        for (id, is_too_deep) in parts_first(&documents) {
             let Some(file) = file_of(documents[id]) else { continue };
-            let inner = (!is_too_deep[id.index()]).then_some(&controllers);
+            let inner = (!is_too_deep).then_some(&controllers);
             controllers[id] = self.source(documents[id]).controller(file, inner, motions);
         }
-        for id in documents.ids() {
-            let is_inner = needs.iter().flatten().any(|&used| used == id.index());
+        let inner: BTreeSet<_> = documents.values().flat_map(|document| document.parts()).collect();
+        for (id, name, _) in documents.iter() {
             self.check_partners(documents[id], &controllers);
-            if !is_inner {
+            if !inner.contains(&**name) {
                 self.check_channels(documents[id], &controllers[id], motions);
             }
         }
@@ -63,11 +58,6 @@ impl Compiler<'_> {
 
 pub(super) fn file_of(document: &Document) -> Option<&ControllerFile> {
     if let Some(Asset::Controller(file)) = document.asset() { Some(file) } else { None }
-}
-
-fn inner_nodes(document: &Document) -> impl Iterator<Item = &InnerNode> {
-    let nodes = file_of(document).into_iter().flat_map(|file| file.nodes.iter());
-    nodes.filter_map(|(_, entry)| if let NodeEntry::Controller(node) = &entry.value { Some(node) } else { None })
 }
 
 /// Numbers the nodes that are read of a partner, who may run any controller.

@@ -104,6 +104,7 @@ impl Source<'_, '_> {
         let given = &manifest.settings;
         self.refuse_negative([&given.half_life, &given.goal_limit, &given.novelty, &given.novelty_half_life]);
         self.refuse_negative([&given.persistence, &given.animation_speed, &given.personal_distance]);
+        self.refuse_negative([&given.talkativeness, &given.turn_length, &given.mutual_gaze]);
         manifest
             .moods
             .iter()
@@ -117,6 +118,9 @@ impl Source<'_, '_> {
             persistence: self.trait_expr(given.persistence.as_ref(), defaults::PERSISTENCE),
             animation_speed: self.trait_expr(given.animation_speed.as_ref(), defaults::ANIMATION_SPEED),
             personal_distance_m: self.trait_expr(given.personal_distance.as_ref(), defaults::PERSONAL_DISTANCE),
+            talkativeness: self.trait_expr(given.talkativeness.as_ref(), defaults::TALKATIVENESS),
+            turn_length_s: self.trait_expr(given.turn_length.as_ref(), defaults::TURN_LENGTH),
+            mutual_gaze_s: self.trait_expr(given.mutual_gaze.as_ref(), defaults::MUTUAL_GAZE),
         };
         let usual = Feeling {
             rest: Expr::constant(0.0),

@@ -7,6 +7,7 @@ mod context;
 mod controller;
 mod controllers;
 mod declarations;
+mod demeanour;
 mod machine;
 mod names;
 mod order;
@@ -28,7 +29,7 @@ use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, Id, MachineId, RulesId, ScenarioId};
 use crate::ids::{ControllerId, ProfileId};
-use crate::program::{Program, Symbol, Vocabulary};
+use crate::program::{Demeanour, Program, Symbol, Vocabulary};
 use crate::project::{Document, Project};
 use source::Source;
 
@@ -119,16 +120,18 @@ impl<'a> Compiler<'a> {
         let motions = self.motions();
         let controllers = self.controllers(&motions);
         let profiles = self.profiles();
-        let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour());
+        let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
         let fallback = behaviour::add_fallback(&mut behaviours);
         let mut machines = self.each(self.machines.clone(), |source| source.machine());
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
         let mut rule_count = 0;
         let rules = self.each(self.rules.clone(), |source| source.rules(&goals, &mut rule_count));
-        let characters = self.characters(&rules);
+        let controller = manifest.controller.as_ref().and_then(|name| self.source(document).controller_named(name));
+        let usual = Demeanour { controller, ..Demeanour::default() };
+        let characters = self.characters(&rules, &usual);
         let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
-        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts));
+        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual));
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
         Program {
             vocabulary: std::mem::take(&mut self.vocabulary),

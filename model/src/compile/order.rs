@@ -1,5 +1,10 @@
 //! Puts things after those that they depend on.
 
+use super::Assets;
+use crate::ids::Id;
+use crate::limits;
+use crate::project::Document;
+
 /// An order for things numbered from 0, and the circles that had to be cut to find one.
 pub(super) struct Order {
     pub sequence: Vec<usize>,
@@ -40,11 +45,15 @@ pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Order {
     order
 }
 
-/// Which things lie in a circle, or deeper than `limit`, or depend on one that does.
-pub(super) fn too_deep(needs: &[Vec<usize>], order: &Order, limit: usize) -> Vec<bool> {
+/// Assets after those that they are built from. Each comes with whether it lies in a circle or too deep, or builds on one that does.
+pub(super) fn parts_first<I: Id>(assets: &Assets<'_, I>) -> Vec<(I, bool)> {
+    let parts =
+        |document: &&Document| document.parts().into_iter().filter_map(|name| assets.id(name)).map(Id::index).collect();
+    let needs: Vec<Vec<usize>> = assets.values().map(parts).collect();
+    let order = dependency_order(&needs);
     let mut depths = vec![usize::MAX; needs.len()];
     for &thing in &order.sequence {
         depths[thing] = needs[thing].iter().map(|&need| depths[need]).max().unwrap_or(0).saturating_add(1);
     }
-    depths.into_iter().map(|depth| depth > limit).collect()
+    order.sequence.into_iter().map(|thing| (I::new(thing), depths[thing] > limits::NESTING)).collect()
 }

@@ -2,11 +2,11 @@ use indexmap::IndexMap;
 
 use super::Compiler;
 use super::controllers::file_of;
-use super::order::{dependency_order, too_deep};
+use super::order::parts_first;
 use super::source::Source;
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{Asset, Kind, NodeEntry, Priority, ProfileFile, ProfileKind};
-use crate::ids::{Catalog, Id, ProfileId};
+use crate::ids::{Catalog, ProfileId};
 use crate::json::{Shorthand, Spanned, Text};
 use crate::limits;
 use crate::personality::TRAIT_RANGE;
@@ -19,17 +19,10 @@ impl Compiler<'_> {
     /// Compiles each profile after its adjectives. The controllers must have declared their parameters.
     pub(super) fn profiles(&mut self) -> Catalog<ProfileId, Profile> {
         let documents = self.profiles.clone();
-        let uses = |document: &&Document| {
-            let names = profile_file(document).into_iter().flat_map(|file| file.adjectives.iter());
-            names.filter_map(|(name, _)| documents.id(name)).map(Id::index).collect()
-        };
-        let needs: Vec<Vec<usize>> = documents.values().map(uses).collect();
-        let order = dependency_order(&needs);
-        let is_too_deep = too_deep(&needs, &order, limits::NESTING);
         let mut profiles: Catalog<ProfileId, _> = documents.names().map(|name| (name, Profile::default())).collect();
-        for id in order.sequence.into_iter().map(ProfileId::new) {
+        for (id, is_too_deep) in parts_first(&documents) {
             if let Some(file) = profile_file(documents[id]) {
-                profiles[id] = self.source(documents[id]).profile(file, &profiles, is_too_deep[id.index()]);
+                profiles[id] = self.source(documents[id]).profile(file, &profiles, is_too_deep);
             }
         }
         profiles

@@ -7,7 +7,7 @@ use crate::expr::{Expr, Toward, Word};
 use crate::format::{ActionRuleEntry, Asset, EffectEntry, GoalEffectEntry, GoalFile, PushEntry, RuleEntry};
 use crate::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
 use crate::json::{Formula, Scalar, Spanned, Text};
-use crate::program::{ActionRule, Dimension, Effect, Goal, Rule, Space};
+use crate::program::{ActionRule, Dimension, Effect, Goal, ProfileChange, Rule, Space};
 use crate::project::Document;
 use crate::time::{Tick, ticks};
 
@@ -148,6 +148,10 @@ impl Source<'_, '_> {
                 self.goal_and_target(entry, context).map(|(goal, target)| Effect::Drop { goal, target })?
             }
             EffectEntry::Emit(emit) => Effect::Emit(self.emit(emit, context, effect.span)?),
+            EffectEntry::Load(entry) => Effect::Stack(ProfileChange::Load(self.changed_profile(entry, effect.span)?)),
+            EffectEntry::Unload(entry) => {
+                Effect::Stack(ProfileChange::Unload(self.changed_profile(entry, effect.span)?))
+            }
             EffectEntry::Set(change) => Effect::Change(self.fact_change(change, false, context, effect.span)?),
             EffectEntry::Add(change) => Effect::Change(self.fact_change(change, true, context, effect.span)?),
         })

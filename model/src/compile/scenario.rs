@@ -10,7 +10,7 @@ use crate::ids::{CastId, Catalog, CharacterId, Name};
 use crate::json::{Spanned, Text};
 use crate::limits;
 use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use crate::program::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled, Space};
+use crate::program::{Area, AreaKind, Cast, Crowd, Demeanour, Placement, Scenario, Scheduled, Space};
 use crate::time::ticks;
 
 const DEFAULT_CROWD: usize = 10;
@@ -21,7 +21,7 @@ const COST_RANGE: [f64; 2] = [1.0, 1000.0];
 const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
 impl Source<'_, '_> {
-    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>) -> Scenario {
+    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>, usual: &Demeanour) -> Scenario {
         let blank = Scenario::default();
         let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
         let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
@@ -67,6 +67,8 @@ impl Source<'_, '_> {
             crowds: file.crowds.iter().map(|(name, entry)| self.crowd(name, entry, casts, &mut room)).collect(),
             facts: self.starting_facts(&file.facts, FactScope::World),
             schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
+            user_demeanour: self.demeanour(usual.clone(), &file.user.controller, &file.user.profile, &file.user.people),
+            situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
             placements,
             areas,
         }

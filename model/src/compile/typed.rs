@@ -62,8 +62,8 @@ pub fn check_expression(vocabulary: &Vocabulary, context: Context, source: &str)
 }
 
 /// The variable that `name` gives a value to, as `assume` and `--set` do, and the value that it gets.
-pub fn parse_setting(vocabulary: &Vocabulary, name: &str, value: f64) -> Result<(Var, f64), Problem> {
-    resolved(vocabulary, Context::Goal, |names| names.setting(name, value))
+pub fn parse_setting(vocabulary: &Vocabulary, context: Context, name: &str, value: f64) -> Result<(Var, f64), Problem> {
+    resolved(vocabulary, context, |names| names.setting(name, value))
 }
 
 fn resolved<T>(

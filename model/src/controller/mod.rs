@@ -73,6 +73,10 @@ impl Controller {
     /// What stands between a node's name and the names within the controller that it runs.
     pub const WITHIN: &str = "..";
 
+    pub fn output(&self, channel: Channel) -> Option<Operand> {
+        self.outputs.iter().rfind(|output| output.channel == channel).map(|output| output.value)
+    }
+
     /// The slots of its own nodes and their parts.
     pub fn own_slots(&self) -> impl Iterator<Item = (SlotId, &Name)> {
         self.slots.iter().map(|(id, name, ())| (id, name)).filter(|(_, name)| !name.contains(Self::WITHIN))

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{EmitEntry, FactChangeEntry};
+use super::{EmitEntry, FactChangeEntry, ProfileChangeEntry};
 use crate::json::{Formula, Named, Spanned, Text};
 
 /// Something that a character does, as a sequence of steps.
@@ -36,6 +36,8 @@ pub enum StepEntry {
     Say(SayEntry),
     /// Offers the user choices, and waits for an answer.
     Ask(AskEntry),
+    /// Takes turns in a conversation with the target or, with none, with whoever talks nearby.
+    Converse(ConverseEntry),
     /// Claims the nearest free place, and sits there.
     Sit(SitEntry),
     /// Plays the behaviour's animation, at the character's own speed.
@@ -46,6 +48,10 @@ pub enum StepEntry {
     Set(FactChangeEntry),
     /// Adds to a fact.
     Add(FactChangeEntry),
+    /// Puts a profile on the character's stack.
+    Load(ProfileChangeEntry),
+    /// Takes a profile off the character's stack.
+    Unload(ProfileChangeEntry),
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -118,4 +124,17 @@ pub struct SitEntry {
     pub seconds: Option<Formula>,
     /// Makes the time random, between `seconds` and this.
     pub up_to: Option<Formula>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ConverseEntry {
+    /// One is drawn for each turn. `{target}` is the one addressed.
+    pub lines: Vec<Text>,
+    /// 20 if left out.
+    pub seconds: Option<Formula>,
+    /// Makes the time random, between `seconds` and this.
+    pub up_to: Option<Formula>,
+    /// Loaded for everyone in the conversation, until it ends.
+    pub profile: Option<Text>,
 }

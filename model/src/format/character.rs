@@ -18,6 +18,12 @@ pub struct CharacterFile {
     pub standing_goals: Vec<Text>,
     /// What it may do when no goal can move.
     pub idle: Named<IdleEntry>,
+    /// The controller of its body language. The project's, if left out.
+    pub controller: Option<Text>,
+    /// Its main profile.
+    pub profile: Option<Text>,
+    /// A person profile for dealing with each character, group or "user". Of those that fit, the last is loaded.
+    pub people: Named<Text>,
     /// Starting values of character facts.
     pub facts: Named<Formula>,
     /// Walking pace in metres a second; 1.3 if left out.

@@ -11,6 +11,8 @@ pub struct Manifest {
     pub name: Option<String>,
     /// The scenario that runs unless another is asked for.
     pub scenario: Option<Text>,
+    /// The controller of everyone who names none.
+    pub controller: Option<Text>,
     /// Traits beyond the Big Five.
     pub traits: Named<TraitEntry>,
     /// New moods, and changes to the built-in ones.
@@ -111,4 +113,10 @@ pub struct SettingsEntry {
     pub animation_speed: Option<Formula>,
     /// Metres kept from others.
     pub personal_distance: Option<Formula>,
+    /// A character's weight in the draw of who speaks next.
+    pub talkativeness: Option<Formula>,
+    /// The mean seconds of a turn in a conversation.
+    pub turn_length: Option<Formula>,
+    /// The mean seconds after which a character breaks a mutual gaze.
+    pub mutual_gaze: Option<Formula>,
 }

@@ -58,6 +58,10 @@ pub enum EffectEntry {
     Set(FactChangeEntry),
     /// Adds to a fact.
     Add(FactChangeEntry),
+    /// Puts a profile on the character's stack.
+    Load(ProfileChangeEntry),
+    /// Takes a profile off the character's stack.
+    Unload(ProfileChangeEntry),
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -97,6 +101,13 @@ pub struct EmitEntry {
     pub target: Option<Text>,
     /// 1 if left out.
     pub strength: Option<Formula>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(extend("required" = ["profile"]))]
+pub struct ProfileChangeEntry {
+    pub profile: Text,
 }
 
 /// Something that a character can want.

@@ -27,6 +27,8 @@ pub struct ScenarioFile {
     /// Starting values of world facts.
     pub facts: Named<Formula>,
     pub events: Named<ScheduleEntry>,
+    /// Places, and points of the story, that load profiles.
+    pub situations: Named<SituationEntry>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -35,6 +37,25 @@ pub struct UserEntry {
     /// The middle of the ground, if left out.
     pub at: Option<[f64; 2]>,
     pub turn: f64,
+    /// The controller of its body language. The project's, if left out.
+    pub controller: Option<Text>,
+    /// Its main profile.
+    pub profile: Option<Text>,
+    /// A person profile for dealing with each character, group or "user". Of those that fit, the last is loaded.
+    pub people: Named<Text>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SituationEntry {
+    /// The name or tag of the zone in which it holds. Everywhere, if left out.
+    pub zone: Option<Text>,
+    /// It holds for each character while this does.
+    pub when: Option<Formula>,
+    /// Loaded for everyone in it.
+    pub profile: Option<Text>,
+    /// A role profile for each character, group or "user" who is in it.
+    pub roles: Named<Text>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

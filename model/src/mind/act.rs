@@ -2,6 +2,7 @@
 
 use super::Turn;
 use super::state::{Activity, Looks};
+use super::talk::reading_time_s;
 use super::viewpoint::Roles;
 use crate::exchange::{Action, Gait, Order, Outcome, Party};
 use crate::expr::{Expr, Role, Toward};
@@ -10,14 +11,13 @@ use crate::program::{Character, Duration, Line, LinePart, Step};
 use crate::time::ticks;
 use crate::trace::{Entry, GoalChange};
 
-const READING_BASE_S: f64 = 1.2;
-const READING_PER_CHAR_S: f64 = 0.05;
 const FASTEST_M_PER_S: f64 = 12.0;
 
 impl Turn<'_> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
         let Activity { behaviour, target, aim, .. } = activity;
         let animation = self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned();
+        self.mind.manner.animation = self.program().behaviours[behaviour].motion_for(&self.mind.personality);
         self.record(Entry::Act { behaviour, goal: aim.map(|aim| aim.goal), target, animation, is_resumed });
         self.perform(activity);
     }
@@ -40,7 +40,7 @@ impl Turn<'_> {
             let (now, resumed_end) = (self.around.report.tick, activity.pause_ends.take());
             if let Some(mut action) = self.start_step(step, activity.roles()) {
                 // Starting an interrupted pause afresh could keep it from ever ending.
-                if let Action::Stand { ticks } = &mut action {
+                if let Action::Stand { ticks } | Action::Converse { ticks } = &mut action {
                     *ticks = activity
                         .pause_ends
                         .insert(resumed_end.unwrap_or(now.saturating_add(*ticks)))
@@ -85,7 +85,7 @@ impl Turn<'_> {
             Step::Face(target) => Action::Face { target: scope.party(*target) },
             Step::Say { lines, seconds } => {
                 let line = self.fill_in(lines.get((roll * lines.len() as f64) as usize)?, roles);
-                let reading_s = READING_BASE_S + READING_PER_CHAR_S * line.chars().count() as f64;
+                let reading_s = reading_time_s(&line);
                 Action::Say {
                     line,
                     to: roles.target.and_then(Party::person),
@@ -97,6 +97,15 @@ impl Turn<'_> {
                 Action::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
             }
             Step::Sit { on, duration } => Action::Sit { on: *on, ticks: ticks(seconds(duration)) },
+            Step::Converse { duration, .. } => {
+                let ticks = ticks(seconds(duration));
+                self.begin_conversing(roles.target.and_then(Party::person));
+                Action::Converse { ticks }
+            }
+            Step::Stack(change) => {
+                self.change_stack(*change);
+                return None;
+            }
             Step::Emit(emit) => {
                 self.emit(emit, roles);
                 return None;
@@ -108,7 +117,7 @@ impl Turn<'_> {
         })
     }
 
-    fn fill_in(&self, line: &Line, roles: Roles) -> Name {
+    pub(super) fn fill_in(&self, line: &Line, roles: Roles) -> Name {
         let (scope, scene) = (self.scope(roles), self.around.scene);
         let name_of = |role: Role| match scope.party(Toward::Role(role)) {
             Some(party) if party != Party::Person(scene.user) => scene.name_of(party).to_string(),

@@ -3,7 +3,7 @@
 use super::Turn;
 use super::state::{Activity, Aim, Frame};
 use super::viewpoint::Roles;
-use crate::exchange::Party;
+use crate::exchange::{Outcome, Party};
 use crate::expr::Scope;
 use crate::ids::{GoalId, MachineId, Name, StateId, TransitionId};
 use crate::machine::{Choice, Weighing, vars_of};
@@ -19,7 +19,9 @@ const RETRY_EVERY: Tick = TICKS_PER_SECOND / 2;
 
 impl Turn<'_> {
     pub(super) fn decide(&mut self, character: &Character, has_noticed: bool) {
-        if let Some(outcome) = self.around.percept(self.me).outcome {
+        if let Some(outcome) =
+            self.around.percept(self.me).outcome.or_else(|| self.is_left_alone().then_some(Outcome::Done))
+        {
             self.conclude_step(outcome);
         }
         if let Some(activity) = self.mind.activity {

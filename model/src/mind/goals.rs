@@ -168,17 +168,14 @@ impl Viewpoint<'_> {
             .map(|aim| aim.goal)
             .filter(|&goal| self.around.scene.program.goals[goal].machine.is_none())?;
         let own = self.around.percept(self.me);
-        let distance = |person: &PersonId| own.position_m.distance_squared(self.around.percept(*person).position_m);
+
         character.action_rules.iter().filter(|rule| rule.goal == goal).find_map(|rule| {
             let holds_for = |other: Option<PersonId>| {
                 let scope = Self { roles: Roles { other, ..self.roles }, ..*self };
                 rule.condition.as_ref().is_none_or(|condition| condition.holds(&scope))
             };
             let Some(sense) = rule.for_each else { return holds_for(None).then_some((&**rule, None)) };
-            let nearest = own
-                .perceived(sense)
-                .filter(|&other| holds_for(Some(other)))
-                .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let nearest = self.around.nearest(self.me, own.perceived(sense).filter(|&other| holds_for(Some(other))));
             nearest.map(|other| (&**rule, Some(other)))
         })
     }

@@ -3,16 +3,25 @@
 use super::Minds;
 use super::state::Pursuit;
 use super::viewpoint::{Roles, Surroundings, Viewpoint};
+use crate::body::Carriage;
+use crate::controller::Signals;
 use crate::exchange::{Field, Party, Report};
 use crate::expr::{Role, Scope, Var};
 use crate::format::FactScope;
-use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, PersonId, StateId};
+use crate::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, Name, PersonId, StateId};
 use crate::personality::Personality;
+use crate::profile::Stack;
 
 #[derive(Clone, Debug)]
 pub struct Insight {
     pub person: PersonId,
+    /// As the loaded profiles mask it.
     pub personality: Personality,
+    pub stack: Stack,
+    /// Whom the posture follows.
+    pub focus: Option<PersonId>,
+    /// Each person in mind, with their share of gaze.
+    pub gaze_shares: Vec<(PersonId, f64)>,
     pub fields: Vec<Field>,
     /// For each of the project's moods: its value, and its resting value.
     pub moods: Vec<(f64, f64)>,
@@ -24,6 +33,18 @@ pub struct Insight {
     pub doing: Option<(BehaviourId, Option<Party>)>,
     /// For each machine, the values that it would read now. Those about a target are there only while it runs.
     pub readings: Vec<Vec<(Var, f64)>>,
+}
+
+/// What anyone can see and hear of someone's body language.
+#[derive(Clone, Copy, Debug)]
+pub struct Bearing<'a> {
+    pub carriage: &'a Carriage,
+    pub looks_at: Option<PersonId>,
+    pub is_talking: bool,
+    /// What they say in their turn of a conversation, or what the user typed.
+    pub line: Option<&'a Name>,
+    /// The same for all who are in one conversation.
+    pub conversation: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +76,7 @@ pub struct Whereabouts {
 impl Minds {
     /// Calls `look` with the surroundings as of `report`.
     fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
-        look(&Surroundings::new(&self.scene, report, &self.faces, &self.world_facts))
+        look(&Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts))
     }
 
     fn viewpoint<'a>(&'a self, me: PersonId, around: &'a Surroundings<'a>) -> Viewpoint<'a> {
@@ -64,6 +85,31 @@ impl Minds {
 
     pub fn insight(&self, person: PersonId, report: &Report) -> Insight {
         self.looking(report, |around| self.viewpoint(person, around).insight())
+    }
+
+    pub fn bearing(&self, person: PersonId) -> Bearing<'_> {
+        let (manner, face) = (&self.minds[person.index()].manner, &self.faces[person.index()]);
+        Bearing {
+            carriage: &manner.carriage,
+            looks_at: manner.gaze.at,
+            is_talking: face.is_talking,
+            line: manner.talk.line.as_ref(),
+            conversation: face.conversation,
+        }
+    }
+
+    /// Everyone in someone's conversation, themselves included.
+    pub fn company(&self, person: PersonId) -> impl Iterator<Item = PersonId> {
+        self.conversations
+            .get(self.faces[person.index()].conversation)
+            .into_iter()
+            .flat_map(|conversation| conversation.members())
+    }
+
+    /// The values of the controller that someone's posture follows, and whom they are about.
+    pub fn signals(&self, person: PersonId) -> (&Signals, Option<PersonId>) {
+        let regard = self.minds[person.index()].manner.focused();
+        (&regard.signals, regard.other)
     }
 
     /// Who feels what about whom: the first `most` attitudes that have not settled.
@@ -105,6 +151,14 @@ impl<'a> Viewpoint<'a> {
         Insight {
             person: self.me,
             personality: mind.personality.clone(),
+            stack: mind.manner.stack.clone(),
+            focus: mind.manner.focused().other,
+            gaze_shares: mind
+                .manner
+                .regards
+                .iter()
+                .filter_map(|regard| Some((regard.other?, regard.gaze_share)))
+                .collect(),
             fields: mind.temperament.fields.to_vec(),
             moods: mind
                 .moods

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Minds;
-use super::state::{Activity, Aim, Face, Frame, Mind, Pursuit, Streams};
+use super::face::Face;
+use super::state::{Activity, Aim, Frame, Mind, Pursuit, Streams};
 use crate::exchange::Sighting;
 use crate::ids::{GoalId, Id, PersonId};
 use crate::program::Program;
@@ -19,10 +20,13 @@ impl Minds {
         carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
         for (old, new) in migration.people.pairs() {
             let mind = &mut fresh.minds[new.index()];
+            mind.manner.inherit(&self.minds[old.index()].manner, [old, new], migration);
             mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], new, migration);
-            fresh.faces[new.index()] = Face::of(mind);
+            fresh.faces[new.index()] = Face::of(mind, migration.new.controller(new));
             fresh.intents[new.index()] = mind.first_intent();
         }
+        fresh.conversations = self.conversations.migrated(migration);
+        fresh.conversations.show(&mut fresh.faces);
         *self = fresh;
     }
 
@@ -48,12 +52,13 @@ fn carry_facts(running: &[f64], old_start: &[f64], fresh: &mut [f64], migration:
 
 impl Mind {
     fn inherit(&mut self, old: &Mind, old_start: &Mind, me: PersonId, migration: &Migration<'_>) {
-        let unedited =
-            migration.traits.pairs().filter(|&(was, now)| old_start.personality.get(was) == self.personality.get(now));
-        let personality = self.personality.clone().with(unedited.map(|(was, now)| (now, old.personality.get(was))));
-        if personality != self.personality {
-            self.set_personality(migration.new, me, personality);
-        }
+        let unedited = migration
+            .traits
+            .pairs()
+            .filter(|&(was, now)| old_start.own_personality.get(was) == self.own_personality.get(now));
+        self.own_personality =
+            self.own_personality.clone().with(unedited.map(|(was, now)| (now, old.own_personality.get(was))));
+        self.restack(migration.new, me);
         migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
         carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
         let stirred = old.stirred.iter();

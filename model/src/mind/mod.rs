@@ -1,27 +1,38 @@
-//! The minds: sense, feel, set goals, decide and act. They know the world only through its reports.
+//! The minds: sense, feel, set goals, decide, act and express. They know the world only through its reports.
 
 mod act;
+mod attend;
+mod conversation;
 mod decide;
+mod express;
+mod face;
+mod gaze;
 mod goals;
 mod insight;
+mod manner;
 mod migrate;
 mod rules;
 mod sense;
 mod state;
+mod talk;
 mod temperament;
 mod viewpoint;
 
 use std::sync::Arc;
 
-pub use insight::{AttitudeInsight, GoalInsight, Insight, Whereabouts};
+use conversation::Conversations;
+pub use conversation::EARSHOT_M;
+use face::Face;
+pub use insight::{AttitudeInsight, Bearing, GoalInsight, Insight, Whereabouts};
 pub use state::Looks;
-use state::{Face, Mind};
+use state::Mind;
 use viewpoint::{Roles, Surroundings, Viewpoint};
 
 use crate::exchange::{Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
-use crate::ids::{AttitudeId, FactId, Id, PersonId};
+use crate::ids::{AttitudeId, FactId, Id, Name, PersonId};
 use crate::parallel::for_each_pair;
+use crate::profile::Cause;
 use crate::program::{Fact, Program};
 use crate::scene::Scene;
 use crate::time::Tick;
@@ -36,6 +47,9 @@ pub struct Minds {
     faces: Vec<Face>,
     world_facts: Vec<f64>,
     intents: Vec<Intent>,
+    conversations: Conversations,
+    /// How many of the next report's stimuli have been taken in already.
+    applied: usize,
 }
 
 /// One character's part in one tick.
@@ -64,7 +78,14 @@ impl Minds {
     pub fn new(scene: Arc<Scene>) -> Self {
         let minds: Vec<_> = scene.people.ids().map(|person| Mind::new(&scene, person)).collect();
         Self {
-            faces: minds.iter().map(Face::of).collect(),
+            faces: scene
+                .people
+                .ids()
+                .zip(&minds)
+                .map(|(person, mind)| Face::of(mind, scene.controller(person)))
+                .collect(),
+            conversations: Conversations::default(),
+            applied: 0,
             world_facts: starting_facts(&scene.program, &scene.scenario.facts).collect(),
             intents: minds.iter().map(Mind::first_intent).collect(),
             minds,
@@ -74,17 +95,13 @@ impl Minds {
 
     /// Runs one tick, and adds what happened to `records`. `report` must have a percept for each person.
     pub fn step(&mut self, report: &Report, records: &mut Vec<Record>) {
-        for stimulus in &report.stimuli {
-            self.apply(stimulus);
-            records.push(Record::Stimulus(stimulus.clone()));
-        }
-        let around = Surroundings::new(&self.scene, report, &self.faces, &self.world_facts);
-        for_each_pair(&mut self.minds, &mut self.intents, |index, mind, intent| {
-            Turn { mind, intent, me: PersonId::new(index), around: &around }.run();
-        });
+        report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
+        self.applied = 0;
+        records.extend(report.stimuli.iter().cloned().map(Record::Stimulus));
+        self.each_turn(report, |turn| turn.run());
+        self.conversations.advance(report.tick, &self.scene, &report.percepts, &mut self.faces);
         let facts = &self.scene.program.vocabulary.facts;
-        for (index, (mind, face)) in self.minds.iter_mut().zip(&mut self.faces).enumerate() {
-            face.follow(mind);
+        for (index, mind) in self.minds.iter_mut().enumerate() {
             records.extend(mind.journal.drain(..).map(|entry| Record::Of(PersonId::new(index), entry)));
             for change in mind.shared_changes.drain(..) {
                 let shared = &mut self.world_facts[change.fact.index()];
@@ -93,8 +110,34 @@ impl Minds {
         }
     }
 
-    /// Takes in a trait or a fact from outside. Doing so twice is the same as once.
+    /// Gives everyone a turn, and only then lets them see what the others did in theirs.
+    fn each_turn(&mut self, report: &Report, take: impl Fn(&mut Turn<'_>) + Sync) {
+        let around = Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts);
+        for_each_pair(&mut self.minds, &mut self.intents, |index, mind, intent| {
+            take(&mut Turn { mind, intent, me: PersonId::new(index), around: &around })
+        });
+        for_each_pair(&mut self.minds, &mut self.faces, |index, mind, face| {
+            face.follow(mind, self.scene.controller(PersonId::new(index)))
+        });
+    }
+
+    /// A copy in which the body language has caught up with the latest inputs, for a run that is paused to show.
+    #[must_use]
+    pub fn foreseen(&self, report: &Report) -> Self {
+        // One round for oneself, one for the partner's answer, and one for the answer to that.
+        const ROUNDS: usize = 3;
+        let mut copy = self.clone();
+        for _ in 0..ROUNDS {
+            copy.each_turn(report, |turn| turn.foresee());
+            copy.conversations.show(&mut copy.faces);
+        }
+        copy
+    }
+
+    /// Takes in one of the next report's stimuli ahead of its tick. They must come in that report's order.
     pub fn apply(&mut self, stimulus: &Stimulus) {
+        self.applied += 1;
+        let person = |name: &Option<Name>| self.scene.people.id(name.as_ref()?);
         let vocabulary = &self.scene.program.vocabulary;
         match stimulus {
             Stimulus::SetTrait { character, name, value } => {
@@ -102,20 +145,34 @@ impl Minds {
                     self.scene.people.id(character).zip(vocabulary.trait_value(name, *value))
                 {
                     let mind = &mut self.minds[person.index()];
-                    mind.set_personality(&self.scene, person, mind.personality.clone().with([(id, value)]));
-                    self.faces[person.index()] = Face::of(mind);
+                    mind.own_personality.set(id, value);
+                    mind.restack(&self.scene, person);
+                    self.faces[person.index()].personality.clone_from(&mind.personality);
                     self.intents[person.index()].fields.clone_from(&mind.temperament.fields);
                 }
             }
             Stimulus::SetFact { character, name, value } => {
                 let Some(id) = vocabulary.facts.id(name) else { return };
                 let fact = vocabulary.facts[id];
-                match (fact.scope, character.as_ref().and_then(|name| self.scene.people.id(name))) {
+                match (fact.scope, person(character)) {
                     (FactScope::World, _) => self.world_facts[id.index()] = fact.clamped(*value),
                     (FactScope::Character, Some(person)) => {
                         self.minds[person.index()].facts[id.index()] = fact.clamped(*value)
                     }
                     _ => {}
+                }
+            }
+            Stimulus::Say { text, to } => self.minds[self.scene.user.index()].hear_typed(&self.scene, text, person(to)),
+            Stimulus::Stack { character, profile, toward, change } => {
+                if let Some((me, profile)) =
+                    self.scene.people.id(character).zip(self.scene.program.profiles.id(profile))
+                {
+                    self.minds[me.index()].change_stack(
+                        &self.scene,
+                        me,
+                        (profile, person(toward)),
+                        (*change, Cause::User),
+                    );
                 }
             }
             Stimulus::MoveUser { .. }
@@ -147,16 +204,26 @@ impl Minds {
 }
 
 impl<'a> Turn<'a> {
-    fn run(mut self) {
+    fn run(&mut self) {
         self.intent.order = None;
         self.intent.emitted.clear();
-        // The user is perceived like anyone, but decides for themselves.
-        let Some(character) = self.mind.character.map(|id| &self.program().characters[id]) else { return };
-        let notices = self.sense(character);
-        self.feel(character, &notices);
-        self.set_goals(character, &notices);
-        self.decide(character, !notices.is_empty());
-        self.carry_self(character);
+        self.attend(true);
+        match self.mind.character.map(|id| &self.program().characters[id]) {
+            Some(character) => {
+                let notices = self.sense(character);
+                self.feel(character, &notices);
+                self.set_goals(character, &notices);
+                self.decide(character, !notices.is_empty());
+                self.carry_self(character);
+                self.take_stance();
+            }
+            // The user is perceived like anyone, but decides for themselves.
+            None => self.speak_for_user(),
+        }
+        self.express();
+        if self.intent.fields != self.mind.temperament.fields {
+            self.intent.fields.clone_from(&self.mind.temperament.fields);
+        }
     }
 
     fn program(&self) -> &'a Program {

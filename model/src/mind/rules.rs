@@ -122,6 +122,7 @@ impl Turn<'_> {
             Effect::Keep { goal, target } => verdicts.kept.extend(scope.aims_like(*goal, *target)),
             Effect::Drop { goal, target } => verdicts.dropped.extend(scope.aims_like(*goal, *target)),
             Effect::Emit(emit) => self.emit(emit, roles),
+            Effect::Stack(change) => self.change_stack(*change),
             Effect::Change(change) => self.change_fact(change, roles, span),
         }
     }
@@ -129,8 +130,10 @@ impl Turn<'_> {
     pub(super) fn emit(&mut self, emit: &Emit, roles: Roles) {
         let scope = self.scope(roles);
         let target = emit.target.and_then(|role| scope.person(role));
-        let happening =
-            Happening { event: emit.event, actor: Some(self.me), target, strength: emit.strength.value(&scope) };
+        self.send(Happening { event: emit.event, actor: Some(self.me), target, strength: emit.strength.value(&scope) });
+    }
+
+    pub(super) fn send(&mut self, happening: Happening) {
         if self.intent.emitted.len() < MOST_EMITTED && !self.intent.emitted.contains(&happening) {
             self.intent.emitted.push(happening);
         }

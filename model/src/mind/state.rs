@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use super::manner::Manner;
 use super::temperament::{Response, Temperament};
 use super::{SharedChange, starting_facts};
 use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
@@ -20,8 +21,11 @@ use crate::trace::Entry;
 pub(super) struct Mind {
     /// Missing for the user.
     pub character: Option<CharacterId>,
+    /// As the loaded profiles mask it.
     pub personality: Personality,
+    pub own_personality: Personality,
     pub temperament: Temperament,
+    pub manner: Manner,
     pub moods: SmallVec<[f64; 6]>,
     /// How far each attitude is from its resting value. One that has settled is not here.
     pub stirred: BTreeMap<(Party, AttitudeId), Stir>,
@@ -118,23 +122,16 @@ pub struct Looks {
     pub opacity: f32,
 }
 
-/// What others can read of a character.
-#[derive(Clone, Debug)]
-pub(super) struct Face {
-    pub personality: Personality,
-    pub moods: SmallVec<[f64; 6]>,
-    pub facts: SmallVec<[f64; 4]>,
-    pub is_busy: bool,
-}
-
 impl Mind {
     pub fn new(scene: &Scene, person: PersonId) -> Self {
         let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
         let temperament = Temperament::new(scene, person, &personality);
         let stream = |purpose| Stream::new(scene.seed, &[scene.people.name(person), purpose]);
-        Self {
+        let mut mind = Self {
             character: scene.people[person].character,
-            moods: temperament.moods.iter().map(|mood| mood.rest).collect(),
+            manner: Manner::new(scene, person),
+            own_personality: personality.clone(),
+            moods: SmallVec::new(),
             stirred: BTreeMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
             pair_facts: BTreeMap::new(),
@@ -161,7 +158,10 @@ impl Mind {
             shared_changes: Vec::new(),
             personality,
             temperament,
-        }
+        };
+        mind.restack(scene, person);
+        mind.moods = mind.temperament.moods.iter().map(|mood| mood.rest).collect();
+        mind
     }
 
     /// Opens the senses, so that the first report already has sightings.
@@ -169,7 +169,7 @@ impl Mind {
         Intent { fields: self.temperament.fields.clone(), ..Intent::default() }
     }
 
-    pub fn set_personality(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
+    pub fn take_on(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
         self.temperament = Temperament::new(scene, person, &personality);
         self.personality = personality;
     }
@@ -241,19 +241,5 @@ impl Activity {
             is_abandoned: false,
             is_stopgap: false,
         }
-    }
-}
-
-impl Face {
-    pub fn of(mind: &Mind) -> Self {
-        let (personality, moods, facts) = (mind.personality.clone(), mind.moods.clone(), mind.facts.clone());
-        Self { personality, moods, facts, is_busy: mind.is_busy() }
-    }
-
-    /// Catches up with one tick, in which no trait can have changed.
-    pub fn follow(&mut self, mind: &Mind) {
-        self.moods.copy_from_slice(&mind.moods);
-        self.facts.copy_from_slice(&mind.facts);
-        self.is_busy = mind.is_busy();
     }
 }

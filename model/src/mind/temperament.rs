@@ -22,6 +22,9 @@ pub(super) struct Temperament {
     pub persistence: f64,
     pub animation_speed: f64,
     pub personal_distance_m: f64,
+    pub talkativeness: f64,
+    pub turn_length_s: f64,
+    pub mutual_gaze_s: f64,
 }
 
 /// How one mood or attitude of one character reacts and settles.
@@ -62,6 +65,9 @@ impl Temperament {
             persistence: within(&settings.persistence, 0.0, 1e6),
             animation_speed: within(&settings.animation_speed, 0.01, 100.0),
             personal_distance_m: within(&settings.personal_distance_m, 0.0, 100.0),
+            talkativeness: within(&settings.talkativeness, 0.0, 1e6),
+            turn_length_s: within(&settings.turn_length_s, 0.0, 1e6),
+            mutual_gaze_s: within(&settings.mutual_gaze_s, 0.0, 1e6),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What a living character's expressions read.
 
-use super::state::{Aim, Face, Mind};
+use super::conversation::{Conversation, Conversations};
+use super::face::Face;
+use super::state::{Aim, Mind};
 use crate::exchange::{Happening, Party, Percept, Report};
 use crate::expr::{Aspect, Gauge, Role, Scope, Toward, Var};
 use crate::format::FactScope;
@@ -15,6 +17,7 @@ pub(super) struct Surroundings<'a> {
     pub scene: &'a Scene,
     pub report: &'a Report,
     faces: &'a [Face],
+    conversations: &'a Conversations,
     world_facts: &'a [f64],
     /// The report's events twice over, so that each mind finds its own without reading them all.
     by_actor: Vec<Happening>,
@@ -42,17 +45,45 @@ pub(super) struct Viewpoint<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(scene: &'a Scene, report: &'a Report, faces: &'a [Face], world_facts: &'a [f64]) -> Self {
+    pub fn new(
+        scene: &'a Scene,
+        report: &'a Report,
+        faces: &'a [Face],
+        conversations: &'a Conversations,
+        world_facts: &'a [f64],
+    ) -> Self {
         let (mut by_actor, mut by_target) = (report.events.clone(), report.events.clone());
         by_actor.sort_by_key(|happening| happening.actor);
         by_target.sort_by_key(|happening| happening.target);
         let mut is_actor = vec![false; faces.len()];
         by_actor.iter().filter_map(|happening| happening.actor).for_each(|actor| is_actor[actor.index()] = true);
-        Self { scene, report, faces, world_facts, by_actor, by_target, is_actor }
+        Self { scene, report, faces, conversations, world_facts, by_actor, by_target, is_actor }
     }
 
     pub fn percept(&self, person: PersonId) -> &'a Percept {
         &self.report.percepts[person.index()]
+    }
+
+    pub fn face(&self, person: PersonId) -> &'a Face {
+        &self.faces[person.index()]
+    }
+
+    pub fn conversation(&self, person: PersonId) -> Option<&'a Conversation> {
+        self.conversations.get(self.face(person).conversation)
+    }
+
+    pub fn are_together(&self, a: PersonId, b: PersonId) -> bool {
+        self.face(a).conversation.is_some_and(|id| self.face(b).conversation == Some(id))
+    }
+
+    pub fn distance_m(&self, a: PersonId, b: PersonId) -> f64 {
+        self.percept(a).position_m.distance(self.percept(b).position_m)
+    }
+
+    pub fn nearest(&self, to: PersonId, people: impl Iterator<Item = PersonId>) -> Option<PersonId> {
+        let here = self.percept(to).position_m;
+        let measured = people.map(|person| (here.distance_squared(self.percept(person).position_m), person));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, person)| person)
     }
 
     pub fn events_by(&self, actor: Option<PersonId>) -> &[Happening] {
@@ -135,7 +166,7 @@ impl Viewpoint<'_> {
     }
 
     fn face(&self, role: Role) -> Option<&Face> {
-        self.person(role).map(|person| &self.around.faces[person.index()])
+        self.person(role).map(|person| self.around.face(person))
     }
 
     fn fact(&self, role: Role, id: FactId) -> Option<f64> {
@@ -163,15 +194,26 @@ impl Viewpoint<'_> {
             (Aspect::Exists, _) => self.in_role(role).is_some(),
             (Aspect::IsAlly, _) => self.groups_in(role).iter().any(|group| self.around.groups(self.me).contains(group)),
             (_, None) => false,
-            (Aspect::Distance, Some(person)) => return own.position_m.distance(self.around.percept(person).position_m),
+            (Aspect::Distance, Some(person)) => return self.around.distance_m(self.me, person),
             (Aspect::SeesMe, Some(person)) => self.around.percept(person).perceives(self.me, SenseId::VIEW),
             (Aspect::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
             (Aspect::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
             (Aspect::IsUser, Some(person)) => person == self.around.scene.user,
             (Aspect::IsMe, Some(person)) => person == self.me,
-            (Aspect::Busy, Some(person)) => self.around.faces[person.index()].is_busy,
+            (Aspect::Busy, Some(person)) => self.around.face(person).is_busy,
             (Aspect::Seated, Some(person)) => self.around.percept(person).is_seated,
-            _ => false,
+            (Aspect::Talking, Some(person)) => self.around.face(person).is_talking,
+            (Aspect::Listening, Some(person)) => {
+                self.around.conversation(person).and_then(Conversation::talker).is_some_and(|talker| talker != person)
+            }
+            (Aspect::Conversing, Some(person)) => self.around.face(person).conversation.is_some(),
+            (Aspect::Walking, Some(person)) => self.around.face(person).is_walking,
+            (Aspect::WithMe, Some(person)) => self.around.are_together(self.me, person),
+            (Aspect::Staring, Some(person)) => {
+                let face = self.around.face(person);
+                let since = face.looks_at.filter(|&at| at == self.me).map(|_| face.looks_since);
+                return since.map_or(0.0, |since| seconds(self.around.report.tick.saturating_sub(since)));
+            }
         })
     }
 

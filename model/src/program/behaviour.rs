@@ -1,6 +1,6 @@
 use super::Colour;
 use crate::expr::{Expr, Role, Toward};
-use crate::ids::{EventId, FactId, Name, PlaceId, TraitId};
+use crate::ids::{EventId, FactId, MotionId, Name, PlaceId, ProfileId, TraitId};
 use crate::personality::Personality;
 
 #[derive(Clone, Debug, Default)]
@@ -9,6 +9,8 @@ pub struct Behaviour {
     pub is_interruptible: bool,
     /// Each with the trait values that suit it best.
     pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
+    /// What a body plays for each of those or, with none, the gesture named like the behaviour.
+    pub motions: Vec<Option<MotionId>>,
     pub colour: Option<Colour>,
 }
 
@@ -25,6 +27,14 @@ pub enum Step {
     Sit { on: PlaceId, duration: Duration },
     Emit(Emit),
     Change(FactChange),
+    Converse { lines: Vec<Line>, duration: Duration, profile: Option<ProfileId> },
+    Stack(ProfileChange),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ProfileChange {
+    Load(ProfileId),
+    Unload(ProfileId),
 }
 
 #[derive(Clone, Debug)]
@@ -64,11 +74,19 @@ impl Behaviour {
     /// The animation at the least distance from `personality` over the traits that it names.
     /// One that names none is the fallback, and ties go to the first.
     pub fn animation_for(&self, personality: &Personality) -> Option<&Name> {
+        self.nearest_animation(personality).map(|index| &self.animations[index].0)
+    }
+
+    pub fn motion_for(&self, personality: &Personality) -> Option<MotionId> {
+        *self.motions.get(self.nearest_animation(personality).unwrap_or_default())?
+    }
+
+    fn nearest_animation(&self, personality: &Personality) -> Option<usize> {
         let squared_distance = |ideal: &[(TraitId, f64)]| match ideal {
             [] => f64::INFINITY,
             _ => ideal.iter().map(|&(id, value)| personality.get(id) - value).map(|gap| gap * gap).sum(),
         };
-        let nearest = self.animations.iter().min_by(|a, b| squared_distance(&a.1).total_cmp(&squared_distance(&b.1)));
-        nearest.map(|(name, _)| name)
+        let distances = self.animations.iter().map(|(_, ideal)| squared_distance(ideal));
+        distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use super::{ActionRule, Rule};
+use super::{ActionRule, Demeanour, Rule};
 use crate::expr::Expr;
-use crate::ids::{BehaviourId, FactId, GoalId, GroupId, Name};
+use crate::ids::{BehaviourId, CharacterId, FactId, GoalId, GroupId, Name};
 use crate::machine::Choice;
 use crate::personality::Personality;
 
@@ -12,7 +12,10 @@ pub type Colour = [u8; 3];
 /// A character, with all that it takes from those it is `like`.
 #[derive(Clone, Debug)]
 pub struct Character {
+    /// Those that it is like, then itself.
+    pub lineage: Vec<CharacterId>,
     pub personality: Personality,
+    pub demeanour: Demeanour,
     pub groups: Vec<GroupId>,
     pub feeling_rules: Vec<Arc<Rule>>,
     pub goal_rules: Vec<Arc<Rule>>,
@@ -40,7 +43,9 @@ impl Character {
     /// Someone with no rules, who walks at an ordinary pace.
     pub fn plain(personality: Personality) -> Self {
         Self {
+            lineage: Vec::new(),
             personality,
+            demeanour: Demeanour::default(),
             groups: Vec::new(),
             feeling_rules: Vec::new(),
             goal_rules: Vec::new(),

@@ -3,6 +3,7 @@
 mod assumed;
 mod behaviour;
 mod character;
+mod demeanour;
 mod renames;
 mod rule;
 mod scenario;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 pub use assumed::Assumed;
-pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Step};
+pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
 pub use character::{Character, Colour, Idle};
+pub use demeanour::{Casting, Demeanour, Situation, Whom};
 pub use renames::Renames;
 pub use rule::{ActionRule, Effect, Goal, Rule};
 pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
@@ -25,6 +27,7 @@ pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
 use crate::body::Library;
 use crate::controller::Controller;
 use crate::expr::{Expr, Var};
+use crate::format::ProfileKind;
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId};
 use crate::machine::Machine;
 use crate::profile::Profile;
@@ -62,6 +65,20 @@ impl Program {
         found.into_iter().collect()
     }
 
+    /// The profiles whose emoticons are in a line of chat, as words or at the end of one, in the order typed.
+    pub fn emoticons_in(&self, text: &str) -> impl Iterator<Item = ProfileId> {
+        text.split_whitespace().filter_map(|word| {
+            let temporary = self.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Temporary);
+            let emoticons =
+                temporary.flat_map(|(id, _, profile)| profile.emoticons.iter().map(move |emoticon| (id, emoticon)));
+            // The longest, so that >:( is not read as :(
+            let found = emoticons
+                .filter(|(_, emoticon)| word.ends_with(&***emoticon))
+                .max_by_key(|(_, emoticon)| emoticon.len());
+            found.map(|(id, _)| id)
+        })
+    }
+
     /// What a machine assumes, laid over what the machines that it runs assume.
     pub fn assumptions_of(&self, machine: MachineId) -> Vec<(Var, f64)> {
         self.machines_within(machine).iter().rev().flat_map(|&id| &self.machines[id].assumed).copied().collect()
@@ -93,6 +110,9 @@ pub struct Settings {
     pub persistence: Expr,
     pub animation_speed: Expr,
     pub personal_distance_m: Expr,
+    pub talkativeness: Expr,
+    pub turn_length_s: Expr,
+    pub mutual_gaze_s: Expr,
 }
 
 /// The built-in expression of each setting, and of the built-in senses.
@@ -106,6 +126,9 @@ pub mod defaults {
     pub const PERSISTENCE: &str = "4 * conscientiousness / 100";
     pub const ANIMATION_SPEED: &str = "0.75 + 0.5 * neuroticism / 100";
     pub const PERSONAL_DISTANCE: &str = "2 - 1.4 * extraversion / 100";
+    pub const TALKATIVENESS: &str = "0.25 + extraversion / 100";
+    pub const TURN_LENGTH: &str = "3 + 4 * extraversion / 100";
+    pub const MUTUAL_GAZE: &str = "1";
     pub const VIEW_REACH: &str = "25";
     pub const VIEW_ANGLE: &str = "160";
     pub const ATTENTION_REACH: &str = "2 + 8 * openness / 100";

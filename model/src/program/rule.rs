@@ -1,4 +1,4 @@
-use super::{Emit, FactChange};
+use super::{Emit, FactChange, ProfileChange};
 use crate::expr::{Expr, Toward};
 use crate::ids::{AttitudeId, BehaviourId, EventId, GoalId, MachineId, MoodId, Name, RuleId, SenseId};
 use crate::time::Tick;
@@ -45,6 +45,7 @@ pub enum Effect {
     },
     Emit(Emit),
     Change(FactChange),
+    Stack(ProfileChange),
 }
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 use glam::DVec2;
 
-use super::Colour;
+use super::{Colour, Demeanour, Situation};
 use crate::geometry::Shape;
-use crate::ids::{CastId, CharacterId, EventId, FactId, Name, PlaceId, TraitId};
+use crate::ids::{CastId, Catalog, CharacterId, EventId, FactId, Name, PlaceId, SituationId, TraitId};
 use crate::time::Tick;
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Scenario {
     pub areas: Vec<Area>,
     pub facts: Vec<(FactId, f64)>,
     pub schedule: Vec<Scheduled>,
+    pub user_demeanour: Demeanour,
+    pub situations: Catalog<SituationId, Situation>,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +99,8 @@ impl Default for Scenario {
             areas: Vec::new(),
             facts: Vec::new(),
             schedule: Vec::new(),
+            user_demeanour: Demeanour::default(),
+            situations: Catalog::default(),
         }
     }
 }

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Encoding;
 use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
-use crate::format::{Asset, FORMAT, Kind};
+use crate::format::{Asset, FORMAT, Kind, NodeEntry};
 use crate::ids::Name;
 use crate::json::{self, Content, Edit, Node};
 
@@ -140,6 +140,22 @@ impl Document {
 
     pub fn asset(&self) -> Option<&Asset> {
         self.asset.as_ref()
+    }
+
+    /// The assets of its own kind that it is built from: a profile's adjectives, or the controllers within a controller.
+    pub fn parts(&self) -> Vec<&str> {
+        match self.asset() {
+            Some(Asset::Profile(file)) => file.adjectives.iter().map(|(name, _)| name.as_str()).collect(),
+            Some(Asset::Controller(file)) => file
+                .nodes
+                .iter()
+                .filter_map(|(_, node)| match &node.value {
+                    NodeEntry::Controller(inner) => Some(inner.controller.as_str()),
+                    _ => None,
+                })
+                .collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// What is wrong with this file alone. Compiling finds the rest.

@@ -1,5 +1,6 @@
 //! Owns a simulation and what is remembered of it. It takes commands, and gives views of one tick.
 
+mod chat;
 mod lanes;
 mod moods;
 mod observed;
@@ -8,13 +9,16 @@ mod view;
 
 use std::sync::Arc;
 
+pub use chat::{ChatLine, ChatLog};
 pub use lanes::{Lane, LaneSpan};
 pub use moods::MoodHistory;
 pub use observed::{Observation, Tally};
+use signals::Samples;
 pub use signals::SignalHistory;
 pub use view::{Figure, LastDecision, Notice, View};
 
 use crate::diagnostic::quoted;
+use crate::exchange::Stimulus;
 use crate::ids::{Id, Name, PersonId};
 use crate::program::{Program, Renames, Space};
 use crate::scene::{Migration, Scene, Setup};
@@ -54,6 +58,9 @@ pub struct Runner {
     /// One for each machine.
     tallies: Vec<Arc<Tally>>,
     notice: Option<Notice>,
+    chat: Arc<ChatLog>,
+    /// Of the character in focus.
+    signals: Samples,
 }
 
 /// What is remembered of one person. Every part of it is bounded.
@@ -77,6 +84,8 @@ impl Runner {
             owed_s: 0.0,
             focus: None,
             notice: None,
+            chat: Arc::default(),
+            signals: Samples::default(),
             simulation,
         }
     }
@@ -103,12 +112,17 @@ impl Runner {
             }
             Command::Input(input) => {
                 let old = self.simulation.scene().clone();
-                self.simulation.apply(&input);
-                if let Input::Reload { renames, .. } = &input {
-                    self.migrate(&old, renames);
+                let tick = self.simulation.apply(&input);
+                match input {
+                    Input::Reload { renames, .. } => self.migrate(&old, &renames),
+                    Input::Stimulus(Stimulus::Say { text, .. }) => {
+                        Arc::make_mut(&mut self.chat).add(ChatLine { tick, speaker: None, text })
+                    }
+                    Input::Stimulus(_) => {}
                 }
             }
-            Command::Focus(focus) => self.focus = focus,
+            Command::Focus(focus) if focus != self.focus => (self.focus, self.signals) = (focus, Samples::default()),
+            Command::Focus(_) => {}
         }
     }
 
@@ -169,6 +183,10 @@ impl Runner {
                 _ => {}
             }
         }
+        ChatLog::listen(&mut self.chat, &self.simulation);
+        if let Some(person) = focused.filter(|_| Samples::is_due(tick)) {
+            self.signals.add(self.simulation.minds().signals(person).0.values());
+        }
         if MoodHistory::is_due(tick) {
             let is_small = scene.people.len() <= moods::MOST_PEOPLE;
             for (person, ..) in
@@ -200,6 +218,15 @@ impl Runner {
                 format!("{person}{} began {goal} again, because their place in it is gone", others.unwrap_or_default());
             self.notice = Some(Notice { tick: self.simulation.tick(), text });
         }
+        match self
+            .focus
+            .as_ref()
+            .and_then(|name| old.people.id(name))
+            .and_then(|was| Some([was, migration.people.get(was)?]))
+        {
+            Some(person) => self.signals.migrate(person, &migration),
+            None => self.signals = Samples::default(),
+        }
         let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
         self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
     }
@@ -207,6 +234,13 @@ impl Runner {
     pub fn view(&self) -> View {
         let (simulation, focused) = (&self.simulation, self.focused());
         let history = focused.map(|person| self.histories[person.index()].clone()).unwrap_or_default();
+        let foreseen = (!self.is_playing && simulation.has_fresh_inputs())
+            .then(|| simulation.minds().foreseen(simulation.report()));
+        let minds = foreseen.as_ref().unwrap_or(simulation.minds());
+        let signals = focused.and_then(|person| {
+            let (controller, (now, other)) = (simulation.scene().demeanour(person).controller?, minds.signals(person));
+            Some(SignalHistory { controller, other, now: now.values().to_vec(), samples: self.signals.clone() })
+        });
         let bodies = simulation.scene().people.ids().zip(simulation.world().bodies());
         View {
             scene: simulation.scene().clone(),
@@ -214,13 +248,16 @@ impl Runner {
             tick: simulation.tick(),
             is_playing: self.is_playing,
             speed: self.speed,
-            figures: bodies.map(|(person, body)| Figure::new(body, simulation.minds().looks(person))).collect(),
+            figures: bodies
+                .map(|(person, body)| Figure::new(body, minds.looks(person), minds.bearing(person)))
+                .collect(),
             lanes: self.histories.iter().map(|history| history.lane.clone()).collect(),
             tallies: self.tallies.clone(),
             attitudes: simulation.minds().stirred_attitudes(simulation.report(), MOST_ATTITUDES),
-            insight: focused.map(|person| simulation.insight(person)),
+            insight: focused.map(|person| minds.insight(person, simulation.report())),
             moods: history.moods,
-            signals: None,
+            signals,
+            chat: self.chat.clone(),
             decision: history.decision,
             notice: self.notice.clone(),
         }

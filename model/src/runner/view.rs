@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Lane, MoodHistory, SignalHistory, Tally};
+use super::{ChatLog, Lane, MoodHistory, SignalHistory, Tally};
 use crate::body::Carriage;
 use crate::ids::{Name, PersonId};
-use crate::mind::{AttitudeInsight, Insight, Looks};
+use crate::mind::{AttitudeInsight, Bearing, Insight, Looks};
 use crate::program::Program;
 use crate::scene::{Scene, Setup};
 use crate::time::Tick;
@@ -33,6 +33,7 @@ pub struct View {
     /// Missing for someone with no controller.
     pub signals: Option<SignalHistory>,
     pub decision: Option<Arc<LastDecision>>,
+    pub chat: Arc<ChatLog>,
     /// The latest.
     pub notice: Option<Notice>,
 }
@@ -49,6 +50,7 @@ pub struct Figure {
     /// Gives the pose.
     pub carriage: Carriage,
     pub is_talking: bool,
+    pub looks_at: Option<PersonId>,
     /// The same for all who are in one conversation.
     pub conversation: Option<u64>,
 }
@@ -69,18 +71,19 @@ pub struct Notice {
 }
 
 impl Figure {
-    pub(super) fn new(body: &Body, looks: Looks) -> Self {
+    pub(super) fn new(body: &Body, looks: Looks, bearing: Bearing<'_>) -> Self {
         Self {
             position_m: body.position_m,
             facing: body.facing,
             is_seated: body.is_seated,
-            speech: body.speech.clone(),
+            speech: body.speech.as_ref().or(bearing.line).cloned(),
             question: body.question.clone(),
             attending: body.attending(),
             looks,
-            carriage: Carriage::default(),
-            is_talking: false,
-            conversation: None,
+            carriage: bearing.carriage.clone(),
+            is_talking: bearing.is_talking,
+            looks_at: bearing.looks_at,
+            conversation: bearing.conversation,
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::ids::{
     AttitudeId, BehaviourId, Catalog, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId, PersonId, PlaceId,
     SenseId, StateId, TraitId, TransitionId,
 };
+use crate::ids::{ControllerId, MotionId, ProfileId, SituationId, SlotId};
 use crate::program::{Renames, Space};
 
 /// What each id of one scene is in the next. All running state crosses a reload through this.
@@ -23,6 +24,12 @@ pub struct Migration<'a> {
     pub goals: Remap<GoalId>,
     pub behaviours: Remap<BehaviourId>,
     pub machines: Remap<MachineId>,
+    pub profiles: Remap<ProfileId>,
+    pub motions: Remap<MotionId>,
+    pub situations: Remap<SituationId>,
+    pub controllers: Remap<ControllerId>,
+    /// For each old controller.
+    slots: Vec<Remap<SlotId>>,
     /// For each old machine.
     parts: Vec<(Remap<StateId>, Remap<TransitionId>)>,
 }
@@ -33,6 +40,10 @@ pub struct Remap<I>(Vec<Option<I>>);
 impl<I: Id> Remap<I> {
     fn between<T>(renames: &Renames, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Self {
         Self(renames.map(space, old, new))
+    }
+
+    fn by_name<T>(old: &Catalog<I, T>, new: &Catalog<I, T>) -> Self {
+        Self(old.names().map(|name| new.id(name)).collect())
     }
 
     /// Nothing, where it was deleted.
@@ -65,11 +76,22 @@ impl<'a> Migration<'a> {
                 Remap::between(renames, &Space::Transition(name.clone()), &machine.transitions, &next.transitions),
             )
         });
+        let controllers =
+            Remap::between(renames, &Space::Asset(Kind::Controller), &before.controllers, &after.controllers);
+        let slots = before.controllers.iter().map(|(id, name, controller)| {
+            let Some(next) = controllers.get(id).map(|id| &after.controllers[id]) else { return Remap::default() };
+            Remap::between(renames, &Space::Node(name.clone()), &controller.slots, &next.slots)
+        });
         let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
         Self {
             old,
             new,
             parts: parts.collect(),
+            slots: slots.collect(),
+            controllers,
+            profiles: Remap::between(renames, &Space::Asset(Kind::Profile), &before.profiles, &after.profiles),
+            motions: Remap::by_name(&before.motions, &after.motions),
+            situations: Remap::by_name(&old.scenario.situations, &new.scenario.situations),
             people: Remap::between(renames, &people, &old.people, &new.people),
             traits: Remap::between(renames, &Space::Pole, &old_words.traits, &new_words.traits),
             moods: Remap::between(renames, &Space::Pole, &old_words.moods, &new_words.moods),
@@ -91,6 +113,10 @@ impl<'a> Migration<'a> {
 
     pub fn transitions(&self, old_machine: MachineId) -> &Remap<TransitionId> {
         &self.parts[old_machine.index()].1
+    }
+
+    pub fn slots(&self, old_controller: ControllerId) -> &Remap<SlotId> {
+        &self.slots[old_controller.index()]
     }
 
     pub fn party(&self, old: Party) -> Option<Party> {

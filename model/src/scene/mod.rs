@@ -10,13 +10,14 @@ use glam::DVec2;
 pub use growth::Growth;
 pub use migration::{Migration, Remap};
 
+use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
 use crate::exchange::Party;
 use crate::geometry::Shape;
 use crate::ids::{Catalog, CharacterId, Name, PersonId};
 use crate::limits;
 use crate::personality::Personality;
-use crate::program::{Area, Cast, Character, Program, Scenario};
+use crate::program::{Area, Cast, Character, Demeanour, Program, Scenario};
 
 /// Without `room_for`, the ground grows once each person has less than this.
 const LEAST_ROOM_M2: f64 = 4.0;
@@ -144,6 +145,14 @@ impl Scene {
             Party::Group(id) => self.program.vocabulary.groups.name(id),
             Party::Place(id) => self.program.vocabulary.places.name(id),
         }
+    }
+
+    pub fn demeanour(&self, person: PersonId) -> &Demeanour {
+        self.character(person).map_or(&self.scenario.user_demeanour, |character| &character.demeanour)
+    }
+
+    pub fn controller(&self, person: PersonId) -> Option<&Controller> {
+        self.demeanour(person).controller.map(|id| &self.program.controllers[id])
     }
 
     pub fn character(&self, person: PersonId) -> Option<&Character> {

@@ -4,19 +4,24 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Ground;
+use super::steering::ELBOWS_M;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::exchange::{Gait, Outcome};
+use crate::exchange::{Company, Intent, Outcome};
 use crate::geometry::heading;
 use crate::ids::{Id, Name, PersonId};
 use crate::random::Stream;
 use crate::scene::{Scene, Start};
-use crate::time::{TICKS_PER_SECOND, Tick};
+use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
 
 /// The cosine and sine of the most that a body turns in a tick: 12 degrees.
 const TURN_PER_TICK: DVec2 = DVec2::new(0.978_147_600_733_805_7, 0.207_911_690_817_759_34);
 /// A step fails after a moment, so that one which always fails is not retried in every tick.
 const HESITATION: Tick = TICKS_PER_SECOND / 2;
+
+/// The farthest that someone steps toward their company or back, and how fast.
+const STEP_M: f64 = 0.4;
+const SHUFFLE_M_PER_S: f64 = 0.35;
 
 #[derive(Clone, Debug)]
 pub struct Body {
@@ -31,6 +36,8 @@ pub struct Body {
     pub(super) seat: Option<usize>,
     pub(super) outcome: Option<Outcome>,
     pub(super) stream: Stream,
+    /// How far it has stepped toward its company since it last walked.
+    stepped_m: f64,
 }
 
 /// What a character is asking the user.
@@ -51,6 +58,10 @@ pub(super) enum Task {
         then: Outcome,
     },
     Walk(Walk),
+    /// Faces its company, and steps toward them or back.
+    Converse {
+        until: Tick,
+    },
 }
 
 impl Body {
@@ -73,28 +84,53 @@ impl Body {
             seat: None,
             outcome: None,
             stream,
+            stepped_m: 0.0,
         }
     }
 
     /// Whom it is speaking to, facing or walking up to.
     pub fn attending(&self) -> Option<PersonId> {
         match &self.task {
-            Task::Nothing => None,
+            Task::Nothing | Task::Converse { .. } => None,
             Task::Stand { attend, .. } => *attend,
             Task::Walk(walk) => walk.quarry,
         }
     }
 
-    pub(super) fn advance(&mut self, me: PersonId, gait: Gait, ground: &Ground<'_>) {
+    pub(super) fn advance(&mut self, me: PersonId, intent: &Intent, ground: &Ground<'_>) {
         match &self.task {
             Task::Nothing => {}
-            Task::Walk(_) => self.walk(me, gait, ground),
+            Task::Walk(_) => {
+                self.stepped_m = 0.0;
+                self.walk(me, intent.gait, ground);
+            }
+            &Task::Converse { until } => {
+                if let Some(company) = intent.company.filter(|_| !self.is_seated) {
+                    self.keep_company(me, company, ground);
+                }
+                if ground.tick + 1 >= until {
+                    self.finish(Outcome::Done);
+                }
+            }
             &Task::Stand { until, attend, look, then } => {
                 self.turn_to(attend.map_or(look, |other| ground.positions[other.index()] - self.position_m));
                 if ground.tick + 1 >= until {
                     self.finish(then);
                 }
             }
+        }
+    }
+
+    fn keep_company(&mut self, me: PersonId, company: Company, ground: &Ground<'_>) {
+        let toward = (company.centre_m - self.position_m).normalize_or(self.facing);
+        self.turn_to(toward);
+        // Whole half-steps, since feet that crept with every small change of heart would slide.
+        let wanted_m = (2.0 * company.approach).round() / 2.0 * STEP_M;
+        let stride_m = (wanted_m - self.stepped_m).clamp(-SHUFFLE_M_PER_S * TICK_S, SHUFFLE_M_PER_S * TICK_S);
+        if stride_m.abs() > 1e-9 && ground.has_room(me, self.position_m, self.position_m + toward * stride_m, ELBOWS_M)
+        {
+            self.position_m += toward * stride_m;
+            self.stepped_m += stride_m;
         }
     }
 

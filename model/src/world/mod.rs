@@ -71,7 +71,10 @@ impl World {
                 body.position_m = to;
             }
             Stimulus::WalkUser { to, turn } if DVec2::from(*to).is_finite() && turn.is_finite() => {
-                self.bodies[user.index()].position_m = self.walked(user, (*to).into());
+                self.index_positions();
+                let (scene, terrain, crowd, positions) = (&*self.scene, &*self.terrain, &self.crowd, &*self.positions);
+                let ground = Ground { scene, terrain, crowd, positions, tick: 0 };
+                self.bodies[user.index()].position_m = ground.walked(user, positions[user.index()], (*to).into());
                 self.bodies[user.index()].facing = heading((turn % 360.0).to_radians());
             }
             Stimulus::Touch { character } => {
@@ -98,28 +101,6 @@ impl World {
         }
     }
 
-    /// Where a straight walk ends. It slides along walls, and stops short of people.
-    fn walked(&self, person: PersonId, to: DVec2) -> DVec2 {
-        const STRIDE_M: f64 = 0.1;
-        const FARTHEST_M: f64 = 10.0;
-        let start = self.bodies[person.index()].position_m;
-        let way = (self.terrain.on_ground(to) - start).clamp_length_max(FARTHEST_M);
-        let strides = (way.length() / STRIDE_M).ceil();
-        (0..strides as usize).fold(start, |here, _| {
-            let is_free = |next: &DVec2| {
-                let bumps = |&(other, there): &(PersonId, DVec2)| {
-                    other != person && next.distance(there) < here.distance(there).min(steering::SHOULDERS_M)
-                };
-                self.terrain.cost_at(*next).is_some() && !self.crowd.near(*next, steering::SHOULDERS_M).any(bumps)
-            };
-            [way, way.with_y(0.0), way.with_x(0.0)]
-                .map(|way| here + way / strides)
-                .into_iter()
-                .find(is_free)
-                .unwrap_or(here)
-        })
-    }
-
     /// Fills in `report` for its tick. `intents` are the latest, which say how far each sense reaches.
     pub fn report(&mut self, intents: &[Intent], report: &mut Report) {
         report.events.clear();
@@ -141,9 +122,7 @@ impl World {
 
     /// Fills in where everyone is and whom they perceive. It changes nothing that a run depends on.
     pub fn observe(&mut self, intents: &[Intent], report: &mut Report) {
-        self.positions.clear();
-        self.positions.extend(self.bodies.iter().map(|body| body.position_m));
-        self.crowd.fill(self.scene.people.ids().zip(&self.positions).map(|(person, &at)| ((at, at), (person, at))));
+        self.index_positions();
         // Given their room together, the lists lie side by side in memory, in the order in which they are read.
         let blank = || Percept { sightings: Vec::with_capacity(USUAL_SIGHTINGS), ..Percept::default() };
         report.percepts.resize_with(self.bodies.len(), blank);
@@ -159,6 +138,12 @@ impl World {
         });
     }
 
+    fn index_positions(&mut self) {
+        self.positions.clear();
+        self.positions.extend(self.bodies.iter().map(|body| body.position_m));
+        self.crowd.fill(self.scene.people.ids().zip(&self.positions).map(|(person, &at)| ((at, at), (person, at))));
+    }
+
     /// Carries out one tick's intents.
     pub fn advance(&mut self, tick: Tick, intents: &[Intent]) {
         self.events.extend(intents.iter().flat_map(|intent| &intent.emitted));
@@ -169,7 +154,7 @@ impl World {
             if let Some(order) = &intents[index].order {
                 body.obey(&order.action, intents[index].gait, &ground);
             }
-            body.advance(PersonId::new(index), intents[index].gait, &ground);
+            body.advance(PersonId::new(index), &intents[index], &ground);
         });
     }
 

@@ -36,6 +36,7 @@ impl Body {
     fn task_for(&mut self, action: &Action, gait: Gait, ground: &Ground<'_>) -> Option<Task> {
         Some(match action {
             Action::Stand { ticks } => self.stand(ground, *ticks, None),
+            Action::Converse { ticks } => Task::Converse { until: ground.tick.saturating_add(*ticks) },
             Action::Say { line, to, ticks } => {
                 self.speech = Some(line.clone());
                 self.stand(ground, *ticks, *to)

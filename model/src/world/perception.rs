@@ -15,6 +15,7 @@ type Candidates = SmallVec<[Sighting; MOST_SIGHTINGS]>;
 impl Ground<'_> {
     pub fn perceive(&self, me: PersonId, body: &Body, fields: &[Field], percept: &mut Percept) {
         percept.position_m = body.position_m;
+        percept.facing = body.facing;
         percept.is_seated = body.is_seated;
         percept.inside.clear();
         percept.inside.extend(self.terrain.places_at(body.position_m));

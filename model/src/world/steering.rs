@@ -9,7 +9,7 @@ use crate::ids::{Id, PersonId};
 /// Two people come no nearer than this of their own accord.
 pub(super) const SHOULDERS_M: f64 = 0.55;
 /// Within this, the push away from someone grows fast enough to stop a walker at `SHOULDERS_M`.
-const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
+pub(super) const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
 
 impl Ground<'_> {
     /// A push away from those within the personal distance, and to the side of those who are in the way.
@@ -29,6 +29,26 @@ impl Ground<'_> {
             }
         }
         push
+    }
+
+    /// Whether `next` can be stood on, and brings nobody nearer than `room_m` who was not so already.
+    pub fn has_room(&self, me: PersonId, here: DVec2, next: DVec2, room_m: f64) -> bool {
+        let bumps = |&(other, there): &(PersonId, DVec2)| {
+            other != me && next.distance(there) < here.distance(there).min(room_m)
+        };
+        self.terrain.cost_at(next).is_some() && !self.crowd.near(next, room_m).any(bumps)
+    }
+
+    /// Where a straight walk ends. It slides along walls, and stops short of people.
+    pub fn walked(&self, me: PersonId, from: DVec2, to: DVec2) -> DVec2 {
+        const STRIDE_M: f64 = 0.1;
+        const FARTHEST_M: f64 = 10.0;
+        let way = (self.terrain.on_ground(to) - from).clamp_length_max(FARTHEST_M);
+        let strides = (way.length() / STRIDE_M).ceil();
+        (0..strides as usize).fold(from, |here, _| {
+            let options = [way, way.with_y(0.0), way.with_x(0.0)].map(|way| here + way / strides);
+            options.into_iter().find(|&next| self.has_room(me, here, next, SHOULDERS_M)).unwrap_or(here)
+        })
     }
 
     /// The first of `courses` that is free for a stride or, failing that, its part along the obstacle.

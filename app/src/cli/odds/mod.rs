@@ -1,11 +1,12 @@
 //! `mien odds`.
 
 mod answer;
-mod given;
+
 mod question;
 
 use std::path::PathBuf;
 
+use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
@@ -13,10 +14,10 @@ use mien_model::unstable::machine::Machine;
 
 use super::cast::CastFlags;
 use super::failure::Failure;
+use super::given::{Assignment, Given};
 use super::loaded::Loaded;
 use super::{output, report};
 use answer::Answer;
-use given::{Assignment, Given};
 use question::Question;
 
 #[derive(clap::Args)]
@@ -52,7 +53,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.machine)?;
     let machine = sound_machine(&loaded, options)?;
     let program = &*loaded.program;
-    let given = Given::resolve(&loaded, &options.traits, &options.settings)?;
+    let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
     let marks = |name| Ok((String::as_str(name), marked(&program.machines[machine], name)?));
     let destinations = options.reach.iter().map(marks).collect::<Result<_, Failure>>()?;
     let own_traits = match options.cast.read()? {

@@ -3,6 +3,7 @@
 mod calls;
 mod cast;
 mod check;
+mod demeanour;
 mod odds;
 mod run;
 pub mod sandbox;

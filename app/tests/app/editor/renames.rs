@@ -52,7 +52,7 @@ fn a_rename_that_only_changes_case_keeps_the_file() {
 fn every_new_asset_is_free_of_errors() {
     let mut editor = Folder::of("starter").editor();
     for &kind in &Kind::ALL[1..] {
-        editor.apply(assets::create(editor.project(), kind, "fresh").unwrap().0).unwrap();
+        editor.apply(assets::create(editor.project(), kind, &format!("fresh {}", kind.word())).unwrap().0).unwrap();
         assert!(editor.diagnostics().iter().all(|diagnostic| !diagnostic.is_error()), "{:?}", editor.diagnostics());
     }
 }

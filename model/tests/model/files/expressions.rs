@@ -19,7 +19,7 @@ fn check_values(cases: &[(&str, f64)]) {
     let words = &program.vocabulary;
     let personality = words.default_personality().with(words.trait_value("extraversion", 80.0));
     let values = [("confidence", 4.0), ("target_distance", 3.0), ("liking(user)", 2.0), ("member(guards)", 1.0)];
-    let values = values.map(|(name, value)| parse_setting(words, name, value).expect("a known name"));
+    let values = values.map(|(name, value)| parse_setting(words, Context::Goal, name, value).expect("a known name"));
     let scope = Assumed { program: &program, personality: &personality, values: &values };
     for &(source, expected) in cases {
         let value = check_expression(words, Context::Goal, source).map(|expr| expr.value(&scope));

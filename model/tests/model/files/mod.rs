@@ -1,5 +1,6 @@
 //! Files: reading them, editing them, and what they compile to.
 
+mod controllers;
 mod edits;
 mod expressions;
 mod limits;

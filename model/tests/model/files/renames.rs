@@ -6,10 +6,10 @@ use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Project;
 
 /// Every kind of symbol is called `x` at first. `<space>` marks a use, and `<<space>>` one inside an expression.
-const FILES: [(&str, &str); 11] = [
+const FILES: [(&str, &str); 16] = [
     (
         "mien.json",
-        r#"{"format": 1, "scenario": "<scenario>", "note": "x", // x
+        r#"{"format": 1, "scenario": "<scenario>", "controller": "<controller>", "note": "x", // x
             "traits": {"<pole>": {"opposite": "y"}}, "facts": {"<fact>": {"scope": "character", "range": [0, 9]}},
             "groups": {"<group>": {}}, "senses": {"<sense>": {"reach": "<<pole>> / 10 + y"}},
             "attitudes": {"liking": {"rest": "member(target, <<group>>)"}}}"#,
@@ -30,7 +30,7 @@ const FILES: [(&str, &str); 11] = [
     ),
     (
         "<behaviour>.behaviour.json",
-        r#"{"format": 1, "animations": {"x": {"<pole>": 80}}, "steps": [
+        r#"{"format": 1, "animations": {"<gesture>": {"<pole>": 80}}, "steps": [{"type": "load", "profile": "<profile>"},
             {"type": "say", "lines": ["\"x\" é {<<fact>>}, {target}: {<<fact>> * <<pole>>}"]},
             {"type": "ask", "line": "{<<fact>>}?", "choices": {"x": "<<fact>> + 1"}, "fact": "<fact>"},
             {"type": "go_to", "target": "<place>"}, {"type": "sit", "on": "<place>"},
@@ -50,7 +50,20 @@ const FILES: [(&str, &str); 11] = [
         r#"{"format": 1, "traits": {"<pole>": 10}, "groups": ["<group>"], "rules": ["<rules>"], "facts": {"<fact>": 1},
             "standing_goals": ["<goal>"], "idle": {"x": {"do": "<behaviour>", "weights": {"<pole>": 1}}}}"#,
     ),
-    ("twin.character.json", r#"{"format": 1, "like": "<character>"}"#),
+    ("twin.character.json", r#"{"format": 1, "like": "<character>", "profile": "<profile>"}"#),
+    (
+        "<controller>.controller.json",
+        r#"{"format": 1, "nodes": {"<node>": {"type": "parameter"}, "echo": {"type": "other", "node": "<node>"},
+            "in": {"type": "input", "value": "<<pole>>"}, "m": {"type": "mix", "of": "<node>", "parts": ["x"]}},
+            "outputs": {"<posture>": "m.x", "<gesture>": "<node>"}, "layout": {"<node>": [0, 0]}}"#,
+    ),
+    (
+        "outer.controller.json",
+        r#"{"format": 1, "nodes": {"x": {"type": "controller", "controller": "<controller>", "with": {"<node>": 1}}}}"#,
+    ),
+    ("<profile>.profile.json", r#"{"format": 1, "values": {"<node>": 1, "<pole>": 2}}"#),
+    ("<posture>.posture.json", r#"{"format": 1}"#),
+    ("<gesture>.gesture.json", r#"{"format": 1, "frames": [{"at": 0}, {"at": 1}]}"#),
     ("<cast>.cast.json", r#"{"format": 1, "people": {"x": {"<pole>": 1}}}"#),
     (
         "<scenario>.scenario.json",
@@ -63,10 +76,13 @@ const FILES: [(&str, &str); 11] = [
 
 /// Each marker, with its space and its first name. Names that expressions could confuse must differ.
 fn symbols() -> Vec<(&'static str, Space, &'static str)> {
-    let assets = Kind::ALL[1..].iter().map(|&kind| (kind.word(), Space::Asset(kind), "x"));
+    let assets = Kind::ALL[1..]
+        .iter()
+        .map(|&kind| (kind.word(), Space::Asset(kind), if kind == Kind::Posture { "xx" } else { "x" }));
     let others = [
         ("state", Space::State("x".into()), "x"),
         ("transition", Space::Transition("x".into()), "x"),
+        ("node", Space::Node("x".into()), "x"),
         ("person", Space::Person("x".into()), "x"),
         ("crowd", Space::Person("x".into()), "xx"),
         ("pole", Space::Pole, "xx"),
@@ -102,7 +118,7 @@ fn every_kind_of_symbol_is_renamed_everywhere() {
     let original = project("", "", "", "");
     assert_eq!(compile(&original).diagnostics, []);
     for (marker, space, old) in symbols() {
-        for (name, plain, code) in names {
+        for (name, plain, code) in names.into_iter().filter(|(name, ..)| marker != "node" || !name.contains('.')) {
             let rewritten = rewrite_uses(&original, &space.clone().of(old), name);
             let expected = FILES.iter().filter(|(_, text)| text.contains(&format!("<{marker}>")));
             let mut expected: Vec<_> = expected

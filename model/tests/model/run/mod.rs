@@ -2,14 +2,18 @@
 
 mod acting;
 mod battle;
+mod body_language;
+mod cafe;
 mod campus;
 mod chances;
+mod conversations;
 mod determinism;
 mod feelings;
 mod goals;
 mod machines;
 mod memory;
 mod mishaps;
+mod profiles;
 mod reloads;
 mod senses;
 mod shipped;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use mien_model::unstable::DVec2;
 use mien_model::unstable::compile::{Compiled, compile};
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::exchange::{StackChange, Stimulus};
 use mien_model::unstable::ids::{Id, PersonId};
-use mien_model::unstable::mind::Insight;
+use mien_model::unstable::mind::{Bearing, Insight};
 use mien_model::unstable::program::{Program, Renames};
 use mien_model::unstable::project::{Location, Project};
 use mien_model::unstable::scene::Setup;
@@ -94,6 +94,28 @@ impl Files {
             .set("task.goal", json!({"repeat": "once"}))
             .set("all.rules/action/task", json!({"goal": "task", "do": "task"}))
             .set("A.character/standing_goals", json!(["task"]))
+    }
+
+    /// Everyone runs the shipped attitude controller.
+    pub fn expressive(self) -> Self {
+        self.set("attitude.controller", Self::shipped("cafe").get("attitude.controller").clone())
+            .set("mien/controller", json!("attitude"))
+    }
+
+    /// Puts people in a ring 1.5 metres across, who talk for good. Each has a main profile with these values.
+    pub fn talking(self, people: &[(&str, Value)]) -> Self {
+        let files = self.expressive().set(
+            "talk.behaviour",
+            json!({"steps": [{"type": "converse", "seconds": 1e6, "lines": ["So, {target}."]}]}),
+        );
+        people.iter().enumerate().fold(files, |files, (index, (name, values))| {
+            let angle = std::f64::consts::TAU * index as f64 / people.len() as f64;
+            let differences = json!({"idle": {"stand": {"do": "talk"}}, "profile": name});
+            files
+                .place(name, [20.0 + 0.75 * angle.cos(), 15.0 + 0.75 * angle.sin()], differences)
+                .set(&format!("stage.scenario/characters/{name}/turn"), json!(angle.to_degrees() + 180.0))
+                .set(&format!("{name}.profile"), json!({"kind": "main", "values": values}))
+        })
     }
 
     /// Everyone takes up `goal` after so many seconds.
@@ -194,6 +216,40 @@ impl Run {
         self.0.insight(self.person(name))
     }
 
+    pub fn bearing(&self, name: &str) -> Bearing<'_> {
+        self.0.minds().bearing(self.person(name))
+    }
+
+    pub fn looks_at(&self, name: &str, other: &str) -> bool {
+        self.bearing(name).looks_at == Some(self.person(other))
+    }
+
+    /// A node of the controller that someone's posture follows.
+    pub fn node(&self, name: &str, node: &str) -> f64 {
+        let slot = self.0.scene().controller(self.person(name)).and_then(|controller| controller.slots.id(node));
+        self.0.minds().signals(self.person(name)).0.values()[slot.expect("a node").index()]
+    }
+
+    /// The profiles that are loaded, from the bottom.
+    pub fn stack(&self, name: &str) -> Vec<String> {
+        let (insight, profiles) = (self.insight(name), &self.0.scene().program.profiles);
+        insight
+            .stack
+            .layers()
+            .iter()
+            .filter(|layer| !layer.is_off)
+            .map(|layer| profiles.name(layer.profile).to_string())
+            .collect()
+    }
+
+    pub fn change_stack(&mut self, name: &str, profile: &str, change: StackChange) {
+        self.apply(Stimulus::Stack { character: name.into(), profile: profile.into(), toward: None, change });
+    }
+
+    pub fn say(&mut self, text: &str) {
+        self.apply(Stimulus::Say { text: text.into(), to: None });
+    }
+
     /// How far a mood is from its resting value.
     pub fn stirred_mood(&self, name: &str, mood: &str) -> f64 {
         let id = self.0.scene().program.vocabulary.moods.id(mood).expect("a mood");
@@ -259,4 +315,15 @@ impl Trace {
 #[track_caller]
 pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+/// The share of the samples that are true.
+pub fn share_of(samples: impl IntoIterator<Item = bool>) -> f64 {
+    let samples: Vec<_> = samples.into_iter().collect();
+    samples.iter().filter(|&&holds| holds).count() as f64 / samples.len() as f64
+}
+
+/// How many seconds each unbroken run of true samples lasts.
+pub fn spells_s(samples: &[bool]) -> Vec<f64> {
+    samples.split(|holds| !holds).filter(|spell| !spell.is_empty()).map(|spell| spell.len() as f64 / 30.0).collect()
 }

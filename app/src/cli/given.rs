@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mien_model::unstable::compile::parse_setting;
+use mien_model::unstable::compile::{Context, parse_setting};
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::expr::{Role, Var};
 use mien_model::unstable::ids::TraitId;
@@ -16,8 +16,8 @@ use crate::cli::report;
 /// `NAME=VALUE`.
 #[derive(Clone)]
 pub struct Assignment {
-    name: String,
-    value: f64,
+    pub name: String,
+    pub value: f64,
 }
 
 pub struct Given {
@@ -61,12 +61,17 @@ impl Assignment {
 }
 
 impl Given {
-    pub fn resolve(loaded: &Loaded, traits: &[Assignment], settings: &[Assignment]) -> Result<Self, Failure> {
+    pub fn resolve(
+        loaded: &Loaded,
+        traits: &[Assignment],
+        settings: &[Assignment],
+        context: Context,
+    ) -> Result<Self, Failure> {
         let vocabulary = &loaded.program.vocabulary;
         let traits = traits.iter().map(|given| given.as_trait(vocabulary)).collect::<Result<_, _>>()?;
         let mut given = Self { traits, values: Vec::new() };
         for setting in settings {
-            match parse_setting(vocabulary, &setting.name, setting.value) {
+            match parse_setting(vocabulary, context, &setting.name, setting.value) {
                 Ok((var, value)) => {
                     vocabulary.range(var).map_or(Ok(()), |range| setting.require_within(range))?;
                     match var {

@@ -1,8 +1,11 @@
 //! Profiles, and the rule by which a stack of them settles each value.
 
+mod stack;
+
 use std::hash::Hash;
 
 use indexmap::IndexMap;
+pub use stack::{Cause, Layer, Stack};
 
 use crate::format::{Priority, ProfileKind};
 use crate::ids::{EventId, Name, ParameterId, TraitId};

@@ -1,0 +1,119 @@
+//! `mien eval`.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::controller::{Controller, Signals, Timing};
+use mien_model::unstable::diagnostic::{quoted, suggest};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::{Id, Name};
+use mien_model::unstable::profile::Setting;
+use mien_model::unstable::program::{Assumed, Vocabulary};
+use serde::Serialize;
+
+use super::columns::{decimal, table};
+use super::failure::Failure;
+use super::given::{Assignment, Given};
+use super::loaded::Loaded;
+use super::stack::{Settled, settle};
+use super::{output, report};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A NAME.controller.json file
+    controller: PathBuf,
+    /// Load a NAME.profile.json file. They are loaded in the order given
+    #[arg(long = "profile", value_name = "FILE")]
+    profiles: Vec<PathBuf>,
+    /// Give a parameter, or a fact, trait, mood or attitude that an input reads, a number, true or false
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    settings: Vec<Assignment>,
+    /// Give a node of the partner's controller a value. The others are 0
+    #[arg(long = "other", value_name = "NODE=VALUE")]
+    others: Vec<Assignment>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Values<'a> {
+    nodes: IndexMap<&'a str, f64>,
+    outputs: IndexMap<&'a str, f64>,
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let loaded = Loaded::at(&options.controller)?;
+    let (program, words) = (&*loaded.program, &loaded.program.vocabulary);
+    let name = loaded.sound_asset(Kind::Controller, &options.controller)?;
+    let controller = program.controllers.get(name).ok_or(Failure::Reported)?;
+    let stack = settle(&options.profiles)?;
+    warn_of_unmatched(&stack, controller, words);
+    check_others(&options.others, controller)?;
+
+    let is_parameter = |given: &Assignment| words.parameters.get(&given.name) == Some(&true);
+    let (parameters, read): (Vec<_>, Vec<_>) = options.settings.iter().cloned().partition(is_parameter);
+    // A parameter and a fact can share a name, and then both get the value.
+    let shared = parameters.iter().filter(|given| words.facts.id(&given.name).is_some()).cloned();
+    let given = Given::resolve(&loaded, &[], &[read, shared.collect()].concat(), Context::Controller)?;
+    let masks = stack.iter().filter_map(|(name, settled)| words.trait_value(name, settled.value));
+    let personality = given.personality(program, masks.collect());
+
+    let mut signals = Signals::new(controller);
+    signals.set_parameters(controller, |setting| match (setting, words.name_of(setting)) {
+        (Setting::Trait(id), _) => Some(personality.get(id)),
+        (_, name) => value_of(&parameters, name).or(stack.get(name).map(|settled| settled.value)),
+    });
+    let scope = Assumed { program, personality: &personality, values: &given.values };
+    signals.read(controller, &scope, |echo| value_of(&options.others, &echo.node).unwrap_or_default());
+    signals.evaluate(controller, Timing::Settled);
+    let values = Values {
+        nodes: controller.own_slots().map(|(slot, name)| (&**name, signals.values()[slot.index()])).collect(),
+        outputs: controller.outputs.iter().map(|output| (&*output.name, signals.of(output.value))).collect(),
+    };
+    output::result(&values, options.json, |values| values.readable(name))
+}
+
+fn value_of(assignments: &[Assignment], name: &str) -> Option<f64> {
+    assignments.iter().rfind(|given| given.name == name).map(|given| given.value)
+}
+
+fn warn_of_unmatched(stack: &IndexMap<Name, Settled>, controller: &Controller, words: &Vocabulary) {
+    let parameters = controller.parameters.iter().map(|parameter| &**words.name_of(parameter.setting));
+    let known = parameters.chain(words.traits.names());
+    for (name, settled) in stack.iter().filter(|(name, _)| !known.clone().any(|known| *known == ***name)) {
+        let way_out = suggest(name, known.clone(), "it has no effect on this controller.");
+        report::warning(&format!("{} in {} matches no parameter. {way_out}", quoted(name), quoted(&settled.from)));
+    }
+}
+
+fn check_others(others: &[Assignment], controller: &Controller) -> Result<(), Failure> {
+    let read = controller.echoes.iter().map(|echo| &*echo.node);
+    for given in others.iter().filter(|given| !read.clone().any(|node| node == given.name)) {
+        let way_out = suggest(&given.name, read.clone(), "name one that an \"other\" node reads.");
+        let message =
+            format!("--other: the controller does not read {} of its partner. {way_out}", quoted(&given.name));
+        // The partner has every node that this controller has, whether or not it is read.
+        match controller.slots.id(&given.name) {
+            Some(_) => report::warning(&message),
+            None => return Err(Failure::WrongCall(message)),
+        }
+    }
+    Ok(())
+}
+
+impl Values<'_> {
+    fn readable(&self, name: &str) -> Vec<String> {
+        let rows = |values: &IndexMap<&str, f64>| {
+            values.iter().map(|(&name, &value)| [name.to_owned(), decimal(value)]).collect::<Vec<_>>()
+        };
+        let summary = format!("The controller {}, with each mix in equal shares.", quoted(name));
+        [
+            vec![summary],
+            table(["Node", "Value"], 1, rows(&self.nodes)),
+            table(["Channel", "Value"], 1, rows(&self.outputs)),
+        ]
+        .concat()
+    }
+}

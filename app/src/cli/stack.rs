@@ -1,0 +1,61 @@
+//! `mien stack`.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use mien_model::unstable::format::{Kind, Priority};
+use mien_model::unstable::ids::Name;
+use mien_model::unstable::profile::resolve;
+use serde::Serialize;
+
+use super::columns::{decimal, table};
+use super::failure::Failure;
+use super::loaded::Loaded;
+use super::output;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// NAME.profile.json files, in the order in which they are loaded
+    #[arg(required = true, value_name = "PROFILE")]
+    profiles: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+pub struct Settled {
+    pub value: f64,
+    priority: Priority,
+    pub from: Name,
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    output::result(&settle(&options.profiles)?, options.json, readable)
+}
+
+/// The value of every name that the profiles give. They go by name, since the files may be of different projects.
+pub fn settle(paths: &[PathBuf]) -> Result<IndexMap<Name, Settled>, Failure> {
+    let (mut names, mut layers) = (Vec::<Name>::new(), Vec::new());
+    for path in paths {
+        let loaded = Loaded::at(path)?;
+        let name = loaded.sound_asset(Kind::Profile, path)?;
+        let Some(profile) = loaded.program.profiles.get(name) else { continue };
+        let values =
+            profile.values.iter().map(|(&setting, &given)| (loaded.program.vocabulary.name_of(setting).clone(), given));
+        layers.push((profile.kind, values.collect()));
+        names.push(name.into());
+    }
+    let settled = resolve(&layers).into_iter().map(|(name, (layer, given))| {
+        (name, Settled { value: given.value, priority: given.priority, from: names[layer].clone() })
+    });
+    Ok(settled.collect())
+}
+
+fn readable(values: &IndexMap<Name, Settled>) -> Vec<String> {
+    let rows = values.iter().map(|(name, settled)| {
+        [name.to_string(), settled.from.to_string(), settled.priority.word().to_owned(), decimal(settled.value)]
+    });
+    let summary = format!("These profiles give {}.", output::counted(values.len(), "value"));
+    [vec![summary], table(["Name", "From", "Priority", "Value"], 3, rows)].concat()
+}

@@ -1,0 +1,215 @@
+//! Who is talking with whom, and whose turn it is.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::face::Face;
+use crate::exchange::Percept;
+use crate::ids::{Id, PersonId, ProfileId};
+use crate::machine::Weighing;
+use crate::random::Stream;
+use crate::scene::{Migration, Scene};
+use crate::time::{TICKS_PER_SECOND, Tick, ticks};
+
+/// People this near can be drawn into a conversation. They drop out a little farther off, so that the edge does not flicker.
+pub const EARSHOT_M: f64 = 4.5;
+const OUT_OF_EARSHOT_M: f64 = EARSHOT_M + 1.0;
+const MOST_MEMBERS: usize = 8;
+/// How long someone stays in a conversation with nothing said to them or by them.
+const LINGER: Tick = 4 * TICKS_PER_SECOND;
+/// How long a lone speaker leaves for an answer.
+const SILENCE: Tick = 3 * TICKS_PER_SECOND;
+/// The one addressed is so many times likelier to speak next, and the last speaker to be answered.
+const REPLY_BONUS: f64 = 2.0;
+
+/// Worked out after every mind has had its turn, from what each then shows.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Conversations {
+    all: BTreeMap<u64, Conversation>,
+    begun: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Conversation {
+    /// Sorted, each with when they last took part.
+    members: SmallVec<[(PersonId, Tick); 4]>,
+    /// The speaker or, in a silence, the last one.
+    pub speaker: Option<PersonId>,
+    pub addressee: Option<PersonId>,
+    is_silent: bool,
+    turn_ends: Tick,
+    pub turns: u32,
+    pub profiles: SmallVec<[ProfileId; 1]>,
+    stream: Stream,
+}
+
+/// What someone is doing by way of talk.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stance {
+    pub with: Option<PersonId>,
+    /// A line of their own takes the floor at once.
+    pub is_saying: bool,
+    pub takes_turns: bool,
+    pub profile: Option<ProfileId>,
+    pub talkativeness: f64,
+    pub turn_length_s: f64,
+}
+
+impl Conversations {
+    pub fn get(&self, id: Option<u64>) -> Option<&Conversation> {
+        self.all.get(&id?)
+    }
+
+    pub fn advance(&mut self, tick: Tick, scene: &Scene, percepts: &[Percept], faces: &mut [Face]) {
+        let distance =
+            |a: PersonId, b: PersonId| percepts[a.index()].position_m.distance(percepts[b.index()].position_m);
+        for person in scene.people.ids() {
+            let wanted = faces[person.index()].stance.with;
+            if let Some(other) = wanted.filter(|&other| other != person && distance(person, other) <= EARSHOT_M) {
+                self.bring_together([person, other], tick, scene, faces, distance);
+            }
+        }
+        self.all.retain(|_, conversation| {
+            let before: SmallVec<[PersonId; MOST_MEMBERS]> = conversation.members().collect();
+            conversation.members.retain(|(person, since)| {
+                if faces[person.index()].stance.takes_turns {
+                    *since = tick;
+                }
+                // The user listens for as long as they stay.
+                (tick <= *since + LINGER || *person == scene.user)
+                    && before.iter().any(|other| other != person && distance(*person, *other) <= OUT_OF_EARSHOT_M)
+            });
+            let goes_on = conversation.members.len() >= 2;
+            for gone in before.into_iter().filter(|&person| !goes_on || !conversation.has(person)) {
+                faces[gone.index()].conversation = None;
+            }
+            goes_on
+        });
+        self.all.values_mut().for_each(|conversation| conversation.give_floor(tick, faces));
+        self.show(faces);
+    }
+
+    /// Tells each face which conversation it is in, and whether it is talking.
+    pub fn show(&self, faces: &mut [Face]) {
+        for (&id, conversation) in &self.all {
+            for person in conversation.members() {
+                faces[person.index()].conversation = Some(id);
+                faces[person.index()].is_talking |= conversation.talker() == Some(person);
+            }
+        }
+    }
+
+    /// The first joins the second's conversation, or draws them into their own, or begins one with them.
+    fn bring_together(
+        &mut self,
+        pair @ [person, other]: [PersonId; 2],
+        tick: Tick,
+        scene: &Scene,
+        faces: &mut [Face],
+        distance: impl Fn(PersonId, PersonId) -> f64,
+    ) {
+        let [own, theirs] = pair.map(|person| faces[person.index()].conversation);
+        let is_near = |id: &u64| self.all[id].members().all(|member| distance(member, other) <= EARSHOT_M);
+        let id = theirs.or(own.filter(is_near)).unwrap_or_else(|| {
+            let names = [person.min(other), person.max(other)].map(|person| &**scene.people.name(person));
+            let stream = Stream::new(scene.seed.wrapping_add(tick), &[names[0], names[1], "conversation"]);
+            self.begun += 1;
+            self.all.insert(self.begun, Conversation::new(stream));
+            self.begun
+        });
+        if own != theirs && self.all[&id].members.len() >= MOST_MEMBERS {
+            return;
+        }
+        for member in pair {
+            let left = faces[member.index()].conversation.replace(id).filter(|&left| left != id);
+            if let Some(left) = left.and_then(|left| self.all.get_mut(&left)) {
+                left.members.retain(|(stayer, _)| *stayer != member);
+            }
+            self.all.entry(id).and_modify(|conversation| conversation.engage(member, tick));
+        }
+    }
+
+    #[must_use]
+    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
+        let person = |old: Option<PersonId>| migration.people.get(old?);
+        let carried = self.all.iter().map(|(&id, old)| {
+            let mut members: SmallVec<_> =
+                old.members.iter().filter_map(|&(member, since)| Some((person(Some(member))?, since))).collect();
+            members.sort_unstable();
+            let profiles = old.profiles.iter().filter_map(|&profile| migration.profiles.get(profile)).collect();
+            let (speaker, addressee) = (person(old.speaker), person(old.addressee));
+            (id, Conversation { members, profiles, speaker, addressee, ..old.clone() })
+        });
+        Self { all: carried.filter(|(_, conversation)| conversation.members.len() >= 2).collect(), begun: self.begun }
+    }
+}
+
+impl Conversation {
+    fn new(stream: Stream) -> Self {
+        let (members, profiles) = Default::default();
+        Self { members, speaker: None, addressee: None, is_silent: true, turn_ends: 0, turns: 0, profiles, stream }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = PersonId> + Clone {
+        self.members.iter().map(|&(person, _)| person)
+    }
+
+    pub fn talker(&self) -> Option<PersonId> {
+        self.speaker.filter(|_| !self.is_silent)
+    }
+
+    fn has(&self, person: PersonId) -> bool {
+        self.members().any(|member| member == person)
+    }
+
+    fn engage(&mut self, person: PersonId, tick: Tick) {
+        match self.members.binary_search_by_key(&person, |&(member, _)| member) {
+            Ok(index) => self.members[index].1 = tick,
+            Err(index) => self.members.insert(index, (person, tick)),
+        }
+    }
+
+    fn give_floor(&mut self, tick: Tick, faces: &[Face]) {
+        let stance = |person: PersonId| &faces[person.index()].stance;
+        for profile in self.members.iter().filter_map(|&(person, _)| stance(person).profile) {
+            if !self.profiles.contains(&profile) {
+                self.profiles.push(profile);
+            }
+        }
+        let sayers = self.members().filter(|&person| stance(person).is_saying);
+        if let Some(sayer) = sayers.min_by_key(|&person| Some(person) != self.speaker) {
+            self.addressee = stance(sayer).with.filter(|&other| other != sayer && self.has(other));
+            (self.speaker, self.is_silent, self.turn_ends) = (Some(sayer), false, tick + 1);
+            return;
+        }
+        let has_broken_off = self.talker().is_some_and(|talker| !(self.has(talker) && stance(talker).takes_turns));
+        if tick < self.turn_ends && !has_broken_off {
+            return;
+        }
+        let (last, addressed) = (self.speaker, self.addressee);
+        let (talker, bonus) = (self.talker(), |is_favoured: bool| if is_favoured { REPLY_BONUS } else { 1.0 });
+        let next = self.draw(|person| {
+            let may_speak = stance(person).takes_turns && Some(person) != talker;
+            may_speak.then(|| stance(person).talkativeness * bonus(Some(person) == addressed))
+        });
+        match next {
+            Some(next) => {
+                self.addressee = self.draw(|person| (person != next).then(|| bonus(Some(person) == last)));
+                let length = ticks(stance(next).turn_length_s * self.stream.between(0.5, 1.5));
+                (self.speaker, self.is_silent, self.turn_ends) = (Some(next), false, tick + length.max(1));
+                self.turns = self.turns.wrapping_add(1);
+            }
+            None if talker.is_some_and(|talker| stance(talker).takes_turns) => {
+                (self.is_silent, self.turn_ends) = (true, tick + SILENCE);
+            }
+            None => self.is_silent = true,
+        }
+    }
+
+    fn draw(&mut self, weight: impl Fn(PersonId) -> Option<f64>) -> Option<PersonId> {
+        let mut weighing = Weighing::default();
+        weighing.fill(self.members().map(weight));
+        weighing.has_enabled().then(|| weighing.draw(self.stream.unit()))?.map(|drawn| self.members[drawn].0)
+    }
+}

@@ -1,0 +1,123 @@
+use smallvec::{SmallVec, smallvec};
+
+use super::conversation::Stance;
+use super::gaze::Gaze;
+use super::talk::Talk;
+use crate::body::Carriage;
+use crate::controller::Signals;
+use crate::ids::{MotionId, PersonId};
+use crate::profile::{Cause, Layer, Stack};
+use crate::random::{Stream, hash};
+use crate::scene::{Migration, Scene};
+use glam::DVec2;
+
+/// All that one character's body language keeps from tick to tick.
+#[derive(Clone, Debug)]
+pub(super) struct Manner {
+    pub stack: Stack,
+    /// One for each person in mind or, with nobody, one about nobody.
+    pub regards: SmallVec<[Regard; 1]>,
+    /// The regard that the posture follows.
+    pub focus: usize,
+    pub gaze: Gaze,
+    pub talk: Talk,
+    pub stance: Stance,
+    pub carriage: Carriage,
+    /// Of the behaviour under way.
+    pub animation: Option<MotionId>,
+    pub last_position_m: Option<DVec2>,
+    pub speed_m_per_s: f64,
+    pub stream: Stream,
+}
+
+/// The character's controller, as it runs toward one other.
+#[derive(Clone, Debug)]
+pub(super) struct Regard {
+    pub other: Option<PersonId>,
+    /// They are more than a passer-by.
+    pub is_interaction: bool,
+    pub signals: Signals,
+    /// The share of time to spend looking at them.
+    pub gaze_share: f64,
+    /// The seconds of looking that are due to them: while talking, while they talk, and otherwise.
+    pub owed_s: [f64; 3],
+}
+
+impl Manner {
+    pub fn new(scene: &Scene, person: PersonId) -> Self {
+        let name = &**scene.people.name(person);
+        let main = scene.demeanour(person).profile.map(|profile| (profile, Cause::Main));
+        let mut stack = Stack::default();
+        stack.follow(main.as_slice(), &scene.program.profiles, |_, _| {});
+        let signals = scene.controller(person).map(Signals::new).unwrap_or_default();
+        Self {
+            stack,
+            regards: smallvec![Regard::new(None, false, signals)],
+            focus: 0,
+            gaze: Gaze::new(Stream::new(scene.seed, &[name, "gaze"])),
+            talk: Talk::default(),
+            stance: Stance::default(),
+            carriage: Carriage::new(hash(&[name])),
+            animation: None,
+            last_position_m: None,
+            speed_m_per_s: 0.0,
+            stream: Stream::new(scene.seed, &[name, "expression"]),
+        }
+    }
+
+    pub fn focused(&self) -> &Regard {
+        &self.regards[self.focus]
+    }
+
+    /// Takes over what lives on of `old`. `me` is the person in the old scene, then in the new.
+    pub fn inherit(&mut self, old: &Self, me: [PersonId; 2], migration: &Migration<'_>) {
+        let (before, after) = (migration.old.demeanour(me[0]), migration.new.demeanour(me[1]));
+        let carry = |layer: Layer| {
+            let (profile, cause) = match layer.cause {
+                Cause::Main => (after.profile, Cause::Main),
+                Cause::Person(other) => {
+                    (migration.profiles.get(layer.profile), Cause::Person(migration.people.get(other)?))
+                }
+                Cause::Situation(id) => {
+                    (migration.profiles.get(layer.profile), Cause::Situation(migration.situations.get(id)?))
+                }
+                cause => (migration.profiles.get(layer.profile), cause),
+            };
+            Some(Layer { profile: profile?, cause, ..layer })
+        };
+        let kept = before.controller.filter(|&id| migration.controllers.get(id) == after.controller);
+        let regards = old.regards.iter().filter_map(|regard| {
+            let signals = match kept.zip(migration.new.controller(me[1])) {
+                Some((id, new)) => {
+                    let old = &migration.old.program.controllers[id];
+                    regard.signals.migrated(old, new, |slot| migration.slots(id).get(slot))
+                }
+                None => self.focused().signals.clone(),
+            };
+            let other = regard.other.map_or(Some(None), |other| migration.people.get(other).map(Some))?;
+            Some(Regard { other, signals, ..*regard })
+        });
+        let regards = Some(regards.collect::<SmallVec<_>>()).filter(|regards| !regards.is_empty());
+        let regards = regards.unwrap_or_else(|| self.regards.clone());
+        let mut carriage = old.carriage.clone();
+        carriage.migrate(|motion| migration.motions.get(motion));
+        *self = Self {
+            stack: old.stack.migrated(&migration.new.program.profiles, carry),
+            focus: old.focus.min(regards.len() - 1),
+            regards,
+            gaze: old.gaze.migrated(migration),
+            talk: old.talk.migrated(migration),
+            stance: Stance { with: None, profile: None, ..old.stance },
+            carriage,
+            animation: old.animation.and_then(|motion| migration.motions.get(motion)),
+            stream: old.stream.clone(),
+            ..*old
+        };
+    }
+}
+
+impl Regard {
+    pub fn new(other: Option<PersonId>, is_interaction: bool, signals: Signals) -> Self {
+        Self { other, is_interaction, signals, gaze_share: 0.0, owed_s: [0.0; 3] }
+    }
+}

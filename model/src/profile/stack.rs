@@ -1,0 +1,175 @@
+use smallvec::SmallVec;
+
+use super::{Given, Profile, Setting, Tier, winner};
+use crate::exchange::StackChange;
+use crate::format::ProfileKind;
+use crate::ids::{Catalog, PersonId, ProfileId, SituationId};
+use crate::time::Tick;
+
+type Profiles = Catalog<ProfileId, Profile>;
+
+/// The profiles that one character has loaded, from the bottom.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stack {
+    layers: SmallVec<[Layer; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layer {
+    pub profile: ProfileId,
+    pub cause: Cause,
+    /// Unloaded while its cause goes on. It keeps its place, so that the cause does not load it again.
+    pub is_off: bool,
+    /// For a temporary profile.
+    pub ticks_left: Option<Tick>,
+}
+
+/// Why a profile is loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Main,
+    /// It holds only toward them.
+    Person(PersonId),
+    Situation(SituationId),
+    Conversation,
+    /// A rule, or a step of a behaviour.
+    Rule,
+    User,
+}
+
+impl Stack {
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The value that holds toward someone, and the position of the layer that gives it.
+    pub fn winner(&self, profiles: &Profiles, setting: Setting, toward: Option<PersonId>) -> Option<(usize, Given)> {
+        let counted = self.layers.iter().enumerate().filter(|(_, layer)| layer.counts_toward(toward));
+        winner(counted.filter_map(|(index, layer)| Some((index, *profiles[layer.profile].values.get(&setting)?))))
+    }
+
+    /// Makes the layers that load by themselves just those that are `wanted`. `note` hears of each change.
+    pub fn follow(
+        &mut self,
+        wanted: &[(ProfileId, Cause)],
+        profiles: &Profiles,
+        mut note: impl FnMut(Layer, StackChange),
+    ) {
+        self.remove(|layer| layer.cause.is_automatic() && !wanted.contains(&(layer.profile, layer.cause)), &mut note);
+        for &(profile, cause) in wanted {
+            if !self.layers.iter().any(|layer| (layer.profile, layer.cause) == (profile, cause)) {
+                note(self.add(Layer { profile, cause, is_off: false, ticks_left: None }, profiles), StackChange::Load);
+            }
+        }
+    }
+
+    /// Lets a tick pass, in which temporary profiles expire, and with a conversation those loaded for it.
+    pub fn age(&mut self, has_left_conversation: bool, profiles: &Profiles, note: impl FnMut(Layer, StackChange)) {
+        let is_for_conversation =
+            |layer: &Layer| !layer.cause.is_automatic() && profiles[layer.profile].kind == ProfileKind::Conversation;
+        self.remove(|layer| layer.ticks_left == Some(0) || has_left_conversation && is_for_conversation(layer), note);
+        self.layers.iter_mut().filter_map(|layer| layer.ticks_left.as_mut()).for_each(|left| *left -= 1);
+    }
+
+    /// Does what the user or a rule asks. `toward` picks out one of several layers of a person profile.
+    pub fn change(
+        &mut self,
+        (profile, toward): (ProfileId, Option<PersonId>),
+        (change, cause): (StackChange, Cause),
+        profiles: &Profiles,
+        mut note: impl FnMut(Layer, StackChange),
+    ) {
+        let is_meant = |layer: &Layer| layer.profile == profile && layer.cause.person() == toward;
+        let ticks_left = (profiles[profile].kind == ProfileKind::Temporary).then_some(profiles[profile].lasts);
+        match (change, self.layers.iter().rposition(is_meant)) {
+            (StackChange::Load, Some(index)) if self.layers[index].ticks_left.is_some() => {
+                // It starts afresh, and on top.
+                let layer = self.layers.remove(index);
+                self.add(Layer { ticks_left, ..layer }, profiles);
+            }
+            (StackChange::Load | StackChange::Unload, Some(_)) => {
+                let is_off = change == StackChange::Unload;
+                for layer in self.layers.iter_mut().filter(|layer| is_meant(layer) && layer.is_off != is_off) {
+                    layer.is_off = is_off;
+                    note(*layer, change);
+                }
+                self.layers.retain(|layer| !layer.is_off || layer.cause.is_automatic());
+            }
+            (StackChange::Load, None) => {
+                note(self.add(Layer { profile, cause, is_off: false, ticks_left }, profiles), change)
+            }
+            (StackChange::Raise | StackChange::Lower, Some(index)) => {
+                if let Some(neighbour) = self.neighbour(index, change == StackChange::Raise, profiles) {
+                    note(self.layers[index], change);
+                    self.layers.swap(index, neighbour);
+                }
+            }
+            (_, None) => {}
+        }
+    }
+
+    /// The position of the layer above or below, if that is of the same tier.
+    pub fn neighbour(&self, index: usize, is_above: bool, profiles: &Profiles) -> Option<usize> {
+        let next = if is_above { index + 1 } else { index.checked_sub(1)? };
+        (self.layers.get(next)?.tier(profiles) == self.layers[index].tier(profiles)).then_some(next)
+    }
+
+    /// The same stack in a new program. `carry` gives each layer that lives on.
+    #[must_use]
+    pub fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
+        let mut layers: SmallVec<_> = self.layers.iter().copied().filter_map(carry).collect();
+        layers.sort_by_key(|layer: &Layer| layer.tier(profiles));
+        Self { layers }
+    }
+
+    fn add(&mut self, layer: Layer, profiles: &Profiles) -> Layer {
+        let place = self.layers.partition_point(|below| below.tier(profiles) <= layer.tier(profiles));
+        self.layers.insert(place, layer);
+        layer
+    }
+
+    fn remove(&mut self, is_over: impl Fn(&Layer) -> bool, mut note: impl FnMut(Layer, StackChange)) {
+        self.layers.retain(|layer| {
+            if is_over(layer) && !layer.is_off {
+                note(*layer, StackChange::Unload);
+            }
+            !is_over(layer)
+        });
+    }
+}
+
+impl Layer {
+    pub fn tier(&self, profiles: &Profiles) -> Tier {
+        if self.cause == Cause::Main { Tier::Main } else { Tier::of(profiles[self.profile].kind) }
+    }
+
+    pub fn counts_toward(&self, other: Option<PersonId>) -> bool {
+        !self.is_off && self.cause.person().is_none_or(|person| Some(person) == other)
+    }
+}
+
+impl Cause {
+    /// Whether it loads and unloads by itself.
+    pub fn is_automatic(self) -> bool {
+        !matches!(self, Self::Rule | Self::User)
+    }
+
+    pub fn person(self) -> Option<PersonId> {
+        if let Self::Person(person) = self { Some(person) } else { None }
+    }
+
+    pub fn situation(self) -> Option<SituationId> {
+        if let Self::Situation(id) = self { Some(id) } else { None }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Person(_) => "person",
+            Self::Situation(_) => "situation",
+            Self::Conversation => "conversation",
+            Self::Rule => "rule",
+            Self::User => "user",
+        }
+    }
+}

@@ -1,0 +1,44 @@
+use super::Character;
+use crate::expr::Expr;
+use crate::ids::{CharacterId, ControllerId, GroupId, PlaceId, ProfileId};
+
+/// What gives a character, or the user, their body language.
+#[derive(Clone, Debug, Default)]
+pub struct Demeanour {
+    pub controller: Option<ControllerId>,
+    pub profile: Option<ProfileId>,
+    pub people: Casting,
+}
+
+/// A profile for each sort of person.
+#[derive(Clone, Debug, Default)]
+pub struct Casting(pub Vec<(Whom, ProfileId)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whom {
+    User,
+    /// That character, and all who are like it.
+    Character(CharacterId),
+    Group(GroupId),
+}
+
+/// A place, or a point of the story, that loads profiles for those in it.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub zone: Option<PlaceId>,
+    pub condition: Option<Expr>,
+    pub profile: Option<ProfileId>,
+    pub roles: Casting,
+}
+
+impl Casting {
+    /// The last that fits. The user has no character.
+    pub fn profile_for(&self, character: Option<&Character>) -> Option<ProfileId> {
+        let fits = |whom: Whom| match whom {
+            Whom::User => character.is_none(),
+            Whom::Character(id) => character.is_some_and(|character| character.lineage.contains(&id)),
+            Whom::Group(id) => character.is_some_and(|character| character.groups.contains(&id)),
+        };
+        self.0.iter().rfind(|&&(whom, _)| fits(whom)).map(|&(_, profile)| profile)
+    }
+}
