@@ -5,13 +5,13 @@ use super::gaze::Gaze;
 use super::layers::{Blend, Layers};
 use super::legs::Footwork;
 use super::life::Life;
-use super::walk::{STROLL_M_PER_S, Walk};
+use super::walk::{EDGING_M_PER_S, STROLL_M_PER_S, Walk};
 use super::{Axis, Dial, Joint, Library, Pose, Shape};
 use crate::format::Plays;
 use crate::ids::MotionId;
 use crate::time::TICK_S;
 
-/// Anything slower is a shuffle on the spot, and takes no steps.
+/// Anything slower takes no steps.
 const SLOWEST_M_PER_S: f32 = 0.08;
 const FASTEST_M_PER_S: f32 = 20.0;
 const FASTEST_ANIMATION: f32 = 10.0;
@@ -27,6 +27,7 @@ pub struct Cues<'a> {
     /// Whether the step under way is `play`.
     pub is_playing: bool,
     pub animation_speed: f32,
+    /// Below 0 when stepping backwards.
     pub speed_m_per_s: f32,
     pub is_seated: bool,
     pub is_talking: bool,
@@ -37,8 +38,13 @@ pub struct Cues<'a> {
 }
 
 impl Cues<'_> {
+    pub(super) fn is_stepping(&self) -> bool {
+        self.speed_m_per_s.abs() > SLOWEST_M_PER_S && !self.is_seated
+    }
+
+    /// Whether it is going somewhere, and not only edging to or from someone.
     pub(super) fn is_walking(&self) -> bool {
-        self.speed_m_per_s > SLOWEST_M_PER_S && !self.is_seated
+        self.is_stepping() && self.speed_m_per_s.abs() > EDGING_M_PER_S
     }
 }
 
@@ -78,8 +84,9 @@ impl Carriage {
     pub fn advance(&mut self, cues: &Cues<'_>, library: &Library) {
         let step_s = TICK_S as f32;
         self.follow(cues, library, step_s, step_s * sane(cues.animation_speed, FASTEST_ANIMATION));
-        if cues.is_walking() {
-            self.walk.cover(cues.speed_m_per_s.min(FASTEST_M_PER_S) * step_s, self.layers.gait(library));
+        if cues.is_stepping() {
+            let distance_m = cues.speed_m_per_s.clamp(-FASTEST_M_PER_S, FASTEST_M_PER_S) * step_s;
+            self.walk.cover(distance_m, self.layers.gait(library));
         }
         self.life.age += 1;
     }
@@ -91,7 +98,7 @@ impl Carriage {
 
     fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
         self.layers.follow(cues, library, step_s, played_s);
-        self.walk.follow(cues.is_walking().then(|| cues.speed_m_per_s.min(FASTEST_M_PER_S)), step_s);
+        self.walk.follow(cues.is_stepping().then(|| cues.speed_m_per_s.abs().min(FASTEST_M_PER_S)), step_s);
         self.gaze.follow(cues, step_s);
         ramp(&mut self.seated, cues.is_seated, step_s / SITTING_DOWN_S);
         ramp(&mut self.talking, cues.is_talking, step_s / 0.15);
@@ -104,7 +111,7 @@ impl Carriage {
 
     pub fn pose(&self, library: &Library) -> Pose {
         let (walking, seated, gait) = (self.walk.share(), smooth(self.seated), self.layers.gait(library));
-        let Blend { mut shape, free_arms } = self.layers.blend(library, walking, self.walk.phase);
+        let Blend { mut shape, free_arms } = self.layers.blend(library, &self.walk);
         self.walk.swing(&mut shape, free_arms, gait);
         let_arms_hang(&mut shape, free_arms);
         sit(&mut shape, free_arms, seated);

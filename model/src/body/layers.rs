@@ -2,6 +2,7 @@ use glam::vec3;
 use smallvec::SmallVec;
 
 use super::easing::{Eased, hump, ramp, sane, smooth};
+use super::walk::Walk;
 use super::{Cues, Dial, Gait, Joint, Library, Motion, Shape};
 use crate::format::Plays;
 use crate::ids::{Id, MotionId};
@@ -79,7 +80,7 @@ impl Layers {
         let motion = find(library, id).filter(|motion| match motion.plays {
             Plays::Still => !cues.is_walking(),
             Plays::Talking => cues.is_talking || cues.is_playing && cues.animation == Some(id),
-            Plays::Walking => cues.is_walking(),
+            Plays::Walking => cues.is_stepping(),
             Plays::Always => true,
         })?;
         let wanted = sane(weight, 1.0);
@@ -110,20 +111,25 @@ impl Layers {
 
     /// Postures are a weighted sum, scaled down on any dial where the weights pass 1. Gestures are summed likewise, and
     /// ride on top. An arm that is held is its holder's alone.
-    pub fn blend(&self, library: &Library, walking: f32, walk_phase: f32) -> Blend {
+    pub fn blend(&self, library: &Library, walk: &Walk) -> Blend {
+        let (legs_in_use, arms_in_use) = (walk.share(), walk.brisk_share());
         let mut sums: [(Shape, Shape); 2] = Default::default();
         let (mut held, mut holds) = (Shape::default(), [0.0_f32; 2]);
         let mut passing = [0.0_f32; 2];
         for (layer, motion) in self.with_motions(library) {
-            let time_s = if motion.plays == Plays::Walking { walk_phase * motion.length_s() } else { layer.time_s };
+            let time_s = if motion.plays == Plays::Walking { walk.phase * motion.length_s() } else { layer.time_s };
             let (shape, hold) = (motion.shape_at(time_s), layer.holds.map(smooth));
             let (sum, asked) = &mut sums[usize::from(motion.is_gesture)];
             for &dial in motion.dials.iter() {
                 match dial.arm().map(|arm| arm as usize).filter(|&arm| motion.takes[arm]) {
                     Some(arm) => held[dial] += hold[arm] * shape[dial],
                     None => {
-                        let gives_way = dial.is_stance() && !motion.is_gesture;
-                        let weight = layer.weight.value * if gives_way { 1.0 - walking } else { 1.0 };
+                        let weight = match dial.arm() {
+                            _ if motion.is_gesture => layer.weight.value,
+                            Some(_) => layer.weight.value * (1.0 - arms_in_use),
+                            None if dial.is_stance() => layer.weight.value * (1.0 - legs_in_use),
+                            None => layer.weight.value,
+                        };
                         sum[dial] += weight * shape[dial];
                         asked[dial] += weight;
                     }

@@ -3,6 +3,8 @@ use glam::{FloatExt, Vec3, vec3};
 use super::easing::{Eased, hump, ramp, smooth, wave};
 use super::{Dial, Joint, Shape};
 
+/// Up to this speed, the arms keep their posture.
+pub(super) const EDGING_M_PER_S: f32 = 0.45;
 /// An unhurried pace, and the ground that two steps cover at it.
 pub(super) const STROLL_M_PER_S: f32 = 1.3;
 const STROLL_STRIDE_M: f32 = 1.25;
@@ -59,12 +61,17 @@ impl Walk {
 
     /// The cycle is driven by distance, so a planted foot stays where it is on the ground.
     pub fn cover(&mut self, distance_m: f32, gait: Gait) {
-        self.phase = (self.phase + distance_m / self.stride_m(gait)).fract();
+        self.phase = (self.phase + distance_m / self.stride_m(gait)).rem_euclid(1.0);
     }
 
     /// 0 when standing, and 1 when walking.
     pub fn share(&self) -> f32 {
         smooth(self.under_way)
+    }
+
+    /// The same, but 0 at a pace that is only edging.
+    pub fn brisk_share(&self) -> f32 {
+        self.share() * smooth(self.speed_m_per_s.value / EDGING_M_PER_S - 1.0)
     }
 
     fn running(&self) -> f32 {

@@ -17,7 +17,7 @@ fn lowest_m(pose: &Pose) -> f32 {
 fn at_any_speed_and_in_any_gait_a_planted_foot_does_not_slide() {
     let library = library(&[]);
     for gait in ["walk", "stride", "march", "shuffle", "creep", "edge closer", "roar"] {
-        for speed_m_per_s in [0.4, 1.3, 2.0, 3.2] {
+        for speed_m_per_s in [-0.35, 0.4, 1.3, 2.0, 3.2] {
             let cues = Cues { animation: Some(id(&library, gait)), speed_m_per_s, ..Cues::default() };
             let poses = play(&mut Carriage::new(5), &library, cues, 200);
             let step_m = speed_m_per_s * TICK_S as f32;
@@ -29,7 +29,10 @@ fn at_any_speed_and_in_any_gait_a_planted_foot_does_not_slide() {
                 assert!(lowest_m(&pair[1]) > -0.005, "{gait} at {speed_m_per_s}");
             }
             let mean_m = slips_m.iter().sum::<f32>() / slips_m.len() as f32;
-            assert!(slips_m.len() > 25 && mean_m < 0.1 * step_m, "{gait} at {speed_m_per_s}: {mean_m} of {step_m}");
+            assert!(
+                slips_m.len() > 25 && mean_m < 0.1 * step_m.abs(),
+                "{gait} at {speed_m_per_s}: {mean_m} of {step_m}"
+            );
         }
     }
 }
@@ -44,6 +47,17 @@ fn each_arm_swings_with_the_other_leg_and_comes_out_of_a_posture_to_do_so() {
     let at_full_stretch: Vec<_> = poses[30..].iter().filter(|pose| lead_m(*pose, Joint::LeftFoot) > 0.45).collect();
     assert!(!at_full_stretch.is_empty());
     assert!(at_full_stretch.into_iter().all(|pose| lead_m(pose, Joint::RightHand) > 0.15));
+}
+
+#[test]
+fn someone_who_edges_away_keeps_their_arms_crossed() {
+    let library = library(&[]);
+    let elbow = |speed_m_per_s| {
+        let pose = settled(&library, &[("arms_crossed", 0.5)], Cues { speed_m_per_s, ..Cues::default() });
+        pose.rotations[Joint::LeftForearm as usize]
+    };
+    assert_eq!(elbow(-0.35), elbow(0.0));
+    assert_ne!(elbow(1.3), elbow(0.0));
 }
 
 #[test]
