@@ -215,6 +215,12 @@ impl Party {
     }
 }
 
+impl From<PersonId> for Party {
+    fn from(person: PersonId) -> Self {
+        Self::Person(person)
+    }
+}
+
 impl Sighting {
     pub fn by(self, sense: SenseId) -> bool {
         self.senses >> sense.0 & 1 == 1

@@ -96,7 +96,8 @@ impl App {
             Some(session) => {
                 let (problems, current) =
                     (session.editor.diagnostics().len(), session.tabs.current(session.editor.project()));
-                self.dock.make_room(current.is_some_and(|document| document.kind() == Kind::Machine), problems > 0);
+                let has_profiles = !session.editor.draft().profiles.is_empty();
+                self.dock.make_room(current.map(|document| document.kind()), has_profiles, problems > 0);
                 self.is_layout_unsaved |=
                     self.dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
                 session.spotlight = None;

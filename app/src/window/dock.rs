@@ -3,6 +3,7 @@
 use egui::{Color32, Id, Rect, RichText, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId};
 use egui_tiles::{Tiles, Tree, UiResponse};
+use mien_model::unstable::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::theme::{font, space};
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ pub enum Pane {
 pub struct Dock {
     tree: Tree<Pane>,
     asked_for: Option<Pane>,
+    /// The panel that last went with the file in the editor.
+    companion: Option<Pane>,
 }
 
 impl Pane {
@@ -92,7 +95,7 @@ impl Default for Dock {
         let left = split(LinearDir::Vertical, &[(upper, 0.79), (timeline, 0.21)]);
         let right = split(LinearDir::Vertical, &[(stage, 0.30), (inspector, 0.405), (personality, 0.295)]);
         let root = split(LinearDir::Horizontal, &[(left, 0.735), (right, 0.265)]);
-        Self { tree: Tree::new("dock", root, tiles), asked_for: None }
+        Self { tree: Tree::new("dock", root, tiles), asked_for: None, companion: None }
     }
 }
 
@@ -102,19 +105,35 @@ impl Dock {
         let is_whole = |tree: &Tree<Pane>| {
             tree.root().is_some() && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
         };
-        Tree::deserialize(layout).ok().filter(is_whole).map(|tree| Self { tree, asked_for: None }).unwrap_or_default()
+        Tree::deserialize(layout)
+            .ok()
+            .filter(is_whole)
+            .map(|tree| Self { tree, asked_for: None, companion: None })
+            .unwrap_or_default()
     }
 
     pub fn layout(&self) -> Value {
         serde_json::to_value(&self.tree).unwrap_or_default()
     }
 
-    /// The heat grid and the problems give their room to the editor while they have nothing to show.
-    pub fn make_room(&mut self, has_machine: bool, has_problems: bool) {
-        for (pane, is_needed) in [(Pane::HeatGrid, has_machine), (Pane::Problems, has_machine || has_problems)] {
+    /// The panels under the editor give their room to it while they have nothing to add to the kind of file that it shows.
+    pub fn make_room(&mut self, kind: Option<Kind>, has_profiles: bool, has_problems: bool) {
+        let has_machine = kind == Some(Kind::Machine);
+        let has_stack = has_profiles && matches!(kind, Some(Kind::Controller | Kind::Profile | Kind::Character));
+        for (pane, is_needed) in [
+            (Pane::HeatGrid, has_machine),
+            (Pane::Profiles, has_stack || has_machine),
+            (Pane::Problems, has_machine || has_stack || has_problems),
+        ] {
             if let Some(id) = self.tree.tiles.find_pane(&pane) {
                 self.tree.set_visible(id, is_needed || self.asked_for == Some(pane));
             }
+        }
+        let companion = has_machine.then_some(Pane::HeatGrid).or(has_stack.then_some(Pane::Profiles));
+        if let Some(pane) =
+            companion.filter(|_| std::mem::replace(&mut self.companion, companion) != companion && !has_problems)
+        {
+            self.bring_forward(pane);
         }
     }
 

@@ -7,6 +7,7 @@ mod cx;
 mod dock;
 mod fonts;
 mod forms;
+mod layers;
 mod machine;
 mod menus;
 mod panels;

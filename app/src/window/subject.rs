@@ -3,13 +3,15 @@ use std::path::PathBuf;
 
 use mien_model::unstable::expr::Var;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::{Id, MachineId, Name, PersonId};
+use mien_model::unstable::ids::{Id, MachineId, Name, PersonId, TraitId};
 use mien_model::unstable::mind::{Insight, Whereabouts};
 use mien_model::unstable::personality::Personality;
+use mien_model::unstable::profile::Setting;
 use mien_model::unstable::program::{Program, Vocabulary};
 use mien_model::unstable::runner::View;
 use mien_model::unstable::scene::Scene;
 
+use super::layers::Layers;
 use crate::editor::Editor;
 
 /// Trait values that hold for this run only, by character and trait.
@@ -20,7 +22,11 @@ pub struct Subject {
     pub name: Name,
     /// In the view's scene. Missing where nobody is on the stage.
     pub person: Option<PersonId>,
+    /// As their loaded profiles mask it.
     pub personality: Personality,
+    pub own_personality: Personality,
+    /// Each masked trait, and the profile that masks it.
+    pub masks: Vec<(TraitId, Name)>,
     /// The character that they are, or whose crowd they belong to.
     pub file: Option<PathBuf>,
     /// Whether `file` gives their traits, as it does not for one of a crowd.
@@ -43,8 +49,24 @@ impl Subject {
             (None, None) => words.default_personality(),
         };
 
+        let own_personality = adjusted(personality, &name, adjustments, words);
+        let layers = view
+            .insight
+            .as_ref()
+            .filter(|insight| Some(insight.person) == person)
+            .map(|insight| Layers::new(editor.draft(), view, insight));
+        let masks: Vec<_> = words
+            .traits
+            .ids()
+            .filter_map(|id| {
+                let layers = layers.as_ref()?;
+                layers.winner(Setting::Trait(id)).map(|(row, given)| (id, given.value, layers.rows[row].name))
+            })
+            .collect();
         Self {
-            personality: adjusted(personality, &name, adjustments, words),
+            personality: own_personality.clone().with(masks.iter().map(|&(id, value, _)| (id, value))),
+            own_personality,
+            masks: masks.into_iter().map(|(id, _, profile)| (id, profile.clone())).collect(),
             adjustments: adjustments.clone(),
             file: character
                 .and_then(|name| editor.project().find(Kind::Character, name))

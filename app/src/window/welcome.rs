@@ -14,7 +14,7 @@ use super::Request;
 use super::command::Command;
 use crate::examples::Example;
 
-const WIDTH: f32 = 840.0;
+const WIDTH: f32 = 960.0;
 const CARD_HEIGHT: f32 = 196.0;
 const PICTURE_HEIGHT: f32 = 104.0;
 

@@ -131,6 +131,10 @@ impl Vocabulary {
         parameters.map(|(_, name, _)| &**name).chain(self.traits.names())
     }
 
+    pub fn setting(&self, name: &str) -> Option<Setting> {
+        self.traits.id(name).map(Setting::Trait).or(self.parameters.id(name).map(Setting::Parameter))
+    }
+
     pub fn name_of(&self, setting: Setting) -> &Name {
         match setting {
             Setting::Parameter(id) => self.parameters.name(id),

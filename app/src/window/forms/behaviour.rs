@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use mien_model::unstable::compile::Context;
-use mien_model::unstable::format::FactScope;
+use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
 use mien_model::unstable::ids::free_name;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TextField, hint, row, section};
@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
                 words.facts.names().next(),
             ),
         },
+        Variant { label: "Converse", template: json!({"type": "converse", "seconds": 20}) },
         Variant { label: "Sit", template: naming(json!({"type": "sit"}), "on", seats(form).first().copied()) },
         Variant { label: "Play the animation", template: json!({"type": "play", "seconds": 1}) },
     ];
@@ -58,6 +59,8 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
         Cards { noun: "animation", template: json!({}), space: None, summary: &summary },
         |ui, ideal| ideal.some_traits(ui),
     );
+    let played: Vec<_> = form.cx.draft().motions.names().collect();
+    form.at("animations").adder(ui, "Add a gesture or posture as an animation", &played, json!({}));
 }
 
 /// A template with `key` set to `name`, where the project has one to offer.
@@ -69,12 +72,21 @@ pub(super) fn naming(mut template: Value, key: &str, name: Option<&str>) -> Valu
 }
 
 /// What is both a step of a behaviour and an effect of a rule.
-pub(super) fn shared_variants(form: &Form<'_>) -> [Variant; 3] {
+pub(super) fn shared_variants(form: &Form<'_>) -> [Variant; 5] {
+    let profile = form
+        .cx
+        .draft()
+        .profiles
+        .iter()
+        .find(|(.., profile)| profile.kind == ProfileKind::Role)
+        .map(|(_, name, _)| &**name);
     let fact = form.cx.draft().vocabulary.facts.names().next();
     [
         Variant { label: "Emit an event", template: json!({"type": "emit", "event": "signal"}) },
         Variant { label: "Set a fact", template: naming(json!({"type": "set", "value": 1}), "fact", fact) },
         Variant { label: "Add to a fact", template: naming(json!({"type": "add", "value": 1}), "fact", fact) },
+        Variant { label: "Load a profile", template: naming(json!({"type": "load"}), "profile", profile) },
+        Variant { label: "Unload a profile", template: naming(json!({"type": "unload"}), "profile", profile) },
     ]
 }
 
@@ -86,6 +98,7 @@ pub(super) fn shared_fields(ui: &mut Ui, form: &Form<'_>, kind: &str, context: C
             form.whom(ui, "target", "Aimed at", context, Things::None, subject);
             form.formula(ui, "strength", "Strength", context, "1");
         }
+        "load" | "unload" => form.asset(ui, "profile", "Profile", Kind::Profile, None),
         "set" | "add" => {
             fact(ui, form);
             form.formula(ui, "value", if kind == "set" { "To" } else { "By" }, context, "0");
@@ -130,6 +143,15 @@ fn step(ui: &mut Ui, form: &Form<'_>, kind: &str) {
         "say" => {
             form.at("lines").lines(ui, "Line", "{target} and {a fact} are filled in");
             form.formula(ui, "seconds", "Seconds", HERE, "as long as it takes to read");
+        }
+        "converse" => {
+            hint(
+                ui,
+                "Takes turns with the target or, with none, with whoever talks nearby. One line is drawn for each turn.",
+            );
+            form.at("lines").lines(ui, "Line", "{target} is the one addressed");
+            duration(ui, "20");
+            form.profile(ui, "profile", "Everyone loads", ProfileKind::Conversation);
         }
         "ask" => {
             form.text(ui, "line", "Question", "");

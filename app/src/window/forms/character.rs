@@ -27,6 +27,9 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     }
     section(ui, "Personality");
     form.trait_sliders(ui, "traits", &character.personality);
+    section(ui, "Body language");
+    form.demeanour(ui, if model.is_some() { "As the one that they are like" } else { "The project's" });
+
     section(ui, "Mind");
     form.name_list(ui, "rules", "Rules", &names(Kind::Rules), false);
     form.name_list(ui, "standing_goals", "Standing goals", &names(Kind::Goal), false);

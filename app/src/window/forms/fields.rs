@@ -115,24 +115,13 @@ impl Form<'_> {
 
     /// Another asset, with a button that opens it. Typing a new name creates it.
     pub fn asset(&self, ui: &mut Ui, key: &str, label: &str, kind: Kind, none: Option<&str>) {
-        let (project, current) = (self.cx.editor.project(), self.text_of(key));
+        let project = self.cx.editor.project();
         let names: Vec<_> = project
             .of_kind(kind)
             .filter(|other| other.path() != self.document.path())
             .map(|other| &**other.name())
             .collect();
-        let target = current.and_then(|name| project.find(kind, name));
-        let pick = self.field(ui, key, label, |ui| {
-            let width = ui.available_width()
-                - if target.is_some() { space::CONTROL + ui.spacing().item_spacing.x } else { 0.0 };
-            let pick = picker(label, current, none).allow_new().width(width).show(ui, &names);
-            if let Some(target) = target
-                .filter(|target| ui.add(Button::icon(Icon::ChevronRight, &format!("Open {}", target.name()))).clicked())
-            {
-                self.cx.open(target.path());
-            }
-            pick
-        });
+        let pick = self.field(ui, key, label, |ui| self.asset_picker(ui, key, label, (kind, &names), none));
         match pick {
             Some(Pick::New(name)) => {
                 let edit = Edit::Set(self.pointer.key(key), json!(name));
@@ -143,6 +132,27 @@ impl Form<'_> {
             Some(pick) => self.set_or_clear(key, pick.into_name().map(Value::from)),
             None => {}
         }
+    }
+
+    pub(super) fn asset_picker(
+        &self,
+        ui: &mut Ui,
+        key: &str,
+        label: &str,
+        (kind, names): (Kind, &[&str]),
+        none: Option<&str>,
+    ) -> Option<Pick> {
+        let current = self.text_of(key);
+        let target = current.and_then(|name| self.cx.editor.project().find(kind, name));
+        let width =
+            ui.available_width() - if target.is_some() { space::CONTROL + ui.spacing().item_spacing.x } else { 0.0 };
+        let pick = picker(label, current, none).allow_new().width(width).show(ui, names);
+        if let Some(target) = target
+            .filter(|target| ui.add(Button::icon(Icon::ChevronRight, &format!("Open {}", target.name()))).clicked())
+        {
+            self.cx.open(target.path());
+        }
+        pick
     }
 
     /// One of the people in the matter at hand or, with `things`, a group or a place too.

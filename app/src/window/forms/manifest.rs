@@ -20,7 +20,7 @@ const SCOPES: [(&str, &str); 4] = [
     ("pair", "One that each keeps about each other"),
     ("goal", "One for each run of a goal"),
 ];
-const SETTINGS: [(&str, &str, &str); 9] = [
+const SETTINGS: [(&str, &str, &str); 12] = [
     ("half_life", "Feeling half-life", defaults::HALF_LIFE),
     ("gain", "Feeling gain", defaults::GAIN),
     ("threshold", "Feeling threshold", defaults::THRESHOLD),
@@ -30,6 +30,9 @@ const SETTINGS: [(&str, &str, &str); 9] = [
     ("persistence", "Current goal's bonus", defaults::PERSISTENCE),
     ("animation_speed", "Animation speed", defaults::ANIMATION_SPEED),
     ("personal_distance", "Personal distance", defaults::PERSONAL_DISTANCE),
+    ("talkativeness", "Talkativeness", defaults::TALKATIVENESS),
+    ("turn_length", "Seconds of a turn", defaults::TURN_LENGTH),
+    ("mutual_gaze", "Seconds of mutual gaze", defaults::MUTUAL_GAZE),
 ];
 
 pub fn show(ui: &mut Ui, form: &Form<'_>) {
@@ -37,6 +40,7 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
     let cards = |noun, space: Space, summary| Cards { noun, template: json!({}), space: Some(space), summary };
     form.text(ui, "name", "Project name", "The folder's name");
     form.asset(ui, "scenario", "Runs first", Kind::Scenario, Some("The first scenario"));
+    form.asset(ui, "controller", "Usual controller", Kind::Controller, Some("None"));
 
     section(ui, "Facts");
     let scope = |fact: &Form<'_>| SCOPES[scope_of(fact)].1.to_owned();

@@ -8,6 +8,7 @@ mod condition_words;
 mod fields;
 mod lists;
 mod manifest;
+mod profile;
 mod rules;
 pub mod scenario;
 mod sentence;
@@ -57,7 +58,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
                 Kind::Rules => rules::show(ui, &form),
                 Kind::Goal => rules::show_goal(ui, &form),
                 Kind::Cast => cast::show(ui, &form),
-                Kind::Profile => {}
+                Kind::Profile => profile::show(ui, &form),
                 Kind::Machine | Kind::Controller | Kind::Scenario | Kind::Posture | Kind::Gesture => {}
             }
         });

@@ -46,6 +46,7 @@ fn trigger(event: Option<&str>) -> String {
     match (event, event.and_then(|event| event.split_once('_'))) {
         (None, _) => "at every moment".to_owned(),
         (Some("touched"), _) => "when touched".to_owned(),
+        (Some("addressed"), _) => "when someone is spoken to".to_owned(),
         (Some("failed"), _) => "when a step fails".to_owned(),
         (_, Some(("entered", sense))) => format!("when someone comes into {sense}"),
         (_, Some(("left", sense))) => format!("when someone leaves {sense}"),
@@ -74,6 +75,7 @@ fn effect(effect: &Form<'_>, per: &str) -> String {
         }
         "activate" => format!("take up {}{}", goals(), whom("with", "target")),
         verb @ ("keep" | "drop") => format!("{verb} {}{}", goals(), whom("with", "target")),
+        verb @ ("load" | "unload") => format!("{verb} the profile {}", named(effect, "profile")),
         "emit" => format!("emit {}{}", named(effect, "event"), whom("at", "target")),
         "set" => format!("set {}{} to {}", named(effect, "fact"), whom("about", "about"), amount("value")),
         "add" => format!("add {}{per} to {}{}", amount("value"), named(effect, "fact"), whom("about", "about")),

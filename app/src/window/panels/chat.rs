@@ -1,5 +1,84 @@
-use egui::Ui;
+//! What is said in the user's conversations, and the box in which they answer.
+
+use egui::{Align, Key, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::format::ProfileKind;
+use mien_model::unstable::ids::{Id, Name, PersonId};
+use mien_model::unstable::mind::EARSHOT_M;
+use mien_model::unstable::time::seconds;
+use mien_widgets::controls::{Button, hint, short_hint};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Theme, text};
 
 use crate::window::Cx;
 
-pub fn show(_: &mut Ui, _: Cx<'_>) {}
+const MOST_EMOTICONS: usize = 8;
+const LONGEST_LINE: usize = 500;
+
+pub fn show(ui: &mut Ui, cx: Cx<'_>) {
+    let height = ui.available_height() - space::CONTROL - space::S;
+    ui.spacing_mut().item_spacing.y = space::XS;
+    let log =
+        ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).auto_shrink(false).stick_to_bottom(true);
+    log.show(ui, |ui| lines(ui, cx));
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), space::CONTROL),
+        Layout::right_to_left(Align::Center),
+        |ui| entry(ui, cx),
+    );
+}
+
+fn lines(ui: &mut Ui, cx: Cx<'_>) {
+    let theme = Theme::of(ui.ctx());
+    if cx.view.chat.lines.is_empty() {
+        hint(ui, "Go up to someone on the stage, and type. An emoticon changes how your own figure carries itself.");
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 0.0;
+    for line in &cx.view.chat.lines {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new(text::clock(seconds(line.tick))).font(font::small()).color(theme.muted));
+            let (speaker, color) = line.speaker.as_deref().map_or(("You", theme.accent), |name| (name, theme.text));
+            ui.label(RichText::new(speaker).font(font::strong()).color(color));
+            ui.label(&*line.text);
+        });
+    }
+}
+
+fn entry(ui: &mut Ui, cx: Cx<'_>) {
+    let (id, to) = (ui.id().with("typed"), addressee(cx));
+    let mut typed: String = ui.data(|memory| memory.get_temp(id)).unwrap_or_default();
+    let say = |text: &str| cx.stimulate(Stimulus::Say { text: text.trim().into(), to: to.cloned() });
+    ui.spacing_mut().item_spacing.x = space::XS;
+    let temporary =
+        cx.view.scene.program.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Temporary);
+    let emoticons: Vec<_> =
+        temporary.filter_map(|(_, name, profile)| Some((name, profile.emoticons.first()?))).collect();
+    for (name, emoticon) in emoticons.into_iter().take(MOST_EMOTICONS).rev() {
+        if ui.add(Button::secondary(emoticon).tooltip(&format!("Say it, and load “{name}”"))).clicked() {
+            say(&format!("{} {emoticon}", std::mem::take(&mut typed)));
+        }
+    }
+    if !cx.view.is_playing {
+        short_hint(ui, "Paused");
+    }
+    let prompt = to.map_or("Nobody is near enough to hear".to_owned(), |name| format!("Say something to {name}"));
+    let field = TextEdit::singleline(&mut typed).id(id.with("field")).hint_text(prompt).char_limit(LONGEST_LINE);
+    let response = ui.add(field.margin(vec2(8.0, 4.0)).desired_width(f32::INFINITY));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Say something"));
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !typed.trim().is_empty() {
+        say(&std::mem::take(&mut typed));
+        response.request_focus();
+    }
+    ui.data_mut(|memory| memory.insert_temp(id, typed));
+}
+
+/// The selected character if they can hear, or else the nearest who can.
+fn addressee(cx: Cx<'_>) -> Option<&Name> {
+    let (scene, figures) = (&cx.view.scene, &cx.view.figures);
+    let distance_m =
+        |person: PersonId| figures[person.index()].position_m.distance(figures[scene.user.index()].position_m);
+    let can_hear = |&person: &PersonId| person != scene.user && distance_m(person) <= EARSHOT_M;
+    let nearest = || scene.people.ids().filter(can_hear).min_by(|&a, &b| distance_m(a).total_cmp(&distance_m(b)));
+    cx.subject.person.filter(can_hear).or_else(nearest).map(|person| scene.people.name(person))
+}

@@ -29,6 +29,13 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     {
         hint(ui, &format!("With the animation “{animation}”, the nearest to their personality."));
     }
+    if !insight.gaze_shares.is_empty() {
+        section(ui, "Share of their gaze");
+    }
+    for &(other, share) in &insight.gaze_shares {
+        chance_bar(ui, called(cx, other.into()), share as f32);
+    }
+
     section(ui, "Goals, and their chance of being next");
     if insight.goals.is_empty() {
         hint(ui, "None now, so they idle. Rules give them goals.");

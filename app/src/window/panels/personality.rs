@@ -1,36 +1,47 @@
 use egui::Ui;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::json::Pointer;
+use mien_model::unstable::program::Scenario;
 use mien_widgets::controls::{Edit, NamePicker, Pick, SliderRow, hint};
 
 use crate::window::forms::{Form, own_traits_first};
-use crate::window::{Cx, Request};
+use crate::window::{Cx, Request, words};
 
 /// The selected character's traits. A placed character's are saved in their file; anyone else's hold for this run.
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
-    let (subject, scene) = (cx.subject, &cx.view.scene);
+    let subject = cx.subject;
     let file = subject.file.as_deref().filter(|_| subject.owns_file).and_then(|path| cx.editor.document(path));
     ui.horizontal(|ui| {
-        let placed = scene.scenario.placements.iter().map(|placed| &*placed.name);
-        let names: Vec<_> = placed
-            .chain(scene.people.iter().filter(|(.., person)| !person.is_placed).map(|(_, name, _)| &**name))
-            .collect();
-        let picker = NamePicker::new("Selected character", Some(&subject.name)).width(ui.available_width() * 0.5);
-        if let Some(Pick::Name(name)) = picker.show(ui, &names) {
-            cx.ask(Request::Focus(name.into()));
-        }
+        subject_picker(ui, cx, "Selected character", ui.available_width() * 0.5);
         hint(ui, if file.is_some() { "Part of the project" } else { "For this run only" });
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.push_id(&subject.name, |ui| match file {
-        Some(file) => Form::new(cx, file, Pointer::default()).trait_sliders(ui, "traits", &subject.personality),
+        Some(file) => Form::new(cx, file, Pointer::default()).trait_sliders(ui, "traits", &subject.own_personality),
         None => adjust(ui, cx),
     });
+    for (id, profile) in &subject.masks {
+        let (name, value) =
+            (capitalised(cx.draft().vocabulary.traits.name(*id)), words::number(subject.personality.get(*id)));
+        hint(ui, &format!("{name} is {value} while “{profile}” is loaded."));
+    }
+}
+
+/// The placed characters, then the user, then the crowds.
+pub fn subject_picker(ui: &mut Ui, cx: Cx<'_>, label: &str, width: f32) {
+    let scene = &cx.view.scene;
+    let placed = scene.scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]);
+    let names: Vec<_> = placed
+        .chain(scene.people.iter().filter(|(.., person)| !person.is_placed).map(|(_, name, _)| &**name))
+        .collect();
+    if let Some(Pick::Name(name)) = NamePicker::new(label, Some(&cx.subject.name)).width(width).show(ui, &names) {
+        cx.ask(Request::Focus(name.into()));
+    }
 }
 
 fn adjust(ui: &mut Ui, cx: Cx<'_>) {
     for (id, name) in own_traits_first(&cx.draft().vocabulary) {
-        let (value, before_drag) = (cx.subject.personality.get(id), ui.id().with(("before the drag", name)));
+        let (value, before_drag) = (cx.subject.own_personality.get(id), ui.id().with(("before the drag", name)));
         let Some(edit) = SliderRow::new(&capitalised(name), value.round(), 0.0..=100.0).show(ui) else { continue };
         let value = ui.data_mut(|memory| match edit {
             Edit::Changed(new) => {

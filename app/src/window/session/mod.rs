@@ -244,13 +244,16 @@ impl Session {
     }
 }
 
-/// The running scenario and, in front, the file that was asked for or else the machine with the most to show.
+/// The running scenario and, in front, the file that was asked for or else the graph with the most to show.
 fn first_tabs(editor: &Editor) -> Tabs {
     let (project, draft) = (editor.project(), editor.draft());
     let scenario = draft.default_scenario.and_then(|id| project.find(Kind::Scenario, draft.scenarios.name(id)));
     let fullest = draft.machines.iter().min_by_key(|(.., machine)| std::cmp::Reverse(machine.transitions.len()));
     let machine = fullest.and_then(|(_, name, _)| project.find(Kind::Machine, name));
-    let front = editor.location().file.as_deref().or(machine.map(|machine| machine.path()));
+    // A scene with situations is about body language.
+    let has_situations = draft.default_scenario.is_some_and(|id| !draft.scenarios[id].situations.is_empty());
+    let controller = project.of_kind(Kind::Controller).next().filter(|_| has_situations);
+    let front = editor.location().file.as_deref().or(controller.or(machine).map(|document| document.path()));
     let mut tabs = Tabs::default();
     front.into_iter().chain(scenario.map(|scenario| scenario.path())).chain(front).for_each(|path| tabs.open(path));
     tabs

@@ -10,6 +10,7 @@ mod driver;
 mod forms;
 mod live;
 mod monkey;
+mod profiles;
 mod projects;
 mod scenario;
 mod stage3d;

@@ -27,11 +27,11 @@ fn errors(files: &[(&str, Value)]) -> String {
 fn value_of_x(files: &[(&str, Value)]) -> f64 {
     assert_eq!(errors(files), "");
     let program = &*compiled(files).program;
-    let (controller, personality) = (program.controllers.get("c").unwrap(), &program.vocabulary.default_personality());
+    let (controller, personality) = (program.controllers.get("c").expect("c, with a node x"), &program.vocabulary.default_personality());
     let mut signals = Signals::new(controller);
     signals.read(controller, &Assumed { program, personality, values: &[] }, |_| 0.5);
     signals.evaluate(controller, Timing::Settled);
-    signals.values()[controller.slots.id("x").unwrap().0 as usize]
+    signals.values()[controller.slots.id("x").expect("c, with a node x").0 as usize]
 }
 
 #[test]

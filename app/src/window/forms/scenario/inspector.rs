@@ -1,6 +1,7 @@
 use egui::Ui;
+use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::{FactScope, Kind};
+use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
 use mien_model::unstable::json::{Pointer, number};
 use mien_model::unstable::limits;
 use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
@@ -14,6 +15,7 @@ use super::ScenarioEditor;
 use super::things::{Sort, Thing};
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
+use crate::window::forms::condition_words::plainly;
 use crate::window::forms::lists::Cards;
 use crate::window::{Cx, Request};
 
@@ -55,6 +57,8 @@ impl ScenarioEditor {
         }
         form.note(ui);
         form.at("facts").starting_facts(ui, FactScope::World, &scenario.facts);
+        situations(ui, &form.at("situations"));
+
         section(ui, "Scheduled events");
         let summary = |event: &Form<'_>| {
             let every = event.number_of("every").map(|seconds| format!(", then every {seconds} s")).unwrap_or_default();
@@ -107,7 +111,10 @@ impl ScenarioEditor {
             form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
         };
         match thing.sort {
-            Sort::User => position(ui),
+            Sort::User => {
+                position(ui);
+                form.demeanour(ui, "The project's");
+            }
             Sort::Character | Sort::Crowd => {
                 if thing.sort == Sort::Crowd {
                     crowd(ui, form, scenario)
@@ -140,6 +147,36 @@ impl ScenarioEditor {
     }
 }
 
+fn situations(ui: &mut Ui, situations: &Form<'_>) {
+    section(ui, "Situations");
+    let summary = |situation: &Form<'_>| {
+        let zone = situation.text_of("zone").map_or("Everywhere".to_owned(), |zone| format!("In “{zone}”"));
+        let condition = situation.source_of("when").map(|when| format!(", if {}", plainly(&when))).unwrap_or_default();
+        let roles = situation
+            .at("roles")
+            .members()
+            .filter_map(|role| Some(format!("“{}” for {}", role.value.text()?, role.key)));
+        let loads: Vec<_> = situation
+            .text_of("profile")
+            .map(|name| format!("“{name}” for everyone"))
+            .into_iter()
+            .chain(roles)
+            .collect();
+        format!("{zone}{condition}: {}.", if loads.is_empty() { "nothing yet".to_owned() } else { loads.join(", ") })
+    };
+    let places: Vec<_> = situations.cx.draft().vocabulary.places.names().collect();
+    situations.cards(
+        ui,
+        Cards { noun: "situation", template: json!({}), space: None, summary: &summary },
+        |ui, situation| {
+            situation.pick(ui, "zone", "Where", &places, Some("Everywhere"));
+            situation.condition(ui, "when", "Only when", Context::Alone, None);
+            situation.profile(ui, "profile", "Everyone loads", ProfileKind::Situation);
+            situation.at("roles").casting(ui, ProfileKind::Role, "Role of", "Add a role for someone");
+        },
+    );
+}
+
 /// A switch for whether a field is there at all. Says whether it is.
 fn optional(ui: &mut Ui, form: &Form<'_>, key: &str, label: &str, first_value: serde_json::Value) -> bool {
     let is_there = form.get(key).is_some();
@@ -153,6 +190,9 @@ fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
     form.pair(ui, "size", "Size", [1.0; 2], ["Width", "Depth"], "m");
     form.switch(ui, "round", "Round", false);
     form.colour(ui, "colour", "Colour");
+    if matches!(sort, Sort::Wall | Sort::Object) && optional(ui, form, "height", "Has a height", json!(2)) {
+        form.number(ui, "height", "Height", 2.0, [0.05, 1000.0], "m");
+    }
     match sort {
         Sort::Wall => {
             form.switch(ui, "low", "Low", false);
