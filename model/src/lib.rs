@@ -9,12 +9,14 @@ macro_rules! modules {
         pub mod unstable {
             pub use glam::{self, DVec2};
             $(pub mod $module {
-                pub use crate::$module::*;
+#[allow(unused_imports)]
+pub use crate::$module::*;
             })*
         }
     };
 }
 
+mod analysis;
 mod body;
 mod chain;
 mod compile;
@@ -22,6 +24,7 @@ mod controller;
 mod diagnostic;
 mod exchange;
 mod expr;
+mod foreign;
 mod format;
 mod geometry;
 mod ids;
@@ -43,9 +46,11 @@ mod simulation;
 mod table;
 mod time;
 mod trace;
+mod tune;
 mod world;
 
 modules!(
+    analysis,
     body,
     chain,
     compile,
@@ -53,6 +58,7 @@ modules!(
     diagnostic,
     exchange,
     expr,
+    foreign,
     format,
     geometry,
     ids,
@@ -73,5 +79,6 @@ modules!(
     table,
     time,
     trace,
+    tune,
     world
 );

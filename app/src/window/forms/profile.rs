@@ -69,6 +69,11 @@ impl<'a> Form<'a> {
         names.extend(
             sliders.members().map(|member| &*member.key).filter(|name| !names.contains(name)).collect::<Vec<_>>(),
         );
+        // Those in use come first, as of the first look, so that no slider moves away under the pointer.
+        let used = || sliders.members().map(|member| member.key.to_string()).collect::<Vec<_>>();
+        let first =
+            ui.data_mut(|memory| memory.get_temp_mut_or_insert_with(ui.id().with(self.document.path()), used).clone());
+        names.sort_by_key(|name| !first.iter().any(|used| used == name));
         if names.is_empty() {
             hint(ui, "The project has no adjectives yet. Add a profile, and make its kind “adjective”.");
         }

@@ -24,7 +24,7 @@ impl Session {
             Command::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
                 Some(document) => self.panels.refusal(document, command),
-                None => Some("Open a machine first."),
+                None => Some("Open a machine or a controller first."),
             },
             _ => None,
         }

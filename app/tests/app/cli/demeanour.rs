@@ -8,7 +8,9 @@ const EXACT: f64 = 1e-12;
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app/cli/inputs")).expect("an input").flatten() {
+    for entry in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app/cli/inputs")).expect("an input").flatten()
+    {
         sandbox.write(&entry.file_name().to_string_lossy(), std::fs::read(entry.path()).expect("an input"));
     }
     sandbox

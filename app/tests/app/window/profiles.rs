@@ -17,7 +17,11 @@ fn cafe(folder: &Folder) -> Window {
 
 fn node(window: &Window, name: &str) -> f64 {
     let signals = window.view().signals.as_ref().expect("a value that is shown");
-    signals.now[window.view().scene.program.controllers[signals.controller].slots.id(name).expect("a value that is shown").index()]
+    signals.now[window.view().scene.program.controllers[signals.controller]
+        .slots
+        .id(name)
+        .expect("a value that is shown")
+        .index()]
 }
 
 fn why(window: &Window, cell: &str) -> String {

@@ -27,7 +27,8 @@ fn errors(files: &[(&str, Value)]) -> String {
 fn value_of_x(files: &[(&str, Value)]) -> f64 {
     assert_eq!(errors(files), "");
     let program = &*compiled(files).program;
-    let (controller, personality) = (program.controllers.get("c").expect("c, with a node x"), &program.vocabulary.default_personality());
+    let (controller, personality) =
+        (program.controllers.get("c").expect("c, with a node x"), &program.vocabulary.default_personality());
     let mut signals = Signals::new(controller);
     signals.read(controller, &Assumed { program, personality, values: &[] }, |_| 0.5);
     signals.evaluate(controller, Timing::Settled);

@@ -13,6 +13,9 @@ fn friends_are_close_and_the_boss_is_dominant_from_the_start() {
     for (name, attitude) in [("Sam", "close"), ("Nora", "close"), ("Ivo", "dominant"), ("Theo", "submissive")] {
         assert!(run.node(name, attitude) > 0.8, "{name}: {}", run.node(name, attitude));
     }
+    for name in ["Nora", "Theo"] {
+        assert_eq!(run.goals(name), ["answer"]);
+    }
 }
 
 #[test]

@@ -18,5 +18,5 @@ mod reloads;
 mod senses;
 mod shipped;
 mod square;
-mod support;
+pub mod support;
 mod walking;

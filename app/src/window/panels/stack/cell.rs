@@ -94,7 +94,9 @@ impl Cell<'_> {
 
 pub fn strike(ui: &Ui, text: Rect) {
     if text.width() > 0.0 {
-        ui.painter().hline(text.x_range().expand(2.0), text.center().y, (1.0, Theme::of(ui.ctx()).muted));
+        // Slanted, so that it does not hide a minus sign.
+        let ends = [text.left_center() + vec2(-2.0, 4.0), text.right_center() + vec2(2.0, -4.0)];
+        ui.painter().line_segment(ends, (1.0, Theme::of(ui.ctx()).muted));
     }
 }
 

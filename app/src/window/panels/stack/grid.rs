@@ -17,7 +17,7 @@ use crate::window::{Cx, words};
 
 const ROW_HEIGHT: f32 = space::CONTROL;
 const HEADER_HEIGHT: f32 = 32.0;
-const COLUMN_WIDTH: f32 = 88.0;
+const COLUMN_WIDTH: f32 = 92.0;
 const NAMES_WIDTH: f32 = 216.0;
 
 /// `added` is a column to show from now on, although no layer names it.
@@ -115,7 +115,7 @@ fn column(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, setting: Setting) {
     let holds = given.map(|value| parameter.map_or(value, |parameter| parameter.value(Some(value)))).or(underneath);
 
     let (_, header) = ui.allocate_space(vec2(COLUMN_WIDTH, HEADER_HEIGHT));
-    let title = text::wrapped(ui.painter(), &name.replace('_', " "), font::small(), COLUMN_WIDTH - 2.0, 2);
+    let title = text::wrapped(ui.painter(), &name.replace('_', " "), font::small(), COLUMN_WIDTH - space::S - 2.0, 2);
     text::place(ui.painter(), header.left_bottom() + vec2(space::S, -1.0), Align2::LEFT_BOTTOM, title, theme.muted);
 
     let (rect, response) = ui.allocate_exact_size(vec2(COLUMN_WIDTH, ROW_HEIGHT), Sense::hover());

@@ -1,0 +1,1 @@
+//! Finds the weights that meet a designer's targets.

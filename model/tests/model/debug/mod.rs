@@ -1,0 +1,1 @@
+//! History, recordings and explanations.
