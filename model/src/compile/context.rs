@@ -13,6 +13,8 @@ pub enum Context {
     Goal,
     /// A controller's input, which is about the other whom the character has in mind.
     Controller,
+    /// A watch or a breakpoint. It has the behaviour's target, and the other in mind.
+    Watch,
     Rule {
         has_event: bool,
         ranges: bool,
@@ -27,7 +29,7 @@ impl Context {
         match (role, self) {
             (Role::Me, _) | (Role::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => true,
             (Role::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
-            (Role::Other, Self::Controller) => true,
+            (Role::Other, Self::Controller) | (Role::Other | Role::Target, Self::Watch) => true,
             (Role::Actor | Role::Target, Self::Rule { has_event, .. }) => has_event,
             (Role::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
             _ => false,

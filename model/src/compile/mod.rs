@@ -18,12 +18,15 @@ mod scenario;
 mod source;
 mod structure;
 mod typed;
+mod watch;
 
 use std::sync::Arc;
 
 pub use context::Context;
 pub use rename::{Use, rewrite_uses, uses_of};
 pub use typed::{Completion, check_expression, completions, parse_setting};
+
+pub use watch::{Sign, Watch, compile_watch};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
@@ -134,6 +137,7 @@ impl<'a> Compiler<'a> {
         let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual));
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
         Program {
+            source: self.project.clone(),
             vocabulary: std::mem::take(&mut self.vocabulary),
             default_scenario: named_scenario.or(scenarios.ids().next()),
             settings,

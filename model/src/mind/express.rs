@@ -21,9 +21,10 @@ const LEAP_M: f64 = 0.5;
 
 impl Turn<'_> {
     pub(super) fn express(&mut self) {
-        let (here, manner) = (self.around.percept(self.me).position_m, &mut self.mind.manner);
-        let stride_m = manner.last_position_m.replace(here).map_or(0.0, |last| last.distance(here));
-        manner.speed_m_per_s = if stride_m < LEAP_M { stride_m / TICK_S } else { 0.0 };
+        let (own, manner) = (self.around.percept(self.me), &mut self.mind.manner);
+        let stride_m = manner.last_position_m.replace(own.position_m).map_or(DVec2::ZERO, |last| own.position_m - last);
+        let ahead_m = stride_m.length().copysign(stride_m.dot(own.facing));
+        manner.speed_m_per_s = if ahead_m.abs() < LEAP_M { ahead_m / TICK_S } else { 0.0 };
         self.run_controller(true);
         self.direct_gaze();
         self.move_body(true);

@@ -57,7 +57,7 @@ impl Face {
         }
         self.moods.copy_from_slice(&mind.moods);
         self.facts.copy_from_slice(&mind.facts);
-        (self.is_busy, self.is_walking) = (mind.is_busy(), manner.speed_m_per_s >= WALKING_M_PER_S);
+        (self.is_busy, self.is_walking) = (mind.is_busy(), manner.speed_m_per_s.abs() >= WALKING_M_PER_S);
         (self.stance, self.is_talking) = (manner.stance, manner.stance.is_saying);
         (self.looks_at, self.looks_since) = (manner.gaze.at, manner.gaze.since);
         self.regarded.clear();

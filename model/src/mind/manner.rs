@@ -26,6 +26,7 @@ pub(super) struct Manner {
     /// Of the behaviour under way.
     pub animation: Option<MotionId>,
     pub last_position_m: Option<DVec2>,
+    /// Below 0 when stepping backwards.
     pub speed_m_per_s: f64,
     pub stream: Stream,
 }

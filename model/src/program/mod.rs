@@ -31,9 +31,12 @@ use crate::format::ProfileKind;
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId};
 use crate::machine::Machine;
 use crate::profile::Profile;
+use crate::project::Project;
 
 #[derive(Debug)]
 pub struct Program {
+    /// What it was compiled from, for a recording to keep.
+    pub source: Project,
     pub vocabulary: Vocabulary,
     pub settings: Settings,
     /// One for each of the vocabulary's moods, attitudes and senses, in their order.
