@@ -1,4 +1,5 @@
-//! The whole window on a large machine: the CPU that a frame takes, how soon a saved file is in effect, and undo.
+//! The whole window on a large machine and a large controller: the CPU that a frame takes, how soon a saved file is in
+//! effect, and undo.
 
 use std::error::Error;
 use std::fs;
@@ -16,7 +17,9 @@ use mien_model::unstable::random::Stream;
 use serde_json::{Map, json};
 
 const STATES: usize = 1000;
-const FRAMES: usize = 300;
+const NODES: usize = 1000;
+/// Without optimisation, it only shows that the benchmark runs.
+const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 300 };
 const LARGE: &str = "large.machine.json";
 const OVER_CANVAS: egui::Pos2 = pos2(700.0, 300.0);
 
@@ -43,6 +46,26 @@ fn large_machine(first_base: f64) -> String {
         transitions[&format!("go 999.{exit}")]["from"] = json!("state 998");
     }
     file_text(json!({"start": "state 0", "states": states, "transitions": transitions, "layout": layout}))
+}
+
+/// Columns of 25 nodes, each reading the column before. The first reads the time, so every value keeps changing.
+fn large_controller() -> String {
+    let mut random = Stream::new(1, &["large"]);
+    let node = |index: usize| {
+        let mut source = || format!("node {}", (index / 25 - 1) * 25 + (index + 23 + random.below(5)) % 25);
+        let node = match index % 5 {
+            _ if index < 25 => json!({"type": "input", "value": format!("time * {} / 1000 - 0.5", index + 5)}),
+            0 | 1 => {
+                json!({"type": "sum", "terms": [{"of": source(), "weight": 0.6}, {"of": source(), "weight": -0.7}]})
+            }
+            2 => json!({"type": "smooth", "of": source(), "seconds": 0.5}),
+            3 => json!({"type": "clamp", "of": source(), "min": -1}),
+            _ => json!({"type": "mix", "of": source(), "parts": ["one", "two"], "every": [1, 2]}),
+        };
+        (format!("node {index}"), node)
+    };
+    let nodes: Map<_, _> = (0..NODES).map(node).collect();
+    file_text(json!({"nodes": nodes, "outputs": {"gaze": format!("node {}", NODES - 1)}}))
 }
 
 struct Window {
@@ -91,6 +114,23 @@ impl Window {
         }
     }
 
+    /// `zooms` are the steps by which it then comes closer.
+    fn pan_and_zoom(&mut self, name: &str, zooms: &[f32]) {
+        self.run_from_palette("Fit in view");
+        self.frames(&format!("frame, {name}: panning with all in view"), pan);
+        self.frames(&format!("frame, {name}: zooming in and out"), |frame| {
+            Event::Zoom(if frame / 75 % 2 == 0 { 1.05 } else { 1.0 / 1.05 })
+        });
+        for &zoom in zooms {
+            self.frame(vec![Event::Zoom(zoom)]);
+            self.frames(&format!("frame, {name}: panning {zoom} times closer"), pan);
+        }
+    }
+
+    fn live_values(&self) -> Option<Vec<f64>> {
+        Some(self.app.view()?.signals.as_ref()?.now.clone()).filter(|values| values.len() >= NODES)
+    }
+
     fn running_base(&self) -> Option<f64> {
         Some(self.app.view()?.scene.program.machines.get("large")?.transitions.get("go 0.0")?.choice.weight.base())
     }
@@ -99,7 +139,7 @@ impl Window {
 fn report(name: &str, mut times: Vec<Duration>) {
     times.sort();
     let ms = |share: f64| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0;
-    println!("{name:<44} median {:6.2} ms   95% {:6.2} ms   worst {:6.2} ms", ms(0.5), ms(0.95), ms(1.0));
+    println!("{name:<46} median {:6.2} ms   95% {:6.2} ms   worst {:6.2} ms", ms(0.5), ms(0.95), ms(1.0));
 }
 
 fn pan(frame: usize) -> Event {
@@ -113,6 +153,30 @@ fn pan(frame: usize) -> Event {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    controller()?;
+    machine()
+}
+
+fn controller() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let (file, anna) =
+        (folder.path().join("large.controller.json"), folder.path().join("characters/anna.character.json"));
+    Example::named("square").ok_or("no square")?.create_in(folder.path())?;
+    fs::write(&file, large_controller())?;
+    fs::write(&anna, fs::read_to_string(&anna)?.replacen('{', r#"{"controller": "large","#, 1))?;
+    let mut window = Window::open(folder.path(), file);
+    // Until the histories are full.
+    std::thread::sleep(Duration::from_secs(10));
+    window.frame(Vec::new());
+    let before = window.live_values().ok_or("the selected character does not run the controller")?;
+    println!("A controller of {NODES} nodes with live values, at 1600 by 900, with the square running");
+    window.pan_and_zoom("controller", &[4.7, 2.0, 1.5]);
+    let changed = window.live_values().iter().flatten().zip(&before).filter(|(now, then)| now != then).count();
+    println!("{changed} of its {} values changed meanwhile", before.len());
+    Ok(())
+}
+
+fn machine() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join(LARGE);
     Example::SHOWN[0].create_in(folder.path())?;
@@ -120,15 +184,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut window = Window::open(folder.path(), file.clone());
     println!("{STATES} states and {} transitions, at 1600 by 900, with the square running", 3 * STATES);
     for heat in ["chance", "observed"] {
-        window.run_from_palette("Fit in view");
-        window.frames(&format!("frame, {heat}: panning with all in view"), pan);
-        window.frames(&format!("frame, {heat}: zooming in and out"), |frame| {
-            Event::Zoom(if frame / 75 % 2 == 0 { 1.05 } else { 1.0 / 1.05 })
-        });
-        for zoom in [6.0, 2.5] {
-            window.frame(vec![Event::Zoom(zoom)]);
-            window.frames(&format!("frame, {heat}: panning {zoom} times closer"), pan);
-        }
+        window.pan_and_zoom(heat, &[6.0, 2.5]);
         window.run_from_palette("Switch between chance and observed");
     }
 

@@ -65,6 +65,8 @@ pub(super) trait Diagram: Copy {
     type Action;
     /// What one node is called.
     const NOUN: &'static str;
+    /// Whether a graph that cannot be read as a whole opens close to its busiest node.
+    const OPENS_READABLE: bool;
     /// The room that a new node needs.
     const NEW_NODE_SIZE: Vec2;
 

@@ -23,7 +23,8 @@ pub struct Geometry {
     pub notes: Vec<Rect>,
     pub bounds: Option<Rect>,
     indexes: HashMap<Item, usize>,
-    least_zooms: (f32, f32),
+    /// For every label, and for the names of nodes.
+    pub least_zooms: (f32, f32),
     fingerprint: u64,
     ruler: Ruler,
 }

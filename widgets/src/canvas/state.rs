@@ -5,9 +5,11 @@ use egui::{Align, Id, Layout, Popup, PopupKind, Pos2, Ui, Vec2, vec2};
 use super::geometry::Geometry;
 use super::gesture::Gesture;
 use super::prompt::{Prompt, Purpose};
-use super::{Diagram, EdgeEnd, Item, Pass};
+use super::{Diagram, EdgeEnd, GRID, Item, Pass};
 use crate::View;
 use crate::pointer::PointerTracker;
+
+const READABLE_ZOOM: f32 = 0.8;
 
 /// What one canvas remembers between frames. Requests such as [`Self::fit`] take effect when it is next shown.
 pub struct CanvasState {
@@ -42,6 +44,7 @@ pub struct MenuRequest {
 }
 
 enum Request {
+    FirstView,
     Fit,
     Zoom(f32),
     Reveal(Item),
@@ -53,9 +56,9 @@ enum Request {
 }
 
 impl Default for CanvasState {
-    /// Starts with the whole graph in view.
+    /// Starts with the whole graph in view, unless it is a controller too large to read that way.
     fn default() -> Self {
-        Self { requests: vec![Request::Fit], ..Self::with_view(View::default()) }
+        Self { requests: vec![Request::FirstView], ..Self::with_view(View::default()) }
     }
 }
 
@@ -177,6 +180,7 @@ impl<D: Diagram> Pass<'_, D> {
         }
         for request in std::mem::take(&mut self.state.requests) {
             match request {
+                Request::FirstView => self.first_view(),
                 Request::Fit => self.fit(),
                 Request::Zoom(factor) if factor > 0.0 => self.camera.zoom_about(self.camera.screen.center(), factor),
                 Request::Zoom(_) => {}
@@ -192,6 +196,26 @@ impl<D: Diagram> Pass<'_, D> {
                 Request::Focus => self.response.request_focus(),
             }
         }
+    }
+
+    fn first_view(&mut self) {
+        self.fit();
+        let geometry = &self.state.geometry;
+        let Some(bounds) = geometry.bounds.filter(|_| D::OPENS_READABLE && self.camera.zoom() < geometry.least_zooms.0)
+        else {
+            return;
+        };
+        let mut edge_counts = vec![0; geometry.nodes.len()];
+        for node in self.graph.edges().flat_map(|edge| [edge.from.0, edge.to.0]) {
+            edge_counts.get_mut(node).into_iter().for_each(|count| *count += 1);
+        }
+        let Some((busiest, _)) = geometry.nodes.iter().zip(edge_counts).rev().max_by_key(|(_, count)| *count) else {
+            return;
+        };
+        // No room is wasted beyond the graph's edge.
+        let reach = (self.camera.screen.size() / READABLE_ZOOM / 2.0 - Vec2::splat(GRID)).min(bounds.size() / 2.0);
+        let center = busiest.center().max(bounds.min + reach).min(bounds.max - reach);
+        self.camera.view = View { center, zoom: READABLE_ZOOM };
     }
 
     fn fit(&mut self) {

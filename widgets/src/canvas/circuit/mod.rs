@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, state: &mut CanvasState, circuit: Circuit<'_>) -> Canva
 impl Diagram for Circuit<'_> {
     type Action = CircuitAction;
     const NOUN: &'static str = "node";
+    const OPENS_READABLE: bool = true;
     const NEW_NODE_SIZE: Vec2 = vec2(220.0, 120.0);
 
     fn node_count(&self) -> usize {

@@ -16,8 +16,6 @@ use crate::theme::font;
 const RADIUS: f32 = 8.0;
 const TITLE_FONT: f32 = 13.0;
 const ROW_FONT: f32 = 11.5;
-/// The size on screen of a name that is too far out for its usual one.
-const FAR_FONT: f32 = 9.5;
 
 /// One card being painted. `rect` is in canvas units.
 struct Face<'a, 'c> {
@@ -120,20 +118,24 @@ impl Face<'_, '_> {
         self.sparkline(plot.shrink2(vec2(0.0, 3.0 * zoom)), ink);
     }
 
-    /// The name and the value at a size that can still be read, with the history where there is room.
+    /// The name at a size that can still be read and, where there is room under it, the value and its history.
     fn summary(&self, on_screen: Rect, ink: &mut Ink) {
-        let Brush { painter, theme, .. } = self.brush;
-        let inner = on_screen.shrink2(vec2(if on_screen.width() > 60.0 { 5.0 } else { 2.0 }, 1.0));
-        let (line, name) = (FAR_FONT + 2.0, self.card.name.replace('_', " "));
-        let rows = ((inner.height() / line) as usize).saturating_sub(1).clamp(1, 2);
-        let galley = text::wrapped(painter, &name, font::regular(FAR_FONT), inner.width().floor(), rows);
-        let has_value = inner.height() >= 2.0 * line - 5.0;
-        let top = inner.center().y - (galley.size().y + if has_value { line - 2.0 } else { 0.0 }) / 2.0;
+        let Brush { painter, theme, zoom, .. } = self.brush;
+        let size = (zoom * 26.0).round().clamp(8.0, 11.0);
+        let (inner, line) = (on_screen.shrink2(vec2(2.0 + 6.0 * zoom, 0.0)), size * 1.2);
+        let rows = ((inner.height() + 3.0) / line) as usize;
+        let name = self.card.name.replace('_', " ");
+        let galley = text::wrapped(painter, &name, font::regular(size), inner.width().floor(), rows.clamp(1, 3));
+        let has_value = galley.rows.len() < rows;
+        let top = inner.center().y - (galley.size().y + if has_value { size } else { 0.0 }) / 2.0;
         let used = text::place(painter, pos2(inner.left(), top), Align2::LEFT_TOP, galley, theme.text);
         if has_value {
-            let below = Rect::from_x_y_ranges(inner.x_range(), used.bottom() - 1.0..=used.bottom() + line - 2.0);
-            self.write_value(below, self.value, FAR_FONT);
-            self.sparkline(below.with_max_x(below.right() - 30.0).shrink2(vec2(0.0, 1.5)), ink);
+            let below = Rect::from_x_y_ranges(inner.x_range(), used.bottom() - 1.0..=used.bottom() + size);
+            self.write_value(below, self.value, size);
+            self.sparkline(below.with_max_x(below.right() - 3.2 * size).shrink2(vec2(0.0, 1.5)), ink);
+        } else if let Some(value) = self.value.map(|value| value.clamp(-1.0, 1.0) as f32) {
+            let bar = Rect::from_min_size(inner.left_bottom() - vec2(0.0, 2.0), vec2(inner.width() * value.abs(), 1.5));
+            ink.rect(bar, theme.signal(value.signum()));
         }
     }
 

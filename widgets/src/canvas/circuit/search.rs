@@ -13,18 +13,22 @@ type Found<'a> = Vec<(Choice<Circuit<'a>>, Row<'static>)>;
 
 impl<'a> Pass<'_, Circuit<'a>> {
     pub(super) fn find(&self, purpose: Purpose, pos: Pos2, query: &str) -> Found<'a> {
-        let fresh = self.offer_new(purpose.wire(), pos, query);
         let lists = match purpose {
-            Purpose::Add => vec![fresh, self.offer_nodes(None, query), vec![self.offer_note(pos, query)]],
-            Purpose::Extend(wire) => vec![fresh, self.offer_ports(&[wire], query)],
+            Purpose::Add => {
+                vec![self.offer_new(None, pos, query), self.offer_nodes(None, query), vec![self.offer_note(pos, query)]]
+            }
+            Purpose::Extend(wire) => vec![self.offer_new(Some(wire), pos, query), self.offer_ports(&[wire], query)],
             Purpose::Connect(wire) if wire.rewires.is_some() => vec![self.offer_ports(&[wire], query)],
             Purpose::Connect(wire) => {
-                // A key picks no port, so each of the node's own is offered.
-                let card = self.index_of_node(wire.fixed.node).map(|index| &self.graph.cards[index]);
-                let ports = card.into_iter().flat_map(|card| card.ports(wire.loose_end.opposite()));
-                let wires: Vec<_> =
-                    ports.map(|port| LooseWire { fixed: Socket { port, ..wire.fixed }, ..wire }).collect();
-                vec![self.offer_ports(&wires, query), self.offer_new(wires.first().copied(), pos, query)]
+                // A key picks no port, so each of the node's own is offered. An output can only be wired backwards.
+                let Some(card) = self.index_of_node(wire.fixed.node).map(|index| &self.graph.cards[index]) else {
+                    return Vec::new();
+                };
+                let loose_end = if card.outputs.is_empty() { EdgeEnd::From } else { wire.loose_end };
+                let from_port = |port| LooseWire { fixed: Socket { port, ..wire.fixed }, loose_end, ..wire };
+                let wires: Vec<_> = card.ports(loose_end.opposite()).map(from_port).collect();
+                let fresh = wires.first().map(|&wire| self.offer_new(Some(wire), pos, query));
+                vec![self.offer_ports(&wires, query), fresh.unwrap_or_default()]
             }
         };
         lists.into_iter().flatten().collect()

@@ -27,6 +27,7 @@ use crate::occupancy::Occupancy;
 impl Diagram for Graph<'_> {
     type Action = MachineAction;
     const NOUN: &'static str = "state";
+    const OPENS_READABLE: bool = false;
     const NEW_NODE_SIZE: Vec2 = vec2(140.0, 64.0);
 
     fn node_count(&self) -> usize {
