@@ -80,6 +80,10 @@ impl<D: Diagram> Pass<'_, D> {
         self.ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
     }
 
+    pub(super) fn legend_rect(&self) -> Rect {
+        Align2::LEFT_BOTTOM.align_size_within_rect(LEGEND_SIZE, self.camera.screen.shrink(space::S))
+    }
+
     /// A scale between two labels. `color` gives its colours from 0 to 1.
     pub(super) fn paint_legend(
         &self,
@@ -93,8 +97,8 @@ impl<D: Diagram> Pass<'_, D> {
         if screen.width() < 220.0 || screen.height() < 120.0 {
             return;
         }
-        let rect = Align2::LEFT_BOTTOM.align_size_within_rect(LEGEND_SIZE, screen.shrink(space::S));
-        painter.rect_filled(rect, space::RADIUS, theme.canvas.gamma_multiply(0.9));
+        let rect = self.legend_rect();
+        painter.rect(rect, space::RADIUS, theme.panel, Stroke::new(1.0, theme.border), StrokeKind::Inside);
         let inner = rect.shrink2(vec2(6.0, 0.0));
         let left = text::paint(painter, inner, Align2::LEFT_CENTER, low, font::small(), theme.muted).right();
         let right = text::paint(painter, inner, Align2::RIGHT_CENTER, high, font::small(), theme.muted).left();

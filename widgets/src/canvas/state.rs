@@ -9,6 +9,7 @@ use super::{Diagram, EdgeEnd, GRID, Item, Pass};
 use crate::View;
 use crate::pointer::PointerTracker;
 
+const FIT_MARGIN: Vec2 = vec2(16.0, 12.0);
 const READABLE_ZOOM: f32 = 0.8;
 
 /// What one canvas remembers between frames. Requests such as [`Self::fit`] take effect when it is next shown.
@@ -220,7 +221,15 @@ impl<D: Diagram> Pass<'_, D> {
 
     fn fit(&mut self) {
         match self.state.geometry.bounds {
-            Some(bounds) => self.camera.fit(bounds, vec2(16.0, 12.0), 1.0),
+            Some(bounds) => {
+                self.camera.fit(bounds, FIT_MARGIN, 1.0);
+                let legend = self.legend_rect();
+                if self.state.geometry.nodes.iter().any(|&node| self.camera.project_rect(node).intersects(legend)) {
+                    let lift = legend.height() / 2.0;
+                    self.camera.fit(bounds, FIT_MARGIN + vec2(0.0, lift), 1.0);
+                    self.camera.view.center.y += lift / self.camera.zoom();
+                }
+            }
             None => self.camera.view = View::default(),
         }
         self.state.fitted = Some((self.camera.view, self.camera.screen.size()));

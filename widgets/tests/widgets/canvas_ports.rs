@@ -45,12 +45,12 @@ impl Readings for Values {
 /// `mood` feeds the sum `total`, which feeds `close`. The output `smile` has no wire.
 fn open(zoom: f32, scale: f32) -> Harness<'static, Rig> {
     let input = |name: &str, feed, place| Input { name: name.into(), label: name.into(), feed, place };
-    let card = |id: u64, name: &str, x, y, inputs| Card {
+    let card = |id: u64, name: &str, x, y, inputs: Vec<Input>| Card {
         id,
         name: name.into(),
         pos: pos2(x, y),
         signal: Some(id as usize),
-        inputs,
+        inputs: inputs.into_iter().collect(),
         outputs: Vec::from_iter((id != SMILE).then(|| Output { part: String::new(), signal: Some(id as usize) })),
         opens: id == CLOSE,
         ..Card::default()

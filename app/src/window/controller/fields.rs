@@ -46,27 +46,19 @@ impl Inspected<'_> {
 
     pub(super) fn operands(&self, ui: &mut Ui, unit: &Unit) {
         for inlet in &unit.inlets {
-            match (inlet.role, inlet.list_item()) {
-                (Role::Term | Role::Factor, Some(item)) => {
-                    self.form(item).removable(ui, &inlet.name, |ui| self.operand(ui, unit, inlet));
-                }
-                // The whole term has shown its problems, and its weight lines up under it.
-                (Role::Weight, _) => {
-                    _ = ui.scope(|ui| {
-                        ui.set_max_width(ui.available_width() - space::CONTROL - 2.0);
-                        self.operand(ui, unit, inlet);
-                    })
-                }
-                _ if inlet.is_spare() => {
-                    let label = inlet.name.replace("new", "Add a");
-                    if ui.add(Button::link(&label).with_icon(Icon::Plus)).clicked() {
-                        self.cx.apply(self.drawing.change(&label, [inlet.unwire()]));
-                    }
-                }
-                _ => {
-                    self.operand(ui, unit, inlet);
-                    self.form(inlet.pointer.clone()).problems_within(ui);
-                }
+            if !inlet.is_spare() {
+                self.operand(ui, unit, inlet);
+                self.form(inlet.pointer.clone()).problems_within(ui);
+                inlet
+                    .list_item()
+                    .filter(|_| inlet.role == Role::Weight)
+                    .into_iter()
+                    .for_each(|term| self.form(term).own_problems(ui));
+                continue;
+            }
+            let label = if inlet.role == Role::SpareTerm { "Add a term" } else { "Add a factor" };
+            if ui.add(Button::link(label).with_icon(Icon::Plus)).clicked() {
+                self.cx.apply(self.drawing.change(label, [inlet.unwire()]));
             }
         }
     }
@@ -74,12 +66,14 @@ impl Inspected<'_> {
     /// What an inlet reads or, beside that choice, its number.
     pub(super) fn operand(&self, ui: &mut Ui, unit: &Unit, inlet: &Inlet) {
         let label = capitalised(&inlet.name);
-        let has_number = inlet.source.is_none();
+        let (has_number, item) = (inlet.source.is_none(), inlet.list_item());
         row(ui, &label, |ui| {
             if inlet.role != Role::Setting {
                 let none = if inlet.role == Role::Binding { "From profiles" } else { "A number" };
                 let shown = if inlet.number.is_some() { "A number" } else { none };
-                let width = ui.available_width() - if has_number { NUMBER_WIDTH + space::S } else { 0.0 };
+                let room = |is_needed: bool, width: f32| if is_needed { width + space::S } else { 0.0 };
+                let width =
+                    ui.available_width() - room(has_number, NUMBER_WIDTH) - room(item.is_some(), space::CONTROL);
                 let slots = self.values.controller.own_slots().map(|(_, name)| &**name);
                 let sources: Vec<_> =
                     slots.filter(|name| unit.sort == Sort::Output || node_of(name) != unit.name).collect();
@@ -99,6 +93,11 @@ impl Inspected<'_> {
                 let field =
                     NumberField::new(&label, inlet.number.unwrap_or(inlet.resting)).step(0.05).width(NUMBER_WIDTH);
                 follow_number(self.cx, self.drawing.document, inlet, field.show(ui));
+            }
+            if let Some(item) = item.filter(|_| inlet.role != Role::Weight)
+                && ui.add(Button::icon(Icon::Close, &format!("Remove {}", inlet.name))).clicked()
+            {
+                self.form(item).remove();
             }
         });
     }
@@ -134,7 +133,11 @@ impl Inspected<'_> {
             .iter()
             .filter_map(|(_, name, profile)| Some((name, profile.values.get(&parameter.setting)?)));
         let mut setters = setters.peekable();
-        hint(ui, if setters.peek().is_some() { "These profiles set it:" } else { "No profile sets it yet." });
+        if setters.peek().is_none() {
+            hint(ui, "No profile sets it yet.");
+            return;
+        }
+        hint(ui, "These profiles set it:");
         ui.horizontal_wrapped(|ui| {
             for (name, given) in setters {
                 let label = format!("{name} {}", words::number(given.value));

@@ -110,6 +110,7 @@ fn card(unit: &Unit, document: &Document, controller: &Controller, sources: &Sou
         name: unit.name.clone(),
         kind,
         caption: caption.unwrap_or_default(),
+        note: field("note").unwrap_or_default(),
         color: color(unit.node_type),
         signal,
         inputs: unit.inlets.iter().map(|inlet| input(inlet, unit, sources)).collect(),

@@ -3,6 +3,7 @@
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use mien::editor::controller::NodeType;
+use mien_model::unstable::random::Stream;
 
 use super::driver::Driver;
 use super::{Launch, User, Window};
@@ -222,4 +223,44 @@ fn an_error_saved_elsewhere_is_marked_moves_nothing_and_is_reached_from_problems
     window.press_with(Modifiers::COMMAND, Key::K);
     window.enter("stance node");
     assert!(window.has("stance mix"));
+}
+
+#[test]
+fn random_wiring_never_leaves_an_error_and_can_all_be_undone() {
+    let (folder, mut random) = (folder(), Stream::new(1, &["wiring"]));
+    let mut window = open(&folder, FILE);
+    let mut steps = 0;
+    for _ in 0..80 {
+        let mut any = |window: &Window, start: &str| {
+            let found: Vec<_> = window.query_all_by_label_contains(start).map(|node| node.rect().center()).collect();
+            let elsewhere = window.within("Canvas", 0.1 + 0.8 * random.unit() as f32, 0.1 + 0.8 * random.unit() as f32);
+            found.get(random.below(found.len() + 2)).copied().unwrap_or(elsewhere)
+        };
+        let (from, to, node) = (any(&window, "Port "), any(&window, "Port "), any(&window, "Node "));
+        let before = window.text_of(FILE);
+        window.drag(from, to);
+        if window.has("Connect to") || window.has("Connect from") {
+            window.enter(["sum", "product", "mix", "switch", "smooth"][random.below(5)]);
+        } else if random.below(4) == 0 {
+            window.click_at(node);
+            if random.below(2) == 0 { window.command(Key::D) } else { window.press(Key::Delete) }
+        }
+        window.press(Key::Escape);
+        steps += usize::from(window.text_of(FILE) != before);
+        let errors = window.editor().diagnostics_in(FILE.as_ref()).iter().filter(|problem| problem.is_error());
+        assert_eq!(errors.map(ToString::to_string).collect::<Vec<_>>(), [""; 0], "{}", window.text_of(FILE));
+    }
+    assert!(steps > 20, "only {steps} changes");
+    while window.editor().undo_label().is_some() {
+        window.command(Key::Z);
+    }
+    assert_eq!(window.text_of(FILE), MANNER);
+}
+
+#[test]
+fn the_manuals_example_opens_without_problems() {
+    let manual = include_str!("../../../../docs/controllers.md");
+    let folder = Folder::of("square");
+    folder.write(FILE, manual.split("```").find_map(|block| block.strip_prefix("json")).expect("an example"));
+    assert_eq!(problems(&open(&folder, FILE)), [""; 0]);
 }

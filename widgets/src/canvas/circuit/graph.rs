@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use egui::Pos2;
 
+use super::Inputs;
 use crate::canvas::{EdgeEnd, Note, Socket};
 use crate::controls::{Edit, Severity};
 
@@ -39,12 +40,14 @@ pub struct Card {
     pub kind: &'static str,
     /// A line of its own, such as an input's expression.
     pub caption: String,
+    /// What its author says of it, on hover.
+    pub note: String,
     /// An index into the theme's palette.
     pub color: usize,
     /// The centre, in canvas units.
     pub pos: Pos2,
     pub signal: Option<usize>,
-    pub inputs: Vec<Input>,
+    pub inputs: Inputs,
     /// The first is the node's own, and the others are its parts.
     pub outputs: Vec<Output>,
     /// Whether a double click opens it.

@@ -1,8 +1,10 @@
 //! Where the parts of a card lie, in canvas units.
 
+use std::ops::Deref;
+
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{Card, Place};
+use super::{Card, Input, Place};
 use crate::canvas::EdgeEnd;
 use crate::canvas::curve::Curve;
 
@@ -14,6 +16,33 @@ pub const TITLE_Y: f32 = 15.0;
 const NUMBER_SIZE: Vec2 = vec2(46.0, 16.0);
 /// Room for the sign between two numbers in a row.
 const SIGN_WIDTH: f32 = 16.0;
+
+/// A card's inputs, with their rows counted once, since a sum can have thousands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    all: Vec<Input>,
+    /// For each, how many rows it and those before it take.
+    rows: Vec<usize>,
+}
+
+impl FromIterator<Input> for Inputs {
+    fn from_iter<I: IntoIterator<Item = Input>>(inputs: I) -> Self {
+        let (all, mut count) = (Vec::from_iter(inputs), 0);
+        let rows = all.iter().map(|input| {
+            count += usize::from(input.place == Place::Row);
+            count
+        });
+        Self { rows: rows.collect(), all }
+    }
+}
+
+impl Deref for Inputs {
+    type Target = [Input];
+
+    fn deref(&self) -> &[Input] {
+        &self.all
+    }
+}
 
 impl Card {
     /// Wider for a longer name, in steps that keep its sides on the grid.
@@ -36,8 +65,7 @@ impl Card {
     }
 
     fn rows_before(&self, input: usize) -> usize {
-        usize::from(!self.caption.is_empty())
-            + self.inputs[..input].iter().filter(|input| input.place == Place::Row).count()
+        usize::from(!self.caption.is_empty()) + self.inputs.rows[..input].last().unwrap_or(&0)
     }
 
     /// `end` is the end of a wire that the port takes.

@@ -12,6 +12,7 @@ use std::hash::{DefaultHasher, Hash};
 use egui::{Context, Pos2, Rect, Ui, Vec2, vec2};
 
 pub use graph::{Card, Circuit, CircuitAction, Feed, Input, Offer, Output, Place, Readings, Wire};
+pub use measure::Inputs;
 
 use super::diagram::{EdgeFacts, NodeFacts};
 use super::geometry::{Hit, LEAST_HANDLE_ZOOM, NumberBox, REACH, Route, Shapes};

@@ -164,7 +164,12 @@ impl Face<'_, '_> {
         if !card.caption.is_empty() {
             self.write(self.line_at(row_y(0)), Align2::LEFT_CENTER, &card.caption, font(), theme.text);
         }
-        for (port, input) in card.inputs.iter().enumerate().filter(|(_, input)| input.place != Place::Header) {
+        let is_shown = |port, end| {
+            pass.camera.visible().expand(ROW_HEIGHT).y_range().contains(rect.top() + card.port_y(port, end))
+        };
+        let inputs = card.inputs.iter().enumerate();
+        for (port, input) in inputs.filter(|&(port, input)| input.place != Place::Header && is_shown(port, EdgeEnd::To))
+        {
             let field = pass.camera.project_rect(card.number_rect(rect, port));
             let end = if input.number().is_some() { field.left() } else { field.right() };
             let room = self.line_at(card.port_y(port, EdgeEnd::To)).with_max_x(end - 2.0 * zoom);
@@ -185,7 +190,8 @@ impl Face<'_, '_> {
                 self.write(field, Align2::CENTER_CENTER, &boxed(input), font(), color);
             }
         }
-        for (port, output) in card.outputs.iter().enumerate().skip(1) {
+        for (port, output) in card.outputs.iter().enumerate().skip(1).filter(|&(port, _)| is_shown(port, EdgeEnd::From))
+        {
             let room = self.line_at(card.port_y(port, EdgeEnd::From));
             self.write_value(room, pass.graph.value_of(output.signal), size);
             self.write(

@@ -45,6 +45,10 @@ pub fn title(card: &Card) -> String {
     if card.outputs.is_empty() { format!("output {}", card.name) } else { card.name.clone() }
 }
 
+fn lines(parts: [&str; 4]) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
 impl Circuit<'_> {
     pub(super) fn value_of(&self, signal: Option<usize>) -> Option<f64> {
         self.readings.now(signal?)
@@ -69,9 +73,8 @@ impl Circuit<'_> {
                 let card = &self.cards[index];
                 let is_cut = card.name.chars().count() > 30 || card.caption.chars().count() > 28;
                 let advice = if card.opens { "Double-click to open it." } else { "" };
-                let words =
-                    || [title(card), self.card_words(card).1, advice.to_owned()].join("\n").trim_end().to_owned();
-                (!is_readable || is_cut || card.opens || card.problem.is_some()).then(words)
+                let words = || lines([&title(card), &self.card_words(card).1, &card.note, advice]);
+                (!is_readable || is_cut || card.opens || card.problem.is_some() || !card.note.is_empty()).then(words)
             }
             Hit::Item(Item::Edge(_)) | Hit::EdgeEnd(..) => {
                 let (ends, strength) = self.wire_words(&self.wires[index]);
