@@ -10,7 +10,7 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
 use mien_model::unstable::json::{self, Node};
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Pick, TextField, hint, row, section, toggle};
+use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Pick, TextField, hint, row};
 use mien_widgets::plot::{CurveEdit, curve_editor};
 use mien_widgets::theme::space;
 use serde_json::{Value, json};
@@ -19,8 +19,8 @@ use super::follow_number;
 use super::inspector::Inspected;
 use crate::editor::controller::{Inlet, NodeType, Role, Sort, Unit, node_of};
 use crate::editor::sheet::Sheet;
+use crate::window::Request;
 use crate::window::forms::Form;
-use crate::window::{Request, words};
 
 const NUMBER_WIDTH: f32 = 60.0;
 
@@ -110,49 +110,6 @@ impl Inspected<'_> {
         self.cx.ask(Request::Apply(refusal.map_or_else(|| Ok(self.drawing.connect(source, inlet, None)), Err)));
     }
 
-    fn parameter(&self, ui: &mut Ui, unit: &Unit, form: &Form<'_>) {
-        let has_range = form.get("range").is_some();
-        if let Some(is_on) = row(ui, "Has a range", |ui| toggle(ui, "Has a range", has_range)) {
-            let default = form.number_of("default").unwrap_or_default();
-            form.set_or_clear("range", is_on.then(|| pair([default.min(-1.0), default.max(1.0)])));
-        }
-        if has_range {
-            form.pair(ui, "range", "Range", [-1.0, 1.0], ["Least", "Most"], "");
-        }
-        section(ui, "From the profile stack");
-        if let Some(value) = self.value_of(&unit.name).filter(|_| self.values.is_live()) {
-            hint(ui, &format!("{} has {} now.", self.cx.subject.name, words::number(value)));
-        }
-        let (draft, controller) = (self.cx.draft(), self.values.controller);
-        let slot = controller.slots.id(&unit.name);
-        let Some(parameter) = controller.parameters.iter().find(|parameter| Some(parameter.slot) == slot) else {
-            return;
-        };
-        let setters = draft
-            .profiles
-            .iter()
-            .filter_map(|(_, name, profile)| Some((name, profile.values.get(&parameter.setting)?)));
-        let mut setters = setters.peekable();
-        if setters.peek().is_none() {
-            hint(ui, "No profile sets it yet.");
-            return;
-        }
-        hint(ui, "These profiles set it:");
-        ui.horizontal_wrapped(|ui| {
-            for (name, given) in setters {
-                let label = format!("{name} {}", words::number(given.value));
-                if ui.add(Button::link(&label).with_icon(Icon::Profile)).clicked() {
-                    self.cx
-                        .editor
-                        .project()
-                        .find(Kind::Profile, name)
-                        .iter()
-                        .for_each(|file| self.cx.open(file.path()));
-                }
-            }
-        });
-    }
-
     fn mix(&self, ui: &mut Ui, unit: &Unit, form: &Form<'_>) {
         for (index, part) in unit.parts.iter().enumerate() {
             let label = format!("Part {}", index + 1);
@@ -207,7 +164,7 @@ impl Inspected<'_> {
     }
 }
 
-fn pair(numbers: [f64; 2]) -> Value {
+pub(super) fn pair(numbers: [f64; 2]) -> Value {
     numbers.into_iter().map(json::number).collect()
 }
 

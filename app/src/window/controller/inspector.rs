@@ -96,22 +96,22 @@ impl<'a> Inspected<'a> {
         }
         form.own_problems(ui);
         form.at("type").problems_within(ui);
-        self.history(ui, unit.sources(), color(unit.node_type));
         if let Some((name, space)) = name_field(ui, &unit.name).zip(Sort::Node.space(self.drawing.document.name())) {
             self.cx.ask(Request::Rename(space.of(&unit.name), name));
         }
         self.fields(ui, unit, &form);
         form.note(ui);
+        self.history(ui, unit.sources(), color(unit.node_type));
     }
 
     /// Gives the output's new name, if it was given another channel.
     fn output(&self, ui: &mut Ui, unit: &Unit) -> Option<Part> {
         heading(ui, &unit.name, "output");
-        self.history(ui, unit.inlets.iter().filter_map(|inlet| inlet.source.clone()), color(None));
         let channels: Vec<_> = free_channels(self.cx.draft(), self.values.controller).collect();
         let pick =
             row(ui, "Channel", |ui| NamePicker::new("Channel", Some(&unit.name)).allow_new().show(ui, &channels));
         self.operands(ui, unit);
+        self.history(ui, unit.inlets.iter().filter_map(|inlet| inlet.source.clone()), color(None));
         rename_output(self.cx, self.drawing, &unit.part(), &pick.and_then(Pick::into_name)?)
     }
 
@@ -119,11 +119,11 @@ impl<'a> Inspected<'a> {
         let Some((_, unit, index)) = self.drawing.wires().find(|(part, ..)| part == wire) else { return };
         let inlet = &unit.inlets[index];
         heading(ui, "Wire", &format!("{} → {}", inlet.source.as_deref().unwrap_or_default(), unit.name));
-        self.history(ui, inlet.source.iter().cloned(), 0);
         self.operand(ui, unit, inlet);
         if ui.add(Button::link("Disconnect")).clicked() {
             self.cx.ask(Request::Command(Command::Canvas(CanvasCommand::Delete)));
         }
+        self.history(ui, inlet.source.iter().cloned(), 0);
     }
 
     /// The last ten seconds of some nodes or parts.
@@ -150,7 +150,7 @@ impl<'a> Inspected<'a> {
             resting: None,
             color,
         });
+        section(ui, "The last ten seconds");
         plot::show_within(ui, "History", &series.collect::<Vec<_>>(), PLOT_HEIGHT, range);
-        section(ui, "Fields");
     }
 }

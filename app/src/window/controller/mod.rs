@@ -4,6 +4,7 @@ mod fields;
 mod graph;
 mod inspector;
 mod offers;
+mod parameter;
 mod values;
 
 use egui::{Context, Ui};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mien_model::unstable::controller::{Controller, Operand, Signals, Timing};
 use mien_model::unstable::ids::{ControllerId, Id, SlotId};
+use mien_model::unstable::profile::Setting;
 use mien_model::unstable::program::{Assumed, Program};
 use mien_model::unstable::project::Document;
 use mien_model::unstable::runner::SignalHistory;
@@ -67,6 +68,14 @@ impl Matching {
 impl Values<'_> {
     pub fn is_live(&self) -> bool {
         matches!(self.source, Source::Live(..))
+    }
+
+    /// What profiles call a live parameter. That is nothing where an outer controller has wired it.
+    pub fn setting_in_run(&self, cx: Cx<'_>, parameter: &str) -> Option<Option<Setting>> {
+        let Source::Live(history, slots) = self.source else { return None };
+        let slot = slots[self.controller.slots.id(parameter)?.index()]?;
+        let mut parameters = cx.view.scene.program.controllers[history.controller].parameters.iter();
+        Some(parameters.find(|parameter| parameter.slot == slot).map(|parameter| parameter.setting))
     }
 
     /// Whose values these are, and toward whom.

@@ -264,3 +264,30 @@ fn the_manuals_example_opens_without_problems() {
     folder.write(FILE, manual.split("```").find_map(|block| block.strip_prefix("json")).expect("an example"));
     assert_eq!(problems(&open(&folder, FILE)), [""; 0]);
 }
+
+#[test]
+fn a_running_controller_shows_the_selected_characters_values_and_takes_edits() {
+    let folder = folder();
+    folder.replace(
+        "characters/anna.character.json",
+        r#""profile": "anna""#,
+        r#""controller": "outer", "profile": "cosy""#,
+    );
+    folder.write("cosy.profile.json", r#"{"format": 1, "kind": "main", "values": {"warmth": 0.8}}"#);
+    let mut window = open(&folder, FILE);
+    window.wait_seconds(2.0);
+    assert!(window.label("Live: Anna, ").is_some(), "she runs it within another");
+    assert_eq!(description(&window, "Node total"), "sum. 0.40");
+    let early = description(&window, "Output approach");
+    window.wait_seconds(9.0);
+    assert_ne!(description(&window, "Output approach"), early, "the mix has drawn again");
+
+    select(&mut window, "Node warmth");
+    assert!(window.has("Anna has 0.8 now, from the profile “cosy”.") && window.has("History"));
+    window.fill("Name", "glow");
+    window.assert_file_has("cosy.profile.json", r#""glow": 0.8"#);
+    window.click("Number of total, weight 1: 0.5");
+    window.enter("-1");
+    window.wait_seconds(0.1);
+    assert_eq!(description(&window, "Node total"), "sum. −0.80");
+}

@@ -125,7 +125,8 @@ impl Face<'_, '_> {
         let (inner, line) = (on_screen.shrink2(vec2(2.0 + 6.0 * zoom, 0.0)), size * 1.2);
         let rows = ((inner.height() + 3.0) / line) as usize;
         let name = self.card.name.replace('_', " ");
-        let galley = text::wrapped(painter, &name, font::regular(size), inner.width().floor(), rows.clamp(1, 3));
+        let name_rows = rows.min(name.split(' ').count()).clamp(1, 3);
+        let galley = text::wrapped(painter, &name, font::regular(size), inner.width().floor(), name_rows);
         let has_value = galley.rows.len() < rows;
         let top = inner.center().y - (galley.size().y + if has_value { size } else { 0.0 }) / 2.0;
         let used = text::place(painter, pos2(inner.left(), top), Align2::LEFT_TOP, galley, theme.text);

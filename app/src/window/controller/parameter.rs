@@ -1,0 +1,71 @@
+//! A parameter's fields, and what the profiles make of it.
+
+use egui::Ui;
+use mien_model::unstable::format::Kind;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, hint, row, section, toggle};
+
+use super::fields::pair;
+use super::inspector::Inspected;
+use crate::editor::controller::Unit;
+use crate::window::forms::Form;
+use crate::window::words;
+
+impl Inspected<'_> {
+    pub(super) fn parameter(&self, ui: &mut Ui, unit: &Unit, form: &Form<'_>) {
+        let has_range = form.get("range").is_some();
+        if let Some(is_on) = row(ui, "Has a range", |ui| toggle(ui, "Has a range", has_range)) {
+            let default = form.number_of("default").unwrap_or_default();
+            form.set_or_clear("range", is_on.then(|| pair([default.min(-1.0), default.max(1.0)])));
+        }
+        if has_range {
+            form.pair(ui, "range", "Range", [-1.0, 1.0], ["Least", "Most"], "");
+        }
+        section(ui, "From the profile stack");
+        self.stack_verdict(&unit.name).iter().for_each(|verdict| _ = ui.label(verdict));
+        let (draft, controller) = (self.cx.draft(), self.values.controller);
+        let slot = controller.slots.id(&unit.name);
+        let Some(parameter) = controller.parameters.iter().find(|parameter| Some(parameter.slot) == slot) else {
+            return;
+        };
+        let setters = draft
+            .profiles
+            .iter()
+            .filter_map(|(_, name, profile)| Some((name, profile.values.get(&parameter.setting)?)));
+        let mut setters = setters.peekable();
+        if setters.peek().is_none() {
+            hint(ui, "No profile sets it yet.");
+            return;
+        }
+        hint(ui, "These profiles set it:");
+        ui.horizontal_wrapped(|ui| {
+            for (name, given) in setters {
+                let label = format!("{name} {}", words::number(given.value));
+                if ui.add(Button::link(&label).with_icon(Icon::Profile)).clicked() {
+                    self.cx
+                        .editor
+                        .project()
+                        .find(Kind::Profile, name)
+                        .iter()
+                        .for_each(|file| self.cx.open(file.path()));
+                }
+            }
+        });
+    }
+
+    /// Which value the running stack gives a parameter, and from which profile.
+    fn stack_verdict(&self, parameter: &str) -> Option<String> {
+        let (view, value) = (self.cx.view, words::number(self.value_of(parameter)?));
+        let (running, insight) = (&view.scene.program, self.cx.subject.insight(view)?);
+        let verdict = match self.values.setting_in_run(self.cx, parameter)? {
+            None => "from the controller that holds this one".to_owned(),
+            Some(setting) => match insight.stack.winner(&running.profiles, setting, view.signals.as_ref()?.other) {
+                Some((layer, _)) => {
+                    format!("from the profile “{}”", running.profiles.name(insight.stack.layers()[layer].profile))
+                }
+                None => "the default, since no loaded profile sets it".to_owned(),
+            },
+        };
+        Some(format!("{} has {value} now, {verdict}.", self.cx.subject.name))
+    }
+}
