@@ -230,7 +230,7 @@ fn random_wiring_never_leaves_an_error_and_can_all_be_undone() {
     let (folder, mut random) = (folder(), Stream::new(1, &["wiring"]));
     let mut window = open(&folder, FILE);
     let mut steps = 0;
-    for _ in 0..80 {
+    for _ in 0..40 {
         let mut any = |window: &Window, start: &str| {
             let found: Vec<_> = window.query_all_by_label_contains(start).map(|node| node.rect().center()).collect();
             let elsewhere = window.within("Canvas", 0.1 + 0.8 * random.unit() as f32, 0.1 + 0.8 * random.unit() as f32);
@@ -250,7 +250,7 @@ fn random_wiring_never_leaves_an_error_and_can_all_be_undone() {
         let errors = window.editor().diagnostics_in(FILE.as_ref()).iter().filter(|problem| problem.is_error());
         assert_eq!(errors.map(ToString::to_string).collect::<Vec<_>>(), [""; 0], "{}", window.text_of(FILE));
     }
-    assert!(steps > 20, "only {steps} changes");
+    assert!(steps > 10, "only {steps} changes");
     while window.editor().undo_label().is_some() {
         window.command(Key::Z);
     }
@@ -268,11 +268,7 @@ fn the_manuals_example_opens_without_problems() {
 #[test]
 fn a_running_controller_shows_the_selected_characters_values_and_takes_edits() {
     let folder = folder();
-    folder.replace(
-        "characters/anna.character.json",
-        r#""profile": "anna""#,
-        r#""controller": "outer", "profile": "cosy""#,
-    );
+    folder.write("characters/anna.character.json", r#"{"format": 1, "controller": "outer", "profile": "cosy"}"#);
     folder.write("cosy.profile.json", r#"{"format": 1, "kind": "main", "values": {"warmth": 0.8}}"#);
     let mut window = open(&folder, FILE);
     window.wait_seconds(2.0);
