@@ -26,7 +26,6 @@ use std::path::PathBuf;
 pub use app::App;
 use cx::{Cx, Request};
 pub use platform::{Dialogs, Platform, Wanted};
-pub use stage3d::show_figures;
 
 const SIZE: [f32; 2] = [1600.0, 900.0];
 const LEAST_SIZE: [f32; 2] = [900.0, 560.0];

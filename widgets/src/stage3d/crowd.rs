@@ -11,8 +11,8 @@ use super::scene::Scene;
 /// Someone who is less high than this, in points, has no joints.
 const POSED_HEIGHT: f32 = 11.0;
 /// How many of the nearest may have each of the finer levels of detail.
-const MOST_FINE: usize = 12;
-const MOST_FAIR: usize = 60;
+const MOST_FINE: usize = 6;
+const MOST_FAIR: usize = 30;
 /// The opacity of someone who stands between the close-up and its people.
 const IN_THE_WAY: f32 = 0.16;
 
@@ -53,8 +53,9 @@ pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[us
         if rank < MAX_POSED && scale * HEIGHT_M >= POSED_HEIGHT {
             let pose = (scene.pose_of)(index);
             let detail = match scale * HEIGHT_M {
-                170.0.. if rank < MOST_FINE => Detail::Fine,
-                50.0.. if rank < MOST_FAIR => Detail::Fair,
+                150.0.. if company.contains(&index) => Detail::Fine,
+                230.0.. if rank < MOST_FINE => Detail::Fine,
+                60.0.. if rank < MOST_FAIR => Detail::Fair,
                 _ => Detail::Coarse,
             };
             model.add_posed(frame, &pose, detail);

@@ -69,7 +69,8 @@ impl LiveStage {
         if let Some(person) = cx.subject.person
             && !std::mem::replace(&mut self.has_opened, true)
         {
-            let has_controller = cx.view.scene.character(person).and(cx.draft().controllers.names().next()).is_some();
+            let has_controller =
+                cx.view.scene.character(person).is_some_and(|character| character.demeanour.controller.is_some());
             self.viewpoint = (has_controller && can_draw(ui.ctx())).then_some(viewpoint);
         }
     }

@@ -72,12 +72,12 @@ pub fn paint(ui: &Ui, id: Id, rect: Rect, frame: Frame, scenery: Option<&Arc<Mes
 impl Gpu {
     fn draw(&mut self, ctx: &Context, id: Id, rect: Rect, frame: Frame, mesh: Option<&Arc<Mesh>>) -> egui::TextureId {
         let (state, viewport) = (&self.state, ctx.viewport_id());
-        let (pipelines, figures) = self
+        let shared = self
             .shared
             .get_or_insert_with(|| (Pipelines::new(&state.device), MeshBuffers::new(&state.device, &Kit::get().mesh)));
         let known = self.views.iter().position(|view| view.id == id && view.viewport == viewport);
         let index = known.unwrap_or_else(|| {
-            self.views.push(View { id, viewport, is_shown: true, target: Target::new(state, pipelines) });
+            self.views.push(View { id, viewport, is_shown: true, target: Target::new(state, &shared.0) });
             self.views.len() - 1
         });
         let view = &mut self.views[index];
@@ -86,7 +86,7 @@ impl Gpu {
         let size_px = rect.size() * ctx.pixels_per_point();
         let size_px = [size_px.x, size_px.y].map(|side| (side.round() as u32).clamp(1, largest));
         let size = wgpu::Extent3d { width: size_px[0], height: size_px[1], depth_or_array_layers: 1 };
-        view.target.show(pipelines, figures, size, frame, mesh)
+        view.target.show(ctx, shared, size, frame, mesh)
     }
 
     fn free_views_that_are_gone(&mut self, ctx: &Context) {

@@ -61,7 +61,9 @@ fn placed(corner: Corner) -> vec4f {
 fn place_solid(corner: Corner) -> Plain {
     let clip = placed(corner);
     let color = corner.color.rgb * select(vec3f(1.0), corner.tint.rgb, corner.brush.w == 1u);
-    return Plain(clip, vec4f(color * light(normalize(turned(corner.normal, corner.axis))), 1.0), fog_at(clip));
+    // Walls in the shade get light from all that is around them.
+    let lit = light(normalize(turned(corner.normal, corner.axis)));
+    return Plain(clip, vec4f(color * mix(lit, vec3f(1.0, 0.98, 0.94), 0.22), 1.0), fog_at(clip));
 }
 
 @vertex
@@ -83,16 +85,19 @@ struct Ground {
     @location(2) at: vec2f,
     // How dark the joints are, how much the tiles differ, and how far each row is shifted.
     @location(3) @interpolate(flat) pattern: vec3f,
+    // Half the width of a joint, in tiles.
+    @location(4) @interpolate(flat) joint: vec2f,
 }
 
 @vertex
 fn place_ground(corner: Corner) -> Ground {
     // Paving, boards, tiles and turf.
     var tiles_per_m = array(vec2f(1.1, 1.65), vec2f(0.6, 6.0), vec2f(2.2, 2.2), vec2f(2.6, 3.4));
-    var patterns = array(vec3f(0.13, 0.06, 0.5), vec3f(0.2, 0.11, 0.37), vec3f(0.14, 0.04, 0.0), vec3f(0.0, 0.055, 0.41));
+    var patterns = array(vec3f(0.17, 0.06, 0.5), vec3f(0.2, 0.11, 0.37), vec3f(0.14, 0.04, 0.0), vec3f(0.0, 0.055, 0.41));
     let clip = placed(corner);
     let color = corner.color.rgb * light(turned(corner.normal, corner.axis));
-    return Ground(clip, color, fog_at(clip), corner.at.xz * tiles_per_m[corner.brush.w], patterns[corner.brush.w]);
+    let scale = tiles_per_m[corner.brush.w];
+    return Ground(clip, color, fog_at(clip), corner.at.xz * scale, patterns[corner.brush.w], scale * 0.007);
 }
 
 @fragment
@@ -102,7 +107,7 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     let tile = floor(at);
     let scatter = fract(tile * vec2f(0.3719, 0.6173));
     let shade = fract((scatter.x + 0.31) * (scatter.y + 0.57) * 91.7) - 0.5;
-    let joint = saturate((abs(at - tile - 0.5) - 0.485) / pixel + 0.5) * saturate(0.04 / pixel);
+    let joint = saturate((abs(at - tile - 0.5) - 0.5 + in.joint) / pixel + 0.5) * saturate(3.0 * in.joint / pixel);
     // The pattern fades where its tiles near the size of a pixel, and would shimmer.
     let strength = saturate(1.2 - 1.6 * max(pixel.x, pixel.y));
     let brightness = 1.0 + strength * (shade * in.pattern.y - max(joint.x, joint.y) * in.pattern.x);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::TextureId;
+use egui::{Context, TextureId};
 use egui_wgpu::RenderState;
 use egui_wgpu::wgpu::util::{BufferInitDescriptor, DeviceExt as _};
 use egui_wgpu::wgpu::{self, BufferUsages, Extent3d, TextureUsages};
@@ -13,6 +13,10 @@ use crate::stage3d::frame::{Frame, Globals, Instance, Source};
 use crate::stage3d::mesh::Mesh;
 
 const SAMPLES: u32 = 4;
+/// Smooth edges double a software renderer's work. So it leaves them out of a picture with more pixels than this,
+/// until the picture has been still for a moment.
+const MOST_SMOOTH_PX: u32 = 450_000;
+const STILL_S: f64 = 0.3;
 
 pub struct Target {
     state: RenderState,
@@ -23,14 +27,18 @@ pub struct Target {
     canvas: Option<Canvas>,
     /// What the canvas holds.
     drawn: Option<Frame>,
+    /// When the canvas was drawn, if its edges are rough.
+    rough_since_s: Option<f64>,
+    is_software: bool,
 }
 
 struct Canvas {
     id: TextureId,
     size: Extent3d,
     picture: wgpu::TextureView,
-    samples: wgpu::TextureView,
     depth: wgpu::TextureView,
+    samples: wgpu::TextureView,
+    sampled_depth: wgpu::TextureView,
 }
 
 pub struct MeshBuffers {
@@ -61,14 +69,25 @@ impl Target {
             layout: &pipelines.bindings,
             entries: &entries,
         });
-        Self { state: state.clone(), globals, rigs, bindings, scenery: None, canvas: None, drawn: None }
+        let is_software = state.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Self {
+            state: state.clone(),
+            globals,
+            rigs,
+            bindings,
+            scenery: None,
+            canvas: None,
+            drawn: None,
+            rough_since_s: None,
+            is_software,
+        }
     }
 
     /// Draws the frame, unless the texture shows it already.
     pub fn show(
         &mut self,
-        pipelines: &mut Pipelines,
-        figures: &MeshBuffers,
+        ctx: &Context,
+        (pipelines, figures): &mut (Pipelines, MeshBuffers),
         size: Extent3d,
         frame: Frame,
         scenery: Option<&Arc<Mesh>>,
@@ -84,9 +103,15 @@ impl Target {
                 Canvas::new(&self.state, size, old.map(|old| old.id))
             }
         };
-        if self.drawn.as_ref() != Some(&frame) {
+        let (now_s, has_changed) = (ctx.input(|input| input.time), self.drawn.as_ref() != Some(&frame));
+        if has_changed || self.rough_since_s.is_some_and(|since_s| now_s - since_s >= STILL_S) {
+            let is_rough = has_changed && self.is_software && size.width * size.height > MOST_SMOOTH_PX;
+            self.rough_since_s = is_rough.then_some(now_s);
             self.draw(pipelines, figures, &canvas, &frame);
             self.drawn = Some(frame);
+        }
+        if self.rough_since_s.is_some() {
+            ctx.request_repaint_after_secs(STILL_S as f32);
         }
         self.canvas.insert(canvas).id
     }
@@ -107,18 +132,21 @@ impl Target {
         let instances = buffer(device, bytemuck::cast_slice(&instances), BufferUsages::VERTEX);
 
         let [r, g, b, a] = frame.horizon().map(f64::from);
-        let store = wgpu::StoreOp::Discard;
+        let (samples, view, depth, store) = match self.rough_since_s {
+            Some(_) => (1, &canvas.picture, &canvas.depth, wgpu::StoreOp::Store),
+            None => (SAMPLES, &canvas.samples, &canvas.sampled_depth, wgpu::StoreOp::Discard),
+        };
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &canvas.samples,
-                resolve_target: Some(&canvas.picture),
+                view,
+                resolve_target: (samples > 1).then_some(&canvas.picture),
                 ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store },
                 depth_slice: None,
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &canvas.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                view: depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -130,7 +158,7 @@ impl Target {
                 (Source::Scenery, Some((_, scenery))) => scenery,
                 _ => figures,
             };
-            pass.set_pipeline(pipelines.get(material, SAMPLES));
+            pass.set_pipeline(pipelines.get(material, samples));
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_vertex_buffer(1, instances.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -162,8 +190,8 @@ impl Canvas {
         let id = id
             .inspect(|&id| renderer.update_egui_texture_from_wgpu_texture(&state.device, &picture, filter, id))
             .unwrap_or_else(|| renderer.register_native_texture(&state.device, &picture, filter));
-        let [samples, depth] = [COLOR, DEPTH].map(|format| view(format, SAMPLES, TextureUsages::empty()));
-        Self { id, size, picture, samples, depth }
+        let [samples, sampled_depth] = [COLOR, DEPTH].map(|format| view(format, SAMPLES, TextureUsages::empty()));
+        Self { id, size, picture, depth: view(DEPTH, 1, TextureUsages::empty()), samples, sampled_depth }
     }
 }
 

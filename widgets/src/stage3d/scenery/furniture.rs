@@ -1,7 +1,7 @@
 //! Benches, tables, chairs, counters, stoves and shelves.
 
 use egui::Color32;
-use glam::{Affine3A, Vec2, vec2};
+use glam::{Affine3A, Vec2, Vec3, vec2};
 
 use super::builder::{Builder, Form};
 use super::shapes::{outline, standing, toned};
@@ -67,9 +67,7 @@ impl Builder<'_> {
             for &seat_m in place.seats_m.iter().filter(|_| self.is_indoors) {
                 let at_m = seat_m.normalize_or_zero() * place.half_size_m * 0.55;
                 let cup = [(0.0, 0.065), (0.008, 0.07), (0.01, 0.025), (0.04, 0.038), (0.07, 0.04), (0.06, 0.0)];
-                mesh.moved(Affine3A::from_translation(raised(at_m, height_m)), |mesh| {
-                    mesh.loft(&cup.map(|(up_m, out_m)| round(up_m, out_m)), 8, rgb(0xf6f2ea).into());
-                });
+                ware(mesh, raised(at_m, height_m), &cup, rgb(0xf6f2ea));
             }
         });
         Form { solid, detail: self.chairs(), shadow: self.blots(), height_m, ..Form::default() }
@@ -81,6 +79,16 @@ impl Builder<'_> {
         let solid = self.mesh.part(|mesh| {
             mesh.skirt(&body, &body, [0.0, height_m], color);
             mesh.prism(&top, [height_m - 0.05, height_m], rgb(0xe3ddd0));
+            let half_m = self.place.half_size_m;
+            let along = if half_m.x > half_m.y { Vec2::X } else { Vec2::Y };
+            for (index, offset_m) in
+                spread(half_m.max_element() * 2.0, 0.42).enumerate().filter(|(index, _)| index % 5 < 3)
+            {
+                let bottle = [(0.0, 0.04), (0.16, 0.042), (0.21, 0.014), (0.28, 0.014), (0.28, 0.0)];
+                let bowl = [(0.0, 0.05), (0.03, 0.1), (0.08, 0.13), (0.1, 0.09), (0.12, 0.0)];
+                let profile = if index % 5 == 2 { bowl } else { bottle };
+                ware(mesh, raised(along * offset_m, height_m), &profile, rgb(self.dice.pick(&WARES)));
+            }
             mesh.on_sides(&body, |mesh, length_m| {
                 for x_m in spread(length_m, 0.7) {
                     mesh.panel(x_m, 0.27, [height_m * 0.15, height_m * 0.82], 0.008, toned(color, 0.85));
@@ -125,6 +133,12 @@ impl Builder<'_> {
         });
         Form { solid, detail, ..self.upright(height_m, color) }
     }
+}
+
+/// A cup, a bowl or a bottle, from its heights and radii.
+fn ware(mesh: &mut Mesh, at_m: Vec3, profile_m: &[(f32, f32)], color: Color32) {
+    let rings: Vec<_> = profile_m.iter().map(|&(up_m, out_m)| round(up_m, out_m)).collect();
+    mesh.moved(Affine3A::from_translation(at_m), |mesh| mesh.loft(&rings, 8, color.into()));
 }
 
 /// Even offsets from the middle of a length, at least `gap_m` apart, and never very many.

@@ -98,10 +98,7 @@ impl Scenery {
         };
         let is_country = area_of(&[Prop::Hill, Prop::Wood]) > area_of(&[Prop::Building]);
         let land = mesh.part(|mesh| add_land(mesh, ground_m, room, is_country));
-        let room = room.map(|room| {
-            let ceiling: Vec<_> = corners(room).into_iter().rev().collect();
-            (room, mesh.part(|mesh| mesh.lid(&ceiling, ROOM_HEIGHT_M, egui::Color32::WHITE)))
-        });
+        let room = room.map(|room| (room, mesh.part(|mesh| add_ceiling(mesh, room))));
         let hills = items.iter().filter(|item| item.prop == Prop::Hill).copied().collect();
         Self { mesh: Arc::new(mesh), ground_m, land, room, forms, items, hills }
     }
@@ -171,6 +168,13 @@ fn add_land(mesh: &mut Mesh, ground_m: Vec2, room: Option<[Vec2; 2]>, is_country
     for (outer_m, inner_m) in [(60.0, 0.35), (LAND_M, 60.0)] {
         mesh.skirt(&grown(outer_m), &grown(inner_m), [0.0; 2], Pattern::Turf.of(rgb(GRASS)));
     }
+}
+
+/// It is seen from below, but lit as if it faced the sky, since the lamps of a room keep it bright.
+fn add_ceiling(mesh: &mut Mesh, room: [Vec2; 2]) {
+    let first = mesh.indices.len();
+    mesh.lid(&corners(room), ROOM_HEIGHT_M, rgb(0xe2ddd4));
+    mesh.indices[first..].reverse();
 }
 
 /// Trees beyond the edge, which give the horizon some depth.
