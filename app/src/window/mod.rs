@@ -1,6 +1,7 @@
 //! The window. Panels read a [`Cx`] and change nothing: they leave requests, and the session applies them.
 
 mod app;
+mod board;
 mod command;
 mod controller;
 mod cx;

@@ -141,13 +141,13 @@ fn the_close_up_draws_ground_and_a_figure_in_its_colour() {
         count(pixels, |red, green, blue| red > 170 && (5..20).contains(&(red - green)) && red - blue > 15)
     };
     let top = |pixels: &[u8]| count(pixels, |red, green, blue| red > 130 && blue > 130 && green < 30);
-    let from_above = window.settled();
-    assert!(paving(&from_above) < 1000 && top(&from_above) < 300);
-
-    // The Close-up switch of the Stage panel.
-    xdotool(&["mousemove", "--window", &window.id, "1345", "85", "sleep", "0.5", "click", "1"]);
-    eventually("the close-up is drawn", || {
-        let pixels = window.pixels();
-        paving(&pixels) > 10_000 && top(&pixels) > 600
-    });
+    let is_close_up = |pixels: &[u8]| paving(pixels) > 10_000 && top(pixels) > 600;
+    // The switches of the Stage panel are in a row.
+    let switch = |x: &str| xdotool(&["mousemove", "--window", &window.id, x, "85", "sleep", "0.5", "click", "1"]);
+    for _ in 0..2 {
+        switch("1218");
+        eventually("the view from above has no paving", || paving(&window.pixels()) < 1000);
+        switch("1345");
+        eventually("the close-up is drawn", || is_close_up(&window.pixels()));
+    }
 }

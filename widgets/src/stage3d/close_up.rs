@@ -97,7 +97,10 @@ fn best_heading(scene: &Scene<'_>, company: &[usize], shot: Shot, held_rad: Opti
         let (eye_m, back) = (Shot { heading_rad, ..shot }.eye_m(), -Vec2::from_angle(heading_rad));
         let of_member = |(rank, &index): (usize, &usize)| {
             let member = &scene.people[index];
-            let turned_rad = member.facing.angle_to(back).abs();
+            // The head turns most of the way to whom they attend.
+            let attended = member.attends_to.and_then(|other| scene.people.get(other));
+            let toward = attended.map_or(Vec2::ZERO, |other| (other.at_m - member.at_m).normalize_or_zero());
+            let turned_rad = (member.facing + 2.0 * toward).normalize_or(Vec2::X).angle_to(back).abs();
             let cover = |other: &&Person<'_>| {
                 let offset_m = other.at_m - member.at_m;
                 let is_before = (0.05..shot.distance_m).contains(&offset_m.dot(back));

@@ -64,7 +64,9 @@ pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[us
             model.add_stiff(frame, scale);
         }
         let Some(middle) = camera.project(head_m) else { continue };
-        let head = Rect::from_center_size(middle, egui::vec2(0.24, 0.31) * scale);
+        // Perspective stretches what is near the edge of a wide picture.
+        let stretch = (head_m.distance(camera.eye_m) / camera.depth_m(head_m)).min(1.5);
+        let head = Rect::from_center_size(middle, egui::vec2(0.24 * stretch, 0.31) * scale * stretch);
         let feet = camera.project(feet_m).unwrap_or(pos2(middle.x, camera.screen.bottom()));
         let body = Rect::from_two_pos(head.center_top(), feet).expand2(egui::vec2((0.26 * scale).max(4.0), 2.0));
         if body.intersects(camera.screen) {

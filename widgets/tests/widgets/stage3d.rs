@@ -178,6 +178,17 @@ fn the_close_up_shows_a_whole_conversation_from_the_side_and_glides_after_it() {
 }
 
 #[test]
+fn the_close_up_goes_to_the_side_that_a_head_is_turned_to() {
+    let mut window = open(Viewpoint::CloseUp, &[]);
+    for (attended_x_m, side) in [(20.0, 1.0), (16.0, -1.0)] {
+        window.state_mut().people[BEN].at_m = vec2(attended_x_m, 9.3);
+        window.state_mut().people[ANNA].attends_to = Some(BEN);
+        window.run_steps(300);
+        assert!((eye_m(&window).x - 18.0) * side > 2.0 && window.shows("Ben"), "{}", eye_m(&window));
+    }
+}
+
+#[test]
 fn walking_is_even_although_the_world_answers_late_and_stops_where_the_world_does() {
     let mut window = open(Viewpoint::FirstPerson, &[]);
     focus(&mut window);

@@ -14,7 +14,7 @@ use super::offers::offers;
 use crate::editor::controller::{Addition, Drawing, Inlet, NodeType, Role, Sort, Unit, units_of};
 use crate::editor::sheet::PartSort;
 use crate::window::Cx;
-use crate::window::machine::board::{Ids, point};
+use crate::window::board::{Ids, point};
 
 /// A card's signal is the index of its slot in the draft. Past the slots come the outputs that are plain numbers.
 #[derive(Default)]

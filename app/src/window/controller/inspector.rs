@@ -18,7 +18,7 @@ use crate::editor::controller::{Drawing, Part, Sort, Unit};
 use crate::editor::sheet::PartSort;
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
-use crate::window::machine::board::{Drawn, name_field};
+use crate::window::board::{Drawn, name_field};
 use crate::window::{Cx, Request, words};
 
 const HISTORY_S: f64 = 10.0;

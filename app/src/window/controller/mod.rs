@@ -20,7 +20,7 @@ use values::Matching;
 
 use super::command::CanvasCommand;
 use super::forms::Form;
-use super::machine::board::{Board, Drawn};
+use super::board::{Board, Drawn};
 use super::{Cx, Request};
 use crate::editor::controller::{Drawing, Hookup, Inlet, Part, Sort};
 use crate::editor::sheet::{PartSort, Sheet};

@@ -7,7 +7,7 @@ use mien_model::unstable::machine::Machine;
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::{Edge, Graph, Node, Note};
 
-use super::board::{Ids, point};
+use crate::window::board::{Ids, point};
 use super::heat::{Heat, Heating};
 use crate::editor::machine::{Drawing, Sort};
 use crate::window::Cx;

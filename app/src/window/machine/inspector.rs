@@ -14,7 +14,7 @@ use mien_widgets::theme::font;
 use serde_json::json;
 
 use super::MachineEditor;
-use super::board::{Drawn, name_field};
+use crate::window::board::{Drawn, name_field};
 use super::heat::{blocker, in_full, observer};
 use crate::editor::assets;
 use crate::editor::machine::Sort;

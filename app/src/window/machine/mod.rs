@@ -1,12 +1,11 @@
 //! The machine editor: a canvas with heat, its inspector, and the heat grid.
 
-pub mod board;
 mod graph;
 pub mod grid;
 mod heat;
 mod inspector;
 
-use board::{Board, Drawn};
+
 use egui::{Context, Ui};
 use graph::{MachineGraph, shape_of};
 pub use heat::Heat;
@@ -19,6 +18,7 @@ use mien_widgets::canvas::{self, Action, EdgeEnd, Item, MachineAction};
 use mien_widgets::controls::{segmented, short_hint};
 
 use super::Cx;
+use super::board::{Board, Drawn};
 use super::command::CanvasCommand;
 use crate::editor::machine::{Drawing, Sort};
 use crate::editor::sheet::Sheet;

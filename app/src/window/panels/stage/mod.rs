@@ -1,130 +1,28 @@
 //! The running scene, from above or in 3D.
 
-use egui::{Align, Color32, Layout, Pos2, Rect, Ui, Vec2, vec2};
+mod live;
+
+use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
+pub use live::LiveStage;
 use mien_model::unstable::DVec2;
 use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::format::Kind;
 use mien_model::unstable::geometry::{self, angle_of};
 use mien_model::unstable::ids::{Id, PersonId, SenseId};
 use mien_model::unstable::mind::Looks;
 use mien_model::unstable::program::{Area, AreaKind};
-use mien_widgets::controls::{Button, hint, segmented};
+use mien_widgets::Theme;
+use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage::{
     self, Action, Field, Figure, Mode, Outline, Placement, Relation, Scene, Shape, ShapeKind, StageState, Thing,
 };
-use mien_widgets::stage3d::{Viewpoint, can_draw};
 use mien_widgets::theme::space;
-use mien_widgets::{Icon, Theme};
 
-use crate::window::stage3d::Stage3d;
 use crate::window::{Cx, Request, words};
 
 /// An attitude that is less far than this from rest gets no arrow.
 const FAINT: f64 = 0.5;
 /// A stage that is less high than this shows only the names and speech that concern the user or the selected character.
 const ROOMY: f32 = 170.0;
-
-const CAMERAS: [(&str, Option<Viewpoint>); 4] = [
-    ("Above", None),
-    ("Orbit", Some(Viewpoint::Orbit)),
-    ("Close-up", Some(Viewpoint::CloseUp)),
-    ("First person", Some(Viewpoint::FirstPerson)),
-];
-
-/// What the stage remembers between frames.
-#[derive(Default)]
-pub struct LiveStage {
-    /// With none, the scene is shown from above.
-    viewpoint: Option<Viewpoint>,
-    /// Whether the first camera has been chosen.
-    has_opened: bool,
-    above: StageState,
-    solid: Stage3d,
-}
-
-/// A camera on its way from the panel to the scenario's editor.
-#[derive(Clone, Default)]
-struct Handover {
-    viewpoint: Option<Viewpoint>,
-    solid: Stage3d,
-}
-
-impl LiveStage {
-    /// The panel: its switch, and the scene under it.
-    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
-        self.open(ui, cx, Viewpoint::CloseUp);
-        ui.spacing_mut().item_spacing = vec2(space::XS, 2.0);
-        ui.horizontal(|ui| {
-            ui.scope(|ui| {
-                ui.set_max_width(ui.available_width() - space::CONTROL - space::XS);
-                self.show_switch(ui);
-            });
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.offer_enlarging(ui, cx));
-        });
-        self.show_scene(ui, cx)
-    }
-
-    /// Characters with controllers have body language, which only shows in 3D.
-    fn open(&mut self, ui: &Ui, cx: Cx<'_>, viewpoint: Viewpoint) {
-        if let Some(person) = cx.subject.person
-            && !std::mem::replace(&mut self.has_opened, true)
-        {
-            let has_controller =
-                cx.view.scene.character(person).is_some_and(|character| character.demeanour.controller.is_some());
-            self.viewpoint = (has_controller && can_draw(ui.ctx())).then_some(viewpoint);
-        }
-    }
-
-    /// For the large view. It takes over the camera that the panel has handed on, and says whether there was one.
-    pub fn open_large(&mut self, ui: &Ui, cx: Cx<'_>) -> bool {
-        self.open(ui, cx, Viewpoint::Orbit);
-        let Some(handover) = ui.data_mut(|data| data.remove_temp::<Handover>(egui::Id::NULL)) else { return false };
-        (self.viewpoint, self.solid, self.has_opened) = (handover.viewpoint, handover.solid, true);
-        true
-    }
-
-    fn offer_enlarging(&mut self, ui: &mut Ui, cx: Cx<'_>) {
-        let running = cx.view.scene.scenario_name.as_ref();
-        let document = running.and_then(|name| cx.editor.project().find(Kind::Scenario, name));
-        let button = Button::icon(Icon::Enlarge, "Enlarge the stage")
-            .disabled(document.is_none().then_some("There is no scenario to show. Add one to the project."));
-        if let (true, Some(document)) = (ui.add(button).clicked(), document) {
-            // The panel becomes the map beside the large view, so that the same picture is not drawn twice.
-            let handover = Handover { viewpoint: self.viewpoint.take(), solid: self.solid.clone() };
-            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, handover));
-            cx.open(document.path());
-        }
-    }
-
-    pub fn show_switch(&mut self, ui: &mut Ui) {
-        let current = CAMERAS.iter().position(|&(_, viewpoint)| viewpoint == self.viewpoint).unwrap_or_default();
-        if let Some(choice) = segmented(ui, &CAMERAS.map(|(label, _)| label), current) {
-            (self.viewpoint, self.has_opened) = (CAMERAS[choice].1, true);
-            self.solid.take_keyboard();
-        }
-    }
-
-    pub fn show_scene(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
-        match self.viewpoint {
-            Some(viewpoint) => self.solid.show(ui, cx, viewpoint),
-            None => show_from_above(ui, cx, &mut self.above),
-        }
-    }
-
-    pub fn advice(&self) -> &'static str {
-        match self.viewpoint {
-            None => "Drag yourself about. Click someone to touch them.",
-            Some(Viewpoint::Orbit) => "Drag to turn, Shift+drag to pan, scroll to zoom.",
-            Some(Viewpoint::CloseUp) => "N goes to the next person. Drag to turn, scroll to zoom.",
-            Some(Viewpoint::FirstPerson) => "Walk with W, A, S, D or a click. Drag to look.",
-        }
-    }
-
-    pub fn fit(&mut self) {
-        self.above.fit();
-        self.solid.fit();
-    }
-}
 
 pub fn point(point: DVec2) -> Pos2 {
     Pos2::new(point.x as f32, point.y as f32)
