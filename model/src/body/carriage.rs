@@ -1,6 +1,7 @@
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 
 use super::easing::{hump, ramp, sane, smooth};
+use super::feet::{Feet, Lag};
 use super::gaze::Gaze;
 use super::layers::{Blend, Layers};
 use super::legs::Footwork;
@@ -9,7 +10,7 @@ use super::walk::{EDGING_M_PER_S, STROLL_M_PER_S, Walk};
 use super::{Axis, Dial, Joint, Library, Pose, Shape};
 use crate::format::Plays;
 use crate::ids::MotionId;
-use crate::time::TICK_S;
+use crate::time::{TICK_S, Tick};
 
 /// Anything slower takes no steps.
 const SLOWEST_M_PER_S: f32 = 0.08;
@@ -110,6 +111,15 @@ impl Carriage {
     }
 
     pub fn pose(&self, library: &Library) -> Pose {
+        self.pose_with(library, |_, _| Default::default())
+    }
+
+    /// The same for a figure that is watched from tick to tick, whose feet then step round as it turns.
+    pub fn pose_on(&self, feet: &mut Feet, tick: Tick, facing: Vec2, library: &Library) -> Pose {
+        self.pose_with(library, |yaw_rad, standing| feet.follow(tick, facing, yaw_rad, standing))
+    }
+
+    fn pose_with(&self, library: &Library, lags: impl FnOnce(f32, f32) -> [Lag; 2]) -> Pose {
         let (walking, seated, gait) = (self.walk.share(), smooth(self.seated), self.layers.gait(library));
         let Blend { mut shape, free_arms } = self.layers.blend(library, &self.walk);
         self.walk.swing(&mut shape, free_arms, gait);
@@ -120,7 +130,8 @@ impl Carriage {
         shape.keep_within_limits();
 
         let mut pose = Pose { rotations: shape.rotations(), expression: shape.expression(), ..Pose::default() };
-        Footwork { walk: &self.walk, gait, seated, yaw_rad }.place(&mut pose, &shape);
+        let lags = lags(yaw_rad, (1.0 - walking) * (1.0 - seated));
+        Footwork { walk: &self.walk, gait, seated, yaw_rad, lags }.place(&mut pose, &shape);
         self.gaze.aim_eyes(&mut pose);
         pose
     }

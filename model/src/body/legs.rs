@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles, vec3};
 
+use super::feet::Lag;
 use super::walk::Walk;
 use super::{Gait, Joint, Pose, Shape, eye_height_m};
 
@@ -19,6 +20,7 @@ pub(super) struct Footwork<'a> {
     pub seated: f32,
     /// How far the feet and hips are turned to the left.
     pub yaw_rad: f32,
+    pub lags: [Lag; 2],
 }
 
 /// Where a leg should be, in the figure's own space.
@@ -50,15 +52,18 @@ impl Footwork<'_> {
             footing.foot *= Quat::from_rotation_x(-tread.toes_up_rad);
             footing.sit(thigh.side(), self.seated);
         }
-        let ankles_m = footings.each_ref().map(|footing| yaw * footing.ankle_m());
+        let yaws = self.lags.map(|lag| Quat::from_rotation_y(self.yaw_rad + lag.yaw_rad));
+        let ankles_m = [0, 1].map(|foot| yaws[foot] * footings[foot].ankle_m() + Vec3::Y * self.lags[foot].lift_m);
         for (ankle_m, leg) in ankles_m.into_iter().zip(LEGS) {
             let down_m = hip_m(pose, leg[0]) - ankle_m;
             let length_m = 0.999 * (leg[1].offset_m() + leg[2].offset_m()).length();
             let highest_m = (length_m * length_m - down_m.xz().length_squared()).max(0.0).sqrt();
             pose.shift_m.y -= (down_m.y - highest_m).max(0.0);
         }
-        for ((footing, ankle_m), leg) in footings.iter().zip(ankles_m).zip(LEGS) {
-            reach(pose, leg, ankle_m, yaw * footing.thigh, yaw * footing.foot);
+        for (foot, footing) in footings.iter().enumerate() {
+            // The knee points between the hips and the toes.
+            let knee = yaw.lerp(yaws[foot], 0.5);
+            reach(pose, LEGS[foot], ankles_m[foot], knee * footing.thigh, yaws[foot] * footing.foot);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod carriage;
 mod dial;
 mod easing;
+mod feet;
 mod gaze;
 mod layers;
 mod legs;
@@ -16,6 +17,7 @@ mod walk;
 
 pub use carriage::{Carriage, Cues};
 pub use dial::{Axis, Dial};
+pub use feet::Feet;
 pub use gaze::{EYES_IN_HEAD_M, HALO_POINTS, halo_point};
 pub use library::{Library, animation_named, built_in_files};
 pub use motion::{KeyFrame, Motion};

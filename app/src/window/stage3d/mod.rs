@@ -2,8 +2,10 @@
 
 mod scenery;
 
+use std::cell::RefCell;
+
 use egui::{Rect, Response, Ui, Vec2};
-use mien_model::unstable::body::Pose;
+use mien_model::unstable::body::{Feet, Pose};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, PersonId};
 use mien_widgets::stage3d::{self, Action, Person, Scene, StageState, Viewpoint};
@@ -16,6 +18,8 @@ use super::{Cx, Request, words};
 pub struct Stage3d {
     state: StageState,
     scenery: SceneryCache,
+    /// One pair for each person.
+    feet: Vec<Feet>,
     wants_keyboard: bool,
 }
 
@@ -36,11 +40,17 @@ impl Stage3d {
             conversation: figure.conversation,
             attends_to: figure.attending.map(Id::index),
         });
+        self.feet.resize(view.figures.len(), Feet::default());
+        let all_feet = RefCell::new(&mut self.feet);
+        let pose_of = |index: usize| {
+            let (figure, feet) = (&view.figures[index], &mut all_feet.borrow_mut()[index]);
+            drawn(&figure.carriage.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
+        };
         let shown = Scene {
             scenery: self.scenery.of(scene),
             people: &people.collect::<Vec<_>>(),
             selected: cx.subject.person.map(Id::index),
-            pose_of: &|index| drawn(&view.figures[index].carriage.pose(&scene.program.motions)),
+            pose_of: &pose_of,
         };
         let output = stage3d::show(ui, ui.available_size(), &mut self.state, shown, viewpoint);
         if std::mem::take(&mut self.wants_keyboard) && viewpoint == Viewpoint::FirstPerson {

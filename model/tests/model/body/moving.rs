@@ -1,5 +1,5 @@
-use mien_model::unstable::body::{Carriage, Cues, EYES_IN_HEAD_M, Joint, Pose, eye_height_m};
-use mien_model::unstable::glam::{Vec3, vec3};
+use mien_model::unstable::body::{Carriage, Cues, EYES_IN_HEAD_M, Feet, Joint, Pose, eye_height_m};
+use mien_model::unstable::glam::{Quat, Vec2, Vec3, vec3};
 use mien_model::unstable::time::TICK_S;
 
 use super::{difference_m, id, library, place_m, play, settled, spread, weights};
@@ -33,6 +33,31 @@ fn at_any_speed_and_in_any_gait_a_planted_foot_does_not_slide() {
                 slips_m.len() > 25 && mean_m < 0.1 * step_m.abs(),
                 "{gait} at {speed_m_per_s}: {mean_m} of {step_m}"
             );
+        }
+    }
+}
+
+#[test]
+fn someone_who_turns_on_the_spot_steps_round_with_one_foot_always_planted() {
+    let (library, carriage) = (library(&[]), Carriage::new(0));
+    for per_tick_rad in [0.01, -0.04] {
+        let mut feet = Feet::default();
+        let left_rad = |tick: u32| per_tick_rad * tick.min(60) as f32;
+        let toes_m = |pose: &Pose, tick| {
+            let on_ground = |foot| Quat::from_rotation_y(left_rad(tick)) * heel_and_toes_m(pose, foot)[1];
+            [Joint::LeftFoot, Joint::RightFoot].map(on_ground)
+        };
+        let seen = |tick: u32| {
+            toes_m(&carriage.pose_on(&mut feet, tick.into(), Vec2::from_angle(-left_rad(tick)), &library), tick)
+        };
+        let track: Vec<_> = (0..=90).map(seen).collect();
+        for pair in track.windows(2) {
+            assert!((0..2).any(|foot| pair[0][foot].distance(pair[1][foot]) < 0.0005), "{pair:?}");
+        }
+        let unstepped = toes_m(&carriage.pose(&library), 90);
+        for foot in 0..2 {
+            assert!(track.iter().any(|toes_m| toes_m[foot].y > 0.02));
+            assert!(track[90][foot].distance(unstepped[foot]) < 0.04);
         }
     }
 }
