@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::controller::{Controller, Signals, Timing};
-use mien_model::unstable::diagnostic::{quoted, suggest};
+use mien_model::unstable::diagnostic::{Diagnostic, quoted, suggest};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::{Id, Name};
 use mien_model::unstable::profile::Setting;
@@ -46,10 +46,11 @@ struct Values<'a> {
 pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.controller)?;
     let (program, words) = (&*loaded.program, &loaded.program.vocabulary);
-    let name = loaded.sound_asset(Kind::Controller, &options.controller)?;
+    let mut shown = Vec::new();
+    let name = loaded.sound_asset(Kind::Controller, &options.controller, &mut shown)?;
     let controller = program.controllers.get(name).ok_or(Failure::Reported)?;
-    let stack = settle(&options.profiles)?;
-    warn_of_unmatched(&stack, controller, words);
+    let stack = settle(&options.profiles, &mut shown)?;
+    warn_of_unmatched(&stack, controller, words, &shown);
     check_others(&options.others, controller)?;
 
     let is_parameter = |given: &Assignment| words.parameters.get(&given.name) == Some(&true);
@@ -79,10 +80,19 @@ fn value_of(assignments: &[Assignment], name: &str) -> Option<f64> {
     assignments.iter().rfind(|given| given.name == name).map(|given| given.value)
 }
 
-fn warn_of_unmatched(stack: &IndexMap<Name, Settled>, controller: &Controller, words: &Vocabulary) {
+fn warn_of_unmatched(
+    stack: &IndexMap<Name, Settled>,
+    controller: &Controller,
+    words: &Vocabulary,
+    shown: &[Diagnostic],
+) {
     let parameters = controller.parameters.iter().map(|parameter| &**words.name_of(parameter.setting));
     let known = parameters.chain(words.traits.names());
     for (name, settled) in stack.iter().filter(|(name, _)| !known.clone().any(|known| *known == ***name)) {
+        // A profile's own project has warned already, if no controller there has the name either.
+        if shown.iter().any(|problem| problem.cause.starts_with(&format!("{} matches no", quoted(name)))) {
+            continue;
+        }
         let way_out = suggest(name, known.clone(), "it has no effect on this controller.");
         report::warning(&format!("{} in {} matches no parameter. {way_out}", quoted(name), quoted(&settled.from)));
     }

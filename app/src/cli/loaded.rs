@@ -40,16 +40,12 @@ impl Loaded {
 
     /// Shows those problems, and stops if any is an error.
     pub fn require_sound(&self, matters: impl Fn(&Path) -> bool) -> Result<(), Failure> {
-        let problems = self.problems(matters);
-        problems.iter().for_each(report::diagnostic);
-        match problems.iter().filter(|problem| problem.is_error()).count() {
-            0 => Ok(()),
-            errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error")))),
-        }
+        show_and_require_sound(&self.problems(matters))
     }
 
     /// The asset that `path` led to, unless it is of another kind, or it or an asset that it builds on has an error.
-    pub fn sound_asset(&self, kind: Kind, path: &Path) -> Result<&str, Failure> {
+    /// `shown` gathers the problems, so that a command which reads several files shows none twice.
+    pub fn sound_asset(&self, kind: Kind, path: &Path, shown: &mut Vec<Diagnostic>) -> Result<&str, Failure> {
         let name = self.asset_named(kind).ok_or_else(|| {
             Failure::Input(format!(
                 "{} is not a {}. Name a {} file.",
@@ -70,7 +66,11 @@ impl Loaded {
             searched += 1;
         }
         files.extend(self.project.manifest().map(|manifest| &**manifest));
-        self.require_sound(|path| files.iter().any(|file| file.path() == path)).map(|()| name)
+        let mut problems = self.problems(|path| files.iter().any(|file| file.path() == path));
+        problems.retain(|problem| !shown.contains(problem));
+        show_and_require_sound(&problems)?;
+        shown.extend(problems);
+        Ok(name)
     }
 
     /// Gives each problem a path that an editor started in the working folder can follow.
@@ -80,5 +80,13 @@ impl Loaded {
         let moved =
             |problem: Diagnostic| Diagnostic { file: from_here(self.location.root.join(&problem.file)), ..problem };
         problems.into_iter().map(moved).collect()
+    }
+}
+
+fn show_and_require_sound(problems: &[Diagnostic]) -> Result<(), Failure> {
+    problems.iter().for_each(report::diagnostic);
+    match problems.iter().filter(|problem| problem.is_error()).count() {
+        0 => Ok(()),
+        errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error")))),
     }
 }

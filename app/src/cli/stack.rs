@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::{Kind, Priority};
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::profile::resolve;
@@ -31,15 +32,15 @@ pub struct Settled {
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
-    output::result(&settle(&options.profiles)?, options.json, readable)
+    output::result(&settle(&options.profiles, &mut Vec::new())?, options.json, readable)
 }
 
 /// The value of every name that the profiles give. They go by name, since the files may be of different projects.
-pub fn settle(paths: &[PathBuf]) -> Result<IndexMap<Name, Settled>, Failure> {
+pub fn settle(paths: &[PathBuf], shown: &mut Vec<Diagnostic>) -> Result<IndexMap<Name, Settled>, Failure> {
     let (mut names, mut layers) = (Vec::<Name>::new(), Vec::new());
     for path in paths {
         let loaded = Loaded::at(path)?;
-        let name = loaded.sound_asset(Kind::Profile, path)?;
+        let name = loaded.sound_asset(Kind::Profile, path, shown)?;
         let Some(profile) = loaded.program.profiles.get(name) else { continue };
         let values =
             profile.values.iter().map(|(&setting, &given)| (loaded.program.vocabulary.name_of(setting).clone(), given));

@@ -75,6 +75,9 @@ fn a_value_that_matches_no_parameter_is_a_warning_with_the_nearest_name() {
 
     sandbox.mien("new cafe --from cafe").exits(0);
     sandbox.write("cafe/typo.profile.json", typo);
+    let twice = files("--profile cafe/", "typo typo");
+    let inside = sandbox.mien(&format!("eval cafe/controllers/attitude.controller.json {twice}")).exits(0);
+    assert_eq!(inside.stderr.matches("matches no parameter").count(), 1, "{}", inside.stderr);
     sandbox.mien("check cafe").exits(0).says("typo.profile.json:1:42").says("Did you mean \"friendliness\"?");
 }
 
