@@ -33,14 +33,20 @@ fn the_schemas_are_those_of_the_types() {
 
 #[test]
 fn the_manual_shows_one_well_formed_file_of_each_kind() {
-    use Kind::{Behaviour, Cast, Character, Goal, Machine, Manifest, Rules, Scenario};
-
-    let manual = fs::read_to_string(in_repository("docs/files.md")).unwrap();
-    let examples: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("json")).collect();
-    assert_eq!(examples.len(), 8);
-    for (kind, text) in [Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast].into_iter().zip(examples)
-    {
-        let document = Document::from_bytes(kind.file_name("example").as_ref(), text.as_bytes()).unwrap();
-        assert_eq!(document.problems(), [], "{text}");
+    use Kind::*;
+    let pages: [(&str, &[Kind]); 4] = [
+        ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast]),
+        ("controllers", &[Controller]),
+        ("profiles", &[Profile]),
+        ("bodies", &[Posture, Gesture]),
+    ];
+    for (page, kinds) in pages {
+        let manual = fs::read_to_string(in_repository(&format!("docs/{page}.md"))).unwrap();
+        let examples: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("json")).collect();
+        assert_eq!(examples.len(), kinds.len(), "{page}");
+        for (kind, text) in kinds.iter().zip(examples) {
+            let document = Document::from_bytes(kind.file_name("example").as_ref(), text.as_bytes()).unwrap();
+            assert_eq!(document.problems(), [], "{text}");
+        }
     }
 }
