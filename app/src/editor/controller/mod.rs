@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod parts;
+mod retype;
 mod types;
 mod unit;
 

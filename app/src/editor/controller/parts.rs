@@ -13,7 +13,8 @@ impl Drawing<'_> {
     pub fn rename_part(&self, mix: &Unit, index: usize, name: &str) -> Result<Change, String> {
         check_name(name, "a part", mix.parts.iter().any(|part| part == name))?;
         let mut edits = vec![Edit::Set(part_pointer(mix, index), json!(name))];
-        edits.extend(redirect(self.document.root(), self.units, &mix.name, &mix.parts[index], name));
+        let [old, new] = [&mix.parts[index], name].map(|part| format!("{}.{part}", mix.name));
+        edits.extend(redirect(self.document.root(), self.units, &old, &new));
         Ok(self.change(&format!("Rename {}", mix.parts[index]), edits))
     }
 
@@ -42,8 +43,8 @@ impl Drawing<'_> {
             let units = units_of(outer, self.editor.draft());
             let users =
                 units.iter().filter(|unit| text_of(outer.root(), unit, "controller") == Some(self.document.name()));
-            let edits: Vec<_> =
-                users.flat_map(|user| redirect(outer.root(), &units, &user.name, &output.name, name)).collect();
+            let renames = users.map(|user| [&output.name, name].map(|part| format!("{}.{part}", user.name)));
+            let edits: Vec<_> = renames.flat_map(|[old, new]| redirect(outer.root(), &units, &old, &new)).collect();
             if !edits.is_empty() {
                 change = change.edit(outer.path(), edits);
             }
@@ -68,11 +69,10 @@ fn text_of<'a>(root: Option<&'a Node>, unit: &Unit, key: &str) -> Option<&'a str
     root?.at(&unit.sort.pointer(&unit.name))?.get(key)?.text()
 }
 
-/// Makes all that read one part of a node read another, `other` nodes included.
-fn redirect(root: Option<&Node>, units: &[Unit], node: &str, old_part: &str, new_part: &str) -> Vec<Edit> {
-    let (old, new) = (format!("{node}.{old_part}"), json!(format!("{node}.{new_part}")));
-    let readers = units.iter().flat_map(|unit| &unit.inlets).filter(|inlet| inlet.source.as_ref() == Some(&old));
-    let is_echo = |unit: &&Unit| unit.node_type == Some(NodeType::Other) && text_of(root, unit, "node") == Some(&old);
+/// Makes all that read one node or part read another, `other` nodes included.
+pub(super) fn redirect(root: Option<&Node>, units: &[Unit], old: &str, new: &str) -> Vec<Edit> {
+    let readers = units.iter().flat_map(|unit| &unit.inlets).filter(|inlet| inlet.source.as_deref() == Some(old));
+    let is_echo = |unit: &&Unit| unit.node_type == Some(NodeType::Other) && text_of(root, unit, "node") == Some(old);
     let echoes = units.iter().filter(is_echo).map(|unit| Sort::Node.pointer(&unit.name).key("node"));
-    readers.map(|inlet| inlet.pointer.clone()).chain(echoes).map(|pointer| Edit::Set(pointer, new.clone())).collect()
+    readers.map(|inlet| inlet.pointer.clone()).chain(echoes).map(|pointer| Edit::Set(pointer, json!(new))).collect()
 }

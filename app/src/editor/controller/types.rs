@@ -73,6 +73,22 @@ impl NodeType {
         }
     }
 
+    /// Every field that it can have, beside its type and its note.
+    pub(super) fn keys(self) -> impl Iterator<Item = &'static str> {
+        let others: &[&str] = match self {
+            Self::Parameter => &["default", "range"],
+            Self::Input => &["value"],
+            Self::Other => &["node"],
+            Self::Sum => &["terms"],
+            Self::Product => &["of"],
+            Self::Mix => &["parts", "every"],
+            Self::Curve => &["points"],
+            Self::Controller => &["controller", "with"],
+            _ => &[],
+        };
+        self.operand_fields().iter().map(|field| field.0).chain(others.iter().copied())
+    }
+
     /// Whether a new one can be made at the end of a wire.
     pub fn takes_wire(self) -> bool {
         !matches!(self, Self::Parameter | Self::Input | Self::Other | Self::Controller)

@@ -14,11 +14,11 @@ use super::graph::{ControllerGraph, color};
 use super::offers::free_channels;
 use super::values::Values;
 use super::{ControllerEditor, rename_output};
-use crate::editor::controller::{Drawing, Part, Sort, Unit};
+use crate::editor::controller::{Drawing, NodeType, Part, Sort, Unit};
 use crate::editor::sheet::PartSort;
+use crate::window::board::{Drawn, name_field};
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
-use crate::window::board::{Drawn, name_field};
 use crate::window::{Cx, Request, words};
 
 const HISTORY_S: f64 = 10.0;
@@ -99,9 +99,21 @@ impl<'a> Inspected<'a> {
         if let Some((name, space)) = name_field(ui, &unit.name).zip(Sort::Node.space(self.drawing.document.name())) {
             self.cx.ask(Request::Rename(space.of(&unit.name), name));
         }
+        self.type_picker(ui, unit);
         self.fields(ui, unit, &form);
         form.note(ui);
         self.history(ui, unit.sources(), color(unit.node_type));
+    }
+
+    fn type_picker(&self, ui: &mut Ui, unit: &Unit) {
+        // A controller node needs a file to run, so it is added and not chosen here.
+        let types = NodeType::ALL.into_iter().filter(|&(node_type, ..)| node_type != NodeType::Controller);
+        let (words, current): (Vec<_>, _) =
+            (types.clone().map(|(_, word, _)| word).collect(), unit.node_type.map(NodeType::word));
+        let pick = row(ui, "Type", |ui| NamePicker::new("Type", current).show(ui, &words)).and_then(Pick::into_name);
+        for (node_type, ..) in types.filter(|&(_, word, _)| pick.as_deref() == Some(word) && current != Some(word)) {
+            self.cx.apply(self.drawing.retype(unit, node_type));
+        }
     }
 
     /// Gives the output's new name, if it was given another channel.

@@ -18,9 +18,9 @@ use mien_widgets::canvas::{Action, EdgeEnd, Item, Socket};
 use mien_widgets::controls::{Edit, short_hint};
 use values::Matching;
 
+use super::board::{Board, Drawn};
 use super::command::CanvasCommand;
 use super::forms::Form;
-use super::board::{Board, Drawn};
 use super::{Cx, Request};
 use crate::editor::controller::{Drawing, Hookup, Inlet, Part, Sort};
 use crate::editor::sheet::{PartSort, Sheet};

@@ -7,10 +7,10 @@ use mien_model::unstable::machine::Machine;
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::{Edge, Graph, Node, Note};
 
-use crate::window::board::{Ids, point};
 use super::heat::{Heat, Heating};
 use crate::editor::machine::{Drawing, Sort};
 use crate::window::Cx;
+use crate::window::board::{Ids, point};
 
 #[derive(Default)]
 pub(super) struct MachineGraph {

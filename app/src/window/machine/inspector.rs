@@ -14,11 +14,11 @@ use mien_widgets::theme::font;
 use serde_json::json;
 
 use super::MachineEditor;
-use crate::window::board::{Drawn, name_field};
 use super::heat::{blocker, in_full, observer};
 use crate::editor::assets;
 use crate::editor::machine::Sort;
 use crate::editor::sheet::PartSort;
+use crate::window::board::{Drawn, name_field};
 use crate::window::forms::Form;
 use crate::window::words::{self, number, percent};
 use crate::window::{Cx, Request};

@@ -5,7 +5,6 @@ pub mod grid;
 mod heat;
 mod inspector;
 
-
 use egui::{Context, Ui};
 use graph::{MachineGraph, shape_of};
 pub use heat::Heat;

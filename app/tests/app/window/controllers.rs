@@ -166,6 +166,30 @@ fn every_type_of_node_can_be_added_and_inspected() {
 }
 
 #[test]
+fn a_node_changes_type_in_place_and_keeps_its_wires() {
+    let folder = folder();
+    folder.replace(FILE, r#""weight": 0.5}]"#, r#""weight": 0.5}, {"of": "warmth"}], "note": "Mine""#);
+    let mut window = open(&folder, FILE);
+    let before = window.text_of(FILE);
+    select(&mut window, "Node total");
+    window.choose("Type", "product");
+    window.assert_file_has(FILE, r#"{"type": "product", "note": "Mine", "of": ["warmth", "warmth"]}"#);
+    assert_eq!(description(&window, "Node total"), "product. 0.36");
+    window.command(Key::Z);
+    assert_eq!(window.text_of(FILE), before);
+
+    select(&mut window, "Node stance");
+    window.choose("Type", "smooth");
+    window.assert_file_has(FILE, r#""stance": {"type": "smooth", "of": "near"}"#);
+    window.assert_file_has(FILE, r#""approach": "stance""#);
+    for (_, word, _) in NodeType::ALL.into_iter().filter(|&(node_type, ..)| node_type != NodeType::Controller) {
+        window.choose("Type", word);
+        assert!(window.has(&format!("stance {word}")), "{word}");
+        assert_eq!(problems(&window), [""; 0]);
+    }
+}
+
+#[test]
 fn the_inspector_edits_parts_curves_and_channels_and_their_readers_follow() {
     let folder = folder();
     folder.replace(FILE, r#""positive", "of": "total""#, r#""curve", "of": "total", "points": [[0, 0], [1, 1]]"#);
