@@ -25,7 +25,7 @@ fn node(window: &Window, name: &str) -> f64 {
 }
 
 fn why(window: &Window, cell: &str) -> String {
-    window.label(&format!("{cell}: ")).expect("a value that is shown").split_once(". ").unwrap().1.to_owned()
+    window.label(&format!("{cell}: ")).expect("a value that is shown").split_once(". ").expect("a reason").1.to_owned()
 }
 
 #[test]
