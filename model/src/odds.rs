@@ -4,13 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::chain::{Chain, Reach};
 use crate::ids::{Id, MachineId, StateId};
-use crate::limits;
-use crate::machine::{Machine, State, Weighing};
+use crate::machine::State;
 use crate::program::Assumed;
-use crate::random::Stream;
-
-/// A sampled run that has not stopped after this many transitions is counted as never stopping.
-const LONGEST_SAMPLE: usize = limits::STATES;
 
 /// Exact odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
@@ -91,50 +86,4 @@ impl Odds {
     pub fn reach(&self, marked: &[bool], within: Option<u64>) -> Reach {
         self.chain.reach(self.start, &[marked, &[false; 2]].concat(), within)
     }
-}
-
-/// Runs a machine once by drawing, and gives the end that it came to, if any.
-pub fn sample(machine: &Machine, scope: &Assumed<'_>, stream: &mut Stream) -> Option<StateId> {
-    let mut steps_left = LONGEST_SAMPLE;
-    sample_within(machine, scope, stream, &mut steps_left)
-}
-
-fn sample_within(
-    machine: &Machine,
-    scope: &Assumed<'_>,
-    stream: &mut Stream,
-    steps_left: &mut usize,
-) -> Option<StateId> {
-    let (mut state, mut weighing) = (machine.start?, Weighing::default());
-    // A search costs about as much as this many steps, so a trapped run is found out at little cost to the others.
-    let (mut steps, search_every) = (0, 16 + machine.states.len() + machine.transitions.len());
-    while !machine.states[state].is_end {
-        steps += 1;
-        if steps % search_every == 0 && !can_end(machine, scope, state) {
-            return None;
-        }
-        *steps_left = steps_left.checked_sub(1)?;
-        let transition = &machine.transitions[machine.step(state, scope, stream.unit(), &mut weighing)?];
-        if let Some(inner) = transition.inner {
-            sample_within(&scope.program.machines[inner], scope, stream, steps_left)?;
-        }
-        state = transition.to;
-    }
-    Some(state)
-}
-
-fn can_end(machine: &Machine, scope: &Assumed<'_>, from: StateId) -> bool {
-    let chances = machine.chances(scope);
-    let (mut seen, mut pending) = (vec![false; machine.states.len()], vec![from]);
-    while let Some(id) = pending.pop() {
-        let state = &machine.states[id];
-        if state.is_end {
-            return true;
-        }
-        if !std::mem::replace(&mut seen[id.index()], true) {
-            let open = state.exits.iter().filter(|exit| chances[exit.index()] > Some(0.0));
-            pending.extend(open.map(|&exit| machine.transitions[exit].to));
-        }
-    }
-    false
 }

@@ -11,8 +11,11 @@ mod elimination;
 mod iteration;
 mod row;
 mod solve;
+mod spread;
 #[cfg(test)]
 mod tests;
+
+pub use spread::spread;
 
 /// States numbered from 0, and the chances of stepping between them.
 #[derive(Clone, Debug)]

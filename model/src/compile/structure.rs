@@ -1,10 +1,11 @@
 //! Warnings about a machine's shape.
 
 use super::source::Source;
+use crate::chain::spread;
 use crate::diagnostic::quoted;
 use crate::expr::{Operator, Term};
 use crate::format::MachineFile;
-use crate::ids::{Id, StateId};
+use crate::ids::Id;
 use crate::machine::{Machine, Transition};
 use crate::program::Vocabulary;
 
@@ -63,25 +64,6 @@ impl Source<'_, '_> {
             self.warning(name.span, format!("The state {} {cause}", quoted(name)), way_out);
         }
     }
-}
-
-/// Which states the links lead to from `seeds`, those included.
-fn spread(
-    count: usize,
-    links: impl Iterator<Item = (StateId, StateId)>,
-    seeds: impl IntoIterator<Item = StateId>,
-) -> Vec<bool> {
-    let mut links: Vec<_> = links.collect();
-    links.sort_unstable();
-    let mut reached = vec![false; count];
-    let mut pending: Vec<_> = seeds.into_iter().collect();
-    while let Some(state) = pending.pop() {
-        if !std::mem::replace(&mut reached[state.index()], true) {
-            let onward = &links[links.partition_point(|&(from, _)| from < state)..];
-            pending.extend(onward.iter().take_while(|&&(from, _)| from == state).map(|&(_, to)| to));
-        }
-    }
-    reached
 }
 
 /// An interval that holds every value that `term` can have.

@@ -1,7 +1,8 @@
 use indexmap::IndexMap;
+use mien_model::unstable::analysis::{Sampler, Stop};
 use mien_model::unstable::expr::Var;
 use mien_model::unstable::ids::{Id, MachineId};
-use mien_model::unstable::odds::{self, Odds};
+use mien_model::unstable::odds::Odds;
 use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::{Assumed, Program};
 use mien_model::unstable::random::Stream;
@@ -47,9 +48,10 @@ impl<'a> Question<'a> {
     pub fn sample(&self, runs: u64, seed: u64) -> Observed<'a> {
         let machine = &self.program.machines[self.machine];
         let (mut stream, mut counts) = (Stream::new(seed, &["odds"]), vec![0; machine.states.len()]);
+        let mut sampler = Sampler::new(machine);
         for _ in progress(runs, "Sampling").wrap_iter(0..runs) {
             let person = &self.people[stream.below(self.people.len())];
-            if let Some(end) = odds::sample(machine, &self.scope(person), &mut stream) {
+            if let Stop::End(end) = sampler.run(&self.scope(person), &mut stream) {
                 counts[end.index()] += 1;
             }
         }

@@ -1,1 +1,4 @@
-//! Exact odds, and what follows from them.
+//! What follows from a machine's odds.
+
+mod feedback;
+mod support;

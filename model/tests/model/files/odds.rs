@@ -1,15 +1,15 @@
 //! Weights, and the exact odds that follow from them.
 
+use mien_model::unstable::analysis::Sampler;
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::ids::{Id, TraitId};
-use mien_model::unstable::odds::{Odds, sample};
+use mien_model::unstable::odds::Odds;
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::project::{Location, Project};
-use mien_model::unstable::random::Stream;
 
 use super::support::{example_folders, machine};
 
-const RUNS: usize = 4_000;
+const RUNS: u64 = 4_000;
 
 /// A machine from transitions written `from>to fields`, one to a line. States from `y` on are ends.
 fn drawn(transitions: &str) -> String {
@@ -35,14 +35,9 @@ fn check(machines: &[&str], expected: [f64; 4]) -> Odds {
     let odds = Odds::of(id, &scope).expect("a start");
     let exact = [odds.ends[2], odds.ends[3], odds.stuck, odds.forever];
     assert!(odds.is_exact && exact.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{exact:?}");
-    let (mut stream, mut counts) = (Stream::new(1, &[]), [0.0; 4]);
-    (0..RUNS)
-        .filter_map(|_| sample(&program.machines[id], &scope, &mut stream))
-        .for_each(|end| counts[end.index()] += 1.0);
-    assert!(
-        counts.iter().zip(&odds.ends).all(|(count, chance)| (count / RUNS as f64 - chance).abs() < 0.03),
-        "{counts:?}"
-    );
+    let counts = Sampler::new(&program.machines[id]).sample(&scope, RUNS, 1);
+    let sampled = [counts.ends[2], counts.ends[3], counts.stuck, counts.unfinished];
+    assert!(sampled.iter().zip(exact).all(|(&count, chance)| (count as f64 / RUNS as f64 - chance).abs() < 0.03));
     odds
 }
 

@@ -1,0 +1,50 @@
+use crate::runner::Observation;
+
+/// What came of some sampled runs. Lists follow the machine's states or transitions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub runs: u64,
+    /// Runs that ended in each state.
+    pub ends: Vec<u64>,
+    /// Runs that stopped in a state that is no end.
+    pub stuck: u64,
+    /// Runs that could never stop, or were given up.
+    pub unfinished: u64,
+    /// Runs that got to each of the sampler's destinations.
+    pub reached: Vec<u64>,
+    /// Draws made in each state.
+    pub draws: Vec<u64>,
+    /// Of each transition. An unfinished run counts as far as it was followed.
+    pub uses: Vec<Sum>,
+    pub steps: Sum,
+}
+
+/// A count that is taken in each run, summed over the runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sum {
+    pub total: u64,
+    squares: f64,
+}
+
+impl Counts {
+    /// So many of the runs, with their frequency and its interval.
+    pub fn share(&self, count: u64) -> Observation {
+        Observation { draws: self.runs, taken: count, ..Observation::default() }
+    }
+
+    /// The mean for one run, and its 95% interval by the normal approximation.
+    pub fn mean(&self, sum: Sum) -> (f64, [f64; 2]) {
+        let runs = self.runs.max(1) as f64;
+        let mean = sum.total as f64 / runs;
+        let variance = (sum.squares - runs * mean * mean).max(0.0) / (runs - 1.0).max(1.0);
+        let margin = 1.96 * (variance / runs).sqrt();
+        (mean, [(mean - margin).max(0.0), mean + margin])
+    }
+}
+
+impl Sum {
+    pub(super) fn add(&mut self, count: u64) {
+        self.total += count;
+        self.squares += count as f64 * count as f64;
+    }
+}
