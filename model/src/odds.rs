@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::chain::{Chain, Reach};
 use crate::ids::{Id, MachineId, StateId};
-use crate::machine::State;
+use crate::machine::{Machine, State};
 use crate::program::Assumed;
 
 /// Exact odds. Lists follow the machine's transitions or states.
@@ -28,12 +28,16 @@ pub struct Odds {
 impl Odds {
     /// Gives nothing for a draft that has no start.
     pub fn of(machine: MachineId, scope: &Assumed<'_>) -> Option<Self> {
+        Self::of_machine(&scope.program.machines[machine], scope)
+    }
+
+    /// The same for a changed copy of one of the program's machines.
+    pub fn of_machine(machine: &Machine, scope: &Assumed<'_>) -> Option<Self> {
         Self::nested(machine, scope, &mut BTreeMap::new())
     }
 
     /// `inner` remembers the chances with which machines that are run by others get stuck, or go on forever.
-    fn nested(id: MachineId, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, [f64; 2]>) -> Option<Self> {
-        let machine = &scope.program.machines[id];
+    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, [f64; 2]>) -> Option<Self> {
         let start = machine.start?.0;
         let chances = machine.chances(scope);
         // Two further states take in what inner machines never give back.
@@ -42,10 +46,9 @@ impl Odds {
         for (transition, chance) in machine.transitions.values().zip(&chances) {
             let (from, chance) = (transition.from.0, chance.unwrap_or_default());
             let [stuck, forever] = transition.inner.map_or([0.0; 2], |id| {
-                let lost = inner
-                    .get(&id)
-                    .copied()
-                    .or_else(|| Self::nested(id, scope, inner).map(|odds| [odds.stuck, odds.forever]));
+                let lost = inner.get(&id).copied().or_else(|| {
+                    Self::nested(&scope.program.machines[id], scope, inner).map(|odds| [odds.stuck, odds.forever])
+                });
                 *inner.entry(id).or_insert(lost.unwrap_or_default())
             });
             edges.push((from, transition.to.0, chance * (1.0 - stuck - forever).max(0.0)));

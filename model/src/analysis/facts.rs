@@ -22,6 +22,14 @@ impl<'a> Facts<'a> {
         self.assumed.program
     }
 
+    /// The same for any two runs whose facts agree.
+    pub fn changes(&self) -> Vec<(Var, u64)> {
+        let changed = self.changed.iter().filter(|&&(var, value)| value != self.assumed.value(var));
+        let mut changes: Vec<_> = changed.map(|&(var, value)| (var, value.to_bits())).collect();
+        changes.sort_by_cached_key(|&(var, _)| self.program().vocabulary.spell(var));
+        changes
+    }
+
     /// Goes through the transition's behaviour, and says whether any fact took a new value.
     pub fn perform(&mut self, transition: &Transition) -> bool {
         let Program { behaviours, vocabulary, .. } = self.program();

@@ -1,10 +1,25 @@
-//! What follows from exact odds: sweeps over traits, sensitivities, and telling characters apart.
+//! What follows from a machine's odds: forecasts, sweeps over traits, what moves an outcome, and telling characters
+//! apart. A machine that changes what it reads has no exact odds, and is sampled instead.
 
+mod apart;
 mod counts;
+mod evidence;
 mod facts;
 mod feedback;
+mod forecast;
+mod inquiry;
+mod levers;
 mod sampler;
+mod study;
 
+pub use apart::{Distinction, Giveaway, MOST_RUNS, tell_apart};
 pub use counts::{Counts, Sum};
 pub use feedback::{Feedback, feedback};
+pub use forecast::{Basis, Forecast};
+pub use inquiry::{Inquiry, assumed_vars};
+pub use levers::{Lever, Leverage, TRAIT_NUDGE};
 pub use sampler::{Sampler, Stop};
+pub use study::{Figure, Outcome, RUNS_PER_FIGURE, Study, trait_at};
+
+/// Is told what share of some long work is done, and says whether to go on.
+pub type Progress<'a> = &'a dyn Fn(f32) -> bool;

@@ -95,6 +95,19 @@ impl Chain {
         solve::solve(Runs { chain: self, targets: &[] }, start as usize)
     }
 
+    /// The sets of states that a run from `start` can enter, and then never leaves or stops in. Each is sorted.
+    pub fn closed_loops(&self, start: u32) -> Vec<Vec<usize>> {
+        let runs = Runs { chain: self, targets: &[] };
+        let closed = |members: &[usize]| {
+            let mut members = members.to_vec();
+            members.sort_unstable();
+            let mut edges = members.iter().flat_map(|&state| runs.edges(state)).peekable();
+            let is_closed = edges.peek().is_some() && edges.all(|edge| members.binary_search(&edge.to).is_ok());
+            is_closed.then_some(members)
+        };
+        components::Components::reachable(runs, start as usize).in_flow_order().filter_map(closed).collect()
+    }
+
     /// The chance of being in a state that `targets` marks, ever or `within` so many steps. The start counts.
     ///
     /// A limit on steps makes it an estimate only if it is huge, and runs linger that long among hundreds of states.

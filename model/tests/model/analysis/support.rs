@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::compile::{Compiled, compile};
+use mien_model::unstable::ids::{MachineId, TraitId};
+use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::project::Project;
 
+pub const EXTRAVERSION: TraitId = TraitId(2);
 const MANIFEST: &str = r#"{"format": 1, "facts": {"price": {"scope": "goal", "range": [0, 10], "default": 3},
     "count": {}, "own": {"scope": "character"}}}"#;
 const BEHAVIOURS: [(&str, &str); 4] = [
@@ -18,6 +20,18 @@ const BEHAVIOURS: [(&str, &str); 4] = [
 /// line from 0. The states are `a` to `d`, then the ends `y` and `z`. Gives the first machine's id.
 #[track_caller]
 pub fn drawn(machines: &[&str]) -> (Arc<Program>, MachineId) {
+    let program = compiled(machines).program;
+    let id = program.machines.id("m0").expect("a machine");
+    (program, id)
+}
+
+/// Someone whose other traits are 50.
+pub fn with_extraversion(program: &Program, value: f64) -> Personality {
+    program.vocabulary.default_personality().with([(EXTRAVERSION, value)])
+}
+
+#[track_caller]
+pub fn compiled(machines: &[&str]) -> Compiled {
     let machines = machines.iter().enumerate().map(|(number, lines)| {
         let entries = lines.lines().map(str::trim).enumerate().map(|(name, line)| {
             format!(r#""{name}": {{"from": "{}", "to": "{}", {}}}"#, &line[..1], &line[2..3], &line[3..])
@@ -34,6 +48,5 @@ pub fn drawn(machines: &[&str]) -> (Arc<Program>, MachineId) {
     let files = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain([("mien.json", MANIFEST)]);
     let compiled = compile(&Project::from_texts(files));
     assert_eq!(compiled.errors().next(), None);
-    let id = compiled.program.machines.id("m0").expect("a machine");
-    (compiled.program, id)
+    compiled
 }

@@ -1,0 +1,185 @@
+//! How many runs of a machine tell two characters apart, for an observer who knows both and sees every transition.
+//!
+//! Nothing is sampled. All runs are followed at once, a transition at a time, with their chances for both characters.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::Progress;
+use super::evidence::Evidence;
+use super::facts::Facts;
+use super::feedback::feedback;
+use crate::expr::Var;
+use crate::ids::{MachineId, StateId, TransitionId};
+use crate::machine::Weighing;
+use crate::program::Assumed;
+
+/// How often the observer must name the right character.
+pub const SURE: f64 = 0.95;
+pub const MOST_RUNS: u64 = 1 << 20;
+/// The observer stops watching a run after this many transitions, or sooner if there are too many ways to follow.
+const LONGEST_WATCH: u64 = 1_000;
+const MOST_WORK: usize = 30_000_000;
+/// Finding a place costs about as much as following this many sights from it.
+const WORK_PER_PLACE: usize = 40;
+/// Runs still under way are left once they have only this chance.
+const NEGLIGIBLE: f64 = 1e-12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distinction {
+    /// The fewest runs after which the observer is right with the chance [`SURE`]; nothing if over [`MOST_RUNS`].
+    pub runs: Option<u64>,
+    /// How often the observer is right after one run.
+    pub accuracy_of_one: f64,
+    /// The most telling first. Empty where the two behave alike.
+    pub giveaways: Vec<Giveaway>,
+    /// Where runs may go on for longer than they were watched, how many transitions of each were.
+    pub watched: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Giveaway {
+    /// The machine that was asked about, or one that it runs.
+    pub machine: MachineId,
+    pub transition: TransitionId,
+    /// Of the difference between the two characters' runs, measured as the squared Hellinger distance.
+    pub share: f64,
+    /// From its state, for each character; a mean, where they change within a run.
+    pub chances: [f64; 2],
+}
+
+/// The state of each machine under way, the innermost last. An outer one is already where its transition leads.
+type Stack = SmallVec<[(MachineId, StateId); 2]>;
+/// Runs that have the same future: they share a stack, and the facts as each character would have changed them.
+type Places<'a> = IndexMap<(Stack, [Vec<(Var, u64)>; 2]), ([Facts<'a>; 2], Evidence)>;
+
+#[derive(Default)]
+struct Telling {
+    distance: f64,
+    weight: f64,
+    weighted_chances: [f64; 2],
+}
+
+#[derive(Default)]
+struct Observer {
+    /// The runs that are over.
+    seen: Evidence,
+    tellings: BTreeMap<(MachineId, TransitionId), Telling>,
+    follows_facts: bool,
+    work: usize,
+}
+
+/// Gives nothing for a draft with no start, or once `progress` says to stop. The two must share a program.
+pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
+    let program = two[0].program;
+    let start: Stack = smallvec![(machine, program.machines[machine].start?)];
+    let mut places = Places::from([((start, Default::default()), (two.each_ref().map(Facts::new), Evidence::blank()))]);
+    let mut observer = Observer { follows_facts: !feedback(program, machine).is_empty(), ..Observer::default() };
+    let is_over = |places: &Places<'_>| places.values().flat_map(|(_, runs)| runs.totals()).sum::<f64>() < NEGLIGIBLE;
+    let mut steps = 0;
+    while !is_over(&places) && steps < LONGEST_WATCH && observer.work < MOST_WORK {
+        progress(observer.work as f32 / MOST_WORK as f32).then_some(())?;
+        places = observer.step(places);
+        steps += 1;
+    }
+    places.values().for_each(|(_, runs)| observer.seen.add(runs, [1.0; 2]));
+    observer.seen.merge();
+    let giveaways = observer.giveaways();
+    Some(Distinction {
+        runs: if giveaways.is_empty() { None } else { runs_needed(&observer.seen) },
+        accuracy_of_one: observer.seen.accuracy(),
+        giveaways,
+        watched: (!is_over(&places)).then_some(steps),
+    })
+}
+
+impl Observer {
+    fn step<'a>(&mut self, places: Places<'a>) -> Places<'a> {
+        let (mut next, mut weighings) = (Places::default(), [Weighing::default(), Weighing::default()]);
+        for ((mut stack, _), (facts, runs)) in places {
+            let machines = &facts[0].program().machines;
+            let Some((id, state)) = stack.pop() else { continue };
+            let (machine, overlap) = (&machines[id], runs.overlap());
+            weighings.iter_mut().zip(&facts).for_each(|(weighing, facts)| machine.weigh(state, facts, weighing));
+            self.seen.add(&runs, weighings.each_ref().map(|weighing| f64::from(!weighing.has_enabled())));
+
+            let both = weighings[0].chances().zip(weighings[1].chances());
+            for (&exit, (first, second)) in machine.states[state].exits.iter().zip(both) {
+                let chances = [first, second].map(Option::unwrap_or_default);
+                if chances == [0.0; 2] {
+                    continue;
+                }
+                self.tellings.entry((id, exit)).or_default().add(overlap, chances);
+                self.work += WORK_PER_PLACE + runs.sights();
+
+                let (transition, mut stack, mut facts) = (&machine.transitions[exit], stack.clone(), facts.clone());
+                stack.push((id, transition.to));
+                stack.extend(transition.inner.and_then(|inner| Some((inner, machines[inner].start?))));
+                while stack.last().is_some_and(|&(id, state)| machines[id].states[state].is_end) {
+                    stack.pop();
+                }
+                // What only one of them can do settles the matter.
+                if stack.is_empty() || chances.contains(&0.0) {
+                    self.seen.add(&runs, chances);
+                    continue;
+                }
+                if self.follows_facts {
+                    facts.iter_mut().for_each(|facts| _ = facts.perform(transition));
+                }
+                let place = next.entry((stack, facts.each_ref().map(Facts::changes)));
+                place.or_insert_with(|| (facts, Evidence::default())).1.add(&runs, chances);
+            }
+        }
+        next.values_mut().for_each(|(_, runs)| runs.merge());
+        self.seen.merge();
+        next
+    }
+
+    fn giveaways(&self) -> Vec<Giveaway> {
+        // Equal chances can differ by rounding.
+        let telling = self.tellings.iter().filter(|(_, telling)| telling.distance > 1e-24 * telling.weight);
+        let total: f64 = telling.clone().map(|(_, telling)| telling.distance).sum();
+        let mut giveaways: Vec<_> = telling
+            .map(|(&(machine, transition), telling)| Giveaway {
+                machine,
+                transition,
+                share: telling.distance / total,
+                chances: telling.weighted_chances.map(|sum| sum / telling.weight),
+            })
+            .collect();
+        giveaways.sort_by(|a, b| b.share.total_cmp(&a.share));
+        giveaways
+    }
+}
+
+impl Telling {
+    fn add(&mut self, overlap: f64, chances: [f64; 2]) {
+        let gap = chances[0].sqrt() - chances[1].sqrt();
+        self.distance += overlap * gap * gap;
+        self.weight += overlap;
+        self.weighted_chances.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += overlap * chance);
+    }
+}
+
+/// Doubles the runs until they are enough, and then finds the most that are not, one binary digit at a time.
+fn runs_needed(one_run: &Evidence) -> Option<u64> {
+    let is_enough = |evidence: &Evidence| evidence.accuracy() >= SURE - 1e-12;
+    let (mut too_few, mut doubled) = (Vec::new(), one_run.clone());
+    while !is_enough(&doubled) {
+        if 1 << too_few.len() >= MOST_RUNS {
+            return None;
+        }
+        let next = doubled.then(&doubled);
+        too_few.push(std::mem::replace(&mut doubled, next));
+    }
+    let (mut runs, mut seen) = (0, Evidence::blank());
+    for (digit, more) in too_few.iter().enumerate().rev() {
+        let longer = seen.then(more);
+        if !is_enough(&longer) {
+            (runs, seen) = (runs + (1 << digit), longer);
+        }
+    }
+    Some(runs + 1)
+}

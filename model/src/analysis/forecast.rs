@@ -1,0 +1,89 @@
+use super::counts::Counts;
+use crate::ids::Id;
+use crate::machine::Machine;
+use crate::odds::Odds;
+
+/// What a machine will do for some people, on average. Lists follow its transitions or states, as those of [`Odds`] do.
+#[derive(Clone, Debug)]
+pub struct Forecast {
+    /// From its own state; missing where it is blocked for everyone.
+    pub chances: Vec<Option<f64>>,
+    pub expected_uses: Vec<f64>,
+    pub ends: Vec<f64>,
+    pub stuck: f64,
+    pub forever: f64,
+    /// Infinite where a run may never stop.
+    pub expected_steps: f64,
+    /// One for each destination that was asked about.
+    pub reach: Vec<f64>,
+    pub basis: Basis,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Basis {
+    Exact,
+    /// A tangle of states was too large to solve to full accuracy.
+    Estimated,
+    Sampled(Box<Counts>),
+}
+
+impl Forecast {
+    pub(super) fn solved(odds: Odds, destinations: &[Vec<bool>], within: Option<u64>) -> Self {
+        let reach: Vec<_> = destinations.iter().map(|marked| odds.reach(marked, within)).collect();
+        let is_exact = odds.is_exact && reach.iter().all(|reach| reach.converged);
+        Self {
+            expected_steps: odds.expected_steps().unwrap_or(f64::INFINITY),
+            chances: odds.chances,
+            expected_uses: odds.expected_uses,
+            ends: odds.ends,
+            stuck: odds.stuck,
+            forever: odds.forever,
+            reach: reach.iter().map(|reach| reach.chance).collect(),
+            basis: if is_exact { Basis::Exact } else { Basis::Estimated },
+        }
+    }
+
+    /// A transition from a state that no run came to has the chance that it has `at_first`.
+    pub(super) fn sampled(machine: &Machine, counts: Counts, at_first: &[Option<f64>]) -> Self {
+        let per_run = |count: u64| count as f64 / counts.runs.max(1) as f64;
+        let chances = machine.transitions.iter().map(|(id, _, transition)| {
+            match (counts.uses[id.index()].total, counts.draws[transition.from.index()]) {
+                (_, 0) => at_first[id.index()],
+                (0, _) => at_first[id.index()].and(Some(0.0)),
+                (taken, draws) => Some(taken as f64 / draws as f64),
+            }
+        });
+        Self {
+            chances: chances.collect(),
+            expected_uses: counts.uses.iter().map(|uses| per_run(uses.total)).collect(),
+            ends: counts.ends.iter().copied().map(per_run).collect(),
+            stuck: per_run(counts.stuck),
+            forever: per_run(counts.unfinished),
+            expected_steps: if counts.unfinished > 0 { f64::INFINITY } else { per_run(counts.steps.total) },
+            reach: counts.reached.iter().copied().map(per_run).collect(),
+            basis: Basis::Sampled(Box::new(counts)),
+        }
+    }
+
+    /// Adds another person's figures.
+    pub(super) fn add(&mut self, mut other: Self) {
+        for (own, other) in self.chances.iter_mut().zip(&mut other.chances).filter(|(own, other)| own != other) {
+            (*own, *other) = (own.or(Some(0.0)), other.or(Some(0.0)));
+        }
+        self.figures().zip(other.figures()).for_each(|(sum, figure)| *sum += *figure);
+        if other.basis != Basis::Exact {
+            self.basis = other.basis;
+        }
+    }
+
+    pub(super) fn divided_by(mut self, people: usize) -> Self {
+        self.figures().for_each(|sum| *sum /= people as f64);
+        self
+    }
+
+    fn figures(&mut self) -> impl Iterator<Item = &mut f64> {
+        let lists = [&mut self.expected_uses, &mut self.ends, &mut self.reach].into_iter().flatten();
+        let totals = [&mut self.stuck, &mut self.forever, &mut self.expected_steps];
+        self.chances.iter_mut().flatten().chain(lists).chain(totals)
+    }
+}

@@ -1,0 +1,78 @@
+//! What keeps everyone from a transition.
+
+use std::cell::OnceCell;
+
+use super::arrivals::barred_by_trait;
+use super::possible::can_hold;
+use crate::expr::{Operator, Term, Var};
+use crate::ids::{Id, StateId, TraitId};
+use crate::machine::{Choice, Machine, WeightTerm};
+use crate::program::Vocabulary;
+
+/// Leaving out a state's further exits can only lose a warning, and keeps a huge state quick to check.
+const MOST_RIVALS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    LeavesEnd,
+    NeverHolds,
+    /// Wherever it is enabled it weighs 0, and another exit weighs more.
+    Outweighed,
+    /// The same, except at the very end of a trait, a mood or an attitude.
+    NearlyOutweighed,
+    /// Nobody who gets to its state has the value of this trait that it asks for.
+    Trait(TraitId),
+}
+
+impl Obstacle {
+    pub fn lets_some_through(self) -> bool {
+        self == Self::NearlyOutweighed
+    }
+}
+
+/// One for each transition.
+pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> Vec<Option<Obstacle>> {
+    let mut found = vec![None; machine.transitions.len()];
+    for state in machine.states.values() {
+        let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
+        let rivals = OnceCell::new();
+        let rivals = || -> &Vec<_> {
+            rivals.get_or_init(|| choices().filter(|choice| !choice.weight.is_zero()).take(MOST_RIVALS).collect())
+        };
+        for (exit, choice) in state.exits.iter().zip(choices()) {
+            found[exit.index()] = match &choice.condition {
+                _ if state.is_end => Some(Obstacle::LeavesEnd),
+                None if !choice.weight.is_zero() => None,
+                Some(condition) if !can_hold(condition.term(), vocabulary) => Some(Obstacle::NeverHolds),
+                _ if choice.weight.base() > 0.0 || can_hold(&has_weight(choice, false), vocabulary) => None,
+                _ if !can_hold(&is_unrivalled(choice, rivals(), false), vocabulary) => Some(Obstacle::Outweighed),
+                _ if !can_hold(&is_unrivalled(choice, rivals(), true), vocabulary) => Some(Obstacle::NearlyOutweighed),
+                _ => None,
+            };
+        }
+    }
+    let open: Vec<_> = found.iter().map(|obstacle| obstacle.is_none_or(Obstacle::lets_some_through)).collect();
+    let barred = barred_by_trait(machine, start, &open, vocabulary);
+    barred.into_iter().zip(found).map(|(by_trait, own)| by_trait.map(Obstacle::Trait).or(own)).collect()
+}
+
+/// Holds where a choice is enabled and no rival has any weight, so that all are equally likely.
+fn is_unrivalled(choice: &Choice, rivals: &[&Choice], ignores_extremes: bool) -> Term {
+    let weightless = rivals.iter().map(|rival| Term::Not(Box::new(has_weight(rival, ignores_extremes))));
+    Term::All(choice.condition.iter().map(|condition| condition.term().clone()).chain(weightless).collect())
+}
+
+/// Holds where a choice is enabled and weighs more than 0.
+fn has_weight(choice: &Choice, ignores_extremes: bool) -> Term {
+    let is_above_least = |term: &WeightTerm| {
+        // Unlike a trait or a feeling, a fact is often at the end of its range.
+        if ignores_extremes && matches!(term.var, Var::Trait(..) | Var::Mood(..) | Var::Attitude(..)) {
+            return Term::Number(1.0);
+        }
+        let (operator, end) = if term.is_opposite { (Operator::Less, 1) } else { (Operator::Greater, 0) };
+        Term::Chain(Box::new(Term::Var(term.var)), [(operator, Term::Number(term.range[end]))].into())
+    };
+    let terms = choice.weight.terms().iter().filter(|term| term.weight > 0.0).map(is_above_least);
+    let weighs = Term::Any(terms.chain([Term::Number(choice.weight.base())]).collect());
+    Term::All(choice.condition.iter().map(|condition| condition.term().clone()).chain([weighs]).collect())
+}

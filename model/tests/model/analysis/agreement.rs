@@ -1,0 +1,62 @@
+//! Exact and sampled odds agree, and warnings are true, on random machines.
+
+use mien_model::unstable::analysis::Inquiry;
+use mien_model::unstable::random::Stream;
+
+use super::support::{drawn, with_extraversion};
+
+const RUNS: u64 = 3_000;
+
+/// With traps, dead ends, blocked transitions and weights that are all 0. It may run the machine `inner`.
+fn random_machine(stream: &mut Stream, inner: Option<&str>) -> String {
+    const WEIGHTS: [&str; 6] = [
+        r#""base": 0"#,
+        r#""base": 0"#,
+        r#""base": 1"#,
+        r#""base": 0.3, "weights": {"openness": 2}"#,
+        r#""weights": {"extraversion": 1}"#,
+        r#""weights": {"introversion": 2}"#,
+    ];
+    const CONDITIONS: [&str; 4] = ["extraversion > 50", "extraversion <= 50", "extraversion == 0", "joy > 20"];
+    let lines = (0..3 + stream.below(10)).map(|_| {
+        let (from, to) = (b"aabbcd"[stream.below(6)] as char, b"abcdyz"[stream.below(6)] as char);
+        let when = CONDITIONS.get(stream.below(12)).map(|when| format!(r#", "when": "{when}""#));
+        let run = inner.filter(|_| stream.below(8) == 0).map(|inner| format!(r#", "run": "{inner}""#));
+        format!("{from}>{to} {}{}{}", WEIGHTS[stream.below(6)], when.unwrap_or_default(), run.unwrap_or_default())
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn exact_and_sampled_odds_agree() {
+    let (mut stream, mut with_traps, mut with_dead_ends) = (Stream::new(1, &[]), 0, 0);
+    for case in 0..150 {
+        let texts = [random_machine(&mut stream, Some("m1")), random_machine(&mut stream, None)];
+        let (program, machine) = drawn(&[&texts[0], &texts[1]]);
+        let people = [0.0, 40.0, 100.0].map(|value| with_extraversion(&program, value));
+        let inquiry = Inquiry {
+            program: &program,
+            machine,
+            people: &people[case % 3..],
+            values: &[],
+            destinations: &["b", "d", "y"].map(|name| program.machines[machine].marked(name)),
+            within: [None, Some(2)][case % 2],
+        };
+        let (exact, counts) = (inquiry.solve(&|_| true).unwrap(), inquiry.sample(RUNS, 1, &|_| true).unwrap());
+        let chances = exact.ends.iter().chain(&exact.reach).chain([&exact.stuck, &exact.forever]);
+        for (chance, &count) in
+            chances.zip(counts.ends.iter().chain(&counts.reached).chain([&counts.stuck, &counts.unfinished]))
+        {
+            // Five standard errors, which leaves no room at all for what is impossible or certain.
+            let room = 5.0 * (chance * (1.0 - chance) / RUNS as f64).abs().sqrt() + 1e-9;
+            assert!((count as f64 / RUNS as f64 - chance).abs() <= room, "{count} for {chance} in {texts:#?}");
+        }
+        for (uses, &sum) in exact.expected_uses.iter().zip(&counts.uses).filter(|_| exact.forever == 0.0) {
+            let (mean, [_, high]) = counts.mean(sum);
+            assert!((mean - uses).abs() <= 2.5 * (high - mean) + 0.005, "{mean} for {uses} in {texts:#?}");
+        }
+        with_traps += usize::from(exact.forever > 0.0);
+        with_dead_ends += usize::from(exact.stuck > 0.0);
+    }
+    assert!(with_traps >= 10 && with_dead_ends >= 10, "{with_traps} and {with_dead_ends}");
+}
