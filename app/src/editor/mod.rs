@@ -82,6 +82,11 @@ impl Editor {
         &self.compiled.program
     }
 
+    /// The same, for work on another thread.
+    pub fn shared_draft(&self) -> &Arc<Program> {
+        &self.compiled.program
+    }
+
     /// The last good version, which is what runs.
     pub fn runnable(&self) -> &Arc<Program> {
         self.runnable.program()

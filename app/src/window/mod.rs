@@ -19,6 +19,7 @@ mod session;
 mod stage3d;
 mod subject;
 mod tabs;
+pub mod task;
 mod welcome;
 mod words;
 
