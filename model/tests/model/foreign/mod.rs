@@ -1,1 +1,65 @@
-//! Import and export.
+//! Imports and exports.
+
+mod chains;
+mod diagrams;
+mod exports;
+mod mutations;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mien_model::unstable::compile::compile;
+use mien_model::unstable::foreign::{ImportError, Imported, import_bytes};
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::odds::Odds;
+use mien_model::unstable::program::{Assumed, Program};
+use mien_model::unstable::project::Project;
+
+const ONLY: MachineId = MachineId(0);
+
+fn try_import(text: &str, labels: Option<&str>) -> Result<Imported, ImportError> {
+    import_bytes(Path::new("given"), text.as_bytes(), labels.map(str::as_bytes))
+}
+
+#[track_caller]
+fn program_of(machine: &str) -> Arc<Program> {
+    let compiled = compile(&Project::from_texts([("m.machine.json", machine)]));
+    assert_eq!(compiled.errors().next(), None, "{machine}");
+    compiled.program
+}
+
+fn odds_of(program: &Program) -> Odds {
+    let (personality, values) = (&program.vocabulary.default_personality(), &program.assumptions_of(ONLY));
+    Odds::of(ONLY, &Assumed { program, personality, values }).expect("a start")
+}
+
+/// The start, each transition as `from>to base`, and the ends: `a | a>b 1 | b`.
+fn outline(imported: &Imported) -> String {
+    let program = program_of(&imported.text);
+    let machine = &program.machines[ONLY];
+    let edges = machine.transitions.values().map(|it| {
+        format!("{}>{} {}", machine.states.name(it.from), machine.states.name(it.to), it.choice.weight.base())
+    });
+    let ends = machine.states.iter().filter(|(.., state)| state.is_end).map(|(_, name, _)| &**name);
+    let start = machine.states.name(machine.start.expect("a start"));
+    format!("{start} | {} | {}", edges.collect::<Vec<_>>().join(", "), ends.collect::<Vec<_>>().join(", "))
+}
+
+/// Checks the outline, and that each warning in turn holds its words. Gives the machine's text.
+#[track_caller]
+fn check(text: &str, labels: Option<&str>, expected: &str, warnings: &[&str]) -> String {
+    let imported = try_import(text, labels).unwrap_or_else(|error| panic!("{error:?}"));
+    assert_eq!(outline(&imported), expected);
+    let said: Vec<_> = imported.warnings.iter().map(ToString::to_string).collect();
+    assert!(
+        said.len() == warnings.len() && said.iter().zip(warnings).all(|(said, words)| said.contains(words)),
+        "{said:#?}"
+    );
+    imported.text
+}
+
+#[track_caller]
+fn refused(text: &str, labels: Option<&str>, words: &str) {
+    let Err(ImportError::Faulty(problems)) = try_import(text, labels) else { panic!("not refused: {text}") };
+    assert!(problems.iter().any(|problem| problem.is_error() && problem.to_string().contains(words)), "{problems:#?}");
+}
