@@ -41,11 +41,7 @@ impl Example {
             title: "City square",
             summary: "Strangers meet, chat and part. Click one to call them over.",
         },
-        Self {
-            name: "cafe",
-            title: "Cafe",
-            summary: "Friends, rivals and a waiter show what they feel. Join them in the chat.",
-        },
+        Self { name: "cafe", title: "Cafe", summary: "Friends, rivals and a waiter show what they feel. Join in." },
         Self {
             name: "battle",
             title: "Battle",

@@ -37,7 +37,7 @@ fn lines(ui: &mut Ui, cx: Cx<'_>) {
     ui.spacing_mut().interact_size.y = 0.0;
     for line in &cx.view.chat.lines {
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(text::clock(seconds(line.tick))).font(font::small()).color(theme.muted));
+            ui.label(RichText::new(text::clock(seconds(line.tick))).color(theme.muted));
             let (speaker, color) = line.speaker.as_deref().map_or(("You", theme.accent), |name| (name, theme.text));
             ui.label(RichText::new(speaker).font(font::strong()).color(color));
             ui.label(&*line.text);
@@ -46,9 +46,9 @@ fn lines(ui: &mut Ui, cx: Cx<'_>) {
 }
 
 fn entry(ui: &mut Ui, cx: Cx<'_>) {
-    let (id, to) = (ui.id().with("typed"), addressee(cx));
+    let id = ui.id().with("typed");
     let mut typed: String = ui.data(|memory| memory.get_temp(id)).unwrap_or_default();
-    let say = |text: &str| cx.stimulate(Stimulus::Say { text: text.trim().into(), to: to.cloned() });
+    let say = |text: &str| cx.stimulate(Stimulus::Say { text: text.trim().into(), to: addressee(cx, text).cloned() });
     ui.spacing_mut().item_spacing.x = space::XS;
     let temporary =
         cx.view.scene.program.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Temporary);
@@ -62,7 +62,9 @@ fn entry(ui: &mut Ui, cx: Cx<'_>) {
     if !cx.view.is_playing {
         short_hint(ui, "Paused");
     }
-    let prompt = to.map_or("Nobody is near enough to hear".to_owned(), |name| format!("Say something to {name}"));
+    let prompt = addressee(cx, "").map_or("Nobody is near enough to hear".to_owned(), |name| {
+        format!("Say something to {name}, or name someone near")
+    });
     let field = TextEdit::singleline(&mut typed).id(id.with("field")).hint_text(prompt).char_limit(LONGEST_LINE);
     let response = ui.add(field.margin(vec2(8.0, 4.0)).desired_width(f32::INFINITY));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Say something"));
@@ -73,12 +75,27 @@ fn entry(ui: &mut Ui, cx: Cx<'_>) {
     ui.data_mut(|memory| memory.insert_temp(id, typed));
 }
 
-/// The selected character if they can hear, or else the nearest who can.
-fn addressee(cx: Cx<'_>) -> Option<&Name> {
+/// Of those who can hear: the first whom the text names, or else the selected character, or else the nearest.
+fn addressee<'a>(cx: Cx<'a>, text: &str) -> Option<&'a Name> {
     let (scene, figures) = (&cx.view.scene, &cx.view.figures);
     let distance_m =
         |person: PersonId| figures[person.index()].position_m.distance(figures[scene.user.index()].position_m);
     let can_hear = |&person: &PersonId| person != scene.user && distance_m(person) <= EARSHOT_M;
     let nearest = || scene.people.ids().filter(can_hear).min_by(|&a, &b| distance_m(a).total_cmp(&distance_m(b)));
-    cx.subject.person.filter(can_hear).or_else(nearest).map(|person| scene.people.name(person))
+    let mentions = scene
+        .people
+        .ids()
+        .filter(can_hear)
+        .filter_map(|person| Some((mention(text, scene.people.name(person))?, person)));
+    let named = mentions.min().map(|(_, person)| person);
+    named.or(cx.subject.person.filter(can_hear)).or_else(nearest).map(|person| scene.people.name(person))
+}
+
+/// Where a name first stands in a text as whole words, in any letter case.
+fn mention(text: &str, name: &str) -> Option<usize> {
+    let (text, name) = (text.to_lowercase(), name.to_lowercase());
+    let is_whole = |&at: &usize| {
+        !text[..at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
+    text.match_indices(&name).map(|(at, _)| at).find(is_whole)
 }

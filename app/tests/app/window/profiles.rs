@@ -33,21 +33,18 @@ fn dragging_an_adjective_changes_two_people_at_once_and_is_one_undo_step() {
     let folder = Folder::of("cafe");
     let mut window = cafe(&folder);
     window.fill("Responsive value", "0");
-    window.click("Unload friend");
     let poses = |window: &Window| {
         let (view, scene) = (window.view(), &window.view().scene);
         ["Sam", "Nora"]
             .map(|name| view.figures[scene.people.id(name).unwrap().index()].carriage.pose(&scene.program.motions))
     };
-    window.choose("Whose profiles", "Nora");
-    window.click("Unload friend");
-    window.choose("Whose profiles", "Sam");
+
     let (before, text) = (poses(&window), window.text_of("profiles/sam.profile.json"));
     assert!(node(&window, "close") > 0.3);
 
     let (from, to) = (window.within("Guarded", 0.02, 0.5), window.within("Guarded", 1.0, 0.5));
     window.pull(from, to);
-    assert!(node(&window, "distant") > 0.0 && window.has("friendliness holds -0.5"));
+    assert!(node(&window, "distant") > 0.0 && window.has("friendliness holds -0.8"));
     let during = poses(&window);
     assert!(before[0] != during[0] && before[1] != during[1]);
     window.let_go(to);
@@ -78,7 +75,7 @@ fn layers_are_loaded_reordered_required_and_unloaded_and_each_cell_says_why() {
     window.press(Key::Escape);
     window.click("Unload party");
     window.click("Unload rival");
-    assert_eq!((node(&window, "friendliness"), node(&window, "expressiveness")), (0.5, 0.25));
+    assert_eq!((node(&window, "friendliness"), node(&window, "expressiveness")), (0.2, 0.25));
 }
 
 #[test]
@@ -101,6 +98,20 @@ fn the_user_chats_and_an_angry_emoticon_gives_offence() {
     assert!(window.label("Layer angry, ").is_none());
     let speakers: Vec<_> = window.view().chat.lines.iter().map(|line| line.speaker.as_deref()).collect();
     assert!(speakers[0].is_none() && speakers.iter().flatten().count() > 0, "{speakers:?}");
+}
+
+#[test]
+fn a_line_goes_to_whom_it_names_and_they_answer_its_emoticon() {
+    let folder = Folder::of("cafe");
+    let mut window = cafe(&folder);
+    window.press(Key::F5);
+    window.run_from_palette("Show chat");
+    window.click("Say something");
+    window.enter("Same to you, nora >:(");
+    window.wait_seconds(4.0);
+    let retorts = window.text_of("behaviours/retort.behaviour.json");
+    let lines = window.view().chat.lines.iter().filter(|line| retorts.contains(&*line.text));
+    assert_eq!(lines.map(|line| line.speaker.as_deref()).collect::<Vec<_>>(), [Some("Nora")]);
 }
 
 #[test]

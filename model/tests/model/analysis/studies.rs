@@ -48,5 +48,8 @@ fn a_machine_that_changes_what_it_reads_is_sampled() {
         a>y "when": "price == 0""#;
     let line = study(haggle, |study| study.against_trait(EXTRAVERSION, 3, &|_| true)).unwrap();
     let [low, high] = line[1].interval.unwrap();
-    assert!(line[0].value == 0.0 && line[2].value == 1.0 && (line[1].value - 0.125).abs() < high - low && high - low < 0.04, "{line:?}");
+    assert!(
+        line[0].value == 0.0 && line[2].value == 1.0 && (line[1].value - 0.125).abs() < high - low && high - low < 0.04,
+        "{line:?}"
+    );
 }

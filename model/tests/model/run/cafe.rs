@@ -19,6 +19,14 @@ fn friends_are_close_and_the_boss_is_dominant_from_the_start() {
 }
 
 #[test]
+fn when_sam_is_guarded_nora_cools_too() {
+    let mut run = Files::shipped("cafe").set("sam.profile/adjectives/guarded", json!(1)).run(3);
+    run.play(5.0);
+    let [sam, nora] = ["Sam", "Nora"].map(|name| run.node(name, "affiliation"));
+    assert!(sam < -0.15 && nora < 0.4, "{sam} and {nora}");
+}
+
+#[test]
 fn the_waiter_is_polite_on_the_floor_and_not_in_the_kitchen() {
     for mut run in Files::shipped("cafe").remove("cafe.scenario/situations/party").runs(3) {
         let ticks = run.sample(400.0, |run| {
