@@ -51,7 +51,10 @@ impl<D: Diagram> Pass<'_, D> {
             self.paint_refusal(&brush, *pos, reason);
         }
         self.set_cursor(hit);
-        if let Some(tooltip) = hit.and_then(|hit| D::tooltip(self, hit, &brush)) {
+        // A tooltip would cover the reason for a refusal.
+        if let Some(tooltip) =
+            hit.filter(|_| self.state.refusal.is_none()).and_then(|hit| D::tooltip(self, hit, &brush))
+        {
             self.response.clone().on_hover_text_at_pointer(tooltip);
         }
     }

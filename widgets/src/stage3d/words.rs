@@ -1,4 +1,4 @@
-//! Names and speech over the picture. None of it overlaps, or covers a face.
+//! Names and speech over the picture. None of it overlaps, or covers a face that the picture is about.
 
 use egui::{Align2, Painter, Rect, Stroke, Vec2, vec2};
 
@@ -21,7 +21,11 @@ impl Picture<'_> {
     pub(super) fn paint_words(&self, painter: &Painter, hovered: Option<usize>, notice: Option<Rect>) {
         let (theme, screen, people) = (Theme::of(painter.ctx()), self.camera.screen, self.scene.people);
         let mut taken = Occupancy::default();
-        let faces = self.seen.iter().take(MOST_FACES).filter(|seen| !seen.is_in_the_way).map(|seen| seen.head);
+        // Words that dodged the passers-by behind a close-up would seem to be theirs.
+        let matters =
+            |seen: &&Seen| self.company.is_empty() || self.company.contains(&seen.index) || people[seen.index].is_user;
+        let faces =
+            self.seen.iter().take(MOST_FACES).filter(|seen| !seen.is_in_the_way).filter(matters).map(|seen| seen.head);
         faces
             .chain(notice)
             .map(|face| face.intersect(screen))

@@ -16,6 +16,9 @@ use super::Form;
 use crate::editor::assets;
 use crate::window::Request;
 
+/// In a form this wide, the result stands beside the adjectives, so that it shows while one is dragged.
+const SIDE_BY_SIDE: f32 = 620.0;
+
 pub fn show(ui: &mut Ui, form: &Form<'_>) {
     let draft = form.cx.draft();
     let Some(profile) = draft.profiles.get(form.document.name()) else { return };
@@ -27,8 +30,27 @@ pub fn show(ui: &mut Ui, form: &Form<'_>) {
         form.event(ui, "event", "They send the event", Some("None"));
     }
 
-    section(ui, "Adjectives");
-    ui.push_id("adjectives", |ui| form.adjective_sliders(ui));
+    let adjectives = |ui: &mut Ui| {
+        section(ui, "Adjectives");
+        ui.push_id("adjectives", |ui| form.adjective_sliders(ui));
+    };
+    if ui.available_width() < SIDE_BY_SIDE {
+        adjectives(ui);
+        return result(ui, form, profile);
+    }
+    let width = ui.available_width();
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(0.42 * width);
+            adjectives(ui);
+        });
+        ui.add_space(space::S);
+        ui.vertical(|ui| result(ui, form, profile));
+    });
+}
+
+fn result(ui: &mut Ui, form: &Form<'_>, profile: &Profile) {
+    let draft = form.cx.draft();
 
     section(ui, "The resulting profile");
     hint(ui, "The adjectives' sum, and this profile's own values, which replace it. A locked value is required.");

@@ -144,7 +144,9 @@ fn a_cycle_is_refused_on_the_canvas_and_in_the_inspector() {
     let folder = folder();
     let mut window = open(&folder, FILE);
     wire(&mut window, "stance.tilt", "total, new term");
+    window.run_steps(90);
     assert!(window.label(REASON).is_some());
+    assert_eq!(window.get_all_by_label("Port into total, new term").count(), 1, "no tooltip covers it");
     select(&mut window, "Node total");
     assert!(window.label(REASON).is_none());
     window.choose("Weight 1 reads", "stance.lean");

@@ -67,4 +67,8 @@ fn enlarging_takes_the_camera_to_the_editor_and_leaves_a_map() {
     let tallest = window.get_all_by_label("Character Anna").map(|node| node.rect().height()).fold(0.0, f32::max);
     assert!(tallest > large.height() / 2.0, "it is still a close-up");
     assert!(window.get_all_by_label("Stage").any(|node| node.rect().contains(small.center())));
+
+    window.command(Key::W);
+    window.step();
+    assert_eq!(window.rect("3D stage"), small, "the panel takes its camera back");
 }

@@ -94,8 +94,9 @@ impl Cell<'_> {
 
 pub fn strike(ui: &Ui, text: Rect) {
     if text.width() > 0.0 {
-        // Slanted, so that it does not hide a minus sign.
-        let ends = [text.left_center() + vec2(-2.0, 4.0), text.right_center() + vec2(2.0, -4.0)];
+        // Slanted, so that it does not hide a minus sign, but never so steep that it joins a lone digit.
+        let reach = vec2(3.0, (0.14 * text.width()).min(4.0));
+        let ends = [text.left_center() + vec2(-reach.x, reach.y), text.right_center() + vec2(reach.x, -reach.y)];
         ui.painter().line_segment(ends, (1.0, Theme::of(ui.ctx()).muted));
     }
 }

@@ -71,7 +71,12 @@ fn layer_name(ui: &mut Ui, cx: Cx<'_>, row: &Row<'_>, counts: bool) {
     };
     let lower = row.can_sink.then(|| (Icon::ArrowDown, format!("Move {name} down"), StackChange::Lower));
     let raise = row.can_rise.then(|| (Icon::ArrowUp, format!("Move {name} up"), StackChange::Raise));
-    for (icon, label, change) in [Some(switch), lower, raise].into_iter().flatten() {
+    for button in [Some(switch), lower, raise] {
+        let Some((icon, label, change)) = button else {
+            // Each arrow keeps its column.
+            ui.add_space(if row.can_rise { space::CONTROL } else { 0.0 });
+            continue;
+        };
         if ui.add(Button::icon(icon, &label)).clicked() {
             let toward = row.layer.cause.person().map(|other| scene.people.name(other).clone());
             cx.stimulate(Stimulus::Stack { character: cx.subject.name.clone(), profile: name.clone(), toward, change });

@@ -26,6 +26,8 @@ pub struct LiveStage {
     viewpoint: Option<Viewpoint>,
     /// Whether the first camera has been chosen.
     has_opened: bool,
+    /// The camera that the panel takes back when the large view is out of sight.
+    lent: Option<Viewpoint>,
     above: StageState,
     solid: Stage3d,
 }
@@ -37,10 +39,18 @@ struct Handover {
     solid: Stage3d,
 }
 
+/// The last pass in which the large view was drawn.
+#[derive(Clone, Copy)]
+struct LargeSeen(u64);
+
 impl LiveStage {
     /// The panel: its switch, and the scene under it.
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
         self.open(ui, cx, Viewpoint::CloseUp);
+        let seen = ui.data(|data| data.get_temp::<LargeSeen>(egui::Id::NULL));
+        if seen.is_some_and(|LargeSeen(pass)| pass + 1 < ui.ctx().cumulative_pass_nr()) {
+            self.viewpoint = self.lent.take().or(self.viewpoint);
+        }
         ui.spacing_mut().item_spacing = vec2(space::XS, 2.0);
         ui.horizontal(|ui| {
             ui.scope(|ui| {
@@ -66,6 +76,7 @@ impl LiveStage {
     /// For the large view. It takes over the camera that the panel has handed on, and says whether there was one.
     pub fn open_large(&mut self, ui: &Ui, cx: Cx<'_>) -> bool {
         self.open(ui, cx, Viewpoint::Orbit);
+        note_large(ui, 0);
         let Some(handover) = ui.data_mut(|data| data.remove_temp::<Handover>(egui::Id::NULL)) else { return false };
         (self.viewpoint, self.solid, self.has_opened) = (handover.viewpoint, handover.solid, true);
         true
@@ -79,6 +90,8 @@ impl LiveStage {
         if let (true, Some(document)) = (ui.add(button).clicked(), document) {
             // The panel becomes the map beside the large view, so that the same picture is not drawn twice.
             let handover = Handover { viewpoint: self.viewpoint.take(), solid: self.solid.clone() };
+            self.lent = handover.viewpoint;
+            note_large(ui, 1);
             ui.data_mut(|data| data.insert_temp(egui::Id::NULL, handover));
             cx.open(document.path());
         }
@@ -87,7 +100,7 @@ impl LiveStage {
     pub fn show_switch(&mut self, ui: &mut Ui) {
         let current = CAMERAS.iter().position(|&(_, viewpoint)| viewpoint == self.viewpoint).unwrap_or_default();
         if let Some(choice) = segmented(ui, &CAMERAS.map(|(label, _)| label), current) {
-            (self.viewpoint, self.has_opened) = (CAMERAS[choice].1, true);
+            (self.viewpoint, self.lent, self.has_opened) = (CAMERAS[choice].1, None, true);
             self.solid.take_keyboard();
         }
     }
@@ -112,4 +125,9 @@ impl LiveStage {
         self.above.fit();
         self.solid.fit();
     }
+}
+
+fn note_large(ui: &Ui, passes_ahead: u64) {
+    let seen = LargeSeen(ui.ctx().cumulative_pass_nr() + passes_ahead);
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, seen));
 }
