@@ -183,9 +183,9 @@ fn machine() -> Result<(), Box<dyn Error>> {
     fs::write(&file, large_machine(0.1))?;
     let mut window = Window::open(folder.path(), file.clone());
     println!("{STATES} states and {} transitions, at 1600 by 900, with the square running", 3 * STATES);
-    for heat in ["chance", "observed"] {
+    for heat in ["chance", "flow", "observed"] {
         window.pan_and_zoom(heat, &[6.0, 2.5]);
-        window.run_from_palette("Switch between chance and observed");
+        window.run_from_palette("Switch between chance, flow and observed");
     }
 
     let mut delays = Vec::new();

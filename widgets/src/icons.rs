@@ -82,6 +82,7 @@ icons! {
     Transition => "transition",
     Snap => "snap",
     Enlarge => "enlarge",
+    Chart => "chart",
 }
 
 const MAX_SIDE_PX: u32 = 512;

@@ -42,6 +42,8 @@ enum Command {
     Cast(cast::Options),
     /// Work out a machine's exact odds
     Odds(odds::Options),
+    /// Say how many runs of a machine tell two characters apart
+    Apart(odds::apart::Options),
     /// Simulate without a window, and print a summary
     Run(run::Options),
     /// Resolve a stack of profiles
@@ -61,6 +63,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(options)) => check::execute(&options),
         Some(Command::Cast(options)) => cast::execute(&options),
         Some(Command::Odds(options)) => odds::execute(&options),
+        Some(Command::Apart(options)) => odds::apart::execute(&options),
         Some(Command::Run(options)) => run::execute(&options),
         Some(Command::Stack(options)) => stack::execute(&options),
         Some(Command::Eval(options)) => eval::execute(&options),

@@ -97,7 +97,8 @@ impl App {
                 let (problems, current) =
                     (session.editor.diagnostics().len(), session.tabs.current(session.editor.project()));
                 let has_profiles = !session.editor.draft().profiles.is_empty();
-                self.dock.make_room(current.map(|document| document.kind()), has_profiles, problems > 0);
+                let kind = current.filter(|_| !session.is_analysing()).map(|document| document.kind());
+                self.dock.make_room(kind, has_profiles, problems > 0 && !session.is_analysing());
                 self.is_layout_unsaved |=
                     self.dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
                 session.spotlight = None;

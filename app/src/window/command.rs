@@ -3,6 +3,7 @@
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use mien_model::unstable::format::Kind;
 
+use super::analysis::Page;
 use super::dock::Pane;
 use crate::examples::Example;
 
@@ -22,6 +23,8 @@ pub enum Command {
     Undo,
     Redo,
     Canvas(CanvasCommand),
+    /// Opens a page of the analysis. With none, it switches between the diagram and the last page.
+    Analyse(Option<Page>),
     Palette,
     NextTab,
     Show(Pane),
@@ -69,7 +72,7 @@ pub enum CanvasCommand {
 }
 
 /// Each menu's commands, in groups.
-pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
+pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
     use CanvasCommand::*;
     use Command::*;
     let canvas = |commands: &[CanvasCommand]| commands.iter().copied().map(Canvas).collect::<Vec<_>>();
@@ -91,8 +94,16 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 5] {
         Pane::ALL.map(Show).into(),
         vec![SwitchTheme, ResetLayout],
     ];
+    let analyse = vec![vec![Analyse(None)], Page::ALL.map(|page| Analyse(Some(page))).into()];
     let run = vec![vec![PlayOrPause, StepTick, StepDecision], vec![Restart, NewSeed], vec![Faster, Slower]];
-    [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", vec![vec![Guide, Shortcuts, About]])]
+    [
+        ("File", file),
+        ("Edit", edit),
+        ("View", view),
+        ("Analyse", analyse),
+        ("Run", run),
+        ("Help", vec![vec![Guide, Shortcuts, About]]),
+    ]
 }
 
 impl Command {
@@ -107,6 +118,7 @@ impl Command {
             Self::Show(pane) => return format!("Show {}", pane.title().to_lowercase()),
             Self::Asset(command) => command.label(),
             Self::Canvas(command) => command.label(),
+            Self::Analyse(page) => page.map_or("Switch between diagram and analysis", |page| page.titles()[1]),
             Self::NewProject => "New project…",
             Self::OpenProject => "Open project…",
             Self::OpenFile => "Open file…",
@@ -156,6 +168,7 @@ impl Command {
             Self::Faster => (command, Key::CloseBracket),
             Self::Slower => (command, Key::OpenBracket),
             Self::Shortcuts => (none, Key::F1),
+            Self::Analyse(None) => (command, Key::E),
             Self::Canvas(CanvasCommand::Cut) => (command, Key::X),
             Self::Canvas(CanvasCommand::Copy) => (command, Key::C),
             Self::Canvas(CanvasCommand::Paste) => (command, Key::V),
@@ -248,7 +261,7 @@ impl CanvasCommand {
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::SwitchSnap => "Snap to the grid",
-            Self::SwitchHeat => "Switch between chance and observed",
+            Self::SwitchHeat => "Switch between chance, flow and observed",
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The window. Panels read a [`Cx`] and change nothing: they leave requests, and the session applies them.
 
+mod analysis;
 mod app;
 mod board;
 mod command;

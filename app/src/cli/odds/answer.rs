@@ -1,66 +1,78 @@
 use indexmap::IndexMap;
-use mien_model::unstable::runner::Observation;
+use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry};
+use mien_model::unstable::ids::Id;
+use mien_model::unstable::machine::Machine;
 use serde::Serialize;
 
-use crate::cli::columns::{interval, percent, table};
+use super::assumed::Assumptions;
+use super::observed::Observed;
+use crate::cli::columns::{percent, table};
 
 /// The result of `mien odds`. What is unbounded is infinite here, and null in JSON.
 #[derive(Serialize)]
 pub struct Answer<'a> {
-    pub transitions: IndexMap<&'a str, TransitionOdds<'a>>,
-    pub ends: IndexMap<&'a str, f64>,
-    pub stuck: f64,
-    pub forever: f64,
-    pub expected_steps: f64,
-    pub reach: IndexMap<&'a str, f64>,
+    transitions: IndexMap<&'a str, TransitionOdds<'a>>,
+    ends: IndexMap<&'a str, f64>,
+    stuck: f64,
+    forever: f64,
+    expected_steps: f64,
+    reach: IndexMap<&'a str, f64>,
     #[serde(skip)]
-    pub within: Option<u64>,
-    pub people: usize,
-    pub exact: bool,
+    within: Option<u64>,
+    people: usize,
+    exact: bool,
+    /// Whether every figure comes from the observed runs.
+    sampled: bool,
+    #[serde(flatten)]
+    assumptions: Assumptions,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub observed: Option<Observed<'a>>,
+    observed: Option<Observed<'a>>,
 }
 
 #[derive(Serialize)]
-pub struct TransitionOdds<'a> {
+struct TransitionOdds<'a> {
     #[serde(skip)]
-    pub from: &'a str,
+    from: &'a str,
     #[serde(skip)]
-    pub to: &'a str,
-    pub chance: f64,
-    pub expected_uses: f64,
+    to: &'a str,
+    chance: f64,
+    expected_uses: f64,
     /// For everyone.
     #[serde(skip)]
-    pub blocked: bool,
+    blocked: bool,
 }
 
-#[derive(Serialize)]
-pub struct Observed<'a> {
-    pub runs: u64,
-    pub ends: IndexMap<&'a str, u64>,
-}
-
-impl Answer<'_> {
-    /// Adds other people's figures for the same question.
-    pub fn add(&mut self, mut other: Self) {
-        self.figures().zip(other.figures()).for_each(|(sum, figure)| *sum += *figure);
-        for (own, other) in self.transitions.values_mut().zip(other.transitions.values()) {
-            own.blocked &= other.blocked;
+impl<'a> Answer<'a> {
+    /// `destinations` names those of the inquiry.
+    pub fn new(
+        inquiry: &Inquiry<'a>,
+        destinations: &'a [String],
+        forecast: &Forecast,
+        counts: Option<&Counts>,
+    ) -> Self {
+        let machine = &inquiry.program.machines[inquiry.machine];
+        let transitions = machine.transitions.iter().map(|(id, name, transition)| {
+            let (from, to) = (&**machine.states.name(transition.from), &**machine.states.name(transition.to));
+            let (chance, expected_uses) = (forecast.chances[id.index()], forecast.expected_uses[id.index()]);
+            (
+                &**name,
+                TransitionOdds { from, to, chance: chance.unwrap_or(0.0), expected_uses, blocked: chance.is_none() },
+            )
+        });
+        Self {
+            transitions: transitions.collect(),
+            ends: by_end(machine, &forecast.ends),
+            stuck: forecast.stuck,
+            forever: forecast.forever,
+            expected_steps: forecast.expected_steps,
+            reach: destinations.iter().map(String::as_str).zip(forecast.reach.iter().copied()).collect(),
+            within: inquiry.within,
+            people: inquiry.people.len(),
+            exact: forecast.basis == Basis::Exact,
+            sampled: matches!(forecast.basis, Basis::Sampled(_)),
+            assumptions: Assumptions::of(inquiry),
+            observed: counts.map(|counts| Observed::new(machine, destinations, counts)),
         }
-        self.people += other.people;
-        self.exact &= other.exact;
-    }
-
-    pub fn averaged(mut self) -> Self {
-        let people = self.people as f64;
-        self.figures().for_each(|sum| *sum /= people);
-        self
-    }
-
-    fn figures(&mut self) -> impl Iterator<Item = &mut f64> {
-        let transitions = self.transitions.values_mut().flat_map(|odds| [&mut odds.chance, &mut odds.expected_uses]);
-        let totals = [&mut self.stuck, &mut self.forever, &mut self.expected_steps];
-        transitions.chain(self.ends.values_mut()).chain(self.reach.values_mut()).chain(totals)
     }
 
     pub fn readable(&self) -> Vec<String> {
@@ -71,36 +83,33 @@ impl Answer<'_> {
         let row = |(name, chance): (&&str, &f64)| [(*name).to_owned(), percent(*chance)];
         let mishaps = [(&"(stuck)", &self.stuck), (&"(never stops)", &self.forever)];
         let endings = self.ends.iter().chain(mishaps.into_iter().filter(|(_, chance)| **chance > 0.0));
-        let reaching = self.within.map_or_else(|| "Reaches".to_owned(), |steps| format!("Reaches within {steps}"));
+        let within = self.within.map(|steps| format!(" within {steps}")).unwrap_or_default();
         let whom = if self.people == 1 { String::new() } else { format!(", averaged over {} people", self.people) };
-        let sort = if self.exact { "Exact" } else { "Estimated" };
+        let sort = match (self.sampled, self.exact) {
+            (true, _) => "Sampled",
+            (_, true) => "Exact",
+            _ => "Estimated",
+        };
+        // A sampled chance is shown only with its count and its interval.
+        let solved = (!self.sampled).then(|| {
+            let reach = table([&format!("Reaches{within}"), "Chance"], 1, self.reach.iter().map(row));
+            [table(["Ending", "Chance"], 1, endings.map(row)), reach].concat()
+        });
+        let chance = if self.sampled { "Frequency" } else { "Chance" };
         [
             vec![format!("{sort} odds{whom}. Transitions in a run: {}.", amount(self.expected_steps))],
-            table(["Transition", "From", "To", "Chance", "Uses in a run"], 3, transitions),
-            table(["Ending", "Chance"], 1, endings.map(row)),
-            table([&reaching, "Chance"], 1, self.reach.iter().map(row)),
-            self.observed.as_ref().map(Observed::readable).unwrap_or_default(),
+            table(["Transition", "From", "To", chance, "Uses in a run"], 3, transitions),
+            solved.unwrap_or_default(),
+            self.observed.as_ref().map(|observed| observed.readable(&within)).unwrap_or_default(),
+            self.assumptions.readable(),
         ]
         .concat()
     }
 }
 
-impl Observed<'_> {
-    fn readable(&self) -> Vec<String> {
-        let unfinished =
-            Some(("(no end)", self.runs - self.ends.values().sum::<u64>())).filter(|&(_, count)| count > 0);
-        let rows =
-            self.ends.iter().map(|(&name, &count)| (name, count)).chain(unfinished).filter_map(|(name, taken)| {
-                let seen = Observation { draws: self.runs, taken, ..Observation::default() };
-                Some([
-                    name.to_owned(),
-                    format!("{taken} of {}", self.runs),
-                    percent(seen.frequency()?),
-                    interval(seen.interval()),
-                ])
-            });
-        table(["Observed ending", "Runs", "Frequency", "95% interval"], 1, rows)
-    }
+pub fn by_end<'a, T: Copy>(machine: &'a Machine, by_state: &[T]) -> IndexMap<&'a str, T> {
+    let states = machine.states.iter().zip(by_state);
+    states.filter(|((.., state), _)| state.is_end).map(|((_, name, _), &value)| (&**name, value)).collect()
 }
 
 fn amount(mean: f64) -> String {

@@ -1,11 +1,13 @@
-//! `mien odds`.
+//! `mien odds`, and `mien apart`.
 
 mod answer;
+pub mod apart;
+mod assumed;
+mod observed;
 
-mod question;
+use std::path::{Path, PathBuf};
 
-use std::path::PathBuf;
-
+use mien_model::unstable::analysis::{Basis, Inquiry, Progress, feedback};
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::format::Kind;
@@ -18,7 +20,9 @@ use super::given::{Assignment, Given};
 use super::loaded::Loaded;
 use super::{output, report};
 use answer::Answer;
-use question::Question;
+
+/// For a machine that has to be sampled, where `--runs` does not say.
+const USUAL_RUNS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -44,6 +48,9 @@ pub struct Options {
     /// The seed of those runs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Solve as if facts held still, even where the machine changes what it reads
+    #[arg(long)]
+    hold_still: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -51,36 +58,63 @@ pub struct Options {
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.machine)?;
-    let machine = sound_machine(&loaded, options)?;
+    let machine = sound_machine(&loaded, &options.machine)?;
     let program = &*loaded.program;
     let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
-    let marks = |name| Ok((String::as_str(name), marked(&program.machines[machine], name)?));
-    let destinations = options.reach.iter().map(marks).collect::<Result<_, Failure>>()?;
-    let own_traits = match options.cast.read()? {
-        Some(cast) => cast.people.into_iter().map(|(_, traits)| traits).collect(),
-        None => vec![Vec::new()],
+    let destinations = options.reach.iter().map(|name| marked(&program.machines[machine], name));
+    let destinations = &destinations.collect::<Result<Vec<_>, _>>()?;
+    let people = &match options.cast.read()? {
+        Some(cast) => cast.people.into_iter().map(|(_, traits)| given.personality(program, traits)).collect(),
+        None => vec![given.personality(program, Vec::new())],
     };
-    let question = Question {
-        program,
-        machine,
-        people: own_traits.into_iter().map(|traits| given.personality(program, traits)).collect(),
-        values: [program.assumptions_of(machine), given.values].concat(),
-        destinations,
-        within: options.within,
+    let values = &[program.assumptions_of(machine), given.values].concat();
+    let inquiry = Inquiry { program, machine, people, values, destinations, within: options.within };
+    let runs = options.runs.filter(|&runs| runs > 0).unwrap_or(USUAL_RUNS);
+    let forecast = with_bar("Working out the odds", |progress| match options.hold_still {
+        true => inquiry.solve(progress),
+        false => inquiry.forecast(runs, options.seed, progress),
+    })?;
+    let sample = |runs| with_bar("Sampling", |progress| inquiry.sample(runs, options.seed, progress));
+    let counts = match &forecast.basis {
+        Basis::Sampled(counts) => Some((**counts).clone()),
+        _ => options.runs.map(sample).transpose()?,
     };
-    let mut answer = question.answer().ok_or_else(|| Failure::input("The machine has no start. Give it one."))?;
-    answer.observed = options.runs.map(|runs| question.sample(runs, options.seed));
-    if !answer.exact {
-        report::warning("The machine is too tangled to solve in full, so these odds are estimates.");
+    explain(&inquiry, &forecast.basis);
+    output::result(&Answer::new(&inquiry, &options.reach, &forecast, counts.as_ref()), options.json, Answer::readable)
+}
+
+/// Says why the odds are not exact.
+fn explain(&Inquiry { program, machine, .. }: &Inquiry<'_>, basis: &Basis) {
+    let changed = feedback(program, machine).into_iter().map(|found| quoted(&program.vocabulary.spell(found.var)));
+    let changed = changed.collect::<Vec<_>>().join(", ");
+    match basis {
+        Basis::Sampled(counts) => report::note(&format!(
+            "The machine changes {changed}, which it also reads. So its odds are sampled, from {} runs.",
+            counts.runs
+        )),
+        Basis::Estimated => {
+            report::warning("The machine is too tangled to solve in full, so these odds are estimates.")
+        }
+        Basis::Exact if changed.is_empty() => {}
+        Basis::Exact => report::warning(&format!("The machine changes {changed}. These odds hold only if it did not.")),
     }
-    output::result(&answer, options.json, Answer::readable)
+}
+
+/// Nothing here is cancelled, so work gives nothing only for a machine with no start.
+fn with_bar<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>) -> Result<T, Failure> {
+    let bar = output::progress(1000, doing);
+    let progress = |done: f32| {
+        bar.set_position((done * 1000.0) as u64);
+        true
+    };
+    work(&progress).ok_or_else(|| Failure::input("The machine has no start. Give it one."))
 }
 
 /// The machine that was asked for, unless an error in it, in one that it runs or in `mien.json` would skew its odds.
-fn sound_machine(loaded: &Loaded, options: &Options) -> Result<MachineId, Failure> {
+fn sound_machine(loaded: &Loaded, path: &Path) -> Result<MachineId, Failure> {
     let Loaded { program, project, location, .. } = loaded;
     let id = loaded.asset_named(Kind::Machine).and_then(|name| program.machines.id(name)).ok_or_else(|| {
-        Failure::Input(format!("{} is not a machine. Name a NAME.machine.json file.", options.machine.display()))
+        Failure::Input(format!("{} is not a machine. Name a NAME.machine.json file.", path.display()))
     })?;
     let machines = program.machines_within(id).into_iter();
     let documents = machines.filter_map(|id| project.find(Kind::Machine, program.machines.name(id)));

@@ -22,7 +22,7 @@ pub(super) struct MachineGraph {
 
 impl MachineGraph {
     pub fn shown(&self) -> Graph<'_> {
-        Graph { nodes: &self.nodes, edges: &self.edges, notes: &self.notes }
+        Graph { nodes: &self.nodes, edges: &self.edges, notes: &self.notes, hottest: self.heating.hottest() }
     }
 
     pub fn drawing<'a>(&mut self, cx: Cx<'a>, document: &'a Document, ids: &mut Ids<Sort>) -> Option<Drawing<'a>> {
@@ -31,10 +31,15 @@ impl MachineGraph {
         Some(Drawing { document, machine, positions: self.nodes.iter().map(|node| node.pos.into()).collect() })
     }
 
-    pub fn update(&mut self, cx: Cx<'_>, document: &Document, ids: &mut Ids<Sort>, heat: Heat) {
+    /// What the heat stands for, in words.
+    pub fn legend(&self, cx: Cx<'_>, heat: Heat) -> String {
+        self.heating.legend(heat, &cx.subject.name)
+    }
+
+    pub fn update(&mut self, ctx: &egui::Context, cx: Cx<'_>, document: &Document, ids: &mut Ids<Sort>, heat: Heat) {
         self.rebuild_if_stale(cx, document, ids);
         if let Some(id) = cx.draft().machines.id(document.name()) {
-            self.heating.apply(cx, id, heat, &mut self.nodes, &mut self.edges);
+            self.heating.apply(ctx, cx, id, heat, &mut self.nodes, &mut self.edges);
         }
     }
 
@@ -46,7 +51,7 @@ impl MachineGraph {
         if !ids.catch_up(cx, document) {
             return;
         }
-        self.heating = Heating::default();
+        self.heating.start_afresh();
         let states: Vec<_> = machine.states.names().map(|name| ids.id((Sort::State, name.to_owned()))).collect();
         let known = ids.known_places(&states, &file.layout, self.nodes.iter().map(|node| (node.id, node.pos)));
         let positions = known.iter().copied().collect::<Option<Vec<_>>>().unwrap_or_else(|| {

@@ -46,7 +46,7 @@ impl Grid {
 
         let (words, scene, subject) = (&cx.draft().vocabulary, &cx.view.scene, cx.subject);
         let chosen = self.along.as_ref().and_then(|name| words.traits.id(name));
-        let along = chosen.unwrap_or_else(|| heaviest_trait(&cx.draft().machines[machine], words));
+        let along = chosen.unwrap_or_else(|| traits_by_weight(&cx.draft().machines[machine], words)[0]);
         let title = capitalised(words.traits.name(along));
         ui.horizontal(|ui| self.choose_axis(ui, cx, &title));
         let marker = format!("{}, {}", subject.name, subject.personality.get(along).round());
@@ -109,18 +109,17 @@ impl Grid {
     }
 }
 
-fn heaviest_trait(machine: &Machine, words: &Vocabulary) -> TraitId {
+/// All the traits, from the one that the machine weighs most.
+pub fn traits_by_weight(machine: &Machine, words: &Vocabulary) -> Vec<TraitId> {
     let mut weights = vec![0.0; words.traits.len()];
     for term in machine.transitions.values().flat_map(|transition| transition.choice.weight.terms()) {
         if let Var::Trait(_, id) = term.var {
             weights[id.index()] += term.weight;
         }
     }
-    words
-        .traits
-        .ids()
-        .reduce(|best, next| if weights[next.index()] > weights[best.index()] { next } else { best })
-        .unwrap_or_default()
+    let mut ids: Vec<_> = words.traits.ids().collect();
+    ids.sort_by(|a, b| f64::total_cmp(&weights[b.index()], &weights[a.index()]));
+    ids
 }
 
 /// Everyone on the stage but the user, from the lowest in a trait to the highest.

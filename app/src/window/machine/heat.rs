@@ -1,43 +1,79 @@
-//! Puts chances or observed frequencies on a machine's edges. The two are never shown as one.
+//! Puts chances, flow or observed frequencies on a machine's edges. No two are ever shown as one.
 
-use mien_model::unstable::expr::Var;
 use mien_model::unstable::ids::{Id, MachineId};
 use mien_model::unstable::machine::{Machine, Transition};
-use mien_model::unstable::odds::Odds;
-use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::runner::Observation;
 use mien_model::unstable::time::TICKS_PER_SECOND;
 use mien_widgets::canvas::{Edge, Node};
 
+use super::outlook::Outlook;
 use crate::window::Cx;
+use crate::window::analysis::Case;
 use crate::window::words::percent;
 
-/// Endings are solved again whenever a mood moves, which for more states than this would cost frames.
-const MOST_STATES_SOLVED: usize = 300;
 const PULSE_TICKS: f32 = TICKS_PER_SECOND as f32 * 0.6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Heat {
     #[default]
     Chance,
+    Flow,
     Observed,
 }
 
 /// What the edges show now, so that only what has changed is worked out again.
 #[derive(Default)]
 pub(super) struct Heating {
-    chances_for: Option<(Personality, Vec<(Var, f64)>)>,
+    chances_for: Option<(Heat, Case)>,
+    outlook: Outlook,
+    hottest: Option<String>,
     observations: Vec<Option<Observation>>,
     badged: Option<usize>,
 }
 
+impl Heat {
+    pub const ALL: [Self; 3] = [Self::Chance, Self::Flow, Self::Observed];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}
+
 impl Heating {
-    pub fn apply(&mut self, cx: Cx<'_>, id: MachineId, heat: Heat, nodes: &mut [Node], edges: &mut [Edge]) {
+    /// For new nodes and edges. The last forecast stands until there is a new one, so that nothing flickers in a drag.
+    pub fn start_afresh(&mut self) {
+        *self = Self { outlook: std::mem::take(&mut self.outlook), ..Self::default() };
+    }
+
+    pub fn hottest(&self) -> Option<&str> {
+        self.hottest.as_deref()
+    }
+
+    pub fn legend(&self, heat: Heat, subject: &str) -> String {
+        match heat {
+            Heat::Chance => format!("Exact, for {subject} now"),
+            Heat::Flow => format!("{}: uses in a run of {subject}", self.outlook.basis()),
+            Heat::Observed => "Everyone in this run, with 95% intervals".to_owned(),
+        }
+    }
+
+    pub fn apply(
+        &mut self,
+        ctx: &egui::Context,
+        cx: Cx<'_>,
+        id: MachineId,
+        heat: Heat,
+        nodes: &mut [Node],
+        edges: &mut [Edge],
+    ) {
         let (name, machine) = (cx.draft().machines.name(id), &cx.draft().machines[id]);
         let observations: Vec<_> = machine.transitions.names().map(observer(cx, name)).collect();
         match heat {
-            Heat::Chance => self.show_chances(cx, id, nodes, edges),
+            Heat::Chance | Heat::Flow => {
+                let case = Case::new(cx, id, cx.subject.circumstances(cx.view, cx.draft(), id));
+                self.show_odds(ctx, (heat, case), nodes, edges);
+            }
             Heat::Observed => self.show_observations(&observations, nodes, edges),
         }
         for (edge, observation) in edges.iter_mut().zip(&observations) {
@@ -58,14 +94,13 @@ impl Heating {
         }
     }
 
-    fn show_chances(&mut self, cx: Cx<'_>, id: MachineId, nodes: &mut [Node], edges: &mut [Edge]) {
-        let (personality, values) = (&cx.subject.personality, cx.subject.circumstances(cx.view, cx.draft(), id));
-        if self.chances_for.as_ref().is_some_and(|shown| (&shown.0, &shown.1) == (personality, &values)) {
+    fn show_odds(&mut self, ctx: &egui::Context, wanted: (Heat, Case), nodes: &mut [Node], edges: &mut [Edge]) {
+        let (heat, case) = &wanted;
+        if !self.outlook.follow(ctx, case) && self.chances_for.as_ref() == Some(&wanted) {
             return;
         }
-        let (scope, machine) =
-            (Assumed { program: cx.draft(), personality, values: &values }, &cx.draft().machines[id]);
-        let is_fresh = self.chances_for.is_none();
+        let (scope, machine) = (case.scope(), case.machine());
+        let is_fresh = !matches!(self.chances_for, Some((Heat::Chance, _)));
         for ((edge, transition), chance) in
             edges.iter_mut().zip(machine.transitions.values()).zip(machine.chances(&scope))
         {
@@ -76,19 +111,16 @@ impl Heating {
                 (edge.detail, edge.tooltip) = Default::default();
             }
         }
-        let odds = (nodes.len() <= MOST_STATES_SOLVED).then(|| Odds::of(id, &scope)).flatten();
-        for (node, chance) in
-            nodes.iter_mut().zip(odds.map(|odds| odds.ends).unwrap_or_default()).filter(|(node, _)| node.is_end)
-        {
-            node.caption = format!("ends here {}", percent(chance));
-        }
+        self.hottest = (*heat == Heat::Flow).then(|| self.outlook.show_flow(edges));
+        self.outlook.show_endings(nodes);
         self.observations.clear();
-        self.chances_for = Some((personality.clone(), values));
+        self.chances_for = Some(wanted);
     }
 
     fn show_observations(&mut self, observations: &[Observation], nodes: &mut [Node], edges: &mut [Edge]) {
         if self.chances_for.take().is_some() {
             nodes.iter_mut().for_each(|node| node.caption.clear());
+            self.hottest = None;
         }
         self.observations.resize(edges.len(), None);
         for ((edge, shown), &observation) in edges.iter_mut().zip(&mut self.observations).zip(observations) {

@@ -4,6 +4,7 @@ mod graph;
 pub mod grid;
 mod heat;
 mod inspector;
+mod outlook;
 
 use egui::{Context, Ui};
 use graph::{MachineGraph, shape_of};
@@ -13,12 +14,13 @@ use mien_model::unstable::json::Pointer;
 use mien_model::unstable::layout;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
 use mien_widgets::canvas::{self, Action, EdgeEnd, Item, MachineAction};
-use mien_widgets::controls::{segmented, short_hint};
+use mien_widgets::controls::{Button, segmented, short_hint};
 
-use super::Cx;
 use super::board::{Board, Drawn};
-use super::command::CanvasCommand;
+use super::command::{CanvasCommand, Command};
+use super::{Cx, Request};
 use crate::editor::machine::{Drawing, Sort};
 use crate::editor::sheet::Sheet;
 
@@ -52,16 +54,15 @@ impl Drawn for Sort {
 impl MachineEditor {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document, heat: &mut Heat) {
         self.board.toolbar(ui, cx, |ui| {
-            if let Some(index) = segmented(ui, &["Chance", "Observed"], usize::from(*heat == Heat::Observed)) {
-                *heat = [Heat::Chance, Heat::Observed][index];
+            if ui.add(Button::secondary("Analysis").with_icon(Icon::Chart)).clicked() {
+                cx.ask(Request::Command(Command::Analyse(None)));
             }
-            let legend = match heat {
-                Heat::Chance => format!("Exact, for {} now", cx.subject.name),
-                Heat::Observed => "Everyone in this run, with 95% intervals".to_owned(),
-            };
-            short_hint(ui, &legend);
+            if let Some(index) = segmented(ui, &["Chance", "Flow", "Observed"], *heat as usize) {
+                *heat = Heat::ALL[index];
+            }
+            short_hint(ui, &self.graph.legend(cx, *heat));
         });
-        self.graph.update(cx, document, &mut self.board.ids, *heat);
+        self.graph.update(ui.ctx(), cx, document, &mut self.board.ids, *heat);
         let output = canvas::show(ui, &mut self.board.canvas, self.graph.shown());
         if let Some(drawing) = self.graph.drawing(cx, document, &mut self.board.ids) {
             for action in output.actions {

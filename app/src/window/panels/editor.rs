@@ -8,8 +8,11 @@ use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::Panels;
+use crate::editor::machine::Sort;
+use crate::editor::sheet::PartSort;
 use crate::editor::{Change, Side};
 use crate::window::command::Command;
+use crate::window::dock::Pane;
 use crate::window::tabs::Tabs;
 use crate::window::{Cx, Request, forms, words};
 
@@ -37,6 +40,12 @@ impl Panels {
             return;
         };
         ui.push_id(document.path(), |ui| match document.kind() {
+            _ if self.analysis.covers(document) => {
+                if let Some(transition) = self.analysis.show(ui, cx, document) {
+                    self.machine(document).reveal(&Sort::Transition.pointer(&transition));
+                    cx.ask(Request::Command(Command::Show(Pane::Inspector)));
+                }
+            }
             _ if document.root().is_none() => padded(ui, |ui| show_source(ui, cx, document)),
             Kind::Machine => {
                 self.machines.entry(document.path().to_owned()).or_default().show(ui, cx, document, &mut self.heat)

@@ -23,6 +23,7 @@ use mien_widgets::Icon;
 use mien_widgets::controls::{empty_state, scrolling};
 
 use super::Cx;
+use super::analysis::Analysis;
 use super::command::CanvasCommand;
 use super::controller::ControllerEditor;
 use super::dock::Pane;
@@ -37,6 +38,7 @@ pub struct Panels {
     controllers: BTreeMap<PathBuf, ControllerEditor>,
     scenarios: BTreeMap<PathBuf, ScenarioEditor>,
     heat: Heat,
+    pub analysis: Analysis,
     grid: machine::grid::Grid,
     stage: stage::LiveStage,
     search: String,
@@ -109,6 +111,7 @@ impl Panels {
 
     /// Selects the thing at `pointer`, where the file's editor has a selection.
     pub fn reveal(&mut self, editor: &Editor, path: &Path, pointer: &Pointer) {
+        self.analysis.close();
         match editor.document(path) {
             Some(document) if document.kind() == Kind::Machine => self.machine(document).reveal(pointer),
             Some(document) if document.kind() == Kind::Controller => self.controller(document).board.reveal(pointer),
@@ -130,6 +133,7 @@ impl Panels {
 
     pub fn refusal(&self, document: &Document, command: CanvasCommand) -> Option<&'static str> {
         match document.kind() {
+            _ if self.analysis.covers(document) => Some("Close the analysis first."),
             Kind::Machine => self.machines.get(document.path())?.board.refusal(command),
             Kind::Controller if command == CanvasCommand::SwitchHeat => Some("This is for a machine. Open one first."),
             Kind::Controller => self.controllers.get(document.path())?.board.refusal(command),
@@ -144,9 +148,7 @@ impl Panels {
         match document.kind() {
             Kind::Scenario => self.scenario(document).run(command, cx, document),
             Kind::Controller => self.controllers.entry(path).or_default().run(ctx, command, cx, document, clipboard),
-            _ if command == CanvasCommand::SwitchHeat => {
-                self.heat = if self.heat == Heat::Chance { Heat::Observed } else { Heat::Chance }
-            }
+            _ if command == CanvasCommand::SwitchHeat => self.heat = self.heat.next(),
             _ => self.machines.entry(path).or_default().run(ctx, command, cx, document, clipboard),
         }
     }

@@ -21,6 +21,7 @@ impl Session {
             Command::Undo if self.editor.undo_label().is_none() => Some("There is nothing to undo."),
             Command::Redo if self.editor.redo_label().is_none() => Some("There is nothing to redo."),
             Command::CloseTab | Command::NextTab if current.is_none() => Some("No tab is open."),
+            Command::Analyse(page) => page.unwrap_or_default().refusal(current),
             Command::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
                 Some(document) => self.panels.refusal(document, command),
@@ -45,6 +46,7 @@ impl Session {
     fn ask_panels(&mut self, ctx: &Context, command: Command) -> Vec<Request> {
         self.with_panels(|panels, cx, tabs| match (command, tabs.current(cx.editor.project())) {
             (Command::Canvas(command), _) => panels.run(ctx, command, cx, tabs),
+            (Command::Analyse(page), Some(current)) => panels.analysis.run(page, current),
             (Command::Asset(command), Some(current)) => tree::run(command, cx, current),
             (Command::CloseTab, Some(current)) => cx.ask(Request::Close(current.path().to_owned())),
             _ => {
@@ -53,6 +55,11 @@ impl Session {
                 }
             }
         })
+    }
+
+    /// Whether the analysis stands in for the editor, and wants the room of the panels under it.
+    pub fn is_analysing(&self) -> bool {
+        self.tabs.current(self.editor.project()).is_some_and(|document| self.panels.analysis.covers(document))
     }
 
     /// Takes what came from the system's clipboard.

@@ -107,3 +107,55 @@ fn only_errors_that_could_skew_the_odds_refuse_them() {
     sandbox.write("game/mien.json", r#"{"format": 1}"#).write("game/inner.machine.json", "{");
     assert_eq!(sandbox.mien(call).exits(1).says("inner.machine.json:1:2").stdout, "");
 }
+
+#[test]
+fn what_the_odds_assume_stands_beside_them() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("odds react.machine.json")["assumed"], json!({"target_sees_me": 1.0}));
+    sandbox.mien("odds react.machine.json --set target_sees_me=false").exits(0).prints("false");
+}
+
+#[test]
+fn a_machine_that_lowers_its_own_price_is_sampled() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stall/mien.json", r#"{"format": 1, "facts": {"price": {"default": 2}}}"#);
+    sandbox.write(
+        "stall/lower.behaviour.json",
+        r#"{"format": 1, "steps": [{"type": "add", "fact": "price", "value": -1}]}"#,
+    );
+    sandbox.write(
+        "stall/haggle.machine.json",
+        r#"{"format": 1, "start": "a", "states": {"a": {}, "sold": {"end": true}, "left": {"end": true}}, "transitions": {
+            "lower": {"from": "a", "to": "a", "do": "lower", "when": "price > 0"},
+            "leave": {"from": "a", "to": "left", "when": "price > 0"},
+            "buy": {"from": "a", "to": "sold", "when": "price == 0"}}}"#,
+    );
+    let call = "odds stall/haggle.machine.json --reach sold --runs 10000";
+    sandbox.mien(call).exits(0).says("changes \"price\"").prints("Sampled odds").prints("95% interval");
+    let result = sandbox.json(call);
+    assert_eq!(
+        [&result["exact"], &result["sampled"], &result["changes"]],
+        [&json!(false), &json!(true), &json!(["price"])]
+    );
+    assert_near(&result["reach"]["sold"], 0.25, 0.02);
+    assert_eq!(sandbox.json(&format!("{call} --hold-still"))["reach"]["sold"], 0.0);
+}
+
+#[test]
+fn two_characters_are_told_apart_by_name_or_by_traits() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("pair/mien.json", r#"{"format": 1}"#)
+        .write("pair/react.machine.json", REACT.replace("\"do\"", "\"note\""));
+    sandbox.write("pair/bold.character.json", r#"{"format": 1, "traits": {"extraversion": 80}}"#);
+    let call = "apart pair/react.machine.json bold extraversion=20,openness=0";
+    let result = sandbox.json(call);
+    // The majority of five runs is right 94.2% of the time, and that of seven 96.7%.
+    assert_eq!(result["runs"], 7);
+    assert_near(&result["accuracy_of_one_run"], 0.8, EXACT);
+    assert_near(&result["giveaways"][0]["share"], 0.5, EXACT);
+    sandbox.mien(call).exits(0).prints("needs 7 runs");
+    sandbox.mien(&format!("{call} --set target_sees_me=false")).exits(0).prints("behave alike");
+    sandbox.mien("apart pair/react.machine.json bold bald").exits(2).says("Did you mean \"bold\"?");
+    sandbox.mien("apart pair/react.machine.json bold openness=high").exits(2).says("cannot be read as traits");
+}

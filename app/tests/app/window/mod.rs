@@ -1,11 +1,11 @@
 //! The whole window, through pointer and key events, with no display and no GPU.
 
+mod analysis;
 mod bodies;
 mod casts;
 mod controllers;
 mod drawing;
 #[path = "../../../../widgets/tests/widgets/driver.rs"]
-#[expect(dead_code, reason = "the widgets' tests use the rest")]
 mod driver;
 mod forms;
 mod live;
@@ -14,6 +14,7 @@ mod profiles;
 mod projects;
 mod scenario;
 mod stage3d;
+mod tasks;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,9 +1,7 @@
 //! Transitions that ask for a trait which nobody who gets to their state can have.
 
-use std::collections::BTreeMap;
-
 use super::possible::Region;
-use crate::expr::{Expr, Role, Var};
+use crate::expr::{Role, Term, Var};
 use crate::ids::{Id, StateId, TraitId};
 use crate::machine::Machine;
 use crate::program::Vocabulary;
@@ -11,33 +9,29 @@ use crate::program::Vocabulary;
 /// A set of one trait's values: a bit for each whole number from 0 to 100, and a bit for all between it and the next.
 type Values = [u128; 2];
 
+const PARTS: u8 = 201;
 const NONE: Values = [0; 2];
 const ALL: Values = [u128::MAX; 2];
 
-/// For each transition, the trait that keeps everyone from it, if any. Only those that are `open` lead anywhere.
+/// For each transition, the trait that keeps everyone from it, if any. Only those that are `open` lead anywhere, and
+/// only where their `needs` hold.
 pub fn barred_by_trait(
     machine: &Machine,
     start: StateId,
     open: &[bool],
+    needs: &[Option<Term>],
     vocabulary: &Vocabulary,
 ) -> Vec<Option<TraitId>> {
     let mut barred = vec![None; open.len()];
     for id in vocabulary.traits.ids() {
         let var = Var::Trait(Role::Me, id);
-        let conditions = machine.transitions.values().map(|transition| transition.choice.condition.as_ref());
-        let conditions = conditions.map(|condition| condition.filter(|condition| condition.vars().contains(&var)));
-        if !machine.reads.contains(&var) || conditions.flatten().nth(1).is_none() {
+        let needs: Vec<_> = needs.iter().map(|need| need.as_ref().filter(|need| reads(need, var))).collect();
+        if needs.iter().flatten().nth(1).is_none() {
             continue;
         }
-        let mut known = BTreeMap::new();
-        let allowed =
-            machine.transitions.values().zip(open).map(|(transition, &is_open)| match &transition.choice.condition {
-                _ if !is_open => NONE,
-                Some(condition) if condition.vars().contains(&var) => {
-                    *known.entry(condition.source()).or_insert_with(|| allowed_by(condition, var, vocabulary))
-                }
-                _ => ALL,
-            });
+        let allowed = needs.iter().zip(open).map(|(need, &is_open)| {
+            if is_open { need.map_or(ALL, |need| allowed_by(need, var, vocabulary)) } else { NONE }
+        });
         let allowed: Vec<_> = allowed.collect();
         let arriving = arriving(machine, start, &allowed);
         for (exit, _, transition) in machine.transitions.iter().filter(|(exit, ..)| open[exit.index()]) {
@@ -50,14 +44,23 @@ pub fn barred_by_trait(
     barred
 }
 
-fn allowed_by(condition: &Expr, var: Var, vocabulary: &Vocabulary) -> Values {
-    let (mut values, mut region) = (NONE, Region { vocabulary, narrowed: vec![(var, [0.0; 2])] });
-    for whole in 0..=100_u8 {
-        let value = f64::from(whole);
-        let between = (whole < 100).then(|| [value.next_up(), (value + 1.0).next_down()]);
-        for (bits, range) in values.iter_mut().zip([[value; 2]].into_iter().chain(between)) {
-            region.narrowed[0].1 = range;
-            *bits |= u128::from(region.may_hold(condition.term())) << whole;
+fn reads(need: &Term, var: Var) -> bool {
+    let mut is_read = false;
+    need.visit(&mut |term| is_read |= matches!(term, Term::Var(read) if *read == var));
+    is_read
+}
+
+/// Halves the trait's range wherever the need holds for only some of it.
+fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> Values {
+    let (mut values, mut pending) = (NONE, vec![[0, PARTS - 1]]);
+    while let Some([first, last]) = pending.pop() {
+        let low = if first % 2 == 0 { f64::from(first / 2) } else { f64::from(first / 2).next_up() };
+        let high = if last % 2 == 0 { f64::from(last / 2) } else { f64::from(last / 2 + 1).next_down() };
+        let [always, ever] = Region { vocabulary, narrowed: vec![(var, [low, high])] }.truth(need);
+        if always == ever || first == last {
+            (first..=last).for_each(|part| values[usize::from(part % 2)] |= u128::from(ever > 0.0) << (part / 2));
+        } else {
+            pending.extend([[first, first.midpoint(last)], [first.midpoint(last) + 1, last]]);
         }
     }
     values

@@ -52,8 +52,8 @@ impl Source<'_, '_> {
             Obstacle::Trait(id) => {
                 let (state, name) =
                     (quoted(machine.states.name(transition.from)), self.compiler.vocabulary.traits.name(id));
-                let why = format!("nobody who gets to {state} has the {name} that it asks for");
-                return (why, "Change its condition, or those on the way there.");
+                let why = format!("nobody who gets to {state} has the {name} that it needs");
+                return (why, "Change its condition or its weights, or those on the way there.");
             }
         };
         (why.to_owned(), way_out)

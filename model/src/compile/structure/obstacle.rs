@@ -12,6 +12,9 @@ use crate::program::Vocabulary;
 /// Leaving out a state's further exits can only lose a warning, and keeps a huge state quick to check.
 const MOST_RIVALS: usize = 32;
 
+/// In a larger machine, only conditions are followed from state to state, and not weights.
+const MOST_FOLLOWED: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     LeavesEnd,
@@ -32,7 +35,7 @@ impl Obstacle {
 
 /// One for each transition.
 pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> Vec<Option<Obstacle>> {
-    let mut found = vec![None; machine.transitions.len()];
+    let (mut found, mut needs) = (vec![None; machine.transitions.len()], vec![None; machine.transitions.len()]);
     for state in machine.states.values() {
         let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
         let rivals = OnceCell::new();
@@ -40,6 +43,11 @@ pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> 
             rivals.get_or_init(|| choices().filter(|choice| !choice.weight.is_zero()).take(MOST_RIVALS).collect())
         };
         for (exit, choice) in state.exits.iter().zip(choices()) {
+            needs[exit.index()] = if choice.weight.base() == 0.0 && machine.transitions.len() <= MOST_FOLLOWED {
+                Some(Term::Any([has_weight(choice, false), is_unrivalled(choice, rivals(), false)].into()))
+            } else {
+                choice.condition.as_ref().map(|condition| condition.term().clone())
+            };
             found[exit.index()] = match &choice.condition {
                 _ if state.is_end => Some(Obstacle::LeavesEnd),
                 None if !choice.weight.is_zero() => None,
@@ -52,7 +60,7 @@ pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> 
         }
     }
     let open: Vec<_> = found.iter().map(|obstacle| obstacle.is_none_or(Obstacle::lets_some_through)).collect();
-    let barred = barred_by_trait(machine, start, &open, vocabulary);
+    let barred = barred_by_trait(machine, start, &open, &needs, vocabulary);
     barred.into_iter().zip(found).map(|(by_trait, own)| by_trait.map(Obstacle::Trait).or(own)).collect()
 }
 

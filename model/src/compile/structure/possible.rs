@@ -63,7 +63,8 @@ impl Region<'_> {
         narrowed.or_else(|| self.vocabulary.range(var)).unwrap_or([f64::MIN, f64::MAX])
     }
 
-    fn truth(&self, term: &Term) -> [f64; 2] {
+    /// Whether it holds everywhere, and whether it may hold anywhere, each as 0 or 1.
+    pub fn truth(&self, term: &Term) -> [f64; 2] {
         let [low, high] = self.bounds(term);
         [f64::from(low > 0.0 || high < 0.0), f64::from(low != 0.0 || high != 0.0)]
     }

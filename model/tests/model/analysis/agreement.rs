@@ -1,9 +1,12 @@
 //! Exact and sampled odds agree, and warnings are true, on random machines.
 
 use mien_model::unstable::analysis::Inquiry;
+use mien_model::unstable::ids::TraitId;
+use mien_model::unstable::odds::Odds;
+use mien_model::unstable::program::Assumed;
 use mien_model::unstable::random::Stream;
 
-use super::support::{drawn, with_extraversion};
+use super::support::{compiled, drawn, with_extraversion};
 
 const RUNS: u64 = 3_000;
 
@@ -59,4 +62,27 @@ fn exact_and_sampled_odds_agree() {
         with_dead_ends += usize::from(exact.stuck > 0.0);
     }
     assert!(with_traps >= 10 && with_dead_ends >= 10, "{with_traps} and {with_dead_ends}");
+}
+
+/// The conditions and weights above tell no more kinds of people apart than are tried here.
+#[test]
+fn the_warnings_name_just_the_transitions_that_nobody_takes() {
+    let (mut stream, mut warned) = (Stream::new(2, &[]), 0);
+    for _ in 0..300 {
+        let text = random_machine(&mut stream, None);
+        let compiled = compiled(&[&text]);
+        let (program, machine) = (&*compiled.program, compiled.program.machines.get("m0").unwrap());
+        let says = |words: &str| compiled.diagnostics.iter().any(|problem| problem.cause.contains(words));
+        let people = [0.0, 30.0, 70.0, 100.0].map(|value| with_extraversion(program, value).with([(TraitId(0), 9.0)]));
+        let odds =
+            people.map(|ref personality| Odds::of_machine(machine, &Assumed { program, personality, values: &[] }));
+        for (index, (_, name, transition)) in machine.transitions.iter().enumerate() {
+            let is_taken = odds.iter().flatten().any(|odds| odds.expected_uses[index] > 0.0);
+            let is_cut_off = says(&format!("\"{}\" cannot be reached", machine.states.name(transition.from)));
+            let is_warned = says(&format!("Nobody takes \"{name}\""));
+            assert_eq!(is_taken, !is_warned && !is_cut_off, "{name} in {text}");
+            warned += usize::from(is_warned);
+        }
+    }
+    assert!(warned > 100);
 }

@@ -35,7 +35,7 @@ fn a_transition_with_no_weight_is_a_fallback_only_where_the_others_can_fail() {
 #[test]
 fn a_trait_that_was_needed_on_the_way_bars_its_opposite_but_a_mood_does_not() {
     let with = |name: &str| warnings(&format!("a>b \"when\": \"{name} > 7\"\nb>y\nb>z \"when\": \"{name} < 3\""));
-    assert_eq!(with("openness"), ["Nobody takes \"2\": nobody who gets to \"b\" has the openness that it asks for"]);
+    assert_eq!(with("openness"), ["Nobody takes \"2\": nobody who gets to \"b\" has the openness that it needs"]);
     assert!(with("joy").is_empty());
 }
 

@@ -14,6 +14,8 @@ pub struct Graph<'a> {
     pub nodes: &'a [Node],
     pub edges: &'a [Edge],
     pub notes: &'a [Note],
+    /// What a heat of 1 stands for, where that is not 100%.
+    pub hottest: Option<&'a str>,
 }
 
 /// A state. Empty text is not drawn.

@@ -138,7 +138,9 @@ impl Diagram for Graph<'_> {
         pass.paint_loose_wire(brush);
         pass.paint_handles(brush);
         if pass.graph.edges.iter().any(|edge| edge.heat.is_some()) {
-            pass.paint_legend(brush, "Heat", ["0", "100%"], |chance| brush.theme.heat(chance));
+            pass.paint_legend(brush, "Heat", ["0", pass.graph.hottest.unwrap_or("100%")], |chance| {
+                brush.theme.heat(chance)
+            });
         }
     }
 

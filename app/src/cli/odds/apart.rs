@@ -1,0 +1,142 @@
+//! `mien apart`.
+
+use std::path::PathBuf;
+
+use mien_model::unstable::analysis::{Distinction, Inquiry, MOST_RUNS, tell_apart};
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::diagnostic::{quoted, suggest};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::limits::written;
+use mien_model::unstable::personality::Personality;
+use mien_model::unstable::program::{Assumed, Program};
+use serde::Serialize;
+
+use super::assumed::Assumptions;
+use super::{sound_machine, with_bar};
+use crate::cli::columns::{percent, table};
+use crate::cli::failure::Failure;
+use crate::cli::given::{Assignment, Given};
+use crate::cli::loaded::Loaded;
+use crate::cli::output::{self, counted};
+
+/// The readable result lists this many transitions.
+const GIVEAWAYS_SHOWN: usize = 12;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A NAME.machine.json file
+    machine: PathBuf,
+    /// A character of the project, or traits such as extraversion=80,openness=30
+    first: String,
+    /// Another
+    second: String,
+    /// Give a fact, mood or attitude a number, true or false, for both
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    settings: Vec<Assignment>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    runs: Option<u64>,
+    accuracy_of_one_run: f64,
+    transitions_watched: Option<u64>,
+    giveaways: Vec<Clue<'a>>,
+    #[serde(flatten)]
+    assumptions: Assumptions,
+}
+
+#[derive(Serialize)]
+struct Clue<'a> {
+    machine: &'a str,
+    transition: &'a str,
+    share: f64,
+    chances: [f64; 2],
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let loaded = Loaded::at(&options.machine)?;
+    let (machine, program) = (sound_machine(&loaded, &options.machine)?, &*loaded.program);
+    let given = Given::resolve(&loaded, &[], &options.settings, Context::Goal)?;
+    let people = [personality(&loaded, &options.first)?, personality(&loaded, &options.second)?];
+    let people = &people
+        .map(|own| given.personality(program, program.vocabulary.traits.ids().map(|id| (id, own.get(id))).collect()));
+    let values = &[program.assumptions_of(machine), given.values].concat();
+    let two = people.each_ref().map(|personality| Assumed { program, personality, values });
+    let distinction = with_bar("Comparing", |progress| tell_apart(machine, two, progress))?;
+    let assumptions = Assumptions::of(&Inquiry { program, machine, people, values, destinations: &[], within: None });
+    let verdict = Verdict::new(program, &distinction, assumptions);
+    output::result(&verdict, options.json, |verdict| verdict.readable(options, program.machines.name(machine)))
+}
+
+fn personality(loaded: &Loaded, who: &str) -> Result<Personality, Failure> {
+    let program = &loaded.program;
+    if let Some(character) = program.characters.get(who) {
+        let files = character
+            .lineage
+            .iter()
+            .filter_map(|&id| loaded.project.find(Kind::Character, program.characters.name(id)));
+        loaded.require_sound(|path| files.clone().any(|file| file.path() == path))?;
+        return Ok(character.personality.clone());
+    }
+    let traits = who.split(',').map(str::parse).collect::<Result<Vec<Assignment>, _>>().map_err(|how| {
+        Failure::WrongCall(if who.contains('=') {
+            format!("{} cannot be read as traits: {how}.", quoted(who))
+        } else {
+            let way_out = suggest(who, program.characters.names(), "give traits, such as extraversion=80,openness=30.");
+            format!("Unknown character {}. {way_out}", quoted(who))
+        })
+    })?;
+    Ok(Given::resolve(loaded, &traits, &[], Context::Goal)?.personality(program, Vec::new()))
+}
+
+impl<'a> Verdict<'a> {
+    fn new(program: &'a Program, distinction: &Distinction, assumptions: Assumptions) -> Self {
+        let giveaways = distinction.giveaways.iter().map(|giveaway| Clue {
+            machine: program.machines.name(giveaway.machine),
+            transition: program.machines[giveaway.machine].transitions.name(giveaway.transition),
+            share: giveaway.share,
+            chances: giveaway.chances,
+        });
+        let &Distinction { runs, accuracy_of_one, watched, .. } = distinction;
+        Self {
+            runs,
+            accuracy_of_one_run: accuracy_of_one,
+            transitions_watched: watched,
+            giveaways: giveaways.collect(),
+            assumptions,
+        }
+    }
+
+    fn readable(&self, options: &Options, machine: &str) -> Vec<String> {
+        let mut lines = vec![match self.runs {
+            Some(runs) => {
+                format!("An ideal observer needs {} to be right 95% of the time.", counted(runs as usize, "run"))
+            }
+            None if self.giveaways.is_empty() => {
+                "Nobody can tell them apart: they behave alike in this machine.".to_owned()
+            }
+            None => format!("An ideal observer needs more than {} runs.", written(MOST_RUNS as usize)),
+        }];
+        lines.push(format!(
+            "After one run, the better guess is right {} of the time.",
+            percent(self.accuracy_of_one_run)
+        ));
+        lines.extend(
+            self.transitions_watched.map(|steps| format!("Each run was watched for at most {steps} transitions.")),
+        );
+        let rows = self.giveaways.iter().take(GIVEAWAYS_SHOWN).map(|clue| {
+            let inner = if clue.machine == machine { String::new() } else { format!(" (in {})", clue.machine) };
+            [
+                format!("{}{inner}", clue.transition),
+                percent(clue.chances[0]),
+                percent(clue.chances[1]),
+                percent(clue.share),
+            ]
+        });
+        lines.extend(table(["Gives them away", &options.first, &options.second, "Share of the evidence"], 1, rows));
+        [lines, self.assumptions.readable()].concat()
+    }
+}

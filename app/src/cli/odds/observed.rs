@@ -1,0 +1,49 @@
+use indexmap::IndexMap;
+use mien_model::unstable::analysis::Counts;
+use mien_model::unstable::machine::Machine;
+use mien_model::unstable::runner::Observation;
+use serde::Serialize;
+
+use super::answer::by_end;
+use crate::cli::columns::{interval, percent, table};
+
+/// How many of some sampled runs came to what.
+#[derive(Serialize)]
+pub struct Observed<'a> {
+    runs: u64,
+    ends: IndexMap<&'a str, u64>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    reach: IndexMap<&'a str, u64>,
+    #[serde(skip)]
+    mishaps: [(&'a str, u64); 2],
+}
+
+impl<'a> Observed<'a> {
+    pub fn new(machine: &'a Machine, destinations: &'a [String], counts: &Counts) -> Self {
+        Self {
+            runs: counts.runs,
+            ends: by_end(machine, &counts.ends),
+            reach: destinations.iter().map(String::as_str).zip(counts.reached.iter().copied()).collect(),
+            mishaps: [("(stuck)", counts.stuck), ("(never stops)", counts.unfinished)],
+        }
+    }
+
+    pub fn readable(&self, within: &str) -> Vec<String> {
+        let row = |(&name, &taken): (&&str, &u64)| {
+            let seen = Observation { draws: self.runs, taken, ..Observation::default() };
+            Some([
+                name.to_owned(),
+                format!("{taken} of {}", self.runs),
+                percent(seen.frequency()?),
+                interval(seen.interval()),
+            ])
+        };
+        let mishaps = self.mishaps.iter().filter(|(_, count)| *count > 0).map(|(name, count)| (name, count));
+        let header = |first| [first, "Runs", "Frequency", "95% interval"];
+        [
+            table(header("Observed ending"), 1, self.ends.iter().chain(mishaps).filter_map(row)),
+            table(header(&format!("Observed to reach{within}")), 1, self.reach.iter().filter_map(row)),
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,98 @@
+//! What the answers take for granted, beside them and open to change. Changes here are never saved.
+
+use std::collections::BTreeMap;
+
+use egui::{Align, Label, Layout, RichText, Ui};
+use mien_model::unstable::analysis::{assumed_vars, feedback};
+use mien_model::unstable::expr::{Scope, Var};
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::program::{Assumed, Program};
+use mien_widgets::Theme;
+use mien_widgets::controls::{Button, Edit, NumberField, Severity, banner, hint, section, toggle};
+
+use super::Case;
+use crate::window::Cx;
+
+#[derive(Default)]
+pub(super) struct Assumptions {
+    /// By spelling, which outlives an edit.
+    changed: BTreeMap<String, f64>,
+    vars: Vec<(Var, String)>,
+    /// Why the machine is sampled, if it is.
+    feedback: Option<String>,
+}
+
+impl Assumptions {
+    /// Call it whenever the draft changes.
+    pub fn survey(&mut self, program: &Program, machine: MachineId) {
+        self.vars =
+            assumed_vars(program, machine).into_iter().map(|var| (var, program.vocabulary.spell(var))).collect();
+        let changed: Vec<_> =
+            feedback(program, machine).iter().map(|found| program.vocabulary.spell(found.var)).collect();
+        self.feedback = (!changed.is_empty()).then(|| {
+            format!(
+                "This machine changes {}, and then reads it. So its runs are sampled, not solved.",
+                changed.join(" and ")
+            )
+        });
+    }
+
+    pub fn case(&self, cx: Cx<'_>, machine: MachineId) -> Case {
+        let changed = self.vars.iter().filter_map(|(var, name)| Some((*var, *self.changed.get(name)?)));
+        Case::new(cx, machine, cx.draft().assumptions_of(machine).into_iter().chain(changed).collect())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, machine: MachineId) {
+        section(ui, "Assuming");
+        if let Some(why) = &self.feedback {
+            banner(ui, Severity::Info, why, &[]);
+        }
+        if self.vars.is_empty() {
+            hint(ui, "Nothing. This machine reads only the character's own traits.");
+            return;
+        }
+        hint(
+            ui,
+            if self.feedback.is_some() {
+                "Each run starts from these. Try others."
+            } else {
+                "These hold still for a whole run. Try others."
+            },
+        );
+        let case = self.case(cx, machine);
+        for (var, name) in &self.vars {
+            if let Some(value) = field(ui, &case, *var, name, self.changed.contains_key(name)) {
+                self.changed.insert(name.clone(), value);
+            }
+        }
+        let refusal = cx.subject.insight(cx.view).is_none().then_some("Nobody is on the stage.");
+        if ui.add(Button::link("Take them from the run").disabled(refusal)).clicked() {
+            let now = Assumed { values: &cx.subject.circumstances(cx.view, cx.draft(), machine), ..case.scope() };
+            let differing = self.vars.iter().filter(|&&(var, _)| now.value(var) != case.scope().value(var));
+            self.changed.extend(differing.map(|(var, name)| (name.clone(), now.value(*var))));
+        }
+        if !self.changed.is_empty() && ui.add(Button::link("Back to the machine's own")).clicked() {
+            self.changed.clear();
+        }
+    }
+}
+
+fn field(ui: &mut Ui, case: &Case, var: Var, name: &str, is_changed: bool) -> Option<f64> {
+    let (words, value, label) = (&case.program.vocabulary, case.scope().value(var), format!("Assumed {name}"));
+    let [low, high] = words.range(var).unwrap_or([f64::MIN, f64::MAX]);
+    let row = |ui: &mut Ui| {
+        let new = if words.is_truth(var) {
+            toggle(ui, &label, value != 0.0).map(f64::from)
+        } else if let Some(Edit::Finished(new)) = NumberField::new(&label, value).range(low..=high).width(56.0).show(ui)
+        {
+            Some(new)
+        } else {
+            None
+        };
+        let theme = Theme::of(ui.ctx());
+        let name = RichText::new(name).color(if is_changed { theme.accent } else { theme.text });
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+        new
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}

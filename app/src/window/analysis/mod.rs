@@ -1,0 +1,185 @@
+//! The analysis of a machine, which takes the place of its canvas so that the plots have room.
+
+mod apart;
+mod assumptions;
+mod case;
+mod levers;
+mod outcome;
+mod plots;
+mod summary;
+
+use std::path::PathBuf;
+
+pub use case::Case;
+use egui::{Align, Frame, Layout, Margin, Ui, UiBuilder, vec2};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::limits::written;
+use mien_model::unstable::project::Document;
+use mien_model::unstable::runner::Observation;
+use mien_widgets::controls::{Button, empty_state, scrolling, segmented, short_hint};
+use mien_widgets::plot::{Bar, Measure};
+use mien_widgets::theme::space;
+use mien_widgets::{Icon, Theme};
+
+use super::Cx;
+use super::task::Latest;
+
+const ASSUMPTIONS_WIDTH: f32 = 200.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Odds,
+    OneTrait,
+    TwoTraits,
+    Cast,
+    Levers,
+    Apart,
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    page: Page,
+    /// The file whose editor it stands in for.
+    over: Option<PathBuf>,
+    /// The revision of the project that the pages last looked over.
+    surveyed: Option<u64>,
+    pages: Pages,
+}
+
+/// What was asked and answered about one machine.
+#[derive(Default)]
+struct Pages {
+    file: PathBuf,
+    assumptions: assumptions::Assumptions,
+    outcomes: outcome::Outcomes,
+    summary: summary::Summary,
+    plots: plots::Plots,
+    levers: levers::Levers,
+    apart: apart::Apart,
+}
+
+impl Page {
+    pub const ALL: [Self; 6] = [Self::Odds, Self::OneTrait, Self::TwoTraits, Self::Cast, Self::Levers, Self::Apart];
+
+    /// On its tab, and in the menu.
+    pub fn titles(self) -> [&'static str; 2] {
+        match self {
+            Self::Odds => ["Odds", "Work out the odds"],
+            Self::OneTrait => ["One trait", "Plot an outcome against a trait"],
+            Self::TwoTraits => ["Two traits", "Map an outcome against two traits"],
+            Self::Cast => ["Spread", "Spread an outcome over a cast"],
+            Self::Levers => ["What matters", "Find what moves an outcome most"],
+            Self::Apart => ["Tell apart", "Can people tell them apart?"],
+        }
+    }
+
+    /// Why it cannot be opened over this file.
+    pub fn refusal(self, current: Option<&Document>) -> Option<&'static str> {
+        let is_machine = current.is_some_and(|document| document.kind() == Kind::Machine && document.root().is_some());
+        (!is_machine).then_some("Open a machine first.")
+    }
+}
+
+impl Analysis {
+    /// Opens a page. With none, it closes, or else opens where it was.
+    pub fn run(&mut self, page: Option<Page>, current: &Document) {
+        self.over = (page.is_some() || !self.covers(current)).then(|| current.path().to_owned());
+        self.page = page.unwrap_or(self.page);
+    }
+
+    pub fn close(&mut self) {
+        self.over = None;
+    }
+
+    /// Whether it stands in for this file's editor.
+    pub fn covers(&self, document: &Document) -> bool {
+        self.over.as_deref() == Some(document.path()) && self.page.refusal(Some(document)).is_none()
+    }
+
+    /// Gives the name of a transition to select.
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) -> Option<String> {
+        let margin = |x: f32| Frame::new().inner_margin(Margin::symmetric(x as i8, space::XS as i8));
+        margin(space::S).show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, document)));
+
+        let machine = cx.draft().machines.id(document.name())?;
+        if self.pages.file != document.path() {
+            (self.pages, self.surveyed) = (Pages { file: document.path().to_owned(), ..Pages::default() }, None);
+        }
+        if self.surveyed.replace(cx.editor.revision()) != Some(cx.editor.revision()) {
+            self.pages.assumptions.survey(cx.draft(), machine);
+            self.pages.outcomes.survey(&cx.draft().machines[machine]);
+        }
+        if cx.draft().machines[machine].start.is_none() {
+            empty_state(ui, Icon::State, "This machine has no start yet. Choose one in the inspector.", None);
+            return None;
+        }
+        margin(space::M).show(ui, |ui| self.pages.show(ui, cx, machine, self.page)).inner
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, document: &Document) {
+        let pages: Vec<_> = Page::ALL.into_iter().filter(|page| page.refusal(Some(document)).is_none()).collect();
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.add(Button::icon(Icon::Close, "Close the analysis")).clicked() {
+                self.close();
+            }
+            let titles: Vec<_> = pages.iter().map(|page| page.titles()[0]).collect();
+            let selected = pages.iter().position(|&page| page == self.page).unwrap_or(0);
+            if let Some(index) =
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| segmented(ui, &titles, selected)).inner
+            {
+                self.page = pages[index];
+            }
+        });
+    }
+}
+
+impl Pages {
+    fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, machine: MachineId, page: Page) -> Option<String> {
+        ui.spacing_mut().item_spacing = vec2(space::S, space::XS);
+        let room = ui.available_rect_before_wrap();
+        let (main, side) = room.split_left_right_at_x(room.right() - ASSUMPTIONS_WIDTH.min(room.width() * 0.3));
+        ui.painter().vline(side.left(), side.y_range(), (1.0, Theme::of(ui.ctx()).border));
+        // First, so that the page shows a change in the same frame.
+        let side = UiBuilder::new()
+            .id_salt("assumptions")
+            .max_rect(side.translate(vec2(space::M, 0.0)).with_max_x(side.right() + space::S));
+        scrolling(&mut ui.new_child(side), |ui| self.assumptions.show(ui, cx, machine));
+
+        let case = &self.assumptions.case(cx, machine);
+        let ui = &mut ui
+            .new_child(UiBuilder::new().id_salt(page.titles()).max_rect(main.with_max_x(main.right() - space::S)));
+        match page {
+            Page::Odds => self.summary.show(ui, cx, case),
+            Page::OneTrait => self.plots.line(ui, case, &mut self.outcomes),
+            Page::TwoTraits => self.plots.map(ui, case, &mut self.outcomes),
+            Page::Cast => self.plots.spread(ui, cx, case, &mut self.outcomes),
+            Page::Levers => return self.levers.show(ui, case, &mut self.outcomes),
+            Page::Apart => self.apart.show(ui, cx, case),
+        }
+        None
+    }
+}
+
+/// One row that holds the progress of slow work, or else says what the answer rests on.
+fn status<Question: PartialEq, T: Send + 'static>(
+    ui: &mut Ui,
+    latest: &mut Latest<Question, T>,
+    basis: impl FnOnce(&T) -> String,
+) {
+    ui.horizontal(|ui| {
+        ui.set_min_height(space::CONTROL);
+        if !latest.show_progress(ui, "Working it out") {
+            short_hint(ui, &latest.answer().map(basis).unwrap_or_default());
+        }
+    });
+}
+
+/// A frequency, which never stands without its count and its interval.
+fn counted_bar(ui: &mut Ui, name: &str, seen: Observation) {
+    let (length, interval) = (seen.frequency().unwrap_or_default(), seen.interval());
+    let [taken, draws] = [seen.taken, seen.draws].map(|count| written(count as usize));
+    let detail = &format!("{taken} of {draws}, {:.1}–{:.1}%", 100.0 * interval[0], 100.0 * interval[1]);
+    Bar { name, length, interval: Some(interval), figure: &Measure::Chance.words(length), detail }.show(ui);
+}

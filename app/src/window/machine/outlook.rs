@@ -1,0 +1,112 @@
+//! What a whole run of a machine comes to: the chance of each ending, and the flow through each transition.
+
+use egui::Context;
+use mien_model::unstable::analysis::{Basis, Forecast, feedback};
+use mien_model::unstable::ids::Id;
+use mien_model::unstable::limits::written;
+use mien_model::unstable::machine::Machine;
+use mien_widgets::canvas::{Edge, Node};
+use mien_widgets::plot::Measure;
+
+use crate::window::analysis::Case;
+use crate::window::task::{Latest, Report};
+use crate::window::words::percent;
+
+/// A machine with more transitions than this could cost a frame, and is solved on another thread.
+const MOST_SOLVED_AT_ONCE: usize = 600;
+const SAMPLED_RUNS: u64 = 4_000;
+
+/// The forecast may be for the version before the one that is drawn, so its figures are found by name.
+#[derive(Default)]
+pub(super) struct Outlook {
+    /// The last case, and whether it was quick to solve.
+    asked: Option<(Case, bool)>,
+    quick: Option<(Case, Forecast)>,
+    slow: Latest<Case, (Case, Forecast)>,
+}
+
+impl Outlook {
+    /// Says whether there is a new forecast.
+    pub fn follow(&mut self, ctx: &Context, case: &Case) -> bool {
+        let work = |case: Case| {
+            move |report: Report<'_>| case.inquiry().forecast(SAMPLED_RUNS, 1, report).map(|forecast| (case, forecast))
+        };
+        if self.asked.as_ref().is_none_or(|(asked, _)| asked != case) {
+            let is_quick = case.machine().transitions.len() <= MOST_SOLVED_AT_ONCE
+                && feedback(&case.program, case.machine).is_empty();
+            self.asked = Some((case.clone(), is_quick));
+            if is_quick {
+                (self.quick, self.slow) = (work(case.clone())(&|_| true), Latest::default());
+                return true;
+            }
+            self.quick = None;
+        }
+        matches!(self.asked, Some((_, false))) && self.slow.follow(ctx, case.clone(), || work(case.clone()))
+    }
+
+    fn latest(&self) -> Option<(&Machine, &Forecast)> {
+        self.quick.as_ref().or(self.slow.answer()).map(|(case, forecast)| (case.machine(), forecast))
+    }
+
+    /// What the figures rest on, in a word or two.
+    pub fn basis(&self) -> String {
+        match self.latest().map(|(_, forecast)| &forecast.basis) {
+            Some(Basis::Sampled(counts)) => format!("From {} sampled runs", written(counts.runs as usize)),
+            Some(Basis::Estimated) => "Estimated".to_owned(),
+            _ => "Exact".to_owned(),
+        }
+    }
+
+    pub fn show_endings(&self, nodes: &mut [Node]) {
+        for node in nodes.iter_mut().filter(|node| node.is_end) {
+            let caption = self.latest().and_then(|(machine, forecast)| {
+                let index = machine.states.id(&node.name)?.index();
+                Some(match &forecast.basis {
+                    Basis::Exact => format!("ends here {}", percent(forecast.ends[index])),
+                    Basis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),
+                    Basis::Sampled(counts) => {
+                        let [low, high] = counts.share(counts.ends[index]).interval().map(|bound| bound * 100.0);
+                        format!("sampled {}–{}%", low.floor(), high.ceil())
+                    }
+                })
+            });
+            node.caption = caption.unwrap_or_default();
+        }
+    }
+
+    /// Gives the words for the hot end of the scale.
+    pub fn show_flow(&self, edges: &mut [Edge]) -> String {
+        let all = self.latest().into_iter().flat_map(|(_, forecast)| &forecast.expected_uses);
+        let most = all.copied().filter(|uses| uses.is_finite()).fold(1.0, f64::max);
+        for edge in edges {
+            let found = self
+                .latest()
+                .and_then(|(machine, forecast)| Some((machine.transitions.id(&edge.name)?.index(), forecast)));
+            let Some((index, forecast)) = found else {
+                (edge.heat, edge.value, edge.detail, edge.tooltip) = Default::default();
+                continue;
+            };
+            let uses = forecast.expected_uses[index];
+            (edge.heat, edge.value) = (Some((uses / most).min(1.0) as f32), times(uses));
+            (edge.detail, edge.tooltip) = match &forecast.basis {
+                Basis::Sampled(counts) => {
+                    let [low, high] = counts.mean(counts.uses[index]).1.map(|bound| Measure::Amount.words(bound));
+                    let [taken, runs] = [counts.uses[index].total, counts.runs].map(|count| written(count as usize));
+                    let why = "The machine changes what it reads, so it has no exact odds.";
+                    (format!("{low}–{high}"), format!("Taken {taken} times in {runs} sampled runs. {why}"))
+                }
+                _ if uses.is_finite() => {
+                    (String::new(), format!("Taken {} times in a run, on average.", Measure::Amount.words(uses)))
+                }
+                _ => (String::new(), "Some runs take it for ever.".to_owned()),
+            };
+            // A sampled run may open a way that is blocked at first.
+            edge.blocked.take_if(|_| uses > 0.0);
+        }
+        times(most)
+    }
+}
+
+fn times(uses: f64) -> String {
+    if uses.is_finite() { format!("{}×", Measure::Amount.words(uses)) } else { "∞".to_owned() }
+}
