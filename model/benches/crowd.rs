@@ -11,7 +11,7 @@ use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::time::{Tick, ticks};
 use mien_model::unstable::trace::{Entry, Record};
-use support::Cost;
+use support::{Cost, peak_memory_mb};
 
 const CROWDS: [usize; 2] = [1_000, 10_000];
 /// Until people have spread out and begun to meet.
@@ -46,17 +46,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let [(_, small, _), (_, large, _)] = &runs;
     println!("cost ratio: {:.1} ({:.1} by CPU time)", large.wall_s / small.wall_s, large.cpu_s / small.cpu_s);
-    println!("peak memory, both together: {}", peak_memory_mb().map_or("unknown".to_owned(), |mb| format!("{mb} MB")));
+    println!("peak memory, both together: {}", peak_memory_mb());
     Ok(())
 }
 
 fn count_decisions(simulation: &mut Simulation, ticks: Tick) -> usize {
     let is_decision = |record: &&Record| matches!(record, Record::Of(_, Entry::Decision(_)));
     (0..ticks).map(|_| simulation.step().iter().filter(is_decision).count()).sum()
-}
-
-fn peak_memory_mb() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kilobytes.parse::<u64>().ok()? / 1024)
 }

@@ -56,6 +56,12 @@ pub enum Stimulus {
         toward: Option<Name>,
         change: StackChange,
     },
+    /// Settles someone's draw in this tick. `option` is a transition of `machine` or, with none, an idle behaviour.
+    Force {
+        character: Name,
+        machine: Option<Name>,
+        option: Name,
+    },
     /// A fact of one character or, with none, of the world.
     SetFact {
         character: Option<Name>,

@@ -17,16 +17,20 @@ pub use crate::$module::*;
 }
 
 mod analysis;
+mod batch;
 mod body;
+mod breakpoint;
 mod chain;
 mod compile;
 mod controller;
 mod diagnostic;
 mod exchange;
+mod explain;
 mod expr;
 mod foreign;
 mod format;
 mod geometry;
+mod history;
 mod ids;
 mod json;
 mod layout;
@@ -35,11 +39,13 @@ mod machine;
 mod mind;
 mod odds;
 mod parallel;
+mod part;
 mod personality;
 mod profile;
 mod program;
 mod project;
 mod random;
+mod recording;
 mod runner;
 mod scene;
 mod simulation;
@@ -51,16 +57,20 @@ mod world;
 
 modules!(
     analysis,
+    batch,
     body,
+    breakpoint,
     chain,
     compile,
     controller,
     diagnostic,
     exchange,
+    explain,
     expr,
     foreign,
     format,
     geometry,
+    history,
     ids,
     json,
     layout,
@@ -68,11 +78,13 @@ modules!(
     machine,
     mind,
     odds,
+    part,
     personality,
     profile,
     program,
     project,
     random,
+    recording,
     runner,
     scene,
     simulation,

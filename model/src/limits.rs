@@ -2,6 +2,8 @@
 
 /// Also the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
+/// What is kept of a recording once it is unpacked.
+pub const RECORDING_BYTES: usize = 640 * 1024 * 1024;
 /// For JSON, expressions, machines that run machines, controllers in controllers, and adjectives in adjectives.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;

@@ -2,15 +2,21 @@
 
 use std::sync::Arc;
 
-use crate::exchange::{Report, Stimulus};
+use serde_json::Value;
+
+use crate::compile::Watch;
+use crate::exchange::{Percept, Report, Sighting, Stimulus};
 use crate::format::Kind;
 use crate::ids::PersonId;
 use crate::mind::{Insight, Minds};
 use crate::program::{Program, Renames, Space};
 use crate::scene::{Migration, Scene, Setup};
 use crate::time::Tick;
-use crate::trace::Record;
-use crate::world::World;
+use crate::trace::{Probe, Record, Stage};
+use crate::world::{Body, World};
+
+/// A route, and a place in the index of positions.
+const BODY_HEAP_BYTES: usize = 200;
 
 /// The same program, setup and inputs always give the same run.
 #[derive(Clone, Debug)]
@@ -78,6 +84,7 @@ impl Simulation {
         self.minds.migrate(self.scene.clone(), &migration);
         self.world.migrate(self.scene.clone(), &migration);
         self.report.events.clear();
+        self.records.clear();
         // The next report must not repeat these: they would undo what the new files say.
         self.overtaken.extend(self.stimuli.drain(..).map(Record::Stimulus));
         if self.overtaken.last() != Some(&Record::Reload) {
@@ -87,14 +94,21 @@ impl Simulation {
 
     /// Runs one tick, and gives what happened in it.
     pub fn step(&mut self) -> &[Record] {
+        self.step_probed(Probe::NONE)
+    }
+
+    /// A simulation that stops before the last stage is only to be looked at.
+    pub fn step_probed(&mut self, probe: Probe) -> &[Record] {
         self.records.clear();
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
         self.world.report(self.minds.intents(), &mut self.report);
-        self.minds.step(&self.report, &mut self.records);
-        self.world.advance(self.tick, self.minds.intents());
-        self.tick += 1;
+        self.minds.step_probed(&self.report, &mut self.records, probe);
+        if probe.last_stage == Stage::Express {
+            self.world.advance(self.tick, self.minds.intents());
+            self.tick += 1;
+        }
         &self.records
     }
 
@@ -127,6 +141,33 @@ impl Simulation {
     /// What the world told the minds in the last tick.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// What happened in the last tick. Nothing after a reload, whose ids are others.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// The last tick's lines of a trace.
+    pub fn trace(&self) -> impl Iterator<Item = Value> {
+        self.records.iter().filter_map(|record| record.to_json(self.report.tick, &self.scene))
+    }
+
+    /// A watch's value for the person of this name or, with none, for each character.
+    pub fn watch(&self, watch: &Watch, whom: Option<&str>) -> Vec<(PersonId, f64)> {
+        let people: Vec<_> = match whom {
+            Some(name) => self.scene.people.id(name).into_iter().collect(),
+            None => self.scene.people.ids().filter(|&person| person != self.scene.user).collect(),
+        };
+        let values = self.minds.watch(watch, people.iter().copied(), &self.report, &self.records);
+        people.into_iter().zip(values).collect()
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let sightings: usize = self.report.percepts.iter().map(|percept| percept.sightings.len()).sum();
+        let bodies = self.scene.people.len() * (size_of::<Body>() + size_of::<Percept>() + BODY_HEAP_BYTES);
+        self.minds.bytes() + bodies + sightings * size_of::<Sighting>()
     }
 
     pub fn insight(&self, person: PersonId) -> Insight {

@@ -11,10 +11,12 @@ mod new;
 mod odds;
 mod open;
 mod output;
+mod replay;
 mod report;
 mod run;
 mod schema;
 mod stack;
+mod trace_file;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -46,6 +48,8 @@ enum Command {
     Apart(odds::apart::Options),
     /// Simulate without a window, and print a summary
     Run(run::Options),
+    /// Run a recording again
+    Replay(replay::Options),
     /// Resolve a stack of profiles
     Stack(stack::Options),
     /// Evaluate a controller once
@@ -65,6 +69,7 @@ pub fn run() -> ExitCode {
         Some(Command::Odds(options)) => odds::execute(&options),
         Some(Command::Apart(options)) => odds::apart::execute(&options),
         Some(Command::Run(options)) => run::execute(&options),
+        Some(Command::Replay(options)) => replay::execute(&options),
         Some(Command::Stack(options)) => stack::execute(&options),
         Some(Command::Eval(options)) => eval::execute(&options),
         Some(Command::Schema(options)) => schema::execute(&options),

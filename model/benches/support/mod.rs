@@ -30,3 +30,11 @@ fn cpu_s() -> Option<f64> {
     let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
     times.map(|field| Some(field.parse::<f64>().ok()? / CLOCK_TICKS_PER_S)).sum()
 }
+
+#[allow(dead_code, reason = "not every benchmark reports memory")]
+pub fn peak_memory_mb() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
+    kilobytes.map_or("unknown".to_owned(), |kilobytes| format!("{} MB", kilobytes / 1024))
+}

@@ -26,7 +26,7 @@ pub use context::Context;
 pub use rename::{Use, rewrite_uses, uses_of};
 pub use typed::{Completion, check_expression, completions, parse_setting};
 
-pub use watch::{Sign, Watch, compile_watch};
+pub use watch::{Sign, Watch, compile_watch, renamed_watch};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};

@@ -2,10 +2,12 @@
 
 use super::Context;
 use super::names::Names;
-use crate::diagnostic::{Problem, quoted, suggest};
+use crate::diagnostic::{Problem, Span, quoted, suggest};
 use crate::expr::{self, Expr, Reference, Resolver, Role, Term, Var, Word};
+use crate::format::Kind;
 use crate::ids::{BehaviourId, Catalog, FactId, Id, MachineId, Name, ProfileId, StateId, TransitionId};
-use crate::program::Program;
+use crate::json;
+use crate::program::{Program, Renames, Space, Symbol};
 
 #[derive(Clone, Debug)]
 pub struct Watch {
@@ -98,4 +100,47 @@ fn listed<I: Id, T>(catalog: &Catalog<I, T>, noun: &str, word: Word<'_>) -> Resu
         let way_out = suggest(word.text, catalog.names(), "put a name with spaces or dots in backticks.");
         Problem::error(word.span, format!("Unknown {noun} {}", quoted(word.text)), way_out)
     })
+}
+
+/// A watch's text after `renames`. One that cannot be read stays as it is.
+pub fn renamed_watch(source: &str, renames: &Renames) -> String {
+    renames.steps().fold(source.to_owned(), |source, (symbol, new_name)| {
+        let mut mentions = Mentions { symbol, spans: Vec::new() };
+        if expr::parse(&source, &mut mentions).is_err() {
+            return source;
+        }
+        json::splice(
+            &source,
+            mentions.spans.iter().map(|span| (span.range(), expr::written(new_name).into_owned())).collect(),
+        )
+    })
+}
+
+/// Finds a symbol by where its name stands, since the program in which it had that name is gone.
+struct Mentions<'a> {
+    symbol: &'a Symbol,
+    spans: Vec<Span>,
+}
+
+impl Resolver for Mentions<'_> {
+    fn resolve(&mut self, reference: &Reference<'_>) -> Term {
+        let (arguments, function) = (&reference.arguments[..], reference.name.text);
+        let is_in = |machine: &Name| arguments.first().is_some_and(|owner| *owner.text == **machine);
+        let word = match (&self.symbol.space, function) {
+            (Space::Asset(Kind::Machine), "at" | "taking") => arguments.first(),
+            (Space::State(machine), "at") | (Space::Transition(machine), "taking") if is_in(machine) => {
+                arguments.last()
+            }
+            (Space::Asset(Kind::Behaviour), "doing")
+            | (Space::Asset(Kind::Profile), "loaded")
+            | (Space::Asset(Kind::Goal), "has_goal")
+            | (Space::Node(_), "node") => arguments.last(),
+            _ if Watch::FUNCTIONS.iter().any(|(name, _)| *name == function) && !arguments.is_empty() => None,
+            (Space::Group | Space::Place, _) if function != "has_goal" => arguments.last(),
+            (Space::Fact | Space::Pole, _) => Some(&reference.name),
+            _ => None,
+        };
+        self.spans.extend(word.filter(|word| *word.text == *self.symbol.name).map(|word| word.span));
+        Term::Number(0.0)
+    }
 }

@@ -8,6 +8,7 @@ mod var;
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 pub use lexer::written;
 pub use parser::{FUNCTIONS, Reference, Resolver, Word, parse};
 pub use term::{Operator, Term};
@@ -44,23 +45,26 @@ impl Expr {
 
     /// The part of a condition that keeps it from holding.
     pub fn failing_clause(&self, scope: &impl Scope) -> Option<&str> {
-        if self.holds(scope) {
-            return None;
-        }
-        let Term::All(terms) = &self.term else { return Some(&self.source) };
-        let failing = terms.iter().zip(&self.clauses).find(|(term, _)| term.value(scope) == 0.0);
-        Some(failing.map_or(&self.source, |(_, range)| &self.source[range.clone()]))
+        self.failing_term(scope).map(|(clause, _)| clause)
+    }
+
+    /// The same, with what it reads, each once.
+    pub fn failing_part(&self, scope: &impl Scope) -> Option<(&str, Vec<Var>)> {
+        let (clause, term) = self.failing_term(scope)?;
+        Some((clause, term.vars().into_iter().collect::<IndexSet<_>>().into_iter().collect()))
+    }
+
+    fn failing_term(&self, scope: &impl Scope) -> Option<(&str, &Term)> {
+        let terms = if let Term::All(terms) = &self.term { &terms[..] } else { &[] };
+        let failing = || terms.iter().zip(&self.clauses).find(|(term, _)| term.value(scope) == 0.0);
+        let clause =
+            || failing().map_or((&*self.source, &self.term), |(term, range)| (&self.source[range.clone()], term));
+        (!self.holds(scope)).then(clause)
     }
 
     /// Everything that it reads, in order, with repeats.
     pub fn vars(&self) -> Vec<Var> {
-        let mut vars = Vec::new();
-        self.term.visit(&mut |term| {
-            if let Term::Var(var) = term {
-                vars.push(*var);
-            }
-        });
-        vars
+        self.term.vars()
     }
 
     pub fn term(&self) -> &Term {

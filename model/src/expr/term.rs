@@ -49,6 +49,16 @@ impl Term {
         }
     }
 
+    pub(super) fn vars(&self) -> Vec<Var> {
+        let mut vars = Vec::new();
+        self.visit(&mut |term| {
+            if let Term::Var(var) = term {
+                vars.push(*var);
+            }
+        });
+        vars
+    }
+
     /// Calls `visitor` on this term and on all within it.
     pub fn visit(&self, visitor: &mut impl FnMut(&Self)) {
         visitor(self);

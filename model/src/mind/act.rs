@@ -9,13 +9,23 @@ use crate::expr::{Expr, Role, Toward};
 use crate::ids::Name;
 use crate::program::{Character, Duration, Line, LinePart, Step};
 use crate::time::ticks;
-use crate::trace::{Entry, GoalChange};
+use crate::trace::{Aside, Entry, GoalChange, Stage};
 
 const FASTEST_M_PER_S: f64 = 12.0;
 
 impl Turn<'_> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
+        if self.last_stage < Stage::Act {
+            // With something to do, the character draws no more.
+            self.mind.activity = Some(activity);
+            return;
+        }
         let Activity { behaviour, target, aim, .. } = activity;
+        self.aside(|turn| {
+            let behaviour = &turn.program().behaviours[behaviour];
+            let names = behaviour.animations.iter().map(|(name, _)| name.clone());
+            Some(Aside::Animations(names.zip(behaviour.animation_distances(&turn.mind.personality)).collect()))
+        });
         let animation = self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned();
         self.mind.manner.animation = self.program().behaviours[behaviour].motion_for(&self.mind.personality);
         self.record(Entry::Act { behaviour, goal: aim.map(|aim| aim.goal), target, animation, is_resumed });

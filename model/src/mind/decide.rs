@@ -1,7 +1,7 @@
 //! Draws a goal, then a transition, or else an idle behaviour.
 
 use super::Turn;
-use super::state::{Activity, Aim, Frame};
+use super::state::{Activity, Aim, Frame, Pursuit};
 use super::viewpoint::Roles;
 use crate::exchange::{Outcome, Party};
 use crate::expr::Scope;
@@ -10,7 +10,7 @@ use crate::machine::{Choice, Weighing, vars_of};
 use crate::program::Character;
 use crate::random::Stream;
 use crate::time::{TICKS_PER_SECOND, Tick};
-use crate::trace::{Base, Candidate, Decision, Entry, GoalChange};
+use crate::trace::{Aside, Base, Breakdown, Candidate, Decision, Entry, GoalChange};
 
 /// How many moves that take no time a character makes in one tick, before it idles instead.
 const INSTANT_MOVES: usize = 16;
@@ -63,7 +63,10 @@ impl Turn<'_> {
         self.mind.is_alerted = false;
         self.drop_unwanted_goals();
         let weighing = self.scope(Roles::default()).weigh_goals(character);
-        let drawn = weighing.has_enabled().then(|| weighing.draw(self.mind.streams.goals.unit()))??;
+        let roll = weighing.has_enabled().then(|| self.mind.streams.goals.unit());
+        let drawn = roll.and_then(|roll| weighing.draw(roll));
+        self.tell_goal_draw(character, &weighing, roll, drawn);
+        let drawn = drawn?;
         let aim = self.mind.pursuits[drawn].aim;
         if self.mind.current.replace(aim) != Some(aim) {
             let chance = weighing.chances().nth(drawn).flatten().unwrap_or_default();
@@ -123,22 +126,33 @@ impl Turn<'_> {
         let (scope, choices) = (self.scope(roles), options.clone().map(|(_, choice)| choice));
         let mut weighing = Weighing::default();
         weighing.weigh(choices.clone(), &scope);
-        let chosen = weighing.draw(roll)?;
-        let inputs = vars_of(choices).into_iter().map(|var| (var, scope.value(var))).collect();
+        let machine = site.map(|(_, machine, _)| self.program().machines.name(machine));
+        let is_forced =
+            |name: &Name| self.mind.forced.iter().any(|(of, option)| of.as_ref() == machine && option == name);
+        let forced = options.clone().position(|(name, _)| is_forced(name));
+        let chosen = forced.or_else(|| weighing.draw(roll))?;
+        let inputs = vars_of(choices.clone()).into_iter().map(|var| (var, scope.value(var))).collect();
         let weighed = options.zip(weighing.weights()).zip(weighing.chances());
         let options = weighed.map(|(((name, _), &weight), chance)| Candidate {
             name: name.clone(),
             weight,
             chance: chance.unwrap_or(0.0),
         });
-        self.record(Entry::Decision(Box::new(Decision {
+        let decision = Decision {
             site,
             target: roles.target,
             inputs,
             options: options.collect(),
             roll,
             chosen,
-        })));
+            is_forced: forced.is_some(),
+        };
+        self.mind.forced.retain(|(of, option)| of.as_ref() != machine || *option != decision.options[chosen].name);
+        self.aside(|turn| {
+            let breakdown = |choice| Breakdown::of(choice, &turn.scope(roles), &turn.program().vocabulary);
+            Some(Aside::Weighed(choices.map(breakdown).collect()))
+        });
+        self.record(Entry::Decision(Box::new(decision)));
         Some(chosen)
     }
 
@@ -175,16 +189,29 @@ impl Turn<'_> {
             Some(inner) => frames.push(inner),
             None => frame.arrive(program),
         }
+        self.record_arrival(aim);
         self.leave_ended_machines(aim);
+    }
+
+    pub(super) fn record_arrival(&mut self, aim: Aim) {
+        if let Some(frame) = self.mind.pursuit(aim).and_then(|pursuit| pursuit.frames.last()) {
+            self.record(Entry::Arrived(frame.machine, frame.state));
+        }
     }
 
     fn leave_ended_machines(&mut self, aim: Aim) {
         let program = self.program();
-        let Some(frames) = self.mind.pursuit_mut(aim).map(|pursuit| &mut pursuit.frames) else { return };
+        let Some(Pursuit { frames, .. }) = self.mind.pursuits.iter_mut().find(|pursuit| pursuit.aim == aim) else {
+            return;
+        };
         while frames.last().is_some_and(|frame| program.machines[frame.machine].states[frame.state].is_end) {
             frames.pop();
             match frames.last_mut() {
-                Some(outer) => outer.arrive(program),
+                Some(outer) => {
+                    outer.arrive(program);
+                    let arrival = Entry::Arrived(outer.machine, outer.state);
+                    self.mind.journal.push(arrival);
+                }
                 None => return self.end_goal(aim, GoalChange::Achieved),
             }
         }

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::machine::Weighing;
 use crate::program::{ActionRule, Character};
 use crate::time::{TICKS_PER_SECOND, Tick, decay, seconds};
-use crate::trace::{Entry, GoalChange};
+use crate::trace::{Entry, GoalChange, Refusal};
 
 /// A goal that was dropped or has failed waits at least this long, so that a rule cannot bring it back every tick.
 const LEAST_PAUSE: Tick = TICKS_PER_SECOND;
@@ -31,9 +31,10 @@ impl Turn<'_> {
         }
     }
 
-    fn may_take_up(&self, aim: Aim) -> bool {
-        let is_barred = self.mind.barred_until.get(&aim).is_some_and(|&until| self.around.report.tick < until);
-        !is_barred && self.scope(Roles::default()).still_wants(aim)
+    fn may_take_up(&mut self, aim: Aim) -> bool {
+        let barred_until = self.mind.barred_until.get(&aim).copied().filter(|&until| self.around.report.tick < until);
+        self.tell_refusal(aim, |turn| barred_until.map(Refusal::BarredUntil).or_else(|| turn.unwanted(aim)));
+        barred_until.is_none() && self.scope(Roles::default()).still_wants(aim)
     }
 
     fn take_up(&mut self, aim: Aim, is_standing: bool) {
@@ -41,6 +42,7 @@ impl Turn<'_> {
         self.mind.pursuits.push(pursuit);
         self.mind.is_alerted = true;
         self.record(Entry::Goal { goal: aim.goal, target: aim.target, change: GoalChange::Activated });
+        self.record_arrival(aim);
     }
 
     pub(super) fn activate(&mut self, goal: GoalId, target: Option<Party>, verdicts: &mut Verdicts) {
@@ -63,7 +65,7 @@ impl Turn<'_> {
             let lowest = candidates.reduce(|lowest, next| if rank(&next) < rank(&lowest) { next } else { lowest });
             match lowest.filter(|lowest| rank(lowest) <= rank(&aim)) {
                 Some(lowest) => self.end_goal(lowest, GoalChange::Dropped),
-                None => return,
+                None => return self.tell_refusal(aim, |turn| Some(Refusal::Full(turn.mind.temperament.goal_limit))),
             }
         }
         self.take_up(aim, false);
@@ -79,6 +81,7 @@ impl Turn<'_> {
         while let Some(aim) =
             self.mind.pursuits.iter().map(|p| p.aim).find(|&aim| !self.scope(Roles::default()).still_wants(aim))
         {
+            self.tell_refusal(aim, |turn| turn.unwanted(aim));
             self.end_goal(aim, GoalChange::Dropped);
         }
     }
@@ -127,13 +130,8 @@ impl Viewpoint<'_> {
 
     /// One weight for each active goal; none for a goal that cannot move. An urgent goal leaves the others 0.
     pub fn weigh_goals(&self, character: &Character) -> Weighing {
-        let (goals, temperament) = (&self.around.scene.program.goals, &self.mind.temperament);
-        let weight = |pursuit: &Pursuit| {
-            let age_s = seconds(self.around.report.tick.saturating_sub(pursuit.since));
-            let novelty = temperament.novelty * decay(age_s, temperament.novelty_half_life_s);
-            let persistence = if self.mind.current == Some(pursuit.aim) { temperament.persistence } else { 0.0 };
-            self.priority(pursuit.aim) * (1.0 + novelty) * (1.0 + persistence)
-        };
+        let goals = &self.around.scene.program.goals;
+        let weight = |pursuit: &Pursuit| self.goal_factors(pursuit).iter().product::<f64>();
         let weights: Vec<_> =
             self.mind.pursuits.iter().map(|p| self.can_move(p, character).then(|| weight(p))).collect();
         let movable =
@@ -147,6 +145,15 @@ impl Viewpoint<'_> {
             weight.map(|weight| urgent.map_or(weight, |urgent| f64::from(urgent == pursuit.aim)))
         }));
         weighing
+    }
+
+    /// Priority, novelty and persistence.
+    pub fn goal_factors(&self, pursuit: &Pursuit) -> [f64; 3] {
+        let temperament = &self.mind.temperament;
+        let age_s = seconds(self.around.report.tick.saturating_sub(pursuit.since));
+        let novelty = temperament.novelty * decay(age_s, temperament.novelty_half_life_s);
+        let persistence = if self.mind.current == Some(pursuit.aim) { temperament.persistence } else { 0.0 };
+        [self.priority(pursuit.aim), 1.0 + novelty, 1.0 + persistence]
     }
 
     fn can_move(&self, pursuit: &Pursuit, character: &Character) -> bool {

@@ -75,11 +75,11 @@ pub struct Whereabouts {
 
 impl Minds {
     /// Calls `look` with the surroundings as of `report`.
-    fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
+    pub(super) fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
         look(&Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts))
     }
 
-    fn viewpoint<'a>(&'a self, me: PersonId, around: &'a Surroundings<'a>) -> Viewpoint<'a> {
+    pub(super) fn viewpoint<'a>(&'a self, me: PersonId, around: &'a Surroundings<'a>) -> Viewpoint<'a> {
         Viewpoint { mind: &self.minds[me.index()], me, around, roles: Roles::default() }
     }
 

@@ -77,6 +77,7 @@ impl Mind {
             old.streams.machines.iter().filter_map(|(&id, stream)| Some((migration.machines.get(id)?, stream.clone())));
         self.streams = Streams { machines: machines.collect(), ..old.streams.clone() };
         self.firing.clone_from(&old.firing);
+        self.forced.clone_from(&old.forced);
         self.is_alerted = old.is_alerted;
         self.looks = old.looks;
         // While a run is paused, an earlier reload's notices are still waiting for a tick.

@@ -11,12 +11,14 @@ mod goals;
 mod insight;
 mod manner;
 mod migrate;
+mod probe;
 mod rules;
 mod sense;
 mod state;
 mod talk;
 mod temperament;
 mod viewpoint;
+mod watching;
 
 use std::sync::Arc;
 
@@ -33,10 +35,10 @@ use crate::format::FactScope;
 use crate::ids::{AttitudeId, FactId, Id, Name, PersonId};
 use crate::parallel::for_each_pair;
 use crate::profile::Cause;
-use crate::program::{Fact, Program};
+use crate::program::{Character, Fact, Program};
 use crate::scene::Scene;
 use crate::time::Tick;
-use crate::trace::{Entry, Record};
+use crate::trace::{Aside, Entry, Probe, Record, Stage};
 
 /// Every character's mind, and the facts that they share.
 #[derive(Clone, Debug)]
@@ -58,6 +60,8 @@ struct Turn<'a> {
     intent: &'a mut Intent,
     me: PersonId,
     around: &'a Surroundings<'a>,
+    is_probed: bool,
+    last_stage: Stage,
 }
 
 /// A change to a world fact. It waits for the end of the tick, so that the order of characters has no effect.
@@ -95,10 +99,15 @@ impl Minds {
 
     /// Runs one tick, and adds what happened to `records`. `report` must have a percept for each person.
     pub fn step(&mut self, report: &Report, records: &mut Vec<Record>) {
+        self.step_probed(report, records, Probe::NONE);
+    }
+
+    /// Minds that stop before the last stage are only to be looked at.
+    pub fn step_probed(&mut self, report: &Report, records: &mut Vec<Record>, probe: Probe) {
         report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
         self.applied = 0;
         records.extend(report.stimuli.iter().cloned().map(Record::Stimulus));
-        self.each_turn(report, |turn| turn.run());
+        self.each_turn(report, probe, |turn| turn.run());
         self.conversations.advance(report.tick, &self.scene, &report.percepts, &mut self.faces);
         let facts = &self.scene.program.vocabulary.facts;
         for (index, mind) in self.minds.iter_mut().enumerate() {
@@ -111,10 +120,11 @@ impl Minds {
     }
 
     /// Gives everyone a turn, and only then lets them see what the others did in theirs.
-    fn each_turn(&mut self, report: &Report, take: impl Fn(&mut Turn<'_>) + Sync) {
+    fn each_turn(&mut self, report: &Report, probe: Probe, take: impl Fn(&mut Turn<'_>) + Sync) {
         let around = Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts);
         for_each_pair(&mut self.minds, &mut self.intents, |index, mind, intent| {
-            take(&mut Turn { mind, intent, me: PersonId::new(index), around: &around })
+            let (me, Probe { person, last_stage }) = (PersonId::new(index), probe);
+            take(&mut Turn { mind, intent, me, around: &around, is_probed: person == Some(me), last_stage })
         });
         for_each_pair(&mut self.minds, &mut self.faces, |index, mind, face| {
             face.follow(mind, self.scene.controller(PersonId::new(index)))
@@ -128,7 +138,7 @@ impl Minds {
         const ROUNDS: usize = 3;
         let mut copy = self.clone();
         for _ in 0..ROUNDS {
-            copy.each_turn(report, |turn| turn.foresee());
+            copy.each_turn(report, Probe::NONE, |turn| turn.foresee());
             copy.conversations.show(&mut copy.faces);
         }
         copy
@@ -162,6 +172,11 @@ impl Minds {
                     _ => {}
                 }
             }
+            Stimulus::Force { character, machine, option } => {
+                if let Some(person) = self.scene.people.id(character) {
+                    self.minds[person.index()].forced.push((machine.clone(), option.clone()));
+                }
+            }
             Stimulus::Say { text, to } => self.minds[self.scene.user.index()].hear_typed(&self.scene, text, person(to)),
             Stimulus::Stack { character, profile, toward, change } => {
                 if let Some((me, profile)) =
@@ -187,6 +202,11 @@ impl Minds {
         &self.intents
     }
 
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        self.minds.iter().map(Mind::bytes).sum::<usize>() + self.minds.len() * (size_of::<Face>() + size_of::<Intent>())
+    }
+
     pub fn looks(&self, person: PersonId) -> Looks {
         self.minds[person.index()].looks
     }
@@ -207,23 +227,44 @@ impl<'a> Turn<'a> {
     fn run(&mut self) {
         self.intent.order = None;
         self.intent.emitted.clear();
+        self.enter(Stage::Sense);
         self.attend(true);
         match self.mind.character.map(|id| &self.program().characters[id]) {
-            Some(character) => {
-                let notices = self.sense(character);
-                self.feel(character, &notices);
-                self.set_goals(character, &notices);
-                self.decide(character, !notices.is_empty());
-                self.carry_self(character);
-                self.take_stance();
-            }
+            Some(character) => self.think(character),
             // The user is perceived like anyone, but decides for themselves.
             None => self.speak_for_user(),
         }
-        self.express();
+        if self.enter(Stage::Express) {
+            self.express();
+        }
         if self.intent.fields != self.mind.temperament.fields {
             self.intent.fields.clone_from(&self.mind.temperament.fields);
         }
+        self.mind.forced.clear();
+    }
+
+    fn think(&mut self, character: &Character) {
+        let notices = self.sense(character);
+        if self.enter(Stage::Feel) {
+            self.feel(character, &notices);
+        }
+        if self.enter(Stage::Goals) {
+            self.set_goals(character, &notices);
+        }
+        if self.enter(Stage::Decide) {
+            self.decide(character, !notices.is_empty());
+        }
+        if self.enter(Stage::Act) {
+            self.carry_self(character);
+            self.take_stance();
+        }
+    }
+
+    /// Says whether the tick goes as far as this stage.
+    fn enter(&mut self, stage: Stage) -> bool {
+        let is_reached = stage <= self.last_stage;
+        self.aside(|_| is_reached.then_some(Aside::Stage(stage)));
+        is_reached
     }
 
     fn program(&self) -> &'a Program {

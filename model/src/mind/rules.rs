@@ -13,7 +13,7 @@ use crate::format::FactScope;
 use crate::ids::Id;
 use crate::program::{Character, Effect, Emit, FEELING_RANGE, FactChange, Rule};
 use crate::time::{TICK_S, TICKS_PER_SECOND};
-use crate::trace::{Base, Entry};
+use crate::trace::{Aside, Base, Entry, Trial};
 
 /// An attitude this near its resting value has settled.
 const SETTLED: f64 = 0.005;
@@ -46,18 +46,13 @@ impl Turn<'_> {
         let mut verdicts = Verdicts::default();
         for rule in rules {
             let is_news = match rule.on {
-                Some(event) => notices.iter().filter(|notice| notice.event == event).fold(false, |fired, notice| {
-                    self.try_rule(base, rule, Roles::witnessing(notice), true, &mut verdicts) | fired
-                }),
+                Some(event) => notices
+                    .iter()
+                    .filter(|notice| notice.event == event)
+                    .fold(false, |fired, notice| self.try_rule(base, rule, Some(notice), true, &mut verdicts) | fired),
                 None => {
                     let was_firing = self.mind.firing.contains(&rule.id);
-                    let fires = self.try_rule(
-                        base,
-                        rule,
-                        Roles { strength: 1.0, ..Roles::default() },
-                        !was_firing,
-                        &mut verdicts,
-                    );
+                    let fires = self.try_rule(base, rule, None, !was_firing, &mut verdicts);
                     match (was_firing, fires) {
                         (false, true) => self.mind.firing.push(rule.id),
                         (true, false) => self.mind.firing.retain(|&id| id != rule.id),
@@ -72,10 +67,23 @@ impl Turn<'_> {
     }
 
     /// Says whether the rule fired for anyone.
-    fn try_rule(&mut self, base: Base, rule: &Rule, roles: Roles, is_traced: bool, verdicts: &mut Verdicts) -> bool {
+    fn try_rule(
+        &mut self,
+        base: Base,
+        rule: &Rule,
+        event: Option<&Happening>,
+        is_traced: bool,
+        verdicts: &mut Verdicts,
+    ) -> bool {
+        let roles = event.map_or(Roles { strength: 1.0, ..Roles::default() }, Roles::witnessing);
         let percept = self.around.percept(self.me);
         let mut has_fired = false;
         let mut attempt = |roles: Roles| {
+            self.aside(|turn| {
+                let (file, name, blockage) =
+                    (rule.file.clone(), rule.name.clone(), turn.blockage(rule.condition.as_ref(), roles));
+                Some(Aside::Tried(Trial { base, file, name, event: event.copied(), other: roles.other, blockage }))
+            });
             if rule.condition.as_ref().is_none_or(|condition| condition.holds(&self.scope(roles))) {
                 if is_traced && !has_fired {
                     self.record(Entry::Rule { base, file: rule.file.clone(), name: rule.name.clone() });
@@ -103,7 +111,17 @@ impl Turn<'_> {
         match effect {
             Effect::PushMood { mood, by, sign } => {
                 let response = self.mind.temperament.moods[mood.index()];
-                self.mind.moods[mood.index()] = pushed(self.mind.moods[mood.index()], response, by, *sign);
+                let from = self.mind.moods[mood.index()];
+                let to = pushed(from, response, by, *sign);
+                self.mind.moods[mood.index()] = to;
+                self.aside(|turn| {
+                    Some(Aside::Felt {
+                        feeling: turn.program().vocabulary.moods.name(*mood).clone(),
+                        toward: None,
+                        from,
+                        to,
+                    })
+                });
             }
             Effect::PushAttitude { attitude, by, sign, toward } => {
                 let Some(party) = scope.party(*toward) else { return };
@@ -114,6 +132,10 @@ impl Turn<'_> {
                     let by = self.mind.stirred_at(since, *attitude, party) + change;
                     self.mind.stirred.insert((party, *attitude), Stir { by, since });
                 }
+                self.aside(|turn| {
+                    let feeling = turn.program().vocabulary.attitudes.name(*attitude).clone();
+                    Some(Aside::Felt { feeling, toward: Some(party), from: before, to: before + change })
+                });
             }
             Effect::Activate { goal, target } => match target.map(|toward| scope.party(toward)) {
                 Some(None) => {}

@@ -7,7 +7,7 @@ use super::temperament::{Response, Temperament};
 use super::{SharedChange, starting_facts};
 use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
 use crate::ids::{
-    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, PersonId, RuleId, StateId, TransitionId,
+    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
 };
 use crate::personality::Personality;
 use crate::program::{Colour, Program};
@@ -46,6 +46,8 @@ pub(super) struct Mind {
     pub looks: Looks,
     pub journal: Vec<Entry>,
     pub shared_changes: Vec<SharedChange>,
+    /// The options that the user has chosen for this tick, each after its machine.
+    pub forced: Vec<(Option<Name>, Name)>,
 }
 
 /// How far an attitude was from rest when it was last pushed. It settles when it is read, which spares every tick the work.
@@ -156,6 +158,7 @@ impl Mind {
             },
             journal: Vec::new(),
             shared_changes: Vec::new(),
+            forced: Vec::new(),
             personality,
             temperament,
         };
@@ -186,6 +189,19 @@ impl Mind {
     pub fn stirred_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
         let stir = self.stirred.get(&(toward, attitude));
         stir.map_or(0.0, |stir| stir.left_at(tick, self.temperament.attitudes[attitude.index()]))
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        // A tree's nodes are about half full, and the small collections that every mind has add up.
+        const ENTRY_BYTES: usize = 80;
+        const SMALL_PARTS_BYTES: usize = 1200;
+        let entries =
+            self.stirred.len() + self.pair_facts.len() + self.barred_until.len() + self.streams.machines.len();
+        // A controller's memory is about half the size of its values.
+        let signals: usize =
+            self.manner.regards.iter().map(|regard| size_of_val(regard.signals.values()) * 3 / 2).sum();
+        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + size_of_val(&*self.pursuits)
     }
 
     pub fn is_busy(&self) -> bool {

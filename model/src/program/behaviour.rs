@@ -81,12 +81,20 @@ impl Behaviour {
         *self.motions.get(self.nearest_animation(personality).unwrap_or_default())?
     }
 
+    /// One for each animation. A fallback is infinitely far.
+    pub fn animation_distances(&self, personality: &Personality) -> impl Iterator<Item = f64> {
+        self.squared_distances(personality).map(f64::sqrt)
+    }
+
     fn nearest_animation(&self, personality: &Personality) -> Option<usize> {
+        self.squared_distances(personality).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    fn squared_distances(&self, personality: &Personality) -> impl Iterator<Item = f64> {
         let squared_distance = |ideal: &[(TraitId, f64)]| match ideal {
             [] => f64::INFINITY,
             _ => ideal.iter().map(|&(id, value)| personality.get(id) - value).map(|gap| gap * gap).sum(),
         };
-        let distances = self.animations.iter().map(|(_, ideal)| squared_distance(ideal));
-        distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        self.animations.iter().map(move |(_, ideal)| squared_distance(ideal))
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{ActionRule, Demeanour, Rule};
+use super::{ActionRule, Base, Demeanour, Rule};
 use crate::expr::Expr;
 use crate::ids::{BehaviourId, CharacterId, FactId, GoalId, GroupId, Name};
 use crate::machine::Choice;
@@ -40,6 +40,15 @@ pub struct Idle {
 }
 
 impl Character {
+    pub fn has_rule(&self, file: &str, base: Base, name: &str) -> bool {
+        let is_it = |other_file: &str, other_name: &str| (other_file, other_name) == (file, name);
+        match base {
+            Base::Feeling => self.feeling_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+            Base::Goal => self.goal_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+            Base::Action => self.action_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+        }
+    }
+
     /// Someone with no rules, who walks at an ordinary pace.
     pub fn plain(personality: Personality) -> Self {
         Self {

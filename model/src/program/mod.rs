@@ -19,7 +19,7 @@ pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, Profi
 pub use character::{Character, Colour, Idle};
 pub use demeanour::{Casting, Demeanour, Situation, Whom};
 pub use renames::Renames;
-pub use rule::{ActionRule, Effect, Goal, Rule};
+pub use rule::{ActionRule, Base, Effect, Goal, Rule};
 pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
 pub use symbol::{Space, Symbol};
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};

@@ -35,6 +35,11 @@ impl Renames {
         self.0.extend(later.0);
     }
 
+    /// Each symbol, with its new name.
+    pub fn steps(&self) -> impl Iterator<Item = &(Symbol, Name)> {
+        self.0.iter()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -70,5 +75,11 @@ impl Renames {
         let renamed = |name: &Name| self.follow(Symbol { space: space.clone(), name: name.clone() }).name;
         // A file with errors runs as its last good version, in which the old name may live on.
         old.iter().map(|(_, name, _)| new.id(&renamed(name)).or_else(|| new.id(name))).collect()
+    }
+}
+
+impl FromIterator<(Symbol, Name)> for Renames {
+    fn from_iter<I: IntoIterator<Item = (Symbol, Name)>>(steps: I) -> Self {
+        Self(steps.into_iter().collect())
     }
 }

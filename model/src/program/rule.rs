@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Emit, FactChange, ProfileChange};
 use crate::expr::{Expr, Toward};
 use crate::ids::{AttitudeId, BehaviourId, EventId, GoalId, MachineId, MoodId, Name, RuleId, SenseId};
@@ -67,4 +69,22 @@ pub struct Goal {
     pub pause: Tick,
     pub is_urgent: bool,
     pub holds_while: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Base {
+    Feeling,
+    Goal,
+    Action,
+}
+
+impl Base {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Feeling => "feeling",
+            Self::Goal => "goal",
+            Self::Action => "action",
+        }
+    }
 }

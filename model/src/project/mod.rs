@@ -44,6 +44,14 @@ impl Project {
         self.documents.values()
     }
 
+    /// Whether both have the same files, with the same texts.
+    pub fn has_texts_of(&self, other: &Self) -> bool {
+        let are_alike = |(a, b): (&Arc<Document>, &Arc<Document>)| {
+            Arc::ptr_eq(a, b) || a.path() == b.path() && a.text() == b.text()
+        };
+        self.documents.len() == other.documents.len() && self.documents().zip(other.documents()).all(are_alike)
+    }
+
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arc<Document>> {
         self.documents().filter(move |document| document.kind() == kind)
     }

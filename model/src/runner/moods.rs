@@ -1,8 +1,9 @@
-use std::collections::VecDeque;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use crate::exchange::Party;
+use crate::history::Log;
 use crate::ids::{AttitudeId, Id, MoodId, PersonId};
 use crate::mind::Minds;
 use crate::scene::Migration;
@@ -11,61 +12,68 @@ use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 /// In a larger scene, only placed characters and the one in focus have a history.
 pub(super) const MOST_PEOPLE: usize = 200;
 const SAMPLE_EVERY: Tick = TICKS_PER_SECOND / 2;
-const CAPACITY: usize = 240;
+
 /// A sample keeps only so many attitudes, those farthest from rest.
 const MOST_ATTITUDES: usize = 8;
 
 /// One person's moods and attitudes over the last two minutes.
 #[derive(Clone, Debug, Default)]
 pub struct MoodHistory {
-    samples: VecDeque<Sample>,
+    samples: Log<Sample>,
 }
 
 #[derive(Clone, Debug)]
 struct Sample {
-    tick: Tick,
     moods: SmallVec<[f32; 6]>,
     /// How far each was from rest.
-    stirred: Vec<(AttitudeId, Party, f32)>,
+    stirred: Box<[(AttitudeId, Party, f32)]>,
 }
 
 impl MoodHistory {
+    pub const SPAN: Tick = 120 * TICKS_PER_SECOND;
+
     pub(super) fn is_due(tick: Tick) -> bool {
         tick.is_multiple_of(SAMPLE_EVERY)
     }
 
     pub(super) fn sample(&mut self, tick: Tick, minds: &Minds, person: PersonId) {
-        if self.samples.len() == CAPACITY {
-            self.samples.pop_front();
-        }
+        self.samples.forget_before(tick.saturating_sub(Self::SPAN));
         let mut stirred: Vec<_> = minds.stirred(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
         stirred.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         stirred.truncate(MOST_ATTITUDES);
         let moods = minds.moods(person).iter().map(|&mood| mood as f32).collect();
-        self.samples.push_back(Sample { tick, moods, stirred });
+        self.samples.add(tick, Sample { moods, stirred: stirred.into() });
     }
 
-    pub(super) fn migrate(&mut self, migration: &Migration<'_>) {
-        for sample in &mut self.samples {
+    pub(super) fn migrate(history: &mut Arc<Self>, migration: &Migration<'_>) {
+        // Most reloads move no id, and the samples can then stay shared with earlier moments.
+        if migration.keeps_feelings() {
+            return;
+        }
+        Arc::make_mut(history).samples.retain_from(0, |_, sample| {
             let mut moods = SmallVec::from_elem(0.0, migration.new.program.moods.len());
             migration.moods.carry(sample.moods.iter().copied(), &mut moods);
-            sample.moods = moods;
-            sample.stirred.retain_mut(|(id, toward, _)| {
-                migration.attitudes.get(*id).zip(migration.party(*toward)).map(|new| (*id, *toward) = new).is_some()
-            });
-        }
+            let carried = |&(id, toward, by)| Some((migration.attitudes.get(id)?, migration.party(toward)?, by));
+            *sample = Sample { moods, stirred: sample.stirred.iter().filter_map(carried).collect() };
+            true
+        });
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let latest = self.samples.iter().next_back().map_or(0, |(_, sample)| size_of_val(&*sample.stirred));
+        self.samples.len() * (size_of::<(Tick, Sample)>() + latest)
     }
 
     /// Seconds and values.
     pub fn points(&self, mood: MoodId) -> impl Iterator<Item = [f64; 2]> {
-        self.samples.iter().map(move |sample| [seconds(sample.tick), f64::from(sample.moods[mood.index()])])
+        self.samples.iter().map(move |(tick, sample)| [seconds(tick), f64::from(sample.moods[mood.index()])])
     }
 
     /// Seconds and values, for an attitude that rests at `rest`.
     pub fn attitude_points(&self, attitude: AttitudeId, toward: Party, rest: f64) -> impl Iterator<Item = [f64; 2]> {
-        self.samples.iter().map(move |sample| {
+        self.samples.iter().map(move |(tick, sample)| {
             let stirred = sample.stirred.iter().find(|stirred| (stirred.0, stirred.1) == (attitude, toward));
-            [seconds(sample.tick), rest + stirred.map_or(0.0, |stirred| f64::from(stirred.2))]
+            [seconds(tick), rest + stirred.map_or(0.0, |stirred| f64::from(stirred.2))]
         })
     }
 }

@@ -2,27 +2,41 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{ChatLog, Lane, MoodHistory, SignalHistory, Tally};
+use super::branch::Branch;
+use super::moment::Moment;
+use super::{BranchLabel, ChatLog, Findings, MoodHistory, Plot, Runner, SignalHistory, Tally};
 use crate::body::Carriage;
-use crate::ids::{Name, PersonId};
+use crate::breakpoint::Hit;
+use crate::history::{Difference, Lane, Lanes, Script};
+use crate::ids::{Id, Name, PersonId};
 use crate::mind::{AttitudeInsight, Bearing, Insight, Looks};
 use crate::program::Program;
+use crate::recording::Recording;
 use crate::scene::{Scene, Setup};
+use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::Decision;
+use crate::trace::{Decision, Stage};
 use crate::world::{Body, Question};
+
+const MOST_ATTITUDES: usize = 2000;
 
 /// One moment of a run: all that a panel may read. Its ids belong to its own scene.
 #[derive(Clone, Debug)]
 pub struct View {
     pub scene: Arc<Scene>,
     pub setup: Setup,
+    /// How many ticks have run whole.
     pub tick: Tick,
+    /// How far the next has run, if it has begun.
+    pub stage: Option<Stage>,
     pub is_playing: bool,
     pub speed: f64,
     /// One for each person.
     pub figures: Vec<Figure>,
+    /// These are of the whole branch, after this moment too.
     pub lanes: Vec<Arc<Lane>>,
+    /// Earlier marks have given way to the memory budget.
+    pub lanes_from: Tick,
     /// One for each machine.
     pub tallies: Vec<Arc<Tally>>,
     /// Who feels what about whom.
@@ -36,6 +50,34 @@ pub struct View {
     pub chat: Arc<ChatLog>,
     /// The latest.
     pub notice: Option<Notice>,
+    pub branch: BranchLabel,
+    /// All of them, by id.
+    pub branches: Vec<BranchLabel>,
+    /// Its `end` is where the past ends.
+    pub script: Script,
+    /// One for each watch.
+    pub plots: Vec<Plot>,
+    /// Whether the files have changed since this moment, or in another branch.
+    pub is_outdated: bool,
+    /// What the run has stopped at.
+    pub hit: Option<Hit>,
+    /// Why the last command came to nothing.
+    pub remark: Option<String>,
+    /// Only while paused, and if asked for. They may be a moment behind.
+    pub findings: Option<Arc<Findings>>,
+    pub comparison: Option<Box<Comparison>>,
+    /// What the original branch replays.
+    pub recording: Option<Arc<Recording>>,
+    /// Why that can only be shown as it happened. There are then no minds to look into.
+    pub read_only: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The other branch, at the same tick.
+    pub view: View,
+    /// The first mark is of the branch that is shown. Missing while they are alike.
+    pub difference: Option<Difference>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +113,23 @@ pub struct Notice {
 }
 
 impl Figure {
-    pub(super) fn new(body: &Body, looks: Looks, bearing: Bearing<'_>) -> Self {
+    pub(super) fn standing(looks: Looks, carriage: Carriage) -> Self {
+        Self {
+            position_m: DVec2::ZERO,
+            facing: DVec2::X,
+            is_seated: false,
+            speech: None,
+            question: None,
+            attending: None,
+            looks,
+            carriage,
+            is_talking: false,
+            looks_at: None,
+            conversation: None,
+        }
+    }
+
+    fn new(body: &Body, looks: Looks, bearing: Bearing<'_>) -> Self {
         Self {
             position_m: body.position_m,
             facing: body.facing,
@@ -86,4 +144,114 @@ impl Figure {
             conversation: bearing.conversation,
         }
     }
+}
+
+impl View {
+    /// The tick whose effects are on show. Missing before the first.
+    pub fn shown_tick(&self) -> Option<Tick> {
+        if self.stage.is_some() {
+            Some(self.tick)
+        } else {
+            self.tick.checked_sub(1).filter(|&tick| tick >= self.script.start.tick())
+        }
+    }
+
+    pub fn is_past(&self) -> bool {
+        self.tick < self.script.end
+    }
+}
+
+impl Runner {
+    pub fn view(&self) -> View {
+        let simulation = self.partial.as_ref().map_or(&self.moment.simulation, |(_, simulation)| simulation);
+        let comparison = self.twin.as_ref().and_then(|twin| {
+            let branch = self.others.iter().find(|branch| branch.label.id == twin.id)?;
+            let view = self.view_of(branch, &twin.moment, &twin.moment.simulation);
+            Some(Box::new(Comparison { view, difference: twin.difference.clone() }))
+        });
+        let view = View {
+            stage: self.stage(),
+            hit: self.hit.clone(),
+            remark: self.remark.clone(),
+            findings: self.findings.clone().filter(|_| !self.wishes.is_playing),
+            comparison,
+            ..self.view_of(&self.branch, &self.moment, simulation)
+        };
+        let Some(frozen) = &self.frozen else { return view };
+        View {
+            scene: frozen.scene.clone(),
+            tick: frozen.tick(),
+            figures: frozen.figures(),
+            lanes: lanes_in(&frozen.scene, &frozen.recording.lanes),
+            lanes_from: 0,
+            tallies: frozen.scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
+            attitudes: Vec::new(),
+            insight: None,
+            moods: Arc::default(),
+            signals: None,
+            decision: None,
+            chat: Arc::default(),
+            script: frozen.recording.script.clone(),
+            plots: Vec::new(),
+            read_only: Some(frozen.reason.clone()),
+            ..view
+        }
+    }
+
+    fn view_of(&self, branch: &Branch, moment: &Moment, simulation: &Simulation) -> View {
+        let (scene, wishes) = (simulation.scene(), &self.wishes);
+        let focused = wishes.focus.as_ref().and_then(|name| scene.people.id(name));
+        let memory = focused.map(|person| moment.memories[person.index()].clone()).unwrap_or_default();
+        let is_waiting = !wishes.is_playing && self.partial.is_none() && simulation.has_fresh_inputs();
+        let foreseen = is_waiting.then(|| simulation.minds().foreseen(simulation.report()));
+        let minds = foreseen.as_ref().unwrap_or(simulation.minds());
+        let signals = focused.and_then(|person| {
+            let (controller, (now, other)) = (scene.demeanour(person).controller?, minds.signals(person));
+            let samples = if moment.signals.0 == wishes.focus { moment.signals.1.clone() } else { Default::default() };
+            Some(SignalHistory { controller, other, now: now.values().to_vec(), samples })
+        });
+        let bodies = scene.people.ids().zip(simulation.world().bodies());
+        let all = || self.others.iter().chain([&self.branch]);
+        let mut branches: Vec<_> = all().map(|branch| branch.label.clone()).collect();
+        branches.sort_by_key(|label| label.id);
+        // Until a replay has come to its end, its recording knows more of it.
+        let recorded = branch.recording.as_ref().filter(|recording| branch.script.end < recording.script.end);
+        let lanes = recorded.map_or(&branch.lanes, |recording| &recording.lanes);
+        View {
+            scene: scene.clone(),
+            setup: simulation.setup().clone(),
+            tick: simulation.tick(),
+            stage: None,
+            is_playing: wishes.is_playing,
+            speed: wishes.speed,
+            figures: bodies
+                .map(|(person, body)| Figure::new(body, minds.looks(person), minds.bearing(person)))
+                .collect(),
+            lanes: lanes_in(scene, lanes),
+            lanes_from: lanes.known_from(),
+            tallies: moment.tallies.clone(),
+            attitudes: simulation.minds().stirred_attitudes(simulation.report(), MOST_ATTITUDES),
+            insight: focused.map(|person| minds.insight(person, simulation.report())),
+            moods: memory.moods,
+            signals,
+            decision: memory.decision,
+            chat: moment.chat.clone(),
+            notice: moment.notice.clone(),
+            branch: branch.label.clone(),
+            branches,
+            script: Script { end: branch.end(), ..branch.script.clone() },
+            plots: branch.plots.clone(),
+            is_outdated: !scene.program.source.has_texts_of(&self.latest.source),
+            hit: None,
+            remark: None,
+            findings: None,
+            comparison: None,
+            recording: all().find_map(|branch| branch.recording.clone()),
+            read_only: None,
+        }
+    }
+}
+
+fn lanes_in(scene: &Scene, lanes: &Lanes) -> Vec<Arc<Lane>> {
+    scene.people.names().map(|name| lanes.of(name)).collect()
 }

@@ -46,6 +46,10 @@ impl<I: Id> Remap<I> {
         Self(old.names().map(|name| new.id(name)).collect())
     }
 
+    fn is_identity(&self) -> bool {
+        self.0.iter().enumerate().all(|(old, new)| new.map(Id::index) == Some(old))
+    }
+
     /// Nothing, where it was deleted.
     pub fn get(&self, old: I) -> Option<I> {
         *self.0.get(old.index())?
@@ -105,6 +109,16 @@ impl<'a> Migration<'a> {
             behaviours: Remap::between(renames, &Space::Asset(Kind::Behaviour), &before.behaviours, &after.behaviours),
             machines,
         }
+    }
+
+    /// Whether every mood, attitude and party has the id that it had.
+    pub fn keeps_feelings(&self) -> bool {
+        let has_same_moods = self.old.program.moods.len() == self.new.program.moods.len() && self.moods.is_identity();
+        has_same_moods
+            && self.attitudes.is_identity()
+            && self.people.is_identity()
+            && self.groups.is_identity()
+            && self.places.is_identity()
     }
 
     pub fn states(&self, old_machine: MachineId) -> &Remap<StateId> {

@@ -1,11 +1,13 @@
 //! `mien run`.
 
+mod hunt;
+mod recording_file;
 mod summary;
-mod trace_file;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mien_model::unstable::batch::Batch;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
@@ -15,8 +17,10 @@ use super::cast::CastFlags;
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::output;
+use super::trace_file::TraceFile;
+use hunt::HuntFlags;
+use recording_file::RecordingFile;
 use summary::{Counter, Summary};
-use trace_file::TraceFile;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -42,6 +46,11 @@ pub struct Options {
     /// Write all that happens to this file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write a recording to this file. With --seeds, one for each hit: in this folder, or beside this .mienrec name
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    hunt: HuntFlags,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -66,21 +75,34 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| Failure::Input(format!("Cannot start threads: {error}. Ask for fewer.")))?;
-    let counter = threads.install(|| simulate(Simulation::new(loaded.program, setup), options))?;
-    output::result(&counter.summary(options.seconds), options.json, Summary::readable)
+    let batch = options.hunt.batch(loaded.program, setup, options.seconds)?;
+    threads.install(|| match options.hunt.seeds {
+        Some(_) => hunt::execute(&batch, options),
+        None => simulate(&batch, options),
+    })
 }
 
-fn simulate(mut simulation: Simulation, options: &Options) -> Result<Counter, Failure> {
-    let scene = simulation.scene().clone();
-    let mut counter = Counter::new(scene.clone());
+/// Runs a batch's one seed.
+fn simulate(batch: &Batch, options: &Options) -> Result<(), Failure> {
+    let mut simulation = Simulation::new(batch.program.clone(), batch.setup.clone());
+    let mut counter = Counter::new(simulation.scene().clone());
     let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
-    for tick in output::progress(options.seconds, "Simulating").wrap_iter(0..options.seconds) {
-        for record in simulation.step() {
-            counter.count(record, tick);
-            if let Some(trace) = &mut trace {
-                trace.write(&record.to_json(tick, &scene))?;
-            }
+    let mut recording = options.record.as_deref().map(|path| RecordingFile::create(path, &simulation)).transpose()?;
+    let mut hit = None;
+    for tick in output::progress(batch.ticks, "Simulating").wrap_iter(0..batch.ticks) {
+        simulation.step().iter().for_each(|record| counter.count(record, tick));
+        trace.iter_mut().try_for_each(|trace| simulation.trace().try_for_each(|line| trace.write(&line)))?;
+        recording.iter_mut().try_for_each(|recording| recording.tick(&simulation))?;
+        hit = options.hunt.hit_in(batch, &simulation);
+        if hit.is_some() {
+            break;
         }
     }
-    trace.map_or(Ok(()), TraceFile::finish).map(|()| counter)
+    trace.map_or(Ok(()), TraceFile::finish)?;
+    recording.map_or(Ok(()), |recording| recording.finish(&simulation, hit.as_ref()))?;
+    output::result(
+        &counter.summary(simulation.tick(), options.hunt.until.as_deref(), hit),
+        options.json,
+        Summary::readable,
+    )
 }

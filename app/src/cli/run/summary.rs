@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use mien_model::unstable::diagnostic::quoted;
 use mien_model::unstable::ids::Id;
 
 use mien_model::unstable::runner::{Observation, Tally};
@@ -11,6 +12,7 @@ use mien_model::unstable::time::{Tick, seconds};
 use mien_model::unstable::trace::{Entry, Record};
 use serde::Serialize;
 
+use super::hunt::Sighting;
 use crate::cli::columns::{interval, percent, table};
 use crate::cli::output::counted;
 
@@ -34,6 +36,10 @@ pub struct Summary<'a> {
     decisions: usize,
     idle_decisions: usize,
     machines: IndexMap<&'a str, IndexMap<&'a str, TransitionCount<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    until: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hit: Option<Sighting>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +78,7 @@ impl Counter {
         self.tallies[machine.index()].count(&self.scene.program.machines[machine], state, decision, tick);
     }
 
-    pub fn summary(&self, ticks: Tick) -> Summary<'_> {
+    pub fn summary<'a>(&'a self, ticks: Tick, until: Option<&'a str>, hit: Option<Sighting>) -> Summary<'a> {
         let scene = &*self.scene;
         let machines = scene.program.machines.iter().zip(&self.tallies).map(|((_, name, machine), tally)| {
             let transitions = machine.transitions.iter().map(|(id, name, transition)| {
@@ -90,6 +96,8 @@ impl Counter {
             decisions: self.decisions,
             idle_decisions: self.idle_decisions,
             machines: machines.collect(),
+            until,
+            hit,
         }
     }
 }
@@ -105,6 +113,10 @@ impl Summary<'_> {
                 counted(self.decisions, "decision")
             ),
         ];
+        lines.extend(
+            self.until
+                .map(|until| self.hit.as_ref().map_or(format!("{} never held.", quoted(until)), Sighting::sentence)),
+        );
         let rows = self.machines.iter().flat_map(|(machine, transitions)| {
             transitions.iter().filter_map(|(name, transition)| transition.row(machine, name))
         });

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use egui::{RichText, Ui};
+use mien_model::unstable::history::{Mark, MarkKind};
 use mien_model::unstable::ids::{Id, PersonId};
 use mien_model::unstable::random::hash;
-use mien_model::unstable::runner::{self, LaneSpan};
+use mien_model::unstable::runner;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::{TICKS_PER_SECOND, seconds};
 use mien_widgets::controls::{Button, NamePicker, Pick, TextField, caption, hint};
@@ -33,16 +34,22 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         return;
     }
     people.sort_by_key(|&person| !scene.people[person].is_placed);
-    let color = |span: &LaneSpan| {
-        span.colour.map(words::color).or(span.goal.as_ref().map(|goal| theme.category(hash(&[goal]) as usize % 8)))
+    let color = |mark: &Mark| {
+        let own = scene.program.behaviours.get(&mark.name).and_then(|behaviour| behaviour.colour);
+        own.map(words::color).or(mark.source.as_ref().map(|goal| theme.category(hash(&[goal]) as usize % 8)))
     };
     let lane = |row: usize, shown: Range<u64>| {
-        let spans = view.lanes[people[row].index()].spans(view.tick).filter(|(_, end)| *end >= shown.start);
-        let spans = spans.map(|(span, end_tick)| Span {
-            start_tick: span.start,
-            end_tick,
-            label: (&*span.behaviour).into(),
-            color: color(span),
+        let acts =
+            view.lanes[people[row].index()].within(0..shown.end).rev().filter(|(_, mark)| mark.kind == MarkKind::Act);
+        let mut end = view.tick;
+        let spans = acts.map_while(|(start_tick, mark)| {
+            let end_tick = std::mem::replace(&mut end, start_tick);
+            (end_tick >= shown.start).then(|| Span {
+                start_tick,
+                end_tick,
+                label: (&*mark.name).into(),
+                color: color(mark),
+            })
         });
         Lane { name: (&**scene.people.name(people[row])).into(), spans: spans.collect() }
     };

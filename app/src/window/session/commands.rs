@@ -3,7 +3,7 @@
 use egui::Context;
 
 use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{self, View};
+use mien_model::unstable::runner::{self, Stride, View};
 use mien_model::unstable::scene::Setup;
 
 use super::Session;
@@ -74,8 +74,8 @@ impl Session {
 fn for_runner(command: Command, view: &View) -> Option<runner::Command> {
     Some(match command {
         Command::PlayOrPause => runner::Command::Play(!view.is_playing),
-        Command::StepTick => runner::Command::StepTick,
-        Command::StepDecision => runner::Command::StepDecision,
+        Command::StepTick => runner::Command::Step(Stride::Tick),
+        Command::StepDecision => runner::Command::Step(Stride::Decision),
         Command::Restart => runner::Command::Restart(view.setup.clone()),
         Command::NewSeed => {
             let seed = Stream::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;

@@ -5,6 +5,7 @@ mod cast;
 mod check;
 mod demeanour;
 mod odds;
+mod replay;
 mod run;
 pub mod sandbox;
 #[cfg(unix)]

@@ -1,1 +1,8 @@
-//! History, recordings and explanations.
+//! Going back in time, and asking why.
+
+mod branches;
+mod breakpoints;
+mod explanations;
+mod recordings;
+mod seeking;
+mod support;

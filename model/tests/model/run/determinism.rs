@@ -59,7 +59,8 @@ fn minds_replay_from_the_worlds_reports_alone() {
         let mut replayed = Vec::new();
         minds.step(&report, &mut replayed);
         assert_eq!(replayed, live, "at tick {tick}");
-        noticed_click |= replayed.iter().any(|record| record.to_json(tick, run.0.scene())["event"] == "touched");
+        noticed_click |=
+            replayed.iter().any(|record| record.to_json(tick, run.0.scene()).unwrap_or_default()["event"] == "touched");
     }
     assert!(noticed_click);
 }

@@ -1,14 +1,16 @@
 use std::fmt::Debug;
 
-use mien_model::unstable::runner::{Command, Lane, Runner};
+use mien_model::unstable::runner::{Command, Runner, Stride};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::ticks;
 use serde_json::json;
 
 use super::support::Files;
 
+const BUDGET_BYTES: usize = 1 << 20;
+
 fn play(runner: &mut Runner, seconds: f64) {
-    (0..ticks(seconds)).for_each(|_| runner.handle(Command::StepTick));
+    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(Stride::Tick)));
 }
 
 /// How many values something holds, in all its fields and collections. No other test moves it, as they do real memory.
@@ -23,6 +25,7 @@ fn after_twelve_hours_traits_are_unchanged_and_memory_is_flat() {
         .set("square.scenario", json!({"size": [12, 10], "characters": pair}))
         .set("square.scenario/objects/bench", json!({"at": [2, 2], "places": [[0, 0]]}));
     let mut runner = Runner::new(files.program(), Setup::default());
+    runner.handle(Command::SetBudget(BUDGET_BYTES));
     let traits = |runner: &Runner| {
         let simulation = runner.simulation();
         simulation.scene().people.ids().map(|person| simulation.insight(person).personality).collect::<Vec<_>>()
@@ -30,7 +33,7 @@ fn after_twelve_hours_traits_are_unchanged_and_memory_is_flat() {
     let traits_at_start = traits(&runner);
     let sizes = [(); 12].map(|()| {
         play(&mut runner, 3600.0);
-        (size(runner.simulation()), size(&runner))
+        (size(runner.simulation()), runner.history_bytes())
     });
     assert_eq!(traits(&runner), traits_at_start);
 
@@ -41,8 +44,7 @@ fn after_twelve_hours_traits_are_unchanged_and_memory_is_flat() {
     // So even one value kept for each meeting would show.
     assert!(meetings.draws > 400, "{meetings:?}");
     assert!(sizes.iter().all(|(simulation, _)| simulation.abs_diff(sizes[0].0) < 150), "{sizes:?}");
-    // The plots hold more or less with what was felt lately, but far less than one value for each behaviour.
-    assert!(sizes.iter().all(|(_, runner)| runner.abs_diff(sizes[0].1) < 2000), "{sizes:?}");
+    assert!(sizes.iter().all(|(_, history)| (BUDGET_BYTES / 2..BUDGET_BYTES * 11 / 10).contains(history)), "{sizes:?}");
 }
 
 #[test]
@@ -53,14 +55,12 @@ fn the_history_of_500_characters_is_bounded() {
         .set("mien/senses/view", json!({"reach": 1}))
         .set("stage.scenario/crowds/crowd", json!({"count": 500, "types": {"plain": 1}}));
     let mut runner = Runner::new(files.program(), Setup::default());
-    let lane_lengths =
-        |runner: &Runner| -> usize { runner.view().lanes.iter().map(|lane| lane.spans(0).count()).sum() };
-    // Every lane is full by then. What is left to fill is the mood history of the user alone.
-    play(&mut runner, 3.0);
-    assert_eq!(lane_lengths(&runner), 500 * Lane::CAPACITY);
-    let early = size(&runner);
-    play(&mut runner, 6.0);
-    assert!(size(&runner) < early + 200);
+    runner.handle(Command::SetBudget(8 * BUDGET_BYTES));
+    let marks = |runner: &Runner| -> usize { runner.view().lanes.iter().map(|lane| lane.len()).sum() };
+    play(&mut runner, 9.0);
+    // There were two marks in each tick for each, and there is room for about an eighth of them.
+    assert!((20_000..=33_000).contains(&marks(&runner)), "{}", marks(&runner));
+    assert!(runner.view().lanes_from > 200);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_model::unstable::runner::{Command, Runner, Stride};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ const NUMBERS: [f64; 9] = [0.0, 0.001, 1.0, -3.0, 17.0, 99.0, 1e30, -1.7e308, 1.
 
 #[track_caller]
 fn play_soundly(runner: &mut Runner, ticks: usize, context: &str) {
-    (0..ticks).for_each(|_| runner.handle(Command::StepTick));
+    (0..ticks).for_each(|_| runner.handle(Command::Step(Stride::Tick)));
     let view = runner.view();
     for (person, figure) in view.scene.people.ids().zip(&view.figures) {
         let is_on_ground = figure.position_m.min_element() >= 0.0 && figure.position_m.cmple(view.scene.size_m).all();

@@ -1,5 +1,5 @@
 use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_model::unstable::runner::{Command, Runner, Stride};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::ticks;
 use serde_json::json;
@@ -30,7 +30,7 @@ fn state(run: &Run) -> String {
 }
 
 fn play(runner: &mut Runner, seconds: f64) {
-    (0..ticks(seconds)).for_each(|_| runner.handle(Command::StepTick));
+    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(Stride::Tick)));
 }
 
 fn reload(runner: &mut Runner, files: &Files) {

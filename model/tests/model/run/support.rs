@@ -168,9 +168,10 @@ impl Run {
     }
 
     pub fn play(&mut self, seconds: f64) -> Trace {
-        let (scene, mut lines) = (self.0.scene().clone(), Vec::new());
-        for tick in self.0.tick()..self.0.tick() + ticks(seconds) {
-            lines.extend(self.0.step().iter().map(|record| record.to_json(tick, &scene)));
+        let mut lines = Vec::new();
+        for _ in 0..ticks(seconds) {
+            self.0.step();
+            lines.extend(self.0.trace());
         }
         Trace(lines)
     }

@@ -1,16 +1,21 @@
 //! What happened in a tick, and its form as JSON Lines.
 
+mod aside;
+
+pub use aside::{Aside, Blockage, Breakdown, GoalWeight, Probe, Refusal, Stage, Trial};
 use serde_json::{Value, json};
 
 use crate::exchange::{Happening, Party, StackChange, Stimulus};
 use crate::expr::Var;
-use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId};
+use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
 use crate::profile::Cause;
+pub use crate::program::Base;
+use crate::program::Program;
 use crate::scene::Scene;
 use crate::time::Tick;
 
 /// The name that a trace gives as the goal of an idle behaviour.
-const IDLE_GOAL: &str = "idle";
+pub const IDLE_GOAL: &str = "idle";
 
 /// Its ids belong to the scene of its own tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,13 +51,9 @@ pub enum Entry {
         animation: Option<Name>,
         is_resumed: bool,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Base {
-    Feeling,
-    Goal,
-    Action,
+    /// A trace leaves this out, and the next.
+    Arrived(MachineId, StateId),
+    Aside(Box<Aside>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +81,8 @@ pub struct Decision {
     /// From 0 to 1.
     pub roll: f64,
     pub chosen: usize,
+    /// The user chose, and not the roll.
+    pub is_forced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,8 +94,8 @@ pub struct Candidate {
 }
 
 impl Record {
-    /// One line of a trace.
-    pub fn to_json(&self, tick: Tick, scene: &Scene) -> Value {
+    /// One line of a trace. Nothing, for what is only of use in debugging.
+    pub fn to_json(&self, tick: Tick, scene: &Scene) -> Option<Value> {
         let (kind, character, details) = match self {
             Self::Stimulus(
                 stimulus @ (Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } | Stimulus::Say { .. }),
@@ -100,7 +103,7 @@ impl Record {
             Self::Stimulus(stimulus) => ("input", None, json!(stimulus)),
             Self::Reload => ("input", None, json!({"input": "reload"})),
             Self::Of(person, entry) => {
-                let (kind, details) = entry.describe(scene);
+                let (kind, details) = entry.describe(scene)?;
                 (kind, Some(*person), details)
             }
         };
@@ -109,17 +112,18 @@ impl Record {
             line.extend(details);
             line.retain(|_, value| !value.is_null());
         }
-        line
+        Some(line)
     }
 }
 
 impl Entry {
-    fn describe(&self, scene: &Scene) -> (&'static str, Value) {
+    fn describe(&self, scene: &Scene) -> Option<(&'static str, Value)> {
         let program = &scene.program;
         let party = |party: &Option<Party>| party.map(|party| scene.name_of(party));
         let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
         let goal_or_idle = |goal: Option<GoalId>| goal.map_or(IDLE_GOAL, |goal| program.goals.name(goal));
-        match self {
+        Some(match self {
+            Self::Arrived(..) | Self::Aside(_) => return None,
             Self::Noticed(Happening { event, actor, target, strength }) => {
                 let event = program.vocabulary.events.name(*event);
                 (
@@ -154,6 +158,7 @@ impl Entry {
                     "options": options.collect::<Value>(),
                     "draw": decision.roll,
                     "chosen": decision.options[decision.chosen].name,
+                "forced": decision.is_forced.then_some(true),
                 });
                 ("decision", details)
             }
@@ -167,17 +172,7 @@ impl Entry {
                 });
                 ("act", details)
             }
-        }
-    }
-}
-
-impl Base {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Feeling => "feeling",
-            Self::Goal => "goal",
-            Self::Action => "action",
-        }
+        })
     }
 }
 
@@ -192,4 +187,21 @@ impl GoalChange {
             Self::Restarted => "restarted",
         }
     }
+}
+
+impl Decision {
+    /// Nothing, for an idle behaviour.
+    pub fn taken(&self, program: &Program) -> Option<(MachineId, TransitionId)> {
+        let (_, machine, state) = self.site?;
+        Some((machine, program.machines[machine].states[state].exits[self.chosen]))
+    }
+}
+
+/// One person's part of a tick's records, which come person by person after the inputs.
+pub fn entries_of(records: &[Record], person: PersonId) -> impl Iterator<Item = &Entry> + Clone {
+    let first = records.partition_point(|record| !matches!(record, Record::Of(whose, _) if *whose >= person));
+    records[first..].iter().map_while(move |record| match record {
+        Record::Of(whose, entry) if *whose == person => Some(entry),
+        _ => None,
+    })
 }

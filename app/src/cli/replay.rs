@@ -1,0 +1,153 @@
+//! `mien replay`.
+
+use std::path::{Path, PathBuf};
+
+use mien_model::unstable::history::Difference;
+use mien_model::unstable::ids::Name;
+use mien_model::unstable::recording::{Mismatch, Recording};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::{Input, Simulation};
+use mien_model::unstable::time::{Tick, seconds};
+use serde::Serialize;
+
+use super::failure::Failure;
+use super::loaded::Loaded;
+use super::trace_file::TraceFile;
+use super::{output, report};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A .mienrec file
+    recording: PathBuf,
+    /// Write all that happens to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Run the recorded seed and inputs on this project's files, and report the first difference
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    scenario: Option<Name>,
+    seed: u64,
+    ticks: Tick,
+    seconds: f64,
+    inputs: usize,
+    note: Option<&'a str>,
+    /// False where it was cut short.
+    whole: bool,
+    same: bool,
+    /// In what the characters did.
+    first_difference: Option<Parting>,
+    /// By which tick they first stood or felt otherwise, if that came sooner.
+    first_drift: Option<Tick>,
+}
+
+#[derive(Serialize)]
+struct Parting {
+    tick: Tick,
+    character: Name,
+    recorded: String,
+    replayed: String,
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let recording = Recording::open(&options.recording)
+        .map_err(|error| Failure::Input(format!("{} {error}", options.recording.display())))?;
+    recording.warning.iter().for_each(|warning| report::warning(warning));
+    let (script, is_edited) = (&recording.script, options.project.is_some());
+    let mut simulation = match &options.project {
+        Some(path) => edited_start(path, &script.start)?,
+        None => (*script.start).clone(),
+    };
+    let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
+    let (mut difference, mut drift) = (None, None);
+    for tick in output::progress(script.end - simulation.tick(), "Replaying").wrap_iter(simulation.tick()..script.end) {
+        // The edited files stand for every version that was recorded.
+        let cues = script.cues.at(tick).filter(|cue| !(is_edited && cue.is_reload()));
+        cues.map(|cue| cue.input()).for_each(|input: Input| _ = simulation.apply(&input));
+        simulation.step();
+        trace.iter_mut().try_for_each(|trace| simulation.trace().try_for_each(|line| trace.write(&line)))?;
+        if difference.is_none() {
+            difference = recording.different_deed(&simulation);
+            drift = drift.or_else(|| difference.is_none().then(|| recording.drift(&simulation))?.map(|_| tick));
+        } else if trace.is_none() || !is_edited {
+            break;
+        }
+    }
+    trace.map_or(Ok(()), TraceFile::finish)?;
+    let mismatch = difference.clone().map(|deed| Mismatch::Deed(Box::new(deed))).or(drift.map(Mismatch::State));
+    if let Some(mismatch) = mismatch.as_ref().filter(|_| !is_edited) {
+        report::warning(&recording.explain(mismatch));
+        options.trace.iter().try_for_each(|path| write_recorded_trace(&recording, path))?;
+    }
+    let scene = script.start.scene();
+    let outcome = Outcome {
+        scenario: scene.scenario_name.clone(),
+        seed: scene.seed,
+        ticks: script.end - script.start.tick(),
+        seconds: seconds(script.end - script.start.tick()),
+        inputs: script.cues.len(),
+        note: recording.note.as_deref(),
+        whole: recording.warning.is_none(),
+        same: mismatch.is_none(),
+        first_difference: difference.map(Parting::new),
+        first_drift: drift,
+    };
+    output::result(&outcome, options.json, Outcome::readable)
+}
+
+fn edited_start(path: &Path, recorded: &Simulation) -> Result<Simulation, Failure> {
+    let loaded = Loaded::at(path)?;
+    loaded.require_sound(|_| true)?;
+    // The edited project may have another default scenario, or another seed in it.
+    let setup = Setup {
+        scenario: recorded.scene().scenario_name.clone(),
+        seed: Some(recorded.scene().seed),
+        ..recorded.setup().clone()
+    };
+    let cannot = |why| Failure::Input(format!("The recording cannot be run on {}. {why}", path.display()));
+    setup.check(&loaded.program).map_err(cannot)?;
+    Ok(Simulation::new(loaded.program, setup))
+}
+
+fn write_recorded_trace(recording: &Recording, path: &Path) -> Result<(), Failure> {
+    let mut file = TraceFile::create(path)?;
+    recording.trace().try_for_each(|line| file.write(&line))?;
+    file.finish()
+}
+
+impl Parting {
+    fn new(difference: Difference) -> Self {
+        let [recorded, replayed] = difference.deeds();
+        Self { tick: difference.tick, character: difference.character, recorded, replayed }
+    }
+}
+
+impl Outcome<'_> {
+    fn readable(&self) -> Vec<String> {
+        let Self { seed, ticks, seconds: length_s, .. } = self;
+        let (scenario, inputs) =
+            (self.scenario.as_deref().unwrap_or("an empty stage"), output::counted(self.inputs, "input"));
+        let mut lines =
+            vec![format!("Replayed {scenario} for {ticks} ticks ({length_s:.1} s) with seed {seed} and {inputs}.")];
+        lines.extend(self.note.map(|note| format!("When it was recorded: {note}")));
+        lines.extend(self.same.then(|| "It ran just as it was recorded.".to_owned()));
+        lines.extend(
+            self.first_drift
+                .map(|tick| format!("By tick {tick} ({:.1} s), somebody stood or felt otherwise.", seconds(tick))),
+        );
+        if let Some(Parting { tick, character, recorded, replayed }) = &self.first_difference {
+            lines.push(format!("The first difference is at tick {tick} ({:.1} s):", seconds(*tick)));
+            lines.extend([
+                format!("  Recorded: {character} {recorded}."),
+                format!("  Now:      {character} {replayed}."),
+            ]);
+        }
+        lines
+    }
+}

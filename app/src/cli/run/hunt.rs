@@ -1,0 +1,173 @@
+//! `mien run --until`, over one seed or many.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mien_model::unstable::batch::{Batch, Hit};
+use mien_model::unstable::compile::compile_watch;
+use mien_model::unstable::diagnostic::{quoted, suggest};
+use mien_model::unstable::ids::Name;
+use mien_model::unstable::program::Program;
+use mien_model::unstable::recording::{EXTENSION, is_recording};
+use mien_model::unstable::runner::Observation;
+use mien_model::unstable::scene::{Scene, Setup};
+use mien_model::unstable::simulation::Simulation;
+use mien_model::unstable::time::{Tick, seconds};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Options;
+use super::recording_file::{RecordingFile, unwritable};
+use crate::cli::columns::{interval, percent, table};
+use crate::cli::failure::Failure;
+use crate::cli::output;
+
+const DEFAULT_FOLDER: &str = "hits";
+
+#[derive(clap::Args)]
+pub struct HuntFlags {
+    /// Stop once this holds for any character. It can also read at(MACHINE, STATE), taking(MACHINE, TRANSITION),
+    /// doing(BEHAVIOUR), loaded(PROFILE) and node(NODE)
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub until: Option<String>,
+    /// Look only at this character
+    #[arg(long, value_name = "NAME", requires = "until")]
+    character: Option<String>,
+    /// Run so many seeds, from --seed on, and count and record those in which --until holds
+    #[arg(long, value_name = "N", requires = "until", conflicts_with = "trace", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    pub seeds: Option<u64>,
+    /// Record only the first so many hits
+    #[arg(long, value_name = "N", default_value = "20", requires = "seeds")]
+    keep: usize,
+}
+
+/// A run in which the expression held.
+#[derive(Serialize)]
+pub struct Sighting {
+    #[serde(skip)]
+    until: String,
+    seed: u64,
+    tick: Tick,
+    pub character: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recording: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Catch<'a> {
+    until: &'a str,
+    seeds: u64,
+    seconds: f64,
+    count: usize,
+    frequency: f64,
+    interval: [f64; 2],
+    hits: Vec<Sighting>,
+}
+
+impl HuntFlags {
+    pub fn batch(&self, program: Arc<Program>, setup: Setup, ticks: Tick) -> Result<Batch, Failure> {
+        let compiled = |source: &String| {
+            compile_watch(&program, source).map_err(|problem| {
+                let column = source.get(..problem.span.range().start).map_or(0, |lead| lead.chars().count()) + 1;
+                Failure::WrongCall(format!("In --until, at character {column}: {problem}"))
+            })
+        };
+        let outcomes = self.until.iter().map(compiled).collect::<Result<_, _>>()?;
+        if let Some(name) = &self.character {
+            let people = Scene::new(program.clone(), &setup).people;
+            let way_out = || suggest(name, people.names(), "leave out --character, to look at everyone.");
+            people
+                .id(name)
+                .ok_or_else(|| Failure::WrongCall(format!("Nobody is called {}. {}", quoted(name), way_out())))?;
+        }
+        let character = self.character.as_deref().map(Name::from);
+        Ok(Batch { program, setup, seeds: self.seeds.unwrap_or(1), ticks, outcomes, character, stops_early: true })
+    }
+
+    /// Whether the expression holds after the tick that has just run.
+    pub fn hit_in(&self, batch: &Batch, simulation: &Simulation) -> Option<Sighting> {
+        let values = simulation.watch(batch.outcomes.first()?, batch.character.as_deref());
+        let (scene, &(person, _)) = (simulation.scene(), values.iter().find(|(_, value)| *value != 0.0)?);
+        Some(self.sighting(scene.seed, simulation.report().tick, scene.people.name(person).clone()))
+    }
+
+    fn sighting(&self, seed: u64, tick: Tick, character: Name) -> Sighting {
+        Sighting { until: self.until.clone().unwrap_or_default(), seed, tick, character, recording: None }
+    }
+}
+
+pub fn execute(batch: &Batch, options: &Options) -> Result<(), Failure> {
+    let (flags, bar) = (&options.hunt, output::progress(batch.seeds.saturating_mul(batch.ticks), "Hunting"));
+    let goes_on = || {
+        bar.inc(1);
+        true
+    };
+    let results = batch.run(goes_on).unwrap_or_default();
+    drop(bar);
+    let sighting = |seed, Hit { tick, character, .. }| flags.sighting(seed, tick, character);
+    let mut hits: Vec<_> =
+        results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();
+    let place = options.record.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+    hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &file_for(place, hit.seed)))?;
+    let seen = Observation { draws: batch.seeds, taken: hits.len() as u64, ..Observation::default() };
+    let catch = Catch {
+        until: flags.until.as_deref().unwrap_or_default(),
+        seeds: batch.seeds,
+        seconds: seconds(batch.ticks),
+        count: hits.len(),
+        frequency: seen.frequency().unwrap_or_default(),
+        interval: seen.interval(),
+        hits,
+    };
+    output::result(&catch, options.json, Catch::readable)
+}
+
+fn file_for(place: &Path, seed: u64) -> PathBuf {
+    match place.file_stem().filter(|_| is_recording(place)) {
+        Some(stem) => place.with_file_name(format!("{}-{seed}.{EXTENSION}", stem.to_string_lossy())),
+        None => place.join(format!("seed-{seed}.{EXTENSION}")),
+    }
+}
+
+fn record(batch: &Batch, hit: &mut Sighting, path: &Path) -> Result<(), Failure> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(path, &error))?;
+    let mut simulation = batch.start(hit.seed);
+    let mut file = RecordingFile::create(path, &simulation)?;
+    while simulation.tick() <= hit.tick {
+        simulation.step();
+        file.tick(&simulation)?;
+    }
+    hit.recording = Some(path.display().to_string());
+    file.finish(&simulation, Some(hit))
+}
+
+impl Sighting {
+    pub fn sentence(&self) -> String {
+        let Self { until, tick, character, .. } = self;
+        format!("“{until}” held for {character} at tick {tick} ({:.1} s).", seconds(*tick))
+    }
+}
+
+impl Catch<'_> {
+    fn readable(&self) -> Vec<String> {
+        const MOST_ROWS: usize = 20;
+        let Self { until, seeds, seconds, count, .. } = self;
+        let (share, interval) = (percent(self.frequency), interval(self.interval));
+        let mut lines = vec![format!(
+            "“{until}” held in {count} of {seeds} runs of {seconds:.1} s: {share} (95% interval {interval})."
+        )];
+        let shown = self.hits.iter().enumerate().filter(|(index, hit)| *index < MOST_ROWS || hit.recording.is_some());
+        let row = |hit: &Sighting| {
+            [
+                hit.character.to_string(),
+                hit.recording.clone().unwrap_or_default(),
+                hit.seed.to_string(),
+                hit.tick.to_string(),
+            ]
+        };
+        let rows: Vec<_> = shown.map(|(_, hit)| row(hit)).collect();
+        let rest = (rows.len() < *count).then(|| format!("And {} more. --json lists them all.", count - rows.len()));
+        lines.extend(table(["Character", "Recording", "Seed", "Tick"], 2, rows).into_iter().chain(rest));
+        lines
+    }
+}

@@ -1,0 +1,73 @@
+use super::sandbox::Sandbox;
+
+const UNTIL: &str = "--until taking(small_talk,greet)";
+
+fn square() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.mien("new square --from square").exits(0);
+    sandbox
+}
+
+#[test]
+fn a_recording_replays_to_the_same_trace_after_its_project_is_deleted() {
+    let sandbox = square();
+    sandbox.write("people.csv", "O,C,E,A,N\n1,2,3,4,5\n5,4,3,2,1\n2,2,5,5,1\n3,3,3,3,3\n4,1,4,1,4\n");
+    sandbox
+        .mien("run square --seconds 20 --seed 3 --cast people.csv --crowd 9 --trace first.jsonl --record bug.mienrec")
+        .exits(0);
+    std::fs::remove_dir_all(sandbox.path("square")).unwrap();
+    sandbox
+        .mien("replay bug.mienrec --trace second.jsonl")
+        .exits(0)
+        .prints("It ran just as it was recorded.")
+        .never_says("warning");
+    assert!(
+        sandbox.read("first.jsonl").lines().count() > 100
+            && sandbox.read("first.jsonl") == sandbox.read("second.jsonl")
+    );
+
+    let bytes = std::fs::read(sandbox.path("bug.mienrec")).unwrap();
+    sandbox
+        .write("cut.mienrec", &bytes[..bytes.len() * 3 / 4])
+        .mien("replay cut.mienrec --trace cut.jsonl")
+        .exits(0)
+        .says("is cut short");
+    assert!(
+        !sandbox.read("cut.jsonl").is_empty() && sandbox.read("first.jsonl").starts_with(&sandbox.read("cut.jsonl"))
+    );
+    sandbox.mien("replay react.machine.json").exits(1).says("react.machine.json is not a recording");
+    sandbox.mien("replay missing.mienrec").exits(1).says("cannot be read");
+}
+
+#[test]
+fn a_rare_event_is_hunted_recorded_and_shown_to_be_gone_once_it_is_fixed() {
+    let sandbox = square();
+    let hunt = format!("run square --seeds 12 --seconds 15 --crowd 8 {UNTIL}");
+    let catch = sandbox.json(&format!("{hunt} --keep 2"));
+    let (hits, first) = (catch["hits"].as_array().unwrap(), &catch["hits"][0]);
+    assert!((3..12).contains(&hits.len()) && catch["count"] == hits.len(), "{catch}");
+    assert_eq!(std::fs::read_dir(sandbox.path("hits")).unwrap().count(), 2);
+    let alone = sandbox.json(&format!("run square --seconds 15 --crowd 8 --seed {} {UNTIL}", first["seed"]));
+    assert_eq!((&alone["hit"]["tick"], &alone["hit"]["character"]), (&first["tick"], &first["character"]));
+
+    let replay = format!("replay {} --project square", first["recording"].as_str().unwrap());
+    assert_eq!(sandbox.json(&replay)["same"], true);
+    let path = "square/machines/small_talk.machine.json";
+    let mut machine: serde_json::Value = serde_json::from_str(&sandbox.read(path)).unwrap();
+    machine["transitions"]["greet"]["when"] = "false".into();
+    let difference = &sandbox.write(path, machine.to_string()).json(&replay)["first_difference"];
+    assert!(
+        difference["tick"].as_u64() <= first["tick"].as_u64() && difference["recorded"] != difference["replayed"],
+        "{difference}"
+    );
+    assert_eq!(sandbox.json(&hunt)["count"], 0);
+}
+
+#[test]
+fn a_hunt_that_cannot_be_made_says_why() {
+    let sandbox = square();
+    sandbox.mien("run square --seeds 3").exits(2).says("--until");
+    sandbox.mien("run square --until at(smalltalk,x)").exits(2).says("at character 4").says("small_talk");
+    sandbox.mien(&format!("run square {UNTIL} --character Ana")).exits(2).says("Anna");
+    sandbox.mien("run square --record missing/run.mienrec").exits(1).says("Cannot write the recording");
+}

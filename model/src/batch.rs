@@ -1,0 +1,82 @@
+//! Many seeds of one scenario, to count how often something comes about.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::compile::Watch;
+use crate::ids::{Id, Name};
+use crate::program::Program;
+use crate::scene::{Scene, Setup};
+use crate::simulation::Simulation;
+use crate::time::Tick;
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub program: Arc<Program>,
+    /// Its seed, or else the scenario's, is the first.
+    pub setup: Setup,
+    pub seeds: u64,
+    pub ticks: Tick,
+    pub outcomes: Vec<Watch>,
+    /// Only this person counts. With none, every character does.
+    pub character: Option<Name>,
+    /// Whether a run ends once every outcome has come about.
+    pub stops_early: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeedResult {
+    pub seed: u64,
+    /// One for each outcome. Missing where it did not come about.
+    pub hits: Vec<Option<Hit>>,
+}
+
+/// When an outcome first held, and for whom.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub tick: Tick,
+    pub character: Name,
+    /// For how many people it held at some time in the run.
+    pub people: usize,
+}
+
+impl Batch {
+    /// Runs the seeds in parallel, and gives them in order. `goes_on` is called for each tick of each, and stops all of
+    /// them by saying no.
+    pub fn run(&self, goes_on: impl Fn() -> bool + Sync) -> Option<Vec<SeedResult>> {
+        let first = Scene::new(self.program.clone(), &self.setup).seed;
+        (0..self.seeds).into_par_iter().map(|offset| self.run_seed(first.wrapping_add(offset), &goes_on)).collect()
+    }
+
+    pub fn start(&self, seed: u64) -> Simulation {
+        Simulation::new(self.program.clone(), Setup { seed: Some(seed), ..self.setup.clone() })
+    }
+
+    fn run_seed(&self, seed: u64, goes_on: &impl Fn() -> bool) -> Option<SeedResult> {
+        let mut simulation = self.start(seed);
+        let scene = simulation.scene().clone();
+        let mut hits: Vec<Option<Hit>> = vec![None; self.outcomes.len()];
+        let mut counted = vec![vec![false; scene.people.len()]; self.outcomes.len()];
+        for tick in 0..self.ticks {
+            goes_on().then_some(())?;
+            if self.stops_early && hits.iter().all(Option::is_some) {
+                continue;
+            }
+            simulation.step();
+            for ((watch, hit), counted) in self.outcomes.iter().zip(&mut hits).zip(&mut counted) {
+                for (person, value) in simulation.watch(watch, self.character.as_deref()) {
+                    if value != 0.0 && !std::mem::replace(&mut counted[person.index()], true) {
+                        hit.get_or_insert_with(|| Hit {
+                            tick,
+                            character: scene.people.name(person).clone(),
+                            people: 0,
+                        })
+                        .people += 1;
+                    }
+                }
+            }
+        }
+        Some(SeedResult { seed, hits })
+    }
+}

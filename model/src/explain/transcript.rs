@@ -1,0 +1,286 @@
+use std::sync::Arc;
+
+use super::words::{failed, number, refused};
+use super::{Line, Odds, Section, Share};
+use crate::controller::Channel;
+use crate::diagnostic::capitalised;
+use crate::exchange::{Party, Stimulus};
+use crate::history::Mark;
+use crate::ids::{GoalId, Name, PersonId};
+use crate::part::Part;
+use crate::scene::Scene;
+use crate::simulation::Simulation;
+use crate::time::Tick;
+use crate::trace::{Aside, Base, Breakdown, Entry, GoalWeight, Probe, Stage, Trial, entries_of};
+
+/// One mind's part in one tick, with all its asides.
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    pub tick: Tick,
+    pub(super) scene: Arc<Scene>,
+    pub(super) person: PersonId,
+    pub(super) entries: Vec<Entry>,
+    /// How the tick left their body.
+    bearing: Vec<Line>,
+}
+
+impl Transcript {
+    /// Runs a simulation's next tick as far as `last_stage`.
+    pub fn take(simulation: &mut Simulation, character: &str, last_stage: Stage) -> Option<Self> {
+        let (scene, tick) = (simulation.scene().clone(), simulation.tick());
+        let person = scene.people.id(character)?;
+        let entries =
+            entries_of(simulation.step_probed(Probe { person: Some(person), last_stage }), person).cloned().collect();
+        let bearing = if last_stage == Stage::Express { bearing(simulation, person, tick) } else { Vec::new() };
+        Some(Self { tick, scene, person, entries, bearing })
+    }
+
+    pub fn has_choice(&self) -> bool {
+        self.entries.iter().any(|entry| {
+            matches!(entry, Entry::Decision(_) | Entry::Act { .. } | Entry::Rule { base: Base::Action, .. })
+        })
+    }
+
+    /// What happened in each stage that has run.
+    pub fn by_stage(&self) -> Vec<(Stage, Vec<Line>)> {
+        let mut stages: Vec<(Stage, Vec<Line>)> = Vec::new();
+        let mut begun = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            match (self.aside(index), entry) {
+                (Some(Aside::Stage(stage)), _) => stages.push((*stage, Vec::new())),
+                (_, Entry::Act { .. }) => begun.extend(self.line(index)),
+                _ => stages.last_mut().into_iter().for_each(|(_, lines)| lines.extend(self.line(index))),
+            }
+        }
+        for (stage, lines) in &mut stages {
+            match stage {
+                Stage::Act => lines.append(&mut begun),
+                Stage::Express => lines.extend(self.bearing.iter().cloned()),
+                _ => {}
+            }
+        }
+        stages
+    }
+
+    pub(super) fn name(&self) -> &Name {
+        self.scene.people.name(self.person)
+    }
+
+    pub(super) fn aside(&self, index: usize) -> Option<&Aside> {
+        if let Entry::Aside(aside) = self.entries.get(index)? { Some(aside) } else { None }
+    }
+
+    pub(super) fn trials(&self) -> impl DoubleEndedIterator<Item = (usize, &Trial)> {
+        (0..self.entries.len())
+            .filter_map(|index| if let Aside::Tried(trial) = self.aside(index)? { Some((index, trial)) } else { None })
+    }
+
+    pub(super) fn says(&self, text: String) -> Line {
+        Line { text, tick: self.tick, ..Line::default() }
+    }
+
+    pub(super) fn aim(&self, goal: GoalId, target: Option<Party>) -> String {
+        let name = self.scene.program.goals.name(goal);
+        target.map_or_else(|| name.to_string(), |target| format!("{name} → {}", self.scene.name_of(target)))
+    }
+
+    /// The line for an entry, if it is something that happened. A rule is told by its trial, which knows more.
+    pub(super) fn line(&self, index: usize) -> Option<Line> {
+        let (program, entry) = (&self.scene.program, &self.entries[index]);
+        let mark = match (self.aside(index), entry) {
+            (Some(Aside::Tried(trial)), _) if trial.blockage.is_none() && trial.base != Base::Action => {
+                return self.trial(index);
+            }
+            (_, Entry::Rule { base: Base::Feeling | Base::Goal, .. }) => return None,
+            (_, &Entry::Arrived(id, state)) => {
+                let part = Part::State {
+                    machine: program.machines.name(id).clone(),
+                    name: program.machines[id].states.name(state).clone(),
+                };
+                return Some(Line {
+                    text: format!("Came to the {part}"),
+                    part: Some(part),
+                    ..self.says(String::new())
+                });
+            }
+            _ => Mark::of(entry, &self.scene)?,
+        };
+        let (name, mut line) = (mark.name.clone(), self.says(capitalised(&mark.deed())));
+        line.person = mark.target.filter(|name| self.scene.people.id(name).is_some());
+        match entry {
+            Entry::Noticed(event) => {
+                line.person = mark.source;
+                line.details
+                    .extend((event.strength != 1.0).then(|| format!("Its strength was {}.", number(event.strength))));
+            }
+            Entry::Rule { base, file, .. } => line.part = Some(Part::Rule { file: file.clone(), base: *base, name }),
+            Entry::Goal { .. } => line.part = Some(Part::Goal { name }),
+            Entry::Decision(_) => line.part = mark.source.map(|machine| Part::Transition { machine, name }),
+            Entry::Profile { .. } => line.part = Some(Part::Profile { name }),
+            Entry::Act { animation, is_resumed, .. } => {
+                line.part = Some(Part::Behaviour { name });
+                line.details.extend(
+                    is_resumed.then(|| "It had been interrupted, so it was taken up again without a draw.".to_owned()),
+                );
+                line.details.extend(animation.as_ref().map(|animation| self.animation(index, animation)));
+            }
+            Entry::Arrived(..) | Entry::Aside(_) => {}
+        }
+        Some(line)
+    }
+
+    fn animation(&self, act: usize, chosen: &Name) -> String {
+        match act.checked_sub(1).and_then(|index| self.aside(index)) {
+            Some(Aside::Animations(all)) if all.len() > 1 => {
+                let distance = |(name, distance): &(Name, f64)| match distance.is_finite() {
+                    true => format!("{name} {distance:.1}"),
+                    false => format!("{name} is the fallback"),
+                };
+                let distances = all.iter().map(distance).collect::<Vec<_>>().join(", ");
+                format!("With the animation “{chosen}”, the nearest to their traits: {distances}.")
+            }
+            _ => format!("With the animation “{chosen}”."),
+        }
+    }
+
+    /// One test of a rule, with what came of it.
+    pub(super) fn trial(&self, index: usize) -> Option<Line> {
+        let Aside::Tried(Trial { base, file, name, event, other, blockage }) = self.aside(index)? else { return None };
+        let person = other.or(event.and_then(|event| event.actor)).map(|person| self.scene.people.name(person).clone());
+        let whom = person.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
+        let is_next =
+            |&at: &usize| matches!(self.aside(at), Some(Aside::Tried(_) | Aside::Stage(_) | Aside::GoalDraw { .. }));
+        let effects = (index + 1..self.entries.len()).take_while(|at| !is_next(at)).filter_map(|at| self.effect(at));
+        let (verb, details) = match blockage {
+            Some(blockage) => ("did not fire", vec![format!("{}.", failed(blockage))]),
+            None => (if *base == Base::Action { "held" } else { "fired" }, effects.collect()),
+        };
+        let part = Some(Part::Rule { file: file.clone(), base: *base, name: name.clone() });
+        Some(Line { details, part, person, ..self.says(format!("The {} rule “{name}” {verb}{whom}", base.word())) })
+    }
+
+    pub(super) fn effect(&self, index: usize) -> Option<String> {
+        Some(match self.aside(index)? {
+            Aside::Felt { feeling, toward, from, to } => {
+                let what = toward
+                    .map_or(feeling.to_string(), |party| format!("{feeling} toward {}", self.scene.name_of(party)));
+                match from == to {
+                    true => format!("{} stayed at {}.", capitalised(&what), number(*from)),
+                    false => format!("{} went from {} to {}.", capitalised(&what), number(*from), number(*to)),
+                }
+            }
+            Aside::Refused { goal, target, refusal } => {
+                format!("The goal “{}” was not taken up: {}.", self.aim(*goal, *target), refused(refusal, self.tick))
+            }
+            _ => return None,
+        })
+    }
+
+    /// The options of a draw of a goal.
+    pub(super) fn goal_draw(&self, index: usize) -> Option<Section> {
+        let Aside::GoalDraw { goals, roll, chosen } = self.aside(index)? else { return None };
+        let is_urgent =
+            |weight: &GoalWeight| self.scene.program.goals[weight.goal].is_urgent && weight.weight.is_some();
+        let line = |(place, weight): (usize, &GoalWeight)| {
+            let names = ["priority", "novelty", "persistence"].into_iter().zip(weight.factors);
+            let terms = names.map(|(name, value)| Share { name: name.into(), factors: None, value }).collect();
+            let blocked =
+                weight.blocked.iter().map(|(name, blockage)| format!("“{name}” was blocked: {}.", failed(blockage)));
+            let details = match weight.weight {
+                None if weight.blocked.is_empty() => {
+                    vec!["It could not move: no action rule held, or no transition leads on.".to_owned()]
+                }
+                None => blocked.collect(),
+                Some(_) if goals.iter().any(is_urgent) => vec!["An urgent goal wins without a draw.".to_owned()],
+                Some(_) => Vec::new(),
+            };
+            let (chance, is_chosen) = (weight.weight.map_or(0.0, |(_, chance)| chance), *chosen == Some(place));
+            Line {
+                details,
+                part: Some(Part::Goal { name: self.scene.program.goals.name(weight.goal).clone() }),
+                odds: Some(Odds { weight: weight.weight.map(|(weight, _)| weight), chance, is_chosen, terms }),
+                ..self.says(self.aim(weight.goal, weight.target))
+            }
+        };
+        Some(Section {
+            heading: "Which goal".to_owned(),
+            lines: goals.iter().enumerate().map(line).collect(),
+            roll: *roll,
+        })
+    }
+
+    /// The options of a draw of a transition or an idle behaviour.
+    pub(super) fn draw(&self, index: usize) -> Option<Section> {
+        let (Entry::Decision(decision), Aside::Weighed(breakdowns)) =
+            (&self.entries[index], self.aside(index.checked_sub(1)?)?)
+        else {
+            return None;
+        };
+        let program = &self.scene.program;
+        let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));
+        let line = |(place, Breakdown { base, terms, blockage }): (usize, &Breakdown)| {
+            let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
+            let base =
+                (*base != 0.0 || terms.is_empty()).then(|| Share { name: "base".into(), factors: None, value: *base });
+            let terms = terms.iter().map(|(name, weight, level)| Share {
+                name: name.clone(),
+                factors: Some([*weight, *level]),
+                value: weight * level,
+            });
+            let idled =
+                || Some(program.behaviours.name(self.scene.character(self.person)?.idle.get(place)?.behaviour).clone());
+            let forced = (is_chosen && decision.is_forced).then(|| "You forced this choice.".to_owned());
+            let force = Stimulus::Force {
+                character: self.name().clone(),
+                machine: machine.cloned(),
+                option: option.name.clone(),
+            };
+            Line {
+                details: blockage
+                    .iter()
+                    .map(|blockage| format!("Blocked: {}.", failed(blockage)))
+                    .chain(forced)
+                    .collect(),
+                part: match machine {
+                    Some(machine) => Some(Part::Transition { machine: machine.clone(), name: option.name.clone() }),
+                    None => idled().map(|name| Part::Behaviour { name }),
+                },
+                odds: Some(Odds {
+                    weight: option.weight,
+                    chance: option.chance,
+                    is_chosen,
+                    terms: base.into_iter().chain(terms).collect(),
+                }),
+                force: (!is_chosen).then_some(force),
+                ..self.says(option.name.to_string())
+            }
+        };
+        let heading = decision.site.map_or("Which idle behaviour".to_owned(), |(_, machine, state)| {
+            format!(
+                "Which way from “{}” in {}",
+                program.machines[machine].states.name(state),
+                program.machines.name(machine)
+            )
+        });
+        Some(Section { heading, lines: breakdowns.iter().enumerate().map(line).collect(), roll: Some(decision.roll) })
+    }
+}
+
+fn bearing(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<Line> {
+    const LEAST_SEEN: f64 = 0.05;
+    let (scene, minds) = (simulation.scene(), simulation.minds());
+    let outputs = scene.controller(person).into_iter().flat_map(|controller| &controller.outputs);
+    let shown = outputs.filter_map(|output| match (output.channel, minds.signals(person).0.of(output.value)) {
+        (Channel::Motion(motion), weight @ LEAST_SEEN..) => {
+            Some(format!("{} {weight:.2}", scene.program.motions.name(motion)))
+        }
+        _ => None,
+    });
+    let shown = Some(shown.collect::<Vec<_>>().join(", ")).filter(|shown| !shown.is_empty());
+    let looked_at = minds.bearing(person).looks_at.map(|other| scene.people.name(other).clone());
+    let gaze =
+        looked_at.map(|name| Line { text: format!("Looked at {name}"), person: Some(name), tick, ..Line::default() });
+    gaze.into_iter()
+        .chain(shown.map(|shown| Line { text: format!("Showed {shown}"), tick, ..Line::default() }))
+        .collect()
+}

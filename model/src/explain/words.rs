@@ -1,0 +1,41 @@
+use crate::time::{Tick, seconds};
+use crate::trace::{Blockage, Refusal};
+
+/// To three places, without the zeros at the end.
+pub(super) fn number(value: f64) -> String {
+    if value.abs() >= 1e9 { format!("{value:.3e}") } else { ((value * 1000.0).round() / 1000.0 + 0.0).to_string() }
+}
+
+/// A chance that is not quite 0 or 1 is never shown as one.
+pub(super) fn percent(chance: f64) -> String {
+    match (chance * 1000.0).round() / 10.0 {
+        0.0 if chance > 0.0 => "under 0.1%".to_owned(),
+        100.0 if chance < 1.0 => "over 99.9%".to_owned(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
+pub(super) fn failed(blockage: &Blockage) -> String {
+    let reading = |(name, value, is_truth): &(String, f64, bool)| match is_truth {
+        true => format!("{name} was {}", *value != 0.0),
+        false => format!("{name} was {}", number(*value)),
+    };
+    match &blockage.values[..] {
+        [] => format!("“{}” is never true", blockage.clause),
+        [only] if only.0 == blockage.clause => reading(only),
+        values => {
+            format!("“{}” failed, as {}", blockage.clause, values.iter().map(reading).collect::<Vec<_>>().join(" and "))
+        }
+    }
+}
+
+pub(super) fn refused(refusal: &Refusal, now: Tick) -> String {
+    match refusal {
+        Refusal::BarredUntil(Tick::MAX) => "it is done only once".to_owned(),
+        Refusal::BarredUntil(until) => {
+            format!("it ended too lately, and could not be repeated for {:.1} s more", seconds(until - now))
+        }
+        Refusal::Unwanted(blockage) => format!("it holds only while its condition does, and {}", failed(blockage)),
+        Refusal::Full(limit) => format!("they hold at most {limit} goals, and none mattered less"),
+    }
+}

@@ -1,0 +1,16 @@
+use crate::ids::{Id, PersonId};
+use crate::simulation::Simulation;
+
+/// A digest of where everyone stands and how they feel. It is part of the format, so what it covers never changes.
+pub(super) fn value(simulation: &Simulation) -> u64 {
+    let of_person = |person: PersonId| {
+        let body = &simulation.world().bodies()[person.index()];
+        [body.position_m, body.facing]
+            .into_iter()
+            .flat_map(|pair| pair.to_array())
+            .chain(simulation.minds().moods(person).iter().copied())
+    };
+    let bytes = simulation.scene().people.ids().flat_map(of_person).flat_map(f64::to_le_bytes);
+    // FNV-1a.
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,84 @@
+use glam::DVec2;
+
+use super::lines::{Frame, Show};
+use crate::geometry::heading;
+use crate::history::Log;
+use crate::ids::Name;
+use crate::time::{TICKS_PER_SECOND, Tick, seconds};
+
+pub(super) const FRAME_EVERY: Tick = TICKS_PER_SECOND / 5;
+
+/// What a recording's stage looked like.
+#[derive(Debug, Default)]
+pub struct Film {
+    /// A new one begins where the people change.
+    reels: Vec<Reel>,
+}
+
+#[derive(Debug)]
+struct Reel {
+    people: Vec<Name>,
+    /// In order.
+    frames: Vec<(Tick, Vec<[i32; 4]>)>,
+    /// One for each person.
+    shows: Vec<Log<Show>>,
+}
+
+/// One person at one moment of a film.
+#[derive(Clone, Debug)]
+pub struct Still {
+    pub name: Name,
+    pub position_m: DVec2,
+    pub facing: DVec2,
+    pub speed_m_per_s: f64,
+    pub is_seated: bool,
+    pub is_talking: bool,
+    pub says: Option<Name>,
+    pub poses: Vec<(Name, f32)>,
+}
+
+impl Film {
+    pub(super) fn begin_reel(&mut self, people: Vec<Name>) {
+        self.reels.retain(|reel| !reel.frames.is_empty());
+        self.reels.push(Reel { shows: vec![Log::default(); people.len()], people, frames: Vec::new() });
+    }
+
+    /// Gives nothing for a frame that does not fit its people.
+    pub(super) fn add(&mut self, tick: Tick, frame: Frame) -> Option<()> {
+        let reel = self.reels.last_mut().filter(|reel| reel.people.len() == frame.at.len())?;
+        for (index, show) in frame.shows {
+            reel.shows.get_mut(index)?.add(tick, show);
+        }
+        reel.frames.pop_if(|(last, _)| *last == tick);
+        reel.frames.push((tick, frame.at));
+        Some(())
+    }
+
+    /// Everyone, between the two frames around a tick.
+    pub fn at(&self, tick: Tick) -> Vec<Still> {
+        let has_begun = |reel: &&Reel| reel.frames.first().is_some_and(|(first, _)| *first <= tick);
+        let Some(reel) = self.reels.iter().rfind(has_begun) else { return Vec::new() };
+        let next = reel.frames.partition_point(|(at, _)| *at <= tick);
+        let (before, after) = (&reel.frames[next - 1], reel.frames.get(next).unwrap_or(&reel.frames[next - 1]));
+        let gap = (after.0 - before.0).max(1);
+        let share = ((tick - before.0) as f64 / gap as f64).min(1.0);
+        let still = |(index, name): (usize, &Name)| {
+            let [from, to] = [before, after].map(|(_, all)| all[index]);
+            let [from_m, to_m] = [from, to].map(|[east, south, ..]| DVec2::new(east.into(), south.into()) / 100.0);
+            let [facing, faced] = [from, to].map(|[.., turn, _]| heading(f64::from(turn).to_radians()));
+            let show =
+                reel.shows[index].within(0..tick + 1).next_back().map(|(_, show)| show.clone()).unwrap_or_default();
+            Still {
+                name: name.clone(),
+                position_m: from_m.lerp(to_m, share),
+                facing: facing.lerp(faced, share).normalize_or(facing),
+                speed_m_per_s: from_m.distance(to_m) / seconds(gap),
+                is_seated: from[3] & 1 != 0,
+                is_talking: from[3] & 2 != 0,
+                says: show.says,
+                poses: show.poses.into_iter().map(|(name, tenths)| (name, f32::from(tenths) / 10.0)).collect(),
+            }
+        };
+        reel.people.iter().enumerate().map(still).collect()
+    }
+}

@@ -1,0 +1,171 @@
+//! The lines of a recording. They go by names, and a reader passes over any that it does not know.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::format::Kind;
+use crate::ids::Name;
+use crate::program::{Cast, Program, Renames, Space, Symbol};
+use crate::project::{Document, Encoding, Project};
+use crate::scene::Setup;
+use crate::simulation::Simulation;
+use crate::time::Tick;
+
+pub(super) const FORMAT: u64 = 1;
+pub(super) const MAKER: &str = env!("CARGO_PKG_VERSION");
+
+/// The first line.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub mienrec: u64,
+    pub mien: String,
+    pub scenario: Option<Name>,
+    pub seed: Option<u64>,
+    pub crowd: Option<usize>,
+    /// Each person, with their traits.
+    pub cast: Option<Vec<(Name, BTreeMap<Name, f64>)>>,
+    pub files: Files,
+}
+
+/// Texts by path. None is a file that is gone.
+pub(super) type Files = BTreeMap<String, Option<Arc<str>>>;
+
+/// Each of the others has a tick and one more field.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Line {
+    pub tick: Tick,
+    /// Kept as plain JSON, so that one from a later version does not hide the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reload: Option<Reload>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Value>,
+    /// Who the frames from here on are of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub people: Option<Vec<Name>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Frame>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<End>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Reload {
+    /// Only those that changed.
+    pub files: Files,
+    pub renames: Vec<Rename>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Rename {
+    kind: String,
+    /// The asset that it is a part of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    within: Option<Name>,
+    from: Name,
+    to: Name,
+}
+
+/// The stage when its tick is about to run.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Frame {
+    /// For each person: centimetres east and south, degrees from east, and 1 if seated plus 2 if talking.
+    pub at: Vec<[i32; 4]>,
+    /// By place in the list of people, where it has changed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shows: BTreeMap<usize, Show>,
+}
+
+/// What else can be seen of someone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Show {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub says: Option<Name>,
+    /// Postures and gestures, each with its weight in tenths.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub poses: Vec<(Name, u8)>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct End {
+    pub character: Option<Name>,
+    pub note: Option<String>,
+}
+
+impl Header {
+    pub fn of(simulation: &Simulation) -> Self {
+        let (Setup { scenario, seed, crowd, cast }, program) =
+            (simulation.setup().clone(), &simulation.scene().program);
+        let traits = &program.vocabulary.traits;
+        let person = |(name, values): &(Name, Vec<_>)| {
+            (name.clone(), values.iter().map(|&(id, value)| (traits.name(id).clone(), value)).collect())
+        };
+        let cast = cast.map(|cast| cast.people.iter().map(person).collect());
+        let files = changed_files(&Project::default(), &program.source);
+        Self { mienrec: FORMAT, mien: MAKER.to_owned(), scenario, seed, crowd, cast, files }
+    }
+
+    pub fn setup(self, program: &Program) -> Setup {
+        let person = |(name, values): (Name, BTreeMap<Name, f64>)| {
+            (name, values.iter().filter_map(|(name, &value)| program.vocabulary.trait_value(name, value)).collect())
+        };
+        let cast = self.cast.map(|people| Arc::new(Cast { people: people.into_iter().map(person).collect() }));
+        Setup { scenario: self.scenario, seed: self.seed, crowd: self.crowd, cast }
+    }
+}
+
+pub(super) fn changed_files(old: &Project, new: &Project) -> Files {
+    let key =
+        |document: &Document| document.path().iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    let gone =
+        old.documents().filter(|document| new.get(document.path()).is_none()).map(|document| (key(document), None));
+    let written =
+        new.documents().filter(|document| old.get(document.path()).is_none_or(|old| old.text() != document.text()));
+    gone.chain(written.map(|document| (key(document), Some(document.text().clone())))).collect()
+}
+
+/// A path that leads out of its project is left out, since these files can be saved as one.
+pub(super) fn change_files(project: &mut Project, files: &Files) {
+    let is_inside = |path: &Path| path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    for (path, text) in files.iter().map(|(path, text)| (Path::new(path), text)).filter(|(path, _)| is_inside(path)) {
+        match text.clone().and_then(|text| Document::from_text(path, text, Encoding::default())) {
+            Some(document) => project.insert(document),
+            None => project.remove(path),
+        }
+    }
+}
+
+impl Rename {
+    pub fn all(renames: &Renames) -> Vec<Self> {
+        let of = |(symbol, to): &(Symbol, Name)| {
+            let within = match &symbol.space {
+                Space::State(owner) | Space::Transition(owner) | Space::Node(owner) | Space::Person(owner) => {
+                    Some(owner.clone())
+                }
+                _ => None,
+            };
+            Self { kind: symbol.space.word().to_owned(), within, from: symbol.name.clone(), to: to.clone() }
+        };
+        renames.steps().map(of).collect()
+    }
+
+    pub fn step(self) -> Option<(Symbol, Name)> {
+        let spaces: Vec<_> = match self.within {
+            Some(owner) => {
+                [Space::State, Space::Transition, Space::Node, Space::Person].map(|space| space(owner.clone())).into()
+            }
+            None => {
+                let words = [Space::Pole, Space::Fact, Space::Group, Space::Sense, Space::Event, Space::Place];
+                Kind::ALL.map(Space::Asset).into_iter().chain(words).collect()
+            }
+        };
+        Some((spaces.into_iter().find(|space| space.word() == self.kind)?.of(&self.from), self.to))
+    }
+}

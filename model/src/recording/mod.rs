@@ -1,0 +1,90 @@
+//! `.mienrec` files: a run with its project, so that one file reproduces it anywhere.
+//!
+//! One is gzipped JSON Lines. Beside what it takes to simulate the run again, it holds what happened, so that a build
+//! which would simulate it differently can tell, and can still show it.
+
+mod check;
+mod film;
+mod lines;
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use film::{Film, Still};
+pub use read::RecordingError;
+pub use write::Recorder;
+
+use crate::history::{Difference, Lanes, Script};
+use crate::simulation::Simulation;
+use crate::time::Tick;
+
+pub const EXTENSION: &str = "mienrec";
+
+#[derive(Debug)]
+pub struct Recording {
+    pub script: Script,
+    /// The version of Mien that made it.
+    pub maker: String,
+    /// What happened, as it was recorded.
+    pub lanes: Lanes,
+    pub film: Film,
+    /// Says that it was cut short, if it was.
+    pub warning: Option<String>,
+    /// Whom it is about, and why it was made.
+    pub character: Option<Arc<str>>,
+    pub note: Option<String>,
+    checks: BTreeMap<Tick, u64>,
+    /// The trace is long and seldom wanted, so it stays packed.
+    packed: Vec<u8>,
+}
+
+/// How a run has left its recording.
+#[derive(Clone, Debug)]
+pub enum Mismatch {
+    /// The first mark is the recorded one.
+    Deed(Box<Difference>),
+    /// By the end of this tick, somebody stood elsewhere or felt otherwise.
+    State(Tick),
+}
+
+pub fn is_recording(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+impl Recording {
+    /// Holds the tick that a simulation has just run against the recorded one.
+    pub fn mismatch(&self, simulation: &Simulation) -> Option<Mismatch> {
+        self.different_deed(simulation).map(|deed| Mismatch::Deed(Box::new(deed))).or_else(|| self.drift(simulation))
+    }
+
+    pub fn different_deed(&self, simulation: &Simulation) -> Option<Difference> {
+        let mut lanes = Lanes::default();
+        lanes.follow(simulation);
+        self.lanes.first_difference(&lanes, simulation.report().tick..simulation.tick().min(self.script.end))
+    }
+
+    pub fn drift(&self, simulation: &Simulation) -> Option<Mismatch> {
+        let tick = simulation.report().tick;
+        (*self.checks.get(&tick)? != check::value(simulation)).then_some(Mismatch::State(tick))
+    }
+
+    /// Why the recording can only be shown as it happened.
+    pub fn explain(&self, mismatch: &Mismatch) -> String {
+        let how = match mismatch {
+            Mismatch::State(tick) => format!("by tick {tick}, the characters would stand or feel otherwise"),
+            Mismatch::Deed(difference) => {
+                let [was, now] = difference.deeds();
+                format!("at tick {}, {} {was}, but in this version {now}", difference.tick, difference.character)
+            }
+        };
+        format!(
+            "This recording was made with Mien {}, and this version ({}) would simulate it differently: {how}. It is shown \
+             as it happened, read-only. To debug it, open it with the version that made it.",
+            self.maker,
+            lines::MAKER
+        )
+    }
+}

@@ -1,0 +1,175 @@
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Weak;
+
+use flate2::read::MultiGzDecoder;
+use serde_json::Value;
+
+use super::lines::{FORMAT, Header, Line, Rename, change_files};
+use super::{Film, Recording};
+use crate::compile::compile;
+use crate::history::{Cue, Lanes, Mark, Script};
+use crate::ids::Name;
+use crate::limits;
+use crate::project::{Project, read_limited};
+use crate::simulation::Simulation;
+use crate::time::{TICKS_PER_SECOND, Tick, seconds};
+
+/// Frames come five to the second, so a longer silence is damage. It also keeps a small file from asking for a run
+/// without end.
+const LONGEST_GAP: Tick = 2 * TICKS_PER_SECOND;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordingError {
+    #[error("cannot be read: {0}. Check the path and its permissions.")]
+    Unreadable(#[from] io::Error),
+    #[error(
+        "is not a recording, or its beginning is damaged. Make one with `mien run --record`, or save one from the window."
+    )]
+    NotARecording,
+    #[error("has format {0}, and this version of Mien reads format {FORMAT}. Open it with a newer Mien.")]
+    Newer(u64),
+}
+
+struct Reader {
+    recording: Recording,
+    files: Project,
+    names: HashSet<Name>,
+    /// Of the last line.
+    tick: Tick,
+    /// Roughly, what has been kept.
+    bytes: usize,
+    has_ended: bool,
+}
+
+impl Recording {
+    pub fn open(path: &Path) -> Result<Self, RecordingError> {
+        Self::from_bytes(read_limited(path)?)
+    }
+
+    /// One that is cut short or damaged is read up to there.
+    pub fn from_bytes(packed: Vec<u8>) -> Result<Self, RecordingError> {
+        let mut lines = unpacked(&packed);
+        let mut reader = Reader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
+        let mut fault = "is cut short".to_owned();
+        for (index, line) in lines.enumerate() {
+            if reader.bytes > limits::RECORDING_BYTES {
+                fault = format!("unpacks to more than the limit of {} MB", limits::RECORDING_BYTES >> 20);
+            } else if serde_json::from_slice(&line).ok().and_then(|line| reader.take(line)).is_none() {
+                fault = format!("is damaged at its line {}", index + 2);
+            } else if !reader.has_ended {
+                continue;
+            }
+            break;
+        }
+        let mut recording = reader.recording;
+        if !reader.has_ended {
+            let end = recording.script.end;
+            recording.script.cues.retain_from(end, |_, _| false);
+            recording.lanes.cut_off_at(end);
+            recording.checks.retain(|tick, _| *tick < end);
+            recording.warning =
+                Some(format!("The recording {fault}. It is read up to tick {end} ({:.1} s).", seconds(end)));
+        }
+        Ok(Self { packed, ..recording })
+    }
+
+    /// The lines of its trace, as they were recorded.
+    pub fn trace(&self) -> impl Iterator<Item = Value> {
+        let lines = unpacked(&self.packed).skip(1).map_while(|line| serde_json::from_slice::<Line>(&line).ok());
+        lines.take_while(|line| line.tick < self.script.end).filter_map(|line| line.trace)
+    }
+}
+
+/// Whole lines, up to the first that cannot be had.
+fn unpacked(packed: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    // A file that was unpacked to be looked at still opens.
+    let is_packed = packed.starts_with(&[0x1f, 0x8b]);
+    let mut text: Box<dyn BufRead> =
+        if is_packed { Box::new(BufReader::new(MultiGzDecoder::new(packed))) } else { Box::new(packed) };
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        (&mut text).take(limits::FILE_BYTES).read_until(b'\n', &mut line).ok()?;
+        line.ends_with(b"\n").then_some(line)
+    })
+}
+
+impl Reader {
+    fn new(first_line: &[u8]) -> Result<Self, RecordingError> {
+        let header: Value = serde_json::from_slice(first_line).map_err(|_| RecordingError::NotARecording)?;
+        if let Some(format) = header["mienrec"].as_u64().filter(|&format| format > FORMAT) {
+            return Err(RecordingError::Newer(format));
+        }
+        let header: Header = serde_json::from_value(header).map_err(|_| RecordingError::NotARecording)?;
+        let (mut files, maker) = (Project::default(), header.mien.clone());
+        change_files(&mut files, &header.files);
+        let program = compile(&files).program;
+        let setup = header.setup(&program);
+        let recording = Recording {
+            script: Script::new(Simulation::new(program, setup)),
+            maker,
+            lanes: Lanes::default(),
+            film: Film::default(),
+            warning: None,
+            character: None,
+            note: None,
+            checks: BTreeMap::new(),
+            packed: Vec::new(),
+        };
+        Ok(Self { tick: recording.script.end, recording, files, names: HashSet::new(), bytes: 0, has_ended: false })
+    }
+
+    /// Gives nothing for a line that makes no sense.
+    fn take(&mut self, line: Line) -> Option<()> {
+        let (tick, recording) = (line.tick, &mut self.recording);
+        (self.tick..=recording.script.end + LONGEST_GAP).contains(&tick).then_some(())?;
+        self.tick = tick;
+        self.bytes += size_of::<(Tick, Cue)>();
+        // An input of a later version is passed over. The checks then show that the run cannot be had without it.
+        if let Some(input) = line.input {
+            self.bytes += input.to_string().len();
+            serde_json::from_value(input)
+                .into_iter()
+                .for_each(|stimulus| recording.script.cues.add(tick, Cue::Stimulus(stimulus)));
+        }
+        if let Some(reload) = line.reload {
+            // A document's tree is many times the size of its text.
+            self.bytes += 10 * reload.files.values().flatten().map(|text| text.len()).sum::<usize>();
+            change_files(&mut self.files, &reload.files);
+            self.bytes += 100 * self.files.documents().count();
+            let renames = reload.renames.into_iter().filter_map(Rename::step).collect();
+            recording.script.cues.add(tick, Cue::Reload { source: self.files.clone(), program: Weak::new(), renames });
+        }
+        if let Some(line) = line.trace {
+            let mut named = |text: &str| {
+                self.names.get(text).cloned().unwrap_or_else(|| {
+                    let name = Name::from(text);
+                    self.names.insert(name.clone());
+                    self.bytes += text.len();
+                    name
+                })
+            };
+            if let Some((mark, character)) = Mark::of_line(&line, &mut named).zip(line["character"].as_str()) {
+                recording.lanes.add(&named(character), tick, mark);
+            }
+        }
+        if let Some(people) = line.people {
+            (people.len() <= limits::CHARACTERS + 1).then_some(())?;
+            self.bytes += people.iter().map(|name| 100 + name.len()).sum::<usize>();
+            recording.film.begin_reel(people);
+        }
+        if let Some(frame) = line.frame {
+            self.bytes += size_of_val(&*frame.at) + 100 * frame.shows.len();
+            recording.film.add(tick, frame)?;
+            recording.script.end = tick;
+        }
+        if let Some(check) = line.check {
+            recording.checks.insert(tick, u64::from_str_radix(&check, 16).ok()?);
+        }
+        if let Some(end) = line.end {
+            (recording.character, recording.note, self.has_ended) = (end.character, end.note, true);
+        }
+        Some(())
+    }
+}

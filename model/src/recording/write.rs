@@ -1,0 +1,133 @@
+use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Serialize;
+use serde_json::json;
+
+use super::check;
+use super::film::FRAME_EVERY;
+use super::lines::{End, Frame, Header, Line, Reload, Rename, Show, changed_files};
+use crate::controller::Channel;
+use crate::history::Script;
+use crate::ids::{Id, Name, PersonId};
+use crate::project::Project;
+use crate::scene::Scene;
+use crate::simulation::{Input, Simulation};
+use crate::time::{TICKS_PER_SECOND, Tick};
+
+/// Writes a run as it goes. A file that is cut off can be read up to its last second.
+pub struct Recorder<W: Write> {
+    out: BufWriter<GzEncoder<W>>,
+    files: Project,
+    /// Whom the last frame was of, and what each showed.
+    scene: Option<Arc<Scene>>,
+    shows: Vec<Show>,
+}
+
+impl<W: Write> Recorder<W> {
+    /// `start` has yet to run, and has had no input.
+    pub fn new(out: W, start: &Simulation) -> io::Result<Self> {
+        let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
+        let mut recorder = Self { out, files: start.scene().program.source.clone(), scene: None, shows: Vec::new() };
+        recorder.write(&Header::of(start))?;
+        recorder.frame(start)?;
+        recorder.out.flush().map(|()| recorder)
+    }
+
+    /// Runs a script again to record it, and leaves it to be finished. Stops with an error where `goes_on` says no.
+    pub fn of_script(out: W, script: &Script, mut goes_on: impl FnMut(Tick) -> bool) -> io::Result<(Self, Simulation)> {
+        let mut simulation = (*script.start).clone();
+        let mut recorder = Self::new(out, &simulation)?;
+        loop {
+            for input in script.inputs_at(simulation.tick()) {
+                recorder.input(simulation.apply(&input), &input)?;
+            }
+            if simulation.tick() >= script.end {
+                return Ok((recorder, simulation));
+            }
+            goes_on(simulation.tick()).then_some(()).ok_or_else(|| io::Error::other("it was cancelled"))?;
+            simulation.step();
+            recorder.tick(&simulation)?;
+        }
+    }
+
+    pub fn input(&mut self, tick: Tick, input: &Input) -> io::Result<()> {
+        let line = match input {
+            Input::Stimulus(stimulus) => Line { tick, input: Some(json!(stimulus)), ..Line::default() },
+            Input::Reload { program, renames } => {
+                let files = changed_files(&std::mem::replace(&mut self.files, program.source.clone()), &program.source);
+                Line { tick, reload: Some(Reload { files, renames: Rename::all(renames) }), ..Line::default() }
+            }
+        };
+        self.write(&line)
+    }
+
+    /// Takes down the tick that has just run.
+    pub fn tick(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let tick = simulation.report().tick;
+        simulation.trace().try_for_each(|line| self.write(&Line { tick, trace: Some(line), ..Line::default() }))?;
+        let is_whole_second = simulation.tick().is_multiple_of(TICKS_PER_SECOND);
+        if is_whole_second {
+            self.write(&Line { tick, check: Some(format!("{:016x}", check::value(simulation))), ..Line::default() })?;
+        }
+        if simulation.tick().is_multiple_of(FRAME_EVERY) {
+            self.frame(simulation)?;
+        }
+        if is_whole_second { self.out.flush() } else { Ok(()) }
+    }
+
+    /// `character` is whom the recording is about, and `note` why it was made.
+    pub fn finish(mut self, simulation: &Simulation, character: Option<Name>, note: Option<String>) -> io::Result<W> {
+        self.frame(simulation)?;
+        self.write(&Line { tick: simulation.tick(), end: Some(End { character, note }), ..Line::default() })?;
+        let mut out = self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        out.flush().map(|()| out)
+    }
+
+    fn frame(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let (scene, tick) = (simulation.scene(), simulation.tick());
+        let last = self.scene.replace(scene.clone());
+        if last.is_none_or(|last| !Arc::ptr_eq(&last, scene) && !last.people.names().eq(scene.people.names())) {
+            self.shows = vec![Show::default(); scene.people.len()];
+            self.write(&Line {
+                tick,
+                people: Some(scene.people.names().map(Name::from).collect()),
+                ..Line::default()
+            })?;
+        }
+        let mut frame = Frame { at: Vec::new(), shows: Default::default() };
+        for (person, body) in scene.people.ids().zip(simulation.world().bodies()) {
+            let (bearing, shown) = (simulation.minds().bearing(person), &mut self.shows[person.index()]);
+            let [east, south] = (body.position_m * 100.0).round().as_ivec2().to_array();
+            let turn = libm::atan2(body.facing.y, body.facing.x).to_degrees().round() as i32;
+            frame.at.push([east, south, turn, i32::from(body.is_seated) + 2 * i32::from(bearing.is_talking)]);
+            let poses =
+                if tick.is_multiple_of(TICKS_PER_SECOND) { poses(simulation, person) } else { shown.poses.clone() };
+            let show = Show { says: body.speech.as_ref().or(bearing.line).cloned(), poses };
+            if show != *shown {
+                shown.clone_from(&show);
+                frame.shows.insert(person.index(), show);
+            }
+        }
+        self.write(&Line { tick, frame: Some(frame), ..Line::default() })
+    }
+
+    fn write(&mut self, line: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, line)?;
+        self.out.write_all(b"\n")
+    }
+}
+
+/// Those that are strong enough to be seen.
+fn poses(simulation: &Simulation, person: PersonId) -> Vec<(Name, u8)> {
+    let (scene, (signals, _)) = (simulation.scene(), simulation.minds().signals(person));
+    let outputs = scene.controller(person).into_iter().flat_map(|controller| &controller.outputs);
+    let weights =
+        outputs.filter_map(|output| match (output.channel, (signals.of(output.value).min(1.0) * 10.0).round() as u8) {
+            (Channel::Motion(motion), tenths @ 2..) => Some((scene.program.motions.name(motion).clone(), tenths)),
+            _ => None,
+        });
+    weights.collect()
+}

@@ -1,0 +1,171 @@
+use std::sync::Arc;
+
+use super::moment::Moment;
+use super::snapshots::Snapshots;
+use super::{Plot, Watched};
+use crate::exchange::Stimulus;
+use crate::history::{Cue, Lanes, Script};
+use crate::ids::Name;
+use crate::recording::{Mismatch, Recording};
+use crate::simulation::{Input, Simulation};
+use crate::time::Tick;
+
+/// The share of a branch's memory budget that its lanes may take.
+const LANES_SHARE: usize = 4;
+
+/// One way that a run went. Any tick of it can be had again.
+#[derive(Clone, Debug)]
+pub(super) struct Branch {
+    pub label: BranchLabel,
+    /// It may have inputs after its end, which it takes when it gets there.
+    pub script: Script,
+    pub lanes: Lanes,
+    pub snapshots: Snapshots,
+    pub plots: Vec<Plot>,
+    pub budget_bytes: usize,
+    /// What it is a replay of, and how it has failed to be.
+    pub recording: Option<Arc<Recording>>,
+    pub mismatch: Option<Mismatch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BranchLabel {
+    /// The original is 0.
+    pub id: u32,
+    /// Where it parts from the original.
+    pub since: Option<Tick>,
+    /// What was changed.
+    pub change: String,
+}
+
+impl BranchLabel {
+    pub fn name(&self) -> String {
+        if self.id == 0 { "Original".to_owned() } else { format!("What if {}", self.id) }
+    }
+}
+
+impl Branch {
+    /// None of the script has run yet. Gives the first moment too.
+    pub fn new(script: Script, budget_bytes: usize) -> (Self, Moment) {
+        let mut moment = Moment::new((*script.start).clone());
+        let branch = Self {
+            label: BranchLabel { id: 0, since: None, change: String::new() },
+            script: Script { end: moment.tick(), ..script },
+            lanes: Lanes::default(),
+            snapshots: Snapshots::new(&moment),
+            plots: Vec::new(),
+            budget_bytes,
+            recording: None,
+            mismatch: None,
+        };
+        branch.take_inputs(&mut moment);
+        (branch, moment)
+    }
+
+    pub fn first_tick(&self) -> Tick {
+        self.script.start.tick()
+    }
+
+    /// Where the past ends.
+    pub fn end(&self) -> Tick {
+        self.recording.as_ref().map_or(0, |recording| recording.script.end).max(self.script.end)
+    }
+
+    pub fn take_inputs(&self, moment: &mut Moment) {
+        self.script.inputs_at(moment.tick()).for_each(|input| moment.apply(&input));
+    }
+
+    /// Runs one tick. `look` sees it before the next tick's inputs do.
+    pub fn step<T>(&mut self, moment: &mut Moment, focus: Option<&Name>, look: impl FnOnce(&Simulation) -> T) -> T {
+        let is_new = moment.tick() == self.script.end;
+        moment.step(focus);
+        if is_new {
+            self.script.end += 1;
+            self.lanes.follow(&moment.simulation);
+            self.mismatch = self.mismatch.take().or_else(|| self.recording.as_ref()?.mismatch(&moment.simulation));
+            self.thin_lanes();
+        }
+        self.snapshots.offer(moment, self.budget_bytes.saturating_sub(self.lanes.bytes()));
+        self.plots.iter_mut().for_each(|plot| plot.follow(&moment.simulation));
+        let seen = look(&moment.simulation);
+        self.take_inputs(moment);
+        seen
+    }
+
+    pub fn set_budget(&mut self, bytes: usize, near: Tick) {
+        self.budget_bytes = bytes;
+        self.thin_lanes();
+        self.snapshots.thin(near, bytes.saturating_sub(self.lanes.bytes()));
+    }
+
+    fn thin_lanes(&mut self) {
+        while self.lanes.bytes() > self.budget_bytes / LANES_SHARE && self.lanes.known_from() < self.script.end {
+            let known_from = self.lanes.known_from().max(self.first_tick());
+            self.lanes.forget_before(known_from + (self.script.end - known_from).div_ceil(8));
+        }
+    }
+
+    /// The moment before a tick, with its inputs. It is run up to from the nearest snapshot, or from `near` if that is
+    /// nearer. Gives nothing once `goes_on`, which hears the share that is done, says no.
+    pub fn moment_at(
+        &mut self,
+        tick: Tick,
+        near: Option<&Moment>,
+        focus: Option<&Name>,
+        goes_on: &mut dyn FnMut(f32) -> bool,
+    ) -> Option<Moment> {
+        let snapshot = self.snapshots.before(tick);
+        let mut moment = match near.filter(|near| (snapshot.tick()..=tick).contains(&near.tick())) {
+            Some(near) => near.clone(),
+            None => {
+                let mut moment = snapshot.clone();
+                self.take_inputs(&mut moment);
+                moment
+            }
+        };
+        let first = moment.tick();
+        while moment.tick() < tick {
+            (self.mismatch.is_none() && goes_on((moment.tick() - first) as f32 / (tick - first) as f32))
+                .then_some(())?;
+            self.step(&mut moment, focus, |_| ());
+        }
+        Some(moment)
+    }
+
+    /// A branch that is the same up to a tick. The user does later what they did here, but forces nothing.
+    pub fn fork(&self, id: u32, tick: Tick, change: String) -> Self {
+        let since = Some(self.label.since.map_or(tick, |since| since.min(tick)));
+        let mut fork = Self { label: BranchLabel { id, since, change }, recording: None, ..self.clone() };
+        fork.script.end = tick;
+        fork.script.cues.retain_from(tick, |_, cue| !matches!(cue, Cue::Stimulus(Stimulus::Force { .. })));
+        fork.lanes.cut_off_at(tick);
+        fork.snapshots.cut_off_after(tick);
+        fork.plots.iter_mut().for_each(|plot| plot.cut_off_at(tick));
+        fork
+    }
+
+    /// Adds an input at the end.
+    pub fn cue(&mut self, input: &Input) {
+        let (tick, cue) = (self.script.end, Cue::of(input));
+        if cue.is_reload() {
+            // A later version of the files, taken over from another branch, would undo this one.
+            self.script.cues.retain_from(tick + 1, |_, later| !later.is_reload());
+        }
+        self.script.cues.add(tick, cue);
+    }
+
+    pub fn watch(&mut self, watched: &[Watched]) {
+        let plot = |watched: &Watched| {
+            self.plots
+                .iter()
+                .find(|plot| plot.watched == *watched)
+                .cloned()
+                .unwrap_or_else(|| Plot::new(watched.clone()))
+        };
+        self.plots = watched.iter().map(plot).collect();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.snapshots.bytes() + self.lanes.bytes()
+    }
+}

@@ -1,0 +1,71 @@
+use super::Watched;
+use crate::breakpoint::Breakpoint;
+use crate::exchange::Stimulus;
+use crate::ids::Name;
+use crate::part::Part;
+use crate::scene::Setup;
+use crate::simulation::Input;
+use crate::time::Tick;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// From the past, it plays what happened and then runs on.
+    Play(bool),
+    /// Simulated seconds to a real one.
+    SetSpeed(f64),
+    Step(Stride),
+    Back(Stride),
+    /// To the moment before this tick, as far as the run has come.
+    Seek(Tick),
+    /// Stops a long seek or search.
+    Cancel,
+    /// With the latest files. It forgets every branch.
+    Restart(Setup),
+    /// In the past, it begins a branch.
+    Input(Input),
+    /// Goes back to a tick, gives it an input, and runs it as a branch.
+    Redo(Tick, Stimulus),
+    /// Brings the latest files to a moment that has older ones.
+    Update,
+    /// Whose mind the view shows.
+    Focus(Option<Name>),
+    /// Whether a paused run explains the character in focus.
+    Explain(bool),
+    /// What to answer "why not?" about.
+    Ask(Option<Part>),
+    Breakpoints(Vec<Breakpoint>),
+    Watches(Vec<Watched>),
+    /// These three take a branch's id.
+    Switch(u32),
+    Compare(Option<u32>),
+    Discard(u32),
+    /// How many bytes history may take.
+    SetBudget(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    Stage,
+    Tick,
+    /// Of the character in focus, or of anyone if there is none.
+    Decision,
+    Breakpoint,
+}
+
+/// How far something long has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    pub doing: &'static str,
+    /// From 0 to 1.
+    pub share: f32,
+}
+
+/// Is asked again and again during long work, and stops it by saying no.
+pub type Patience<'a> = &'a mut dyn FnMut(Progress) -> bool;
+
+impl Command {
+    /// Whether it makes a seek or a search that is under way pointless.
+    pub fn supersedes(&self) -> bool {
+        matches!(self, Self::Seek(_) | Self::Cancel | Self::Restart(_) | Self::Play(_))
+    }
+}

@@ -1,0 +1,152 @@
+//! A recording that this build would simulate differently, shown from its frames and its trace.
+
+use std::sync::Arc;
+
+use super::{Command, Figure, Runner, Stride};
+use crate::body::{Carriage, Cues};
+use crate::compile::compile;
+use crate::history::Cue;
+use crate::mind::Looks;
+use crate::program::Scenario;
+use crate::random::hash;
+use crate::recording::{Recording, Still};
+use crate::scene::{Person, Scene, Start};
+use crate::time::Tick;
+
+/// About the ticks that two steps take.
+const STRIDE: Tick = 29;
+
+#[derive(Debug)]
+pub(super) struct Frozen {
+    pub recording: Arc<Recording>,
+    pub reason: String,
+    /// With the files and the people of the tick shown.
+    pub scene: Arc<Scene>,
+    /// The tick of the reload that gave those files.
+    reloaded: Option<Tick>,
+    tick: Tick,
+    stills: Vec<Still>,
+}
+
+impl Frozen {
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Says whether the recording goes that far.
+    pub fn seek(&mut self, tick: Tick) -> bool {
+        let script = &self.recording.script;
+        self.tick = tick.clamp(script.start.tick(), script.end);
+        self.stills = self.recording.film.at(self.tick);
+        let reload = script.cues.within(0..self.tick + 1).rfind(|(_, cue)| cue.is_reload());
+        let has_same_people = self.stills.iter().all(|still| self.scene.people.id(&still.name).is_some());
+        if std::mem::replace(&mut self.reloaded, reload.map(|(tick, _)| tick)) != self.reloaded || !has_same_people {
+            let program = match reload {
+                Some((_, Cue::Reload { source, .. })) => compile(source).program,
+                _ => script.start.scene().program.clone(),
+            };
+            self.scene = Arc::new(peopled(Scene::new(program, script.start.setup()), &self.stills));
+        }
+        tick <= script.end
+    }
+
+    /// One for each person of the scene.
+    pub fn figures(&self) -> Vec<Figure> {
+        let (scene, library) = (&self.scene, &self.scene.program.motions);
+        let figure = |(person, name, _): (_, &Arc<str>, _)| {
+            let still =
+                self.stills.binary_search_by_key(&name, |still| &still.name).ok().map(|index| &self.stills[index]);
+            let colour = scene.character(person).and_then(|character| character.colour);
+            let looks = Looks { colour, tint: None, tint_amount: 0.0, opacity: f32::from(still.is_some()) };
+            let mut figure = Figure::standing(looks, Carriage::new(hash(&[name])));
+            let Some(Still { position_m, facing, speed_m_per_s, is_seated, is_talking, says, poses, .. }) =
+                still.cloned()
+            else {
+                return figure;
+            };
+            let weights: Vec<_> =
+                poses.iter().filter_map(|(name, weight)| Some((library.id(name)?, *weight))).collect();
+            let cues = Cues {
+                weights: &weights,
+                speed_m_per_s: speed_m_per_s as f32,
+                is_seated,
+                is_talking,
+                animation_speed: 1.0,
+                ..Cues::default()
+            };
+            figure.carriage.settle(&cues, library);
+            (0..self.tick % STRIDE).for_each(|_| figure.carriage.advance(&cues, library));
+            Figure { position_m, facing, is_seated, is_talking, speech: says, ..figure }
+        };
+        scene.people.iter().map(figure).collect()
+    }
+}
+
+/// This build may draw a crowd with other names than the recorded ones, who are then added.
+fn peopled(mut scene: Scene, stills: &[Still]) -> Scene {
+    for still in stills {
+        if scene.people.id(&still.name).is_none() {
+            let (personality, start) = (
+                scene.program.vocabulary.default_personality(),
+                Start::At { position_m: still.position_m, facing_rad: 0.0 },
+            );
+            scene.people.insert(still.name.clone(), Person { character: None, personality, start, is_placed: false });
+        }
+    }
+    scene.people.sort_by_name();
+    Scene { user: scene.people.id(Scenario::USER).unwrap_or_default(), ..scene }
+}
+
+impl Runner {
+    /// `sought` is where the run was on its way to.
+    pub(super) fn freeze_on_mismatch(&mut self, sought: Option<Tick>) {
+        if self.frozen.is_some() {
+            return;
+        }
+        let found = self
+            .others
+            .iter()
+            .chain([&self.branch])
+            .find_map(|branch| branch.recording.clone().zip(branch.mismatch.clone()));
+        let Some((recording, mismatch)) = found else {
+            return;
+        };
+        let (reason, scene) = (recording.explain(&mismatch), recording.script.start.scene().clone());
+        let mut frozen = Frozen { recording, reason, scene, reloaded: None, tick: 0, stills: Vec::new() };
+        frozen.seek(sought.unwrap_or(self.moment.tick()));
+        self.leave_moment();
+        (self.frozen, self.twin) = (Some(frozen), None);
+    }
+
+    pub(super) fn obey_frozen(&mut self, command: &Command) {
+        let Some(frozen) = &mut self.frozen else { return };
+        let now = frozen.tick;
+        let recording = frozen.recording.clone();
+        let lanes =
+            recording.lanes.iter().filter(|(name, _)| self.wishes.focus.as_ref().is_none_or(|focus| focus == *name));
+        let choices = |ticks: std::ops::Range<Tick>| {
+            lanes
+                .flat_map(move |(_, lane)| lane.within(ticks.clone()))
+                .filter(|(_, mark)| mark.kind.is_choice())
+                .map(|(tick, _)| tick + 1)
+        };
+        let tick = match command {
+            Command::Seek(tick) => Some(*tick),
+            Command::Restart(_) => Some(0),
+            Command::Step(Stride::Tick | Stride::Stage) => Some(now + 1),
+            Command::Back(Stride::Tick | Stride::Stage) => Some(now.saturating_sub(1)),
+            Command::Step(Stride::Decision) => Some(choices(now..Tick::MAX).min().unwrap_or(now)),
+            Command::Back(Stride::Decision) => Some(choices(0..now.saturating_sub(1)).max().unwrap_or(now)),
+            _ => None,
+        };
+        match tick {
+            Some(tick) => {
+                frozen.seek(tick);
+                self.wishes.is_playing = false;
+            }
+            None => {
+                self.remark = Some("This recording is read-only: it can be played, stepped and scrubbed.".to_owned())
+            }
+        }
+    }
+}

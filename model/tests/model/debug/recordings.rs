@@ -1,0 +1,146 @@
+use std::io::Read;
+use std::sync::Arc;
+
+use mien_model::unstable::history::Script;
+use mien_model::unstable::random::Stream;
+use mien_model::unstable::recording::{Recorder, Recording, RecordingError};
+use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::scene::Setup;
+use serde_json::Value;
+
+use super::support::{BELL, debugging, doorbell, play, random_input, set_coins, state};
+use crate::run::support::Files;
+
+fn recorded(script: &Script) -> Vec<u8> {
+    let (recorder, simulation) = Recorder::of_script(Vec::new(), script, |_| true).expect("room in memory");
+    recorder.finish(&simulation, Some("A".into()), Some("A note".into())).expect("room in memory")
+}
+
+fn unpacked(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(bytes).read_to_string(&mut text).expect("a whole file");
+    text
+}
+
+fn opened(bytes: impl Into<Vec<u8>>) -> Runner {
+    let mut runner = Runner::replaying(Arc::new(Recording::from_bytes(bytes.into()).expect("a recording")));
+    runner.handle(Command::Seek(u64::MAX));
+    runner
+}
+
+fn rung() -> Runner {
+    let mut runner =
+        debugging(&doorbell().set("stand.behaviour/steps", serde_json::json!([{"type": "wander", "distance": 4}])));
+    play(&mut runner, 400);
+    runner
+}
+
+#[test]
+fn it_replays_every_input_and_reload_to_the_same_state_and_trace() {
+    for seed in 0..3 {
+        let (mut stream, mut files) = (Stream::new(seed, &[]), Files::shipped("cafe"));
+        let mut runner = Runner::new(files.program(), Setup { seed: Some(seed), ..Setup::default() });
+        let mut trace: Vec<Value> = Vec::new();
+        for _ in 0..12 {
+            for _ in 0..=stream.below(40) {
+                runner.handle(Command::Step(Stride::Tick));
+                trace.extend(runner.simulation().trace());
+            }
+            let input = random_input(&mut stream, &mut files, runner.simulation());
+            runner.handle(Command::Input(input));
+        }
+        let replay = opened(recorded(&runner.view().script));
+        let view = replay.view();
+        assert_eq!((&view.read_only, view.is_outdated), (&None, false));
+        assert!(state(replay.simulation()) == state(runner.simulation()));
+        assert!(view.recording.unwrap().trace().eq(trace));
+    }
+}
+
+#[test]
+fn one_that_is_cut_anywhere_opens_up_to_the_cut_with_a_warning() {
+    let mut original = rung();
+    let bytes = recorded(&original.view().script);
+    assert_eq!(opened(bytes.clone()).view().recording.unwrap().warning, None);
+    let mut ends = Vec::new();
+    for length in (0..bytes.len() - 40).step_by(97) {
+        let Ok(recording) = Recording::from_bytes(bytes[..length].to_vec()) else {
+            assert!(ends.is_empty(), "only the header is needed");
+            continue;
+        };
+        assert!(
+            recording
+                .warning
+                .unwrap()
+                .contains(&format!("is cut short. It is read up to tick {}", recording.script.end))
+        );
+        let replay = opened(&bytes[..length]);
+        original.handle(Command::Seek(recording.script.end));
+        assert!(replay.view().read_only.is_none() && state(replay.simulation()) == state(original.simulation()));
+        ends.push(recording.script.end);
+    }
+    assert!(ends.is_sorted() && ends[0] < 60 && ends[ends.len() - 1] > 340, "{ends:?}");
+}
+
+#[test]
+fn one_that_no_longer_matches_opens_whole_as_it_happened_and_says_why() {
+    let mut original = rung();
+    let text = unpacked(&recorded(&original.view().script));
+    // As if this build weighed otherwise, and as if it only moved people otherwise.
+    let weighed = text.replacen("time > 0 and coins > 10", "time > 0 and coins > 0", 1).replacen(
+        "\\\"base\\\":5",
+        "\\\"base\\\":5000",
+        1,
+    );
+    let drifted = text.replacen("\"check\":\"", "\"check\":\"0\",\"was\":\"", 1);
+    for (text, reason) in [
+        (weighed, "at tick 30, A chose “greet” in door, but in this version chose “boast”"),
+        (drifted, "by tick 29, the characters would stand or feel otherwise"),
+    ] {
+        let mut replay = opened(text);
+        let view = replay.view();
+        assert!(view.read_only.as_ref().is_some_and(|why| why.contains(reason)), "{:?}", view.read_only);
+        assert_eq!((view.tick, view.script.end), (400, 400));
+        for tick in [300, 42] {
+            [&mut original, &mut replay].into_iter().for_each(|runner| runner.handle(Command::Seek(tick)));
+            let [was, shown] = [&original, &replay].map(Runner::view);
+            assert!(was.figures[0].position_m.distance(shown.figures[0].position_m) < 0.01);
+            assert!(
+                was.lanes[0].len() == shown.lanes[0].len()
+                    && was.lanes[0].iter().zip(shown.lanes[0].iter()).all(|(a, b)| a.0 == b.0 && a.1.is_like(b.1))
+            );
+        }
+        replay.handle(Command::Back(Stride::Decision));
+        assert_eq!(replay.view().shown_tick(), Some(BELL));
+        replay.handle(set_coins(20.0));
+        assert!(replay.view().remark.unwrap().contains("read-only") && replay.view().branches.len() == 1);
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_and_no_damage_is_a_panic() {
+    let bytes = recorded(&rung().view().script);
+    let text = unpacked(&bytes);
+    assert!(matches!(Recording::from_bytes(text.replacen(":1,", ":2,", 1).into()), Err(RecordingError::Newer(2))));
+    assert!(matches!(Recording::from_bytes(b"{\"format\": 1}\n".into()), Err(RecordingError::NotARecording)));
+    let escaping = Recording::from_bytes(text.replacen("shop.goal.json", "../shop.goal.json", 1).into()).unwrap();
+    assert!(escaping.script.start.scene().program.goals.id("shop").is_none());
+
+    let (mut stream, mut opened_count) = (Stream::new(5, &[]), 0);
+    for _ in 0..150 {
+        let mut damaged = text.clone();
+        for _ in 0..3 {
+            let digits: Vec<_> = damaged.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+            let at = digits[stream.below(digits.len())];
+            damaged.replace_range(at..=at, ["0", "7", "99999999999999999", "-1", "1e300", "],["][stream.below(6)]);
+        }
+        let Ok(recording) = Recording::from_bytes(damaged.into()) else { continue };
+        let mut replay = Runner::replaying(Arc::new(recording));
+        for tick in [u64::MAX, 7] {
+            replay.handle(Command::Seek(tick));
+            assert_eq!(replay.view().figures.len(), replay.view().scene.people.len());
+        }
+        opened_count += 1;
+    }
+    assert!(opened_count > 100);
+}

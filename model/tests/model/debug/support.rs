@@ -1,0 +1,115 @@
+use std::sync::Arc;
+
+use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::part::Part;
+use mien_model::unstable::program::{Renames, Space};
+use mien_model::unstable::random::Stream;
+use mien_model::unstable::runner::{Command, Findings, Runner, Stride};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::{Input, Simulation};
+use mien_model::unstable::time::Tick;
+use serde_json::json;
+
+use crate::run::support::Files;
+
+/// The tick in which the bell first rings. It rings every ten seconds.
+pub const BELL: Tick = 30;
+
+/// At each bell "A" is cheered and takes up `answer`, in which they greet, leave, or could boast if they were rich.
+pub fn doorbell() -> Files {
+    let greet =
+        json!({"from": "door", "to": "met", "do": "wave", "base": 0.25, "weights": {"extraversion": 2, "joy": 1}});
+    let leave = json!({"from": "door", "to": "gone", "do": "stand", "weights": {"introversion": 1}});
+    let boast = json!({"from": "door", "to": "met", "base": 5, "when": "time > 0 and coins > 10"});
+    let animations = json!({"wave": {"extraversion": 90}, "nod": {"extraversion": 10}});
+    Files::stage()
+        .set("mien/facts/coins", json!({"default": 3, "scope": "character"}))
+        .set(
+            "door.machine",
+            json!({"start": "door", "states": {"door": {}, "met": {"end": true}, "gone": {"end": true}}}),
+        )
+        .set("door.machine/transitions", json!({"greet": greet, "leave": leave, "boast": boast}))
+        .set("wave.behaviour", json!({"steps": [{"type": "play", "seconds": 1}], "animations": animations}))
+        .set("answer.goal", json!({"machine": "door", "priority": 2, "repeat": "always"}))
+        .set("shop.goal", json!({}))
+        .set("happy.profile", json!({"kind": "role", "values": {"openness": 90}}))
+        .set("stage.scenario/events/bell", json!({"event": "bell", "after": 1, "every": 10}))
+        .set("all.rules/feeling/cheer", json!({"on": "bell", "then": [{"type": "push", "feeling": "joy", "by": 2}]}))
+        .set("all.rules/goal/answer", json!({"on": "bell", "then": [{"type": "activate", "goal": "answer"}]}))
+        .set(
+            "all.rules/goal/spend",
+            json!({"on": "bell", "when": "coins >= 5", "then": [{"type": "activate", "goal": "shop"}]}),
+        )
+        .set("all.rules/action/browse", json!({"goal": "shop", "do": "stand"}))
+        .place("A", [20.0, 15.0], json!({"traits": {"extraversion": 70}}))
+}
+
+/// Paused at the start, and explaining "A".
+pub fn debugging(files: &Files) -> Runner {
+    let mut runner = Runner::new(files.program(), Setup::default());
+    runner.handle(Command::Focus(Some("A".into())));
+    runner.handle(Command::Explain(true));
+    runner
+}
+
+/// Plays, as the window does, and pauses.
+pub fn play(runner: &mut Runner, ticks: Tick) {
+    let end = runner.view().tick + ticks;
+    runner.handle(Command::Play(true));
+    while runner.next_tick_in_s().is_some() && runner.simulation().tick() < end {
+        runner.elapse(0.02);
+        runner.run_due_tick();
+    }
+    runner.handle(Command::Play(false));
+}
+
+pub fn step(runner: &mut Runner, stride: Stride) {
+    runner.handle(Command::Step(stride));
+}
+
+pub fn findings(runner: &Runner) -> Arc<Findings> {
+    runner.view().findings.expect("findings")
+}
+
+pub fn transition(name: &str) -> Part {
+    Part::Transition { machine: "door".into(), name: name.into() }
+}
+
+pub fn set_coins(value: f64) -> Command {
+    Command::Input(Input::Stimulus(Stimulus::SetFact { character: Some("A".into()), name: "coins".into(), value }))
+}
+
+/// Every value that the run depends on. The program is left to its files, since it may have been compiled again.
+pub fn state(simulation: &Simulation) -> String {
+    let texts: Vec<_> = simulation.scene().program.source.documents().map(|document| document.text()).collect();
+    format!("{texts:?} {}", format!("{simulation:?}").replace(&format!("{:?}", simulation.scene()), ""))
+}
+
+/// Something that a user might do to the cafe. `files` follows the edits.
+pub fn random_input(stream: &mut Stream, files: &mut Files, simulation: &Simulation) -> Input {
+    let people = &simulation.scene().people;
+    let character: Arc<str> = people.names().nth(stream.below(people.len())).expect("someone").into();
+    Input::Stimulus(match stream.below(8) {
+        0 => Stimulus::MoveUser { to: [stream.between(1.0, 9.0), stream.between(1.0, 9.0)] },
+        1 => Stimulus::Touch { character },
+        2 => Stimulus::Say { text: "Hello :)".into(), to: Some(character) },
+        3 => Stimulus::SetTrait { character, name: "extraversion".into(), value: stream.between(0.0, 100.0) },
+        4 => Stimulus::Stack { character, profile: "party".into(), toward: None, change: StackChange::Load },
+        5 if &*character != "user" && people.get(&character).is_some_and(|person| person.is_placed) => {
+            let (placed, new_name) =
+                (files.get("cafe.scenario")["characters"][&*character].clone(), format!("{character}+"));
+            *files = files
+                .clone()
+                .remove(&format!("cafe.scenario/characters/{character}"))
+                .set(&format!("cafe.scenario/characters/{new_name}"), placed);
+            return Input::Reload {
+                program: files.compiled().program,
+                renames: Renames::of(Space::Person("cafe".into()).of(&character), &new_name),
+            };
+        }
+        _ => {
+            *files = files.clone().set("mien/settings/turn_length", json!(stream.between(1.0, 5.0)));
+            return Input::Reload { program: files.compiled().program, renames: Renames::default() };
+        }
+    })
+}
