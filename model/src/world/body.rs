@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Ground;
-use super::steering::ELBOWS_M;
+
 use super::terrain::Terrain;
 use super::walk::Walk;
 use crate::exchange::{Company, Intent, Outcome};
@@ -19,6 +19,8 @@ const TURN_PER_TICK: DVec2 = DVec2::new(0.978_147_600_733_805_7, 0.207_911_690_8
 /// A step fails after a moment, so that one which always fails is not retried in every tick.
 const HESITATION: Tick = TICKS_PER_SECOND / 2;
 
+/// Two who lean in and gesture would touch if they stepped nearer than this.
+const GESTURE_ROOM_M: f64 = 1.05;
 /// The farthest that someone steps toward their company or back, and how fast.
 const STEP_M: f64 = 0.4;
 const SHUFFLE_M_PER_S: f64 = 0.35;
@@ -127,7 +129,8 @@ impl Body {
         // Whole half-steps, since feet that crept with every small change of heart would slide.
         let wanted_m = (2.0 * company.approach).round() / 2.0 * STEP_M;
         let stride_m = (wanted_m - self.stepped_m).clamp(-SHUFFLE_M_PER_S * TICK_S, SHUFFLE_M_PER_S * TICK_S);
-        if stride_m.abs() > 1e-9 && ground.has_room(me, self.position_m, self.position_m + toward * stride_m, ELBOWS_M)
+        if stride_m.abs() > 1e-9
+            && ground.has_room(me, self.position_m, self.position_m + toward * stride_m, GESTURE_ROOM_M)
         {
             self.position_m += toward * stride_m;
             self.stepped_m += stride_m;

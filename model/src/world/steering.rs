@@ -9,7 +9,7 @@ use crate::ids::{Id, PersonId};
 /// Two people come no nearer than this of their own accord.
 pub(super) const SHOULDERS_M: f64 = 0.55;
 /// Within this, the push away from someone grows fast enough to stop a walker at `SHOULDERS_M`.
-pub(super) const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
+const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
 
 impl Ground<'_> {
     /// A push away from those within the personal distance, and to the side of those who are in the way.

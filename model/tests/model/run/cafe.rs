@@ -13,6 +13,7 @@ fn friends_are_close_and_the_boss_is_dominant_from_the_start() {
     for (name, attitude) in [("Sam", "close"), ("Nora", "close"), ("Ivo", "dominant"), ("Theo", "submissive")] {
         assert!(run.node(name, attitude) > 0.8, "{name}: {}", run.node(name, attitude));
     }
+    assert!(run.distance("Sam", "Nora") > 1.0, "their hands need room");
     for name in ["Nora", "Theo"] {
         assert_eq!(run.goals(name), ["answer"]);
     }
