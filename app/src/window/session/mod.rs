@@ -235,10 +235,10 @@ impl Session {
         let failures = self.editor.save_all();
         self.pass_on_changes();
         self.alert = (!failures.is_empty()).then(|| failures.join("\n"));
-        self.status = if failures.is_empty() {
-            format!("Saved {}", words::counted(unsaved, "file", "files"))
-        } else {
-            String::new()
+        self.status = match unsaved {
+            _ if !failures.is_empty() => String::new(),
+            0 => "Nothing to save".to_owned(),
+            _ => format!("Saved {}", words::counted(unsaved, "file", "files")),
         };
         failures.is_empty()
     }
