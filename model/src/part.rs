@@ -74,6 +74,10 @@ impl Part {
         name
     }
 
+    pub fn has_why_not(&self) -> bool {
+        matches!(self, Self::Transition { .. } | Self::Goal { .. } | Self::Rule { .. })
+    }
+
     pub fn noun(&self) -> &'static str {
         match self {
             Self::State { .. } => "state",

@@ -82,6 +82,13 @@ icons! {
     Transition => "transition",
     Snap => "snap",
     Enlarge => "enlarge",
+    StepBack => "step_back",
+    ChevronLeft => "chevron_left",
+    Minus => "minus",
+    Breakpoint => "breakpoint",
+    Watch => "watch",
+    Branch => "branch",
+    Why => "why",
     Chart => "chart",
 }
 

@@ -28,7 +28,7 @@ use clap::{Parser, Subcommand};
 #[command(name = "mien", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "The exit status is 0 for success, 1 for a fault in the input, and 2 for a wrong call.")]
 struct Call {
-    /// A project, or one of its files, to open in the window. With none, it opens on the welcome screen
+    /// A project, one of its files or a recording, to open in the window. With none, it opens on the welcome screen
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 use mien_model::unstable::diagnostic::nearest;
 use mien_model::unstable::project::Location;
+use mien_model::unstable::recording::is_recording;
 
 use super::Call;
 use super::failure::Failure;
@@ -13,7 +14,7 @@ use super::failure::Failure;
 const DISPLAY_VARIABLES: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
 
 pub fn execute(path: Option<PathBuf>) -> Result<(), Failure> {
-    if let Some(path) = &path {
+    if let Some(path) = path.as_ref().filter(|path| !(is_recording(path) && path.is_file())) {
         Location::of(path)
             .map_err(|error| Failure::Input(format!("{error}{}", command_hint(path).unwrap_or_default())))?;
     }

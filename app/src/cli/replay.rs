@@ -56,7 +56,7 @@ struct Parting {
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
-    let recording = Recording::open(&options.recording)
+    let recording = Recording::open(&options.recording, &|_| true)
         .map_err(|error| Failure::Input(format!("{} {error}", options.recording.display())))?;
     recording.warning.iter().for_each(|warning| report::warning(warning));
     let (script, is_edited) = (&recording.script, options.project.is_some());

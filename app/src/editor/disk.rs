@@ -20,7 +20,7 @@ pub enum Side {
 
 impl Editor {
     pub fn is_unsaved(&self, path: &Path) -> bool {
-        Version::of(self.project.get(path)) != Version::of(self.on_disk.get(path))
+        !self.is_detached && Version::of(self.project.get(path)) != Version::of(self.on_disk.get(path))
     }
 
     /// Deleted files count too.
@@ -37,6 +37,9 @@ impl Editor {
     /// Takes in what has changed on disk, as one undo step, and gives the files that were reloaded.
     /// Only content counts, so touching a file, or saving it from here, does nothing.
     pub fn reload(&mut self) -> Vec<PathBuf> {
+        if self.is_detached {
+            return Vec::new();
+        }
         let mut paths: BTreeSet<_> = self.location.asset_paths().into_iter().collect();
         paths.extend(self.on_disk.documents().map(|document| document.path().to_owned()));
         let misnamed = self.location.misnamed();

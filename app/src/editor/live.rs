@@ -155,7 +155,9 @@ impl<W: Fn()> Server<W> {
         let mut latest = locked(&self.latest);
         let is_news = view.is_some() || latest.progress != progress;
         latest.progress = progress;
-        view.into_iter().for_each(|view| latest.view = Arc::new(view));
+        if let Some(view) = view {
+            latest.view = Arc::new(view);
+        }
         drop(latest);
         if is_news {
             (self.wake)();

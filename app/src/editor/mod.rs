@@ -15,6 +15,7 @@ pub mod watch;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use change::Change;
 use change::Operation;
@@ -42,6 +43,8 @@ pub struct Editor {
     history: History,
     runnable: Runnable,
     renames: Renames,
+    /// Its files came from a run, and are on no disk.
+    is_detached: bool,
 }
 
 /// What an undo or a redo did.
@@ -52,13 +55,27 @@ pub struct Replayed {
 
 impl Editor {
     pub fn open(location: Location) -> Self {
-        let project = location.load();
-        let misnamed = location.misnamed();
+        Self::of(location.load(), location.misnamed(), location)
+    }
+
+    /// For the files of a recording, or of a moment in the past.
+    pub fn detached(location: Location, project: Project) -> Self {
+        // What was derived from another editor must not pass for this one's.
+        static MADE: AtomicU64 = AtomicU64::new(1);
+        Self {
+            is_detached: true,
+            revision: MADE.fetch_add(1, Ordering::Relaxed) << 32,
+            ..Self::of(project, Vec::new(), location)
+        }
+    }
+
+    fn of(project: Project, misnamed: Vec<Diagnostic>, location: Location) -> Self {
         let compiled = checked(&project, &misnamed);
         Self {
             runnable: Runnable::new(&project, &compiled),
             on_disk: project.clone(),
             revision: 0,
+            is_detached: false,
             conflicts: BTreeMap::new(),
             history: History::default(),
             renames: Renames::default(),
@@ -67,6 +84,10 @@ impl Editor {
             compiled,
             misnamed,
         }
+    }
+
+    pub fn is_detached(&self) -> bool {
+        self.is_detached
     }
 
     pub fn location(&self) -> &Location {

@@ -3,11 +3,14 @@ use std::path::{Path, PathBuf};
 use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Location;
+use mien_model::unstable::recording::is_recording;
 use mien_model::unstable::runner::View;
 use mien_widgets::controls::CommandPalette;
 use mien_widgets::{Theme, theme};
 
 use super::command::Command;
+use super::debug::recordings::{self, Done, Errand};
+use super::debug::{DebugCommand, Workspace};
 use super::dock::{Dock, Pane};
 use super::fonts::FallbackFonts;
 use super::preferences::Preferences;
@@ -22,7 +25,9 @@ use crate::examples::Example;
 pub struct App {
     platform: Platform,
     preferences: Preferences,
-    dock: Dock,
+    /// One for each workspace that has panels.
+    docks: [Dock; 2],
+    errand: Option<Errand>,
     is_layout_unsaved: bool,
     session: Option<Session>,
     prompt: Option<Prompt>,
@@ -42,7 +47,11 @@ impl App {
         let preferences = Preferences::load(&platform.config_folder);
         ctx.set_theme(preferences.theme());
         let mut app = Self {
-            dock: Dock::restore(&preferences.layout),
+            docks: [
+                Dock::restore(Workspace::Design, &preferences.layout),
+                Dock::restore(Workspace::Debug, &preferences.debug_layout),
+            ],
+            errand: None,
             is_layout_unsaved: false,
             session: None,
             prompt: None,
@@ -91,6 +100,12 @@ impl App {
         let ctx = &ui.ctx().clone();
         self.keep_up(ctx);
         let mut requests = self.read_input(ctx);
+        requests.extend(
+            self.session
+                .as_mut()
+                .and_then(|session| session.called_for.take())
+                .map(|pane| Request::Command(Command::Show(pane))),
+        );
         menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, &mut requests);
         CentralPanel::default().frame(Frame::new().fill(Theme::of(ctx).panel)).show(ui, |ui| match &mut self.session {
             Some(session) => {
@@ -98,9 +113,13 @@ impl App {
                     (session.editor.diagnostics().len(), session.tabs.current(session.editor.project()));
                 let has_profiles = !session.editor.draft().profiles.is_empty();
                 let kind = current.filter(|_| !session.is_analysing()).map(|document| document.kind());
-                self.dock.make_room(kind, has_profiles, problems > 0 && !session.is_analysing());
+                let dock = &mut self.docks[usize::from(session.workspace == Workspace::Debug)];
+                match session.workspace {
+                    Workspace::Debug => dock.make_room_for_branches(session.view.branches.len() > 1),
+                    _ => dock.make_room(kind, has_profiles, problems > 0 && !session.is_analysing()),
+                }
                 self.is_layout_unsaved |=
-                    self.dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
+                    dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
                 session.spotlight = None;
             }
             None => requests.extend(welcome::show(ui, &self.preferences.recent)),
@@ -110,6 +129,9 @@ impl App {
             self.prompt = None;
             ctx.request_repaint();
             self.take(ctx, answer);
+        }
+        if let Some(done) = self.errand.as_ref().and_then(|errand| errand.show(ctx)) {
+            self.finish_errand(ctx, done);
         }
         requests.into_iter().for_each(|request| self.handle(ctx, request));
         self.tidy_up(ctx);
@@ -129,10 +151,10 @@ impl App {
             }),
         );
         if let Some(path) = dropped {
-            let is_ours = path.is_dir() || asset_at(&path).is_some();
+            let is_ours = path.is_dir() || asset_at(&path).is_some() || is_recording(&path);
             self.take(ctx, Answer::Picked(if is_ours { Wanted::Project } else { Wanted::Table }, path));
         }
-        if self.prompt.is_some() || self.palette.is_open() {
+        if self.prompt.is_some() || self.palette.is_open() || self.errand.is_some() {
             return Vec::new();
         }
         for event in events.into_iter().filter(|_| !ctx.text_edit_focused()) {
@@ -152,7 +174,7 @@ impl App {
     fn handle(&mut self, ctx: &Context, request: Request) {
         ctx.request_repaint();
         if matches!(request, Request::Open(_) | Request::GoTo(..)) {
-            self.dock.bring_forward(Pane::Editor);
+            self.dock().bring_forward(Pane::Editor);
         }
         let left_over = match &mut self.session {
             Some(session) => session.handle(request),
@@ -184,8 +206,26 @@ impl App {
             Command::Guide => self.prompt = Some(Prompt::Guide),
             Command::Shortcuts => self.prompt = Some(Prompt::Keys),
             Command::About => self.prompt = Some(Prompt::About),
-            Command::Show(pane) => self.dock.ask_for(pane),
-            Command::ResetLayout => (self.dock, self.is_layout_unsaved) = (Dock::default(), true),
+            Command::Show(pane) => {
+                self.session
+                    .iter_mut()
+                    .filter(|_| pane.is_for_debugging())
+                    .for_each(|session| session.enter(Workspace::Debug));
+                self.dock().ask_for(pane);
+            }
+            Command::Enter(workspace) => self.session.iter_mut().for_each(|session| session.enter(workspace)),
+            Command::Debug(DebugCommand::OpenRecording) => ask_for(Wanted::Recording),
+            Command::Debug(DebugCommand::SaveRecording) => ask_for(Wanted::NewRecording),
+            Command::Debug(DebugCommand::SaveFiles) => ask_for(Wanted::FolderForFiles),
+            Command::Debug(DebugCommand::Budget(megabytes)) => {
+                self.preferences.history_mb = Some(megabytes);
+                self.preferences.save(&self.platform.config_folder);
+                self.session.iter_mut().for_each(|session| session.set_budget(megabytes));
+                self.handle(ctx, Request::Status(format!("A run now keeps up to {megabytes} MB of history")));
+            }
+            Command::ResetLayout => {
+                (self.docks, self.is_layout_unsaved) = ([Workspace::Design, Workspace::Debug].map(Dock::new), true)
+            }
             Command::SwitchTheme => {
                 self.preferences.is_light = Theme::of(ctx).is_dark;
                 ctx.set_theme(self.preferences.theme());
@@ -203,7 +243,21 @@ impl App {
         match answer {
             Answer::Dismissed => {}
             Answer::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
-            Answer::Picked(Wanted::Project | Wanted::Asset, path) => self.depart(ctx, Departure::Open(path)),
+            Answer::Picked(Wanted::Project | Wanted::Asset | Wanted::Recording, path) => {
+                self.depart(ctx, Departure::Open(path))
+            }
+            Answer::Picked(Wanted::NewRecording, path) => {
+                self.errand = self
+                    .session
+                    .as_ref()
+                    .map(|session| Errand::save(ctx, &session.view, session.focus().cloned(), path));
+            }
+            Answer::Picked(Wanted::FolderForFiles, path) => {
+                match self.editor().map(|editor| recordings::save_files(editor.project(), &path)) {
+                    Some(Err(why)) => self.prompt = Some(Prompt::Failure(why)),
+                    _ => self.handle(ctx, Request::Status(format!("Saved the files in {}", path.display()))),
+                }
+            }
             Answer::Picked(Wanted::EmptyFolder, path) => match Example::STARTER.create_in(&path) {
                 Ok(()) => self.depart(ctx, Departure::Open(path)),
                 Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
@@ -263,16 +317,44 @@ impl App {
         }
     }
 
+    fn dock(&mut self) -> &mut Dock {
+        &mut self.docks[usize::from(self.session.as_ref().is_some_and(|session| session.workspace == Workspace::Debug))]
+    }
+
+    fn finish_errand(&mut self, ctx: &Context, done: Result<Done, String>) {
+        self.errand = None;
+        ctx.request_repaint();
+        match done {
+            Ok(Done::Opened(path, recording)) => {
+                self.preferences.remember(path.clone());
+                self.begin(Session::of_recording(ctx, path, recording, &self.platform));
+            }
+            Ok(Done::Saved(path)) => self.handle(ctx, Request::Status(format!("Saved {}", path.display()))),
+            Ok(Done::Cancelled) => {}
+            Err(why) => self.prompt = Some(Prompt::Failure(why)),
+        }
+    }
+
+    fn begin(&mut self, mut session: Session) {
+        self.preferences.save(&self.platform.config_folder);
+        if let Some(megabytes) = self.preferences.history_mb {
+            session.set_budget(megabytes);
+        }
+        let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
+        self.docks[0].bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
+        (self.session, self.seen) = (Some(session), None);
+    }
+
     fn open(&mut self, ctx: &Context, path: &Path) {
+        if is_recording(path) {
+            self.errand = Some(Errand::open(ctx, path.to_owned()));
+            return;
+        }
         match Location::of(path) {
             Ok(location) => {
                 let lone_file = location.file.as_ref().filter(|_| location.stands_alone);
                 self.preferences.remember(lone_file.map_or(location.root.clone(), |file| location.root.join(file)));
-                self.preferences.save(&self.platform.config_folder);
-                let session = self.session.insert(Session::open(ctx, location, self.platform.has_clock));
-                let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
-                self.dock.bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
-                self.seen = None;
+                self.begin(Session::open(ctx, location, &self.platform));
             }
             Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
         }
@@ -285,7 +367,7 @@ impl App {
         let is_pointer_down = ctx.input(|input| input.pointer.any_down());
         if self.is_layout_unsaved && !is_pointer_down {
             self.is_layout_unsaved = false;
-            self.preferences.layout = self.dock.layout();
+            [self.preferences.layout, self.preferences.debug_layout] = self.docks.each_ref().map(Dock::layout);
             self.preferences.save(&self.platform.config_folder);
         }
         if let Some(session) = &mut self.session {

@@ -4,6 +4,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use mien_model::unstable::format::Kind;
 
 use super::analysis::Page;
+use super::debug::{DebugCommand, Workspace};
 use super::dock::Pane;
 use crate::examples::Example;
 
@@ -31,12 +32,12 @@ pub enum Command {
     SwitchTheme,
     ResetLayout,
     PlayOrPause,
-    StepTick,
-    StepDecision,
     Restart,
     NewSeed,
     Faster,
     Slower,
+    Debug(DebugCommand),
+    Enter(Workspace),
     Guide,
     Shortcuts,
     About,
@@ -90,18 +91,20 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
     ];
     let view = vec![
         vec![Palette, NextTab],
+        Workspace::ALL.map(Enter).into(),
         canvas(&[Fit, ZoomIn, ZoomOut, SwitchSnap, SwitchHeat]),
         Pane::ALL.map(Show).into(),
         vec![SwitchTheme, ResetLayout],
     ];
     let analyse = vec![vec![Analyse(None)], Page::ALL.map(|page| Analyse(Some(page))).into()];
-    let run = vec![vec![PlayOrPause, StepTick, StepDecision], vec![Restart, NewSeed], vec![Faster, Slower]];
+    let run = vec![vec![PlayOrPause], vec![Restart, NewSeed], vec![Faster, Slower]];
+    let debug = DebugCommand::groups().into_iter().map(|group| group.into_iter().map(Debug).collect());
     [
         ("File", file),
         ("Edit", edit),
         ("View", view),
         ("Analyse", analyse),
-        ("Run", run),
+        ("Run", run.into_iter().chain(debug).collect()),
         ("Help", vec![vec![Guide, Shortcuts, About]]),
     ]
 }
@@ -134,8 +137,8 @@ impl Command {
             Self::SwitchTheme => "Switch between dark and light",
             Self::ResetLayout => "Reset the panels",
             Self::PlayOrPause => "Play or pause",
-            Self::StepTick => "Step one tick",
-            Self::StepDecision => "Step to the next decision",
+            Self::Debug(command) => return command.label(),
+            Self::Enter(workspace) => return format!("{} workspace", workspace.title()),
             Self::Restart => "Restart",
             Self::NewSeed => "Restart with a new seed",
             Self::Faster => "Faster",
@@ -163,8 +166,8 @@ impl Command {
             Self::NextTab => (command, Key::PageDown),
             Self::PlayOrPause => (none, Key::F5),
             Self::Restart => (shift, Key::F5),
-            Self::StepTick => (none, Key::F6),
-            Self::StepDecision => (none, Key::F7),
+            Self::Debug(command) => command.keys()?,
+            Self::Enter(workspace) => (command, [Key::Num1, Key::Num2, Key::Num3][workspace as usize]),
             Self::Faster => (command, Key::CloseBracket),
             Self::Slower => (command, Key::OpenBracket),
             Self::Shortcuts => (none, Key::F1),

@@ -6,10 +6,11 @@ use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::program::{Program, Symbol};
-use mien_model::unstable::runner::{self, View};
+use mien_model::unstable::runner::{self, Progress, View};
 use mien_model::unstable::simulation::Input;
 
 use super::command::Command;
+use super::debug::{DebugRequest, Marked, Workspace};
 use super::subject::Subject;
 use crate::editor::{Change, Editor, Side};
 
@@ -21,6 +22,10 @@ pub struct Cx<'a> {
     pub subject: &'a Subject,
     /// The place that the user was just sent to. A form opens it and scrolls there.
     pub spotlight: Option<&'a (PathBuf, Pointer)>,
+    pub workspace: Workspace,
+    pub marked: &'a Marked,
+    /// Of a long seek or search.
+    pub progress: Option<Progress>,
     pub requests: &'a RefCell<Vec<Request>>,
 }
 
@@ -49,6 +54,9 @@ pub enum Request {
     GoTo(PathBuf, Span),
     OpenProject(PathBuf),
     Alert(Option<String>),
+    /// A few words for the top bar.
+    Status(String),
+    Debug(DebugRequest),
 }
 
 impl Request {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Node;
-use mien_widgets::controls::{Button, CommandPalette, PaletteItem};
+use mien_widgets::controls::{Button, CommandPalette, PaletteItem, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
 use super::command::{self, Command};
+use super::debug::{DebugCommand, Workspace};
 use super::dock::Pane;
 use super::session::Session;
 use super::{Request, words};
@@ -22,8 +23,17 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
     use Command::*;
     match (command, session) {
         (
-            NewProject | OpenProject | OpenFile | OpenExample(_) | Quit | Palette | SwitchTheme | Guide | Shortcuts
-            | About,
+            NewProject
+            | OpenProject
+            | OpenFile
+            | OpenExample(_)
+            | Quit
+            | Palette
+            | SwitchTheme
+            | Guide
+            | Shortcuts
+            | About
+            | Debug(DebugCommand::OpenRecording),
             _,
         ) => None,
         (_, None) => Some("Open a project first."),
@@ -52,6 +62,11 @@ pub fn top_bar(ui: &mut Ui, session: Option<&Session>, recent: &[PathBuf], reque
                     }
                 });
             }
+            if let Some(session) = session {
+                ui.add_space(space::M);
+                let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), session.workspace as usize);
+                requests.extend(chosen.map(|index| Request::Command(Command::Enter(Workspace::ALL[index]))));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
         });
     });
@@ -79,6 +94,7 @@ fn menu_group(
     };
     match group.first() {
         Some(Command::Show(_)) => _ = ui.menu_button("Panels", entries),
+        Some(Command::Debug(DebugCommand::Budget(_))) => _ = ui.menu_button("Memory for history", entries),
         Some(Command::OpenExample(_)) => {
             ui.menu_button("Examples", entries);
             ui.add_enabled_ui(!recent.is_empty(), |ui| {
@@ -106,6 +122,9 @@ fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request
     button(ui, Button::icon(Icon::Redo, "Redo"), Command::Redo);
     button(ui, Button::icon(Icon::Undo, "Undo"), Command::Undo);
     match session.editor.unsaved().len() {
+        _ if session.editor.is_detached() => {
+            button(ui, Button::secondary("Save as a project…"), Command::Debug(DebugCommand::SaveFiles))
+        }
         0 => button(ui, Button::icon(Icon::Save, "Everything is saved"), Command::Save),
         count => {
             button(ui, Button::primary(&format!("Save {}", words::counted(count, "file", "files"))), Command::Save)

@@ -6,6 +6,7 @@ mod board;
 mod command;
 mod controller;
 mod cx;
+mod debug;
 mod dock;
 mod fonts;
 mod forms;

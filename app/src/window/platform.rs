@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use directories::ProjectDirs;
+use mien_model::unstable::recording::EXTENSION;
 
 /// All that the window needs of the machine that it runs on. Tests give it another.
 pub struct Platform {
@@ -21,6 +22,10 @@ pub enum Wanted {
     Asset,
     EmptyFolder,
     Table,
+    Recording,
+    NewRecording,
+    /// For the files of a recording.
+    FolderForFiles,
 }
 
 pub trait Dialogs: Send + Sync {
@@ -51,6 +56,9 @@ impl Wanted {
             Self::Asset => "Open a file",
             Self::EmptyFolder => "Choose a folder for the new project",
             Self::Table => "Import a personality table",
+            Self::Recording => "Open a recording",
+            Self::NewRecording => "Save this run as a recording",
+            Self::FolderForFiles => "Choose a folder for the recording's files",
         }
     }
 }
@@ -59,7 +67,11 @@ impl Dialogs for NativeDialogs {
     fn pick(&self, wanted: Wanted) -> Option<PathBuf> {
         let dialog = rfd::FileDialog::new().set_title(wanted.title());
         match wanted {
-            Wanted::Project | Wanted::EmptyFolder => dialog.set_can_create_directories(true).pick_folder(),
+            Wanted::Recording => dialog.add_filter("Mien recordings", &[EXTENSION]).pick_file(),
+            Wanted::NewRecording => dialog.set_file_name(format!("run.{EXTENSION}")).save_file(),
+            Wanted::Project | Wanted::EmptyFolder | Wanted::FolderForFiles => {
+                dialog.set_can_create_directories(true).pick_folder()
+            }
             Wanted::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
             Wanted::Table => {
                 dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()

@@ -17,6 +17,9 @@ pub struct Preferences {
     pub is_light: bool,
     /// Kept as plain JSON, so that a layout which cannot be read costs nothing else.
     pub layout: Value,
+    pub debug_layout: Value,
+    /// How many megabytes of history a run keeps, if not the usual.
+    pub history_mb: Option<usize>,
 }
 
 impl Preferences {

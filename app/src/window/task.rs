@@ -70,24 +70,26 @@ impl<T: Send + 'static> Task<T> {
     #[must_use]
     pub fn show(&self, ui: &mut Ui, doing: &str) -> bool {
         ui.ctx().request_repaint_after(REFRESH);
-        let done = f32::from_bits(self.shared.done_bits.load(Relaxed));
-        let row = |ui: &mut Ui| {
-            caption(ui, doing);
-            let size = vec2(ui.available_width(), space::CONTROL);
-            let rest = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-                let is_cancelled = ui.add(Button::secondary("Cancel")).clicked();
-                let bar = ui.add(ProgressBar::new(done).desired_height(8.0).fill(Theme::of(ui.ctx()).accent));
-                let value = Some(f64::from(done * 100.0).floor());
-                bar.widget_info(|| WidgetInfo {
-                    value,
-                    ..WidgetInfo::labeled(WidgetType::ProgressIndicator, true, doing)
-                });
-                is_cancelled
-            });
-            rest.inner
-        };
-        ui.horizontal(row).inner
+        show_bar(ui, doing, f32::from_bits(self.shared.done_bits.load(Relaxed)))
     }
+}
+
+/// The same row, for work that is no task.
+#[must_use]
+pub fn show_bar(ui: &mut Ui, doing: &str, done: f32) -> bool {
+    let row = |ui: &mut Ui| {
+        caption(ui, doing);
+        let size = vec2(ui.available_width(), space::CONTROL);
+        let rest = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            let is_cancelled = ui.add(Button::secondary("Cancel")).clicked();
+            let bar = ui.add(ProgressBar::new(done).desired_height(8.0).fill(Theme::of(ui.ctx()).accent));
+            let value = Some(f64::from(done * 100.0).floor());
+            bar.widget_info(|| WidgetInfo { value, ..WidgetInfo::labeled(WidgetType::ProgressIndicator, true, doing) });
+            is_cancelled
+        });
+        rest.inner
+    };
+    ui.horizontal(row).inner
 }
 
 impl<T> Drop for Task<T> {

@@ -12,7 +12,9 @@ pub fn why(transcript: &Transcript, past: Past<'_>) -> Explanation {
     let (mut events, mut rules) = (Vec::new(), Vec::new());
     let origin = transcript.pursued();
     if let Some((goal, target, since)) = origin.filter(|&(.., since)| since < transcript.tick) {
-        past(since).inspect(|then| then.prompts(Some((goal, target)), &mut events, &mut rules));
+        if let Some(then) = past(since) {
+            then.prompts(Some((goal, target)), &mut events, &mut rules);
+        }
     }
     let taken_up = origin.filter(|&(.., since)| since == transcript.tick).map(|(goal, target, _)| (goal, target));
     transcript.prompts(taken_up, &mut events, &mut rules);

@@ -44,13 +44,18 @@ struct Reader {
 }
 
 impl Recording {
-    pub fn open(path: &Path) -> Result<Self, RecordingError> {
-        Self::from_bytes(read_limited(path)?)
+    /// `goes_on` hears the share that is read, and can end the reading there.
+    pub fn open(path: &Path, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+        Self::read(read_limited(path)?, goes_on)
+    }
+
+    pub fn from_bytes(packed: Vec<u8>) -> Result<Self, RecordingError> {
+        Self::read(packed, &|_| true)
     }
 
     /// One that is cut short or damaged is read up to there.
-    pub fn from_bytes(packed: Vec<u8>) -> Result<Self, RecordingError> {
-        let mut lines = unpacked(&packed);
+    fn read(packed: Vec<u8>, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+        let mut lines = unpacked(&packed, goes_on);
         let mut reader = Reader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
         let mut fault = "is cut short".to_owned();
         for (index, line) in lines.enumerate() {
@@ -77,22 +82,36 @@ impl Recording {
 
     /// The lines of its trace, as they were recorded.
     pub fn trace(&self) -> impl Iterator<Item = Value> {
-        let lines = unpacked(&self.packed).skip(1).map_while(|line| serde_json::from_slice::<Line>(&line).ok());
+        let lines =
+            unpacked(&self.packed, &|_| true).skip(1).map_while(|line| serde_json::from_slice::<Line>(&line).ok());
         lines.take_while(|line| line.tick < self.script.end).filter_map(|line| line.trace)
     }
 }
 
 /// Whole lines, up to the first that cannot be had.
-fn unpacked(packed: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+fn unpacked<'a>(packed: &'a [u8], goes_on: &'a dyn Fn(f32) -> bool) -> impl Iterator<Item = Vec<u8>> {
     // A file that was unpacked to be looked at still opens.
     let is_packed = packed.starts_with(&[0x1f, 0x8b]);
-    let mut text: Box<dyn BufRead> =
-        if is_packed { Box::new(BufReader::new(MultiGzDecoder::new(packed))) } else { Box::new(packed) };
+    let bytes = Reporting { left: packed, whole: packed.len(), goes_on };
+    let mut text =
+        BufReader::<Box<dyn Read>>::new(if is_packed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) });
     std::iter::from_fn(move || {
         let mut line = Vec::new();
         (&mut text).take(limits::FILE_BYTES).read_until(b'\n', &mut line).ok()?;
         line.ends_with(b"\n").then_some(line)
     })
+}
+
+struct Reporting<'a> {
+    left: &'a [u8],
+    whole: usize,
+    goes_on: &'a dyn Fn(f32) -> bool,
+}
+
+impl Read for Reporting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if (self.goes_on)(1.0 - self.left.len() as f32 / self.whole as f32) { self.left.read(buffer) } else { Ok(0) }
+    }
 }
 
 impl Reader {
@@ -129,9 +148,9 @@ impl Reader {
         // An input of a later version is passed over. The checks then show that the run cannot be had without it.
         if let Some(input) = line.input {
             self.bytes += input.to_string().len();
-            serde_json::from_value(input)
-                .into_iter()
-                .for_each(|stimulus| recording.script.cues.add(tick, Cue::Stimulus(stimulus)));
+            if let Ok(stimulus) = serde_json::from_value(input) {
+                recording.script.cues.add(tick, Cue::Stimulus(stimulus));
+            }
         }
         if let Some(reload) = line.reload {
             // A document's tree is many times the size of its text.

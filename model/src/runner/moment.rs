@@ -127,7 +127,9 @@ impl Moment {
         let person =
             whose.as_ref().and_then(|name| old.people.id(name)).and_then(|was| Some([was, migration.people.get(was)?]));
         *whose = person.map(|[_, now]| new.people.name(now).clone());
-        person.into_iter().for_each(|person| samples.migrate(person, &migration));
+        if let Some(person) = person {
+            samples.migrate(person, &migration);
+        }
     }
 
     /// About how much memory a copy takes: what is its own, and the mood plots that it shares with its neighbours.

@@ -93,7 +93,9 @@ impl Runner {
                 let mut tripwires = self.wishes.tripwires.clone();
                 let hit = self
                     .search_back("No breakpoint was hit earlier.", patience, |simulation| tripwires.check(simulation));
-                hit.into_iter().for_each(|hit| self.stop_at(hit));
+                if let Some(hit) = hit {
+                    self.stop_at(hit);
+                }
             }
         }
     }

@@ -2,7 +2,7 @@ use std::cell::Cell as Counter;
 
 use egui::{Key, vec2};
 use mien_widgets::heat_grid::{Cell, HeatGrid};
-use mien_widgets::lanes::{Lane, LaneClick, Lanes, Span};
+use mien_widgets::lanes::{Lane, LaneAction, Lanes, Span, TimeWindow};
 use mien_widgets::plot::{self, Series};
 
 use crate::driver::{self, Driver};
@@ -40,32 +40,58 @@ fn the_heat_grid_asks_only_for_what_is_in_view_and_reports_clicks() {
 }
 
 #[test]
-fn lanes_follow_the_present_and_report_clicks() {
-    let mut window = driver::window(vec2(800.0, 160.0), 1.0, (0, Vec::new()), |ui, (asked, clicks)| {
-        let calls = Counter::new(0);
-        let span =
-            |start_tick, end_tick, label: &'static str| Span { start_tick, end_tick, label: label.into(), color: None };
-        let lane = |row, _| {
-            calls.set(calls.get() + 1);
-            Lane { name: format!("P{row}").into(), spans: vec![span(0, 600, "long ago"), span(600, u64::MAX, "talk")] }
-        };
-        let lanes = Lanes {
-            rows: 10_000,
-            lane: &lane,
-            now_tick: 9000,
-            ticks_per_second: 30.0,
-            window_s: 60.0,
-            selected_row: Some(7000),
-        };
-        clicks.extend(lanes.show(ui));
-        *asked = calls.get();
-    });
+fn lanes_follow_the_playhead_ask_only_for_what_is_in_view_and_are_scrubbed() {
+    let mut window = driver::window(
+        vec2(600.0, 160.0),
+        1.0,
+        (0, Vec::new(), TimeWindow::default()),
+        |ui, (asked, actions, time)| {
+            let calls = Counter::new(0);
+            let span = |start_tick, end_tick, label: &'static str| Span {
+                start_tick,
+                end_tick,
+                label: label.into(),
+                ..Span::default()
+            };
+            let lane = |row, _| {
+                calls.set(calls.get() + 1);
+                Lane {
+                    name: format!("P{row}").into(),
+                    is_indented: false,
+                    spans: vec![span(0, 600, "long ago"), span(600, u64::MAX, "talk")],
+                }
+            };
+            let (now_tick, selected_rows) = (9000, Some([7000; 2]));
+            let lanes = Lanes {
+                rows: 10_000,
+                lane: &lane,
+                now_tick,
+                end_tick: 20_000,
+                is_playing: false,
+                ticks_per_second: 30.0,
+                selected_rows,
+                flags: &[],
+            };
+            actions.extend(lanes.show(ui, time));
+            *asked = calls.get();
+        },
+    );
     assert!(window.state().0 < 10);
     assert!(window.shows("talk") && window.shows("5:00") && !window.shows("long ago"));
     window.click("Lane P7000");
     window.click_at(window.at("Lane P7000") + vec2(300.0, 0.0));
-    assert_eq!(window.state().1[0], LaneClick { row: 7000, span: None, tick: None });
-    assert_eq!(window.state().1[1].span, Some(1));
+    assert_eq!(window.state().1, [None, Some(600)].map(|start_tick| LaneAction::Pick { row: 7000, start_tick }));
+
+    let sought =
+        |window: &mut egui_kittest::Harness<'static, (usize, Vec<LaneAction>, TimeWindow)>, label: &str, share: f32| {
+            window.click_at(window.rect(label).lerp_inside(vec2(share, 0.5)));
+            let Some(LaneAction::Seek(tick)) = window.state_mut().1.pop() else { panic!("no seek") };
+            tick
+        };
+    assert!(sought(&mut window, "The whole run", 0.25).abs_diff(5000) < 50);
+    assert!(sought(&mut window, "Playhead", 0.75).abs_diff(9000 + 375) < 5);
+    window.state_mut().2.zoom(5.0);
+    assert!(sought(&mut window, "Playhead", 0.75).abs_diff(9000 + 75) < 5);
 }
 
 #[test]

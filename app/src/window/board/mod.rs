@@ -5,6 +5,7 @@ mod ids;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
 pub use ids::{Drawn, Ids, point};
+use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
@@ -14,6 +15,7 @@ use mien_widgets::theme::space;
 
 use crate::editor::sheet::{Parts, Sheet};
 use crate::window::command::{CanvasCommand, Command};
+use crate::window::debug::DebugCommand;
 use crate::window::forms::Form;
 use crate::window::{Cx, Request};
 
@@ -95,6 +97,21 @@ impl<S: Drawn> Board<S> {
                     false => {}
                 }
             }
+            let debugging: &[_] = match (S::KIND, request.item) {
+                (Kind::Machine, Some(Item::Node(_))) => &[DebugCommand::Breakpoint],
+                (Kind::Machine, Some(Item::Edge(_))) => &[DebugCommand::Breakpoint, DebugCommand::WhyNot],
+                (_, Some(Item::Node(_))) => &[DebugCommand::Watch],
+                _ => return,
+            };
+            ui.separator();
+            for command in debugging
+                .iter()
+                .copied()
+                .map(Command::Debug)
+                .filter(|command| command.menu_entry(ui, &command.label(), None))
+            {
+                cx.ask(Request::Command(command));
+            }
         });
         if let Some(pos) = add_at {
             self.canvas.open_add_search_at(pos);
@@ -104,6 +121,10 @@ impl<S: Drawn> Board<S> {
     pub fn select(&mut self, parts: impl IntoIterator<Item = (S, String)>) {
         self.canvas.selection = parts.into_iter().map(|part| self.ids.item(part)).collect();
         self.stray = None;
+    }
+
+    pub fn sole_part(&self) -> Option<&(S, String)> {
+        self.ids.part(self.canvas.sole_selection()?)
     }
 
     pub fn selected(&self) -> Parts<S> {

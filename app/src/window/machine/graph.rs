@@ -4,6 +4,7 @@ use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::layout::place_missing;
 use mien_model::unstable::machine::Machine;
+use mien_model::unstable::part::Part;
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::{Edge, Graph, Node, Note};
 
@@ -11,6 +12,7 @@ use super::heat::{Heat, Heating};
 use crate::editor::machine::{Drawing, Sort};
 use crate::window::Cx;
 use crate::window::board::{Ids, point};
+use crate::window::debug::Marked;
 
 #[derive(Default)]
 pub(super) struct MachineGraph {
@@ -40,6 +42,18 @@ impl MachineGraph {
         self.rebuild_if_stale(cx, document, ids);
         if let Some(id) = cx.draft().machines.id(document.name()) {
             self.heating.apply(ctx, cx, id, heat, &mut self.nodes, &mut self.edges);
+        }
+    }
+
+    pub fn mark_breakpoints(&mut self, marked: &Marked, shown: &str) {
+        for node in &mut self.nodes {
+            node.breakpoint = marked
+                .on(|part| matches!(part, Part::State { machine, name } if **name == node.name && **machine == *shown));
+        }
+        for edge in &mut self.edges {
+            edge.breakpoint = marked.on(
+                |part| matches!(part, Part::Transition { machine, name } if **name == edge.name && **machine == *shown),
+            );
         }
     }
 

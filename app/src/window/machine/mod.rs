@@ -10,8 +10,10 @@ use egui::{Context, Ui};
 use graph::{MachineGraph, shape_of};
 pub use heat::Heat;
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::layout;
+use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
@@ -63,6 +65,7 @@ impl MachineEditor {
             short_hint(ui, &self.graph.legend(cx, *heat));
         });
         self.graph.update(ui.ctx(), cx, document, &mut self.board.ids, *heat);
+        self.graph.mark_breakpoints(cx.marked, document.name());
         let output = canvas::show(ui, &mut self.board.canvas, self.graph.shown());
         if let Some(drawing) = self.graph.drawing(cx, document, &mut self.board.ids) {
             for action in output.actions {
@@ -109,6 +112,15 @@ impl MachineEditor {
             let (widths, links, start) = shape_of(drawing.machine);
             layout::arrange(&widths, &links, start)
         });
+    }
+
+    pub fn selected_part(&self, machine: &Name) -> Option<Part> {
+        let ((sort, name), machine) = (self.board.sole_part()?, machine.clone());
+        match sort {
+            Sort::State => Some(Part::State { machine, name: name.as_str().into() }),
+            Sort::Transition => Some(Part::Transition { machine, name: name.as_str().into() }),
+            Sort::Note => None,
+        }
     }
 
     /// Problems can lead to a transition that the canvas cannot draw, because one of its ends is unknown.

@@ -3,6 +3,7 @@
 use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Document;
+use mien_model::unstable::runner;
 use mien_widgets::controls::{Severity, Tab, TabAction, banner, empty_state, tab_strip};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
@@ -26,6 +27,7 @@ impl Panels {
         if !shown.is_empty() {
             show_tabs(ui, cx, &shown, current);
         }
+        show_moment(ui, cx);
         show_messages(ui, cx, current, alert);
         let Some(document) = current else {
             ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
@@ -82,6 +84,22 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
         Some(TabAction::Select(index)) => cx.open(shown[index].path()),
         Some(TabAction::Close(index)) => cx.ask(Request::Close(shown[index].path().to_owned())),
         None => {}
+    }
+}
+
+/// Says where the files on show are not simply today's.
+fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
+    let warning = cx.view.recording.as_ref().and_then(|recording| recording.warning.as_ref());
+    for message in cx.view.read_only.iter().chain(warning) {
+        padded(ui, |ui| _ = banner(ui, Severity::Warning, message, &[]));
+    }
+    if cx.view.is_outdated && cx.view.read_only.is_none() {
+        let message = "The files have changed since. These are the ones of this moment, and are read-only.";
+        padded(ui, |ui| {
+            banner(ui, Severity::Info, message, &["Use the latest files from here"])
+                .into_iter()
+                .for_each(|_| cx.run(runner::Command::Update))
+        });
     }
 }
 

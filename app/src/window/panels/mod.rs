@@ -3,8 +3,8 @@
 mod chat;
 mod editor;
 mod feelings;
-mod mind;
-mod personality;
+pub mod mind;
+pub mod personality;
 mod problems;
 mod stack;
 pub mod stage;
@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, Ui};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
+use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
@@ -26,11 +27,12 @@ use super::Cx;
 use super::analysis::Analysis;
 use super::command::CanvasCommand;
 use super::controller::ControllerEditor;
+use super::debug::DebugPanels;
 use super::dock::Pane;
 use super::forms::scenario::ScenarioEditor;
 use super::machine::{self, Heat, MachineEditor};
 use super::tabs::{Tabs, asset_at, renamed};
-use crate::editor::Editor;
+use crate::editor::{Editor, controller};
 
 #[derive(Default)]
 pub struct Panels {
@@ -42,6 +44,8 @@ pub struct Panels {
     grid: machine::grid::Grid,
     stage: stage::LiveStage,
     search: String,
+    timeline: timeline::Timeline,
+    debug: DebugPanels,
     /// What was last copied from a canvas, or pasted from outside.
     pub clipboard: String,
 }
@@ -54,7 +58,10 @@ impl Panels {
             Pane::Project => tree::show(ui, cx, project_name, current, &mut self.search),
             Pane::Editor => self.show_editor(ui, cx, tabs, alert),
             Pane::Problems => problems::show(ui, cx),
-            Pane::Timeline => timeline::show(ui, cx),
+            Pane::Timeline => self.timeline.show(ui, cx),
+            Pane::Why | Pane::WhyNot | Pane::Tick | Pane::Breakpoints | Pane::Watches | Pane::WhatIf => {
+                self.debug.show(ui, pane, cx)
+            }
             Pane::Stage => {
                 let stage = self.stage.show(ui, cx);
                 if !readable(Kind::Scenario).is_some_and(|document| self.scenario(document).is_watching(cx, document)) {
@@ -118,6 +125,17 @@ impl Panels {
             Some(document) if document.kind() == Kind::Scenario => self.scenario(document).reveal(pointer),
             _ => {}
         }
+    }
+
+    /// The one state or transition that is selected in a machine.
+    pub fn selected_part(&self, document: &Document) -> Option<Part> {
+        self.machines.get(document.path())?.selected_part(document.name())
+    }
+
+    /// The one node that is selected in a controller.
+    pub fn selected_node(&self, document: &Document) -> Option<String> {
+        let (sort, name) = self.controllers.get(document.path())?.board.sole_part()?;
+        (*sort == controller::Sort::Node).then(|| name.clone())
     }
 
     pub fn follow(&mut self, renames: &Renames) {

@@ -50,7 +50,11 @@ impl PathPrompt {
         );
         let is_entered = line(ui, "Path", &mut self.typed, &mut self.is_new);
         let refusal = self.typed.trim().is_empty().then_some("Type a path first.");
-        let verb = if self.wanted == Wanted::EmptyFolder { "Create" } else { "Open" };
+        let verb = match self.wanted {
+            Wanted::EmptyFolder => "Create",
+            Wanted::NewRecording | Wanted::FolderForFiles => "Save",
+            _ => "Open",
+        };
         match buttons(ui, [Button::primary(verb).disabled(refusal), Button::secondary("Cancel")]) {
             Some(1) => Some(Answer::Dismissed),
             clicked => (refusal.is_none() && (is_entered || clicked.is_some()))

@@ -3,7 +3,7 @@
 use egui::Context;
 
 use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{self, Stride, View};
+use mien_model::unstable::runner::{self, View};
 use mien_model::unstable::scene::Setup;
 
 use super::Session;
@@ -22,6 +22,11 @@ impl Session {
             Command::Redo if self.editor.redo_label().is_none() => Some("There is nothing to redo."),
             Command::CloseTab | Command::NextTab if current.is_none() => Some("No tab is open."),
             Command::Analyse(page) => page.unwrap_or_default().refusal(current),
+            Command::Debug(command) => self.debug_refusal(command),
+            Command::NewSeed if self.view.recording.is_some() => Some("A recording has its own seed."),
+            Command::Save if self.editor.is_detached() => {
+                Some("A recording's files can be saved as a project, from the Run menu.")
+            }
             Command::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
                 Some(document) => self.panels.refusal(document, command),
@@ -35,6 +40,7 @@ impl Session {
     pub fn run(&mut self, ctx: &Context, command: Command) -> Vec<Request> {
         match command {
             Command::Save => _ = self.save(),
+            Command::Debug(command) => return self.run_debug(command).into_iter().collect(),
             Command::Undo => self.replay("Undid", Editor::undo),
             Command::Redo => self.replay("Redid", Editor::redo),
             Command::NextTab => self.tabs.go_to_next(self.editor.project()),
@@ -74,8 +80,8 @@ impl Session {
 fn for_runner(command: Command, view: &View) -> Option<runner::Command> {
     Some(match command {
         Command::PlayOrPause => runner::Command::Play(!view.is_playing),
-        Command::StepTick => runner::Command::Step(Stride::Tick),
-        Command::StepDecision => runner::Command::Step(Stride::Decision),
+
+        Command::Restart if view.recording.is_some() => runner::Command::Seek(0),
         Command::Restart => runner::Command::Restart(view.setup.clone()),
         Command::NewSeed => {
             let seed = Stream::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;

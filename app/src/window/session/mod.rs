@@ -9,22 +9,27 @@ use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::{Asset, Kind};
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
+use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::project::{Document, Location};
+use mien_model::unstable::recording::Recording;
 use mien_model::unstable::runner::{self, Runner, View};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;
+use mien_model::unstable::time::Tick;
 
+use super::debug::{Marked, Workspace};
 use super::dock::Pane;
 use super::panels::Panels;
 use super::subject::{Adjustments, Subject};
 use super::tabs::Tabs;
-use super::{Cx, Request, words};
+use super::{Cx, Platform, Request, words};
 use crate::editor::live::Live;
 use crate::editor::watch::Watch;
 use crate::editor::{Editor, Replayed, assets};
 
 mod commands;
+mod debugging;
 
 pub struct Session {
     pub editor: Editor,
@@ -41,29 +46,54 @@ pub struct Session {
     alert: Option<String>,
     /// The place that the user was just sent to. It lasts one frame.
     pub spotlight: Option<(PathBuf, Pointer)>,
+    pub workspace: Workspace,
+    /// The panel that something in the run, such as a hit, asks to have shown.
+    pub called_for: Option<Pane>,
+    marked: Marked,
+    marked_file: PathBuf,
+    /// The files as they were at the moment shown, where those are not today's.
+    past: Option<Editor>,
+    /// The decision whose transition was last brought into view.
+    followed: Option<(Tick, Part)>,
 }
 
 impl Session {
-    pub fn open(ctx: &Context, location: Location, has_clock: bool) -> Self {
-        let waker = || {
-            let ctx = ctx.clone();
-            move || ctx.request_repaint()
-        };
+    pub fn open(ctx: &Context, location: Location, platform: &Platform) -> Self {
         // Watching starts first, so that no change falls between it and the reading.
-        let watch = Watch::start(&location, waker());
+        let watch = Watch::start(&location, waker(ctx));
         let editor = Editor::open(location);
         let asked_for = editor.location().file.as_deref().and_then(|path| editor.document(path));
         let scenario =
             asked_for.filter(|document| document.kind() == Kind::Scenario).map(|document| document.name().clone());
         let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
         runner.handle(runner::Command::Play(runner.simulation().scene().people.len() > 1));
-        let live = if has_clock { Live::threaded(runner, waker()) } else { Live::by_hand(runner) };
+        let mut session = Self::running(ctx, editor, runner, platform);
+        session.alert =
+            watch.as_ref().err().map(|error| format!("Changes on disk are noticed only when you save: {error}."));
+        session.watch = watch.ok();
+        session.keep_up();
+        session
+    }
+
+    /// Opens at the recording's end, where what it was made for has just happened.
+    pub fn of_recording(ctx: &Context, path: PathBuf, recording: Arc<Recording>, platform: &Platform) -> Self {
+        let runner = Runner::replaying(recording.clone());
+        let editor =
+            Editor::detached(Location { root: path, stands_alone: true, file: None }, runner.latest().source.clone());
+        let mut session = Self::running(ctx, editor, runner, platform);
+        (session.focus, session.status) = (recording.character.clone(), recording.note.clone().unwrap_or_default());
+        session.enter(Workspace::Debug);
+        session.live.send(runner::Command::Seek(Tick::MAX));
+        session.keep_up();
+        session
+    }
+
+    fn running(ctx: &Context, editor: Editor, runner: Runner, platform: &Platform) -> Self {
+        let live = if platform.has_clock { Live::threaded(runner, waker(ctx)) } else { Live::by_hand(runner) };
+        let marked_file = Marked::file(&platform.data_folder, &editor.location().root);
         let mut session = Self {
-            alert: watch
-                .as_ref()
-                .err()
-                .map(|error| format!("Changes on disk are noticed only when you save: {error}.")),
-            watch: watch.ok(),
+            alert: None,
+            watch: None,
             view: live.view(),
             tabs: first_tabs(&editor),
             status: String::new(),
@@ -71,11 +101,21 @@ impl Session {
             focus: None,
             adjustments: Adjustments::new(),
             spotlight: None,
+            workspace: Workspace::Design,
+            called_for: None,
+            marked: Marked::load(&marked_file),
+            marked_file,
+            past: None,
+            followed: None,
             editor,
             live,
         };
-        session.keep_up();
+        session.send_marked();
         session
+    }
+
+    pub fn focus(&self) -> Option<&Name> {
+        self.focus.as_ref()
     }
 
     pub fn name(&self) -> String {
@@ -103,9 +143,12 @@ impl Session {
         if let Some(notice) = view.notice.as_ref().filter(|_| view.notice != self.view.notice) {
             self.status.clone_from(&notice.text);
         }
-        self.view = view;
+        let old = std::mem::replace(&mut self.view, view);
+        if !Arc::ptr_eq(&old, &self.view) {
+            self.called_for = self.follow_travel(&old).or(self.called_for);
+        }
         let scene = &self.view.scene;
-        let is_up_to_date = Arc::ptr_eq(&scene.program, self.editor.runnable());
+        let is_up_to_date = self.past.is_some() || scene.program.source.has_texts_of(&self.editor.runnable().source);
         if is_up_to_date && self.focus.as_ref().is_none_or(|name| scene.people.id(name).is_none()) {
             let first_placed = scene.scenario.placements.first().map(|placed| &placed.name);
             let anyone = scene.people.iter().find(|&(id, ..)| id != scene.user).map(|(_, name, _)| name);
@@ -123,10 +166,14 @@ impl Session {
     }
 
     fn with_panels(&mut self, act: impl FnOnce(&mut Panels, Cx<'_>, &Tabs)) -> Vec<Request> {
-        let subject = Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments);
+        let editor = self.past.as_ref().unwrap_or(&self.editor);
+        let subject = Subject::find(editor, &self.view, self.focus.as_ref(), &self.adjustments);
         let requests = RefCell::default();
         let cx = Cx {
-            editor: &self.editor,
+            editor,
+            workspace: self.workspace,
+            marked: &self.marked,
+            progress: self.live.progress(),
             view: &self.view,
             subject: &subject,
             spotlight: self.spotlight.as_ref(),
@@ -176,17 +223,12 @@ impl Session {
             Request::Open(path) => self.tabs.open(&path),
             Request::Close(path) => self.tabs.close(&path),
             Request::GoTo(path, span) => {
-                let pointer = self
-                    .editor
-                    .document(&path)
-                    .and_then(Document::root)
-                    .map(|root| root.pointer_to(span))
-                    .unwrap_or_default();
-                self.tabs.open(&path);
-                self.panels.reveal(&self.editor, &path, &pointer);
-                self.spotlight = Some((path, pointer));
+                let root = self.shown_editor().document(&path).and_then(Document::root);
+                self.go_to(path, root.map(|root| root.pointer_to(span)).unwrap_or_default());
             }
             Request::Alert(alert) => self.alert = alert,
+            Request::Status(status) => self.status = status,
+            Request::Debug(request) => return self.debug(request),
             Request::Command(_) | Request::AskNewName(_) | Request::ListUses(_) | Request::OpenProject(_) => {
                 return Some(request);
             }
@@ -194,7 +236,17 @@ impl Session {
         None
     }
 
+    fn go_to(&mut self, path: PathBuf, pointer: Pointer) {
+        self.tabs.open(&path);
+        self.panels.reveal(self.past.as_ref().unwrap_or(&self.editor), &path, &pointer);
+        self.spotlight = Some((path, pointer));
+    }
+
     fn edit(&mut self, edit: impl FnOnce(&mut Editor) -> Result<(), String>) {
+        if self.past.is_some() || self.view.read_only.is_some() {
+            self.status = "These files are read-only".to_owned();
+            return;
+        }
         match edit(&mut self.editor) {
             Ok(()) => self.status.clear(),
             Err(why) => self.alert = Some(why),
@@ -209,6 +261,7 @@ impl Session {
             self.tabs.follow(&renames);
             self.panels.follow(&renames);
             let people = Space::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
+            self.mark(self.marked.renamed(&renames, &people));
             self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
         }
         if let Some(reload) = self.editor.take_reload() {
@@ -242,6 +295,11 @@ impl Session {
         };
         failures.is_empty()
     }
+}
+
+fn waker(ctx: &Context) -> impl Fn() + Send + use<> {
+    let ctx = ctx.clone();
+    move || ctx.request_repaint()
 }
 
 /// The running scenario and, in front, the file that was asked for or else the graph with the most to show.

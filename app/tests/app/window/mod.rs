@@ -4,6 +4,7 @@ mod analysis;
 mod bodies;
 mod casts;
 mod controllers;
+mod debugging;
 mod drawing;
 #[path = "../../../../widgets/tests/widgets/driver.rs"]
 mod driver;

@@ -34,6 +34,8 @@ pub struct Node {
     pub badge: String,
     /// A marker, with its message on hover.
     pub problem: Option<(Severity, String)>,
+    /// Whether it is enabled, if it has one.
+    pub breakpoint: Option<bool>,
 }
 
 /// A transition. Empty text is not drawn, and nor is a transition whose ends are not both in [`Graph::nodes`].
@@ -56,6 +58,8 @@ pub struct Edge {
     pub tooltip: String,
     /// 1 when the transition has just been taken. The caller fades it to 0.
     pub pulse: f32,
+    /// Whether it is enabled, if it has one.
+    pub breakpoint: Option<bool>,
 }
 
 /// What a gesture asks of a machine.

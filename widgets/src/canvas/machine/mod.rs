@@ -149,18 +149,30 @@ impl Diagram for Graph<'_> {
     }
 
     fn words_for(&self, item: Item, index: usize) -> (String, String) {
+        let stop = |breakpoint| if breakpoint == Some(true) { "Has a breakpoint" } else { "" };
         if let Item::Node(_) = item {
             let node = &self.nodes[index];
             let start = if node.is_start { "Start" } else { "" };
             let end = if node.is_end { "End" } else { "" };
             let problem = node.problem.as_ref().map_or("", |(_, message)| message);
-            let description = sentences(&[start, end, &node.tags.join(", "), &node.caption, &node.badge, problem]);
+            let description = sentences(&[
+                start,
+                end,
+                &node.tags.join(", "),
+                &node.caption,
+                &node.badge,
+                problem,
+                stop(node.breakpoint),
+            ]);
             return (format!("State {}", node.name), description);
         }
         let (edge, name) = (&self.edges[index], |index: usize| self.nodes.get(index).map_or("", |node| &node.name));
         let comma = if edge.value.is_empty() { "" } else { ", " };
         let ends = format!("From {} to {}", name(edge.from), name(edge.to));
-        (format!("Transition {}{comma}{}", edge.name, edge.value), sentences(&[&ends, edge.second_row()]))
+        (
+            format!("Transition {}{comma}{}", edge.name, edge.value),
+            sentences(&[&ends, edge.second_row(), stop(edge.breakpoint)]),
+        )
     }
 
     fn handles(pass: &Pass<'_, Self>, index: usize, is_selected: bool) -> Vec<(String, Pos2)> {

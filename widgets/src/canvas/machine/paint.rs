@@ -27,6 +27,7 @@ impl Pass<'_, Graph<'_>> {
             }
             let color = match &node.problem {
                 _ if !node.badge.is_empty() || self.state.selection.contains(&item) => brush.theme.accent,
+                _ if node.breakpoint == Some(true) => brush.theme.error,
                 Some((severity, _)) => severity.color(brush.theme),
                 None => brush.theme.border_strong.lerp_to_gamma(brush.theme.muted, 0.4),
             };
@@ -78,6 +79,18 @@ impl Pass<'_, Graph<'_>> {
 }
 
 impl Brush {
+    pub(super) fn breakpoint(&self, center: egui::Pos2, breakpoint: Option<bool>) {
+        let Some(is_enabled) = breakpoint else { return };
+        let (theme, radius) = (self.theme, (5.5 * self.zoom).max(3.5));
+        self.painter.circle_filled(center, radius + 2.0, theme.canvas);
+        self.painter.circle(
+            center,
+            radius,
+            if is_enabled { theme.error } else { theme.canvas },
+            Stroke::new(1.5, theme.error),
+        );
+    }
+
     fn node(&self, node: &Node, rect: Rect, mut outline: Stroke) {
         let Self { painter, theme, zoom, .. } = self;
         let (zoom, radius) = (*zoom, 10.0 * zoom);
@@ -123,6 +136,7 @@ impl Brush {
             painter.rect_filled(pill, size.y / 2.0, theme.accent);
             text::place(painter, pill.center(), Align2::CENTER_CENTER, galley, theme.on_accent);
         }
+        self.breakpoint(rect.left_top(), node.breakpoint);
         if let Some((severity, _)) = node.problem {
             let center = rect.left_top() + Vec2::splat(12.0 * zoom);
             painter.circle_filled(center, 7.5 * zoom, theme.raised);

@@ -96,6 +96,7 @@ impl Brush {
     fn label(&self, edge: &Edge, rect: Rect, outline: Stroke) {
         let Self { painter, theme, zoom, .. } = self;
         painter.rect(rect, LABEL_HEIGHT / 2.0 * zoom, theme.panel, outline, StrokeKind::Inside);
+        self.breakpoint(rect.left_top() + Vec2::splat(2.0 * zoom), edge.breakpoint);
         let inner = rect.shrink2(vec2((LABEL_PADDING - 1.0) * zoom, 0.0));
         let (mut first_row, second_row) = inner.split_top_bottom_at_y(rect.top() + LABEL_HEIGHT * zoom);
         let size = font_size(measure::LABEL_FONT, *zoom);

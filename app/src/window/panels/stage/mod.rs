@@ -61,7 +61,7 @@ pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> Shape<'a> {
 }
 
 /// Drag the user; click a character to call them, or Shift+click only to watch them.
-fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect {
+pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect {
     let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
     let position = |person: PersonId| point(view.figures[person.index()].position_m);
     let is_roomy = ui.available_height() >= ROOMY;

@@ -1,13 +1,17 @@
 //! Where the panels are. They can be dragged by their tabs, and the layout is remembered.
 
+mod layouts;
+
 use egui::{Color32, Id, Rect, RichText, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
-use egui_tiles::{Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId};
+use egui_tiles::{Behavior, Container, ResizeState, SimplificationOptions, TabState, Tile, TileId};
 use egui_tiles::{Tiles, Tree, UiResponse};
 use mien_model::unstable::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::theme::{font, space};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use super::debug::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pane {
@@ -23,6 +27,13 @@ pub enum Pane {
     Personality,
     Profiles,
     Chat,
+    /// These are in the Debug workspace only.
+    Why,
+    WhyNot,
+    Tick,
+    Breakpoints,
+    Watches,
+    WhatIf,
 }
 
 pub struct Dock {
@@ -33,7 +44,7 @@ pub struct Dock {
 }
 
 impl Pane {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 18] = [
         Self::Project,
         Self::Editor,
         Self::HeatGrid,
@@ -46,6 +57,12 @@ impl Pane {
         Self::Personality,
         Self::Profiles,
         Self::Chat,
+        Self::Why,
+        Self::WhyNot,
+        Self::Tick,
+        Self::Breakpoints,
+        Self::Watches,
+        Self::WhatIf,
     ];
 
     pub fn title(self) -> &'static str {
@@ -62,7 +79,17 @@ impl Pane {
             Self::Personality => "Personality",
             Self::Profiles => "Profile stack",
             Self::Chat => "Chat",
+            Self::Why => "Why",
+            Self::WhyNot => "Why not",
+            Self::Tick => "This tick",
+            Self::Breakpoints => "Breakpoints",
+            Self::Watches => "Watches",
+            Self::WhatIf => "What if",
         }
+    }
+
+    pub fn is_for_debugging(self) -> bool {
+        self as usize >= Self::Why as usize
     }
 
     /// These are drawn last, so that they show a slider's effect in the very frame in which it moved.
@@ -71,45 +98,32 @@ impl Pane {
     }
 }
 
-impl Default for Dock {
-    fn default() -> Self {
-        use Pane::*;
-        let mut tiles = Tiles::default();
-        let mut group = |panes: &[Pane]| {
-            let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
-            tiles.insert_tab_tile(panes)
-        };
-        let [project, grid, timeline] =
-            [&[Project][..], &[HeatGrid, Profiles, Problems], &[Timeline, Chat]].map(&mut group);
-        let [stage, inspector, personality] =
-            [&[Stage][..], &[Inspector, Mind, Feelings], &[Personality]].map(&mut group);
-        // The editor has tabs of its own, so it gets no bar.
-        let editor = tiles.insert_pane(Editor);
-        let mut split = |direction, parts: &[(TileId, f32)]| {
-            let mut linear = Linear::new(direction, parts.iter().map(|&(tile, _)| tile).collect());
-            parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
-            tiles.insert_container(linear)
-        };
-        let middle = split(LinearDir::Vertical, &[(editor, 0.70), (grid, 0.30)]);
-        let upper = split(LinearDir::Horizontal, &[(project, 0.19), (middle, 0.81)]);
-        let left = split(LinearDir::Vertical, &[(upper, 0.79), (timeline, 0.21)]);
-        let right = split(LinearDir::Vertical, &[(stage, 0.30), (inspector, 0.405), (personality, 0.295)]);
-        let root = split(LinearDir::Horizontal, &[(left, 0.735), (right, 0.265)]);
-        Self { tree: Tree::new("dock", root, tiles), asked_for: None, companion: None }
-    }
-}
-
 impl Dock {
-    /// A layout that cannot be read, or lacks a panel, gives way to the default.
-    pub fn restore(layout: &Value) -> Self {
+    pub fn new(workspace: Workspace) -> Self {
+        Self { tree: layouts::first(workspace), asked_for: None, companion: None }
+    }
+
+    /// A layout that cannot be read, or lacks a panel, gives way to the first one.
+    pub fn restore(workspace: Workspace, layout: &Value) -> Self {
+        let first = Self::new(workspace);
         let is_whole = |tree: &Tree<Pane>| {
-            tree.root().is_some() && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
+            tree.root().is_some()
+                && Pane::ALL
+                    .iter()
+                    .all(|pane| tree.tiles.find_pane(pane).is_some() == first.tree.tiles.find_pane(pane).is_some())
         };
-        Tree::deserialize(layout)
-            .ok()
-            .filter(is_whole)
-            .map(|tree| Self { tree, asked_for: None, companion: None })
-            .unwrap_or_default()
+        match Tree::deserialize(layout).ok().filter(is_whole) {
+            Some(tree) => Self { tree, ..first },
+            None => first,
+        }
+    }
+
+    /// The branches take room from the editor only once there are some.
+    pub fn make_room_for_branches(&mut self, has_branches: bool) {
+        if let Some(id) = self.tree.tiles.find_pane(&Pane::WhatIf) {
+            self.asked_for.take_if(|_| has_branches);
+            self.tree.set_visible(id, has_branches || self.asked_for == Some(Pane::WhatIf));
+        }
     }
 
     pub fn layout(&self) -> Value {

@@ -1,0 +1,81 @@
+use egui::{Align, Layout, Ui, vec2};
+use mien_model::unstable::compile::compile_watch;
+use mien_model::unstable::expr::written;
+use mien_model::unstable::runner::{Plot, View, Watched};
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, NamePicker, Pick, hint, scrolling, short_hint};
+use mien_widgets::plot::{self, Series};
+use mien_widgets::theme::space;
+
+use super::expression;
+use crate::window::Cx;
+
+const PLOT_HEIGHT: f32 = 76.0;
+
+pub fn show(ui: &mut Ui, cx: Cx<'_>) {
+    scrolling(ui, |ui| {
+        let add = |expression: String| cx.mark(|marked| marked.watch(&cx.subject.name, expression));
+        if let Some(person) = cx.subject.person {
+            let typed = expression::field(
+                ui,
+                cx,
+                "Expression to watch",
+                "",
+                &format!("Watch an expression of {}'s", cx.subject.name),
+            );
+            if let Some(picked) = typed.filter(|typed| !typed.is_empty()) {
+                add(picked);
+            }
+            let nodes: Vec<_> =
+                cx.view.scene.controller(person).into_iter().flat_map(|controller| controller.slots.names()).collect();
+            if !nodes.is_empty() {
+                let picked = NamePicker::adder("A node of their controller").show(ui, &nodes).and_then(Pick::into_name);
+                if let Some(node) = picked {
+                    add(format!("node({})", written(&node)));
+                }
+            }
+        }
+        if cx.marked.watches.is_empty() {
+            hint(ui, "Type something like liking(user) or people_near. Its last minute is plotted at once.");
+        }
+        for (index, watched) in cx.marked.watches.iter().enumerate() {
+            ui.push_id(index, |ui| show_one(ui, cx, index, watched));
+        }
+    });
+}
+
+fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, watched: &Watched) {
+    let title = format!("{}: {}", watched.character, watched.expression);
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), space::CONTROL),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            if ui.add(Button::icon(Icon::Trash, &format!("Stop watching {title}"))).clicked() {
+                cx.mark(|marked| _ = marked.watches.remove(index));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| short_hint(ui, &title));
+        },
+    );
+    let fault = match compile_watch(&cx.view.scene.program, &watched.expression) {
+        _ if cx.view.read_only.is_some() => Some("A read-only recording has no values to watch.".to_owned()),
+        _ if cx.view.scene.people.id(&watched.character).is_none() => {
+            Some(format!("{} is not on the stage.", watched.character))
+        }
+        compiled => compiled.err().map(|problem| problem.to_string()),
+    };
+    if let Some(fault) = fault {
+        hint(ui, &fault);
+        return;
+    }
+    let line = |view: &View| {
+        let plot = view.plots.iter().find(|plot| plot.watched == *watched)?;
+        let name = if cx.view.comparison.is_some() { view.branch.name() } else { "Now".to_owned() };
+        Some((name, plot.points(view.tick.saturating_sub(Plot::REACH)..view.tick).collect::<Vec<_>>()))
+    };
+    let lines: Vec<_> =
+        [cx.view].into_iter().chain(cx.view.comparison.iter().map(|other| &other.view)).filter_map(line).collect();
+    let values = lines.iter().flat_map(|(_, points)| points).map(|point| point[1].clamp(-1e9, 1e9));
+    let range = values.fold([0.0, 1.0], |[low, high], value| [value.floor().min(low), value.ceil().max(high)]);
+    let series = lines.iter().enumerate().map(|(color, (name, points))| Series { name, points, resting: None, color });
+    plot::show_within(ui, &format!("Plot of {title}"), &series.collect::<Vec<_>>(), PLOT_HEIGHT, range);
+}

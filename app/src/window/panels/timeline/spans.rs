@@ -1,0 +1,156 @@
+//! What each kind of lane shows of a person's marks.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use mien_model::unstable::exchange::StackChange;
+use mien_model::unstable::history::{Lane, Mark, MarkKind};
+use mien_model::unstable::program::Program;
+use mien_model::unstable::random::hash;
+use mien_model::unstable::time::Tick;
+use mien_widgets::Theme;
+use mien_widgets::lanes::Span;
+
+use crate::window::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Behaviours,
+    Goals,
+    Events,
+    Profiles,
+}
+
+/// Finds marks by any name in them.
+#[derive(Clone, Copy)]
+pub struct Search<'a>(pub &'a str);
+
+pub struct Spanner<'a> {
+    pub theme: &'a Theme,
+    pub program: &'a Program,
+    pub search: Search<'a>,
+}
+
+impl Topic {
+    pub const ALL: [Self; 4] = [Self::Behaviours, Self::Goals, Self::Events, Self::Profiles];
+
+    pub fn title(self) -> &'static str {
+        ["Behaviours", "Goals", "Events", "Profiles"][self as usize]
+    }
+}
+
+impl Search<'_> {
+    /// The search is in lower case already.
+    pub fn has(self, text: &str) -> bool {
+        !self.0.is_empty() && text.to_lowercase().contains(self.0)
+    }
+
+    pub fn finds(self, mark: &Mark) -> bool {
+        [Some(&mark.name), mark.target.as_ref()].into_iter().flatten().any(|name| self.has(name))
+    }
+}
+
+impl Spanner<'_> {
+    /// `end` is where the lane's run has come to.
+    pub fn spans<'l>(&self, topic: Topic, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<Span<'l>> {
+        match topic {
+            Topic::Behaviours => acts(lane, shown, end).map(|(ticks, mark)| self.behaviour(ticks, mark)).collect(),
+            Topic::Goals => self.goals(lane, shown, end),
+            Topic::Events => lane.within(shown).filter_map(|(tick, mark)| self.event(tick, mark)).collect(),
+            Topic::Profiles => self.profiles(lane, end),
+        }
+    }
+
+    fn color_of(&self, name: &str) -> egui::Color32 {
+        self.theme.category(hash(&[name]) as usize % 8)
+    }
+
+    fn behaviour<'l>(&self, ticks: Range<Tick>, mark: &'l Mark) -> Span<'l> {
+        let own = self.program.behaviours.get(&mark.name).and_then(|behaviour| behaviour.colour);
+        let color = own.map(words::color).or(mark.source.as_ref().map(|goal| self.color_of(goal)));
+        Span {
+            start_tick: ticks.start,
+            end_tick: ticks.end,
+            label: (&*mark.name).into(),
+            color,
+            is_found: self.search.finds(mark),
+        }
+    }
+
+    /// Behaviours that follow each other for one goal are one span.
+    fn goals<'l>(&self, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<Span<'l>> {
+        let mut spans: Vec<Span<'l>> = Vec::new();
+        for (ticks, mark) in acts(lane, shown, end) {
+            let Some(goal) = &mark.source else { continue };
+            let label = mark.target.as_ref().map_or(Cow::from(&**goal), |target| format!("{goal} → {target}").into());
+            match spans.last_mut() {
+                Some(later) if later.start_tick == ticks.end && later.label == label => later.start_tick = ticks.start,
+                _ => spans.push(Span {
+                    start_tick: ticks.start,
+                    end_tick: ticks.end,
+                    color: Some(self.color_of(goal)),
+                    is_found: self.search.has(&label),
+                    label,
+                }),
+            }
+        }
+        spans
+    }
+
+    fn event<'l>(&self, tick: Tick, mark: &Mark) -> Option<Span<'l>> {
+        let color = match mark.kind {
+            MarkKind::Noticed => self.theme.positive,
+            MarkKind::Rule(_) => self.theme.negative,
+            MarkKind::GoalFailed => self.theme.error,
+            MarkKind::GoalActivated | MarkKind::GoalAchieved | MarkKind::GoalDropped | MarkKind::GoalRestarted => {
+                self.theme.muted
+            }
+            _ => return None,
+        };
+        Some(Span {
+            start_tick: tick,
+            end_tick: tick,
+            label: mark.deed().into(),
+            color: Some(color),
+            is_found: self.search.finds(mark),
+        })
+    }
+
+    /// A span for each set of profiles that were loaded together.
+    fn profiles<'l>(&self, lane: &'l Lane, end: Tick) -> Vec<Span<'l>> {
+        let (mut spans, mut loaded) = (Vec::<Span<'l>>::new(), Vec::<&Mark>::new());
+        for (tick, mark) in lane
+            .iter()
+            .filter(|(_, mark)| matches!(mark.kind, MarkKind::Profile(StackChange::Load | StackChange::Unload)))
+        {
+            loaded.retain(|other| (&other.name, &other.target) != (&mark.name, &mark.target));
+            loaded.extend((mark.kind == MarkKind::Profile(StackChange::Load)).then_some(mark));
+            spans.pop_if(|last| last.start_tick == tick);
+            if let Some(last) = spans.last_mut().filter(|last| last.end_tick == end) {
+                last.end_tick = tick;
+            }
+            let label = loaded.iter().rev().map(|mark| &*mark.name).collect::<Vec<_>>().join(" over ");
+            let color = loaded.last().map(|top| self.color_of(&top.name));
+            spans.extend(color.map(|_| Span {
+                start_tick: tick,
+                end_tick: end,
+                color,
+                is_found: self.search.has(&label),
+                label: label.into(),
+            }));
+        }
+        spans
+    }
+}
+
+/// The behaviours that reach into some ticks, latest first. Each lasts until the next begins.
+fn acts(lane: &Lane, shown: Range<Tick>, end: Tick) -> impl Iterator<Item = (Range<Tick>, &Mark)> {
+    let is_act = |(_, mark): &(Tick, &Mark)| mark.kind == MarkKind::Act;
+    let mut next = lane.within(shown.end..Tick::MAX).find(is_act).map_or(end, |(tick, _)| tick);
+    let spans = lane
+        .within(0..shown.end)
+        .rev()
+        .filter(is_act)
+        .map(move |(tick, mark)| (tick..std::mem::replace(&mut next, tick), mark));
+    spans.take_while(move |(ticks, _)| ticks.end >= shown.start).filter(|(ticks, _)| !ticks.is_empty())
+}

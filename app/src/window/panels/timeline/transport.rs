@@ -1,0 +1,128 @@
+//! Play, step, speed and seed, and a line on where the run stands.
+
+use egui::{Frame, Label, RichText, Ui};
+use mien_model::unstable::runner::{self, Stride};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::time::seconds;
+use mien_widgets::controls::{Button, NamePicker, Pick, TextField, caption};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme};
+
+use super::SPEEDS;
+use crate::window::command::Command;
+use crate::window::debug::{DebugCommand, Workspace};
+use crate::window::dock::Pane;
+use crate::window::task::show_bar;
+use crate::window::{Cx, Request};
+
+fn offer(ui: &mut Ui, cx: Cx<'_>, button: Button<'_>, command: Command) {
+    let keys = Some(command.shortcut_text(ui.ctx())).filter(|keys| !keys.is_empty()).map(|keys| format!(" ({keys})"));
+    if ui.add(button.tooltip(&(command.label() + &keys.unwrap_or_default()))).clicked() {
+        cx.ask(Request::Command(command));
+    }
+}
+
+fn offer_step(ui: &mut Ui, cx: Cx<'_>, icon: Icon, command: DebugCommand) {
+    offer(ui, cx, Button::icon(icon, &command.label()), Command::Debug(command));
+}
+
+pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
+    let play = if cx.view.is_playing {
+        Button::primary_icon(Icon::Pause, "Pause")
+    } else {
+        Button::primary_icon(Icon::Play, "Play")
+    };
+    offer(ui, cx, Button::icon(Icon::Restart, "Restart"), Command::Restart);
+    if cx.workspace != Workspace::Debug {
+        offer_step(ui, cx, Icon::StepBack, DebugCommand::Back(Stride::Tick));
+        offer(ui, cx, play, Command::PlayOrPause);
+        offer_step(ui, cx, Icon::StepForward, DebugCommand::Step(Stride::Tick));
+        return offer(ui, cx, Button::secondary("Next decision"), Command::Debug(DebugCommand::Step(Stride::Decision)));
+    }
+    offer(ui, cx, play, Command::PlayOrPause);
+    for (stride, name) in DebugCommand::STRIDES {
+        Frame::new().fill(Theme::of(ui.ctx()).card).corner_radius(space::RADIUS).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            offer_step(ui, cx, Icon::ChevronLeft, DebugCommand::Back(stride));
+            ui.label(RichText::new(name).size(12.0));
+            offer_step(ui, cx, Icon::ChevronRight, DebugCommand::Step(stride));
+        });
+    }
+}
+
+pub fn clock(ui: &mut Ui, cx: Cx<'_>) {
+    let (view, elapsed_s) = (cx.view, seconds(cx.view.tick));
+    let clock = format!("{}:{:04.1}", (elapsed_s / 60.0) as u64, (elapsed_s % 60.0 * 10.0).floor() / 10.0);
+    let stage = view.stage.map(|stage| format!(", {}", stage.word())).unwrap_or_default();
+    let tick = view.shown_tick().map_or("the start".to_owned(), |tick| format!("tick {tick}{stage}"));
+    // Fixed widths keep the controls beside them from trembling as the digits change.
+    for (width, text) in [
+        (56.0, RichText::new(clock).font(font::heading())),
+        (72.0, RichText::new(tick).color(Theme::of(ui.ctx()).muted)),
+    ] {
+        ui.allocate_ui_with_layout(egui::vec2(width, space::CONTROL), *ui.layout(), |ui| {
+            ui.set_min_width(width);
+            ui.label(text);
+        });
+    }
+}
+
+/// What matters most about the moment, in what is left of a row.
+pub fn standing(ui: &mut Ui, cx: Cx<'_>) {
+    let (theme, view) = (Theme::of(ui.ctx()), cx.view);
+    if let Some(progress) = cx.progress {
+        if show_bar(ui, progress.doing, progress.share) {
+            cx.run(runner::Command::Cancel);
+        }
+        return;
+    }
+    if view.branch.id != 0 {
+        offer(ui, cx, Button::link(&view.branch.name()).with_icon(Icon::Branch), Command::Show(Pane::WhatIf));
+    }
+    if view.is_past() {
+        offer(ui, cx, Button::link("To the present"), Command::Debug(DebugCommand::ToEnd));
+    }
+    let news = view
+        .remark
+        .as_ref()
+        .map(|remark| (remark, theme.warning))
+        .or(view.hit.as_ref().map(|hit| (&hit.text, theme.error)));
+    if let Some((text, color)) = news {
+        ui.add(Label::new(RichText::new(text).color(color)).truncate());
+    }
+}
+
+pub fn setup(ui: &mut Ui, cx: Cx<'_>) {
+    let view = cx.view;
+    let restart = |setup: Setup| cx.ask(Request::Run(runner::Command::Restart(setup)));
+    let speeds = SPEEDS.map(|speed| format!("{speed}×"));
+    caption(ui, "Speed");
+    if let Some(Pick::Name(picked)) =
+        NamePicker::new("Speed", Some(&format!("{}×", view.speed))).width(72.0).show(ui, &speeds)
+    {
+        let speed = speeds.iter().position(|speed| *speed == picked).map_or(1.0, |index| SPEEDS[index]);
+        cx.ask(Request::Run(runner::Command::SetSpeed(speed)));
+    }
+    if view.recording.is_some() {
+        return caption(ui, &format!("Recorded with seed {}", view.scene.seed));
+    }
+    caption(ui, "Seed");
+    match TextField::new("Seed", &view.scene.seed.to_string()).width(72.0).show(ui).map(|typed| typed.trim().parse()) {
+        Some(Ok(seed)) => restart(Setup { seed: Some(seed), ..view.setup.clone() }),
+        Some(Err(_)) => {
+            cx.ask(Request::Alert(Some("A seed is a whole number, 0 or more. Type one like 7.".to_owned())))
+        }
+        None => {}
+    }
+    if ui.add(Button::icon(Icon::Dice, &Command::NewSeed.label())).clicked() {
+        cx.ask(Request::Command(Command::NewSeed));
+    }
+    let scenarios: Vec<_> = view.scene.program.scenarios.names().collect();
+    if scenarios.len() > 1 {
+        let picker = NamePicker::new("Running scenario", view.scene.scenario_name.as_deref())
+            .width(ui.available_width().min(150.0));
+        if let Some(Pick::Name(name)) = picker.show(ui, &scenarios) {
+            restart(Setup { scenario: Some(name.into()), ..Setup::default() });
+        }
+    }
+}

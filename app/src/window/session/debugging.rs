@@ -1,0 +1,171 @@
+//! The session's part in debugging: breakpoints and watches, hits, and the files of another moment.
+
+use std::sync::Arc;
+
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::expr::written;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::history::Cue;
+use mien_model::unstable::json::Pointer;
+use mien_model::unstable::part::Part;
+use mien_model::unstable::runner::{self, View};
+
+use super::Session;
+use crate::editor::Editor;
+use crate::window::Request;
+use crate::window::command::Command;
+use crate::window::debug::{DebugCommand, DebugRequest, Marked, Workspace};
+use crate::window::dock::Pane;
+
+impl Session {
+    pub fn enter(&mut self, workspace: Workspace) {
+        self.workspace = workspace;
+        self.live.send(runner::Command::Explain(workspace == Workspace::Debug));
+    }
+
+    pub fn set_budget(&mut self, megabytes: usize) {
+        self.live.send(runner::Command::SetBudget(megabytes.saturating_mul(1 << 20)));
+    }
+
+    /// The files that the panels show: today's, or those that the moment shown had.
+    pub fn shown_editor(&self) -> &Editor {
+        self.past.as_ref().unwrap_or(&self.editor)
+    }
+
+    pub(super) fn debug(&mut self, request: DebugRequest) -> Option<Request> {
+        match request {
+            DebugRequest::Mark(marked) => self.mark(marked),
+            DebugRequest::WhyNot(part) => {
+                self.live.send(runner::Command::Play(false));
+                self.live.send(runner::Command::Ask(Some(part)));
+                return Some(Request::Command(Command::Show(Pane::WhyNot)));
+            }
+            DebugRequest::Visit(part) => self.visit(&part),
+        }
+        None
+    }
+
+    pub(super) fn mark(&mut self, marked: Marked) {
+        if marked == self.marked {
+            return;
+        }
+        if let Err(error) = marked.save(&self.marked_file) {
+            self.status = format!("Breakpoints and watches will not be remembered: {error}");
+        }
+        self.marked = marked;
+        self.send_marked();
+    }
+
+    pub(super) fn send_marked(&mut self) {
+        self.live.send(runner::Command::Breakpoints(self.marked.breakpoints.clone()));
+        self.live.send(runner::Command::Watches(self.marked.watches.clone()));
+    }
+
+    fn visit(&mut self, part: &Part) {
+        let (kind, name) = part.file();
+        let Some(path) = self.shown_editor().project().find(kind, name).map(|document| document.path().to_owned())
+        else {
+            return;
+        };
+        self.go_to(path, part.keys().into_iter().fold(Pointer::default(), |pointer, key| pointer.key(key)));
+    }
+
+    /// What is selected in the editor or, where a whole file is one part, that.
+    fn selected_part(&self) -> Option<Part> {
+        let document = self.tabs.current(self.shown_editor().project())?;
+        let name = document.name().clone();
+        match document.kind() {
+            Kind::Goal => Some(Part::Goal { name }),
+            Kind::Profile => Some(Part::Profile { name }),
+            Kind::Behaviour => Some(Part::Behaviour { name }),
+            _ => self.panels.selected_part(document),
+        }
+    }
+
+    fn selected_node(&self) -> Option<String> {
+        self.panels.selected_node(self.tabs.current(self.shown_editor().project())?)
+    }
+
+    pub(super) fn debug_refusal(&self, command: DebugCommand) -> Option<&'static str> {
+        match command {
+            DebugCommand::Breakpoint if self.selected_part().is_none() => {
+                Some("Select a state or a transition, or open a goal, profile or behaviour.")
+            }
+            DebugCommand::WhyNot if !self.selected_part().is_some_and(|part| part.has_why_not()) => {
+                Some("Select a transition, or open a goal.")
+            }
+            DebugCommand::Watch if self.selected_node().is_none() => Some("Select a node of a controller."),
+            DebugCommand::ClearBreakpoints if self.marked.breakpoints.is_empty() => Some("No breakpoint is set."),
+            DebugCommand::SaveRecording if self.view.read_only.is_some() => {
+                Some("This recording is read-only. Copy its file.")
+            }
+            DebugCommand::SaveFiles if self.view.recording.is_none() => Some("Open a recording first."),
+            _ => None,
+        }
+    }
+
+    pub(super) fn run_debug(&mut self, command: DebugCommand) -> Option<Request> {
+        let mut marked = self.marked.clone();
+        match command {
+            DebugCommand::Step(stride) => self.live.send(runner::Command::Step(stride)),
+            DebugCommand::Back(stride) => self.live.send(runner::Command::Back(stride)),
+            DebugCommand::ToStart => self.live.send(runner::Command::Seek(0)),
+            DebugCommand::ToEnd => self.live.send(runner::Command::Seek(u64::MAX)),
+
+            DebugCommand::WhyNot => return self.debug(DebugRequest::WhyNot(self.selected_part()?)),
+            DebugCommand::Breakpoint => marked.toggle(self.selected_part()?),
+            DebugCommand::ClearBreakpoints => marked.breakpoints.clear(),
+            DebugCommand::Watch => {
+                marked.watch(self.focus.as_ref()?, format!("node({})", written(&self.selected_node()?)))
+            }
+            DebugCommand::OpenRecording
+            | DebugCommand::SaveRecording
+            | DebugCommand::SaveFiles
+            | DebugCommand::Budget(_) => {}
+        }
+        self.mark(marked);
+        (command == DebugCommand::Watch).then_some(Request::Command(Command::Show(Pane::Watches)))
+    }
+
+    /// Catches up with a new view. Gives the panel that its news calls for.
+    pub(super) fn follow_travel(&mut self, old: &View) -> Option<Pane> {
+        let (view, source) = (self.view.clone(), &self.view.scene.program.source);
+        if !view.is_outdated {
+            self.past = None;
+        } else if self.past.as_ref().is_none_or(|past| !past.project().has_texts_of(source)) {
+            self.past = Some(Editor::detached(self.editor.location().clone(), source.clone()));
+        }
+        if view.is_past() || old.is_past() || view.branch != old.branch {
+            let adjustments = view.script.cues.within(0..view.tick + 1).filter_map(|(_, cue)| match cue {
+                Cue::Stimulus(Stimulus::SetTrait { character, name, value }) => {
+                    Some(((character.clone(), name.clone()), *value))
+                }
+                _ => None,
+            });
+            self.adjustments = adjustments.collect();
+        }
+        if view.branch.id != 0 && !old.branches.contains(&view.branch) {
+            self.status = format!("Began “{}”. The original is kept", view.branch.name());
+        }
+        self.follow_findings(&view, old);
+        let hit = view.hit.as_ref().filter(|_| view.hit != old.hit)?;
+        self.focus = Some(hit.character.clone());
+        Some(Pane::Why)
+    }
+
+    /// Stepping onto a decision opens its machine, as a debugger opens the source.
+    fn follow_findings(&mut self, view: &View, old: &View) {
+        let is_new = |findings: &&Arc<_>| old.findings.as_ref().is_none_or(|old| !Arc::ptr_eq(old, findings));
+        let why = view.findings.as_ref().filter(is_new).and_then(|findings| findings.why.as_ref());
+        let Some((tick, why)) = why.filter(|(tick, _)| Some(*tick) == view.shown_tick()) else { return };
+        let lines = why
+            .sections
+            .iter()
+            .flat_map(|section| &section.lines)
+            .filter(|line| line.odds.as_ref().is_some_and(|odds| odds.is_chosen));
+        let taken = lines.filter_map(|line| line.part.clone()).rfind(|part| matches!(part, Part::Transition { .. }));
+        if let Some(part) = taken.filter(|part| self.followed.replace((*tick, part.clone())) != self.followed) {
+            self.visit(&part);
+        }
+    }
+}
