@@ -64,7 +64,9 @@ pub fn texts(editor: &Editor) -> Vec<(PathBuf, String)> {
 /// Waits for something that another thread or process does. The limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
-    for _ in 0..3000 {
+    // By the clock, since one look at a real window can take a second.
+    let start = std::time::Instant::now();
+    while start.elapsed().as_secs() < 120 {
         if has_happened() {
             return;
         }

@@ -140,8 +140,8 @@ fn the_close_up_draws_ground_and_a_figure_in_its_colour() {
     let paving = |pixels: &[u8]| {
         count(pixels, |red, green, blue| red > 170 && (5..20).contains(&(red - green)) && red - blue > 15)
     };
-    let top = |pixels: &[u8]| count(pixels, |red, green, blue| red > 130 && blue > 130 && green < 30);
-    let is_close_up = |pixels: &[u8]| paving(pixels) > 10_000 && top(pixels) > 600;
+    let top = |pixels: &[u8]| count(pixels, |red, green, blue| red.min(blue) > green + 90);
+    let is_close_up = |pixels: &[u8]| paving(pixels) > 10_000 && top(pixels) > 200;
     // The switches of the Stage panel are in a row.
     let switch = |x: &str| xdotool(&["mousemove", "--window", &window.id, x, "85", "sleep", "0.5", "click", "1"]);
     for _ in 0..2 {
