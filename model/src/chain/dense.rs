@@ -1,38 +1,70 @@
-//! State elimination on a full matrix, for the small and tightly knit remainder of a component.
+//! State elimination on a full matrix, for a small component, or the tightly knit remainder of a large one.
 
 use super::elimination::System;
 
-pub(super) fn visits(system: System) -> Vec<f64> {
-    let System { mut inflow, rows, mut exit } = system;
-    let size = rows.len();
-    let mut matrix = vec![0.0; size * size];
-    for (state, row) in rows.iter().enumerate() {
-        row.edges().iter().for_each(|edge| matrix[state * size + edge.to] = edge.chance);
-    }
+/// A [`System`] as a full matrix. One serves many components in turn, since allocating would cost more than solving.
+#[derive(Default)]
+pub(super) struct Dense {
+    pub inflow: Vec<f64>,
+    pub exit: Vec<f64>,
+    matrix: Vec<f64>,
+    leaving: Vec<f64>,
+}
 
-    // States go from the last to the first. The diagonal gathers self-loops, and is never read.
-    let mut leaving = vec![0.0; size];
-    for state in (0..size).rev() {
-        let (earlier_rows, own_row) = matrix.split_at_mut(state * size);
-        let onward = &mut own_row[..state];
-        leaving[state] = (exit[state] + onward.iter().sum::<f64>()).max(f64::MIN_POSITIVE);
-        onward.iter_mut().for_each(|chance| *chance /= leaving[state]);
-        let (own_inflow, exit_share) = (inflow[state], exit[state] / leaving[state]);
-        add_scaled(&mut inflow, own_inflow, onward);
-        for (row, exit) in earlier_rows.chunks_exact_mut(size).zip(&mut exit) {
-            let chance = row[state];
-            add_scaled(row, chance, onward);
-            *exit += chance * exit_share;
+pub(super) fn visits(system: &System) -> Vec<f64> {
+    let mut dense = Dense::default();
+    dense.clear(system.rows.len());
+    dense.inflow.clone_from(&system.inflow);
+    dense.exit.clone_from(&system.exit);
+    for (state, row) in system.rows.iter().enumerate() {
+        row.edges().iter().for_each(|edge| dense.link(state, edge.to, edge.chance));
+    }
+    dense.visits().to_vec()
+}
+
+impl Dense {
+    pub fn clear(&mut self, size: usize) {
+        let Self { inflow, exit, matrix, leaving } = self;
+        for (values, length) in [(inflow, size), (exit, size), (leaving, size), (matrix, size * size)] {
+            values.clear();
+            values.resize(length, 0.0);
         }
     }
 
-    let mut visits = inflow;
-    for (state, leaving) in leaving.into_iter().enumerate() {
-        let own = (visits[state] / leaving).min(f64::MAX);
-        visits[state] = own;
-        add_scaled(&mut visits[state + 1..], own, &matrix[state * size..][state + 1..size]);
+    pub fn link(&mut self, from: usize, to: usize, chance: f64) {
+        self.matrix[from * self.inflow.len() + to] = chance;
     }
-    visits
+
+    /// Uses up the system.
+    pub fn visits(&mut self) -> &[f64] {
+        let [inflow, exit, matrix, leaving] =
+            [&mut self.inflow, &mut self.exit, &mut self.matrix, &mut self.leaving].map(Vec::as_mut_slice);
+        let size = inflow.len();
+        // States go from the last to the first. The diagonal gathers self-loops, and is never read.
+        for state in (0..size).rev() {
+            let (earlier_rows, own_row) = matrix.split_at_mut(state * size);
+            let onward = &mut own_row[..state];
+            leaving[state] = (exit[state] + onward.iter().sum::<f64>()).max(f64::MIN_POSITIVE);
+            onward.iter_mut().for_each(|chance| *chance /= leaving[state]);
+            let (own_inflow, exit_share) = (inflow[state], exit[state] / leaving[state]);
+            add_scaled(inflow, own_inflow, onward);
+            for (row, exit) in earlier_rows.chunks_exact_mut(size).zip(exit.iter_mut()) {
+                let chance = row[state];
+                if chance != 0.0 {
+                    add_scaled(row, chance, onward);
+                    *exit += chance * exit_share;
+                }
+            }
+        }
+
+        let visits = inflow;
+        for (state, leaving) in leaving.iter().enumerate() {
+            let own = (visits[state] / leaving).min(f64::MAX);
+            visits[state] = own;
+            add_scaled(&mut visits[state + 1..], own, &matrix[state * size..][state + 1..size]);
+        }
+        visits
+    }
 }
 
 /// Adds `factor * terms` to the start of `sums`.

@@ -56,7 +56,7 @@ pub(super) fn visits(system: System) -> (Vec<f64>, bool) {
     elimination.remove_states(usize::MAX);
     let remainder = elimination.remainder();
     let (visits, converged) = if elimination.remaining <= MAX_DENSE {
-        (dense::visits(remainder), true)
+        (dense::visits(&remainder), true)
     } else {
         iteration::visits(&remainder, MAX_SWEPT_EDGES / elimination.edge_count.max(1))
     };

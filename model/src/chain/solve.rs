@@ -1,10 +1,13 @@
 //! Passes chance from each component to those after it.
 
 use super::components::Components;
+use super::dense::Dense;
 use super::elimination::{self, System};
 use super::{Reach, Runs, Solution};
 
 const OUTSIDE: usize = usize::MAX;
+/// Up to this many states, a full matrix is quicker than keeping track of which edges there are.
+const SMALL: usize = 48;
 /// How far what leaves a component may differ from what entered, as a share of it.
 const BALANCE_TOLERANCE: f64 = 1e-9;
 
@@ -15,12 +18,12 @@ pub(super) fn solve(runs: Runs<'_>, start: usize) -> Solution {
     if let Some(visits) = solution.visits.get_mut(start) {
         *visits = 1.0;
     }
-    let mut place = vec![OUTSIDE; state_count];
+    let (mut place, mut dense) = (vec![OUTSIDE; state_count], Dense::default());
     for members in Components::reachable(runs, start).in_flow_order() {
         for (index, &state) in members.iter().enumerate() {
             place[state] = index;
         }
-        pass_through(runs, members, &place, &mut solution);
+        pass_through(runs, members, &place, &mut dense, &mut solution);
         for &state in members {
             place[state] = OUTSIDE;
         }
@@ -36,7 +39,7 @@ pub(super) fn reach(runs: Runs<'_>, start: usize) -> Reach {
 }
 
 /// Turns a component's inflow into visits, and hands its outflow on. `place` gives each member's index in `members`.
-fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], solution: &mut Solution) {
+fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], dense: &mut Dense, solution: &mut Solution) {
     let exits = |state| runs.edges(state).iter().filter(|edge| place[edge.to] == OUTSIDE);
     let exit_chance = |state| exits(state).map(|edge| edge.chance).sum::<f64>();
     let visits = &mut solution.visits;
@@ -60,18 +63,27 @@ fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], solution: &m
     }
 
     // Solving for one unit of inflow keeps a rarely entered component clear of underflow.
-    let mut system = System::new(members.len());
-    for (index, &state) in members.iter().enumerate() {
-        system.inflow[index] = visits[state] / inflow;
-        system.exit[index] = exit_chance(state);
-        for edge in runs.edges(state).iter().filter(|edge| edge.to != state && place[edge.to] != OUTSIDE) {
-            system.rows[index].push(place[edge.to], edge.chance);
+    let inner = |state| runs.edges(state).iter().filter(move |edge| edge.to != state && place[edge.to] != OUTSIDE);
+    let sparse;
+    let (per_unit, converged) = if members.len() <= SMALL {
+        dense.clear(members.len());
+        for (index, &state) in members.iter().enumerate() {
+            (dense.inflow[index], dense.exit[index]) = (visits[state] / inflow, exit_chance(state));
+            inner(state).for_each(|edge| dense.link(index, place[edge.to], edge.chance));
         }
-    }
-    let (per_unit, converged) = elimination::visits(system);
+        (dense.visits(), true)
+    } else {
+        let mut system = System::new(members.len());
+        for (index, &state) in members.iter().enumerate() {
+            (system.inflow[index], system.exit[index]) = (visits[state] / inflow, exit_chance(state));
+            inner(state).for_each(|edge| system.rows[index].push(place[edge.to], edge.chance));
+        }
+        sparse = elimination::visits(system);
+        (sparse.0.as_slice(), sparse.1)
+    };
 
     // What enters must leave. Holding to that keeps the endings summing to 1 even where the visits are estimates.
-    let solved = || members.iter().zip(&per_unit).map(|(&state, visits)| (state, visits.max(f64::MIN_POSITIVE)));
+    let solved = || members.iter().zip(per_unit).map(|(&state, visits)| (state, visits.max(f64::MIN_POSITIVE)));
     let outflow = solved().map(|(state, visits)| visits * exit_chance(state)).sum::<f64>().max(f64::MIN_POSITIVE);
     solution.converged &= converged && (outflow - 1.0).abs() < BALANCE_TOLERANCE;
     for (state, per_unit) in solved() {

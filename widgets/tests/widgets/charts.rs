@@ -1,9 +1,10 @@
 use std::cell::Cell as Counter;
 
 use egui::{Key, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
 use mien_widgets::heat_grid::{Cell, HeatGrid};
 use mien_widgets::lanes::{Lane, LaneAction, Lanes, Span, TimeWindow};
-use mien_widgets::plot::{self, Series};
+use mien_widgets::plot::{self, Histogram, Map, Measure, Series, Sweep};
 
 use crate::driver::{self, Driver};
 
@@ -103,4 +104,22 @@ fn a_plot_names_its_series_and_survives_bad_points() {
     });
     assert!(window.has("fear −3.0") && window.has("joy"));
     assert!(window.rect("Moods").right() <= 280.0);
+}
+
+#[test]
+fn the_charts_of_an_analysis_take_any_figures_and_are_read_out_by_keys() {
+    let mut window = driver::window(vec2(300.0, 1200.0), 1.0, (), |ui, ()| {
+        let (measure, values) = (Measure::Amount, [0.0, 2.5, f64::MAX, f64::INFINITY]);
+        let points = &[(1.0, None), (2.5, Some([2.0, 3.0])), (f64::INFINITY, None)];
+        Sweep { label: "Line", across: "Openness", measure, points, marker: ([50.0, f64::INFINITY], "Anna") }.show(ui);
+        Map { label: "Map", traits: ["A", "B"], measure, values: &values, marker: ([0.0; 2], "") }.show(ui);
+        Map { label: "Blank", traits: ["A", "B"], measure, values: &[], marker: ([0.0; 2], "") }.show(ui);
+        Histogram { label: "Bins", across: "", measure, sorted: &values, marker: (f64::NAN, "") }.show(ui);
+    });
+    let said = ["Openness 50: 2.50, with a 95% interval of 2.00 to 3.00", "A 100, B 100: unbounded"];
+    for (chart, words) in ["Line", "Map"].into_iter().zip(said) {
+        window.press(Key::Tab);
+        window.press(Key::ArrowRight);
+        assert_eq!(window.get_by_label(chart).accesskit_node().description().as_deref(), Some(words));
+    }
 }

@@ -6,6 +6,7 @@ mod case;
 mod levers;
 mod outcome;
 mod plots;
+mod seeds;
 mod summary;
 
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ pub enum Page {
     Cast,
     Levers,
     Apart,
+    Seeds,
 }
 
 #[derive(Default)]
@@ -46,6 +48,7 @@ pub struct Analysis {
     /// The revision of the project that the pages last looked over.
     surveyed: Option<u64>,
     pages: Pages,
+    seeds: seeds::Seeds,
 }
 
 /// What was asked and answered about one machine.
@@ -61,7 +64,8 @@ struct Pages {
 }
 
 impl Page {
-    pub const ALL: [Self; 6] = [Self::Odds, Self::OneTrait, Self::TwoTraits, Self::Cast, Self::Levers, Self::Apart];
+    pub const ALL: [Self; 7] =
+        [Self::Odds, Self::OneTrait, Self::TwoTraits, Self::Cast, Self::Levers, Self::Apart, Self::Seeds];
 
     /// On its tab, and in the menu.
     pub fn titles(self) -> [&'static str; 2] {
@@ -72,13 +76,17 @@ impl Page {
             Self::Cast => ["Spread", "Spread an outcome over a cast"],
             Self::Levers => ["What matters", "Find what moves an outcome most"],
             Self::Apart => ["Tell apart", "Can people tell them apart?"],
+            Self::Seeds => ["Many seeds", "Run many seeds"],
         }
     }
 
     /// Why it cannot be opened over this file.
     pub fn refusal(self, current: Option<&Document>) -> Option<&'static str> {
         let is_machine = current.is_some_and(|document| document.kind() == Kind::Machine && document.root().is_some());
-        (!is_machine).then_some("Open a machine first.")
+        match self {
+            Self::Seeds => current.is_none().then_some("Open a scenario or a machine first."),
+            _ => (!is_machine).then_some("Open a machine first."),
+        }
     }
 }
 
@@ -103,6 +111,11 @@ impl Analysis {
         let margin = |x: f32| Frame::new().inner_margin(Margin::symmetric(x as i8, space::XS as i8));
         margin(space::S).show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, document)));
 
+        if self.page == Page::Seeds {
+            let machine = (document.kind() == Kind::Machine).then_some(&**document.name());
+            margin(space::M).show(ui, |ui| self.seeds.show(ui, cx, machine));
+            return None;
+        }
         let machine = cx.draft().machines.id(document.name())?;
         if self.pages.file != document.path() {
             (self.pages, self.surveyed) = (Pages { file: document.path().to_owned(), ..Pages::default() }, None);
@@ -157,6 +170,7 @@ impl Pages {
             Page::Cast => self.plots.spread(ui, cx, case, &mut self.outcomes),
             Page::Levers => return self.levers.show(ui, case, &mut self.outcomes),
             Page::Apart => self.apart.show(ui, cx, case),
+            Page::Seeds => {}
         }
         None
     }

@@ -184,3 +184,26 @@ fn every_page_has_room_in_a_small_window() {
         assert_eq!(cut.map(|text| text.galley.text().to_owned()), None, "{page}");
     }
 }
+
+#[test]
+fn many_seeds_count_the_runs_in_which_something_happens_and_lead_to_one() {
+    let folder = Folder::of("starter");
+    let mut window = open(&folder);
+    window.run_from_palette("Run many seeds");
+    for outcome in ["time > 1", "time < 0"] {
+        window.choose("Add an outcome", outcome);
+    }
+    window.fill("How many seeds", "100000");
+    window.fill("Seconds for each seed", "86400");
+
+    window.click("Run the seeds");
+    window.click("Cancel");
+    window.fill("How many seeds", "4");
+    window.fill("Seconds for each seed", "2");
+    window.click("Run the seeds");
+    window.wait_for("time < 0, 0.0%, 0 of 4, 0.0–49.0%");
+    assert!(window.has("time > 1, 100.0%, 4 of 4, 51.0–100.0%"));
+    window.wait_seconds(1.0);
+    window.click(&format!("Watch seed {}", window.view().scene.seed));
+    assert_eq!(window.view().tick, 0);
+}
