@@ -12,6 +12,8 @@ pub const NODES: usize = 100_000;
 /// Below a table's header.
 pub const TABLE_ROWS: usize = 2_000_000;
 pub const CHARACTERS: usize = 100_000;
+/// In one file. Each step of the tuner compares every pair of them.
+pub const TARGETS: usize = 200;
 /// Keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
 /// The filters that hold for one sighting fit in 16 bits.

@@ -89,6 +89,7 @@ icons! {
     Watch => "watch",
     Branch => "branch",
     Why => "why",
+    Targets => "targets",
     Chart => "chart",
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::project::{Document, Location, Project};
 
@@ -41,6 +42,19 @@ impl Loaded {
     /// Shows those problems, and stops if any is an error.
     pub fn require_sound(&self, matters: impl Fn(&Path) -> bool) -> Result<(), Failure> {
         show_and_require_sound(&self.problems(matters))
+    }
+
+    /// The machine that `path` led to, unless an error in it, in one that it runs or in `mien.json` would skew its odds.
+    pub fn sound_machine(&self, path: &Path) -> Result<MachineId, Failure> {
+        let Self { program, project, location, .. } = self;
+        let id = self.asset_named(Kind::Machine).and_then(|name| program.machines.id(name)).ok_or_else(|| {
+            Failure::Input(format!("{} is not a machine. Name a NAME.machine.json file.", path.display()))
+        })?;
+        let machines = program.machines_within(id).into_iter();
+        let documents = machines.filter_map(|id| project.find(Kind::Machine, program.machines.name(id)));
+        let files: Vec<_> = documents.chain(project.manifest()).map(|document| document.path()).collect();
+        self.require_sound(|path| files.contains(&path) || location.file.as_deref() == Some(path))?;
+        Ok(id)
     }
 
     /// The asset that `path` led to, unless it is of another kind, or it or an asset that it builds on has an error.

@@ -4,19 +4,23 @@ mod cast;
 mod check;
 mod columns;
 mod eval;
+mod export;
 mod failure;
 mod given;
+mod import;
 mod loaded;
 mod new;
 mod odds;
 mod open;
 mod output;
+mod overwrite;
 mod replay;
 mod report;
 mod run;
 mod schema;
 mod stack;
 mod trace_file;
+mod tune;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -54,6 +58,12 @@ enum Command {
     Stack(stack::Options),
     /// Evaluate a controller once
     Eval(eval::Options),
+    /// Find weights with which a machine meets its targets
+    Tune(tune::Options),
+    /// Make a machine from a Mermaid or DOT diagram, or a PRISM or Storm chain
+    Import(import::Options),
+    /// Print a machine as PRISM, DOT, Mermaid or SVG, with one person's chances
+    Export(export::Options),
     /// Print the JSON Schema of a kind of file
     Schema(schema::Options),
 }
@@ -72,6 +82,9 @@ pub fn run() -> ExitCode {
         Some(Command::Replay(options)) => replay::execute(&options),
         Some(Command::Stack(options)) => stack::execute(&options),
         Some(Command::Eval(options)) => eval::execute(&options),
+        Some(Command::Tune(options)) => tune::execute(&options),
+        Some(Command::Import(options)) => import::execute(&options),
+        Some(Command::Export(options)) => export::execute(&options),
         Some(Command::Schema(options)) => schema::execute(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::history::Difference;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::recording::{Mismatch, Recording};
@@ -103,7 +104,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 
 fn edited_start(path: &Path, recorded: &Simulation) -> Result<Simulation, Failure> {
     let loaded = Loaded::at(path)?;
-    loaded.require_sound(|_| true)?;
+    loaded.require_sound(affects_runs)?;
     // The edited project may have another default scenario, or another seed in it.
     let setup = Setup {
         scenario: recorded.scene().scenario_name.clone(),

@@ -11,7 +11,7 @@ use mien_model::unstable::program::{Renames, Scenario, Space, Symbol};
 use mien_model::unstable::project::{Document, Project};
 use serde_json::{Value, json};
 
-use super::{Change, Editor};
+use super::{Change, Editor, targets};
 
 /// Leaves room for `.behaviour.json` within the 255 bytes that file systems allow.
 const LONGEST_NAME_BYTES: usize = 200;
@@ -39,6 +39,7 @@ pub fn template(kind: Kind) -> String {
             json!({"nodes": {"friendliness": {"type": "parameter", "default": 0, "range": [-1, 1]}}, "outputs": {}})
         }
         Kind::Profile => json!({"kind": "main"}),
+        Kind::Targets => json!({"targets": []}),
         Kind::Posture | Kind::Gesture | Kind::Manifest | Kind::Character | Kind::Rules | Kind::Cast => json!({}),
     })
 }
@@ -89,7 +90,9 @@ pub fn create(project: &Project, kind: Kind, name: &str) -> Result<(Change, Path
 pub fn duplicate(project: &Project, original: &Document) -> (Change, PathBuf) {
     let name = free_asset_name(project, original.kind(), original.name());
     let path = original.path().with_file_name(original.kind().file_name(&name));
-    (Change::new(format!("Duplicate {}", original.name())).write(&path, original.text().to_string()), path)
+    let pinned = targets::pinned(project, original.name(), original.name()).filter(|(path, _)| path == original.path());
+    let text = pinned.map_or_else(|| original.text().to_string(), |(_, text)| text);
+    (Change::new(format!("Duplicate {}", original.name())).write(&path, text), path)
 }
 
 /// Renames something everywhere: in every file, and inside expressions.
@@ -105,6 +108,11 @@ pub fn rename(editor: &Editor, symbol: &Symbol, new_name: &str) -> Result<Change
         return Err(format!("{} cannot be read, and may use this name. Mend it first.", broken.path().display()));
     }
     let mut texts = rewrite_uses(project, symbol, new_name);
+    texts.extend(match symbol.space {
+        Space::Asset(Kind::Machine) => targets::pinned(project, &symbol.name, new_name),
+        Space::Asset(Kind::Targets) => targets::pinned(project, &symbol.name, &symbol.name),
+        _ => None,
+    });
     if let Space::Asset(kind) = symbol.space
         && let Some(old) = project.find(kind, &symbol.name)
     {

@@ -10,6 +10,7 @@ pub mod live;
 pub mod machine;
 mod runnable;
 pub mod sheet;
+pub mod targets;
 pub mod watch;
 
 use std::collections::BTreeMap;

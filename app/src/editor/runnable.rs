@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mien_model::unstable::compile::{Compiled, compile};
+use mien_model::unstable::compile::{Compiled, affects_runs, compile};
 use mien_model::unstable::program::{Program, Renames};
 use mien_model::unstable::project::Project;
 use mien_model::unstable::simulation::Input;
@@ -19,7 +19,7 @@ pub(super) struct Runnable {
 
 impl Runnable {
     pub fn new(project: &Project, compiled: &Compiled) -> Self {
-        let (program, errors) = (compiled.program.clone(), compiled.errors().count());
+        let (program, errors) = (compiled.program.clone(), obstacles(compiled));
         Self { project: project.clone(), program, errors, held_back: Renames::default(), unsent: None }
     }
 
@@ -51,7 +51,7 @@ impl Runnable {
     }
 
     fn accept(&mut self, project: &Project, compiled: &Compiled) -> bool {
-        let errors = compiled.errors().count();
+        let errors = obstacles(compiled);
         let unreadable = |project: &Project| project.documents().filter(|document| document.root().is_none()).count();
         // A half-written file hides its own errors, so the count alone could let it pass.
         if errors > self.errors || unreadable(project) > unreadable(&self.project) {
@@ -67,4 +67,8 @@ impl Runnable {
     pub fn take_reload(&mut self) -> Option<Input> {
         self.unsent.take().map(|renames| Input::Reload { program: self.program.clone(), renames })
     }
+}
+
+fn obstacles(compiled: &Compiled) -> usize {
+    compiled.errors().filter(|error| affects_runs(&error.file)).count()
 }

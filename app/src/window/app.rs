@@ -14,7 +14,7 @@ use super::debug::{DebugCommand, Workspace};
 use super::dock::{Dock, Pane};
 use super::fonts::FallbackFonts;
 use super::preferences::Preferences;
-use super::prompts::{Answer, Departure, Prompt};
+use super::prompts::{Answer, Departure, ExportPrompt, ImportPrompt, Prompt};
 use super::session::Session;
 use super::tabs::asset_at;
 use super::{Platform, Request, Wanted, menus, welcome};
@@ -151,7 +151,8 @@ impl App {
             }),
         );
         if let Some(path) = dropped {
-            let is_ours = path.is_dir() || asset_at(&path).is_some() || is_recording(&path);
+            let is_ours =
+                path.is_dir() || asset_at(&path).is_some() || is_recording(&path) || ImportPrompt::takes(&path);
             self.take(ctx, Answer::Picked(if is_ours { Wanted::Project } else { Wanted::Table }, path));
         }
         if self.prompt.is_some() || self.palette.is_open() || self.errand.is_some() {
@@ -198,6 +199,12 @@ impl App {
             Command::OpenProject => ask_for(Wanted::Project),
             Command::OpenFile => ask_for(Wanted::Asset),
             Command::ImportCast => ask_for(Wanted::Table),
+            Command::ImportMachine => ask_for(Wanted::Diagram),
+            Command::Export(format) => {
+                let dialogs = self.platform.dialogs.clone();
+                let prompt = self.session.as_ref().and_then(|session| ExportPrompt::new(ctx, session, format, dialogs));
+                self.prompt = prompt.map(|prompt| Prompt::Export(Box::new(prompt)));
+            }
             Command::OpenExample(example) => self.open_example(ctx, example),
             Command::New(kind) => self.prompt = self.editor().map(|editor| Prompt::new_asset(editor, kind)),
             Command::CloseProject => self.depart(ctx, Departure::Close),
@@ -241,11 +248,9 @@ impl App {
 
     fn take(&mut self, ctx: &Context, answer: Answer) {
         match answer {
-            Answer::Dismissed => {}
+            Answer::Dismissed | Answer::Picked(Wanted::Export(_), _) => {}
             Answer::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
-            Answer::Picked(Wanted::Project | Wanted::Asset | Wanted::Recording, path) => {
-                self.depart(ctx, Departure::Open(path))
-            }
+
             Answer::Picked(Wanted::NewRecording, path) => {
                 self.errand = self
                     .session
@@ -257,6 +262,14 @@ impl App {
                     Some(Err(why)) => self.prompt = Some(Prompt::Failure(why)),
                     _ => self.handle(ctx, Request::Status(format!("Saved the files in {}", path.display()))),
                 }
+            }
+            Answer::Done(what) => self.session.iter_mut().for_each(|session| session.status.clone_from(&what)),
+            Answer::Picked(Wanted::Diagram, path) => self.import(ctx, path),
+            Answer::Picked(Wanted::Project | Wanted::Asset, path) if ImportPrompt::takes(&path) => {
+                self.import(ctx, path)
+            }
+            Answer::Picked(Wanted::Project | Wanted::Asset | Wanted::Recording, path) => {
+                self.depart(ctx, Departure::Open(path))
             }
             Answer::Picked(Wanted::EmptyFolder, path) => match Example::STARTER.create_in(&path) {
                 Ok(()) => self.depart(ctx, Departure::Open(path)),
@@ -273,6 +286,16 @@ impl App {
                     self.leave(ctx, departure);
                 }
             }
+        }
+    }
+
+    /// With no project open, the machine goes into the starter example.
+    fn import(&mut self, ctx: &Context, path: PathBuf) {
+        if self.session.is_none() {
+            self.open_example(ctx, Example::STARTER);
+        }
+        if let Some(editor) = self.editor() {
+            self.prompt = Some(Prompt::Import(Box::new(ImportPrompt::new(ctx, editor, path))));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Every command, with its label, menu and shortcut. The menus, the palette and the keys are all made from this.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use mien_model::unstable::foreign::ExportFormat;
 use mien_model::unstable::format::Kind;
 
 use super::analysis::Page;
@@ -16,6 +17,9 @@ pub enum Command {
     OpenExample(Example),
     New(Kind),
     ImportCast,
+    ImportMachine,
+    Export(ExportFormat),
+    Tune,
     Asset(AssetCommand),
     Save,
     CloseTab,
@@ -80,7 +84,9 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
     let file = vec![
         vec![NewProject, OpenProject, OpenFile],
         Example::SHOWN.map(OpenExample).into(),
-        Kind::ALL[1..].iter().copied().map(New).chain([ImportCast]).collect(),
+        Kind::ALL[1..].iter().copied().map(New).collect(),
+        vec![ImportCast, ImportMachine],
+        ExportFormat::ALL.map(Export).into(),
         AssetCommand::ALL.map(Asset).into(),
         vec![Save, CloseTab, CloseProject, Quit],
     ];
@@ -96,9 +102,11 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
         Pane::ALL.map(Show).into(),
         vec![SwitchTheme, ResetLayout],
     ];
-    let analyse = vec![vec![Analyse(None)], Page::ALL.map(|page| Analyse(Some(page))).into()];
+
     let run = vec![vec![PlayOrPause], vec![Restart, NewSeed], vec![Faster, Slower]];
     let debug = DebugCommand::groups().into_iter().map(|group| group.into_iter().map(Debug).collect());
+    let analyse = vec![vec![Analyse(None)], Page::ALL.map(|page| Analyse(Some(page))).into(), vec![Tune]];
+
     [
         ("File", file),
         ("Edit", edit),
@@ -126,6 +134,9 @@ impl Command {
             Self::OpenProject => "Open project…",
             Self::OpenFile => "Open file…",
             Self::ImportCast => "Import cast…",
+            Self::ImportMachine => "Import machine (Mermaid, DOT, PRISM)…",
+            Self::Export(format) => return format!("Export as {}…", format.title()),
+            Self::Tune => "Tune this machine to targets",
             Self::Save => "Save all",
             Self::CloseTab => "Close tab",
             Self::CloseProject => "Close project",
@@ -157,6 +168,7 @@ impl Command {
             Self::OpenProject => (command, Key::O),
             Self::OpenFile => (command | shift, Key::O),
             Self::ImportCast => (command, Key::I),
+            Self::Tune => (command, Key::T),
             Self::Save => (command, Key::S),
             Self::CloseTab => (command, Key::W),
             Self::Quit => (command, Key::Q),

@@ -26,6 +26,7 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
             NewProject
             | OpenProject
             | OpenFile
+            | ImportMachine
             | OpenExample(_)
             | Quit
             | Palette
@@ -95,6 +96,7 @@ fn menu_group(
     match group.first() {
         Some(Command::Show(_)) => _ = ui.menu_button("Panels", entries),
         Some(Command::Debug(DebugCommand::Budget(_))) => _ = ui.menu_button("Memory for history", entries),
+        Some(Command::Export(_)) => _ = ui.menu_button("Export", entries),
         Some(Command::OpenExample(_)) => {
             ui.menu_button("Examples", entries);
             ui.add_enabled_ui(!recent.is_empty(), |ui| {

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use directories::ProjectDirs;
+use mien_model::unstable::foreign::{ExportFormat, IMPORT_EXTENSIONS};
 use mien_model::unstable::recording::EXTENSION;
 
 /// All that the window needs of the machine that it runs on. Tests give it another.
@@ -26,6 +27,10 @@ pub enum Wanted {
     NewRecording,
     /// For the files of a recording.
     FolderForFiles,
+    /// A diagram or a chain to import.
+    Diagram,
+    /// Where to save an export.
+    Export(ExportFormat),
 }
 
 pub trait Dialogs: Send + Sync {
@@ -59,6 +64,8 @@ impl Wanted {
             Self::Recording => "Open a recording",
             Self::NewRecording => "Save this run as a recording",
             Self::FolderForFiles => "Choose a folder for the recording's files",
+            Self::Diagram => "Import a Mermaid, DOT or .tra file",
+            Self::Export(_) => "Export the machine",
         }
     }
 }
@@ -73,6 +80,13 @@ impl Dialogs for NativeDialogs {
                 dialog.set_can_create_directories(true).pick_folder()
             }
             Wanted::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
+            Wanted::Diagram => {
+                dialog.add_filter("Diagrams and chains", &IMPORT_EXTENSIONS).add_filter("All files", &["*"]).pick_file()
+            }
+            Wanted::Export(format) => {
+                let name = format!("machine.{}", format.extension());
+                dialog.add_filter(format.title(), &[format.extension()]).set_file_name(name).save_file()
+            }
             Wanted::Table => {
                 dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()
             }

@@ -22,11 +22,12 @@ pub fn icon(kind: Kind) -> Icon {
         Kind::Profile => Icon::Profile,
         Kind::Posture => Icon::Posture,
         Kind::Gesture => Icon::Gesture,
+        Kind::Targets => Icon::Targets,
     }
 }
 
 pub fn plural(kind: Kind) -> String {
-    if kind == Kind::Rules { kind.word().to_owned() } else { format!("{}s", kind.word()) }
+    if matches!(kind, Kind::Rules | Kind::Targets) { kind.word().to_owned() } else { format!("{}s", kind.word()) }
 }
 
 pub fn title(document: &Document) -> &str {

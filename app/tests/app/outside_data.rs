@@ -1,16 +1,39 @@
-//! Published personality tables, which have their own licences. `MIEN_DATA` names the folder that holds `personality/`.
+//! Published tables, chains and diagrams, which have their own licences. `MIEN_DATA` names the folder that holds
+//! `personality/`, `chains/` and `diagrams/`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mien_model::unstable::table::TRAIT_NAMES;
 use serde_json::Value;
 
 use crate::cli::sandbox::{Outcome, Sandbox, assert_near};
 
+fn outside(folder: &str, file: &str) -> PathBuf {
+    let data = std::env::var_os("MIEN_DATA").expect("MIEN_DATA names the folder of outside data");
+    Path::new(&data).join(folder).join(file).canonicalize().expect("the file is in MIEN_DATA")
+}
+
+/// Imports a file as `m.machine.json`.
+fn import(folder: &str, file: &str) -> (Sandbox, Outcome) {
+    let sandbox = Sandbox::new();
+    let outcome = Outcome::of(sandbox.command("import --out m.machine.json").arg(outside(folder, file)));
+    (sandbox, outcome)
+}
+
+/// Imports a file, checks what is said of it and the chance of reaching each place, and gives its odds.
+#[track_caller]
+fn reaches(folder: &str, file: &str, said: &str, places: &[(&str, f64)]) -> (Sandbox, Value) {
+    let (sandbox, outcome) = import(folder, file);
+    outcome.exits(0).says(said);
+    let flags: String = places.iter().map(|(place, _)| format!(" --reach {place}")).collect();
+    let odds = sandbox.json(&format!("odds m.machine.json{flags}"));
+    places.iter().for_each(|(place, chance)| assert_near(&odds["reach"][place], *chance, 1e-9));
+    (sandbox, odds)
+}
+
 /// Runs `mien`, with the table as its last argument.
 fn with_table(arguments: &str, table: &str) -> Value {
-    let data = std::env::var_os("MIEN_DATA").expect("MIEN_DATA names the folder of outside data");
-    let table = Path::new(&data).join("personality").join(table).canonicalize().expect("the table is in MIEN_DATA");
+    let table = outside("personality", table);
     let sandbox = Sandbox::new();
     sandbox.mien("new square --from square").exits(0);
     Outcome::of(sandbox.command(arguments).arg(table)).exits(0).json()
@@ -49,4 +72,46 @@ fn the_square_runs_with_all_2800_people_of_the_bfi() {
 fn the_people_of_the_bfi_greet_with_chance_0_629() {
     let odds = with_table("odds react.machine.json --json --cast", "psych_bfi.csv");
     assert_near(&odds["transitions"]["greet"]["chance"], 0.629, 0.0005);
+}
+
+#[test]
+#[ignore = "needs MIEN_DATA"]
+fn the_chains_of_storm_and_prism_give_their_known_answers() {
+    let (_, die) = reaches("chains", "die.tra", "self-loops", &[("one", 1.0 / 6.0)]);
+    assert_near(&die["expected_steps"], 11.0 / 3.0, 1e-9);
+    reaches("chains", "dice.tra", "self-loops", &[("six", 1.0 / 6.0)]);
+    let (lecture, _) = reaches("chains", "lec3.tra", "self-loop", &[("2", 1.0 / 6.0)]);
+    assert_near(&lecture.json("odds m.machine.json --reach 2 --within 10")["reach"]["2"], 0.16650390625, 1e-9);
+    let observed = [
+        ("observe0Greater1", 0.33287974147),
+        ("observeIGreater1", 0.15221949648),
+        ("observeOnlyTrueSender", 0.32153693744),
+    ];
+    reaches("chains", "crowds5_5.tra", "self-loops", &observed);
+    for (file, states) in [("die.tra", 13), ("dice.tra", 13), ("lec3.tra", 6), ("crowds5_5.tra", 8607)] {
+        import("chains", file).1.prints(&format!(": {states} states"));
+    }
+}
+
+#[test]
+#[ignore = "needs MIEN_DATA"]
+fn published_diagrams_are_read_by_the_rules() {
+    let faces = ["7", "8", "9", "10", "11", "12"].map(|face| (face, 1.0 / 6.0));
+    reaches("diagrams", "prism_dice.dot", "self-loops", &faces);
+    reaches("diagrams", "margin_weather.dot", "sum to 1.2", &[("sunny", 0.5 / 1.2), ("snow", 0.7 / 1.2)]);
+    reaches("diagrams", "docs_simple.mmd", "", &[("Crash", 1.0 / 3.0)]);
+    reaches("diagrams", "docs_choice.mmd", "not as conditions", &[("True", 0.5), ("False", 0.5)]);
+    let (coffee, odds) = reaches("diagrams", "aalpy_coffee_mealy.dot", "Styling", &[("s1", 1.0)]);
+    assert!(
+        coffee.read("m.machine.json").contains("\"start\": \"s0\"")
+            && !coffee.read("m.machine.json").contains("__start")
+    );
+    assert_near(&odds["transitions"]["button/ coffee"]["chance"], 0.5, 1e-9);
+    let (_, spy) = reaches("diagrams", "unityhfsm_spy.mmd", "flattened", &[("Send", 1.0), ("Flee", 1.0)]);
+    let names: Vec<_> = spy["transitions"].as_object().unwrap().keys().collect();
+    assert_eq!(names.len(), 8);
+    for wanted in ["Follow to Collect", "Flee to Collect", "Send to Flee", "Collect to Follow"] {
+        assert!(names.iter().any(|name| *name == wanted), "{names:?}");
+    }
+    import("diagrams", "docs_concurrent.mmd").1.exits(1).says("\"Active\" has concurrent regions");
 }

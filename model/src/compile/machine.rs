@@ -22,6 +22,7 @@ impl Source<'_, '_> {
         let (states, known) = (Space::State(self.document.name().clone()), self.compiler.diagnostics.len());
         for (name, entry) in file.states.iter() {
             self.mention(&states, name);
+            entry.tags.iter().for_each(|tag| self.mention(&Space::Tag(self.document.name().clone()), tag));
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
             machine.states.insert(name.as_str(), State { is_end: entry.end, tags, exits: Vec::new() });
         }
@@ -117,14 +118,19 @@ impl Source<'_, '_> {
         })
     }
 
+    pub fn given_value(&mut self, name: &Text, formula: &Formula) -> Option<(Var, f64)> {
+        let given = Spanned { value: self.amount(formula), span: formula.span };
+        let is_code = !is_plain_name(&self.compiler.vocabulary, name);
+        let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, given.value))?;
+        if let Some(range) = self.compiler.vocabulary.range(var) {
+            self.bounded(&given, "The assumed value", range);
+        }
+        Some((var, value))
+    }
+
     fn assumptions(&mut self, file: &MachineFile) -> Vec<(Var, f64)> {
         let assumption = |(name, formula): (&Text, &Formula)| {
-            let given = Spanned { value: self.amount(formula), span: formula.span };
-            let is_code = !is_plain_name(&self.compiler.vocabulary, name);
-            let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, given.value))?;
-            if let Some(range) = self.compiler.vocabulary.range(var) {
-                self.bounded(&given, "The assumed value", range);
-            }
+            let (var, value) = self.given_value(name, formula)?;
             if let Var::Trait(Role::Me, _) = var {
                 self.warning(
                     name.span,

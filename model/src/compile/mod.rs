@@ -17,6 +17,7 @@ mod rules;
 mod scenario;
 mod source;
 mod structure;
+mod targets;
 mod typed;
 mod watch;
 
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use context::Context;
 pub use rename::{Use, rewrite_uses, uses_of};
+pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
 
 pub use watch::{Sign, Watch, compile_watch, renamed_watch};
@@ -53,11 +55,14 @@ impl Compiled {
 pub fn compile(project: &Project) -> Compiled {
     let mut compiler = Compiler::new(project, None);
     let program = Arc::new(compiler.program());
-    let mut diagnostics = compiler.diagnostics;
+    Compiled { program, diagnostics: in_order(compiler.diagnostics) }
+}
+
+fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     // A value of the wrong type is read as blank, and what follows from that would only repeat the first message.
     diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
     diagnostics.dedup_by(|later, first| first.is_error() && (&first.file, first.span) == (&later.file, later.span));
-    Compiled { program, diagnostics }
+    diagnostics
 }
 
 /// The documents of one kind, by name.
@@ -135,6 +140,7 @@ impl<'a> Compiler<'a> {
         let characters = self.characters(&rules, &usual);
         let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
         let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual));
+        self.check_targets(&machines);
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
         Program {
             source: self.project.clone(),

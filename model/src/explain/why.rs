@@ -11,10 +11,10 @@ use crate::trace::{Aside, Base, Entry, GoalChange};
 pub fn why(transcript: &Transcript, past: Past<'_>) -> Explanation {
     let (mut events, mut rules) = (Vec::new(), Vec::new());
     let origin = transcript.pursued();
-    if let Some((goal, target, since)) = origin.filter(|&(.., since)| since < transcript.tick) {
-        if let Some(then) = past(since) {
-            then.prompts(Some((goal, target)), &mut events, &mut rules);
-        }
+    if let Some((goal, target, since)) = origin.filter(|&(.., since)| since < transcript.tick)
+        && let Some(then) = past(since)
+    {
+        then.prompts(Some((goal, target)), &mut events, &mut rules);
     }
     let taken_up = origin.filter(|&(.., since)| since == transcript.tick).map(|(goal, target, _)| (goal, target));
     transcript.prompts(taken_up, &mut events, &mut rules);

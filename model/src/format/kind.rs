@@ -3,7 +3,7 @@ use schemars::{Schema, schema_for};
 use serde_json::{Value, json};
 
 use super::{BehaviourFile, CastFile, CharacterFile, FORMAT, GoalFile, MachineFile, Manifest, RulesFile, ScenarioFile};
-use super::{ControllerFile, GestureFile, PostureFile, ProfileFile};
+use super::{ControllerFile, GestureFile, PostureFile, ProfileFile, TargetsFile};
 use crate::diagnostic::Problem;
 use crate::json::{self, Node};
 
@@ -12,6 +12,7 @@ use crate::json::{self, Node};
 pub enum Kind {
     Manifest,
     Machine,
+    Targets,
     Controller,
     Character,
     Profile,
@@ -39,12 +40,14 @@ pub enum Asset {
     Profile(ProfileFile),
     Posture(PostureFile),
     Gesture(GestureFile),
+    Targets(TargetsFile),
 }
 
 impl Kind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Manifest,
         Self::Machine,
+        Self::Targets,
         Self::Controller,
         Self::Character,
         Self::Profile,
@@ -71,6 +74,7 @@ impl Kind {
             Self::Profile => "profile",
             Self::Posture => "posture",
             Self::Gesture => "gesture",
+            Self::Targets => "targets",
         }
     }
 
@@ -106,6 +110,7 @@ impl Kind {
             Self::Profile => Asset::Profile(json::decode(root, problems)),
             Self::Posture => Asset::Posture(json::decode(root, problems)),
             Self::Gesture => Asset::Gesture(json::decode(root, problems)),
+            Self::Targets => Asset::Targets(json::decode(root, problems)),
         }
     }
 
@@ -124,6 +129,7 @@ impl Kind {
             Self::Profile => schema_for!(ProfileFile),
             Self::Posture => schema_for!(PostureFile),
             Self::Gesture => schema_for!(GestureFile),
+            Self::Targets => schema_for!(TargetsFile),
         };
         RecursiveTransform(allow_note).transform(&mut schema);
         let mut schema = schema.to_value();

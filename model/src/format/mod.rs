@@ -12,6 +12,7 @@ mod manifest;
 mod profile;
 mod rules;
 mod scenario;
+mod targets;
 
 pub use behaviour::*;
 pub use body::*;
@@ -23,6 +24,7 @@ pub use manifest::*;
 pub use profile::*;
 pub use rules::*;
 pub use scenario::*;
+pub use targets::*;
 
 /// The newest format that this build reads, and the one that it writes.
 pub const FORMAT: u32 = 1;

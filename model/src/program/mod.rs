@@ -8,6 +8,7 @@ mod renames;
 mod rule;
 mod scenario;
 mod symbol;
+mod target;
 mod vocabulary;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub use renames::Renames;
 pub use rule::{ActionRule, Base, Effect, Goal, Rule};
 pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
 pub use symbol::{Space, Symbol};
+pub use target::Target;
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
 
 use crate::body::Library;

@@ -57,7 +57,7 @@ impl Renames {
                 symbol.name = new_name.clone();
             }
             match (&mut symbol.space, &renamed.space) {
-                (Space::State(owner) | Space::Transition(owner), Space::Asset(Kind::Machine))
+                (Space::State(owner) | Space::Transition(owner) | Space::Tag(owner), Space::Asset(Kind::Machine))
                 | (Space::Node(owner), Space::Asset(Kind::Controller))
                 | (Space::Person(owner), Space::Asset(Kind::Scenario))
                     if *owner == renamed.name =>

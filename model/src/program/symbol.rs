@@ -15,6 +15,7 @@ pub enum Space {
     /// Of the machine with this name.
     State(Name),
     Transition(Name),
+    Tag(Name),
     /// Of the controller with this name.
     Node(Name),
     /// A character or a crowd, placed in the scenario with this name.
@@ -37,6 +38,7 @@ impl Space {
             Self::Asset(kind) => kind.word(),
             Self::State(_) => "state",
             Self::Transition(_) => "transition",
+            Self::Tag(_) => "tag",
             Self::Node(_) => "node",
             Self::Person(_) => "character",
             Self::Pole => "pole",

@@ -12,7 +12,7 @@ use mien_model::unstable::program::{Assumed, Program};
 use serde::Serialize;
 
 use super::assumed::Assumptions;
-use super::{sound_machine, with_bar};
+use super::with_bar;
 use crate::cli::columns::{percent, table};
 use crate::cli::failure::Failure;
 use crate::cli::given::{Assignment, Given};
@@ -58,7 +58,7 @@ struct Clue<'a> {
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.machine)?;
-    let (machine, program) = (sound_machine(&loaded, &options.machine)?, &*loaded.program);
+    let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
     let given = Given::resolve(&loaded, &[], &options.settings, Context::Goal)?;
     let people = [personality(&loaded, &options.first)?, personality(&loaded, &options.second)?];
     let people = &people

@@ -5,13 +5,11 @@ pub mod apart;
 mod assumed;
 mod observed;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mien_model::unstable::analysis::{Basis, Inquiry, Progress, feedback};
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::machine::Machine;
 
 use super::cast::CastFlags;
@@ -58,7 +56,7 @@ pub struct Options {
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.machine)?;
-    let machine = sound_machine(&loaded, &options.machine)?;
+    let machine = loaded.sound_machine(&options.machine)?;
     let program = &*loaded.program;
     let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
     let destinations = options.reach.iter().map(|name| marked(&program.machines[machine], name));
@@ -108,19 +106,6 @@ fn with_bar<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>
         true
     };
     work(&progress).ok_or_else(|| Failure::input("The machine has no start. Give it one."))
-}
-
-/// The machine that was asked for, unless an error in it, in one that it runs or in `mien.json` would skew its odds.
-fn sound_machine(loaded: &Loaded, path: &Path) -> Result<MachineId, Failure> {
-    let Loaded { program, project, location, .. } = loaded;
-    let id = loaded.asset_named(Kind::Machine).and_then(|name| program.machines.id(name)).ok_or_else(|| {
-        Failure::Input(format!("{} is not a machine. Name a NAME.machine.json file.", path.display()))
-    })?;
-    let machines = program.machines_within(id).into_iter();
-    let documents = machines.filter_map(|id| project.find(Kind::Machine, program.machines.name(id)));
-    let files: Vec<_> = documents.chain(project.manifest()).map(|document| document.path()).collect();
-    loaded.require_sound(|path| files.contains(&path) || location.file.as_deref() == Some(path))?;
-    Ok(id)
 }
 
 fn marked(machine: &Machine, name: &str) -> Result<Vec<bool>, Failure> {

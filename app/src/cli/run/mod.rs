@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mien_model::unstable::batch::Batch;
+use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
@@ -63,7 +64,7 @@ fn duration(seconds: &str) -> Result<Tick, &'static str> {
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
     let loaded = Loaded::at(&options.project)?;
-    loaded.require_sound(|_| true)?;
+    loaded.require_sound(affects_runs)?;
     let setup = Setup {
         scenario: options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into),
         seed: options.seed,

@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
 use mien_model::unstable::json::{Edit, Node};
 use mien_model::unstable::program::Space;
@@ -34,13 +35,21 @@ pub(super) struct Variant {
 impl Form<'_> {
     pub fn name_list(&self, ui: &mut Ui, key: &str, label: &str, names: &[impl AsRef<str>], allows_new: bool) {
         let list = self.at(key);
+        // A machine's tags are declared by their use, so this is the one place to rename them.
+        let is_tags = key == "tags" && self.document.kind() == Kind::Machine;
+        let space = is_tags.then(|| Space::Tag(self.document.name().clone()));
         let listed: Vec<_> = list.items().iter().map(|item| item.text().unwrap_or("?")).collect();
         let offered: Vec<_> = names.iter().map(AsRef::as_ref).filter(|name| !listed.contains(name)).collect();
         row(ui, label, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for (index, name) in listed.iter().enumerate() {
-                    if Chip::new(name).removable().show(ui).removed {
+                    let chip = Chip::new(name).removable().show(ui);
+                    if chip.removed {
                         list.nth(index).remove();
+                    } else if let Some(space) = &space
+                        && chip.response.on_hover_text("Click to rename it everywhere").clicked()
+                    {
+                        self.cx.ask(Request::AskNewName(space.clone().of(name)));
                     }
                 }
                 let add = format!("Add to {}", label.to_lowercase());

@@ -12,6 +12,7 @@ mod profile;
 mod rules;
 pub mod scenario;
 mod sentence;
+pub mod targets;
 mod weights;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
@@ -59,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
                 Kind::Goal => rules::show_goal(ui, &form),
                 Kind::Cast => cast::show(ui, &form),
                 Kind::Profile => profile::show(ui, &form),
-                Kind::Machine | Kind::Controller | Kind::Scenario | Kind::Posture | Kind::Gesture => {}
+                Kind::Machine | Kind::Targets | Kind::Controller | Kind::Scenario | Kind::Posture | Kind::Gesture => {}
             }
         });
     });

@@ -56,6 +56,10 @@ impl Drawn for Sort {
 impl MachineEditor {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document, heat: &mut Heat) {
         self.board.toolbar(ui, cx, |ui| {
+            let tune = Button::secondary("Tune").with_icon(Icon::Targets);
+            if ui.add(tune.tooltip("Say what should happen to whom, and let Mien find the weights")).clicked() {
+                cx.ask(Request::Command(Command::Tune));
+            }
             if ui.add(Button::secondary("Analysis").with_icon(Icon::Chart)).clicked() {
                 cx.ask(Request::Command(Command::Analyse(None)));
             }

@@ -54,6 +54,7 @@ impl Panels {
             }
             Kind::Controller => self.controller(document).show(ui, cx, document),
             Kind::Scenario => self.scenario(document).show(ui, cx, document),
+            Kind::Targets => forms::targets::show(ui, cx, document, &mut self.proposer),
             _ => forms::show(ui, cx, document),
         });
     }

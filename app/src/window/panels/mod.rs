@@ -30,6 +30,7 @@ use super::controller::ControllerEditor;
 use super::debug::DebugPanels;
 use super::dock::Pane;
 use super::forms::scenario::ScenarioEditor;
+use super::forms::targets::Proposer;
 use super::machine::{self, Heat, MachineEditor};
 use super::tabs::{Tabs, asset_at, renamed};
 use crate::editor::{Editor, controller};
@@ -46,6 +47,7 @@ pub struct Panels {
     search: String,
     timeline: timeline::Timeline,
     debug: DebugPanels,
+    proposer: Proposer,
     /// What was last copied from a canvas, or pasted from outside.
     pub clipboard: String,
 }

@@ -1,7 +1,9 @@
 //! The questions that are asked over the window, one at a time.
 
 mod cast;
+mod export;
 mod help;
+mod import;
 mod name;
 mod path;
 
@@ -16,6 +18,8 @@ use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, TreeRow, banner, hint};
 use mien_widgets::theme::{font, space};
 
+pub use self::export::ExportPrompt;
+pub use self::import::ImportPrompt;
 use super::command::Command;
 use super::session::Session;
 use super::{Platform, Request, Wanted, words};
@@ -25,6 +29,8 @@ pub enum Prompt {
     Path(path::PathPrompt),
     Name(name::NamePrompt),
     Cast(cast::CastPrompt),
+    Import(Box<ImportPrompt>),
+    Export(Box<ExportPrompt>),
     Unsaved(Departure),
     Uses(Symbol, Vec<(Kind, Diagnostic)>),
     Failure(String),
@@ -45,7 +51,12 @@ pub enum Answer {
     Dismissed,
     Picked(Wanted, PathBuf),
     Requests(Vec<Request>),
-    Depart { departure: Departure, saves_first: bool },
+    /// What was done, for the top bar.
+    Done(String),
+    Depart {
+        departure: Departure,
+        saves_first: bool,
+    },
 }
 
 impl Prompt {
@@ -76,7 +87,7 @@ impl Prompt {
 
     pub fn show(&mut self, ctx: &Context, session: Option<&Session>) -> Option<Answer> {
         let width: f32 = match self {
-            Self::Cast(_) | Self::Uses(..) | Self::Guide => 600.0,
+            Self::Cast(_) | Self::Import(_) | Self::Export(_) | Self::Uses(..) | Self::Guide => 600.0,
             Self::Keys => 760.0,
             _ => 460.0,
         };
@@ -90,6 +101,10 @@ impl Prompt {
                     session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, &session.editor))
                 }
                 Self::Cast(prompt) => session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, session)),
+                Self::Import(prompt) => {
+                    session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, &session.editor))
+                }
+                Self::Export(prompt) => prompt.show(ui),
                 Self::Unsaved(departure) => unsaved(ui, departure, session),
                 Self::Uses(symbol, uses) => list_uses(ui, symbol, uses),
                 Self::Failure(why) => notice(ui, "That did not work", |ui| _ = banner(ui, Severity::Error, why, &[])),

@@ -64,7 +64,7 @@ impl PathPrompt {
 }
 
 /// Takes a path as a shell or a file manager would give it: in quotes, or from `~`.
-fn typed_path(typed: &str) -> PathBuf {
+pub(super) fn typed_path(typed: &str) -> PathBuf {
     let typed = typed.trim().trim_matches(['"', '\'']);
     typed.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }

@@ -27,6 +27,8 @@ impl Session {
             Command::Save if self.editor.is_detached() => {
                 Some("A recording's files can be saved as a project, from the Run menu.")
             }
+            Command::Tune => self.tuning_refusal(),
+            Command::Export(_) => self.export_refusal(),
             Command::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             Command::Canvas(command) => match current.filter(|document| document.root().is_some()) {
                 Some(document) => self.panels.refusal(document, command),
@@ -41,6 +43,7 @@ impl Session {
         match command {
             Command::Save => _ = self.save(),
             Command::Debug(command) => return self.run_debug(command).into_iter().collect(),
+            Command::Tune => return self.tune(),
             Command::Undo => self.replay("Undid", Editor::undo),
             Command::Redo => self.replay("Redid", Editor::redo),
             Command::NextTab => self.tabs.go_to_next(self.editor.project()),

@@ -30,6 +30,7 @@ use crate::editor::{Editor, Replayed, assets};
 
 mod commands;
 mod debugging;
+mod machines;
 
 pub struct Session {
     pub editor: Editor,

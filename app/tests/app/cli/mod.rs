@@ -4,9 +4,11 @@ mod calls;
 mod cast;
 mod check;
 mod demeanour;
+mod foreign;
 mod odds;
 mod replay;
 mod run;
 pub mod sandbox;
 #[cfg(unix)]
 mod start_script;
+mod tune;

@@ -27,7 +27,7 @@ fn table(folder: &Folder, text: &str) -> PathBuf {
     folder.beside("class.csv")
 }
 
-fn drop_file(window: &mut Window, path: PathBuf) {
+pub fn drop_file(window: &mut Window, path: PathBuf) {
     window.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     window.step();
 }

@@ -16,6 +16,7 @@ mod projects;
 mod scenario;
 mod stage3d;
 mod tasks;
+mod tuning;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

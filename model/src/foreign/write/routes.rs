@@ -51,7 +51,11 @@ impl Route {
     }
 
     fn labelled_at(self, stop: f64) -> Self {
-        Self { label: Rect { centre: self.at(stop), ..self.label }, ..self }
+        // On a loop, the label would hide most of it.
+        let [start, first, second, end] = self.points;
+        let is_loop = start.distance(end) < first.distance(second) * 0.5 && start.y == end.y;
+        let lift = if is_loop { (self.label.half.y + 4.0).copysign(first.y - start.y) } else { 0.0 };
+        Self { label: Rect { centre: self.at(stop) + dvec2(0.0, lift), ..self.label }, ..self }
     }
 }
 

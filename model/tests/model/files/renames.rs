@@ -6,7 +6,7 @@ use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Project;
 
 /// Every kind of symbol is called `x` at first. `<space>` marks a use, and `<<space>>` one inside an expression.
-const FILES: [(&str, &str); 16] = [
+const FILES: [(&str, &str); 17] = [
     (
         "mien.json",
         r#"{"format": 1, "scenario": "<scenario>", "controller": "<controller>", "note": "x", // x
@@ -62,6 +62,11 @@ const FILES: [(&str, &str); 16] = [
         r#"{"format": 1, "nodes": {"x": {"type": "controller", "controller": "<controller>", "with": {"<node>": 1}}}}"#,
     ),
     ("<profile>.profile.json", r#"{"format": 1, "values": {"<node>": 1, "<pole>": 2}}"#),
+    (
+        "<targets>.targets.json",
+        r#"{"format": 1, "machine": "<machine>",
+            "targets": [{"traits": {"<pole>": 1}, "set": {"target.<<fact>>": 2}, "reach": "<state>", "chance": 1}]}"#,
+    ),
     ("<posture>.posture.json", r#"{"format": 1}"#),
     ("<gesture>.gesture.json", r#"{"format": 1, "frames": [{"at": 0}, {"at": 1}]}"#),
     ("<cast>.cast.json", r#"{"format": 1, "people": {"x": {"<pole>": 1}}}"#),

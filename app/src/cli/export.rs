@@ -1,0 +1,47 @@
+//! `mien export`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::foreign::{ExportFormat, export};
+use mien_model::unstable::program::Assumed;
+
+use super::failure::Failure;
+use super::given::{Assignment, Given};
+use super::loaded::Loaded;
+use super::{output, report};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A NAME.machine.json file
+    machine: PathBuf,
+    /// The format to print
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
+    to: ExportFormat,
+    /// Give a trait a value from 0 to 100, such as extraversion=80
+    #[arg(long = "trait", value_name = "TRAIT=VALUE")]
+    traits: Vec<Assignment>,
+    /// Give a fact, mood or attitude a number, true or false
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    settings: Vec<Assignment>,
+}
+
+fn formats() -> impl TypedValueParser<Value = ExportFormat> {
+    let named = |word: String| {
+        ExportFormat::ALL.into_iter().find(|format| format.word().eq_ignore_ascii_case(&word)).ok_or("no such format")
+    };
+    PossibleValuesParser::new(ExportFormat::ALL.map(ExportFormat::word)).try_map(named)
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let loaded = Loaded::at(&options.machine)?;
+    let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
+    let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
+    let personality = &given.personality(program, Vec::new());
+    let values = &[program.assumptions_of(machine), given.values].concat();
+    let exported = export(machine, &Assumed { program, personality, values }, options.to);
+    let exported = exported.ok_or_else(|| Failure::input("The machine has no start. Give it one."))?;
+    exported.remarks.iter().for_each(|remark| report::note(remark));
+    output::lines(&exported.text.lines().map(str::to_owned).collect::<Vec<_>>())
+}

@@ -1,0 +1,120 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::task::Poll;
+
+use egui::{Context, Ui};
+use mien_model::unstable::foreign::{ExportFormat, Exported, export};
+use mien_model::unstable::program::Assumed;
+use mien_model::unstable::project::write_atomically;
+use mien_widgets::controls::{Button, Severity, banner, hint};
+
+use super::path::typed_path;
+use super::{Answer, buttons, line, title};
+use crate::window::session::Session;
+use crate::window::tabs::asset_at;
+use crate::window::task::Task;
+use crate::window::{Dialogs, Wanted};
+
+const MOST_REMARKS: usize = 4;
+
+/// Saves or copies the current machine in another format, with its chances for the selected character.
+pub struct ExportPrompt {
+    format: ExportFormat,
+    heading: String,
+    explanation: String,
+    writing: Option<Task<Exported>>,
+    exported: Option<Exported>,
+    dialogs: Arc<dyn Dialogs>,
+    browsing: Option<Task<PathBuf>>,
+    /// What a relative path starts from.
+    folder: PathBuf,
+    typed: String,
+    is_new: bool,
+    failure: Option<String>,
+}
+
+impl ExportPrompt {
+    pub fn new(ctx: &Context, session: &Session, format: ExportFormat, dialogs: Arc<dyn Dialogs>) -> Option<Self> {
+        let (program, machine, subject) =
+            (session.editor.shared_draft().clone(), session.machine()?, session.subject());
+        let (name, values) =
+            (program.machines.name(machine).clone(), subject.circumstances(&session.view, &program, machine));
+        let (folder, personality) = (session.editor.location().root.clone(), subject.personality);
+        let write =
+            move || export(machine, &Assumed { program: &program, personality: &personality, values: &values }, format);
+        Some(Self {
+            heading: format!("Export {name} as {}", format.title()),
+            explanation: format!("{}, with the chances that {} has now.", purpose_of(format), subject.name),
+            writing: Some(Task::start(ctx, move |_| write())),
+            exported: None,
+            browsing: None,
+            typed: folder.join(format!("{name}.{}", format.extension())).display().to_string(),
+            is_new: true,
+            failure: None,
+            format,
+            dialogs,
+            folder,
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        if let Some(Poll::Ready(exported)) = self.writing.as_ref().map(Task::poll) {
+            (self.writing, self.exported) = (None, exported);
+        }
+        title(ui, &self.heading);
+        hint(ui, &self.explanation);
+        let Some(exported) = &self.exported else {
+            return self.writing.as_ref().is_none_or(|task| task.show(ui, "Working")).then_some(Answer::Dismissed);
+        };
+        let mut is_entered = false;
+        if let Some(Poll::Ready(picked)) = self.browsing.as_ref().map(Task::poll) {
+            // The dialog has asked about replacing a file already.
+            (self.browsing, is_entered) = (None, picked.is_some());
+            picked.into_iter().for_each(|path| self.typed = path.display().to_string());
+        }
+        if !exported.remarks.is_empty() {
+            let more =
+                exported.remarks.len().checked_sub(MOST_REMARKS + 1).map(|more| format!("And {} more.", more + 1));
+            let remarks: Vec<_> = exported.remarks.iter().take(MOST_REMARKS).cloned().chain(more).collect();
+            banner(ui, Severity::Info, &remarks.join("\n"), &[]);
+        }
+        is_entered |= line(ui, "Path", &mut self.typed, &mut self.is_new);
+        let path = self.folder.join(typed_path(&self.typed));
+        let refusal = match asset_at(&path) {
+            Some(_) => Some("That is the name of a project's own file. Choose another."),
+            None => path.is_dir().then_some("Type a file's name."),
+        };
+        if let Some(message) = refusal.or(self.failure.as_deref()) {
+            banner(ui, Severity::Error, message, &[]);
+        }
+        let save = Button::primary(if path.is_file() { "Replace" } else { "Save" }).disabled(refusal);
+        let others = ["Browse…", "Copy", "Cancel"].map(Button::secondary);
+        match buttons(ui, [save, others[0], others[1], others[2]]).or((is_entered && refusal.is_none()).then_some(0))? {
+            0 => match write_atomically(&path, exported.text.as_bytes()) {
+                Ok(()) => return Some(Answer::Done(format!("Exported {}", path.display()))),
+                Err(error) => {
+                    self.failure = Some(format!("Cannot write {}: {error}. Choose another path.", path.display()))
+                }
+            },
+            1 => {
+                let (dialogs, wanted) = (self.dialogs.clone(), Wanted::Export(self.format));
+                self.browsing = Some(Task::start(ui.ctx(), move |_| dialogs.pick(wanted)));
+            }
+            2 => {
+                ui.ctx().copy_text(exported.text.clone());
+                return Some(Answer::Done(format!("Copied as {}", self.format.title())));
+            }
+            _ => return Some(Answer::Dismissed),
+        }
+        None
+    }
+}
+
+fn purpose_of(format: ExportFormat) -> &'static str {
+    match format {
+        ExportFormat::Prism => "A Markov chain for the PRISM and Storm model checkers",
+        ExportFormat::Dot => "A graph for Graphviz",
+        ExportFormat::Mermaid => "A state diagram for a wiki or a Markdown page",
+        ExportFormat::Svg => "A picture in heat colours",
+    }
+}

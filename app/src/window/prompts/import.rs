@@ -1,0 +1,104 @@
+use std::path::{Path, PathBuf};
+use std::task::Poll;
+
+use egui::{Context, Label, RichText, ScrollArea, Ui};
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::foreign::{IMPORT_EXTENSIONS, ImportError, Imported, import};
+use mien_model::unstable::format::Kind;
+use mien_widgets::Theme;
+use mien_widgets::controls::{Button, Severity, banner, hint, row, section};
+use mien_widgets::theme::space;
+
+use super::{Answer, buttons, line, title};
+use crate::editor::{Change, Editor, assets};
+use crate::window::task::Task;
+use crate::window::{Request, words};
+
+/// The height that the rest of the prompt needs.
+const AROUND_THE_LIST: f32 = 340.0;
+
+/// Shows what a diagram or a chain would become, and what it would lose, before it is added to the project.
+pub struct ImportPrompt {
+    source: PathBuf,
+    reading: Option<Task<Result<Imported, ImportError>>>,
+    result: Option<Result<Imported, ImportError>>,
+    name: String,
+    is_new: bool,
+}
+
+impl ImportPrompt {
+    /// Whether a file is named like one that can be imported, or like the labels of one.
+    pub fn takes(path: &Path) -> bool {
+        !path.is_dir() && IMPORT_EXTENSIONS.into_iter().chain(["lab"]).any(|known| has_extension(path, known))
+    }
+
+    pub fn new(ctx: &Context, editor: &Editor, path: PathBuf) -> Self {
+        let source = if has_extension(&path, "lab") { path.with_extension("tra") } else { path };
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        let (name, path) = (assets::free_asset_name(editor.project(), Kind::Machine, &stem), source.clone());
+        Self { reading: Some(Task::start(ctx, move |_| Some(import(&path)))), result: None, source, name, is_new: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Answer> {
+        if let Some(Poll::Ready(result)) = self.reading.as_ref().map(Task::poll) {
+            (self.reading, self.result) = (None, result);
+        }
+        title(ui, &format!("Import {}", self.source.file_name().unwrap_or_default().to_string_lossy()));
+        let imported = match &self.result {
+            None => return self.reading.as_ref().is_none_or(|it| it.show(ui, "Reading")).then_some(Answer::Dismissed),
+            Some(Ok(imported)) => imported,
+            Some(Err(error)) => {
+                banner(ui, Severity::Error, &error.to_string(), &[]);
+                if let ImportError::Faulty(problems) = error {
+                    list(ui, problems, &self.source);
+                }
+                return buttons(ui, [Button::primary("Close")]).map(|_| Answer::Dismissed);
+            }
+        };
+        let states = words::counted(imported.states, "state", "states");
+        let transitions = words::counted(imported.transitions, "transition", "transitions");
+        ui.label(format!("{states} and {transitions}, laid out automatically."));
+        let is_entered = row(ui, "Name of the machine", |ui| line(ui, "Name", &mut self.name, &mut self.is_new));
+        let path = assets::new_path(editor.project(), Kind::Machine, self.name.trim());
+        if let Err(refusal) = &path {
+            banner(ui, Severity::Error, refusal, &[]);
+        }
+        if imported.warnings.is_empty() {
+            hint(ui, "Everything was carried over.");
+        } else {
+            section(ui, "Not carried over as it stood");
+            list(ui, &imported.warnings, &self.source);
+        }
+        let add = Button::primary("Add to the project").disabled(path.as_ref().err().map(String::as_str));
+        if buttons(ui, [add, Button::secondary("Cancel")]).or(is_entered.then_some(0))? != 0 {
+            return Some(Answer::Dismissed);
+        }
+        let path = path.ok()?;
+        let change = Change::new(format!("Import {}", self.name.trim())).write(&path, imported.text.clone());
+        Some(Answer::Requests(vec![Request::Apply(Ok(change)), Request::Open(path)]))
+    }
+}
+
+fn has_extension(path: &Path, known: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known))
+}
+
+fn list(ui: &mut Ui, problems: &[Diagnostic], source: &Path) {
+    let theme = Theme::of(ui.ctx());
+    let entry = |ui: &mut Ui, problem: &Diagnostic| {
+        let (severity, name) = (words::severity(problem), problem.file.file_name().unwrap_or_default());
+        let place = if problem.file == source { "Line".to_owned() } else { format!("{}, line", name.display()) };
+        severity.icon().show(ui, space::ICON, severity.color(theme));
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.add(Label::new(format!("{place} {}: {}.", problem.line, problem.cause)).wrap());
+            if !problem.highlight.is_empty() {
+                ui.add(Label::new(RichText::new(problem.excerpt.trim()).monospace().color(theme.muted)).truncate());
+            }
+            hint(ui, &problem.way_out);
+        });
+    };
+    let most = ui.ctx().content_rect().height() - AROUND_THE_LIST;
+    let area = ScrollArea::vertical().max_height(most).min_scrolled_height(most).auto_shrink([false, true]);
+    area.show(ui, |ui| problems.iter().for_each(|problem| _ = ui.horizontal_top(|ui| entry(ui, problem))));
+}

@@ -1,0 +1,47 @@
+//! The commands that take a whole machine: tuning and exporting it.
+
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::MachineId;
+
+use super::Session;
+use crate::editor::targets;
+use crate::window::Request;
+use crate::window::subject::Subject;
+
+const NO_MACHINE: &str = "Open a machine first.";
+
+impl Session {
+    /// The one in the current tab, or the one whose targets are.
+    pub fn machine(&self) -> Option<MachineId> {
+        let current = self.tabs.current(self.editor.project())?;
+        let name = if current.kind() == Kind::Machine { current.name() } else { targets::machine_of(current)? };
+        self.editor.draft().machines.id(name)
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments)
+    }
+
+    pub(super) fn tuning_refusal(&self) -> Option<&'static str> {
+        self.machine().is_none().then_some(NO_MACHINE)
+    }
+
+    pub(super) fn export_refusal(&self) -> Option<&'static str> {
+        let name = self.machine().map(|id| self.editor.draft().machines.name(id));
+        let Some(document) = name.and_then(|name| self.editor.project().find(Kind::Machine, name)) else {
+            return Some(NO_MACHINE);
+        };
+        let has_errors = self.editor.diagnostics_in(document.path()).iter().any(Diagnostic::is_error);
+        has_errors.then_some("Mend the machine's errors first.")
+    }
+
+    /// Opens the machine's targets, which are made if it has none.
+    pub(super) fn tune(&self) -> Vec<Request> {
+        let name = self.machine().map(|id| self.editor.draft().machines.name(id));
+        match name.ok_or(NO_MACHINE.to_owned()).and_then(|name| targets::find_or_create(self.editor.project(), name)) {
+            Ok((change, path)) => change.map(Ok).map(Request::Apply).into_iter().chain([Request::Open(path)]).collect(),
+            Err(why) => vec![Request::Alert(Some(why))],
+        }
+    }
+}

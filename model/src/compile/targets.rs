@@ -1,0 +1,111 @@
+//! Targets are checked with the rest of a project, but are no part of what runs.
+
+use std::path::Path;
+
+use super::source::Source;
+use super::{Compiler, assets};
+use crate::diagnostic::{Diagnostic, Span, quoted, suggest};
+use crate::expr::{Role, Var};
+use crate::format::{Asset, Kind, TargetEntry, TargetsFile};
+use crate::ids::{Catalog, MachineId, Name};
+use crate::json::{Spanned, Text};
+use crate::limits;
+use crate::machine::Machine;
+use crate::program::{Program, Space, Target};
+use crate::project::Document;
+
+/// The targets of a file as they apply to `machine`, whichever the file names, and all that is wrong with them.
+pub fn compile_targets(program: &Program, document: &Document, machine: MachineId) -> (Vec<Target>, Vec<Diagnostic>) {
+    let mut compiler = Compiler::new(&program.source, None);
+    compiler.vocabulary = program.vocabulary.clone();
+    compiler.diagnostics = document.problems().iter().map(|problem| document.locate(problem.clone())).collect();
+    let owner = (program.machines.name(machine), &program.machines[machine]);
+    let compiled = |file| compiler.source(document).targets(file, Some(owner));
+    let mut targets = file_of(document).map(compiled).unwrap_or_default();
+    let assumed = program.assumptions_of(machine);
+    targets.iter_mut().for_each(|target| target.values = [&assumed[..], &target.values].concat());
+    (targets, super::in_order(compiler.diagnostics))
+}
+
+/// A stale target is an error, but no reason to keep a project from running.
+pub fn affects_runs(file: &Path) -> bool {
+    !matches!(file.file_name().and_then(|name| Kind::of_file(name.to_str()?)), Some((Kind::Targets, _)))
+}
+
+fn file_of(document: &Document) -> Option<&TargetsFile> {
+    if let Some(Asset::Targets(file)) = document.asset() { Some(file) } else { None }
+}
+
+impl Compiler<'_> {
+    pub(super) fn check_targets(&mut self, machines: &Catalog<MachineId, Machine>) {
+        // Nothing keeps their ids, so any type of id will do.
+        let documents = assets::<MachineId>(self.project, Kind::Targets, &mut self.diagnostics);
+        for (document, file) in documents.values().filter_map(|&document| Some((document, file_of(document)?))) {
+            let mut source = self.source(document);
+            let id = match &file.machine {
+                Some(name) => source.machine_named(name),
+                None => machines.id(document.name()),
+            };
+            if id.is_none() && file.machine.is_none() {
+                let cause = format!("There is no machine called {} for these targets", quoted(document.name()));
+                source.warning(source.opening(), cause, "Say which \"machine\" they are for.");
+            }
+            // A machine that cannot be read has no states to look among.
+            let id = id.filter(|&id| !machines[id].states.is_empty());
+            source.targets(file, id.map(|id| (machines.name(id), &machines[id])));
+        }
+    }
+}
+
+impl Source<'_, '_> {
+    fn opening(&self) -> Span {
+        self.document.root().map(|root| root.span.opening()).unwrap_or_default()
+    }
+
+    fn targets(&mut self, file: &TargetsFile, machine: Option<(&Name, &Machine)>) -> Vec<Target> {
+        self.require_at(file.targets.span, "targets", self.opening());
+        if let Some(extra) = file.targets.get(limits::TARGETS) {
+            let cause = format!("There are more targets than the limit of {}", limits::TARGETS);
+            self.error(extra.span, cause, "Keep those that matter most.");
+        }
+        file.targets.iter().take(limits::TARGETS).map(|entry| self.target(entry, machine)).collect()
+    }
+
+    fn target(&mut self, entry: &Spanned<TargetEntry>, machine: Option<(&Name, &Machine)>) -> Target {
+        let mut traits = self.traits(&entry.traits);
+        let mut values = Vec::new();
+        for (name, formula) in entry.set.iter() {
+            match self.given_value(name, formula) {
+                Some((Var::Trait(Role::Me, id), value)) => traits.push((id, value)),
+                given => values.extend(given),
+            }
+        }
+        let has_place = self.require(&entry.reach, "reach", entry.span.opening());
+        self.require_at(entry.chance.span, "chance", entry.span.opening());
+        if !(0.0..=1.0).contains(&entry.chance.value) {
+            self.error(entry.chance.span, "A chance is from 0 to 1", "Write 85% as 0.85.");
+        }
+        Target {
+            personality: self.compiler.vocabulary.default_personality().with(traits),
+            values,
+            marked: machine.filter(|_| has_place).map(|owner| self.marked(&entry.reach, owner)).unwrap_or_default(),
+            chance: entry.chance.clamp(0.0, 1.0),
+        }
+    }
+
+    fn marked(&mut self, name: &Text, (owner, machine): (&Name, &Machine)) -> Vec<bool> {
+        let space = if machine.states.id(name).is_some() { Space::State } else { Space::Tag };
+        self.mention(&space(owner.clone()), name);
+        let marked = machine.marked(name);
+        if !marked.contains(&true) {
+            let tags = machine.states.values().flat_map(|state| &state.tags).map(|tag| &**tag);
+            let way_out = suggest(name, machine.states.names().chain(tags), "name a state, or give one this tag.");
+            self.error(
+                name.span,
+                format!("No state of {} has the name or tag {}", quoted(owner), quoted(name)),
+                way_out,
+            );
+        }
+        marked
+    }
+}

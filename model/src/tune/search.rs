@@ -1,0 +1,172 @@
+//! Leaves the designer's weights no further than the targets need: the pull back to them is eased step by step, and
+//! the search stops at the first weights that will do.
+
+use super::TOLERANCE;
+use super::descent::{Loss, Tangent, dot};
+use super::gauge::{Gauge, Go};
+use crate::random::Stream;
+
+const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
+/// Sampled slopes are too rough to follow further.
+const SAMPLED_PULLS: usize = 4;
+/// No knob turns further in one step, since the slopes say little about what lies beyond.
+const LONGEST_STEP: f64 = 2.0;
+const MOST_TRIES: usize = 6;
+/// Where a target is missed anyway, a whole turn of a knob must shrink the misses by this share to be worth making.
+const PRICE: f64 = 0.003;
+
+#[derive(Clone)]
+pub struct Trial {
+    pub turns: Vec<f64>,
+    pub chances: Vec<f64>,
+}
+
+pub struct Search<'a> {
+    pub gauge: Gauge<'a>,
+    /// How much each target's miss counts.
+    pub cares: Vec<f64>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(gauge: Gauge<'a>) -> Self {
+        Self { cares: vec![1.0; gauge.targets.len()], gauge }
+    }
+
+    /// The miss that is near enough to stop at, and the most that still counts as met, with room for error.
+    pub fn margins(&self) -> [f64; 2] {
+        if self.gauge.is_sampled { [0.002, 0.6 * TOLERANCE] } else { [0.001, 0.98 * TOLERANCE] }
+    }
+
+    pub fn misses<'t>(&'t self, chances: &'t [f64]) -> impl Iterator<Item = f64> + 't {
+        chances.iter().zip(&self.gauge.targets).map(|(chance, target)| (chance - target.chance).abs())
+    }
+
+    fn worst(&self, trial: &Trial) -> f64 {
+        self.misses(&trial.chances).fold(0.0, f64::max)
+    }
+
+    pub fn meets(&self, trial: &Trial) -> bool {
+        self.worst(trial) <= self.margins()[1]
+    }
+
+    fn is_better(&self, new: &Trial, old: &Trial) -> bool {
+        let distance = |trial: &Trial| {
+            self.misses(&trial.chances).zip(&self.cares).map(|(miss, care)| (miss * care).powi(2)).sum::<f64>().sqrt()
+        };
+        let priced = |trial: &Trial| distance(trial) * (1.0 + PRICE * dot(&trial.turns, &trial.turns).sqrt());
+        match (self.meets(new), self.meets(old)) {
+            (true, true) => distance(new) < distance(old) - 0.0005 || self.worst(new) <= self.margins()[0],
+            (false, false) => priced(new) < priced(old),
+            (is_new_met, _) => is_new_met,
+        }
+    }
+
+    fn trial(&self, turns: Vec<f64>, go: Go<'_>) -> Option<Trial> {
+        Some(Trial { chances: self.gauge.chances(&self.gauge.knobs.values(&turns), go)?, turns })
+    }
+
+    /// Starts from the designer's weights and then, while a target is missed, from random ones near them.
+    pub fn best(&self, restarts: u64, go: Go<'_>) -> Option<Trial> {
+        let knobs = &self.gauge.knobs.list;
+        let mut best = self.trial(vec![0.0; knobs.len()], go)?;
+        for attempt in (0..=restarts).filter(|_| !knobs.is_empty()) {
+            let mut dice = Stream::new(attempt, &["tuner"]);
+            let turns = knobs.iter().map(|knob| dice.between(0.7 * knob.least_turn(), 1.5));
+            let start = if attempt == 0 { best.clone() } else { self.trial(turns.collect(), go)? };
+            for loss in [Loss::LogOdds, Loss::Plain, Loss::Excess] {
+                if self.meets(&best) {
+                    return Some(best);
+                }
+                // With little pull at first, a random start is not drawn straight back to where the first failed.
+                let eased = if attempt == 0 { 0 } else { 2 };
+                match loss {
+                    Loss::Excess if self.worst(&best) > 3.0 * TOLERANCE => {}
+                    Loss::Excess => self.descend(best.clone(), loss, 3, &mut best, go)?,
+                    _ => self.descend(start.clone(), loss, eased, &mut best, go)?,
+                }
+            }
+        }
+        Some(best)
+    }
+
+    /// Goes through the pulls after the first `eased`, and offers `best` what each leads to.
+    fn descend(&self, mut trial: Trial, loss: Loss, eased: usize, best: &mut Trial, go: Go<'_>) -> Option<()> {
+        let (pulls, steps) = if self.gauge.is_sampled { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
+        let mut damping = 1e-4;
+        for &pull in &pulls[eased..] {
+            for _ in 0..steps {
+                let before = self.cost(&trial, loss, pull);
+                trial = self.step(trial, loss, pull, &mut damping, go)?;
+                if self.cost(&trial, loss, pull) >= before * 0.995 {
+                    break;
+                }
+            }
+            damping = damping.min(1e-2) / 10.0;
+            if self.is_better(&trial, best) {
+                best.clone_from(&trial);
+            }
+            if self.worst(best) <= self.margins()[0] || loss == Loss::Excess && self.meets(best) {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    /// Each target's miss as it counts, and how fast that grows with its chance.
+    fn weighed(&self, trial: &Trial, loss: Loss) -> (Vec<f64>, Vec<f64>) {
+        let misses =
+            trial.chances.iter().zip(&self.gauge.targets).map(|(&chance, target)| loss.miss(chance, target.chance));
+        misses.zip(&self.cares).map(|((miss, growth), care)| (miss * care, growth * care)).unzip()
+    }
+
+    fn cost(&self, trial: &Trial, loss: Loss, pull: f64) -> f64 {
+        let (misses, _) = self.weighed(trial, loss);
+        dot(&misses, &misses) + pull * dot(&trial.turns, &trial.turns)
+    }
+
+    /// Gives the trial back where no step helps.
+    fn step(&self, from: Trial, loss: Loss, pull: f64, damping: &mut f64, go: Go<'_>) -> Option<Trial> {
+        let knobs = self.gauge.knobs;
+        let (misses, growths) = self.weighed(&from, loss);
+        let mut slopes = self.gauge.slopes(&knobs.values(&from.turns), go)?;
+        slopes.iter_mut().zip(growths).for_each(|(row, growth)| row.iter_mut().for_each(|slope| *slope *= growth));
+        let tangent = Tangent { knobs: &knobs.list, turns: &from.turns, misses, slopes };
+        for _ in 0..if self.gauge.is_sampled { MOST_TRIES / 2 } else { MOST_TRIES } {
+            let mut turns = tangent.step(pull, *damping);
+            let length = turns.iter().zip(&from.turns).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
+            if length < 1e-6 {
+                break;
+            } else if length > LONGEST_STEP {
+                turns
+                    .iter_mut()
+                    .zip(&from.turns)
+                    .for_each(|(new, old)| *new = old + (*new - old) * LONGEST_STEP / length);
+            }
+            let next = self.trial(turns, go)?;
+            if self.cost(&next, loss, pull) < self.cost(&from, loss, pull) {
+                *damping /= 4.0;
+                return Some(next);
+            }
+            *damping = (*damping).max(pull) * 10.0;
+        }
+        Some(from)
+    }
+
+    /// The values of the knobs, with as few digits as keep the result.
+    pub fn rounded(&self, trial: &Trial, go: Go<'_>) -> Option<Vec<f64>> {
+        let (knobs, [aim, met]) = (self.gauge.knobs, self.margins());
+        let allowed = |miss: f64| if miss <= met { (miss + aim).max(2.0 * aim).min(met) } else { miss + aim };
+        for digits in [2, 3, 4, 6] {
+            let rounded = knobs.rounded(&trial.turns, digits);
+            let mut choices = vec![knobs.restored(&rounded), rounded];
+            choices.dedup();
+            for values in choices {
+                let chances = self.gauge.chances(&values, go)?;
+                if self.misses(&chances).zip(self.misses(&trial.chances)).all(|(new, old)| new <= allowed(old)) {
+                    return Some(values);
+                }
+            }
+        }
+        Some(knobs.values(&trial.turns))
+    }
+}
