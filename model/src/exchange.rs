@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::ids::{BehaviourId, EventId, GroupId, Name, PersonId, PlaceId, SenseId};
+use crate::program::ControlValues;
 use crate::time::Tick;
 
 /// Room for this many sightings is enough for most people in most ticks.
@@ -68,6 +69,38 @@ pub enum Stimulus {
         name: Name,
         value: f64,
     },
+    /// Moves some of the scenario's controls, as far as the ceiling allows.
+    SetControls {
+        values: ControlValues,
+    },
+    /// Replaces the hardest value that each control may have.
+    SetCeiling {
+        ceiling: ControlValues,
+    },
+    /// Shifts one person's trait by so many points, or adds so much of an adjective, in place of what was added before.
+    Adjust {
+        character: Name,
+        name: Name,
+        by: f64,
+    },
+    Send {
+        character: Name,
+        errand: Errand,
+    },
+    /// Starts or stops the user's walk along the scenario's route.
+    FollowRoute {
+        is_walking: bool,
+    },
+}
+
+/// What one person can be asked to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Errand {
+    ComeOver,
+    Look,
+    Leave,
+    ComeBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +129,9 @@ pub struct Percept {
     /// A unit vector.
     pub facing: DVec2,
     pub is_seated: bool,
+    /// Not in the scene: such a person senses nobody, and nobody senses them.
+    #[serde(default)]
+    pub is_absent: bool,
     pub inside: SmallVec<[PlaceId; 4]>,
     /// Sorted by person.
     pub sightings: Vec<Sighting>,
@@ -137,6 +173,8 @@ pub struct Intent {
     /// Replaces whatever the body is doing.
     pub order: Option<Order>,
     pub emitted: Vec<Happening>,
+    /// From someone who is absent, and is to arrive.
+    pub wants_in: bool,
 }
 
 /// How to stand with the others in a conversation.
@@ -213,6 +251,18 @@ pub enum Action {
         on: PlaceId,
         ticks: Tick,
     },
+    /// From the door to its own place.
+    WalkIn,
+    /// To a door, and through it.
+    WalkOut,
+}
+
+impl Errand {
+    pub const ALL: [Self; 4] = [Self::ComeOver, Self::Look, Self::Leave, Self::ComeBack];
+
+    pub fn label(self) -> &'static str {
+        ["Come over", "Look at the client", "Leave", "Come back"][self as usize]
+    }
 }
 
 impl Party {

@@ -37,7 +37,7 @@ macro_rules! ids {
 
 ids!(TraitId, MoodId, AttitudeId, FactId, GroupId, SenseId, EventId, PlaceId);
 ids!(MachineId, StateId, TransitionId, BehaviourId, GoalId, RulesId, RuleId);
-ids!(CharacterId, CastId, ScenarioId, PersonId);
+ids!(CharacterId, CastId, ScenarioId, PersonId, ControlId, OutcomeId);
 ids!(ControllerId, SlotId, SharedId, ParameterId, ProfileId, MotionId, SituationId);
 
 /// Named things in the author's order, found by name while compiling and by id while running.

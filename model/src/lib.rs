@@ -23,8 +23,10 @@ mod breakpoint;
 mod chain;
 mod compile;
 mod controller;
+mod controls;
 mod diagnostic;
 mod exchange;
+mod expect;
 mod explain;
 mod expr;
 mod foreign;
@@ -63,8 +65,10 @@ modules!(
     chain,
     compile,
     controller,
+    controls,
     diagnostic,
     exchange,
+    expect,
     explain,
     expr,
     foreign,

@@ -76,6 +76,11 @@ impl Simulation {
     }
 
     fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
+        let controls = Space::Control(self.scene.scenario_name.clone().unwrap_or_default());
+        for values in [&mut self.setup.controls, &mut self.setup.ceiling] {
+            *values =
+                values.iter().map(|(name, &value)| (renames.follow(controls.clone().of(name)).name, value)).collect();
+        }
         if let Some(name) = &mut self.setup.scenario {
             *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
         }
@@ -153,11 +158,13 @@ impl Simulation {
         self.records.iter().filter_map(|record| record.to_json(self.report.tick, &self.scene))
     }
 
-    /// A watch's value for the person of this name or, with none, for each character.
+    /// A watch's value for the person of this name or, with none, for each character who is there.
     pub fn watch(&self, watch: &Watch, whom: Option<&str>) -> Vec<(PersonId, f64)> {
         let people: Vec<_> = match whom {
             Some(name) => self.scene.people.id(name).into_iter().collect(),
-            None => self.scene.people.ids().filter(|&person| person != self.scene.user).collect(),
+            None => {
+                self.scene.people.ids().filter(|&person| person != self.scene.user && self.world.has(person)).collect()
+            }
         };
         let values = self.minds.watch(watch, people.iter().copied(), &self.report, &self.records);
         people.into_iter().zip(values).collect()

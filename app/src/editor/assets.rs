@@ -103,7 +103,8 @@ pub fn rename(editor: &Editor, symbol: &Symbol, new_name: &str) -> Result<Change
         return Ok(change);
     }
     check_new_name(editor, symbol, new_name)?;
-    let is_local = matches!(symbol.space, Space::State(_) | Space::Transition(_) | Space::Person(_));
+    let is_local =
+        matches!(symbol.space, Space::State(_) | Space::Transition(_) | Space::Person(_) | Space::Control(_));
     if let Some(broken) = project.documents().find(|document| document.root().is_none()).filter(|_| !is_local) {
         return Err(format!("{} cannot be read, and may use this name. Mend it first.", broken.path().display()));
     }
@@ -140,6 +141,7 @@ fn check_new_name(editor: &Editor, symbol: &Symbol, name: &str) -> Result<(), St
         Space::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
         Space::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
         Space::Person(scenario) => name == Scenario::USER || is_key(Kind::Scenario, scenario, "characters"),
+        Space::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
         Space::Pole | Space::Fact => {
             words.pole(name).is_some_and(|pole| pole.name != symbol.name) || words.facts.id(name).is_some()
         }

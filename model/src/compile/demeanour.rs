@@ -49,7 +49,7 @@ impl Source<'_, '_> {
         Casting(entries.iter().filter_map(cast).collect())
     }
 
-    fn whom(&mut self, name: &Text) -> Option<Whom> {
+    pub fn whom(&mut self, name: &Text) -> Option<Whom> {
         let (characters, groups) = (&self.compiler.characters, &self.compiler.vocabulary.groups);
         let user = (name.value == Scenario::USER).then_some(Whom::User);
         let whom = user.or(characters.id(name).map(Whom::Character)).or(groups.id(name).map(Whom::Group));

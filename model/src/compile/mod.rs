@@ -8,6 +8,7 @@ mod controller;
 mod controllers;
 mod declarations;
 mod demeanour;
+mod exposure;
 mod machine;
 mod names;
 mod order;
@@ -130,6 +131,7 @@ impl<'a> Compiler<'a> {
         let profiles = self.profiles();
         let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
         let fallback = behaviour::add_fallback(&mut behaviours);
+        let duties = exposure::add_duties(&mut behaviours);
         let mut machines = self.each(self.machines.clone(), |source| source.machine());
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
@@ -139,7 +141,8 @@ impl<'a> Compiler<'a> {
         let usual = Demeanour { controller, ..Demeanour::default() };
         let characters = self.characters(&rules, &usual);
         let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
-        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual));
+        let parts = exposure::Parts { machines: &machines, profiles: &profiles };
+        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual, parts));
         self.check_targets(&machines);
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
         Program {
@@ -153,6 +156,7 @@ impl<'a> Compiler<'a> {
             machines,
             behaviours,
             fallback,
+            duties,
             goals,
             characters,
             casts,

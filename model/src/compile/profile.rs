@@ -81,7 +81,7 @@ impl Source<'_, '_> {
         }
     }
 
-    fn setting(&mut self, name: &Text, value: &Spanned<f64>) -> Option<(Setting, f64)> {
+    pub fn setting(&mut self, name: &Text, value: &Spanned<f64>) -> Option<(Setting, f64)> {
         if self.compiler.vocabulary.trait_value(name, 0.0).is_some() {
             let (value, (id, is_opposite)) =
                 (self.bounded(value, "A trait's value", TRAIT_RANGE), self.trait_named(name)?);

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::exposure::Parts;
 use super::source::Source;
 use crate::diagnostic::quoted;
 use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
@@ -18,10 +19,10 @@ const LEAST_SIDE_M: f64 = 0.05;
 /// The largest whole number that JSON readers agree on.
 const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
 const COST_RANGE: [f64; 2] = [1.0, 1000.0];
-const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
+pub(super) const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
 impl Source<'_, '_> {
-    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>, usual: &Demeanour) -> Scenario {
+    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>, usual: &Demeanour, parts: Parts<'_>) -> Scenario {
         let blank = Scenario::default();
         let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
         let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
@@ -52,6 +53,12 @@ impl Source<'_, '_> {
         areas.extend(
             file.objects.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Object { is_solid: entry.solid })),
         );
+        let exposure = self.exposure(file, parts);
+        let crowds = file.crowds.iter().map(|(name, entry)| {
+            let control = exposure.controls.values().find(|control| control.crowd.as_deref() == Some(name.as_str()));
+            self.crowd(name, entry, control.map(|control| control.range[1] as usize), casts, &mut room)
+        });
+        let crowds = crowds.collect();
         Scenario {
             size_m,
             seed: file
@@ -64,13 +71,15 @@ impl Source<'_, '_> {
                 .map(|room| self.bounded(room, "The room", [1.0, limits::CHARACTERS as f64]) as usize),
             user_at_m: file.user.at.map_or(size_m / 2.0, point),
             user_facing_rad: radians(file.user.turn),
-            crowds: file.crowds.iter().map(|(name, entry)| self.crowd(name, entry, casts, &mut room)).collect(),
+
             facts: self.starting_facts(&file.facts, FactScope::World),
             schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
             user_demeanour: self.demeanour(usual.clone(), &file.user.controller, &file.user.profile, &file.user.people),
             situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
             placements,
             areas,
+            crowds,
+            exposure,
         }
     }
 
@@ -106,11 +115,12 @@ impl Source<'_, '_> {
         })
     }
 
-    /// `room` is how many more people the limit allows.
+    /// `most` is the top of the control that sizes it, and `room` how many more people the limit allows.
     fn crowd(
         &mut self,
         name: &Text,
         entry: &CrowdEntry,
+        most: Option<usize>,
         casts: &Catalog<CastId, Arc<Cast>>,
         room: &mut usize,
     ) -> Crowd {
@@ -130,6 +140,7 @@ impl Source<'_, '_> {
             Some(count) => count.value as usize,
             None => cast.map_or(DEFAULT_CROWD, |cast| casts[cast].people.len()),
         };
+        let count = most.unwrap_or(count);
         if count > *room {
             let span = entry.count.as_ref().map_or(name.span, |count| count.span);
             self.error(span, too_many_characters(), "Set a lower \"count\".");
@@ -197,12 +208,12 @@ fn too_many_characters() -> String {
 }
 
 /// A position far off the ground is drawn in, so that no distance overflows.
-fn point(at: [f64; 2]) -> DVec2 {
+pub(super) fn point(at: [f64; 2]) -> DVec2 {
     let reach = DVec2::splat(2.0 * limits::GROUND_SIDE_M);
     DVec2::from(at).clamp(-reach, reach)
 }
 
-fn radians(degrees: f64) -> f64 {
+pub(super) fn radians(degrees: f64) -> f64 {
     (degrees % 360.0).to_radians()
 }
 

@@ -79,6 +79,7 @@ impl<'a> Source<'_, 'a> {
             Space::State(_) => "add it under \"states\".".to_owned(),
             Space::Node(_) => "add it under \"nodes\".".to_owned(),
             Space::Person(_) => "place it under \"characters\".".to_owned(),
+            Space::Control(_) => "add it under \"controls\".".to_owned(),
             Space::Place => "give a zone or an object this name or tag.".to_owned(),
             Space::Event => "emit it from a behaviour, a rule or a scenario.".to_owned(),
             _ => "declare it in mien.json.".to_owned(),

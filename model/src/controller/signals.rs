@@ -51,6 +51,14 @@ impl Signals {
         }
     }
 
+    /// Adds to the values that the parameters have been given. Each stays within its range.
+    pub fn shift_parameters(&mut self, controller: &Controller, shift: impl Fn(Setting) -> f64) {
+        for parameter in &controller.parameters {
+            let value = &mut self.values[parameter.slot.index()];
+            *value = finite(parameter.value(Some(*value + shift(parameter.setting))));
+        }
+    }
+
     /// Takes in the inputs, and what `partner` gives for each `other` node.
     pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&Echo) -> f64) {
         for (slot, input) in &controller.inputs {

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{ControlEntry, DoorEntry, ErrandsEntry, LevelEntry, OutcomeEntry, StopEntry};
 use crate::json::{Formula, Named, Spanned, Text};
 
 /// A place and who is in it. Positions are in metres from the top left corner, and angles in degrees clockwise from east.
@@ -29,6 +30,20 @@ pub struct ScenarioFile {
     pub events: Named<ScheduleEntry>,
     /// Places, and points of the story, that load profiles.
     pub situations: Named<SituationEntry>,
+    /// What a therapist knows it by. Its name, if left out.
+    pub title: Option<Text>,
+    pub controls: Named<ControlEntry>,
+    /// Settings of the controls, from the easiest.
+    pub levels: Named<LevelEntry>,
+    pub outcomes: Named<OutcomeEntry>,
+    /// The stops along which the user can be walked, in order.
+    pub route: Named<StopEntry>,
+    /// Where people arrive and leave, best put behind walls. The corners of the ground, if there are none.
+    pub doors: Named<DoorEntry>,
+    /// For a behaviour, the sentence that the record of a visit gets when someone begins it.
+    pub notable: Named<Text>,
+    /// What someone does when they are asked to come over, or to look.
+    pub errands: ErrandsEntry,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

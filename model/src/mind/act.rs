@@ -107,6 +107,8 @@ impl Turn<'_> {
                 Action::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
             }
             Step::Sit { on, duration } => Action::Sit { on: *on, ticks: ticks(seconds(duration)) },
+            Step::WalkIn => Action::WalkIn,
+            Step::WalkOut => Action::WalkOut,
             Step::Converse { duration, .. } => {
                 let ticks = ticks(seconds(duration));
                 self.begin_conversing(roles.target.and_then(Party::person));

@@ -127,13 +127,14 @@ impl Mind {
         let given = |setting, toward| stack.winner(profiles, setting, toward).map(|(_, given)| given.value);
         let traits = scene.program.vocabulary.traits.ids();
         let masks = traits.filter_map(|id| Some((id, given(Setting::Trait(id), self.manner.focused().other)?)));
-        let personality = self.own_personality.clone().with(masks);
+        let personality = self.shifts.applied_to(self.own_personality.clone().with(masks));
         if let Some(controller) = scene.controller(me) {
             for regard in &mut self.manner.regards {
                 regard.signals.set_parameters(controller, |setting| match (given(setting, regard.other), setting) {
                     (None, Setting::Trait(id)) => Some(self.own_personality.get(id)),
                     (value, _) => value,
                 });
+                regard.signals.shift_parameters(controller, |setting| self.shifts.of(setting));
             }
         }
         if personality != self.personality {

@@ -62,8 +62,10 @@ impl Conversations {
     }
 
     pub fn advance(&mut self, tick: Tick, scene: &Scene, percepts: &[Percept], faces: &mut [Face]) {
-        let distance =
-            |a: PersonId, b: PersonId| percepts[a.index()].position_m.distance(percepts[b.index()].position_m);
+        let distance = |a: PersonId, b: PersonId| {
+            let (a, b) = (&percepts[a.index()], &percepts[b.index()]);
+            if a.is_absent || b.is_absent { f64::INFINITY } else { a.position_m.distance(b.position_m) }
+        };
         for person in scene.people.ids() {
             let wanted = faces[person.index()].stance.with;
             if let Some(other) = wanted.filter(|&other| other != person && distance(person, other) <= EARSHOT_M) {
@@ -113,7 +115,7 @@ impl Conversations {
         let is_near = |id: &u64| self.all[id].members().all(|member| distance(member, other) <= EARSHOT_M);
         let id = theirs.or(own.filter(is_near)).unwrap_or_else(|| {
             let names = [person.min(other), person.max(other)].map(|person| &**scene.people.name(person));
-            let stream = Stream::new(scene.seed.wrapping_add(tick), &[names[0], names[1], "conversation"]);
+            let stream = Stream::new(scene.luck.wrapping_add(tick), &[names[0], names[1], "conversation"]);
             self.begun += 1;
             self.all.insert(self.begun, Conversation::new(stream));
             self.begun

@@ -107,7 +107,7 @@ impl Turn<'_> {
     fn draw_transition(&mut self, aim: Aim, frame: Frame) -> Option<TransitionId> {
         let (scene, me) = (self.around.scene, self.me);
         let (machines, machine) = (&scene.program.machines, &scene.program.machines[frame.machine]);
-        let own_stream = || Stream::new(scene.seed, &[scene.people.name(me), "machine", machines.name(frame.machine)]);
+        let own_stream = || Stream::new(scene.luck, &[scene.people.name(me), "machine", machines.name(frame.machine)]);
         let roll = self.mind.streams.machines.entry(frame.machine).or_insert_with(own_stream).unit();
         let exits = &machine.states[frame.state].exits;
         let options = exits.iter().map(|&exit| (machine.transitions.name(exit), &machine.transitions[exit].choice));

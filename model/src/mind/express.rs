@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3, vec3};
 use smallvec::SmallVec;
 
 use super::Turn;
+use super::duty::Duty;
 use super::viewpoint::Roles;
 use crate::body::{Cues, eye_height_m, halo_point};
 use crate::controller::{Channel, Echo, Timing};
@@ -16,6 +17,8 @@ use crate::time::TICK_S;
 const GAZE_TALKING: f64 = 0.35;
 const GAZE_LISTENING: f64 = 0.75;
 const GAZE_OTHERWISE: f64 = 0.2;
+/// The least share of gaze that the user gets from someone who was asked to look, or to come over.
+const GAZE_WHEN_ASKED: f64 = 0.9;
 /// Whoever moves farther than this in a tick was put there, and did not walk.
 const LEAP_M: f64 = 0.5;
 
@@ -50,6 +53,9 @@ impl Turn<'_> {
                 signals.evaluate(controller, if has_time_passed { timing } else { Timing::Settled });
                 share = controller.output(Channel::Gaze).map(|gaze| signals.of(gaze).clamp(0.0, 1.0));
                 self.mind.manner.regards[index].signals = signals;
+            }
+            if other == Some(around.scene.user) && self.mind.duty.is_some_and(Duty::is_toward_user) {
+                share = Some(share.unwrap_or_default().max(GAZE_WHEN_ASKED));
             }
             self.mind.manner.regards[index].gaze_share = share.unwrap_or_else(|| match other {
                 Some(other) if around.are_together(me, other) && around.face(other).is_talking => GAZE_LISTENING,

@@ -115,7 +115,8 @@ impl Viewpoint<'_> {
 
     fn still_wants(&self, aim: Aim) -> bool {
         let holds_while = self.around.scene.program.goals[aim.goal].holds_while.as_ref();
-        holds_while.is_none_or(|condition| condition.holds(&self.pursuing(aim)))
+        let has_left = aim.target.and_then(Party::person).is_some_and(|target| self.around.percept(target).is_absent);
+        !has_left && holds_while.is_none_or(|condition| condition.holds(&self.pursuing(aim)))
     }
 
     /// The active goals that an effect names. Naming none means all but the standing ones.

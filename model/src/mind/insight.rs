@@ -76,7 +76,7 @@ pub struct Whereabouts {
 impl Minds {
     /// Calls `look` with the surroundings as of `report`.
     pub(super) fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
-        look(&Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts))
+        look(&Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts))
     }
 
     pub(super) fn viewpoint<'a>(&'a self, me: PersonId, around: &'a Surroundings<'a>) -> Viewpoint<'a> {

@@ -55,14 +55,14 @@ impl Manner {
             stack,
             regards: smallvec![Regard::new(None, false, signals)],
             focus: 0,
-            gaze: Gaze::new(Stream::new(scene.seed, &[name, "gaze"])),
+            gaze: Gaze::new(Stream::new(scene.luck, &[name, "gaze"])),
             talk: Talk::default(),
             stance: Stance::default(),
             carriage: Carriage::new(hash(&[name])),
             animation: None,
             last_position_m: None,
             speed_m_per_s: 0.0,
-            stream: Stream::new(scene.seed, &[name, "expression"]),
+            stream: Stream::new(scene.luck, &[name, "expression"]),
         }
     }
 

@@ -16,7 +16,8 @@ use crate::trace::{Entry, GoalChange};
 impl Minds {
     /// `scene` is the migration's new one.
     pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
-        let (at_old_start, mut fresh) = (Self::new(self.scene.clone()), Self::new(scene));
+        let at_old_start = Self::new(self.scene.clone());
+        let mut fresh = Self::under(self.controls.migrated(scene, migration));
         carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
         for (old, new) in migration.people.pairs() {
             let mind = &mut fresh.minds[new.index()];
@@ -25,6 +26,7 @@ impl Minds {
             fresh.faces[new.index()] = Face::of(mind, migration.new.controller(new));
             fresh.intents[new.index()] = mind.first_intent();
         }
+        fresh.hold_facts();
         fresh.conversations = self.conversations.migrated(migration);
         fresh.conversations.show(&mut fresh.faces);
         *self = fresh;
@@ -80,6 +82,7 @@ impl Mind {
         self.forced.clone_from(&old.forced);
         self.is_alerted = old.is_alerted;
         self.looks = old.looks;
+        self.duty = old.duty;
         // While a run is paused, an earlier reload's notices are still waiting for a tick.
         self.journal.extend(old.journal.iter().filter_map(|entry| {
             let &Entry::Goal { goal, target, change } = entry else { return None };

@@ -4,6 +4,7 @@ mod act;
 mod attend;
 mod conversation;
 mod decide;
+mod duty;
 mod express;
 mod face;
 mod gaze;
@@ -30,7 +31,8 @@ pub use state::Looks;
 use state::Mind;
 use viewpoint::{Roles, Surroundings, Viewpoint};
 
-use crate::exchange::{Intent, Party, Report, Stimulus};
+use crate::controls::Controls;
+use crate::exchange::{Errand, Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
 use crate::ids::{AttitudeId, FactId, Id, Name, PersonId};
 use crate::parallel::for_each_pair;
@@ -48,6 +50,7 @@ pub struct Minds {
     /// What others can read of each, as it stood at the end of the last tick.
     faces: Vec<Face>,
     world_facts: Vec<f64>,
+    controls: Arc<Controls>,
     intents: Vec<Intent>,
     conversations: Conversations,
     /// How many of the next report's stimuli have been taken in already.
@@ -80,8 +83,15 @@ impl SharedChange {
 
 impl Minds {
     pub fn new(scene: Arc<Scene>) -> Self {
-        let minds: Vec<_> = scene.people.ids().map(|person| Mind::new(&scene, person)).collect();
-        Self {
+        Self::under(Controls::new(scene))
+    }
+
+    fn under(controls: Controls) -> Self {
+        let scene = controls.scene().clone();
+        let minds: Vec<_> =
+            scene.people.ids().map(|person| Mind::new(&scene, person, controls.shifts(person))).collect();
+        let mut fresh = Self {
+            controls: Arc::new(controls),
             faces: scene
                 .people
                 .ids()
@@ -94,7 +104,9 @@ impl Minds {
             intents: minds.iter().map(Mind::first_intent).collect(),
             minds,
             scene,
-        }
+        };
+        fresh.hold_facts();
+        fresh
     }
 
     /// Runs one tick, and adds what happened to `records`. `report` must have a percept for each person.
@@ -117,11 +129,12 @@ impl Minds {
                 *shared = change.applied(*shared, facts[change.fact]);
             }
         }
+        self.hold_facts();
     }
 
     /// Gives everyone a turn, and only then lets them see what the others did in theirs.
     fn each_turn(&mut self, report: &Report, probe: Probe, take: impl Fn(&mut Turn<'_>) + Sync) {
-        let around = Surroundings::new(&self.scene, report, &self.faces, &self.conversations, &self.world_facts);
+        let around = Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts);
         for_each_pair(&mut self.minds, &mut self.intents, |index, mind, intent| {
             let (me, Probe { person, last_stage }) = (PersonId::new(index), probe);
             take(&mut Turn { mind, intent, me, around: &around, is_probed: person == Some(me), last_stage })
@@ -147,6 +160,12 @@ impl Minds {
     /// Takes in one of the next report's stimuli ahead of its tick. They must come in that report's order.
     pub fn apply(&mut self, stimulus: &Stimulus) {
         self.applied += 1;
+        if self.controls.refuses(stimulus) {
+            return;
+        }
+        if let Some(controls) = self.controls.after(stimulus) {
+            return self.set_controls(controls);
+        }
         let person = |name: &Option<Name>| self.scene.people.id(name.as_ref()?);
         let vocabulary = &self.scene.program.vocabulary;
         match stimulus {
@@ -165,7 +184,10 @@ impl Minds {
                 let Some(id) = vocabulary.facts.id(name) else { return };
                 let fact = vocabulary.facts[id];
                 match (fact.scope, person(character)) {
-                    (FactScope::World, _) => self.world_facts[id.index()] = fact.clamped(*value),
+                    (FactScope::World, _) => {
+                        self.world_facts[id.index()] = fact.clamped(*value);
+                        self.hold_facts();
+                    }
                     (FactScope::Character, Some(person)) => {
                         self.minds[person.index()].facts[id.index()] = fact.clamped(*value)
                     }
@@ -190,10 +212,15 @@ impl Minds {
                     );
                 }
             }
-            Stimulus::MoveUser { .. }
-            | Stimulus::WalkUser { .. }
-            | Stimulus::Touch { .. }
-            | Stimulus::Answer { .. } => {}
+            Stimulus::Send { character, errand: errand @ (Errand::ComeOver | Errand::Look) } => {
+                if let Some(person) =
+                    self.scene.people.id(character).filter(|_| self.controls.objection(stimulus).is_none())
+                {
+                    self.send(person, *errand);
+                }
+            }
+            // The rest are for the world, or for the controls.
+            _ => {}
         }
     }
 
@@ -227,6 +254,10 @@ impl<'a> Turn<'a> {
     fn run(&mut self) {
         self.intent.order = None;
         self.intent.emitted.clear();
+        self.intent.wants_in = false;
+        if self.around.percept(self.me).is_absent {
+            return self.wait_outside();
+        }
         self.enter(Stage::Sense);
         self.attend(true);
         match self.mind.character.map(|id| &self.program().characters[id]) {
@@ -248,10 +279,10 @@ impl<'a> Turn<'a> {
         if self.enter(Stage::Feel) {
             self.feel(character, &notices);
         }
-        if self.enter(Stage::Goals) {
+        if self.enter(Stage::Goals) && self.heed_controls() {
             self.set_goals(character, &notices);
         }
-        if self.enter(Stage::Decide) {
+        if self.enter(Stage::Decide) && !self.do_duty() {
             self.decide(character, !notices.is_empty());
         }
         if self.enter(Stage::Act) {

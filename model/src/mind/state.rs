@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use super::duty::Duty;
 use super::manner::Manner;
 use super::temperament::{Response, Temperament};
 use super::{SharedChange, starting_facts};
+use crate::controls::Shifts;
 use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
 use crate::ids::{
     AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
@@ -21,9 +23,11 @@ use crate::trace::Entry;
 pub(super) struct Mind {
     /// Missing for the user.
     pub character: Option<CharacterId>,
-    /// As the loaded profiles mask it.
+    /// As the loaded profiles mask it, and the controls shift it.
     pub personality: Personality,
     pub own_personality: Personality,
+    pub shifts: Shifts,
+    pub duty: Option<Duty>,
     pub temperament: Temperament,
     pub manner: Manner,
     pub moods: SmallVec<[f64; 6]>,
@@ -125,10 +129,10 @@ pub struct Looks {
 }
 
 impl Mind {
-    pub fn new(scene: &Scene, person: PersonId) -> Self {
+    pub fn new(scene: &Scene, person: PersonId, shifts: Shifts) -> Self {
         let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
         let temperament = Temperament::new(scene, person, &personality);
-        let stream = |purpose| Stream::new(scene.seed, &[scene.people.name(person), purpose]);
+        let stream = |purpose| Stream::new(scene.luck, &[scene.people.name(person), purpose]);
         let mut mind = Self {
             character: scene.people[person].character,
             manner: Manner::new(scene, person),
@@ -159,6 +163,8 @@ impl Mind {
             journal: Vec::new(),
             shared_changes: Vec::new(),
             forced: Vec::new(),
+            duty: None,
+            shifts,
             personality,
             temperament,
         };

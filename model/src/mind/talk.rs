@@ -112,8 +112,9 @@ impl<'a> Turn<'a> {
         let (around, me) = (self.around, self.me);
         for (text, to) in std::mem::take(&mut self.mind.manner.talk.typed) {
             let mate = around.conversation(me).and(self.mind.manner.focused().other);
-            let near =
-                around.scene.people.ids().filter(|&other| other != me && around.distance_m(me, other) <= EARSHOT_M);
+            let near = around.scene.people.ids().filter(|&other| {
+                other != me && !around.percept(other).is_absent && around.distance_m(me, other) <= EARSHOT_M
+            });
             let target = to.or(mate).or_else(|| around.nearest(me, near));
             let events =
                 around.scene.program.emoticons_in(&text).filter_map(|id| around.scene.program.profiles[id].event);

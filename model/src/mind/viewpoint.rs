@@ -3,6 +3,7 @@
 use super::conversation::{Conversation, Conversations};
 use super::face::Face;
 use super::state::{Aim, Mind};
+use crate::controls::Controls;
 use crate::exchange::{Happening, Party, Percept, Report};
 use crate::expr::{Aspect, Gauge, Role, Scope, Toward, Var};
 use crate::format::FactScope;
@@ -15,6 +16,7 @@ use crate::time::seconds;
 /// What every mind can read during a tick, and none can change.
 pub(super) struct Surroundings<'a> {
     pub scene: &'a Scene,
+    pub controls: &'a Controls,
     pub report: &'a Report,
     faces: &'a [Face],
     conversations: &'a Conversations,
@@ -46,7 +48,7 @@ pub(super) struct Viewpoint<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn new(
-        scene: &'a Scene,
+        controls: &'a Controls,
         report: &'a Report,
         faces: &'a [Face],
         conversations: &'a Conversations,
@@ -57,7 +59,17 @@ impl<'a> Surroundings<'a> {
         by_target.sort_by_key(|happening| happening.target);
         let mut is_actor = vec![false; faces.len()];
         by_actor.iter().filter_map(|happening| happening.actor).for_each(|actor| is_actor[actor.index()] = true);
-        Self { scene, report, faces, conversations, world_facts, by_actor, by_target, is_actor }
+        Self {
+            scene: controls.scene(),
+            controls,
+            report,
+            faces,
+            conversations,
+            world_facts,
+            by_actor,
+            by_target,
+            is_actor,
+        }
     }
 
     pub fn percept(&self, person: PersonId) -> &'a Percept {

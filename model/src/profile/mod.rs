@@ -49,6 +49,11 @@ pub enum Tier {
 impl Profile {
     /// How long a temporary profile lasts, unless it says.
     pub const USUAL_SECONDS: f64 = 8.0;
+
+    /// What it adds as an adjective, with its slider at 1.
+    pub fn shifts(&self) -> impl Iterator<Item = (Setting, f64)> {
+        self.values.iter().map(|(&setting, given)| (setting, given.value - middle(setting)))
+    }
 }
 
 impl Tier {
@@ -80,9 +85,12 @@ pub fn resolve<K: Hash + Eq + Clone>(loaded: &[(ProfileKind, IndexMap<K, Given>)
         .collect()
 }
 
+fn middle(setting: Setting) -> f64 {
+    if matches!(setting, Setting::Trait(_)) { DEFAULT_TRAIT } else { 0.0 }
+}
+
 /// The sum of slider times value. A trait is summed as its distance from 50.
 pub fn blend<'a>(adjectives: impl IntoIterator<Item = (&'a Profile, f64)>) -> IndexMap<Setting, Given> {
-    let middle = |setting: Setting| if matches!(setting, Setting::Trait(_)) { DEFAULT_TRAIT } else { 0.0 };
     let mut sums = IndexMap::new();
     for (adjective, slider) in adjectives.into_iter().filter(|&(_, slider)| slider != 0.0) {
         for (&setting, given) in &adjective.values {

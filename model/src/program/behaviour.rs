@@ -29,6 +29,9 @@ pub enum Step {
     Change(FactChange),
     Converse { lines: Vec<Line>, duration: Duration, profile: Option<ProfileId> },
     Stack(ProfileChange),
+    // Only built-in behaviours have these two.
+    WalkIn,
+    WalkOut,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -31,14 +31,20 @@ pub struct Situation {
     pub roles: Casting,
 }
 
+impl Whom {
+    /// The user has no character.
+    pub fn fits(self, character: Option<&Character>) -> bool {
+        match self {
+            Self::User => character.is_none(),
+            Self::Character(id) => character.is_some_and(|character| character.lineage.contains(&id)),
+            Self::Group(id) => character.is_some_and(|character| character.groups.contains(&id)),
+        }
+    }
+}
+
 impl Casting {
-    /// The last that fits. The user has no character.
+    /// The last that fits.
     pub fn profile_for(&self, character: Option<&Character>) -> Option<ProfileId> {
-        let fits = |whom: Whom| match whom {
-            Whom::User => character.is_none(),
-            Whom::Character(id) => character.is_some_and(|character| character.lineage.contains(&id)),
-            Whom::Group(id) => character.is_some_and(|character| character.groups.contains(&id)),
-        };
-        self.0.iter().rfind(|&&(whom, _)| fits(whom)).map(|&(_, profile)| profile)
+        self.0.iter().rfind(|&&(whom, _)| whom.fits(character)).map(|&(_, profile)| profile)
     }
 }

@@ -4,6 +4,7 @@ mod assumed;
 mod behaviour;
 mod character;
 mod demeanour;
+mod exposure;
 mod renames;
 mod rule;
 mod scenario;
@@ -19,6 +20,7 @@ pub use assumed::Assumed;
 pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
 pub use character::{Character, Colour, Idle};
 pub use demeanour::{Casting, Demeanour, Situation, Whom};
+pub use exposure::{Control, ControlValues, Counted, Duties, Exposure, Level, Outcome, Stop};
 pub use renames::Renames;
 pub use rule::{ActionRule, Base, Effect, Goal, Rule};
 pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
@@ -49,6 +51,7 @@ pub struct Program {
     pub behaviours: Catalog<BehaviourId, Behaviour>,
     /// What a character does when no idle behaviour of its own is enabled.
     pub fallback: BehaviourId,
+    pub duties: Duties,
     pub goals: Catalog<GoalId, Goal>,
     pub characters: Catalog<CharacterId, Character>,
     pub casts: Catalog<CastId, Arc<Cast>>,
@@ -60,6 +63,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// The default scenario if it has levels, or else the first that has.
+    pub fn scenario_with_levels(&self) -> Option<ScenarioId> {
+        let mut all = self.default_scenario.into_iter().chain(self.scenarios.ids());
+        all.find(|&id| !self.scenarios[id].exposure.levels.is_empty())
+    }
+
     /// A machine, then all that it runs, directly or through others.
     pub fn machines_within(&self, outer: MachineId) -> Vec<MachineId> {
         let (mut found, mut searched) = (IndexSet::from([outer]), 0);

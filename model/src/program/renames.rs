@@ -59,7 +59,7 @@ impl Renames {
             match (&mut symbol.space, &renamed.space) {
                 (Space::State(owner) | Space::Transition(owner) | Space::Tag(owner), Space::Asset(Kind::Machine))
                 | (Space::Node(owner), Space::Asset(Kind::Controller))
-                | (Space::Person(owner), Space::Asset(Kind::Scenario))
+                | (Space::Person(owner) | Space::Control(owner), Space::Asset(Kind::Scenario))
                     if *owner == renamed.name =>
                 {
                     *owner = new_name.clone();

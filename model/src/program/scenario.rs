@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::{Colour, Demeanour, Situation};
+use super::{Colour, Demeanour, Exposure, Situation};
 use crate::geometry::Shape;
 use crate::ids::{CastId, Catalog, CharacterId, EventId, FactId, Name, PlaceId, SituationId, TraitId};
 use crate::time::Tick;
@@ -19,6 +19,7 @@ pub struct Scenario {
     pub schedule: Vec<Scheduled>,
     pub user_demeanour: Demeanour,
     pub situations: Catalog<SituationId, Situation>,
+    pub exposure: Exposure,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +102,7 @@ impl Default for Scenario {
             schedule: Vec::new(),
             user_demeanour: Demeanour::default(),
             situations: Catalog::default(),
+            exposure: Exposure::default(),
         }
     }
 }

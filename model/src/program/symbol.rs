@@ -20,6 +20,8 @@ pub enum Space {
     Node(Name),
     /// A character or a crowd, placed in the scenario with this name.
     Person(Name),
+    /// Of the scenario with this name.
+    Control(Name),
     Pole,
     Fact,
     Group,
@@ -41,6 +43,7 @@ impl Space {
             Self::Tag(_) => "tag",
             Self::Node(_) => "node",
             Self::Person(_) => "character",
+            Self::Control(_) => "control",
             Self::Pole => "pole",
             Self::Fact => "fact",
             Self::Group => "group",

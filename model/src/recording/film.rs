@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::lines::{Frame, Show};
+use super::lines::{ABSENT, Frame, Show};
 use crate::geometry::heading;
 use crate::history::Log;
 use crate::ids::Name;
@@ -54,7 +54,7 @@ impl Film {
         Some(())
     }
 
-    /// Everyone, between the two frames around a tick.
+    /// Everyone who is there, between the two frames around a tick.
     pub fn at(&self, tick: Tick) -> Vec<Still> {
         let has_begun = |reel: &&Reel| reel.frames.first().is_some_and(|(first, _)| *first <= tick);
         let Some(reel) = self.reels.iter().rfind(has_begun) else { return Vec::new() };
@@ -64,6 +64,7 @@ impl Film {
         let share = ((tick - before.0) as f64 / gap as f64).min(1.0);
         let still = |(index, name): (usize, &Name)| {
             let [from, to] = [before, after].map(|(_, all)| all[index]);
+            let to = if to == ABSENT { from } else { to };
             let [from_m, to_m] = [from, to].map(|[east, south, ..]| DVec2::new(east.into(), south.into()) / 100.0);
             let [facing, faced] = [from, to].map(|[.., turn, _]| heading(f64::from(turn).to_radians()));
             let show =
@@ -79,6 +80,6 @@ impl Film {
                 poses: show.poses.into_iter().map(|(name, tenths)| (name, f32::from(tenths) / 10.0)).collect(),
             }
         };
-        reel.people.iter().enumerate().map(still).collect()
+        reel.people.iter().enumerate().filter(|&(index, _)| before.1[index] != ABSENT).map(still).collect()
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::format::Kind;
 use crate::ids::Name;
-use crate::program::{Cast, Program, Renames, Space, Symbol};
+use crate::program::{Cast, ControlValues, Program, Renames, Space, Symbol};
 use crate::project::{Document, Encoding, Project};
 use crate::scene::Setup;
 use crate::simulation::Simulation;
@@ -17,6 +17,8 @@ use crate::time::Tick;
 
 pub(super) const FORMAT: u64 = 1;
 pub(super) const MAKER: &str = env!("CARGO_PKG_VERSION");
+
+pub(super) const ABSENT: [i32; 4] = [0, 0, 0, 4];
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +30,15 @@ pub(super) struct Header {
     pub crowd: Option<usize>,
     /// Each person, with their traits.
     pub cast: Option<Vec<(Name, BTreeMap<Name, f64>)>>,
+    pub level: Option<usize>,
+    #[serde(default)]
+    pub controls: ControlValues,
+    #[serde(default)]
+    pub ceiling: ControlValues,
+    #[serde(default)]
+    pub walks_route: bool,
+    #[serde(default)]
+    pub variation: u64,
     pub files: Files,
 }
 
@@ -77,6 +88,7 @@ pub(super) struct Rename {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Frame {
     /// For each person: centimetres east and south, degrees from east, and 1 if seated plus 2 if talking.
+    /// Someone who is absent is [`ABSENT`].
     pub at: Vec<[i32; 4]>,
     /// By place in the list of people, where it has changed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -101,15 +113,29 @@ pub(super) struct End {
 
 impl Header {
     pub fn of(simulation: &Simulation) -> Self {
-        let (Setup { scenario, seed, crowd, cast }, program) =
-            (simulation.setup().clone(), &simulation.scene().program);
+        let Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation } =
+            simulation.setup().clone();
+        let program = &simulation.scene().program;
         let traits = &program.vocabulary.traits;
         let person = |(name, values): &(Name, Vec<_>)| {
             (name.clone(), values.iter().map(|&(id, value)| (traits.name(id).clone(), value)).collect())
         };
         let cast = cast.map(|cast| cast.people.iter().map(person).collect());
         let files = changed_files(&Project::default(), &program.source);
-        Self { mienrec: FORMAT, mien: MAKER.to_owned(), scenario, seed, crowd, cast, files }
+        Self {
+            mienrec: FORMAT,
+            mien: MAKER.to_owned(),
+            scenario,
+            seed,
+            crowd,
+            cast,
+            level,
+            controls,
+            ceiling,
+            walks_route,
+            variation,
+            files,
+        }
     }
 
     pub fn setup(self, program: &Program) -> Setup {
@@ -117,7 +143,8 @@ impl Header {
             (name, values.iter().filter_map(|(name, &value)| program.vocabulary.trait_value(name, value)).collect())
         };
         let cast = self.cast.map(|people| Arc::new(Cast { people: people.into_iter().map(person).collect() }));
-        Setup { scenario: self.scenario, seed: self.seed, crowd: self.crowd, cast }
+        let Self { scenario, seed, crowd, level, controls, ceiling, walks_route, variation, .. } = self;
+        Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation }
     }
 }
 
@@ -146,9 +173,11 @@ impl Rename {
     pub fn all(renames: &Renames) -> Vec<Self> {
         let of = |(symbol, to): &(Symbol, Name)| {
             let within = match &symbol.space {
-                Space::State(owner) | Space::Transition(owner) | Space::Node(owner) | Space::Person(owner) => {
-                    Some(owner.clone())
-                }
+                Space::State(owner)
+                | Space::Transition(owner)
+                | Space::Node(owner)
+                | Space::Person(owner)
+                | Space::Control(owner) => Some(owner.clone()),
                 _ => None,
             };
             Self { kind: symbol.space.word().to_owned(), within, from: symbol.name.clone(), to: to.clone() }
@@ -158,9 +187,9 @@ impl Rename {
 
     pub fn step(self) -> Option<(Symbol, Name)> {
         let spaces: Vec<_> = match self.within {
-            Some(owner) => {
-                [Space::State, Space::Transition, Space::Node, Space::Person].map(|space| space(owner.clone())).into()
-            }
+            Some(owner) => [Space::State, Space::Transition, Space::Node, Space::Person, Space::Control]
+                .map(|space| space(owner.clone()))
+                .into(),
             None => {
                 let words = [Space::Pole, Space::Fact, Space::Group, Space::Sense, Space::Event, Space::Place];
                 Kind::ALL.map(Space::Asset).into_iter().chain(words).collect()

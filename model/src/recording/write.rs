@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::check;
 use super::film::FRAME_EVERY;
-use super::lines::{End, Frame, Header, Line, Reload, Rename, Show, changed_files};
+use super::lines::{ABSENT, End, Frame, Header, Line, Reload, Rename, Show, changed_files};
 use crate::controller::Channel;
 use crate::history::Script;
 use crate::ids::{Id, Name, PersonId};
@@ -99,6 +99,10 @@ impl<W: Write> Recorder<W> {
         }
         let mut frame = Frame { at: Vec::new(), shows: Default::default() };
         for (person, body) in scene.people.ids().zip(simulation.world().bodies()) {
+            if body.is_absent() {
+                frame.at.push(ABSENT);
+                continue;
+            }
             let (bearing, shown) = (simulation.minds().bearing(person), &mut self.shows[person.index()]);
             let [east, south] = (body.position_m * 100.0).round().as_ivec2().to_array();
             let turn = libm::atan2(body.facing.y, body.facing.x).to_degrees().round() as i32;

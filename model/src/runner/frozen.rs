@@ -90,7 +90,10 @@ fn peopled(mut scene: Scene, stills: &[Still]) -> Scene {
                 scene.program.vocabulary.default_personality(),
                 Start::At { position_m: still.position_m, facing_rad: 0.0 },
             );
-            scene.people.insert(still.name.clone(), Person { character: None, personality, start, is_placed: false });
+            scene.people.insert(
+                still.name.clone(),
+                Person { character: None, personality, start, is_placed: false, turn: None },
+            );
         }
     }
     scene.people.sort_by_name();

@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
 use super::moods::{self, MoodHistory};
+use super::notable::{self, Notable};
 use super::signals::Samples;
 use super::{ChatLine, ChatLog, LastDecision, Notice, Tally};
 use crate::diagnostic::quoted;
 use crate::exchange::Stimulus;
+use crate::history::Log;
 use crate::ids::{Id, Name};
 use crate::program::Renames;
 use crate::scene::{Migration, Scene};
@@ -22,6 +24,7 @@ pub(super) struct Moment {
     pub tallies: Vec<Arc<Tally>>,
     pub notice: Option<Notice>,
     pub chat: Arc<ChatLog>,
+    pub notable: Log<Notable>,
     /// Of the character who was in focus, by name.
     pub signals: (Option<Name>, Samples),
 }
@@ -43,6 +46,7 @@ impl Moment {
             tallies: scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
             notice: None,
             chat: Arc::default(),
+            notable: Log::default(),
             signals: Default::default(),
             simulation,
         }
@@ -54,6 +58,7 @@ impl Moment {
 
     pub fn step(&mut self, focus: Option<&Name>) {
         let (scene, tick) = (self.simulation.scene().clone(), self.tick());
+        let was_on_route = self.simulation.world().is_on_route();
         for record in self.simulation.step() {
             let Record::Of(person, entry @ (Entry::Act { .. } | Entry::Decision(_))) = record else { continue };
             let memory = &mut self.memories[person.index()];
@@ -71,6 +76,7 @@ impl Moment {
                 Some(Arc::new(LastDecision { tick, program: scene.program.clone(), decision: (**decision).clone() }));
         }
         ChatLog::listen(&mut self.chat, &self.simulation);
+        notable::follow(&mut self.notable, &self.simulation, was_on_route);
         let focused = focus.and_then(|name| scene.people.id(name));
         if self.signals.0.as_ref() != focus {
             self.signals = (focus.cloned(), Samples::default());
@@ -90,6 +96,9 @@ impl Moment {
 
     pub fn apply(&mut self, input: &Input) {
         let old = self.simulation.scene().clone();
+        if let Input::Stimulus(stimulus) = input {
+            notable::hear(&mut self.notable, &self.simulation, stimulus);
+        }
         let tick = self.simulation.apply(input);
         match input {
             Input::Reload { renames, .. } => self.migrate(&old, renames),

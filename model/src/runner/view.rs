@@ -4,10 +4,11 @@ use glam::DVec2;
 
 use super::branch::Branch;
 use super::moment::Moment;
-use super::{BranchLabel, ChatLog, Findings, MoodHistory, Plot, Runner, SignalHistory, Tally};
+use super::{BranchLabel, ChatLog, Findings, MoodHistory, Notable, Plot, Runner, SignalHistory, Tally};
 use crate::body::Carriage;
 use crate::breakpoint::Hit;
-use crate::history::{Difference, Lane, Lanes, Script};
+use crate::controls::Controls;
+use crate::history::{Difference, Lane, Lanes, Log, Script};
 use crate::ids::{Id, Name, PersonId};
 use crate::mind::{AttitudeInsight, Bearing, Insight, Looks};
 use crate::program::Program;
@@ -48,6 +49,11 @@ pub struct View {
     pub signals: Option<SignalHistory>,
     pub decision: Option<Arc<LastDecision>>,
     pub chat: Arc<ChatLog>,
+    pub controls: Arc<Controls>,
+    /// Whether the user is being walked along the route.
+    pub is_on_route: bool,
+    /// Up to this moment, in a scenario that has controls.
+    pub notable: Log<Notable>,
     /// The latest.
     pub notice: Option<Notice>,
     pub branch: BranchLabel,
@@ -82,6 +88,8 @@ pub struct Comparison {
 
 #[derive(Clone, Debug)]
 pub struct Figure {
+    /// Someone who is not is wholly transparent, and their position means nothing.
+    pub is_present: bool,
     pub position_m: DVec2,
     pub facing: DVec2,
     pub is_seated: bool,
@@ -115,6 +123,7 @@ pub struct Notice {
 impl Figure {
     pub(super) fn standing(looks: Looks, carriage: Carriage) -> Self {
         Self {
+            is_present: looks.opacity > 0.0,
             position_m: DVec2::ZERO,
             facing: DVec2::X,
             is_seated: false,
@@ -137,7 +146,8 @@ impl Figure {
             speech: body.speech.as_ref().or(bearing.line).cloned(),
             question: body.question.clone(),
             attending: body.attending(),
-            looks,
+            is_present: !body.is_absent(),
+            looks: Looks { opacity: looks.opacity * body.presence, ..looks },
             carriage: bearing.carriage.clone(),
             is_talking: bearing.is_talking,
             looks_at: bearing.looks_at,
@@ -154,6 +164,16 @@ impl View {
         } else {
             self.tick.checked_sub(1).filter(|&tick| tick >= self.script.start.tick())
         }
+    }
+
+    /// Starts again with the same people and the same luck, and the controls as they stand.
+    pub fn repeated(&self) -> Setup {
+        self.controls.setup(&self.setup)
+    }
+
+    /// The same, with other luck.
+    pub fn varied(&self) -> Setup {
+        Setup { variation: self.setup.variation.wrapping_add(1), ..self.repeated() }
     }
 
     pub fn is_past(&self) -> bool {
@@ -191,6 +211,8 @@ impl Runner {
             signals: None,
             decision: None,
             chat: Arc::default(),
+            controls: Arc::new(Controls::new(frozen.scene.clone())),
+            notable: Log::default(),
             script: frozen.recording.script.clone(),
             plots: Vec::new(),
             read_only: Some(frozen.reason.clone()),
@@ -236,6 +258,9 @@ impl Runner {
             signals,
             decision: memory.decision,
             chat: moment.chat.clone(),
+            controls: simulation.minds().controls().clone(),
+            is_on_route: simulation.world().is_on_route(),
+            notable: moment.notable.clone(),
             notice: moment.notice.clone(),
             branch: branch.label.clone(),
             branches,

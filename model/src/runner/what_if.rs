@@ -190,7 +190,11 @@ fn describe(input: &Input, running: &Program) -> String {
         Stimulus::Stack { character, .. } => format!("{character} had other profiles"),
         Stimulus::Answer { character, .. } => format!("You answered {character}"),
         Stimulus::Say { text, .. } => format!("You said “{text}”"),
+        Stimulus::SetControls { .. } => "The controls were moved".to_owned(),
+        Stimulus::SetCeiling { .. } => "The ceiling was changed".to_owned(),
+        Stimulus::Adjust { character, name, .. } => format!("{character} had more or less of “{name}”"),
+        Stimulus::Send { character, errand } => format!("{character} was asked to {}", errand.label().to_lowercase()),
         Stimulus::Touch { character } => format!("You touched {character}"),
-        Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } => "You moved".to_owned(),
+        Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } | Stimulus::FollowRoute { .. } => "You moved".to_owned(),
     }
 }

@@ -1,7 +1,7 @@
 use super::{Growth, Person, Start};
-use crate::ids::{Catalog, PersonId};
+use crate::ids::{Catalog, ControlId, PersonId};
 use crate::machine::Weighing;
-use crate::program::{Cast, Crowd, Program, Scenario};
+use crate::program::{Cast, Control, Crowd, Program, Scenario};
 use crate::random::Stream;
 
 /// Each crowd's size: its own, or its share of `total`.
@@ -26,6 +26,7 @@ pub(super) struct Draft<'a> {
     pub seed: u64,
     pub growth: Growth,
     pub cast: Option<&'a Cast>,
+    pub controls: Option<&'a Catalog<ControlId, Control>>,
 }
 
 impl Draft<'_> {
@@ -39,6 +40,8 @@ impl Draft<'_> {
             types.fill(crowd.types.iter().map(|&(_, share)| Some(share)));
             let own_cast = crowd.cast.map(|id| (&*self.program.casts[id], 0));
             let cast = self.cast.map(|cast| (cast, earlier)).or(own_cast).filter(|(cast, _)| !cast.people.is_empty());
+            let mut controls = self.controls.into_iter().flat_map(Catalog::iter);
+            let control = controls.find(|(.., control)| control.crowd.as_ref() == Some(&crowd.name)).map(|(id, ..)| id);
             for member in 0..count {
                 let cast_as = cast.map(|(cast, first)| &cast.people[(first + member) % cast.people.len()]);
                 let wanted =
@@ -63,7 +66,13 @@ impl Draft<'_> {
                 let area = crowd.area.map_or(self.growth.tile(tile), |area| self.growth.shape(area, tile));
                 people.insert(
                     name,
-                    Person { character: Some(character), personality, start: Start::Within(area), is_placed: false },
+                    Person {
+                        character: Some(character),
+                        personality,
+                        start: Start::Within(area),
+                        is_placed: false,
+                        turn: control.map(|control| (control, member)),
+                    },
                 );
             }
             earlier += count;

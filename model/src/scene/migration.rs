@@ -5,8 +5,8 @@ use crate::ids::{
     AttitudeId, BehaviourId, Catalog, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId, PersonId, PlaceId,
     SenseId, StateId, TraitId, TransitionId,
 };
-use crate::ids::{ControllerId, MotionId, ProfileId, SituationId, SlotId};
-use crate::program::{Renames, Space};
+use crate::ids::{ControlId, ControllerId, MotionId, ProfileId, SituationId, SlotId};
+use crate::program::{ControlValues, Renames, Space};
 
 /// What each id of one scene is in the next. All running state crosses a reload through this.
 pub struct Migration<'a> {
@@ -28,6 +28,7 @@ pub struct Migration<'a> {
     pub motions: Remap<MotionId>,
     pub situations: Remap<SituationId>,
     pub controllers: Remap<ControllerId>,
+    controls: Remap<ControlId>,
     /// For each old controller.
     slots: Vec<Remap<SlotId>>,
     /// For each old machine.
@@ -87,9 +88,16 @@ impl<'a> Migration<'a> {
             Remap::between(renames, &Space::Node(name.clone()), &controller.slots, &next.slots)
         });
         let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
+        let controls = Space::Control(old.scenario_name.clone().unwrap_or_default());
         Self {
             old,
             new,
+            controls: Remap::between(
+                renames,
+                &controls,
+                &old.scenario.exposure.controls,
+                &new.scenario.exposure.controls,
+            ),
             parts: parts.collect(),
             slots: slots.collect(),
             controllers,
@@ -119,6 +127,13 @@ impl<'a> Migration<'a> {
             && self.people.is_identity()
             && self.groups.is_identity()
             && self.places.is_identity()
+    }
+
+    /// A value whose control is gone keeps its name, so that a ceiling holds again if the control comes back.
+    pub fn control_values(&self, values: &ControlValues) -> ControlValues {
+        let [old, new] = [self.old, self.new].map(|scene| &scene.scenario.exposure.controls);
+        let renamed = |name| Some(new.name(self.controls.get(old.id(name)?)?));
+        values.iter().map(|(name, &value)| (renamed(name).unwrap_or(name).clone(), value)).collect()
     }
 
     pub fn states(&self, old_machine: MachineId) -> &Remap<StateId> {

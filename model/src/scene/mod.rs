@@ -14,10 +14,11 @@ use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
 use crate::exchange::Party;
 use crate::geometry::Shape;
-use crate::ids::{Catalog, CharacterId, Name, PersonId};
+use crate::ids::{Catalog, CharacterId, ControlId, Name, PersonId, ScenarioId};
 use crate::limits;
 use crate::personality::Personality;
-use crate::program::{Area, Cast, Character, Demeanour, Program, Scenario};
+use crate::program::{Area, Cast, Character, ControlValues, Demeanour, Program, Scenario};
+use crate::random::hash;
 
 /// Without `room_for`, the ground grows once each person has less than this.
 const LEAST_ROOM_M2: f64 = 4.0;
@@ -31,6 +32,16 @@ pub struct Setup {
     pub crowd: Option<usize>,
     /// Takes the place of every crowd's own people.
     pub cast: Option<Arc<Cast>>,
+    /// From 1. With no scenario named, it picks one that has levels.
+    pub level: Option<usize>,
+    /// These go over the level's.
+    pub controls: ControlValues,
+    /// The hardest value that each control may have.
+    pub ceiling: ControlValues,
+    /// Whether the user sets out along the scenario's route at once.
+    pub walks_route: bool,
+    /// Each gives the same people other luck.
+    pub variation: u64,
 }
 
 #[derive(Debug)]
@@ -39,7 +50,14 @@ pub struct Scene {
     /// Missing where the project has no scenario, and the user is alone.
     pub scenario_name: Option<Name>,
     pub scenario: Scenario,
+    /// Draws the crowds.
     pub seed: u64,
+    /// Seeds all that happens. With no variation, it is the seed.
+    pub luck: u64,
+    /// These three are as the run starts. A control that is left out is at its default.
+    pub controls: ControlValues,
+    pub ceiling: ControlValues,
+    pub walks_route: bool,
     pub growth: Growth,
     pub size_m: DVec2,
     pub areas: Vec<Area>,
@@ -56,6 +74,8 @@ pub struct Person {
     pub start: Start,
     /// Placed by name, and not one of a crowd.
     pub is_placed: bool,
+    /// The control that sizes their crowd, and how many of it come before them.
+    pub turn: Option<(ControlId, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +87,7 @@ pub enum Start {
 impl Setup {
     /// Says why `program` cannot run as asked, and what to do.
     pub fn check(&self, program: &Program) -> Result<(), String> {
-        let (name, scenario) = match (&self.scenario, program.default_scenario) {
+        let (name, scenario) = match (&self.scenario, self.scenario_in(program)) {
             (Some(name), _) => (
                 name,
                 program.scenarios.get(name).ok_or_else(|| {
@@ -79,6 +99,18 @@ impl Setup {
             (None, Some(id)) => (program.scenarios.name(id), &program.scenarios[id]),
             (None, None) => return Err("There is no scenario to run. Add a NAME.scenario.json file.".to_owned()),
         };
+        match (self.level, scenario.exposure.levels.len()) {
+            (Some(_), 0) => {
+                return Err(format!("The scenario {} has no levels. Add some, or leave out the level.", quoted(name)));
+            }
+            (Some(level), count) if !(1..=count).contains(&level) => {
+                return Err(format!(
+                    "The scenario {} has no level {level}. Choose one from 1 to {count}.",
+                    quoted(name)
+                ));
+            }
+            _ => {}
+        }
         match self.crowd_size() {
             Some(1..) if scenario.crowds.is_empty() => {
                 Err(format!("The scenario {} has no crowd to fill. Add one under \"crowds\".", quoted(name)))
@@ -92,6 +124,11 @@ impl Setup {
         }
     }
 
+    fn scenario_in(&self, program: &Program) -> Option<ScenarioId> {
+        let named = self.scenario.as_ref().and_then(|name| program.scenarios.id(name));
+        named.or(self.level.and_then(|_| program.scenario_with_levels())).or(program.default_scenario)
+    }
+
     fn crowd_size(&self) -> Option<usize> {
         self.crowd.or(self.cast.as_ref().map(|cast| cast.people.len()))
     }
@@ -100,7 +137,7 @@ impl Setup {
 impl Scene {
     /// Where `setup` asks for what is not there, this makes the nearest scene that it can.
     pub fn new(program: Arc<Program>, setup: &Setup) -> Self {
-        let id = setup.scenario.as_ref().and_then(|name| program.scenarios.id(name)).or(program.default_scenario);
+        let id = setup.scenario_in(&program);
         let scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
         let seed = setup.seed.unwrap_or(scenario.seed);
         let counts = crowd::counts(&scenario, setup.crowd_size().map(|size| size.min(limits::CHARACTERS)));
@@ -113,20 +150,28 @@ impl Scene {
         let at = |position_m, facing_rad| Start::At { position_m: growth.point(position_m), facing_rad };
         let (personality, start) =
             (program.vocabulary.default_personality(), at(scenario.user_at_m, scenario.user_facing_rad));
-        people.insert(Scenario::USER, Person { character: None, personality, start, is_placed: true });
+        people.insert(Scenario::USER, Person { character: None, personality, start, is_placed: true, turn: None });
         for placed in &scenario.placements {
             let start =
                 placed.at_m.map_or(Start::Within(growth.tile(0)), |position_m| at(position_m, placed.facing_rad));
             let personality = program.characters[placed.character].personality.clone();
             people.insert(
                 placed.name.clone(),
-                Person { character: Some(placed.character), personality, start, is_placed: true },
+                Person { character: Some(placed.character), personality, start, is_placed: true, turn: None },
             );
         }
-        let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref() };
+        // A size that is asked for outright is not the controls' to change.
+        let controls = setup.crowd_size().is_none().then_some(&scenario.exposure.controls);
+        let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref(), controls };
         draft.add_members(&scenario.crowds, &counts, &mut people);
         people.sort_by_name();
+        let level = setup.level.and_then(|level| scenario.exposure.levels.get(level.checked_sub(1)?));
+        let controls = level.into_iter().flat_map(|level| &level.values).chain(&setup.controls);
         Self {
+            controls: controls.map(|(name, &value)| (name.clone(), value)).collect(),
+            ceiling: setup.ceiling.clone(),
+            walks_route: setup.walks_route,
+            luck: if setup.variation == 0 { seed } else { seed ^ hash(&["variation", &setup.variation.to_string()]) },
             scenario_name: id.map(|id| program.scenarios.name(id).clone()),
             user: people.id(Scenario::USER).unwrap_or_default(),
             size_m: growth.size_m(),
@@ -136,6 +181,24 @@ impl Scene {
             seed,
             growth,
             people,
+        }
+    }
+
+    /// A control's value as the run starts.
+    pub fn first_value(&self, id: ControlId) -> f64 {
+        let (name, control) = (self.scenario.exposure.controls.name(id), &self.scenario.exposure.controls[id]);
+        control.within(self.controls.get(name).copied().unwrap_or(control.default), self.ceiling.get(name).copied())
+    }
+
+    pub fn starts_present(&self, person: PersonId) -> bool {
+        self.people[person].turn.is_none_or(|(control, turn)| (turn as f64) < self.first_value(control))
+    }
+
+    /// The corners of the ground, where the scenario has none.
+    pub fn doors_m(&self) -> Vec<DVec2> {
+        match &self.scenario.exposure.doors[..] {
+            [] => [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.size_m).into(),
+            doors => doors.iter().map(|&(_, at_m)| self.growth.point(at_m)).collect(),
         }
     }
 

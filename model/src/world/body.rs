@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Ground;
-
+use super::doors::FADE;
 use super::terrain::Terrain;
 use super::walk::Walk;
 use crate::exchange::{Company, Intent, Outcome};
@@ -31,9 +31,13 @@ pub struct Body {
     /// A unit vector.
     pub facing: DVec2,
     pub is_seated: bool,
+    /// 0 for someone who is absent, and less than 1 in a doorway.
+    pub presence: f32,
     pub speech: Option<Name>,
     pub question: Option<Arc<Question>>,
     pub(super) task: Task,
+    /// Where it starts, or walks to when it arrives.
+    pub(super) home_m: DVec2,
     /// Claimed, though perhaps not yet reached.
     pub(super) seat: Option<usize>,
     pub(super) outcome: Option<Outcome>,
@@ -60,6 +64,8 @@ pub(super) enum Task {
         then: Outcome,
     },
     Walk(Walk),
+    /// Goes through a door.
+    Vanish,
     /// Faces its company, and steps toward them or back.
     Converse {
         until: Tick,
@@ -68,7 +74,7 @@ pub(super) enum Task {
 
 impl Body {
     pub(super) fn new(scene: &Scene, terrain: &Terrain, person: PersonId) -> Self {
-        let mut stream = Stream::new(scene.seed, &[scene.people.name(person), "movement"]);
+        let mut stream = Stream::new(scene.luck, &[scene.people.name(person), "movement"]);
         let (position_m, facing_rad) = match scene.people[person].start {
             Start::At { position_m, facing_rad } => (position_m, facing_rad),
             Start::Within(area) => {
@@ -76,8 +82,11 @@ impl Body {
                 (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), stream.between(0.0, TAU))
             }
         };
+        let position_m = terrain.standable_near(position_m);
         Self {
-            position_m: terrain.standable_near(position_m),
+            position_m,
+            home_m: position_m,
+            presence: f32::from(scene.starts_present(person)),
             facing: heading(facing_rad),
             is_seated: false,
             speech: None,
@@ -93,15 +102,17 @@ impl Body {
     /// Whom it is speaking to, facing or walking up to.
     pub fn attending(&self) -> Option<PersonId> {
         match &self.task {
-            Task::Nothing | Task::Converse { .. } => None,
+            Task::Nothing | Task::Vanish | Task::Converse { .. } => None,
             Task::Stand { attend, .. } => *attend,
             Task::Walk(walk) => walk.quarry,
         }
     }
 
     pub(super) fn advance(&mut self, me: PersonId, intent: &Intent, ground: &Ground<'_>) {
+        self.presence = (self.presence + if matches!(self.task, Task::Vanish) { -FADE } else { FADE }).clamp(0.0, 1.0);
         match &self.task {
-            Task::Nothing => {}
+            Task::Vanish if self.is_absent() => self.task = Task::Nothing,
+            Task::Nothing | Task::Vanish => {}
             Task::Walk(_) => {
                 self.stepped_m = 0.0;
                 self.walk(me, intent.gait, ground);

@@ -2,12 +2,14 @@
 
 mod body;
 mod buckets;
+mod doors;
 mod orders;
 mod perception;
 mod route;
 mod screens;
 mod steering;
 mod terrain;
+mod tour;
 mod walk;
 
 use std::sync::Arc;
@@ -17,6 +19,7 @@ pub use body::{Body, Question};
 use buckets::Buckets;
 use glam::DVec2;
 use terrain::Terrain;
+use tour::Tour;
 
 use crate::exchange::{Action, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
 use crate::geometry::heading;
@@ -35,6 +38,7 @@ pub struct World {
     positions: Vec<DVec2>,
     /// To be reported in the next tick.
     events: Vec<Happening>,
+    tour: Tour,
 }
 
 /// What a body can read while it moves.
@@ -43,6 +47,7 @@ struct Ground<'a> {
     terrain: &'a Terrain,
     crowd: &'a Buckets<(PersonId, DVec2)>,
     positions: &'a [DVec2],
+    user_facing: DVec2,
     tick: Tick,
 }
 
@@ -54,17 +59,39 @@ impl World {
 
     fn on(scene: Arc<Scene>, terrain: Arc<Terrain>) -> Self {
         let bodies = scene.people.ids().map(|person| Body::new(&scene, &terrain, person)).collect();
-        Self { crowd: Buckets::new(scene.size_m), positions: Vec::new(), events: Vec::new(), scene, terrain, bodies }
+        let tour = Tour::new(scene.walks_route && !scene.scenario.exposure.route.is_empty());
+        Self {
+            crowd: Buckets::new(scene.size_m),
+            tour,
+            positions: Vec::new(),
+            events: Vec::new(),
+            scene,
+            terrain,
+            bodies,
+        }
     }
 
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
     }
 
+    /// Whether someone is in the scene.
+    pub fn has(&self, person: PersonId) -> bool {
+        !self.bodies[person.index()].is_absent()
+    }
+
+    pub fn is_on_route(&self) -> bool {
+        self.tour.is_walking
+    }
+
     /// Takes in what the user did.
     pub fn apply(&mut self, stimulus: &Stimulus) {
         let user = self.scene.user;
+        self.tour.is_walking &= !matches!(stimulus, Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. });
         match stimulus {
+            Stimulus::FollowRoute { is_walking } => {
+                self.tour.is_walking = *is_walking && !self.scene.scenario.exposure.route.is_empty();
+            }
             Stimulus::MoveUser { to } if DVec2::from(*to).is_finite() => {
                 let (body, to) = (&mut self.bodies[user.index()], self.terrain.standable_near((*to).into()));
                 body.facing = (to - body.position_m).normalize_or(body.facing);
@@ -73,12 +100,15 @@ impl World {
             Stimulus::WalkUser { to, turn } if DVec2::from(*to).is_finite() && turn.is_finite() => {
                 self.index_positions();
                 let (scene, terrain, crowd, positions) = (&*self.scene, &*self.terrain, &self.crowd, &*self.positions);
-                let ground = Ground { scene, terrain, crowd, positions, tick: 0 };
+                let ground = Ground { scene, terrain, crowd, positions, user_facing: DVec2::X, tick: 0 };
                 self.bodies[user.index()].position_m = ground.walked(user, positions[user.index()], (*to).into());
                 self.bodies[user.index()].facing = heading((turn % 360.0).to_radians());
             }
             Stimulus::Touch { character } => {
-                let Some(target) = self.scene.people.id(character).filter(|&target| target != user) else { return };
+                let Some(target) = self.scene.people.id(character).filter(|&target| target != user && self.has(target))
+                else {
+                    return;
+                };
                 let toward = self.bodies[target.index()].position_m;
                 let body = &mut self.bodies[user.index()];
                 body.facing = (toward - body.position_m).normalize_or(body.facing);
@@ -131,6 +161,7 @@ impl World {
             terrain: &self.terrain,
             crowd: &self.crowd,
             positions: &self.positions,
+            user_facing: self.bodies[self.scene.user.index()].facing,
             tick: report.tick,
         };
         for_each(&mut report.percepts, |index, percept| {
@@ -141,21 +172,33 @@ impl World {
     fn index_positions(&mut self) {
         self.positions.clear();
         self.positions.extend(self.bodies.iter().map(|body| body.position_m));
-        self.crowd.fill(self.scene.people.ids().zip(&self.positions).map(|(person, &at)| ((at, at), (person, at))));
+        let present = self.scene.people.ids().zip(&self.bodies).filter(|(_, body)| !body.is_absent());
+        self.crowd.fill(present.map(|(person, &Body { position_m: at, .. })| ((at, at), (person, at))));
     }
 
     /// Carries out one tick's intents.
     pub fn advance(&mut self, tick: Tick, intents: &[Intent]) {
         self.events.extend(intents.iter().flat_map(|intent| &intent.emitted));
         self.claim_seats(intents);
-        let ground =
-            Ground { scene: &self.scene, terrain: &self.terrain, crowd: &self.crowd, positions: &self.positions, tick };
+        let ground = Ground {
+            scene: &self.scene,
+            terrain: &self.terrain,
+            crowd: &self.crowd,
+            positions: &self.positions,
+            user_facing: self.bodies[self.scene.user.index()].facing,
+            tick,
+        };
+        self.tour.advance(&mut self.bodies, &ground);
         for_each(&mut self.bodies, |index, body| {
+            if body.is_absent() || index == self.scene.user.index() {
+                return;
+            }
             if let Some(order) = &intents[index].order {
                 body.obey(&order.action, intents[index].gait, &ground);
             }
             body.advance(PersonId::new(index), &intents[index], &ground);
         });
+        self.admit(intents);
     }
 
     /// One at a time, in the order of names, since two may want the same seat.
@@ -189,6 +232,7 @@ impl World {
                     None => body.finish(Outcome::Failed),
                 }
             }
+            body.home_m = placed.home_m;
             let was_moved = migration.old.people[old].start != migration.new.people[new].start;
             if was_moved {
                 (body.position_m, body.facing) = (placed.position_m, placed.facing);
@@ -207,6 +251,7 @@ impl World {
                 ..*old
             })
         }));
+        fresh.tour = self.tour;
         *self = fresh;
     }
 }

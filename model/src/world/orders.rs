@@ -24,8 +24,11 @@ const TRIES: usize = 32;
 impl Body {
     pub(super) fn obey(&mut self, action: &Action, gait: Gait, ground: &Ground<'_>) {
         (self.outcome, self.speech, self.question) = (None, None, None);
-        let stays_seated =
-            self.is_seated && !matches!(action, Action::GoTo { .. } | Action::GoAway { .. } | Action::Wander { .. });
+        let stays_seated = self.is_seated
+            && !matches!(
+                action,
+                Action::GoTo { .. } | Action::GoAway { .. } | Action::Wander { .. } | Action::WalkIn | Action::WalkOut
+            );
         if !stays_seated && !matches!(action, Action::Sit { .. }) {
             self.leave_seat();
         }
@@ -76,6 +79,8 @@ impl Body {
                 });
                 Task::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
             }
+            Action::WalkIn => Task::Walk(Walk::to(self.home_m, 0.0)),
+            Action::WalkOut => self.way_out(ground),
             Action::Sit { ticks, .. } => {
                 let seat = ground.terrain.seats[self.seat?];
                 self.is_seated = false;

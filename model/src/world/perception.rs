@@ -17,10 +17,13 @@ impl Ground<'_> {
         percept.position_m = body.position_m;
         percept.facing = body.facing;
         percept.is_seated = body.is_seated;
+        percept.is_absent = body.is_absent();
         percept.inside.clear();
-        percept.inside.extend(self.terrain.places_at(body.position_m));
-
         percept.sightings.clear();
+        if percept.is_absent {
+            return;
+        }
+        percept.inside.extend(self.terrain.places_at(body.position_m));
         let Some(widest) = fields.iter().copied().reduce(enclosing) else { return };
         let sightings = &mut Candidates::new();
         self.gather(me, body, widest, sightings);

@@ -34,6 +34,8 @@ pub(super) struct Walk {
     pub within_m: f64,
     pub hurry: f64,
     pub then_sit: Option<Tick>,
+    /// The goal is a door.
+    pub then_vanish: bool,
     /// Last first.
     pub waypoints: SmallVec<[DVec2; 4]>,
     pub planned: Option<Plan>,
@@ -60,6 +62,7 @@ impl Walk {
             within_m,
             hurry: 1.0,
             then_sit: None,
+            then_vanish: false,
             waypoints: SmallVec::new(),
             planned: None,
             deadline: None,
@@ -75,7 +78,7 @@ impl Walk {
     fn has_arrived(&self, here: DVec2, terrain: &Terrain) -> bool {
         let least_m = if self.quarry.is_some() { SHOULDERS_M } else { terrain.cell_m };
         // An object may be set into a wall, but a person or a seat behind one has not been reached.
-        let must_see = self.quarry.is_some() || self.then_sit.is_some();
+        let must_see = self.quarry.is_some() || self.then_sit.is_some() || self.then_vanish;
         here.distance(self.goal_m) <= self.within_m.max(least_m)
             && !(must_see && terrain.screens.hide(here, self.goal_m))
     }
@@ -83,7 +86,7 @@ impl Walk {
     /// Without this, people would circle a spot that someone else stands on until their patience ran out.
     fn settle_if_crowded_out(&mut self, here: DVec2, is_jostled: bool, tick: Tick) {
         let (distance_m, (since, best_m)) = (here.distance(self.goal_m), self.progress);
-        if !is_jostled || distance_m < best_m - 0.05 {
+        if !is_jostled || self.then_vanish || distance_m < best_m - 0.05 {
             self.progress = (tick, distance_m);
         } else if tick >= since + CROWDED_OUT_AFTER && distance_m < self.within_m + CROWDED_OUT_M {
             self.within_m += CROWDED_OUT_M;
@@ -157,6 +160,10 @@ impl Body {
 
     fn arrive(&mut self, ground: &Ground<'_>) {
         let Task::Walk(walk) = &self.task else { return };
+        if walk.then_vanish {
+            self.task = Task::Vanish;
+            return;
+        }
         let Some((ticks, seat)) = walk.then_sit.zip(self.seat) else { return self.finish(Outcome::Done) };
         let seat = ground.terrain.seats[seat];
         self.position_m = self.position_m.move_towards(ground.terrain.on_ground(seat.position_m), TICK_S);

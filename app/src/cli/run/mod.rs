@@ -30,6 +30,9 @@ pub struct Options {
     /// The scenario to run, instead of the one that mien.json names
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    /// Start at this therapy level, from 1, with the user on the scenario's route
+    #[arg(long, value_name = "N")]
+    level: Option<usize>,
     /// The seed, instead of the scenario's own
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -70,9 +73,17 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         seed: options.seed,
         crowd: options.crowd,
         cast: options.cast.read()?.map(Arc::new),
+        level: options.level,
+        walks_route: options.level.is_some(),
+        ..Setup::default()
     };
     let is_misnamed = setup.scenario.as_ref().is_some_and(|name| loaded.program.scenarios.id(name).is_none());
-    setup.check(&loaded.program).map_err(if is_misnamed { Failure::WrongCall } else { Failure::Input })?;
+    let is_only_level_wrong = Setup { level: None, ..setup.clone() }.check(&loaded.program).is_ok();
+    setup.check(&loaded.program).map_err(if is_misnamed || is_only_level_wrong {
+        Failure::WrongCall
+    } else {
+        Failure::Input
+    })?;
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| Failure::Input(format!("Cannot start threads: {error}. Ask for fewer.")))?;

@@ -28,7 +28,9 @@ pub struct Counter {
 pub struct Summary<'a> {
     scenario: &'a str,
     seed: u64,
-    /// The user is not one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'a str>,
+    /// Those who are there at the start. The user is not one.
     characters: usize,
     crowd: usize,
     ticks: Tick,
@@ -86,11 +88,14 @@ impl Counter {
             });
             (&**name, transitions.collect())
         });
+        let present = || scene.people.iter().filter(|&(id, ..)| scene.starts_present(id)).map(|(.., person)| person);
+        let level = scene.scenario.exposure.levels.iter().find(|level| level.values == scene.controls);
         Summary {
             scenario: scene.scenario_name.as_deref().unwrap_or_default(),
             seed: scene.seed,
-            characters: scene.people.values().filter(|person| person.character.is_some()).count(),
-            crowd: scene.people.values().filter(|person| !person.is_placed).count(),
+            level: level.map(|level| &*level.name),
+            characters: present().filter(|person| person.character.is_some()).count(),
+            crowd: present().filter(|person| !person.is_placed).count(),
             ticks,
             seconds: seconds(ticks),
             decisions: self.decisions,
@@ -105,8 +110,9 @@ impl Counter {
 impl Summary<'_> {
     pub fn readable(&self) -> Vec<String> {
         let Self { scenario, seed, crowd, ticks, seconds, idle_decisions, .. } = self;
+        let level = self.level.map(|level| format!(" at the level {}", quoted(level))).unwrap_or_default();
         let mut lines = vec![
-            format!("Ran {scenario} for {ticks} ticks ({seconds:.1} s) with seed {seed}."),
+            format!("Ran {scenario}{level} for {ticks} ticks ({seconds:.1} s) with seed {seed}."),
             format!(
                 "{} ({crowd} in crowds) made {} ({idle_decisions} while idle).",
                 counted(self.characters, "character"),

@@ -70,7 +70,8 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect 
     let seats = seats(&scene.areas);
     let shapes: Vec<_> =
         (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
-    let figures = scene.people.iter().zip(&view.figures).map(|((id, name, person), figure)| Figure {
+    let present = scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
+    let figures = present.map(|((id, name, person), figure)| Figure {
         id: id.0.into(),
         name,
         pos_m: point(figure.position_m),

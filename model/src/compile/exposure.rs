@@ -1,0 +1,235 @@
+//! A scenario's controls, levels, outcomes and route.
+
+use indexmap::IndexMap;
+
+use super::scenario::{SECONDS_RANGE, point, radians};
+use super::source::Source;
+use crate::diagnostic::{quoted, suggest};
+use crate::expr::{Expr, Role, Toward};
+use crate::format::{ControlEntry, End, FactScope, LevelEntry, OutcomeEntry, ProfileKind, ScenarioFile};
+use crate::ids::{BehaviourId, Catalog, ControlId, MachineId, Name, ProfileId, free_name};
+use crate::json::{Named, Spanned, Text};
+use crate::limits;
+use crate::machine::Machine;
+use crate::profile::{Profile, Setting};
+use crate::program::{
+    Behaviour, Control, ControlValues, Counted, Duration, Duties, Exposure, Level, LinePart, Outcome, Space, Step, Stop,
+};
+use crate::time::ticks;
+
+/// Keeps every sum of shifts finite.
+const AMOUNT_RANGE: [f64; 2] = [-1e9, 1e9];
+const USUAL_WATCH_S: f64 = 60.0;
+const WATCH_RANGE_S: [f64; 2] = [1.0, 3600.0];
+
+type Controls = Catalog<ControlId, Control>;
+
+/// What has been compiled before the scenarios, and that their controls and outcomes look into.
+#[derive(Clone, Copy)]
+pub(super) struct Parts<'a> {
+    pub machines: &'a Catalog<MachineId, Machine>,
+    pub profiles: &'a Catalog<ProfileId, Profile>,
+}
+
+impl Source<'_, '_> {
+    pub fn exposure(&mut self, file: &ScenarioFile, parts: Parts<'_>) -> Exposure {
+        let mut controls = Controls::default();
+        for (name, entry) in file.controls.iter() {
+            let crowd = entry.crowd.as_ref().and_then(|crowd| self.controlled_crowd(crowd, file, &controls));
+            controls.insert(name.as_str(), self.control(name, entry, crowd, parts));
+        }
+        let mut exposure = Exposure { title: file.title.as_ref().map(words), ..Exposure::default() };
+        for (name, entry) in file.outcomes.iter() {
+            let Some(outcome) = self.outcome(name, entry, &controls, parts) else { continue };
+            let id = exposure.outcomes.insert(name.as_str(), outcome);
+            if entry.measure && exposure.measure.replace(id).is_some() {
+                self.warning(name.span, "Two outcomes are the measure of the levels", "Keep \"measure\" on one.");
+            }
+        }
+        let route = file.route.iter().map(|(name, stop)| Stop {
+            name: words(name),
+            at_m: point(stop.at),
+            wait: ticks(self.bounded(&stop.wait, "The time", SECONDS_RANGE)),
+            facing_rad: stop.turn.map(radians),
+        });
+        let route = route.collect();
+        let notable = file.notable.iter().filter_map(|(name, said)| Some((self.behaviour_named(name)?, words(said))));
+        Exposure {
+            notable: notable.collect(),
+            levels: file.levels.iter().map(|(name, entry)| self.level(name, entry, &controls)).collect(),
+            doors: file.doors.iter().map(|(name, door)| (words(name), point(door.at))).collect(),
+            come_over: file.errands.come_over.as_ref().and_then(|name| self.behaviour_named(name)),
+            look: file.errands.look.as_ref().and_then(|name| self.behaviour_named(name)),
+            route,
+            controls,
+            ..exposure
+        }
+    }
+
+    fn controlled_crowd(&mut self, name: &Text, file: &ScenarioFile, earlier: &Controls) -> Option<Name> {
+        self.mention(&Space::Person(self.document.name().clone()), name);
+        if file.crowds.get(name).is_none() {
+            let way_out = suggest(name, file.crowds.iter().map(|(name, _)| name.as_str()), "add it under \"crowds\".");
+            self.error(name.span, format!("Unknown crowd {}", quoted(name)), way_out);
+        } else if earlier.values().any(|control| control.crowd.as_deref() == Some(name.as_str())) {
+            self.error(name.span, format!("Another control already sizes {}", quoted(name)), "Keep one of the two.");
+        } else {
+            return Some(words(name));
+        }
+        None
+    }
+
+    fn control(&mut self, name: &Text, entry: &ControlEntry, crowd: Option<Name>, parts: Parts<'_>) -> Control {
+        self.mention(&Space::Control(self.document.name().clone()), name);
+        let range = entry.range.as_ref().and_then(|range| self.control_range(range, crowd.is_some()));
+        let range = range.unwrap_or(Control::USUAL_RANGE);
+        let is_harder_high = entry.harder == End::High;
+        let [default, come_over, look] = [&entry.default, &entry.come_over, &entry.look]
+            .map(|value| value.as_ref().map(|value| self.bounded(value, "The value", range)));
+        let mut facts = Vec::new();
+        for (name, pair) in entry.facts.iter() {
+            match self.fact_named(name).map(|id| (id, self.compiler.vocabulary.facts[id].scope)) {
+                Some((id, FactScope::World)) => facts.push((id, self.amounts(pair))),
+                Some(_) => self.error(name.span, "A control can hold only a world fact", "Change the fact's scope."),
+                None => {}
+            }
+        }
+        if entry.crowd.is_none() && [&entry.shifts, &entry.adjectives, &entry.facts].iter().all(|map| map.0.is_empty())
+        {
+            let way_out = "Give it a crowd, a trait, an adjective or a fact.";
+            self.warning(name.span, format!("The control {} changes nothing", quoted(name)), way_out);
+        }
+        Control {
+            title: words(entry.title.as_ref().unwrap_or(name)),
+            ends: entry.ends.clone().map_or(["less".into(), "more".into()], |ends| ends.map(Name::from)),
+            default: default.unwrap_or(range[usize::from(!is_harder_high)]),
+            who: entry.who.as_ref().and_then(|name| self.whom(name)),
+            shifts: self.shifts(&entry.shifts, &entry.adjectives, parts),
+            range,
+            is_harder_high,
+            crowd,
+            facts,
+            come_over,
+            look,
+        }
+    }
+
+    fn control_range(&mut self, range: &Spanned<[f64; 2]>, counts_people: bool) -> Option<[f64; 2]> {
+        let ends = self.range(range)?;
+        let is_count = |end: &f64| end.fract() == 0.0 && (0.0..=limits::CHARACTERS as f64).contains(end);
+        if counts_people && !ends.iter().all(is_count) {
+            let way_out = format!("Use whole numbers from 0 to {}.", limits::written(limits::CHARACTERS));
+            self.error(range.span, "These are not numbers of people", way_out);
+            return None;
+        }
+        Some(ends)
+    }
+
+    fn amounts(&mut self, pair: &Spanned<[f64; 2]>) -> [f64; 2] {
+        pair.value.map(|value| self.bounded(&Spanned { value, span: pair.span }, "The amount", AMOUNT_RANGE))
+    }
+
+    fn shifts(
+        &mut self,
+        own: &Named<Spanned<[f64; 2]>>,
+        adjectives: &Named<Spanned<[f64; 2]>>,
+        parts: Parts<'_>,
+    ) -> Vec<(Setting, [f64; 2])> {
+        let mut sums = IndexMap::<Setting, [f64; 2]>::new();
+        let mut add = |(setting, unit): (Setting, f64), pair: [f64; 2]| {
+            let (sum, unit) = (sums.entry(setting).or_default(), unit.clamp(AMOUNT_RANGE[0], AMOUNT_RANGE[1]));
+            *sum = [0, 1].map(|end| sum[end] + unit * pair[end]);
+        };
+        for (name, pair) in own.iter() {
+            let shifted = if self.compiler.vocabulary.trait_value(name, 0.0).is_some() {
+                self.trait_named(name)
+                    .map(|(id, is_opposite)| (Setting::Trait(id), if is_opposite { -1.0 } else { 1.0 }))
+            } else {
+                self.setting(name, &Spanned { value: 1.0, span: pair.span })
+            };
+            let pair = self.amounts(pair);
+            shifted.into_iter().for_each(|shifted| add(shifted, pair));
+        }
+        for (name, pair) in adjectives.iter() {
+            let (adjective, pair) = (self.profile_named(name, &[ProfileKind::Adjective]), self.amounts(pair));
+            adjective.into_iter().flat_map(|id| parts.profiles[id].shifts()).for_each(|shifted| add(shifted, pair));
+        }
+        sums.into_iter().collect()
+    }
+
+    fn control_named(&mut self, name: &Text, controls: &Controls) -> Option<ControlId> {
+        let space = Space::Control(self.document.name().clone());
+        self.mention(&space, name);
+        controls.id(name).or_else(|| {
+            self.report(self.unknown(&space, name, controls.names()));
+            None
+        })
+    }
+
+    fn level(&mut self, name: &Text, entry: &LevelEntry, controls: &Controls) -> Level {
+        let mut values: ControlValues =
+            controls.iter().map(|(_, name, control)| (name.clone(), control.within(control.default, None))).collect();
+        for (name, value) in entry.values.iter() {
+            if let Some(control) = self.control_named(name, controls).map(|id| &controls[id]) {
+                values.insert(words(name), control.within(self.bounded(value, "The value", control.range), None));
+            }
+        }
+        Level { name: words(name), about: entry.about.as_ref().map(words).unwrap_or_default(), values }
+    }
+
+    fn outcome(&mut self, name: &Text, entry: &OutcomeEntry, controls: &Controls, parts: Parts<'_>) -> Option<Outcome> {
+        let control = entry.control.as_ref().and_then(|name| self.control_named(name, controls));
+        let who = entry.who.as_ref().and_then(|name| self.whom(name));
+        let seconds = entry.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", WATCH_RANGE_S));
+        let counted = match (&entry.machine, &entry.reach, &entry.does) {
+            (Some(machine), Some(reach), None) => self.runs_reaching(machine, reach, parts)?,
+            (None, None, Some(behaviour)) => Counted::People(self.behaviour_named(behaviour)?),
+            _ => {
+                let cause = format!("It is not clear what {} counts", quoted(name));
+                self.error(name.span, cause, "Give it either \"machine\" and \"reach\", or \"does\".");
+                return None;
+            }
+        };
+        let among = entry.among.as_ref().map_or("people here".into(), words);
+        Some(Outcome { among, who, counted, ticks: ticks(seconds.unwrap_or(USUAL_WATCH_S)), control })
+    }
+
+    fn runs_reaching(&mut self, machine_name: &Text, reach: &Text, parts: Parts<'_>) -> Option<Counted> {
+        let machine = self.machine_named(machine_name)?;
+        let states = &parts.machines[machine].states;
+        if states.id(reach).is_some() {
+            self.mention(&Space::State(words(machine_name)), reach);
+        }
+        let is_it = |name: &Name| **name == *reach.value;
+        let marked: Vec<_> =
+            states.iter().map(|(_, name, state)| is_it(name) || state.tags.iter().any(is_it)).collect();
+        // A machine that cannot be read has no states, and has been reported.
+        if !marked.contains(&true) && !marked.is_empty() {
+            let tags = states.values().flat_map(|state| &state.tags).map(|tag| &**tag);
+            let way_out = suggest(reach, states.names().chain(tags), "add it to the machine.");
+            self.error(reach.span, format!("Unknown state or tag {}", quoted(reach)), way_out);
+        }
+        marked.contains(&true).then_some(Counted::Runs { machine, marked })
+    }
+}
+
+fn words(text: &Text) -> Name {
+    text.as_str().into()
+}
+
+pub(super) fn add_duties(behaviours: &mut Catalog<BehaviourId, Behaviour>) -> Duties {
+    let user = Toward::Role(Role::User);
+    let wait = |seconds| Step::Wait(Duration { seconds: Expr::constant(seconds), up_to: None });
+    let walk_up = Step::GoTo { target: user, within_m: Some(Expr::constant(1.6)), hurry: Expr::constant(1.2) };
+    let greet = Step::Say { lines: vec![vec![LinePart::Text("Hello.".to_owned())]], seconds: None };
+    let mut add = |name: &str, steps: Vec<Step>| {
+        let name = free_name(name, |name| behaviours.id(name).is_some());
+        behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
+    };
+    Duties {
+        arrive: add("walk in", vec![Step::WalkIn]),
+        leave: add("walk out", vec![Step::WalkOut]),
+        come_over: add("come over when asked", vec![walk_up, Step::Face(user), greet, wait(3.0)]),
+        look: add("look when asked", vec![Step::Face(user), wait(3.0), Step::Face(user), wait(3.0)]),
+    }
+}

@@ -1,0 +1,94 @@
+//! What a client's ceiling leaves. It is given in controls, and all else is measured by what those do.
+
+use std::collections::BTreeMap;
+
+use super::Controls;
+use crate::exchange::{Errand, Stimulus};
+use crate::ids::{ControlId, Name, PersonId};
+use crate::profile::Setting;
+use crate::program::{Control, ControlValues};
+
+impl Controls {
+    pub fn ceiling(&self) -> &ControlValues {
+        &self.ceiling
+    }
+
+    /// The part of a control's range that the ceiling leaves.
+    pub fn range(&self, id: ControlId) -> [f64; 2] {
+        self.all()[id].range_under(self.ceiling.get(self.all().name(id)).copied())
+    }
+
+    /// Each control that the ceiling keeps from its harder end, with the hardest value that it may have.
+    pub(super) fn limited(&self) -> impl Iterator<Item = (ControlId, &Control, f64)> {
+        let limits = self
+            .all()
+            .iter()
+            .map(|(id, _, control)| (id, control, self.range(id)[usize::from(control.is_harder_high)]));
+        limits.filter(|(_, control, limit)| *limit != control.hardest())
+    }
+
+    /// How far down and up one person may be shifted: as far as the controls could take everyone.
+    pub(super) fn leeway(&self, setting: Setting) -> [f64; 2] {
+        let mut leeway = [None; 2];
+        for (id, control, limit) in self.limited() {
+            for &(_, pair) in control.shifts.iter().filter(|(shifted, pair)| *shifted == setting && pair[0] != pair[1])
+            {
+                let is_harder_up = (pair[1] > pair[0]) == control.is_harder_high;
+                let left = control.between(pair, limit) - control.between(pair, self.value(id));
+                *leeway[usize::from(is_harder_up)].get_or_insert(0.0) += left.abs();
+            }
+        }
+        [-leeway[0].unwrap_or(f64::INFINITY), leeway[1].unwrap_or(f64::INFINITY)]
+    }
+
+    /// How far a trait or an adjective of one person may be adjusted. It always includes 0.
+    pub fn room(&self, person: PersonId, name: &str) -> [f64; 2] {
+        let (all, now) = (self.own_shifts(person), self.adjustment(person, name));
+        let narrowed = |[least, most]: [f64; 2], (setting, unit): (Setting, f64)| {
+            let others = all.of(setting) - unit * now;
+            let [a, b] = self.leeway(setting).map(|bound| (bound - others) / unit);
+            [least.max(a.min(b)), most.min(a.max(b))]
+        };
+        let units = self.units_of(name).into_iter().filter(|&(_, unit)| unit != 0.0);
+        let [least, most] = units.fold(self.whole_range(name), narrowed);
+        [least.min(0.0), most.max(0.0)]
+    }
+
+    pub(super) fn adjustments_in_room(&self) -> BTreeMap<(PersonId, Name), f64> {
+        let held = |((person, name), by): (&(PersonId, Name), &f64)| {
+            let [least, most] = self.room(*person, name);
+            ((*person, name.clone()), by.clamp(least, most))
+        };
+        self.adjustments.iter().map(held).collect()
+    }
+
+    /// The control whose ceiling forbids an errand. Where the designer has tied it to none, any ceiling does.
+    pub fn forbidder(&self, errand: Errand) -> Option<&Control> {
+        let counts_as = |control: &Control| match errand {
+            Errand::ComeOver => control.come_over,
+            Errand::Look => control.look,
+            Errand::Leave | Errand::ComeBack => Some(control.easiest()),
+        };
+        let is_tied = self.all().values().any(|control| counts_as(control).is_some());
+        let forbids = |&(id, control, _): &(ControlId, &Control, f64)| {
+            let [low, high] = self.range(id);
+            counts_as(control).map_or(!is_tied, |value| !(low..=high).contains(&value))
+        };
+        self.limited().find(forbids).map(|(_, control, _)| control)
+    }
+
+    /// Under a ceiling one person at a time is on an errand, since many would add up to more than it allows.
+    pub fn has_ceiling(&self) -> bool {
+        self.limited().next().is_some()
+    }
+
+    /// Whether it is one of the debugger's inputs, which no control can measure, and so any ceiling refuses.
+    pub fn refuses(&self, stimulus: &Stimulus) -> bool {
+        let is_unmeasured = match stimulus {
+            Stimulus::SetTrait { .. } | Stimulus::SetFact { .. } | Stimulus::Force { .. } => true,
+            Stimulus::Stack { character, .. } => self.character(character).is_some(),
+            _ => false,
+        };
+        is_unmeasured && self.has_ceiling()
+    }
+}

@@ -1,0 +1,63 @@
+use super::Outlook;
+use crate::analysis::{Inquiry, assumed_vars};
+use crate::expr::{Role, Var};
+use crate::format::ProfileKind;
+use crate::ids::{OutcomeId, PersonId, TraitId};
+use crate::personality::Personality;
+use crate::profile::Setting;
+use crate::program::Counted;
+
+impl Outlook {
+    /// Odds hold only for a machine that reads nothing which changes as the scene runs.
+    pub fn is_exact(&self, id: OutcomeId) -> bool {
+        let Counted::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
+        let program = &self.controls.scene().program;
+        let mut reads = program.machines_within(machine).into_iter().flat_map(|id| &program.machines[id].reads);
+        let is_held = |var: &Var| self.held().any(|(held, _)| held == *var);
+        assumed_vars(program, machine).iter().all(is_held)
+            && !reads.any(|var| matches!(*var, Var::Trait(Role::Me, id) if self.may_be_masked(id)))
+    }
+
+    fn held(&self) -> impl Iterator<Item = (Var, f64)> {
+        self.controls.facts().map(|(id, value)| (Var::Fact(Role::Me, id), value))
+    }
+
+    /// Whether a profile that comes and goes gives this trait a value.
+    fn may_be_masked(&self, id: TraitId) -> bool {
+        let scene = self.controls.scene();
+        let mut masks =
+            scene.program.profiles.iter().filter(|(.., profile)| profile.values.contains_key(&Setting::Trait(id)));
+        masks.any(|(id, _, profile)| {
+            matches!(profile.kind, ProfileKind::Person | ProfileKind::Conversation | ProfileKind::Temporary)
+                || scene.scenario.situations.values().any(|situation| {
+                    situation.profile == Some(id) || situation.roles.0.iter().any(|&(_, role)| role == id)
+                })
+        })
+    }
+
+    /// The mean of everyone's odds. Missing where it is not exact, or about nobody.
+    pub(super) fn solve(&self, id: OutcomeId) -> Option<f64> {
+        let outcome = Some(&self.exposure().outcomes[id]).filter(|_| self.is_exact(id))?;
+        let Counted::Runs { machine, marked } = &outcome.counted else { return None };
+        let inquiry = Inquiry {
+            program: &self.controls.scene().program,
+            machine: *machine,
+            people: &self.people(outcome).map(|person| self.personality(person)).collect::<Vec<_>>(),
+            values: &self.held().collect::<Vec<_>>(),
+            destinations: std::slice::from_ref(marked),
+            within: None,
+        };
+        inquiry.solve(&|_| true)?.reach.pop()
+    }
+
+    /// Under their main profile, and shifted.
+    fn personality(&self, person: PersonId) -> Personality {
+        let scene = self.controls.scene();
+        let main = scene.demeanour(person).profile.into_iter().flat_map(|id| &scene.program.profiles[id].values);
+        let masks = main.filter_map(|(setting, given)| match setting {
+            Setting::Trait(id) => Some((*id, given.value)),
+            Setting::Parameter(_) => None,
+        });
+        self.controls.shifts(person).applied_to(scene.people[person].personality.clone().with(masks))
+    }
+}

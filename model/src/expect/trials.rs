@@ -1,0 +1,137 @@
+//! Counts outcomes in runs of the whole scene, with the same people and the client on the route.
+
+use std::ops::Add;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::{Outlook, Progress};
+use crate::ids::{Id, OutcomeId};
+use crate::program::{Counted, Outcome, Program};
+use crate::scene::Setup;
+use crate::simulation::{Input, Simulation};
+use crate::time::{TICKS_PER_SECOND, Tick};
+use crate::trace::{Entry, GoalChange, Record};
+
+/// There are enough runs to see so many people, which puts a share within about half a tenth.
+const PEOPLE_SEEN: usize = 400;
+const RUNS: [usize; 2] = [8, 40];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Count {
+    pub hits: u64,
+    pub of: u64,
+}
+
+/// One run of the scene, in which every outcome is counted.
+pub struct Trial {
+    pub simulation: Simulation,
+    /// For each outcome.
+    tallies: Vec<Tally>,
+}
+
+struct Tally {
+    count: Count,
+    /// For each person, whether it has come about: in the run of the machine under way, or else at all. Missing for
+    /// those whom it is not about.
+    has_happened: Vec<Option<bool>>,
+}
+
+impl Outlook {
+    /// A run from the start, as the controls stand.
+    pub fn trial(&self, variation: u64) -> Trial {
+        let (scene, controls) = (self.controls.scene(), &self.controls);
+        let setup = Setup { variation, walks_route: true, ..controls.setup(&self.setup) };
+        let mut simulation = Simulation::new(scene.program.clone(), setup);
+        controls.personal_stimuli().for_each(|stimulus| _ = simulation.apply(&Input::Stimulus(stimulus)));
+        let tally = |outcome: &Outcome| {
+            let mut has_happened = vec![None; scene.people.len()];
+            self.people(outcome).for_each(|person| has_happened[person.index()] = Some(false));
+            let people = if matches!(outcome.counted, Counted::People(_)) { self.people(outcome).count() } else { 0 };
+            Tally { count: Count { hits: 0, of: people as u64 }, has_happened }
+        };
+        Trial { simulation, tallies: self.exposure().outcomes.values().map(tally).collect() }
+    }
+
+    /// A count for each of `wanted`, and the number of runs. The runs are the same whatever the controls say, so that
+    /// luck makes little difference between two settings.
+    pub(super) fn sample(&self, wanted: &[OutcomeId], progress: Progress<'_>) -> Option<(Vec<Count>, u64)> {
+        let outcomes = || wanted.iter().map(|&id| &self.exposure().outcomes[id]);
+        let Some(ticks) = outcomes().map(|outcome| outcome.ticks).max() else { return Some((Vec::new(), 0)) };
+        let fewest = outcomes().map(|outcome| self.people(outcome).count()).filter(|&people| people > 0).min();
+        let (runs, done) =
+            (PEOPLE_SEEN.div_ceil(fewest.unwrap_or(PEOPLE_SEEN)).clamp(RUNS[0], RUNS[1]) as u64, AtomicU64::new(0));
+        let run = |run: u64| {
+            // From the top, so that no trial is a run that anyone will see.
+            let mut trial = self.trial(u64::MAX - run);
+            while trial.simulation.tick() < ticks {
+                let stride = TICKS_PER_SECOND.min(ticks - trial.simulation.tick());
+                progress(done.fetch_add(stride, Ordering::Relaxed) as f32 / (runs * ticks) as f32).then_some(())?;
+                trial.run(stride);
+            }
+            Some(wanted.iter().map(|&id| trial.count(id)).collect::<Vec<_>>())
+        };
+        let all: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Option<_>>()?;
+        let sum = |index: usize| all.iter().fold(Count::default(), |sum, counts| sum + counts[index]);
+        Some(((0..wanted.len()).map(sum).collect(), runs))
+    }
+}
+
+impl Trial {
+    pub fn run(&mut self, ticks: Tick) {
+        let scene = self.simulation.scene().clone();
+        for _ in 0..ticks {
+            let tick = self.simulation.tick();
+            let records = self.simulation.step();
+            for (outcome, tally) in scene.scenario.exposure.outcomes.values().zip(&mut self.tallies) {
+                if tick < outcome.ticks {
+                    records.iter().for_each(|record| tally.add(record, &outcome.counted, &scene.program));
+                }
+            }
+        }
+    }
+
+    pub fn count(&self, id: OutcomeId) -> Count {
+        self.tallies[id.index()].count
+    }
+}
+
+impl Tally {
+    fn add(&mut self, record: &Record, counted: &Counted, program: &Program) {
+        let Record::Of(person, entry) = record else { return };
+        let Some(has_happened) = &mut self.has_happened[person.index()] else { return };
+        match (counted, entry) {
+            (Counted::People(wanted), Entry::Act { behaviour, .. }) if wanted == behaviour => {
+                self.count.hits += u64::from(!std::mem::replace(has_happened, true));
+            }
+            (Counted::Runs { machine, marked }, Entry::Arrived(within, state)) if machine == within => {
+                *has_happened |= marked[state.index()];
+                if program.machines[*machine].states[*state].is_end {
+                    self.count = self.count + Count { hits: u64::from(std::mem::take(has_happened)), of: 1 };
+                }
+            }
+            (
+                Counted::Runs { machine, .. },
+                Entry::Goal { goal, change: GoalChange::Dropped | GoalChange::Failed, .. },
+            ) => {
+                let outer = program.goals[*goal].machine;
+                *has_happened &= !outer.is_some_and(|outer| program.machines_within(outer).contains(machine));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Count {
+    pub fn share(self) -> Option<f64> {
+        (self.of > 0).then(|| self.hits as f64 / self.of as f64)
+    }
+}
+
+impl Add for Count {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { hits: self.hits + other.hits, of: self.of + other.of }
+    }
+}
