@@ -140,7 +140,9 @@ fn check_new_name(editor: &Editor, symbol: &Symbol, name: &str) -> Result<(), St
         Space::State(machine) => is_key(Kind::Machine, machine, "states"),
         Space::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
         Space::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
-        Space::Person(scenario) => name == Scenario::USER || is_key(Kind::Scenario, scenario, "characters"),
+        Space::Person(scenario) => {
+            name == Scenario::USER || ["characters", "crowds"].iter().any(|map| is_key(Kind::Scenario, scenario, map))
+        }
         Space::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
         Space::Pole | Space::Fact => {
             words.pole(name).is_some_and(|pole| pole.name != symbol.name) || words.facts.id(name).is_some()

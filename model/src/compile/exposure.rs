@@ -195,20 +195,9 @@ impl Source<'_, '_> {
     }
 
     fn runs_reaching(&mut self, machine_name: &Text, reach: &Text, parts: Parts<'_>) -> Option<Counted> {
-        let machine = self.machine_named(machine_name)?;
-        let states = &parts.machines[machine].states;
-        if states.id(reach).is_some() {
-            self.mention(&Space::State(words(machine_name)), reach);
-        }
-        let is_it = |name: &Name| **name == *reach.value;
-        let marked: Vec<_> =
-            states.iter().map(|(_, name, state)| is_it(name) || state.tags.iter().any(is_it)).collect();
         // A machine that cannot be read has no states, and has been reported.
-        if !marked.contains(&true) && !marked.is_empty() {
-            let tags = states.values().flat_map(|state| &state.tags).map(|tag| &**tag);
-            let way_out = suggest(reach, states.names().chain(tags), "add it to the machine.");
-            self.error(reach.span, format!("Unknown state or tag {}", quoted(reach)), way_out);
-        }
+        let machine = self.machine_named(machine_name).filter(|&id| !parts.machines[id].states.is_empty())?;
+        let marked = self.marked(reach, (parts.machines.name(machine), &parts.machines[machine]));
         marked.contains(&true).then_some(Counted::Runs { machine, marked })
     }
 }

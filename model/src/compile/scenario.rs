@@ -2,9 +2,11 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::Context;
 use super::exposure::Parts;
 use super::source::Source;
 use crate::diagnostic::quoted;
+use crate::expr::Word;
 use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
 use crate::geometry::{Shape, heading};
 use crate::ids::{CastId, Catalog, CharacterId, Name};
@@ -71,7 +73,6 @@ impl Source<'_, '_> {
                 .map(|room| self.bounded(room, "The room", [1.0, limits::CHARACTERS as f64]) as usize),
             user_at_m: file.user.at.map_or(size_m / 2.0, point),
             user_facing_rad: radians(file.user.turn),
-
             facts: self.starting_facts(&file.facts, FactScope::World),
             schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
             user_demeanour: self.demeanour(usual.clone(), &file.user.controller, &file.user.profile, &file.user.people),
@@ -161,7 +162,11 @@ impl Source<'_, '_> {
         }
         let size = self.size(&entry.size, DVec2::splat(10.0));
         let area = entry.at.map(|at| shape(at, size, entry.turn, false));
-        Crowd { name: name.as_str().into(), count, types, cast, spreads, area }
+        let sit_on = entry
+            .sit_on
+            .as_ref()
+            .map(|on| self.within(on, Context::Alone, false, |names| names.place(Word::whole(on))));
+        Crowd { name: name.as_str().into(), count, types, cast, spreads, area, sit_on }
     }
 
     fn area(&mut self, name: &Text, entry: &AreaEntry, kind: AreaKind) -> Area {

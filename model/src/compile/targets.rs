@@ -93,7 +93,7 @@ impl Source<'_, '_> {
         }
     }
 
-    fn marked(&mut self, name: &Text, (owner, machine): (&Name, &Machine)) -> Vec<bool> {
+    pub fn marked(&mut self, name: &Text, (owner, machine): (&Name, &Machine)) -> Vec<bool> {
         let space = if machine.states.id(name).is_some() { Space::State } else { Space::Tag };
         self.mention(&space(owner.clone()), name);
         let marked = machine.marked(name);

@@ -27,18 +27,19 @@ impl Controls {
         limits.filter(|(_, control, limit)| *limit != control.hardest())
     }
 
-    /// How far down and up one person may be shifted: as far as the controls could take everyone.
+    /// How far down and up one person may be shifted: as far as the strictest control could take everyone.
     pub(super) fn leeway(&self, setting: Setting) -> [f64; 2] {
-        let mut leeway = [None; 2];
+        let mut leeway = [f64::INFINITY; 2];
         for (id, control, limit) in self.limited() {
             for &(_, pair) in control.shifts.iter().filter(|(shifted, pair)| *shifted == setting && pair[0] != pair[1])
             {
                 let is_harder_up = (pair[1] > pair[0]) == control.is_harder_high;
                 let left = control.between(pair, limit) - control.between(pair, self.value(id));
-                *leeway[usize::from(is_harder_up)].get_or_insert(0.0) += left.abs();
+                let side = &mut leeway[usize::from(is_harder_up)];
+                *side = side.min(left.abs());
             }
         }
-        [-leeway[0].unwrap_or(f64::INFINITY), leeway[1].unwrap_or(f64::INFINITY)]
+        [-leeway[0], leeway[1]]
     }
 
     /// How far a trait or an adjective of one person may be adjusted. It always includes 0.

@@ -95,6 +95,8 @@ pub struct CrowdEntry {
     pub cast: Option<Text>,
     /// Traits drawn at random, where the cast does not give them.
     pub traits: Named<SpreadEntry>,
+    /// The name or tag of the objects on whose places they start, seated.
+    pub sit_on: Option<Text>,
     /// The middle of the area in which they start. The whole ground, if left out.
     pub at: Option<[f64; 2]>,
     pub size: Option<Spanned<[f64; 2]>>,

@@ -41,6 +41,8 @@ pub struct Crowd {
     pub spreads: Vec<(TraitId, f64, f64)>,
     /// The whole ground, if there is none.
     pub area: Option<Shape>,
+    /// They start seated on such objects, as far as there are places.
+    pub sit_on: Option<PlaceId>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -69,7 +69,7 @@ impl Draft<'_> {
                     Person {
                         character: Some(character),
                         personality,
-                        start: Start::Within(area),
+                        start: crowd.sit_on.map_or(Start::Within(area), |on| Start::Seated(area, on)),
                         is_placed: false,
                         turn: control.map(|control| (control, member)),
                     },

@@ -30,7 +30,7 @@ impl Growth {
     }
 
     /// Where a point of the scenario lies in the first tile.
-    pub(super) fn point(self, authored: DVec2) -> DVec2 {
+    pub(crate) fn point(self, authored: DVec2) -> DVec2 {
         authored * self.stretch
     }
 

@@ -14,7 +14,7 @@ use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
 use crate::exchange::Party;
 use crate::geometry::Shape;
-use crate::ids::{Catalog, CharacterId, ControlId, Name, PersonId, ScenarioId};
+use crate::ids::{Catalog, CharacterId, ControlId, Name, PersonId, PlaceId, ScenarioId};
 use crate::limits;
 use crate::personality::Personality;
 use crate::program::{Area, Cast, Character, ControlValues, Demeanour, Program, Scenario};
@@ -80,8 +80,13 @@ pub struct Person {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
-    At { position_m: DVec2, facing_rad: f64 },
+    At {
+        position_m: DVec2,
+        facing_rad: f64,
+    },
     Within(Shape),
+    /// On the free place of such an object that is nearest to a spot in the area.
+    Seated(Shape, PlaceId),
 }
 
 impl Setup {

@@ -77,7 +77,7 @@ impl Body {
         let mut stream = Stream::new(scene.luck, &[scene.people.name(person), "movement"]);
         let (position_m, facing_rad) = match scene.people[person].start {
             Start::At { position_m, facing_rad } => (position_m, facing_rad),
-            Start::Within(area) => {
+            Start::Within(area) | Start::Seated(area, _) => {
                 let mut spots = std::iter::repeat_with(|| area.point_at(stream.unit(), stream.unit())).take(20);
                 (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), stream.between(0.0, TAU))
             }

@@ -7,6 +7,7 @@ mod orders;
 mod perception;
 mod route;
 mod screens;
+mod seating;
 mod steering;
 mod terrain;
 mod tour;
@@ -58,7 +59,8 @@ impl World {
     }
 
     fn on(scene: Arc<Scene>, terrain: Arc<Terrain>) -> Self {
-        let bodies = scene.people.ids().map(|person| Body::new(&scene, &terrain, person)).collect();
+        let mut bodies: Vec<_> = scene.people.ids().map(|person| Body::new(&scene, &terrain, person)).collect();
+        seating::seat_crowds(&scene, &terrain, &mut bodies);
         let tour = Tour::new(scene.walks_route && !scene.scenario.exposure.route.is_empty());
         Self {
             crowd: Buckets::new(scene.size_m),
