@@ -87,7 +87,7 @@ pub(super) fn wide_label_width(ui: &Ui) -> f32 {
 /// A form that fills its panel and scrolls, with room for the bar. Its place is remembered under the `Ui`'s id.
 pub fn scrolling(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - space::S);
+        ui.set_max_width((ui.available_width() - space::S).max(0.0));
         ui.spacing_mut().item_spacing.y = space::XS;
         add_contents(ui);
     });

@@ -44,10 +44,10 @@ fn a_file_in_a_project_is_checked_against_it() {
 }
 
 #[test]
-fn later_kinds_are_passed_over_but_a_near_miss_is_a_warning() {
+fn other_files_are_passed_over_but_a_near_miss_is_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("game/mien.json", r#"{"format": 1}"#);
-    for name in ["a.targets.json", "package.json", "a.goal.json.bak"] {
+    for name in ["a.weather.json", "package.json", "a.goal.json.bak"] {
         sandbox.write(&format!("game/{name}"), "{");
     }
     sandbox.mien("check game").exits(0).prints("No problems in 1 file.");

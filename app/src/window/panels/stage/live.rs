@@ -54,7 +54,7 @@ impl LiveStage {
         ui.spacing_mut().item_spacing = vec2(space::XS, 2.0);
         ui.horizontal(|ui| {
             ui.scope(|ui| {
-                ui.set_max_width(ui.available_width() - space::CONTROL - space::XS);
+                ui.set_max_width((ui.available_width() - space::CONTROL - space::XS).max(0.0));
                 self.show_switch(ui);
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.offer_enlarging(ui, cx));
