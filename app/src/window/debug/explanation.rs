@@ -45,7 +45,8 @@ fn show_section(ui: &mut Ui, cx: Cx<'_>, part: &Section) -> Option<Tick> {
 
 pub fn show_line(ui: &mut Ui, cx: Cx<'_>, line: &Line, has_tick: bool) -> Option<Tick> {
     let (theme, mut followed) = (Theme::of(ui.ctx()), None);
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), Layout::right_to_left(Align::Center), |ui| {
+    let height = if line.force.is_some() { space::CONTROL } else { 20.0 };
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = space::S;
         match &line.odds {
             Some(odds) => {
