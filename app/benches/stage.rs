@@ -7,8 +7,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2};
-use mien::examples::Example;
-use mien::window::{App, Platform};
+use mien_app::examples::Example;
+use mien_app::window::{App, Platform};
 use serde_json::{Value, json};
 
 const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 300 };

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, pos2, vec2};
-use mien::editor::assets::file_text;
-use mien::editor::{Change, Editor};
-use mien::examples::Example;
-use mien::window::{App, Platform};
+use mien_app::editor::assets::file_text;
+use mien_app::editor::{Change, Editor};
+use mien_app::examples::Example;
+use mien_app::window::{App, Platform};
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::project::Location;
 use mien_model::unstable::random::Stream;

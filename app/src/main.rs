@@ -1,5 +1,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    mien::cli::run()
+    mien_app::cli::run()
 }

@@ -1,8 +1,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mien::editor::Editor;
-use mien::examples::Example;
+use mien_app::editor::Editor;
+use mien_app::examples::Example;
 use mien_model::unstable::project::Location;
 use tempfile::TempDir;
 

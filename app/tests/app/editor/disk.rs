@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mien::editor::{Change, Side, assets};
+use mien_app::editor::{Change, Side, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::program::Space;
@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::{base_in, drawing, greet_base, text};
 use crate::folder::{Folder, REACT, SMALL_TALK, texts};
-use mien::editor::machine::Sort;
-use mien::editor::sheet::Sheet;
+use mien_app::editor::machine::Sort;
+use mien_app::editor::sheet::Sheet;
 
 const GREET: &str = r#""do": "greet_user""#;
 

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use mien::editor::machine::{Part, Sort};
-use mien::editor::sheet::Sheet;
-use mien::editor::{Change, Editor, assets};
+use mien_app::editor::machine::{Part, Sort};
+use mien_app::editor::sheet::Sheet;
+use mien_app::editor::{Change, Editor, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::program::Space;

@@ -6,8 +6,8 @@ mod renames;
 
 use std::path::Path;
 
-use mien::editor::machine::Drawing;
-use mien::editor::{Change, Editor};
+use mien_app::editor::machine::Drawing;
+use mien_app::editor::{Change, Editor};
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::program::Program;
 use serde_json::json;

@@ -1,4 +1,4 @@
-use mien::editor::assets;
+use mien_app::editor::assets;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::{Space, Symbol};
 

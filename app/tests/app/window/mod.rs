@@ -25,8 +25,8 @@ use driver::Driver;
 use egui::{Key, Modifiers, Pos2, Ui, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use mien::editor::Editor;
-use mien::window::{App, Dialogs, Platform, Wanted};
+use mien_app::editor::Editor;
+use mien_app::window::{App, Dialogs, Platform, Wanted};
 use mien_model::unstable::runner::View;
 
 use crate::folder::{Folder, eventually};

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::task::Poll;
 
 use egui::vec2;
-use mien::window::task::{Latest, Report, Task};
+use mien_app::window::task::{Latest, Report, Task};
 
 use super::driver::{self, Driver};
 use crate::folder::eventually;
