@@ -34,7 +34,7 @@ pub enum Trigger {
     Unlikely(f64),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// Its place in the list.
     pub breakpoint: usize,

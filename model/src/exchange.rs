@@ -4,6 +4,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::feed::News;
 use crate::ids::{BehaviourId, EventId, GroupId, Name, PersonId, PlaceId, SenseId};
 use crate::program::ControlValues;
 use crate::time::Tick;
@@ -91,6 +92,8 @@ pub enum Stimulus {
     FollowRoute {
         is_walking: bool,
     },
+    /// From a game that owns the world.
+    Game(News),
 }
 
 /// What one person can be asked to do.
@@ -205,6 +208,7 @@ pub struct Gait {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Order {
     pub behaviour: BehaviourId,
+    pub animation: Option<Name>,
     pub action: Action,
 }
 
@@ -262,6 +266,31 @@ impl Errand {
 
     pub fn label(self) -> &'static str {
         ["Come over", "Look at the client", "Leave", "Come back"][self as usize]
+    }
+}
+
+impl Stimulus {
+    /// Whether a game's characters can take it. The others move bodies or controls, which a game's run leaves to the game.
+    pub fn is_for_a_game(&self) -> bool {
+        matches!(
+            self,
+            Self::Game(_)
+                | Self::Answer { .. }
+                | Self::SetTrait { .. }
+                | Self::Say { .. }
+                | Self::Stack { .. }
+                | Self::Force { .. }
+                | Self::SetFact { .. }
+        )
+    }
+}
+
+impl Gait {
+    const SLOWEST_M_PER_S: f64 = 0.05;
+    pub const FASTEST_M_PER_S: f64 = 12.0;
+
+    pub fn speed_m_per_s(self, hurry: f64) -> f64 {
+        (self.pace_m_per_s * hurry).clamp(Self::SLOWEST_M_PER_S, Self::FASTEST_M_PER_S)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The indexes that names compile to, and the ordered map that holds both.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -63,6 +64,17 @@ impl<I: Id, T> Catalog<I, T> {
 
     pub fn name(&self, id: I) -> &Name {
         self.entries.as_slice().get_index(id.index()).expect("an id comes from the catalog that it indexes").0
+    }
+
+    /// Those that are wanted of some values that are listed by id, by name.
+    pub fn named(&self, values: &[f64], is_wanted: impl Fn(I, f64) -> bool) -> BTreeMap<Name, f64> {
+        let wanted = self.iter().zip(values).filter(|&((id, ..), &value)| is_wanted(id, value));
+        wanted.map(|((_, name, _), &value)| (name.clone(), value)).collect()
+    }
+
+    /// Those of some named values whose names are here, by id.
+    pub fn known<'a, V>(&self, values: &'a BTreeMap<Name, V>) -> impl Iterator<Item = (I, &'a V)> {
+        values.iter().filter_map(|(name, value)| Some((self.id(name)?, value)))
     }
 
     /// Gives every entry a new id.

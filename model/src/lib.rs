@@ -1,6 +1,6 @@
 //! Characters with personality: Mien's files, minds and world, with no window and no command line.
 //!
-//! This crate promises no Rust interface yet. The files that it reads are the stable part.
+//! A game runs them through [`host`]. That, and the files that it reads, keep working in later releases.
 
 macro_rules! modules {
     ($($module:ident),* $(,)?) => {
@@ -29,14 +29,17 @@ mod exchange;
 mod expect;
 mod explain;
 mod expr;
+mod feed;
 mod foreign;
 mod format;
 mod geometry;
 mod history;
+pub mod host;
 mod ids;
 mod json;
 mod layout;
 mod limits;
+mod link;
 mod machine;
 mod mind;
 mod odds;
@@ -49,6 +52,7 @@ mod project;
 mod random;
 mod recording;
 mod runner;
+mod saved;
 mod scene;
 mod simulation;
 mod table;
@@ -71,6 +75,7 @@ modules!(
     expect,
     explain,
     expr,
+    feed,
     foreign,
     format,
     geometry,
@@ -79,6 +84,7 @@ modules!(
     json,
     layout,
     limits,
+    link,
     machine,
     mind,
     odds,

@@ -2,9 +2,10 @@
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
 
-/// PCG-XSH-RR 64/32, started from a seed and a label.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// PCG-XSH-RR 64/32, started from a seed and a label. Saved games hold its `state` and `increment`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stream(Pcg32);
 
 impl Stream {

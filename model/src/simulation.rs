@@ -6,13 +6,15 @@ use serde_json::Value;
 
 use crate::compile::Watch;
 use crate::exchange::{Percept, Report, Sighting, Stimulus};
+use crate::feed::Feed;
 use crate::format::Kind;
-use crate::ids::PersonId;
+use crate::ids::{Name, PersonId};
 use crate::mind::{Insight, Minds};
-use crate::program::{Program, Renames, Space};
+use crate::program::{Program, Renames, Scenario, Space};
+use crate::saved;
 use crate::scene::{Migration, Scene, Setup};
 use crate::time::Tick;
-use crate::trace::{Probe, Record, Stage};
+use crate::trace::{Base, Entry, Probe, Record, Stage};
 use crate::world::{Body, World};
 
 /// A route, and a place in the index of positions.
@@ -40,6 +42,7 @@ pub struct Simulation {
 pub enum Input {
     Stimulus(Stimulus),
     Reload { program: Arc<Program>, renames: Renames },
+    Feed(Arc<Feed>),
 }
 
 impl Simulation {
@@ -69,10 +72,26 @@ impl Simulation {
                 self.stimuli.push(stimulus.clone());
             }
             Input::Reload { program, renames } => self.reload(program.clone(), renames),
+            Input::Feed(feed) => self.feed(feed),
         }
-        // So that a paused run shows the change too.
-        self.world.observe(self.minds.intents(), &mut self.report);
+        // So that a paused run shows the change too. A game gives many inputs at once, and then runs the tick.
+        if !self.scene.is_hosted {
+            self.world.observe(self.minds.intents(), &mut self.report);
+        }
         self.tick
+    }
+
+    fn feed(&mut self, feed: &Feed) {
+        let Some(roster) = &mut self.setup.roster else { return };
+        match feed {
+            Feed::Added(people) => {
+                let room = crate::limits::CHARACTERS.saturating_sub(roster.len());
+                roster.extend(people.iter().filter(|(name, _)| &**name != Scenario::USER).take(room).cloned());
+            }
+            Feed::Removed(people) => people.iter().for_each(|name| _ = roster.remove(name)),
+            Feed::Moved(_) | Feed::Hidden(_) => return self.world.feed(feed),
+        }
+        self.rebuild(self.scene.program.clone(), &Renames::default());
     }
 
     fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
@@ -84,6 +103,17 @@ impl Simulation {
         if let Some(name) = &mut self.setup.scenario {
             *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
         }
+        for character in self.setup.roster.iter_mut().flat_map(|roster| roster.values_mut()) {
+            *character = renames.follow(Space::Asset(Kind::Character).of(character)).name;
+        }
+        self.rebuild(program, renames);
+        if self.overtaken.last() != Some(&Record::Reload) {
+            self.overtaken.push(Record::Reload);
+        }
+    }
+
+    /// Moves the run to a new scene.
+    fn rebuild(&mut self, program: Arc<Program>, renames: &Renames) {
         let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
         let migration = Migration::new(&old, &self.scene, renames);
         self.minds.migrate(self.scene.clone(), &migration);
@@ -92,8 +122,8 @@ impl Simulation {
         self.records.clear();
         // The next report must not repeat these: they would undo what the new files say.
         self.overtaken.extend(self.stimuli.drain(..).map(Record::Stimulus));
-        if self.overtaken.last() != Some(&Record::Reload) {
-            self.overtaken.push(Record::Reload);
+        if self.scene.is_hosted {
+            self.world.observe(self.minds.intents(), &mut self.report);
         }
     }
 
@@ -104,11 +134,21 @@ impl Simulation {
 
     /// A simulation that stops before the last stage is only to be looked at.
     pub fn step_probed(&mut self, probe: Probe) -> &[Record] {
+        self.run(probe, |_| ())
+    }
+
+    /// `filter` may take sightings out of the report, before the minds read it.
+    pub fn step_filtered(&mut self, filter: impl FnOnce(&mut Report)) -> &[Record] {
+        self.run(Probe::NONE, filter)
+    }
+
+    fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut Report)) -> &[Record] {
         self.records.clear();
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
         self.world.report(self.minds.intents(), &mut self.report);
+        filter(&mut self.report);
         self.minds.step_probed(&self.report, &mut self.records, probe);
         if probe.last_stage == Stage::Express {
             self.world.advance(self.tick, self.minds.intents());
@@ -153,6 +193,17 @@ impl Simulation {
         &self.records
     }
 
+    /// Whether someone or, with no name, anyone made a choice in the last tick.
+    pub fn has_chosen(&self, who: Option<&Name>) -> bool {
+        let who = who.and_then(|name| self.scene.people.id(name));
+        self.records.iter().any(|record| match record {
+            Record::Of(person, Entry::Decision(_) | Entry::Rule { base: Base::Action, .. }) => {
+                who.is_none_or(|who| who == *person)
+            }
+            _ => false,
+        })
+    }
+
     /// The last tick's lines of a trace.
     pub fn trace(&self) -> impl Iterator<Item = Value> {
         self.records.iter().filter_map(|record| record.to_json(self.report.tick, &self.scene))
@@ -168,6 +219,48 @@ impl Simulation {
         };
         let values = self.minds.watch(watch, people.iter().copied(), &self.report, &self.records);
         people.into_iter().zip(values).collect()
+    }
+
+    /// Only a game's run can be saved, and only before the inputs of a tick.
+    pub fn saved(&self) -> Option<saved::Run> {
+        let roster = self.setup.roster.as_ref()?;
+        let people = self.scene.people.iter().map(|(id, name, _)| {
+            (
+                name.clone(),
+                saved::Person {
+                    character: roster.get(name).cloned(),
+                    body: self.world.saved(id),
+                    mind: self.minds.saved(id),
+                },
+            )
+        });
+        Some(saved::Run {
+            scenario: self.setup.scenario.clone(),
+            seed: self.scene.seed,
+            tick: self.tick,
+            people: people.collect(),
+            facts: self.minds.saved_facts(),
+            conversations: self.minds.saved_conversations(),
+            events: self.world.unreported().collect(),
+        })
+    }
+
+    /// `program` may be another version than the one that was saved.
+    pub fn restored(program: Arc<Program>, saved: &saved::Run) -> Self {
+        let people = saved.people.iter().filter(|(name, _)| &***name != Scenario::USER).take(crate::limits::CHARACTERS);
+        let roster = people.filter_map(|(name, person)| Some((name.clone(), person.character.clone()?))).collect();
+        let setup = Setup {
+            scenario: saved.scenario.clone(),
+            seed: Some(saved.seed),
+            roster: Some(roster),
+            ..Setup::default()
+        };
+        let mut simulation = Self { tick: saved.tick.min(saved::LATEST), ..Self::new(program, setup) };
+        simulation.minds.restore(saved);
+        simulation.world.restore(saved);
+        simulation.report.tick = simulation.tick.saturating_sub(1);
+        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
+        simulation
     }
 
     /// About how much memory a copy takes.

@@ -105,6 +105,9 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 fn edited_start(path: &Path, recorded: &Simulation) -> Result<Simulation, Failure> {
     let loaded = Loaded::at(path)?;
     loaded.require_sound(affects_runs)?;
+    if let Some(saved) = recorded.saved() {
+        return Ok(Simulation::restored(loaded.program, &saved));
+    }
     // The edited project may have another default scenario, or another seed in it.
     let setup = Setup {
         scenario: recorded.scene().scenario_name.clone(),
@@ -133,7 +136,7 @@ impl Outcome<'_> {
     fn readable(&self) -> Vec<String> {
         let Self { seed, ticks, seconds: length_s, .. } = self;
         let (scenario, inputs) =
-            (self.scenario.as_deref().unwrap_or("an empty stage"), output::counted(self.inputs, "input"));
+            (self.scenario.as_deref().unwrap_or("a run with no scenario"), output::counted(self.inputs, "input"));
         let mut lines =
             vec![format!("Replayed {scenario} for {ticks} ticks ({length_s:.1} s) with seed {seed} and {inputs}.")];
         lines.extend(self.note.map(|note| format!("When it was recorded: {note}")));

@@ -96,7 +96,9 @@ impl<W: Fn()> Server<W> {
     fn serve(mut self, mut runner: Runner) {
         let mut clock = Instant::now();
         loop {
-            let first = match (self.waiting.is_empty(), runner.next_tick_in_s()) {
+            // A game may have news at any time.
+            let first = match (self.waiting.is_empty(), runner.next_tick_in_s().or(runner.is_attached().then_some(0.0)))
+            {
                 (false, _) => Err(RecvTimeoutError::Timeout),
                 (_, Some(due_in_s)) => self
                     .inbox

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::link::{Connection, Greeting};
 use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::is_recording;
 use mien_model::unstable::runner::View;
@@ -221,6 +222,7 @@ impl App {
                 self.dock().ask_for(pane);
             }
             Command::Enter(workspace) => self.session.iter_mut().for_each(|session| session.enter(workspace)),
+            Command::Debug(DebugCommand::Attach) => self.prompt = Some(Prompt::games(&self.platform)),
             Command::Debug(DebugCommand::OpenRecording) => ask_for(Wanted::Recording),
             Command::Debug(DebugCommand::SaveRecording) => ask_for(Wanted::NewRecording),
             Command::Debug(DebugCommand::SaveFiles) => ask_for(Wanted::FolderForFiles),
@@ -263,6 +265,7 @@ impl App {
                     _ => self.handle(ctx, Request::Status(format!("Saved the files in {}", path.display()))),
                 }
             }
+            Answer::Attach(game) => self.errand = Some(Errand::attach(ctx, game)),
             Answer::Done(what) => self.session.iter_mut().for_each(|session| session.status.clone_from(&what)),
             Answer::Picked(Wanted::Diagram, path) => self.import(ctx, path),
             Answer::Picked(Wanted::Project | Wanted::Asset, path) if ImportPrompt::takes(&path) => {
@@ -353,9 +356,27 @@ impl App {
                 self.begin(Session::of_recording(ctx, path, recording, &self.platform));
             }
             Ok(Done::Saved(path)) => self.handle(ctx, Request::Status(format!("Saved {}", path.display()))),
+            Ok(Done::Attached(connection, greeting)) => self.attach(ctx, connection, *greeting),
             Ok(Done::Cancelled) => {}
             Err(why) => self.prompt = Some(Prompt::Failure(why)),
         }
+    }
+
+    /// A project that is open already keeps its tabs and its unsaved edits.
+    fn attach(&mut self, ctx: &Context, connection: Connection, greeting: Greeting) {
+        let is_open = self.editor().is_some_and(|editor| Some(&editor.location().root) == greeting.folder.as_ref());
+        let mut session = match self.session.take_if(|_| is_open) {
+            Some(session) => session,
+            None if self.has_unsaved_work() => {
+                let why =
+                    format!("{} runs another project. Save or close this one, and attach again.", connection.name);
+                self.prompt = Some(Prompt::Failure(why));
+                return;
+            }
+            None => Session::for_game(ctx, &connection.name, &greeting, &self.platform),
+        };
+        session.attach(ctx, connection, greeting, &self.platform);
+        self.begin(session);
     }
 
     fn begin(&mut self, mut session: Session) {

@@ -34,7 +34,7 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
             | Guide
             | Shortcuts
             | About
-            | Debug(DebugCommand::OpenRecording),
+            | Debug(DebugCommand::OpenRecording | DebugCommand::Attach),
             _,
         ) => None,
         (_, None) => Some("Open a project first."),

@@ -12,6 +12,8 @@ pub struct Platform {
     pub config_folder: PathBuf,
     /// Holds the user's copies of the examples.
     pub data_folder: PathBuf,
+    /// Where games that are listening say so.
+    pub games_folder: PathBuf,
     /// Whether the simulation runs by the clock. If not, it runs by [`App::advance`](super::App::advance).
     pub has_clock: bool,
 }
@@ -49,6 +51,7 @@ impl Platform {
             dialogs: Arc::new(NativeDialogs),
             config_folder: or_temporary(folders.as_ref().map(ProjectDirs::config_dir)),
             data_folder: or_temporary(folders.as_ref().map(ProjectDirs::data_dir)),
+            games_folder: mien_model::unstable::link::games_folder().unwrap_or_default(),
             has_clock: true,
         }
     }

@@ -12,6 +12,7 @@ use mien_widgets::{Icon, Theme, text};
 
 use super::Request;
 use super::command::Command;
+use super::debug::DebugCommand;
 use crate::examples::Example;
 
 const WIDTH: f32 = 960.0;
@@ -59,7 +60,11 @@ fn contents(ui: &mut Ui, recent: &[PathBuf]) -> Option<Request> {
     ui.add_space(space::S);
     section(ui, "Or your own");
     ui.horizontal(|ui| {
-        for (command, icon) in [(Command::NewProject, Icon::Plus), (Command::OpenProject, Icon::Folder)] {
+        for (command, icon) in [
+            (Command::NewProject, Icon::Plus),
+            (Command::OpenProject, Icon::Folder),
+            (Command::Debug(DebugCommand::Attach), Icon::Play),
+        ] {
             if ui.add(Button::secondary(&command.label()).with_icon(icon)).clicked() {
                 request = Some(Request::Command(command));
             }

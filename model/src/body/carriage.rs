@@ -53,13 +53,13 @@ impl Cues<'_> {
 /// [`Self::pose`], which only figures in view need.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carriage {
-    layers: Layers,
-    walk: Walk,
-    gaze: Gaze,
-    life: Life,
+    pub(super) layers: Layers,
+    pub(super) walk: Walk,
+    pub(super) gaze: Gaze,
+    pub(super) life: Life,
     /// From 0 to 1, like the next.
-    seated: f32,
-    talking: f32,
+    pub(super) seated: f32,
+    pub(super) talking: f32,
 }
 
 impl Carriage {

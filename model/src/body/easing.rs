@@ -5,7 +5,7 @@
 pub(super) struct Eased {
     pub value: f32,
     /// Follows the target, and is followed by the value.
-    ahead: f32,
+    pub ahead: f32,
 }
 
 impl Eased {

@@ -24,14 +24,14 @@ const BEHIND_DEG: f32 = 125.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Gaze {
     /// Whether there is anyone to attend to.
-    attending: Eased,
-    bearing: Eased,
+    pub attending: Eased,
+    pub bearing: Eased,
     /// The way to turn from the other, 1 being to the left.
-    side: Eased,
-    turns_right: bool,
-    head: [Eased; 2],
+    pub side: Eased,
+    pub turns_right: bool,
+    pub head: [Eased; 2],
     /// Not eased: eyes jump in less than a tick.
-    look_at_m: Option<Vec3>,
+    pub look_at_m: Option<Vec3>,
 }
 
 impl Gaze {

@@ -18,19 +18,19 @@ const POSSESSION: f32 = 0.05;
 /// The postures and gestures that are showing, or fading.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Layers {
-    layers: SmallVec<[Layer; 12]>,
+    pub layers: SmallVec<[Layer; 12]>,
     /// Who has each arm.
-    holders: [Option<MotionId>; 2],
+    pub holders: [Option<MotionId>; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Layer {
-    motion: MotionId,
-    wanted: f32,
-    weight: Eased,
-    time_s: f32,
+pub(super) struct Layer {
+    pub motion: MotionId,
+    pub wanted: f32,
+    pub weight: Eased,
+    pub time_s: f32,
     /// How far each arm has come into its hold.
-    holds: [f32; 2],
+    pub holds: [f32; 2],
 }
 
 /// The layers as one.

@@ -11,6 +11,7 @@ mod library;
 mod life;
 mod motion;
 mod pose;
+mod saving;
 mod shape;
 mod skeleton;
 mod walk;

@@ -19,8 +19,8 @@ pub(super) struct Walk {
     /// From 0 to 1, starting as the left heel lands.
     pub phase: f32,
     /// The last speed at which it moved, so that a stop ends the step that it was in.
-    speed_m_per_s: Eased,
-    under_way: f32,
+    pub speed_m_per_s: Eased,
+    pub under_way: f32,
 }
 
 /// A way to walk, as multiples of the plain one.

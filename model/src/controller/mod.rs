@@ -2,6 +2,7 @@
 
 mod mix;
 mod operation;
+mod saving;
 mod signals;
 
 pub use operation::{Operand, Operation, gaze_share};
@@ -75,6 +76,13 @@ impl Controller {
 
     pub fn output(&self, channel: Channel) -> Option<Operand> {
         self.outputs.iter().rfind(|output| output.channel == channel).map(|output| output.value)
+    }
+
+    fn mixes(&self) -> impl Iterator<Item = (SlotId, mix::Mix)> {
+        self.operations.iter().filter_map(|(slot, operation)| match operation {
+            Operation::Mix(_, mix) => Some((*slot, *mix)),
+            _ => None,
+        })
     }
 
     /// The slots of its own nodes and their parts.

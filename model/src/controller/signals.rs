@@ -9,10 +9,10 @@ use crate::time::decay;
 /// The values of one running copy of a controller. They are always finite.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Signals {
-    values: Vec<f64>,
-    memory: Vec<f64>,
+    pub(super) values: Vec<f64>,
+    pub(super) memory: Vec<f64>,
     /// Until it has, there is nothing for a `smooth` node to start from.
-    has_run: bool,
+    pub(super) has_run: bool,
 }
 
 /// Whether time passes in an evaluation.
@@ -27,11 +27,7 @@ impl Signals {
     pub fn new(controller: &Controller) -> Self {
         let (values, memory) = (vec![0.0; controller.slots.len()], vec![0.0; controller.memory_size]);
         let mut signals = Self { values, memory, has_run: false };
-        for (_, operation) in &controller.operations {
-            if let Operation::Mix(_, mix) = operation {
-                mix.start(&mut signals.memory);
-            }
-        }
+        controller.mixes().for_each(|(_, mix)| mix.start(&mut signals.memory));
         signals.set_parameters(controller, |_| None);
         signals
     }
@@ -113,15 +109,8 @@ impl Signals {
         for (was, now) in old.slots.ids().filter_map(|was| Some((was, new_slot(was)?))) {
             fresh.values[now.index()] = self.values[was.index()];
         }
-        let mixes = |controller: &Controller| {
-            let mix = |(slot, operation): &(SlotId, Operation)| match operation {
-                Operation::Mix(_, mix) => Some((*slot, *mix)),
-                _ => None,
-            };
-            controller.operations.iter().filter_map(mix).collect::<std::collections::BTreeMap<_, _>>()
-        };
-        let new_mixes = mixes(new);
-        for (slot, was) in mixes(old) {
+        let new_mixes: std::collections::BTreeMap<_, _> = new.mixes().collect();
+        for (slot, was) in old.mixes() {
             let now = new_slot(slot).and_then(|slot| new_mixes.get(&slot));
             if let Some(now) = now.filter(|now| (now.parts, now.every_s) == (was.parts, was.every_s)) {
                 fresh.memory[now.memory()].copy_from_slice(&self.memory[was.memory()]);

@@ -3,6 +3,7 @@ use std::sync::{Arc, Weak};
 use super::Log;
 use crate::compile::compile;
 use crate::exchange::Stimulus;
+use crate::feed::Feed;
 use crate::program::{Program, Renames};
 use crate::project::Project;
 use crate::simulation::{Input, Simulation};
@@ -22,6 +23,7 @@ pub struct Script {
 #[derive(Clone, Debug)]
 pub enum Cue {
     Stimulus(Stimulus),
+    Feed(Arc<Feed>),
     /// A drag reloads in every tick. Versions of a project share their unchanged files, but programs share nothing, so
     /// one that is no longer in use is compiled again.
     Reload {
@@ -36,6 +38,11 @@ impl Script {
         Self { end: start.tick(), start: Arc::new(start), cues: Log::default() }
     }
 
+    /// From 0 to 1.
+    pub fn share_before(&self, tick: Tick) -> f32 {
+        (tick - self.start.tick()) as f32 / (self.end - self.start.tick()).max(1) as f32
+    }
+
     pub fn inputs_at(&self, tick: Tick) -> impl Iterator<Item = Input> {
         self.cues.at(tick).map(Cue::input)
     }
@@ -45,6 +52,7 @@ impl Cue {
     pub fn of(input: &Input) -> Self {
         match input {
             Input::Stimulus(stimulus) => Self::Stimulus(stimulus.clone()),
+            Input::Feed(feed) => Self::Feed(feed.clone()),
             Input::Reload { program, renames } => Self::Reload {
                 source: program.source.clone(),
                 program: Arc::downgrade(program),
@@ -56,11 +64,17 @@ impl Cue {
     pub fn input(&self) -> Input {
         match self {
             Self::Stimulus(stimulus) => Input::Stimulus(stimulus.clone()),
+            Self::Feed(feed) => Input::Feed(feed.clone()),
             Self::Reload { source, program, renames } => Input::Reload {
                 program: program.upgrade().unwrap_or_else(|| compile(source).program),
                 renames: renames.clone(),
             },
         }
+    }
+
+    /// About how much memory it takes, files aside.
+    pub fn bytes(&self) -> usize {
+        size_of::<(Tick, Self)>() + if let Self::Feed(feed) = self { feed.bytes() } else { 0 }
     }
 
     pub fn is_reload(&self) -> bool {

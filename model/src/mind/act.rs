@@ -11,8 +11,6 @@ use crate::program::{Character, Duration, Line, LinePart, Step};
 use crate::time::ticks;
 use crate::trace::{Aside, Entry, GoalChange, Stage};
 
-const FASTEST_M_PER_S: f64 = 12.0;
-
 impl Turn<'_> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
         if self.last_stage < Stage::Act {
@@ -56,7 +54,9 @@ impl Turn<'_> {
                         .insert(resumed_end.unwrap_or(now.saturating_add(*ticks)))
                         .saturating_sub(now);
                 }
-                self.intent.order = Some(Order { behaviour: activity.behaviour, action });
+                let animation =
+                    self.program().behaviours[activity.behaviour].animation_for(&self.mind.personality).cloned();
+                self.intent.order = Some(Order { behaviour: activity.behaviour, animation, action });
                 self.mind.activity = Some(activity);
                 return;
             }
@@ -149,7 +149,7 @@ impl Turn<'_> {
         let share = |expr: &Expr| expr.value(&scope).clamp(0.0, 1.0) as f32;
         let (tint_amount, opacity) = (share(&character.tint_amount), share(&character.opacity));
         self.intent.gait = Gait {
-            pace_m_per_s: character.pace_m_per_s.value(&scope).clamp(0.0, FASTEST_M_PER_S),
+            pace_m_per_s: character.pace_m_per_s.value(&scope).clamp(0.0, Gait::FASTEST_M_PER_S),
             personal_distance_m: self.mind.temperament.personal_distance_m,
             reluctance: character.reluctance.value(&scope).clamp(0.0, 1000.0),
         };

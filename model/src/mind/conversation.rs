@@ -26,22 +26,22 @@ const REPLY_BONUS: f64 = 2.0;
 /// Worked out after every mind has had its turn, from what each then shows.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conversations {
-    all: BTreeMap<u64, Conversation>,
-    begun: u64,
+    pub all: BTreeMap<u64, Conversation>,
+    pub begun: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Conversation {
     /// Sorted, each with when they last took part.
-    members: SmallVec<[(PersonId, Tick); 4]>,
+    pub members: SmallVec<[(PersonId, Tick); 4]>,
     /// The speaker or, in a silence, the last one.
     pub speaker: Option<PersonId>,
     pub addressee: Option<PersonId>,
-    is_silent: bool,
-    turn_ends: Tick,
+    pub is_silent: bool,
+    pub turn_ends: Tick,
     pub turns: u32,
     pub profiles: SmallVec<[ProfileId; 1]>,
-    stream: Stream,
+    pub stream: Stream,
 }
 
 /// What someone is doing by way of talk.

@@ -26,10 +26,10 @@ pub(super) struct Gaze {
     pub since: Tick,
     pub halo: u8,
     /// This look lasts at least so long.
-    until: Tick,
+    pub until: Tick,
     /// How much mutual gaze this look can bear or, while averted, how long a halo point holds.
-    patience: Tick,
-    stream: Stream,
+    pub patience: Tick,
+    pub stream: Stream,
 }
 
 impl Turn<'_> {

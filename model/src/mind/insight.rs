@@ -39,6 +39,7 @@ pub struct Insight {
 #[derive(Clone, Copy, Debug)]
 pub struct Bearing<'a> {
     pub carriage: &'a Carriage,
+    pub animation_speed: f64,
     pub looks_at: Option<PersonId>,
     pub is_talking: bool,
     /// What they say in their turn of a conversation, or what the user typed.
@@ -91,6 +92,7 @@ impl Minds {
         let (manner, face) = (&self.minds[person.index()].manner, &self.faces[person.index()]);
         Bearing {
             carriage: &manner.carriage,
+            animation_speed: self.minds[person.index()].temperament.animation_speed,
             looks_at: manner.gaze.at,
             is_talking: face.is_talking,
             line: manner.talk.line.as_ref(),

@@ -13,6 +13,8 @@ use crate::program::Program;
 use crate::scene::{Migration, Scene};
 use crate::trace::{Entry, GoalChange};
 
+type Frames = SmallVec<[Frame; 1]>;
+
 impl Minds {
     /// `scene` is the migration's new one.
     pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
@@ -93,38 +95,44 @@ impl Mind {
     }
 
     fn inherit_goals(&mut self, old: &Mind, me: PersonId, migration: &Migration<'_>) {
-        let program = &migration.new.program;
-        let standing = migration.new.character(me).map_or(&[][..], |character| &character.standing_goals);
         self.activity = old.activity.and_then(|activity| {
             let (behaviour, target) =
                 (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
             let aim = activity.aim.map_or(Some(None), |aim| aim.migrated(migration).map(Some))?;
             Some(Activity { behaviour, target, aim, ..activity })
         });
+        let frame = |old: &Frame| {
+            Some(Frame {
+                machine: migration.machines.get(old.machine)?,
+                state: migration.states(old.machine).get(old.state)?,
+                taking: old.taking.and_then(|id| migration.transitions(old.machine).get(id)),
+            })
+        };
         for pursuit in &old.pursuits {
             let Some(aim) = pursuit.aim.migrated(migration) else { continue };
-            let frames = migrated_frames(&pursuit.frames, aim, migration);
-            let is_under_way =
-                frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
-            let is_wanted = !pursuit.is_standing || standing.contains(&aim.goal);
-            self.activity.take_if(|activity| activity.aim == Some(aim) && !(is_under_way && is_wanted));
-            match frames {
-                _ if !is_wanted => {}
-                Some(frames) => {
-                    let facts = pursuit.facts.iter().filter_map(|&(id, value)| Some((migration.facts.get(id)?, value)));
-                    self.pursuits.push(Pursuit { aim, frames, facts: facts.collect(), ..*pursuit });
-                }
-                None => {
-                    self.pursuits.push(Pursuit::new(program, aim, pursuit.since, pursuit.is_standing));
-                    self.journal.push(Entry::Goal {
-                        goal: aim.goal,
-                        target: aim.target,
-                        change: GoalChange::Restarted,
-                    });
-                }
-            }
+            let facts = pursuit.facts.iter().filter_map(|&(id, value)| Some((migration.facts.get(id)?, value)));
+            let carried = Pursuit { aim, frames: SmallVec::new(), facts: facts.collect(), ..*pursuit };
+            self.resume(carried, pursuit.frames.iter().map(frame).collect(), migration.new, me);
         }
         self.current = old.current.and_then(|aim| aim.migrated(migration)).filter(|&aim| self.pursuit(aim).is_some());
+    }
+
+    /// Goes on with a goal from another version of the project. There are no `frames` where a machine or a state is gone.
+    pub(super) fn resume(&mut self, pursuit: Pursuit, frames: Option<Frames>, scene: &Scene, me: PersonId) {
+        let (aim, standing) = (pursuit.aim, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
+        let frames = frames.and_then(|frames| fitted(frames, aim.goal, &scene.program));
+        let is_under_way =
+            frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
+        let is_wanted = !pursuit.is_standing || standing.contains(&aim.goal);
+        self.activity.take_if(|activity| activity.aim == Some(aim) && !(is_under_way && is_wanted));
+        match frames {
+            _ if !is_wanted => {}
+            Some(frames) => self.pursuits.push(Pursuit { frames, ..pursuit }),
+            None => {
+                self.pursuits.push(Pursuit::new(&scene.program, aim, pursuit.since, pursuit.is_standing));
+                self.journal.push(Entry::Goal { goal: aim.goal, target: aim.target, change: GoalChange::Restarted });
+            }
+        }
     }
 }
 
@@ -134,24 +142,16 @@ impl Aim {
     }
 }
 
-/// Gives nothing where the goal must start again: a state is gone, or another machine now pursues it.
-fn migrated_frames(old: &[Frame], aim: Aim, migration: &Migration<'_>) -> Option<SmallVec<[Frame; 1]>> {
-    let program: &Program = &migration.new.program;
-    let mut expected = program.goals[aim.goal].machine.filter(|&machine| program.machines[machine].start.is_some());
-    let mut frames = SmallVec::new();
-    if old.is_empty() {
+/// Gives nothing where the goal must start again, because another machine now pursues it.
+fn fitted(mut frames: Frames, goal: GoalId, program: &Program) -> Option<Frames> {
+    let mut expected = program.goals[goal].machine.filter(|&machine| program.machines[machine].start.is_some());
+    if frames.is_empty() {
         return expected.is_none().then_some(frames);
     }
-    for frame in old {
-        let machine = migration.machines.get(frame.machine).filter(|&machine| Some(machine) == expected)?;
-        let state = migration.states(frame.machine).get(frame.state)?;
-        let transitions = &program.machines[machine].transitions;
-        let taking = frame
-            .taking
-            .and_then(|id| migration.transitions(frame.machine).get(id))
-            .filter(|&id| transitions[id].from == state);
-        expected = taking.and_then(|id| transitions[id].inner);
-        frames.push(Frame { machine, state, taking });
+    for frame in &mut frames {
+        let transitions = &program.machines[expected.filter(|&machine| machine == frame.machine)?].transitions;
+        frame.taking = frame.taking.filter(|&id| transitions[id].from == frame.state);
+        expected = frame.taking.and_then(|id| transitions[id].inner);
     }
     Some(frames)
 }

@@ -14,6 +14,7 @@ mod manner;
 mod migrate;
 mod probe;
 mod rules;
+mod saving;
 mod sense;
 mod state;
 mod talk;

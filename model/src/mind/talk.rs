@@ -23,14 +23,14 @@ pub(super) struct Talk {
     /// What they are saying in their turn, or what the user typed.
     pub line: Option<Name>,
     /// The turn for which that line was drawn.
-    turn: Option<u32>,
-    step_began: Tick,
+    pub turn: Option<u32>,
+    pub step_began: Tick,
     /// The target of the `converse` step has been in their conversation.
-    has_met: bool,
+    pub has_met: bool,
     /// What the user has typed since the last tick, and to whom.
-    typed: Vec<(Name, Option<PersonId>)>,
+    pub typed: Vec<(Name, Option<PersonId>)>,
     /// Whom the user is speaking to, and until when.
-    speaking: Option<(Option<PersonId>, Tick)>,
+    pub speaking: Option<(Option<PersonId>, Tick)>,
 }
 
 pub(super) fn reading_time_s(line: &str) -> f64 {

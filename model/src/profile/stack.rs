@@ -117,7 +117,12 @@ impl Stack {
     /// The same stack in a new program. `carry` gives each layer that lives on.
     #[must_use]
     pub fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
-        let mut layers: SmallVec<_> = self.layers.iter().copied().filter_map(carry).collect();
+        Self::of(self.layers.iter().copied().filter_map(carry), profiles)
+    }
+
+    /// Each goes to its tier.
+    pub fn of(layers: impl Iterator<Item = Layer>, profiles: &Profiles) -> Self {
+        let mut layers: SmallVec<_> = layers.collect();
         layers.sort_by_key(|layer: &Layer| layer.tier(profiles));
         Self { layers }
     }

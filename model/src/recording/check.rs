@@ -2,7 +2,7 @@ use crate::ids::{Id, PersonId};
 use crate::simulation::Simulation;
 
 /// A digest of where everyone stands and how they feel. It is part of the format, so what it covers never changes.
-pub(super) fn value(simulation: &Simulation) -> u64 {
+pub(crate) fn value(simulation: &Simulation) -> u64 {
     let of_person = |person: PersonId| {
         let body = &simulation.world().bodies()[person.index()];
         [body.position_m, body.facing]

@@ -2,27 +2,31 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::compile::compile;
+use crate::feed::Feed;
 use crate::format::Kind;
+use crate::history::Cue;
 use crate::ids::Name;
 use crate::program::{Cast, ControlValues, Program, Renames, Space, Symbol};
 use crate::project::{Document, Encoding, Project};
+use crate::saved;
 use crate::scene::Setup;
-use crate::simulation::Simulation;
+use crate::simulation::{Input, Simulation};
 use crate::time::Tick;
 
 pub(super) const FORMAT: u64 = 1;
-pub(super) const MAKER: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const MAKER: &str = env!("CARGO_PKG_VERSION");
 
 pub(super) const ABSENT: [i32; 4] = [0, 0, 0, 4];
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub mienrec: u64,
     pub mien: String,
     pub scenario: Option<Name>,
@@ -39,32 +43,37 @@ pub(super) struct Header {
     pub walks_route: bool,
     #[serde(default)]
     pub variation: u64,
+    /// Where a game made it: the state that it begins in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<saved::Run>,
     pub files: Files,
 }
 
 /// Texts by path. None is a file that is gone.
-pub(super) type Files = BTreeMap<String, Option<Arc<str>>>;
+pub(crate) type Files = BTreeMap<String, Option<Arc<str>>>;
 
 /// Each of the others has a tick and one more field.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Line {
-    pub tick: Tick,
+pub(crate) struct Line {
+    pub(super) tick: Tick,
     /// Kept as plain JSON, so that one from a later version does not hide the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<Value>,
+    pub(super) input: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reload: Option<Reload>,
+    pub(super) reload: Option<Reload>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub trace: Option<Value>,
+    pub(super) feed: Option<Arc<Feed>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) trace: Option<Value>,
     /// Who the frames from here on are of.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub people: Option<Vec<Name>>,
+    pub(super) people: Option<Vec<Name>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub frame: Option<Frame>,
+    pub(super) frame: Option<Frame>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<String>,
+    pub(super) check: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub end: Option<End>,
+    pub(super) end: Option<End>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,7 +122,7 @@ pub(super) struct End {
 
 impl Header {
     pub fn of(simulation: &Simulation) -> Self {
-        let Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation } =
+        let Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation, roster: _ } =
             simulation.setup().clone();
         let program = &simulation.scene().program;
         let traits = &program.vocabulary.traits;
@@ -134,21 +143,59 @@ impl Header {
             ceiling,
             walks_route,
             variation,
+            game: simulation.saved(),
             files,
         }
     }
 
-    pub fn setup(self, program: &Program) -> Setup {
+    /// The run before its first input.
+    pub fn start(mut self) -> Simulation {
+        let mut files = Project::default();
+        change_files(&mut files, &self.files);
+        let program = compile(&files).program;
+        match self.game.take() {
+            Some(saved) => Simulation::restored(program, &saved),
+            None => Simulation::new(program.clone(), self.setup(&program)),
+        }
+    }
+
+    fn setup(self, program: &Program) -> Setup {
         let person = |(name, values): (Name, BTreeMap<Name, f64>)| {
             (name, values.iter().filter_map(|(name, &value)| program.vocabulary.trait_value(name, value)).collect())
         };
         let cast = self.cast.map(|people| Arc::new(Cast { people: people.into_iter().map(person).collect() }));
         let Self { scenario, seed, crowd, level, controls, ceiling, walks_route, variation, .. } = self;
-        Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation }
+        Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation, roster: None }
     }
 }
 
-pub(super) fn changed_files(old: &Project, new: &Project) -> Files {
+impl Line {
+    /// Here and in the next, `files` are those of the last reload, and are brought up to date.
+    pub fn of_input(tick: Tick, input: &Input, files: &mut Project) -> Self {
+        let line = Self { tick, ..Self::default() };
+        match input {
+            Input::Stimulus(stimulus) => Self { input: Some(serde_json::json!(stimulus)), ..line },
+            Input::Feed(feed) => Self { feed: Some(feed.clone()), ..line },
+            Input::Reload { program, renames } => {
+                let files = changed_files(&std::mem::replace(files, program.source.clone()), &program.source);
+                Self { reload: Some(Reload { files, renames: Rename::all(renames) }), ..line }
+            }
+        }
+    }
+
+    /// An input of a later version is passed over. The checks then show that the run cannot be had without it.
+    pub fn take_cue(&mut self, files: &mut Project) -> Option<Cue> {
+        let Some(reload) = self.reload.take() else {
+            let stimulus = self.input.take().and_then(|input| serde_json::from_value(input).ok());
+            return stimulus.map(Cue::Stimulus).or_else(|| self.feed.take().map(Cue::Feed));
+        };
+        change_files(files, &reload.files);
+        let renames = reload.renames.into_iter().filter_map(Rename::step).collect();
+        Some(Cue::Reload { source: files.clone(), program: Weak::new(), renames })
+    }
+}
+
+fn changed_files(old: &Project, new: &Project) -> Files {
     let key =
         |document: &Document| document.path().iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     let gone =
@@ -159,7 +206,7 @@ pub(super) fn changed_files(old: &Project, new: &Project) -> Files {
 }
 
 /// A path that leads out of its project is left out, since these files can be saved as one.
-pub(super) fn change_files(project: &mut Project, files: &Files) {
+fn change_files(project: &mut Project, files: &Files) {
     let is_inside = |path: &Path| path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
     for (path, text) in files.iter().map(|(path, text)| (Path::new(path), text)).filter(|(path, _)| is_inside(path)) {
         match text.clone().and_then(|text| Document::from_text(path, text, Encoding::default())) {

@@ -13,7 +13,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use check::value as check_value;
 pub use film::{Film, Still};
+pub(crate) use lines::{Header, Line, MAKER};
 pub use read::RecordingError;
 pub use write::Recorder;
 
@@ -83,8 +85,7 @@ impl Recording {
         format!(
             "This recording was made with Mien {}, and this version ({}) would simulate it differently: {how}. It is shown \
              as it happened, read-only. To debug it, open it with the version that made it.",
-            self.maker,
-            lines::MAKER
+            self.maker, MAKER
         )
     }
 }

@@ -1,19 +1,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::Weak;
 
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
-use super::lines::{FORMAT, Header, Line, Rename, change_files};
+use super::lines::{FORMAT, Header, Line};
 use super::{Film, Recording};
-use crate::compile::compile;
 use crate::history::{Cue, Lanes, Mark, Script};
 use crate::ids::Name;
 use crate::limits;
 use crate::project::{Project, read_limited};
-use crate::simulation::Simulation;
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 /// Frames come five to the second, so a longer silence is damage. It also keeps a small file from asking for a run
@@ -121,12 +118,10 @@ impl Reader {
             return Err(RecordingError::Newer(format));
         }
         let header: Header = serde_json::from_value(header).map_err(|_| RecordingError::NotARecording)?;
-        let (mut files, maker) = (Project::default(), header.mien.clone());
-        change_files(&mut files, &header.files);
-        let program = compile(&files).program;
-        let setup = header.setup(&program);
+        let (maker, start) = (header.mien.clone(), header.start());
+        let files = start.scene().program.source.clone();
         let recording = Recording {
-            script: Script::new(Simulation::new(program, setup)),
+            script: Script::new(start),
             maker,
             lanes: Lanes::default(),
             film: Film::default(),
@@ -140,25 +135,20 @@ impl Reader {
     }
 
     /// Gives nothing for a line that makes no sense.
-    fn take(&mut self, line: Line) -> Option<()> {
+    fn take(&mut self, mut line: Line) -> Option<()> {
         let (tick, recording) = (line.tick, &mut self.recording);
         (self.tick..=recording.script.end + LONGEST_GAP).contains(&tick).then_some(())?;
         self.tick = tick;
         self.bytes += size_of::<(Tick, Cue)>();
-        // An input of a later version is passed over. The checks then show that the run cannot be had without it.
-        if let Some(input) = line.input {
-            self.bytes += input.to_string().len();
-            if let Ok(stimulus) = serde_json::from_value(input) {
-                recording.script.cues.add(tick, Cue::Stimulus(stimulus));
-            }
-        }
-        if let Some(reload) = line.reload {
+        self.bytes += line.input.as_ref().map_or(0, |input| input.to_string().len());
+        if let Some(reload) = &line.reload {
             // A document's tree is many times the size of its text.
             self.bytes += 10 * reload.files.values().flatten().map(|text| text.len()).sum::<usize>();
-            change_files(&mut self.files, &reload.files);
-            self.bytes += 100 * self.files.documents().count();
-            let renames = reload.renames.into_iter().filter_map(Rename::step).collect();
-            recording.script.cues.add(tick, Cue::Reload { source: self.files.clone(), program: Weak::new(), renames });
+            self.bytes += 100 * (self.files.documents().count() + reload.files.len());
+        }
+        if let Some(cue) = line.take_cue(&mut self.files) {
+            self.bytes += cue.bytes();
+            recording.script.cues.add(tick, cue);
         }
         if let Some(line) = line.trace {
             let mut named = |text: &str| {

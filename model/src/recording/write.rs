@@ -4,11 +4,10 @@ use std::sync::Arc;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
-use serde_json::json;
 
 use super::check;
 use super::film::FRAME_EVERY;
-use super::lines::{ABSENT, End, Frame, Header, Line, Reload, Rename, Show, changed_files};
+use super::lines::{ABSENT, End, Frame, Header, Line, Show};
 use crate::controller::Channel;
 use crate::history::Script;
 use crate::ids::{Id, Name, PersonId};
@@ -27,7 +26,7 @@ pub struct Recorder<W: Write> {
 }
 
 impl<W: Write> Recorder<W> {
-    /// `start` has yet to run, and has had no input.
+    /// `start` has had no input since its last tick. Unless it is a game's, it has yet to run.
     pub fn new(out: W, start: &Simulation) -> io::Result<Self> {
         let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
         let mut recorder = Self { out, files: start.scene().program.source.clone(), scene: None, shows: Vec::new() };
@@ -54,13 +53,7 @@ impl<W: Write> Recorder<W> {
     }
 
     pub fn input(&mut self, tick: Tick, input: &Input) -> io::Result<()> {
-        let line = match input {
-            Input::Stimulus(stimulus) => Line { tick, input: Some(json!(stimulus)), ..Line::default() },
-            Input::Reload { program, renames } => {
-                let files = changed_files(&std::mem::replace(&mut self.files, program.source.clone()), &program.source);
-                Line { tick, reload: Some(Reload { files, renames: Rename::all(renames) }), ..Line::default() }
-            }
-        };
+        let line = Line::of_input(tick, input, &mut self.files);
         self.write(&line)
     }
 

@@ -26,6 +26,10 @@ pub(super) struct Branch {
     /// What it is a replay of, and how it has failed to be.
     pub recording: Option<Arc<Recording>>,
     pub mismatch: Option<Mismatch>,
+    /// How far the game that it follows has come. It never runs farther.
+    pub fed_until: Option<Tick>,
+    /// What that game's inputs take.
+    fed_bytes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +61,8 @@ impl Branch {
             budget_bytes,
             recording: None,
             mismatch: None,
+            fed_until: None,
+            fed_bytes: 0,
         };
         branch.take_inputs(&mut moment);
         (branch, moment)
@@ -68,7 +74,11 @@ impl Branch {
 
     /// Where the past ends.
     pub fn end(&self) -> Tick {
-        self.recording.as_ref().map_or(0, |recording| recording.script.end).max(self.script.end)
+        self.recording
+            .as_ref()
+            .map_or(0, |recording| recording.script.end)
+            .max(self.script.end)
+            .max(self.fed_until.unwrap_or_default())
     }
 
     pub fn take_inputs(&self, moment: &mut Moment) {
@@ -77,6 +87,9 @@ impl Branch {
 
     /// Runs one tick. `look` sees it before the next tick's inputs do.
     pub fn step<T>(&mut self, moment: &mut Moment, focus: Option<&Name>, look: impl FnOnce(&Simulation) -> T) -> T {
+        if self.fed_until == Some(moment.tick()) {
+            return look(&moment.simulation);
+        }
         let is_new = moment.tick() == self.script.end;
         moment.step(focus);
         if is_new {
@@ -85,7 +98,7 @@ impl Branch {
             self.mismatch = self.mismatch.take().or_else(|| self.recording.as_ref()?.mismatch(&moment.simulation));
             self.thin_lanes();
         }
-        self.snapshots.offer(moment, self.budget_bytes.saturating_sub(self.lanes.bytes()));
+        self.snapshots.offer(moment, self.budget_bytes.saturating_sub(self.lanes.bytes() + self.fed_bytes));
         self.plots.iter_mut().for_each(|plot| plot.follow(&moment.simulation));
         let seen = look(&moment.simulation);
         self.take_inputs(moment);
@@ -95,7 +108,7 @@ impl Branch {
     pub fn set_budget(&mut self, bytes: usize, near: Tick) {
         self.budget_bytes = bytes;
         self.thin_lanes();
-        self.snapshots.thin(near, bytes.saturating_sub(self.lanes.bytes()));
+        self.snapshots.thin(near, bytes.saturating_sub(self.lanes.bytes() + self.fed_bytes));
     }
 
     fn thin_lanes(&mut self) {
@@ -114,6 +127,7 @@ impl Branch {
         focus: Option<&Name>,
         goes_on: &mut dyn FnMut(f32) -> bool,
     ) -> Option<Moment> {
+        let tick = tick.min(self.fed_until.unwrap_or(Tick::MAX));
         let snapshot = self.snapshots.before(tick);
         let mut moment = match near.filter(|near| (snapshot.tick()..=tick).contains(&near.tick())) {
             Some(near) => near.clone(),
@@ -135,13 +149,34 @@ impl Branch {
     /// A branch that is the same up to a tick. The user does later what they did here, but forces nothing.
     pub fn fork(&self, id: u32, tick: Tick, change: String) -> Self {
         let since = Some(self.label.since.map_or(tick, |since| since.min(tick)));
-        let mut fork = Self { label: BranchLabel { id, since, change }, recording: None, ..self.clone() };
+        let mut fork =
+            Self { label: BranchLabel { id, since, change }, recording: None, fed_until: None, ..self.clone() };
         fork.script.end = tick;
         fork.script.cues.retain_from(tick, |_, cue| !matches!(cue, Cue::Stimulus(Stimulus::Force { .. })));
         fork.lanes.cut_off_at(tick);
         fork.snapshots.cut_off_after(tick);
         fork.plots.iter_mut().for_each(|plot| plot.cut_off_at(tick));
         fork
+    }
+
+    /// Takes the inputs of a game's next tick. They cannot be made again, so past half the budget the oldest ticks go, up
+    /// to the one that is `shown`.
+    pub fn hear(&mut self, inputs: &[Input], shown: Tick) {
+        let Some(tick) = self.fed_until else { return };
+        for cue in inputs.iter().map(Cue::of) {
+            self.fed_bytes += cue.bytes();
+            self.script.cues.add(tick, cue);
+        }
+        self.fed_until = Some(tick + 1);
+        let start = self.snapshots.after(self.first_tick() + (tick - self.first_tick()) / 4);
+        if let Some(start) = start.filter(|start| self.fed_bytes > self.budget_bytes / 2 && start.tick() <= shown) {
+            self.script.start = Arc::new(start.simulation.clone());
+            let first = self.first_tick();
+            self.script.cues.forget_before(first);
+            self.snapshots.forget_before(first);
+            self.lanes.forget_before(first);
+            self.fed_bytes = self.script.cues.iter().map(|(_, cue)| cue.bytes()).sum();
+        }
     }
 
     /// Adds an input at the end.
@@ -166,6 +201,6 @@ impl Branch {
     }
 
     pub fn bytes(&self) -> usize {
-        self.snapshots.bytes() + self.lanes.bytes()
+        self.snapshots.bytes() + self.lanes.bytes() + self.fed_bytes
     }
 }

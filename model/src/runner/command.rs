@@ -19,7 +19,7 @@ pub enum Command {
     Seek(Tick),
     /// Stops a long seek or search.
     Cancel,
-    /// With the latest files. It forgets every branch.
+    /// With the latest files. It forgets every branch, and any game. A game's own setup only goes back to the start.
     Restart(Setup),
     /// In the past, it begins a branch.
     Input(Input),
@@ -41,6 +41,8 @@ pub enum Command {
     Discard(u32),
     /// How many bytes history may take.
     SetBudget(usize),
+    /// Lets go of the game, and keeps its past.
+    Detach,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

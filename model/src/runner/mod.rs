@@ -1,10 +1,12 @@
 //! Owns a simulation and its history. It takes commands, and gives views of one moment.
 
+mod attached;
 mod branch;
 mod chat;
 mod command;
 mod findings;
 mod frozen;
+mod ground;
 mod moment;
 mod moods;
 mod notable;
@@ -18,6 +20,8 @@ mod what_if;
 
 use std::sync::Arc;
 
+use attached::Attachment;
+pub use attached::GameStatus;
 use branch::Branch;
 pub use branch::BranchLabel;
 pub use chat::{ChatLine, ChatLog};
@@ -62,6 +66,7 @@ pub struct Runner {
     twin: Option<Twin>,
     /// Takes the place of all the above, where a recording cannot be simulated.
     frozen: Option<Frozen>,
+    game: Option<Attachment>,
     /// The newest version of the files.
     latest: Arc<Program>,
     hit: Option<Hit>,
@@ -119,6 +124,7 @@ impl Runner {
             unreloaded: None,
             twin: None,
             frozen: None,
+            game: None,
             hit: None,
             remark: None,
             findings: None,
@@ -164,6 +170,7 @@ impl Runner {
         self.remark = None;
         let sought = if let Command::Seek(tick) = command { Some(tick) } else { None };
         match command {
+            _ if self.tell_game(&command) => {}
             Command::Play(is_playing) => (self.wishes.is_playing, self.owed_s) = (is_playing, 0.0),
             Command::SetSpeed(speed) => self.wishes.speed = speed.clamp(0.01, 1000.0),
             Command::Focus(focus) => self.wishes.focus = focus,
@@ -180,12 +187,16 @@ impl Runner {
                 self.wishes.budget_bytes = bytes;
                 self.share_budget();
             }
-            Command::Cancel => {}
+            Command::Cancel | Command::Detach => {}
             command if self.frozen.is_some() => self.obey_frozen(&command),
             Command::Step(stride) => self.step(stride, patience),
             Command::Back(stride) => self.step_back(stride, patience),
             Command::Seek(tick) => _ = self.seek(tick, patience),
-            Command::Restart(setup) => self.restart(setup),
+            Command::Restart(setup) if setup.roster.is_some() => _ = self.seek(0, patience),
+            Command::Restart(setup) => {
+                self.forget_game();
+                self.start_afresh(Self::new(self.latest.clone(), setup));
+            }
             Command::Input(input) => self.give(input),
             Command::Redo(tick, stimulus) => self.redo(tick, stimulus, patience),
             Command::Update => self.update(),
@@ -194,10 +205,11 @@ impl Runner {
             Command::Discard(id) => self.discard(id, patience),
         }
         self.freeze_on_mismatch(sought);
+        self.pace_game();
     }
 
-    fn restart(&mut self, setup: Setup) {
-        let mut fresh = Self::new(self.latest.clone(), setup);
+    fn start_afresh(&mut self, mut fresh: Self) {
+        fresh.game = self.game.take();
         std::mem::swap(&mut fresh.wishes, &mut self.wishes);
         *self = fresh;
         self.wishes.tripwires.forget();
@@ -219,12 +231,16 @@ impl Runner {
 
     /// Real seconds until a tick is due; nothing while paused.
     pub fn next_tick_in_s(&self) -> Option<f64> {
-        self.wishes.is_playing.then(|| (TICK_S - self.owed_s).max(0.0) / self.wishes.speed)
+        let is_due = self.wishes.is_playing && !self.is_at_games_present();
+        is_due.then(|| (TICK_S - self.owed_s).max(0.0) / self.wishes.speed)
     }
 
-    /// Says whether there was one. A breakpoint pauses the run, and so does the end of a recording.
+    /// Says whether there was one, or news from a game. A breakpoint pauses the run, and so does the end of a recording.
     pub fn run_due_tick(&mut self) -> bool {
-        if !self.wishes.is_playing || self.owed_s < TICK_S {
+        if self.hear_game() {
+            return true;
+        }
+        if !self.wishes.is_playing || self.owed_s < TICK_S || self.is_at_games_present() {
             return false;
         }
         self.owed_s -= TICK_S;
@@ -234,6 +250,7 @@ impl Runner {
         };
         self.wishes.is_playing = !has_stopped;
         self.freeze_on_mismatch(None);
+        self.pace_game();
         true
     }
 

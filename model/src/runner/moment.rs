@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::ground::Ground;
 use super::moods::{self, MoodHistory};
 use super::notable::{self, Notable};
 use super::signals::Samples;
@@ -23,6 +24,7 @@ pub(super) struct Moment {
     /// One for each machine.
     pub tallies: Vec<Arc<Tally>>,
     pub notice: Option<Notice>,
+    pub ground: Ground,
     pub chat: Arc<ChatLog>,
     pub notable: Log<Notable>,
     /// Of the character who was in focus, by name.
@@ -40,8 +42,10 @@ pub(super) struct Memory {
 
 impl Moment {
     pub fn new(simulation: Simulation) -> Self {
-        let scene = simulation.scene();
+        let (scene, mut ground) = (simulation.scene(), Ground::default());
+        ground.follow(&simulation);
         Self {
+            ground,
             memories: vec![Memory::default(); scene.people.len()],
             tallies: scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
             notice: None,
@@ -75,6 +79,7 @@ impl Moment {
             memory.decision =
                 Some(Arc::new(LastDecision { tick, program: scene.program.clone(), decision: (**decision).clone() }));
         }
+        self.ground.follow(&self.simulation);
         ChatLog::listen(&mut self.chat, &self.simulation);
         notable::follow(&mut self.notable, &self.simulation, was_on_route);
         let focused = focus.and_then(|name| scene.people.id(name));
@@ -105,7 +110,8 @@ impl Moment {
             Input::Stimulus(Stimulus::Say { text, .. }) => {
                 Arc::make_mut(&mut self.chat).add(ChatLine { tick, speaker: None, text: text.clone() })
             }
-            Input::Stimulus(_) => {}
+            Input::Feed(_) if !Arc::ptr_eq(&old, self.simulation.scene()) => self.migrate(&old, &Renames::default()),
+            Input::Stimulus(_) | Input::Feed(_) => {}
         }
     }
 

@@ -58,6 +58,15 @@ impl Snapshots {
         &found.expect("the first snapshot always stays").1.moment
     }
 
+    pub fn after(&self, tick: Tick) -> Option<&Moment> {
+        self.by_tick.range(tick + 1..).next().map(|(_, snapshot)| &*snapshot.moment)
+    }
+
+    /// There is one at that tick.
+    pub fn forget_before(&mut self, tick: Tick) {
+        self.by_tick = self.by_tick.split_off(&tick);
+    }
+
     pub fn cut_off_after(&mut self, tick: Tick) {
         self.by_tick.split_off(&(tick + 1));
     }

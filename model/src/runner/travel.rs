@@ -2,10 +2,9 @@
 
 use super::{Patience, Progress, Runner, Stride};
 use crate::breakpoint::Hit;
-use crate::ids::Name;
 use crate::simulation::Simulation;
 use crate::time::{TICKS_PER_SECOND, Tick};
-use crate::trace::{Base, Entry, Probe, Record, Stage};
+use crate::trace::{Probe, Stage};
 
 /// So far past the end of the run, a search forward gives up.
 const SEARCH_FOR_DECISION: Tick = 120 * TICKS_PER_SECOND;
@@ -36,7 +35,7 @@ impl Runner {
         hit.map(|hit| self.stop_at(hit)).is_some()
     }
 
-    fn stop_at(&mut self, hit: Hit) {
+    pub(super) fn stop_at(&mut self, hit: Hit) {
         self.wishes.focus = Some(hit.character.clone());
         self.hit = Some(hit);
     }
@@ -54,7 +53,7 @@ impl Runner {
             }
             (Stride::Decision, _) => {
                 let focus = self.wishes.focus.clone();
-                let is_found = |runner: &mut Self| runner.advance(|simulation| has_chosen(simulation, focus.as_ref()));
+                let is_found = |runner: &mut Self| runner.advance(|simulation| simulation.has_chosen(focus.as_ref()));
                 self.search_forward(SEARCH_FOR_DECISION, "No decision came in two minutes.", patience, is_found);
             }
             (Stride::Breakpoint, _) if self.wishes.tripwires.is_empty() => {
@@ -83,7 +82,7 @@ impl Runner {
             (Stride::Decision, _) => {
                 let focus = self.wishes.focus.clone();
                 self.search_back("There is no earlier decision.", patience, |simulation| {
-                    has_chosen(simulation, focus.as_ref()).then_some(())
+                    simulation.has_chosen(focus.as_ref()).then_some(())
                 });
             }
             (Stride::Breakpoint, _) if self.wishes.tripwires.is_empty() => {
@@ -104,7 +103,10 @@ impl Runner {
         self.partial.as_ref().map(|(stage, _)| *stage)
     }
 
-    fn run_partly(&mut self, last_stage: Stage) {
+    pub(super) fn run_partly(&mut self, last_stage: Stage) {
+        if self.is_at_games_present() {
+            return;
+        }
         let mut simulation = self.moment.simulation.clone();
         simulation.step_probed(Probe { person: None, last_stage });
         (self.partial, self.hit) = (Some((last_stage, simulation)), None);
@@ -147,6 +149,8 @@ impl Runner {
         patience: Patience<'_>,
         mut is_found: impl FnMut(&mut Self) -> bool,
     ) {
+        let (beyond, failure) =
+            if self.branch.fed_until.is_some() { (0, "The game has come no further.") } else { (beyond, failure) };
         let (first, last) = (self.moment.tick(), self.branch.end() + beyond);
         while self.moment.tick() < last {
             let share = (self.moment.tick() - first) as f32 / (last - first) as f32;
@@ -185,14 +189,4 @@ impl Runner {
         self.remark = Some(failure.to_owned());
         None
     }
-}
-
-fn has_chosen(simulation: &Simulation, focus: Option<&Name>) -> bool {
-    let focused = focus.and_then(|name| simulation.scene().people.id(name));
-    simulation.records().iter().any(|record| match record {
-        Record::Of(person, Entry::Decision(_) | Entry::Rule { base: Base::Action, .. }) => {
-            focused.is_none_or(|focused| focused == *person)
-        }
-        _ => false,
-    })
 }

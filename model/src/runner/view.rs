@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::branch::Branch;
 use super::moment::Moment;
-use super::{BranchLabel, ChatLog, Findings, MoodHistory, Notable, Plot, Runner, SignalHistory, Tally};
+use super::{BranchLabel, ChatLog, Findings, GameStatus, MoodHistory, Notable, Plot, Runner, SignalHistory, Tally};
 use crate::body::Carriage;
 use crate::breakpoint::Hit;
 use crate::controls::Controls;
@@ -32,6 +32,8 @@ pub struct View {
     pub stage: Option<Stage>,
     pub is_playing: bool,
     pub speed: f64,
+    /// The size of the stage. Figures are placed from its corner.
+    pub ground_m: DVec2,
     /// One for each person.
     pub figures: Vec<Figure>,
     /// These are of the whole branch, after this moment too.
@@ -76,6 +78,8 @@ pub struct View {
     pub recording: Option<Arc<Recording>>,
     /// Why that can only be shown as it happened. There are then no minds to look into.
     pub read_only: Option<String>,
+    /// The game that the original branch follows, or followed.
+    pub game: Option<GameStatus>,
 }
 
 #[derive(Clone, Debug)]
@@ -138,9 +142,9 @@ impl Figure {
         }
     }
 
-    fn new(body: &Body, looks: Looks, bearing: Bearing<'_>) -> Self {
+    fn new(body: &Body, corner_m: DVec2, looks: Looks, bearing: Bearing<'_>) -> Self {
         Self {
-            position_m: body.position_m,
+            position_m: body.position_m - corner_m,
             facing: body.facing,
             is_seated: body.is_seated,
             speech: body.speech.as_ref().or(bearing.line).cloned(),
@@ -176,6 +180,10 @@ impl View {
         Setup { variation: self.setup.variation.wrapping_add(1), ..self.repeated() }
     }
 
+    pub fn is_attached(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.farewell.is_none())
+    }
+
     pub fn is_past(&self) -> bool {
         self.tick < self.script.end
     }
@@ -201,6 +209,7 @@ impl Runner {
         View {
             scene: frozen.scene.clone(),
             tick: frozen.tick(),
+            ground_m: frozen.scene.size_m,
             figures: frozen.figures(),
             lanes: lanes_in(&frozen.scene, &frozen.recording.lanes),
             lanes_from: 0,
@@ -233,6 +242,7 @@ impl Runner {
             Some(SignalHistory { controller, other, now: now.values().to_vec(), samples })
         });
         let bodies = scene.people.ids().zip(simulation.world().bodies());
+        let (corner_m, ground_m) = moment.ground.placed(simulation);
         let all = || self.others.iter().chain([&self.branch]);
         let mut branches: Vec<_> = all().map(|branch| branch.label.clone()).collect();
         branches.sort_by_key(|label| label.id);
@@ -244,10 +254,11 @@ impl Runner {
             setup: simulation.setup().clone(),
             tick: simulation.tick(),
             stage: None,
+            ground_m,
             is_playing: wishes.is_playing,
             speed: wishes.speed,
             figures: bodies
-                .map(|(person, body)| Figure::new(body, minds.looks(person), minds.bearing(person)))
+                .map(|(person, body)| Figure::new(body, corner_m, minds.looks(person), minds.bearing(person)))
                 .collect(),
             lanes: lanes_in(scene, lanes),
             lanes_from: lanes.known_from(),
@@ -273,6 +284,7 @@ impl Runner {
             comparison: None,
             recording: all().find_map(|branch| branch.recording.clone()),
             read_only: None,
+            game: self.game.as_ref().map(|game| game.status.clone()),
         }
     }
 }

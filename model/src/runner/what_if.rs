@@ -11,6 +11,7 @@ use crate::time::Tick;
 
 /// Past this, the oldest what-if gives way.
 const MOST_BRANCHES: usize = 8;
+const OTHER_NEWS: &str = "The game told something else";
 
 /// The other branch of a comparison, at the same tick as the one that is shown.
 #[derive(Debug)]
@@ -29,9 +30,12 @@ impl Runner {
             // A click that picks someone must not change the past.
             Input::Stimulus(Stimulus::Touch { .. }) if is_past => return,
             Input::Reload { program, .. } => self.latest = program.clone(),
-            Input::Stimulus(_) => {}
+            Input::Stimulus(_) | Input::Feed(_) => {}
         }
-        if is_past || self.branch.recording.is_some() && self.recorded_end() == Some(self.moment.tick()) {
+        if is_past
+            || self.branch.fed_until.is_some()
+            || self.branch.recording.is_some() && self.recorded_end() == Some(self.moment.tick())
+        {
             self.fork(describe(&input, &self.moment.simulation.scene().program));
         }
         self.partial = None;
@@ -170,6 +174,7 @@ impl Twin {
 fn describe(input: &Input, running: &Program) -> String {
     let stimulus = match input {
         Input::Stimulus(stimulus) => stimulus,
+        Input::Feed(_) => return OTHER_NEWS.to_owned(),
         Input::Reload { program, .. } => {
             let mut changed = program
                 .source
@@ -194,6 +199,7 @@ fn describe(input: &Input, running: &Program) -> String {
         Stimulus::SetCeiling { .. } => "The ceiling was changed".to_owned(),
         Stimulus::Adjust { character, name, .. } => format!("{character} had more or less of “{name}”"),
         Stimulus::Send { character, errand } => format!("{character} was asked to {}", errand.label().to_lowercase()),
+        Stimulus::Game(_) => OTHER_NEWS.to_owned(),
         Stimulus::Touch { character } => format!("You touched {character}"),
         Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } | Stimulus::FollowRoute { .. } => "You moved".to_owned(),
     }

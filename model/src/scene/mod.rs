@@ -4,6 +4,7 @@ mod crowd;
 mod growth;
 mod migration;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -13,6 +14,7 @@ pub use migration::{Migration, Remap};
 use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
 use crate::exchange::Party;
+use crate::feed::NamedParty;
 use crate::geometry::Shape;
 use crate::ids::{Catalog, CharacterId, ControlId, Name, PersonId, PlaceId, ScenarioId};
 use crate::limits;
@@ -42,6 +44,9 @@ pub struct Setup {
     pub walks_route: bool,
     /// Each gives the same people other luck.
     pub variation: u64,
+    /// Where a game owns the world: everyone that it has added, with the character that they are. The scenario, if one is
+    /// named, then gives all but its people and its controls.
+    pub roster: Option<BTreeMap<Name, Name>>,
 }
 
 #[derive(Debug)]
@@ -64,6 +69,8 @@ pub struct Scene {
     /// Sorted by name, so that the order of the files has no effect on a run.
     pub people: Catalog<PersonId, Person>,
     pub user: PersonId,
+    /// Whether a game moves the bodies.
+    pub is_hosted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +138,9 @@ impl Setup {
 
     fn scenario_in(&self, program: &Program) -> Option<ScenarioId> {
         let named = self.scenario.as_ref().and_then(|name| program.scenarios.id(name));
+        if self.roster.is_some() {
+            return named;
+        }
         named.or(self.level.and_then(|_| program.scenario_with_levels())).or(program.default_scenario)
     }
 
@@ -143,7 +153,10 @@ impl Scene {
     /// Where `setup` asks for what is not there, this makes the nearest scene that it can.
     pub fn new(program: Arc<Program>, setup: &Setup) -> Self {
         let id = setup.scenario_in(&program);
-        let scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
+        let mut scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
+        if setup.roster.is_some() {
+            (scenario.placements, scenario.crowds, scenario.exposure) = Default::default();
+        }
         let seed = setup.seed.unwrap_or(scenario.seed);
         let counts = crowd::counts(&scenario, setup.crowd_size().map(|size| size.min(limits::CHARACTERS)));
         let authored: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
@@ -169,6 +182,17 @@ impl Scene {
         let controls = setup.crowd_size().is_none().then_some(&scenario.exposure.controls);
         let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref(), controls };
         draft.add_members(&scenario.crowds, &counts, &mut people);
+        for (name, character) in setup.roster.iter().flatten() {
+            let character = program.characters.id(character);
+            let personality = character.map_or_else(
+                || program.vocabulary.default_personality(),
+                |id| program.characters[id].personality.clone(),
+            );
+            people.insert(
+                name.clone(),
+                Person { character, personality, start: at(DVec2::ZERO, 0.0), is_placed: false, turn: None },
+            );
+        }
         people.sort_by_name();
         let level = setup.level.and_then(|level| scenario.exposure.levels.get(level.checked_sub(1)?));
         let controls = level.into_iter().flat_map(|level| &level.values).chain(&setup.controls);
@@ -179,6 +203,7 @@ impl Scene {
             luck: if setup.variation == 0 { seed } else { seed ^ hash(&["variation", &setup.variation.to_string()]) },
             scenario_name: id.map(|id| program.scenarios.name(id).clone()),
             user: people.id(Scenario::USER).unwrap_or_default(),
+            is_hosted: setup.roster.is_some(),
             size_m: growth.size_m(),
             areas: growth.areas(&scenario.areas),
             program,
@@ -212,6 +237,23 @@ impl Scene {
             Party::Person(id) => self.people.name(id),
             Party::Group(id) => self.program.vocabulary.groups.name(id),
             Party::Place(id) => self.program.vocabulary.places.name(id),
+        }
+    }
+
+    pub fn named(&self, party: Party) -> NamedParty {
+        let name = self.name_of(party).clone();
+        match party {
+            Party::Person(_) => NamedParty::Person(name),
+            Party::Group(_) => NamedParty::Group(name),
+            Party::Place(_) => NamedParty::Place(name),
+        }
+    }
+
+    pub fn party(&self, named: &NamedParty) -> Option<Party> {
+        match named {
+            NamedParty::Person(name) => self.people.id(name).map(Party::Person),
+            NamedParty::Group(name) => self.program.vocabulary.groups.id(name).map(Party::Group),
+            NamedParty::Place(name) => self.program.vocabulary.places.id(name).map(Party::Place),
         }
     }
 

@@ -8,8 +8,9 @@ use super::doors::FADE;
 use super::terrain::Terrain;
 use super::walk::Walk;
 use crate::exchange::{Company, Intent, Outcome};
+use crate::feed::Assignment;
 use crate::geometry::heading;
-use crate::ids::{Id, Name, PersonId};
+use crate::ids::{Id, Name, PersonId, PlaceId};
 use crate::random::Stream;
 use crate::scene::{Scene, Start};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
@@ -36,6 +37,8 @@ pub struct Body {
     pub speech: Option<Name>,
     pub question: Option<Arc<Question>>,
     pub(super) task: Task,
+    /// The places that a game says it is in.
+    pub(super) places: Vec<PlaceId>,
     /// Where it starts, or walks to when it arrives.
     pub(super) home_m: DVec2,
     /// Claimed, though perhaps not yet reached.
@@ -64,6 +67,8 @@ pub(super) enum Task {
         then: Outcome,
     },
     Walk(Walk),
+    /// A game carries it out. With whom it is toward.
+    Assigned(Arc<Assignment>, Option<PersonId>),
     /// Goes through a door.
     Vanish,
     /// Faces its company, and steps toward them or back.
@@ -86,12 +91,13 @@ impl Body {
         Self {
             position_m,
             home_m: position_m,
-            presence: f32::from(scene.starts_present(person)),
+            presence: f32::from(scene.starts_present(person) && !scene.is_hosted),
             facing: heading(facing_rad),
             is_seated: false,
             speech: None,
             question: None,
             task: Task::Nothing,
+            places: Vec::new(),
             seat: None,
             outcome: None,
             stream,
@@ -103,7 +109,7 @@ impl Body {
     pub fn attending(&self) -> Option<PersonId> {
         match &self.task {
             Task::Nothing | Task::Vanish | Task::Converse { .. } => None,
-            Task::Stand { attend, .. } => *attend,
+            Task::Stand { attend, .. } | Task::Assigned(_, attend) => *attend,
             Task::Walk(walk) => walk.quarry,
         }
     }
@@ -112,7 +118,7 @@ impl Body {
         self.presence = (self.presence + if matches!(self.task, Task::Vanish) { -FADE } else { FADE }).clamp(0.0, 1.0);
         match &self.task {
             Task::Vanish if self.is_absent() => self.task = Task::Nothing,
-            Task::Nothing | Task::Vanish => {}
+            Task::Nothing | Task::Vanish | Task::Assigned(..) => {}
             Task::Walk(_) => {
                 self.stepped_m = 0.0;
                 self.walk(me, intent.gait, ground);

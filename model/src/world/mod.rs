@@ -3,6 +3,7 @@
 mod body;
 mod buckets;
 mod doors;
+mod hosted;
 mod orders;
 mod perception;
 mod route;
@@ -40,6 +41,8 @@ pub struct World {
     /// To be reported in the next tick.
     events: Vec<Happening>,
     tour: Tour,
+    /// What a game's sense filter refuses in the next tick.
+    hidden: Vec<(u32, u32, u16)>,
 }
 
 /// What a body can read while it moves.
@@ -67,6 +70,7 @@ impl World {
             tour,
             positions: Vec::new(),
             events: Vec::new(),
+            hidden: Vec::new(),
             scene,
             terrain,
             bodies,
@@ -91,6 +95,7 @@ impl World {
         let user = self.scene.user;
         self.tour.is_walking &= !matches!(stimulus, Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. });
         match stimulus {
+            Stimulus::Game(news) if self.scene.is_hosted => _ = self.hear(news),
             Stimulus::FollowRoute { is_walking } => {
                 self.tour.is_walking = *is_walking && !self.scene.scenario.exposure.route.is_empty();
             }
@@ -147,6 +152,7 @@ impl World {
             }
         }));
         self.observe(intents, report);
+        Self::hide(&std::mem::take(&mut self.hidden), report);
         for (body, percept) in self.bodies.iter_mut().zip(&mut report.percepts) {
             percept.outcome = body.outcome.take();
         }
@@ -175,12 +181,19 @@ impl World {
         self.positions.clear();
         self.positions.extend(self.bodies.iter().map(|body| body.position_m));
         let present = self.scene.people.ids().zip(&self.bodies).filter(|(_, body)| !body.is_absent());
+        if self.scene.is_hosted {
+            self.crowd =
+                Buckets::around(self.bodies.iter().filter(|body| !body.is_absent()).map(|body| body.position_m));
+        }
         self.crowd.fill(present.map(|(person, &Body { position_m: at, .. })| ((at, at), (person, at))));
     }
 
     /// Carries out one tick's intents.
     pub fn advance(&mut self, tick: Tick, intents: &[Intent]) {
         self.events.extend(intents.iter().flat_map(|intent| &intent.emitted));
+        if self.scene.is_hosted {
+            return self.assign(tick, intents);
+        }
         self.claim_seats(intents);
         let ground = Ground {
             scene: &self.scene,
@@ -226,8 +239,9 @@ impl World {
         let mut fresh = if is_same_ground { Self::on(scene, self.terrain.clone()) } else { Self::new(scene) };
         for (old, new) in migration.people.pairs() {
             let (placed, mut body) = (&mut fresh.bodies[new.index()], self.bodies[old.index()].clone());
-            if let Task::Stand { attend: Some(other), .. } | Task::Walk(walk::Walk { quarry: Some(other), .. }) =
-                &mut body.task
+            if let Task::Stand { attend: Some(other), .. }
+            | Task::Assigned(_, Some(other))
+            | Task::Walk(walk::Walk { quarry: Some(other), .. }) = &mut body.task
             {
                 match migration.people.get(*other) {
                     Some(new) => *other = new,
@@ -235,6 +249,11 @@ impl World {
                 }
             }
             body.home_m = placed.home_m;
+            body.places = body.places.iter().filter_map(|&place| migration.places.get(place)).collect();
+            if migration.new.is_hosted {
+                *placed = body;
+                continue;
+            }
             let was_moved = migration.old.people[old].start != migration.new.people[new].start;
             if was_moved {
                 (body.position_m, body.facing) = (placed.position_m, placed.facing);

@@ -17,7 +17,7 @@ use crate::random::Stream;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Long enough to turn right round.
-const TURNING: Tick = TICKS_PER_SECOND / 2;
+pub(super) const TURNING: Tick = TICKS_PER_SECOND / 2;
 /// How many random spots are tried before a walk to one of them fails.
 const TRIES: usize = 32;
 

@@ -24,6 +24,7 @@ impl Ground<'_> {
             return;
         }
         percept.inside.extend(self.terrain.places_at(body.position_m));
+        percept.inside.extend_from_slice(&body.places);
         let Some(widest) = fields.iter().copied().reduce(enclosing) else { return };
         let sightings = &mut Candidates::new();
         self.gather(me, body, widest, sightings);

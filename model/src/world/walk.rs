@@ -20,8 +20,7 @@ const CROWDED_OUT_AFTER: Tick = TICKS_PER_SECOND / 2;
 const WAYPOINT_M: f64 = 0.25;
 /// The least time between two searches for a route.
 const REPLAN_AFTER: Tick = TICKS_PER_SECOND;
-const SLOWEST_M_PER_S: f64 = 0.05;
-const FASTEST_M_PER_S: f64 = 12.0;
+
 /// A walk fails once it has taken this many times as long as its route should, and then some.
 const PATIENCE: f64 = 3.0;
 const GRACE_S: f64 = 6.0;
@@ -127,7 +126,7 @@ impl Body {
         if walk.has_arrived(here, terrain) {
             return self.arrive(ground);
         }
-        let speed = (gait.pace_m_per_s * walk.hurry).clamp(SLOWEST_M_PER_S, FASTEST_M_PER_S);
+        let speed = gait.speed_m_per_s(walk.hurry);
         let is_lost = walk.needs_route(ground.tick) && walk.plan(here, speed, gait, ground).is_none();
         if is_lost || walk.deadline.is_some_and(|deadline| ground.tick > deadline) {
             self.task = self.failing(ground);

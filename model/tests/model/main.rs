@@ -5,5 +5,8 @@ mod body;
 mod debug;
 mod files;
 mod foreign;
+// So that its helpers may unwrap, as tests may.
+#[cfg(test)]
+mod host;
 mod run;
 mod tune;

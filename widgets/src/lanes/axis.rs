@@ -57,7 +57,8 @@ impl TimeWindow {
             self.zoom_at(pivot_s, zoom.into());
             self.pan(sideways / x.span());
         }
-        let [now_s, end_s] = [lanes.now_tick, lanes.end_tick].map(|tick| tick as f64 / ticks_per_second);
+        let [start_s, now_s, end_s] =
+            [lanes.start_tick, lanes.now_tick, lanes.end_tick].map(|tick| tick as f64 / ticks_per_second);
         if self.followed_s.replace(now_s) != Some(now_s) {
             let limit_s = self.first_s + self.span_s * if lanes.is_playing { PLAYHEAD_LIMIT } else { 1.0 };
             if now_s > limit_s && lanes.is_playing {
@@ -66,7 +67,7 @@ impl TimeWindow {
                 self.first_s = now_s - self.span_s / 2.0;
             }
         }
-        self.first_s = self.first_s.min(end_s - self.span_s * PLAYHEAD_LIMIT).max(0.0);
+        self.first_s = self.first_s.min(end_s - self.span_s * PLAYHEAD_LIMIT).max(start_s);
         TimeAxis {
             x,
             first_tick: self.first_s * ticks_per_second,
@@ -111,14 +112,15 @@ impl TimeAxis {
 
     /// The whole run, with the stretch that is shown. Gives the tick that it is dragged to.
     pub fn overview(&self, ui: &Ui, lanes: &Lanes<'_>, rect: Rect) -> Option<u64> {
-        let (theme, whole) = (Theme::of(ui.ctx()), (lanes.end_tick as f64).max(self.first_tick + self.ticks));
+        let (theme, start) = (Theme::of(ui.ctx()), lanes.start_tick as f64);
+        let whole = (lanes.end_tick as f64).max(self.first_tick + self.ticks) - start;
         let response = ui.interact(rect, ui.id().with("overview"), Sense::click_and_drag() - Sense::FOCUSABLE);
         access::label(&response, WidgetType::Other, "The whole run");
-        let x_of = |tick: f64| rect.left() + rect.width() * (tick / whole) as f32;
+        let x_of = |tick: f64| rect.left() + rect.width() * ((tick - start) / whole) as f32;
         let stretch = |from: f64, to: f64| {
             rect.shrink2(egui::vec2(0.0, 2.5)).with_min_x(x_of(from)).with_max_x(x_of(to).max(x_of(from) + 2.0))
         };
-        ui.painter().rect_filled(stretch(0.0, lanes.end_tick as f64), 2.0, theme.border);
+        ui.painter().rect_filled(stretch(start, lanes.end_tick as f64), 2.0, theme.border);
         ui.painter().rect_filled(
             stretch(self.first_tick, (self.first_tick + self.ticks).min(lanes.end_tick as f64)),
             2.0,
@@ -128,7 +130,7 @@ impl TimeAxis {
             ui.painter().vline(x_of(flag.tick as f64), rect.y_range(), Stroke::new(1.5, flag.color));
         }
         ui.painter().circle_filled(pos2(x_of(lanes.now_tick as f64), rect.center().y), 3.5, theme.accent);
-        let tick = (f64::from((held_x(ui, &response)? - rect.left()) / rect.width()) * whole) as u64;
+        let tick = (start + f64::from((held_x(ui, &response)? - rect.left()) / rect.width()) * whole) as u64;
         Some(tick.min(lanes.end_tick)).filter(|&tick| tick != lanes.now_tick)
     }
 

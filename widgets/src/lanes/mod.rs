@@ -31,6 +31,8 @@ pub struct Lanes<'a> {
     pub rows: usize,
     /// A row's lane, given the ticks in view. Spans outside them may be left out.
     pub lane: &'a dyn Fn(usize, Range<u64>) -> Lane<'a>,
+    /// Where the run begins.
+    pub start_tick: u64,
     pub now_tick: u64,
     /// How far the run has come. What lies after the playhead is fainter.
     pub end_tick: u64,

@@ -67,6 +67,7 @@ fn lanes_follow_the_playhead_ask_only_for_what_is_in_view_and_are_scrubbed() {
                 rows: 10_000,
                 lane: &lane,
                 now_tick,
+                start_tick: 0,
                 end_tick: 20_000,
                 is_playing: false,
                 ticks_per_second: 30.0,

@@ -94,7 +94,8 @@ impl Seeds {
         {
             let batch = Batch {
                 program: program.clone(),
-                setup: cx.view.setup.clone(),
+                // A game cannot be run again, so the project's own scenario stands in for it.
+                setup: Setup { roster: None, ..cx.view.setup.clone() },
                 seeds: self.seeds,
                 ticks: self.seconds * TICKS_PER_SECOND,
                 outcomes,

@@ -12,6 +12,8 @@ pub enum DebugCommand {
     WhyNot,
     Watch,
     ClearBreakpoints,
+    Attach,
+    Detach,
     OpenRecording,
     SaveRecording,
     /// Makes a project of a recording's files.
@@ -35,6 +37,7 @@ impl DebugCommand {
             Self::STRIDES.map(|(stride, _)| Self::Back(stride)).into(),
             vec![Self::ToStart, Self::ToEnd],
             vec![Self::Breakpoint, Self::ClearBreakpoints, Self::WhyNot, Self::Watch],
+            vec![Self::Attach, Self::Detach],
             vec![Self::OpenRecording, Self::SaveRecording, Self::SaveFiles],
             [100, 400, 2000].map(Self::Budget).into(),
         ]
@@ -57,6 +60,8 @@ impl DebugCommand {
             Self::ClearBreakpoints => "Clear all breakpoints",
             Self::WhyNot => "Why not this?",
             Self::Watch => "Watch this node",
+            Self::Attach => "Attach to a game…",
+            Self::Detach => "Detach from the game",
             Self::OpenRecording => "Open a recording…",
             Self::SaveRecording => "Save this run as a recording…",
             Self::SaveFiles => "Save the recording's files as a project…",

@@ -1,4 +1,4 @@
-//! Opening and saving recordings, off the window's thread.
+//! Opening and saving recordings, and reaching a game, off the window's thread.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::task::Poll;
 
 use egui::{Context, Frame, Id, Modal};
 use mien_model::unstable::ids::Name;
+use mien_model::unstable::link::{Connection, Greeting, Listing};
 use mien_model::unstable::project::{Project, write_atomically};
 use mien_model::unstable::recording::{EXTENSION, Recorder, Recording, is_recording};
 use mien_model::unstable::runner::View;
@@ -13,7 +14,7 @@ use mien_widgets::theme::space;
 
 use crate::window::task::Task;
 
-/// Work on a recording, which holds the window's attention until it is done.
+/// Work that holds the window's attention until it is done.
 pub struct Errand {
     doing: &'static str,
     task: Task<Result<Done, String>>,
@@ -22,6 +23,7 @@ pub struct Errand {
 pub enum Done {
     Opened(PathBuf, Arc<Recording>),
     Saved(PathBuf),
+    Attached(Connection, Box<Greeting>),
     Cancelled,
 }
 
@@ -40,7 +42,7 @@ impl Errand {
         let (script, note) =
             (view.script.clone(), view.hit.as_ref().map(|hit| format!("At tick {}, {}", hit.tick, hit.text)));
         let task = Task::start(ctx, move |report| {
-            let recorded = Recorder::of_script(Vec::new(), &script, |tick| report(tick as f32 / script.end as f32));
+            let recorded = Recorder::of_script(Vec::new(), &script, |tick| report(script.share_before(tick)));
             let written = recorded
                 .and_then(|(recorder, last)| recorder.finish(&last, character, note))
                 .and_then(|bytes| write_atomically(&path, &bytes));
@@ -53,6 +55,15 @@ impl Errand {
             )
         });
         Self { doing: "Saving the recording", task }
+    }
+
+    pub fn attach(ctx: &Context, game: Listing) -> Self {
+        let task = Task::start(ctx, move |report| {
+            let opened =
+                Connection::open(&game, || report(0.0)).map_err(|why| format!("Cannot attach to {}. {why}", game.name));
+            Some(opened.map(|(connection, greeting)| Done::Attached(connection, Box::new(greeting))))
+        });
+        Self { doing: "Waiting for the game's next frame", task }
     }
 
     pub fn show(&self, ctx: &Context) -> Option<Result<Done, String>> {

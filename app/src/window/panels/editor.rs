@@ -3,7 +3,8 @@
 use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Document;
-use mien_model::unstable::runner;
+use mien_model::unstable::runner::{self, GameStatus};
+use mien_model::unstable::scene::Setup;
 use mien_widgets::controls::{Severity, Tab, TabAction, banner, empty_state, tab_strip};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
@@ -13,6 +14,7 @@ use crate::editor::machine::Sort;
 use crate::editor::sheet::PartSort;
 use crate::editor::{Change, Side};
 use crate::window::command::Command;
+use crate::window::debug::DebugCommand;
 use crate::window::dock::Pane;
 use crate::window::tabs::Tabs;
 use crate::window::{Cx, Request, forms, words};
@@ -93,6 +95,14 @@ fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
     let warning = cx.view.recording.as_ref().and_then(|recording| recording.warning.as_ref());
     for message in cx.view.read_only.iter().chain(warning) {
         padded(ui, |ui| _ = banner(ui, Severity::Warning, message, &[]));
+    }
+    if let Some(GameStatus { name, farewell: Some(why) }) = &cx.view.game {
+        let message = format!("{why} What {name} did can still be scrubbed, and saved as a recording.");
+        padded(ui, |ui| match banner(ui, Severity::Info, &message, &["Attach again…", "Back to the built-in stage"]) {
+            Some(0) => cx.ask(Request::Command(Command::Debug(DebugCommand::Attach))),
+            Some(_) => cx.run(runner::Command::Restart(Setup::default())),
+            None => {}
+        });
     }
     if cx.view.is_outdated && cx.view.read_only.is_none() {
         let message = "The files have changed since. These are the ones of this moment, and are read-only.";

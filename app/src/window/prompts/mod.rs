@@ -2,6 +2,7 @@
 
 mod cast;
 mod export;
+mod games;
 mod help;
 mod import;
 mod name;
@@ -13,6 +14,7 @@ use egui::{Align, Context, Frame, Id, Label, Layout, Modal, RichText, ScrollArea
 use mien_model::unstable::compile::uses_of;
 use mien_model::unstable::diagnostic::{Diagnostic, Problem};
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::link::Listing;
 use mien_model::unstable::program::Symbol;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, TreeRow, banner, hint};
@@ -31,6 +33,7 @@ pub enum Prompt {
     Cast(cast::CastPrompt),
     Import(Box<ImportPrompt>),
     Export(Box<ExportPrompt>),
+    Games(games::GamesPrompt),
     Unsaved(Departure),
     Uses(Symbol, Vec<(Kind, Diagnostic)>),
     Failure(String),
@@ -51,6 +54,7 @@ pub enum Answer {
     Dismissed,
     Picked(Wanted, PathBuf),
     Requests(Vec<Request>),
+    Attach(Listing),
     /// What was done, for the top bar.
     Done(String),
     Depart {
@@ -66,6 +70,10 @@ impl Prompt {
 
     pub fn new_asset(editor: &Editor, kind: Kind) -> Self {
         Self::Name(name::NamePrompt::for_new(editor, kind))
+    }
+
+    pub fn games(platform: &Platform) -> Self {
+        Self::Games(games::GamesPrompt::new(platform.games_folder.clone()))
     }
 
     pub fn rename(symbol: Symbol) -> Self {
@@ -97,6 +105,7 @@ impl Prompt {
             ui.spacing_mut().item_spacing.y = space::S;
             match self {
                 Self::Path(prompt) => prompt.show(ui),
+                Self::Games(prompt) => prompt.show(ui),
                 Self::Name(prompt) => {
                     session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, &session.editor))
                 }

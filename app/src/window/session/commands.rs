@@ -23,6 +23,7 @@ impl Session {
             Command::CloseTab | Command::NextTab if current.is_none() => Some("No tab is open."),
             Command::Analyse(page) => page.unwrap_or_default().refusal(current),
             Command::Debug(command) => self.debug_refusal(command),
+            Command::NewSeed if self.view.scene.is_hosted => Some("A game has its own seed."),
             Command::NewSeed if self.view.recording.is_some() => Some("A recording has its own seed."),
             Command::Save if self.editor.is_detached() => {
                 Some("A recording's files can be saved as a project, from the Run menu.")

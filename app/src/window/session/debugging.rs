@@ -99,7 +99,8 @@ impl Session {
             DebugCommand::SaveRecording if self.view.read_only.is_some() => {
                 Some("This recording is read-only. Copy its file.")
             }
-            DebugCommand::SaveFiles if self.view.recording.is_none() => Some("Open a recording first."),
+            DebugCommand::SaveFiles if !self.editor.is_detached() => Some("Open a recording first."),
+            DebugCommand::Detach if !self.view.is_attached() => Some("No game is attached."),
             _ => None,
         }
     }
@@ -118,7 +119,9 @@ impl Session {
             DebugCommand::Watch => {
                 marked.watch(self.focus.as_ref()?, format!("node({})", written(&self.selected_node()?)))
             }
-            DebugCommand::OpenRecording
+            DebugCommand::Detach => self.live.send(runner::Command::Detach),
+            DebugCommand::Attach
+            | DebugCommand::OpenRecording
             | DebugCommand::SaveRecording
             | DebugCommand::SaveFiles
             | DebugCommand::Budget(_) => {}

@@ -30,6 +30,7 @@ use crate::editor::{Editor, Replayed, assets};
 
 mod commands;
 mod debugging;
+mod games;
 mod machines;
 
 pub struct Session {
@@ -90,7 +91,7 @@ impl Session {
     }
 
     fn running(ctx: &Context, editor: Editor, runner: Runner, platform: &Platform) -> Self {
-        let live = if platform.has_clock { Live::threaded(runner, waker(ctx)) } else { Live::by_hand(runner) };
+        let live = live(ctx, runner, platform);
         let marked_file = Marked::file(&platform.data_folder, &editor.location().root);
         let mut session = Self {
             alert: None,
@@ -296,6 +297,10 @@ impl Session {
         };
         failures.is_empty()
     }
+}
+
+fn live(ctx: &Context, runner: Runner, platform: &Platform) -> Live {
+    if platform.has_clock { Live::threaded(runner, waker(ctx)) } else { Live::by_hand(runner) }
 }
 
 fn waker(ctx: &Context) -> impl Fn() + Send + use<> {

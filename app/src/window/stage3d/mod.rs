@@ -47,7 +47,7 @@ impl Stage3d {
             drawn(&figure.carriage.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
         };
         let shown = Scene {
-            scenery: self.scenery.of(scene),
+            scenery: self.scenery.of(scene, view.ground_m),
             people: &people.collect::<Vec<_>>(),
             selected: cx.subject.person.map(Id::index),
             pose_of: &pose_of,

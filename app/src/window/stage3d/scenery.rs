@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mien_model::unstable::DVec2;
 use mien_model::unstable::program::{Area, AreaKind};
 use mien_model::unstable::scene::Scene;
 use mien_widgets::stage3d::{Place, PlaceKind, Scenery};
@@ -10,20 +11,24 @@ use crate::window::words;
 
 /// Every reload brings a new scene, but few change its areas.
 #[derive(Clone, Default)]
-pub struct SceneryCache(Option<(Arc<Scene>, Arc<Scenery>)>);
+pub struct SceneryCache(Option<(Arc<Scene>, DVec2, Arc<Scenery>)>);
 
 impl SceneryCache {
-    pub fn of(&mut self, scene: &Arc<Scene>) -> &Scenery {
+    pub fn of(&mut self, scene: &Arc<Scene>, ground_m: DVec2) -> &Scenery {
         let looks_same = |old: &Arc<Scene>| {
             let [before, now] = [old, scene].map(|scene| scene.program.vocabulary.places.names());
-            Arc::ptr_eq(old, scene) || (old.size_m == scene.size_m && old.areas == scene.areas && before.eq(now))
+            Arc::ptr_eq(old, scene) || (old.areas == scene.areas && before.eq(now))
         };
-        let kept = self.0.take().filter(|(old, _)| looks_same(old)).map(|(_, scenery)| scenery);
+        let kept = self
+            .0
+            .take()
+            .filter(|(old, size_m, _)| *size_m == ground_m && looks_same(old))
+            .map(|(.., scenery)| scenery);
         let scenery = kept.unwrap_or_else(|| {
             let places: Vec<_> = scene.areas.iter().map(|area| place(area, scene)).collect();
-            Arc::new(Scenery::new(scene.size_m.as_vec2(), &places))
+            Arc::new(Scenery::new(ground_m.as_vec2(), &places))
         });
-        &self.0.insert((scene.clone(), scenery)).1
+        &self.0.insert((scene.clone(), ground_m, scenery)).2
     }
 }
 

@@ -9,6 +9,7 @@ mod drawing;
 #[path = "../../../../widgets/tests/widgets/driver.rs"]
 mod driver;
 mod forms;
+mod games;
 mod live;
 mod monkey;
 mod profiles;
@@ -60,8 +61,13 @@ impl<'a> Launch<'a> {
 
     fn start(self) -> Window {
         let (config_folder, data_folder) = (self.folder.beside("config"), self.folder.beside("data"));
-        let mut platform =
-            Some(Platform { dialogs: Arc::new(Picks(self.picks)), config_folder, data_folder, has_clock: false });
+        let mut platform = Some(Platform {
+            dialogs: Arc::new(Picks(self.picks)),
+            config_folder,
+            games_folder: data_folder.join("games"),
+            data_folder,
+            has_clock: false,
+        });
         let frame = move |ui: &mut Ui, app: &mut Option<App>| match platform.take() {
             Some(platform) => *app = Some(App::new(ui.ctx(), platform, self.path.clone())),
             None => app.iter_mut().for_each(|app| app.show(ui)),

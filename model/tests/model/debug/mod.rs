@@ -5,4 +5,4 @@ mod breakpoints;
 mod explanations;
 mod recordings;
 mod seeking;
-mod support;
+pub mod support;

@@ -125,13 +125,17 @@ impl Files {
     }
 
     pub fn compiled(&self) -> Compiled {
+        compile(&Project::from_texts(self.texts().iter().map(|(path, text)| (&**path, &**text))))
+    }
+
+    /// Each file's path and text.
+    pub fn texts(&self) -> Vec<(String, String)> {
         let text = |(name, value): (&String, &Value)| {
             let mut value = value.clone();
             value["format"] = json!(1);
             (format!("{name}.json"), value.to_string())
         };
-        let texts: Vec<_> = self.0.iter().map(text).collect();
-        compile(&Project::from_texts(texts.iter().map(|(path, text)| (&**path, &**text))))
+        self.0.iter().map(text).collect()
     }
 
     #[track_caller]

@@ -106,7 +106,7 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut StageState) -> Rect 
             })
         });
     let shown = Scene {
-        ground_m: point(scene.size_m).to_vec2(),
+        ground_m: point(view.ground_m).to_vec2(),
         shapes: &shapes,
         figures: &figures.collect::<Vec<_>>(),
         relations: &relations.collect::<Vec<_>>(),

@@ -61,6 +61,9 @@ impl Timeline {
             });
         }
         match self.rows(cx) {
+            _ if cx.view.scene.people.len() < 2 && cx.view.scene.is_hosted => {
+                _ = hint(ui, "The game has added nobody yet.")
+            }
             _ if cx.view.scene.people.len() < 2 => {
                 _ = hint(ui, "Nobody is on the stage yet. Open a scenario, choose Edit, and place a character.")
             }
@@ -207,6 +210,7 @@ impl Timeline {
             rows: rows.len(),
             lane: &lane,
             now_tick: view.tick,
+            start_tick: view.script.start.tick(),
             end_tick: view.script.end.max(view.tick),
             is_playing: view.is_playing,
             ticks_per_second: TICKS_PER_SECOND as f32,

@@ -103,6 +103,18 @@ pub fn setup(ui: &mut Ui, cx: Cx<'_>) {
         let speed = speeds.iter().position(|speed| *speed == picked).map_or(1.0, |index| SPEEDS[index]);
         cx.ask(Request::Run(runner::Command::SetSpeed(speed)));
     }
+    match &view.game {
+        Some(game) if view.is_attached() => {
+            let is_running = view.is_playing && !view.is_past() && view.branch.id == 0;
+            offer(ui, cx, Button::secondary("Detach"), Command::Debug(DebugCommand::Detach));
+            let standing = format!("{} is {}", game.name, if is_running { "running" } else { "paused" });
+            let color = if is_running { Theme::of(ui.ctx()).ok } else { Theme::of(ui.ctx()).warning };
+            ui.add(Label::new(RichText::new(standing).color(color)).truncate());
+            return;
+        }
+        _ if view.scene.is_hosted => return caption(ui, "Recorded in a game"),
+        _ => {}
+    }
     if view.recording.is_some() {
         return caption(ui, &format!("Recorded with seed {}", view.scene.seed));
     }

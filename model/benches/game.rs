@@ -1,0 +1,108 @@
+//! A game of 1,000 citizens who all move in every tick: what an editor, the flight recorder and a saved game cost it.
+
+use std::error::Error;
+use std::path::Path;
+use std::time::Instant;
+
+use mien_model::host::{Character, Game, Options, Project};
+use mien_model::unstable::link::{Connection, Listing};
+use mien_model::unstable::runner::Runner;
+use mien_model::unstable::time::TICK_S;
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+
+const CHARACTERS: usize = 1000;
+const TICKS: usize = 1800;
+/// About the square's density.
+const SPACING_M: f64 = 6.0;
+
+fn main() -> Fallible<()> {
+    let project = Project::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/square"))?;
+    let (folder, mut games) = (tempfile::tempdir()?, [town(&project)?, town(&project)?, town(&project)?]);
+    games[1].0.listen_in("Benchmark", folder.path())?;
+    games[2].0.keep_flight(180.0)?;
+    let mut editor = attach(&mut games[1].0, folder.path())?;
+
+    // The games take turns, so that a busy spell slows all. The editor catches up in between, as it does in real time.
+    let (mut spent_s, link_before_s) = ([0.0; 3], link_cpu_s());
+    for _ in 0..TICKS {
+        for (index, (game, people)) in games.iter_mut().enumerate() {
+            spent_s[index] += timed(|| frame(game, people))?.0;
+            while index == 1 && editor.is_attached() && editor.simulation().tick() < game.ticks() {
+                if !editor.run_due_tick() {
+                    std::thread::sleep(std::time::Duration::from_micros(100));
+                }
+            }
+        }
+    }
+    assert!(editor.is_attached(), "{:?}", editor.view().game);
+    let [alone, attached, kept] = spent_s.map(|seconds| 1000.0 * seconds / TICKS as f64);
+    println!("a tick of {CHARACTERS} characters: {alone:.2} ms");
+    println!("with an editor: {:+.1}%", 100.0 * (attached / alone - 1.0));
+    if let Some((after, before)) = link_cpu_s().zip(link_before_s) {
+        println!("  and on the link's own threads: {:.1}% of a tick", 100.0 * (after - before) / spent_s[0]);
+    }
+    println!("with the flight recorder: {:+.1}%", 100.0 * (kept / alone - 1.0));
+
+    let (game, people) = &mut games[0];
+    game.add("Newcomer", "citizen")?;
+    println!("a tick in which someone is added: {:.1} ms", 1000.0 * timed(|| frame(game, people))?.0);
+    let (saving_s, saved) = timed(|| Ok(game.save()))?;
+    let (restoring_s, ()) = timed(|| Ok(game.restore(&saved)?))?;
+    println!(
+        "saving: {:.0} ms and {} kB; restoring: {:.0} ms",
+        1000.0 * saving_s,
+        saved.len() / 1000,
+        1000.0 * restoring_s
+    );
+    Ok(())
+}
+
+fn town(project: &Project) -> Fallible<(Game, Vec<Character>)> {
+    let mut game = Game::new(project, &Options::seeded(1))?;
+    let people = (0..CHARACTERS)
+        .map(|index| game.add(&format!("citizen {index:04}"), "citizen"))
+        .collect::<Result<Vec<_>, _>>()?;
+    frame(&mut game, &people)?;
+    Ok((game, people))
+}
+
+/// Everyone walks a circle of their own, and a walk is over after three seconds.
+fn frame(game: &mut Game, people: &[Character]) -> Fallible<()> {
+    let (tick, row) = (game.ticks(), CHARACTERS.isqrt());
+    for (index, &character) in people.iter().enumerate() {
+        let turn = index as f64 + tick as f64 * TICK_S * 0.4;
+        let at =
+            [(index % row) as f64 * SPACING_M + 3.0 * turn.cos(), (index / row) as f64 * SPACING_M + 3.0 * turn.sin()];
+        game.place(character, at, turn.to_degrees() + 90.0)?;
+        if let Some(step) =
+            game.step(character)?.filter(|step| !step.action.is_timed() && tick >= step.id.to_bits() + 90)
+        {
+            game.finish(character, step.id)?;
+        }
+    }
+    Ok(game.advance(TICK_S).map(drop)?)
+}
+
+fn attach(game: &mut Game, folder: &Path) -> Fallible<Runner> {
+    let listing = Listing::all(folder).pop().ok_or("the game is not listed")?;
+    let opening = std::thread::spawn(move || Connection::open(&listing, || true));
+    while !opening.is_finished() {
+        game.advance(0.0)?;
+    }
+    let (connection, greeting) = opening.join().map_err(|_| "attaching failed")??;
+    Ok(Runner::attached(connection, greeting.start))
+}
+
+fn timed<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<(f64, T)> {
+    let start = Instant::now();
+    work().map(|result| (start.elapsed().as_secs_f64(), result))
+}
+
+/// Of the game's end of the link, where the system says.
+fn link_cpu_s() -> Option<f64> {
+    let threads = std::fs::read_dir("/proc/self/task").ok()?.flatten().map(|entry| entry.path());
+    let read = |thread: &Path, file| std::fs::read_to_string(thread.join(file)).unwrap_or_default();
+    let ours = threads.filter(|thread| read(thread, "comm").starts_with("mien "));
+    ours.map(|thread| Some(read(&thread, "schedstat").split(' ').next()?.parse::<f64>().ok()? / 1e9)).sum()
+}

@@ -1,0 +1,154 @@
+//! The game's side of being debugged: it tells an editor every tick, and pauses when asked.
+
+use std::path::Path;
+
+use super::{Error, ErrorKind, Game};
+use crate::breakpoint::{Hit, Tripwires};
+use crate::exchange::Stimulus;
+use crate::ids::Name;
+use crate::link::{self, Editor, FromGame, Listener, ToGame};
+use crate::recording::check_value;
+use crate::simulation::{Input, Simulation};
+use crate::time::TICKS_PER_SECOND;
+
+const ASKED: &str = "The editor has paused the characters.";
+
+pub(super) struct Debugger {
+    // Before the listener, whose threads end only once this is gone.
+    session: Option<Session>,
+    listener: Listener,
+}
+
+/// One editor's stay. When it ends, the characters go on.
+struct Session {
+    editor: Editor,
+    tripwires: Tripwires,
+    pace: Pace,
+}
+
+enum Pace {
+    Running,
+    Paused(String),
+    Ticks(u32),
+    /// Of this character or, with none, of anyone.
+    UntilChoice(Option<Name>),
+}
+
+impl Game {
+    /// Lets a Mien editor of the same user, on the same machine, attach to this game. It is listed there as `name`.
+    ///
+    /// This opens a port on the loopback interface, and writes its token to a file that only the user can read, in their
+    /// data folder or else in `MIEN_GAMES`. Leave it out of a game that you ship.
+    pub fn listen(&mut self, name: &str) -> Result<(), Error> {
+        let folder = link::games_folder()
+            .ok_or_else(|| Error::new(ErrorKind::Io, "This user has no data folder. Name a folder in MIEN_GAMES."))?;
+        self.listen_in(name, &folder)
+    }
+
+    #[doc(hidden)]
+    pub fn listen_in(&mut self, name: &str, folder: &Path) -> Result<(), Error> {
+        let listener = Listener::open(name, folder).map_err(|error| {
+            Error::new(
+                ErrorKind::Io,
+                format!("Cannot listen for an editor: {error}. Check the permissions of {}.", folder.display()),
+            )
+        })?;
+        self.debugger = Some(Debugger { session: None, listener });
+        Ok(())
+    }
+
+    /// Closes the port, and lets go of any editor.
+    pub fn stop_listening(&mut self) {
+        self.debugger = None;
+    }
+
+    /// Whether an editor is attached, as of the last frame.
+    pub fn is_attached(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|debugger| debugger.session.is_some())
+    }
+
+    /// Why the characters are paused, if an editor has paused them. A game may then hold its own world still. It must go
+    /// on calling [`advance`](Self::advance), in which it hears from the editor.
+    pub fn paused(&self) -> Option<&str> {
+        if let Pace::Paused(reason) = &self.debugger.as_ref()?.session.as_ref()?.pace { Some(reason) } else { None }
+    }
+
+    pub(super) fn hear_editor(&mut self) {
+        let Some(debugger) = &mut self.debugger else { return };
+        if let Some(editor) = debugger.listener.arrival() {
+            debugger.session = Some(Session { editor, tripwires: Tripwires::default(), pace: Pace::Running });
+            self.greet_editor();
+        }
+        while let Some(session) = self.debugger.as_mut().and_then(|debugger| debugger.session.as_mut()) {
+            match session.editor.hear() {
+                Ok(Some(ToGame::Input(input))) => self.take_from_editor(input),
+                Ok(Some(request)) => session.obey(request, &self.simulation),
+                Ok(None) => return,
+                Err(link::Gone) => self.debugger.iter_mut().for_each(|debugger| debugger.session = None),
+            }
+        }
+    }
+
+    /// Gives the editor the state from which its copy of the run begins.
+    pub(super) fn greet_editor(&mut self) {
+        if let Some(debugger) = &mut self.debugger
+            && let Some(session) = &mut debugger.session
+        {
+            session.tripwires.forget();
+            session.tripwires.arm(&self.simulation);
+            let start = FromGame::Start { run: Box::new(self.simulation.clone()), folder: self.folder.clone() };
+            debugger.session.take_if(|session| session.editor.tell(start).is_err());
+        }
+    }
+
+    fn take_from_editor(&mut self, input: Input) {
+        match input {
+            Input::Reload { program, renames } => self.unheard.reload(program, renames),
+            Input::Stimulus(Stimulus::Say { text, to }) => _ = self.say(&text, to.and_then(|name| self.find(&name))),
+            Input::Stimulus(stimulus) if stimulus.is_for_a_game() => _ = self.unheard.tell(stimulus),
+            Input::Stimulus(_) | Input::Feed(_) => {}
+        }
+    }
+}
+
+impl Debugger {
+    /// Passes on the tick that has just run, and pauses if it is time to.
+    pub fn follow(&mut self, inputs: Vec<Input>, simulation: &Simulation) {
+        self.session.take_if(|session| session.follow(inputs, simulation).is_err());
+    }
+}
+
+impl Session {
+    fn obey(&mut self, request: ToGame<Input>, simulation: &Simulation) {
+        match (request, &mut self.pace) {
+            (ToGame::Run, pace) => *pace = Pace::Running,
+            (ToGame::Pause, Pace::Paused(_)) | (ToGame::Input(_) | ToGame::StillHere, _) => {}
+            (ToGame::Pause, pace) => *pace = Pace::Paused(ASKED.to_owned()),
+            (ToGame::Tick, Pace::Ticks(left)) => *left = left.saturating_add(1),
+            (ToGame::Tick, pace) => *pace = Pace::Ticks(1),
+            (ToGame::UntilChoice(of), pace) => *pace = Pace::UntilChoice(of),
+            (ToGame::Breakpoints(breakpoints), _) => {
+                self.tripwires = Tripwires::new(&breakpoints);
+                self.tripwires.arm(simulation);
+            }
+        }
+    }
+
+    fn follow(&mut self, inputs: Vec<Input>, simulation: &Simulation) -> Result<(), link::Gone> {
+        let check = simulation.tick().is_multiple_of(TICKS_PER_SECOND).then(|| check_value(simulation));
+        self.editor.tell(FromGame::Tick { inputs, check })?;
+        match (self.tripwires.check(simulation), &mut self.pace) {
+            (Some(hit), _) => return self.stop(Some(hit)),
+            (_, Pace::UntilChoice(of)) if simulation.has_chosen(of.as_ref()) => return self.stop(None),
+            (_, Pace::Ticks(left @ 2..)) => *left -= 1,
+            (_, pace @ Pace::Ticks(_)) => *pace = Pace::Paused(ASKED.to_owned()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, hit: Option<Hit>) -> Result<(), link::Gone> {
+        self.pace = Pace::Paused(hit.as_ref().map_or(ASKED.to_owned(), |hit| format!("At a breakpoint: {}", hit.text)));
+        self.editor.tell(FromGame::Stopped { hit })
+    }
+}

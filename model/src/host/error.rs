@@ -1,0 +1,64 @@
+use crate::diagnostic::{quoted, suggest};
+use crate::ids::{Catalog, Id, Name};
+
+/// Why a call was refused. It has then changed nothing. Its text gives the cause, and the way out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The sort of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A project cannot be read, or has errors.
+    Project,
+    /// The project has nothing of that name.
+    UnknownName,
+    /// The character has been removed, or is of another game.
+    Stale,
+    /// A value is out of range, or the call makes no sense now.
+    Invalid,
+    /// The bytes are no saved game, or are of a newer format.
+    SavedGame,
+    /// A file or a socket failed.
+    Io,
+}
+
+impl Error {
+    pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(super) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(super) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let way_out = suggest(name, known, "add it to the project.");
+        Self::new(ErrorKind::UnknownName, format!("Unknown {what} {}. {way_out}", quoted(name)))
+    }
+
+    /// Its sort.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+/// The project's own copy of a name.
+pub(super) fn known<I: Id, T>(catalog: &Catalog<I, T>, what: &str, name: &str) -> Result<Name, Error> {
+    let id = catalog.id(name).ok_or_else(|| Error::unknown(what, name, catalog.names()))?;
+    Ok(catalog.name(id).clone())
+}
+
+pub(super) fn within(value: f64, [least, most]: [f64; 2], what: &str) -> Result<f64, Error> {
+    match value {
+        _ if (least..=most).contains(&value) => Ok(value),
+        _ if most == f64::MAX => Err(Error::invalid(format!("{what} is {value}. Give a finite number."))),
+        _ => Err(Error::invalid(format!("{what} is {value}. Give a number from {least} to {most}."))),
+    }
+}
+
+pub(super) const FINITE: [f64; 2] = [f64::MIN, f64::MAX];

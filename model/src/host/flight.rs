@@ -1,0 +1,121 @@
+//! The flight recorder: the last few minutes, kept so that they can be saved once something has gone wrong.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use super::error::within;
+use super::{Error, ErrorKind, Game};
+use crate::breakpoint::{Breakpoint, Hit, Trigger, Tripwires};
+use crate::compile::compile_watch;
+use crate::diagnostic::quoted;
+use crate::history::{Cue, Log, Script};
+use crate::project::write_atomically;
+use crate::recording::Recorder;
+use crate::simulation::{Input, Simulation};
+use crate::time::{Tick, ticks};
+
+/// The state is copied so many times in the span that is kept.
+const STARTS: Tick = 4;
+const LONGEST_S: f64 = 3600.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Flight {
+    /// At least this much is kept. It is off at 0.
+    span: Tick,
+    /// A recording can begin at any of these, oldest first.
+    starts: VecDeque<Arc<Simulation>>,
+    cues: Log<Cue>,
+    trap: Option<(Tripwires, PathBuf)>,
+    saving: VecDeque<JoinHandle<Result<PathBuf, Error>>>,
+}
+
+impl Game {
+    /// From now on, keeps at least the last so many seconds, up to an hour. With 0 it keeps none, as at first.
+    pub fn keep_flight(&mut self, seconds: f64) -> Result<(), Error> {
+        let span = ticks(within(seconds, [0.0, LONGEST_S], "The time to keep")?);
+        if std::mem::replace(&mut self.flight.span, span) == 0 || span == 0 {
+            self.flight.begin(&self.simulation);
+        }
+        Ok(())
+    }
+
+    /// Writes what is kept as a `.mienrec` file, which the editor opens without the game. To do so it runs those ticks
+    /// again, which takes about as long as they took.
+    pub fn save_flight(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        write(&self.flight.script(self.ticks())?, None, path.as_ref())
+    }
+
+    /// Does the same once, on another thread, when an [expression](Self::value) becomes true for any character. It takes
+    /// the place of any earlier condition.
+    pub fn save_flight_when(&mut self, expression: &str, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.flight.script(self.ticks())?;
+        compile_watch(self.program(), expression)
+            .map_err(|problem| Error::invalid(format!("In {}: {problem}", quoted(expression))))?;
+        let mut tripwires = Tripwires::new(&[Breakpoint::on(Trigger::Expression(expression.to_owned()))]);
+        tripwires.arm(&self.simulation);
+        self.flight.trap = Some((tripwires, path.as_ref().to_owned()));
+        Ok(())
+    }
+
+    /// Gives the file that a condition has saved, or why it could not, once that is done and only once. Dropping the game
+    /// waits for any that are under way.
+    pub fn saved_flight(&mut self) -> Option<Result<PathBuf, Error>> {
+        self.flight.saving.pop_front_if(|thread| thread.is_finished())?.join().ok()
+    }
+}
+
+impl Flight {
+    /// Forgets the past.
+    pub fn begin(&mut self, simulation: &Simulation) {
+        self.starts = (self.span > 0).then(|| Arc::new(simulation.clone())).into_iter().collect();
+        self.cues = Log::default();
+        self.trap.take_if(|_| self.span == 0);
+    }
+
+    /// Takes down the tick that has just run.
+    pub fn follow(&mut self, inputs: &[Input], simulation: &Simulation) {
+        let (Some(latest), now) = (self.starts.back(), simulation.tick()) else { return };
+        inputs.iter().for_each(|input| self.cues.add(now - 1, Cue::of(input)));
+        if now >= latest.tick() + self.span.div_ceil(STARTS) {
+            self.starts.push_back(Arc::new(simulation.clone()));
+        }
+        while let Some(second) = self.starts.get(1).filter(|second| second.tick() + self.span <= now) {
+            self.cues.forget_before(second.tick());
+            self.starts.pop_front();
+        }
+        if let Some(hit) = self.trap.as_mut().and_then(|(tripwires, _)| tripwires.check(simulation))
+            && let (Some((_, path)), Ok(script)) = (self.trap.take(), self.script(now))
+        {
+            self.saving.push_back(std::thread::spawn(move || write(&script, Some(hit), &path).map(|()| path)));
+        }
+    }
+
+    fn script(&self, end: Tick) -> Result<Script, Error> {
+        let start = self
+            .starts
+            .front()
+            .ok_or_else(|| Error::invalid("The flight recorder is off. Say first how many seconds to keep."))?;
+        Ok(Script { start: start.clone(), cues: self.cues.clone(), end })
+    }
+}
+
+impl Drop for Flight {
+    fn drop(&mut self) {
+        self.saving.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+fn write(script: &Script, hit: Option<Hit>, path: &Path) -> Result<(), Error> {
+    let (character, note) = hit.map(|hit| (hit.character, format!("At tick {}, {}", hit.tick, hit.text))).unzip();
+    Recorder::of_script(Vec::new(), script, |_| true)
+        .and_then(|(recorder, last)| recorder.finish(&last, character, note))
+        .and_then(|bytes| write_atomically(path, &bytes))
+        .map_err(|error| {
+            Error::new(
+                ErrorKind::Io,
+                format!("Cannot save the recording to {}: {error}. Choose another place.", path.display()),
+            )
+        })
+}

@@ -1,0 +1,273 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::debugging::Debugger;
+use super::error::{known, within};
+use super::flight::Flight;
+use super::roll::{Member, Roll};
+use super::unheard::Unheard;
+use super::{Character, Error, Project};
+use crate::diagnostic::quoted;
+use crate::exchange::Report;
+use crate::feed::{Feed, News, Spot};
+use crate::ids::{Id, Name};
+use crate::limits;
+use crate::program::{Program, Renames, Scenario};
+use crate::scene::{Scene, Setup};
+use crate::simulation::{Input, Simulation};
+use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
+use crate::trace::Record;
+use crate::world::World;
+
+const LONGEST_FRAME_S: f64 = 3600.0;
+/// Frames of a thirtieth or a sixtieth of a second never add up exactly, least of all as 32-bit numbers.
+const SLACK_S: f64 = 1e-6;
+/// Whoever has moved farther than this for each tick was put there, and did not walk.
+const LEAP_M: f64 = 0.5;
+
+type Filter = Box<dyn FnMut(Sighting<'_>) -> bool + Send>;
+
+/// The minds of a game's characters. It can move between threads, and is used from one at a time.
+pub struct Game {
+    pub(super) simulation: Simulation,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) roll: Roll,
+    /// One for each person of the simulation.
+    pub(super) handles: Vec<Option<Character>>,
+    pub(super) user: Character,
+    pub(super) unheard: Unheard,
+    /// Time that has passed, and is too short for a tick.
+    pub(super) leftover_s: f64,
+    /// These two are of the last frame.
+    pub(super) records: Vec<(Tick, Arc<Scene>, Vec<Record>)>,
+    pub(super) events: Vec<News>,
+    pub(super) debugger: Option<Debugger>,
+    pub(super) flight: Flight,
+    filter: Option<Filter>,
+}
+
+/// How a [`Game`] starts.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The same seed and the same calls give the same decisions, on any machine.
+    pub seed: u64,
+    /// A scenario that describes the game's world. It gives its walls, zones, facts, situations and timed events, and
+    /// none of its people.
+    pub scenario: Option<String>,
+}
+
+/// Someone who is within the reach and angle of another's sense.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sighting<'a> {
+    /// Whose sense it is.
+    pub observer: Character,
+    /// Whom it would perceive.
+    pub other: Character,
+    /// `view`, `attention`, or one that the project declares.
+    pub sense: &'a str,
+}
+
+impl Options {
+    /// With no scenario.
+    pub fn seeded(seed: u64) -> Self {
+        Self { seed, scenario: None }
+    }
+
+    /// Sets the [scenario](field@Self::scenario).
+    #[must_use]
+    pub fn in_scenario(self, name: &str) -> Self {
+        Self { scenario: Some(name.to_owned()), ..self }
+    }
+}
+
+impl Game {
+    /// Nobody is in it yet.
+    pub fn new(project: &Project, options: &Options) -> Result<Self, Error> {
+        let scenario =
+            options.scenario.as_ref().map(|name| known(&project.program.scenarios, "scenario", name)).transpose()?;
+        let setup = Setup { scenario, seed: Some(options.seed), roster: Some(Default::default()), ..Setup::default() };
+        let (simulation, mut roll) = (Simulation::new(project.program.clone(), setup), Roll::default());
+        Ok(Self {
+            user: roll.add(Scenario::USER.into(), None),
+            handles: roll.call(simulation.scene()),
+            folder: project.folder.clone(),
+            unheard: Unheard::default(),
+            leftover_s: 0.0,
+            records: Vec::new(),
+            events: Vec::new(),
+            debugger: None,
+            flight: Flight::default(),
+            filter: None,
+            simulation,
+            roll,
+        })
+    }
+
+    /// Adds someone who is the project's `character`. Their `name` is theirs alone, and seeds their luck.
+    ///
+    /// A tick in which anyone comes or goes takes several times as long as another, however many do.
+    pub fn add(&mut self, name: &str, character: &str) -> Result<Character, Error> {
+        let character = known(&self.program().characters, "character", character)?;
+        if name.is_empty() || self.roll.find(name).is_some() {
+            return Err(Error::invalid(format!(
+                "The name {} is taken, or empty. Give each character their own.",
+                quoted(name)
+            )));
+        }
+        if self.roll.handles().len() > limits::CHARACTERS {
+            let limit = limits::written(limits::CHARACTERS);
+            return Err(Error::invalid(format!(
+                "There are {limit} characters, which is the limit. Remove some first."
+            )));
+        }
+        let name = Name::from(name);
+        self.unheard.added.insert(name.clone(), character);
+        Ok(self.roll.add(name, Some(Spot::default())))
+    }
+
+    /// Takes someone out. The others forget them, and drop the goals that were about them.
+    pub fn remove(&mut self, character: Character) -> Result<(), Error> {
+        let name = self.roll.get(character)?.name.clone();
+        if character == self.user {
+            return Err(Error::invalid("The user cannot be removed. Place them far from everyone instead."));
+        }
+        self.roll.remove(&name);
+        self.unheard.forget(&name);
+        if self.unheard.added.remove(&name).is_none() {
+            self.unheard.removed.insert(name);
+        }
+        Ok(())
+    }
+
+    /// The player, whom the project's files call `user`. Nobody perceives them until they are [placed](Self::place).
+    pub fn user(&self) -> Character {
+        self.user
+    }
+
+    /// Whoever has this name.
+    pub fn find(&self, name: &str) -> Option<Character> {
+        self.roll.find(name)
+    }
+
+    /// The name that someone was added with.
+    pub fn name(&self, character: Character) -> Result<&str, Error> {
+        Ok(&self.roll.get(character)?.name)
+    }
+
+    /// Everyone but the user, in the order of their names.
+    pub fn characters(&self) -> impl Iterator<Item = Character> {
+        self.roll.handles().filter(|&handle| handle != self.user)
+    }
+
+    /// Goes on with another version of the project. Characters keep their feelings, and their place in each machine.
+    pub fn reload(&mut self, project: &Project) {
+        let renames = Renames::inferred(self.program(), &project.program);
+        self.unheard.reload(project.program.clone(), renames);
+        self.folder.clone_from(&project.folder);
+    }
+
+    /// Lets the game refuse sightings, as for its own walls or darkness. In each tick, `filter` is asked about every
+    /// sense that has someone within its reach and angle. Whoever is not in `view` has no `attention` either.
+    pub fn set_sense_filter(&mut self, filter: impl FnMut(Sighting<'_>) -> bool + Send + 'static) {
+        self.filter = Some(Box::new(filter));
+    }
+
+    /// Lets every sighting stand again.
+    pub fn clear_sense_filter(&mut self) {
+        self.filter = None;
+    }
+
+    /// Lets a frame of up to an hour pass, and gives how many ticks ran in it. It never waits: while an editor has the
+    /// characters [paused](Self::paused), it runs none.
+    pub fn advance(&mut self, seconds: f64) -> Result<u32, Error> {
+        within(seconds, [0.0, LONGEST_FRAME_S], "The frame time")?;
+        self.records.clear();
+        self.events.clear();
+        self.hear_editor();
+        if self.paused().is_some() {
+            return Ok(0);
+        }
+        self.leftover_s += seconds;
+        let due = ((self.leftover_s + SLACK_S) * TICKS_PER_SECOND as f64) as u32;
+        self.leftover_s = (self.leftover_s - f64::from(due) * TICK_S).max(0.0);
+        let mut done = 0;
+        while done < due && self.paused().is_none() {
+            self.run_tick(due - done);
+            done += 1;
+        }
+        Ok(done)
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.simulation.tick()
+    }
+
+    /// The newest version of the project.
+    pub(super) fn program(&self) -> &Arc<Program> {
+        self.unheard.reload.as_ref().map_or(&self.simulation.scene().program, |(program, _)| program)
+    }
+
+    /// `left` is how many the frame has, with this one.
+    fn run_tick(&mut self, left: u32) {
+        let (tick, scene, mut inputs) = (self.ticks(), self.simulation.scene().clone(), self.unheard.take());
+        inputs.iter().for_each(|input| _ = self.simulation.apply(input));
+        if !Arc::ptr_eq(&scene, self.simulation.scene()) {
+            self.handles = self.roll.call(self.simulation.scene());
+        }
+        let moves: Vec<_> = self.roll.members_mut().filter_map(|member| next_move(member, left)).collect();
+        if !moves.is_empty() {
+            let moved = Input::Feed(Arc::new(Feed::Moved(moves)));
+            self.simulation.apply(&moved);
+            inputs.push(moved);
+        }
+        let (scene, mut hidden) = (self.simulation.scene().clone(), Vec::new());
+        let records = self.simulation.step_filtered(|report| {
+            if let Some(filter) = &mut self.filter {
+                hidden = refused(filter, report, &scene, &self.handles);
+                World::hide(&hidden, report);
+            }
+        });
+        self.records.push((tick, scene, records.to_vec()));
+        self.events.extend(self.simulation.world().unreported());
+        inputs.extend((!hidden.is_empty()).then(|| Input::Feed(Arc::new(Feed::Hidden(hidden)))));
+        self.flight.follow(&inputs, &self.simulation);
+        if let Some(debugger) = &mut self.debugger {
+            debugger.follow(inputs, &self.simulation);
+        }
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Game").field("ticks", &self.ticks()).finish_non_exhaustive()
+    }
+}
+
+/// A frame's way is shared out among its ticks, so that a slow game's characters do not seem to stop and start.
+fn next_move(member: &mut Member, ticks_left: u32) -> Option<(u32, Spot)> {
+    let mut spot = member.spot.filter(|&spot| Some(spot) != member.heard)?;
+    if let Some(heard) = member.heard.filter(|_| ticks_left > 1) {
+        let stride_m = (spot.position_m() - heard.position_m()) / f64::from(ticks_left);
+        if stride_m.length() < LEAP_M {
+            spot = Spot::new(heard.position_m() + stride_m, spot.facing_deg());
+        }
+    }
+    Some((member.person?.0, *member.heard.insert(spot)))
+}
+
+fn refused(filter: &mut Filter, report: &Report, scene: &Scene, handles: &[Option<Character>]) -> Vec<(u32, u32, u16)> {
+    let mut hidden = Vec::new();
+    for (index, percept) in report.percepts.iter().enumerate() {
+        for sighting in &percept.sightings {
+            let Some((observer, other)) = handles[index].zip(handles[sighting.person.index()]) else { continue };
+            let senses = scene.program.vocabulary.senses.iter().filter(|&(id, ..)| sighting.by(id));
+            let refused = senses.filter(|(_, sense, _)| !filter(Sighting { observer, other, sense }));
+            let bits = refused.fold(0, |bits, (id, ..)| bits | 1 << id.0);
+            hidden.extend((bits != 0).then_some((index as u32, sighting.person.0, bits)));
+        }
+    }
+    hidden
+}

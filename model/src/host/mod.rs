@@ -1,0 +1,49 @@
+//! Runs characters in a game that owns the world.
+//!
+//! In each frame, tell a [`Game`] where everyone is, let it [advance](Game::advance), and carry out each character's
+//! [`Step`].
+//!
+//! ```
+//! use mien_model::host::{Action, Game, Options, Project};
+//!
+//! let project = Project::from_files([
+//!     ("mien.json", r#"{"format": 1}"#),
+//!     ("stroll.behaviour.json", r#"{"format": 1, "steps": [{"type": "wander", "distance": 5}]}"#),
+//!     ("guard.character.json", r#"{"format": 1, "idle": {"stroll": {"do": "stroll"}}}"#),
+//! ])?;
+//! let mut game = Game::new(&project, &Options::seeded(7))?;
+//! let ada = game.add("Ada", "guard")?;
+//!
+//! game.place(ada, [2.0, 3.0], 90.0)?;
+//! game.advance(1.0 / 30.0)?;
+//! let step = game.step(ada)?.expect("Ada has made up her mind");
+//! assert_eq!((step.behaviour, step.action, step.distance_m), ("stroll", Action::Wander, 5.0));
+//!
+//! // Once your own path finding has taken her there:
+//! game.finish(ada, step.id)?;
+//! # Ok::<(), mien_model::host::Error>(())
+//! ```
+//!
+//! Positions are on the ground, in metres east and south, and a facing is in degrees clockwise from east. The characters
+//! think 30 times a second. Whatever a game tells them takes effect in their next tick.
+
+mod bodies;
+mod debugging;
+mod error;
+mod flight;
+mod game;
+mod project;
+mod reading;
+mod roll;
+mod saving;
+mod telling;
+mod unheard;
+
+pub use bodies::{Bone, Face, Pose, skeleton};
+pub use error::{Error, ErrorKind};
+pub use game::{Game, Options, Sighting};
+pub use project::Project;
+pub use reading::{Bearing, Event, Step, StepId, Target};
+pub use roll::Character;
+
+pub use crate::feed::Action;

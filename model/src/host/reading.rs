@@ -1,0 +1,183 @@
+//! What a game reads of its characters. All of it is as of the last tick.
+
+use super::{Action, Character, Error, Game};
+use crate::compile::compile_watch;
+use crate::diagnostic::quoted;
+use crate::feed::{Assignment, NamedParty, News};
+use crate::ids::{Id, Name, PersonId};
+use crate::time::seconds;
+use crate::world::Body;
+
+/// What a character is doing: one step of a behaviour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// When this changes, drop the old step and start on this one.
+    pub id: StepId,
+    /// The behaviour that it is a part of.
+    pub behaviour: &'a str,
+    /// Of that behaviour's animations, the one that suits the character.
+    pub animation: Option<&'a str>,
+    /// What it asks of the body.
+    pub action: Action,
+    /// Whom or what it is toward.
+    pub target: Option<Target<'a>>,
+    /// How long a timed step lasts, or how long to sit.
+    pub seconds: f64,
+    /// How near to come, or how far to go.
+    pub distance_m: f64,
+    /// What is said or asked.
+    pub line: Option<&'a str>,
+    choices: &'a [Name],
+}
+
+/// Tells one of a character's steps from their others. It holds through saving and restoring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepId(u64);
+
+/// Whom or what a [`Step`] is toward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target<'a> {
+    /// Another character, or the user.
+    Character(Character),
+    /// The name or tag of a place. The game picks the nearest.
+    Place(&'a str),
+    /// The name of a group.
+    Group(&'a str),
+}
+
+/// How a character moves and attends, whatever they are doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Bearing<'a> {
+    /// How fast to walk, with the hurry of the step under way.
+    pub speed_m_per_s: f64,
+    /// How fast to play animations; 1 is as they were made.
+    pub animation_speed: f64,
+    /// How far they like to stay from others.
+    pub personal_distance_m: f64,
+    /// In a conversation, from -1 to 1: a step back from the others, or a step toward them.
+    pub approach: f64,
+    /// Whose eyes they look at. Missing while they look away.
+    pub gaze: Option<Character>,
+    /// The same number for all who are in one conversation.
+    pub conversation: Option<u64>,
+    /// Whether they have the floor.
+    pub is_talking: bool,
+    /// What they are saying.
+    pub line: Option<&'a str>,
+}
+
+/// An event that a character's rule or behaviour has sent, such as a blow for the game to deal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// As the project has it.
+    pub name: &'a str,
+    /// Who sent it.
+    pub actor: Option<Character>,
+    /// Whom it is aimed at.
+    pub target: Option<Character>,
+    /// An ordinary one is 1.
+    pub strength: f64,
+}
+
+impl<'a> Step<'a> {
+    /// The answers that an [`Ask`](Action::Ask) offers.
+    pub fn choices(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
+        self.choices.iter().map(|choice| &**choice)
+    }
+}
+
+impl StepId {
+    pub(super) fn of(assignment: &Assignment) -> Self {
+        Self(assignment.since.saturating_add(1))
+    }
+
+    /// As a number, which is never 0.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+impl Game {
+    /// What someone is to do. There is nothing before their first tick, nor in the tick in which a timed step ends.
+    pub fn step(&self, character: Character) -> Result<Option<Step<'_>>, Error> {
+        Ok(self.body(character)?.and_then(Body::assignment).map(|step| Step {
+            id: StepId::of(step),
+            behaviour: &step.behaviour,
+            animation: step.animation.as_deref(),
+            action: step.action,
+            target: step.target.as_ref().and_then(|target| match target {
+                NamedParty::Person(name) => self.find(name).map(Target::Character),
+                NamedParty::Place(name) => Some(Target::Place(name)),
+                NamedParty::Group(name) => Some(Target::Group(name)),
+            }),
+            seconds: seconds(step.ticks),
+            distance_m: step.distance_m,
+            line: step.line.as_deref(),
+            choices: &step.choices,
+        }))
+    }
+
+    /// How someone moves and attends. All of it is 0 before their first tick.
+    pub fn bearing(&self, character: Character) -> Result<Bearing<'_>, Error> {
+        let Some(person) = self.person(character)? else { return Ok(Bearing::default()) };
+        let (minds, body) = (self.simulation.minds(), &self.simulation.world().bodies()[person.index()]);
+        let (intent, bearing) = (&minds.intents()[person.index()], minds.bearing(person));
+        let hurry = body.assignment().filter(|step| !step.action.is_timed()).map_or(1.0, |step| step.hurry);
+        Ok(Bearing {
+            speed_m_per_s: intent.gait.speed_m_per_s(hurry),
+            animation_speed: bearing.animation_speed,
+            personal_distance_m: intent.gait.personal_distance_m,
+            approach: intent.company.map_or(0.0, |company| company.approach),
+            gaze: bearing.looks_at.and_then(|other| self.handles[other.index()]),
+            conversation: bearing.conversation,
+            is_talking: bearing.is_talking,
+            line: body.speech.as_ref().or(bearing.line).map(|line| &**line),
+        })
+    }
+
+    /// The events that characters sent in the last frame.
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
+        let find = |name: &Option<Name>| self.find(name.as_ref()?);
+        self.events.iter().filter_map(move |news| match news {
+            News::Event { event, actor, target, strength } => {
+                Some(Event { name: event, actor: find(actor), target: find(target), strength: *strength })
+            }
+            _ => None,
+        })
+    }
+
+    /// All that happened in the last frame, as the JSON lines of `mien run --trace`.
+    pub fn trace(&self) -> impl Iterator<Item = String> {
+        let ticks = self.records.iter();
+        ticks.flat_map(|(tick, scene, records)| {
+            records.iter().filter_map(|record| Some(record.to_json(*tick, scene)?.to_string()))
+        })
+    }
+
+    /// Works out an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1.
+    /// Before their first tick it is 0.
+    pub fn value(&self, character: Character, expression: &str) -> Result<f64, Error> {
+        let watch = compile_watch(&self.simulation.scene().program, expression)
+            .map_err(|problem| Error::invalid(format!("In {}: {problem}", quoted(expression))))?;
+        let member = self.roll.get(character)?;
+        let value = member.person.and_then(|_| self.simulation.watch(&watch, Some(&member.name)).pop());
+        Ok(value.map_or(0.0, |(_, value)| value))
+    }
+
+    pub(super) fn person(&self, character: Character) -> Result<Option<PersonId>, Error> {
+        Ok(self.roll.get(character)?.person)
+    }
+
+    pub(super) fn body(&self, character: Character) -> Result<Option<&Body>, Error> {
+        Ok(self.person(character)?.map(|person| &self.simulation.world().bodies()[person.index()]))
+    }
+}

@@ -1,0 +1,122 @@
+//! Saved games: gzipped JSON.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use super::unheard::Unheard;
+use super::{Error, ErrorKind, Game};
+use crate::exchange::Stimulus;
+use crate::feed::Spot;
+use crate::ids::{Id, Name};
+use crate::limits;
+use crate::recording::MAKER;
+use crate::saved;
+use crate::simulation::Simulation;
+use crate::time::TICK_S;
+
+const FORMAT: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct SavedGame {
+    miengame: u64,
+    mien: String,
+    run: saved::Run,
+    /// The rest is what the game has told since the last tick.
+    leftover_s: f64,
+    removed: BTreeSet<Name>,
+    added: BTreeMap<Name, Name>,
+    moved: BTreeMap<Name, Spot>,
+    inputs: Vec<Stimulus>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    miengame: u64,
+}
+
+impl Game {
+    /// All that the characters remember, to put in a saved game. Later versions of Mien can restore it.
+    pub fn save(&self) -> Vec<u8> {
+        let moved = self.roll.members().filter(|member| member.spot != member.heard);
+        let saved = SavedGame {
+            miengame: FORMAT,
+            mien: MAKER.to_owned(),
+            run: self.simulation.saved().expect("a game's run has a roster"),
+            leftover_s: self.leftover_s,
+            removed: self.unheard.removed.clone(),
+            added: self.unheard.added.clone(),
+            moved: moved.filter_map(|member| Some((member.name.clone(), member.spot?))).collect(),
+            inputs: self.unheard.stimuli().cloned().collect(),
+        };
+        let (text, mut packed) = (serde_json::to_vec(&saved), GzEncoder::new(Vec::new(), Compression::fast()));
+        packed
+            .write_all(&text.expect("every key is a name"))
+            .and_then(|()| packed.finish())
+            .expect("memory takes any bytes")
+    }
+
+    /// Goes on from a saved game, exactly as that would have. Its characters, seed and scenario take the place of these.
+    /// A [`Character`](super::Character) stays good if someone of its name was saved; [find](Self::find) the others.
+    ///
+    /// The project may have changed since. What it no longer has is forgotten, and a goal whose state is gone starts again.
+    pub fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
+        let saved = SavedGame::read(saved).map_err(|why| Error::new(ErrorKind::SavedGame, why))?;
+        self.simulation = Simulation::restored(self.program().clone(), &saved.run);
+        (self.leftover_s, self.unheard) = (saved.leftover_s.clamp(0.0, TICK_S), Unheard::default());
+        let scene = self.simulation.scene().clone();
+        let user = scene.people.name(scene.user);
+        self.unheard.removed = saved.removed.into_iter().filter(|name| name != user).collect();
+        let staying: BTreeSet<_> =
+            scene.people.names().map(Name::from).filter(|name| !self.unheard.removed.contains(name)).collect();
+        self.unheard.added = saved.added.into_iter().filter(|(name, _)| !staying.contains(name)).collect();
+        saved.inputs.into_iter().filter(Stimulus::is_for_a_game).for_each(|stimulus| _ = self.unheard.tell(stimulus));
+
+        let everyone: BTreeSet<_> = staying.iter().chain(self.unheard.added.keys()).cloned().collect();
+        let before: BTreeSet<_> = self.roll.members().map(|member| member.name.clone()).collect();
+        before.difference(&everyone).for_each(|name| self.roll.remove(name));
+        everyone.difference(&before).for_each(|name| _ = self.roll.add(name.clone(), None));
+        self.handles = self.roll.call(&scene);
+        for member in self.roll.members_mut() {
+            member.person = member.person.filter(|_| staying.contains(&member.name));
+            member.heard = member.person.and_then(|person| self.simulation.world().bodies()[person.index()].spot());
+            member.spot = saved.moved.get(&member.name).copied().or(member.heard);
+        }
+        self.records.clear();
+        self.events.clear();
+        self.flight.begin(&self.simulation);
+        self.greet_editor();
+        Ok(())
+    }
+}
+
+impl SavedGame {
+    fn read(bytes: &[u8]) -> Result<Self, String> {
+        let damaged = |why: &dyn std::fmt::Display| {
+            format!("This is no saved game, or it is damaged: {why}. Give all the bytes that saving gave.")
+        };
+        let mut unpacked = Vec::new();
+        // One that was unpacked to be looked at still opens.
+        let text = if bytes.starts_with(&[0x1f, 0x8b]) {
+            let most = limits::RECORDING_BYTES;
+            if GzDecoder::new(bytes).take(most as u64).read_to_end(&mut unpacked).map_err(|error| damaged(&error))?
+                == most
+            {
+                return Err(damaged(&format_args!("it unpacks to more than the limit of {} MB", most >> 20)));
+            }
+            &unpacked
+        } else {
+            bytes
+        };
+        match serde_json::from_slice(text).map_err(|error| damaged(&error))? {
+            Version { miengame: ..=FORMAT } => serde_json::from_slice(text).map_err(|error| damaged(&error)),
+            Version { miengame } => Err(format!(
+                "The saved game has format {miengame}, and this version of Mien reads format {FORMAT}. Restore it with a newer Mien."
+            )),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What has been told since the last tick.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::Error;
+use crate::exchange::Stimulus;
+use crate::feed::{Feed, News};
+use crate::ids::Name;
+use crate::limits;
+use crate::program::{Program, Renames};
+use crate::simulation::Input;
+
+const MOST_STIMULI: usize = 1_000_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Unheard {
+    pub reload: Option<(Arc<Program>, Renames)>,
+    pub removed: BTreeSet<Name>,
+    pub added: BTreeMap<Name, Name>,
+    stimuli: IndexMap<Matter, Stimulus>,
+}
+
+/// Of two stimuli about one matter, only the later counts. So nothing piles up while the characters are paused.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Matter {
+    Fact(Option<Name>, Name),
+    Trait(Name, Name),
+    Seat(Name),
+    Places(Name),
+    Step(Name, u64),
+    /// Its place in the list, which nothing else can have.
+    Single(usize),
+}
+
+impl Unheard {
+    pub fn tell(&mut self, stimulus: Stimulus) -> Result<(), Error> {
+        if self.stimuli.len() >= MOST_STIMULI {
+            let limit = limits::written(MOST_STIMULI);
+            return Err(Error::invalid(format!(
+                "{limit} calls are waiting for the next tick, which is the limit. Advance the game."
+            )));
+        }
+        let matter = match stimulus.clone() {
+            Stimulus::SetFact { character, name, .. } => Matter::Fact(character, name),
+            Stimulus::SetTrait { character, name, .. } => Matter::Trait(character, name),
+            Stimulus::Game(News::Seated { character, .. }) => Matter::Seat(character),
+            Stimulus::Game(News::Inside { character, .. }) => Matter::Places(character),
+            Stimulus::Game(News::StepEnded { character, since, .. }) => Matter::Step(character, since),
+            _ => Matter::Single(self.stimuli.len()),
+        };
+        self.stimuli.insert(matter, stimulus);
+        Ok(())
+    }
+
+    pub fn stimuli(&self) -> impl Iterator<Item = &Stimulus> {
+        self.stimuli.values()
+    }
+
+    pub fn has_seat_of(&self, character: &Name) -> bool {
+        self.stimuli.contains_key(&Matter::Seat(character.clone()))
+    }
+
+    pub fn has_places_of(&self, character: &Name) -> bool {
+        self.stimuli.contains_key(&Matter::Places(character.clone()))
+    }
+
+    /// Drops what was told of someone, so that it does not reach a newcomer of the same name.
+    pub fn forget(&mut self, name: &Name) {
+        let is_theirs = |stimulus: &Stimulus| match stimulus {
+            Stimulus::SetFact { character, .. } => character.as_ref() == Some(name),
+            Stimulus::SetTrait { character, .. }
+            | Stimulus::Stack { character, .. }
+            | Stimulus::Game(News::Seated { character, .. } | News::Inside { character, .. }) => character == name,
+            _ => false,
+        };
+        if self.stimuli().any(is_theirs) {
+            let others = std::mem::take(&mut self.stimuli).into_values().filter(|stimulus| !is_theirs(stimulus));
+            others.for_each(|stimulus| _ = self.tell(stimulus));
+        }
+    }
+
+    pub fn reload(&mut self, program: Arc<Program>, later: Renames) {
+        let mut renames = self.reload.take().map(|(_, earlier)| earlier).unwrap_or_default();
+        renames.extend(later);
+        self.reload = Some((program, renames));
+    }
+
+    /// In the order in which they take effect.
+    pub fn take(&mut self) -> Vec<Input> {
+        let Self { reload, removed, added, stimuli } = std::mem::take(self);
+        let removed = (!removed.is_empty()).then(|| Feed::Removed(removed.into_iter().collect()));
+        let added = (!added.is_empty()).then(|| Feed::Added(added.into_iter().collect()));
+        let reload = reload.map(|(program, renames)| Input::Reload { program, renames });
+        let feeds = removed.into_iter().chain(added).map(|feed| Input::Feed(Arc::new(feed)));
+        reload.into_iter().chain(feeds).chain(stimuli.into_values().map(Input::Stimulus)).collect()
+    }
+}

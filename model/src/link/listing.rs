@@ -1,0 +1,67 @@
+//! How an editor finds games: each keeps a file in a folder that only its user can read.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempPath;
+
+use super::frames::HELLO_BYTES;
+
+const EXTENSION: &str = "game";
+
+/// A game that is listening.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    pub process: u32,
+    pub port: u16,
+    pub token: String,
+}
+
+/// The file stays, and is locked, for as long as this lives. One that is not locked was left by a crash.
+pub(super) struct Posted {
+    _lock: File,
+    _path: TempPath,
+}
+
+pub fn games_folder() -> Option<PathBuf> {
+    let given = std::env::var_os("MIEN_GAMES").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    given.or_else(|| Some(directories::ProjectDirs::from("", "", "Mien")?.data_local_dir().join("games")))
+}
+
+impl Listing {
+    /// Clears away the files of games that have died.
+    pub fn all(folder: &Path) -> Vec<Self> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file());
+        let mut all: Vec<_> = paths.filter_map(|path| Self::read(&path)).collect();
+        all.sort_by_key(|listing| (listing.name.clone(), listing.process, listing.port));
+        all
+    }
+
+    fn read(path: &Path) -> Option<Self> {
+        let file = File::open(path).ok()?;
+        let listing = serde_json::from_reader(io::BufReader::new((&file).take(HELLO_BYTES as u64))).ok()?;
+        if file.try_lock().is_ok() {
+            _ = fs::remove_file(path);
+            return None;
+        }
+        Some(listing)
+    }
+
+    pub(super) fn post(&self, folder: &Path) -> io::Result<Posted> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
+        // A temporary file is for its owner alone from the start. Until it is written, nobody takes it for a listing.
+        let (file, path) =
+            tempfile::Builder::new().prefix("").suffix(&format!(".{EXTENSION}")).tempfile_in(folder)?.into_parts();
+        file.lock_shared()?;
+        io::Write::write_all(&mut &file, &serde_json::to_vec(self)?)?;
+        Ok(Posted { _lock: file, _path: path })
+    }
+}

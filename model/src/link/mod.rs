@@ -1,0 +1,28 @@
+//! The link between a game and an editor on the same machine.
+//!
+//! The game sends its state once, and then the inputs of each tick. From those the editor runs its own copy of the minds,
+//! so it can go back and explain without asking the game. Sockets and JSON stay on the link's own threads.
+
+mod connection;
+mod frames;
+mod listener;
+mod listing;
+mod messages;
+
+use std::time::Duration;
+
+pub use connection::{Connection, Greeting};
+pub(crate) use listener::{Editor, Listener};
+pub use listing::{Listing, games_folder};
+pub(crate) use messages::{FromGame, ToGame};
+
+/// An editor says that it is still there this often.
+const HEARTBEAT: Duration = Duration::from_millis(250);
+/// A game gives up on an editor that has been silent, or deaf, for this long.
+pub const PATIENCE: Duration = Duration::from_secs(3);
+/// How many messages may wait at either end: ten seconds of ticks.
+const BACKLOG: usize = 300;
+
+/// The other end has left, or has fallen too far behind.
+#[derive(Debug)]
+pub(crate) struct Gone;

@@ -1,0 +1,230 @@
+//! The state of a game's characters, as it is stored. All of it goes by name, so it outlives changes to the project.
+//!
+//! These types are a file format: a field may be added with a default, and none may change its meaning.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::feed::{Assignment, NamedParty, News, Spot};
+use crate::ids::Name;
+use crate::random::Stream;
+use crate::time::Tick;
+
+/// A thousand years. Later times are taken as this, so that no sum of them overflows.
+pub const LATEST: Tick = 1 << 40;
+
+pub type Values = BTreeMap<Name, f64>;
+/// A number that follows another: where it is, and what it is heading for.
+pub type Eased = [f32; 2];
+
+/// A run between two ticks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub scenario: Option<Name>,
+    pub seed: u64,
+    pub tick: Tick,
+    pub people: BTreeMap<Name, Person>,
+    /// Here and in a mind, only facts that have left their starting value.
+    pub facts: Values,
+    pub conversations: Conversations,
+    /// Sent in the last tick, and yet to be noticed.
+    pub events: Vec<News>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Person {
+    /// Missing for the user.
+    pub character: Option<Name>,
+    pub body: Body,
+    pub mind: Mind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Body {
+    /// Missing for a user who has not been placed.
+    pub spot: Option<Spot>,
+    pub is_seated: bool,
+    pub places: Vec<Name>,
+    pub step: Option<Assignment>,
+    /// Whether the last step failed, until the mind has heard.
+    pub has_failed: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mind {
+    /// Only those that differ from the character's.
+    pub traits: Values,
+    pub moods: Values,
+    /// Each with whom it is about, how far it was pushed from rest, and when.
+    pub attitudes: Vec<(Name, NamedParty, f64, Tick)>,
+    pub facts: Values,
+    pub pair_facts: Vec<(Name, NamedParty, f64)>,
+    pub goals: Vec<Goal>,
+    pub current: Option<Aim>,
+    pub barred_until: Vec<(Aim, Tick)>,
+    pub activity: Option<Activity>,
+    pub is_alerted: bool,
+    /// Each person, with the senses that perceive them.
+    pub sighted: BTreeMap<Name, Vec<Name>>,
+    /// The file and name of each feeling rule, then of each goal rule, that holds in every tick.
+    pub firing: [Vec<(Name, Name)>; 2],
+    pub goal_draws: Stream,
+    pub idle_draws: Stream,
+    pub acting_draws: Stream,
+    pub machine_draws: BTreeMap<Name, Stream>,
+    pub pace_m_per_s: f64,
+    pub approach: Option<f64>,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Aim {
+    pub goal: Name,
+    pub target: Option<NamedParty>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Goal {
+    pub aim: Aim,
+    pub since: Tick,
+    pub is_standing: bool,
+    pub has_begun: bool,
+    /// Each machine, from the outermost, with its state and the transition that is being taken.
+    pub machines: Vec<(Name, Name, Option<Name>)>,
+    pub resume_step: u32,
+    pub resume_ticks: Option<Tick>,
+    pub facts: Values,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Activity {
+    pub behaviour: Name,
+    pub step: u32,
+    pub pause_ends: Option<Tick>,
+    pub target: Option<NamedParty>,
+    pub aim: Option<Aim>,
+    pub achieves: bool,
+    pub is_abandoned: bool,
+    pub is_stopgap: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manner {
+    pub profiles: Vec<Layer>,
+    pub regards: Vec<Regard>,
+    pub focus: u32,
+    pub gaze: Gaze,
+    pub talk: Talk,
+    pub carriage: Carriage,
+    pub animation: Option<Name>,
+    pub last_position_m: Option<[f64; 2]>,
+    pub speed_m_per_s: f64,
+    pub draws: Stream,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Layer {
+    pub profile: Name,
+    pub cause: Cause,
+    pub is_off: bool,
+    pub ticks_left: Option<Tick>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Main,
+    Person(Name),
+    Situation(Name),
+    Conversation,
+    Rule,
+    User,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Regard {
+    pub other: Option<Name>,
+    pub is_interaction: bool,
+    pub signals: Signals,
+    pub gaze_share: f64,
+    pub owed_s: [f64; 3],
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Signals {
+    /// Those that are not 0.
+    pub nodes: Values,
+    /// For each `mix`: the seconds since its last draw and until its next, then its old shares and its new.
+    pub mixes: BTreeMap<Name, Vec<f64>>,
+    pub has_run: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Gaze {
+    pub at: Option<Name>,
+    pub since: Tick,
+    pub until: Tick,
+    pub patience: Tick,
+    pub halo: u8,
+    pub draws: Stream,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Talk {
+    pub conversation: Option<u64>,
+    pub line: Option<Name>,
+    pub turn: Option<u32>,
+    pub step_began: Tick,
+    pub has_met: bool,
+    /// Whom the user is speaking to, and until when.
+    pub speaking: Option<(Option<Name>, Tick)>,
+    pub is_saying: bool,
+    pub takes_turns: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Carriage {
+    pub motions: Vec<Motion>,
+    pub arm_holders: [Option<Name>; 2],
+    pub stride_phase: f32,
+    pub speed_m_per_s: Eased,
+    pub walking: f32,
+    pub seated: f32,
+    pub talking: f32,
+    pub attending: Eased,
+    pub bearing_deg: Eased,
+    pub side: Eased,
+    pub turns_right: bool,
+    pub head_deg: [Eased; 2],
+    pub look_at_m: Option<[f32; 3]>,
+    pub age: Tick,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Motion {
+    pub name: Name,
+    pub weight: Eased,
+    pub time_s: f32,
+    pub arm_holds: [f32; 2],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conversations {
+    pub begun: u64,
+    pub going: Vec<Conversation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conversation {
+    pub number: u64,
+    /// Each with when they last took part.
+    pub members: BTreeMap<Name, Tick>,
+    pub speaker: Option<Name>,
+    pub addressee: Option<Name>,
+    pub is_silent: bool,
+    pub turn_ends: Tick,
+    pub turns: u32,
+    pub profiles: Vec<Name>,
+    pub draws: Stream,
+}

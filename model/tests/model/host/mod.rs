@@ -1,0 +1,8 @@
+//! Characters in a game that owns the world.
+
+mod attaching;
+mod flights;
+mod guards;
+mod playing;
+mod saving;
+mod support;

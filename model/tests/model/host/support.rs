@@ -1,0 +1,133 @@
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use mien_model::host::{Action, Game, Options, Project, StepId, Target};
+use mien_model::unstable::DVec2;
+use mien_model::unstable::geometry::{angle_of, heading};
+use mien_model::unstable::random::Stream;
+
+use crate::run::support::Files;
+
+pub const TICK_S: f64 = 1.0 / 30.0;
+
+pub fn project(files: &Files) -> Project {
+    Project::from_files(files.texts().iter().map(|(path, text)| (&**path, &**text))).unwrap()
+}
+
+/// A game's own world: open ground west of the origin, on which people walk straight.
+#[derive(Clone)]
+pub struct Town {
+    walkers: BTreeMap<String, Walker>,
+    characters: Vec<String>,
+    stream: Stream,
+    added: usize,
+}
+
+#[derive(Clone)]
+struct Walker {
+    at: DVec2,
+    facing_rad: f64,
+    heading_for: Option<(StepId, DVec2)>,
+}
+
+impl Town {
+    pub fn new(files: &Files, seed: u64, people: usize) -> (Self, Game) {
+        let mut game = Game::new(&project(files), &Options::seeded(seed)).unwrap();
+        let characters = files.program().characters.names().map(str::to_owned).collect();
+        let mut town = Self { walkers: BTreeMap::new(), characters, stream: Stream::new(seed, &["town"]), added: 0 };
+        (0..people).for_each(|_| town.admit(&mut game));
+        game.place(game.user(), [-95.0, 5.0], 0.0).unwrap();
+        (town, game)
+    }
+
+    fn admit(&mut self, game: &mut Game) {
+        self.added += 1;
+        let (name, at) = (format!("P{}", self.added), self.spot());
+        let character = game.add(&name, &self.characters[self.added % self.characters.len()]).unwrap();
+        game.place(character, at.into(), 0.0).unwrap();
+        self.walkers.insert(name, Walker { at, facing_rad: 0.0, heading_for: None });
+    }
+
+    fn spot(&mut self) -> DVec2 {
+        DVec2::new(self.stream.between(-100.0, -90.0), self.stream.between(0.0, 10.0))
+    }
+
+    /// Lets a frame pass, and then carries out the steps. Gives all that could be read in it.
+    pub fn frame(&mut self, game: &mut Game, seconds: f64) -> Vec<String> {
+        let ticks = game.advance(seconds).unwrap();
+        let mut seen: Vec<_> = game.trace().collect();
+        seen.extend(game.events().map(|event| event.name.to_owned()));
+        for name in self.walkers.keys().cloned().collect::<Vec<_>>().into_iter().filter(|_| ticks > 0) {
+            self.carry_out(game, &name, f64::from(ticks) * TICK_S);
+        }
+        seen
+    }
+
+    fn carry_out(&mut self, game: &mut Game, name: &str, seconds: f64) {
+        let character = game.find(name).unwrap();
+        let Some(step) = game.step(character).unwrap() else { return };
+        let (id, action, within_m) =
+            (step.id, step.action, if step.action == Action::GoTo { step.distance_m } else { 0.0 });
+        let quarry = match step.target {
+            Some(Target::Character(other)) => {
+                Some(self.walkers.get(game.name(other).unwrap()).map_or(DVec2::new(-95.0, 5.0), |other| other.at))
+            }
+            _ => None,
+        };
+        let (spot, speed) = (self.spot(), game.bearing(character).unwrap().speed_m_per_s);
+        let walker = self.walkers.get_mut(name).unwrap();
+        walker.heading_for = walker.heading_for.filter(|(old, _)| *old == id).or(Some((id, spot)));
+        let to = quarry.filter(|_| action != Action::GoAway).unwrap_or(walker.heading_for.unwrap().1);
+        walker.facing_rad = angle_of(to - walker.at);
+        if !action.is_timed() && to.distance(walker.at) > within_m + 0.2 {
+            walker.at += heading(walker.facing_rad) * speed * seconds;
+        } else if action == Action::Sit {
+            game.fail(character, id).unwrap();
+        } else if !action.is_timed() {
+            game.finish(character, id).unwrap();
+        }
+        game.place(character, walker.at.into(), walker.facing_rad.to_degrees()).unwrap();
+    }
+
+    /// Now and then does something else that a game can do.
+    pub fn meddle(&mut self, game: &mut Game) {
+        let people: Vec<_> = game.characters().collect();
+        let someone = people[self.stream.below(people.len())];
+        match self.stream.below(400) {
+            0 => self.admit(game),
+            1 if people.len() > 4 => {
+                self.walkers.remove(game.name(someone).unwrap());
+                game.remove(someone).unwrap();
+            }
+            2 => game.touch(game.user(), someone).unwrap(),
+            3 => game.say("Hello :)", Some(someone)).unwrap(),
+            4 => game.set_trait(someone, "introversion", self.stream.between(0.0, 100.0)).unwrap(),
+            5 => game.load_profile(someone, "angry").unwrap(),
+            6 => game.set_seated(someone, self.stream.below(2) == 0).unwrap(),
+            7..60 => _ = game.answer(someone, 0),
+            _ => {}
+        }
+    }
+}
+
+/// All that a game can read of everyone, by name.
+pub fn readings(game: &Game) -> Vec<String> {
+    let reading = |character| {
+        let (step, mut bearing) = (game.step(character).unwrap(), game.bearing(character).unwrap());
+        let step = step.map(|step| (step.id, step.behaviour, step.action, step.line, step.animation, step.distance_m));
+        let gaze = bearing.gaze.take().and_then(|other| game.name(other).ok());
+        let weights: Vec<_> = game.weights(character).unwrap().map(|(name, weight)| (name, weight + 0.0)).collect();
+        format!("{:?} {step:?} {bearing:?} {gaze:?} {weights:?} {:?}", game.name(character), game.pose(character))
+    };
+    game.characters().map(reading).collect()
+}
+
+/// Waits for something that another thread does. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
