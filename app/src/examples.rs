@@ -35,7 +35,7 @@ impl Example {
         summary: "One character, a few behaviours and no machine yet.",
     };
 
-    pub const SHOWN: [Self; 4] = [
+    pub const SHOWN: [Self; 5] = [
         Self {
             name: "square",
             title: "City square",
@@ -48,6 +48,7 @@ impl Example {
             summary: "Courage, laziness and loyalty in fights, routes and bargains.",
         },
         Self { name: "campus", title: "Campus", summary: "Guardians choose whom to help, and glow with their mood." },
+        Self { name: "talk", title: "Giving a talk", summary: "An audience that nods, drifts off and asks questions." },
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {

@@ -73,6 +73,8 @@ icons! {
     User => "user",
     Wall => "wall",
     Zone => "zone",
+    Door => "door",
+    Route => "route",
     Ground => "ground",
     Object => "object",
     Crowd => "crowd",

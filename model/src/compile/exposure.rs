@@ -19,8 +19,6 @@ use crate::time::ticks;
 
 /// Keeps every sum of shifts finite.
 const AMOUNT_RANGE: [f64; 2] = [-1e9, 1e9];
-const USUAL_WATCH_S: f64 = 60.0;
-const WATCH_RANGE_S: [f64; 2] = [1.0, 3600.0];
 
 type Controls = Catalog<ControlId, Control>;
 
@@ -38,14 +36,11 @@ impl Source<'_, '_> {
             let crowd = entry.crowd.as_ref().and_then(|crowd| self.controlled_crowd(crowd, file, &controls));
             controls.insert(name.as_str(), self.control(name, entry, crowd, parts));
         }
-        let mut exposure = Exposure { title: file.title.as_ref().map(words), ..Exposure::default() };
-        for (name, entry) in file.outcomes.iter() {
-            let Some(outcome) = self.outcome(name, entry, &controls, parts) else { continue };
-            let id = exposure.outcomes.insert(name.as_str(), outcome);
-            if entry.measure && exposure.measure.replace(id).is_some() {
-                self.warning(name.span, "Two outcomes are the measure of the levels", "Keep \"measure\" on one.");
-            }
-        }
+        let outcomes = file
+            .outcomes
+            .iter()
+            .filter_map(|(name, entry)| Some((name.as_str(), self.outcome(name, entry, &controls, parts)?)));
+        let outcomes = outcomes.collect();
         let route = file.route.iter().map(|(name, stop)| Stop {
             name: words(name),
             at_m: point(stop.at),
@@ -56,13 +51,14 @@ impl Source<'_, '_> {
         let notable = file.notable.iter().filter_map(|(name, said)| Some((self.behaviour_named(name)?, words(said))));
         Exposure {
             notable: notable.collect(),
+            title: file.title.as_ref().map(words),
             levels: file.levels.iter().map(|(name, entry)| self.level(name, entry, &controls)).collect(),
             doors: file.doors.iter().map(|(name, door)| (words(name), point(door.at))).collect(),
             come_over: file.errands.come_over.as_ref().and_then(|name| self.behaviour_named(name)),
             look: file.errands.look.as_ref().and_then(|name| self.behaviour_named(name)),
             route,
             controls,
-            ..exposure
+            outcomes,
         }
     }
 
@@ -180,7 +176,7 @@ impl Source<'_, '_> {
     fn outcome(&mut self, name: &Text, entry: &OutcomeEntry, controls: &Controls, parts: Parts<'_>) -> Option<Outcome> {
         let control = entry.control.as_ref().and_then(|name| self.control_named(name, controls));
         let who = entry.who.as_ref().and_then(|name| self.whom(name));
-        let seconds = entry.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", WATCH_RANGE_S));
+        let seconds = entry.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", Outcome::SECONDS_RANGE));
         let counted = match (&entry.machine, &entry.reach, &entry.does) {
             (Some(machine), Some(reach), None) => self.runs_reaching(machine, reach, parts)?,
             (None, None, Some(behaviour)) => Counted::People(self.behaviour_named(behaviour)?),
@@ -190,8 +186,8 @@ impl Source<'_, '_> {
                 return None;
             }
         };
-        let among = entry.among.as_ref().map_or("people here".into(), words);
-        Some(Outcome { among, who, counted, ticks: ticks(seconds.unwrap_or(USUAL_WATCH_S)), control })
+        let among = entry.among.as_ref().map_or(Outcome::USUAL_AMONG.into(), words);
+        Some(Outcome { among, who, counted, ticks: ticks(seconds.unwrap_or(Outcome::USUAL_SECONDS)), control })
     }
 
     fn runs_reaching(&mut self, machine_name: &Text, reach: &Text, parts: Parts<'_>) -> Option<Counted> {

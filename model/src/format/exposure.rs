@@ -72,8 +72,6 @@ pub struct OutcomeEntry {
     pub seconds: Option<Spanned<f64>>,
     /// The control that moves when someone asks for another count.
     pub control: Option<Text>,
-    /// The levels are named for this: each has more of it than the one before.
-    pub measure: bool,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -17,8 +17,6 @@ pub struct Exposure {
     pub controls: Catalog<ControlId, Control>,
     pub levels: Vec<Level>,
     pub outcomes: Catalog<OutcomeId, Outcome>,
-    /// What rises from level to level.
-    pub measure: Option<OutcomeId>,
     pub route: Vec<Stop>,
     /// Where people arrive and leave.
     pub doors: Vec<(Name, DVec2)>,
@@ -88,6 +86,12 @@ pub struct Duties {
     pub leave: BehaviourId,
     pub come_over: BehaviourId,
     pub look: BehaviourId,
+}
+
+impl Outcome {
+    pub const USUAL_AMONG: &str = "people here";
+    pub const USUAL_SECONDS: f64 = 60.0;
+    pub const SECONDS_RANGE: [f64; 2] = [1.0, 3600.0];
 }
 
 impl Control {

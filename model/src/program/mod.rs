@@ -12,6 +12,7 @@ mod symbol;
 mod target;
 mod vocabulary;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -67,6 +68,20 @@ impl Program {
     pub fn scenario_with_levels(&self) -> Option<ScenarioId> {
         let mut all = self.default_scenario.into_iter().chain(self.scenarios.ids());
         all.find(|&id| !self.scenarios[id].exposure.levels.is_empty())
+    }
+
+    /// The machines of the goals that a scenario's people can take up.
+    pub fn machines_in(&self, scenario: ScenarioId) -> BTreeSet<MachineId> {
+        let Scenario { placements, crowds, .. } = &self.scenarios[scenario];
+        let types = crowds.iter().flat_map(|crowd| &crowd.types).map(|&(id, _)| id);
+        let characters: BTreeSet<_> = placements.iter().map(|placed| placed.character).chain(types).collect();
+        let goals = characters.into_iter().map(|id| &self.characters[id]).flat_map(|character| {
+            let effects = character.feeling_rules.iter().chain(&character.goal_rules).flat_map(|rule| &rule.effects);
+            let activated =
+                effects.filter_map(|effect| if let Effect::Activate { goal, .. } = effect { Some(goal) } else { None });
+            activated.chain(&character.standing_goals)
+        });
+        goals.filter_map(|&goal| self.goals[goal].machine).flat_map(|outer| self.machines_within(outer)).collect()
     }
 
     /// A machine, then all that it runs, directly or through others.

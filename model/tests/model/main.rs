@@ -3,6 +3,7 @@
 mod analysis;
 mod body;
 mod debug;
+mod exposure;
 mod files;
 mod foreign;
 // So that its helpers may unwrap, as tests may.

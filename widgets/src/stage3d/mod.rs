@@ -207,7 +207,8 @@ impl StageState {
     /// In the first person it goes through those in sight, from left to right. Otherwise it goes through everyone.
     fn select_next(&mut self, picture: &Picture<'_>, from: Viewpoint, is_backward: bool) -> Option<Action> {
         let people = picture.scene.people;
-        let mut order: Vec<_> = (0..people.len()).filter(|&index| !people[index].is_user).collect();
+        let mut order: Vec<_> =
+            (0..people.len()).filter(|&index| !people[index].is_user && people[index].opacity > 0.0).collect();
         if from == Viewpoint::FirstPerson {
             let mut seen: Vec<_> = picture.seen.iter().filter(|seen| picture.is_in_sight(seen)).collect();
             seen.sort_by(|a, b| a.head.center().x.total_cmp(&b.head.center().x));

@@ -80,7 +80,9 @@ fn addressee<'a>(cx: Cx<'a>, text: &str) -> Option<&'a Name> {
     let (scene, figures) = (&cx.view.scene, &cx.view.figures);
     let distance_m =
         |person: PersonId| figures[person.index()].position_m.distance(figures[scene.user.index()].position_m);
-    let can_hear = |&person: &PersonId| person != scene.user && distance_m(person) <= EARSHOT_M;
+    let can_hear = |&person: &PersonId| {
+        person != scene.user && figures[person.index()].is_present && distance_m(person) <= EARSHOT_M
+    };
     let nearest = || scene.people.ids().filter(can_hear).min_by(|&a, &b| distance_m(a).total_cmp(&distance_m(b)));
     let mentions = scene
         .people

@@ -312,7 +312,11 @@ fn waker(ctx: &Context) -> impl Fn() + Send + use<> {
 fn first_tabs(editor: &Editor) -> Tabs {
     let (project, draft) = (editor.project(), editor.draft());
     let scenario = draft.default_scenario.and_then(|id| project.find(Kind::Scenario, draft.scenarios.name(id)));
-    let fullest = draft.machines.iter().min_by_key(|(.., machine)| std::cmp::Reverse(machine.transitions.len()));
+    let in_use = draft.default_scenario.map(|id| draft.machines_in(id)).unwrap_or_default();
+    let fullest = draft
+        .machines
+        .iter()
+        .min_by_key(|(id, _, machine)| std::cmp::Reverse((in_use.contains(id), machine.transitions.len())));
     let machine = fullest.and_then(|(_, name, _)| project.find(Kind::Machine, name));
     // A scene with situations is about body language.
     let has_situations = draft.default_scenario.is_some_and(|id| !draft.scenarios[id].situations.is_empty());

@@ -68,3 +68,17 @@ fn a_run_that_cannot_be_made_says_why_and_keeps_the_old_trace() {
     sandbox.write("square/bad.goal.json", "{").mien("run square --trace old.jsonl").exits(1).says("bad.goal.json:1:2");
     assert_eq!(sandbox.read("old.jsonl"), "old");
 }
+
+#[test]
+fn a_level_picks_the_scenario_that_has_levels_and_its_recording_replays() {
+    let sandbox = square();
+    let summary = sandbox.json("run square --level 2 --seconds 10 --trace run.jsonl --record run.mienrec");
+    assert_eq!([&summary["scenario"], &summary["level"]], ["crossing", "Lunch hour"]);
+    assert_eq!(summary["crowd"], 15);
+    sandbox.mien("replay run.mienrec --trace replay.jsonl").exits(0);
+    assert!(sandbox.read("run.jsonl") == sandbox.read("replay.jsonl"));
+    for level in [0, 6] {
+        sandbox.mien(&format!("run square --level {level}")).exits(2).says("Choose one from 1 to 5");
+    }
+    sandbox.mien("run square --scenario square --level 1").exits(2).says("has no levels");
+}

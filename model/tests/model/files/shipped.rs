@@ -34,10 +34,11 @@ fn the_schemas_are_those_of_the_types() {
 #[test]
 fn the_manual_shows_one_well_formed_file_of_each_kind() {
     use Kind::*;
-    let pages: [(&str, &[Kind]); 5] = [
+    let pages: [(&str, &[Kind]); 6] = [
         ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast]),
         ("controllers", &[Controller]),
         ("tuning", &[Targets]),
+        ("controls", &[Scenario]),
         ("profiles", &[Profile]),
         ("bodies", &[Posture, Gesture]),
     ];

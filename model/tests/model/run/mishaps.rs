@@ -1,6 +1,8 @@
 //! Whatever the files and inputs, a run goes on, and everyone stays on the ground.
 
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::exchange::{Errand, Stimulus};
+use mien_model::unstable::expect::Outlook;
+use mien_model::unstable::ids::Id;
 use mien_model::unstable::random::Stream;
 use mien_model::unstable::runner::{Command, Runner, Stride};
 use mien_model::unstable::scene::Setup;
@@ -23,7 +25,11 @@ fn play_soundly(runner: &mut Runner, ticks: usize, context: &str) {
         assert!(feelings.into_iter().all(|value| value.abs() <= 10.0), "{context}: {insight:?}");
         let mut chances = insight.goals.iter().filter_map(|goal| goal.chance);
         assert!(chances.all(|chance| (0.0..=1.0).contains(&chance)), "{context}: {insight:?}");
-        assert!(ticks == 0 || person == view.scene.user || insight.doing.is_some(), "{context}: {insight:?}");
+        let is_outside = runner.simulation().world().bodies()[person.index()].presence < 1.0;
+        assert!(
+            ticks == 0 || person == view.scene.user || is_outside || insight.doing.is_some(),
+            "{context}: {insight:?}"
+        );
     }
 }
 
@@ -120,5 +126,40 @@ fn extreme_numbers_in_characters_rules_and_behaviours_break_nothing() {
         }
         let mut runner = Runner::new(files.compiled().program, Setup::default());
         play_soundly(&mut runner, 900, &format!("{project} with {number}"));
+    }
+}
+
+#[test]
+fn extreme_numbers_in_controls_levels_routes_and_doors_break_nothing() {
+    for (seed, number) in (0..).zip(NUMBERS) {
+        let (stream, whole) = (&mut Stream::new(seed, &["controls"]), Files::shipped("talk"));
+        let mut files = whole.clone();
+        for key in ["controls", "levels", "outcomes", "route", "doors"] {
+            let mut value = files.get("talk.scenario")[key].clone();
+            scramble(&mut value, number, stream);
+            files = files.set(&format!("talk.scenario/{key}"), value);
+        }
+        let setup = Setup { level: Some(2), walks_route: true, ..Setup::default() };
+        let mut runner = Runner::new(files.compiled().program, setup);
+        for round in 0..12 {
+            let values = [(pick(stream, &["people", "warmth", "questions"]).into(), pick(stream, &NUMBERS))].into();
+            let character = pick(stream, &["Listener 1", "Listener 30", "user", "nobody"]).into();
+            let stimulus = match round % 4 {
+                0 => Stimulus::SetControls { values },
+                1 => {
+                    Stimulus::Adjust { character, name: pick(stream, &["warm", "openness", "joy"]).into(), by: number }
+                }
+                2 => Stimulus::Send { character, errand: pick(stream, &Errand::ALL) },
+                _ => Stimulus::SetCeiling { ceiling: values },
+            };
+            runner.handle(Command::Input(Input::Stimulus(stimulus)));
+            play_soundly(&mut runner, 15, &format!("{number}, round {round}"));
+            let view = runner.view();
+            let groups = Outlook::new(view.setup, view.controls).exact();
+            assert!(groups.iter().flat_map(|group| &group.figures).all(|figure| figure.in_ten <= 10), "{groups:?}");
+            if round == 8 {
+                runner.handle(Command::Input(reload_of(runner.simulation(), whole.program())));
+            }
+        }
     }
 }

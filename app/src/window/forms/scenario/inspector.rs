@@ -11,8 +11,8 @@ use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section, toggle};
 use serde_json::json;
 
-use super::ScenarioEditor;
 use super::things::{Sort, Thing};
+use super::{Page, ScenarioEditor, exposure};
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
 use crate::window::forms::condition_words::plainly;
@@ -20,7 +20,7 @@ use crate::window::forms::lists::Cards;
 use crate::window::{Cx, Request};
 
 const PEOPLE: [f64; 2] = [0.0, limits::CHARACTERS as f64];
-const SECONDS: [f64; 2] = [0.0, 1e9];
+pub(super) const SECONDS: [f64; 2] = [0.0, 1e9];
 
 impl ScenarioEditor {
     pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
@@ -29,7 +29,7 @@ impl ScenarioEditor {
         let selected = self
             .selection
             .clone()
-            .filter(|_| self.is_editing)
+            .filter(|_| self.page == Page::Edit)
             .map(|thing| (Form { pointer: thing.pointer(), ..root }, thing));
         match selected.filter(|(form, thing)| thing.sort == Sort::User || form.node().is_some()) {
             Some((form, thing)) => {
@@ -43,6 +43,7 @@ impl ScenarioEditor {
 
     fn inspect_whole(&mut self, ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
         heading(ui, form.document.name(), "scenario");
+
         form.pair(ui, "size", "Ground", scenario.size_m.into(), ["Ground width", "Ground depth"], "m");
         form.number(ui, "seed", "First seed", scenario.seed as f64, [0.0, 9e15], "");
         if optional(
@@ -91,7 +92,7 @@ impl ScenarioEditor {
                 .inner
                 .clicked()
             {
-                (self.selection, self.is_editing) = (Some(Thing { sort, name: entry.key.to_string() }), true);
+                (self.selection, self.page) = (Some(Thing { sort, name: entry.key.to_string() }), Page::Edit);
             }
         }
     }
@@ -128,6 +129,11 @@ impl ScenarioEditor {
                     }
                 }
             }
+            Sort::Door => {
+                form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
+                hint(ui, "People arrive and leave here. Put it behind a wall, so that nobody appears in plain sight.");
+            }
+            Sort::Stop => exposure::stop(ui, form),
             _ => {
                 position(ui);
                 area(ui, form, thing.sort);
@@ -178,7 +184,7 @@ fn situations(ui: &mut Ui, situations: &Form<'_>) {
 }
 
 /// A switch for whether a field is there at all. Says whether it is.
-fn optional(ui: &mut Ui, form: &Form<'_>, key: &str, label: &str, first_value: serde_json::Value) -> bool {
+pub(super) fn optional(ui: &mut Ui, form: &Form<'_>, key: &str, label: &str, first_value: serde_json::Value) -> bool {
     let is_there = form.get(key).is_some();
     if let Some(is_wanted) = row(ui, label, |ui| toggle(ui, label, is_there)) {
         form.set_or_clear(key, is_wanted.then_some(first_value));
@@ -223,7 +229,17 @@ fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
 fn crowd(ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
     let draft = form.cx.draft();
     let count = scenario.crowds.iter().find(|crowd| *crowd.name == *form.name()).map_or(0, |crowd| crowd.count);
-    form.number(ui, "count", "People", count as f64, PEOPLE, "");
+    match scenario.exposure.controls.values().find(|control| control.crowd.as_deref() == Some(form.name())) {
+        Some(control) => _ = hint(ui, &format!("The control “{}” says how many are there.", control.title)),
+        None => form.number(ui, "count", "People", count as f64, PEOPLE, ""),
+    }
+    form.pick(
+        ui,
+        "sit_on",
+        "Start seated on",
+        &draft.vocabulary.places.names().collect::<Vec<_>>(),
+        Some("Nothing: they stand"),
+    );
     form.asset(ui, "cast", "From the cast", Kind::Cast, Some("None: draw their traits"));
     hint(ui, "They are like, in these shares");
     form.at("types").shares(ui, false);

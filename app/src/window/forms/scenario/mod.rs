@@ -1,9 +1,13 @@
 //! The scenario editor: the stage itself, with tools that place, turn and resize things on it.
 
+mod controls;
+mod exposure;
+mod forecast;
 mod inspector;
 mod things;
 
 use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
+use forecast::Forecast;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
 use mien_model::unstable::json::{self, Edit, Pointer};
@@ -26,7 +30,8 @@ use crate::window::{Cx, Request};
 
 #[derive(Default)]
 pub struct ScenarioEditor {
-    is_editing: bool,
+    page: Page,
+    forecast: Forecast,
     live: LiveStage,
     editing: StageState,
     /// What a click on the stage places. With none, it selects.
@@ -34,37 +39,49 @@ pub struct ScenarioEditor {
     selection: Option<Thing>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Watch,
+    Edit,
+    Controls,
+}
+
 impl ScenarioEditor {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
         let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
         let is_running = cx.view.scene.scenario_name.as_ref() == Some(document.name());
         if is_running && self.live.open_large(ui, cx) {
-            self.is_editing = false;
+            self.page = Page::Watch;
         }
         Frame::new()
             .inner_margin(Margin::symmetric(space::S as i8, space::XS as i8))
             .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, is_running)));
+        let form = Form::new(cx, document, Pointer::default());
+        if self.page == Page::Controls {
+            if let Some(level) = exposure::show(ui, &form, scenario, &mut self.forecast) {
+                self.page = Page::Watch;
+                start(cx, document, Some(level));
+            }
+            return;
+        }
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
-        if self.is_editing {
-            self.edit(ui, &Form::new(cx, document, Pointer::default()), scenario);
+        if self.page == Page::Edit {
+            self.edit(ui, &form, scenario);
         } else if self.is_watching(cx, document) {
             let stage = self.live.show_scene(ui, cx);
             show_question(ui, cx, stage);
         } else if empty_state(ui, Icon::Scenario, "Another scenario is running.", Some("Run this one")) {
-            cx.ask(Request::Run(runner::Command::Restart(Setup {
-                scenario: Some(document.name().clone()),
-                ..Setup::default()
-            })));
-            cx.ask(Request::Run(runner::Command::Play(true)));
+            start(cx, document, None);
         }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, is_running: bool) {
         ui.spacing_mut().item_spacing.x = space::XS;
-        if let Some(choice) = segmented(ui, &["Watch", "Edit"], usize::from(self.is_editing)) {
-            (self.is_editing, self.tool) = (choice == 1, None);
+        if let Some(choice) = segmented(ui, &["Watch", "Edit", "Controls and levels"], self.page as usize) {
+            (self.page, self.tool) = ([Page::Watch, Page::Edit, Page::Controls][choice], None);
         }
-        if self.is_editing {
+        if self.page == Page::Edit {
             ui.add_space(space::S);
             for tool in [None].into_iter().chain(Sort::PLACED.map(Some)) {
                 let (icon, label) = tool.map_or((Icon::Pointer, "Select".to_owned()), |sort| {
@@ -74,12 +91,13 @@ impl ScenarioEditor {
                     self.tool = tool;
                 }
             }
-        } else if is_running {
+        } else if is_running && self.page == Page::Watch {
             ui.add_space(space::S);
             self.live.show_switch(ui);
         }
         let advice = match self.tool {
-            _ if !self.is_editing => self.live.advice().to_owned(),
+            _ if self.page == Page::Watch => self.live.advice().to_owned(),
+            _ if self.page == Page::Controls => "This is what a therapist gets.".to_owned(),
             Some(sort) => format!("Click or drag on the ground to place a new {}.", sort.noun()),
             None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
         };
@@ -90,18 +108,24 @@ impl ScenarioEditor {
 
     fn edit(&mut self, ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
         let staged = Staged::new(scenario);
-        let (shapes, figures) = (staged.shapes(), staged.figures(form.cx.draft()));
+        let accent = Theme::of(ui.ctx()).accent;
+        let (shapes, figures, legs) = (staged.shapes(), staged.figures(form.cx.draft(), accent), staged.legs(accent));
         let scene = Scene {
             ground_m: point(scenario.size_m).to_vec2(),
             shapes: &shapes,
             figures: &figures,
+            relations: &legs,
             ..Scene::default()
         };
         self.editing.selection = self.selection.as_ref().and_then(|thing| staged.on_stage(thing));
         let mode = if self.tool.is_some() { Mode::Place(Outline::Rectangle) } else { Mode::Edit };
         let place = |id: u64, fields: Vec<(&str, Value)>| {
-            let Some(entry) = staged.thing(id).map(|thing| Form { pointer: thing.pointer(), ..*form }) else { return };
-            let is_news = |(key, value): &(&str, Value)| *value != json!(0) || entry.get(key).is_some();
+            let Some(thing) = staged.thing(id) else { return };
+            let entry = Form { pointer: thing.pointer(), ..*form };
+            let is_news = |(key, value): &(&str, Value)| match thing.sort {
+                Sort::Door => *key == "at",
+                _ => *value != json!(0) || entry.get(key).is_some(),
+            };
             let edits = fields.into_iter().filter(is_news).map(|(key, value)| Edit::Set(entry.pointer.key(key), value));
             form.cx.apply(entry.change("Place", edits));
         };
@@ -155,6 +179,7 @@ impl ScenarioEditor {
         let entry = match sort {
             Sort::Character => json!({"character": character, "at": at}),
             Sort::Crowd => json!({"count": 10, "types": {character: 1}, "at": at, "size": size}),
+            Sort::Door | Sort::Stop => json!({"at": at}),
             Sort::Ground => json!({"at": at, "size": size, "cost": 3}),
             _ => json!({"at": at, "size": size}),
         };
@@ -163,7 +188,7 @@ impl ScenarioEditor {
     }
 
     fn removable_selection(&self) -> Option<&Thing> {
-        self.selection.as_ref().filter(|thing| self.is_editing && thing.sort != Sort::User)
+        self.selection.as_ref().filter(|thing| self.page == Page::Edit && thing.sort != Sort::User)
     }
 
     pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
@@ -203,13 +228,17 @@ impl ScenarioEditor {
 
     /// Whether its tab shows the run.
     pub fn is_watching(&self, cx: Cx<'_>, document: &Document) -> bool {
-        !self.is_editing && cx.view.scene.scenario_name.as_ref() == Some(document.name())
+        self.page == Page::Watch && cx.view.scene.scenario_name.as_ref() == Some(document.name())
     }
 
     pub fn reveal(&mut self, pointer: &Pointer) {
         let sort = Sort::PLACED.into_iter().find(|sort| pointer.key_at(0) == Some(sort.key()));
         self.selection = sort.zip(pointer.key_at(1)).map(|(sort, name)| Thing { sort, name: name.to_owned() });
-        self.is_editing |= self.selection.is_some();
+        if self.selection.is_some() {
+            self.page = Page::Edit;
+        } else if pointer.key_at(0).is_some_and(|key| exposure::KEYS.contains(&key)) {
+            self.page = Page::Controls;
+        }
     }
 
     pub fn follow(&mut self, scenario: &str, renames: &Renames) {
@@ -219,6 +248,14 @@ impl ScenarioEditor {
             thing.name = renames.follow(space.of(&thing.name)).name.to_string();
         }
     }
+}
+
+/// At a level, the user sets out along the route.
+fn start(cx: Cx<'_>, document: &Document, level: Option<usize>) {
+    let setup =
+        Setup { scenario: Some(document.name().clone()), level, walks_route: level.is_some(), ..Setup::default() };
+    cx.ask(Request::Run(runner::Command::Restart(setup)));
+    cx.ask(Request::Run(runner::Command::Play(true)));
 }
 
 /// To the centimetre.
