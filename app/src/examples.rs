@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, File, include_dir};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::pretty;
-use mien_model::unstable::project::write_atomically;
+use mien_model::unstable::project::{Document, Project, write_atomically};
 use serde_json::json;
 
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");
@@ -57,6 +57,14 @@ impl Example {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|example| example.name == name)
+    }
+
+    /// As it is built in.
+    pub fn project(self) -> Project {
+        let files = PROJECTS.get_dir(self.name).into_iter().flat_map(files_in);
+        files
+            .filter_map(|file| Document::from_bytes(file.path().strip_prefix(self.name).ok()?, file.contents()))
+            .collect()
     }
 
     /// Writes the project into a new or empty folder, with the schemas by which text editors check its files.

@@ -5,4 +5,5 @@
 pub mod cli;
 pub mod editor;
 pub mod examples;
+pub mod therapy;
 pub mod window;

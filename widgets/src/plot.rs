@@ -4,6 +4,7 @@ mod axes;
 mod bars;
 mod curve;
 mod histogram;
+mod ratings;
 mod sweep;
 
 use egui::{Response, Ui, WidgetType};
@@ -13,6 +14,7 @@ pub use axes::Measure;
 pub use bars::{Bar, Swing};
 pub use curve::{CurveEdit, curve_editor};
 pub use histogram::Histogram;
+pub use ratings::Ratings;
 pub use sweep::{Map, Sweep};
 
 use crate::controls::Chip;

@@ -5,7 +5,7 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::link::{Connection, Greeting};
 use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::is_recording;
-use mien_model::unstable::runner::View;
+use mien_model::unstable::runner::{self, View};
 use mien_widgets::controls::CommandPalette;
 use mien_widgets::{Theme, theme};
 
@@ -18,9 +18,11 @@ use super::preferences::Preferences;
 use super::prompts::{Answer, Departure, ExportPrompt, ImportPrompt, Prompt};
 use super::session::Session;
 use super::tabs::asset_at;
+use super::therapy::Therapy;
 use super::{Platform, Request, Wanted, menus, welcome};
 use crate::editor::Editor;
 use crate::examples::Example;
+use crate::therapy::Visit;
 
 /// The whole window: the welcome screen or a project, and whatever is being asked over it.
 pub struct App {
@@ -31,6 +33,8 @@ pub struct App {
     errand: Option<Errand>,
     is_layout_unsaved: bool,
     session: Option<Session>,
+    /// It needs no project, and outlasts any.
+    therapy: Therapy,
     prompt: Option<Prompt>,
     palette: CommandPalette,
     fonts: FallbackFonts,
@@ -55,6 +59,7 @@ impl App {
             errand: None,
             is_layout_unsaved: false,
             session: None,
+            therapy: Therapy::new(ctx, &platform),
             prompt: None,
             palette: CommandPalette::default(),
             fonts: FallbackFonts::default(),
@@ -79,8 +84,14 @@ impl App {
         self.session.as_ref().map(|session| &*session.view)
     }
 
+    /// Looks at the visit under way.
+    pub fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> Option<T> {
+        self.therapy.visit(look)
+    }
+
     /// Lets time pass where the platform has no clock.
     pub fn advance(&mut self, seconds: f64) {
+        self.therapy.advance(seconds);
         if let Some(session) = &mut self.session {
             session.live.advance(seconds);
         }
@@ -88,6 +99,7 @@ impl App {
 
     /// All that must go on whether or not the window can be seen.
     pub fn keep_up(&mut self, ctx: &Context) {
+        self.therapy.keep_up(ctx);
         if let Some(session) = &mut self.session {
             session.keep_up();
         }
@@ -101,13 +113,40 @@ impl App {
         let ctx = &ui.ctx().clone();
         self.keep_up(ctx);
         let mut requests = self.read_input(ctx);
+        if self.therapy.is_open() {
+            menus::therapy_bar(ui, &self.therapy.status(), &mut requests);
+            if self.therapy.show(ui, &mut self.fonts) {
+                self.prompt = Some(Prompt::path(ctx, Wanted::FolderForRecords, &self.platform));
+            }
+        } else {
+            self.show_project(ui, &mut requests);
+        }
+        self.therapy.show_second_screen(ctx);
+        requests.extend(menus::palette(ctx, &mut self.palette, self.session.as_ref()));
+        if let Some(answer) = self.prompt.as_mut().and_then(|prompt| prompt.show(ctx, self.session.as_ref())) {
+            self.prompt = None;
+            ctx.request_repaint();
+            self.take(ctx, answer);
+        }
+        if let Some(done) = self.errand.as_ref().and_then(|errand| errand.show(ctx)) {
+            self.finish_errand(ctx, done);
+        }
+        requests.into_iter().for_each(|request| self.handle(ctx, request));
+        self.tidy_up(ctx);
+    }
+
+    fn show_project(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        let ctx = &ui.ctx().clone();
         requests.extend(
             self.session
                 .as_mut()
                 .and_then(|session| session.called_for.take())
                 .map(|pane| Request::Command(Command::Show(pane))),
         );
-        menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, &mut requests);
+        menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, requests);
+        if self.therapy.offer_interrupted(ui) {
+            requests.push(Request::Command(Command::Enter(Workspace::Therapy)));
+        }
         CentralPanel::default().frame(Frame::new().fill(Theme::of(ctx).panel)).show(ui, |ui| match &mut self.session {
             Some(session) => {
                 let (problems, current) =
@@ -125,17 +164,6 @@ impl App {
             }
             None => requests.extend(welcome::show(ui, &self.preferences.recent)),
         });
-        requests.extend(menus::palette(ctx, &mut self.palette, self.session.as_ref()));
-        if let Some(answer) = self.prompt.as_mut().and_then(|prompt| prompt.show(ctx, self.session.as_ref())) {
-            self.prompt = None;
-            ctx.request_repaint();
-            self.take(ctx, answer);
-        }
-        if let Some(done) = self.errand.as_ref().and_then(|errand| errand.show(ctx)) {
-            self.finish_errand(ctx, done);
-        }
-        requests.into_iter().for_each(|request| self.handle(ctx, request));
-        self.tidy_up(ctx);
     }
 
     /// Shortcuts, the clipboard and dropped files.
@@ -151,7 +179,7 @@ impl App {
                 _ => None,
             }),
         );
-        if let Some(path) = dropped {
+        if let Some(path) = dropped.filter(|_| !self.therapy.is_open()) {
             let is_ours =
                 path.is_dir() || asset_at(&path).is_some() || is_recording(&path) || ImportPrompt::takes(&path);
             self.take(ctx, Answer::Picked(if is_ours { Wanted::Project } else { Wanted::Table }, path));
@@ -159,12 +187,14 @@ impl App {
         if self.prompt.is_some() || self.palette.is_open() || self.errand.is_some() {
             return Vec::new();
         }
-        for event in events.into_iter().filter(|_| !ctx.text_edit_focused()) {
+        for event in events.into_iter().filter(|_| !ctx.text_edit_focused() && !self.therapy.is_open()) {
             if let (Event::Paste(text), Some(session)) = (event, &mut self.session) {
                 session.paste(ctx, text);
             }
         }
-        let pressed = Command::pressed(ctx);
+        let mut pressed = Command::pressed(ctx);
+        // No slip of a therapist's finger may change a project that they cannot see.
+        pressed.retain(|command| !self.therapy.is_open() || matches!(command, Command::Enter(_) | Command::Quit));
         if !pressed.is_empty() && ctx.text_edit_focused() {
             // Leaving a field commits it, so that what is being typed is saved too.
             self.interrupted_field = ctx.memory(egui::Memory::focused).filter(|_| pressed == [Command::Save]);
@@ -183,6 +213,7 @@ impl App {
             None => Some(request),
         };
         match left_over {
+            Some(Request::Command(Command::Enter(workspace))) => self.enter(workspace),
             Some(Request::Command(command)) if menus::refusal(command, self.session.as_ref()).is_none() => {
                 self.run(ctx, command)
             }
@@ -221,7 +252,6 @@ impl App {
                     .for_each(|session| session.enter(Workspace::Debug));
                 self.dock().ask_for(pane);
             }
-            Command::Enter(workspace) => self.session.iter_mut().for_each(|session| session.enter(workspace)),
             Command::Debug(DebugCommand::Attach) => self.prompt = Some(Prompt::games(&self.platform)),
             Command::Debug(DebugCommand::OpenRecording) => ask_for(Wanted::Recording),
             Command::Debug(DebugCommand::SaveRecording) => ask_for(Wanted::NewRecording),
@@ -248,6 +278,17 @@ impl App {
         }
     }
 
+    fn enter(&mut self, workspace: Workspace) {
+        if workspace == Workspace::Therapy {
+            self.therapy.open(self.session.as_ref().map(|session| session.editor.runnable()));
+            let own_run = self.session.iter_mut().filter(|session| !session.view.is_attached());
+            own_run.for_each(|session| session.live.send(runner::Command::Play(false)));
+        } else {
+            self.therapy.close();
+            self.session.iter_mut().for_each(|session| session.enter(workspace));
+        }
+    }
+
     fn take(&mut self, ctx: &Context, answer: Answer) {
         match answer {
             Answer::Dismissed | Answer::Picked(Wanted::Export(_), _) => {}
@@ -267,6 +308,7 @@ impl App {
             }
             Answer::Attach(game) => self.errand = Some(Errand::attach(ctx, game)),
             Answer::Done(what) => self.session.iter_mut().for_each(|session| session.status.clone_from(&what)),
+            Answer::Picked(Wanted::FolderForRecords, path) => self.therapy.export_to(ctx, path),
             Answer::Picked(Wanted::Diagram, path) => self.import(ctx, path),
             Answer::Picked(Wanted::Project | Wanted::Asset, path) if ImportPrompt::takes(&path) => {
                 self.import(ctx, path)

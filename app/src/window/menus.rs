@@ -34,6 +34,7 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
             | Guide
             | Shortcuts
             | About
+            | Enter(Workspace::Therapy)
             | Debug(DebugCommand::OpenRecording | DebugCommand::Attach),
             _,
         ) => None,
@@ -69,6 +70,27 @@ pub fn top_bar(ui: &mut Ui, session: Option<&Session>, recent: &[PathBuf], reque
                 requests.extend(chosen.map(|index| Request::Command(Command::Enter(Workspace::ALL[index]))));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
+        });
+    });
+}
+
+/// The therapist has no use for the menus. `status` says whose visit it is.
+pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>) {
+    let theme = Theme::of(ui.ctx());
+    let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(space::M as i8, 7));
+    Panel::top("top bar").frame(frame).show(ui, |ui| {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = space::XS;
+            Icon::Logo.show(ui, 20.0, theme.accent);
+            ui.label(RichText::new("Mien").font(font::heading()).color(theme.text));
+            ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 110.0).max(space::M));
+            let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), Workspace::Therapy as usize);
+            requests.extend(chosen.map(|index| Request::Command(Command::Enter(Workspace::ALL[index]))));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let switch = ui.add(Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme"));
+                requests.extend(switch.clicked().then_some(Request::Command(Command::SwitchTheme)));
+                ui.add(Label::new(RichText::new(status).color(theme.muted)).truncate());
+            });
         });
     });
 }

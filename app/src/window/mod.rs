@@ -10,6 +10,7 @@ mod debug;
 mod dock;
 mod fonts;
 mod forms;
+mod gamepad;
 mod layers;
 mod machine;
 mod menus;
@@ -22,6 +23,7 @@ mod stage3d;
 mod subject;
 mod tabs;
 pub mod task;
+mod therapy;
 mod welcome;
 mod words;
 
@@ -29,6 +31,7 @@ use std::path::PathBuf;
 
 pub use app::App;
 use cx::{Cx, Request};
+pub use gamepad::{Gamepad, Pad, Press};
 pub use platform::{Dialogs, Platform, Wanted};
 
 const SIZE: [f32; 2] = [1600.0, 900.0];

@@ -12,7 +12,7 @@ use mien_widgets::{Icon, Theme, text};
 
 use super::Request;
 use super::command::Command;
-use super::debug::DebugCommand;
+use super::debug::{DebugCommand, Workspace};
 use crate::examples::Example;
 
 const WIDTH: f32 = 960.0;
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, recent: &[PathBuf]) -> Option<Request> {
     let width = WIDTH.min(room.width() - 2.0 * space::XL);
     let mut request = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.add_space(((room.height() - 560.0) * 0.4).max(space::XL));
+        ui.add_space(((room.height() - 620.0) * 0.4).max(space::XL));
         ui.horizontal(|ui| {
             ui.add_space((room.width() - width) / 2.0);
             ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
@@ -70,6 +70,14 @@ fn contents(ui: &mut Ui, recent: &[PathBuf]) -> Option<Request> {
             }
         }
         hint(ui, "You can also drop a project, a file or a personality table on this window.");
+    });
+    ui.add_space(space::S);
+    section(ui, "For therapists");
+    ui.horizontal(|ui| {
+        if ui.add(Button::secondary("Open the Therapy workspace").with_icon(Icon::Crowd)).clicked() {
+            request = Some(Request::Command(Command::Enter(Workspace::Therapy)));
+        }
+        hint(ui, "Run a scene for a client, adjust its people, and keep a private record.");
     });
     if !recent.is_empty() {
         ui.add_space(space::S);

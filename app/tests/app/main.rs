@@ -6,4 +6,5 @@ mod folder;
 mod outside_data;
 #[cfg(target_os = "linux")]
 mod real_window;
+mod therapy;
 mod window;

@@ -1,5 +1,7 @@
 //! The real binary in a real X window, driven by `xdotool` and seen through ImageMagick.
 
+mod therapy;
+
 use std::process::{Child, Command, Stdio};
 
 use crate::folder::{Folder, SMALL_TALK, eventually};

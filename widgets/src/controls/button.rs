@@ -14,6 +14,7 @@ pub struct Button<'a> {
     is_selected: bool,
     min_width: f32,
     is_width_fixed: bool,
+    is_large: bool,
     tooltip: Option<&'a str>,
     color: Option<Color32>,
     disabled_reason: Option<&'a str>,
@@ -42,6 +43,7 @@ impl<'a> Button<'a> {
             is_selected: false,
             min_width: 0.0,
             is_width_fixed: false,
+            is_large: false,
             tooltip: None,
             color: None,
             disabled_reason: None,
@@ -81,6 +83,11 @@ impl<'a> Button<'a> {
         Self { min_width: width, is_width_fixed: true, ..self }
     }
 
+    /// For what must be found in a hurry, or read from afar.
+    pub fn large(self) -> Self {
+        Self { is_large: true, ..self }
+    }
+
     /// Gives a link another colour than the accent.
     pub fn color(self, color: Color32) -> Self {
         Self { color: Some(color), ..self }
@@ -118,13 +125,15 @@ impl<'a> Button<'a> {
         let padding = if self.look == Look::Link || self.is_width_fixed { 2.0 } else { space::M };
         let icon_width = if self.icon.is_some() { space::ICON + 5.0 } else { 0.0 };
         let font = if self.look == Look::Primary { font::strong() } else { font::body() };
+        let (font, height) =
+            if self.is_large { (font::semibold(16.0), 2.0 * space::CONTROL) } else { (font, space::CONTROL) };
         let room = if ui.layout().main_wrap { ui.max_rect().width() } else { ui.available_width() };
         let room = if self.is_width_fixed { self.min_width } else { room };
         let room = (room - 2.0 * padding - icon_width).max(40.0);
         let galley = self.shows_label.then(|| text::line(ui.painter(), self.label, font, room));
         let content_width = galley.as_ref().map_or(space::ICON, |galley| icon_width + galley.size().x);
         let width = if self.shows_label { (content_width + 2.0 * padding).ceil() } else { space::CONTROL };
-        let (rect, response) = ui.allocate_exact_size(vec2(width.max(self.min_width), space::CONTROL), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2(width.max(self.min_width), height), Sense::click());
 
         let painter = ui.painter();
         let [fill, outline, ink] = self.colors(theme, &response);

@@ -1,3 +1,5 @@
+mod plain;
+
 use std::ops::RangeInclusive;
 
 use egui::accesskit::Action;
@@ -61,26 +63,43 @@ impl<'a> SliderRow<'a> {
             let response = ui.interact(rect, ui.make_persistent_id(("slider", self.label)), Sense::click_and_drag());
             let rail = Rect::from_center_size(rect.center(), vec2(width - 2.0 * KNOB_RADIUS, 4.0));
 
-            let mut drag: Drag = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
-            let edit = self.follow_pointer(&response, rail, &mut drag).or_else(|| self.follow_keys(ui, &response));
-            let shown = match edit {
-                Some(Edit::Finished(value)) => value,
-                _ => drag.value.unwrap_or(self.value),
-            };
-            ui.data_mut(|data| data.insert_temp(response.id, drag));
-            self.paint(ui, &response, rail, shown);
-            response.widget_info(|| WidgetInfo::slider(response.enabled(), shown, self.label));
-            ui.ctx().accesskit_node_builder(response.id, |node| {
-                node.set_min_numeric_value(*self.range.start());
-                node.set_max_numeric_value(*self.range.end());
-                node.add_action(Action::Increment);
-                node.add_action(Action::Decrement);
-            });
+            let (edit, shown) = self.run_track(ui, &response, rail, [f64::NEG_INFINITY, f64::INFINITY]);
 
             let label = format!("{} value", self.label);
             let number = NumberField::new(&label, shown).range(self.typed_range.clone()).step(self.step);
             edit.or(number.width(NUMBER_WIDTH).bare().show(ui))
         })
+    }
+
+    /// Follows the user and paints the track. Also gives the value shown, which is kept within `allowed`.
+    fn run_track(&self, ui: &Ui, response: &Response, rail: Rect, allowed: [f64; 2]) -> (Option<Edit>, f64) {
+        let mut drag: Drag = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
+        let edit = self.follow_pointer(response, rail, &mut drag).or_else(|| self.follow_keys(ui, response));
+        let shown = match edit {
+            Some(Edit::Finished(value)) => value,
+            _ => drag.value.unwrap_or(self.value),
+        };
+        let shown = if shown < allowed[0] {
+            allowed[0]
+        } else if shown > allowed[1] {
+            allowed[1]
+        } else {
+            shown
+        };
+        ui.data_mut(|data| data.insert_temp(response.id, drag));
+        self.paint(ui, response, rail, shown);
+        self.expose(response, shown);
+        (edit, shown)
+    }
+
+    fn expose(&self, response: &Response, shown: f64) {
+        response.widget_info(|| WidgetInfo::slider(response.enabled(), shown, self.label));
+        response.ctx.accesskit_node_builder(response.id, |node| {
+            node.set_min_numeric_value(*self.range.start());
+            node.set_max_numeric_value(*self.range.end());
+            node.add_action(Action::Increment);
+            node.add_action(Action::Decrement);
+        });
     }
 
     fn follow_pointer(&self, response: &Response, rail: Rect, drag: &mut Drag) -> Option<Edit> {

@@ -49,6 +49,17 @@ pub enum Viewpoint {
     FirstPerson,
 }
 
+/// Who is looking, which decides the words over the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Audience {
+    #[default]
+    User,
+    /// Names only whoever is picked out, and calls the user "Client".
+    Therapist,
+    /// Names nobody, and sets speech large.
+    Client,
+}
+
 /// What the user asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -63,6 +74,7 @@ pub enum Action {
 /// What one view remembers between frames. A clone shows the same.
 #[derive(Clone, Debug, Default)]
 pub struct StageState {
+    pub audience: Audience,
     orbit: Orbit,
     close_up: CloseUp,
     walker: Option<Walker>,
@@ -100,7 +112,7 @@ pub fn show(ui: &mut Ui, size: egui::Vec2, state: &mut StageState, scene: Scene<
     }
     let notice = gpu::paint(ui, response.id, response.rect, frame, Some(&scene.scenery.mesh));
     let painter = ui.painter_at(response.rect);
-    picture.paint_words(&painter, hovered, notice);
+    picture.paint_words(&painter, hovered, notice, state.audience);
     if response.has_focus() && !state.has_pointer_focus {
         picture.paint_focus(&painter);
     }

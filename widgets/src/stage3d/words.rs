@@ -2,8 +2,8 @@
 
 use egui::{Align2, Painter, Rect, Stroke, Vec2, vec2};
 
-use super::Picture;
 use super::crowd::Seen;
+use super::{Audience, Picture};
 use crate::occupancy::Occupancy;
 use crate::theme::font;
 use crate::{Theme, bubble, text};
@@ -18,7 +18,13 @@ const NAMED_SCALE: f32 = 7.0;
 
 impl Picture<'_> {
     /// `notice` is kept clear too.
-    pub(super) fn paint_words(&self, painter: &Painter, hovered: Option<usize>, notice: Option<Rect>) {
+    pub(super) fn paint_words(
+        &self,
+        painter: &Painter,
+        hovered: Option<usize>,
+        notice: Option<Rect>,
+        audience: Audience,
+    ) {
         let (theme, screen, people) = (Theme::of(painter.ctx()), self.camera.screen, self.scene.people);
         let mut taken = Occupancy::default();
         // Words that dodged the passers-by behind a close-up would seem to be theirs.
@@ -38,7 +44,12 @@ impl Picture<'_> {
                 || people[index].is_user
         };
         let is_background = |seen: &Seen| !self.company.is_empty() || self.camera.scale_at(seen.depth_m) < NAMED_SCALE;
-        let has_name = |seen: &Seen| is_prominent(seen.index) || (people[seen.index].is_named && !is_background(seen));
+        let has_name = |seen: &Seen| match audience {
+            Audience::User => is_prominent(seen.index) || (people[seen.index].is_named && !is_background(seen)),
+            Audience::Therapist => is_prominent(seen.index),
+            Audience::Client => false,
+        };
+        let user = if audience == Audience::User { "You" } else { "Client" };
         let has_speech =
             |seen: &Seen| !people[seen.index].speech.is_empty() && (is_prominent(seen.index) || !is_background(seen));
         let mut notable: Vec<_> = self.seen.iter().filter(|seen| has_name(seen) || has_speech(seen)).collect();
@@ -52,7 +63,7 @@ impl Picture<'_> {
         for (seen, perch) in notable.iter().zip(&mut perches).filter(|(seen, _)| has_name(seen)) {
             let (person, is_selected) = (&people[seen.index], self.scene.selected == Some(seen.index));
             let galley =
-                text::line(painter, if person.is_user { "You" } else { person.name }, font::semibold(11.0), 120.0);
+                text::line(painter, if person.is_user { user } else { person.name }, font::semibold(11.0), 120.0);
             let Some(tag) = taken.claim(around(seen.head, galley.size() + vec2(12.0, 4.0), 3.0, screen)) else {
                 continue;
             };
@@ -70,7 +81,11 @@ impl Picture<'_> {
         let is_large = screen.height() > 320.0;
         let speakers = notable.iter().zip(perches).filter(|(seen, _)| has_speech(seen));
         for (seen, perch) in speakers.take(1 + (screen.area() / AREA_PER_BUBBLE) as usize) {
-            let (size, width) = if is_large { (13.0, 200.0) } else { (11.0, 130.0) };
+            let (size, width) = match is_large {
+                true if audience == Audience::Client => (18.0, 300.0),
+                true => (13.0, 200.0),
+                false => (11.0, 130.0),
+            };
             let galley = text::wrapped(painter, people[seen.index].speech, font::regular(size), width, 3);
             if let Some(rect) = taken.claim(around(perch, galley.size() + vec2(18.0, 12.0), 6.0, screen)) {
                 bubble::paint(painter, rect.shrink(1.0), seen.head.center(), galley);

@@ -27,6 +27,7 @@ pub enum Workspace {
     #[default]
     Design,
     Debug,
+    Therapy,
 }
 
 #[derive(Debug)]
@@ -47,12 +48,13 @@ pub struct DebugPanels {
 }
 
 impl Workspace {
-    pub const ALL: [Self; 2] = [Self::Design, Self::Debug];
+    pub const ALL: [Self; 3] = [Self::Design, Self::Debug, Self::Therapy];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Design => "Design",
             Self::Debug => "Debug",
+            Self::Therapy => "Therapy",
         }
     }
 }

@@ -52,7 +52,7 @@ impl PathPrompt {
         let refusal = self.typed.trim().is_empty().then_some("Type a path first.");
         let verb = match self.wanted {
             Wanted::EmptyFolder => "Create",
-            Wanted::NewRecording | Wanted::FolderForFiles => "Save",
+            Wanted::NewRecording | Wanted::FolderForFiles | Wanted::FolderForRecords => "Save",
             _ => "Open",
         };
         match buttons(ui, [Button::primary(verb).disabled(refusal), Button::secondary("Cancel")]) {

@@ -8,7 +8,8 @@ use egui::{Rect, Response, Ui, Vec2};
 use mien_model::unstable::body::{Feet, Pose};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, PersonId};
-use mien_widgets::stage3d::{self, Action, Person, Scene, StageState, Viewpoint};
+use mien_model::unstable::runner::View;
+use mien_widgets::stage3d::{self, Action, Audience, Person, Scene, StageOutput, StageState, Viewpoint};
 use scenery::SceneryCache;
 
 use super::{Cx, Request, words};
@@ -24,8 +25,17 @@ pub struct Stage3d {
 }
 
 impl Stage3d {
-    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, viewpoint: Viewpoint) -> Rect {
-        let (view, scene) = (cx.view, &cx.view.scene);
+    /// Leaves what the user asks for to the caller.
+    pub fn draw(
+        &mut self,
+        ui: &mut Ui,
+        view: &View,
+        selected: Option<PersonId>,
+        viewpoint: Viewpoint,
+        audience: Audience,
+    ) -> StageOutput {
+        let scene = &view.scene;
+        self.state.audience = audience;
         let people = scene.people.iter().zip(&view.figures).map(|((id, name, person), figure)| Person {
             name,
             at_m: figure.position_m.as_vec2(),
@@ -49,14 +59,19 @@ impl Stage3d {
         let shown = Scene {
             scenery: self.scenery.of(scene, view.ground_m),
             people: &people.collect::<Vec<_>>(),
-            selected: cx.subject.person.map(Id::index),
+            selected: selected.map(Id::index),
             pose_of: &pose_of,
         };
         let output = stage3d::show(ui, ui.available_size(), &mut self.state, shown, viewpoint);
         if std::mem::take(&mut self.wants_keyboard) && viewpoint == Viewpoint::FirstPerson {
             output.response.request_focus();
         }
-        let name = |index: usize| scene.people.name(PersonId::new(index)).clone();
+        output
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, viewpoint: Viewpoint) -> Rect {
+        let output = self.draw(ui, cx.view, cx.subject.person, viewpoint, Audience::User);
+        let name = |index: usize| cx.view.scene.people.name(PersonId::new(index)).clone();
         for action in output.actions {
             match action {
                 Action::Select(index) => cx.ask(Request::Focus(name(index))),

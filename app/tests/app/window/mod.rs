@@ -17,6 +17,7 @@ mod projects;
 mod scenario;
 mod stage3d;
 mod tasks;
+mod therapy;
 mod tuning;
 
 use std::path::{Path, PathBuf};
@@ -26,8 +27,9 @@ use driver::Driver;
 use egui::{Key, Modifiers, Pos2, Ui, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use jiff::civil::{DateTime, date};
 use mien_app::editor::Editor;
-use mien_app::window::{App, Dialogs, Platform, Wanted};
+use mien_app::window::{App, Dialogs, Gamepad, Platform, Wanted};
 use mien_model::unstable::runner::View;
 
 use crate::folder::{Folder, eventually};
@@ -44,6 +46,10 @@ impl Dialogs for Picks {
     fn pick(&self, _: Wanted) -> Option<PathBuf> {
         self.0.clone()
     }
+
+    fn open(&self, _: &Path) -> std::io::Result<()> {
+        Err(std::io::ErrorKind::NotFound.into())
+    }
 }
 
 struct Launch<'a> {
@@ -52,11 +58,21 @@ struct Launch<'a> {
     picks: Option<PathBuf>,
     size: Vec2,
     scale: f32,
+    now: fn() -> DateTime,
+    gamepad: Arc<dyn Gamepad>,
 }
 
 impl<'a> Launch<'a> {
     fn project(folder: &'a Folder) -> Self {
-        Self { folder, path: Some(folder.project()), picks: None, size: ROOMY, scale: 1.0 }
+        Self {
+            folder,
+            path: Some(folder.project()),
+            picks: None,
+            size: ROOMY,
+            scale: 1.0,
+            now: || date(2026, 3, 9).at(14, 5, 0, 0),
+            gamepad: Arc::new(|| Err("No gamepad is connected.")),
+        }
     }
 
     fn start(self) -> Window {
@@ -67,6 +83,8 @@ impl<'a> Launch<'a> {
             games_folder: data_folder.join("games"),
             data_folder,
             has_clock: false,
+            now: self.now,
+            gamepad: self.gamepad.clone(),
         });
         let frame = move |ui: &mut Ui, app: &mut Option<App>| match platform.take() {
             Some(platform) => *app = Some(App::new(ui.ctx(), platform, self.path.clone())),

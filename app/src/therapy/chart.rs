@@ -1,0 +1,64 @@
+//! What the chart of distress shows, in the window and in the report.
+
+use super::{Event, Record};
+
+const SHORTEST_S: f64 = 60.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub top: f64,
+    pub end_s: f64,
+    /// Each visit's name, and its times and ratings.
+    pub lines: Vec<(String, Vec<[f64; 2]>)>,
+    pub expected: Option<f64>,
+    /// What happened when. Where labels have too little room, the earlier in this list wins.
+    pub marks: Vec<(f64, String)>,
+}
+
+impl Chart {
+    pub fn of(record: &Record) -> Self {
+        let (mut marks, mut is_running) = (Vec::new(), false);
+        // What was picked while the scene stood still counts from when it started, and only if it was then in force.
+        let mut waiting = None;
+        for (_, entry) in record.timeline() {
+            let (rank, words) = match &entry.event {
+                Event::Level { text } if !is_running => {
+                    waiting = Some(gist(text));
+                    continue;
+                }
+                Event::Started => {
+                    is_running = true;
+                    let Some(level) = waiting.take() else { continue };
+                    (0, level)
+                }
+                Event::Level { text } => (0, gist(text)),
+                Event::Round { text } => (1, gist(text)),
+                Event::Change { text } => (2, gist(text)),
+                Event::Paused => (3, "Paused"),
+                Event::Notable { text } => (4, gist(text)),
+                _ => continue,
+            };
+            is_running &= !matches!(entry.event, Event::Round { .. } | Event::Paused);
+            marks.push((rank, entry.at_s, words));
+        }
+        marks.sort_by_key(|(rank, ..)| *rank);
+        let marks = marks.into_iter().map(|(_, at_s, words)| (at_s, words.to_owned())).collect();
+        Self { expected: record.expected(), marks, ..Self::comparing(&[record]) }
+    }
+
+    /// All are brought to the scale of the last.
+    pub fn comparing(records: &[&Record]) -> Self {
+        let top = records.last().map(|record| record.heading.scale).unwrap_or_default().top();
+        let line = |record: &&Record| {
+            let scaled = |[at_s, value]: [f64; 2]| [at_s, (value * top / record.heading.scale.top()).clamp(0.0, top)];
+            (format!("Visit {}", record.heading.visit), record.ratings().into_iter().map(scaled).collect())
+        };
+        let end_s = records.iter().map(|record| record.length_s()).fold(SHORTEST_S, f64::max);
+        Self { top, end_s, lines: records.iter().map(line).collect(), expected: None, marks: Vec::new() }
+    }
+}
+
+/// What comes before a quotation, or before the details in brackets.
+fn gist(text: &str) -> &str {
+    text.split_once(": “").or_else(|| text.rsplit_once(" (")).map_or(text, |(gist, _)| gist)
+}

@@ -1,0 +1,68 @@
+use std::sync::Arc;
+
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::format::Asset;
+use mien_model::unstable::program::Program;
+use mien_model::unstable::scene::Setup;
+
+use super::{Record, RecordError, private};
+
+/// All that a visit begins from. No later change to the project reaches it.
+#[derive(Clone, Debug)]
+pub struct Start {
+    /// Its key among a client's plans.
+    pub scene: String,
+    pub title: String,
+    pub program: Arc<Program>,
+    pub setup: Setup,
+    /// Changes to single people.
+    pub people: Vec<Stimulus>,
+    /// The visit that it is taken from.
+    pub visit: Option<u32>,
+    /// Whether the people are to have luck that this client has not seen.
+    pub is_varied: bool,
+}
+
+impl Start {
+    /// One for each scenario that has controls, at its first level.
+    pub fn all_in(program: &Arc<Program>) -> Vec<Self> {
+        let project = match program.source.manifest().and_then(|manifest| manifest.asset()) {
+            Some(Asset::Manifest(manifest)) => manifest.name.as_deref().unwrap_or_default(),
+            _ => "",
+        };
+        let offered = program.scenarios.iter().filter(|(.., scenario)| !scenario.exposure.controls.is_empty());
+        let starts = offered.map(|(_, name, scenario)| Self {
+            scene: format!("{project}/{name}"),
+            title: scenario.exposure.title.as_deref().map_or_else(|| capitalised(name), str::to_owned),
+            program: program.clone(),
+            setup: Setup {
+                scenario: Some(name.clone()),
+                level: scenario.exposure.levels.first().map(|_| 1),
+                walks_route: !scenario.exposure.route.is_empty(),
+                ..Setup::default()
+            },
+            people: Vec::new(),
+            visit: None,
+            is_varied: true,
+        });
+        starts.collect()
+    }
+
+    /// As a visit last stood, on its own copy of the project. `goes_on` hears how far the reading has come.
+    pub fn like(record: &Record, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordError> {
+        let rounds = private::numbered(&record.folder, "round");
+        let readable = rounds.iter().rev().find_map(|&(round, _)| record.recording(round, goes_on).ok());
+        let first = readable.map_or_else(|| record.recording(1, goes_on), Ok)?.script.start;
+        let (values, people) = record.controls().unwrap_or((&first.setup().controls, &[]));
+        Ok(Self {
+            scene: record.heading.scene.clone(),
+            title: record.heading.title.clone(),
+            program: first.scene().program.clone(),
+            setup: Setup { controls: values.clone(), ..first.setup().clone() },
+            people: people.to_vec(),
+            visit: Some(record.heading.visit),
+            is_varied: false,
+        })
+    }
+}

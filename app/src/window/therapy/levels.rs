@@ -1,0 +1,119 @@
+//! The levels of a visit's scene. Any change makes them the client's own.
+
+use egui::Ui;
+use mien_model::unstable::ids::free_name;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};
+use mien_widgets::theme::space;
+
+use super::parts;
+use crate::therapy::{Act, Level, Visit, number};
+
+#[derive(Default)]
+pub struct Levels {
+    is_editing: bool,
+    /// The level that was just added, whose name takes the keyboard.
+    fresh: Option<usize>,
+}
+
+impl Levels {
+    pub fn show(&mut self, ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
+        let (mut levels, current) = (visit.levels(), visit.level());
+        ui.spacing_mut().item_spacing.y = 6.0;
+        parts::title(ui, &visit.record().heading.title);
+        let was_editing = self.is_editing;
+        parts::from_right(ui, |ui| {
+            self.is_editing ^= ui.add(Button::link(if was_editing { "Done" } else { "Edit levels" })).clicked();
+            parts::rest(ui, |ui| {
+                hint(ui, if visit.has_own_levels() { "This client's own" } else { "Pick any, at any time" })
+            });
+        });
+        if was_editing {
+            self.edit(ui, &mut levels);
+        } else {
+            for (index, level) in levels.iter().enumerate() {
+                let held = visit.controls().objection(&level.stimulus());
+                let caveat = held.as_deref().map(|why| (Icon::Lock, why));
+                let card = NumberedCard {
+                    number: index + 1,
+                    title: &level.name,
+                    detail: &level.about,
+                    is_selected: current == Some(index),
+                    caveat,
+                };
+                acts.extend(ui.add(card).clicked().then_some(Act::PickLevel(index)));
+            }
+        }
+        if ui.add(Button::link("Save these settings as a level").with_icon(Icon::Plus)).clicked() {
+            (self.is_editing, self.fresh) = (true, Some(levels.len()));
+            levels.push(as_it_stands(visit, &levels));
+        }
+        if was_editing
+            && visit.has_own_levels()
+            && ui.add(Button::link("Go back to the scene's levels").with_icon(Icon::Undo)).clicked()
+        {
+            acts.push(Act::KeepLevels(None));
+        } else if levels != visit.levels() {
+            acts.push(Act::KeepLevels(Some(levels)));
+        }
+    }
+
+    fn edit(&mut self, ui: &mut Ui, levels: &mut Vec<Level>) {
+        let (count, fresh, mut moved, mut removed) = (levels.len(), self.fresh.take(), None, None);
+        for (index, level) in levels.iter_mut().enumerate() {
+            let place = index + 1;
+            card(ui, |ui| {
+                ui.spacing_mut().item_spacing = egui::vec2(0.0, space::XS);
+                parts::from_right(ui, |ui| {
+                    let mut button =
+                        |icon, label: String, refusal| ui.add(Button::icon(icon, &label).disabled(refusal)).clicked();
+                    if button(
+                        Icon::ArrowDown,
+                        format!("Move level {place} down"),
+                        (place == count).then_some("It is the last."),
+                    ) {
+                        moved = Some(index);
+                    }
+                    if button(
+                        Icon::ArrowUp,
+                        format!("Move level {place} up"),
+                        (index == 0).then_some("It is the first."),
+                    ) {
+                        moved = Some(index - 1);
+                    }
+                    let name = TextField::new(&format!("Name of level {place}"), &level.name)
+                        .focus(fresh == Some(index))
+                        .show(ui);
+                    if let Some(name) = name.filter(|name| !name.trim().is_empty()) {
+                        name.trim().clone_into(&mut level.name);
+                    }
+                });
+                parts::from_right(ui, |ui| {
+                    if ui.add(Button::icon(Icon::Trash, &format!("Remove level {place}"))).clicked() {
+                        removed = Some(index);
+                    }
+                    if let Some(about) =
+                        TextField::new(&format!("About level {place}"), &level.about).hint("A few words").show(ui)
+                    {
+                        level.about = about;
+                    }
+                });
+            });
+        }
+        moved.into_iter().for_each(|index| levels.swap(index, index + 1));
+        removed.into_iter().for_each(|index| _ = levels.remove(index));
+    }
+}
+
+fn as_it_stands(visit: &Visit, others: &[Level]) -> Level {
+    let values = visit
+        .exposure()
+        .controls
+        .iter()
+        .map(|(id, _, control)| format!("{} {}", control.title, number(visit.controls().value(id))));
+    Level {
+        name: free_name("New level", |name| others.iter().any(|level| level.name == name)),
+        about: values.collect::<Vec<_>>().join(", "),
+        values: visit.controls().values(),
+    }
+}

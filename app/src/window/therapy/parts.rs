@@ -1,0 +1,174 @@
+//! What the workspace's pages are laid out with.
+
+use egui::{
+    Align, Context, Frame, Id, Key, Label, Layout, Margin, Modal, ModalResponse, Rect, Response, RichText, TextEdit,
+    Ui, UiBuilder, vec2,
+};
+use mien_widgets::controls::{Button, Severity, TextField, banner, hint};
+use mien_widgets::plot::Ratings;
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Theme, text};
+
+use crate::therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
+
+/// The places of a visit's page, and of a look back at one.
+pub struct Places {
+    pub left: Rect,
+    pub stage: Rect,
+    pub chart: Rect,
+    pub right: Rect,
+}
+
+impl Places {
+    pub fn of(ui: &Ui) -> Self {
+        let whole = ui.available_rect_before_wrap();
+        let (left, rest) = beside(whole, side_width(whole));
+        let (middle, right) =
+            beside(rest, rest.width() - (whole.width() * 0.235).clamp(270.0, 350.0).round() - space::M);
+        let (stage, chart) =
+            middle.split_top_bottom_at_y(middle.bottom() - (whole.height() * 0.33).clamp(190.0, 300.0).round());
+        Self { left, stage: stage.with_max_y(stage.bottom() - space::M), chart, right }
+    }
+}
+
+pub fn side_width(whole: Rect) -> f32 {
+    (whole.width() * 0.21).clamp(230.0, 310.0).round()
+}
+
+/// The first `width` of a place, and the rest after a gap.
+pub fn beside(whole: Rect, width: f32) -> (Rect, Rect) {
+    (whole.with_max_x(whole.left() + width), whole.with_min_x(whole.left() + width + space::M))
+}
+
+/// Lays things out within a place, from the top.
+pub fn within<R>(ui: &mut Ui, name: &str, rect: Rect, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let id = Id::new(("therapy", name));
+    let mut ui = ui.new_child(UiBuilder::new().id(id).max_rect(rect).layout(Layout::top_down(Align::Min)));
+    ui.shrink_clip_rect(rect.expand(space::XS));
+    ui.spacing_mut().item_spacing = vec2(space::S, space::S);
+    add(&mut ui)
+}
+
+/// The same, on a rounded panel.
+pub fn sheet<R>(ui: &mut Ui, name: &str, rect: Rect, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.painter().rect_filled(rect, space::RADIUS_LARGE, Theme::of(ui.ctx()).panel);
+    within(ui, name, rect.shrink2(vec2(space::L, 14.0)), add)
+}
+
+/// Fills the height that is left, and scrolls. Its bar keeps to the sheet's margin.
+pub fn scroll<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let (width, room) = (ui.available_width(), ui.available_rect_before_wrap());
+    let mut ui = ui.new_child(UiBuilder::new().id_salt("scroll").max_rect(room.with_max_x(room.right() + space::M)));
+    ui.set_clip_rect(ui.max_rect().expand2(vec2(space::XS, 0.0)));
+    let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+    area.show(&mut ui, |ui| {
+        ui.set_max_width(width);
+        add(ui)
+    })
+    .inner
+}
+
+/// A row that is filled from the right.
+pub fn from_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), space::CONTROL), Layout::right_to_left(Align::Center), add)
+        .inner
+}
+
+/// The rest of such a row, from the left.
+pub fn rest<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::left_to_right(Align::Center), add).inner
+}
+
+pub fn title(ui: &mut Ui, words: &str) {
+    ui.add(Label::new(RichText::new(words).font(font::semibold(17.0)).color(Theme::of(ui.ctx()).text)).truncate());
+}
+
+pub fn subtitle(ui: &mut Ui, words: &str) {
+    ui.add(Label::new(RichText::new(words).font(font::strong()).color(Theme::of(ui.ctx()).text)).wrap());
+}
+
+pub fn wide(ui: &mut Ui, button: Button<'_>) -> bool {
+    ui.add(button.width(ui.available_width())).clicked()
+}
+
+/// Two buttons that share a row. Gives which was clicked.
+pub fn pair(ui: &mut Ui, buttons: [Button<'_>; 2]) -> Option<usize> {
+    let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
+    ui.horizontal(|ui| buttons.map(|button| ui.add(button.width(width)).clicked()))
+        .inner
+        .iter()
+        .position(|&clicked| clicked)
+}
+
+pub fn modal<R>(ctx: &Context, name: &str, add: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
+    Modal::new(Id::new(name)).frame(Frame::popup(&ctx.global_style()).inner_margin(space::L + space::XS)).show(
+        ctx,
+        |ui| {
+            ui.set_width(420.0);
+            ui.spacing_mut().item_spacing.y = space::M;
+            add(ui)
+        },
+    )
+}
+
+/// Asks before something is deleted. Gives the answer, once there is one.
+pub fn confirm_deleting(ctx: &Context, what: &str, consequence: &str) -> Option<bool> {
+    let asked = modal(ctx, "delete records", |ui| {
+        title(ui, &format!("Delete {what}?"));
+        ui.label(format!("{consequence} It cannot be undone. Copies that you have exported are not touched."));
+        let buttons = [Button::primary("Keep"), Button::secondary("Delete for good")];
+        from_right(ui, |ui| buttons.map(|button| ui.add(button.min_width(80.0)).clicked()))
+    });
+    let [is_kept, is_deleted] = asked.inner;
+    (is_kept || is_deleted || asked.should_close()).then_some(is_deleted)
+}
+
+/// Scrolls, over a foot that says what Mien is and is not.
+pub fn over_disclaimer<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let room = ui.available_rect_before_wrap();
+    let height = text::wrapped(ui.painter(), DISCLAIMER, font::regular(12.0), room.width(), 6).size().y;
+    let (upper, foot) = room.split_top_bottom_at_y(room.bottom() - height);
+    within(ui, "disclaimer", foot, |ui| hint(ui, DISCLAIMER));
+    ui.scope_builder(UiBuilder::new().max_rect(upper.with_max_y(upper.bottom() - space::S)), |ui| scroll(ui, add)).inner
+}
+
+/// A line that is typed and then sent. Also says whether Enter was pressed, which leaves the keyboard in it.
+pub fn line(ui: &mut Ui, label: &str, prompt: &str, text: &mut String, width: f32) -> (Response, bool) {
+    let edit =
+        TextEdit::singleline(text).id(ui.make_persistent_id(label)).hint_text(prompt).margin(Margin::symmetric(8, 4));
+    let response = ui.add(edit.desired_width(width).min_size(vec2(0.0, space::CONTROL)).vertical_align(Align::Center));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if is_entered {
+        response.request_focus();
+    }
+    (response, is_entered)
+}
+
+pub fn ratings(chart: &Chart) -> Ratings<'_> {
+    let Chart { top, end_s, lines, expected, marks } = chart;
+    Ratings { top: *top, end_s: *end_s, lines, expected: *expected, marks, cursor_s: None }
+}
+
+/// What the client expects, in words and as a rating. Gives a change, or why a rating is refused.
+pub fn expectation(ui: &mut Ui, record: &Record) -> Option<Result<Event, String>> {
+    let (scale, expected) = (record.heading.scale, record.expected().map(number).unwrap_or_default());
+    subtitle(ui, "Beforehand");
+    let words =
+        TextField::new("What the client expects", record.expectation()).hint("What does the client expect to happen?");
+    let words = words.multiline(2).show(ui).map(|text| Ok(Event::Expectation { text }));
+    let rating = from_right(ui, |ui| {
+        let typed =
+            TextField::new("Expected distress", &expected).hint(&format!("0–{}", scale.top())).width(56.0).show(ui);
+        rest(ui, |ui| hint(ui, "Distress that they expect"));
+        typed
+    });
+    let parsed = |typed: String| (!typed.trim().is_empty()).then(|| scale.parse(&typed)).transpose();
+    words.or(rating.map(|typed| parsed(typed).map(|value| Event::ExpectedRating { value })))
+}
+
+/// Says whether to try again.
+pub fn save_failure(ui: &mut Ui, journal: &Journal) -> bool {
+    let words = journal.failure().map(|why| format!("The latest entries are not saved yet. {why}"));
+    words.is_some_and(|words| banner(ui, Severity::Error, &words, &["Try again"]).is_some())
+}

@@ -1,0 +1,142 @@
+//! The scene as the therapist sees it.
+
+use egui::{Align2, Color32, Id, Key, Rect, Ui, vec2};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::ids::{Id as _, Name, PersonId};
+use mien_widgets::controls::{Button, Severity, banner, segmented};
+use mien_widgets::stage3d::{Action, Audience, Viewpoint};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme, text};
+
+use super::question::Asked;
+use super::room::Room;
+use super::second_screen::{self, SecondScreen};
+use super::{parts, wake};
+use crate::therapy::Act;
+use crate::window::stage3d::Stage3d;
+
+/// It only ever pauses, so pressing it twice does no harm.
+pub const PAUSE_KEY: Key = Key::Escape;
+const FADE_S: f32 = 0.3;
+
+/// A view of the scene, with a switch between the client's eyes and an overview.
+#[derive(Default)]
+pub struct Camera {
+    pub stage: Stage3d,
+    is_overview: bool,
+}
+
+impl Camera {
+    pub fn viewpoint(&self) -> Viewpoint {
+        if self.is_overview { Viewpoint::Orbit } else { Viewpoint::FirstPerson }
+    }
+
+    pub fn show_switch(&mut self, ui: &mut Ui) {
+        self.is_overview ^= segmented(ui, &["Client's view", "Overview"], self.is_overview.into()).is_some();
+    }
+}
+
+/// From 0 to 1.
+pub fn fade(ui: &Ui, id: Id, is_faded: bool) -> f32 {
+    ui.ctx().animate_bool_with_time(id, is_faded, FADE_S)
+}
+
+pub fn calm_color(ui: &Ui) -> Color32 {
+    let theme = Theme::of(ui.ctx());
+    theme.wash(theme.accent, 0.12)
+}
+
+pub fn walk(to_m: [f32; 2], heading_rad: f32) -> Act {
+    Act::Client(Stimulus::WalkUser { to: to_m.map(f64::from), turn: heading_rad.to_degrees().into() })
+}
+
+/// Gives whoever was clicked.
+pub fn show(
+    ui: &mut Ui,
+    room: &mut Room,
+    camera: &mut Camera,
+    selected: Option<&Name>,
+    acts: &mut Vec<Act>,
+) -> Option<Name> {
+    let (view, is_running) = (room.visit.view().clone(), room.visit.is_running());
+    let selected =
+        selected.and_then(|name| view.scene.people.id(name)).filter(|person| view.figures[person.index()].is_present);
+    let output = camera.stage.draw(ui, &view, selected, camera.viewpoint(), Audience::Therapist);
+    let (rect, mut clicked) = (output.response.rect, None);
+    for action in output.actions {
+        match action {
+            Action::Touch(index) | Action::Select(index) => {
+                clicked = Some(view.scene.people.name(PersonId::new(index)).clone())
+            }
+            // A click that just misses someone must not take the client off the route, or out of their own hands.
+            Action::Walk { .. } if view.is_on_route || room.second_screen.is_some() || !is_running => {
+                camera.stage = Stage3d::default()
+            }
+            Action::Walk { to_m, heading_rad } => acts.push(walk(to_m.into(), heading_rad)),
+        }
+    }
+
+    let faded = fade(ui, Id::new("the therapist's fade"), !is_running && room.visit.has_started());
+    // With no screen of their own, the client may be looking at this one.
+    let most = if room.second_screen.is_some() || camera.is_overview { 0.55 } else { 0.92 };
+    ui.painter().rect_filled(rect, space::RADIUS, calm_color(ui).gamma_multiply(faded * most));
+    if faded > 0.0 {
+        let ink = Theme::of(ui.ctx()).text.gamma_multiply(faded);
+        text::paint(ui.painter(), rect, Align2::CENTER_CENTER, "Paused", font::title(), ink);
+    }
+
+    parts::within(ui, "over the stage", rect.shrink(space::M), |ui| {
+        parts::from_right(ui, |ui| {
+            show_screen_buttons(ui, room, acts);
+            parts::rest(ui, |ui| camera.show_switch(ui));
+        });
+        if let Some(notice) = room.visit.notice()
+            && banner(ui, Severity::Warning, notice, &["Dismiss"]).is_some()
+        {
+            acts.push(Act::Notify(None));
+        }
+        acts.extend(parts::save_failure(ui, room.visit.journal()).then_some(Act::Save));
+    });
+    let foot = Rect::from_min_size(
+        rect.left_bottom() + vec2(space::M, -space::M - space::CONTROL),
+        vec2(rect.width() - space::XL, space::CONTROL),
+    );
+    parts::within(ui, "under the stage", foot, |ui| ui.horizontal(|ui| show_walking(ui, room, acts)));
+    if let Some(asked) = Asked::nearest(&view).filter(|_| is_running) {
+        acts.extend(asked.show(ui, rect, room.steering.choice(), false));
+    }
+    clicked
+}
+
+fn show_screen_buttons(ui: &mut Ui, room: &mut Room, acts: &mut Vec<Act>) {
+    let Some(SecondScreen { is_full, .. }) = room.second_screen else {
+        let button =
+            Button::secondary("Open on second screen").tooltip("A window for the client, with the scene alone");
+        if ui.add(button).clicked() {
+            room.second_screen = Some(SecondScreen::default());
+        }
+        return;
+    };
+    if ui.add(Button::secondary("Close second screen")).clicked() {
+        room.second_screen = None;
+        acts.push(Act::Pause);
+    }
+    let button = Button::secondary("Full screen").with_icon(Icon::Enlarge).selected(is_full);
+    if ui.add(button.tooltip("Drag the client's window to their screen first. F11 there does the same.")).clicked() {
+        second_screen::fill_screen(ui.ctx(), !is_full);
+        wake(ui.ctx());
+    }
+}
+
+fn show_walking(ui: &mut Ui, room: &Room, acts: &mut Vec<Act>) {
+    let is_on_route = room.visit.view().is_on_route;
+    let own_way = match room.steering.lack {
+        Some(lack) => format!("Off the route, the client walks with the arrow keys or a gamepad. {lack}"),
+        None => "The client takes over by moving a stick of the gamepad.".to_owned(),
+    };
+    let button =
+        Button::secondary("Follow the set route").with_icon(if is_on_route { Icon::Check } else { Icon::Play });
+    if !room.visit.exposure().route.is_empty() && ui.add(button.selected(is_on_route).tooltip(&own_way)).clicked() {
+        acts.push(Act::Change(Stimulus::FollowRoute { is_walking: !is_on_route }));
+    }
+}

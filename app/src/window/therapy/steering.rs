@@ -1,0 +1,90 @@
+//! Turns the client's gamepad into steps, greetings and answers.
+
+use std::sync::Arc;
+
+use mien_model::unstable::DVec2;
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::geometry::{angle_of, heading};
+use mien_model::unstable::ids::{Id, Name};
+use mien_model::unstable::runner::View;
+use mien_model::unstable::time::{Tick, seconds};
+
+use super::question::Asked;
+use crate::therapy::{Act, Visit};
+use crate::window::{Gamepad, Pad, Press};
+
+const PACE_M_PER_S: f64 = 1.4;
+const TURN_RAD_PER_S: f64 = 1.5;
+/// A stick at rest is seldom at 0, and must not take the client off the route.
+const DEAD_ZONE: f64 = 0.2;
+/// A longer wait for a frame counts as this long, so that a hitch is no leap.
+const LONGEST_STEP_S: f64 = 0.25;
+const GREETING_REACH_M: f64 = 6.0;
+/// The cosine of how far to the side someone can be greeted.
+const IN_FRONT: f64 = 0.75;
+
+pub struct Steering {
+    gamepad: Arc<dyn Gamepad>,
+    /// Why there is no gamepad.
+    pub lack: Option<&'static str>,
+    /// The answer that the pad points at.
+    choice: usize,
+    tick: Tick,
+    was_running: bool,
+}
+
+impl Steering {
+    pub fn new(gamepad: Arc<dyn Gamepad>) -> Self {
+        Self { lack: gamepad.read().err(), gamepad, choice: 0, tick: 0, was_running: false }
+    }
+
+    pub fn choice(&self) -> Option<usize> {
+        self.lack.is_none().then_some(self.choice)
+    }
+
+    pub fn read(&mut self, visit: &Visit) -> Vec<Act> {
+        let (pad, view) = (self.gamepad.read(), visit.view());
+        let elapsed_s = seconds(view.tick.saturating_sub(std::mem::replace(&mut self.tick, view.tick)));
+        self.lack = pad.as_ref().err().copied();
+        // Presses from during a pause are not saved up for its end.
+        let is_heard = std::mem::replace(&mut self.was_running, visit.is_running()) && visit.is_running();
+        let Some(pad) = pad.ok().filter(|_| is_heard) else { return Vec::new() };
+        let asked = Asked::nearest(view);
+        let last_choice = asked.as_ref().map_or(0, |asked| asked.choices.len().saturating_sub(1));
+        self.choice = self.choice.min(last_choice);
+        let mut acts: Vec<_> = step(&pad, view, elapsed_s.min(LONGEST_STEP_S)).map(Act::Client).into_iter().collect();
+        for press in pad.presses {
+            match (press, &asked) {
+                (Press::Pause, _) => return vec![Act::Pause],
+                (Press::Previous, _) => self.choice = self.choice.saturating_sub(1),
+                (Press::Next, _) => self.choice = (self.choice + 1).min(last_choice),
+                (Press::Confirm, Some(asked)) => acts.push(asked.answer(self.choice)),
+                (Press::Confirm, None) => {
+                    acts.extend(in_front(view).map(|character| Act::Client(Stimulus::Touch { character })))
+                }
+            }
+        }
+        acts
+    }
+}
+
+fn step(pad: &Pad, view: &View, elapsed_s: f64) -> Option<Stimulus> {
+    let pushed = |value: f64| ((value.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)).copysign(value);
+    let (stride, turning) = (DVec2::new(pushed(pad.ahead), pushed(pad.right)).clamp_length_max(1.0), pushed(pad.turn));
+    let user = &view.figures[view.scene.user.index()];
+    let facing_rad = angle_of(user.facing) + turning * TURN_RAD_PER_S * elapsed_s;
+    let to_m = user.position_m + heading(facing_rad).rotate(stride) * PACE_M_PER_S * elapsed_s;
+    let is_moving = elapsed_s > 0.0 && (stride != DVec2::ZERO || turning != 0.0);
+    is_moving.then(|| Stimulus::WalkUser { to: to_m.into(), turn: facing_rad.to_degrees() })
+}
+
+/// The nearest whom the client faces.
+fn in_front(view: &View) -> Option<Name> {
+    let user = &view.figures[view.scene.user.index()];
+    let present = view.scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
+    let offsets = present.map(|((_, name, _), figure)| (name, figure.position_m - user.position_m));
+    let faced = offsets.filter(|(_, offset_m)| {
+        offset_m.length() < GREETING_REACH_M && offset_m.normalize_or_zero().dot(user.facing) > IN_FRONT
+    });
+    faced.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(name, _)| name.clone())
+}

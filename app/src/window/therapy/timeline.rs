@@ -1,0 +1,75 @@
+//! Every entry of a record, in order.
+
+use egui::{Align2, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use mien_widgets::controls::Button;
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme, text};
+
+use crate::therapy::{Entry, Event, Record};
+
+const TIME_WIDTH: f32 = 46.0;
+
+/// Each has the index of an entry.
+pub enum Choice {
+    Show(usize),
+    Remove(usize),
+}
+
+/// With `marked`, the entries can be clicked, and the one of that index stands out. Without, it keeps to the latest.
+pub fn show(ui: &mut Ui, record: &Record, marked: Option<usize>) -> Option<Choice> {
+    let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(marked.is_none());
+    let rows = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let choices = record
+            .timeline()
+            .into_iter()
+            .filter_map(|(index, entry)| ui.push_id(index, |ui| row(ui, index, entry, marked)).inner);
+        choices.reduce(|first, _| first)
+    };
+    area.show(ui, rows).inner
+}
+
+fn row(ui: &mut Ui, index: usize, entry: &Entry, marked: Option<usize>) -> Option<Choice> {
+    let (theme, (kind, words)) = (Theme::of(ui.ctx()), entry.event.words()?);
+    let (words, font, ink) = match entry.event {
+        Event::Rating { .. } => (format!("{kind} {words}"), font::strong(), theme.accent),
+        Event::Note { .. } => (words, font::body(), theme.text),
+        Event::Level { .. } | Event::Expectation { .. } | Event::ExpectedRating { .. } | Event::Learned { .. } => {
+            (format!("{kind}: {words}"), font::body(), theme.text)
+        }
+        _ => (words, font::body(), theme.muted),
+    };
+    let is_removable = matches!(entry.event, Event::Rating { .. } | Event::Note { .. });
+    let width = ui.available_width() - space::S;
+    let galley = text::wrapped(
+        ui.painter(),
+        &words,
+        font,
+        width - TIME_WIDTH - if is_removable { space::CONTROL } else { 0.0 },
+        200,
+    );
+    let sense = if marked.is_some() { Sense::click() } else { Sense::hover() };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, galley.size().y + 10.0), sense);
+    let time = text::clock(entry.at_s);
+    response.widget_info(|| {
+        WidgetInfo::labeled(
+            if marked.is_some() { WidgetType::Button } else { WidgetType::Label },
+            true,
+            format!("{time} {words}"),
+        )
+    });
+    if marked == Some(index) || marked.is_some() && (response.hovered() || response.has_focus()) {
+        ui.painter().rect_filled(rect, space::RADIUS, if marked == Some(index) { theme.selected } else { theme.hover });
+    }
+    ui.painter().text(rect.min + vec2(space::XS, 6.0), Align2::LEFT_TOP, &time, font::small(), theme.muted);
+    ui.painter().galley(rect.min + vec2(TIME_WIDTH, 5.0), galley, ink);
+
+    let corner = Rect::from_min_size(rect.right_top() - vec2(space::CONTROL, 0.0), egui::Vec2::splat(space::CONTROL));
+    let remove = |ui: &mut Ui| {
+        ui.add(Button::icon(Icon::Close, &format!("Take back: {words}")).tooltip("Take this back")).clicked()
+    };
+    if is_removable && remove(&mut ui.new_child(UiBuilder::new().max_rect(corner))) {
+        return Some(Choice::Remove(index));
+    }
+    response.clicked().then_some(Choice::Show(index))
+}

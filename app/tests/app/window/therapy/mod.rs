@@ -1,0 +1,117 @@
+//! The Therapy workspace, as a therapist and a client use it.
+
+mod client;
+mod limits;
+mod records;
+mod whole_visit;
+
+use egui::{Key, vec2};
+use mien_app::therapy::{Record, Visit};
+
+use super::driver::Driver;
+use super::{Launch, User, Window};
+use crate::folder::{Folder, eventually};
+use crate::therapy::clients;
+
+const SQUARE: &str = "Begin: Crossing the square";
+const START: &str = "Start the scene";
+const PAUSE: &str = "Pause the scene (Esc)";
+const GO_ON: &str = "Go on with the scene";
+const FINISH: &str = "Finish and write the report";
+
+fn welcome(folder: &Folder) -> Launch<'_> {
+    Launch { path: None, size: vec2(1600.0, 1300.0), ..Launch::project(folder) }
+}
+
+/// A new client's first visit, before its scene has started.
+fn first_visit(launch: Launch<'_>, scene: &str) -> Window {
+    let mut window = launch.start();
+    window.command(Key::Num3);
+    window.fill("Pseudonym", "P-014");
+    window.click(scene);
+    window
+}
+
+/// The first client's, as they are on the disk.
+fn records(folder: &Folder) -> Vec<Record> {
+    clients(folder).all().remove(0).expect("a client").visits().into_iter().flatten().collect()
+}
+
+fn timeline(record: &Record) -> Vec<String> {
+    let words = record.timeline().into_iter().filter_map(|(_, entry)| entry.event.words());
+    words.map(|(kind, words)| format!("{kind}: {words}")).collect()
+}
+
+trait Therapist {
+    fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> T;
+    /// Clicks on a slider, at a share of its length.
+    fn slide(&mut self, label: &str, share: f32);
+    fn pick_level(&mut self, number: usize);
+    /// Lets the scene run until something is so.
+    fn run_until(&mut self, what: &str, is_so: impl Fn(&Visit) -> bool);
+    /// Waits for work in the background.
+    fn wait_until(&mut self, what: &str, is_so: impl Fn(&Window) -> bool);
+    /// Clicks on someone in the scene, and gives their name.
+    fn pick_someone(&mut self) -> String;
+
+    fn value(&self, control: &str) -> f64 {
+        self.visit(|visit| visit.view().controls.values()[control])
+    }
+
+    fn has_entry(&self, start: &str) -> bool {
+        self.visit(|visit| timeline(visit.record())).iter().any(|words| words.starts_with(start))
+    }
+
+    /// Where everyone who is there stands.
+    fn places(&self) -> Vec<[f64; 2]> {
+        self.visit(|visit| {
+            visit
+                .view()
+                .figures
+                .iter()
+                .filter(|figure| figure.is_present)
+                .map(|figure| figure.position_m.into())
+                .collect()
+        })
+    }
+}
+
+impl Therapist for Window {
+    fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> T {
+        self.app().visit(look).expect("a visit under way")
+    }
+
+    fn slide(&mut self, label: &str, share: f32) {
+        self.click_at(self.rect(label).shrink(2.0).lerp_inside(vec2(share, 0.5)));
+    }
+
+    fn pick_level(&mut self, number: usize) {
+        self.click(&self.visit(|visit| visit.levels().remove(number - 1).name));
+    }
+
+    #[track_caller]
+    fn run_until(&mut self, what: &str, is_so: impl Fn(&Visit) -> bool) {
+        let has_happened = (0..240).any(|_| {
+            self.state_mut().as_mut().expect("a first frame").advance(0.5);
+            self.visit(&is_so)
+        });
+        assert!(has_happened, "this never happened: {what}");
+        self.run();
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, what: &str, is_so: impl Fn(&Window) -> bool) {
+        eventually(what, || {
+            self.step();
+            is_so(self)
+        });
+        self.run();
+    }
+
+    fn pick_someone(&mut self) -> String {
+        self.click("Overview");
+        self.click(&self.label("Character ").expect("someone in sight"));
+        let names = self.visit(|visit| visit.view().scene.people.names().map(str::to_owned).collect::<Vec<_>>());
+        names.into_iter().find(|name| self.has(name)).expect("a name over their sliders")
+    }
+}
