@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::scene::Setup;
@@ -10,7 +10,7 @@ use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::trace::{Entry, Record};
 use std::sync::Arc;
 
-use super::set;
+use super::{send, set};
 use crate::run::support::{Files, Run, assert_near};
 
 const LEVELS: [usize; 5] = [1, 2, 3, 4, 5];
@@ -186,5 +186,32 @@ fn every_scene_fills_and_empties_and_an_audience_sits_down() {
         run.apply(set("people", 1.0));
         run.sample(60.0, |_| ());
         assert_eq!(run.crowd(), 1, "{project}");
+    }
+}
+
+#[test]
+fn the_barista_asks_more_at_the_harder_levels() {
+    let program = Files::shipped("cafe").program();
+    let questions = |level| {
+        let mut run = at_level(&program, level, 0);
+        let is_asked = |_: &u8| {
+            run.sample(1.0, |_| ());
+            let is_asked = run.body("Barista").question.is_some();
+            run.apply(Stimulus::Answer { character: "Barista".into(), choice: 0 });
+            is_asked
+        };
+        (0..25).filter(is_asked).count()
+    };
+    assert_eq!(LEVELS.map(questions), [1, 2, 3, 3, 4]);
+}
+
+#[test]
+fn someone_seated_comes_over_when_asked_and_then_sits_down_again() {
+    for (project, name) in [("talk", "Listener 9"), ("cafe", "Customer 5")] {
+        let mut run = at_level(&Files::shipped(project).program(), 3, 0);
+        run.apply(send(name, Errand::ComeOver));
+        let distances = run.sample(40.0, |run| run.distance(name, "user"));
+        assert!(distances[0] > 2.5 && distances.iter().any(|&metres| metres < 1.7), "{name}");
+        assert!(run.body(name).is_seated, "{name}");
     }
 }
