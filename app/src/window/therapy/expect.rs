@@ -17,11 +17,13 @@ use crate::window::task::{Latest, Task};
 /// Which of the theme's colours the outcomes of a group get, in turn.
 const COLORS: [usize; 6] = [2, 0, 1, 3, 5, 4];
 
+/// Each answer says what it is the answer to, so that an old one can be shown as old.
+type Counts = Latest<Outlook, (Outlook, Vec<Group>)>;
+
 #[derive(Default)]
 pub struct Expect {
-    exact: Latest<Outlook, Vec<Group>>,
-    /// With what it is the answer to.
-    sampled: Latest<Outlook, (Outlook, Vec<Group>)>,
+    exact: Counts,
+    sampled: Counts,
     aiming: Option<Aiming>,
 }
 
@@ -47,20 +49,16 @@ impl Expect {
         card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = space::XS;
             parts::subtitle(ui, "What to expect");
-            let exact = self.exact.answer().into_iter().flatten().map(|group| (group, true));
-            let sampled = self
-                .sampled
-                .answer()
-                .into_iter()
-                .flat_map(|(of, groups)| groups.iter().map(|group| (group, *of == outlook)));
+            let answers = [&self.exact, &self.sampled].into_iter().filter_map(Latest::answer);
+            let groups = answers.flat_map(|(of, groups)| groups.iter().map(|group| (group, *of == outlook)));
             let (mut asked, mut is_empty) = (None, true);
-            for (group, is_fresh) in exact.chain(sampled) {
+            for (group, is_fresh) in groups {
                 is_empty = false;
                 asked = ui.add_enabled_ui(is_fresh, |ui| self.show_group(ui, group)).inner.or(asked);
             }
             if let Some((outcome, wanted)) = asked {
                 let from = outlook.clone();
-                let task = Task::start(ui.ctx(), move |report| from.aim(outcome, wanted, report));
+                let task = Task::start(ui.ctx(), move |report| aside(|| from.aim(outcome, wanted, report)));
                 self.aiming = Some(Aiming { from: outlook.clone(), outcome, wanted, task });
             }
             let is_cancelled = self.aiming.as_ref().is_some_and(|aiming| aiming.task.show(ui, "Adjusting"));
@@ -73,10 +71,10 @@ impl Expect {
 
     fn follow(&mut self, ui: &Ui, outlook: &Outlook) {
         let (first, second) = (outlook.clone(), outlook.clone());
-        self.exact.follow(ui.ctx(), outlook.clone(), || move |_| Some(first.exact()));
+        self.exact.follow(ui.ctx(), outlook.clone(), || move |_| Some((first.clone(), first.exact())));
         self.sampled.follow(ui.ctx(), outlook.clone(), || {
             move |report| {
-                let sampled = second.all(report)?.into_iter().filter(|group| group.runs.is_some()).collect();
+                let sampled = aside(|| second.all(report))?.into_iter().filter(|group| group.runs.is_some()).collect();
                 Some((second, sampled))
             }
         });
@@ -148,6 +146,13 @@ impl Expect {
         });
         asked
     }
+}
+
+/// Trial runs get threads of their own, and leave a core free. In the shared pool they would hold up the exact counts
+/// and the scene itself for seconds.
+fn aside<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
+    let threads = rayon::current_num_threads().saturating_sub(1).max(1);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?.install(work)
 }
 
 /// Ten of them. Those past the last colour are hollow.

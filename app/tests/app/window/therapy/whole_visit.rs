@@ -148,3 +148,18 @@ fn asking_for_another_count_moves_the_control_that_is_tied_to_it() {
     assert_eq!(window.value("people"), values["people"]);
     assert!(window.has_entry("Change: Warmth: "));
 }
+
+#[test]
+fn a_count_that_cannot_be_exact_comes_from_trial_runs() {
+    let folder = Folder::empty();
+    let mut window = first_visit(welcome(&folder), "Begin: Giving a talk");
+    let hands = |window: &Window| {
+        let more = window.query_by_label("More put a hand up").filter(|more| !more.accesskit_node().is_disabled());
+        more.and((0..=10).find(|count| window.has(&format!("{count} put a hand up"))))
+    };
+    window.wait_until("a count", |window| hands(window).is_some());
+    let few = hands(&window);
+    assert!(window.query_by_label_contains("trial runs of the scene").is_some());
+    window.slide("Questions", 0.7);
+    window.wait_until("a higher count", |window| hands(window) > few);
+}
