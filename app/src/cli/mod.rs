@@ -3,6 +3,7 @@
 mod cast;
 mod check;
 mod columns;
+mod completions;
 mod eval;
 mod export;
 mod failure;
@@ -25,7 +26,7 @@ mod tune;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An editor and live debugger for virtual characters with personality.
 #[derive(Parser)]
@@ -66,6 +67,8 @@ enum Command {
     Export(export::Options),
     /// Print the JSON Schema of a kind of file
     Schema(schema::Options),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Options),
 }
 
 /// Does what the process's arguments ask for.
@@ -85,6 +88,7 @@ pub fn run() -> ExitCode {
         Some(Command::Tune(options)) => tune::execute(&options),
         Some(Command::Import(options)) => import::execute(&options),
         Some(Command::Export(options)) => export::execute(&options),
+        Some(Command::Completions(options)) => completions::execute(&options, Call::command()),
         Some(Command::Schema(options)) => schema::execute(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::{read_limited, write_atomically};
+use mien_model::unstable::project::{Changed, Changes, read_limited, write_atomically};
 
 use super::history::{Step, Version};
 use super::{Editor, checked};
@@ -97,6 +97,12 @@ impl Editor {
         self.finish_gesture();
         // The watcher may not have spoken yet.
         self.reload();
+        let writable = self.unsaved().into_iter().filter(|path| self.obstacle(path).is_none());
+        let changes = Changes::of(writable, &self.on_disk, &self.project);
+        if changes.paths().len() > 1 {
+            // Where this cannot be written, each file is still tried, and says for itself why it fails.
+            _ = self.location.begin_save(&changes);
+        }
         let unsaved = self.unsaved().into_iter().map(Path::to_owned);
         let (written, deleted): (Vec<_>, Vec<_>) = unsaved.partition(|path| self.project.get(path).is_some());
         let mut failures: Vec<_> = written.iter().filter_map(|path| self.save(path, &deleted).err()).collect();
@@ -104,19 +110,41 @@ impl Editor {
         if failures.is_empty() {
             failures.extend(deleted.iter().filter_map(|path| self.save(path, &[]).err()));
         }
+        self.location.end_save();
         failures
+    }
+
+    pub fn unsaved_changes(&self) -> Changes {
+        Changes::of(self.unsaved(), &self.on_disk, &self.project)
+    }
+
+    /// Takes up changes that were never saved, as one undo step. A file that has changed on disk since is in conflict.
+    pub fn restore(&mut self, changes: &Changes) {
+        let mut versions = Vec::new();
+        for Changed { path, document, is_overtaken } in changes.against(&self.on_disk, &self.location) {
+            if is_overtaken {
+                self.conflicts.insert(path.clone(), Version::of(self.on_disk.get(&path)));
+            }
+            versions.push((path, Version::of(document.map(Arc::new).as_ref())));
+        }
+        self.commit(Step::new("Restore unsaved work".to_owned(), Renames::default()), versions);
+        self.finish_gesture();
+    }
+
+    fn obstacle(&self, path: &Path) -> Option<&'static str> {
+        if self.conflicts.contains_key(path) {
+            return Some("it has also changed on disk. Choose which version to keep, and save again.");
+        }
+        let is_locked = [&self.project, &self.on_disk]
+            .iter()
+            .any(|side| side.get(path).is_some_and(|document| document.is_locked()));
+        is_locked.then_some("this version of Mien cannot read it, so leaves it as it is.")
     }
 
     fn save(&mut self, path: &Path, deleted: &[PathBuf]) -> Result<(), String> {
         let refusal = |why: String| format!("{} was not saved: {why}", path.display());
-        if self.conflicts.contains_key(path) {
-            return Err(refusal(
-                "it has also changed on disk. Choose which version to keep, and save again.".to_owned(),
-            ));
-        }
-        if [&self.project, &self.on_disk].iter().any(|side| side.get(path).is_some_and(|document| document.is_locked()))
-        {
-            return Err(refusal("this version of Mien cannot read it, so leaves it as it is.".to_owned()));
+        if let Some(why) = self.obstacle(path) {
+            return Err(refusal(why.to_owned()));
         }
         self.write(path, deleted)
             .map_err(|error| refusal(format!("{error}. Free some space or check its permissions, and save again.")))

@@ -8,6 +8,7 @@ mod disk;
 mod history;
 pub mod live;
 pub mod machine;
+pub mod rescue;
 mod runnable;
 pub mod sheet;
 pub mod targets;
@@ -56,7 +57,9 @@ pub struct Replayed {
 
 impl Editor {
     pub fn open(location: Location) -> Self {
-        Self::of(location.load(), location.misnamed(), location)
+        // What a save that was cut short had yet to write shows as unsaved.
+        let on_disk = location.read_all();
+        Self { on_disk: on_disk.clone(), ..Self::of(location.with_cut_save(on_disk), location.misnamed(), location) }
     }
 
     /// For the files of a recording, or of a moment in the past.

@@ -21,6 +21,7 @@ use super::tabs::asset_at;
 use super::therapy::Therapy;
 use super::{Platform, Request, Wanted, menus, welcome};
 use crate::editor::Editor;
+use crate::editor::rescue::Left;
 use crate::examples::Example;
 use crate::therapy::Visit;
 
@@ -73,6 +74,8 @@ impl App {
         if let Some(path) = path {
             app.open(ctx, &path);
         }
+        app.prompt =
+            app.prompt.take().or_else(|| Left::find(&app.platform.data_folder).map(|left| Prompt::Rescue(Some(left))));
         app
     }
 
@@ -306,6 +309,7 @@ impl App {
                     _ => self.handle(ctx, Request::Status(format!("Saved the files in {}", path.display()))),
                 }
             }
+            Answer::Restore(left) => self.restore(ctx, left),
             Answer::Attach(game) => self.errand = Some(Errand::attach(ctx, game)),
             Answer::Done(what) => self.session.iter_mut().for_each(|session| session.status.clone_from(&what)),
             Answer::Picked(Wanted::FolderForRecords, path) => self.therapy.export_to(ctx, path),
@@ -354,6 +358,20 @@ impl App {
         }
     }
 
+    fn restore(&mut self, ctx: &Context, left: Left) {
+        self.open(ctx, &left.work.project);
+        match self.session.as_mut().filter(|session| session.editor.location().root == left.work.project) {
+            Some(session) => session.restore(left),
+            None => {
+                let (project, kept) = (left.work.project.display(), left.path().display());
+                let why = format!(
+                    "{project} cannot be opened. Put it back there, and start Mien again. Your work is kept in {kept}."
+                );
+                self.prompt = Some(Prompt::Failure(why));
+            }
+        }
+    }
+
     fn has_unsaved_work(&self) -> bool {
         self.editor().is_some_and(|editor| !editor.unsaved().is_empty())
     }
@@ -377,8 +395,9 @@ impl App {
     fn leave(&mut self, ctx: &Context, departure: Departure) {
         match departure {
             Departure::Open(path) => self.open(ctx, &path),
-            Departure::Close => self.session = None,
+            Departure::Close => self.session.take().iter().for_each(Session::abandon),
             Departure::Quit => {
+                self.session.iter().for_each(Session::abandon);
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -428,7 +447,8 @@ impl App {
         }
         let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
         self.docks[0].bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
-        (self.session, self.seen) = (Some(session), None);
+        self.session.replace(session).iter().for_each(Session::abandon);
+        self.seen = None;
     }
 
     fn open(&mut self, ctx: &Context, path: &Path) {
@@ -461,6 +481,7 @@ impl App {
                 // A slider that vanished in the middle of a drag never says that it is done.
                 session.editor.finish_gesture();
             }
+            session.guard_unsaved_work();
             let now = Some(session.editor.revision());
             if self.seen != now {
                 self.seen = now;

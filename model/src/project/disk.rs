@@ -1,4 +1,4 @@
-//! The only part of the model that touches the file system.
+//! Finding, reading and writing the files.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -55,8 +55,13 @@ impl Location {
         Ok(location)
     }
 
-    /// Reads every asset. One that cannot be read becomes a document that says why.
+    /// The project as it was last saved.
     pub fn load(&self) -> Project {
+        self.with_cut_save(self.read_all())
+    }
+
+    /// Reads every asset. One that cannot be read becomes a document that says why.
+    pub fn read_all(&self) -> Project {
         self.asset_paths().iter().chain(&self.file).filter_map(|path| self.read(path)).collect()
     }
 

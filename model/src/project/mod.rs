@@ -1,5 +1,6 @@
 //! A project's files as text: reading them, holding them broken or whole, and writing them safely.
 
+mod changes;
 mod disk;
 mod document;
 mod encoding;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use changes::{Changed, Changes};
 pub use disk::{Location, OpenError, read_limited, write_atomically};
 pub use document::Document;
 pub use encoding::Encoding;

@@ -6,6 +6,8 @@ mod debug;
 mod exposure;
 mod files;
 mod foreign;
+#[cfg(test)]
+mod fuzz;
 // So that its helpers may unwrap, as tests may.
 #[cfg(test)]
 mod host;

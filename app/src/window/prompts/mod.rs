@@ -7,6 +7,7 @@ mod help;
 mod import;
 mod name;
 mod path;
+mod rescue;
 
 use std::path::PathBuf;
 
@@ -26,6 +27,7 @@ use super::command::Command;
 use super::session::Session;
 use super::{Platform, Request, Wanted, words};
 use crate::editor::Editor;
+use crate::editor::rescue::Left;
 
 pub enum Prompt {
     Path(path::PathPrompt),
@@ -35,6 +37,7 @@ pub enum Prompt {
     Export(Box<ExportPrompt>),
     Games(games::GamesPrompt),
     Unsaved(Departure),
+    Rescue(Option<Left>),
     Uses(Symbol, Vec<(Kind, Diagnostic)>),
     Failure(String),
     Guide,
@@ -55,6 +58,7 @@ pub enum Answer {
     Picked(Wanted, PathBuf),
     Requests(Vec<Request>),
     Attach(Listing),
+    Restore(Left),
     /// What was done, for the top bar.
     Done(String),
     Depart {
@@ -106,6 +110,7 @@ impl Prompt {
             match self {
                 Self::Path(prompt) => prompt.show(ui),
                 Self::Games(prompt) => prompt.show(ui),
+                Self::Rescue(left) => rescue::show(ui, left),
                 Self::Name(prompt) => {
                     session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, &session.editor))
                 }

@@ -25,6 +25,7 @@ use super::subject::{Adjustments, Subject};
 use super::tabs::Tabs;
 use super::{Cx, Platform, Request, words};
 use crate::editor::live::Live;
+use crate::editor::rescue::{Left, Rescue};
 use crate::editor::watch::Watch;
 use crate::editor::{Editor, Replayed, assets};
 
@@ -42,6 +43,7 @@ pub struct Session {
     pub status: String,
     panels: Panels,
     watch: Option<Watch>,
+    rescue: Rescue,
     focus: Option<Name>,
     adjustments: Adjustments,
     /// What went wrong, shown until it is dismissed.
@@ -96,6 +98,7 @@ impl Session {
         let mut session = Self {
             alert: None,
             watch: None,
+            rescue: Rescue::new(&platform.data_folder),
             view: live.view(),
             tabs: first_tabs(&editor),
             status: String::new(),
@@ -282,6 +285,23 @@ impl Session {
             self.tabs.open(file);
         }
         self.status = format!("{verb} “{label}” in {}", listed(&files));
+    }
+
+    pub fn restore(&mut self, left: Left) {
+        left.work.changes.paths().for_each(|path| self.tabs.open(path));
+        self.rescue = left.restore(&mut self.editor);
+        self.pass_on_changes();
+        self.status = "Restored your unsaved work".to_owned();
+    }
+
+    /// For the end of each frame.
+    pub fn guard_unsaved_work(&mut self) {
+        self.rescue.follow(&self.editor);
+    }
+
+    /// The user is leaving, and has been asked about unsaved work.
+    pub fn abandon(&self) {
+        self.rescue.abandon();
     }
 
     /// Says whether everything was saved.

@@ -94,3 +94,10 @@ fn a_new_project_never_overwrites_anything() {
     sandbox.write("game/mien.json", "mine").mien("new game").exits(1).says("not an empty folder");
     assert_eq!(sandbox.read("game/mien.json"), "mine");
 }
+
+#[test]
+fn completions_name_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        Sandbox::new().mien(&format!("completions {shell}")).exits(0).prints("replay").prints("until");
+    }
+}

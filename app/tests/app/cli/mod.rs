@@ -5,6 +5,8 @@ mod cast;
 mod check;
 mod demeanour;
 mod foreign;
+#[cfg(target_os = "linux")]
+mod limits;
 mod odds;
 mod replay;
 mod run;

@@ -1,5 +1,6 @@
 //! Documents, undo and the disk, with no window.
 
+mod crashes;
 mod disk;
 mod history;
 mod renames;

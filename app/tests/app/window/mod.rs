@@ -14,6 +14,7 @@ mod live;
 mod monkey;
 mod profiles;
 mod projects;
+mod rescue;
 mod scenario;
 mod stage3d;
 mod tasks;

@@ -1,7 +1,7 @@
 //! Imports and exports.
 
-mod chains;
-mod diagrams;
+pub mod chains;
+pub mod diagrams;
 mod exports;
 mod mutations;
 

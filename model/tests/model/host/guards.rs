@@ -11,15 +11,18 @@ use tempfile::TempDir;
 use super::support::{TICK_S, Town, eventually};
 use crate::run::support::Files;
 
-fn listening() -> (Game, Listing, TempDir) {
+pub fn listening() -> (Game, Listing, TempDir) {
     let ((_, mut game), folder) = (Town::new(&Files::shipped("square"), 1, 3), tempfile::tempdir().unwrap());
     game.listen_in("Town", &folder.path().join("games")).unwrap();
     (game, Listing::all(&folder.path().join("games")).remove(0), folder)
 }
 
-fn send(stream: &mut TcpStream, message: &Value) {
-    let text = message.to_string();
-    stream.write_all(&[&(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()).unwrap();
+pub fn send(stream: &mut TcpStream, message: &Value) {
+    stream.write_all(&framed(&message.to_string())).unwrap();
+}
+
+pub fn framed(text: &str) -> Vec<u8> {
+    [&(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
 }
 
 fn hello(listing: &Listing) -> Value {
@@ -30,7 +33,7 @@ fn connected(listing: &Listing) -> TcpStream {
     TcpStream::connect(("127.0.0.1", listing.port)).unwrap()
 }
 
-fn attached(game: &mut Game, listing: &Listing) -> TcpStream {
+pub fn attached(game: &mut Game, listing: &Listing) -> TcpStream {
     let mut stream = connected(listing);
     send(&mut stream, &hello(listing));
     eventually(|| game.advance(0.0).is_ok() && game.is_attached());
@@ -38,14 +41,15 @@ fn attached(game: &mut Game, listing: &Listing) -> TcpStream {
 }
 
 fn goodbye(stream: &mut TcpStream) -> String {
-    loop {
-        let mut length = [0; 4];
-        stream.read_exact(&mut length).unwrap();
-        let message: Value = serde_json::from_reader(stream.take(u32::from_be_bytes(length).into())).unwrap();
-        if let Some(why) = message["goodbye"].as_str() {
-            return why.to_owned();
-        }
-    }
+    std::iter::repeat_with(|| receive(stream))
+        .find_map(|message| Some(message["goodbye"].as_str()?.to_owned()))
+        .unwrap()
+}
+
+pub fn receive(stream: &mut TcpStream) -> Value {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length).unwrap();
+    serde_json::from_reader(stream.take(u32::from_be_bytes(length).into())).unwrap()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod attaching;
 mod flights;
-mod guards;
+pub mod guards;
 mod playing;
 mod saving;
-mod support;
+pub mod support;

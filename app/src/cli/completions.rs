@@ -1,0 +1,17 @@
+//! `mien completions`.
+
+use clap_complete::Shell;
+
+use super::failure::Failure;
+use super::output;
+
+#[derive(clap::Args)]
+pub struct Options {
+    shell: Shell,
+}
+
+pub fn execute(options: &Options, mut commands: clap::Command) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(options.shell, &mut commands, "mien", &mut script);
+    output::lines(&String::from_utf8_lossy(&script).lines().map(str::to_owned).collect::<Vec<_>>())
+}

@@ -1,0 +1,108 @@
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Encoding, Location, Project, read_limited, write_atomically};
+use crate::random::hash;
+
+const FORMAT: u64 = 1;
+
+/// Changes to several files, as one file, so that a crash loses either all of them or none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Changes {
+    format: u64,
+    files: Vec<FileChange>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct FileChange {
+    path: PathBuf,
+    /// A digest of the text that it replaces. Missing for a new file.
+    was: Option<u64>,
+    /// Missing for a file that is deleted.
+    text: Option<Arc<str>>,
+    encoding: Encoding,
+}
+
+/// One file, as some changes would have it.
+pub struct Changed {
+    pub path: PathBuf,
+    pub document: Option<Document>,
+    /// Something else has changed the file since.
+    pub is_overtaken: bool,
+}
+
+impl Changes {
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>, old: &Project, new: &Project) -> Self {
+        let change = |path: &Path| FileChange {
+            path: path.to_owned(),
+            was: digest(old, path),
+            text: new.get(path).map(|document| document.text().clone()),
+            encoding: new.get(path).map(|document| document.encoding()).unwrap_or_default(),
+        };
+        Self { format: FORMAT, files: paths.into_iter().map(change).collect() }
+    }
+
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
+    /// Those that `on_disk` does not have yet. A path that leads out of the project is left out.
+    pub fn against(&self, on_disk: &Project, location: &Location) -> Vec<Changed> {
+        let is_inside = |path: &Path| {
+            path.components()
+                .all(|part| matches!(part, Component::Normal(name) if !name.to_string_lossy().starts_with('.')))
+                && !path
+                    .ancestors()
+                    .skip(1)
+                    .any(|folder| location.root.join(folder).is_symlink() && folder != Path::new(""))
+        };
+        let is_due = |file: &&FileChange| on_disk.get(&file.path).map(|document| document.text()) != file.text.as_ref();
+        let due = self.files.iter().filter(|file| self.format <= FORMAT && is_inside(&file.path)).filter(is_due);
+        let changed = |file: &FileChange| Changed {
+            path: file.path.clone(),
+            document: file.text.clone().and_then(|text| Document::from_text(&file.path, text, file.encoding)),
+            is_overtaken: digest(on_disk, &file.path) != file.was,
+        };
+        due.map(changed).collect()
+    }
+}
+
+fn digest(project: &Project, path: &Path) -> Option<u64> {
+    project.get(path).map(|document| hash(&[document.text()]))
+}
+
+impl Location {
+    fn journal(&self) -> PathBuf {
+        self.root.join(".mien-saving")
+    }
+
+    /// Puts down a save of several files before any of them is touched. From here on, the project loads as saved.
+    pub fn begin_save(&self, changes: &Changes) -> io::Result<()> {
+        // It must not be written through a link that came with the project.
+        if self.journal().is_symlink() {
+            self.end_save();
+        }
+        write_atomically(&self.journal(), &serde_json::to_vec(changes)?)
+    }
+
+    pub fn end_save(&self) {
+        _ = std::fs::remove_file(self.journal());
+    }
+
+    /// Adds to the files on disk whatever a save that was cut short had yet to write.
+    pub fn with_cut_save(&self, mut project: Project) -> Project {
+        let journal = self.journal().is_file().then(|| read_limited(&self.journal()).ok()).flatten();
+        let changes = journal.and_then(|bytes| serde_json::from_slice::<Changes>(&bytes).ok());
+        for changed in changes.map(|changes| changes.against(&project, self)).unwrap_or_default() {
+            match changed.document {
+                _ if changed.is_overtaken => {}
+                Some(document) => project.insert(document),
+                None => project.remove(&changed.path),
+            }
+        }
+        project
+    }
+}
