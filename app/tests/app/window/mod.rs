@@ -20,6 +20,8 @@ mod stage3d;
 mod tasks;
 mod therapy;
 mod tuning;
+#[cfg(test)]
+mod tutorials;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +30,7 @@ use driver::Driver;
 use egui::{Key, Modifiers, Pos2, Ui, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use jiff::civil::{DateTime, date};
 use mien_app::editor::Editor;
 use mien_app::window::{App, Dialogs, Gamepad, Platform, Wanted};
@@ -61,6 +64,8 @@ struct Launch<'a> {
     scale: f32,
     now: fn() -> DateTime,
     gamepad: Arc<dyn Gamepad>,
+    /// Only for taking pictures.
+    has_gpu: bool,
 }
 
 impl<'a> Launch<'a> {
@@ -71,6 +76,7 @@ impl<'a> Launch<'a> {
             picks: None,
             size: ROOMY,
             scale: 1.0,
+            has_gpu: false,
             now: || date(2026, 3, 9).at(14, 5, 0, 0),
             gamepad: Arc::new(|| Err("No gamepad is connected.")),
         }
@@ -87,14 +93,23 @@ impl<'a> Launch<'a> {
             now: self.now,
             gamepad: self.gamepad.clone(),
         });
+        let gpu = self.has_gpu.then(|| create_render_state(default_wgpu_setup(), Default::default()));
+        let renderer = gpu.clone().map(WgpuTestRenderer::from_render_state);
         let frame = move |ui: &mut Ui, app: &mut Option<App>| match platform.take() {
-            Some(platform) => *app = Some(App::new(ui.ctx(), platform, self.path.clone())),
+            Some(platform) => {
+                gpu.iter().for_each(|gpu| mien_widgets::stage3d::install(ui.ctx(), gpu.clone()));
+                *app = Some(App::new(ui.ctx(), platform, self.path.clone()));
+            }
             None => app.iter_mut().for_each(|app| app.show(ui)),
         };
         let builder = Harness::builder()
             .with_size(self.size)
             .with_pixels_per_point(self.scale)
             .with_os(egui::os::OperatingSystem::Nix);
+        let builder = match renderer {
+            Some(renderer) => builder.renderer(renderer),
+            None => builder,
+        };
         let mut window = builder.with_step_dt(1.0 / 60.0).with_max_steps(120).build_ui_state(frame, None);
         window.run();
         window

@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::{Queryable, by};
 use mien_model::unstable::random::Stream;
 
-use super::driver::{key_event, primary};
+use super::driver::{Driver, key_event, primary};
 use super::{Launch, User};
 use crate::folder::{Folder, texts};
 
@@ -27,11 +27,33 @@ const TEXTS: [&str; 7] = ["Zoë", "-1", "1e999", "(", "挨拶する", "note", ".
 
 #[test]
 fn random_use_never_panics_and_can_all_be_undone() {
-    for (seed, example) in (0..).zip(["square", "battle", "campus"]) {
+    use_at_random(0, &[("square", Key::Num1), ("battle", Key::Num1), ("campus", Key::Num1)], 400);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn ten_thousand_random_actions_in_every_workspace() {
+    let workspaces = [Key::Num1, Key::Num2, Key::Num1, Key::Num2, Key::Num3];
+    let spells = ["cafe", "square", "talk", "battle"].map(|example| workspaces.map(|workspace| (example, workspace)));
+    let (first, second) = spells.as_flattened().split_at(10);
+    std::thread::scope(|scope| {
+        scope.spawn(|| use_at_random(100, first, 500));
+        use_at_random(200, second, 500);
+    });
+}
+
+/// Each spell is in an example, and the workspace that a key leads to.
+fn use_at_random(first_seed: u64, spells: &[(&str, Key)], actions: usize) {
+    for (seed, &(example, workspace)) in (first_seed..).zip(spells) {
         let (folder, mut random) = (Folder::of(example), Stream::new(seed, &["monkey"]));
         let mut window = Launch { size: vec2(1280.0, 720.0), ..Launch::project(&folder) }.start();
         let original = texts(window.editor());
-        for _ in 0..400 {
+        window.command(workspace);
+        if workspace == Key::Num3 {
+            window.fill("Pseudonym", "P-1");
+            window.click("Begin: Crossing the square");
+        }
+        for _ in 0..actions {
             // Everything below the menus, which could close the project.
             let places: Vec<_> = window
                 .query_all(by().predicate(|node| node.raw_bounds().is_some()))
@@ -56,10 +78,10 @@ fn random_use_never_panics_and_can_all_be_undone() {
                     .concat(),
             };
             events.into_iter().for_each(|event| window.event(event));
-            window.state_mut().as_mut().unwrap().advance(0.1);
+            window.state_mut().as_mut().expect("a first frame").advance(0.1);
             window.step();
         }
-        assert!(window.editor().revision() > 0, "the monkey edited nothing in {example}");
+        assert!(workspace != Key::Num1 || window.editor().revision() > 0, "the monkey edited nothing in {example}");
         for _ in 0..500 {
             if window.editor().undo_label().is_none() {
                 break;
