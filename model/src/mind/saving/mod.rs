@@ -39,7 +39,9 @@ impl Minds {
             self.faces[person.index()] = Face::of(mind, scene.controller(person));
             let mut intent = mind.first_intent();
             intent.gait.pace_m_per_s = saved.pace_m_per_s;
-            intent.gait.personal_distance_m = mind.temperament.personal_distance_m;
+            if person != scene.user {
+                intent.gait.personal_distance_m = mind.temperament.personal_distance_m;
+            }
             // Only the built-in world reads the centre.
             let centre_m = body.spot.unwrap_or_default().position_m();
             intent.company = saved.approach.map(|approach| Company { centre_m, approach });
