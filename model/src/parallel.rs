@@ -1,3 +1,5 @@
+use std::{io, panic, thread};
+
 use rayon::prelude::*;
 
 /// Below this many people, handing work to other threads costs more than it saves.
@@ -15,4 +17,10 @@ pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: 
 /// The same, for one list.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
     for_each_pair(items, &mut vec![(); items.len()], |index, item, ()| work(index, item));
+}
+
+/// Waits for work on a thread of its own. Making a temporary file gives a thread a handle which, on the main thread of a
+/// game in C, is never freed, and which valgrind then reports.
+pub fn elsewhere<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+    thread::Builder::new().spawn(work)?.join().unwrap_or_else(|why| panic::resume_unwind(why))
 }

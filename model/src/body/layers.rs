@@ -20,8 +20,13 @@ const POSSESSION: f32 = 0.05;
 pub(super) struct Layers {
     pub layers: SmallVec<[Layer; 12]>,
     /// Who has each arm.
-    pub holders: [Option<MotionId>; 2],
+    pub holders: [Holder; 2],
 }
+
+/// A motion's number from 1, or 0 for none. An `Option` would do, but the optimiser compares its unwritten half, and a
+/// game that runs under valgrind is told so in every tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Holder(u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Layer {
@@ -40,25 +45,35 @@ pub(super) struct Blend {
     pub free_arms: [f32; 2],
 }
 
+impl Holder {
+    pub fn of(motion: MotionId) -> Self {
+        Self(motion.0 + 1)
+    }
+
+    pub fn motion(self) -> Option<MotionId> {
+        self.0.checked_sub(1).map(MotionId)
+    }
+}
+
 impl Layers {
     /// Weights move on by `step_s`, and the gestures' clocks by `played_s`.
     pub fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
         self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
-        let mut claims = [(LEAST_CLAIM - f32::EPSILON, None); 2];
+        let mut claims = [(LEAST_CLAIM - f32::EPSILON, Holder::default()); 2];
         for &(id, weight) in cues.weights.iter().filter(|(_, weight)| *weight > 0.0) {
             let Some(motion) = self.want(id, weight, cues, library) else { continue };
             // Arms come out of a posture to swing.
             for arm in (0..2).filter(|&arm| motion.takes[arm] && (motion.is_gesture || !cues.is_walking())) {
-                let claim = weight.min(1.0) + if self.holders[arm] == Some(id) { POSSESSION } else { 0.0 };
+                let claim = weight.min(1.0) + if self.holders[arm] == Holder::of(id) { POSSESSION } else { 0.0 };
                 if claim > claims[arm].0 {
-                    claims[arm] = (claim, Some(id));
+                    claims[arm] = (claim, Holder::of(id));
                 }
             }
         }
         self.holders = claims.map(|(_, holder)| holder);
         if let Some(motion) = cues.animation.and_then(|id| self.want(id, 1.0, cues, library)) {
             for arm in (0..2).filter(|&arm| motion.takes[arm] || motion.moves[arm]) {
-                self.holders[arm] = cues.animation.filter(|_| motion.takes[arm]);
+                self.holders[arm] = cues.animation.filter(|_| motion.takes[arm]).map(Holder::of).unwrap_or_default();
             }
         }
 
@@ -69,7 +84,7 @@ impl Layers {
             layer.weight.follow(layer.wanted, change_s, step_s);
             layer.time_s = motion.wrapped_s(layer.time_s + played_s);
             for (hold, holder) in layer.holds.iter_mut().zip(holders) {
-                ramp(hold, holder == Some(layer.motion), step_s / ARM_CHANGE_S);
+                ramp(hold, holder == Holder::of(layer.motion), step_s / ARM_CHANGE_S);
             }
             layer.weight.value > 0.0 || layer.holds != [0.0; 2]
         });
@@ -96,7 +111,7 @@ impl Layers {
     }
 
     pub fn migrate(&mut self, new_id: impl Fn(MotionId) -> Option<MotionId>) {
-        self.holders = self.holders.map(|holder| holder.and_then(&new_id));
+        self.holders = self.holders.map(|holder| holder.motion().and_then(&new_id).map(Holder::of).unwrap_or_default());
         self.layers.retain(|layer| new_id(layer.motion).map(|id| layer.motion = id).is_some());
     }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::easing::{Eased, sane};
 use super::gaze::Gaze;
-use super::layers::{Layer, Layers};
+use super::layers::{Holder, Layer, Layers};
 use super::walk::Walk;
 use super::{Carriage, Library};
 use crate::saved::{self, LATEST};
@@ -21,7 +21,7 @@ impl Carriage {
         };
         saved::Carriage {
             motions: layers.layers.iter().map(motion).collect(),
-            arm_holders: layers.holders.map(|holder| holder.map(|id| library.name(id).clone())),
+            arm_holders: layers.holders.map(|holder| holder.motion().map(|id| library.name(id).clone())),
             stride_phase: walk.phase,
             speed_m_per_s: pair(walk.speed_m_per_s),
             walking: walk.under_way,
@@ -55,7 +55,10 @@ impl Carriage {
         };
         self.layers = Layers {
             layers: saved.motions.iter().filter_map(layer).collect(),
-            holders: saved.arm_holders.each_ref().map(|name| library.id(name.as_ref()?)),
+            holders: saved
+                .arm_holders
+                .each_ref()
+                .map(|name| name.as_ref().and_then(|name| library.id(name)).map(Holder::of).unwrap_or_default()),
         };
         self.walk = Walk {
             phase: sane(saved.stride_phase, 1.0),

@@ -5,17 +5,19 @@ use super::{Assets, Compiler, assets};
 use crate::body::{Axis, Dial, Gait, Joint, KeyFrame, Library, Motion, Shape, built_in_files};
 use crate::diagnostic::{Span, capitalised, quoted, suggest};
 use crate::format::{Asset, GaitEntry, GestureFile, Kind, Plays, ShapeEntry};
-use crate::ids::MotionId;
+use crate::ids::{MotionId, Name};
 use crate::json::Spanned;
 
-/// Compiled once, since a project is compiled at every edit.
-static BUILT_IN: LazyLock<Library> =
-    LazyLock::new(|| Compiler::new(built_in_files(), None).motions_over(Library::default()));
+/// Compiled once, since a project is compiled at every edit. It is a list because valgrind takes a lasting hash table for a leak.
+static BUILT_IN: LazyLock<Vec<(Name, Motion)>> = LazyLock::new(|| {
+    let library = Compiler::new(built_in_files(), None).motions_over(Library::default());
+    library.iter().map(|(_, name, motion)| (name.clone(), motion.clone())).collect()
+});
 
 impl Compiler<'_> {
     /// The built-in postures and gestures, and the project's own.
     pub(super) fn motions(&mut self) -> Library {
-        self.motions_over(BUILT_IN.clone())
+        self.motions_over(BUILT_IN.iter().cloned().collect())
     }
 
     fn motions_over(&mut self, mut library: Library) -> Library {

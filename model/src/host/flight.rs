@@ -11,6 +11,7 @@ use crate::breakpoint::{Breakpoint, Hit, Trigger, Tripwires};
 use crate::compile::compile_watch;
 use crate::diagnostic::quoted;
 use crate::history::{Cue, Log, Script};
+use crate::parallel::elsewhere;
 use crate::project::write_atomically;
 use crate::recording::Recorder;
 use crate::simulation::{Input, Simulation};
@@ -111,7 +112,10 @@ fn write(script: &Script, hit: Option<Hit>, path: &Path) -> Result<(), Error> {
     let (character, note) = hit.map(|hit| (hit.character, format!("At tick {}, {}", hit.tick, hit.text))).unzip();
     Recorder::of_script(Vec::new(), script, |_| true)
         .and_then(|(recorder, last)| recorder.finish(&last, character, note))
-        .and_then(|bytes| write_atomically(path, &bytes))
+        .and_then(|bytes| {
+            let path = path.to_owned();
+            elsewhere(move || write_atomically(&path, &bytes))
+        })
         .map_err(|error| {
             Error::new(
                 ErrorKind::Io,

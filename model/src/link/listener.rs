@@ -13,6 +13,7 @@ use super::frames::{self, HELLO_BYTES, MESSAGE_BYTES, Until, faulty};
 use super::listing::{Listing, Posted};
 use super::messages::{Courier, FromGameOnWire, Hello, PROTOCOL, ToGameOnWire};
 use super::{BACKLOG, FromGame, Gone, PATIENCE, ToGame};
+use crate::parallel::elsewhere;
 use crate::recording::MAKER;
 
 /// How often a thread looks whether it is still wanted.
@@ -42,7 +43,9 @@ impl Listener {
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let token: String = secret.iter().map(|byte| format!("{byte:02x}")).collect();
         let (name, port) = (name.chars().take(NAME_CHARS).collect(), socket.local_addr()?.port());
-        let posted = Listing { name, process: std::process::id(), port, token: token.clone() }.post(folder)?;
+        let (listing, folder) =
+            (Listing { name, process: std::process::id(), port, token: token.clone() }, folder.to_owned());
+        let posted = elsewhere(move || listing.post(&folder))?;
         let ((door, arrivals), is_closing) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
         let closing = is_closing.clone();
         let thread = thread::Builder::new()
