@@ -118,6 +118,10 @@ fn menu_group(
     match group.first() {
         Some(Command::Show(_)) => _ = ui.menu_button("Panels", entries),
         Some(Command::Debug(DebugCommand::Budget(_))) => _ = ui.menu_button("Memory for history", entries),
+        Some(Command::Debug(DebugCommand::Step(_))) => _ = ui.menu_button("Step forward", entries),
+        Some(Command::Debug(DebugCommand::Back(_))) => _ = ui.menu_button("Step back", entries),
+        Some(Command::Debug(DebugCommand::OpenRecording)) => _ = ui.menu_button("Recordings", entries),
+        Some(Command::New(_)) => _ = ui.menu_button("New file", entries),
         Some(Command::Export(_)) => _ = ui.menu_button("Export", entries),
         Some(Command::OpenExample(_)) => {
             ui.menu_button("Examples", entries);
