@@ -20,6 +20,7 @@ mod analysis;
 mod batch;
 mod body;
 mod breakpoint;
+mod bvh;
 mod chain;
 mod compile;
 mod controller;
@@ -66,6 +67,7 @@ modules!(
     batch,
     body,
     breakpoint,
+    bvh,
     chain,
     compile,
     controller,

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod bvh;
 mod cast;
 mod check;
 mod columns;
@@ -55,6 +56,8 @@ enum Command {
     Run(run::Options),
     /// Run a recording again
     Replay(replay::Options),
+    /// Export a character's motion as BVH
+    Bvh(bvh::Options),
     /// Resolve a stack of profiles
     Stack(stack::Options),
     /// Evaluate a controller once
@@ -83,6 +86,7 @@ pub fn run() -> ExitCode {
         Some(Command::Apart(options)) => odds::apart::execute(&options),
         Some(Command::Run(options)) => run::execute(&options),
         Some(Command::Replay(options)) => replay::execute(&options),
+        Some(Command::Bvh(options)) => bvh::execute(&options),
         Some(Command::Stack(options)) => stack::execute(&options),
         Some(Command::Eval(options)) => eval::execute(&options),
         Some(Command::Tune(options)) => tune::execute(&options),

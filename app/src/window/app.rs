@@ -256,6 +256,9 @@ impl App {
                 self.dock().ask_for(pane);
             }
             Command::Debug(DebugCommand::Attach) => self.prompt = Some(Prompt::games(&self.platform)),
+            Command::Debug(DebugCommand::ExportMotion) => {
+                self.prompt = self.session.as_ref().map(|session| Prompt::motion(session, &self.platform))
+            }
             Command::Debug(DebugCommand::OpenRecording) => ask_for(Wanted::Recording),
             Command::Debug(DebugCommand::SaveRecording) => ask_for(Wanted::NewRecording),
             Command::Debug(DebugCommand::SaveFiles) => ask_for(Wanted::FolderForFiles),
@@ -294,7 +297,7 @@ impl App {
 
     fn take(&mut self, ctx: &Context, answer: Answer) {
         match answer {
-            Answer::Dismissed | Answer::Picked(Wanted::Export(_), _) => {}
+            Answer::Dismissed | Answer::Picked(Wanted::Export(_) | Wanted::Motion, _) => {}
             Answer::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
 
             Answer::Picked(Wanted::NewRecording, path) => {

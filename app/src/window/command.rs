@@ -86,7 +86,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
         Example::SHOWN.map(OpenExample).into(),
         Kind::ALL[1..].iter().copied().map(New).collect(),
         vec![ImportCast, ImportMachine],
-        ExportFormat::ALL.map(Export).into(),
+        ExportFormat::ALL.map(Export).into_iter().chain([Debug(DebugCommand::ExportMotion)]).collect(),
         AssetCommand::ALL.map(Asset).into(),
         vec![Save, CloseTab, CloseProject, Quit],
     ];

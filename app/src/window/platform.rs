@@ -43,6 +43,8 @@ pub enum Wanted {
     Diagram,
     /// Where to save an export.
     Export(ExportFormat),
+    /// Where to save a character's motion.
+    Motion,
 }
 
 pub trait Dialogs: Send + Sync {
@@ -84,6 +86,7 @@ impl Wanted {
             Self::FolderForFiles => "Choose a folder for the recording's files",
             Self::FolderForRecords => "Choose a folder for the copy",
             Self::Diagram => "Import a Mermaid, DOT or .tra file",
+            Self::Motion => "Export motion as BVH",
             Self::Export(_) => "Export the machine",
         }
     }
@@ -110,6 +113,7 @@ impl Dialogs for NativeDialogs {
                 let name = format!("machine.{}", format.extension());
                 dialog.add_filter(format.title(), &[format.extension()]).set_file_name(name).save_file()
             }
+            Wanted::Motion => dialog.add_filter("BVH", &["bvh"]).set_file_name("motion.bvh").save_file(),
             Wanted::Table => {
                 dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()
             }

@@ -60,7 +60,7 @@ pub struct Options {
     json: bool,
 }
 
-fn duration(seconds: &str) -> Result<Tick, &'static str> {
+pub(super) fn duration(seconds: &str) -> Result<Tick, &'static str> {
     let seconds = seconds.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
     seconds.map(ticks).ok_or("write a number of seconds, 0 or more")
 }

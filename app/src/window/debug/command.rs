@@ -18,6 +18,7 @@ pub enum DebugCommand {
     SaveRecording,
     /// Makes a project of a recording's files.
     SaveFiles,
+    ExportMotion,
     /// In megabytes.
     Budget(usize),
 }
@@ -64,6 +65,7 @@ impl DebugCommand {
             Self::Detach => "Detach from the game",
             Self::OpenRecording => "Open a recording…",
             Self::SaveRecording => "Save this run as a recording…",
+            Self::ExportMotion => "Export a character's motion as BVH…",
             Self::SaveFiles => "Save the recording's files as a project…",
         })
     }

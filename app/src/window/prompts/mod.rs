@@ -5,6 +5,7 @@ mod export;
 mod games;
 mod help;
 mod import;
+mod motion;
 mod name;
 mod path;
 mod rescue;
@@ -36,6 +37,7 @@ pub enum Prompt {
     Import(Box<ImportPrompt>),
     Export(Box<ExportPrompt>),
     Games(games::GamesPrompt),
+    Motion(Box<motion::MotionPrompt>),
     Unsaved(Departure),
     Rescue(Option<Left>),
     Uses(Symbol, Vec<(Kind, Diagnostic)>),
@@ -80,6 +82,10 @@ impl Prompt {
         Self::Games(games::GamesPrompt::new(platform.games_folder.clone()))
     }
 
+    pub fn motion(session: &Session, platform: &Platform) -> Self {
+        Self::Motion(Box::new(motion::MotionPrompt::new(session, platform.dialogs.clone())))
+    }
+
     pub fn rename(symbol: Symbol) -> Self {
         Self::Name(name::NamePrompt::for_rename(symbol))
     }
@@ -111,6 +117,7 @@ impl Prompt {
                 Self::Path(prompt) => prompt.show(ui),
                 Self::Games(prompt) => prompt.show(ui),
                 Self::Rescue(left) => rescue::show(ui, left),
+                Self::Motion(prompt) => prompt.show(ui),
                 Self::Name(prompt) => {
                     session.map_or(Some(Answer::Dismissed), |session| prompt.show(ui, &session.editor))
                 }

@@ -99,6 +99,12 @@ impl Session {
             DebugCommand::SaveRecording if self.view.read_only.is_some() => {
                 Some("This recording is read-only. Copy its file.")
             }
+            DebugCommand::ExportMotion if self.view.read_only.is_some() => {
+                Some("This recording is read-only. Export it with the version that made it.")
+            }
+            DebugCommand::ExportMotion if self.view.script.end == self.view.script.start.tick() => {
+                Some("Let the characters run first.")
+            }
             DebugCommand::SaveFiles if !self.editor.is_detached() => Some("Open a recording first."),
             DebugCommand::Detach if !self.view.is_attached() => Some("No game is attached."),
             _ => None,
@@ -124,6 +130,7 @@ impl Session {
             | DebugCommand::OpenRecording
             | DebugCommand::SaveRecording
             | DebugCommand::SaveFiles
+            | DebugCommand::ExportMotion
             | DebugCommand::Budget(_) => {}
         }
         self.mark(marked);

@@ -1,5 +1,6 @@
 //! The real binary, run as a script would run it.
 
+mod bvh;
 mod calls;
 mod cast;
 mod check;

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod bodies;
+#[cfg(target_os = "linux")]
+mod c_host;
 mod casts;
 mod controllers;
 mod debugging;
@@ -12,6 +14,7 @@ mod forms;
 mod games;
 mod live;
 mod monkey;
+mod motion;
 mod profiles;
 mod projects;
 mod rescue;
@@ -132,6 +135,8 @@ trait User {
     /// The label that begins so.
     fn label(&self, start: &str) -> Option<String>;
     fn wait_for(&mut self, start: &str);
+    /// Clicks, and does not wait for the window to be still: what it starts may keep it busy.
+    fn start_with_a_click(&mut self, label: &str);
     /// A point on the canvas or the stage, as shares of its width and height.
     fn within(&self, label: &str, x: f32, y: f32) -> Pos2;
 
@@ -195,6 +200,14 @@ impl User for Window {
             self.label(start).is_some()
         });
         self.run();
+    }
+
+    fn start_with_a_click(&mut self, label: &str) {
+        let pos = self.at(label);
+        for event in [egui::Event::PointerMoved(pos), driver::primary(pos, true), driver::primary(pos, false)] {
+            self.event(event);
+        }
+        self.step();
     }
 
     fn within(&self, label: &str, x: f32, y: f32) -> Pos2 {

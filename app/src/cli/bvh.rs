@@ -1,0 +1,139 @@
+//! `mien bvh`.
+
+use std::path::{Path, PathBuf};
+
+use mien_model::unstable::body::Joint;
+use mien_model::unstable::bvh::{Take, TakeError};
+use mien_model::unstable::compile::affects_runs;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::history::Script;
+use mien_model::unstable::project::write_atomically;
+use mien_model::unstable::recording::{Recording, is_recording};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::Simulation;
+use mien_model::unstable::time::{TICKS_PER_SECOND, Tick, seconds};
+use serde::Serialize;
+use serde_json::json;
+
+use super::failure::Failure;
+use super::loaded::Loaded;
+use super::run::duration;
+use super::{output, report};
+
+/// How much of a project's run is exported, unless `--to` says.
+const USUAL: Tick = 60 * TICKS_PER_SECOND;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A project's folder, one of its scenario files, or a .mienrec recording
+    source: PathBuf,
+    /// Whose motion it is, by their name on the stage
+    #[arg(long, value_name = "NAME")]
+    character: String,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// When it starts, instead of at the run's start
+    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_negative_numbers = true)]
+    from: Option<Tick>,
+    /// When it ends, instead of a minute later or at the recording's end
+    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_negative_numbers = true)]
+    to: Option<Tick>,
+    /// The project's scenario to run, instead of the one that mien.json names
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// The seed, instead of the scenario's own
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Also write where each joint is in each frame, as JSON, to check an import against
+    #[arg(long, value_name = "FILE")]
+    joints: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    character: &'a str,
+    file: String,
+    frames: Tick,
+    from: f64,
+    to: f64,
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let (recording, from) = (read_recording(options)?, options.from.unwrap_or(0));
+    let script = match &recording {
+        Some(recording) => recording.script.clone(),
+        None => Script { end: options.to.unwrap_or(from.saturating_add(USUAL)), ..Script::new(start(options)?) },
+    };
+    let asked = Take::within(&script, from..options.to.unwrap_or(Tick::MAX)).map_err(Failure::WrongCall)?;
+
+    let (bar, mut mismatch) = (output::progress(asked.end - script.start.tick(), "Simulating"), None);
+    let take = Take::of(&script, &options.character, asked.clone(), |simulation| {
+        bar.inc(1);
+        mismatch = recording.as_ref().and_then(|recording| recording.mismatch(simulation));
+        mismatch.is_none()
+    });
+    drop(bar);
+    let take = take.map_err(|error| match error {
+        TakeError::Refused(why) => Failure::WrongCall(why),
+        TakeError::Cancelled => Failure::Input(format!(
+            "This version of Mien would simulate {} differently, and so cannot pose it. Export it with the version that made it.",
+            options.source.display()
+        )),
+    })?;
+
+    write(&options.out, "--out", &take.to_string())?;
+    if let Some(path) = &options.joints {
+        let frames: Vec<_> = take.joints_cm().collect();
+        let names: Vec<_> = Joint::all().map(Joint::name).collect();
+        write(path, "--joints", &json!({"joints": names, "frames": frames}).to_string())?;
+    }
+    let (ticks, character) = (take.ticks(), &*options.character);
+    if ticks != asked {
+        report::warning(&format!("{character} is there for only a part of that time."));
+    }
+    let (file, frames) = (options.out.display().to_string(), ticks.end - ticks.start);
+    let outcome = Outcome { character, file, frames, from: seconds(ticks.start), to: seconds(ticks.end) };
+    output::result(&outcome, options.json, |Outcome { file, from, to, .. }| {
+        let frames = output::counted(frames as usize, "frame");
+        vec![format!("Wrote {frames} of {character}, from {from:.1} to {to:.1} s, to {file}.")]
+    })
+}
+
+fn read_recording(options: &Options) -> Result<Option<Recording>, Failure> {
+    let path = &options.source;
+    if !is_recording(path) {
+        return Ok(None);
+    }
+    if options.scenario.is_some() || options.seed.is_some() {
+        return Err(Failure::WrongCall("A recording has its own scenario and seed. Leave those flags out.".to_owned()));
+    }
+    let recording =
+        Recording::open(path, &|_| true).map_err(|error| Failure::Input(format!("{} {error}", path.display())))?;
+    recording.warning.iter().for_each(|warning| report::warning(warning));
+    Ok(Some(recording))
+}
+
+fn start(options: &Options) -> Result<Simulation, Failure> {
+    let loaded = Loaded::at(&options.source)?;
+    loaded.require_sound(affects_runs)?;
+    let scenario = options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into);
+    let setup = Setup { scenario, seed: options.seed, ..Setup::default() };
+    setup.check(&loaded.program).map_err(if options.scenario.is_some() {
+        Failure::WrongCall
+    } else {
+        Failure::Input
+    })?;
+    Ok(Simulation::new(loaded.program, setup))
+}
+
+fn write(path: &Path, flag: &str, text: &str) -> Result<(), Failure> {
+    // A pipe or a terminal cannot be replaced, only written to.
+    let is_stream = !path.is_file() && path.exists();
+    let written = if is_stream { std::fs::write(path, text) } else { write_atomically(path, text.as_bytes()) };
+    written
+        .map_err(|error| Failure::Input(format!("Cannot write {}: {error}. Give {flag} another path.", path.display())))
+}

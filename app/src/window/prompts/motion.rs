@@ -1,0 +1,145 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::task::Poll;
+
+use egui::Ui;
+use mien_model::unstable::bvh::{EXTENSION, Take};
+use mien_model::unstable::history::Script;
+use mien_model::unstable::project::write_atomically;
+use mien_model::unstable::scene::Scene;
+use mien_model::unstable::time::{seconds, ticks};
+use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Pick, Severity, banner, hint, row};
+
+use super::path::typed_path;
+use super::{Answer, buttons, line, title};
+use crate::window::session::Session;
+use crate::window::task::Task;
+use crate::window::{Dialogs, Wanted};
+
+/// Saves a part of one character's past as BVH.
+pub struct MotionPrompt {
+    /// Of the branch that was shown, as far as it had run.
+    script: Script,
+    scene: Arc<Scene>,
+    character: String,
+    span_s: [f64; 2],
+    /// What a relative path starts from.
+    folder: PathBuf,
+    typed: String,
+    is_new: bool,
+    dialogs: Arc<dyn Dialogs>,
+    browsing: Option<Task<PathBuf>>,
+    /// Gives what was done, or why not.
+    writing: Option<Task<Result<String, String>>>,
+    failure: Option<String>,
+}
+
+impl MotionPrompt {
+    pub fn new(session: &Session, dialogs: Arc<dyn Dialogs>) -> Self {
+        let (script, scene) = (session.view.script.clone(), session.view.scene.clone());
+        let character = session.focus().unwrap_or(scene.people.name(scene.user)).to_string();
+        // A recording has no folder of its own.
+        let folder = Some(session.editor.location().root.clone()).filter(|root| root.is_dir());
+        let folder = folder.or_else(std::env::home_dir).unwrap_or_default();
+        Self {
+            span_s: whole_s(&script),
+            typed: folder.join(file_name(&character)).display().to_string(),
+            is_new: true,
+            browsing: None,
+            writing: None,
+            failure: None,
+            script,
+            scene,
+            character,
+            folder,
+            dialogs,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        match self.writing.as_ref().map(Task::poll) {
+            Some(Poll::Ready(Some(Ok(done)))) => return Some(Answer::Done(done)),
+            Some(Poll::Ready(failed)) => (self.writing, self.failure) = (None, failed.and_then(Result::err)),
+            _ => {}
+        }
+        let mut is_entered = false;
+        if let Some(Poll::Ready(picked)) = self.browsing.as_ref().map(Task::poll) {
+            // The dialog has asked about replacing a file already.
+            (self.browsing, is_entered) = (None, picked.is_some());
+            picked.into_iter().for_each(|path| self.typed = path.display().to_string());
+        }
+        title(ui, Wanted::Motion.title());
+        hint(
+            ui,
+            "Walking, postures, gestures and head turns, for an animation tool. It has 30 frames a second, in centimetres.",
+        );
+        is_entered |= ui.add_enabled_ui(self.writing.is_none(), |ui| self.fields(ui)).inner;
+        if let Some(task) = &self.writing {
+            self.writing = if task.show(ui, "Exporting") { None } else { self.writing.take() };
+            return None;
+        }
+
+        let typed = self.folder.join(typed_path(&self.typed));
+        let is_named = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION));
+        let path = if is_named { typed.clone() } else { typed.with_added_extension(EXTENSION) };
+        let refusal = Take::within(&self.script, ticks(self.span_s[0])..ticks(self.span_s[1])).err();
+        let refusal = refusal.as_deref().or(typed.is_dir().then_some("Type a file's name."));
+        if let Some(message) = refusal.or(self.failure.as_deref()) {
+            banner(ui, Severity::Error, message, &[]);
+        }
+        let save = Button::primary(if path.is_file() { "Replace" } else { "Export" }).disabled(refusal);
+        let clicked = buttons(ui, [save, Button::secondary("Browse…"), Button::secondary("Cancel")]);
+        match clicked.or((is_entered && refusal.is_none()).then_some(0))? {
+            0 => self.writing = Some(self.write(ui, path)),
+            1 => {
+                let dialogs = self.dialogs.clone();
+                self.browsing = Some(Task::start(ui.ctx(), move |_| dialogs.pick(Wanted::Motion)));
+            }
+            _ => return Some(Answer::Dismissed),
+        }
+        None
+    }
+
+    /// Says whether Enter was pressed in the path.
+    fn fields(&mut self, ui: &mut Ui) -> bool {
+        let names: Vec<_> = self.scene.people.names().collect();
+        let picked = row(ui, "Character", |ui| NamePicker::new("Whose motion", Some(&self.character)).show(ui, &names));
+        if let Some(character) = picked.and_then(Pick::into_name) {
+            if let Some(folder) = self.typed.strip_suffix(&file_name(&self.character)) {
+                self.typed = format!("{folder}{}", file_name(&character));
+            }
+            (self.character, self.failure) = (character, None);
+        }
+        let [first_s, last_s] = whole_s(&self.script);
+        for (time_s, (word, label)) in self.span_s.iter_mut().zip([("From", "Motion from"), ("To", "Motion to")]) {
+            let field = NumberField::new(label, *time_s).range(first_s..=last_s).step(0.1).suffix(" s");
+            if let Some(Edit::Changed(edited_s) | Edit::Finished(edited_s)) = row(ui, word, |ui| field.show(ui)) {
+                (*time_s, self.failure) = (edited_s, None);
+            }
+        }
+        line(ui, "Path", &mut self.typed, &mut self.is_new)
+    }
+
+    fn write(&self, ui: &Ui, path: PathBuf) -> Task<Result<String, String>> {
+        let (script, character, [from, to]) = (self.script.clone(), self.character.clone(), self.span_s.map(ticks));
+        Task::start(ui.ctx(), move |report| {
+            let script = Script { end: to.min(script.end), ..script };
+            let take = Take::of(&script, &character, from..to, |run| report(script.share_before(run.tick())));
+            Some(take.map_err(|error| error.to_string()).and_then(|take| {
+                write_atomically(&path, take.to_string().as_bytes())
+                    .map_err(|error| format!("Cannot write {}: {error}. Choose another path.", path.display()))?;
+                let [from_s, to_s] = [take.ticks().start, take.ticks().end].map(seconds);
+                Ok(format!("Exported {character} from {from_s:.1} to {to_s:.1} s as {}", path.display()))
+            }))
+        })
+    }
+}
+
+/// From start to end, rounded outward to tenths.
+fn whole_s(script: &Script) -> [f64; 2] {
+    [(seconds(script.start.tick()) * 10.0).floor() / 10.0, (seconds(script.end) * 10.0).ceil() / 10.0]
+}
+
+fn file_name(character: &str) -> String {
+    format!("{}.{EXTENSION}", character.replace(|letter: char| !letter.is_alphanumeric() && letter != ' ', "-"))
+}

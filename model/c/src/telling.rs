@@ -1,0 +1,139 @@
+//! What a game tells its characters.
+
+use std::ffi::c_char;
+
+use mien_model::host::StepId;
+
+use crate::game::{Running, who, who_if_any, with_game};
+use crate::{mien_character, mien_game, mien_status, pointers};
+
+/// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_place(
+    game: *mut mien_game,
+    character: mien_character,
+    east_m: f64,
+    south_m: f64,
+    facing_deg: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.place(who(character), [east_m, south_m], facing_deg)?))
+}
+
+/// Says whether someone is sitting.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_set_seated(
+    game: *mut mien_game,
+    character: mien_character,
+    is_seated: bool,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.set_seated(who(character), is_seated)?))
+}
+
+/// Says which of the project's places someone is in, beside the scenario's zones. With a count of 0, `places` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_set_places(
+    game: *mut mien_game,
+    character: mien_character,
+    places: *const *const c_char,
+    count: usize,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        Ok(game.set_places(who(character), &unsafe { pointers::texts(places, count, "places") }?)?)
+    })
+}
+
+/// Sends the event `touched`, which only its target notices.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_touch(game: *mut mien_game, actor: mien_character, target: mien_character) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.touch(who(actor), who(target))?))
+}
+
+/// An event reaches its target, and all who perceive its actor. Either may be MIEN_NOBODY, and with no actor it reaches
+/// everyone. An ordinary `strength` is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_send_event(
+    game: *mut mien_game,
+    event: *const c_char,
+    actor: mien_character,
+    target: mien_character,
+    strength: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let event = unsafe { pointers::text(event, "event") }?;
+        Ok(game.send_event(event, who_if_any(actor), who_if_any(target), strength)?)
+    })
+}
+
+/// Sets a fact of one character or, with MIEN_NOBODY, of the world. True is 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_set_fact(
+    game: *mut mien_game,
+    character: mien_character,
+    fact: *const c_char,
+    value: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        Ok(game.set_fact(who_if_any(character), unsafe { pointers::text(fact, "fact") }?, value)?)
+    })
+}
+
+/// Sets a trait, by either of its poles, from 0 to 100.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_set_trait(
+    game: *mut mien_game,
+    character: mien_character,
+    pole: *const c_char,
+    value: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        Ok(game.set_trait(who(character), unsafe { pointers::text(pole, "pole") }?, value)?)
+    })
+}
+
+/// Puts a profile on someone's stack. A temporary one leaves by itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_load_profile(
+    game: *mut mien_game,
+    character: mien_character,
+    profile: *const c_char,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        Ok(game.load_profile(who(character), unsafe { pointers::text(profile, "profile") }?)?)
+    })
+}
+
+/// Takes a profile off someone's stack.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_unload_profile(
+    game: *mut mien_game,
+    character: mien_character,
+    profile: *const c_char,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        Ok(game.unload_profile(who(character), unsafe { pointers::text(profile, "profile") }?)?)
+    })
+}
+
+/// The user speaks, to someone or, with MIEN_NOBODY, to whoever is nearest. Emoticons in the text load their profiles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_say(game: *mut mien_game, text: *const c_char, to: mien_character) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.say(unsafe { pointers::text(text, "text") }?, who_if_any(to))?))
+}
+
+/// The user picks one of the choices that someone is asking about, counted from 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_answer(game: *mut mien_game, character: mien_character, choice: usize) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.answer(who(character), choice)?))
+}
+
+/// Reports that a step is done. If the character has gone on to another, it does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_finish(game: *mut mien_game, character: mien_character, step_id: u64) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.finish(who(character), StepId::from_bits(step_id))?))
+}
+
+/// Reports that a step cannot be done. The character notices the event `failed`, and gives up its goal.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_fail(game: *mut mien_game, character: mien_character, step_id: u64) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.fail(who(character), StepId::from_bits(step_id))?))
+}

@@ -1,0 +1,10 @@
+//! The C library's tests, in one binary.
+
+#[cfg(target_os = "linux")]
+mod building;
+mod face;
+mod guards;
+mod header;
+#[cfg(target_os = "linux")]
+mod hosts;
+mod support;
