@@ -1,4 +1,5 @@
 //! Timing that stays meaningful on a busy machine.
+#![allow(dead_code, reason = "no benchmark uses all of it")]
 
 use std::time::Instant;
 
@@ -31,10 +32,11 @@ fn cpu_s() -> Option<f64> {
     times.map(|field| Some(field.parse::<f64>().ok()? / CLOCK_TICKS_PER_S)).sum()
 }
 
-#[allow(dead_code, reason = "not every benchmark reports memory")]
+pub fn peak_memory_kb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok())
+}
+
 pub fn peak_memory_mb() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
-    kilobytes.map_or("unknown".to_owned(), |kilobytes| format!("{} MB", kilobytes / 1024))
+    peak_memory_kb().map_or("unknown".to_owned(), |kilobytes| format!("{} MB", kilobytes / 1024))
 }

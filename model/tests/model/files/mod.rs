@@ -2,6 +2,7 @@
 
 mod controllers;
 mod edits;
+mod every_kind;
 mod expressions;
 mod limits;
 mod mutations;

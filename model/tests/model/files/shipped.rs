@@ -6,7 +6,7 @@ use mien_model::unstable::compile::compile;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::{Document, Location};
 
-use super::support::{example_folders, in_repository};
+use super::support::{example_folders, in_repository, manual_examples};
 
 #[test]
 fn every_example_loads_cleanly_and_saves_to_the_same_bytes() {
@@ -33,22 +33,10 @@ fn the_schemas_are_those_of_the_types() {
 
 #[test]
 fn the_manual_shows_one_well_formed_file_of_each_kind() {
-    use Kind::*;
-    let pages: [(&str, &[Kind]); 6] = [
-        ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast]),
-        ("controllers", &[Controller]),
-        ("tuning", &[Targets]),
-        ("controls", &[Scenario]),
-        ("profiles", &[Profile]),
-        ("bodies", &[Posture, Gesture]),
-    ];
-    for (page, kinds) in pages {
-        let manual = fs::read_to_string(in_repository(&format!("docs/{page}.md"))).unwrap();
-        let examples: Vec<_> = manual.split("```").filter_map(|block| block.strip_prefix("json")).collect();
-        assert_eq!(examples.len(), kinds.len(), "{page}");
-        for (kind, text) in kinds.iter().zip(examples) {
-            let document = Document::from_bytes(kind.file_name("example").as_ref(), text.as_bytes()).unwrap();
-            assert_eq!(document.problems(), [], "{text}");
-        }
+    let examples = manual_examples();
+    assert!(Kind::ALL.iter().all(|kind| examples.iter().any(|(shown, _)| shown == kind)));
+    for (kind, text) in examples {
+        let document = Document::from_bytes(kind.file_name("example").as_ref(), text.as_bytes()).unwrap();
+        assert_eq!(document.problems(), [], "{text}");
     }
 }

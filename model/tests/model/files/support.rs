@@ -2,6 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mien_model::unstable::compile::compile;
+use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Project;
 
 pub const MANIFEST: (&str, &str) = ("mien.json", r#"{"format": 1}"#);
@@ -48,4 +49,25 @@ pub fn example_folders() -> Vec<PathBuf> {
     folders.sort();
     assert!(!folders.is_empty());
     folders
+}
+
+/// The files that the manual shows.
+pub fn manual_examples() -> Vec<(Kind, String)> {
+    use Kind::*;
+    let pages: [(&str, &[Kind]); 6] = [
+        ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast]),
+        ("controllers", &[Controller]),
+        ("tuning", &[Targets]),
+        ("controls", &[Scenario]),
+        ("profiles", &[Profile]),
+        ("bodies", &[Posture, Gesture]),
+    ];
+    let on_page = |(page, kinds): (&str, &[Kind])| {
+        let manual = fs::read_to_string(in_repository(&format!("docs/{page}.md"))).expect("a page");
+        let examples: Vec<_> =
+            manual.split("```").filter_map(|block| block.strip_prefix("json")).map(str::to_owned).collect();
+        assert_eq!(examples.len(), kinds.len(), "{page}");
+        kinds.iter().copied().zip(examples).collect::<Vec<_>>()
+    };
+    pages.into_iter().flat_map(on_page).collect()
 }

@@ -1,0 +1,143 @@
+//! How time and memory grow with ten times the input. Each case runs in a process of its own, so that its peak is its own.
+
+mod support;
+
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+
+use mien_model::unstable::compile::compile;
+use mien_model::unstable::foreign::import_bytes;
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::odds::Odds;
+use mien_model::unstable::program::Assumed;
+use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::recording::{Recorder, Recording};
+use mien_model::unstable::scene::Setup;
+use mien_model::unstable::simulation::Simulation;
+use mien_model::unstable::table;
+use support::{Cost, peak_memory_kb};
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+type Case = fn(usize) -> Fallible<()>;
+
+const CASES: [(&str, usize, Case); 7] = [
+    ("states, checked and solved", 20_000, machine),
+    ("nodes of a controller, checked", 8_000, controller),
+    ("files, checked", 2_000, files),
+    ("rows of a table, read", 100_000, rows),
+    ("states of a diagram, imported", 5_000, diagram),
+    ("characters, run for a second", 5_000, crowd),
+    ("ticks of the square, recorded and read", 3_000, recording),
+];
+const ROUNDS: usize = 3;
+
+fn main() -> Fallible<()> {
+    if let [_, flag, case, size] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--case"
+    {
+        let (mut cost, before_kb) = (Cost::default(), peak_memory_kb().unwrap_or_default());
+        cost.measure(|| CASES[case.parse::<usize>()?].2(size.parse()?))?;
+        println!("{} {}", cost.wall_s, peak_memory_kb().unwrap_or_default() - before_kb);
+        return Ok(());
+    }
+    for (index, (what, size, _)) in CASES.into_iter().enumerate() {
+        let ([small_s, small_kb], [large_s, large_kb]) = (least(index, size)?, least(index, 10 * size)?);
+        println!(
+            "{} {what}: {large_s:.2} s and {:.0} MB, which is {:.1} times the time and {:.1} times the memory of {size}",
+            10 * size,
+            large_kb / 1024.0,
+            large_s / small_s,
+            large_kb / small_kb
+        );
+    }
+    Ok(())
+}
+
+/// Seconds and kilobytes, each the least of a few runs.
+fn least(case: usize, size: usize) -> Fallible<[f64; 2]> {
+    let mut least = [f64::MAX; 2];
+    for _ in 0..ROUNDS {
+        let output =
+            Command::new(std::env::current_exe()?).args(["--case", &case.to_string(), &size.to_string()]).output()?;
+        let printed = String::from_utf8(output.stdout)?;
+        let (seconds, kilobytes) = printed.trim().split_once(' ').ok_or(String::from_utf8(output.stderr)?)?;
+        least = [least[0].min(seconds.parse()?), least[1].min(kilobytes.parse()?)];
+    }
+    Ok(least)
+}
+
+fn listed(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+fn sound(files: &[(String, String)]) -> Fallible<std::sync::Arc<mien_model::unstable::program::Program>> {
+    let compiled = compile(&Project::from_texts(files.iter().map(|(path, text)| (&**path, &**text))));
+    compiled.errors().next().map_or(Ok(compiled.program.clone()), |error| Err(error.to_string().into()))
+}
+
+fn machine(size: usize) -> Fallible<()> {
+    let states = listed(size, |at| format!(r#""{at}": {{}},"#));
+    let transitions = listed(size, |at| {
+        let [on, back] = [at + 1, at.saturating_sub(3)];
+        format!(
+            r#""on {at}": {{"from": "{at}", "to": "{on}", "base": 9}}, "back {at}": {{"from": "{at}", "to": "{back}", "weights": {{"openness": 1}}}},"#
+        )
+    });
+    let text = format!(
+        r#"{{"format": 1, "start": "0", "states": {{{states} "{size}": {{"end": true}}}}, "transitions": {{{transitions}}}}}"#
+    );
+    let program = &*sound(&[("m.machine.json".into(), text)])?;
+    let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
+    Ok(Odds::of(MachineId(0), &scope).map(drop).ok_or("no odds")?)
+}
+
+fn controller(size: usize) -> Fallible<()> {
+    let nodes = listed(size, |at| {
+        format!(r#""n{}": {{"type": "sum", "terms": [{{"of": "n{at}"}}, {{"of": "n{}"}}]}},"#, at + 1, at / 2)
+    });
+    let text = format!(
+        r#"{{"format": 1, "nodes": {{{nodes} "n0": {{"type": "parameter", "default": 0}}}}, "outputs": {{"gaze": "n{size}"}}}}"#
+    );
+    sound(&[("c.controller.json".into(), text)]).map(drop)
+}
+
+fn files(size: usize) -> Fallible<()> {
+    let pair = |at| {
+        let character = format!(r#"{{"format": 1, "idle": {{"it": {{"do": "b{at}"}}}}}}"#);
+        let behaviour = r#"{"format": 1, "steps": [{"type": "wait", "seconds": 1}]}"#.to_owned();
+        [(format!("c{at}.character.json"), character), (format!("b{at}.behaviour.json"), behaviour)]
+    };
+    sound(&(0..size / 2).flat_map(pair).collect::<Vec<_>>()).map(drop)
+}
+
+fn rows(size: usize) -> Fallible<()> {
+    let text = "name,O,C,E,A,N\n".to_owned() + &listed(size, |row| format!("p{row},1,2,3,4,{}\n", 1 + row % 5));
+    Ok(table::read(text.as_bytes(), None).map(drop)?)
+}
+
+fn diagram(size: usize) -> Fallible<()> {
+    let text = "stateDiagram-v2\n".to_owned() + &listed(size, |at| format!("s{} --> s{}\n", at / 2, at + 1));
+    Ok(import_bytes(Path::new("plan.mmd"), text.as_bytes(), None).map(drop)?)
+}
+
+fn square(crowd: Option<usize>) -> Fallible<Simulation> {
+    let project = Location::of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/square"))?.load();
+    Ok(Simulation::new(compile(&project).program, Setup { crowd, ..Setup::default() }))
+}
+
+fn crowd(size: usize) -> Fallible<()> {
+    let mut simulation = square(Some(size))?;
+    (0..30).for_each(|_| _ = simulation.step());
+    Ok(())
+}
+
+fn recording(size: usize) -> Fallible<()> {
+    let mut simulation = square(None)?;
+    let mut recorder = Recorder::new(Vec::new(), &simulation)?;
+    for _ in 0..size {
+        simulation.step();
+        recorder.tick(&simulation)?;
+    }
+    Ok(Recording::from_bytes(recorder.finish(&simulation, None, None)?).map(drop)?)
+}
