@@ -1,0 +1,144 @@
+//! Going from one project to another: by opening it, or through a recording, a game or rescued work.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::link::{Connection, Greeting};
+use mien_model::unstable::project::Location;
+use mien_model::unstable::recording::is_recording;
+
+use super::App;
+use crate::editor::rescue::Left;
+use crate::examples::Example;
+use crate::window::Request;
+use crate::window::debug::recordings::{Done, Errand};
+use crate::window::dock::Pane;
+use crate::window::prompts::{Departure, ImportPrompt, Prompt};
+use crate::window::session::Session;
+
+impl App {
+    /// With no project open, the machine goes into the starter example.
+    pub(super) fn import(&mut self, ctx: &Context, path: PathBuf) {
+        if self.session.is_none() {
+            self.open_example(ctx, Example::STARTER);
+        }
+        if let Some(editor) = self.editor() {
+            self.prompt = Some(Prompt::Import(Box::new(ImportPrompt::new(ctx, editor, path))));
+        }
+    }
+
+    /// Examples are copied to the user's own folder once, so that they can be edited and saved like any project.
+    pub(super) fn open_example(&mut self, ctx: &Context, example: Example) {
+        let folder = self.platform.data_folder.join("examples").join(example.name);
+        let is_there = folder.join(Kind::Manifest.file_name("")).exists();
+        match if is_there { Ok(()) } else { example.create_in(&folder) } {
+            Ok(()) => self.depart(ctx, Departure::Open(folder)),
+            Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
+        }
+    }
+
+    pub(super) fn restore(&mut self, ctx: &Context, left: Left) {
+        self.open(ctx, &left.work.project);
+        match self.session.as_mut().filter(|session| session.editor.location().root == left.work.project) {
+            Some(session) => session.restore(left),
+            None => {
+                let (project, kept) = (left.work.project.display(), left.path().display());
+                let why = format!(
+                    "{project} cannot be opened. Put it back there, and start Mien again. Your work is kept in {kept}."
+                );
+                self.prompt = Some(Prompt::Failure(why));
+            }
+        }
+    }
+
+    pub(super) fn has_unsaved_work(&self) -> bool {
+        self.editor().is_some_and(|editor| !editor.unsaved().is_empty())
+    }
+
+    /// Leaves the project, after asking about unsaved work. A file of the same project only opens in a tab.
+    pub(super) fn depart(&mut self, ctx: &Context, departure: Departure) {
+        if let (Departure::Open(path), Some(session)) = (&departure, &mut self.session)
+            && let Ok(location) = Location::of(path)
+            && location.root == session.editor.location().root
+        {
+            if let Some(file) = &location.file {
+                session.tabs.open(file);
+            }
+        } else if self.has_unsaved_work() {
+            self.prompt = Some(Prompt::Unsaved(departure));
+        } else {
+            self.leave(ctx, departure);
+        }
+    }
+
+    pub(super) fn leave(&mut self, ctx: &Context, departure: Departure) {
+        match departure {
+            Departure::Open(path) => self.open(ctx, &path),
+            Departure::Close => self.session.take().iter().for_each(Session::abandon),
+            Departure::Quit => {
+                self.session.iter().for_each(Session::abandon);
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    pub(super) fn finish_errand(&mut self, ctx: &Context, done: Result<Done, String>) {
+        self.errand = None;
+        ctx.request_repaint();
+        match done {
+            Ok(Done::Opened(path, recording)) => {
+                self.preferences.remember(path.clone());
+                self.begin(Session::of_recording(ctx, path, recording, &self.platform));
+            }
+            Ok(Done::Saved(path)) => self.handle(ctx, Request::Status(format!("Saved {}", path.display()))),
+            Ok(Done::Attached(connection, greeting)) => self.attach(ctx, connection, *greeting),
+            Ok(Done::Cancelled) => {}
+            Err(why) => self.prompt = Some(Prompt::Failure(why)),
+        }
+    }
+
+    /// A project that is open already keeps its tabs and its unsaved edits.
+    fn attach(&mut self, ctx: &Context, connection: Connection, greeting: Greeting) {
+        let is_open = self.editor().is_some_and(|editor| Some(&editor.location().root) == greeting.folder.as_ref());
+        let mut session = match self.session.take_if(|_| is_open) {
+            Some(session) => session,
+            None if self.has_unsaved_work() => {
+                let why =
+                    format!("{} runs another project. Save or close this one, and attach again.", connection.name);
+                self.prompt = Some(Prompt::Failure(why));
+                return;
+            }
+            None => Session::for_game(ctx, &connection.name, &greeting, &self.platform),
+        };
+        session.attach(ctx, connection, greeting, &self.platform);
+        self.begin(session);
+    }
+
+    fn begin(&mut self, mut session: Session) {
+        self.preferences.save(&self.platform.config_folder);
+        if let Some(megabytes) = self.preferences.history_mb {
+            session.set_budget(megabytes);
+        }
+        let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
+        self.docks[0].bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
+        self.session.replace(session).iter().for_each(Session::abandon);
+        self.seen = None;
+    }
+
+    pub(super) fn open(&mut self, ctx: &Context, path: &Path) {
+        if is_recording(path) {
+            self.errand = Some(Errand::open(ctx, path.to_owned()));
+            return;
+        }
+        match Location::of(path) {
+            Ok(location) => {
+                let lone_file = location.file.as_ref().filter(|_| location.stands_alone);
+                self.preferences.remember(lone_file.map_or(location.root.clone(), |file| location.root.join(file)));
+                self.begin(Session::open(ctx, location, &self.platform));
+            }
+            Err(error) => self.prompt = Some(Prompt::Failure(error.to_string())),
+        }
+    }
+}
