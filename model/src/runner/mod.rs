@@ -92,7 +92,7 @@ struct Wishes {
 }
 
 impl Runner {
-    pub const BUDGET_BYTES: usize = 400 << 20;
+    pub const BUDGET_BYTES: usize = 460 << 20;
 
     /// Starts paused.
     pub fn new(program: Arc<Program>, setup: Setup) -> Self {

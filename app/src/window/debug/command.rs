@@ -40,7 +40,7 @@ impl DebugCommand {
             vec![Self::Breakpoint, Self::ClearBreakpoints, Self::WhyNot, Self::Watch],
             vec![Self::Attach, Self::Detach],
             vec![Self::OpenRecording, Self::SaveRecording, Self::SaveFiles],
-            [100, 400, 2000].map(Self::Budget).into(),
+            [100, 460, 2000].map(Self::Budget).into(),
         ]
     }
 
