@@ -3,6 +3,8 @@
 mod cli;
 mod editor;
 mod folder;
+#[cfg(test)]
+mod frozen;
 mod outside_data;
 #[cfg(target_os = "linux")]
 mod real_window;

@@ -96,8 +96,8 @@ fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
     for message in cx.view.read_only.iter().chain(warning) {
         padded(ui, |ui| _ = banner(ui, Severity::Warning, message, &[]));
     }
-    if let Some(GameStatus { name, farewell: Some(why) }) = &cx.view.game {
-        let message = format!("{why} What {name} did can still be scrubbed, and saved as a recording.");
+    if let Some(GameStatus { farewell: Some(why), .. }) = &cx.view.game {
+        let message = format!("{why} The past can still be scrubbed, and saved as a recording.");
         padded(ui, |ui| match banner(ui, Severity::Info, &message, &["Attach again…", "Back to the built-in stage"]) {
             Some(0) => cx.ask(Request::Command(Command::Debug(DebugCommand::Attach))),
             Some(_) => cx.run(runner::Command::Restart(Setup::default())),
