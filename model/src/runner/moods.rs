@@ -11,7 +11,7 @@ use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 /// In a larger scene, only placed characters and the one in focus have a history.
 pub(super) const MOST_PEOPLE: usize = 200;
-const SAMPLE_EVERY: Tick = TICKS_PER_SECOND / 2;
+const SAMPLE_EVERY: Tick = TICKS_PER_SECOND;
 
 /// A sample keeps only so many attitudes, those farthest from rest.
 const MOST_ATTITUDES: usize = 8;
