@@ -37,7 +37,10 @@ impl Motion {
 
     /// The frames' times must rise, from 0 or more to `length_s` or less.
     pub(crate) fn gesture(frames: Vec<KeyFrame>, length_s: f32, takes: &[Arm]) -> Self {
-        let dials: Arc<[_]> = Dial::all().filter(|&dial| frames.iter().any(|frame| frame.shape[dial] != 0.0)).collect();
+        // Frame by frame: with the loops the other way round, the optimised code draws false reports from valgrind.
+        let mut used = Shape::default();
+        frames.iter().for_each(|frame| Dial::all().for_each(|dial| used[dial] += frame.shape[dial].abs()));
+        let dials: Arc<[_]> = Dial::all().filter(|&dial| used[dial] != 0.0).collect();
         let arms = [Arm::LeftArm, Arm::RightArm];
         Self {
             is_gesture: true,
