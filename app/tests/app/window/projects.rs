@@ -61,8 +61,8 @@ fn with_no_file_dialog_a_path_is_typed_and_a_wrong_one_says_why() {
 
 #[test]
 fn leaving_with_unsaved_work_asks_first() {
-    let folder = Folder::of("square");
     for (answer, is_open, is_saved) in [("Cancel", true, false), ("Don't save", false, false), ("Save", false, true)] {
+        let folder = Folder::of("square");
         let mut window = open(&folder);
         window.click("State near");
         window.press(Key::Delete);
