@@ -9,8 +9,7 @@ macro_rules! modules {
         pub mod unstable {
             pub use glam::{self, DVec2};
             $(pub mod $module {
-#[allow(unused_imports)]
-pub use crate::$module::*;
+                pub use crate::$module::*;
             })*
         }
     };

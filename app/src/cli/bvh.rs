@@ -1,13 +1,12 @@
 //! `mien bvh`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mien_model::unstable::body::Joint;
 use mien_model::unstable::bvh::{Take, TakeError};
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::history::Script;
-use mien_model::unstable::project::write_atomically;
 use mien_model::unstable::recording::{Recording, is_recording};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
@@ -18,7 +17,7 @@ use serde_json::json;
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::run::duration;
-use super::{output, report};
+use super::{output, overwrite, replay, report};
 
 /// How much of a project's run is exported, unless `--to` says.
 const USUAL: Tick = 60 * TICKS_PER_SECOND;
@@ -85,11 +84,11 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         )),
     })?;
 
-    write(&options.out, "--out", &take.to_string())?;
+    overwrite::file(&options.out, "--out", take.to_string().as_bytes())?;
     if let Some(path) = &options.joints {
         let frames: Vec<_> = take.joints_cm().collect();
         let names: Vec<_> = Joint::all().map(Joint::name).collect();
-        write(path, "--joints", &json!({"joints": names, "frames": frames}).to_string())?;
+        overwrite::file(path, "--joints", json!({"joints": names, "frames": frames}).to_string().as_bytes())?;
     }
     let (ticks, character) = (take.ticks(), &*options.character);
     if ticks != asked {
@@ -111,10 +110,7 @@ fn read_recording(options: &Options) -> Result<Option<Recording>, Failure> {
     if options.scenario.is_some() || options.seed.is_some() {
         return Err(Failure::WrongCall("A recording has its own scenario and seed. Leave those flags out.".to_owned()));
     }
-    let recording =
-        Recording::open(path, &|_| true).map_err(|error| Failure::Input(format!("{} {error}", path.display())))?;
-    recording.warning.iter().for_each(|warning| report::warning(warning));
-    Ok(Some(recording))
+    replay::open(path).map(Some)
 }
 
 fn start(options: &Options) -> Result<Simulation, Failure> {
@@ -128,12 +124,4 @@ fn start(options: &Options) -> Result<Simulation, Failure> {
         Failure::Input
     })?;
     Ok(Simulation::new(loaded.program, setup))
-}
-
-fn write(path: &Path, flag: &str, text: &str) -> Result<(), Failure> {
-    // A pipe or a terminal cannot be replaced, only written to.
-    let is_stream = !path.is_file() && path.exists();
-    let written = if is_stream { std::fs::write(path, text) } else { write_atomically(path, text.as_bytes()) };
-    written
-        .map_err(|error| Failure::Input(format!("Cannot write {}: {error}. Give {flag} another path.", path.display())))
 }

@@ -13,5 +13,5 @@ pub struct Options {
 pub fn execute(options: &Options, mut commands: clap::Command) -> Result<(), Failure> {
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut commands, "mien", &mut script);
-    output::lines(&String::from_utf8_lossy(&script).lines().map(str::to_owned).collect::<Vec<_>>())
+    output::text(&String::from_utf8_lossy(&script))
 }

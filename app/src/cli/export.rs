@@ -43,5 +43,5 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let exported = export(machine, &Assumed { program, personality, values }, options.to);
     let exported = exported.ok_or_else(|| Failure::input("The machine has no start. Give it one."))?;
     exported.remarks.iter().for_each(|remark| report::note(remark));
-    output::lines(&exported.text.lines().map(str::to_owned).collect::<Vec<_>>())
+    output::text(&exported.text)
 }

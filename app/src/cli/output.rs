@@ -12,8 +12,12 @@ pub fn result<T: Serialize>(value: &T, as_json: bool, readable: impl FnOnce(&T) 
     if as_json { json(value) } else { lines(&readable(value)) }
 }
 
-pub fn lines(lines: &[String]) -> Result<(), Failure> {
-    print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
+pub fn lines(lines: &[impl AsRef<str>]) -> Result<(), Failure> {
+    print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line.as_ref()))))
+}
+
+pub fn text(text: &str) -> Result<(), Failure> {
+    lines(&text.lines().collect::<Vec<_>>())
 }
 
 pub fn json(value: &impl Serialize) -> Result<(), Failure> {

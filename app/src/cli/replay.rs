@@ -56,10 +56,16 @@ struct Parting {
     replayed: String,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let recording = Recording::open(&options.recording, &|_| true)
-        .map_err(|error| Failure::Input(format!("{} {error}", options.recording.display())))?;
+/// Warns where the file was cut short.
+pub fn open(path: &Path) -> Result<Recording, Failure> {
+    let recording =
+        Recording::open(path, &|_| true).map_err(|error| Failure::Input(format!("{} {error}", path.display())))?;
     recording.warning.iter().for_each(|warning| report::warning(warning));
+    Ok(recording)
+}
+
+pub fn execute(options: &Options) -> Result<(), Failure> {
+    let recording = open(&options.recording)?;
     let (script, is_edited) = (&recording.script, options.project.is_some());
     let mut simulation = match &options.project {
         Some(path) => edited_start(path, &script.start)?,
