@@ -14,8 +14,8 @@ pub fn statement<'a>(diagram: &mut Diagram<'a, '_>, text: &'a str) -> Option<&'a
         let (link, after) = Link::read(rest)?;
         let (targets, after) = nodes(diagram, after)?;
         let (label, at) = (plain(link.label), &rest[..rest.len() - after.len()]);
-        if link.is_invisible {
-            diagram.report.styling(&rest[..3]);
+        if let Some(stroke) = link.invisible {
+            diagram.report.styling(stroke);
         } else {
             diagram.sketch.connect(&sources, &targets, &label, at, diagram.report);
             if link.goes_back {
@@ -105,7 +105,8 @@ struct Link<'a> {
     label: &'a str,
     has_head: bool,
     goes_back: bool,
-    is_invisible: bool,
+    /// The `~~~` of a link that only shapes the drawing.
+    invisible: Option<&'a str>,
 }
 
 impl<'a> Link<'a> {
@@ -115,7 +116,8 @@ impl<'a> Link<'a> {
         let text = id(text).and_then(|(_, rest)| rest.strip_prefix('@')).unwrap_or(text);
         let (goes_back, text) = text.strip_prefix(['<', 'x', 'o']).map_or((false, text), |rest| (true, rest));
         let (stroke, mut rest) = split_stroke(text);
-        let mut link = Self { goes_back, is_invisible: stroke.starts_with("~~~"), ..Self::default() };
+        let mut link =
+            Self { goes_back, invisible: stroke.get(..3).filter(|start| *start == "~~~"), ..Self::default() };
         let head = |rest: &'a str| {
             let is_mark = |after: &&str| after.starts_with([' ', '|']);
             rest.strip_prefix('>').or(rest.strip_prefix(['x', 'o']).filter(is_mark))

@@ -76,6 +76,11 @@ fn flowcharts_and_dot_are_read_as_people_write_them() {
 }
 
 #[test]
+fn an_invisible_link_may_have_an_id_in_any_script() {
+    check("graph TD\na --> b\nb связь@~~~ a", None, "a | a>b 1 | b", &["not carried over: \"~~~\""]);
+}
+
+#[test]
 fn markdown_gives_its_state_diagram_and_names_the_others() {
     let page = "# Plan\n```js\nx --> y\n```\n```mermaid\npie\n```\n- item\n  ~~~ Mermaid\n  stateDiagram\n  挨拶 --> Zoë\n  ~~~\n";
     check(page, None, "挨拶 | 挨拶>Zoë 1 | Zoë", &[":6:1: This other diagram"]);
