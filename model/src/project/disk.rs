@@ -62,7 +62,10 @@ impl Location {
 
     /// Reads every asset. One that cannot be read becomes a document that says why.
     pub fn read_all(&self) -> Project {
-        self.asset_paths().iter().chain(&self.file).filter_map(|path| self.read(path)).collect()
+        let paths = self.asset_paths();
+        // The file that was asked for counts even where it is hidden.
+        let hidden = self.file.as_ref().filter(|file| !paths.contains(file));
+        paths.iter().chain(hidden).filter_map(|path| self.read(path)).collect()
     }
 
     /// Reads one asset. Gives nothing where there is no such file.
