@@ -87,6 +87,6 @@ impl Odds {
 
     /// The chance of getting to any of the marked states, ever or within so many transitions. The start counts.
     pub fn reach(&self, marked: &[bool], within: Option<u64>) -> Reach {
-        self.chain.reach(self.start, &[marked, &[false; 2]].concat(), within)
+        self.chain.reach(self.start, marked, within)
     }
 }

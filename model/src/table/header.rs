@@ -19,6 +19,11 @@ pub(super) struct Header<'a> {
 }
 
 impl Header<'_> {
+    /// Whether its last column holds numbers.
+    pub fn ends_in_score(&self) -> bool {
+        self.choice.indexes().any(|index| index + 1 == self.record.cells.len())
+    }
+
     /// Whether a row has numbers where this header expects them.
     fn fits(&self, row: &Record<'_>) -> bool {
         self.choice.indexes().filter(|&index| number::parse(row.text(index)).is_some()).count() >= 3

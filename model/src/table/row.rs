@@ -132,7 +132,7 @@ impl RowReader {
             Separator::Character(_) => "put quotes around a cell with the separator in it",
         };
         // Words straight after the last score are a note in the margin: a slip would have pushed a number there.
-        let ends_in_score = header.choice.indexes().any(|index| index + 1 == header.record.cells.len());
+        let ends_in_score = header.ends_in_score();
         let is_slip = |text: &str| !text.is_empty() && (!ends_in_score || number::parse(text).is_some());
         let slipped = row.texts().skip(expected).any(is_slip);
         slipped.then(|| Row::Faulty(vec![TableIssue::new(counts(), way_out).at(row, expected)]))
@@ -176,9 +176,8 @@ fn has_unheaded_row_names(header: &Header<'_>, sample: &[Record<'_>]) -> bool {
     let width = header.record.cells.len();
     let mut row_names: Vec<_> = sample.iter().map(|row| row.text(0)).collect();
     row_names.sort_unstable();
-    let ends_in_score = header.choice.indexes().any(|index| index + 1 == width);
     let fills_last_cell = |row: &Record<'_>| match row.text(width) {
-        text if ends_in_score => number::parse(text).is_some(),
+        text if header.ends_in_score() => number::parse(text).is_some(),
         text => !text.is_empty(),
     };
     header.body.separator != Separator::Sheet

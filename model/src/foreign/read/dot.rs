@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::dot_tokens::{Sort, Token};
 use super::sketch::Role;
-use super::{Report, Sketch};
+use super::{Report, Sketch, offset_in};
 use crate::diagnostic::quoted;
 use crate::foreign::Exact;
 use crate::limits;
@@ -84,14 +84,12 @@ impl<'a> Parser<'a, '_> {
 
     /// The source of an id.
     fn id(&mut self) -> Option<&'a str> {
-        let offset = |token: Token<'_>| token.text.as_ptr().addr() - self.report.text.as_ptr().addr();
-        let (start, mut length) = (offset(self.next), 0);
-        let whole = &self.report.text[start..];
+        let (whole, mut length) = (&self.report.text[offset_in(self.report.text, self.next.text)..], 0);
         while length == 0 || self.take_if("+").is_some() {
             if !self.next.is_id() {
                 return self.expected("a name");
             }
-            length = self.next.text.as_ptr().addr() - whole.as_ptr().addr() + self.take().text.len();
+            length = offset_in(whole, self.next.text) + self.take().text.len();
         }
         Some(&whole[..length])
     }

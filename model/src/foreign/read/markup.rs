@@ -1,6 +1,6 @@
 //! Diagrams inside Markdown, and the HTML inside their labels.
 
-use super::{first_word, lines};
+use super::{first_word, lines, offset_in};
 
 const LANGUAGES: [&str; 5] = ["mermaid", "mmd", "dot", "graphviz", "gv"];
 const FORMATTING_TAGS: [&str; 18] = [
@@ -14,7 +14,6 @@ const LONGEST_TAG: usize = 300;
 
 /// What stands in each fenced block that is marked as a diagram. The last may be left open.
 pub fn fenced_diagrams(text: &str) -> Vec<&str> {
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
     // The open block's fence and, if it is a diagram, where its content begins.
     let (mut blocks, mut open) = (Vec::new(), None::<(&str, Option<usize>)>);
     for line in lines(text) {
@@ -22,14 +21,15 @@ pub fn fenced_diagrams(text: &str) -> Vec<&str> {
         let (fence, info) = line.split_at(line.len() - line.trim_start_matches(mark).len());
         match open {
             Some((opening, start)) if fence.starts_with(opening) && info.is_empty() => {
-                blocks.extend(start.map(|start| &text[start..offset(line)]));
+                blocks.extend(start.map(|start| &text[start..offset_in(text, line)]));
                 open = None;
             }
             None if fence.len() >= 3 => {
                 let language = first_word(info.trim_start_matches([' ', '{', '.'])).0.trim_end_matches(['}', ',']);
                 let is_diagram = LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(language));
                 // Between colons there may be more Markdown.
-                open = (is_diagram || mark != ':').then(|| (fence, is_diagram.then(|| offset(line) + line.len())));
+                open = (is_diagram || mark != ':')
+                    .then(|| (fence, is_diagram.then(|| offset_in(text, line) + line.len())));
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! What Mermaid's state diagrams and flowcharts have in common.
 
-use super::{Report, Sketch, first_word, flowchart, lines, markup, state_diagram};
+use super::{Report, Sketch, first_word, flowchart, lines, markup, offset_in, state_diagram};
 use crate::diagnostic::quoted;
 use crate::foreign::Exact;
 use crate::limits;
@@ -99,9 +99,8 @@ pub fn read<'a>(text: &'a str, sketch: &mut Sketch<'a>, report: &mut Report<'a>)
 /// A flowchart's label may run over several lines of `text`.
 fn with_its_quotes_closed<'a>(text: &'a str, line: &'a str, next: &mut impl Iterator<Item = &'a str>) -> &'a str {
     let is_odd = |line: &&str| line.matches('"').count() % 2 == 1;
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
     let last = if is_odd(&line) { next.find(is_odd) } else { None };
-    last.map_or(line, |last| &text[offset(line)..offset(last) + last.len()])
+    last.map_or(line, |last| &text[offset_in(text, line)..offset_in(text, last) + last.len()])
 }
 
 /// A label as it is seen.

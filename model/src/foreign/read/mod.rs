@@ -61,6 +61,11 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty())
 }
 
+/// Where `part` begins, which must be a slice of `text`.
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// The first word, and what follows it, trimmed.
 fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
