@@ -3,10 +3,10 @@ use super::source::Source;
 use crate::body::{Library, animation_named};
 use crate::diagnostic::{Problem, Span, quoted};
 use crate::expr::{Expr, Role, Toward, Word};
-use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, Kind, ProfileKind, SayEntry, StepEntry};
+use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, ProfileKind, SayEntry, StepEntry};
 use crate::ids::{BehaviourId, Catalog, free_name};
 use crate::json::{Formula, Spanned, Text};
-use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Space, Step};
+use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
 
 const HERE: Context = Context::Goal;
 
@@ -17,9 +17,7 @@ impl Source<'_, '_> {
         if steps.is_empty() {
             steps.push(Step::Play(self.duration(&None, &None, 1.0)));
         }
-        for (name, _) in file.animations.iter() {
-            [Kind::Posture, Kind::Gesture].into_iter().for_each(|kind| self.mention(&Space::Asset(kind), name));
-        }
+        file.animations.iter().for_each(|(name, _)| self.mention_motion(name));
         let own_name = file.animations.0.is_empty().then(|| &**self.document.name());
         let played = file.animations.iter().map(|(name, _)| name.as_str()).chain(own_name);
         Behaviour {
@@ -80,9 +78,7 @@ impl Source<'_, '_> {
             StepEntry::Unload(entry) => Step::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?)),
             StepEntry::Sit(sit) => Step::Sit {
                 duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
-                on: self
-                    .require(&sit.on, "on", step.span)
-                    .then(|| self.within(&sit.on, HERE, false, |names| names.place(Word::whole(&sit.on))))?,
+                on: self.require(&sit.on, "on", step.span).then(|| self.place_named(&sit.on))?,
             },
             StepEntry::Emit(emit) => Step::Emit(self.emit(emit, HERE, step.span)?),
             StepEntry::Set(change) => Step::Change(self.fact_change(change, false, HERE, step.span)?),
@@ -151,11 +147,7 @@ impl Source<'_, '_> {
             None => context.subject(),
         };
         let event = self.require(&emit.event, "event", span).then_some(&emit.event)?;
-        Some(Emit {
-            event: self.look_up(&Space::Event, event, |compiler| &compiler.vocabulary.events)?,
-            target,
-            strength,
-        })
+        Some(Emit { event: self.event_named(event)?, target, strength })
     }
 
     pub fn fact_change(

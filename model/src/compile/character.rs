@@ -48,7 +48,7 @@ impl Compiler<'_> {
 impl Source<'_, '_> {
     fn like(&mut self) -> Option<CharacterId> {
         let Some(Asset::Character(file)) = self.document.asset() else { return None };
-        self.look_up(&Space::Asset(Kind::Character), file.like.as_ref()?, |compiler| &compiler.characters)
+        self.character_named(file.like.as_ref()?)
     }
 
     fn add_differences(

@@ -1,12 +1,12 @@
 //! One controller's graph, as a flat program.
 
+use super::Context;
 use super::order::dependency_order;
 use super::source::Source;
-use super::{Context, Use};
 use crate::body::Library;
 use crate::controller::{Channel, Controller, Echo, Operand, Operation, Output, Parameter};
-use crate::diagnostic::{Span, quoted};
-use crate::format::{ControllerFile, InnerNode, Kind, MixNode, NodeEntry, OperandEntry, ParameterNode};
+use crate::diagnostic::quoted;
+use crate::format::{ControllerFile, InnerNode, MixNode, NodeEntry, OperandEntry, ParameterNode};
 use crate::ids::{Catalog, ControllerId, Id, SharedId, SlotId};
 use crate::json::{Scalar, Spanned, Text};
 use crate::limits;
@@ -41,9 +41,7 @@ impl Source<'_, '_> {
             builder.define(name, entry, slot);
         }
         for (name, value) in file.outputs.iter() {
-            [Kind::Posture, Kind::Gesture]
-                .into_iter()
-                .for_each(|kind| builder.source.mention(&Space::Asset(kind), name));
+            builder.source.mention_motion(name);
             let built_in = Channel::BUILT_IN.iter().find(|(word, _)| *word == name.value).map(|&(_, channel)| channel);
             let channel = built_in.or(motions.id(name).map(Channel::Motion)).unwrap_or(Channel::Unbound);
             let value = builder.operand(value);
@@ -70,17 +68,17 @@ impl<'b> Builder<'b, '_, '_> {
             }
             _ => Vec::new(),
         };
-        self.has_room(1 + parts.len(), name.span).then(|| {
+        self.has_room(1 + parts.len()).then(|| {
             let slot = self.built.slots.insert(name.as_str(), ());
             parts.into_iter().for_each(|part| _ = self.built.slots.insert(format!("{}.{part}", name.value), ()));
             slot
         })
     }
 
-    fn has_room(&mut self, slots: usize, span: Span) -> bool {
+    fn has_room(&mut self, slots: usize) -> bool {
         let has_room = self.built.slots.len() + slots <= limits::NODES;
         if !has_room {
-            let opening = self.source.document.root().map_or(span, |root| root.span.opening());
+            let opening = self.source.opening();
             let cause = format!("The controller has more nodes than the limit of {}", limits::written(limits::NODES));
             self.source.error(opening, cause, "Remove some. Those of a controller within it count each time.");
         }
@@ -126,7 +124,7 @@ impl<'b> Builder<'b, '_, '_> {
             }
             NodeEntry::Other(other) => {
                 self.source.require(&other.node, "node", name.span);
-                self.mention_node(&other.node, other.node.span);
+                self.mention_node(&other.node);
                 let node = other.node.as_str().into();
                 return self.built.echoes.push(Echo { slot, node, shared: SharedId::default() });
             }
@@ -184,7 +182,7 @@ impl<'b> Builder<'b, '_, '_> {
         }
         let vocabulary = &mut self.source.compiler.vocabulary;
         let as_trait = vocabulary.traits.id(name).map(Setting::Trait);
-        if as_trait.is_none() && vocabulary.trait_value(name, 0.0).is_some() {
+        if as_trait.is_none() && vocabulary.is_trait(name) {
             let cause = format!("In a profile, {} sets a trait and not this parameter", quoted(name));
             self.source.warning(name.span, cause, "Rename the parameter, or read the trait with an input node.");
         }
@@ -232,7 +230,7 @@ impl<'b> Builder<'b, '_, '_> {
             }
             return;
         };
-        if !self.has_room(inner.slots.len(), name.span) {
+        if !self.has_room(inner.slots.len()) {
             return;
         }
         let (first, memory) = (self.built.slots.len(), self.built.memory_size);
@@ -286,7 +284,7 @@ impl<'b> Builder<'b, '_, '_> {
             Scalar::Truth(truth) => return Operand::Number(f64::from(*truth)),
             Scalar::Text(name) => Text { value: name.clone(), span: operand.span },
         };
-        self.mention_node(&name, name.span);
+        self.mention_node(&name);
         let slot = self.built.slots.id(&name).filter(|_| !name.contains(Controller::WITHIN));
         if slot.is_none() {
             let problem = self.source.unknown(&self.space, &name, self.built.own_slots().map(|(_, name)| &**name));
@@ -296,11 +294,7 @@ impl<'b> Builder<'b, '_, '_> {
     }
 
     /// Notes that `node` or `node.part` names a node.
-    fn mention_node(&mut self, name: &str, span: Span) {
-        let node = name.split_once('.').map_or(name, |(node, _)| node);
-        if self.source.compiler.sought.is_some_and(|sought| sought.space == self.space && *sought.name == *node) {
-            let (file, part) = (self.source.document.path().to_owned(), Some(Span::new(0..node.len())));
-            self.source.compiler.uses.push(Use { file, span, part, is_code: false });
-        }
+    fn mention_node(&mut self, name: &Text) {
+        self.source.mention_part(&self.space, name, 0..name.find('.').unwrap_or(name.len()));
     }
 }

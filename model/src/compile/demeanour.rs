@@ -3,7 +3,6 @@
 use super::Context;
 use super::source::Source;
 use crate::diagnostic::{Span, quoted, suggest};
-use crate::expr::Word;
 use crate::format::{Kind, ProfileChangeEntry, ProfileKind, SituationEntry};
 use crate::ids::ProfileId;
 use crate::json::{Named, Text};
@@ -31,9 +30,8 @@ impl Source<'_, '_> {
     }
 
     pub fn situation(&mut self, entry: &SituationEntry) -> Situation {
-        let place = |zone: &Text| self.within(zone, Context::Alone, false, |names| names.place(Word::whole(zone)));
         Situation {
-            zone: entry.zone.as_ref().map(place),
+            zone: entry.zone.as_ref().map(|zone| self.place_named(zone)),
             condition: self.optional_expr(&entry.when, Context::Alone),
             profile: self.optional_profile(&entry.profile, ProfileKind::Situation),
             roles: self.casting(&entry.roles, ProfileKind::Role),

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::scenario::{SECONDS_RANGE, point, radians};
-use super::source::Source;
+use super::scenario::{point, radians};
+use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::{quoted, suggest};
 use crate::expr::{Expr, Role, Toward};
 use crate::format::{ControlEntry, End, FactScope, LevelEntry, OutcomeEntry, ProfileKind, ScenarioFile};
@@ -137,9 +137,8 @@ impl Source<'_, '_> {
             *sum = [0, 1].map(|end| sum[end] + unit * pair[end]);
         };
         for (name, pair) in own.iter() {
-            let shifted = if self.compiler.vocabulary.trait_value(name, 0.0).is_some() {
-                self.trait_named(name)
-                    .map(|(id, is_opposite)| (Setting::Trait(id), if is_opposite { -1.0 } else { 1.0 }))
+            let shifted = if self.compiler.vocabulary.is_trait(name) {
+                self.trait_named(name).map(|(id, pole)| (Setting::Trait(id), if pole.is_opposite { -1.0 } else { 1.0 }))
             } else {
                 self.setting(name, &Spanned { value: 1.0, span: pair.span })
             };

@@ -26,8 +26,7 @@ impl Source<'_, '_> {
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
             machine.states.insert(name.as_str(), State { is_end: entry.end, tags, exits: Vec::new() });
         }
-        let opening = self.document.root().map(|root| root.span.opening());
-        machine.start = self.state(&machine, &file.start, "start", opening.unwrap_or_default());
+        machine.start = self.state(&machine, &file.start, "start", self.opening());
         for (name, entry) in file.transitions.iter() {
             self.mention(&Space::Transition(self.document.name().clone()), name);
             if let Some(transition) = self.transition(&machine, name, entry) {

@@ -156,10 +156,9 @@ impl<'a> Names<'a> {
 
     fn meaning(&mut self, reference: &Reference<'_>) -> Option<Meaning> {
         let name = reference.name;
-        let role = |names: &mut Self, word| names.role(word);
         let var = match (name.text, &reference.arguments[..]) {
             ("member", [.., group]) | ("inside", [.., group]) if reference.arguments.len() <= 2 => {
-                let who = if let [who, _] = reference.arguments[..] { role(self, who)? } else { Role::Me };
+                let who = if let [who, _] = reference.arguments[..] { self.role(who)? } else { Role::Me };
                 match name.text {
                     "member" => Var::Member(who, self.listed(&Space::Group, *group, |words| &mut words.groups)?),
                     _ => Var::Inside(who, self.place(*group)),
@@ -169,7 +168,7 @@ impl<'a> Names<'a> {
                 Var::HasGoal(self.listed(&Space::Asset(Kind::Goal), *goal, |words| &mut words.goals)?)
             }
             (_, []) => {
-                let owner = reference.owner.map_or(Some(Role::Me), |owner| role(self, owner))?;
+                let owner = reference.owner.map_or(Some(Role::Me), |owner| self.role(owner))?;
                 return self.variable(owner, name, None);
             }
             (_, [about])

@@ -3,13 +3,12 @@ use indexmap::IndexMap;
 use super::Compiler;
 use super::controllers::file_of;
 use super::order::parts_first;
-use super::source::Source;
+use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{Asset, Kind, NodeEntry, Priority, ProfileFile, ProfileKind};
 use crate::ids::{Catalog, ProfileId};
 use crate::json::{Shorthand, Spanned, Text};
 use crate::limits;
-use crate::personality::TRAIT_RANGE;
 use crate::profile::{Given, Profile, Setting, blend};
 use crate::program::{Space, Symbol};
 use crate::project::Document;
@@ -70,22 +69,19 @@ impl Source<'_, '_> {
         {
             self.error(emoticon.span, "An emoticon is one word, with no space in it", "Write it like \":)\".");
         }
-        let seconds = file.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", [0.0, 1e9]));
-        let event = file.event.as_ref();
+        let seconds = file.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", SECONDS_RANGE));
         Profile {
             kind: file.kind,
             values,
             lasts: ticks(seconds.unwrap_or(Profile::USUAL_SECONDS)),
             emoticons: file.emoticons.iter().map(|emoticon| emoticon.as_str().into()).collect(),
-            event: event.and_then(|event| self.look_up(&Space::Event, event, |compiler| &compiler.vocabulary.events)),
+            event: file.event.as_ref().and_then(|event| self.event_named(event)),
         }
     }
 
     pub fn setting(&mut self, name: &Text, value: &Spanned<f64>) -> Option<(Setting, f64)> {
-        if self.compiler.vocabulary.trait_value(name, 0.0).is_some() {
-            let (value, (id, is_opposite)) =
-                (self.bounded(value, "A trait's value", TRAIT_RANGE), self.trait_named(name)?);
-            return Some((Setting::Trait(id), if is_opposite { TRAIT_RANGE[1] - value } else { value }));
+        if self.compiler.vocabulary.is_trait(name) {
+            return self.trait_value(name, value).map(|(id, value)| (Setting::Trait(id), value));
         }
         self.mention_parameter(name);
         let vocabulary = &self.compiler.vocabulary;

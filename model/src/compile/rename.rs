@@ -15,8 +15,8 @@ pub struct Use {
     pub file: PathBuf,
     /// The JSON string, key or value, with its quotes.
     pub span: Span,
-    /// The name within that string's text; all of it, if there is none.
-    pub(super) part: Option<Span>,
+    /// The name within that string's text.
+    pub(super) part: Span,
     /// Whether the string is an expression, in which a name may need backticks.
     pub(super) is_code: bool,
 }
@@ -45,7 +45,7 @@ fn rewrite_string(file_text: &str, uses: &[Use], new_name: &str) -> Option<Splic
     let old = string.text()?;
     let parts = uses.iter().map(|used| {
         let name = if used.is_code { written(new_name).into_owned() } else { new_name.to_owned() };
-        (used.part.map_or(0..old.len(), Span::range), name)
+        (used.part.range(), name)
     });
     Some((range, serde_json::Value::from(json::splice(old, parts.collect())).to_string()))
 }

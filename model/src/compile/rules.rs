@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
+use super::Context;
 use super::source::Source;
-use super::{Context, Use};
 use crate::diagnostic::{Severity, Span, quoted};
-use crate::expr::{Expr, Toward, Word};
+use crate::expr::{Toward, Word};
 use crate::format::{ActionRuleEntry, Asset, EffectEntry, GoalEffectEntry, GoalFile, PushEntry, RuleEntry};
 use crate::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
 use crate::json::{Formula, Scalar, Spanned, Text};
@@ -39,7 +39,10 @@ impl Source<'_, '_> {
     pub fn check_pursued(&mut self, goal: &Text) {
         let has_no_machine =
             |file: &&Document| matches!(file.asset(), Some(Asset::Goal(file)) if file.machine.is_none());
-        let has_no_rule = |file: &&Document| matches!(file.asset(), Some(Asset::Rules(file)) if file.action.iter().all(|(_, rule)| rule.goal.value != goal.value));
+        let has_no_rule = |file: &&Document| match file.asset() {
+            Some(Asset::Rules(file)) => file.action.iter().all(|(_, rule)| rule.goal.value != goal.value),
+            _ => false,
+        };
         if self.compiler.goals.get(goal).is_some_and(has_no_machine) && self.compiler.rules.values().all(has_no_rule) {
             let cause = format!("Nothing pursues the goal {}, so it never moves", quoted(goal));
             self.warning(goal.span, cause, "Give it a machine, or write an action rule for it.");
@@ -105,16 +108,8 @@ impl Source<'_, '_> {
     /// An event that nothing emits is only a warning, since a game may send it.
     fn awaited_event(&mut self, event: &Text) -> EventId {
         self.mention(&Space::Event, event);
-        if let Some((change @ ("entered" | "left"), sense)) = event.split_once('_')
-            && self.compiler.sought == Some(&Space::Sense.of(sense))
-        {
-            let part = Some(Span::new(change.len() + 1..event.len()));
-            self.compiler.uses.push(Use {
-                file: self.document.path().to_owned(),
-                span: event.span,
-                part,
-                is_code: false,
-            });
+        if let Some((change @ ("entered" | "left"), _)) = event.split_once('_') {
+            self.mention_part(&Space::Sense, event, change.len() + 1..event.len());
         }
         self.compiler.vocabulary.events.id(event).unwrap_or_else(|| {
             let mut problem = self.unknown(&Space::Event, event, self.compiler.vocabulary.events.names());
@@ -169,7 +164,7 @@ impl Source<'_, '_> {
     }
 
     fn push(&mut self, push: &PushEntry, context: Context, span: Span) -> Option<Effect> {
-        let by: Expr = self.expr(&push.by, context);
+        let by = self.expr(&push.by, context);
         let name = self.require(&push.feeling, "feeling", span).then_some(&push.feeling)?;
         let pole = self.within(name, context, false, |names| names.known_pole(Word::whole(name)))?;
         let sign = if pole.is_opposite { -1.0 } else { 1.0 };

@@ -2,14 +2,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Context;
 use super::exposure::Parts;
-use super::source::Source;
+use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::quoted;
-use crate::expr::Word;
 use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
 use crate::geometry::{Shape, heading};
-use crate::ids::{CastId, Catalog, CharacterId, Name};
+use crate::ids::{CastId, Catalog, Name};
 use crate::json::{Spanned, Text};
 use crate::limits;
 use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
@@ -21,7 +19,6 @@ const LEAST_SIDE_M: f64 = 0.05;
 /// The largest whole number that JSON readers agree on.
 const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
 const COST_RANGE: [f64; 2] = [1.0, 1000.0];
-pub(super) const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
 impl Source<'_, '_> {
     pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>, usual: &Demeanour, parts: Parts<'_>) -> Scenario {
@@ -91,10 +88,6 @@ impl Source<'_, '_> {
         size.value.map(side).into()
     }
 
-    fn character_named(&mut self, name: &Text) -> Option<CharacterId> {
-        self.look_up(&Space::Asset(Kind::Character), name, |compiler| &compiler.characters)
-    }
-
     fn placement(&mut self, name: &Text, entry: &PlacementEntry) -> Option<Placement> {
         self.mention(&Space::Person(self.document.name().clone()), name);
         if name.value == Scenario::USER {
@@ -157,15 +150,11 @@ impl Source<'_, '_> {
         for (pole, spread) in entry.traits.iter() {
             let mean = spread.mean.as_ref().map_or(DEFAULT_TRAIT, |mean| self.bounded(mean, "The mean", TRAIT_RANGE));
             let deviation = self.bounded(&spread.deviation, "The deviation", TRAIT_RANGE);
-            let oriented = |is_opposite| if is_opposite { TRAIT_RANGE[1] - mean } else { mean };
-            spreads.extend(self.trait_named(pole).map(|(id, is_opposite)| (id, oriented(is_opposite), deviation)));
+            spreads.extend(self.trait_named(pole).map(|(id, pole)| (id, pole.oriented(mean), deviation)));
         }
         let size = self.size(&entry.size, DVec2::splat(10.0));
         let area = entry.at.map(|at| shape(at, size, entry.turn, false));
-        let sit_on = entry
-            .sit_on
-            .as_ref()
-            .map(|on| self.within(on, Context::Alone, false, |names| names.place(Word::whole(on))));
+        let sit_on = entry.sit_on.as_ref().map(|on| self.place_named(on));
         Crowd { name: name.as_str().into(), count, types, cast, spreads, area, sit_on }
     }
 
@@ -193,7 +182,7 @@ impl Source<'_, '_> {
             actor: entry.actor.as_ref().map(|name| self.placed(name, file)),
             target: entry.target.as_ref().map(|name| self.placed(name, file)),
             strength: entry.strength.as_ref().map_or(1.0, |strength| strength.value),
-            event: self.look_up(&Space::Event, event, |compiler| &compiler.vocabulary.events)?,
+            event: self.event_named(event)?,
         })
     }
 

@@ -1,18 +1,25 @@
 //! What every kind of file needs while it is compiled: reporting, looking up names, and reading values.
 
+use std::ops::Range;
+
 use super::names::Names;
 use super::{Compiler, Context, Use};
 use crate::diagnostic::{Problem, Severity, Span, quoted, suggest};
 use crate::expr::{self, Expr, Toward, Word};
 use crate::format::Kind;
-use crate::ids::{BehaviourId, Catalog, ControllerId, FactId, GoalId, Id, MachineId, ScenarioId, TraitId};
+use crate::ids::{
+    BehaviourId, Catalog, CharacterId, ControllerId, EventId, FactId, GoalId, Id, MachineId, PlaceId, ScenarioId,
+    TraitId,
+};
 use crate::json::{Formula, Named, Scalar, Spanned, Text};
 use crate::personality::TRAIT_RANGE;
-use crate::program::{Colour, Dimension, Space};
+use crate::program::{Colour, Dimension, Pole, Space};
 use crate::project::Document;
 
 /// Finding the nearest name compares with every known one, so a flood of errors goes without.
 const MOST_SUGGESTIONS: usize = 200;
+
+pub(super) const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
 /// The compiler, at one document.
 pub(super) struct Source<'s, 'a> {
@@ -35,10 +42,25 @@ impl<'a> Source<'_, 'a> {
 
     /// Notes that a whole string names a symbol.
     pub fn mention(&mut self, space: &Space, name: &Text) {
-        let span = name.span;
-        if self.compiler.sought.is_some_and(|sought| sought.space == *space && *sought.name == *name.value) {
-            self.compiler.uses.push(Use { file: self.document.path().to_owned(), span, part: None, is_code: false });
+        self.mention_part(space, name, 0..name.len());
+    }
+
+    pub fn mention_part(&mut self, space: &Space, text: &Text, part: Range<usize>) {
+        if self.compiler.sought.is_some_and(|sought| sought.space == *space && *sought.name == text[part.clone()]) {
+            let file = self.document.path().to_owned();
+            self.compiler.uses.push(Use { file, span: text.span, part: Span::new(part), is_code: false });
         }
+    }
+
+    /// A name that may be a posture's or a gesture's.
+    pub fn mention_motion(&mut self, name: &Text) {
+        self.mention(&Space::Asset(Kind::Posture), name);
+        self.mention(&Space::Asset(Kind::Gesture), name);
+    }
+
+    /// Where to point at what the file as a whole lacks.
+    pub fn opening(&self) -> Span {
+        self.document.root().map(|root| root.span.opening()).unwrap_or_default()
     }
 
     /// Whether a needed name is there. `owner` is where to point if it is not.
@@ -112,6 +134,18 @@ impl<'a> Source<'_, 'a> {
         self.look_up(&Space::Asset(Kind::Scenario), name, |compiler| &compiler.scenarios)
     }
 
+    pub fn character_named(&mut self, name: &Text) -> Option<CharacterId> {
+        self.look_up(&Space::Asset(Kind::Character), name, |compiler| &compiler.characters)
+    }
+
+    pub fn event_named(&mut self, name: &Text) -> Option<EventId> {
+        self.look_up(&Space::Event, name, |compiler| &compiler.vocabulary.events)
+    }
+
+    pub fn place_named(&mut self, name: &Text) -> PlaceId {
+        self.within(name, Context::Alone, false, |names| names.place(Word::whole(name)))
+    }
+
     pub fn fact_named(&mut self, name: &Text) -> Option<FactId> {
         self.within(name, Context::Goal, false, |names| names.fact(Word::whole(name)))
     }
@@ -129,8 +163,7 @@ impl<'a> Source<'_, 'a> {
         let result = read(&mut names);
         let (problems, mentions) = (names.problems, names.mentions);
         let file = self.document.path();
-        let uses =
-            mentions.into_iter().map(|part| Use { file: file.to_owned(), span: text.span, part: Some(part), is_code });
+        let uses = mentions.into_iter().map(|part| Use { file: file.to_owned(), span: text.span, part, is_code });
         compiler.uses.extend(uses);
         // Escapes shift the text against the file, and then the whole string is pointed at.
         let is_verbatim = text.span.range().len() == text.len() + 2;
@@ -208,24 +241,29 @@ impl<'a> Source<'_, 'a> {
         is_sound.then_some(range.value)
     }
 
-    pub fn trait_named(&mut self, name: &Text) -> Option<(TraitId, bool)> {
+    pub fn trait_named(&mut self, name: &Text) -> Option<(TraitId, Pole)> {
         let pole = self.within(name, Context::Traits, false, |names| names.known_pole(Word::whole(name)))?;
         let Dimension::Trait(id) = pole.dimension else {
             self.error(name.span, format!("{} is not a trait", quoted(name)), "Moods and attitudes are set by rules.");
             return None;
         };
-        Some((id, pole.is_opposite))
+        Some((id, pole))
+    }
+
+    /// The trait that a pole belongs to, and that trait's value when the pole has `value`.
+    pub fn trait_value(&mut self, name: &Text, value: &Spanned<f64>) -> Option<(TraitId, f64)> {
+        let value = self.bounded(value, "A trait's value", TRAIT_RANGE);
+        self.trait_named(name).map(|(id, pole)| (id, pole.oriented(value)))
     }
 
     pub fn traits(&mut self, values: &Named<Spanned<f64>>) -> Vec<(TraitId, f64)> {
         let mut traits = Vec::new();
         for (name, value) in values.iter() {
-            let value = self.bounded(value, "A trait's value", TRAIT_RANGE);
-            let Some((id, is_opposite)) = self.trait_named(name) else { continue };
+            let Some((id, value)) = self.trait_value(name, value) else { continue };
             if traits.iter().any(|&(earlier, _)| earlier == id) {
                 self.error(name.span, format!("{} sets a trait a second time", quoted(name)), "Keep one of the two.");
             }
-            traits.push((id, if is_opposite { TRAIT_RANGE[1] - value } else { value }));
+            traits.push((id, value));
         }
         traits
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::source::Source;
 use super::{Compiler, assets};
-use crate::diagnostic::{Diagnostic, Span, quoted, suggest};
+use crate::diagnostic::{Diagnostic, quoted, suggest};
 use crate::expr::{Role, Var};
 use crate::format::{Asset, Kind, TargetEntry, TargetsFile};
 use crate::ids::{Catalog, MachineId, Name};
@@ -58,10 +58,6 @@ impl Compiler<'_> {
 }
 
 impl Source<'_, '_> {
-    fn opening(&self) -> Span {
-        self.document.root().map(|root| root.span.opening()).unwrap_or_default()
-    }
-
     fn targets(&mut self, file: &TargetsFile, machine: Option<(&Name, &Machine)>) -> Vec<Target> {
         self.require_at(file.targets.span, "targets", self.opening());
         if let Some(extra) = file.targets.get(limits::TARGETS) {

@@ -7,7 +7,6 @@ use crate::ids::{
     AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId,
 };
 use crate::personality::{BIG_FIVE, DEFAULT_TRAIT, Personality, TRAIT_RANGE};
-
 use crate::profile::Setting;
 
 pub const FEELING_RANGE: [f64; 2] = [-10.0, 10.0];
@@ -116,6 +115,11 @@ impl Vocabulary {
 
     pub fn poles(&self) -> impl Iterator<Item = &Pole> + Clone {
         self.poles.values()
+    }
+
+    /// Whether a name is either pole of a trait.
+    pub fn is_trait(&self, name: &str) -> bool {
+        self.pole(name).is_some_and(|pole| matches!(pole.dimension, Dimension::Trait(_)))
     }
 
     /// The trait that a pole belongs to, and that trait's value when the pole has `value`.
