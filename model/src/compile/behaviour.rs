@@ -4,7 +4,6 @@ use crate::body::{Library, animation_named};
 use crate::diagnostic::{Problem, Span, quoted};
 use crate::expr::{Expr, Role, Toward, Word};
 use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, ProfileKind, SayEntry, StepEntry};
-use crate::ids::{BehaviourId, Catalog, free_name};
 use crate::json::{Formula, Spanned, Text};
 use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
 
@@ -173,14 +172,4 @@ impl Source<'_, '_> {
         }
         Some(FactChange { fact, value, adds, about })
     }
-}
-
-/// Adds what a character does when it has nothing else, so that nobody ever stands frozen.
-pub(super) fn add_fallback(behaviours: &mut Catalog<BehaviourId, Behaviour>) -> BehaviourId {
-    let steps = vec![
-        Step::Wander { distance_m: Expr::constant(6.0), hurry: Expr::constant(0.8) },
-        Step::Wait(Duration { seconds: Expr::constant(1.0), up_to: Some(Expr::constant(3.0)) }),
-    ];
-    let name = free_name("stroll about", |name| behaviours.id(name).is_some());
-    behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
 }

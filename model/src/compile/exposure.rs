@@ -5,16 +5,13 @@ use indexmap::IndexMap;
 use super::scenario::{point, radians};
 use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::{quoted, suggest};
-use crate::expr::{Expr, Role, Toward};
 use crate::format::{ControlEntry, End, FactScope, LevelEntry, OutcomeEntry, ProfileKind, ScenarioFile};
-use crate::ids::{BehaviourId, Catalog, ControlId, MachineId, Name, ProfileId, free_name};
+use crate::ids::{Catalog, ControlId, MachineId, Name, ProfileId};
 use crate::json::{Named, Spanned, Text};
 use crate::limits;
 use crate::machine::Machine;
 use crate::profile::{Profile, Setting};
-use crate::program::{
-    Behaviour, Control, ControlValues, Counted, Duration, Duties, Exposure, Level, LinePart, Outcome, Space, Step, Stop,
-};
+use crate::program::{Control, ControlValues, Counted, Exposure, Level, Outcome, Space, Stop};
 use crate::time::ticks;
 
 /// Keeps every sum of shifts finite.
@@ -199,21 +196,4 @@ impl Source<'_, '_> {
 
 fn words(text: &Text) -> Name {
     text.as_str().into()
-}
-
-pub(super) fn add_duties(behaviours: &mut Catalog<BehaviourId, Behaviour>) -> Duties {
-    let user = Toward::Role(Role::User);
-    let wait = |seconds| Step::Wait(Duration { seconds: Expr::constant(seconds), up_to: None });
-    let walk_up = Step::GoTo { target: user, within_m: Some(Expr::constant(1.6)), hurry: Expr::constant(1.2) };
-    let greet = Step::Say { lines: vec![vec![LinePart::Text("Hello.".to_owned())]], seconds: None };
-    let mut add = |name: &str, steps: Vec<Step>| {
-        let name = free_name(name, |name| behaviours.id(name).is_some());
-        behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
-    };
-    Duties {
-        arrive: add("walk in", vec![Step::WalkIn]),
-        leave: add("walk out", vec![Step::WalkOut]),
-        come_over: add("come over when asked", vec![walk_up, Step::Face(user), greet, wait(3.0)]),
-        look: add("look when asked", vec![Step::Face(user), wait(3.0), Step::Face(user), wait(3.0)]),
-    }
 }

@@ -2,12 +2,14 @@
 
 mod behaviour;
 mod body;
+mod built_in;
 mod character;
 mod context;
 mod controller;
 mod controllers;
 mod declarations;
 mod demeanour;
+mod dynamics;
 mod exposure;
 mod machine;
 mod names;
@@ -28,7 +30,6 @@ pub use context::Context;
 pub use rename::{Use, rewrite_uses, uses_of};
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
-
 pub use watch::{Sign, Watch, compile_watch, renamed_watch};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
@@ -130,8 +131,8 @@ impl<'a> Compiler<'a> {
         let controllers = self.controllers(&motions);
         let profiles = self.profiles();
         let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
-        let fallback = behaviour::add_fallback(&mut behaviours);
-        let duties = exposure::add_duties(&mut behaviours);
+        let fallback = built_in::add_fallback(&mut behaviours);
+        let duties = built_in::add_duties(&mut behaviours);
         let mut machines = self.each(self.machines.clone(), |source| source.machine());
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
