@@ -74,6 +74,9 @@ impl Unheard {
             Stimulus::SetTrait { character, .. }
             | Stimulus::Stack { character, .. }
             | Stimulus::Game(News::Seated { character, .. } | News::Inside { character, .. }) => character == name,
+            Stimulus::Game(News::Event { actor, target, .. }) => {
+                [actor, target].into_iter().flatten().any(|who| who == name)
+            }
             _ => false,
         };
         if self.stimuli().any(is_theirs) {

@@ -145,6 +145,19 @@ fn a_newcomer_with_an_old_name_has_a_new_mind_and_the_old_handle_is_stale() {
 }
 
 #[test]
+fn an_event_for_someone_who_is_removed_does_not_reach_a_newcomer_of_their_name() {
+    let files = stage()
+        .set("all.rules/feeling/glad", json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 5}]}));
+    let (mut game, old) = with_a(&files);
+    let at_rest = game.value(old, "joy").unwrap();
+    game.touch(game.user(), old).unwrap();
+    game.remove(old).unwrap();
+    let new = game.add("A", "A").unwrap();
+    game.advance(TICK_S).unwrap();
+    assert_eq!(game.value(new, "joy").unwrap(), at_rest);
+}
+
+#[test]
 fn a_reload_keeps_feelings_and_changes_the_next_choice() {
     let files = stage()
         .set("all.rules/feeling/glad", json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 5}]}));
