@@ -65,12 +65,16 @@ impl Outlook {
         self.grouped(self.exposure().outcomes.ids().filter_map(|id| Some((id, self.solve(id)?))), None)
     }
 
-    /// An outcome that is about nobody, or whose machine no run came to the end of, is left out.
-    pub fn all(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
+    /// The other groups. An outcome that is about nobody, or whose machine no run came to the end of, is left out.
+    pub fn sampled(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
         let sampled: Vec<_> = self.exposure().outcomes.ids().filter(|&id| !self.is_exact(id)).collect();
         let (counts, runs) = self.sample(&sampled, progress)?;
         let shares = sampled.into_iter().zip(counts).filter_map(|(id, count)| Some((id, count.share()?)));
-        Some([self.exact(), self.grouped(shares, Some(runs))].concat())
+        Some(self.grouped(shares, Some(runs)))
+    }
+
+    pub fn all(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
+        Some([self.exact(), self.sampled(progress)?].concat())
     }
 
     fn grouped(&self, shares: impl Iterator<Item = (OutcomeId, f64)>, runs: Option<u64>) -> Vec<Group> {

@@ -54,7 +54,7 @@ fn what_cannot_be_solved_is_sampled_and_says_so() {
     let moody = deciding().set("meet.machine/transitions/smile/when", json!("joy > -5"));
     let outlook = Run::with(&moody, Setup { level: Some(2), ..Setup::default() }).outlook();
     assert_eq!(outlook.exact(), []);
-    let groups = outlook.all(&|_| true).unwrap();
+    let groups = outlook.sampled(&|_| true).unwrap();
     assert_eq!(
         (groups[0].heading(), groups[1].basis()),
         ("Of 10 meetings, about".into(), "From 40 trial runs of the scene".into())
@@ -62,7 +62,7 @@ fn what_cannot_be_solved_is_sampled_and_says_so() {
     for share in [groups[0].figures[1].share, groups[1].figures[0].share] {
         assert_near(share, (0.8 + 0.5 + 8.0 * 0.7) / 10.0, 0.06);
     }
-    assert_eq!(outlook.all(&|done| done < 0.5), None);
+    assert_eq!(outlook.sampled(&|done| done < 0.5), None);
 }
 
 #[test]

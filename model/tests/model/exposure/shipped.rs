@@ -56,7 +56,7 @@ fn share_who(runs: impl Iterator<Item = Run>, behaviour: &str, seconds: u64) -> 
 #[track_caller]
 fn assert_as_expected(run: &Run, outcome: &str, (seen, cases): (f64, usize)) -> f64 {
     let (outlook, id) = (run.outlook(), run.0.scene().scenario.exposure.outcomes.id(outcome).expect("an outcome"));
-    let groups = if outlook.is_exact(id) { outlook.exact() } else { outlook.all(&|_| true).expect("no stop") };
+    let groups = if outlook.is_exact(id) { outlook.exact() } else { outlook.sampled(&|_| true).expect("no stop") };
     let expected =
         groups.iter().flat_map(|group| &group.figures).find(|figure| figure.outcome == id).expect("a figure");
     println!(
