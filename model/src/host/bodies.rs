@@ -32,7 +32,7 @@ pub struct Pose {
     pub face: Face,
 }
 
-/// Each is from 0 to 1.
+/// The expression of a [`Pose`]. Each part is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Face {

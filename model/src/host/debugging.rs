@@ -45,6 +45,7 @@ impl Game {
         self.listen_in(name, &folder)
     }
 
+    /// Unstable: for Mien's own tests, which each need a folder of their own.
     #[doc(hidden)]
     pub fn listen_in(&mut self, name: &str, folder: &Path) -> Result<(), Error> {
         let listener = Listener::open(name, folder).map_err(|error| {

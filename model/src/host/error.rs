@@ -1,5 +1,7 @@
+use crate::compile::{Watch, compile_watch};
 use crate::diagnostic::{quoted, suggest};
 use crate::ids::{Catalog, Id, Name};
+use crate::program::Program;
 
 /// Why a call was refused. It has then changed nothing. Its text gives the cause, and the way out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +53,11 @@ impl Error {
 pub(super) fn known<I: Id, T>(catalog: &Catalog<I, T>, what: &str, name: &str) -> Result<Name, Error> {
     let id = catalog.id(name).ok_or_else(|| Error::unknown(what, name, catalog.names()))?;
     Ok(catalog.name(id).clone())
+}
+
+pub(super) fn compiled(program: &Program, expression: &str) -> Result<Watch, Error> {
+    compile_watch(program, expression)
+        .map_err(|problem| Error::invalid(format!("In {}: {problem}", quoted(expression))))
 }
 
 pub(super) fn within(value: f64, [least, most]: [f64; 2], what: &str) -> Result<f64, Error> {

@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::error::within;
+use super::error::{compiled, within};
 use super::{Error, ErrorKind, Game};
 use crate::breakpoint::{Breakpoint, Hit, Trigger, Tripwires};
-use crate::compile::compile_watch;
-use crate::diagnostic::quoted;
 use crate::history::{Cue, Log, Script};
 use crate::parallel::elsewhere;
 use crate::project::write_atomically;
@@ -52,8 +50,7 @@ impl Game {
     /// the place of any earlier condition.
     pub fn save_flight_when(&mut self, expression: &str, path: impl AsRef<Path>) -> Result<(), Error> {
         self.flight.script(self.ticks())?;
-        compile_watch(self.program(), expression)
-            .map_err(|problem| Error::invalid(format!("In {}: {problem}", quoted(expression))))?;
+        compiled(self.program(), expression)?;
         let mut tripwires = Tripwires::new(&[Breakpoint::on(Trigger::Expression(expression.to_owned()))]);
         tripwires.arm(&self.simulation);
         self.flight.trap = Some((tripwires, path.as_ref().to_owned()));

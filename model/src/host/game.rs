@@ -70,7 +70,7 @@ pub struct Sighting<'a> {
 }
 
 impl Options {
-    /// With no scenario.
+    /// Options with this [seed](field@Self::seed), and no scenario.
     pub fn seeded(seed: u64) -> Self {
         Self { seed, scenario: None }
     }
@@ -83,7 +83,7 @@ impl Options {
 }
 
 impl Game {
-    /// Nobody is in it yet.
+    /// Starts a game with no characters yet: [add](Self::add) them, or [restore](Self::restore) a saved game.
     pub fn new(project: &Project, options: &Options) -> Result<Self, Error> {
         let scenario =
             options.scenario.as_ref().map(|name| known(&project.program.scenarios, "scenario", name)).transpose()?;
@@ -128,6 +128,8 @@ impl Game {
     }
 
     /// Takes someone out. The others forget them, and drop the goals that were about them.
+    ///
+    /// An event that names them, and has yet to take effect, is dropped too. For others to notice it, let a tick run first.
     pub fn remove(&mut self, character: Character) -> Result<(), Error> {
         let name = self.roll.get(character)?.name.clone();
         if character == self.user {

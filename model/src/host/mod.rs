@@ -27,6 +27,8 @@
 //! Positions are on the ground, in metres east and south, and a facing is in degrees clockwise from east. The characters
 //! think 30 times a second. Whatever a game tells them takes effect in their next tick.
 
+#![warn(missing_docs)]
+
 mod bodies;
 mod debugging;
 mod error;

@@ -1,8 +1,7 @@
 //! What a game reads of its characters. All of it is as of the last tick.
 
+use super::error::compiled;
 use super::{Action, Character, Error, Game};
-use crate::compile::compile_watch;
-use crate::diagnostic::quoted;
 use crate::feed::{Assignment, NamedParty, News};
 use crate::ids::{Id, Name, PersonId};
 use crate::time::seconds;
@@ -166,8 +165,7 @@ impl Game {
     /// Works out an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1.
     /// Before their first tick it is 0.
     pub fn value(&self, character: Character, expression: &str) -> Result<f64, Error> {
-        let watch = compile_watch(&self.simulation.scene().program, expression)
-            .map_err(|problem| Error::invalid(format!("In {}: {problem}", quoted(expression))))?;
+        let watch = compiled(&self.simulation.scene().program, expression)?;
         let member = self.roll.get(character)?;
         let value = member.person.and_then(|_| self.simulation.watch(&watch, Some(&member.name)).pop());
         Ok(value.map_or(0.0, |(_, value)| value))
