@@ -78,6 +78,14 @@ impl Controller {
         self.outputs.iter().rfind(|output| output.channel == channel).map(|output| output.value)
     }
 
+    /// The weight that it gives each of its postures and gestures.
+    pub fn motion_weights(&self, signals: &Signals) -> impl Iterator<Item = (MotionId, f64)> {
+        self.outputs.iter().filter_map(|output| match output.channel {
+            Channel::Motion(motion) => Some((motion, signals.of(output.value))),
+            _ => None,
+        })
+    }
+
     fn mixes(&self) -> impl Iterator<Item = (SlotId, mix::Mix)> {
         self.operations.iter().filter_map(|(slot, operation)| match operation {
             Operation::Mix(_, mix) => Some((*slot, *mix)),

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use super::words::{failed, number, refused};
 use super::{Line, Odds, Section, Share};
-use crate::controller::Channel;
 use crate::diagnostic::capitalised;
 use crate::exchange::{Party, Stimulus};
 use crate::history::Mark;
@@ -97,11 +96,8 @@ impl Transcript {
                     machine: program.machines.name(id).clone(),
                     name: program.machines[id].states.name(state).clone(),
                 };
-                return Some(Line {
-                    text: format!("Came to the {part}"),
-                    part: Some(part),
-                    ..self.says(String::new())
-                });
+                let line = self.says(format!("Came to the {part}"));
+                return Some(Line { part: Some(part), ..line });
             }
             _ => Mark::of(entry, &self.scene)?,
         };
@@ -269,13 +265,10 @@ impl Transcript {
 fn bearing(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<Line> {
     const LEAST_SEEN: f64 = 0.05;
     let (scene, minds) = (simulation.scene(), simulation.minds());
-    let outputs = scene.controller(person).into_iter().flat_map(|controller| &controller.outputs);
-    let shown = outputs.filter_map(|output| match (output.channel, minds.signals(person).0.of(output.value)) {
-        (Channel::Motion(motion), weight @ LEAST_SEEN..) => {
-            Some(format!("{} {weight:.2}", scene.program.motions.name(motion)))
-        }
-        _ => None,
-    });
+    let (signals, _) = minds.signals(person);
+    let weights = scene.controller(person).into_iter().flat_map(|controller| controller.motion_weights(signals));
+    let seen = weights.filter(|&(_, weight)| weight >= LEAST_SEEN);
+    let shown = seen.map(|(motion, weight)| format!("{} {weight:.2}", scene.program.motions.name(motion)));
     let shown = Some(shown.collect::<Vec<_>>().join(", ")).filter(|shown| !shown.is_empty());
     let looked_at = minds.bearing(person).looks_at.map(|other| scene.people.name(other).clone());
     let gaze =

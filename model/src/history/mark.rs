@@ -3,7 +3,7 @@ use serde_json::Value;
 use crate::exchange::{Party, StackChange};
 use crate::ids::{Name, PersonId};
 use crate::scene::Scene;
-use crate::trace::{Base, Entry, GoalChange, IDLE_GOAL};
+use crate::trace::{Base, Entry, IDLE_GOAL};
 
 /// One thing that someone did. It holds names, which outlive a reload.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ impl Mark {
             ),
             Entry::Rule { base, file, name } => (MarkKind::Rule(*base), name, Some(file), None),
             Entry::Goal { goal, target, change } => {
-                (MarkKind::of_goal(GoalChange::word(*change))?, program.goals.name(*goal), None, party(*target))
+                (MarkKind::of_goal(change.word())?, program.goals.name(*goal), None, party(*target))
             }
             Entry::Decision(decision) => {
                 let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::check;
 use super::film::FRAME_EVERY;
 use super::lines::{ABSENT, End, Frame, Header, Line, Show};
-use crate::controller::Channel;
+use crate::geometry::angle_of;
 use crate::history::Script;
 use crate::ids::{Id, Name, PersonId};
 use crate::project::Project;
@@ -98,7 +98,7 @@ impl<W: Write> Recorder<W> {
             }
             let (bearing, shown) = (simulation.minds().bearing(person), &mut self.shows[person.index()]);
             let [east, south] = (body.position_m * 100.0).round().as_ivec2().to_array();
-            let turn = libm::atan2(body.facing.y, body.facing.x).to_degrees().round() as i32;
+            let turn = angle_of(body.facing).to_degrees().round() as i32;
             frame.at.push([east, south, turn, i32::from(body.is_seated) + 2 * i32::from(bearing.is_talking)]);
             let poses =
                 if tick.is_multiple_of(TICKS_PER_SECOND) { poses(simulation, person) } else { shown.poses.clone() };
@@ -120,11 +120,9 @@ impl<W: Write> Recorder<W> {
 /// Those that are strong enough to be seen.
 fn poses(simulation: &Simulation, person: PersonId) -> Vec<(Name, u8)> {
     let (scene, (signals, _)) = (simulation.scene(), simulation.minds().signals(person));
-    let outputs = scene.controller(person).into_iter().flat_map(|controller| &controller.outputs);
-    let weights =
-        outputs.filter_map(|output| match (output.channel, (signals.of(output.value).min(1.0) * 10.0).round() as u8) {
-            (Channel::Motion(motion), tenths @ 2..) => Some((scene.program.motions.name(motion).clone(), tenths)),
-            _ => None,
-        });
-    weights.collect()
+    let weights = scene.controller(person).into_iter().flat_map(|controller| controller.motion_weights(signals));
+    let seen = weights
+        .map(|(motion, weight)| (motion, (weight.min(1.0) * 10.0).round() as u8))
+        .filter(|&(_, tenths)| tenths >= 2);
+    seen.map(|(motion, tenths)| (scene.program.motions.name(motion).clone(), tenths)).collect()
 }

@@ -98,7 +98,7 @@ impl Branch {
             self.mismatch = self.mismatch.take().or_else(|| self.recording.as_ref()?.mismatch(&moment.simulation));
             self.thin_lanes();
         }
-        self.snapshots.offer(moment, self.budget_bytes.saturating_sub(self.lanes.bytes() + self.fed_bytes));
+        self.snapshots.offer(moment, self.room_for_snapshots());
         self.plots.iter_mut().for_each(|plot| plot.follow(&moment.simulation));
         let seen = look(&moment.simulation);
         self.take_inputs(moment);
@@ -108,7 +108,11 @@ impl Branch {
     pub fn set_budget(&mut self, bytes: usize, near: Tick) {
         self.budget_bytes = bytes;
         self.thin_lanes();
-        self.snapshots.thin(near, bytes.saturating_sub(self.lanes.bytes() + self.fed_bytes));
+        self.snapshots.thin(near, self.room_for_snapshots());
+    }
+
+    fn room_for_snapshots(&self) -> usize {
+        self.budget_bytes.saturating_sub(self.lanes.bytes() + self.fed_bytes)
     }
 
     fn thin_lanes(&mut self) {

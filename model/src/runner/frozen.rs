@@ -106,11 +106,7 @@ impl Runner {
         if self.frozen.is_some() {
             return;
         }
-        let found = self
-            .others
-            .iter()
-            .chain([&self.branch])
-            .find_map(|branch| branch.recording.clone().zip(branch.mismatch.clone()));
+        let found = self.branches().find_map(|branch| branch.recording.clone().zip(branch.mismatch.clone()));
         let Some((recording, mismatch)) = found else {
             return;
         };

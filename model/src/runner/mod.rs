@@ -45,7 +45,7 @@ use crate::program::Program;
 use crate::recording::Recording;
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
-use crate::time::{TICK_S, Tick};
+use crate::time::TICK_S;
 use crate::trace::Stage;
 
 /// A run that cannot keep up owes at most this much simulated time, so it slows down and does not spiral.
@@ -152,9 +152,17 @@ impl Runner {
         &self.latest
     }
 
+    fn branches(&self) -> impl Iterator<Item = &Branch> {
+        self.others.iter().chain([&self.branch])
+    }
+
+    fn branches_mut(&mut self) -> impl Iterator<Item = &mut Branch> {
+        self.others.iter_mut().chain([&mut self.branch])
+    }
+
     /// About how much memory the history takes.
     pub fn history_bytes(&self) -> usize {
-        self.others.iter().chain([&self.branch]).map(Branch::bytes).sum()
+        self.branches().map(Branch::bytes).sum()
     }
 
     /// Obeys a command and ponders it, however long they take.
@@ -180,7 +188,7 @@ impl Runner {
                 (self.wishes.tripwires, self.hit) = (Tripwires::new(&breakpoints), None)
             }
             Command::Watches(watched) => {
-                self.others.iter_mut().chain([&mut self.branch]).for_each(|branch| branch.watch(&watched));
+                self.branches_mut().for_each(|branch| branch.watch(&watched));
                 self.wishes.watched = watched;
             }
             Command::SetBudget(bytes) => {
@@ -219,7 +227,7 @@ impl Runner {
 
     fn share_budget(&mut self) {
         let (each, near) = (self.wishes.budget_bytes / (1 + self.others.len()), self.moment.tick());
-        self.others.iter_mut().chain([&mut self.branch]).for_each(|branch| branch.set_budget(each, near));
+        self.branches_mut().for_each(|branch| branch.set_budget(each, near));
     }
 
     /// Lets real time pass. The ticks that it brings are run by `run_due_tick`.
@@ -246,7 +254,7 @@ impl Runner {
         self.owed_s -= TICK_S;
         let has_stopped = match &mut self.frozen {
             Some(frozen) => !frozen.seek(frozen.tick() + 1),
-            None => self.advance_to_hit() || self.recorded_end() == Some(self.moment.tick()),
+            None => self.advance_to_hit() || self.is_at_recordings_end(),
         };
         self.wishes.is_playing = !has_stopped;
         self.freeze_on_mismatch(None);
@@ -254,7 +262,7 @@ impl Runner {
         true
     }
 
-    fn recorded_end(&self) -> Option<Tick> {
-        self.branch.recording.as_ref().map(|recording| recording.script.end)
+    fn is_at_recordings_end(&self) -> bool {
+        self.branch.recording.as_ref().is_some_and(|recording| recording.script.end == self.moment.tick())
     }
 }

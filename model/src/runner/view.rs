@@ -243,8 +243,7 @@ impl Runner {
         });
         let bodies = scene.people.ids().zip(simulation.world().bodies());
         let (corner_m, ground_m) = moment.ground.placed(simulation);
-        let all = || self.others.iter().chain([&self.branch]);
-        let mut branches: Vec<_> = all().map(|branch| branch.label.clone()).collect();
+        let mut branches: Vec<_> = self.branches().map(|branch| branch.label.clone()).collect();
         branches.sort_by_key(|label| label.id);
         // Until a replay has come to its end, its recording knows more of it.
         let recorded = branch.recording.as_ref().filter(|recording| branch.script.end < recording.script.end);
@@ -282,7 +281,7 @@ impl Runner {
             remark: None,
             findings: None,
             comparison: None,
-            recording: all().find_map(|branch| branch.recording.clone()),
+            recording: self.branches().find_map(|branch| branch.recording.clone()),
             read_only: None,
             game: self.game.as_ref().map(|game| game.status.clone()),
         }

@@ -32,10 +32,7 @@ impl Runner {
             Input::Reload { program, .. } => self.latest = program.clone(),
             Input::Stimulus(_) | Input::Feed(_) => {}
         }
-        if is_past
-            || self.branch.fed_until.is_some()
-            || self.branch.recording.is_some() && self.recorded_end() == Some(self.moment.tick())
-        {
+        if is_past || self.branch.fed_until.is_some() || self.is_at_recordings_end() {
             self.fork(describe(&input, &self.moment.simulation.scene().program));
         }
         self.partial = None;
@@ -81,7 +78,7 @@ impl Runner {
 
     fn fork(&mut self, change: String) {
         let tick = self.moment.tick();
-        let id = self.others.iter().chain([&self.branch]).map(|branch| branch.label.id).max().unwrap_or_default() + 1;
+        let id = self.branches().map(|branch| branch.label.id).max().unwrap_or_default() + 1;
         let fork = self.branch.fork(id, tick, change);
         // What was forced in this tick is forced no more.
         let was_forced = fork.script.cues.at(tick).count() < self.branch.script.cues.at(tick).count();

@@ -2,10 +2,9 @@ use super::Scene;
 use crate::exchange::Party;
 use crate::format::Kind;
 use crate::ids::{
-    AttitudeId, BehaviourId, Catalog, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId, PersonId, PlaceId,
-    SenseId, StateId, TraitId, TransitionId,
+    AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId,
+    MotionId, PersonId, PlaceId, ProfileId, SenseId, SituationId, SlotId, StateId, TraitId, TransitionId,
 };
-use crate::ids::{ControlId, ControllerId, MotionId, ProfileId, SituationId, SlotId};
 use crate::program::{ControlValues, Renames, Space};
 
 /// What each id of one scene is in the next. All running state crosses a reload through this.

@@ -158,7 +158,7 @@ impl Entry {
                     "options": options.collect::<Value>(),
                     "draw": decision.roll,
                     "chosen": decision.options[decision.chosen].name,
-                "forced": decision.is_forced.then_some(true),
+                    "forced": decision.is_forced.then_some(true),
                 });
                 ("decision", details)
             }
