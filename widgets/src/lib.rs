@@ -19,10 +19,10 @@ pub mod theme;
 mod access;
 mod bubble;
 mod ink;
+mod keys;
 mod occupancy;
 mod pointer;
 mod rows;
-
 mod view;
 
 pub use icons::Icon;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use egui::{EventFilter, Key, Response, Ui};
+use egui::{Key, Response, Ui};
 
-use crate::controls::draft::take_steps;
+use crate::keys;
 
 /// The rows that the clip rectangle shows, of `count` that start at `top`.
 pub fn visible(ui: &Ui, top: f32, row_height: f32, count: usize) -> Range<usize> {
@@ -23,13 +23,11 @@ pub struct CellCursor {
 impl CellCursor {
     /// Moves the cursor by the arrow keys, while the table has the focus.
     pub fn follow(ui: &Ui, table: &Response, rows: usize, columns: usize) -> Option<Self> {
-        if !table.has_focus() {
+        if !keys::hold_focus(table, keys::ARROWS) {
             return None;
         }
-        let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(table.id, filter));
-        let down = take_steps(ui, Key::ArrowUp, Key::ArrowDown);
-        let right = take_steps(ui, Key::ArrowLeft, Key::ArrowRight);
+        let down = keys::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
+        let right = keys::take_steps(ui, Key::ArrowLeft, Key::ArrowRight);
         let last: Self = ui.data(|data| data.get_temp(table.id)).unwrap_or_default();
         let cursor = Self {
             row: last.row.saturating_add_signed(down).min(rows.checked_sub(1)?),

@@ -1,19 +1,16 @@
 //! What the keys do.
 
-use egui::{Event, EventFilter, Key, Modifiers, Vec2};
+use egui::{Event, Key, Modifiers, Vec2};
 
 use super::gesture::Gesture;
 use super::{Diagram, EdgeEnd, GRID, Item, MenuRequest, Pass};
+use crate::keys;
 
 const ZOOM_STEP: f32 = 1.25;
 
 impl<D: Diagram> Pass<'_, D> {
     pub(super) fn follow_keys(&mut self) {
-        let has_focus = self.response.has_focus();
-        if has_focus {
-            let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, escape: true, tab: false };
-            self.ui.memory_mut(|memory| memory.set_focus_lock_filter(self.response.id, filter));
-        }
+        let has_focus = keys::hold_focus(&self.response, keys::ARROWS_AND_ESCAPE);
         let is_pointed_at = self.response.hovered() && self.ui.memory(|memory| memory.focused().is_none());
         if !(has_focus || is_pointed_at) || self.state.prompt.is_some() || self.state.menu.is_some() {
             return;
@@ -121,12 +118,8 @@ impl<D: Diagram> Pass<'_, D> {
         self.walk(edges.map(|edge| Item::Edge(edge.id)).collect(), backward);
     }
 
-    fn walk(&mut self, mut items: Vec<Item>, backward: bool) {
-        if backward {
-            items.reverse();
-        }
-        let current = items.iter().position(|item| self.state.selection.contains(item));
-        if let Some(&next) = current.and_then(|index| items.get(index + 1)).or(items.first()) {
+    fn walk(&mut self, items: Vec<Item>, backward: bool) {
+        if let Some(next) = keys::next_in(items, backward, |item| self.state.selection.contains(&item)) {
             self.state.reveal(next);
         }
     }

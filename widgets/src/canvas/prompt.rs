@@ -6,10 +6,10 @@ use super::geometry::NumberBox;
 use super::gesture::LooseWire;
 use super::measure::{self, font_size};
 use super::{Action, Diagram, EdgeEnd, Item, Pass, Socket, snap};
-use crate::Icon;
 use crate::controls::search::{self, Outcome, Row, Search};
 use crate::controls::{NumberField, draft, text_field};
 use crate::theme::{font, space};
+use crate::{Icon, keys};
 
 const SEARCH_WIDTH: f32 = 340.0;
 /// How many of the things that are already there a search lists.
@@ -142,12 +142,12 @@ impl<D: Diagram> Pass<'_, D> {
             draft::select(&ctx, id, 0, text.chars().count());
             return true;
         }
-        let is_entered = !ctx.input(|input| input.modifiers.shift) && draft::take_key(&ctx, Key::Enter);
+        let is_entered = !ctx.input(|input| input.modifiers.shift) && keys::take(&ctx, Key::Enter);
         if ctx.memory(|memory| memory.has_focus(id)) && !is_entered {
             return true;
         }
         let text = text.trim();
-        if !draft::take_key(&ctx, Key::Escape) && (is_note || !text.is_empty()) && self.text_of(item) != Some(text) {
+        if !keys::take(&ctx, Key::Escape) && (is_note || !text.is_empty()) && self.text_of(item) != Some(text) {
             self.actions.push(Action::Rename { item, text: text.to_owned() });
         }
         false

@@ -1,8 +1,9 @@
 //! The text that a field holds between the first key and the commit.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align, Context, Id, Key, Margin, Modifiers, Response, TextEdit, Ui, vec2};
+use egui::{Align, Context, Id, Key, Margin, Response, TextEdit, vec2};
 
+use crate::keys;
 use crate::theme::space;
 
 /// What has been typed into a field, kept in egui's memory while the field has the focus.
@@ -46,7 +47,7 @@ impl Draft {
         self.focused_pass?;
         ctx.data_mut(|data| data.remove::<Self>(id));
         ctx.request_repaint();
-        if take_key(ctx, Key::Escape) {
+        if keys::take(ctx, Key::Escape) {
             return Some(Ending::Reverted);
         }
         (self.text != self.original).then_some(Ending::Committed(self.text))
@@ -84,15 +85,4 @@ pub fn select(ctx: &Context, id: Id, start: usize, end: usize) {
     let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
     state.store(ctx, id);
-}
-
-/// Whether the key was pressed. If so, no other widget sees it.
-pub fn take_key(ctx: &Context, key: Key) -> bool {
-    ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key))
-}
-
-/// Takes the presses of two opposite keys, and returns how many more there were of `up`.
-pub fn take_steps(ui: &Ui, down: Key, up: Key) -> isize {
-    let count = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
-    count(up) - count(down)
 }

@@ -5,8 +5,8 @@ use egui::{Area, EventFilter, Frame, Id, Key, Label, Order, Rect, Response, Rich
 use super::draft::{self, Draft};
 use super::search::{self, Row};
 use super::text_field::multiline_edit;
-use crate::Theme;
 use crate::theme::{font, space};
+use crate::{Theme, keys};
 
 const MAX_SUGGESTIONS: usize = 8;
 
@@ -105,7 +105,6 @@ impl<'a> ExpressionField<'a> {
                 if fits { edit = edit.suffix(status) } else { footnote = Some(status) }
             }
             Ok(None) => {}
-
             Err(message) => {
                 let visuals = ui.visuals_mut();
                 visuals.widgets.inactive.bg_stroke.color = theme.error;
@@ -115,7 +114,7 @@ impl<'a> ExpressionField<'a> {
         }
         let response = ui.add(edit);
         draft::name(&response, self.label);
-        if is_long && response.has_focus() && draft::take_key(ui.ctx(), Key::Enter) {
+        if is_long && response.has_focus() && keys::take(ui.ctx(), Key::Enter) {
             response.surrender_focus();
         }
         if let Ok(Some(status)) = &verdict {
@@ -154,15 +153,15 @@ impl Suggestions {
         if self.rows.is_empty() {
             return None;
         }
-        if draft::take_key(ui.ctx(), Key::Escape) {
+        if keys::take(ui.ctx(), Key::Escape) {
             *self = Self::default();
             return None;
         }
-        let steps = draft::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
+        let steps = keys::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
         self.highlighted = (self.highlighted as isize + steps).rem_euclid(self.rows.len() as isize) as usize;
         let press = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
         let pressed = self.rows.iter().find(|(_, rect)| press.is_some_and(|pos| rect.contains(pos)));
-        let keyed = draft::take_key(ui.ctx(), Key::Tab) || draft::take_key(ui.ctx(), Key::Enter);
+        let keyed = keys::take(ui.ctx(), Key::Tab) || keys::take(ui.ctx(), Key::Enter);
         pressed.or(self.rows.get(self.highlighted).filter(|_| keyed)).map(|(name, _)| name.clone())
     }
 

@@ -1,11 +1,11 @@
-use egui::{Align2, CursorIcon, Event, EventFilter, Key, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo};
+use egui::{Align2, CursorIcon, Event, Key, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo};
 use egui::{WidgetType, pos2, vec2};
 
-use super::number::{arrow_steps, confine, tidy};
+use super::number::{confine, tidy};
 use super::{Edit, focus_ring};
 use crate::pointer::{PointerStep, PointerTracker};
 use crate::theme::{font, space};
-use crate::{Theme, access, text};
+use crate::{Theme, access, keys, text};
 
 const RULER_HEIGHT: f32 = 20.0;
 const KEY_RADIUS: f32 = 7.0;
@@ -146,10 +146,8 @@ fn is_delete_pressed(ui: &Ui) -> bool {
 
 /// The seconds that the left and right arrows ask for, while `response` has the keyboard.
 fn nudge(ui: &Ui, response: &Response) -> Option<f64> {
-    if !response.has_focus() {
+    if !keys::hold_focus(response, keys::SIDEWAYS) {
         return None;
     }
-    let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
-    ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-    Some(arrow_steps(ui, Key::ArrowLeft, Key::ArrowRight) * ARROW_STEP_S).filter(|&step_s| step_s != 0.0)
+    Some(keys::take_strides(ui, Key::ArrowLeft, Key::ArrowRight) * ARROW_STEP_S).filter(|&step_s| step_s != 0.0)
 }

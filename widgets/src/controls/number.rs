@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use egui::{Align, Frame, Key, Ui};
 
 use super::draft::{self, Draft, Ending};
-use crate::Theme;
+use crate::{Theme, keys};
 
 /// One step of a gesture that changes a number. Every gesture ends in `Finished` or `Cancelled`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl<'a> NumberField<'a> {
         let id = ui.make_persistent_id(("number", self.label));
         let mut draft = Draft::load(ui.ctx(), id, &format_number(self.value, self.step));
         let has_focus = ui.memory(|memory| memory.has_focus(id));
-        let steps = if has_focus { arrow_steps(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
+        let steps = if has_focus { keys::take_strides(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
         let stepped = (steps != 0.0).then(|| tidy(parse(&draft.text).unwrap_or(self.value) + steps * self.step));
 
         let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
@@ -117,9 +117,4 @@ pub(super) fn tidy(value: f64) -> f64 {
 /// Like `f64::clamp`, but accepts any range and any value.
 pub(super) fn confine(value: f64, range: &RangeInclusive<f64>) -> f64 {
     value.max(*range.start()).min(*range.end())
-}
-
-pub(super) fn arrow_steps(ui: &Ui, down: Key, up: Key) -> f64 {
-    let stride = if ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
-    draft::take_steps(ui, down, up) as f64 * stride
 }

@@ -6,7 +6,7 @@ use egui::{Align2, Area, Frame, Id, Key, Order, Pos2, Response, ScrollArea, Sens
 
 use super::draft;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, access, keys, text};
 
 pub const ROW_HEIGHT: f32 = 28.0;
 const MAX_VISIBLE_ROWS: usize = 10;
@@ -76,12 +76,12 @@ impl Search {
         label: &str,
         find: impl FnOnce(&str) -> Vec<(T, Row<'a>)>,
     ) -> Outcome<T> {
-        if draft::take_key(ui.ctx(), Key::Escape) {
+        if keys::take(ui.ctx(), Key::Escape) {
             return Outcome::Dismissed;
         }
-        let steps = draft::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
+        let steps = keys::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
         // The Enter that opened the search must not also choose from it.
-        let entered = draft::take_key(ui.ctx(), Key::Enter) && self.has_had_focus;
+        let entered = keys::take(ui.ctx(), Key::Enter) && self.has_had_focus;
         if !ui.memory(|memory| memory.has_focus(id)) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }

@@ -3,13 +3,13 @@ mod plain;
 use std::ops::RangeInclusive;
 
 use egui::accesskit::Action;
-use egui::{EventFilter, Key, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Key, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::number::{arrow_steps, confine, tidy};
-use super::{Edit, NumberField, draft, layout};
-use crate::Theme;
+use super::number::{confine, tidy};
+use super::{Edit, NumberField, layout};
 use crate::pointer::{PointerStep, PointerTracker};
 use crate::theme::space;
+use crate::{Theme, keys};
 
 const KNOB_RADIUS: f32 = 7.0;
 const NUMBER_WIDTH: f32 = 44.0;
@@ -129,12 +129,10 @@ impl<'a> SliderRow<'a> {
     fn follow_keys(&self, ui: &Ui, response: &Response) -> Option<Edit> {
         let requests = |action| ui.input(|input| input.num_accesskit_action_requests(response.id, action)) as f64;
         let mut steps = requests(Action::Increment) - requests(Action::Decrement);
-        if response.has_focus() {
-            let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
-            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-            steps += arrow_steps(ui, Key::ArrowLeft, Key::ArrowRight);
+        if keys::hold_focus(response, keys::SIDEWAYS) {
+            steps += keys::take_strides(ui, Key::ArrowLeft, Key::ArrowRight);
             for (key, end) in [(Key::Home, self.range.start()), (Key::End, self.range.end())] {
-                if draft::take_key(ui.ctx(), key) {
+                if keys::take(ui.ctx(), key) {
                     return Some(Edit::Finished(*end));
                 }
             }

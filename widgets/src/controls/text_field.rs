@@ -1,6 +1,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, TextEdit, Ui};
 
 use super::draft::{self, Draft};
+use crate::keys;
 
 /// A text field that keeps its own draft. Enter or leaving the field commits it, and Escape reverts it.
 #[must_use]
@@ -52,7 +53,7 @@ impl<'a> TextField<'a> {
         if self.takes_focus {
             response.request_focus();
             draft::select(ui.ctx(), id, 0, draft.text.chars().count());
-        } else if draft.is_open() && !ui.input(|input| input.modifiers.shift) && draft::take_key(ui.ctx(), Key::Enter) {
+        } else if draft.is_open() && !ui.input(|input| input.modifiers.shift) && keys::take(ui.ctx(), Key::Enter) {
             response.surrender_focus();
         }
         draft.settle(ui.ctx())?.committed()

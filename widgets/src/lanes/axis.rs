@@ -3,9 +3,8 @@
 use egui::{Align2, Key, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2};
 
 use super::Lanes;
-use crate::controls::draft::take_steps;
 use crate::theme::{font, space};
-use crate::{Theme, access, text};
+use crate::{Theme, access, keys, text};
 
 /// How far across the playhead travels before time starts to scroll under it.
 const PLAYHEAD_LIMIT: f64 = 0.92;
@@ -100,10 +99,8 @@ impl TimeAxis {
         let response = ui.interact(rect, ui.id().with("ruler"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::slider(true, lanes.now_tick as f64, "Playhead"));
         self.paint_ruler(ui.painter(), rect);
-        let stepped = response.has_focus().then(|| {
-            let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
-            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-            let ticks = take_steps(ui, Key::ArrowLeft, Key::ArrowRight) as f64 * self.ticks / 50.0;
+        let stepped = keys::hold_focus(&response, keys::SIDEWAYS).then(|| {
+            let ticks = keys::take_steps(ui, Key::ArrowLeft, Key::ArrowRight) as f64 * self.ticks / 50.0;
             lanes.now_tick.saturating_add_signed(ticks.abs().ceil().copysign(ticks) as i64)
         });
         let tick = held_x(ui, &response).map(|x| self.tick_at(x)).or(stepped)?;

@@ -1,20 +1,19 @@
 //! What the keys do.
 
-use egui::{Event, EventFilter, Key, Modifiers, Vec2};
+use egui::{Event, Key, Modifiers, Vec2};
 
 use super::gesture::{TURN_STEP_RAD, turned};
 use super::placement::MIN_SIZE_M;
 use super::{Action, Mode, Pass, Placement, Thing};
+use crate::keys;
 
 const ZOOM_STEP: f32 = 1.25;
 
 impl Pass<'_> {
     pub(super) fn follow_keys(&mut self) {
-        if !self.response.has_focus() {
+        if !keys::hold_focus(&self.response, keys::ARROWS_AND_ESCAPE) {
             return;
         }
-        let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, escape: true, tab: false };
-        self.ui.memory_mut(|memory| memory.set_focus_lock_filter(self.response.id, filter));
         let mut events = self.ui.input_mut(|input| std::mem::take(&mut input.events));
         events.retain(|event| match *event {
             // One edit a frame: a second would start from a scene that the first has not yet changed.
@@ -82,12 +81,8 @@ impl Pass<'_> {
         let is_live = self.mode == Mode::Live;
         let figures = self.scene.figures.iter().filter(|figure| !(is_live && figure.is_user));
         let shapes = self.scene.shapes.iter().filter(|_| !is_live).map(|shape| Thing::Shape(shape.id));
-        let mut things: Vec<_> = figures.map(|figure| Thing::Figure(figure.id)).chain(shapes).collect();
-        if backward {
-            things.reverse();
-        }
-        let current = things.iter().position(|&thing| Some(thing) == self.state.selection);
-        let next = current.and_then(|index| things.get(index + 1)).or(things.first()).copied();
+        let things = figures.map(|figure| Thing::Figure(figure.id)).chain(shapes).collect();
+        let next = keys::next_in(things, backward, |thing| Some(thing) == self.state.selection);
         self.select(next);
         if let Some(placement) = next.and_then(|thing| self.scene.placement_of(thing))
             && !self.camera.visible().contains(placement.center_m)

@@ -1,9 +1,10 @@
 //! How the user turns and zooms a camera that frames people by itself.
 
-use egui::{EventFilter, Key, Response};
+use egui::{Key, Response};
 use glam::{Vec2, Vec3, vec2};
 
 use super::camera::Shot;
+use crate::keys;
 
 /// How far a drag of one point turns a camera.
 pub const TURN_RAD: f32 = 0.007;
@@ -35,9 +36,7 @@ impl Nudge {
                 .ctx
                 .input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta).y * 0.002 + input.zoom_delta().ln());
         }
-        if response.has_focus() {
-            let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-            response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+        if keys::hold_focus(response, keys::ARROWS) {
             let presses = |key| presses(response, key);
             nudge.arrows = vec2(
                 presses(Key::ArrowRight) - presses(Key::ArrowLeft),

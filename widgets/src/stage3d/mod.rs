@@ -36,6 +36,7 @@ pub use scenery::{Place, PlaceKind, Prop, Scenery};
 pub use studio::{TALKING_DISTANCE_M, show_figures};
 use walker::Walker;
 
+use crate::keys;
 use crate::pointer::{PointerStep, PointerTracker, Press};
 
 /// A frame that took longer counts as this long, so that a hitch is no leap.
@@ -226,11 +227,7 @@ impl StageState {
             seen.sort_by(|a, b| a.head.center().x.total_cmp(&b.head.center().x));
             order = seen.into_iter().map(|seen| seen.index).collect();
         }
-        if is_backward {
-            order.reverse();
-        }
-        let current = order.iter().position(|&index| Some(index) == picture.scene.selected);
-        let next = *current.and_then(|place| order.get(place + 1)).or(order.first())?;
+        let next = keys::next_in(order, is_backward, |index| Some(index) == picture.scene.selected)?;
         if from == Viewpoint::Orbit && picture.seen.iter().all(|seen| seen.index != next) {
             self.orbit.close_in_on(people[next].at_m, picture.camera.shot);
         }
