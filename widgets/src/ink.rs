@@ -1,5 +1,7 @@
 //! One mesh for thousands of lines and dots, which would be slow as separate shapes.
 
+use std::f32::consts::TAU;
+
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2};
 
 /// Collects anti-aliased lines and convex shapes, in screen points.
@@ -72,6 +74,11 @@ impl Ink {
         }
     }
 
+    pub fn disc(&mut self, center: Pos2, radius: f32, sides: usize, color: Color32) {
+        let corners = (0..sides).map(|side| center + Vec2::angled(side as f32 * TAU / sides as f32) * radius);
+        self.convex(center, corners, color);
+    }
+
     pub fn arrowhead(&mut self, tip: Pos2, direction: Vec2, length: f32, color: Color32) {
         let (base, wing) = (tip - direction * length, direction.rot90() * length * 0.48);
         self.convex(tip - direction * length * 0.6, [tip, base + wing, base - wing].into_iter(), color);
@@ -80,6 +87,11 @@ impl Ink {
     /// Fills a rectangle with hard edges.
     pub fn rect(&mut self, rect: Rect, color: Color32) {
         self.mesh.add_colored_rect(rect, color);
+    }
+
+    /// The same, but at least `least_side` each way, so that it does not vanish from afar.
+    pub fn speck(&mut self, rect: Rect, least_side: f32, color: Color32) {
+        self.rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(least_side))), color);
     }
 
     pub fn paint(self, painter: &Painter) {

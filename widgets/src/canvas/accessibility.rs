@@ -73,6 +73,6 @@ impl<D: Diagram> Pass<'_, D> {
 }
 
 /// The parts that are not empty, one after another.
-pub fn sentences(parts: &[&str]) -> String {
-    parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(". ")
+pub fn joined(separator: &str, parts: &[&str]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(separator)
 }

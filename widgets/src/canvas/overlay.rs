@@ -48,9 +48,7 @@ impl<D: Diagram> Pass<'_, D> {
         let mut ink = Ink::new(&painter);
         for (node, &rect) in self.graph.nodes().zip(&self.state.geometry.nodes) {
             let stands_out = node.is_lit || self.state.selection.contains(&Item::Node(node.id));
-            let rect = minimap.project_rect(rect);
-            let rect = Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(1.5)));
-            ink.rect(rect, if stands_out { theme.accent } else { theme.border_strong });
+            ink.speck(minimap.project_rect(rect), 1.5, if stands_out { theme.accent } else { theme.border_strong });
         }
         ink.paint(&painter);
         let window = minimap.project_rect(self.camera.visible()).intersect(minimap.screen.shrink(2.0));

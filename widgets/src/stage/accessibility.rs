@@ -4,7 +4,7 @@ use egui::{Rect, Vec2, WidgetType};
 
 use super::gesture::Grip;
 use super::paint_figures::Seen;
-use super::{Action, Mode, Pass, Thing};
+use super::{Mode, Pass, Thing};
 use crate::access::{self, MAX_EXPOSED};
 
 impl Pass<'_> {
@@ -46,10 +46,7 @@ impl Pass<'_> {
             access::expose_part(self.ui, self.response.id.with(index), rect, &label, false);
         }
         match (self.mode, requested) {
-            (Mode::Live, Some(Thing::Figure(id))) if self.user().is_none_or(|user| user.id != id) => {
-                self.state.selection = requested;
-                self.actions.push(Action::ClickFigure(id));
-            }
+            (Mode::Live, Some(Thing::Figure(id))) => self.click_figure(id),
             (Mode::Edit, Some(_)) => self.select(requested),
             _ => {}
         }

@@ -97,6 +97,17 @@ impl Pass<'_> {
         self.scene.figures.iter().find(|figure| figure.is_user)
     }
 
+    pub(super) fn is_user(&self, id: u64) -> bool {
+        self.user().is_some_and(|user| user.id == id)
+    }
+
+    pub(super) fn click_figure(&mut self, id: u64) {
+        if !self.is_user(id) {
+            self.state.selection = Some(Thing::Figure(id));
+            self.actions.push(Action::ClickFigure(id));
+        }
+    }
+
     pub(super) fn move_user(&mut self, pos_m: Pos2) {
         self.actions.retain(|action| !matches!(action, Action::MoveUser(_)));
         self.actions.push(Action::MoveUser(self.ground_m.clamp(pos_m)));
@@ -128,10 +139,7 @@ impl Pass<'_> {
 
     fn click(&mut self, pos: Pos2) {
         match (self.mode, self.thing_at(pos)) {
-            (Mode::Live, Some(Thing::Figure(id))) if self.user().is_none_or(|user| user.id != id) => {
-                self.state.selection = Some(Thing::Figure(id));
-                self.actions.push(Action::ClickFigure(id));
-            }
+            (Mode::Live, Some(Thing::Figure(id))) => self.click_figure(id),
             (Mode::Live, _) => {}
             (Mode::Edit, thing) if self.handle_at(pos).is_none() => self.select(thing),
             (Mode::Edit, _) => {}

@@ -120,12 +120,11 @@ impl Pass<'_> {
     }
 
     fn set_cursor(&self, pointer: Option<Pos2>, hovered: Option<Thing>) {
-        let is_user = |id| self.user().is_some_and(|user| user.id == id);
         let cursor = match (self.state.gesture, self.mode, hovered) {
             (Some(Gesture::Pan { .. } | Gesture::Adjust { .. }), ..) => CursorIcon::Grabbing,
             (_, Mode::Place(_), _) if self.response.hovered() => CursorIcon::Crosshair,
             _ if pointer.is_some_and(|pos| self.handle_at(pos).is_some()) => CursorIcon::Grab,
-            (_, Mode::Live, Some(Thing::Figure(id))) if !is_user(id) => CursorIcon::PointingHand,
+            (_, Mode::Live, Some(Thing::Figure(id))) if !self.is_user(id) => CursorIcon::PointingHand,
             (.., Some(_)) => CursorIcon::Grab,
             _ => return,
         };

@@ -155,12 +155,6 @@ impl Mesh {
     }
 }
 
-/// The colour of a material, such as `0xc0654e`.
-pub fn rgb(hex: u32) -> Color32 {
-    let [_, red, green, blue] = hex.to_be_bytes();
-    Color32::from_rgb(red, green, blue)
-}
-
 pub fn round(height_m: f32, radius_m: f32) -> Ring {
     vec4(height_m, radius_m, radius_m, 0.0)
 }

@@ -97,8 +97,9 @@ pub fn show(ui: &mut Ui, size: egui::Vec2, state: &mut StageState, scene: Scene<
     let response = allocate(ui, ui.make_persistent_id("3D stage"), size);
     let (drag, clicks) = state.follow_pointer(&response);
     let mut actions = Vec::new();
-    let shot = state.aim(&response, &scene, from, drag, &mut actions);
-    let (picture, mut frame) = Picture::take(scene, Camera::new(shot, response.rect), from);
+    let company = if from == Viewpoint::CloseUp { close_up::company(&scene) } else { Vec::new() };
+    let shot = state.aim(&response, &scene, from, &company, drag, &mut actions);
+    let (picture, mut frame) = Picture::take(scene, Camera::new(shot, response.rect), from, company);
 
     let is_other = |&index: &usize| scene.people.get(index).is_some_and(|person| !person.is_user);
     let hovered = response.hover_pos().filter(|_| state.drag.is_none()).and_then(|pos| picture.person_at(pos));
@@ -176,6 +177,7 @@ impl StageState {
         response: &Response,
         scene: &Scene<'_>,
         from: Viewpoint,
+        company: &[usize],
         drag: Drag,
         actions: &mut Vec<Action>,
     ) -> Shot {
@@ -190,7 +192,7 @@ impl StageState {
         self.walker = None;
         if from == Viewpoint::CloseUp {
             self.close_up.handling.follow(drag.turn + drag.pan, nudge);
-            if let Some((shot, is_moving)) = self.close_up.follow(scene, &close_up::company(scene), screen, elapsed_s) {
+            if let Some((shot, is_moving)) = self.close_up.follow(scene, company, screen, elapsed_s) {
                 if is_moving {
                     response.ctx.request_repaint();
                 }

@@ -3,16 +3,16 @@
 use egui::{Pos2, Response, Ui, WidgetType};
 use glam::{Vec2, Vec3};
 
+use super::Viewpoint;
 use super::camera::Camera;
 use super::crowd::{self, Seen};
 use super::figure::{DECAL_LIFT_M, Kit};
 use super::frame::{Air, Frame, Instance, Material, Source};
-use super::mesh::rgb;
 use super::scene::Scene;
 use super::scenery::Blockers;
-use super::{Viewpoint, close_up};
 use crate::Theme;
 use crate::access::{self, MAX_EXPOSED};
+use crate::theme::rgb;
 
 pub struct Picture<'a> {
     pub scene: Scene<'a>,
@@ -25,8 +25,7 @@ pub struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    pub fn take(scene: Scene<'a>, camera: Camera, viewpoint: Viewpoint) -> (Self, Frame) {
-        let company = if viewpoint == Viewpoint::CloseUp { close_up::company(&scene) } else { Vec::new() };
+    pub fn take(scene: Scene<'a>, camera: Camera, viewpoint: Viewpoint, company: Vec<usize>) -> (Self, Frame) {
         let subjects_m: Vec<_> = match viewpoint {
             Viewpoint::Orbit => vec![camera.shot.focus_m],
             _ => company.iter().map(|&index| scene.head_m(&scene.people[index])).collect(),

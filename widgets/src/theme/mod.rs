@@ -53,7 +53,7 @@ pub struct Theme {
     pub palette: [Color32; 8],
 }
 
-const fn rgb(hex: u32) -> Color32 {
+pub(crate) const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 

@@ -1,6 +1,6 @@
 //! Dresses egui's own widgets in the theme.
 
-use egui::style::{HandleShape, ScrollAnimation, ScrollStyle, Selection, WidgetVisuals};
+use egui::style::{ScrollAnimation, ScrollStyle, Selection, WidgetVisuals};
 use egui::{Context, FontId, Margin, Shadow, Stroke, Style, SurrenderFocusOn, TextStyle, Visuals, vec2};
 
 use super::{Theme, font, space};
@@ -37,7 +37,6 @@ fn dress(style: &mut Style, theme: &Theme) {
     spacing.menu_margin = Margin::same(7);
     spacing.indent = space::L;
     spacing.icon_width = 15.0;
-    spacing.slider_rail_height = 4.0;
     spacing.tooltip_width = 340.0;
     spacing.scroll = ScrollStyle { bar_width: 7.0, floating_width: 3.0, ..ScrollStyle::floating() };
     spacing.scroll.dormant_handle_opacity = 0.25;
@@ -77,8 +76,6 @@ fn paint(visuals: &mut Visuals, theme: &Theme) {
     visuals.menu_corner_radius = space::RADIUS_LARGE.into();
     visuals.window_shadow = Shadow { offset: [0, 10], blur: 32, spread: 0, color: theme.shadow };
     visuals.popup_shadow = Shadow { offset: [0, 5], blur: 16, spread: 0, color: theme.shadow };
-    visuals.slider_trailing_fill = true;
-    visuals.handle_shape = HandleShape::Circle;
     visuals.indent_has_left_vline = false;
     visuals.text_cursor.stroke = Stroke::new(1.5, theme.accent);
     // A blinking cursor would redraw the window for ever.

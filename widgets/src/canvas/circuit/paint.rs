@@ -1,6 +1,6 @@
 //! Paints cards: in full, as a name and a value, or from afar as a patch of colour.
 
-use egui::{Align2, Color32, CornerRadius, FontId, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Color32, CornerRadius, FontId, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 
 use super::measure::{HEADER_HEIGHT, PADDING, ROW_HEIGHT, TITLE_Y, row_y};
 use super::words::{boxed, reading};
@@ -14,6 +14,7 @@ use crate::text;
 use crate::theme::font;
 
 const RADIUS: f32 = 8.0;
+const PORT_SIDES: usize = 10;
 const TITLE_FONT: f32 = 13.0;
 const ROW_FONT: f32 = 11.5;
 
@@ -43,8 +44,7 @@ impl Pass<'_, Circuit<'_>> {
                 Some((severity, _)) => severity.color(theme),
                 None => theme.signal(value.unwrap_or_default() as f32),
             };
-            let rect = self.camera.project_rect(rect);
-            far.rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), color);
+            far.speck(self.camera.project_rect(rect), 2.0, color);
         }
         far.paint(&brush.painter);
     }
@@ -208,11 +208,6 @@ impl Face<'_, '_> {
     /// An output has the colour of its value. An input is filled once it is wired.
     fn ports(&self, ink: &mut Ink) {
         let Self { pass, brush: Brush { theme, zoom, pointed, .. }, card, rect, .. } = *self;
-        let mut dot = |center: Pos2, radius: f32, color| {
-            let corners =
-                (0..10).map(|step| center + Vec2::angled(step as f32 * std::f32::consts::TAU / 10.0) * radius);
-            ink.convex(center, corners, color);
-        };
         let seeks_input = pass.loose_wire().is_some_and(|wire| wire.loose_end == EdgeEnd::To);
         for end in [EdgeEnd::To, EdgeEnd::From] {
             for port in card.ports(end) {
@@ -228,9 +223,9 @@ impl Face<'_, '_> {
                     None => theme.signal(pass.graph.value_of(card.outputs[port].signal).unwrap_or_default() as f32),
                 };
                 let (center, radius) = (pass.camera.project(card.port_pos(rect, port, end)), 4.5 * zoom);
-                dot(center, if is_pointed { radius.max(3.5) + 1.0 } else { radius }, color);
+                ink.disc(center, if is_pointed { radius.max(3.5) + 1.0 } else { radius }, PORT_SIDES, color);
                 if input.is_some_and(|input| !matches!(input.feed, Feed::Wired(_))) {
-                    dot(center, radius * 0.6, theme.canvas);
+                    ink.disc(center, radius * 0.6, PORT_SIDES, theme.canvas);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What the parts of a controller are called, in tooltips and to assistive technology.
 
 use super::{Card, Circuit, Feed, Input, Wire};
-use crate::canvas::accessibility::sentences;
+use crate::canvas::accessibility::joined;
 use crate::canvas::geometry::Hit;
 use crate::canvas::{EdgeEnd, Item};
 
@@ -45,10 +45,6 @@ pub fn title(card: &Card) -> String {
     if card.outputs.is_empty() { format!("output {}", card.name) } else { card.name.clone() }
 }
 
-fn lines(parts: [&str; 4]) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
 impl Circuit<'_> {
     pub(super) fn value_of(&self, signal: Option<usize>) -> Option<f64> {
         self.readings.now(signal?)
@@ -57,7 +53,7 @@ impl Circuit<'_> {
     pub(super) fn card_words(&self, card: &Card) -> (String, String) {
         let noun = if card.outputs.is_empty() { "Output" } else { "Node" };
         let (value, problem) = (reading(self.value_of(card.signal)), card.problem.as_ref().map_or("", |(_, why)| why));
-        (format!("{noun} {}", card.name), sentences(&[card.kind, &card.caption, &value, problem]))
+        (format!("{noun} {}", card.name), joined(". ", &[card.kind, &card.caption, &value, problem]))
     }
 
     pub(super) fn wire_words(&self, wire: &Wire) -> (String, String) {
@@ -73,7 +69,7 @@ impl Circuit<'_> {
                 let card = &self.cards[index];
                 let is_cut = card.name.chars().count() > 30 || card.caption.chars().count() > 28;
                 let advice = if card.opens { "Double-click to open it." } else { "" };
-                let words = || lines([&title(card), &self.card_words(card).1, &card.note, advice]);
+                let words = || joined("\n", &[&title(card), &self.card_words(card).1, &card.note, advice]);
                 (!is_readable || is_cut || card.opens || card.problem.is_some() || !card.note.is_empty()).then(words)
             }
             Hit::Item(Item::Edge(_)) | Hit::EdgeEnd(..) => {

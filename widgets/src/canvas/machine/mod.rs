@@ -12,7 +12,7 @@ use egui::{Context, Pos2, Rect, Vec2, vec2};
 
 pub use graph::{Edge, Graph, MachineAction, Node};
 
-use super::accessibility::sentences;
+use super::accessibility::joined;
 use super::diagram::{EdgeFacts, NodeFacts};
 use super::geometry::{Hit, LEAST_HANDLE_ZOOM, REACH, Shapes};
 use super::gesture::LooseWire;
@@ -155,15 +155,10 @@ impl Diagram for Graph<'_> {
             let start = if node.is_start { "Start" } else { "" };
             let end = if node.is_end { "End" } else { "" };
             let problem = node.problem.as_ref().map_or("", |(_, message)| message);
-            let description = sentences(&[
-                start,
-                end,
-                &node.tags.join(", "),
-                &node.caption,
-                &node.badge,
-                problem,
-                stop(node.breakpoint),
-            ]);
+            let description = joined(
+                ". ",
+                &[start, end, &node.tags.join(", "), &node.caption, &node.badge, problem, stop(node.breakpoint)],
+            );
             return (format!("State {}", node.name), description);
         }
         let (edge, name) = (&self.edges[index], |index: usize| self.nodes.get(index).map_or("", |node| &node.name));
@@ -171,7 +166,7 @@ impl Diagram for Graph<'_> {
         let ends = format!("From {} to {}", name(edge.from), name(edge.to));
         (
             format!("Transition {}{comma}{}", edge.name, edge.value),
-            sentences(&[&ends, edge.second_row(), stop(edge.breakpoint)]),
+            joined(". ", &[&ends, edge.second_row(), stop(edge.breakpoint)]),
         )
     }
 

@@ -31,7 +31,7 @@ impl Pass<'_, Graph<'_>> {
                 Some((severity, _)) => severity.color(brush.theme),
                 None => brush.theme.border_strong.lerp_to_gamma(brush.theme.muted, 0.4),
             };
-            far.rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(2.0))), color);
+            far.speck(rect, 2.0, color);
         }
         far.paint(&brush.painter);
     }

@@ -34,9 +34,7 @@ impl Pass<'_, Graph<'_>> {
             arrows.add(curve, line);
             if pulse > 0.0 && brush.detail.has_names {
                 let (center, radius) = (curve.at(1.0 - pulse), line.width / 2.0 + 2.5 * brush.zoom);
-                let rim =
-                    (0..12).map(|step| center + Vec2::angled(step as f32 * std::f32::consts::TAU / 12.0) * radius);
-                arrows.ink.convex(center, rim, brush.theme.text);
+                arrows.ink.disc(center, radius, 12, brush.theme.text);
             }
             if brush.detail.has_labels && !route.label.contains(route.anchor) {
                 let leader = [route.anchor, route.label.center()].map(|pos| self.camera.project(pos));

@@ -10,7 +10,8 @@ use super::rig::{
     CHEST, FINGERS, HEAD, HIPS, JOINTS_AT_REST_M as REST, KNUCKLES_M, LEGS, MID_FINGERS_M, NECK, SHOULDERS, SIDES,
     SPINE, THUMB_M,
 };
-use crate::stage3d::mesh::{Brush, Mesh, Ring, rgb, round, smoothed, turn};
+use crate::stage3d::mesh::{Brush, Mesh, Ring, round, smoothed, turn};
+use crate::theme::rgb;
 
 const TOP: [Ring; 10] = [
     vec4(0.9, 0.17, 0.11, -0.006),

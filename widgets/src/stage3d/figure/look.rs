@@ -4,7 +4,8 @@ use egui::Color32;
 
 use super::head::Hair;
 use crate::stage3d::chance::Dice;
-use crate::stage3d::mesh::{Brush, rgb};
+use crate::stage3d::mesh::Brush;
+use crate::theme::rgb;
 
 const SKINS: [u32; 7] = [0xf6d3b8, 0xefc3a0, 0xe6b48f, 0xd9a47b, 0xc48c62, 0xa8724c, 0x8c5c3e];
 /// The first three go with any skin.

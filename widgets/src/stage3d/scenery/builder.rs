@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3};
 use super::place::{Place, Prop};
 use super::shapes::outline;
 use crate::stage3d::chance::Dice;
-use crate::stage3d::mesh::{Mesh, Part, rgb};
+use crate::stage3d::mesh::{Mesh, Part};
+use crate::theme::rgb;
 
 /// The parts of a prop. Places that differ only in where they are share one.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,8 @@ use glam::{Vec2, vec2, vec3};
 
 use super::builder::{Builder, Form};
 use super::shapes::toned;
-use crate::stage3d::mesh::{Mesh, rgb, round};
+use crate::stage3d::mesh::{Mesh, round};
+use crate::theme::rgb;
 
 pub const ROOM_HEIGHT_M: f32 = 2.8;
 pub const WATER: u32 = 0x5f9fc4;

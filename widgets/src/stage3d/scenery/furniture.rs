@@ -6,7 +6,8 @@ use glam::{Affine3A, Vec2, Vec3, vec2};
 use super::builder::{Builder, Form};
 use super::shapes::{outline, standing, toned};
 use crate::stage3d::camera::raised;
-use crate::stage3d::mesh::{Mesh, Part, rgb, round};
+use crate::stage3d::mesh::{Mesh, Part, round};
+use crate::theme::rgb;
 
 pub const SEAT_M: f32 = 0.45;
 pub const TIMBER: u32 = 0xa8794f;

@@ -21,7 +21,8 @@ pub use sight::Blockers;
 
 use super::camera::raised;
 use super::chance::Dice;
-use super::mesh::{Mesh, Part, rgb};
+use super::mesh::{Mesh, Part};
+use crate::theme::rgb;
 
 const BOARDS: u32 = 0xc9a57c;
 /// Past this, further kinds of thing are plain blocks, so that the mesh fits any graphics card.

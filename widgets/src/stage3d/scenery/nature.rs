@@ -9,7 +9,8 @@ use super::place::{PlaceKind, Prop};
 use super::shapes::{Pattern, standing, toned};
 use crate::stage3d::camera::raised;
 use crate::stage3d::chance::Dice;
-use crate::stage3d::mesh::{Mesh, rgb, round, turn};
+use crate::stage3d::mesh::{Mesh, round, turn};
+use crate::theme::rgb;
 
 pub const GRASS: u32 = 0x93ab74;
 pub const PAVING: u32 = 0xd6cebf;
