@@ -50,9 +50,9 @@ pub struct LooseWire {
 }
 
 impl LooseWire {
-    /// Its source and its target, once the loose end is at `target`.
-    pub fn ends<T>(&self, fixed: T, target: T) -> (T, T) {
-        if self.loose_end == EdgeEnd::To { (fixed, target) } else { (target, fixed) }
+    /// Its source and its target, once the loose end is at `loose`.
+    pub fn ends<T>(&self, fixed: T, loose: T) -> (T, T) {
+        if self.loose_end == EdgeEnd::To { (fixed, loose) } else { (loose, fixed) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The graph canvas. It owns the view, the selection, the gestures and the accessible labels.
 //!
-//! What it shows is a `Diagram`: a state machine ([`Graph`]) or a controller ([`circuit::Circuit`]). Each supplies its shapes,
-//! says what lies under the pointer and what a dropped wire means, and gets the same gestures.
+//! What it shows is a `Diagram`: a state machine ([`Graph`]) or a controller ([`circuit::Circuit`]). Each supplies its
+//! shapes, says what lies under the pointer and what a dropped wire means, and gets the same gestures.
 //!
 //! | Pointer | Does |
 //! |---|---|

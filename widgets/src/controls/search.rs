@@ -8,7 +8,7 @@ use super::draft;
 use crate::theme::{font, space};
 use crate::{Icon, Theme, access, keys, text};
 
-pub const ROW_HEIGHT: f32 = 28.0;
+const ROW_HEIGHT: f32 = 28.0;
 const MAX_VISIBLE_ROWS: usize = 10;
 
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@
 //!
 //! | Key | Live | Editing |
 //! |---|---|---|
-//! | N, Shift+N | Select the next or the last character | Select the next or the last thing |
+//! | N, Shift+N | Select the next or the previous character | Select the next or the previous thing |
 //! | Arrows | Walk the user | Move the selection; with Alt, resize it |
 //! | R, Shift+R | | Turn the selection |
 //! | Enter | Click the selected character | Place with the tool, in the middle |

@@ -105,9 +105,9 @@ impl<'a> Pass<'a> {
         }
         let (angle, reach) = (field.angle_rad.min(TAU), (field.reach_m * self.camera.zoom()).min(1.0e5));
         let spoke = |step: u32| Vec2::angled(seen.facing_rad + angle * (step as f32 / STEPS as f32 - 0.5));
-        let screens = self.screens_within(seen.pos, reach);
+        let barriers = self.sight_barriers(seen.pos, reach);
         let clear =
-            |along: Vec2| screens.iter().filter_map(|&side| distance_to(seen.pos, along, side)).fold(reach, f32::min);
+            |along: Vec2| barriers.iter().filter_map(|&side| distance_to(seen.pos, along, side)).fold(reach, f32::min);
         let arc: Vec<_> = (0..=STEPS).map(spoke).map(|along| seen.pos + along * clear(along)).collect();
         // A fan, because a sector of more than half a turn is not convex.
         let mut fan = Mesh::default();
@@ -121,7 +121,7 @@ impl<'a> Pass<'a> {
     }
 
     /// The sides of the ground, and of the walls near a point, on screen.
-    fn screens_within(&self, pos: Pos2, reach: f32) -> Vec<[Pos2; 2]> {
+    fn sight_barriers(&self, pos: Pos2, reach: f32) -> Vec<[Pos2; 2]> {
         let is_near = |placement: Placement| {
             self.camera.project(placement.center_m).distance(pos)
                 < reach + placement.size_m.length() * self.camera.zoom()

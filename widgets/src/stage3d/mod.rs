@@ -6,9 +6,9 @@
 //! Any number of views can be shown at once, in any window. Call [`install`] once, or they have no picture.
 
 mod camera;
-mod chance;
 mod close_up;
 mod crowd;
+mod dice;
 mod figure;
 mod frame;
 mod gpu;

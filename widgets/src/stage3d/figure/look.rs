@@ -3,7 +3,7 @@
 use egui::Color32;
 
 use super::head::Hair;
-use crate::stage3d::chance::Dice;
+use crate::stage3d::dice::Dice;
 use crate::stage3d::mesh::Brush;
 use crate::theme::rgb;
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::place::{Place, Prop};
 use super::shapes::outline;
-use crate::stage3d::chance::Dice;
+use crate::stage3d::dice::Dice;
 use crate::stage3d::mesh::{Mesh, Part};
 use crate::theme::rgb;
 

@@ -20,7 +20,7 @@ use shapes::{Pattern, edges, outline};
 pub use sight::Blockers;
 
 use super::camera::raised;
-use super::chance::Dice;
+use super::dice::Dice;
 use super::mesh::{Mesh, Part};
 use crate::theme::rgb;
 

@@ -8,7 +8,7 @@ use super::furniture::{SEAT_M, TIMBER};
 use super::place::{PlaceKind, Prop};
 use super::shapes::{Pattern, standing, toned};
 use crate::stage3d::camera::raised;
-use crate::stage3d::chance::Dice;
+use crate::stage3d::dice::Dice;
 use crate::stage3d::mesh::{Mesh, round, turn};
 use crate::theme::rgb;
 

@@ -1,21 +1,7 @@
-//! Values over time, a curve to edit, and the charts of an analysis.
-
-mod axes;
-mod bars;
-mod curve;
-mod histogram;
-mod ratings;
-mod sweep;
+//! Values over time.
 
 use egui::{Response, Ui, WidgetType};
 use egui_plot::{GridMark, HLine, HoverPosition, Line, LineStyle, Plot};
-
-pub use axes::Measure;
-pub use bars::{Bar, Swing};
-pub use curve::{CurveEdit, curve_editor};
-pub use histogram::Histogram;
-pub use ratings::Ratings;
-pub use sweep::{Map, Sweep};
 
 use crate::controls::Chip;
 use crate::{Theme, access, text};
