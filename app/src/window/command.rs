@@ -5,8 +5,9 @@ use mien_model::unstable::foreign::ExportFormat;
 use mien_model::unstable::format::Kind;
 
 use super::analysis::Page;
-use super::debug::{DebugCommand, Workspace};
+use super::debug::DebugCommand;
 use super::dock::Pane;
+use super::workspace::Workspace;
 use crate::examples::Example;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,8 +10,9 @@ use mien_model::unstable::runner::{self, Progress, View};
 use mien_model::unstable::simulation::Input;
 
 use super::command::Command;
-use super::debug::{DebugRequest, Marked, Workspace};
+use super::debug::{DebugRequest, Marked};
 use super::subject::Subject;
+use super::workspace::Workspace;
 use crate::editor::{Change, Editor, Side};
 
 /// What a panel can read, and where it leaves its requests.
@@ -90,7 +91,11 @@ impl<'a> Cx<'a> {
         self.ask(Request::Open(path.to_owned()));
     }
 
+    pub fn run(self, command: runner::Command) {
+        self.ask(Request::Run(command));
+    }
+
     pub fn stimulate(self, stimulus: Stimulus) {
-        self.ask(Request::Run(runner::Command::Input(Input::Stimulus(stimulus))));
+        self.run(runner::Command::Input(Input::Stimulus(stimulus)));
     }
 }

@@ -10,9 +10,10 @@ use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
 use super::command::{self, Command};
-use super::debug::{DebugCommand, Workspace};
+use super::debug::DebugCommand;
 use super::dock::Pane;
 use super::session::Session;
+use super::workspace::Workspace;
 use super::{Request, words};
 
 /// The palette lists the parts of the current machine or controller, up to so many.
@@ -44,55 +45,62 @@ pub fn refusal(command: Command, session: Option<&Session>) -> Option<&'static s
 }
 
 pub fn top_bar(ui: &mut Ui, session: Option<&Session>, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    let theme = Theme::of(ui.ctx());
-    let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(space::M as i8, 7));
-    Panel::top("top bar").frame(frame).show(ui, |ui| {
-        MenuBar::new().ui(ui, |ui| {
-            ui.spacing_mut().button_padding.x = space::S;
-            ui.spacing_mut().item_spacing.x = space::XS;
-            Icon::Logo.show(ui, 20.0, theme.accent);
-            ui.label(RichText::new("Mien").font(font::heading()).color(theme.text));
-            ui.add_space(space::M);
-            for (title, groups) in command::menus() {
-                ui.menu_button(title, |ui| {
-                    ui.set_min_width(230.0);
-                    for (index, group) in groups.into_iter().enumerate() {
-                        if index > 0 {
-                            ui.separator();
-                        }
-                        menu_group(ui, &group, session, recent, requests);
+    bar(ui, |ui| {
+        ui.spacing_mut().button_padding.x = space::S;
+        ui.add_space(space::M);
+        for (title, groups) in command::menus() {
+            ui.menu_button(title, |ui| {
+                ui.set_min_width(230.0);
+                for (index, group) in groups.into_iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
                     }
-                });
-            }
-            if let Some(session) = session {
-                ui.add_space(space::M);
-                let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), session.workspace as usize);
-                requests.extend(chosen.map(|index| Request::Command(Command::Enter(Workspace::ALL[index]))));
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
-        });
+                    menu_group(ui, &group, session, recent, requests);
+                }
+            });
+        }
+        if let Some(session) = session {
+            ui.add_space(space::M);
+            requests.extend(workspace_switch(ui, session.workspace));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
     });
 }
 
 /// The therapist has no use for the menus. `status` says whose visit it is.
 pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>) {
     let theme = Theme::of(ui.ctx());
+    bar(ui, |ui| {
+        ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 110.0).max(space::M));
+        requests.extend(workspace_switch(ui, Workspace::Therapy));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            requests.extend(ui.add(theme_button(theme)).clicked().then_some(Request::Command(Command::SwitchTheme)));
+            ui.add(Label::new(RichText::new(status).color(theme.muted)).truncate());
+        });
+    });
+}
+
+/// The logo and the name, and then `contents`.
+fn bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let theme = Theme::of(ui.ctx());
     let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(space::M as i8, 7));
     Panel::top("top bar").frame(frame).show(ui, |ui| {
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().item_spacing.x = space::XS;
             Icon::Logo.show(ui, 20.0, theme.accent);
             ui.label(RichText::new("Mien").font(font::heading()).color(theme.text));
-            ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 110.0).max(space::M));
-            let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), Workspace::Therapy as usize);
-            requests.extend(chosen.map(|index| Request::Command(Command::Enter(Workspace::ALL[index]))));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let switch = ui.add(Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme"));
-                requests.extend(switch.clicked().then_some(Request::Command(Command::SwitchTheme)));
-                ui.add(Label::new(RichText::new(status).color(theme.muted)).truncate());
-            });
+            contents(ui);
         });
     });
+}
+
+fn workspace_switch(ui: &mut Ui, current: Workspace) -> Option<Request> {
+    let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), current as usize)?;
+    Some(Request::Command(Command::Enter(Workspace::ALL[chosen])))
+}
+
+fn theme_button(theme: &Theme) -> Button<'static> {
+    Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme")
 }
 
 /// Long runs of like commands go in a submenu.
@@ -145,7 +153,7 @@ fn right_side(ui: &mut Ui, session: Option<&Session>, requests: &mut Vec<Request
     };
     let search = format!("Search or run…   {}", Command::Palette.shortcut_text(ui.ctx()));
     button(ui, Button::secondary(&search).with_icon(Icon::Search), Command::Palette);
-    button(ui, Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme"), Command::SwitchTheme);
+    button(ui, theme_button(theme), Command::SwitchTheme);
     let Some(session) = session else { return };
     button(ui, Button::icon(Icon::Redo, "Redo"), Command::Redo);
     button(ui, Button::icon(Icon::Undo, "Undo"), Command::Undo);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod app;
+mod asked;
 mod board;
 mod command;
 mod controller;
@@ -15,6 +16,7 @@ mod layers;
 mod machine;
 mod menus;
 mod panels;
+mod pieces;
 mod platform;
 mod preferences;
 mod prompts;
@@ -26,6 +28,7 @@ pub mod task;
 mod therapy;
 mod welcome;
 mod words;
+mod workspace;
 
 use std::path::PathBuf;
 

@@ -8,6 +8,7 @@ use mien_model::unstable::foreign::{ExportFormat, IMPORT_EXTENSIONS};
 use mien_model::unstable::recording::EXTENSION;
 
 use super::gamepad::{self, Gamepad};
+use crate::therapy::Host;
 
 /// All that the window needs of the machine that it runs on. Tests give it another.
 #[derive(Clone)]
@@ -71,6 +72,11 @@ impl Platform {
             now: || jiff::ZonedDateTime::now().datetime(),
             gamepad: gamepad::native(),
         }
+    }
+
+    /// What runs a simulation here. `wake` is called when there is a new view.
+    pub(super) fn host(&self, wake: impl Fn() + Send + Sync + 'static) -> Host {
+        Host { has_clock: self.has_clock, wake: Arc::new(wake) }
     }
 }
 

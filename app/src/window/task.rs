@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use egui::{Align, Context, Layout, ProgressBar, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Context, Frame, Id, Modal, ProgressBar, Ui, WidgetInfo, WidgetType};
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, caption};
-use mien_widgets::theme::space;
+
+use super::pieces::from_right;
 
 /// How often a progress bar is drawn again.
 const REFRESH: Duration = Duration::from_millis(100);
@@ -79,15 +80,13 @@ impl<T: Send + 'static> Task<T> {
 pub fn show_bar(ui: &mut Ui, doing: &str, done: f32) -> bool {
     let row = |ui: &mut Ui| {
         caption(ui, doing);
-        let size = vec2(ui.available_width(), space::CONTROL);
-        let rest = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             let is_cancelled = ui.add(Button::secondary("Cancel")).clicked();
             let bar = ui.add(ProgressBar::new(done).desired_height(8.0).fill(Theme::of(ui.ctx()).accent));
             let value = Some(f64::from(done * 100.0).floor());
             bar.widget_info(|| WidgetInfo { value, ..WidgetInfo::labeled(WidgetType::ProgressIndicator, true, doing) });
             is_cancelled
-        });
-        rest.inner
+        })
     };
     ui.horizontal(row).inner
 }
@@ -95,6 +94,31 @@ pub fn show_bar(ui: &mut Ui, doing: &str, done: f32) -> bool {
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.shared.is_cancelled.store(true, Relaxed);
+    }
+}
+
+/// Work that holds the window's attention until it is done.
+pub(super) struct ModalTask<T> {
+    doing: &'static str,
+    task: Task<T>,
+}
+
+impl<T: Send + 'static> ModalTask<T> {
+    pub fn start(ctx: &Context, doing: &'static str, work: impl FnOnce(Report<'_>) -> T + Send + 'static) -> Self {
+        Self { doing, task: Task::start(ctx, move |report| Some(work(report))) }
+    }
+
+    /// A bar in a dialog, until it is ready. It is ready with nothing where the user cancelled.
+    pub fn show(&self, ctx: &Context, margin: f32) -> Poll<Option<T>> {
+        if let ready @ Poll::Ready(_) = self.task.poll() {
+            return ready;
+        }
+        let frame = Frame::popup(&ctx.global_style()).inner_margin(margin);
+        let dialog = Modal::new(Id::new("modal task")).frame(frame).show(ctx, |ui| {
+            ui.set_width(420.0);
+            self.task.show(ui, self.doing)
+        });
+        if dialog.inner { Poll::Ready(None) } else { Poll::Pending }
     }
 }
 

@@ -12,7 +12,8 @@ use mien_widgets::{Icon, Theme, text};
 
 use super::Request;
 use super::command::Command;
-use super::debug::{DebugCommand, Workspace};
+use super::debug::DebugCommand;
+use super::workspace::Workspace;
 use crate::examples::Example;
 
 const WIDTH: f32 = 960.0;

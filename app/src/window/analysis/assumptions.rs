@@ -12,6 +12,7 @@ use mien_widgets::controls::{Button, Edit, NumberField, Severity, banner, hint, 
 
 use super::Case;
 use crate::window::Cx;
+use crate::window::pieces::from_left;
 
 #[derive(Default)]
 pub(super) struct Assumptions {
@@ -91,7 +92,7 @@ fn field(ui: &mut Ui, case: &Case, var: Var, name: &str, is_changed: bool) -> Op
         };
         let theme = Theme::of(ui.ctx());
         let name = RichText::new(name).color(if is_changed { theme.accent } else { theme.text });
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+        from_left(ui, |ui| ui.add(Label::new(name).truncate()));
         new
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner

@@ -24,6 +24,7 @@ use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::Cx;
+use super::pieces::from_left;
 use super::task::Latest;
 
 const ASSUMPTIONS_WIDTH: f32 = 200.0;
@@ -139,9 +140,7 @@ impl Analysis {
             }
             let titles: Vec<_> = pages.iter().map(|page| page.titles()[0]).collect();
             let selected = pages.iter().position(|&page| page == self.page).unwrap_or(0);
-            if let Some(index) =
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| segmented(ui, &titles, selected)).inner
-            {
+            if let Some(index) = from_left(ui, |ui| segmented(ui, &titles, selected)) {
                 self.page = pages[index];
             }
         });

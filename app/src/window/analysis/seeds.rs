@@ -172,7 +172,7 @@ impl Finished {
                     &format!("Half of those by {median}. The soonest was {} at {least}.", soonest.character),
                 );
                 if ui.add(Button::link(&format!("Watch seed {seed}"))).clicked() {
-                    cx.ask(Request::Run(runner::Command::Restart(Setup { seed: Some(seed), ..batch.setup.clone() })));
+                    cx.run(runner::Command::Restart(Setup { seed: Some(seed), ..batch.setup.clone() }));
                     cx.ask(Request::Focus(soonest.character.clone()));
                 }
             });

@@ -9,10 +9,10 @@ use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::is_recording;
 
 use super::App;
+use super::errands::{self, Done};
 use crate::editor::rescue::Left;
 use crate::examples::Example;
 use crate::window::Request;
-use crate::window::debug::recordings::{Done, Errand};
 use crate::window::dock::Pane;
 use crate::window::prompts::{Departure, ImportPrompt, Prompt};
 use crate::window::session::Session;
@@ -84,9 +84,10 @@ impl App {
         }
     }
 
-    pub(super) fn finish_errand(&mut self, ctx: &Context, done: Result<Done, String>) {
+    pub(super) fn finish_errand(&mut self, ctx: &Context, done: Option<Result<Done, String>>) {
         self.errand = None;
         ctx.request_repaint();
+        let Some(done) = done else { return };
         match done {
             Ok(Done::Opened(path, recording)) => {
                 self.preferences.remember(path.clone());
@@ -94,7 +95,7 @@ impl App {
             }
             Ok(Done::Saved(path)) => self.handle(ctx, Request::Status(format!("Saved {}", path.display()))),
             Ok(Done::Attached(connection, greeting)) => self.attach(ctx, connection, *greeting),
-            Ok(Done::Cancelled) => {}
+
             Err(why) => self.prompt = Some(Prompt::Failure(why)),
         }
     }
@@ -129,7 +130,7 @@ impl App {
 
     pub(super) fn open(&mut self, ctx: &Context, path: &Path) {
         if is_recording(path) {
-            self.errand = Some(Errand::open(ctx, path.to_owned()));
+            self.errand = Some(errands::open_recording(ctx, path.to_owned()));
             return;
         }
         match Location::of(path) {

@@ -8,7 +8,7 @@ use mien_model::unstable::project::Document;
 use mien_model::unstable::time::seconds;
 use mien_widgets::canvas::circuit::Readings;
 use mien_widgets::controls::{Button, NamePicker, Pick, heading, hint, row, section};
-use mien_widgets::plot::{self, Series};
+use mien_widgets::plot::Series;
 
 use super::graph::{ControllerGraph, color};
 use super::offers::free_channels;
@@ -19,6 +19,7 @@ use crate::editor::sheet::PartSort;
 use crate::window::board::{Drawn, name_field};
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
+use crate::window::pieces::plot_all;
 use crate::window::{Cx, Request, words};
 
 const HISTORY_S: f64 = 10.0;
@@ -154,8 +155,6 @@ impl<'a> Inspected<'a> {
             hint(ui, &format!("It comes to {value}, worked out once with every parameter at its default."));
             return;
         }
-        let values = lines.iter().flat_map(|(_, points)| points).map(|point| point[1].clamp(-1e9, 1e9));
-        let range = values.fold([0.0, 1.0], |[low, high], value| [value.floor().min(low), value.ceil().max(high)]);
         let series = lines.iter().zip(first_color..).map(|((source, points), color)| Series {
             name: source.split_once('.').map_or(source, |(_, part)| part),
             points,
@@ -163,6 +162,6 @@ impl<'a> Inspected<'a> {
             color,
         });
         section(ui, "The last ten seconds");
-        plot::show_within(ui, "History", &series.collect::<Vec<_>>(), PLOT_HEIGHT, range);
+        plot_all(ui, "History", &series.collect::<Vec<_>>(), PLOT_HEIGHT);
     }
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use mien_model::unstable::format::Kind;
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, hint, row, section, toggle};
+use mien_widgets::controls::{Button, hint, section};
 
 use super::fields::pair;
 use super::inspector::Inspected;
@@ -13,12 +13,8 @@ use crate::window::words;
 
 impl Inspected<'_> {
     pub(super) fn parameter(&self, ui: &mut Ui, unit: &Unit, form: &Form<'_>) {
-        let has_range = form.get("range").is_some();
-        if let Some(is_on) = row(ui, "Has a range", |ui| toggle(ui, "Has a range", has_range)) {
-            let default = form.number_of("default").unwrap_or_default();
-            form.set_or_clear("range", is_on.then(|| pair([default.min(-1.0), default.max(1.0)])));
-        }
-        if has_range {
+        let default = form.number_of("default").unwrap_or_default();
+        if form.optional(ui, "range", "Has a range", pair([default.min(-1.0), default.max(1.0)])) {
             form.pair(ui, "range", "Range", [-1.0, 1.0], ["Least", "Most"], "");
         }
         section(ui, "From the profile stack");

@@ -1,4 +1,4 @@
-use egui::{Align, Frame, Layout, Ui, vec2};
+use egui::{Frame, Ui};
 use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
 use mien_model::unstable::diagnostic::capitalised;
 use mien_widgets::controls::{
@@ -9,6 +9,7 @@ use mien_widgets::{Icon, Theme};
 
 use super::why::pick_part;
 use super::{DebugRequest, expression};
+use crate::window::pieces::{from_left, from_right};
 use crate::window::{Cx, Request};
 
 const EVERYONE: &str = "Everyone";
@@ -49,48 +50,44 @@ fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, breakpoint: &Breakpoint) {
     let change = |new: Breakpoint| cx.mark(|marked| marked.breakpoints[index] = new);
     let set_trigger = |on| change(Breakpoint { on, ..breakpoint.clone() });
     let number = index + 1;
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), space::CONTROL),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().item_spacing.x = space::XS;
-            if ui.add(Button::icon(Icon::Trash, &format!("Remove breakpoint {number}"))).clicked() {
-                cx.mark(|marked| _ = marked.breakpoints.remove(index));
+    from_right(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = space::XS;
+        if ui.add(Button::icon(Icon::Trash, &format!("Remove breakpoint {number}"))).clicked() {
+            cx.mark(|marked| _ = marked.breakpoints.remove(index));
+        }
+        let (label, names) =
+            (format!("Whom breakpoint {number} is for"), cx.view.scene.people.names().collect::<Vec<_>>());
+        let picker = NamePicker::new(&label, breakpoint.character.as_deref())
+            .allow_none(EVERYONE)
+            .placeholder(EVERYONE)
+            .width(96.0);
+        if let Some(pick) = picker.show(ui, &names) {
+            change(Breakpoint { character: Pick::into_name(pick).map(Into::into), ..breakpoint.clone() });
+        }
+        from_left(ui, |ui| {
+            if let Some(is_enabled) = toggle(ui, &format!("Breakpoint {number} is on"), breakpoint.is_enabled) {
+                change(Breakpoint { is_enabled, ..breakpoint.clone() });
             }
-            let (label, names) =
-                (format!("Whom breakpoint {number} is for"), cx.view.scene.people.names().collect::<Vec<_>>());
-            let picker = NamePicker::new(&label, breakpoint.character.as_deref())
-                .allow_none(EVERYONE)
-                .placeholder(EVERYONE)
-                .width(96.0);
-            if let Some(pick) = picker.show(ui, &names) {
-                change(Breakpoint { character: Pick::into_name(pick).map(Into::into), ..breakpoint.clone() });
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if let Some(is_enabled) = toggle(ui, &format!("Breakpoint {number} is on"), breakpoint.is_enabled) {
-                    change(Breakpoint { is_enabled, ..breakpoint.clone() });
-                }
-                match &breakpoint.on {
-                    Trigger::Part(part) => {
-                        if sentence_link(ui, &capitalised(&part.to_string()), false).clicked() {
-                            cx.ask(Request::Debug(DebugRequest::Visit(part.clone())));
-                        }
-                    }
-                    Trigger::Expression(_) => caption(ui, "Becomes true"),
-                    Trigger::Unlikely(limit) => {
-                        caption(ui, "Under");
-                        let field = NumberField::new("Chance to stop under", (limit * 1e6).round() / 1e4)
-                            .range(0.0..=100.0)
-                            .suffix("%")
-                            .width(64.0);
-                        if let Some(Edit::Changed(percent) | Edit::Finished(percent)) = field.show(ui) {
-                            set_trigger(Trigger::Unlikely(percent / 100.0));
-                        }
+            match &breakpoint.on {
+                Trigger::Part(part) => {
+                    if sentence_link(ui, &capitalised(&part.to_string()), false).clicked() {
+                        cx.ask(Request::Debug(DebugRequest::Visit(part.clone())));
                     }
                 }
-            });
-        },
-    );
+                Trigger::Expression(_) => caption(ui, "Becomes true"),
+                Trigger::Unlikely(limit) => {
+                    caption(ui, "Under");
+                    let field = NumberField::new("Chance to stop under", (limit * 1e6).round() / 1e4)
+                        .range(0.0..=100.0)
+                        .suffix("%")
+                        .width(64.0);
+                    if let Some(Edit::Changed(percent) | Edit::Finished(percent)) = field.show(ui) {
+                        set_trigger(Trigger::Unlikely(percent / 100.0));
+                    }
+                }
+            }
+        });
+    });
     match (&breakpoint.on, breakpoint.fault(&cx.view.scene)) {
         (Trigger::Expression(source), _) => {
             if let Some(picked) = expression::field(ui, cx, "Expression to stop at", source, "fear > 5 and doing(flee)")

@@ -31,7 +31,7 @@ impl DebugCommand {
         (Stride::Breakpoint, "Breakpoint"),
     ];
 
-    /// The Debug menu.
+    /// As the Run menu lists them.
     pub fn groups() -> Vec<Vec<Self>> {
         vec![
             Self::STRIDES.map(|(stride, _)| Self::Step(stride)).into(),

@@ -12,6 +12,7 @@ use mien_widgets::theme::{font, space};
 use super::DebugRequest;
 use crate::window::command::Command as WindowCommand;
 use crate::window::dock::Pane;
+use crate::window::pieces::from_left;
 use crate::window::{Cx, Request, words};
 
 /// A state may have thousands of ways out. Past so many, only the one that was taken is listed.
@@ -73,7 +74,7 @@ pub fn show_line(ui: &mut Ui, cx: Cx<'_>, line: &Line, has_tick: bool) -> Option
                 cx.run(Command::Redo(line.tick, force.clone()));
             }
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| show_text(ui, cx, line));
+        from_left(ui, |ui| show_text(ui, cx, line));
     });
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

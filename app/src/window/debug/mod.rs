@@ -1,11 +1,10 @@
-//! The Debug workspace: why and why not, breakpoints, watches, branches and recordings.
+//! The Debug workspace: why and why not, breakpoints, watches and branches.
 
 mod breakpoints;
 mod command;
 mod explanation;
 mod expression;
 mod marked;
-pub mod recordings;
 mod watches;
 mod what_if;
 mod why;
@@ -14,21 +13,11 @@ pub use command::DebugCommand;
 use egui::Ui;
 pub use marked::Marked;
 use mien_model::unstable::part::Part;
-use mien_model::unstable::runner;
 use mien_model::unstable::time::Tick;
 use mien_widgets::stage::StageState;
-use serde::{Deserialize, Serialize};
 
 use super::dock::Pane;
 use super::{Cx, Request};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Workspace {
-    #[default]
-    Design,
-    Debug,
-    Therapy,
-}
 
 #[derive(Debug)]
 pub enum DebugRequest {
@@ -47,18 +36,6 @@ pub struct DebugPanels {
     stages: [StageState; 2],
 }
 
-impl Workspace {
-    pub const ALL: [Self; 3] = [Self::Design, Self::Debug, Self::Therapy];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Design => "Design",
-            Self::Debug => "Debug",
-            Self::Therapy => "Therapy",
-        }
-    }
-}
-
 impl DebugPanels {
     pub fn show(&mut self, ui: &mut Ui, pane: Pane, cx: Cx<'_>) {
         match pane {
@@ -73,10 +50,6 @@ impl DebugPanels {
 }
 
 impl Cx<'_> {
-    pub fn run(self, command: runner::Command) {
-        self.ask(Request::Run(command));
-    }
-
     /// Changes the breakpoints or the watches.
     pub fn mark(self, change: impl FnOnce(&mut Marked)) {
         let mut marked = self.marked.clone();

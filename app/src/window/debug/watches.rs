@@ -1,14 +1,14 @@
-use egui::{Align, Layout, Ui, vec2};
+use egui::Ui;
 use mien_model::unstable::compile::compile_watch;
 use mien_model::unstable::expr::written;
 use mien_model::unstable::runner::{Plot, View, Watched};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, hint, scrolling, short_hint};
-use mien_widgets::plot::{self, Series};
-use mien_widgets::theme::space;
+use mien_widgets::plot::Series;
 
 use super::expression;
 use crate::window::Cx;
+use crate::window::pieces::{from_left, from_right, plot_all};
 
 const PLOT_HEIGHT: f32 = 76.0;
 
@@ -46,16 +46,12 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
 
 fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, watched: &Watched) {
     let title = format!("{}: {}", watched.character, watched.expression);
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), space::CONTROL),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            if ui.add(Button::icon(Icon::Trash, &format!("Stop watching {title}"))).clicked() {
-                cx.mark(|marked| _ = marked.watches.remove(index));
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| short_hint(ui, &title));
-        },
-    );
+    from_right(ui, |ui| {
+        if ui.add(Button::icon(Icon::Trash, &format!("Stop watching {title}"))).clicked() {
+            cx.mark(|marked| _ = marked.watches.remove(index));
+        }
+        from_left(ui, |ui| short_hint(ui, &title));
+    });
     let fault = match compile_watch(&cx.view.scene.program, &watched.expression) {
         _ if cx.view.read_only.is_some() => Some("A read-only recording has no values to watch.".to_owned()),
         _ if cx.view.scene.people.id(&watched.character).is_none() => {
@@ -74,8 +70,6 @@ fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, watched: &Watched) {
     };
     let lines: Vec<_> =
         [cx.view].into_iter().chain(cx.view.comparison.iter().map(|other| &other.view)).filter_map(line).collect();
-    let values = lines.iter().flat_map(|(_, points)| points).map(|point| point[1].clamp(-1e9, 1e9));
-    let range = values.fold([0.0, 1.0], |[low, high], value| [value.floor().min(low), value.ceil().max(high)]);
     let series = lines.iter().enumerate().map(|(color, (name, points))| Series { name, points, resting: None, color });
-    plot::show_within(ui, &format!("Plot of {title}"), &series.collect::<Vec<_>>(), PLOT_HEIGHT, range);
+    plot_all(ui, &format!("Plot of {title}"), &series.collect::<Vec<_>>(), PLOT_HEIGHT);
 }

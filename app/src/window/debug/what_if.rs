@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use egui::{Align, Layout, RichText, Ui, UiBuilder, vec2};
+use egui::{RichText, Ui, UiBuilder, vec2};
 use mien_model::unstable::history::MarkKind;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::runner::{BranchLabel, Command, Comparison, View};
@@ -12,6 +12,7 @@ use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
 use crate::window::panels::stage::show_from_above;
+use crate::window::pieces::from_right;
 use crate::window::subject::Subject;
 use crate::window::{Cx, Request};
 
@@ -68,31 +69,27 @@ fn show_difference(ui: &mut Ui, cx: Cx<'_>, comparison: &Comparison) {
 fn show_branch(ui: &mut Ui, cx: Cx<'_>, branch: &BranchLabel) {
     let (name, is_shown) = (branch.name(), *branch == cx.view.branch);
     let is_compared = cx.view.comparison.as_ref().is_some_and(|comparison| comparison.view.branch == *branch);
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), space::CONTROL),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            let refusal = (branch.id == 0).then_some("The original is always kept.");
-            if ui.add(Button::icon(Icon::Trash, &format!("Discard {name}")).disabled(refusal)).clicked() {
-                cx.run(Command::Discard(branch.id));
-            }
-            let refusal = is_shown.then_some("This is the one that every panel shows.");
-            if ui
-                .add(Button::icon(Icon::Watch, &format!("Compare with {name}")).selected(is_compared).disabled(refusal))
-                .clicked()
-            {
-                cx.run(Command::Compare((!is_compared).then_some(branch.id)));
-            }
-            let row = ui.add(TreeRow::new(Icon::Branch, &name).detail(&branch.change).selected(is_shown));
-            let words = branch.since.map_or("The run as it first went".to_owned(), |tick| {
-                format!("{}. It parts from the original at tick {tick}.", branch.change)
-            });
-            if row.on_hover_text(words).clicked() {
-                cx.run(Command::Switch(branch.id));
-            }
-        },
-    );
+    from_right(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let refusal = (branch.id == 0).then_some("The original is always kept.");
+        if ui.add(Button::icon(Icon::Trash, &format!("Discard {name}")).disabled(refusal)).clicked() {
+            cx.run(Command::Discard(branch.id));
+        }
+        let refusal = is_shown.then_some("This is the one that every panel shows.");
+        if ui
+            .add(Button::icon(Icon::Watch, &format!("Compare with {name}")).selected(is_compared).disabled(refusal))
+            .clicked()
+        {
+            cx.run(Command::Compare((!is_compared).then_some(branch.id)));
+        }
+        let row = ui.add(TreeRow::new(Icon::Branch, &name).detail(&branch.change).selected(is_shown));
+        let words = branch.since.map_or("The run as it first went".to_owned(), |tick| {
+            format!("{}. It parts from the original at tick {tick}.", branch.change)
+        });
+        if row.on_hover_text(words).clicked() {
+            cx.run(Command::Switch(branch.id));
+        }
+    });
 }
 
 fn show_side(ui: &mut Ui, cx: Cx<'_>, view: &View, stage: &mut StageState) {

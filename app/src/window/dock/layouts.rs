@@ -4,7 +4,7 @@ use egui_tiles::LinearDir::{Horizontal, Vertical};
 use egui_tiles::{Linear, LinearDir, TileId, Tiles, Tree};
 
 use super::Pane::{self, *};
-use crate::window::debug::Workspace;
+use crate::window::workspace::Workspace;
 
 struct Plan(Tiles<Pane>);
 

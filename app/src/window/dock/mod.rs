@@ -11,7 +11,7 @@ use mien_widgets::theme::{font, space};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::debug::Workspace;
+use super::workspace::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pane {

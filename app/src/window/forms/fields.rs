@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use super::Form;
 use crate::editor::assets;
+use crate::window::pieces::from_right;
 use crate::window::{Request, words};
 
 impl Form<'_> {
@@ -57,6 +58,15 @@ impl Form<'_> {
         }
     }
 
+    /// A switch for whether a field is there at all. Says whether it is.
+    pub fn optional(&self, ui: &mut Ui, key: &str, label: &str, first_value: Value) -> bool {
+        let is_there = self.get(key).is_some();
+        if let Some(is_wanted) = row(ui, label, |ui| toggle(ui, label, is_there)) {
+            self.set_or_clear(key, is_wanted.then_some(first_value));
+        }
+        is_there
+    }
+
     pub fn number(&self, ui: &mut Ui, key: &str, label: &str, default: f64, [low, high]: [f64; 2], unit: &str) {
         let field = NumberField::new(label, self.number_of(key).unwrap_or(default)).range(low..=high).suffix(unit);
         self.at(key).follow(self.field(ui, key, label, |ui| field.show(ui)), json::number);
@@ -65,21 +75,17 @@ impl Form<'_> {
     /// A number or a switch under its own name, which may be long.
     pub fn amount(&self, ui: &mut Ui, name: &str, value: f64, is_truth: bool, range: Option<[f64; 2]>) {
         let [low, high] = range.unwrap_or([f64::MIN, f64::MAX]);
-        ui.allocate_ui_with_layout(
-            egui::vec2(ui.available_width(), space::CONTROL),
-            egui::Layout::right_to_left(egui::Align::Center),
-            |ui| {
-                if is_truth {
-                    if let Some(is_on) = toggle(ui, name, value != 0.0) {
-                        self.set(name, json!(is_on));
-                    }
-                } else {
-                    self.at(name).follow(NumberField::new(name, value).range(low..=high).show(ui), json::number);
+        from_right(ui, |ui| {
+            if is_truth {
+                if let Some(is_on) = toggle(ui, name, value != 0.0) {
+                    self.set(name, json!(is_on));
                 }
-                let (room, color) = (ui.available_rect_before_wrap(), Theme::of(ui.ctx()).muted);
-                text::paint(ui.painter(), room, egui::Align2::LEFT_CENTER, name, font::body(), color);
-            },
-        );
+            } else {
+                self.at(name).follow(NumberField::new(name, value).range(low..=high).show(ui), json::number);
+            }
+            let (room, color) = (ui.available_rect_before_wrap(), Theme::of(ui.ctx()).muted);
+            text::paint(ui.painter(), room, egui::Align2::LEFT_CENTER, name, font::body(), color);
+        });
     }
 
     pub fn pair(&self, ui: &mut Ui, key: &str, label: &str, default: [f64; 2], parts: [&str; 2], unit: &str) {

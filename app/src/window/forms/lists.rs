@@ -12,6 +12,7 @@ use mien_widgets::{Icon, Theme};
 use serde_json::{Value, json};
 
 use super::Form;
+use crate::window::pieces::{from_left, from_right};
 use crate::window::{Request, words};
 
 /// A map of named things, each on a card that opens.
@@ -126,27 +127,22 @@ impl Form<'_> {
         has_previous: bool,
         title: impl FnOnce(&mut Ui) -> T,
     ) -> T {
-        let line = ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), space::CONTROL),
-            Layout::right_to_left(Align::Center),
-            |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                if ui.add(Button::icon(Icon::Trash, &format!("Remove {name}"))).clicked() {
-                    self.remove();
-                }
-                for (icon, direction, mover) in
-                    [(Icon::ArrowDown, "down", next), (Icon::ArrowUp, "up", has_previous.then(|| self.clone()))]
+        from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if ui.add(Button::icon(Icon::Trash, &format!("Remove {name}"))).clicked() {
+                self.remove();
+            }
+            for (icon, direction, mover) in
+                [(Icon::ArrowDown, "down", next), (Icon::ArrowUp, "up", has_previous.then(|| self.clone()))]
+            {
+                if let Some(mover) =
+                    mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())
                 {
-                    if let Some(mover) =
-                        mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())
-                    {
-                        self.cx.apply(self.change("Move", [Edit::MoveUp(mover.pointer)]));
-                    }
+                    self.cx.apply(self.change("Move", [Edit::MoveUp(mover.pointer)]));
                 }
-                ui.with_layout(Layout::left_to_right(Align::Center), title).inner
-            },
-        );
-        line.inner
+            }
+            from_left(ui, title)
+        })
     }
 
     /// Gives the new name when one is typed.

@@ -117,10 +117,7 @@ fn fact(ui: &mut Ui, fact: &Form<'_>) {
         return;
     }
     fact.number(ui, "default", "Starts at", 0.0, [f64::MIN, f64::MAX], "");
-    if let Some(has_range) = row(ui, "Has a range", |ui| toggle(ui, "Has a range", fact.get("range").is_some())) {
-        fact.set_or_clear("range", has_range.then(|| json!([0, 100])));
-    }
-    if fact.get("range").is_some() {
+    if fact.optional(ui, "range", "Has a range", json!([0, 100])) {
         fact.pair(ui, "range", "Range", [0.0, 100.0], ["Lowest", "Highest"], "");
     } else {
         hint(ui, "With a range, a fact can weigh on transitions like a trait.");

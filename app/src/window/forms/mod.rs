@@ -1,4 +1,4 @@
-//! Forms for every kind of file but machines. A [`Form`] reads a place in a document, and asks for edits to it.
+//! Forms for the files that have no canvas. A [`Form`] reads a place in a document, and asks for edits to it.
 
 mod behaviour;
 mod body;

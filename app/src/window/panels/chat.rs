@@ -1,6 +1,6 @@
 //! What is said in the user's conversations, and the box in which they answer.
 
-use egui::{Align, Key, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::ProfileKind;
 use mien_model::unstable::ids::{Id, Name, PersonId};
@@ -11,6 +11,7 @@ use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
 use crate::window::Cx;
+use crate::window::pieces::from_right;
 
 const MOST_EMOTICONS: usize = 8;
 const LONGEST_LINE: usize = 500;
@@ -21,11 +22,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     let log =
         ScrollArea::vertical().max_height(height).min_scrolled_height(0.0).auto_shrink(false).stick_to_bottom(true);
     log.show(ui, |ui| lines(ui, cx));
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), space::CONTROL),
-        Layout::right_to_left(Align::Center),
-        |ui| entry(ui, cx),
-    );
+    from_right(ui, |ui| entry(ui, cx));
 }
 
 fn lines(ui: &mut Ui, cx: Cx<'_>) {

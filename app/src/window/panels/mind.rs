@@ -130,7 +130,7 @@ fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
         });
         let character = (fact.scope == FactScope::Character).then(|| cx.subject.name.clone());
         if let Some(value) = new {
-            cx.stimulate(Stimulus::SetFact { character: character.clone(), name: name.clone(), value });
+            cx.stimulate(Stimulus::SetFact { character, name: name.clone(), value });
         }
     }
 }

@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
+use std::task::Poll;
 
 use egui::{Context, Grid, Label, RichText, Ui};
 use mien_model::unstable::diagnostic::capitalised;
@@ -11,9 +11,11 @@ use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Severity, banner, hint, row, section, toggle};
 use mien_widgets::theme::{font, space};
 
-use super::{Answer, body, buttons, title};
+use super::{Answer, body, buttons};
 use crate::editor::cast;
+use crate::window::pieces::title;
 use crate::window::session::Session;
+use crate::window::task::Task;
 use crate::window::{Request, words};
 
 const MOST_MESSAGES: usize = 6;
@@ -32,7 +34,7 @@ pub struct CastPrompt {
 }
 
 enum Reading {
-    UnderWay(Receiver<Result<Table, Vec<String>>>),
+    UnderWay(Task<Result<Table, Vec<String>>>),
     Done(Box<Table>),
     Failed(Vec<String>),
 }
@@ -43,8 +45,8 @@ impl CastPrompt {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
-        if let Reading::UnderWay(result) = &self.reading
-            && let Ok(result) = result.try_recv()
+        if let Reading::UnderWay(task) = &self.reading
+            && let Poll::Ready(Some(result)) = task.poll()
         {
             self.reading = result.map_or_else(Reading::Failed, |table| Reading::Done(Box::new(table)));
         }
@@ -128,16 +130,13 @@ impl CastPrompt {
 }
 
 fn read(ctx: &Context, path: PathBuf, scale: Option<Scale>) -> Reading {
-    let ((sender, result), ctx) = (mpsc::channel(), ctx.clone());
-    std::thread::spawn(move || {
+    Reading::UnderWay(Task::start(ctx, move |_| {
         let bytes = read_limited(&path)
             .map_err(|error| vec![format!("{} cannot be read: {error}. Check the path.", path.display())]);
         let messages =
             |error: table::TableError| error.issues.iter().map(|issue| capitalised(&issue.to_string())).collect();
-        sender.send(bytes.and_then(|bytes| table::read(&bytes, scale).map_err(messages))).ok();
-        ctx.request_repaint();
-    });
-    Reading::UnderWay(result)
+        Some(bytes.and_then(|bytes| table::read(&bytes, scale).map_err(messages)))
+    }))
 }
 
 fn findings(ui: &mut Ui, table: &Table) {

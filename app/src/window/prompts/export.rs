@@ -1,4 +1,3 @@
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -8,8 +7,9 @@ use mien_model::unstable::program::Assumed;
 use mien_model::unstable::project::write_atomically;
 use mien_widgets::controls::{Button, Severity, banner, hint};
 
-use super::path::typed_path;
-use super::{Answer, buttons, line, title};
+use super::path::Destination;
+use super::{Answer, buttons};
+use crate::window::pieces::title;
 use crate::window::session::Session;
 use crate::window::tabs::asset_at;
 use crate::window::task::Task;
@@ -24,12 +24,7 @@ pub struct ExportPrompt {
     explanation: String,
     writing: Option<Task<Exported>>,
     exported: Option<Exported>,
-    dialogs: Arc<dyn Dialogs>,
-    browsing: Option<Task<PathBuf>>,
-    /// What a relative path starts from.
-    folder: PathBuf,
-    typed: String,
-    is_new: bool,
+    destination: Destination,
     failure: Option<String>,
 }
 
@@ -39,7 +34,7 @@ impl ExportPrompt {
             (session.editor.shared_draft().clone(), session.machine()?, session.subject());
         let (name, values) =
             (program.machines.name(machine).clone(), subject.circumstances(&session.view, &program, machine));
-        let (folder, personality) = (session.editor.location().root.clone(), subject.personality);
+        let personality = subject.personality;
         let write =
             move || export(machine, &Assumed { program: &program, personality: &personality, values: &values }, format);
         Some(Self {
@@ -47,13 +42,9 @@ impl ExportPrompt {
             explanation: format!("{}, with the chances that {} has now.", purpose_of(format), subject.name),
             writing: Some(Task::start(ctx, move |_| write())),
             exported: None,
-            browsing: None,
-            typed: folder.join(format!("{name}.{}", format.extension())).display().to_string(),
-            is_new: true,
+            destination: Destination::new(&session.editor, &format!("{name}.{}", format.extension()), dialogs),
             failure: None,
             format,
-            dialogs,
-            folder,
         })
     }
 
@@ -66,20 +57,15 @@ impl ExportPrompt {
         let Some(exported) = &self.exported else {
             return self.writing.as_ref().is_none_or(|task| task.show(ui, "Working")).then_some(Answer::Dismissed);
         };
-        let mut is_entered = false;
-        if let Some(Poll::Ready(picked)) = self.browsing.as_ref().map(Task::poll) {
-            // The dialog has asked about replacing a file already.
-            (self.browsing, is_entered) = (None, picked.is_some());
-            picked.into_iter().for_each(|path| self.typed = path.display().to_string());
-        }
+
         if !exported.remarks.is_empty() {
             let more =
                 exported.remarks.len().checked_sub(MOST_REMARKS + 1).map(|more| format!("And {} more.", more + 1));
             let remarks: Vec<_> = exported.remarks.iter().take(MOST_REMARKS).cloned().chain(more).collect();
             banner(ui, Severity::Info, &remarks.join("\n"), &[]);
         }
-        is_entered |= line(ui, "Path", &mut self.typed, &mut self.is_new);
-        let path = self.folder.join(typed_path(&self.typed));
+        let is_entered = self.destination.show(ui);
+        let path = self.destination.path();
         let refusal = match asset_at(&path) {
             Some(_) => Some("That is the name of a project's own file. Choose another."),
             None => path.is_dir().then_some("Type a file's name."),
@@ -96,10 +82,7 @@ impl ExportPrompt {
                     self.failure = Some(format!("Cannot write {}: {error}. Choose another path.", path.display()))
                 }
             },
-            1 => {
-                let (dialogs, wanted) = (self.dialogs.clone(), Wanted::Export(self.format));
-                self.browsing = Some(Task::start(ui.ctx(), move |_| dialogs.pick(wanted)));
-            }
+            1 => self.destination.browse(ui.ctx(), Wanted::Export(self.format)),
             2 => {
                 ui.ctx().copy_text(exported.text.clone());
                 return Some(Answer::Done(format!("Copied as {}", self.format.title())));

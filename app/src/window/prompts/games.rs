@@ -6,7 +6,8 @@ use mien_model::unstable::link::Listing;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TreeRow, hint};
 
-use super::{Answer, body, buttons, title};
+use super::{Answer, body, buttons};
+use crate::window::pieces::title;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 

@@ -9,8 +9,9 @@ use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, banner, hint, row, section};
 use mien_widgets::theme::space;
 
-use super::{Answer, buttons, line, title};
+use super::{Answer, buttons, line};
 use crate::editor::{Change, Editor, assets};
+use crate::window::pieces::title;
 use crate::window::task::Task;
 use crate::window::{Request, words};
 

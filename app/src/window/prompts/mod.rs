@@ -12,19 +12,19 @@ mod rescue;
 
 use std::path::PathBuf;
 
-use egui::{Align, Context, Frame, Id, Label, Layout, Modal, RichText, ScrollArea, Ui};
+use egui::{Context, Frame, Id, Modal, ScrollArea, Ui};
 use mien_model::unstable::compile::uses_of;
 use mien_model::unstable::diagnostic::{Diagnostic, Problem};
+use mien_model::unstable::foreign::ExportFormat;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::link::Listing;
 use mien_model::unstable::program::Symbol;
-use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, TreeRow, banner, hint};
-use mien_widgets::theme::{font, space};
+use mien_widgets::theme::space;
 
-pub use self::export::ExportPrompt;
 pub use self::import::ImportPrompt;
 use super::command::Command;
+use super::pieces::{from_right, title};
 use super::session::Session;
 use super::{Platform, Request, Wanted, words};
 use crate::editor::Editor;
@@ -35,7 +35,7 @@ pub enum Prompt {
     Name(name::NamePrompt),
     Cast(cast::CastPrompt),
     Import(Box<ImportPrompt>),
-    Export(Box<ExportPrompt>),
+    Export(Box<export::ExportPrompt>),
     Games(games::GamesPrompt),
     Motion(Box<motion::MotionPrompt>),
     Unsaved(Departure),
@@ -80,6 +80,11 @@ impl Prompt {
 
     pub fn games(platform: &Platform) -> Self {
         Self::Games(games::GamesPrompt::new(platform.games_folder.clone()))
+    }
+
+    pub fn export(ctx: &Context, session: &Session, format: ExportFormat, platform: &Platform) -> Option<Self> {
+        let prompt = export::ExportPrompt::new(ctx, session, format, platform.dialogs.clone())?;
+        Some(Self::Export(Box::new(prompt)))
     }
 
     pub fn motion(session: &Session, platform: &Platform) -> Self {
@@ -139,19 +144,11 @@ impl Prompt {
     }
 }
 
-fn title(ui: &mut Ui, title: &str) {
-    ui.add(Label::new(RichText::new(title).font(font::semibold(17.0)).color(Theme::of(ui.ctx()).text)).truncate());
-}
-
 /// A row of buttons from the right. Gives the index of the one that was clicked.
 fn buttons<const N: usize>(ui: &mut Ui, buttons: [Button<'_>; N]) -> Option<usize> {
     ui.add_space(space::XS);
-    let size = egui::vec2(ui.available_width(), space::CONTROL);
     let add = |ui: &mut Ui| buttons.map(|button| ui.add(button.min_width(80.0)).clicked());
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), add)
-        .inner
-        .iter()
-        .position(|&clicked| clicked)
+    from_right(ui, add).iter().position(|&clicked| clicked)
 }
 
 /// Scrolls what does not fit the window.

@@ -10,8 +10,9 @@ use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{seconds, ticks};
 use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Pick, Severity, banner, hint, row};
 
-use super::path::typed_path;
-use super::{Answer, buttons, line, title};
+use super::path::Destination;
+use super::{Answer, buttons};
+use crate::window::pieces::title;
 use crate::window::session::Session;
 use crate::window::task::Task;
 use crate::window::{Dialogs, Wanted};
@@ -23,12 +24,7 @@ pub struct MotionPrompt {
     scene: Arc<Scene>,
     character: String,
     span_s: [f64; 2],
-    /// What a relative path starts from.
-    folder: PathBuf,
-    typed: String,
-    is_new: bool,
-    dialogs: Arc<dyn Dialogs>,
-    browsing: Option<Task<PathBuf>>,
+    destination: Destination,
     /// Gives what was done, or why not.
     writing: Option<Task<Result<String, String>>>,
     failure: Option<String>,
@@ -38,21 +34,14 @@ impl MotionPrompt {
     pub fn new(session: &Session, dialogs: Arc<dyn Dialogs>) -> Self {
         let (script, scene) = (session.view.script.clone(), session.view.scene.clone());
         let character = session.focus().unwrap_or(scene.people.name(scene.user)).to_string();
-        // A recording has no folder of its own.
-        let folder = Some(session.editor.location().root.clone()).filter(|root| root.is_dir());
-        let folder = folder.or_else(std::env::home_dir).unwrap_or_default();
         Self {
             span_s: whole_s(&script),
-            typed: folder.join(file_name(&character)).display().to_string(),
-            is_new: true,
-            browsing: None,
+            destination: Destination::new(&session.editor, &file_name(&character), dialogs),
             writing: None,
             failure: None,
             script,
             scene,
             character,
-            folder,
-            dialogs,
         }
     }
 
@@ -62,24 +51,19 @@ impl MotionPrompt {
             Some(Poll::Ready(failed)) => (self.writing, self.failure) = (None, failed.and_then(Result::err)),
             _ => {}
         }
-        let mut is_entered = false;
-        if let Some(Poll::Ready(picked)) = self.browsing.as_ref().map(Task::poll) {
-            // The dialog has asked about replacing a file already.
-            (self.browsing, is_entered) = (None, picked.is_some());
-            picked.into_iter().for_each(|path| self.typed = path.display().to_string());
-        }
+
         title(ui, Wanted::Motion.title());
         hint(
             ui,
             "Walking, postures, gestures and head turns, for an animation tool. It has 30 frames a second, in centimetres.",
         );
-        is_entered |= ui.add_enabled_ui(self.writing.is_none(), |ui| self.fields(ui)).inner;
+        let is_entered = ui.add_enabled_ui(self.writing.is_none(), |ui| self.fields(ui)).inner;
         if let Some(task) = &self.writing {
             self.writing = if task.show(ui, "Exporting") { None } else { self.writing.take() };
             return None;
         }
 
-        let typed = self.folder.join(typed_path(&self.typed));
+        let typed = self.destination.path();
         let is_named = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION));
         let path = if is_named { typed.clone() } else { typed.with_added_extension(EXTENSION) };
         let refusal = Take::within(&self.script, ticks(self.span_s[0])..ticks(self.span_s[1])).err();
@@ -91,22 +75,19 @@ impl MotionPrompt {
         let clicked = buttons(ui, [save, Button::secondary("Browse…"), Button::secondary("Cancel")]);
         match clicked.or((is_entered && refusal.is_none()).then_some(0))? {
             0 => self.writing = Some(self.write(ui, path)),
-            1 => {
-                let dialogs = self.dialogs.clone();
-                self.browsing = Some(Task::start(ui.ctx(), move |_| dialogs.pick(Wanted::Motion)));
-            }
+            1 => self.destination.browse(ui.ctx(), Wanted::Motion),
             _ => return Some(Answer::Dismissed),
         }
         None
     }
 
-    /// Says whether Enter was pressed in the path.
+    /// Says whether the path was entered or picked.
     fn fields(&mut self, ui: &mut Ui) -> bool {
         let names: Vec<_> = self.scene.people.names().collect();
         let picked = row(ui, "Character", |ui| NamePicker::new("Whose motion", Some(&self.character)).show(ui, &names));
         if let Some(character) = picked.and_then(Pick::into_name) {
-            if let Some(folder) = self.typed.strip_suffix(&file_name(&self.character)) {
-                self.typed = format!("{folder}{}", file_name(&character));
+            if let Some(folder) = self.destination.typed.strip_suffix(&file_name(&self.character)) {
+                self.destination.typed = format!("{folder}{}", file_name(&character));
             }
             (self.character, self.failure) = (character, None);
         }
@@ -117,7 +98,7 @@ impl MotionPrompt {
                 (*time_s, self.failure) = (edited_s, None);
             }
         }
-        line(ui, "Path", &mut self.typed, &mut self.is_new)
+        self.destination.show(ui)
     }
 
     fn write(&self, ui: &Ui, path: PathBuf) -> Task<Result<String, String>> {

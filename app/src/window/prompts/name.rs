@@ -3,9 +3,10 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::Symbol;
 use mien_widgets::controls::{Button, Severity, banner, hint};
 
-use super::{Answer, buttons, line, title};
+use super::{Answer, buttons, line};
 use crate::editor::{Editor, assets};
 use crate::window::Request;
+use crate::window::pieces::title;
 
 /// Asks what to call something.
 pub struct NamePrompt {

@@ -1,12 +1,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Ui};
 use mien_widgets::controls::{Button, hint};
 
-use super::{Answer, buttons, line, title};
+use super::{Answer, buttons, line};
+use crate::editor::Editor;
+use crate::window::pieces::title;
+use crate::window::task::Task;
 use crate::window::{Dialogs, Wanted};
 
 /// A desktop with no file dialog answers as if the user had cancelled, only faster than anyone could.
@@ -16,28 +19,27 @@ const TOO_FAST: Duration = Duration::from_millis(600);
 pub struct PathPrompt {
     wanted: Wanted,
     /// What the dialog answered, and how long it took. Missing once it has.
-    dialog: Option<Receiver<(Option<PathBuf>, Duration)>>,
+    dialog: Option<Task<(Option<PathBuf>, Duration)>>,
     typed: String,
     is_new: bool,
 }
 
 impl PathPrompt {
     pub fn new(ctx: &Context, wanted: Wanted, dialogs: Arc<dyn Dialogs>) -> Self {
-        let ((sender, dialog), ctx) = (mpsc::channel(), ctx.clone());
-        std::thread::spawn(move || {
+        let dialog = Task::start(ctx, move |_| {
             let opened = Instant::now();
-            sender.send((dialogs.pick(wanted), opened.elapsed())).ok();
-            ctx.request_repaint();
+            Some((dialogs.pick(wanted), opened.elapsed()))
         });
         Self { wanted, dialog: Some(dialog), typed: String::new(), is_new: true }
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        match self.dialog.as_ref().and_then(|dialog| dialog.try_recv().ok()) {
-            Some((Some(path), _)) => return Some(Answer::Picked(self.wanted, path)),
-            Some((None, took)) if took > TOO_FAST && self.typed.is_empty() => return Some(Answer::Dismissed),
-            Some(_) => self.dialog = None,
-            None => {}
+        if let Some(Poll::Ready(answer)) = self.dialog.as_ref().map(Task::poll) {
+            match answer {
+                Some((Some(path), _)) => return Some(Answer::Picked(self.wanted, path)),
+                Some((None, took)) if took > TOO_FAST && self.typed.is_empty() => return Some(Answer::Dismissed),
+                _ => self.dialog = None,
+            }
         }
         title(ui, self.wanted.title());
         hint(
@@ -63,8 +65,46 @@ impl PathPrompt {
     }
 }
 
+/// The file that a prompt is to write. Its path is typed, or picked in the system's dialog.
+pub struct Destination {
+    /// What a relative path starts from.
+    folder: PathBuf,
+    pub typed: String,
+    is_new: bool,
+    dialogs: Arc<dyn Dialogs>,
+    browsing: Option<Task<PathBuf>>,
+}
+
+impl Destination {
+    pub fn new(editor: &Editor, file_name: &str, dialogs: Arc<dyn Dialogs>) -> Self {
+        // A recording has no folder of its own.
+        let folder = Some(editor.location().root.clone()).filter(|root| root.is_dir());
+        let folder = folder.or_else(std::env::home_dir).unwrap_or_default();
+        Self { typed: folder.join(file_name).display().to_string(), folder, is_new: true, dialogs, browsing: None }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(typed_path(&self.typed))
+    }
+
+    pub fn browse(&mut self, ctx: &Context, wanted: Wanted) {
+        let dialogs = self.dialogs.clone();
+        self.browsing = Some(Task::start(ctx, move |_| dialogs.pick(wanted)));
+    }
+
+    /// Says whether the path was entered or picked. The dialog has asked about replacing a file already.
+    pub fn show(&mut self, ui: &mut Ui) -> bool {
+        let mut is_picked = false;
+        if let Some(Poll::Ready(picked)) = self.browsing.as_ref().map(Task::poll) {
+            (self.browsing, is_picked) = (None, picked.is_some());
+            picked.into_iter().for_each(|path| self.typed = path.display().to_string());
+        }
+        line(ui, "Path", &mut self.typed, &mut self.is_new) || is_picked
+    }
+}
+
 /// Takes a path as a shell or a file manager would give it: in quotes, or from `~`.
-pub(super) fn typed_path(typed: &str) -> PathBuf {
+fn typed_path(typed: &str) -> PathBuf {
     let typed = typed.trim().trim_matches(['"', '\'']);
     typed.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }

@@ -1,8 +1,9 @@
 use egui::Ui;
 use mien_widgets::controls::{Button, hint};
 
-use super::{Answer, body, buttons, title};
+use super::{Answer, body, buttons};
 use crate::editor::rescue::Left;
+use crate::window::pieces::title;
 
 /// Offers the work that a crash left unsaved. It is given up along with the answer.
 pub fn show(ui: &mut Ui, left: &mut Option<Left>) -> Option<Answer> {

@@ -61,7 +61,7 @@ impl Session {
             (Command::CloseTab, Some(current)) => cx.ask(Request::Close(current.path().to_owned())),
             _ => {
                 if let Some(command) = for_runner(command, cx.view) {
-                    cx.ask(Request::Run(command));
+                    cx.run(command);
                 }
             }
         })

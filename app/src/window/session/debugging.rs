@@ -14,8 +14,9 @@ use super::Session;
 use crate::editor::Editor;
 use crate::window::Request;
 use crate::window::command::Command;
-use crate::window::debug::{DebugCommand, DebugRequest, Marked, Workspace};
+use crate::window::debug::{DebugCommand, DebugRequest, Marked};
 use crate::window::dock::Pane;
+use crate::window::workspace::Workspace;
 
 impl Session {
     pub fn enter(&mut self, workspace: Workspace) {

@@ -7,7 +7,6 @@ use mien_model::unstable::ids::MachineId;
 use super::Session;
 use crate::editor::targets;
 use crate::window::Request;
-use crate::window::subject::Subject;
 
 const NO_MACHINE: &str = "Open a machine first.";
 
@@ -17,10 +16,6 @@ impl Session {
         let current = self.tabs.current(self.editor.project())?;
         let name = if current.kind() == Kind::Machine { current.name() } else { targets::machine_of(current)? };
         self.editor.draft().machines.id(name)
-    }
-
-    pub fn subject(&self) -> Subject {
-        Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments)
     }
 
     pub(super) fn tuning_refusal(&self) -> Option<&'static str> {

@@ -4,26 +4,25 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Context, Ui};
+use egui::Ui;
 use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::format::{Asset, Kind};
+use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Space;
-use mien_model::unstable::project::{Document, Location};
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{self, Runner, View};
-use mien_model::unstable::scene::Setup;
+use mien_model::unstable::project::Document;
+use mien_model::unstable::runner::{self, View};
 use mien_model::unstable::simulation::Input;
 use mien_model::unstable::time::Tick;
 
-use super::debug::{Marked, Workspace};
+use super::debug::Marked;
 use super::dock::Pane;
 use super::panels::Panels;
 use super::subject::{Adjustments, Subject};
 use super::tabs::Tabs;
-use super::{Cx, Platform, Request, words};
+use super::workspace::Workspace;
+use super::{Cx, Request, words};
 use crate::editor::live::Live;
 use crate::editor::rescue::{Left, Rescue};
 use crate::editor::watch::Watch;
@@ -31,8 +30,8 @@ use crate::editor::{Editor, Replayed, assets};
 
 mod commands;
 mod debugging;
-mod games;
 mod machines;
+mod opening;
 
 pub struct Session {
     pub editor: Editor,
@@ -62,65 +61,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(ctx: &Context, location: Location, platform: &Platform) -> Self {
-        // Watching starts first, so that no change falls between it and the reading.
-        let watch = Watch::start(&location, waker(ctx));
-        let editor = Editor::open(location);
-        let asked_for = editor.location().file.as_deref().and_then(|path| editor.document(path));
-        let scenario =
-            asked_for.filter(|document| document.kind() == Kind::Scenario).map(|document| document.name().clone());
-        let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
-        runner.handle(runner::Command::Play(runner.simulation().scene().people.len() > 1));
-        let mut session = Self::running(ctx, editor, runner, platform);
-        session.alert =
-            watch.as_ref().err().map(|error| format!("Changes on disk are noticed only when you save: {error}."));
-        session.watch = watch.ok();
-        session.keep_up();
-        session
-    }
-
-    /// Opens at the recording's end, where what it was made for has just happened.
-    pub fn of_recording(ctx: &Context, path: PathBuf, recording: Arc<Recording>, platform: &Platform) -> Self {
-        let runner = Runner::replaying(recording.clone());
-        let editor =
-            Editor::detached(Location { root: path, stands_alone: true, file: None }, runner.latest().source.clone());
-        let mut session = Self::running(ctx, editor, runner, platform);
-        (session.focus, session.status) = (recording.character.clone(), recording.note.clone().unwrap_or_default());
-        session.enter(Workspace::Debug);
-        session.live.send(runner::Command::Seek(Tick::MAX));
-        session.keep_up();
-        session
-    }
-
-    fn running(ctx: &Context, editor: Editor, runner: Runner, platform: &Platform) -> Self {
-        let live = live(ctx, runner, platform);
-        let marked_file = Marked::file(&platform.data_folder, &editor.location().root);
-        let mut session = Self {
-            alert: None,
-            watch: None,
-            rescue: Rescue::new(&platform.data_folder),
-            view: live.view(),
-            tabs: first_tabs(&editor),
-            status: String::new(),
-            panels: Panels::default(),
-            focus: None,
-            adjustments: Adjustments::new(),
-            spotlight: None,
-            workspace: Workspace::Design,
-            called_for: None,
-            marked: Marked::load(&marked_file),
-            marked_file,
-            past: None,
-            followed: None,
-            editor,
-            live,
-        };
-        session.send_marked();
-        session
-    }
-
     pub fn focus(&self) -> Option<&Name> {
         self.focus.as_ref()
+    }
+
+    pub fn subject(&self) -> Subject {
+        Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments)
     }
 
     pub fn name(&self) -> String {
@@ -217,7 +163,7 @@ impl Session {
                 self.live.send(runner::Command::Focus(Some(name)));
             }
             Request::Adjust { pole, value } => {
-                let character = Subject::find(&self.editor, &self.view, self.focus.as_ref(), &self.adjustments).name;
+                let character = self.subject().name;
                 self.adjustments.insert((character.clone(), pole.clone()), value);
                 self.live.send(runner::Command::Input(Input::Stimulus(Stimulus::SetTrait {
                     character,
@@ -317,34 +263,6 @@ impl Session {
         };
         failures.is_empty()
     }
-}
-
-fn live(ctx: &Context, runner: Runner, platform: &Platform) -> Live {
-    if platform.has_clock { Live::threaded(runner, waker(ctx)) } else { Live::by_hand(runner) }
-}
-
-fn waker(ctx: &Context) -> impl Fn() + Send + use<> {
-    let ctx = ctx.clone();
-    move || ctx.request_repaint()
-}
-
-/// The running scenario and, in front, the file that was asked for or else the graph with the most to show.
-fn first_tabs(editor: &Editor) -> Tabs {
-    let (project, draft) = (editor.project(), editor.draft());
-    let scenario = draft.default_scenario.and_then(|id| project.find(Kind::Scenario, draft.scenarios.name(id)));
-    let in_use = draft.default_scenario.map(|id| draft.machines_in(id)).unwrap_or_default();
-    let fullest = draft
-        .machines
-        .iter()
-        .min_by_key(|(id, _, machine)| std::cmp::Reverse((in_use.contains(id), machine.transitions.len())));
-    let machine = fullest.and_then(|(_, name, _)| project.find(Kind::Machine, name));
-    // A scene with situations is about body language.
-    let has_situations = draft.default_scenario.is_some_and(|id| !draft.scenarios[id].situations.is_empty());
-    let controller = project.of_kind(Kind::Controller).next().filter(|_| has_situations);
-    let front = editor.location().file.as_deref().or(controller.or(machine).map(|document| document.path()));
-    let mut tabs = Tabs::default();
-    front.into_iter().chain(scenario.map(|scenario| scenario.path())).chain(front).for_each(|path| tabs.open(path));
-    tabs
 }
 
 fn listed(paths: &[PathBuf]) -> String {

@@ -12,6 +12,7 @@ use mien_widgets::{Icon, Theme};
 
 use super::parts;
 use crate::therapy::{Act, Visit};
+use crate::window::pieces;
 use crate::window::task::{Latest, Task};
 
 /// Which of the theme's colours the outcomes of a group get, in turn.
@@ -126,7 +127,7 @@ impl Expect {
         let aiming = self.aiming.as_ref().filter(|aiming| aiming.outcome == figure.outcome);
         let (count, name, mut asked) = (aiming.map_or(figure.in_ten, |aiming| aiming.wanted), &figure.name, None);
         ui.spacing_mut().item_spacing.y = 0.0;
-        parts::from_right(ui, |ui| {
+        pieces::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let steps = [
                 (Icon::Plus, "More", Some(count + 1).filter(|&more| more <= 10)),
@@ -138,7 +139,7 @@ impl Expect {
                     asked = wanted.map(|wanted| (figure.outcome, wanted));
                 }
             }
-            parts::rest(ui, |ui| {
+            pieces::from_left(ui, |ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(18.0, 10.0), Sense::hover());
                 ui.painter().circle_filled(rect.left_center() + vec2(5.0, 0.0), 5.0, color);
                 ui.add(Label::new(format!("{count} {name}")).truncate());

@@ -9,6 +9,7 @@ use mien_widgets::theme::space;
 
 use super::{Go, parts};
 use crate::therapy::{Chart, Client, Event, Journal, Record, RecordError};
+use crate::window::pieces;
 
 /// So many of the latest visits with ratings are compared at first.
 const FIRST_COMPARED: usize = 3;
@@ -72,9 +73,9 @@ impl History {
 
     fn show_list(&mut self, ui: &mut Ui, client: &Client) -> Option<Go> {
         ui.spacing_mut().item_spacing = vec2(space::M, 6.0);
-        parts::from_right(ui, |ui| {
+        pieces::from_right(ui, |ui| {
             hint(ui, "Compare");
-            parts::rest(ui, |ui| parts::subtitle(ui, "Earlier visits"));
+            pieces::from_left(ui, |ui| parts::subtitle(ui, "Earlier visits"));
         });
         let mut go = None;
         for record in self.records.iter().rev() {

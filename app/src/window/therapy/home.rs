@@ -10,7 +10,7 @@ use super::scenes::Scenes;
 use super::{Go, parts};
 use crate::therapy::{Client, Clients, RecordError, Scale};
 use crate::window::fonts::FallbackFonts;
-use crate::window::words;
+use crate::window::{pieces, words};
 
 const STEPS: [(&str, &str); 4] = [
     ("Add a client", "Under a pseudonym, on the left. Records stay on this computer."),
@@ -81,8 +81,8 @@ impl Home {
     }
 
     fn show_clients(&mut self, ui: &mut Ui, store: &Clients) -> Option<Go> {
-        parts::title(ui, "Clients");
-        let is_added = parts::from_right(ui, |ui| {
+        pieces::title(ui, "Clients");
+        let is_added = pieces::from_right(ui, |ui| {
             let is_clicked = ui.add(Button::primary("Add client")).clicked();
             parts::line(ui, "Pseudonym", "Pseudonym", &mut self.pseudonym, f32::INFINITY).1 || is_clicked
         });
@@ -118,7 +118,7 @@ impl Home {
 
 fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: &mut bool) -> Option<Go> {
     let mut changed: Option<Result<(), RecordError>> = None;
-    let is_exported = parts::from_right(ui, |ui| {
+    let is_exported = pieces::from_right(ui, |ui| {
         *is_deleting |= ui.add(Button::icon(Icon::Trash, "Delete this client…")).clicked();
         let is_exported =
             ui.add(Button::secondary("Export…").tooltip("Copy all of this client's records to a folder")).clicked();
@@ -128,7 +128,7 @@ fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: 
             changed = Some(client.change(|client| client.scale = [Scale::Ten, Scale::Hundred][index]));
         }
         caption(ui, "Ratings");
-        parts::rest(ui, |ui| {
+        pieces::from_left(ui, |ui| {
             ui.style_mut().override_font_id = Some(font::semibold(17.0));
             ui.visuals_mut().text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
             let renamed = TextField::new("This client's pseudonym", &client.pseudonym).width(220.0).show(ui);
@@ -144,7 +144,7 @@ fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: 
 fn show_steps(ui: &mut Ui, is_first_time: bool) {
     let place = egui::Rect::from_center_size(ui.max_rect().center(), egui::vec2(520.0, 400.0)).intersect(ui.max_rect());
     parts::within(ui, "steps", place, |ui| {
-        parts::title(
+        pieces::title(
             ui,
             if is_first_time {
                 "Practise a social scene with a client"

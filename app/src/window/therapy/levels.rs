@@ -1,13 +1,15 @@
 //! The levels of a visit's scene. Any change makes them the client's own.
 
+use std::borrow::Cow;
+
 use egui::Ui;
 use mien_model::unstable::ids::free_name;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};
 use mien_widgets::theme::space;
 
-use super::parts;
 use crate::therapy::{Act, Level, Visit, number};
+use crate::window::pieces;
 
 #[derive(Default)]
 pub struct Levels {
@@ -18,19 +20,21 @@ pub struct Levels {
 
 impl Levels {
     pub fn show(&mut self, ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
-        let (mut levels, current) = (visit.levels(), visit.level());
+        let kept = visit.levels();
+        let mut levels = Cow::from(&kept);
         ui.spacing_mut().item_spacing.y = 6.0;
-        parts::title(ui, &visit.record().heading.title);
+        pieces::title(ui, &visit.record().heading.title);
         let was_editing = self.is_editing;
-        parts::from_right(ui, |ui| {
+        pieces::from_right(ui, |ui| {
             self.is_editing ^= ui.add(Button::link(if was_editing { "Done" } else { "Edit levels" })).clicked();
-            parts::rest(ui, |ui| {
+            pieces::from_left(ui, |ui| {
                 hint(ui, if visit.has_own_levels() { "This client's own" } else { "Pick any, at any time" })
             });
         });
         if was_editing {
-            self.edit(ui, &mut levels);
+            self.edit(ui, levels.to_mut());
         } else {
+            let current = visit.level();
             for (index, level) in levels.iter().enumerate() {
                 let held = visit.controls().objection(&level.stimulus());
                 let caveat = held.as_deref().map(|why| (Icon::Lock, why));
@@ -46,15 +50,16 @@ impl Levels {
         }
         if ui.add(Button::link("Save these settings as a level").with_icon(Icon::Plus)).clicked() {
             (self.is_editing, self.fresh) = (true, Some(levels.len()));
-            levels.push(as_it_stands(visit, &levels));
+            let added = as_it_stands(visit, &levels);
+            levels.to_mut().push(added);
         }
         if was_editing
             && visit.has_own_levels()
             && ui.add(Button::link("Go back to the scene's levels").with_icon(Icon::Undo)).clicked()
         {
             acts.push(Act::KeepLevels(None));
-        } else if levels != visit.levels() {
-            acts.push(Act::KeepLevels(Some(levels)));
+        } else if levels != kept {
+            acts.push(Act::KeepLevels(Some(levels.into_owned())));
         }
     }
 
@@ -64,7 +69,7 @@ impl Levels {
             let place = index + 1;
             card(ui, |ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(0.0, space::XS);
-                parts::from_right(ui, |ui| {
+                pieces::from_right(ui, |ui| {
                     let mut button =
                         |icon, label: String, refusal| ui.add(Button::icon(icon, &label).disabled(refusal)).clicked();
                     if button(
@@ -88,7 +93,7 @@ impl Levels {
                         name.trim().clone_into(&mut level.name);
                     }
                 });
-                parts::from_right(ui, |ui| {
+                pieces::from_right(ui, |ui| {
                     if ui.add(Button::icon(Icon::Trash, &format!("Remove level {place}"))).clicked() {
                         removed = Some(index);
                     }

@@ -21,6 +21,7 @@ mod work;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::task::Poll;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportId};
 use home::Home;
@@ -89,7 +90,7 @@ impl Therapy {
         Self {
             is_open: false,
             platform: platform.clone(),
-            host: Host { has_clock: platform.has_clock, wake: Arc::new(move || wake(&ctx)) },
+            host: platform.host(move || wake(&ctx)),
             has_interrupted: !clients.interrupted().is_empty(),
             clients,
             scenes: Scenes::default(),
@@ -184,11 +185,13 @@ impl Therapy {
             }
         });
         let wants_folder = matches!(go.inner, Some(Go::Export(..)));
-        let done = self.work.as_ref().and_then(|work| work.show(ctx));
-        let outcome = match (go.inner, done) {
-            (_, Some(done)) => self.take(done),
-            (Some(go), None) => self.go(ctx, go),
-            (None, None) => return false,
+        let outcome = match (go.inner, self.work.as_ref().map(|work| work.show(ctx, parts::MODAL_MARGIN))) {
+            (_, Some(Poll::Ready(done))) => {
+                self.work = None;
+                done.map_or(Ok(()), |done| self.take(done?))
+            }
+            (Some(go), _) => self.go(ctx, go),
+            (None, _) => return false,
         };
         if let Err(error) = outcome {
             self.message = Some((Severity::Error, error.to_string()));
@@ -203,16 +206,16 @@ impl Therapy {
     }
 
     pub fn export_to(&mut self, ctx: &Context, folder: PathBuf) {
-        self.work = self.export.take().map(|(client, record)| Work::export(ctx, client, record, folder));
+        self.work = self.export.take().map(|(client, record)| work::export(ctx, client, record, folder));
     }
 
     fn go(&mut self, ctx: &Context, go: Go) -> Result<(), RecordError> {
         self.message = None;
         match go {
             Go::Home(client) => self.page = Some(Page::Home(Box::new(Home::new(&self.clients, Some(&client))))),
-            Go::Begin(client, start) => return self.take(Ok(Done::Begin(client, start))),
-            Go::Resume(client, record) => self.work = Some(Work::resume(ctx, client, record)),
-            Go::Repeat { client, record, is_varied } => self.work = Some(Work::repeat(ctx, client, record, is_varied)),
+            Go::Begin(client, start) => return self.take(Done::Begin(client, start)),
+            Go::Resume(client, record) => self.work = Some(work::resume(ctx, client, record)),
+            Go::Repeat { client, record, is_varied } => self.work = Some(work::repeat(ctx, client, record, is_varied)),
             Go::Finish => return self.finish(),
             Go::Delete => {
                 self.finish().ok();
@@ -230,16 +233,14 @@ impl Therapy {
         Ok(())
     }
 
-    fn take(&mut self, done: Result<Done, RecordError>) -> Result<(), RecordError> {
-        self.work = None;
-        let visit = match done? {
+    fn take(&mut self, done: Done) -> Result<(), RecordError> {
+        let visit = match done {
             Done::Begin(client, start) => Visit::begin(client, &start, (self.platform.now)(), self.host.clone())?,
             Done::Resume(client, record, start) => Visit::resume(client, &record, &start, self.host.clone())?,
             Done::Exported(folder) => {
                 self.message = Some((Severity::Info, format!("The copy is in {}.", folder.display())));
                 return Ok(());
             }
-            Done::Cancelled => return Ok(()),
         };
         self.page = Some(Page::Visit(Box::new(VisitPage::new(visit, self.platform.gamepad.clone()))));
         Ok(())

@@ -1,8 +1,8 @@
 //! What the workspace's pages are laid out with.
 
 use egui::{
-    Align, Context, Frame, Id, Key, Label, Layout, Margin, Modal, ModalResponse, Rect, Response, RichText, TextEdit,
-    Ui, UiBuilder, vec2,
+    Align, Context, Frame, Id, Key, Label, Layout, Margin, Modal, Rect, Response, RichText, TextEdit, Ui, UiBuilder,
+    vec2,
 };
 use mien_widgets::controls::{Button, Severity, TextField, banner, hint};
 use mien_widgets::plot::Ratings;
@@ -10,6 +10,9 @@ use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
 use crate::therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
+use crate::window::pieces::{from_left, from_right, title};
+
+pub const MODAL_MARGIN: f32 = space::L + space::XS;
 
 /// The places of a visit's page, and of a look back at one.
 pub struct Places {
@@ -68,21 +71,6 @@ pub fn scroll<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
     .inner
 }
 
-/// A row that is filled from the right.
-pub fn from_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), space::CONTROL), Layout::right_to_left(Align::Center), add)
-        .inner
-}
-
-/// The rest of such a row, from the left.
-pub fn rest<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.with_layout(Layout::left_to_right(Align::Center), add).inner
-}
-
-pub fn title(ui: &mut Ui, words: &str) {
-    ui.add(Label::new(RichText::new(words).font(font::semibold(17.0)).color(Theme::of(ui.ctx()).text)).truncate());
-}
-
 pub fn subtitle(ui: &mut Ui, words: &str) {
     ui.add(Label::new(RichText::new(words).font(font::strong()).color(Theme::of(ui.ctx()).text)).wrap());
 }
@@ -100,20 +88,12 @@ pub fn pair(ui: &mut Ui, buttons: [Button<'_>; 2]) -> Option<usize> {
         .position(|&clicked| clicked)
 }
 
-pub fn modal<R>(ctx: &Context, name: &str, add: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
-    Modal::new(Id::new(name)).frame(Frame::popup(&ctx.global_style()).inner_margin(space::L + space::XS)).show(
-        ctx,
-        |ui| {
-            ui.set_width(420.0);
-            ui.spacing_mut().item_spacing.y = space::M;
-            add(ui)
-        },
-    )
-}
-
 /// Asks before something is deleted. Gives the answer, once there is one.
 pub fn confirm_deleting(ctx: &Context, what: &str, consequence: &str) -> Option<bool> {
-    let asked = modal(ctx, "delete records", |ui| {
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(MODAL_MARGIN);
+    let asked = Modal::new(Id::new("delete records")).frame(frame).show(ctx, |ui| {
+        ui.set_width(420.0);
+        ui.spacing_mut().item_spacing.y = space::M;
         title(ui, &format!("Delete {what}?"));
         ui.label(format!("{consequence} It cannot be undone. Copies that you have exported are not touched."));
         let buttons = [Button::primary("Keep"), Button::secondary("Delete for good")];
@@ -160,7 +140,7 @@ pub fn expectation(ui: &mut Ui, record: &Record) -> Option<Result<Event, String>
     let rating = from_right(ui, |ui| {
         let typed =
             TextField::new("Expected distress", &expected).hint(&format!("0–{}", scale.top())).width(56.0).show(ui);
-        rest(ui, |ui| hint(ui, "Distress that they expect"));
+        from_left(ui, |ui| hint(ui, "Distress that they expect"));
         typed
     });
     let parsed = |typed: String| (!typed.trim().is_empty()).then(|| scale.parse(&typed)).transpose();

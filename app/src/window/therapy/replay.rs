@@ -15,6 +15,7 @@ use super::parts;
 use super::stage::Camera;
 use crate::editor::live::Live;
 use crate::therapy::{Host, Record};
+use crate::window::pieces;
 use crate::window::stage3d::Stage3d;
 use crate::window::task::{Latest, show_bar};
 
@@ -79,7 +80,7 @@ impl Replay {
             _ => parts::sheet(ui, "no replay", stage, |ui| _ = self.reading.show_progress(ui, "Reading the round")),
         }
         parts::within(ui, "over the replay", stage.shrink(space::M), |ui| {
-            parts::from_right(ui, |ui| {
+            pieces::from_right(ui, |ui| {
                 let name = |round: u32| format!("Round {round}");
                 let names: Vec<_> = rounds.iter().copied().map(name).collect();
                 if names.len() > 1
@@ -88,7 +89,7 @@ impl Replay {
                 {
                     self.round = rounds.iter().copied().find(|&round| name(round) == picked);
                 }
-                parts::rest(ui, |ui| self.camera.show_switch(ui));
+                pieces::from_left(ui, |ui| self.camera.show_switch(ui));
             })
         });
     }
@@ -109,9 +110,9 @@ fn transport(ui: &mut Ui, live: &mut Live, view: &View, end: Tick) {
         }
         return;
     }
-    parts::from_right(ui, |ui| {
+    pieces::from_right(ui, |ui| {
         caption(ui, &format!("{} of {}", text::clock(seconds(view.tick)), text::clock(seconds(end))));
-        parts::rest(ui, |ui| {
+        pieces::from_left(ui, |ui| {
             let (icon, label) =
                 if view.is_playing { (Icon::Pause, "Pause the replay") } else { (Icon::Play, "Play the replay") };
             if ui

@@ -16,8 +16,8 @@ use super::parts::{self, Places};
 use super::replay::Replay;
 use super::timeline::{self, Choice};
 use crate::therapy::{Chart, Client, Entry, Event, Host, Journal, Record, RecordError, write_report};
-use crate::window::Dialogs;
 use crate::window::task::Task;
+use crate::window::{Dialogs, pieces};
 
 pub struct Review {
     pub client: Client,
@@ -57,7 +57,7 @@ impl Review {
         let current = self.current();
         let nearest = parts::sheet(ui, "reviewed chart", places.chart, |ui| self.show_chart(ui, current));
         let chosen = parts::sheet(ui, "timeline", places.right, |ui| {
-            parts::title(ui, "Timeline");
+            pieces::title(ui, "Timeline");
             hint(ui, "Click an entry to see that moment.");
             self.record().warning().into_iter().for_each(|words| _ = banner(ui, Severity::Warning, &words, &[]));
             timeline::show(ui, self.record(), Some(current.unwrap_or_default()))
@@ -94,7 +94,7 @@ impl Review {
     fn show_chart(&self, ui: &mut Ui, current: Option<usize>) -> Option<usize> {
         let (record, chart) = (self.record(), Chart::of(self.record()));
         ui.horizontal(|ui| {
-            parts::title(ui, "Distress");
+            pieces::title(ui, "Distress");
             short_hint(
                 ui,
                 &Some(record.summary()).filter(|words| !words.is_empty()).unwrap_or("No ratings were taken".to_owned()),
@@ -114,9 +114,9 @@ impl Review {
             .add(Button::link("All visits").with_icon(Icon::ChevronLeft).disabled(unsaved))
             .clicked()
             .then(|| Go::Home(client.clone()));
-        parts::from_right(ui, |ui| {
+        pieces::from_right(ui, |ui| {
             self.is_deleting |= ui.add(Button::icon(Icon::Trash, "Delete this visit…")).clicked();
-            parts::rest(ui, |ui| parts::title(ui, &format!("Visit {}", heading.visit)));
+            pieces::from_left(ui, |ui| pieces::title(ui, &format!("Visit {}", heading.visit)));
         });
         hint(ui, &format!("{}\n{} · lasted {}", heading.title, heading.date(), text::clock(self.record().length_s())));
         ui.add_space(space::XS);

@@ -9,10 +9,11 @@ use mien_widgets::Theme;
 use mien_widgets::stage3d::{Action, Audience, Viewpoint};
 use mien_widgets::theme::{font, space};
 
-use super::question::Asked;
+use super::question;
 use super::room::{Room, locked};
 use super::stage::{PAUSE_KEY, calm_color, fade, walk};
 use crate::therapy::Act;
+use crate::window::asked::Asked;
 use crate::window::stage3d::Stage3d;
 
 const TITLE: &str = "The scene";
@@ -91,7 +92,8 @@ fn draw(ui: &mut Ui, room: &mut Room) {
     if let Some(asked) = Asked::nearest(&view).filter(|_| visit.is_running()) {
         let typed =
             ANSWER_KEYS[..asked.choices.len().min(9)].iter().position(|&key| ui.input(|input| input.key_pressed(key)));
-        let answer = asked.show(ui, rect, steering.choice(), true).or(typed.map(|choice| asked.answer(choice)));
+        let answer = question::show(ui, &asked, rect, steering.choice(), true)
+            .or(typed.map(|choice| Act::Client(asked.answer(choice))));
         answer.into_iter().for_each(|act| visit.act(act));
     }
 }

@@ -8,11 +8,12 @@ use mien_widgets::stage3d::{Action, Audience, Viewpoint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use super::question::Asked;
 use super::room::Room;
 use super::second_screen::{self, SecondScreen};
-use super::{parts, wake};
+use super::{parts, question, wake};
 use crate::therapy::Act;
+use crate::window::asked::Asked;
+use crate::window::pieces;
 use crate::window::stage3d::Stage3d;
 
 /// It only ever pauses, so pressing it twice does no harm.
@@ -86,9 +87,9 @@ pub fn show(
     }
 
     parts::within(ui, "over the stage", rect.shrink(space::M), |ui| {
-        parts::from_right(ui, |ui| {
+        pieces::from_right(ui, |ui| {
             show_screen_buttons(ui, room, acts);
-            parts::rest(ui, |ui| camera.show_switch(ui));
+            pieces::from_left(ui, |ui| camera.show_switch(ui));
         });
         if let Some(notice) = room.visit.notice()
             && banner(ui, Severity::Warning, notice, &["Dismiss"]).is_some()
@@ -103,7 +104,7 @@ pub fn show(
     );
     parts::within(ui, "under the stage", foot, |ui| ui.horizontal(|ui| show_walking(ui, room, acts)));
     if let Some(asked) = Asked::nearest(&view).filter(|_| is_running) {
-        acts.extend(asked.show(ui, rect, room.steering.choice(), false));
+        acts.extend(question::show(ui, &asked, rect, room.steering.choice(), false));
     }
     clicked
 }

@@ -9,8 +9,8 @@ use mien_model::unstable::ids::{Id, Name};
 use mien_model::unstable::runner::View;
 use mien_model::unstable::time::{Tick, seconds};
 
-use super::question::Asked;
 use crate::therapy::{Act, Visit};
+use crate::window::asked::Asked;
 use crate::window::{Gamepad, Pad, Press};
 
 const PACE_M_PER_S: f64 = 1.4;
@@ -58,7 +58,7 @@ impl Steering {
                 (Press::Pause, _) => return vec![Act::Pause],
                 (Press::Previous, _) => self.choice = self.choice.saturating_sub(1),
                 (Press::Next, _) => self.choice = (self.choice + 1).min(last_choice),
-                (Press::Confirm, Some(asked)) => acts.push(asked.answer(self.choice)),
+                (Press::Confirm, Some(asked)) => acts.push(Act::Client(asked.answer(self.choice))),
                 (Press::Confirm, None) => {
                     acts.extend(in_front(view).map(|character| Act::Client(Stimulus::Touch { character })))
                 }

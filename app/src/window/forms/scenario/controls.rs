@@ -11,8 +11,6 @@ use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, TextField, hint, row, section, segmented};
 use serde_json::{Value, json};
 
-use super::exposure::who;
-use super::inspector::optional;
 use crate::window::forms::Form;
 use crate::window::forms::lists::Cards;
 use crate::window::words;
@@ -83,6 +81,13 @@ fn effects(ui: &mut Ui, form: &Form<'_>, scenario: &Scenario) {
     pairs(ui, &form.at("facts"), "Hold a world fact", held.collect());
 }
 
+/// A character or a group.
+pub(super) fn who(ui: &mut Ui, form: &Form<'_>, label: &str) {
+    let draft = form.cx.draft();
+    let names: Vec<_> = draft.characters.names().chain(draft.vocabulary.groups.names()).collect();
+    form.pick(ui, "who", label, &names, Some("Everyone"));
+}
+
 /// Names, each with a number for either end of the control. An offer comes with its first pair.
 fn pairs(ui: &mut Ui, map: &Form<'_>, add: &str, mut offers: Vec<(&str, Value)>) {
     for name in map.members().map(|member| &*member.key) {
@@ -103,7 +108,7 @@ fn errands(ui: &mut Ui, form: &Form<'_>, control: &Control) {
     let middle = control.within((control.range[0] + control.range[1]) / 2.0, None);
     for (key, errand, amount) in [("come_over", "Come over", "Coming counts as"), ("look", "Look", "Looking counts as")]
     {
-        if optional(ui, form, key, errand, number(middle)) {
+        if form.optional(ui, key, errand, number(middle)) {
             form.number(ui, key, amount, middle, control.range, "");
         }
     }

@@ -10,7 +10,7 @@ use mien_widgets::theme::space;
 use serde_json::json;
 
 use super::forecast::Forecast;
-use super::inspector::{SECONDS, optional};
+use super::inspector::stop;
 use super::{controls, pair};
 use crate::window::forms::Form;
 use crate::window::forms::lists::Cards;
@@ -60,13 +60,6 @@ fn results(ui: &mut Ui, root: &Form<'_>, scenario: &Scenario, forecast: &mut For
     }
 }
 
-/// A character or a group.
-pub(super) fn who(ui: &mut Ui, form: &Form<'_>, label: &str) {
-    let draft = form.cx.draft();
-    let names: Vec<_> = draft.characters.names().chain(draft.vocabulary.groups.names()).collect();
-    form.pick(ui, "who", label, &names, Some("Everyone"));
-}
-
 fn outcomes(ui: &mut Ui, root: &Form<'_>, scenario: &Scenario) {
     section(ui, "Outcomes");
     if scenario.exposure.outcomes.is_empty() {
@@ -79,7 +72,7 @@ fn outcomes(ui: &mut Ui, root: &Form<'_>, scenario: &Scenario) {
     let template = first_behaviour(root).map_or(json!({}), |behaviour| json!({"does": behaviour}));
     root.at("outcomes").cards(ui, Cards { noun: "outcome", template, space: None, summary: &summary }, |ui, form| {
         form.text(ui, "among", "Of 10", Outcome::USUAL_AMONG);
-        who(ui, form, "Only");
+        controls::who(ui, form, "Only");
         counted(ui, form);
         form.number(ui, "seconds", "Sampled for", Outcome::USUAL_SECONDS, Outcome::SECONDS_RANGE, "s");
         let names: Vec<_> = scenario.exposure.controls.names().collect();
@@ -129,14 +122,6 @@ fn route(ui: &mut Ui, route: &Form<'_>, scenario: &Scenario) {
     let last_m = scenario.exposure.route.last().map_or(scenario.user_at_m, |stop| stop.at_m);
     let template = json!({"at": pair(point(last_m).to_vec2() + vec2(2.0, 0.0))});
     route.cards(ui, Cards { noun: "stop", template, space: None, summary: &summary }, stop);
-}
-
-pub(super) fn stop(ui: &mut Ui, form: &Form<'_>) {
-    form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
-    form.number(ui, "wait", "Stays for", 0.0, SECONDS, "s");
-    if optional(ui, form, "turn", "Turns there", json!(0)) {
-        form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
-    }
 }
 
 fn notable(ui: &mut Ui, notable: &Form<'_>) {

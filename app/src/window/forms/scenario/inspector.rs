@@ -8,11 +8,11 @@ use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use mien_model::unstable::program::Scenario;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section, toggle};
+use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section};
 use serde_json::json;
 
 use super::things::{Sort, Thing};
-use super::{Page, ScenarioEditor, exposure};
+use super::{Page, ScenarioEditor};
 use crate::window::command::{CanvasCommand, Command};
 use crate::window::forms::Form;
 use crate::window::forms::condition_words::plainly;
@@ -20,7 +20,7 @@ use crate::window::forms::lists::Cards;
 use crate::window::{Cx, Request};
 
 const PEOPLE: [f64; 2] = [0.0, limits::CHARACTERS as f64];
-pub(super) const SECONDS: [f64; 2] = [0.0, 1e9];
+const SECONDS: [f64; 2] = [0.0, 1e9];
 
 impl ScenarioEditor {
     pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
@@ -46,9 +46,8 @@ impl ScenarioEditor {
 
         form.pair(ui, "size", "Ground", scenario.size_m.into(), ["Ground width", "Ground depth"], "m");
         form.number(ui, "seed", "First seed", scenario.seed as f64, [0.0, 9e15], "");
-        if optional(
+        if form.optional(
             ui,
-            form,
             "room_for",
             "Ground grows",
             json!(scenario.crowds.iter().map(|crowd| crowd.count).sum::<usize>().max(1)),
@@ -75,7 +74,7 @@ impl ScenarioEditor {
         form.at("events").cards(ui, cards, |ui, event| {
             event.event(ui, "event", "Event", None);
             event.number(ui, "after", "After", 0.0, SECONDS, "s");
-            if optional(ui, event, "every", "Repeats", json!(30)) {
+            if event.optional(ui, "every", "Repeats", json!(30)) {
                 event.number(ui, "every", "Every", 30.0, SECONDS, "s");
             }
             event.pick(ui, "actor", "Actor", &people, Some("Nobody: all witness it"));
@@ -122,7 +121,7 @@ impl ScenarioEditor {
                 } else {
                     form.asset(ui, "character", "Is", Kind::Character, None)
                 }
-                if optional(ui, form, "at", "Has a place", json!(middle)) {
+                if form.optional(ui, "at", "Has a place", json!(middle)) {
                     position(ui);
                     if thing.sort == Sort::Crowd {
                         form.pair(ui, "size", "Size", [10.0; 2], ["Width", "Depth"], "m");
@@ -133,7 +132,7 @@ impl ScenarioEditor {
                 form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
                 hint(ui, "People arrive and leave here. Put it behind a wall, so that nobody appears in plain sight.");
             }
-            Sort::Stop => exposure::stop(ui, form),
+            Sort::Stop => stop(ui, form),
             _ => {
                 position(ui);
                 area(ui, form, thing.sort);
@@ -183,20 +182,19 @@ fn situations(ui: &mut Ui, situations: &Form<'_>) {
     );
 }
 
-/// A switch for whether a field is there at all. Says whether it is.
-pub(super) fn optional(ui: &mut Ui, form: &Form<'_>, key: &str, label: &str, first_value: serde_json::Value) -> bool {
-    let is_there = form.get(key).is_some();
-    if let Some(is_wanted) = row(ui, label, |ui| toggle(ui, label, is_there)) {
-        form.set_or_clear(key, is_wanted.then_some(first_value));
+pub(super) fn stop(ui: &mut Ui, form: &Form<'_>) {
+    form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
+    form.number(ui, "wait", "Stays for", 0.0, SECONDS, "s");
+    if form.optional(ui, "turn", "Turns there", json!(0)) {
+        form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
     }
-    is_there
 }
 
 fn area(ui: &mut Ui, form: &Form<'_>, sort: Sort) {
     form.pair(ui, "size", "Size", [1.0; 2], ["Width", "Depth"], "m");
     form.switch(ui, "round", "Round", false);
     form.colour(ui, "colour", "Colour");
-    if matches!(sort, Sort::Wall | Sort::Object) && optional(ui, form, "height", "Has a height", json!(2)) {
+    if matches!(sort, Sort::Wall | Sort::Object) && form.optional(ui, "height", "Has a height", json!(2)) {
         form.number(ui, "height", "Height", 2.0, [0.05, 1000.0], "m");
     }
     match sort {

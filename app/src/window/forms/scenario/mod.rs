@@ -24,9 +24,9 @@ use things::{Sort, Staged, Thing};
 
 use super::Form;
 use crate::editor::{Change, assets};
+use crate::window::Cx;
 use crate::window::command::CanvasCommand;
 use crate::window::panels::stage::{LiveStage, point, show_question};
-use crate::window::{Cx, Request};
 
 #[derive(Default)]
 pub struct ScenarioEditor {
@@ -254,8 +254,8 @@ impl ScenarioEditor {
 fn start(cx: Cx<'_>, document: &Document, level: Option<usize>) {
     let setup =
         Setup { scenario: Some(document.name().clone()), level, walks_route: level.is_some(), ..Setup::default() };
-    cx.ask(Request::Run(runner::Command::Restart(setup)));
-    cx.ask(Request::Run(runner::Command::Play(true)));
+    cx.run(runner::Command::Restart(setup));
+    cx.run(runner::Command::Play(true));
 }
 
 /// To the centimetre.

@@ -17,6 +17,7 @@ use mien_widgets::stage::{
 };
 use mien_widgets::theme::space;
 
+use crate::window::asked::Asked;
 use crate::window::{Cx, Request, words};
 
 /// An attitude that is less far than this from rest gets no arrow.
@@ -138,14 +139,8 @@ fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
 
 /// What the nearest asker wants to know of the user, over the foot of the stage.
 pub fn show_question(ui: &Ui, cx: Cx<'_>, stage: Rect) {
-    let (view, scene) = (cx.view, &cx.view.scene);
-    let user = view.figures[scene.user.index()].position_m;
-    let askers =
-        scene.people.iter().zip(&view.figures).filter_map(|((_, name, _), figure)| {
-            Some((name, figure.question.as_ref()?, figure.position_m.distance(user)))
-        });
-    let askers: Vec<_> = askers.collect();
-    let Some(&(name, question, _)) = askers.iter().min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
+    let Some(asked) = Asked::nearest(cx.view) else { return };
+    let waiting = cx.view.figures.iter().filter(|figure| figure.question.is_some()).count() - 1;
     let area = egui::Area::new(ui.id().with("question"))
         .pivot(egui::Align2::CENTER_BOTTOM)
         .fixed_pos(stage.center_bottom() - vec2(0.0, space::XS));
@@ -154,14 +149,14 @@ pub fn show_question(ui: &Ui, cx: Cx<'_>, stage: Rect) {
             ui.set_width((stage.width() - space::XL).min(520.0));
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
-                ui.label(format!("{name}: {}", question.line));
-                for (choice, answer) in question.choices.iter().enumerate() {
+                ui.label(format!("{}: {}", asked.asker, asked.line));
+                for (choice, answer) in asked.choices.iter().enumerate() {
                     if ui.add(Button::primary(answer)).clicked() {
-                        cx.stimulate(Stimulus::Answer { character: name.clone(), choice });
+                        cx.stimulate(asked.answer(choice));
                     }
                 }
-                if askers.len() > 1 {
-                    hint(ui, &format!("{} more waiting", askers.len() - 1));
+                if waiting > 0 {
+                    hint(ui, &format!("{waiting} more waiting"));
                 }
             });
         });

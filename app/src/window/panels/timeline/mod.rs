@@ -15,7 +15,7 @@ use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 use spans::{Search, Spanner, Topic};
 
-use crate::window::debug::Workspace;
+use crate::window::workspace::Workspace;
 use crate::window::{Cx, Request};
 
 pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];

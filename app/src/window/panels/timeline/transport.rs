@@ -10,9 +10,10 @@ use mien_widgets::{Icon, Theme};
 
 use super::SPEEDS;
 use crate::window::command::Command;
-use crate::window::debug::{DebugCommand, Workspace};
+use crate::window::debug::DebugCommand;
 use crate::window::dock::Pane;
 use crate::window::task::show_bar;
+use crate::window::workspace::Workspace;
 use crate::window::{Cx, Request};
 
 fn offer(ui: &mut Ui, cx: Cx<'_>, button: Button<'_>, command: Command) {
@@ -94,14 +95,14 @@ pub fn standing(ui: &mut Ui, cx: Cx<'_>) {
 
 pub fn setup(ui: &mut Ui, cx: Cx<'_>) {
     let view = cx.view;
-    let restart = |setup: Setup| cx.ask(Request::Run(runner::Command::Restart(setup)));
+    let restart = |setup: Setup| cx.run(runner::Command::Restart(setup));
     let speeds = SPEEDS.map(|speed| format!("{speed}×"));
     caption(ui, "Speed");
     if let Some(Pick::Name(picked)) =
         NamePicker::new("Speed", Some(&format!("{}×", view.speed))).width(72.0).show(ui, &speeds)
     {
         let speed = speeds.iter().position(|speed| *speed == picked).map_or(1.0, |index| SPEEDS[index]);
-        cx.ask(Request::Run(runner::Command::SetSpeed(speed)));
+        cx.run(runner::Command::SetSpeed(speed));
     }
     match &view.game {
         Some(game) if view.is_attached() => {
