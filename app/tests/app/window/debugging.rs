@@ -146,6 +146,11 @@ fn a_saved_recording_opens_where_it_stopped_after_its_project_is_gone() {
     let mut window = Launch { path: Some(file.with_extension("mienrec")), ..Launch::project(&folder) }.start();
     window.wait_for(&format!("{} chose “avoid” in small_talk, with a chance of", hit.character));
     assert_eq!(window.view().shown_tick(), Some(hit.tick));
+    window.run_from_palette("Export as DOT");
+    window.wait_for("Browse");
+    let offered = window.get_by_label("Path").value().unwrap();
+    assert!(offered.ends_with(".dot") && !offered.contains("bug.mienrec"), "{offered}");
+    window.click("Cancel");
     window.click("Save as a project…");
     window.enter(folder.project().to_str().unwrap());
     assert_eq!(folder.read(SMALL_TALK), window.text_of(SMALL_TALK));
