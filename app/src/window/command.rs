@@ -85,7 +85,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<Command>>); 6] {
     let file = vec![
         vec![NewProject, OpenProject, OpenFile],
         Example::SHOWN.map(OpenExample).into(),
-        Kind::ALL[1..].iter().copied().map(New).collect(),
+        Kind::ASSETS.iter().copied().map(New).collect(),
         vec![ImportCast, ImportMachine],
         ExportFormat::ALL.map(Export).into_iter().chain([Debug(DebugCommand::ExportMotion)]).collect(),
         AssetCommand::ALL.map(Asset).into(),

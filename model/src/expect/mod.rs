@@ -73,10 +73,6 @@ impl Outlook {
         Some(self.grouped(shares, Some(runs)))
     }
 
-    pub fn all(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
-        Some([self.exact(), self.sampled(progress)?].concat())
-    }
-
     fn grouped(&self, shares: impl Iterator<Item = (OutcomeId, f64)>, runs: Option<u64>) -> Vec<Group> {
         let (outcomes, mut groups) = (&self.exposure().outcomes, Vec::<Group>::new());
         for (outcome, share) in shares {

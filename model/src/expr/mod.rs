@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 pub use lexer::written;
-pub use parser::{FUNCTIONS, Reference, Resolver, Word, parse};
+pub use parser::{FUNCTIONS, QUESTIONS, Reference, Resolver, Word, parse};
 pub use term::{Operator, Term};
 pub use var::{Aspect, Gauge, Role, Scope, Toward, Var};
 

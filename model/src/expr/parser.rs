@@ -8,6 +8,8 @@ use crate::limits;
 
 /// The functions of numbers.
 pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "clamp"];
+/// These take names, not values, so a [`Resolver`] answers for them.
+pub const QUESTIONS: [&str; 3] = ["member", "inside", "has_goal"];
 
 /// Gives names their meaning, and keeps its own list of those that have none.
 pub trait Resolver {

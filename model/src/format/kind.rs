@@ -59,6 +59,8 @@ impl Kind {
         Self::Gesture,
         Self::Cast,
     ];
+    /// All but the manifest.
+    pub const ASSETS: &[Self] = Self::ALL.split_at(1).1;
 
     pub fn word(self) -> &'static str {
         match self {
@@ -92,7 +94,7 @@ impl Kind {
         }
         let (stem, _) = file_name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("json"))?;
         let (name, word) = stem.rsplit_once('.').filter(|(name, _)| !name.is_empty())?;
-        let kind = Self::ALL[1..].iter().find(|kind| kind.word().eq_ignore_ascii_case(word))?;
+        let kind = Self::ASSETS.iter().find(|kind| kind.word().eq_ignore_ascii_case(word))?;
         Some((*kind, name))
     }
 

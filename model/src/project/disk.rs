@@ -27,7 +27,7 @@ pub enum OpenError {
     #[error(
         "{} is not named like a file that Mien reads. Name it NAME.KIND.json, where KIND is one of {}.",
         .0.display(),
-        Kind::ALL[1..].iter().map(|kind| kind.word()).collect::<Vec<_>>().join(", ")
+        Kind::ASSETS.iter().map(|kind| kind.word()).collect::<Vec<_>>().join(", ")
     )]
     NotAnAsset(PathBuf),
     #[error("{} holds no mien.json and no assets. Start a project with `mien new`, or open another folder.", .0.display())]

@@ -67,6 +67,6 @@ fn intended_name(file_name: &str) -> Option<String> {
         stem = rest;
     }
     let (name, word) = stem.rsplit_once('.')?;
-    let (word, likeness) = nearest(word, Kind::ALL[1..].iter().map(|kind| kind.word()))?;
+    let (word, likeness) = nearest(word, Kind::ASSETS.iter().map(|kind| kind.word()))?;
     (likeness >= NEAR_LIKENESS).then(|| format!("{name}.{word}.json"))
 }

@@ -1,6 +1,6 @@
 use egui::Ui;
 use mien_model::unstable::compile::{Context, Watch, compile_watch, completions};
-use mien_model::unstable::expr::FUNCTIONS;
+use mien_model::unstable::expr::{FUNCTIONS, QUESTIONS};
 use mien_model::unstable::part::Part;
 use mien_widgets::controls::{Completion, ExpressionField};
 
@@ -17,10 +17,7 @@ pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Op
     if ui.ctx().text_edit_focused() {
         let known =
             completions(&program.vocabulary, Context::Watch).into_iter().map(|found| (found.name, found.meaning));
-        let functions = FUNCTIONS
-            .into_iter()
-            .chain(["member", "inside", "has_goal"])
-            .map(|name| (name.to_owned(), "function".to_owned()));
+        let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name.to_owned(), "function".to_owned()));
         let signs = Watch::FUNCTIONS.map(|(name, arguments)| (name.to_owned(), format!("{name}({arguments})")));
         let machines = program.machines.names().map(|name| (name.to_owned(), "machine".to_owned()));
         let parts = Part::all(program).into_iter().filter(|part| !matches!(part, Part::Rule { .. })).take(MOST_PARTS);

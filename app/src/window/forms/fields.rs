@@ -2,7 +2,7 @@
 
 use egui::{Color32, Ui};
 use mien_model::unstable::compile::{Context, check_expression, completions};
-use mien_model::unstable::expr::{Expr, FUNCTIONS, Role};
+use mien_model::unstable::expr::{Expr, FUNCTIONS, QUESTIONS, Role};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{self, Edit};
 use mien_model::unstable::program::Assumed;
@@ -205,7 +205,7 @@ impl Form<'_> {
         let names = completions(words, context)
             .into_iter()
             .map(|found| Completion { name: found.name, description: found.meaning });
-        let functions = FUNCTIONS.into_iter().chain(["member", "inside", "has_goal"]).map(|name| (name, "function"));
+        let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name, "function"));
         let arguments = [
             (words.groups.names().collect::<Vec<_>>(), "group"),
             (words.places.names().collect(), "place"),

@@ -61,7 +61,7 @@ fn result(ui: &mut Ui, form: &Form<'_>, profile: &Profile) {
         |name: &&str| draft.vocabulary.setting(name).is_some_and(|setting| !profile.values.contains_key(&setting));
     let offered: Vec<_> = draft.vocabulary.settable_names().filter(unset).collect();
     if let Some(name) = NamePicker::adder("Add a value").allow_new().show(ui, &offered).and_then(Pick::into_name) {
-        let is_trait = draft.vocabulary.trait_value(&name, 0.0).is_some();
+        let is_trait = draft.vocabulary.is_trait(&name);
         form.at("values").set(&name, number(if is_trait { DEFAULT_TRAIT } else { 0.0 }));
     }
 }

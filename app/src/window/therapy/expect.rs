@@ -75,7 +75,7 @@ impl Expect {
         self.exact.follow(ui.ctx(), outlook.clone(), || move |_| Some((first.clone(), first.exact())));
         self.sampled.follow(ui.ctx(), outlook.clone(), || {
             move |report| {
-                let sampled = aside(|| second.all(report))?.into_iter().filter(|group| group.runs.is_some()).collect();
+                let sampled = aside(|| second.sampled(report))?;
                 Some((second, sampled))
             }
         });

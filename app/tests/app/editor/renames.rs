@@ -51,7 +51,7 @@ fn a_rename_that_only_changes_case_keeps_the_file() {
 #[test]
 fn every_new_asset_is_free_of_errors() {
     let mut editor = Folder::of("starter").editor();
-    for &kind in &Kind::ALL[1..] {
+    for &kind in Kind::ASSETS {
         editor.apply(assets::create(editor.project(), kind, &format!("fresh {}", kind.word())).unwrap().0).unwrap();
         assert!(editor.diagnostics().iter().all(|diagnostic| !diagnostic.is_error()), "{:?}", editor.diagnostics());
     }

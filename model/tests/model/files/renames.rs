@@ -81,7 +81,7 @@ const FILES: [(&str, &str); 17] = [
 
 /// Each marker, with its space and its first name. Names that expressions could confuse must differ.
 fn symbols() -> Vec<(&'static str, Space, &'static str)> {
-    let assets = Kind::ALL[1..]
+    let assets = Kind::ASSETS
         .iter()
         .map(|&kind| (kind.word(), Space::Asset(kind), if kind == Kind::Posture { "xx" } else { "x" }));
     let others = [

@@ -24,7 +24,7 @@ type Answers = Latest<(Name, u64), (Name, Vec<Vec<Group>>)>;
 pub(super) struct Forecast {
     /// These come at once, and need not wait for the trial runs.
     exact: Answers,
-    all: Answers,
+    sampled: Answers,
 }
 
 impl Forecast {
@@ -33,14 +33,14 @@ impl Forecast {
         if count == 0 || outcomes.is_empty() {
             return;
         }
-        for (answers, samples) in [(&mut self.exact, false), (&mut self.all, true)] {
+        for (answers, samples) in [(&mut self.exact, false), (&mut self.sampled, true)] {
             answers.follow(ui.ctx(), (name.clone(), cx.editor.revision()), || {
                 let (program, name) = (cx.editor.shared_draft().clone(), name.clone());
                 move |report: Report<'_>| {
                     let groups = |index: usize| {
                         let report = |done: f32| report((index as f32 + done) / count as f32);
                         let outlook = report(0.0).then(|| outlook_at(&program, &name, index + 1))?;
-                        if samples { outlook.all(&report) } else { Some(outlook.exact()) }
+                        if samples { outlook.sampled(&report) } else { Some(outlook.exact()) }
                     };
                     let levels = (0..count).map(groups).collect::<Option<_>>()?;
                     Some((name, levels))
@@ -51,7 +51,7 @@ impl Forecast {
         card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             table_row(ui, "At level", &(1..=count).map(Some).collect::<Vec<_>>(), false);
-            let [exact, levels] = [&self.exact, &self.all]
+            let [exact, levels] = [&self.exact, &self.sampled]
                 .map(|answers| answers.answer().filter(|(of, _)| of == name).map_or(&[][..], |(_, all)| all));
             for outcome in outcomes.names() {
                 let in_ten = |level: usize| {
@@ -61,12 +61,12 @@ impl Forecast {
                 };
                 table_row(ui, outcome, &(0..count).map(in_ten).collect::<Vec<_>>(), true);
             }
-            let sampled = levels.last().into_iter().flatten().filter(|group| group.runs.is_some());
+            let sampled = levels.last().into_iter().flatten();
             let sampled: Vec<_> = sampled.flat_map(|group| &group.figures).map(|figure| &*figure.name).collect();
             if !sampled.is_empty() {
                 hint(ui, &format!("From trial runs, and not exact: {}.", sampled.join(", ")));
             }
-            self.all.show_progress(ui, "Trying the levels");
+            self.sampled.show_progress(ui, "Trying the levels");
         });
     }
 }
