@@ -126,6 +126,7 @@ impl Source<'_, '_> {
         if ask.choices.0.is_empty() {
             self.error(span, "There is nothing to answer", "Add at least one answer under \"choices\".");
         }
+        self.require(&ask.line, "line", span);
         let line = self.line(&ask.line);
         let fact = self.require(&ask.fact, "fact", span).then(|| self.fact_named(&ask.fact))??;
         let setting = |value: Expr| FactChange { fact, value, adds: false, about: Some(Toward::Role(Role::User)) };
@@ -156,6 +157,7 @@ impl Source<'_, '_> {
         context: Context,
         span: Span,
     ) -> Option<FactChange> {
+        self.require_at(change.value.span, "value", span);
         let value = self.expr(&change.value, context);
         let fact = self.require(&change.fact, "fact", span).then(|| self.fact_named(&change.fact))??;
         let named = change.about.as_ref().and_then(|name| self.toward(name, context));

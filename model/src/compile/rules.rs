@@ -164,6 +164,7 @@ impl Source<'_, '_> {
     }
 
     fn push(&mut self, push: &PushEntry, context: Context, span: Span) -> Option<Effect> {
+        self.require_at(push.by.span, "by", span);
         let by = self.expr(&push.by, context);
         let name = self.require(&push.feeling, "feeling", span).then_some(&push.feeling)?;
         let pole = self.within(name, context, false, |names| names.known_pole(Word::whole(name)))?;

@@ -153,3 +153,15 @@ fn values_that_can_only_be_slips_are_pointed_out() {
         check(&[&others[..], &[(file, &format!(r#"{{"format": 1, {text}}}"#))]].concat(), &[expected]);
     }
 }
+
+#[test]
+fn a_needed_value_that_is_left_out_is_not_taken_as_nothing() {
+    let manifest = ("mien.json", r#"{"format": 1, "moods": {"joy": {}}, "facts": {"tea": {"scope": "character"}}}"#);
+    for (file, text, key) in [
+        ("a.rules.json", r#""feeling": {"r": {"then": [§{"type": "push", "feeling": "joy"}]}}"#, "by"),
+        ("a.behaviour.json", r#""steps": [§{"type": "set", "fact": "tea"}]"#, "value"),
+        ("a.behaviour.json", r#""steps": [§{"type": "ask", "choices": {"Yes": 1}, "fact": "tea"}]"#, "line"),
+    ] {
+        check(&[manifest, (file, &format!(r#"{{"format": 1, {text}}}"#))], &[&format!("Error … given for \"{key}\"")]);
+    }
+}
