@@ -36,21 +36,18 @@ impl Odds {
         Self::nested(machine, scope, &mut BTreeMap::new())
     }
 
-    /// `inner` remembers the chances with which machines that are run by others get stuck, or go on forever.
-    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, [f64; 2]>) -> Option<Self> {
+    /// `inner` remembers the machines that are run by others.
+    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, Lost>) -> Option<Self> {
         let start = machine.start?.0;
         let chances = machine.chances(scope);
         // Two further states take in what inner machines never give back.
         let (stuck_inside, forever_inside) = (machine.states.len() as u32, machine.states.len() as u32 + 1);
-        let mut edges = vec![(forever_inside, forever_inside, 1.0)];
+        let (mut edges, mut is_exact) = (vec![(forever_inside, forever_inside, 1.0)], true);
         for (transition, chance) in machine.transitions.values().zip(&chances) {
             let (from, chance) = (transition.from.0, chance.unwrap_or_default());
-            let [stuck, forever] = transition.inner.map_or([0.0; 2], |id| {
-                let lost = inner.get(&id).copied().or_else(|| {
-                    Self::nested(&scope.program.machines[id], scope, inner).map(|odds| [odds.stuck, odds.forever])
-                });
-                *inner.entry(id).or_insert(lost.unwrap_or_default())
-            });
+            let lost = transition.inner.map_or(Lost::NEVER, |id| Lost::inside(id, scope, inner));
+            let Lost { stuck, forever, .. } = lost;
+            is_exact &= lost.is_exact || chance == 0.0;
             edges.push((from, transition.to.0, chance * (1.0 - stuck - forever).max(0.0)));
             edges.extend(
                 [(from, stuck_inside, chance * stuck), (from, forever_inside, chance * forever)]
@@ -73,7 +70,7 @@ impl Odds {
             ends: machine.states.iter().map(|(id, _, state)| if state.is_end { visits(id) } else { 0.0 }).collect(),
             stuck: dead_ends.fold(visits(StateId(stuck_inside)), |sum, (id, ..)| sum + visits(id)),
             forever: solution.forever,
-            is_exact: solution.converged,
+            is_exact: is_exact && solution.converged,
             chances,
             chain,
             start,
@@ -88,5 +85,29 @@ impl Odds {
     /// The chance of getting to any of the marked states, ever or within so many transitions. The start counts.
     pub fn reach(&self, marked: &[bool], within: Option<u64>) -> Reach {
         self.chain.reach(self.start, marked, within)
+    }
+}
+
+/// The chances that an inner machine never gives the run back.
+#[derive(Clone, Copy)]
+struct Lost {
+    stuck: f64,
+    forever: f64,
+    is_exact: bool,
+}
+
+impl Lost {
+    const NEVER: Self = Self { stuck: 0.0, forever: 0.0, is_exact: true };
+
+    fn inside(machine: MachineId, scope: &Assumed<'_>, known: &mut BTreeMap<MachineId, Self>) -> Self {
+        if let Some(&lost) = known.get(&machine) {
+            return lost;
+        }
+        let lost = match Odds::nested(&scope.program.machines[machine], scope, known) {
+            Some(Odds { stuck, forever, is_exact, .. }) => Self { stuck, forever, is_exact },
+            // A draft with no start gets nowhere.
+            None => Self { stuck: 1.0, ..Self::NEVER },
+        };
+        *known.entry(machine).or_insert(lost)
     }
 }

@@ -83,6 +83,16 @@ fn a_machine_that_is_run_can_keep_its_caller_from_ending() {
 }
 
 #[test]
+fn a_draft_with_no_start_leaves_its_caller_stuck() {
+    let outer = drawn("a>y \"run\": \"second\"\na>z");
+    let files = [("first.machine.json", &*outer), ("second.machine.json", r#"{"format": 1, "states": {"a": {}}}"#)];
+    let program = &compile(&Project::from_texts(files)).program;
+    let personality = &program.vocabulary.default_personality();
+    let odds = Odds::of(program.machines.id("first").unwrap(), &Assumed { program, personality, values: &[] }).unwrap();
+    assert_eq!((odds.stuck, odds.ends[2]), (0.5, 0.0));
+}
+
+#[test]
 fn at_every_extreme_of_personality_the_examples_have_sound_odds() {
     for folder in example_folders() {
         let program = &compile(&Location::of(&folder).unwrap().load()).program;
