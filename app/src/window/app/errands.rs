@@ -7,7 +7,7 @@ use egui::Context;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::link::{Connection, Greeting, Listing};
 use mien_model::unstable::project::{Project, write_atomically};
-use mien_model::unstable::recording::{EXTENSION, Recorder, Recording, is_recording};
+use mien_model::unstable::recording::{Recorder, Recording};
 use mien_model::unstable::runner::View;
 
 use crate::window::task::ModalTask;
@@ -29,7 +29,6 @@ pub fn open_recording(ctx: &Context, path: PathBuf) -> Errand {
 
 /// Saves the branch that is shown, whole. `character` is whom it opens on.
 pub fn save_recording(ctx: &Context, view: &View, character: Option<Name>, path: PathBuf) -> Errand {
-    let path = if is_recording(&path) { path } else { path.with_added_extension(EXTENSION) };
     let (script, note) =
         (view.script.clone(), view.hit.as_ref().map(|hit| format!("At tick {}, {}", hit.tick, hit.text)));
     Errand::start(ctx, "Saving the recording", move |report| {

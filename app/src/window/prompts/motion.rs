@@ -73,7 +73,9 @@ impl MotionPrompt {
         }
         let save = Button::primary(if path.is_file() { "Replace" } else { "Export" }).disabled(refusal);
         let clicked = buttons(ui, [save, Button::secondary("Browse…"), Button::secondary("Cancel")]);
-        match clicked.or((is_entered && refusal.is_none()).then_some(0))? {
+        // The dialog has asked only about the name as it was given.
+        let is_unasked = !is_named && path.is_file();
+        match clicked.or((is_entered && refusal.is_none() && !is_unasked).then_some(0))? {
             0 => self.writing = Some(self.write(ui, path)),
             1 => self.destination.browse(ui.ctx(), Wanted::Motion),
             _ => return Some(Answer::Dismissed),

@@ -4,7 +4,8 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Ui};
-use mien_widgets::controls::{Button, hint};
+use mien_model::unstable::recording::{EXTENSION, is_recording};
+use mien_widgets::controls::{Button, Severity, banner, hint};
 
 use super::{Answer, buttons, line};
 use crate::editor::Editor;
@@ -36,7 +37,14 @@ impl PathPrompt {
     pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
         if let Some(Poll::Ready(answer)) = self.dialog.as_ref().map(Task::poll) {
             match answer {
-                Some((Some(path), _)) => return Some(Answer::Picked(self.wanted, path)),
+                Some((Some(picked), _)) => {
+                    // The dialog has asked only about the name as it was given.
+                    let path = self.completed(picked.clone());
+                    if path == picked || !path.is_file() {
+                        return Some(Answer::Picked(self.wanted, path));
+                    }
+                    (self.dialog, self.typed) = (None, path.display().to_string());
+                }
                 Some((None, took)) if took > TOO_FAST && self.typed.is_empty() => return Some(Answer::Dismissed),
                 _ => self.dialog = None,
             }
@@ -52,16 +60,27 @@ impl PathPrompt {
         );
         let is_entered = line(ui, "Path", &mut self.typed, &mut self.is_new);
         let refusal = self.typed.trim().is_empty().then_some("Type a path first.");
+        let path = self.completed(typed_path(&self.typed));
+        let replaces = self.wanted == Wanted::NewRecording && path.is_file();
+        if replaces {
+            banner(ui, Severity::Warning, "There is a recording of that name. Replace it, or type another.", &[]);
+        }
         let verb = match self.wanted {
+            _ if replaces => "Replace",
             Wanted::EmptyFolder => "Create",
             Wanted::NewRecording | Wanted::FolderForFiles | Wanted::FolderForRecords => "Save",
             _ => "Open",
         };
         match buttons(ui, [Button::primary(verb).disabled(refusal), Button::secondary("Cancel")]) {
             Some(1) => Some(Answer::Dismissed),
-            clicked => (refusal.is_none() && (is_entered || clicked.is_some()))
-                .then(|| Answer::Picked(self.wanted, typed_path(&self.typed))),
+            clicked => (refusal.is_none() && (is_entered && !replaces || clicked.is_some()))
+                .then_some(Answer::Picked(self.wanted, path)),
         }
+    }
+
+    fn completed(&self, path: PathBuf) -> PathBuf {
+        let lacks_extension = self.wanted == Wanted::NewRecording && !is_recording(&path);
+        if lacks_extension { path.with_added_extension(EXTENSION) } else { path }
     }
 }
 

@@ -37,3 +37,24 @@ fn a_path_that_cannot_be_written_is_explained_and_another_can_be_picked() {
     window.wait_for("Exported ");
     assert!(fs::read_to_string(folder.beside("take.bvh")).unwrap().starts_with("HIERARCHY"));
 }
+
+#[test]
+fn a_name_that_gains_its_extension_replaces_no_file_unasked() {
+    for (command, file, done) in
+        [("motion as BVH", "take.bvh", "Exported "), ("Save this run as a recording", "take.mienrec", "Saved ")]
+    {
+        let folder = Folder::of("square");
+        fs::write(folder.beside(file), "precious").unwrap();
+        let mut window = Launch { picks: Some(folder.beside("take")), ..Launch::project(&folder) }.start();
+        window.wait_seconds(1.0);
+        window.run_from_palette(command);
+        if window.has("Browse…") {
+            window.start_with_a_click("Browse…");
+        }
+        window.wait_for("Replace");
+        assert_eq!(fs::read(folder.beside(file)).unwrap(), b"precious");
+        window.start_with_a_click("Replace");
+        window.wait_for(done);
+        assert_ne!(fs::read(folder.beside(file)).unwrap(), b"precious");
+    }
+}
