@@ -7,7 +7,7 @@ use mien_model::unstable::ids::{Id, MachineId, Name, PersonId, TraitId};
 use mien_model::unstable::mind::{Insight, Whereabouts};
 use mien_model::unstable::personality::Personality;
 use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{Program, Vocabulary};
+use mien_model::unstable::program::{Program, Renames, Space, Vocabulary};
 use mien_model::unstable::runner::View;
 use mien_model::unstable::scene::Scene;
 
@@ -16,6 +16,13 @@ use crate::editor::Editor;
 
 /// Trait values that hold for this run only, by character and trait.
 pub type Adjustments = BTreeMap<(Name, Name), f64>;
+
+pub fn follow_renames(adjustments: &mut Adjustments, renames: &Renames, people: &Space) {
+    let renamed = |space: &Space, name: &Name| renames.follow(space.clone().of(name)).name;
+    let followed =
+        adjustments.iter().map(|((who, pole), &value)| ((renamed(people, who), renamed(&Space::Pole, pole)), value));
+    *adjustments = followed.collect();
+}
 
 /// The character whose chances are shown. Their traits come from the draft, so a change shows without waiting for the run.
 pub struct Subject {

@@ -8,6 +8,7 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::history::Cue;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::part::Part;
+use mien_model::unstable::program::Space;
 use mien_model::unstable::runner::{self, View};
 
 use super::Session;
@@ -16,6 +17,7 @@ use crate::window::Request;
 use crate::window::command::Command;
 use crate::window::debug::{DebugCommand, DebugRequest, Marked};
 use crate::window::dock::Pane;
+use crate::window::subject::follow_renames;
 use crate::window::workspace::Workspace;
 
 impl Session {
@@ -147,13 +149,17 @@ impl Session {
             self.past = Some(Editor::detached(self.editor.location().clone(), source.clone()));
         }
         if view.is_past() || old.is_past() || view.branch != old.branch {
-            let adjustments = view.script.cues.within(0..view.tick + 1).filter_map(|(_, cue)| match cue {
-                Cue::Stimulus(Stimulus::SetTrait { character, name, value }) => {
-                    Some(((character.clone(), name.clone()), *value))
+            let people = Space::Person(view.scene.scenario_name.clone().unwrap_or_default());
+            self.adjustments.clear();
+            for (_, cue) in view.script.cues.within(0..view.tick + 1) {
+                match cue {
+                    Cue::Stimulus(Stimulus::SetTrait { character, name, value }) => {
+                        self.adjustments.insert((character.clone(), name.clone()), *value);
+                    }
+                    Cue::Reload { renames, .. } => follow_renames(&mut self.adjustments, renames, &people),
+                    _ => {}
                 }
-                _ => None,
-            });
-            self.adjustments = adjustments.collect();
+            }
         }
         if view.branch.id != 0 && !old.branches.contains(&view.branch) {
             self.status = format!("Began “{}”. The original is kept", view.branch.name());

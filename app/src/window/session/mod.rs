@@ -19,7 +19,7 @@ use mien_model::unstable::time::Tick;
 use super::debug::Marked;
 use super::dock::Pane;
 use super::panels::Panels;
-use super::subject::{Adjustments, Subject};
+use super::subject::{Adjustments, Subject, follow_renames};
 use super::tabs::Tabs;
 use super::workspace::Workspace;
 use super::{Cx, Request, words};
@@ -213,6 +213,7 @@ impl Session {
             self.panels.follow(&renames);
             let people = Space::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
             self.mark(self.marked.renamed(&renames, &people));
+            follow_renames(&mut self.adjustments, &renames, &people);
             self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
         }
         if let Some(reload) = self.editor.take_reload() {

@@ -1,6 +1,7 @@
 use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::runner::Observation;
 
@@ -151,6 +152,19 @@ fn one_of_a_crowd_is_adjusted_for_the_run_and_the_grid_shows_the_cast() {
     let highest = people.map(|(.., person)| person.personality.values()[2]).fold(0.0, f64::max);
     assert_eq!(window.view().insight.as_ref().unwrap().personality.values()[2], highest);
     assert!(window.has("greet noticed → greeted"));
+}
+
+#[test]
+fn a_trait_that_was_adjusted_for_the_run_keeps_its_value_when_renamed() {
+    let folder = Folder::of("starter");
+    folder.replace("mien.json", "\"scenario\"", r#""traits": {"courage": {}}, "scenario""#);
+    let mut window = open(&folder);
+    window.choose("Selected character", "user");
+    window.fill("Courage value", "35");
+    window.click("Project settings");
+    window.click("Edit courage");
+    window.fill("Name", "nerve");
+    assert_eq!(window.get_by_label("Nerve value").value().as_deref(), Some("35"));
 }
 
 #[test]
