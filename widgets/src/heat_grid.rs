@@ -86,7 +86,7 @@ impl HeatGrid<'_> {
             return None;
         }
         let (theme, painter) = (Theme::of(ui.ctx()), ui.painter());
-        let mut ink = Ink::new(painter);
+        let (mut ink, mut asked_for) = (Ink::new(painter), None);
         for row in crate::rows::visible(ui, plot.top(), ROW_HEIGHT, self.rows) {
             let rect =
                 Rect::from_min_size(plot.min + vec2(0.0, row as f32 * ROW_HEIGHT), vec2(plot.width(), ROW_HEIGHT));
@@ -95,7 +95,9 @@ impl HeatGrid<'_> {
             let (font, color) =
                 if is_selected { (font::semibold(12.0), theme.accent) } else { (font::regular(12.0), theme.text) };
             text::paint(painter, room, Align2::RIGHT_CENTER, &name, font, color);
-            access::expose_part(ui, response.id.with(row), rect, &format!("Heat of {name}"), is_selected);
+            if access::expose_part(ui, response.id.with(row), rect, &format!("Heat of {name}"), is_selected) {
+                asked_for = Some(Cell { row, column: None });
+            }
             self.paint_row(&mut ink, theme, row, rect.shrink2(vec2(0.0, 1.0)));
         }
         ink.paint(painter);
@@ -127,7 +129,7 @@ impl HeatGrid<'_> {
             outline(row, column);
             response.on_hover_text_at_pointer(self.words_for(row, column));
         }
-        clicked
+        clicked.or(asked_for)
     }
 
     fn paint_row(&self, ink: &mut Ink, theme: &Theme, row: usize, rect: Rect) {

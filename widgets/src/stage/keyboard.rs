@@ -62,7 +62,10 @@ impl Pass<'_> {
                 });
             }
             (Mode::Edit, Some(_)) => {
-                self.adjust(|placement| placement.center_m = tidy(placement.center_m.to_vec2() + step_m).to_pos2());
+                let ground_m = self.ground_m;
+                self.adjust(|placement| {
+                    placement.center_m = ground_m.clamp(tidy(placement.center_m.to_vec2() + step_m).to_pos2())
+                });
             }
             _ => self.camera.view.center += direction * 40.0 / self.camera.zoom(),
         }

@@ -38,6 +38,10 @@ fn the_heat_grid_asks_only_for_what_is_in_view_and_reports_clicks() {
         window.press(key);
     }
     assert_eq!(window.state().1[1], Cell { row: 1, column: Some(1) });
+
+    window.get_by_label("Heat of row 3").click_accesskit();
+    window.step();
+    assert_eq!(window.state().1[2], Cell { row: 3, column: None });
 }
 
 #[test]

@@ -84,6 +84,16 @@ fn a_figure_is_moved_and_turned_by_pointer_and_by_keys() {
 }
 
 #[test]
+fn keys_move_nothing_off_the_ground() {
+    let mut window = open(Mode::Edit);
+    window.state_mut().figures[1].pos_m = pos2(0.5, 5.0);
+    window.step();
+    window.click("Character Zoë");
+    window.press_with(Modifiers::SHIFT, Key::ArrowLeft);
+    assert_eq!(window.state().actions[1..], [Action::PlaceFigure { id: 2, pos_m: pos2(0.0, 5.0), facing_rad: 0.0 }]);
+}
+
+#[test]
 fn a_tool_places_by_click_and_by_drag() {
     let mut window = open(Mode::Place(Outline::Rectangle));
     window.click_at(on_screen(&window, 3.0, 4.0));
