@@ -271,7 +271,7 @@ impl Errand {
 
 impl Stimulus {
     /// Whether a game's characters can take it. The others move bodies or controls, which a game's run leaves to the game.
-    pub fn is_for_a_game(&self) -> bool {
+    pub(crate) fn is_for_a_game(&self) -> bool {
         matches!(
             self,
             Self::Game(_)
@@ -287,7 +287,7 @@ impl Stimulus {
 
 impl Gait {
     const SLOWEST_M_PER_S: f64 = 0.05;
-    pub const FASTEST_M_PER_S: f64 = 12.0;
+    pub(crate) const FASTEST_M_PER_S: f64 = 12.0;
 
     pub fn speed_m_per_s(self, hurry: f64) -> f64 {
         (self.pace_m_per_s * hurry).clamp(Self::SLOWEST_M_PER_S, Self::FASTEST_M_PER_S)
@@ -318,7 +318,7 @@ impl Percept {
         found.is_ok_and(|index| self.sightings[index].by(sense))
     }
 
-    pub fn perceived(&self, sense: SenseId) -> impl Iterator<Item = PersonId> {
+    pub(crate) fn perceived(&self, sense: SenseId) -> impl Iterator<Item = PersonId> {
         self.sightings.iter().filter(move |sighting| sighting.by(sense)).map(|sighting| sighting.person)
     }
 }

@@ -121,7 +121,7 @@ impl Feed {
 }
 
 impl Spot {
-    pub const FARTHEST_M: f64 = 2_000_000.0;
+    pub(crate) const FARTHEST_M: f64 = 2_000_000.0;
 
     pub fn new(position_m: DVec2, facing_deg: f64) -> Self {
         let [east, south] = (position_m * MM_PER_M).round().as_ivec2().to_array();

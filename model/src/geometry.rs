@@ -27,7 +27,7 @@ impl Shape {
         DVec2::new(offset.dot(self.axis), self.axis.perp_dot(offset))
     }
 
-    pub fn to_world(self, local: DVec2) -> DVec2 {
+    pub(crate) fn to_world(self, local: DVec2) -> DVec2 {
         self.centre + self.axis.rotate(local)
     }
 
@@ -48,7 +48,7 @@ impl Shape {
     }
 
     /// `point` itself if it is inside, or else a point of the rim that faces it.
-    pub fn nearest_point(self, point: DVec2) -> DVec2 {
+    pub(crate) fn nearest_point(self, point: DVec2) -> DVec2 {
         let unit = self.to_local(point) / self.half_size;
         let inside = if self.is_round { unit.clamp_length_max(1.0) } else { unit.clamp(-DVec2::ONE, DVec2::ONE) };
         self.to_world(inside * self.half_size)

@@ -78,7 +78,7 @@ impl<I: Id, T> Catalog<I, T> {
     }
 
     /// Gives every entry a new id.
-    pub fn sort_by_name(&mut self) {
+    pub(crate) fn sort_by_name(&mut self) {
         self.entries.sort_unstable_keys();
     }
 

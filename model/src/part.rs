@@ -47,7 +47,7 @@ impl Part {
         parts
     }
 
-    pub fn is_in(&self, program: &Program) -> bool {
+    pub(crate) fn is_in(&self, program: &Program) -> bool {
         match self {
             Self::State { machine, name } => {
                 program.machines.get(machine).is_some_and(|found| found.states.id(name).is_some())

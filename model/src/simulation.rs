@@ -133,12 +133,12 @@ impl Simulation {
     }
 
     /// A simulation that stops before the last stage is only to be looked at.
-    pub fn step_probed(&mut self, probe: Probe) -> &[Record] {
+    pub(crate) fn step_probed(&mut self, probe: Probe) -> &[Record] {
         self.run(probe, |_| ())
     }
 
     /// `filter` may take sightings out of the report, before the minds read it.
-    pub fn step_filtered(&mut self, filter: impl FnOnce(&mut Report)) -> &[Record] {
+    pub(crate) fn step_filtered(&mut self, filter: impl FnOnce(&mut Report)) -> &[Record] {
         self.run(Probe::NONE, filter)
     }
 
@@ -163,7 +163,7 @@ impl Simulation {
     }
 
     /// Whether no tick has run since the start, or since the last input.
-    pub fn has_fresh_inputs(&self) -> bool {
+    pub(crate) fn has_fresh_inputs(&self) -> bool {
         self.tick == 0 || !self.stimuli.is_empty() || !self.overtaken.is_empty()
     }
 

@@ -35,7 +35,7 @@ impl Ink {
         }
     }
 
-    pub fn dashed_line(&mut self, points: &[Pos2], width: f32, color: Color32) {
+    pub(crate) fn dashed_line(&mut self, points: &[Pos2], width: f32, color: Color32) {
         let length: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         if !length.is_finite() {
             return;
@@ -58,7 +58,7 @@ impl Ink {
     }
 
     /// Fills a roundish convex polygon. Its soft edge points away from `center`.
-    pub fn convex(&mut self, center: Pos2, corners: impl ExactSizeIterator<Item = Pos2>, color: Color32) {
+    pub(crate) fn convex(&mut self, center: Pos2, corners: impl ExactSizeIterator<Item = Pos2>, color: Color32) {
         let (first, count) = (self.next_vertex(), corners.len() as u32);
         for corner in corners {
             let outward = unit(corner - center) * self.feather;
@@ -79,7 +79,7 @@ impl Ink {
         self.convex(center, corners, color);
     }
 
-    pub fn arrowhead(&mut self, tip: Pos2, direction: Vec2, length: f32, color: Color32) {
+    pub(crate) fn arrowhead(&mut self, tip: Pos2, direction: Vec2, length: f32, color: Color32) {
         let (base, wing) = (tip - direction * length, direction.rot90() * length * 0.48);
         self.convex(tip - direction * length * 0.6, [tip, base + wing, base - wing].into_iter(), color);
     }
@@ -90,7 +90,7 @@ impl Ink {
     }
 
     /// The same, but at least `least_side` each way, so that it does not vanish from afar.
-    pub fn speck(&mut self, rect: Rect, least_side: f32, color: Color32) {
+    pub(crate) fn speck(&mut self, rect: Rect, least_side: f32, color: Color32) {
         self.rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(least_side))), color);
     }
 

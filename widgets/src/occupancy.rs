@@ -20,7 +20,7 @@ impl Occupancy {
     }
 
     /// Zero if `rect` is free, and otherwise larger the more of it is taken.
-    pub fn overlap(&self, rect: Rect) -> f32 {
+    pub(crate) fn overlap(&self, rect: Rect) -> f32 {
         let nearby = cells_under(rect).filter_map(|cell| self.cells.get(&cell)).flatten();
         nearby.map(|taken| taken.intersect(rect)).filter(Rect::is_positive).map(|shared| shared.area()).sum()
     }

@@ -79,7 +79,7 @@ impl PointerTracker {
     }
 
     /// Where the button went down, while it is held and has not yet moved far enough to be a drag.
-    pub fn pending_press(&self) -> Option<Pos2> {
+    pub(crate) fn pending_press(&self) -> Option<Pos2> {
         self.press.filter(|_| !self.is_dragging).map(|press| press.pos)
     }
 

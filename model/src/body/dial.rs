@@ -39,7 +39,7 @@ impl Axis {
 const ANGLES: usize = 3 * Joint::COUNT;
 
 impl Dial {
-    pub const COUNT: usize = ANGLES + 11;
+    pub(crate) const COUNT: usize = ANGLES + 11;
 
     /// In the order of [`Self::index`].
     pub fn all() -> impl Iterator<Item = Self> {

@@ -27,7 +27,7 @@ pub enum Joint {
 }
 
 impl Joint {
-    pub const COUNT: usize = 19;
+    pub(crate) const COUNT: usize = 19;
 
     /// Each with its name, its parent, and its place from that parent in metres.
     pub const TABLE: [(Self, &str, Option<Self>, Vec3); Self::COUNT] = [

@@ -38,7 +38,7 @@ pub(super) struct Tread {
 }
 
 impl Gait {
-    pub const PLAIN: Self = Self { stride: 1.0, lift: 1.0, swing: 1.0 };
+    pub(crate) const PLAIN: Self = Self { stride: 1.0, lift: 1.0, swing: 1.0 };
     /// Each field's key and limits, in order.
     pub const RANGES: [(&str, [f64; 2]); 3] = [("stride", [0.4, 1.5]), ("lift", [0.0, 4.0]), ("swing", [0.0, 3.0])];
 

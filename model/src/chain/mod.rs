@@ -96,7 +96,7 @@ impl Chain {
     }
 
     /// The sets of states that a run from `start` can enter, and then never leaves or stops in. Each is sorted.
-    pub fn closed_loops(&self, start: u32) -> Vec<Vec<usize>> {
+    pub(crate) fn closed_loops(&self, start: u32) -> Vec<Vec<usize>> {
         let runs = Runs { chain: self, targets: &[] };
         let closed = |members: &[usize]| {
             let mut members = members.to_vec();

@@ -41,7 +41,7 @@ impl Context {
         [Role::Other, Role::Actor, Role::Target].into_iter().find(|&role| self.has(role))
     }
 
-    pub fn can_read(self, var: Var) -> bool {
+    pub(crate) fn can_read(self, var: Var) -> bool {
         let is_lasting =
             matches!(var, Var::Trait(..) | Var::Member(..) | Var::About(_, Aspect::IsUser | Aspect::IsAlly));
         is_lasting || !matches!(self, Self::Traits | Self::TraitsAndTarget)

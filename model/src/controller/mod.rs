@@ -79,7 +79,7 @@ impl Controller {
     }
 
     /// The weight that it gives each of its postures and gestures.
-    pub fn motion_weights(&self, signals: &Signals) -> impl Iterator<Item = (MotionId, f64)> {
+    pub(crate) fn motion_weights(&self, signals: &Signals) -> impl Iterator<Item = (MotionId, f64)> {
         self.outputs.iter().filter_map(|output| match output.channel {
             Channel::Motion(motion) => Some((motion, signals.of(output.value))),
             _ => None,

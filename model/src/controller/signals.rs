@@ -48,7 +48,7 @@ impl Signals {
     }
 
     /// Adds to the values that the parameters have been given. Each stays within its range.
-    pub fn shift_parameters(&mut self, controller: &Controller, shift: impl Fn(Setting) -> f64) {
+    pub(crate) fn shift_parameters(&mut self, controller: &Controller, shift: impl Fn(Setting) -> f64) {
         for parameter in &controller.parameters {
             let value = &mut self.values[parameter.slot.index()];
             *value = finite(parameter.value(Some(*value + shift(parameter.setting))));
@@ -104,7 +104,12 @@ impl Signals {
 
     /// These values in a new version of their controller. `new_slot` gives the slots that live on.
     #[must_use]
-    pub fn migrated(&self, old: &Controller, new: &Controller, new_slot: impl Fn(SlotId) -> Option<SlotId>) -> Self {
+    pub(crate) fn migrated(
+        &self,
+        old: &Controller,
+        new: &Controller,
+        new_slot: impl Fn(SlotId) -> Option<SlotId>,
+    ) -> Self {
         let mut fresh = Self { has_run: self.has_run, ..Self::new(new) };
         for (was, now) in old.slots.ids().filter_map(|was| Some((was, new_slot(was)?))) {
             fresh.values[now.index()] = self.values[was.index()];

@@ -64,7 +64,7 @@ impl Controls {
     }
 
     /// The control whose ceiling forbids an errand. Where the designer has tied it to none, any ceiling does.
-    pub fn forbidder(&self, errand: Errand) -> Option<&Control> {
+    pub(crate) fn forbidder(&self, errand: Errand) -> Option<&Control> {
         let counts_as = |control: &Control| match errand {
             Errand::ComeOver => control.come_over,
             Errand::Look => control.look,
@@ -79,7 +79,7 @@ impl Controls {
     }
 
     /// Under a ceiling one person at a time is on an errand, since many would add up to more than it allows.
-    pub fn has_ceiling(&self) -> bool {
+    pub(crate) fn has_ceiling(&self) -> bool {
         self.limited().next().is_some()
     }
 

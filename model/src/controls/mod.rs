@@ -220,7 +220,7 @@ impl Controls {
 
     /// `scene` is the migration's new one.
     #[must_use]
-    pub fn migrated(&self, scene: Arc<Scene>, migration: &Migration<'_>) -> Self {
+    pub(crate) fn migrated(&self, scene: Arc<Scene>, migration: &Migration<'_>) -> Self {
         let (old, new) = (&self.scene.program, &scene.program);
         let renamed = |name: &str| match old.vocabulary.traits.id(name) {
             Some(id) => migration.traits.get(id).map(|id| new.vocabulary.traits.name(id).clone()),

@@ -34,14 +34,14 @@ impl Transcript {
         Some(Self { tick, scene, person, entries, bearing })
     }
 
-    pub fn has_choice(&self) -> bool {
+    pub(crate) fn has_choice(&self) -> bool {
         self.entries.iter().any(|entry| {
             matches!(entry, Entry::Decision(_) | Entry::Act { .. } | Entry::Rule { base: Base::Action, .. })
         })
     }
 
     /// What happened in each stage that has run.
-    pub fn by_stage(&self) -> Vec<(Stage, Vec<Line>)> {
+    pub(crate) fn by_stage(&self) -> Vec<(Stage, Vec<Line>)> {
         let mut stages: Vec<(Stage, Vec<Line>)> = Vec::new();
         let mut begun = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {

@@ -49,7 +49,7 @@ impl Expr {
     }
 
     /// The same, with what it reads, each once.
-    pub fn failing_part(&self, scope: &impl Scope) -> Option<(&str, Vec<Var>)> {
+    pub(crate) fn failing_part(&self, scope: &impl Scope) -> Option<(&str, Vec<Var>)> {
         let (clause, term) = self.failing_term(scope)?;
         Some((clause, term.vars().into_iter().collect::<IndexSet<_>>().into_iter().collect()))
     }

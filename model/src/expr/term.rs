@@ -31,7 +31,7 @@ pub enum Operator {
 
 impl Term {
     /// `minuend - term`.
-    pub fn taken_from(self, minuend: f64) -> Self {
+    pub(crate) fn taken_from(self, minuend: f64) -> Self {
         Self::Chain(Box::new(Self::Number(minuend)), [(Operator::Subtract, self)].into())
     }
 

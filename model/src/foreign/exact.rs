@@ -17,7 +17,7 @@ pub struct Exact {
 
 impl Exact {
     /// Follows the name of a blocked transition.
-    pub const BLOCKED: &str = ", blocked";
+    pub(crate) const BLOCKED: &str = ", blocked";
 
     pub fn parse(text: &str) -> Option<Self> {
         serde_json::from_str(text).ok()

@@ -98,7 +98,7 @@ impl Kind {
         Some((*kind, name))
     }
 
-    pub fn decode(self, root: &Node, problems: &mut Vec<Problem>) -> Asset {
+    pub(crate) fn decode(self, root: &Node, problems: &mut Vec<Problem>) -> Asset {
         match self {
             Self::Manifest => Asset::Manifest(json::decode(root, problems)),
             Self::Machine => Asset::Machine(json::decode(root, problems)),

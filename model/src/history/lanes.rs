@@ -62,13 +62,13 @@ impl Lanes {
         self.count();
     }
 
-    pub fn cut_off_at(&mut self, tick: Tick) {
+    pub(crate) fn cut_off_at(&mut self, tick: Tick) {
         self.by_person.values_mut().for_each(|lane| Arc::make_mut(lane).retain_from(tick, |_, _| false));
         self.known_from = self.known_from.min(tick);
         self.count();
     }
 
-    pub fn forget_before(&mut self, tick: Tick) {
+    pub(crate) fn forget_before(&mut self, tick: Tick) {
         self.by_person.values_mut().for_each(|lane| Arc::make_mut(lane).forget_before(tick));
         self.known_from = self.known_from.max(tick);
         self.count();
@@ -78,7 +78,7 @@ impl Lanes {
         self.marks = self.by_person.values().map(|lane| lane.len()).sum();
     }
 
-    pub fn known_from(&self) -> Tick {
+    pub(crate) fn known_from(&self) -> Tick {
         self.known_from
     }
 

@@ -58,7 +58,7 @@ impl<T: Clone> Log<T> {
     }
 
     /// Calls `keeps` on all from `first` on, which may change them.
-    pub fn retain_from(&mut self, first: Tick, mut keeps: impl FnMut(Tick, &mut T) -> bool) {
+    pub(crate) fn retain_from(&mut self, first: Tick, mut keeps: impl FnMut(Tick, &mut T) -> bool) {
         for chunk in self.chunks.iter_mut().filter(|chunk| last_tick(chunk) >= first) {
             let before = chunk.len();
             Arc::make_mut(chunk).retain_mut(|(tick, item)| *tick < first || keeps(*tick, item));
@@ -68,7 +68,7 @@ impl<T: Clone> Log<T> {
     }
 
     /// Takes out the last of one tick.
-    pub fn pop_at(&mut self, tick: Tick) -> Option<T> {
+    pub(crate) fn pop_at(&mut self, tick: Tick) -> Option<T> {
         let index = self.chunks.partition_point(|chunk| chunk[0].0 <= tick).checked_sub(1)?;
         let place = self.chunks[index].iter().rposition(|(other, _)| *other == tick)?;
         let (_, item) = Arc::make_mut(&mut self.chunks[index]).remove(place);
@@ -80,7 +80,7 @@ impl<T: Clone> Log<T> {
     }
 
     /// It goes by whole chunks, so a few that are older may stay.
-    pub fn forget_before(&mut self, tick: Tick) {
+    pub(crate) fn forget_before(&mut self, tick: Tick) {
         while let Some(chunk) = self.chunks.pop_front_if(|chunk| last_tick(chunk) < tick) {
             self.len -= chunk.len();
         }

@@ -47,12 +47,12 @@ impl MarkKind {
         Self::GOALS.iter().find(|(_, other)| *other == word).map(|(kind, _)| *kind)
     }
 
-    pub fn is_goal(self) -> bool {
+    pub(crate) fn is_goal(self) -> bool {
         Self::GOALS.iter().any(|(kind, _)| *kind == self)
     }
 
     /// A draw, or an action rule naming a behaviour.
-    pub fn is_choice(self) -> bool {
+    pub(crate) fn is_choice(self) -> bool {
         matches!(self, Self::Decision | Self::Rule(Base::Action))
     }
 }

@@ -61,7 +61,7 @@ impl Weighing {
         self.total
     }
 
-    pub fn has_enabled(&self) -> bool {
+    pub(crate) fn has_enabled(&self) -> bool {
         self.enabled > 0
     }
 

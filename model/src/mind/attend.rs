@@ -122,7 +122,7 @@ impl Mind {
     }
 
     /// Works out afresh all that the stack gives, so that an unloaded profile leaves no trace.
-    pub fn restack(&mut self, scene: &Scene, me: PersonId) {
+    pub(crate) fn restack(&mut self, scene: &Scene, me: PersonId) {
         let (stack, profiles) = (&self.manner.stack, &scene.program.profiles);
         let given = |setting, toward| stack.winner(profiles, setting, toward).map(|(_, given)| given.value);
         let traits = scene.program.vocabulary.traits.ids();

@@ -115,7 +115,7 @@ impl Minds {
     }
 
     /// Who feels what about whom: the first `most` attitudes that have not settled.
-    pub fn stirred_attitudes(&self, report: &Report, most: usize) -> Vec<(PersonId, AttitudeInsight)> {
+    pub(crate) fn stirred_attitudes(&self, report: &Report, most: usize) -> Vec<(PersonId, AttitudeInsight)> {
         self.looking(report, |around| {
             let of = |person| self.viewpoint(person, around).stirred().map(move |attitude| (person, attitude));
             self.scene.people.ids().flat_map(of).take(most).collect()

@@ -116,7 +116,7 @@ impl Minds {
     }
 
     /// Minds that stop before the last stage are only to be looked at.
-    pub fn step_probed(&mut self, report: &Report, records: &mut Vec<Record>, probe: Probe) {
+    pub(crate) fn step_probed(&mut self, report: &Report, records: &mut Vec<Record>, probe: Probe) {
         report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
         self.applied = 0;
         records.extend(report.stimuli.iter().cloned().map(Record::Stimulus));
@@ -147,7 +147,7 @@ impl Minds {
 
     /// A copy in which the body language has caught up with the latest inputs, for a run that is paused to show.
     #[must_use]
-    pub fn foreseen(&self, report: &Report) -> Self {
+    pub(crate) fn foreseen(&self, report: &Report) -> Self {
         // One round for oneself, one for the partner's answer, and one for the answer to that.
         const ROUNDS: usize = 3;
         let mut copy = self.clone();
@@ -226,7 +226,7 @@ impl Minds {
     }
 
     /// What each mind asked of its body in the last tick.
-    pub fn intents(&self) -> &[Intent] {
+    pub(crate) fn intents(&self) -> &[Intent] {
         &self.intents
     }
 

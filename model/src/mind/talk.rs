@@ -135,7 +135,7 @@ impl<'a> Turn<'a> {
 
 impl Mind {
     /// Takes a line from the chat. Its emoticons load their profiles at once.
-    pub fn hear_typed(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>) {
+    pub(crate) fn hear_typed(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>) {
         for profile in scene.program.emoticons_in(text) {
             self.change_stack(scene, scene.user, (profile, None), (StackChange::Load, Cause::User));
         }

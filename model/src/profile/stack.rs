@@ -116,7 +116,7 @@ impl Stack {
 
     /// The same stack in a new program. `carry` gives each layer that lives on.
     #[must_use]
-    pub fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
+    pub(crate) fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
         Self::of(self.layers.iter().copied().filter_map(carry), profiles)
     }
 
@@ -155,7 +155,7 @@ impl Layer {
 
 impl Cause {
     /// Whether it loads and unloads by itself.
-    pub fn is_automatic(self) -> bool {
+    pub(crate) fn is_automatic(self) -> bool {
         !matches!(self, Self::Rule | Self::User)
     }
 

@@ -80,12 +80,12 @@ impl Behaviour {
         self.nearest_animation(personality).map(|index| &self.animations[index].0)
     }
 
-    pub fn motion_for(&self, personality: &Personality) -> Option<MotionId> {
+    pub(crate) fn motion_for(&self, personality: &Personality) -> Option<MotionId> {
         *self.motions.get(self.nearest_animation(personality).unwrap_or_default())?
     }
 
     /// One for each animation. A fallback is infinitely far.
-    pub fn animation_distances(&self, personality: &Personality) -> impl Iterator<Item = f64> {
+    pub(crate) fn animation_distances(&self, personality: &Personality) -> impl Iterator<Item = f64> {
         self.squared_distances(personality).map(f64::sqrt)
     }
 

@@ -40,7 +40,7 @@ pub struct Idle {
 }
 
 impl Character {
-    pub fn has_rule(&self, file: &str, base: Base, name: &str) -> bool {
+    pub(crate) fn has_rule(&self, file: &str, base: Base, name: &str) -> bool {
         let is_it = |other_file: &str, other_name: &str| (other_file, other_name) == (file, name);
         match base {
             Base::Feeling => self.feeling_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),

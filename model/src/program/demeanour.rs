@@ -44,7 +44,7 @@ impl Whom {
 
 impl Casting {
     /// The last that fits.
-    pub fn profile_for(&self, character: Option<&Character>) -> Option<ProfileId> {
+    pub(crate) fn profile_for(&self, character: Option<&Character>) -> Option<ProfileId> {
         self.0.iter().rfind(|&&(whom, _)| whom.fits(character)).map(|&(_, profile)| profile)
     }
 }

@@ -95,7 +95,7 @@ impl Outcome {
 }
 
 impl Control {
-    pub const USUAL_RANGE: [f64; 2] = [0.0, 10.0];
+    pub(crate) const USUAL_RANGE: [f64; 2] = [0.0, 10.0];
 
     /// The least change that a slider need offer: one person, or a round number near a hundredth of the range.
     pub fn step(&self) -> f64 {
@@ -112,7 +112,7 @@ impl Control {
     }
 
     /// The part of its range that a ceiling leaves. One that is no number leaves only the easiest value.
-    pub fn range_under(&self, ceiling: Option<f64>) -> [f64; 2] {
+    pub(crate) fn range_under(&self, ceiling: Option<f64>) -> [f64; 2] {
         let [low, high] = self.range;
         let limit = ceiling.map_or(self.hardest(), |limit| if limit.is_nan() { self.easiest() } else { limit });
         match (self.is_harder_high, self.crowd.is_some(), limit.clamp(low, high)) {

@@ -95,7 +95,7 @@ impl Program {
     }
 
     /// The profiles whose emoticons are in a line of chat, as words or at the end of one, in the order typed.
-    pub fn emoticons_in(&self, text: &str) -> impl Iterator<Item = ProfileId> {
+    pub(crate) fn emoticons_in(&self, text: &str) -> impl Iterator<Item = ProfileId> {
         text.split_whitespace().filter_map(|word| {
             let temporary = self.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Temporary);
             let emoticons =

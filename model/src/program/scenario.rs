@@ -128,7 +128,7 @@ impl Area {
 }
 
 impl Scheduled {
-    pub fn is_due(&self, tick: Tick) -> bool {
+    pub(crate) fn is_due(&self, tick: Tick) -> bool {
         tick.checked_sub(self.first).is_some_and(|since| self.every.map_or(since, |every| since % every.max(1)) == 0)
     }
 }

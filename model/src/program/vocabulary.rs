@@ -97,13 +97,13 @@ impl Vocabulary {
         vocabulary
     }
 
-    pub fn add_poles(&mut self, dimension: Dimension, name: &str, opposite: Option<&str>) {
+    pub(crate) fn add_poles(&mut self, dimension: Dimension, name: &str, opposite: Option<&str>) {
         for (name, is_opposite) in [(name, false)].into_iter().chain(opposite.map(|name| (name, true))) {
             self.poles.insert(name.to_lowercase(), Pole { name: name.into(), dimension, is_opposite });
         }
     }
 
-    pub fn add_sense(&mut self, name: &str) {
+    pub(crate) fn add_sense(&mut self, name: &str) {
         let events = ["entered", "left"].map(|change| self.events.insert(format!("{change}_{name}"), ()));
         self.senses.insert(name, events);
     }
@@ -219,7 +219,7 @@ impl Pole {
 }
 
 impl Fact {
-    pub fn clamped(&self, value: f64) -> f64 {
+    pub(crate) fn clamped(&self, value: f64) -> f64 {
         let [low, high] = self.range.unwrap_or([f64::MIN, f64::MAX]);
         if value.is_nan() { self.default } else { value.clamp(low, high) }
     }

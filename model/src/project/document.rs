@@ -47,7 +47,7 @@ impl Document {
     }
 
     /// Stands in for `mien.json` where files stand alone.
-    pub fn empty_manifest() -> Self {
+    pub(crate) fn empty_manifest() -> Self {
         Self::named(Path::new(&Kind::Manifest.file_name("")), Kind::Manifest, Kind::Manifest.word())
     }
 

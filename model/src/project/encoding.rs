@@ -20,7 +20,7 @@ enum Units {
 
 impl Encoding {
     /// The text and how it was stored, or nothing where the bytes are damaged.
-    pub fn decode(bytes: &[u8]) -> Option<(String, Self)> {
+    pub(crate) fn decode(bytes: &[u8]) -> Option<(String, Self)> {
         let (units, mark_length) = match bytes {
             [0xef, 0xbb, 0xbf, ..] => (Units::Utf8, 3),
             [0xff, 0xfe, ..] => (Units::Utf16Little, 2),
@@ -56,7 +56,7 @@ impl Encoding {
     }
 
     /// Whether the bytes were no kind of Unicode, so that the code page is a guess.
-    pub fn is_guessed(self) -> bool {
+    pub(crate) fn is_guessed(self) -> bool {
         self.units == Units::Windows1252
     }
 }

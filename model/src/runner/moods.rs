@@ -30,7 +30,7 @@ struct Sample {
 }
 
 impl MoodHistory {
-    pub const SPAN: Tick = 120 * TICKS_PER_SECOND;
+    pub(crate) const SPAN: Tick = 120 * TICKS_PER_SECOND;
 
     pub(super) fn is_due(tick: Tick) -> bool {
         tick.is_multiple_of(SAMPLE_EVERY)

@@ -119,7 +119,7 @@ impl<'a> Migration<'a> {
     }
 
     /// Whether every mood, attitude and party has the id that it had.
-    pub fn keeps_feelings(&self) -> bool {
+    pub(crate) fn keeps_feelings(&self) -> bool {
         let has_same_moods = self.old.program.moods.len() == self.new.program.moods.len() && self.moods.is_identity();
         has_same_moods
             && self.attitudes.is_identity()
@@ -129,7 +129,7 @@ impl<'a> Migration<'a> {
     }
 
     /// A value whose control is gone keeps its name, so that a ceiling holds again if the control comes back.
-    pub fn control_values(&self, values: &ControlValues) -> ControlValues {
+    pub(crate) fn control_values(&self, values: &ControlValues) -> ControlValues {
         let [old, new] = [self.old, self.new].map(|scene| &scene.scenario.exposure.controls);
         let renamed = |name| Some(new.name(self.controls.get(old.id(name)?)?));
         values.iter().map(|(name, &value)| (renamed(name).unwrap_or(name).clone(), value)).collect()

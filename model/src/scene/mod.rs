@@ -225,7 +225,7 @@ impl Scene {
     }
 
     /// The corners of the ground, where the scenario has none.
-    pub fn doors_m(&self) -> Vec<DVec2> {
+    pub(crate) fn doors_m(&self) -> Vec<DVec2> {
         match &self.scenario.exposure.doors[..] {
             [] => [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.size_m).into(),
             doors => doors.iter().map(|&(_, at_m)| self.growth.point(at_m)).collect(),

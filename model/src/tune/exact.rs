@@ -70,7 +70,7 @@ impl<'a> Flow<'a> {
     }
 
     /// How fast the chance grows with the weight of each transition.
-    pub fn slopes(&self, scope: &Assumed<'_>) -> Vec<f64> {
+    pub(crate) fn slopes(&self, scope: &Assumed<'_>) -> Vec<f64> {
         let (machine, goal) = (self.machine, self.visits.len() as u32);
         let backward = self.edges.iter().map(|&(from, to, chance)| (to, from, self.visits[from as usize] * chance));
         let backward = backward.chain(self.arrivals().map(|(state, visits)| (goal, state, visits)));

@@ -58,7 +58,7 @@ impl<'a> Gauge<'a> {
     }
 
     /// The chances to report, each with its 95% interval where it is sampled.
-    pub fn audit(&self, values: &[f64], go: Go<'_>) -> Option<Vec<(f64, Option<[f64; 2]>)>> {
+    pub(crate) fn audit(&self, values: &[f64], go: Go<'_>) -> Option<Vec<(f64, Option<[f64; 2]>)>> {
         if !self.is_sampled {
             return Some(self.chances(values, go)?.into_iter().map(|chance| (chance, None)).collect());
         }
@@ -72,7 +72,7 @@ impl<'a> Gauge<'a> {
     }
 
     /// For each target, how fast its chance grows as each knob turns.
-    pub fn slopes(&self, values: &[f64], go: Go<'_>) -> Option<Vec<Vec<f64>>> {
+    pub(crate) fn slopes(&self, values: &[f64], go: Go<'_>) -> Option<Vec<Vec<f64>>> {
         let machine = self.knobs.set(values);
         let row = |(target, returns): (&&Target, &Vec<f64>)| {
             if self.is_sampled {

@@ -35,7 +35,7 @@ pub struct Knob {
 }
 
 impl Knob {
-    pub fn least_turn(&self) -> f64 {
+    pub(crate) fn least_turn(&self) -> f64 {
         libm::log(self.cushion / (self.anchor + self.cushion))
     }
 

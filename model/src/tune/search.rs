@@ -33,7 +33,7 @@ impl<'a> Search<'a> {
     }
 
     /// The miss that is near enough to stop at, and the most that still counts as met, with room for error.
-    pub fn margins(&self) -> [f64; 2] {
+    pub(crate) fn margins(&self) -> [f64; 2] {
         if self.gauge.is_sampled { [0.002, 0.6 * TOLERANCE] } else { [0.001, 0.98 * TOLERANCE] }
     }
 

@@ -81,7 +81,7 @@ impl World {
     }
 
     /// The events that the last tick sent.
-    pub fn unreported(&self) -> impl Iterator<Item = News> {
+    pub(crate) fn unreported(&self) -> impl Iterator<Item = News> {
         let name = |person: Option<PersonId>| person.map(|person| self.scene.people.name(person).clone());
         self.events.iter().map(move |&Happening { event, actor, target, strength }| News::Event {
             event: self.scene.program.vocabulary.events.name(event).clone(),
@@ -123,7 +123,7 @@ impl Body {
         (!self.is_absent()).then(|| Spot::of(self.position_m, self.facing))
     }
 
-    pub fn assignment(&self) -> Option<&Assignment> {
+    pub(crate) fn assignment(&self) -> Option<&Assignment> {
         if let Task::Assigned(assignment, _) = &self.task { Some(assignment) } else { None }
     }
 

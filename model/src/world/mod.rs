@@ -159,7 +159,7 @@ impl World {
     }
 
     /// Fills in where everyone is and whom they perceive. It changes nothing that a run depends on.
-    pub fn observe(&mut self, intents: &[Intent], report: &mut Report) {
+    pub(crate) fn observe(&mut self, intents: &[Intent], report: &mut Report) {
         self.index_positions();
         // Given their room together, the lists lie side by side in memory, in the order in which they are read.
         let blank = || Percept { sightings: Vec::with_capacity(USUAL_SIGHTINGS), ..Percept::default() };

@@ -8,7 +8,7 @@ pub struct Curve(pub [Pos2; 4]);
 
 impl Curve {
     /// An arc whose middle lies `bulge` away from that of the straight line.
-    pub fn arc(from: Pos2, to: Pos2, bulge: Vec2) -> Self {
+    pub(crate) fn arc(from: Pos2, to: Pos2, bulge: Vec2) -> Self {
         let pull = bulge * (4.0 / 3.0);
         Self([from, from.lerp(to, 1.0 / 3.0) + pull, from.lerp(to, 2.0 / 3.0) + pull, to])
     }
@@ -26,7 +26,7 @@ impl Curve {
         a + (b - a) * (3.0 * s * s * t) + (c - a) * (3.0 * s * t * t) + (d - a) * (t * t * t)
     }
 
-    pub fn velocity(&self, t: f32) -> Vec2 {
+    pub(crate) fn velocity(&self, t: f32) -> Vec2 {
         let ([a, b, c, d], s) = (self.0, 1.0 - t);
         ((b - a) * (s * s) + (c - b) * (2.0 * s * t) + (d - c) * (t * t)) * 3.0
     }
@@ -55,7 +55,7 @@ impl Curve {
     }
 
     /// A rectangle that holds the curve.
-    pub fn hull(&self) -> Rect {
+    pub(crate) fn hull(&self) -> Rect {
         Rect::from_points(&self.0)
     }
 
@@ -67,7 +67,7 @@ impl Curve {
         (0..=segments).map(move |step| self.at(step as f32 / segments as f32))
     }
 
-    pub fn distance_to(&self, pos: Pos2) -> f32 {
+    pub(crate) fn distance_to(&self, pos: Pos2) -> f32 {
         let to_segment = |(from, to): (Pos2, Pos2)| {
             let along = unit(to - from);
             let reach = (pos - from).dot(along).min((to - from).dot(along)).max(0.0);

@@ -118,12 +118,12 @@ impl Geometry {
         self.indexes.get(&item).copied()
     }
 
-    pub fn route_of(&self, edge: u64) -> Option<&Route> {
+    pub(crate) fn route_of(&self, edge: u64) -> Option<&Route> {
         self.routes[self.index_of(Item::Edge(edge))?].as_ref()
     }
 
     /// The rectangle of a node, a note, or an edge's label.
-    pub fn rect_of(&self, item: Item) -> Option<Rect> {
+    pub(crate) fn rect_of(&self, item: Item) -> Option<Rect> {
         match item {
             Item::Node(_) => Some(self.nodes[self.index_of(item)?]),
             Item::Note(_) => Some(self.notes[self.index_of(item)?]),
@@ -132,7 +132,7 @@ impl Geometry {
     }
 
     /// `pos`, or else the first place below it where a new node would cover no other.
-    pub fn free_place_near(&self, pos: Pos2, size: Vec2) -> Pos2 {
+    pub(crate) fn free_place_near(&self, pos: Pos2, size: Vec2) -> Pos2 {
         let is_free = |pos: &Pos2| {
             let wanted = Rect::from_center_size(*pos, size);
             self.nodes.iter().chain(&self.notes).all(|taken| !taken.intersects(wanted))
@@ -155,7 +155,7 @@ impl Geometry {
     }
 
     /// The index of the topmost node within `margin` of a point.
-    pub fn node_at(&self, pos: Pos2, margin: f32) -> Option<usize> {
+    pub(crate) fn node_at(&self, pos: Pos2, margin: f32) -> Option<usize> {
         let within = |margin| self.nodes.iter().rposition(|rect| rect.expand(margin).contains(pos));
         within(0.0).or_else(|| within(margin))
     }

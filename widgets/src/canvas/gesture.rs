@@ -58,7 +58,7 @@ impl LooseWire {
 
 impl Gesture {
     /// How far the selection is being dragged.
-    pub fn displacement(&self) -> Option<Vec2> {
+    pub(crate) fn displacement(&self) -> Option<Vec2> {
         match self {
             Self::Move { offset, .. } => Some(*offset),
             _ => None,

@@ -39,7 +39,7 @@ pub enum Outcome<T> {
 
 impl Search {
     /// Starts with the row at `index` highlighted.
-    pub fn starting_at(index: usize, hint: &'static str) -> Self {
+    pub(crate) fn starting_at(index: usize, hint: &'static str) -> Self {
         let scroll_offset = index.saturating_sub(MAX_VISIBLE_ROWS / 2) as f32 * ROW_HEIGHT;
         Self { hint: Some(hint), highlighted: index, scroll_offset, ..Self::default() }
     }

@@ -51,7 +51,7 @@ impl Shot {
     }
 
     /// Moves back just far enough to show every point, in a picture `aspect` times as wide as it is high.
-    pub fn framing(self, points_m: impl IntoIterator<Item = Vec3>, aspect: f32) -> Self {
+    pub(crate) fn framing(self, points_m: impl IntoIterator<Item = Vec3>, aspect: f32) -> Self {
         let camera = Camera::new(self, Rect::from_min_size(Pos2::ZERO, egui::vec2(aspect, 1.0)));
         let needed_m = |point_m: Vec3| {
             let offset = point_m - self.focus_m;
@@ -70,12 +70,12 @@ impl Camera {
     }
 
     /// Depth is reversed, which keeps it exact enough from a face to the horizon.
-    pub fn clip_from_world(&self) -> Mat4 {
+    pub(crate) fn clip_from_world(&self) -> Mat4 {
         Mat4::perspective_infinite_reverse_rh(self.shot.field_rad, self.screen.aspect_ratio(), NEAR_M)
             * Mat4::look_to_rh(self.eye_m, self.ahead, self.up)
     }
 
-    pub fn depth_m(&self, point_m: Vec3) -> f32 {
+    pub(crate) fn depth_m(&self, point_m: Vec3) -> f32 {
         (point_m - self.eye_m).dot(self.ahead)
     }
 
@@ -87,7 +87,7 @@ impl Camera {
     }
 
     /// Where the line of sight through a point of the screen comes down to a height, if it does.
-    pub fn level_point_m(&self, pos: Pos2, height_m: f32) -> Option<Vec2> {
+    pub(crate) fn level_point_m(&self, pos: Pos2, height_m: f32) -> Option<Vec2> {
         let across = (pos - self.screen.center()) / self.scale_at(1.0);
         let ray = self.ahead + self.right * across.x - self.up * across.y;
         let depth_m = (height_m - self.eye_m.y) / ray.y;
@@ -95,7 +95,7 @@ impl Camera {
     }
 
     /// How many points a metre takes at a depth.
-    pub fn scale_at(&self, depth_m: f32) -> f32 {
+    pub(crate) fn scale_at(&self, depth_m: f32) -> f32 {
         self.screen.height() / 2.0 / self.spread.y / depth_m.max(NEAR_M)
     }
 

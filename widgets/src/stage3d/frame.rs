@@ -94,7 +94,7 @@ impl Frame {
         }
     }
 
-    pub fn horizon(&self) -> [f32; 4] {
+    pub(crate) fn horizon(&self) -> [f32; 4] {
         self.globals.horizon
     }
 }
@@ -104,7 +104,7 @@ impl Instance {
         Self { at_m: at_m.into(), axis: axis.into(), tint: [255; 4], rig: 0 }
     }
 
-    pub fn tinted(self, color: Color32, opacity: f32) -> Self {
+    pub(crate) fn tinted(self, color: Color32, opacity: f32) -> Self {
         Self { tint: [color.r(), color.g(), color.b(), (opacity * 255.0) as u8], ..self }
     }
 }

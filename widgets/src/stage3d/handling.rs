@@ -49,7 +49,7 @@ impl Nudge {
     }
 
     /// The arrows carry the camera the way that they point.
-    pub fn turn_rad(self) -> Vec2 {
+    pub(crate) fn turn_rad(self) -> Vec2 {
         self.arrows * -0.15
     }
 }
@@ -71,7 +71,7 @@ impl Handling {
     }
 
     /// `whole` shows whole bodies, and zooming closes in on `face_m`.
-    pub fn applied_to(self, whole: Shot, face_m: Vec3) -> Shot {
+    pub(crate) fn applied_to(self, whole: Shot, face_m: Vec3) -> Shot {
         let nearest_m = whole.distance_m.min(1.1);
         Shot {
             focus_m: whole.focus_m.lerp(face_m, 1.0 - (1.0 - self.closeness).powi(2)),

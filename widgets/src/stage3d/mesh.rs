@@ -44,14 +44,14 @@ pub struct Part {
 pub type Ring = Vec4;
 
 impl Brush {
-    pub const TINTED: Self = Self { color: [255; 4], bones: [0; 2], blend: 0, kind: 1 };
+    pub(crate) const TINTED: Self = Self { color: [255; 4], bones: [0; 2], blend: 0, kind: 1 };
 
-    pub fn with_alpha(mut self, alpha: f32) -> Self {
+    pub(crate) fn with_alpha(mut self, alpha: f32) -> Self {
         self.color[3] = (alpha * 255.0) as u8;
         self
     }
 
-    pub fn dimmed(mut self, brightness: f32) -> Self {
+    pub(crate) fn dimmed(mut self, brightness: f32) -> Self {
         self.color[..3].iter_mut().for_each(|channel| *channel = (f32::from(*channel) * brightness) as u8);
         self
     }
@@ -108,11 +108,11 @@ impl Mesh {
     }
 
     /// The surface through rings, from the lowest up.
-    pub fn loft(&mut self, rings: &[Ring], sides: usize, brush: Brush) {
+    pub(crate) fn loft(&mut self, rings: &[Ring], sides: usize, brush: Brush) {
         self.sheet(rings.len(), sides, true, |row, column| (on_ring(rings[row], turn(column, sides)), brush));
     }
 
-    pub fn ball(&mut self, center_m: Vec3, radii_m: Vec3, sides: usize, brush: Brush) {
+    pub(crate) fn ball(&mut self, center_m: Vec3, radii_m: Vec3, sides: usize, brush: Brush) {
         let bands = (sides * 2 / 3).max(2);
         let ring = |band: usize| {
             let up = (band as f32 / bands as f32 * 2.0 - 1.0) * FRAC_PI_2;
@@ -148,7 +148,7 @@ impl Mesh {
     }
 
     /// A flat band on the ground. Each stop is a radius and a brush, from the outside in.
-    pub fn halo(&mut self, stops: &[(f32, Brush)], sides: usize) {
+    pub(crate) fn halo(&mut self, stops: &[(f32, Brush)], sides: usize) {
         self.sheet(stops.len(), sides, true, |row, column| {
             (on_ring(round(0.0, stops[row].0), turn(column, sides)), stops[row].1)
         });

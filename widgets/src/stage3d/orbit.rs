@@ -31,7 +31,7 @@ impl Orbit {
     }
 
     /// Goes near a point, and turns about it from then on.
-    pub fn close_in_on(&mut self, at_m: Vec2, from: Shot) {
+    pub(crate) fn close_in_on(&mut self, at_m: Vec2, from: Shot) {
         self.shot = Some(Shot { focus_m: raised(at_m, FOCUS_M), distance_m: from.distance_m.min(9.0), ..from });
     }
 

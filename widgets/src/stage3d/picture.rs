@@ -39,7 +39,7 @@ impl<'a> Picture<'a> {
     }
 
     /// A ring on the ground, which is never too small to see.
-    pub fn add_ring(&self, frame: &mut Frame, at_m: Vec2, radius_m: f32, opacity: f32) {
+    pub(crate) fn add_ring(&self, frame: &mut Frame, at_m: Vec2, radius_m: f32, opacity: f32) {
         let at_m = self.scene.scenery.feet_m(at_m) + Vec3::Y * 1.5 * DECAL_LIFT_M;
         let radius_m = radius_m.max(7.0 / self.camera.scale_at(self.camera.depth_m(at_m)));
         // The ground is light in either theme.
@@ -51,7 +51,7 @@ impl<'a> Picture<'a> {
         !seen.is_in_the_way && !self.blockers.hide(self.camera.eye_m, seen.head_m)
     }
 
-    pub fn person_at(&self, pointer: Pos2) -> Option<usize> {
+    pub(crate) fn person_at(&self, pointer: Pos2) -> Option<usize> {
         let under = self.seen.iter().filter(|seen| seen.body.contains(pointer) && self.is_in_sight(seen));
         // Small figures have room to spare round them, which must not take a click from the one behind.
         let miss = |seen: &Seen| ((pointer.x - seen.body.center().x).abs() - 0.75 * seen.head.width()).max(0.0);
@@ -59,12 +59,12 @@ impl<'a> Picture<'a> {
     }
 
     /// The point of the ground that shows under the pointer, or the nearest one to it.
-    pub fn ground_at(&self, pointer: Pos2) -> Option<Vec2> {
+    pub(crate) fn ground_at(&self, pointer: Pos2) -> Option<Vec2> {
         Some(self.camera.level_point_m(pointer, 0.0)?.clamp(Vec2::ZERO, self.scene.scenery.ground_m))
     }
 
     /// Tells assistive technology who is in sight, and gives whom it asked to click.
-    pub fn expose(&self, ui: &Ui, response: &Response) -> Option<usize> {
+    pub(crate) fn expose(&self, ui: &Ui, response: &Response) -> Option<usize> {
         access::label(response, WidgetType::Other, "3D stage");
         if !access::is_on(response) {
             return None;

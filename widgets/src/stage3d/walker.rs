@@ -63,11 +63,11 @@ impl Walker {
         self.goal = Some(Goal { at_m, nearest_m: f32::MAX, stalled_s: 0.0 });
     }
 
-    pub fn goal_m(&self) -> Option<Vec2> {
+    pub(crate) fn goal_m(&self) -> Option<Vec2> {
         self.goal.map(|goal| goal.at_m)
     }
 
-    pub fn shot(&self, scene: &Scene<'_>, user: &Person<'_>, screen: Rect) -> Shot {
+    pub(crate) fn shot(&self, scene: &Scene<'_>, user: &Person<'_>, screen: Rect) -> Shot {
         let focus_m: Vec3 = scene.head_m(&Person { at_m: self.glide_m[1], ..*user });
         // About 75° from side to side, whatever the shape of the picture.
         let field_rad = (2.0 * (0.77 / screen.aspect_ratio()).atan()).clamp(0.7, 1.2);

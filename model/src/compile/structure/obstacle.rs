@@ -28,7 +28,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    pub fn lets_some_through(self) -> bool {
+    pub(crate) fn lets_some_through(self) -> bool {
         self == Self::NearlyOutweighed
     }
 }

@@ -32,7 +32,7 @@ pub fn can_hold(condition: &Term, vocabulary: &Vocabulary) -> bool {
 }
 
 impl Region<'_> {
-    pub fn may_hold(&self, condition: &Term) -> bool {
+    pub(crate) fn may_hold(&self, condition: &Term) -> bool {
         self.truth(condition)[1] > 0.0
     }
 
@@ -64,7 +64,7 @@ impl Region<'_> {
     }
 
     /// Whether it holds everywhere, and whether it may hold anywhere, each as 0 or 1.
-    pub fn truth(&self, term: &Term) -> [f64; 2] {
+    pub(crate) fn truth(&self, term: &Term) -> [f64; 2] {
         let [low, high] = self.bounds(term);
         [f64::from(low > 0.0 || high < 0.0), f64::from(low != 0.0 || high != 0.0)]
     }

@@ -48,7 +48,7 @@ impl<'a> Token<'a> {
         self.text.eq_ignore_ascii_case(word)
     }
 
-    pub fn is_id(self) -> bool {
+    pub(crate) fn is_id(self) -> bool {
         matches!(self.sort, Sort::Bare | Sort::Quoted | Sort::Html)
     }
 

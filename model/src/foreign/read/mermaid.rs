@@ -207,7 +207,7 @@ impl<'a> Diagram<'a, '_> {
     }
 
     /// Passes over `:::class`.
-    pub fn after_class(&mut self, text: &'a str) -> &'a str {
+    pub(crate) fn after_class(&mut self, text: &'a str) -> &'a str {
         let Some(class) = text.trim_start().strip_prefix(":::") else { return text.trim_start() };
         self.report.styling(&text.trim_start()[..3]);
         let class = class.trim_start();

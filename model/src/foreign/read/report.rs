@@ -37,13 +37,13 @@ impl<'a> Report<'a> {
     }
 
     /// Notes a word that is passed over. All of them share one warning.
-    pub fn styling(&mut self, word: &'a str) {
+    pub(crate) fn styling(&mut self, word: &'a str) {
         if self.styling.len() < MOST_STYLING_NAMED && !self.styling.contains(&word) {
             self.styling.push(word);
         }
     }
 
-    pub fn too_deep(&mut self, at: &str) {
+    pub(crate) fn too_deep(&mut self, at: &str) {
         self.error(at, format!("This is nested deeper than the limit of {}", limits::NESTING), "Flatten a part.");
     }
 

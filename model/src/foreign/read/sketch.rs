@@ -91,7 +91,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// A state and the groups around it, from the inside out, up to one past the limit.
-    pub fn ancestry(&self, state: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn ancestry(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |&inner| self.states[inner].parent).take(limits::NESTING + 2)
     }
 
@@ -114,7 +114,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// Whether `states` and `edges` are within the limits. If not, the reader should stop.
-    pub fn has_room(&mut self, states: usize, edges: usize, at: &str, report: &mut Report<'_>) -> bool {
+    pub(crate) fn has_room(&mut self, states: usize, edges: usize, at: &str, report: &mut Report<'_>) -> bool {
         let counts = [(states, limits::STATES, "states"), (edges, MOST_EDGES, "transitions")];
         if let Some((_, limit, what)) = counts.into_iter().find(|(count, limit, _)| !self.is_full && count > limit) {
             let cause = format!("There are more {what} than the limit of {}", limits::written(limit));

@@ -21,11 +21,11 @@ impl Minds {
         self.minds[person.index()].saved(&self.intents[person.index()], &self.scene, person)
     }
 
-    pub fn saved_facts(&self) -> Values {
+    pub(crate) fn saved_facts(&self) -> Values {
         changed_facts(&self.scene.program, &self.scene.scenario.facts, &self.world_facts)
     }
 
-    pub fn saved_conversations(&self) -> saved::Conversations {
+    pub(crate) fn saved_conversations(&self) -> saved::Conversations {
         self.conversations.saved(&self.scene)
     }
 

@@ -137,7 +137,7 @@ pub enum CircuitAction {
 
 impl Card {
     /// What an operand calls one of its outputs.
-    pub fn output_name(&self, port: usize) -> String {
+    pub(crate) fn output_name(&self, port: usize) -> String {
         match self.outputs.get(port).filter(|output| !output.part.is_empty()) {
             Some(output) => format!("{}.{}", self.name, output.part),
             None => self.name.clone(),
@@ -163,7 +163,7 @@ impl Input {
 impl Circuit<'_> {
     /// For each card, the card before it on a shortest way along the wires from `origin`, or against them.
     /// `origin` has itself, and a card that cannot be reached has none.
-    pub fn reached_from(&self, origin: usize, toward: EdgeEnd) -> Vec<Option<usize>> {
+    pub(crate) fn reached_from(&self, origin: usize, toward: EdgeEnd) -> Vec<Option<usize>> {
         let mut next = vec![Vec::new(); self.cards.len()];
         for wire in self.wires.iter().filter(|wire| wire.from.0.max(wire.to.0) < self.cards.len()) {
             let (near, far) = if toward == EdgeEnd::To { (wire.from.0, wire.to.0) } else { (wire.to.0, wire.from.0) };

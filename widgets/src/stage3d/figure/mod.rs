@@ -33,12 +33,12 @@ pub struct Model {
 
 impl Model {
     /// Its own +z is ahead, and its own +x is to its left.
-    pub fn world_from_own(&self) -> Affine3A {
+    pub(crate) fn world_from_own(&self) -> Affine3A {
         let left = raised(-self.facing.perp(), 0.0);
         Affine3A::from_cols(left.into(), Vec3::Y.into(), raised(self.facing, 0.0).into(), self.feet_m.into())
     }
 
-    pub fn add_posed(&self, frame: &mut Frame, pose: &Pose, detail: Detail) {
+    pub(crate) fn add_posed(&self, frame: &mut Frame, pose: &Pose, detail: Detail) {
         let (kit, rig) = (Kit::get(), frame.rigs.len() as u32);
         frame.rigs.push(Rig::new(self, pose));
         let instance = Instance { rig, ..self.instance() };
@@ -67,7 +67,7 @@ impl Model {
     }
 
     /// `scale` is how many points a metre takes where it stands. It is widened so as not to vanish between pixels.
-    pub fn add_stiff(&self, frame: &mut Frame, scale: f32) {
+    pub(crate) fn add_stiff(&self, frame: &mut Frame, scale: f32) {
         let part = Kit::get().stiff[usize::from(scale * HEIGHT_M < 5.0)];
         let top = self.look.top.lerp_to_gamma(Color32::LIGHT_GRAY, 1.0 - self.opacity);
         let instance = Instance::new(self.feet_m, -self.facing.perp() * (2.5 / scale).clamp(1.0, 4.0));
@@ -75,7 +75,7 @@ impl Model {
     }
 
     /// The middle of its head.
-    pub fn head_m(&self, pose: &Pose) -> Vec3 {
+    pub(crate) fn head_m(&self, pose: &Pose) -> Vec3 {
         (self.world_from_own() * pose.joints[rig::HEAD]).transform_point3(Vec3::Y * 0.11)
     }
 

@@ -65,16 +65,16 @@ impl Builder<'_> {
         outline(half_m, self.place.is_round).into_iter().map(|corner| corner * scale).collect()
     }
 
-    pub fn color_or(&self, usual: u32) -> Color32 {
+    pub(crate) fn color_or(&self, usual: u32) -> Color32 {
         self.place.color.unwrap_or(rgb(usual))
     }
 
-    pub fn height_or(&self, usual_m: f32) -> f32 {
+    pub(crate) fn height_or(&self, usual_m: f32) -> f32 {
         self.place.height_m.unwrap_or(usual_m).clamp(0.05, 500.0)
     }
 
     /// What all upright things have: a shadow and, if they are tall, a stump and a bulk.
-    pub fn upright(&mut self, height_m: f32, color: Color32) -> Form {
+    pub(crate) fn upright(&mut self, height_m: f32, color: Color32) -> Form {
         let (outline, half_m) = (self.outline(0.0), self.place.half_size_m);
         let reach_m = if self.is_indoors { height_m.min(0.7) } else { height_m };
         let shadow = self.mesh.part(|mesh| mesh.cast_shadow(&outline, reach_m, self.place.axis));

@@ -69,7 +69,7 @@ impl Builder<'_> {
         Form { solid, detail, ..self.upright(height_m + rise_m / 2.0, toned(plaster, 0.8)) }
     }
 
-    pub fn tower(&mut self) -> Form {
+    pub(crate) fn tower(&mut self) -> Form {
         let is_pillar = self.place.half_size_m.min_element() < 0.7;
         let (height_m, stone) = (self.height_or(if is_pillar { ROOM_HEIGHT_M } else { 7.0 }), self.color_or(STONE));
         let (walls, eaves) = (self.outline(0.0), self.outline(0.25));

@@ -16,7 +16,7 @@ const WARES: [u32; 5] = [0xb5563f, 0x4f7f6c, 0xe0c06a, 0x54719c, 0xefe9dc];
 
 impl Builder<'_> {
     /// A chair at each place that is beside the thing, and so faces it.
-    pub fn chairs(&mut self) -> Part {
+    pub(crate) fn chairs(&mut self) -> Part {
         let place = self.place;
         self.mesh.part(|mesh| {
             for &seat_m in place.seats_m.iter().filter(|&&seat_m| !place.holds(seat_m)) {
@@ -117,7 +117,7 @@ impl Builder<'_> {
         Form { solid, detail: self.chairs(), ..self.upright(height_m, steel) }
     }
 
-    pub fn shelves(&mut self) -> Form {
+    pub(crate) fn shelves(&mut self) -> Form {
         let (height_m, color, body) = (self.height_or(1.9), self.color_or(TIMBER), self.outline(0.0));
         let solid = self.mesh.part(|mesh| mesh.prism(&body, [0.0, height_m], color));
         let detail = self.mesh.part(|mesh| {

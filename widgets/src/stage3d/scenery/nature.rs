@@ -123,7 +123,7 @@ impl Builder<'_> {
         Form { solid, bulk_m, height_m, ..self.patch(Prop::Turf) }
     }
 
-    pub fn patch(&mut self, prop: Prop) -> Form {
+    pub(crate) fn patch(&mut self, prop: Prop) -> Form {
         let place = self.place;
         let (pattern, usual) = match prop {
             Prop::Water => (Pattern::Turf, WATER),

@@ -43,12 +43,12 @@ pub fn standing(at_m: Vec2, facing: Vec2) -> Affine3A {
 }
 
 impl Mesh {
-    pub fn lid(&mut self, outline: &[Vec2], height_m: f32, brush: impl Into<Brush>) {
+    pub(crate) fn lid(&mut self, outline: &[Vec2], height_m: f32, brush: impl Into<Brush>) {
         self.face(&outline.iter().map(|&corner| raised(corner, height_m)).collect::<Vec<_>>(), brush);
     }
 
     /// The faces between two outlines with equally many corners.
-    pub fn skirt(&mut self, lower: &[Vec2], upper: &[Vec2], [low_m, high_m]: [f32; 2], brush: impl Into<Brush>) {
+    pub(crate) fn skirt(&mut self, lower: &[Vec2], upper: &[Vec2], [low_m, high_m]: [f32; 2], brush: impl Into<Brush>) {
         let brush = brush.into();
         for ((a, b), (d, c)) in edges(lower).zip(edges(upper)) {
             self.face(&[raised(a, low_m), raised(b, low_m), raised(c, high_m), raised(d, high_m)], brush);
@@ -73,14 +73,14 @@ impl Mesh {
     }
 
     /// Runs `build` for each side of an outline, given its length, with the origin in its middle and +z outward.
-    pub fn on_sides(&mut self, outline: &[Vec2], mut build: impl FnMut(&mut Self, f32)) {
+    pub(crate) fn on_sides(&mut self, outline: &[Vec2], mut build: impl FnMut(&mut Self, f32)) {
         for (from, to) in edges(outline) {
             self.moved(standing(from.midpoint(to), (to - from).perp()), |mesh| build(mesh, from.distance(to)));
         }
     }
 
     /// The shadow of something upright, which is turned to `axis` in the world.
-    pub fn cast_shadow(&mut self, outline: &[Vec2], height_m: f32, axis: Vec2) {
+    pub(crate) fn cast_shadow(&mut self, outline: &[Vec2], height_m: f32, axis: Vec2) {
         let reach_m = vec2(axis.x, -axis.y).rotate(SHADOW_M) * height_m;
         for (from, to) in edges(outline).filter(|&(from, to)| (to - from).perp().dot(reach_m) > 0.0) {
             self.sheet(3, 2, false, |row, column| {
@@ -91,7 +91,7 @@ impl Mesh {
     }
 
     /// The soft shadow under something.
-    pub fn blot(&mut self, center_m: Vec2, radii_m: Vec2) {
+    pub(crate) fn blot(&mut self, center_m: Vec2, radii_m: Vec2) {
         let stretch = Affine3A::from_scale_rotation_translation(
             raised(radii_m, 1.0),
             Quat::IDENTITY,
