@@ -1,4 +1,4 @@
-use std::{io, panic, thread};
+use std::{io, panic, ptr, thread};
 
 use rayon::prelude::*;
 
@@ -14,7 +14,40 @@ pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: 
     }
 }
 
-/// The same, for one list.
+/// The same, for more items than the cache holds. While each is worked on, the next is shown to `look_ahead`, which can
+/// [`prefetch`] what it leads to.
+pub fn for_each_pair_looking_ahead<A: Send, B: Send>(
+    first: &mut [A],
+    second: &mut [B],
+    look_ahead: impl Fn(usize, &A) + Sync,
+    work: impl Fn(usize, &mut A, &mut B) + Sync,
+) {
+    let work_through = |(batch, (first, second)): (usize, (&mut [A], &mut [B]))| {
+        for (place, b) in second.iter_mut().enumerate().take(first.len()) {
+            let index = batch * BATCH + place;
+            first.get(place + 2).into_iter().for_each(prefetch);
+            first.get(place + 1).into_iter().for_each(|next| look_ahead(index + 1, next));
+            work(index, &mut first[place], b);
+        }
+    };
+    if first.len() < 2 * BATCH {
+        work_through((0, (first, second)));
+    } else {
+        first.par_chunks_mut(BATCH).zip(second.par_chunks_mut(BATCH)).enumerate().for_each(work_through);
+    }
+}
+
+/// Asks the processor to bring a value into its cache, without waiting for it.
+pub fn prefetch<T: ?Sized>(value: &T) {
+    const CACHE_LINE: usize = 64;
+    const NEAREST_CACHE: i32 = 0;
+    let start = ptr::from_ref(value).cast::<u8>();
+    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
+        branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(offset));
+    }
+}
+
+/// Like [`for_each_pair`], for one list.
 pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
     for_each_pair(items, &mut vec![(); items.len()], |index, item, ()| work(index, item));
 }
@@ -23,4 +56,19 @@ pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
 /// game in C, is never freed, and which valgrind then reports.
 pub fn elsewhere<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
     thread::Builder::new().spawn(work)?.join().unwrap_or_else(|why| panic::resume_unwind(why))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn looking_ahead_keeps_each_pair_with_its_index() {
+        for count in [0, 1, 2 * BATCH - 1, 2 * BATCH, 5 * BATCH + 3] {
+            let (mut places, mut sums): (Vec<_>, _) = ((0..count).collect(), vec![0; count]);
+            let look_ahead = |index, next: &usize| assert_eq!(index, *next);
+            for_each_pair_looking_ahead(&mut places, &mut sums, look_ahead, |index, place, sum| *sum += index + *place);
+            assert!(sums.into_iter().eq((0..count).map(|index| 2 * index)));
+        }
+    }
 }

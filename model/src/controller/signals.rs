@@ -2,6 +2,7 @@ use super::operation::along_curve;
 use super::{Controller, Echo, Operand, Operation, gaze_share};
 use crate::expr::Scope;
 use crate::ids::{Id, SlotId};
+use crate::parallel::prefetch;
 use crate::profile::Setting;
 use crate::random::Stream;
 use crate::time::decay;
@@ -30,6 +31,11 @@ impl Signals {
         controller.mixes().for_each(|(_, mix)| mix.start(&mut signals.memory));
         signals.set_parameters(controller, |_| None);
         signals
+    }
+
+    pub(crate) fn prefetch(&self) {
+        prefetch(self.values.as_slice());
+        prefetch(self.memory.as_slice());
     }
 
     /// One for each of the controller's slots.

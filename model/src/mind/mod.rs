@@ -36,7 +36,7 @@ use crate::controls::Controls;
 use crate::exchange::{Errand, Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
 use crate::ids::{AttitudeId, FactId, Id, Name, PersonId};
-use crate::parallel::for_each_pair;
+use crate::parallel::{for_each_pair, for_each_pair_looking_ahead, prefetch};
 use crate::profile::Cause;
 use crate::program::{Character, Fact, Program};
 use crate::scene::Scene;
@@ -136,7 +136,8 @@ impl Minds {
     /// Gives everyone a turn, and only then lets them see what the others did in theirs.
     fn each_turn(&mut self, report: &Report, probe: Probe, take: impl Fn(&mut Turn<'_>) + Sync) {
         let around = Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts);
-        for_each_pair(&mut self.minds, &mut self.intents, |index, mind, intent| {
+        let look_ahead = |index, mind: &Mind| prefetch_turn(mind, PersonId::new(index), &around);
+        for_each_pair_looking_ahead(&mut self.minds, &mut self.intents, look_ahead, |index, mind, intent| {
             let (me, Probe { person, last_stage }) = (PersonId::new(index), probe);
             take(&mut Turn { mind, intent, me, around: &around, is_probed: person == Some(me), last_stage })
         });
@@ -309,6 +310,20 @@ impl<'a> Turn<'a> {
 
     fn record(&mut self, entry: Entry) {
         self.mind.journal.push(entry);
+    }
+}
+
+/// Fetches what a turn will read from scattered places. Waiting for those is much of a large crowd's time.
+fn prefetch_turn(mind: &Mind, me: PersonId, around: &Surroundings<'_>) {
+    prefetch(around.percept(me).sightings.as_slice());
+    prefetch(mind.pursuits.as_slice());
+    prefetch(around.face(me));
+    for regard in &mind.manner.regards {
+        regard.signals.prefetch();
+        if let Some(other) = regard.other {
+            prefetch(around.face(other));
+            prefetch(around.percept(other));
+        }
     }
 }
 
