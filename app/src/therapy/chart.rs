@@ -43,17 +43,26 @@ impl Chart {
         }
         marks.sort_by_key(|(rank, ..)| *rank);
         let marks = marks.into_iter().map(|(_, at_s, words)| (at_s, words.to_owned())).collect();
-        Self { expected: record.expected(), marks, ..Self::comparing(&[record]) }
+        Self { expected: record.expected(), marks, ..Self::since(&[record], |_| 0.0) }
     }
 
-    /// All are brought to the scale of the last.
+    /// Time counts from when each scene first started, since preparing takes longer on some days than on others.
     pub fn comparing(records: &[&Record]) -> Self {
+        Self::since(records, |record| {
+            record.entries.iter().find(|entry| matches!(entry.event, Event::Started)).map_or(0.0, |entry| entry.at_s)
+        })
+    }
+
+    /// All are brought to the scale of the last. A rating from before its visit's origin is shown at the origin.
+    fn since(records: &[&Record], origin_s: impl Fn(&Record) -> f64) -> Self {
         let top = records.last().map(|record| record.heading.scale).unwrap_or_default().top();
         let line = |record: &&Record| {
-            let scaled = |[at_s, value]: [f64; 2]| [at_s, (value * top / record.heading.scale.top()).clamp(0.0, top)];
+            let (origin_s, own_top) = (origin_s(record), record.heading.scale.top());
+            let scaled =
+                |[at_s, value]: [f64; 2]| [(at_s - origin_s).max(0.0), (value * top / own_top).clamp(0.0, top)];
             (format!("Visit {}", record.heading.visit), record.ratings().into_iter().map(scaled).collect())
         };
-        let end_s = records.iter().map(|record| record.length_s()).fold(SHORTEST_S, f64::max);
+        let end_s = records.iter().map(|record| record.length_s() - origin_s(record)).fold(SHORTEST_S, f64::max);
         Self { top, end_s, lines: records.iter().map(line).collect(), expected: None, marks: Vec::new() }
     }
 }

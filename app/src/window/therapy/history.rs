@@ -115,6 +115,7 @@ impl History {
             return;
         }
         parts::ratings(&Chart::comparing(&compared)).show(ui, "Distress, compared", vec2(ui.available_width(), 210.0));
+        hint(ui, "Time counts from the start of each scene.");
         ui.spacing_mut().item_spacing.y = 2.0;
         for record in compared {
             for (what, words) in [("expected", record.expectation()), ("learned", record.learned())] {

@@ -123,6 +123,21 @@ fn ratings_keep_to_their_scale_and_are_compared_on_one() {
 }
 
 #[test]
+fn visits_are_compared_from_the_start_of_their_scenes() {
+    let folder = Folder::empty();
+    let visit = visit(&clients(&folder).add("A").unwrap()).record().clone();
+    let prepared_for = |start_s: f64| {
+        let rating = |at_s, value| entry(at_s, Event::Rating { value });
+        let entries = vec![rating(5.0, 20.0), entry(start_s, Event::Started), rating(start_s + 90.0, 60.0)];
+        Record { entries, ..visit.clone() }
+    };
+    let chart = Chart::comparing(&[&prepared_for(600.0), &prepared_for(10.0)]);
+    assert_eq!([&chart.lines[0].1, &chart.lines[1].1], [&[[0.0, 20.0], [90.0, 60.0]]; 2]);
+    assert_eq!(chart.end_s, 90.0);
+    assert_eq!(Chart::of(&prepared_for(600.0)).lines[0].1, [[5.0, 20.0], [690.0, 60.0]]);
+}
+
+#[test]
 fn a_level_is_charted_from_when_it_ran() {
     let folder = Folder::empty();
     let level = |text: &str| Event::Level { text: text.to_owned() };
