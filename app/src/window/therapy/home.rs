@@ -26,6 +26,7 @@ pub struct Home {
     /// No records are shown until a client is picked, since another client may be in the room.
     picked: Option<(Client, History)>,
     pseudonym: String,
+    wants_first_client: bool,
     is_deleting: bool,
     has_new_words: bool,
 }
@@ -45,7 +46,15 @@ impl Home {
             .or_else(interrupted)
             .and_then(|picked| clients.iter().find(|client| client.folder() == picked.folder()));
         let picked = picked.map(|client| (client.clone(), History::of(client)));
-        Self { clients, failures, picked, pseudonym: String::new(), is_deleting: false, has_new_words: true }
+        Self {
+            wants_first_client: clients.is_empty(),
+            clients,
+            failures,
+            picked,
+            pseudonym: String::new(),
+            is_deleting: false,
+            has_new_words: true,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, store: &Clients, scenes: &mut Scenes, fonts: &mut FallbackFonts) -> Option<Go> {
@@ -84,7 +93,11 @@ impl Home {
         pieces::title(ui, "Clients");
         let is_added = pieces::from_right(ui, |ui| {
             let is_clicked = ui.add(Button::primary("Add client")).clicked();
-            parts::line(ui, "Pseudonym", "Pseudonym", &mut self.pseudonym, f32::INFINITY).1 || is_clicked
+            let (field, is_entered) = parts::line(ui, "Pseudonym", "Pseudonym", &mut self.pseudonym, f32::INFINITY);
+            if std::mem::take(&mut self.wants_first_client) {
+                field.request_focus();
+            }
+            is_entered || is_clicked
         });
         hint(ui, "A code like P-014, not a real name.");
         let mut go = is_added.then(|| store.add(&self.pseudonym).map_or_else(Go::from, Go::Home));

@@ -16,7 +16,7 @@ fn two_visits_are_run_for_one_client_and_the_report_is_saved() {
     let folder = Folder::empty();
     let mut window = launch(&folder, None).start();
     window.click("Open the Therapy workspace");
-    window.fill("Pseudonym", "P-014");
+    window.enter("P-014");
     window.click("Begin: Crossing the square");
     window.fill("What the client expects", "Everyone will stare at me");
     window.fill("Expected distress", "80");
