@@ -1,10 +1,13 @@
 //! Headings, rows, cards and other things that hold a form together.
 
+use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Align, Align2, Frame, InnerResponse, Label, Layout, Rect, Response, RichText, Sense, Ui, WidgetType, vec2};
 
 use super::Button;
 use crate::theme::{font, space};
 use crate::{Icon, Theme, access, text};
+
+const HINT_SIZE: f32 = 12.0;
 
 /// The title of a form, followed by a quieter `detail` that may be empty.
 pub fn heading(ui: &mut Ui, title: &str, detail: &str) -> Response {
@@ -31,13 +34,21 @@ pub fn hint(ui: &mut Ui, sentence: &str) -> Response {
     ui.add(quiet_label(ui, sentence).wrap())
 }
 
-/// A hint that keeps to one line, as in a toolbar.
+/// A hint that keeps to the height of a toolbar: on one line, or else on two smaller ones.
 pub fn short_hint(ui: &mut Ui, sentence: &str) -> Response {
-    ui.add(quiet_label(ui, sentence).truncate())
+    let room = ui.available_width();
+    if text::width(ui.painter(), sentence, font::regular(HINT_SIZE)) <= room {
+        return ui.add(quiet_label(ui, sentence).truncate());
+    }
+    let (font_id, color) = (font::small(), Theme::of(ui.ctx()).muted);
+    let format = TextFormat { font_id, color, line_height: Some(space::CONTROL / 2.0), ..TextFormat::default() };
+    let mut job = LayoutJob::single_section(sentence.to_owned(), format);
+    job.wrap = TextWrapping { max_width: room, max_rows: 2, ..TextWrapping::default() };
+    ui.add(Label::new(ui.painter().layout_job(job)))
 }
 
 fn quiet_label(ui: &Ui, sentence: &str) -> Label {
-    Label::new(RichText::new(sentence).size(12.0).color(Theme::of(ui.ctx()).muted))
+    Label::new(RichText::new(sentence).size(HINT_SIZE).color(Theme::of(ui.ctx()).muted))
 }
 
 /// A quiet label before a field in a toolbar.

@@ -213,3 +213,11 @@ fn long_text_stays_inside_a_narrow_panel() {
         assert!(rects[..index].iter().all(|other| !other.intersects(*rect)), "{rect}");
     }
 }
+
+#[test]
+fn a_toolbar_hint_with_too_little_room_takes_two_lines_and_no_more_height() {
+    let height_of = |sentence: &'static str| form(move |ui| Some(short_hint(ui, sentence).rect.height())).state()[0];
+    let long = "Drag things to move them, and their handles to turn and resize.";
+    assert!(height_of("Drag things.") < 20.0);
+    assert_eq!(height_of(long), mien_widgets::theme::space::CONTROL);
+}
