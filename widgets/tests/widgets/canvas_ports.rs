@@ -157,7 +157,7 @@ fn the_search_offers_only_what_fits_the_wire() {
     window.press(Key::Enter);
     let add = |offer, node, port, end| CircuitAction::Add {
         offer,
-        pos: pos2(0.0, 200.0),
+        pos: pos2(if end == EdgeEnd::From { 110.0 } else { -110.0 }, 200.0),
         wired: Some((Socket { node, port }, end)),
     };
     assert_eq!(take_actions(&mut window), [add(2, CLOSE, 0, EdgeEnd::From), add(0, TOTAL, 2, EdgeEnd::To)]);

@@ -1,9 +1,10 @@
 //! What the search offers on a controller.
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 
 use super::{Circuit, CircuitAction, words};
 use crate::Icon;
+use crate::canvas::diagram::Diagram;
 use crate::canvas::gesture::LooseWire;
 use crate::canvas::prompt::{Choice, MOST_FOUND, Purpose};
 use crate::canvas::{Action, EdgeEnd, Pass, Socket};
@@ -17,7 +18,12 @@ impl<'a> Pass<'_, Circuit<'a>> {
             Purpose::Add => {
                 vec![self.offer_new(None, pos, query), self.offer_nodes(None, query), vec![self.offer_note(pos, query)]]
             }
-            Purpose::Extend(wire) => vec![self.offer_new(Some(wire), pos, query), self.offer_ports(&[wire], query)],
+            Purpose::Extend(wire) => {
+                // The new node's port goes where the wire was dropped, so that it does not cover the wire's other end.
+                let onward = if wire.loose_end == EdgeEnd::To { Vec2::RIGHT } else { Vec2::LEFT };
+                let middle = pos + onward * Circuit::NEW_NODE_SIZE.x / 2.0;
+                vec![self.offer_new(Some(wire), middle, query), self.offer_ports(&[wire], query)]
+            }
             Purpose::Connect(wire) if wire.rewires.is_some() => vec![self.offer_ports(&[wire], query)],
             Purpose::Connect(wire) => {
                 // A key picks no port, so each of the node's own is offered. An output can only be wired backwards.
