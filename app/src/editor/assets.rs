@@ -44,7 +44,7 @@ pub fn template(kind: Kind) -> String {
     })
 }
 
-/// Where a new asset goes: beside the others of its kind. Fails where `name` cannot be a file's, or is taken.
+/// Where a new asset goes. Fails where `name` cannot be a file's, or is taken.
 pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, String> {
     check_file_name(name)?;
     // A body channel can name a posture or a gesture, so the two share their names.
@@ -58,8 +58,17 @@ pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, St
             quoted(name)
         ));
     }
-    let neighbour = project.of_kind(kind).next().map_or(Path::new("."), |other| other.path());
-    Ok(neighbour.parent().unwrap_or(Path::new("")).join(kind.file_name(name)))
+    Ok(folder_for(project, kind).join(kind.file_name(name)))
+}
+
+/// That of the others of its kind. The first of a kind gets a folder of its own, if other kinds have theirs.
+fn folder_for(project: &Project, kind: Kind) -> PathBuf {
+    let own_folder = |kind: Kind| PathBuf::from(format!("{}s", kind.word().trim_end_matches('s')));
+    match project.of_kind(kind).next().and_then(|other| other.path().parent()) {
+        Some(folder) => folder.to_owned(),
+        None if project.documents().any(|other| other.path().starts_with(own_folder(other.kind()))) => own_folder(kind),
+        None => PathBuf::new(),
+    }
 }
 
 /// A name like `wanted` that a new asset can have.

@@ -184,6 +184,9 @@ impl Inspected<'_> {
             ui,
             &match weight {
                 None => format!("It is blocked: it {}.", blocker(machine, transition, &self.scope)),
+                Some(_) if weighing.weights().iter().flatten().count() == 1 => {
+                    "It is the only open way out of its state.".to_owned()
+                }
                 Some(_) if weighing.total() == 0.0 => {
                     "No open way out of its state has any weight, so they are equally likely.".to_owned()
                 }

@@ -46,6 +46,7 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     window.command(Key::L);
     select_transition(&mut window, "to asked");
     window.pick("Does", "name a price");
+    assert!(window.has("It is the only open way out of its state."));
     for (transition, behaviour, pole) in
         [("to discount", "give way", "agreeableness"), ("to full price", "stand firm", "antagonism")]
     {
@@ -99,4 +100,7 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     window.wait_seconds(3.0);
     window.picture("shopkeeper-running");
     assert_eq!(folder.editor().diagnostics(), []);
+    for file in ["machines/haggle.machine.json", "machines/haggle.targets.json", "rules/trade.rules.json"] {
+        assert!(folder.project().join(file).is_file(), "{file}");
+    }
 }
