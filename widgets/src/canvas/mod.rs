@@ -73,12 +73,6 @@ pub enum Action<Own = MachineAction> {
     Own(Own),
 }
 
-pub struct CanvasOutput<Own> {
-    pub response: Response,
-    /// One for each gesture that ended in this frame.
-    pub actions: Vec<Action<Own>>,
-}
-
 /// One frame of the canvas: what every part of it reads and writes.
 struct Pass<'a, D: Diagram> {
     ui: &'a mut Ui,
@@ -89,12 +83,12 @@ struct Pass<'a, D: Diagram> {
     actions: Vec<Action<D::Action>>,
 }
 
-/// Shows a machine in all the space that is left, labelled "Canvas".
-pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> CanvasOutput<MachineAction> {
+/// Shows a machine in all the space that is left, labelled "Canvas". Gives an action for each gesture that ended.
+pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> Vec<Action<MachineAction>> {
     show_diagram(ui, state, graph)
 }
 
-fn show_diagram<D: Diagram>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> CanvasOutput<D::Action> {
+fn show_diagram<D: Diagram>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> Vec<Action<D::Action>> {
     let (_, rect) = ui.allocate_space(ui.available_size().clamp(Vec2::splat(40.0), Vec2::splat(16_000.0)));
     let response = ui.interact(rect, ui.make_persistent_id("canvas"), Sense::click_and_drag());
     let camera = Camera::new(state.view, rect, ZOOM_RANGE);
@@ -118,7 +112,7 @@ fn show_diagram<D: Diagram>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> C
         // Panels that were drawn earlier in this frame are now out of date.
         pass.ui.ctx().request_repaint();
     }
-    CanvasOutput { response: pass.response, actions: pass.actions }
+    pass.actions
 }
 
 impl<D: Diagram> Pass<'_, D> {

@@ -14,7 +14,6 @@ pub struct Tab<'a> {
     pub title: &'a str,
     pub icon: Option<Icon>,
     pub is_unsaved: bool,
-    pub is_closable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +55,7 @@ fn show_tab(ui: &mut Ui, tab: &Tab<'_>, is_selected: bool) -> (Response, bool) {
     let theme = Theme::of(ui.ctx());
     let room = |is_there: bool, width: f32| if is_there { width } else { 0.0 };
     let lead = space::M + room(tab.icon.is_some(), 21.0);
-    let trail = space::M + room(tab.is_unsaved, 11.0) + room(tab.is_closable, 16.0);
+    let trail = space::M + room(tab.is_unsaved, 11.0) + 16.0;
     // Measured in semibold, so that selecting a tab moves nothing.
     let title_width = text::width(ui.painter(), tab.title, font::strong()).min(180.0).ceil();
     let (rect, response) = ui.allocate_exact_size(vec2(lead + title_width + trail, TAB_HEIGHT), Sense::click());
@@ -78,10 +77,8 @@ fn show_tab(ui: &mut Ui, tab: &Tab<'_>, is_selected: bool) -> (Response, bool) {
         painter.circle_filled(title.right_center() + vec2(space::S, 0.0), 3.0, theme.accent);
         access::describe(&response, "Unsaved");
     }
-    let closed = tab.is_closable && {
-        let cross = cross(ui, &response, rect.right_center() - vec2(15.0, 0.0), &format!("Close {}", tab.title));
-        cross.clicked() || response.middle_clicked()
-    };
+    let cross = cross(ui, &response, rect.right_center() - vec2(15.0, 0.0), &format!("Close {}", tab.title));
+    let closed = cross.clicked() || response.middle_clicked();
     (response, closed)
 }
 

@@ -74,7 +74,7 @@ fn open(zoom: f32, scale: f32) -> Harness<'static, Rig> {
     driver::window(vec2(1400.0, 700.0), scale, rig, move |ui, rig| {
         let circuit = Circuit { cards: &rig.cards, wires: &wires, notes: &[], offers: &offers, readings: &rig.values };
         let own = |action| if let Action::Own(action) = action { Some(action) } else { None };
-        rig.actions.extend(circuit::show(ui, &mut rig.canvas, circuit).actions.into_iter().filter_map(own));
+        rig.actions.extend(circuit::show(ui, &mut rig.canvas, circuit).into_iter().filter_map(own));
     })
 }
 

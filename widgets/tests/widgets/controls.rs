@@ -172,7 +172,7 @@ fn a_disabled_button_says_why() {
 #[test]
 fn small_controls_report_what_was_clicked() {
     let mut form = form(|ui| {
-        let tabs = ["a", "b"].map(|title| Tab { title, is_closable: true, ..Default::default() });
+        let tabs = ["a", "b"].map(|title| Tab { title, ..Default::default() });
         let results = [
             tab_strip(ui, &tabs, Some(0)).map(|action| format!("{action:?}")),
             segmented(ui, &["Chance", "Flow"], 0).map(|index| format!("segment {index}")),

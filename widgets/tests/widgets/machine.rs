@@ -54,7 +54,7 @@ impl Machine {
     pub fn open(self, scale: f32) -> Window {
         driver::window(vec2(1000.0, 700.0), scale, self, |ui, machine| {
             let graph = Graph { nodes: &machine.nodes, edges: &machine.edges, notes: &machine.notes, hottest: None };
-            machine.actions.extend(canvas::show(ui, &mut machine.canvas, graph).actions);
+            machine.actions.extend(canvas::show(ui, &mut machine.canvas, graph));
             machine.canvas.context_menu(ui, |ui, request| {
                 if ui.button("Delete").clicked() {
                     machine.menu_choice = Some(request);

@@ -63,7 +63,7 @@ impl ControllerEditor {
         let Some(controller) = self.catch_up(cx, document) else { return };
         let values = self.matching.values(cx, document, controller);
         self.board.toolbar(ui, cx, |ui| _ = short_hint(ui, &values.origin(cx, document)));
-        for action in circuit::show(ui, &mut self.board.canvas, self.graph.shown(&values)).actions {
+        for action in circuit::show(ui, &mut self.board.canvas, self.graph.shown(&values)) {
             let drawing = self.graph.drawing(cx, document);
             match action {
                 Action::Own(action) => _ = self.act(action, cx, document),

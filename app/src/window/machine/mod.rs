@@ -70,9 +70,9 @@ impl MachineEditor {
         });
         self.graph.update(ui.ctx(), cx, document, &mut self.board.ids, *heat);
         self.graph.mark_breakpoints(cx.marked, document.name());
-        let output = canvas::show(ui, &mut self.board.canvas, self.graph.shown());
+        let actions = canvas::show(ui, &mut self.board.canvas, self.graph.shown());
         if let Some(drawing) = self.graph.drawing(cx, document, &mut self.board.ids) {
-            for action in output.actions {
+            for action in actions {
                 match action {
                     Action::Own(action) => self.act(action, cx, &drawing),
                     common => self.board.act(common, cx, &drawing),

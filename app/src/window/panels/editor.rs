@@ -80,7 +80,6 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
         title,
         icon: Some(words::icon(document.kind())),
         is_unsaved: cx.editor.is_unsaved(document.path()),
-        is_closable: true,
     });
     let tabs: Vec<_> = tabs.collect();
     match tab_strip(ui, &tabs, shown.iter().position(|document| Some(document.path()) == current.map(Document::path))) {

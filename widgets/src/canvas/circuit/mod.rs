@@ -20,12 +20,12 @@ use super::gesture::LooseWire;
 use super::measure::Ruler;
 use super::paint::Brush;
 use super::prompt::{Choice, Purpose};
-use super::{CanvasOutput, CanvasState, Diagram, EdgeEnd, Item, Note, Pass, Socket};
+use super::{Action, CanvasState, Diagram, EdgeEnd, Item, Note, Pass, Socket};
 use crate::controls::Edit;
 use crate::controls::search::Row;
 
 /// Shows a controller in all the space that is left, labelled "Canvas".
-pub fn show(ui: &mut Ui, state: &mut CanvasState, circuit: Circuit<'_>) -> CanvasOutput<CircuitAction> {
+pub fn show(ui: &mut Ui, state: &mut CanvasState, circuit: Circuit<'_>) -> Vec<Action<CircuitAction>> {
     super::show_diagram(ui, state, circuit)
 }
 
