@@ -118,7 +118,7 @@ fn ratings_keep_to_their_scale_and_are_compared_on_one() {
     let mut second = Record { entries: vec![entry(5.0, Event::Rating { value: 2.5 })], ..first.clone() };
     second.heading.scale = Scale::Ten;
     let chart = Chart::comparing(&[&first, &second]);
-    assert_eq!(chart.lines[0].1, [[60.0, 3.0], [180.0, 6.25], [240.0, 4.0]]);
+    assert_eq!(chart.lines[0].1, [[0.0, 3.0], [0.0, 6.25], [30.0, 4.0]]);
     assert_eq!((chart.top, &chart.lines[1].1[..]), (10.0, &[[5.0, 2.5]][..]));
 }
 

@@ -53,7 +53,7 @@ fn the_papers_example_is_drawn_from_an_empty_project_and_reads_80_percent() {
 
     assert!(window.has("Transition greet, 80%") && window.has("Transition leave, 20%"));
     assert!(window.has("1 × 0.80 extraversion = 0.80, of 1.00 in all"));
-    let saved = folder.read("react.machine.json");
+    let saved = folder.read("machines/react.machine.json");
     for line in [
         r#""start": "noticed","#,
         r#""greet": {"from": "noticed", "to": "greeted", "do": "greet_user", "weights": {"extraversion": 1}, "when": "target_sees_me"},"#,

@@ -125,7 +125,7 @@ fn a_character_gets_profiles_and_a_scenario_a_situation_without_touching_json() 
     window.choose("Add a value", "friendliness");
     window.fill("Friendliness value", "0.8");
     window.click("Require friendliness");
-    window.assert_file_has("merry.profile.json", r#""kind": "situation""#);
+    window.assert_file_has("profiles/merry.profile.json", r#""kind": "situation""#);
     window.wait_seconds(0.5);
     assert_eq!(node(&window, "friendliness"), 0.8);
 
