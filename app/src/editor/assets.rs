@@ -1,6 +1,6 @@
 //! Changes to the project as a whole: new assets, copies, and renames that reach every use.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mien_model::unstable::compile::{rewrite_uses, uses_of};
 use mien_model::unstable::diagnostic::quoted;
