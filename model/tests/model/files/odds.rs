@@ -82,14 +82,26 @@ fn a_machine_that_is_run_can_keep_its_caller_from_ending() {
     check(&[outer, "a>y\na>b\nb>b"], [0.25, 0.5, 0.0, 0.25]);
 }
 
+/// The odds of a machine with these transitions, which may run `second`.
+fn odds_of_caller(transitions: &str, second: &str) -> Odds {
+    let files = [("first.machine.json", &*drawn(transitions)), ("second.machine.json", second)];
+    let program = &compile(&Project::from_texts(files)).program;
+    let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
+    Odds::of(program.machines.id("first").expect("a machine"), &scope).expect("a start")
+}
+
 #[test]
 fn a_draft_with_no_start_leaves_its_caller_stuck() {
-    let outer = drawn("a>y \"run\": \"second\"\na>z");
-    let files = [("first.machine.json", &*outer), ("second.machine.json", r#"{"format": 1, "states": {"a": {}}}"#)];
-    let program = &compile(&Project::from_texts(files)).program;
-    let personality = &program.vocabulary.default_personality();
-    let odds = Odds::of(program.machines.id("first").unwrap(), &Assumed { program, personality, values: &[] }).unwrap();
+    let odds = odds_of_caller("a>y \"run\": \"second\"\na>z", r#"{"format": 1, "states": {"a": {}}}"#);
     assert_eq!((odds.stuck, odds.ends[2]), (0.5, 0.0));
+}
+
+#[test]
+fn an_estimate_for_an_inner_machine_makes_one_of_its_caller_if_it_can_be_run() {
+    // It is left so rarely that its visits overflow.
+    let lingering = drawn("a>b\nb>a \"base\": 1\nb>y \"base\": 1e-320");
+    assert!(!odds_of_caller("a>y \"run\": \"second\"\na>z", &lingering).is_exact);
+    assert!(odds_of_caller("a>y \"run\": \"second\", \"base\": 0\na>z \"base\": 1", &lingering).is_exact);
 }
 
 #[test]
