@@ -99,7 +99,8 @@ impl Editor {
         self.reload();
         let writable = self.unsaved().into_iter().filter(|path| self.obstacle(path).is_none());
         let changes = Changes::of(writable, &self.on_disk, &self.project);
-        if changes.paths().len() > 1 {
+        // Even for one file, since this must replace whatever an earlier save that was cut short has left.
+        if changes.paths().len() > 0 {
             // Where this cannot be written, each file is still tried, and says for itself why it fails.
             _ = self.location.begin_save(&changes);
         }

@@ -79,7 +79,7 @@ impl Location {
         self.root.join(".mien-saving")
     }
 
-    /// Puts down a save of several files before any of them is touched. From here on, the project loads as saved.
+    /// Puts down a save before any of its files is touched. From here on, the project loads as saved.
     pub fn begin_save(&self, changes: &Changes) -> io::Result<()> {
         // It must not be written through a link that came with the project.
         if self.journal().is_symlink() {

@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use mien_app::editor::{Editor, assets};
@@ -24,7 +24,7 @@ fn rename(editor: &mut Editor) {
 }
 
 #[test]
-#[ignore = "the next test runs this as a process to kill"]
+#[ignore = "other tests run this as a process to kill"]
 fn save_until_killed() {
     let Some(project) = std::env::var_os(PROJECT) else { return };
     let mut editor = Editor::open(Location::of(Path::new(&project)).unwrap());
@@ -33,6 +33,16 @@ fn save_until_killed() {
         eprintln!("saving");
         assert_eq!(editor.save_all(), [""; 0]);
     }
+}
+
+/// A process that is about to make its first save.
+fn saving_forever(folder: &Folder) -> Child {
+    let mut command = Command::new(std::env::current_exe().expect("this program"));
+    command.args(["--ignored", "--nocapture", "save_until_killed"]).env(PROJECT, folder.project());
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().expect("a process");
+    let mut said = BufReader::new(child.stderr.as_mut().expect("a pipe")).lines();
+    assert_eq!(said.next().expect("a line").expect("text"), "saving");
+    child
 }
 
 #[test]
@@ -44,11 +54,7 @@ fn killing_a_save_that_spans_files_200_times_never_leaves_a_broken_project() {
         editor.project().clone()
     });
     for kill in 0..200 {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["--ignored", "--nocapture", "save_until_killed"]).env(PROJECT, folder.project());
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
-        assert_eq!(said.next().unwrap().unwrap(), "saving");
+        let mut child = saving_forever(&folder);
         // Aimed by what is on disk, and not by the clock, so that most land in the middle on any machine.
         let journal = folder.path(".mien-saving");
         while kill % 4 != 0 && !journal.exists() && child.try_wait().unwrap().is_none() {}
@@ -63,6 +69,28 @@ fn killing_a_save_that_spans_files_200_times_never_leaves_a_broken_project() {
     let mut editor = folder.editor();
     assert!(editor.save_all().is_empty() && !folder.path(".mien-saving").exists());
     assert_eq!(compile(&location.read_all()).diagnostics, []);
+}
+
+#[test]
+fn killing_a_save_of_one_file_does_not_mix_it_with_an_earlier_cut_save() {
+    for kill in 0..50 {
+        let folder = Folder::of("square");
+        let (location, mut editor) = (Location::of(&folder.project()).unwrap(), folder.editor());
+        let (before, old_text) = (editor.project().clone(), folder.read(REACT));
+        rename(&mut editor);
+        let after = editor.project();
+        // One file has the new name already, and a cut save holds the rest. So renaming back writes only that file.
+        folder.write(REACT, after.get(Path::new(REACT)).unwrap().text().to_string());
+        assert_ne!(folder.read(REACT), old_text);
+        let rest = editor.unsaved().into_iter().filter(|&path| path != Path::new(REACT));
+        location.begin_save(&Changes::of(rest, &before, after)).unwrap();
+
+        let mut child = saving_forever(&folder);
+        while folder.read(REACT) != old_text && child.try_wait().unwrap().is_none() {}
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!([&before, after].iter().any(|version| version.has_texts_of(&location.load())), "after kill {kill}");
+    }
 }
 
 #[test]
