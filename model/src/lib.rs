@@ -56,6 +56,7 @@ mod saved;
 mod scene;
 mod simulation;
 mod table;
+mod text;
 mod time;
 mod trace;
 mod tune;
@@ -98,6 +99,7 @@ modules!(
     scene,
     simulation,
     table,
+    text,
     time,
     trace,
     tune,
