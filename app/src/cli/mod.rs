@@ -5,6 +5,7 @@ mod cast;
 mod check;
 mod columns;
 mod completions;
+mod encoding;
 mod eval;
 mod export;
 mod failure;

@@ -1,6 +1,7 @@
 //! The questions that are asked over the window, one at a time.
 
 mod cast;
+mod encoding;
 mod export;
 mod games;
 mod help;
