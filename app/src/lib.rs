@@ -5,5 +5,4 @@
 pub mod cli;
 pub mod editor;
 pub mod examples;
-pub mod therapy;
 pub mod window;

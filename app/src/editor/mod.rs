@@ -6,7 +6,6 @@ mod change;
 pub mod controller;
 mod disk;
 mod history;
-pub mod live;
 pub mod machine;
 pub mod rescue;
 mod runnable;

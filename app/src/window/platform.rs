@@ -6,9 +6,9 @@ use directories::ProjectDirs;
 use jiff::civil::DateTime;
 use mien_model::unstable::foreign::{ExportFormat, IMPORT_EXTENSIONS};
 use mien_model::unstable::recording::EXTENSION;
+use mien_therapy::SceneHost;
 
 use super::gamepad::{self, Gamepad};
-use crate::therapy::Host;
 
 /// All that the window needs of the machine that it runs on. Tests give it another.
 #[derive(Clone)]
@@ -75,8 +75,8 @@ impl Platform {
     }
 
     /// What runs a simulation here. `wake` is called when there is a new view.
-    pub(super) fn host(&self, wake: impl Fn() + Send + Sync + 'static) -> Host {
-        Host { has_clock: self.has_clock, wake: Arc::new(wake) }
+    pub(super) fn host(&self, wake: impl Fn() + Send + Sync + 'static) -> SceneHost {
+        SceneHost { has_clock: self.has_clock, wake: Arc::new(wake) }
     }
 }
 

@@ -8,5 +8,4 @@ mod frozen;
 mod outside_data;
 #[cfg(target_os = "linux")]
 mod real_window;
-mod therapy;
 mod window;

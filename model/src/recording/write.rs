@@ -36,20 +36,33 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Runs a script again to record it, and leaves it to be finished. Stops with an error where `goes_on` says no.
-    pub fn of_script(out: W, script: &Script, mut goes_on: impl FnMut(Tick) -> bool) -> io::Result<(Self, Simulation)> {
+    pub fn of_script(out: W, script: &Script, goes_on: impl FnMut(Tick) -> bool) -> io::Result<(Self, Simulation)> {
         let mut simulation = (*script.start).clone();
         let mut recorder = Self::new(out, &simulation)?;
-        loop {
-            for input in script.inputs_at(simulation.tick()) {
-                recorder.input(simulation.apply(&input), &input)?;
-            }
-            if simulation.tick() >= script.end {
-                return Ok((recorder, simulation));
-            }
+        recorder.run_to_end(&mut simulation, script, goes_on)?;
+        recorder.apply_inputs(&mut simulation, script)?;
+        Ok((recorder, simulation))
+    }
+
+    /// Runs and records the script's remaining ticks. The inputs at its end are left out, as a live run may add more.
+    pub fn run_to_end(
+        &mut self,
+        simulation: &mut Simulation,
+        script: &Script,
+        mut goes_on: impl FnMut(Tick) -> bool,
+    ) -> io::Result<()> {
+        while simulation.tick() < script.end {
+            self.apply_inputs(simulation, script)?;
             goes_on(simulation.tick()).then_some(()).ok_or_else(|| io::Error::other("it was cancelled"))?;
             simulation.step();
-            recorder.tick(&simulation)?;
+            self.tick(simulation)?;
         }
+        Ok(())
+    }
+
+    /// Applies and records the script's inputs at the simulation's tick.
+    pub fn apply_inputs(&mut self, simulation: &mut Simulation, script: &Script) -> io::Result<()> {
+        script.inputs_at(simulation.tick()).try_for_each(|input| self.input(simulation.apply(&input), &input))
     }
 
     pub fn input(&mut self, tick: Tick, input: &Input) -> io::Result<()> {

@@ -9,6 +9,7 @@ use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use errands::Errand;
 use mien_model::unstable::recording::is_recording;
 use mien_model::unstable::runner::View;
+use mien_therapy::Visit;
 use mien_widgets::controls::CommandPalette;
 use mien_widgets::theme::space;
 use mien_widgets::{Theme, theme};
@@ -25,7 +26,6 @@ use super::workspace::Workspace;
 use super::{Platform, Request, Wanted, menus, welcome};
 use crate::editor::Editor;
 use crate::editor::rescue::Left;
-use crate::therapy::Visit;
 
 /// The whole window: the welcome screen or a project, and whatever is being asked over it.
 pub struct App {

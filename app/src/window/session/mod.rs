@@ -12,7 +12,7 @@ use mien_model::unstable::json::Pointer;
 use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Document;
-use mien_model::unstable::runner::{self, View};
+use mien_model::unstable::runner::{self, Live, View};
 use mien_model::unstable::simulation::Input;
 use mien_model::unstable::time::Tick;
 
@@ -23,7 +23,6 @@ use super::subject::{Adjustments, Subject, follow_renames};
 use super::tabs::Tabs;
 use super::workspace::Workspace;
 use super::{Cx, Request, words};
-use crate::editor::live::Live;
 use crate::editor::rescue::{Left, Rescue};
 use crate::editor::watch::Watch;
 use crate::editor::{Editor, Replayed, assets};

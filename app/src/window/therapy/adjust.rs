@@ -5,13 +5,13 @@ use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::{Name, PersonId};
 use mien_model::unstable::program::Control;
+use mien_therapy::{Act, Visit};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, SliderRow, empty_state, hint, section, segmented};
 use mien_widgets::theme::space;
 
 use super::expect::Expect;
 use super::parts;
-use crate::therapy::{Act, Visit};
 use crate::window::pieces;
 
 #[derive(Default)]

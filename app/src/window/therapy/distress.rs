@@ -1,12 +1,12 @@
 //! Under the stage: the chart or the timeline, and the fields for ratings and notes.
 
 use egui::Ui;
+use mien_therapy::{Act, Chart, Event, Scale, Visit};
 use mien_widgets::controls::{Button, segmented, short_hint};
 use mien_widgets::theme::space;
 
 use super::parts;
 use super::timeline::{self, Choice};
-use crate::therapy::{Act, Chart, Event, Scale, Visit};
 use crate::window::pieces;
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Distress {
                 let chart = Chart { end_s: (visit.elapsed_s() / 60.0).floor() * 60.0 + 60.0, ..Chart::of(record) };
                 parts::ratings(&chart).show(ui, "Distress over time", ui.available_size());
             } else if let Some(Choice::Remove(entry)) = timeline::show(ui, record, None) {
-                acts.push(Act::Write(Event::Removed { entry }));
+                acts.push(Act::Remove(entry));
             }
         });
         parts::within(ui, "entry", lower, |ui| ui.horizontal(|ui| self.show_fields(ui, visit, acts)));

@@ -6,12 +6,12 @@ use egui::{Color32, Label, Sense, Stroke, Ui, vec2};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::expect::{Aim, Expected, Group, Outlook};
 use mien_model::unstable::ids::OutcomeId;
+use mien_therapy::{Act, Visit};
 use mien_widgets::controls::{Button, card, hint, short_hint};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::parts;
-use crate::therapy::{Act, Visit};
 use crate::window::pieces;
 use crate::window::task::{Latest, Task};
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use egui::{Align, Label, Layout, Ui, vec2};
+use mien_therapy::{Chart, Client, Event, Journal, Record, RecordError};
 use mien_widgets::Icon;
 use mien_widgets::controls::{NumberedCard, Severity, banner, hint, toggle};
 use mien_widgets::theme::space;
 
 use super::{Go, parts};
-use crate::therapy::{Chart, Client, Event, Journal, Record, RecordError};
 use crate::window::pieces;
 
 /// So many of the latest visits with ratings are compared at first.
@@ -132,5 +132,5 @@ impl History {
 fn finish(record: &Record) -> Result<(), RecordError> {
     let mut journal = Journal::open(&record.folder)?;
     journal.add_afterwards(Event::Finished);
-    journal.failure().map_or(Ok(()), |why| Err(RecordError::Refused(why.to_owned())))
+    journal.saved()
 }

@@ -1,6 +1,7 @@
 //! The workspace's first page: the clients, and for one of them the scenes and the earlier visits.
 
 use egui::Ui;
+use mien_therapy::{Client, Clients, RecordError, Scale};
 use mien_widgets::controls::{Button, Severity, TextField, TreeRow, banner, caption, hint, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
@@ -8,7 +9,6 @@ use mien_widgets::{Icon, Theme};
 use super::history::History;
 use super::scenes::Scenes;
 use super::{Go, parts};
-use crate::therapy::{Client, Clients, RecordError, Scale};
 use crate::window::fonts::FallbackFonts;
 use crate::window::{pieces, words};
 

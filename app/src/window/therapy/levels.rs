@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use egui::Ui;
 use mien_model::unstable::ids::free_name;
+use mien_therapy::{Act, Level, Visit, number};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};
 use mien_widgets::theme::space;
 
-use crate::therapy::{Act, Level, Visit, number};
 use crate::window::pieces;
 
 #[derive(Default)]

@@ -7,6 +7,7 @@ mod history;
 mod home;
 mod levels;
 mod parts;
+mod pause;
 mod question;
 mod replay;
 mod review;
@@ -23,9 +24,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::task::Poll;
 
-use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportId};
+use egui::{CentralPanel, Context, Frame, Panel, Ui};
 use home::Home;
 use mien_model::unstable::program::Program;
+use mien_therapy::{Act, Client, Clients, Journal, Record, RecordError, SceneHost, Start, Visit};
 use mien_widgets::Theme;
 use mien_widgets::controls::{Severity, banner};
 use mien_widgets::theme::space;
@@ -36,12 +38,11 @@ use work::{Done, Work};
 
 use super::Platform;
 use super::fonts::FallbackFonts;
-use crate::therapy::{Act, Client, Clients, Host, Journal, Record, RecordError, Start, Visit};
 
 pub struct Therapy {
     is_open: bool,
     platform: Platform,
-    host: Host,
+    host: SceneHost,
     clients: Clients,
     scenes: Scenes,
     /// Missing until the workspace is first opened.
@@ -90,7 +91,7 @@ impl Therapy {
         Self {
             is_open: false,
             platform: platform.clone(),
-            host: platform.host(move || wake(&ctx)),
+            host: platform.host(move || room::wake(&ctx)),
             has_interrupted: !clients.interrupted().is_empty(),
             clients,
             scenes: Scenes::default(),
@@ -109,7 +110,10 @@ impl Therapy {
     pub fn open(&mut self, project: Option<&Arc<Program>>) {
         (self.is_open, self.has_interrupted) = (true, false);
         self.scenes.offer(project);
-        self.page.get_or_insert_with(|| Page::Home(Box::new(Home::new(&self.clients, None))));
+        if self.page.is_none() {
+            self.message = self.clients.purge().err().map(|error| (Severity::Error, error.to_string()));
+            self.page = Some(Page::Home(Box::new(Home::new(&self.clients, None))));
+        }
     }
 
     /// A scene never runs while its pause button is out of sight.
@@ -220,7 +224,7 @@ impl Therapy {
             Go::Delete => {
                 self.finish().ok();
                 if let Some(Page::Review(review)) = &self.page {
-                    review.journal.delete()?;
+                    review.client.delete_visit(&review.journal)?;
                     return self.go(ctx, Go::Home(review.client.clone()));
                 }
             }
@@ -249,15 +253,7 @@ impl Therapy {
     fn finish(&mut self) -> Result<(), RecordError> {
         let Some(Page::Visit(page)) = self.page.take_if(|page| matches!(page, Page::Visit(_))) else { return Ok(()) };
         let Some((client, journal, failure)) = page.into_visit().map(Visit::finish) else { return Ok(()) };
-        let review = Review::new(client, journal);
-        let written = review.write_report();
-        self.page = Some(Page::Review(Box::new(review)));
-        failure.map_or(written.map(drop), Err)
+        self.page = Some(Page::Review(Box::new(Review::new(client, journal))));
+        failure.map_or(Ok(()), Err)
     }
-}
-
-/// Has both windows drawn again.
-fn wake(ctx: &Context) {
-    ctx.request_repaint_of(ViewportId::ROOT);
-    ctx.request_repaint_of(second_screen::id());
 }

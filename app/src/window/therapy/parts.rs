@@ -4,12 +4,12 @@ use egui::{
     Align, Context, Frame, Id, Key, Label, Layout, Margin, Modal, Rect, Response, RichText, TextEdit, Ui, UiBuilder,
     vec2,
 };
+use mien_therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
 use mien_widgets::controls::{Button, Severity, TextField, banner, hint};
 use mien_widgets::plot::Ratings;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use crate::therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
 use crate::window::pieces::{from_left, from_right, title};
 
 pub const MODAL_MARGIN: f32 = space::L + space::XS;

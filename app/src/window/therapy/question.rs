@@ -1,11 +1,11 @@
 //! What someone asks the client, and the answers to choose from.
 
 use egui::{Align2, Area, Frame, Id, Label, Rect, RichText, Ui, vec2};
+use mien_therapy::Act;
 use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use crate::therapy::Act;
 use crate::window::asked::Asked;
 
 /// Over the foot of the stage. `pointed` is the answer that a gamepad would give.

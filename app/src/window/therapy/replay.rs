@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use egui::Ui;
 use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Runner, View};
+use mien_model::unstable::runner::{Command, Live, Runner, View};
 use mien_model::unstable::time::{Tick, seconds, ticks};
+use mien_therapy::{Record, SceneHost};
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, caption, empty_state};
 use mien_widgets::stage3d::{Action, Audience};
 use mien_widgets::theme::space;
@@ -13,8 +14,6 @@ use mien_widgets::{Icon, text};
 
 use super::parts;
 use super::stage::Camera;
-use crate::editor::live::Live;
-use crate::therapy::{Host, Record};
 use crate::window::pieces;
 use crate::window::stage3d::Stage3d;
 use crate::window::task::{Latest, show_bar};
@@ -45,7 +44,7 @@ impl Replay {
         self.playing.as_ref().map(|(round, live)| (*round, live.view().tick))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, record: &Record, host: &Host) {
+    pub fn show(&mut self, ui: &mut Ui, record: &Record, host: &SceneHost) {
         let (rounds, whole) = (record.rounds(), ui.max_rect());
         let wanted = self.round.and_then(|wanted| rounds.iter().copied().rfind(|&round| round <= wanted));
         let Some(round) = wanted.or(rounds.first().copied()) else {

@@ -1,11 +1,11 @@
 //! A look back at one visit: what was learned, its replay, its timeline and its report.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::task::Poll;
 
 use egui::Ui;
+use mien_therapy::{Chart, Client, Entry, Event, Journal, Record, SceneHost, write_report};
 use mien_widgets::controls::{Button, Severity, TextField, banner, hint, short_hint};
 use mien_widgets::plot::Ratings;
 use mien_widgets::theme::space;
@@ -15,7 +15,6 @@ use super::Go;
 use super::parts::{self, Places};
 use super::replay::Replay;
 use super::timeline::{self, Choice};
-use crate::therapy::{Chart, Client, Entry, Event, Host, Journal, Record, RecordError, write_report};
 use crate::window::task::Task;
 use crate::window::{Dialogs, pieces};
 
@@ -38,16 +37,7 @@ impl Review {
         self.journal.record()
     }
 
-    pub fn write_report(&self) -> Result<PathBuf, RecordError> {
-        write_report(&self.client, self.record())
-    }
-
-    fn write(&mut self, event: Event) -> Option<Go> {
-        self.journal.add_afterwards(event);
-        self.write_report().err().map(Go::from)
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, host: &Host, dialogs: &Arc<dyn Dialogs>) -> Option<Go> {
+    pub fn show(&mut self, ui: &mut Ui, host: &SceneHost, dialogs: &Arc<dyn Dialogs>) -> Option<Go> {
         if parts::save_failure(ui, &self.journal) {
             self.journal.save();
         }
@@ -63,7 +53,7 @@ impl Review {
             timeline::show(ui, self.record(), Some(current.unwrap_or_default()))
         });
         match chosen.or(nearest.map(Choice::Show)) {
-            Some(Choice::Remove(entry)) => return self.write(Event::Removed { entry }),
+            Some(Choice::Remove(entry)) => self.journal.remove(entry),
             Some(Choice::Show(index)) => {
                 let Entry { round, tick, .. } = self.record().entries[index];
                 self.replay.seek(round, tick);
@@ -121,21 +111,21 @@ impl Review {
         hint(ui, &format!("{}\n{} · lasted {}", heading.title, heading.date(), text::clock(self.record().length_s())));
         ui.add_space(space::XS);
         match parts::expectation(ui, self.record()) {
-            Some(Ok(event)) => go = self.write(event).or(go),
+            Some(Ok(event)) => self.journal.add_afterwards(event),
             Some(Err(why)) => go = Some(Go::Say(Severity::Warning, why)),
             None => {}
         }
         parts::subtitle(ui, "Afterwards");
         let learned = TextField::new("What was learned", self.record().learned()).hint("What did the client learn?");
         if let Some(text) = learned.multiline(4).show(ui) {
-            go = self.write(Event::Learned { text }).or(go);
+            self.journal.add_afterwards(Event::Learned { text });
         }
 
         ui.add_space(space::XS);
         if parts::wide(ui, Button::primary("Open the report").tooltip("In your browser, from where it can be printed"))
         {
             let dialogs = dialogs.clone();
-            match self.write_report() {
+            match write_report(&self.client, self.record()) {
                 Ok(page) => self.opening = Some(Task::start(ui.ctx(), move |_| Some(dialogs.open(&page)))),
                 Err(error) => go = Some(error.into()),
             }

@@ -1,9 +1,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::second_screen::SecondScreen;
+use egui::{Context, ViewportCommand, ViewportId};
+use mien_therapy::Visit;
+
 use super::steering::Steering;
-use crate::therapy::Visit;
 use crate::window::Gamepad;
+use crate::window::stage3d::Stage3d;
 
 /// What the two windows share. Each is drawn by itself, so that the client's goes on, and can pause the scene, while the
 /// therapist's is hidden.
@@ -27,4 +29,25 @@ impl Room {
 
 pub fn locked(room: &Mutex<Room>) -> MutexGuard<'_, Room> {
     room.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The state of the client's window.
+#[derive(Default)]
+pub struct SecondScreen {
+    pub stage: Stage3d,
+    pub is_full: bool,
+}
+
+pub fn second_screen_id() -> ViewportId {
+    ViewportId::from_hash_of("the client's window")
+}
+
+pub fn fill_screen(ctx: &Context, is_full: bool) {
+    ctx.send_viewport_cmd_to(second_screen_id(), ViewportCommand::Fullscreen(is_full));
+}
+
+/// Has both windows drawn again.
+pub fn wake(ctx: &Context) {
+    ctx.request_repaint_of(ViewportId::ROOT);
+    ctx.request_repaint_of(second_screen_id());
 }

@@ -7,12 +7,12 @@ use mien_model::unstable::compile::compile;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::runner::{Runner, View};
 use mien_model::unstable::scene::Setup;
+use mien_therapy::{Client, Start};
 use mien_widgets::stage3d::{Audience, Viewpoint, can_draw};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
 use crate::examples::Example;
-use crate::therapy::{Client, Start};
 use crate::window::stage3d::Stage3d;
 use crate::window::words;
 

@@ -2,17 +2,18 @@
 
 use std::sync::{Arc, Mutex};
 
-use egui::{Context, Id, Key, Label, RichText, Ui, UiBuilder, ViewportBuilder, ViewportCommand, ViewportId};
+use egui::{Context, Id, Key, Label, RichText, Ui, UiBuilder, ViewportBuilder};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id as _, PersonId};
+use mien_therapy::Act;
 use mien_widgets::Theme;
 use mien_widgets::stage3d::{Action, Audience, Viewpoint};
 use mien_widgets::theme::{font, space};
 
+use super::pause::{PAUSE_KEY, calm_color, fade};
 use super::question;
-use super::room::{Room, locked};
-use super::stage::{PAUSE_KEY, calm_color, fade, walk};
-use crate::therapy::Act;
+use super::room::{Room, fill_screen, locked, second_screen_id, wake};
+use super::steering::walk;
 use crate::window::asked::Asked;
 use crate::window::stage3d::Stage3d;
 
@@ -21,25 +22,11 @@ const SIZE: [f32; 2] = [1024.0, 576.0];
 const ANSWER_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
-#[derive(Default)]
-pub struct SecondScreen {
-    stage: Stage3d,
-    pub is_full: bool,
-}
-
-pub fn id() -> ViewportId {
-    ViewportId::from_hash_of("the client's window")
-}
-
-pub fn fill_screen(ctx: &Context, is_full: bool) {
-    ctx.send_viewport_cmd_to(id(), ViewportCommand::Fullscreen(is_full));
-}
-
 /// Call it in every frame, with the room unlocked.
 pub fn show(ctx: &Context, room: &Arc<Mutex<Room>>) {
     if locked(room).second_screen.is_some() {
         let (room, window) = (Arc::downgrade(room), ViewportBuilder::default().with_title(TITLE).with_app_id("mien"));
-        ctx.show_viewport_deferred(id(), window.with_inner_size(SIZE), move |ui, _| {
+        ctx.show_viewport_deferred(second_screen_id(), window.with_inner_size(SIZE), move |ui, _| {
             room.upgrade().into_iter().for_each(|room| draw(ui, &mut locked(&room)));
         });
     }
@@ -58,7 +45,7 @@ fn draw(ui: &mut Ui, room: &mut Room) {
     room.second_screen.take_if(|_| is_closing);
     let Room { visit, steering, second_screen: Some(screen) } = room else { return };
     if std::mem::replace(&mut screen.is_full, is_full) != is_full {
-        super::wake(ui.ctx());
+        wake(ui.ctx());
     }
 
     let (view, rect) = (visit.view().clone(), ui.available_rect_before_wrap());

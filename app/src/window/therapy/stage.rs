@@ -1,24 +1,21 @@
 //! The scene as the therapist sees it.
 
-use egui::{Align2, Color32, Id, Key, Rect, Ui, vec2};
+use egui::{Align2, Id, Rect, Ui, vec2};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id as _, Name, PersonId};
+use mien_therapy::Act;
 use mien_widgets::controls::{Button, Severity, banner, segmented};
 use mien_widgets::stage3d::{Action, Audience, Viewpoint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use super::room::Room;
-use super::second_screen::{self, SecondScreen};
-use super::{parts, question, wake};
-use crate::therapy::Act;
+use super::pause::{calm_color, fade};
+use super::room::{Room, SecondScreen, fill_screen, wake};
+use super::steering::walk;
+use super::{parts, question};
 use crate::window::asked::Asked;
 use crate::window::pieces;
 use crate::window::stage3d::Stage3d;
-
-/// It only ever pauses, so pressing it twice does no harm.
-pub const PAUSE_KEY: Key = Key::Escape;
-const FADE_S: f32 = 0.3;
 
 /// A view of the scene, with a switch between the client's eyes and an overview.
 #[derive(Default)]
@@ -35,20 +32,6 @@ impl Camera {
     pub fn show_switch(&mut self, ui: &mut Ui) {
         self.is_overview ^= segmented(ui, &["Client's view", "Overview"], self.is_overview.into()).is_some();
     }
-}
-
-/// From 0 to 1.
-pub fn fade(ui: &Ui, id: Id, is_faded: bool) -> f32 {
-    ui.ctx().animate_bool_with_time(id, is_faded, FADE_S)
-}
-
-pub fn calm_color(ui: &Ui) -> Color32 {
-    let theme = Theme::of(ui.ctx());
-    theme.wash(theme.accent, 0.12)
-}
-
-pub fn walk(to_m: [f32; 2], heading_rad: f32) -> Act {
-    Act::Client(Stimulus::WalkUser { to: to_m.map(f64::from), turn: heading_rad.to_degrees().into() })
 }
 
 /// Gives whoever was clicked.
@@ -124,7 +107,7 @@ fn show_screen_buttons(ui: &mut Ui, room: &mut Room, acts: &mut Vec<Act>) {
     }
     let button = Button::secondary("Full screen").with_icon(Icon::Enlarge).selected(is_full);
     if ui.add(button.tooltip("Drag the client's window to their screen first. F11 there does the same.")).clicked() {
-        second_screen::fill_screen(ui.ctx(), !is_full);
+        fill_screen(ui.ctx(), !is_full);
         wake(ui.ctx());
     }
 }

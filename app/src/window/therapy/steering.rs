@@ -8,8 +8,8 @@ use mien_model::unstable::geometry::{angle_of, heading};
 use mien_model::unstable::ids::{Id, Name};
 use mien_model::unstable::runner::View;
 use mien_model::unstable::time::{Tick, seconds};
+use mien_therapy::{Act, Visit};
 
-use crate::therapy::{Act, Visit};
 use crate::window::asked::Asked;
 use crate::window::{Gamepad, Pad, Press};
 
@@ -87,4 +87,8 @@ fn in_front(view: &View) -> Option<Name> {
         offset_m.length() < GREETING_REACH_M && offset_m.normalize_or_zero().dot(user.facing) > IN_FRONT
     });
     faced.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(name, _)| name.clone())
+}
+
+pub fn walk(to_m: [f32; 2], heading_rad: f32) -> Act {
+    Act::Client(Stimulus::WalkUser { to: to_m.map(f64::from), turn: heading_rad.to_degrees().into() })
 }

@@ -1,11 +1,10 @@
 //! Every entry of a record, in order.
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use mien_therapy::{Entry, Event, Record};
 use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
-
-use crate::therapy::{Entry, Event, Record};
 
 const TIME_WIDTH: f32 = 46.0;
 

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use egui::{Context, Event, Id, Ui};
+use mien_therapy::{Act, Visit};
 use mien_widgets::Icon;
 use mien_widgets::controls::Button;
 use mien_widgets::theme::space;
@@ -11,10 +12,10 @@ use super::adjust::Adjust;
 use super::distress::Distress;
 use super::levels::Levels;
 use super::parts::{self, Places};
+use super::pause::PAUSE_KEY;
 use super::room::{Room, locked};
-use super::stage::{self, Camera, PAUSE_KEY};
+use super::stage::{self, Camera};
 use super::{Go, second_screen};
-use crate::therapy::{Act, Visit};
 use crate::window::Gamepad;
 
 const BUTTONS_HEIGHT: f32 = 4.0 * space::CONTROL + 2.0 * space::S;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use egui::Context;
+use mien_therapy::{Client, Record, RecordError, Start, export_client, export_report};
 
-use crate::therapy::{Client, Record, RecordError, Start, export_client, export_report};
 use crate::window::task::ModalTask;
 
 const READING: &str = "Reading the visit";

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use mien_app::therapy::{Clients, Start, report};
 use mien_model::host::{Game, Options, Project};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::write_atomically;
 use mien_model::unstable::recording::Recording;
 use mien_model::unstable::runner::{Command, Runner};
+use mien_therapy::{Clients, Start, report};
 
 use crate::folder::Folder;
 

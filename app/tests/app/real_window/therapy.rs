@@ -1,6 +1,6 @@
 //! The client's window, and a visit that is killed. The places are those of a window of 1600 by 900.
 
-use mien_app::therapy::{Clients, Event, Record};
+use mien_therapy::{Clients, Event, Record};
 
 use super::{RealWindow, count, hot, output, xdotool};
 use crate::folder::{Folder, eventually};

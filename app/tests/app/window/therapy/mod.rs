@@ -6,18 +6,21 @@ mod records;
 mod whole_visit;
 
 use egui::{Key, vec2};
-use mien_app::therapy::{Record, Visit};
+use mien_therapy::{Clients, Record, Visit};
 
 use super::driver::Driver;
 use super::{Launch, User, Window};
 use crate::folder::{Folder, eventually};
-use crate::therapy::clients;
 
 const SQUARE: &str = "Begin: Crossing the square";
 const START: &str = "Start the scene";
 const PAUSE: &str = "Pause the scene (Esc)";
 const GO_ON: &str = "Go on with the scene";
 const FINISH: &str = "Finish and write the report";
+
+fn clients(folder: &Folder) -> Clients {
+    Clients::within(&folder.beside("data"))
+}
 
 fn welcome(folder: &Folder) -> Launch<'_> {
     Launch { path: None, size: vec2(1600.0, 1300.0), ..Launch::project(folder) }

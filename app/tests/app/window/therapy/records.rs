@@ -93,7 +93,9 @@ fn a_client_is_renamed_exported_and_deleted() {
     window.wait_for("The copy is in");
     let table = fs::read_to_string(folder.beside("mien-client-1/data.csv")).unwrap();
     assert!(
-        table.contains("\"Q-7\",2,") && table.contains("Distress,6.5,10,") && table.matches("Distress").count() == 1
+        table.contains("\"Q-7\",2,")
+            && table.contains("\"Distress\",6.5,10,")
+            && table.matches("Distress").count() == 1
     );
 
     window.click("Delete this client…");

@@ -49,7 +49,7 @@ fn a_whole_visit_and_its_repeat_on_another_day() {
     for part in ["They will all stare", "Few looked", "&lt;script&gt; and =1+1", "Warmth: ", "Paused", "<polyline"] {
         assert!(page.contains(part), "no {part} in {page}");
     }
-    assert!(table.contains(",5,1,Distress,62.5,100,") && table.contains(",10,1,Distress,40,100,"), "{table}");
+    assert!(table.contains(",5,1,\"Distress\",62.5,100,") && table.contains(",10,1,\"Distress\",40,100,"), "{table}");
     window.click("Open the report");
     window.wait_for("No browser opened");
     window.wait_for("Play the replay");

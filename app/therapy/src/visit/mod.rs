@@ -14,17 +14,17 @@ use mien_model::unstable::runner::{Command, View};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::Tick;
 
-use super::round::Round;
-use super::tape::Tape;
-use super::{Client, Entry, Event, Host, Journal, Level, Record, RecordError, Start, private};
+use crate::round::Round;
+use crate::round_recorder::RoundRecorder;
+use crate::{Client, Entry, Event, Journal, Level, Record, RecordError, SceneHost, Start, private};
 
 pub struct Visit {
     client: Client,
     journal: Journal,
-    host: Host,
+    host: SceneHost,
     round: Round,
     /// Missing where the disk has refused it.
-    tape: Option<Tape>,
+    recorder: Option<RoundRecorder>,
     is_running: bool,
     follows_route: bool,
     /// The name of the level that was last picked.
@@ -52,23 +52,25 @@ pub enum Act {
     /// What the client does. It comes to nothing while the scene is paused.
     Client(Stimulus),
     Write(Event),
+    /// Takes back the entry with this index.
+    Remove(usize),
     Notify(Option<String>),
     Save,
 }
 
 impl Visit {
-    pub fn begin(client: Client, start: &Start, began: DateTime, host: Host) -> Result<Self, RecordError> {
-        let journal = Journal::begin(&client, began, &start.scene, &start.title)?;
+    pub fn begin(client: Client, start: &Start, began: DateTime, host: SceneHost) -> Result<Self, RecordError> {
+        let journal = client.begin_visit(began, &start.scene, &start.title)?;
         let origin = start.visit.map(|visit| format!("{} of visit {visit}", repeat_words(start.is_varied)));
         Ok(Self::open(client, journal, start, host, origin))
     }
 
     /// The scene begins again, with the controls as they stood. The time that the visit lay still does not count.
-    pub fn resume(client: Client, record: &Record, start: &Start, host: Host) -> Result<Self, RecordError> {
+    pub fn resume(client: Client, record: &Record, start: &Start, host: SceneHost) -> Result<Self, RecordError> {
         Ok(Self::open(client, Journal::open(&record.folder)?, start, host, Some("Taken up again".to_owned())))
     }
 
-    fn open(mut client: Client, journal: Journal, start: &Start, host: Host, origin: Option<String>) -> Self {
+    fn open(mut client: Client, journal: Journal, start: &Start, host: SceneHost, origin: Option<String>) -> Self {
         // Another window may have lowered the ceiling since this one read it.
         let notice = client.change(|_| ()).err().map(|error| error.to_string());
         let (record, mut setup) = (journal.record(), start.setup.clone());
@@ -90,14 +92,14 @@ impl Visit {
             journal,
             host,
             round,
-            tape: None,
+            recorder: None,
             is_running: false,
             follows_route,
             picked: None,
             clock,
             notice,
         };
-        visit.begin_tape();
+        visit.begin_recording();
         origin.into_iter().for_each(|text| visit.write(Event::Round { text }));
         visit.write_settings();
         visit
@@ -161,8 +163,8 @@ impl Visit {
         for (tick, notable) in view.notable.iter().skip(self.round.noted) {
             self.write_at(tick, Event::Notable { text: notable.sentence.to_string() });
         }
-        if let Some(Err(error)) = self.tape.as_mut().map(|tape| tape.follow(&view.script)) {
-            self.lose_tape(&error);
+        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.script)) {
+            self.report_lost_recording(&error);
         }
         (self.round.noted, self.round.view) = (view.notable.len(), view);
     }
@@ -179,6 +181,7 @@ impl Visit {
             Act::Client(stimulus) if self.is_running => self.round.send(stimulus),
             Act::Client(_) => return,
             Act::Write(event) => self.write(event),
+            Act::Remove(index) => self.journal.remove(index),
             Act::Notify(notice) => self.notice = notice,
             Act::Save => self.journal.save(),
         }
@@ -191,7 +194,7 @@ impl Visit {
         self.round.live.send(Command::Play(false));
         self.keep_up();
         self.write(Event::Finished);
-        (self.client, self.journal, self.tape.and_then(|mut tape| tape.end().err()))
+        (self.client, self.journal, self.recorder.and_then(|mut recorder| recorder.end().err()))
     }
 
     fn run(&mut self, is_running: bool) {
@@ -218,18 +221,18 @@ impl Visit {
         let people: Vec<_> = controls.personal_stimuli().collect();
         self.round = Round::new(&self.host, number, view.scene.program.clone(), setup, &people);
         self.is_running = false;
-        self.begin_tape();
+        self.begin_recording();
     }
 
-    fn begin_tape(&mut self) {
-        let ended = self.tape.take().map_or(Ok(()), |mut tape| tape.end());
-        let begun = Tape::begin(&self.record().round_file(self.round.number), &self.round.view.script);
-        if let Err(error) = begun.map(|tape| self.tape = Some(tape)).and(ended) {
-            self.lose_tape(&error);
+    fn begin_recording(&mut self) {
+        let ended = self.recorder.take().map_or(Ok(()), |mut recorder| recorder.end());
+        let begun = RoundRecorder::begin(&self.record().round_file(self.round.number), &self.round.view.script);
+        if let Err(error) = begun.map(|recorder| self.recorder = Some(recorder)).and(ended) {
+            self.report_lost_recording(&error);
         }
     }
 
-    fn lose_tape(&mut self, error: &RecordError) {
+    fn report_lost_recording(&mut self, error: &RecordError) {
         self.notice = Some(format!("A round cannot be kept for replay. {error}"));
     }
 

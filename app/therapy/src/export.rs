@@ -1,13 +1,10 @@
 //! Reports on disk, and copies that leave the records' folder. The copies are as private as the records.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Client, Record, RecordError, at, csv, private, report};
-
-const REPORT: &str = "report.html";
-const DATA: &str = "data.csv";
+use crate::{Client, Record, RecordError, at, csv, private, report};
 
 /// Writes the report and the data beside the record, and gives the report's path.
 pub fn write_report(client: &Client, record: &Record) -> Result<PathBuf, RecordError> {
@@ -16,9 +13,9 @@ pub fn write_report(client: &Client, record: &Record) -> Result<PathBuf, RecordE
 }
 
 fn write_into(folder: &Path, client: &Client, record: &Record, visits: &[&Record]) -> Result<PathBuf, RecordError> {
-    private::write(&folder.join(DATA), csv(&client.pseudonym, &[record]).as_bytes())?;
-    private::write(&folder.join(REPORT), report(&client.pseudonym, record, visits).as_bytes())?;
-    Ok(folder.join(REPORT))
+    private::write(&folder.join(Record::DATA), csv(&client.pseudonym, &[record]).as_bytes())?;
+    private::write(&folder.join(Record::REPORT), report(&client.pseudonym, record, visits).as_bytes())?;
+    Ok(folder.join(Record::REPORT))
 }
 
 /// Puts one visit's report and data in a new folder within `parent`, and gives that.
@@ -27,15 +24,24 @@ pub fn export_report(client: &Client, record: &Record, parent: &Path) -> Result<
     write_into(&folder, client, record, &visits.iter().flatten().collect::<Vec<_>>()).map(|_| folder)
 }
 
-/// Copies all that is kept of a client to a new folder within `parent`, with fresh reports and one table of it all.
+/// Writes all that stands of a client to a new folder within `parent`, with reports and one table of it all.
 pub fn export_client(client: &Client, parent: &Path) -> Result<PathBuf, RecordError> {
-    let (folder, visits) = (new_folder(client, parent, "mien-client")?, client.visits());
-    let visits: Vec<_> = visits.iter().flatten().collect();
-    copy_within(client.folder(), &folder)?;
+    // A copy that silently lacks a visit would pass for a whole one.
+    let visits = client.visits().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (folder, visits) = (new_folder(client, parent, "mien-client")?, visits.iter().collect::<Vec<_>>());
+    private::write(&folder.join("client.json"), format!("{:#}\n", serde_json::json!(client)).as_bytes())?;
     for record in &visits {
-        write_into(&folder.join(record.folder.file_name().unwrap_or_default()), client, record, &visits)?;
+        let copy = folder.join(format!("visit-{}", record.heading.visit));
+        private::create_folder(&copy)?;
+        private::write(&copy.join(Record::FILE), record.to_export().as_bytes())?;
+        for (round, _) in private::numbered(&record.folder, "round") {
+            let source = record.round_file(round);
+            let target = copy.join(source.file_name().unwrap_or_default());
+            private::replace(&target, |file| io::copy(&mut File::open(&source)?, file))?;
+        }
+        write_into(&copy, client, record, &visits)?;
     }
-    private::write(&folder.join(DATA), csv(&client.pseudonym, &visits).as_bytes()).map(|()| folder)
+    private::write(&folder.join(Record::DATA), csv(&client.pseudonym, &visits).as_bytes()).map(|()| folder)
 }
 
 fn new_folder(client: &Client, parent: &Path, prefix: &str) -> Result<PathBuf, RecordError> {
@@ -49,20 +55,4 @@ fn new_folder(client: &Client, parent: &Path, prefix: &str) -> Result<PathBuf, R
         return private::next_folder(&parent, prefix).map(|(_, folder)| folder);
     };
     Err(RecordError::Refused(format!("{} is inside {place}. Choose another folder.", parent.display())))
-}
-
-fn copy_within(from: &Path, to: &Path) -> Result<(), RecordError> {
-    for entry in fs::read_dir(from).map_err(at(from))? {
-        let entry = entry.map_err(at(from))?;
-        let (source, copy) = (entry.path(), to.join(entry.file_name()));
-        if entry.file_type().map_err(at(&source))?.is_dir() {
-            private::create_folder(&copy)?;
-            copy_within(&source, &copy)?;
-        } else if !entry.file_name().to_string_lossy().starts_with('.') {
-            let (mut source, mut out) =
-                (File::open(&source).map_err(at(&source))?, private::create(&copy).map_err(at(&copy))?);
-            io::copy(&mut source, &mut out).and_then(|_| out.sync_all()).map_err(at(&copy))?;
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::Name;
 
 use super::Visit;
-use crate::therapy::{Event, Level, Plan, number};
+use crate::{Event, Level, Plan, number};
 
 impl Visit {
     pub fn levels(&self) -> Vec<Level> {

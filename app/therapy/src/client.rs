@@ -1,19 +1,16 @@
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::ids::Name;
+use jiff::Unit;
+use jiff::civil::DateTime;
 use mien_model::unstable::program::Exposure;
 use mien_model::unstable::project::read_limited;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Journal, Record, RecordError, Scale, at, private, versioned, write_report};
+use crate::{FORMAT, Heading, Journal, Record, RecordError, Scale, Values, at, private, purge, versioned};
 
 const FILE: &str = "client.json";
 const LONGEST_PSEUDONYM: usize = 60;
-
-/// A value for each control, by name.
-pub type Values = BTreeMap<Name, f64>;
 
 /// The folder that holds every client. Their own folders are numbered, so no pseudonym is ever part of a path.
 #[derive(Clone, Debug)]
@@ -71,8 +68,8 @@ impl Clients {
 
     pub fn rename(&self, client: &mut Client, pseudonym: &str) -> Result<(), RecordError> {
         let pseudonym = self.vetted(pseudonym, Some(client))?;
-        client.change(|client| client.pseudonym = pseudonym)?;
-        client.visits().iter().flatten().try_for_each(|record| write_report(client, record).map(drop))
+        Record::remove_reports(&client.folder)?;
+        client.change(|client| client.pseudonym = pseudonym)
     }
 
     fn vetted(&self, typed: &str, whose: Option<&Client>) -> Result<String, RecordError> {
@@ -91,6 +88,12 @@ impl Clients {
             }
             _ => return Ok(pseudonym),
         }))
+    }
+
+    /// Clears the disk of what was taken back but is still there, after a crash or from the first release.
+    pub fn purge(&self) -> Result<(), RecordError> {
+        private::clean(&self.0, |_| false)?;
+        self.all().iter().flatten().try_for_each(|client| purge::client(&client.folder))
     }
 
     /// Each client's latest visit, where that was never finished and no window has it open.
@@ -152,8 +155,13 @@ impl Client {
 
     /// From the first to the last.
     pub fn visits(&self) -> Vec<Result<Record, RecordError>> {
-        let folders = private::numbered(&self.folder, "visit").into_iter().map(|(_, folder)| folder);
-        folders.filter(|folder| folder.join(Record::FILE).exists()).map(|folder| Record::read(&folder)).collect()
+        let folders = private::numbered(&self.folder, "visit");
+        let read = |(_, folder): &(u32, PathBuf)| {
+            let mut record = Record::read(folder)?;
+            record.forget_visits(|visit| folders.iter().all(|(number, _)| *number != visit));
+            Ok(record)
+        };
+        folders.iter().filter(|(_, folder)| folder.join(Record::FILE).exists()).map(read).collect()
     }
 
     /// Removes the client with every visit, replay and report.
@@ -162,6 +170,19 @@ impl Client {
         if private::numbered(&self.folder, "visit").iter().any(is_open) {
             return Err(RecordError::InUse);
         }
-        fs::remove_dir_all(&self.folder).map_err(at(&self.folder))
+        private::remove_folder(&self.folder)
+    }
+
+    /// Removes a visit with its replays, and every mention of it in the others.
+    pub fn delete_visit(&self, journal: &Journal) -> Result<(), RecordError> {
+        Record::remove_reports(&self.folder)?;
+        private::remove_folder(&journal.record().folder)?;
+        purge::client(&self.folder)
+    }
+
+    pub fn begin_visit(&self, began: DateTime, scene: &str, title: &str) -> Result<Journal, RecordError> {
+        let (visit, folder) = private::next_folder(&self.folder, "visit")?;
+        let (began, scene, title) = (began.round(Unit::Second).unwrap_or(began), scene.to_owned(), title.to_owned());
+        Journal::create(&folder, &Heading { format: FORMAT, visit, began, scene, title, scale: self.scale })
     }
 }

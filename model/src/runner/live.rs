@@ -1,12 +1,12 @@
-//! Runs the simulation beside the window.
+//! Drives a [`Runner`] in real time, on a thread of its own.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use mien_model::unstable::runner::{Command, Progress, Runner, View};
-use mien_model::unstable::simulation::Input;
+use super::{Command, Progress, Runner, View};
+use crate::simulation::Input;
 
 /// At high speed, ticks are run in batches this long, so that commands are heard and views are not made in vain.
 const BATCH: Duration = Duration::from_millis(16);
@@ -189,9 +189,9 @@ fn merged(commands: impl Iterator<Item = Command>) -> Vec<Command> {
 
 #[cfg(test)]
 mod tests {
-    use mien_model::unstable::compile::compile;
-    use mien_model::unstable::program::{Renames, Space};
-    use mien_model::unstable::project::Project;
+    use crate::compile::compile;
+    use crate::program::{Renames, Space};
+    use crate::project::Project;
 
     use super::*;
 

@@ -1,7 +1,6 @@
-use mien_widgets::text::{clock, round_seconds};
-
 use super::escaped;
-use crate::therapy::{Chart, number};
+use crate::record::clock;
+use crate::{Chart, number};
 
 const SIZE: [f64; 2] = [720.0, 250.0];
 const LEFT: f64 = 34.0;
@@ -30,7 +29,8 @@ pub fn chart(chart: &Chart) -> String {
             text(LEFT - 8.0, y(value) + 4.0, "end", &number(value)),
         ]);
     }
-    let step_s = round_seconds(chart.end_s / 8.0);
+    let unit_s = if chart.end_s <= 240.0 { 15.0 } else { 60.0 };
+    let step_s = (chart.end_s / 8.0 / unit_s).ceil() * unit_s;
     let times_s = (0..).map(|step| f64::from(step) * step_s).take_while(|&at_s| at_s <= chart.end_s);
     parts.extend(times_s.map(|at_s| text(x(at_s), BOTTOM + 18.0, "middle", &clock(at_s))));
 

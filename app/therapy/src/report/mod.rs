@@ -2,9 +2,8 @@
 
 mod svg;
 
-use mien_widgets::text::clock;
-
-use super::{Chart, DISCLAIMER, Record, number};
+use crate::record::clock;
+use crate::{Chart, DISCLAIMER, Record, number};
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -81,5 +80,5 @@ fn element(tag: &str, text: &str) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    html_escape::encode_double_quoted_attribute(text).into_owned()
 }

@@ -3,15 +3,13 @@ use std::sync::Arc;
 use mien_model::unstable::controls::Controls;
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::runner::{Command, Runner, View};
+use mien_model::unstable::runner::{Command, Live, Runner, View};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;
 
-use crate::editor::live::Live;
-
 /// How scenes run on this machine.
 #[derive(Clone)]
-pub struct Host {
+pub struct SceneHost {
     /// If not, time passes only when it is told to.
     pub has_clock: bool,
     /// Called from any thread when there is something new to show.
@@ -19,7 +17,7 @@ pub struct Host {
 }
 
 /// One run of a visit's scene, from its start.
-pub(super) struct Round {
+pub(crate) struct Round {
     pub number: u32,
     pub live: Live,
     pub view: Arc<View>,
@@ -30,7 +28,7 @@ pub(super) struct Round {
     pub noted: usize,
 }
 
-impl Host {
+impl SceneHost {
     pub fn run(&self, runner: Runner) -> Live {
         let wake = self.wake.clone();
         if self.has_clock { Live::threaded(runner, move || wake()) } else { Live::by_hand(runner) }
@@ -38,7 +36,7 @@ impl Host {
 }
 
 impl Round {
-    pub fn new(host: &Host, number: u32, program: Arc<Program>, setup: Setup, people: &[Stimulus]) -> Self {
+    pub fn new(host: &SceneHost, number: u32, program: Arc<Program>, setup: Setup, people: &[Stimulus]) -> Self {
         let mut runner = Runner::new(program, setup);
         people.iter().for_each(|stimulus| runner.handle(Command::Input(Input::Stimulus(stimulus.clone()))));
         let live = host.run(runner);

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use super::{RecordError, at};
+use crate::{RecordError, at};
 
 pub fn options() -> OpenOptions {
     let mut options = OpenOptions::new();
@@ -22,19 +22,44 @@ fn folders() -> DirBuilder {
     builder
 }
 
-/// Fails where the file is already there.
-pub fn create(path: &Path) -> io::Result<File> {
-    let file = options().write(true).create_new(true).open(path)?;
-    sync_name(path);
-    Ok(file)
+/// Begins the name of a file or folder that is half written or half removed. A crash can leave one behind.
+const LEFTOVER: &str = ".leftover-";
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
+    replace(path, |file| file.write_all(bytes))
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
-    let draft = path.with_added_extension("saving");
-    let mut file = options().write(true).create(true).truncate(true).open(&draft).map_err(at(path))?;
-    file.write_all(bytes).and_then(|()| file.sync_all()).and_then(|()| fs::rename(&draft, path)).map_err(at(path))?;
-    sync_name(path);
+pub fn replace<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, RecordError> {
+    let steps = || {
+        let mut draft = tempfile::Builder::new().prefix(LEFTOVER).tempfile_in(path.parent().unwrap_or(path))?;
+        let result = fill(draft.as_file_mut())?;
+        draft.as_file().sync_all()?;
+        draft.persist(path)?;
+        sync_name(path);
+        Ok(result)
+    };
+    steps().map_err(at(path))
+}
+
+/// Renames the folder first, so that a crash never leaves a part of it in use.
+pub fn remove_folder(folder: &Path) -> Result<(), RecordError> {
+    let bin = tempfile::Builder::new().prefix(LEFTOVER).tempdir_in(folder.parent().unwrap_or(folder));
+    let bin = bin.map_err(at(folder))?;
+    fs::rename(folder, bin.path().join("removed")).map_err(at(folder))?;
+    sync_name(folder);
+    bin.close().map_err(at(folder))
+}
+
+/// Removes what `is_unwanted` picks by name, and whatever a crash left in the folder.
+pub fn clean(folder: &Path, is_unwanted: impl Fn(&str) -> bool) -> Result<(), RecordError> {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        // The first release named its drafts `NAME.saving`.
+        if name.starts_with(LEFTOVER) || name.ends_with(".saving") || is_unwanted(&name) {
+            if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }.map_err(at(&path))?;
+        }
+    }
     Ok(())
 }
 

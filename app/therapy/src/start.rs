@@ -6,7 +6,7 @@ use mien_model::unstable::format::Asset;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::scene::Setup;
 
-use super::{Record, RecordError, private};
+use crate::{Record, RecordError, private};
 
 /// All that a visit begins from. No later change to the project reaches it.
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! Clients, the records of their visits, and reports. Nothing here knows a window.
+//! Clients, the records of their visits, and reports. Nothing here knows egui.
 //!
 //! ```text
 //! clients/client-1/client.json
@@ -8,32 +8,38 @@
 
 mod chart;
 mod client;
-mod csv;
 mod export;
 mod journal;
 mod private;
+mod purge;
 mod record;
 mod report;
 mod round;
+mod round_recorder;
+mod spreadsheet;
 mod start;
-mod tape;
 mod visit;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use chart::Chart;
-pub use client::{Client, Clients, Level, Plan, Values};
-pub use csv::csv;
+pub use client::{Client, Clients, Level, Plan};
 pub use export::{export_client, export_report, write_report};
 pub use journal::Journal;
+use mien_model::unstable::ids::Name;
 pub use record::{Entry, Event, Heading, Record, Scale, number};
 pub use report::report;
-pub use round::Host;
+pub use round::SceneHost;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+pub use spreadsheet::csv;
 pub use start::Start;
 pub use visit::{Act, Visit};
+
+/// A value for each control, by name.
+pub type Values = BTreeMap<Name, f64>;
 
 /// Of a client's file and of a visit's record.
 const FORMAT: u64 = 1;

@@ -2,11 +2,32 @@
 
 mod records;
 mod reports;
+mod taken_back;
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use jiff::civil::date;
-use mien_app::therapy::{Client, Clients, Entry, Event, Journal};
+use mien_therapy::{Client, Clients, Entry, Event, Journal};
+use tempfile::TempDir;
 
-use crate::folder::Folder;
+/// A temporary folder.
+struct Folder(TempDir);
+
+impl Folder {
+    fn empty() -> Self {
+        Self(TempDir::new().expect("a temporary folder"))
+    }
+
+    fn beside(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+}
+
+fn everything_in(folder: &Path) -> Vec<PathBuf> {
+    let within = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|entry| everything_in(&entry.path()));
+    within.chain([folder.to_owned()]).collect()
+}
 
 const AWKWARD: [&str; 5] = [
     "<script>document.title = 'broken'</script>",
@@ -16,7 +37,7 @@ const AWKWARD: [&str; 5] = [
     " @SUM(A1)",
 ];
 
-pub fn clients(folder: &Folder) -> Clients {
+fn clients(folder: &Folder) -> Clients {
     Clients::within(&folder.beside("data"))
 }
 
@@ -27,7 +48,7 @@ fn entry(at_s: f64, event: Event) -> Entry {
 /// Four ratings, of which one is taken back, and every awkward note.
 fn visit(client: &Client) -> Journal {
     let began = date(2026, 3, 9).at(14, 5, 0, 0);
-    let mut journal = Journal::begin(client, began, "square/crossing", "Crossing the square").expect("a visit");
+    let mut journal = client.begin_visit(began, "square/crossing", "Crossing the square").expect("a visit");
     let events = [
         Event::Expectation { text: "Everyone will <b>stare</b>".to_owned() },
         Event::ExpectedRating { value: Some(70.0) },

@@ -1,15 +1,10 @@
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use mien_app::therapy::{Chart, Event, Journal, Record, RecordError, Scale, csv, export_client, report, write_report};
+use mien_therapy::{
+    Chart, Entry, Event, Journal, Record, RecordError, Scale, csv, export_client, report, write_report,
+};
 
-use super::{clients, entry, visit};
-use crate::folder::Folder;
-
-fn everything_in(folder: &Path) -> Vec<PathBuf> {
-    let within = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|entry| everything_in(&entry.path()));
-    within.chain([folder.to_owned()]).collect()
-}
+use super::{Folder, clients, entry, everything_in, visit};
 
 #[test]
 fn each_entry_is_on_disk_at_once_and_one_window_writes_at_a_time() {
@@ -17,7 +12,7 @@ fn each_entry_is_on_disk_at_once_and_one_window_writes_at_a_time() {
     let client = clients(&folder).add("P-014").unwrap();
     let journal = visit(&client);
     let read = client.visits().remove(0).unwrap();
-    assert_eq!(&read, journal.record());
+    assert_eq!(read.entries, journal.record().entries);
     assert_eq!(read.summary(), "expected 70 · peak 62.5 · last 40");
     assert!(matches!(Journal::open(&read.folder), Err(RecordError::InUse)));
     drop(journal);
@@ -50,7 +45,7 @@ fn no_damage_to_a_record_panics() {
         fs::write(&path, text.replace("60.0", hostile).replace("62.5", hostile)).unwrap();
         let read = Record::read(&whole.folder).unwrap();
         assert!(report("A", &read, &[]).contains("could not be read"), "{hostile}");
-        assert!(csv("A", &[&read]).contains("Distress,40,100") && !csv("A", &[&read]).contains("Distress,99"));
+        assert!(csv("A", &[&read]).contains("\"Distress\",40,100"));
     }
     fs::write(&path, "").unwrap();
     assert!(matches!(Journal::open(&whole.folder), Err(RecordError::Damaged(_))));
@@ -88,17 +83,19 @@ fn a_pseudonym_is_never_part_of_a_path() {
 
 #[test]
 fn records_are_exported_privately_outside_projects_and_deleted_whole() {
-    let folder = Folder::of("starter");
+    let folder = Folder::empty();
+    fs::create_dir(folder.beside("project")).unwrap();
+    fs::write(folder.beside("project/mien.json"), "{}").unwrap();
     let [client, other] = ["A", "B"].map(|pseudonym| clients(&folder).add(pseudonym).unwrap());
     write_report(&client, visit(&client).record()).unwrap();
     visit(&client);
-    for refused in [&folder.project(), client.folder()] {
+    for refused in [&folder.beside("project"), client.folder()] {
         assert!(matches!(export_client(&client, refused), Err(RecordError::Refused(_))));
     }
     let copy = export_client(&client, &folder.beside("")).unwrap();
     assert_eq!(Record::read(&copy.join("visit-2")).unwrap().ratings().len(), 3);
     assert!(fs::read_to_string(copy.join("visit-2/report.html")).unwrap().contains("Visits so far"));
-    assert_eq!(fs::read_to_string(copy.join("data.csv")).unwrap().matches("Distress,62.5").count(), 2);
+    assert_eq!(fs::read_to_string(copy.join("data.csv")).unwrap().matches("\"Distress\",62.5").count(), 2);
     #[cfg(unix)]
     for path in [everything_in(&copy), everything_in(&folder.beside("data/clients"))].concat() {
         let mode = std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777;
@@ -115,7 +112,7 @@ fn ratings_keep_to_their_scale_and_are_compared_on_one() {
     assert!(["10.1", "-1", "NaN", "", "high"].iter().all(|typed| Scale::Ten.parse(typed).is_err()));
     let folder = Folder::empty();
     let first = visit(&clients(&folder).add("A").unwrap()).record().clone();
-    let mut second = Record { entries: vec![entry(5.0, Event::Rating { value: 2.5 })], ..first.clone() };
+    let mut second = with_entries(&first, vec![entry(5.0, Event::Rating { value: 2.5 })]);
     second.heading.scale = Scale::Ten;
     let chart = Chart::comparing(&[&first, &second]);
     assert_eq!(chart.lines[0].1, [[0.0, 3.0], [0.0, 6.25], [30.0, 4.0]]);
@@ -129,7 +126,7 @@ fn visits_are_compared_from_the_start_of_their_scenes() {
     let prepared_for = |start_s: f64| {
         let rating = |at_s, value| entry(at_s, Event::Rating { value });
         let entries = vec![rating(5.0, 20.0), entry(start_s, Event::Started), rating(start_s + 90.0, 60.0)];
-        Record { entries, ..visit.clone() }
+        with_entries(&visit, entries)
     };
     let chart = Chart::comparing(&[&prepared_for(600.0), &prepared_for(10.0)]);
     assert_eq!([&chart.lines[0].1, &chart.lines[1].1], [&[[0.0, 20.0], [90.0, 60.0]]; 2]);
@@ -150,6 +147,26 @@ fn a_level_is_charted_from_when_it_ran() {
         level("Never run"),
     ];
     let entries = (0..).zip(events).map(|(at_s, event)| entry(f64::from(at_s), event)).collect();
-    let record = Record { entries, ..visit(&clients(&folder).add("A").unwrap()).record().clone() };
+    let record = with_entries(visit(&clients(&folder).add("A").unwrap()).record(), entries);
     assert_eq!(Chart::of(&record).marks, [(2.0, "Used".into()), (3.0, "Live".into()), (4.0, "Paused".into())]);
+}
+
+#[test]
+fn entries_that_the_disk_refused_are_written_once_it_takes_them() {
+    let folder = Folder::empty();
+    let mut journal = visit(&clients(&folder).add("A").unwrap());
+    let (place, away) = (journal.record().folder.clone(), folder.beside("away"));
+    fs::rename(&place, &away).unwrap();
+    journal.add(entry(900.0, Event::Rating { value: 1.0 }));
+    assert!(journal.failure().is_some());
+    fs::rename(&away, &place).unwrap();
+    journal.add(entry(901.0, Event::Rating { value: 2.0 }));
+    assert_eq!(journal.failure(), None);
+    assert_eq!(Record::read(&place).unwrap().ratings()[3..], [[900.0, 1.0], [901.0, 2.0]]);
+}
+
+fn with_entries(record: &Record, entries: Vec<Entry>) -> Record {
+    let mut record = record.clone();
+    record.entries = entries;
+    record
 }

@@ -1,6 +1,6 @@
 //! What the chart of distress shows, in the window and in the report.
 
-use super::{Event, Record};
+use crate::{Event, Record};
 
 const SHORTEST_S: f64 = 60.0;
 

@@ -1,4 +1,4 @@
-//! The record of one visit: a heading, and then an entry to a line. Lines are only ever added.
+//! The record of one visit: a heading, and then an entry to a line.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,9 @@ use mien_model::unstable::project::read_limited;
 use mien_model::unstable::recording::{EXTENSION, Recording, RecordingError};
 use mien_model::unstable::time::Tick;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{RecordError, Values, at, versioned};
+use crate::{RecordError, Values, at, private, versioned};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -19,11 +20,15 @@ pub struct Record {
     pub entries: Vec<Entry>,
     /// How many lines could not be read.
     pub damaged: usize,
+    /// The file's lines, the heading first. A rewrite keeps those that this version cannot read.
+    pub(crate) lines: Vec<Vec<u8>>,
+    /// Whether the file must be written anew, as when it holds something that was taken back.
+    pub(crate) needs_rewrite: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Heading {
-    pub(super) format: u64,
+    pub(crate) format: u64,
     pub visit: u32,
     /// By the clock in the room.
     pub began: DateTime,
@@ -95,7 +100,7 @@ pub enum Event {
         values: Values,
         people: Vec<Stimulus>,
     },
-    /// Takes back the entry with this index.
+    /// The entry with this index was taken back. It is this very one, or in old records an earlier one.
     Removed {
         entry: usize,
     },
@@ -106,6 +111,13 @@ pub enum Event {
 /// To three decimals, without zeros at the end.
 pub fn number(value: f64) -> String {
     ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
+}
+
+/// A time such as "0:42" or "1:05:00".
+pub(crate) fn clock(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    let hours = if whole < 3600 { String::new() } else { format!("{}:", whole / 3600) };
+    format!("{hours}{:0width$}:{:02}", whole / 60 % 60, whole % 60, width = if whole < 3600 { 1 } else { 2 })
 }
 
 impl Scale {
@@ -131,6 +143,12 @@ impl Heading {
 }
 
 impl Event {
+    /// Whether this is a correction of `earlier`, which then no longer counts.
+    fn replaces(&self, earlier: &Self) -> bool {
+        matches!(self, Self::Expectation { .. } | Self::ExpectedRating { .. } | Self::Learned { .. })
+            && std::mem::discriminant(self) == std::mem::discriminant(earlier)
+    }
+
     /// What kind of entry it is, and what it says. Nothing for those that are not on the timeline.
     pub fn words(&self) -> Option<(&'static str, String)> {
         Some(match self {
@@ -152,7 +170,9 @@ impl Event {
 }
 
 impl Record {
-    pub(super) const FILE: &str = "record.jsonl";
+    pub(crate) const FILE: &str = "record.jsonl";
+    pub(crate) const REPORT: &str = "report.html";
+    pub(crate) const DATA: &str = "data.csv";
     /// A later time is damage.
     const LONGEST_S: f64 = 1.0e8;
 
@@ -160,28 +180,85 @@ impl Record {
     pub fn read(folder: &Path) -> Result<Self, RecordError> {
         let path = folder.join(Self::FILE);
         let bytes = read_limited(&path).map_err(at(&path))?;
-        let mut lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
-        let heading = versioned(&path, lines.next().unwrap_or_default())?;
-        let mut record = Self { folder: folder.to_owned(), heading, entries: Vec::new(), damaged: 0 };
-        for line in lines {
+        let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        let lines: Vec<_> = lines.map(<[u8]>::to_vec).collect();
+        let heading = versioned(&path, lines.first().map_or(&[], Vec::as_slice))?;
+        let (mut entries, mut damaged) = (Vec::new(), 0);
+        for line in &lines[1..] {
             let entry =
                 serde_json::from_slice::<Entry>(line).ok().filter(|entry| (0.0..Self::LONGEST_S).contains(&entry.at_s));
-            record.damaged += usize::from(entry.is_none());
+            damaged += usize::from(entry.is_none());
             // It keeps its place, since removals go by index.
-            record.entries.push(entry.unwrap_or(Entry { at_s: 0.0, round: 0, tick: 0, event: Event::Unknown }));
+            entries.push(entry.unwrap_or(Entry { at_s: 0.0, round: 0, tick: 0, event: Event::Unknown }));
         }
+        // A line that a crash cut off must not swallow the next.
+        let needs_rewrite = !bytes.ends_with(b"\n");
+        let mut record = Self { folder: folder.to_owned(), heading, entries, damaged, lines, needs_rewrite };
+        // The first release kept what was taken back in the file.
+        (0..record.entries.len()).for_each(|index| record.erase_what_is_taken_back_by(index));
         Ok(record)
     }
 
-    /// The entries that are shown and have not been taken back, each with its index.
-    pub fn timeline(&self) -> Vec<(usize, &Entry)> {
-        let removed = |entry: &Entry| if let Event::Removed { entry } = entry.event { Some(entry) } else { None };
-        let removed: BTreeSet<_> = self.entries.iter().filter_map(removed).collect();
-        self.entries
-            .iter()
-            .enumerate()
-            .filter(|(index, entry)| !removed.contains(index) && entry.event.words().is_some())
+    /// Each stored report also tells of the client's other visits, so all go when anything is taken back.
+    pub(crate) fn remove_reports(client_folder: &Path) -> Result<(), RecordError> {
+        let folders = private::numbered(client_folder, "visit").into_iter().map(|(_, folder)| folder);
+        let reports = folders.flat_map(|folder| [Self::REPORT, Self::DATA].map(|name| folder.join(name)));
+        reports.filter(|path| path.exists()).try_for_each(|path| std::fs::remove_file(&path).map_err(at(&path)))
+    }
+
+    /// Adds an entry, and erases the one that it corrects.
+    pub(crate) fn push(&mut self, entry: Entry) {
+        self.lines.push(json!(entry).to_string().into_bytes());
+        self.entries.push(entry);
+        self.erase_what_is_taken_back_by(self.entries.len() - 1);
+    }
+
+    fn erase_what_is_taken_back_by(&mut self, index: usize) {
+        let taken_back = match &self.entries[index].event {
+            Event::Removed { entry } => Some(*entry),
+            event => self.entries[..index].iter().rposition(|earlier| event.replaces(&earlier.event)),
+        };
+        taken_back.into_iter().for_each(|index| self.erase(index));
+    }
+
+    /// Leaves only a placeholder, so that every other entry keeps its index.
+    pub(crate) fn erase(&mut self, index: usize) {
+        if self.entries.get(index).is_some_and(|entry| !matches!(entry.event, Event::Removed { .. })) {
+            self.set(index, Entry { at_s: 0.0, round: 0, tick: 0, event: Event::Removed { entry: index } });
+        }
+    }
+
+    fn set(&mut self, index: usize, entry: Entry) {
+        self.lines[index + 1] = json!(entry).to_string().into_bytes();
+        (self.entries[index], self.needs_rewrite) = (entry, true);
+    }
+
+    /// Cuts "Exact repeat of visit 2" down to "Exact repeat" where that visit is gone.
+    pub(crate) fn forget_visits(&mut self, is_gone: impl Fn(u32) -> bool) {
+        for index in 0..self.entries.len() {
+            if let Event::Round { text } = &self.entries[index].event
+                && let Some((repeat, visit)) = text.split_once(" of visit ")
+                && visit.parse().is_ok_and(&is_gone)
+            {
+                self.set(index, Entry { event: Event::Round { text: repeat.to_owned() }, ..self.entries[index] });
+            }
+        }
+    }
+
+    /// The heading and the entries that stand, as JSON Lines, with no trace of the others.
+    pub(crate) fn to_export(&self) -> String {
+        let standing =
+            self.entries.iter().filter(|entry| !matches!(entry.event, Event::Removed { .. } | Event::Unknown));
+        [json!(self.heading)]
+            .into_iter()
+            .chain(standing.map(|entry| json!(entry)))
+            .map(|line| format!("{line}\n"))
             .collect()
+    }
+
+    /// The entries that are shown, each with its index.
+    pub fn timeline(&self) -> Vec<(usize, &Entry)> {
+        self.entries.iter().enumerate().filter(|(_, entry)| entry.event.words().is_some()).collect()
     }
 
     fn last<'a, T>(&'a self, pick: impl Fn(&'a Event) -> Option<T>) -> Option<T> {
@@ -214,7 +291,7 @@ impl Record {
         started.map(|entry| entry.round).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    pub(super) fn round_file(&self, round: u32) -> PathBuf {
+    pub(crate) fn round_file(&self, round: u32) -> PathBuf {
         self.folder.join(format!("round-{round}.{EXTENSION}"))
     }
 
@@ -232,7 +309,11 @@ impl Record {
         self.entries.iter().all(|entry| {
             matches!(
                 entry.event,
-                Event::Level { .. } | Event::Change { .. } | Event::Round { .. } | Event::Controls { .. }
+                Event::Level { .. }
+                    | Event::Change { .. }
+                    | Event::Round { .. }
+                    | Event::Controls { .. }
+                    | Event::Removed { .. }
             )
         })
     }

@@ -1,18 +1,17 @@
 use std::process::Command;
 
-use mien_app::therapy::{csv, report, write_report};
+use mien_therapy::{csv, report, write_report};
 
-use super::{AWKWARD, clients, visit};
-use crate::folder::Folder;
+use super::{AWKWARD, Folder, clients, visit};
 
 #[test]
 fn notes_stay_text_in_a_spreadsheet() {
     let folder = Folder::empty();
     let table = csv("-A", &[visit(&clients(&folder).add("A").unwrap()).record()]);
     let rows: Vec<_> = table.split("\r\n").collect();
-    assert_eq!(rows[0], "\u{feff}client,visit,began,scene,seconds,round,kind,value,out_of,text");
-    assert_eq!(rows[5], r#""'-A",1,2026-03-09 14:05,"Crossing the square",180,1,Distress,62.5,100,"#);
-    let note = |index: usize| rows[8 + index].split_once(",Note,,,").unwrap().1;
+    assert_eq!(rows[0].replace('"', ""), "\u{feff}client,visit,began,scene,seconds,round,kind,value,out_of,text");
+    assert_eq!(rows[5], r#""'-A",1,"2026-03-09 14:05","Crossing the square",180,1,"Distress",62.5,100,"""#);
+    let note = |index: usize| rows[8 + index].split_once(r#","Note","","","#).unwrap().1;
     assert_eq!(
         [1, 3, 4].map(note),
         ["\"'=1+1\"", "\"She said \"\"no\"\", twice,\nand left. Zoë 挨拶\"", "\"' @SUM(A1)\""]

@@ -1,0 +1,55 @@
+//! Visits as a CSV table.
+
+use crate::record::{Event, Record, number};
+
+const COLUMNS: [&str; 10] =
+    ["client", "visit", "began", "scene", "seconds", "round", "kind", "value", "out_of", "text"];
+/// Tells spreadsheets that the file is UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A row for each entry on the timelines of these visits.
+pub fn csv(pseudonym: &str, records: &[&Record]) -> String {
+    let rows = records.iter().flat_map(|record| {
+        let heading = &record.heading;
+        record.timeline().into_iter().filter_map(move |(_, entry)| {
+            let (kind, words) = entry.event.words()?;
+            let [value, out_of, words] = match entry.event {
+                Event::Rating { .. } | Event::ExpectedRating { .. } => {
+                    [words, number(heading.scale.top()), String::new()]
+                }
+                _ => [String::new(), String::new(), text(&words)],
+            };
+            Some([
+                text(pseudonym),
+                heading.visit.to_string(),
+                heading.began.strftime("%Y-%m-%d %H:%M").to_string(),
+                text(&heading.title),
+                number(entry.at_s),
+                entry.round.to_string(),
+                kind.to_owned(),
+                value,
+                out_of,
+                words,
+            ])
+        })
+    });
+    table(COLUMNS, rows)
+}
+
+fn table<const N: usize>(columns: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    // Unquoted, a note such as "a;=1+1" would yield a formula in a spreadsheet that splits on semicolons.
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::from(BYTE_ORDER_MARK));
+    for row in [columns.map(str::to_owned)].into_iter().chain(rows) {
+        writer.write_record(row).expect("rows of one length, written to memory");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("a write to memory")).into_owned()
+}
+
+/// An apostrophe keeps a spreadsheet from taking text for a formula.
+fn text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
