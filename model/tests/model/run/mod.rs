@@ -8,6 +8,7 @@ mod campus;
 mod chances;
 mod conversations;
 mod determinism;
+mod endurance;
 mod feelings;
 mod goals;
 mod machines;
