@@ -153,7 +153,19 @@ pub struct Sighting {
 pub enum Outcome {
     Done,
     Answered(usize),
-    Failed,
+    Failed(FailureReason),
+}
+
+/// Why a step could not be done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureReason {
+    NoTarget,
+    NoPlace,
+    NoRoute,
+    NoSeat,
+    TooSlow,
+    Game,
 }
 
 /// A named event.
@@ -259,6 +271,20 @@ pub enum Action {
     WalkIn,
     /// To a door, and through it.
     WalkOut,
+}
+
+impl FailureReason {
+    /// What follows "it failed, because".
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::NoTarget => "there was no person or place to go to",
+            Self::NoPlace => "the scenario has no such place",
+            Self::NoRoute => "there was no way to get there",
+            Self::NoSeat => "there was no free seat within reach",
+            Self::TooSlow => "the walk took far longer than it should",
+            Self::Game => "the game said that it could not be done",
+        }
+    }
 }
 
 impl Errand {

@@ -16,6 +16,8 @@ pub const CHARACTERS: usize = 100_000;
 pub const TARGETS: usize = 200;
 /// Keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
+/// The most that a controller takes in. A `smooth` node would need a thousand half-lives to come down from an infinity.
+pub const CONTROLLER_INPUT: f64 = 1e9;
 /// The filters that hold for one sighting fit in 16 bits.
 pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;

@@ -2,6 +2,7 @@
 
 use egui::Color32;
 use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::expr::shown;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::Colour;
 use mien_model::unstable::project::Document;
@@ -54,7 +55,7 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
 
 /// To two decimals, without zeros at the end.
 pub fn number(value: f64) -> String {
-    if value.abs() >= 1e9 { format!("{value:.2e}") } else { ((value * 100.0).round() / 100.0 + 0.0).to_string() }
+    if (1e9..f64::MAX).contains(&value.abs()) { format!("{value:.2e}") } else { shown(value, 2) }
 }
 
 pub fn percent(chance: f64) -> String {

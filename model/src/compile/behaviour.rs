@@ -1,7 +1,8 @@
 use super::Context;
+use super::names::Names;
 use super::source::Source;
 use crate::body::{Library, animation_named};
-use crate::diagnostic::{Problem, Span, quoted};
+use crate::diagnostic::{Problem, Severity, Span, quoted};
 use crate::expr::{Expr, Role, Toward, Word};
 use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, ProfileKind, SayEntry, StepEntry};
 use crate::json::{Formula, Spanned, Text};
@@ -77,7 +78,7 @@ impl Source<'_, '_> {
             StepEntry::Unload(entry) => Step::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?)),
             StepEntry::Sit(sit) => Step::Sit {
                 duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
-                on: self.require(&sit.on, "on", step.span).then(|| self.place_named(&sit.on))?,
+                on: self.require(&sit.on, "on", step.span).then(|| self.seating_named(&sit.on))?,
             },
             StepEntry::Emit(emit) => Step::Emit(self.emit(emit, HERE, step.span)?),
             StepEntry::Set(change) => Step::Change(self.fact_change(change, false, HERE, step.span)?),
@@ -103,21 +104,18 @@ impl Source<'_, '_> {
     }
 
     fn line(&mut self, text: &Text) -> Line {
+        self.within(text, HERE, true, |names| line_parts(names, text))
+    }
+
+    /// One whose gaps make no sense is shown as it is written, since format 1 allowed any text here.
+    fn answer_line(&mut self, text: &Text) -> Line {
         self.within(text, HERE, true, |names| {
-            let (mut parts, mut done) = (Vec::new(), 0);
-            while let Some(open) = text[done..].find('{').map(|offset| done + offset) {
-                let Some(close) = text[open..].find('}').map(|offset| open + offset) else {
-                    names.report(Problem::warning(Span::new(open..text.len()), "This { is never closed", "Add a }."));
-                    break;
-                };
-                parts.push(LinePart::Text(text[done..open].to_owned()));
-                parts.push(match Role::named(text[open + 1..close].trim()) {
-                    Some(role) => LinePart::NameOf(role),
-                    None => LinePart::Value(names.expression(text, open + 1..close)),
-                });
-                done = close + 1;
+            let mut parts = line_parts(names, text);
+            for problem in names.problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
+                problem.severity = Severity::Warning;
+                problem.cause.push_str(", so this choice is shown as it is written");
+                parts = vec![LinePart::Text(text.value.clone())];
             }
-            parts.push(LinePart::Text(text[done..].to_owned()));
             parts
         })
     }
@@ -131,7 +129,7 @@ impl Source<'_, '_> {
         let fact = self.require(&ask.fact, "fact", span).then(|| self.fact_named(&ask.fact))??;
         let setting = |value: Expr| FactChange { fact, value, adds: false, about: Some(Toward::Role(Role::User)) };
         let choices =
-            ask.choices.iter().map(|(answer, value)| (answer.as_str().into(), setting(self.expr(value, HERE))));
+            ask.choices.iter().map(|(answer, value)| (self.answer_line(answer), setting(self.expr(value, HERE))));
         Some(Step::Ask {
             line,
             choices: choices.collect(),
@@ -174,4 +172,24 @@ impl Source<'_, '_> {
         }
         Some(FactChange { fact, value, adds, about })
     }
+}
+
+fn line_parts(names: &mut Names<'_>, text: &str) -> Line {
+    let (mut parts, mut done) = (Vec::new(), 0);
+    while let Some(open) = text[done..].find('{').map(|offset| done + offset) {
+        let Some(close) = text[open..].find('}').map(|offset| open + offset) else {
+            names.report(Problem::warning(Span::new(open..text.len()), "This { is never closed", "Add a }."));
+            break;
+        };
+        let role = Role::named(text[open + 1..close].trim());
+        if let Some(role) = role.filter(|&role| !HERE.has(role)) {
+            let cause = format!("A behaviour has no {}, so this always reads \"you\"", quoted(role.word()));
+            names.report(Problem::warning(Span::new(open..close + 1), cause, "Write {target}, {self} or {user}."));
+        }
+        parts.push(LinePart::Text(text[done..open].to_owned()));
+        parts.push(role.map_or_else(|| LinePart::Value(names.expression(text, open + 1..close)), LinePart::NameOf));
+        done = close + 1;
+    }
+    parts.push(LinePart::Text(text[done..].to_owned()));
+    parts
 }

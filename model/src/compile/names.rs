@@ -19,6 +19,8 @@ pub(super) struct Names<'a> {
     /// Where the expression at hand begins in the string.
     offset: u32,
     pub problems: Vec<Problem>,
+    /// The places of those problems that a declaration in `mien.json` would mend.
+    pub undeclared: Vec<Span>,
     pub mentions: Vec<Span>,
 }
 
@@ -27,7 +29,8 @@ pub(super) type Meaning = (Var, Option<Pole>);
 
 impl<'a> Names<'a> {
     pub fn new(vocabulary: &'a mut Vocabulary, context: Context, is_lenient: bool, sought: Option<&'a Symbol>) -> Self {
-        Self { vocabulary, context, is_lenient, sought, offset: 0, problems: Vec::new(), mentions: Vec::new() }
+        let (problems, undeclared, mentions) = Default::default();
+        Self { vocabulary, context, is_lenient, sought, offset: 0, problems, undeclared, mentions }
     }
 
     fn shifted(&self, span: Span) -> Span {
@@ -41,6 +44,10 @@ impl<'a> Names<'a> {
     fn fail<T>(&mut self, word: Word<'_>, cause: &str, way_out: impl Into<String>) -> Option<T> {
         self.report(Problem::error(word.span, cause.replace("{}", &quoted(word.text)), way_out));
         None
+    }
+
+    fn note_undeclared(&mut self, word: Word<'_>) {
+        self.undeclared.push(self.shifted(word.span));
     }
 
     fn mention(&mut self, space: &Space, name: &str, word: Word<'_>) {
@@ -65,6 +72,7 @@ impl<'a> Names<'a> {
 
     pub fn known_pole(&mut self, word: Word<'_>) -> Option<Pole> {
         self.pole(word).or_else(|| {
+            self.note_undeclared(word);
             let ranged_facts = self.vocabulary.facts.iter().filter(|(_, _, fact)| fact.range.is_some());
             let known = self.vocabulary.poles().map(|pole| &*pole.name).chain(ranged_facts.map(|(_, name, _)| &**name));
             let way_out = suggest(word.text, known, "declare it in mien.json.");
@@ -77,6 +85,7 @@ impl<'a> Names<'a> {
         if let Some(id) = self.vocabulary.facts.id(word.text) {
             return Some(id);
         }
+        self.note_undeclared(word);
         let known = completions(self.vocabulary, self.context);
         let known = known.iter().map(|completion| completion.name.as_str());
         if !self.is_lenient {
@@ -95,6 +104,9 @@ impl<'a> Names<'a> {
     ) -> Option<I> {
         self.mention(space, word.text, word);
         list(self.vocabulary).id(word.text).or_else(|| {
+            if *space == Space::Group {
+                self.note_undeclared(word);
+            }
             let way_out = suggest(word.text, list(self.vocabulary).names(), "add it to the project.");
             self.fail(word, &format!("Unknown {} {{}}", space.word()), way_out)
         })
@@ -110,6 +122,8 @@ impl<'a> Names<'a> {
         let known = Role::ALL.map(Role::word).into_iter().chain(places.names()).chain(groups.names());
         let way_out = suggest(word.text, known, "give a zone or an object this name or tag.");
         let id = places.insert(word.text, ());
+        // It may be meant for a group.
+        self.note_undeclared(word);
         self.report(Problem::warning(
             word.span,
             format!("Nobody and nothing is called {}", quoted(word.text)),
@@ -177,7 +191,10 @@ impl<'a> Names<'a> {
                 let toward = self.toward(*about)?;
                 return self.variable(Role::Me, name, Some(toward));
             }
-            _ => {
+            (_, arguments) => {
+                if arguments.len() == 1 {
+                    self.note_undeclared(name);
+                }
                 let way_out = "Use min, max, abs, clamp, member(target, GROUP), inside(ZONE) or has_goal(GOAL).";
                 return self.fail(name, "{} is not a function of these values", way_out);
             }

@@ -7,7 +7,7 @@ use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::quoted;
 use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
 use crate::geometry::{Shape, heading};
-use crate::ids::{CastId, Catalog, Name};
+use crate::ids::{CastId, Catalog, Name, PlaceId};
 use crate::json::{Spanned, Text};
 use crate::limits;
 use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
@@ -154,8 +154,24 @@ impl Source<'_, '_> {
         }
         let size = self.size(&entry.size, DVec2::splat(10.0));
         let area = entry.at.map(|at| shape(at, size, entry.turn, false));
-        let sit_on = entry.sit_on.as_ref().map(|on| self.place_named(on));
+        let sit_on = entry.sit_on.as_ref().map(|on| self.seating_named(on));
         Crowd { name: name.as_str().into(), count, types, cast, spreads, area, sit_on }
+    }
+
+    /// Warns where the scenarios have such a place, and none with anywhere to sit. One that cannot be read may have.
+    pub fn seating_named(&mut self, name: &Text) -> PlaceId {
+        let files = self.compiler.scenarios.values().map(|document| match document.asset() {
+            Some(Asset::Scenario(file)) => Some(file),
+            _ => None,
+        });
+        let files: Vec<_> = files.collect::<Option<_>>().unwrap_or_default();
+        let areas = files.iter().flat_map(|file| file.zones.iter().chain(file.objects.iter()));
+        let named = areas.filter(|(own, area)| area.tags.iter().chain([*own]).any(|label| label.value == name.value));
+        if named.map(|(_, area)| area.places.len()).max() == Some(0) {
+            let cause = format!("{} has no places to sit on", quoted(name));
+            self.warning(name.span, cause, "Give the object \"places\", like [[0, 0]].");
+        }
+        self.place_named(name)
     }
 
     fn area(&mut self, name: &Text, entry: &AreaEntry, kind: AreaKind) -> Area {

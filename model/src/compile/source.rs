@@ -161,14 +161,14 @@ impl<'a> Source<'_, 'a> {
         let compiler = &mut *self.compiler;
         let mut names = Names::new(&mut compiler.vocabulary, context, compiler.stands_alone, compiler.sought);
         let result = read(&mut names);
-        let (problems, mentions) = (names.problems, names.mentions);
+        let Names { problems, undeclared, mentions, .. } = names;
         let file = self.document.path();
         let uses = mentions.into_iter().map(|part| Use { file: file.to_owned(), span: text.span, part, is_code });
         compiler.uses.extend(uses);
         // Escapes shift the text against the file, and then the whole string is pointed at.
         let is_verbatim = text.span.range().len() == text.len() + 2;
-        let is_trusted = !self.compiler.is_vocabulary_lost;
-        for problem in problems.into_iter().filter(|_| is_trusted) {
+        let doubtful = if self.compiler.is_vocabulary_lost { undeclared } else { Vec::new() };
+        for problem in problems.into_iter().filter(|problem| !doubtful.contains(&problem.span)) {
             let offset = text.span.start + 1;
             let exact = Span { start: offset + problem.span.start, end: offset + problem.span.end };
             self.report(Problem { span: if is_verbatim { exact } else { text.span }, ..problem });

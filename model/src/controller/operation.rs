@@ -1,4 +1,5 @@
 use super::mix::Mix;
+use crate::expr::Operator::{Add, Divide, Multiply};
 use crate::ids::{Id, SlotId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,10 +74,10 @@ impl Operation {
     }
 }
 
-/// Demeanour's gaze formula. As in expressions, division by zero gives 0.
+/// Demeanour's gaze formula. It divides by zero as expressions do.
 pub fn gaze_share([base, close, distant, close_max, distant_max]: [f64; 5]) -> f64 {
-    let ratio = |value: f64, most: f64| if most == 0.0 { 0.0 } else { value / most };
-    (base - base * ratio(distant, distant_max) + (1.0 - base) * ratio(close, close_max)).clamp(0.0, 1.0)
+    let part = |share: f64, value: f64, most: f64| Multiply.apply(share, Divide.apply(value, most));
+    Add.apply(base - part(base, distant, distant_max), part(1.0 - base, close, close_max)).clamp(0.0, 1.0)
 }
 
 pub(super) fn along_curve(points: &[[f64; 2]], x: f64) -> f64 {

@@ -2,6 +2,7 @@ use super::operation::along_curve;
 use super::{Controller, Echo, Operand, Operation, gaze_share};
 use crate::expr::Scope;
 use crate::ids::{Id, SlotId};
+use crate::limits;
 use crate::parallel::prefetch;
 use crate::profile::Setting;
 use crate::random::Stream;
@@ -64,7 +65,7 @@ impl Signals {
     /// Takes in the inputs, and what `partner` gives for each `other` node.
     pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&Echo) -> f64) {
         for (slot, input) in &controller.inputs {
-            self.values[slot.index()] = input.value(scope);
+            self.values[slot.index()] = input.value(scope).clamp(-limits::CONTROLLER_INPUT, limits::CONTROLLER_INPUT);
         }
         for echo in &controller.echoes {
             self.values[echo.slot.index()] = finite(partner(echo));

@@ -112,7 +112,7 @@ impl Tally {
             }
             (
                 Counted::Runs { machine, .. },
-                Entry::Goal { goal, change: GoalChange::Dropped | GoalChange::Failed, .. },
+                Entry::Goal { goal, change: GoalChange::Dropped | GoalChange::Failed(_), .. },
             ) => {
                 let outer = program.goals[*goal].machine;
                 *has_happened &= !outer.is_some_and(|outer| program.machines_within(outer).contains(machine));

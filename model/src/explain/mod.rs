@@ -1,5 +1,6 @@
 //! Answers "why this?" and "why not?", from ticks that are run again with a probe in one mind.
 
+mod draws;
 mod transcript;
 mod why;
 mod why_not;
@@ -55,7 +56,7 @@ pub struct Odds {
     pub weight: Option<f64>,
     pub chance: f64,
     pub is_chosen: bool,
-    /// A transition's weight is their sum, and a goal's their product.
+    /// A transition's weight is their sum, and a goal's their product. There are none where urgency decided.
     pub terms: Vec<Share>,
 }
 

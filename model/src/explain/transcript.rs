@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use super::words::{failed, number, refused};
-use super::{Line, Odds, Section, Share};
+use super::Line;
+use super::words::{failed, held, number, refused};
 use crate::diagnostic::capitalised;
-use crate::exchange::{Party, Stimulus};
+use crate::exchange::Party;
 use crate::history::Mark;
 use crate::ids::{GoalId, Name, PersonId};
 use crate::part::Part;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Aside, Base, Breakdown, Entry, GoalWeight, Probe, Stage, Trial, entries_of};
+use crate::trace::{Aside, Base, Entry, FailedStep, GoalChange, Probe, Stage, Trial, entries_of};
 
 /// One mind's part in one tick, with all its asides.
 #[derive(Clone, Debug)]
@@ -69,6 +69,16 @@ impl Transcript {
         if let Entry::Aside(aside) = self.entries.get(index)? { Some(aside) } else { None }
     }
 
+    /// The step that failed in this tick, and the goal that ended with it.
+    pub(super) fn failures(&self) -> Vec<Line> {
+        let step = self.entries.iter().position(|entry| matches!(entry, Entry::Noticed(_, Some(_))));
+        let goal =
+            self.entries.iter().position(|entry| matches!(entry, Entry::Goal { change: GoalChange::Failed(_), .. }));
+        // The step's line gives the reason already.
+        let goal = goal.and_then(|index| self.line(index)).map(|line| Line { details: Vec::new(), ..line });
+        step.and_then(|index| self.line(index)).into_iter().chain(goal).collect()
+    }
+
     pub(super) fn trials(&self) -> impl DoubleEndedIterator<Item = (usize, &Trial)> {
         (0..self.entries.len())
             .filter_map(|index| if let Aside::Tried(trial) = self.aside(index)? { Some((index, trial)) } else { None })
@@ -99,18 +109,29 @@ impl Transcript {
                 let line = self.says(format!("Came to the {part}"));
                 return Some(Line { part: Some(part), ..line });
             }
+            (_, &Entry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),
             _ => Mark::of(entry, &self.scene)?,
         };
         let (name, mut line) = (mark.name.clone(), self.says(capitalised(&mark.deed())));
         line.person = mark.target.filter(|name| self.scene.people.id(name).is_some());
         match entry {
-            Entry::Noticed(event) => {
+            Entry::Noticed(event, _) => {
                 line.person = mark.source;
                 line.details
                     .extend((event.strength != 1.0).then(|| format!("Its strength was {}.", number(event.strength))));
             }
-            Entry::Rule { base, file, .. } => line.part = Some(Part::Rule { file: file.clone(), base: *base, name }),
-            Entry::Goal { .. } => line.part = Some(Part::Goal { name }),
+            Entry::Rule { base, file, .. } => {
+                line.part = Some(Part::Rule { file: file.clone(), base: *base, name });
+                if let Some(Aside::Held(clause)) = index.checked_sub(1).and_then(|index| self.aside(index)) {
+                    line.details.push(format!("{}.", held(clause)));
+                }
+            }
+            Entry::Goal { change, .. } => {
+                line.part = Some(Part::Goal { name });
+                if let GoalChange::Failed(reason) = change {
+                    line.details.push(format!("A step failed, because {}.", reason.phrase()));
+                }
+            }
             Entry::Decision(_) => line.part = mark.source.map(|machine| Part::Transition { machine, name }),
             Entry::Profile { .. } => line.part = Some(Part::Profile { name }),
             Entry::Act { animation, is_resumed, .. } => {
@@ -123,6 +144,15 @@ impl Transcript {
             Entry::Arrived(..) | Entry::Aside(_) => {}
         }
         Some(line)
+    }
+
+    fn failure(&self, FailedStep { behaviour, number, reason }: FailedStep) -> Line {
+        let name = self.scene.program.behaviours.name(behaviour);
+        Line {
+            details: vec![format!("{}.", capitalised(reason.phrase()))],
+            part: Some(Part::Behaviour { name: name.clone() }),
+            ..self.says(format!("Step {number} of “{name}” failed"))
+        }
     }
 
     fn animation(&self, act: usize, chosen: &Name) -> String {
@@ -141,7 +171,10 @@ impl Transcript {
 
     /// One test of a rule, with what came of it.
     pub(super) fn trial(&self, index: usize) -> Option<Line> {
-        let Aside::Tried(Trial { base, file, name, event, other, blockage }) = self.aside(index)? else { return None };
+        let Aside::Tried(Trial { base, file, name, event, other, blockage, held: allowance }) = self.aside(index)?
+        else {
+            return None;
+        };
         let person = other.or(event.and_then(|event| event.actor)).map(|person| self.scene.people.name(person).clone());
         let whom = person.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
         let is_next =
@@ -149,7 +182,10 @@ impl Transcript {
         let effects = (index + 1..self.entries.len()).take_while(|at| !is_next(at)).filter_map(|at| self.effect(at));
         let (verb, details) = match blockage {
             Some(blockage) => ("did not fire", vec![format!("{}.", failed(blockage))]),
-            None => (if *base == Base::Action { "held" } else { "fired" }, effects.collect()),
+            None => {
+                let details = allowance.iter().map(|clause| format!("{}.", held(clause))).chain(effects);
+                (if *base == Base::Action { "held" } else { "fired" }, details.collect())
+            }
         };
         let part = Some(Part::Rule { file: file.clone(), base: *base, name: name.clone() });
         Some(Line { details, part, person, ..self.says(format!("The {} rule “{name}” {verb}{whom}", base.word())) })
@@ -170,95 +206,6 @@ impl Transcript {
             }
             _ => return None,
         })
-    }
-
-    /// The options of a draw of a goal.
-    pub(super) fn goal_draw(&self, index: usize) -> Option<Section> {
-        let Aside::GoalDraw { goals, roll, chosen } = self.aside(index)? else { return None };
-        let is_urgent =
-            |weight: &GoalWeight| self.scene.program.goals[weight.goal].is_urgent && weight.weight.is_some();
-        let line = |(place, weight): (usize, &GoalWeight)| {
-            let names = ["priority", "novelty", "persistence"].into_iter().zip(weight.factors);
-            let terms = names.map(|(name, value)| Share { name: name.into(), factors: None, value }).collect();
-            let blocked =
-                weight.blocked.iter().map(|(name, blockage)| format!("“{name}” was blocked: {}.", failed(blockage)));
-            let details = match weight.weight {
-                None if weight.blocked.is_empty() => {
-                    vec!["It could not move: no action rule held, or no transition leads on.".to_owned()]
-                }
-                None => blocked.collect(),
-                Some(_) if goals.iter().any(is_urgent) => vec!["An urgent goal wins without a draw.".to_owned()],
-                Some(_) => Vec::new(),
-            };
-            let (chance, is_chosen) = (weight.weight.map_or(0.0, |(_, chance)| chance), *chosen == Some(place));
-            Line {
-                details,
-                part: Some(Part::Goal { name: self.scene.program.goals.name(weight.goal).clone() }),
-                odds: Some(Odds { weight: weight.weight.map(|(weight, _)| weight), chance, is_chosen, terms }),
-                ..self.says(self.aim(weight.goal, weight.target))
-            }
-        };
-        Some(Section {
-            heading: "Which goal".to_owned(),
-            lines: goals.iter().enumerate().map(line).collect(),
-            roll: *roll,
-        })
-    }
-
-    /// The options of a draw of a transition or an idle behaviour.
-    pub(super) fn draw(&self, index: usize) -> Option<Section> {
-        let (Entry::Decision(decision), Aside::Weighed(breakdowns)) =
-            (&self.entries[index], self.aside(index.checked_sub(1)?)?)
-        else {
-            return None;
-        };
-        let program = &self.scene.program;
-        let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));
-        let line = |(place, Breakdown { base, terms, blockage }): (usize, &Breakdown)| {
-            let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
-            let base =
-                (*base != 0.0 || terms.is_empty()).then(|| Share { name: "base".into(), factors: None, value: *base });
-            let terms = terms.iter().map(|(name, weight, level)| Share {
-                name: name.clone(),
-                factors: Some([*weight, *level]),
-                value: weight * level,
-            });
-            let idled =
-                || Some(program.behaviours.name(self.scene.character(self.person)?.idle.get(place)?.behaviour).clone());
-            let forced = (is_chosen && decision.is_forced).then(|| "You forced this choice.".to_owned());
-            let force = Stimulus::Force {
-                character: self.name().clone(),
-                machine: machine.cloned(),
-                option: option.name.clone(),
-            };
-            Line {
-                details: blockage
-                    .iter()
-                    .map(|blockage| format!("Blocked: {}.", failed(blockage)))
-                    .chain(forced)
-                    .collect(),
-                part: match machine {
-                    Some(machine) => Some(Part::Transition { machine: machine.clone(), name: option.name.clone() }),
-                    None => idled().map(|name| Part::Behaviour { name }),
-                },
-                odds: Some(Odds {
-                    weight: option.weight,
-                    chance: option.chance,
-                    is_chosen,
-                    terms: base.into_iter().chain(terms).collect(),
-                }),
-                force: (!is_chosen).then_some(force),
-                ..self.says(option.name.to_string())
-            }
-        };
-        let heading = decision.site.map_or("Which idle behaviour".to_owned(), |(_, machine, state)| {
-            format!(
-                "Which way from “{}” in {}",
-                program.machines[machine].states.name(state),
-                program.machines.name(machine)
-            )
-        });
-        Some(Section { heading, lines: breakdowns.iter().enumerate().map(line).collect(), roll: Some(decision.roll) })
     }
 }
 

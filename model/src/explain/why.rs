@@ -19,7 +19,14 @@ pub fn why(transcript: &Transcript, past: Past<'_>) -> Explanation {
     let taken_up = origin.filter(|&(.., since)| since == transcript.tick).map(|(goal, target, _)| (goal, target));
     transcript.prompts(taken_up, &mut events, &mut rules);
 
-    let mut sections = vec![Section::of("What they noticed", events), Section::of("Rules that fired", rules)];
+    let failures = transcript.failures();
+    events.retain(|event| !failures.contains(event));
+
+    let mut sections = vec![
+        Section::of("What went wrong", failures),
+        Section::of("What they noticed", events),
+        Section::of("Rules that fired", rules),
+    ];
     let (mut goal_draw, mut acts) = (None, Vec::new());
     for (index, entry) in transcript.entries.iter().enumerate() {
         match entry {
@@ -80,7 +87,7 @@ impl Transcript {
         let fired = self.trials().filter(|(_, trial)| trial.blockage.is_none() && trial.base != Base::Action);
         let fired: Vec<_> = fired.filter(|&(index, _)| is_news(index) || Some(index) == activator).collect();
         for (index, entry) in self.entries.iter().enumerate() {
-            let Entry::Noticed(event) = entry else { continue };
+            let Entry::Noticed(event, _) = entry else { continue };
             events.extend(self.line(index).filter(|_| fired.iter().any(|(_, trial)| trial.event == Some(*event))));
         }
         let aim = taken_up.map(|(goal, target)| self.aim(goal, target)).unwrap_or_default();

@@ -9,7 +9,7 @@ use crate::part::Part;
 use crate::program::{Assumed, Character, Effect, Rule};
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Aside, Base, Blockage, Entry};
+use crate::trace::{Aside, Base, Clause, Entry};
 
 /// A rule that ranges over a crowd is told for only so many of them.
 const MOST_TRIALS: usize = 6;
@@ -93,7 +93,7 @@ impl Inquiry<'_> {
             None => (format!("{name} has no goal that is running {}", program.machines.name(id)), "With no target"),
         };
         let blockage =
-            Blockage::of(machine.transitions[transition].choice.condition.as_ref(), &scope, &program.vocabulary);
+            Clause::failing(machine.transitions[transition].choice.condition.as_ref(), &scope, &program.vocabulary);
         let odds = match (blockage, machine.weigh_one(transition, &scope, &mut Weighing::default())) {
             (Some(blockage), _) => format!("be blocked: {}", failed(&blockage)),
             (None, Some((_, chance))) => format!("have a chance of {}", percent(chance)),
@@ -121,11 +121,16 @@ impl Inquiry<'_> {
             );
         }
         let ended = self.last_mark(|mark| mark.kind.is_goal() && mark.name == *goal_name);
-        let ended = ended.map(|(tick, mark)| Line {
-            text: capitalised(&mark.deed()),
-            tick,
-            part: Some(part.clone()),
-            ..Line::default()
+        let failed_then = ended.as_ref().filter(|(_, mark)| mark.kind == MarkKind::GoalFailed);
+        let failures = failed_then.and_then(|(tick, _)| (self.past)(*tick)).map(|then| then.failures());
+        let ended = failures.unwrap_or_else(|| {
+            let line = |(tick, mark): (Tick, Mark)| Line {
+                text: capitalised(&mark.deed()),
+                tick,
+                part: Some(part.clone()),
+                ..Line::default()
+            };
+            ended.map(line).into_iter().collect()
         });
         let activates = |rule: &Rule| {
             rule.effects.iter().any(|effect| matches!(effect, Effect::Activate { goal: id, .. } if *id == goal))
@@ -153,10 +158,7 @@ impl Inquiry<'_> {
         };
         Explanation::new(
             summary,
-            [
-                Section::of("When they last had it", ended.into_iter().collect()),
-                Section::of("What could take it up", lines),
-            ],
+            [Section::of("When they last had it", ended), Section::of("What could take it up", lines)],
         )
     }
 
@@ -197,8 +199,10 @@ impl Inquiry<'_> {
                 .map(|(tick, _)| tick)
                 .ok_or(event),
         };
-        let lines =
-            tick.ok().and_then(|tick| (self.past)(tick)).map(|then| then.trials_named(&rule.file, base, &rule.name));
+        let lines = tick
+            .ok()
+            .and_then(|tick| (self.past)(tick))
+            .map(|then| without_results(then.trials_named(&rule.file, base, &rule.name)));
         lines.filter(|lines| !lines.is_empty()).unwrap_or_else(|| {
             let reason = match (tick, rule.for_each) {
                 (Err(event), _) => format!("It waits for the event “{event}”, which {} has not noticed.", self.name),
@@ -218,12 +222,12 @@ impl Inquiry<'_> {
             return Vec::new();
         };
         let goal = self.simulation.scene().program.goals.name(rule.goal);
-        let mut lines = drawn.as_ref().map(|then| then.trials_named(file, Base::Action, name)).unwrap_or_default();
+        let mut trials = drawn.as_ref().map(|then| then.trials_named(file, Base::Action, name)).unwrap_or_default();
         let followed = drawn.iter().flat_map(|then| &then.entries).find_map(|entry| match entry {
             Entry::Rule { base: Base::Action, name, .. } => Some(name),
             _ => None,
         });
-        for line in lines.iter_mut().filter(|line| line.details.is_empty() && followed != Some(name)) {
+        for (line, _) in trials.iter_mut().filter(|(_, has_held)| *has_held && followed != Some(name)) {
             let is_rival = |other: &&Name| {
                 self.character.action_rules.iter().any(|rival| rival.name == **other && rival.goal == rule.goal)
             };
@@ -232,6 +236,7 @@ impl Inquiry<'_> {
                 None => format!("But the draw did not fall on its goal, “{goal}”."),
             });
         }
+        let mut lines = without_results(trials);
         if lines.is_empty() {
             let reason = match self.insight.goals.iter().any(|held| held.goal == rule.goal) && rule.for_each.is_some() {
                 true => "It looks at each person whom they perceive, and there was nobody.".to_owned(),
@@ -254,13 +259,19 @@ impl Inquiry<'_> {
 }
 
 impl Transcript {
-    fn trials_named(&self, file: &Name, base: Base, name: &Name) -> Vec<Line> {
+    /// Each with whether the rule's condition held.
+    fn trials_named(&self, file: &Name, base: Base, name: &Name) -> Vec<(Line, bool)> {
         let named = self.trials().filter(|(_, trial)| (&trial.file, trial.base, &trial.name) == (file, base, name));
-        let mut lines: Vec<_> = named.filter_map(|(index, _)| self.trial(index)).collect();
+        let mut lines: Vec<_> =
+            named.filter_map(|(index, trial)| Some((self.trial(index)?, trial.blockage.is_none()))).collect();
         lines.dedup();
         lines.truncate(MOST_TRIALS);
         lines
     }
+}
+
+fn without_results(trials: Vec<(Line, bool)>) -> Vec<Line> {
+    trials.into_iter().map(|(line, _)| line).collect()
 }
 
 fn sentence(line: &Line) -> String {
@@ -274,6 +285,10 @@ fn verdict(name: &str, part: &Part, draw: &Section) -> Option<String> {
     let line = its_own().find(is_chosen).or_else(|| its_own().next())?;
     let (odds, tick) = (line.odds.as_ref()?, line.tick);
     Some(match (odds.weight, draw.lines.iter().find(is_chosen)) {
+        (Some(_), _) if draw.roll.is_none() && odds.terms.is_empty() => {
+            let result = if odds.is_chosen { "won" } else { "lost" };
+            format!("At tick {tick} it {result}. {}", line.details.join(" "))
+        }
         _ if odds.is_chosen => {
             format!("{name} did choose it, at tick {tick}, with a chance of {}.", percent(odds.chance))
         }

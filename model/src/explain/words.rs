@@ -1,9 +1,10 @@
+use crate::expr::shown;
 use crate::time::{Tick, seconds};
-use crate::trace::{Blockage, Refusal};
+use crate::trace::{Clause, Refusal};
 
 /// To three places, without the zeros at the end.
 pub(super) fn number(value: f64) -> String {
-    if value.abs() >= 1e9 { format!("{value:.3e}") } else { ((value * 1000.0).round() / 1000.0 + 0.0).to_string() }
+    shown(value, 3)
 }
 
 /// A chance that is not quite 0 or 1 is never shown as one.
@@ -15,17 +16,23 @@ pub(super) fn percent(chance: f64) -> String {
     }
 }
 
-pub(super) fn failed(blockage: &Blockage) -> String {
+pub(super) fn failed(clause: &Clause) -> String {
+    tested(clause, "failed", "never")
+}
+
+pub(super) fn held(clause: &Clause) -> String {
+    tested(clause, "held", "always")
+}
+
+fn tested(Clause { clause, values }: &Clause, verb: &str, how_often: &str) -> String {
     let reading = |(name, value, is_truth): &(String, f64, bool)| match is_truth {
         true => format!("{name} was {}", *value != 0.0),
         false => format!("{name} was {}", number(*value)),
     };
-    match &blockage.values[..] {
-        [] => format!("“{}” is never true", blockage.clause),
-        [only] if only.0 == blockage.clause => reading(only),
-        values => {
-            format!("“{}” failed, as {}", blockage.clause, values.iter().map(reading).collect::<Vec<_>>().join(" and "))
-        }
+    match &values[..] {
+        [] => format!("“{clause}” is {how_often} true"),
+        [only] if only.0 == *clause => reading(only),
+        values => format!("“{clause}” {verb}, as {}", values.iter().map(reading).collect::<Vec<_>>().join(" and ")),
     }
 }
 

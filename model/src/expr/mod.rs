@@ -14,7 +14,7 @@ pub use parser::{FUNCTIONS, QUESTIONS, Reference, Resolver, Word, parse};
 pub use term::{Operator, Term};
 pub use var::{Aspect, Gauge, Role, Scope, Toward, Var};
 
-/// A compiled expression. Its value is always finite.
+/// A compiled expression. Its value is always finite, so that it can be stored: an infinity comes out as the largest number.
 #[derive(Clone, Debug)]
 pub struct Expr {
     source: Arc<str>,
@@ -49,9 +49,8 @@ impl Expr {
     }
 
     /// The same, with what it reads, each once.
-    pub(crate) fn failing_part(&self, scope: &impl Scope) -> Option<(&str, Vec<Var>)> {
-        let (clause, term) = self.failing_term(scope)?;
-        Some((clause, term.vars().into_iter().collect::<IndexSet<_>>().into_iter().collect()))
+    pub(crate) fn failing_part(&self, scope: &impl Scope) -> Option<(&str, IndexSet<Var>)> {
+        self.failing_term(scope).map(|(clause, term)| (clause, term.vars().into_iter().collect()))
     }
 
     fn failing_term(&self, scope: &impl Scope) -> Option<(&str, &Term)> {
@@ -69,5 +68,15 @@ impl Expr {
 
     pub fn term(&self) -> &Term {
         &self.term
+    }
+}
+
+/// A value as people read it: to so many decimals, without zeros at the end.
+pub fn shown(value: f64, decimals: i32) -> String {
+    let scale = 10f64.powi(decimals);
+    match value.abs() {
+        size if size >= f64::MAX => format!("{}infinity", if value < 0.0 { "-" } else { "" }),
+        size if size >= 1e15 => format!("{value:.3e}"),
+        _ => ((value * scale).round() / scale + 0.0).to_string(),
     }
 }

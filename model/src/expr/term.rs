@@ -75,13 +75,15 @@ impl Term {
 }
 
 impl Operator {
+    /// May give an infinity. What has no value, such as `0 / 0` or an infinity less itself, is 0.
     #[inline]
     pub fn apply(self, left: f64, right: f64) -> f64 {
-        match self {
+        let value = match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left * right,
-            Self::Divide if right == 0.0 => 0.0,
+            // The sign is the dividend's alone, since nobody can tell 0 from -0.
+            Self::Divide if right == 0.0 => left * f64::INFINITY,
             Self::Divide => left / right,
             Self::Less => f64::from(left < right),
             Self::AtMost => f64::from(left <= right),
@@ -91,6 +93,7 @@ impl Operator {
             Self::Unequal => f64::from(left != right),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
-        }
+        };
+        if value.is_nan() { 0.0 } else { value }
     }
 }

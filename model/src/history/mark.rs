@@ -65,7 +65,7 @@ impl Mark {
         let party = |party: Option<Party>| party.map(|party| scene.name_of(party));
         let (kind, name, source, target) = match entry {
             Entry::Arrived(..) | Entry::Aside(_) => return None,
-            Entry::Noticed(event) => (
+            Entry::Noticed(event, _) => (
                 MarkKind::Noticed,
                 program.vocabulary.events.name(event.event),
                 person(event.actor),

@@ -5,8 +5,9 @@ use super::state::{Activity, Looks};
 use super::talk::reading_time_s;
 use super::viewpoint::Roles;
 use crate::exchange::{Action, Gait, Order, Outcome, Party};
-use crate::expr::{Expr, Role, Toward};
+use crate::expr::{Expr, Role, Toward, shown};
 use crate::ids::Name;
+use crate::limits;
 use crate::program::{Character, Duration, Line, LinePart, Step};
 use crate::time::ticks;
 use crate::trace::{Aside, Entry, GoalChange, Stage};
@@ -74,9 +75,10 @@ impl Turn<'_> {
         let roll = self.mind.streams.acting.unit();
         let scope = self.scope(roles);
         let value = |expr: &Expr| expr.value(&scope);
+        let metres = |expr: &Expr| value(expr).clamp(0.0, limits::GROUND_SIDE_M);
         let seconds = |duration: &Duration| {
             let least = value(&duration.seconds);
-            duration.up_to.as_ref().map_or(least, |most| least + (value(most) - least) * roll)
+            duration.up_to.as_ref().map_or(least, |most| least + (value(most) - least).clamp(f64::MIN, f64::MAX) * roll)
         };
         Some(match step {
             Step::Wait(duration) => Action::Stand { ticks: ticks(seconds(duration)) },
@@ -85,13 +87,15 @@ impl Turn<'_> {
             }
             Step::GoTo { target, within_m, hurry } => Action::GoTo {
                 target: scope.party(*target),
-                within_m: within_m.as_ref().map(value),
+                within_m: within_m.as_ref().map(metres),
                 hurry: value(hurry),
             },
             Step::GoAway { target, distance_m, hurry } => {
-                Action::GoAway { target: scope.party(*target), distance_m: value(distance_m), hurry: value(hurry) }
+                Action::GoAway { target: scope.party(*target), distance_m: metres(distance_m), hurry: value(hurry) }
             }
-            Step::Wander { distance_m, hurry } => Action::Wander { distance_m: value(distance_m), hurry: value(hurry) },
+            Step::Wander { distance_m, hurry } => {
+                Action::Wander { distance_m: metres(distance_m), hurry: value(hurry) }
+            }
             Step::Face(target) => Action::Face { target: scope.party(*target) },
             Step::Say { lines, seconds } => {
                 let line = self.fill_in(lines.get((roll * lines.len() as f64) as usize)?, roles);
@@ -103,7 +107,7 @@ impl Turn<'_> {
                 }
             }
             Step::Ask { line, choices, seconds, .. } => {
-                let choices = choices.iter().map(|(answer, _)| answer.clone()).collect();
+                let choices = choices.iter().map(|(answer, _)| self.fill_in(answer, roles)).collect();
                 Action::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
             }
             Step::Sit { on, duration } => Action::Sit { on: *on, ticks: ticks(seconds(duration)) },
@@ -138,7 +142,7 @@ impl Turn<'_> {
         let part = |part: &LinePart| match part {
             LinePart::Text(text) => text.clone(),
             LinePart::NameOf(role) => name_of(*role),
-            LinePart::Value(expr) => ((expr.value(&scope) * 100.0).round() / 100.0 + 0.0).to_string(),
+            LinePart::Value(expr) => shown(expr.value(&scope), 2),
         };
         line.iter().map(part).collect::<String>().into()
     }

@@ -158,6 +158,7 @@ impl Turn<'_> {
 
     fn follow_action_rule(&mut self, aim: Aim, character: &Character) {
         let Some((rule, other)) = self.scope(Roles::pursuing(aim)).action_rule(character) else { return };
+        self.aside(|turn| turn.held(rule.condition.as_ref(), Roles { other, ..Roles::pursuing(aim) }).map(Aside::Held));
         self.record(Entry::Rule { base: Base::Action, file: rule.file.clone(), name: rule.name.clone() });
         let target = other.map(Party::Person).or(aim.target);
         self.begin(

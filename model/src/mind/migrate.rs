@@ -8,7 +8,7 @@ use super::Minds;
 use super::face::Face;
 use super::state::{Activity, Aim, Frame, Mind, Pursuit, Streams};
 use crate::exchange::Sighting;
-use crate::ids::{GoalId, Id, PersonId};
+use crate::ids::{FactId, GoalId, Id, PersonId};
 use crate::program::Program;
 use crate::scene::{Migration, Scene};
 use crate::trace::{Entry, GoalChange};
@@ -54,6 +54,12 @@ fn carry_facts(running: &[f64], old_start: &[f64], fresh: &mut [f64], migration:
     }
 }
 
+/// The fact's range may have narrowed.
+fn carried_fact(old: FactId, value: f64, migration: &Migration<'_>) -> Option<(FactId, f64)> {
+    let new = migration.facts.get(old)?;
+    Some((new, migration.new.program.vocabulary.facts[new].clamped(value)))
+}
+
 impl Mind {
     fn inherit(&mut self, old: &Mind, old_start: &Mind, me: PersonId, migration: &Migration<'_>) {
         let unedited = migration
@@ -71,7 +77,10 @@ impl Mind {
             .collect();
         let pairs = old.pair_facts.iter();
         self.pair_facts = pairs
-            .filter_map(|(&(party, id), &value)| Some(((migration.party(party)?, migration.facts.get(id)?), value)))
+            .filter_map(|(&(party, id), &value)| {
+                let (id, value) = carried_fact(id, value, migration)?;
+                Some(((migration.party(party)?, id), value))
+            })
             .collect();
         self.barred_until =
             old.barred_until.iter().filter_map(|(aim, &until)| Some((aim.migrated(migration)?, until))).collect();
@@ -110,7 +119,7 @@ impl Mind {
         };
         for pursuit in &old.pursuits {
             let Some(aim) = pursuit.aim.migrated(migration) else { continue };
-            let facts = pursuit.facts.iter().filter_map(|&(id, value)| Some((migration.facts.get(id)?, value)));
+            let facts = pursuit.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
             let carried = Pursuit { aim, frames: SmallVec::new(), facts: facts.collect(), ..*pursuit };
             self.resume(carried, pursuit.frames.iter().map(frame).collect(), migration.new, me);
         }

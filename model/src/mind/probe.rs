@@ -7,7 +7,7 @@ use crate::expr::Expr;
 use crate::ids::Name;
 use crate::machine::Weighing;
 use crate::program::Character;
-use crate::trace::{Aside, Base, Blockage, Entry, GoalWeight, Refusal, Trial};
+use crate::trace::{Aside, Base, Clause, Entry, GoalWeight, Refusal, Trial};
 
 impl Turn<'_> {
     #[inline]
@@ -19,8 +19,12 @@ impl Turn<'_> {
         }
     }
 
-    pub(super) fn blockage(&self, condition: Option<&Expr>, roles: Roles) -> Option<Blockage> {
-        Blockage::of(condition, &self.scope(roles), &self.program().vocabulary)
+    pub(super) fn blockage(&self, condition: Option<&Expr>, roles: Roles) -> Option<Clause> {
+        Clause::failing(condition, &self.scope(roles), &self.program().vocabulary)
+    }
+
+    pub(super) fn held(&self, condition: Option<&Expr>, roles: Roles) -> Option<Clause> {
+        Clause::holding(condition, &self.scope(roles), &self.program().vocabulary)
     }
 
     pub(super) fn unwanted(&self, aim: Aim) -> Option<Refusal> {
@@ -50,15 +54,18 @@ impl Turn<'_> {
                 goal: pursuit.aim.goal,
                 target: pursuit.aim.target,
                 since: pursuit.since,
+                is_current: turn.mind.current == Some(pursuit.aim),
                 factors: turn.scope(Roles::default()).goal_factors(pursuit),
                 weight: weight.zip(chance),
                 blocked: turn.blocked_exits(pursuit),
+                held: turn
+                    .held(turn.program().goals[pursuit.aim.goal].holds_while.as_ref(), Roles::pursuing(pursuit.aim)),
             });
             Some(Aside::GoalDraw { goals: goals.collect(), roll, chosen })
         });
     }
 
-    fn blocked_exits(&self, pursuit: &Pursuit) -> Vec<(Name, Blockage)> {
+    fn blocked_exits(&self, pursuit: &Pursuit) -> Vec<(Name, Clause)> {
         let Some(frame) = pursuit.frames.last() else { return Vec::new() };
         let machine = &self.program().machines[frame.machine];
         let blocked = |&exit| {
@@ -79,6 +86,7 @@ impl Turn<'_> {
                 event: None,
                 other,
                 blockage: self.blockage(rule.condition.as_ref(), Roles { other, ..Roles::pursuing(aim) }),
+                held: self.held(rule.condition.as_ref(), Roles { other, ..Roles::pursuing(aim) }),
             }));
         }
         trials

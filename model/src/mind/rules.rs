@@ -80,9 +80,17 @@ impl Turn<'_> {
         let mut has_fired = false;
         let mut attempt = |roles: Roles| {
             self.aside(|turn| {
-                let (file, name, blockage) =
-                    (rule.file.clone(), rule.name.clone(), turn.blockage(rule.condition.as_ref(), roles));
-                Some(Aside::Tried(Trial { base, file, name, event: event.copied(), other: roles.other, blockage }))
+                let (file, name, condition) = (rule.file.clone(), rule.name.clone(), rule.condition.as_ref());
+                let (blockage, held) = (turn.blockage(condition, roles), turn.held(condition, roles));
+                Some(Aside::Tried(Trial {
+                    base,
+                    file,
+                    name,
+                    event: event.copied(),
+                    other: roles.other,
+                    blockage,
+                    held,
+                }))
             });
             if rule.condition.as_ref().is_none_or(|condition| condition.holds(&self.scope(roles))) {
                 if is_traced && !has_fired {

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::Turn;
+use super::state::Activity;
 use crate::exchange::{Happening, Outcome, Party, Sighting};
 use crate::ids::{EventId, PersonId, SenseId};
 use crate::program::Character;
-use crate::trace::{Entry, GoalChange};
+use crate::trace::{Entry, FailedStep, GoalChange};
 
 /// A crowd that echoes events cannot flood a mind past this.
 const MOST_WITNESSED: usize = 256;
@@ -25,13 +26,23 @@ impl Turn<'_> {
             self.witness(&percept.sightings, &mut notices);
             self.mind.is_alerted |= !self.around.events_at(self.me).is_empty();
         }
-        if let Some(activity) = self.mind.activity.take_if(|_| percept.outcome == Some(Outcome::Failed)) {
-            let target = activity.target.and_then(Party::person);
-            notices.push(Happening { event: EventId::FAILED, actor: Some(self.me), target, strength: 1.0 });
-            activity.aim.into_iter().for_each(|aim| self.end_goal(aim, GoalChange::Failed));
+        let failure = self.give_up_failed_step();
+        self.mind.journal.extend(notices.iter().map(|&happening| Entry::Noticed(happening, None)));
+        if let Some((happening, failure)) = failure {
+            notices.push(happening);
+            self.record(Entry::Noticed(happening, Some(failure)));
         }
-        self.mind.journal.extend(notices.iter().copied().map(Entry::Noticed));
         notices
+    }
+
+    /// A step that fails ends its behaviour and its goal.
+    fn give_up_failed_step(&mut self) -> Option<(Happening, FailedStep)> {
+        let Outcome::Failed(reason) = self.around.percept(self.me).outcome? else { return None };
+        let Activity { behaviour, step, target, aim, .. } = self.mind.activity.take()?;
+        aim.into_iter().for_each(|aim| self.end_goal(aim, GoalChange::Failed(reason)));
+        let target = target.and_then(Party::person);
+        let happening = Happening { event: EventId::FAILED, actor: Some(self.me), target, strength: 1.0 };
+        Some((happening, FailedStep { behaviour, number: step + 1, reason }))
     }
 
     fn notice_comings_and_goings(&self, character: &Character, now: &[Sighting], notices: &mut Notices) {

@@ -23,7 +23,7 @@ pub enum Step {
     Wander { distance_m: Expr, hurry: Expr },
     Face(Toward),
     Say { lines: Vec<Line>, seconds: Option<Expr> },
-    Ask { line: Line, choices: Vec<(Name, FactChange)>, unanswered: FactChange, seconds: Expr },
+    Ask { line: Line, choices: Vec<(Line, FactChange)>, unanswered: FactChange, seconds: Expr },
     Sit { on: PlaceId, duration: Duration },
     Emit(Emit),
     Change(FactChange),

@@ -1,8 +1,10 @@
 //! What a mind says of its own workings when it is probed. A run that nobody probes pays nothing for this.
 
+use indexmap::IndexSet;
+
 use super::Base;
 use crate::exchange::{Happening, Party};
-use crate::expr::{Expr, Scope};
+use crate::expr::{Expr, Scope, Var};
 use crate::ids::{GoalId, Name, PersonId};
 use crate::machine::Choice;
 use crate::program::Vocabulary;
@@ -51,6 +53,8 @@ pub enum Aside {
         roll: Option<f64>,
         chosen: Option<usize>,
     },
+    /// The condition of the action rule that is followed next.
+    Held(Clause),
     /// One for each option of the decision that follows.
     Weighed(Vec<Breakdown>),
     /// Those of the behaviour that begins next, each with its distance from the character's traits.
@@ -65,12 +69,13 @@ pub struct Trial {
     pub name: Name,
     pub event: Option<Happening>,
     pub other: Option<PersonId>,
-    pub blockage: Option<Blockage>,
+    pub blockage: Option<Clause>,
+    pub held: Option<Clause>,
 }
 
-/// The part of a condition that failed.
+/// A condition that held, or the part of one that failed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Blockage {
+pub struct Clause {
     pub clause: String,
     /// All that the clause reads: its spelling, its value, and whether that is a truth.
     pub values: Vec<(String, f64, bool)>,
@@ -80,7 +85,7 @@ pub struct Blockage {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     BarredUntil(Tick),
-    Unwanted(Blockage),
+    Unwanted(Clause),
     /// The character holds this many already, and none is less important.
     Full(usize),
 }
@@ -90,12 +95,15 @@ pub struct GoalWeight {
     pub goal: GoalId,
     pub target: Option<Party>,
     pub since: Tick,
+    pub is_current: bool,
     /// Priority, novelty and persistence.
     pub factors: [f64; 3],
     /// With its chance. Missing where it cannot move.
     pub weight: Option<(f64, f64)>,
     /// The transitions out of its state that are blocked.
-    pub blocked: Vec<(Name, Blockage)>,
+    pub blocked: Vec<(Name, Clause)>,
+    /// Its `while`.
+    pub held: Option<Clause>,
 }
 
 /// An option's weight, term by term.
@@ -104,7 +112,8 @@ pub struct Breakdown {
     pub base: f64,
     /// Each pole, with its weight and its level.
     pub terms: Vec<(Name, f64, f64)>,
-    pub blockage: Option<Blockage>,
+    pub blockage: Option<Clause>,
+    pub held: Option<Clause>,
 }
 
 impl Stage {
@@ -119,12 +128,28 @@ impl Probe {
     pub const NONE: Self = Self { person: None, last_stage: Stage::Express };
 }
 
-impl Blockage {
+impl Clause {
     /// Nothing where there is no condition, or it holds.
-    pub fn of(condition: Option<&Expr>, scope: &impl Scope, vocabulary: &Vocabulary) -> Option<Self> {
+    pub fn failing(condition: Option<&Expr>, scope: &impl Scope, vocabulary: &Vocabulary) -> Option<Self> {
         let (clause, vars) = condition?.failing_part(scope)?;
+        Some(Self::reading(clause, vars, scope, vocabulary))
+    }
+
+    /// Nothing where there is no condition, or it fails.
+    pub fn holding(condition: Option<&Expr>, scope: &impl Scope, vocabulary: &Vocabulary) -> Option<Self> {
+        let condition = condition.filter(|condition| condition.holds(scope))?;
+        Some(Self::reading(condition.source(), condition.vars().into_iter().collect(), scope, vocabulary))
+    }
+
+    fn reading(clause: &str, vars: IndexSet<Var>, scope: &impl Scope, vocabulary: &Vocabulary) -> Self {
         let values = vars.into_iter().map(|var| (vocabulary.spell(var), scope.value(var), vocabulary.is_truth(var)));
-        Some(Self { clause: clause.to_owned(), values: values.collect() })
+        Self { clause: clause.to_owned(), values: values.collect() }
+    }
+}
+
+impl GoalWeight {
+    pub fn priority(&self) -> f64 {
+        self.factors[0]
     }
 }
 
@@ -138,7 +163,8 @@ impl Breakdown {
                 .iter()
                 .map(|term| (term.pole.clone(), term.weight, term.level(scope)))
                 .collect(),
-            blockage: Blockage::of(choice.condition.as_ref(), scope, vocabulary),
+            blockage: Clause::failing(choice.condition.as_ref(), scope, vocabulary),
+            held: Clause::holding(choice.condition.as_ref(), scope, vocabulary),
         }
     }
 }

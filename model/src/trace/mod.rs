@@ -2,10 +2,10 @@
 
 mod aside;
 
-pub use aside::{Aside, Blockage, Breakdown, GoalWeight, Probe, Refusal, Stage, Trial};
+pub use aside::{Aside, Breakdown, Clause, GoalWeight, Probe, Refusal, Stage, Trial};
 use serde_json::{Value, json};
 
-use crate::exchange::{Happening, Party, StackChange, Stimulus};
+use crate::exchange::{FailureReason, Happening, Party, StackChange, Stimulus};
 use crate::expr::Var;
 use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
 use crate::profile::Cause;
@@ -27,7 +27,8 @@ pub enum Record {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
-    Noticed(Happening),
+    /// The event `failed` comes with its step.
+    Noticed(Happening, Option<FailedStep>),
     Rule {
         base: Base,
         file: Name,
@@ -65,9 +66,17 @@ pub enum GoalChange {
     },
     Achieved,
     Dropped,
-    Failed,
+    Failed(FailureReason),
     /// Its state was deleted in a reload.
     Restarted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FailedStep {
+    pub behaviour: BehaviourId,
+    /// Its place among the behaviour's steps, from 1.
+    pub number: usize,
+    pub reason: FailureReason,
 }
 
 /// One draw of a transition or an idle behaviour, with the very numbers that it used.
@@ -124,18 +133,30 @@ impl Entry {
         let goal_or_idle = |goal: Option<GoalId>| goal.map_or(IDLE_GOAL, |goal| program.goals.name(goal));
         Some(match self {
             Self::Arrived(..) | Self::Aside(_) => return None,
-            Self::Noticed(Happening { event, actor, target, strength }) => {
-                let event = program.vocabulary.events.name(*event);
-                (
-                    "noticed",
-                    json!({"event": event, "actor": person(*actor), "target": person(*target), "strength": strength}),
-                )
+            Self::Noticed(Happening { event, actor, target, strength }, failure) => {
+                let details = json!({
+                    "event": program.vocabulary.events.name(*event),
+                    "actor": person(*actor),
+                    "target": person(*target),
+                    "strength": strength,
+                    "behaviour": failure.map(|step| program.behaviours.name(step.behaviour)),
+                    "step": failure.map(|step| step.number),
+                    "reason": failure.map(|step| step.reason),
+                });
+                ("noticed", details)
             }
             Self::Rule { base, file, name } => ("rule", json!({"rule": name, "rules": file, "base": base.word()})),
             Self::Goal { goal, target, change } => {
                 let chance = if let GoalChange::Chosen { chance } = change { Some(chance) } else { None };
-                let goal = program.goals.name(*goal);
-                ("goal", json!({"goal": goal, "target": party(target), "change": change.word(), "chance": chance}))
+                let reason = if let GoalChange::Failed(reason) = change { Some(reason) } else { None };
+                let details = json!({
+                    "goal": program.goals.name(*goal),
+                    "target": party(target),
+                    "change": change.word(),
+                    "chance": chance,
+                    "reason": reason,
+                });
+                ("goal", details)
             }
             Self::Profile { profile, cause, change } => {
                 let details = json!({
@@ -183,7 +204,7 @@ impl GoalChange {
             Self::Chosen { .. } => "chosen",
             Self::Achieved => "achieved",
             Self::Dropped => "dropped",
-            Self::Failed => "failed",
+            Self::Failed(_) => "failed",
             Self::Restarted => "restarted",
         }
     }

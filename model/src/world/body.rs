@@ -7,7 +7,7 @@ use super::Ground;
 use super::doors::FADE;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::exchange::{Company, Intent, Outcome};
+use crate::exchange::{Company, FailureReason, Intent, Outcome};
 use crate::feed::Assignment;
 use crate::geometry::heading;
 use crate::ids::{Id, Name, PersonId, PlaceId};
@@ -165,13 +165,13 @@ impl Body {
         Task::Stand { until: ground.tick.saturating_add(ticks), attend, look: self.facing, then: Outcome::Done }
     }
 
-    pub(super) fn failing(&self, ground: &Ground<'_>) -> Task {
-        Task::Stand { until: ground.tick + HESITATION, attend: None, look: self.facing, then: Outcome::Failed }
+    pub(super) fn failing(&self, ground: &Ground<'_>, reason: FailureReason) -> Task {
+        Task::Stand { until: ground.tick + HESITATION, attend: None, look: self.facing, then: Outcome::Failed(reason) }
     }
 
     pub(super) fn finish(&mut self, outcome: Outcome) {
         (self.task, self.outcome, self.speech, self.question) = (Task::Nothing, Some(outcome), None, None);
-        if outcome == Outcome::Failed {
+        if matches!(outcome, Outcome::Failed(_)) {
             self.leave_seat();
         }
     }

@@ -6,7 +6,7 @@ use super::World;
 use super::body::{Body, Question, Task};
 use super::orders::TURNING;
 use super::terrain::ARMS_REACH_M;
-use crate::exchange::{Action, Happening, Intent, Order, Outcome, Party, Report};
+use crate::exchange::{Action, FailureReason, Happening, Intent, Order, Outcome, Party, Report};
 use crate::feed::{self, Assignment, Feed, News, Spot};
 use crate::ids::{Id, Name, PersonId, SenseId};
 use crate::saved;
@@ -39,7 +39,7 @@ impl World {
             News::StepEnded { character, since, has_failed } => {
                 let body = &mut self.bodies[people.id(character)?.index()];
                 body.assignment().filter(|assignment| assignment.since == *since)?;
-                body.finish(if *has_failed { Outcome::Failed } else { Outcome::Done });
+                body.finish(game_outcome(*has_failed));
             }
             News::Seated { character, is_seated } => self.bodies[people.id(character)?.index()].is_seated = *is_seated,
             News::Inside { character, places } => {
@@ -98,7 +98,7 @@ impl World {
             is_seated: body.is_seated,
             places: body.places.iter().map(|&place| self.scene.program.vocabulary.places.name(place).clone()).collect(),
             step: body.assignment().cloned(),
-            has_failed: body.outcome.map(|outcome| outcome == Outcome::Failed),
+            has_failed: body.outcome.map(|outcome| matches!(outcome, Outcome::Failed(_))),
         }
     }
 
@@ -109,7 +109,7 @@ impl World {
             let body = &mut self.bodies[person.index()];
             saved.spot.into_iter().for_each(|spot| body.put_at(spot));
             saved.step.iter().for_each(|step| body.take_on(step.clone(), &scene));
-            body.outcome = saved.has_failed.map(|has_failed| if has_failed { Outcome::Failed } else { Outcome::Done });
+            body.outcome = saved.has_failed.map(game_outcome);
             body.is_seated = saved.is_seated;
             self.hear(&News::Inside { character: scene.people.name(person).clone(), places: saved.places.clone() });
         }
@@ -142,6 +142,10 @@ impl Body {
         let toward = assignment.target.as_ref().and_then(|target| scene.party(target)?.person());
         (self.outcome, self.speech, self.task) = (None, line, Task::Assigned(Arc::new(assignment), toward));
     }
+}
+
+fn game_outcome(has_failed: bool) -> Outcome {
+    if has_failed { Outcome::Failed(FailureReason::Game) } else { Outcome::Done }
 }
 
 fn assignment(order: &Order, intent: &Intent, since: Tick, scene: &Scene) -> Assignment {

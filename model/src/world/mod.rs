@@ -23,7 +23,7 @@ use glam::DVec2;
 use terrain::Terrain;
 use tour::Tour;
 
-use crate::exchange::{Action, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
+use crate::exchange::{Action, FailureReason, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
 use crate::geometry::heading;
 use crate::ids::{EventId, Id, PersonId};
 use crate::parallel::for_each;
@@ -245,7 +245,7 @@ impl World {
             {
                 match migration.people.get(*other) {
                     Some(new) => *other = new,
-                    None => body.finish(Outcome::Failed),
+                    None => body.finish(Outcome::Failed(FailureReason::NoTarget)),
                 }
             }
             body.home_m = placed.home_m;

@@ -9,7 +9,7 @@ use super::Ground;
 use super::body::{Body, Question, Task};
 use super::terrain::ARMS_REACH_M;
 use super::walk::Walk;
-use crate::exchange::{Action, Gait, Outcome, Party};
+use crate::exchange::{Action, FailureReason, Gait, Outcome, Party};
 use crate::geometry::heading;
 use crate::ids::Id;
 use crate::limits;
@@ -32,7 +32,23 @@ impl Body {
         if !stays_seated && !matches!(action, Action::Sit { .. }) {
             self.leave_seat();
         }
-        self.task = self.task_for(action, gait, ground).unwrap_or_else(|| self.failing(ground));
+        self.task = self
+            .task_for(action, gait, ground)
+            .unwrap_or_else(|| self.failing(ground, self.failure_reason(action, ground)));
+    }
+
+    /// Why an action gave no task.
+    fn failure_reason(&self, action: &Action, ground: &Ground<'_>) -> FailureReason {
+        match *action {
+            Action::GoTo { target: None | Some(Party::Group(_)), .. } => FailureReason::NoTarget,
+            Action::GoTo { target: Some(Party::Place(place)), .. } | Action::Sit { on: place, .. }
+                if ground.terrain.nearest_place(self.position_m, place).is_none() =>
+            {
+                FailureReason::NoPlace
+            }
+            Action::Sit { .. } => FailureReason::NoSeat,
+            _ => FailureReason::NoRoute,
+        }
     }
 
     /// Gives nothing where the action cannot be done.

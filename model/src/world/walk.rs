@@ -8,7 +8,7 @@ use super::body::{Body, Task};
 use super::route::Router;
 use super::steering::SHOULDERS_M;
 use super::terrain::{ARMS_REACH_M, Terrain};
-use crate::exchange::{Gait, Outcome};
+use crate::exchange::{FailureReason, Gait, Outcome};
 use crate::ids::{Id, PersonId};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick, ticks};
 
@@ -129,7 +129,7 @@ impl Body {
         let speed = gait.speed_m_per_s(walk.hurry);
         let is_lost = walk.needs_route(ground.tick) && walk.plan(here, speed, gait, ground).is_none();
         if is_lost || walk.deadline.is_some_and(|deadline| ground.tick > deadline) {
-            self.task = self.failing(ground);
+            self.task = self.failing(ground, if is_lost { FailureReason::NoRoute } else { FailureReason::TooSlow });
             return;
         }
         let cost = terrain.cost_at(here);

@@ -102,6 +102,9 @@ fn parse(text: &str) -> Option<f64> {
 
 /// Shows as many decimals as the step has, and up to three where the value needs them.
 fn format_number(value: f64, step: f64) -> String {
+    if value.abs() >= 1e15 {
+        return format!("{value:.2e}");
+    }
     let decimals = |number: f64, most: usize| {
         let text = format!("{number:.most$}");
         text.trim_end_matches('0').split_once('.').map_or(0, |(_, fraction)| fraction.len())

@@ -1,15 +1,16 @@
 //! What a run's characters chose, beside what their chances led one to expect.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::exchange::FailureReason;
 use mien_model::unstable::ids::Id;
-
 use mien_model::unstable::runner::{Observation, Tally};
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{Tick, seconds};
-use mien_model::unstable::trace::{Entry, Record};
+use mien_model::unstable::trace::{Entry, FailedStep, Record};
 use serde::Serialize;
 
 use super::hunt::Sighting;
@@ -22,6 +23,7 @@ pub struct Counter {
     idle_decisions: usize,
     /// One for each machine.
     tallies: Vec<Tally>,
+    failures: BTreeMap<FailedStep, usize>,
 }
 
 #[derive(Serialize)]
@@ -38,6 +40,8 @@ pub struct Summary<'a> {
     decisions: usize,
     idle_decisions: usize,
     machines: IndexMap<&'a str, IndexMap<&'a str, TransitionCount<'a>>>,
+    /// The commonest first.
+    failures: Vec<FailureCount<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +54,14 @@ struct TransitionCount<'a> {
     /// The mean of its chances in the draws that were made.
     expected_chance: Option<f64>,
     observed: Observed,
+}
+
+#[derive(Serialize)]
+struct FailureCount<'a> {
+    behaviour: &'a str,
+    step: usize,
+    reason: FailureReason,
+    count: usize,
 }
 
 #[derive(Serialize)]
@@ -67,10 +79,14 @@ impl Counter {
             scene,
             decisions: 0,
             idle_decisions: 0,
+            failures: BTreeMap::new(),
         }
     }
 
     pub fn count(&mut self, record: &Record, tick: Tick) {
+        if let Record::Of(_, Entry::Noticed(_, Some(step))) = record {
+            *self.failures.entry(*step).or_default() += 1;
+        }
         let Record::Of(_, Entry::Decision(decision)) = record else { return };
         self.decisions += 1;
         let Some((_, machine, state)) = decision.site else {
@@ -90,6 +106,14 @@ impl Counter {
         });
         let present = || scene.people.iter().filter(|&(id, ..)| scene.starts_present(id)).map(|(.., person)| person);
         let level = scene.scenario.exposure.levels.iter().find(|level| level.values == scene.controls);
+        let failures = self.failures.iter().map(|(step, &count)| FailureCount {
+            behaviour: scene.program.behaviours.name(step.behaviour),
+            step: step.number,
+            reason: step.reason,
+            count,
+        });
+        let mut failures: Vec<_> = failures.collect();
+        failures.sort_by_key(|failure| std::cmp::Reverse(failure.count));
         Summary {
             scenario: scene.scenario_name.as_deref().unwrap_or_default(),
             seed: scene.seed,
@@ -101,6 +125,7 @@ impl Counter {
             decisions: self.decisions,
             idle_decisions: self.idle_decisions,
             machines: machines.collect(),
+            failures,
             until,
             hit,
         }
@@ -127,6 +152,10 @@ impl Summary<'_> {
             transitions.iter().filter_map(|(name, transition)| transition.row(machine, name))
         });
         lines.extend(table(["Machine", "Transition", "Expected", "Observed", "Count", "95% interval"], 2, rows));
+        let failures = self.failures.iter().map(|FailureCount { behaviour, step, reason, count }| {
+            [format!("{behaviour}, step {step}"), reason.phrase().to_owned(), count.to_string()]
+        });
+        lines.extend(table(["Failed step", "Because", "Count"], 2, failures));
         lines
     }
 }

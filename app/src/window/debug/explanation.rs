@@ -117,8 +117,9 @@ fn part_menu(ui: &mut Ui, cx: Cx<'_>, part: &Part) {
     }
 }
 
-/// A weight, term by term.
+/// A weight, term by term. Nothing where no weight had a say.
 fn sum(odds: &Odds, line: &Line) -> Option<String> {
+    let weight = odds.weight.filter(|_| !odds.terms.is_empty())?;
     let number =
         |value: f64| if value != 0.0 && value.abs() < 0.1 { format!("{value:.3}") } else { words::number(value) };
     let terms = odds.terms.iter().map(|term| match term.factors {
@@ -126,5 +127,5 @@ fn sum(odds: &Odds, line: &Line) -> Option<String> {
         None => format!("{} {}", number(term.value), term.name),
     });
     let joint = if matches!(line.part, Some(Part::Goal { .. })) { " × " } else { " + " };
-    Some(format!("{} = {}", terms.collect::<Vec<_>>().join(joint), number(odds.weight?)))
+    Some(format!("{} = {}", terms.collect::<Vec<_>>().join(joint), number(weight)))
 }

@@ -124,7 +124,7 @@ fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
         let (name, fact) = (facts.name(id), facts[id]);
         let new = row(ui, name, |ui| match fact.is_truth {
             true => toggle(ui, name, value != 0.0).map(f64::from),
-            false => NumberField::new(name, (value * 100.0).round() / 100.0)
+            false => NumberField::new(name, ((value * 100.0).round() / 100.0).clamp(f64::MIN, f64::MAX))
                 .show(ui)
                 .and_then(|edit| if let Edit::Finished(new) = edit { Some(new) } else { None }),
         });

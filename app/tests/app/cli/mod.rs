@@ -5,6 +5,7 @@ mod calls;
 mod cast;
 mod check;
 mod demeanour;
+mod division;
 mod foreign;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -82,3 +82,20 @@ fn a_level_picks_the_scenario_that_has_levels_and_its_recording_replays() {
     }
     sandbox.mien("run square --scenario square --level 1").exits(2).says("has no levels");
 }
+
+#[test]
+fn the_summary_says_which_steps_failed_and_why() {
+    let sandbox = Sandbox::new();
+    let scenario = r#"{"format": 1, "characters": {"Ada": {"character": "walker", "at": [2, 2]}},
+        "zones": {"island": {"at": [35, 15]}}, "walls": {"sea": {"at": [20, 15], "size": [1, 40]}}}"#;
+    sandbox
+        .write("p/mien.json", r#"{"format": 1}"#)
+        .write("p/coast.scenario.json", scenario)
+        .write("p/walker.character.json", r#"{"format": 1, "idle": {"cross": {"do": "cross"}}}"#)
+        .write("p/cross.behaviour.json", r#"{"format": 1, "steps": [{"type": "go_to", "target": "island"}]}"#);
+    let summary = sandbox.json("run p --seconds 2.1 --trace trace.jsonl");
+    let failure = serde_json::json!({"behaviour": "cross", "step": 1, "reason": "no_route", "count": 4});
+    assert_eq!(summary["failures"], Value::Array(vec![failure]));
+    assert_eq!(sandbox.read("trace.jsonl").matches(r#""reason":"no_route""#).count(), 4);
+    sandbox.mien("run p --seconds 2.1").exits(0).prints("cross, step 1  there was no way to get there      4");
+}

@@ -48,12 +48,27 @@ fn projects_with_every_kind_of_file_open_without_an_error() {
 }
 
 #[test]
-fn recordings_open_to_their_end() {
+fn recordings_replay_to_their_end_just_as_they_were_recorded() {
     for (name, end, lines) in [("cafe.mienrec", 300, 181), ("flight.mienrec", 210, 22), (ROUND, 479, 801)] {
         let recording = recording(name);
         assert_eq!((&recording.warning, recording.trace().count()), (&None, lines), "{name}");
+        let (mut simulation, mut trace) = ((*recording.script.start).clone(), Vec::new());
+        while simulation.tick() < end {
+            recording.script.inputs_at(simulation.tick()).for_each(|input| _ = simulation.apply(&input));
+            simulation.step();
+            assert!(recording.mismatch(&simulation).is_none(), "{name}: {:?}", recording.mismatch(&simulation));
+            trace.extend(simulation.trace());
+        }
+        // Lines may have gained fields since.
+        for (recorded, replayed) in recording.trace().zip(&trace) {
+            let mut fields = recorded.as_object().unwrap().iter();
+            assert!(fields.all(|(key, value)| replayed[key] == *value), "{name}: {recorded} is now {replayed}");
+        }
+        assert_eq!(trace.len(), lines, "{name}");
+
         let mut runner = Runner::replaying(recording.into());
         runner.handle(Command::Seek(u64::MAX));
+        assert_eq!(runner.view().read_only, None, "{name}");
         assert!(runner.view().tick == end && runner.view().figures.iter().any(|figure| figure.is_present), "{name}");
     }
 }

@@ -101,7 +101,6 @@ fn combine(operator: Operator, left: [f64; 2], right: [f64; 2]) -> [f64; 2] {
     let overlap = left[0] <= right[1] && right[0] <= left[1];
     let corners = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(l, r)| operator.apply(left[l], right[r]));
     match operator {
-        _ if corners.iter().any(|corner| corner.is_nan()) => ANY,
         _ if left[0] == left[1] && right[0] == right[1] => [corners[0]; 2],
         Operator::Equal | Operator::Unequal if overlap => [0.0, 1.0],
         Operator::Divide if right[0] <= 0.0 && right[1] >= 0.0 => ANY,

@@ -173,3 +173,73 @@ fn why_not_a_rule_or_a_goal_follows_the_chain_back() {
     play(&mut runner, 400);
     assert_why_not(&mut runner, shop(), &["Achieved the goal “shop”", "“spend” fired @630", "it is done only once"]);
 }
+
+fn why_after(files: &Files, ticks: u64) -> (Runner, Explanation) {
+    let mut runner = debugging(files);
+    play(&mut runner, ticks);
+    let (_, why) = findings(&runner).why.clone().expect("a choice");
+    (runner, why)
+}
+
+#[track_caller]
+fn assert_says(explanation: &Explanation, phrases: &[&str]) {
+    let text = text_of(explanation);
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "{phrase} is not in\n{text}"));
+}
+
+#[test]
+fn an_urgent_goal_is_explained_by_its_urgency_and_not_by_weights() {
+    let files = doorbell().set("answer.goal/urgent", json!(true)).set("mien/facts/coins/default", json!(9));
+    for (shop, reason) in [
+        (json!({"priority": 50}), "“answer” is urgent, and this goal is not."),
+        (json!({"priority": 1, "urgent": true}), "its priority of 1 is below the 2 of “answer”."),
+        (json!({"priority": 2, "urgent": true}), "as urgent as “answer”, which was taken up first."),
+    ] {
+        let (mut runner, why) = why_after(&files.clone().set("shop.goal", shop), BELL + 5);
+        let draw = why.sections.iter().find(|section| section.heading == "Which goal").unwrap();
+        let terms: Vec<_> = draw.lines.iter().map(|line| line.odds.as_ref().unwrap().terms.len()).collect();
+        assert_eq!((draw.roll, terms), (None, vec![0, 0]));
+        assert_says(&why, &["answer @30. It is urgent, so there was no draw.", reason]);
+        assert_why_not(&mut runner, Part::Goal { name: "shop".into() }, &["At tick 30 it lost.", reason]);
+    }
+}
+
+#[test]
+fn conditions_that_passed_are_given_with_their_values() {
+    let files = doorbell()
+        .set("mien/facts/coins/default", json!(12))
+        .set("answer.goal/while", json!("coins < 99"))
+        .set("all.rules/action/browse/when", json!("coins == 12"));
+    let (_, why) = why_after(&files.clone().set("shop.goal/priority", json!(0)), BELL + 1);
+    assert_says(
+        &why,
+        &[
+            "“spend” fired @30. “coins >= 5” held, as coins was 12.",
+            "Still wanted: “coins < 99” held, as coins was 12.",
+            "Allowed: “time > 0 and coins > 10” held, as time was 1 and coins was 12.",
+        ],
+    );
+    let (_, why) = why_after(&files.set("shop.goal/urgent", json!(true)), BELL + 1);
+    assert_says(&why, &["action rule “browse” @30. “coins == 12” held, as coins was 12."]);
+}
+
+#[test]
+fn a_draw_with_no_weight_says_that_it_was_even() {
+    let unweighted = json!({"from": "door", "to": "gone", "do": "stand", "base": 0});
+    let files = doorbell().set("door.machine/transitions", json!({"left": unweighted, "right": unweighted}));
+    assert_says(&why_after(&files, BELL + 1).1, &["with a chance of 50%", "Every weight was 0"]);
+}
+
+#[test]
+fn a_failed_step_is_explained() {
+    let files = Files::stage()
+        .place("A", [5.0, 15.0], json!({}))
+        .set("stage.scenario/zones/spot", json!({"at": [35, 15]}))
+        .set("stage.scenario/walls/across", json!({"at": [20, 15], "size": [0.1, 40]}))
+        .performing(json!([{"type": "go_to", "target": "spot"}]));
+    let phrases = ["Step 1 of “task” failed @15. There was no way to get there.", "Failed at the goal “task”"];
+    let (mut runner, why) = why_after(&files, 20);
+    assert_says(&why, &phrases);
+    play(&mut runner, 200);
+    assert_why_not(&mut runner, Part::Goal { name: "task".into() }, &phrases);
+}

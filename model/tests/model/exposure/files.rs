@@ -29,7 +29,7 @@ fn every_fault_is_found_in_one_pass() {
 
 #[test]
 fn everything_that_a_control_or_an_outcome_names_follows_its_rename() {
-    let scenario = r#"{"format": 1, "objects": {"pew": {}}, "crowds": {"guests": {"types": {"monk": 1}, "sit_on": "pew"}},
+    let scenario = r#"{"format": 1, "objects": {"pew": {"places": [[0, 0]]}}, "crowds": {"guests": {"types": {"monk": 1}, "sit_on": "pew"}},
         "controls": {"dial": {"crowd": "guests", "who": "monk", "shifts": {"piety": [0, 1]},
             "adjectives": {"stern": [0, 1]}, "facts": {"bell": [0, 1]}}},
         "levels": {"one": {"values": {"dial": 1}}}, "notable": {"bow": "Hm"}, "errands": {"look": "bow"},

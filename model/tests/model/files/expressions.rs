@@ -42,7 +42,26 @@ fn logic_works_in_words_and_in_signs() {
 
 #[test]
 fn every_value_is_finite() {
-    check_values(&[("1 / 0", 0.0), ("0 / 0", 0.0), ("1e308 * 10", f64::MAX), ("1e308 * 10 - 1e308 * 10", 0.0)]);
+    check_values(&[
+        ("5 / 0", f64::MAX),
+        ("-5 / 0", f64::MIN),
+        ("1e308 * 10", f64::MAX),
+        ("1e308 * 10 - 1e308 * 10", 0.0),
+    ]);
+}
+
+#[test]
+fn division_by_zero_is_infinite_with_the_sign_of_the_dividend() {
+    check_values(&[("5 / 0 >= 2", 1.0), ("-5 / 0 < -1e308", 1.0), ("5 / (0 * -1) > 0", 1.0), ("0 / 0", 0.0)]);
+    check_values(&[("min(5 / 0, 3)", 3.0), ("1 / (5 / 0)", 0.0), ("5 / 0 / 1e308 == 1 / 0", 1.0)]);
+}
+
+#[test]
+fn what_has_no_value_is_0_within_an_expression_too() {
+    for undefined in ["0 / 0", "1 / 0 - 1 / 0", "-1 / 0 + 1 / 0", "0 * (1 / 0)", "(1 / 0) / (1 / 0)"] {
+        check_values(&[(&format!("({undefined}) + 3"), 3.0), (&format!("not ({undefined})"), 1.0)]);
+        check_values(&[(&format!("({undefined}) == 0"), 1.0), (&format!("min({undefined}, 4)"), 0.0)]);
+    }
 }
 
 #[test]

@@ -165,3 +165,46 @@ fn a_needed_value_that_is_left_out_is_not_taken_as_nothing() {
         check(&[manifest, (file, &format!(r#"{{"format": 1, {text}}}"#))], &[&format!("Error … given for \"{key}\"")]);
     }
 }
+
+#[test]
+fn an_unreadable_manifest_hides_only_the_problems_that_it_could_mend() {
+    let broken = ("mien.json", r#"{"format": 1 §"groups": {}}"#);
+    let goal =
+        r#"{"format": 1, "priority": "vigour + debt(guards) + member(guards) + §actor.joy", "while": "joy §= 1"}"#;
+    check(&[("a.goal.json", goal), broken], &["Error … no \"actor\" here", "Error … ==", "Error … missing comma"]);
+}
+
+#[test]
+fn a_transition_that_needs_a_division_by_zero_is_not_called_dead() {
+    let manifest = ("mien.json", r#"{"format": 1, "facts": {"allies": {"range": [0, 9]}}}"#);
+    let with = |name: &str, when: &str| {
+        let own = format!(r#"{name}: {{"from": "a", "to": "z", "base": 1, "when": "{when}"}}"#);
+        machine(A_AND_END, &format!(r#"{own}, "else": {{"from": "a", "to": "z", "base": 1}}"#))
+    };
+    for when in ["5 / 0 >= 2", "allies / 0 > 1e300", "allies * (1 / 0) == 0", "1 / allies - 1 / 0 == 0"] {
+        check(&[manifest, ("m.machine.json", &with(r#""t""#, when))], &[]);
+    }
+    check(&[manifest, ("m.machine.json", &with(r#"§"t""#, "5 / 0 < 2"))], &["Warning … takes \"t\""]);
+}
+
+#[test]
+fn sitting_on_what_has_no_places_is_a_warning() {
+    let scenario = r#"{"format": 1, "crowds": {"c": {"types": {"p": 1}, "sit_on": §"rock"}},
+        "objects": {"rock": {"tags": ["seat"]}, "bench": {"tags": ["seat"], "places": [[0, 0]]}}}"#;
+    let behaviour = r#"{"format": 1, "steps": [{"type": "sit", "on": §"rock"}, {"type": "sit", "on": "seat"}]}"#;
+    check(
+        &[MANIFEST, ("p.character.json", MANIFEST.1), ("s.scenario.json", scenario), ("b.behaviour.json", behaviour)],
+        &["Warning … \"rock\" has no places"; 2],
+    );
+}
+
+#[test]
+fn a_gap_that_cannot_be_filled_is_pointed_at() {
+    let manifest = ("mien.json", r#"{"format": 1, "facts": {"toll": {}}}"#);
+    let ask = r#"{"format": 1, "steps": [{"type": "ask", "line": "Halt, §{actor}! Pay {§tol}.", "fact": "toll",
+        "choices": {"Pay {toll}": 1, "Pay {§tol}": 2}}]}"#;
+    check(
+        &[manifest, ("b.behaviour.json", ask)],
+        &["Warning … has no \"actor\"", "Error … Unknown name", "Warning … shown as it is written … \"toll\""],
+    );
+}

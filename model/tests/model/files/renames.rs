@@ -74,7 +74,7 @@ const FILES: [(&str, &str); 17] = [
         "<scenario>.scenario.json",
         r#"{"format": 1, "characters": {"<person>": {"character": "<character>"}},
             "crowds": {"<crowd>": {"types": {"<character>": 1}, "cast": "<cast>", "traits": {"<pole>": {}}}},
-            "zones": {"<place>": {}}, "objects": {"bench": {"tags": ["<place>"]}},
+            "zones": {"<place>": {}}, "objects": {"bench": {"tags": ["<place>"], "places": [[0, 0]]}},
             "events": {"x": {"event": "<event>", "actor": "<person>"}}}"#,
     ),
 ];

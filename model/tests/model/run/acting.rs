@@ -60,6 +60,39 @@ fn a_question_sets_a_fact_by_its_answer_or_when_time_runs_out() {
     }
 }
 
+#[test]
+fn gaps_are_filled_in_within_choices() {
+    let choices = json!({"Pay {toll}, {self}": 1, "Offer {toll / 2}": 2, "Owe {toll / 0}": 3, "{sighs}": 4});
+    let ask = json!({"type": "ask", "line": "Well?", "choices": choices, "fact": "toll"});
+    let mut run = actor(json!({}), json!([ask])).set("mien/facts/toll", json!({"default": 5})).run(1);
+    run.play(1.0);
+    let offered: Vec<_> = run.body("A").question.as_ref().unwrap().choices.iter().map(|choice| &**choice).collect();
+    assert_eq!(offered, ["Pay 5, A", "Offer 2.5", "Owe infinity", "{sighs}"]);
+}
+
+#[test]
+fn a_failed_step_gives_its_reason() {
+    let go_to = |target: &str| json!({"type": "go_to", "target": target});
+    for (step, reason) in [
+        (go_to("target"), "no_target"),
+        (go_to("moon"), "no_place"),
+        (json!({"type": "sit", "on": "moon"}), "no_place"),
+        (go_to("island"), "no_route"),
+        (json!({"type": "sit", "on": "rock"}), "no_seat"),
+        (go_to("well"), "too_slow"),
+    ] {
+        let files = actor(json!({}), json!([{"type": "wait", "seconds": 0.1}, step]))
+            .set("stage.scenario/walls/across", json!({"at": [30, 15], "size": [0.1, 40]}))
+            .set("stage.scenario/zones/island", json!({"at": [36, 15]}))
+            .set("stage.scenario/objects", json!({"rock": {"at": [5, 5]}, "well": {"at": [20, 15]}}))
+            .set("A.character/pace", json!("1.3 * (time < 1)"));
+        let trace = files.traces(1, 35.0);
+        let noticed = json!({"kind": "noticed", "event": "failed", "behaviour": "task", "step": 2});
+        assert_eq!(trace.like(noticed).column("reason"), [reason]);
+        assert_eq!(trace.like(json!({"change": "failed"})).column("reason"), [reason]);
+    }
+}
+
 fn benches() -> Files {
     let bench = |x: f64| json!({"at": [x, 15], "size": [2, 0.6], "solid": true, "tags": ["bench"], "places": [[0, 0]]});
     actor(json!({}), json!([{"type": "sit", "on": "bench", "seconds": 20}]))

@@ -11,6 +11,7 @@ mod determinism;
 mod endurance;
 mod feelings;
 mod goals;
+mod infinities;
 mod machines;
 mod memory;
 mod mishaps;
