@@ -1,12 +1,12 @@
 //! The projects that are built into the binary.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::pretty;
-use mien_model::unstable::project::{Document, Project, write_atomically};
+use mien_model::unstable::output::{FolderError, create_folder};
+use mien_model::unstable::project::{Document, Project};
 use serde_json::json;
 
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");
@@ -17,14 +17,6 @@ pub struct Example {
     pub name: &'static str,
     pub title: &'static str,
     pub summary: &'static str,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum CreateError {
-    #[error("{} is already there, and is not an empty folder. Choose a new or an empty one.", .0.display())]
-    NotEmpty(PathBuf),
-    #[error("Cannot write {}: {}. Choose a folder that you may write to.", .0.display(), .1)]
-    Unwritable(PathBuf, io::Error),
 }
 
 impl Example {
@@ -68,19 +60,10 @@ impl Example {
     }
 
     /// Writes the project into a new or empty folder, with the schemas by which text editors check its files.
-    pub fn create_in(self, folder: &Path) -> Result<(), CreateError> {
-        let is_visible = |entry: std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-        if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_visible)) {
-            return Err(CreateError::NotEmpty(folder.to_owned()));
-        }
+    pub fn create_in(self, folder: &Path) -> Result<(), FolderError> {
         let own = PROJECTS.get_dir(self.name).into_iter().flat_map(files_in);
         let own = own.map(|file| (file.path().components().skip(1).collect(), file.contents().to_vec()));
-        for (path, bytes) in own.chain(editor_support()).map(|(path, bytes)| (folder.join(path), bytes)) {
-            if !path.exists() {
-                write_atomically(&path, &bytes).map_err(|error| CreateError::Unwritable(path, error))?;
-            }
-        }
-        Ok(())
+        create_folder(folder, own.chain(editor_support()))
     }
 }
 

@@ -43,6 +43,7 @@ mod link;
 mod machine;
 mod mind;
 mod odds;
+mod output;
 mod parallel;
 mod part;
 mod personality;
@@ -88,6 +89,7 @@ modules!(
     machine,
     mind,
     odds,
+    output,
     part,
     personality,
     profile,

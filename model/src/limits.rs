@@ -2,8 +2,8 @@
 
 /// Also the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
-/// What is kept of a recording once it is unpacked.
-pub const RECORDING_BYTES: usize = 640 * 1024 * 1024;
+/// The frames of a recording that are held in memory. Past this, they are held further apart.
+pub const FILM_BYTES: usize = 256 * 1024 * 1024;
 /// For JSON, expressions, machines that run machines, controllers in controllers, and adjectives in adjectives.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;
@@ -23,6 +23,12 @@ pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;
 /// How much of a line a message quotes.
 pub const EXCERPT_CHARS: usize = 200;
+
+/// What a recording or a saved game of this size may unpack to. A long one may be any size, but a small one cannot fill
+/// the memory.
+pub fn unpacked_bytes(file_bytes: u64) -> u64 {
+    file_bytes.saturating_mul(32).max(640 * 1024 * 1024)
+}
 
 /// A limit as a message gives it: `100,000`.
 pub fn written(limit: usize) -> String {

@@ -7,6 +7,7 @@ use mien_model::unstable::bvh::{Take, TakeError};
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::history::Script;
+use mien_model::unstable::output::{OutputGuard, OutputKind};
 use mien_model::unstable::recording::{Recording, is_recording};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
@@ -17,7 +18,7 @@ use serde_json::json;
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::run::duration;
-use super::{output, overwrite, replay, report};
+use super::{output, replay, report};
 
 /// How much of a project's run is exported, unless `--to` says.
 const USUAL: Tick = 60 * TICKS_PER_SECOND;
@@ -62,12 +63,18 @@ struct Outcome<'a> {
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
+    let mut guard = OutputGuard::default();
+    guard.protect(&options.source);
     let (recording, from) = (read_recording(options)?, options.from.unwrap_or(0));
     let script = match &recording {
         Some(recording) => recording.script.clone(),
-        None => Script { end: options.to.unwrap_or(from.saturating_add(USUAL)), ..Script::new(start(options)?) },
+        None => {
+            Script { end: options.to.unwrap_or(from.saturating_add(USUAL)), ..Script::new(start(options, &mut guard)?) }
+        }
     };
     let asked = Take::within(&script, from..options.to.unwrap_or(Tick::MAX)).map_err(Failure::WrongCall)?;
+    let motion = guard.claim(&options.out, OutputKind::Motion)?;
+    let joints = options.joints.as_deref().map(|path| guard.claim(path, OutputKind::Joints)).transpose()?;
 
     let (bar, mut mismatch) = (output::progress(asked.end - script.start.tick(), "Simulating"), None);
     let take = Take::of(&script, &options.character, asked.clone(), |simulation| {
@@ -84,11 +91,11 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         )),
     })?;
 
-    overwrite::file(&options.out, "--out", take.to_string().as_bytes())?;
-    if let Some(path) = &options.joints {
+    motion.write(take.to_string().as_bytes())?;
+    if let Some(joints) = joints {
         let frames: Vec<_> = take.joints_cm().collect();
         let names: Vec<_> = Joint::all().map(Joint::name).collect();
-        overwrite::file(path, "--joints", json!({"joints": names, "frames": frames}).to_string().as_bytes())?;
+        joints.write(json!({"joints": names, "frames": frames}).to_string().as_bytes())?;
     }
     let (ticks, character) = (take.ticks(), &*options.character);
     if ticks != asked {
@@ -113,8 +120,9 @@ fn read_recording(options: &Options) -> Result<Option<Recording>, Failure> {
     replay::open(path).map(Some)
 }
 
-fn start(options: &Options) -> Result<Simulation, Failure> {
+fn start(options: &Options, guard: &mut OutputGuard) -> Result<Simulation, Failure> {
     let loaded = Loaded::at(&options.source)?;
+    loaded.protect(guard);
     loaded.require_sound(affects_runs)?;
     let scenario = options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into);
     let setup = Setup { scenario, seed: options.seed, ..Setup::default() };

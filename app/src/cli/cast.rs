@@ -40,6 +40,10 @@ pub struct CastFlags {
 }
 
 impl CastFlags {
+    pub fn path(&self) -> Option<&Path> {
+        self.cast.as_deref()
+    }
+
     pub fn read(&self) -> Result<Option<Cast>, Failure> {
         let Some(path) = &self.cast else { return Ok(None) };
         let table = read(path, self.scale)?;

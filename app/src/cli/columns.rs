@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::output::printable;
+use super::escape::printable;
 
 /// One very long name juts out, and does not push every other row apart.
 const WIDEST_COLUMN: usize = 48;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use mien_model::unstable::foreign::{ImportError, import};
-use mien_model::unstable::format::Kind;
+use mien_model::unstable::output::OutputGuard;
 
 use super::failure::Failure;
 use super::output::{self, counted};
-use super::{overwrite, report};
+use super::{destination, report};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -16,9 +16,15 @@ pub struct Options {
     /// The NAME.machine.json file to write
     #[arg(long, value_name = "MACHINE")]
     out: PathBuf,
+    /// Replace the machine that is there
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
+    let mut guard = OutputGuard::default();
+    guard.protect(&options.file);
+    let out = guard.claim_machine(&options.out, |_| options.force)?;
     let imported = import(&options.file).map_err(|error| {
         if let ImportError::Faulty(problems) = &error {
             problems.iter().for_each(report::diagnostic);
@@ -26,7 +32,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         Failure::input(error)
     })?;
     imported.warnings.iter().for_each(report::diagnostic);
-    overwrite::asset(&options.out, Kind::Machine, imported.text.as_bytes())?;
+    destination::write_machine(out, imported.text.as_bytes())?;
     let (states, transitions) = (counted(imported.states, "state"), counted(imported.transitions, "transition"));
     output::lines(&[format!("Wrote {}: {states}, {transitions}.", options.out.display())])
 }

@@ -5,6 +5,7 @@ use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::output::OutputGuard;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::project::{Document, Location, Project};
 
@@ -24,8 +25,14 @@ impl Loaded {
     pub fn at(path: &Path) -> Result<Self, Failure> {
         let location = Location::of(path).map_err(Failure::input)?;
         let project = location.load_related();
-        let Compiled { program, diagnostics } = compile(&project);
+        let Compiled { program, mut diagnostics } = compile(&project);
+        diagnostics.extend(location.unreadable_folders());
         Ok(Self { location, project, program, diagnostics })
+    }
+
+    /// Keeps outputs off the project's files.
+    pub fn protect(&self, guard: &mut OutputGuard) {
+        guard.protect_project(&self.location, &self.project);
     }
 
     /// The name of the asset that the path led to, if it is of this kind.

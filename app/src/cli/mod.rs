@@ -5,7 +5,9 @@ mod cast;
 mod check;
 mod columns;
 mod completions;
+mod destination;
 mod encoding;
+mod escape;
 mod eval;
 mod export;
 mod failure;
@@ -16,7 +18,6 @@ mod new;
 mod odds;
 mod open;
 mod output;
-mod overwrite;
 mod replay;
 mod report;
 mod run;
@@ -79,7 +80,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let call = Call::parse();
     let outcome = match call.command {
-        None => open::execute(call.path),
+        None => open::execute(call.path, &Call::command()),
         Some(Command::New(options)) => new::execute(&options),
         Some(Command::Check(options)) => check::execute(&options),
         Some(Command::Cast(options)) => cast::execute(&options),

@@ -3,20 +3,18 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
 use mien_model::unstable::diagnostic::nearest;
 use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::is_recording;
 
-use super::Call;
 use super::failure::Failure;
 
 const DISPLAY_VARIABLES: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
 
-pub fn execute(path: Option<PathBuf>) -> Result<(), Failure> {
+pub fn execute(path: Option<PathBuf>, commands: &clap::Command) -> Result<(), Failure> {
     if let Some(path) = path.as_ref().filter(|path| !(is_recording(path) && path.is_file())) {
         Location::of(path)
-            .map_err(|error| Failure::Input(format!("{error}{}", command_hint(path).unwrap_or_default())))?;
+            .map_err(|error| Failure::Input(format!("{error}{}", command_hint(path, commands).unwrap_or_default())))?;
     }
     if !has_display() {
         return Err(Failure::input(
@@ -28,9 +26,8 @@ pub fn execute(path: Option<PathBuf>) -> Result<(), Failure> {
 }
 
 /// A mistyped command arrives here as a path.
-fn command_hint(path: &Path) -> Option<String> {
-    let call = Call::command();
-    let (command, likeness) = nearest(path.to_str()?, call.get_subcommands().map(clap::Command::get_name))?;
+fn command_hint(path: &Path, commands: &clap::Command) -> Option<String> {
+    let (command, likeness) = nearest(path.to_str()?, commands.get_subcommands().map(clap::Command::get_name))?;
     (likeness >= 0.6).then(|| format!(" Or did you mean `mien {command}`?"))
 }
 

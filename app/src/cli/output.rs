@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use super::escape::{EscapedJson, printable};
 use super::failure::Failure;
 
 /// Prints a result as JSON, or else as the lines that `readable` gives.
@@ -38,11 +39,6 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fai
     }
 }
 
-/// Text that cannot move a terminal's cursor or change its state, with as many characters as before.
-pub fn printable(text: &str) -> String {
-    text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
-}
-
 /// `1 error`, `2 errors`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -53,24 +49,4 @@ pub fn progress(length: u64, doing: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
-}
-
-/// Escapes the control characters that JSON lets through but terminals obey. The serialiser writes whole characters.
-pub struct EscapedJson<W>(pub W);
-
-impl<W: Write> Write for EscapedJson<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let is_raw = |c: char| c.is_control() && c != '\n';
-        match str::from_utf8(bytes) {
-            Ok(text) if text.contains(is_raw) => text.chars().try_for_each(|c| {
-                if is_raw(c) { write!(self.0, "\\u{:04x}", u32::from(c)) } else { write!(self.0, "{c}") }
-            })?,
-            _ => self.0.write_all(bytes)?,
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::history::Difference;
 use mien_model::unstable::ids::Name;
+use mien_model::unstable::output::{OutputError, OutputGuard, OutputKind};
 use mien_model::unstable::recording::{Mismatch, Recording};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::{Input, Simulation};
 use mien_model::unstable::time::{Tick, seconds};
 use serde::Serialize;
 
+use super::destination::claim_growing;
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::trace_file::TraceFile;
@@ -65,13 +67,18 @@ pub fn open(path: &Path) -> Result<Recording, Failure> {
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
+    let mut guard = OutputGuard::default();
+    guard.protect(&options.recording);
+    let edited = options.project.as_deref().map(|path| Loaded::at(path).map(|loaded| (path, loaded))).transpose()?;
+    edited.iter().for_each(|(_, loaded)| loaded.protect(&mut guard));
+    let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
     let recording = open(&options.recording)?;
     let (script, is_edited) = (&recording.script, options.project.is_some());
-    let mut simulation = match &options.project {
-        Some(path) => edited_start(path, &script.start)?,
+    let mut simulation = match edited {
+        Some((path, loaded)) => edited_start(path, loaded, &script.start)?,
         None => (*script.start).clone(),
     };
-    let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
+    let mut trace = trace.map(TraceFile::begin).transpose()?;
     let (mut difference, mut drift) = (None, None);
     for tick in output::progress(script.end - simulation.tick(), "Replaying").wrap_iter(simulation.tick()..script.end) {
         // The edited files stand for every version that was recorded.
@@ -86,12 +93,12 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
             break;
         }
     }
-    trace.map_or(Ok(()), TraceFile::finish)?;
     let mismatch = difference.clone().map(|deed| Mismatch::Deed(Box::new(deed))).or(drift.map(Mismatch::State));
     if let Some(mismatch) = mismatch.as_ref().filter(|_| !is_edited) {
         report::warning(&recording.explain(mismatch));
-        options.trace.iter().try_for_each(|path| write_recorded_trace(&recording, path))?;
+        trace.iter_mut().try_for_each(|trace| write_recorded_trace(&recording, trace, simulation.tick()))?;
     }
+    trace.map_or(Ok(()), TraceFile::finish)?;
     let scene = script.start.scene();
     let outcome = Outcome {
         scenario: scene.scenario_name.clone(),
@@ -108,8 +115,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     output::result(&outcome, options.json, Outcome::readable)
 }
 
-fn edited_start(path: &Path, recorded: &Simulation) -> Result<Simulation, Failure> {
-    let loaded = Loaded::at(path)?;
+fn edited_start(path: &Path, loaded: Loaded, recorded: &Simulation) -> Result<Simulation, Failure> {
     loaded.require_sound(affects_runs)?;
     if let Some(saved) = recorded.saved() {
         return Ok(Simulation::restored(loaded.program, &saved));
@@ -125,10 +131,10 @@ fn edited_start(path: &Path, recorded: &Simulation) -> Result<Simulation, Failur
     Ok(Simulation::new(loaded.program, setup))
 }
 
-fn write_recorded_trace(recording: &Recording, path: &Path) -> Result<(), Failure> {
-    let mut file = TraceFile::create(path)?;
-    recording.trace().try_for_each(|line| file.write(&line))?;
-    file.finish()
+/// In place of the replayed one, which has reached `next_tick`. A pipe cannot give that back, so it gets only the rest.
+fn write_recorded_trace(recording: &Recording, file: &mut TraceFile, next_tick: Tick) -> Result<(), OutputError> {
+    let first = if file.restart()? { 0 } else { next_tick };
+    recording.trace().filter(|line| line["tick"].as_u64().unwrap_or(0) >= first).try_for_each(|line| file.write(&line))
 }
 
 impl Parting {

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use mien_model::unstable::diagnostic::{Diagnostic, Severity, Span, capitalised};
 use mien_model::unstable::table::TableIssue;
 
-use super::output::printable;
+use super::escape::printable;
 
 pub fn error(message: &str) {
     show(Group::with_title(Level::ERROR.primary_title(printable(message))));

@@ -1,33 +1,37 @@
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
+use mien_model::unstable::output::{Output, OutputError, OutputFile, OutputKind};
 use serde_json::Value;
 
-use crate::cli::failure::Failure;
-use crate::cli::output::EscapedJson;
+use super::escape::EscapedJson;
 
 /// JSON Lines, written as they happen, so that a long run needs no more memory than a short one.
-pub struct TraceFile<'a> {
-    path: &'a Path,
-    file: EscapedJson<BufWriter<File>>,
+pub struct TraceFile {
+    path: PathBuf,
+    file: EscapedJson<BufWriter<OutputFile>>,
 }
 
-impl<'a> TraceFile<'a> {
-    pub fn create(path: &'a Path) -> Result<Self, Failure> {
-        let file = File::create(path).map_err(|error| unwritable(path, &error))?;
-        Ok(Self { path, file: EscapedJson(BufWriter::new(file)) })
+impl TraceFile {
+    pub fn begin(output: Output) -> Result<Self, OutputError> {
+        Ok(Self { path: output.path().to_owned(), file: EscapedJson(BufWriter::new(output.begin()?)) })
     }
 
-    pub fn write(&mut self, line: &Value) -> Result<(), Failure> {
-        self.file.write_all(format!("{line}\n").as_bytes()).map_err(|error| unwritable(self.path, &error))
+    pub fn write(&mut self, line: &Value) -> Result<(), OutputError> {
+        self.file.write_all(format!("{line}\n").as_bytes()).map_err(|error| self.unwritable(error))
     }
 
-    pub fn finish(mut self) -> Result<(), Failure> {
-        self.file.flush().map_err(|error| unwritable(self.path, &error))
+    /// Takes back all that was written, and says whether it could.
+    pub fn restart(&mut self) -> Result<bool, OutputError> {
+        self.file.flush().and_then(|()| self.file.0.get_mut().restart()).map_err(|error| self.unwritable(error))
     }
-}
 
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Input(format!("Cannot write the trace to {}: {error}. Give --trace another path.", path.display()))
+    pub fn finish(mut self) -> Result<(), OutputError> {
+        self.file.flush().map_err(|error| self.unwritable(error))?;
+        self.file.0.into_parts().0.finish()
+    }
+
+    fn unwritable(&self, error: io::Error) -> OutputError {
+        OutputError::new(OutputKind::Trace, &self.path, error)
+    }
 }

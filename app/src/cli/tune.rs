@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use mien_model::unstable::compile::compile_targets;
 use mien_model::unstable::diagnostic::{Diagnostic, quoted};
 use mien_model::unstable::format::{Asset, Kind, TargetsFile};
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::json::{Content, Node};
+use mien_model::unstable::output::{Output, OutputGuard};
 use mien_model::unstable::project::{Document, read_limited};
 use mien_model::unstable::tune::{Tuner, Tuning, Verdict};
 use serde_json::{Value, json};
@@ -13,7 +16,7 @@ use super::columns::{interval, percent, table};
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::output::{self, counted};
-use super::{overwrite, report};
+use super::{destination, report};
 
 const PROGRESS_STEPS: f32 = 100.0;
 
@@ -23,9 +26,12 @@ pub struct Options {
     machine: PathBuf,
     /// A file of targets: who should reach what, and how often
     targets: PathBuf,
-    /// The file to write the tuned machine to. It may be MACHINE itself
+    /// The file to write the tuned machine to. It may be MACHINE itself, or an earlier tuning of it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace another machine that is there
+    #[arg(long)]
+    force: bool,
     /// Where the weights that transitions name are not enough, add a base, or weights on the targets' traits
     #[arg(long)]
     add_weights: bool,
@@ -48,6 +54,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     if file.machine_name(name) != &**name {
         report::note(&format!("These targets were written for {}.", quoted(file.machine_name(name))));
     }
+    let out = claim_out(options, &loaded, machine)?;
     let bar = output::progress(PROGRESS_STEPS as u64, "Tuning");
     let tuning = Tuner { program, machine, targets: &targets, may_add: options.add_weights }.tune(&|done| {
         bar.set_position((done * PROGRESS_STEPS) as u64);
@@ -56,20 +63,55 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     drop(bar);
     let tuned = tuning
         .zip(loaded.project.find(Kind::Machine, name))
-        .and_then(|(tuning, original)| Some((original.encoding().encode(&original.edited(&tuning.edits())?), tuning)));
+        .and_then(|(tuning, original)| Some((original.storage().encode(&original.edited(&tuning.edits())?), tuning)));
     let (bytes, tuning) = tuned.ok_or_else(|| Failure::input("The machine cannot be read. Run mien check on it."))?;
     tuning.sampling_remark().iter().for_each(|remark| report::note(remark));
-    overwrite::asset(&options.out, Kind::Machine, &bytes)?;
-    output::result(&as_json(&tuning, file), options.json, |_| readable(&tuning, file, &options.out))?;
+    let is_written = tuning.meets_all() || !out.replaces();
+    if is_written {
+        destination::write_machine(out, &bytes)?;
+    }
+    output::result(&as_json(&tuning, file), options.json, |_| readable(&tuning, file, &options.out, is_written))?;
     if tuning.meets_all() {
         return Ok(());
     }
     tuning.shortfalls().iter().for_each(|shortfall| report::warning(shortfall));
     let adding = if options.add_weights { "" } else { "try --add-weights, " };
+    let fate = if is_written { "has the nearest" } else { "is left as it was" };
     Err(Failure::Input(format!(
-        "No weights were found that meet every target, so {} has the nearest. Ease a target, {adding}or unlock a transition.",
+        "No weights were found that meet every target, so {} {fate}. Ease a target, {adding}or unlock a transition.",
         options.out.display()
     )))
+}
+
+/// The machine itself and an earlier tuning of it differ from it in weights at most.
+fn claim_out(options: &Options, loaded: &Loaded, machine: MachineId) -> Result<Output, Failure> {
+    let Loaded { location, project, program, .. } = loaded;
+    let document = |id| project.find(Kind::Machine, program.machines.name(id));
+    let inner = program.machines_within(machine).into_iter().filter(|&id| id != machine).filter_map(document);
+    let mut guard = OutputGuard::default();
+    guard.protect(&options.targets);
+    inner.for_each(|inner| guard.protect(location.root.join(inner.path())));
+    let original = document(machine).and_then(|document| document.root()).map(without_weights);
+    Ok(guard.claim_machine(&options.out, |old| options.force || old.root().map(without_weights) == original)?)
+}
+
+fn without_weights(machine: &Node) -> Value {
+    fn value_of(node: &Node) -> Value {
+        match &node.content {
+            Content::Null => Value::Null,
+            Content::Truth(truth) => json!(truth),
+            Content::Number(number) => json!(number),
+            Content::Text(text) => json!(text),
+            Content::List(items) => items.iter().map(value_of).collect(),
+            Content::Object(object) => object.members().iter().map(|it| (&*it.key, value_of(&it.value))).collect(),
+        }
+    }
+    let mut machine = value_of(machine);
+    let transitions = machine.get_mut("transitions").and_then(Value::as_object_mut).into_iter().flatten();
+    for transition in transitions.filter_map(|(_, transition)| transition.as_object_mut()) {
+        transition.retain(|key, _| key != "base" && key != "weights");
+    }
+    machine
 }
 
 /// The file may have any name.
@@ -95,7 +137,7 @@ fn as_json(tuning: &Tuning, file: &TargetsFile) -> Value {
     json!({"met": tuning.meets_all(), "targets": Value::from_iter(targets), "changes": Value::from_iter(changes)})
 }
 
-fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path) -> Vec<String> {
+fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -> Vec<String> {
     let targets = tuning.outcomes.iter().zip(file.targets.iter()).enumerate().map(|(index, (outcome, entry))| {
         let who = Some(entry.who()).filter(|who| !who.is_empty()).unwrap_or_else(|| "anyone typical".to_owned());
         let spread = outcome.interval.map(|bounds| format!(" ({})", interval(bounds))).unwrap_or_default();
@@ -107,7 +149,11 @@ fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path) -> Vec<String> {
         let before = change.before.map_or("none".to_owned(), |before| before.to_string());
         [change.transition.to_string(), change.pole.clone().unwrap_or("base".into()), before, change.after.to_string()]
     });
-    let summary = format!("Wrote {}, with {} changed.", out.display(), counted(tuning.changes.len(), "weight"));
+    let changed = counted(tuning.changes.len(), "weight");
+    let summary = match is_written {
+        true => format!("Wrote {}, with {changed} changed.", out.display()),
+        false => format!("Left {} as it was. The nearest result would change {changed}.", out.display()),
+    };
     let targets = table(["Target", "Who", "Reaches", "Wanted", "Before", "After", ""], 3, targets);
     [vec![summary], targets, table(["Transition", "Weight", "Before", "After"], 2, changes)].concat()
 }

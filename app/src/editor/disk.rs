@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::{Changed, Changes, read_limited, write_atomically};
+use mien_model::unstable::project::{
+    Changed, Changes, check_readable_size, keep_unconverted, read_regular, write_atomically,
+};
 
 use super::history::{Step, Version};
-use super::{Editor, checked};
+use super::{Editor, checked, unread_in};
 
 /// One of the two versions in a conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,15 +44,15 @@ impl Editor {
         }
         let mut paths: BTreeSet<_> = self.location.asset_paths().into_iter().collect();
         paths.extend(self.on_disk.documents().map(|document| document.path().to_owned()));
-        let misnamed = self.location.misnamed();
-        if misnamed != self.misnamed {
-            (self.compiled, self.misnamed) = (checked(&self.project, &misnamed), misnamed);
+        let unread = unread_in(&self.location);
+        if unread != self.unread {
+            (self.compiled, self.unread) = (checked(&self.project, &unread), unread);
         }
         let mut reloaded = Vec::new();
         for path in paths {
-            let known = self.on_disk.get(&path).filter(|known| !known.is_locked());
+            let known = self.on_disk.get(&path).filter(|known| !known.is_locked() && known.storage().is_kept());
             if known.is_some_and(|known| {
-                read_limited(&self.location.root.join(&path)).is_ok_and(|bytes| bytes == known.to_bytes())
+                read_regular(&self.location.root.join(&path)).is_ok_and(|bytes| bytes == known.to_bytes())
             }) {
                 continue;
             }
@@ -136,6 +138,9 @@ impl Editor {
         if self.conflicts.contains_key(path) {
             return Some("it has also changed on disk. Choose which version to keep, and save again.");
         }
+        if self.project.get(path).is_some_and(|it| check_readable_size(it.to_bytes().len() as u64).is_err()) {
+            return Some("it would be too large to read again. Undo the last change, or move a part to another file.");
+        }
         let is_locked = [&self.project, &self.on_disk]
             .iter()
             .any(|side| side.get(path).is_some_and(|document| document.is_locked()));
@@ -155,6 +160,7 @@ impl Editor {
         let root = &self.location.root;
         let Some(document) = self.project.get(path) else {
             if self.on_disk.get(path).is_some() {
+                keep_unconverted(&root.join(path))?;
                 fs::remove_file(root.join(path))?;
             }
             self.on_disk.remove(path);
@@ -167,6 +173,7 @@ impl Editor {
             fs::rename(root.join(twin), root.join(path))?;
             self.on_disk.remove(twin);
         }
+        keep_unconverted(&root.join(path))?;
         write_atomically(&root.join(path), &document.to_bytes())?;
         self.on_disk.insert(document.clone());
         Ok(())

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::{Document, Encoding};
+use mien_model::unstable::project::{Document, Storage};
 
 /// Past this much text, the oldest steps are forgotten.
 const MOST_BYTES: usize = 512 * 1024 * 1024;
@@ -31,7 +31,7 @@ pub(super) struct Step {
 #[derive(Clone)]
 pub(super) enum Version {
     Absent,
-    Text(Arc<str>, Encoding),
+    Text(Arc<str>, Storage),
     /// It has no text to keep.
     Locked(Arc<Document>),
 }
@@ -117,14 +117,14 @@ impl Version {
         match document {
             None => Self::Absent,
             Some(document) if document.is_locked() => Self::Locked(document.clone()),
-            Some(document) => Self::Text(document.text().clone(), document.encoding()),
+            Some(document) => Self::Text(document.text().clone(), document.storage()),
         }
     }
 
     pub fn document(&self, path: &Path) -> Option<Arc<Document>> {
         match self {
             Self::Absent => None,
-            Self::Text(text, encoding) => Document::from_text(path, text.clone(), *encoding).map(Arc::new),
+            Self::Text(text, storage) => Document::from_text(path, text.clone(), *storage).map(Arc::new),
             Self::Locked(document) => Some(document.clone()),
         }
     }
@@ -134,8 +134,8 @@ impl PartialEq for Version {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Absent, Self::Absent) => true,
-            (Self::Text(a, a_encoding), Self::Text(b, b_encoding)) => {
-                a_encoding == b_encoding && (Arc::ptr_eq(a, b) || a == b)
+            (Self::Text(a, a_storage), Self::Text(b, b_storage)) => {
+                a_storage == b_storage && (Arc::ptr_eq(a, b) || a == b)
             }
             (Self::Locked(a), Self::Locked(b)) => a.text() == b.text() && a.problems() == b.problems(),
             _ => false,

@@ -24,6 +24,7 @@ pub use disk::Side;
 use history::{History, Step, Version};
 use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::output::OutputGuard;
 use mien_model::unstable::program::{Program, Renames};
 use mien_model::unstable::project::{Document, Location, Project};
 use mien_model::unstable::simulation::Input;
@@ -33,8 +34,8 @@ pub struct Editor {
     location: Location,
     project: Project,
     compiled: Compiled,
-    /// Warnings about files that are not read, because their names are a little off.
-    misnamed: Vec<Diagnostic>,
+    /// About files whose names are a little off, and folders that cannot be read.
+    unread: Vec<Diagnostic>,
     /// Counts the changes to `project`, so that what is derived from it knows when it is stale.
     revision: u64,
     /// The files as they were last read or written.
@@ -58,7 +59,7 @@ impl Editor {
     pub fn open(location: Location) -> Self {
         // What a save that was cut short had yet to write shows as unsaved.
         let on_disk = location.read_all();
-        Self { on_disk: on_disk.clone(), ..Self::of(location.with_cut_save(on_disk), location.misnamed(), location) }
+        Self { on_disk: on_disk.clone(), ..Self::of(location.with_cut_save(on_disk), unread_in(&location), location) }
     }
 
     /// For the files of a recording, or of a moment in the past.
@@ -72,8 +73,8 @@ impl Editor {
         }
     }
 
-    fn of(project: Project, misnamed: Vec<Diagnostic>, location: Location) -> Self {
-        let compiled = checked(&project, &misnamed);
+    fn of(project: Project, unread: Vec<Diagnostic>, location: Location) -> Self {
+        let compiled = checked(&project, &unread);
         Self {
             runnable: Runnable::new(&project, &compiled),
             on_disk: project.clone(),
@@ -85,7 +86,7 @@ impl Editor {
             location,
             project,
             compiled,
-            misnamed,
+            unread,
         }
     }
 
@@ -95,6 +96,14 @@ impl Editor {
 
     pub fn location(&self) -> &Location {
         &self.location
+    }
+
+    /// Keeps outputs off the project's files, or off the recording that they came from.
+    pub fn output_guard(&self) -> OutputGuard {
+        let mut guard = OutputGuard::default();
+        guard.protect(&self.location.root);
+        guard.protect_project(&self.location, &self.on_disk);
+        guard
     }
 
     pub fn project(&self) -> &Project {
@@ -152,8 +161,8 @@ impl Editor {
                         format!("{} is missing, or too broken to edit. See Problems.", path.display())
                     })?),
                 };
-            let encoding = old.map(|old| old.encoding()).unwrap_or_default();
-            versions.push((path, text.map_or(Version::Absent, |text| Version::Text(text.into(), encoding))));
+            let storage = old.map(|old| old.storage().after_edit()).unwrap_or_default();
+            versions.push((path, text.map_or(Version::Absent, |text| Version::Text(text.into(), storage))));
         }
         self.commit(Step::new(change.label, change.renames), versions);
         Ok(())
@@ -217,7 +226,7 @@ impl Editor {
             }
         }
         if !step.files.is_empty() {
-            let old = std::mem::replace(&mut self.compiled, checked(&self.project, &self.misnamed));
+            let old = std::mem::replace(&mut self.compiled, checked(&self.project, &self.unread));
             self.renames.extend(step.renames.clone());
             self.renames.extend(Renames::inferred(&old.program, &self.compiled.program));
             self.runnable.follow(&self.project, &self.compiled, &step.renames);
@@ -232,9 +241,13 @@ impl Editor {
     }
 }
 
-fn checked(project: &Project, misnamed: &[Diagnostic]) -> Compiled {
+fn unread_in(location: &Location) -> Vec<Diagnostic> {
+    [location.misnamed(), location.unreadable_folders()].concat()
+}
+
+fn checked(project: &Project, unread: &[Diagnostic]) -> Compiled {
     let mut compiled = compile(project);
-    compiled.diagnostics.extend_from_slice(misnamed);
+    compiled.diagnostics.extend_from_slice(unread);
     compiled.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
     compiled
 }

@@ -1,13 +1,13 @@
 //! Keeps a copy of unsaved work in the user's data folder, to be offered after a crash.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use mien_model::unstable::project::{Changes, read_limited, write_atomically};
+use mien_model::unstable::project::{Changes, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::Editor;
@@ -86,10 +86,13 @@ impl Drop for Rescue {
 impl Left {
     pub fn find(data_folder: &Path) -> Option<Self> {
         let paths = fs::read_dir(folder_in(data_folder)).ok()?.flatten().map(|entry| entry.path());
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")).find_map(|path| {
-            let work = serde_json::from_slice(&read_limited(&path).ok()?).ok()?;
-            Some(Self { shelf: Shelf::at(path).ok()?, work })
-        })
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "json") && path.is_file()).find_map(
+            |path| {
+                // It holds several files, so the limit of one does not apply.
+                let work = serde_json::from_reader(BufReader::new(File::open(&path).ok()?)).ok()?;
+                Some(Self { shelf: Shelf::at(path).ok()?, work })
+            },
+        )
     }
 
     pub fn path(&self) -> &Path {

@@ -1,53 +1,150 @@
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant, SystemTime};
 
 use mien_model::unstable::project::Location;
-use notify::{Config, Event, PollWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, RecommendedWatcher, RecursiveMode, Watcher};
+use same_file::Handle;
 
 /// A save is often several events, such as a write and a rename. They are over once it is quiet this long.
 const QUIET: Duration = Duration::from_millis(25);
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(400);
 
 /// Notices that something in a project's folder may have changed. What did is for [`Editor::reload`](super::Editor::reload) to find.
+///
+/// The system's events are quick, but they end when the folder is replaced, and tell nothing of a file that is changed
+/// through a link. So the folder and its assets are polled too.
 pub struct Watch {
-    _watcher: Box<dyn Watcher>,
     has_news: Arc<AtomicBool>,
+    signals: Sender<Signal>,
 }
 
-impl Watch {
-    pub fn start(location: &Location, wake: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let (sender, events) = mpsc::channel::<()>();
-        let root = location.root.clone();
-        let handler = move |event: notify::Result<Event>| {
-            if event.is_err() || event.is_ok_and(|event| matters(&event, &root)) {
-                sender.send(()).ok();
-            }
-        };
-        let depth = if location.stands_alone { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
-        let watching = |mut watcher: Box<dyn Watcher>| watcher.watch(&location.root, depth).map(|()| watcher);
-        let native = notify::recommended_watcher(handler.clone()).and_then(|watcher| watching(Box::new(watcher)));
-        // The system's own watches can run out.
-        let polling = Config::default().with_poll_interval(Duration::from_millis(500)).with_compare_contents(true);
-        let watcher = native.or_else(|_| watching(Box::new(PollWatcher::new(handler, polling)?)))?;
+enum Signal {
+    Event,
+    Stop,
+}
 
+/// A project's folder, as it was last seen.
+struct Watched {
+    location: Location,
+    signals: Sender<Signal>,
+    /// Held open, so that a new folder cannot be given its identity.
+    root: Option<Handle>,
+    /// The system's watches can run out.
+    events: Option<RecommendedWatcher>,
+    unreadable_folders: usize,
+    assets: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+/// Changes when a file does, or when a link is made to lead elsewhere.
+type Stamp = (u64, Option<SystemTime>, fs::Permissions, Option<PathBuf>);
+
+impl Watch {
+    pub fn start(location: &Location, wake: impl Fn() + Send + 'static) -> Self {
+        let (signals, inbox) = mpsc::channel();
+        let mut watched = Watched::new(location.clone(), signals.clone());
         let has_news = Arc::new(AtomicBool::new(false));
         let flag = has_news.clone();
         std::thread::spawn(move || {
-            while events.recv().is_ok() {
-                let first = Instant::now();
-                while first.elapsed() < LONGEST_WAIT && events.recv_timeout(QUIET).is_ok() {}
-                flag.store(true, Ordering::Release);
-                wake();
+            while let Some(has_event) = wait(&inbox) {
+                if has_event || watched.has_changed() {
+                    watched.catch_up();
+                    flag.store(true, Ordering::Release);
+                    wake();
+                }
             }
         });
-        Ok(Self { _watcher: watcher, has_news })
+        Self { has_news, signals }
     }
 
     pub fn take_news(&self) -> bool {
         self.has_news.swap(false, Ordering::AcqRel)
     }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        _ = self.signals.send(Signal::Stop);
+    }
+}
+
+/// Waits for a burst of events, or until it is time to poll, and says which. Gives nothing once it is time to stop.
+fn wait(inbox: &Receiver<Signal>) -> Option<bool> {
+    let mut first: Option<Instant> = None;
+    while first.is_none_or(|first| first.elapsed() < LONGEST_WAIT) {
+        match inbox.recv_timeout(if first.is_some() { QUIET } else { POLL }) {
+            Ok(Signal::Event) => _ = first.get_or_insert_with(Instant::now),
+            Ok(Signal::Stop) => return None,
+            Err(_) => break,
+        }
+    }
+    Some(first.is_some())
+}
+
+impl Watched {
+    fn new(location: Location, signals: Sender<Signal>) -> Self {
+        let mut watched =
+            Self { location, signals, root: None, events: None, unreadable_folders: 0, assets: Vec::new() };
+        watched.catch_up();
+        watched
+    }
+
+    fn has_changed(&self) -> bool {
+        // Listing every folder is slow in a large tree, so it is done only where events may be missing.
+        let is_listing_outdated = || {
+            self.location.unreadable_folders().len() != self.unreadable_folders
+                || !self.asset_paths().iter().eq(self.assets.iter().map(|(path, _)| path))
+        };
+        self.open_root() != self.root
+            || self.assets.iter().any(|(path, stamp)| stamp_of(path) != *stamp)
+            || (self.events.is_none() || self.unreadable_folders > 0) && is_listing_outdated()
+    }
+
+    fn catch_up(&mut self) {
+        let (root, unreadable_folders) = (self.open_root(), self.location.unreadable_folders().len());
+        if root != self.root || unreadable_folders != self.unreadable_folders {
+            self.events = None;
+            self.events = self.listen().ok();
+        }
+        (self.root, self.unreadable_folders) = (root, unreadable_folders);
+        let stamped = |path: PathBuf| {
+            let stamp = stamp_of(&path);
+            (path, stamp)
+        };
+        self.assets = self.asset_paths().into_iter().map(stamped).collect();
+    }
+
+    fn listen(&self) -> notify::Result<RecommendedWatcher> {
+        let (root, signals) = (self.location.root.clone(), self.signals.clone());
+        let handler = move |event: notify::Result<Event>| {
+            if event.is_err() || event.is_ok_and(|event| matters(&event, &root)) {
+                _ = signals.send(Signal::Event);
+            }
+        };
+        let depth = if self.location.stands_alone { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
+        let mut watcher = RecommendedWatcher::new(handler, Config::default().with_follow_symlinks(false))?;
+        watcher.watch(&self.location.root, depth).map(|()| watcher)
+    }
+
+    fn open_root(&self) -> Option<Handle> {
+        self.location.root.is_dir().then(|| Handle::from_path(&self.location.root).ok()).flatten()
+    }
+
+    /// The file that was asked for counts even where it is hidden.
+    fn asset_paths(&self) -> Vec<PathBuf> {
+        let paths = self.location.asset_paths().into_iter().chain(self.location.file.clone());
+        paths.map(|path| self.location.root.join(path)).collect()
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    Some((metadata.len(), metadata.modified().ok(), metadata.permissions(), target))
 }
 
 /// Reading a file is an event too, and so is all that version control does in its hidden folder.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::read::{self, Report, Sketch};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::limits;
-use crate::project::{Encoding, read_limited};
+use crate::project::read_limited;
 
 /// What such files are usually called. Their content, not their name, decides how they are read.
 pub const IMPORT_EXTENSIONS: [&str; 7] = ["mmd", "mermaid", "md", "markdown", "dot", "gv", "tra"];
@@ -55,24 +55,16 @@ pub fn import_bytes(path: &Path, bytes: &[u8], labels: Option<&[u8]>) -> Result<
 
 struct Decoded {
     text: String,
-    encoding: Encoding,
 }
 
 fn decoded(path: &Path, bytes: &[u8]) -> Result<Decoded, ImportError> {
-    let (text, encoding) = Encoding::decode(bytes)
-        .filter(|(text, _)| !text.contains('\0'))
-        .ok_or_else(|| ImportError::Damaged(path.to_owned()))?;
-    Ok(Decoded { text, encoding })
+    let text = crate::text::decode(bytes, None).map_err(|_| ImportError::Damaged(path.to_owned()))?;
+    Ok(Decoded { text })
 }
 
 impl Decoded {
     fn report(&self) -> Report<'_> {
-        let mut report = Report::on(&self.text);
-        if self.encoding.is_guessed() {
-            let accent = self.text.matches(|c: char| !c.is_ascii()).next().unwrap_or_default();
-            report.warning(accent, "The file is not Unicode, and was read as Windows-1252", "Save it as UTF-8.");
-        }
-        report
+        Report::on(&self.text)
     }
 }
 

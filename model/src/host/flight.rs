@@ -9,8 +9,8 @@ use super::error::{compiled, within};
 use super::{Error, ErrorKind, Game};
 use crate::breakpoint::{Breakpoint, Hit, Trigger, Tripwires};
 use crate::history::{Cue, Log, Script};
+use crate::output::{OutputError, OutputGuard, OutputKind};
 use crate::parallel::elsewhere;
-use crate::project::write_atomically;
 use crate::recording::Recorder;
 use crate::simulation::{Input, Simulation};
 use crate::time::{Tick, ticks};
@@ -41,7 +41,7 @@ impl Game {
     }
 
     /// Writes what is kept as a `.mienrec` file, which the editor opens without the game. To do so it runs those ticks
-    /// again, which takes about as long as they took.
+    /// again, which takes about as long as they took. It replaces an earlier recording, and no other file.
     pub fn save_flight(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         write(&self.flight.script(self.ticks())?, None, path.as_ref())
     }
@@ -107,16 +107,13 @@ impl Drop for Flight {
 
 fn write(script: &Script, hit: Option<Hit>, path: &Path) -> Result<(), Error> {
     let (character, note) = hit.map(|hit| (hit.character, format!("At tick {}, {}", hit.tick, hit.text))).unzip();
-    Recorder::of_script(Vec::new(), script, |_| true)
+    let failed = |error: OutputError| Error::new(ErrorKind::Io, format!("{error} Choose another place."));
+    let unwritable = |error| failed(OutputError::new(OutputKind::Recording, path, error));
+    let owned = path.to_owned();
+    let output = elsewhere(move || Ok(OutputGuard::default().claim(&owned, OutputKind::Recording)));
+    let output = output.map_err(unwritable)?.map_err(failed)?;
+    let bytes = Recorder::of_script(Vec::new(), script, |_| true)
         .and_then(|(recorder, last)| recorder.finish(&last, character, note))
-        .and_then(|bytes| {
-            let path = path.to_owned();
-            elsewhere(move || write_atomically(&path, &bytes))
-        })
-        .map_err(|error| {
-            Error::new(
-                ErrorKind::Io,
-                format!("Cannot save the recording to {}: {error}. Choose another place.", path.display()),
-            )
-        })
+        .map_err(unwritable)?;
+    elsewhere(move || Ok(output.write(&bytes))).map_err(unwritable)?.map_err(failed)
 }

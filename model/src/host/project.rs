@@ -19,6 +19,10 @@ impl Project {
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let location =
             Location::of(folder.as_ref()).map_err(|error| Error::new(ErrorKind::Project, error.to_string()))?;
+        let unread: Vec<_> = location.unreadable_folders().iter().map(ToString::to_string).collect();
+        if !unread.is_empty() {
+            return Err(Error::new(ErrorKind::Project, unread.join("\n")));
+        }
         Self::checked(&location.load(), Some(location.root))
     }
 

@@ -102,8 +102,8 @@ impl SavedGame {
         let mut unpacked = Vec::new();
         // One that was unpacked to be looked at still opens.
         let text = if bytes.starts_with(&[0x1f, 0x8b]) {
-            let most = limits::RECORDING_BYTES;
-            if GzDecoder::new(bytes).take(most as u64).read_to_end(&mut unpacked).map_err(|error| damaged(&error))?
+            let most = limits::unpacked_bytes(bytes.len() as u64);
+            if GzDecoder::new(bytes).take(most).read_to_end(&mut unpacked).map_err(|error| damaged(&error))? as u64
                 == most
             {
                 return Err(damaged(&format_args!("it unpacks to more than the limit of {} MB", most >> 20)));

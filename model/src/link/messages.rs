@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::breakpoint::{Breakpoint, Hit};
 use crate::ids::Name;
 use crate::project::Project;
-use crate::recording::{Header, Line};
+use crate::recording::{Header, Line, shareable_files};
+use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
 
 pub(super) const PROTOCOL: u32 = 1;
@@ -53,18 +54,18 @@ pub(super) type ToGameOnWire = ToGame<Line>;
 #[derive(Default)]
 pub(super) struct Courier {
     files: Project,
+    /// Of the run that a game has sent. An editor has none, and sends its files as they are.
+    setup: Option<Setup>,
 }
 
 impl Courier {
     pub fn pack_news(&mut self, news: FromGame) -> FromGameOnWire {
         match news {
             FromGame::Start { run, folder } => {
-                self.files = run.scene().program.source.clone();
+                let (header, files) = Header::of(&run);
+                (self.files, self.setup) = (files, Some(run.setup().clone()));
                 // JSON has no way to write any other.
-                FromGame::Start {
-                    run: Box::new(Header::of(&run)),
-                    folder: folder.filter(|folder| folder.to_str().is_some()),
-                }
+                FromGame::Start { run: Box::new(header), folder: folder.filter(|folder| folder.to_str().is_some()) }
             }
             FromGame::Tick { inputs, check } => {
                 FromGame::Tick { inputs: inputs.iter().map(|input| self.pack(input)).collect(), check }
@@ -90,7 +91,9 @@ impl Courier {
     }
 
     pub fn pack(&mut self, input: &Input) -> Line {
-        Line::of_input(0, input, &mut self.files)
+        Line::of_input(0, input, &mut self.files, |program| {
+            self.setup.as_ref().map_or_else(|| program.source.clone(), |setup| shareable_files(program, setup))
+        })
     }
 
     pub fn unpack(&mut self, mut line: Line) -> Option<Input> {

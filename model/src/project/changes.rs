@@ -1,10 +1,12 @@
-use std::io;
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Encoding, Location, Project, read_limited, write_atomically};
+use super::{Document, Location, Project, Storage, write_atomically};
 use crate::random::hash;
 
 const FORMAT: u64 = 1;
@@ -23,7 +25,34 @@ struct FileChange {
     was: Option<u64>,
     /// Missing for a file that is deleted.
     text: Option<Arc<str>>,
-    encoding: Encoding,
+    encoding: StoredEncoding,
+}
+
+/// A [`Storage`], as format 1 writes it. With no mark, the text is saved as UTF-8 whatever `units` says.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct StoredEncoding {
+    units: String,
+    has_mark: bool,
+}
+
+impl StoredEncoding {
+    fn of(storage: Storage) -> Self {
+        let units = match storage {
+            Storage::Marked(encoding) if encoding == UTF_16LE => "utf16_little",
+            Storage::Marked(encoding) if encoding == UTF_16BE => "utf16_big",
+            _ => "utf8",
+        };
+        Self { units: units.to_owned(), has_mark: matches!(storage, Storage::Marked(_)) }
+    }
+
+    fn storage(&self) -> Storage {
+        match &*self.units {
+            _ if !self.has_mark => Storage::Plain,
+            "utf16_little" => Storage::Marked(UTF_16LE),
+            "utf16_big" => Storage::Marked(UTF_16BE),
+            _ => Storage::Marked(UTF_8),
+        }
+    }
 }
 
 /// One file, as some changes would have it.
@@ -40,7 +69,7 @@ impl Changes {
             path: path.to_owned(),
             was: digest(old, path),
             text: new.get(path).map(|document| document.text().clone()),
-            encoding: new.get(path).map(|document| document.encoding()).unwrap_or_default(),
+            encoding: StoredEncoding::of(new.get(path).map(|document| document.storage()).unwrap_or_default()),
         };
         Self { format: FORMAT, files: paths.into_iter().map(change).collect() }
     }
@@ -63,7 +92,7 @@ impl Changes {
         let due = self.files.iter().filter(|file| self.format <= FORMAT && is_inside(&file.path)).filter(is_due);
         let changed = |file: &FileChange| Changed {
             path: file.path.clone(),
-            document: file.text.clone().and_then(|text| Document::from_text(&file.path, text, file.encoding)),
+            document: file.text.clone().and_then(|text| Document::from_text(&file.path, text, file.encoding.storage())),
             is_overtaken: digest(on_disk, &file.path) != file.was,
         };
         due.map(changed).collect()
@@ -94,8 +123,9 @@ impl Location {
 
     /// Adds to the files on disk whatever a save that was cut short had yet to write.
     pub fn with_cut_save(&self, mut project: Project) -> Project {
-        let journal = self.journal().is_file().then(|| read_limited(&self.journal()).ok()).flatten();
-        let changes = journal.and_then(|bytes| serde_json::from_slice::<Changes>(&bytes).ok());
+        // It holds several files, so the limit of one does not apply.
+        let journal = self.journal().is_file().then(|| File::open(self.journal()).ok()).flatten();
+        let changes = journal.and_then(|file| serde_json::from_reader::<_, Changes>(BufReader::new(file)).ok());
         for changed in changes.map(|changes| changes.against(&project, self)).unwrap_or_default() {
             match changed.document {
                 _ if changed.is_overtaken => {}

@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::{Document, Project};
+use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
 use crate::format::Kind;
 use crate::limits;
 
@@ -45,11 +48,12 @@ impl Location {
         }
         let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
         let folder = Path::new(".").join(folder).canonicalize().map_err(unreachable)?;
-        let above = folder.ancestors().find(|ancestor| ancestor.join(MANIFEST).is_file());
+        let above = folder.ancestors().find(|ancestor| ancestor.join(MANIFEST).metadata().is_ok_and(|it| !it.is_dir()));
         let root = above.unwrap_or(&folder).to_owned();
         let file = file_name.map(|name| folder.strip_prefix(&root).unwrap_or(&folder).join(name));
         let location = Self { stands_alone: above.is_none(), root, file };
         if is_folder && location.stands_alone && location.asset_paths().is_empty() && location.misnamed().is_empty() {
+            fs::read_dir(&location.root).map_err(unreachable)?;
             return Err(OpenError::NotAProject(path.to_owned()));
         }
         Ok(location)
@@ -70,15 +74,25 @@ impl Location {
 
     /// Reads one asset. Gives nothing where there is no such file.
     pub fn read(&self, path: &Path) -> Option<Document> {
-        match read_limited(&self.root.join(path)) {
-            Ok(bytes) => Document::from_bytes(path, &bytes),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => {
-                let too_large = error.kind() == io::ErrorKind::FileTooLarge;
-                let way_out = if too_large { "Split it into smaller files." } else { "Check its permissions." };
-                Document::unreadable(path, &format!("The file cannot be read: {error}"), way_out)
+        let file = self.root.join(path);
+        let error = match read_regular(&file) {
+            Ok(bytes) => return Document::from_bytes(path, &bytes),
+            Err(error) => error,
+        };
+        let way_out = match error.kind() {
+            io::ErrorKind::NotFound if file.is_symlink() => {
+                return Document::unreadable(
+                    path,
+                    "The file is a link that leads nowhere",
+                    "Mend the link, or remove it.",
+                );
             }
-        }
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => return None,
+            io::ErrorKind::FileTooLarge => "Split it into smaller files.",
+            io::ErrorKind::InvalidInput => "Put an ordinary file in its place, or remove it.",
+            _ => "Check its permissions.",
+        };
+        Document::unreadable(path, &format!("The file cannot be read: {error}"), way_out)
     }
 
     /// The files that are named like assets.
@@ -86,40 +100,65 @@ impl Location {
         self.paths_named(|name| Kind::of_file(name).is_some())
     }
 
-    /// Hidden files, linked folders and projects within are passed over.
+    /// An error for each folder that cannot be listed, since it may hold assets.
+    pub fn unreadable_folders(&self) -> Vec<Diagnostic> {
+        let problem = |error: walkdir::Error| {
+            // One that has just been deleted holds nothing.
+            let why = error.io_error().filter(|why| why.kind() != io::ErrorKind::NotFound)?;
+            let problem = Problem::error(
+                Span::default(),
+                format!("The folder cannot be read: {why}"),
+                "Check its permissions. To leave it out of the project, begin its name with a dot.",
+            );
+            let path = error.path().and_then(|path| path.strip_prefix(&self.root).ok()).unwrap_or(Path::new(""));
+            Some(Diagnostic::locate(problem, path.to_owned(), "", &Landmarks::default()))
+        };
+        self.walk().filter_map(Result::err).filter_map(problem).collect()
+    }
+
+    /// The files with such a name, in order. Their whole paths are Unicode, as names in a project must be.
     pub(super) fn paths_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-        let mut paths = Vec::new();
-        let mut folders = vec![PathBuf::new()];
-        while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
-                let name = entry.file_name();
-                let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else { continue };
-                if !entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
-                    paths.extend(is_wanted(name).then(|| folder.join(name)));
-                } else if !self.stands_alone && !entry.path().join(MANIFEST).exists() {
-                    folders.push(folder.join(name));
-                }
-            }
-        }
-        paths.sort();
-        paths
+        let name = |path: &PathBuf| path.to_str().and(path.file_name()?.to_str()).map(&is_wanted);
+        self.files().filter(|path| name(path) == Some(true)).collect()
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.walk().flatten().filter(|entry| !entry.file_type().is_dir());
+        files.filter_map(|entry| entry.path().strip_prefix(&self.root).ok().map(Path::to_owned))
+    }
+
+    /// Hidden files, linked folders and projects within are passed over.
+    fn walk(&self) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+        let belongs = |entry: &DirEntry| {
+            let is_apart = entry.file_type().is_dir() && (self.stands_alone || entry.path().join(MANIFEST).exists());
+            !is_apart && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        WalkDir::new(&self.root).min_depth(1).sort_by_file_name().into_iter().filter_entry(belongs)
     }
 }
 
-/// Reads a whole file, unless it is over the size limit.
+/// Refuses a size that [`read_limited`] would.
+pub fn check_readable_size(bytes: u64) -> io::Result<()> {
+    let why = || format!("it is larger than the limit of {} MB", limits::FILE_BYTES >> 20);
+    if bytes > limits::FILE_BYTES { Err(io::Error::new(io::ErrorKind::FileTooLarge, why())) } else { Ok(()) }
+}
+
+/// Reads a whole file or pipe, unless it is over the size limit.
 pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || {
-        let limit_mb = limits::FILE_BYTES / (1024 * 1024);
-        io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit_mb} MB"))
-    };
     let file = File::open(path)?;
-    if file.metadata()?.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
+    check_readable_size(file.metadata()?.len())?;
     let mut bytes = Vec::new();
     // A pipe has no length to check first.
     file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    check_readable_size(bytes.len() as u64).map(|()| bytes)
+}
+
+/// The same for a file that Mien came upon, and the user did not name. Nobody may ever write to a pipe there.
+pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a pipe, a device or a folder"));
+    }
+    read_limited(path)
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.

@@ -1,11 +1,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::Encoding;
+use encoding_rs::Encoding;
+
+use super::conversion;
+use super::storage::Storage;
 use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
 use crate::format::{Asset, FORMAT, Kind, NodeEntry};
 use crate::ids::Name;
 use crate::json::{self, Content, Edit, Node};
+use crate::text;
 
 /// One file. It is its text: the tree and the typed content are derived, and may be missing where the text is broken.
 #[derive(Debug)]
@@ -14,7 +18,7 @@ pub struct Document {
     kind: Kind,
     name: Name,
     text: Arc<str>,
-    encoding: Encoding,
+    storage: Storage,
     root: Option<Node>,
     asset: Option<Asset>,
     problems: Vec<Problem>,
@@ -25,14 +29,24 @@ pub struct Document {
 impl Document {
     /// Gives nothing where `path` is not named like an asset.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Option<Self> {
-        match Encoding::decode(bytes) {
-            Some((text, encoding)) => Self::from_text(path, text.into(), encoding),
-            None => Self::unreadable(path, "The file's text is damaged", "Save it again as UTF-8, or restore a copy."),
+        let error = match text::decode(bytes, None) {
+            Ok(text) => {
+                let storage = Encoding::for_bom(bytes).map_or(Storage::Plain, |(marked, _)| Storage::Marked(marked));
+                return Self::from_text(path, text.into(), storage);
+            }
+            Err(error) => error,
+        };
+        match conversion::convert(bytes) {
+            Some((text, encoding)) => Self::from_text(path, text.into(), Storage::Unconverted(encoding)),
+            None => {
+                let cause = format!("The file cannot be read: {error}");
+                Self::unreadable(path, &cause, "Save it again as UTF-8, or restore a copy.")
+            }
         }
     }
 
-    pub fn from_text(path: &Path, text: Arc<str>, encoding: Encoding) -> Option<Self> {
-        Some(Self { text, encoding, ..Self::blank(path)? }.parsed())
+    pub fn from_text(path: &Path, text: Arc<str>, storage: Storage) -> Option<Self> {
+        Some(Self { text, storage, ..Self::blank(path)? }.parsed())
     }
 
     /// Stands for a file whose text cannot be had, and which must therefore never be written.
@@ -57,7 +71,7 @@ impl Document {
             kind,
             name: name.into(),
             text: "".into(),
-            encoding: Encoding::default(),
+            storage: Storage::Plain,
             root: None,
             asset: None,
             problems: Vec::new(),
@@ -67,10 +81,8 @@ impl Document {
     }
 
     fn parsed(mut self) -> Self {
-        if self.encoding.is_guessed() {
-            let first_accent = self.text.find(|c: char| !c.is_ascii()).unwrap_or_default();
-            let cause = "The file is not Unicode, and was read as Windows-1252";
-            self.problems.push(Problem::warning(Span::new(first_accent..first_accent), cause, "Save it as UTF-8."));
+        if let Storage::Unconverted(encoding) = self.storage {
+            self.problems.push(conversion::warning(&self.text, encoding));
         }
         let Some(root) = json::parse(&self.text, &mut self.problems) else { return self };
         if self.check_format(&root) {
@@ -126,12 +138,12 @@ impl Document {
         &self.text
     }
 
-    pub fn encoding(&self) -> Encoding {
-        self.encoding
+    pub fn storage(&self) -> Storage {
+        self.storage
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.encoding.encode(&self.text)
+        self.storage.encode(&self.text)
     }
 
     pub fn root(&self) -> Option<&Node> {

@@ -1,19 +1,21 @@
 //! A project's files as text: reading them, holding them broken or whole, and writing them safely.
 
 mod changes;
+mod conversion;
 mod disk;
 mod document;
-mod encoding;
 mod neighbours;
+mod storage;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use changes::{Changed, Changes};
-pub use disk::{Location, OpenError, read_limited, write_atomically};
+pub use conversion::keep_unconverted;
+pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
 pub use document::Document;
-pub use encoding::Encoding;
+pub use storage::Storage;
 
 use crate::format::Kind;
 
@@ -42,16 +44,22 @@ impl Project {
         self.documents.get(path)
     }
 
-    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> + Clone {
         self.documents.values()
     }
 
     /// Whether both have the same files, with the same texts.
     pub fn has_texts_of(&self, other: &Self) -> bool {
+        self.has_texts_among(other, |_| true)
+    }
+
+    /// The same, for the kinds of file that matter.
+    pub fn has_texts_among(&self, other: &Self, matters: impl Fn(Kind) -> bool) -> bool {
+        let [ours, theirs] = [self, other].map(|project| project.documents().filter(|it| matters(it.kind())));
         let are_alike = |(a, b): (&Arc<Document>, &Arc<Document>)| {
             Arc::ptr_eq(a, b) || a.path() == b.path() && a.text() == b.text()
         };
-        self.documents.len() == other.documents.len() && self.documents().zip(other.documents()).all(are_alike)
+        ours.clone().count() == theirs.clone().count() && ours.zip(theirs).all(are_alike)
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arc<Document>> {

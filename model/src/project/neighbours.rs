@@ -32,14 +32,26 @@ impl Location {
         project
     }
 
-    /// A warning for each file that is passed over although its name is nearly an asset's.
+    /// A warning for each file that is passed over although its name is nearly an asset's, or is not Unicode.
     pub fn misnamed(&self) -> Vec<Diagnostic> {
         let warning = |path: PathBuf| {
             let way_out = format!("Rename it to {}.", quoted(&intended_name(path.file_name()?.to_str()?)?));
             let problem = Problem::warning(Span::default(), "This file is not read, because of its name", way_out);
             Some(Diagnostic::locate(problem, path, "", &Landmarks::default()))
         };
-        self.paths_named(|name| Kind::of_file(name).is_none()).into_iter().filter_map(warning).collect()
+        let not_unicode = |path: PathBuf| {
+            Kind::of_file(&path.file_name()?.to_string_lossy())?;
+            let cause = "This file is not read, because its name or a folder's is not Unicode";
+            let problem = Problem::warning(Span::default(), cause, "Rename it.");
+            Some(Diagnostic::locate(problem, path.to_string_lossy().as_ref().into(), "", &Landmarks::default()))
+        };
+        let is_asset = |path: &Path| path.file_name().and_then(|name| Kind::of_file(name.to_str()?)).is_some();
+        let problem = |path: PathBuf| match path.to_str() {
+            None => not_unicode(path),
+            Some(_) if is_asset(&path) => None,
+            Some(_) => warning(path),
+        };
+        self.files().filter_map(problem).collect()
     }
 }
 

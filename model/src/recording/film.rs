@@ -4,6 +4,7 @@ use super::lines::{ABSENT, Frame, Show};
 use crate::geometry::heading;
 use crate::history::Log;
 use crate::ids::Name;
+use crate::limits;
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 pub(super) const FRAME_EVERY: Tick = TICKS_PER_SECOND / 5;
@@ -13,6 +14,10 @@ pub(super) const FRAME_EVERY: Tick = TICKS_PER_SECOND / 5;
 pub struct Film {
     /// A new one begins where the people change.
     reels: Vec<Reel>,
+    /// The fewest ticks between the frames that are held, but for a reel's last.
+    spacing: Tick,
+    /// Added since the frames were last thinned.
+    new_bytes: usize,
 }
 
 #[derive(Debug)]
@@ -50,8 +55,34 @@ impl Film {
             reel.shows.get_mut(index)?.add(tick, show);
         }
         reel.frames.pop_if(|(last, _)| *last == tick);
+        if let [.., (before, _), (last, _)] = reel.frames[..]
+            && last - before < self.spacing
+        {
+            reel.frames.pop();
+        } else {
+            self.new_bytes += size_of_val(&*frame.at) + size_of::<(Tick, Frame)>();
+        }
         reel.frames.push((tick, frame.at));
+        // Thinning leaves half, so all that is held stays within twice this.
+        if self.new_bytes > limits::FILM_BYTES / 2 {
+            self.thin();
+        }
         Some(())
+    }
+
+    /// Lets go of every other frame. They are shown only where the run cannot be simulated, and then blended.
+    fn thin(&mut self) {
+        (self.spacing, self.new_bytes) = (self.spacing.max(FRAME_EVERY).saturating_mul(2), 0);
+        for Reel { frames, .. } in &mut self.reels {
+            let (end, mut next) = (frames.last().map(|(tick, _)| *tick), 0);
+            frames.retain(|&(tick, _)| {
+                let stays = tick >= next || Some(tick) == end;
+                if stays {
+                    next = tick.saturating_add(self.spacing);
+                }
+                stays
+            });
+        }
     }
 
     /// Everyone who is there, between the two frames around a tick.

@@ -7,13 +7,14 @@ use std::sync::{Arc, Weak};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::casts;
 use crate::compile::compile;
 use crate::feed::Feed;
 use crate::format::Kind;
 use crate::history::Cue;
 use crate::ids::Name;
 use crate::program::{Cast, ControlValues, Program, Renames, Space, Symbol};
-use crate::project::{Document, Encoding, Project};
+use crate::project::{Document, Project, Storage};
 use crate::saved;
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
@@ -121,17 +122,19 @@ pub(super) struct End {
 }
 
 impl Header {
-    pub fn of(simulation: &Simulation) -> Self {
-        let Setup { scenario, seed, crowd, cast, level, controls, ceiling, walks_route, variation, roster: _ } =
+    /// Also gives the files that it holds.
+    pub fn of(simulation: &Simulation) -> (Self, Project) {
+        let Setup { scenario, seed, crowd, cast: _, level, controls, ceiling, walks_route, variation, roster: _ } =
             simulation.setup().clone();
         let program = &simulation.scene().program;
         let traits = &program.vocabulary.traits;
         let person = |(name, values): &(Name, Vec<_>)| {
             (name.clone(), values.iter().map(|&(id, value)| (traits.name(id).clone(), value)).collect())
         };
-        let cast = cast.map(|cast| cast.people.iter().map(person).collect());
-        let files = changed_files(&Project::default(), &program.source);
-        Self {
+        let cast = casts::used_of(simulation.setup()).map(|cast| cast.people.iter().map(person).collect());
+        let shared = casts::shareable_files(program, simulation.setup());
+        let files = changed_files(&Project::default(), &shared);
+        let header = Self {
             mienrec: FORMAT,
             mien: MAKER.to_owned(),
             scenario,
@@ -145,7 +148,8 @@ impl Header {
             variation,
             game: simulation.saved(),
             files,
-        }
+        };
+        (header, shared)
     }
 
     /// The run before its first input.
@@ -171,13 +175,20 @@ impl Header {
 
 impl Line {
     /// Here and in the next, `files` are those of the last reload, and are brought up to date.
-    pub fn of_input(tick: Tick, input: &Input, files: &mut Project) -> Self {
+    /// `files_of` gives what is to be written of a reload's program.
+    pub fn of_input(
+        tick: Tick,
+        input: &Input,
+        files: &mut Project,
+        files_of: impl FnOnce(&Program) -> Project,
+    ) -> Self {
         let line = Self { tick, ..Self::default() };
         match input {
             Input::Stimulus(stimulus) => Self { input: Some(serde_json::json!(stimulus)), ..line },
             Input::Feed(feed) => Self { feed: Some(feed.clone()), ..line },
             Input::Reload { program, renames } => {
-                let files = changed_files(&std::mem::replace(files, program.source.clone()), &program.source);
+                let old = std::mem::replace(files, files_of(program));
+                let files = changed_files(&old, files);
                 Self { reload: Some(Reload { files, renames: Rename::all(renames) }), ..line }
             }
         }
@@ -209,7 +220,7 @@ fn changed_files(old: &Project, new: &Project) -> Files {
 fn change_files(project: &mut Project, files: &Files) {
     let is_inside = |path: &Path| path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
     for (path, text) in files.iter().map(|(path, text)| (Path::new(path), text)).filter(|(path, _)| is_inside(path)) {
-        match text.clone().and_then(|text| Document::from_text(path, text, Encoding::default())) {
+        match text.clone().and_then(|text| Document::from_text(path, text, Storage::Plain)) {
             Some(document) => project.insert(document),
             None => project.remove(path),
         }

@@ -3,6 +3,8 @@
 //! One is gzipped JSON Lines. Beside what it takes to simulate the run again, it holds what happened, so that a build
 //! which would simulate it differently can tell, and can still show it.
 
+mod budget;
+mod casts;
 mod check;
 mod film;
 mod lines;
@@ -13,6 +15,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use casts::shareable_files;
 pub(crate) use check::value as check_value;
 pub use film::{Film, Still};
 pub(crate) use lines::{Header, Line, MAKER};
@@ -40,7 +43,7 @@ pub struct Recording {
     pub note: Option<String>,
     checks: BTreeMap<Tick, u64>,
     /// The trace is long and seldom wanted, so it stays packed.
-    packed: Vec<u8>,
+    packed: read::Packed,
 }
 
 /// How a run has left its recording.

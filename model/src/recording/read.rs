@@ -1,15 +1,17 @@
 use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
 use super::lines::{FORMAT, Header, Line};
-use super::{Film, Recording};
-use crate::history::{Cue, Lanes, Mark, Script};
+use super::{Film, Recording, budget};
+use crate::history::{Lanes, Mark, Script};
 use crate::ids::Name;
 use crate::limits;
+use crate::output::OutputKind;
 use crate::project::{Project, read_limited};
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
@@ -29,6 +31,14 @@ pub enum RecordingError {
     Newer(u64),
 }
 
+/// Where a recording's bytes are.
+#[derive(Debug)]
+pub(super) enum Packed {
+    Memory(Vec<u8>),
+    /// A long one is read as it is needed. With its size.
+    Disk(PathBuf, u64),
+}
+
 struct Reader {
     recording: Recording,
     files: Project,
@@ -37,27 +47,35 @@ struct Reader {
     tick: Tick,
     /// Roughly, what has been kept.
     bytes: usize,
+    name_bytes: usize,
     has_ended: bool,
 }
 
 impl Recording {
     /// `goes_on` hears the share that is read, and can end the reading there.
     pub fn open(path: &Path, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
-        Self::read(read_limited(path)?, goes_on)
+        let bytes = fs::metadata(path)?.len();
+        if bytes <= limits::FILE_BYTES {
+            Self::read(Packed::Memory(read_limited(path)?), goes_on)
+        } else if OutputKind::Recording.has_written(path)? {
+            Self::read(Packed::Disk(std::path::absolute(path)?, bytes), goes_on)
+        } else {
+            Err(RecordingError::NotARecording)
+        }
     }
 
     pub fn from_bytes(packed: Vec<u8>) -> Result<Self, RecordingError> {
-        Self::read(packed, &|_| true)
+        Self::read(Packed::Memory(packed), &|_| true)
     }
 
     /// One that is cut short or damaged is read up to there.
-    fn read(packed: Vec<u8>, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
-        let mut lines = unpacked(&packed, goes_on);
+    fn read(packed: Packed, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+        let mut lines = packed.lines(goes_on)?;
         let mut reader = Reader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
         let mut fault = "is cut short".to_owned();
         for (index, line) in lines.enumerate() {
-            if reader.bytes > limits::RECORDING_BYTES {
-                fault = format!("unpacks to more than the limit of {} MB", limits::RECORDING_BYTES >> 20);
+            if let Some(excess) = budget::excess(reader.bytes.max(reader.name_bytes), packed.size()) {
+                fault = excess;
             } else if serde_json::from_slice(&line).ok().and_then(|line| reader.take(line)).is_none() {
                 fault = format!("is damaged at its line {}", index + 2);
             } else if !reader.has_ended {
@@ -79,35 +97,52 @@ impl Recording {
 
     /// The lines of its trace, as they were recorded.
     pub fn trace(&self) -> impl Iterator<Item = Value> {
-        let lines =
-            unpacked(&self.packed, &|_| true).skip(1).map_while(|line| serde_json::from_slice::<Line>(&line).ok());
+        let lines = self.packed.lines(&|_| true).into_iter().flatten().skip(1);
+        let lines = lines.map_while(|line| serde_json::from_slice::<Line>(&line).ok());
         lines.take_while(|line| line.tick < self.script.end).filter_map(|line| line.trace)
     }
 }
 
-/// Whole lines, up to the first that cannot be had.
-fn unpacked<'a>(packed: &'a [u8], goes_on: &'a dyn Fn(f32) -> bool) -> impl Iterator<Item = Vec<u8>> {
-    // A file that was unpacked to be looked at still opens.
-    let is_packed = packed.starts_with(&[0x1f, 0x8b]);
-    let bytes = Reporting { left: packed, whole: packed.len(), goes_on };
-    let mut text =
-        BufReader::<Box<dyn Read>>::new(if is_packed { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) });
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        (&mut text).take(limits::FILE_BYTES).read_until(b'\n', &mut line).ok()?;
-        line.ends_with(b"\n").then_some(line)
-    })
+impl Packed {
+    fn size(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::Disk(_, size) => *size,
+        }
+    }
+
+    /// Whole lines, up to the first that cannot be had.
+    fn lines<'a>(&'a self, goes_on: &'a dyn Fn(f32) -> bool) -> io::Result<impl Iterator<Item = Vec<u8>>> {
+        let source: Box<dyn Read> = match self {
+            Self::Memory(bytes) => Box::new(&bytes[..]),
+            Self::Disk(path, _) => Box::new(File::open(path)?),
+        };
+        let mut bytes = BufReader::new(Reporting { source, done: 0, whole: self.size(), goes_on });
+        // A file that was unpacked to be looked at still opens.
+        let is_packed = bytes.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+        let mut text: Box<dyn BufRead> =
+            if is_packed { Box::new(BufReader::new(MultiGzDecoder::new(bytes))) } else { Box::new(bytes) };
+        Ok(std::iter::from_fn(move || {
+            let mut line = Vec::new();
+            (&mut text).take(limits::FILE_BYTES).read_until(b'\n', &mut line).ok()?;
+            line.ends_with(b"\n").then_some(line)
+        }))
+    }
 }
 
 struct Reporting<'a> {
-    left: &'a [u8],
-    whole: usize,
+    source: Box<dyn Read + 'a>,
+    done: u64,
+    whole: u64,
     goes_on: &'a dyn Fn(f32) -> bool,
 }
 
 impl Read for Reporting<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if (self.goes_on)(1.0 - self.left.len() as f32 / self.whole as f32) { self.left.read(buffer) } else { Ok(0) }
+        if !(self.goes_on)(self.done as f32 / self.whole.max(1) as f32) {
+            return Ok(0);
+        }
+        self.source.read(buffer).inspect(|&read| self.done += read as u64)
     }
 }
 
@@ -129,9 +164,17 @@ impl Reader {
             character: None,
             note: None,
             checks: BTreeMap::new(),
-            packed: Vec::new(),
+            packed: Packed::Memory(Vec::new()),
         };
-        Ok(Self { tick: recording.script.end, recording, files, names: HashSet::new(), bytes: 0, has_ended: false })
+        Ok(Self {
+            tick: recording.script.end,
+            recording,
+            files,
+            names: HashSet::new(),
+            bytes: 0,
+            name_bytes: 0,
+            has_ended: false,
+        })
     }
 
     /// Gives nothing for a line that makes no sense.
@@ -139,15 +182,11 @@ impl Reader {
         let (tick, recording) = (line.tick, &mut self.recording);
         (self.tick..=recording.script.end + LONGEST_GAP).contains(&tick).then_some(())?;
         self.tick = tick;
-        self.bytes += size_of::<(Tick, Cue)>();
-        self.bytes += line.input.as_ref().map_or(0, |input| input.to_string().len());
-        if let Some(reload) = &line.reload {
-            // A document's tree is many times the size of its text.
-            self.bytes += 10 * reload.files.values().flatten().map(|text| text.len()).sum::<usize>();
-            self.bytes += 100 * (self.files.documents().count() + reload.files.len());
+        self.bytes += budget::kept_bytes(&line);
+        if line.reload.is_some() {
+            self.bytes += budget::reload_bytes(&line, self.files.documents().count());
         }
         if let Some(cue) = line.take_cue(&mut self.files) {
-            self.bytes += cue.bytes();
             recording.script.cues.add(tick, cue);
         }
         if let Some(line) = line.trace {
@@ -155,7 +194,7 @@ impl Reader {
                 self.names.get(text).cloned().unwrap_or_else(|| {
                     let name = Name::from(text);
                     self.names.insert(name.clone());
-                    self.bytes += text.len();
+                    self.name_bytes += text.len();
                     name
                 })
             };
@@ -165,11 +204,9 @@ impl Reader {
         }
         if let Some(people) = line.people {
             (people.len() <= limits::CHARACTERS + 1).then_some(())?;
-            self.bytes += people.iter().map(|name| 100 + name.len()).sum::<usize>();
             recording.film.begin_reel(people);
         }
         if let Some(frame) = line.frame {
-            self.bytes += size_of_val(&*frame.at) + 100 * frame.shows.len();
             recording.film.add(tick, frame)?;
             recording.script.end = tick;
         }

@@ -5,32 +5,59 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
 
-use super::check;
+use super::casts::shareable_files;
 use super::film::FRAME_EVERY;
 use super::lines::{ABSENT, End, Frame, Header, Line, Show};
+use super::{budget, check};
+use crate::format::Kind;
 use crate::geometry::angle_of;
 use crate::history::Script;
 use crate::ids::{Id, Name, PersonId};
+use crate::limits;
+use crate::program::Space;
 use crate::project::Project;
-use crate::scene::Scene;
+use crate::scene::{Scene, Setup};
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Writes a run as it goes. A file that is cut off can be read up to its last second.
 pub struct Recorder<W: Write> {
-    out: BufWriter<GzEncoder<W>>,
+    out: BufWriter<GzEncoder<Counted<W>>>,
+    /// As they were last written.
     files: Project,
+    /// Decides who of a cast is written.
+    setup: Setup,
+    /// What a reader will keep of all the lines so far.
+    kept_bytes: usize,
+    /// Reused for each line.
+    text: Vec<u8>,
     /// Whom the last frame was of, and what each showed.
     scene: Option<Arc<Scene>>,
     shows: Vec<Show>,
 }
 
+struct Counted<W> {
+    out: W,
+    bytes: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 impl<W: Write> Recorder<W> {
     /// `start` has had no input since its last tick. Unless it is a game's, it has yet to run.
     pub fn new(out: W, start: &Simulation) -> io::Result<Self> {
-        let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::new(3)));
-        let mut recorder = Self { out, files: start.scene().program.source.clone(), scene: None, shows: Vec::new() };
-        recorder.write(&Header::of(start))?;
+        let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(Counted { out, bytes: 0 }, Compression::new(3)));
+        let ((header, files), setup) = (Header::of(start), start.setup().clone());
+        let mut recorder = Self { out, files, setup, kept_bytes: 0, text: Vec::new(), scene: None, shows: Vec::new() };
+        recorder.write_json(&header)?;
         recorder.frame(start)?;
         recorder.out.flush().map(|()| recorder)
     }
@@ -66,7 +93,12 @@ impl<W: Write> Recorder<W> {
     }
 
     pub fn input(&mut self, tick: Tick, input: &Input) -> io::Result<()> {
-        let line = Line::of_input(tick, input, &mut self.files);
+        if let (Input::Reload { renames, .. }, Some(name)) = (input, &mut self.setup.scenario) {
+            *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
+        }
+        let files_before = self.files.documents().count();
+        let line = Line::of_input(tick, input, &mut self.files, |program| shareable_files(program, &self.setup));
+        self.kept_bytes += budget::reload_bytes(&line, files_before);
         self.write(&line)
     }
 
@@ -88,7 +120,7 @@ impl<W: Write> Recorder<W> {
     pub fn finish(mut self, simulation: &Simulation, character: Option<Name>, note: Option<String>) -> io::Result<W> {
         self.frame(simulation)?;
         self.write(&Line { tick: simulation.tick(), end: Some(End { character, note }), ..Line::default() })?;
-        let mut out = self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        let mut out = self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.out;
         out.flush().map(|()| out)
     }
 
@@ -124,9 +156,23 @@ impl<W: Write> Recorder<W> {
         self.write(&Line { tick, frame: Some(frame), ..Line::default() })
     }
 
-    fn write(&mut self, line: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, line)?;
-        self.out.write_all(b"\n")
+    fn write(&mut self, line: &Line) -> io::Result<()> {
+        self.kept_bytes += budget::kept_bytes(line);
+        match budget::excess(self.kept_bytes, self.out.get_ref().get_ref().bytes) {
+            Some(excess) => Err(io::Error::other(format!("it could not be read again, since it {excess}"))),
+            None => self.write_json(line),
+        }
+    }
+
+    fn write_json(&mut self, line: &impl Serialize) -> io::Result<()> {
+        self.text.clear();
+        serde_json::to_writer(&mut self.text, line)?;
+        self.text.push(b'\n');
+        if self.text.len() as u64 > limits::FILE_BYTES {
+            let limit_mb = limits::FILE_BYTES >> 20;
+            return Err(io::Error::other(format!("the project and its state are over the limit of {limit_mb} MB")));
+        }
+        self.out.write_all(&self.text)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Command, Runner, Stride};
+use crate::format::Kind;
 use crate::history::Script;
 use crate::link::{Connection, FromGame, ToGame};
 use crate::program::Program;
@@ -158,9 +159,10 @@ impl Runner {
         if let Some(Input::Reload { program, .. }) = inputs.iter().rfind(|input| matches!(input, Input::Reload { .. }))
         {
             self.latest = program.clone();
-            self.game
-                .iter_mut()
-                .for_each(|game| _ = game.unrun.take_if(|unrun| unrun.source.has_texts_of(&program.source)));
+            // A game sends no cast back.
+            let is_run =
+                |unrun: &mut Arc<Program>| unrun.source.has_texts_among(&program.source, |kind| kind != Kind::Cast);
+            self.game.iter_mut().for_each(|game| _ = game.unrun.take_if(is_run));
         }
         match awaited {
             _ if !is_present => {}

@@ -276,7 +276,7 @@ impl Runner {
             branches,
             script: Script { end: branch.end(), ..branch.script.clone() },
             plots: branch.plots.clone(),
-            is_outdated: !scene.program.source.has_texts_of(&self.latest.source),
+            is_outdated: !scene.runs_files_of(&self.latest),
             hit: None,
             remark: None,
             findings: None,

@@ -70,9 +70,9 @@ impl Runner {
     }
 
     pub(super) fn update(&mut self) {
-        let (running, program) = (&self.moment.simulation.scene().program, self.latest.clone());
-        if !running.source.has_texts_of(&program.source) {
-            self.give(Input::Reload { renames: Renames::inferred(running, &program), program });
+        let (running, program) = (self.moment.simulation.scene(), self.latest.clone());
+        if !running.runs_files_of(&program) {
+            self.give(Input::Reload { renames: Renames::inferred(&running.program, &program), program });
         }
     }
 

@@ -15,8 +15,9 @@ use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
 use crate::exchange::Party;
 use crate::feed::NamedParty;
+use crate::format::Kind;
 use crate::geometry::Shape;
-use crate::ids::{Catalog, CharacterId, ControlId, Name, PersonId, PlaceId, ScenarioId};
+use crate::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, PlaceId, ScenarioId};
 use crate::limits;
 use crate::personality::Personality;
 use crate::program::{Area, Cast, Character, ControlValues, Demeanour, Program, Scenario};
@@ -136,12 +137,26 @@ impl Setup {
         }
     }
 
-    fn scenario_in(&self, program: &Program) -> Option<ScenarioId> {
+    pub(crate) fn scenario_in(&self, program: &Program) -> Option<ScenarioId> {
         let named = self.scenario.as_ref().and_then(|name| program.scenarios.id(name));
         if self.roster.is_some() {
             return named;
         }
         named.or(self.level.and_then(|_| program.scenario_with_levels())).or(program.default_scenario)
+    }
+
+    /// For each of the program's casts, how many of its first people are put on the stage.
+    pub(crate) fn people_used_per_cast(&self, program: &Program) -> Vec<usize> {
+        let mut used = vec![0; program.casts.len()];
+        let has_own_people = self.cast.is_some() || self.roster.is_some();
+        let Some(id) = self.scenario_in(program).filter(|_| !has_own_people) else { return used };
+        let scenario = &program.scenarios[id];
+        let counts = crowd::counts(scenario, self.crowd.map(|size| size.min(limits::CHARACTERS)));
+        for (crowd, count) in scenario.crowds.iter().zip(counts) {
+            let Some(cast) = crowd.cast else { continue };
+            used[cast.index()] = count.min(program.casts[cast].people.len()).max(used[cast.index()]);
+        }
+        used
     }
 
     fn crowd_size(&self) -> Option<usize> {
@@ -212,6 +227,11 @@ impl Scene {
             growth,
             people,
         }
+    }
+
+    /// Whether it runs these files. A game uses no cast, and so does not tell an editor of any.
+    pub fn runs_files_of(&self, program: &Program) -> bool {
+        self.program.source.has_texts_among(&program.source, |kind| !self.is_hosted || kind != Kind::Cast)
     }
 
     /// A control's value as the run starts.

@@ -1,11 +1,10 @@
 use indexmap::IndexMap;
 use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry};
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::machine::Machine;
 use serde::Serialize;
 
 use super::assumed::Assumptions;
-use super::observed::Observed;
+use super::observed::{Observed, by_end};
 use crate::cli::columns::{percent, table};
 
 /// The result of `mien odds`. What is unbounded is infinite here, and null in JSON.
@@ -105,11 +104,6 @@ impl<'a> Answer<'a> {
         ]
         .concat()
     }
-}
-
-pub fn by_end<'a, T: Copy>(machine: &'a Machine, by_state: &[T]) -> IndexMap<&'a str, T> {
-    let states = machine.states.iter().zip(by_state);
-    states.filter(|((.., state), _)| state.is_end).map(|((_, name, _), &value)| (&**name, value)).collect()
 }
 
 fn amount(mean: f64) -> String {

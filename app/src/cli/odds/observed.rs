@@ -4,7 +4,6 @@ use mien_model::unstable::machine::Machine;
 use mien_model::unstable::runner::Observation;
 use serde::Serialize;
 
-use super::answer::by_end;
 use crate::cli::columns::{interval, percent, table};
 
 /// How many of some sampled runs came to what.
@@ -16,6 +15,11 @@ pub struct Observed<'a> {
     reach: IndexMap<&'a str, u64>,
     #[serde(skip)]
     mishaps: [(&'a str, u64); 2],
+}
+
+pub fn by_end<'a, T: Copy>(machine: &'a Machine, by_state: &[T]) -> IndexMap<&'a str, T> {
+    let states = machine.states.iter().zip(by_state);
+    states.filter(|((.., state), _)| state.is_end).map(|((_, name, _), &value)| (&**name, value)).collect()
 }
 
 impl<'a> Observed<'a> {

@@ -7,6 +7,7 @@ use mien_model::unstable::batch::{Batch, Hit};
 use mien_model::unstable::compile::compile_watch;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::ids::Name;
+use mien_model::unstable::output::{OutputError, OutputGuard, OutputKind, check_folder};
 use mien_model::unstable::program::Program;
 use mien_model::unstable::recording::{EXTENSION, is_recording};
 use mien_model::unstable::runner::Observation;
@@ -16,7 +17,6 @@ use mien_model::unstable::time::{Tick, seconds};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Options;
 use super::recording_file::{RecordingFile, unwritable};
 use crate::cli::columns::{interval, percent, table};
 use crate::cli::failure::Failure;
@@ -96,8 +96,17 @@ impl HuntFlags {
     }
 }
 
-pub fn execute(batch: &Batch, options: &Options) -> Result<(), Failure> {
-    let (flags, bar) = (&options.hunt, output::progress(batch.seeds.saturating_mul(batch.ticks), "Hunting"));
+/// `place` is what `--record` says.
+pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: bool) -> Result<(), Failure> {
+    let place = place.unwrap_or(Path::new(DEFAULT_FOLDER));
+    let (folder, stem) = match place.file_stem().filter(|_| is_recording(place)) {
+        Some(stem) => (place.parent().unwrap_or(place), stem.to_string_lossy()),
+        None => (place, "seed".into()),
+    };
+    if flags.keep > 0 {
+        check_folder(&Path::new(".").join(folder)).map_err(|error| unwritable(place, error))?;
+    }
+    let bar = output::progress(batch.seeds.saturating_mul(batch.ticks), "Hunting");
     let goes_on = || {
         bar.inc(1);
         true
@@ -107,8 +116,7 @@ pub fn execute(batch: &Batch, options: &Options) -> Result<(), Failure> {
     let sighting = |seed, Hit { tick, character, .. }| flags.sighting(seed, tick, character);
     let mut hits: Vec<_> =
         results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();
-    let place = options.record.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
-    hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &file_for(place, hit.seed)))?;
+    hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &free_path(folder, &stem, hit.seed)))?;
     let seen = Observation { draws: batch.seeds, taken: hits.len() as u64, ..Observation::default() };
     let catch = Catch {
         until: flags.until.as_deref().unwrap_or_default(),
@@ -119,29 +127,37 @@ pub fn execute(batch: &Batch, options: &Options) -> Result<(), Failure> {
         interval: seen.interval(),
         hits,
     };
-    output::result(&catch, options.json, Catch::readable)
+    output::result(&catch, as_json, Catch::readable)
 }
 
-fn file_for(place: &Path, seed: u64) -> PathBuf {
-    match place.file_stem().filter(|_| is_recording(place)) {
-        Some(stem) => place.with_file_name(format!("{}-{seed}.{EXTENSION}", stem.to_string_lossy())),
-        None => place.join(format!("seed-{seed}.{EXTENSION}")),
+/// An earlier hunt's hit of the same seed is kept, since it may show something else.
+fn free_path(folder: &Path, stem: &str, seed: u64) -> PathBuf {
+    let (mut path, mut number) = (folder.join(format!("{stem}-{seed}.{EXTENSION}")), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = folder.join(format!("{stem}-{seed}-{number}.{EXTENSION}"));
     }
+    path
 }
 
-fn record(batch: &Batch, hit: &mut Sighting, path: &Path) -> Result<(), Failure> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(path, &error))?;
+fn record(batch: &Batch, hit: &mut Sighting, path: &Path) -> Result<(), OutputError> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(path, error))?;
     let mut simulation = batch.start(hit.seed);
-    let mut file = RecordingFile::create(path, &simulation)?;
+    let mut file = RecordingFile::begin(OutputGuard::default().claim(path, OutputKind::Recording)?, &simulation)?;
     while simulation.tick() <= hit.tick {
         simulation.step();
         file.tick(&simulation)?;
     }
     hit.recording = Some(path.display().to_string());
-    file.finish(&simulation, Some(hit))
+    file.finish(&simulation, Some(hit.subject()))
 }
 
 impl Sighting {
+    /// Whom its recording is about, and why it was made.
+    pub fn subject(&self) -> (Name, String) {
+        (self.character.clone(), self.sentence())
+    }
+
     pub fn sentence(&self) -> String {
         let Self { until, tick, character, .. } = self;
         format!("“{until}” held for {character} at tick {tick} ({:.1} s).", seconds(*tick))

@@ -10,16 +10,18 @@ use std::sync::Arc;
 use mien_model::unstable::batch::Batch;
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
+use mien_model::unstable::output::{OutputGuard, OutputKind};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::time::{Tick, ticks};
 
 use super::cast::CastFlags;
+use super::destination::claim_growing;
 use super::failure::Failure;
 use super::loaded::Loaded;
 use super::output;
 use super::trace_file::TraceFile;
-use hunt::HuntFlags;
+use hunt::{HuntFlags, Sighting};
 use recording_file::RecordingFile;
 use summary::{Counter, Summary};
 
@@ -87,19 +89,24 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| Failure::Input(format!("Cannot start threads: {error}. Ask for fewer.")))?;
+    let mut guard = OutputGuard::default();
+    loaded.protect(&mut guard);
+    options.cast.path().into_iter().for_each(|table| guard.protect(table));
     let batch = options.hunt.batch(loaded.program, setup, options.seconds)?;
     threads.install(|| match options.hunt.seeds {
-        Some(_) => hunt::execute(&batch, options),
-        None => simulate(&batch, options),
+        Some(_) => hunt::execute(&batch, &options.hunt, options.record.as_deref(), options.json),
+        None => simulate(&batch, options, guard),
     })
 }
 
 /// Runs a batch's one seed.
-fn simulate(batch: &Batch, options: &Options) -> Result<(), Failure> {
+fn simulate(batch: &Batch, options: &Options, mut guard: OutputGuard) -> Result<(), Failure> {
+    let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
+    let recording = claim_growing(&mut guard, options.record.as_deref(), OutputKind::Recording)?;
     let mut simulation = Simulation::new(batch.program.clone(), batch.setup.clone());
     let mut counter = Counter::new(simulation.scene().clone());
-    let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
-    let mut recording = options.record.as_deref().map(|path| RecordingFile::create(path, &simulation)).transpose()?;
+    let mut trace = trace.map(TraceFile::begin).transpose()?;
+    let mut recording = recording.map(|output| RecordingFile::begin(output, &simulation)).transpose()?;
     let mut hit = None;
     for tick in output::progress(batch.ticks, "Simulating").wrap_iter(0..batch.ticks) {
         simulation.step().iter().for_each(|record| counter.count(record, tick));
@@ -111,7 +118,7 @@ fn simulate(batch: &Batch, options: &Options) -> Result<(), Failure> {
         }
     }
     trace.map_or(Ok(()), TraceFile::finish)?;
-    recording.map_or(Ok(()), |recording| recording.finish(&simulation, hit.as_ref()))?;
+    recording.map_or(Ok(()), |recording| recording.finish(&simulation, hit.as_ref().map(Sighting::subject)))?;
     output::result(
         &counter.summary(simulation.tick(), options.hunt.until.as_deref(), hit),
         options.json,

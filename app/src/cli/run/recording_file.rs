@@ -1,36 +1,35 @@
-use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use mien_model::unstable::ids::Name;
+use mien_model::unstable::output::{Output, OutputError, OutputFile, OutputKind};
 use mien_model::unstable::recording::Recorder;
 use mien_model::unstable::simulation::Simulation;
 
-use super::hunt::Sighting;
-use crate::cli::failure::Failure;
-
 /// A recording, written as the run goes, so that one which is killed can still be opened.
-pub struct RecordingFile<'a> {
-    path: &'a Path,
-    recorder: Recorder<File>,
+pub struct RecordingFile {
+    path: PathBuf,
+    recorder: Recorder<OutputFile>,
 }
 
-impl<'a> RecordingFile<'a> {
-    pub fn create(path: &'a Path, start: &Simulation) -> Result<Self, Failure> {
-        let recorder = File::create(path).and_then(|file| Recorder::new(file, start));
-        Ok(Self { path, recorder: recorder.map_err(|error| unwritable(path, &error))? })
+impl RecordingFile {
+    pub fn begin(output: Output, start: &Simulation) -> Result<Self, OutputError> {
+        let path = output.path().to_owned();
+        let recorder = Recorder::new(output.begin()?, start).map_err(|error| unwritable(&path, error))?;
+        Ok(Self { path, recorder })
     }
 
-    pub fn tick(&mut self, simulation: &Simulation) -> Result<(), Failure> {
-        self.recorder.tick(simulation).map_err(|error| unwritable(self.path, &error))
+    pub fn tick(&mut self, simulation: &Simulation) -> Result<(), OutputError> {
+        self.recorder.tick(simulation).map_err(|error| unwritable(&self.path, error))
     }
 
-    pub fn finish(self, simulation: &Simulation, hit: Option<&Sighting>) -> Result<(), Failure> {
-        let finished =
-            self.recorder.finish(simulation, hit.map(|hit| hit.character.clone()), hit.map(Sighting::sentence));
-        finished.map(drop).map_err(|error| unwritable(self.path, &error))
+    /// `subject` is whom the recording is about, and why it was made.
+    pub fn finish(self, simulation: &Simulation, subject: Option<(Name, String)>) -> Result<(), OutputError> {
+        let (character, note) = subject.unzip();
+        self.recorder.finish(simulation, character, note).map_err(|error| unwritable(&self.path, error))?.finish()
     }
 }
 
-pub fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Input(format!("Cannot write the recording to {}: {error}. Give --record another path.", path.display()))
+pub fn unwritable(path: &Path, error: io::Error) -> OutputError {
+    OutputError::new(OutputKind::Recording, path, error)
 }

@@ -108,10 +108,7 @@ impl App {
             Answer::Dismissed | Answer::Picked(Wanted::Export(_) | Wanted::Motion, _) => {}
             Answer::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
             Answer::Picked(Wanted::NewRecording, path) => {
-                self.errand = self
-                    .session
-                    .as_ref()
-                    .map(|session| errands::save_recording(ctx, &session.view, session.focus().cloned(), path));
+                self.errand = self.session.as_ref().map(|session| errands::save_recording(ctx, session, path));
             }
             Answer::Picked(Wanted::FolderForFiles, path) => {
                 match self.editor().map(|editor| errands::save_files(editor.project(), &path)) {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use mien_model::unstable::ids::Name;
 use mien_model::unstable::link::{Connection, Greeting, Listing};
-use mien_model::unstable::project::{Project, write_atomically};
+use mien_model::unstable::output::{OutputKind, create_folder};
+use mien_model::unstable::project::Project;
 use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::runner::View;
 
+use crate::window::session::Session;
 use crate::window::task::ModalTask;
 
 pub type Errand = ModalTask<Result<Done, String>>;
@@ -27,18 +27,19 @@ pub fn open_recording(ctx: &Context, path: PathBuf) -> Errand {
     })
 }
 
-/// Saves the branch that is shown, whole. `character` is whom it opens on.
-pub fn save_recording(ctx: &Context, view: &View, character: Option<Name>, path: PathBuf) -> Errand {
+/// Saves the branch that is shown, whole. It opens on whoever is selected.
+pub fn save_recording(ctx: &Context, session: &Session, path: PathBuf) -> Errand {
+    let (view, character, mut guard) = (&session.view, session.focus().cloned(), session.editor.output_guard());
     let (script, note) =
         (view.script.clone(), view.hit.as_ref().map(|hit| format!("At tick {}, {}", hit.tick, hit.text)));
     Errand::start(ctx, "Saving the recording", move |report| {
-        Recorder::of_script(Vec::new(), &script, |tick| report(script.share_before(tick)))
-            .and_then(|(recorder, last)| recorder.finish(&last, character, note))
-            .and_then(|bytes| write_atomically(&path, &bytes))
-            .map_err(|error| {
-                format!("Cannot save the recording to {}: {error}. Choose another place.", path.display())
-            })?;
-        Ok(Done::Saved(path))
+        let saved = guard.claim(&path, OutputKind::Recording).and_then(|output| {
+            output.write_with(|file| {
+                let (recorder, last) = Recorder::of_script(file, &script, |tick| report(script.share_before(tick)))?;
+                recorder.finish(&last, character, note).map(drop)
+            })
+        });
+        saved.map(|()| Done::Saved(path)).map_err(|error| format!("{error} Choose another place."))
     })
 }
 
@@ -52,11 +53,6 @@ pub fn attach(ctx: &Context, game: Listing) -> Errand {
 
 /// Writes a recording's files into a folder that is new or empty.
 pub fn save_files(project: &Project, folder: &Path) -> Result<(), String> {
-    if folder.is_file() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(format!("{} is not empty. Choose a new or an empty folder.", folder.display()));
-    }
-    let written = project
-        .documents()
-        .try_for_each(|document| write_atomically(&folder.join(document.path()), &document.to_bytes()));
-    written.map_err(|error| format!("Cannot write to {}: {error}. Choose another folder.", folder.display()))
+    let files = project.documents().map(|document| (document.path().to_owned(), document.to_bytes()));
+    create_folder(folder, files).map_err(|error| error.to_string())
 }

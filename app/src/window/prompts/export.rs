@@ -3,15 +3,14 @@ use std::task::Poll;
 
 use egui::{Context, Ui};
 use mien_model::unstable::foreign::{ExportFormat, Exported, export};
+use mien_model::unstable::output::OutputKind;
 use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::write_atomically;
 use mien_widgets::controls::{Button, Severity, banner, hint};
 
-use super::path::Destination;
+use super::path::{Destination, refusal_of};
 use super::{Answer, buttons};
 use crate::window::pieces::title;
 use crate::window::session::Session;
-use crate::window::tabs::asset_at;
 use crate::window::task::Task;
 use crate::window::{Dialogs, Wanted};
 
@@ -66,22 +65,25 @@ impl ExportPrompt {
         }
         let is_entered = self.destination.show(ui);
         let path = self.destination.path();
-        let refusal = match asset_at(&path) {
-            Some(_) => Some("That is the name of a project's own file. Choose another."),
-            None => path.is_dir().then_some("Type a file's name."),
-        };
+        let kind = kind_of(self.format);
+        // Writing to a pipe would hold up the window until somebody read it.
+        let is_special = path.exists() && !path.is_file();
+        let refusal = refusal_of(&self.destination.guard, &path, kind);
+        let refusal = refusal.as_deref().or(is_special.then_some("Type the name of an ordinary file."));
         if let Some(message) = refusal.or(self.failure.as_deref()) {
             banner(ui, Severity::Error, message, &[]);
         }
-        let save = Button::primary(if path.is_file() { "Replace" } else { "Save" }).disabled(refusal);
+        let save =
+            Button::primary(if path.is_file() && refusal.is_none() { "Replace" } else { "Save" }).disabled(refusal);
         let others = ["Browse…", "Copy", "Cancel"].map(Button::secondary);
         match buttons(ui, [save, others[0], others[1], others[2]]).or((is_entered && refusal.is_none()).then_some(0))? {
-            0 => match write_atomically(&path, exported.text.as_bytes()) {
-                Ok(()) => return Some(Answer::Done(format!("Exported {}", path.display()))),
-                Err(error) => {
-                    self.failure = Some(format!("Cannot write {}: {error}. Choose another path.", path.display()))
+            0 => {
+                let output = self.destination.guard.clone().claim(&path, kind);
+                match output.and_then(|output| output.write(exported.text.as_bytes())) {
+                    Ok(()) => return Some(Answer::Done(format!("Exported {}", path.display()))),
+                    Err(error) => self.failure = Some(format!("{error} Choose another path.")),
                 }
-            },
+            }
             1 => self.destination.browse(ui.ctx(), Wanted::Export(self.format)),
             2 => {
                 ui.ctx().copy_text(exported.text.clone());
@@ -90,6 +92,15 @@ impl ExportPrompt {
             _ => return Some(Answer::Dismissed),
         }
         None
+    }
+}
+
+fn kind_of(format: ExportFormat) -> OutputKind {
+    match format {
+        ExportFormat::Prism => OutputKind::Prism,
+        ExportFormat::Dot => OutputKind::Dot,
+        ExportFormat::Mermaid => OutputKind::Mermaid,
+        ExportFormat::Svg => OutputKind::Svg,
     }
 }
 

@@ -120,7 +120,7 @@ impl Prompt {
             ui.set_width(width.min(ctx.content_rect().width() - 4.0 * space::XL));
             ui.spacing_mut().item_spacing.y = space::S;
             match self {
-                Self::Path(prompt) => prompt.show(ui),
+                Self::Path(prompt) => prompt.show(ui, session.map(|session| &session.editor)),
                 Self::Games(prompt) => prompt.show(ui),
                 Self::Rescue(left) => rescue::show(ui, left),
                 Self::Motion(prompt) => prompt.show(ui),

@@ -5,16 +5,16 @@ use std::task::Poll;
 use egui::Ui;
 use mien_model::unstable::bvh::{EXTENSION, Take};
 use mien_model::unstable::history::Script;
-use mien_model::unstable::project::write_atomically;
+use mien_model::unstable::output::{OutputError, OutputKind};
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{seconds, ticks};
 use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Pick, Severity, banner, hint, row};
 
-use super::path::Destination;
+use super::path::{Destination, refusal_of};
 use super::{Answer, buttons};
 use crate::window::pieces::title;
 use crate::window::session::Session;
-use crate::window::task::Task;
+use crate::window::task::{Report, Task};
 use crate::window::{Dialogs, Wanted};
 
 /// Saves a part of one character's past as BVH.
@@ -67,11 +67,13 @@ impl MotionPrompt {
         let is_named = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION));
         let path = if is_named { typed.clone() } else { typed.with_added_extension(EXTENSION) };
         let refusal = Take::within(&self.script, ticks(self.span_s[0])..ticks(self.span_s[1])).err();
+        let refusal = refusal.or_else(|| refusal_of(&self.destination.guard, &path, OutputKind::Motion));
         let refusal = refusal.as_deref().or(typed.is_dir().then_some("Type a file's name."));
         if let Some(message) = refusal.or(self.failure.as_deref()) {
             banner(ui, Severity::Error, message, &[]);
         }
-        let save = Button::primary(if path.is_file() { "Replace" } else { "Export" }).disabled(refusal);
+        let save =
+            Button::primary(if path.is_file() && refusal.is_none() { "Replace" } else { "Export" }).disabled(refusal);
         let clicked = buttons(ui, [save, Button::secondary("Browse…"), Button::secondary("Cancel")]);
         // The dialog has asked only about the name as it was given.
         let is_unasked = !is_named && path.is_file();
@@ -105,16 +107,18 @@ impl MotionPrompt {
 
     fn write(&self, ui: &Ui, path: PathBuf) -> Task<Result<String, String>> {
         let (script, character, [from, to]) = (self.script.clone(), self.character.clone(), self.span_s.map(ticks));
-        Task::start(ui.ctx(), move |report| {
-            let script = Script { end: to.min(script.end), ..script };
+        let mut guard = self.destination.guard.clone();
+        let mut export = move |report: Report<'_>| {
+            let unwritable = |error: OutputError| format!("{error} Choose another path.");
+            let output = guard.claim(&path, OutputKind::Motion).map_err(unwritable)?;
+            let script = Script { end: to.min(script.end), ..script.clone() };
             let take = Take::of(&script, &character, from..to, |run| report(script.share_before(run.tick())));
-            Some(take.map_err(|error| error.to_string()).and_then(|take| {
-                write_atomically(&path, take.to_string().as_bytes())
-                    .map_err(|error| format!("Cannot write {}: {error}. Choose another path.", path.display()))?;
-                let [from_s, to_s] = [take.ticks().start, take.ticks().end].map(seconds);
-                Ok(format!("Exported {character} from {from_s:.1} to {to_s:.1} s as {}", path.display()))
-            }))
-        })
+            let take = take.map_err(|error| error.to_string())?;
+            output.write(take.to_string().as_bytes()).map_err(unwritable)?;
+            let [from_s, to_s] = [take.ticks().start, take.ticks().end].map(seconds);
+            Ok(format!("Exported {character} from {from_s:.1} to {to_s:.1} s as {}", path.display()))
+        };
+        Task::start(ui.ctx(), move |report| Some(export(report)))
     }
 }
 

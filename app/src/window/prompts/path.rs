@@ -1,9 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Ui};
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::output::{OutputFault, OutputGuard, OutputKind};
 use mien_model::unstable::recording::{EXTENSION, is_recording};
 use mien_widgets::controls::{Button, Severity, banner, hint};
 
@@ -34,7 +36,7 @@ impl PathPrompt {
         Self { wanted, dialog: Some(dialog), typed: String::new(), is_new: true }
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+    pub fn show(&mut self, ui: &mut Ui, editor: Option<&Editor>) -> Option<Answer> {
         if let Some(Poll::Ready(answer)) = self.dialog.as_ref().map(Task::poll) {
             match answer {
                 Some((Some(picked), _)) => {
@@ -59,10 +61,15 @@ impl PathPrompt {
             },
         );
         let is_entered = line(ui, "Path", &mut self.typed, &mut self.is_new);
-        let refusal = self.typed.trim().is_empty().then_some("Type a path first.");
         let path = self.completed(typed_path(&self.typed));
-        let replaces = self.wanted == Wanted::NewRecording && path.is_file();
-        if replaces {
+        let is_blank = self.typed.trim().is_empty();
+        let guard = editor.filter(|_| self.wanted == Wanted::NewRecording && !is_blank).map(Editor::output_guard);
+        let breach = guard.as_ref().and_then(|guard| refusal_of(guard, &path, OutputKind::Recording));
+        let refusal = breach.as_deref().or(is_blank.then_some("Type a path first."));
+        let replaces = guard.is_some() && breach.is_none() && path.is_file();
+        if let Some(message) = &breach {
+            banner(ui, Severity::Error, message, &[]);
+        } else if replaces {
             banner(ui, Severity::Warning, "There is a recording of that name. Replace it, or type another.", &[]);
         }
         let verb = match self.wanted {
@@ -88,6 +95,7 @@ impl PathPrompt {
 pub struct Destination {
     /// What a relative path starts from.
     folder: PathBuf,
+    pub guard: OutputGuard,
     pub typed: String,
     is_new: bool,
     dialogs: Arc<dyn Dialogs>,
@@ -99,7 +107,8 @@ impl Destination {
         // A recording has no folder of its own.
         let folder = Some(editor.location().root.clone()).filter(|root| root.is_dir());
         let folder = folder.or_else(std::env::home_dir).unwrap_or_default();
-        Self { typed: folder.join(file_name).display().to_string(), folder, is_new: true, dialogs, browsing: None }
+        let (typed, guard) = (folder.join(file_name).display().to_string(), editor.output_guard());
+        Self { typed, guard, folder, is_new: true, dialogs, browsing: None }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -120,6 +129,16 @@ impl Destination {
         }
         line(ui, "Path", &mut self.typed, &mut self.is_new) || is_picked
     }
+}
+
+/// Why an output may not go to this path, as a prompt says it beneath the path.
+pub fn refusal_of(guard: &OutputGuard, path: &Path, kind: OutputKind) -> Option<String> {
+    let error = guard.check(path, kind).err()?;
+    Some(match &error.fault {
+        OutputFault::Folder => "Type a file's name.".to_owned(),
+        OutputFault::Io(_) => format!("{error} Choose another path."),
+        fault => format!("{}. Choose another path.", capitalised(&fault.to_string())),
+    })
 }
 
 /// Takes a path as a shell or a file manager would give it: in quotes, or from `~`.

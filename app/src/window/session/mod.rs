@@ -98,7 +98,7 @@ impl Session {
             self.called_for = self.follow_travel(&old).or(self.called_for);
         }
         let scene = &self.view.scene;
-        let is_up_to_date = self.past.is_some() || scene.program.source.has_texts_of(&self.editor.runnable().source);
+        let is_up_to_date = self.past.is_some() || scene.runs_files_of(self.editor.runnable());
         if is_up_to_date && self.focus.as_ref().is_none_or(|name| scene.people.id(name).is_none()) {
             let first_placed = scene.scenario.placements.first().map(|placed| &placed.name);
             let anyone = scene.people.iter().find(|&(id, ..)| id != scene.user).map(|(_, name, _)| name);

@@ -36,9 +36,7 @@ impl Session {
         let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
         runner.handle(Command::Play(runner.simulation().scene().people.len() > 1));
         let mut session = Self::running(ctx, editor, runner, platform);
-        session.alert =
-            watch.as_ref().err().map(|error| format!("Changes on disk are noticed only when you save: {error}."));
-        session.watch = watch.ok();
+        session.watch = Some(watch);
         session.keep_up();
         session
     }
@@ -71,8 +69,9 @@ impl Session {
     pub fn attach(&mut self, ctx: &Context, connection: Connection, greeting: Greeting, platform: &Platform) {
         let (theirs, ours) = (greeting.start.scene().program.clone(), self.editor.runnable().clone());
         self.status = format!("Attached to {}", connection.name);
+        let is_up_to_date = greeting.start.scene().runs_files_of(&ours);
         self.live = platform.host(waker(ctx)).run(Runner::attached(connection, greeting.start));
-        if !theirs.source.has_texts_of(&ours.source) {
+        if !is_up_to_date {
             self.status += ", which now runs the files as they are here";
             self.live.send(Command::Input(Input::Reload { renames: Renames::inferred(&theirs, &ours), program: ours }));
         }

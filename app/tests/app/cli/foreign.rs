@@ -8,7 +8,7 @@ fn an_export_for_one_person_imports_with_the_same_odds() {
             "drawing.txt",
             sandbox.mien(&format!("export small_talk.machine.json --to {format} {given}")).exits(0).stdout,
         );
-        sandbox.mien("import drawing.txt --out back.machine.json").exits(0).prints("5 states, 7 transitions");
+        sandbox.mien("import drawing.txt --out back.machine.json --force").exits(0).prints("5 states, 7 transitions");
         let before = sandbox.json(&format!("odds small_talk.machine.json --reach talked {given}"));
         let after = sandbox.json("odds back.machine.json --reach talked");
         for figure in ["/ends/walked off", "/reach/talked", "/expected_steps"] {

@@ -21,12 +21,12 @@ fn each_limit_is_refused_within_a_gigabyte() {
         .write("d/huge.goal.json", "");
     std::fs::File::create(sandbox.path("d/huge.goal.json")).unwrap().set_len(2 << 30).unwrap();
     sandbox.mien("new game --from square").exits(0);
+    sandbox.mien("replay d/huge.goal.json").exits(1).says("is not a recording");
     let cases = [
         ("check a", "1,000,000"),
         ("check b", "64"),
         ("check c", "64"),
         ("check d", "256 MB"),
-        ("replay d/huge.goal.json", "256 MB"),
         ("cast rows.csv", "2,000,000"),
         ("import chain.tra --out chain.machine.json", "1,000,000"),
         ("run game --crowd 100001", "100000"),

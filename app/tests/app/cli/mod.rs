@@ -10,6 +10,8 @@ mod foreign;
 #[cfg(target_os = "linux")]
 mod limits;
 mod odds;
+#[cfg(unix)]
+mod outputs;
 mod replay;
 mod run;
 pub mod sandbox;

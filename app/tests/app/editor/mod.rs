@@ -1,9 +1,11 @@
 //! Documents, undo and the disk, with no window.
 
+mod conversion;
 mod crashes;
 mod disk;
 mod history;
 mod renames;
+mod watching;
 
 use std::path::Path;
 

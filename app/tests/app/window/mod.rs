@@ -15,6 +15,7 @@ mod games;
 mod live;
 mod monkey;
 mod motion;
+mod outputs;
 mod profiles;
 mod projects;
 mod rescue;

@@ -40,11 +40,12 @@ fn a_path_that_cannot_be_written_is_explained_and_another_can_be_picked() {
 
 #[test]
 fn a_name_that_gains_its_extension_replaces_no_file_unasked() {
-    for (command, file, done) in
-        [("motion as BVH", "take.bvh", "Exported "), ("Save this run as a recording", "take.mienrec", "Saved ")]
-    {
+    for (command, file, earlier, done) in [
+        ("motion as BVH", "take.bvh", "HIERARCHY\nROOT hips\n\tJOINT left_forearm\n", "Exported "),
+        ("Save this run as a recording", "take.mienrec", "{\"mienrec\":1}\n", "Saved "),
+    ] {
         let folder = Folder::of("square");
-        fs::write(folder.beside(file), "precious").unwrap();
+        fs::write(folder.beside(file), earlier).unwrap();
         let mut window = Launch { picks: Some(folder.beside("take")), ..Launch::project(&folder) }.start();
         window.wait_seconds(1.0);
         window.run_from_palette(command);
@@ -52,9 +53,9 @@ fn a_name_that_gains_its_extension_replaces_no_file_unasked() {
             window.start_with_a_click("Browse…");
         }
         window.wait_for("Replace");
-        assert_eq!(fs::read(folder.beside(file)).unwrap(), b"precious");
+        assert_eq!(fs::read(folder.beside(file)).unwrap(), earlier.as_bytes());
         window.start_with_a_click("Replace");
         window.wait_for(done);
-        assert_ne!(fs::read(folder.beside(file)).unwrap(), b"precious");
+        assert_ne!(fs::read(folder.beside(file)).unwrap(), earlier.as_bytes());
     }
 }

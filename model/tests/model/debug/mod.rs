@@ -3,6 +3,7 @@
 mod branches;
 mod breakpoints;
 mod explanations;
+mod recorded_casts;
 mod recordings;
 mod seeking;
 pub mod support;

@@ -144,3 +144,36 @@ fn a_newer_format_is_refused_and_no_damage_is_a_panic() {
     }
     assert!(opened_count > 100);
 }
+
+#[test]
+fn one_that_is_larger_than_any_other_file_may_be_opens_whole() {
+    let (folder, bytes) = (tempfile::tempdir().unwrap(), recorded(&rung().view().script));
+    let path = folder.path().join("long.mienrec");
+    std::fs::write(&path, &bytes).unwrap();
+    // Nothing is read past a recording's end, so this takes neither room nor time.
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(300 << 20).unwrap();
+    let recording = Recording::open(&path, &|_| true).unwrap();
+    assert_eq!((&recording.warning, recording.script.end), (&None, 400));
+    assert!(recording.trace().eq(Recording::from_bytes(bytes).unwrap().trace()));
+}
+
+#[test]
+#[ignore = "it reads 44 million positions"]
+fn frames_that_would_fill_the_memory_are_thinned_and_the_recording_is_whole() {
+    use std::io::Write;
+
+    let (text, end) = (unpacked(&recorded(&rung().view().script)), 6 * 44_000);
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let people = serde_json::json!({"tick": 0, "people": Vec::from_iter((0..1000).map(|it| it.to_string()))});
+    writeln!(packed, "{}\n{people}", text.lines().next().unwrap()).unwrap();
+    let others = ",[0,0,0,0]".repeat(999);
+    for tick in (0..=end).step_by(6) {
+        writeln!(packed, r#"{{"tick":{tick},"frame":{{"at":[[{tick},0,0,0]{others}]}}}}"#).unwrap();
+    }
+    writeln!(packed, r#"{{"tick":{end},"end":{{}}}}"#).unwrap();
+    let recording = Recording::from_bytes(packed.finish().unwrap()).unwrap();
+    assert_eq!((&recording.warning, recording.script.end), (&None, end));
+    for tick in [0, 1001, end - 7, end] {
+        assert!((recording.film.at(tick)[0].position_m.x - tick as f64 / 100.0).abs() < 1e-6, "{tick}");
+    }
+}

@@ -20,11 +20,11 @@ fn every_encoding_reads_alike_and_is_kept_through_an_edit() {
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for (encode, mark) in encodings.into_iter().flat_map(|encode| [(encode, ""), (encode, "\u{feff}")]) {
+    for (encode, mark) in encodings.map(|encode| (encode, "\u{feff}")).into_iter().chain([(encodings[0], "")]) {
         let document = read(&encode(&format!("{mark}{GOAL}")));
         assert_eq!((&**document.text(), document.problems()), (GOAL, &[][..]));
         let edited = document.edited(&[Edit::Set(Pointer::to(["priority"]), json!(3))]).unwrap();
-        assert_eq!(document.encoding().encode(&edited), encode(&format!("{mark}{}", GOAL.replace('2', "3"))));
+        assert_eq!(document.storage().encode(&edited), encode(&format!("{mark}{}", GOAL.replace('2', "3"))));
     }
 }
 
@@ -40,11 +40,14 @@ fn every_line_ending_closes_a_comment() {
 }
 
 #[test]
-fn a_code_page_is_read_with_a_warning() {
-    let bytes = b"{\"format\": 1, \"note\": \"Zo\xeb\"}";
-    let document = read(bytes);
-    assert!(document.text().contains("Zoë") && !document.problems()[0].is_error());
-    assert_eq!(document.to_bytes(), bytes);
+fn only_what_format_1_accepted_is_converted_and_with_a_warning() {
+    let document = read(b"{\"format\": 1, \"note\": \"Zo\xeb\"}");
+    assert!(matches!(document.problems(), [only] if !only.is_error() && only.cause.contains("Windows-1252")));
+    assert_eq!(document.to_bytes(), r#"{"format": 1, "note": "Zoë"}"#.as_bytes());
+    for bytes in [&b"{\"format\": 2,\n\"note\": \"Zo\xeb\"}"[..], b"\xef\xbb\xbf{\"format\": 1,\n\"note\": \"\xeb\"}"] {
+        let document = read(bytes);
+        assert!(document.is_locked() && document.problems()[0].cause.contains("line 2 is not UTF-8"));
+    }
 }
 
 #[test]

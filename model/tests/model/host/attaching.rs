@@ -173,3 +173,15 @@ fn when_either_end_leaves_the_other_goes_on() {
         (40, "The game has ended, or has stopped listening.")
     );
 }
+
+#[test]
+fn a_game_sends_no_cast_and_still_runs_the_editors_files() {
+    let mut pair = Pair::new();
+    let files = Files::shipped("square").set("class.cast", serde_json::json!({"people": {"Secret": {}}}));
+    let ours = files.program();
+    pair.runner.handle(Command::Input(Input::Reload { program: ours.clone(), renames: Renames::default() }));
+    pair.until(|pair| pair.runner.view().scene.program.casts.get("class").is_some());
+    let view = pair.runner.view();
+    assert!(view.scene.program.source.documents().all(|file| !file.text().contains("Secret")));
+    assert!(view.scene.runs_files_of(&ours) && !view.is_outdated && pair.runner.is_attached());
+}

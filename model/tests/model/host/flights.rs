@@ -65,3 +65,19 @@ fn a_condition_saves_the_flight_once_and_it_opens_on_the_cause() {
         (first["character"].as_str(), first["tick"].as_u64())
     );
 }
+
+#[test]
+fn a_flight_holds_no_cast_and_replaces_only_a_recording() {
+    let files = Files::shipped("square").set("class.cast", serde_json::json!({"people": {"Secret": {}}}));
+    let ((mut town, mut game), folder) = (Town::new(&files, 5, 8), tempfile::tempdir().unwrap());
+    game.keep_flight(5.0).unwrap();
+    town.frame(&mut game, TICK_S);
+    let [flight, notes] = ["flight.mienrec", "notes.txt"].map(|name| folder.path().join(name));
+    game.save_flight(&flight).and_then(|()| game.save_flight(&flight)).unwrap();
+    let recording = Recording::open(&flight, &|_| true).unwrap();
+    assert!(recording.script.start.scene().program.source.documents().all(|file| !file.text().contains("Secret")));
+
+    std::fs::write(&notes, "mine").unwrap();
+    assert!(game.save_flight(&notes).unwrap_err().to_string().contains("is not an earlier recording"));
+    assert_eq!(std::fs::read(notes).unwrap(), b"mine");
+}
