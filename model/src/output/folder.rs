@@ -30,7 +30,9 @@ pub fn create_folder(folder: &Path, files: impl IntoIterator<Item = (PathBuf, Ve
         return Err(FolderError::NotEmpty(folder.to_owned()));
     }
     // Everything is written out of sight first, so that being killed leaves no half project either.
-    let draft = tempfile::Builder::new().prefix(".saving-").tempdir_in(nearest_existing(&real)).map_err(unwritable)?;
+    let draft = tempfile::Builder::new().prefix(".saving-").tempdir_in(nearest_existing(&real));
+    // Its own message names the hidden folder, which the user never asked for.
+    let draft = draft.map_err(|error| unwritable(error.kind().into()))?;
     let content = draft.path().join("content");
     let write = |(path, bytes): (PathBuf, Vec<u8>)| {
         let path = content.join(path);
