@@ -113,7 +113,7 @@ fn files(size: usize) -> Fallible<()> {
 
 fn rows(size: usize) -> Fallible<()> {
     let text = "name,O,C,E,A,N\n".to_owned() + &listed(size, |row| format!("p{row},1,2,3,4,{}\n", 1 + row % 5));
-    Ok(table::read(text.as_bytes(), None).map(drop)?)
+    Ok(table::read(text.as_bytes(), &table::TableOptions::default()).map(drop)?)
 }
 
 fn diagram(size: usize) -> Fallible<()> {

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use indexmap::IndexMap;
 use mien_model::unstable::diagnostic::Severity;
 use mien_model::unstable::program::Cast;
 use mien_model::unstable::project::read_limited;
-use mien_model::unstable::table::{self, Column, Person, Scale, Skipped, TRAIT_NAMES, Table};
+use mien_model::unstable::table::{
+    self, Column, KeyChoice, Person, Scale, ScoringKey, Skipped, TRAIT_NAMES, Table, TableError, TableOptions,
+};
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
@@ -21,22 +24,37 @@ const ROWS_SHOWN: usize = 20;
 pub struct Options {
     /// A CSV, TSV or xlsx file of Big Five scores or questionnaire answers
     table: PathBuf,
-    /// The lowest and highest possible score, such as 1-5. Guessed if left out
-    #[arg(long, allow_hyphen_values = true)]
-    scale: Option<Scale>,
+    #[command(flatten)]
+    reading: TableFlags,
     /// Print the result as JSON, with everyone in it
     #[arg(long)]
     json: bool,
 }
 
 #[derive(clap::Args)]
+#[command(mut_group("TableFlags", |group| group.requires("cast")))]
 pub struct CastFlags {
     /// Take the people from a table of personalities
     #[arg(long, value_name = "TABLE")]
     cast: Option<PathBuf>,
-    /// That table's lowest and highest possible score, such as 1-5
-    #[arg(long, requires = "cast", allow_hyphen_values = true)]
+    #[command(flatten)]
+    reading: TableFlags,
+}
+
+#[derive(clap::Args)]
+struct TableFlags {
+    /// The table's lowest and highest possible score, such as 1-5; or z, or T
+    #[arg(long, allow_hyphen_values = true)]
     scale: Option<Scale>,
+    /// What stands for no answer in the table, such as 99. Separate several with commas
+    #[arg(long, value_name = "CODE", allow_hyphen_values = true, value_delimiter = ',')]
+    missing: Vec<String>,
+    /// How to score the table's items: a key file, or ipip-50, mini-ipip, tipi, bfi or as-is
+    #[arg(long)]
+    key: Option<PathBuf>,
+    /// The table's encoding if it is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "LABEL", value_parser = super::encoding::parse)]
+    encoding: Option<&'static Encoding>,
 }
 
 impl CastFlags {
@@ -46,31 +64,45 @@ impl CastFlags {
 
     pub fn read(&self) -> Result<Option<Cast>, Failure> {
         let Some(path) = &self.cast else { return Ok(None) };
-        let table = read(path, self.scale)?;
+        let table = read(path, &self.reading)?;
         report::note(&headline(&table));
         Ok(Some(Cast::of_big_five(table.people.iter().map(|person| (person.name.as_str(), person.traits)))))
     }
 }
 
 pub fn execute(options: &Options) -> Result<(), Failure> {
-    let table = read(&options.table, options.scale)?;
+    let table = read(&options.table, &options.reading)?;
     output::result(&Reading::of(&table), options.json, |_| readable(&table))
 }
 
-fn read(path: &Path, scale: Option<Scale>) -> Result<Table, Failure> {
-    let bytes = read_limited(path).map_err(|error| {
-        Failure::Input(format!("Cannot read {}: {error}. Name a CSV, TSV or xlsx file.", path.display()))
-    })?;
-    let table = table::read(&bytes, scale).map_err(|error| {
-        error.issues.iter().for_each(|issue| report::table_issue(Severity::Error, path, issue));
-        Failure::Reported
-    })?;
+fn read(path: &Path, flags: &TableFlags) -> Result<Table, Failure> {
+    let bytes = read_bytes(path, "Name a CSV, TSV or xlsx file")?;
+    let key = flags.key.as_deref().map(|key| read_key(key, flags.encoding)).transpose()?;
+    let options = TableOptions { scale: flags.scale, missing: flags.missing.clone(), key, encoding: flags.encoding };
+    let table = table::read(&bytes, &options).map_err(|error| reported(path, &error))?;
     table.warnings.iter().for_each(|issue| report::table_issue(Severity::Warning, path, issue));
     Ok(table)
 }
 
+fn read_key(key: &Path, encoding: Option<&'static Encoding>) -> Result<KeyChoice, Failure> {
+    if let Some(named) = key.to_str().and_then(KeyChoice::named) {
+        return Ok(named);
+    }
+    let bytes = read_bytes(key, "Name a key file, or ipip-50, mini-ipip, tipi, bfi or as-is")?;
+    ScoringKey::read(&bytes, encoding).map(KeyChoice::Own).map_err(|error| reported(key, &error))
+}
+
+fn read_bytes(path: &Path, way_out: &str) -> Result<Vec<u8>, Failure> {
+    read_limited(path).map_err(|error| Failure::Input(format!("Cannot read {}: {error}. {way_out}.", path.display())))
+}
+
+fn reported(path: &Path, error: &TableError) -> Failure {
+    error.issues.iter().for_each(|issue| report::table_issue(Severity::Error, path, issue));
+    Failure::Reported
+}
+
 fn headline(table: &Table) -> String {
-    let Table { people, skipped, form, scale, scale_source, .. } = table;
+    let (Table { people, skipped, form, scale_source, .. }, scale) = (table, table.scale_name());
     let sheet = table.sheet.as_ref().map(|sheet| format!(" in the sheet \"{sheet}\"")).unwrap_or_default();
     let (noun, skipped) = (if people.len() == 1 { "person" } else { "people" }, counted(skipped.len(), "row"));
     format!("{} {noun} from {form}{sheet}, on the scale {scale} ({scale_source}); {skipped} skipped.", people.len())
@@ -120,8 +152,9 @@ struct NamedTraits<'a>(&'a Person);
 
 impl<'a> Reading<'a> {
     fn of(table: &'a Table) -> Self {
+        let widest = |[low, high]: [f64; 2], ends: [f64; 2]| [low.min(ends[0]), high.max(ends[1])];
         Self {
-            scale: [table.scale.low, table.scale.high],
+            scale: table.scales.map(Scale::ends).into_iter().fold([f64::MAX, f64::MIN], widest),
             means: TRAIT_NAMES.into_iter().zip(table.means()).collect(),
             people: table.people.iter().map(NamedTraits).collect(),
             skipped: &table.skipped,

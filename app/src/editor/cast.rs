@@ -31,8 +31,8 @@ pub fn import(
 ) -> Result<Change, String> {
     let project = editor.project();
     let name = free_asset_name(project, Kind::Cast, source.rsplit_once('.').map_or(source, |(stem, _)| stem));
-    let content =
-        json!({"note": format!("Read from {source}, on the scale {}.", table.scale), "people": people(table)});
+    let note = format!("Read from {source}: {}, on the scale {}.", table.form, table.scale_name());
+    let content = json!({"note": note, "people": people(table)});
     let mut change = Change::new("Import a cast").write(&new_path(project, Kind::Cast, &name)?, file_text(content));
     let Some((scenario, document)) =
         scenario.and_then(|name| editor.draft().scenarios.get(name).zip(project.find(Kind::Scenario, name)))

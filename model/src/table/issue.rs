@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use super::record::{Cell, Record};
+use super::record::Record;
+use super::scale::Scale;
 use crate::limits;
 
 /// How much of a long line is shown before the place at fault.
 const CHARS_BEFORE: usize = 120;
 const MAX_QUOTED_CHARS: usize = 40;
+const MAX_LISTED: usize = 7;
 
 /// One error or warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +44,13 @@ impl TableIssue {
         Self::new(format!("the table is over the limit of {limit} rows"), "keep a sample of its rows")
     }
 
+    pub(super) fn asking(self, question: TableQuestion) -> TableError {
+        TableError { issues: vec![self], question: Some(question) }
+    }
+
     /// Points the issue at a cell of a record.
     pub(super) fn at(self, record: &Record<'_>, cell: usize) -> Self {
-        let offset = record.cells.get(cell).map_or(0, |&Cell { offset, .. }| offset);
+        let offset = record.offset(cell);
         // A quoted cell before this one may have broken the line.
         let before = &record.source[..offset];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
@@ -72,16 +78,46 @@ impl fmt::Display for TableIssue {
 }
 
 /// Why a table could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", issues.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct TableError {
     /// Never empty.
     pub issues: Vec<TableIssue>,
+    /// What the user could say so that the table is read as it stands.
+    pub question: Option<TableQuestion>,
+}
+
+/// Something that a table leaves open.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TableQuestion {
+    /// Which encoding is it in?
+    Encoding,
+    /// Which scale is it on, and do any of its numbers stand for no answer?
+    Scale {
+        /// Likely scales that hold every value.
+        scales: Vec<Scale>,
+        /// Values that stand apart from the rest.
+        codes: Vec<f64>,
+    },
+    /// How are its items scored?
+    Key {
+        /// Keys that it has the columns for, as [`KeyChoice::named`](super::KeyChoice::named) takes them.
+        names: Vec<String>,
+    },
+}
+
+impl TableError {
+    pub(super) fn in_sheet(mut self, sheet: Option<&str>) -> Self {
+        if let Some(sheet) = sheet.map(quoted) {
+            self.issues.iter_mut().for_each(|issue| issue.cause = format!("in sheet {sheet}, {}", issue.cause));
+        }
+        self
+    }
 }
 
 impl From<TableIssue> for TableError {
     fn from(issue: TableIssue) -> Self {
-        Self { issues: vec![issue] }
+        Self { issues: vec![issue], question: None }
     }
 }
 
@@ -90,6 +126,19 @@ pub(super) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(MAX_QUOTED_CHARS).map(printable).collect();
     let ellipsis = if text.chars().nth(MAX_QUOTED_CHARS).is_some() { "…" } else { "" };
     format!("`{shown}{ellipsis}`")
+}
+
+/// `a, b or c`, cut short after a few.
+pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > MAX_LISTED {
+        let more = items.split_off(MAX_LISTED - 1).len();
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 fn printable(character: char) -> char {

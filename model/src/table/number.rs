@@ -1,8 +1,32 @@
 //! Numbers, and the ways of writing that there is none.
 
-const MISSING: [&str; 20] = [
-    "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#null!", "none", "nil", "missing", "unknown", "\\n", ".",
-    "-", "--", "–", "—", "?",
+const MISSING: &[&str] = &[
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "<na>",
+    "nan",
+    "null",
+    "#null!",
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+    "\\n",
+    ".",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "#div/0!",
+    "no answer",
+    "not applicable",
+    "prefer not to say",
+    "prefer not to answer",
+    "don't know",
 ];
 
 /// Reads a finite number with a decimal point or comma. No score is large enough to have its digits grouped.

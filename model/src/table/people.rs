@@ -1,27 +1,39 @@
 //! Turns the rows below a header into people.
 
+use super::grid::ValueGrid;
 use super::header::Header;
-use super::issue::quoted;
+use super::issue::{TableError, TableIssue, TableQuestion};
+use super::options::TableOptions;
 use super::row::{Row, RowReader};
-use super::{Form, Person, Scale, ScaleSource, Skipped, Table, TableError, TableIssue};
+use super::scale::Scale;
+use super::scaling::ScaleClues;
+use super::types::{Columns, Form, Person, Skipped, Table};
+use super::{agreement, stated};
 use crate::limits;
 
-/// With fewer people than this, a guess at the scale has too little to go on.
-const ENOUGH_TO_GUESS: usize = 5;
 /// Errors beyond this many are not listed.
 const MAX_ERRORS: usize = 1_000;
+/// Notes among this many skipped rows are searched for a scale.
+const MAX_NOTES: usize = 200;
 
-pub(super) fn read(mut header: Header<'_>, given: Option<Scale>) -> Result<Table, TableError> {
-    let mut warnings = std::mem::take(&mut header.choice.warnings);
-    let known = given.or(header.choice.own_scale);
-    let mut reader = RowReader::new(&mut header, known, &mut warnings);
-    let (mut people, mut skipped, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    for (count, record) in header.body.clone().enumerate() {
+pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Table, TableError> {
+    let mut reader = RowReader::new(&mut header, options);
+    let mut grid = ValueGrid::new(&header.columns);
+    let mut noted: Vec<_> = header.titles.lines().filter_map(stated::in_note).collect();
+    let (mut skipped, mut errors) = (Vec::new(), Vec::new());
+    for (count, record) in header.body.iter().enumerate() {
         if count == limits::TABLE_ROWS {
             return Err(TableIssue::too_many_rows().into());
         }
         match reader.read(&header, &record) {
-            Row::Person(person) => people.push(person),
+            Row::Person(name) => {
+                grid.people.push((record.line, name));
+                grid.values.extend(&reader.values);
+            }
+            Row::Note(why) => {
+                noted.extend((skipped.len() < MAX_NOTES).then(|| stated::in_note(record.source)).flatten());
+                skipped.push(Skipped { line: record.line, why });
+            }
             Row::Skipped(why) => skipped.push(Skipped { line: record.line, why }),
             Row::Faulty(issues) => errors.extend(issues),
         }
@@ -32,63 +44,57 @@ pub(super) fn read(mut header: Header<'_>, given: Option<Scale>) -> Result<Table
         }
     }
     if !errors.is_empty() {
-        return Err(TableError { issues: errors });
+        return Err(TableError { issues: errors, question: None });
     }
-    if people.is_empty() {
-        return Err(nobody(&header, &skipped).into());
-    }
+    keep_complete(&header, &mut grid, &mut skipped)?;
 
-    let (scale, scale_source) = match (given, known) {
-        (Some(scale), _) => (scale, ScaleSource::Given),
-        (None, Some(scale)) => (scale, ScaleSource::Questionnaire),
-        (None, None) => {
-            let scale = if reader.saw_percent_sign() { Scale::PERCENT } else { guess(&people) };
-            warnings.extend(doubt(scale, &header, &people));
-            (scale, ScaleSource::Guessed)
-        }
-    };
-    let (form, columns) = (header.choice.form, header.choice.columns);
-    for person in &mut people {
-        for (value, columns) in person.traits.iter_mut().zip(&columns.traits) {
-            // Items were reversed one by one, but a score has had to wait for its scale.
-            let reversed = form == Form::Scores && columns.iter().any(|column| column.reversed);
-            *value = scale.to_percent(if reversed { scale.reverse(*value) } else { *value });
-        }
+    let clues =
+        ScaleClues { header: &header, given: options.scale, notation: reader.notation, noted, shift: reader.shift };
+    let scales = clues.settle(&mut grid);
+    // A wrong key is the deeper cause of an odd scale, but codes for no answer would spoil the check of it.
+    let has_codes =
+        |error: &TableError| matches!(&error.question, Some(TableQuestion::Scale { codes, .. }) if !codes.is_empty());
+    if header.form != Form::Scores && !scales.as_ref().is_err_and(has_codes) {
+        keep_complete(&header, &mut grid, &mut skipped)?;
+        agreement::check(&mut header, &grid)?;
     }
-    Ok(Table { scale, scale_source, form, columns, sheet: None, people, skipped, warnings })
+    let (scales, scale_source) = scales?;
+
+    let Header { form, columns, warnings, .. } = header;
+    let names = std::mem::take(&mut grid.people).into_iter();
+    let people = names.zip(grid.rows()).map(|((_, name), row)| Person { name, traits: score(row, &columns, scales) });
+    Ok(Table { people: people.collect(), scales, scale_source, form, columns, sheet: None, skipped, warnings })
 }
 
-fn guess(people: &[Person]) -> Scale {
-    let holds_everyone = |scale: &Scale| people.iter().flat_map(|person| person.traits).all(|value| scale.holds(value));
-    Scale::USUAL.into_iter().find(holds_everyone).unwrap_or(Scale::PERCENT)
-}
-
-/// A reason to distrust a guessed scale.
-fn doubt(scale: Scale, header: &Header<'_>, people: &[Person]) -> Option<TableIssue> {
-    let way_out = "if that is wrong, set the scale (--scale LOW-HIGH)";
-    let contradicts = |text: &str| {
-        let annotation = text.split(['(', ')', '[', ']']).nth(1);
-        annotation.and_then(|text| text.parse().ok()).is_some_and(|stated: Scale| stated != scale)
-    };
-    if let Some(column) = header.choice.columns.traits.iter().flatten().find(|column| contradicts(&column.header)) {
-        let cause = format!("the scale was guessed to be {scale}, though a header says {}", quoted(&column.header));
-        return Some(TableIssue::new(cause, way_out).at(&header.record, column.index));
-    }
-    if people.len() < ENOUGH_TO_GUESS {
-        let cause = format!("the scale was guessed to be {scale} from fewer than {ENOUGH_TO_GUESS} people");
-        return Some(TableIssue::new(cause, way_out));
-    }
-    let above_ten = people.iter().flat_map(|person| person.traits).filter(|&value| value > 10.0).count();
-    (scale == Scale::PERCENT && above_ten <= people.len()).then(|| {
-        let cause = format!("the scale was guessed to be {scale}, but most scores are 10 or less");
-        TableIssue::new(cause, "look for a slip, or a code such as 99 for a missing score; or set the scale (--scale)")
+/// A trait is the mean of its values, once the reversed ones are turned.
+fn score(row: &[f64], columns: &Columns, scales: [Scale; 5]) -> [f64; 5] {
+    let mut values = row.iter();
+    std::array::from_fn(|of| {
+        let (mut sum, mut count) = (0.0, 0.0);
+        for (column, &value) in columns.traits[of].iter().zip(&mut values).filter(|(_, value)| !value.is_nan()) {
+            sum += if column.reversed { scales[of].reverse(value) } else { value };
+            count += 1.0;
+        }
+        scales[of].to_percent(sum / count)
     })
 }
 
-fn nobody(header: &Header<'_>, skipped: &[Skipped]) -> TableIssue {
-    let cause = match skipped.first() {
-        Some(Skipped { line, why }) => format!("no row has all five traits (line {line}: {why})"),
-        None => "there are no rows below the header".to_owned(),
+fn keep_complete(header: &Header<'_>, grid: &mut ValueGrid, skipped: &mut Vec<Skipped>) -> Result<(), TableIssue> {
+    grid.skip_incomplete(skipped);
+    skipped.sort_by_key(|row| row.line);
+    if !grid.people.is_empty() {
+        return Ok(());
+    }
+    let (cause, way_out) = match (skipped.last(), header.form) {
+        (None, _) => ("there are no rows below the header".to_owned(), "add a row for each person"),
+        (Some(Skipped { line, why }), Form::Scores) => (
+            format!("no row has a number for all five traits (line {line}: {why})"),
+            "give each person a number for every trait; words such as `high` or `y` are not scores",
+        ),
+        (Some(Skipped { line, why }), _) => (
+            format!("no row has answers that Mien can read for all five traits (line {line}: {why})"),
+            "export the answers as numbers, or in English words such as `Strongly agree`",
+        ),
     };
-    TableIssue::new(cause, "add a row for each person, with a number for every trait").at(&header.record, 0)
+    Err(TableIssue::new(cause, way_out).at(&header.record, 0))
 }

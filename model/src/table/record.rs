@@ -1,16 +1,14 @@
-//! Splits text into records and cells.
-//!
-//! A CSV library would not do: messages need each cell's place, runs of spaces must separate too, and a stray quote
-//! must not swallow the lines after it.
+//! Rows of cells from the `csv` crate, with the places that messages need.
 
-use std::borrow::Cow;
+use csv::{ReaderBuilder, StringRecord, Terminator};
 
 /// A spreadsheet's own limit. Further cells are not kept.
 const MAX_CELLS: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {
-    Character(char),
+    /// An ASCII character.
+    Character(u8),
     Spaces,
     /// The tabs that a sheet's cells were joined with. No cell can have slipped into another column.
     Sheet,
@@ -18,124 +16,126 @@ pub(super) enum Separator {
 
 impl Separator {
     pub const IN_TEXT: [Self; 5] =
-        [Self::Character('\t'), Self::Character(';'), Self::Character(','), Self::Character('|'), Self::Spaces];
+        [Self::Character(b'\t'), Self::Character(b';'), Self::Character(b','), Self::Character(b'|'), Self::Spaces];
 
-    fn ends_cell(self, character: char) -> bool {
-        character == '\n'
-            || match self {
-                Self::Character(separator) => character == separator,
-                Self::Spaces => character == ' ' || character == '\t',
-                Self::Sheet => character == '\t',
-            }
-    }
-
-    fn skip_padding(self, text: &str) -> &str {
-        text.trim_start_matches(|c| is_padding(c) && c != '\n' && (self == Self::Spaces || !self.ends_cell(c)))
+    fn byte(self) -> u8 {
+        match self {
+            Self::Character(byte) => byte,
+            Self::Spaces => b' ',
+            Self::Sheet => b'\t',
+        }
     }
 }
 
 /// One row: a line, or several where a quoted cell holds line breaks.
-#[derive(Clone)]
 pub(super) struct Record<'a> {
     pub line: usize,
     pub source: &'a str,
-    pub cells: Vec<Cell<'a>>,
-}
-
-#[derive(Clone)]
-pub(super) struct Cell<'a> {
-    /// Unquoted and trimmed.
-    pub text: Cow<'a, str>,
-    /// In bytes from the start of the record.
-    pub offset: usize,
+    cells: StringRecord,
+    separator: Separator,
 }
 
 impl Record<'_> {
-    /// A cell's text, which is empty past the end of the record.
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// A cell's trimmed text, which is empty past the end of the record.
     pub fn text(&self, cell: usize) -> &str {
-        self.cells.get(cell).map_or("", |cell| &cell.text)
+        self.cells.get(cell).map_or("", trimmed)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| &*cell.text)
+        self.cells.iter().map(trimmed)
+    }
+
+    pub fn last_line(&self) -> usize {
+        self.line + self.source.matches('\n').count()
+    }
+
+    /// Where a cell begins, in bytes from the start of the record.
+    pub fn offset(&self, cell: usize) -> usize {
+        let after = |from: usize, text: &str| self.source[from..].find(text).map_or(from, |at| from + at + text.len());
+        let separator = char::from(self.separator.byte()).to_string();
+        let mut offset = 0;
+        for text in self.cells.iter().take(cell) {
+            offset = after(text.split('"').fold(offset, after), &separator);
+        }
+        let rest = &self.source[offset..];
+        offset + rest.len() - rest.trim_start_matches(' ').len()
+    }
+
+    /// A cell that runs over several lines because its opening quote has no partner.
+    pub fn unclosed_quote(&self) -> Option<usize> {
+        if !self.source.contains('\n') {
+            return None;
+        }
+        let is_closed = |text: &str| self.source.contains(&format!("\"{}\"", text.replace('"', "\"\"")));
+        self.cells.iter().position(|text| text.contains('\n') && !is_closed(text))
     }
 
     /// The rules that underline a header in Markdown count as blank too.
-    pub fn is_blank(&self) -> bool {
+    fn is_blank(&self) -> bool {
         self.texts().all(|text| text.bytes().all(|byte| b"-=:+".contains(&byte)))
     }
 }
 
-/// The records of a text, blank ones aside.
-#[derive(Clone)]
+/// Text that is yet to be split into records.
+#[derive(Clone, Copy)]
 pub(super) struct Records<'a> {
-    pub rest: &'a str,
-    /// The line that `rest` begins on.
+    pub text: &'a str,
+    /// The line that `text` begins on.
     pub line: usize,
     pub separator: Separator,
 }
 
 impl<'a> Records<'a> {
-    fn split_record(&mut self) -> Record<'a> {
-        let (text, separator) = (self.rest, self.separator);
-        let mut cells = Vec::new();
-        let mut rest = text;
-        loop {
-            rest = separator.skip_padding(rest);
-            if separator == Separator::Spaces && (rest.is_empty() || rest.starts_with('\n')) {
-                break;
-            }
-            let offset = text.len() - rest.len();
-            let (cell, after) = split_quoted(rest, separator).unwrap_or_else(|| {
-                let (cell, after) = rest.split_at(rest.find(|c| separator.ends_cell(c)).unwrap_or(rest.len()));
-                (Cow::Borrowed(cell.trim_end_matches(is_padding)), after)
-            });
-            if cells.len() < MAX_CELLS {
-                cells.push(Cell { text: cell, offset });
-            }
-            rest = after;
-            match rest.chars().next() {
-                None | Some('\n') => break,
-                Some(separator) => rest = &rest[separator.len_utf8()..],
-            }
-        }
-        let record = Record { line: self.line, source: &text[..text.len() - rest.len()], cells };
-        self.line += record.source.matches('\n').count() + 1;
-        self.rest = rest.strip_prefix('\n').unwrap_or(rest);
-        record
+    /// Blank records are left out.
+    pub fn iter(self) -> impl Iterator<Item = Record<'a>> {
+        let Self { text, mut line, separator } = self;
+        let mut reader = ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator.byte())
+            .terminator(Terminator::Any(b'\n'))
+            .quoting(separator != Separator::Sheet)
+            .from_reader(text.as_bytes());
+        let (mut start, mut cells) = (0, StringRecord::new());
+        let records = std::iter::from_fn(move || {
+            // Valid text in memory, with rows of any width, cannot fail to be read.
+            reader.read_record(&mut cells).ok().filter(|&has_record| has_record)?;
+            let end = reader.position().byte() as usize;
+            let consumed = &text[std::mem::replace(&mut start, end)..end];
+            let source = consumed.trim_start_matches('\n');
+            let first_line = line + consumed.len() - source.len();
+            line = first_line + source.matches('\n').count();
+            let source = source.trim_end_matches('\n');
+            let is_aligned = separator == Separator::Spaces
+                && (source.contains("  ") || source.contains('\t') || source.trim() != source);
+            let mut cells = if is_aligned {
+                cells.iter().flat_map(|cell| cell.split('\t')).filter(|cell| !cell.is_empty()).collect()
+            } else {
+                cells.clone()
+            };
+            cells.truncate(MAX_CELLS);
+            Some(Record { line: first_line, source, cells, separator })
+        });
+        records.filter(|record| !record.is_blank())
+    }
+
+    /// What follows the record that this text begins with.
+    pub fn after(self, first: &Record<'_>) -> Self {
+        Self { text: &self.text[first.source.len()..], line: first.last_line(), ..self }
     }
 }
 
-impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let from_content = self.rest.trim_start_matches('\n');
-            self.line += self.rest.len() - from_content.len();
-            self.rest = from_content;
-            if self.rest.is_empty() {
-                return None;
-            }
-            let record = self.split_record();
-            if !record.is_blank() {
-                return Some(record);
-            }
-        }
-    }
-}
-
-/// A quoted cell and what follows it. Quotes that do not close at the end of a cell are ordinary text.
-fn split_quoted(text: &str, separator: Separator) -> Option<(Cow<'_, str>, &str)> {
-    let inside = text.strip_prefix('"').filter(|_| separator != Separator::Sheet)?;
-    let mut end = inside.find('"')?;
-    while inside[end + 1..].starts_with('"') {
-        end += 2 + inside[end + 2..].find('"')?;
-    }
-    let after = inside[end + 1..].trim_start_matches(|c| is_padding(c) && !separator.ends_cell(c));
-    let cell = inside[..end].trim_matches(is_padding);
-    let cell = if cell.contains('"') { Cow::Owned(cell.replace("\"\"", "\"")) } else { Cow::Borrowed(cell) };
-    after.chars().next().is_none_or(|next| separator.ends_cell(next)).then_some((cell, after))
+/// Quotes remain where a space came before them, as in `"a", "b"`.
+fn trimmed(cell: &str) -> &str {
+    let cell = cell.trim_matches(is_padding);
+    cell.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|inside| !inside.contains('"'))
+        .unwrap_or(cell)
 }
 
 /// White space, with the invisible marks that copying and joining files leave behind.

@@ -1,167 +1,189 @@
 //! Reads one row: a person, something to skip, or a fault.
 
-use super::columns::Choice;
-use super::header::Header;
-use super::issue::quoted;
+use super::header::{self, Header};
+use super::issue::{TableIssue, quoted};
+use super::likert::{self, Worded};
+use super::number;
+use super::options::TableOptions;
 use super::record::{Record, Separator};
-use super::{Column, Form, Person, Scale, TRAIT_NAMES, TableIssue, number};
+use super::summary::SummaryFinder;
+use super::types::{Column, Form, TRAIT_NAMES};
 
-const SUMMARY_LABELS: &[&str] = &[
-    "total",
-    "totals",
-    "subtotal",
-    "grand total",
-    "sum",
-    "mean",
-    "means",
-    "average",
-    "averages",
-    "avg",
-    "median",
-    "sd",
-    "std",
-    "stdev",
-    "std dev",
-    "std. dev.",
-    "standard deviation",
-    "variance",
-    "minimum",
-    "maximum",
-    "overall",
-];
-/// These may be people's names, so they mark a summary only straight after another.
-const FURTHER_SUMMARY_LABELS: &[&str] = &["min", "max", "count", "n"];
 /// How many rows decide whether the first column is unheaded row names.
 const SAMPLE_ROWS: usize = 50;
 
 pub(super) enum Row {
-    /// With traits still on the table's own scale.
-    Person(Person),
+    /// A name. The numbers are in [`RowReader::values`].
+    Person(String),
+    /// Text with no scores, which may say something about them.
+    Note(String),
     Skipped(String),
     Faulty(Vec<TableIssue>),
 }
 
-pub(super) struct RowReader {
-    known_scale: Option<Scale>,
-    /// 1 where rows begin with a name that the header has no cell for, as R writes them.
-    shift: usize,
-    name_cell: Option<usize>,
-    follows_summary: bool,
-    /// Whether the first score had a percent sign. The others must match it.
-    in_percent: Option<bool>,
+/// How a value is written. A table keeps to one way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Notation {
+    Number,
+    Percentage,
+    /// Its value is a [`Worded::Strength`].
+    Words,
 }
 
-impl RowReader {
-    pub fn new(header: &mut Header<'_>, known_scale: Option<Scale>, warnings: &mut Vec<TableIssue>) -> Self {
-        let sample: Vec<_> = header.body.clone().filter(|row| row.cells.len() > 2).take(SAMPLE_ROWS).collect();
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Value(f64, Notation),
+    Missing,
+    Text,
+}
+
+pub(super) struct RowReader<'a> {
+    options: &'a TableOptions,
+    missing_numbers: Vec<f64>,
+    /// 1 where rows begin with a name that the header has no cell for, as R writes them.
+    pub shift: usize,
+    name_cell: Option<usize>,
+    summaries: SummaryFinder,
+    /// That of the first value.
+    pub notation: Option<Notation>,
+    cells: Vec<Cell>,
+    /// Those of the last row, with NaN for no value.
+    pub values: Vec<f64>,
+}
+
+impl<'a> RowReader<'a> {
+    pub fn new(header: &mut Header<'_>, options: &'a TableOptions) -> Self {
+        let sample: Vec<_> = header.body.iter().filter(|row| row.width() > 2).take(SAMPLE_ROWS).collect();
         let shift = usize::from(has_unheaded_row_names(header, &sample));
         if shift == 1 {
             let cause = "every row has one cell more than the header, so the first was taken as a row name";
             let way_out = "if that is wrong, give the last column a header";
-            warnings.push(TableIssue::new(cause, way_out).at(&header.record, 0));
+            header.warnings.push(TableIssue::new(cause, way_out).at(&header.record, 0));
         }
-        let mut name_cell = header.choice.columns.name.as_ref().map(|column| column.index + shift);
+        let mut name_cell = header.columns.name.as_ref().map(|column| column.index + shift);
         let is_unheaded = shift == 1 || header.record.text(0).is_empty();
         let is_word = |text: &str| !text.is_empty() && number::parse(text).is_none();
         if name_cell.is_none() && is_unheaded && sample.first().is_some_and(|row| is_word(row.text(0))) {
-            header.choice.columns.name = Some(Column { index: 0, header: String::new(), reversed: false });
+            header.columns.name = Some(Column { index: 0, header: String::new(), reversed: false });
             name_cell = Some(0);
         }
-        Self { known_scale, shift, name_cell, follows_summary: false, in_percent: None }
-    }
-
-    pub fn saw_percent_sign(&self) -> bool {
-        self.in_percent == Some(true)
+        Self {
+            options,
+            missing_numbers: options.missing.iter().filter_map(|code| number::parse(code)).collect(),
+            shift,
+            name_cell,
+            summaries: SummaryFinder::new(header.columns.all().count()),
+            notation: None,
+            cells: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     pub fn read(&mut self, header: &Header<'_>, row: &Record<'_>) -> Row {
-        let label = row.texts().find(|text| !text.is_empty()).unwrap_or_default();
-        let is_among =
-            |labels: &[&str]| labels.iter().any(|known| label.trim_end_matches(':').eq_ignore_ascii_case(known));
-        self.follows_summary = is_among(SUMMARY_LABELS) || self.follows_summary && is_among(FURTHER_SUMMARY_LABELS);
-        if self.follows_summary {
-            return Row::Skipped(format!("{} is a summary, not a person", quoted(label)));
+        if let Some(cell) = row.unclosed_quote() {
+            let cause = "a quote opens here and is not closed, so the rows below run into this cell";
+            return Row::Faulty(vec![TableIssue::new(cause, "close the quote, or remove it").at(row, cell)]);
         }
+        let label = row.texts().find(|text| !text.is_empty()).unwrap_or_default();
         if label.starts_with("# ") {
-            return Row::Skipped("it is a comment".to_owned());
+            return Row::Note("it is a comment".to_owned());
+        }
+        self.cells.clear();
+        self.values.clear();
+        for column in header.columns.all() {
+            let cell = self.cell(header.form, row.text(column.index + self.shift));
+            self.cells.push(cell);
+            self.values.push(if let Cell::Value(value, _) = cell { value } else { f64::NAN });
+        }
+        if self.summaries.is_summary(label, &self.values) {
+            return Row::Skipped(match label {
+                _ if number::parse(label).is_some() => "it is a summary of the rows above, not a person".to_owned(),
+                _ => format!("{} is a summary, not a person", quoted(label)),
+            });
         }
 
-        let texts = || header.choice.indexes().map(|index| row.text(index + self.shift));
-        let numbers = texts().filter(|text| number::parse(text).is_some()).count();
-        let has_words = || texts().any(|text| number::parse(text).is_none() && !number::is_missing(text));
+        let numbers = self.values.iter().filter(|value| !value.is_nan()).count();
+        let has_text = self.cells.contains(&Cell::Text);
         // One number does not make a person of a note such as "Asked in May, 2020".
-        if numbers == 0 || numbers == 1 && (row.cells.len() < header.record.cells.len() || has_words()) {
-            return without_scores(header, row);
+        let is_short = row.width() < header.record.width();
+        if numbers == 0 || numbers == 1 && (is_short || has_text && !self.is_worded()) {
+            return self.without_scores(header, row);
         }
         if let Some(row) = self.misaligned(header, row) {
             return row;
         }
-
         let mut faults = Vec::new();
-        let means = header.choice.columns.traits.each_ref().map(|columns| {
-            let (mut sum, mut count) = (0.0, 0.0);
-            for column in columns {
-                match self.value(header.choice.form, column, row.text(column.index + self.shift)) {
-                    Ok(Some(value)) => (sum, count) = (sum + value, count + 1.0),
-                    Ok(None) => {}
-                    Err(issue) => faults.push(issue.at(row, column.index + self.shift)),
-                }
-            }
-            (count > 0.0).then(|| sum / count)
-        });
-        if !faults.is_empty() {
-            faults.sort_by_key(|issue| (issue.line, issue.column));
-            return Row::Faulty(faults);
+        for (column, &cell) in header.columns.all().zip(&self.cells) {
+            let (problem, way_out) = match cell {
+                Cell::Missing => continue,
+                Cell::Text if header.form == Form::Scores => (
+                    "is not a number",
+                    "write a number, leave the cell empty, or say that it means no answer (--missing)",
+                ),
+                Cell::Text => (
+                    "is neither a number nor an answer that Mien knows",
+                    "export the answers as numbers, or say that it means no answer (--missing)",
+                ),
+                Cell::Value(_, notation) => match [*self.notation.get_or_insert(notation), notation] {
+                    [first, this] if first == this => continue,
+                    both if both.contains(&Notation::Words) => (
+                        "mixes worded answers with numbers",
+                        "export the answers as numbers, or say that a number means no answer (--missing)",
+                    ),
+                    _ if self.options.scale.is_some() => continue,
+                    _ => (
+                        "mixes percentages with plain numbers",
+                        "write every score the same way, or set the scale (--scale 0-100)",
+                    ),
+                },
+            };
+            let index = column.index + self.shift;
+            let cause = format!("{} under {} {problem}", quoted(row.text(index)), quoted(&column.header));
+            faults.push(TableIssue::new(cause, way_out).at(row, index));
         }
-        if let [Some(o), Some(c), Some(e), Some(a), Some(n)] = means {
-            return Row::Person(Person { name: self.name(row), traits: [o, c, e, a, n] });
+        faults.sort_by_key(|issue| (issue.line, issue.column));
+        if faults.is_empty() { Row::Person(self.name(row)) } else { Row::Faulty(faults) }
+    }
+
+    fn is_worded(&self) -> bool {
+        self.cells.iter().any(|cell| matches!(cell, Cell::Value(_, Notation::Words)))
+    }
+
+    fn cell(&self, form: Form, text: &str) -> Cell {
+        let numbered = |value, notation| match self.missing_numbers.contains(&value) {
+            true => Cell::Missing,
+            false => Cell::Value(value, notation),
+        };
+        if let Some(value) = number::parse(text) {
+            return numbered(value, if text.ends_with('%') { Notation::Percentage } else { Notation::Number });
         }
-        let lacking = TRAIT_NAMES.into_iter().zip(means).filter(|(_, mean)| mean.is_none()).map(|(name, _)| name);
-        Row::Skipped(format!("no value for {}", lacking.collect::<Vec<_>>().join(", ")))
+        if number::is_missing(text) || self.options.missing.iter().any(|code| code.eq_ignore_ascii_case(text)) {
+            return Cell::Missing;
+        }
+        match likert::parse(text).filter(|_| form != Form::Scores) {
+            Some(Worded::Strength(strength)) => Cell::Value(strength.into(), Notation::Words),
+            Some(Worded::Numbered(value)) => numbered(value, Notation::Number),
+            None => Cell::Text,
+        }
     }
 
     /// Refuses a row whose numbers may have slipped into the wrong columns.
     fn misaligned(&self, header: &Header<'_>, row: &Record<'_>) -> Option<Row> {
-        let (expected, actual) = (header.record.cells.len() + self.shift, row.cells.len());
+        let (expected, actual) = (header.record.width() + self.shift, row.width());
         let counts = || format!("the row has {actual} cells, where {expected} were expected");
         let way_out = match header.body.separator {
             Separator::Sheet => return None,
             Separator::Spaces if actual < expected => return Some(Row::Skipped(counts())),
             Separator::Spaces => "put quotes around a name with spaces in it",
-            Separator::Character(',') => "put quotes around a cell with a comma in it, and write decimals with a point",
+            Separator::Character(b',') => {
+                "put quotes around a cell with a comma in it, with no space before them, and write decimals with a point"
+            }
             Separator::Character(_) => "put quotes around a cell with the separator in it",
         };
         // Words straight after the last score are a note in the margin: a slip would have pushed a number there.
-        let ends_in_score = header.ends_in_score();
-        let is_slip = |text: &str| !text.is_empty() && (!ends_in_score || number::parse(text).is_some());
+        let is_slip = |text: &str| !text.is_empty() && (!header.ends_in_score() || number::parse(text).is_some());
         let slipped = row.texts().skip(expected).any(is_slip);
         slipped.then(|| Row::Faulty(vec![TableIssue::new(counts(), way_out).at(row, expected)]))
-    }
-
-    fn value(&mut self, form: Form, column: &Column, text: &str) -> Result<Option<f64>, TableIssue> {
-        let fault = |problem: &str, way_out: &str| {
-            Err(TableIssue::new(format!("{} under {} {problem}", quoted(text), quoted(&column.header)), way_out))
-        };
-        let Some(value) = number::parse(text) else {
-            let way_out = "write a number, or leave the cell empty";
-            return if number::is_missing(text) { Ok(None) } else { fault("is not a number", way_out) };
-        };
-        if *self.in_percent.get_or_insert(text.ends_with('%')) != text.ends_with('%') && self.known_scale.is_none() {
-            let way_out = "write every score the same way, or set the scale (--scale 0-100)";
-            return fault("mixes percentages with plain numbers", way_out);
-        }
-        let is_item = form != Form::Scores;
-        match self.known_scale {
-            Some(scale) if scale.holds(value) => {
-                Ok(Some(if is_item && column.reversed { scale.reverse(value) } else { value }))
-            }
-            Some(_) if is_item && value == 0.0 => Ok(None),
-            Some(scale) => {
-                fault(&format!("is outside the scale {scale}"), "correct it, or set another scale (--scale LOW-HIGH)")
-            }
-            None if Scale::PERCENT.holds(value) => Ok(Some(value)),
-            None => fault("fits none of the usual scales", "correct it, or set the scale (--scale LOW-HIGH)"),
-        }
     }
 
     fn name(&self, row: &Record<'_>) -> String {
@@ -170,10 +192,28 @@ impl RowReader {
             name => name.replace(|c: char| c.is_control() || c.is_whitespace(), " "),
         }
     }
+
+    /// A note, or the header again where files were joined.
+    fn without_scores(&self, header: &Header<'_>, row: &Record<'_>) -> Row {
+        // A file may have millions of such rows, and few have enough different words to be a header.
+        let texts = || header.columns.all().map(|column| row.text(column.index + self.shift));
+        let mut different: Vec<_> = row.texts().collect();
+        different.sort_unstable();
+        different.dedup();
+        let as_header = (different.len() >= TRAIT_NAMES.len() && texts().any(|text| !number::is_missing(text)))
+            .then(|| header::choose(row, header.body, self.options.key.as_ref()));
+        let Some(Ok(again)) = as_header else { return Row::Note("it is not a row of scores".to_owned()) };
+        let place = |column: &Column| (column.index, column.reversed);
+        if again.traits.iter().flatten().map(place).eq(header.columns.all().map(place)) {
+            return Row::Skipped("it repeats the header".to_owned());
+        }
+        let cause = "a second table begins here, with its columns in another order";
+        Row::Faulty(vec![TableIssue::new(cause, "keep one table to a file").at(row, 0)])
+    }
 }
 
 fn has_unheaded_row_names(header: &Header<'_>, sample: &[Record<'_>]) -> bool {
-    let width = header.record.cells.len();
+    let width = header.record.width();
     let mut row_names: Vec<_> = sample.iter().map(|row| row.text(0)).collect();
     row_names.sort_unstable();
     let fills_last_cell = |row: &Record<'_>| match row.text(width) {
@@ -181,24 +221,7 @@ fn has_unheaded_row_names(header: &Header<'_>, sample: &[Record<'_>]) -> bool {
         text => !text.is_empty(),
     };
     header.body.separator != Separator::Sheet
-        && sample.iter().all(|row| row.cells.len() == width + 1)
+        && sample.iter().all(|row| row.width() == width + 1)
         && sample.iter().any(fills_last_cell)
         && row_names.is_sorted_by(|a, b| a < b)
-}
-
-/// A note, a person with no answers, or the header again where files were joined.
-fn without_scores(header: &Header<'_>, row: &Record<'_>) -> Row {
-    // Most such rows are too short to be a header, and a file may have millions of them.
-    let as_header = (row.cells.len() >= TRAIT_NAMES.len()).then(|| Choice::new(row));
-    let Some(again) = as_header.filter(|choice| choice.errors.is_empty()) else {
-        return Row::Skipped("it is not a row of scores".to_owned());
-    };
-    let places = |choice: &Choice| {
-        choice.columns.traits.iter().flatten().map(|column| (column.index, column.reversed)).collect::<Vec<_>>()
-    };
-    if places(&again) == places(&header.choice) {
-        return Row::Skipped("it repeats the header".to_owned());
-    }
-    let cause = "a second table begins here, with its columns in another order";
-    Row::Faulty(vec![TableIssue::new(cause, "keep one table to a file").at(row, 0)])
 }

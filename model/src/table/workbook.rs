@@ -1,54 +1,36 @@
-//! Finds the table in an xlsx workbook.
+//! Turns the sheets of an xlsx workbook into tab-separated text, so that one reader serves every format.
 
 use std::fmt::{Display, Write};
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use zip::ZipArchive;
+use zip::result::ZipResult;
 
-use super::issue::quoted;
-use super::record::Separator;
-use super::{Scale, Table, TableError, TableIssue, header, people};
+use super::issue::TableIssue;
 use crate::limits;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// Reads the first sheet that holds a table, hidden sheets coming last.
-pub(super) fn read(bytes: &[u8], scale: Option<Scale>) -> Result<Table, TableError> {
-    if unpacked_size(bytes) > limits::FILE_BYTES {
-        return Err(TableIssue::too_many_bytes("unpacked, the workbook is").into());
+/// The name and text of each sheet, hidden ones last. There is at least one.
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableIssue> {
+    if unpacked_size(bytes).map_err(unreadable)? > limits::FILE_BYTES {
+        return Err(TableIssue::too_many_bytes("unpacked, the workbook is"));
     }
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-
-    let mut found: Option<Table> = None;
-    let mut issues = Vec::new();
+    if sheets.is_empty() {
+        return Err(unreadable("it has no sheets"));
+    }
     let mut room = limits::FILE_BYTES as usize;
-    for sheet in sheets {
-        let in_sheet = |error: TableError| {
-            let place = format!("in sheet {}", quoted(&sheet.name));
-            error
-                .issues
-                .into_iter()
-                .map(move |issue| TableIssue { cause: format!("{place}, {}", issue.cause), ..issue })
-        };
+    let with_text = sheets.into_iter().map(|sheet| {
         let text = sheet_text(&mut workbook, &sheet.name, room)?;
         room = room.saturating_sub(text.len());
-        match (header::find(&text, &[Separator::Sheet]), &mut found) {
-            (Ok(header), None) => {
-                let table =
-                    people::read(header, scale).map_err(|error| TableError { issues: in_sheet(error).collect() })?;
-                found = Some(Table { sheet: Some(sheet.name), ..table });
-            }
-            (Ok(_), Some(table)) => {
-                let cause = format!("sheet {} holds a table too, which was not read", quoted(&sheet.name));
-                table.warnings.push(TableIssue::new(cause, "to read that one, make it the first sheet"));
-            }
-            (Err(error), _) => issues.extend(in_sheet(error)),
-        }
-    }
-    found.ok_or_else(|| if issues.is_empty() { unreadable("it has no sheets").into() } else { TableError { issues } })
+        Ok((sheet.name, text))
+    });
+    with_text.collect()
 }
 
 /// A sheet as one line for each row, with tabs between the cells.
@@ -94,31 +76,10 @@ fn write_cell(text: &mut String, value: &DataRef<'_>) -> std::fmt::Result {
 }
 
 /// The total size that the entries of a zip directory declare. The unpacker refuses to go beyond those sizes.
-fn unpacked_size(bytes: &[u8]) -> u64 {
-    let entries = bytes.windows(4).enumerate().filter(|(_, signature)| signature == b"PK\x01\x02");
-    entries.filter_map(|(start, _)| declared_size(&bytes[start..])).fold(0, u64::saturating_add)
-}
-
-fn declared_size(entry: &[u8]) -> Option<u64> {
-    const STORED: u64 = 0;
-    const DEFLATED: u64 = 8;
-    const ZIP64_FIELD: u64 = 1;
-    let read = |at: u64, length: usize| {
-        let bytes = entry.get(usize::try_from(at).ok()?..)?.get(..length)?;
-        Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
-    };
-    // Packed data can hold the signature by chance, but hardly with a known method after it.
-    read(10, 2).filter(|method| [STORED, DEFLATED].contains(method))?;
-    let size = read(24, 4)?;
-    let mut field = 46 + read(28, 2)?;
-    let fields_end = field + read(30, 2)?;
-    while size == u64::from(u32::MAX) && field < fields_end {
-        if read(field, 2)? == ZIP64_FIELD {
-            return read(field + 4, 8);
-        }
-        field += 4 + read(field + 2, 2)?;
-    }
-    Some(size)
+fn unpacked_size(bytes: &[u8]) -> ZipResult<u64> {
+    // `decompressed_size` has no answer for an archive that was written as a stream, as LibreOffice's are.
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    (0..archive.len()).try_fold(0, |total: u64, index| Ok(total.saturating_add(archive.by_index_raw(index)?.size())))
 }
 
 fn unreadable(cause: impl Display) -> TableIssue {

@@ -12,4 +12,6 @@ mod fuzz;
 #[cfg(test)]
 mod host;
 mod run;
+#[cfg(test)]
+mod tables;
 mod tune;

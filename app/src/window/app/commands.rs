@@ -135,7 +135,7 @@ impl App {
                 if self.session.is_none() {
                     self.open_example(ctx, Example::SHOWN[0]);
                 }
-                self.prompt = Some(Prompt::cast(ctx, path));
+                self.prompt = Some(Prompt::cast(ctx, path, &self.platform));
             }
             Answer::Depart { departure, saves_first } => {
                 if !saves_first || self.session.as_mut().is_none_or(Session::save) {

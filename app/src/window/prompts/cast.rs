@@ -1,24 +1,28 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::task::Poll;
 
-use egui::{Context, Grid, Label, RichText, Ui};
+use egui::{Context, Grid, Label, RichText, ScrollArea, Ui};
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::limits;
 use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::project::read_limited;
-use mien_model::unstable::table::{self, Column, Scale, ScaleSource, Table};
+use mien_model::unstable::table::{Column, Table};
 use mien_widgets::Theme;
-use mien_widgets::controls::{Button, Edit, NamePicker, NumberField, Severity, banner, hint, row, section, toggle};
+use mien_widgets::controls::{Button, Edit, NumberField, Severity, banner, hint, row, section, toggle};
 use mien_widgets::theme::{font, space};
 
-use super::{Answer, body, buttons};
+use super::table_form::{Refusal, TableAnswers, TableForm, in_words};
+use super::{Answer, buttons};
 use crate::editor::cast;
 use crate::window::pieces::title;
 use crate::window::session::Session;
 use crate::window::task::Task;
-use crate::window::{Request, words};
+use crate::window::{Dialogs, Request, words};
 
 const MOST_MESSAGES: usize = 6;
+const NAMES_SHOWN: usize = 8;
+/// The height that the rest of the prompt needs.
+const AROUND_THE_FINDINGS: f32 = 380.0;
 /// More than this many at once are hard to follow, so it is what a large table starts with.
 const EASY_CROWD: usize = 30;
 /// For more people than this, the ground grows unless the user says otherwise.
@@ -27,21 +31,22 @@ const LARGE_CROWD: usize = 100;
 /// Shows what was found in a personality table, before it becomes the crowd.
 pub struct CastPrompt {
     path: PathBuf,
-    scale: Option<Scale>,
+    form: TableForm,
     reading: Reading,
     on_stage: Option<usize>,
     grows_ground: Option<bool>,
 }
 
 enum Reading {
-    UnderWay(Task<Result<Table, Vec<String>>>),
+    UnderWay(Task<Result<Table, Refusal>>),
     Done(Box<Table>),
-    Failed(Vec<String>),
+    Failed(Refusal),
 }
 
 impl CastPrompt {
-    pub fn new(ctx: &Context, path: PathBuf) -> Self {
-        Self { reading: read(ctx, path.clone(), None), path, scale: None, on_stage: None, grows_ground: None }
+    pub fn new(ctx: &Context, path: PathBuf, dialogs: Arc<dyn Dialogs>) -> Self {
+        let reading = read(ctx, path.clone(), TableAnswers::default());
+        Self { reading, path, form: TableForm::new(dialogs), on_stage: None, grows_ground: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
@@ -53,14 +58,19 @@ impl CastPrompt {
         let source = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let was_idle = ui.memory(|memory| memory.focused().is_none());
         title(ui, &format!("Import {source}"));
-        body(ui, |ui| match &self.reading {
+        let answers = self.form.answers.clone();
+        let most = (ui.ctx().content_rect().height() - AROUND_THE_FINDINGS).max(space::CONTROL * 3.0);
+        let area = ScrollArea::vertical().max_height(most).min_scrolled_height(most).auto_shrink([false, true]);
+        area.show(ui, |ui| match &self.reading {
             Reading::UnderWay(_) => _ = ui.add(egui::ProgressBar::new(0.0).animate(true).text("Reading the table…")),
-            Reading::Failed(messages) => {
-                messages.iter().take(MOST_MESSAGES).for_each(|message| _ = banner(ui, Severity::Error, message, &[]))
-            }
+            Reading::Failed(refusal) => self.form.ask(ui, refusal),
             Reading::Done(table) => findings(ui, table),
         });
-        self.choose_scale(ui);
+        let table = if let Reading::Done(table) = &self.reading { Some(&**table) } else { None };
+        self.form.show(ui, table);
+        if self.form.answers != answers {
+            self.reading = read(ui.ctx(), self.path.clone(), self.form.answers.clone());
+        }
         let Reading::Done(table) = &self.reading else {
             return buttons(ui, [Button::secondary("Cancel")]).map(|_| Answer::Dismissed);
         };
@@ -100,43 +110,10 @@ impl CastPrompt {
             _ => Some(Answer::Dismissed),
         }
     }
-
-    fn choose_scale(&mut self, ui: &mut Ui) {
-        let found =
-            if let Reading::Done(table) = &self.reading { Some((table.scale, table.scale_source)) } else { None };
-        let (names, current) = (
-            Scale::USUAL.map(|scale| scale.to_string()),
-            self.scale.or(found.map(|(scale, _)| scale)).map(|scale| scale.to_string()),
-        );
-        let picked = row(ui, "Scale", |ui| {
-            let picker = NamePicker::new("Scale", current.as_deref())
-                .allow_new()
-                .allow_none("Find it from the values")
-                .width(190.0);
-            let picked = picker.show(ui, &names);
-            ui.horizontal_centered(|ui| match found {
-                Some((_, ScaleSource::Guessed)) => _ = hint(ui, "Guessed from the values."),
-                Some((_, ScaleSource::Questionnaire)) => _ = hint(ui, "The questionnaire's own."),
-                _ => {}
-            });
-            picked
-        });
-        match picked.map(|pick| pick.into_name().map(|name| name.parse::<Scale>()).transpose()) {
-            Some(Ok(scale)) => (self.scale, self.reading) = (scale, read(ui.ctx(), self.path.clone(), scale)),
-            Some(Err(error)) => self.reading = Reading::Failed(vec![capitalised(&error.to_string())]),
-            None => {}
-        }
-    }
 }
 
-fn read(ctx: &Context, path: PathBuf, scale: Option<Scale>) -> Reading {
-    Reading::UnderWay(Task::start(ctx, move |_| {
-        let bytes = read_limited(&path)
-            .map_err(|error| vec![format!("{} cannot be read: {error}. Check the path.", path.display())]);
-        let messages =
-            |error: table::TableError| error.issues.iter().map(|issue| capitalised(&issue.to_string())).collect();
-        Some(bytes.and_then(|bytes| table::read(&bytes, scale).map_err(messages)))
-    }))
+fn read(ctx: &Context, path: PathBuf, answers: TableAnswers) -> Reading {
+    Reading::UnderWay(Task::start(ctx, move |_| Some(answers.read(&path))))
 }
 
 fn findings(ui: &mut Ui, table: &Table) {
@@ -148,6 +125,14 @@ fn findings(ui: &mut Ui, table: &Table) {
         words::counted(table.people.len(), "person", "people"),
         table.form
     ));
+    if table.columns.name.is_some() {
+        // Names beyond ASCII come first, since they show whether the encoding is right.
+        let names =
+            |is_ascii| table.people.iter().map(|it| it.name.as_str()).filter(move |it| it.is_ascii() == is_ascii);
+        let shown: Vec<_> = names(false).chain(names(true)).take(NAMES_SHOWN).collect();
+        let more = if table.people.len() > NAMES_SHOWN { ", …" } else { "" };
+        ui.add(Label::new(RichText::new(shown.join(", ") + more).color(theme.muted)).truncate());
+    }
     Grid::new("columns").num_columns(3).spacing([space::XL, space::XS]).min_row_height(18.0).show(ui, |ui| {
         for heading in ["Trait", "Mean of 100", "Read from"] {
             ui.label(RichText::new(heading).font(font::small()).color(theme.muted));
@@ -161,7 +146,7 @@ fn findings(ui: &mut Ui, table: &Table) {
         }
     });
     for warning in table.warnings.iter().take(MOST_MESSAGES) {
-        banner(ui, Severity::Warning, &capitalised(&warning.to_string()), &[]);
+        banner(ui, Severity::Warning, &in_words(warning, true), &[]);
     }
     if table.people.len() > limits::CHARACTERS {
         banner(

@@ -10,6 +10,7 @@ mod motion;
 mod name;
 mod path;
 mod rescue;
+mod table_form;
 
 use std::path::PathBuf;
 
@@ -34,7 +35,7 @@ use crate::editor::rescue::Left;
 pub enum Prompt {
     Path(path::PathPrompt),
     Name(name::NamePrompt),
-    Cast(cast::CastPrompt),
+    Cast(Box<cast::CastPrompt>),
     Import(Box<ImportPrompt>),
     Export(Box<export::ExportPrompt>),
     Games(games::GamesPrompt),
@@ -96,8 +97,8 @@ impl Prompt {
         Self::Name(name::NamePrompt::for_rename(symbol))
     }
 
-    pub fn cast(ctx: &Context, table: PathBuf) -> Self {
-        Self::Cast(cast::CastPrompt::new(ctx, table))
+    pub fn cast(ctx: &Context, table: PathBuf, platform: &Platform) -> Self {
+        Self::Cast(Box::new(cast::CastPrompt::new(ctx, table, platform.dialogs.clone())))
     }
 
     pub fn uses(editor: &Editor, symbol: Symbol) -> Self {

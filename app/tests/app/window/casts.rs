@@ -22,7 +22,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn table(folder: &Folder, text: &str) -> PathBuf {
+fn table(folder: &Folder, text: impl AsRef<[u8]>) -> PathBuf {
     std::fs::write(folder.beside("class.csv"), text).expect("a table");
     folder.beside("class.csv")
 }
@@ -75,4 +75,34 @@ fn a_table_that_cannot_be_read_says_where_and_changes_nothing() {
     assert!(!window.has("Use as the crowd"));
     window.click("Cancel");
     assert!(window.editor().unsaved().is_empty());
+}
+
+#[test]
+fn the_preview_asks_for_an_encoding_a_code_and_a_scale_in_turn() {
+    let folder = Folder::of("square");
+    let mut window = open(&folder);
+    drop_file(&mut window, table(&folder, b"name,O,C,E,A,N\n\xc8\xe2\xe0\xed,2,3,4,5.5,6\nBo,3,99,2,4,5\n"));
+    window.wait_for("Line 2: the file is not UTF-8");
+    window.choose("Encoding", "Cyrillic (windows-1251)");
+    for answer in ["Take 99 as no answer", "Use the scale 1-7"] {
+        window.wait_for(answer);
+        assert!(!window.has("Use as the crowd"));
+        window.click(answer);
+    }
+    window.wait_for("Иван");
+    window.click("Use as the crowd");
+    assert_eq!(traits_of(&window, "Иван"), [16.67, 33.33, 50.0, 75.0, 83.33]);
+}
+
+#[test]
+fn the_preview_asks_for_a_key_and_takes_a_file() {
+    let folder = Folder::of("square");
+    std::fs::write(folder.beside("key.txt"), "O: Q1, -Q2\nC: Q3\nE: Q4\nA: Q5\nN: -Q6").expect("a key");
+    let mut window = Launch { picks: Some(folder.beside("key.txt")), ..Launch::project(&folder) }.start();
+    drop_file(&mut window, table(&folder, "name,Q1,Q2,Q3,Q4,Q5,Q6\nZoë,5,1,2,3,4,5\n"));
+    window.wait_for("Choose a key file…");
+    window.click("Choose a key file…");
+    window.wait_for("1 person from answers scored by your key");
+    window.click("Use as the crowd");
+    assert_eq!(traits_of(&window, "Zoë"), [100.0, 25.0, 50.0, 75.0, 0.0]);
 }

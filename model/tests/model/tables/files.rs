@@ -1,30 +1,21 @@
+//! Encodings, separators, workbooks, limits and faults.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_xlsxwriter::Workbook;
 
-use super::{Form, Scale, ScaleSource, Table, read};
-use crate::limits;
+use mien_model::unstable::limits;
+use mien_model::unstable::table::{TableOptions, TableQuestion, read};
+
+use super::{error, questionnaire, table};
 
 const CLEAN: &str = "name,O,C,E,A,N\nZoë,1,2,3,4,5\nMax,1.5,2.5,3.5,4.5,5\n";
 const TRAITS: [[f64; 5]; 2] = [[0.0, 25.0, 50.0, 75.0, 100.0], [12.5, 37.5, 62.5, 87.5, 100.0]];
-
-fn table(bytes: impl AsRef<[u8]>) -> Table {
-    read(bytes.as_ref(), None).unwrap()
-}
-
-fn error(bytes: impl AsRef<[u8]>) -> String {
-    read(bytes.as_ref(), None).unwrap_err().to_string()
-}
 
 #[track_caller]
 fn assert_reads_clean(bytes: impl AsRef<[u8]>) {
     let people: Vec<_> = table(bytes).people.into_iter().map(|person| (person.name, person.traits)).collect();
     assert_eq!(people, [("Zoë".to_owned(), TRAITS[0]), ("Max".to_owned(), TRAITS[1])]);
-}
-
-fn questionnaire(prefixes: [&str; 5], items: usize, answer: &str) -> String {
-    let headers = prefixes.map(|prefix| (1..=items).map(|item| format!("{prefix}{item}")).collect::<Vec<_>>());
-    format!("{}\n{}\n", headers.concat().join(","), vec![answer; items * 5].join(","))
 }
 
 fn workbook(sheets: &[&str]) -> Workbook {
@@ -44,13 +35,20 @@ fn workbook(sheets: &[&str]) -> Workbook {
 }
 
 #[test]
-fn every_encoding_reads_alike() {
-    for text in [CLEAN.to_owned(), format!("\u{feff}{CLEAN}")] {
-        assert_reads_clean(&text);
-        assert_reads_clean(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_reads_clean(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+fn a_byte_order_mark_names_the_encoding_and_nothing_else_is_guessed() {
+    let marked = format!("\u{feff}{CLEAN}");
+    assert_reads_clean(CLEAN);
+    assert_reads_clean(&marked);
+    assert_reads_clean(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_reads_clean(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    for (bytes, encoding) in [
+        (encoding_rs::WINDOWS_1252.encode(CLEAN).0.into_owned(), encoding_rs::WINDOWS_1252),
+        (CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect(), encoding_rs::UTF_16LE),
+    ] {
+        assert_eq!(read(&bytes, &TableOptions::default()).unwrap_err().question, Some(TableQuestion::Encoding));
+        let options = TableOptions { encoding: Some(encoding), ..TableOptions::default() };
+        assert_eq!(read(&bytes, &options).unwrap().people[0].name, "Zoë");
     }
-    assert_reads_clean(encoding_rs::WINDOWS_1252.encode(CLEAN).0);
 }
 
 #[test]
@@ -65,7 +63,8 @@ fn every_layout_reads_alike() {
         ("\n", "\r"),
         ("\n", "\r\n"),
         ("\n", ",\n\n,,,\n"),
-        ("1.5", " \"1,5\" "),
+        ("1.5", "\"1,5\" "),
+        ("Max,1.5", "\"Max\", \"1.5\""),
         ("name,", ""),
         ("name,", ","),
         ("name,O", "name,\"Openness\n(1-5)\""),
@@ -87,43 +86,22 @@ fn headers_are_known_in_many_forms() {
         "OPN,CSN,EXT,AGR,NEU",
         "openness_score,ConscientiousnessScore,extroversion,agreeable_score,BFI_N",
         "Openness to Experience,C (1-5),E - Extraversion,Agreeableness [mean],Negative Emotionality",
+        "self_o,self_c,self_e,self_a,self_n",
+        "Score (Openness),Score (Conscientiousness),Score (Extraversion),Score (Agreeableness),Score (Neuroticism)",
         "Intellect/Imagination,Conscientousness,self_extraversion,a,n",
     ] {
         let text = format!("age,sex,case_id,country,No,openness_sd,{header}\n30,1,7,NZ,1,2,1,2,3,4,5");
         assert_eq!(table(text).people[0].traits, TRAITS[0], "{header}");
     }
     for stability in ["ES", "Emotional Stability"] {
-        assert_eq!(table(format!("O,C,E,A,{stability}\n1,2,3,4,1")).people[0].traits, TRAITS[0]);
+        assert_eq!(table(format!("O,C,E,A,{stability}\n1,2,3,4,1\n5,5,5,5,5")).people[0].traits, TRAITS[0]);
     }
-}
-
-#[test]
-fn the_first_scale_that_fits_is_used() {
-    for (row, scale) in [("0,1,1,1,1", "0-1"), ("0,1,1,1,5", "0-5"), ("1,1,1,1,7", "1-7"), ("1%,2%,3%,4%,5 %", "0-100")]
-    {
-        let table = table(format!("O,C,E,A,N\n{row}"));
-        assert_eq!((table.scale.to_string().as_str(), table.scale_source), (scale, ScaleSource::Guessed));
-        assert!(table.warnings[0].cause.contains("fewer than 5 people"));
-    }
-    let given = read(b"O,C,E,A,N\n-2,-1,0,1,2", "-2-2".parse().ok()).unwrap();
-    assert_eq!((given.means(), given.scale_source), (TRAITS[0], ScaleSource::Given));
-    assert!(["5-1", "1", "1-inf", ""].iter().all(|text| text.parse::<Scale>().is_err()));
-}
-
-#[test]
-fn questionnaires_are_scored_with_their_keys() {
-    for prefixes in [["O", "C", "E", "A", "N"], ["OPN", "CSN", "EXT", "AGR", "EST"]] {
-        let ipip = table(questionnaire(prefixes, 10, "5"));
-        assert_eq!((ipip.form, ipip.means().map(f64::round)), (Form::Ipip50, [70.0, 60.0, 50.0, 60.0, 80.0]));
-    }
-    let bfi = table(questionnaire(["O", "C", "E", "A", "N"], 5, "6").replace("\n6,6,", "\n0,NA,"));
-    assert_eq!((bfi.form, bfi.means().map(f64::round)), (Form::Bfi25, [67.0, 60.0, 60.0, 80.0, 100.0]));
 }
 
 #[test]
 fn rows_keep_their_true_lines() {
     let table =
-        table("Title\r\n\r\nnote,O,C,E,A,N\r\n\"two\r\nlines\",1,2,3,4,5\r\n\r\n\"stray,1,NA,3,4,\r\n,1,2,3,4,5");
+        table("Title\r\n\r\nnote,O,C,E,A,N\r\n\"two\r\nlines\",1,2,3,4,5\r\n\r\nst\"ray,1,NA,3,4,\r\n,1,2,3,4,5");
     assert_eq!([&table.people[0].name, &table.people[1].name], ["4", "8"]);
     assert_eq!(
         (table.skipped[0].line, table.skipped[0].why.as_str()),
@@ -141,11 +119,19 @@ fn faults_and_ambiguities_say_where_and_why() {
         (CLEAN.replace("name", "ES"), "both `ES` and `N` could be neuroticism"),
         (CLEAN.replace(",N", ",EST"), "line 1, column 14: scores headed `EST`"),
         (CLEAN.replace(",2,", ",high,"), "line 2, column 7: `high` under `C` is not a number"),
-        (CLEAN.replace(",2,", ",200,"), "fits none of the usual scales"),
+        (CLEAN.replace(",2,", ",200,"), "`200` under `C` stands apart"),
         (CLEAN.replace(",2,", ",2%,"), "mixes percentages"),
         (CLEAN.replace("1.5", "1,5"), "the row has 7 cells"),
+        (CLEAN.replace("Zoë", "\"Zoë"), "line 2, column 1: a quote opens here"),
+        (CLEAN.replace("Zoë", "\"Zoë").replace("Max", "\"Max"), "a quote opens here"),
+        ("$FL2@(#) IBM SPSS".to_owned(), "an SPSS .sav file"),
+        (
+            "trait,Ada\nopenness,1\nconscientiousness,2\nextraversion,3\nagreeableness,4\nneuroticism,5".to_owned(),
+            "in rows",
+        ),
+        (questionnaire(["O", "C", "E", "A", "N"], 10, "3").replace("C7", "age"), "no column for C7"),
         (format!("{CLEAN}name,N,A,E,C,O"), "a second table"),
-        (questionnaire(["O", "C", "E", "A", "N"], 9, "3"), "no column for O10, C10"),
+        (questionnaire(["O", "C", "E", "A", "N"], 9, "3"), "whose key Mien lacks"),
         (questionnaire(["O", "C", "E", "A", "N"], 10, "6"), "outside the scale 1-5"),
     ] {
         assert!(error(&text).contains(message), "{message:?} is not in {:?}", error(&text));
@@ -155,7 +141,7 @@ fn faults_and_ambiguities_say_where_and_why() {
 #[test]
 fn one_pass_reports_every_fault_with_a_short_excerpt() {
     let text = format!("name,O,C,E,A,N\n{},1,2,3,4,x\nb,y,2,3,4,5", "é".repeat(500));
-    let issues = read(text.as_bytes(), None).unwrap_err().issues;
+    let issues = read(text.as_bytes(), &TableOptions::default()).unwrap_err().issues;
     assert_eq!(issues.len(), 2);
     assert_eq!(issues[0].column, Some(510));
     assert_eq!(issues[0].excerpt.chars().nth(510 - issues[0].excerpt_column), Some('x'));
@@ -202,7 +188,7 @@ proptest! {
             bytes.splice(place..=place, text.bytes());
         }
         for bytes in [bytes, noise] {
-            match read(&bytes, None) {
+            match read(&bytes, &TableOptions::default()) {
                 Ok(table) => prop_assert!(table.means().iter().all(|mean| (0.0..=100.0).contains(mean))),
                 Err(error) => prop_assert!(!error.issues.is_empty()),
             }

@@ -1,0 +1,240 @@
+//! Settles a table's scale from what the user, the file and the values say, in that order.
+
+use super::grid::ValueGrid;
+use super::header::Header;
+use super::inference::is_code;
+use super::issue::{TableError, TableIssue, TableQuestion, listed, quoted};
+use super::likert::MAX_STRENGTH;
+use super::row::Notation;
+use super::scale::{Scale, ScaleSource};
+use super::stated;
+use super::types::Form;
+use super::vocabulary::the_only;
+
+/// Stray cells beyond this many are counted and not shown.
+const MAX_STRAYS_SHOWN: usize = 8;
+const MAX_CODES: usize = 4;
+/// So many answers use every step of their scale.
+const MANY_ANSWERS: usize = 60;
+
+pub(super) type Scales = ([Scale; 5], ScaleSource);
+
+/// What is known of a table besides its values.
+pub(super) struct ScaleClues<'a> {
+    pub header: &'a Header<'a>,
+    pub given: Option<Scale>,
+    pub notation: Option<Notation>,
+    /// Those that titles and notes mention.
+    pub noted: Vec<Scale>,
+    /// How many cells the rows have before the header's first.
+    pub shift: usize,
+}
+
+impl ScaleClues<'_> {
+    /// Worded answers become numbers, and an unanswered item's 0 becomes no value.
+    pub fn settle(&self, grid: &mut ValueGrid) -> Result<Scales, TableError> {
+        if self.notation == Some(Notation::Words) {
+            return self.number_the_words(grid);
+        }
+        let Some((scales, source)) = self.known(grid)? else { return self.infer(grid) };
+        let sample = grid.sample();
+        let [low, high] = scales[0].ends();
+        let (zeros, answers) = (sample.those(|value| value == 0.0).count, sample.all.count);
+        let (min, max) = (sample.all.min, sample.all.max);
+        drop(sample);
+        let from_zero = Scale::Range(0.0, high - 1.0);
+        if self.header.form != Form::Scores && low == 1.0 && min == 0.0 {
+            let is_open = source == ScaleSource::Questionnaire;
+            if is_open && max == high - 1.0 && zeros * 50 > answers {
+                return Ok(([from_zero; 5], ScaleSource::Values));
+            }
+            if is_open && (max < high || zeros * 10 > answers) {
+                let cause = format!("0 may be the lowest answer, or stand for no answer on the scale {}", scales[0]);
+                let scales = vec![if max < high { from_zero } else { Scale::Range(0.0, max) }];
+                return Err(self.ask(cause, scales, vec![0.0]));
+            }
+            grid.values.iter_mut().filter(|value| **value == 0.0).for_each(|value| *value = f64::NAN);
+        }
+        self.refuse_strays(grid, scales, &format!("({source})"))?;
+        if source == ScaleSource::Questionnaire && min <= low && max <= high - 1.0 && answers >= MANY_ANSWERS {
+            let cause = format!("the questionnaire's scale is {}, but no value is above {max}", scales[0]);
+            return Err(self.ask(cause, vec![Scale::Range(low, max.ceil()), scales[0]], Vec::new()));
+        }
+        Ok((scales, source))
+    }
+
+    fn known(&self, grid: &ValueGrid) -> Result<Option<Scales>, TableError> {
+        let shared = |scale, source| Ok(Some(([scale; 5], source)));
+        if let Some(scale) = self.given {
+            return shared(scale, ScaleSource::Given);
+        }
+        let headers = || self.header.columns.all().map(|column| column.header.as_str());
+        let in_headers: Vec<_> = headers().map(stated::in_header).collect();
+        match (the_only(in_headers.iter().flatten()), &in_headers[..]) {
+            (Some(&scale), _) => return shared(scale, ScaleSource::Stated),
+            (None, &[Some(o), Some(c), Some(e), Some(a), Some(n)]) => {
+                return Ok(Some(([o, c, e, a, n], ScaleSource::Stated)));
+            }
+            (None, scales) if scales.iter().any(Option::is_some) => return Err(self.mixed_scales()),
+            _ => {}
+        }
+        if self.notation == Some(Notation::Percentage) {
+            return shared(Scale::PERCENT, ScaleSource::Stated);
+        }
+        let all = grid.sample().all;
+        // `T` may stand for total, and `percent` may head fractions.
+        let is_credible = |&scale: &Scale| match scale {
+            Scale::T => (38.0..=62.0).contains(&all.mean()) && (all.max > 50.0 || all.mean() > 45.0),
+            Scale::Z => all.mean().abs() < 2.0 || all.min < 0.0,
+            _ if scale == Scale::PERCENT => all.max > 1.0,
+            _ => all.mean() <= scale.ends()[1] && all.mean() >= scale.ends()[0],
+        };
+        if self.header.form == Form::Scores {
+            let implied: Vec<_> = headers().map(stated::implied).collect();
+            match the_only(implied.iter().copied()) {
+                Some(Some(scale)) if is_credible(&scale) && scale == Scale::SEVEN_POINT => {
+                    return shared(scale, ScaleSource::Questionnaire);
+                }
+                Some(Some(scale)) if is_credible(&scale) => return shared(scale, ScaleSource::Stated),
+                None if implied.iter().any(|scale| matches!(scale, Some(Scale::Z | Scale::T))) => {
+                    return Err(self.mixed_scales());
+                }
+                _ => {}
+            }
+        }
+        match (the_only(self.noted.iter().copied()).filter(is_credible), self.header.form) {
+            (Some(scale), _) => shared(scale, ScaleSource::Stated),
+            (None, Form::Answers(questionnaire)) => shared(questionnaire.scale(), ScaleSource::Questionnaire),
+            _ => Ok(None),
+        }
+    }
+
+    fn infer(&self, grid: &ValueGrid) -> Result<Scales, TableError> {
+        let sample = grid.sample();
+        if let Some(rest) = sample.without_strays() {
+            self.refuse_strays(grid, [rest; 5], "")?;
+        }
+        if let Some(scale) = sample.only_scale() {
+            return Ok(([scale; 5], ScaleSource::Values));
+        }
+        let scales = sample.candidates();
+        let span = format!("the values run from {} to {}", short(sample.all.min), short(sample.all.max));
+        let cause = match &scales[..] {
+            [] => format!("{span}, which is none of the usual scales"),
+            _ => format!("{span}, and nothing says whether the scale is {}, or another", listed(&scales, "or")),
+        };
+        let mut error = self.ask(cause, scales, Vec::new());
+        if self.header.form == Form::Scores {
+            error.issues[0].way_out += ", or state each column's in its header, as in `openness (10-50)`";
+        }
+        Err(error)
+    }
+
+    /// Names the cells that their trait's scale does not hold. With no `source`, the scale is only the others' range.
+    fn refuse_strays(&self, grid: &ValueGrid, scales: [Scale; 5], source: &str) -> Result<(), TableError> {
+        let scale_of: Vec<_> =
+            grid.traits.iter().zip(scales).flat_map(|(items, scale)| items.clone().map(move |_| scale)).collect();
+        let cells = grid.values.iter().enumerate().map(|(at, &value)| (at / grid.width(), at % grid.width(), value));
+        let strays = cells.filter(|&(_, item, value)| !value.is_nan() && !scale_of[item].holds(value));
+        let count = strays.clone().count();
+        if count == 0 {
+            return Ok(());
+        }
+        let mut codes = Vec::new();
+        for (.., value) in strays.clone() {
+            if codes.len() <= MAX_CODES && !codes.contains(&value) {
+                codes.push(value);
+            }
+        }
+        // Many different values outside a scale mean that the scale is wrong.
+        if codes.len() > MAX_CODES
+            || count * 10 > grid.values.len() && !codes.iter().all(|&it| it <= 0.0 || is_code(it))
+        {
+            codes.clear();
+        }
+        let candidates = grid.sample().candidates();
+        let way_out = format!("correct it; or {}", ways_on(&candidates, &codes));
+        let columns: Vec<_> = self.header.columns.all().collect();
+        let mut rows = self.header.body.iter().peekable();
+        let mut issues = Vec::new();
+        for (person, item, _) in strays.take(MAX_STRAYS_SHOWN) {
+            while rows.next_if(|row| row.line < grid.people[person].0).is_some() {}
+            let (Some(row), column) = (rows.peek(), columns[item]) else { break };
+            let [low, high] = scale_of[item].ends().map(short);
+            let problem = match source {
+                "" => format!("stands apart from the other values, which run from {low} to {high}"),
+                _ => format!("is outside the scale {} {source}", scale_of[item]),
+            };
+            let index = column.index + self.shift;
+            let cause = format!("{} under {} {problem}", quoted(row.text(index)), quoted(&column.header));
+            issues.push(TableIssue::new(cause, &way_out).at(row, index));
+        }
+        issues.sort_by_key(|issue| (issue.line, issue.column));
+        if count > issues.len() {
+            issues.push(TableIssue::new(format!("{} more cells are like these", count - issues.len()), way_out));
+        }
+        Err(TableError { issues, question: Some(TableQuestion::Scale { scales: candidates, codes }) })
+    }
+
+    /// The strengths that occur become equal steps on each side of the middle.
+    fn number_the_words(&self, grid: &mut ValueGrid) -> Result<Scales, TableError> {
+        let sample = grid.sample();
+        let occurs = |strength: f64| sample.values.clone().any(|value| value == strength);
+        let all_strengths = (1..=MAX_STRENGTH).map(|strength| strength as f64);
+        let strengths: Vec<_> = all_strengths.filter(|&strength| occurs(strength) || occurs(-strength)).collect();
+        let is_symmetric = strengths.iter().all(|&strength| occurs(strength) && occurs(-strength));
+        let (has_middle, is_many) = (occurs(0.0), sample.all.count >= MANY_ANSWERS);
+        drop(sample);
+        let seen = 2 * strengths.len() + usize::from(has_middle);
+        let expected = match self.header.form {
+            Form::Answers(questionnaire) => self.given.or(Some(questionnaire.scale())),
+            _ => self.given,
+        };
+        let expected = expected.map(|scale| (scale.ends()[1] - scale.ends()[0]) as usize + 1);
+        let is_complete = is_symmetric && strengths.len() >= 2 && (is_many || has_middle && expected.is_none());
+        let points = match expected {
+            Some(points) if points == seen => points,
+            _ if is_complete && self.given.is_none() => seen,
+            Some(points) if !has_middle && points == seen + 1 => points,
+            _ => {
+                let cause = format!("the worded answers show {seen} steps, which may not be all that were offered");
+                let way_out = "export the answers as numbers; or, if those are all, set the scale (--scale)";
+                let question =
+                    TableQuestion::Scale { scales: vec![Scale::Range(1.0, seen.max(2) as f64)], codes: Vec::new() };
+                return Err(TableIssue::new(cause, way_out).at(&self.header.record, 0).asking(question));
+            }
+        };
+        let (middle, half_step) = ((points + 1) as f64 / 2.0, if points % 2 == 0 { 0.5 } else { 0.0 });
+        for value in grid.values.iter_mut().filter(|value| !value.is_nan()) {
+            let steps = strengths.iter().filter(|&&strength| strength <= value.abs()).count() as f64;
+            *value = middle + (steps - half_step).copysign(*value);
+        }
+        Ok(([Scale::Range(1.0, points as f64); 5], ScaleSource::Stated))
+    }
+
+    fn mixed_scales(&self) -> TableError {
+        let way_out =
+            "state every column's range in its header, as in `openness (10-50)`, or set one for all (--scale)";
+        let issue = TableIssue::new("the headers state different scales", way_out).at(&self.header.record, 0);
+        issue.asking(TableQuestion::Scale { scales: Vec::new(), codes: Vec::new() })
+    }
+
+    fn ask(&self, cause: String, scales: Vec<Scale>, codes: Vec<f64>) -> TableError {
+        let first = self.header.columns.all().map(|column| column.index).min().unwrap_or(0);
+        let issue = TableIssue::new(cause, ways_on(&scales, &codes)).at(&self.header.record, first);
+        issue.asking(TableQuestion::Scale { scales, codes })
+    }
+}
+
+fn ways_on(scales: &[Scale], codes: &[f64]) -> String {
+    let scale = scales.first().map_or("--scale LOW-HIGH".to_owned(), |scale| format!("such as --scale {scale}"));
+    let codes: Vec<_> = codes.iter().map(f64::to_string).collect();
+    match codes.join(",") {
+        codes if codes.is_empty() => format!("set the scale ({scale})"),
+        codes => format!("if it means no answer, say so (--missing {codes}); or set the scale ({scale})"),
+    }
+}
+
+fn short(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
