@@ -63,7 +63,8 @@ pub(super) fn check(header: &mut Header<'_>, grid: &ValueGrid) -> Result<(), Tab
     let cause = match (fit, header.basis) {
         (Fit::Confirmed, _) | (Fit::Unknown, KeyBasis::Stated | KeyBasis::Insisted) => return Ok(()),
         (Fit::Unknown, KeyBasis::Customary) => {
-            let cause = format!("the headers are those of {}, but there are too few to check its key", header.form);
+            let cause =
+                format!("the headers are those of {}, but too few people answered to check the key", header.form);
             header.warnings.push(TableIssue::new(cause, "for another questionnaire, give its key (--key FILE)"));
             return Ok(());
         }

@@ -35,8 +35,13 @@ impl ValueGrid {
     pub fn sample(&self) -> Sample<impl Iterator<Item = f64> + Clone> {
         let values = present(&self.values);
         let of_trait = |columns: Range<usize>| Spread::of(self.rows().flat_map(|row| present(&row[columns.clone()])));
-        let (all, traits) = (Spread::of(values.clone()), self.traits.clone().map(of_trait));
+        let traits = self.traits.clone().map(of_trait);
+        let all = traits.into_iter().fold(Spread::EMPTY, Spread::joined);
         Sample { values, all, traits, people: self.people.len() }
+    }
+
+    pub fn has_complete_row(&self) -> bool {
+        self.rows().any(|row| self.lack(row).is_none())
     }
 
     /// Removes whoever lacks a score, or answered under a third of a trait's items.

@@ -43,13 +43,18 @@ impl Spread {
     }
 
     pub fn with(self, value: f64) -> Self {
+        let is_whole = value.fract() == 0.0;
+        self.joined(Self { count: 1, min: value, max: value, sum: value, squares: value * value, is_whole })
+    }
+
+    pub fn joined(self, other: Self) -> Self {
         Self {
-            count: self.count + 1,
-            min: self.min.min(value),
-            max: self.max.max(value),
-            sum: self.sum + value,
-            squares: self.squares + value * value,
-            is_whole: self.is_whole && value.fract() == 0.0,
+            count: self.count + other.count,
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares,
+            is_whole: self.is_whole && other.is_whole,
         }
     }
 
@@ -81,14 +86,18 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
         Spread::of(self.values.clone().filter(|&value| is_wanted(value)))
     }
 
+    fn within(&self, low: f64, high: f64) -> Spread {
+        if low <= self.all.min && self.all.max <= high { self.all } else { self.those(|it| (low..=high).contains(&it)) }
+    }
+
     /// Where some values look like slips, or like codes for no answer: a range that holds all the others.
     pub fn without_strays(&self) -> Option<Scale> {
         let top = COMMON_TOPS.into_iter().find(|&top| self.strays_above(top));
         let floor = [-6.5, 0.0].into_iter().find(|&floor| self.strays_below(floor));
         let (low, high) = (floor.unwrap_or(self.all.min), top.unwrap_or(self.all.max));
-        let rest = self.those(|value| (low..=high).contains(&value));
-        let low = if self.is_zero_stray(rest) || self.strays_below_one(rest) { 1.0 } else { low };
-        let rest = self.those(|value| (low..=high).contains(&value));
+        let rest = self.within(low, high);
+        let low = if rest.min < 1.0 && (self.is_zero_stray(rest) || self.strays_below_one(rest)) { 1.0 } else { low };
+        let rest = self.within(low, high);
         (rest.count > 0 && rest.count < self.all.count).then_some(Scale::Range(rest.min, rest.max))
     }
 
@@ -123,6 +132,10 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
         };
         let is_narrow_rating = |scale: &Scale| min >= 1.0 && scale.ends()[1] < 5.0;
         let rare = || spanned().or_else(nearly_spanned).filter(|scale| !is_narrow_rating(scale));
+        // One 8 or 9 at the top is as likely on 1-10.
+        let is_thin =
+            |scale: &Scale| [8.0, 9.0].contains(&scale.ends()[1]) && self.those(|value| value == max).count < 2;
+        let rare = || rare().filter(|scale| is_many || !is_thin(scale));
         common.or_else(rare).filter(|&scale| self.suits_every_trait(scale))
     }
 
@@ -145,10 +158,14 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
 
     fn strays_above(&self, top: f64) -> bool {
         let limit = top * (1.0 + 1e-9);
-        let (above, rest) = (self.those(|value| value > limit), self.those(|value| value <= limit));
-        if above.count == 0 || above.count * 3 > self.all.count || rest.max <= top / 2.0 {
+        if self.all.max <= limit {
             return false;
         }
+        let rest = self.within(f64::MIN, limit);
+        if rest.count * 3 < self.all.count * 2 || rest.max <= top / 2.0 {
+            return false;
+        }
+        let above = self.those(|value| value > limit);
         let are_codes = above.min >= top + 2.0 && self.values.clone().all(|value| value <= limit || is_code(value));
         let stand_apart = above.is_whole || above.min - rest.max >= top / 5.0;
         are_codes || above.min > 2.0 * top || self.is_rare(above.count) && stand_apart

@@ -46,7 +46,10 @@ pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Tab
     if !errors.is_empty() {
         return Err(TableError { issues: errors, question: None });
     }
-    keep_complete(&header, &mut grid, &mut skipped)?;
+    // Incomplete rows stay until the scale is settled, since their values bear on it too.
+    if !grid.has_complete_row() {
+        keep_complete(&header, &mut grid, &mut skipped)?;
+    }
 
     let clues =
         ScaleClues { header: &header, given: options.scale, notation: reader.notation, noted, shift: reader.shift };
@@ -54,8 +57,8 @@ pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Tab
     // A wrong key is the deeper cause of an odd scale, but codes for no answer would spoil the check of it.
     let has_codes =
         |error: &TableError| matches!(&error.question, Some(TableQuestion::Scale { codes, .. }) if !codes.is_empty());
+    keep_complete(&header, &mut grid, &mut skipped)?;
     if header.form != Form::Scores && !scales.as_ref().is_err_and(has_codes) {
-        keep_complete(&header, &mut grid, &mut skipped)?;
         agreement::check(&mut header, &grid)?;
     }
     let (scales, scale_source) = scales?;

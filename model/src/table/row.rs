@@ -11,6 +11,7 @@ use super::types::{Column, Form, TRAIT_NAMES};
 
 /// How many rows decide whether the first column is unheaded row names.
 const SAMPLE_ROWS: usize = 50;
+const MAX_NOTES_TRIED: usize = 1_000;
 
 pub(super) enum Row {
     /// A name. The numbers are in [`RowReader::values`].
@@ -44,6 +45,8 @@ pub(super) struct RowReader<'a> {
     pub shift: usize,
     name_cell: Option<usize>,
     summaries: SummaryFinder,
+    /// How many rows have had no scores.
+    notes: usize,
     /// That of the first value.
     pub notation: Option<Notation>,
     cells: Vec<Cell>,
@@ -73,6 +76,7 @@ impl<'a> RowReader<'a> {
             shift,
             name_cell,
             summaries: SummaryFinder::new(header.columns.all().count()),
+            notes: 0,
             notation: None,
             cells: Vec::new(),
             values: Vec::new(),
@@ -194,13 +198,11 @@ impl<'a> RowReader<'a> {
     }
 
     /// A note, or the header again where files were joined.
-    fn without_scores(&self, header: &Header<'_>, row: &Record<'_>) -> Row {
-        // A file may have millions of such rows, and few have enough different words to be a header.
-        let texts = || header.columns.all().map(|column| row.text(column.index + self.shift));
-        let mut different: Vec<_> = row.texts().collect();
-        different.sort_unstable();
-        different.dedup();
-        let as_header = (different.len() >= TRAIT_NAMES.len() && texts().any(|text| !number::is_missing(text)))
+    fn without_scores(&mut self, header: &Header<'_>, row: &Record<'_>) -> Row {
+        // A file may have millions of such rows, so after the first few only one that echoes the header is tried.
+        self.notes += 1;
+        let echoes = || row.texts().any(|text| text.eq_ignore_ascii_case(&header.columns.traits[0][0].header));
+        let as_header = (row.width() >= TRAIT_NAMES.len() && (self.notes <= MAX_NOTES_TRIED || echoes()))
             .then(|| header::choose(row, header.body, self.options.key.as_ref()));
         let Some(Ok(again)) = as_header else { return Row::Note("it is not a row of scores".to_owned()) };
         let place = |column: &Column| (column.index, column.reversed);

@@ -1,5 +1,7 @@
 //! Settles a table's scale from what the user, the file and the values say, in that order.
 
+use std::cell::LazyCell;
+
 use super::grid::ValueGrid;
 use super::header::Header;
 use super::inference::is_code;
@@ -36,6 +38,12 @@ impl ScaleClues<'_> {
         if self.notation == Some(Notation::Words) {
             return self.number_the_words(grid);
         }
+        let mut statements = self.header.columns.all().map(|it| it.header.as_str()).chain(self.header.titles.lines());
+        if let Some(text) = statements.find(|text| stated::runs_backwards(text)) {
+            let cause = format!("{} says that 1 is the top of the scale", quoted(text));
+            let way_out = "recode the values so that a high number means more, and remove that remark";
+            return Err(TableIssue::new(cause, way_out).at(&self.header.record, 0).into());
+        }
         let Some((scales, source)) = self.known(grid)? else { return self.infer(grid) };
         let sample = grid.sample();
         let [low, high] = scales[0].ends();
@@ -69,7 +77,11 @@ impl ScaleClues<'_> {
             return shared(scale, ScaleSource::Given);
         }
         let headers = || self.header.columns.all().map(|column| column.header.as_str());
-        let in_headers: Vec<_> = headers().map(stated::in_header).collect();
+        let mut in_headers: Vec<_> = headers().map(stated::in_header).collect();
+        // Items named like `Q2_1_5` and `Q2_1_7` state no scale.
+        if self.header.form != Form::Scores && the_only(in_headers.iter().flatten()).is_none() {
+            in_headers.clear();
+        }
         match (the_only(in_headers.iter().flatten()), &in_headers[..]) {
             (Some(&scale), _) => return shared(scale, ScaleSource::Stated),
             (None, &[Some(o), Some(c), Some(e), Some(a), Some(n)]) => {
@@ -81,7 +93,7 @@ impl ScaleClues<'_> {
         if self.notation == Some(Notation::Percentage) {
             return shared(Scale::PERCENT, ScaleSource::Stated);
         }
-        let all = grid.sample().all;
+        let all = LazyCell::new(|| grid.sample().all);
         // `T` may stand for total, and `percent` may head fractions.
         let is_credible = |&scale: &Scale| match scale {
             Scale::T => (38.0..=62.0).contains(&all.mean()) && (all.max > 50.0 || all.mean() > 45.0),
@@ -190,7 +202,7 @@ impl ScaleClues<'_> {
             Form::Answers(questionnaire) => self.given.or(Some(questionnaire.scale())),
             _ => self.given,
         };
-        let expected = expected.map(|scale| (scale.ends()[1] - scale.ends()[0]) as usize + 1);
+        let expected = expected.map(|scale| (scale.ends()[1] - scale.ends()[0]) as u16 as usize + 1);
         let is_complete = is_symmetric && strengths.len() >= 2 && (is_many || has_middle && expected.is_none());
         let points = match expected {
             Some(points) if points == seen => points,

@@ -47,7 +47,8 @@ impl SummaryFinder {
     }
 
     fn judge(&self, label: &str, values: &[f64]) -> bool {
-        let is_label = label.len() <= MAX_LABEL_BYTES && label.contains(char::is_alphabetic);
+        // Ids and dates are the commonest labels, and are not worth splitting into words.
+        let is_label = label.len() <= MAX_LABEL_BYTES && !label.ends_with(|c: char| c.is_ascii_digit());
         let words = if is_label { words(label) } else { Vec::new() };
         let is_among = |list: &[&str], word: &String| list.contains(&word.as_str());
         if words.iter().any(|word| is_among(STATISTICS, word))
@@ -77,8 +78,8 @@ impl SummaryFinder {
                 // Two decimals tell little on a scale as short as 0-1.
                 let within = |column: Spread| if column.max - column.min > 1.0 { 0.0051 } else { 1e-9 };
                 has_enough
-                    && self.columns.iter().any(|column| column.max > column.min)
                     && values.iter().filter(|&&value| (value * 4.0).fract() != 0.0).count() >= 2
+                    && self.columns.iter().any(|column| column.max > column.min)
                     && (all(&|column, value| (column.mean() - value).abs() < within(column))
                         || all(&|column, value| is_deviation(column, value, within(column))))
             }

@@ -28,6 +28,8 @@ const FILLERS: &[&str] = &[
     "percentile", "personality", "rating", "raw", "scale", "score", "scores", "sum", "tipi", "to", "total", "trait",
     "value",
 ];
+/// Fillers that are often written with no gap after them, as in `bfagree`.
+const GLUED_PREFIXES: [&str; 6] = ["bf", "bfi", "b5", "big5", "ipip", "tipi"];
 /// Words that make a column something other than a plain score.
 const DISQUALIFIERS: &[&str] = &["error", "rank", "sd", "se", "std", "var", "variance"];
 /// Words that mark an item or a score as reversed, whether or not that has been done.
@@ -88,7 +90,7 @@ pub(super) fn score_headers(header: &str) -> Vec<ScoreHeader> {
         // But `Total (N)` names no trait.
         found.retain(|reading| !matches!(reading, ScoreHeader::Plain(_)) || header.len() > label.len() + 4);
     }
-    let is_turned = has_any(REVERSAL_MARKS) || has_any(NEGATIONS);
+    let is_turned = has_any(REVERSAL_MARKS) || words(label).iter().any(|word| NEGATIONS.contains(&word.as_str()));
     let turned = |reading| match reading {
         ScoreHeader::Plain(pole) | ScoreHeader::Likely(pole) | ScoreHeader::InSet(pole, _) if is_turned => {
             ScoreHeader::EitherWay(pole.of)
@@ -169,6 +171,8 @@ fn significant(words: Vec<String>) -> Vec<String> {
             kept.push(compound);
         } else if let Some(rest) = after_z(&word) {
             kept.extend(["z".to_owned(), rest.to_owned()]);
+        } else if let Some(rest) = GLUED_PREFIXES.iter().find_map(|prefix| after_prefix(&word, prefix)) {
+            kept.push(rest.to_owned());
         } else {
             kept.push(word);
         }
@@ -178,7 +182,11 @@ fn significant(words: Vec<String>) -> Vec<String> {
 
 /// The trait in a word such as `zopenness`.
 pub(super) fn after_z(word: &str) -> Option<&str> {
-    word.strip_prefix('z').filter(|rest| known_word(rest).is_some())
+    after_prefix(word, "z")
+}
+
+fn after_prefix<'a>(word: &'a str, prefix: &str) -> Option<&'a str> {
+    word.strip_prefix(prefix).filter(|rest| known_word(rest).is_some())
 }
 
 /// A header that ends in a number, such as `E3`, `TIPI_2R` or `Extraversion 12`.

@@ -211,7 +211,8 @@ pub fn in_words(issue: &TableIssue, with_way_out: bool) -> String {
         text.extend(parts.next());
         text.extend(parts.filter_map(|part| Some(part.split_once(')')?.1)));
     }
-    capitalised(&(text + "."))
+    let parts = text.split('`').zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()));
+    capitalised(&(parts.flat_map(|(part, quote)| [quote, part]).collect::<String>() + "."))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, Refusal> {

@@ -23,6 +23,14 @@ const TIPI_STATEMENTS: [&str; 10] = [
     "Conventional, uncreative.",
 ];
 
+const MINI_IPIP_STATEMENTS: &str = "Am the life of the party|Sympathise with others’ feelings|\
+    Get chores done right away|Have frequent mood swings|Have a vivid imagination|Don't talk a lot|\
+    Am not interested in other people's problems|Often forget to put things back in their proper place|\
+    Am relaxed most of the time|Am not interested in abstract ideas|Talk to a lot of different people at parties|\
+    Feel others' emotions|Like order|Get upset easily|Have difficulty understanding abstract ideas|\
+    Keep in the background|Am not really interested in others|Make a mess of things|Seldom feel blue|\
+    Don't have a good imagination";
+
 /// Answers from 1 to `top`, about as consistent as real ones. The first person is highest in every trait.
 fn answers(key: &str, top: u8, people: usize, seed: u64) -> String {
     let (mut random, top) = (Stream::new(seed, &["answers"]), f64::from(top));
@@ -68,6 +76,7 @@ fn published_questionnaires_are_known_however_their_items_are_headed() {
         (numbered("MiniIPIP_", 20), MINI_IPIP_AS_ASKED, 5, Questionnaire::MiniIpip),
         (lettered(["i", "c", "e", "a", "n"], 4), "oOOOcCcCeEeEaAaAnNnN", 5, Questionnaire::MiniIpip),
         (lettered(LETTERS, 4), "oOOOccCCeeEEaaAAnnNN", 5, Questionnaire::MiniIpip),
+        (MINI_IPIP_STATEMENTS.split('|').map(str::to_owned).collect(), MINI_IPIP_AS_ASKED, 5, Questionnaire::MiniIpip),
         (numbered("tipi.", 10), TIPI, 7, Questionnaire::Tipi),
         (forms, TIPI, 7, Questionnaire::Tipi),
     ] {

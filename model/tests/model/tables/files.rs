@@ -86,6 +86,7 @@ fn headers_are_known_in_many_forms() {
         "OPN,CSN,EXT,AGR,NEU",
         "openness_score,ConscientiousnessScore,extroversion,agreeable_score,BFI_N",
         "Openness to Experience,C (1-5),E - Extraversion,Agreeableness [mean],Negative Emotionality",
+        "bfopen,bfcon,bfext,bfagree,bfneur",
         "self_o,self_c,self_e,self_a,self_n",
         "Score (Openness),Score (Conscientiousness),Score (Extraversion),Score (Agreeableness),Score (Neuroticism)",
         "Intellect/Imagination,Conscientousness,self_extraversion,a,n",

@@ -64,6 +64,7 @@ fn values_that_leave_several_readings_name_them() {
     for (rows, candidates) in [
         ("2,3,4,5.5,6\n3,3,2,4,5", &["1-6", "1-7"][..]),
         ("1,2,3,4,4\n3,3,2,4,1", &["1-4", "1-5"]),
+        ("1,8,3,9,4\n3,8,2,4,6", &["1-9", "1-10"]),
         ("22,31,44,38,19\n35,41,28,33,47", &["10-50", "0-48"]),
         ("42,51,64,38,49\n55,61,48,33,77", &["T", "0-100"]),
         ("-1.2,0.4,1.9,0.3,-0.5", &["z", "-2..2"]),
@@ -75,6 +76,11 @@ fn values_that_leave_several_readings_name_them() {
     assert!(error(unequal).contains("state each column's in its header"));
     let stated = table(unequal.replace("O,C,E,A,N", "O (10-50),C (9-45),E (8-40),A (9-45),N (8-40)"));
     assert_eq!(traits(&stated, 0), [100.0; 5]);
+}
+
+#[test]
+fn a_skipped_rows_values_still_show_the_scale() {
+    assert_eq!(table("O,C,E,A,N\n,7,6.5,7,6\n1,2,3,4,5").scale_name(), "1-7");
 }
 
 #[test]
@@ -96,11 +102,14 @@ fn a_stated_scale_outweighs_the_values() {
         ("O,C,E,A,N\n0-10,0-10,0-10,0-10,0-10".to_owned(), "", "0-10"),
         ("O,C,E,A,N".to_owned(), "Scores are on a 7-point scale", "1-7"),
         ("Scores for weeks 1-10\nO,C,E,A,N".to_owned(), "", "1-5"),
+        ("\"Openness (1=low, 7=high)\",C,E,A,N".to_owned(), "", "1-7"),
+        ("O,C,E,A,N".to_owned(), "Scale: 0-10,,,,", "0-10"),
         ("O %,C %,E %,A %,N %".to_owned(), "", "0-100"),
     ] {
         assert_eq!(table(format!("{above}\n1,2,3,4,5\n{below}")).scale_name(), scale, "{above}");
     }
     assert_stops("O (1-5),C,E,A,N\n1,2,3,4,7", &["`7` under `N` is outside the scale 1-5"]);
+    assert_stops("1 = strongly agree; 5 = strongly disagree\nO,C,E,A,N\n1,2,3,4,5", &["1 is the top"]);
     assert_stops("O (1-5),C (1-7),E,A,N\n1,2,3,4,5", &["different scales"]);
     assert_eq!(table("O,C,E,A,N\n1%,2%,3%,4%,5 %").scale_name(), "0-100");
 }
