@@ -58,8 +58,9 @@ struct TableFlags {
 }
 
 impl CastFlags {
-    pub fn path(&self) -> Option<&Path> {
-        self.cast.as_deref()
+    /// The table and its key, which no output may replace.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.cast, &self.reading.key].into_iter().flatten().map(PathBuf::as_path)
     }
 
     pub fn read(&self) -> Result<Option<Cast>, Failure> {

@@ -91,7 +91,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let threads = threads.map_err(|error| Failure::Input(format!("Cannot start threads: {error}. Ask for fewer.")))?;
     let mut guard = OutputGuard::default();
     loaded.protect(&mut guard);
-    options.cast.path().into_iter().for_each(|table| guard.protect(table));
+    options.cast.paths().for_each(|table| guard.protect(table));
     let batch = options.hunt.batch(loaded.program, setup, options.seconds)?;
     threads.install(|| match options.hunt.seeds {
         Some(_) => hunt::execute(&batch, &options.hunt, options.record.as_deref(), options.json),
