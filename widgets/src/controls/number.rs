@@ -103,7 +103,8 @@ fn parse(text: &str) -> Option<f64> {
 /// Shows as many decimals as the step has, and up to three where the value needs them.
 fn format_number(value: f64, step: f64) -> String {
     if value.abs() >= 1e15 {
-        return format!("{value:.2e}");
+        // The largest numbers would round up to one that cannot be read back.
+        return format!("{:.2e}", value.clamp(-1.79e308, 1.79e308));
     }
     let decimals = |number: f64, most: usize| {
         let text = format!("{number:.most$}");

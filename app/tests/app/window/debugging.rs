@@ -60,6 +60,18 @@ fn a_breakpoint_is_hit_and_the_reason_read_and_the_other_choice_forced() {
 }
 
 #[test]
+fn an_urgent_goal_is_shown_without_a_weight_and_a_rule_with_its_condition() {
+    for is_urgent in [false, true] {
+        let folder = Folder::of("square");
+        folder.replace("goals/meet.goal.json", r#""priority": 2"#, &format!(r#""priority": 2, "urgent": {is_urgent}"#));
+        let window = at_a_breakpoint(&folder);
+        assert_eq!(window.has("It is urgent, so there was no draw."), is_urgent);
+        assert_eq!(window.label("2 priority ×").is_some(), !is_urgent);
+        assert!(window.label("“not actor_is_user and not busy").is_some_and(|label| label.contains("held, as")));
+    }
+}
+
+#[test]
 fn breakpoints_follow_renames_and_are_remembered() {
     let folder = Folder::of("square");
     let mut window = open(&folder);

@@ -49,7 +49,10 @@ fn a_failed_step_ends_its_goal() {
     game.fail(a, game.step(a).unwrap().unwrap().id).unwrap();
     game.advance(TICK_S).unwrap();
     let lines: Vec<Value> = game.trace().map(|line| serde_json::from_str(&line).unwrap()).collect();
-    assert!(lines.iter().any(|line| line["goal"] == "task" && line["change"] == "failed"), "{lines:?}");
+    assert!(
+        lines.iter().any(|line| line["goal"] == "task" && line["change"] == "failed" && line["reason"] == "game"),
+        "{lines:?}"
+    );
 }
 
 #[test]
