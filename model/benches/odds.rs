@@ -58,7 +58,7 @@ fn main() -> Fallible<()> {
 }
 
 fn beside_storm(chain: &Path, python: &Path) -> Fallible<()> {
-    let program = program(&import(chain)?.text);
+    let program = program(&import(chain, None)?.text);
     let odds = solve(&program)?;
     println!("crowds5_5, on a model that is already built; the fastest of {} solves", TURNS * ROUNDS);
     for label in CROWDS_LABELS {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use encoding_rs::Encoding;
 use mien_model::unstable::foreign::{ImportError, import};
 use mien_model::unstable::output::OutputGuard;
 
@@ -11,8 +12,12 @@ use super::{destination, report};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A Mermaid diagram (also in Markdown), a DOT graph, or a PRISM or Storm .tra with its .lab beside it
+    /// A Mermaid, PlantUML, DOT or SCXML diagram (also in Markdown), a transition matrix as CSV, or a PRISM or Storm
+    /// .tra with its .lab beside it
     file: PathBuf,
+    /// The file's encoding, such as windows-1251, if it is not UTF-8
+    #[arg(long, value_name = "LABEL", value_parser = super::encoding::parse)]
+    encoding: Option<&'static Encoding>,
     /// The NAME.machine.json file to write
     #[arg(long, value_name = "MACHINE")]
     out: PathBuf,
@@ -25,7 +30,11 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.file);
     let out = guard.claim_machine(&options.out, |_| options.force)?;
-    let imported = import(&options.file).map_err(|error| {
+    let imported = import(&options.file, options.encoding).map_err(|error| {
+        if matches!(error, ImportError::Encoding(..)) {
+            let way_out = "Save it as UTF-8, or name its encoding with --encoding, as in --encoding windows-1252.";
+            return Failure::input(format!("{error} {way_out}"));
+        }
         if let ImportError::Faulty(problems) = &error {
             problems.iter().for_each(report::diagnostic);
         }

@@ -66,7 +66,7 @@ enum Command {
     Eval(eval::Options),
     /// Find weights with which a machine meets its targets
     Tune(tune::Options),
-    /// Make a machine from a Mermaid or DOT diagram, or a PRISM or Storm chain
+    /// Make a machine from a Mermaid, PlantUML, DOT or SCXML diagram, a transition matrix or a PRISM chain
     Import(import::Options),
     /// Print a machine as PRISM, DOT, Mermaid or SVG, with one person's chances
     Export(export::Options),

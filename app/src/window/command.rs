@@ -135,7 +135,7 @@ impl Command {
             Self::OpenProject => "Open project…",
             Self::OpenFile => "Open file…",
             Self::ImportCast => "Import cast…",
-            Self::ImportMachine => "Import machine (Mermaid, DOT, PRISM)…",
+            Self::ImportMachine => "Import machine (diagram, matrix, chain)…",
             Self::Export(format) => return format!("Export as {}…", format.title()),
             Self::Tune => "Tune this machine to targets",
             Self::Save => "Save all",

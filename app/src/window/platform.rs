@@ -40,7 +40,7 @@ pub enum Wanted {
     FolderForFiles,
     /// For a copy of a report, or of a client's records.
     FolderForRecords,
-    /// A diagram or a chain to import.
+    /// A diagram, a matrix or a chain to import.
     Diagram,
     /// Where to save an export.
     Export(ExportFormat),
@@ -91,7 +91,7 @@ impl Wanted {
             Self::NewRecording => "Save this run as a recording",
             Self::FolderForFiles => "Choose a folder for the recording's files",
             Self::FolderForRecords => "Choose a folder for the copy",
-            Self::Diagram => "Import a Mermaid, DOT or .tra file",
+            Self::Diagram => "Import a Mermaid, PlantUML, DOT, SCXML, CSV or .tra file",
             Self::Motion => "Export motion as BVH",
             Self::Export(_) => "Export the machine",
         }
@@ -112,9 +112,10 @@ impl Dialogs for NativeDialogs {
                 dialog.set_can_create_directories(true).pick_folder()
             }
             Wanted::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
-            Wanted::Diagram => {
-                dialog.add_filter("Diagrams and chains", &IMPORT_EXTENSIONS).add_filter("All files", &["*"]).pick_file()
-            }
+            Wanted::Diagram => dialog
+                .add_filter("Diagrams, matrices and chains", &IMPORT_EXTENSIONS)
+                .add_filter("All files", &["*"])
+                .pick_file(),
             Wanted::Export(format) => {
                 let name = format!("machine.{}", format.extension());
                 dialog.add_filter(format.title(), &[format.extension()]).set_file_name(name).save_file()

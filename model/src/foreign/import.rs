@@ -3,101 +3,106 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::read::{self, Report, Sketch};
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use super::read::{self, ImportReport, Imported, SourceFile, SourceGraph};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::limits;
 use crate::project::read_limited;
+use crate::text::{self, EncodingError};
 
 /// What such files are usually called. Their content, not their name, decides how they are read.
-pub const IMPORT_EXTENSIONS: [&str; 7] = ["mmd", "mermaid", "md", "markdown", "dot", "gv", "tra"];
+pub const IMPORT_EXTENSIONS: [&str; 15] = [
+    "mmd", "mermaid", "md", "markdown", "dot", "gv", "puml", "plantuml", "pu", "iuml", "wsd", "scxml", "tra", "csv",
+    "tsv",
+];
 /// What PRISM and Storm save beside a chain, and a machine has no place for.
 const UNREAD_COMPANIONS: [&str; 4] = ["sta", "srew", "trew", "rew"];
-
-#[derive(Clone, Debug)]
-pub struct Imported {
-    /// A whole `NAME.machine.json`, laid out.
-    pub text: String,
-    pub states: usize,
-    pub transitions: usize,
-    /// All that was not carried over as it stood.
-    pub warnings: Vec<Diagnostic>,
-}
+/// A larger file would hold up the window while it is looked into.
+const MOST_BYTES_INSPECTED: u64 = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("Cannot read {}: {}. Check the path, the file's size and its permissions.", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
-    #[error("{} is not text, or is damaged. Save it again as UTF-8.", .0.display())]
-    Damaged(PathBuf),
+    /// The caller adds how to name the encoding.
+    #[error("Cannot read {}: {}.", .0.display(), .1)]
+    Encoding(PathBuf, EncodingError),
     /// At least one is an error.
     #[error("The file has errors. Mend them, then import it again.")]
     Faulty(Vec<Diagnostic>),
 }
 
-/// Reads a diagram, or a chain with the `.lab` beside it.
-pub fn import(path: &Path) -> Result<Imported, ImportError> {
-    let bytes_of = |path: &Path| read_limited(path).map_err(|error| ImportError::Unreadable(path.to_owned(), error));
+/// Reads a diagram, a matrix, or a chain with the `.lab` beside it. With no `encoding` or byte-order mark, it is UTF-8.
+pub fn import(path: &Path, encoding: Option<&'static Encoding>) -> Result<Imported, ImportError> {
+    let text_of = |path: &Path| {
+        let bytes = read_limited(path).map_err(|error| ImportError::Unreadable(path.to_owned(), error))?;
+        decoded(path, &bytes, encoding)
+    };
     let beside = |extension: &str| {
         let spellings = [extension.to_owned(), extension.to_uppercase()];
         spellings.into_iter().map(|it| path.with_extension(it)).find(|other| other != path && other.is_file())
     };
-    let labels = || beside("lab").map(|path| decoded(&path, &bytes_of(&path)?).map(|text| (path, text))).transpose();
-    let unread = UNREAD_COMPANIONS.into_iter().filter_map(beside);
-    convert(path, &decoded(path, &bytes_of(path)?)?, labels, unread)
+    let labels = || beside("lab").map(|path| text_of(&path).map(|text| (path, text))).transpose();
+    convert(path, text_of(path)?, labels, UNREAD_COMPANIONS.into_iter().filter_map(beside))
 }
 
 /// The same, for files that are not on disk.
 pub fn import_bytes(path: &Path, bytes: &[u8], labels: Option<&[u8]>) -> Result<Imported, ImportError> {
     let labels_path = path.with_extension("lab");
-    let labels = || labels.map(|bytes| decoded(&labels_path, bytes).map(|text| (labels_path, text))).transpose();
-    convert(path, &decoded(path, bytes)?, labels, std::iter::empty())
+    let labels = || labels.map(|bytes| decoded(&labels_path, bytes, None).map(|text| (labels_path, text))).transpose();
+    convert(path, decoded(path, bytes, None)?, labels, std::iter::empty())
 }
 
-struct Decoded {
-    text: String,
-}
-
-fn decoded(path: &Path, bytes: &[u8]) -> Result<Decoded, ImportError> {
-    let text = crate::text::decode(bytes, None).map_err(|_| ImportError::Damaged(path.to_owned()))?;
-    Ok(Decoded { text })
-}
-
-impl Decoded {
-    fn report(&self) -> Report<'_> {
-        Report::on(&self.text)
+/// Whether a file is one to import as a machine. A table is, only if it is laid out as a transition matrix.
+pub fn holds_a_machine(path: &Path) -> bool {
+    if has_extension(path, &IMPORT_EXTENSIONS) && !is_named_as_table(path) {
+        return !path.is_dir();
     }
+    let may_be_either = is_named_as_table(path) || has_extension(path, &["txt", "xml"]);
+    let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES_INSPECTED);
+    let bytes = (may_be_either && is_small).then(|| read_limited(path).ok()).flatten();
+    // Only the layout matters here, and Windows-1252 gives every byte a character of its own.
+    let text = bytes.and_then(|bytes| text::decode(&bytes, Some(WINDOWS_1252)).ok());
+    text.is_some_and(|text| SourceFile::new(text, is_named_as_table(path)).is_machine())
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+fn is_named_as_table(path: &Path) -> bool {
+    has_extension(path, &["csv", "tsv"])
+}
+
+fn decoded(path: &Path, bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<String, ImportError> {
+    text::decode(bytes, encoding).map_err(|error| ImportError::Encoding(path.to_owned(), error))
 }
 
 fn convert(
     path: &Path,
-    file: &Decoded,
-    labels: impl FnOnce() -> Result<Option<(PathBuf, Decoded)>, ImportError>,
+    text: String,
+    labels: impl FnOnce() -> Result<Option<(PathBuf, String)>, ImportError>,
     unread: impl Iterator<Item = PathBuf>,
 ) -> Result<Imported, ImportError> {
-    let (mut report, mut sketch, mut about_labels) = (file.report(), Sketch::default(), Vec::new());
-    if read::is_chain(&file.text) {
-        read::chain(&mut sketch, &mut report);
-        match labels()? {
-            Some((path, labels)) if !report.has_errors() => {
-                let mut report = labels.report();
-                read::labels(&mut sketch, &mut report);
-                about_labels = report.located(&path);
-            }
-            Some(_) => {}
-            None => report.warning(
-                "",
-                "There is no .lab file beside this one, so the states have no tags",
-                "Put it there under the same name, or check the start: it is the first state mentioned.",
-            ),
+    let file = SourceFile::new(text, is_named_as_table(path));
+    let (mut report, mut graph, mut about_labels) = (ImportReport::on(&file.text), SourceGraph::default(), Vec::new());
+    file.read(&mut graph, &mut report);
+    if file.is_chain() && !report.has_errors() {
+        if let Some((path, labels)) = labels()? {
+            let mut report = ImportReport::on(&labels);
+            read::labels(&mut graph, &mut report);
+            about_labels = report.located(&path);
+        } else {
+            let cause = "There is no .lab file beside this one, so the states have no tags";
+            report.warning("", cause, "Put it there under the same name.");
         }
         for other in unread {
             let cause = format!("{} is not read", quoted(&other.file_name().unwrap_or_default().to_string_lossy()));
             report.warning("", cause, "A machine has no rewards or state variables; add notes if you need them.");
         }
-    } else {
-        read::diagram(&mut sketch, &mut report);
     }
-    let machine = sketch.finish(&mut report);
+    let machine = graph.finish(&mut report);
     if machine.as_ref().is_some_and(|machine| machine.text.len() as u64 > limits::FILE_BYTES) {
         let cause = format!("The machine's file would be over the limit of {} MB", limits::FILE_BYTES >> 20);
         report.error("", cause, "Import a smaller part.");

@@ -4,18 +4,10 @@ mod exact;
 mod export;
 mod import;
 mod read;
+mod widths;
 mod write;
 
 use exact::Exact;
 pub use export::{ExportFormat, Exported, export};
-pub use import::{IMPORT_EXTENSIONS, ImportError, Imported, import, import_bytes};
-
-/// About how wide a state is drawn, in canvas units, where there is no font to measure it with.
-fn state_width(name: &str) -> f64 {
-    (text_width(name) + 40.0).clamp(100.0, 280.0)
-}
-
-fn text_width(text: &str) -> f64 {
-    // From Hangul on, most scripts are set in squares.
-    text.chars().map(|c| if c < '\u{1100}' { 7.5 } else { 14.0 }).sum()
-}
+pub use import::{IMPORT_EXTENSIONS, ImportError, holds_a_machine, import, import_bytes};
+pub use read::Imported;

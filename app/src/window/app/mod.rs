@@ -184,6 +184,9 @@ impl App {
                 _ => None,
             }),
         );
+        if let Some(Prompt::Import(prompt)) = &self.prompt {
+            self.fonts.cover(ctx, prompt.previewed_names());
+        }
         if let Some(path) = dropped.filter(|_| !self.therapy.is_open()) {
             let is_ours =
                 path.is_dir() || asset_at(&path).is_some() || is_recording(&path) || ImportPrompt::takes(&path);

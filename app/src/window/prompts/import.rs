@@ -2,25 +2,27 @@ use std::path::{Path, PathBuf};
 use std::task::Poll;
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
+use encoding_rs::Encoding;
 use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::foreign::{IMPORT_EXTENSIONS, ImportError, Imported, import};
+use mien_model::unstable::foreign::{ImportError, Imported, holds_a_machine, import};
 use mien_model::unstable::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, Severity, banner, hint, row, section};
 use mien_widgets::theme::space;
 
-use super::{Answer, buttons, line};
+use super::{Answer, buttons, encoding, line};
 use crate::editor::{Change, Editor, assets};
 use crate::window::pieces::title;
 use crate::window::task::Task;
 use crate::window::{Request, words};
 
 /// The height that the rest of the prompt needs.
-const AROUND_THE_LIST: f32 = 340.0;
+const AROUND_THE_LIST: f32 = 400.0;
 
-/// Shows what a diagram or a chain would become, and what it would lose, before it is added to the project.
+/// Shows what a diagram, a matrix or a chain would become, and what it would lose, before it is added to the project.
 pub struct ImportPrompt {
     source: PathBuf,
+    encoding: Option<&'static Encoding>,
     reading: Option<Task<Result<Imported, ImportError>>>,
     result: Option<Result<Imported, ImportError>>,
     name: String,
@@ -28,16 +30,28 @@ pub struct ImportPrompt {
 }
 
 impl ImportPrompt {
-    /// Whether a file is named like one that can be imported, or like the labels of one.
+    /// Whether a file can be imported as a machine, or is named like the labels of one.
     pub fn takes(path: &Path) -> bool {
-        !path.is_dir() && IMPORT_EXTENSIONS.into_iter().chain(["lab"]).any(|known| has_extension(path, known))
+        holds_a_machine(path) || !path.is_dir() && has_extension(path, "lab")
     }
 
     pub fn new(ctx: &Context, editor: &Editor, path: PathBuf) -> Self {
         let source = if has_extension(&path, "lab") { path.with_extension("tra") } else { path };
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-        let (name, path) = (assets::free_asset_name(editor.project(), Kind::Machine, &stem), source.clone());
-        Self { reading: Some(Task::start(ctx, move |_| Some(import(&path)))), result: None, source, name, is_new: true }
+        let name = assets::free_asset_name(editor.project(), Kind::Machine, &stem);
+        let mut prompt = Self { source, encoding: None, reading: None, result: None, name, is_new: true };
+        prompt.start_reading(ctx);
+        prompt
+    }
+
+    /// The names that are shown, which may need fonts that the project does not.
+    pub fn previewed_names(&self) -> impl Iterator<Item = &str> {
+        self.result.iter().flatten().flat_map(|imported| &imported.first_states).map(String::as_str)
+    }
+
+    fn start_reading(&mut self, ctx: &Context) {
+        let (path, encoding) = (self.source.clone(), self.encoding);
+        (self.reading, self.result) = (Some(Task::start(ctx, move |_| Some(import(&path, encoding)))), None);
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Answer> {
@@ -45,9 +59,20 @@ impl ImportPrompt {
             (self.reading, self.result) = (None, result);
         }
         title(ui, &format!("Import {}", self.source.file_name().unwrap_or_default().to_string_lossy()));
+        let asks_for_encoding = self.encoding.is_some() || matches!(self.result, Some(Err(ImportError::Encoding(..))));
+        if asks_for_encoding && encoding::choose(ui, &mut self.encoding) {
+            self.start_reading(ui.ctx());
+        }
         let imported = match &self.result {
             None => return self.reading.as_ref().is_none_or(|it| it.show(ui, "Reading")).then_some(Answer::Dismissed),
             Some(Ok(imported)) => imported,
+            Some(Err(ImportError::Encoding(file, error))) => {
+                let name = file.file_name().unwrap_or_default().display();
+                let message =
+                    format!("In {name}, {error}. Choose the encoding that it was saved in, and check the names.");
+                banner(ui, Severity::Error, &message, &[]);
+                return buttons(ui, [Button::secondary("Cancel")]).map(|_| Answer::Dismissed);
+            }
             Some(Err(error)) => {
                 banner(ui, Severity::Error, &error.to_string(), &[]);
                 if let ImportError::Faulty(problems) = error {
@@ -59,6 +84,9 @@ impl ImportPrompt {
         let states = words::counted(imported.states, "state", "states");
         let transitions = words::counted(imported.transitions, "transition", "transitions");
         ui.label(format!("{states} and {transitions}, laid out automatically."));
+        let more = if imported.states > imported.first_states.len() { ", …" } else { "" };
+        let names = format!("States: {}{more}", imported.first_states.join(", "));
+        ui.add(Label::new(RichText::new(names).color(Theme::of(ui.ctx()).muted)).truncate());
         let is_entered = row(ui, "Name of the machine", |ui| line(ui, "Name", &mut self.name, &mut self.is_new));
         let path = assets::new_path(editor.project(), Kind::Machine, self.name.trim());
         if let Err(refusal) = &path {
@@ -67,7 +95,7 @@ impl ImportPrompt {
         if imported.warnings.is_empty() {
             hint(ui, "Everything was carried over.");
         } else {
-            section(ui, "Not carried over as it stood");
+            section(ui, "Guessed, or not carried over as it stood");
             list(ui, &imported.warnings, &self.source);
         }
         let add = Button::primary("Add to the project").disabled(path.as_ref().err().map(String::as_str));

@@ -27,6 +27,26 @@ fn a_chain_is_read_with_the_labels_beside_it_in_any_encoding() {
 }
 
 #[test]
+fn a_file_that_is_not_unicode_is_read_only_in_the_encoding_that_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.dot", encoding_rs::WINDOWS_1251.encode("digraph {\n Сон -> Еда }").0);
+    sandbox.mien("import plan.dot --out m.machine.json").exits(1).says("line 2 is not UTF-8").says("--encoding");
+    sandbox.mien("import plan.dot --out m.machine.json --encoding klingon").exits(2);
+    sandbox.mien("import plan.dot --out m.machine.json --encoding windows-1251").exits(0).says("guess: \"Сон\"");
+}
+
+#[test]
+fn a_matrix_is_imported_and_a_table_of_people_is_not() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("moods.csv", "state,calm,won,gone\ncalm,0.6,0.3,0.1\n")
+        .write("cast.csv", "name,O,C\nAda,1,2\nBen,3,4\n");
+    sandbox.mien("import cast.csv --out m.machine.json").exits(1).says("not a transition matrix");
+    sandbox.mien("import moods.csv --out m.machine.json").exits(0);
+    assert_near(&sandbox.json("odds m.machine.json")["ends"]["won"], 0.75, 1e-12);
+}
+
+#[test]
 fn faults_and_wrong_calls_are_told_apart() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.dot", "digraph {\n a -> ;\n}");

@@ -96,6 +96,20 @@ fn a_dropped_diagram_shows_its_report_and_becomes_a_machine_in_one_step() {
 }
 
 #[test]
+fn a_dropped_matrix_becomes_a_machine_once_its_encoding_is_chosen() {
+    let (folder, matrix) = (folder(), ",Сон,Еда\nСон,0.25,0.75\nЕда,1,0\n");
+    std::fs::write(folder.beside("day.csv"), encoding_rs::WINDOWS_1251.encode(matrix).0).unwrap();
+    let mut window = open_machine(&folder);
+    drop_file(&mut window, folder.beside("day.csv"));
+    window.wait_for("In day.csv, line 1 is not UTF-8");
+    assert!(!window.has("Add to the project"));
+    window.choose("Encoding", "Cyrillic (windows-1251)");
+    window.wait_for("States: Сон, Еда");
+    window.click("Add to the project");
+    window.assert_file_has("day.machine.json", r#""to": "Еда", "base": 0.75"#);
+}
+
+#[test]
 fn a_typed_path_to_a_faulty_diagram_says_where() {
     let folder = folder();
     std::fs::write(folder.beside("plan.txt"), "digraph {\n a -> }").unwrap();

@@ -1,265 +1,316 @@
-//! Graphviz's DOT.
+//! What a DOT drawing means: which of its nodes are states, and where each edge leads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
-use indexmap::IndexSet;
-
-use super::dot_tokens::{Sort, Token};
-use super::sketch::Role;
-use super::{Report, Sketch, offset_in};
+use super::dot_syntax::{self, DotEdge, DotGraph, DotKey};
+use super::flatten::is_legend_name;
+use super::graph::{NodeRole, SourceEdge, SourceGraph};
+use super::report::ImportReport;
+use super::scan::first_word;
+use super::start::is_start_name;
+use super::{label, number};
 use crate::diagnostic::quoted;
-use crate::foreign::Exact;
-use crate::limits;
+use crate::foreign::exact::Exact;
 
-/// Tells `graph G {` from Mermaid's `graph LR`.
-pub fn is_dot(text: &str) -> bool {
-    let (first, rest) = Token::first(text);
-    let (kind, rest) = if first.is("strict") { Token::first(rest) } else { (first, rest) };
-    let (second, rest) = Token::first(rest);
-    kind.is("digraph") || kind.is("graph") && (second.is("{") || Token::first(rest).0.is("{"))
+/// What a node is drawn as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NodeLook {
+    State,
+    /// Nothing, or a dot: a start, a bend in an edge, or a cluster's anchor.
+    Point,
+    /// A shape with no text.
+    Blank,
+    Note,
+    /// Text with no shape around it.
+    Text,
 }
 
-pub fn read<'a>(text: &'a str, sketch: &mut Sketch<'a>, report: &mut Report<'a>) {
-    let (next, rest) = Token::first(text);
-    let mut parser = Parser { next, rest, sketch, report, looks: Vec::new(), pairs: None };
-    if parser.graph().is_some() {
-        parser.settle_invisible_nodes();
+pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportReport<'a>) {
+    let Some(mut dot) = dot_syntax::parse(text, graph, report) else { return };
+    let looks = read_nodes(&dot, graph);
+    graph.notes.extend(dot.attributes.text(DotKey::Label));
+    drop_invisible_edges(&mut dot, &looks, graph, report);
+    read_notes(&mut dot, &looks, graph);
+    let anchors = anchors(&dot, &looks, graph);
+    let groups = read_clusters(&dot, &looks, &anchors, graph);
+    refuse_by_class(&dot, report);
+    read_edges(&dot, &anchors, &groups, graph, report);
+    refuse_choice_points(&looks, graph, report);
+    if !report.has_errors() {
+        join_edges_at_points(&looks, graph);
+        read_start_marks(&looks, graph);
     }
 }
 
-/// The attributes that mean something in a machine. Each is kept where it stands, so that defaults are cheap to copy.
-#[derive(Clone, Copy, Default)]
-struct Attributes<'a> {
-    label: Option<&'a str>,
-    is_point: bool,
-    is_shapeless: bool,
-    is_invisible: bool,
-    goes_back: bool,
-    goes_only_back: bool,
-    exact: Option<Token<'a>>,
+/// Gives each state its label. A look that every node has marks nothing.
+fn read_nodes(dot: &DotGraph<'_>, graph: &mut SourceGraph<'_>) -> Vec<NodeLook> {
+    let mut looks = Vec::new();
+    for ((id, state), node) in graph.states.iter_mut().zip(&dot.nodes) {
+        let label = node.attributes.text(DotKey::Label).map_or_else(|| id.clone(), |label| label.replace("\\N", id));
+        let shape = node.attributes.word(DotKey::Shape);
+        let is_shapeless = shape == "none" || shape.starts_with("plain");
+        looks.push(match (label.trim().is_empty(), is_shapeless) {
+            _ if shape == "point" || node.attributes.word(DotKey::Style).contains("invis") => NodeLook::Point,
+            _ if shape == "note" => NodeLook::Note,
+            (true, true) => NodeLook::Point,
+            (true, false) => NodeLook::Blank,
+            (false, true) => NodeLook::Text,
+            (false, false) => NodeLook::State,
+        });
+        state.notes.push(label);
+        state.notes.extend(node.attributes.text(DotKey::SideLabel));
+        if let Some(exact) = node.attributes.text(DotKey::Mien).and_then(|exact| Exact::parse(&exact)) {
+            state.restore(exact);
+        }
+    }
+    let usual = [NodeLook::State, NodeLook::Text, NodeLook::Note, NodeLook::Blank, NodeLook::Point];
+    let usual = usual.into_iter().find(|look| looks.contains(look));
+    looks.into_iter().map(|look| if Some(look) == usual { NodeLook::State } else { look }).collect()
 }
 
-/// A method that gives nothing has reported why.
-struct Parser<'a, 'r> {
-    next: Token<'a>,
-    rest: &'a str,
-    sketch: &'r mut Sketch<'a>,
-    report: &'r mut Report<'a>,
-    /// Of each state.
-    looks: Vec<Attributes<'a>>,
-    /// The edges so far, in a strict graph.
-    pairs: Option<BTreeSet<(usize, usize)>>,
+fn drop_invisible_edges(
+    dot: &mut DotGraph<'_>,
+    looks: &[NodeLook],
+    graph: &SourceGraph<'_>,
+    report: &mut ImportReport<'_>,
+) {
+    let marks_start = |edge: &DotEdge<'_>| looks[edge.tail] == NodeLook::Point && is_start_name(graph.id(edge.tail));
+    let is_dropped =
+        |edge: &mut DotEdge<'_>| edge.attributes.word(DotKey::Style).contains("invis") && !marks_start(edge);
+    for edge in dot.edges.extract_if(.., is_dropped) {
+        report.warning(edge.operator, "This invisible edge is left out", "Draw it to keep it.");
+    }
 }
 
-/// The text of an id, which may be strings joined by `+`.
-fn spelled(mut source: &str, is_label: bool) -> String {
-    let tokens = std::iter::from_fn(|| {
-        let (token, rest) = Token::first(source);
-        source = rest;
-        (token.sort != Sort::End).then_some(token)
+/// Whether it is drawn with an arrow at its head, and at its tail.
+fn arrows(edge: &DotEdge<'_>) -> (bool, bool) {
+    let (at_head, at_tail) = match edge.attributes.word(DotKey::Dir) {
+        "forward" => (true, false),
+        "back" => (false, true),
+        "both" => (true, true),
+        "none" => (false, false),
+        _ => (edge.operator == "->", false),
+    };
+    let is_drawn = |key| edge.attributes.word(key) != "none";
+    (at_head && is_drawn(DotKey::ArrowHead), at_tail && is_drawn(DotKey::ArrowTail))
+}
+
+/// A note that no plain arrow touches is a remark. So is bare text that no edge touches, such as a title.
+fn read_notes(dot: &mut DotGraph<'_>, looks: &[NodeLook], graph: &mut SourceGraph<'_>) {
+    let mut is_remark: Vec<bool> = looks.iter().map(|look| matches!(look, NodeLook::Note | NodeLook::Text)).collect();
+    for edge in &dot.edges {
+        let style = edge.attributes.word(DotKey::Style);
+        let is_leader = arrows(edge) == (false, false) || style.contains("dashed") || style.contains("dotted");
+        for node in [edge.tail, edge.head] {
+            is_remark[node] &= is_leader && looks[node] == NodeLook::Note;
+        }
+    }
+    let mut subjects = BTreeMap::new();
+    for edge in dot.edges.extract_if(.., |edge| is_remark[edge.tail] || is_remark[edge.head]) {
+        let pairs = [(edge.tail, edge.head), (edge.head, edge.tail)];
+        subjects.extend(pairs.into_iter().filter(|&(_, subject)| looks[subject] == NodeLook::State));
+    }
+    for remark in (0..looks.len()).filter(|&node| is_remark[node]) {
+        graph.states[remark].role = NodeRole::Hidden;
+        let words = mem::take(&mut graph.states[remark].notes);
+        subjects.get(&remark).map_or(&mut graph.notes, |&state| &mut graph.states[state].notes).extend(words);
+    }
+}
+
+/// The cluster at whose border an edge is cut off, at its tail and at its head.
+fn cut_off_at(dot: &DotGraph<'_>, edge: &DotEdge<'_>) -> [Option<usize>; 2] {
+    [(DotKey::TailCluster, edge.tail, edge.head), (DotKey::HeadCluster, edge.head, edge.tail)].map(
+        |(key, near, far)| {
+            let cluster = dot.subgraphs.get_index_of(&edge.attributes.text(key)?)?;
+            let is_compound = matches!(dot.attributes.word(DotKey::Compound), "true" | "True" | "yes" | "1");
+            (is_compound && dot.is_in_cluster(near, cluster) && !dot.is_in_cluster(far, cluster)).then_some(cluster)
+        },
+    )
+}
+
+/// An edge cannot end at a cluster, so it ends at an unseen node within. Gives the cluster that each stands for.
+fn anchors(dot: &DotGraph<'_>, looks: &[NodeLook], graph: &SourceGraph<'_>) -> BTreeMap<usize, usize> {
+    let by_name = (0..looks.len()).filter(|&node| looks[node] == NodeLook::Point).filter_map(|node| {
+        let cluster = dot.subgraphs.get_index_of(&format!("cluster_{}", graph.id(node)))?;
+        dot.is_in_cluster(node, cluster).then_some((node, cluster))
     });
-    tokens.filter(|token| token.is_id()).map(|token| token.value(is_label)).collect()
+    let ends = dot.edges.iter().flat_map(|edge| [edge.tail, edge.head].into_iter().zip(cut_off_at(dot, edge)));
+    let by_edges = ends.filter(|&(node, _)| looks[node] == NodeLook::Point);
+    by_edges.filter_map(|(node, cluster)| Some((node, cluster?))).chain(by_name).collect()
 }
 
-impl<'a> Parser<'a, '_> {
-    fn take(&mut self) -> Token<'a> {
-        let (next, rest) = Token::first(self.rest);
-        self.rest = rest;
-        std::mem::replace(&mut self.next, next)
+/// Makes a group of each cluster that an edge joins or that has a start of its own, and of a legend.
+/// Any other is only a frame.
+fn read_clusters<'a>(
+    dot: &DotGraph<'a>,
+    looks: &[NodeLook],
+    anchors: &BTreeMap<usize, usize>,
+    graph: &mut SourceGraph<'a>,
+) -> BTreeMap<usize, usize> {
+    let mut wanted: BTreeSet<usize> = dot.edges.iter().flat_map(|edge| cut_off_at(dot, edge)).flatten().collect();
+    wanted.extend(anchors.values());
+    let tails = dot.edges.iter().map(|edge| edge.tail);
+    let mut marks: BTreeSet<usize> =
+        tails.filter(|&node| matches!(looks[node], NodeLook::Point | NodeLook::Blank)).collect();
+    dot.edges.iter().for_each(|edge| _ = marks.remove(&edge.head));
+    if marks.len() > 1 {
+        wanted.extend(marks.iter().filter_map(|&mark| dot.nodes[mark].cluster));
     }
-
-    fn take_if(&mut self, word: &str) -> Option<Token<'a>> {
-        self.next.is(word).then(|| self.take())
-    }
-
-    fn expected<T>(&mut self, what: &str) -> Option<T> {
-        let cause = match self.next.sort {
-            Sort::Unclosed => "This string or comment is never closed".to_owned(),
-            Sort::End => format!("Expected {what}, but the file ends"),
-            _ => format!("Expected {what}, but found {}", quoted(self.next.text)),
-        };
-        self.report.error(self.next.text, cause, "Write it like digraph { a -> b [label=\"30%\"] }.");
-        None
-    }
-
-    /// The source of an id.
-    fn id(&mut self) -> Option<&'a str> {
-        let (whole, mut length) = (&self.report.text[offset_in(self.report.text, self.next.text)..], 0);
-        while length == 0 || self.take_if("+").is_some() {
-            if !self.next.is_id() {
-                return self.expected("a name");
-            }
-            length = offset_in(whole, self.next.text) + self.take().text.len();
-        }
-        Some(&whole[..length])
-    }
-
-    fn graph(&mut self) -> Option<()> {
-        self.pairs = self.take_if("strict").map(|_| BTreeSet::new());
-        let kind = self.take();
-        if kind.is("graph") {
-            let way_out = "Each edge is taken to lead both ways. Use a digraph and -> to give them a direction.";
-            self.report.warning(kind.text, "This graph is not directed", way_out);
-        }
-        if self.next.is_id() {
-            self.id()?;
-        }
-        self.block(Default::default(), 0)?;
-        self.take_if(";");
-        if self.next.sort != Sort::End {
-            let way_out = "A machine is made from one graph. Put any other in a file of its own to import it.";
-            self.report.warning(self.next.text, "What follows the first graph is not read", way_out);
-        }
-        Some(())
-    }
-
-    /// Gives the states that it mentions. `defaults` are for nodes and for edges.
-    fn block(&mut self, mut defaults: [Attributes<'a>; 2], depth: usize) -> Option<Vec<usize>> {
-        let opening = self.take_if("{").or_else(|| self.expected("{"))?;
-        if depth > limits::NESTING {
-            self.report.too_deep(opening.text);
-            return None;
-        }
-        let mut members = IndexSet::new();
-        while self.take_if("}").is_none() {
-            if let Some(index) = ["node", "edge"].iter().position(|word| self.take_if(word).is_some()) {
-                self.attribute_lists(&mut defaults[index])?;
-            } else if self.next.is("graph") || self.next.is_id() && Token::first(self.rest).0.is("=") {
-                let mut own = Attributes::default();
-                if self.take_if("graph").is_some() {
-                    self.attribute_lists(&mut own)
-                } else {
-                    self.attribute(&mut own)
-                }?;
-                self.sketch.notes.extend(own.label.map(|label| spelled(label, true)));
-            } else if self.take_if(";").or_else(|| self.take_if(",")).is_none() {
-                members.extend(self.statement(defaults, depth)?);
-            }
-        }
-        Some(members.into_iter().collect())
-    }
-
-    /// Nodes, or a chain of edges. Gives the states that it mentions.
-    fn statement(&mut self, defaults: [Attributes<'a>; 2], depth: usize) -> Option<Vec<usize>> {
-        let (mut ends, mut arrows) = (vec![self.operand(defaults, depth)?], Vec::new());
-        while let Some(arrow) = self.take_if("->").or_else(|| self.take_if("--")) {
-            arrows.push(arrow);
-            ends.push(self.operand(defaults, depth)?);
-        }
-        if arrows.is_empty() {
-            let (next, rest) = (self.next, self.rest);
-            for &state in ends[0].iter().filter(|_| next.is("[")) {
-                (self.next, self.rest) = (next, rest);
-                let mut look = self.looks[state];
-                self.attribute_lists(&mut look)?;
-                self.looks[state] = look;
-            }
+    let mut groups = BTreeMap::new();
+    for (cluster, (id, subgraph)) in dot.subgraphs.iter().enumerate() {
+        let name = id.strip_prefix("cluster").map_or(&**id, |name| name.trim_start_matches(['_', '-', ' ']));
+        let title = subgraph.attributes.text(DotKey::Label);
+        let is_legend = name != id && (is_legend_name(name) || title.as_deref().is_some_and(is_legend_name));
+        if wanted.contains(&cluster) || is_legend {
+            let group = graph.anonymous_state(if name.contains(char::is_alphabetic) { name } else { id });
+            graph.states[group].notes.extend(title);
+            graph.states[group].parent = dot.clusters_from(subgraph.cluster).find_map(|it| groups.get(&it).copied());
+            graph.places.insert(group, subgraph.at);
+            groups.insert(cluster, group);
         } else {
-            let mut look = defaults[1];
-            self.attribute_lists(&mut look)?;
-            arrows.iter().zip(ends.windows(2)).for_each(|(arrow, pair)| self.connect(pair, *arrow, look));
+            graph.notes.extend(title);
         }
-        (!self.report.has_errors()).then(|| ends.concat())
     }
+    for (state, node) in graph.states.values_mut().zip(&dot.nodes) {
+        state.parent = dot.clusters_from(node.cluster).find_map(|cluster| groups.get(&cluster).copied());
+    }
+    anchors.keys().for_each(|&anchor| graph.states[anchor].role = NodeRole::Hidden);
+    groups
+}
 
-    fn connect(&mut self, pair: &[Vec<usize>], arrow: Token<'a>, look: Attributes<'a>) {
-        if look.is_invisible && !pair[0].iter().all(|&from| self.looks[from].is_invisible) {
-            return self.report.warning(arrow.text, "This invisible edge is left out", "Draw it to keep it.");
-        }
-        let (label, known) = (look.label.map(|label| spelled(label, true)), self.sketch.edges.len());
-        let ways: &[_] = match (look.goes_only_back, look.goes_back || arrow.is("--")) {
-            (true, _) => &[(1, 0)],
-            (_, true) if pair[0] != pair[1] => &[(0, 1), (1, 0)],
-            _ => &[(0, 1)],
+fn read_edges<'a>(
+    dot: &DotGraph<'a>,
+    anchors: &BTreeMap<usize, usize>,
+    groups: &BTreeMap<usize, usize>,
+    graph: &mut SourceGraph<'a>,
+    report: &mut ImportReport<'a>,
+) {
+    let mut first_undirected = None;
+    for edge in &dot.edges {
+        let labels = [DotKey::Label, DotKey::SideLabel].into_iter().filter_map(|key| edge.attributes.text(key));
+        let label = labels.collect::<Vec<_>>().join("\n");
+        let [tail_cluster, head_cluster] = cut_off_at(dot, edge);
+        let end =
+            |node: usize, cut_off: Option<usize>| anchors.get(&node).or(cut_off.as_ref()).map_or(node, |it| groups[it]);
+        // An edge leaves a whole cluster, but enters it at the node that it names.
+        let forward = (end(edge.tail, tail_cluster), end(edge.head, None));
+        let back = (end(edge.head, head_cluster), end(edge.tail, None));
+        let is_inward = |cluster: &usize| label.trim().is_empty() && dot.is_in_cluster(edge.head, *cluster);
+        let ways = match arrows(edge) {
+            _ if edge.tail == edge.head => vec![forward],
+            _ if anchors.get(&edge.tail).is_some_and(is_inward) => {
+                vec![(graph.marker(NodeRole::Entry, Some(forward.0)), forward.1)]
+            }
+            (false, true) => vec![back],
+            (true, true) => vec![forward, back],
+            (false, false) if edge.operator == "--" => {
+                first_undirected.get_or_insert(edge.operator);
+                vec![forward, back]
+            }
+            _ => vec![forward],
         };
-        for &(from, to) in ways {
-            self.sketch.connect(&pair[from], &pair[to], label.as_deref().unwrap_or(""), arrow.text, self.report);
-        }
-        if let Some(exact) = look.exact.and_then(|exact| Exact::parse(&exact.value(false))) {
-            self.sketch.edges[known..].iter_mut().for_each(|edge| edge.restore(&exact));
-        }
-        if let Some(pairs) = &mut self.pairs
-            && self.sketch.edges.extract_if(known.., |edge| !pairs.insert((edge.from, edge.to))).count() > 0
-        {
-            self.report.warning(arrow.text, "This edge is left out, as a repeat in a strict graph", "Remove strict.");
+        for (from, to) in ways {
+            let mut new = SourceEdge::new(from, to, &label, edge.operator);
+            let stated = edge.attributes.source(DotKey::Probability).map(|source| source.trim_matches('"'));
+            new.base = stated.and_then(|word| number::required(word, report));
+            // Graphviz takes a whole `weight` as a hint for the layout.
+            let weight = edge.attributes.word(DotKey::Weight);
+            new.unseen_number = number::parse(weight).filter(|value| weight.contains('.') && *value <= 1.0);
+            if let Some(exact) = edge.attributes.text(DotKey::Mien).and_then(|exact| Exact::parse(&exact)) {
+                new.restore(&exact);
+            }
+            graph.edges.push(new);
         }
     }
-
-    /// A subgraph, or nodes parted by commas.
-    fn operand(&mut self, defaults: [Attributes<'a>; 2], depth: usize) -> Option<Vec<usize>> {
-        if let Some(word) = self.take_if("subgraph") {
-            self.report.styling(word.text);
-            if self.next.is_id() {
-                self.id()?;
-            }
-            return self.block(defaults, depth + 1);
-        } else if self.next.is("{") {
-            return self.block(defaults, depth + 1);
-        }
-        let mut states = Vec::new();
-        while states.is_empty() || self.next.is(",") && Token::first(self.rest).0.is_id() && self.take().is(",") {
-            let at = self.id()?;
-            states.push(self.sketch.state(&spelled(at, false)));
-            self.looks.resize(self.sketch.states.len(), defaults[0]);
-            self.sketch.has_room(self.looks.len(), 0, at, self.report).then_some(())?;
-            while let Some(port) = self.take_if(":") {
-                self.report.styling(port.text);
-                self.id()?;
-            }
-        }
-        Some(states)
+    if let Some(at) = first_undirected {
+        let way_out = "Each such edge is taken to lead both ways. Use a digraph and -> to give them a direction.";
+        report.warning(at, "This edge is not directed", way_out);
     }
+}
 
-    fn attribute_lists(&mut self, look: &mut Attributes<'a>) -> Option<()> {
-        while self.take_if("[").is_some() {
-            while self.take_if("]").is_none() {
-                if self.take_if(",").or_else(|| self.take_if(";")).is_none() {
-                    self.attribute(look)?;
+/// State Machine Cat, for one, gives a class such as `state fork` to what a machine cannot hold.
+fn refuse_by_class(dot: &DotGraph<'_>, report: &mut ImportReport<'_>) {
+    let nodes = dot.nodes.iter().map(|node| &node.attributes);
+    for attributes in nodes.chain(dot.subgraphs.values().map(|subgraph| &subgraph.attributes)) {
+        let class = attributes.word(DotKey::Class);
+        match class.strip_prefix("state ").map(|kind| first_word(kind).0) {
+            Some("parallel" | "fork" | "join" | "forkjoin") => {
+                report.concurrent(class, "This state has concurrent branches, which have no meaning in a machine");
+            }
+            Some("history" | "deephistory") => report.history(class),
+            _ => {}
+        }
+    }
+}
+
+/// PRISM and Storm draw each action of an MDP as a point, with its chances beyond it.
+fn refuse_choice_points(looks: &[NodeLook], graph: &SourceGraph<'_>, report: &mut ImportReport<'_>) {
+    let exits = graph.exits();
+    let number_on = |edge: usize| label::number_in(&graph.edges[edge].name);
+    let is_action = |state: usize| {
+        looks.get(state).is_some_and(|look| matches!(look, NodeLook::Point | NodeLook::Blank))
+            && !exits[state].is_empty()
+            && exits[state].iter().all(|&edge| number_on(edge).is_some())
+    };
+    let is_action: Vec<bool> = (0..exits.len()).map(is_action).collect();
+    let is_choice = |&edge: &usize| is_action[graph.edges[edge].to] && number_on(edge).is_none_or(|it| it.is_whole);
+    let state = exits.iter().position(|siblings| siblings.iter().copied().filter(is_choice).count() > 1);
+    if let Some(state) = state {
+        let evidence = format!("{} has a choice of actions, each with its own chances", quoted(graph.name(state)));
+        report.not_a_chain(graph.edges[exits[state][0]].at, &evidence, "an MDP");
+    }
+}
+
+/// A point with one way on only bends or merges edges, and one that is a state's only way on only splits its edge.
+fn join_edges_at_points(looks: &[NodeLook], graph: &mut SourceGraph<'_>) {
+    let mut exits = graph.exits();
+    let mut entries = vec![Vec::new(); exits.len()];
+    graph.edges.iter().enumerate().for_each(|(index, edge)| entries[edge.to].push(index));
+    let mut is_joined = vec![false; graph.edges.len()];
+    for point in (0..looks.len()).filter(|&node| looks[node] == NodeLook::Point) {
+        entries[point].retain(|&edge| !is_joined[edge]);
+        match (&entries[point][..], &exits[point][..]) {
+            (&[_, ..], &[onward]) if graph.edges[onward].to != point => {
+                let SourceEdge { to, name, .. } = graph.edges[onward].clone();
+                let name = if number::parse(&name) == Some(1.0) { "" } else { &name };
+
+                for edge in mem::take(&mut entries[point]) {
+                    (graph.edges[edge].to, graph.edges[edge].name) =
+                        (to, format!("{}\n{name}", graph.edges[edge].name));
+                    entries[to].push(edge);
                 }
+                is_joined[onward] = true;
             }
-        }
-        Some(())
-    }
-
-    fn attribute(&mut self, look: &mut Attributes<'a>) -> Option<()> {
-        let key = self.id()?;
-        let source = if self.take_if("=").is_some() { self.id()? } else { "true" };
-        let value = source.trim_matches('"');
-        match key.trim_matches('"') {
-            "label" => look.label = Some(source),
-            "xlabel" if look.label.is_none() => look.label = Some(source),
-            "mien" => look.exact = Some(Token::first(source).0),
-            "dir" => (look.goes_back, look.goes_only_back) = (matches!(value, "both" | "back"), value == "back"),
-            "rankdir" => {}
-            key => {
-                if key == "shape" {
-                    (look.is_point, look.is_shapeless) =
-                        (value == "point", value == "none" || value.starts_with("plain"));
-                } else if key == "style" {
-                    look.is_invisible = value.contains("invis");
+            (&[lead], &[_, _, ..]) if exits[graph.edges[lead].from] == [lead] => {
+                let SourceEdge { from, name, .. } = graph.edges[lead].clone();
+                exits[from] = mem::take(&mut exits[point]);
+                for &edge in &exits[from] {
+                    let label = format!("{name}\n{}", graph.edges[edge].name);
+                    (graph.edges[edge].from, graph.edges[edge].name) = (from, label);
                 }
-                self.report.styling(key);
+                is_joined[lead] = true;
             }
+            _ => continue,
         }
-        Some(())
+        graph.states[point].role = NodeRole::Hidden;
     }
+    let mut is_joined = is_joined.into_iter();
+    graph.edges.retain(|_| is_joined.next() == Some(false));
+}
 
-    /// An invisible node that nothing leads to points at the start.
-    fn settle_invisible_nodes(&mut self) {
-        let mut is_target = vec![false; self.looks.len()];
-        self.sketch.edges.iter().for_each(|edge| is_target[edge.to] = true);
-        let are_all_points = self.looks.iter().all(|look| look.is_point);
-        for (((id, node), look), is_target) in self.sketch.states.iter_mut().zip(&self.looks).zip(is_target) {
-            let label = look.label.map_or_else(|| id.clone(), |label| spelled(label, true).replace("\\N", id));
-            let is_unseen = look.is_shapeless && label.trim().is_empty() || look.is_point && !are_all_points;
-            if !is_target && (look.is_invisible || is_unseen) {
-                node.role = Role::Hidden;
+/// A point or a blank shape that nothing leads to points at the start of its group, or of the whole.
+fn read_start_marks(looks: &[NodeLook], graph: &mut SourceGraph<'_>) {
+    let exits = graph.exits();
+    let mut is_target = vec![false; exits.len()];
+    graph.edges.iter().for_each(|edge| is_target[edge.to] = true);
+    for node in (0..looks.len()).filter(|&node| !is_target[node]) {
+        if looks[node] == NodeLook::Point || looks[node] == NodeLook::Blank && exits[node].len() <= 1 {
+            graph.states[node].role = NodeRole::Hidden;
+            for &edge in &exits[node] {
+                let group = graph.states[node].parent.filter(|&group| graph.is_within(graph.edges[edge].to, group));
+                graph.edges[edge].from = graph.marker(NodeRole::Entry, group);
             }
-            node.notes.push(label);
-            look.exact.and_then(|exact| Exact::parse(&exact.value(false))).into_iter().for_each(|it| node.restore(it));
         }
-        let entry = self.sketch.marker(Role::Entry, None);
-        let Sketch { states, edges, .. } = &mut *self.sketch;
-        edges.iter_mut().filter(|edge| states[edge.from].role == Role::Hidden).for_each(|edge| edge.from = entry);
     }
 }

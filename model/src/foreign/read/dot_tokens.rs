@@ -3,7 +3,7 @@
 use super::markup;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
+pub enum DotTokenKind {
     Bare,
     Quoted,
     Html,
@@ -15,32 +15,32 @@ pub enum Sort {
 }
 
 #[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub sort: Sort,
+pub struct DotToken<'a> {
+    pub kind: DotTokenKind,
     /// As it is written, quotes and all.
     pub text: &'a str,
 }
 
-impl<'a> Token<'a> {
+impl<'a> DotToken<'a> {
     /// The first token of `text`, and what follows it.
     pub fn first(text: &'a str) -> (Self, &'a str) {
         let text = after_comments(text);
         let is_arrow = |text: &str| text.starts_with("->") || text.starts_with("--");
         let is_letter = |c: char| c.is_alphanumeric() || "_.-".contains(c) || !c.is_ascii() && !c.is_whitespace();
-        let (sort, length) = match text.chars().next() {
-            None => (Sort::End, Some(0)),
-            Some('"') => (Sort::Quoted, quoted_length(text)),
-            Some('<') => (Sort::Html, html_length(text)),
-            Some(_) if text.starts_with("/*") => (Sort::Unclosed, None),
-            Some(_) if is_arrow(text) => (Sort::Mark, Some(2)),
+        let (kind, length) = match text.chars().next() {
+            None => (DotTokenKind::End, Some(0)),
+            Some('"') => (DotTokenKind::Quoted, quoted_length(text)),
+            Some('<') => (DotTokenKind::Html, html_length(text)),
+            Some(_) if text.starts_with("/*") => (DotTokenKind::Unclosed, None),
+            Some(_) if is_arrow(text) => (DotTokenKind::Mark, Some(2)),
             Some(first) if is_letter(first) => {
                 let end = text.char_indices().find(|&(at, c)| !is_letter(c) || is_arrow(&text[at..]));
-                (Sort::Bare, Some(end.map_or(text.len(), |(at, _)| at)))
+                (DotTokenKind::Bare, Some(end.map_or(text.len(), |(at, _)| at)))
             }
-            Some(first) => (Sort::Mark, Some(first.len_utf8())),
+            Some(first) => (DotTokenKind::Mark, Some(first.len_utf8())),
         };
         let (token, rest) = text.split_at(length.unwrap_or(text.len()));
-        (Self { sort: if length.is_some() { sort } else { Sort::Unclosed }, text: token }, rest)
+        (Self { kind: if length.is_some() { kind } else { DotTokenKind::Unclosed }, text: token }, rest)
     }
 
     /// Whether it is this mark, or this keyword in any letter case.
@@ -49,15 +49,15 @@ impl<'a> Token<'a> {
     }
 
     pub(crate) fn is_id(self) -> bool {
-        matches!(self.sort, Sort::Bare | Sort::Quoted | Sort::Html)
+        matches!(self.kind, DotTokenKind::Bare | DotTokenKind::Quoted | DotTokenKind::Html)
     }
 
     /// What it says. In a label, `\n` ends a line and entities are spelled out.
     pub fn value(self, is_label: bool) -> String {
         let inner = || &self.text[1..self.text.len() - 1];
-        match self.sort {
-            Sort::Html => markup::plain(inner(), &['&']),
-            Sort::Quoted => {
+        match self.kind {
+            DotTokenKind::Html => markup::plain(inner()),
+            DotTokenKind::Quoted => {
                 let (mut value, mut chars) = (String::new(), inner().chars().filter(|&c| c != '\r'));
                 while let Some(c) = chars.next() {
                     match if c == '\\' { chars.next() } else { None } {
@@ -68,7 +68,7 @@ impl<'a> Token<'a> {
                         Some(other) => value.extend([c, other]),
                     }
                 }
-                if is_label { markup::plain(&value, &['&']) } else { value }
+                if is_label { html_escape::decode_html_entities(&value).into_owned() } else { value }
             }
             _ => self.text.to_owned(),
         }

@@ -2,30 +2,27 @@
 
 use indexmap::IndexMap;
 
-use super::sketch::Arrow;
-use super::{Report, Sketch, label, lines};
+use super::graph::{SourceEdge, SourceGraph};
+use super::number;
+use super::report::ImportReport;
+use super::scan::{is_among, is_digits, lines};
 use crate::diagnostic::{quoted, suggest};
 
 const ROW_FORM: &str = "Write a source, a target and a chance, such as 0 1 0.5.";
-const WITH_CHOICES: [&str; 4] = ["mdp", "pomdp", "ma", "imdp"];
-const NO_CHOICES: &str = "A machine leaves every choice to chance. Fix a strategy, and export that as a DTMC.";
+const NOT_CHAINS: &str = "mdp pomdp ma ctmdp imdp ipomdp idtmc lts smg stpg csg pta popta";
 
 fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
     let uncommented = lines(text).map(|line| line.split('#').next().unwrap_or(line));
     uncommented.map(|line| line.split("//").next().unwrap_or(line).trim_end()).filter(|line| !line.is_empty())
 }
 
-fn is_count(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// A count too large to hold is over every limit.
 fn count(word: &str) -> Option<usize> {
-    is_count(word).then(|| word.parse().unwrap_or(usize::MAX))
+    is_digits(word).then(|| word.parse().unwrap_or(usize::MAX))
 }
 
 fn is_model_type(row: &str) -> bool {
-    ["dtmc", "ctmc"].iter().chain(&WITH_CHOICES).any(|word| row.eq_ignore_ascii_case(word))
+    is_among(row, "dtmc ctmc") || is_among(row, NOT_CHAINS)
 }
 
 pub fn is_chain(text: &str) -> bool {
@@ -34,11 +31,33 @@ pub fn is_chain(text: &str) -> bool {
     rows.next().map_or(is_typed, |row| {
         let mut words = row.split_whitespace();
         let first = words.next().unwrap_or_default();
-        (is_count(first) || first == "STATES") && (is_typed || words.next().is_some_and(is_count))
+        (is_digits(first) || first == "STATES") && (is_typed || words.next().is_some_and(is_digits))
     })
 }
 
-pub fn chain<'a>(sketch: &mut Sketch<'a>, report: &mut Report<'a>) {
+/// Reports a model that has choices or intervals, if its header shows that.
+fn refuse_other_models(report: &mut ImportReport<'_>) {
+    let text = report.text;
+    let Some(first) = rows(text).next() else { return };
+    let comments = lines(text).take_while(|line| line.starts_with('#'));
+    let in_comments = comments.filter_map(|line| Some(line.split_once("Transitions (")?.1.split_once(')')?.0));
+    if let Some(kind) = in_comments.chain([first]).find(|word| is_among(word, NOT_CHAINS)) {
+        return report.not_a_chain(kind, "The file names its kind", &format!("of type {}", kind.to_uppercase()));
+    }
+    // Three whole numbers could be a transition too, but hardly one that begins past every other source.
+    let counts: Option<Vec<usize>> = first.split_whitespace().map(count).collect();
+    let Some(&[states, choices, transitions]) = counts.as_deref() else { return };
+    let is_below = |row: &str| row.split_whitespace().next().and_then(count).is_some_and(|from| from < states);
+    if states > 0 && choices <= transitions && rows(text).skip(1).all(is_below) {
+        report.not_a_chain(first, "The header counts choices as well as states and transitions", "an MDP or an LTS");
+    }
+}
+
+pub fn chain<'a>(graph: &mut SourceGraph<'a>, report: &mut ImportReport<'a>) {
+    refuse_other_models(report);
+    if report.has_errors() {
+        return;
+    }
     let says_rates = lines(report.text).next().filter(|line| line.starts_with('#') && line.contains("CTMC"));
     let mut rates = says_rates;
     // What a header promises, and where.
@@ -48,25 +67,19 @@ pub fn chain<'a>(sketch: &mut Sketch<'a>, report: &mut Report<'a>) {
         let words: Vec<&str> = row.split_whitespace().collect();
         let mut steps = Vec::new();
         match words[..] {
-            [word] if !has_begun && WITH_CHOICES.contains(&&*word.to_lowercase()) => {
-                return report.error(
-                    row,
-                    format!("This is an {}, not a Markov chain", word.to_uppercase()),
-                    NO_CHOICES,
-                );
-            }
             [word] if !has_begun && is_model_type(word) => rates = word.eq_ignore_ascii_case("ctmc").then_some(row),
             ["STATES", _] if !has_begun => {}
             ["TRANSITIONS", total] if !has_begun => transitions = count(total).zip(Some(row)),
-            [size, total] if !has_begun && states.is_none() && is_count(size) && is_count(total) => {
+            [size, total] if !has_begun && states.is_none() && is_digits(size) && is_digits(total) => {
                 (states, transitions) = (count(size), count(total).zip(Some(row)));
-                if !sketch.has_room(states.unwrap_or(0), 0, size, report) {
+                if !graph.has_room(states.unwrap_or(0), 0, size, report) {
                     return;
                 }
             }
-            [_, _, to, chance, ..] if is_count(to) && label::number(chance).is_some() => {
-                return report.error(row, "This row has a choice as well as a chance, as in an MDP", NO_CHOICES);
+            [_, _, to, chance, ..] if is_digits(to) && number::parse(chance).is_some() => {
+                return report.not_a_chain(row, "This row has a choice as well as a chance", "an MDP");
             }
+            _ if words.iter().any(|word| number::is_interval(word)) => return report.interval(row),
             [from, ref pairs @ ..] if pairs.first().is_some_and(|pair| pair.contains(':')) => {
                 for pair in pairs {
                     let mut parts = pair.split(':');
@@ -81,25 +94,18 @@ pub fn chain<'a>(sketch: &mut Sketch<'a>, report: &mut Report<'a>) {
         for (from, to, chance, action) in steps {
             has_begun = true;
             let [from, to] = [from, to].map(|word| state_number(word, states, report));
-            let Some(((from, to), base)) = from.zip(to).zip(label::required(chance, report)) else { continue };
-            if !sketch.has_room(from.max(to).saturating_add(1), sketch.edges.len() + 1, row, report) {
+            let Some(((from, to), base)) = from.zip(to).zip(number::required(chance, report)) else { continue };
+            if !graph.has_room(from.max(to).saturating_add(1), graph.edges.len() + 1, row, report) {
                 return;
             }
             mentioned.resize(mentioned.len().max(from.max(to) + 1), false);
             (mentioned[from], mentioned[to]) = (true, true);
-            sketch.edges.push(Arrow {
-                from,
-                to,
-                name: action.to_owned(),
-                base: Some(base),
-                is_blocked: false,
-                at: row,
-            });
+            graph.edges.push(SourceEdge { base: Some(base), ..SourceEdge::new(from, to, action, row) });
         }
     }
-    number_states(sketch, states.map_or(mentioned, |count| vec![true; count]));
-    if let Some((promised, at)) = transitions.filter(|(it, _)| *it != sketch.edges.len() && !report.has_errors()) {
-        let cause = format!("The header promises {promised} transitions, and the file has {}", sketch.edges.len());
+    number_states(graph, states.map_or(mentioned, |count| vec![true; count]));
+    if let Some((promised, at)) = transitions.filter(|(it, _)| *it != graph.edges.len() && !report.has_errors()) {
+        let cause = format!("The header promises {promised} transitions, and the file has {}", graph.edges.len());
         report.error(at, cause, "If the file was cut short, export it again. If you changed it, correct the header.");
     }
     if let Some(at) = rates {
@@ -108,7 +114,7 @@ pub fn chain<'a>(sketch: &mut Sketch<'a>, report: &mut Report<'a>) {
     }
 }
 
-fn state_number(word: &str, states: Option<usize>, report: &mut Report<'_>) -> Option<usize> {
+fn state_number(word: &str, states: Option<usize>, report: &mut ImportReport<'_>) -> Option<usize> {
     match (count(word), states) {
         (None, _) => report.error(word, format!("{} is not a state's number", quoted(word)), ROW_FORM),
         (Some(number), Some(states)) if number >= states => {
@@ -121,15 +127,14 @@ fn state_number(word: &str, states: Option<usize>, report: &mut Report<'_>) -> O
 }
 
 /// Adds the states that exist, in the order of their numbers, and points the edges at them.
-fn number_states(sketch: &mut Sketch<'_>, exists: Vec<bool>) {
-    let place = |(number, exists): (usize, bool)| if exists { sketch.state(&number.to_string()) } else { 0 };
+fn number_states(graph: &mut SourceGraph<'_>, exists: Vec<bool>) {
+    let place = |(number, exists): (usize, bool)| if exists { graph.state(&number.to_string()) } else { 0 };
     let places: Vec<usize> = exists.into_iter().enumerate().map(place).collect();
-    sketch.edges.iter_mut().for_each(|edge| (edge.from, edge.to) = (places[edge.from], places[edge.to]));
-    sketch.start = sketch.edges.first().map(|edge| edge.from);
+    graph.edges.iter_mut().for_each(|edge| (edge.from, edge.to) = (places[edge.from], places[edge.to]));
 }
 
 /// PRISM numbers its labels (`0="init"`, then `7: 0 2`), and Storm spells them out (`7 init done`).
-pub fn labels(sketch: &mut Sketch<'_>, report: &mut Report<'_>) {
+pub fn labels(graph: &mut SourceGraph<'_>, report: &mut ImportReport<'_>) {
     // By the word that the rows use: the name, and whether a state has it.
     let mut declared: IndexMap<&str, (&str, bool)> = IndexMap::new();
     let (mut is_declaring, mut starts) = (false, Vec::new());
@@ -146,7 +151,7 @@ pub fn labels(sketch: &mut Sketch<'_>, report: &mut Report<'_>) {
             declared.extend(pairs);
         } else {
             let (id, words) = line.split_once([':', ' ', '\t']).unwrap_or((line, ""));
-            let Some(state) = count(id).and_then(|number| sketch.states.get_index_of(&number.to_string())) else {
+            let Some(state) = count(id).and_then(|number| graph.states.get_index_of(&number.to_string())) else {
                 let cause = format!("The chain has no state {}", quoted(id));
                 report.error(id, cause, "Check that the .tra and the .lab come from the same export.");
                 continue;
@@ -159,7 +164,7 @@ pub fn labels(sketch: &mut Sketch<'_>, report: &mut Report<'_>) {
                     continue;
                 };
                 *is_used = true;
-                let tags = &mut sketch.states[state].tags;
+                let tags = &mut graph.states[state].tags;
                 if !tags.iter().any(|tag| tag == name) {
                     tags.push((*name).to_owned());
                     starts.extend((*name == "init").then_some((state, word)));
@@ -167,13 +172,10 @@ pub fn labels(sketch: &mut Sketch<'_>, report: &mut Report<'_>) {
             }
         }
     }
-    sketch.start = starts.first().map(|(state, _)| *state).or(sketch.start);
-    let start =
-        format!("It starts in {}; change \"start\" if you meant another.", sketch.id(sketch.start.unwrap_or(0)));
-    match starts[..] {
-        [] => report.warning("", "No state is labelled \"init\"", start),
-        [_] => {}
-        [_, (_, at), ..] => report.warning(at, "Several states are initial, and a machine has one start", start),
+    graph.start = starts.first().map(|(state, _)| *state);
+    if let [(first, _), (_, at), ..] = starts[..] {
+        let way_out = format!("It starts in {}; change \"start\" if you meant another.", graph.id(first));
+        report.warning(at, "Several states are initial, and a machine has one start", way_out);
     }
     for (name, _) in declared.values().filter(|(name, is_used)| !is_used && !matches!(*name, "init" | "deadlock")) {
         report.warning(

@@ -1,72 +1,87 @@
 //! Diagrams inside Markdown, and the HTML inside their labels.
 
-use super::{first_word, lines, offset_in};
+use std::ops::Range;
 
-const LANGUAGES: [&str; 5] = ["mermaid", "mmd", "dot", "graphviz", "gv"];
-const FORMATTING_TAGS: [&str; 18] = [
-    "b", "i", "u", "o", "s", "em", "strong", "sub", "sup", "small", "font", "span", "code", "p", "div", "table", "tr",
-    "td",
-];
-const ENTITIES: [(&str, char); 6] =
-    [("amp", '&'), ("lt", '<'), ("gt", '>'), ("quot", '"'), ("apos", '\''), ("nbsp", ' ')];
-/// No tag or entity is looked for beyond this many bytes, which keeps a label of a million `<` quick.
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use super::scan::{is_among, lines, offset_in};
+
+const LANGUAGES: &str = "mermaid mmd dot graphviz gv plantuml puml uml scxml";
+const FORMATTING_TAGS: &str = "b i u o s em strong sub sup small font span code center table tr color size back";
+/// No tag is looked for beyond this many bytes, which keeps a label of a million `<` quick.
 const LONGEST_TAG: usize = 300;
 
-/// What stands in each fenced block that is marked as a diagram. The last may be left open.
-pub fn fenced_diagrams(text: &str) -> Vec<&str> {
-    // The open block's fence and, if it is a diagram, where its content begins.
-    let (mut blocks, mut open) = (Vec::new(), None::<(&str, Option<usize>)>);
-    for line in lines(text) {
-        let Some(mark) = line.chars().next().filter(|mark| "`~:".contains(*mark)) else { continue };
-        let (fence, info) = line.split_at(line.len() - line.trim_start_matches(mark).len());
-        match open {
-            Some((opening, start)) if fence.starts_with(opening) && info.is_empty() => {
-                blocks.extend(start.map(|start| &text[start..offset_in(text, line)]));
-                open = None;
+pub struct FencedDiagram {
+    /// In lower case.
+    pub language: String,
+    pub content: Range<usize>,
+}
+
+/// Each fenced block that is marked as a diagram. The `>` of a quotation around one is blanked in `text`.
+pub fn fenced_diagrams(text: &mut String) -> Vec<FencedDiagram> {
+    let (mut blocks, mut open, mut margins) = (Vec::new(), None, Vec::new());
+    for (event, range) in Parser::new(&with_colon_fences_as_tildes(text)).into_offset_iter() {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
+                open = language(&info).map(|language| FencedDiagram { language, content: range.start..range.start });
             }
-            None if fence.len() >= 3 => {
-                let language = first_word(info.trim_start_matches([' ', '{', '.'])).0.trim_end_matches(['}', ',']);
-                let is_diagram = LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(language));
-                // Between colons there may be more Markdown.
-                open = (is_diagram || mark != ':')
-                    .then(|| (fence, is_diagram.then(|| offset_in(text, line) + line.len())));
+            (Event::Text(_), Some(block)) if block.content.is_empty() => block.content = range,
+            (Event::Text(_), Some(block)) => {
+                margins.push(block.content.end..range.start.max(block.content.end));
+                block.content.end = range.end;
             }
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
             _ => {}
         }
     }
-    blocks.extend(open.and_then(|(_, start)| start).map(|start| &text[start..]));
+    for margin in margins {
+        let blanked = text[margin.clone()].replace('>', " ");
+        text.replace_range(margin, &blanked);
+    }
     blocks
 }
 
-/// A label as it is seen: without formatting, and with the entities that begin with one of `marks` spelled out.
-pub fn plain(label: &str, marks: &[char]) -> String {
+fn language(info: &str) -> Option<String> {
+    let word = info.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty())?;
+    is_among(word, LANGUAGES).then(|| word.to_lowercase())
+}
+
+/// Azure DevOps fences a diagram with `:::`, which CommonMark does not know. No offset changes.
+fn with_colon_fences_as_tildes(text: &str) -> String {
+    let (mut changed, mut is_open) = (text.to_owned(), false);
+    for line in lines(text).filter(|line| line.starts_with(":::")) {
+        let info = line.trim_start_matches(':');
+        if is_open && info.is_empty() || !is_open && language(info).is_some() {
+            let (start, length) = (offset_in(text, line), line.len() - info.len());
+            changed.replace_range(start..start + length, &"~".repeat(length));
+            is_open = !is_open;
+        }
+    }
+    changed
+}
+
+/// A label as it is seen: without formatting tags, and with its entities spelled out. Other `<...>` is text.
+pub fn plain(label: &str) -> String {
     let (mut seen, mut rest) = (String::new(), label);
-    while let Some(first) = rest.chars().next() {
-        let after = &rest[first.len_utf8()..];
-        let until = |end: char| after[..after.floor_char_boundary(LONGEST_TAG)].split_once(end).map(|(inner, _)| inner);
-        let special = match first {
-            '<' => until('>').and_then(|inner| Some((inner, tag(inner)?))),
-            _ if marks.contains(&first) => until(';').and_then(|inner| Some((inner, Some(entity(inner)?)))),
-            _ => None,
-        };
-        seen.extend(special.map_or(Some(first), |(_, shown)| shown));
-        rest = &after[special.map_or(0, |(inner, _)| inner.len() + 1)..];
+    while let Some((text, after)) = rest.split_once('<') {
+        let inner = after[..after.floor_char_boundary(LONGEST_TAG)].split_once('>').map(|(inner, _)| inner);
+        let (shown, length) = inner.and_then(|inner| Some((tag(inner)?, inner.len() + 1))).unwrap_or(("<", 0));
+        seen.extend([text, shown]);
+        rest = &after[length..];
     }
-    seen
+    html_escape::decode_html_entities(&(seen + rest)).into_owned()
 }
 
-/// What a known tag leaves in its place.
-fn tag(inner: &str) -> Option<Option<char>> {
-    match &*first_word(inner.trim_matches('/')).0.to_ascii_lowercase() {
-        "br" => Some(Some('\n')),
-        "td" | "p" | "div" => Some(Some(' ')),
-        name => FORMATTING_TAGS.contains(&name).then_some(None),
+/// What a known tag leaves in its place. `a<b and c>d` holds none, since an attribute has a value.
+fn tag(inner: &str) -> Option<&'static str> {
+    let inner = inner.trim_matches('/').trim_end();
+    let (name, attributes) = inner.split_once([' ', '\n', '\t', ':']).unwrap_or((inner, ""));
+    if inner.contains('<') || attributes.contains(' ') && !attributes.contains('=') {
+        return None;
     }
-}
-
-fn entity(inner: &str) -> Option<char> {
-    let digits = inner.trim_start_matches('#');
-    let code = digits.strip_prefix(['x', 'X']).map_or_else(|| digits.parse(), |hex| u32::from_str_radix(hex, 16));
-    let named = || ENTITIES.iter().find(|(name, _)| *name == inner).map(|&(_, character)| character);
-    code.ok().and_then(char::from_u32).or_else(named)
+    match &*name.to_ascii_lowercase() {
+        "br" => Some("\n"),
+        "td" | "p" | "div" => Some(" "),
+        name => is_among(name, FORMATTING_TAGS).then_some(""),
+    }
 }

@@ -8,7 +8,7 @@ const MOST_SHOWN: usize = 100;
 const MOST_STYLING_NAMED: usize = 24;
 
 /// What is wrong with one text, or lost from it. A place is given as a slice of that text; any other means its top.
-pub struct Report<'a> {
+pub struct ImportReport<'a> {
     pub text: &'a str,
     problems: Vec<Problem>,
     errors: usize,
@@ -17,7 +17,7 @@ pub struct Report<'a> {
     styling: Vec<&'a str>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> ImportReport<'a> {
     pub fn on(text: &'a str) -> Self {
         Self { text, problems: Vec::new(), errors: 0, warnings: 0, styling: Vec::new() }
     }
@@ -45,6 +45,27 @@ impl<'a> Report<'a> {
 
     pub(crate) fn too_deep(&mut self, at: &str) {
         self.error(at, format!("This is nested deeper than the limit of {}", limits::NESTING), "Flatten a part.");
+    }
+
+    /// `evidence` says what shows it, and `kind` is such as "an MDP".
+    pub(crate) fn not_a_chain(&mut self, at: &str, evidence: &str, kind: &str) {
+        let way_out = "A machine leaves every choice to chance. Fix a strategy, and export that as a DTMC.";
+        self.error(at, format!("{evidence}, so this is {kind}, not a Markov chain"), way_out);
+    }
+
+    pub(crate) fn interval(&mut self, at: &str) {
+        let cause = "This chance is an interval, so this is an interval model (IDTMC or IMDP), not a Markov chain";
+        self.error(at, cause, "Give each transition one chance.");
+    }
+
+    pub(crate) fn concurrent(&mut self, at: &str, what: &str) {
+        let way_out = "A machine is in one state at a time. Make each branch a diagram of its own.";
+        self.error(at, what, way_out);
+    }
+
+    pub(crate) fn history(&mut self, at: &str) {
+        let way_out = "A machine does not remember where it was. Lead straight to the state where it should go on.";
+        self.error(at, "A history state has no meaning in a machine", way_out);
     }
 
     pub fn has_errors(&self) -> bool {

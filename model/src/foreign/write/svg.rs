@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::routes::{Rect, Route, routes};
 use super::{Snapshot, one_line, percent};
-use crate::foreign::{state_width, text_width};
+use crate::foreign::widths::{state_width, text_width};
 use crate::format::{Asset, Kind};
 use crate::ids::Id;
 use crate::layout::place_missing;

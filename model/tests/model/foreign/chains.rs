@@ -23,6 +23,9 @@ fn what_a_chain_lacks_or_loses_is_said() {
 #[test]
 fn a_faulty_chain_is_refused_at_its_line() {
     refused("mdp\n0 0 1 1\n", None, "MDP");
+    refused("# Transitions (LTS)\n3 3 3\n0 0 1\n0 1 2\n1 0 2\n", None, "LTS");
+    refused("3 3 3\n0 0 1\n0 1 2\n1 0 2\n", None, "an MDP or an LTS");
+    refused("3 2\n0 1 [0.8,0.9]\n0 2 [0.1,0.2]\n", None, "interval");
     refused("3 2\n0 1 1\n", None, "promises 2");
     refused("2 1\n0 5 1\n", None, ":2:3: There is no state");
     refused("dtmc\n0 1 -1\n", None, "negative");

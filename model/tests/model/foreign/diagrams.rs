@@ -7,6 +7,11 @@ pub const FLOWCHART: &str = "graph TD; a([Begin]) -- go (0.2) --> b{\"Is it; [so
     b -->|75%| d:::hot; b -.-> a\n subgraph s [Side]\n c ==> e\n end\n";
 pub const DOT: &str = "/* A */ strict digraph \"g\" { node [shape=circle]; in [shape=point]; in -> \"b b\"\n\
     a [label=<<b>Tom</b> &amp; Ann>]; \"b b\" -> {a; c} [label=\"1/4\"]; \"b \" + \"b\" -> d -> a # done\n }";
+pub const CLUSTERS: &str = r#"digraph { compound=true
+    initial [shape=circle style=filled label=""]; initial -> asleep; asleep -> awake [lhead=cluster_awake]
+    subgraph cluster_awake { awake [shape=point style=invis]; eat -> play }
+    awake -> done [ltail=cluster_awake]
+    remark [shape=note label="sleeps a lot"]; asleep -> remark [style=dashed arrowhead=none] }"#;
 
 #[test]
 fn a_label_gives_a_weight_only_by_the_rules() {
@@ -28,7 +33,9 @@ fn a_label_gives_a_weight_only_by_the_rules() {
             format!("flowchart LR\na -->|\"{label}\"| b\na --> c"),
             format!("digraph {{ a -> b [label=\"{label}\"]; a -> c }}"),
         ] {
-            assert!(check(&text, None, &expected, &[]).contains(&format!("\"{name}\": {{")), "{text}");
+            let warnings: &[&str] =
+                if label.contains("wave") && label.contains('%') { &["taken as a chance"] } else { &[] };
+            assert!(check(&text, None, &expected, warnings).contains(&format!("\"{name}\": {{")), "{text}");
         }
     }
     check("stateDiagram\na --> b: n < 3\na --> c", None, "a | a>b 0.5, a>c 0.5 | b, c", &["not as a condition"]);
@@ -72,7 +79,7 @@ fn flowcharts_and_dot_are_read_as_people_write_them() {
     let text = check(DOT, None, "b b | b b>a 0.25, b b>c 0.25, b b>d 0.5, d>a 1 | a, c", &["Styling"]);
     assert!(text.contains("Tom & Ann"), "{text}");
     check("graph { a -- b }", None, "a | a>b 1, b>a 1 | ", &["not directed"]);
-    check("digraph { a -> b [dir=back] } digraph { c }", None, "a | b>a 1 | a", &["not read"]);
+    check("digraph { a -> b [dir=back] } digraph { c }", None, "b | b>a 1 | a", &["not read"]);
 }
 
 #[test]
@@ -84,6 +91,9 @@ fn an_invisible_link_may_have_an_id_in_any_script() {
 fn markdown_gives_its_state_diagram_and_names_the_others() {
     let page = "# Plan\n```js\nx --> y\n```\n```mermaid\npie\n```\n- item\n  ~~~ Mermaid\n  stateDiagram\n  挨拶 --> Zoë\n  ~~~\n";
     check(page, None, "挨拶 | 挨拶>Zoë 1 | Zoë", &[":6:1: This other diagram"]);
+    check("> ```mermaid\n> graph LR\n> a --> b\n> b --> c\n> ```\n", None, "a | a>b 1, b>c 1 | c", &[]);
+    check("Text\r\n\r\n::: mermaid\r\ngraph LR\r\na --> b\r\n:::\r\n", None, "a | a>b 1 | b", &[]);
+    refused("````md\n```mermaid\ngraph LR\na --> b\n```\n````\n", None, "no diagram");
     refused("# Plan\nNothing here.", None, "no diagram");
 }
 

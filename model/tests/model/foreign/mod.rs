@@ -1,9 +1,16 @@
 //! Imports and exports.
 
 pub mod chains;
+mod chances;
 pub mod diagrams;
+mod dot;
 mod exports;
+pub mod matrices;
+mod mermaid;
 mod mutations;
+pub mod plantuml;
+pub mod scxml;
+mod starts;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +23,7 @@ use mien_model::unstable::program::{Assumed, Program};
 use mien_model::unstable::project::Project;
 
 const ONLY: MachineId = MachineId(0);
+const GUESSED: &str = "No start is marked";
 
 fn try_import(text: &str, labels: Option<&str>) -> Result<Imported, ImportError> {
     import_bytes(Path::new("given"), text.as_bytes(), labels.map(str::as_bytes))
@@ -45,17 +53,26 @@ fn outline(imported: &Imported) -> String {
     format!("{start} | {} | {}", edges.collect::<Vec<_>>().join(", "), ends.collect::<Vec<_>>().join(", "))
 }
 
-/// Checks the outline, and that each warning in turn holds its words. Gives the machine's text.
+/// Checks the outline, and that each warning but that of a guessed start holds its words. Gives the machine's text.
 #[track_caller]
 fn check(text: &str, labels: Option<&str>, expected: &str, warnings: &[&str]) -> String {
     let imported = try_import(text, labels).unwrap_or_else(|error| panic!("{error:?}"));
     assert_eq!(outline(&imported), expected);
-    let said: Vec<_> = imported.warnings.iter().map(ToString::to_string).collect();
+    let said: Vec<_> = imported.warnings.iter().map(ToString::to_string).filter(|it| !it.contains(GUESSED)).collect();
     assert!(
         said.len() == warnings.len() && said.iter().zip(warnings).all(|(said, words)| said.contains(words)),
         "{said:#?}"
     );
     imported.text
+}
+
+/// Checks the outline of each text, and reports all that differ.
+#[track_caller]
+fn read_as(cases: &[(&str, &str)]) {
+    let found = |text| try_import(text, None).map_or_else(|error| format!("{error:?}"), |imported| outline(&imported));
+    let wrong = cases.iter().map(|&(text, expected)| (text, expected, found(text))).filter(|it| it.1 != it.2);
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[track_caller]

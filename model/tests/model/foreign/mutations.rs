@@ -6,11 +6,12 @@ use mien_model::unstable::foreign::{ExportFormat, ImportError, export};
 use mien_model::unstable::program::Assumed;
 use mien_model::unstable::random::Stream;
 
-use super::{ONLY, chains, diagrams, program_of, try_import};
+use super::{ONLY, chains, diagrams, matrices, plantuml, program_of, scxml, try_import};
 
-const CASES: u64 = 6000;
+const CASES: u64 = 10_000;
 const PIECES: &str = "\" { } [ ] ( ) < > | ; : ::: \n \r \\ % %% # & @{ é （ ％ -- --> -> [*] note end state subgraph \
-    1e999 -1 0 99999999999999999999 ``` --- + , = init accDescr /* \u{a0} \"note\" \"\" #0;";
+    1e999 -1 0 99999999999999999999 ``` --- + , = init accDescr /* \u{a0} \"note\" \"\" #0; \
+    ' /' !define @enduml [H] <<start>> </state> <state> \t total p=0.5 lhead=cluster_x";
 
 fn damaged(text: &str, dice: &mut Stream) -> String {
     let (mut text, pieces) = (text.to_owned(), PIECES.split(' ').collect::<Vec<_>>());
@@ -44,7 +45,17 @@ fn is_imported(text: &str, labels: &str, format: ExportFormat) -> bool {
 #[test]
 fn a_damaged_file_never_panics() {
     let page = format!("Text\n```mermaid\n{}```\n", diagrams::NESTED);
-    let diagrams = [diagrams::NESTED, diagrams::FLOWCHART, diagrams::DOT, &page].map(|text| [text, ""]);
+    let diagrams = [
+        diagrams::NESTED,
+        diagrams::FLOWCHART,
+        diagrams::DOT,
+        diagrams::CLUSTERS,
+        &page,
+        plantuml::GUARD,
+        scxml::GUARD,
+        matrices::MOODS,
+    ]
+    .map(|text| [text, ""]);
     let files = [&diagrams[..], &[chains::PRISM, chains::STORM]].concat();
     let mut imported = 0;
     for seed in 0..CASES {

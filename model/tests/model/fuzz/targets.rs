@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::fuzz;
 use crate::debug::support::{debugging, doorbell, play, set_coins};
-use crate::foreign::{chains, diagrams};
+use crate::foreign::{chains, diagrams, matrices, plantuml, scxml};
 use crate::host::guards::{attached, framed, listening, receive};
 use crate::host::support::{TICK_S, Town, eventually};
 use crate::run::support::Files;
@@ -31,7 +31,16 @@ pub fn expressions() {
 }
 
 pub fn imports() {
-    let diagrams = [diagrams::NESTED, diagrams::FLOWCHART, diagrams::DOT].map(str::to_owned);
+    let diagrams = [
+        diagrams::NESTED,
+        diagrams::FLOWCHART,
+        diagrams::DOT,
+        diagrams::CLUSTERS,
+        plantuml::GUARD,
+        scxml::GUARD,
+        matrices::MOODS,
+    ]
+    .map(str::to_owned);
     let samples = [&diagrams[..], &[chains::PRISM, chains::STORM].map(|files| files.join("§"))].concat();
     fuzz("imports", &samples, |text| {
         let (text, labels) =

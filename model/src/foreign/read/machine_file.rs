@@ -1,12 +1,15 @@
-//! The rules by which any sketch becomes a machine.
+//! The rules by which any source graph becomes a machine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::{Report, Sketch, label};
-use crate::diagnostic::quoted;
-use crate::foreign::Imported;
+use super::graph::SourceGraph;
+use super::number::tidy;
+use super::report::ImportReport;
+use super::{label, start};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::foreign::widths::state_width;
 use crate::format::FORMAT;
 use crate::{json, layout};
 
@@ -14,10 +17,23 @@ use crate::{json, layout};
 const SUM_TOLERANCE: f64 = 1e-5;
 /// Less than this is the rounding of a sum, and no share.
 const NOTHING_LEFT: f64 = 1e-12;
+const STATES_PREVIEWED: usize = 8;
 
-impl Sketch<'_> {
+#[derive(Clone, Debug)]
+pub struct Imported {
+    /// A whole `NAME.machine.json`, laid out.
+    pub text: String,
+    pub states: usize,
+    pub transitions: usize,
+    /// The names of the first few states, the start first.
+    pub first_states: Vec<String>,
+    /// All that was guessed, or not carried over as it stood.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl SourceGraph<'_> {
     /// Gives nothing where an error has been reported.
-    pub fn finish(mut self, report: &mut Report<'_>) -> Option<Imported> {
+    pub fn finish(mut self, report: &mut ImportReport<'_>) -> Option<Imported> {
         self.has_room(self.states.len(), self.edges.len(), "", report);
         if self.states.is_empty() && !report.has_errors() {
             report.error("", "There are no states here", "Add at least one.");
@@ -25,16 +41,19 @@ impl Sketch<'_> {
         if report.has_errors() {
             return None;
         }
-        let ends = self.settle_ends(report);
+        let ends = self.mark_ends(report);
         self.warn_of_conditions(report);
-        self.settle_weights(report);
-        let start = self.start.unwrap_or(0);
+        self.share_out_remainders(report);
+        let start = self.start.unwrap_or_else(|| start::guess(&self, report));
         let (states, transitions) = (self.states.len(), self.edges.len());
-        Some(Imported { text: json::pretty(&self.file(start, &ends)), states, transitions, warnings: Vec::new() })
+        let in_order = [start].into_iter().chain((0..states).filter(|&state| state != start));
+        let first_states = in_order.take(STATES_PREVIEWED).map(|state| self.name(state).to_owned()).collect();
+        let text = json::pretty(&self.file(start, &ends));
+        Some(Imported { text, states, transitions, first_states, warnings: Vec::new() })
     }
 
     /// A state with no edge to another becomes an end, without its self-loops.
-    fn settle_ends(&mut self, report: &mut Report<'_>) -> Vec<bool> {
+    fn mark_ends(&mut self, report: &mut ImportReport<'_>) -> Vec<bool> {
         let mut ends = vec![true; self.states.len()];
         self.edges.iter().filter(|edge| edge.from != edge.to).for_each(|edge| ends[edge.from] = false);
         let loops: Vec<_> = self.edges.extract_if(.., |edge| ends[edge.from]).collect();
@@ -49,7 +68,7 @@ impl Sketch<'_> {
         ends
     }
 
-    fn warn_of_conditions(&self, report: &mut Report<'_>) {
+    fn warn_of_conditions(&self, report: &mut ImportReport<'_>) {
         let mut guarded = self.edges.iter().filter(|edge| label::is_like_a_condition(&edge.name));
         if let Some(first) = guarded.next() {
             let cause = match guarded.count() {
@@ -61,7 +80,7 @@ impl Sketch<'_> {
     }
 
     /// Edges without a number share what their siblings leave of 1.
-    fn settle_weights(&mut self, report: &mut Report<'_>) {
+    fn share_out_remainders(&mut self, report: &mut ImportReport<'_>) {
         let mut order: Vec<usize> = (0..self.edges.len()).collect();
         order.sort_by_key(|&edge| self.edges[edge].from);
         let mut shares = vec![0.0; self.states.len()];
@@ -90,7 +109,7 @@ impl Sketch<'_> {
     }
 
     fn file(&self, start: usize, ends: &[bool]) -> Value {
-        let mut taken = Names::default();
+        let mut taken = UniqueNames::default();
         let names: Vec<String> = (0..self.states.len()).map(|state| taken.claim(self.name(state))).collect();
         let states = self.states.values().zip(&names).zip(ends).map(|((node, name), &is_end)| {
             let mut state = Map::new();
@@ -99,7 +118,7 @@ impl Sketch<'_> {
             state.extend(note(node.notes.iter().filter(|note| *note != name)));
             (name.clone(), Value::Object(state))
         });
-        let mut taken = Names::default();
+        let mut taken = UniqueNames::default();
         let transitions = self.edges.iter().map(|edge| {
             let (from, to) = (&names[edge.from], &names[edge.to]);
             let name =
@@ -110,7 +129,7 @@ impl Sketch<'_> {
             }
             (name, transition)
         });
-        let widths: Vec<f64> = names.iter().map(|name| crate::foreign::state_width(name)).collect();
+        let widths: Vec<f64> = names.iter().map(|name| state_width(name)).collect();
         let links: Vec<_> = self.edges.iter().map(|edge| (edge.from, edge.to)).collect();
         let places = layout::arrange(&widths, &links, Some(start)).into_iter().map(|at| json!(at));
 
@@ -129,16 +148,11 @@ fn note<'a>(parts: impl Iterator<Item = &'a String>) -> Option<(String, Value)> 
     (!parts.is_empty()).then(|| ("note".to_owned(), json!(parts.join("\n"))))
 }
 
-/// Without the noise that a sum leaves in the last digits: 1 - 0.7 is 0.3.
-fn tidy(number: f64) -> f64 {
-    format!("{number:.13e}").parse().unwrap_or(number)
-}
-
 /// Names that are given out once. Each keeps the last number tried after it, so that many equal labels stay quick.
 #[derive(Default)]
-struct Names(BTreeMap<String, usize>);
+struct UniqueNames(BTreeMap<String, usize>);
 
-impl Names {
+impl UniqueNames {
     fn claim(&mut self, wanted: &str) -> String {
         let wanted = if wanted.is_empty() { "unnamed" } else { wanted };
         let (mut name, mut number) = (wanted.to_owned(), self.0.get(wanted).copied().unwrap_or(1));
