@@ -3,11 +3,15 @@
 use std::collections::BTreeMap;
 
 use crate::chain::{Chain, Reach};
-use crate::ids::{Id, MachineId, StateId};
-use crate::machine::{Machine, State};
+use crate::expr::Scope;
+use crate::ids::{Id, MachineId, StateId, TransitionId};
+use crate::machine::{Machine, State, Weighing};
 use crate::program::Assumed;
 
-/// Exact odds. Lists follow the machine's transitions or states.
+/// Below this, a chance is too near the smallest number to be solved for.
+const TINY_CHANCE: f64 = 1e-280;
+
+/// Solved odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
 pub struct Odds {
     /// From its own state; missing where it is blocked.
@@ -19,7 +23,7 @@ pub struct Odds {
     /// Of stopping in a state that is no end.
     pub stuck: f64,
     pub forever: f64,
-    /// False where a tangle of states was too large to solve to full accuracy.
+    /// False where no bound on the error is proven: a tangle of states was too large, or weights too far apart.
     pub is_exact: bool,
     chain: Chain,
     start: u32,
@@ -37,23 +41,18 @@ impl Odds {
     }
 
     /// `inner` remembers the machines that are run by others.
-    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, Lost>) -> Option<Self> {
+    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, InnerRun>) -> Option<Self> {
         let start = machine.start?.0;
-        let chances = machine.chances(scope);
+        let (chances, raised) = representable_chances(machine, scope);
         // Two further states take in what inner machines never give back.
         let (stuck_inside, forever_inside) = (machine.states.len() as u32, machine.states.len() as u32 + 1);
         let (mut edges, mut is_exact) = (vec![(forever_inside, forever_inside, 1.0)], true);
         for (transition, chance) in machine.transitions.values().zip(&chances) {
             let (from, chance) = (transition.from.0, chance.unwrap_or_default());
-            let lost = transition.inner.map_or(Lost::NEVER, |id| Lost::inside(id, scope, inner));
-            let Lost { stuck, forever, .. } = lost;
-            is_exact &= lost.is_exact || chance == 0.0;
-            edges.push((from, transition.to.0, chance * (1.0 - stuck - forever).max(0.0)));
-            edges.extend(
-                [(from, stuck_inside, chance * stuck), (from, forever_inside, chance * forever)]
-                    .into_iter()
-                    .filter(|edge| edge.2 > 0.0),
-            );
+            let run = transition.inner.map_or(InnerRun::NONE, |id| InnerRun::of(id, scope, inner));
+            is_exact &= run.is_exact || chance == 0.0;
+            let ways = [(transition.to.0, run.returns), (stuck_inside, run.stuck), (forever_inside, run.forever)];
+            edges.extend(ways.into_iter().map(|(to, share)| (from, to, chance * share)).filter(|edge| edge.2 > 0.0));
         }
         let chain = Chain::new(machine.states.len() + 2, edges);
         let solution = chain.solve(start);
@@ -62,11 +61,14 @@ impl Odds {
             Some(chance) if *chance > 0.0 => visits(transition.from) * chance,
             _ => 0.0,
         });
+        let uses: Vec<_> = uses.collect();
+        // A run differs from the true one only if it takes a raised transition.
+        is_exact &= raised.iter().map(|id| uses[id.index()]).sum::<f64>() < f64::EPSILON;
         let is_dead_end =
             |state: &State| !state.is_end && state.exits.iter().all(|exit| chances[exit.index()].is_none());
         let dead_ends = machine.states.iter().filter(|(.., state)| is_dead_end(state));
         Some(Self {
-            expected_uses: uses.collect(),
+            expected_uses: uses,
             ends: machine.states.iter().map(|(id, _, state)| if state.is_end { visits(id) } else { 0.0 }).collect(),
             stuck: dead_ends.fold(visits(StateId(stuck_inside)), |sum, (id, ..)| sum + visits(id)),
             forever: solution.forever,
@@ -75,6 +77,11 @@ impl Odds {
             chain,
             start,
         })
+    }
+
+    /// The chance of coming to any end. It is summed, since taking the rest from 1 would lose a small one.
+    pub fn ending(&self) -> f64 {
+        if self.stuck + self.forever == 0.0 { 1.0 } else { self.ends.iter().sum() }
     }
 
     /// Transitions in one run; nothing where a run may never stop.
@@ -88,26 +95,52 @@ impl Odds {
     }
 }
 
-/// The chances that an inner machine never gives the run back.
+/// Each transition's chance from its own state, and those whose chances were raised.
+///
+/// Weights can lie so far apart that a chance rounds to 0, and a loop would lose its way out. All such chances are
+/// raised by one factor, which keeps their ratios.
+pub fn representable_chances(machine: &Machine, scope: &impl Scope) -> (Vec<Option<f64>>, Vec<TransitionId>) {
+    let (mut chances, mut weighing) = (vec![None; machine.transitions.len()], Weighing::default());
+    let mut logarithms = Vec::new();
+    for (id, _, state) in machine.states.iter() {
+        machine.weigh(id, scope, &mut weighing);
+        for ((&exit, chance), weight) in state.exits.iter().zip(weighing.chances()).zip(weighing.weights()) {
+            chances[exit.index()] = chance;
+            if let Some(weight) = weight.filter(|&weight| weight > 0.0 && chance < Some(TINY_CHANCE)) {
+                logarithms.push((exit, libm::log(weight) - libm::log(weighing.total())));
+            }
+        }
+    }
+    let largest = logarithms.iter().map(|&(_, logarithm)| logarithm).fold(f64::MIN, f64::max);
+    for &(exit, logarithm) in &logarithms {
+        chances[exit.index()] = Some((TINY_CHANCE * libm::exp(logarithm - largest)).max(f64::MIN_POSITIVE));
+    }
+    (chances, logarithms.into_iter().map(|(exit, _)| exit).collect())
+}
+
+/// The chances of what becomes of a run in an inner machine.
 #[derive(Clone, Copy)]
-struct Lost {
+struct InnerRun {
+    returns: f64,
     stuck: f64,
     forever: f64,
     is_exact: bool,
 }
 
-impl Lost {
-    const NEVER: Self = Self { stuck: 0.0, forever: 0.0, is_exact: true };
+impl InnerRun {
+    const NONE: Self = Self { returns: 1.0, stuck: 0.0, forever: 0.0, is_exact: true };
 
-    fn inside(machine: MachineId, scope: &Assumed<'_>, known: &mut BTreeMap<MachineId, Self>) -> Self {
-        if let Some(&lost) = known.get(&machine) {
-            return lost;
+    fn of(machine: MachineId, scope: &Assumed<'_>, known: &mut BTreeMap<MachineId, Self>) -> Self {
+        if let Some(&run) = known.get(&machine) {
+            return run;
         }
-        let lost = match Odds::nested(&scope.program.machines[machine], scope, known) {
-            Some(Odds { stuck, forever, is_exact, .. }) => Self { stuck, forever, is_exact },
+        let run = match Odds::nested(&scope.program.machines[machine], scope, known) {
+            Some(odds @ Odds { stuck, forever, is_exact, .. }) => {
+                Self { returns: odds.ending(), stuck, forever, is_exact }
+            }
             // A draft with no start gets nowhere.
-            None => Self { stuck: 1.0, ..Self::NEVER },
+            None => Self { returns: 0.0, stuck: 1.0, ..Self::NONE },
         };
-        *known.entry(machine).or_insert(lost)
+        *known.entry(machine).or_insert(run)
     }
 }

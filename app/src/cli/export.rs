@@ -41,7 +41,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let personality = &given.personality(program, Vec::new());
     let values = &[program.assumptions_of(machine), given.values].concat();
     let exported = export(machine, &Assumed { program, personality, values }, options.to);
-    let exported = exported.ok_or_else(|| Failure::input("The machine has no start. Give it one."))?;
+    let exported = exported.map_err(|refusal| Failure::Input(refusal.0))?;
     exported.remarks.iter().for_each(|remark| report::note(remark));
     output::text(&exported.text)
 }

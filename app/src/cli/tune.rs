@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::columns::{interval, percent, table};
 use super::failure::Failure;
 use super::loaded::Loaded;
+use super::odds::held_still;
 use super::output::{self, counted};
 use super::{destination, report};
 
@@ -65,7 +66,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         .zip(loaded.project.find(Kind::Machine, name))
         .and_then(|(tuning, original)| Some((original.storage().encode(&original.edited(&tuning.edits())?), tuning)));
     let (bytes, tuning) = tuned.ok_or_else(|| Failure::input("The machine cannot be read. Run mien check on it."))?;
-    tuning.sampling_remark().iter().for_each(|remark| report::note(remark));
+    tuning.remarks().iter().for_each(|remark| report::note(remark));
     let is_written = tuning.meets_all() || !out.replaces();
     if is_written {
         destination::write_machine(out, &bytes)?;
@@ -134,7 +135,10 @@ fn as_json(tuning: &Tuning, file: &TargetsFile) -> Value {
     let changes = tuning.changes.iter().map(|change| {
         json!({"transition": change.transition, "pole": change.pole, "before": change.before, "after": change.after})
     });
-    json!({"met": tuning.meets_all(), "targets": Value::from_iter(targets), "changes": Value::from_iter(changes)})
+    json!({
+        "met": tuning.meets_all(), "targets": Value::from_iter(targets), "changes": Value::from_iter(changes),
+        "exact": tuning.is_exact(), "held_still": held_still(&tuning.held),
+    })
 }
 
 fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -> Vec<String> {

@@ -5,14 +5,14 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::Progress;
+use super::dependencies::Dependencies;
 use super::evidence::Evidence;
-use super::facts::Facts;
-use super::feedback::feedback;
-use crate::expr::Var;
-use crate::ids::{MachineId, StateId, TransitionId};
+use super::run_state::{RunKey, RunState};
+use super::state_space::{CallStack, take};
+use crate::ids::{MachineId, TransitionId};
 use crate::machine::Weighing;
 use crate::program::Assumed;
 
@@ -50,10 +50,8 @@ pub struct Giveaway {
     pub chances: [f64; 2],
 }
 
-/// The state of each machine under way, the innermost last. An outer one is already where its transition leads.
-type Stack = SmallVec<[(MachineId, StateId); 2]>;
-/// Runs that have the same future: they share a stack, and the facts as each character would have changed them.
-type Places<'a> = IndexMap<(Stack, [Vec<(Var, u64)>; 2]), ([Facts<'a>; 2], Evidence)>;
+/// Runs that have the same future: they share a stack, and the changes that each character would have made.
+type Places<'a> = IndexMap<(CallStack, [RunKey; 2]), ([RunState<'a>; 2], Evidence)>;
 
 #[derive(Default)]
 struct Telling {
@@ -67,16 +65,17 @@ struct Observer {
     /// The runs that are over.
     seen: Evidence,
     tellings: BTreeMap<(MachineId, TransitionId), Telling>,
-    follows_facts: bool,
     work: usize,
 }
 
 /// Gives nothing for a draft with no start, or once `progress` says to stop. The two must share a program.
 pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
     let program = two[0].program;
-    let start: Stack = smallvec![(machine, program.machines[machine].start?)];
-    let mut places = Places::from([((start, Default::default()), (two.each_ref().map(Facts::new), Evidence::blank()))]);
-    let mut observer = Observer { follows_facts: !feedback(program, machine).is_empty(), ..Observer::default() };
+    let start: CallStack = smallvec![(machine, program.machines[machine].start?)];
+    let dependencies = Dependencies::of(program, machine);
+    let unchanged = two.each_ref().map(|scope| RunState::new(scope, &dependencies));
+    let mut places = Places::from([((start, Default::default()), (unchanged, Evidence::blank()))]);
+    let mut observer = Observer::default();
     let is_over = |places: &Places<'_>| places.values().flat_map(|(_, runs)| runs.totals()).sum::<f64>() < NEGLIGIBLE;
     let mut steps = 0;
     while !is_over(&places) && steps < LONGEST_WATCH && observer.work < MOST_WORK {
@@ -98,10 +97,10 @@ pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<
 impl Observer {
     fn step<'a>(&mut self, places: Places<'a>) -> Places<'a> {
         let (mut next, mut weighings) = (Places::default(), [Weighing::default(), Weighing::default()]);
-        for ((mut stack, _), (facts, runs)) in places {
-            let machines = &facts[0].program().machines;
-            let Some((id, state)) = stack.pop() else { continue };
-            let (machine, overlap) = (&machines[id], runs.overlap());
+        for ((stack, _), (facts, runs)) in places {
+            let program = facts[0].program();
+            let Some(&(id, state)) = stack.last() else { continue };
+            let (machine, overlap) = (&program.machines[id], runs.overlap());
             weighings.iter_mut().zip(&facts).for_each(|(weighing, facts)| machine.weigh(state, facts, weighing));
             self.seen.add(&runs, weighings.each_ref().map(|weighing| f64::from(!weighing.has_enabled())));
 
@@ -115,20 +114,15 @@ impl Observer {
                 self.work += WORK_PER_PLACE + runs.sights();
 
                 let (transition, mut stack, mut facts) = (&machine.transitions[exit], stack.clone(), facts.clone());
-                stack.push((id, transition.to));
-                stack.extend(transition.inner.and_then(|inner| Some((inner, machines[inner].start?))));
-                while stack.last().is_some_and(|&(id, state)| machines[id].states[state].is_end) {
-                    stack.pop();
-                }
+                take(program, &mut stack, exit);
+                let has_ended = stack.last().is_none_or(|&(id, state)| program.machines[id].states[state].is_end);
                 // What only one of them can do settles the matter.
-                if stack.is_empty() || chances.contains(&0.0) {
+                if has_ended || chances.contains(&0.0) {
                     self.seen.add(&runs, chances);
                     continue;
                 }
-                if self.follows_facts {
-                    facts.iter_mut().for_each(|facts| _ = facts.perform(transition));
-                }
-                let place = next.entry((stack, facts.each_ref().map(Facts::changes)));
+                facts.iter_mut().for_each(|facts| _ = facts.perform(transition));
+                let place = next.entry((stack, facts.each_ref().map(RunState::key)));
                 place.or_insert_with(|| (facts, Evidence::default())).1.add(&runs, chances);
             }
         }

@@ -8,13 +8,15 @@ pub struct Counts {
     pub ends: Vec<u64>,
     /// Runs that stopped in a state that is no end.
     pub stuck: u64,
-    /// Runs that could never stop, or were given up.
-    pub unfinished: u64,
+    /// Runs that were shown to have no way to stop.
+    pub forever: u64,
+    /// Runs that were given up for their length. They might have ended anywhere.
+    pub cut_off: u64,
     /// Runs that got to each of the sampler's destinations.
     pub reached: Vec<u64>,
     /// Draws made in each state.
     pub draws: Vec<u64>,
-    /// Of each transition. An unfinished run counts as far as it was followed.
+    /// Of each transition. A run that did not stop counts as far as it was followed.
     pub uses: Vec<Sum>,
     pub steps: Sum,
 }
@@ -30,6 +32,11 @@ impl Counts {
     /// So many of the runs, with their frequency and its interval.
     pub fn share(&self, count: u64) -> Observation {
         Observation { draws: self.runs, taken: count, ..Observation::default() }
+    }
+
+    /// The interval of so many runs, widened to allow that all which were cut off would have joined them.
+    pub fn widest_interval(&self, count: u64) -> [f64; 2] {
+        [self.share(count).interval()[0], self.share((count + self.cut_off).min(self.runs)).interval()[1]]
     }
 
     /// The mean for one run, and its 95% interval by the normal approximation.

@@ -1,4 +1,4 @@
-//! Finds the facts that a machine changes and then reads. Exact odds do not hold for such a machine.
+//! Finds what a machine's own behaviours change in time for its conditions and weights to read it.
 
 use std::collections::BTreeMap;
 
@@ -9,77 +9,80 @@ use crate::expr::{Role, Var};
 use crate::format::FactScope;
 use crate::ids::{BehaviourId, Id, MachineId};
 use crate::machine::{Machine, Transition, vars_of};
-use crate::program::{FactChange, Program, Step, Vocabulary};
+use crate::program::{Program, StateWrite, Step};
 
-/// A fact that a run can change before a condition or a weight reads it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Feedback {
-    pub var: Var,
-    /// Those that change it in time to matter.
-    pub behaviours: Vec<BehaviourId>,
-}
-
-/// Empty where exact odds hold. The machines that it runs count too. The answer to an `ask` is the user's, so it is an
-/// assumption and no feedback.
-pub fn feedback(program: &Program, machine: MachineId) -> Vec<Feedback> {
-    let mut found = BTreeMap::new();
-    trace(program, machine, &mut found);
-    let mut by_var = IndexMap::<Var, Vec<BehaviourId>>::new();
-    for &(var, behaviour) in &found[&machine].read_back {
-        by_var.entry(var).or_default().push(behaviour);
-    }
-    by_var.into_iter().map(|(var, behaviours)| Feedback { var, behaviours }).collect()
-}
-
-/// What one machine does to facts, with the machines that it runs.
+/// What one machine reads and does, with the machines that it runs.
 #[derive(Default)]
-struct Traffic {
-    reads: IndexSet<Var>,
-    writes: IndexSet<(Var, BehaviourId)>,
-    read_back: IndexSet<(Var, BehaviourId)>,
+pub(super) struct Feedback {
+    pub reads: IndexSet<Var>,
+    pub behaviours: IndexSet<BehaviourId>,
+    /// Each variable that a run can read after a behaviour has changed it.
+    pub read_back: IndexSet<(Var, BehaviourId)>,
 }
 
-fn trace(program: &Program, id: MachineId, found: &mut BTreeMap<MachineId, Traffic>) {
-    let (machine, vocabulary) = (&program.machines[id], &program.vocabulary);
-    for inner in live(machine).filter_map(|transition| transition.inner) {
-        if !found.contains_key(&inner) {
-            trace(program, inner, found);
-        }
+impl Feedback {
+    /// The machine may be a changed copy of one in the program.
+    pub fn of(program: &Program, machine: &Machine) -> Self {
+        Self::nested(program, machine, &mut BTreeMap::new())
     }
-    let mut own = Traffic::default();
-    own.reads.extend(machine.reads.iter().map(|&var| stored_as(vocabulary, var)));
-    let mut late_writes = Vec::new();
-    for transition in live(machine) {
-        let inner = transition.inner.map(|inner| &found[&inner]);
-        let writes = transition.behaviour.into_iter().flat_map(|behaviour| {
-            let written = program.behaviours[behaviour].steps.iter().filter_map(|step| match step {
-                Step::Change(change) => written_var(vocabulary, change),
-                _ => None,
-            });
-            written.map(move |var| (var, behaviour))
-        });
-        if let Some(inner) = inner {
-            own.reads.extend(&inner.reads);
-            own.read_back.extend(writes.clone().filter(|(var, _)| inner.reads.contains(var)));
-            own.read_back.extend(&inner.read_back);
+
+    fn nested(program: &Program, machine: &Machine, found: &mut BTreeMap<MachineId, Self>) -> Self {
+        let mut own = Self { reads: machine.reads.iter().copied().collect(), ..Self::default() };
+        for id in live(machine).filter_map(|transition| transition.inner).collect::<IndexSet<_>>() {
+            if !found.contains_key(&id) {
+                let inner = Self::nested(program, &program.machines[id], found);
+                found.insert(id, inner);
+            }
+            own.reads.extend(&found[&id].reads);
+            own.read_back.extend(&found[&id].read_back);
         }
-        let all = writes.chain(inner.into_iter().flat_map(|inner| inner.writes.iter().copied()));
-        late_writes.extend(all.map(|write| (write, transition.to)));
-    }
-    let mut leads_to_reader = IndexMap::new();
-    for ((var, behaviour), to) in late_writes {
-        own.writes.insert((var, behaviour));
-        let reads = |transition: &Transition| {
-            vars_of([&transition.choice].into_iter()).into_iter().any(|read| stored_as(vocabulary, read) == var)
-                || transition.inner.is_some_and(|inner| found[&inner].reads.contains(&var))
-        };
-        if own.reads.contains(&var)
-            && leads_to_reader.entry(var).or_insert_with(|| leading_to(machine, reads))[to.index()]
-        {
-            own.read_back.insert((var, behaviour));
+        let (mut changed_by, mut leads_to_reader) = (BTreeMap::<_, Vec<Var>>::new(), IndexMap::new());
+        for transition in live(machine) {
+            let inner = transition.inner.map(|id| &found[&id]);
+            let within = inner.into_iter().flat_map(|inner| &inner.behaviours).map(|&id| (id, None));
+            for (behaviour, runs_next) in transition.behaviour.map(|id| (id, inner)).into_iter().chain(within) {
+                own.behaviours.insert(behaviour);
+                let is_changed = |var: &Var| writes_of(program, behaviour).any(|it| affects_own(it, *var, program));
+                let changed = || own.reads.iter().copied().filter(is_changed).collect();
+                for &var in changed_by.entry(behaviour).or_insert_with(changed).iter() {
+                    let reads = |transition: &Transition| {
+                        vars_of([&transition.choice].into_iter()).contains(&var)
+                            || transition.inner.is_some_and(|inner| found[&inner].reads.contains(&var))
+                    };
+                    if runs_next.is_some_and(|inner| inner.reads.contains(&var))
+                        || leads_to_reader.entry(var).or_insert_with(|| leading_to(machine, reads))
+                            [transition.to.index()]
+                    {
+                        own.read_back.insert((var, behaviour));
+                    }
+                }
+            }
         }
+        own
     }
-    found.insert(id, own);
+}
+
+pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
+    program.behaviours[behaviour].steps.iter().flat_map(Step::writes)
+}
+
+/// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
+pub(super) fn affects_own(write: StateWrite<'_>, var: Var, program: &Program) -> bool {
+    owner(var, program) != Some(Role::User) && write.affects(var, program)
+}
+
+/// Whose mind holds a variable. Nothing for one that everyone shares.
+pub(super) fn owner(var: Var, program: &Program) -> Option<Role> {
+    match var {
+        Var::Trait(role, _) | Var::Mood(role, _) => Some(role),
+        Var::Fact(role, id) => match program.vocabulary.facts[id].scope {
+            FactScope::World => None,
+            FactScope::Character => Some(role),
+            FactScope::Goal | FactScope::Pair => Some(Role::Me),
+        },
+        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(Role::Me),
+        Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
+    }
 }
 
 /// Nothing leaves an end state.
@@ -92,19 +95,4 @@ fn leading_to(machine: &Machine, is_wanted: impl Fn(&Transition) -> bool) -> Vec
     let links = live(machine).map(|transition| (transition.to, transition.from));
     let seeds = live(machine).filter(|transition| is_wanted(transition)).map(|transition| transition.from);
     spread(machine.states.len(), links, seeds)
-}
-
-/// A fact of the world or of the goal is the same whoever is asked for it.
-pub(super) fn stored_as(vocabulary: &Vocabulary, var: Var) -> Var {
-    match var {
-        Var::Fact(_, id) if vocabulary.facts[id].scope != FactScope::Character => Var::Fact(Role::Me, id),
-        _ => var,
-    }
-}
-
-pub(super) fn written_var(vocabulary: &Vocabulary, change: &FactChange) -> Option<Var> {
-    match vocabulary.facts[change.fact].scope {
-        FactScope::Pair => change.about.map(|toward| Var::PairFact(change.fact, toward)),
-        _ => Some(Var::Fact(Role::Me, change.fact)),
-    }
 }

@@ -12,7 +12,9 @@ pub struct Forecast {
     pub ends: Vec<f64>,
     pub stuck: f64,
     pub forever: f64,
-    /// Infinite where a run may never stop.
+    /// The share of sampled runs that were given up for their length.
+    pub cut_off: f64,
+    /// Infinite where a run may never stop, or was cut off.
     pub expected_steps: f64,
     /// One for each destination that was asked about.
     pub reach: Vec<f64>,
@@ -22,7 +24,9 @@ pub struct Forecast {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Basis {
     Exact,
-    /// A tangle of states was too large to solve to full accuracy.
+    /// Solved as if nothing changed what the machine reads, though something can.
+    HeldStill,
+    /// No bound on the error is proven: a tangle of states was too large, or weights too far apart.
     Estimated,
     Sampled(Box<Counts>),
 }
@@ -38,6 +42,7 @@ impl Forecast {
             ends: odds.ends,
             stuck: odds.stuck,
             forever: odds.forever,
+            cut_off: 0.0,
             reach: reach.iter().map(|reach| reach.chance).collect(),
             basis: if is_exact { Basis::Exact } else { Basis::Estimated },
         }
@@ -58,8 +63,13 @@ impl Forecast {
             expected_uses: counts.uses.iter().map(|uses| per_run(uses.total)).collect(),
             ends: counts.ends.iter().copied().map(per_run).collect(),
             stuck: per_run(counts.stuck),
-            forever: per_run(counts.unfinished),
-            expected_steps: if counts.unfinished > 0 { f64::INFINITY } else { per_run(counts.steps.total) },
+            forever: per_run(counts.forever),
+            cut_off: per_run(counts.cut_off),
+            expected_steps: if counts.forever + counts.cut_off > 0 {
+                f64::INFINITY
+            } else {
+                per_run(counts.steps.total)
+            },
             reach: counts.reached.iter().copied().map(per_run).collect(),
             basis: Basis::Sampled(Box::new(counts)),
         }
@@ -83,7 +93,7 @@ impl Forecast {
 
     fn figures(&mut self) -> impl Iterator<Item = &mut f64> {
         let lists = [&mut self.expected_uses, &mut self.ends, &mut self.reach].into_iter().flatten();
-        let totals = [&mut self.stuck, &mut self.forever, &mut self.expected_steps];
+        let totals = [&mut self.stuck, &mut self.forever, &mut self.cut_off, &mut self.expected_steps];
         self.chances.iter_mut().flatten().chain(lists).chain(totals)
     }
 }

@@ -1,20 +1,32 @@
-use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::Progress;
 use super::counts::Counts;
-use super::feedback::feedback;
-use super::forecast::Forecast;
+use super::dependencies::Dependencies;
+use super::forecast::{Basis, Forecast};
 use super::sampler::Sampler;
-use crate::expr::{Role, Var};
+use crate::expr::Var;
 use crate::ids::MachineId;
 use crate::odds::Odds;
 use crate::personality::Personality;
-use crate::program::{Assumed, Program, Step};
+use crate::program::{Assumed, Program};
 use crate::random::Stream;
 
 /// How many people's odds are held at once.
 const BATCH: usize = 32;
+/// How many transitions sampling makes between two reports of its progress.
+const WORK_PER_REPORT: u64 = 10_000;
+/// Where the number of runs is open, no more are begun after this many transitions, once there are the fewest.
+const MOST_WORK: u64 = 20_000_000;
+const FEWEST_RUNS: u64 = 200;
+
+/// How many runs to sample.
+#[derive(Clone, Copy, Debug)]
+pub enum SampleSize {
+    Exactly(u64),
+    /// Fewer where the runs are long.
+    UpTo(u64),
+}
 
 /// Asks what one machine will do for some people. An answer is missing where the machine has no start, where there
 /// are no people, or once the [`Progress`] says to stop.
@@ -32,17 +44,34 @@ pub struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     /// Solved where that is right, and from so many runs where the machine changes what it reads.
-    pub fn forecast(&self, runs: u64, seed: u64, progress: Progress<'_>) -> Option<Forecast> {
-        if feedback(self.program, self.machine).is_empty() {
-            return self.solve(progress);
+    pub fn forecast(&self, size: SampleSize, seed: u64, progress: Progress<'_>) -> Option<Forecast> {
+        let dependencies = self.dependencies();
+        if !dependencies.is_self_changing() {
+            return self.solve_with(&dependencies, progress);
         }
         let machine = &self.program.machines[self.machine];
         let at_first = machine.chances(&self.scope(self.people.first()?));
-        Some(Forecast::sampled(machine, self.sample(runs, seed, progress)?, &at_first))
+        Some(Forecast::sampled(machine, self.sample(size, seed, progress)?, &at_first))
     }
 
-    /// The mean of everyone's exact odds, if facts and moods hold still.
+    pub fn dependencies(&self) -> Dependencies<'a> {
+        Dependencies::of(self.program, self.machine)
+    }
+
+    /// The mean of everyone's odds, with all that the machine reads held still.
     pub fn solve(&self, progress: Progress<'_>) -> Option<Forecast> {
+        self.solve_with(&self.dependencies(), progress)
+    }
+
+    fn solve_with(&self, dependencies: &Dependencies<'_>, progress: Progress<'_>) -> Option<Forecast> {
+        let mut forecast = self.mean_odds(progress)?;
+        if forecast.basis == Basis::Exact && !dependencies.is_constant() {
+            forecast.basis = Basis::HeldStill;
+        }
+        Some(forecast)
+    }
+
+    fn mean_odds(&self, progress: Progress<'_>) -> Option<Forecast> {
         let solve = |person| {
             Odds::of(self.machine, &self.scope(person))
                 .map(|odds| Forecast::solved(odds, self.destinations, self.within))
@@ -65,13 +94,24 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Each run is of someone drawn from the people.
-    pub fn sample(&self, runs: u64, seed: u64, progress: Progress<'_>) -> Option<Counts> {
-        let machine = &self.program.machines[self.machine];
+    pub fn sample(&self, size: SampleSize, seed: u64, progress: Progress<'_>) -> Option<Counts> {
+        let (machine, dependencies) = (&self.program.machines[self.machine], self.dependencies());
         machine.start?;
-        let mut sampler = Sampler::new(machine).reaching(self.destinations.iter().map(Vec::as_slice), self.within);
-        let mut stream = Stream::new(seed, &["odds"]);
+        let destinations = self.destinations.iter().map(Vec::as_slice);
+        let mut sampler = Sampler::new(machine, &dependencies).reaching(destinations, self.within);
+        let (runs, most_work) = match size {
+            SampleSize::Exactly(runs) => (runs, u64::MAX),
+            SampleSize::UpTo(runs) => (runs, MOST_WORK),
+        };
+        let (mut stream, mut next_report) = (Stream::new(seed, &["odds"]), 0);
         for run in 0..runs {
-            (run % 64 != 0 || progress(run as f32 / runs as f32)).then_some(())?;
+            let work = sampler.work() + run;
+            if work >= most_work && run >= FEWEST_RUNS {
+                break;
+            } else if work >= next_report {
+                progress((run as f32 / runs as f32).max(work as f32 / most_work as f32).min(1.0)).then_some(())?;
+                next_report = work + WORK_PER_REPORT;
+            }
             let person = self.people.get(stream.below(self.people.len()))?;
             sampler.run(&self.scope(person), &mut stream);
         }
@@ -81,15 +121,4 @@ impl<'a> Inquiry<'a> {
     fn scope(&self, personality: &'a Personality) -> Assumed<'a> {
         Assumed { program: self.program, personality, values: self.values }
     }
-}
-
-/// Everything but the character's own traits that a machine's odds rest on: what it and the machines that it runs
-/// read, and what goes into the facts that they change and read back.
-pub fn assumed_vars(program: &Program, machine: MachineId) -> Vec<Var> {
-    let read = program.machines_within(machine).into_iter().flat_map(|id| program.machines[id].reads.iter().copied());
-    let changers = feedback(program, machine).into_iter().flat_map(|found| found.behaviours);
-    let steps = changers.flat_map(|id| &program.behaviours[id].steps);
-    let inputs = steps.flat_map(|step| if let Step::Change(change) = step { change.value.vars() } else { Vec::new() });
-    let all: IndexSet<_> = read.chain(inputs).filter(|var| !matches!(var, Var::Trait(Role::Me, _))).collect();
-    all.into_iter().collect()
 }

@@ -3,23 +3,28 @@
 
 mod apart;
 mod counts;
+mod dependencies;
 mod evidence;
-mod facts;
 mod feedback;
 mod forecast;
+mod held;
 mod inquiry;
 mod levers;
+mod run_state;
 mod sampler;
+mod state_space;
 mod study;
 
 pub use apart::{Distinction, Giveaway, MOST_RUNS, tell_apart};
 pub use counts::{Counts, Sum};
-pub use feedback::{Feedback, feedback};
+pub use dependencies::Dependencies;
 pub use forecast::{Basis, Forecast};
-pub use inquiry::{Inquiry, assumed_vars};
+pub use held::{Changer, HeldStill};
+pub use inquiry::{Inquiry, SampleSize};
 pub use levers::{Lever, Leverage, TRAIT_NUDGE};
 pub use sampler::{Sampler, Stop};
-pub use study::{Figure, Outcome, RUNS_PER_FIGURE, Study, trait_at};
+pub use state_space::{SpaceNode, StateSpace, Unfolding};
+pub use study::{Figure, Outcome, RUNS_PER_FIGURE, Study, StudyBasis, trait_at};
 
 /// Is told what share of some long work is done, and says whether to go on.
 pub type Progress<'a> = &'a dyn Fn(f32) -> bool;

@@ -1,40 +1,49 @@
-//! Runs a machine by drawing, with no world. Its behaviours take no time and never fail, and their `set` and `add`
-//! steps take effect.
+//! Runs a machine by drawing, with no world. Its behaviours never fail, and what they change takes effect as far as
+//! [`Dependencies`] follows it.
 
 use std::collections::BTreeSet;
 use std::mem;
 
 use super::counts::Counts;
-use super::facts::Facts;
+use super::dependencies::Dependencies;
+use super::run_state::RunState;
+use super::state_space::can_be_drawn;
 use crate::ids::{Id, StateId, TransitionId};
 use crate::limits;
 use crate::machine::{Machine, Weighing};
 use crate::program::Assumed;
 use crate::random::Stream;
 
-/// A run is given up after this many transitions,
+/// A run is cut off after this many transitions, since a count that grows for ever cannot be told from a slow way out.
 const LONGEST_RUN: u64 = limits::STATES as u64;
-/// or once its facts have changed this often, since a count that grows for ever cannot be told from a slow way out.
-const MOST_CHANGES: u64 = 2_000;
+/// Once so many have been, the rest get a few times the length of the longest run that did stop, and at least the least.
+const LONG_TRIES: u64 = 3;
+const LEAST_LIMIT: u64 = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     End(StateId),
     /// In a state that is no end.
     Stuck,
-    /// It could never stop, or was given up.
-    Unfinished,
+    /// It has no way to stop.
+    Forever,
+    /// It was given up for its length.
+    CutOff,
 }
 
 /// Counts runs of one machine, which may be a changed copy of one in the program.
 pub struct Sampler<'a> {
     machine: &'a Machine,
+    dependencies: &'a Dependencies<'a>,
     /// Each marks the states that count as getting there.
     destinations: Vec<&'a [bool]>,
     within: u64,
     counts: Counts,
     weighing: Weighing,
     run: Run,
+    /// The most transitions in a run that stopped, and those of all runs together. Inner machines count.
+    longest_stopped: u64,
+    work: u64,
 }
 
 /// The run under way. Only `all_steps` counts what happens in inner machines.
@@ -42,14 +51,14 @@ pub struct Sampler<'a> {
 struct Run {
     steps: u64,
     all_steps: u64,
-    changes: u64,
+    limit: u64,
     has_reached: Vec<bool>,
     uses: Vec<u64>,
     used: Vec<TransitionId>,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(machine: &'a Machine) -> Self {
+    pub fn new(machine: &'a Machine, dependencies: &'a Dependencies<'a>) -> Self {
         let (states, transitions) = (machine.states.len(), machine.transitions.len());
         let counts = Counts {
             ends: vec![0; states],
@@ -58,7 +67,17 @@ impl<'a> Sampler<'a> {
             ..Counts::default()
         };
         let run = Run { uses: vec![0; transitions], ..Run::default() };
-        Self { machine, destinations: Vec::new(), within: u64::MAX, counts, weighing: Weighing::default(), run }
+        Self {
+            machine,
+            dependencies,
+            destinations: Vec::new(),
+            within: u64::MAX,
+            counts,
+            weighing: Weighing::default(),
+            run,
+            longest_stopped: 0,
+            work: 0,
+        }
     }
 
     /// Also counts the runs that get to each set of marked states, ever or within so many transitions.
@@ -81,17 +100,24 @@ impl<'a> Sampler<'a> {
 
     /// Makes one more run, which starts from the facts of `scope`.
     pub fn run(&mut self, scope: &Assumed<'_>, stream: &mut Stream) -> Stop {
-        (self.run.steps, self.run.all_steps, self.run.changes) = (0, 0, 0);
+        let is_patient = self.counts.cut_off < LONG_TRIES;
+        let limit = if is_patient { LONGEST_RUN } else { (4 * self.longest_stopped).clamp(LEAST_LIMIT, LONGEST_RUN) };
+        (self.run.steps, self.run.all_steps, self.run.limit) = (0, 0, limit);
         self.run.has_reached.clear();
         self.run.has_reached.resize(self.destinations.len(), false);
-        let stop = self.walk(self.machine, true, &mut Facts::new(scope), stream);
+        let stop = self.walk(self.machine, true, &mut RunState::new(scope, self.dependencies), stream);
+        self.work += self.run.all_steps;
+        if let Stop::End(_) | Stop::Stuck = stop {
+            self.longest_stopped = self.longest_stopped.max(self.run.all_steps);
+        }
 
         let Self { counts, run, .. } = self;
         counts.runs += 1;
         *match stop {
             Stop::End(state) => &mut counts.ends[state.index()],
             Stop::Stuck => &mut counts.stuck,
-            Stop::Unfinished => &mut counts.unfinished,
+            Stop::Forever => &mut counts.forever,
+            Stop::CutOff => &mut counts.cut_off,
         } += 1;
         counts.reached.iter_mut().zip(&run.has_reached).for_each(|(count, &has)| *count += u64::from(has));
         run.used.drain(..).for_each(|id| counts.uses[id.index()].add(mem::take(&mut run.uses[id.index()])));
@@ -103,7 +129,12 @@ impl<'a> Sampler<'a> {
         &self.counts
     }
 
-    fn walk(&mut self, machine: &Machine, is_outer: bool, facts: &mut Facts<'_>, stream: &mut Stream) -> Stop {
+    /// The transitions made so far.
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn walk(&mut self, machine: &Machine, is_outer: bool, changes: &mut RunState<'_>, stream: &mut Stream) -> Stop {
         let Some(mut state) = machine.start else { return Stop::Stuck };
         // A search costs about as much as this many steps, so a trapped run is found out at little cost to the others.
         let search_every = 16 + machine.states.len() + machine.transitions.len();
@@ -117,18 +148,22 @@ impl<'a> Sampler<'a> {
                 return Stop::End(state);
             }
             (steps, self.run.all_steps) = (steps + 1, self.run.all_steps + 1);
-            let is_spent = self.run.all_steps > LONGEST_RUN || self.run.changes > MOST_CHANGES;
-            if is_spent || steps % search_every == 0 && self.is_trapped(machine, is_outer, state, facts) {
-                return Stop::Unfinished;
+            let is_spent = self.run.all_steps > self.run.limit;
+            if (is_spent || steps % search_every == 0) && self.is_trapped(machine, is_outer, state, changes) {
+                return Stop::Forever;
+            } else if is_spent {
+                return Stop::CutOff;
             }
-            let Some(taken) = machine.step(state, facts, stream.unit(), &mut self.weighing) else { return Stop::Stuck };
+            let Some(taken) = machine.step(state, changes, stream.unit(), &mut self.weighing) else {
+                return Stop::Stuck;
+            };
             if is_outer {
                 self.count_draw(state, taken);
             }
             let transition = &machine.transitions[taken];
-            self.run.changes += u64::from(facts.perform(transition));
+            changes.perform(transition);
             if let Some(inner) = transition.inner {
-                let stop = self.walk(&facts.program().machines[inner], false, facts, stream);
+                let stop = self.walk(&changes.program().machines[inner], false, changes, stream);
                 if !matches!(stop, Stop::End(_)) {
                     return stop;
                 }
@@ -146,31 +181,32 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Whether nothing that counts can happen any more: no stop, no new destination, and no change to a fact.
-    fn is_trapped(&mut self, own: &Machine, is_outer: bool, from: StateId, facts: &Facts<'_>) -> bool {
+    /// Whether nothing that counts can happen any more: no stop, no new destination, and no change to what is read.
+    fn is_trapped(&mut self, own: &Machine, is_outer: bool, from: StateId, changes: &RunState<'_>) -> bool {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![(None, from)]);
         while let Some((inner, id)) = pending.pop() {
             if !seen.insert((inner, id)) {
                 continue;
             }
-            let machine = inner.map_or(own, |inner| &facts.program().machines[inner]);
+            let machine = inner.map_or(own, |inner| &changes.program().machines[inner]);
             let mut destinations = self.destinations.iter().zip(&self.run.has_reached);
             let is_news = is_outer
                 && inner.is_none()
                 && self.run.steps < self.within
                 && destinations.any(|(marked, has_reached)| marked[id.index()] && !has_reached);
-            machine.weigh(id, facts, &mut self.weighing);
+            machine.weigh(id, changes, &mut self.weighing);
             let returns = inner.is_some() && machine.states[id].is_end;
             if is_news || !returns && !self.weighing.has_enabled() {
                 return false;
             }
-            let exits = machine.states[id].exits.iter().zip(self.weighing.chances());
-            for transition in exits.filter(|(_, chance)| *chance > Some(0.0)).map(|(&id, _)| &machine.transitions[id]) {
-                if facts.clone().perform(transition) {
+            let exits = machine.states[id].exits.iter().zip(self.weighing.weights());
+            let drawable = exits.filter(|(_, weight)| can_be_drawn(**weight, &self.weighing));
+            for transition in drawable.map(|(&id, _)| &machine.transitions[id]) {
+                if changes.clone().perform(transition) {
                     return false;
                 }
                 pending.push((inner, transition.to));
-                pending.extend(transition.inner.and_then(|id| Some((Some(id), facts.program().machines[id].start?))));
+                pending.extend(transition.inner.and_then(|id| Some((Some(id), changes.program().machines[id].start?))));
             }
         }
         true

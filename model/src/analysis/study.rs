@@ -1,7 +1,9 @@
 //! One outcome of one machine, as traits and weights vary.
 
+use std::cell::Cell;
+
 use super::Progress;
-use super::feedback::feedback;
+use super::dependencies::Dependencies;
 use super::sampler::Sampler;
 use crate::ids::{MachineId, TraitId};
 use crate::machine::Machine;
@@ -29,8 +31,18 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figure {
     pub value: f64,
-    /// The 95% interval of a sampled figure. An exact one has none.
+    /// The 95% interval of a sampled figure. A solved one has none. It allows for wherever runs that were cut off might
+    /// have ended.
     pub interval: Option<[f64; 2]>,
+}
+
+/// As the basis of a forecast, for many figures together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StudyBasis {
+    Exact,
+    HeldStill,
+    Estimated,
+    Sampled { has_cut_off: bool },
 }
 
 /// The methods that take a [`Progress`] give nothing once it says to stop.
@@ -38,13 +50,25 @@ pub struct Study<'a> {
     pub(super) scope: Assumed<'a>,
     pub(super) machine: &'a Machine,
     outcome: &'a Outcome,
-    is_sampled: bool,
+    dependencies: Dependencies<'a>,
+    has_estimates: Cell<bool>,
+    has_cut_off: Cell<bool>,
 }
 
 impl<'a> Study<'a> {
     pub fn new(machine: MachineId, scope: Assumed<'a>, outcome: &'a Outcome) -> Self {
-        let is_sampled = !feedback(scope.program, machine).is_empty();
-        Self { scope, machine: &scope.program.machines[machine], outcome, is_sampled }
+        let (dependencies, machine) = (Dependencies::of(scope.program, machine), &scope.program.machines[machine]);
+        Self { scope, machine, outcome, dependencies, has_estimates: Cell::new(false), has_cut_off: Cell::new(false) }
+    }
+
+    /// What the figures given so far rest on.
+    pub fn basis(&self) -> StudyBasis {
+        match self.dependencies.is_self_changing() {
+            true => StudyBasis::Sampled { has_cut_off: self.has_cut_off.get() },
+            false if self.has_estimates.get() => StudyBasis::Estimated,
+            false if self.dependencies.is_constant() => StudyBasis::Exact,
+            false => StudyBasis::HeldStill,
+        }
     }
 
     /// For the scope's own character.
@@ -76,30 +100,36 @@ impl<'a> Study<'a> {
 
     pub(super) fn figure_of(&self, machine: &Machine, personality: &Personality) -> Figure {
         let scope = Assumed { personality, ..self.scope };
-        if self.is_sampled {
+        if self.dependencies.is_self_changing() {
             return self.sampled(machine, &scope);
         }
-        let value = Odds::of_machine(machine, &scope).map_or(0.0, |odds| match self.outcome {
-            Outcome::Reach { marked, within } => odds.reach(marked, *within).chance,
-            Outcome::Stuck => odds.stuck,
-            Outcome::Forever => odds.forever,
-            Outcome::Steps => odds.expected_steps().unwrap_or(f64::INFINITY),
-        });
+        let Some(odds) = Odds::of_machine(machine, &scope) else { return Figure::default() };
+        let (value, is_exact) = match self.outcome {
+            Outcome::Reach { marked, within } => {
+                let reach = odds.reach(marked, *within);
+                (reach.chance, reach.converged)
+            }
+            Outcome::Stuck => (odds.stuck, true),
+            Outcome::Forever => (odds.forever, true),
+            Outcome::Steps => (odds.expected_steps().unwrap_or(f64::INFINITY), true),
+        };
+        self.has_estimates.set(self.has_estimates.get() || !(is_exact && odds.is_exact));
         Figure { value, interval: None }
     }
 
     fn sampled(&self, machine: &Machine, scope: &Assumed<'_>) -> Figure {
-        let sampler = match self.outcome {
-            Outcome::Reach { marked, within } => Sampler::new(machine).reaching([marked.as_slice()], *within),
-            _ => Sampler::new(machine),
-        };
+        let mut sampler = Sampler::new(machine, &self.dependencies);
+        if let Outcome::Reach { marked, within } = self.outcome {
+            sampler = sampler.reaching([marked.as_slice()], *within);
+        }
         let counts = sampler.sample(scope, RUNS_PER_FIGURE, 1);
-        let share = |count: u64| (count as f64 / RUNS_PER_FIGURE as f64, counts.share(count).interval());
+        self.has_cut_off.set(self.has_cut_off.get() || counts.cut_off > 0);
+        let share = |count: u64| (count as f64 / RUNS_PER_FIGURE as f64, counts.widest_interval(count));
         let (value, interval) = match self.outcome {
             Outcome::Reach { .. } => share(counts.reached[0]),
             Outcome::Stuck => share(counts.stuck),
-            Outcome::Forever => share(counts.unfinished),
-            Outcome::Steps if counts.unfinished > 0 => (f64::INFINITY, [f64::INFINITY; 2]),
+            Outcome::Forever => share(counts.forever),
+            Outcome::Steps if counts.forever + counts.cut_off > 0 => (f64::INFINITY, [f64::INFINITY; 2]),
             Outcome::Steps => counts.mean(counts.steps),
         };
         Figure { value, interval: Some(interval) }

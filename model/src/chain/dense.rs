@@ -1,6 +1,6 @@
 //! State elimination on a full matrix, for a small component, or the tightly knit remainder of a large one.
 
-use super::elimination::System;
+use super::system::System;
 
 /// A [`System`] as a full matrix. One serves many components in turn, since allocating would cost more than solving.
 #[derive(Default)]

@@ -7,11 +7,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem;
 
-use super::row::Row;
+use super::system::System;
 use super::{dense, iteration};
 
 /// The most states solved as a dense matrix: 32 MB, and about a second.
 const MAX_DENSE: usize = 2_000;
+/// The same, where iteration proves nothing: 290 MB, and half a minute.
+const LAST_RESORT_DENSE: usize = 6_000;
 /// A remainder is dense once one in this many of its possible edges exists.
 const DENSE_ONE_IN: usize = 12;
 /// Removing a state that joins no more pairs than this is always worth it.
@@ -22,45 +24,39 @@ const TRIAL_SWEEPS: usize = 200;
 /// Elimination may add this many edges, which bounds its memory, and join this many pairs, which bounds its time.
 const MAX_NEW_EDGES: usize = 12_000_000;
 const MAX_PAIRS: usize = 1_500_000_000;
-/// How many edges the last resort may follow.
-const MAX_SWEPT_EDGES: usize = 2_000_000_000;
+/// How many edges each long iteration may follow.
+const MAX_SWEPT_EDGES: usize = 500_000_000;
 
-/// The balance of a component: what flows into each state, between states, and out of the component.
-pub(super) struct System {
-    pub inflow: Vec<f64>,
-    pub rows: Vec<Row>,
-    pub exit: Vec<f64>,
-}
-
-impl System {
-    pub fn new(size: usize) -> Self {
-        Self { inflow: vec![0.0; size], rows: vec![Row::default(); size], exit: vec![0.0; size] }
-    }
-
-    /// The chance of going anywhere else. It is safe to divide by, even after underflow.
-    pub fn leaving(&self, state: usize) -> f64 {
-        self.rows[state].edges().iter().fold(self.exit[state], |sum, edge| sum + edge.chance).max(f64::MIN_POSITIVE)
-    }
-}
-
-/// The expected visits to each state, and whether they converged.
+/// The expected visits to each state, and whether their accuracy is proven.
 pub(super) fn visits(system: System) -> (Vec<f64>, bool) {
     let mut elimination = Elimination::new(system);
     elimination.remove_states(CHEAP_PAIRS);
-    if elimination.remaining > WORTH_ITERATING {
-        let (visits, converged) = iteration::visits(&elimination.remainder(), TRIAL_SWEEPS);
-        if converged {
-            return (elimination.restore(visits), true);
-        }
-    }
-    elimination.remove_states(usize::MAX);
-    let remainder = elimination.remainder();
-    let (visits, converged) = if elimination.remaining <= MAX_DENSE {
-        (dense::visits(&remainder), true)
+    let (visits, is_proven) = if elimination.remaining > WORTH_ITERATING {
+        visits_in_tangle(&elimination.remainder())
     } else {
-        iteration::visits(&remainder, MAX_SWEPT_EDGES / elimination.edge_count.max(1))
+        elimination.remove_states(usize::MAX);
+        (dense::visits(&elimination.remainder()), true)
     };
-    (elimination.restore(visits), converged)
+    (elimination.restore(visits), is_proven)
+}
+
+/// Iteration is quick where the states mix well. Elimination does not care how they mix, but can run out of room.
+fn visits_in_tangle(system: &System) -> (Vec<f64>, bool) {
+    if let (visits, true) = iteration::visits(system, TRIAL_SWEEPS) {
+        return (visits, true);
+    }
+    let mut elimination = Elimination::new(system.clone());
+    let edge_count = elimination.edge_count;
+    elimination.remove_states(usize::MAX);
+    if elimination.remaining <= MAX_DENSE {
+        return (elimination.restore(dense::visits(&elimination.remainder())), true);
+    }
+    match iteration::visits(system, MAX_SWEPT_EDGES / edge_count.max(1)) {
+        (_, false) if elimination.remaining <= LAST_RESORT_DENSE => {
+            (elimination.restore(dense::visits(&elimination.remainder())), true)
+        }
+        iterated => iterated,
+    }
 }
 
 struct Elimination {

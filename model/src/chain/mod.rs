@@ -2,7 +2,8 @@
 //!
 //! A chain is split into strongly connected components, and chance flows through them in order. Within a component,
 //! states are eliminated without any subtraction (after Grassmann, Taksar and Heyman), so that a loop that is left
-//! once in 10¹² turns is solved as accurately as any other.
+//! once in 10¹² turns is solved as accurately as any other. A component too large for that is iterated, and
+//! counts as solved only where a bound on its error is proven.
 
 mod bounded;
 mod components;
@@ -12,6 +13,7 @@ mod iteration;
 mod row;
 mod solve;
 mod spread;
+mod system;
 #[cfg(test)]
 mod tests;
 
@@ -40,8 +42,8 @@ pub struct Solution {
     pub visits: Vec<f64>,
     /// The chance of never stopping.
     pub forever: f64,
-    /// False if the numbers are only estimates: a huge, densely connected part did not settle, or a loop is so hard
-    /// to leave that its visits overflow.
+    /// False if the numbers are only estimates: no error bound was proven for a huge, densely connected part, or a loop
+    /// is so hard to leave that its visits overflow.
     pub converged: bool,
 }
 

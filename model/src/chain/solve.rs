@@ -2,7 +2,8 @@
 
 use super::components::Components;
 use super::dense::Dense;
-use super::elimination::{self, System};
+use super::elimination;
+use super::system::System;
 use super::{Reach, Runs, Solution};
 
 const OUTSIDE: usize = usize::MAX;

@@ -31,7 +31,7 @@ impl Outlook {
             Some(Self::new(self.setup.clone(), Arc::new(controls)))
         };
         let mut tried = Vec::new();
-        if self.is_exact(id) {
+        if self.solve(id).is_some() {
             for along in (0..=EVEN_STEPS).map(|step| f64::from(step) / f64::from(EVEN_STEPS)) {
                 progress(along as f32).then_some(())?;
                 tried.extend(with(value_at(along))?.solve(id).map(|share| (value_at(along), share)));

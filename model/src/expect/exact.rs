@@ -1,5 +1,5 @@
 use super::Outlook;
-use crate::analysis::{Inquiry, assumed_vars};
+use crate::analysis::{Basis, Changer, Dependencies, Inquiry};
 use crate::expr::{Role, Var};
 use crate::format::ProfileKind;
 use crate::ids::{OutcomeId, PersonId, TraitId};
@@ -12,9 +12,14 @@ impl Outlook {
     pub fn is_exact(&self, id: OutcomeId) -> bool {
         let Counted::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
         let program = &self.controls.scene().program;
+        let dependencies = Dependencies::of(program, machine);
         let mut reads = program.machines_within(machine).into_iter().flat_map(|id| &program.machines[id].reads);
         let is_held = |var: &Var| self.held().any(|(held, _)| held == *var);
-        assumed_vars(program, machine).iter().all(is_held)
+        // A profile that loads by itself counts only where it can do so in this scenario.
+        let mut changers = dependencies.held.iter().flat_map(|held| &held.changers);
+        !dependencies.is_self_changing()
+            && changers.all(|changer| matches!(changer, Changer::Profile(_)))
+            && dependencies.assumed.iter().all(is_held)
             && !reads.any(|var| matches!(*var, Var::Trait(Role::Me, id) if self.may_be_masked(id)))
     }
 
@@ -35,7 +40,7 @@ impl Outlook {
         })
     }
 
-    /// The mean of everyone's odds. Missing where it is not exact, or about nobody.
+    /// The mean of everyone's odds. Missing where it is not exact, cannot be solved in full, or is about nobody.
     pub(super) fn solve(&self, id: OutcomeId) -> Option<f64> {
         let outcome = Some(&self.exposure().outcomes[id]).filter(|_| self.is_exact(id))?;
         let Counted::Runs { machine, marked } = &outcome.counted else { return None };
@@ -47,7 +52,7 @@ impl Outlook {
             destinations: std::slice::from_ref(marked),
             within: None,
         };
-        inquiry.solve(&|_| true)?.reach.pop()
+        inquiry.solve(&|_| true).filter(|forecast| forecast.basis != Basis::Estimated)?.reach.pop()
     }
 
     /// Under their main profile, and shifted.

@@ -67,7 +67,7 @@ impl Outlook {
 
     /// The other groups. An outcome that is about nobody, or whose machine no run came to the end of, is left out.
     pub fn sampled(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
-        let sampled: Vec<_> = self.exposure().outcomes.ids().filter(|&id| !self.is_exact(id)).collect();
+        let sampled: Vec<_> = self.exposure().outcomes.ids().filter(|&id| self.solve(id).is_none()).collect();
         let (counts, runs) = self.sample(&sampled, progress)?;
         let shares = sampled.into_iter().zip(counts).filter_map(|(id, count)| Some((id, count.share()?)));
         Some(self.grouped(shares, Some(runs)))

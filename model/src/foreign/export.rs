@@ -2,8 +2,7 @@
 
 use super::write::{self, Snapshot};
 
-use crate::analysis::feedback;
-use crate::diagnostic::quoted;
+use crate::analysis::{Dependencies, HeldStill};
 use crate::ids::MachineId;
 use crate::program::Assumed;
 
@@ -39,18 +38,25 @@ impl ExportFormat {
     }
 }
 
-/// Gives nothing for a draft that has no start.
-pub fn export(machine: MachineId, scope: &Assumed<'_>, format: ExportFormat) -> Option<Exported> {
-    let (snapshot, mut remarks) = (Snapshot::of(machine, scope)?, Vec::new());
-    for changed in feedback(scope.program, machine) {
-        let name = quoted(&scope.program.vocabulary.spell(changed.var));
-        remarks.push(format!("The machine changes {name} and then reads it. The export holds it at its first value."));
+/// Why a machine cannot be exported, and what to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExportRefusal(pub String);
+
+pub fn export(machine: MachineId, scope: &Assumed<'_>, format: ExportFormat) -> Result<Exported, ExportRefusal> {
+    let no_start = || ExportRefusal("The machine has no start. Give it one.".to_owned());
+    let dependencies = Dependencies::of(scope.program, machine);
+    let snapshot = Snapshot::of(machine, scope, &dependencies).ok_or_else(no_start)?;
+    let mut remarks: Vec<_> = dependencies.held.iter().map(HeldStill::sentence).collect();
+    if dependencies.is_self_changing() && format != ExportFormat::Prism {
+        let changed = dependencies.quoted_changes();
+        remarks
+            .insert(0, format!("The machine changes {changed} and then reads it. The chances are those at its start."));
     }
     let text = match format {
-        ExportFormat::Prism => write::prism(&snapshot, &mut remarks),
+        ExportFormat::Prism => write::prism(&snapshot, &mut remarks).map_err(ExportRefusal)?,
         ExportFormat::Dot => write::dot(&snapshot, &mut remarks),
         ExportFormat::Mermaid => write::mermaid(&snapshot, &mut remarks),
         ExportFormat::Svg => write::svg(&snapshot),
     };
-    Some(Exported { text, remarks })
+    Ok(Exported { text, remarks })
 }

@@ -8,6 +8,6 @@ mod widths;
 mod write;
 
 use exact::Exact;
-pub use export::{ExportFormat, Exported, export};
+pub use export::{ExportFormat, ExportRefusal, Exported, export};
 pub use import::{IMPORT_EXTENSIONS, ImportError, holds_a_machine, import, import_bytes};
 pub use read::Imported;

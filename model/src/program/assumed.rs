@@ -1,5 +1,6 @@
 use super::{FEELING_RANGE, Feeling, Program};
-use crate::expr::{Aspect, Role, Scope, Var};
+use crate::expr::{Aspect, Role, Scope, Toward, Var};
+use crate::format::FactScope;
 use crate::ids::Id;
 use crate::personality::Personality;
 
@@ -13,6 +14,58 @@ pub struct Assumed<'a> {
 }
 
 impl Assumed<'_> {
+    /// The value that is given for a variable, under any of its names.
+    pub fn given(&self, var: Var) -> Option<f64> {
+        let is_it =
+            |other: Var| other == var || may_be_alias(other, var) && self.canonical(other) == self.canonical(var);
+        self.values.iter().rfind(|(other, _)| is_it(*other)).map(|&(_, value)| value)
+    }
+
+    /// One name for all that mean the same here, as `liking` and `liking(user)` do where the target is the user.
+    pub fn canonical(&self, var: Var) -> Var {
+        match var {
+            Var::Trait(role, id) => Var::Trait(self.person(role), id),
+            Var::Mood(role, id) => Var::Mood(self.person(role), id),
+            Var::Fact(role, id) if self.program.vocabulary.facts[id].scope == FactScope::Character => {
+                Var::Fact(self.person(role), id)
+            }
+            // A fact of the world or of the goal is the same whoever is asked for it.
+            Var::Fact(_, id) => Var::Fact(Role::Me, id),
+            Var::Attitude(id, toward) => Var::Attitude(id, self.party(toward)),
+            Var::PairFact(id, toward) => Var::PairFact(id, self.party(toward)),
+            Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => var,
+        }
+    }
+
+    /// Whether it names the target, and there is none.
+    pub fn is_nobody(&self, toward: Toward) -> bool {
+        self.party(toward).role() == Some(Role::Target) && self.value(Var::About(Role::Target, Aspect::Exists)) == 0.0
+    }
+
+    fn holds(&self, var: Var) -> bool {
+        self.given(var).is_some_and(|value| value != 0.0)
+    }
+
+    fn person(&self, role: Role) -> Role {
+        match role {
+            Role::Target if self.holds(Var::About(role, Aspect::IsUser)) => Role::User,
+            Role::Target if self.holds(Var::About(role, Aspect::IsMe)) => Role::Me,
+            _ => role,
+        }
+    }
+
+    fn party(&self, toward: Toward) -> Toward {
+        match toward {
+            Toward::Role(role) => Toward::Role(self.person(role)),
+            Toward::GroupOf(role) => {
+                let role = self.person(role);
+                let group = self.program.vocabulary.groups.ids().find(|&group| self.holds(Var::Member(role, group)));
+                group.map_or(Toward::GroupOf(role), Toward::Group)
+            }
+            Toward::Group(_) | Toward::Place(_) => toward,
+        }
+    }
+
     fn at_rest(&self, feeling: &Feeling) -> f64 {
         // A resting value reads no mood or attitude, so this ends.
         feeling.rest.value(self).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
@@ -27,15 +80,28 @@ impl Scope for Assumed<'_> {
 
     fn value(&self, var: Var) -> f64 {
         let vocabulary = &self.program.vocabulary;
-        match (var, self.values.iter().rfind(|(given, _)| *given == var)) {
+        match (self.canonical(var), self.given(var)) {
             (Var::Trait(Role::Me, id), _) => self.personality.get(id),
-            (_, Some((_, value))) => *value,
+            (_, Some(value)) => value,
             (Var::Trait(_, id), None) => vocabulary.traits[id],
             (Var::Mood(Role::Me, id), None) => self.at_rest(&self.program.moods[id.index()]),
+            (Var::Attitude(_, toward), None) if self.is_nobody(toward) => 0.0,
             (Var::Attitude(id, _), None) => self.at_rest(&self.program.attitudes[id.index()]),
             (Var::Fact(_, id) | Var::PairFact(id, _), None) => vocabulary.facts[id].default,
             (Var::About(_, Aspect::Exists), None) => 1.0,
+            (Var::About(Role::Me, Aspect::IsMe) | Var::About(Role::User, Aspect::IsUser), None) => 1.0,
             (_, None) => 0.0,
         }
+    }
+}
+
+/// Whether two variables differ at most in whom they are about.
+fn may_be_alias(first: Var, second: Var) -> bool {
+    match (first, second) {
+        (Var::Trait(_, a), Var::Trait(_, b)) => a == b,
+        (Var::Mood(_, a), Var::Mood(_, b)) => a == b,
+        (Var::Attitude(a, _), Var::Attitude(b, _)) => a == b,
+        (Var::Fact(_, a), Var::Fact(_, b)) | (Var::PairFact(a, _), Var::PairFact(b, _)) => a == b,
+        _ => false,
     }
 }

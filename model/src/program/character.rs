@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use super::{ActionRule, Base, Demeanour, Rule};
-use crate::expr::Expr;
+use super::{ActionRule, Base, Demeanour, Effect, Rule};
+use crate::expr::{Expr, Toward};
 use crate::ids::{BehaviourId, CharacterId, FactId, GoalId, GroupId, Name};
 use crate::machine::Choice;
 use crate::personality::Personality;
@@ -40,6 +40,16 @@ pub struct Idle {
 }
 
 impl Character {
+    /// The goals that it can take up, each with the target that it is given.
+    pub fn goals(&self) -> impl Iterator<Item = (GoalId, Option<Toward>)> {
+        let effects = self.feeling_rules.iter().chain(&self.goal_rules).flat_map(|rule| &rule.effects);
+        let activated = effects.filter_map(|effect| match *effect {
+            Effect::Activate { goal, target } => Some((goal, target)),
+            _ => None,
+        });
+        activated.chain(self.standing_goals.iter().map(|&goal| (goal, None)))
+    }
+
     pub(crate) fn has_rule(&self, file: &str, base: Base, name: &str) -> bool {
         let is_it = |other_file: &str, other_name: &str| (other_file, other_name) == (file, name);
         match base {

@@ -11,6 +11,7 @@ mod scenario;
 mod symbol;
 mod target;
 mod vocabulary;
+mod writes;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,10 +29,11 @@ pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
 pub use symbol::{Space, Symbol};
 pub use target::Target;
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
+pub use writes::StateWrite;
 
 use crate::body::Library;
 use crate::controller::Controller;
-use crate::expr::{Expr, Var};
+use crate::expr::{Aspect, Expr, Role, Toward, Var};
 use crate::format::ProfileKind;
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId};
 use crate::machine::Machine;
@@ -75,13 +77,8 @@ impl Program {
         let Scenario { placements, crowds, .. } = &self.scenarios[scenario];
         let types = crowds.iter().flat_map(|crowd| &crowd.types).map(|&(id, _)| id);
         let characters: BTreeSet<_> = placements.iter().map(|placed| placed.character).chain(types).collect();
-        let goals = characters.into_iter().map(|id| &self.characters[id]).flat_map(|character| {
-            let effects = character.feeling_rules.iter().chain(&character.goal_rules).flat_map(|rule| &rule.effects);
-            let activated =
-                effects.filter_map(|effect| if let Effect::Activate { goal, .. } = effect { Some(goal) } else { None });
-            activated.chain(&character.standing_goals)
-        });
-        goals.filter_map(|&goal| self.goals[goal].machine).flat_map(|outer| self.machines_within(outer)).collect()
+        let goals = characters.into_iter().flat_map(|id| self.characters[id].goals());
+        goals.filter_map(|(goal, _)| self.goals[goal].machine).flat_map(|outer| self.machines_within(outer)).collect()
     }
 
     /// A machine, then all that it runs, directly or through others.
@@ -108,9 +105,31 @@ impl Program {
         })
     }
 
-    /// What a machine assumes, laid over what the machines that it runs assume.
+    /// The goals whose machine is this one, or runs it.
+    pub fn goals_running(&self, machine: MachineId) -> BTreeSet<GoalId> {
+        let runs_it = |outer: MachineId| outer == machine || self.machines_within(outer).contains(&machine);
+        self.goals.ids().filter(|&goal| self.goals[goal].machine.is_some_and(runs_it)).collect()
+    }
+
+    /// The target that a machine has wherever the project takes it up; `Some(None)` where it never has one.
+    pub fn usual_target(&self, machine: MachineId) -> Option<Option<Toward>> {
+        let goals = Some(self.goals_running(machine)).filter(|goals| !goals.is_empty())?;
+        let taken_up = self.characters.values().flat_map(Character::goals);
+        let mut targets = taken_up.filter(|(goal, _)| goals.contains(goal)).map(|(_, target)| target);
+        targets.next().filter(|&first| targets.all(|target| target == first))
+    }
+
+    /// What a machine assumes, laid over what the machines that it runs assume, and who its target always is.
     pub fn assumptions_of(&self, machine: MachineId) -> Vec<(Var, f64)> {
-        self.machines_within(machine).iter().rev().flat_map(|&id| &self.machines[id].assumed).copied().collect()
+        let about_target = match self.usual_target(machine) {
+            Some(None) => Some((Aspect::Exists, 0.0)),
+            Some(Some(Toward::Role(Role::User))) => Some((Aspect::IsUser, 1.0)),
+            Some(Some(Toward::Role(Role::Me))) => Some((Aspect::IsMe, 1.0)),
+            _ => None,
+        };
+        let known = about_target.map(|(aspect, value)| (Var::About(Role::Target, aspect), value));
+        let written = self.machines_within(machine).into_iter().rev().flat_map(|id| &self.machines[id].assumed);
+        known.into_iter().chain(written.copied()).collect()
     }
 }
 

@@ -1,111 +1,192 @@
-//! Measures the targets' chances for any setting of the knobs: exactly, or else by sampled runs.
+//! Measures the targets' chances for any setting of the knobs: by solving a chain, or else by sampled runs.
+
+use std::rc::Rc;
 
 use rayon::prelude::*;
 
-use super::exact::{self, Flow};
+use super::exact::{self, MachineFlow};
 use super::knobs::{Knob, Knobs};
-use crate::analysis::{Counts, Sampler};
-use crate::ids::Id;
+use super::unfolded::UnfoldedTarget;
+use crate::analysis::{Counts, Dependencies, Sampler};
+use crate::ids::{Id, MachineId};
 use crate::machine::Machine;
-use crate::program::{Assumed, Program, Target};
+use crate::odds::Odds;
+use crate::program::{Assumed, Target};
 
 /// Behind the figures that are reported. Their seeds are not those that were tuned to, so luck cannot flatter them.
 pub const AUDIT_RUNS: u64 = 100_000;
-const SEARCH_RUNS: u64 = 40_000;
+const SEARCH_RUNS: u64 = 100_000;
+const SLOPE_RUNS: u64 = 4_000;
 /// Runs are made in batches, each with a seed of its own, so that they can be spread over threads, and stopped.
 const BATCH: u64 = 2_000;
 const AUDIT_SEED: u64 = 1_000;
-/// A sampled slope compares the same runs with a knob turned by this much.
+/// A sampled slope compares the same runs with a knob turned by this much each way.
 const NUDGE: f64 = 0.3;
+/// How far a machine is unfolded for one target, and for all of them together.
+const MOST_NODES: [usize; 2] = [6_000, 120_000];
 
 /// Says whether to go on. A method that takes one gives nothing once it says to stop.
 pub type Go<'a> = &'a (dyn Fn() -> bool + Sync);
 
 #[derive(Clone)]
 pub struct Gauge<'a> {
-    program: &'a Program,
+    /// Of the machine of the knobs.
+    pub dependencies: &'a Dependencies<'a>,
     pub knobs: &'a Knobs,
     pub targets: Vec<&'a Target>,
-    pub is_sampled: bool,
-    /// For each target; see [`exact::returns`].
-    returns: Vec<Vec<f64>>,
+    /// For each target.
+    methods: Vec<Rc<Method<'a>>>,
+}
+
+enum Method<'a> {
+    /// See [`exact::returns`].
+    Solved {
+        returns: Vec<f64>,
+    },
+    Unfolded(UnfoldedTarget<'a>),
+    Sampled,
+}
+
+/// A chance to report.
+#[derive(Clone, Copy)]
+pub struct Audit {
+    pub chance: f64,
+    /// The 95% interval, where it is sampled.
+    pub interval: Option<[f64; 2]>,
+    /// How many sampled runs were given up for their length.
+    pub cut_off: u64,
+    /// Whether it was solved with no proven bound on its error.
+    pub is_estimate: bool,
 }
 
 impl<'a> Gauge<'a> {
-    pub fn new(program: &'a Program, knobs: &'a Knobs, targets: Vec<&'a Target>, is_sampled: bool) -> Self {
-        let mut gauge = Self { program, knobs, targets, is_sampled, returns: Vec::new() };
-        gauge.returns =
-            gauge.targets.iter().map(|target| exact::returns(&knobs.machine, &gauge.scope(target))).collect();
-        gauge
+    pub fn new(
+        machine: MachineId,
+        dependencies: &'a Dependencies<'a>,
+        knobs: &'a Knobs,
+        targets: &'a [Target],
+    ) -> Self {
+        let max_nodes = MOST_NODES[0].min(MOST_NODES[1] / targets.len().max(1));
+        let method = |target: &'a Target| match dependencies.is_self_changing() {
+            true => {
+                UnfoldedTarget::new(machine, dependencies, target, max_nodes).map_or(Method::Sampled, Method::Unfolded)
+            }
+            false => Method::Solved { returns: exact::returns(&knobs.machine, &scope(dependencies, target)) },
+        };
+        let methods = targets.iter().map(method).map(Rc::new).collect();
+        Self { dependencies, knobs, targets: targets.iter().collect(), methods }
     }
 
     /// For some of the targets alone.
     pub fn only(&self, chosen: &[usize]) -> Self {
-        Self::new(self.program, self.knobs, chosen.iter().map(|&index| self.targets[index]).collect(), self.is_sampled)
+        let targets = chosen.iter().map(|&index| self.targets[index]).collect();
+        Self { targets, methods: chosen.iter().map(|&index| self.methods[index].clone()).collect(), ..*self }
     }
 
-    fn scope<'t>(&'t self, target: &'t Target) -> Assumed<'t> {
-        Assumed { program: self.program, personality: &target.personality, values: &target.values }
+    /// The same, but sampling each target of which too little was unfolded to give the `audited` chance.
+    pub fn sampling_where_wrong(&self, values: &[f64], audited: &[Audit]) -> Self {
+        let (machine, mut gauge) = (self.knobs.set(values), self.clone());
+        for (method, audit) in gauge.methods.iter_mut().zip(audited) {
+            if let (Method::Unfolded(unfolded), Some([low, high])) = (&**method, audit.interval)
+                && !unfolded.is_complete()
+                && (unfolded.flow(&machine).chance() - audit.chance).abs() > high - low
+            {
+                *method = Rc::new(Method::Sampled);
+            }
+        }
+        gauge
+    }
+
+    /// Whether the chances that the search sees have noise.
+    pub fn is_sampled(&self) -> bool {
+        self.methods.iter().any(|method| matches!(**method, Method::Sampled))
     }
 
     pub fn chances(&self, values: &[f64], go: Go<'_>) -> Option<Vec<f64>> {
         let machine = self.knobs.set(values);
-        let chance = |(target, returns): (&&Target, &Vec<f64>)| match self.is_sampled {
-            true => Some(self.arrivals(&machine, target, SEARCH_RUNS, 0, go)? as f64 / SEARCH_RUNS as f64),
-            false => go().then(|| Flow::new(&machine, &self.scope(target), &target.marked, returns).chance()),
+        let chance = |(&target, method): (&&Target, &Rc<Method<'_>>)| match &**method {
+            Method::Solved { returns } => {
+                let scope = scope(self.dependencies, target);
+                go().then(|| MachineFlow::new(&machine, &scope, &target.marked, returns).flow.chance())
+            }
+            Method::Unfolded(unfolded) => go().then(|| unfolded.flow(&machine).chance()),
+            Method::Sampled => self.frequency(&machine, target, SEARCH_RUNS, go),
         };
-        self.targets.iter().zip(&self.returns).map(chance).collect()
+        self.targets.iter().zip(&self.methods).map(chance).collect()
     }
 
-    /// The chances to report, each with its 95% interval where it is sampled.
-    pub(crate) fn audit(&self, values: &[f64], go: Go<'_>) -> Option<Vec<(f64, Option<[f64; 2]>)>> {
-        if !self.is_sampled {
-            return Some(self.chances(values, go)?.into_iter().map(|chance| (chance, None)).collect());
-        }
+    /// The chances to report, worked out as `mien odds` would.
+    pub fn audit(&self, values: &[f64], go: Go<'_>) -> Option<Vec<Audit>> {
         let machine = self.knobs.set(values);
-        let figure = |target: &&Target| {
-            let count = self.arrivals(&machine, target, AUDIT_RUNS, AUDIT_SEED, go)?;
-            let counts = Counts { runs: AUDIT_RUNS, ..Default::default() };
-            Some((count as f64 / AUDIT_RUNS as f64, Some(counts.share(count).interval())))
+        let audit = |target: &&Target| {
+            if !self.dependencies.is_self_changing() {
+                let odds = go().then(|| Odds::of_machine(&machine, &scope(self.dependencies, target)))?;
+                let reach = odds.map(|odds| (odds.reach(&target.marked, None), odds.is_exact));
+                let (chance, is_exact) =
+                    reach.map_or((0.0, true), |(it, is_exact)| (it.chance, is_exact && it.converged));
+                return Some(Audit { chance, interval: None, cut_off: 0, is_estimate: !is_exact });
+            }
+            let [arrived, cut_off] = self.sample(&machine, target, (AUDIT_RUNS, AUDIT_SEED), go)?;
+            let interval = Counts { runs: AUDIT_RUNS, cut_off, ..Counts::default() }.widest_interval(arrived);
+            let chance = arrived as f64 / AUDIT_RUNS as f64;
+            Some(Audit { chance, interval: Some(interval), cut_off, is_estimate: false })
         };
-        self.targets.iter().map(figure).collect()
+        self.targets.iter().map(audit).collect()
     }
 
     /// For each target, how fast its chance grows as each knob turns.
-    pub(crate) fn slopes(&self, values: &[f64], go: Go<'_>) -> Option<Vec<Vec<f64>>> {
-        let machine = self.knobs.set(values);
-        let row = |(target, returns): (&&Target, &Vec<f64>)| {
-            if self.is_sampled {
-                return self.sampled_slopes(values, target, go);
-            }
-            let scope = self.scope(target);
-            let by_transition = go().then(|| Flow::new(&machine, &scope, &target.marked, returns).slopes(&scope))?;
-            let slope = |(knob, value): (&Knob, &f64)| {
-                let terms = machine.transitions[knob.transition].choice.weight.terms();
-                let level = knob.term.as_ref().map_or(1.0, |(index, _)| terms[*index].level(&scope));
-                by_transition[knob.transition.index()] * level * (value + knob.cushion)
+    pub fn slopes(&self, values: &[f64], go: Go<'_>) -> Option<Vec<Vec<f64>>> {
+        let (machine, knobs) = (self.knobs.set(values), &self.knobs.list);
+        let row = |(&target, method): (&&Target, &Rc<Method<'_>>)| {
+            go().then_some(())?;
+            let by_value: Vec<f64> = match &**method {
+                Method::Solved { returns } => {
+                    let scope = scope(self.dependencies, target);
+                    let slopes = MachineFlow::new(&machine, &scope, &target.marked, returns).slopes(&scope);
+                    knobs.iter().map(|knob| slopes[knob.transition.index()] * knob.level(&machine, &scope)).collect()
+                }
+                Method::Unfolded(unfolded) => unfolded.slopes(&machine, knobs),
+                Method::Sampled => return self.sampled_slopes(values, target, go),
             };
-            Some(self.knobs.list.iter().zip(values).map(slope).collect())
+            let by_turn = by_value.iter().zip(knobs).zip(values);
+            Some(by_turn.map(|((slope, knob), value)| slope * (value + knob.cushion)).collect())
         };
-        self.targets.iter().zip(&self.returns).map(row).collect()
+        self.targets.iter().zip(&self.methods).map(row).collect()
     }
 
     fn sampled_slopes(&self, values: &[f64], target: &Target, go: Go<'_>) -> Option<Vec<f64>> {
-        let share =
-            |values: &[f64]| Some(self.arrivals(&self.knobs.set(values), target, BATCH, 0, go)? as f64 / BATCH as f64);
-        let here = share(values)?;
         let slope = |(index, knob): (usize, &Knob)| {
-            let mut nudged = values.to_vec();
-            nudged[index] += (values[index] + knob.cushion) * libm::expm1(NUDGE);
-            Some((share(&nudged)? - here) / NUDGE)
+            let at = |turn: f64| {
+                let mut nudged = values.to_vec();
+                nudged[index] = (values[index] + (values[index] + knob.cushion) * libm::expm1(turn)).max(0.0);
+                let frequency = self.frequency(&self.knobs.set(&nudged), target, SLOPE_RUNS, go)?;
+                Some((libm::log(nudged[index] + knob.cushion), frequency))
+            };
+            let (low, high) = (at(-NUDGE)?, at(NUDGE)?);
+            Some((high.1 - low.1) / (high.0 - low.0))
         };
-        self.knobs.list.par_iter().enumerate().map(slope).collect()
+        self.knobs.list.iter().enumerate().map(slope).collect()
     }
 
-    fn arrivals(&self, machine: &Machine, target: &Target, runs: u64, first_seed: u64, go: Go<'_>) -> Option<u64> {
-        let scope = self.scope(target);
-        let batch =
-            |seed| Sampler::new(machine).reaching([&target.marked[..]], None).sample(&scope, BATCH, seed).reached[0];
-        (first_seed..first_seed + runs / BATCH).into_par_iter().map(|seed| go().then(|| batch(seed))).sum()
+    fn frequency(&self, machine: &Machine, target: &Target, runs: u64, go: Go<'_>) -> Option<f64> {
+        Some(self.sample(machine, target, (runs, 0), go)?[0] as f64 / runs as f64)
     }
+
+    /// How many runs get there, and how many are cut off.
+    fn sample(&self, machine: &Machine, target: &Target, (runs, seed): (u64, u64), go: Go<'_>) -> Option<[u64; 2]> {
+        let (dependencies, scope) = (self.dependencies, scope(self.dependencies, target));
+        let batch = |seed| {
+            let sampler = go().then(|| Sampler::new(machine, dependencies))?;
+            let counts = sampler.reaching([&target.marked[..]], None).sample(&scope, BATCH, seed);
+            Some([counts.reached[0], counts.cut_off])
+        };
+        (seed..seed + runs / BATCH)
+            .into_par_iter()
+            .map(batch)
+            .try_reduce(|| [0; 2], |a, b| Some([a[0] + b[0], a[1] + b[1]]))
+    }
+}
+
+fn scope<'a>(dependencies: &Dependencies<'a>, target: &'a Target) -> Assumed<'a> {
+    Assumed { program: dependencies.program, personality: &target.personality, values: &target.values }
 }

@@ -4,11 +4,11 @@
 //! A cushion under the value lets it reach 0, and leave it. At a turn of 0, it has the designer's value.
 
 use super::{Tuner, WeightChange};
-use crate::expr::{Role, Var};
+use crate::expr::{Role, Scope, Var};
 use crate::format::{Asset, Kind, TransitionEntry};
 use crate::ids::{Id, TransitionId};
 use crate::limits;
-use crate::machine::{Machine, Weight, WeightTerm};
+use crate::machine::{Machine, Weight, WeightTerm, vars_of};
 use crate::program::Dimension;
 
 /// As a share of the mean weight in the knob's state.
@@ -37,6 +37,12 @@ pub struct Knob {
 impl Knob {
     pub(crate) fn least_turn(&self) -> f64 {
         libm::log(self.cushion / (self.anchor + self.cushion))
+    }
+
+    /// How much of its value goes into its transition's weight.
+    pub fn level(&self, machine: &Machine, scope: &impl Scope) -> f64 {
+        let terms = machine.transitions[self.transition].choice.weight.terms();
+        self.term.as_ref().map_or(1.0, |(index, _)| terms[*index].level(scope))
     }
 
     pub fn value(&self, turn: f64) -> f64 {
@@ -73,6 +79,7 @@ impl Knobs {
                 knobs.add(tuner, id, entry, means[from.index()], may_add);
             }
         }
+        knobs.machine.reads = vars_of(knobs.machine.transitions.values().map(|transition| &transition.choice));
         knobs
     }
 

@@ -2,19 +2,22 @@
 
 mod descent;
 mod exact;
+mod flow;
 mod gauge;
 mod knobs;
 mod search;
+mod unfolded;
 mod verdict;
 
-use gauge::Gauge;
+use gauge::{Audit, Gauge};
 use knobs::Knobs;
 use search::Search;
 pub use verdict::Verdict;
 
-use crate::analysis::feedback;
+use crate::analysis::{Dependencies, HeldStill};
 use crate::ids::{MachineId, Name};
 use crate::json::{self, Edit, Pointer};
+use crate::limits::written;
 use crate::program::{Program, Target};
 
 /// A target is met where its chance is missed by no more than this.
@@ -37,8 +40,14 @@ pub struct Tuning {
     pub changes: Vec<WeightChange>,
     /// One for each target.
     pub outcomes: Vec<Outcome>,
-    /// The facts that the machine changes and then reads. With any, the chances are counted over sampled runs.
-    pub changing_facts: Vec<String>,
+    /// What the machine changes and then reads. With any, the chances are counted over sampled runs.
+    pub self_changes: Vec<String>,
+    /// What the chances rest on, and can change in ways that they do not follow.
+    pub held: Vec<HeldStill>,
+    /// How many of the runs behind the chances were given up for their length.
+    pub cut_off: u64,
+    /// Whether some chance was solved with no proven bound on its error.
+    pub has_estimates: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,33 +83,61 @@ impl Tuner<'_> {
     }
 
     fn tune_with(&self, knobs: &Knobs, progress: Progress<'_>) -> Option<Tuning> {
-        let changing = feedback(self.program, self.machine);
-        let gauge = Gauge::new(self.program, knobs, self.targets.iter().collect(), !changing.is_empty());
-        let written = knobs.written();
-        let before = gauge.audit(&written, &|| progress(0.0))?;
-        let is_met = |index: usize, chance: f64| (chance - self.targets[index].chance).abs() <= TOLERANCE;
-        let (values, verdicts) = if before.iter().enumerate().all(|(index, figure)| is_met(index, figure.0)) {
-            (written.clone(), Vec::new())
-        } else {
-            verdict::nearest(&Search::new(gauge.clone()), progress)?
-        };
-        let after = if values == written { before.clone() } else { gauge.audit(&values, &|| progress(0.95))? };
-        let outcome = |(index, (chance, interval)): (usize, _)| Outcome {
-            wanted: self.targets[index].chance,
-            before: before[index].0,
-            after: chance,
-            interval,
-            verdict: if is_met(index, chance) {
+        let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine);
+        let gauge = Gauge::new(self.machine, &dependencies, knobs, self.targets);
+        let before = gauge.audit(&knobs.written(), &|| progress(0.0))?;
+        let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
+        let mut best =
+            if self.worst_miss(&untouched) <= TOLERANCE { untouched } else { Attempt::of(&gauge, &before, progress)? };
+        if self.worst_miss(&best) > TOLERANCE {
+            let sampling = gauge.sampling_where_wrong(&best.values, &best.audits);
+            if sampling.is_sampled() {
+                let sampled = Attempt::of(&sampling, &before, &|done| progress(0.9 + done / 10.0))?;
+                best = if self.worst_miss(&sampled) <= self.worst_miss(&best) { sampled } else { best };
+            }
+        }
+        let outcome = |(index, (target, after)): (usize, (&Target, &Audit))| Outcome {
+            wanted: target.chance,
+            before: before[index].chance,
+            after: after.chance,
+            interval: after.interval,
+            verdict: if (after.chance - target.chance).abs() <= TOLERANCE {
                 Verdict::Met
             } else {
-                verdicts.get(index).cloned().unwrap_or(Verdict::Missed)
+                best.verdicts.get(index).cloned().unwrap_or(Verdict::Missed)
             },
         };
         Some(Tuning {
-            changes: knobs.changes(&values),
-            outcomes: after.into_iter().enumerate().map(outcome).collect(),
-            changing_facts: changing.iter().map(|changed| self.program.vocabulary.spell(changed.var)).collect(),
+            changes: knobs.changes(&best.values),
+            outcomes: self.targets.iter().zip(&best.audits).enumerate().map(outcome).collect(),
+            self_changes: dependencies.changes.clone(),
+            held: dependencies.held.clone(),
+            cut_off: best.audits.iter().map(|audit| audit.cut_off).sum(),
+            has_estimates: best.audits.iter().any(|audit| audit.is_estimate),
         })
+    }
+
+    fn worst_miss(&self, attempt: &Attempt) -> f64 {
+        let misses =
+            self.targets.iter().zip(&attempt.audits).map(|(target, audit)| (audit.chance - target.chance).abs());
+        misses.fold(0.0, f64::max)
+    }
+}
+
+/// Values for the knobs and, for each target, its chance with them and the reason to give if it is missed.
+struct Attempt {
+    values: Vec<f64>,
+    verdicts: Vec<Verdict>,
+    audits: Vec<Audit>,
+}
+
+impl Attempt {
+    /// `before` holds for the weights as they are written.
+    fn of(gauge: &Gauge<'_>, before: &[Audit], progress: Progress<'_>) -> Option<Self> {
+        let (values, verdicts) = verdict::nearest(&Search::new(gauge.clone()), progress)?;
+        let is_unchanged = values == gauge.knobs.written();
+        let audits = if is_unchanged { before.to_vec() } else { gauge.audit(&values, &|| progress(0.9))? };
+        Some(Self { values, verdicts, audits })
     }
 }
 
@@ -126,12 +163,23 @@ impl Tuning {
         self.changes.iter().map(edit).collect()
     }
 
-    /// Why the chances are sampled, if they are.
-    pub fn sampling_remark(&self) -> Option<String> {
-        (!self.changing_facts.is_empty()).then(|| {
-            let (facts, runs) = (self.changing_facts.join(", "), crate::limits::written(Self::RUNS as usize));
-            format!("This machine changes what it reads ({facts}), so it is tuned by simulation. Each figure is from {runs} runs.")
-        })
+    pub fn is_exact(&self) -> bool {
+        self.self_changes.is_empty() && self.held.is_empty() && !self.has_estimates
+    }
+
+    /// A sentence for each reason why the chances are not exact.
+    pub fn remarks(&self) -> Vec<String> {
+        let sampled = (!self.self_changes.is_empty()).then(|| {
+            let (names, runs) = (self.self_changes.join(", "), written(Self::RUNS as usize));
+            format!("This machine changes what it reads ({names}), so each figure is from {runs} sampled runs.")
+        });
+        let cut_off = (self.cut_off > 0).then(|| {
+            let count = written(self.cut_off as usize);
+            format!("{count} of the runs were cut off for their length, and count only for where they had got to.")
+        });
+        let estimated = "The machine cannot be solved to a proven accuracy, so the figures are estimates.";
+        let estimated = self.has_estimates.then(|| estimated.to_owned());
+        [sampled, cut_off, estimated].into_iter().flatten().chain(self.held.iter().map(HeldStill::sentence)).collect()
     }
 
     /// A sentence for each conflict, and for each other target that is missed. Targets are numbered from 1.

@@ -8,7 +8,7 @@ use crate::random::Stream;
 
 const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 /// Sampled slopes are too rough to follow further.
-const SAMPLED_PULLS: usize = 4;
+const SAMPLED_PULLS: usize = 6;
 /// No knob turns further in one step, since the slopes say little about what lies beyond.
 const LONGEST_STEP: f64 = 2.0;
 const MOST_TRIES: usize = 6;
@@ -34,7 +34,12 @@ impl<'a> Search<'a> {
 
     /// The miss that is near enough to stop at, and the most that still counts as met, with room for error.
     pub(crate) fn margins(&self) -> [f64; 2] {
-        if self.gauge.is_sampled { [0.002, 0.6 * TOLERANCE] } else { [0.001, 0.98 * TOLERANCE] }
+        match (self.gauge.is_sampled(), self.gauge.dependencies.is_self_changing()) {
+            (true, _) => [0.002, 0.4 * TOLERANCE],
+            // The result is checked by sampling.
+            (false, true) => [0.001, 0.6 * TOLERANCE],
+            (false, false) => [0.001, 0.98 * TOLERANCE],
+        }
     }
 
     pub fn misses<'t>(&'t self, chances: &'t [f64]) -> impl Iterator<Item = f64> + 't {
@@ -91,7 +96,7 @@ impl<'a> Search<'a> {
 
     /// Goes through the pulls after the first `eased`, and offers `best` what each leads to.
     fn descend(&self, mut trial: Trial, loss: Loss, eased: usize, best: &mut Trial, go: Go<'_>) -> Option<()> {
-        let (pulls, steps) = if self.gauge.is_sampled { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
+        let (pulls, steps) = if self.gauge.is_sampled() { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
         let mut damping = 1e-4;
         for &pull in &pulls[eased..] {
             for _ in 0..steps {
@@ -131,7 +136,7 @@ impl<'a> Search<'a> {
         let mut slopes = self.gauge.slopes(&knobs.values(&from.turns), go)?;
         slopes.iter_mut().zip(growths).for_each(|(row, growth)| row.iter_mut().for_each(|slope| *slope *= growth));
         let tangent = Tangent { knobs: &knobs.list, turns: &from.turns, misses, slopes };
-        for _ in 0..if self.gauge.is_sampled { MOST_TRIES / 2 } else { MOST_TRIES } {
+        for _ in 0..if self.gauge.is_sampled() { MOST_TRIES / 2 } else { MOST_TRIES } {
             let mut turns = tangent.step(pull, *damping);
             let length = turns.iter().zip(&from.turns).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
             if length < 1e-6 {

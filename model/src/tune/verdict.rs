@@ -45,7 +45,7 @@ impl Verdict {
 
 /// The best values for the knobs and, for each target, the reason to give if it is missed.
 pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>, Vec<Verdict>)> {
-    let [restarts, few_restarts] = if search.gauge.is_sampled { [0, 0] } else { RESTARTS };
+    let [restarts, few_restarts] = if search.gauge.is_sampled() { [0, 0] } else { RESTARTS };
     let count = search.gauge.targets.len();
     let mut verdicts = vec![Verdict::Missed; count];
     let mut best = search.best(restarts, &|| progress(0.15))?;

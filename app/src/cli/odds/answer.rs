@@ -14,6 +14,8 @@ pub struct Answer<'a> {
     ends: IndexMap<&'a str, f64>,
     stuck: f64,
     forever: f64,
+    /// The share of sampled runs that were given up for their length.
+    cut_off: f64,
     expected_steps: f64,
     reach: IndexMap<&'a str, f64>,
     #[serde(skip)]
@@ -22,6 +24,8 @@ pub struct Answer<'a> {
     exact: bool,
     /// Whether every figure comes from the observed runs.
     sampled: bool,
+    #[serde(skip)]
+    is_estimate: bool,
     #[serde(flatten)]
     assumptions: Assumptions,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,12 +67,14 @@ impl<'a> Answer<'a> {
             ends: by_end(machine, &forecast.ends),
             stuck: forecast.stuck,
             forever: forecast.forever,
+            cut_off: forecast.cut_off,
             expected_steps: forecast.expected_steps,
             reach: destinations.iter().map(String::as_str).zip(forecast.reach.iter().copied()).collect(),
             within: inquiry.within,
             people: inquiry.people.len(),
             exact: forecast.basis == Basis::Exact,
             sampled: matches!(forecast.basis, Basis::Sampled(_)),
+            is_estimate: forecast.basis == Basis::Estimated,
             assumptions: Assumptions::of(inquiry),
             observed: counts.map(|counts| Observed::new(machine, destinations, counts)),
         }
@@ -85,10 +91,13 @@ impl<'a> Answer<'a> {
         let within = self.within.map(|steps| format!(" within {steps}")).unwrap_or_default();
         let whom = if self.people == 1 { String::new() } else { format!(", averaged over {} people", self.people) };
         let sort = match (self.sampled, self.exact) {
-            (true, _) => "Sampled",
-            (_, true) => "Exact",
-            _ => "Estimated",
+            (true, _) => "Sampled odds".to_owned(),
+            (_, true) => "Exact odds".to_owned(),
+            _ if self.is_estimate => "Estimated odds".to_owned(),
+            _ => format!("Odds with {} held still", self.assumptions.changing()),
         };
+        let is_unknown = self.cut_off > 0.0 && self.forever == 0.0;
+        let steps = if is_unknown { "unknown".to_owned() } else { amount(self.expected_steps) };
         // A sampled chance is shown only with its count and its interval.
         let solved = (!self.sampled).then(|| {
             let reach = table([&format!("Reaches{within}"), "Chance"], 1, self.reach.iter().map(row));
@@ -96,7 +105,7 @@ impl<'a> Answer<'a> {
         });
         let chance = if self.sampled { "Frequency" } else { "Chance" };
         [
-            vec![format!("{sort} odds{whom}. Transitions in a run: {}.", amount(self.expected_steps))],
+            vec![format!("{sort}{whom}. Transitions in a run: {steps}.")],
             table(["Transition", "From", "To", chance, "Uses in a run"], 3, transitions),
             solved.unwrap_or_default(),
             self.observed.as_ref().map(|observed| observed.readable(&within)).unwrap_or_default(),
@@ -107,5 +116,9 @@ impl<'a> Answer<'a> {
 }
 
 fn amount(mean: f64) -> String {
-    if mean.is_finite() { format!("{mean:.3}") } else { "unbounded".to_owned() }
+    match mean {
+        ..1e12 => format!("{mean:.3}"),
+        _ if mean.is_finite() => format!("{mean:.3e}"),
+        _ => "unbounded".to_owned(),
+    }
 }

@@ -18,6 +18,7 @@ use crate::cli::failure::Failure;
 use crate::cli::given::{Assignment, Given};
 use crate::cli::loaded::Loaded;
 use crate::cli::output::{self, counted};
+use crate::cli::report;
 
 /// The readable result lists this many transitions.
 const GIVEAWAYS_SHOWN: usize = 12;
@@ -66,7 +67,9 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let values = &[program.assumptions_of(machine), given.values].concat();
     let two = people.each_ref().map(|personality| Assumed { program, personality, values });
     let distinction = with_bar("Comparing", |progress| tell_apart(machine, two, progress))?;
-    let assumptions = Assumptions::of(&Inquiry { program, machine, people, values, destinations: &[], within: None });
+    let inquiry = Inquiry { program, machine, people, values, destinations: &[], within: None };
+    inquiry.dependencies().held.iter().for_each(|held| report::note(&held.sentence()));
+    let assumptions = Assumptions::of(&inquiry);
     let verdict = Verdict::new(program, &distinction, assumptions);
     output::result(&verdict, options.json, |verdict| verdict.readable(options, program.machines.name(machine)))
 }

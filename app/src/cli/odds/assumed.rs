@@ -1,5 +1,5 @@
-use indexmap::IndexMap;
-use mien_model::unstable::analysis::{Inquiry, assumed_vars, feedback};
+use indexmap::{IndexMap, IndexSet};
+use mien_model::unstable::analysis::{Dependencies, HeldStill, Inquiry};
 use mien_model::unstable::expr::Scope;
 use mien_model::unstable::program::Assumed;
 use serde::Serialize;
@@ -11,24 +11,33 @@ use crate::cli::columns::{decimal, table};
 pub struct Assumptions {
     /// Null where it differs between the people, as a resting mood can.
     assumed: IndexMap<String, Option<f64>>,
-    /// The facts that the machine changes and then reads.
+    /// What the machine changes and then reads.
     changes: Vec<String>,
+    held_still: IndexMap<String, Vec<String>>,
     #[serde(skip)]
     are_truths: Vec<bool>,
 }
 
 impl Assumptions {
     pub fn of(&Inquiry { program, machine, people, values, .. }: &Inquiry<'_>) -> Self {
-        let (vars, words) = (assumed_vars(program, machine), &program.vocabulary);
+        let Dependencies { assumed: vars, changes, held, .. } = Dependencies::of(program, machine);
+        let words = &program.vocabulary;
         let shared_value = |var| {
             let mut all = people.iter().map(|personality| Assumed { program, personality, values }.value(var));
             all.next().filter(|&first| all.all(|value| value == first))
         };
         Self {
             assumed: vars.iter().map(|&var| (words.spell(var), shared_value(var))).collect(),
-            changes: feedback(program, machine).iter().map(|found| words.spell(found.var)).collect(),
+            changes,
+            held_still: held_still(&held),
             are_truths: vars.iter().map(|&var| words.is_truth(var)).collect(),
         }
+    }
+
+    /// The names of all that solving holds still, though it can change.
+    pub fn changing(&self) -> String {
+        let names: IndexSet<_> = self.changes.iter().chain(self.held_still.keys()).map(String::as_str).collect();
+        Vec::from_iter(names).join(", ")
     }
 
     pub fn readable(&self) -> Vec<String> {
@@ -38,4 +47,9 @@ impl Assumptions {
         });
         table(["Assumed (change with --set)", "Value"], 1, rows)
     }
+}
+
+/// For JSON: each name, with all that can change it.
+pub fn held_still(held: &[HeldStill]) -> IndexMap<String, Vec<String>> {
+    held.iter().map(|held| (held.name.clone(), held.changers.iter().map(ToString::to_string).collect())).collect()
 }

@@ -7,7 +7,7 @@ mod observed;
 
 use std::path::PathBuf;
 
-use mien_model::unstable::analysis::{Basis, Inquiry, Progress, feedback};
+use mien_model::unstable::analysis::{Basis, Counts, Dependencies, Inquiry, Progress, SampleSize};
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::machine::Machine;
@@ -18,8 +18,9 @@ use super::given::{Assignment, Given};
 use super::loaded::Loaded;
 use super::{output, report};
 use answer::Answer;
+pub use assumed::held_still;
 
-/// For a machine that has to be sampled, where `--runs` does not say.
+/// For a machine that has to be sampled, where `--runs` does not say. Long runs are fewer.
 const USUAL_RUNS: u64 = 100_000;
 
 #[derive(clap::Args)]
@@ -67,35 +68,40 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     };
     let values = &[program.assumptions_of(machine), given.values].concat();
     let inquiry = Inquiry { program, machine, people, values, destinations, within: options.within };
-    let runs = options.runs.filter(|&runs| runs > 0).unwrap_or(USUAL_RUNS);
+    let size = options.runs.filter(|&runs| runs > 0).map_or(SampleSize::UpTo(USUAL_RUNS), SampleSize::Exactly);
     let forecast = with_bar("Working out the odds", |progress| match options.hold_still {
         true => inquiry.solve(progress),
-        false => inquiry.forecast(runs, options.seed, progress),
+        false => inquiry.forecast(size, options.seed, progress),
     })?;
-    let sample = |runs| with_bar("Sampling", |progress| inquiry.sample(runs, options.seed, progress));
+    let sample = |runs| with_bar("Sampling", |bar| inquiry.sample(SampleSize::Exactly(runs), options.seed, bar));
     let counts = match &forecast.basis {
         Basis::Sampled(counts) => Some((**counts).clone()),
         _ => options.runs.map(sample).transpose()?,
     };
-    explain(&inquiry, &forecast.basis);
+    explain(&inquiry.dependencies(), &forecast.basis, counts.as_ref());
     output::result(&Answer::new(&inquiry, &options.reach, &forecast, counts.as_ref()), options.json, Answer::readable)
 }
 
 /// Says why the odds are not exact.
-fn explain(&Inquiry { program, machine, .. }: &Inquiry<'_>, basis: &Basis) {
-    let changed = feedback(program, machine).into_iter().map(|found| quoted(&program.vocabulary.spell(found.var)));
-    let changed = changed.collect::<Vec<_>>().join(", ");
-    match basis {
-        Basis::Sampled(counts) => report::note(&format!(
-            "The machine changes {changed}, which it also reads. So its odds are sampled, from {} runs.",
-            counts.runs
-        )),
-        Basis::Estimated => {
-            report::warning("The machine is too tangled to solve in full, so these odds are estimates.")
-        }
-        Basis::Exact if changed.is_empty() => {}
-        Basis::Exact => report::warning(&format!("The machine changes {changed}. These odds hold only if it did not.")),
+fn explain(dependencies: &Dependencies<'_>, basis: &Basis, counts: Option<&Counts>) {
+    let changed = dependencies.quoted_changes();
+    if let Basis::Sampled(counts) = basis {
+        let runs = counts.runs;
+        report::note(&format!(
+            "The machine changes {changed}, which it also reads. So its odds are sampled, from {runs} runs."
+        ));
+    } else if dependencies.is_self_changing() {
+        report::warning(&format!("The machine changes {changed}. These odds hold only if it did not."));
     }
+    if *basis == Basis::Estimated {
+        report::warning(
+            "The machine is too tangled, or its weights lie too far apart, to solve to a proven accuracy. So these odds are estimates.",
+        );
+    }
+    if let Some(count) = counts.map(|counts| counts.cut_off).filter(|&count| count > 0) {
+        report::warning(&format!("{count} of the runs were cut off for their length. They might have ended anywhere."));
+    }
+    dependencies.held.iter().for_each(|held| report::note(&held.sentence()));
 }
 
 /// Nothing here is cancelled, so work gives nothing only for a machine with no start.

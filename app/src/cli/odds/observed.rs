@@ -14,7 +14,7 @@ pub struct Observed<'a> {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     reach: IndexMap<&'a str, u64>,
     #[serde(skip)]
-    mishaps: [(&'a str, u64); 2],
+    mishaps: [(&'a str, u64); 3],
 }
 
 pub fn by_end<'a, T: Copy>(machine: &'a Machine, by_state: &[T]) -> IndexMap<&'a str, T> {
@@ -28,7 +28,7 @@ impl<'a> Observed<'a> {
             runs: counts.runs,
             ends: by_end(machine, &counts.ends),
             reach: destinations.iter().map(String::as_str).zip(counts.reached.iter().copied()).collect(),
-            mishaps: [("(stuck)", counts.stuck), ("(never stops)", counts.unfinished)],
+            mishaps: [("(stuck)", counts.stuck), ("(never stops)", counts.forever), ("(cut off)", counts.cut_off)],
         }
     }
 

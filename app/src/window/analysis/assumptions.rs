@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use mien_model::unstable::analysis::{assumed_vars, feedback};
+use mien_model::unstable::analysis::{Dependencies, HeldStill};
 use mien_model::unstable::expr::{Scope, Var};
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::program::{Assumed, Program};
@@ -21,15 +21,16 @@ pub(super) struct Assumptions {
     vars: Vec<(Var, String)>,
     /// Why the machine is sampled, if it is.
     feedback: Option<String>,
+    /// A sentence for each thing that can change in a way which the answers do not follow.
+    held: Vec<String>,
 }
 
 impl Assumptions {
     /// Call it whenever the draft changes.
     pub fn survey(&mut self, program: &Program, machine: MachineId) {
-        self.vars =
-            assumed_vars(program, machine).into_iter().map(|var| (var, program.vocabulary.spell(var))).collect();
-        let changed: Vec<_> =
-            feedback(program, machine).iter().map(|found| program.vocabulary.spell(found.var)).collect();
+        let Dependencies { assumed, changes: changed, held, .. } = Dependencies::of(program, machine);
+        self.vars = assumed.into_iter().map(|var| (var, program.vocabulary.spell(var))).collect();
+        self.held = held.iter().map(HeldStill::sentence).collect();
         self.feedback = (!changed.is_empty()).then(|| {
             format!(
                 "This machine changes {}, and then reads it. So its runs are sampled, not solved.",
@@ -44,6 +45,15 @@ impl Assumptions {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, machine: MachineId) {
+        self.show_values(ui, cx, machine);
+        if !self.held.is_empty() {
+            section(ui, "Held still");
+            self.held.iter().for_each(|sentence| _ = hint(ui, sentence));
+            hint(ui, "Many seeds runs the whole scenario, with nothing held still.");
+        }
+    }
+
+    fn show_values(&mut self, ui: &mut Ui, cx: Cx<'_>, machine: MachineId) {
         section(ui, "Assuming");
         if let Some(why) = &self.feedback {
             banner(ui, Severity::Info, why, &[]);

@@ -9,8 +9,8 @@ use mien_widgets::plot::{Measure, Swing};
 
 use super::case::Case;
 use super::outcome::{Outcomes, Wanted};
-use super::plots::Studied;
 use super::status;
+use super::studied::Studied;
 use crate::window::task::Latest;
 
 const MOST_ROWS: usize = 40;
@@ -28,14 +28,14 @@ impl Levers {
         status(ui, &mut self.0, |answer| {
             format!("{}. {} now. Click a weight to edit it.", answer.basis(), answer.own_words())
         });
-        let Studied { case, wanted, own, found } = self.0.answer()?;
+        let Studied { case, wanted, own, found, .. } = self.0.answer()?;
         if found.is_empty() {
             hint(
                 ui,
                 if own.value.is_finite() {
                     "No trait or weight moves this outcome."
                 } else {
-                    "A run may never finish, so its length has no mean."
+                    "Some runs never finish or were cut off, so their length has no mean."
                 },
             );
             return None;

@@ -7,6 +7,7 @@ mod levers;
 mod outcome;
 mod plots;
 mod seeds;
+mod studied;
 mod summary;
 
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! The pages that plot an outcome: against one trait, against two, and over many people.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Figure, Progress, RUNS_PER_FIGURE, Study};
+use mien_model::unstable::analysis::Figure;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::ids::{Name, TraitId};
 use mien_model::unstable::limits::written;
@@ -12,9 +12,10 @@ use mien_widgets::plot::{Histogram, Map, Sweep};
 use super::case::{Case, Whom};
 use super::outcome::{Outcomes, Wanted};
 use super::status;
+use super::studied::Studied;
 use crate::window::command::Command;
 use crate::window::machine::grid::traits_by_weight;
-use crate::window::task::{Latest, Report};
+use crate::window::task::Latest;
 use crate::window::{Cx, Request};
 
 const POINTS: usize = 51;
@@ -30,15 +31,6 @@ pub(super) struct Plots {
     line: Against<TraitId>,
     map: Against<[TraitId; 2]>,
     spread: Latest<(Case, Wanted, Whom), Studied<Spread>>,
-}
-
-/// What was found, with its question, which may be a moment behind the one on screen.
-pub(super) struct Studied<T> {
-    pub case: Case,
-    pub wanted: Wanted,
-    /// For the case's own character.
-    pub own: Figure,
-    pub found: T,
 }
 
 struct Spread {
@@ -60,7 +52,9 @@ impl Plots {
         status(ui, &mut self.line, |answer| {
             format!("{}, with the other traits as {} has them.", answer.basis(), answer.case.name)
         });
-        let Some(answer @ Studied { case, wanted, own, found: (along, figures) }) = self.line.answer() else { return };
+        let Some(answer @ Studied { case, wanted, own, found: (along, figures), .. }) = self.line.answer() else {
+            return;
+        };
         let across = &title(case, *along);
         Sweep {
             label: &format!("{} against {across}", wanted.title()),
@@ -154,34 +148,6 @@ impl Plots {
 
 fn title(case: &Case, id: TraitId) -> String {
     capitalised(case.program.vocabulary.traits.name(id))
-}
-
-impl<T> Studied<T> {
-    /// The work of finding it, for another thread.
-    pub fn work<Find>(case: &Case, wanted: Wanted, find: Find) -> impl FnOnce(Report<'_>) -> Option<Self> + use<T, Find>
-    where
-        Find: FnOnce(&Study<'_>, Progress<'_>) -> Option<T>,
-    {
-        let case = case.clone();
-        move |report| {
-            let outcome = wanted.outcome(case.machine());
-            let study = Study::new(case.machine, case.scope(), &outcome);
-            let (own, found) = (study.figure(), find(&study, report)?);
-            Some(Self { case, wanted, own, found })
-        }
-    }
-
-    pub fn basis(&self) -> String {
-        match self.own.interval {
-            Some(_) => format!("From {} sampled runs each", written(RUNS_PER_FIGURE as usize)),
-            None => "Exact".to_owned(),
-        }
-    }
-
-    pub fn own_words(&self) -> String {
-        let about = if self.own.interval.is_some() { "about " } else { "" };
-        format!("{}: {about}{}", self.case.name, self.wanted.measure().words(self.own.value))
-    }
 }
 
 impl Spread {

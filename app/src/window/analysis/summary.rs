@@ -1,7 +1,7 @@
 //! The page with a machine's odds: what `mien odds` prints.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry, Progress};
+use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry, Progress, SampleSize};
 use mien_model::unstable::limits::written;
 use mien_widgets::controls::{NamePicker, Pick, caption, heading, hint, scrolling, section, toggle};
 use mien_widgets::plot::{Bar, Measure};
@@ -58,7 +58,8 @@ impl Summary {
         });
         status(ui, &mut self.latest, |answer| match &answer.forecast.basis {
             Basis::Exact => format!("Exact, for {}.", answer.whom),
-            Basis::Estimated => format!("Estimated, for {}: the machine is too tangled to solve in full.", answer.whom),
+            Basis::HeldStill => format!("Solved with values held still, for {}.", answer.whom),
+            Basis::Estimated => format!("Estimated, for {}: no accuracy could be proven.", answer.whom),
             Basis::Sampled(counts) => {
                 format!("From {} sampled runs of {}, with 95% intervals.", written(counts.runs as usize), answer.whom)
             }
@@ -123,9 +124,10 @@ impl Answer {
             within: asked.within,
             ..alone
         };
-        let forecast = inquiry.forecast(asked.runs, asked.seed, progress)?;
+        let size = SampleSize::Exactly(asked.runs);
+        let forecast = inquiry.forecast(size, asked.seed, progress)?;
         let is_checked = asked.is_checked && !matches!(forecast.basis, Basis::Sampled(_));
-        let check = if is_checked { Some(inquiry.sample(asked.runs, asked.seed, progress)?) } else { None };
+        let check = if is_checked { Some(inquiry.sample(size, asked.seed, progress)?) } else { None };
         Some(Self { case, whom, destinations, forecast, check })
     }
 
@@ -136,7 +138,11 @@ impl Answer {
             chance(ui, name, forecast.ends[index], counts.map(|counts| (counts, counts.ends[index])));
         });
         chance(ui, "Gets stuck", forecast.stuck, counts.map(|counts| (counts, counts.stuck)));
-        chance(ui, "Never finishes", forecast.forever, counts.map(|counts| (counts, counts.unfinished)));
+        chance(ui, "Never finishes", forecast.forever, counts.map(|counts| (counts, counts.forever)));
+        if let Some(counts) = counts.filter(|counts| counts.cut_off > 0) {
+            counted_bar(ui, "Cut off", counts.share(counts.cut_off));
+            hint(ui, "Those runs were too long to follow, and might have ended anywhere.");
+        }
     }
 
     fn arrivals(&self, ui: &mut Ui, counts: Option<&Counts>) {
@@ -154,6 +160,8 @@ impl Answer {
             let interval =
                 counts.map(|counts| format!(" ({})", range(counts.mean(counts.steps).1))).unwrap_or_default();
             heading(ui, &Measure::Amount.words(steps), &format!("transitions in a run, on average{interval}"));
+        } else if self.forecast.forever == 0.0 && self.forecast.cut_off > 0.0 {
+            heading(ui, "Unknown", "since some runs were cut off");
         } else {
             heading(ui, "Unbounded", "since a run may never finish");
         }

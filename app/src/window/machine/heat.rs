@@ -52,6 +52,7 @@ impl Heating {
 
     pub fn legend(&self, heat: Heat, subject: &str) -> String {
         match heat {
+            Heat::Chance if self.outlook.holds_still() => format!("For {subject} now, values held still"),
             Heat::Chance => format!("Exact, for {subject} now"),
             Heat::Flow => format!("{}: uses in a run of {subject}", self.outlook.basis()),
             Heat::Observed => "Everyone in this run, with 95% intervals".to_owned(),

@@ -1,7 +1,7 @@
 //! What a whole run of a machine comes to: the chance of each ending, and the flow through each transition.
 
 use egui::Context;
-use mien_model::unstable::analysis::{Basis, Forecast, feedback};
+use mien_model::unstable::analysis::{Basis, Forecast, SampleSize};
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::limits::written;
 use mien_model::unstable::machine::Machine;
@@ -14,7 +14,7 @@ use crate::window::words::percent;
 
 /// A machine with more transitions than this could cost a frame, and is solved on another thread.
 const MOST_SOLVED_AT_ONCE: usize = 600;
-const SAMPLED_RUNS: u64 = 4_000;
+const SAMPLED_RUNS: SampleSize = SampleSize::UpTo(4_000);
 
 /// The forecast may be for the version before the one that is drawn, so its figures are found by name.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Outlook {
         };
         if self.asked.as_ref().is_none_or(|(asked, _)| asked != case) {
             let is_quick = case.machine().transitions.len() <= MOST_SOLVED_AT_ONCE
-                && feedback(&case.program, case.machine).is_empty();
+                && !case.inquiry().dependencies().is_self_changing();
             self.asked = Some((case.clone(), is_quick));
             if is_quick {
                 (self.quick, self.slow) = (work(case.clone())(&|_| true), Latest::default());
@@ -51,10 +51,19 @@ impl Outlook {
     /// What the figures rest on, in a word or two.
     pub fn basis(&self) -> String {
         match self.latest().map(|(_, forecast)| &forecast.basis) {
+            Some(Basis::Sampled(counts)) if counts.cut_off > 0 => {
+                format!("From {} runs, {} cut off", written(counts.runs as usize), written(counts.cut_off as usize))
+            }
             Some(Basis::Sampled(counts)) => format!("From {} sampled runs", written(counts.runs as usize)),
             Some(Basis::Estimated) => "Estimated".to_owned(),
-            _ => "Exact".to_owned(),
+            Some(Basis::HeldStill) => "Values held still".to_owned(),
+            Some(Basis::Exact) | None => "Exact".to_owned(),
         }
+    }
+
+    /// Whether the endings take no account of something that can change what the machine reads.
+    pub fn holds_still(&self) -> bool {
+        self.latest().is_some_and(|(_, forecast)| forecast.basis == Basis::HeldStill)
     }
 
     pub fn show_endings(&self, nodes: &mut [Node]) {
@@ -62,10 +71,10 @@ impl Outlook {
             let caption = self.latest().and_then(|(machine, forecast)| {
                 let index = machine.states.id(&node.name)?.index();
                 Some(match &forecast.basis {
-                    Basis::Exact => format!("ends here {}", percent(forecast.ends[index])),
+                    Basis::Exact | Basis::HeldStill => format!("ends here {}", percent(forecast.ends[index])),
                     Basis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),
                     Basis::Sampled(counts) => {
-                        let [low, high] = counts.share(counts.ends[index]).interval().map(|bound| bound * 100.0);
+                        let [low, high] = counts.widest_interval(counts.ends[index]).map(|bound| bound * 100.0);
                         format!("sampled {}–{}%", low.floor(), high.ceil())
                     }
                 })

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::{Context, Ui};
-use mien_model::unstable::foreign::{ExportFormat, Exported, export};
+use mien_model::unstable::foreign::{ExportFormat, ExportRefusal, Exported, export};
 use mien_model::unstable::output::OutputKind;
 use mien_model::unstable::program::Assumed;
 use mien_widgets::controls::{Button, Severity, banner, hint};
@@ -21,8 +21,8 @@ pub struct ExportPrompt {
     format: ExportFormat,
     heading: String,
     explanation: String,
-    writing: Option<Task<Exported>>,
-    exported: Option<Exported>,
+    writing: Option<Task<Result<Exported, ExportRefusal>>>,
+    exported: Option<Result<Exported, ExportRefusal>>,
     destination: Destination,
     failure: Option<String>,
 }
@@ -39,7 +39,7 @@ impl ExportPrompt {
         Some(Self {
             heading: format!("Export {name} as {}", format.title()),
             explanation: format!("{}, with the chances that {} has now.", purpose_of(format), subject.name),
-            writing: Some(Task::start(ctx, move |_| write())),
+            writing: Some(Task::start(ctx, move |_| Some(write()))),
             exported: None,
             destination: Destination::new(&session.editor, &format!("{name}.{}", format.extension()), dialogs),
             failure: None,
@@ -55,6 +55,13 @@ impl ExportPrompt {
         hint(ui, &self.explanation);
         let Some(exported) = &self.exported else {
             return self.writing.as_ref().is_none_or(|task| task.show(ui, "Working")).then_some(Answer::Dismissed);
+        };
+        let exported = match exported {
+            Ok(exported) => exported,
+            Err(ExportRefusal(why)) => {
+                banner(ui, Severity::Error, why, &[]);
+                return buttons(ui, [Button::secondary("Close")]).map(|_| Answer::Dismissed);
+            }
         };
 
         if !exported.remarks.is_empty() {

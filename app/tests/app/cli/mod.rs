@@ -6,6 +6,7 @@ mod cast;
 mod check;
 mod demeanour;
 mod division;
+mod exactness;
 mod foreign;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -138,7 +138,8 @@ fn a_machine_that_lowers_its_own_price_is_sampled() {
         [&json!(false), &json!(true), &json!(["price"])]
     );
     assert_near(&result["reach"]["sold"], 0.25, 0.02);
-    assert_eq!(sandbox.json(&format!("{call} --hold-still"))["reach"]["sold"], 0.0);
+    let held = sandbox.json(&format!("{call} --hold-still"));
+    assert_eq!([&held["reach"]["sold"], &held["exact"]], [&json!(0.0), &json!(false)]);
 }
 
 #[test]

@@ -164,6 +164,24 @@ fn a_machine_that_changes_what_it_reads_says_so_and_is_sampled() {
 }
 
 #[test]
+fn a_rule_that_changes_what_is_read_is_named_and_nothing_is_called_exact() {
+    let folder = Folder::empty();
+    fs::create_dir(folder.project()).unwrap();
+    let rules = r#"{"format": 1, "feeling": {"sale": {"then": [{"type": "add", "fact": "price", "value": -1}]}}}"#;
+    folder.write("mien.json", r#"{"format": 1, "facts": {"price": {"default": 2}}}"#);
+    folder.write("shop.rules.json", rules);
+    folder.write("keeper.character.json", r#"{"format": 1, "rules": ["shop"]}"#);
+    folder.write("haggle.machine.json", HAGGLE.replace(r#""do": "lower", "#, ""));
+    let mut window = open_file(&folder, "haggle.machine.json");
+    wait_for_text(&mut window, "For Anyone now, values held still");
+    window.click("Analysis");
+    window.wait_for("Solved with values held still");
+    assert!(window.label(r#""price" is held still, though the rule "sale""#).is_some());
+    window.click("One trait");
+    window.wait_for("Values held still, with");
+}
+
+#[test]
 fn every_page_has_room_in_a_small_window() {
     let folder = Folder::of("square");
     let mut window = Launch { size: vec2(1280.0, 720.0), ..Launch::project(&folder) }.start();

@@ -1,6 +1,7 @@
 //! Each writer turns a [`Snapshot`] into text.
 
 mod diagrams;
+mod dtmc;
 mod prism;
 mod routes;
 mod svg;
@@ -11,6 +12,7 @@ pub use diagrams::{dot, mermaid};
 pub use prism::prism;
 pub use svg::svg;
 
+use crate::analysis::Dependencies;
 use crate::expr::{Role, Scope, Var};
 use crate::ids::{MachineId, StateId};
 use crate::machine::Machine;
@@ -22,15 +24,24 @@ pub struct Snapshot<'a> {
     name: &'a str,
     machine: &'a Machine,
     scope: Assumed<'a>,
+    dependencies: &'a Dependencies<'a>,
     start: StateId,
     /// Missing where a transition is blocked.
     chances: Vec<Option<f64>>,
 }
 
 impl<'a> Snapshot<'a> {
-    pub fn of(id: MachineId, scope: &Assumed<'a>) -> Option<Self> {
+    pub fn of(id: MachineId, scope: &Assumed<'a>, dependencies: &'a Dependencies<'a>) -> Option<Self> {
         let (name, machine) = (scope.program.machines.name(id), &scope.program.machines[id]);
-        Some(Self { id, name, machine, scope: *scope, start: machine.start?, chances: machine.chances(scope) })
+        Some(Self {
+            id,
+            name,
+            machine,
+            scope: *scope,
+            dependencies,
+            start: machine.start?,
+            chances: machine.chances(scope),
+        })
     }
 
     /// Everything that the chances rest on, on one line: `For extraversion 80, target_sees_me true.`

@@ -91,11 +91,16 @@ fn boxes(snapshot: &Snapshot<'_>) -> Vec<Rect> {
 }
 
 fn states(snapshot: &Snapshot<'_>, boxes: &[Rect]) -> Vec<String> {
-    let ends = Odds::of(snapshot.id, &snapshot.scope).map(|odds| odds.ends).unwrap_or_default();
-    let drawn = snapshot.machine.states.iter().zip(boxes).zip(ends).map(|(((_, name, state), &rect), chance)| {
+    // The endings of a machine that changes what it reads do not follow from the chances that are drawn.
+    let odds = Odds::of(snapshot.id, &snapshot.scope).filter(|_| !snapshot.dependencies.is_self_changing());
+    let drawn = snapshot.machine.states.iter().zip(boxes).map(|((id, name, state), &rect)| {
         let outline = format!("fill=\"{STATE_FILL}\" stroke=\"{QUIET_INK}\"");
         let mut parts = vec![format!("<g><title>{}</title>", escaped(name)), rounded(rect, 12.0, &outline)];
-        let below = if state.is_end { format!("ends here {}", percent(chance, 3)) } else { state.tags.join(", ") };
+        let below = match odds.as_ref().filter(|_| state.is_end) {
+            Some(odds) if odds.is_exact => format!("ends here {}", percent(odds.ends[id.index()], 3)),
+            Some(odds) => format!("ends here about {}", percent(odds.ends[id.index()], 2)),
+            None => state.tags.join(", "),
+        };
         parts.extend(state.is_end.then(|| rounded(Rect { half: rect.half - 3.0, ..rect }, 9.0, &outline)));
         let lift = if below.is_empty() { 4.5 } else { -2.0 };
         parts.push(text(

@@ -1,6 +1,6 @@
 //! Exact and sampled odds agree, and warnings are true, on random machines.
 
-use mien_model::unstable::analysis::Inquiry;
+use mien_model::unstable::analysis::{Inquiry, SampleSize};
 use mien_model::unstable::ids::TraitId;
 use mien_model::unstable::odds::Odds;
 use mien_model::unstable::program::Assumed;
@@ -45,10 +45,11 @@ fn exact_and_sampled_odds_agree() {
             destinations: &["b", "d", "y"].map(|name| program.machines[machine].marked(name)),
             within: [None, Some(2)][case % 2],
         };
-        let (exact, counts) = (inquiry.solve(&|_| true).unwrap(), inquiry.sample(RUNS, 1, &|_| true).unwrap());
+        let (exact, counts) =
+            (inquiry.solve(&|_| true).unwrap(), inquiry.sample(SampleSize::Exactly(RUNS), 1, &|_| true).unwrap());
         let chances = exact.ends.iter().chain(&exact.reach).chain([&exact.stuck, &exact.forever]);
         for (chance, &count) in
-            chances.zip(counts.ends.iter().chain(&counts.reached).chain([&counts.stuck, &counts.unfinished]))
+            chances.zip(counts.ends.iter().chain(&counts.reached).chain([&counts.stuck, &counts.forever]))
         {
             // Five standard errors, which leaves no room at all for what is impossible or certain.
             let room = 5.0 * (chance * (1.0 - chance) / RUNS as f64).abs().sqrt() + 1e-9;

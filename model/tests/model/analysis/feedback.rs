@@ -1,6 +1,6 @@
 //! Machines that change what they read.
 
-use mien_model::unstable::analysis::{Counts, Sampler, feedback};
+use mien_model::unstable::analysis::{Counts, Dependencies, Sampler};
 use mien_model::unstable::program::Assumed;
 
 use super::support::drawn;
@@ -12,13 +12,13 @@ const HAGGLE: &str = r#"a>a "do": "lower", "when": "price > 0"
 
 fn read_back(machines: &[&str]) -> Vec<String> {
     let (program, id) = drawn(machines);
-    feedback(&program, id).iter().map(|found| program.vocabulary.spell(found.var)).collect()
+    Dependencies::of(&program, id).changes
 }
 
 fn sampled(machines: &[&str], runs: u64, seed: u64) -> Counts {
     let (program, id) = drawn(machines);
     let scope = Assumed { program: &program, personality: &program.vocabulary.default_personality(), values: &[] };
-    Sampler::new(&program.machines[id]).sample(&scope, runs, seed)
+    Sampler::new(&program.machines[id], &Dependencies::of(&program, id)).sample(&scope, runs, seed)
 }
 
 #[test]
@@ -26,11 +26,11 @@ fn a_change_is_feedback_only_where_it_can_be_read_afterwards() {
     assert_eq!(read_back(&[HAGGLE]), ["price"]);
     assert_eq!(read_back(&["a>b \"do\": \"lower\"\nb>c\nc>y \"weights\": {\"price\": 1}"]), ["price"]);
     assert_eq!(read_back(&["a>b \"do\": \"tally\"\nb>y \"when\": \"target.count > 0\""]), ["count"]);
+    assert_eq!(read_back(&["a>b \"do\": \"ask\"\nb>y \"when\": \"price > 0\""]), ["price"], "no answer makes it 0");
     for harmless in [
         "a>b \"when\": \"price > 0\"\nb>y \"do\": \"lower\"",
         "a>b \"do\": \"tally\"\nb>y \"when\": \"price > 0\"",
-        "a>b \"do\": \"ask\"\nb>y \"when\": \"price > 0\"",
-        "a>b \"do\": \"keep\"\nb>y \"when\": \"target.own > 0\"",
+        "a>b \"do\": \"keep\"\nb>y \"when\": \"user.own > 0\"",
     ] {
         assert!(read_back(&[harmless]).is_empty(), "{harmless}");
     }
@@ -60,5 +60,15 @@ fn sampling_applies_the_changes_afresh_in_each_run() {
 fn a_loop_that_counts_its_way_out_is_no_trap() {
     let counts = sampled(&["a>a \"do\": \"tally\", \"when\": \"count < 500\"\na>y \"when\": \"count == 500\""], 3, 1);
     assert_eq!((counts.ends[4], counts.steps.total), (3, 3 * 501));
-    assert_eq!(sampled(&["a>a \"do\": \"tally\"\na>y \"when\": \"count < 0\""], 3, 1).unfinished, 3);
+}
+
+#[test]
+fn only_a_run_that_has_no_way_out_is_said_never_to_stop() {
+    let endless = |machine: &str| {
+        let counts = sampled(&[machine], 5, 1);
+        (counts.forever, counts.cut_off)
+    };
+    assert_eq!(endless("a>a \"do\": \"tally\"\na>y \"when\": \"count < 0\""), (0, 5));
+    assert_eq!(endless("a>a \"base\": 1e100\na>y \"base\": 1e-250"), (0, 5));
+    assert_eq!(endless("a>a \"do\": \"lower\"\na>y \"when\": \"price > 5\""), (5, 0));
 }

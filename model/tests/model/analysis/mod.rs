@@ -1,8 +1,10 @@
 //! What follows from a machine's odds.
 
+mod accuracy;
 mod agreement;
 mod apart;
 mod feedback;
 mod shape;
+mod simulated;
 mod studies;
 mod support;

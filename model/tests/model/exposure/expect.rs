@@ -73,6 +73,15 @@ fn a_profile_that_comes_and_goes_rules_exact_odds_out() {
 }
 
 #[test]
+fn a_profile_that_a_step_or_a_rule_loads_rules_exact_odds_out() {
+    let files = deciding().set("cross.profile", json!({"kind": "role", "values": {"agreeableness": 0}}));
+    let load = json!([{"type": "load", "profile": "cross"}]);
+    assert!(files.run(1).outlook().is_exact(SNUB));
+    assert!(!files.clone().set("glare.behaviour/steps", load.clone()).run(1).outlook().is_exact(SNUB));
+    assert!(!files.set("all.rules/feeling/snap", json!({"then": load})).run(1).outlook().is_exact(SNUB));
+}
+
+#[test]
 fn asking_for_a_count_finds_the_value_that_gives_it() {
     let mut run = deciding().run(1);
     run.apply(set("people", 8.0));

@@ -1,6 +1,6 @@
 //! Weights, and the exact odds that follow from them.
 
-use mien_model::unstable::analysis::Sampler;
+use mien_model::unstable::analysis::{Dependencies, Sampler};
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::ids::{Id, TraitId};
 use mien_model::unstable::odds::Odds;
@@ -35,8 +35,8 @@ fn check(machines: &[&str], expected: [f64; 4]) -> Odds {
     let odds = Odds::of(id, &scope).expect("a start");
     let exact = [odds.ends[2], odds.ends[3], odds.stuck, odds.forever];
     assert!(odds.is_exact && exact.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{exact:?}");
-    let counts = Sampler::new(&program.machines[id]).sample(&scope, RUNS, 1);
-    let sampled = [counts.ends[2], counts.ends[3], counts.stuck, counts.unfinished];
+    let counts = Sampler::new(&program.machines[id], &Dependencies::of(program, id)).sample(&scope, RUNS, 1);
+    let sampled = [counts.ends[2], counts.ends[3], counts.stuck, counts.forever];
     assert!(sampled.iter().zip(exact).all(|(&count, chance)| (count as f64 / RUNS as f64 - chance).abs() < 0.03));
     odds
 }

@@ -32,7 +32,7 @@ fn is_imported(text: &str, labels: &str, format: ExportFormat) -> bool {
             let program = &*program_of(&imported.text);
             let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
             assert_eq!(program.machines[ONLY].states.len(), imported.states);
-            assert!(export(ONLY, &scope, format).is_some());
+            assert!(export(ONLY, &scope, format).is_ok());
             true
         }
         Err(error) => {

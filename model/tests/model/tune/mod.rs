@@ -2,6 +2,7 @@
 
 mod files;
 mod puzzles;
+mod self_changing;
 
 use std::sync::Arc;
 
@@ -146,7 +147,7 @@ fn runs_that_an_inner_machine_loses_are_counted() {
 }
 
 #[test]
-fn a_machine_that_changes_what_it_reads_is_tuned_by_simulation() {
+fn a_machine_that_changes_what_it_reads_is_tuned_and_checked_by_sampling() {
     let machine = r#"{"format": 1, "start": "a", "states": {"a": {}, "deal": {"end": true}, "gone": {"end": true}},
         "transitions": {"haggle": {"from": "a", "to": "a", "do": "lower", "when": "price > 0", "base": 1},
             "buy": {"from": "a", "to": "deal", "when": "price == 0", "base": 1, "locked": true},
@@ -161,6 +162,6 @@ fn a_machine_that_changes_what_it_reads_is_tuned_by_simulation() {
     // A deal takes three rounds of haggling in a row.
     let [haggle, leave] = [0, 1].map(|index| tuning.changes[index].after);
     assert!(((haggle / (haggle + leave)).powi(3) - 0.5).abs() < 0.01 && tuning.meets_all(), "{tuning:?}");
-    assert!(tuning.sampling_remark().unwrap().contains("(price)") && tuning.outcomes[0].interval.is_some());
+    assert!(tuning.remarks()[0].contains("(price)") && tuning.outcomes[0].interval.is_some());
     assert_eq!(tuner(&puzzle, false).tune(&|done| done < 0.1), None);
 }

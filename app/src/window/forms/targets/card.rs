@@ -2,6 +2,7 @@
 
 use egui::{Align, Align2, Layout, Rect, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use indexmap::IndexSet;
+use mien_model::unstable::analysis::Dependencies;
 use mien_model::unstable::compile::{Context, parse_setting};
 use mien_model::unstable::expr::{Role, Scope, Var};
 use mien_model::unstable::ids::MachineId;
@@ -29,12 +30,14 @@ fn places(machine: &Machine) -> Vec<&str> {
     tags.chain(ends).chain(machine.states.names()).collect::<IndexSet<_>>().into_iter().collect()
 }
 
-/// A new target starts out as what happens now.
+/// A new target starts out as what happens now, or else at even odds.
 pub fn template(cx: Cx<'_>, id: MachineId) -> Value {
     let (program, machine) = (cx.draft(), &cx.draft().machines[id]);
     let place = places(machine).first().copied().unwrap_or_default();
     let (personality, values) = (&program.vocabulary.default_personality(), &program.assumptions_of(id));
-    let odds = Odds::of(id, &Assumed { program, personality, values });
+    // A machine that changes what it reads would have to be sampled, which is too slow for a click.
+    let is_solvable = !Dependencies::of(program, id).is_self_changing();
+    let odds = Odds::of(id, &Assumed { program, personality, values }).filter(|_| is_solvable);
     let chance = odds.map_or(0.5, |odds| odds.reach(&machine.marked(place), None).chance);
     json!({"traits": {}, "reach": place, "chance": json::number((chance * 100.0).round() / 100.0)})
 }

@@ -112,8 +112,8 @@ fn obstacle<'a>(cx: Cx<'a>, targets: &'a Document, machine: MachineId) -> Option
 }
 
 fn verdict(ui: &mut Ui, tuning: &Tuning, may_add: bool) {
-    if let Some(remark) = tuning.sampling_remark() {
-        banner(ui, Severity::Info, &remark, &[]);
+    if !tuning.is_exact() {
+        banner(ui, Severity::Info, &tuning.remarks().join("\n"), &[]);
     }
     if !tuning.meets_all() {
         let adding = if may_add { "" } else { "let weights be added, " };

@@ -1,0 +1,48 @@
+use mien_model::unstable::analysis::{Figure, Progress, RUNS_PER_FIGURE, Study, StudyBasis};
+use mien_model::unstable::limits::written;
+
+use super::case::Case;
+use super::outcome::Wanted;
+use crate::window::task::Report;
+
+/// What was found, with its question, which may be a moment behind the one on screen.
+pub(super) struct Studied<T> {
+    pub case: Case,
+    pub wanted: Wanted,
+    /// For the case's own character.
+    pub own: Figure,
+    pub found: T,
+    pub basis: StudyBasis,
+}
+
+impl<T> Studied<T> {
+    /// The work of finding it, for another thread.
+    pub fn work<Find>(case: &Case, wanted: Wanted, find: Find) -> impl FnOnce(Report<'_>) -> Option<Self> + use<T, Find>
+    where
+        Find: FnOnce(&Study<'_>, Progress<'_>) -> Option<T>,
+    {
+        let case = case.clone();
+        move |report| {
+            let outcome = wanted.outcome(case.machine());
+            let study = Study::new(case.machine, case.scope(), &outcome);
+            let (own, found, basis) = (study.figure(), find(&study, report)?, study.basis());
+            Some(Self { case, wanted, own, found, basis })
+        }
+    }
+
+    pub fn basis(&self) -> String {
+        let runs = written(RUNS_PER_FIGURE as usize);
+        match self.basis {
+            StudyBasis::Exact => "Exact".to_owned(),
+            StudyBasis::HeldStill => "Values held still".to_owned(),
+            StudyBasis::Estimated => "Estimated".to_owned(),
+            StudyBasis::Sampled { has_cut_off: false } => format!("From {runs} sampled runs each"),
+            StudyBasis::Sampled { has_cut_off: true } => format!("From {runs} runs each, some cut off"),
+        }
+    }
+
+    pub fn own_words(&self) -> String {
+        let about = if matches!(self.basis, StudyBasis::Exact | StudyBasis::HeldStill) { "" } else { "about " };
+        format!("{}: {about}{}", self.case.name, self.wanted.measure().words(self.own.value))
+    }
+}

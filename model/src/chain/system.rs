@@ -1,0 +1,20 @@
+use super::row::Row;
+
+/// The balance of a component: what flows into each state, between states, and out of the component.
+#[derive(Clone)]
+pub(super) struct System {
+    pub inflow: Vec<f64>,
+    pub rows: Vec<Row>,
+    pub exit: Vec<f64>,
+}
+
+impl System {
+    pub fn new(size: usize) -> Self {
+        Self { inflow: vec![0.0; size], rows: vec![Row::default(); size], exit: vec![0.0; size] }
+    }
+
+    /// The chance of going anywhere else. It is safe to divide by, even after underflow.
+    pub fn leaving(&self, state: usize) -> f64 {
+        self.rows[state].edges().iter().fold(self.exit[state], |sum, edge| sum + edge.chance).max(f64::MIN_POSITIVE)
+    }
+}
