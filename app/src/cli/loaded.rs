@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mien_model::unstable::analysis::files_behind;
 use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
@@ -53,13 +54,11 @@ impl Loaded {
 
     /// The machine that `path` led to, unless an error in it, in one that it runs or in `mien.json` would skew its odds.
     pub fn sound_machine(&self, path: &Path) -> Result<MachineId, Failure> {
-        let Self { program, project, location, .. } = self;
+        let Self { program, location, .. } = self;
         let id = self.asset_named(Kind::Machine).and_then(|name| program.machines.id(name)).ok_or_else(|| {
             Failure::Input(format!("{} is not a machine. Name a NAME.machine.json file.", path.display()))
         })?;
-        let machines = program.machines_within(id).into_iter();
-        let documents = machines.filter_map(|id| project.find(Kind::Machine, program.machines.name(id)));
-        let files: Vec<_> = documents.chain(project.manifest()).map(|document| document.path()).collect();
+        let files: Vec<_> = files_behind(program, id).into_iter().map(Document::path).collect();
         self.require_sound(|path| files.contains(&path) || location.file.as_deref() == Some(path))?;
         Ok(id)
     }

@@ -64,6 +64,15 @@ fn odds_and_tune_name_the_rule_that_can_change_what_they_hold_still() {
 }
 
 #[test]
+fn a_broken_behaviour_is_not_taken_to_change_nothing() {
+    let sandbox = counting("x < 2", "x >= 2");
+    assert_eq!(
+        sandbox.write("p/count.behaviour.json", "{").mien(ODDS).exits(1).says("count.behaviour.json:1").stdout,
+        ""
+    );
+}
+
+#[test]
 fn a_prism_export_follows_what_the_machine_changes() {
     let transitions = json!({"again": {"from": "s", "to": "s", "do": "count", "when": "x < 1"},
         "yes": {"from": "s", "to": "yes", "when": "x < 1"}, "quit": {"from": "s", "to": "no", "when": "x >= 1"}});

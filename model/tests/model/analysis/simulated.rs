@@ -110,7 +110,7 @@ fn random_project(dice: &mut Stream) -> Files {
         json!({"type": "unload", "profile": "tipsy"}),
         json!({"type": "emit", "event": "nudge", "target": "self"}),
     ];
-    let effects = [add("c", None), load("tipsy"), json!({"type": "feel", "mood": "joy", "by": 9})];
+    let effects = [add("c", None), load("tipsy"), json!({"type": "push", "feeling": "joy", "by": 9})];
     let mut transitions = json!({});
     for (from, next) in [("0", "1"), ("1", "2"), ("2", "no")] {
         let weights = [json!({}), json!({}), json!({"extraversion": 4}), json!({"g": 4})];
@@ -120,7 +120,7 @@ fn random_project(dice: &mut Stream) -> Files {
             // Each loop takes time, since a character makes only so many moves in a tick.
             let behaviour = if to == "0" { "pause".to_owned() } else { format!("b{}", dice.below(3)) };
             transitions[format!("{from}.{number}")] = json!({"from": from, "to": to, "do": behaviour, "when": when,
-                "base": 1, "weights": weights[if to == "0" { 0 } else { dice.below(8) % 7 / 2 * usize::from(dice.below(2) == 0) }]});
+                "base": 1, "weights": weights[if to == "0" { 0 } else { dice.below(6).saturating_sub(2) }]});
         }
     }
     let mut files = project(transitions, [None, Some("user"), Some("self")][dice.below(3)])
@@ -201,7 +201,7 @@ fn what_is_held_still_is_named_with_what_can_change_it() {
     for (files, sentence) in [
         (rule(reading("c > 0"), add("c", None)), r#""c" is held still, though the rule "stir" in "all""#),
         (rule(reading("extraversion > 60"), load("tipsy")), r#""extraversion" is held still, though the rule "stir""#),
-        (rule(reading("joy > 1"), json!({"type": "feel", "mood": "joy", "by": 1})), r#""joy" is held still"#),
+        (rule(reading("joy > 1"), json!({"type": "push", "feeling": "joy", "by": 1})), r#""joy" is held still"#),
         (reading("w > 0").set("stand.behaviour/steps", json!([add("w", None)])), r#"the behaviour "stand""#),
         (reading("time > 9"), "the passing of time"),
         (asking(json!([{"type": "wander"}]), "user_distance < 2", None), r#"the behaviour "first""#),

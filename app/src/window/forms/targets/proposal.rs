@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Align2, Context, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use mien_model::unstable::analysis::files_behind;
 use mien_model::unstable::compile::compile_targets;
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
@@ -103,12 +104,8 @@ impl Proposer {
 
 /// A file whose errors would skew the odds.
 fn obstacle<'a>(cx: Cx<'a>, targets: &'a Document, machine: MachineId) -> Option<&'a Document> {
-    let (draft, project) = (cx.draft(), cx.editor.project());
-    let machines = draft.machines_within(machine).into_iter();
-    let files =
-        machines.filter_map(|id| project.find(Kind::Machine, draft.machines.name(id))).chain(project.manifest());
     let has_errors = |file: &&Document| cx.editor.diagnostics_in(file.path()).iter().any(Diagnostic::is_error);
-    files.map(|file| &**file).chain([targets]).find(has_errors)
+    files_behind(cx.draft(), machine).into_iter().chain([targets]).find(has_errors)
 }
 
 fn verdict(ui: &mut Ui, tuning: &Tuning, may_add: bool) {
