@@ -71,7 +71,9 @@ impl Changer {
     /// Whether it is the doing of the very run that reads the variable.
     pub fn is_within_run(&self) -> bool {
         match self {
-            Self::OwnBehaviour(_) | Self::MainProfile(_) | Self::EndsGoal { .. } => true,
+            Self::OwnBehaviour(_) | Self::MainProfile(_) => true,
+            // That interrupts the run, and changes none of the machine's own chances.
+            Self::EndsGoal { .. } => false,
             Self::Rule { .. } | Self::Behaviour(_) | Self::Profile(_) | Self::Answer(_) | Self::Time => false,
         }
     }

@@ -188,10 +188,10 @@ fn every_page_has_room_in_a_small_window() {
     window.click("Analysis");
     for (page, ready) in [
         ("Odds", "Reaches talked"),
-        ("One trait", "Exact, with"),
-        ("Two traits", "Exact, with"),
-        ("Spread", "Exact. Mean"),
-        ("What matters", "Exact. Anna"),
+        ("One trait", "Values held still, with"),
+        ("Two traits", "Values held still, with"),
+        ("Spread", "Values held still. Mean"),
+        ("What matters", "Values held still. Anna"),
         ("Tell apart", "For an ideal"),
     ] {
         window.click(page);
