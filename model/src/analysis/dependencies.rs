@@ -206,7 +206,8 @@ impl<'a> Survey<'a> {
                 (_, Some(Role::Me)) => near.iter().chain(shared()).collect(),
                 _ => all.iter().collect(),
             };
-            let is_mine = owner(var, program).is_none_or(|role| role == Role::Me);
+            // What everyone shares is also changed by the others who run the machine.
+            let is_mine = owner(var, program).map_or(everyone.is_empty(), |role| role == Role::Me);
             let is_own = |source: &Source<'_>| {
                 is_mine && source.behaviour.is_some_and(|behaviour| self.own.read_back.contains(&(var, behaviour)))
             };

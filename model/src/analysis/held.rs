@@ -52,7 +52,7 @@ impl HeldStill {
     pub fn sentence(&self) -> String {
         let (name, changers) = (quoted(&self.name), self.listed());
         if self.is_partly_followed {
-            format!("Not every change to {name} is followed: {changers} can change it in other ways.")
+            format!("Not every change to {name} is followed: {changers} can change it further.")
         } else {
             format!("{name} is held still, though {changers} can change it.")
         }
