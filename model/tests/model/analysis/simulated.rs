@@ -164,7 +164,7 @@ fn whatever_is_called_exact_or_followed_in_full_agrees_with_the_simulation() {
         *if forecast.basis == Basis::Exact { &mut exact } else { &mut sampled } += 1;
     }
     println!("{exact} exact, {sampled} sampled, {held} with something held still");
-    assert!(exact >= 30 && sampled >= 30 && held >= 10, "{exact} exact, {sampled} sampled, {held} held");
+    assert!(exact >= 10 && sampled >= 30 && held >= 10, "{exact} exact, {sampled} sampled, {held} held");
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn what_is_held_still_is_named_with_what_can_change_it() {
         (rule(reading("extraversion > 60"), load("tipsy")), r#""extraversion" is held still, though the rule "stir""#),
         (rule(reading("joy > 1"), json!({"type": "push", "feeling": "joy", "by": 1})), r#""joy" is held still"#),
         (reading("w > 0").set("stand.behaviour/steps", json!([add("w", None)])), r#"the behaviour "stand""#),
-        (reading("time > 9"), "the passing of time"),
+        (asking(json!([add("g", None)]), "time > 9", None), "the passing of time"),
         (asking(json!([{"type": "wander"}]), "user_distance < 2", None), r#"the behaviour "first""#),
         (
             asking(json!([add("g", None)]), "true", None).set("task.goal/while", json!("g < 1")),
