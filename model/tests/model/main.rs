@@ -8,6 +8,7 @@ mod files;
 mod foreign;
 #[cfg(test)]
 mod fuzz;
+mod golden;
 // So that its helpers may unwrap, as tests may.
 #[cfg(test)]
 mod host;

@@ -102,7 +102,7 @@ impl Town {
             2 => game.touch(game.user(), someone).unwrap(),
             3 => game.say("Hello :)", Some(someone)).unwrap(),
             4 => game.set_trait(someone, "introversion", self.stream.between(0.0, 100.0)).unwrap(),
-            5 => game.load_profile(someone, "angry").unwrap(),
+            5 => _ = game.load_profile(someone, "angry"),
             6 => game.set_seated(someone, self.stream.below(2) == 0).unwrap(),
             7..60 => _ = game.answer(someone, 0),
             _ => {}
