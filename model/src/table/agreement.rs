@@ -124,7 +124,13 @@ fn fit_of(pairs: &[ItemPair], reversed: &[bool]) -> Fit {
         return Fit::Contradicted;
     }
     let mean = |pairs: &[&ItemPair]| pairs.iter().map(|pair| pair.keyed(reversed)).sum::<f64>() / pairs.len() as f64;
-    let error = 1.0 / (pairs.iter().map(|pair| pair.people - 1).sum::<usize>() as f64).sqrt();
+    let error_of = |pairs: &[&ItemPair]| 1.0 / (pairs.iter().map(|pair| pair.people - 1).sum::<usize>() as f64).sqrt();
+    // Items that were reversed already show in fewer people, since every pair with one reversed item errs alike.
+    let mixed: Vec<_> = pairs.iter().filter(|pair| reversed[pair.items[0]] != reversed[pair.items[1]]).collect();
+    if mean(&mixed) < -(STANDARD_ERRORS * error_of(&mixed)).max(WEAK_CORRELATION) {
+        return Fit::Contradicted;
+    }
+    let error = error_of(&all);
     let is_many = pairs.iter().any(|pair| pair.people >= MANY_PEOPLE);
     if mean(&all) > (STANDARD_ERRORS * error).max(WEAK_CORRELATION) && traits.iter().all(|pairs| mean(pairs) > 0.0) {
         Fit::Confirmed

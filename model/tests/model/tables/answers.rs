@@ -1,7 +1,7 @@
 //! Questionnaires, their keys, and answers in words.
 
 use mien_model::unstable::random::Stream;
-use mien_model::unstable::table::{Form, Questionnaire, ScoringKey};
+use mien_model::unstable::table::{Form, Questionnaire, ScoringKey, TableOptions, read};
 
 use super::{LETTERS, assert_stops, keyed, lettered, missing, questionnaire, table, table_with, traits};
 
@@ -100,6 +100,13 @@ fn a_key_that_is_not_the_answers_own_is_found_out() {
         stops(&numbered("TIPI", 10), &TIPI.to_lowercase(), 7, 100, "reversed already");
         stops(&numbered("TIPI", 10), "oOcCeEaAnN", 7, 400, "TIPI");
     }
+    // Without the first person, whose extreme answers make any key easy to judge.
+    let is_found_out = |&seed: &u64| {
+        let rows = answers(&IPIP_50.to_lowercase(), 5, 13, seed);
+        let text = file(&lettered(LETTERS, 10), rows.split_once('\n').unwrap().1);
+        read(text.as_bytes(), &TableOptions::default()).is_err_and(|error| error.to_string().contains("does not fit"))
+    };
+    assert!((0..20).filter(is_found_out).count() >= 18);
     let insisted = table_with(file(&numbered("TIPI", 10), &answers(&TIPI.to_lowercase(), 7, 100, 0)), &keyed("tipi"));
     assert!(insisted.warnings[0].cause.contains("does not fit"));
 }
