@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, pos2, vec2};
-use mien_app::editor::assets::file_text;
-use mien_app::editor::{Change, Editor};
 use mien_app::examples::Example;
 use mien_app::window::{App, Platform};
+use mien_editor::assets::file_text;
+use mien_editor::{Change, ProjectEditor};
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::project::Location;
 use mien_model::unstable::random::Stream;
@@ -200,7 +200,7 @@ fn machine() -> Result<(), Box<dyn Error>> {
     }
     report("from a save elsewhere to the running version", delays);
 
-    let mut editor = Editor::open(Location::of(folder.path())?);
+    let mut editor = ProjectEditor::open(Location::of(folder.path())?);
     for step in 0..100 {
         editor.apply(
             Change::new("Move")

@@ -51,7 +51,7 @@ impl Example {
         Self::all().find(|example| example.name == name)
     }
 
-    /// As it is built in.
+    /// The example as a project in memory.
     pub fn project(self) -> Project {
         let files = PROJECTS.get_dir(self.name).into_iter().flat_map(files_in);
         files

@@ -3,6 +3,5 @@
 //! This library exists for the program's own tests and benchmarks. It is unstable: any of it may change in any release.
 
 pub mod cli;
-pub mod editor;
 pub mod examples;
 pub mod window;

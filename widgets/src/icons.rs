@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Context, IconData, Id, Painter, Pos2, Rect, Resp
 use egui::{TextureOptions, Ui, Vec2, emath::GuiRounding as _, pos2};
 use resvg::{tiny_skia, usvg};
 
-use crate::Theme;
+use crate::theme::Theme;
 
 macro_rules! icons {
     ($($variant:ident => $file:literal,)*) => {
@@ -113,7 +113,7 @@ impl Icon {
         response
     }
 
-    /// How much ink covers each pixel of a square, row by row.
+    /// The icon's alpha for each pixel of a square, row by row.
     pub fn coverage(self, side_px: u32) -> Vec<u8> {
         let tree = usvg::Tree::from_str(self.svg(), &usvg::Options::default(), &usvg::Resolvers::default());
         let (Ok(tree), Some(mut pixmap)) = (tree, tiny_skia::Pixmap::new(side_px, side_px)) else {

@@ -6,25 +6,17 @@
 //! file, or knows what a project is. Call [`theme::install`] once, before the first frame that shows one.
 
 pub mod canvas;
+pub mod charts;
 pub mod controls;
-pub mod heat_grid;
 pub mod icons;
-pub mod lanes;
-pub mod plot;
-pub mod stage;
+mod input;
+mod paint;
+mod render;
+pub mod stage2d;
 pub mod stage3d;
 pub mod text;
 pub mod theme;
 
-mod access;
-mod bubble;
-mod ink;
-mod keys;
-mod occupancy;
-mod pointer;
-mod rows;
-mod view;
-
 pub use icons::Icon;
+pub use input::pan_zoom::PanZoom;
 pub use theme::Theme;
-pub use view::View;

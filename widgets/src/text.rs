@@ -1,4 +1,4 @@
-//! Text that never spills out of its place.
+//! Text layout with elision, and number formats.
 
 use std::sync::Arc;
 
@@ -40,13 +40,21 @@ pub fn place(painter: &Painter, pos: Pos2, anchor: Align2, galley: Arc<Galley>, 
     rect
 }
 
-/// A chance as a percentage, which says 0% or 100% only when that is exact.
-pub fn percent(chance: f32) -> String {
+/// A chance as a whole percentage. See [`percent_to`].
+pub fn percent(chance: impl Into<f64>) -> String {
+    percent_to(chance.into(), 0)
+}
+
+/// A chance as a percentage with so many decimals. Rounding never shows it as impossible or as certain.
+pub fn percent_to(chance: f64, decimals: usize) -> String {
+    let (percent, step) = (100.0 * chance, 0.1_f64.powi(decimals as i32));
+    // A chance nearer to 1 than this is 1 with a rounding error. Whole percentages are also made from `f32`s.
+    let certain = 1.0 - if decimals == 0 { 1e-6 } else { 1e-12 };
     match chance {
         _ if !chance.is_finite() => "–".to_owned(),
-        _ if chance > 0.0 && chance < 0.005 => "<1%".to_owned(),
-        _ if (0.995..0.999_999).contains(&chance) => ">99%".to_owned(),
-        _ => format!("{:.0}%", chance * 100.0),
+        _ if chance > 0.0 && percent <= step / 2.0 => format!("<{step:.decimals$}%"),
+        _ if chance < certain && percent >= 100.0 - step / 2.0 => format!(">{:.decimals$}%", 100.0 - step),
+        _ => format!("{percent:.decimals$}%"),
     }
 }
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::run::duration;
 use super::{output, replay, report};
 
@@ -24,7 +24,7 @@ use super::{output, replay, report};
 const USUAL: Tick = 60 * TICKS_PER_SECOND;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct BvhArgs {
     /// A project's folder, one of its scenario files, or a .mienrec recording
     source: PathBuf,
     /// Whose motion it is, by their name on the stage
@@ -54,7 +54,7 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct BvhReport<'a> {
     character: &'a str,
     file: String,
     frames: Tick,
@@ -62,7 +62,7 @@ struct Outcome<'a> {
     to: f64,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &BvhArgs) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.source);
     let (recording, from) = (read_recording(options)?, options.from.unwrap_or(0));
@@ -102,14 +102,14 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         report::warning(&format!("{character} is there for only a part of that time."));
     }
     let (file, frames) = (options.out.display().to_string(), ticks.end - ticks.start);
-    let outcome = Outcome { character, file, frames, from: seconds(ticks.start), to: seconds(ticks.end) };
-    output::result(&outcome, options.json, |Outcome { file, from, to, .. }| {
+    let outcome = BvhReport { character, file, frames, from: seconds(ticks.start), to: seconds(ticks.end) };
+    output::result(&outcome, options.json, |BvhReport { file, from, to, .. }| {
         let frames = output::counted(frames as usize, "frame");
         vec![format!("Wrote {frames} of {character}, from {from:.1} to {to:.1} s, to {file}.")]
     })
 }
 
-fn read_recording(options: &Options) -> Result<Option<Recording>, Failure> {
+fn read_recording(options: &BvhArgs) -> Result<Option<Recording>, Failure> {
     let path = &options.source;
     if !is_recording(path) {
         return Ok(None);
@@ -120,8 +120,8 @@ fn read_recording(options: &Options) -> Result<Option<Recording>, Failure> {
     replay::open(path).map(Some)
 }
 
-fn start(options: &Options, guard: &mut OutputGuard) -> Result<Simulation, Failure> {
-    let loaded = Loaded::at(&options.source)?;
+fn start(options: &BvhArgs, guard: &mut OutputGuard) -> Result<Simulation, Failure> {
+    let loaded = LoadedProject::at(&options.source)?;
     loaded.protect(guard);
     loaded.require_sound(affects_runs)?;
     let scenario = options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into);

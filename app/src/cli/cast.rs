@@ -21,7 +21,7 @@ use super::{columns, report};
 const ROWS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct CastArgs {
     /// A CSV, TSV or xlsx file of Big Five scores or questionnaire answers
     table: PathBuf,
     #[command(flatten)]
@@ -71,9 +71,9 @@ impl CastFlags {
     }
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &CastArgs) -> Result<(), Failure> {
     let table = read(&options.table, &options.reading)?;
-    output::result(&Reading::of(&table), options.json, |_| readable(&table))
+    output::result(&CastReport::of(&table), options.json, |_| readable(&table))
 }
 
 fn read(path: &Path, flags: &TableFlags) -> Result<Table, Failure> {
@@ -142,7 +142,7 @@ fn source(columns: &[Column]) -> String {
 }
 
 #[derive(Serialize)]
-struct Reading<'a> {
+struct CastReport<'a> {
     scale: [f64; 2],
     means: IndexMap<&'static str, f64>,
     people: Vec<NamedTraits<'a>>,
@@ -151,7 +151,7 @@ struct Reading<'a> {
 
 struct NamedTraits<'a>(&'a Person);
 
-impl<'a> Reading<'a> {
+impl<'a> CastReport<'a> {
     fn of(table: &'a Table) -> Self {
         let widest = |[low, high]: [f64; 2], ends: [f64; 2]| [low.min(ends[0]), high.max(ends[1])];
         Self {

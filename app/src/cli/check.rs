@@ -6,12 +6,12 @@ use mien_model::unstable::diagnostic::Diagnostic;
 use serde::Serialize;
 
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::output::{self, counted};
 use super::report;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct CheckArgs {
     /// A project's folder or its mien.json, or one of its other files
     path: PathBuf,
     /// Print the result as JSON
@@ -20,15 +20,15 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct CheckReport {
     files: usize,
     errors: usize,
     warnings: usize,
     problems: Vec<Diagnostic>,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.path)?;
+pub fn execute(options: &CheckArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.path)?;
     let manifest = loaded.project.manifest().map(|manifest| manifest.path());
     let (files, problems) = match loaded.location.file.as_deref().filter(|&file| Some(file) != manifest) {
         Some(file) => (1, loaded.problems(|path| path == file)),
@@ -39,12 +39,12 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     };
     problems.iter().for_each(report::diagnostic);
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
-    let verdict = Verdict { files, errors, warnings: problems.len() - errors, problems };
-    output::result(&verdict, options.json, Verdict::readable)?;
+    let verdict = CheckReport { files, errors, warnings: problems.len() - errors, problems };
+    output::result(&verdict, options.json, CheckReport::readable)?;
     if errors == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
-impl Verdict {
+impl CheckReport {
     fn readable(&self) -> Vec<String> {
         let found = match (self.errors, self.warnings) {
             (0, 0) => "No problems".to_owned(),

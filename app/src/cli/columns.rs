@@ -1,10 +1,10 @@
-//! Tables that line up in a terminal, in any script.
+//! Aligned tables for a terminal, in any script.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::printable;
 
-/// One very long name juts out, and does not push every other row apart.
+/// A wider cell overflows its column, so that it does not widen every row.
 const WIDEST_COLUMN: usize = 48;
 
 /// A blank line, the header and the rows; nothing without rows. Columns after the first `text_columns` align right.
@@ -30,15 +30,8 @@ pub fn table<const N: usize>(
     [String::new()].into_iter().chain(rows.iter().map(line)).collect()
 }
 
-/// Rounding never passes a chance off as impossible or as certain.
 pub fn percent(chance: f64) -> String {
-    // Closer to 1 than this is the rounding of a sum.
-    const CERTAIN: f64 = 1.0 - 1e-12;
-    match chance {
-        _ if 0.0 < chance && chance < 0.0001 => "<0.01%".to_owned(),
-        _ if 0.9999 < chance && chance < CERTAIN => ">99.99%".to_owned(),
-        _ => format!("{:.2}%", 100.0 * chance),
-    }
+    mien_widgets::text::percent_to(chance, 2)
 }
 
 /// To six decimals, without zeros at the end.

@@ -14,13 +14,13 @@ use serde::Serialize;
 
 use super::columns::{decimal, table};
 use super::failure::Failure;
-use super::given::{Assignment, Given};
-use super::loaded::Loaded;
-use super::stack::{Settled, settle};
+use super::given::{FlagValues, NameValue};
+use super::loaded::LoadedProject;
+use super::stack::{ResolvedValue, settle};
 use super::{output, report};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct EvalArgs {
     /// A NAME.controller.json file
     controller: PathBuf,
     /// Load a NAME.profile.json file. They are loaded in the order given
@@ -28,66 +28,66 @@ pub struct Options {
     profiles: Vec<PathBuf>,
     /// Give a parameter, or a fact, trait, mood or attitude that an input reads, a number, true or false
     #[arg(long = "set", value_name = "NAME=VALUE")]
-    settings: Vec<Assignment>,
+    settings: Vec<NameValue>,
     /// Give a node of the partner's controller a value. The others are 0
     #[arg(long = "other", value_name = "NODE=VALUE")]
-    others: Vec<Assignment>,
+    others: Vec<NameValue>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Values<'a> {
+struct EvalReport<'a> {
     nodes: IndexMap<&'a str, f64>,
     outputs: IndexMap<&'a str, f64>,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.controller)?;
-    let (program, words) = (&*loaded.program, &loaded.program.vocabulary);
+pub fn execute(options: &EvalArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.controller)?;
+    let (program, vocabulary) = (&*loaded.program, &loaded.program.vocabulary);
     let mut shown = Vec::new();
     let name = loaded.sound_asset(Kind::Controller, &options.controller, &mut shown)?;
     let controller = program.controllers.get(name).ok_or(Failure::Reported)?;
     let stack = settle(&options.profiles, &mut shown)?;
-    warn_of_unmatched(&stack, controller, words, &shown);
+    warn_of_unmatched(&stack, controller, vocabulary, &shown);
     check_others(&options.others, controller)?;
 
-    let is_parameter = |given: &Assignment| words.parameters.get(&given.name) == Some(&true);
+    let is_parameter = |given: &NameValue| vocabulary.parameters.get(&given.name) == Some(&true);
     let (parameters, read): (Vec<_>, Vec<_>) = options.settings.iter().cloned().partition(is_parameter);
     // A parameter and a fact can share a name, and then both get the value.
-    let shared = parameters.iter().filter(|given| words.facts.id(&given.name).is_some()).cloned();
-    let given = Given::resolve(&loaded, &[], &[read, shared.collect()].concat(), Context::Controller)?;
-    let masks = stack.iter().filter_map(|(name, settled)| words.trait_value(name, settled.value));
+    let shared = parameters.iter().filter(|given| vocabulary.facts.id(&given.name).is_some()).cloned();
+    let given = FlagValues::resolve(&loaded, &[], &[read, shared.collect()].concat(), Context::Controller)?;
+    let masks = stack.iter().filter_map(|(name, settled)| vocabulary.trait_value(name, settled.value));
     let personality = given.personality(program, masks.collect());
 
     let mut signals = Signals::new(controller);
-    signals.set_parameters(controller, |setting| match (setting, words.name_of(setting)) {
+    signals.set_parameters(controller, |setting| match (setting, vocabulary.name_of(setting)) {
         (Setting::Trait(id), _) => Some(personality.get(id)),
         (_, name) => value_of(&parameters, name).or(stack.get(name).map(|settled| settled.value)),
     });
     let scope = Assumed { program, personality: &personality, values: &given.values };
     signals.read(controller, &scope, |echo| value_of(&options.others, &echo.node).unwrap_or_default());
     signals.evaluate(controller, Timing::Settled);
-    let values = Values {
+    let values = EvalReport {
         nodes: controller.own_slots().map(|(slot, name)| (&**name, signals.values()[slot.index()])).collect(),
         outputs: controller.outputs.iter().map(|output| (&*output.name, signals.of(output.value))).collect(),
     };
     output::result(&values, options.json, |values| values.readable(name))
 }
 
-fn value_of(assignments: &[Assignment], name: &str) -> Option<f64> {
+fn value_of(assignments: &[NameValue], name: &str) -> Option<f64> {
     assignments.iter().rfind(|given| given.name == name).map(|given| given.value)
 }
 
 fn warn_of_unmatched(
-    stack: &IndexMap<Name, Settled>,
+    stack: &IndexMap<Name, ResolvedValue>,
     controller: &Controller,
-    words: &Vocabulary,
+    vocabulary: &Vocabulary,
     shown: &[Diagnostic],
 ) {
-    let parameters = controller.parameters.iter().map(|parameter| &**words.name_of(parameter.setting));
-    let known = parameters.chain(words.traits.names());
+    let parameters = controller.parameters.iter().map(|parameter| &**vocabulary.name_of(parameter.setting));
+    let known = parameters.chain(vocabulary.traits.names());
     for (name, settled) in stack.iter().filter(|(name, _)| !known.clone().any(|known| *known == ***name)) {
         // A profile's own project has warned already, if no controller there has the name either.
         if shown.iter().any(|problem| problem.cause.starts_with(&format!("{} matches no", quoted(name)))) {
@@ -98,7 +98,7 @@ fn warn_of_unmatched(
     }
 }
 
-fn check_others(others: &[Assignment], controller: &Controller) -> Result<(), Failure> {
+fn check_others(others: &[NameValue], controller: &Controller) -> Result<(), Failure> {
     let read = controller.echoes.iter().map(|echo| &*echo.node);
     for given in others.iter().filter(|given| !read.clone().any(|node| node == given.name)) {
         let way_out = suggest(&given.name, read.clone(), "name one that an \"other\" node reads.");
@@ -113,7 +113,7 @@ fn check_others(others: &[Assignment], controller: &Controller) -> Result<(), Fa
     Ok(())
 }
 
-impl Values<'_> {
+impl EvalReport<'_> {
     fn readable(&self, name: &str) -> Vec<String> {
         let rows = |values: &IndexMap<&str, f64>| {
             values.iter().map(|(&name, &value)| [name.to_owned(), decimal(value)]).collect::<Vec<_>>()

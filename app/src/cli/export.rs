@@ -8,12 +8,12 @@ use mien_model::unstable::foreign::{ExportFormat, export};
 use mien_model::unstable::program::Assumed;
 
 use super::failure::Failure;
-use super::given::{Assignment, Given};
-use super::loaded::Loaded;
+use super::given::{FlagValues, NameValue};
+use super::loaded::LoadedProject;
 use super::{output, report};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ExportArgs {
     /// A NAME.machine.json file
     machine: PathBuf,
     /// The format to print
@@ -21,10 +21,10 @@ pub struct Options {
     to: ExportFormat,
     /// Give a trait a value from 0 to 100, such as extraversion=80
     #[arg(long = "trait", value_name = "TRAIT=VALUE")]
-    traits: Vec<Assignment>,
+    traits: Vec<NameValue>,
     /// Give a fact, mood or attitude a number, true or false
     #[arg(long = "set", value_name = "NAME=VALUE")]
-    settings: Vec<Assignment>,
+    settings: Vec<NameValue>,
 }
 
 fn formats() -> impl TypedValueParser<Value = ExportFormat> {
@@ -34,10 +34,10 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
     PossibleValuesParser::new(ExportFormat::ALL.map(ExportFormat::word)).try_map(named)
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.machine)?;
+pub fn execute(options: &ExportArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
     let personality = &given.personality(program, Vec::new());
     let values = &[program.assumptions_of(machine), given.values].concat();
     let exported = export(machine, &Assumed { program, personality, values }, options.to);

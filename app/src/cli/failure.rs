@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use super::report;
 
-/// Why a command stopped. A message gives the cause, then the way out.
+/// Why a command failed. Each message gives the cause, then what to do.
 pub enum Failure {
     Input(String),
     /// A fault in the input that has been shown already.

@@ -10,22 +10,22 @@ use mien_model::unstable::personality::{Personality, TRAIT_RANGE};
 use mien_model::unstable::program::{Dimension, Program, Vocabulary};
 
 use crate::cli::failure::Failure;
-use crate::cli::loaded::Loaded;
+use crate::cli::loaded::LoadedProject;
 use crate::cli::report;
 
 /// `NAME=VALUE`.
 #[derive(Clone)]
-pub struct Assignment {
+pub struct NameValue {
     pub name: String,
     pub value: f64,
 }
 
-pub struct Given {
+pub struct FlagValues {
     traits: Vec<(TraitId, f64)>,
     pub values: Vec<(Var, f64)>,
 }
 
-impl FromStr for Assignment {
+impl FromStr for NameValue {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -40,7 +40,7 @@ impl FromStr for Assignment {
     }
 }
 
-impl Assignment {
+impl NameValue {
     fn require_within(&self, [low, high]: [f64; 2]) -> Result<(), Failure> {
         if (low..=high).contains(&self.value) {
             return Ok(());
@@ -60,11 +60,11 @@ impl Assignment {
     }
 }
 
-impl Given {
+impl FlagValues {
     pub fn resolve(
-        loaded: &Loaded,
-        traits: &[Assignment],
-        settings: &[Assignment],
+        loaded: &LoadedProject,
+        traits: &[NameValue],
+        settings: &[NameValue],
         context: Context,
     ) -> Result<Self, Failure> {
         let vocabulary = &loaded.program.vocabulary;
@@ -89,7 +89,7 @@ impl Given {
         Ok(given)
     }
 
-    /// Someone with their `own` traits, except where the flags say otherwise.
+    /// A personality with the `own` traits, overridden by the flags.
     pub fn personality(&self, program: &Program, own: Vec<(TraitId, f64)>) -> Personality {
         program.vocabulary.default_personality().with(own).with(self.traits.iter().copied())
     }

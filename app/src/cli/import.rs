@@ -11,7 +11,7 @@ use super::output::{self, counted};
 use super::{destination, report};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ImportArgs {
     /// A Mermaid, PlantUML, DOT or SCXML diagram (also in Markdown), a transition matrix as CSV, or a PRISM or Storm
     /// .tra with its .lab beside it
     file: PathBuf,
@@ -26,7 +26,7 @@ pub struct Options {
     force: bool,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &ImportArgs) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.file);
     let out = guard.claim_machine(&options.out, |_| options.force)?;

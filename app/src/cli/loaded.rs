@@ -15,14 +15,14 @@ use super::output::counted;
 use super::report;
 
 /// The project at or above a path, compiled.
-pub struct Loaded {
+pub struct LoadedProject {
     pub location: Location,
     pub project: Project,
     pub program: Arc<Program>,
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Loaded {
+impl LoadedProject {
     pub fn at(path: &Path) -> Result<Self, Failure> {
         let location = Location::of(path).map_err(Failure::input)?;
         let project = location.load_related();
@@ -52,7 +52,8 @@ impl Loaded {
         show_and_require_sound(&self.problems(matters))
     }
 
-    /// The machine that `path` led to, unless an error in it, in one that it runs or in `mien.json` would skew its odds.
+    /// The machine at `path`. Fails if it, a machine that it runs, or `mien.json` has an error, which would skew its
+    /// odds.
     pub fn sound_machine(&self, path: &Path) -> Result<MachineId, Failure> {
         let Self { program, location, .. } = self;
         let id = self.asset_named(Kind::Machine).and_then(|name| program.machines.id(name)).ok_or_else(|| {
@@ -93,7 +94,7 @@ impl Loaded {
         Ok(name)
     }
 
-    /// Gives each problem a path that an editor started in the working folder can follow.
+    /// Rewrites each problem's path to be relative to the working folder, so that an editor can open it.
     pub fn as_seen_from_here(&self, problems: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
         let here = Path::new(".").canonicalize().unwrap_or_default();
         let from_here = |file: PathBuf| file.strip_prefix(&here).map_or_else(|_| file.clone(), Path::to_owned);

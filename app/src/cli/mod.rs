@@ -35,67 +35,67 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[derive(Parser)]
 #[command(name = "mien", version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "The exit status is 0 for success, 1 for a fault in the input, and 2 for a wrong call.")]
-struct Call {
+struct Cli {
     /// A project, one of its files or a recording, to open in the window. With none, it opens on the welcome screen
     path: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Start a project
-    New(new::Options),
+    New(new::NewArgs),
     /// Report every problem in a project or a file
-    Check(check::Options),
+    Check(check::CheckArgs),
     /// Read a table of personalities
-    Cast(cast::Options),
+    Cast(cast::CastArgs),
     /// Work out a machine's exact odds
-    Odds(odds::Options),
+    Odds(odds::OddsArgs),
     /// Say how many runs of a machine tell two characters apart
-    Apart(odds::apart::Options),
+    Apart(odds::apart::ApartArgs),
     /// Simulate without a window, and print a summary
-    Run(run::Options),
+    Run(run::RunArgs),
     /// Run a recording again
-    Replay(replay::Options),
+    Replay(replay::ReplayArgs),
     /// Export a character's motion as BVH
-    Bvh(bvh::Options),
+    Bvh(bvh::BvhArgs),
     /// Resolve a stack of profiles
-    Stack(stack::Options),
+    Stack(stack::StackArgs),
     /// Evaluate a controller once
-    Eval(eval::Options),
+    Eval(eval::EvalArgs),
     /// Find weights with which a machine meets its targets
-    Tune(tune::Options),
+    Tune(tune::TuneArgs),
     /// Make a machine from a Mermaid, PlantUML, DOT or SCXML diagram, a transition matrix or a PRISM chain
-    Import(import::Options),
+    Import(import::ImportArgs),
     /// Print a machine as PRISM, DOT, Mermaid or SVG, with one person's chances
-    Export(export::Options),
+    Export(export::ExportArgs),
     /// Print the JSON Schema of a kind of file
-    Schema(schema::Options),
+    Schema(schema::SchemaArgs),
     /// Print a script that completes these commands in a shell
-    Completions(completions::Options),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Does what the process's arguments ask for.
 pub fn run() -> ExitCode {
-    let call = Call::parse();
+    let call = Cli::parse();
     let outcome = match call.command {
-        None => open::execute(call.path, &Call::command()),
-        Some(Command::New(options)) => new::execute(&options),
-        Some(Command::Check(options)) => check::execute(&options),
-        Some(Command::Cast(options)) => cast::execute(&options),
-        Some(Command::Odds(options)) => odds::execute(&options),
-        Some(Command::Apart(options)) => odds::apart::execute(&options),
-        Some(Command::Run(options)) => run::execute(&options),
-        Some(Command::Replay(options)) => replay::execute(&options),
-        Some(Command::Bvh(options)) => bvh::execute(&options),
-        Some(Command::Stack(options)) => stack::execute(&options),
-        Some(Command::Eval(options)) => eval::execute(&options),
-        Some(Command::Tune(options)) => tune::execute(&options),
-        Some(Command::Import(options)) => import::execute(&options),
-        Some(Command::Export(options)) => export::execute(&options),
-        Some(Command::Completions(options)) => completions::execute(&options, Call::command()),
-        Some(Command::Schema(options)) => schema::execute(&options),
+        None => open::execute(call.path, &Cli::command()),
+        Some(CliCommand::New(options)) => new::execute(&options),
+        Some(CliCommand::Check(options)) => check::execute(&options),
+        Some(CliCommand::Cast(options)) => cast::execute(&options),
+        Some(CliCommand::Odds(options)) => odds::execute(&options),
+        Some(CliCommand::Apart(options)) => odds::apart::execute(&options),
+        Some(CliCommand::Run(options)) => run::execute(&options),
+        Some(CliCommand::Replay(options)) => replay::execute(&options),
+        Some(CliCommand::Bvh(options)) => bvh::execute(&options),
+        Some(CliCommand::Stack(options)) => stack::execute(&options),
+        Some(CliCommand::Eval(options)) => eval::execute(&options),
+        Some(CliCommand::Tune(options)) => tune::execute(&options),
+        Some(CliCommand::Import(options)) => import::execute(&options),
+        Some(CliCommand::Export(options)) => export::execute(&options),
+        Some(CliCommand::Completions(options)) => completions::execute(&options, Cli::command()),
+        Some(CliCommand::Schema(options)) => schema::execute(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

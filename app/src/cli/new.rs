@@ -10,7 +10,7 @@ use super::output;
 use crate::examples::Example;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct NewArgs {
     /// A new or empty folder
     dir: PathBuf,
     /// The example to start from
@@ -26,7 +26,7 @@ fn example() -> impl TypedValueParser<Value = Example> {
     PossibleValuesParser::new(names).try_map(|name| Example::named(&name).ok_or("there is no such example"))
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &NewArgs) -> Result<(), Failure> {
     options.from.create_in(&options.dir).map_err(Failure::input)?;
     let folder = options.dir.to_string_lossy();
     output::result(&json!({"folder": folder, "from": options.from.name}), options.json, |_| {

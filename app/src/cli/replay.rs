@@ -14,12 +14,12 @@ use serde::Serialize;
 
 use super::destination::claim_growing;
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::trace_file::TraceFile;
 use super::{output, report};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ReplayArgs {
     /// A .mienrec file
     recording: PathBuf,
     /// Write all that happens to this file, as JSON Lines
@@ -34,24 +34,24 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct ReplayReport<'a> {
     scenario: Option<Name>,
     seed: u64,
     ticks: Tick,
     seconds: f64,
     inputs: usize,
     note: Option<&'a str>,
-    /// False where it was cut short.
+    /// False if the recording was cut short.
     whole: bool,
     same: bool,
-    /// In what the characters did.
-    first_difference: Option<Parting>,
-    /// By which tick they first stood or felt otherwise, if that came sooner.
+    /// The first difference in what the characters did.
+    first_difference: Option<FirstDifference>,
+    /// The tick by which positions or feelings first differed, if that came sooner.
     first_drift: Option<Tick>,
 }
 
 #[derive(Serialize)]
-struct Parting {
+struct FirstDifference {
     tick: Tick,
     character: Name,
     recorded: String,
@@ -66,10 +66,11 @@ pub fn open(path: &Path) -> Result<Recording, Failure> {
     Ok(recording)
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &ReplayArgs) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.recording);
-    let edited = options.project.as_deref().map(|path| Loaded::at(path).map(|loaded| (path, loaded))).transpose()?;
+    let edited =
+        options.project.as_deref().map(|path| LoadedProject::at(path).map(|loaded| (path, loaded))).transpose()?;
     edited.iter().for_each(|(_, loaded)| loaded.protect(&mut guard));
     let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
     let recording = open(&options.recording)?;
@@ -81,7 +82,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let mut trace = trace.map(TraceFile::begin).transpose()?;
     let (mut difference, mut drift) = (None, None);
     for tick in output::progress(script.end - simulation.tick(), "Replaying").wrap_iter(simulation.tick()..script.end) {
-        // The edited files stand for every version that was recorded.
+        // Skip recorded reloads, since the edited files replace every recorded version.
         let cues = script.cues.at(tick).filter(|cue| !(is_edited && cue.is_reload()));
         cues.map(|cue| cue.input()).for_each(|input: Input| _ = simulation.apply(&input));
         simulation.step();
@@ -100,7 +101,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     }
     trace.map_or(Ok(()), TraceFile::finish)?;
     let scene = script.start.scene();
-    let outcome = Outcome {
+    let outcome = ReplayReport {
         scenario: scene.scenario_name.clone(),
         seed: scene.seed,
         ticks: script.end - script.start.tick(),
@@ -109,13 +110,13 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         note: recording.note.as_deref(),
         whole: recording.warning.is_none(),
         same: mismatch.is_none(),
-        first_difference: difference.map(Parting::new),
+        first_difference: difference.map(FirstDifference::new),
         first_drift: drift,
     };
-    output::result(&outcome, options.json, Outcome::readable)
+    output::result(&outcome, options.json, ReplayReport::readable)
 }
 
-fn edited_start(path: &Path, loaded: Loaded, recorded: &Simulation) -> Result<Simulation, Failure> {
+fn edited_start(path: &Path, loaded: LoadedProject, recorded: &Simulation) -> Result<Simulation, Failure> {
     loaded.require_sound(affects_runs)?;
     if let Some(saved) = recorded.saved() {
         return Ok(Simulation::restored(loaded.program, &saved));
@@ -137,14 +138,14 @@ fn write_recorded_trace(recording: &Recording, file: &mut TraceFile, next_tick: 
     recording.trace().filter(|line| line["tick"].as_u64().unwrap_or(0) >= first).try_for_each(|line| file.write(&line))
 }
 
-impl Parting {
+impl FirstDifference {
     fn new(difference: Difference) -> Self {
         let [recorded, replayed] = difference.deeds();
         Self { tick: difference.tick, character: difference.character, recorded, replayed }
     }
 }
 
-impl Outcome<'_> {
+impl ReplayReport<'_> {
     fn readable(&self) -> Vec<String> {
         let Self { seed, ticks, seconds: length_s, .. } = self;
         let (scenario, inputs) =
@@ -157,7 +158,7 @@ impl Outcome<'_> {
             self.first_drift
                 .map(|tick| format!("By tick {tick} ({:.1} s), somebody stood or felt otherwise.", seconds(tick))),
         );
-        if let Some(Parting { tick, character, recorded, replayed }) = &self.first_difference {
+        if let Some(FirstDifference { tick, character, recorded, replayed }) = &self.first_difference {
             lines.push(format!("The first difference is at tick {tick} ({:.1} s):", seconds(*tick)));
             lines.extend([
                 format!("  Recorded: {character} {recorded}."),

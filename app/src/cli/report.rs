@@ -59,6 +59,6 @@ pub fn table_issue(severity: Severity, file: &Path, issue: &TableIssue) {
 fn show(group: Group<'_>) {
     let text = Renderer::styled().render(&[group]);
     let gap = if text.contains('\n') { "\n" } else { "" };
-    // With standard error gone there is nowhere left to complain.
+    // If standard error is closed, there is nowhere to report that.
     anstream::stderr().write_all(format!("{text}\n{gap}").as_bytes()).ok();
 }

@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::output;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct SchemaArgs {
     /// The KIND in NAME.KIND.json, or `project` for mien.json
     #[arg(value_parser = kind())]
     kind: Kind,
@@ -21,6 +21,6 @@ fn kind() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(Kind::ALL.map(Kind::word)).try_map(named)
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &SchemaArgs) -> Result<(), Failure> {
     output::json(&options.kind.schema())
 }

@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use super::columns::{decimal, table};
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::output;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct StackArgs {
     /// NAME.profile.json files, in the order in which they are loaded
     #[arg(required = true, value_name = "PROFILE")]
     profiles: Vec<PathBuf>,
@@ -25,21 +25,21 @@ pub struct Options {
 }
 
 #[derive(Serialize)]
-pub struct Settled {
+pub struct ResolvedValue {
     pub value: f64,
     priority: Priority,
     pub from: Name,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
+pub fn execute(options: &StackArgs) -> Result<(), Failure> {
     output::result(&settle(&options.profiles, &mut Vec::new())?, options.json, readable)
 }
 
 /// The value of every name that the profiles give. They go by name, since the files may be of different projects.
-pub fn settle(paths: &[PathBuf], shown: &mut Vec<Diagnostic>) -> Result<IndexMap<Name, Settled>, Failure> {
+pub fn settle(paths: &[PathBuf], shown: &mut Vec<Diagnostic>) -> Result<IndexMap<Name, ResolvedValue>, Failure> {
     let (mut names, mut layers) = (Vec::<Name>::new(), Vec::new());
     for path in paths {
-        let loaded = Loaded::at(path)?;
+        let loaded = LoadedProject::at(path)?;
         let name = loaded.sound_asset(Kind::Profile, path, shown)?;
         let Some(profile) = loaded.program.profiles.get(name) else { continue };
         let values =
@@ -48,12 +48,12 @@ pub fn settle(paths: &[PathBuf], shown: &mut Vec<Diagnostic>) -> Result<IndexMap
         names.push(name.into());
     }
     let settled = resolve(&layers).into_iter().map(|(name, (layer, given))| {
-        (name, Settled { value: given.value, priority: given.priority, from: names[layer].clone() })
+        (name, ResolvedValue { value: given.value, priority: given.priority, from: names[layer].clone() })
     });
     Ok(settled.collect())
 }
 
-fn readable(values: &IndexMap<Name, Settled>) -> Vec<String> {
+fn readable(values: &IndexMap<Name, ResolvedValue>) -> Vec<String> {
     let rows = values.iter().map(|(name, settled)| {
         [name.to_string(), settled.from.to_string(), settled.priority.word().to_owned(), decimal(settled.value)]
     });

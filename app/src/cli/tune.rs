@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::columns::{interval, percent, table};
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::odds::held_still;
 use super::output::{self, counted};
 use super::{destination, report};
@@ -22,7 +22,7 @@ use super::{destination, report};
 const PROGRESS_STEPS: f32 = 100.0;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct TuneArgs {
     /// A NAME.machine.json file
     machine: PathBuf,
     /// A file of targets: who should reach what, and how often
@@ -41,8 +41,8 @@ pub struct Options {
     json: bool,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.machine)?;
+pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
     let (name, document) = (program.machines.name(machine), read_targets(&options.targets)?);
     let (targets, problems) = compile_targets(program, &document, machine);
@@ -85,8 +85,8 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 }
 
 /// The machine itself and an earlier tuning of it differ from it in weights at most.
-fn claim_out(options: &Options, loaded: &Loaded, machine: MachineId) -> Result<Output, Failure> {
-    let Loaded { location, project, program, .. } = loaded;
+fn claim_out(options: &TuneArgs, loaded: &LoadedProject, machine: MachineId) -> Result<Output, Failure> {
+    let LoadedProject { location, project, program, .. } = loaded;
     let document = |id| project.find(Kind::Machine, program.machines.name(id));
     let inner = program.machines_within(machine).into_iter().filter(|&id| id != machine).filter_map(document);
     let mut guard = OutputGuard::default();

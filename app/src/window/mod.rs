@@ -1,44 +1,27 @@
-//! The window. Panels read a [`Cx`] and change nothing: they leave requests, and the session applies them.
+//! The window. Panels and editors read a `Cx` and change nothing: they push requests, which the session applies.
+//!
+//! Each module imports only from those before it in this order: `context`, `platform`, `shared`, `editors`, `panels`,
+//! `session`, `dialogs`, `therapy`, `shell`.
 
-mod analysis;
-mod app;
-mod asked;
-mod board;
-mod command;
-mod controller;
-mod cx;
-mod debug;
-mod dock;
-mod fonts;
-mod forms;
-mod gamepad;
-mod layers;
-mod machine;
-mod menus;
+mod context;
+mod dialogs;
+mod editors;
 mod panels;
-mod pieces;
 mod platform;
-mod preferences;
-mod prompts;
 mod session;
-mod stage3d;
-mod subject;
-mod tabs;
-pub mod task;
+mod shared;
+mod shell;
 mod therapy;
-mod welcome;
-mod words;
-mod workspace;
 
 use std::path::PathBuf;
 
-pub use app::App;
-use cx::{Cx, Request};
-pub use gamepad::{Gamepad, Pad, Press};
-pub use platform::{Dialogs, Platform, Wanted};
+pub use platform::gamepad::{Gamepad, GamepadButton, GamepadState};
+pub use platform::{FileDialogs, PathKind, Platform};
+pub use shared::task;
+pub use shell::App;
 
 const SIZE: [f32; 2] = [1600.0, 900.0];
-const LEAST_SIZE: [f32; 2] = [900.0, 560.0];
+const MIN_SIZE: [f32; 2] = [900.0, 560.0];
 
 /// Opens the window on a project or a file or, with neither, on the welcome screen.
 pub fn run(path: Option<PathBuf>) -> Result<(), String> {
@@ -47,7 +30,7 @@ pub fn run(path: Option<PathBuf>) -> Result<(), String> {
         .with_app_id("mien")
         .with_icon(mien_widgets::icons::window_icon())
         .with_inner_size(SIZE)
-        .with_min_inner_size(LEAST_SIZE);
+        .with_min_inner_size(MIN_SIZE);
     let create = |creation: &eframe::CreationContext<'_>| {
         if let Some(state) = &creation.wgpu_render_state {
             mien_widgets::stage3d::install(&creation.egui_ctx, state.clone());
@@ -63,7 +46,7 @@ pub fn run(path: Option<PathBuf>) -> Result<(), String> {
 impl eframe::App for App {
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         // This runs while the window is hidden too, which is when files are edited elsewhere.
-        self.keep_up(ctx);
+        self.poll_updates(ctx);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

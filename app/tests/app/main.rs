@@ -1,7 +1,6 @@
 //! The program's tests, in one binary, since each binary takes long to link.
 
 mod cli;
-mod editor;
 mod folder;
 #[cfg(test)]
 mod frozen;

@@ -2,13 +2,13 @@
 
 use egui::{Rect, Vec2, WidgetType};
 
-use super::{Diagram, Item, Pass};
-use crate::access::{self, MAX_EXPOSED};
+use super::{CanvasFrame, CanvasGraph, CanvasItem};
+use crate::input::accessibility::{self, MAX_EXPOSED};
 
-impl<D: Diagram> Pass<'_, D> {
-    pub(super) fn expose(&mut self) {
-        access::label(&self.response, WidgetType::Other, "Canvas");
-        if !access::is_on(&self.response) {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    pub(super) fn expose_accessibility(&mut self) {
+        accessibility::label(&self.response, WidgetType::Other, "Canvas");
+        if !accessibility::is_on(&self.response) {
             return;
         }
         self.ui.ctx().accesskit_node_builder(self.response.id, |node| node.set_role(egui::accesskit::Role::Canvas));
@@ -27,9 +27,9 @@ impl<D: Diagram> Pass<'_, D> {
         let mut requested = None;
         for (item, rect) in graph.items().zip(rects).filter(|(_, rect)| rect.is_finite() && rect.intersects(visible)) {
             let count = &mut counts[match item {
-                Item::Node(_) => 0,
-                Item::Edge(_) => 1,
-                Item::Note(_) => 2,
+                CanvasItem::Node(_) => 0,
+                CanvasItem::Edge(_) => 1,
+                CanvasItem::Note(_) => 2,
             }];
             *count += 1;
             if *count > MAX_EXPOSED && sole != Some(item) {
@@ -38,10 +38,10 @@ impl<D: Diagram> Pass<'_, D> {
             let Some(index) = geometry.index_of(item) else { continue };
             let (id, rect) = (self.response.id.with(item), self.camera.project_rect(rect));
             let (label, description) = match item {
-                Item::Note(_) => (format!("Note {}", graph.notes()[index].text), String::new()),
-                _ => graph.words_for(item, index),
+                CanvasItem::Note(_) => (format!("Note {}", graph.notes()[index].text), String::new()),
+                _ => graph.accessible_text(item, index),
             };
-            if access::expose_part(self.ui, id, rect, &label, self.state.selection.contains(&item)) {
+            if accessibility::expose_part(self.ui, id, rect, &label, self.state.selection.contains(&item)) {
                 requested = Some(item);
             }
             self.ui.ctx().accesskit_node_builder(id, |node| node.set_description(description));
@@ -57,22 +57,22 @@ impl<D: Diagram> Pass<'_, D> {
         }
     }
 
-    fn expose_handles(&self, item: Item, index: usize, is_selected: bool) {
+    fn expose_handles(&self, item: CanvasItem, index: usize, is_selected: bool) {
         let handles = match (item, self.state.geometry.routes.get(index)) {
-            (Item::Node(_), _) => D::handles(self, index, is_selected),
-            (Item::Edge(_), Some(Some(route))) if is_selected => {
+            (CanvasItem::Node(_), _) => D::handles(self, index, is_selected),
+            (CanvasItem::Edge(_), Some(Some(route))) if is_selected => {
                 vec![("Source handle".into(), route.curve.start()), ("Target handle".into(), route.curve.end())]
             }
             _ => Vec::new(),
         };
         for (place, (label, pos)) in handles.into_iter().enumerate() {
             let rect = Rect::from_center_size(self.camera.project(pos), Vec2::splat(10.0));
-            access::expose_part(self.ui, self.response.id.with((item, place)), rect, &label, false);
+            accessibility::expose_part(self.ui, self.response.id.with((item, place)), rect, &label, false);
         }
     }
 }
 
-/// The parts that are not empty, one after another.
+/// Joins the non-empty parts with `separator`.
 pub fn joined(separator: &str, parts: &[&str]) -> String {
     parts.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(separator)
 }

@@ -1,13 +1,13 @@
 use egui::{Pos2, Rect, Vec2};
 
-use crate::ink::unit;
+use crate::paint::batch::unit;
 
 /// A cubic Bézier curve.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Curve(pub [Pos2; 4]);
 
 impl Curve {
-    /// An arc whose middle lies `bulge` away from that of the straight line.
+    /// An arc whose midpoint is offset by `bulge` from the straight line's.
     pub(crate) fn arc(from: Pos2, to: Pos2, bulge: Vec2) -> Self {
         let pull = bulge * (4.0 / 3.0);
         Self([from, from.lerp(to, 1.0 / 3.0) + pull, from.lerp(to, 2.0 / 3.0) + pull, to])
@@ -54,7 +54,7 @@ impl Curve {
         if from < to { self.part(from, to) } else { *self }
     }
 
-    /// A rectangle that holds the curve.
+    /// A bounding rectangle of the curve.
     pub(crate) fn hull(&self) -> Rect {
         Rect::from_points(&self.0)
     }

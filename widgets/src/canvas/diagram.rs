@@ -1,131 +1,107 @@
-//! What the canvas needs to know of a kind of graph.
+//! The trait that each kind of graph implements to be shown on the canvas.
 
 use std::hash::DefaultHasher;
 
 use egui::{Context, Pos2, Rect, Vec2};
 
-use super::Pass;
-use super::geometry::{Hit, Shapes};
-use super::gesture::LooseWire;
-use super::measure::Ruler;
-use super::paint::Brush;
-use super::prompt::{Choice, Purpose};
-use crate::controls::Edit;
-use crate::controls::search::Row;
+use super::hit::CanvasHit;
+use super::item::{CanvasItem, Note, PortRef};
+use super::measure::TextMeasurer;
+use super::paint_context::PaintContext;
+use super::pending_edge::{PendingEdge, SearchPurpose};
+use super::shapes::GraphShapes;
+use super::{CanvasAction, CanvasFrame};
+use crate::controls::NumberEdit;
+use crate::controls::search::SearchRow;
 
-/// Something that can be selected, by its id. Ids need only be unique within their kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Item {
-    Node(u64),
-    Edge(u64),
-    Note(u64),
-}
-
-/// A sticky note.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Note {
-    pub id: u64,
-    pub text: String,
-    /// The centre, in canvas units.
-    pub pos: Pos2,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum EdgeEnd {
-    From,
-    To,
-}
-
-/// Where an edge can end: a node's id, and one of its inputs or outputs. A state has only port 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Socket {
-    pub node: u64,
-    pub port: usize,
-}
-
-pub(super) struct NodeFacts<'a> {
+pub(super) struct NodeInfo<'a> {
     pub id: u64,
     pub name: &'a str,
     pub pos: Pos2,
-    /// Whether it stands out on the minimap.
+    /// Whether it is highlighted on the minimap.
     pub is_lit: bool,
 }
 
-pub(super) struct EdgeFacts<'a> {
+pub(super) struct EdgeInfo<'a> {
     pub id: u64,
     /// Each is a node's index, and a port.
     pub from: (usize, usize),
     pub to: (usize, usize),
-    /// A wire has none.
+    /// `None` for a controller's wires.
     pub name: Option<&'a str>,
 }
 
-/// Nodes and edges are given by their index.
-pub(super) trait Diagram: Copy {
+/// A graph that the canvas can show and edit. Nodes and edges are addressed by index.
+pub(super) trait CanvasGraph: Copy {
     type Action;
-    /// What one node is called.
+    /// The word for a node in messages, such as "state".
     const NOUN: &'static str;
-    /// Whether a graph that cannot be read as a whole opens close to its busiest node.
+    /// Whether a graph too large to read when fitted opens zoomed in on its most connected node.
     const OPENS_READABLE: bool;
     /// The room that a new node needs.
     const NEW_NODE_SIZE: Vec2;
 
     fn node_count(&self) -> usize;
     fn edge_count(&self) -> usize;
-    fn node(&self, index: usize) -> NodeFacts<'_>;
-    fn edge(&self, index: usize) -> EdgeFacts<'_>;
+    fn node(&self, index: usize) -> NodeInfo<'_>;
+    fn edge(&self, index: usize) -> EdgeInfo<'_>;
     fn notes(&self) -> &[Note];
 
-    /// Hashes all that [`Self::shapes`] reads, but for ids, names, positions and the ends of edges.
+    /// Hashes everything that [`Self::shapes`] reads, except ids, names, positions and edge ends, which the canvas
+    /// hashes.
     fn hash_shapes(&self, hasher: &mut DefaultHasher);
-    fn shapes(&self, ctx: &Context, ruler: &mut Ruler, centres: &[Pos2], notes: &[Rect]) -> Shapes;
-    /// The least zoom for every label, and the least for the names of nodes.
-    fn least_zooms(is_large: bool) -> (f32, f32);
+    fn shapes(&self, ctx: &Context, measurer: &mut TextMeasurer, centres: &[Pos2], notes: &[Rect]) -> GraphShapes;
+    /// The minimum zoom at which all labels are drawn, and the minimum for node names.
+    fn min_zooms(is_large: bool) -> (f32, f32);
 
     /// The node, port or label at a point in canvas units.
-    fn hit(pass: &Pass<'_, Self>, pos: Pos2) -> Option<Hit>;
+    fn hit(frame: &CanvasFrame<'_, Self>, pos: Pos2) -> Option<CanvasHit>;
     /// Where the wire would attach, if it were dropped now.
-    fn drop_target(pass: &Pass<'_, Self>, wire: &LooseWire) -> Option<Socket>;
-    /// Attaches the wire's loose end. With no target, an edge was pulled off and let go.
-    fn attach(pass: &mut Pass<'_, Self>, wire: &LooseWire, target: Option<Socket>);
-    /// What a search offers, best first. `pos` is where a new thing would go.
-    fn find(pass: &Pass<'_, Self>, purpose: Purpose, pos: Pos2, query: &str) -> Vec<(Choice<Self>, Row<'static>)>;
+    fn drop_target(frame: &CanvasFrame<'_, Self>, wire: &PendingEdge) -> Option<PortRef>;
+    /// Attaches the free end of a dragged edge. `target` is `None` if an existing edge was dropped on empty space.
+    fn attach(frame: &mut CanvasFrame<'_, Self>, wire: &PendingEdge, target: Option<PortRef>);
+    /// The search results, best first. `pos` is where a new item would go.
+    fn find(
+        frame: &CanvasFrame<'_, Self>,
+        purpose: SearchPurpose,
+        pos: Pos2,
+        query: &str,
+    ) -> Vec<(SearchChoice<Self>, SearchRow<'static>)>;
 
-    /// What a double click on a node does in place of renaming it.
+    /// The action for a double click on a node. With `None`, the double click renames it.
     fn open(&self, _index: usize) -> Option<Self::Action> {
         None
     }
 
-    fn edit_number(_input: Socket, _edit: Edit) -> Option<Self::Action> {
+    fn edit_number(_input: PortRef, _edit: NumberEdit) -> Option<Self::Action> {
         None
     }
 
     /// Paints the edges, the nodes and the legend.
-    fn paint(pass: &Pass<'_, Self>, brush: &Brush);
-    fn tooltip(pass: &Pass<'_, Self>, hit: Hit, brush: &Brush) -> Option<String>;
-    /// The accessible label of a node or an edge, and what else can be seen of it.
-    fn words_for(&self, item: Item, index: usize) -> (String, String);
+    fn paint(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext);
+    fn tooltip(frame: &CanvasFrame<'_, Self>, hit: CanvasHit, paint_cx: &PaintContext) -> Option<String>;
+    /// The accessible label and description of a node or an edge.
+    fn accessible_text(&self, item: CanvasItem, index: usize) -> (String, String);
     /// The parts of a node that can be pointed at, in canvas units, with their labels.
-    fn handles(pass: &Pass<'_, Self>, index: usize, is_selected: bool) -> Vec<(String, Pos2)>;
+    fn handles(frame: &CanvasFrame<'_, Self>, index: usize, is_selected: bool) -> Vec<(String, Pos2)>;
 
-    fn nodes(&self) -> impl Iterator<Item = NodeFacts<'_>> {
+    fn nodes(&self) -> impl Iterator<Item = NodeInfo<'_>> {
         (0..self.node_count()).map(|index| self.node(index))
     }
 
-    fn edges(&self) -> impl Iterator<Item = EdgeFacts<'_>> {
+    fn edges(&self) -> impl Iterator<Item = EdgeInfo<'_>> {
         (0..self.edge_count()).map(|index| self.edge(index))
     }
 
-    fn items(&self) -> impl Iterator<Item = Item> {
+    fn items(&self) -> impl Iterator<Item = CanvasItem> {
         let (nodes, edges) =
-            (self.nodes().map(|node| Item::Node(node.id)), self.edges().map(|edge| Item::Edge(edge.id)));
-        nodes.chain(edges).chain(self.notes().iter().map(|note| Item::Note(note.id)))
+            (self.nodes().map(|node| CanvasItem::Node(node.id)), self.edges().map(|edge| CanvasItem::Edge(edge.id)));
+        nodes.chain(edges).chain(self.notes().iter().map(|note| CanvasItem::Note(note.id)))
     }
 }
 
-impl EdgeEnd {
-    #[must_use]
-    pub fn opposite(self) -> Self {
-        if self == Self::From { Self::To } else { Self::From }
-    }
+pub(super) enum SearchChoice<D: CanvasGraph> {
+    Act(CanvasAction<D::Action>),
+    Attach(PendingEdge, PortRef),
+    GoTo(u64),
 }

@@ -1,20 +1,21 @@
-//! What the pointer does.
+//! Pointer input: clicks, drags and zooming.
 
 use std::collections::BTreeSet;
 
 use egui::{Event, Key, PointerButton, Pos2, Rect, Vec2};
 
-use super::geometry::{Hit, NumberBox};
-use super::prompt::{Prompt, Purpose};
-use super::{Action, Diagram, EdgeEnd, Item, MenuRequest, Pass, Socket, snap};
-use crate::controls::Edit;
-use crate::pointer::{PointerStep, Press};
-use crate::view::tame;
+use super::hit::{CanvasHit, NumberBox};
+use super::pending_edge::{PendingEdge, SearchPurpose};
+use super::prompt::CanvasPrompt;
+use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, MenuRequest, PortRef, snap};
+use crate::controls::NumberEdit;
+use crate::input::pan_zoom::sanitize_pos;
+use crate::input::pointer::{PointerPress, PointerStep};
 
 const EDGE_PAN_PER_S: f32 = 8.0;
 
 /// A drag in progress. Positions are in canvas units.
-pub enum Gesture {
+pub enum CanvasGesture {
     None,
     Pan {
         grabbed: Pos2,
@@ -22,17 +23,18 @@ pub enum Gesture {
     BoxSelect {
         from: Pos2,
         to: Pos2,
-        before: BTreeSet<Item>,
+        before: BTreeSet<CanvasItem>,
         adds: bool,
     },
-    /// `anchor` is where the grabbed item began. It is what snaps, and the rest keep their distance from it.
+    /// `anchor` is the grabbed item's starting position. That item snaps to the grid, and the rest of the selection
+    /// keeps its offset from it.
     Move {
         grabbed: Pos2,
         anchor: Pos2,
         offset: Vec2,
     },
-    Wire(LooseWire),
-    /// A number that follows the pointer from side to side. `travel` is in steps.
+    Wire(PendingEdge),
+    /// A horizontal drag that changes a number. `travel` is in steps.
     Scrub {
         number: NumberBox,
         last_x_on_screen: f32,
@@ -40,23 +42,7 @@ pub enum Gesture {
     },
 }
 
-/// A line from a socket to the pointer: a new edge, or one end of an old one.
-#[derive(Clone, Copy, PartialEq)]
-pub struct LooseWire {
-    pub fixed: Socket,
-    pub loose_end: EdgeEnd,
-    pub pos: Pos2,
-    pub rewires: Option<u64>,
-}
-
-impl LooseWire {
-    /// Its source and its target, once the loose end is at `loose`.
-    pub fn ends<T>(&self, fixed: T, loose: T) -> (T, T) {
-        if self.loose_end == EdgeEnd::To { (fixed, loose) } else { (loose, fixed) }
-    }
-}
-
-impl Gesture {
+impl CanvasGesture {
     /// How far the selection is being dragged.
     pub(crate) fn displacement(&self) -> Option<Vec2> {
         match self {
@@ -66,9 +52,9 @@ impl Gesture {
     }
 }
 
-impl<D: Diagram> Pass<'_, D> {
-    pub(super) fn follow_pointer(&mut self) {
-        self.camera.follow_wheel(&self.response);
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    pub(super) fn handle_pointer(&mut self) {
+        self.camera.handle_wheel(&self.response);
         let is_press = |event: &Event| {
             matches!(event, Event::PointerButton { pressed: true, .. } | Event::Key { pressed: true, .. })
         };
@@ -83,14 +69,17 @@ impl<D: Diagram> Pass<'_, D> {
                 PointerStep::DragCancel => self.cancel_drag(),
             }
         }
-        self.follow_past_edge();
+        self.pan_at_edge();
         let pointer = self.ui.ctx().pointer_hover_pos().filter(|_| self.response.contains_pointer());
         self.state.pointer_in_canvas = pointer.map(|pos| self.camera.unproject(pos));
     }
 
     /// A drag that leaves the canvas pans it, the faster the farther out it is.
-    fn follow_past_edge(&mut self) {
-        let is_carrying = !matches!(self.state.gesture, Gesture::None | Gesture::Pan { .. } | Gesture::Scrub { .. });
+    fn pan_at_edge(&mut self) {
+        let is_carrying = !matches!(
+            self.state.gesture,
+            CanvasGesture::None | CanvasGesture::Pan { .. } | CanvasGesture::Scrub { .. }
+        );
         let Some(pos) =
             self.ui.ctx().pointer_latest_pos().filter(|&pos| is_carrying && !self.camera.screen.contains(pos))
         else {
@@ -104,27 +93,27 @@ impl<D: Diagram> Pass<'_, D> {
     }
 
     /// The action that moves the selected nodes and notes, if there are any.
-    pub(super) fn move_selection(&self, offset: Vec2) -> Option<Action<D::Action>> {
-        let moved = |&item: &Item| Some((item, self.position_of(item)? + offset));
+    pub(super) fn move_selection(&self, offset: Vec2) -> Option<CanvasAction<D::Action>> {
+        let moved = |&item: &CanvasItem| Some((item, self.position_of(item)? + offset));
         let moves: Vec<_> = self.state.selection.iter().filter_map(moved).collect();
-        (!moves.is_empty() && offset != Vec2::ZERO).then_some(Action::Move(moves))
+        (!moves.is_empty() && offset != Vec2::ZERO).then_some(CanvasAction::Move(moves))
     }
 
-    fn position_of(&self, item: Item) -> Option<Pos2> {
+    fn position_of(&self, item: CanvasItem) -> Option<Pos2> {
         let index = self.state.geometry.index_of(item)?;
         match item {
-            Item::Node(_) => Some(tame(self.graph.node(index).pos)),
-            Item::Note(_) => Some(tame(self.graph.notes()[index].pos)),
-            Item::Edge(_) => None,
+            CanvasItem::Node(_) => Some(sanitize_pos(self.graph.node(index).pos)),
+            CanvasItem::Note(_) => Some(sanitize_pos(self.graph.notes()[index].pos)),
+            CanvasItem::Edge(_) => None,
         }
     }
 
-    fn click(&mut self, press: Press) {
+    fn click(&mut self, press: PointerPress) {
         let hit = self.hit(press.pos);
-        if let (Some(Hit::Number(number)), PointerButton::Primary, false) = (hit, press.button, adds(press)) {
-            self.state.prompt = Some(Prompt::Number { number, has_had_focus: false });
+        if let (Some(CanvasHit::Number(number)), PointerButton::Primary, false) = (hit, press.button, adds(press)) {
+            self.state.prompt = Some(CanvasPrompt::Number { number, has_had_focus: false });
         }
-        let item = hit.map(Hit::item);
+        let item = hit.map(CanvasHit::item);
         let selection = &mut self.state.selection;
         match (press.button, item) {
             (PointerButton::Primary, Some(item)) if adds(press) => {
@@ -142,41 +131,45 @@ impl<D: Diagram> Pass<'_, D> {
         }
     }
 
-    fn double_click(&mut self, press: Press) {
+    fn double_click(&mut self, press: PointerPress) {
         match self.hit(press.pos) {
-            Some(Hit::Number(_)) => self.click(press),
+            Some(CanvasHit::Number(_)) => self.click(press),
             Some(hit) => {
-                let index = if let Item::Node(id) = hit.item() { self.index_of_node(id) } else { None };
+                let index = if let CanvasItem::Node(id) = hit.item() { self.index_of_node(id) } else { None };
                 match index.and_then(|index| self.graph.open(index)) {
-                    Some(action) => self.ask(action),
+                    Some(action) => self.emit(action),
                     None => self.state.begin_rename(hit.item()),
                 }
             }
-            None => self.open_search(Purpose::Add, self.camera.unproject(press.pos)),
+            None => self.open_search(SearchPurpose::Add, self.camera.unproject(press.pos)),
         }
     }
 
-    fn start_drag(&mut self, press: Press) -> Gesture {
+    fn start_drag(&mut self, press: PointerPress) -> CanvasGesture {
         let grabbed = self.camera.unproject(press.pos);
         if press.button != PointerButton::Primary || self.ui.input(|input| input.key_down(Key::Space)) {
-            return Gesture::Pan { grabbed };
+            return CanvasGesture::Pan { grabbed };
         }
         match self.hit(press.pos) {
-            Some(Hit::Socket(fixed, end)) => {
-                Gesture::Wire(LooseWire { fixed, loose_end: end.opposite(), pos: grabbed, rewires: None })
+            Some(CanvasHit::Socket(fixed, end)) => {
+                CanvasGesture::Wire(PendingEdge { fixed, loose_end: end.opposite(), pos: grabbed, rewires: None })
             }
-            Some(Hit::EdgeEnd(edge, end)) => self.pull_off(edge, end, grabbed).map_or(Gesture::None, Gesture::Wire),
-            Some(Hit::Number(number)) => Gesture::Scrub { number, last_x_on_screen: press.pos.x, travel: 0.0 },
-            Some(Hit::Item(item)) if let Some(anchor) = self.position_of(item) => {
+            Some(CanvasHit::EdgeEnd(edge, end)) => {
+                self.detach_edge(edge, end, grabbed).map_or(CanvasGesture::None, CanvasGesture::Wire)
+            }
+            Some(CanvasHit::Number(number)) => {
+                CanvasGesture::Scrub { number, last_x_on_screen: press.pos.x, travel: 0.0 }
+            }
+            Some(CanvasHit::Item(item)) if let Some(anchor) = self.position_of(item) => {
                 if !adds(press) && !self.state.selection.contains(&item) {
                     self.state.selection.clear();
                 }
                 self.state.selection.insert(item);
-                Gesture::Move { grabbed, anchor, offset: Vec2::ZERO }
+                CanvasGesture::Move { grabbed, anchor, offset: Vec2::ZERO }
             }
             _ => {
                 let before = self.state.selection.clone();
-                Gesture::BoxSelect { from: grabbed, to: grabbed, before, adds: adds(press) }
+                CanvasGesture::BoxSelect { from: grabbed, to: grabbed, before, adds: adds(press) }
             }
         }
     }
@@ -185,34 +178,34 @@ impl<D: Diagram> Pass<'_, D> {
         let pos = self.camera.unproject(pos_on_screen);
         let snaps = self.state.snap && !self.ui.input(|input| input.modifiers.alt);
         match &mut self.state.gesture {
-            Gesture::None => {}
-            Gesture::Pan { grabbed } => self.camera.pin(*grabbed, pos_on_screen),
-            Gesture::Wire(wire) => wire.pos = pos,
-            Gesture::Scrub { number, last_x_on_screen, travel } => {
+            CanvasGesture::None => {}
+            CanvasGesture::Pan { grabbed } => self.camera.pin(*grabbed, pos_on_screen),
+            CanvasGesture::Wire(wire) => wire.pos = pos,
+            CanvasGesture::Scrub { number, last_x_on_screen, travel } => {
                 let stride = if self.ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
                 let before = scrubbed(number.value, *travel);
                 *travel += stride * f64::from(pos_on_screen.x - std::mem::replace(last_x_on_screen, pos_on_screen.x));
                 let (input, value) = (number.input, scrubbed(number.value, *travel));
                 if value != before {
-                    // Of several steps in one frame, only the last is worth compiling.
+                    // Only the last value in a frame is sent, since each one recompiles the project.
                     self.actions.clear();
-                    self.edit_number(input, Edit::Changed(value));
+                    self.edit_number(input, NumberEdit::Changed(value));
                 }
             }
-            Gesture::Move { grabbed, anchor, offset } => {
+            CanvasGesture::Move { grabbed, anchor, offset } => {
                 let free = *anchor + (pos - *grabbed);
                 *offset = if snaps { snap(free) } else { free.round() } - *anchor;
             }
-            Gesture::BoxSelect { from, to, before, adds } => {
+            CanvasGesture::BoxSelect { from, to, before, adds } => {
                 *to = pos;
                 let (area, geometry) = (Rect::from_two_pos(*from, *to), &self.state.geometry);
                 let kept: Vec<_> = before.iter().copied().filter(|_| *adds).collect();
-                let is_caught = |&item: &Item| {
+                let is_caught = |&item: &CanvasItem| {
                     geometry.rect_of(item).is_some_and(|rect| match item {
-                        Item::Edge(id) if !self.is_named(id) => {
+                        CanvasItem::Edge(id) if !self.is_named(id) => {
                             geometry.route_of(id).is_some_and(|route| area.contains_rect(route.bounds))
                         }
-                        Item::Edge(_) => area.contains(rect.center()),
+                        CanvasItem::Edge(_) => area.contains(rect.center()),
                         _ => area.intersects(rect),
                     })
                 };
@@ -222,59 +215,64 @@ impl<D: Diagram> Pass<'_, D> {
     }
 
     fn finish_drag(&mut self) {
-        match std::mem::replace(&mut self.state.gesture, Gesture::None) {
-            Gesture::Move { offset, .. } => {
+        match std::mem::replace(&mut self.state.gesture, CanvasGesture::None) {
+            CanvasGesture::Move { offset, .. } => {
                 self.actions.extend(self.move_selection(offset));
                 self.ui.ctx().request_repaint();
             }
-            Gesture::Wire(wire) => match D::drop_target(self, &wire) {
+            CanvasGesture::Wire(wire) => match D::drop_target(self, &wire) {
                 None if !self.camera.visible().contains(wire.pos) => {}
-                None if wire.rewires.is_none() => self.open_search(Purpose::Extend(wire), wire.pos),
+                None if wire.rewires.is_none() => self.open_search(SearchPurpose::Extend(wire), wire.pos),
                 target => D::attach(self, &wire, target),
             },
-            Gesture::Scrub { number, travel, .. } => {
-                self.edit_number(number.input, Edit::Finished(scrubbed(number.value, travel)));
+            CanvasGesture::Scrub { number, travel, .. } => {
+                self.edit_number(number.input, NumberEdit::Finished(scrubbed(number.value, travel)));
             }
             _ => {}
         }
     }
 
     fn cancel_drag(&mut self) {
-        match std::mem::replace(&mut self.state.gesture, Gesture::None) {
-            Gesture::BoxSelect { before, .. } => self.state.selection = before,
-            Gesture::Scrub { number, .. } => self.edit_number(number.input, Edit::Cancelled),
+        match std::mem::replace(&mut self.state.gesture, CanvasGesture::None) {
+            CanvasGesture::BoxSelect { before, .. } => self.state.selection = before,
+            CanvasGesture::Scrub { number, .. } => self.edit_number(number.input, NumberEdit::Cancelled),
             _ => {}
         }
         self.update_geometry();
     }
 
-    pub(super) fn edit_number(&mut self, input: Socket, edit: Edit) {
-        self.actions.extend(D::edit_number(input, edit).map(Action::Own));
+    pub(super) fn edit_number(&mut self, input: PortRef, edit: NumberEdit) {
+        self.actions.extend(D::edit_number(input, edit).map(CanvasAction::Own));
     }
 
     fn is_named(&self, edge: u64) -> bool {
-        self.state.geometry.index_of(Item::Edge(edge)).is_some_and(|index| self.graph.edge(index).name.is_some())
+        self.state.geometry.index_of(CanvasItem::Edge(edge)).is_some_and(|index| self.graph.edge(index).name.is_some())
     }
 
-    /// An edge with one end come loose.
-    pub(super) fn pull_off(&self, edge: u64, loose_end: EdgeEnd, pos: Pos2) -> Option<LooseWire> {
-        Some(LooseWire { fixed: self.socket_at_end(edge, loose_end.opposite())?, loose_end, pos, rewires: Some(edge) })
+    /// Starts dragging one end of an existing edge.
+    pub(super) fn detach_edge(&self, edge: u64, loose_end: EdgeEnd, pos: Pos2) -> Option<PendingEdge> {
+        Some(PendingEdge {
+            fixed: self.socket_at_end(edge, loose_end.opposite())?,
+            loose_end,
+            pos,
+            rewires: Some(edge),
+        })
     }
 
-    pub(super) fn socket_at_end(&self, edge: u64, end: EdgeEnd) -> Option<Socket> {
-        let edge = self.graph.edge(self.state.geometry.index_of(Item::Edge(edge))?);
+    pub(super) fn socket_at_end(&self, edge: u64, end: EdgeEnd) -> Option<PortRef> {
+        let edge = self.graph.edge(self.state.geometry.index_of(CanvasItem::Edge(edge))?);
         let (node, port) = if end == EdgeEnd::From { edge.from } else { edge.to };
-        (node < self.graph.node_count()).then(|| Socket { node: self.graph.node(node).id, port })
+        (node < self.graph.node_count()).then(|| PortRef { node: self.graph.node(node).id, port })
     }
 }
 
-/// A step is a hundredth, or ten times that for each further digit before the point.
+/// The value after dragging `travel` steps. A step is 0.01 for values under 10, 0.1 under 100, and so on.
 fn scrubbed(start: f64, travel: f64) -> f64 {
     let steps_per_unit = 100.0 / 10_f64.powf(start.abs().max(1.0).log10().floor());
     let value = ((start * steps_per_unit).round() + travel.round()) / steps_per_unit + 0.0;
     if travel.round() == 0.0 || !value.is_finite() { start } else { value }
 }
 
-fn adds(press: Press) -> bool {
+fn adds(press: PointerPress) -> bool {
     press.modifiers.shift || press.modifiers.command
 }

@@ -1,21 +1,21 @@
-//! What the keys do.
+//! Keyboard input.
 
 use egui::{Event, Key, Modifiers, Vec2};
 
-use super::gesture::Gesture;
-use super::{Diagram, EdgeEnd, GRID, Item, MenuRequest, Pass};
-use crate::keys;
+use super::gesture::CanvasGesture;
+use super::{CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, GRID, MenuRequest};
+use crate::input::keys;
 
 const ZOOM_STEP: f32 = 1.25;
 
-impl<D: Diagram> Pass<'_, D> {
-    pub(super) fn follow_keys(&mut self) {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    pub(super) fn handle_keys(&mut self) {
         let has_focus = keys::hold_focus(&self.response, keys::ARROWS_AND_ESCAPE);
         let is_pointed_at = self.response.hovered() && self.ui.memory(|memory| memory.focused().is_none());
         if !(has_focus || is_pointed_at) || self.state.prompt.is_some() || self.state.menu.is_some() {
             return;
         }
-        if !matches!(self.state.gesture, Gesture::None) {
+        if !matches!(self.state.gesture, CanvasGesture::None) {
             return;
         }
 
@@ -34,7 +34,7 @@ impl<D: Diagram> Pass<'_, D> {
         self.ui.input_mut(|input| input.events = events);
     }
 
-    /// Returns whether the key means something here.
+    /// Returns whether the key was handled.
     fn press(&mut self, key: Key, modifiers: Modifiers) -> bool {
         let selected = self.state.sole_selection();
         match key {
@@ -89,25 +89,25 @@ impl<D: Diagram> Pass<'_, D> {
             (ahead > 1.0).then_some((node.id, ahead + 2.0 * aside))
         });
         if let Some((id, _)) = candidates.min_by(|a, b| a.1.total_cmp(&b.1)) {
-            self.state.reveal(Item::Node(id));
+            self.state.reveal(CanvasItem::Node(id));
         }
     }
 
     /// From an edge, follows it to the node at its end. Otherwise goes through the nodes and notes in order.
     fn walk_nodes(&mut self, backward: bool) {
-        if let Some(Item::Edge(edge)) = self.state.sole_selection()
+        if let Some(CanvasItem::Edge(edge)) = self.state.sole_selection()
             && let Some(socket) = self.socket_at_end(edge, if backward { EdgeEnd::From } else { EdgeEnd::To })
         {
-            return self.state.reveal(Item::Node(socket.node));
+            return self.state.reveal(CanvasItem::Node(socket.node));
         }
-        self.walk(self.graph.items().filter(|item| !matches!(item, Item::Edge(_))).collect(), backward);
+        self.walk(self.graph.items().filter(|item| !matches!(item, CanvasItem::Edge(_))).collect(), backward);
     }
 
     /// Goes through the edges that leave the selected node, or through all of them.
     fn walk_edges(&mut self, backward: bool) {
         self.state.walk_origin = match self.state.sole_selection() {
-            Some(Item::Node(id)) => Some(id),
-            Some(Item::Edge(id)) => self
+            Some(CanvasItem::Node(id)) => Some(id),
+            Some(CanvasItem::Edge(id)) => self
                 .state
                 .walk_origin
                 .filter(|&origin| self.socket_at_end(id, EdgeEnd::From).is_some_and(|from| from.node == origin)),
@@ -115,10 +115,10 @@ impl<D: Diagram> Pass<'_, D> {
         };
         let origin = self.state.walk_origin.and_then(|id| self.index_of_node(id));
         let edges = self.graph.edges().filter(|edge| origin.is_none_or(|origin| edge.from.0 == origin));
-        self.walk(edges.map(|edge| Item::Edge(edge.id)).collect(), backward);
+        self.walk(edges.map(|edge| CanvasItem::Edge(edge.id)).collect(), backward);
     }
 
-    fn walk(&mut self, items: Vec<Item>, backward: bool) {
+    fn walk(&mut self, items: Vec<CanvasItem>, backward: bool) {
         if let Some(next) = keys::next_in(items, backward, |item| self.state.selection.contains(&item)) {
             self.state.reveal(next);
         }

@@ -15,12 +15,12 @@ pub const NOTE_PADDING: f32 = 10.0;
 
 /// Measures text by adding up its letters, which is close enough and far faster than laying it out.
 #[derive(Default)]
-pub struct Ruler {
+pub struct TextMeasurer {
     /// The width of each letter at size 1, in regular and in semibold.
     widths: HashMap<(char, bool), f32>,
 }
 
-impl Ruler {
+impl TextMeasurer {
     pub fn note(&self, ctx: &Context, note: &Note) -> Vec2 {
         // Wrapped a little early, since lines break differently at other sizes.
         let (font, width) = (font::regular(LABEL_FONT), NOTE_WIDTH - 2.0 * NOTE_PADDING - 4.0);
@@ -43,7 +43,7 @@ impl Ruler {
     }
 }
 
-/// The nearest of a few font sizes that is no larger than `size` at this zoom. Each size fills more of the font atlas.
+/// The font size for `size` at this zoom, rounded down to a few steps because each size takes room in the font atlas.
 pub fn font_size(size: f32, zoom: f32) -> f32 {
     let exact = size * zoom;
     let step = match exact {

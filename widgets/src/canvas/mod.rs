@@ -1,6 +1,6 @@
 //! The graph canvas. It owns the view, the selection, the gestures and the accessible labels.
 //!
-//! What it shows is a `Diagram`: a state machine ([`Graph`]) or a controller ([`circuit::Circuit`]). Each supplies its
+//! What it shows is a `CanvasGraph`: a state machine ([`MachineDiagram`]) or a controller ([`circuit::Circuit`]). Each supplies its
 //! shapes, says what lies under the pointer and what a dropped wire means, and gets the same gestures.
 //!
 //! | Pointer | Does |
@@ -33,89 +33,94 @@ mod curve;
 mod diagram;
 mod geometry;
 mod gesture;
+mod hit;
+mod item;
 mod keyboard;
 mod machine;
 mod measure;
 mod overlay;
 mod paint;
+mod paint_context;
+mod pending_edge;
 mod prompt;
+mod shapes;
 mod state;
 
+use diagram::CanvasGraph;
 use egui::{Pos2, Rangef, Response, Sense, Ui, Vec2};
 
-use diagram::Diagram;
-pub use diagram::{EdgeEnd, Item, Note, Socket};
-pub use machine::{Edge, Graph, MachineAction, Node};
-pub use state::{CanvasState, MenuRequest};
+use crate::input::pan_zoom::Camera2d;
 
-use crate::view::Camera;
+pub use item::{CanvasItem, EdgeEnd, MenuRequest, Note, PortRef};
+pub use machine::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
+pub use state::CanvasState;
 
 /// The spacing of the grid that things snap to, in canvas units.
 pub const GRID: f32 = 20.0;
 
 const ZOOM_RANGE: Rangef = Rangef { min: 0.005, max: 3.0 };
 
-/// What a gesture asks for. Ids are those of the diagram, and positions are centres in canvas units.
+/// An edit that the user asked for. Ids are the graph's, and positions are centres in canvas units.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action<Own = MachineAction> {
+pub enum CanvasAction<Own = MachineAction> {
     /// New positions for nodes and notes.
-    Move(Vec<(Item, Pos2)>),
+    Move(Vec<(CanvasItem, Pos2)>),
     AddNote {
         text: String,
         pos: Pos2,
     },
     /// A new name for a node or a transition, or new text for a note.
     Rename {
-        item: Item,
+        item: CanvasItem,
         text: String,
     },
-    /// Something that only this kind of diagram knows.
+    /// An action specific to this kind of graph.
     Own(Own),
 }
 
-/// One frame of the canvas: what every part of it reads and writes.
-struct Pass<'a, D: Diagram> {
+/// The state of the canvas during one frame. Input, painting and accessibility are its methods, in separate files.
+struct CanvasFrame<'a, D: CanvasGraph> {
     ui: &'a mut Ui,
     response: Response,
     state: &'a mut CanvasState,
     graph: D,
-    camera: Camera,
-    actions: Vec<Action<D::Action>>,
+    camera: Camera2d,
+    actions: Vec<CanvasAction<D::Action>>,
 }
 
-/// Shows a machine in all the space that is left, labelled "Canvas". Gives an action for each gesture that ended.
-pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: Graph<'_>) -> Vec<Action<MachineAction>> {
+/// Shows a machine in the remaining space, labelled "Canvas". Returns an action for each gesture that ended.
+pub fn show(ui: &mut Ui, state: &mut CanvasState, graph: MachineDiagram<'_>) -> Vec<CanvasAction<MachineAction>> {
     show_diagram(ui, state, graph)
 }
 
-fn show_diagram<D: Diagram>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> Vec<Action<D::Action>> {
+fn show_diagram<D: CanvasGraph>(ui: &mut Ui, state: &mut CanvasState, graph: D) -> Vec<CanvasAction<D::Action>> {
     let (_, rect) = ui.allocate_space(ui.available_size().clamp(Vec2::splat(40.0), Vec2::splat(16_000.0)));
     let response = ui.interact(rect, ui.make_persistent_id("canvas"), Sense::click_and_drag());
-    let camera = Camera::new(state.view, rect, ZOOM_RANGE);
-    let mut pass = Pass { ui, response, state, graph, camera, actions: Vec::new() };
-    let selection_before = pass.state.selection.clone();
+    let camera = Camera2d::new(state.view, rect, ZOOM_RANGE);
+    let mut frame = CanvasFrame { ui, response, state, graph, camera, actions: Vec::new() };
+    let selection_before = frame.state.selection.clone();
 
-    pass.update_geometry();
-    pass.show_minimap_handle();
-    pass.follow_pointer();
-    pass.follow_keys();
-    pass.serve_requests();
-    if pass.state.gesture.displacement().is_some() {
-        pass.update_geometry();
+    frame.update_geometry();
+    frame.show_minimap_handle();
+    frame.handle_pointer();
+    frame.handle_keys();
+    frame.apply_requests();
+    if frame.state.gesture.displacement().is_some() {
+        frame.update_geometry();
     }
-    pass.paint();
-    pass.expose();
-    pass.show_prompt();
+    frame.paint();
+    frame.expose_accessibility();
+    frame.show_prompt();
 
-    pass.state.view = pass.camera.view;
-    if !pass.actions.is_empty() || pass.state.selection != selection_before {
+    frame.state.view = frame.camera.view;
+    if !frame.actions.is_empty() || frame.state.selection != selection_before {
         // Panels that were drawn earlier in this frame are now out of date.
-        pass.ui.ctx().request_repaint();
+        frame.ui.ctx().request_repaint();
     }
-    pass.actions
+    frame.actions
 }
 
-impl<D: Diagram> Pass<'_, D> {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
     fn update_geometry(&mut self) {
         let CanvasState { geometry, selection, gesture, .. } = &mut *self.state;
         let displaced = gesture.displacement().map(|offset| (&*selection, offset));
@@ -124,12 +129,12 @@ impl<D: Diagram> Pass<'_, D> {
         }
     }
 
-    fn ask(&mut self, action: D::Action) {
-        self.actions.push(Action::Own(action));
+    fn emit(&mut self, action: D::Action) {
+        self.actions.push(CanvasAction::Own(action));
     }
 
     fn index_of_node(&self, id: u64) -> Option<usize> {
-        self.state.geometry.index_of(Item::Node(id))
+        self.state.geometry.index_of(CanvasItem::Node(id))
     }
 }
 

@@ -1,23 +1,24 @@
-//! What lies over the graph and does not move with it: the minimap, the legend, and why a wire is refused.
+//! Overlays that do not move with the graph: the minimap, the legend, and connection errors.
 
 use egui::{
     Align2, Color32, CursorIcon, Mesh, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Vec2, WidgetType, pos2,
     vec2,
 };
 
-use super::paint::Brush;
-use super::{Diagram, Item, Pass};
-use crate::ink::Ink;
+use super::paint_context::PaintContext;
+use super::{CanvasFrame, CanvasGraph, CanvasItem};
+use crate::input::accessibility;
+use crate::input::pan_zoom::Camera2d;
+use crate::paint::batch::ShapeBatch;
 use crate::theme::{font, space};
-use crate::view::Camera;
-use crate::{Theme, View, access, text};
+use crate::{PanZoom, Theme, text};
 
 const MINIMAP_SIZE: Vec2 = vec2(150.0, 96.0);
 const LEGEND_SIZE: Vec2 = vec2(176.0, 22.0);
 
-impl<D: Diagram> Pass<'_, D> {
-    /// The minimap's own camera. There is one only when there is room, and something is out of sight.
-    fn minimap(&self) -> Option<Camera> {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    /// The minimap's camera. `None` if the canvas is too small for a minimap, or the whole graph is visible.
+    fn minimap(&self) -> Option<Camera2d> {
         let (screen, bounds) = (self.camera.screen, self.state.geometry.bounds?);
         let is_held = self.ui.ctx().is_being_dragged(self.response.id.with("minimap"));
         if screen.width() < 380.0
@@ -27,7 +28,7 @@ impl<D: Diagram> Pass<'_, D> {
             return None;
         }
         let rect = Align2::RIGHT_BOTTOM.align_size_within_rect(MINIMAP_SIZE, screen.shrink(space::M));
-        let mut camera = Camera::new(View::default(), rect, Rangef::new(1.0e-6, 1.0));
+        let mut camera = Camera2d::new(PanZoom::default(), rect, Rangef::new(1.0e-6, 1.0));
         camera.fit(bounds, Vec2::splat(space::S), 0.2);
         Some(camera)
     }
@@ -35,7 +36,7 @@ impl<D: Diagram> Pass<'_, D> {
     pub(super) fn show_minimap_handle(&mut self) {
         let Some(minimap) = self.minimap() else { return };
         let response = self.ui.interact(minimap.screen, self.response.id.with("minimap"), Sense::CLICK | Sense::DRAG);
-        access::label(&response, WidgetType::Other, "Minimap");
+        accessibility::label(&response, WidgetType::Other, "Minimap");
         if let Some(pos) = response.on_hover_cursor(CursorIcon::PointingHand).interact_pointer_pos() {
             self.camera.view.center = minimap.unproject(minimap.screen.clamp(pos));
         }
@@ -45,12 +46,16 @@ impl<D: Diagram> Pass<'_, D> {
         let Some(minimap) = self.minimap() else { return };
         painter.rect(minimap.screen, space::RADIUS, theme.panel, Stroke::new(1.0, theme.border), StrokeKind::Inside);
         let painter = painter.with_clip_rect(minimap.screen.shrink(2.0));
-        let mut ink = Ink::new(&painter);
+        let mut batch = ShapeBatch::new(&painter);
         for (node, &rect) in self.graph.nodes().zip(&self.state.geometry.nodes) {
-            let stands_out = node.is_lit || self.state.selection.contains(&Item::Node(node.id));
-            ink.speck(minimap.project_rect(rect), 1.5, if stands_out { theme.accent } else { theme.border_strong });
+            let stands_out = node.is_lit || self.state.selection.contains(&CanvasItem::Node(node.id));
+            batch.rect_at_least(
+                minimap.project_rect(rect),
+                1.5,
+                if stands_out { theme.accent } else { theme.border_strong },
+            );
         }
-        ink.paint(&painter);
+        batch.paint(&painter);
         let window = minimap.project_rect(self.camera.visible()).intersect(minimap.screen.shrink(2.0));
         if window.is_positive() {
             let fill = theme.accent.gamma_multiply(0.1);
@@ -58,8 +63,8 @@ impl<D: Diagram> Pass<'_, D> {
         }
     }
 
-    /// A sentence beside a point of the canvas, kept within sight.
-    pub(super) fn paint_refusal(&self, Brush { painter, theme, .. }: &Brush, pos: Pos2, reason: &str) {
+    /// Paints a connection error beside a point, kept inside the canvas.
+    pub(super) fn paint_refusal(&self, PaintContext { painter, theme, .. }: &PaintContext, pos: Pos2, reason: &str) {
         let room = self.camera.screen.shrink(space::S);
         let galley = text::wrapped(painter, reason, font::body(), (room.width() - space::XL).min(340.0), 6);
         let size = galley.size() + vec2(space::XL, space::L);
@@ -68,13 +73,13 @@ impl<D: Diagram> Pass<'_, D> {
         painter.rect(
             rect,
             space::RADIUS,
-            theme.wash(theme.error, 0.12),
+            theme.tint(theme.error, 0.12),
             Stroke::new(1.0, theme.error),
             StrokeKind::Inside,
         );
         text::place(painter, rect.center(), Align2::CENTER_CENTER, galley, theme.text);
         let response = self.ui.interact(rect, self.response.id.with("refusal"), Sense::hover());
-        access::label(&response, WidgetType::Label, reason);
+        accessibility::label(&response, WidgetType::Label, reason);
         self.ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
     }
 
@@ -85,12 +90,12 @@ impl<D: Diagram> Pass<'_, D> {
     /// A scale between two labels. `color` gives its colours from 0 to 1.
     pub(super) fn paint_legend(
         &self,
-        brush: &Brush,
+        paint_cx: &PaintContext,
         title: &str,
         [low, high]: [&str; 2],
         color: impl Fn(f32) -> Color32,
     ) {
-        let Brush { painter, theme, .. } = brush;
+        let PaintContext { painter, theme, .. } = paint_cx;
         let screen = self.camera.screen;
         if screen.width() < 220.0 || screen.height() < 120.0 {
             return;
@@ -114,6 +119,6 @@ impl<D: Diagram> Pass<'_, D> {
         }
         painter.add(scale);
         let response = self.ui.interact(rect, self.response.id.with("legend"), Sense::hover());
-        access::label(&response, WidgetType::Image, &format!("{title} legend, from {low} to {high}"));
+        accessibility::label(&response, WidgetType::Image, &format!("{title} legend, from {low} to {high}"));
     }
 }

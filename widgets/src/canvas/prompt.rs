@@ -2,22 +2,24 @@
 
 use egui::{Align, Key, Pos2, Rect, UiBuilder, vec2};
 
-use super::geometry::NumberBox;
-use super::gesture::LooseWire;
+use super::diagram::SearchChoice;
+use super::hit::NumberBox;
 use super::measure::{self, font_size};
-use super::{Action, Diagram, EdgeEnd, Item, Pass, Socket, snap};
-use crate::controls::search::{self, Outcome, Row, Search};
+use super::pending_edge::{PendingEdge, SearchPurpose};
+use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, PortRef, snap};
+use crate::Icon;
+use crate::controls::search::{self, SearchBox, SearchOutcome, SearchRow};
 use crate::controls::{NumberField, draft, text_field};
+use crate::input::keys;
 use crate::theme::{font, space};
-use crate::{Icon, keys};
 
 const SEARCH_WIDTH: f32 = 340.0;
-/// How many of the things that are already there a search lists.
-pub const MOST_FOUND: usize = 100;
+/// The most existing nodes or ports that a search lists.
+pub const MAX_FOUND: usize = 100;
 
-pub enum Prompt {
+pub enum CanvasPrompt {
     Rename {
-        item: Item,
+        item: CanvasItem,
         text: String,
         has_had_focus: bool,
     },
@@ -27,78 +29,53 @@ pub enum Prompt {
     },
     /// `pos` is where a new thing would go, in canvas units.
     Search {
-        search: Search,
-        purpose: Purpose,
+        search: SearchBox,
+        purpose: SearchPurpose,
         pos: Pos2,
     },
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// Add a node or a note, or jump to a node.
-    Add,
-    /// The wire was dropped on empty space, so a new node is likeliest.
-    Extend(LooseWire),
-    /// Attach the wire, most likely to an existing node.
-    Connect(LooseWire),
-}
-
-pub(super) enum Choice<D: Diagram> {
-    Act(Action<D::Action>),
-    Attach(LooseWire, Socket),
-    GoTo(u64),
-}
-
-impl Purpose {
-    pub fn wire(self) -> Option<LooseWire> {
-        match self {
-            Self::Add => None,
-            Self::Extend(wire) | Self::Connect(wire) => Some(wire),
-        }
-    }
-}
-
-impl<D: Diagram> Pass<'_, D> {
-    pub(super) fn open_rename(&mut self, item: Item) {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    pub(super) fn open_rename(&mut self, item: CanvasItem) {
         let text = self.text_of(item).map(str::to_owned);
-        self.state.prompt = text.map(|text| Prompt::Rename { item, text, has_had_focus: false });
+        self.state.prompt = text.map(|text| CanvasPrompt::Rename { item, text, has_had_focus: false });
     }
 
-    pub(super) fn open_search(&mut self, purpose: Purpose, pos: Pos2) {
+    pub(super) fn open_search(&mut self, purpose: SearchPurpose, pos: Pos2) {
         let pos = if self.state.snap { snap(pos) } else { pos.round() };
-        self.state.prompt = Some(Prompt::Search { search: Search::default(), purpose, pos });
+        self.state.prompt = Some(CanvasPrompt::Search { search: SearchBox::default(), purpose, pos });
     }
 
     pub(super) fn open_connect_search(&mut self, end: EdgeEnd) {
         let Some(item) = self.state.sole_selection() else { return };
         let Some(rect) = self.state.geometry.rect_of(item) else { return };
         match item {
-            Item::Node(node) => {
+            CanvasItem::Node(node) => {
                 let side = if end == EdgeEnd::To { 1.0 } else { -1.0 };
                 let beside = rect.center() + vec2(side * (rect.width() / 2.0 + 240.0), 0.0);
                 let pos = self.state.geometry.free_place_near(beside, D::NEW_NODE_SIZE);
-                let wire = LooseWire { fixed: Socket { node, port: 0 }, loose_end: end, pos, rewires: None };
-                self.open_search(Purpose::Connect(wire), pos);
+                let wire = PendingEdge { fixed: PortRef { node, port: 0 }, loose_end: end, pos, rewires: None };
+                self.open_search(SearchPurpose::Connect(wire), pos);
             }
-            Item::Edge(id) => {
-                if let Some(wire) = self.pull_off(id, end, rect.center_bottom()) {
-                    self.open_search(Purpose::Connect(wire), wire.pos);
+            CanvasItem::Edge(id) => {
+                if let Some(wire) = self.detach_edge(id, end, rect.center_bottom()) {
+                    self.open_search(SearchPurpose::Connect(wire), wire.pos);
                 }
             }
-            Item::Note(_) => {}
+            CanvasItem::Note(_) => {}
         }
     }
 
     pub(super) fn show_prompt(&mut self) {
         let Some(mut prompt) = self.state.prompt.take() else { return };
         let stays_open = match &mut prompt {
-            Prompt::Rename { item, text, has_had_focus } => {
+            CanvasPrompt::Rename { item, text, has_had_focus } => {
                 self.show_rename(*item, text, !std::mem::replace(has_had_focus, true))
             }
-            Prompt::Number { number, has_had_focus } => {
+            CanvasPrompt::Number { number, has_had_focus } => {
                 self.show_number(*number, !std::mem::replace(has_had_focus, true))
             }
-            Prompt::Search { search, purpose, pos } => self.show_search(search, *purpose, *pos),
+            CanvasPrompt::Search { search, purpose, pos } => self.show_search(search, *purpose, *pos),
         };
         if stays_open {
             self.state.prompt = Some(prompt);
@@ -110,20 +87,20 @@ impl<D: Diagram> Pass<'_, D> {
         self.ui.ctx().request_repaint();
     }
 
-    fn text_of(&self, item: Item) -> Option<&str> {
+    fn text_of(&self, item: CanvasItem) -> Option<&str> {
         let index = self.state.geometry.index_of(item)?;
         Some(match item {
-            Item::Node(_) => self.graph.node(index).name,
-            Item::Edge(_) => self.graph.edge(index).name?,
-            Item::Note(_) => &self.graph.notes()[index].text,
+            CanvasItem::Node(_) => self.graph.node(index).name,
+            CanvasItem::Edge(_) => self.graph.edge(index).name?,
+            CanvasItem::Note(_) => &self.graph.notes()[index].text,
         })
     }
 
     /// Returns whether the editor stays open.
-    fn show_rename(&mut self, item: Item, text: &mut String, is_new: bool) -> bool {
+    fn show_rename(&mut self, item: CanvasItem, text: &mut String, is_new: bool) -> bool {
         let Some(rect) = self.state.geometry.rect_of(item) else { return false };
         let (id, ctx) = (self.response.id.with("rename"), self.ui.ctx().clone());
-        let (rect, is_note) = (self.camera.project_rect(rect), matches!(item, Item::Note(_)));
+        let (rect, is_note) = (self.camera.project_rect(rect), matches!(item, CanvasItem::Note(_)));
         let size = font_size(measure::LABEL_FONT + 1.0, self.camera.zoom().max(1.0));
         let width = (rect.width() - space::S).max(140.0);
         let (place, edit) = if is_note {
@@ -148,7 +125,7 @@ impl<D: Diagram> Pass<'_, D> {
         }
         let text = text.trim();
         if !keys::take(&ctx, Key::Escape) && (is_note || !text.is_empty()) && self.text_of(item) != Some(text) {
-            self.actions.push(Action::Rename { item, text: text.to_owned() });
+            self.actions.push(CanvasAction::Rename { item, text: text.to_owned() });
         }
         false
     }
@@ -171,7 +148,7 @@ impl<D: Diagram> Pass<'_, D> {
     }
 
     /// Returns whether the search stays open.
-    fn show_search(&mut self, search: &mut Search, purpose: Purpose, pos: Pos2) -> bool {
+    fn show_search(&mut self, search: &mut SearchBox, purpose: SearchPurpose, pos: Pos2) -> bool {
         let label = match purpose.wire().map(|wire| wire.loose_end) {
             None => &format!("Add or find a {}", D::NOUN),
             Some(EdgeEnd::From) => "Connect from",
@@ -180,30 +157,36 @@ impl<D: Diagram> Pass<'_, D> {
         let corner = self.camera.screen.clamp(self.camera.project(pos) - vec2(space::M, space::L));
         let id = self.response.id.with("search");
         match search.popup(self.ui, id, (corner, SEARCH_WIDTH), label, |query| D::find(self, purpose, pos, query)) {
-            Outcome::Open => return true,
-            Outcome::Dismissed => {}
-            Outcome::Chosen(Choice::Act(action)) => self.actions.push(action),
-            Outcome::Chosen(Choice::Attach(wire, target)) => D::attach(self, &wire, Some(target)),
-            Outcome::Chosen(Choice::GoTo(node)) => self.state.reveal(Item::Node(node)),
+            SearchOutcome::Open => return true,
+            SearchOutcome::Dismissed => {}
+            SearchOutcome::Chosen(SearchChoice::Act(action)) => self.actions.push(action),
+            SearchOutcome::Chosen(SearchChoice::Attach(wire, target)) => D::attach(self, &wire, Some(target)),
+            SearchOutcome::Chosen(SearchChoice::GoTo(node)) => self.state.reveal(CanvasItem::Node(node)),
         }
         false
     }
 
-    pub(super) fn offer_note(&self, pos: Pos2, query: &str) -> (Choice<D>, Row<'static>) {
+    pub(super) fn offer_note(&self, pos: Pos2, query: &str) -> (SearchChoice<D>, SearchRow<'static>) {
         let text = if query.is_empty() { "Note" } else { query }.to_owned();
-        (Choice::Act(Action::AddNote { text, pos }), Row::new("New note", Some(Icon::Note)))
+        (SearchChoice::Act(CanvasAction::AddNote { text, pos }), SearchRow::new("New note", Some(Icon::Note)))
     }
 
     /// The nodes whose names match, to jump to or else to attach a wire to.
-    pub(super) fn offer_nodes(&self, wire: Option<LooseWire>, query: &str) -> Vec<(Choice<D>, Row<'static>)> {
+    pub(super) fn offer_nodes(
+        &self,
+        wire: Option<PendingEdge>,
+        query: &str,
+    ) -> Vec<(SearchChoice<D>, SearchRow<'static>)> {
         let offer = |index| {
             let node = self.graph.node(index);
             let (choice, verb, icon) = match wire {
-                Some(wire) => (Choice::Attach(wire, Socket { node: node.id, port: 0 }), "Connect", Icon::Transition),
-                None => (Choice::GoTo(node.id), "Go to", Icon::Search),
+                Some(wire) => {
+                    (SearchChoice::Attach(wire, PortRef { node: node.id, port: 0 }), "Connect", Icon::Transition)
+                }
+                None => (SearchChoice::GoTo(node.id), "Go to", Icon::Search),
             };
-            (choice, Row::new(format!("{verb} “{}”", node.name), Some(icon)))
+            (choice, SearchRow::new(format!("{verb} “{}”", node.name), Some(icon)))
         };
-        search::rank(query, self.graph.nodes().map(|node| node.name)).into_iter().take(MOST_FOUND).map(offer).collect()
+        search::rank(query, self.graph.nodes().map(|node| node.name)).into_iter().take(MAX_FOUND).map(offer).collect()
     }
 }

@@ -3,53 +3,47 @@ use std::collections::BTreeSet;
 use egui::{Align, Id, Layout, Popup, PopupKind, Pos2, Ui, Vec2, vec2};
 
 use super::geometry::Geometry;
-use super::gesture::Gesture;
-use super::prompt::{Prompt, Purpose};
-use super::{Diagram, EdgeEnd, GRID, Item, Pass};
-use crate::View;
-use crate::pointer::PointerTracker;
+use super::gesture::CanvasGesture;
+use super::item::MenuRequest;
+use super::pending_edge::SearchPurpose;
+use super::prompt::CanvasPrompt;
+use super::{CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, GRID};
+use crate::PanZoom;
+use crate::input::pointer::PointerTracker;
 
 const FIT_MARGIN: Vec2 = vec2(16.0, 12.0);
 const READABLE_ZOOM: f32 = 0.8;
 
 /// What one canvas remembers between frames. Requests such as [`Self::fit`] take effect when it is next shown.
 pub struct CanvasState {
-    pub view: View,
+    pub view: PanZoom,
     /// Items that leave the graph are dropped from it.
-    pub selection: BTreeSet<Item>,
+    pub selection: BTreeSet<CanvasItem>,
     /// Whether moved and added things land on the grid.
     pub snap: bool,
     pub(super) geometry: Geometry,
     pub(super) pointer: PointerTracker,
-    pub(super) gesture: Gesture,
-    pub(super) prompt: Option<Prompt>,
+    pub(super) gesture: CanvasGesture,
+    pub(super) prompt: Option<CanvasPrompt>,
     pub(super) menu: Option<(MenuRequest, Pos2)>,
     /// The menu was opened by a key, so its first entry should take the keyboard.
     pub(super) menu_wants_focus: bool,
     pub(super) pointer_in_canvas: Option<Pos2>,
     /// Why the last wire was refused, and where. It is shown until the next press.
     pub(super) refusal: Option<(Pos2, String)>,
-    /// The node whose edges the keyboard is walking.
+    /// The node whose outgoing edges the T key is cycling through.
     pub(super) walk_origin: Option<u64>,
-    /// The last fit, and the size that it was for. It is repeated on a resize, until the view moves.
-    fitted: Option<(View, Vec2)>,
-    requests: Vec<Request>,
+    /// The view and canvas size of the last fit. A resize fits again, unless the user has moved the view since.
+    fitted: Option<(PanZoom, Vec2)>,
+    requests: Vec<CanvasRequest>,
 }
 
-/// What a context menu is about.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MenuRequest {
-    /// The item under the pointer, which is also selected.
-    pub item: Option<Item>,
-    pub pos_in_canvas: Pos2,
-}
-
-enum Request {
+enum CanvasRequest {
     FirstView,
     Fit,
     Zoom(f32),
-    Reveal(Item),
-    Rename(Item),
+    Reveal(CanvasItem),
+    Rename(CanvasItem),
     AddSearch(Option<Pos2>),
     Connect,
     SelectAll,
@@ -59,20 +53,20 @@ enum Request {
 impl Default for CanvasState {
     /// Starts with the whole graph in view, unless it is a controller too large to read that way.
     fn default() -> Self {
-        Self { requests: vec![Request::FirstView], ..Self::with_view(View::default()) }
+        Self { requests: vec![CanvasRequest::FirstView], ..Self::with_view(PanZoom::default()) }
     }
 }
 
 impl CanvasState {
     /// Starts from a remembered view.
-    pub fn with_view(view: View) -> Self {
+    pub fn with_view(view: PanZoom) -> Self {
         Self {
             view,
             selection: BTreeSet::new(),
             snap: true,
             geometry: Geometry::default(),
             pointer: PointerTracker::default(),
-            gesture: Gesture::None,
+            gesture: CanvasGesture::None,
             prompt: None,
             menu: None,
             menu_wants_focus: false,
@@ -85,56 +79,56 @@ impl CanvasState {
     }
 
     /// Selects this and nothing else.
-    pub fn select(&mut self, item: Item) {
+    pub fn select(&mut self, item: CanvasItem) {
         self.selection = BTreeSet::from([item]);
     }
 
     pub fn select_all(&mut self) {
-        self.requests.push(Request::SelectAll);
+        self.requests.push(CanvasRequest::SelectAll);
     }
 
     /// The selected item, if there is exactly one.
-    pub fn sole_selection(&self) -> Option<Item> {
+    pub fn sole_selection(&self) -> Option<CanvasItem> {
         self.selection.first().copied().filter(|_| self.selection.len() == 1)
     }
 
     /// Brings the whole graph into view.
     pub fn fit(&mut self) {
-        self.requests.push(Request::Fit);
+        self.requests.push(CanvasRequest::Fit);
     }
 
     pub fn zoom_by(&mut self, factor: f32) {
-        self.requests.push(Request::Zoom(factor));
+        self.requests.push(CanvasRequest::Zoom(factor));
     }
 
     /// Selects the item, and moves the view if it cannot be read from here.
-    pub fn reveal(&mut self, item: Item) {
+    pub fn reveal(&mut self, item: CanvasItem) {
         self.select(item);
-        self.requests.push(Request::Reveal(item));
+        self.requests.push(CanvasRequest::Reveal(item));
     }
 
-    pub fn begin_rename(&mut self, item: Item) {
+    pub fn begin_rename(&mut self, item: CanvasItem) {
         self.reveal(item);
-        self.requests.push(Request::Rename(item));
+        self.requests.push(CanvasRequest::Rename(item));
     }
 
     /// Opens the search that adds or finds a node, at the pointer or else in the middle.
     pub fn open_add_search(&mut self) {
-        self.requests.push(Request::AddSearch(None));
+        self.requests.push(CanvasRequest::AddSearch(None));
     }
 
     pub fn open_add_search_at(&mut self, pos_in_canvas: Pos2) {
-        self.requests.push(Request::AddSearch(Some(pos_in_canvas)));
+        self.requests.push(CanvasRequest::AddSearch(Some(pos_in_canvas)));
     }
 
     /// Opens the search for a target, for the selected node or edge.
     pub fn begin_connect(&mut self) {
-        self.requests.push(Request::Connect);
+        self.requests.push(CanvasRequest::Connect);
     }
 
-    /// Gives the canvas the keyboard.
+    /// Requests keyboard focus for the canvas.
     pub fn focus(&mut self) {
-        self.requests.push(Request::Focus);
+        self.requests.push(CanvasRequest::Focus);
     }
 
     /// Where the pointer is in canvas units, if it is over the canvas.
@@ -144,7 +138,7 @@ impl CanvasState {
 
     /// Whether a drag, a rename or a search is under way. Commands on the selection should wait.
     pub fn is_busy(&self) -> bool {
-        self.prompt.is_some() || !matches!(self.gesture, Gesture::None)
+        self.prompt.is_some() || !matches!(self.gesture, CanvasGesture::None)
     }
 
     /// Shows the context menu if the user has asked for it. Call this after [`show`](super::show), in every frame.
@@ -167,34 +161,36 @@ impl CanvasState {
             });
         if !is_open {
             self.menu = None;
-            self.requests.insert(0, Request::Focus);
+            self.requests.insert(0, CanvasRequest::Focus);
             ui.ctx().request_repaint();
         }
     }
 }
 
-impl<D: Diagram> Pass<'_, D> {
-    pub(super) fn serve_requests(&mut self) {
+impl<D: CanvasGraph> CanvasFrame<'_, D> {
+    pub(super) fn apply_requests(&mut self) {
         let size = self.camera.screen.size();
         if self.state.fitted.is_some_and(|(view, fitted_size)| view == self.camera.view && fitted_size != size) {
             self.fit();
         }
         for request in std::mem::take(&mut self.state.requests) {
             match request {
-                Request::FirstView => self.first_view(),
-                Request::Fit => self.fit(),
-                Request::Zoom(factor) if factor > 0.0 => self.camera.zoom_about(self.camera.screen.center(), factor),
-                Request::Zoom(_) => {}
-                Request::Reveal(item) => self.reveal(item),
-                Request::Rename(item) => self.open_rename(item),
-                Request::AddSearch(pos) => {
-                    let pos = pos.or(self.state.pointer_in_canvas).unwrap_or(self.camera.view.center);
-                    self.open_search(Purpose::Add, self.state.geometry.free_place_near(pos, D::NEW_NODE_SIZE));
+                CanvasRequest::FirstView => self.first_view(),
+                CanvasRequest::Fit => self.fit(),
+                CanvasRequest::Zoom(factor) if factor > 0.0 => {
+                    self.camera.zoom_about(self.camera.screen.center(), factor)
                 }
-                Request::Connect => self.open_connect_search(EdgeEnd::To),
-                Request::SelectAll => self.state.selection = self.graph.items().collect(),
-                Request::Focus if self.ui.ctx().text_edit_focused() => {}
-                Request::Focus => self.response.request_focus(),
+                CanvasRequest::Zoom(_) => {}
+                CanvasRequest::Reveal(item) => self.reveal(item),
+                CanvasRequest::Rename(item) => self.open_rename(item),
+                CanvasRequest::AddSearch(pos) => {
+                    let pos = pos.or(self.state.pointer_in_canvas).unwrap_or(self.camera.view.center);
+                    self.open_search(SearchPurpose::Add, self.state.geometry.free_place_near(pos, D::NEW_NODE_SIZE));
+                }
+                CanvasRequest::Connect => self.open_connect_search(EdgeEnd::To),
+                CanvasRequest::SelectAll => self.state.selection = self.graph.items().collect(),
+                CanvasRequest::Focus if self.ui.ctx().text_edit_focused() => {}
+                CanvasRequest::Focus => self.response.request_focus(),
             }
         }
     }
@@ -202,7 +198,7 @@ impl<D: Diagram> Pass<'_, D> {
     fn first_view(&mut self) {
         self.fit();
         let geometry = &self.state.geometry;
-        let Some(bounds) = geometry.bounds.filter(|_| D::OPENS_READABLE && self.camera.zoom() < geometry.least_zooms.0)
+        let Some(bounds) = geometry.bounds.filter(|_| D::OPENS_READABLE && self.camera.zoom() < geometry.min_zooms.0)
         else {
             return;
         };
@@ -213,10 +209,10 @@ impl<D: Diagram> Pass<'_, D> {
         let Some((busiest, _)) = geometry.nodes.iter().zip(edge_counts).rev().max_by_key(|(_, count)| *count) else {
             return;
         };
-        // No room is wasted beyond the graph's edge.
+        // Keep the view inside the graph's bounds.
         let reach = (self.camera.screen.size() / READABLE_ZOOM / 2.0 - Vec2::splat(GRID)).min(bounds.size() / 2.0);
         let center = busiest.center().max(bounds.min + reach).min(bounds.max - reach);
-        self.camera.view = View { center, zoom: READABLE_ZOOM };
+        self.camera.view = PanZoom { center, zoom: READABLE_ZOOM };
     }
 
     fn fit(&mut self) {
@@ -230,15 +226,15 @@ impl<D: Diagram> Pass<'_, D> {
                     self.camera.view.center.y += lift / self.camera.zoom();
                 }
             }
-            None => self.camera.view = View::default(),
+            None => self.camera.view = PanZoom::default(),
         }
         self.state.fitted = Some((self.camera.view, self.camera.screen.size()));
     }
 
-    fn reveal(&mut self, item: Item) {
+    fn reveal(&mut self, item: CanvasItem) {
         let Some(rect) = self.state.geometry.rect_of(item) else { return };
         if !self.state.geometry.detail(&self.camera).has_labels {
-            self.camera.view = View { center: rect.center(), zoom: self.camera.zoom().max(1.0) };
+            self.camera.view = PanZoom { center: rect.center(), zoom: self.camera.zoom().max(1.0) };
         } else if !self.camera.visible().contains_rect(rect) {
             self.camera.view.center = rect.center();
         }

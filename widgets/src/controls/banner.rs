@@ -1,16 +1,16 @@
 use egui::{Frame, Label, Margin, Stroke, Ui};
 
-use super::{Button, Severity};
+use super::{Button, MessageLevel};
 use crate::Theme;
 use crate::theme::space;
 
 /// A message across the panel, with buttons beneath it. Returns the index of the action that was clicked.
-pub fn banner(ui: &mut Ui, severity: Severity, message: &str, actions: &[&str]) -> Option<usize> {
+pub fn banner(ui: &mut Ui, severity: MessageLevel, message: &str, actions: &[&str]) -> Option<usize> {
     let theme = Theme::of(ui.ctx());
     let color = severity.color(theme);
     let frame = Frame::new()
-        .fill(theme.wash(color, 0.11))
-        .stroke(Stroke::new(1.0, theme.wash(color, 0.35)))
+        .fill(theme.tint(color, 0.11))
+        .stroke(Stroke::new(1.0, theme.tint(color, 0.35)))
         .corner_radius(space::RADIUS_LARGE)
         .inner_margin(Margin::symmetric(10, 8));
     let mut clicked = None;

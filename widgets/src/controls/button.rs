@@ -1,14 +1,15 @@
 use egui::{Align2, Color32, CursorIcon, Response, Sense, Stroke, StrokeKind, Ui, Widget, WidgetType, pos2, vec2};
 
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
 /// A button. Add it with [`Ui::add`].
 #[must_use]
 #[derive(Clone, Copy, Debug)]
 pub struct Button<'a> {
     label: &'a str,
-    look: Look,
+    look: ButtonStyle,
     icon: Option<Icon>,
     shows_label: bool,
     is_selected: bool,
@@ -21,7 +22,7 @@ pub struct Button<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Look {
+enum ButtonStyle {
     Primary,
     Secondary,
     Link,
@@ -31,13 +32,13 @@ enum Look {
 impl<'a> Button<'a> {
     /// The one thing that the user most likely wants.
     pub fn primary(label: &'a str) -> Self {
-        Self { look: Look::Primary, ..Self::secondary(label) }
+        Self { look: ButtonStyle::Primary, ..Self::secondary(label) }
     }
 
     pub fn secondary(label: &'a str) -> Self {
         Self {
             label,
-            look: Look::Secondary,
+            look: ButtonStyle::Secondary,
             icon: None,
             shows_label: true,
             is_selected: false,
@@ -52,17 +53,17 @@ impl<'a> Button<'a> {
 
     /// Text in the accent colour, for a minor action such as adding a row.
     pub fn link(label: &'a str) -> Self {
-        Self { look: Look::Link, ..Self::secondary(label) }
+        Self { look: ButtonStyle::Link, ..Self::secondary(label) }
     }
 
     /// An icon alone. The label is its tooltip and its accessible name.
     pub fn icon(icon: Icon, label: &'a str) -> Self {
-        Self { look: Look::Bare, icon: Some(icon), shows_label: false, ..Self::secondary(label) }
+        Self { look: ButtonStyle::Bare, icon: Some(icon), shows_label: false, ..Self::secondary(label) }
     }
 
     /// An icon alone, on the accent colour.
     pub fn primary_icon(icon: Icon, label: &'a str) -> Self {
-        Self { look: Look::Primary, ..Self::icon(icon, label) }
+        Self { look: ButtonStyle::Primary, ..Self::icon(icon, label) }
     }
 
     pub fn with_icon(self, icon: Icon) -> Self {
@@ -78,17 +79,17 @@ impl<'a> Button<'a> {
         Self { min_width, ..self }
     }
 
-    /// For a cell of a grid. The padding gives way to the label.
+    /// Fixes the width, as in a grid. The padding shrinks to fit the label.
     pub fn width(self, width: f32) -> Self {
         Self { min_width: width, is_width_fixed: true, ..self }
     }
 
-    /// For what must be found in a hurry, or read from afar.
+    /// A double-height button, for urgent actions or for reading at a distance.
     pub fn large(self) -> Self {
         Self { is_large: true, ..self }
     }
 
-    /// Gives a link another colour than the accent.
+    /// Sets the colour of a link, which is otherwise the accent.
     pub fn color(self, color: Color32) -> Self {
         Self { color: Some(color), ..self }
     }
@@ -102,29 +103,31 @@ impl<'a> Button<'a> {
         Self { disabled_reason: reason, ..self }
     }
 
-    /// The fill, the outline and the ink.
+    /// The fill, outline and foreground colours.
     fn colors(&self, theme: &Theme, response: &Response) -> [Color32; 3] {
         let clear = Color32::TRANSPARENT;
         let is_lit = response.hovered() || response.has_focus();
         let lit = if response.is_pointer_button_down_on() { theme.selected } else { theme.hover };
         match self.look {
-            Look::Primary if is_lit => [theme.accent.lerp_to_gamma(theme.text, 0.22), clear, theme.on_accent],
-            Look::Primary => [theme.accent, clear, theme.on_accent],
+            ButtonStyle::Primary if is_lit => [theme.accent.lerp_to_gamma(theme.text, 0.22), clear, theme.on_accent],
+            ButtonStyle::Primary => [theme.accent, clear, theme.on_accent],
             _ if self.is_selected => [theme.selected, clear, theme.accent],
-            Look::Secondary if is_lit => [lit, theme.border_strong, theme.text],
-            Look::Secondary => [theme.raised, theme.border.lerp_to_gamma(theme.border_strong, 0.4), theme.text],
-            Look::Link if is_lit => [clear, clear, self.color.unwrap_or(theme.accent).lerp_to_gamma(theme.text, 0.4)],
-            Look::Link => [clear, clear, self.color.unwrap_or(theme.accent)],
-            Look::Bare if is_lit => [lit, clear, theme.text],
-            Look::Bare => [clear, clear, theme.muted.lerp_to_gamma(theme.text, 0.35)],
+            ButtonStyle::Secondary if is_lit => [lit, theme.border_strong, theme.text],
+            ButtonStyle::Secondary => [theme.raised, theme.border.lerp_to_gamma(theme.border_strong, 0.4), theme.text],
+            ButtonStyle::Link if is_lit => {
+                [clear, clear, self.color.unwrap_or(theme.accent).lerp_to_gamma(theme.text, 0.4)]
+            }
+            ButtonStyle::Link => [clear, clear, self.color.unwrap_or(theme.accent)],
+            ButtonStyle::Bare if is_lit => [lit, clear, theme.text],
+            ButtonStyle::Bare => [clear, clear, theme.muted.lerp_to_gamma(theme.text, 0.35)],
         }
     }
 
     fn show(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui.ctx());
-        let padding = if self.look == Look::Link || self.is_width_fixed { 2.0 } else { space::M };
+        let padding = if self.look == ButtonStyle::Link || self.is_width_fixed { 2.0 } else { space::M };
         let icon_width = if self.icon.is_some() { space::ICON + 5.0 } else { 0.0 };
-        let font = if self.look == Look::Primary { font::strong() } else { font::body() };
+        let font = if self.look == ButtonStyle::Primary { font::strong() } else { font::body() };
         let (font, height) =
             if self.is_large { (font::semibold(16.0), 2.0 * space::CONTROL) } else { (font, space::CONTROL) };
         let room = if ui.layout().main_wrap { ui.max_rect().width() } else { ui.available_width() };
@@ -136,21 +139,21 @@ impl<'a> Button<'a> {
         let (rect, response) = ui.allocate_exact_size(vec2(width.max(self.min_width), height), Sense::click());
 
         let painter = ui.painter();
-        let [fill, outline, ink] = self.colors(theme, &response);
+        let [fill, outline, foreground] = self.colors(theme, &response);
         painter.rect(rect, space::RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
-        let ring = if self.look == Look::Primary { rect.expand(2.5) } else { rect };
+        let ring = if self.look == ButtonStyle::Primary { rect.expand(2.5) } else { rect };
         super::focus_ring(painter, &response, ring, space::RADIUS);
         let start = pos2(rect.center().x - content_width / 2.0, rect.center().y);
         if let Some(icon) = self.icon {
-            icon.paint(painter, start + vec2(space::ICON / 2.0, 0.0), space::ICON, ink);
+            icon.paint(painter, start + vec2(space::ICON / 2.0, 0.0), space::ICON, foreground);
         }
         if let Some(galley) = galley {
-            text::place(painter, start + vec2(icon_width, 0.0), Align2::LEFT_CENTER, galley, ink);
+            text::place(painter, start + vec2(icon_width, 0.0), Align2::LEFT_CENTER, galley, foreground);
         }
         if self.is_selected {
-            access::selectable(&response, WidgetType::Button, self.label, true);
+            accessibility::selectable(&response, WidgetType::Button, self.label, true);
         } else {
-            access::label(&response, WidgetType::Button, self.label);
+            accessibility::label(&response, WidgetType::Button, self.label);
         }
         response
     }
@@ -160,10 +163,10 @@ impl Widget for Button<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let mut response = ui.add_enabled(self.disabled_reason.is_none(), |ui: &mut Ui| self.show(ui));
         if let Some(reason) = self.disabled_reason {
-            access::describe(&response, reason);
+            accessibility::describe(&response, reason);
             return response.on_disabled_hover_text(reason);
         }
-        if self.look == Look::Link {
+        if self.look == ButtonStyle::Link {
             response = response.on_hover_cursor(CursorIcon::PointingHand);
         }
         match self.tooltip.or((!self.shows_label).then_some(self.label)) {

@@ -3,15 +3,16 @@
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, WidgetType, lerp, pos2, vec2};
 
 use super::focus_ring;
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
 /// A row of options of which one is on. Returns the index of another one when it is chosen.
 pub fn segmented(ui: &mut Ui, options: &[&str], selected: usize) -> Option<usize> {
     let theme = Theme::of(ui.ctx());
     let text_widths: Vec<f32> = options.iter().map(|label| text::width(ui.painter(), label, font::strong())).collect();
     let (text_total, count) = (text_widths.iter().sum::<f32>(), options.len().max(1) as f32);
-    // When room is short the padding gives way first, and then the text.
+    // When space is short, the padding shrinks first, and then the text.
     let padding = ((ui.available_width() - text_total) / count).clamp(space::M, space::XL);
     let natural = text_total + padding * count;
     let squeeze = (ui.available_width() / natural).clamp(0.3, 1.0);
@@ -33,7 +34,7 @@ pub fn segmented(ui: &mut Ui, options: &[&str], selected: usize) -> Option<usize
         let font = if is_on { font::strong() } else { font::body() };
         text::paint(painter, cell.shrink(3.0), Align2::CENTER_CENTER, label, font, color);
         focus_ring(painter, &response, cell, space::RADIUS);
-        access::selectable(&response, WidgetType::RadioButton, label, is_on);
+        accessibility::selectable(&response, WidgetType::RadioButton, label, is_on);
         if response.clicked() && !is_on {
             chosen = Some(index);
         }
@@ -52,7 +53,7 @@ pub fn toggle(ui: &mut Ui, label: &str, is_on: bool) -> Option<bool> {
     let knob = pos2(lerp(track.left() + 9.0..=track.right() - 9.0, travel), track.center().y);
     painter.circle_filled(knob, 6.5, theme.knob);
     focus_ring(painter, &response, track.expand(3.0), 12.0);
-    access::selectable(&response, WidgetType::Checkbox, label, is_on);
+    accessibility::selectable(&response, WidgetType::Checkbox, label, is_on);
     response.clicked().then_some(!is_on)
 }
 
@@ -92,11 +93,11 @@ impl<'a> Chip<'a> {
         let room = (ui.max_rect().width() - padding).clamp(30.0, 220.0);
         let galley = text::line(ui.painter(), self.label, font::regular(12.0), room);
         let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + padding, 22.0), Sense::click());
-        let (painter, ink) = (ui.painter(), color.lerp_to_gamma(theme.text, 0.55));
-        painter.rect_filled(rect, 11.0, theme.wash(color, if response.hovered() { 0.28 } else { 0.18 }));
-        text::place(painter, rect.left_center() + vec2(9.0, 0.0), Align2::LEFT_CENTER, galley, ink);
+        let (painter, foreground) = (ui.painter(), color.lerp_to_gamma(theme.text, 0.55));
+        painter.rect_filled(rect, 11.0, theme.tint(color, if response.hovered() { 0.28 } else { 0.18 }));
+        text::place(painter, rect.left_center() + vec2(9.0, 0.0), Align2::LEFT_CENTER, galley, foreground);
         focus_ring(painter, &response, rect, 11.0);
-        access::label(&response, WidgetType::Button, self.label);
+        accessibility::label(&response, WidgetType::Button, self.label);
         let removed = self.is_removable
             && cross(ui, &response, rect.right_center() - vec2(12.0, 0.0), &format!("Remove {}", self.label)).clicked();
         ChipResponse { response, removed }
@@ -113,6 +114,6 @@ pub(super) fn cross(ui: &Ui, owner: &Response, center: egui::Pos2, label: &str) 
     }
     Icon::Close.paint(ui.painter(), center, 12.0, if response.hovered() { theme.text } else { theme.muted });
     focus_ring(ui.painter(), &response, rect, 9.0);
-    access::label(&response, WidgetType::Button, label);
+    accessibility::label(&response, WidgetType::Button, label);
     response
 }

@@ -3,27 +3,27 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Context, Id, Key, Margin, Response, TextEdit, vec2};
 
-use crate::keys;
+use crate::input::keys;
 use crate::theme::space;
 
 /// What has been typed into a field, kept in egui's memory while the field has the focus.
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub struct TextDraft {
     pub text: String,
     id: Id,
-    /// The value that the draft began from. If that changes, the field is showing something else.
+    /// The value when editing began. If the value changes, the draft is stale and is dropped.
     original: String,
     /// The last pass in which the field had the focus.
     focused_pass: Option<u64>,
 }
 
 /// How editing ended.
-pub enum Ending {
+pub enum DraftEnd {
     Committed(String),
     Reverted,
 }
 
-impl Draft {
+impl TextDraft {
     pub fn load(ctx: &Context, id: Id, value: &str) -> Self {
         let pass = ctx.cumulative_pass_nr();
         ctx.data(|data| data.get_temp::<Self>(id))
@@ -36,8 +36,8 @@ impl Draft {
         self.focused_pass.is_some()
     }
 
-    /// Keeps the draft while the field has the focus, and ends it when the focus leaves.
-    pub fn settle(mut self, ctx: &Context) -> Option<Ending> {
+    /// Stores the draft while the field has the focus. When the focus leaves, returns how editing ended.
+    pub fn finish(mut self, ctx: &Context) -> Option<DraftEnd> {
         let id = self.id;
         if ctx.memory(|memory| memory.has_focus(id)) {
             self.focused_pass = Some(ctx.cumulative_pass_nr());
@@ -48,13 +48,13 @@ impl Draft {
         ctx.data_mut(|data| data.remove::<Self>(id));
         ctx.request_repaint();
         if keys::take(ctx, Key::Escape) {
-            return Some(Ending::Reverted);
+            return Some(DraftEnd::Reverted);
         }
-        (self.text != self.original).then_some(Ending::Committed(self.text))
+        (self.text != self.original).then_some(DraftEnd::Committed(self.text))
     }
 }
 
-impl Ending {
+impl DraftEnd {
     pub fn committed(self) -> Option<String> {
         match self {
             Self::Committed(text) => Some(text),
@@ -75,7 +75,7 @@ pub fn line_edit(text: &mut String, id: Id, width: f32) -> TextEdit<'_> {
         .vertical_align(Align::Center)
 }
 
-/// Names a text editor, without disturbing the value that it reports.
+/// Sets a text editor's accessible label, without replacing its accessible value.
 pub fn name(response: &Response, label: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
 }

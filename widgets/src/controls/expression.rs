@@ -2,16 +2,17 @@ use std::ops::Range;
 
 use egui::{Area, EventFilter, Frame, Id, Key, Label, Order, Rect, Response, RichText, TextEdit, Ui, vec2};
 
-use super::draft::{self, Draft};
-use super::search::{self, Row};
+use super::draft::{self, TextDraft};
+use super::search::{self, SearchRow};
 use super::text_field::multiline_edit;
+use crate::Theme;
+use crate::input::keys;
 use crate::theme::{font, space};
-use crate::{Theme, keys};
 
 const MAX_SUGGESTIONS: usize = 8;
 
-/// Checks an expression. Gives an error message, or an optional status such as "true now".
-type Check<'a> = &'a dyn Fn(&str) -> Result<Option<String>, String>;
+/// Checks an expression. Returns an error message, or an optional status such as "true now".
+type ExpressionCheck<'a> = &'a dyn Fn(&str) -> Result<Option<String>, String>;
 
 /// A field for an expression, which completes names and shows errors as they are typed.
 ///
@@ -22,13 +23,13 @@ pub struct ExpressionField<'a> {
     label: &'a str,
     value: &'a str,
     hint: &'a str,
-    names: &'a [Completion],
-    check: Check<'a>,
+    names: &'a [NameCompletion],
+    check: ExpressionCheck<'a>,
 }
 
 /// A name that an expression can use.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Completion {
+pub struct NameCompletion {
     pub name: String,
     pub description: String,
 }
@@ -43,7 +44,7 @@ struct Suggestions {
 }
 
 impl<'a> ExpressionField<'a> {
-    pub fn new(label: &'a str, value: &'a str, names: &'a [Completion], check: Check<'a>) -> Self {
+    pub fn new(label: &'a str, value: &'a str, names: &'a [NameCompletion], check: ExpressionCheck<'a>) -> Self {
         Self { label, value, hint: "", names, check }
     }
 
@@ -52,10 +53,10 @@ impl<'a> ExpressionField<'a> {
         Self { hint, ..self }
     }
 
-    /// Returns the new text when a change is committed, even if it has errors: a draft is never thrown away.
+    /// Returns the new text when a change is committed, even if it has errors, so that typing is never lost.
     pub fn show(self, ui: &mut Ui) -> Option<String> {
         let id = ui.make_persistent_id(("expression", self.label));
-        let mut draft = Draft::load(ui.ctx(), id, self.value);
+        let mut draft = TextDraft::load(ui.ctx(), id, self.value);
         let mut suggestions = Suggestions::default();
         if draft.is_open() {
             suggestions = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -78,7 +79,7 @@ impl<'a> ExpressionField<'a> {
         let found = if suggestions.is_open && response.has_focus() { self.find(ui, id, &draft.text) } else { vec![] };
         suggestions.show(ui, &response, &found);
         ui.data_mut(|data| data.insert_temp(id, suggestions));
-        draft.settle(ui.ctx())?.committed()
+        draft.finish(ui.ctx())?.committed()
     }
 
     fn show_field(&self, ui: &mut Ui, id: Id, text: &mut String, is_suggesting: bool) -> Response {
@@ -118,19 +119,19 @@ impl<'a> ExpressionField<'a> {
             response.surrender_focus();
         }
         if let Ok(Some(status)) = &verdict {
-            crate::access::describe(&response, status);
+            crate::input::accessibility::describe(&response, status);
         }
         if let Some(footnote) = footnote {
             ui.add(Label::new(footnote).wrap());
         }
         if response.changed() {
-            // The verdict above was for the text before this key.
+            // The check above ran on the text from before this key.
             ui.ctx().request_repaint();
         }
         response
     }
 
-    fn find(&self, ui: &Ui, id: Id, text: &str) -> Vec<&'a Completion> {
+    fn find(&self, ui: &Ui, id: Id, text: &str) -> Vec<&'a NameCompletion> {
         let typed = text[name_around(text, cursor(ui, id, text))].trim_matches('`');
         let is_complete = self.names.iter().any(|completion| completion.name == typed);
         if typed.is_empty() || is_complete || typed.starts_with(|letter: char| letter.is_ascii_digit()) {
@@ -138,7 +139,7 @@ impl<'a> ExpressionField<'a> {
         }
         // Only starts of words count: a looser match would turn Enter after "or" or "true" into a completion.
         let lowercase = typed.to_lowercase();
-        let starts_a_word = |completion: &&Completion| {
+        let starts_a_word = |completion: &&NameCompletion| {
             let name = completion.name.to_lowercase();
             name.match_indices(&lowercase).any(|(at, _)| !name[..at].ends_with(char::is_alphanumeric))
         };
@@ -165,7 +166,7 @@ impl Suggestions {
         pressed.or(self.rows.get(self.highlighted).filter(|_| keyed)).map(|(name, _)| name.clone())
     }
 
-    fn show(&mut self, ui: &Ui, field: &Response, found: &[&Completion]) {
+    fn show(&mut self, ui: &Ui, field: &Response, found: &[&NameCompletion]) {
         self.rows.clear();
         self.is_open = !found.is_empty();
         if !self.is_open {
@@ -177,7 +178,7 @@ impl Suggestions {
                 ui.set_width(field.rect.width().clamp(280.0, 460.0));
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, completion) in found.iter().enumerate() {
-                    let row = Row { detail: &completion.description, ..Row::new(&completion.name, None) };
+                    let row = SearchRow { detail: &completion.description, ..SearchRow::new(&completion.name, None) };
                     self.rows.push((completion.name.clone(), row.show(ui, index == self.highlighted).rect));
                 }
             });

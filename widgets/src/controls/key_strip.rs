@@ -1,15 +1,18 @@
-use egui::{Align2, CursorIcon, Event, Key, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo};
-use egui::{WidgetType, pos2, vec2};
+use egui::{
+    Align2, CursorIcon, Event, Key, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, pos2,
+    vec2,
+};
 
-use super::number::{confine, tidy};
-use super::{Edit, focus_ring};
-use crate::pointer::{PointerStep, PointerTracker};
+use super::number::{clamp_to, round_off_noise};
+use super::{NumberEdit, focus_ring};
+use crate::input::pointer::{PointerStep, PointerTracker};
+use crate::input::{accessibility, keys};
 use crate::theme::{font, space};
-use crate::{Theme, access, keys, text};
+use crate::{Theme, text};
 
 const RULER_HEIGHT: f32 = 20.0;
 const KEY_RADIUS: f32 = 7.0;
-/// What a dragged time rounds to, and so the least gap between two keys.
+/// Dragged times are rounded to this, so it is also the minimum gap between two keys.
 const GRAIN_S: f64 = 0.01;
 const ARROW_STEP_S: f64 = 0.05;
 
@@ -28,13 +31,13 @@ pub enum KeyAction {
     Scrub(f64),
     Select(usize),
     /// A key stays between its neighbours.
-    Move(usize, Edit),
+    Move(usize, NumberEdit),
     Delete(usize),
 }
 
 /// A drag in progress, and the time that it last reported.
 #[derive(Clone, Default)]
-struct Drag {
+struct KeyDrag {
     pointer: PointerTracker,
     time_s: Option<f64>,
 }
@@ -57,47 +60,47 @@ impl KeyStrip<'_> {
             let key = ui.interact(area, id.with(index), Sense::click_and_drag());
             let key = key.on_hover_cursor(CursorIcon::ResizeHorizontal);
             let label = format!("Key frame {}", index + 1);
-            access::selectable(&key, WidgetType::Button, &label, self.selected == Some(index));
-            access::describe(&key, &format!("At {time_s} s"));
+            accessibility::selectable(&key, WidgetType::Button, &label, self.selected == Some(index));
+            accessibility::describe(&key, &format!("At {time_s} s"));
             self.paint_key(ui, &key, index);
             is_on_key |= key.hovered() || key.is_pointer_button_down_on();
-            action = action.or(self.follow_key(ui, &key, index, track));
+            action = action.or(self.handle_key(ui, &key, index, track));
         }
-        action.or_else(|| self.follow_ruler(ui, &ruler, track, is_on_key))
+        action.or_else(|| self.handle_ruler(ui, &ruler, track, is_on_key))
     }
 
     fn x_of(&self, time_s: f64, track: Rangef) -> f32 {
-        egui::lerp(track, confine(time_s / self.length_s, &(0.0..=1.0)) as f32)
+        egui::lerp(track, clamp_to(time_s / self.length_s, &(0.0..=1.0)) as f32)
     }
 
     fn time_at(&self, x: f32, track: Rangef) -> f64 {
         (f64::from((x - track.min) / track.span()) * self.length_s / GRAIN_S).round() * GRAIN_S
     }
 
-    fn follow_ruler(&self, ui: &Ui, ruler: &Response, track: Rangef, is_on_key: bool) -> Option<KeyAction> {
+    fn handle_ruler(&self, ui: &Ui, ruler: &Response, track: Rangef, is_on_key: bool) -> Option<KeyAction> {
         let pressed = ruler.interact_pointer_pos().filter(|_| !is_on_key).map(|pos| self.time_at(pos.x, track));
-        let time_s = pressed.or(nudge(ui, ruler).map(|step_s| self.playhead_s + step_s))?;
-        Some(KeyAction::Scrub(confine(tidy(time_s), &(0.0..=self.length_s))))
+        let time_s = pressed.or(arrow_step_s(ui, ruler).map(|step_s| self.playhead_s + step_s))?;
+        Some(KeyAction::Scrub(clamp_to(round_off_noise(time_s), &(0.0..=self.length_s))))
     }
 
-    fn follow_key(&self, ui: &Ui, key: &Response, index: usize, track: Rangef) -> Option<KeyAction> {
+    fn handle_key(&self, ui: &Ui, key: &Response, index: usize, track: Rangef) -> Option<KeyAction> {
         let earliest_s = index.checked_sub(1).map_or(0.0, |before| self.times_s[before] + GRAIN_S);
         let latest_s = self.times_s.get(index + 1).map_or(self.length_s, |after_s| after_s - GRAIN_S);
-        let kept = |time_s: f64| tidy(confine(time_s, &(earliest_s..=latest_s)).max(0.0));
+        let kept = |time_s: f64| round_off_noise(clamp_to(time_s, &(earliest_s..=latest_s)).max(0.0));
 
-        let mut drag: Drag = ui.data(|data| data.get_temp(key.id)).unwrap_or_default();
+        let mut drag: KeyDrag = ui.data(|data| data.get_temp(key.id)).unwrap_or_default();
         let (before_s, mut ending) = (drag.time_s, None);
         for step in drag.pointer.steps(key) {
             match step {
                 PointerStep::DragTo(pos) => drag.time_s = Some(kept(self.time_at(pos.x, track))),
-                PointerStep::DragEnd => ending = drag.time_s.take().map(Edit::Finished),
-                PointerStep::DragCancel => ending = drag.time_s.take().map(|_| Edit::Cancelled),
+                PointerStep::DragEnd => ending = drag.time_s.take().map(NumberEdit::Finished),
+                PointerStep::DragCancel => ending = drag.time_s.take().map(|_| NumberEdit::Cancelled),
                 PointerStep::Click(_) | PointerStep::DoubleClick(_) | PointerStep::DragStart(_) => {}
             }
         }
-        let dragged = drag.time_s.filter(|_| drag.time_s != before_s).map(Edit::Changed);
+        let dragged = drag.time_s.filter(|_| drag.time_s != before_s).map(NumberEdit::Changed);
         ui.data_mut(|data| data.insert_temp(key.id, drag));
-        let nudged = nudge(ui, key).map(|step_s| Edit::Finished(kept(self.times_s[index] + step_s)));
+        let nudged = arrow_step_s(ui, key).map(|step_s| NumberEdit::Finished(kept(self.times_s[index] + step_s)));
         if let Some(edit) = ending.or(dragged).or(nudged) {
             Some(KeyAction::Move(index, edit))
         } else if key.has_focus() && is_delete_pressed(ui) {
@@ -114,7 +117,9 @@ impl KeyStrip<'_> {
         let least_s = self.length_s * f64::from(56.0 / track.span().max(1.0));
         let step_s = [0.1, 0.2, 0.5].into_iter().find(|&step_s| step_s >= least_s);
         let step_s = step_s.unwrap_or_else(|| text::round_seconds(least_s));
-        for time_s in (0..).map(|count| tidy(f64::from(count) * step_s)).take_while(|&time_s| time_s <= self.length_s) {
+        for time_s in
+            (0..).map(|count| round_off_noise(f64::from(count) * step_s)).take_while(|&time_s| time_s <= self.length_s)
+        {
             let x = self.x_of(time_s, track);
             painter.vline(x, lane, Stroke::new(1.0, theme.border));
             let label = Rect::from_center_size(pos2(x, rect.top() + 11.0), vec2(52.0, RULER_HEIGHT));
@@ -144,10 +149,10 @@ fn is_delete_pressed(ui: &Ui) -> bool {
     ui.input(|input| input.raw.events.iter().any(is_delete))
 }
 
-/// The seconds that the left and right arrows ask for, while `response` has the keyboard.
-fn nudge(ui: &Ui, response: &Response) -> Option<f64> {
-    if !keys::hold_focus(response, keys::SIDEWAYS) {
+/// The time step from the left and right arrow keys, while `response` has the focus.
+fn arrow_step_s(ui: &Ui, response: &Response) -> Option<f64> {
+    if !keys::hold_focus(response, keys::HORIZONTAL_ARROWS) {
         return None;
     }
-    Some(keys::take_strides(ui, Key::ArrowLeft, Key::ArrowRight) * ARROW_STEP_S).filter(|&step_s| step_s != 0.0)
+    Some(keys::take_scaled_steps(ui, Key::ArrowLeft, Key::ArrowRight) * ARROW_STEP_S).filter(|&step_s| step_s != 0.0)
 }

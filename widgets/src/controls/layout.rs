@@ -4,19 +4,20 @@ use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Align, Align2, Frame, InnerResponse, Label, Layout, Rect, Response, RichText, Sense, Ui, WidgetType, vec2};
 
 use super::Button;
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
 const HINT_SIZE: f32 = 12.0;
 
-/// The title of a form, followed by a quieter `detail` that may be empty.
+/// The title of a form, followed by a muted `detail` that may be empty.
 pub fn heading(ui: &mut Ui, title: &str, detail: &str) -> Response {
     let theme = Theme::of(ui.ctx());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::CONTROL), Sense::hover());
     let used = text::paint(ui.painter(), rect, Align2::LEFT_CENTER, title, font::heading(), theme.text);
     let rest = rect.with_min_x(used.right() + space::S).translate(vec2(0.0, 1.0));
     text::paint(ui.painter(), rest, Align2::LEFT_CENTER, detail, font::regular(12.0), theme.muted);
-    access::label(&response, WidgetType::Label, format!("{title} {detail}").trim_end());
+    accessibility::label(&response, WidgetType::Label, format!("{title} {detail}").trim_end());
     response
 }
 
@@ -25,11 +26,11 @@ pub fn section(ui: &mut Ui, title: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), space::XL), Sense::hover());
     let color = Theme::of(ui.ctx()).muted;
     text::paint(ui.painter(), rect, Align2::LEFT_BOTTOM, &title.to_uppercase(), font::semibold(10.5), color);
-    access::label(&response, WidgetType::Label, title);
+    accessibility::label(&response, WidgetType::Label, title);
     response
 }
 
-/// A quiet sentence of explanation, wrapped to the panel.
+/// A sentence of explanation in muted text, wrapped to the panel.
 pub fn hint(ui: &mut Ui, sentence: &str) -> Response {
     ui.add(quiet_label(ui, sentence).wrap())
 }
@@ -51,7 +52,7 @@ fn quiet_label(ui: &Ui, sentence: &str) -> Label {
     Label::new(RichText::new(sentence).size(HINT_SIZE).color(Theme::of(ui.ctx()).muted))
 }
 
-/// A quiet label before a field in a toolbar.
+/// A muted label before a field in a toolbar.
 pub fn caption(ui: &mut Ui, label: &str) {
     let width = text::width(ui.painter(), label, font::body()).ceil() + 1.0;
     labelled_space(ui, label, width, Theme::of(ui.ctx()).muted);
@@ -81,8 +82,8 @@ pub(super) fn labelled<R>(
 fn labelled_space(ui: &mut Ui, label: &str, label_width: f32, color: egui::Color32) {
     let (rect, response) = ui.allocate_exact_size(vec2(label_width, space::CONTROL), Sense::hover());
     let galley = text::line(ui.painter(), label, font::body(), label_width);
-    // The colon keeps the bare label free for the field itself.
-    access::label(&response, WidgetType::Label, &format!("{label}:"));
+    // The colon keeps this accessible label distinct from the field's own.
+    accessibility::label(&response, WidgetType::Label, &format!("{label}:"));
     if galley.elided {
         response.on_hover_text(label);
     }
@@ -95,7 +96,7 @@ pub(super) fn wide_label_width(ui: &Ui) -> f32 {
     (available * 0.36).clamp(118.0, 170.0).min(available * 0.5).round()
 }
 
-/// A form that fills its panel and scrolls, with room for the bar. Its place is remembered under the `Ui`'s id.
+/// A scrolling form that fills its panel. The scroll position is stored under the `Ui`'s id.
 pub fn scrolling(ui: &mut Ui, add_contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width((ui.available_width() - space::S).max(0.0));
@@ -119,7 +120,7 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, sentence: &str, button: Option<&str>
     let add_contents = |ui: &mut Ui| {
         ui.add_space(((ui.available_height() - 130.0) * 0.4).clamp(space::S, 280.0));
         let (rect, _) = ui.allocate_exact_size(vec2(44.0, 44.0), Sense::hover());
-        ui.painter().circle_filled(rect.center(), 22.0, theme.wash(theme.accent, 0.14));
+        ui.painter().circle_filled(rect.center(), 22.0, theme.tint(theme.accent, 0.14));
         icon.paint(ui.painter(), rect.center(), 22.0, theme.accent);
         let size = vec2((ui.available_width() - space::XL).clamp(0.0, 320.0), 0.0);
         ui.allocate_ui(size, |ui| ui.add(Label::new(RichText::new(sentence).color(theme.muted)).wrap()));
@@ -145,6 +146,6 @@ pub fn chance_bar(ui: &mut Ui, name: &str, chance: f32) -> Response {
         let filled = track.with_max_x(track.left() + (width * chance.min(1.0)).max(2.0));
         painter.rect_filled(filled, 3.0, theme.heat(chance));
     }
-    access::label(&response, WidgetType::Label, &format!("{name}, {percent}"));
+    accessibility::label(&response, WidgetType::Label, &format!("{name}, {percent}"));
     response
 }

@@ -1,13 +1,13 @@
-//! The form kit.
+//! Form controls.
 //!
-//! A field takes a label, which names it to assistive technology and also identifies its draft and its focus.
-//! Where labels repeat, or one form edits different things in turn, wrap each thing in [`egui::Ui::push_id`].
+//! A field's label is its accessible name, and also the id of its draft and its focus. Where labels repeat, or one form
+//! edits different things in turn, wrap each thing in [`egui::Ui::push_id`].
 
 mod banner;
 mod button;
 mod choice;
 pub(crate) mod draft;
-mod draw;
+mod explain;
 mod expression;
 mod key_strip;
 mod layout;
@@ -22,32 +22,32 @@ pub(crate) mod text_field;
 
 use egui::{Color32, Painter, Rect, Response, Stroke, StrokeKind};
 
+use crate::{Icon, Theme};
+
 pub use banner::banner;
 pub use button::Button;
 pub use choice::{Chip, ChipResponse, segmented, toggle};
-pub use draw::{draw_strip, sentence_link};
-pub use expression::{Completion, ExpressionField};
+pub use explain::{draw_strip, sentence_link};
+pub use expression::{ExpressionField, NameCompletion};
 pub use key_strip::{KeyAction, KeyStrip};
 pub use layout::{caption, card, chance_bar, empty_state, heading, hint, row, scrolling, section, short_hint};
-pub use navigation::{Tab, TabAction, TreeRow, tab_strip};
-pub use number::{Edit, NumberField};
+pub use navigation::{TabAction, TabLabel, TreeRow, tab_strip};
+pub use number::{NumberEdit, NumberField};
 pub use numbered::NumberedCard;
 pub use palette::{CommandPalette, PaletteItem};
 pub use picker::{NamePicker, Pick};
 pub use slider::SliderRow;
 pub use text_field::TextField;
 
-use crate::{Icon, Theme};
-
-/// How much a message matters.
+/// The severity of a message, which sets its colour and icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Severity {
+pub enum MessageLevel {
     Info,
     Warning,
     Error,
 }
 
-impl Severity {
+impl MessageLevel {
     pub fn color(self, theme: &Theme) -> Color32 {
         match self {
             Self::Info => theme.accent,
@@ -65,7 +65,7 @@ impl Severity {
     }
 }
 
-/// Outlines `rect` while the widget has the keyboard.
+/// Outlines `rect` while the widget has keyboard focus.
 fn focus_ring(painter: &Painter, response: &Response, rect: Rect, radius: f32) {
     if response.has_focus() {
         painter.rect_stroke(rect, radius, Stroke::new(1.5, Theme::of(&response.ctx).accent), StrokeKind::Inside);

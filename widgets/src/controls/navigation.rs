@@ -3,14 +3,16 @@
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{Align2, Response, ScrollArea, Sense, Ui, Widget, WidgetType, vec2};
 
-use super::{Severity, choice::cross, focus_ring};
+use super::choice::cross;
+use super::{MessageLevel, focus_ring};
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
 const TAB_HEIGHT: f32 = 34.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tab<'a> {
+pub struct TabLabel<'a> {
     pub title: &'a str,
     pub icon: Option<Icon>,
     pub is_unsaved: bool,
@@ -23,7 +25,7 @@ pub enum TabAction {
 }
 
 /// A strip of tabs labelled "Tab TITLE", with crosses labelled "Close TITLE". It scrolls when they do not fit.
-pub fn tab_strip(ui: &mut Ui, tabs: &[Tab<'_>], selected: Option<usize>) -> Option<TabAction> {
+pub fn tab_strip(ui: &mut Ui, tabs: &[TabLabel<'_>], selected: Option<usize>) -> Option<TabAction> {
     let id = ui.next_auto_id().with("tabs");
     let last_selected = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), selected));
     let mut action = None;
@@ -51,7 +53,7 @@ pub fn tab_strip(ui: &mut Ui, tabs: &[Tab<'_>], selected: Option<usize>) -> Opti
 }
 
 /// Returns the tab's response, and whether it was closed.
-fn show_tab(ui: &mut Ui, tab: &Tab<'_>, is_selected: bool) -> (Response, bool) {
+fn show_tab(ui: &mut Ui, tab: &TabLabel<'_>, is_selected: bool) -> (Response, bool) {
     let theme = Theme::of(ui.ctx());
     let room = |is_there: bool, width: f32| if is_there { width } else { 0.0 };
     let lead = space::M + room(tab.icon.is_some(), 21.0);
@@ -72,10 +74,10 @@ fn show_tab(ui: &mut Ui, tab: &Tab<'_>, is_selected: bool) -> (Response, bool) {
         painter.rect_filled(rect.shrink2(vec2(space::S, 0.0)).with_min_y(rect.bottom() - 2.0), 1.0, theme.accent);
     }
     focus_ring(painter, &response, rect.shrink(2.0), space::RADIUS);
-    access::selectable(&response, WidgetType::SelectableLabel, &format!("Tab {}", tab.title), is_selected);
+    accessibility::selectable(&response, WidgetType::SelectableLabel, &format!("Tab {}", tab.title), is_selected);
     if tab.is_unsaved {
         painter.circle_filled(title.right_center() + vec2(space::S, 0.0), 3.0, theme.accent);
-        access::describe(&response, "Unsaved");
+        accessibility::describe(&response, "Unsaved");
     }
     let cross = cross(ui, &response, rect.right_center() - vec2(15.0, 0.0), &format!("Close {}", tab.title));
     let closed = cross.clicked() || response.middle_clicked();
@@ -91,7 +93,7 @@ pub struct TreeRow<'a> {
     detail: &'a str,
     is_selected: bool,
     is_unsaved: bool,
-    problem: Option<Severity>,
+    problem: Option<MessageLevel>,
 }
 
 impl<'a> TreeRow<'a> {
@@ -99,7 +101,7 @@ impl<'a> TreeRow<'a> {
         Self { icon, name, detail: "", is_selected: false, is_unsaved: false, problem: None }
     }
 
-    /// Quieter text after the name.
+    /// Muted text after the name.
     pub fn detail(self, detail: &'a str) -> Self {
         Self { detail, ..self }
     }
@@ -112,7 +114,7 @@ impl<'a> TreeRow<'a> {
         Self { is_unsaved, ..self }
     }
 
-    pub fn problem(self, problem: Option<Severity>) -> Self {
+    pub fn problem(self, problem: Option<MessageLevel>) -> Self {
         Self { problem, ..self }
     }
 }
@@ -145,9 +147,9 @@ impl Widget for TreeRow<'_> {
             text::place(painter, rest.left_center(), Align2::LEFT_CENTER, galley, theme.text).right() + space::S;
         text::paint(painter, rest, Align2::LEFT_CENTER, self.detail, font::small(), theme.muted);
         focus_ring(painter, &response, rect, space::RADIUS);
-        access::selectable(&response, WidgetType::SelectableLabel, self.name, self.is_selected);
+        accessibility::selectable(&response, WidgetType::SelectableLabel, self.name, self.is_selected);
         if !notes.is_empty() {
-            access::describe(&response, &notes.join(". "));
+            accessibility::describe(&response, &notes.join(". "));
         }
         if is_elided { response.on_hover_text(self.name) } else { response }
     }

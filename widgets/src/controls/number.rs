@@ -2,12 +2,13 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Frame, Key, Ui};
 
-use super::draft::{self, Draft, Ending};
-use crate::{Theme, keys};
+use super::draft::{self, DraftEnd, TextDraft};
+use crate::Theme;
+use crate::input::keys;
 
 /// One step of a gesture that changes a number. Every gesture ends in `Finished` or `Cancelled`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Edit {
+pub enum NumberEdit {
     /// The value so far, during a drag.
     Changed(f64),
     /// The final value. A click, a key or a typed number sends only this.
@@ -34,7 +35,7 @@ impl<'a> NumberField<'a> {
         Self { label, value, range: f64::MIN..=f64::MAX, step: 1.0, suffix: "", width: 72.0, is_bare: false }
     }
 
-    /// A number outside the range is taken to its nearest end.
+    /// A number outside the range is clamped.
     pub fn range(self, range: RangeInclusive<f64>) -> Self {
         Self { range, ..self }
     }
@@ -58,12 +59,13 @@ impl<'a> NumberField<'a> {
         Self { is_bare: true, ..self }
     }
 
-    pub fn show(self, ui: &mut Ui) -> Option<Edit> {
+    pub fn show(self, ui: &mut Ui) -> Option<NumberEdit> {
         let id = ui.make_persistent_id(("number", self.label));
-        let mut draft = Draft::load(ui.ctx(), id, &format_number(self.value, self.step));
+        let mut draft = TextDraft::load(ui.ctx(), id, &format_number(self.value, self.step));
         let has_focus = ui.memory(|memory| memory.has_focus(id));
-        let steps = if has_focus { keys::take_strides(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
-        let stepped = (steps != 0.0).then(|| tidy(parse(&draft.text).unwrap_or(self.value) + steps * self.step));
+        let steps = if has_focus { keys::take_scaled_steps(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
+        let stepped =
+            (steps != 0.0).then(|| round_off_noise(parse(&draft.text).unwrap_or(self.value) + steps * self.step));
 
         let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
         let color = parse(&draft.text).is_none().then_some(Theme::of(ui.ctx()).error);
@@ -85,13 +87,13 @@ impl<'a> NumberField<'a> {
             draft::select(ui.ctx(), id, 0, draft.text.chars().count());
         }
 
-        let typed = match draft.settle(ui.ctx()) {
-            Some(Ending::Reverted) => return Some(Edit::Cancelled),
-            Some(Ending::Committed(text)) => parse(&text),
+        let typed = match draft.finish(ui.ctx()) {
+            Some(DraftEnd::Reverted) => return Some(NumberEdit::Cancelled),
+            Some(DraftEnd::Committed(text)) => parse(&text),
             None => stepped,
         };
-        let value = confine(typed?, &self.range);
-        (value != self.value).then_some(Edit::Finished(value))
+        let value = clamp_to(typed?, &self.range);
+        (value != self.value).then_some(NumberEdit::Finished(value))
     }
 }
 
@@ -114,11 +116,11 @@ fn format_number(value: f64, step: f64) -> String {
 }
 
 /// Removes the noise that sums of decimal steps leave, so that 0.1 + 0.2 is saved as 0.3.
-pub(super) fn tidy(value: f64) -> f64 {
+pub(super) fn round_off_noise(value: f64) -> f64 {
     if value.abs() < 1.0e6 { (value * 1.0e9).round() / 1.0e9 + 0.0 } else { value }
 }
 
 /// Like `f64::clamp`, but accepts any range and any value.
-pub(super) fn confine(value: f64, range: &RangeInclusive<f64>) -> f64 {
+pub(super) fn clamp_to(value: f64, range: &RangeInclusive<f64>) -> f64 {
     value.max(*range.start()).min(*range.end())
 }

@@ -1,9 +1,10 @@
 use egui::{Align2, Response, Sense, Stroke, StrokeKind, Ui, Widget, WidgetType, vec2};
 
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
-/// One of a numbered list of things to pick from, labelled with its title.
+/// A selectable card in a numbered list, labelled with its title.
 #[must_use]
 #[derive(Clone, Copy, Debug)]
 pub struct NumberedCard<'a> {
@@ -11,7 +12,7 @@ pub struct NumberedCard<'a> {
     pub title: &'a str,
     pub detail: &'a str,
     pub is_selected: bool,
-    /// An icon at its right end, and what that means.
+    /// An icon at the right end, and its tooltip.
     pub caveat: Option<(Icon, &'a str)>,
 }
 
@@ -46,8 +47,8 @@ impl Widget for NumberedCard<'_> {
         text::place(painter, words.left_bottom(), Align2::LEFT_BOTTOM, detail, theme.muted);
 
         super::focus_ring(painter, &response, rect, space::RADIUS_LARGE);
-        access::selectable(&response, WidgetType::Button, self.title, self.is_selected);
-        access::describe(&response, self.caveat.map_or(self.detail, |(_, meaning)| meaning));
+        accessibility::selectable(&response, WidgetType::Button, self.title, self.is_selected);
+        accessibility::describe(&response, self.caveat.map_or(self.detail, |(_, meaning)| meaning));
         match more {
             Some(more) => response.on_hover_text(more),
             None => response,

@@ -1,12 +1,12 @@
 use egui::{Align2, Context, Id, Modal, vec2};
 
-use super::search::{self, Outcome, Row, Search};
+use super::search::{self, SearchBox, SearchOutcome, SearchRow};
 use crate::{Icon, Theme};
 
 /// A modal search over every command. Its field is labelled "Search or run".
 #[derive(Clone, Debug, Default)]
 pub struct CommandPalette {
-    search: Option<Search>,
+    search: Option<SearchBox>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct PaletteItem {
 
 impl CommandPalette {
     pub fn open(&mut self) {
-        self.search = Some(Search::default());
+        self.search = Some(SearchBox::default());
     }
 
     pub fn is_open(&self) -> bool {
@@ -38,8 +38,8 @@ impl CommandPalette {
             search.show(ui, id.with("query"), "Search or run", |query| find(query, items))
         });
         let chosen = match modal.inner {
-            Outcome::Open if !modal.backdrop_response.clicked() => return None,
-            Outcome::Chosen(index) => Some(index),
+            SearchOutcome::Open if !modal.backdrop_response.clicked() => return None,
+            SearchOutcome::Chosen(index) => Some(index),
             _ => None,
         };
         self.search = None;
@@ -48,9 +48,9 @@ impl CommandPalette {
     }
 }
 
-fn find<'a>(query: &str, items: &'a [PaletteItem]) -> Vec<(usize, Row<'a>)> {
+fn find<'a>(query: &str, items: &'a [PaletteItem]) -> Vec<(usize, SearchRow<'a>)> {
     let mut found = search::rank(query, items.iter().map(|item| &item.label));
-    // Words that no label holds may be a name followed by its kind.
+    // If no label contains the query, match against the label and the detail, as in "react machine".
     let lower = query.to_lowercase();
     if found.first().is_none_or(|&best| !items[best].label.to_lowercase().contains(&lower)) {
         found = search::rank(query, items.iter().map(|item| format!("{} {}", item.label, item.detail)));
@@ -58,11 +58,11 @@ fn find<'a>(query: &str, items: &'a [PaletteItem]) -> Vec<(usize, Row<'a>)> {
     if query.is_empty() {
         found.sort_by_key(|&index| items[index].disabled_reason.is_some());
     }
-    let row = |item: &'a PaletteItem| Row {
+    let row = |item: &'a PaletteItem| SearchRow {
         detail: &item.detail,
         shortcut: &item.shortcut,
         disabled_reason: item.disabled_reason.as_deref(),
-        ..Row::new(&item.label, item.icon)
+        ..SearchRow::new(&item.label, item.icon)
     };
     found.into_iter().map(|index| (index, row(&items[index]))).collect()
 }

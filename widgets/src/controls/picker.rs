@@ -1,9 +1,10 @@
 use egui::{Align2, Response, Sense, Stroke, StrokeKind, Ui, WidgetType, vec2};
 
 use super::Button;
-use super::search::{self, Outcome, Row, Search};
+use super::search::{self, SearchBox, SearchOutcome, SearchRow};
+use crate::input::accessibility;
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, text};
+use crate::{Icon, Theme, text};
 
 /// A drop-down of names, searched by typing. Its search field is labelled "Search LABEL".
 #[must_use]
@@ -48,7 +49,7 @@ impl<'a> NamePicker<'a> {
         Self { is_link: true, ..Self::new(label, None) }
     }
 
-    /// Offers no name at all, in the words given, such as "Nothing".
+    /// Adds an entry for choosing no name, with a label such as "Nothing".
     pub fn allow_none(self, label: &'a str) -> Self {
         Self { none_label: Some(label), placeholder: label, ..self }
     }
@@ -73,14 +74,14 @@ impl<'a> NamePicker<'a> {
             if self.is_link { ui.add(Button::link(self.label).with_icon(Icon::Plus)) } else { self.button(ui) };
         let id = button.id.with("picker");
         let pass = ui.ctx().cumulative_pass_nr();
-        // A search that was left open when its form went away does not come back with the form.
-        let stored = ui.data_mut(|data| data.remove_temp::<(Search, u64)>(id)).filter(|(_, last)| last + 1 >= pass);
+        // Drop a search that was still open when its form was hidden, so that it does not reappear with the form.
+        let stored = ui.data_mut(|data| data.remove_temp::<(SearchBox, u64)>(id)).filter(|(_, last)| last + 1 >= pass);
         let mut search = match stored {
             Some((search, _)) if !button.clicked() => search,
             None if button.clicked() => {
                 let current = names.iter().position(|name| Some(name.as_ref()) == self.current);
                 let hint = if self.allows_new { "Search, or type a new name" } else { "Search" };
-                Search::starting_at(current.map_or(0, |index| index + usize::from(self.none_label.is_some())), hint)
+                SearchBox::starting_at(current.map_or(0, |index| index + usize::from(self.none_label.is_some())), hint)
             }
             _ => return None,
         };
@@ -88,9 +89,9 @@ impl<'a> NamePicker<'a> {
         let place = (button.rect.left_bottom() + vec2(0.0, space::XS), button.rect.width().clamp(220.0, 420.0));
         let outcome = search.popup(ui, id, place, &format!("Search {}", self.label), |query| self.find(query, names));
         let pick = match outcome {
-            Outcome::Chosen(pick) => Some(pick),
-            // A press on the button closes the search when it becomes a click.
-            Outcome::Dismissed if !button.is_pointer_button_down_on() => None,
+            SearchOutcome::Chosen(pick) => Some(pick),
+            // A press on the button is ignored here: the click that follows closes the search.
+            SearchOutcome::Dismissed if !button.is_pointer_button_down_on() => None,
             _ => {
                 ui.data_mut(|data| data.insert_temp(id, (search, pass)));
                 return None;
@@ -103,20 +104,20 @@ impl<'a> NamePicker<'a> {
         pick.filter(|pick| pick.clone().into_name().as_deref() != self.current)
     }
 
-    fn find<'n>(&'n self, query: &str, names: &'n [impl AsRef<str>]) -> Vec<(Pick, Row<'n>)> {
+    fn find<'n>(&'n self, query: &str, names: &'n [impl AsRef<str>]) -> Vec<(Pick, SearchRow<'n>)> {
         let mut rows = Vec::new();
         if let Some(label) = self.none_label.filter(|label| !search::rank(query, [label]).is_empty()) {
-            rows.push((Pick::None, Row::new(label, None)));
+            rows.push((Pick::None, SearchRow::new(label, None)));
         }
         rows.extend(search::rank(query, names).into_iter().map(|index| {
             let name = names[index].as_ref();
-            (Pick::Name(name.to_owned()), Row::new(name, None))
+            (Pick::Name(name.to_owned()), SearchRow::new(name, None))
         }));
         if !query.is_empty() && rows.first().is_some_and(|(pick, _)| *pick == Pick::None) {
             rows.rotate_left(1);
         }
         if self.allows_new && !query.is_empty() && names.iter().all(|name| name.as_ref() != query) {
-            rows.push((Pick::New(query.to_owned()), Row::new(format!("New “{query}”"), Some(Icon::Plus))));
+            rows.push((Pick::New(query.to_owned()), SearchRow::new(format!("New “{query}”"), Some(Icon::Plus))));
         }
         rows
     }
@@ -133,7 +134,7 @@ impl<'a> NamePicker<'a> {
         let room = rect.with_min_x(rect.left() + space::S).with_max_x(rect.right() - 22.0);
         text::paint(painter, room, Align2::LEFT_CENTER, shown, font::body(), color);
         super::focus_ring(painter, &response, rect, space::RADIUS);
-        access::label(&response, WidgetType::ComboBox, self.label);
+        accessibility::label(&response, WidgetType::ComboBox, self.label);
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(shown));
         response
     }

@@ -5,14 +5,15 @@ use std::borrow::Cow;
 use egui::{Align2, Area, Frame, Id, Key, Order, Pos2, Response, ScrollArea, Sense, Ui, WidgetType, vec2};
 
 use super::draft;
+use crate::input::{accessibility, keys};
 use crate::theme::{font, space};
-use crate::{Icon, Theme, access, keys, text};
+use crate::{Icon, Theme, text};
 
 const ROW_HEIGHT: f32 = 28.0;
 const MAX_VISIBLE_ROWS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
-pub struct Search {
+pub struct SearchBox {
     /// Shown in the empty field in place of its label.
     hint: Option<&'static str>,
     query: String,
@@ -23,7 +24,7 @@ pub struct Search {
 
 /// One result.
 #[derive(Clone, Debug, Default)]
-pub struct Row<'a> {
+pub struct SearchRow<'a> {
     pub label: Cow<'a, str>,
     pub detail: &'a str,
     pub shortcut: &'a str,
@@ -31,13 +32,13 @@ pub struct Row<'a> {
     pub disabled_reason: Option<&'a str>,
 }
 
-pub enum Outcome<T> {
+pub enum SearchOutcome<T> {
     Open,
     Chosen(T),
     Dismissed,
 }
 
-impl Search {
+impl SearchBox {
     /// Starts with the row at `index` highlighted.
     pub(crate) fn starting_at(index: usize, hint: &'static str) -> Self {
         let scroll_offset = index.saturating_sub(MAX_VISIBLE_ROWS / 2) as f32 * ROW_HEIGHT;
@@ -51,8 +52,8 @@ impl Search {
         id: Id,
         (pos, width): (Pos2, f32),
         label: &str,
-        find: impl FnOnce(&str) -> Vec<(T, Row<'a>)>,
-    ) -> Outcome<T> {
+        find: impl FnOnce(&str) -> Vec<(T, SearchRow<'a>)>,
+    ) -> SearchOutcome<T> {
         let was_open = self.has_had_focus;
         let shown = Area::new(id).order(Order::Foreground).fixed_pos(pos).fade_in(false).show(ui.ctx(), |ui| {
             let frame = Frame::popup(ui.style());
@@ -65,7 +66,7 @@ impl Search {
         });
         let press = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
         let pressed_outside = was_open && press.is_some_and(|pos| !shown.response.rect.contains(pos));
-        if pressed_outside { Outcome::Dismissed } else { shown.inner }
+        if pressed_outside { SearchOutcome::Dismissed } else { shown.inner }
     }
 
     /// `label` names the query field. `find` gives the results for a query, best first.
@@ -74,10 +75,10 @@ impl Search {
         ui: &mut Ui,
         id: Id,
         label: &str,
-        find: impl FnOnce(&str) -> Vec<(T, Row<'a>)>,
-    ) -> Outcome<T> {
+        find: impl FnOnce(&str) -> Vec<(T, SearchRow<'a>)>,
+    ) -> SearchOutcome<T> {
         if keys::take(ui.ctx(), Key::Escape) {
-            return Outcome::Dismissed;
+            return SearchOutcome::Dismissed;
         }
         let steps = keys::take_steps(ui, Key::ArrowUp, Key::ArrowDown);
         // The Enter that opened the search must not also choose from it.
@@ -95,18 +96,20 @@ impl Search {
         let mut results = find(self.query.trim());
         if results.is_empty() {
             super::hint(ui, "Nothing matches.");
-            return Outcome::Open;
+            return SearchOutcome::Open;
         }
         self.highlighted = (self.highlighted as isize + steps).rem_euclid(results.len() as isize) as usize;
         let clicked = self.show_rows(ui, &results, steps != 0);
         match clicked.or(entered.then_some(self.highlighted)) {
-            Some(index) if results[index].1.disabled_reason.is_none() => Outcome::Chosen(results.swap_remove(index).0),
-            _ => Outcome::Open,
+            Some(index) if results[index].1.disabled_reason.is_none() => {
+                SearchOutcome::Chosen(results.swap_remove(index).0)
+            }
+            _ => SearchOutcome::Open,
         }
     }
 
     /// Returns the row that was clicked.
-    fn show_rows<T>(&mut self, ui: &mut Ui, results: &[(T, Row<'_>)], follows_highlight: bool) -> Option<usize> {
+    fn show_rows<T>(&mut self, ui: &mut Ui, results: &[(T, SearchRow<'_>)], follows_highlight: bool) -> Option<usize> {
         let height = results.len().min(MAX_VISIBLE_ROWS) as f32 * ROW_HEIGHT;
         if follows_highlight {
             let top = self.highlighted as f32 * ROW_HEIGHT;
@@ -132,7 +135,7 @@ impl Search {
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> SearchRow<'a> {
     pub fn new(label: impl Into<Cow<'a, str>>, icon: Option<Icon>) -> Self {
         Self { label: label.into(), icon, ..Self::default() }
     }
@@ -162,8 +165,8 @@ impl<'a> Row<'a> {
             font::small(),
             theme.muted,
         );
-        access::selectable(&response, WidgetType::SelectableLabel, &self.label, is_highlighted);
-        access::describe(&response, detail);
+        accessibility::selectable(&response, WidgetType::SelectableLabel, &self.label, is_highlighted);
+        accessibility::describe(&response, detail);
         response
     }
 }
@@ -171,14 +174,15 @@ impl<'a> Row<'a> {
 /// The indexes of the names that match, best first, and otherwise in the order given.
 pub fn rank(query: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
     let query = query.to_lowercase();
-    let scored = |(index, name): (usize, _)| Some((looseness(&query, AsRef::as_ref(&name))?, index));
+    let scored = |(index, name): (usize, _)| Some((match_rank(&query, AsRef::as_ref(&name))?, index));
     let mut matches: Vec<_> = names.into_iter().enumerate().filter_map(scored).collect();
     matches.sort_unstable();
     matches.into_iter().map(|(_, index)| index).collect()
 }
 
-/// From best to worst: the whole name, its start, the start of a word, anywhere, and letters in order.
-fn looseness(lowercase_query: &str, name: &str) -> Option<u8> {
+/// How well a name matches, where lower is better: the whole name, its start, the start of a word, anywhere, and
+/// letters in order.
+fn match_rank(lowercase_query: &str, name: &str) -> Option<u8> {
     if lowercase_query.is_empty() {
         return Some(0);
     }

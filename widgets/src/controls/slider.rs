@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use egui::accesskit::Action;
 use egui::{Key, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::number::{confine, tidy};
-use super::{Edit, NumberField, layout};
-use crate::pointer::{PointerStep, PointerTracker};
+use super::number::{clamp_to, round_off_noise};
+use super::{NumberEdit, NumberField, layout};
+use crate::Theme;
+use crate::input::keys;
+use crate::input::pointer::{PointerStep, PointerTracker};
 use crate::theme::space;
-use crate::{Theme, keys};
 
 const KNOB_RADIUS: f32 = 7.0;
 const NUMBER_WIDTH: f32 = 44.0;
@@ -28,7 +29,7 @@ pub struct SliderRow<'a> {
 
 /// A drag in progress, and the value that it last reported.
 #[derive(Clone, Default)]
-struct Drag {
+struct SliderDrag {
     pointer: PointerTracker,
     value: Option<f64>,
 }
@@ -54,7 +55,7 @@ impl<'a> SliderRow<'a> {
         Self { label_width: Some(width), ..self }
     }
 
-    pub fn show(self, ui: &mut Ui) -> Option<Edit> {
+    pub fn show(self, ui: &mut Ui) -> Option<NumberEdit> {
         let label_width = self.label_width.unwrap_or_else(|| layout::wide_label_width(ui));
         layout::labelled(ui, self.label, label_width, Theme::of(ui.ctx()).text, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -71,12 +72,12 @@ impl<'a> SliderRow<'a> {
         })
     }
 
-    /// Follows the user and paints the track. Also gives the value shown, which is kept within `allowed`.
-    fn run_track(&self, ui: &Ui, response: &Response, rail: Rect, allowed: [f64; 2]) -> (Option<Edit>, f64) {
-        let mut drag: Drag = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
-        let edit = self.follow_pointer(response, rail, &mut drag).or_else(|| self.follow_keys(ui, response));
+    /// Handles input and paints the track. Also returns the displayed value, clamped to `allowed`.
+    fn run_track(&self, ui: &Ui, response: &Response, rail: Rect, allowed: [f64; 2]) -> (Option<NumberEdit>, f64) {
+        let mut drag: SliderDrag = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
+        let edit = self.handle_pointer(response, rail, &mut drag).or_else(|| self.handle_keys(ui, response));
         let shown = match edit {
-            Some(Edit::Finished(value)) => value,
+            Some(NumberEdit::Finished(value)) => value,
             _ => drag.value.unwrap_or(self.value),
         };
         let shown = if shown < allowed[0] {
@@ -88,11 +89,11 @@ impl<'a> SliderRow<'a> {
         };
         ui.data_mut(|data| data.insert_temp(response.id, drag));
         self.paint(ui, response, rail, shown);
-        self.expose(response, shown);
+        self.expose_accessibility(response, shown);
         (edit, shown)
     }
 
-    fn expose(&self, response: &Response, shown: f64) {
+    fn expose_accessibility(&self, response: &Response, shown: f64) {
         response.widget_info(|| WidgetInfo::slider(response.enabled(), shown, self.label));
         response.ctx.accesskit_node_builder(response.id, |node| {
             node.set_min_numeric_value(*self.range.start());
@@ -102,20 +103,23 @@ impl<'a> SliderRow<'a> {
         });
     }
 
-    fn follow_pointer(&self, response: &Response, rail: Rect, drag: &mut Drag) -> Option<Edit> {
+    fn handle_pointer(&self, response: &Response, rail: Rect, drag: &mut SliderDrag) -> Option<NumberEdit> {
         let value_at = |x: f32| {
             let value = egui::lerp(self.range.clone(), f64::from((x - rail.left()) / rail.width()));
-            confine(if self.step > 0.0 { tidy((value / self.step).round() * self.step) } else { value }, &self.range)
+            clamp_to(
+                if self.step > 0.0 { round_off_noise((value / self.step).round() * self.step) } else { value },
+                &self.range,
+            )
         };
         let before = drag.value;
         for step in drag.pointer.steps(response) {
             match step {
                 PointerStep::DragTo(pos) => drag.value = Some(value_at(pos.x)),
-                PointerStep::DragEnd => return drag.value.take().map(Edit::Finished),
-                PointerStep::DragCancel => return drag.value.take().map(|_| Edit::Cancelled),
+                PointerStep::DragEnd => return drag.value.take().map(NumberEdit::Finished),
+                PointerStep::DragCancel => return drag.value.take().map(|_| NumberEdit::Cancelled),
                 PointerStep::Click(press) | PointerStep::DoubleClick(press) => {
                     drag.value = None;
-                    return Some(Edit::Finished(value_at(press.pos.x)));
+                    return Some(NumberEdit::Finished(value_at(press.pos.x)));
                 }
                 PointerStep::DragStart(_) => {}
             }
@@ -123,29 +127,29 @@ impl<'a> SliderRow<'a> {
         if let Some(pos) = drag.pointer.pending_press() {
             drag.value = Some(value_at(pos.x));
         }
-        drag.value.filter(|_| drag.value != before).map(Edit::Changed)
+        drag.value.filter(|_| drag.value != before).map(NumberEdit::Changed)
     }
 
-    fn follow_keys(&self, ui: &Ui, response: &Response) -> Option<Edit> {
+    fn handle_keys(&self, ui: &Ui, response: &Response) -> Option<NumberEdit> {
         let requests = |action| ui.input(|input| input.num_accesskit_action_requests(response.id, action)) as f64;
         let mut steps = requests(Action::Increment) - requests(Action::Decrement);
-        if keys::hold_focus(response, keys::SIDEWAYS) {
-            steps += keys::take_strides(ui, Key::ArrowLeft, Key::ArrowRight);
+        if keys::hold_focus(response, keys::HORIZONTAL_ARROWS) {
+            steps += keys::take_scaled_steps(ui, Key::ArrowLeft, Key::ArrowRight);
             for (key, end) in [(Key::Home, self.range.start()), (Key::End, self.range.end())] {
                 if keys::take(ui.ctx(), key) {
-                    return Some(Edit::Finished(*end));
+                    return Some(NumberEdit::Finished(*end));
                 }
             }
         }
-        let value = confine(tidy(self.value + steps * self.step), &self.range);
-        (steps != 0.0 && value != self.value).then_some(Edit::Finished(value))
+        let value = clamp_to(round_off_noise(self.value + steps * self.step), &self.range);
+        (steps != 0.0 && value != self.value).then_some(NumberEdit::Finished(value))
     }
 
     fn paint(&self, ui: &Ui, response: &Response, rail: Rect, value: f64) {
         let (theme, painter) = (Theme::of(ui.ctx()), ui.painter());
         let x_of = |value: f64| {
             let fraction = (value - self.range.start()) / (self.range.end() - self.range.start());
-            rail.left() + rail.width() * confine(fraction, &(0.0..=1.0)) as f32
+            rail.left() + rail.width() * clamp_to(fraction, &(0.0..=1.0)) as f32
         };
         // A range on both sides of zero fills outward from zero.
         let (origin, knob) = (x_of(0.0), pos2(x_of(value), rail.center().y));

@@ -1,7 +1,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, TextEdit, Ui};
 
-use super::draft::{self, Draft};
-use crate::keys;
+use super::draft::{self, TextDraft};
+use crate::input::keys;
 
 /// A text field that keeps its own draft. Enter or leaving the field commits it, and Escape reverts it.
 #[must_use]
@@ -35,7 +35,7 @@ impl<'a> TextField<'a> {
         Self { rows: Some(rows), ..self }
     }
 
-    /// Takes the keyboard and selects the text. Pass `true` for one frame.
+    /// Takes the focus and selects the text. Pass `true` for one frame.
     pub fn focus(self, takes_focus: bool) -> Self {
         Self { takes_focus, ..self }
     }
@@ -43,7 +43,7 @@ impl<'a> TextField<'a> {
     /// Returns the new text when a change is committed.
     pub fn show(self, ui: &mut Ui) -> Option<String> {
         let id = ui.make_persistent_id(("text", self.label));
-        let mut draft = Draft::load(ui.ctx(), id, self.value);
+        let mut draft = TextDraft::load(ui.ctx(), id, self.value);
         let edit = match self.rows {
             Some(rows) => multiline_edit(&mut draft.text, id, self.width).desired_rows(rows),
             None => draft::line_edit(&mut draft.text, id, self.width),
@@ -56,7 +56,7 @@ impl<'a> TextField<'a> {
         } else if draft.is_open() && !ui.input(|input| input.modifiers.shift) && keys::take(ui.ctx(), Key::Enter) {
             response.surrender_focus();
         }
-        draft.settle(ui.ctx())?.committed()
+        draft.finish(ui.ctx())?.committed()
     }
 }
 

@@ -1,36 +1,42 @@
-//! Who is in the picture, in how much detail, and where on the screen.
+//! Culls people, picks their level of detail, and projects them onto the screen.
 
 use egui::{Rect, pos2};
 use glam::{Vec2, Vec3, Vec3Swizzles as _};
 
-use super::camera::Camera;
-use super::figure::{Detail, HEIGHT_M, MAX_POSED};
-use super::frame::Frame;
-use super::scene::Scene;
+use super::scene::Scene3d;
+use crate::render::camera::Camera3d;
+use crate::render::draw_list::DrawList;
+use crate::render::figure::{HEIGHT_M, Lod, MAX_POSED};
 
-/// Someone who is less high than this, in points, has no joints.
+/// A figure shorter than this on screen, in points, is drawn without a pose.
 const POSED_HEIGHT: f32 = 11.0;
 /// How many of the nearest may have each of the finer levels of detail.
-const MOST_FINE: usize = 6;
-const MOST_FAIR: usize = 30;
-/// The opacity of someone who stands between the close-up and its people.
+const MAX_FINE: usize = 6;
+const MAX_FAIR: usize = 30;
+/// The opacity of a person who stands between the close-up camera and its subjects.
 const IN_THE_WAY: f32 = 0.16;
 
-/// Someone in the picture.
+/// A person in view.
 #[derive(Clone, Copy)]
-pub struct Seen {
+pub struct VisiblePerson {
     pub index: usize,
     pub depth_m: f32,
     pub head_m: Vec3,
     /// On the screen.
     pub head: Rect,
     pub body: Rect,
-    /// Faded, so as not to hide the close-up's people.
+    /// Whether they are faded because they would hide the close-up's subjects.
     pub is_in_the_way: bool,
 }
 
-/// Adds all whom the camera sees, and gives them from the nearest to the farthest.
-pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[usize], shows_user: bool) -> Vec<Seen> {
+/// Adds every person in view to `frame`, and returns them from nearest to farthest.
+pub fn draw(
+    frame: &mut DrawList,
+    scene: &Scene3d<'_>,
+    camera: &Camera3d,
+    subjects: &[usize],
+    shows_user: bool,
+) -> Vec<VisiblePerson> {
     let in_view = scene.people.iter().enumerate().filter_map(|(index, person)| {
         let feet_m = scene.scenery.feet_m(person.at_m);
         let middle_m = feet_m + Vec3::Y * HEIGHT_M / 2.0;
@@ -44,7 +50,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[us
     for (rank, (depth_m, index, feet_m)) in in_view.into_iter().enumerate() {
         let (person, scale) = (&scene.people[index], camera.scale_at(depth_m));
         let covers = |&member: &usize| is_between(person.at_m, camera.eye_m.xz(), scene.people[member].at_m);
-        let is_in_the_way = !company.contains(&index) && company.iter().any(covers);
+        let is_in_the_way = !subjects.contains(&index) && subjects.iter().any(covers);
         let mut model = person.model(feet_m);
         let mut head_m = feet_m + Vec3::Y * (person.height_m() - 0.15);
         if is_in_the_way {
@@ -53,15 +59,15 @@ pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[us
         if rank < MAX_POSED && scale * HEIGHT_M >= POSED_HEIGHT {
             let pose = (scene.pose_of)(index);
             let detail = match scale * HEIGHT_M {
-                150.0.. if company.contains(&index) => Detail::Fine,
-                230.0.. if rank < MOST_FINE => Detail::Fine,
-                60.0.. if rank < MOST_FAIR => Detail::Fair,
-                _ => Detail::Coarse,
+                150.0.. if subjects.contains(&index) => Lod::Fine,
+                230.0.. if rank < MAX_FINE => Lod::Fine,
+                60.0.. if rank < MAX_FAIR => Lod::Fair,
+                _ => Lod::Coarse,
             };
             model.add_posed(frame, &pose, detail);
             head_m = model.head_m(&pose);
         } else {
-            model.add_stiff(frame, scale);
+            model.add_unposed(frame, scale);
         }
         let Some(middle) = camera.project(head_m) else { continue };
         // Perspective stretches what is near the edge of a wide picture.
@@ -70,7 +76,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene<'_>, camera: &Camera, company: &[us
         let feet = camera.project(feet_m).unwrap_or(pos2(middle.x, camera.screen.bottom()));
         let body = Rect::from_two_pos(head.center_top(), feet).expand2(egui::vec2((0.26 * scale).max(4.0), 2.0));
         if body.intersects(camera.screen) {
-            seen.push(Seen { index, depth_m, head_m, head, body, is_in_the_way });
+            seen.push(VisiblePerson { index, depth_m, head_m, head, body, is_in_the_way });
         }
     }
     seen

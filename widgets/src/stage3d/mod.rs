@@ -5,65 +5,60 @@
 //!
 //! Any number of views can be shown at once, in any window. Call [`install`] once, or they have no picture.
 
-mod camera;
+mod camera_input;
 mod close_up;
 mod crowd;
-mod dice;
-mod figure;
-mod frame;
-mod gpu;
-mod handling;
-mod mesh;
+mod first_person;
+mod labels;
 mod orbit;
-mod picture;
+mod preview;
+mod projection;
 mod scene;
-mod scenery;
-mod studio;
-mod walker;
-mod words;
 
-use camera::{Camera, Shot};
-use close_up::CloseUp;
-use egui::{CursorIcon, Key, PointerButton, Pos2, Response, Sense, Ui, emath::GuiRounding as _};
-pub use figure::{JOINTS_AT_REST_M, Pose};
+use camera_input::{CameraInput, presses};
+use close_up::CloseUpCamera;
+use egui::emath::GuiRounding as _;
+use egui::{CursorIcon, Key, PointerButton, Pos2, Response, Sense, Ui};
+use first_person::FirstPersonCamera;
 use glam::{Vec2, Vec3, vec2};
-pub use gpu::{can_draw, install};
-use handling::{Nudge, presses};
-use orbit::{Drag, Orbit};
-use picture::Picture;
-pub use scene::{Person, Scene};
-pub use scenery::{Place, PlaceKind, Prop, Scenery};
-pub use studio::{TALKING_DISTANCE_M, show_figures};
-use walker::Walker;
+use orbit::{CameraDrag, OrbitCamera};
+use projection::ProjectedScene;
 
-use crate::keys;
-use crate::pointer::{PointerStep, PointerTracker, Press};
+use crate::input::keys;
+use crate::input::pointer::{PointerPress, PointerStep, PointerTracker};
+use crate::render::camera::{Camera3d, CameraShot};
 
-/// A frame that took longer counts as this long, so that a hitch is no leap.
+pub use crate::render::figure::{FigurePose, JOINTS_AT_REST_M};
+pub use crate::render::gpu::{can_draw, install};
+pub use crate::render::scenery::{Prop, Scenery, SceneryArea, SceneryKind};
+pub use preview::{TALKING_DISTANCE_M, show_figures};
+pub use scene::{Scene3d, StagePerson};
+
+/// Longer frames are clamped to this, so that the camera does not jump after a stall.
 const LONGEST_FRAME_S: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewpoint {
+pub enum CameraMode {
     Orbit,
-    /// Of the selected person, and those they talk with.
+    /// Frames the selected person, and those they talk with.
     CloseUp,
     FirstPerson,
 }
 
-/// Who is looking, which decides the words over the picture.
+/// Who the view is for, which decides the labels over it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Audience {
     #[default]
     User,
-    /// Names only whoever is picked out, and calls the user "Client".
+    /// Names only selected, hovered and framed people, and calls the user "Client".
     Therapist,
-    /// Names nobody, and sets speech large.
+    /// Shows no names, and speech in large type.
     Client,
 }
 
 /// What the user asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum Stage3dAction {
     /// A click on someone other than the user, or Enter for the selected one.
     Touch(usize),
     /// A click with Shift, or a choice by keyboard.
@@ -72,83 +67,90 @@ pub enum Action {
     Walk { to_m: Vec2, heading_rad: f32 },
 }
 
-/// What one view remembers between frames. A clone shows the same.
+/// The state of one view between frames. A clone shows the same picture.
 #[derive(Clone, Debug, Default)]
-pub struct StageState {
+pub struct Stage3dState {
     pub audience: Audience,
-    orbit: Orbit,
-    close_up: CloseUp,
-    walker: Option<Walker>,
+    orbit: OrbitCamera,
+    close_up: CloseUpCamera,
+    first_person: Option<FirstPersonCamera>,
     pointer: PointerTracker,
-    /// The drag under way, and how far it has got.
-    drag: Option<(Press, Pos2)>,
+    /// The drag under way, and the pointer's last position.
+    drag: Option<(PointerPress, Pos2)>,
     has_pointer_focus: bool,
 }
 
-pub struct StageOutput {
+pub struct Stage3dOutput {
     pub response: Response,
-    pub actions: Vec<Action>,
+    pub actions: Vec<Stage3dAction>,
     /// Where the camera is.
     pub eye_m: Vec3,
 }
 
 /// Shows the scene at the given size, labelled "3D stage".
-pub fn show(ui: &mut Ui, size: egui::Vec2, state: &mut StageState, scene: Scene<'_>, from: Viewpoint) -> StageOutput {
+pub fn show(
+    ui: &mut Ui,
+    size: egui::Vec2,
+    state: &mut Stage3dState,
+    scene: Scene3d<'_>,
+    from: CameraMode,
+) -> Stage3dOutput {
     let response = allocate(ui, ui.make_persistent_id("3D stage"), size);
-    let (drag, clicks) = state.follow_pointer(&response);
+    let (drag, clicks) = state.handle_pointer(&response);
     let mut actions = Vec::new();
-    let company = if from == Viewpoint::CloseUp { close_up::company(&scene) } else { Vec::new() };
-    let shot = state.aim(&response, &scene, from, &company, drag, &mut actions);
-    let (picture, mut frame) = Picture::take(scene, Camera::new(shot, response.rect), from, company);
+    let subjects = if from == CameraMode::CloseUp { close_up::subjects(&scene) } else { Vec::new() };
+    let shot = state.aim(&response, &scene, from, &subjects, drag, &mut actions);
+    let (projected, mut frame) = ProjectedScene::take(scene, Camera3d::new(shot, response.rect), from, subjects);
 
     let is_other = |&index: &usize| scene.people.get(index).is_some_and(|person| !person.is_user);
-    let hovered = response.hover_pos().filter(|_| state.drag.is_none()).and_then(|pos| picture.person_at(pos));
+    let hovered = response.hover_pos().filter(|_| state.drag.is_none()).and_then(|pos| projected.person_at(pos));
     if hovered.is_some_and(|index| is_other(&index)) {
         ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     }
     if let Some(selected) = scene.selected.and_then(|index| scene.people.get(index)) {
-        picture.add_ring(&mut frame, selected.at_m, 0.46, if from == Viewpoint::Orbit { 0.95 } else { 0.55 });
+        projected.add_ring(&mut frame, selected.at_m, 0.46, if from == CameraMode::Orbit { 0.95 } else { 0.55 });
     }
-    if let Some(goal_m) = state.walker.as_ref().and_then(Walker::goal_m) {
-        picture.add_ring(&mut frame, goal_m, 0.22, 0.7);
+    if let Some(goal_m) = state.first_person.as_ref().and_then(FirstPersonCamera::goal_m) {
+        projected.add_ring(&mut frame, goal_m, 0.22, 0.7);
     }
-    let notice = gpu::paint(ui, response.id, response.rect, frame, Some(&scene.scenery.mesh));
+    let notice = crate::render::gpu::paint(ui, response.id, response.rect, frame, Some(&scene.scenery.mesh));
     let painter = ui.painter_at(response.rect);
-    picture.paint_words(&painter, hovered, notice, state.audience);
+    projected.paint_labels(&painter, hovered, notice, state.audience);
     if response.has_focus() && !state.has_pointer_focus {
-        picture.paint_focus(&painter);
+        projected.paint_focus(&painter);
     }
 
     for (press, is_double) in clicks {
-        actions.extend(state.click(&picture, from, press, is_double));
+        actions.extend(state.click(&projected, from, press, is_double));
     }
     let entered = scene.selected.filter(|_| presses(&response, Key::Enter) > 0.0);
-    actions.extend(picture.expose(ui, &response).or(entered).filter(is_other).map(Action::Touch));
+    actions
+        .extend(projected.expose_accessibility(ui, &response).or(entered).filter(is_other).map(Stage3dAction::Touch));
     if presses(&response, Key::N) > 0.0 {
-        actions.extend(state.select_next(&picture, from, ui.input(|input| input.modifiers.shift)));
+        actions.extend(state.select_next(&projected, from, ui.input(|input| input.modifiers.shift)));
     }
     if !actions.is_empty() {
         ui.ctx().request_repaint();
     }
-    StageOutput { response, actions, eye_m: picture.camera.eye_m }
+    Stage3dOutput { response, actions, eye_m: projected.camera.eye_m }
 }
 
-/// On whole pixels, so that the picture is not resampled.
+/// Allocates on whole pixels, so that the picture is not resampled.
 fn allocate(ui: &mut Ui, id: egui::Id, size: egui::Vec2) -> Response {
     let (_, rect) = ui.allocate_space(size.max(egui::Vec2::splat(40.0)).min(egui::Vec2::splat(8000.0)));
     ui.interact(rect.round_to_pixels(ui.pixels_per_point()), id, Sense::click_and_drag())
 }
 
-impl StageState {
+impl Stage3dState {
     /// Undoes the user's turning and zooming.
     pub fn fit(&mut self) {
         self.orbit.fit();
-        self.close_up.handling = Default::default();
+        self.close_up.adjustment = Default::default();
     }
 
-    /// Gives this frame's drag, and its clicks with whether each is the second of two.
-    fn follow_pointer(&mut self, response: &Response) -> (Drag, Vec<(Press, bool)>) {
-        let (mut drag, mut clicks) = (Drag::default(), Vec::new());
+    /// Returns this frame's drag, and its clicks with whether each is a double click.
+    fn handle_pointer(&mut self, response: &Response) -> (CameraDrag, Vec<(PointerPress, bool)>) {
+        let (mut drag, mut clicks) = (CameraDrag::default(), Vec::new());
         let steps = self.pointer.steps(response);
         let is_used = !steps.is_empty() || self.pointer.pending_press().is_some();
         self.has_pointer_focus = is_used || (self.has_pointer_focus && response.has_focus());
@@ -171,48 +173,54 @@ impl StageState {
         (drag, clicks)
     }
 
-    /// With nobody to show or to be, the camera is the orbit.
+    /// Updates the active camera. Falls back to the orbit camera if the close-up has no subject, or there is no user.
     fn aim(
         &mut self,
         response: &Response,
-        scene: &Scene<'_>,
-        from: Viewpoint,
-        company: &[usize],
-        drag: Drag,
-        actions: &mut Vec<Action>,
-    ) -> Shot {
-        let (nudge, screen) = (Nudge::take(response), response.rect);
+        scene: &Scene3d<'_>,
+        from: CameraMode,
+        subjects: &[usize],
+        drag: CameraDrag,
+        actions: &mut Vec<Stage3dAction>,
+    ) -> CameraShot {
+        let (camera_input, screen) = (CameraInput::take(response), response.rect);
         let elapsed_s = response.ctx.input(|input| input.stable_dt).min(LONGEST_FRAME_S);
-        if let (Viewpoint::FirstPerson, Some(user)) = (from, scene.user()) {
-            let walker = self.walker.get_or_insert_with(|| Walker::new(user));
-            let look_rad = (drag.turn + drag.pan) * walker.shot(scene, user, screen).field_rad / screen.height();
-            actions.extend(walker.follow(response, user, look_rad, elapsed_s));
-            return walker.shot(scene, user, screen);
+        if let (CameraMode::FirstPerson, Some(user)) = (from, scene.user()) {
+            let first_person = self.first_person.get_or_insert_with(|| FirstPersonCamera::new(user));
+            let look_rad = (drag.turn + drag.pan) * first_person.shot(scene, user, screen).fov_rad / screen.height();
+            actions.extend(first_person.follow(response, user, look_rad, elapsed_s));
+            return first_person.shot(scene, user, screen);
         }
-        self.walker = None;
-        if from == Viewpoint::CloseUp {
-            self.close_up.handling.follow(drag.turn + drag.pan, nudge);
-            if let Some((shot, is_moving)) = self.close_up.follow(scene, company, screen, elapsed_s) {
+        self.first_person = None;
+        if from == CameraMode::CloseUp {
+            self.close_up.adjustment.follow(drag.turn + drag.pan, camera_input);
+            if let Some((shot, is_moving)) = self.close_up.follow(scene, subjects, screen, elapsed_s) {
                 if is_moving {
                     response.ctx.request_repaint();
                 }
                 return shot;
             }
         }
-        self.orbit.follow(response, drag, nudge, scene.scenery.ground_m)
+        self.orbit.follow(response, drag, camera_input, scene.scenery.ground_m)
     }
 
-    fn click(&mut self, picture: &Picture<'_>, from: Viewpoint, press: Press, is_double: bool) -> Option<Action> {
-        let person = picture.person_at(press.pos).map(|index| (index, &picture.scene.people[index]));
-        match (person, &mut self.walker) {
+    fn click(
+        &mut self,
+        projected: &ProjectedScene<'_>,
+        from: CameraMode,
+        press: PointerPress,
+        is_double: bool,
+    ) -> Option<Stage3dAction> {
+        let person = projected.person_at(press.pos).map(|index| (index, &projected.scene.people[index]));
+        match (person, &mut self.first_person) {
             _ if press.button != PointerButton::Primary => {}
-            (Some((_, person)), _) if is_double && from == Viewpoint::Orbit => {
-                self.orbit.close_in_on(person.at_m, picture.camera.shot);
+            (Some((_, person)), _) if is_double && from == CameraMode::Orbit => {
+                self.orbit.close_in_on(person.at_m, projected.camera.shot);
             }
             (Some((_, person)), _) if is_double || person.is_user => {}
-            (Some((index, _)), _) if press.modifiers.shift => return Some(Action::Select(index)),
-            (Some((index, _)), _) => return Some(Action::Touch(index)),
-            (None, Some(walker)) => walker.walk_to(picture.ground_at(press.pos)?),
+            (Some((index, _)), _) if press.modifiers.shift => return Some(Stage3dAction::Select(index)),
+            (Some((index, _)), _) => return Some(Stage3dAction::Touch(index)),
+            (None, Some(first_person)) => first_person.walk_to(projected.ground_at(press.pos)?),
             (None, None) if is_double => self.fit(),
             (None, None) => {}
         }
@@ -220,19 +228,24 @@ impl StageState {
     }
 
     /// In the first person it goes through those in sight, from left to right. Otherwise it goes through everyone.
-    fn select_next(&mut self, picture: &Picture<'_>, from: Viewpoint, is_backward: bool) -> Option<Action> {
-        let people = picture.scene.people;
+    fn select_next(
+        &mut self,
+        projected: &ProjectedScene<'_>,
+        from: CameraMode,
+        is_backward: bool,
+    ) -> Option<Stage3dAction> {
+        let people = projected.scene.people;
         let mut order: Vec<_> =
             (0..people.len()).filter(|&index| !people[index].is_user && people[index].opacity > 0.0).collect();
-        if from == Viewpoint::FirstPerson {
-            let mut seen: Vec<_> = picture.seen.iter().filter(|seen| picture.is_in_sight(seen)).collect();
+        if from == CameraMode::FirstPerson {
+            let mut seen: Vec<_> = projected.seen.iter().filter(|seen| projected.is_in_sight(seen)).collect();
             seen.sort_by(|a, b| a.head.center().x.total_cmp(&b.head.center().x));
             order = seen.into_iter().map(|seen| seen.index).collect();
         }
-        let next = keys::next_in(order, is_backward, |index| Some(index) == picture.scene.selected)?;
-        if from == Viewpoint::Orbit && picture.seen.iter().all(|seen| seen.index != next) {
-            self.orbit.close_in_on(people[next].at_m, picture.camera.shot);
+        let next = keys::next_in(order, is_backward, |index| Some(index) == projected.scene.selected)?;
+        if from == CameraMode::Orbit && projected.seen.iter().all(|seen| seen.index != next) {
+            self.orbit.close_in_on(people[next].at_m, projected.camera.shot);
         }
-        Some(Action::Select(next))
+        Some(Stage3dAction::Select(next))
     }
 }

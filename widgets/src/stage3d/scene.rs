@@ -1,40 +1,40 @@
-//! What the 3D stage is given to draw.
+//! The data from which the 3D stage is drawn.
 
 use egui::Color32;
 use glam::{Vec2, Vec3};
 
-use super::figure::{HEIGHT_M, Look, Model, Pose};
-use super::scenery::Scenery;
+use crate::render::figure::{FigureAppearance, FigureInstance, FigurePose, HEIGHT_M};
+use crate::render::scenery::Scenery;
 
 /// How much lower someone's head is when they sit.
 const SITTING_DROP_M: f32 = 0.39;
 pub(super) const EYES_M: f32 = 1.61;
 
-/// People are known by their place in `people`.
+/// People are identified by their index in `people`.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct Scene3d<'a> {
     pub scenery: &'a Scenery,
-    pub people: &'a [Person<'a>],
+    pub people: &'a [StagePerson<'a>],
     pub selected: Option<usize>,
-    /// Asked only for those who are near enough for it to show.
-    pub pose_of: &'a dyn Fn(usize) -> Pose,
+    /// Called only for people near enough to be drawn with a pose.
+    pub pose_of: &'a dyn Fn(usize) -> FigurePose,
 }
 
 /// Labelled "Character NAME", or "You" if it is the user.
 #[derive(Clone, Copy, Debug)]
-pub struct Person<'a> {
-    /// Their looks follow from it.
+pub struct StagePerson<'a> {
+    /// Also seeds their appearance.
     pub name: &'a str,
     pub at_m: Vec2,
     /// A unit vector.
     pub facing: Vec2,
-    /// The colour of their top, if it is not left to their name.
+    /// The colour of their top. With `None`, it is derived from the name.
     pub color: Option<Color32>,
     /// A colour that is mixed into the top, and its share.
     pub tint: Option<(Color32, f32)>,
     pub opacity: f32,
     pub is_user: bool,
-    /// Not one of a crowd: their name is shown whenever there is room.
+    /// Whether their name is shown whenever there is room. False for members of a crowd.
     pub is_named: bool,
     pub is_seated: bool,
     /// Shown in a bubble, unless it is empty.
@@ -44,8 +44,8 @@ pub struct Person<'a> {
     pub attends_to: Option<usize>,
 }
 
-impl<'a> Person<'a> {
-    /// Someone named, who stands alone and in silence.
+impl<'a> StagePerson<'a> {
+    /// A named person who is standing, silent and in no conversation.
     pub fn new(name: &'a str, at_m: Vec2, facing: Vec2) -> Self {
         Self {
             name,
@@ -67,21 +67,27 @@ impl<'a> Person<'a> {
         HEIGHT_M - if self.is_seated { SITTING_DROP_M } else { 0.0 }
     }
 
-    pub(super) fn model(&self, feet_m: Vec3) -> Model {
-        let mut look = Look::of(self.name);
-        look.top = self.color.unwrap_or(look.top);
-        look.top = self.tint.map_or(look.top, |(tint, share)| look.top.lerp_to_gamma(tint, share.clamp(0.0, 1.0)));
-        Model { look, feet_m, facing: self.facing.normalize_or(Vec2::X), opacity: self.opacity.clamp(0.0, 1.0) }
+    pub(super) fn model(&self, feet_m: Vec3) -> FigureInstance {
+        let mut appearance = FigureAppearance::of(self.name);
+        appearance.top = self.color.unwrap_or(appearance.top);
+        appearance.top =
+            self.tint.map_or(appearance.top, |(tint, share)| appearance.top.lerp_to_gamma(tint, share.clamp(0.0, 1.0)));
+        FigureInstance {
+            appearance,
+            feet_m,
+            facing: self.facing.normalize_or(Vec2::X),
+            opacity: self.opacity.clamp(0.0, 1.0),
+        }
     }
 }
 
-impl Scene<'_> {
-    pub(super) fn user(&self) -> Option<&Person<'_>> {
+impl Scene3d<'_> {
+    pub(super) fn user(&self) -> Option<&StagePerson<'_>> {
         self.people.iter().find(|person| person.is_user)
     }
 
     /// The middle of someone's head, when they hold it upright.
-    pub(super) fn head_m(&self, person: &Person<'_>) -> Vec3 {
+    pub(super) fn head_m(&self, person: &StagePerson<'_>) -> Vec3 {
         self.scenery.feet_m(person.at_m) + Vec3::Y * (person.height_m() - HEIGHT_M + EYES_M)
     }
 }

@@ -149,8 +149,8 @@ impl Theme {
         self.palette[index % self.palette.len()]
     }
 
-    /// An opaque wash of `color` over a panel, on which [`Self::text`] stays readable.
-    pub fn wash(&self, color: Color32, strength: f32) -> Color32 {
+    /// An opaque blend of `color` into the panel colour, on which [`Self::text`] stays readable.
+    pub fn tint(&self, color: Color32, strength: f32) -> Color32 {
         self.panel.lerp_to_gamma(color, strength)
     }
 

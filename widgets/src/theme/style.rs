@@ -1,4 +1,4 @@
-//! Dresses egui's own widgets in the theme.
+//! Applies the theme to egui's own widgets.
 
 use egui::style::{ScrollAnimation, ScrollStyle, Selection, WidgetVisuals};
 use egui::{Context, FontId, Margin, Shadow, Stroke, Style, SurrenderFocusOn, TextStyle, Visuals, vec2};
@@ -10,13 +10,13 @@ use super::{Theme, font, space};
 /// egui loads fonts at the start of a frame, so call this before the first frame that shows a widget.
 pub fn install(ctx: &Context) {
     ctx.set_fonts(font::definitions());
-    ctx.style_mut_of(egui::Theme::Dark, |style| dress(style, &Theme::DARK));
-    ctx.style_mut_of(egui::Theme::Light, |style| dress(style, &Theme::LIGHT));
+    ctx.style_mut_of(egui::Theme::Dark, |style| apply_theme(style, &Theme::DARK));
+    ctx.style_mut_of(egui::Theme::Light, |style| apply_theme(style, &Theme::LIGHT));
     // A field must commit its draft before the click that leaves it changes what the form shows.
     ctx.options_mut(|options| options.input_options.surrender_focus_on = SurrenderFocusOn::Presses);
 }
 
-fn dress(style: &mut Style, theme: &Theme) {
+fn apply_theme(style: &mut Style, theme: &Theme) {
     style.text_styles = [
         (TextStyle::Small, font::small()),
         (TextStyle::Body, font::body()),
@@ -60,7 +60,7 @@ fn paint(visuals: &mut Visuals, theme: &Theme) {
     visuals.widgets.hovered = widget(theme.hover, theme.hover, theme.border_strong);
     visuals.widgets.active = widget(theme.selected, theme.selected, theme.accent);
     visuals.widgets.open = widget(theme.selected, theme.selected, theme.border_strong);
-    visuals.selection = Selection { bg_fill: theme.wash(theme.accent, 0.28), stroke: Stroke::new(1.0, theme.accent) };
+    visuals.selection = Selection { bg_fill: theme.tint(theme.accent, 0.28), stroke: Stroke::new(1.0, theme.accent) };
     visuals.weak_text_color = Some(theme.muted);
     visuals.hyperlink_color = theme.accent;
     visuals.warn_fg_color = theme.warning;

@@ -1,5 +1,5 @@
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, pos2, vec2};
-use mien_widgets::canvas::{self, Action, EdgeEnd, Graph, Item, MachineAction};
+use mien_widgets::canvas::{self, CanvasAction, CanvasItem, EdgeEnd, MachineAction, MachineDiagram};
 use mien_widgets::controls::TextField;
 
 use crate::driver::{self, Driver, key_event, primary};
@@ -10,11 +10,11 @@ fn clicks_select_and_shift_clicks_toggle() {
     let mut window = open();
     window.click("State near");
     window.click_with(window.at("Transition greet, 80%"), PointerButton::Primary, Modifiers::SHIFT);
-    assert_eq!(selection(&window), [Item::Node(NEAR), Item::Edge(GREET)]);
+    assert_eq!(selection(&window), [CanvasItem::Node(NEAR), CanvasItem::Edge(GREET)]);
     window.click_with(window.at("State near"), PointerButton::Primary, Modifiers::SHIFT);
-    assert_eq!(selection(&window), [Item::Edge(GREET)]);
+    assert_eq!(selection(&window), [CanvasItem::Edge(GREET)]);
     window.click_at(on_screen(&window, 0.0, 55.0));
-    assert_eq!(selection(&window), [Item::Edge(LEAVE)], "the line is a target too");
+    assert_eq!(selection(&window), [CanvasItem::Edge(LEAVE)], "the line is a target too");
     window.click_at(on_screen(&window, 300.0, 200.0));
     assert_eq!(selection(&window), []);
 }
@@ -23,14 +23,14 @@ fn clicks_select_and_shift_clicks_toggle() {
 fn a_box_selects_and_the_selection_moves_as_one_action() {
     let mut window = open();
     window.drag(on_screen(&window, -100.0, -60.0), on_screen(&window, 400.0, 60.0));
-    assert_eq!(selection(&window), [Item::Node(NEAR), Item::Node(CHATTING), Item::Edge(GREET)]);
+    assert_eq!(selection(&window), [CanvasItem::Node(NEAR), CanvasItem::Node(CHATTING), CanvasItem::Edge(GREET)]);
     let from = window.at("State near");
     window.pull(from, from + vec2(43.0, -18.0));
     assert_eq!(window.at("State near"), from + vec2(40.0, -20.0), "the drag is previewed, and snaps");
     assert_eq!(take_actions(&mut window), []);
     window.let_go(from + vec2(43.0, -18.0));
-    let moves = vec![(Item::Node(NEAR), pos2(40.0, -20.0)), (Item::Node(CHATTING), pos2(340.0, -20.0))];
-    assert_eq!(take_actions(&mut window), [Action::Move(moves)]);
+    let moves = vec![(CanvasItem::Node(NEAR), pos2(40.0, -20.0)), (CanvasItem::Node(CHATTING), pos2(340.0, -20.0))];
+    assert_eq!(take_actions(&mut window), [CanvasAction::Move(moves)]);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn alt_frees_a_drag_from_the_grid() {
     let from = window.at("Note Be kind");
     window.hold(Modifiers::ALT);
     window.drag(from, from + vec2(13.0, 7.0));
-    assert_eq!(take_actions(&mut window), [Action::Move(vec![(Item::Note(NOTE), pos2(413.0, -153.0))])]);
+    assert_eq!(take_actions(&mut window), [CanvasAction::Move(vec![(CanvasItem::Note(NOTE), pos2(413.0, -153.0))])]);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_drag_within_one_frame_is_not_lost() {
     window.send([Event::PointerMoved(from)]);
     window.input_mut().events.extend([primary(from, true), Event::PointerMoved(to), primary(to, false)]);
     window.run();
-    assert_eq!(take_actions(&mut window), [Action::Move(vec![(Item::Node(GONE), pos2(100.0, 200.0))])]);
+    assert_eq!(take_actions(&mut window), [CanvasAction::Move(vec![(CanvasItem::Node(GONE), pos2(100.0, 200.0))])]);
 }
 
 #[test]
@@ -73,14 +73,14 @@ fn dragging_from_the_rim_connects() {
     window.drag(rim, window.at("State chatting"));
     window.drag(rim, window.at("State gone"));
     let expected = [
-        Action::Own(MachineAction::Connect { from: GONE, to: CHATTING }),
-        Action::Own(MachineAction::Connect { from: GONE, to: GONE }),
+        CanvasAction::Own(MachineAction::Connect { from: GONE, to: CHATTING }),
+        CanvasAction::Own(MachineAction::Connect { from: GONE, to: GONE }),
     ];
     assert_eq!(take_actions(&mut window), expected);
 
     window.drag(rim, on_screen(&window, 302.0, 198.0));
     window.enter("挨拶する");
-    let added = Action::Own(MachineAction::AddState {
+    let added = CanvasAction::Own(MachineAction::AddState {
         name: "挨拶する".into(),
         pos: pos2(300.0, 200.0),
         is_end: false,
@@ -95,7 +95,10 @@ fn either_end_of_the_selected_transition_reconnects() {
     window.click("Transition greet, 80%");
     for (handle, end) in [("Source handle", EdgeEnd::From), ("Target handle", EdgeEnd::To)] {
         window.drag(window.at(handle), window.at("State gone"));
-        assert_eq!(take_actions(&mut window), [Action::Own(MachineAction::Reconnect { edge: GREET, end, node: GONE })]);
+        assert_eq!(
+            take_actions(&mut window),
+            [CanvasAction::Own(MachineAction::Reconnect { edge: GREET, end, node: GONE })]
+        );
     }
     window.drag(window.at("Target handle"), window.at("State chatting"));
     assert_eq!(take_actions(&mut window), [], "nothing changed");
@@ -111,26 +114,26 @@ fn a_double_click_on_empty_space_adds_or_finds() {
     window.double_click_at(empty);
     window.write("Remember this");
     window.click("New note");
-    let state = Action::Own(MachineAction::AddState { name: "Zoë".into(), pos, is_end: true, from: None });
-    assert_eq!(take_actions(&mut window), [state, Action::AddNote { text: "Remember this".into(), pos }]);
+    let state = CanvasAction::Own(MachineAction::AddState { name: "Zoë".into(), pos, is_end: true, from: None });
+    assert_eq!(take_actions(&mut window), [state, CanvasAction::AddNote { text: "Remember this".into(), pos }]);
 
     window.double_click_at(empty);
     window.enter("chatting");
-    assert_eq!((take_actions(&mut window), selection(&window)), (vec![], vec![Item::Node(CHATTING)]));
+    assert_eq!((take_actions(&mut window), selection(&window)), (vec![], vec![CanvasItem::Node(CHATTING)]));
 }
 
 #[test]
 fn a_double_click_renames_in_place() {
     let mut window = open();
     let targets = [
-        ("State near", Item::Node(NEAR)),
-        ("Transition greet, 80%", Item::Edge(GREET)),
-        ("Note Be kind", Item::Note(NOTE)),
+        ("State near", CanvasItem::Node(NEAR)),
+        ("Transition greet, 80%", CanvasItem::Edge(GREET)),
+        ("Note Be kind", CanvasItem::Note(NOTE)),
     ];
     for (label, item) in targets {
         window.double_click_at(window.at(label));
         window.enter("Walk away");
-        assert_eq!(take_actions(&mut window), [Action::Rename { item, text: "Walk away".into() }]);
+        assert_eq!(take_actions(&mut window), [CanvasAction::Rename { item, text: "Walk away".into() }]);
 
         window.double_click_at(window.at(label));
         window.write("never mind");
@@ -140,16 +143,16 @@ fn a_double_click_renames_in_place() {
     window.double_click_at(window.at("State gone"));
     window.write("left");
     window.click("State near");
-    assert_eq!(take_actions(&mut window), [Action::Rename { item: Item::Node(GONE), text: "left".into() }]);
+    assert_eq!(take_actions(&mut window), [CanvasAction::Rename { item: CanvasItem::Node(GONE), text: "left".into() }]);
 }
 
 #[test]
 fn a_right_click_selects_and_opens_the_menu() {
     let mut window = open();
     window.click_with(window.at("State gone"), PointerButton::Secondary, Modifiers::NONE);
-    assert_eq!(selection(&window), [Item::Node(GONE)]);
+    assert_eq!(selection(&window), [CanvasItem::Node(GONE)]);
     window.click("Delete");
-    assert_eq!(window.state().menu_choice.unwrap().item, Some(Item::Node(GONE)));
+    assert_eq!(window.state().menu_choice.unwrap().item, Some(CanvasItem::Node(GONE)));
     assert!(!window.has("Delete"));
 }
 
@@ -203,11 +206,11 @@ fn the_minimap_and_fit_reach_what_is_out_of_sight() {
 #[test]
 fn a_quick_tap_on_another_state_first_commits_the_field_being_edited() {
     let mut window = driver::window(vec2(1000.0, 700.0), 1.0, Machine::default(), |ui, machine| {
-        let graph = Graph { nodes: &machine.nodes, ..Graph::default() };
+        let graph = MachineDiagram { nodes: &machine.nodes, ..MachineDiagram::default() };
         ui.allocate_ui(vec2(900.0, 600.0), |ui| canvas::show(ui, &mut machine.canvas, graph));
         if let Some(item) = machine.canvas.sole_selection() {
             let text = ui.push_id(item, |ui| TextField::new("Name", "").show(ui)).inner;
-            machine.actions.extend(text.map(|text| Action::Rename { item, text }));
+            machine.actions.extend(text.map(|text| CanvasAction::Rename { item, text }));
         }
     });
     window.click("State near");
@@ -216,8 +219,11 @@ fn a_quick_tap_on_another_state_first_commits_the_field_being_edited() {
     let other = window.at("State gone");
     window.input_mut().events.extend([Event::PointerMoved(other), primary(other, true), primary(other, false)]);
     window.run();
-    assert_eq!(take_actions(&mut window), [Action::Rename { item: Item::Node(NEAR), text: "close".into() }]);
-    assert_eq!(selection(&window), [Item::Node(GONE)]);
+    assert_eq!(
+        take_actions(&mut window),
+        [CanvasAction::Rename { item: CanvasItem::Node(NEAR), text: "close".into() }]
+    );
+    assert_eq!(selection(&window), [CanvasItem::Node(GONE)]);
 }
 
 #[test]
@@ -229,6 +235,6 @@ fn a_drag_past_the_edge_pans_and_carries_the_state_along() {
     window.event(Event::PointerMoved(beyond));
     window.run_steps(30);
     window.send([Event::PointerMoved(back), primary(back, false)]);
-    let [Action::Move(moves)] = &take_actions(&mut window)[..] else { panic!("one move") };
+    let [CanvasAction::Move(moves)] = &take_actions(&mut window)[..] else { panic!("one move") };
     assert!(moves[0].1.x > back.x - from.x + 150.0, "{moves:?}");
 }

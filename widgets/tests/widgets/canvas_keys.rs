@@ -1,6 +1,6 @@
 use egui::{Event, Key, Modifiers, pos2};
 use egui_kittest::kittest::Queryable;
-use mien_widgets::canvas::{Action, EdgeEnd, Item, MachineAction};
+use mien_widgets::canvas::{CanvasAction, CanvasItem, EdgeEnd, MachineAction};
 
 use crate::driver::{Driver, key_event};
 use crate::machine::*;
@@ -15,13 +15,13 @@ fn focused() -> Window {
 fn keys_walk_states_and_transitions() {
     let mut window = focused();
     let steps = [
-        (Modifiers::NONE, Key::N, Item::Node(NEAR)),
-        (Modifiers::NONE, Key::T, Item::Edge(GREET)),
-        (Modifiers::NONE, Key::T, Item::Edge(LEAVE)),
-        (Modifiers::NONE, Key::N, Item::Node(GONE)),
-        (Modifiers::ALT, Key::ArrowUp, Item::Node(NEAR)),
-        (Modifiers::ALT, Key::ArrowRight, Item::Node(CHATTING)),
-        (Modifiers::SHIFT, Key::N, Item::Node(NEAR)),
+        (Modifiers::NONE, Key::N, CanvasItem::Node(NEAR)),
+        (Modifiers::NONE, Key::T, CanvasItem::Edge(GREET)),
+        (Modifiers::NONE, Key::T, CanvasItem::Edge(LEAVE)),
+        (Modifiers::NONE, Key::N, CanvasItem::Node(GONE)),
+        (Modifiers::ALT, Key::ArrowUp, CanvasItem::Node(NEAR)),
+        (Modifiers::ALT, Key::ArrowRight, CanvasItem::Node(CHATTING)),
+        (Modifiers::SHIFT, Key::N, CanvasItem::Node(NEAR)),
     ];
     for (modifiers, key, expected) in steps {
         window.press_with(modifiers, key);
@@ -44,10 +44,10 @@ fn keys_nudge_rename_connect_and_reconnect() {
     window.press_with(Modifiers::SHIFT, Key::C);
     window.enter("gone");
     let expected = [
-        Action::Move(vec![(Item::Node(NEAR), pos2(0.0, 20.0))]),
-        Action::Rename { item: Item::Node(NEAR), text: "close".into() },
-        Action::Own(MachineAction::Connect { from: NEAR, to: GONE }),
-        Action::Own(MachineAction::Reconnect { edge: GREET, end: EdgeEnd::From, node: GONE }),
+        CanvasAction::Move(vec![(CanvasItem::Node(NEAR), pos2(0.0, 20.0))]),
+        CanvasAction::Rename { item: CanvasItem::Node(NEAR), text: "close".into() },
+        CanvasAction::Own(MachineAction::Connect { from: NEAR, to: GONE }),
+        CanvasAction::Own(MachineAction::Reconnect { edge: GREET, end: EdgeEnd::From, node: GONE }),
     ];
     assert_eq!(take_actions(&mut window), expected);
 }
@@ -59,7 +59,7 @@ fn shift_a_opens_an_empty_search_at_the_pointer() {
     window.input_mut().events.extend([key_event(Key::A, true, Modifiers::SHIFT), Event::Text("A".into())]);
     window.run();
     window.enter("idle");
-    let added = Action::Own(MachineAction::AddState {
+    let added = CanvasAction::Own(MachineAction::AddState {
         name: "idle".into(),
         pos: pos2(300.0, 200.0),
         is_end: false,
@@ -74,7 +74,7 @@ fn the_menu_opens_from_the_keyboard() {
     window.press(Key::N);
     window.press_with(Modifiers::SHIFT, Key::F10);
     window.press(Key::Enter);
-    assert_eq!(window.state().menu_choice.unwrap().item, Some(Item::Node(NEAR)));
+    assert_eq!(window.state().menu_choice.unwrap().item, Some(CanvasItem::Node(NEAR)));
     assert!(!window.has("New name"));
 }
 
@@ -83,11 +83,11 @@ fn assistive_technology_selects_and_removed_items_leave_the_selection() {
     let mut window = open();
     window.get_by_label("State gone").click_accesskit();
     window.run();
-    assert_eq!(selection(&window), [Item::Node(GONE)]);
+    assert_eq!(selection(&window), [CanvasItem::Node(GONE)]);
     window.state_mut().canvas.select_all();
     window.run();
     assert_eq!(selection(&window).len(), 6);
     window.state_mut().nodes.pop();
     window.run();
-    assert!(!selection(&window).contains(&Item::Node(GONE)));
+    assert!(!selection(&window).contains(&CanvasItem::Node(GONE)));
 }

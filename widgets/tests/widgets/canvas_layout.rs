@@ -1,7 +1,7 @@
 use egui::{Rect, pos2};
 use egui_kittest::kittest::Queryable;
-use mien_widgets::View;
-use mien_widgets::canvas::{CanvasState, Edge, Item};
+use mien_widgets::PanZoom;
+use mien_widgets::canvas::{CanvasItem, CanvasState, TransitionEdge};
 
 use crate::driver::Driver;
 use crate::machine::*;
@@ -19,7 +19,7 @@ fn parallel_opposite_and_looping_transitions_each_have_a_label_and_a_target() {
             assert!(taken.iter().all(|other| !other.intersects(label)), "way {id} is covered at {x}, {y}");
             taken.push(label);
             window.click_at(label.center());
-            assert_eq!(selection(&window), [Item::Edge(id)]);
+            assert_eq!(selection(&window), [CanvasItem::Edge(id)]);
         }
     }
 }
@@ -29,9 +29,11 @@ fn text_is_sharp_and_clicks_land_at_every_zoom_and_scale() {
     for scale in [1.0, 1.5, 2.0] {
         let mut window = Machine::default().open(scale);
         for zoom in [0.1, 0.25, 0.45, 0.77, 1.0, 1.6, 3.0] {
-            window.state_mut().canvas.view = View { center: pos2(100.0, 0.0), zoom };
+            window.state_mut().canvas.view = PanZoom { center: pos2(100.0, 0.0), zoom };
             window.run();
-            for (label, item) in [("State near", Item::Node(NEAR)), ("Transition greet, 80%", Item::Edge(GREET))] {
+            for (label, item) in
+                [("State near", CanvasItem::Node(NEAR)), ("Transition greet, 80%", CanvasItem::Edge(GREET))]
+            {
                 window.click(label);
                 assert_eq!(selection(&window), [item], "at zoom {zoom} and scale {scale}");
             }
@@ -70,7 +72,7 @@ fn a_large_machine_drops_detail_when_far_and_culls_when_near() {
     assert!(window.output().shapes.len() < 50);
     assert!(window.query_all_by_label_contains("State s").count() <= 150);
 
-    window.state_mut().canvas.reveal(Item::Node(999));
+    window.state_mut().canvas.reveal(CanvasItem::Node(999));
     window.run();
     assert!(window.shows("s999") && window.has("State s999"));
     assert!(window.output().shapes.len() < 300);
@@ -84,11 +86,12 @@ fn nonsense_is_drawn_somewhere_finite() {
         node(1, &"挨".repeat(5000), -1.0e30, 0.0),
         node(2, "twin", 0.0, 0.0),
     ]);
-    let blocked = Edge { heat: Some(f32::NAN), pulse: f32::NAN, blocked: Some(String::new()), ..edge(2, "", 3, 4) };
+    let blocked =
+        TransitionEdge { heat: Some(f32::NAN), pulse: f32::NAN, blocked: Some(String::new()), ..edge(2, "", 3, 4) };
     machine.edges.extend([edge(1, "dangling", 0, 99), blocked, edge(3, "a", 0, 5), edge(4, "b", 5, 0)]);
     let mut window = machine.open(1.0);
     for zoom in [f32::NAN, 0.0, 1.0e9] {
-        window.state_mut().canvas.view = View { center: pos2(f32::NAN, 0.0), zoom };
+        window.state_mut().canvas.view = PanZoom { center: pos2(f32::NAN, 0.0), zoom };
         window.click("Canvas");
         let meshes = window.ctx.tessellate(window.output().shapes.clone(), 1.0);
         let bounds = meshes.iter().map(|clipped| match &clipped.primitive {

@@ -3,12 +3,13 @@
 use egui::{Key, Modifiers, Shape, pos2, vec2};
 use egui_kittest::Harness;
 use mien_widgets::canvas::circuit::{
-    self, Card, Circuit, CircuitAction, Feed, Input, Offer, Output, Place, Readings, Wire,
+    self, Circuit, CircuitAction, CircuitWire, InputPort, InputSource, NodeCard, NodeOffer, OutputPort, PortPlacement,
+    SignalReadings,
 };
-use mien_widgets::canvas::{Action, CanvasState, EdgeEnd, Item, Socket};
-use mien_widgets::controls::Edit;
-use mien_widgets::plot::{CurveEdit, curve_editor};
-use mien_widgets::{Theme, View};
+use mien_widgets::canvas::{CanvasAction, CanvasItem, CanvasState, EdgeEnd, PortRef};
+use mien_widgets::charts::{CurveEdit, curve_editor};
+use mien_widgets::controls::NumberEdit;
+use mien_widgets::{PanZoom, Theme};
 
 use crate::driver::{self, Driver};
 
@@ -20,7 +21,7 @@ const FIRST_WIRE: u64 = 10;
 const CYCLE: &str = "This wire would close a cycle: close → total → close. A node cannot depend on itself.";
 
 struct Rig {
-    cards: Vec<Card>,
+    cards: Vec<NodeCard>,
     values: Values,
     canvas: CanvasState,
     actions: Vec<CircuitAction>,
@@ -28,7 +29,7 @@ struct Rig {
 
 struct Values([f64; 4]);
 
-impl Readings for Values {
+impl SignalReadings for Values {
     fn now(&self, signal: usize) -> Option<f64> {
         self.0.get(signal).copied()
     }
@@ -44,36 +45,36 @@ impl Readings for Values {
 
 /// `mood` feeds the sum `total`, which feeds `close`. The output `smile` has no wire.
 fn open(zoom: f32, scale: f32) -> Harness<'static, Rig> {
-    let input = |name: &str, feed, place| Input { name: name.into(), label: name.into(), feed, place };
-    let card = |id: u64, name: &str, x, y, inputs: Vec<Input>| Card {
+    let input = |name: &str, source, place| InputPort { name: name.into(), label: name.into(), source, place };
+    let card = |id: u64, name: &str, x, y, inputs: Vec<InputPort>| NodeCard {
         id,
         name: name.into(),
         pos: pos2(x, y),
         signal: Some(id as usize),
         inputs: inputs.into_iter().collect(),
-        outputs: Vec::from_iter((id != SMILE).then(|| Output { part: String::new(), signal: Some(id as usize) })),
+        outputs: Vec::from_iter((id != SMILE).then(|| OutputPort { part: String::new(), signal: Some(id as usize) })),
         opens: id == CLOSE,
-        ..Card::default()
+        ..NodeCard::default()
     };
     let terms = vec![
-        input("term", Feed::Wired("mood".into()), Place::Row),
-        input("weight", Feed::Number(0.5), Place::Beside),
-        input("spare", Feed::Spare, Place::Row),
+        input("term", InputSource::Wired("mood".into()), PortPlacement::Row),
+        input("weight", InputSource::Number(0.5), PortPlacement::Beside),
+        input("spare", InputSource::Spare, PortPlacement::Row),
     ];
     let cards = vec![
-        card(MOOD, "mood", -300.0, 0.0, vec![input("default", Feed::Setting(0.0), Place::Row)]),
+        card(MOOD, "mood", -300.0, 0.0, vec![input("default", InputSource::Setting(0.0), PortPlacement::Row)]),
         card(TOTAL, "total", 0.0, 0.0, terms),
-        card(CLOSE, "close", 300.0, 0.0, vec![input("of", Feed::Wired("total".into()), Place::Header)]),
-        card(SMILE, "smile", 300.0, 160.0, vec![input("value", Feed::Number(0.0), Place::Row)]),
+        card(CLOSE, "close", 300.0, 0.0, vec![input("of", InputSource::Wired("total".into()), PortPlacement::Header)]),
+        card(SMILE, "smile", 300.0, 160.0, vec![input("value", InputSource::Number(0.0), PortPlacement::Row)]),
     ];
-    let wires = [0, 1].map(|from| Wire { id: FIRST_WIRE + from as u64, from: (from, 0), to: (from + 1, 0) });
+    let wires = [0, 1].map(|from| CircuitWire { id: FIRST_WIRE + from as u64, from: (from, 0), to: (from + 1, 0) });
     let offers = [("Parameter", false, true), ("Sum", true, true), ("Output gaze", true, false)]
-        .map(|(label, has_input, has_output)| Offer { label: label.into(), detail: "", has_input, has_output });
-    let canvas = CanvasState::with_view(View { center: pos2(0.0, 60.0), zoom });
+        .map(|(label, has_input, has_output)| NodeOffer { label: label.into(), detail: "", has_input, has_output });
+    let canvas = CanvasState::with_view(PanZoom { center: pos2(0.0, 60.0), zoom });
     let rig = Rig { cards, values: Values([0.8, 0.4, 0.4, 0.0]), canvas, actions: Vec::new() };
     driver::window(vec2(1400.0, 700.0), scale, rig, move |ui, rig| {
         let circuit = Circuit { cards: &rig.cards, wires: &wires, notes: &[], offers: &offers, readings: &rig.values };
-        let own = |action| if let Action::Own(action) = action { Some(action) } else { None };
+        let own = |action| if let CanvasAction::Own(action) = action { Some(action) } else { None };
         rig.actions.extend(circuit::show(ui, &mut rig.canvas, circuit).into_iter().filter_map(own));
     })
 }
@@ -83,7 +84,7 @@ fn take_actions(window: &mut Harness<'_, Rig>) -> Vec<CircuitAction> {
 }
 
 fn connect(from: u64, (node, port): (u64, usize), moved: Option<u64>) -> CircuitAction {
-    CircuitAction::Connect { from: Socket { node: from, port: 0 }, to: Socket { node, port }, moved }
+    CircuitAction::Connect { from: PortRef { node: from, port: 0 }, to: PortRef { node, port }, moved }
 }
 
 #[test]
@@ -132,16 +133,19 @@ fn a_cycle_is_refused_with_its_path_on_the_way_and_on_the_drop() {
 fn a_number_is_dragged_typed_or_left_alone() {
     let mut window = open(1.0, 1.0);
     let at = window.at("Number of total, weight: 0.5");
-    let edit = |edit| CircuitAction::Number(Socket { node: TOTAL, port: 1 }, edit);
+    let edit = |edit| CircuitAction::Number(PortRef { node: TOTAL, port: 1 }, edit);
     window.drag(at, at - vec2(80.0, 0.0));
-    assert_eq!(take_actions(&mut window), [Edit::Changed(0.1), Edit::Changed(-0.3), Edit::Finished(-0.3)].map(edit));
+    assert_eq!(
+        take_actions(&mut window),
+        [NumberEdit::Changed(0.1), NumberEdit::Changed(-0.3), NumberEdit::Finished(-0.3)].map(edit)
+    );
     window.pull(at, at + vec2(20.0, 0.0));
     window.press(Key::Escape);
     window.let_go(at);
-    assert_eq!(take_actions(&mut window).last(), Some(&edit(Edit::Cancelled)));
+    assert_eq!(take_actions(&mut window).last(), Some(&edit(NumberEdit::Cancelled)));
     window.click_at(at);
     window.enter("-1,25");
-    assert_eq!(take_actions(&mut window), [edit(Edit::Finished(-1.25))]);
+    assert_eq!(take_actions(&mut window), [edit(NumberEdit::Finished(-1.25))]);
     assert!(!window.has("New number"));
 }
 
@@ -158,7 +162,7 @@ fn the_search_offers_only_what_fits_the_wire() {
     let add = |offer, node, port, end| CircuitAction::Add {
         offer,
         pos: pos2(if end == EdgeEnd::From { 110.0 } else { -110.0 }, 200.0),
-        wired: Some((Socket { node, port }, end)),
+        wired: Some((PortRef { node, port }, end)),
     };
     assert_eq!(take_actions(&mut window), [add(2, CLOSE, 0, EdgeEnd::From), add(0, TOTAL, 2, EdgeEnd::To)]);
 }
@@ -178,7 +182,7 @@ fn keys_alone_wire_nodes_and_refuse_a_cycle() {
     window.enter("mood weight");
     assert_eq!(take_actions(&mut window), [connect(CLOSE, (SMILE, 0), None), connect(MOOD, (TOTAL, 1), None)]);
     window.press(Key::T);
-    assert_eq!(window.state().canvas.sole_selection(), Some(Item::Edge(FIRST_WIRE + 1)));
+    assert_eq!(window.state().canvas.sole_selection(), Some(CanvasItem::Edge(FIRST_WIRE + 1)));
     window.double_click_at(window.at("Node close"));
     assert_eq!(take_actions(&mut window), [CircuitAction::Open(CLOSE)]);
 }

@@ -2,9 +2,9 @@ use std::cell::Cell as Counter;
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use mien_widgets::heat_grid::{Cell, HeatGrid};
-use mien_widgets::lanes::{Lane, LaneAction, Lanes, Span, TimeWindow};
-use mien_widgets::plot::{self, Histogram, Map, Measure, Series, Sweep};
+use mien_widgets::charts::heat_grid::{HeatCell, HeatGrid};
+use mien_widgets::charts::timeline::{LaneAction, LaneSpan, TimeWindow, TimelineChart, TimelineLane};
+use mien_widgets::charts::{self, Histogram, Series, SweepMap, SweepPlot, ValueKind};
 
 use crate::driver::{self, Driver};
 
@@ -31,17 +31,17 @@ fn the_heat_grid_asks_only_for_what_is_in_view_and_reports_clicks() {
     assert!((1..15_000).contains(&window.state().0));
     assert!(window.shows("Anna, 80"));
     window.click("Heat of row 2");
-    let Cell { row, column } = window.state().1[0];
+    let HeatCell { row, column } = window.state().1[0];
     assert!(row == 2 && column.unwrap().abs_diff(5000) < 25);
 
     for key in [Key::Tab, Key::ArrowDown, Key::ArrowRight, Key::Enter] {
         window.press(key);
     }
-    assert_eq!(window.state().1[1], Cell { row: 1, column: Some(1) });
+    assert_eq!(window.state().1[1], HeatCell { row: 1, column: Some(1) });
 
     window.get_by_label("Heat of row 3").click_accesskit();
     window.step();
-    assert_eq!(window.state().1[2], Cell { row: 3, column: None });
+    assert_eq!(window.state().1[2], HeatCell { row: 3, column: None });
 }
 
 #[test]
@@ -52,22 +52,22 @@ fn lanes_follow_the_playhead_ask_only_for_what_is_in_view_and_are_scrubbed() {
         (0, Vec::new(), TimeWindow::default()),
         |ui, (asked, actions, time)| {
             let calls = Counter::new(0);
-            let span = |start_tick, end_tick, label: &'static str| Span {
+            let span = |start_tick, end_tick, label: &'static str| LaneSpan {
                 start_tick,
                 end_tick,
                 label: label.into(),
-                ..Span::default()
+                ..LaneSpan::default()
             };
             let lane = |row, _| {
                 calls.set(calls.get() + 1);
-                Lane {
+                TimelineLane {
                     name: format!("P{row}").into(),
                     is_indented: false,
                     spans: vec![span(0, 600, "long ago"), span(600, u64::MAX, "talk")],
                 }
             };
             let (now_tick, selected_rows) = (9000, Some([7000; 2]));
-            let lanes = Lanes {
+            let lanes = TimelineChart {
                 rows: 10_000,
                 lane: &lane,
                 now_tick,
@@ -105,7 +105,7 @@ fn a_plot_names_its_series_and_survives_bad_points() {
     let window = driver::window(vec2(280.0, 300.0), 1.0, (), |ui, ()| {
         let points = [[f64::NAN, 1.0], [1.0, f64::INFINITY], [2.0, -3.0]];
         let fear = Series { name: "fear", points: &points, resting: Some(f64::NAN), color: 99 };
-        plot::show(ui, "Moods", &[fear, Series { name: "joy", ..Series::default() }], 120.0);
+        charts::show(ui, "Moods", &[fear, Series { name: "joy", ..Series::default() }], 120.0);
     });
     assert!(window.has("fear −3.0") && window.has("joy"));
     assert!(window.rect("Moods").right() <= 280.0);
@@ -114,11 +114,12 @@ fn a_plot_names_its_series_and_survives_bad_points() {
 #[test]
 fn the_charts_of_an_analysis_take_any_figures_and_are_read_out_by_keys() {
     let mut window = driver::window(vec2(300.0, 1200.0), 1.0, (), |ui, ()| {
-        let (measure, values) = (Measure::Amount, [0.0, 2.5, f64::MAX, f64::INFINITY]);
+        let (measure, values) = (ValueKind::Amount, [0.0, 2.5, f64::MAX, f64::INFINITY]);
         let points = &[(1.0, None), (2.5, Some([2.0, 3.0])), (f64::INFINITY, None)];
-        Sweep { label: "Line", across: "Openness", measure, points, marker: ([50.0, f64::INFINITY], "Anna") }.show(ui);
-        Map { label: "Map", traits: ["A", "B"], measure, values: &values, marker: ([0.0; 2], "") }.show(ui);
-        Map { label: "Blank", traits: ["A", "B"], measure, values: &[], marker: ([0.0; 2], "") }.show(ui);
+        SweepPlot { label: "Line", across: "Openness", measure, points, marker: ([50.0, f64::INFINITY], "Anna") }
+            .show(ui);
+        SweepMap { label: "Map", traits: ["A", "B"], measure, values: &values, marker: ([0.0; 2], "") }.show(ui);
+        SweepMap { label: "Blank", traits: ["A", "B"], measure, values: &[], marker: ([0.0; 2], "") }.show(ui);
         Histogram { label: "Bins", across: "", measure, sorted: &values, marker: (f64::NAN, "") }.show(ui);
     });
     let said = ["Openness 50: 2.50, with a 95% interval of 2.00 to 3.00", "A 100, B 100: unbounded"];

@@ -19,7 +19,7 @@ fn form<T: 'static>(mut show: impl FnMut(&mut Ui) -> Option<T> + 'static) -> Har
 
 fn expression_form() -> Harness<'static, Vec<String>> {
     let names = ["target_sees_me", "target_distance", "is tired"]
-        .map(|name| Completion { name: name.into(), ..Default::default() });
+        .map(|name| NameCompletion { name: name.into(), ..Default::default() });
     let check =
         |text: &str| if text.ends_with('+') { Err("Expected a value".into()) } else { Ok(Some("true now".into())) };
     let mut form = form(move |ui| ExpressionField::new("Only when", "", &names, &check).show(ui));
@@ -34,13 +34,13 @@ fn a_slider_drag_reports_changes_and_then_one_ending() {
     form.drag(track.center(), track.right_center() + vec2(30.0, 0.0));
     let edits = std::mem::take(form.state_mut());
     let (last, earlier) = edits.split_last().unwrap();
-    assert_eq!(*last, Edit::Finished(100.0));
-    assert!(!earlier.is_empty() && earlier.iter().all(|edit| matches!(edit, Edit::Changed(_))));
+    assert_eq!(*last, NumberEdit::Finished(100.0));
+    assert!(!earlier.is_empty() && earlier.iter().all(|edit| matches!(edit, NumberEdit::Changed(_))));
 
     form.pull(track.center(), track.left_center());
     form.press(Key::Escape);
     form.let_go(track.left_center());
-    assert!(form.state().ends_with(&[Edit::Changed(0.0), Edit::Cancelled]));
+    assert!(form.state().ends_with(&[NumberEdit::Changed(0.0), NumberEdit::Cancelled]));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_slider_takes_keys_and_typed_numbers() {
         form.click("Weight value");
         form.enter(typed);
     }
-    assert_eq!(*form.state(), [0.3, -1.0, 0.75, 1.0].map(Edit::Finished));
+    assert_eq!(*form.state(), [0.3, -1.0, 0.75, 1.0].map(NumberEdit::Finished));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_number_field_steps_and_cancels() {
     form.press(Key::ArrowUp);
     form.write("7");
     form.press(Key::Escape);
-    assert_eq!(*form.state(), [Edit::Finished(2.5), Edit::Cancelled]);
+    assert_eq!(*form.state(), [NumberEdit::Finished(2.5), NumberEdit::Cancelled]);
 }
 
 #[test]
@@ -172,13 +172,13 @@ fn a_disabled_button_says_why() {
 #[test]
 fn small_controls_report_what_was_clicked() {
     let mut form = form(|ui| {
-        let tabs = ["a", "b"].map(|title| Tab { title, ..Default::default() });
+        let tabs = ["a", "b"].map(|title| TabLabel { title, ..Default::default() });
         let results = [
             tab_strip(ui, &tabs, Some(0)).map(|action| format!("{action:?}")),
             segmented(ui, &["Chance", "Flow"], 0).map(|index| format!("segment {index}")),
             toggle(ui, "Snap", false).map(|is_on| format!("snap {is_on}")),
             Chip::new("shy").removable().show(ui).removed.then(|| "removed".into()),
-            banner(ui, Severity::Warning, "Changed on disk", &["Keep", "Reload"])
+            banner(ui, MessageLevel::Warning, "Changed on disk", &["Keep", "Reload"])
                 .map(|index| format!("action {index}")),
             empty_state(ui, Icon::Cast, "Nobody is here.", Some("Add")).then(|| "added".into()),
         ];
@@ -196,12 +196,12 @@ fn long_text_stays_inside_a_narrow_panel() {
     let form = form(move |ui| {
         heading(ui, long, long);
         section(ui, long);
-        ui.add(TreeRow::new(Icon::Machine, long).unsaved(true).problem(Some(Severity::Error)));
+        ui.add(TreeRow::new(Icon::Machine, long).unsaved(true).problem(Some(MessageLevel::Error)));
         row(ui, long, |ui| NamePicker::new("Does", Some(long)).show(ui, &[long]));
         SliderRow::new(long, f64::NAN, 1.0..=1.0).show(ui);
         card(ui, |ui| chance_bar(ui, long, f32::NAN));
         segmented(ui, &[long, long], 0);
-        banner(ui, Severity::Error, long, &[long]);
+        banner(ui, MessageLevel::Error, long, &[long]);
         Chip::new(long).removable().show(ui);
         None::<()>
     });

@@ -2,8 +2,10 @@
 
 use egui::{Pos2, pos2, vec2};
 use egui_kittest::Harness;
-use mien_widgets::View;
-use mien_widgets::canvas::{self, Action, CanvasState, Edge, Graph, Item, MenuRequest, Node, Note};
+use mien_widgets::PanZoom;
+use mien_widgets::canvas::{
+    self, CanvasAction, CanvasItem, CanvasState, MachineDiagram, MenuRequest, Note, StateNode, TransitionEdge,
+};
 
 use crate::driver::{self, Driver};
 
@@ -15,22 +17,30 @@ pub const LEAVE: u64 = 21;
 pub const NOTE: u64 = 30;
 
 pub struct Machine {
-    pub nodes: Vec<Node>,
-    pub edges: Vec<Edge>,
+    pub nodes: Vec<StateNode>,
+    pub edges: Vec<TransitionEdge>,
     pub notes: Vec<Note>,
     pub canvas: CanvasState,
-    pub actions: Vec<Action>,
+    pub actions: Vec<CanvasAction>,
     pub menu_choice: Option<MenuRequest>,
 }
 
 pub type Window = Harness<'static, Machine>;
 
-pub fn node(id: u64, name: &str, x: f32, y: f32) -> Node {
-    Node { id, name: name.to_owned(), pos: pos2(x, y), ..Node::default() }
+pub fn node(id: u64, name: &str, x: f32, y: f32) -> StateNode {
+    StateNode { id, name: name.to_owned(), pos: pos2(x, y), ..StateNode::default() }
 }
 
-pub fn edge(id: u64, name: &str, from: usize, to: usize) -> Edge {
-    Edge { id, from, to, name: name.to_owned(), heat: Some(0.8), value: "80%".to_owned(), ..Edge::default() }
+pub fn edge(id: u64, name: &str, from: usize, to: usize) -> TransitionEdge {
+    TransitionEdge {
+        id,
+        from,
+        to,
+        name: name.to_owned(),
+        heat: Some(0.8),
+        value: "80%".to_owned(),
+        ..TransitionEdge::default()
+    }
 }
 
 impl Default for Machine {
@@ -43,7 +53,7 @@ impl Default for Machine {
             ],
             edges: vec![edge(GREET, "greet", 0, 1), edge(LEAVE, "leave", 0, 2)],
             notes: vec![Note { id: NOTE, text: "Be kind".to_owned(), pos: pos2(400.0, -160.0) }],
-            canvas: CanvasState::with_view(View { center: pos2(150.0, 50.0), zoom: 1.0 }),
+            canvas: CanvasState::with_view(PanZoom { center: pos2(150.0, 50.0), zoom: 1.0 }),
             actions: Vec::new(),
             menu_choice: None,
         }
@@ -53,7 +63,8 @@ impl Default for Machine {
 impl Machine {
     pub fn open(self, scale: f32) -> Window {
         driver::window(vec2(1000.0, 700.0), scale, self, |ui, machine| {
-            let graph = Graph { nodes: &machine.nodes, edges: &machine.edges, notes: &machine.notes, hottest: None };
+            let graph =
+                MachineDiagram { nodes: &machine.nodes, edges: &machine.edges, notes: &machine.notes, hottest: None };
             machine.actions.extend(canvas::show(ui, &mut machine.canvas, graph));
             machine.canvas.context_menu(ui, |ui, request| {
                 if ui.button("Delete").clicked() {
@@ -68,11 +79,11 @@ pub fn open() -> Window {
     Machine::default().open(1.0)
 }
 
-pub fn take_actions(window: &mut Window) -> Vec<Action> {
+pub fn take_actions(window: &mut Window) -> Vec<CanvasAction> {
     std::mem::take(&mut window.state_mut().actions)
 }
 
-pub fn selection(window: &Window) -> Vec<Item> {
+pub fn selection(window: &Window) -> Vec<CanvasItem> {
     window.state().canvas.selection.iter().copied().collect()
 }
 

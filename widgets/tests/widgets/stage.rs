@@ -3,31 +3,34 @@ use std::f32::consts::FRAC_PI_2;
 use egui::{Key, Modifiers, Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use mien_widgets::View;
-use mien_widgets::stage::{self, Action, Figure, Mode, Outline, Placement, Scene, Shape, StageState, Thing};
+use mien_widgets::PanZoom;
+use mien_widgets::stage2d::{
+    self, Outline, Scene2d, ShapeTransform, Stage2dAction, Stage2dState, StageFigure, StageItem, StageMode, StageShape,
+};
 
 use crate::driver::{self, Driver};
 
 const ZOOM: f32 = 20.0;
-const WALL: Placement = Placement { center_m: pos2(20.0, 10.0), size_m: vec2(6.0, 2.0), rotation_rad: 0.0 };
+const WALL: ShapeTransform = ShapeTransform { center_m: pos2(20.0, 10.0), size_m: vec2(6.0, 2.0), rotation_rad: 0.0 };
 
 struct Square {
-    figures: Vec<Figure<'static>>,
-    stage: StageState,
-    actions: Vec<Action>,
+    figures: Vec<StageFigure<'static>>,
+    stage: Stage2dState,
+    actions: Vec<Stage2dAction>,
 }
 
-fn open(mode: Mode) -> Harness<'static, Square> {
+fn open(mode: StageMode) -> Harness<'static, Square> {
     let figures = vec![
-        Figure { id: 1, is_user: true, pos_m: pos2(5.0, 5.0), ..Figure::default() },
-        Figure { id: 2, name: "Zoë", is_named: true, pos_m: pos2(10.0, 5.0), ..Figure::default() },
+        StageFigure { id: 1, is_user: true, pos_m: pos2(5.0, 5.0), ..StageFigure::default() },
+        StageFigure { id: 2, name: "Zoë", is_named: true, pos_m: pos2(10.0, 5.0), ..StageFigure::default() },
     ];
-    let mut square = Square { figures, stage: StageState::default(), actions: Vec::new() };
-    square.stage.view = Some(View { center: pos2(15.0, 10.0), zoom: ZOOM });
+    let mut square = Square { figures, stage: Stage2dState::default(), actions: Vec::new() };
+    square.stage.view = Some(PanZoom { center: pos2(15.0, 10.0), zoom: ZOOM });
     driver::window(vec2(800.0, 600.0), 1.0, square, move |ui, square| {
-        let shapes = [Shape { id: 7, placement: WALL, label: "north", ..Shape::default() }];
-        let scene = Scene { ground_m: vec2(30.0, 20.0), shapes: &shapes, figures: &square.figures, ..Scene::default() };
-        square.actions.extend(stage::show(ui, ui.available_size(), &mut square.stage, scene, mode).actions);
+        let shapes = [StageShape { id: 7, placement: WALL, label: "north", ..StageShape::default() }];
+        let scene =
+            Scene2d { ground_m: vec2(30.0, 20.0), shapes: &shapes, figures: &square.figures, ..Scene2d::default() };
+        square.actions.extend(stage2d::show(ui, ui.available_size(), &mut square.stage, scene, mode).actions);
     })
 }
 
@@ -37,74 +40,79 @@ fn on_screen(window: &Harness<'_, Square>, x_m: f32, y_m: f32) -> Pos2 {
 
 #[test]
 fn live_the_user_is_dragged_and_characters_are_clicked() {
-    let mut window = open(Mode::Live);
+    let mut window = open(StageMode::Live);
     let off_the_ground = on_screen(&window, -3.0, 8.0);
     window.pull(window.at("You"), off_the_ground);
-    assert_eq!(window.state().actions.last(), Some(&Action::MoveUser(pos2(0.0, 8.0))));
+    assert_eq!(window.state().actions.last(), Some(&Stage2dAction::MoveUser(pos2(0.0, 8.0))));
     window.press(Key::Escape);
     window.let_go(off_the_ground);
     window.click("Character Zoë");
-    assert!(window.state().actions.ends_with(&[Action::MoveUser(pos2(5.0, 5.0)), Action::ClickFigure(2)]));
+    assert!(
+        window.state().actions.ends_with(&[Stage2dAction::MoveUser(pos2(5.0, 5.0)), Stage2dAction::ClickFigure(2)])
+    );
 }
 
 #[test]
 fn a_shape_is_moved_resized_and_turned_by_one_action_each() {
-    let mut window = open(Mode::Edit);
+    let mut window = open(StageMode::Edit);
     window.drag(window.at("Wall north"), on_screen(&window, 22.0, 13.0));
     window.drag(window.at("Resize handle 3"), on_screen(&window, 25.0, 12.0));
     window.drag(window.at("Turn handle"), on_screen(&window, 20.1, 16.0));
     window.pull(window.at("Wall north"), on_screen(&window, 3.0, 15.0));
     window.press(Key::Escape);
     window.let_go(on_screen(&window, 3.0, 15.0));
-    let placed = |placement| Action::PlaceShape { id: 7, placement };
+    let placed = |placement| Stage2dAction::PlaceShape { id: 7, placement };
     let expected = [
-        Action::Select(Some(Thing::Shape(7))),
-        placed(Placement { center_m: pos2(22.0, 13.0), ..WALL }),
-        placed(Placement { center_m: pos2(21.0, 10.5), size_m: vec2(8.0, 3.0), ..WALL }),
-        placed(Placement { rotation_rad: FRAC_PI_2, ..WALL }),
+        Stage2dAction::Select(Some(StageItem::Shape(7))),
+        placed(ShapeTransform { center_m: pos2(22.0, 13.0), ..WALL }),
+        placed(ShapeTransform { center_m: pos2(21.0, 10.5), size_m: vec2(8.0, 3.0), ..WALL }),
+        placed(ShapeTransform { rotation_rad: FRAC_PI_2, ..WALL }),
     ];
     assert_eq!(window.state().actions, expected);
 }
 
 #[test]
 fn a_figure_is_moved_and_turned_by_pointer_and_by_keys() {
-    let mut window = open(Mode::Edit);
+    let mut window = open(StageMode::Edit);
     window.drag(window.at("Character Zoë"), on_screen(&window, 12.0, 6.0));
     window.drag(window.at("Turn handle"), on_screen(&window, 10.0, 9.0));
     window.press_with(Modifiers::SHIFT, Key::ArrowLeft);
     window.press(Key::N);
-    let placed = |x, y, facing_rad| Action::PlaceFigure { id: 2, pos_m: pos2(x, y), facing_rad };
+    let placed = |x, y, facing_rad| Stage2dAction::PlaceFigure { id: 2, pos_m: pos2(x, y), facing_rad };
     let expected = [
         placed(12.0, 6.0, 0.0),
         placed(10.0, 5.0, FRAC_PI_2),
         placed(9.0, 5.0, 0.0),
-        Action::Select(Some(Thing::Shape(7))),
+        Stage2dAction::Select(Some(StageItem::Shape(7))),
     ];
     assert_eq!(window.state().actions[1..], expected);
 }
 
 #[test]
 fn keys_move_nothing_off_the_ground() {
-    let mut window = open(Mode::Edit);
+    let mut window = open(StageMode::Edit);
     window.state_mut().figures[1].pos_m = pos2(0.5, 5.0);
     window.step();
     window.click("Character Zoë");
     window.press_with(Modifiers::SHIFT, Key::ArrowLeft);
-    assert_eq!(window.state().actions[1..], [Action::PlaceFigure { id: 2, pos_m: pos2(0.0, 5.0), facing_rad: 0.0 }]);
+    assert_eq!(
+        window.state().actions[1..],
+        [Stage2dAction::PlaceFigure { id: 2, pos_m: pos2(0.0, 5.0), facing_rad: 0.0 }]
+    );
 }
 
 #[test]
 fn a_tool_places_by_click_and_by_drag() {
-    let mut window = open(Mode::Place(Outline::Rectangle));
+    let mut window = open(StageMode::Place(Outline::Rectangle));
     window.click_at(on_screen(&window, 3.0, 4.0));
     window.drag(on_screen(&window, 8.0, 16.0), on_screen(&window, 2.0, 12.0));
-    let dragged = Action::Add { center_m: pos2(5.0, 14.0), size_m: Some(vec2(6.0, 4.0)) };
-    assert_eq!(window.state().actions, [Action::Add { center_m: pos2(3.0, 4.0), size_m: None }, dragged]);
+    let dragged = Stage2dAction::Add { center_m: pos2(5.0, 14.0), size_m: Some(vec2(6.0, 4.0)) };
+    assert_eq!(window.state().actions, [Stage2dAction::Add { center_m: pos2(3.0, 4.0), size_m: None }, dragged]);
 }
 
 #[test]
 fn the_stage_pans_and_fits() {
-    let mut window = open(Mode::Live);
+    let mut window = open(StageMode::Live);
     let before = window.at("You");
     window.drag(on_screen(&window, 10.0, 15.0), on_screen(&window, 12.0, 15.0));
     assert!(window.at("You").distance(before + vec2(2.0 * ZOOM, 0.0)) < 0.01);
@@ -114,11 +122,11 @@ fn the_stage_pans_and_fits() {
 
 #[test]
 fn a_huge_crowd_is_few_shapes_and_its_names_never_overlap() {
-    let mut window = open(Mode::Live);
+    let mut window = open(StageMode::Live);
     let person = |id: u64| {
         let pos_m =
             if id == 3 { pos2(f32::NAN, 1.0e30) } else { pos2((id % 100) as f32 * 0.3, (id / 100) as f32 * 0.2) };
-        Figure { id, name: "Someone", is_named: true, speech: "Hello", pos_m, ..Figure::default() }
+        StageFigure { id, name: "Someone", is_named: true, speech: "Hello", pos_m, ..StageFigure::default() }
     };
     window.state_mut().figures.extend((3..10_000).map(person));
     window.run();

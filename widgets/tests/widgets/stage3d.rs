@@ -7,7 +7,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Rect};
 use egui_kittest::Harness;
 use glam::{Vec2, Vec3, vec2};
 use mien_widgets::stage3d::{
-    self, Action, Person, Place, PlaceKind, Pose, Prop, Scene, Scenery, StageState, Viewpoint,
+    self, CameraMode, FigurePose, Prop, Scene3d, Scenery, SceneryArea, SceneryKind, Stage3dAction, Stage3dState,
+    StagePerson,
 };
 
 use crate::driver::{Driver, key_event, window};
@@ -20,33 +21,33 @@ const BARRIER_M: f32 = 16.0;
 
 /// A world that answers each step a few frames late, and unevenly.
 struct World {
-    state: StageState,
-    viewpoint: Viewpoint,
+    state: Stage3dState,
+    viewpoint: CameraMode,
     scenery: Scenery,
-    people: Vec<Person<'static>>,
+    people: Vec<StagePerson<'static>>,
     selected: Option<usize>,
     steps: VecDeque<Option<(Vec2, f32)>>,
-    clicks: Vec<Action>,
+    clicks: Vec<Stage3dAction>,
     eyes_m: Vec<Vec3>,
     poses: Cell<usize>,
 }
 
 type Window = Harness<'static, World>;
 
-fn wall(name: &'static str, center_m: Vec2, size_m: Vec2) -> Place<'static> {
-    Place { name, center_m, half_size_m: size_m / 2.0, axis: Vec2::X, ..Place::default() }
+fn wall(name: &'static str, center_m: Vec2, size_m: Vec2) -> SceneryArea<'static> {
+    SceneryArea { name, center_m, half_size_m: size_m / 2.0, axis: Vec2::X, ..SceneryArea::default() }
 }
 
 /// The user faces east, toward Anna and Ben, who face each other. Anna is to the north.
-fn open(viewpoint: Viewpoint, places: &[Place<'_>]) -> Window {
+fn open(viewpoint: CameraMode, places: &[SceneryArea<'_>]) -> Window {
     let world = World {
-        state: StageState::default(),
+        state: Stage3dState::default(),
         viewpoint,
         scenery: Scenery::new(GROUND_M, places),
         people: vec![
-            Person { is_user: true, ..Person::new("user", vec2(10.0, 10.0), Vec2::X) },
-            Person::new("Anna", vec2(18.0, 9.3), Vec2::Y),
-            Person::new("Ben", vec2(18.0, 10.7), Vec2::NEG_Y),
+            StagePerson { is_user: true, ..StagePerson::new("user", vec2(10.0, 10.0), Vec2::X) },
+            StagePerson::new("Anna", vec2(18.0, 9.3), Vec2::Y),
+            StagePerson::new("Ben", vec2(18.0, 10.7), Vec2::NEG_Y),
         ],
         selected: Some(ANNA),
         steps: VecDeque::new(),
@@ -58,19 +59,19 @@ fn open(viewpoint: Viewpoint, places: &[Place<'_>]) -> Window {
         world.poses.set(0);
         let pose_of = |_| {
             world.poses.set(world.poses.get() + 1);
-            Pose::default()
+            FigurePose::default()
         };
         let scene =
-            Scene { scenery: &world.scenery, people: &world.people, selected: world.selected, pose_of: &pose_of };
+            Scene3d { scenery: &world.scenery, people: &world.people, selected: world.selected, pose_of: &pose_of };
         let output = stage3d::show(ui, ui.available_size(), &mut world.state, scene, world.viewpoint);
         world.eyes_m.push(output.eye_m);
         world.steps.push_back(None);
         for action in output.actions {
             match action {
-                Action::Walk { to_m, heading_rad } => {
+                Stage3dAction::Walk { to_m, heading_rad } => {
                     *world.steps.back_mut().expect("this frame") = Some((to_m, heading_rad))
                 }
-                Action::Touch(index) | Action::Select(index) => {
+                Stage3dAction::Touch(index) | Stage3dAction::Select(index) => {
                     world.selected = Some(index);
                     world.clicks.push(action);
                 }
@@ -102,12 +103,12 @@ fn eye_m(window: &Window) -> Vec3 {
 
 #[test]
 fn with_no_gpu_it_says_so_and_is_no_mirror_image_of_the_view_from_above() {
-    let mut window = open(Viewpoint::Orbit, &[]);
+    let mut window = open(CameraMode::Orbit, &[]);
     assert!(window.has("The 3D picture needs a graphics driver, and none was found."));
     assert!(window.at("You").x < window.at("Character Anna").x, "east is to the right");
     assert!(window.at("Character Anna").y < window.at("Character Ben").y, "north is up");
 
-    window.state_mut().viewpoint = Viewpoint::FirstPerson;
+    window.state_mut().viewpoint = CameraMode::FirstPerson;
     window.run();
     assert!(window.at("Character Anna").x < window.at("Character Ben").x, "north is to the left of one who faces east");
     assert!(!window.has("You"));
@@ -115,7 +116,7 @@ fn with_no_gpu_it_says_so_and_is_no_mirror_image_of_the_view_from_above() {
 
 #[test]
 fn the_orbit_turns_pans_zooms_and_fits() {
-    let mut window = open(Viewpoint::Orbit, &[]);
+    let mut window = open(CameraMode::Orbit, &[]);
     let (fitted_m, middle) = (eye_m(&window), window.at("3D stage"));
     window.drag(middle, middle + egui::vec2(450.0, 0.0));
     assert!(window.at("You").x > window.at("Character Anna").x, "it looks from the north");
@@ -135,14 +136,14 @@ fn the_orbit_turns_pans_zooms_and_fits() {
 
 #[test]
 fn people_are_touched_and_selected_by_pointer_and_keyboard() {
-    let mut window = open(Viewpoint::FirstPerson, &[]);
+    let mut window = open(CameraMode::FirstPerson, &[]);
     window.click("Character Ben");
     window.click_with(window.at("Character Anna"), PointerButton::Primary, Modifiers::SHIFT);
     window.press(Key::N);
     window.press(Key::Enter);
     assert_eq!(
         window.state().clicks,
-        [Action::Touch(BEN), Action::Select(ANNA), Action::Select(BEN), Action::Touch(BEN)]
+        [Stage3dAction::Touch(BEN), Stage3dAction::Select(ANNA), Stage3dAction::Select(BEN), Stage3dAction::Touch(BEN)]
     );
     assert_eq!(window.state().people[0].at_m, vec2(10.0, 10.0), "a click on someone is no walk");
 }
@@ -150,16 +151,16 @@ fn people_are_touched_and_selected_by_pointer_and_keyboard() {
 #[test]
 fn a_wall_hides_people_from_the_first_person_but_not_from_the_close_up() {
     let walls = [(16.5, 10.0, 0.2, 3.0), (19.5, 10.0, 0.2, 3.0), (18.0, 8.5, 3.0, 0.2), (18.0, 11.5, 3.0, 0.2)];
-    let mut window = open(Viewpoint::FirstPerson, &walls.map(|(x, y, w, h)| wall("wall", vec2(x, y), vec2(w, h))));
+    let mut window = open(CameraMode::FirstPerson, &walls.map(|(x, y, w, h)| wall("wall", vec2(x, y), vec2(w, h))));
     assert!(!window.has("Character Anna") && !window.shows("Anna"));
-    window.state_mut().viewpoint = Viewpoint::CloseUp;
+    window.state_mut().viewpoint = CameraMode::CloseUp;
     window.run();
     assert!(window.has("Character Anna") && window.shows("Anna"));
 }
 
 #[test]
 fn the_close_up_shows_a_whole_conversation_from_the_side_and_glides_after_it() {
-    let mut window = open(Viewpoint::CloseUp, &[]);
+    let mut window = open(CameraMode::CloseUp, &[]);
     window.state_mut().people[1..].iter_mut().for_each(|person| person.conversation = Some(7));
     window.run_steps(200);
     let [stage, anna, ben] = ["3D stage", "Character Anna", "Character Ben"].map(|label| window.rect(label));
@@ -179,7 +180,7 @@ fn the_close_up_shows_a_whole_conversation_from_the_side_and_glides_after_it() {
 
 #[test]
 fn the_close_up_goes_to_the_side_that_a_head_is_turned_to() {
-    let mut window = open(Viewpoint::CloseUp, &[]);
+    let mut window = open(CameraMode::CloseUp, &[]);
     for (attended_x_m, side) in [(20.0, 1.0), (16.0, -1.0)] {
         window.state_mut().people[BEN].at_m = vec2(attended_x_m, 9.3);
         window.state_mut().people[ANNA].attends_to = Some(BEN);
@@ -190,7 +191,7 @@ fn the_close_up_goes_to_the_side_that_a_head_is_turned_to() {
 
 #[test]
 fn walking_is_even_although_the_world_answers_late_and_stops_where_the_world_does() {
-    let mut window = open(Viewpoint::FirstPerson, &[]);
+    let mut window = open(CameraMode::FirstPerson, &[]);
     focus(&mut window);
     window.state_mut().eyes_m.clear();
     hold(&mut window, Key::W, 240);
@@ -208,7 +209,7 @@ fn walking_is_even_although_the_world_answers_late_and_stops_where_the_world_doe
 
 #[test]
 fn a_click_on_the_ground_walks_there_or_gives_up() {
-    let mut window = open(Viewpoint::FirstPerson, &[]);
+    let mut window = open(CameraMode::FirstPerson, &[]);
     let mut walk_to = |pos| {
         window.event(Event::PointerMoved(pos));
         [true, false].into_iter().for_each(|pressed| window.event(crate::driver::primary(pos, pressed)));
@@ -223,11 +224,11 @@ fn a_click_on_the_ground_walks_there_or_gives_up() {
 
 #[test]
 fn names_and_speech_never_overlap_or_cover_a_face() {
-    let mut window = open(Viewpoint::FirstPerson, &[]);
+    let mut window = open(CameraMode::FirstPerson, &[]);
     let names = ["Cleo", "Dara", "Emil", "Faye", "Gus", "Hana"];
-    window.state_mut().people.extend(names.into_iter().zip(0..).map(|(name, step)| Person {
+    window.state_mut().people.extend(names.into_iter().zip(0..).map(|(name, step)| StagePerson {
         speech: "What a long time it has been since we last met here!",
-        ..Person::new(name, vec2(14.0 + (step % 2) as f32, 8.5 + 0.6 * step as f32), Vec2::NEG_X)
+        ..StagePerson::new(name, vec2(14.0 + (step % 2) as f32, 8.5 + 0.6 * step as f32), Vec2::NEG_X)
     }));
     window.run();
     let texts: Vec<_> =
@@ -245,10 +246,10 @@ fn names_and_speech_never_overlap_or_cover_a_face() {
 
 #[test]
 fn only_those_in_the_picture_are_posed_and_never_very_many() {
-    let mut window = open(Viewpoint::FirstPerson, &[]);
+    let mut window = open(CameraMode::FirstPerson, &[]);
     let crowd = |x_m: f32| {
         (0..5000).map(move |step| {
-            Person::new("one", vec2(x_m + (step / 50) as f32 * 0.05, (step % 50) as f32 * 0.4), Vec2::X)
+            StagePerson::new("one", vec2(x_m + (step / 50) as f32 * 0.05, (step % 50) as f32 * 0.4), Vec2::X)
         })
     };
     window.state_mut().people.extend(crowd(0.0));
@@ -261,7 +262,7 @@ fn only_those_in_the_picture_are_posed_and_never_very_many() {
 
 #[test]
 fn scenery_is_chosen_by_words_then_by_shape() {
-    use PlaceKind::{Ground, LowWall, Object, Wall, Zone};
+    use SceneryKind::{Ground, LowWall, Object, Wall, Zone};
     let cases = [
         ("Oak Hall", Wall, vec2(10.0, 6.0), false, None, Prop::Building),
         ("old oak", Wall, vec2(2.0, 2.0), true, None, Prop::Tree),
@@ -276,7 +277,8 @@ fn scenery_is_chosen_by_words_then_by_shape() {
         ("by the fountain", Zone, vec2(9.0, 9.0), true, None, Prop::Nothing),
     ];
     for (name, kind, size_m, is_round, seat_m, prop) in cases {
-        let place = Place { kind, is_round, seats_m: seat_m.into_iter().collect(), ..wall(name, Vec2::ZERO, size_m) };
+        let place =
+            SceneryArea { kind, is_round, seats_m: seat_m.into_iter().collect(), ..wall(name, Vec2::ZERO, size_m) };
         assert_eq!(place.prop(), prop, "{name}");
     }
 }
@@ -288,11 +290,11 @@ fn absurd_scenery_leaves_every_camera_finite() {
     let mut places = Vec::new();
     for (name, kind) in names
         .into_iter()
-        .flat_map(|name| [PlaceKind::Wall, PlaceKind::Object, PlaceKind::Ground].map(|kind| (name, kind)))
+        .flat_map(|name| [SceneryKind::Wall, SceneryKind::Object, SceneryKind::Ground].map(|kind| (name, kind)))
     {
         for (side_m, is_round) in [(0.0, false), (1e-6, true), (1e5, false), (f32::NAN, true)] {
             let (height_m, seats_m) = (Some(side_m), vec![Vec2::ZERO]);
-            places.push(Place {
+            places.push(SceneryArea {
                 kind,
                 is_round,
                 height_m,
@@ -301,10 +303,11 @@ fn absurd_scenery_leaves_every_camera_finite() {
             });
         }
     }
-    let mut window = open(Viewpoint::Orbit, &places);
-    window.state_mut().people[BEN] = Person { attends_to: Some(99), ..Person::new("", vec2(18.0, 9.3), Vec2::ZERO) };
+    let mut window = open(CameraMode::Orbit, &places);
+    window.state_mut().people[BEN] =
+        StagePerson { attends_to: Some(99), ..StagePerson::new("", vec2(18.0, 9.3), Vec2::ZERO) };
     window.state_mut().selected = Some(BEN);
-    for viewpoint in [Viewpoint::CloseUp, Viewpoint::FirstPerson] {
+    for viewpoint in [CameraMode::CloseUp, CameraMode::FirstPerson] {
         window.state_mut().viewpoint = viewpoint;
         window.run();
     }

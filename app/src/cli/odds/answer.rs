@@ -3,13 +3,13 @@ use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry};
 use mien_model::unstable::ids::Id;
 use serde::Serialize;
 
-use super::assumed::Assumptions;
-use super::observed::{Observed, by_end};
+use super::assumed::AssumedValues;
+use super::observed::{ObservedRuns, by_end};
 use crate::cli::columns::{percent, table};
 
 /// The result of `mien odds`. What is unbounded is infinite here, and null in JSON.
 #[derive(Serialize)]
-pub struct Answer<'a> {
+pub struct OddsReport<'a> {
     transitions: IndexMap<&'a str, TransitionOdds<'a>>,
     ends: IndexMap<&'a str, f64>,
     stuck: f64,
@@ -27,9 +27,9 @@ pub struct Answer<'a> {
     #[serde(skip)]
     is_estimate: bool,
     #[serde(flatten)]
-    assumptions: Assumptions,
+    assumptions: AssumedValues,
     #[serde(skip_serializing_if = "Option::is_none")]
-    observed: Option<Observed<'a>>,
+    observed: Option<ObservedRuns<'a>>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +45,7 @@ struct TransitionOdds<'a> {
     blocked: bool,
 }
 
-impl<'a> Answer<'a> {
+impl<'a> OddsReport<'a> {
     /// `destinations` names those of the inquiry.
     pub fn new(
         inquiry: &Inquiry<'a>,
@@ -75,8 +75,8 @@ impl<'a> Answer<'a> {
             exact: forecast.basis == Basis::Exact,
             sampled: matches!(forecast.basis, Basis::Sampled(_)),
             is_estimate: forecast.basis == Basis::Estimated,
-            assumptions: Assumptions::of(inquiry),
-            observed: counts.map(|counts| Observed::new(machine, destinations, counts)),
+            assumptions: AssumedValues::of(inquiry),
+            observed: counts.map(|counts| ObservedRuns::new(machine, destinations, counts)),
         }
     }
 

@@ -11,12 +11,12 @@ use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::{Assumed, Program};
 use serde::Serialize;
 
-use super::assumed::Assumptions;
+use super::assumed::AssumedValues;
 use super::with_bar;
 use crate::cli::columns::{percent, table};
 use crate::cli::failure::Failure;
-use crate::cli::given::{Assignment, Given};
-use crate::cli::loaded::Loaded;
+use crate::cli::given::{FlagValues, NameValue};
+use crate::cli::loaded::LoadedProject;
 use crate::cli::output::{self, counted};
 use crate::cli::report;
 
@@ -24,7 +24,7 @@ use crate::cli::report;
 const GIVEAWAYS_SHOWN: usize = 12;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ApartArgs {
     /// A NAME.machine.json file
     machine: PathBuf,
     /// A character of the project, or traits such as extraversion=80,openness=30
@@ -33,34 +33,34 @@ pub struct Options {
     second: String,
     /// Give a fact, mood or attitude a number, true or false, for both
     #[arg(long = "set", value_name = "NAME=VALUE")]
-    settings: Vec<Assignment>,
+    settings: Vec<NameValue>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct ApartReport<'a> {
     runs: Option<u64>,
     accuracy_of_one_run: f64,
     transitions_watched: Option<u64>,
-    giveaways: Vec<Clue<'a>>,
+    giveaways: Vec<GiveawayReport<'a>>,
     #[serde(flatten)]
-    assumptions: Assumptions,
+    assumptions: AssumedValues,
 }
 
 #[derive(Serialize)]
-struct Clue<'a> {
+struct GiveawayReport<'a> {
     machine: &'a str,
     transition: &'a str,
     share: f64,
     chances: [f64; 2],
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.machine)?;
+pub fn execute(options: &ApartArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = Given::resolve(&loaded, &[], &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &[], &options.settings, Context::Goal)?;
     let people = [personality(&loaded, &options.first)?, personality(&loaded, &options.second)?];
     let people = &people
         .map(|own| given.personality(program, program.vocabulary.traits.ids().map(|id| (id, own.get(id))).collect()));
@@ -69,12 +69,12 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     let distinction = with_bar("Comparing", |progress| tell_apart(machine, two, progress))?;
     let inquiry = Inquiry { program, machine, people, values, destinations: &[], within: None };
     inquiry.dependencies().held.iter().for_each(|held| report::note(&held.sentence()));
-    let assumptions = Assumptions::of(&inquiry);
-    let verdict = Verdict::new(program, &distinction, assumptions);
+    let assumptions = AssumedValues::of(&inquiry);
+    let verdict = ApartReport::new(program, &distinction, assumptions);
     output::result(&verdict, options.json, |verdict| verdict.readable(options, program.machines.name(machine)))
 }
 
-fn personality(loaded: &Loaded, who: &str) -> Result<Personality, Failure> {
+fn personality(loaded: &LoadedProject, who: &str) -> Result<Personality, Failure> {
     let program = &loaded.program;
     if let Some(character) = program.characters.get(who) {
         let files = character
@@ -84,7 +84,7 @@ fn personality(loaded: &Loaded, who: &str) -> Result<Personality, Failure> {
         loaded.require_sound(|path| files.clone().any(|file| file.path() == path))?;
         return Ok(character.personality.clone());
     }
-    let traits = who.split(',').map(str::parse).collect::<Result<Vec<Assignment>, _>>().map_err(|how| {
+    let traits = who.split(',').map(str::parse).collect::<Result<Vec<NameValue>, _>>().map_err(|how| {
         Failure::WrongCall(if who.contains('=') {
             format!("{} cannot be read as traits: {how}.", quoted(who))
         } else {
@@ -92,12 +92,12 @@ fn personality(loaded: &Loaded, who: &str) -> Result<Personality, Failure> {
             format!("Unknown character {}. {way_out}", quoted(who))
         })
     })?;
-    Ok(Given::resolve(loaded, &traits, &[], Context::Goal)?.personality(program, Vec::new()))
+    Ok(FlagValues::resolve(loaded, &traits, &[], Context::Goal)?.personality(program, Vec::new()))
 }
 
-impl<'a> Verdict<'a> {
-    fn new(program: &'a Program, distinction: &Distinction, assumptions: Assumptions) -> Self {
-        let giveaways = distinction.giveaways.iter().map(|giveaway| Clue {
+impl<'a> ApartReport<'a> {
+    fn new(program: &'a Program, distinction: &Distinction, assumptions: AssumedValues) -> Self {
+        let giveaways = distinction.giveaways.iter().map(|giveaway| GiveawayReport {
             machine: program.machines.name(giveaway.machine),
             transition: program.machines[giveaway.machine].transitions.name(giveaway.transition),
             share: giveaway.share,
@@ -113,7 +113,7 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    fn readable(&self, options: &Options, machine: &str) -> Vec<String> {
+    fn readable(&self, options: &ApartArgs, machine: &str) -> Vec<String> {
         let mut lines = vec![match self.runs {
             Some(runs) => {
                 format!("An ideal observer needs {} to be right 95% of the time.", counted(runs as usize, "run"))

@@ -8,7 +8,7 @@ use crate::cli::columns::{decimal, table};
 
 /// What an answer takes for granted.
 #[derive(Serialize)]
-pub struct Assumptions {
+pub struct AssumedValues {
     /// Null where it differs between the people, as a resting mood can.
     assumed: IndexMap<String, Option<f64>>,
     /// What the machine changes and then reads.
@@ -18,7 +18,7 @@ pub struct Assumptions {
     are_truths: Vec<bool>,
 }
 
-impl Assumptions {
+impl AssumedValues {
     pub fn of(&Inquiry { program, machine, people, values, .. }: &Inquiry<'_>) -> Self {
         let Dependencies { assumed: vars, changes, held, .. } = Dependencies::of(program, machine);
         let words = &program.vocabulary;

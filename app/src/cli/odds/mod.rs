@@ -14,25 +14,25 @@ use mien_model::unstable::machine::Machine;
 
 use super::cast::CastFlags;
 use super::failure::Failure;
-use super::given::{Assignment, Given};
-use super::loaded::Loaded;
+use super::given::{FlagValues, NameValue};
+use super::loaded::LoadedProject;
 use super::{output, report};
-use answer::Answer;
+use answer::OddsReport;
 pub use assumed::held_still;
 
 /// For a machine that has to be sampled, where `--runs` does not say. Long runs are fewer.
-const USUAL_RUNS: u64 = 100_000;
+const DEFAULT_RUNS: u64 = 100_000;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct OddsArgs {
     /// A NAME.machine.json file
     machine: PathBuf,
     /// Give a trait a value from 0 to 100, such as extraversion=80. With --cast, it holds for everyone
     #[arg(long = "trait", value_name = "TRAIT=VALUE")]
-    traits: Vec<Assignment>,
+    traits: Vec<NameValue>,
     /// Give a fact, mood or attitude a number, true or false
     #[arg(long = "set", value_name = "NAME=VALUE")]
-    settings: Vec<Assignment>,
+    settings: Vec<NameValue>,
     #[command(flatten)]
     cast: CastFlags,
     /// Also give the chance of ever getting to this state, or to one with this tag
@@ -55,11 +55,11 @@ pub struct Options {
     json: bool,
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.machine)?;
+pub fn execute(options: &OddsArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.machine)?;
     let machine = loaded.sound_machine(&options.machine)?;
     let program = &*loaded.program;
-    let given = Given::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
     let destinations = options.reach.iter().map(|name| marked(&program.machines[machine], name));
     let destinations = &destinations.collect::<Result<Vec<_>, _>>()?;
     let people = &match options.cast.read()? {
@@ -68,7 +68,7 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
     };
     let values = &[program.assumptions_of(machine), given.values].concat();
     let inquiry = Inquiry { program, machine, people, values, destinations, within: options.within };
-    let size = options.runs.filter(|&runs| runs > 0).map_or(SampleSize::UpTo(USUAL_RUNS), SampleSize::Exactly);
+    let size = options.runs.filter(|&runs| runs > 0).map_or(SampleSize::UpTo(DEFAULT_RUNS), SampleSize::Exactly);
     let forecast = with_bar("Working out the odds", |progress| match options.hold_still {
         true => inquiry.solve(progress),
         false => inquiry.forecast(size, options.seed, progress),
@@ -79,7 +79,11 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
         _ => options.runs.map(sample).transpose()?,
     };
     explain(&inquiry.dependencies(), &forecast.basis, counts.as_ref());
-    output::result(&Answer::new(&inquiry, &options.reach, &forecast, counts.as_ref()), options.json, Answer::readable)
+    output::result(
+        &OddsReport::new(&inquiry, &options.reach, &forecast, counts.as_ref()),
+        options.json,
+        OddsReport::readable,
+    )
 }
 
 /// Says why the odds are not exact.
@@ -104,7 +108,7 @@ fn explain(dependencies: &Dependencies<'_>, basis: &Basis, counts: Option<&Count
     dependencies.held.iter().for_each(|held| report::note(&held.sentence()));
 }
 
-/// Nothing here is cancelled, so work gives nothing only for a machine with no start.
+/// The command line never cancels, so `work` returns `None` only for a machine with no start.
 fn with_bar<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>) -> Result<T, Failure> {
     let bar = output::progress(1000, doing);
     let progress = |done: f32| {

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::cli::columns::{interval, percent, table};
 
-/// How many of some sampled runs came to what.
+/// The counts of endings and reached states in sampled runs.
 #[derive(Serialize)]
-pub struct Observed<'a> {
+pub struct ObservedRuns<'a> {
     runs: u64,
     ends: IndexMap<&'a str, u64>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
@@ -22,7 +22,7 @@ pub fn by_end<'a, T: Copy>(machine: &'a Machine, by_state: &[T]) -> IndexMap<&'a
     states.filter(|((.., state), _)| state.is_end).map(|((_, name, _), &value)| (&**name, value)).collect()
 }
 
-impl<'a> Observed<'a> {
+impl<'a> ObservedRuns<'a> {
     pub fn new(machine: &'a Machine, destinations: &'a [String], counts: &Counts) -> Self {
         Self {
             runs: counts.runs,

@@ -43,7 +43,7 @@ pub struct HuntFlags {
 
 /// A run in which the expression held.
 #[derive(Serialize)]
-pub struct Sighting {
+pub struct HuntHit {
     #[serde(skip)]
     until: String,
     seed: u64,
@@ -54,14 +54,14 @@ pub struct Sighting {
 }
 
 #[derive(Serialize)]
-struct Catch<'a> {
+struct HuntReport<'a> {
     until: &'a str,
     seeds: u64,
     seconds: f64,
     count: usize,
     frequency: f64,
     interval: [f64; 2],
-    hits: Vec<Sighting>,
+    hits: Vec<HuntHit>,
 }
 
 impl HuntFlags {
@@ -85,14 +85,14 @@ impl HuntFlags {
     }
 
     /// Whether the expression holds after the tick that has just run.
-    pub fn hit_in(&self, batch: &Batch, simulation: &Simulation) -> Option<Sighting> {
+    pub fn hit_in(&self, batch: &Batch, simulation: &Simulation) -> Option<HuntHit> {
         let values = simulation.watch(batch.outcomes.first()?, batch.character.as_deref());
         let (scene, &(person, _)) = (simulation.scene(), values.iter().find(|(_, value)| *value != 0.0)?);
         Some(self.sighting(scene.seed, simulation.report().tick, scene.people.name(person).clone()))
     }
 
-    fn sighting(&self, seed: u64, tick: Tick, character: Name) -> Sighting {
-        Sighting { until: self.until.clone().unwrap_or_default(), seed, tick, character, recording: None }
+    fn sighting(&self, seed: u64, tick: Tick, character: Name) -> HuntHit {
+        HuntHit { until: self.until.clone().unwrap_or_default(), seed, tick, character, recording: None }
     }
 }
 
@@ -118,7 +118,7 @@ pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: 
         results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();
     hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &free_path(folder, &stem, hit.seed)))?;
     let seen = Observation { draws: batch.seeds, taken: hits.len() as u64, ..Observation::default() };
-    let catch = Catch {
+    let catch = HuntReport {
         until: flags.until.as_deref().unwrap_or_default(),
         seeds: batch.seeds,
         seconds: seconds(batch.ticks),
@@ -127,7 +127,7 @@ pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: 
         interval: seen.interval(),
         hits,
     };
-    output::result(&catch, as_json, Catch::readable)
+    output::result(&catch, as_json, HuntReport::readable)
 }
 
 /// An earlier hunt's hit of the same seed is kept, since it may show something else.
@@ -140,7 +140,7 @@ fn free_path(folder: &Path, stem: &str, seed: u64) -> PathBuf {
     path
 }
 
-fn record(batch: &Batch, hit: &mut Sighting, path: &Path) -> Result<(), OutputError> {
+fn record(batch: &Batch, hit: &mut HuntHit, path: &Path) -> Result<(), OutputError> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| unwritable(path, error))?;
     let mut simulation = batch.start(hit.seed);
     let mut file = RecordingFile::begin(OutputGuard::default().claim(path, OutputKind::Recording)?, &simulation)?;
@@ -152,7 +152,7 @@ fn record(batch: &Batch, hit: &mut Sighting, path: &Path) -> Result<(), OutputEr
     file.finish(&simulation, Some(hit.subject()))
 }
 
-impl Sighting {
+impl HuntHit {
     /// Whom its recording is about, and why it was made.
     pub fn subject(&self) -> (Name, String) {
         (self.character.clone(), self.sentence())
@@ -164,16 +164,16 @@ impl Sighting {
     }
 }
 
-impl Catch<'_> {
+impl HuntReport<'_> {
     fn readable(&self) -> Vec<String> {
-        const MOST_ROWS: usize = 20;
+        const MAX_ROWS: usize = 20;
         let Self { until, seeds, seconds, count, .. } = self;
         let (share, interval) = (percent(self.frequency), interval(self.interval));
         let mut lines = vec![format!(
             "“{until}” held in {count} of {seeds} runs of {seconds:.1} s: {share} (95% interval {interval})."
         )];
-        let shown = self.hits.iter().enumerate().filter(|(index, hit)| *index < MOST_ROWS || hit.recording.is_some());
-        let row = |hit: &Sighting| {
+        let shown = self.hits.iter().enumerate().filter(|(index, hit)| *index < MAX_ROWS || hit.recording.is_some());
+        let row = |hit: &HuntHit| {
             [
                 hit.character.to_string(),
                 hit.recording.clone().unwrap_or_default(),

@@ -18,15 +18,15 @@ use mien_model::unstable::time::{Tick, ticks};
 use super::cast::CastFlags;
 use super::destination::claim_growing;
 use super::failure::Failure;
-use super::loaded::Loaded;
+use super::loaded::LoadedProject;
 use super::output;
 use super::trace_file::TraceFile;
-use hunt::{HuntFlags, Sighting};
+use hunt::{HuntFlags, HuntHit};
 use recording_file::RecordingFile;
-use summary::{Counter, Summary};
+use summary::{DecisionCounter, RunReport};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct RunArgs {
     /// A project's folder, or one of its scenario files
     project: PathBuf,
     /// The scenario to run, instead of the one that mien.json names
@@ -67,8 +67,8 @@ pub(super) fn duration(seconds: &str) -> Result<Tick, &'static str> {
     seconds.map(ticks).ok_or("write a number of seconds, 0 or more")
 }
 
-pub fn execute(options: &Options) -> Result<(), Failure> {
-    let loaded = Loaded::at(&options.project)?;
+pub fn execute(options: &RunArgs) -> Result<(), Failure> {
+    let loaded = LoadedProject::at(&options.project)?;
     loaded.require_sound(affects_runs)?;
     let setup = Setup {
         scenario: options.scenario.as_deref().or(loaded.asset_named(Kind::Scenario)).map(Into::into),
@@ -100,11 +100,11 @@ pub fn execute(options: &Options) -> Result<(), Failure> {
 }
 
 /// Runs a batch's one seed.
-fn simulate(batch: &Batch, options: &Options, mut guard: OutputGuard) -> Result<(), Failure> {
+fn simulate(batch: &Batch, options: &RunArgs, mut guard: OutputGuard) -> Result<(), Failure> {
     let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
     let recording = claim_growing(&mut guard, options.record.as_deref(), OutputKind::Recording)?;
     let mut simulation = Simulation::new(batch.program.clone(), batch.setup.clone());
-    let mut counter = Counter::new(simulation.scene().clone());
+    let mut counter = DecisionCounter::new(simulation.scene().clone());
     let mut trace = trace.map(TraceFile::begin).transpose()?;
     let mut recording = recording.map(|output| RecordingFile::begin(output, &simulation)).transpose()?;
     let mut hit = None;
@@ -118,10 +118,10 @@ fn simulate(batch: &Batch, options: &Options, mut guard: OutputGuard) -> Result<
         }
     }
     trace.map_or(Ok(()), TraceFile::finish)?;
-    recording.map_or(Ok(()), |recording| recording.finish(&simulation, hit.as_ref().map(Sighting::subject)))?;
+    recording.map_or(Ok(()), |recording| recording.finish(&simulation, hit.as_ref().map(HuntHit::subject)))?;
     output::result(
         &counter.summary(simulation.tick(), options.hunt.until.as_deref(), hit),
         options.json,
-        Summary::readable,
+        RunReport::readable,
     )
 }

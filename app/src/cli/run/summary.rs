@@ -13,11 +13,11 @@ use mien_model::unstable::time::{Tick, seconds};
 use mien_model::unstable::trace::{Entry, FailedStep, Record};
 use serde::Serialize;
 
-use super::hunt::Sighting;
+use super::hunt::HuntHit;
 use crate::cli::columns::{interval, percent, table};
 use crate::cli::output::counted;
 
-pub struct Counter {
+pub struct DecisionCounter {
     scene: Arc<Scene>,
     decisions: usize,
     idle_decisions: usize,
@@ -27,7 +27,7 @@ pub struct Counter {
 }
 
 #[derive(Serialize)]
-pub struct Summary<'a> {
+pub struct RunReport<'a> {
     scenario: &'a str,
     seed: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +45,7 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hit: Option<Sighting>,
+    hit: Option<HuntHit>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ struct TransitionCount<'a> {
     from: &'a str,
     /// The mean of its chances in the draws that were made.
     expected_chance: Option<f64>,
-    observed: Observed,
+    observed: ObservedCount,
 }
 
 #[derive(Serialize)]
@@ -65,14 +65,14 @@ struct FailureCount<'a> {
 }
 
 #[derive(Serialize)]
-struct Observed {
+struct ObservedCount {
     count: u64,
     draws: u64,
     frequency: Option<f64>,
     interval: [f64; 2],
 }
 
-impl Counter {
+impl DecisionCounter {
     pub fn new(scene: Arc<Scene>) -> Self {
         Self {
             tallies: scene.program.machines.values().map(Tally::new).collect(),
@@ -96,7 +96,7 @@ impl Counter {
         self.tallies[machine.index()].count(&self.scene.program.machines[machine], state, decision, tick);
     }
 
-    pub fn summary<'a>(&'a self, ticks: Tick, until: Option<&'a str>, hit: Option<Sighting>) -> Summary<'a> {
+    pub fn summary<'a>(&'a self, ticks: Tick, until: Option<&'a str>, hit: Option<HuntHit>) -> RunReport<'a> {
         let scene = &*self.scene;
         let machines = scene.program.machines.iter().zip(&self.tallies).map(|((_, name, machine), tally)| {
             let transitions = machine.transitions.iter().map(|(id, name, transition)| {
@@ -114,7 +114,7 @@ impl Counter {
         });
         let mut failures: Vec<_> = failures.collect();
         failures.sort_by_key(|failure| std::cmp::Reverse(failure.count));
-        Summary {
+        RunReport {
             scenario: scene.scenario_name.as_deref().unwrap_or_default(),
             seed: scene.seed,
             level: level.map(|level| &*level.name),
@@ -132,7 +132,7 @@ impl Counter {
     }
 }
 
-impl Summary<'_> {
+impl RunReport<'_> {
     pub fn readable(&self) -> Vec<String> {
         let Self { scenario, seed, crowd, ticks, seconds, idle_decisions, .. } = self;
         let level = self.level.map(|level| format!(" at the level {}", quoted(level))).unwrap_or_default();
@@ -146,7 +146,7 @@ impl Summary<'_> {
         ];
         lines.extend(
             self.until
-                .map(|until| self.hit.as_ref().map_or(format!("{} never held.", quoted(until)), Sighting::sentence)),
+                .map(|until| self.hit.as_ref().map_or(format!("{} never held.", quoted(until)), HuntHit::sentence)),
         );
         let rows = self.machines.iter().flat_map(|(machine, transitions)| {
             transitions.iter().filter_map(|(name, transition)| transition.row(machine, name))
@@ -162,14 +162,18 @@ impl Summary<'_> {
 
 impl<'a> TransitionCount<'a> {
     fn new(from: &'a str, seen: &Observation) -> Self {
-        let observed =
-            Observed { count: seen.taken, draws: seen.draws, frequency: seen.frequency(), interval: seen.interval() };
+        let observed = ObservedCount {
+            count: seen.taken,
+            draws: seen.draws,
+            frequency: seen.frequency(),
+            interval: seen.interval(),
+        };
         Self { from, expected_chance: seen.expected_frequency(), observed }
     }
 
-    /// Nothing where nobody came to its state.
+    /// `None` if nobody reached the transition's state.
     fn row(&self, machine: &str, name: &str) -> Option<[String; 6]> {
-        let Observed { count, draws, frequency, .. } = self.observed;
+        let ObservedCount { count, draws, frequency, .. } = self.observed;
         Some([
             machine.to_owned(),
             name.to_owned(),

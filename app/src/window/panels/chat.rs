@@ -10,10 +10,10 @@ use mien_widgets::controls::{Button, hint, short_hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use crate::window::Cx;
-use crate::window::pieces::from_right;
+use crate::window::context::Cx;
+use crate::window::shared::ui_helpers::from_right;
 
-const MOST_EMOTICONS: usize = 8;
+const MAX_EMOTICONS: usize = 8;
 const LONGEST_LINE: usize = 500;
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
@@ -51,7 +51,7 @@ fn entry(ui: &mut Ui, cx: Cx<'_>) {
         cx.view.scene.program.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Temporary);
     let emoticons: Vec<_> =
         temporary.filter_map(|(_, name, profile)| Some((name, profile.emoticons.first()?))).collect();
-    for (name, emoticon) in emoticons.into_iter().take(MOST_EMOTICONS).rev() {
+    for (name, emoticon) in emoticons.into_iter().take(MAX_EMOTICONS).rev() {
         if ui.add(Button::secondary(emoticon).tooltip(&format!("Say it, and load “{name}”"))).clicked() {
             say(&format!("{} {emoticon}", std::mem::take(&mut typed)));
         }
@@ -72,7 +72,8 @@ fn entry(ui: &mut Ui, cx: Cx<'_>) {
     ui.data_mut(|memory| memory.insert_temp(id, typed));
 }
 
-/// Of those who can hear: the first whom the text names, or else the selected character, or else the nearest.
+/// Whom a chat line is addressed to. Of those in earshot: the first that the text names, or else the selected
+/// character, or else the nearest.
 fn addressee<'a>(cx: Cx<'a>, text: &str) -> Option<&'a Name> {
     let (scene, figures) = (&cx.view.scene, &cx.view.figures);
     let distance_m =
@@ -90,7 +91,7 @@ fn addressee<'a>(cx: Cx<'a>, text: &str) -> Option<&'a Name> {
     named.or(cx.subject.person.filter(can_hear)).or_else(nearest).map(|person| scene.people.name(person))
 }
 
-/// Where a name first stands in a text as whole words, in any letter case.
+/// The offset of the first whole-word, case-insensitive match of `name` in `text`.
 fn mention(text: &str, name: &str) -> Option<usize> {
     let (text, name) = (text.to_lowercase(), name.to_lowercase());
     let is_whole = |&at: &usize| {

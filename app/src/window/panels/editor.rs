@@ -1,26 +1,28 @@
 //! The middle of the window: tabs, messages about files, and the current file's editor.
 
 use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
+use mien_editor::graph_document::PartKind;
+use mien_editor::machine::MachinePartKind;
+use mien_editor::{Change, ConflictSide};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::project::Document;
 use mien_model::unstable::runner::{self, GameStatus};
 use mien_model::unstable::scene::Setup;
-use mien_widgets::controls::{Severity, Tab, TabAction, banner, empty_state, tab_strip};
+use mien_widgets::controls::{MessageLevel, TabAction, TabLabel, banner, empty_state, tab_strip};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::Panels;
-use crate::editor::machine::Sort;
-use crate::editor::sheet::PartSort;
-use crate::editor::{Change, Side};
-use crate::window::command::Command;
-use crate::window::debug::DebugCommand;
-use crate::window::dock::Pane;
-use crate::window::tabs::Tabs;
-use crate::window::{Cx, Request, forms, words};
+use crate::window::context::command::WindowCommand;
+use crate::window::context::debug_command::DebugCommand;
+use crate::window::context::pane::Pane;
+use crate::window::context::tabs::Tabs;
+use crate::window::context::{Cx, Request};
+use crate::window::editors::forms;
+use crate::window::shared::display;
 
 /// A text field with more than this is too slow to type in.
-const MOST_SOURCE_BYTES: usize = 200_000;
+const MAX_SOURCE_BYTES: usize = 200_000;
 
 impl Panels {
     pub(super) fn show_editor(&mut self, ui: &mut Ui, cx: Cx<'_>, tabs: &Tabs, alert: Option<&str>) {
@@ -39,15 +41,15 @@ impl Panels {
                 "Open something from the project, or draw a new machine.",
                 Some("New machine"),
             ) {
-                cx.ask(Request::Command(Command::New(Kind::Machine)));
+                cx.ask(Request::Command(WindowCommand::New(Kind::Machine)));
             }
             return;
         };
         ui.push_id(document.path(), |ui| match document.kind() {
             _ if self.analysis.covers(document) => {
                 if let Some(transition) = self.analysis.show(ui, cx, document) {
-                    self.machine(document).reveal(&Sort::Transition.pointer(&transition));
-                    cx.ask(Request::Command(Command::Show(Pane::Inspector)));
+                    self.machine(document).reveal(&MachinePartKind::Transition.pointer(&transition));
+                    cx.ask(Request::Command(WindowCommand::Show(Pane::Inspector)));
                 }
             }
             _ if document.root().is_none() => padded(ui, |ui| show_source(ui, cx, document)),
@@ -56,7 +58,7 @@ impl Panels {
             }
             Kind::Controller => self.controller(document).show(ui, cx, document),
             Kind::Scenario => self.scenario(document).show(ui, cx, document),
-            Kind::Targets => forms::targets::show(ui, cx, document, &mut self.proposer),
+            Kind::Targets => forms::targets::show(ui, cx, document, &mut self.tuning_panel),
             _ => forms::show(ui, cx, document),
         });
     }
@@ -73,12 +75,12 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
     let is_shared = |name: &str| shown.iter().filter(|other| **other.name() == *name).count() > 1;
     let title = |document: &&Document| match is_shared(document.name()) {
         true => format!("{} ({})", document.name(), document.kind().word()),
-        false => words::title(document).to_owned(),
+        false => display::title(document).to_owned(),
     };
     let titles: Vec<_> = shown.iter().map(title).collect();
-    let tabs = shown.iter().zip(&titles).map(|(document, title)| Tab {
+    let tabs = shown.iter().zip(&titles).map(|(document, title)| TabLabel {
         title,
-        icon: Some(words::icon(document.kind())),
+        icon: Some(display::icon(document.kind())),
         is_unsaved: cx.editor.is_unsaved(document.path()),
     });
     let tabs: Vec<_> = tabs.collect();
@@ -89,24 +91,26 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
     }
 }
 
-/// Says where the files on show are not simply today's.
+/// Shows a banner if the files on screen are read-only or from the past, or the game has disconnected.
 fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
     let warning = cx.view.recording.as_ref().and_then(|recording| recording.warning.as_ref());
     for message in cx.view.read_only.iter().chain(warning) {
-        padded(ui, |ui| _ = banner(ui, Severity::Warning, message, &[]));
+        padded(ui, |ui| _ = banner(ui, MessageLevel::Warning, message, &[]));
     }
     if let Some(GameStatus { farewell: Some(why), .. }) = &cx.view.game {
         let message = format!("{why} The past can still be scrubbed, and saved as a recording.");
-        padded(ui, |ui| match banner(ui, Severity::Info, &message, &["Attach again…", "Back to the built-in stage"]) {
-            Some(0) => cx.ask(Request::Command(Command::Debug(DebugCommand::Attach))),
-            Some(_) => cx.run(runner::Command::Restart(Setup::default())),
-            None => {}
+        padded(ui, |ui| {
+            match banner(ui, MessageLevel::Info, &message, &["Attach again…", "Back to the built-in stage"]) {
+                Some(0) => cx.ask(Request::Command(WindowCommand::Debug(DebugCommand::Attach))),
+                Some(_) => cx.run(runner::Command::Restart(Setup::default())),
+                None => {}
+            }
         });
     }
     if cx.view.is_outdated && cx.view.read_only.is_none() {
         let message = "The files have changed since. These are the ones of this moment, and are read-only.";
         padded(ui, |ui| {
-            banner(ui, Severity::Info, message, &["Use the latest files from here"])
+            banner(ui, MessageLevel::Info, message, &["Use the latest files from here"])
                 .into_iter()
                 .for_each(|_| cx.run(runner::Command::Update))
         });
@@ -122,22 +126,24 @@ fn show_messages(ui: &mut Ui, cx: Cx<'_>, current: Option<&Document>, alert: Opt
         return;
     }
     padded(ui, |ui| {
-        if alert.is_some_and(|alert| banner(ui, Severity::Error, alert, &["Dismiss"]).is_some()) {
+        if alert.is_some_and(|alert| banner(ui, MessageLevel::Error, alert, &["Dismiss"]).is_some()) {
             cx.ask(Request::Alert(None));
         }
         let advice = "So far, everyone only idles. Draw a machine to give them something to decide.";
         if is_beginning
-            && let Some(choice) = banner(ui, Severity::Info, advice, &["Draw a machine", "How does it work?"])
+            && let Some(choice) = banner(ui, MessageLevel::Info, advice, &["Draw a machine", "How does it work?"])
         {
-            cx.ask(Request::Command([Command::New(Kind::Machine), Command::Guide][choice]));
+            cx.ask(Request::Command([WindowCommand::New(Kind::Machine), WindowCommand::Guide][choice]));
         }
         let Some(path) = conflict else { return };
         let message = format!(
             "{} changed on disk while you had unsaved edits. Both versions are kept, and your choice can be undone.",
             path.display()
         );
-        if let Some(choice) = banner(ui, Severity::Warning, &message, &["Keep my version", "Use the version on disk"]) {
-            cx.ask(Request::Settle(path.to_owned(), [Side::Window, Side::Disk][choice]));
+        if let Some(choice) =
+            banner(ui, MessageLevel::Warning, &message, &["Keep my version", "Use the version on disk"])
+        {
+            cx.ask(Request::ResolveConflict(path.to_owned(), [ConflictSide::Window, ConflictSide::Disk][choice]));
             cx.open(path);
         }
     });
@@ -150,11 +156,11 @@ fn show_source(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
             "Line {}, column {}: {} Until then, its last good version runs, if it had one.",
             error.line,
             error.column,
-            words::message(error)
+            display::message(error)
         );
-        banner(ui, Severity::Error, &message, &[]);
+        banner(ui, MessageLevel::Error, &message, &[]);
     }
-    if document.is_locked() || document.text().len() > MOST_SOURCE_BYTES {
+    if document.is_locked() || document.text().len() > MAX_SOURCE_BYTES {
         return;
     }
     let mut text = document.text().to_string();

@@ -6,15 +6,16 @@ use mien_model::unstable::ids::PersonId;
 use mien_model::unstable::mind::{AttitudeInsight, Insight};
 use mien_model::unstable::program::Dimension;
 use mien_widgets::Icon;
+use mien_widgets::charts::{self, Series};
 use mien_widgets::controls::{TreeRow, empty_state, heading, hint, section};
-use mien_widgets::plot::{self, Series};
 
-use super::mind::{NOBODY, called};
-use crate::window::{Cx, Request, words};
+use super::mind::{NOBODY, party_name};
+use crate::window::context::{Cx, Request};
+use crate::window::shared::display;
 
 const PLOT_HEIGHT: f32 = 130.0;
-const MOST_ATTITUDES_PLOTTED: usize = 5;
-const MOST_LISTED: usize = 30;
+const MAX_ATTITUDES_PLOTTED: usize = 5;
+const MAX_LISTED: usize = 30;
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     let Some(insight) = cx.subject.insight(cx.view) else {
@@ -32,17 +33,17 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     plot_attitudes(ui, cx, insight);
     section(ui, "Who feels what about whom");
     let mut stirred: Vec<_> = cx.view.attitudes.iter().collect();
-    stirred.sort_by(|(_, a), (_, b)| departure(b).total_cmp(&departure(a)));
+    stirred.sort_by(|(_, a), (_, b)| distance_from_rest(b).total_cmp(&distance_from_rest(a)));
     if stirred.is_empty() {
         hint(ui, "Everyone's attitudes are at rest.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, (person, attitude)) in stirred.into_iter().take(MOST_LISTED).enumerate() {
+    for (index, (person, attitude)) in stirred.into_iter().take(MAX_LISTED).enumerate() {
         ui.push_id(index, |ui| relation_row(ui, cx, *person, attitude));
     }
 }
 
-fn departure(attitude: &AttitudeInsight) -> f64 {
+fn distance_from_rest(attitude: &AttitudeInsight) -> f64 {
     (attitude.value - attitude.rest).abs()
 }
 
@@ -54,13 +55,13 @@ fn plot(ui: &mut Ui, label: &str, lines: Vec<(String, Vec<[f64; 2]>, f64)>) {
         resting: Some(*rest),
         color,
     });
-    plot::show(ui, label, &series.collect::<Vec<_>>(), PLOT_HEIGHT);
+    charts::show(ui, label, &series.collect::<Vec<_>>(), PLOT_HEIGHT);
 }
 
 fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
     let mut strongest: Vec<_> = insight.attitudes.iter().collect();
-    strongest.sort_by(|a, b| departure(b).total_cmp(&departure(a)));
-    strongest.truncate(MOST_ATTITUDES_PLOTTED);
+    strongest.sort_by(|a, b| distance_from_rest(b).total_cmp(&distance_from_rest(a)));
+    strongest.truncate(MAX_ATTITUDES_PLOTTED);
     strongest.sort_by_key(|attitude| (attitude.toward, attitude.attitude));
     if strongest.is_empty() {
         hint(ui, "All at rest. Feeling rules stir them.");
@@ -71,7 +72,7 @@ fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
         let name = format!(
             "{} of {}:",
             scene.program.vocabulary.attitudes.name(attitude.attitude),
-            called(cx, attitude.toward)
+            party_name(cx, attitude.toward)
         );
         (
             name,
@@ -88,9 +89,9 @@ fn relation_row(ui: &mut Ui, cx: Cx<'_>, person: PersonId, attitude: &AttitudeIn
         scene.program.vocabulary.poles().filter(|pole| pole.dimension == Dimension::Attitude(attitude.attitude));
     let pole = poles.clone().find(|pole| pole.is_opposite == (attitude.value < 0.0)).or_else(|| poles.next());
     let feeling = pole.map(|pole| format!("{} {:.1}", pole.name, pole.oriented(attitude.value))).unwrap_or_default();
-    let pair = format!("{} → {}", called(cx, Party::Person(person)), called(cx, attitude.toward));
+    let pair = format!("{} → {}", party_name(cx, Party::Person(person)), party_name(cx, attitude.toward));
     let row = TreeRow::new(Icon::Character, &pair).detail(&feeling).selected(Some(person) == cx.subject.person);
-    if ui.add(row).on_hover_text(format!("It rests at {}.", words::number(attitude.rest))).clicked() {
+    if ui.add(row).on_hover_text(format!("It rests at {}.", display::number(attitude.rest))).clicked() {
         cx.ask(Request::Focus(scene.people.name(person).clone()));
     }
 }

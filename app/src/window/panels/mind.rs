@@ -7,12 +7,13 @@ use mien_model::unstable::mind::{GoalInsight, Insight};
 use mien_model::unstable::runner::LastDecision;
 use mien_model::unstable::time::seconds;
 use mien_widgets::controls::{
-    Button, Edit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
+    Button, NumberEdit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
 };
 use mien_widgets::theme::font;
 use mien_widgets::{Icon, text};
 
-use crate::window::{Cx, words};
+use crate::window::context::Cx;
+use crate::window::shared::display;
 
 pub const NOBODY: &str = "Click a character on the stage to look into their mind.";
 
@@ -33,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         section(ui, "Share of their gaze");
     }
     for &(other, share) in &insight.gaze_shares {
-        chance_bar(ui, called(cx, other.into()), share as f32);
+        chance_bar(ui, party_name(cx, other.into()), share as f32);
     }
 
     section(ui, "Goals, and their chance of being next");
@@ -50,13 +51,13 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     show_facts(ui, cx, insight);
 }
 
-/// A party as the window calls it.
-pub fn called(cx: Cx<'_>, party: Party) -> &str {
+/// The display name of a party. The user is "you".
+pub fn party_name(cx: Cx<'_>, party: Party) -> &str {
     if party == Party::Person(cx.view.scene.user) { "you" } else { cx.view.scene.name_of(party) }
 }
 
 fn with_target(cx: Cx<'_>, what: &str, target: Option<Party>) -> String {
-    target.map_or_else(|| what.to_owned(), |target| format!("{what} → {}", called(cx, target)))
+    target.map_or_else(|| what.to_owned(), |target| format!("{what} → {}", party_name(cx, target)))
 }
 
 fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
@@ -68,7 +69,7 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
         Some(_) => "",
     };
     ui.horizontal_wrapped(|ui| {
-        hint(ui, &with_target(cx, &format!("{standing}priority {}", words::number(goal.priority)), goal.target));
+        hint(ui, &with_target(cx, &format!("{standing}priority {}", display::number(goal.priority)), goal.target));
         let Some(place) = goal.whereabouts.last() else { return };
         let (name, machine) = (program.machines.name(place.machine), &program.machines[place.machine]);
         if ui
@@ -81,7 +82,7 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
     });
 }
 
-/// The very numbers that the draw used.
+/// Shows the last decision, with the weights and inputs that it used.
 fn show_decision(ui: &mut Ui, last: &LastDecision) {
     let (program, decision) = (&last.program, &last.decision);
     let site = decision.site.map_or("while idle".to_owned(), |(_, machine, state)| {
@@ -101,13 +102,13 @@ fn show_decision(ui: &mut Ui, last: &LastDecision) {
         match option.weight {
             Some(weight) => {
                 _ = chance_bar(ui, &option.name, option.chance as f32)
-                    .on_hover_text(format!("Weight {}", words::number(weight)))
+                    .on_hover_text(format!("Weight {}", display::number(weight)))
             }
             None => _ = hint(ui, &format!("{} was blocked", option.name)),
         }
     }
     let inputs = decision.inputs.iter().map(|&(var, value)| {
-        let value = if program.vocabulary.is_truth(var) { (value != 0.0).to_string() } else { words::number(value) };
+        let value = if program.vocabulary.is_truth(var) { (value != 0.0).to_string() } else { display::number(value) };
         format!("{} {value}", program.vocabulary.spell(var))
     });
     if !decision.inputs.is_empty() {
@@ -126,7 +127,7 @@ fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
             true => toggle(ui, name, value != 0.0).map(f64::from),
             false => NumberField::new(name, ((value * 100.0).round() / 100.0).clamp(f64::MIN, f64::MAX))
                 .show(ui)
-                .and_then(|edit| if let Edit::Finished(new) = edit { Some(new) } else { None }),
+                .and_then(|edit| if let NumberEdit::Finished(new) = edit { Some(new) } else { None }),
         });
         let character = (fact.scope == FactScope::Character).then(|| cx.subject.name.clone());
         if let Some(value) = new {

@@ -1,20 +1,22 @@
 //! The panels, and what each remembers between frames. None of it is ever saved in a project.
 
 mod chat;
+mod debug;
 mod editor;
 mod feelings;
 pub mod mind;
 pub mod personality;
 mod problems;
 mod stack;
-pub mod stage;
 pub mod timeline;
 pub mod tree;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use debug::DebugPanels;
 use egui::{Context, Ui};
+use mien_editor::{ProjectEditor, controller};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::part::Part;
@@ -23,31 +25,31 @@ use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::controls::{empty_state, scrolling};
 
-use super::Cx;
-use super::analysis::Analysis;
-use super::command::CanvasCommand;
-use super::controller::ControllerEditor;
-use super::debug::DebugPanels;
-use super::dock::Pane;
-use super::forms::scenario::ScenarioEditor;
-use super::forms::targets::Proposer;
-use super::machine::{self, Heat, MachineEditor};
-use super::tabs::{Tabs, asset_at, renamed};
-use crate::editor::{Editor, controller};
+use crate::window::context::Cx;
+use crate::window::context::command::CanvasCommand;
+use crate::window::context::pane::Pane;
+use crate::window::context::tabs::{Tabs, asset_at, renamed};
+use crate::window::editors::analysis::AnalysisView;
+use crate::window::editors::controller::ControllerEditor;
+use crate::window::editors::forms::scenario::ScenarioEditor;
+use crate::window::editors::forms::targets::TuningPanel;
+use crate::window::editors::machine::{self, HeatMode, MachineEditor};
+use crate::window::shared::live_stage::LiveStage;
+use crate::window::shared::stage2d::show_question;
 
 #[derive(Default)]
 pub struct Panels {
     machines: BTreeMap<PathBuf, MachineEditor>,
     controllers: BTreeMap<PathBuf, ControllerEditor>,
     scenarios: BTreeMap<PathBuf, ScenarioEditor>,
-    heat: Heat,
-    pub analysis: Analysis,
-    grid: machine::grid::Grid,
-    stage: stage::LiveStage,
+    heat: HeatMode,
+    pub analysis: AnalysisView,
+    grid: machine::grid::HeatGridPanel,
+    stage: LiveStage,
     search: String,
-    timeline: timeline::Timeline,
+    timeline: timeline::TimelinePanel,
     debug: DebugPanels,
-    proposer: Proposer,
+    tuning_panel: TuningPanel,
     /// What was last copied from a canvas, or pasted from outside.
     pub clipboard: String,
 }
@@ -67,7 +69,7 @@ impl Panels {
             Pane::Stage => {
                 let stage = self.stage.show(ui, cx);
                 if !readable(Kind::Scenario).is_some_and(|document| self.scenario(document).is_watching(cx, document)) {
-                    stage::show_question(ui, cx, stage);
+                    show_question(ui, cx, stage);
                 }
             }
             Pane::Profiles => stack::show(ui, cx),
@@ -119,11 +121,13 @@ impl Panels {
     }
 
     /// Selects the thing at `pointer`, where the file's editor has a selection.
-    pub fn reveal(&mut self, editor: &Editor, path: &Path, pointer: &Pointer) {
+    pub fn reveal(&mut self, editor: &ProjectEditor, path: &Path, pointer: &Pointer) {
         self.analysis.close();
         match editor.document(path) {
             Some(document) if document.kind() == Kind::Machine => self.machine(document).reveal(pointer),
-            Some(document) if document.kind() == Kind::Controller => self.controller(document).board.reveal(pointer),
+            Some(document) if document.kind() == Kind::Controller => {
+                self.controller(document).graph_editor.reveal(pointer)
+            }
             Some(document) if document.kind() == Kind::Scenario => self.scenario(document).reveal(pointer),
             _ => {}
         }
@@ -136,13 +140,13 @@ impl Panels {
 
     /// The one node that is selected in a controller.
     pub fn selected_node(&self, document: &Document) -> Option<String> {
-        let (sort, name) = self.controllers.get(document.path())?.board.sole_part()?;
-        (*sort == controller::Sort::Node).then(|| name.clone())
+        let (kind, name) = self.controllers.get(document.path())?.graph_editor.sole_part()?;
+        (*kind == controller::ControllerPartKind::Node).then(|| name.clone())
     }
 
     pub fn follow(&mut self, renames: &Renames) {
-        self.machines.values_mut().for_each(|machine| machine.board.ids.follow(renames));
-        self.controllers.values_mut().for_each(|controller| controller.board.ids.follow(renames));
+        self.machines.values_mut().for_each(|machine| machine.graph_editor.ids.follow(renames));
+        self.controllers.values_mut().for_each(|controller| controller.graph_editor.ids.follow(renames));
         for (path, scenario) in &mut self.scenarios {
             scenario.follow(asset_at(path).map_or("", |(_, name)| name), renames);
         }
@@ -154,9 +158,9 @@ impl Panels {
     pub fn refusal(&self, document: &Document, command: CanvasCommand) -> Option<&'static str> {
         match document.kind() {
             _ if self.analysis.covers(document) => Some("Close the analysis first."),
-            Kind::Machine => self.machines.get(document.path())?.board.refusal(command),
+            Kind::Machine => self.machines.get(document.path())?.graph_editor.refusal(command),
             Kind::Controller if command == CanvasCommand::SwitchHeat => Some("This is for a machine. Open one first."),
-            Kind::Controller => self.controllers.get(document.path())?.board.refusal(command),
+            Kind::Controller => self.controllers.get(document.path())?.graph_editor.refusal(command),
             Kind::Scenario => self.scenarios.get(document.path())?.refusal(command),
             _ => Some("Open a machine or a controller first."),
         }

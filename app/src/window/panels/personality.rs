@@ -2,10 +2,12 @@ use egui::Ui;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::program::Scenario;
-use mien_widgets::controls::{Edit, NamePicker, Pick, SliderRow, hint};
+use mien_widgets::controls::{NamePicker, NumberEdit, Pick, SliderRow, hint};
 
-use crate::window::forms::{Form, own_traits_first};
-use crate::window::{Cx, Request, words};
+use crate::window::context::{Cx, Request};
+use crate::window::editors::forms::JsonForm;
+use crate::window::shared::display;
+use crate::window::shared::trait_order::own_traits_first;
 
 /// The selected character's traits. A placed character's are saved in their file; anyone else's hold for this run.
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
@@ -17,17 +19,17 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.push_id(&subject.name, |ui| match file {
-        Some(file) => Form::new(cx, file, Pointer::default()).trait_sliders(ui, "traits", &subject.own_personality),
+        Some(file) => JsonForm::new(cx, file, Pointer::default()).trait_sliders(ui, "traits", &subject.own_personality),
         None => adjust(ui, cx),
     });
     for (id, profile) in &subject.masks {
         let (name, value) =
-            (capitalised(cx.draft().vocabulary.traits.name(*id)), words::number(subject.personality.get(*id)));
+            (capitalised(cx.draft().vocabulary.traits.name(*id)), display::number(subject.personality.get(*id)));
         hint(ui, &format!("{name} is {value} while “{profile}” is loaded."));
     }
 }
 
-/// The placed characters, then the user, then the crowds.
+/// A picker of the selected character: placed characters first, then the user, then crowds.
 pub fn subject_picker(ui: &mut Ui, cx: Cx<'_>, label: &str, width: f32) {
     let scene = &cx.view.scene;
     let placed = scene.scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]);
@@ -44,15 +46,15 @@ fn adjust(ui: &mut Ui, cx: Cx<'_>) {
         let (value, before_drag) = (cx.subject.own_personality.get(id), ui.id().with(("before the drag", name)));
         let Some(edit) = SliderRow::new(&capitalised(name), value.round(), 0.0..=100.0).show(ui) else { continue };
         let value = ui.data_mut(|memory| match edit {
-            Edit::Changed(new) => {
+            NumberEdit::Changed(new) => {
                 memory.get_temp_mut_or(before_drag, value);
                 new
             }
-            Edit::Finished(new) => {
+            NumberEdit::Finished(new) => {
                 memory.remove::<f64>(before_drag);
                 new
             }
-            Edit::Cancelled => memory.remove_temp(before_drag).unwrap_or(value),
+            NumberEdit::Cancelled => memory.remove_temp(before_drag).unwrap_or(value),
         });
         cx.ask(Request::Adjust { pole: name.clone(), value });
     }

@@ -4,9 +4,10 @@ use mien_widgets::controls::empty_state;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use crate::window::command::Command;
-use crate::window::dock::Pane;
-use crate::window::{Cx, Request, words};
+use crate::window::context::command::WindowCommand;
+use crate::window::context::pane::Pane;
+use crate::window::context::{Cx, Request};
+use crate::window::shared::display;
 
 const ROW_HEIGHT: f32 = 42.0;
 
@@ -26,14 +27,14 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         for diagnostic in &diagnostics[visible] {
             if row(ui, diagnostic) {
                 cx.ask(Request::GoTo(diagnostic.file.clone(), diagnostic.span));
-                cx.ask(Request::Command(Command::Show(Pane::Inspector)));
+                cx.ask(Request::Command(WindowCommand::Show(Pane::Inspector)));
             }
         }
     });
 }
 
 fn row(ui: &mut Ui, diagnostic: &Diagnostic) -> bool {
-    let (theme, severity) = (Theme::of(ui.ctx()), words::severity(diagnostic));
+    let (theme, severity) = (Theme::of(ui.ctx()), display::severity(diagnostic));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, diagnostic.to_string()));
     let painter = ui.painter();
@@ -63,9 +64,9 @@ fn row(ui: &mut Ui, diagnostic: &Diagnostic) -> bool {
         painter,
         room,
         Align2::LEFT_BOTTOM,
-        &words::way_out(&diagnostic.way_out),
+        &display::way_out(&diagnostic.way_out),
         font::regular(12.0),
         theme.muted,
     );
-    response.on_hover_text(words::message(diagnostic)).clicked()
+    response.on_hover_text(display::message(diagnostic)).clicked()
 }

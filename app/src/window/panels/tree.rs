@@ -1,6 +1,7 @@
 //! The project's assets by kind, with search.
 
 use egui::{Align, Key, Layout, Popup, Response, ScrollArea, TextEdit, Ui, vec2};
+use mien_editor::{Change, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::project::Document;
@@ -8,9 +9,9 @@ use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TreeRow, heading, hint, section};
 use mien_widgets::theme::space;
 
-use crate::editor::{Change, assets};
-use crate::window::command::{AssetCommand, Command};
-use crate::window::{Cx, Request, words};
+use crate::window::context::command::{AssetCommand, WindowCommand};
+use crate::window::context::{Cx, Request};
+use crate::window::shared::display;
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Document>, search: &mut String) {
     heading(ui, project_name, "").on_hover_text(cx.editor.location().root.to_string_lossy());
@@ -20,7 +21,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Docume
     let query = search.trim().to_lowercase();
     let is_found = |document: &&Document| {
         query.is_empty()
-            || [words::title(document), document.text()].iter().any(|text| text.to_lowercase().contains(&query))
+            || [display::title(document), document.text()].iter().any(|text| text.to_lowercase().contains(&query))
     };
     ScrollArea::vertical().id_salt(&cx.editor.location().root).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -47,20 +48,20 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, project_name: &str, current: Option<&Docume
 fn kind_heading(ui: &mut Ui, cx: Cx<'_>, kind: Kind) {
     ui.add_space(space::XS);
     ui.allocate_ui_with_layout(vec2(ui.available_width(), space::CONTROL), Layout::right_to_left(Align::Min), |ui| {
-        let command = if kind == Kind::Cast { Command::ImportCast } else { Command::New(kind) };
+        let command = if kind == Kind::Cast { WindowCommand::ImportCast } else { WindowCommand::New(kind) };
         if ui.add(Button::icon(Icon::Plus, &command.label())).clicked() {
             cx.ask(Request::Command(command));
         }
         ui.vertical(|ui| {
             ui.add_space(-space::XS);
-            section(ui, &words::plural(kind));
+            section(ui, &display::plural(kind));
         });
     });
 }
 
 fn asset_row(ui: &mut Ui, cx: Cx<'_>, document: &Document, is_current: bool) {
-    let problem = cx.editor.diagnostics_in(document.path()).iter().map(words::severity).max();
-    let row = TreeRow::new(words::icon(document.kind()), words::title(document));
+    let problem = cx.editor.diagnostics_in(document.path()).iter().map(display::severity).max();
+    let row = TreeRow::new(display::icon(document.kind()), display::title(document));
     let response = ui.add(row.selected(is_current).unsaved(cx.editor.is_unsaved(document.path())).problem(problem));
     let id = ui.id().with("was current");
     let was_current = ui.data_mut(|memory| std::mem::replace(memory.get_temp_mut_or(id, is_current), is_current));
@@ -86,7 +87,7 @@ fn asset_menu(ui: &Ui, cx: Cx<'_>, document: &Document, row: &Response) {
     menu.show(|ui| {
         ui.set_min_width(170.0);
         for command in AssetCommand::ALL {
-            if Command::Asset(command).menu_entry(ui, command.label(), refusal(document)) {
+            if WindowCommand::Asset(command).menu_entry(ui, command.label(), refusal(document)) {
                 run(command, cx, document);
             }
         }

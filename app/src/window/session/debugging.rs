@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mien_editor::ProjectEditor;
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::expr::written;
 use mien_model::unstable::format::Kind;
@@ -11,16 +12,16 @@ use mien_model::unstable::part::Part;
 use mien_model::unstable::program::Space;
 use mien_model::unstable::runner::{self, View};
 
-use super::Session;
-use crate::editor::Editor;
-use crate::window::Request;
-use crate::window::command::Command;
-use crate::window::debug::{DebugCommand, DebugRequest, Marked};
-use crate::window::dock::Pane;
-use crate::window::subject::follow_renames;
-use crate::window::workspace::Workspace;
+use super::ProjectSession;
+use crate::window::context::command::WindowCommand;
+use crate::window::context::debug_command::DebugCommand;
+use crate::window::context::debug_marks::DebugMarks;
+use crate::window::context::pane::Pane;
+use crate::window::context::subject::follow_renames;
+use crate::window::context::workspace::Workspace;
+use crate::window::context::{DebugRequest, Request};
 
-impl Session {
+impl ProjectSession {
     pub fn enter(&mut self, workspace: Workspace) {
         self.workspace = workspace;
         self.live.send(runner::Command::Explain(workspace == Workspace::Debug));
@@ -30,38 +31,38 @@ impl Session {
         self.live.send(runner::Command::SetBudget(megabytes.saturating_mul(1 << 20)));
     }
 
-    /// The files that the panels show: today's, or those that the moment shown had.
-    pub fn shown_editor(&self) -> &Editor {
+    /// The editor that the panels show: the current files, or those of the past moment being viewed.
+    pub fn shown_editor(&self) -> &ProjectEditor {
         self.past.as_ref().unwrap_or(&self.editor)
     }
 
     pub(super) fn debug(&mut self, request: DebugRequest) -> Option<Request> {
         match request {
-            DebugRequest::Mark(marked) => self.mark(marked),
+            DebugRequest::Mark(marks) => self.update_marks(marks),
             DebugRequest::WhyNot(part) => {
                 self.live.send(runner::Command::Play(false));
                 self.live.send(runner::Command::Ask(Some(part)));
-                return Some(Request::Command(Command::Show(Pane::WhyNot)));
+                return Some(Request::Command(WindowCommand::Show(Pane::WhyNot)));
             }
             DebugRequest::Visit(part) => self.visit(&part),
         }
         None
     }
 
-    pub(super) fn mark(&mut self, marked: Marked) {
-        if marked == self.marked {
+    pub(super) fn update_marks(&mut self, marks: DebugMarks) {
+        if marks == self.marks {
             return;
         }
-        if let Err(error) = marked.save(&self.marked_file) {
+        if let Err(error) = marks.save(&self.marks_file) {
             self.status = format!("Breakpoints and watches will not be remembered: {error}");
         }
-        self.marked = marked;
-        self.send_marked();
+        self.marks = marks;
+        self.send_marks();
     }
 
-    pub(super) fn send_marked(&mut self) {
-        self.live.send(runner::Command::Breakpoints(self.marked.breakpoints.clone()));
-        self.live.send(runner::Command::Watches(self.marked.watches.clone()));
+    pub(super) fn send_marks(&mut self) {
+        self.live.send(runner::Command::Breakpoints(self.marks.breakpoints.clone()));
+        self.live.send(runner::Command::Watches(self.marks.watches.clone()));
     }
 
     fn visit(&mut self, part: &Part) {
@@ -73,7 +74,7 @@ impl Session {
         self.go_to(path, part.keys().into_iter().fold(Pointer::default(), |pointer, key| pointer.key(key)));
     }
 
-    /// What is selected in the editor or, where a whole file is one part, that.
+    /// The selected state or transition, or the open goal, profile or behaviour.
     fn selected_part(&self) -> Option<Part> {
         let document = self.tabs.current(self.shown_editor().project())?;
         let name = document.name().clone();
@@ -98,7 +99,7 @@ impl Session {
                 Some("Select a transition, or open a goal.")
             }
             DebugCommand::Watch if self.selected_node().is_none() => Some("Select a node of a controller."),
-            DebugCommand::ClearBreakpoints if self.marked.breakpoints.is_empty() => Some("No breakpoint is set."),
+            DebugCommand::ClearBreakpoints if self.marks.breakpoints.is_empty() => Some("No breakpoint is set."),
             DebugCommand::SaveRecording if self.view.read_only.is_some() => {
                 Some("This recording is read-only. Copy its file.")
             }
@@ -115,7 +116,7 @@ impl Session {
     }
 
     pub(super) fn run_debug(&mut self, command: DebugCommand) -> Option<Request> {
-        let mut marked = self.marked.clone();
+        let mut marks = self.marks.clone();
         match command {
             DebugCommand::Step(stride) => self.live.send(runner::Command::Step(stride)),
             DebugCommand::Back(stride) => self.live.send(runner::Command::Back(stride)),
@@ -123,10 +124,10 @@ impl Session {
             DebugCommand::ToEnd => self.live.send(runner::Command::Seek(u64::MAX)),
 
             DebugCommand::WhyNot => return self.debug(DebugRequest::WhyNot(self.selected_part()?)),
-            DebugCommand::Breakpoint => marked.toggle(self.selected_part()?),
-            DebugCommand::ClearBreakpoints => marked.breakpoints.clear(),
+            DebugCommand::Breakpoint => marks.toggle(self.selected_part()?),
+            DebugCommand::ClearBreakpoints => marks.breakpoints.clear(),
             DebugCommand::Watch => {
-                marked.watch(self.focus.as_ref()?, format!("node({})", written(&self.selected_node()?)))
+                marks.watch(self.focus.as_ref()?, format!("node({})", written(&self.selected_node()?)))
             }
             DebugCommand::Detach => self.live.send(runner::Command::Detach),
             DebugCommand::Attach
@@ -136,17 +137,17 @@ impl Session {
             | DebugCommand::ExportMotion
             | DebugCommand::Budget(_) => {}
         }
-        self.mark(marked);
-        (command == DebugCommand::Watch).then_some(Request::Command(Command::Show(Pane::Watches)))
+        self.update_marks(marks);
+        (command == DebugCommand::Watch).then_some(Request::Command(WindowCommand::Show(Pane::Watches)))
     }
 
-    /// Catches up with a new view. Gives the panel that its news calls for.
-    pub(super) fn follow_travel(&mut self, old: &View) -> Option<Pane> {
+    /// Updates the session for a new view. Returns the panel to show, if a breakpoint was hit.
+    pub(super) fn on_new_view(&mut self, old: &View) -> Option<Pane> {
         let (view, source) = (self.view.clone(), &self.view.scene.program.source);
         if !view.is_outdated {
             self.past = None;
         } else if self.past.as_ref().is_none_or(|past| !past.project().has_texts_of(source)) {
-            self.past = Some(Editor::detached(self.editor.location().clone(), source.clone()));
+            self.past = Some(ProjectEditor::detached(self.editor.location().clone(), source.clone()));
         }
         if view.is_past() || old.is_past() || view.branch != old.branch {
             let people = Space::Person(view.scene.scenario_name.clone().unwrap_or_default());
@@ -164,14 +165,14 @@ impl Session {
         if view.branch.id != 0 && !old.branches.contains(&view.branch) {
             self.status = format!("Began “{}”. The original is kept", view.branch.name());
         }
-        self.follow_findings(&view, old);
+        self.reveal_decision(&view, old);
         let hit = view.hit.as_ref().filter(|_| view.hit != old.hit)?;
         self.focus = Some(hit.character.clone());
         Some(Pane::Why)
     }
 
     /// Stepping onto a decision opens its machine, as a debugger opens the source.
-    fn follow_findings(&mut self, view: &View, old: &View) {
+    fn reveal_decision(&mut self, view: &View, old: &View) {
         let is_new = |findings: &&Arc<_>| old.findings.as_ref().is_none_or(|old| !Arc::ptr_eq(old, findings));
         let why = view.findings.as_ref().filter(is_new).and_then(|findings| findings.why.as_ref());
         let Some((tick, why)) = why.filter(|(tick, _)| Some(*tick) == view.shown_tick()) else { return };

@@ -1,17 +1,17 @@
 //! The commands that take a whole machine: tuning and exporting it.
 
+use mien_editor::targets;
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
 
-use super::Session;
-use crate::editor::targets;
-use crate::window::Request;
+use super::ProjectSession;
+use crate::window::context::Request;
 
 const NO_MACHINE: &str = "Open a machine first.";
 
-impl Session {
-    /// The one in the current tab, or the one whose targets are.
+impl ProjectSession {
+    /// The machine in the current tab, or the one whose targets are open there.
     pub fn machine(&self) -> Option<MachineId> {
         let current = self.tabs.current(self.editor.project())?;
         let name = if current.kind() == Kind::Machine { current.name() } else { targets::machine_of(current)? };

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Ui;
+use mien_editor::autosave::{Autosave, RecoveredWork};
+use mien_editor::watch::FolderWatcher;
+use mien_editor::{ProjectEditor, UndoOutcome, assets};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Name;
@@ -16,50 +19,48 @@ use mien_model::unstable::runner::{self, Live, View};
 use mien_model::unstable::simulation::Input;
 use mien_model::unstable::time::Tick;
 
-use super::debug::Marked;
-use super::dock::Pane;
-use super::panels::Panels;
-use super::subject::{Adjustments, Subject, follow_renames};
-use super::tabs::Tabs;
-use super::workspace::Workspace;
-use super::{Cx, Request, words};
-use crate::editor::rescue::{Left, Rescue};
-use crate::editor::watch::Watch;
-use crate::editor::{Editor, Replayed, assets};
+use crate::window::context::debug_marks::DebugMarks;
+use crate::window::context::pane::Pane;
+use crate::window::context::subject::{Adjustments, Subject, follow_renames};
+use crate::window::context::tabs::Tabs;
+use crate::window::context::workspace::Workspace;
+use crate::window::context::{Cx, Request};
+use crate::window::panels::Panels;
+use crate::window::shared::display;
 
 mod commands;
 mod debugging;
 mod machines;
 mod opening;
 
-pub struct Session {
-    pub editor: Editor,
+pub struct ProjectSession {
+    pub editor: ProjectEditor,
     pub view: Arc<View>,
     pub live: Live,
     pub tabs: Tabs,
     /// What last happened, for the top bar.
     pub status: String,
     panels: Panels,
-    watch: Option<Watch>,
-    rescue: Rescue,
+    watch: Option<FolderWatcher>,
+    autosave: Autosave,
     focus: Option<Name>,
     adjustments: Adjustments,
     /// What went wrong, shown until it is dismissed.
     alert: Option<String>,
-    /// The place that the user was just sent to. It lasts one frame.
-    pub spotlight: Option<(PathBuf, Pointer)>,
+    /// The place that the user has just navigated to. It lasts one frame.
+    pub revealed: Option<(PathBuf, Pointer)>,
     pub workspace: Workspace,
-    /// The panel that something in the run, such as a hit, asks to have shown.
-    pub called_for: Option<Pane>,
-    marked: Marked,
-    marked_file: PathBuf,
-    /// The files as they were at the moment shown, where those are not today's.
-    past: Option<Editor>,
+    /// A panel to bring forward because of something in the run, such as a breakpoint hit.
+    pub pane_to_show: Option<Pane>,
+    marks: DebugMarks,
+    marks_file: PathBuf,
+    /// The files of the past moment being viewed, if they differ from the current ones.
+    past: Option<ProjectEditor>,
     /// The decision whose transition was last brought into view.
     followed: Option<(Tick, Part)>,
 }
 
-impl Session {
+impl ProjectSession {
     pub fn focus(&self) -> Option<&Name> {
         self.focus.as_ref()
     }
@@ -78,15 +79,15 @@ impl Session {
         })
     }
 
-    /// Takes in what has changed on disk, and the latest view of the run.
-    pub fn keep_up(&mut self) {
-        if self.watch.as_ref().is_some_and(Watch::take_news) {
+    /// Reloads what has changed on disk, and fetches the latest view of the run.
+    pub fn poll_updates(&mut self) {
+        if self.watch.as_ref().is_some_and(FolderWatcher::take_changed) {
             let reloaded = self.editor.reload();
             if !reloaded.is_empty() {
                 let are_gone = reloaded.iter().all(|path| self.editor.document(path).is_none());
                 self.status =
                     format!("{} {}", if are_gone { "Deleted on disk:" } else { "Reloaded" }, listed(&reloaded));
-                self.pass_on_changes();
+                self.propagate_changes();
             }
         }
         let view = self.live.view();
@@ -95,7 +96,7 @@ impl Session {
         }
         let old = std::mem::replace(&mut self.view, view);
         if !Arc::ptr_eq(&old, &self.view) {
-            self.called_for = self.follow_travel(&old).or(self.called_for);
+            self.pane_to_show = self.on_new_view(&old).or(self.pane_to_show);
         }
         let scene = &self.view.scene;
         let is_up_to_date = self.past.is_some() || scene.runs_files_of(self.editor.runnable());
@@ -108,8 +109,8 @@ impl Session {
         }
     }
 
-    /// Shows a panel, and applies its edits at once, so that the next panel shows them. Gives its other requests.
-    /// Those wait for the end of the frame, so that a field which is being left can commit before its tab goes.
+    /// Shows a panel, and applies its edits at once, so that the next panel shows them. Returns its other requests,
+    /// which wait for the end of the frame so that a field losing focus can commit before its tab closes.
     pub fn show(&mut self, ui: &mut Ui, pane: Pane) -> Vec<Request> {
         let (alert, name) = (self.alert.clone(), self.name());
         self.with_panels(|panels, cx, tabs| panels.show(ui, pane, cx, tabs, &name, alert.as_deref()))
@@ -122,11 +123,11 @@ impl Session {
         let cx = Cx {
             editor,
             workspace: self.workspace,
-            marked: &self.marked,
+            marks: &self.marks,
             progress: self.live.progress(),
             view: &self.view,
             subject: &subject,
-            spotlight: self.spotlight.as_ref(),
+            revealed: self.revealed.as_ref(),
             requests: &requests,
         };
         act(&mut self.panels, cx, &self.tabs);
@@ -135,7 +136,7 @@ impl Session {
         later
     }
 
-    /// Gives the request back if it is for the window as a whole.
+    /// Applies a request, or returns it if the shell must handle it.
     pub fn handle(&mut self, request: Request) -> Option<Request> {
         match request {
             Request::Apply(change) => self.edit(|editor| editor.apply(change?)),
@@ -145,11 +146,11 @@ impl Session {
             }
             Request::AbortGesture => {
                 self.editor.abort_gesture();
-                self.pass_on_changes();
+                self.propagate_changes();
             }
-            Request::Settle(path, side) => {
-                self.editor.settle(&path, side);
-                self.pass_on_changes();
+            Request::ResolveConflict(path, side) => {
+                self.editor.resolve_conflict(&path, side);
+                self.propagate_changes();
             }
             Request::Run(command) => {
                 if matches!(command, runner::Command::Restart(_)) {
@@ -189,10 +190,10 @@ impl Session {
     fn go_to(&mut self, path: PathBuf, pointer: Pointer) {
         self.tabs.open(&path);
         self.panels.reveal(self.past.as_ref().unwrap_or(&self.editor), &path, &pointer);
-        self.spotlight = Some((path, pointer));
+        self.revealed = Some((path, pointer));
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Editor) -> Result<(), String>) {
+    fn edit(&mut self, edit: impl FnOnce(&mut ProjectEditor) -> Result<(), String>) {
         if self.past.is_some() || self.view.read_only.is_some() {
             self.status = "These files are read-only".to_owned();
             return;
@@ -201,17 +202,17 @@ impl Session {
             Ok(()) => self.status.clear(),
             Err(why) => self.alert = Some(why),
         }
-        self.pass_on_changes();
+        self.propagate_changes();
     }
 
-    /// Tells the tabs, the selections and the run what the editor has changed.
-    fn pass_on_changes(&mut self) {
+    /// Passes the editor's renames and reloads on to the tabs, the selections and the run.
+    fn propagate_changes(&mut self) {
         let renames = self.editor.take_renames();
         if !renames.is_empty() {
             self.tabs.follow(&renames);
             self.panels.follow(&renames);
             let people = Space::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
-            self.mark(self.marked.renamed(&renames, &people));
+            self.update_marks(self.marks.renamed(&renames, &people));
             follow_renames(&mut self.adjustments, &renames, &people);
             self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
         }
@@ -220,10 +221,10 @@ impl Session {
         }
     }
 
-    /// An undo is never out of sight: it opens a file that it changed, and names them all.
-    fn replay(&mut self, verb: &str, step: fn(&mut Editor) -> Option<Replayed>) {
-        let Some(Replayed { label, files }) = step(&mut self.editor) else { return };
-        self.pass_on_changes();
+    /// Undoes or redoes a step. It opens one of the changed files and names them all, so that the user sees the effect.
+    fn undo_or_redo(&mut self, verb: &str, step: fn(&mut ProjectEditor) -> Option<UndoOutcome>) {
+        let Some(UndoOutcome { label, files }) = step(&mut self.editor) else { return };
+        self.propagate_changes();
         let project = self.editor.project();
         let is_in_sight =
             self.tabs.current(project).is_some_and(|current| files.iter().any(|file| file == current.path()));
@@ -233,33 +234,33 @@ impl Session {
         self.status = format!("{verb} “{label}” in {}", listed(&files));
     }
 
-    pub fn restore(&mut self, left: Left) {
-        left.work.changes.paths().for_each(|path| self.tabs.open(path));
-        self.rescue = left.restore(&mut self.editor);
-        self.pass_on_changes();
+    pub fn restore(&mut self, recovered: RecoveredWork) {
+        recovered.work.changes.paths().for_each(|path| self.tabs.open(path));
+        self.autosave = recovered.restore(&mut self.editor);
+        self.propagate_changes();
         self.status = "Restored your unsaved work".to_owned();
     }
 
-    /// For the end of each frame.
-    pub fn guard_unsaved_work(&mut self) {
-        self.rescue.follow(&self.editor);
+    /// Call this at the end of each frame.
+    pub fn update_autosave(&mut self) {
+        self.autosave.follow(&self.editor);
     }
 
-    /// The user is leaving, and has been asked about unsaved work.
+    /// Deletes the autosave. Call this once the user has been asked about unsaved work.
     pub fn abandon(&self) {
-        self.rescue.abandon();
+        self.autosave.abandon();
     }
 
-    /// Says whether everything was saved.
+    /// Returns whether everything was saved.
     pub fn save(&mut self) -> bool {
         let unsaved = self.editor.unsaved().len();
         let failures = self.editor.save_all();
-        self.pass_on_changes();
+        self.propagate_changes();
         self.alert = (!failures.is_empty()).then(|| failures.join("\n"));
         self.status = match unsaved {
             _ if !failures.is_empty() => String::new(),
             0 => "Nothing to save".to_owned(),
-            _ => format!("Saved {}", words::counted(unsaved, "file", "files")),
+            _ => format!("Saved {}", display::counted(unsaved, "file", "files")),
         };
         failures.is_empty()
     }

@@ -12,7 +12,7 @@ use mien_widgets::theme::space;
 
 use super::expect::Expect;
 use super::parts;
-use crate::window::pieces;
+use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
 pub struct Adjust {
@@ -111,7 +111,7 @@ fn ceiling(ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
 
 fn person_form(ui: &mut Ui, visit: &Visit, person: PersonId, name: &Name, acts: &mut Vec<Act>) {
     let controls = visit.controls();
-    pieces::title(ui, name);
+    ui_helpers::title(ui, name);
     let leaving = if controls.is_sent_away(person) { Errand::ComeBack } else { Errand::Leave };
     let [come, look, leave] = [Errand::ComeOver, Errand::Look, leaving].map(|errand| {
         let stimulus = Stimulus::Send { character: name.clone(), errand };

@@ -7,7 +7,7 @@ use mien_widgets::theme::space;
 
 use super::parts;
 use super::timeline::{self, Choice};
-use crate::window::pieces;
+use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
 pub struct Distress {
@@ -19,12 +19,12 @@ pub struct Distress {
 impl Distress {
     pub fn show(&mut self, ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
         let record = visit.record();
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             let size = egui::vec2(150.0, space::CONTROL);
             let switch = ui.allocate_ui(size, |ui| segmented(ui, &["Chart", "Timeline"], self.shows_timeline.into()));
             self.shows_timeline ^= switch.inner.is_some();
-            pieces::from_left(ui, |ui| {
-                pieces::title(ui, "Distress");
+            ui_helpers::from_left(ui, |ui| {
+                ui_helpers::title(ui, "Distress");
                 short_hint(
                     ui,
                     &Some(record.summary())

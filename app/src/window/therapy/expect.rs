@@ -12,14 +12,14 @@ use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::parts;
-use crate::window::pieces;
-use crate::window::task::{Latest, Task};
+use crate::window::shared::task::{BackgroundTask, LatestTask};
+use crate::window::shared::ui_helpers;
 
 /// Which of the theme's colours the outcomes of a group get, in turn.
 const COLORS: [usize; 6] = [2, 0, 1, 3, 5, 4];
 
 /// Each answer says what it is the answer to, so that an old one can be shown as old.
-type Counts = Latest<Outlook, (Outlook, Vec<Group>)>;
+type Counts = LatestTask<Outlook, (Outlook, Vec<Group>)>;
 
 #[derive(Default)]
 pub struct Expect {
@@ -32,7 +32,7 @@ struct Aiming {
     from: Outlook,
     outcome: OutcomeId,
     wanted: u8,
-    task: Task<Aim>,
+    task: BackgroundTask<Aim>,
 }
 
 impl Expect {
@@ -50,7 +50,7 @@ impl Expect {
         card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = space::XS;
             parts::subtitle(ui, "What to expect");
-            let answers = [&self.exact, &self.sampled].into_iter().filter_map(Latest::answer);
+            let answers = [&self.exact, &self.sampled].into_iter().filter_map(LatestTask::answer);
             let groups = answers.flat_map(|(of, groups)| groups.iter().map(|group| (group, *of == outlook)));
             let (mut asked, mut is_empty) = (None, true);
             for (group, is_fresh) in groups {
@@ -59,7 +59,7 @@ impl Expect {
             }
             if let Some((outcome, wanted)) = asked {
                 let from = outlook.clone();
-                let task = Task::start(ui.ctx(), move |report| aside(|| from.aim(outcome, wanted, report)));
+                let task = BackgroundTask::start(ui.ctx(), move |report| aside(|| from.aim(outcome, wanted, report)));
                 self.aiming = Some(Aiming { from: outlook.clone(), outcome, wanted, task });
             }
             let is_cancelled = self.aiming.as_ref().is_some_and(|aiming| aiming.task.show(ui, "Adjusting"));
@@ -127,7 +127,7 @@ impl Expect {
         let aiming = self.aiming.as_ref().filter(|aiming| aiming.outcome == figure.outcome);
         let (count, name, mut asked) = (aiming.map_or(figure.in_ten, |aiming| aiming.wanted), &figure.name, None);
         ui.spacing_mut().item_spacing.y = 0.0;
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let steps = [
                 (Icon::Plus, "More", Some(count + 1).filter(|&more| more <= 10)),
@@ -139,7 +139,7 @@ impl Expect {
                     asked = wanted.map(|wanted| (figure.outcome, wanted));
                 }
             }
-            pieces::from_left(ui, |ui| {
+            ui_helpers::from_left(ui, |ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(18.0, 10.0), Sense::hover());
                 ui.painter().circle_filled(rect.left_center() + vec2(5.0, 0.0), 5.0, color);
                 ui.add(Label::new(format!("{count} {name}")).truncate());

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use egui::{Align, Label, Layout, Ui, vec2};
 use mien_therapy::{Chart, Client, Event, Journal, Record, RecordError};
 use mien_widgets::Icon;
-use mien_widgets::controls::{NumberedCard, Severity, banner, hint, toggle};
+use mien_widgets::controls::{MessageLevel, NumberedCard, banner, hint, toggle};
 use mien_widgets::theme::space;
 
 use super::{Go, parts};
-use crate::window::pieces;
+use crate::window::shared::ui_helpers;
 
 /// So many of the latest visits with ratings are compared at first.
 const FIRST_COMPARED: usize = 3;
@@ -40,7 +40,7 @@ impl History {
                 format!("Visit {visit}, of {date}, was left unfinished. Everything that was entered in it is kept.");
             match banner(
                 ui,
-                Severity::Info,
+                MessageLevel::Info,
                 &words,
                 &[&format!("Go on with visit {visit}"), &format!("Finish visit {visit}")],
             ) {
@@ -57,7 +57,7 @@ impl History {
     }
 
     pub fn show(&mut self, ui: &mut Ui, client: &Client) -> Option<Go> {
-        self.failures.iter().for_each(|why| _ = banner(ui, Severity::Warning, why, &[]));
+        self.failures.iter().for_each(|why| _ = banner(ui, MessageLevel::Warning, why, &[]));
         if self.records.is_empty() {
             parts::subtitle(ui, "Earlier visits");
             hint(ui, "There are none yet. Each visit is kept here, to replay, repeat and compare.");
@@ -73,9 +73,9 @@ impl History {
 
     fn show_list(&mut self, ui: &mut Ui, client: &Client) -> Option<Go> {
         ui.spacing_mut().item_spacing = vec2(space::M, 6.0);
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             hint(ui, "Compare");
-            pieces::from_left(ui, |ui| parts::subtitle(ui, "Earlier visits"));
+            ui_helpers::from_left(ui, |ui| parts::subtitle(ui, "Earlier visits"));
         });
         let mut go = None;
         for record in self.records.iter().rev() {

@@ -2,15 +2,15 @@
 
 use egui::Ui;
 use mien_therapy::{Client, Clients, RecordError, Scale};
-use mien_widgets::controls::{Button, Severity, TextField, TreeRow, banner, caption, hint, segmented};
+use mien_widgets::controls::{Button, MessageLevel, TextField, TreeRow, banner, caption, hint, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
 use super::history::History;
 use super::scenes::Scenes;
 use super::{Go, parts};
-use crate::window::fonts::FallbackFonts;
-use crate::window::{pieces, words};
+use crate::window::platform::fonts::FallbackFonts;
+use crate::window::shared::{display, ui_helpers};
 
 const STEPS: [(&str, &str); 4] = [
     ("Add a client", "Under a pseudonym, on the left. Records stay on this computer."),
@@ -90,8 +90,8 @@ impl Home {
     }
 
     fn show_clients(&mut self, ui: &mut Ui, store: &Clients) -> Option<Go> {
-        pieces::title(ui, "Clients");
-        let is_added = pieces::from_right(ui, |ui| {
+        ui_helpers::title(ui, "Clients");
+        let is_added = ui_helpers::from_right(ui, |ui| {
             let is_clicked = ui.add(Button::primary("Add client")).clicked();
             let (field, is_entered) = parts::line(ui, "Pseudonym", "Pseudonym", &mut self.pseudonym, f32::INFINITY);
             if std::mem::take(&mut self.wants_first_client) {
@@ -105,7 +105,7 @@ impl Home {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         parts::over_disclaimer(ui, |ui| {
-            self.failures.iter().for_each(|why| _ = banner(ui, Severity::Warning, why, &[]));
+            self.failures.iter().for_each(|why| _ = banner(ui, MessageLevel::Warning, why, &[]));
             ui.spacing_mut().item_spacing.y = 2.0;
             for client in &self.clients {
                 let is_picked = self.picked.as_ref().is_some_and(|(picked, _)| picked.folder() == client.folder());
@@ -119,19 +119,19 @@ impl Home {
 
     fn confirm_deleting(&mut self, ui: &Ui, store: &Clients) -> Option<Go> {
         let (client, history) = self.picked.as_ref().filter(|_| self.is_deleting)?;
-        let visits = words::counted(history.records.len(), "visit", "visits");
+        let visits = display::counted(history.records.len(), "visit", "visits");
         let consequence = format!("This removes {visits}, with every note, replay and report.");
         let is_deleted = parts::confirm_deleting(ui.ctx(), &client.pseudonym, &consequence)?;
         self.is_deleting = false;
         let deleted = is_deleted.then(|| client.delete().map(|()| format!("{} is deleted.", client.pseudonym)))?;
         *self = Self { picked: None, ..Self::new(store, None) };
-        Some(deleted.map_or_else(Go::from, |words| Go::Say(Severity::Info, words)))
+        Some(deleted.map_or_else(Go::from, |words| Go::Say(MessageLevel::Info, words)))
     }
 }
 
 fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: &mut bool) -> Option<Go> {
     let mut changed: Option<Result<(), RecordError>> = None;
-    let is_exported = pieces::from_right(ui, |ui| {
+    let is_exported = ui_helpers::from_right(ui, |ui| {
         *is_deleting |= ui.add(Button::icon(Icon::Trash, "Delete this client…")).clicked();
         let is_exported =
             ui.add(Button::secondary("Export…").tooltip("Copy all of this client's records to a folder")).clicked();
@@ -141,7 +141,7 @@ fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: 
             changed = Some(client.change(|client| client.scale = [Scale::Ten, Scale::Hundred][index]));
         }
         caption(ui, "Ratings");
-        pieces::from_left(ui, |ui| {
+        ui_helpers::from_left(ui, |ui| {
             ui.style_mut().override_font_id = Some(font::semibold(17.0));
             ui.visuals_mut().text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
             let renamed = TextField::new("This client's pseudonym", &client.pseudonym).width(220.0).show(ui);
@@ -157,7 +157,7 @@ fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: 
 fn show_steps(ui: &mut Ui, is_first_time: bool) {
     let place = egui::Rect::from_center_size(ui.max_rect().center(), egui::vec2(520.0, 400.0)).intersect(ui.max_rect());
     parts::within(ui, "steps", place, |ui| {
-        pieces::title(
+        ui_helpers::title(
             ui,
             if is_first_time {
                 "Practise a social scene with a client"

@@ -9,7 +9,7 @@ use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};
 use mien_widgets::theme::space;
 
-use crate::window::pieces;
+use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
 pub struct Levels {
@@ -23,11 +23,11 @@ impl Levels {
         let kept = visit.levels();
         let mut levels = Cow::from(&kept);
         ui.spacing_mut().item_spacing.y = 6.0;
-        pieces::title(ui, &visit.record().heading.title);
+        ui_helpers::title(ui, &visit.record().heading.title);
         let was_editing = self.is_editing;
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             self.is_editing ^= ui.add(Button::link(if was_editing { "Done" } else { "Edit levels" })).clicked();
-            pieces::from_left(ui, |ui| {
+            ui_helpers::from_left(ui, |ui| {
                 hint(ui, if visit.has_own_levels() { "This client's own" } else { "Pick any, at any time" })
             });
         });
@@ -69,7 +69,7 @@ impl Levels {
             let place = index + 1;
             card(ui, |ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(0.0, space::XS);
-                pieces::from_right(ui, |ui| {
+                ui_helpers::from_right(ui, |ui| {
                     let mut button =
                         |icon, label: String, refusal| ui.add(Button::icon(icon, &label).disabled(refusal)).clicked();
                     if button(
@@ -93,7 +93,7 @@ impl Levels {
                         name.trim().clone_into(&mut level.name);
                     }
                 });
-                pieces::from_right(ui, |ui| {
+                ui_helpers::from_right(ui, |ui| {
                     if ui.add(Button::icon(Icon::Trash, &format!("Remove level {place}"))).clicked() {
                         removed = Some(index);
                     }

@@ -29,15 +29,15 @@ use home::Home;
 use mien_model::unstable::program::Program;
 use mien_therapy::{Act, Client, Clients, Journal, Record, RecordError, SceneHost, Start, Visit};
 use mien_widgets::Theme;
-use mien_widgets::controls::{Severity, banner};
+use mien_widgets::controls::{MessageLevel, banner};
 use mien_widgets::theme::space;
 use review::Review;
 use scenes::Scenes;
 use visit::VisitPage;
 use work::{Done, Work};
 
-use super::Platform;
-use super::fonts::FallbackFonts;
+use crate::window::platform::Platform;
+use crate::window::platform::fonts::FallbackFonts;
 
 pub struct Therapy {
     is_open: bool,
@@ -52,7 +52,7 @@ pub struct Therapy {
     /// What waits for a folder: a client's records, or one visit's report.
     export: Option<(Client, Option<Record>)>,
     work: Option<Work>,
-    message: Option<(Severity, String)>,
+    message: Option<(MessageLevel, String)>,
 }
 
 enum Page {
@@ -76,12 +76,12 @@ enum Go {
     Delete,
     Review(Client, PathBuf),
     Export(Client, Option<Record>),
-    Say(Severity, String),
+    Say(MessageLevel, String),
 }
 
 impl From<RecordError> for Go {
     fn from(error: RecordError) -> Self {
-        Self::Say(Severity::Error, error.to_string())
+        Self::Say(MessageLevel::Error, error.to_string())
     }
 }
 
@@ -111,7 +111,7 @@ impl Therapy {
         (self.is_open, self.has_interrupted) = (true, false);
         self.scenes.offer(project);
         if self.page.is_none() {
-            self.message = self.clients.purge().err().map(|error| (Severity::Error, error.to_string()));
+            self.message = self.clients.purge().err().map(|error| (MessageLevel::Error, error.to_string()));
             self.page = Some(Page::Home(Box::new(Home::new(&self.clients, None))));
         }
     }
@@ -149,13 +149,13 @@ impl Therapy {
         }
     }
 
-    pub fn keep_up(&mut self, ctx: &Context) {
+    pub fn poll_updates(&mut self, ctx: &Context) {
         if self.is_open && ctx.input(|input| input.viewport().close_requested()) {
             // Leaving a field commits it.
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
         if let Some(Page::Visit(page)) = &mut self.page {
-            page.keep_up(ctx);
+            page.poll_updates(ctx);
         }
     }
 
@@ -166,7 +166,7 @@ impl Therapy {
         }
         let words = "A therapy visit was left unfinished. Everything that was entered in it is kept.";
         let frame = Frame::new().fill(Theme::of(ui.ctx()).panel).inner_margin(space::S);
-        let offer = |ui: &mut Ui| banner(ui, Severity::Info, words, &["Show the visit", "Later"]);
+        let offer = |ui: &mut Ui| banner(ui, MessageLevel::Info, words, &["Show the visit", "Later"]);
         let choice = Panel::top("interrupted visit").frame(frame).show(ui, offer).inner;
         self.has_interrupted = choice.is_none();
         choice == Some(0)
@@ -198,7 +198,7 @@ impl Therapy {
             (None, _) => return false,
         };
         if let Err(error) = outcome {
-            self.message = Some((Severity::Error, error.to_string()));
+            self.message = Some((MessageLevel::Error, error.to_string()));
         }
         ctx.request_repaint();
         wants_folder
@@ -242,7 +242,7 @@ impl Therapy {
             Done::Begin(client, start) => Visit::begin(client, &start, (self.platform.now)(), self.host.clone())?,
             Done::Resume(client, record, start) => Visit::resume(client, &record, &start, self.host.clone())?,
             Done::Exported(folder) => {
-                self.message = Some((Severity::Info, format!("The copy is in {}.", folder.display())));
+                self.message = Some((MessageLevel::Info, format!("The copy is in {}.", folder.display())));
                 return Ok(());
             }
         };

@@ -5,12 +5,12 @@ use egui::{
     vec2,
 };
 use mien_therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
-use mien_widgets::controls::{Button, Severity, TextField, banner, hint};
-use mien_widgets::plot::Ratings;
+use mien_widgets::charts::Ratings;
+use mien_widgets::controls::{Button, MessageLevel, TextField, banner, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use crate::window::pieces::{from_left, from_right, title};
+use crate::window::shared::ui_helpers::{from_left, from_right, title};
 
 pub const MODAL_MARGIN: f32 = space::L + space::XS;
 
@@ -150,5 +150,5 @@ pub fn expectation(ui: &mut Ui, record: &Record) -> Option<Result<Event, String>
 /// Says whether to try again.
 pub fn save_failure(ui: &mut Ui, journal: &Journal) -> bool {
     let words = journal.failure().map(|why| format!("The latest entries are not saved yet. {why}"));
-    words.is_some_and(|words| banner(ui, Severity::Error, &words, &["Try again"]).is_some())
+    words.is_some_and(|words| banner(ui, MessageLevel::Error, &words, &["Try again"]).is_some())
 }

@@ -14,5 +14,5 @@ pub fn fade(ui: &Ui, id: Id, is_faded: bool) -> f32 {
 
 pub fn calm_color(ui: &Ui) -> Color32 {
     let theme = Theme::of(ui.ctx());
-    theme.wash(theme.accent, 0.12)
+    theme.tint(theme.accent, 0.12)
 }

@@ -6,10 +6,10 @@ use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use crate::window::asked::Asked;
+use crate::window::shared::question::PendingQuestion;
 
 /// Over the foot of the stage. `pointed` is the answer that a gamepad would give.
-pub fn show(ui: &Ui, asked: &Asked<'_>, stage: Rect, pointed: Option<usize>, is_large: bool) -> Option<Act> {
+pub fn show(ui: &Ui, asked: &PendingQuestion<'_>, stage: Rect, pointed: Option<usize>, is_large: bool) -> Option<Act> {
     let (size, width, lift) = if is_large { (22.0_f32, 760.0, 2.0 * space::XL) } else { (14.0, 480.0, 44.0) };
     let area = Area::new(Id::new(("question", is_large))).pivot(Align2::CENTER_BOTTOM);
     let answers = |ui: &mut Ui| {

@@ -8,15 +8,15 @@ use mien_model::unstable::runner::{Command, Live, Runner, View};
 use mien_model::unstable::time::{Tick, seconds, ticks};
 use mien_therapy::{Record, SceneHost};
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, caption, empty_state};
-use mien_widgets::stage3d::{Action, Audience};
+use mien_widgets::stage3d::{Audience, Stage3dAction};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, text};
 
 use super::parts;
 use super::stage::Camera;
-use crate::window::pieces;
-use crate::window::stage3d::Stage3d;
-use crate::window::task::{Latest, show_bar};
+use crate::window::shared::stage3d::Stage3d;
+use crate::window::shared::task::{LatestTask, show_bar};
+use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
 pub struct Replay {
@@ -24,7 +24,7 @@ pub struct Replay {
     round: Option<u32>,
     /// Where to go, once that round is read.
     sought: Option<Tick>,
-    reading: Latest<u32, (u32, Result<Arc<Recording>, String>)>,
+    reading: LatestTask<u32, (u32, Result<Arc<Recording>, String>)>,
     /// With its round.
     playing: Option<(u32, Live)>,
     camera: Camera,
@@ -79,7 +79,7 @@ impl Replay {
             _ => parts::sheet(ui, "no replay", stage, |ui| _ = self.reading.show_progress(ui, "Reading the round")),
         }
         parts::within(ui, "over the replay", stage.shrink(space::M), |ui| {
-            pieces::from_right(ui, |ui| {
+            ui_helpers::from_right(ui, |ui| {
                 let name = |round: u32| format!("Round {round}");
                 let names: Vec<_> = rounds.iter().copied().map(name).collect();
                 if names.len() > 1
@@ -88,7 +88,7 @@ impl Replay {
                 {
                     self.round = rounds.iter().copied().find(|&round| name(round) == picked);
                 }
-                pieces::from_left(ui, |ui| self.camera.show_switch(ui));
+                ui_helpers::from_left(ui, |ui| self.camera.show_switch(ui));
             })
         });
     }
@@ -97,7 +97,7 @@ impl Replay {
 fn show_stage(ui: &mut Ui, view: &View, camera: &mut Camera) {
     let actions = camera.stage.draw(ui, view, None, camera.viewpoint(), Audience::Therapist).actions;
     // The view is the one that the client had.
-    if actions.iter().any(|action| matches!(action, Action::Walk { .. })) {
+    if actions.iter().any(|action| matches!(action, Stage3dAction::Walk { .. })) {
         camera.stage = Stage3d::default();
     }
 }
@@ -109,9 +109,9 @@ fn transport(ui: &mut Ui, live: &mut Live, view: &View, end: Tick) {
         }
         return;
     }
-    pieces::from_right(ui, |ui| {
+    ui_helpers::from_right(ui, |ui| {
         caption(ui, &format!("{} of {}", text::clock(seconds(view.tick)), text::clock(seconds(end))));
-        pieces::from_left(ui, |ui| {
+        ui_helpers::from_left(ui, |ui| {
             let (icon, label) =
                 if view.is_playing { (Icon::Pause, "Pause the replay") } else { (Icon::Play, "Play the replay") };
             if ui

@@ -6,8 +6,8 @@ use std::task::Poll;
 
 use egui::Ui;
 use mien_therapy::{Chart, Client, Entry, Event, Journal, Record, SceneHost, write_report};
-use mien_widgets::controls::{Button, Severity, TextField, banner, hint, short_hint};
-use mien_widgets::plot::Ratings;
+use mien_widgets::charts::Ratings;
+use mien_widgets::controls::{Button, MessageLevel, TextField, banner, hint, short_hint};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, text};
 
@@ -15,8 +15,9 @@ use super::Go;
 use super::parts::{self, Places};
 use super::replay::Replay;
 use super::timeline::{self, Choice};
-use crate::window::task::Task;
-use crate::window::{Dialogs, pieces};
+use crate::window::platform::FileDialogs;
+use crate::window::shared::task::BackgroundTask;
+use crate::window::shared::ui_helpers;
 
 pub struct Review {
     pub client: Client,
@@ -25,7 +26,7 @@ pub struct Review {
     /// The entry that was last clicked.
     picked: Option<usize>,
     is_deleting: bool,
-    opening: Option<Task<io::Result<()>>>,
+    opening: Option<BackgroundTask<io::Result<()>>>,
 }
 
 impl Review {
@@ -37,7 +38,7 @@ impl Review {
         self.journal.record()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, host: &SceneHost, dialogs: &Arc<dyn Dialogs>) -> Option<Go> {
+    pub fn show(&mut self, ui: &mut Ui, host: &SceneHost, dialogs: &Arc<dyn FileDialogs>) -> Option<Go> {
         if parts::save_failure(ui, &self.journal) {
             self.journal.save();
         }
@@ -47,9 +48,9 @@ impl Review {
         let current = self.current();
         let nearest = parts::sheet(ui, "reviewed chart", places.chart, |ui| self.show_chart(ui, current));
         let chosen = parts::sheet(ui, "timeline", places.right, |ui| {
-            pieces::title(ui, "Timeline");
+            ui_helpers::title(ui, "Timeline");
             hint(ui, "Click an entry to see that moment.");
-            self.record().warning().into_iter().for_each(|words| _ = banner(ui, Severity::Warning, &words, &[]));
+            self.record().warning().into_iter().for_each(|words| _ = banner(ui, MessageLevel::Warning, &words, &[]));
             timeline::show(ui, self.record(), Some(current.unwrap_or_default()))
         });
         match chosen.or(nearest.map(Choice::Show)) {
@@ -84,7 +85,7 @@ impl Review {
     fn show_chart(&self, ui: &mut Ui, current: Option<usize>) -> Option<usize> {
         let (record, chart) = (self.record(), Chart::of(self.record()));
         ui.horizontal(|ui| {
-            pieces::title(ui, "Distress");
+            ui_helpers::title(ui, "Distress");
             short_hint(
                 ui,
                 &Some(record.summary()).filter(|words| !words.is_empty()).unwrap_or("No ratings were taken".to_owned()),
@@ -97,22 +98,22 @@ impl Review {
         nearest.map(|(index, _)| index)
     }
 
-    fn show_summary(&mut self, ui: &mut Ui, dialogs: &Arc<dyn Dialogs>) -> Option<Go> {
+    fn show_summary(&mut self, ui: &mut Ui, dialogs: &Arc<dyn FileDialogs>) -> Option<Go> {
         let (client, heading) = (self.client.clone(), self.record().heading.clone());
         let unsaved = self.journal.failure().map(|_| "The latest entries are not saved yet.");
         let mut go = ui
             .add(Button::link("All visits").with_icon(Icon::ChevronLeft).disabled(unsaved))
             .clicked()
             .then(|| Go::Home(client.clone()));
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             self.is_deleting |= ui.add(Button::icon(Icon::Trash, "Delete this visit…")).clicked();
-            pieces::from_left(ui, |ui| pieces::title(ui, &format!("Visit {}", heading.visit)));
+            ui_helpers::from_left(ui, |ui| ui_helpers::title(ui, &format!("Visit {}", heading.visit)));
         });
         hint(ui, &format!("{}\n{} · lasted {}", heading.title, heading.date(), text::clock(self.record().length_s())));
         ui.add_space(space::XS);
         match parts::expectation(ui, self.record()) {
             Some(Ok(event)) => self.journal.add_afterwards(event),
-            Some(Err(why)) => go = Some(Go::Say(Severity::Warning, why)),
+            Some(Err(why)) => go = Some(Go::Say(MessageLevel::Warning, why)),
             None => {}
         }
         parts::subtitle(ui, "Afterwards");
@@ -126,7 +127,7 @@ impl Review {
         {
             let dialogs = dialogs.clone();
             match write_report(&self.client, self.record()) {
-                Ok(page) => self.opening = Some(Task::start(ui.ctx(), move |_| Some(dialogs.open(&page)))),
+                Ok(page) => self.opening = Some(BackgroundTask::start(ui.ctx(), move |_| Some(dialogs.open(&page)))),
                 Err(error) => go = Some(error.into()),
             }
         }
@@ -148,6 +149,6 @@ impl Review {
         let Poll::Ready(result) = self.opening.as_ref()?.poll() else { return None };
         self.opening = None;
         let words = "No browser opened. Use “Save the report and data”, and open the report from that folder.";
-        result?.is_err().then(|| Go::Say(Severity::Warning, words.to_owned()))
+        result?.is_err().then(|| Go::Say(MessageLevel::Warning, words.to_owned()))
     }
 }

@@ -4,8 +4,8 @@ use egui::{Context, ViewportCommand, ViewportId};
 use mien_therapy::Visit;
 
 use super::steering::Steering;
-use crate::window::Gamepad;
-use crate::window::stage3d::Stage3d;
+use crate::window::platform::gamepad::Gamepad;
+use crate::window::shared::stage3d::Stage3d;
 
 /// What the two windows share. Each is drawn by itself, so that the client's goes on, and can pause the scene, while the
 /// therapist's is hidden.
@@ -21,8 +21,8 @@ impl Room {
         Arc::new(Mutex::new(Self { visit, steering: Steering::new(gamepad), second_screen: None }))
     }
 
-    pub fn keep_up(&mut self) {
-        self.visit.keep_up();
+    pub fn poll_updates(&mut self) {
+        self.visit.poll_updates();
         self.steering.read(&self.visit).into_iter().for_each(|act| self.visit.act(act));
     }
 }

@@ -8,13 +8,13 @@ use mien_model::unstable::program::Program;
 use mien_model::unstable::runner::{Runner, View};
 use mien_model::unstable::scene::Setup;
 use mien_therapy::{Client, Start};
-use mien_widgets::stage3d::{Audience, Viewpoint, can_draw};
+use mien_widgets::stage3d::{Audience, CameraMode, can_draw};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
 use crate::examples::Example;
-use crate::window::stage3d::Stage3d;
-use crate::window::words;
+use crate::window::shared::display;
+use crate::window::shared::stage3d::Stage3d;
 
 const WORDS_HEIGHT: f32 = 54.0;
 const LEAST_WIDTH: f32 = 190.0;
@@ -79,7 +79,7 @@ impl Card {
         if can_draw(ui.ctx()) {
             let mut ui = ui.new_child(UiBuilder::new().id(id.with("picture")).max_rect(picture).disabled());
             ui.set_opacity(1.0);
-            self.stage.draw(&mut ui, &self.still, None, Viewpoint::FirstPerson, Audience::Client);
+            self.stage.draw(&mut ui, &self.still, None, CameraMode::FirstPerson, Audience::Client);
         }
         let response = ui.interact(rect, id, Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Begin: {}", self.start.title)));
@@ -92,7 +92,7 @@ impl Card {
 
         let (exposure, room) =
             (&self.still.scene.scenario.exposure, rect.with_min_y(picture.bottom()).shrink2(vec2(space::M, 9.0)));
-        let levels = words::counted(client.levels(&self.start.scene, exposure).len(), "level", "levels");
+        let levels = display::counted(client.levels(&self.start.scene, exposure).len(), "level", "levels");
         let ceiling = if client.ceiling(&self.start.scene, exposure).is_empty() { "" } else { " · has a ceiling" };
         text::paint(ui.painter(), room, Align2::LEFT_TOP, &self.start.title, font::heading(), theme.text);
         text::paint(

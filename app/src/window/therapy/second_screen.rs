@@ -7,15 +7,15 @@ use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id as _, PersonId};
 use mien_therapy::Act;
 use mien_widgets::Theme;
-use mien_widgets::stage3d::{Action, Audience, Viewpoint};
+use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};
 use mien_widgets::theme::{font, space};
 
 use super::pause::{PAUSE_KEY, calm_color, fade};
 use super::question;
 use super::room::{Room, fill_screen, locked, second_screen_id, wake};
 use super::steering::walk;
-use crate::window::asked::Asked;
-use crate::window::stage3d::Stage3d;
+use crate::window::shared::question::PendingQuestion;
+use crate::window::shared::stage3d::Stage3d;
 
 const TITLE: &str = "The scene";
 const SIZE: [f32; 2] = [1024.0, 576.0];
@@ -41,7 +41,7 @@ fn draw(ui: &mut Ui, room: &mut Room) {
     if ui.input(|input| input.key_pressed(Key::F11)) {
         fill_screen(ui.ctx(), !is_full);
     }
-    room.keep_up();
+    room.poll_updates();
     room.second_screen.take_if(|_| is_closing);
     let Room { visit, steering, second_screen: Some(screen) } = room else { return };
     if std::mem::replace(&mut screen.is_full, is_full) != is_full {
@@ -53,17 +53,17 @@ fn draw(ui: &mut Ui, room: &mut Room) {
     if faded < 1.0 {
         // The stage's rounded corners and its focus ring fall outside the window.
         let mut whole = ui.new_child(UiBuilder::new().max_rect(rect.expand(space::XS)));
-        let output = screen.stage.draw(&mut whole, &view, None, Viewpoint::FirstPerson, Audience::Client);
+        let output = screen.stage.draw(&mut whole, &view, None, CameraMode::FirstPerson, Audience::Client);
         if ui.memory(|memory| memory.focused().is_none()) {
             output.response.request_focus();
         }
         for action in output.actions {
             visit.act(match action {
-                Action::Walk { to_m, heading_rad } => walk(to_m.into(), heading_rad),
-                Action::Touch(index) => {
+                Stage3dAction::Walk { to_m, heading_rad } => walk(to_m.into(), heading_rad),
+                Stage3dAction::Touch(index) => {
                     Act::Client(Stimulus::Touch { character: view.scene.people.name(PersonId::new(index)).clone() })
                 }
-                Action::Select(_) => continue,
+                Stage3dAction::Select(_) => continue,
             });
         }
     } else {
@@ -76,7 +76,7 @@ fn draw(ui: &mut Ui, room: &mut Room) {
         let words = RichText::new(if visit.has_started() { "Paused" } else { "Ready when you are" });
         ui.place(rect, Label::new(words.font(font::regular(26.0)).color(ink)).selectable(false));
     }
-    if let Some(asked) = Asked::nearest(&view).filter(|_| visit.is_running()) {
+    if let Some(asked) = PendingQuestion::nearest(&view).filter(|_| visit.is_running()) {
         let typed =
             ANSWER_KEYS[..asked.choices.len().min(9)].iter().position(|&key| ui.input(|input| input.key_pressed(key)));
         let answer = question::show(ui, &asked, rect, steering.choice(), true)

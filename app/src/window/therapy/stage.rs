@@ -4,8 +4,8 @@ use egui::{Align2, Id, Rect, Ui, vec2};
 use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id as _, Name, PersonId};
 use mien_therapy::Act;
-use mien_widgets::controls::{Button, Severity, banner, segmented};
-use mien_widgets::stage3d::{Action, Audience, Viewpoint};
+use mien_widgets::controls::{Button, MessageLevel, banner, segmented};
+use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
@@ -13,9 +13,9 @@ use super::pause::{calm_color, fade};
 use super::room::{Room, SecondScreen, fill_screen, wake};
 use super::steering::walk;
 use super::{parts, question};
-use crate::window::asked::Asked;
-use crate::window::pieces;
-use crate::window::stage3d::Stage3d;
+use crate::window::shared::question::PendingQuestion;
+use crate::window::shared::stage3d::Stage3d;
+use crate::window::shared::ui_helpers;
 
 /// A view of the scene, with a switch between the client's eyes and an overview.
 #[derive(Default)]
@@ -25,8 +25,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn viewpoint(&self) -> Viewpoint {
-        if self.is_overview { Viewpoint::Orbit } else { Viewpoint::FirstPerson }
+    pub fn viewpoint(&self) -> CameraMode {
+        if self.is_overview { CameraMode::Orbit } else { CameraMode::FirstPerson }
     }
 
     pub fn show_switch(&mut self, ui: &mut Ui) {
@@ -49,14 +49,14 @@ pub fn show(
     let (rect, mut clicked) = (output.response.rect, None);
     for action in output.actions {
         match action {
-            Action::Touch(index) | Action::Select(index) => {
+            Stage3dAction::Touch(index) | Stage3dAction::Select(index) => {
                 clicked = Some(view.scene.people.name(PersonId::new(index)).clone())
             }
             // A click that just misses someone must not take the client off the route, or out of their own hands.
-            Action::Walk { .. } if view.is_on_route || room.second_screen.is_some() || !is_running => {
+            Stage3dAction::Walk { .. } if view.is_on_route || room.second_screen.is_some() || !is_running => {
                 camera.stage = Stage3d::default()
             }
-            Action::Walk { to_m, heading_rad } => acts.push(walk(to_m.into(), heading_rad)),
+            Stage3dAction::Walk { to_m, heading_rad } => acts.push(walk(to_m.into(), heading_rad)),
         }
     }
 
@@ -70,12 +70,12 @@ pub fn show(
     }
 
     parts::within(ui, "over the stage", rect.shrink(space::M), |ui| {
-        pieces::from_right(ui, |ui| {
+        ui_helpers::from_right(ui, |ui| {
             show_screen_buttons(ui, room, acts);
-            pieces::from_left(ui, |ui| camera.show_switch(ui));
+            ui_helpers::from_left(ui, |ui| camera.show_switch(ui));
         });
         if let Some(notice) = room.visit.notice()
-            && banner(ui, Severity::Warning, notice, &["Dismiss"]).is_some()
+            && banner(ui, MessageLevel::Warning, notice, &["Dismiss"]).is_some()
         {
             acts.push(Act::Notify(None));
         }
@@ -86,7 +86,7 @@ pub fn show(
         vec2(rect.width() - space::XL, space::CONTROL),
     );
     parts::within(ui, "under the stage", foot, |ui| ui.horizontal(|ui| show_walking(ui, room, acts)));
-    if let Some(asked) = Asked::nearest(&view).filter(|_| is_running) {
+    if let Some(asked) = PendingQuestion::nearest(&view).filter(|_| is_running) {
         acts.extend(question::show(ui, &asked, rect, room.steering.choice(), false));
     }
     clicked

@@ -10,8 +10,8 @@ use mien_model::unstable::runner::View;
 use mien_model::unstable::time::{Tick, seconds};
 use mien_therapy::{Act, Visit};
 
-use crate::window::asked::Asked;
-use crate::window::{Gamepad, Pad, Press};
+use crate::window::platform::gamepad::{Gamepad, GamepadButton, GamepadState};
+use crate::window::shared::question::PendingQuestion;
 
 const PACE_M_PER_S: f64 = 1.4;
 const TURN_RAD_PER_S: f64 = 1.5;
@@ -49,17 +49,17 @@ impl Steering {
         // Presses from during a pause are not saved up for its end.
         let is_heard = std::mem::replace(&mut self.was_running, visit.is_running()) && visit.is_running();
         let Some(pad) = pad.ok().filter(|_| is_heard) else { return Vec::new() };
-        let asked = Asked::nearest(view);
+        let asked = PendingQuestion::nearest(view);
         let last_choice = asked.as_ref().map_or(0, |asked| asked.choices.len().saturating_sub(1));
         self.choice = self.choice.min(last_choice);
         let mut acts: Vec<_> = step(&pad, view, elapsed_s.min(LONGEST_STEP_S)).map(Act::Client).into_iter().collect();
         for press in pad.presses {
             match (press, &asked) {
-                (Press::Pause, _) => return vec![Act::Pause],
-                (Press::Previous, _) => self.choice = self.choice.saturating_sub(1),
-                (Press::Next, _) => self.choice = (self.choice + 1).min(last_choice),
-                (Press::Confirm, Some(asked)) => acts.push(Act::Client(asked.answer(self.choice))),
-                (Press::Confirm, None) => {
+                (GamepadButton::Pause, _) => return vec![Act::Pause],
+                (GamepadButton::Previous, _) => self.choice = self.choice.saturating_sub(1),
+                (GamepadButton::Next, _) => self.choice = (self.choice + 1).min(last_choice),
+                (GamepadButton::Confirm, Some(asked)) => acts.push(Act::Client(asked.answer(self.choice))),
+                (GamepadButton::Confirm, None) => {
                     acts.extend(in_front(view).map(|character| Act::Client(Stimulus::Touch { character })))
                 }
             }
@@ -68,7 +68,7 @@ impl Steering {
     }
 }
 
-fn step(pad: &Pad, view: &View, elapsed_s: f64) -> Option<Stimulus> {
+fn step(pad: &GamepadState, view: &View, elapsed_s: f64) -> Option<Stimulus> {
     let pushed = |value: f64| ((value.abs() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)).copysign(value);
     let (stride, turning) = (DVec2::new(pushed(pad.ahead), pushed(pad.right)).clamp_length_max(1.0), pushed(pad.turn));
     let user = &view.figures[view.scene.user.index()];

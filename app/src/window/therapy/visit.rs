@@ -16,7 +16,7 @@ use super::pause::PAUSE_KEY;
 use super::room::{Room, locked};
 use super::stage::{self, Camera};
 use super::{Go, second_screen};
-use crate::window::Gamepad;
+use crate::window::platform::gamepad::Gamepad;
 
 const BUTTONS_HEIGHT: f32 = 4.0 * space::CONTROL + 2.0 * space::S;
 
@@ -47,7 +47,7 @@ impl VisitPage {
     }
 
     /// The pause key is heard here, before any field or dialog can take it.
-    pub fn keep_up(&mut self, ctx: &Context) {
+    pub fn poll_updates(&mut self, ctx: &Context) {
         if ctx.input(|input| input.key_pressed(PAUSE_KEY)) && self.room().visit.is_running() {
             self.room().visit.act(Act::Pause);
             if let Some(field) = self.typing_in {
@@ -59,7 +59,7 @@ impl VisitPage {
             self.room().visit.act(Act::Pause);
             self.keep_unsent();
         }
-        self.room().keep_up();
+        self.room().poll_updates();
     }
 
     fn keep_unsent(&mut self) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::Context;
 use mien_therapy::{Client, Record, RecordError, Start, export_client, export_report};
 
-use crate::window::task::ModalTask;
+use crate::window::shared::task::ModalTask;
 
 const READING: &str = "Reading the visit";
 

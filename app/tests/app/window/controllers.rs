@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use mien_app::editor::controller::NodeType;
+use mien_editor::controller::NodeType;
 use mien_model::unstable::random::Stream;
 
 use super::driver::Driver;

@@ -1,6 +1,7 @@
 //! The whole window, through pointer and key events, with no display and no GPU.
 
 mod analysis;
+mod autosave;
 mod bodies;
 #[cfg(target_os = "linux")]
 mod c_host;
@@ -18,7 +19,6 @@ mod motion;
 mod outputs;
 mod profiles;
 mod projects;
-mod rescue;
 mod scenario;
 mod stage3d;
 mod tasks;
@@ -36,8 +36,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use jiff::civil::{DateTime, date};
-use mien_app::editor::Editor;
-use mien_app::window::{App, Dialogs, Gamepad, Platform, Wanted};
+use mien_app::window::{App, FileDialogs, Gamepad, PathKind, Platform};
+use mien_editor::ProjectEditor;
 use mien_model::unstable::runner::View;
 
 use crate::folder::{Folder, eventually};
@@ -50,8 +50,8 @@ const ROOMY: Vec2 = vec2(1800.0, 2600.0);
 /// A file dialog that picks the same path every time or, with none, is not there.
 struct Picks(Option<PathBuf>);
 
-impl Dialogs for Picks {
-    fn pick(&self, _: Wanted) -> Option<PathBuf> {
+impl FileDialogs for Picks {
+    fn pick(&self, _: PathKind) -> Option<PathBuf> {
         self.0.clone()
     }
 
@@ -141,7 +141,7 @@ trait User {
     /// A point on the canvas or the stage, as shares of its width and height.
     fn within(&self, label: &str, x: f32, y: f32) -> Pos2;
 
-    fn editor(&self) -> &Editor {
+    fn editor(&self) -> &ProjectEditor {
         self.app().editor().expect("an open project")
     }
 

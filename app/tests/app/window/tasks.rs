@@ -4,7 +4,8 @@ use std::sync::mpsc;
 use std::task::Poll;
 
 use egui::vec2;
-use mien_app::window::task::{Latest, Report, Task};
+use mien_app::window::task::{BackgroundTask, LatestTask};
+use mien_model::unstable::expect::Progress;
 
 use super::driver::{self, Driver};
 use crate::folder::eventually;
@@ -13,7 +14,7 @@ use crate::folder::eventually;
 fn a_task_gives_its_result_or_nothing_where_it_gave_up() {
     let ctx = egui::Context::default();
     for result in [Some(7), None] {
-        let task = Task::start(&ctx, move |_| result);
+        let task = BackgroundTask::start(&ctx, move |_| result);
         eventually("the result", || task.poll() == Poll::Ready(result));
     }
 }
@@ -21,18 +22,19 @@ fn a_task_gives_its_result_or_nothing_where_it_gave_up() {
 #[test]
 fn slow_work_gets_a_bar_and_can_be_cancelled_and_begun_again() {
     let (stopped, stops) = mpsc::channel();
-    let mut window = driver::window(vec2(400.0, 100.0), 1.0, (0, Latest::default()), move |ui, (question, latest)| {
-        let (question, stopped) = (*question, stopped.clone());
-        latest.follow(ui.ctx(), question, || {
-            move |report: Report<'_>| {
-                while question == 0 && report(0.5) {
-                    std::thread::sleep(std::time::Duration::from_millis(5));
+    let mut window =
+        driver::window(vec2(400.0, 100.0), 1.0, (0, LatestTask::default()), move |ui, (question, latest)| {
+            let (question, stopped) = (*question, stopped.clone());
+            latest.follow(ui.ctx(), question, || {
+                move |report: Progress<'_>| {
+                    while question == 0 && report(0.5) {
+                        std::thread::sleep(std::time::Duration::from_millis(5));
+                    }
+                    stopped.send(question).ok().map(|()| question)
                 }
-                stopped.send(question).ok().map(|()| question)
-            }
+            });
+            latest.show_progress(ui, "Solving");
         });
-        latest.show_progress(ui, "Solving");
-    });
     eventually("the bar", || {
         window.step();
         window.has("Cancel")

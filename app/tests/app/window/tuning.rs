@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Key, Modifiers};
-use mien_app::editor::{Change, assets};
+use mien_editor::{Change, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::program::Space;
 

@@ -151,11 +151,11 @@ impl Visit {
     pub fn advance(&mut self, seconds: f64) {
         self.clock.0 += seconds;
         self.round.live.advance(seconds);
-        self.keep_up();
+        self.poll_updates();
     }
 
     /// Takes the latest view of the scene, and puts what has happened in it on the disk.
-    pub fn keep_up(&mut self) {
+    pub fn poll_updates(&mut self) {
         let view = self.round.live.view();
         if Arc::ptr_eq(&view, &self.round.view) {
             return;
@@ -185,14 +185,14 @@ impl Visit {
             Act::Notify(notice) => self.notice = notice,
             Act::Save => self.journal.save(),
         }
-        self.keep_up();
+        self.poll_updates();
         (self.host.wake)();
     }
 
     /// Gives the record, still open, and what went wrong with its last replay.
     pub fn finish(mut self) -> (Client, Journal, Option<RecordError>) {
         self.round.live.send(Command::Play(false));
-        self.keep_up();
+        self.poll_updates();
         self.write(Event::Finished);
         (self.client, self.journal, self.recorder.and_then(|mut recorder| recorder.end().err()))
     }
@@ -208,7 +208,7 @@ impl Visit {
     /// The new round waits to be started.
     fn repeat(&mut self, is_varied: bool) {
         self.round.live.send(Command::Play(false));
-        self.keep_up();
+        self.poll_updates();
         let number = self.round.number + u32::from(self.round.has_started);
         let variation = if is_varied { variation(self.record(), number) } else { self.round.view.setup.variation };
         self.set_out(number, variation);

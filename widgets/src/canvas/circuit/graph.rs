@@ -1,81 +1,81 @@
-//! What the canvas is given to draw of a controller.
+//! The data from which the canvas draws a controller.
 
 use std::collections::VecDeque;
+use std::ops::Deref;
 
 use egui::Pos2;
 
-use super::Inputs;
-use crate::canvas::{EdgeEnd, Note, Socket};
-use crate::controls::{Edit, Severity};
+use crate::canvas::{EdgeEnd, Note, PortRef};
+use crate::controls::{MessageLevel, NumberEdit};
 
-/// How many of a cycle's nodes a refusal names.
-const MOST_NAMED: usize = 8;
+/// The most nodes of a cycle that the error message names.
+const MAX_NAMED: usize = 8;
 
 /// Nodes with ports, and wires without cycles. Keep the lists between frames: only the readings need to change.
 #[derive(Clone, Copy)]
 pub struct Circuit<'a> {
-    pub cards: &'a [Card],
-    pub wires: &'a [Wire],
+    pub cards: &'a [NodeCard],
+    pub wires: &'a [CircuitWire],
     pub notes: &'a [Note],
-    /// What the search can add.
-    pub offers: &'a [Offer],
-    pub readings: &'a dyn Readings,
+    /// The node types that the search can add.
+    pub offers: &'a [NodeOffer],
+    pub readings: &'a dyn SignalReadings,
 }
 
-/// The values of numbered signals. Only those in view are asked for.
-pub trait Readings {
+/// Live values of signals, by index. Only visible signals are queried.
+pub trait SignalReadings {
     fn now(&self, signal: usize) -> Option<f64>;
     /// Oldest first, at even intervals.
     fn past(&self, signal: usize) -> Vec<f32>;
-    /// How long a whole history is.
+    /// The number of samples in a full history.
     fn capacity(&self) -> usize;
 }
 
-/// A node. One without outputs is a sink, and is called an output.
+/// A controller node. One without output ports is shown as an "output".
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Card {
+pub struct NodeCard {
     pub id: u64,
     pub name: String,
     /// Its type, under the name.
     pub kind: &'static str,
-    /// A line of its own, such as an input's expression.
+    /// An extra line of text, such as an input node's expression.
     pub caption: String,
-    /// What its author says of it, on hover.
+    /// The author's note, shown on hover.
     pub note: String,
     /// An index into the theme's palette.
     pub color: usize,
     /// The centre, in canvas units.
     pub pos: Pos2,
     pub signal: Option<usize>,
-    pub inputs: Inputs,
-    /// The first is the node's own, and the others are its parts.
-    pub outputs: Vec<Output>,
+    pub inputs: InputPorts,
+    /// The first port is the node's value, and the rest are its named parts.
+    pub outputs: Vec<OutputPort>,
     /// Whether a double click opens it.
     pub opens: bool,
     /// A marker, with its message on hover.
-    pub problem: Option<(Severity, String)>,
+    pub problem: Option<(MessageLevel, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Input {
+pub struct InputPort {
     /// Unique on its card, such as "weight 2".
     pub name: String,
-    /// What stands before its value, such as "×".
+    /// Drawn before the value, such as "×".
     pub label: String,
-    pub feed: Feed,
-    pub place: Place,
+    pub source: InputSource,
+    pub place: PortPlacement,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Feed {
-    /// With the name of what it reads.
+pub enum InputSource {
+    /// Connected, with the name of the source.
     Wired(String),
     Number(f64),
     /// A number that no wire can replace.
     Setting(f64),
-    /// Shows a word until it is given a number. Dragging starts from the one here.
+    /// Shows a placeholder word until a number is set. Dragging starts from the number here.
     Unset(&'static str, f64),
-    /// It reads something that is not there.
+    /// Refers to a node that does not exist.
     Broken,
     /// A port that makes a new input when it is wired.
     Spare,
@@ -83,24 +83,24 @@ pub enum Feed {
 
 /// Where an input is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum PortPlacement {
     Row,
-    /// At the end of the row before. Its port shows only while a wire is on its way.
+    /// At the end of the previous row. Its port is visible only while a wire is being dragged.
     Beside,
-    /// Only a port, by the name.
+    /// Only a port, beside the node's name.
     Header,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Output {
-    /// Empty for the node's own.
+pub struct OutputPort {
+    /// Empty for the node's main value.
     pub part: String,
     pub signal: Option<usize>,
 }
 
 /// Each end is an index into [`Circuit::cards`], and one into its outputs or inputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wire {
+pub struct CircuitWire {
     pub id: u64,
     pub from: (usize, usize),
     pub to: (usize, usize),
@@ -108,7 +108,7 @@ pub struct Wire {
 
 /// A kind of node that can be added.
 #[derive(Clone, Debug, Default)]
-pub struct Offer {
+pub struct NodeOffer {
     pub label: String,
     pub detail: &'static str,
     pub has_input: bool,
@@ -118,25 +118,26 @@ pub struct Offer {
 /// What a gesture asks of a controller.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CircuitAction {
-    /// `offer` is an index into [`Circuit::offers`]. `wired` is the socket that is to be this end of a wire to the node.
+    /// `offer` is an index into [`Circuit::offers`]. `wired` is an existing port to connect the new node to, and which
+    /// end of the wire that port is.
     Add {
         offer: usize,
         pos: Pos2,
-        wired: Option<(Socket, EdgeEnd)>,
+        wired: Option<(PortRef, EdgeEnd)>,
     },
-    /// It closes no cycle. `moved` is the wire that was pulled off to make it.
+    /// Never closes a cycle. `moved` is the wire that was detached to make this connection.
     Connect {
-        from: Socket,
-        to: Socket,
+        from: PortRef,
+        to: PortRef,
         moved: Option<u64>,
     },
     Disconnect(u64),
-    Number(Socket, Edit),
+    Number(PortRef, NumberEdit),
     Open(u64),
 }
 
-impl Card {
-    /// What an operand calls one of its outputs.
+impl NodeCard {
+    /// The operand that refers to an output port: `node` or `node.part`.
     pub(crate) fn output_name(&self, port: usize) -> String {
         match self.outputs.get(port).filter(|output| !output.part.is_empty()) {
             Some(output) => format!("{}.{}", self.name, output.part),
@@ -145,24 +146,24 @@ impl Card {
     }
 }
 
-impl Input {
+impl InputPort {
     pub(super) fn has_port(&self) -> bool {
-        !matches!(self.feed, Feed::Setting(_))
+        !matches!(self.source, InputSource::Setting(_))
     }
 
-    /// The number that typing or dragging starts from, if it has a box for one.
+    /// The value in its number box, if it has one.
     pub(super) fn number(&self) -> Option<f64> {
-        match self.feed {
-            Feed::Number(number) | Feed::Setting(number) | Feed::Unset(_, number) => Some(number),
-            Feed::Broken => Some(0.0),
-            Feed::Wired(_) | Feed::Spare => None,
+        match self.source {
+            InputSource::Number(number) | InputSource::Setting(number) | InputSource::Unset(_, number) => Some(number),
+            InputSource::Broken => Some(0.0),
+            InputSource::Wired(_) | InputSource::Spare => None,
         }
     }
 }
 
 impl Circuit<'_> {
-    /// For each card, the card before it on a shortest way along the wires from `origin`, or against them.
-    /// `origin` has itself, and a card that cannot be reached has none.
+    /// Breadth-first search from `origin`, along the wires or against them. Returns each card's predecessor: `origin`
+    /// is its own, and an unreachable card has none.
     pub(crate) fn reached_from(&self, origin: usize, toward: EdgeEnd) -> Vec<Option<usize>> {
         let mut next = vec![Vec::new(); self.cards.len()];
         for wire in self.wires.iter().filter(|wire| wire.from.0.max(wire.to.0) < self.cards.len()) {
@@ -179,19 +180,46 @@ impl Circuit<'_> {
         before
     }
 
-    /// Why there can be no wire from one card to another, each given by its index.
+    /// The error message if a wire between these two card indexes would close a cycle.
     pub fn refusal(&self, from: usize, to: usize) -> Option<String> {
         let after = self.reached_from(from, EdgeEnd::From);
         after.get(to).copied()??;
         let path = std::iter::successors(Some(to), |&card| after[card].filter(|&next| next != card));
         let mut names: Vec<_> = [from].into_iter().chain(path).map(|card| self.cards[card].name.as_str()).collect();
-        if names.len() > MOST_NAMED {
-            names.splice(MOST_NAMED - 2..names.len() - 1, ["…"]);
+        if names.len() > MAX_NAMED {
+            names.splice(MAX_NAMED - 2..names.len() - 1, ["…"]);
         }
         Some(format!("This wire would close a cycle: {}. A node cannot depend on itself.", names.join(" → ")))
     }
 
-    pub(super) fn strength(&self, wire: &Wire) -> Option<f64> {
+    pub(super) fn strength(&self, wire: &CircuitWire) -> Option<f64> {
         self.readings.now(self.cards.get(wire.from.0)?.outputs.get(wire.from.1)?.signal?)
+    }
+}
+
+/// A card's inputs, with cached row counts, since a sum can have thousands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InputPorts {
+    all: Vec<InputPort>,
+    /// The running total of rows, up to and including each input.
+    pub(super) rows: Vec<usize>,
+}
+
+impl FromIterator<InputPort> for InputPorts {
+    fn from_iter<I: IntoIterator<Item = InputPort>>(inputs: I) -> Self {
+        let (all, mut count) = (Vec::from_iter(inputs), 0);
+        let rows = all.iter().map(|input| {
+            count += usize::from(input.place == PortPlacement::Row);
+            count
+        });
+        Self { rows: rows.collect(), all }
+    }
+}
+
+impl Deref for InputPorts {
+    type Target = [InputPort];
+
+    fn deref(&self) -> &[InputPort] {
+        &self.all
     }
 }

@@ -1,10 +1,8 @@
-//! Where the parts of a card lie, in canvas units.
-
-use std::ops::Deref;
+//! The positions of a card's parts, in canvas units.
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{Card, Input, Place};
+use super::{NodeCard, PortPlacement};
 use crate::canvas::EdgeEnd;
 use crate::canvas::curve::Curve;
 
@@ -17,34 +15,7 @@ const NUMBER_SIZE: Vec2 = vec2(46.0, 16.0);
 /// Room for the sign between two numbers in a row.
 const SIGN_WIDTH: f32 = 16.0;
 
-/// A card's inputs, with their rows counted once, since a sum can have thousands.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Inputs {
-    all: Vec<Input>,
-    /// For each, how many rows it and those before it take.
-    rows: Vec<usize>,
-}
-
-impl FromIterator<Input> for Inputs {
-    fn from_iter<I: IntoIterator<Item = Input>>(inputs: I) -> Self {
-        let (all, mut count) = (Vec::from_iter(inputs), 0);
-        let rows = all.iter().map(|input| {
-            count += usize::from(input.place == Place::Row);
-            count
-        });
-        Self { rows: rows.collect(), all }
-    }
-}
-
-impl Deref for Inputs {
-    type Target = [Input];
-
-    fn deref(&self) -> &[Input] {
-        &self.all
-    }
-}
-
-impl Card {
+impl NodeCard {
     /// Wider for a longer name, in steps that keep its sides on the grid.
     pub fn size(&self) -> Vec2 {
         let letters = |letter: char| if letter >= '\u{2e80}' { 2.0 } else { 1.0 };
@@ -58,8 +29,8 @@ impl Card {
     pub fn port_y(&self, port: usize, end: EdgeEnd) -> f32 {
         match (end, self.inputs.get(port).map(|input| input.place)) {
             (EdgeEnd::From, _) if port > 0 => row_y(self.rows_before(self.inputs.len()) + port - 1),
-            (EdgeEnd::To, Some(Place::Row)) => row_y(self.rows_before(port)),
-            (EdgeEnd::To, Some(Place::Beside)) => row_y(self.rows_before(port).saturating_sub(1)),
+            (EdgeEnd::To, Some(PortPlacement::Row)) => row_y(self.rows_before(port)),
+            (EdgeEnd::To, Some(PortPlacement::Beside)) => row_y(self.rows_before(port).saturating_sub(1)),
             _ => TITLE_Y,
         }
     }
@@ -68,11 +39,11 @@ impl Card {
         usize::from(!self.caption.is_empty()) + self.inputs.rows[..input].last().unwrap_or(&0)
     }
 
-    /// `end` is the end of a wire that the port takes.
+    /// `end` is the end of a wire that attaches to this port.
     pub(super) fn port_pos(&self, rect: Rect, port: usize, end: EdgeEnd) -> Pos2 {
         let x = match (end, self.inputs.get(port).map(|input| input.place)) {
             (EdgeEnd::From, _) => rect.right(),
-            (EdgeEnd::To, Some(Place::Beside)) => self.number_rect(rect, port).left() - SIGN_WIDTH / 2.0,
+            (EdgeEnd::To, Some(PortPlacement::Beside)) => self.number_rect(rect, port).left() - SIGN_WIDTH / 2.0,
             (EdgeEnd::To, _) => rect.left(),
         };
         pos2(x, rect.top() + self.port_y(port, end))
@@ -85,7 +56,7 @@ impl Card {
     }
 
     pub(super) fn number_rect(&self, rect: Rect, input: usize) -> Rect {
-        let has_neighbour = self.inputs.get(input + 1).is_some_and(|next| next.place == Place::Beside);
+        let has_neighbour = self.inputs.get(input + 1).is_some_and(|next| next.place == PortPlacement::Beside);
         let right = rect.right() - PADDING + 2.0 - if has_neighbour { NUMBER_SIZE.x + SIGN_WIDTH } else { 0.0 };
         Rect::from_center_size(
             pos2(right - NUMBER_SIZE.x / 2.0, rect.top() + self.port_y(input, EdgeEnd::To)),

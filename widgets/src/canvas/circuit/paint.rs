@@ -1,15 +1,16 @@
-//! Paints cards: in full, as a name and a value, or from afar as a patch of colour.
+//! Paints cards at three levels of detail: in full, as a name and a value, or as a coloured rectangle.
 
 use egui::{Align2, Color32, CornerRadius, FontId, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 
+use super::labels::{box_text, format_value};
 use super::measure::{HEADER_HEIGHT, PADDING, ROW_HEIGHT, TITLE_Y, row_y};
-use super::words::{boxed, reading};
-use super::{Card, Circuit, Feed, Place};
-use crate::canvas::geometry::{Hit, LEAST_HANDLE_ZOOM};
+use super::{Circuit, InputSource, NodeCard, PortPlacement};
+use crate::canvas::geometry::MIN_HANDLE_ZOOM;
+use crate::canvas::hit::CanvasHit;
 use crate::canvas::measure::{FINE_FONT, font_size};
-use crate::canvas::paint::Brush;
-use crate::canvas::{EdgeEnd, Item, Pass, Socket};
-use crate::ink::Ink;
+use crate::canvas::paint_context::PaintContext;
+use crate::canvas::{CanvasFrame, CanvasItem, EdgeEnd, PortRef};
+use crate::paint::batch::ShapeBatch;
 use crate::text;
 use crate::theme::font;
 
@@ -19,72 +20,78 @@ const TITLE_FONT: f32 = 13.0;
 const ROW_FONT: f32 = 11.5;
 
 /// One card being painted. `rect` is in canvas units.
-struct Face<'a, 'c> {
-    pass: &'a Pass<'a, Circuit<'c>>,
-    brush: &'a Brush,
-    card: &'a Card,
+struct CardPainter<'a, 'c> {
+    frame: &'a CanvasFrame<'a, Circuit<'c>>,
+    paint_cx: &'a PaintContext,
+    card: &'a NodeCard,
     rect: Rect,
     value: Option<f64>,
 }
 
-impl Pass<'_, Circuit<'_>> {
-    pub(super) fn paint_cards(&self, brush: &Brush) {
-        let (visible, theme) = (self.camera.visible().expand(10.0), brush.theme);
-        let mut far = Ink::new(&brush.painter);
+impl CanvasFrame<'_, Circuit<'_>> {
+    pub(super) fn paint_cards(&self, paint_cx: &PaintContext) {
+        let (visible, theme) = (self.camera.visible().expand(10.0), paint_cx.theme);
+        let mut far = ShapeBatch::new(&paint_cx.painter);
         let in_view =
             self.graph.cards.iter().zip(&self.state.geometry.nodes).filter(|(_, rect)| rect.intersects(visible));
         for (card, &rect) in in_view {
             let value = self.graph.value_of(card.signal);
-            if brush.detail.has_names {
-                Face { pass: self, brush, card, rect, value }.paint();
+            if paint_cx.detail.has_names {
+                CardPainter { frame: self, paint_cx, card, rect, value }.paint();
                 continue;
             }
             let color = match &card.problem {
-                _ if self.state.selection.contains(&Item::Node(card.id)) => theme.accent,
+                _ if self.state.selection.contains(&CanvasItem::Node(card.id)) => theme.accent,
                 Some((severity, _)) => severity.color(theme),
                 None => theme.signal(value.unwrap_or_default() as f32),
             };
-            far.speck(self.camera.project_rect(rect), 2.0, color);
+            far.rect_at_least(self.camera.project_rect(rect), 2.0, color);
         }
-        far.paint(&brush.painter);
+        far.paint(&paint_cx.painter);
     }
 }
 
-impl Face<'_, '_> {
+impl CardPainter<'_, '_> {
     fn paint(&self) {
-        let Self { pass, brush: brush @ Brush { painter, theme, zoom, .. }, card, rect, .. } = *self;
-        let (on_screen, radius) = (pass.camera.project_rect(rect), (RADIUS * zoom).round() as u8);
+        let Self { frame, paint_cx: paint_cx @ PaintContext { painter, theme, zoom, .. }, card, rect, .. } = *self;
+        let (on_screen, radius) = (frame.camera.project_rect(rect), (RADIUS * zoom).round() as u8);
         let tint = theme.raised.lerp_to_gamma(theme.category(card.color), if theme.is_dark { 0.2 } else { 0.16 });
-        let has_body = brush.detail.has_labels && rect.height() > HEADER_HEIGHT + 1.0;
+        let has_body = paint_cx.detail.has_labels && rect.height() > HEADER_HEIGHT + 1.0;
         painter.rect_filled(on_screen, radius, if has_body { theme.raised } else { tint });
         if has_body {
             let header = on_screen.with_max_y(on_screen.top() + HEADER_HEIGHT * zoom);
             painter.rect_filled(header, CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 }, tint);
         }
         let at_rest = card.problem.as_ref().map_or(theme.border_strong, |(severity, _)| severity.color(theme));
-        painter.rect_stroke(on_screen, radius, pass.outline(brush, Item::Node(card.id), at_rest), StrokeKind::Inside);
-        let mut ink = Ink::new(painter);
-        if brush.detail.has_labels {
-            self.header(&mut ink);
+        painter.rect_stroke(
+            on_screen,
+            radius,
+            frame.outline(paint_cx, CanvasItem::Node(card.id), at_rest),
+            StrokeKind::Inside,
+        );
+        let mut batch = ShapeBatch::new(painter);
+        if paint_cx.detail.has_labels {
+            self.header(&mut batch);
             self.rows();
         } else {
-            self.summary(on_screen, &mut ink);
+            self.summary(on_screen, &mut batch);
         }
-        if *zoom >= LEAST_HANDLE_ZOOM {
-            self.ports(&mut ink);
+        if *zoom >= MIN_HANDLE_ZOOM {
+            self.ports(&mut batch);
         }
-        ink.paint(painter);
+        batch.paint(painter);
     }
 
-    /// The room for a line of text whose middle is `y` below the top, on screen.
+    /// The screen rectangle for a line of text centred `y` below the card's top.
     fn line_at(&self, y: f32) -> Rect {
         let size = vec2(self.rect.width() - 2.0 * PADDING, ROW_HEIGHT);
-        self.pass.camera.project_rect(Rect::from_center_size(self.rect.center_top() + vec2(0.0, y), size))
+        self.frame.camera.project_rect(Rect::from_center_size(self.rect.center_top() + vec2(0.0, y), size))
     }
 
-    /// Writes at one end of `room`, and gives what is left of it.
+    /// Paints text at one end of `room`, and returns the remaining space.
     fn write(&self, room: Rect, align: Align2, words: &str, font: FontId, color: Color32) -> Rect {
-        let (used, gap) = (text::paint(&self.brush.painter, room, align, words, font, color), 5.0 * self.brush.zoom);
+        let (used, gap) =
+            (text::paint(&self.paint_cx.painter, room, align, words, font, color), 5.0 * self.paint_cx.zoom);
         if align == Align2::RIGHT_CENTER {
             room.with_max_x(used.left() - gap)
         } else {
@@ -93,19 +100,19 @@ impl Face<'_, '_> {
     }
 
     fn write_value(&self, room: Rect, value: Option<f64>, size: f32) -> Rect {
-        let theme = self.brush.theme;
+        let theme = self.paint_cx.theme;
         let color = match value {
             Some(value) if value.abs() >= 0.005 => theme.signal(value.signum() as f32),
             _ => theme.muted,
         };
-        self.write(room, Align2::RIGHT_CENTER, &reading(value), font::semibold(size), color)
+        self.write(room, Align2::RIGHT_CENTER, &format_value(value), font::semibold(size), color)
     }
 
-    fn header(&self, ink: &mut Ink) {
-        let Brush { painter, theme, zoom, .. } = self.brush;
+    fn header(&self, batch: &mut ShapeBatch) {
+        let PaintContext { painter, theme, zoom, .. } = self.paint_cx;
         let (size, first, mut second) = (font_size(TITLE_FONT, *zoom), self.line_at(TITLE_Y), self.line_at(32.0));
         self.write_value(first, self.value, size);
-        // A fixed room, so that the name does not shift with the digits.
+        // The width is fixed, so that the name does not shift as the digits change.
         let room = first.with_max_x(first.right() - 38.0 * zoom);
         self.write(room, Align2::LEFT_CENTER, &self.card.name, font::semibold(size), theme.text);
         if let Some((severity, _)) = self.card.problem {
@@ -115,12 +122,12 @@ impl Face<'_, '_> {
         }
         let (words, plot) = second.split_left_right_at_x(second.right() - 84.0 * zoom);
         self.write(words, Align2::LEFT_CENTER, self.card.kind, font::regular(font_size(FINE_FONT, *zoom)), theme.muted);
-        self.sparkline(plot.shrink2(vec2(0.0, 3.0 * zoom)), ink);
+        self.sparkline(plot.shrink2(vec2(0.0, 3.0 * zoom)), batch);
     }
 
-    /// The name at a size that can still be read and, where there is room under it, the value and its history.
-    fn summary(&self, on_screen: Rect, ink: &mut Ink) {
-        let Brush { painter, theme, zoom, .. } = self.brush;
+    /// The zoomed-out card: its name at a readable size and, if they fit, its value and sparkline.
+    fn summary(&self, on_screen: Rect, batch: &mut ShapeBatch) {
+        let PaintContext { painter, theme, zoom, .. } = self.paint_cx;
         let size = (zoom * 26.0).round().clamp(8.0, 11.0);
         let (inner, line) = (on_screen.shrink2(vec2(2.0 + 6.0 * zoom, 0.0)), size * 1.2);
         let rows = ((inner.height() + 3.0) / line) as usize;
@@ -133,16 +140,16 @@ impl Face<'_, '_> {
         if has_value {
             let below = Rect::from_x_y_ranges(inner.x_range(), used.bottom() - 1.0..=used.bottom() + size);
             self.write_value(below, self.value, size);
-            self.sparkline(below.with_max_x(below.right() - 3.2 * size).shrink2(vec2(0.0, 1.5)), ink);
+            self.sparkline(below.with_max_x(below.right() - 3.2 * size).shrink2(vec2(0.0, 1.5)), batch);
         } else if let Some(value) = self.value.map(|value| value.clamp(-1.0, 1.0) as f32) {
             let bar = Rect::from_min_size(inner.left_bottom() - vec2(0.0, 2.0), vec2(inner.width() * value.abs(), 1.5));
-            ink.rect(bar, theme.signal(value.signum()));
+            batch.rect(bar, theme.signal(value.signum()));
         }
     }
 
     /// The scale always holds 0 and 1, so that a small change looks small.
-    fn sparkline(&self, rect: Rect, ink: &mut Ink) {
-        let (readings, theme) = (self.pass.graph.readings, self.brush.theme);
+    fn sparkline(&self, rect: Rect, batch: &mut ShapeBatch) {
+        let (readings, theme) = (self.frame.graph.readings, self.paint_cx.theme);
         let past =
             self.card.signal.filter(|_| rect.width() >= 12.0).map(|signal| readings.past(signal)).unwrap_or_default();
         let Some(now) = self.value.filter(|_| !past.is_empty()) else { return };
@@ -154,47 +161,48 @@ impl Face<'_, '_> {
         let point = |(index, value): (usize, f32)| pos2(rect.right() - (past.len() - index) as f32 * step, y(value));
         let stride = (1.5 / step).ceil() as usize;
         let points: Vec<Pos2> = values().enumerate().skip(past.len() % stride).step_by(stride).map(point).collect();
-        ink.line(&[pos2(rect.left(), y(0.0)), pos2(rect.right(), y(0.0))], 1.0, theme.muted.gamma_multiply(0.3));
-        ink.line(&points, 1.2, theme.text.gamma_multiply(0.8));
+        batch.line(&[pos2(rect.left(), y(0.0)), pos2(rect.right(), y(0.0))], 1.0, theme.muted.gamma_multiply(0.3));
+        batch.line(&points, 1.2, theme.text.gamma_multiply(0.8));
     }
 
     fn rows(&self) {
-        let Self { pass, brush: Brush { painter, theme, zoom, pointed, .. }, card, rect, .. } = *self;
+        let Self { frame, paint_cx: PaintContext { painter, theme, zoom, pointed, .. }, card, rect, .. } = *self;
         let size = font_size(ROW_FONT, *zoom);
         let font = || font::regular(size);
         if !card.caption.is_empty() {
             self.write(self.line_at(row_y(0)), Align2::LEFT_CENTER, &card.caption, font(), theme.text);
         }
         let is_shown = |port, end| {
-            pass.camera.visible().expand(ROW_HEIGHT).y_range().contains(rect.top() + card.port_y(port, end))
+            frame.camera.visible().expand(ROW_HEIGHT).y_range().contains(rect.top() + card.port_y(port, end))
         };
         let inputs = card.inputs.iter().enumerate();
-        for (port, input) in inputs.filter(|&(port, input)| input.place != Place::Header && is_shown(port, EdgeEnd::To))
+        for (port, input) in
+            inputs.filter(|&(port, input)| input.place != PortPlacement::Header && is_shown(port, EdgeEnd::To))
         {
-            let field = pass.camera.project_rect(card.number_rect(rect, port));
+            let field = frame.camera.project_rect(card.number_rect(rect, port));
             let end = if input.number().is_some() { field.left() } else { field.right() };
             let room = self.line_at(card.port_y(port, EdgeEnd::To)).with_max_x(end - 2.0 * zoom);
-            let align = if input.place == Place::Beside { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+            let align = if input.place == PortPlacement::Beside { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
             let rest = self.write(room, align, &input.label, font(), theme.muted);
-            if let Feed::Wired(source) = &input.feed {
+            if let InputSource::Wired(source) = &input.source {
                 self.write(rest, Align2::LEFT_CENTER, source, font(), theme.text);
             } else if input.number().is_some() {
-                let socket = Socket { node: card.id, port };
-                let is_pointed = matches!(pointed, Some((Hit::Number(number), _)) if number.input == socket);
-                let (border, color) = match input.feed {
-                    Feed::Broken => (theme.error, theme.error),
-                    Feed::Unset(..) => (theme.border, theme.muted),
+                let socket = PortRef { node: card.id, port };
+                let is_pointed = matches!(pointed, Some((CanvasHit::Number(number), _)) if number.input == socket);
+                let (border, color) = match input.source {
+                    InputSource::Broken => (theme.error, theme.error),
+                    InputSource::Unset(..) => (theme.border, theme.muted),
                     _ => (theme.border, theme.text),
                 };
                 let border = Stroke::new(1.0, if is_pointed { theme.accent } else { border });
                 painter.rect(field, 4.0 * zoom, theme.canvas, border, StrokeKind::Inside);
-                self.write(field, Align2::CENTER_CENTER, &boxed(input), font(), color);
+                self.write(field, Align2::CENTER_CENTER, &box_text(input), font(), color);
             }
         }
         for (port, output) in card.outputs.iter().enumerate().skip(1).filter(|&(port, _)| is_shown(port, EdgeEnd::From))
         {
             let room = self.line_at(card.port_y(port, EdgeEnd::From));
-            self.write_value(room, pass.graph.value_of(output.signal), size);
+            self.write_value(room, frame.graph.value_of(output.signal), size);
             self.write(
                 room.with_max_x(room.right() - 38.0 * zoom),
                 Align2::RIGHT_CENTER,
@@ -206,26 +214,26 @@ impl Face<'_, '_> {
     }
 
     /// An output has the colour of its value. An input is filled once it is wired.
-    fn ports(&self, ink: &mut Ink) {
-        let Self { pass, brush: Brush { theme, zoom, pointed, .. }, card, rect, .. } = *self;
-        let seeks_input = pass.loose_wire().is_some_and(|wire| wire.loose_end == EdgeEnd::To);
+    fn ports(&self, batch: &mut ShapeBatch) {
+        let Self { frame, paint_cx: PaintContext { theme, zoom, pointed, .. }, card, rect, .. } = *self;
+        let seeks_input = frame.pending_edge().is_some_and(|wire| wire.loose_end == EdgeEnd::To);
         for end in [EdgeEnd::To, EdgeEnd::From] {
             for port in card.ports(end) {
                 let input = card.inputs.get(port).filter(|_| end == EdgeEnd::To);
                 let is_pointed =
-                    pointed.is_some_and(|(hit, _)| hit == Hit::Socket(Socket { node: card.id, port }, end));
-                if input.is_some_and(|input| input.place == Place::Beside) && !seeks_input && !is_pointed {
+                    pointed.is_some_and(|(hit, _)| hit == CanvasHit::Socket(PortRef { node: card.id, port }, end));
+                if input.is_some_and(|input| input.place == PortPlacement::Beside) && !seeks_input && !is_pointed {
                     continue;
                 }
                 let color = match input {
                     _ if is_pointed => theme.accent,
                     Some(_) => theme.muted,
-                    None => theme.signal(pass.graph.value_of(card.outputs[port].signal).unwrap_or_default() as f32),
+                    None => theme.signal(frame.graph.value_of(card.outputs[port].signal).unwrap_or_default() as f32),
                 };
-                let (center, radius) = (pass.camera.project(card.port_pos(rect, port, end)), 4.5 * zoom);
-                ink.disc(center, if is_pointed { radius.max(3.5) + 1.0 } else { radius }, PORT_SIDES, color);
-                if input.is_some_and(|input| !matches!(input.feed, Feed::Wired(_))) {
-                    ink.disc(center, radius * 0.6, PORT_SIDES, theme.canvas);
+                let (center, radius) = (frame.camera.project(card.port_pos(rect, port, end)), 4.5 * zoom);
+                batch.disc(center, if is_pointed { radius.max(3.5) + 1.0 } else { radius }, PORT_SIDES, color);
+                if input.is_some_and(|input| !matches!(input.source, InputSource::Wired(_))) {
+                    batch.disc(center, radius * 0.6, PORT_SIDES, theme.canvas);
                 }
             }
         }

@@ -1,37 +1,38 @@
-//! What the search offers on a controller.
+//! The search results on a controller's canvas.
 
 use egui::{Pos2, Vec2};
 
-use super::{Circuit, CircuitAction, words};
+use super::{Circuit, CircuitAction, labels};
 use crate::Icon;
-use crate::canvas::diagram::Diagram;
-use crate::canvas::gesture::LooseWire;
-use crate::canvas::prompt::{Choice, MOST_FOUND, Purpose};
-use crate::canvas::{Action, EdgeEnd, Pass, Socket};
-use crate::controls::search::{Row, rank};
+use crate::canvas::diagram::{CanvasGraph, SearchChoice};
+use crate::canvas::pending_edge::{PendingEdge, SearchPurpose};
+use crate::canvas::prompt::MAX_FOUND;
+use crate::canvas::{CanvasAction, CanvasFrame, EdgeEnd, PortRef};
+use crate::controls::search::{SearchRow, rank};
 
-type Found<'a> = Vec<(Choice<Circuit<'a>>, Row<'static>)>;
+type SearchResults<'a> = Vec<(SearchChoice<Circuit<'a>>, SearchRow<'static>)>;
 
-impl<'a> Pass<'_, Circuit<'a>> {
-    pub(super) fn find(&self, purpose: Purpose, pos: Pos2, query: &str) -> Found<'a> {
+impl<'a> CanvasFrame<'_, Circuit<'a>> {
+    pub(super) fn find(&self, purpose: SearchPurpose, pos: Pos2, query: &str) -> SearchResults<'a> {
         let lists = match purpose {
-            Purpose::Add => {
+            SearchPurpose::Add => {
                 vec![self.offer_new(None, pos, query), self.offer_nodes(None, query), vec![self.offer_note(pos, query)]]
             }
-            Purpose::Extend(wire) => {
+            SearchPurpose::Extend(wire) => {
                 // The new node's port goes where the wire was dropped, so that it does not cover the wire's other end.
                 let onward = if wire.loose_end == EdgeEnd::To { Vec2::RIGHT } else { Vec2::LEFT };
                 let middle = pos + onward * Circuit::NEW_NODE_SIZE.x / 2.0;
                 vec![self.offer_new(Some(wire), middle, query), self.offer_ports(&[wire], query)]
             }
-            Purpose::Connect(wire) if wire.rewires.is_some() => vec![self.offer_ports(&[wire], query)],
-            Purpose::Connect(wire) => {
-                // A key picks no port, so each of the node's own is offered. An output can only be wired backwards.
+            SearchPurpose::Connect(wire) if wire.rewires.is_some() => vec![self.offer_ports(&[wire], query)],
+            SearchPurpose::Connect(wire) => {
+                // The keyboard shortcut picks no port, so every port of the node is offered. An output node can only be
+                // wired backwards.
                 let Some(card) = self.index_of_node(wire.fixed.node).map(|index| &self.graph.cards[index]) else {
                     return Vec::new();
                 };
                 let loose_end = if card.outputs.is_empty() { EdgeEnd::From } else { wire.loose_end };
-                let from_port = |port| LooseWire { fixed: Socket { port, ..wire.fixed }, loose_end, ..wire };
+                let from_port = |port| PendingEdge { fixed: PortRef { port, ..wire.fixed }, loose_end, ..wire };
                 let wires: Vec<_> = card.ports(loose_end.opposite()).map(from_port).collect();
                 let fresh = wires.first().map(|&wire| self.offer_new(Some(wire), pos, query));
                 vec![self.offer_ports(&wires, query), fresh.unwrap_or_default()]
@@ -40,7 +41,7 @@ impl<'a> Pass<'_, Circuit<'a>> {
         lists.into_iter().flatten().collect()
     }
 
-    fn offer_new(&self, wire: Option<LooseWire>, pos: Pos2, query: &str) -> Found<'a> {
+    fn offer_new(&self, wire: Option<PendingEdge>, pos: Pos2, query: &str) -> SearchResults<'a> {
         let (offers, wired) = (self.graph.offers, wire.map(|wire| (wire.fixed, wire.loose_end.opposite())));
         let fits = |&index: &usize| match wire.map(|wire| wire.loose_end) {
             Some(EdgeEnd::To) => offers[index].has_input,
@@ -48,14 +49,17 @@ impl<'a> Pass<'_, Circuit<'a>> {
             None => true,
         };
         let row = |offer: usize| {
-            let row = Row { detail: offers[offer].detail, ..Row::new(offers[offer].label.clone(), Some(Icon::Plus)) };
-            (Choice::Act(Action::Own(CircuitAction::Add { offer, pos, wired })), row)
+            let row = SearchRow {
+                detail: offers[offer].detail,
+                ..SearchRow::new(offers[offer].label.clone(), Some(Icon::Plus))
+            };
+            (SearchChoice::Act(CanvasAction::Own(CircuitAction::Add { offer, pos, wired })), row)
         };
         rank(query, offers.iter().map(|offer| &offer.label)).into_iter().filter(fits).map(row).collect()
     }
 
     /// The ports that these wires, all from one node, could be attached to.
-    fn offer_ports(&self, wires: &[LooseWire], query: &str) -> Found<'a> {
+    fn offer_ports(&self, wires: &[PendingEdge], query: &str) -> SearchResults<'a> {
         let cards = self.graph.cards;
         let Some((first, own)) = wires.first().and_then(|wire| Some((wire, self.index_of_node(wire.fixed.node)?)))
         else {
@@ -63,12 +67,12 @@ impl<'a> Pass<'_, Circuit<'a>> {
         };
         let end = first.loose_end;
         let name = |card: usize, port: usize, end| match cards[card].inputs.get(port).filter(|_| end == EdgeEnd::To) {
-            Some(input) => format!("{}, {}", words::title(&cards[card]), input.name),
+            Some(input) => format!("{}, {}", labels::title(&cards[card]), input.name),
             None => cards[card].output_name(port),
         };
         let others = (0..cards.len()).filter(|&card| card != own);
         let targets = others.flat_map(|card| cards[card].ports(end).map(move |port| (card, port)));
-        let labelled = |(card, port): (usize, usize), wire: &LooseWire| {
+        let labelled = |(card, port): (usize, usize), wire: &PendingEdge| {
             let (near, far) = (name(own, wire.fixed.port, end.opposite()), name(card, port, end));
             let (from, to) = wire.ends(&near, &far);
             (if wires.len() > 1 { format!("{from} → {to}") } else { far.clone() }, *wire, card, port)
@@ -78,9 +82,9 @@ impl<'a> Pass<'_, Circuit<'a>> {
         let row = |index: usize| {
             let (label, wire, card, port) = all[index].clone();
             let disabled_reason = closes_cycle[card].map(|_| "would close a cycle");
-            let row = Row { disabled_reason, ..Row::new(label, Some(Icon::Transition)) };
-            (Choice::Attach(wire, Socket { node: cards[card].id, port }), row)
+            let row = SearchRow { disabled_reason, ..SearchRow::new(label, Some(Icon::Transition)) };
+            (SearchChoice::Attach(wire, PortRef { node: cards[card].id, port }), row)
         };
-        rank(query, all.iter().map(|(label, ..)| label)).into_iter().take(MOST_FOUND).map(row).collect()
+        rank(query, all.iter().map(|(label, ..)| label)).into_iter().take(MAX_FOUND).map(row).collect()
     }
 }

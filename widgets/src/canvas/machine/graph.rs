@@ -1,26 +1,26 @@
-//! What the canvas is given to draw of a machine.
+//! The data from which the canvas draws a state machine.
 
 use egui::Pos2;
 
 use crate::canvas::{EdgeEnd, Note};
-use crate::controls::Severity;
+use crate::controls::MessageLevel;
 
 /// A state machine, as the canvas sees it.
 ///
 /// The caller may keep the lists between frames and change them in place. The canvas notices by itself when its
 /// cached geometry is out of date; a change of heat, pulse, badge or tooltip costs it nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Graph<'a> {
-    pub nodes: &'a [Node],
-    pub edges: &'a [Edge],
+pub struct MachineDiagram<'a> {
+    pub nodes: &'a [StateNode],
+    pub edges: &'a [TransitionEdge],
     pub notes: &'a [Note],
-    /// What a heat of 1 stands for, where that is not 100%.
+    /// The legend's label for a heat of 1, if it is not "100%".
     pub hottest: Option<&'a str>,
 }
 
 /// A state. Empty text is not drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Node {
+pub struct StateNode {
     pub id: u64,
     pub name: String,
     /// The centre, in canvas units. A state is 44 high and from 120 to 240 wide.
@@ -33,18 +33,18 @@ pub struct Node {
     /// Who is in the state, such as "Anna". Makes it glow.
     pub badge: String,
     /// A marker, with its message on hover.
-    pub problem: Option<(Severity, String)>,
-    /// Whether it is enabled, if it has one.
+    pub problem: Option<(MessageLevel, String)>,
+    /// `Some(is_enabled)` if the state has a breakpoint.
     pub breakpoint: Option<bool>,
 }
 
-/// A transition. Empty text is not drawn, and nor is a transition whose ends are not both in [`Graph::nodes`].
+/// A transition. Empty text is not drawn, and nor is a transition whose ends are not both in [`MachineDiagram::nodes`].
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Edge {
+pub struct TransitionEdge {
     pub id: u64,
-    /// An index into [`Graph::nodes`].
+    /// An index into [`MachineDiagram::nodes`].
     pub from: usize,
-    /// An index into [`Graph::nodes`].
+    /// An index into [`MachineDiagram::nodes`].
     pub to: usize,
     pub name: String,
     /// From 0 to 1. Sets the colour and the width.
@@ -58,7 +58,7 @@ pub struct Edge {
     pub tooltip: String,
     /// 1 when the transition has just been taken. The caller fades it to 0.
     pub pulse: f32,
-    /// Whether it is enabled, if it has one.
+    /// `Some(is_enabled)` if the transition has a breakpoint.
     pub breakpoint: Option<bool>,
 }
 
@@ -84,8 +84,8 @@ pub enum MachineAction {
     },
 }
 
-impl Edge {
-    /// What stands under the name: what blocks it, or else its detail.
+impl TransitionEdge {
+    /// The text under the name: what blocks the transition, or else its detail.
     pub(super) fn second_row(&self) -> &str {
         self.blocked.as_deref().unwrap_or(&self.detail)
     }

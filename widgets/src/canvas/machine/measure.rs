@@ -2,8 +2,8 @@
 
 use egui::{Context, Vec2, vec2};
 
-use super::{Edge, Node};
-use crate::canvas::measure::{FINE_FONT, LABEL_FONT, NODE_FONT, Ruler};
+use super::{StateNode, TransitionEdge};
+use crate::canvas::measure::{FINE_FONT, LABEL_FONT, NODE_FONT, TextMeasurer};
 
 const NODE_HEIGHT: f32 = 44.0;
 pub const LABEL_HEIGHT: f32 = 24.0;
@@ -12,13 +12,13 @@ pub const LABEL_PADDING: f32 = 10.0;
 pub const START_MARKER_LENGTH: f32 = 30.0;
 pub const CAPTION_HEIGHT: f32 = 26.0;
 
-impl Ruler {
-    pub fn node(&mut self, ctx: &Context, node: &Node) -> Vec2 {
+impl TextMeasurer {
+    pub fn node(&mut self, ctx: &Context, node: &StateNode) -> Vec2 {
         let name = self.text(ctx, &node.name, true) * NODE_FONT;
         vec2((name + 36.0).clamp(120.0, 240.0).round(), NODE_HEIGHT)
     }
 
-    pub fn label(&mut self, ctx: &Context, edge: &Edge) -> Vec2 {
+    pub fn label(&mut self, ctx: &Context, edge: &TransitionEdge) -> Vec2 {
         let name = (self.text(ctx, &edge.name, false) * LABEL_FONT + 2.0).min(170.0);
         let first_row = name + value_width(&edge.value);
 

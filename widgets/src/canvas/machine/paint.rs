@@ -3,82 +3,85 @@
 use egui::{Align2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::measure::{CAPTION_HEIGHT, START_MARKER_LENGTH};
-use super::{Graph, Node};
-use crate::canvas::geometry::{Hit, LEAST_HANDLE_ZOOM};
+use super::{MachineDiagram, StateNode};
+use crate::canvas::geometry::MIN_HANDLE_ZOOM;
+use crate::canvas::hit::CanvasHit;
 use crate::canvas::measure::{self, font_size};
-use crate::canvas::paint::Brush;
-use crate::canvas::{Item, Pass};
-use crate::ink::Ink;
+use crate::canvas::paint_context::PaintContext;
+use crate::canvas::{CanvasFrame, CanvasItem};
+use crate::paint::batch::ShapeBatch;
 use crate::text;
 use crate::theme::font;
 
-impl Pass<'_, Graph<'_>> {
-    pub(super) fn paint_nodes(&self, brush: &Brush) {
-        let mut far = Ink::new(&brush.painter);
+impl CanvasFrame<'_, MachineDiagram<'_>> {
+    pub(super) fn paint_nodes(&self, paint_cx: &PaintContext) {
+        let mut far = ShapeBatch::new(&paint_cx.painter);
         let visible = self.camera.visible().expand(140.0);
         for (node, &rect) in self.graph.nodes.iter().zip(&self.state.geometry.nodes) {
             if !rect.intersects(visible) {
                 continue;
             }
-            let (rect, item) = (self.camera.project_rect(rect), Item::Node(node.id));
-            if brush.detail.has_names {
-                brush.node(node, rect, self.outline(brush, item, brush.theme.border_strong));
+            let (rect, item) = (self.camera.project_rect(rect), CanvasItem::Node(node.id));
+            if paint_cx.detail.has_names {
+                paint_cx.node(node, rect, self.outline(paint_cx, item, paint_cx.theme.border_strong));
                 continue;
             }
             let color = match &node.problem {
-                _ if !node.badge.is_empty() || self.state.selection.contains(&item) => brush.theme.accent,
-                _ if node.breakpoint == Some(true) => brush.theme.error,
-                Some((severity, _)) => severity.color(brush.theme),
-                None => brush.theme.border_strong.lerp_to_gamma(brush.theme.muted, 0.4),
+                _ if !node.badge.is_empty() || self.state.selection.contains(&item) => paint_cx.theme.accent,
+                _ if node.breakpoint == Some(true) => paint_cx.theme.error,
+                Some((severity, _)) => severity.color(paint_cx.theme),
+                None => paint_cx.theme.border_strong.lerp_to_gamma(paint_cx.theme.muted, 0.4),
             };
-            far.speck(rect, 2.0, color);
+            far.rect_at_least(rect, 2.0, color);
         }
-        far.paint(&brush.painter);
+        far.paint(&paint_cx.painter);
     }
 
-    pub(super) fn paint_handles(&self, brush: &Brush) {
-        if self.state.is_busy() || brush.zoom < LEAST_HANDLE_ZOOM {
+    pub(super) fn paint_handles(&self, paint_cx: &PaintContext) {
+        if self.state.is_busy() || paint_cx.zoom < MIN_HANDLE_ZOOM {
             return;
         }
-        let (geometry, theme) = (&self.state.geometry, brush.theme);
-        let handle = |pos| brush.painter.circle(pos, 4.5, theme.knob, Stroke::new(2.0, theme.accent));
+        let (geometry, theme) = (&self.state.geometry, paint_cx.theme);
+        let handle = |pos| paint_cx.painter.circle(pos, 4.5, theme.knob, Stroke::new(2.0, theme.accent));
         let selected = self.state.sole_selection();
-        if let Some(Item::Edge(id)) = selected
+        if let Some(CanvasItem::Edge(id)) = selected
             && let Some(route) = geometry.route_of(id)
         {
             handle(self.camera.project(route.curve.start()));
-            brush.painter.circle_stroke(self.camera.project(route.curve.end()), 5.5, Stroke::new(2.0, theme.accent));
+            paint_cx.painter.circle_stroke(self.camera.project(route.curve.end()), 5.5, Stroke::new(2.0, theme.accent));
         }
-        for item in [selected, brush.hovered].into_iter().flatten().filter(|item| matches!(item, Item::Node(_))) {
+        for item in
+            [selected, paint_cx.hovered].into_iter().flatten().filter(|item| matches!(item, CanvasItem::Node(_)))
+        {
             let Some(rect) = geometry.rect_of(item).map(|rect| self.camera.project_rect(rect)) else { continue };
-            handle(match brush.pointed {
-                Some((hit @ Hit::Socket(..), pos)) if hit.item() == item => rect.clamp(pos),
+            handle(match paint_cx.pointed {
+                Some((hit @ CanvasHit::Socket(..), pos)) if hit.item() == item => rect.clamp(pos),
                 _ => rect.right_center(),
             });
         }
     }
 
-    pub(super) fn tooltip(&self, hit: Hit, brush: &Brush) -> Option<String> {
+    pub(super) fn tooltip(&self, hit: CanvasHit, paint_cx: &PaintContext) -> Option<String> {
         let index = self.state.geometry.index_of(hit.item())?;
         match hit {
-            Hit::Item(Item::Node(_)) => {
+            CanvasHit::Item(CanvasItem::Node(_)) => {
                 let node = &self.graph.nodes[index];
-                let is_unreadable = !brush.detail.has_names || node.name.chars().count() > 24;
+                let is_unreadable = !paint_cx.detail.has_names || node.name.chars().count() > 24;
                 node.problem.as_ref().map(|(_, message)| message).or(is_unreadable.then_some(&node.name)).cloned()
             }
-            Hit::Item(Item::Edge(_)) => {
+            CanvasHit::Item(CanvasItem::Edge(_)) => {
                 let edge = &self.graph.edges[index];
                 let title = format!("{}  {}", edge.name, edge.value);
                 let lines = [title.as_str(), edge.blocked.as_deref().unwrap_or_default(), &edge.tooltip];
                 let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
-                (lines.len() > 1 || !brush.detail.has_labels).then(|| lines.join("\n"))
+                (lines.len() > 1 || !paint_cx.detail.has_labels).then(|| lines.join("\n"))
             }
             _ => None,
         }
     }
 }
 
-impl Brush {
+impl PaintContext {
     pub(super) fn breakpoint(&self, center: egui::Pos2, breakpoint: Option<bool>) {
         let Some(is_enabled) = breakpoint else { return };
         let (theme, radius) = (self.theme, (5.5 * self.zoom).max(3.5));
@@ -91,7 +94,7 @@ impl Brush {
         );
     }
 
-    fn node(&self, node: &Node, rect: Rect, mut outline: Stroke) {
+    fn node(&self, node: &StateNode, rect: Rect, mut outline: Stroke) {
         let Self { painter, theme, zoom, .. } = self;
         let (zoom, radius) = (*zoom, 10.0 * zoom);
         if !node.badge.is_empty() {

@@ -3,63 +3,64 @@
 use egui::{Align2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 use super::measure::{LABEL_HEIGHT, LABEL_PADDING};
-use super::{Edge, Graph, route};
-use crate::canvas::arrows::{Arrows, Line};
+use super::{MachineDiagram, TransitionEdge, route};
+use crate::canvas::arrows::{ArrowBatch, ArrowStyle};
 use crate::canvas::curve::Curve;
 use crate::canvas::measure::{self, font_size};
-use crate::canvas::paint::Brush;
-use crate::canvas::{Item, Pass};
+use crate::canvas::paint_context::PaintContext;
+use crate::canvas::{CanvasFrame, CanvasItem};
 use crate::text;
 use crate::theme::font;
 
-impl Pass<'_, Graph<'_>> {
-    pub(super) fn paint_edges(&self, brush: &Brush) {
+impl CanvasFrame<'_, MachineDiagram<'_>> {
+    pub(super) fn paint_edges(&self, paint_cx: &PaintContext) {
         let visible = self.camera.visible().expand(20.0);
-        let mut arrows = Arrows::new(brush, brush.detail.visible_edges);
-        let rewired = self.loose_wire().and_then(|wire| wire.rewires);
+        let mut arrows = ArrowBatch::new(paint_cx, paint_cx.detail.visible_edges);
+        let rewired = self.pending_edge().and_then(|wire| wire.rewires);
         for (edge, route) in self.graph.edges.iter().zip(&self.state.geometry.routes) {
             let Some(route) = route.as_ref().filter(|route| route.bounds.intersects(visible)) else { continue };
-            let (curve, item) = (route.curve.map(|pos| self.camera.project(pos)), Item::Edge(edge.id));
-            let mut line = brush.line_for(edge);
+            let (curve, item) = (route.curve.map(|pos| self.camera.project(pos)), CanvasItem::Edge(edge.id));
+            let mut line = paint_cx.line_for(edge);
             if rewired == Some(edge.id) {
                 line.color = line.color.gamma_multiply(0.25);
             }
             let is_selected = self.state.selection.contains(&item);
             let pulse = if edge.pulse > 0.0 { edge.pulse.min(1.0) } else { 0.0 };
-            if is_selected || brush.hovered == Some(item) || pulse > 0.0 {
-                let color = if is_selected { brush.theme.accent } else { line.color };
-                let (color, width) = (color.gamma_multiply(0.22 + 0.2 * pulse), line.width + 6.0 * brush.zoom.min(1.0));
-                arrows.add(curve, Line { color, width, is_dashed: false, arrow_length: 0.0 });
+            if is_selected || paint_cx.hovered == Some(item) || pulse > 0.0 {
+                let color = if is_selected { paint_cx.theme.accent } else { line.color };
+                let (color, width) =
+                    (color.gamma_multiply(0.22 + 0.2 * pulse), line.width + 6.0 * paint_cx.zoom.min(1.0));
+                arrows.add(curve, ArrowStyle { color, width, is_dashed: false, arrow_length: 0.0 });
             }
             arrows.add(curve, line);
-            if pulse > 0.0 && brush.detail.has_names {
-                let (center, radius) = (curve.at(1.0 - pulse), line.width / 2.0 + 2.5 * brush.zoom);
-                arrows.ink.disc(center, radius, 12, brush.theme.text);
+            if pulse > 0.0 && paint_cx.detail.has_names {
+                let (center, radius) = (curve.at(1.0 - pulse), line.width / 2.0 + 2.5 * paint_cx.zoom);
+                arrows.batch.disc(center, radius, 12, paint_cx.theme.text);
             }
-            if brush.detail.has_labels && !route.label.contains(route.anchor) {
+            if paint_cx.detail.has_labels && !route.label.contains(route.anchor) {
                 let leader = [route.anchor, route.label.center()].map(|pos| self.camera.project(pos));
-                arrows.ink.line(&leader, 1.0, line.color.gamma_multiply(0.7));
+                arrows.batch.line(&leader, 1.0, line.color.gamma_multiply(0.7));
             }
         }
-        arrows.ink.paint(&brush.painter);
+        arrows.batch.paint(&paint_cx.painter);
     }
 
-    pub(super) fn paint_labels(&self, brush: &Brush) {
-        if !brush.detail.has_labels {
+    pub(super) fn paint_labels(&self, paint_cx: &PaintContext) {
+        if !paint_cx.detail.has_labels {
             return;
         }
         let visible = self.camera.visible();
         for (edge, route) in self.graph.edges.iter().zip(&self.state.geometry.routes) {
             if let Some(route) = route.as_ref().filter(|route| route.label.intersects(visible)) {
-                let outline = self.outline(brush, Item::Edge(edge.id), brush.theme.border);
-                brush.label(edge, self.camera.project_rect(route.label), outline);
+                let outline = self.outline(paint_cx, CanvasItem::Edge(edge.id), paint_cx.theme.border);
+                paint_cx.label(edge, self.camera.project_rect(route.label), outline);
             }
         }
     }
 
-    pub(super) fn paint_loose_wire(&self, brush: &Brush) {
-        let Some(wire) = self.loose_wire() else { return };
-        let Some(fixed) = self.state.geometry.rect_of(Item::Node(wire.fixed.node)) else { return };
+    pub(super) fn paint_pending_edge(&self, paint_cx: &PaintContext) {
+        let Some(wire) = self.pending_edge() else { return };
+        let Some(fixed) = self.state.geometry.rect_of(CanvasItem::Node(wire.fixed.node)) else { return };
         let loose =
             self.state_near(wire.pos).map_or(Rect::from_pos(wire.pos), |index| self.state.geometry.nodes[index]);
         let (from, to) = wire.ends(fixed, loose);
@@ -68,22 +69,22 @@ impl Pass<'_, Graph<'_>> {
         } else {
             Curve::arc(from.center(), to.center(), Vec2::ZERO).between(from, to)
         };
-        let mut arrows = Arrows::new(brush, 1);
-        let line = Line { color: brush.theme.accent, width: 2.0, is_dashed: false, arrow_length: 12.0 };
+        let mut arrows = ArrowBatch::new(paint_cx, 1);
+        let line = ArrowStyle { color: paint_cx.theme.accent, width: 2.0, is_dashed: false, arrow_length: 12.0 };
         arrows.add(curve.map(|pos| self.camera.project(pos)), line);
-        arrows.ink.paint(&brush.painter);
+        arrows.batch.paint(&paint_cx.painter);
     }
 }
 
-impl Brush {
-    fn line_for(&self, edge: &Edge) -> Line {
+impl PaintContext {
+    fn line_for(&self, edge: &TransitionEdge) -> ArrowStyle {
         let (color, width) = match edge.heat.filter(|heat| !heat.is_nan()) {
             _ if edge.blocked.is_some() => (self.theme.border_strong.lerp_to_gamma(self.theme.muted, 0.5), 1.5),
             Some(heat) => (self.theme.heat(heat), 1.6 + 4.4 * heat.clamp(0.0, 1.0)),
             None => (self.theme.muted, 1.8),
         };
         let is_crowded = self.detail.visible_edges > 1200;
-        Line {
+        ArrowStyle {
             color,
             width: (width * self.zoom).max(1.0),
             is_dashed: edge.blocked.is_some() && self.detail.visible_edges < 600,
@@ -91,7 +92,7 @@ impl Brush {
         }
     }
 
-    fn label(&self, edge: &Edge, rect: Rect, outline: Stroke) {
+    fn label(&self, edge: &TransitionEdge, rect: Rect, outline: Stroke) {
         let Self { painter, theme, zoom, .. } = self;
         painter.rect(rect, LABEL_HEIGHT / 2.0 * zoom, theme.panel, outline, StrokeKind::Inside);
         self.breakpoint(rect.left_top() + Vec2::splat(2.0 * zoom), edge.breakpoint);

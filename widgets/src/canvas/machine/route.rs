@@ -1,24 +1,29 @@
-//! Gives every transition its own curve, and finds room for its label.
+//! Routes each transition as a curve, and places its label.
 
 use std::collections::HashMap;
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::Edge;
+use super::TransitionEdge;
 use crate::canvas::curve::Curve;
-use crate::canvas::geometry::Route;
-use crate::ink::unit;
-use crate::occupancy::Occupancy;
+use crate::canvas::shapes::EdgeRoute;
+use crate::paint::batch::unit;
+use crate::paint::occupancy::Occupancy;
 
 /// In a larger graph, curves do not steer round states and labels try fewer places.
 const MAX_EDGES_ROUTED_WITH_CARE: usize = 300;
 /// The distance between transitions that lie one above the other: the height of the tallest label, and a gap.
 const LANE: f32 = 44.0;
 
-/// `taken` holds whatever labels should keep clear of. An edge with a missing end gets no route.
-pub fn route_all(edges: &[Edge], label_sizes: &[Vec2], nodes: &[Rect], mut taken: Occupancy) -> Vec<Option<Route>> {
+/// `taken` holds the rectangles that labels should avoid. An edge with a missing end gets no route.
+pub fn route_all(
+    edges: &[TransitionEdge],
+    label_sizes: &[Vec2],
+    nodes: &[Rect],
+    mut taken: Occupancy,
+) -> Vec<Option<EdgeRoute>> {
     let with_care = edges.len() <= MAX_EDGES_ROUTED_WITH_CARE;
-    let pair = |edge: &Edge| (edge.from.min(edge.to), edge.from.max(edge.to));
+    let pair = |edge: &TransitionEdge| (edge.from.min(edge.to), edge.from.max(edge.to));
     let mut bundles: HashMap<_, Bundle> = HashMap::default();
     for (edge, size) in edges.iter().zip(label_sizes) {
         let bundle = bundles.entry(pair(edge)).or_default();
@@ -26,7 +31,7 @@ pub fn route_all(edges: &[Edge], label_sizes: &[Vec2], nodes: &[Rect], mut taken
         bundle.widest_label = bundle.widest_label.max(size.x);
     }
 
-    let curve_of = |edge: &Edge| {
+    let curve_of = |edge: &TransitionEdge| {
         let (from, to) = (*nodes.get(edge.from)?, *nodes.get(edge.to)?);
         let bundle = bundles.get_mut(&pair(edge))?;
         let lane = bundle.routed;
@@ -50,7 +55,7 @@ pub fn route_all(edges: &[Edge], label_sizes: &[Vec2], nodes: &[Rect], mut taken
         let curve = curve?;
         let (label, anchor) = place_label(&curve, size, &taken, with_care);
         taken.insert(label);
-        Some(Route { curve, label, anchor, bounds: curve.hull().union(label) })
+        Some(EdgeRoute { curve, label, anchor, bounds: curve.hull().union(label) })
     };
     curves.into_iter().zip(label_sizes).map(with_label).collect()
 }
@@ -72,7 +77,8 @@ pub fn self_loop(node: Rect, lane: usize) -> Curve {
     Curve([pos2(x - foot, y), pos2(x - spread, y - rise), pos2(x + spread, y - rise), pos2(x + foot, y)])
 }
 
-/// Straight along an axis, gently bowed on a diagonal, and bowed further to get round an obstacle.
+/// The curve of the only transition between two states: straight along an axis, slightly bowed on a diagonal, and bowed
+/// further to avoid an obstacle.
 fn lone_arc(from: Rect, to: Rect, obstacles: Option<&Occupancy>) -> Curve {
     let span = to.center() - from.center();
     let along = unit(span);
@@ -89,7 +95,7 @@ fn lone_arc(from: Rect, to: Rect, obstacles: Option<&Occupancy>) -> Curve {
     [0.0, -60.0, 60.0, -110.0, 110.0, -170.0, 170.0].into_iter().map(arc).find(is_clear).unwrap_or_else(|| arc(0.0))
 }
 
-/// Tries along the curve and then beside it, and settles for the place that covers least.
+/// Tries positions along the curve and then beside it, and picks the one with the least overlap.
 fn place_label(curve: &Curve, size: Vec2, taken: &Occupancy, with_care: bool) -> (Rect, Pos2) {
     let along = [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78].into_iter().map(|t| (curve.at(t), Vec2::ZERO));
     let across = unit(curve.velocity(0.5)).rot90();

@@ -6,28 +6,29 @@ use mien_widgets::controls::hint;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use crate::window::forms::Form;
-use crate::window::layers::Layers;
-use crate::window::{Cx, words};
+use crate::window::context::Cx;
+use crate::window::context::stack_layers::StackLayers;
+use crate::window::editors::forms::JsonForm;
+use crate::window::shared::display;
 
 const SWITCH_WIDTH: f32 = 24.0;
 
 /// One layer's value for one parameter or trait, with its switch between required and optional.
-pub struct Cell<'a> {
+pub struct StackCell<'a> {
     pub cx: Cx<'a>,
-    pub layers: &'a Layers<'a>,
+    pub layers: &'a StackLayers<'a>,
     pub index: usize,
     pub setting: Setting,
-    /// What a new value starts as.
+    /// The initial value when the user sets an empty cell.
     pub start: f64,
 }
 
-impl Cell<'_> {
+impl StackCell<'_> {
     pub fn show(&self, ui: &mut Ui, rect: Rect) {
         let (theme, row) = (Theme::of(ui.ctx()), &self.layers.rows[self.index]);
         let Some(document) = self.cx.editor.project().find(Kind::Profile, row.name) else { return };
         let (profile, given) =
-            (Form::new(self.cx, document, Pointer::default()), row.profile.values.get(&self.setting).copied());
+            (JsonForm::new(self.cx, document, Pointer::default()), row.profile.values.get(&self.setting).copied());
         let place = format!("{} in {}", self.cx.draft().vocabulary.name_of(self.setting), row.name);
         let (id, rect) = (ui.id().with((self.index, row.name)), rect.shrink(2.0));
         let value_rect = if given.is_some() { rect.with_max_x(rect.right() - SWITCH_WIDTH) } else { rect };
@@ -35,7 +36,7 @@ impl Cell<'_> {
         let is_lit = response.hovered() || response.has_focus();
         let is_winner = self.layers.winner(self.setting).is_some_and(|(winner, _)| winner == self.index);
         if is_winner || is_lit {
-            let fill = if is_winner { theme.wash(theme.accent, if is_lit { 0.42 } else { 0.3 }) } else { theme.hover };
+            let fill = if is_winner { theme.tint(theme.accent, if is_lit { 0.42 } else { 0.3 }) } else { theme.hover };
             ui.painter().rect_filled(rect, space::RADIUS, fill);
         }
         let Some(given) = given else {
@@ -49,7 +50,7 @@ impl Cell<'_> {
             }
             return;
         };
-        let (shown, why) = (words::number(given.value), self.why(given));
+        let (shown, why) = (display::number(given.value), self.why(given));
         let (font, color) = if is_winner { (font::strong(), theme.text) } else { (font::body(), theme.muted) };
         let used =
             text::paint(ui.painter(), value_rect.shrink2(vec2(6.0, 0.0)), Align2::LEFT_CENTER, &shown, font, color);
@@ -85,7 +86,7 @@ impl Cell<'_> {
                     (true, false) => "is required",
                     (false, _) => "lies higher",
                 };
-                format!("Overridden by “{}”, whose {} {reason}.", rows[winner].name, words::number(theirs.value))
+                format!("Overridden by “{}”, whose {} {reason}.", rows[winner].name, display::number(theirs.value))
             }
             _ => format!("Unused for now: it holds only {}.", rows[self.index].cause(&self.cx.view.scene)),
         }
@@ -101,7 +102,7 @@ pub fn strike(ui: &Ui, text: Rect) {
     }
 }
 
-/// Says whether it was flipped.
+/// Returns whether it was flipped.
 fn priority_switch(ui: &Ui, rect: Rect, id: egui::Id, place: &str, priority: Priority) -> bool {
     let (theme, response, is_required) =
         (Theme::of(ui.ctx()), ui.interact(rect, id, Sense::click()), priority == Priority::Required);

@@ -11,22 +11,23 @@ use mien_widgets::controls::{Button, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use super::cell::Cell;
-use crate::window::layers::{Layers, Row};
-use crate::window::{Cx, words};
+use super::cell::StackCell;
+use crate::window::context::Cx;
+use crate::window::context::stack_layers::{StackLayers, StackRow};
+use crate::window::shared::display;
 
 const ROW_HEIGHT: f32 = space::CONTROL;
 const HEADER_HEIGHT: f32 = 32.0;
 const COLUMN_WIDTH: f32 = 92.0;
 const NAMES_WIDTH: f32 = 216.0;
 
-/// `added` is a column to show from now on, although no layer names it.
-pub fn show(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, added: Option<String>) {
-    let (words, id) = (&cx.draft().vocabulary, ui.id().with("added columns"));
+/// `added` is a column that the user has just added. It stays although no layer sets it.
+pub fn show(ui: &mut Ui, cx: Cx<'_>, layers: &StackLayers<'_>, added: Option<String>) {
+    let (vocabulary, id) = (&cx.draft().vocabulary, ui.id().with("added columns"));
     let mut extra: Vec<String> = ui.data(|memory| memory.get_temp(id)).unwrap_or_default();
     extra.extend(added);
     let named = layers.rows.iter().flat_map(|row| row.profile.values.keys().copied());
-    let columns: BTreeSet<Setting> = named.chain(extra.iter().filter_map(|name| words.setting(name))).collect();
+    let columns: BTreeSet<Setting> = named.chain(extra.iter().filter_map(|name| vocabulary.setting(name))).collect();
     ui.data_mut(|memory| memory.insert_temp(id, extra));
     if layers.rows.is_empty() {
         ui.add_space(space::S);
@@ -40,14 +41,14 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, added: Option<String>)
             ui.vertical(|ui| names(ui, cx, layers, names_width));
             ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
                 for setting in columns {
-                    ui.push_id(words.name_of(setting), |ui| ui.vertical(|ui| column(ui, cx, layers, setting)));
+                    ui.push_id(vocabulary.name_of(setting), |ui| ui.vertical(|ui| column(ui, cx, layers, setting)));
                 }
             });
         });
     });
 }
 
-fn names(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, width: f32) {
+fn names(ui: &mut Ui, cx: Cx<'_>, layers: &StackLayers<'_>, width: f32) {
     let theme = Theme::of(ui.ctx());
     let title = |ui: &mut Ui, title: &str, font, color| {
         let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
@@ -63,7 +64,7 @@ fn names(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, width: f32) {
     title(ui, "Without profiles", font::body(), theme.muted);
 }
 
-fn layer_name(ui: &mut Ui, cx: Cx<'_>, row: &Row<'_>, counts: bool) {
+fn layer_name(ui: &mut Ui, cx: Cx<'_>, row: &StackRow<'_>, counts: bool) {
     let (theme, scene, name) = (Theme::of(ui.ctx()), &cx.view.scene, row.name);
     let switch = match row.layer.is_off {
         true => (Icon::Plus, format!("Load {name} again"), StackChange::Load),
@@ -73,7 +74,7 @@ fn layer_name(ui: &mut Ui, cx: Cx<'_>, row: &Row<'_>, counts: bool) {
     let raise = row.can_rise.then(|| (Icon::ArrowUp, format!("Move {name} up"), StackChange::Raise));
     for button in [Some(switch), lower, raise] {
         let Some((icon, label, change)) = button else {
-            // Each arrow keeps its column.
+            // Leave a gap for a missing arrow, so that the arrows stay aligned.
             ui.add_space(if row.can_rise { space::CONTROL } else { 0.0 });
             continue;
         };
@@ -109,7 +110,7 @@ fn layer_name(ui: &mut Ui, cx: Cx<'_>, row: &Row<'_>, counts: bool) {
     }
 }
 
-fn column(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, setting: Setting) {
+fn column(ui: &mut Ui, cx: Cx<'_>, layers: &StackLayers<'_>, setting: Setting) {
     let (theme, name) = (Theme::of(ui.ctx()), &**cx.draft().vocabulary.name_of(setting));
     let parameter = parameter_of(cx, setting);
     let underneath = match setting {
@@ -125,7 +126,7 @@ fn column(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, setting: Setting) {
 
     let (rect, response) = ui.allocate_exact_size(vec2(COLUMN_WIDTH, ROW_HEIGHT), Sense::hover());
     let (shown, color) = match holds.filter(|_| underneath.is_some()) {
-        Some(value) => (words::number(value), theme.text),
+        Some(value) => (display::number(value), theme.text),
         None => ("unused".to_owned(), theme.warning),
     };
     text::paint(ui.painter(), inset(rect), Align2::LEFT_CENTER, &shown, font::strong(), color);
@@ -139,12 +140,12 @@ fn column(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>, setting: Setting) {
     for index in (0..layers.rows.len()).rev() {
         let (_, rect) = ui.allocate_space(vec2(COLUMN_WIDTH, ROW_HEIGHT));
         ui.painter().hline(rect.x_range(), rect.top(), (1.0, theme.border));
-        Cell { cx, layers, index, setting, start: holds.unwrap_or_default() }.show(ui, rect);
+        StackCell { cx, layers, index, setting, start: holds.unwrap_or_default() }.show(ui, rect);
     }
 
     let (_, rect) = ui.allocate_space(vec2(COLUMN_WIDTH, ROW_HEIGHT));
     ui.painter().hline(rect.x_range(), rect.top(), (1.0, theme.border));
-    let shown = underneath.map(words::number).unwrap_or_default();
+    let shown = underneath.map(display::number).unwrap_or_default();
     let used = text::paint(ui.painter(), inset(rect), Align2::LEFT_CENTER, &shown, font::body(), theme.muted);
     if given.is_some() {
         super::cell::strike(ui, used);
@@ -155,7 +156,7 @@ fn inset(rect: Rect) -> Rect {
     rect.shrink2(vec2(space::S, 0.0))
 }
 
-/// In the draft of the controller that the selected character runs.
+/// The parameter for `setting` in the draft of the selected character's controller.
 fn parameter_of(cx: Cx<'_>, setting: Setting) -> Option<&Parameter> {
     let scene = &cx.view.scene;
     let name = scene.program.controllers.name(scene.demeanour(cx.subject.person?).controller?);

@@ -4,6 +4,7 @@ mod cell;
 mod grid;
 
 use egui::{Align, Layout, Ui, vec2};
+use mien_editor::assets;
 use mien_model::unstable::exchange::{StackChange, Stimulus};
 use mien_model::unstable::format::{Kind, ProfileKind};
 use mien_model::unstable::json::{Edit, Pointer};
@@ -12,12 +13,11 @@ use mien_widgets::controls::{Button, NamePicker, Pick, empty_state, hint, scroll
 use mien_widgets::theme::space;
 use serde_json::json;
 
-use super::mind::{NOBODY, called};
+use super::mind::{NOBODY, party_name};
 use super::personality;
-use crate::editor::assets;
-use crate::window::forms::Form;
-use crate::window::layers::Layers;
-use crate::window::{Cx, Request};
+use crate::window::context::stack_layers::StackLayers;
+use crate::window::context::{Cx, Request};
+use crate::window::editors::forms::JsonForm;
 
 const ADJECTIVES_WIDTH: f32 = 270.0;
 
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         empty_state(ui, Icon::Profile, NOBODY, None);
         return;
     };
-    let layers = Layers::new(cx.draft(), cx.view, insight);
+    let layers = StackLayers::new(cx.draft(), cx.view, insight);
     let size = ui.available_size();
     ui.horizontal_top(|ui| {
         let width = ADJECTIVES_WIDTH.min(size.x * 0.36);
@@ -44,8 +44,8 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     });
 }
 
-/// Gives the name of a column to add.
-fn toolbar(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>) -> Option<String> {
+/// Returns the name of a column to add.
+fn toolbar(ui: &mut Ui, cx: Cx<'_>, layers: &StackLayers<'_>) -> Option<String> {
     let is_loaded =
         |name: &str| layers.rows.iter().any(|row| **row.name == *name && row.layer.cause.person().is_none());
     let loadable = cx
@@ -60,7 +60,7 @@ fn toolbar(ui: &mut Ui, cx: Cx<'_>, layers: &Layers<'_>) -> Option<String> {
     }
     let settable: Vec<_> = cx.draft().vocabulary.settable_names().collect();
     let added = NamePicker::adder("Add a column").show(ui, &settable).and_then(Pick::into_name);
-    let toward = layers.toward.map(|other| format!("Toward {}. ", called(cx, other.into()))).unwrap_or_default();
+    let toward = layers.toward.map(|other| format!("Toward {}. ", party_name(cx, other.into()))).unwrap_or_default();
     short_hint(ui, &format!("{toward}The topmost required value wins, or else the topmost."));
     added
 }
@@ -69,7 +69,7 @@ fn adjectives(ui: &mut Ui, cx: Cx<'_>) {
     let (scene, project) = (&cx.view.scene, cx.editor.project());
     let main = cx.subject.person.and_then(|person| scene.demeanour(person).profile);
     match main.and_then(|id| project.find(Kind::Profile, scene.program.profiles.name(id))) {
-        Some(document) => Form::new(cx, document, Pointer::default()).adjective_sliders(ui),
+        Some(document) => JsonForm::new(cx, document, Pointer::default()).adjective_sliders(ui),
         None => offer_main_profile(ui, cx),
     }
 }

@@ -9,38 +9,38 @@ use egui::{Margin, TextEdit, Ui};
 use mien_model::unstable::ids::{Id, PersonId};
 use mien_model::unstable::runner::{Command, View};
 use mien_model::unstable::time::{TICKS_PER_SECOND, Tick};
+use mien_widgets::charts::timeline::{LaneAction, TimeMarker, TimeWindow, TimelineChart, TimelineLane};
 use mien_widgets::controls::{Button, Chip, hint};
-use mien_widgets::lanes::{Flag, Lane, LaneAction, Lanes, TimeWindow};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
-use spans::{Search, Spanner, Topic};
+use spans::{LaneKind, MarkFilter, SpanBuilder};
 
-use crate::window::workspace::Workspace;
-use crate::window::{Cx, Request};
+use crate::window::context::workspace::Workspace;
+use crate::window::context::{Cx, Request};
 
 pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 const ZOOM_STEP: f64 = 2.0;
 
 #[derive(Default)]
-pub struct Timeline {
+pub struct TimelinePanel {
     window: TimeWindow,
-    /// These three hold in the Debug workspace only.
-    hidden: Vec<Topic>,
+    /// This and the next two filters apply only in the Debug workspace.
+    hidden: Vec<LaneKind>,
     people: String,
     search: String,
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct TimelineRow<'a> {
     person: PersonId,
-    topic: Topic,
-    /// The person's first.
+    kind: LaneKind,
+    /// Whether this is the person's first row.
     is_head: bool,
-    /// The other branch, where the row is of that.
-    twin: Option<&'a View>,
+    /// The compared branch, if the row shows that one.
+    compared: Option<&'a View>,
 }
 
-impl Timeline {
+impl TimelinePanel {
     pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>) {
         let is_debugging = cx.workspace == Workspace::Debug;
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -51,7 +51,7 @@ impl Timeline {
             if !is_debugging {
                 transport::setup(ui, cx);
             }
-            transport::standing(ui, cx);
+            transport::run_status(ui, cx);
         });
         if is_debugging {
             ui.horizontal(|ui| {
@@ -85,8 +85,8 @@ impl Timeline {
             response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
         };
         field(ui, "Filter people", &mut self.people, 96.0);
-        for topic in Topic::ALL {
-            let (chip, is_hidden) = (Chip::new(topic.title()), self.hidden.contains(&topic));
+        for kind in LaneKind::ALL {
+            let (chip, is_hidden) = (Chip::new(kind.title()), self.hidden.contains(&kind));
             let chip = if is_hidden { chip } else { chip.color(Theme::of(ui.ctx()).accent) };
             if chip
                 .show(ui)
@@ -94,8 +94,8 @@ impl Timeline {
                 .on_hover_text("Show or hide these lanes. All but the selected character have only the first kind.")
                 .clicked()
             {
-                self.hidden.retain(|&other| other != topic);
-                self.hidden.extend((!is_hidden).then_some(topic));
+                self.hidden.retain(|&other| other != kind);
+                self.hidden.extend((!is_hidden).then_some(kind));
             }
         }
         let is_entered = field(ui, "Search the past", &mut self.search, 112.0);
@@ -107,7 +107,7 @@ impl Timeline {
         for (icon, label, is_forward) in
             [(Icon::ChevronLeft, "Find the previous", false), (Icon::ChevronRight, "Find the next", true)]
         {
-            // From the present, the only way is back.
+            // Enter searches forward from the past, and backward from the present.
             if ui.add(Button::icon(icon, label).disabled(refusal)).clicked()
                 || is_entered && is_forward == cx.view.is_past()
             {
@@ -126,7 +126,7 @@ impl Timeline {
     fn people(&self, cx: Cx<'_>) -> Vec<PersonId> {
         let (scene, filter) = (&cx.view.scene, self.people.trim().to_lowercase());
         let is_shown = |&person: &PersonId| match cx.workspace == Workspace::Debug && !filter.is_empty() {
-            true => Search(&filter).has(scene.people.name(person)),
+            true => MarkFilter(&filter).has(scene.people.name(person)),
             false => person != scene.user,
         };
         let mut people: Vec<_> = scene.people.ids().filter(is_shown).collect();
@@ -137,7 +137,8 @@ impl Timeline {
     fn find(&self, cx: Cx<'_>, is_forward: bool) {
         let (view, search) = (cx.view, self.search.trim().to_lowercase());
         let nearest = self.people(cx).into_iter().filter_map(|person| {
-            let (lane, is_found) = (&view.lanes[person.index()], |(_, mark): &(Tick, &_)| Search(&search).finds(mark));
+            let (lane, is_found) =
+                (&view.lanes[person.index()], |(_, mark): &(Tick, &_)| MarkFilter(&search).finds(mark));
             let found = if is_forward {
                 lane.within(view.tick..Tick::MAX).find(is_found)
             } else {
@@ -158,40 +159,46 @@ impl Timeline {
         }
     }
 
-    fn rows<'a>(&self, cx: Cx<'a>) -> Vec<Row<'a>> {
+    fn rows<'a>(&self, cx: Cx<'a>) -> Vec<TimelineRow<'a>> {
         let is_debugging = cx.workspace == Workspace::Debug;
         let is_shown =
-            |topic: &Topic| if is_debugging { !self.hidden.contains(topic) } else { *topic == Topic::Behaviours };
-        let (topics, twin) =
-            (Topic::ALL.into_iter().filter(is_shown), cx.view.comparison.as_ref().map(|other| &other.view));
+            |kind: &LaneKind| if is_debugging { !self.hidden.contains(kind) } else { *kind == LaneKind::Behaviours };
+        let (kinds, compared) =
+            (LaneKind::ALL.into_iter().filter(is_shown), cx.view.comparison.as_ref().map(|other| &other.view));
         let mut rows = Vec::new();
         for person in self.people(cx) {
-            for (index, topic) in
-                topics.clone().take(if Some(person) == cx.subject.person { Topic::ALL.len() } else { 1 }).enumerate()
+            for (index, kind) in
+                kinds.clone().take(if Some(person) == cx.subject.person { LaneKind::ALL.len() } else { 1 }).enumerate()
             {
-                let row = Row { person, topic, is_head: index == 0, twin: None };
+                let row = TimelineRow { person, kind, is_head: index == 0, compared: None };
                 rows.push(row);
-                rows.extend(twin.filter(|_| row.is_head && is_debugging).map(|_| Row { is_head: false, twin, ..row }));
+                rows.extend(compared.filter(|_| row.is_head && is_debugging).map(|_| TimelineRow {
+                    is_head: false,
+                    compared,
+                    ..row
+                }));
             }
         }
         rows
     }
 
-    fn show_lanes(&mut self, ui: &mut Ui, cx: Cx<'_>, rows: &[Row<'_>]) {
+    fn show_lanes(&mut self, ui: &mut Ui, cx: Cx<'_>, rows: &[TimelineRow<'_>]) {
         let (theme, view, people) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene.people);
         let search = if cx.workspace == Workspace::Debug { self.search.trim().to_lowercase() } else { String::new() };
-        let spanner = Spanner { theme, program: &view.scene.program, search: Search(&search) };
+        let span_builder = SpanBuilder { theme, program: &view.scene.program, search: MarkFilter(&search) };
         let lane = |index: usize, shown: Range<Tick>| {
-            let (Row { person, topic, is_head, twin }, name) = (rows[index], people.name(rows[index].person));
-            let (of, person) = twin.map_or((view, Some(person)), |twin| (twin, twin.scene.people.id(name)));
+            let (TimelineRow { person, kind, is_head, compared }, name) =
+                (rows[index], people.name(rows[index].person));
+            let (of, person) =
+                compared.map_or((view, Some(person)), |compared| (compared, compared.scene.people.id(name)));
             let spans = person
-                .map(|person| spanner.spans(topic, &of.lanes[person.index()], shown, of.script.end))
+                .map(|person| span_builder.spans(kind, &of.lanes[person.index()], shown, of.script.end))
                 .unwrap_or_default();
-            let name =
-                twin.map_or(if is_head { &**name } else { topic.title() }.into(), |twin| twin.branch.name().into());
-            Lane { name, is_indented: !is_head, spans }
+            let name = compared
+                .map_or(if is_head { &**name } else { kind.title() }.into(), |compared| compared.branch.name().into());
+            TimelineLane { name, is_indented: !is_head, spans }
         };
-        let is_selected = |row: &Row<'_>| Some(row.person) == cx.subject.person;
+        let is_selected = |row: &TimelineRow<'_>| Some(row.person) == cx.subject.person;
         let selected_rows =
             rows.iter().position(is_selected).zip(rows.iter().rposition(is_selected)).map(<[_; 2]>::from);
         let difference = view.comparison.as_ref().and_then(|other| other.difference.as_ref());
@@ -204,9 +211,11 @@ impl Timeline {
                 theme.muted,
             ),
         ];
-        let flags: Vec<_> =
-            flags.into_iter().filter_map(|(tick, label, color)| Some(Flag { tick: tick?, label, color })).collect();
-        let lanes = Lanes {
+        let flags: Vec<_> = flags
+            .into_iter()
+            .filter_map(|(tick, label, color)| Some(TimeMarker { tick: tick?, label, color }))
+            .collect();
+        let lanes = TimelineChart {
             rows: rows.len(),
             lane: &lane,
             now_tick: view.tick,

@@ -1,4 +1,4 @@
-//! What each kind of lane shows of a person's marks.
+//! Builds each kind of lane's spans from a person's marks.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,12 +9,12 @@ use mien_model::unstable::program::Program;
 use mien_model::unstable::random::hash;
 use mien_model::unstable::time::Tick;
 use mien_widgets::Theme;
-use mien_widgets::lanes::Span;
+use mien_widgets::charts::timeline::LaneSpan;
 
-use crate::window::words;
+use crate::window::shared::display;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum LaneKind {
     Behaviours,
     Goals,
     Events,
@@ -23,15 +23,15 @@ pub enum Topic {
 
 /// Finds marks by any name in them.
 #[derive(Clone, Copy)]
-pub struct Search<'a>(pub &'a str);
+pub struct MarkFilter<'a>(pub &'a str);
 
-pub struct Spanner<'a> {
+pub struct SpanBuilder<'a> {
     pub theme: &'a Theme,
     pub program: &'a Program,
-    pub search: Search<'a>,
+    pub search: MarkFilter<'a>,
 }
 
-impl Topic {
+impl LaneKind {
     pub const ALL: [Self; 4] = [Self::Behaviours, Self::Goals, Self::Events, Self::Profiles];
 
     pub fn title(self) -> &'static str {
@@ -39,8 +39,8 @@ impl Topic {
     }
 }
 
-impl Search<'_> {
-    /// The search is in lower case already.
+impl MarkFilter<'_> {
+    /// The query must already be in lower case.
     pub fn has(self, text: &str) -> bool {
         !self.0.is_empty() && text.to_lowercase().contains(self.0)
     }
@@ -50,14 +50,14 @@ impl Search<'_> {
     }
 }
 
-impl Spanner<'_> {
-    /// `end` is where the lane's run has come to.
-    pub fn spans<'l>(&self, topic: Topic, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<Span<'l>> {
-        match topic {
-            Topic::Behaviours => acts(lane, shown, end).map(|(ticks, mark)| self.behaviour(ticks, mark)).collect(),
-            Topic::Goals => self.goals(lane, shown, end),
-            Topic::Events => lane.within(shown).filter_map(|(tick, mark)| self.event(tick, mark)).collect(),
-            Topic::Profiles => self.profiles(lane, end),
+impl SpanBuilder<'_> {
+    /// `end` is the last simulated tick of the lane's branch.
+    pub fn spans<'l>(&self, kind: LaneKind, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<LaneSpan<'l>> {
+        match kind {
+            LaneKind::Behaviours => acts(lane, shown, end).map(|(ticks, mark)| self.behaviour(ticks, mark)).collect(),
+            LaneKind::Goals => self.goals(lane, shown, end),
+            LaneKind::Events => lane.within(shown).filter_map(|(tick, mark)| self.event(tick, mark)).collect(),
+            LaneKind::Profiles => self.profiles(lane, end),
         }
     }
 
@@ -65,10 +65,10 @@ impl Spanner<'_> {
         self.theme.category(hash(&[name]) as usize % 8)
     }
 
-    fn behaviour<'l>(&self, ticks: Range<Tick>, mark: &'l Mark) -> Span<'l> {
+    fn behaviour<'l>(&self, ticks: Range<Tick>, mark: &'l Mark) -> LaneSpan<'l> {
         let own = self.program.behaviours.get(&mark.name).and_then(|behaviour| behaviour.colour);
-        let color = own.map(words::color).or(mark.source.as_ref().map(|goal| self.color_of(goal)));
-        Span {
+        let color = own.map(display::color).or(mark.source.as_ref().map(|goal| self.color_of(goal)));
+        LaneSpan {
             start_tick: ticks.start,
             end_tick: ticks.end,
             label: (&*mark.name).into(),
@@ -78,14 +78,14 @@ impl Spanner<'_> {
     }
 
     /// Behaviours that follow each other for one goal are one span.
-    fn goals<'l>(&self, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<Span<'l>> {
-        let mut spans: Vec<Span<'l>> = Vec::new();
+    fn goals<'l>(&self, lane: &'l Lane, shown: Range<Tick>, end: Tick) -> Vec<LaneSpan<'l>> {
+        let mut spans: Vec<LaneSpan<'l>> = Vec::new();
         for (ticks, mark) in acts(lane, shown, end) {
             let Some(goal) = &mark.source else { continue };
             let label = mark.target.as_ref().map_or(Cow::from(&**goal), |target| format!("{goal} → {target}").into());
             match spans.last_mut() {
                 Some(later) if later.start_tick == ticks.end && later.label == label => later.start_tick = ticks.start,
-                _ => spans.push(Span {
+                _ => spans.push(LaneSpan {
                     start_tick: ticks.start,
                     end_tick: ticks.end,
                     color: Some(self.color_of(goal)),
@@ -97,7 +97,7 @@ impl Spanner<'_> {
         spans
     }
 
-    fn event<'l>(&self, tick: Tick, mark: &Mark) -> Option<Span<'l>> {
+    fn event<'l>(&self, tick: Tick, mark: &Mark) -> Option<LaneSpan<'l>> {
         let color = match mark.kind {
             MarkKind::Noticed => self.theme.positive,
             MarkKind::Rule(_) => self.theme.negative,
@@ -107,7 +107,7 @@ impl Spanner<'_> {
             }
             _ => return None,
         };
-        Some(Span {
+        Some(LaneSpan {
             start_tick: tick,
             end_tick: tick,
             label: mark.deed().into(),
@@ -117,8 +117,8 @@ impl Spanner<'_> {
     }
 
     /// A span for each set of profiles that were loaded together.
-    fn profiles<'l>(&self, lane: &'l Lane, end: Tick) -> Vec<Span<'l>> {
-        let (mut spans, mut loaded) = (Vec::<Span<'l>>::new(), Vec::<&Mark>::new());
+    fn profiles<'l>(&self, lane: &'l Lane, end: Tick) -> Vec<LaneSpan<'l>> {
+        let (mut spans, mut loaded) = (Vec::<LaneSpan<'l>>::new(), Vec::<&Mark>::new());
         for (tick, mark) in lane
             .iter()
             .filter(|(_, mark)| matches!(mark.kind, MarkKind::Profile(StackChange::Load | StackChange::Unload)))
@@ -131,7 +131,7 @@ impl Spanner<'_> {
             }
             let label = loaded.iter().rev().map(|mark| &*mark.name).collect::<Vec<_>>().join(" over ");
             let color = loaded.last().map(|top| self.color_of(&top.name));
-            spans.extend(color.map(|_| Span {
+            spans.extend(color.map(|_| LaneSpan {
                 start_tick: tick,
                 end_tick: end,
                 color,
@@ -143,7 +143,7 @@ impl Spanner<'_> {
     }
 }
 
-/// The behaviours that reach into some ticks, latest first. Each lasts until the next begins.
+/// The behaviours that overlap `shown`, latest first. Each lasts until the next begins.
 fn acts(lane: &Lane, shown: Range<Tick>, end: Tick) -> impl Iterator<Item = (Range<Tick>, &Mark)> {
     let is_act = |(_, mark): &(Tick, &Mark)| mark.kind == MarkKind::Act;
     let mut next = lane.within(shown.end..Tick::MAX).find(is_act).map_or(end, |(tick, _)| tick);

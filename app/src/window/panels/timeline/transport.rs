@@ -1,4 +1,4 @@
-//! Play, step, speed and seed, and a line on where the run stands.
+//! The transport controls: play, step, speed and seed, and the run's status.
 
 use egui::{Frame, Label, RichText, Ui};
 use mien_model::unstable::runner::{self, Stride};
@@ -9,22 +9,22 @@ use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
 use super::SPEEDS;
-use crate::window::command::Command;
-use crate::window::debug::DebugCommand;
-use crate::window::dock::Pane;
-use crate::window::task::show_bar;
-use crate::window::workspace::Workspace;
-use crate::window::{Cx, Request};
+use crate::window::context::command::WindowCommand;
+use crate::window::context::debug_command::DebugCommand;
+use crate::window::context::pane::Pane;
+use crate::window::context::workspace::Workspace;
+use crate::window::context::{Cx, Request};
+use crate::window::shared::task::show_bar;
 
-fn offer(ui: &mut Ui, cx: Cx<'_>, button: Button<'_>, command: Command) {
+fn command_button(ui: &mut Ui, cx: Cx<'_>, button: Button<'_>, command: WindowCommand) {
     let keys = Some(command.shortcut_text(ui.ctx())).filter(|keys| !keys.is_empty()).map(|keys| format!(" ({keys})"));
     if ui.add(button.tooltip(&(command.label() + &keys.unwrap_or_default()))).clicked() {
         cx.ask(Request::Command(command));
     }
 }
 
-fn offer_step(ui: &mut Ui, cx: Cx<'_>, icon: Icon, command: DebugCommand) {
-    offer(ui, cx, Button::icon(icon, &command.label()), Command::Debug(command));
+fn step_button(ui: &mut Ui, cx: Cx<'_>, icon: Icon, command: DebugCommand) {
+    command_button(ui, cx, Button::icon(icon, &command.label()), WindowCommand::Debug(command));
 }
 
 pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
@@ -33,20 +33,25 @@ pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
     } else {
         Button::primary_icon(Icon::Play, "Play")
     };
-    offer(ui, cx, Button::icon(Icon::Restart, "Restart"), Command::Restart);
+    command_button(ui, cx, Button::icon(Icon::Restart, "Restart"), WindowCommand::Restart);
     if cx.workspace != Workspace::Debug {
-        offer_step(ui, cx, Icon::StepBack, DebugCommand::Back(Stride::Tick));
-        offer(ui, cx, play, Command::PlayOrPause);
-        offer_step(ui, cx, Icon::StepForward, DebugCommand::Step(Stride::Tick));
-        return offer(ui, cx, Button::secondary("Next decision"), Command::Debug(DebugCommand::Step(Stride::Decision)));
+        step_button(ui, cx, Icon::StepBack, DebugCommand::Back(Stride::Tick));
+        command_button(ui, cx, play, WindowCommand::PlayOrPause);
+        step_button(ui, cx, Icon::StepForward, DebugCommand::Step(Stride::Tick));
+        return command_button(
+            ui,
+            cx,
+            Button::secondary("Next decision"),
+            WindowCommand::Debug(DebugCommand::Step(Stride::Decision)),
+        );
     }
-    offer(ui, cx, play, Command::PlayOrPause);
+    command_button(ui, cx, play, WindowCommand::PlayOrPause);
     for (stride, name) in DebugCommand::STRIDES {
         Frame::new().fill(Theme::of(ui.ctx()).card).corner_radius(space::RADIUS).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            offer_step(ui, cx, Icon::ChevronLeft, DebugCommand::Back(stride));
+            step_button(ui, cx, Icon::ChevronLeft, DebugCommand::Back(stride));
             ui.label(RichText::new(name).size(12.0));
-            offer_step(ui, cx, Icon::ChevronRight, DebugCommand::Step(stride));
+            step_button(ui, cx, Icon::ChevronRight, DebugCommand::Step(stride));
         });
     }
 }
@@ -68,8 +73,8 @@ pub fn clock(ui: &mut Ui, cx: Cx<'_>) {
     }
 }
 
-/// What matters most about the moment, in what is left of a row.
-pub fn standing(ui: &mut Ui, cx: Cx<'_>) {
+/// Fills the rest of the row with the progress of a seek, or else the branch and the latest remark or breakpoint hit.
+pub fn run_status(ui: &mut Ui, cx: Cx<'_>) {
     let (theme, view) = (Theme::of(ui.ctx()), cx.view);
     if let Some(progress) = cx.progress {
         if show_bar(ui, progress.doing, progress.share) {
@@ -78,10 +83,15 @@ pub fn standing(ui: &mut Ui, cx: Cx<'_>) {
         return;
     }
     if view.branch.id != 0 {
-        offer(ui, cx, Button::link(&view.branch.name()).with_icon(Icon::Branch), Command::Show(Pane::WhatIf));
+        command_button(
+            ui,
+            cx,
+            Button::link(&view.branch.name()).with_icon(Icon::Branch),
+            WindowCommand::Show(Pane::WhatIf),
+        );
     }
     if view.is_past() {
-        offer(ui, cx, Button::link("To the present"), Command::Debug(DebugCommand::ToEnd));
+        command_button(ui, cx, Button::link("To the present"), WindowCommand::Debug(DebugCommand::ToEnd));
     }
     let news = view
         .remark
@@ -107,7 +117,7 @@ pub fn setup(ui: &mut Ui, cx: Cx<'_>) {
     match &view.game {
         Some(game) if view.is_attached() => {
             let is_running = view.is_playing && !view.is_past() && view.branch.id == 0;
-            offer(ui, cx, Button::secondary("Detach"), Command::Debug(DebugCommand::Detach));
+            command_button(ui, cx, Button::secondary("Detach"), WindowCommand::Debug(DebugCommand::Detach));
             let standing = format!("{} is {}", game.name, if is_running { "running" } else { "paused" });
             let color = if is_running { Theme::of(ui.ctx()).ok } else { Theme::of(ui.ctx()).warning };
             ui.add(Label::new(RichText::new(standing).color(color)).truncate());
@@ -127,8 +137,8 @@ pub fn setup(ui: &mut Ui, cx: Cx<'_>) {
         }
         None => {}
     }
-    if ui.add(Button::icon(Icon::Dice, &Command::NewSeed.label())).clicked() {
-        cx.ask(Request::Command(Command::NewSeed));
+    if ui.add(Button::icon(Icon::Dice, &WindowCommand::NewSeed.label())).clicked() {
+        cx.ask(Request::Command(WindowCommand::NewSeed));
     }
     let scenarios: Vec<_> = view.scene.program.scenarios.names().collect();
     if scenarios.len() > 1 {

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
-use mien_app::window::{Pad, Press};
+use mien_app::window::{GamepadButton, GamepadState};
 use mien_model::unstable::ids::Id;
 
 use super::*;
 
-fn with_gamepad(folder: &Folder, scene: &str) -> (Window, Arc<Mutex<Pad>>) {
-    let (pad, mut launch) = (Arc::new(Mutex::new(Pad::default())), welcome(folder));
+fn with_gamepad(folder: &Folder, scene: &str) -> (Window, Arc<Mutex<GamepadState>>) {
+    let (pad, mut launch) = (Arc::new(Mutex::new(GamepadState::default())), welcome(folder));
     let held = pad.clone();
     launch.gamepad = Arc::new(move || {
         let mut pad = held.lock().expect("a pad");
-        Ok(Pad { presses: std::mem::take(&mut pad.presses), ..*pad })
+        Ok(GamepadState { presses: std::mem::take(&mut pad.presses), ..*pad })
     });
     (first_visit(launch, scene), pad)
 }
@@ -22,27 +22,27 @@ fn the_client_walks_and_pauses_with_a_gamepad_while_the_therapist_types() {
     let folder = Folder::empty();
     let (mut window, pad) = with_gamepad(&folder, SQUARE);
     let user = |window: &Window| window.visit(|visit| visit.view().figures[visit.view().scene.user.index()].clone());
-    let hold = |window: &mut Window, held: Pad| {
+    let hold = |window: &mut Window, held: GamepadState| {
         *pad.lock().unwrap() = held;
         (0..10).for_each(|_| window.wait_seconds(0.1));
     };
-    hold(&mut window, Pad { presses: vec![Press::Pause], ..Pad::default() });
+    hold(&mut window, GamepadState { presses: vec![GamepadButton::Pause], ..GamepadState::default() });
     window.click(START);
     window.click("Note");
     window.write("walks ");
-    hold(&mut window, Pad { ahead: 0.1, ..Pad::default() });
+    hold(&mut window, GamepadState { ahead: 0.1, ..GamepadState::default() });
     assert!(window.visit(|visit| visit.is_running() && visit.view().is_on_route), "a stick at rest does nothing");
 
     let before = user(&window);
-    hold(&mut window, Pad { ahead: 1.0, ..Pad::default() });
+    hold(&mut window, GamepadState { ahead: 1.0, ..GamepadState::default() });
     let walked_m = (user(&window).position_m - before.position_m).dot(before.facing);
     assert!((1.0..2.0).contains(&walked_m) && !window.visit(|visit| visit.view().is_on_route), "{walked_m}");
-    hold(&mut window, Pad { turn: 1.0, ..Pad::default() });
+    hold(&mut window, GamepadState { turn: 1.0, ..GamepadState::default() });
     assert!(before.facing.perp_dot(user(&window).facing) > 0.8, "to the right");
 
-    hold(&mut window, Pad { presses: vec![Press::Pause], ..Pad::default() });
+    hold(&mut window, GamepadState { presses: vec![GamepadButton::Pause], ..GamepadState::default() });
     let paused = user(&window).position_m;
-    hold(&mut window, Pad { ahead: 1.0, ..Pad::default() });
+    hold(&mut window, GamepadState { ahead: 1.0, ..GamepadState::default() });
     assert!(window.has(GO_ON) && user(&window).position_m == paused);
     window.enter("steadily");
     assert!(window.has_entry("Note: walks steadily"));
@@ -59,7 +59,7 @@ fn the_client_answers_when_asked() {
         window.run_until("someone asks", |visit| question(visit).is_some());
         let answer = window.visit(question).unwrap().choices[usize::from(is_by_gamepad)].clone();
         if is_by_gamepad {
-            pad.lock().unwrap().presses = vec![Press::Next, Press::Confirm];
+            pad.lock().unwrap().presses = vec![GamepadButton::Next, GamepadButton::Confirm];
             window.run();
         } else {
             window.click(&answer);

@@ -1,0 +1,199 @@
+//! Changes to the project as a whole: new assets, copies, and renames that reach every use.
+
+use std::path::PathBuf;
+
+use mien_model::unstable::compile::{rewrite_uses, uses_of};
+use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::format::{Asset, FORMAT, Kind};
+use mien_model::unstable::ids::free_name;
+use mien_model::unstable::json::{Edit, Pointer, pretty};
+use mien_model::unstable::program::{Renames, Scenario, Space, Symbol};
+use mien_model::unstable::project::{Document, Project};
+use serde_json::{Value, json};
+
+use super::{Change, ProjectEditor};
+
+/// Leaves room for `.behaviour.json` within the 255 bytes that file systems allow.
+const LONGEST_NAME_BYTES: usize = 200;
+const NOT_IN_FILE_NAMES: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
+
+/// The text of a new file: the format version, then `content`.
+pub fn file_text(content: Value) -> String {
+    let mut file = json!({"format": FORMAT});
+    if let (Value::Object(file), Value::Object(content)) = (&mut file, content) {
+        file.extend(content);
+    }
+    pretty(&file)
+}
+
+/// The text of a new asset of this kind. Every template compiles without errors.
+pub fn template(kind: Kind) -> String {
+    file_text(match kind {
+        Kind::Machine => {
+            json!({"start": "start", "states": {"start": {}}, "transitions": {}, "layout": {"start": [0, 0]}})
+        }
+        Kind::Scenario => json!({"size": [40, 30]}),
+        Kind::Behaviour => json!({"steps": [{"type": "play", "seconds": 2}]}),
+        Kind::Goal => json!({"priority": 1}),
+        Kind::Controller => {
+            json!({"nodes": {"friendliness": {"type": "parameter", "default": 0, "range": [-1, 1]}}, "outputs": {}})
+        }
+        Kind::Profile => json!({"kind": "main"}),
+        Kind::Targets => json!({"targets": []}),
+        Kind::Posture | Kind::Gesture | Kind::Manifest | Kind::Character | Kind::Rules | Kind::Cast => json!({}),
+    })
+}
+
+/// The path for a new asset. Fails if `name` is not a valid file name, or is taken.
+pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, String> {
+    check_file_name(name)?;
+    // A body channel can name a posture or a gesture, so the two share one namespace.
+    let is_motion = |kind| matches!(kind, Kind::Posture | Kind::Gesture);
+    let mut rivals =
+        project.documents().filter(|other| other.kind() == kind || is_motion(kind) && is_motion(other.kind()));
+    if let Some(other) = rivals.find(|other| other.name().to_lowercase() == name.to_lowercase()) {
+        return Err(format!(
+            "There is already a {} called {}. Choose another name.",
+            other.kind().word(),
+            quoted(name)
+        ));
+    }
+    Ok(folder_for(project, kind).join(kind.file_name(name)))
+}
+
+/// The folder of the other assets of this kind. The first of a kind gets its own folder, if other kinds have theirs.
+fn folder_for(project: &Project, kind: Kind) -> PathBuf {
+    let own_folder = |kind: Kind| PathBuf::from(format!("{}s", kind.word().trim_end_matches('s')));
+    match project.of_kind(kind).next().and_then(|other| other.path().parent()) {
+        Some(folder) => folder.to_owned(),
+        None if project.documents().any(|other| other.path().starts_with(own_folder(other.kind()))) => own_folder(kind),
+        None => PathBuf::new(),
+    }
+}
+
+/// A valid, unused asset name based on `wanted`.
+pub fn free_asset_name(project: &Project, kind: Kind, wanted: &str) -> String {
+    let plain = wanted.replace(|c: char| NOT_IN_FILE_NAMES.contains(&c) || c.is_control(), " ");
+    let plain = plain[..plain.floor_char_boundary(LONGEST_NAME_BYTES - 20)]
+        .trim_matches(|c: char| c == '.' || c.is_whitespace());
+    free_name(if plain.is_empty() { kind.word() } else { plain }, |name| new_path(project, kind, name).is_err())
+}
+
+fn check_file_name(name: &str) -> Result<(), String> {
+    match name.chars().find(|c| NOT_IN_FILE_NAMES.contains(c) || c.is_control()) {
+        Some(forbidden) => Err(format!("A file's name cannot hold {}. Leave it out.", forbidden.escape_debug())),
+        None if name.trim().is_empty() => Err("Type a name.".to_owned()),
+        None if name.starts_with('.') => {
+            Err("A name that begins with a dot would hide the file. Leave the dot out.".to_owned())
+        }
+        None if name.len() > LONGEST_NAME_BYTES => Err("This name is too long for a file. Shorten it.".to_owned()),
+        None => Ok(()),
+    }
+}
+
+pub fn create(project: &Project, kind: Kind, name: &str) -> Result<(Change, PathBuf), String> {
+    let path = new_path(project, kind, name)?;
+    Ok((Change::new(format!("New {}", kind.word())).write(&path, template(kind)), path))
+}
+
+pub fn duplicate(project: &Project, original: &Document) -> (Change, PathBuf) {
+    let name = free_asset_name(project, original.kind(), original.name());
+    let path = original.path().with_file_name(original.kind().file_name(&name));
+    let pinned = pin_targets(project, original.name(), original.name()).filter(|(path, _)| path == original.path());
+    let text = pinned.map_or_else(|| original.text().to_string(), |(_, text)| text);
+    (Change::new(format!("Duplicate {}", original.name())).write(&path, text), path)
+}
+
+/// Renames something everywhere: in every file, and inside expressions.
+pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result<Change, String> {
+    let project = editor.project();
+    let mut change = Change::new(format!("Rename {}", symbol.name));
+    if *symbol.name == *new_name {
+        return Ok(change);
+    }
+    check_new_name(editor, symbol, new_name)?;
+    let is_local =
+        matches!(symbol.space, Space::State(_) | Space::Transition(_) | Space::Person(_) | Space::Control(_));
+    if let Some(broken) = project.documents().find(|document| document.root().is_none()).filter(|_| !is_local) {
+        return Err(format!("{} cannot be read, and may use this name. Mend it first.", broken.path().display()));
+    }
+    let mut texts = rewrite_uses(project, symbol, new_name);
+    texts.extend(match symbol.space {
+        Space::Asset(Kind::Machine) => pin_targets(project, &symbol.name, new_name),
+        Space::Asset(Kind::Targets) => pin_targets(project, &symbol.name, &symbol.name),
+        _ => None,
+    });
+    if let Space::Asset(kind) = symbol.space
+        && let Some(old) = project.find(kind, &symbol.name)
+    {
+        let own = texts.iter().position(|(path, _)| path == old.path()).map(|index| texts.remove(index).1);
+        let path = old.path().with_file_name(kind.file_name(new_name));
+        change = change.write(&path, own.unwrap_or_else(|| old.text().to_string())).delete(old.path());
+    }
+    Ok(texts
+        .into_iter()
+        .fold(change, |change, (path, text)| change.write(&path, text))
+        .renaming(Renames::of(symbol.clone(), new_name)))
+}
+
+fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result<(), String> {
+    let (project, vocabulary) = (editor.project(), &editor.draft().vocabulary);
+    let is_key = |kind: Kind, file: &str, map: &str| {
+        project.find(kind, file).and_then(|document| document.root()?.at(&Pointer::to([map, name]))).is_some()
+    };
+    let is_taken = match &symbol.space {
+        Space::Asset(kind) if name.to_lowercase() != symbol.name.to_lowercase() => {
+            new_path(project, *kind, name).map(|_| false)?
+        }
+        Space::Asset(kind) => project.find(*kind, name).is_some(),
+        Space::State(machine) => is_key(Kind::Machine, machine, "states"),
+        Space::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
+        Space::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
+        Space::Person(scenario) => {
+            name == Scenario::USER || ["characters", "crowds"].iter().any(|map| is_key(Kind::Scenario, scenario, map))
+        }
+        Space::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
+        Space::Pole | Space::Fact => {
+            vocabulary.pole(name).is_some_and(|pole| pole.name != symbol.name) || vocabulary.facts.id(name).is_some()
+        }
+        _ => !uses_of(project, &symbol.space.clone().of(name)).is_empty(),
+    };
+    let is_in_expressions =
+        matches!(symbol.space, Space::Pole | Space::Fact | Space::Group | Space::Place | Space::Asset(Kind::Goal));
+    match name {
+        _ if name.trim().is_empty() => Err("Type a name.".to_owned()),
+        _ if is_taken => {
+            Err(format!("There is already a {} called {}. Choose another name.", symbol.space.word(), quoted(name)))
+        }
+        _ if matches!(symbol.space, Space::Node(_)) && name.contains('.') => {
+            Err("A node's name cannot hold a dot. Leave it out.".to_owned())
+        }
+        _ if is_in_expressions && name.contains(['`', '{', '}']) => {
+            Err("Expressions cannot spell a name with a backtick or a brace. Leave it out.".to_owned())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Adds a goal and a rule that make `character` run the machine with whoever they notice.
+pub fn add_goal_and_rule(project: &Project, machine: &str, character: &Document) -> Result<Change, String> {
+    let (goal, rules) = (free_asset_name(project, Kind::Goal, machine), free_asset_name(project, Kind::Rules, machine));
+    let effect = json!({"type": "activate", "goal": goal, "target": "actor"});
+    let rule_file = json!({"goal": {"on noticing someone": {"on": "entered_attention", "then": [effect]}}});
+    Ok(Change::new(format!("Put {machine} to use"))
+        .edit(character.path(), [Edit::Set(Pointer::to(["rules"]).index(usize::MAX), json!(rules))])
+        .write(
+            &new_path(project, Kind::Goal, &goal)?,
+            file_text(json!({"machine": machine, "priority": 2, "repeat": 10})),
+        )
+        .write(&new_path(project, Kind::Rules, &rules)?, file_text(rule_file)))
+}
+
+/// A targets file with no `machine` key is linked to the machine of the same name, which a rename or a copy would
+/// break. Returns such a file's path, and its text with `machine` written in.
+fn pin_targets(project: &Project, shared_name: &str, machine: &str) -> Option<(PathBuf, String)> {
+    let document = project.find(Kind::Machine, shared_name).and(project.find(Kind::Targets, shared_name))?;
+    let edit = Edit::Set(Pointer::to(["machine"]), json!(machine));
+    let is_tied_by_name = matches!(document.asset(), Some(Asset::Targets(file)) if file.machine.is_none());
+    Some((document.path().to_owned(), document.edited(&[edit]).filter(|_| is_tied_by_name)?))
+}

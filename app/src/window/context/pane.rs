@@ -1,0 +1,81 @@
+//! The list of panels. The variant names are stored in saved layouts.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pane {
+    Project,
+    Editor,
+    HeatGrid,
+    Problems,
+    Timeline,
+    Stage,
+    Inspector,
+    Mind,
+    Feelings,
+    Personality,
+    Profiles,
+    Chat,
+    /// These are in the Debug workspace only.
+    Why,
+    WhyNot,
+    Tick,
+    Breakpoints,
+    Watches,
+    WhatIf,
+}
+
+impl Pane {
+    pub const ALL: [Self; 18] = [
+        Self::Project,
+        Self::Editor,
+        Self::HeatGrid,
+        Self::Problems,
+        Self::Timeline,
+        Self::Stage,
+        Self::Inspector,
+        Self::Mind,
+        Self::Feelings,
+        Self::Personality,
+        Self::Profiles,
+        Self::Chat,
+        Self::Why,
+        Self::WhyNot,
+        Self::Tick,
+        Self::Breakpoints,
+        Self::Watches,
+        Self::WhatIf,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Project => "Project",
+            Self::Editor => "Editor",
+            Self::HeatGrid => "Heat grid",
+            Self::Problems => "Problems",
+            Self::Timeline => "Timeline",
+            Self::Stage => "Stage",
+            Self::Inspector => "Inspector",
+            Self::Mind => "Mind",
+            Self::Feelings => "Feelings",
+            Self::Personality => "Personality",
+            Self::Profiles => "Profile stack",
+            Self::Chat => "Chat",
+            Self::Why => "Why",
+            Self::WhyNot => "Why not",
+            Self::Tick => "This tick",
+            Self::Breakpoints => "Breakpoints",
+            Self::Watches => "Watches",
+            Self::WhatIf => "What if",
+        }
+    }
+
+    pub fn is_for_debugging(self) -> bool {
+        self as usize >= Self::Why as usize
+    }
+
+    /// These are drawn last, so that they show a slider's effect in the very frame in which it moved.
+    pub fn shows_heat(self) -> bool {
+        matches!(self, Self::Editor | Self::HeatGrid)
+    }
+}

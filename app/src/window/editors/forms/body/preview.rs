@@ -1,0 +1,35 @@
+use egui::{Align, Layout, Ui, vec2};
+use mien_model::unstable::body::{Carriage, Cues, eye_height_m};
+use mien_model::unstable::glam::vec3;
+use mien_widgets::controls::{Button, NumberEdit, SliderRow};
+use mien_widgets::stage3d::TALKING_DISTANCE_M;
+use mien_widgets::theme::space;
+
+use super::{BodyEditorState, JsonForm};
+use crate::window::shared::stage3d::show_figures;
+
+/// The figure as the simulation would pose it, with the preview settings under it.
+pub fn show(ui: &mut Ui, form: &JsonForm<'_>, state: &mut BodyEditorState) {
+    let library = &form.cx.draft().motions;
+    let other_m = state.has_partner.then_some(vec3(0.0, eye_height_m(state.is_seated), TALKING_DISTANCE_M));
+    let cues = Cues { is_seated: state.is_seated, attend_to_m: other_m, look_at_m: other_m, ..Cues::default() };
+    let mut partner = Carriage::new(0);
+    partner.settle(&cues, library);
+    let shown = library.id(form.document.name());
+    let subject = shown.map(|id| Carriage::showing(id, state.weight as f32, state.playhead_s as f32, &cues, library));
+    let figures = subject.iter().chain(state.has_partner.then_some(&partner));
+    let poses: Vec<_> = figures.map(|figure| figure.pose(library)).collect();
+
+    let size = ui.available_size() - vec2(0.0, space::CONTROL + space::XS);
+    show_figures(ui, "figures", size.max(egui::Vec2::splat(space::CONTROL)), &poses);
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        ui.spacing_mut().item_spacing.x = space::XS;
+        for (label, is_on) in [("Partner", &mut state.has_partner), ("Seated", &mut state.is_seated)] {
+            *is_on ^= ui.add(Button::secondary(label).selected(*is_on)).clicked();
+        }
+        let slider = SliderRow::new("Weight", state.weight, 0.0..=1.0).step(0.05).label_width(46.0);
+        if let Some(NumberEdit::Changed(weight) | NumberEdit::Finished(weight)) = slider.show(ui) {
+            state.weight = weight;
+        }
+    });
+}

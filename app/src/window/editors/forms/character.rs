@@ -1,0 +1,74 @@
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::format::{FactScope, Kind};
+use mien_model::unstable::machine::Weighing;
+use mien_model::unstable::program::{Assumed, Character};
+use mien_widgets::controls::{chance_bar, hint, section};
+use serde_json::json;
+
+use super::JsonForm;
+use super::behaviour::with_name;
+use super::condition_words::in_plain_words;
+use super::lists::CardList;
+
+pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
+    let (draft, project) = (form.cx.draft(), form.cx.editor.project());
+    let Some(character) = draft.characters.get(form.document.name()) else { return };
+    let names = |kind: Kind| project.of_kind(kind).map(|document| &**document.name()).collect::<Vec<_>>();
+    let model = form.text_of("like").and_then(|name| draft.characters.get(name).map(|model| (name, model)));
+    form.asset(ui, "like", "Is like", Kind::Character, Some("Nobody"));
+    if let Some((name, _)) = model {
+        hint(
+            ui,
+            &format!(
+                "They take {name}'s traits, groups, rules, goals and idle behaviours. Only the differences are kept here."
+            ),
+        );
+    }
+    section(ui, "Personality");
+    form.trait_sliders(ui, "traits", &character.personality);
+    section(ui, "Body language");
+    form.body_language_fields(ui, if model.is_some() { "As the one that they are like" } else { "The project's" });
+
+    section(ui, "Mind");
+    form.name_list(ui, "rules", "Rules", &names(Kind::Rules), false);
+    form.name_list(ui, "standing_goals", "Standing goals", &names(Kind::Goal), false);
+    form.name_list(ui, "groups", "Groups", &draft.vocabulary.groups.names().collect::<Vec<_>>(), false);
+    form.at("facts").starting_facts(ui, FactScope::Character, &character.facts);
+    section(ui, "Idle behaviours, for when there is nothing to do");
+    idle_chances(ui, form, character);
+    let summary = |idle: &JsonForm<'_>| {
+        let condition =
+            idle.source_of("when").map(|condition| format!(", if {}", in_plain_words(&condition))).unwrap_or_default();
+        format!("Does “{}”{condition}.", idle.text_of("do").unwrap_or("?"))
+    };
+    let template = with_name(json!({"base": 1}), "do", names(Kind::Behaviour).first().copied());
+    form.at("idle").cards(
+        ui,
+        CardList { noun: "idle behaviour", template, space: None, summary: &summary },
+        |ui, idle| {
+            idle.asset(ui, "do", "Does", Kind::Behaviour, None);
+            idle.condition(ui, "when", "Only when", Context::Alone, None);
+            idle.weights(ui, Context::Alone);
+        },
+    );
+    section(ui, "Movement and looks");
+    let plain = Character::plain(character.personality.clone());
+    let model = model.map_or(&plain, |(_, model)| model);
+    form.formula(ui, "pace", "Metres a second", Context::Alone, model.pace_m_per_s.source());
+    form.formula(ui, "reluctance", "Dislike of hard ground", Context::Alone, model.reluctance.source());
+    form.colour(ui, "colour", "Colour");
+    form.colour(ui, "tint", "Tint");
+    form.formula(ui, "tint_amount", "Tint, 0 to 1", Context::Alone, model.tint_amount.source());
+    form.formula(ui, "opacity", "Opacity, 0 to 1", Context::Alone, model.opacity.source());
+}
+
+/// Shows the chance of each idle behaviour, with moods at rest and facts at their defaults.
+fn idle_chances(ui: &mut Ui, form: &JsonForm<'_>, character: &Character) {
+    let mut weighing = Weighing::default();
+    let scope = Assumed { program: form.cx.draft(), personality: &character.personality, values: &[] };
+    weighing.weigh(character.idle.iter().map(|idle| &idle.choice), &scope);
+    for (idle, chance) in character.idle.iter().zip(weighing.chances()) {
+        chance_bar(ui, &idle.name, chance.unwrap_or_default() as f32);
+    }
+}

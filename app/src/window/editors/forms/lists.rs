@@ -1,0 +1,259 @@
+//! Lists of names, and of things with fields of their own.
+
+use egui::{Align, Layout, RichText, Sense, Ui, vec2};
+use mien_model::unstable::diagnostic::quoted;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::free_name;
+use mien_model::unstable::json::{Edit, Node};
+use mien_model::unstable::program::Space;
+use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme};
+use serde_json::{Value, json};
+
+use super::JsonForm;
+use crate::window::context::Request;
+use crate::window::shared::display;
+use crate::window::shared::ui_helpers::{from_left, from_right};
+
+/// A map of named things, each on a card that opens.
+pub(super) struct CardList<'a> {
+    /// The word for one item, such as "rule".
+    pub noun: &'a str,
+    /// The JSON of a new item.
+    pub template: Value,
+    /// The namespace in which other files refer to the items, so that a rename reaches those files.
+    pub space: Option<Space>,
+    /// What a closed card says under its name.
+    pub summary: &'a dyn Fn(&JsonForm<'_>) -> String,
+}
+
+/// One choice of `type` for an item of a list.
+pub(super) struct ItemType {
+    pub label: &'static str,
+    pub template: Value,
+}
+
+impl JsonForm<'_> {
+    pub fn name_list(&self, ui: &mut Ui, key: &str, label: &str, names: &[impl AsRef<str>], allows_new: bool) {
+        let list = self.at(key);
+        // A machine's tags are declared by their use, so this is the one place to rename them.
+        let is_tags = key == "tags" && self.document.kind() == Kind::Machine;
+        let space = is_tags.then(|| Space::Tag(self.document.name().clone()));
+        let listed: Vec<_> = list.items().iter().map(|item| item.text().unwrap_or("?")).collect();
+        let offered: Vec<_> = names.iter().map(AsRef::as_ref).filter(|name| !listed.contains(name)).collect();
+        row(ui, label, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (index, name) in listed.iter().enumerate() {
+                    let chip = Chip::new(name).removable().show(ui);
+                    if chip.removed {
+                        list.nth(index).remove();
+                    } else if let Some(space) = &space
+                        && chip.response.on_hover_text("Click to rename it everywhere").clicked()
+                    {
+                        self.cx.ask(Request::AskNewName(space.clone().of(name)));
+                    }
+                }
+                let add = format!("Add to {}", label.to_lowercase());
+                let adder = if allows_new { NamePicker::adder(&add).allow_new() } else { NamePicker::adder(&add) };
+                if let Some(name) = adder.show(ui, &offered).and_then(Pick::into_name) {
+                    list.push(json!(name));
+                }
+            })
+        });
+        list.problems_within(ui);
+    }
+
+    pub(super) fn cards(&self, ui: &mut Ui, cards: CardList<'_>, fields: impl Fn(&mut Ui, &JsonForm<'_>)) {
+        let names: Vec<_> = self.members().map(|member| &*member.key).collect();
+        let open_id = |ui: &Ui, name: &str| ui.id().with((&self.pointer, name));
+        for (index, &name) in names.iter().enumerate() {
+            let (entry, id) = (self.at(name), open_id(ui, name));
+            let mut is_open = entry.is_revealed() || ui.data(|memory| memory.get_temp(id)).unwrap_or(false);
+            let renamed = ui.push_id(id, |ui| {
+                card(ui, |ui| {
+                    is_open ^=
+                        entry.card_header(ui, name, is_open, names.get(index + 1).map(|next| self.at(next)), index > 0);
+                    let summary = (cards.summary)(&entry);
+                    if !summary.is_empty()
+                        && ui.add(egui::Label::new(RichText::new(summary)).wrap().sense(Sense::CLICK)).clicked()
+                    {
+                        is_open = !is_open;
+                    }
+                    is_open.then(|| {
+                        let is_new = ui.data_mut(|memory| memory.remove_temp(id.with("is new"))).unwrap_or(false);
+                        let renamed = entry.focused_name_field(ui, cards.space.clone(), is_new);
+                        fields(ui, &entry);
+                        entry.note(ui);
+                        entry.own_problems(ui);
+                        renamed
+                    })?
+                })
+            });
+            let ids = [Some(id), renamed.inner.inner.map(|name| open_id(ui, &name))];
+            ui.data_mut(|memory| ids.into_iter().flatten().for_each(|id| _ = memory.insert_temp(id, is_open)));
+        }
+        let article = if cards.noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+        if ui.add(Button::link(&format!("Add {article} {}", cards.noun)).with_icon(Icon::Plus)).clicked() {
+            let name = free_name(&format!("new {}", cards.noun), |name| self.get(name).is_some());
+            self.cx.apply(self.at(&name).change("Add", [Edit::Set(self.pointer.key(&name), cards.template)]));
+            let id = open_id(ui, &name);
+            for id in [id, id.with("is new")] {
+                ui.data_mut(|memory| memory.insert_temp(id, true));
+            }
+        }
+    }
+
+    /// Returns whether the user toggled the card.
+    fn card_header(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        is_open: bool,
+        next: Option<JsonForm<'_>>,
+        has_previous: bool,
+    ) -> bool {
+        let theme = Theme::of(ui.ctx());
+        self.header(ui, name, next, has_previous, |ui| {
+            let (icon, verb) = if is_open { (Icon::ChevronDown, "Close") } else { (Icon::ChevronRight, "Edit") };
+            let toggled = ui.add(Button::icon(icon, &format!("{verb} {name}"))).clicked();
+            if let Some(severity) = self.diagnostics().iter().map(display::severity).max() {
+                severity.icon().show(ui, space::ICON, severity.color(theme));
+            }
+            toggled
+                | ui.add(egui::Label::new(RichText::new(name).font(font::strong())).truncate().sense(Sense::CLICK))
+                    .clicked()
+        })
+    }
+
+    /// A line with buttons on the right that move this thing among its neighbours, and remove it.
+    fn header<T>(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        next: Option<JsonForm<'_>>,
+        has_previous: bool,
+        title: impl FnOnce(&mut Ui) -> T,
+    ) -> T {
+        from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if ui.add(Button::icon(Icon::Trash, &format!("Remove {name}"))).clicked() {
+                self.remove();
+            }
+            for (icon, direction, mover) in
+                [(Icon::ArrowDown, "down", next), (Icon::ArrowUp, "up", has_previous.then(|| self.clone()))]
+            {
+                if let Some(mover) =
+                    mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())
+                {
+                    self.cx.apply(self.change("Move", [Edit::MoveUp(mover.pointer)]));
+                }
+            }
+            from_left(ui, title)
+        })
+    }
+
+    /// Returns the new name when one is typed.
+    pub fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
+        self.focused_name_field(ui, space, false)
+    }
+
+    /// With `is_new`, the field takes the focus and scrolls into view.
+    fn focused_name_field(&self, ui: &mut Ui, space: Option<Space>, is_new: bool) -> Option<String> {
+        if is_new {
+            ui.scroll_to_cursor(Some(Align::Center));
+        }
+        let typed = row(ui, "Name", |ui| TextField::new("Name", self.name()).focus(is_new).show(ui))?;
+        self.rename(typed.trim(), space)
+    }
+
+    pub(super) fn rename(&self, name: &str, space: Option<Space>) -> Option<String> {
+        let mut sibling = self.clone();
+        sibling.pointer.0.pop();
+        if name.is_empty() || sibling.get(name).is_some() {
+            self.cx.ask(Request::Alert(Some(format!(
+                "The name {} is empty or already in use here. Choose another.",
+                quoted(name)
+            ))));
+            return None;
+        }
+        match space {
+            Some(space) => self.cx.ask(Request::Rename(space.of(self.name()), name.to_owned())),
+            None => self.cx.apply(self.change("Rename", [Edit::RenameKey(self.pointer.clone(), name.to_owned())])),
+        }
+        Some(name.to_owned())
+    }
+
+    /// A list whose items each have a `type`, such as steps or effects.
+    pub(super) fn variants(
+        &self,
+        ui: &mut Ui,
+        add: &str,
+        variants: &[ItemType],
+        fields: impl Fn(&mut Ui, &JsonForm<'_>, &str),
+    ) {
+        let count = self.items().len();
+        for index in 0..count {
+            let item = self.nth(index);
+            let kind = item.text_of("type").unwrap_or_default().to_lowercase();
+            let label = variants
+                .iter()
+                .find(|variant| variant.template["type"] == kind)
+                .map_or("Unknown", |variant| variant.label);
+            let title = format!("{}. {label}", index + 1);
+            ui.push_id((&item.pointer, &kind), |ui| {
+                let frame = egui::Frame::new()
+                    .stroke((1.0, Theme::of(ui.ctx()).border))
+                    .corner_radius(space::RADIUS_LARGE)
+                    .inner_margin(space::S);
+                frame.show(ui, |ui| {
+                    item.header(ui, &title, (index + 1 < count).then(|| self.nth(index + 1)), index > 0, |ui| {
+                        ui.label(RichText::new(&title).font(font::strong()))
+                    });
+                    fields(ui, &item, &kind);
+                    item.at("type").problems_within(ui);
+                    item.own_problems(ui);
+                });
+            });
+        }
+        let picked = NamePicker::adder(add)
+            .show(ui, &variants.iter().map(|variant| variant.label).collect::<Vec<_>>())
+            .and_then(Pick::into_name);
+        if let Some(variant) = variants.iter().find(|variant| Some(variant.label) == picked.as_deref()) {
+            self.push(variant.template.clone());
+        }
+    }
+
+    /// A line that ends in a button which removes this thing.
+    pub fn removable<T>(&self, ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+        let line = ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), space::CONTROL),
+            Layout::right_to_left(Align::Min),
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                if ui.add(Button::icon(Icon::Close, &format!("Remove {name}"))).clicked() {
+                    self.remove();
+                }
+                ui.spacing_mut().item_spacing.x = space::S;
+                ui.push_id(&self.pointer, |ui| ui.vertical(contents).inner).inner
+            },
+        );
+        self.problems_within(ui);
+        line.inner
+    }
+
+    /// A list of lines of text.
+    pub fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
+        for (index, text) in self.items().iter().map(Node::text).enumerate() {
+            let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
+            let typed =
+                item.removable(ui, &label, |ui| TextField::new(&label, text.unwrap_or_default()).hint(hint).show(ui));
+            if let Some(text) = typed {
+                item.put(json!(text));
+            }
+        }
+        if ui.add(Button::link(&format!("Add a {}", noun.to_lowercase())).with_icon(Icon::Plus)).clicked() {
+            self.push(json!(""));
+        }
+    }
+}

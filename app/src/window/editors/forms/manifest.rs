@@ -1,0 +1,156 @@
+//! The form for `mien.json`: facts, traits, feelings, groups, senses and constants.
+
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::Content;
+use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_model::unstable::program::{Pole, Space, defaults};
+use mien_widgets::controls::{TextField, hint, row, section, segmented, toggle};
+use serde_json::json;
+
+use super::JsonForm;
+use super::lists::CardList;
+use crate::window::context::Request;
+
+const SCOPES: [(&str, &str); 4] = [
+    ("world", "One value for everyone"),
+    ("character", "One for each character"),
+    ("pair", "One that each keeps about each other"),
+    ("goal", "One for each run of a goal"),
+];
+const SETTINGS: [(&str, &str, &str); 12] = [
+    ("half_life", "Feeling half-life", defaults::HALF_LIFE),
+    ("gain", "Feeling gain", defaults::GAIN),
+    ("threshold", "Feeling threshold", defaults::THRESHOLD),
+    ("goal_limit", "Goals at once", defaults::GOAL_LIMIT),
+    ("novelty", "New goal's bonus", defaults::NOVELTY),
+    ("novelty_half_life", "Bonus half-life", defaults::NOVELTY_HALF_LIFE),
+    ("persistence", "Current goal's bonus", defaults::PERSISTENCE),
+    ("animation_speed", "Animation speed", defaults::ANIMATION_SPEED),
+    ("personal_distance", "Personal distance", defaults::PERSONAL_DISTANCE),
+    ("talkativeness", "Talkativeness", defaults::TALKATIVENESS),
+    ("turn_length", "Seconds of a turn", defaults::TURN_LENGTH),
+    ("mutual_gaze", "Seconds of mutual gaze", defaults::MUTUAL_GAZE),
+];
+
+pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
+    let vocabulary = &form.cx.draft().vocabulary;
+    let cards = |noun, space: Space, summary| CardList { noun, template: json!({}), space: Some(space), summary };
+    form.text(ui, "name", "Project name", "The folder's name");
+    form.asset(ui, "scenario", "Runs first", Kind::Scenario, Some("The first scenario"));
+    form.asset(ui, "controller", "Usual controller", Kind::Controller, Some("None"));
+
+    section(ui, "Facts");
+    let scope = |fact: &JsonForm<'_>| SCOPES[scope_of(fact)].1.to_owned();
+    form.at("facts").cards(ui, cards("fact", Space::Fact, &scope), fact);
+
+    section(ui, "Traits beyond the Big Five");
+    let poles = |entry: &JsonForm<'_>| {
+        entry.text_of("opposite").map(|opposite| format!("Its opposite is {opposite}.")).unwrap_or_default()
+    };
+    form.at("traits").cards(ui, cards("trait", Space::Pole, &poles), |ui, entry| {
+        opposite(ui, entry);
+        entry.number(ui, "default", "Default", DEFAULT_TRAIT, TRAIT_RANGE, "");
+    });
+
+    let rest =
+        |entry: &JsonForm<'_>| format!("Rests at {}.", entry.source_of("rest").unwrap_or_else(|| "0".to_owned()));
+    let moods = ("moods", "mood", vocabulary.moods.names().collect::<Vec<_>>(), Context::Traits);
+    let attitudes = ("attitudes", "attitude", vocabulary.attitudes.names().collect(), Context::TraitsAndTarget);
+    for (key, noun, names, context) in [moods, attitudes] {
+        section(ui, key);
+        form.at(key).cards(ui, cards(noun, Space::Pole, &rest), |ui, entry| feeling(ui, entry, form, context));
+        form.at(key).adder(ui, &format!("Change a built-in {noun}"), &names, json!({}));
+    }
+
+    section(ui, "Groups");
+    form.at("groups")
+        .cards(ui, cards("group", Space::Group, &|_| String::new()), |ui, group| group.colour(ui, "colour", "Colour"));
+
+    section(ui, "Senses");
+    let reach = |sense: &JsonForm<'_>| {
+        format!("Reaches {} metres.", sense.source_of("reach").unwrap_or_else(|| sense_defaults(sense).0.to_owned()))
+    };
+    form.at("senses").cards(ui, cards("sense", Space::Sense, &reach), |ui, sense| {
+        sense.formula(ui, "reach", "Reach in metres", Context::Traits, sense_defaults(sense).0);
+        sense.formula(ui, "angle", "Angle in degrees", Context::Traits, sense_defaults(sense).1);
+        sense.switch(ui, "through_walls", "Through walls", false);
+    });
+    form.at("senses").adder(ui, "Change a built-in sense", &["view", "attention"], json!({}));
+
+    section(ui, "The model's constants");
+    hint(ui, "Each is an expression over traits. An empty field has the value shown in it.");
+    for (key, label, default) in SETTINGS {
+        form.at("settings").formula(ui, key, label, Context::Traits, default);
+    }
+}
+
+fn sense_defaults(sense: &JsonForm<'_>) -> (&'static str, &'static str) {
+    match sense.name() {
+        "view" => (defaults::VIEW_REACH, defaults::VIEW_ANGLE),
+        "attention" => (defaults::ATTENTION_REACH, defaults::SENSE_ANGLE),
+        _ => (defaults::SENSE_REACH, defaults::SENSE_ANGLE),
+    }
+}
+
+fn scope_of(fact: &JsonForm<'_>) -> usize {
+    SCOPES.iter().position(|(word, _)| fact.text_of("scope") == Some(word)).unwrap_or_default()
+}
+
+fn fact(ui: &mut Ui, fact: &JsonForm<'_>) {
+    let titles = SCOPES.map(|(word, _)| capitalised(word));
+    if let Some(choice) =
+        row(ui, "Belongs to", |ui| segmented(ui, &titles.each_ref().map(String::as_str), scope_of(fact)))
+    {
+        fact.set("scope", json!(SCOPES[choice].0));
+    }
+    let is_truth = fact.get("default").is_some_and(|default| matches!(default.content, Content::Truth(_)));
+    if let Some(choice) = row(ui, "Holds", |ui| segmented(ui, &["A number", "True or false"], usize::from(is_truth))) {
+        fact.set("default", [json!(0), json!(false)][choice].clone());
+    }
+    if is_truth {
+        let is_on = fact.number_of("default") != Some(0.0);
+        if let Some(is_on) = row(ui, "Starts true", |ui| toggle(ui, "Starts true", is_on)) {
+            fact.set("default", json!(is_on));
+        }
+        return;
+    }
+    fact.number(ui, "default", "Starts at", 0.0, [f64::MIN, f64::MAX], "");
+    if fact.optional(ui, "range", "Has a range", json!([0, 100])) {
+        fact.pair(ui, "range", "Range", [0.0, 100.0], ["Lowest", "Highest"], "");
+    } else {
+        hint(ui, "With a range, a fact can weigh on transitions like a trait.");
+    }
+}
+
+fn opposite(ui: &mut Ui, entry: &JsonForm<'_>) {
+    if entry.cx.draft().vocabulary.pole(entry.name()).is_some_and(Pole::is_built_in) {
+        return;
+    }
+    let current = entry.text_of("opposite");
+    let typed = row(ui, "Opposite", |ui| {
+        TextField::new("Opposite", current.unwrap_or_default()).hint("The other pole's name").show(ui)
+    });
+    match (typed.as_deref().map(str::trim), current) {
+        (Some(""), _) => entry.set_or_clear("opposite", None),
+        (Some(name), Some(old)) => entry.cx.ask(Request::Rename(Space::Pole.of(old), name.to_owned())),
+        (Some(name), None) => entry.set("opposite", json!(name)),
+        (None, _) => entry.at("opposite").problems_within(ui),
+    }
+}
+
+fn feeling(ui: &mut Ui, entry: &JsonForm<'_>, project: &JsonForm<'_>, context: Context) {
+    opposite(ui, entry);
+    entry.formula(ui, "rest", "Rests at", context, "0");
+    for ((key, _, built_in), label) in SETTINGS.into_iter().zip(["Half-life in seconds", "Gain", "Threshold"]) {
+        entry.formula(
+            ui,
+            key,
+            label,
+            Context::Traits,
+            project.at("settings").source_of(key).as_deref().unwrap_or(built_in),
+        );
+    }
+}

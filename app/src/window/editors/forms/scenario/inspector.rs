@@ -1,0 +1,274 @@
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
+use mien_model::unstable::json::{Pointer, number};
+use mien_model::unstable::limits;
+use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_model::unstable::program::Scenario;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section};
+use serde_json::json;
+
+use super::entries::{ScenarioEntry, ScenarioEntryKind};
+use super::{ScenarioEditor, ScenarioPage};
+use crate::window::context::command::{CanvasCommand, WindowCommand};
+use crate::window::context::{Cx, Request};
+use crate::window::editors::forms::JsonForm;
+use crate::window::editors::forms::condition_words::in_plain_words;
+use crate::window::editors::forms::lists::CardList;
+
+const PEOPLE: [f64; 2] = [0.0, limits::CHARACTERS as f64];
+const SECONDS: [f64; 2] = [0.0, 1e9];
+
+impl ScenarioEditor {
+    pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+        let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
+        let root = JsonForm::new(cx, document, Pointer::default());
+        let selected = self
+            .selection
+            .clone()
+            .filter(|_| self.page == ScenarioPage::Edit)
+            .map(|thing| (JsonForm { pointer: thing.pointer(), ..root }, thing));
+        match selected.filter(|(form, thing)| thing.kind == ScenarioEntryKind::User || form.node().is_some()) {
+            Some((form, thing)) => {
+                _ = ui.push_id((document.path(), &thing), |ui| {
+                    scrolling(ui, |ui| self.inspect_thing(ui, &form, &thing, scenario))
+                })
+            }
+            None => _ = ui.push_id(document.path(), |ui| scrolling(ui, |ui| self.inspect_whole(ui, &root, scenario))),
+        }
+    }
+
+    fn inspect_whole(&mut self, ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
+        heading(ui, form.document.name(), "scenario");
+
+        form.pair(ui, "size", "Ground", scenario.size_m.into(), ["Ground width", "Ground depth"], "m");
+        form.number(ui, "seed", "First seed", scenario.seed as f64, [0.0, 9e15], "");
+        if form.optional(
+            ui,
+            "room_for",
+            "Ground grows",
+            json!(scenario.crowds.iter().map(|crowd| crowd.count).sum::<usize>().max(1)),
+        ) {
+            form.number(ui, "room_for", "Room for", 1.0, [1.0, PEOPLE[1]], "");
+            hint(ui, "For a larger crowd than this, the scene is repeated in rows.");
+        }
+        form.note(ui);
+        form.at("facts").starting_facts(ui, FactScope::World, &scenario.facts);
+        situations(ui, &form.at("situations"));
+
+        section(ui, "Scheduled events");
+        let summary = |event: &JsonForm<'_>| {
+            let every = event.number_of("every").map(|seconds| format!(", then every {seconds} s")).unwrap_or_default();
+            format!(
+                "“{}” after {} s{every}.",
+                event.text_of("event").unwrap_or("?"),
+                event.number_of("after").unwrap_or_default()
+            )
+        };
+        let people: Vec<_> = scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]).collect();
+        let cards = CardList {
+            noun: "event",
+            template: json!({"event": "signal", "after": 10}),
+            space: None,
+            summary: &summary,
+        };
+        form.at("events").cards(ui, cards, |ui, event| {
+            event.event(ui, "event", "Event", None);
+            event.number(ui, "after", "After", 0.0, SECONDS, "s");
+            if event.optional(ui, "every", "Repeats", json!(30)) {
+                event.number(ui, "every", "Every", 30.0, SECONDS, "s");
+            }
+            event.pick(ui, "actor", "Actor", &people, Some("Nobody: all witness it"));
+            event.pick(ui, "target", "Target", &people, Some("Nobody"));
+            event.number(ui, "strength", "Strength", 1.0, [0.0, 1e6], "");
+        });
+        section(ui, "On the stage");
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (kind, entry) in ScenarioEntryKind::PLACED
+            .into_iter()
+            .flat_map(|kind| form.at(kind.key()).members().map(move |entry| (kind, entry)))
+        {
+            if ui
+                .push_id((kind, &entry.key), |ui| ui.add(TreeRow::new(kind.icon(), &entry.key).detail(kind.noun())))
+                .inner
+                .clicked()
+            {
+                (self.selection, self.page) =
+                    (Some(ScenarioEntry { kind, name: entry.key.to_string() }), ScenarioPage::Edit);
+            }
+        }
+    }
+
+    fn inspect_thing(&mut self, ui: &mut Ui, form: &JsonForm<'_>, thing: &ScenarioEntry, scenario: &Scenario) {
+        heading(ui, if thing.kind == ScenarioEntryKind::User { "You" } else { &thing.name }, thing.kind.noun());
+        form.own_problems(ui);
+        let space = thing.kind.space(form.document.name());
+        if thing.kind != ScenarioEntryKind::User
+            && let Some(name) = form.name_field(ui, space.clone()).filter(|_| space.is_none())
+        {
+            self.selection = Some(ScenarioEntry { name, ..*thing });
+        }
+        let middle: [f64; 2] = (scenario.size_m / 2.0).into();
+        let position = |ui: &mut Ui| {
+            form.pair(ui, "at", "Position", middle, ["East", "South"], "m");
+            form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
+        };
+        match thing.kind {
+            ScenarioEntryKind::User => {
+                position(ui);
+                form.body_language_fields(ui, "The project's");
+            }
+            ScenarioEntryKind::Character | ScenarioEntryKind::Crowd => {
+                if thing.kind == ScenarioEntryKind::Crowd {
+                    crowd(ui, form, scenario)
+                } else {
+                    form.asset(ui, "character", "Is", Kind::Character, None)
+                }
+                if form.optional(ui, "at", "Has a place", json!(middle)) {
+                    position(ui);
+                    if thing.kind == ScenarioEntryKind::Crowd {
+                        form.pair(ui, "size", "Size", [10.0; 2], ["Width", "Depth"], "m");
+                    }
+                }
+            }
+            ScenarioEntryKind::Door => {
+                form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
+                hint(ui, "People arrive and leave here. Put it behind a wall, so that nobody appears in plain sight.");
+            }
+            ScenarioEntryKind::Stop => stop(ui, form),
+            _ => {
+                position(ui);
+                area(ui, form, thing.kind);
+            }
+        }
+        form.note(ui);
+        ui.horizontal(|ui| {
+            if ui.add(Button::link("Back to the scenario")).clicked() {
+                self.selection = None;
+            }
+            for command in [CanvasCommand::Duplicate, CanvasCommand::Delete] {
+                if thing.kind != ScenarioEntryKind::User && ui.add(Button::link(command.label())).clicked() {
+                    form.cx.ask(Request::Command(WindowCommand::Canvas(command)));
+                }
+            }
+        });
+    }
+}
+
+fn situations(ui: &mut Ui, situations: &JsonForm<'_>) {
+    section(ui, "Situations");
+    let summary = |situation: &JsonForm<'_>| {
+        let zone = situation.text_of("zone").map_or("Everywhere".to_owned(), |zone| format!("In “{zone}”"));
+        let condition =
+            situation.source_of("when").map(|when| format!(", if {}", in_plain_words(&when))).unwrap_or_default();
+        let roles = situation
+            .at("roles")
+            .members()
+            .filter_map(|role| Some(format!("“{}” for {}", role.value.text()?, role.key)));
+        let loads: Vec<_> = situation
+            .text_of("profile")
+            .map(|name| format!("“{name}” for everyone"))
+            .into_iter()
+            .chain(roles)
+            .collect();
+        format!("{zone}{condition}: {}.", if loads.is_empty() { "nothing yet".to_owned() } else { loads.join(", ") })
+    };
+    let places: Vec<_> = situations.cx.draft().vocabulary.places.names().collect();
+    situations.cards(
+        ui,
+        CardList { noun: "situation", template: json!({}), space: None, summary: &summary },
+        |ui, situation| {
+            situation.pick(ui, "zone", "Where", &places, Some("Everywhere"));
+            situation.condition(ui, "when", "Only when", Context::Alone, None);
+            situation.profile(ui, "profile", "Everyone loads", ProfileKind::Situation);
+            situation.at("roles").profiles_by_person(ui, ProfileKind::Role, "Role of", "Add a role for someone");
+        },
+    );
+}
+
+pub(super) fn stop(ui: &mut Ui, form: &JsonForm<'_>) {
+    form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
+    form.number(ui, "wait", "Stays for", 0.0, SECONDS, "s");
+    if form.optional(ui, "turn", "Turns there", json!(0)) {
+        form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
+    }
+}
+
+fn area(ui: &mut Ui, form: &JsonForm<'_>, kind: ScenarioEntryKind) {
+    form.pair(ui, "size", "Size", [1.0; 2], ["Width", "Depth"], "m");
+    form.switch(ui, "round", "Round", false);
+    form.colour(ui, "colour", "Colour");
+    if matches!(kind, ScenarioEntryKind::Wall | ScenarioEntryKind::Object)
+        && form.optional(ui, "height", "Has a height", json!(2))
+    {
+        form.number(ui, "height", "Height", 2.0, [0.05, 1000.0], "m");
+    }
+    match kind {
+        ScenarioEntryKind::Wall => {
+            form.switch(ui, "low", "Low", false);
+            hint(ui, "People can see over a low wall, but not cross it.");
+        }
+        ScenarioEntryKind::Ground => form.number(ui, "cost", "Times as hard", 2.0, [1.0, 1000.0], ""),
+        _ => form.name_list(ui, "tags", "Tags", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), true),
+    }
+    if kind == ScenarioEntryKind::Object {
+        form.switch(ui, "solid", "Solid", false);
+        let seats = form.at("places");
+        for index in 0..seats.items().len() {
+            let (seat, label) = (seats.nth(index), format!("Seat {}", index + 1));
+            row(ui, &label, |ui| {
+                seat.removable(ui, &label, |ui| {
+                    ui.horizontal(|ui| seat.pair_fields(ui, [0.0; 2], ["Along", "Across"], "m"))
+                })
+            });
+        }
+        if ui.add(Button::link("Add a place to sit").with_icon(Icon::Plus)).clicked() {
+            let count = seats.items().len();
+            // To the right and left of the middle in turn, a shoulder's width apart.
+            seats.push(json!([(count.div_ceil(2) * 6) as f64 / if count % 2 == 1 { 10.0 } else { -10.0 } + 0.0, 0]));
+        }
+    }
+}
+
+fn crowd(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
+    let draft = form.cx.draft();
+    let count = scenario.crowds.iter().find(|crowd| *crowd.name == *form.name()).map_or(0, |crowd| crowd.count);
+    match scenario.exposure.controls.values().find(|control| control.crowd.as_deref() == Some(form.name())) {
+        Some(control) => _ = hint(ui, &format!("The control “{}” says how many are there.", control.title)),
+        None => form.number(ui, "count", "People", count as f64, PEOPLE, ""),
+    }
+    form.pick(
+        ui,
+        "sit_on",
+        "Start seated on",
+        &draft.vocabulary.places.names().collect::<Vec<_>>(),
+        Some("Nothing: they stand"),
+    );
+    form.asset(ui, "cast", "From the cast", Kind::Cast, Some("None: draw their traits"));
+    hint(ui, "They are like, in these shares");
+    form.at("types").shares(ui, false);
+    form.at("types").adder(ui, "Add a type", &draft.characters.names().collect::<Vec<_>>(), json!(1));
+    hint(ui, "Traits drawn at random, by mean and deviation");
+    let spreads = form.at("traits");
+    for name in spreads.members().map(|member| &*member.key) {
+        let spread = spreads.at(name);
+        spread.removable(ui, name, |ui| {
+            row(ui, &capitalised(name), |ui| {
+                for (key, default, sign) in [("mean", DEFAULT_TRAIT, ""), ("deviation", 0.0, "±")] {
+                    let label = format!("{} {key}", capitalised(name));
+                    let field = NumberField::new(&label, spread.number_of(key).unwrap_or(default));
+                    spread.at(key).follow(field.range(TRAIT_RANGE[0]..=TRAIT_RANGE[1]).suffix(sign).show(ui), number);
+                }
+            });
+        });
+    }
+    spreads.adder(
+        ui,
+        "Add a trait",
+        &draft.vocabulary.traits.names().collect::<Vec<_>>(),
+        json!({"mean": 50, "deviation": 15}),
+    );
+}

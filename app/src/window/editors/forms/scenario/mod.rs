@@ -1,0 +1,271 @@
+//! The scenario editor: the stage itself, with tools that place, turn and resize things on it.
+
+mod controls;
+mod entries;
+mod exposure;
+mod forecast;
+mod inspector;
+
+use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
+use entries::{ScenarioEntry, ScenarioEntryKind, StagedScenario};
+use forecast::LevelForecast;
+use mien_editor::{Change, assets};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::free_name;
+use mien_model::unstable::json::{self, Edit, Pointer};
+use mien_model::unstable::program::{Renames, Scenario};
+use mien_model::unstable::project::Document;
+use mien_model::unstable::runner;
+use mien_model::unstable::scene::Setup;
+use mien_widgets::controls::{Button, empty_state, segmented, short_hint};
+use mien_widgets::stage2d::{self, Outline, Scene2d, Stage2dAction, Stage2dState, StageMode};
+use mien_widgets::theme::space;
+use mien_widgets::{Icon, Theme};
+use serde_json::{Value, json};
+
+use super::JsonForm;
+use crate::window::context::Cx;
+use crate::window::context::command::CanvasCommand;
+use crate::window::shared::live_stage::LiveStage;
+use crate::window::shared::stage2d::{point, show_question};
+
+#[derive(Default)]
+pub struct ScenarioEditor {
+    page: ScenarioPage,
+    forecast: LevelForecast,
+    live: LiveStage,
+    editing: Stage2dState,
+    /// What a click on the stage places. With none, it selects.
+    tool: Option<ScenarioEntryKind>,
+    selection: Option<ScenarioEntry>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum ScenarioPage {
+    #[default]
+    Watch,
+    Edit,
+    Controls,
+}
+
+impl ScenarioEditor {
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
+        let Some(scenario) = cx.draft().scenarios.get(document.name()) else { return };
+        let is_running = cx.view.scene.scenario_name.as_ref() == Some(document.name());
+        if is_running && self.live.open_large(ui, cx) {
+            self.page = ScenarioPage::Watch;
+        }
+        Frame::new()
+            .inner_margin(Margin::symmetric(space::S as i8, space::XS as i8))
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, is_running)));
+        let form = JsonForm::new(cx, document, Pointer::default());
+        if self.page == ScenarioPage::Controls {
+            if let Some(level) = exposure::show(ui, &form, scenario, &mut self.forecast) {
+                self.page = ScenarioPage::Watch;
+                start(cx, document, Some(level));
+            }
+            return;
+        }
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
+        if self.page == ScenarioPage::Edit {
+            self.edit(ui, &form, scenario);
+        } else if self.is_watching(cx, document) {
+            let stage = self.live.show_scene(ui, cx);
+            show_question(ui, cx, stage);
+        } else if empty_state(ui, Icon::Scenario, "Another scenario is running.", Some("Run this one")) {
+            start(cx, document, None);
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, is_running: bool) {
+        ui.spacing_mut().item_spacing.x = space::XS;
+        if let Some(choice) = segmented(ui, &["Watch", "Edit", "Controls and levels"], self.page as usize) {
+            (self.page, self.tool) = ([ScenarioPage::Watch, ScenarioPage::Edit, ScenarioPage::Controls][choice], None);
+        }
+        if self.page == ScenarioPage::Edit {
+            ui.add_space(space::S);
+            for tool in [None].into_iter().chain(ScenarioEntryKind::PLACED.map(Some)) {
+                let (icon, label) = tool.map_or((Icon::Pointer, "Select".to_owned()), |kind| {
+                    (kind.icon(), format!("Place {}", kind.noun()))
+                });
+                if ui.add(Button::icon(icon, &label).selected(self.tool == tool)).clicked() {
+                    self.tool = tool;
+                }
+            }
+        } else if is_running && self.page == ScenarioPage::Watch {
+            ui.add_space(space::S);
+            self.live.show_switch(ui);
+        }
+        let advice = match self.tool {
+            _ if self.page == ScenarioPage::Watch => self.live.advice().to_owned(),
+            _ if self.page == ScenarioPage::Controls => "This is what a therapist gets.".to_owned(),
+            Some(kind) => format!("Click or drag on the ground to place a new {}.", kind.noun()),
+            None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            short_hint(ui, &advice);
+        });
+    }
+
+    fn edit(&mut self, ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
+        let staged = StagedScenario::new(scenario);
+        let accent = Theme::of(ui.ctx()).accent;
+        let (shapes, figures, legs) = (staged.shapes(), staged.figures(form.cx.draft(), accent), staged.legs(accent));
+        let scene = Scene2d {
+            ground_m: point(scenario.size_m).to_vec2(),
+            shapes: &shapes,
+            figures: &figures,
+            relations: &legs,
+            ..Scene2d::default()
+        };
+        self.editing.selection = self.selection.as_ref().and_then(|thing| staged.on_stage(thing));
+        let mode = if self.tool.is_some() { StageMode::Place(Outline::Rectangle) } else { StageMode::Edit };
+        let place = |id: u64, fields: Vec<(&str, Value)>| {
+            let Some(thing) = staged.thing(id) else { return };
+            let entry = JsonForm { pointer: thing.pointer(), ..*form };
+            let is_news = |(key, value): &(&str, Value)| match thing.kind {
+                ScenarioEntryKind::Door => *key == "at",
+                _ => *value != json!(0) || entry.get(key).is_some(),
+            };
+            let edits = fields.into_iter().filter(is_news).map(|(key, value)| Edit::Set(entry.pointer.key(key), value));
+            form.cx.apply(entry.change("Place", edits));
+        };
+        for action in stage2d::show(ui, ui.available_size(), &mut self.editing, scene, mode).actions {
+            match action {
+                Stage2dAction::Select(selected) => {
+                    self.selection =
+                        selected.and_then(|(stage2d::StageItem::Shape(id) | stage2d::StageItem::Figure(id))| {
+                            staged.thing(id).cloned()
+                        });
+                }
+                Stage2dAction::PlaceShape { id, placement } => {
+                    place(
+                        id,
+                        vec![
+                            ("at", pair(placement.center_m.to_vec2())),
+                            ("size", pair(placement.size_m)),
+                            ("turn", degrees(placement.rotation_rad)),
+                        ],
+                    );
+                }
+                Stage2dAction::PlaceFigure { id, pos_m, facing_rad } => {
+                    place(id, vec![("at", pair(pos_m.to_vec2())), ("turn", degrees(facing_rad))])
+                }
+                Stage2dAction::Add { center_m, size_m } => {
+                    if let Some(kind) = self.tool.take() {
+                        self.add(form, kind, center_m, size_m);
+                    }
+                }
+                Stage2dAction::MoveUser(_) | Stage2dAction::ClickFigure(_) => {}
+            }
+        }
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.tool = None;
+        }
+    }
+
+    fn add(&mut self, form: &JsonForm<'_>, kind: ScenarioEntryKind, at_m: Pos2, size_m: Option<Vec2>) {
+        let (cx, map) = (form.cx, form.at(kind.key()));
+        // A crowd's members are named after it, with a number.
+        let wanted = if kind == ScenarioEntryKind::Crowd { "visitor".to_owned() } else { format!("{} 1", kind.noun()) };
+        let name = free_name(&wanted, |name| map.get(name).is_some());
+        let mut change = Change::new(format!("Add {name}"));
+        let watched =
+            cx.subject.file.as_deref().and_then(|path| cx.editor.document(path)).map(|document| &**document.name());
+        let character = watched.or(cx.draft().characters.names().next()).unwrap_or("person");
+        if matches!(kind, ScenarioEntryKind::Character | ScenarioEntryKind::Crowd)
+            && let Ok(path) = assets::new_path(cx.editor.project(), Kind::Character, character)
+        {
+            change = change.write(&path, assets::template(Kind::Character));
+        }
+        let (at, size) = (pair(at_m.to_vec2()), pair(size_m.unwrap_or(kind.usual_size_m())));
+        let entry = match kind {
+            ScenarioEntryKind::Character => json!({"character": character, "at": at}),
+            ScenarioEntryKind::Crowd => json!({"count": 10, "types": {character: 1}, "at": at, "size": size}),
+            ScenarioEntryKind::Door | ScenarioEntryKind::Stop => json!({"at": at}),
+            ScenarioEntryKind::Ground => json!({"at": at, "size": size, "cost": 3}),
+            _ => json!({"at": at, "size": size}),
+        };
+        cx.apply(change.edit(form.document.path(), [Edit::Set(map.pointer.key(&name), entry)]));
+        self.selection = Some(ScenarioEntry { kind, name });
+    }
+
+    fn removable_selection(&self) -> Option<&ScenarioEntry> {
+        self.selection.as_ref().filter(|thing| self.page == ScenarioPage::Edit && thing.kind != ScenarioEntryKind::User)
+    }
+
+    pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
+        match command {
+            CanvasCommand::Delete | CanvasCommand::Duplicate => {
+                self.removable_selection().is_none().then_some("Choose Edit, and select something on the stage.")
+            }
+            CanvasCommand::Fit => None,
+            _ => Some("This is for a machine. Open one first."),
+        }
+    }
+
+    pub fn run(&mut self, command: CanvasCommand, cx: Cx<'_>, document: &Document) {
+        match (command, self.removable_selection().cloned()) {
+            (CanvasCommand::Delete, Some(thing)) => JsonForm::new(cx, document, thing.pointer()).remove(),
+            (CanvasCommand::Duplicate, Some(thing)) => {
+                self.duplicate(&JsonForm::new(cx, document, Pointer::to([thing.kind.key()])), &thing)
+            }
+            (CanvasCommand::Fit, _) => {
+                self.live.fit();
+                self.editing.fit();
+            }
+            _ => {}
+        }
+    }
+
+    /// The copy stands a metre to the south-east.
+    fn duplicate(&mut self, map: &JsonForm<'_>, thing: &ScenarioEntry) {
+        let Some(mut copy) = map.get(&thing.name).map(json::Node::to_value) else { return };
+        for coordinate in copy.get_mut("at").and_then(Value::as_array_mut).into_iter().flatten() {
+            *coordinate = json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
+        }
+        let name = free_name(&thing.name, |name| map.get(name).is_some());
+        map.cx.apply(map.at(&thing.name).change("Duplicate", [Edit::Set(map.pointer.key(&name), copy)]));
+        self.selection = Some(ScenarioEntry { kind: thing.kind, name });
+    }
+
+    /// Whether its tab shows the run.
+    pub fn is_watching(&self, cx: Cx<'_>, document: &Document) -> bool {
+        self.page == ScenarioPage::Watch && cx.view.scene.scenario_name.as_ref() == Some(document.name())
+    }
+
+    pub fn reveal(&mut self, pointer: &Pointer) {
+        let kind = ScenarioEntryKind::PLACED.into_iter().find(|kind| pointer.key_at(0) == Some(kind.key()));
+        self.selection = kind.zip(pointer.key_at(1)).map(|(kind, name)| ScenarioEntry { kind, name: name.to_owned() });
+        if self.selection.is_some() {
+            self.page = ScenarioPage::Edit;
+        } else if pointer.key_at(0).is_some_and(|key| exposure::KEYS.contains(&key)) {
+            self.page = ScenarioPage::Controls;
+        }
+    }
+
+    pub fn follow(&mut self, scenario: &str, renames: &Renames) {
+        if let Some(thing) = &mut self.selection
+            && let Some(space) = thing.kind.space(scenario)
+        {
+            thing.name = renames.follow(space.of(&thing.name)).name.to_string();
+        }
+    }
+}
+
+/// Restarts with this scenario. At a level, the user walks the route.
+fn start(cx: Cx<'_>, document: &Document, level: Option<usize>) {
+    let setup =
+        Setup { scenario: Some(document.name().clone()), level, walks_route: level.is_some(), ..Setup::default() };
+    cx.run(runner::Command::Restart(setup));
+    cx.run(runner::Command::Play(true));
+}
+
+/// A position as JSON, rounded to the centimetre.
+fn pair(metres: Vec2) -> Value {
+    [metres.x, metres.y].into_iter().map(|value| json::number((f64::from(value) * 100.0).round() / 100.0)).collect()
+}
+
+fn degrees(radians: f32) -> Value {
+    json::number(f64::from(radians).to_degrees().round().rem_euclid(360.0))
+}

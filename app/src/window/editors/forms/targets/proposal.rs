@@ -1,0 +1,173 @@
+//! The weights that the tuner proposes. They are worked out again whenever the project changes.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Context, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use mien_editor::Change;
+use mien_model::unstable::analysis::files_behind;
+use mien_model::unstable::compile::compile_targets;
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::expect::Progress;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::project::Document;
+use mien_model::unstable::tune::{Outcome, Tuner, Tuning, WeightChange};
+use mien_widgets::controls::{Button, MessageLevel, banner, caption, heading, hint, toggle};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme, text};
+
+use crate::window::context::Cx;
+use crate::window::shared::display;
+use crate::window::shared::task::LatestTask;
+
+/// The most weight changes listed. A large machine may have thousands.
+const MAX_LISTED: usize = 200;
+const MAY_ADD: &str = "Add weights where needed";
+
+#[derive(Default)]
+pub struct TuningPanel {
+    latest: LatestTask<TuningQuery, (TuningQuery, Option<Tuning>)>,
+    may_add: bool,
+}
+
+#[derive(Clone, PartialEq)]
+struct TuningQuery {
+    targets: PathBuf,
+    revision: u64,
+    may_add: bool,
+}
+
+impl TuningPanel {
+    fn question(&self, cx: Cx<'_>, targets: &Document) -> TuningQuery {
+        TuningQuery { targets: targets.path().to_owned(), revision: cx.editor.revision(), may_add: self.may_add }
+    }
+
+    pub(super) fn follow(&mut self, ctx: &Context, cx: Cx<'_>, targets: &Document, machine: MachineId) {
+        let question = self.question(cx, targets);
+        self.latest.follow(ctx, question.clone(), || {
+            let (program, is_sound) = (cx.editor.shared_draft().clone(), obstacle(cx, targets, machine).is_none());
+            move |report: Progress<'_>| {
+                let Some(document) = program.source.get(&question.targets).filter(|_| is_sound) else {
+                    return Some((question, None));
+                };
+                let targets = &compile_targets(&program, document, machine).0;
+                let tuning = Tuner { program: &program, machine, targets, may_add: question.may_add }.tune(report)?;
+                Some((question, Some(tuning)))
+            }
+        });
+    }
+
+    /// The latest result for this file. It is kept while the next is computed.
+    fn tuning(&self, targets: &Document) -> Option<&Tuning> {
+        self.latest.answer().filter(|(question, _)| question.targets == targets.path())?.1.as_ref()
+    }
+
+    pub(super) fn outcome(&self, targets: &Document, index: usize, count: usize) -> Option<&Outcome> {
+        self.tuning(targets).filter(|tuning| tuning.outcomes.len() == count)?.outcomes.get(index)
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, targets: &Document, machine: MachineId) {
+        ui.spacing_mut().item_spacing.y = space::S;
+        heading(ui, "Proposed weights", "");
+        if let Some(broken) = obstacle(cx, targets, machine) {
+            let message = format!("Mend the errors in {} first.", broken.path().display());
+            let actions: &[&str] = if broken.path() == targets.path() { &[] } else { &["Open it"] };
+            if banner(ui, MessageLevel::Error, &message, actions).is_some() {
+                cx.open(broken.path());
+            }
+            return;
+        }
+        self.latest.show_progress(ui, "Tuning");
+        let is_current = self.latest.answer().is_some_and(|(question, _)| *question == self.question(cx, targets));
+        let name = cx.draft().machines.name(machine);
+        let Some((tuning, document)) = self.tuning(targets).zip(cx.editor.project().find(Kind::Machine, name)) else {
+            return;
+        };
+        verdict(ui, tuning, self.may_add);
+        let refusal = match (is_current, tuning.changes.is_empty()) {
+            (false, _) => Some("The weights are still being worked out."),
+            (_, true) => Some("There is nothing to change."),
+            _ => None,
+        };
+        let label = if tuning.meets_all() { "Apply these weights" } else { "Apply the nearest weights" };
+        if ui.add(Button::primary(label).disabled(refusal).min_width(ui.available_width())).clicked() {
+            cx.apply(Change::new(format!("Tune {name}")).edit(document.path(), tuning.edits()));
+        }
+        changes(ui, &tuning.changes);
+        ui.separator();
+        ui.horizontal(|ui| {
+            self.may_add =
+                toggle(ui, MAY_ADD, self.may_add).inspect(|_| ui.ctx().request_repaint()).unwrap_or(self.may_add);
+            caption(ui, MAY_ADD);
+        });
+        hint(ui, "Otherwise only the numbers that transitions already have will change. Locked transitions never do.");
+    }
+}
+
+/// A file whose errors would skew the odds.
+fn obstacle<'a>(cx: Cx<'a>, targets: &'a Document, machine: MachineId) -> Option<&'a Document> {
+    let has_errors = |file: &&Document| cx.editor.diagnostics_in(file.path()).iter().any(Diagnostic::is_error);
+    files_behind(cx.draft(), machine).into_iter().chain([targets]).find(has_errors)
+}
+
+fn verdict(ui: &mut Ui, tuning: &Tuning, may_add: bool) {
+    if !tuning.is_exact() {
+        banner(ui, MessageLevel::Info, &tuning.remarks().join("\n"), &[]);
+    }
+    if !tuning.meets_all() {
+        let adding = if may_add { "" } else { "let weights be added, " };
+        let advice = format!("Ease a target, {adding}or unlock a transition.");
+        banner(ui, MessageLevel::Warning, &format!("{}\n{advice}", tuning.shortfalls().join("\n")), &[]);
+        return;
+    }
+    let message = match tuning.changes.len() {
+        0 => "The machine meets every target as it is.".to_owned(),
+        count => format!("Changing {} meets every target.", display::counted(count, "weight", "weights")),
+    };
+    ui.horizontal_top(|ui| {
+        Icon::Check.show(ui, space::ICON, Theme::of(ui.ctx()).ok);
+        ui.add(egui::Label::new(message).wrap());
+    });
+}
+
+fn changes(ui: &mut Ui, changes: &[WeightChange]) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for group in changes[..changes.len().min(MAX_LISTED)].chunk_by(|a, b| a.transition == b.transition) {
+            ui.add_space(space::XS);
+            ui.add(egui::Label::new(RichText::new(&*group[0].transition).font(font::strong())).truncate());
+            group.iter().for_each(|change| change_row(ui, change));
+        }
+    });
+    if changes.len() > MAX_LISTED {
+        hint(ui, &format!("And {} more.", changes.len() - MAX_LISTED));
+    }
+}
+
+fn change_row(ui: &mut Ui, change: &WeightChange) {
+    const NUMBER_WIDTH: f32 = 54.0;
+    let theme = Theme::of(ui.ctx());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
+    let (pole, after) = (change.pole.as_deref().unwrap_or("base"), change.after.to_string());
+    let before = change.before.map_or("new".to_owned(), |before| before.to_string());
+    let is_raised = change.after > change.before.unwrap_or(0.0);
+    let (icon, color) = if is_raised { (Icon::ArrowUp, theme.positive) } else { (Icon::ArrowDown, theme.negative) };
+    let (rest, after_room) = rect.split_left_right_at_x(rect.right() - NUMBER_WIDTH);
+    let (rest, icon_room) = rest.split_left_right_at_x(rest.right() - space::XL);
+    let (name_room, before_room) = rest.split_left_right_at_x(rest.right() - NUMBER_WIDTH);
+    let painter = ui.painter();
+    text::paint(
+        painter,
+        name_room.with_min_x(rect.left() + space::M),
+        Align2::LEFT_CENTER,
+        pole,
+        font::body(),
+        theme.muted,
+    );
+    text::paint(painter, before_room, Align2::RIGHT_CENTER, &before, font::body(), theme.muted);
+    icon.paint(painter, icon_room.center(), 13.0, color);
+    text::paint(painter, after_room, Align2::LEFT_CENTER, &after, font::strong(), theme.text);
+    let label = format!("{}, {pole}: {before} → {after}", change.transition);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
+    response.on_hover_text(label);
+}

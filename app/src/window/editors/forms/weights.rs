@@ -1,0 +1,98 @@
+//! Maps from names to numbers: weights, traits and starting facts.
+
+use egui::Ui;
+use mien_model::unstable::compile::Context;
+use mien_model::unstable::diagnostic::capitalised;
+use mien_model::unstable::format::FactScope;
+use mien_model::unstable::ids::FactId;
+use mien_model::unstable::personality::Personality;
+use mien_model::unstable::program::Dimension;
+use mien_model::unstable::{json, limits};
+use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, section};
+use serde_json::{Value, json};
+
+use super::JsonForm;
+use crate::window::shared::trait_order::own_traits_first;
+
+/// Weights can be typed far beyond this, but most lie within it.
+const DEFAULT_WEIGHTS: std::ops::RangeInclusive<f64> = 0.0..=3.0;
+
+impl JsonForm<'_> {
+    /// The `base` and `weights` of a transition or an idle behaviour.
+    pub fn weights(&self, ui: &mut Ui, context: Context) {
+        let (vocabulary, weights) = (&self.cx.draft().vocabulary, self.at("weights"));
+        hint(ui, "More likely with");
+        weights.shares(ui, true);
+        let poles = vocabulary
+            .poles()
+            .filter(|pole| context.subject().is_some() || !matches!(pole.dimension, Dimension::Attitude(_)));
+        let facts = vocabulary.facts.iter().filter(|(.., fact)| fact.range.is_some()).map(|(_, name, _)| name);
+        let is_weighed = |name: &str| {
+            weights.members().any(|member| vocabulary.pole(&member.key).map_or(&*member.key, |pole| &pole.name) == name)
+        };
+        let offered: Vec<_> = poles.map(|pole| &pole.name).chain(facts).filter(|name| !is_weighed(name)).collect();
+        weights.adder(ui, "Add a trait or mood", &offered, json!(1));
+        self.at("base").weight_slider(ui, "Base, for anyone");
+        self.at("base").problems_within(ui);
+    }
+
+    /// A slider for each name here.
+    pub(super) fn shares(&self, ui: &mut Ui, is_capitalised: bool) {
+        for name in self.members().map(|member| &*member.key) {
+            let (share, label) = (self.at(name), if is_capitalised { capitalised(name) } else { name.to_owned() });
+            share.removable(ui, name, |ui| share.weight_slider(ui, &label));
+        }
+    }
+
+    fn weight_slider(&self, ui: &mut Ui, label: &str) {
+        let value = self.node().and_then(|node| node.number()).unwrap_or_default();
+        self.follow(
+            SliderRow::new(label, value, DEFAULT_WEIGHTS).step(0.05).typed_range(0.0..=limits::WEIGHT).show(ui),
+            json::number,
+        );
+    }
+
+    /// Adds one of `names` here, with `value`.
+    pub(super) fn adder(&self, ui: &mut Ui, label: &str, names: &[impl AsRef<str>], value: Value) {
+        let offered: Vec<_> = names.iter().map(AsRef::as_ref).filter(|name| self.get(name).is_none()).collect();
+        if let Some(name) = NamePicker::adder(label).show(ui, &offered).and_then(Pick::into_name) {
+            self.set(&name, value);
+        }
+    }
+
+    /// A slider for every trait. A value goes under the pole that the file already uses for it.
+    pub fn trait_sliders(&self, ui: &mut Ui, key: &str, personality: &Personality) {
+        let (vocabulary, traits) = (&self.cx.draft().vocabulary, self.at(key));
+        for (id, name) in own_traits_first(vocabulary) {
+            let mut written = traits.members().filter_map(|member| Some((&*member.key, vocabulary.pole(&member.key)?)));
+            let written = written.find(|(_, pole)| pole.dimension == Dimension::Trait(id));
+            let gesture = SliderRow::new(&capitalised(name), personality.get(id), 0.0..=100.0).show(ui);
+            let oriented = |value: f64| json::number(written.map_or(value, |(_, pole)| pole.oriented(value)));
+            traits.at(written.map_or(name, |(key, _)| key)).follow(gesture, oriented);
+        }
+        traits.problems_within(ui);
+    }
+
+    /// Sliders for only the traits that are named here.
+    pub(super) fn some_traits(&self, ui: &mut Ui) {
+        for member in self.members() {
+            let (value, label) = (self.at(&member.key), capitalised(&member.key));
+            let slider = SliderRow::new(&label, member.value.number().unwrap_or_default(), 0.0..=100.0);
+            value.follow(value.removable(ui, &member.key, |ui| slider.show(ui)), json::number);
+        }
+        self.adder(ui, "Add a trait", &self.cx.draft().vocabulary.traits.names().collect::<Vec<_>>(), json!(50));
+    }
+
+    /// A field for every fact of one scope. `values` are those that hold so far.
+    pub(super) fn starting_facts(&self, ui: &mut Ui, scope: FactScope, values: &[(FactId, f64)]) {
+        let facts: Vec<_> = self.cx.draft().vocabulary.facts.iter().filter(|(.., fact)| fact.scope == scope).collect();
+        if !facts.is_empty() {
+            section(ui, "Facts at the start");
+        }
+        for (id, name, fact) in facts {
+            let value = values.iter().rfind(|(given, _)| *given == id).map_or(fact.default, |&(_, value)| value);
+            self.amount(ui, name, value, fact.is_truth, fact.range);
+        }
+        self.problems_within(ui);
+    }
+}

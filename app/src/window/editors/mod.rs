@@ -1,0 +1,7 @@
+//! The editor of each kind of file, and the analysis that can take its place.
+
+pub mod analysis;
+pub mod controller;
+pub mod forms;
+pub mod graph;
+pub mod machine;

@@ -1,0 +1,37 @@
+use egui::Ui;
+use mien_model::unstable::compile::{Context, Watch, compile_watch, completions};
+use mien_model::unstable::expr::{FUNCTIONS, QUESTIONS};
+use mien_model::unstable::part::Part;
+use mien_widgets::controls::{ExpressionField, NameCompletion};
+
+use crate::window::context::Cx;
+use crate::window::shared::display;
+
+/// The most project parts offered as completions.
+const MAX_PARTS: usize = 2000;
+
+/// A field for a watch or a breakpoint. Returns its text when that is committed.
+pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Option<String> {
+    let program = &cx.view.scene.program;
+    let mut names = Vec::new();
+    // There may be thousands, so they are gathered only while something is being typed.
+    if ui.ctx().text_edit_focused() {
+        let known =
+            completions(&program.vocabulary, Context::Watch).into_iter().map(|found| (found.name, found.meaning));
+        let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name.to_owned(), "function".to_owned()));
+        let signs = Watch::FUNCTIONS.map(|(name, arguments)| (name.to_owned(), format!("{name}({arguments})")));
+        let machines = program.machines.names().map(|name| (name.to_owned(), "machine".to_owned()));
+        let parts = Part::all(program).into_iter().filter(|part| !matches!(part, Part::Rule { .. })).take(MAX_PARTS);
+        let all = known
+            .chain(functions)
+            .chain(signs)
+            .chain(machines)
+            .chain(parts.map(|part| (part.name().to_string(), part.noun().to_owned())));
+        names.extend(all.map(|(name, description)| NameCompletion { name, description }));
+    }
+    let check = |source: &str| match source.trim() {
+        "" => Ok(None),
+        _ => compile_watch(program, source).map(|_| None).map_err(|problem| display::way_out(&problem.to_string())),
+    };
+    ExpressionField::new(label, text, &names, &check).hint(hint).show(ui).map(|text| text.trim().to_owned())
+}

@@ -1,0 +1,134 @@
+//! The window's access to the operating system: folders, file dialogs, fonts, the clock and the gamepad.
+
+pub mod fonts;
+pub mod gamepad;
+pub mod preferences;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use directories::ProjectDirs;
+use gamepad::Gamepad;
+use jiff::civil::DateTime;
+use mien_model::unstable::foreign::{ExportFormat, IMPORT_EXTENSIONS};
+use mien_model::unstable::recording::EXTENSION;
+use mien_therapy::SceneHost;
+
+/// Everything that the window needs from the operating system. Tests supply their own.
+#[derive(Clone)]
+pub struct Platform {
+    pub dialogs: Arc<dyn FileDialogs>,
+    /// Holds the preferences.
+    pub config_folder: PathBuf,
+    /// Holds the user's copies of the examples, and a therapist's records.
+    pub data_folder: PathBuf,
+    /// The folder in which listening games announce themselves.
+    pub games_folder: PathBuf,
+    /// Whether the simulation runs by the clock. If not, it runs by [`App::advance`](crate::window::App::advance).
+    pub has_clock: bool,
+    /// The local date and time.
+    pub now: fn() -> DateTime,
+    pub gamepad: Arc<dyn Gamepad>,
+}
+
+/// What a file dialog asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathKind {
+    Project,
+    Asset,
+    EmptyFolder,
+    Table,
+    Recording,
+    NewRecording,
+    /// For the files of a recording.
+    FolderForFiles,
+    /// For a copy of a report, or of a client's records.
+    FolderForRecords,
+    /// A diagram, a matrix or a chain to import.
+    Diagram,
+    /// Where to save an export.
+    Export(ExportFormat),
+    /// Where to save a character's motion.
+    Motion,
+}
+
+pub trait FileDialogs: Send + Sync {
+    /// Shows a file dialog. It blocks, so it is never called on the window's thread.
+    fn pick(&self, wanted: PathKind) -> Option<PathBuf>;
+
+    /// Opens a file in the user's default program for it. It may block too.
+    fn open(&self, file: &Path) -> io::Result<()>;
+}
+
+struct NativeDialogs;
+
+impl Platform {
+    pub fn native() -> Self {
+        let folders = ProjectDirs::from("", "", "Mien");
+        let or_temporary =
+            |folder: Option<&Path>| folder.map_or_else(|| std::env::temp_dir().join("mien"), PathBuf::from);
+        Self {
+            dialogs: Arc::new(NativeDialogs),
+            config_folder: or_temporary(folders.as_ref().map(ProjectDirs::config_dir)),
+            data_folder: or_temporary(folders.as_ref().map(ProjectDirs::data_dir)),
+            games_folder: mien_model::unstable::link::games_folder().unwrap_or_default(),
+            has_clock: true,
+            now: || jiff::ZonedDateTime::now().datetime(),
+            gamepad: gamepad::native(),
+        }
+    }
+
+    /// The settings for running a simulation on this platform. `wake` is called when there is a new view.
+    pub(super) fn host(&self, wake: impl Fn() + Send + Sync + 'static) -> SceneHost {
+        SceneHost { has_clock: self.has_clock, wake: Arc::new(wake) }
+    }
+}
+
+impl PathKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Project => "Open a project",
+            Self::Asset => "Open a file",
+            Self::EmptyFolder => "Choose a folder for the new project",
+            Self::Table => "Import a personality table",
+            Self::Recording => "Open a recording",
+            Self::NewRecording => "Save this run as a recording",
+            Self::FolderForFiles => "Choose a folder for the recording's files",
+            Self::FolderForRecords => "Choose a folder for the copy",
+            Self::Diagram => "Import a Mermaid, PlantUML, DOT, SCXML, CSV or .tra file",
+            Self::Motion => "Export motion as BVH",
+            Self::Export(_) => "Export the machine",
+        }
+    }
+}
+
+impl FileDialogs for NativeDialogs {
+    fn open(&self, file: &Path) -> io::Result<()> {
+        open::that(file)
+    }
+
+    fn pick(&self, wanted: PathKind) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new().set_title(wanted.title());
+        match wanted {
+            PathKind::Recording => dialog.add_filter("Mien recordings", &[EXTENSION]).pick_file(),
+            PathKind::NewRecording => dialog.set_file_name(format!("run.{EXTENSION}")).save_file(),
+            PathKind::Project | PathKind::EmptyFolder | PathKind::FolderForFiles | PathKind::FolderForRecords => {
+                dialog.set_can_create_directories(true).pick_folder()
+            }
+            PathKind::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
+            PathKind::Diagram => dialog
+                .add_filter("Diagrams, matrices and chains", &IMPORT_EXTENSIONS)
+                .add_filter("All files", &["*"])
+                .pick_file(),
+            PathKind::Export(format) => {
+                let name = format!("machine.{}", format.extension());
+                dialog.add_filter(format.title(), &[format.extension()]).set_file_name(name).save_file()
+            }
+            PathKind::Motion => dialog.add_filter("BVH", &["bvh"]).set_file_name("motion.bvh").save_file(),
+            PathKind::Table => {
+                dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()
+            }
+        }
+    }
+}

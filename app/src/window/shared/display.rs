@@ -1,0 +1,64 @@
+//! Display names, icons, colours and number formats for the model's types.
+
+use egui::Color32;
+use mien_model::unstable::diagnostic::Diagnostic;
+use mien_model::unstable::expr::shown;
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::program::Colour;
+use mien_model::unstable::project::Document;
+use mien_widgets::Icon;
+use mien_widgets::controls::MessageLevel;
+pub use mien_widgets::text::percent;
+
+pub fn icon(kind: Kind) -> Icon {
+    match kind {
+        Kind::Manifest => Icon::Settings,
+        Kind::Machine => Icon::Machine,
+        Kind::Character => Icon::Character,
+        Kind::Scenario => Icon::Scenario,
+        Kind::Rules => Icon::Rules,
+        Kind::Goal => Icon::Goal,
+        Kind::Behaviour => Icon::Behaviour,
+        Kind::Cast => Icon::Cast,
+        Kind::Controller => Icon::Controller,
+        Kind::Profile => Icon::Profile,
+        Kind::Posture => Icon::Posture,
+        Kind::Gesture => Icon::Gesture,
+        Kind::Targets => Icon::Targets,
+    }
+}
+
+pub fn plural(kind: Kind) -> String {
+    if matches!(kind, Kind::Rules | Kind::Targets) { kind.word().to_owned() } else { format!("{}s", kind.word()) }
+}
+
+pub fn title(document: &Document) -> &str {
+    if document.kind() == Kind::Manifest { "Project settings" } else { document.name() }
+}
+
+pub fn severity(diagnostic: &Diagnostic) -> MessageLevel {
+    if diagnostic.is_error() { MessageLevel::Error } else { MessageLevel::Warning }
+}
+
+pub fn message(diagnostic: &Diagnostic) -> String {
+    format!("{}. {}", diagnostic.cause, way_out(&diagnostic.way_out))
+}
+
+/// Rewords a diagnostic's advice for the window, where users do not see file names.
+pub fn way_out(advice: &str) -> String {
+    advice.replace("in mien.json", "in Project settings")
+}
+
+/// "1 person", "2 people".
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// To two decimals, without zeros at the end.
+pub fn number(value: f64) -> String {
+    if (1e9..f64::MAX).contains(&value.abs()) { format!("{value:.2e}") } else { shown(value, 2) }
+}
+
+pub fn color([red, green, blue]: Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}

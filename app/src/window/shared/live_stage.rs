@@ -1,0 +1,135 @@
+//! The live stage, with a switch between the 2D view and the 3D cameras.
+
+use egui::{Align, Layout, Rect, Ui, vec2};
+use mien_model::unstable::format::Kind;
+use mien_widgets::Icon;
+use mien_widgets::controls::{Button, segmented};
+use mien_widgets::stage2d::Stage2dState;
+use mien_widgets::stage3d::{CameraMode, can_draw};
+use mien_widgets::theme::space;
+
+use super::stage2d::show_from_above;
+use super::stage3d::Stage3d;
+use crate::window::context::Cx;
+
+const CAMERAS: [(&str, Option<CameraMode>); 4] = [
+    ("Above", None),
+    ("Orbit", Some(CameraMode::Orbit)),
+    ("Close-up", Some(CameraMode::CloseUp)),
+    ("First person", Some(CameraMode::FirstPerson)),
+];
+
+/// What the stage remembers between frames.
+#[derive(Default)]
+pub struct LiveStage {
+    /// `None` is the 2D view.
+    camera_mode: Option<CameraMode>,
+    /// Whether the first camera has been chosen.
+    has_opened: bool,
+    /// The camera to restore in the panel once the enlarged view is closed.
+    saved_camera: Option<CameraMode>,
+    view_2d: Stage2dState,
+    view_3d: Stage3d,
+}
+
+/// Passes the panel's camera to the enlarged view in the scenario editor, through egui's memory.
+#[derive(Clone, Default)]
+struct CameraHandover {
+    camera_mode: Option<CameraMode>,
+    view_3d: Stage3d,
+}
+
+/// The last pass in which the large view was drawn.
+#[derive(Clone, Copy)]
+struct LargeViewPass(u64);
+
+impl LiveStage {
+    /// The panel: its switch, and the scene under it.
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
+        self.open(ui, cx, CameraMode::CloseUp);
+        let seen = ui.data(|data| data.get_temp::<LargeViewPass>(egui::Id::NULL));
+        if seen.is_some_and(|LargeViewPass(pass)| pass + 1 < ui.ctx().cumulative_pass_nr()) {
+            self.camera_mode = self.saved_camera.take().or(self.camera_mode);
+        }
+        ui.spacing_mut().item_spacing = vec2(space::XS, 2.0);
+        ui.horizontal(|ui| {
+            ui.scope(|ui| {
+                ui.set_max_width((ui.available_width() - space::CONTROL - space::XS).max(0.0));
+                self.show_switch(ui);
+            });
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.offer_enlarging(ui, cx));
+        });
+        self.show_scene(ui, cx)
+    }
+
+    /// Picks the first camera. It is 3D if the character has a controller, since body language shows only there.
+    fn open(&mut self, ui: &Ui, cx: Cx<'_>, camera_mode: CameraMode) {
+        if let Some(person) = cx.subject.person
+            && !std::mem::replace(&mut self.has_opened, true)
+        {
+            let has_controller =
+                cx.view.scene.character(person).is_some_and(|character| character.demeanour.controller.is_some());
+            self.camera_mode = (has_controller && can_draw(ui.ctx())).then_some(camera_mode);
+        }
+    }
+
+    /// Prepares the enlarged view. Returns whether it took over a camera from the panel.
+    pub fn open_large(&mut self, ui: &Ui, cx: Cx<'_>) -> bool {
+        self.open(ui, cx, CameraMode::Orbit);
+        note_large(ui, 0);
+        let Some(handover) = ui.data_mut(|data| data.remove_temp::<CameraHandover>(egui::Id::NULL)) else {
+            return false;
+        };
+        (self.camera_mode, self.view_3d, self.has_opened) = (handover.camera_mode, handover.view_3d, true);
+        true
+    }
+
+    fn offer_enlarging(&mut self, ui: &mut Ui, cx: Cx<'_>) {
+        let running = cx.view.scene.scenario_name.as_ref();
+        let document = running.and_then(|name| cx.editor.project().find(Kind::Scenario, name));
+        let button = Button::icon(Icon::Enlarge, "Enlarge the stage")
+            .disabled(document.is_none().then_some("There is no scenario to show. Add one to the project."));
+        if let (true, Some(document)) = (ui.add(button).clicked(), document) {
+            // The panel becomes the map beside the large view, so that the same picture is not drawn twice.
+            let handover = CameraHandover { camera_mode: self.camera_mode.take(), view_3d: self.view_3d.clone() };
+            self.saved_camera = handover.camera_mode;
+            note_large(ui, 1);
+            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, handover));
+            cx.open(document.path());
+        }
+    }
+
+    pub fn show_switch(&mut self, ui: &mut Ui) {
+        let current = CAMERAS.iter().position(|&(_, camera_mode)| camera_mode == self.camera_mode).unwrap_or_default();
+        if let Some(choice) = segmented(ui, &CAMERAS.map(|(label, _)| label), current) {
+            (self.camera_mode, self.saved_camera, self.has_opened) = (CAMERAS[choice].1, None, true);
+            self.view_3d.take_keyboard();
+        }
+    }
+
+    pub fn show_scene(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
+        match self.camera_mode {
+            Some(camera_mode) => self.view_3d.show(ui, cx, camera_mode),
+            None => show_from_above(ui, cx, &mut self.view_2d),
+        }
+    }
+
+    pub fn advice(&self) -> &'static str {
+        match self.camera_mode {
+            None => "Drag yourself about. Click someone to touch them.",
+            Some(CameraMode::Orbit) => "Drag to turn, Shift+drag to pan, scroll to zoom.",
+            Some(CameraMode::CloseUp) => "N goes to the next person. Drag to turn, scroll to zoom.",
+            Some(CameraMode::FirstPerson) => "Walk with W, A, S, D or a click. Drag to look.",
+        }
+    }
+
+    pub fn fit(&mut self) {
+        self.view_2d.fit();
+        self.view_3d.fit();
+    }
+}
+
+fn note_large(ui: &Ui, passes_ahead: u64) {
+    let seen = LargeViewPass(ui.ctx().cumulative_pass_nr() + passes_ahead);
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, seen));
+}

@@ -1,0 +1,10 @@
+//! What editors, panels, dialogs and the Therapy workspace share: background tasks, the stage, and display helpers.
+
+pub mod display;
+pub mod live_stage;
+pub mod question;
+pub mod stage2d;
+pub mod stage3d;
+pub mod task;
+pub mod trait_order;
+pub mod ui_helpers;

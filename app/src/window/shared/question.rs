@@ -1,0 +1,25 @@
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::ids::{Id, Name};
+use mien_model::unstable::runner::View;
+
+/// A question that a character is asking the user.
+pub struct PendingQuestion<'a> {
+    pub asker: &'a Name,
+    pub line: &'a str,
+    pub choices: &'a [Name],
+}
+
+impl<'a> PendingQuestion<'a> {
+    pub fn nearest(view: &'a View) -> Option<Self> {
+        let here_m = view.figures[view.scene.user.index()].position_m;
+        let askers = view.scene.people.iter().zip(&view.figures).filter_map(|((_, asker, _), figure)| {
+            let question = figure.question.as_ref()?;
+            Some((figure.position_m.distance(here_m), Self { asker, line: &question.line, choices: &question.choices }))
+        });
+        askers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, asked)| asked)
+    }
+
+    pub fn answer(&self, choice: usize) -> Stimulus {
+        Stimulus::Answer { character: self.asker.clone(), choice }
+    }
+}

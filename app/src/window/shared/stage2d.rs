@@ -1,0 +1,165 @@
+//! The running scene, from above or in 3D.
+
+use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
+use mien_model::unstable::DVec2;
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::geometry::{self, angle_of};
+use mien_model::unstable::ids::{Id, PersonId, SenseId};
+use mien_model::unstable::mind::Looks;
+use mien_model::unstable::program::{Area, AreaKind};
+use mien_widgets::Theme;
+use mien_widgets::controls::{Button, hint};
+use mien_widgets::stage2d::{
+    self, Outline, RelationArrow, Scene2d, ShapeKind, ShapeTransform, Stage2dAction, Stage2dState, StageFigure,
+    StageItem, StageMode, StageShape, ViewCone,
+};
+use mien_widgets::theme::space;
+
+use super::display;
+use super::question::PendingQuestion;
+use crate::window::context::{Cx, Request};
+
+/// An attitude nearer to its resting value than this gets no arrow.
+const FAINT: f64 = 0.5;
+/// A stage lower than this shows only the names and speech that concern the user or the selected character.
+const ROOMY: f32 = 170.0;
+
+pub fn point(point: DVec2) -> Pos2 {
+    Pos2::new(point.x as f32, point.y as f32)
+}
+
+pub fn placement(shape: geometry::Shape) -> ShapeTransform {
+    ShapeTransform {
+        center_m: point(shape.centre),
+        size_m: point(shape.half_size * 2.0).to_vec2(),
+        rotation_rad: angle_of(shape.axis) as f32,
+    }
+}
+
+pub fn seats(areas: &[Area]) -> Vec<Vec<Vec2>> {
+    areas.iter().map(|area| area.seats_m.iter().map(|&seat| point(seat).to_vec2()).collect()).collect()
+}
+
+pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> StageShape<'a> {
+    let kind = match area.kind {
+        AreaKind::Wall { .. } => ShapeKind::Wall,
+        AreaKind::Zone => ShapeKind::Zone,
+        AreaKind::Ground { .. } => ShapeKind::Ground,
+        AreaKind::Object { .. } => ShapeKind::Object,
+    };
+    let outline = if area.shape.is_round { Outline::Ellipse } else { Outline::Rectangle };
+    StageShape {
+        id,
+        kind,
+        outline,
+        placement: placement(area.shape),
+        label: &area.name,
+        color: area.colour.map(display::color),
+        seats_m,
+        blocks_sight: area.blocks_sight(),
+    }
+}
+
+/// Drag the user; click a character to call them, or Shift+click only to watch them.
+pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rect {
+    let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
+    let position = |person: PersonId| point(view.figures[person.index()].position_m);
+    let is_roomy = ui.available_height() >= ROOMY;
+    let concerns_us =
+        |person: Option<PersonId>| person.is_some() && (person == cx.subject.person || person == Some(scene.user));
+    let seats = seats(&scene.areas);
+    let shapes: Vec<_> =
+        (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
+    let present = scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
+    let figures = present.map(|((id, name, person), figure)| StageFigure {
+        id: id.0.into(),
+        name,
+        pos_m: point(figure.position_m),
+        facing_rad: angle_of(figure.facing) as f32,
+        tint: tint(figure.looks, theme),
+        opacity: Some(figure.looks.opacity),
+        is_user: id == scene.user,
+        is_named: person.is_placed && is_roomy,
+        speech: figure
+            .speech
+            .as_deref()
+            .filter(|_| is_roomy || concerns_us(Some(id)) || concerns_us(figure.attending))
+            .unwrap_or_default(),
+        attends_to_m: figure.attending.map(position),
+    });
+    let insight = cx.subject.insight(view);
+    let field = |sense: SenseId| {
+        insight?.fields.get(sense.index()).map(|field| (2.0 * field.half_angle_cos.acos() as f32, field.reach_m as f32))
+    };
+    let within_view = |(angle_rad, reach_m): (f32, f32)| {
+        field(SenseId::VIEW).map(|view| ViewCone { angle_rad: angle_rad.min(view.0), reach_m: reach_m.min(view.1) })
+    };
+    let relations = insight
+        .into_iter()
+        .flat_map(|insight| insight.attitudes.iter().map(|attitude| (insight.person, attitude)))
+        .filter_map(|(person, attitude)| {
+            let other = attitude.toward.person().filter(|_| (attitude.value - attitude.rest).abs() >= FAINT)?;
+            Some(RelationArrow {
+                from_m: position(person),
+                to_m: position(other),
+                color: if attitude.value > attitude.rest { theme.ok } else { theme.error },
+            })
+        });
+    let shown = Scene2d {
+        ground_m: point(view.ground_m).to_vec2(),
+        shapes: &shapes,
+        figures: &figures.collect::<Vec<_>>(),
+        relations: &relations.collect::<Vec<_>>(),
+        view_field: field(SenseId::VIEW).and_then(within_view),
+        attention_field: field(SenseId::ATTENTION).and_then(within_view),
+    };
+    state.selection = cx.subject.person.map(|person| StageItem::Figure(person.0.into()));
+    let output = stage2d::show(ui, ui.available_size(), state, shown, StageMode::Live);
+    let name = |id: u64| scene.people.name(PersonId::new(id as usize)).clone();
+    for action in output.actions {
+        match action {
+            Stage2dAction::MoveUser(to) => cx.stimulate(Stimulus::MoveUser { to: [to.x.into(), to.y.into()] }),
+            Stage2dAction::ClickFigure(id) | Stage2dAction::Select(Some(StageItem::Figure(id)))
+                if id != u64::from(scene.user.0) =>
+            {
+                cx.ask(Request::Focus(name(id)));
+                if matches!(action, Stage2dAction::ClickFigure(_)) && !ui.input(|input| input.modifiers.shift) {
+                    cx.stimulate(Stimulus::Touch { character: name(id) });
+                }
+            }
+            _ => {}
+        }
+    }
+    output.response.rect
+}
+
+fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
+    let own = looks.colour.map(display::color);
+    looks.tint.map(|tint| own.unwrap_or(theme.figure).lerp_to_gamma(display::color(tint), looks.tint_amount)).or(own)
+}
+
+/// Shows the nearest character's question and its answers, over the bottom of the stage.
+pub fn show_question(ui: &Ui, cx: Cx<'_>, stage: Rect) {
+    let Some(asked) = PendingQuestion::nearest(cx.view) else { return };
+    let waiting = cx.view.figures.iter().filter(|figure| figure.question.is_some()).count() - 1;
+    let area = egui::Area::new(ui.id().with("question"))
+        .pivot(egui::Align2::CENTER_BOTTOM)
+        .fixed_pos(stage.center_bottom() - vec2(0.0, space::XS));
+    area.show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(6).show(ui, |ui| {
+            ui.set_width((stage.width() - space::XL).min(520.0));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
+                ui.label(format!("{}: {}", asked.asker, asked.line));
+                for (choice, answer) in asked.choices.iter().enumerate() {
+                    if ui.add(Button::primary(answer)).clicked() {
+                        cx.stimulate(asked.answer(choice));
+                    }
+                }
+                if waiting > 0 {
+                    hint(ui, &format!("{waiting} more waiting"));
+                }
+            });
+        });
+    });
+}

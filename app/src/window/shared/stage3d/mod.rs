@@ -1,0 +1,124 @@
+//! The running scene in three dimensions.
+
+mod scenery;
+
+use std::cell::RefCell;
+
+use egui::{Rect, Response, Ui, Vec2};
+use mien_model::unstable::body::{Feet, Pose};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::ids::{Id, PersonId};
+use mien_model::unstable::runner::View;
+use mien_widgets::stage3d::{
+    self, Audience, CameraMode, Scene3d, Stage3dAction, Stage3dOutput, Stage3dState, StagePerson,
+};
+use scenery::SceneryCache;
+
+use super::display;
+use crate::window::context::{Cx, Request};
+
+/// One 3D view of the run.
+#[derive(Clone, Default)]
+pub struct Stage3d {
+    state: Stage3dState,
+    scenery: SceneryCache,
+    /// One pair for each person.
+    feet: Vec<Feet>,
+    wants_keyboard: bool,
+}
+
+impl Stage3d {
+    /// Draws the view, and returns the user's actions unhandled.
+    pub fn draw(
+        &mut self,
+        ui: &mut Ui,
+        view: &View,
+        selected: Option<PersonId>,
+        camera_mode: CameraMode,
+        audience: Audience,
+    ) -> Stage3dOutput {
+        let scene = &view.scene;
+        self.state.audience = audience;
+        let people = scene.people.iter().zip(&view.figures).map(|((id, name, person), figure)| StagePerson {
+            name,
+            at_m: figure.position_m.as_vec2(),
+            facing: figure.facing.as_vec2(),
+            color: figure.looks.colour.map(display::color),
+            tint: figure.looks.tint.map(|tint| (display::color(tint), figure.looks.tint_amount)),
+            opacity: figure.looks.opacity,
+            is_user: id == scene.user,
+            is_named: person.is_placed,
+            is_seated: figure.is_seated,
+            speech: figure.speech.as_deref().unwrap_or_default(),
+            conversation: figure.conversation,
+            attends_to: figure.attending.map(Id::index),
+        });
+        self.feet.resize(view.figures.len(), Feet::default());
+        let all_feet = RefCell::new(&mut self.feet);
+        let pose_of = |index: usize| {
+            let (figure, feet) = (&view.figures[index], &mut all_feet.borrow_mut()[index]);
+            drawn(&figure.carriage.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
+        };
+        let shown = Scene3d {
+            scenery: self.scenery.of(scene, view.ground_m),
+            people: &people.collect::<Vec<_>>(),
+            selected: selected.map(Id::index),
+            pose_of: &pose_of,
+        };
+        let output = stage3d::show(ui, ui.available_size(), &mut self.state, shown, camera_mode);
+        if std::mem::take(&mut self.wants_keyboard) && camera_mode == CameraMode::FirstPerson {
+            output.response.request_focus();
+        }
+        output
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: Cx<'_>, camera_mode: CameraMode) -> Rect {
+        let output = self.draw(ui, cx.view, cx.subject.person, camera_mode, Audience::User);
+        let name = |index: usize| cx.view.scene.people.name(PersonId::new(index)).clone();
+        for action in output.actions {
+            match action {
+                Stage3dAction::Select(index) => cx.ask(Request::Focus(name(index))),
+                Stage3dAction::Touch(index) => {
+                    cx.ask(Request::Focus(name(index)));
+                    cx.stimulate(Stimulus::Touch { character: name(index) });
+                }
+                Stage3dAction::Walk { to_m, heading_rad } => {
+                    cx.stimulate(Stimulus::WalkUser {
+                        to: to_m.as_dvec2().into(),
+                        turn: heading_rad.to_degrees().into(),
+                    });
+                }
+            }
+        }
+        output.response.rect
+    }
+
+    /// Requests the focus, so that the user can walk as soon as they choose the first-person camera.
+    pub fn take_keyboard(&mut self) {
+        self.wants_keyboard = true;
+    }
+
+    pub fn fit(&mut self) {
+        self.state.fit();
+    }
+}
+
+/// One figure, or two who face each other, on a plain backdrop. A drag orbits, and the wheel zooms to the faces.
+pub fn show_figures(ui: &mut Ui, id_salt: impl egui::AsIdSalt, size: Vec2, poses: &[Pose]) -> Response {
+    let poses: Vec<_> = poses.iter().map(drawn).collect();
+    stage3d::show_figures(ui, ui.make_persistent_id(id_salt), size, &poses)
+}
+
+fn drawn(pose: &Pose) -> stage3d::FigurePose {
+    let face = pose.expression;
+    stage3d::FigurePose {
+        joints: pose.frames(),
+        eyes_rad: pose.eyes_rad,
+        eyes_closed: face.eyes_closed,
+        mouth_open: face.mouth_open,
+        smile: face.smile,
+        frown: face.frown,
+        brows_up: face.brows_up,
+        grips: [face.left_grip, face.right_grip],
+    }
+}

@@ -1,0 +1,54 @@
+//! Turns a scene's areas into scenery.
+
+use std::sync::Arc;
+
+use mien_model::unstable::DVec2;
+use mien_model::unstable::program::{Area, AreaKind};
+use mien_model::unstable::scene::Scene;
+use mien_widgets::stage3d::{Scenery, SceneryArea, SceneryKind};
+
+use crate::window::shared::display;
+
+/// Every reload makes a new scene, but the scenery is rebuilt only if its areas have changed.
+#[derive(Clone, Default)]
+pub struct SceneryCache(Option<(Arc<Scene>, DVec2, Arc<Scenery>)>);
+
+impl SceneryCache {
+    pub fn of(&mut self, scene: &Arc<Scene>, ground_m: DVec2) -> &Scenery {
+        let looks_same = |old: &Arc<Scene>| {
+            let [before, now] = [old, scene].map(|scene| scene.program.vocabulary.places.names());
+            Arc::ptr_eq(old, scene) || (old.areas == scene.areas && before.eq(now))
+        };
+        let kept = self
+            .0
+            .take()
+            .filter(|(old, size_m, _)| *size_m == ground_m && looks_same(old))
+            .map(|(.., scenery)| scenery);
+        let scenery = kept.unwrap_or_else(|| {
+            let places: Vec<_> = scene.areas.iter().map(|area| place(area, scene)).collect();
+            Arc::new(Scenery::new(ground_m.as_vec2(), &places))
+        });
+        &self.0.insert((scene.clone(), ground_m, scenery)).2
+    }
+}
+
+fn place<'a>(area: &'a Area, scene: &'a Scene) -> SceneryArea<'a> {
+    SceneryArea {
+        name: &area.name,
+        tags: area.labels.iter().map(|&label| &**scene.program.vocabulary.places.name(label)).collect(),
+        kind: match area.kind {
+            AreaKind::Wall { is_low: false } => SceneryKind::Wall,
+            AreaKind::Wall { is_low: true } => SceneryKind::LowWall,
+            AreaKind::Zone => SceneryKind::Zone,
+            AreaKind::Ground { .. } => SceneryKind::Ground,
+            AreaKind::Object { .. } => SceneryKind::Object,
+        },
+        center_m: area.shape.centre.as_vec2(),
+        half_size_m: area.shape.half_size.as_vec2(),
+        axis: area.shape.axis.as_vec2(),
+        is_round: area.shape.is_round,
+        color: area.colour.map(display::color),
+        height_m: area.height_m.map(|height_m| height_m as f32),
+        seats_m: area.seats_m.iter().map(|seat_m| seat_m.as_vec2()).collect(),
+    }
+}

@@ -1,0 +1,254 @@
+//! The top bar and the command palette: two ways to the same commands.
+
+use std::path::PathBuf;
+
+use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
+use mien_model::unstable::format::Kind;
+use mien_model::unstable::json::Node;
+use mien_widgets::controls::{Button, CommandPalette, PaletteItem, segmented};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme};
+
+use crate::window::context::Request;
+use crate::window::context::command::{self, WindowCommand};
+use crate::window::context::debug_command::DebugCommand;
+use crate::window::context::pane::Pane;
+use crate::window::context::workspace::Workspace;
+use crate::window::session::ProjectSession;
+use crate::window::shared::display;
+
+/// The most parts of the current machine or controller that the palette lists.
+const MAX_PARTS: usize = 5000;
+
+/// Why a command cannot be run now.
+pub fn refusal(command: WindowCommand, session: Option<&ProjectSession>) -> Option<&'static str> {
+    use WindowCommand::*;
+    match (command, session) {
+        (
+            NewProject
+            | OpenProject
+            | OpenFile
+            | ImportMachine
+            | OpenExample(_)
+            | Quit
+            | Palette
+            | SwitchTheme
+            | Guide
+            | Shortcuts
+            | About
+            | Enter(Workspace::Therapy)
+            | Debug(DebugCommand::OpenRecording | DebugCommand::Attach),
+            _,
+        ) => None,
+        (_, None) => Some("Open a project first."),
+        (_, Some(session)) => session.refusal(command),
+    }
+}
+
+pub fn top_bar(ui: &mut Ui, session: Option<&ProjectSession>, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    bar(ui, |ui| {
+        ui.spacing_mut().button_padding.x = space::S;
+        ui.add_space(space::M);
+        for (title, groups) in command::menus() {
+            ui.menu_button(title, |ui| {
+                ui.set_min_width(230.0);
+                for (index, group) in groups.into_iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    menu_group(ui, &group, session, recent, requests);
+                }
+            });
+        }
+        if let Some(session) = session {
+            ui.add_space(space::M);
+            requests.extend(workspace_switch(ui, session.workspace));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
+    });
+}
+
+/// The Therapy workspace's top bar, which has no menus. `status` says whose visit it is.
+pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>) {
+    let theme = Theme::of(ui.ctx());
+    bar(ui, |ui| {
+        ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 110.0).max(space::M));
+        requests.extend(workspace_switch(ui, Workspace::Therapy));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            requests
+                .extend(ui.add(theme_button(theme)).clicked().then_some(Request::Command(WindowCommand::SwitchTheme)));
+            ui.add(Label::new(RichText::new(status).color(theme.muted)).truncate());
+        });
+    });
+}
+
+/// The logo and the name, and then `contents`.
+fn bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let theme = Theme::of(ui.ctx());
+    let frame = Frame::new().fill(theme.panel).inner_margin(Margin::symmetric(space::M as i8, 7));
+    Panel::top("top bar").frame(frame).show(ui, |ui| {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = space::XS;
+            Icon::Logo.show(ui, 20.0, theme.accent);
+            ui.label(RichText::new("Mien").font(font::heading()).color(theme.text));
+            contents(ui);
+        });
+    });
+}
+
+fn workspace_switch(ui: &mut Ui, current: Workspace) -> Option<Request> {
+    let chosen = segmented(ui, &Workspace::ALL.map(Workspace::title), current as usize)?;
+    Some(Request::Command(WindowCommand::Enter(Workspace::ALL[chosen])))
+}
+
+fn theme_button(theme: &Theme) -> Button<'static> {
+    Button::icon(if theme.is_dark { Icon::Sun } else { Icon::Moon }, "Switch theme")
+}
+
+/// Shows a group of commands. Long groups go in a submenu.
+fn menu_group(
+    ui: &mut Ui,
+    group: &[WindowCommand],
+    session: Option<&ProjectSession>,
+    recent: &[PathBuf],
+    requests: &mut Vec<Request>,
+) {
+    let mut entries = |ui: &mut Ui| {
+        for &command in group {
+            let detail = session.and_then(|session| match command {
+                WindowCommand::Undo => session.editor.undo_label(),
+                WindowCommand::Redo => session.editor.redo_label(),
+                _ => None,
+            });
+            let label = detail.map_or_else(|| command.label(), |detail| format!("{} “{detail}”", command.label()));
+            requests
+                .extend(command.menu_entry(ui, &label, refusal(command, session)).then_some(Request::Command(command)));
+        }
+    };
+    match group.first() {
+        Some(WindowCommand::Show(_)) => _ = ui.menu_button("Panels", entries),
+        Some(WindowCommand::Debug(DebugCommand::Budget(_))) => _ = ui.menu_button("Memory for history", entries),
+        Some(WindowCommand::Debug(DebugCommand::Step(_))) => _ = ui.menu_button("Step forward", entries),
+        Some(WindowCommand::Debug(DebugCommand::Back(_))) => _ = ui.menu_button("Step back", entries),
+        Some(WindowCommand::Debug(DebugCommand::OpenRecording)) => _ = ui.menu_button("Recordings", entries),
+        Some(WindowCommand::New(_)) => _ = ui.menu_button("New file", entries),
+        Some(WindowCommand::Export(_)) => _ = ui.menu_button("Export", entries),
+        Some(WindowCommand::OpenExample(_)) => {
+            ui.menu_button("Examples", entries);
+            ui.add_enabled_ui(!recent.is_empty(), |ui| {
+                let chosen = ui.menu_button("Recent projects", |ui| {
+                    recent.iter().filter(|path| ui.button(path.display().to_string()).clicked()).last()
+                });
+                chosen.response.on_disabled_hover_text("No project has been opened yet.");
+                requests.extend(chosen.inner.flatten().cloned().map(Request::OpenProject));
+            });
+        }
+        _ => entries(ui),
+    }
+}
+
+fn right_side(ui: &mut Ui, session: Option<&ProjectSession>, requests: &mut Vec<Request>) {
+    let theme = Theme::of(ui.ctx());
+    let mut button = |ui: &mut Ui, button: Button<'_>, command: WindowCommand| {
+        requests
+            .extend(ui.add(button.disabled(refusal(command, session))).clicked().then_some(Request::Command(command)));
+    };
+    let search = format!("Search or run…   {}", WindowCommand::Palette.shortcut_text(ui.ctx()));
+    button(ui, Button::secondary(&search).with_icon(Icon::Search), WindowCommand::Palette);
+    button(ui, theme_button(theme), WindowCommand::SwitchTheme);
+    let Some(session) = session else { return };
+    button(ui, Button::icon(Icon::Redo, "Redo"), WindowCommand::Redo);
+    button(ui, Button::icon(Icon::Undo, "Undo"), WindowCommand::Undo);
+    match session.editor.unsaved().len() {
+        _ if session.editor.is_detached() => {
+            button(ui, Button::secondary("Save as a project…"), WindowCommand::Debug(DebugCommand::SaveFiles))
+        }
+        0 => button(ui, Button::icon(Icon::Save, "Everything is saved"), WindowCommand::Save),
+        count => button(
+            ui,
+            Button::primary(&format!("Save {}", display::counted(count, "file", "files"))),
+            WindowCommand::Save,
+        ),
+    }
+    ui.add_space(space::S);
+    let errors = session.editor.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+    match (errors, session.editor.diagnostics().len()) {
+        (_, 0) => _ = ui.label(RichText::new("No problems").color(theme.muted)),
+        (0, warnings) => button(
+            ui,
+            Button::link(&display::counted(warnings, "warning", "warnings"))
+                .with_icon(Icon::Warning)
+                .color(theme.warning),
+            WindowCommand::Show(Pane::Problems),
+        ),
+        _ => button(
+            ui,
+            Button::link(&display::counted(errors, "error", "errors")).with_icon(Icon::Error).color(theme.error),
+            WindowCommand::Show(Pane::Problems),
+        ),
+    }
+    if !session.status.is_empty() {
+        ui.label(RichText::new("·").color(theme.muted));
+        ui.add(Label::new(RichText::new(&session.status).color(theme.muted)).truncate());
+    }
+}
+
+/// Offers every command, every asset, the parts of the current file and the placed characters.
+pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&ProjectSession>) -> Option<Request> {
+    if !palette.is_open() {
+        return None;
+    }
+    let found = |label: &str, detail: &str, icon: Icon| PaletteItem {
+        label: label.to_owned(),
+        detail: detail.to_owned(),
+        icon: Some(icon),
+        ..Default::default()
+    };
+    let mut offers = Vec::new();
+    for command in WindowCommand::all().filter(|&command| command != WindowCommand::Palette) {
+        let disabled_reason = refusal(command, session).map(str::to_owned);
+        let item = PaletteItem {
+            label: command.label(),
+            shortcut: command.shortcut_text(ctx),
+            disabled_reason,
+            ..Default::default()
+        };
+        offers.push((item, Request::Command(command)));
+    }
+    if let Some(session) = session {
+        let project = session.editor.project();
+        for document in project.documents() {
+            let detail = if document.kind() == Kind::Manifest {
+                "facts, traits, moods, attitudes, groups, senses"
+            } else {
+                document.kind().word()
+            };
+            offers.push((
+                found(display::title(document), detail, display::icon(document.kind())),
+                Request::Open(document.path().to_owned()),
+            ));
+        }
+        for placed in &session.view.scene.scenario.placements {
+            offers.push((found(&placed.name, "on the stage", Icon::User), Request::Focus(placed.name.clone())));
+        }
+        if let Some(document) = session.tabs.current(project) {
+            for &(key, detail, icon) in listed_parts(document.kind()) {
+                let parts = document.root().and_then(|root| root.get(key)).map_or(&[][..], Node::members);
+                offers.extend(parts.iter().take(MAX_PARTS).map(|part| {
+                    (found(&part.key, detail, icon), Request::GoTo(document.path().to_owned(), part.key_span))
+                }));
+            }
+        }
+    }
+    let (items, requests): (Vec<_>, Vec<_>) = offers.into_iter().unzip();
+    requests.into_iter().nth(palette.show(ctx, &items)?)
+}
+
+/// The key of each list whose members the palette offers, what one is called, and its icon.
+fn listed_parts(kind: Kind) -> &'static [(&'static str, &'static str, Icon)] {
+    match kind {
+        Kind::Machine => &[("states", "state", Icon::State), ("transitions", "transition", Icon::Transition)],
+        Kind::Controller => &[("nodes", "node", Icon::Controller), ("outputs", "output", Icon::Posture)],
+        _ => &[],
+    }
+}

@@ -1,0 +1,33 @@
+//! A graph's shapes in canvas units, and how much of them is drawn.
+
+use egui::{Pos2, Rect};
+
+use super::curve::Curve;
+
+/// The node rectangles and edge routes that a graph computes for itself.
+pub struct GraphShapes {
+    pub nodes: Vec<Rect>,
+    pub routes: Vec<Option<EdgeRoute>>,
+    /// The bounding box of all nodes and routes.
+    pub bounds: Option<Rect>,
+}
+
+/// Where an edge runs, in canvas units.
+#[derive(Clone, Copy, Debug)]
+pub struct EdgeRoute {
+    /// From the source node's border to the target's.
+    pub curve: Curve,
+    pub label: Rect,
+    /// The point of the curve that the label belongs to.
+    pub anchor: Pos2,
+    /// The bounding box of the curve and the label.
+    pub bounds: Rect,
+}
+
+/// How much is drawn at the present zoom.
+#[derive(Clone, Copy, Debug)]
+pub struct ZoomDetail {
+    pub has_labels: bool,
+    pub has_names: bool,
+    pub visible_edges: usize,
+}

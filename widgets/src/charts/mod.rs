@@ -1,0 +1,19 @@
+//! Charts: time series, the curve editor, the heat grid, the timeline, and the plots of an analysis.
+
+mod axes;
+mod bars;
+mod curve;
+pub mod heat_grid;
+mod histogram;
+mod ratings;
+mod series;
+mod sweep;
+pub mod timeline;
+
+pub use axes::ValueKind;
+pub use bars::{Bar, TornadoBar};
+pub use curve::{CurveEdit, curve_editor};
+pub use histogram::Histogram;
+pub use ratings::Ratings;
+pub use series::{Series, show, show_within};
+pub use sweep::{SweepMap, SweepPlot};

@@ -1,0 +1,5 @@
+//! What the hand-painted widgets share in painting.
+
+pub mod batch;
+pub mod bubble;
+pub mod occupancy;

@@ -1,0 +1,90 @@
+//! People: their meshes, their looks, and how a pose moves them.
+
+mod appearance;
+mod body;
+mod color_slot;
+mod head;
+mod lod;
+mod meshes;
+mod rig;
+
+use egui::Color32;
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles as _};
+
+use super::camera::at_height;
+use super::draw_list::{DrawList, Instance, Material, MeshSource, Rig};
+
+pub use appearance::FigureAppearance;
+pub use lod::Lod;
+pub use meshes::FigureMeshes;
+pub use rig::{FigurePose, JOINTS_AT_REST_M};
+
+/// The most posed figures in one picture. The farthest beyond this count are drawn unposed.
+pub const MAX_POSED: usize = 300;
+pub const HEIGHT_M: f32 = 1.77;
+
+/// Shadows and rings float this far above the ground, to clear the patches on it.
+pub const DECAL_LIFT_M: f32 = 0.02;
+
+/// One figure to draw: its appearance, position and opacity.
+#[derive(Clone, Copy)]
+pub struct FigureInstance {
+    pub appearance: FigureAppearance,
+    pub feet_m: Vec3,
+    pub facing: Vec2,
+    pub opacity: f32,
+}
+
+impl FigureInstance {
+    /// The model matrix. In the figure's own space, +z is ahead and +x is to its left.
+    pub(crate) fn world_from_own(&self) -> Affine3A {
+        let left = at_height(-self.facing.perp(), 0.0);
+        Affine3A::from_cols(left.into(), Vec3::Y.into(), at_height(self.facing, 0.0).into(), self.feet_m.into())
+    }
+
+    pub(crate) fn add_posed(&self, frame: &mut DrawList, pose: &FigurePose, detail: Lod) {
+        let (meshes, rig) = (FigureMeshes::get(), frame.rigs.len() as u32);
+        frame.rigs.push(Rig::new(self, pose));
+        let instance = Instance { rig, ..self.instance() };
+        let (face, others) = meshes.parts(&self.appearance, detail);
+        let is_ghost = self.opacity < 0.99;
+        let materials =
+            if is_ghost { [Material::GhostFace, Material::GhostBody] } else { [Material::Face, Material::Body] };
+        for (material, part) in others.map(|part| (materials[1], part)).into_iter().chain([(materials[0], face)]) {
+            frame.add(material, MeshSource::Figures, part, instance);
+            if is_ghost {
+                frame.add(Material::GhostDepth, MeshSource::Figures, part, instance);
+            }
+        }
+
+        let mut shadow = |joint: usize, ahead_m: f32, radius_m: f32, darkness: f32| {
+            let at_m = self.world_from_own().transform_point3(Vec3::from(pose.joints[joint].translation));
+            let at_m = at_height(at_m.xz() + self.facing * ahead_m, self.feet_m.y + DECAL_LIFT_M);
+            let blob_shadow = Instance::new(at_m, Vec2::X * radius_m).tinted(Color32::BLACK, darkness * self.opacity);
+            frame.add(Material::Decal, MeshSource::Figures, meshes.blob_shadow, blob_shadow);
+        };
+        shadow(rig::HIPS, 0.03, 0.52, 0.3);
+        for foot in [rig::LEGS[0] + 2, rig::LEGS[1] + 2].into_iter().filter(|_| detail == Lod::Fine) {
+            let lift_m = pose.joints[foot].translation.y - JOINTS_AT_REST_M[foot].y;
+            shadow(foot, 0.05, 0.19, 0.3 * (1.0 - lift_m * 5.0).clamp(0.0, 1.0));
+        }
+    }
+
+    /// `scale` is screen points per metre at the figure. A very small figure is widened, so that it does not vanish
+    /// between pixels.
+    pub(crate) fn add_unposed(&self, frame: &mut DrawList, scale: f32) {
+        let part = FigureMeshes::get().unposed[usize::from(scale * HEIGHT_M < 5.0)];
+        let top = self.appearance.top.lerp_to_gamma(Color32::LIGHT_GRAY, 1.0 - self.opacity);
+        let instance = Instance::new(self.feet_m, -self.facing.perp() * (2.5 / scale).clamp(1.0, 4.0));
+        frame.add(Material::Solid, MeshSource::Figures, part, instance.tinted(top, 1.0));
+    }
+
+    /// The middle of its head.
+    pub(crate) fn head_m(&self, pose: &FigurePose) -> Vec3 {
+        (self.world_from_own() * pose.joints[rig::HEAD]).transform_point3(Vec3::Y * 0.11)
+    }
+
+    fn instance(&self) -> Instance {
+        Instance::new(self.feet_m, -self.facing.perp()).tinted(self.appearance.top, self.opacity)
+    }
+}

@@ -1,0 +1,94 @@
+//! The scene projected for one frame, for picking, labels and accessibility.
+
+use egui::{Pos2, Response, Ui, WidgetType};
+use glam::{Vec2, Vec3};
+
+use super::CameraMode;
+use super::crowd::{self, VisiblePerson};
+use super::scene::Scene3d;
+use crate::Theme;
+use crate::input::accessibility::{self, MAX_EXPOSED};
+use crate::render::camera::Camera3d;
+use crate::render::draw_list::{Atmosphere, DrawList, Instance, Material, MeshSource};
+use crate::render::figure::{DECAL_LIFT_M, FigureMeshes};
+use crate::render::scenery::SightBlockers;
+use crate::theme::rgb;
+
+pub struct ProjectedScene<'a> {
+    pub scene: Scene3d<'a>,
+    pub camera: Camera3d,
+    /// The people that the close-up frames. Empty for the other cameras.
+    pub subjects: Vec<usize>,
+    /// From the nearest to the farthest.
+    pub seen: Vec<VisiblePerson>,
+    blockers: SightBlockers,
+}
+
+impl<'a> ProjectedScene<'a> {
+    pub fn take(
+        scene: Scene3d<'a>,
+        camera: Camera3d,
+        camera_mode: CameraMode,
+        subjects: Vec<usize>,
+    ) -> (Self, DrawList) {
+        let subjects_m: Vec<_> = match camera_mode {
+            CameraMode::Orbit => vec![camera.shot.focus_m],
+            _ => subjects.iter().map(|&index| scene.head_m(&scene.people[index])).collect(),
+        };
+        let sight_m = (3.0 * camera.shot.distance_m).max(220.0);
+        let mut frame = DrawList::new(&camera, Atmosphere { zenith: rgb(0x86b6e6), horizon: rgb(0xdfebf3), sight_m });
+        frame.add(Material::Sky, MeshSource::Figures, FigureMeshes::get().sky, Instance::new(Vec3::ZERO, Vec2::X));
+        let blockers = scene.scenery.draw(&mut frame, &camera, &subjects_m);
+        let seen = crowd::draw(&mut frame, &scene, &camera, &subjects, camera_mode != CameraMode::FirstPerson);
+        (Self { scene, camera, subjects, seen, blockers }, frame)
+    }
+
+    /// A ring on the ground, which is never too small to see.
+    pub(crate) fn add_ring(&self, frame: &mut DrawList, at_m: Vec2, radius_m: f32, opacity: f32) {
+        let at_m = self.scene.scenery.feet_m(at_m) + Vec3::Y * 1.5 * DECAL_LIFT_M;
+        let radius_m = radius_m.max(7.0 / self.camera.scale_at(self.camera.depth_m(at_m)));
+        // The ground is light in either theme.
+        let ring = Instance::new(at_m, Vec2::X * radius_m).tinted(Theme::LIGHT.accent, opacity);
+        frame.add(Material::Decal, MeshSource::Figures, FigureMeshes::get().ring, ring);
+    }
+
+    pub fn is_in_sight(&self, seen: &VisiblePerson) -> bool {
+        !seen.is_in_the_way && !self.blockers.hide(self.camera.eye_m, seen.head_m)
+    }
+
+    pub(crate) fn person_at(&self, pointer: Pos2) -> Option<usize> {
+        let under = self.seen.iter().filter(|seen| seen.body.contains(pointer) && self.is_in_sight(seen));
+        // Small figures have padded hit boxes. Prefer the best aimed one, so that padding does not steal a click from
+        // the figure behind.
+        let miss =
+            |seen: &VisiblePerson| ((pointer.x - seen.body.center().x).abs() - 0.75 * seen.head.width()).max(0.0);
+        under.min_by(|a, b| miss(a).total_cmp(&miss(b))).map(|seen| seen.index)
+    }
+
+    /// The point of the ground that shows under the pointer, or the nearest one to it.
+    pub(crate) fn ground_at(&self, pointer: Pos2) -> Option<Vec2> {
+        Some(self.camera.level_point_m(pointer, 0.0)?.clamp(Vec2::ZERO, self.scene.scenery.ground_m))
+    }
+
+    /// Adds an accessibility node for each visible person, and returns the one that assistive technology asked to
+    /// click.
+    pub(crate) fn expose_accessibility(&self, ui: &Ui, response: &Response) -> Option<usize> {
+        accessibility::label(response, WidgetType::Other, "3D stage");
+        if !accessibility::is_on(response) {
+            return None;
+        }
+        let mut requested = None;
+        for seen in self.seen.iter().take(MAX_EXPOSED).filter(|seen| self.is_in_sight(seen)) {
+            let person = &self.scene.people[seen.index];
+            let label = if person.is_user { "You".to_owned() } else { format!("Character {}", person.name) };
+            let (id, rect) = (response.id.with(seen.index), seen.body.intersect(self.camera.screen));
+            if accessibility::expose_part(ui, id, rect, &label, self.scene.selected == Some(seen.index)) {
+                requested = Some(seen.index);
+            }
+            if !person.speech.is_empty() {
+                ui.ctx().accesskit_node_builder(id, |node| node.set_description(person.speech));
+            }
+        }
+        requested
+    }
+}
