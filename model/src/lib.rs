@@ -42,6 +42,7 @@ mod limits;
 mod link;
 mod machine;
 mod mind;
+mod observation;
 mod odds;
 mod output;
 mod parallel;
@@ -88,6 +89,7 @@ modules!(
     link,
     machine,
     mind,
+    observation,
     odds,
     output,
     part,

@@ -1,4 +1,4 @@
-use crate::runner::Observation;
+use crate::observation::Observation;
 
 /// What came of some sampled runs. Lists follow the machine's states or transitions.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::moment::Moment;
+use super::plots::{Plot, Watched};
 use super::snapshots::Snapshots;
-use super::{Plot, Watched};
 use crate::exchange::Stimulus;
 use crate::history::{Cue, Lanes, Script};
 use crate::ids::Name;
@@ -13,22 +13,22 @@ use crate::time::Tick;
 /// The share of a branch's memory budget that its lanes may take.
 const LANES_SHARE: usize = 4;
 
-/// One way that a run went. Any tick of it can be had again.
+/// One version of a run: its inputs, and snapshots from which any of its ticks can be simulated again.
 #[derive(Clone, Debug)]
 pub(super) struct Branch {
     pub label: BranchLabel,
-    /// It may have inputs after its end, which it takes when it gets there.
+    /// It may hold inputs past its end, which are applied when the branch gets there.
     pub script: Script,
     pub lanes: Lanes,
     pub snapshots: Snapshots,
     pub plots: Vec<Plot>,
     pub budget_bytes: usize,
-    /// What it is a replay of, and how it has failed to be.
+    /// The recording that it replays, and the first difference from that recording.
     pub recording: Option<Arc<Recording>>,
     pub mismatch: Option<Mismatch>,
     /// How far the game that it follows has come. It never runs farther.
     pub fed_until: Option<Tick>,
-    /// What that game's inputs take.
+    /// The memory that the game's inputs take.
     fed_bytes: usize,
 }
 
@@ -122,8 +122,8 @@ impl Branch {
         }
     }
 
-    /// The moment before a tick, with its inputs. It is run up to from the nearest snapshot, or from `near` if that is
-    /// nearer. Gives nothing once `goes_on`, which hears the share that is done, says no.
+    /// The state before a tick, with its inputs applied. It is simulated from the nearest snapshot, or from `near` if
+    /// that is nearer. `goes_on` is given the share that is done, and cancels by returning false.
     pub fn moment_at(
         &mut self,
         tick: Tick,
@@ -150,7 +150,7 @@ impl Branch {
         Some(moment)
     }
 
-    /// A branch that is the same up to a tick. The user does later what they did here, but forces nothing.
+    /// A branch that is the same up to a tick. It keeps the user's later inputs, except those that force a draw.
     pub fn fork(&self, id: u32, tick: Tick, change: String) -> Self {
         let since = Some(self.label.since.map_or(tick, |since| since.min(tick)));
         let mut fork =
@@ -163,9 +163,9 @@ impl Branch {
         fork
     }
 
-    /// Takes the inputs of a game's next tick. They cannot be made again, so past half the budget the oldest ticks go, up
-    /// to the one that is `shown`.
-    pub fn hear(&mut self, inputs: &[Input], shown: Tick) {
+    /// Adds the inputs of a game's next tick. Inputs cannot be thinned as snapshots can, so once they take half the
+    /// budget the oldest ticks are dropped, though never the one that is `shown`.
+    pub fn add_game_tick(&mut self, inputs: &[Input], shown: Tick) {
         let Some(tick) = self.fed_until else { return };
         for cue in inputs.iter().map(Cue::of) {
             self.fed_bytes += cue.bytes();
@@ -202,6 +202,22 @@ impl Branch {
                 .unwrap_or_else(|| Plot::new(watched.clone()))
         };
         self.plots = watched.iter().map(plot).collect();
+    }
+
+    /// Runs the ticks around `now` that a plot has no value for. Says whether it ran any, or nothing if it is cancelled
+    /// before it begins.
+    pub fn fill_plots(&mut self, now: Tick, goes_on: &mut dyn FnMut(f32) -> bool) -> Option<bool> {
+        let ticks = now.saturating_sub(Plot::REACH).max(self.first_tick())..(now + Plot::REACH).min(self.script.end);
+        let is_missing = |&tick: &Tick| !self.plots.iter().all(|plot| plot.has(tick));
+        let Some((first, last)) = ticks.clone().find(is_missing).zip(ticks.clone().rfind(is_missing)) else {
+            return Some(false);
+        };
+        let mut moment = self.moment_at(first, None, None, goes_on)?;
+        let start = moment.tick();
+        while moment.tick() <= last && goes_on((moment.tick() - first) as f32 / (last + 1 - first) as f32) {
+            self.step(&mut moment, None, |_| ());
+        }
+        Some(moment.tick() > start)
     }
 
     pub fn bytes(&self) -> usize {

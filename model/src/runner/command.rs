@@ -1,4 +1,4 @@
-use super::Watched;
+use super::plots::Watched;
 use crate::breakpoint::Breakpoint;
 use crate::exchange::Stimulus;
 use crate::ids::Name;
@@ -54,7 +54,7 @@ pub enum Stride {
     Breakpoint,
 }
 
-/// How far something long has come.
+/// How far a seek or a search has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
     pub doing: &'static str,
@@ -62,10 +62,19 @@ pub struct Progress {
     pub share: f32,
 }
 
-/// Is asked again and again during long work, and stops it by saying no.
+/// Called repeatedly during a seek or a search. Returning false cancels it.
 pub type Patience<'a> = &'a mut dyn FnMut(Progress) -> bool;
 
 impl Command {
+    /// Whether a run that is playing stops for it.
+    pub(super) fn pauses(&self) -> bool {
+        match self {
+            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::Redo(..) => true,
+            Self::Restart(setup) => setup.roster.is_some(),
+            _ => false,
+        }
+    }
+
     /// Whether it makes a seek or a search that is under way pointless.
     pub fn supersedes(&self) -> bool {
         matches!(self, Self::Seek(_) | Self::Cancel | Self::Restart(_) | Self::Play(_))

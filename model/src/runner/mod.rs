@@ -1,270 +1,269 @@
-//! Owns a simulation and its history. It takes commands, and gives views of one moment.
+//! A run under the debugger. [`Runner`] takes commands, and gives views of one tick.
 
-mod attached;
 mod branch;
+mod branch_set;
+mod build_view;
 mod chat;
 mod command;
 mod findings;
-mod frozen;
-mod ground;
+mod frame_player;
+mod game_link;
 mod live;
 mod moment;
 mod moods;
 mod notable;
-mod observed;
+mod playback;
 mod plots;
 mod signals;
 mod snapshots;
-mod travel;
+mod stage_bounds;
+mod stepping;
+mod tally;
+mod timeline;
 mod view;
 mod what_if;
 
 use std::sync::Arc;
 
-use attached::Attachment;
-pub use attached::GameStatus;
 use branch::Branch;
 pub use branch::BranchLabel;
 pub use chat::{ChatLine, ChatLog};
 pub use command::{Command, Patience, Progress, Stride};
 pub use findings::Findings;
-use frozen::Frozen;
+use findings::FindingsCache;
+use frame_player::FramePlayer;
+use game_link::GameLink;
+pub use game_link::GameStatus;
 pub use live::Live;
-use moment::Moment;
+pub use moment::{LastDecision, Notice};
 pub use moods::MoodHistory;
 pub use notable::Notable;
-pub use observed::{Observation, Tally};
+use playback::Playback;
 pub use plots::{Plot, Watched};
 pub use signals::SignalHistory;
-pub use view::{Comparison, Figure, LastDecision, Notice, View};
-use what_if::Twin;
+use stepping::NoEffect;
+pub use tally::Tally;
+use timeline::Timeline;
+pub use view::{Comparison, Figure, View};
 
-use crate::breakpoint::{Hit, Tripwires};
+use crate::breakpoint::Tripwires;
 use crate::history::Script;
-use crate::ids::Name;
-use crate::part::Part;
+use crate::link::Connection;
 use crate::program::Program;
 use crate::recording::Recording;
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
-use crate::time::TICK_S;
-use crate::trace::Stage;
+use crate::time::Tick;
 
-/// A run that cannot keep up owes at most this much simulated time, so it slows down and does not spiral.
-const MOST_OWED_S: f64 = 1.0;
-
+/// Hands each command to the part that it concerns.
 #[derive(Debug)]
 pub struct Runner {
-    /// The one that is shown, and the rest.
-    branch: Branch,
-    others: Vec<Branch>,
-    moment: Moment,
-    /// The next tick, run as far as a stage.
-    partial: Option<(Stage, Simulation)>,
-    /// The moment before, where it came for free.
-    previous: Option<Moment>,
-    /// The moment before the last input, if that was a reload.
-    unreloaded: Option<Moment>,
-    twin: Option<Twin>,
-    /// Takes the place of all the above, where a recording cannot be simulated.
-    frozen: Option<Frozen>,
-    game: Option<Attachment>,
-    /// The newest version of the files.
-    latest: Arc<Program>,
-    hit: Option<Hit>,
-    /// Why the last command came to nothing.
-    remark: Option<String>,
-    findings: Option<Arc<Findings>>,
-    are_findings_stale: bool,
-    owed_s: f64,
-    wishes: Wishes,
-}
-
-/// What the user has asked for, which outlasts a restart.
-#[derive(Debug)]
-struct Wishes {
-    is_playing: bool,
-    speed: f64,
-    focus: Option<Name>,
-    explains: bool,
-    question: Option<Part>,
-    tripwires: Tripwires,
-    watched: Vec<Watched>,
-    budget_bytes: usize,
+    timeline: Timeline,
+    playback: Playback,
+    explanations: FindingsCache,
+    /// Takes the timeline's place, where a recording cannot be simulated.
+    frame_player: Option<FramePlayer>,
+    game: Option<GameLink>,
+    /// Why the last command had no effect.
+    remark: Option<NoEffect>,
 }
 
 impl Runner {
-    pub const BUDGET_BYTES: usize = 460 << 20;
+    pub const BUDGET_BYTES: usize = timeline::DEFAULT_BUDGET_BYTES;
 
     /// Starts paused.
     pub fn new(program: Arc<Program>, setup: Setup) -> Self {
-        Self::following(Script::new(Simulation::new(program, setup)))
+        Self::of(Timeline::new(Script::new(Simulation::new(program, setup))))
     }
 
     /// Starts paused, at the recording's start.
     pub fn replaying(recording: Arc<Recording>) -> Self {
-        let mut runner = Self::following(recording.script.clone());
-        runner.wishes.focus.clone_from(&recording.character);
+        let mut timeline = Timeline::new(recording.script.clone());
+        timeline.settings.focus.clone_from(&recording.character);
         if let Some((_, cue)) = recording.script.cues.iter().rfind(|(_, cue)| cue.is_reload())
             && let Input::Reload { program, .. } = cue.input()
         {
-            runner.latest = program;
+            timeline.latest = program;
         }
-        runner.branch.recording = Some(recording);
+        timeline.branches.shown.recording = Some(recording);
+        Self::of(timeline)
+    }
+
+    /// Starts playing, as the game is.
+    pub fn attached(connection: Connection, start: Simulation) -> Self {
+        let mut runner = Self { game: Some(GameLink::new(connection)), ..Self::of(Timeline::following_game(start)) };
+        runner.playback.is_playing = true;
         runner
     }
 
-    fn following(script: Script) -> Self {
-        let (branch, moment) = Branch::new(script, Self::BUDGET_BYTES);
+    fn of(timeline: Timeline) -> Self {
         Self {
-            latest: moment.simulation.scene().program.clone(),
-            branch,
-            others: Vec::new(),
-            moment,
-            partial: None,
-            previous: None,
-            unreloaded: None,
-            twin: None,
-            frozen: None,
+            timeline,
+            playback: Playback::default(),
+            explanations: FindingsCache::default(),
+            frame_player: None,
             game: None,
-            hit: None,
             remark: None,
-            findings: None,
-            are_findings_stale: true,
-            owed_s: 0.0,
-            wishes: Wishes {
-                is_playing: false,
-                speed: 1.0,
-                focus: None,
-                explains: false,
-                question: None,
-                tripwires: Tripwires::default(),
-                watched: Vec::new(),
-                budget_bytes: Self::BUDGET_BYTES,
-            },
         }
     }
 
     pub fn simulation(&self) -> &Simulation {
-        &self.moment.simulation
+        &self.timeline.moment.simulation
     }
 
     /// The newest version of the files.
     pub fn latest(&self) -> &Arc<Program> {
-        &self.latest
+        &self.timeline.latest
     }
 
-    fn branches(&self) -> impl Iterator<Item = &Branch> {
-        self.others.iter().chain([&self.branch])
-    }
-
-    fn branches_mut(&mut self) -> impl Iterator<Item = &mut Branch> {
-        self.others.iter_mut().chain([&mut self.branch])
+    /// If so, a message can come at any time, and `run_due_tick` takes it in.
+    pub fn is_attached(&self) -> bool {
+        self.game.as_ref().is_some_and(GameLink::is_connected)
     }
 
     /// About how much memory the history takes.
     pub fn history_bytes(&self) -> usize {
-        self.branches().map(Branch::bytes).sum()
+        self.timeline.branches.iter().map(Branch::bytes).sum()
     }
 
-    /// Obeys a command and ponders it, however long they take.
+    pub fn view(&self) -> View {
+        let view = View {
+            remark: self.remark.map(str::to_owned),
+            findings: self.explanations.findings.clone().filter(|_| !self.playback.is_playing),
+            ..build_view::of_timeline(&self.timeline, &self.playback, self.game.as_ref())
+        };
+        match &self.frame_player {
+            Some(player) => build_view::of_frames(player, view),
+            None => view,
+        }
+    }
+
+    /// Carries out a command and the background work after it, however long they take.
     pub fn handle(&mut self, command: Command) {
         self.obey(command, &mut |_| true);
         self.ponder(&mut |_| true);
     }
 
-    /// Where patience runs out, a seek leaves the moment as it was, and a search forward stays where it has come to.
+    /// A cancelled seek stays where it was, and a cancelled search forward stays where it has come to.
     pub fn obey(&mut self, command: Command, patience: Patience<'_>) {
-        self.are_findings_stale |=
-            !matches!(command, Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_));
-        self.remark = None;
-        let sought = if let Command::Seek(tick) = command { Some(tick) } else { None };
-        match command {
-            _ if self.tell_game(&command) => {}
-            Command::Play(is_playing) => (self.wishes.is_playing, self.owed_s) = (is_playing, 0.0),
-            Command::SetSpeed(speed) => self.wishes.speed = speed.clamp(0.01, 1000.0),
-            Command::Focus(focus) => self.wishes.focus = focus,
-            Command::Explain(explains) => self.wishes.explains = explains,
-            Command::Ask(question) => self.wishes.question = question,
-            Command::Breakpoints(breakpoints) => {
-                (self.wishes.tripwires, self.hit) = (Tripwires::new(&breakpoints), None)
-            }
-            Command::Watches(watched) => {
-                self.branches_mut().for_each(|branch| branch.watch(&watched));
-                self.wishes.watched = watched;
-            }
-            Command::SetBudget(bytes) => {
-                self.wishes.budget_bytes = bytes;
-                self.share_budget();
-            }
-            Command::Cancel | Command::Detach => {}
-            command if self.frozen.is_some() => self.obey_frozen(&command),
-            Command::Step(stride) => self.step(stride, patience),
-            Command::Back(stride) => self.step_back(stride, patience),
-            Command::Seek(tick) => _ = self.seek(tick, patience),
-            Command::Restart(setup) if setup.roster.is_some() => _ = self.seek(0, patience),
-            Command::Restart(setup) => {
-                self.forget_game();
-                self.start_afresh(Self::new(self.latest.clone(), setup));
-            }
-            Command::Input(input) => self.give(input),
-            Command::Redo(tick, stimulus) => self.redo(tick, stimulus, patience),
-            Command::Update => self.update(),
-            Command::Switch(id) => self.switch(id, patience),
-            Command::Compare(id) => self.compare(id, patience),
-            Command::Discard(id) => self.discard(id, patience),
+        if !matches!(command, Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_)) {
+            self.explanations.invalidate();
         }
-        self.freeze_on_mismatch(sought);
-        self.pace_game();
+        let sought = if let Command::Seek(tick) = command { Some(tick) } else { None };
+        let is_done =
+            self.game.as_mut().is_some_and(|game| game.forward(&command, &mut self.timeline, &mut self.playback));
+        self.remark = if is_done { None } else { self.dispatch(command, patience).err() };
+        self.after_moving(sought);
     }
 
-    fn start_afresh(&mut self, mut fresh: Self) {
-        fresh.game = self.game.take();
-        std::mem::swap(&mut fresh.wishes, &mut self.wishes);
-        *self = fresh;
-        self.wishes.tripwires.forget();
-        self.branch.watch(&self.wishes.watched);
-        self.share_budget();
+    fn dispatch(&mut self, command: Command, patience: Patience<'_>) -> Result<(), NoEffect> {
+        let Self { timeline, playback, .. } = self;
+        playback.is_playing &= self.frame_player.is_some() || !command.pauses();
+        match command {
+            Command::Play(is_playing) => {
+                playback.is_playing = is_playing;
+                playback.forget_owed_time();
+            }
+            Command::SetSpeed(speed) => playback.set_speed(speed),
+            Command::Focus(focus) => timeline.settings.focus = focus,
+            Command::Explain(explains) => timeline.settings.explains = explains,
+            Command::Ask(question) => self.explanations.question = question,
+            Command::Breakpoints(breakpoints) => {
+                (timeline.settings.breakpoints, timeline.hit) = (Tripwires::new(&breakpoints), None)
+            }
+            Command::Watches(watched) => timeline.set_watches(watched),
+            Command::SetBudget(bytes) => timeline.set_budget(bytes),
+            Command::Cancel | Command::Detach => {}
+            command if let Some(player) = &mut self.frame_player => {
+                player.obey(&command, timeline.settings.focus.as_ref())?;
+                playback.is_playing = false;
+            }
+            Command::Step(stride) => stepping::forward(timeline, stride, patience)?,
+            Command::Back(stride) => stepping::back(timeline, stride, patience)?,
+            Command::Seek(tick) => _ = timeline.seek(tick, patience),
+            Command::Restart(setup) if setup.roster.is_some() => _ = timeline.seek(0, patience),
+            Command::Restart(setup) => self.restart(setup),
+            Command::Input(input) => what_if::apply_input(timeline, input),
+            Command::Redo(tick, stimulus) => what_if::redo(timeline, tick, stimulus, patience),
+            Command::Update => what_if::update_files(timeline),
+            Command::Switch(id) => what_if::switch(timeline, id, patience),
+            Command::Compare(id) => what_if::compare(timeline, id, patience),
+            Command::Discard(id) => what_if::discard(timeline, id, patience),
+        }
+        Ok(())
     }
 
-    fn share_budget(&mut self) {
-        let (each, near) = (self.wishes.budget_bytes / (1 + self.others.len()), self.moment.tick());
-        self.branches_mut().for_each(|branch| branch.set_budget(each, near));
+    /// Starts again in the built-in world, with the latest files.
+    fn restart(&mut self, setup: Setup) {
+        if let Some(mut game) = self.game.take() {
+            game.disconnect(String::new(), &mut self.timeline);
+        }
+        let simulation = Simulation::new(self.timeline.latest.clone(), setup);
+        self.timeline.restart(Timeline::new(Script::new(simulation)));
+        self.playback.forget_owed_time();
+        self.explanations.findings = None;
+    }
+
+    /// Falls back to a recording's frames if the run has left it, and keeps a game in step. `sought` is the tick that
+    /// the run was on its way to.
+    fn after_moving(&mut self, sought: Option<Tick>) {
+        let timeline = &mut self.timeline;
+        let mismatch = |branch: &Branch| {
+            branch.recording.as_ref().zip(branch.mismatch.as_ref()).map(|(recording, mismatch)| {
+                FramePlayer::new(recording.clone(), mismatch, sought.unwrap_or(timeline.moment.tick()))
+            })
+        };
+        if self.frame_player.is_none() {
+            self.frame_player = timeline.branches.iter().find_map(mismatch);
+            if self.frame_player.is_some() {
+                timeline.leave_tick();
+                timeline.branches.compare_with(None);
+            }
+        }
+        if let Some(game) = &mut self.game {
+            game.match_playback(timeline, &mut self.playback);
+        }
+    }
+
+    /// The background work of a paused run: it explains the tick, and fills in the past of new watches. Says whether
+    /// the view has changed. Work that is cancelled is taken up again by the next call.
+    pub fn ponder(&mut self, patience: Patience<'_>) -> bool {
+        if self.playback.is_playing || self.frame_player.is_some() {
+            return self.explanations.findings.take().is_some();
+        }
+        let Some(has_changed) = self.explanations.refresh(&mut self.timeline, patience) else { return false };
+        let (now, goes_on) =
+            (self.timeline.moment.tick(), &mut |share| patience(Progress { doing: "Plotting the past", share }));
+        let filled = self.timeline.branches.visible_mut().map_while(|branch| branch.fill_plots(now, goes_on));
+        filled.fold(has_changed, |has_changed, has_filled| has_changed | has_filled)
     }
 
     /// Lets real time pass. The ticks that it brings are run by `run_due_tick`.
     pub fn elapse(&mut self, real_s: f64) {
-        if self.wishes.is_playing {
-            self.owed_s = (self.owed_s + real_s * self.wishes.speed).min(MOST_OWED_S.max(self.wishes.speed / 10.0));
-        }
+        self.playback.elapse(real_s);
     }
 
-    /// Real seconds until a tick is due; nothing while paused.
+    /// Real seconds until a tick is due; nothing while paused, or while waiting for a game.
     pub fn next_tick_in_s(&self) -> Option<f64> {
-        let is_due = self.wishes.is_playing && !self.is_at_games_present();
-        is_due.then(|| (TICK_S - self.owed_s).max(0.0) / self.wishes.speed)
+        self.playback.next_tick_in_s().filter(|_| !self.timeline.is_at_games_present())
     }
 
-    /// Says whether there was one, or news from a game. A breakpoint pauses the run, and so does the end of a recording.
+    /// Says whether there was one, or a message from a game. A breakpoint pauses the run, and so does a recording's end.
     pub fn run_due_tick(&mut self) -> bool {
-        if self.hear_game() {
+        if self.game.as_mut().is_some_and(|game| game.receive(&mut self.timeline, &mut self.playback)) {
+            self.explanations.invalidate();
             return true;
         }
-        if !self.wishes.is_playing || self.owed_s < TICK_S || self.is_at_games_present() {
+        if self.timeline.is_at_games_present() || !self.playback.take_due_tick() {
             return false;
         }
-        self.owed_s -= TICK_S;
-        let has_stopped = match &mut self.frozen {
-            Some(frozen) => !frozen.seek(frozen.tick() + 1),
-            None => self.advance_to_hit() || self.is_at_recordings_end(),
+        let has_stopped = match &mut self.frame_player {
+            Some(player) => !player.seek(player.tick() + 1),
+            None => self.timeline.advance_to_hit() || self.timeline.is_at_recordings_end(),
         };
-        self.wishes.is_playing = !has_stopped;
-        self.freeze_on_mismatch(None);
-        self.pace_game();
+        self.playback.is_playing = !has_stopped;
+        self.explanations.invalidate();
+        self.after_moving(None);
         true
-    }
-
-    fn is_at_recordings_end(&self) -> bool {
-        self.branch.recording.as_ref().is_some_and(|recording| recording.script.end == self.moment.tick())
     }
 }

@@ -1,19 +1,20 @@
 use std::sync::Arc;
 
-use super::ground::Ground;
+use super::chat::{ChatLine, ChatLog};
 use super::moods::{self, MoodHistory};
 use super::notable::{self, Notable};
 use super::signals::Samples;
-use super::{ChatLine, ChatLog, LastDecision, Notice, Tally};
+use super::stage_bounds::StageBounds;
+use super::tally::Tally;
 use crate::diagnostic::quoted;
 use crate::exchange::Stimulus;
 use crate::history::Log;
 use crate::ids::{Id, Name};
-use crate::program::Renames;
+use crate::program::{Program, Renames};
 use crate::scene::{Migration, Scene};
 use crate::simulation::{Input, Simulation};
 use crate::time::Tick;
-use crate::trace::{Entry, Record};
+use crate::trace::{Decision, Entry, Record};
 
 /// A simulation between two ticks, with all that the panels show of how it came there.
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub(super) struct Moment {
     /// One for each machine.
     pub tallies: Vec<Arc<Tally>>,
     pub notice: Option<Notice>,
-    pub ground: Ground,
+    pub bounds: StageBounds,
     pub chat: Arc<ChatLog>,
     pub notable: Log<Notable>,
     /// Of the character who was in focus, by name.
@@ -40,12 +41,27 @@ pub(super) struct Memory {
     pub chose_at: Option<Tick>,
 }
 
+#[derive(Clone, Debug)]
+pub struct LastDecision {
+    pub tick: Tick,
+    /// The program that it was made under, to which its ids belong.
+    pub program: Arc<Program>,
+    pub decision: Decision,
+}
+
+/// Something that a reload did to the run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub tick: Tick,
+    pub text: String,
+}
+
 impl Moment {
     pub fn new(simulation: Simulation) -> Self {
-        let (scene, mut ground) = (simulation.scene(), Ground::default());
-        ground.follow(&simulation);
+        let (scene, mut bounds) = (simulation.scene(), StageBounds::default());
+        bounds.follow(&simulation);
         Self {
-            ground,
+            bounds,
             memories: vec![Memory::default(); scene.people.len()],
             tallies: scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
             notice: None,
@@ -79,7 +95,7 @@ impl Moment {
             memory.decision =
                 Some(Arc::new(LastDecision { tick, program: scene.program.clone(), decision: (**decision).clone() }));
         }
-        self.ground.follow(&self.simulation);
+        self.bounds.follow(&self.simulation);
         ChatLog::listen(&mut self.chat, &self.simulation);
         notable::follow(&mut self.notable, &self.simulation, was_on_route);
         let focused = focus.and_then(|name| scene.people.id(name));

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::MoodHistory;
 use super::moment::Moment;
+use super::moods::MoodHistory;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// A seek runs at most this many ticks, until the memory budget is reached.

@@ -1,25 +1,30 @@
+//! What the panels read of a run.
+
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::branch::Branch;
-use super::moment::Moment;
-use super::{BranchLabel, ChatLog, Findings, GameStatus, MoodHistory, Notable, Plot, Runner, SignalHistory, Tally};
+use super::branch::BranchLabel;
+use super::chat::ChatLog;
+use super::findings::Findings;
+use super::game_link::GameStatus;
+use super::moment::{LastDecision, Notice};
+use super::moods::MoodHistory;
+use super::notable::Notable;
+use super::plots::Plot;
+use super::signals::SignalHistory;
+use super::tally::Tally;
 use crate::body::Carriage;
 use crate::breakpoint::Hit;
 use crate::controls::Controls;
-use crate::history::{Difference, Lane, Lanes, Log, Script};
-use crate::ids::{Id, Name, PersonId};
+use crate::history::{Difference, Lane, Log, Script};
+use crate::ids::{Name, PersonId};
 use crate::mind::{AttitudeInsight, Bearing, Insight, Looks};
-use crate::program::Program;
 use crate::recording::Recording;
 use crate::scene::{Scene, Setup};
-use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Decision, Stage};
+use crate::trace::Stage;
 use crate::world::{Body, Question};
-
-const MOST_ATTITUDES: usize = 2000;
 
 /// One moment of a run: all that a panel may read. Its ids belong to its own scene.
 #[derive(Clone, Debug)]
@@ -109,21 +114,6 @@ pub struct Figure {
     pub conversation: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
-pub struct LastDecision {
-    pub tick: Tick,
-    /// The program that it was made under, to which its ids belong.
-    pub program: Arc<Program>,
-    pub decision: Decision,
-}
-
-/// Something that a reload did to the run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub tick: Tick,
-    pub text: String,
-}
-
 impl Figure {
     pub(super) fn standing(looks: Looks, carriage: Carriage) -> Self {
         Self {
@@ -142,7 +132,7 @@ impl Figure {
         }
     }
 
-    fn new(body: &Body, corner_m: DVec2, looks: Looks, bearing: Bearing<'_>) -> Self {
+    pub(super) fn new(body: &Body, corner_m: DVec2, looks: Looks, bearing: Bearing<'_>) -> Self {
         Self {
             position_m: body.position_m - corner_m,
             facing: body.facing,
@@ -187,107 +177,4 @@ impl View {
     pub fn is_past(&self) -> bool {
         self.tick < self.script.end
     }
-}
-
-impl Runner {
-    pub fn view(&self) -> View {
-        let simulation = self.partial.as_ref().map_or(&self.moment.simulation, |(_, simulation)| simulation);
-        let comparison = self.twin.as_ref().and_then(|twin| {
-            let branch = self.others.iter().find(|branch| branch.label.id == twin.id)?;
-            let view = self.view_of(branch, &twin.moment, &twin.moment.simulation);
-            Some(Box::new(Comparison { view, difference: twin.difference.clone() }))
-        });
-        let view = View {
-            stage: self.stage(),
-            hit: self.hit.clone(),
-            remark: self.remark.clone(),
-            findings: self.findings.clone().filter(|_| !self.wishes.is_playing),
-            comparison,
-            ..self.view_of(&self.branch, &self.moment, simulation)
-        };
-        let Some(frozen) = &self.frozen else { return view };
-        View {
-            scene: frozen.scene.clone(),
-            tick: frozen.tick(),
-            ground_m: frozen.scene.size_m,
-            figures: frozen.figures(),
-            lanes: lanes_in(&frozen.scene, &frozen.recording.lanes),
-            lanes_from: 0,
-            tallies: frozen.scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
-            attitudes: Vec::new(),
-            insight: None,
-            moods: Arc::default(),
-            signals: None,
-            decision: None,
-            chat: Arc::default(),
-            controls: Arc::new(Controls::new(frozen.scene.clone())),
-            notable: Log::default(),
-            script: frozen.recording.script.clone(),
-            plots: Vec::new(),
-            read_only: Some(frozen.reason.clone()),
-            ..view
-        }
-    }
-
-    fn view_of(&self, branch: &Branch, moment: &Moment, simulation: &Simulation) -> View {
-        let (scene, wishes) = (simulation.scene(), &self.wishes);
-        let focused = wishes.focus.as_ref().and_then(|name| scene.people.id(name));
-        let memory = focused.map(|person| moment.memories[person.index()].clone()).unwrap_or_default();
-        let is_waiting = !wishes.is_playing && self.partial.is_none() && simulation.has_fresh_inputs();
-        let foreseen = is_waiting.then(|| simulation.minds().foreseen(simulation.report()));
-        let minds = foreseen.as_ref().unwrap_or(simulation.minds());
-        let signals = focused.and_then(|person| {
-            let (controller, (now, other)) = (scene.demeanour(person).controller?, minds.signals(person));
-            let samples = if moment.signals.0 == wishes.focus { moment.signals.1.clone() } else { Default::default() };
-            Some(SignalHistory { controller, other, now: now.values().to_vec(), samples })
-        });
-        let bodies = scene.people.ids().zip(simulation.world().bodies());
-        let (corner_m, ground_m) = moment.ground.placed(simulation);
-        let mut branches: Vec<_> = self.branches().map(|branch| branch.label.clone()).collect();
-        branches.sort_by_key(|label| label.id);
-        // Until a replay has come to its end, its recording knows more of it.
-        let recorded = branch.recording.as_ref().filter(|recording| branch.script.end < recording.script.end);
-        let lanes = recorded.map_or(&branch.lanes, |recording| &recording.lanes);
-        View {
-            scene: scene.clone(),
-            setup: simulation.setup().clone(),
-            tick: simulation.tick(),
-            stage: None,
-            ground_m,
-            is_playing: wishes.is_playing,
-            speed: wishes.speed,
-            figures: bodies
-                .map(|(person, body)| Figure::new(body, corner_m, minds.looks(person), minds.bearing(person)))
-                .collect(),
-            lanes: lanes_in(scene, lanes),
-            lanes_from: lanes.known_from(),
-            tallies: moment.tallies.clone(),
-            attitudes: simulation.minds().stirred_attitudes(simulation.report(), MOST_ATTITUDES),
-            insight: focused.map(|person| minds.insight(person, simulation.report())),
-            moods: memory.moods,
-            signals,
-            decision: memory.decision,
-            chat: moment.chat.clone(),
-            controls: simulation.minds().controls().clone(),
-            is_on_route: simulation.world().is_on_route(),
-            notable: moment.notable.clone(),
-            notice: moment.notice.clone(),
-            branch: branch.label.clone(),
-            branches,
-            script: Script { end: branch.end(), ..branch.script.clone() },
-            plots: branch.plots.clone(),
-            is_outdated: !scene.runs_files_of(&self.latest),
-            hit: None,
-            remark: None,
-            findings: None,
-            comparison: None,
-            recording: self.branches().find_map(|branch| branch.recording.clone()),
-            read_only: None,
-            game: self.game.as_ref().map(|game| game.status.clone()),
-        }
-    }
-}
-
-fn lanes_in(scene: &Scene, lanes: &Lanes) -> Vec<Arc<Lane>> {
-    scene.people.names().map(|name| lanes.of(name)).collect()
 }

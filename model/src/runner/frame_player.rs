@@ -2,22 +2,25 @@
 
 use std::sync::Arc;
 
-use super::{Command, Figure, Runner, Stride};
+use super::command::{Command, Stride};
+use super::stepping::NoEffect;
+use super::view::Figure;
 use crate::body::{Carriage, Cues};
 use crate::compile::compile;
 use crate::history::Cue;
+use crate::ids::Name;
 use crate::mind::Looks;
 use crate::program::Scenario;
 use crate::random::hash;
-use crate::recording::{Recording, Still};
+use crate::recording::{Mismatch, Recording, Still};
 use crate::scene::{Person, Scene, Start};
 use crate::time::Tick;
 
-/// About the ticks that two steps take.
-const STRIDE: Tick = 29;
+/// About how many ticks a walk cycle takes.
+const WALK_CYCLE: Tick = 29;
 
 #[derive(Debug)]
-pub(super) struct Frozen {
+pub(super) struct FramePlayer {
     pub recording: Arc<Recording>,
     pub reason: String,
     /// With the files and the people of the tick shown.
@@ -28,7 +31,37 @@ pub(super) struct Frozen {
     stills: Vec<Still>,
 }
 
-impl Frozen {
+impl FramePlayer {
+    pub fn new(recording: Arc<Recording>, mismatch: &Mismatch, tick: Tick) -> Self {
+        let (reason, scene) = (recording.explain(mismatch), recording.script.start.scene().clone());
+        let mut player = Self { recording, reason, scene, reloaded: None, tick: 0, stills: Vec::new() };
+        player.seek(tick);
+        player
+    }
+
+    /// Carries out a command that only moves through the recording, and refuses any other.
+    pub fn obey(&mut self, command: &Command, focus: Option<&Name>) -> Result<(), NoEffect> {
+        let (now, recording) = (self.tick, self.recording.clone());
+        let lanes = recording.lanes.iter().filter(|(name, _)| focus.is_none_or(|focus| focus == *name));
+        let choices = |ticks: std::ops::Range<Tick>| {
+            lanes
+                .flat_map(move |(_, lane)| lane.within(ticks.clone()))
+                .filter(|(_, mark)| mark.kind.is_choice())
+                .map(|(tick, _)| tick + 1)
+        };
+        let tick = match command {
+            Command::Seek(tick) => *tick,
+            Command::Restart(_) => 0,
+            Command::Step(Stride::Tick | Stride::Stage) => now + 1,
+            Command::Back(Stride::Tick | Stride::Stage) => now.saturating_sub(1),
+            Command::Step(Stride::Decision) => choices(now..Tick::MAX).min().unwrap_or(now),
+            Command::Back(Stride::Decision) => choices(0..now.saturating_sub(1)).max().unwrap_or(now),
+            _ => return Err("This recording is read-only: it can be played, stepped and scrubbed."),
+        };
+        self.seek(tick);
+        Ok(())
+    }
+
     pub fn tick(&self) -> Tick {
         self.tick
     }
@@ -45,7 +78,7 @@ impl Frozen {
                 Some((_, Cue::Reload { source, .. })) => compile(source).program,
                 _ => script.start.scene().program.clone(),
             };
-            self.scene = Arc::new(peopled(Scene::new(program, script.start.setup()), &self.stills));
+            self.scene = Arc::new(with_recorded_people(Scene::new(program, script.start.setup()), &self.stills));
         }
         tick <= script.end
     }
@@ -75,7 +108,7 @@ impl Frozen {
                 ..Cues::default()
             };
             figure.carriage.settle(&cues, library);
-            (0..self.tick % STRIDE).for_each(|_| figure.carriage.advance(&cues, library));
+            (0..self.tick % WALK_CYCLE).for_each(|_| figure.carriage.advance(&cues, library));
             Figure { position_m, facing, is_seated, is_talking, speech: says, ..figure }
         };
         scene.people.iter().map(figure).collect()
@@ -83,7 +116,7 @@ impl Frozen {
 }
 
 /// This build may draw a crowd with other names than the recorded ones, who are then added.
-fn peopled(mut scene: Scene, stills: &[Still]) -> Scene {
+fn with_recorded_people(mut scene: Scene, stills: &[Still]) -> Scene {
     for still in stills {
         if scene.people.id(&still.name).is_none() {
             let (personality, start) = (
@@ -98,54 +131,4 @@ fn peopled(mut scene: Scene, stills: &[Still]) -> Scene {
     }
     scene.people.sort_by_name();
     Scene { user: scene.people.id(Scenario::USER).unwrap_or_default(), ..scene }
-}
-
-impl Runner {
-    /// `sought` is where the run was on its way to.
-    pub(super) fn freeze_on_mismatch(&mut self, sought: Option<Tick>) {
-        if self.frozen.is_some() {
-            return;
-        }
-        let found = self.branches().find_map(|branch| branch.recording.clone().zip(branch.mismatch.clone()));
-        let Some((recording, mismatch)) = found else {
-            return;
-        };
-        let (reason, scene) = (recording.explain(&mismatch), recording.script.start.scene().clone());
-        let mut frozen = Frozen { recording, reason, scene, reloaded: None, tick: 0, stills: Vec::new() };
-        frozen.seek(sought.unwrap_or(self.moment.tick()));
-        self.leave_moment();
-        (self.frozen, self.twin) = (Some(frozen), None);
-    }
-
-    pub(super) fn obey_frozen(&mut self, command: &Command) {
-        let Some(frozen) = &mut self.frozen else { return };
-        let now = frozen.tick;
-        let recording = frozen.recording.clone();
-        let lanes =
-            recording.lanes.iter().filter(|(name, _)| self.wishes.focus.as_ref().is_none_or(|focus| focus == *name));
-        let choices = |ticks: std::ops::Range<Tick>| {
-            lanes
-                .flat_map(move |(_, lane)| lane.within(ticks.clone()))
-                .filter(|(_, mark)| mark.kind.is_choice())
-                .map(|(tick, _)| tick + 1)
-        };
-        let tick = match command {
-            Command::Seek(tick) => Some(*tick),
-            Command::Restart(_) => Some(0),
-            Command::Step(Stride::Tick | Stride::Stage) => Some(now + 1),
-            Command::Back(Stride::Tick | Stride::Stage) => Some(now.saturating_sub(1)),
-            Command::Step(Stride::Decision) => Some(choices(now..Tick::MAX).min().unwrap_or(now)),
-            Command::Back(Stride::Decision) => Some(choices(0..now.saturating_sub(1)).max().unwrap_or(now)),
-            _ => None,
-        };
-        match tick {
-            Some(tick) => {
-                frozen.seek(tick);
-                self.wishes.is_playing = false;
-            }
-            None => {
-                self.remark = Some("This recording is read-only: it can be played, stepped and scrubbed.".to_owned())
-            }
-        }
-    }
 }

@@ -10,9 +10,9 @@ const MARGIN_M: f64 = 2.0;
 /// The part of the world that the stage shows. A game with no scenario can put its characters anywhere, so there it is
 /// wherever they have been.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ground(Option<[DVec2; 2]>);
+pub(super) struct StageBounds(Option<[DVec2; 2]>);
 
-impl Ground {
+impl StageBounds {
     pub fn follow(&mut self, simulation: &Simulation) {
         let scene = simulation.scene();
         if !scene.is_hosted || scene.scenario_name.is_some() {

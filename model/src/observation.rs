@@ -1,0 +1,32 @@
+use crate::time::Tick;
+
+/// How often an option was drawn, beside how often it was expected to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Observation {
+    /// How many draws were made in which it was on offer.
+    pub draws: u64,
+    pub taken: u64,
+    /// The sum of the chances that it had in those draws.
+    pub expected: f64,
+    pub last_taken: Option<Tick>,
+}
+
+impl Observation {
+    /// Nothing before the first draw.
+    pub fn frequency(&self) -> Option<f64> {
+        (self.draws > 0).then(|| self.taken as f64 / self.draws as f64)
+    }
+
+    pub fn expected_frequency(&self) -> Option<f64> {
+        (self.draws > 0).then(|| self.expected / self.draws as f64)
+    }
+
+    /// Wilson's 95% interval for the frequency, which stays honest at small counts and near 0 and 1.
+    pub fn interval(&self) -> [f64; 2] {
+        const Z: f64 = 1.959_963_984_540_054;
+        let Some(share) = self.frequency() else { return [0.0, 1.0] };
+        let pull = Z * Z / self.draws as f64;
+        let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+        [-half_width, half_width].map(|offset| ((share + pull / 2.0 + offset) / (1.0 + pull)).clamp(0.0, 1.0))
+    }
+}
