@@ -90,14 +90,13 @@ fn the_header_is_good_c_plus_plus_and_declares_just_what_is_exported() {
 }
 
 #[test]
-fn no_window_library_is_under_the_model_or_the_c_library() {
-    let window_libraries_under = |package| {
+fn a_game_builds_nothing_that_only_the_editor_needs() {
+    let window = ["egui", "eframe", "epaint", "winit", "wgpu", "raw-window-handle", "rfd"];
+    let tools = ["mien-debug", "mien-analysis", "mien-interop", "schemars", "calamine", "csv", "zip", "colorous"];
+    let editor_only_under = |package| {
         let flags = ["tree", "--frozen", "--edges=normal,build", "--prefix=none", "--package", package];
         let tree = output_of(Command::new(env!("CARGO")).args(flags));
-        let words =
-            ["egui", "eframe", "epaint", "winit", "wgpu", "glutin", "x11", "wayland", "raw-window-handle", "rfd"];
-        words.into_iter().filter(|word| tree.lines().any(|line| line.starts_with(word))).count()
+        window.iter().chain(&tools).filter(|name| tree.lines().any(|line| line.starts_with(**name))).count()
     };
-    assert_eq!(["mien-model", "mien-c"].map(window_libraries_under), [0, 0]);
-    assert!(window_libraries_under("mien") > 5);
+    assert_eq!(["mien-model", "mien-c", "mien"].map(editor_only_under), [0, 0, window.len() + tools.len()]);
 }
