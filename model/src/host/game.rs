@@ -17,7 +17,7 @@ use crate::scene::{Scene, Setup};
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
 use crate::trace::Record;
-use crate::world::World;
+use crate::world::hide_sightings;
 
 const LONGEST_FRAME_S: f64 = 3600.0;
 /// Frames of a thirtieth or a sixtieth of a second never add up exactly, least of all as 32-bit numbers.
@@ -229,7 +229,7 @@ impl Game {
         let records = self.simulation.step_filtered(|report| {
             if let Some(filter) = &mut self.filter {
                 hidden = refused(filter, report, &scene, &self.handles);
-                World::hide(&hidden, report);
+                hide_sightings(&hidden, report);
             }
         });
         self.records.push((tick, scene, records.to_vec()));

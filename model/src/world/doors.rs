@@ -2,16 +2,15 @@
 
 use glam::DVec2;
 
-use super::body::{Body, Task};
+use super::body::{Body, FADE, Task};
+use super::environment::Environment;
+use super::state::WorldState;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use super::{Ground, World};
 use crate::exchange::Intent;
 use crate::ids::Id;
 use crate::scene::Scene;
 
-/// How much of someone comes or goes in a tick, for a door that can be seen.
-pub(super) const FADE: f32 = 1.0 / 16.0;
 /// Nobody comes through a door while someone is this near it, and whoever leaves has reached it.
 const DOORWAY_M: f64 = 1.0;
 
@@ -28,38 +27,30 @@ fn best_doors(scene: &Scene, terrain: &Terrain, from: DVec2, (user_m, facing): (
     doors
 }
 
-impl World {
-    /// One at a time, in the order of names, since a doorway holds one.
-    pub(super) fn admit(&mut self, intents: &[Intent]) {
-        let user = &self.bodies[self.scene.user.index()];
-        let (user, mut taken) = ((user.position_m, user.facing), Vec::new());
-        for (body, _) in
-            self.bodies.iter_mut().zip(intents).filter(|(body, intent)| intent.wants_in && body.is_absent())
-        {
-            let mut doors = best_doors(&self.scene, &self.terrain, body.home_m, user);
-            // Someone whose place no door leads to can only fade in there.
-            doors.extend(doors.is_empty().then_some(body.home_m));
-            let is_free = |door: &DVec2| {
-                !taken.contains(door)
-                    && self.crowd.near(*door, DOORWAY_M).all(|(_, there)| there.distance(*door) > DOORWAY_M)
-            };
-            if let Some(door) = doors.into_iter().find(is_free) {
-                (body.position_m, body.presence) = (door, FADE);
-                body.facing = (body.home_m - door).normalize_or(body.facing);
-                taken.push(door);
-            }
+/// Brings in those who are to arrive. One at a time, in the order of names, since a doorway holds one.
+pub(super) fn admit(state: &mut WorldState, intents: &[Intent]) {
+    let user = &state.bodies[state.scene.user.index()];
+    let (user, mut taken) = ((user.position_m, user.facing), Vec::new());
+    for (body, _) in state.bodies.iter_mut().zip(intents).filter(|(body, intent)| intent.wants_in && body.is_absent()) {
+        let mut doors = best_doors(&state.scene, &state.terrain, body.home_m, user);
+        // Someone whose place no door leads to can only fade in there.
+        doors.extend(doors.is_empty().then_some(body.home_m));
+        let is_free = |door: &DVec2| {
+            !taken.contains(door)
+                && state.crowd.near(*door, DOORWAY_M).all(|(_, there)| there.distance(*door) > DOORWAY_M)
+        };
+        if let Some(door) = doors.into_iter().find(is_free) {
+            (body.position_m, body.presence) = (door, FADE);
+            body.facing = (body.home_m - door).normalize_or(body.facing);
+            taken.push(door);
         }
     }
 }
 
 impl Body {
-    pub fn is_absent(&self) -> bool {
-        self.presence == 0.0
-    }
-
-    pub(super) fn way_out(&self, ground: &Ground<'_>) -> Task {
-        let user = (ground.positions[ground.scene.user.index()], ground.user_facing);
-        match best_doors(ground.scene, ground.terrain, self.position_m, user).first() {
+    pub(super) fn way_out(&self, environment: &Environment<'_>) -> Task {
+        let user = (environment.positions[environment.scene.user.index()], environment.user_facing);
+        match best_doors(environment.scene, environment.terrain, self.position_m, user).first() {
             Some(&door) => Task::Walk(Walk { then_vanish: true, ..Walk::to(door, DOORWAY_M) }),
             None => Task::Vanish,
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Ground;
 use super::body::{Body, Question, Task};
+use super::environment::Environment;
 use super::terrain::ARMS_REACH_M;
 use super::walk::Walk;
 use crate::exchange::{Action, FailureReason, Gait, Outcome, Party};
@@ -22,7 +22,7 @@ pub(super) const TURNING: Tick = TICKS_PER_SECOND / 2;
 const TRIES: usize = 32;
 
 impl Body {
-    pub(super) fn obey(&mut self, action: &Action, gait: Gait, ground: &Ground<'_>) {
+    pub(super) fn obey(&mut self, action: &Action, gait: Gait, environment: &Environment<'_>) {
         (self.outcome, self.speech, self.question) = (None, None, None);
         let stays_seated = self.is_seated
             && !matches!(
@@ -33,16 +33,16 @@ impl Body {
             self.leave_seat();
         }
         self.task = self
-            .task_for(action, gait, ground)
-            .unwrap_or_else(|| self.failing(ground, self.failure_reason(action, ground)));
+            .task_for(action, gait, environment)
+            .unwrap_or_else(|| self.failing(environment, self.failure_reason(action, environment)));
     }
 
     /// Why an action gave no task.
-    fn failure_reason(&self, action: &Action, ground: &Ground<'_>) -> FailureReason {
+    fn failure_reason(&self, action: &Action, environment: &Environment<'_>) -> FailureReason {
         match *action {
             Action::GoTo { target: None | Some(Party::Group(_)), .. } => FailureReason::NoTarget,
             Action::GoTo { target: Some(Party::Place(place)), .. } | Action::Sit { on: place, .. }
-                if ground.terrain.nearest_place(self.position_m, place).is_none() =>
+                if environment.terrain.nearest_place(self.position_m, place).is_none() =>
             {
                 FailureReason::NoPlace
             }
@@ -52,37 +52,37 @@ impl Body {
     }
 
     /// Gives nothing where the action cannot be done.
-    fn task_for(&mut self, action: &Action, gait: Gait, ground: &Ground<'_>) -> Option<Task> {
+    fn task_for(&mut self, action: &Action, gait: Gait, environment: &Environment<'_>) -> Option<Task> {
         Some(match action {
-            Action::Stand { ticks } => self.stand(ground, *ticks, None),
-            Action::Converse { ticks } => Task::Converse { until: ground.tick.saturating_add(*ticks) },
+            Action::Stand { ticks } => self.stand(environment, *ticks, None),
+            Action::Converse { ticks } => Task::Converse { until: environment.tick.saturating_add(*ticks) },
             Action::Say { line, to, ticks } => {
                 self.speech = Some(line.clone());
-                self.stand(ground, *ticks, *to)
+                self.stand(environment, *ticks, *to)
             }
             Action::Ask { line, choices, ticks } => {
                 self.speech = Some(line.clone());
                 self.question = Some(Arc::new(Question { line: line.clone(), choices: choices.clone() }));
-                self.stand(ground, *ticks, Some(ground.scene.user))
+                self.stand(environment, *ticks, Some(environment.scene.user))
             }
             Action::Face { target } => {
                 let look = self
-                    .direction_to(*target, ground)
+                    .direction_to(*target, environment)
                     .unwrap_or_else(|| self.facing.rotate(heading(self.stream.between(-2.0, 2.0))));
                 Task::Stand {
-                    until: ground.tick + TURNING,
+                    until: environment.tick + TURNING,
                     attend: target.and_then(Party::person),
                     look,
                     then: Outcome::Done,
                 }
             }
             Action::GoTo { target, within_m, hurry } => {
-                Task::Walk(Walk { hurry: *hurry, ..self.walk_to((*target)?, *within_m, gait, ground)? })
+                Task::Walk(Walk { hurry: *hurry, ..self.walk_to((*target)?, *within_m, gait, environment)? })
             }
             Action::GoAway { target, distance_m, hurry } => {
-                let away = -self.direction_to(*target, ground).unwrap_or(-self.facing).normalize_or(self.facing);
+                let away = -self.direction_to(*target, environment).unwrap_or(-self.facing).normalize_or(self.facing);
                 // Straight away if it can, and ever more to the side if not.
-                let spot = self.random_spot(ground, |stream, share| {
+                let spot = self.random_spot(environment, |stream, share| {
                     away.rotate(heading(stream.between(-PI, PI) * (0.15 + 0.85 * share)))
                         * *distance_m
                         * (1.0 - 0.8 * share)
@@ -90,36 +90,42 @@ impl Body {
                 Task::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
             }
             Action::Wander { distance_m, hurry } => {
-                let spot = self.random_spot(ground, |stream, share| {
+                let spot = self.random_spot(environment, |stream, share| {
                     heading(stream.between(0.0, TAU)) * *distance_m * stream.between(0.4, 1.0) * (1.0 - 0.8 * share)
                 });
                 Task::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
             }
             Action::WalkIn => Task::Walk(Walk::to(self.home_m, 0.0)),
-            Action::WalkOut => self.way_out(ground),
+            Action::WalkOut => self.way_out(environment),
             Action::Sit { ticks, .. } => {
-                let seat = ground.terrain.seats[self.seat?];
+                let seat = environment.terrain.seats[self.seat?];
                 self.is_seated = false;
                 Task::Walk(Walk { then_sit: Some(*ticks), ..Walk::to(seat.position_m, ARMS_REACH_M) })
             }
         })
     }
 
-    fn direction_to(&self, target: Option<Party>, ground: &Ground<'_>) -> Option<DVec2> {
+    fn direction_to(&self, target: Option<Party>, environment: &Environment<'_>) -> Option<DVec2> {
         let there = match target? {
-            Party::Person(person) => ground.positions[person.index()],
-            Party::Place(place) => ground.terrain.nearest_place(self.position_m, place)?.shape.centre,
+            Party::Person(person) => environment.positions[person.index()],
+            Party::Place(place) => environment.terrain.nearest_place(self.position_m, place)?.shape.centre,
             Party::Group(_) => return None,
         };
         Some(there - self.position_m)
     }
 
-    fn walk_to(&mut self, target: Party, within_m: Option<f64>, gait: Gait, ground: &Ground<'_>) -> Option<Walk> {
-        let (here, terrain) = (self.position_m, ground.terrain);
+    fn walk_to(
+        &mut self,
+        target: Party,
+        within_m: Option<f64>,
+        gait: Gait,
+        environment: &Environment<'_>,
+    ) -> Option<Walk> {
+        let (here, terrain) = (self.position_m, environment.terrain);
         match target {
             Party::Person(person) => Some(Walk {
                 quarry: Some(person),
-                ..Walk::to(ground.positions[person.index()], within_m.unwrap_or(gait.personal_distance_m))
+                ..Walk::to(environment.positions[person.index()], within_m.unwrap_or(gait.personal_distance_m))
             }),
             Party::Place(place) => {
                 let area = terrain.nearest_place(here, place)?;
@@ -127,7 +133,7 @@ impl Body {
                     return Some(Walk::to(area.shape.nearest_point(here), within_m.unwrap_or(ARMS_REACH_M)));
                 }
                 let spot =
-                    self.random_spot(ground, |stream, _| area.shape.point_at(stream.unit(), stream.unit()) - here);
+                    self.random_spot(environment, |stream, _| area.shape.point_at(stream.unit(), stream.unit()) - here);
                 Some(Walk::to(spot?, within_m.unwrap_or(0.0)))
             }
             Party::Group(_) => None,
@@ -135,10 +141,14 @@ impl Body {
     }
 
     /// The first reachable spot among those that `offset` proposes. It is told what share of the tries is used up.
-    fn random_spot(&mut self, ground: &Ground<'_>, offset: impl Fn(&mut Stream, f64) -> DVec2) -> Option<DVec2> {
+    fn random_spot(
+        &mut self,
+        environment: &Environment<'_>,
+        offset: impl Fn(&mut Stream, f64) -> DVec2,
+    ) -> Option<DVec2> {
         let (here, farthest) = (self.position_m, DVec2::splat(limits::GROUND_SIDE_M));
         let mut spots = (0..TRIES)
             .map(|tried| here + offset(&mut self.stream, tried as f64 / TRIES as f64).clamp(-farthest, farthest));
-        spots.find_map(|spot| ground.terrain.reachable_near(here, spot, 0.0))
+        spots.find_map(|spot| environment.terrain.reachable_near(here, spot, 0.0))
     }
 }

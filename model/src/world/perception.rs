@@ -3,7 +3,8 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Body, Ground};
+use super::body::Body;
+use super::environment::Environment;
 use crate::exchange::{Field, Percept, Sighting};
 use crate::ids::{Id, PersonId, SenseId};
 
@@ -12,7 +13,7 @@ const MOST_SIGHTINGS: usize = 64;
 
 type Candidates = SmallVec<[Sighting; MOST_SIGHTINGS]>;
 
-impl Ground<'_> {
+impl Environment<'_> {
     pub fn perceive(&self, me: PersonId, body: &Body, fields: &[Field], percept: &mut Percept) {
         percept.position_m = body.position_m;
         percept.facing = body.facing;

@@ -1,7 +1,8 @@
-//! Seats those who start seated.
+//! Who gets which seat.
 
 use super::body::Body;
 use super::terrain::Terrain;
+use crate::exchange::{Action, Intent};
 use crate::ids::Id;
 use crate::scene::{Scene, Start};
 
@@ -23,5 +24,22 @@ pub(super) fn seat_crowds(scene: &Scene, terrain: &Terrain, bodies: &mut [Body])
         if !body.is_absent() {
             (body.position_m, body.facing, body.is_seated, body.seat) = (body.home_m, seat.facing, true, Some(index));
         }
+    }
+}
+
+/// Reserves a seat for each new order to sit. One at a time, in the order of names, since two may want the same seat.
+pub(super) fn claim_seats(terrain: &Terrain, bodies: &mut [Body], intents: &[Intent]) {
+    let mut taken: Option<Vec<bool>> = None;
+    for (index, intent) in intents.iter().enumerate() {
+        let Some(Action::Sit { on, .. }) = intent.order.as_ref().map(|order| &order.action) else { continue };
+        let taken = taken.get_or_insert_with(|| {
+            let mut taken = vec![false; terrain.seats.len()];
+            bodies.iter().filter_map(|body| body.seat).for_each(|seat| taken[seat] = true);
+            taken
+        });
+        let body = &mut bodies[index];
+        body.seat.into_iter().for_each(|seat| taken[seat] = false);
+        body.seat = terrain.nearest_seat(body.position_m, *on, taken);
+        body.seat.into_iter().for_each(|seat| taken[seat] = true);
     }
 }

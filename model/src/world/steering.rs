@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Ground;
+use super::environment::Environment;
 use crate::exchange::Gait;
 use crate::ids::{Id, PersonId};
 
@@ -11,7 +11,7 @@ pub(super) const SHOULDERS_M: f64 = 0.55;
 /// Within this, the push away from someone grows fast enough to stop a walker at `SHOULDERS_M`.
 const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
 
-impl Ground<'_> {
+impl Environment<'_> {
     /// A push away from those within the personal distance, and to the side of those who are in the way.
     /// It is measured against the pull of the route, which is 1.
     pub fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: Gait) -> DVec2 {

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::Ground;
 use super::body::{Body, Task};
+use super::environment::Environment;
 use super::walk::Walk;
 use crate::exchange::Gait;
 use crate::geometry::heading;
@@ -30,8 +30,8 @@ impl Tour {
         Self { is_walking, ..Self::default() }
     }
 
-    pub fn advance(&mut self, bodies: &mut [Body], ground: &Ground<'_>) {
-        let (scene, user) = (ground.scene, ground.scene.user);
+    pub fn advance(&mut self, bodies: &mut [Body], environment: &Environment<'_>) {
+        let (scene, user) = (environment.scene, environment.scene.user);
         let Some(stop) = scene.scenario.exposure.route.get(self.stop).filter(|_| self.is_walking) else {
             *self = if self.is_walking { Self::default() } else { *self };
             bodies[user.index()].task = Task::Nothing;
@@ -55,7 +55,7 @@ impl Tour {
             (None, None) => {
                 let set_out = || Task::Walk(Walk::to(scene.growth.point(stop.at_m), 0.0));
                 body.task = if matches!(task, Task::Walk(_)) { task } else { set_out() };
-                body.walk(user, GAIT, ground);
+                body.walk(user, GAIT, environment);
                 // A stop that cannot be reached counts as reached, so that the route goes on.
                 if !matches!(body.task, Task::Walk(_)) {
                     (body.task, body.outcome, self.staying) = (Task::Nothing, None, Some(stop.wait));

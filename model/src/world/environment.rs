@@ -1,0 +1,17 @@
+use glam::DVec2;
+
+use super::buckets::Buckets;
+use super::terrain::Terrain;
+use crate::ids::PersonId;
+use crate::scene::Scene;
+use crate::time::Tick;
+
+/// What a body can read while it moves or perceives. Nothing in it changes during a tick, so bodies run in parallel.
+pub(super) struct Environment<'a> {
+    pub scene: &'a Scene,
+    pub terrain: &'a Terrain,
+    pub crowd: &'a Buckets<(PersonId, DVec2)>,
+    pub positions: &'a [DVec2],
+    pub user_facing: DVec2,
+    pub tick: Tick,
+}
