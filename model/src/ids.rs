@@ -142,3 +142,16 @@ pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = wanted.rsplit_once(' ').filter(|(_, tail)| tail.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
     (2..u64::MAX).map(|number| format!("{stem} {number}")).find(|name| !is_taken(name)).unwrap_or_default()
 }
+
+/// The senses that every project has.
+impl SenseId {
+    pub const VIEW: Self = Self(0);
+    pub const ATTENTION: Self = Self(1);
+}
+
+/// The events that every project has.
+impl EventId {
+    pub const TOUCHED: Self = Self(0);
+    pub const FAILED: Self = Self(1);
+    pub const ADDRESSED: Self = Self(2);
+}

@@ -57,6 +57,7 @@ mod runner;
 mod saved;
 mod scene;
 mod simulation;
+mod skeleton;
 mod table;
 mod text;
 mod time;

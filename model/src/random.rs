@@ -39,8 +39,12 @@ impl Stream {
 
 /// FNV-1a over the parts, each closed by a byte that UTF-8 never holds.
 pub fn hash(parts: &[&str]) -> u64 {
-    let bytes = parts.iter().flat_map(|part| part.bytes().chain([0xff]));
-    mix(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+    mix(fnv1a(parts.iter().flat_map(|part| part.bytes().chain([0xff]))))
+}
+
+/// The 64-bit FNV-1a hash. Recordings store its values, so it never changes.
+pub fn fnv1a(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The SplitMix64 finaliser, so that seeds 1 and 2 share nothing.

@@ -6,17 +6,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::body::SavedAnimation;
+use crate::controller::SavedSignals;
 use crate::feed::{Assignment, NamedParty, News, Spot};
 use crate::ids::Name;
 use crate::random::Stream;
 use crate::time::Tick;
 
-/// A thousand years. Later times are taken as this, so that no sum of them overflows.
-pub const LATEST: Tick = 1 << 40;
-
 pub type Values = BTreeMap<Name, f64>;
-/// A number that follows another: where it is, and what it is heading for.
-pub type Eased = [f32; 2];
 
 /// A run between two ticks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,7 +113,7 @@ pub struct Manner {
     pub focus: u32,
     pub gaze: Gaze,
     pub talk: Talk,
-    pub carriage: Carriage,
+    pub carriage: SavedAnimation,
     pub animation: Option<Name>,
     pub last_position_m: Option<[f64; 2]>,
     pub speed_m_per_s: f64,
@@ -146,18 +143,9 @@ pub enum Cause {
 pub struct Regard {
     pub other: Option<Name>,
     pub is_interaction: bool,
-    pub signals: Signals,
+    pub signals: SavedSignals,
     pub gaze_share: f64,
     pub owed_s: [f64; 3],
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Signals {
-    /// Those that are not 0.
-    pub nodes: Values,
-    /// For each `mix`: the seconds since its last draw and until its next, then its old shares and its new.
-    pub mixes: BTreeMap<Name, Vec<f64>>,
-    pub has_run: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -181,32 +169,6 @@ pub struct Talk {
     pub speaking: Option<(Option<Name>, Tick)>,
     pub is_saying: bool,
     pub takes_turns: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Carriage {
-    pub motions: Vec<Motion>,
-    pub arm_holders: [Option<Name>; 2],
-    pub stride_phase: f32,
-    pub speed_m_per_s: Eased,
-    pub walking: f32,
-    pub seated: f32,
-    pub talking: f32,
-    pub attending: Eased,
-    pub bearing_deg: Eased,
-    pub side: Eased,
-    pub turns_right: bool,
-    pub head_deg: [Eased; 2],
-    pub look_at_m: Option<[f32; 3]>,
-    pub age: Tick,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Motion {
-    pub name: Name,
-    pub weight: Eased,
-    pub time_s: f32,
-    pub arm_holds: [f32; 2],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::mind::{Insight, Minds};
 use crate::program::{Program, Renames, Scenario, Space};
 use crate::saved;
 use crate::scene::{Migration, Scene, Setup};
-use crate::time::Tick;
+use crate::time::{LATEST, Tick};
 use crate::trace::{Base, Entry, Probe, Record, Stage};
 use crate::world::{Body, World};
 
@@ -255,7 +255,7 @@ impl Simulation {
             roster: Some(roster),
             ..Setup::default()
         };
-        let mut simulation = Self { tick: saved.tick.min(saved::LATEST), ..Self::new(program, setup) };
+        let mut simulation = Self { tick: saved.tick.min(LATEST), ..Self::new(program, setup) };
         simulation.minds.restore(saved);
         simulation.world.restore(saved);
         simulation.report.tick = simulation.tick.saturating_sub(1);

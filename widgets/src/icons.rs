@@ -1,7 +1,10 @@
 //! Mien's own icons, rasterised at the exact size in pixels at which they are shown.
 
-use egui::{Color32, ColorImage, Context, IconData, Id, Painter, Pos2, Rect, Response, Sense, TextureHandle};
-use egui::{TextureOptions, Ui, Vec2, emath::GuiRounding as _, pos2};
+use egui::emath::GuiRounding as _;
+use egui::{
+    Color32, ColorImage, Context, IconData, Id, Painter, Pos2, Rect, Response, Sense, TextureHandle, TextureOptions,
+    Ui, Vec2, pos2,
+};
 use resvg::{tiny_skia, usvg};
 
 use crate::theme::Theme;

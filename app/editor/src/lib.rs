@@ -21,7 +21,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use change::Change;
 use change::FileOperation;
+pub use disk::ConflictSide;
 use history::{FileVersion, UndoHistory, UndoStep};
 use last_good::LastGoodProgram;
 use mien_model::unstable::compile::{Compiled, compile};
@@ -30,9 +32,6 @@ use mien_model::unstable::output::OutputGuard;
 use mien_model::unstable::program::{Program, Renames};
 use mien_model::unstable::project::{Document, Location, Project};
 use mien_model::unstable::simulation::Input;
-
-pub use change::Change;
-pub use disk::ConflictSide;
 
 pub struct ProjectEditor {
     location: Location,

@@ -2,7 +2,6 @@
 mod shared;
 
 use mien_app::examples::Example;
-
 pub use shared::*;
 
 impl Folder {

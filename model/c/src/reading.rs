@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::ptr::null;
 
+use mien_action::*;
 use mien_model::host::{Action, Step, Target};
 
 use crate::game::{Running, number_of, who, with_game};
@@ -10,7 +11,6 @@ use crate::pointers::{self, Out, OutList};
 use crate::status::Fault;
 use crate::texts::Texts;
 use crate::{MIEN_NOBODY, mien_character, mien_game, mien_status};
-use mien_action::*;
 
 /// What a step asks of a body. Later versions may add more: fail a step that you do not know, unless it is timed.
 #[repr(i32)]

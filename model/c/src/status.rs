@@ -5,7 +5,6 @@ use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mien_model::host::{Error, ErrorKind};
-
 use mien_status::*;
 
 /// How a call went. Later versions may add errors.

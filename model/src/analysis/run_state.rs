@@ -3,13 +3,12 @@
 use smallvec::SmallVec;
 
 use super::dependencies::Dependencies;
-use crate::exchange::StackChange;
 use crate::expr::{Gauge, Role, Scope, Toward, Var};
 use crate::format::FactScope;
 use crate::ids::ProfileId;
 use crate::machine::Transition;
 use crate::personality::Personality;
-use crate::profile::{Cause, Layer, Setting, Stack};
+use crate::profile::{Cause, Layer, Setting, Stack, StackChange};
 use crate::program::{Assumed, FactChange, ProfileChange, Program, StateWrite};
 use crate::time::{Tick, seconds, ticks};
 

@@ -13,16 +13,17 @@ mod motion;
 mod pose;
 mod saving;
 mod shape;
-mod skeleton;
 mod walk;
 
 pub use carriage::{Carriage, Cues};
 pub use dial::{Axis, Dial};
 pub use feet::Feet;
 pub use gaze::{EYES_IN_HEAD_M, HALO_POINTS, halo_point};
-pub use library::{Library, animation_named, built_in_files};
+pub use library::{Library, animation_named};
 pub use motion::{KeyFrame, Motion};
 pub use pose::{Expression, Pose};
+pub use saving::SavedAnimation;
 pub use shape::Shape;
-pub use skeleton::{Joint, eye_height_m};
 pub use walk::Gait;
+
+pub use crate::skeleton::{Joint, eye_height_m};

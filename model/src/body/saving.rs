@@ -1,25 +1,58 @@
 //! A carriage, to and from a saved game.
+//!
+//! A file format: a field may be added with a default, and none may change its meaning.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::easing::{Eased, sane};
 use super::gaze::Gaze;
 use super::layers::{Holder, Layer, Layers};
 use super::walk::Walk;
 use super::{Carriage, Library};
-use crate::saved::{self, LATEST};
+use crate::ids::Name;
+use crate::time::{LATEST, Tick};
+
+/// A number that follows another: where it is, and what it is heading for.
+pub type SavedEased = [f32; 2];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedAnimation {
+    pub motions: Vec<SavedMotion>,
+    pub arm_holders: [Option<Name>; 2],
+    pub stride_phase: f32,
+    pub speed_m_per_s: SavedEased,
+    pub walking: f32,
+    pub seated: f32,
+    pub talking: f32,
+    pub attending: SavedEased,
+    pub bearing_deg: SavedEased,
+    pub side: SavedEased,
+    pub turns_right: bool,
+    pub head_deg: [SavedEased; 2],
+    pub look_at_m: Option<[f32; 3]>,
+    pub age: Tick,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedMotion {
+    pub name: Name,
+    pub weight: SavedEased,
+    pub time_s: f32,
+    pub arm_holds: [f32; 2],
+}
 
 impl Carriage {
-    pub(crate) fn saved(&self, library: &Library) -> saved::Carriage {
+    pub(crate) fn saved(&self, library: &Library) -> SavedAnimation {
         let Self { layers, walk, gaze, life, seated, talking } = self;
         let pair = |eased: Eased| [eased.value, eased.ahead];
-        let motion = |layer: &Layer| saved::Motion {
+        let motion = |layer: &Layer| SavedMotion {
             name: library.name(layer.motion).clone(),
             weight: pair(layer.weight),
             time_s: layer.time_s,
             arm_holds: layer.holds,
         };
-        saved::Carriage {
+        SavedAnimation {
             motions: layers.layers.iter().map(motion).collect(),
             arm_holders: layers.holders.map(|holder| holder.motion().map(|id| library.name(id).clone())),
             stride_phase: walk.phase,
@@ -37,13 +70,13 @@ impl Carriage {
         }
     }
 
-    pub(crate) fn restore(&mut self, saved: &saved::Carriage, library: &Library) {
-        let within = |pair: saved::Eased, least: f32, most: f32| {
+    pub(crate) fn restore(&mut self, saved: &SavedAnimation, library: &Library) {
+        let within = |pair: SavedEased, least: f32, most: f32| {
             let [value, ahead] = pair.map(|number| number.clamp(least, most));
             Eased { value, ahead }
         };
         let angle = |pair| within(pair, -360.0, 360.0);
-        let layer = |motion: &saved::Motion| {
+        let layer = |motion: &SavedMotion| {
             let id = library.id(&motion.name)?;
             Some(Layer {
                 motion: id,

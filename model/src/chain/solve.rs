@@ -2,9 +2,8 @@
 
 use super::components::Components;
 use super::dense::Dense;
-use super::elimination;
 use super::system::System;
-use super::{Reach, Runs, Solution};
+use super::{Reach, Runs, Solution, elimination};
 
 const OUTSIDE: usize = usize::MAX;
 /// Up to this many states, a full matrix is quicker than keeping track of which edges there are.

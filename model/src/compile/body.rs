@@ -1,8 +1,9 @@
 use std::sync::LazyLock;
 
+use super::library::built_in_files;
 use super::source::Source;
 use super::{Assets, Compiler, assets};
-use crate::body::{Axis, Dial, Gait, Joint, KeyFrame, Library, Motion, Shape, built_in_files};
+use crate::body::{Axis, Dial, Gait, Joint, KeyFrame, Library, Motion, Shape};
 use crate::diagnostic::{Span, capitalised, quoted, suggest};
 use crate::format::{Asset, GaitEntry, GestureFile, Kind, Plays, ShapeEntry};
 use crate::ids::{MotionId, Name};

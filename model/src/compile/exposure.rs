@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::scenario::{point, radians};
+use super::coordinates::{point, radians};
 use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{ControlEntry, End, FactScope, LevelEntry, OutcomeEntry, ProfileKind, ScenarioFile};

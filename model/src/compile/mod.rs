@@ -7,10 +7,12 @@ mod character;
 mod context;
 mod controller;
 mod controllers;
+mod coordinates;
 mod declarations;
 mod demeanour;
 mod dynamics;
 mod exposure;
+mod library;
 mod machine;
 mod names;
 mod order;
@@ -27,18 +29,20 @@ mod watch;
 use std::sync::Arc;
 
 pub use context::Context;
+pub use library::built_in_files;
 pub use rename::{Use, rewrite_uses, uses_of};
+use source::Source;
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
 pub use watch::{Sign, Watch, compile_watch, renamed_watch};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
-use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, GoalId, Id, MachineId, RulesId, ScenarioId};
-use crate::ids::{ControllerId, ProfileId};
+use crate::ids::{
+    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, MachineId, ProfileId, RulesId, ScenarioId,
+};
 use crate::program::{Demeanour, Program, Symbol, Vocabulary};
 use crate::project::{Document, Project};
-use source::Source;
 
 /// A program, and all that is wrong with the files that it came from.
 #[derive(Clone, Debug)]

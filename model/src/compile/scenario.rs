@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::coordinates::{point, radians};
 use super::exposure::Parts;
 use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::quoted;
@@ -215,16 +216,6 @@ impl Source<'_, '_> {
 
 fn too_many_characters() -> String {
     format!("The scenario has more characters than the limit of {}", limits::written(limits::CHARACTERS))
-}
-
-/// A position far off the ground is drawn in, so that no distance overflows.
-pub(super) fn point(at: [f64; 2]) -> DVec2 {
-    let reach = DVec2::splat(2.0 * limits::GROUND_SIDE_M);
-    DVec2::from(at).clamp(-reach, reach)
-}
-
-pub(super) fn radians(degrees: f64) -> f64 {
-    (degrees % 360.0).to_radians()
 }
 
 fn shape(at: [f64; 2], size: DVec2, turn_deg: f64, is_round: bool) -> Shape {

@@ -6,6 +6,7 @@ mod saving;
 mod signals;
 
 pub use operation::{Operand, Operation, gaze_share};
+pub use saving::SavedSignals;
 pub use signals::{Signals, Timing};
 
 use crate::expr::Expr;

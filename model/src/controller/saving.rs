@@ -1,14 +1,29 @@
 //! A running controller, to and from a saved game.
+//!
+//! A file format: a field may be added with a default, and none may change its meaning.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Controller, Signals};
-use crate::saved;
+use crate::ids::Name;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SavedSignals {
+    /// Those that are not 0.
+    pub nodes: BTreeMap<Name, f64>,
+    /// For each `mix`: the seconds since its last draw and until its next, then its old shares and its new.
+    pub mixes: BTreeMap<Name, Vec<f64>>,
+    pub has_run: bool,
+}
 
 impl Signals {
-    pub(crate) fn saved(&self, controller: &Controller) -> saved::Signals {
+    pub(crate) fn saved(&self, controller: &Controller) -> SavedSignals {
         let mix = |(slot, mix): (_, super::mix::Mix)| {
             (controller.slots.name(slot).clone(), self.memory[mix.memory()].to_vec())
         };
-        saved::Signals {
+        SavedSignals {
             nodes: controller.slots.named(&self.values, |_, value| value != 0.0),
             mixes: controller.mixes().map(mix).collect(),
             has_run: self.has_run,
@@ -16,7 +31,7 @@ impl Signals {
     }
 
     /// Its parameters are yet to be set.
-    pub(crate) fn restored(saved: &saved::Signals, controller: &Controller) -> Self {
+    pub(crate) fn restored(saved: &SavedSignals, controller: &Controller) -> Self {
         let mut signals = Self { has_run: saved.has_run, ..Self::new(controller) };
         controller.slots.known(&saved.nodes).for_each(|(slot, &value)| signals.values[slot.0 as usize] = value);
         for (slot, mix) in controller.mixes() {

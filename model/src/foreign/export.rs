@@ -1,7 +1,6 @@
 //! From a machine, as it stands for one character, to another tool's file.
 
 use super::write::{self, Snapshot};
-
 use crate::analysis::{Dependencies, HeldStill};
 use crate::ids::MachineId;
 use crate::program::Assumed;

@@ -1,8 +1,8 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use crate::body::Joint;
 use crate::json::{Named, Spanned};
+use crate::skeleton::Joint;
 
 type Amount = Option<Spanned<f64>>;
 

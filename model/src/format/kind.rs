@@ -2,8 +2,10 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{Schema, schema_for};
 use serde_json::{Value, json};
 
-use super::{BehaviourFile, CastFile, CharacterFile, FORMAT, GoalFile, MachineFile, Manifest, RulesFile, ScenarioFile};
-use super::{ControllerFile, GestureFile, PostureFile, ProfileFile, TargetsFile};
+use super::{
+    BehaviourFile, CastFile, CharacterFile, ControllerFile, FORMAT, GestureFile, GoalFile, MachineFile, Manifest,
+    PostureFile, ProfileFile, RulesFile, ScenarioFile, TargetsFile,
+};
 use crate::diagnostic::Problem;
 use crate::json::{self, Node};
 

@@ -1,7 +1,8 @@
 use serde_json::Value;
 
-use crate::exchange::{Party, StackChange};
+use crate::exchange::Party;
 use crate::ids::{Name, PersonId};
+use crate::profile::StackChange;
 use crate::scene::Scene;
 use crate::trace::{Base, Entry, IDLE_GOAL};
 

@@ -13,11 +13,10 @@ use super::{Error, ErrorKind, Game};
 use crate::exchange::Stimulus;
 use crate::feed::Spot;
 use crate::ids::{Id, Name};
-use crate::limits;
 use crate::recording::MAKER;
-use crate::saved;
 use crate::simulation::Simulation;
 use crate::time::TICK_S;
+use crate::{limits, saved};
 
 const FORMAT: u64 = 1;
 

@@ -5,11 +5,12 @@ use glam::DVec2;
 use super::error::{FINITE, known, within};
 use super::{Character, Error, Game, StepId};
 use crate::diagnostic::quoted;
-use crate::exchange::{StackChange, Stimulus};
+use crate::exchange::Stimulus;
 use crate::feed::{News, Spot};
 use crate::format::FactScope;
 use crate::ids::{EventId, Name};
 use crate::personality::TRAIT_RANGE;
+use crate::profile::StackChange;
 
 impl Game {
     /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.

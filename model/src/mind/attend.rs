@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::Turn;
-use super::manner::Regard;
+use super::regard::Regard;
 use super::state::Mind;
 use super::viewpoint::Roles;
-use crate::exchange::{Party, StackChange};
+use crate::exchange::Party;
 use crate::ids::{PersonId, ProfileId, SenseId};
-use crate::profile::{Cause, Layer, Setting};
+use crate::profile::{Cause, Layer, Setting, StackChange};
 use crate::program::ProfileChange;
 use crate::scene::Scene;
 use crate::time::TICKS_PER_SECOND;

@@ -44,18 +44,6 @@ pub(super) struct Conversation {
     pub stream: Stream,
 }
 
-/// What someone is doing by way of talk.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stance {
-    pub with: Option<PersonId>,
-    /// A line of their own takes the floor at once.
-    pub is_saying: bool,
-    pub takes_turns: bool,
-    pub profile: Option<ProfileId>,
-    pub talkativeness: f64,
-    pub turn_length_s: f64,
-}
-
 impl Conversations {
     pub fn get(&self, id: Option<u64>) -> Option<&Conversation> {
         self.all.get(&id?)

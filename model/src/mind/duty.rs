@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::conversation::Stance;
-use super::state::Activity;
+use super::stance::Stance;
+use super::state::{Activity, Duty};
 use super::{Minds, Turn};
 use crate::controls::Controls;
 use crate::exchange::{Errand, Outcome, Party};
@@ -13,23 +13,6 @@ use crate::trace::GoalChange;
 
 /// Someone who arrives walks on for this long before anything can stop them, so that the door stays clear.
 const CLEARING_THE_DOOR: Tick = 5 * TICKS_PER_SECOND;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Duty {
-    /// To come back is also to arrive for the first time.
-    pub errand: Errand,
-    began: Option<Tick>,
-}
-
-impl Duty {
-    pub fn new(errand: Errand) -> Self {
-        Self { errand, began: None }
-    }
-
-    pub fn is_toward_user(self) -> bool {
-        matches!(self.errand, Errand::ComeOver | Errand::Look)
-    }
-}
 
 impl Minds {
     pub fn controls(&self) -> &Arc<Controls> {

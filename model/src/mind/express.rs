@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, vec3};
 use smallvec::SmallVec;
 
 use super::Turn;
-use super::duty::Duty;
+use super::state::Duty;
 use super::viewpoint::Roles;
 use crate::body::{Cues, eye_height_m, halo_point};
 use crate::controller::{Channel, Echo, Timing};

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::conversation::Stance;
+use super::stance::Stance;
 use super::state::Mind;
 use crate::controller::Controller;
 use crate::ids::{Id, PersonId};

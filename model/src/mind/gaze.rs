@@ -4,7 +4,7 @@
 //! the shares exact over time, however the single looks fall.
 
 use super::Turn;
-use super::manner::Regard;
+use super::regard::Regard;
 use crate::body::HALO_POINTS;
 use crate::ids::PersonId;
 use crate::random::Stream;

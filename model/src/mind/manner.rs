@@ -1,15 +1,16 @@
+use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::conversation::Stance;
 use super::gaze::Gaze;
-use super::talk::Talk;
+use super::regard::Regard;
+use super::speech::Talk;
+use super::stance::Stance;
 use crate::body::Carriage;
 use crate::controller::Signals;
 use crate::ids::{MotionId, PersonId};
 use crate::profile::{Cause, Layer, Stack};
 use crate::random::{Stream, hash};
 use crate::scene::{Migration, Scene};
-use glam::DVec2;
 
 /// All that one character's body language keeps from tick to tick.
 #[derive(Clone, Debug)]
@@ -29,19 +30,6 @@ pub(super) struct Manner {
     /// Below 0 when stepping backwards.
     pub speed_m_per_s: f64,
     pub stream: Stream,
-}
-
-/// The character's controller, as it runs toward one other.
-#[derive(Clone, Debug)]
-pub(super) struct Regard {
-    pub other: Option<PersonId>,
-    /// They are more than a passer-by.
-    pub is_interaction: bool,
-    pub signals: Signals,
-    /// The share of time to spend looking at them.
-    pub gaze_share: f64,
-    /// The seconds of looking that are due to them: while talking, while they talk, and otherwise.
-    pub owed_s: [f64; 3],
 }
 
 impl Manner {
@@ -114,11 +102,5 @@ impl Manner {
             stream: old.stream.clone(),
             ..*old
         };
-    }
-}
-
-impl Regard {
-    pub fn new(other: Option<PersonId>, is_interaction: bool, signals: Signals) -> Self {
-        Self { other, is_interaction, signals, gaze_share: 0.0, owed_s: [0.0; 3] }
     }
 }

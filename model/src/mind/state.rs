@@ -2,12 +2,11 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::duty::Duty;
 use super::manner::Manner;
 use super::temperament::{Response, Temperament};
 use super::{SharedChange, starting_facts};
 use crate::controls::Shifts;
-use crate::exchange::{Intent, Party, Sighting, USUAL_SIGHTINGS};
+use crate::exchange::{Errand, Intent, Party, Sighting, USUAL_SIGHTINGS};
 use crate::ids::{
     AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
 };
@@ -263,5 +262,22 @@ impl Activity {
             is_abandoned: false,
             is_stopgap: false,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Duty {
+    /// To come back is also to arrive for the first time.
+    pub errand: Errand,
+    pub began: Option<Tick>,
+}
+
+impl Duty {
+    pub fn new(errand: Errand) -> Self {
+        Self { errand, began: None }
+    }
+
+    pub fn is_toward_user(self) -> bool {
+        matches!(self.errand, Errand::ComeOver | Errand::Look)
     }
 }

@@ -1,37 +1,21 @@
 //! One character's side of a conversation, and the user's.
 
 use super::Turn;
-use super::conversation::{EARSHOT_M, Stance};
+use super::conversation::EARSHOT_M;
+use super::stance::Stance;
 use super::state::Mind;
 use super::viewpoint::Roles;
-use crate::exchange::{Happening, Party, StackChange};
+use crate::exchange::{Happening, Party};
 use crate::ids::{EventId, Name, PersonId};
-use crate::profile::Cause;
+use crate::profile::{Cause, StackChange};
 use crate::program::{Line, Step};
-use crate::scene::{Migration, Scene};
-use crate::time::{TICKS_PER_SECOND, Tick, ticks};
+use crate::scene::Scene;
+use crate::time::{TICKS_PER_SECOND, ticks};
 
 /// Someone with no target joins those who talk within this.
 const COMPANY_M: f64 = 3.0;
 const READING_BASE_S: f64 = 1.2;
 const READING_PER_CHAR_S: f64 = 0.05;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Talk {
-    /// As of the last tick.
-    pub conversation: Option<u64>,
-    /// What they are saying in their turn, or what the user typed.
-    pub line: Option<Name>,
-    /// The turn for which that line was drawn.
-    pub turn: Option<u32>,
-    pub step_began: Tick,
-    /// The target of the `converse` step has been in their conversation.
-    pub has_met: bool,
-    /// What the user has typed since the last tick, and to whom.
-    pub typed: Vec<(Name, Option<PersonId>)>,
-    /// Whom the user is speaking to, and until when.
-    pub speaking: Option<(Option<PersonId>, Tick)>,
-}
 
 pub(super) fn reading_time_s(line: &str) -> f64 {
     READING_BASE_S + READING_PER_CHAR_S * line.chars().count() as f64
@@ -140,18 +124,5 @@ impl Mind {
             self.change_stack(scene, scene.user, (profile, None), (StackChange::Load, Cause::User));
         }
         self.manner.talk.typed.push((text.clone(), to.filter(|&to| to != scene.user)));
-    }
-}
-
-impl Talk {
-    #[must_use]
-    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
-        let person = |old: Option<PersonId>| migration.people.get(old?);
-        Self {
-            typed: self.typed.iter().map(|(text, to)| (text.clone(), person(*to))).collect(),
-            speaking: self.speaking.map(|(to, until)| (person(to), until)),
-            line: self.line.clone(),
-            ..*self
-        }
     }
 }

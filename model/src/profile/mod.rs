@@ -5,7 +5,7 @@ mod stack;
 use std::hash::Hash;
 
 use indexmap::IndexMap;
-pub use stack::{Cause, Layer, Stack};
+pub use stack::{Cause, Layer, Stack, StackChange};
 
 use crate::format::{Priority, ProfileKind};
 use crate::ids::{EventId, Name, ParameterId, TraitId};

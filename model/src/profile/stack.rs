@@ -1,10 +1,21 @@
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Given, Profile, Setting, Tier, winner};
-use crate::exchange::StackChange;
 use crate::format::ProfileKind;
 use crate::ids::{Catalog, PersonId, ProfileId, SituationId};
 use crate::time::Tick;
+
+/// What can be done to one profile of a stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StackChange {
+    Load,
+    Unload,
+    /// These two keep it within its tier.
+    Raise,
+    Lower,
+}
 
 type Profiles = Catalog<ProfileId, Profile>;
 

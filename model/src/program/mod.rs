@@ -16,13 +16,12 @@ mod writes;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 pub use assumed::Assumed;
 pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
 pub use character::{Character, Colour, Idle};
 pub use demeanour::{Casting, Demeanour, Situation, Whom};
 pub use exposure::{Control, ControlValues, Counted, Duties, Exposure, Level, Outcome, Stop};
+use indexmap::IndexSet;
 pub use renames::Renames;
 pub use rule::{ActionRule, Base, Effect, Goal, Rule};
 pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};

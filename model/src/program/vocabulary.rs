@@ -65,17 +65,6 @@ pub struct Fact {
     pub is_truth: bool,
 }
 
-impl SenseId {
-    pub const VIEW: Self = Self(0);
-    pub const ATTENTION: Self = Self(1);
-}
-
-impl EventId {
-    pub const TOUCHED: Self = Self(0);
-    pub const FAILED: Self = Self(1);
-    pub const ADDRESSED: Self = Self(2);
-}
-
 impl Vocabulary {
     pub fn built_in() -> Self {
         let mut vocabulary = Self::default();

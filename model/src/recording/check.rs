@@ -1,4 +1,5 @@
 use crate::ids::{Id, PersonId};
+use crate::random::fnv1a;
 use crate::simulation::Simulation;
 
 /// A digest of where everyone stands and how they feel. It is part of the format, so what it covers never changes.
@@ -10,7 +11,5 @@ pub(crate) fn value(simulation: &Simulation) -> u64 {
             .flat_map(|pair| pair.to_array())
             .chain(simulation.minds().moods(person).iter().copied())
     };
-    let bytes = simulation.scene().people.ids().flat_map(of_person).flat_map(f64::to_le_bytes);
-    // FNV-1a.
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    fnv1a(simulation.scene().people.ids().flat_map(of_person).flat_map(f64::to_le_bytes))
 }

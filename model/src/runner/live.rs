@@ -189,11 +189,10 @@ fn merged(commands: impl Iterator<Item = Command>) -> Vec<Command> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::compile::compile;
     use crate::program::{Renames, Space};
     use crate::project::Project;
-
-    use super::*;
 
     #[test]
     fn merged_reloads_keep_the_last_program_and_every_rename() {

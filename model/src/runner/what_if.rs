@@ -3,8 +3,9 @@
 use super::command::Patience;
 use super::stepping;
 use super::timeline::Timeline;
-use crate::exchange::{StackChange, Stimulus};
+use crate::exchange::Stimulus;
 use crate::history::Cue;
+use crate::profile::StackChange;
 use crate::program::{Program, Renames, Space};
 use crate::simulation::Input;
 use crate::time::Tick;

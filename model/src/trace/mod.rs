@@ -5,10 +5,10 @@ mod aside;
 pub use aside::{Aside, Breakdown, Clause, GoalWeight, Probe, Refusal, Stage, Trial};
 use serde_json::{Value, json};
 
-use crate::exchange::{FailureReason, Happening, Party, StackChange, Stimulus};
+use crate::exchange::{FailureReason, Happening, Party, Stimulus};
 use crate::expr::Var;
 use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
-use crate::profile::Cause;
+use crate::profile::{Cause, StackChange};
 pub use crate::program::Base;
 use crate::program::Program;
 use crate::scene::Scene;

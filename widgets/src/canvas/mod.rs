@@ -48,12 +48,11 @@ mod state;
 
 use diagram::CanvasGraph;
 use egui::{Pos2, Rangef, Response, Sense, Ui, Vec2};
-
-use crate::input::pan_zoom::Camera2d;
-
 pub use item::{CanvasItem, EdgeEnd, MenuRequest, Note, PortRef};
 pub use machine::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
 pub use state::CanvasState;
+
+use crate::input::pan_zoom::Camera2d;
 
 /// The spacing of the grid that things snap to, in canvas units.
 pub const GRID: f32 = 20.0;

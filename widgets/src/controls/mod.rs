@@ -20,13 +20,10 @@ pub(crate) mod search;
 mod slider;
 pub(crate) mod text_field;
 
-use egui::{Color32, Painter, Rect, Response, Stroke, StrokeKind};
-
-use crate::{Icon, Theme};
-
 pub use banner::banner;
 pub use button::Button;
 pub use choice::{Chip, ChipResponse, segmented, toggle};
+use egui::{Color32, Painter, Rect, Response, Stroke, StrokeKind};
 pub use explain::{draw_strip, sentence_link};
 pub use expression::{ExpressionField, NameCompletion};
 pub use key_strip::{KeyAction, KeyStrip};
@@ -38,6 +35,8 @@ pub use palette::{CommandPalette, PaletteItem};
 pub use picker::{NamePicker, Pick};
 pub use slider::SliderRow;
 pub use text_field::TextField;
+
+use crate::{Icon, Theme};
 
 /// The severity of a message, which sets its colour and icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

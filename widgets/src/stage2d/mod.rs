@@ -24,13 +24,12 @@ mod scene;
 mod transform;
 
 use egui::{Pos2, Rangef, Rect, Response, Sense, Ui, Vec2};
+pub use scene::{RelationArrow, Scene2d, ShapeKind, StageFigure, StageItem, StageShape, ViewCone};
+pub use transform::{Outline, ShapeTransform};
 
 use crate::PanZoom;
 use crate::input::pan_zoom::{Camera2d, sanitize_pos};
 use crate::input::pointer::PointerTracker;
-
-pub use scene::{RelationArrow, Scene2d, ShapeKind, StageFigure, StageItem, StageShape, ViewCone};
-pub use transform::{Outline, ShapeTransform};
 
 /// In points for each metre.
 const ZOOM_RANGE: Rangef = Rangef { min: 0.01, max: 240.0 };

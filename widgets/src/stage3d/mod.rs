@@ -22,17 +22,16 @@ use egui::{CursorIcon, Key, PointerButton, Pos2, Response, Sense, Ui};
 use first_person::FirstPersonCamera;
 use glam::{Vec2, Vec3, vec2};
 use orbit::{CameraDrag, OrbitCamera};
+pub use preview::{TALKING_DISTANCE_M, show_figures};
 use projection::ProjectedScene;
+pub use scene::{Scene3d, StagePerson};
 
 use crate::input::keys;
 use crate::input::pointer::{PointerPress, PointerStep, PointerTracker};
 use crate::render::camera::{Camera3d, CameraShot};
-
 pub use crate::render::figure::{FigurePose, JOINTS_AT_REST_M};
 pub use crate::render::gpu::{can_draw, install};
 pub use crate::render::scenery::{Prop, Scenery, SceneryArea, SceneryKind};
-pub use preview::{TALKING_DISTANCE_M, show_figures};
-pub use scene::{Scene3d, StagePerson};
 
 /// Longer frames are clamped to this, so that the camera does not jump after a stall.
 const LONGEST_FRAME_S: f32 = 0.25;

@@ -6,7 +6,6 @@ mod style;
 use std::sync::LazyLock;
 
 use egui::{Color32, Context};
-
 pub use font::add_fallback_font;
 pub use style::install;
 

@@ -14,12 +14,11 @@ use mien_model::unstable::json::Edit;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::project::Document;
 use serde_json::json;
+pub use types::NodeType;
+pub use unit::{ControllerUnit, Inlet, InletRole};
 
 use super::{Change, ProjectEditor, assets};
 use crate::graph_document::{GraphDocument, PartKind, PartSet, Position, removal_edits, set_position};
-
-pub use types::NodeType;
-pub use unit::{ControllerUnit, Inlet, InletRole};
 
 /// The kinds of item on a controller's canvas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,6 +7,8 @@ mod observed;
 
 use std::path::PathBuf;
 
+use answer::OddsReport;
+pub use assumed::held_still;
 use mien_model::unstable::analysis::{Basis, Counts, Dependencies, Inquiry, Progress, SampleSize};
 use mien_model::unstable::compile::Context;
 use mien_model::unstable::diagnostic::{quoted, suggest};
@@ -17,8 +19,6 @@ use super::failure::Failure;
 use super::given::{FlagValues, NameValue};
 use super::loaded::LoadedProject;
 use super::{output, report};
-use answer::OddsReport;
-pub use assumed::held_still;
 
 /// For a machine that has to be sampled, where `--runs` does not say. Long runs are fewer.
 const DEFAULT_RUNS: u64 = 100_000;

@@ -7,6 +7,7 @@ mod summary;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use hunt::{HuntFlags, HuntHit};
 use mien_model::unstable::batch::Batch;
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
@@ -14,6 +15,8 @@ use mien_model::unstable::output::{OutputGuard, OutputKind};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::time::{Tick, ticks};
+use recording_file::RecordingFile;
+use summary::{DecisionCounter, RunReport};
 
 use super::cast::CastFlags;
 use super::destination::claim_growing;
@@ -21,9 +24,6 @@ use super::failure::Failure;
 use super::loaded::LoadedProject;
 use super::output;
 use super::trace_file::TraceFile;
-use hunt::{HuntFlags, HuntHit};
-use recording_file::RecordingFile;
-use summary::{DecisionCounter, RunReport};
 
 #[derive(clap::Args)]
 pub struct RunArgs {

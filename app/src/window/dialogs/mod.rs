@@ -26,14 +26,13 @@ use mien_model::unstable::program::Symbol;
 use mien_widgets::controls::{Button, MessageLevel, TreeRow, banner, hint};
 use mien_widgets::theme::space;
 
+pub use self::import::ImportDialog;
 use crate::window::context::Request;
 use crate::window::context::command::WindowCommand;
 use crate::window::platform::{PathKind, Platform};
 use crate::window::session::ProjectSession;
 use crate::window::shared::display;
 use crate::window::shared::ui_helpers::{from_right, title};
-
-pub use self::import::ImportDialog;
 
 pub enum Dialog {
     Path(path::PathDialog),

@@ -2,7 +2,7 @@
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::body::built_in_files;
+use mien_model::unstable::compile::built_in_files;
 use mien_model::unstable::format::Kind;
 use serde_json::{Value, json};
 

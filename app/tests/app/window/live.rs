@@ -3,7 +3,7 @@ use std::fs;
 use egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::runner::Observation;
+use mien_model::unstable::observation::Observation;
 
 use super::driver::Driver;
 use super::{Launch, User, Window, open};

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 
 use crate::ids::{Name, PersonId};
 use crate::mind::conversation::{Conversation, Conversations};
-use crate::saved::{self, LATEST};
+use crate::saved;
 use crate::scene::Scene;
+use crate::time::LATEST;
 
 impl Conversations {
     pub(super) fn saved(&self, scene: &Scene) -> saved::Conversations {

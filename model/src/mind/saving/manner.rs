@@ -3,13 +3,15 @@ use smallvec::SmallVec;
 use super::goals::if_any;
 use crate::controller::Signals;
 use crate::ids::{Name, PersonId};
-use crate::mind::conversation::Stance;
 use crate::mind::gaze::Gaze;
-use crate::mind::manner::{Manner, Regard};
-use crate::mind::talk::Talk;
+use crate::mind::manner::Manner;
+use crate::mind::regard::Regard;
+use crate::mind::speech::Talk;
+use crate::mind::stance::Stance;
 use crate::profile::{Cause, Layer, Stack};
-use crate::saved::{self, LATEST};
+use crate::saved;
 use crate::scene::Scene;
+use crate::time::LATEST;
 
 impl Manner {
     pub(super) fn saved(&self, scene: &Scene, me: PersonId) -> saved::Manner {

@@ -1,5 +1,5 @@
-use mien_model::unstable::body::{Axis, Dial, Joint, animation_named, built_in_files};
-use mien_model::unstable::compile::compile;
+use mien_model::unstable::body::{Axis, Dial, Joint, animation_named};
+use mien_model::unstable::compile::{built_in_files, compile};
 use mien_model::unstable::json::pretty;
 use mien_model::unstable::project::Location;
 use serde_json::json;

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::part::Part;
+use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::program::{Renames, Space};
 use mien_model::unstable::random::Stream;
 use mien_model::unstable::runner::{Command, Findings, Runner, Stride};

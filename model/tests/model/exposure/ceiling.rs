@@ -1,4 +1,5 @@
-use mien_model::unstable::exchange::{Errand, StackChange, Stimulus};
+use mien_model::unstable::exchange::{Errand, Stimulus};
+use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::random::Stream;
 use mien_model::unstable::scene::Setup;
 use serde_json::json;

@@ -1,4 +1,5 @@
-use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::program::{Renames, Space};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;

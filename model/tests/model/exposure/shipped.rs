@@ -1,6 +1,7 @@
 //! The three scenarios that come with Mien. What happens is counted from traces, with no help from `expect`.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::Id;
@@ -8,7 +9,6 @@ use mien_model::unstable::program::Program;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::trace::{Entry, Record};
-use std::sync::Arc;
 
 use super::{send, set};
 use crate::run::support::{Files, Run, assert_near};

@@ -1,9 +1,9 @@
 //! The stack in a running character.
 
-use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::ProfileKind;
 use mien_model::unstable::ids::TraitId;
-use mien_model::unstable::profile::resolve;
+use mien_model::unstable::profile::{StackChange, resolve};
 use mien_model::unstable::random::Stream;
 use serde_json::{Value, json};
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use mien_model::unstable::DVec2;
 use mien_model::unstable::compile::{Compiled, compile};
-use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, PersonId};
 use mien_model::unstable::mind::{Bearing, Insight};
+use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::program::{Program, Renames};
 use mien_model::unstable::project::{Location, Project};
 use mien_model::unstable::scene::Setup;

@@ -1,11 +1,10 @@
 //! Encodings, separators, workbooks, limits and faults.
 
+use mien_model::unstable::limits;
+use mien_model::unstable::table::{TableOptions, TableQuestion, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_xlsxwriter::Workbook;
-
-use mien_model::unstable::limits;
-use mien_model::unstable::table::{TableOptions, TableQuestion, read};
 
 use super::{error, questionnaire, table};
 

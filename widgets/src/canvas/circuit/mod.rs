@@ -10,6 +10,10 @@ mod search;
 use std::hash::{DefaultHasher, Hash};
 
 use egui::{Context, Pos2, Rect, Ui, Vec2, vec2};
+pub use graph::{
+    Circuit, CircuitAction, CircuitWire, InputPort, InputPorts, InputSource, NodeCard, NodeOffer, OutputPort,
+    PortPlacement, SignalReadings,
+};
 
 use super::diagram::{EdgeInfo, NodeInfo, SearchChoice};
 use super::geometry::{MIN_HANDLE_ZOOM, REACH};
@@ -21,11 +25,6 @@ use super::shapes::{EdgeRoute, GraphShapes};
 use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, CanvasState, EdgeEnd, Note, PortRef};
 use crate::controls::NumberEdit;
 use crate::controls::search::SearchRow;
-
-pub use graph::{
-    Circuit, CircuitAction, CircuitWire, InputPort, InputPorts, InputSource, NodeCard, NodeOffer, OutputPort,
-    PortPlacement, SignalReadings,
-};
 
 /// Shows a controller in all the space that is left, labelled "Canvas".
 pub fn show(ui: &mut Ui, state: &mut CanvasState, circuit: Circuit<'_>) -> Vec<CanvasAction<CircuitAction>> {

@@ -9,6 +9,7 @@ mod route;
 use std::hash::{DefaultHasher, Hash};
 
 use egui::{Context, Pos2, Rect, Vec2, vec2};
+pub use graph::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
 
 use super::accessibility::joined;
 use super::diagram::{EdgeInfo, NodeInfo, SearchChoice};
@@ -22,8 +23,6 @@ use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, Note, P
 use crate::Icon;
 use crate::controls::search::SearchRow;
 use crate::paint::occupancy::Occupancy;
-
-pub use graph::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
 
 impl CanvasGraph for MachineDiagram<'_> {
     type Action = MachineAction;

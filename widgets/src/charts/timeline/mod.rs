@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use axis::TimeAxis;
+pub use axis::TimeWindow;
 use egui::{
     Align2, Color32, Painter, Rangef, Rect, Response, ScrollArea, Sense, Shape, Stroke, StrokeKind, Ui, WidgetType,
     pos2, vec2,
@@ -15,8 +16,6 @@ use crate::input::accessibility;
 use crate::input::table::{self, CellCursor};
 use crate::theme::{font, space};
 use crate::{Theme, text};
-
-pub use axis::TimeWindow;
 
 const ROW_HEIGHT: f32 = 22.0;
 const RULER_HEIGHT: f32 = 18.0;

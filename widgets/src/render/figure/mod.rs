@@ -8,16 +8,15 @@ mod lod;
 mod meshes;
 mod rig;
 
+pub use appearance::FigureAppearance;
 use egui::Color32;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles as _};
-
-use super::camera::at_height;
-use super::draw_list::{DrawList, Instance, Material, MeshSource, Rig};
-
-pub use appearance::FigureAppearance;
 pub use lod::Lod;
 pub use meshes::FigureMeshes;
 pub use rig::{FigurePose, JOINTS_AT_REST_M};
+
+use super::camera::at_height;
+use super::draw_list::{DrawList, Instance, Material, MeshSource, Rig};
 
 /// The most posed figures in one picture. The farthest beyond this count are drawn unposed.
 pub const MAX_POSED: usize = 300;

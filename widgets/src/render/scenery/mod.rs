@@ -11,19 +11,18 @@ mod visibility;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use area::{Prop, SceneryArea, SceneryKind};
 use builder::{PropBuilder, PropModel};
 use buildings::ROOM_HEIGHT_M;
 use glam::{Vec2, Vec3, Vec3Swizzles as _, vec2};
 use nature::{GRASS, PAVING};
 use shapes::{Pattern, edges, outline};
+pub use visibility::SightBlockers;
 
 use super::camera::at_height;
 use super::mesh::{Mesh, MeshRange};
 use super::rng::NameRng;
 use crate::theme::rgb;
-
-pub use area::{Prop, SceneryArea, SceneryKind};
-pub use visibility::SightBlockers;
 
 const BOARDS: u32 = 0xc9a57c;
 /// Past this, new props are plain blocks, so that the mesh fits any graphics card.

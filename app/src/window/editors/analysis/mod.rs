@@ -12,12 +12,13 @@ mod study_result;
 
 use std::path::PathBuf;
 
+pub use case::AnalysisCase;
 use egui::{Align, Frame, Layout, Margin, Ui, UiBuilder, vec2};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::limits::written;
+use mien_model::unstable::observation::Observation;
 use mien_model::unstable::project::Document;
-use mien_model::unstable::runner::Observation;
 use mien_widgets::charts::{Bar, ValueKind};
 use mien_widgets::controls::{Button, empty_state, scrolling, segmented, short_hint};
 use mien_widgets::theme::space;
@@ -27,8 +28,6 @@ use crate::window::context::Cx;
 use crate::window::context::analysis_page::AnalysisPage;
 use crate::window::shared::task::LatestTask;
 use crate::window::shared::ui_helpers::from_left;
-
-pub use case::AnalysisCase;
 
 const ASSUMPTIONS_WIDTH: f32 = 200.0;
 

@@ -11,8 +11,9 @@ use mien_model::unstable::compile::{Context, compile_watch, completions};
 use mien_model::unstable::expect::Progress;
 use mien_model::unstable::expr::written;
 use mien_model::unstable::ids::MachineId;
+use mien_model::unstable::observation::Observation;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::runner::{self, Observation};
+use mien_model::unstable::runner;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::TICKS_PER_SECOND;
 use mien_widgets::controls::{

@@ -4,6 +4,7 @@ mod commands;
 mod ids;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
+pub use ids::{CanvasIds, CanvasPartKind, point};
 use mien_editor::graph_document::{GraphDocument, PartSet};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
@@ -17,8 +18,6 @@ use super::forms::JsonForm;
 use crate::window::context::command::{CanvasCommand, WindowCommand};
 use crate::window::context::debug_command::DebugCommand;
 use crate::window::context::{Cx, Request};
-
-pub use ids::{CanvasIds, CanvasPartKind, point};
 
 pub struct GraphEditor<S> {
     pub canvas: CanvasState,

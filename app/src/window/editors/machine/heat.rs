@@ -2,8 +2,8 @@
 
 use mien_model::unstable::ids::{Id, MachineId};
 use mien_model::unstable::machine::{Machine, Transition};
+use mien_model::unstable::observation::Observation;
 use mien_model::unstable::program::Assumed;
-use mien_model::unstable::runner::Observation;
 use mien_model::unstable::time::TICKS_PER_SECOND;
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 

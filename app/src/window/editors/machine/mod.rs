@@ -8,6 +8,7 @@ mod inspector;
 
 use egui::{Context, Ui};
 use graph::{MachineGraph, shape_of};
+pub use heat::HeatMode;
 use mien_editor::graph_document::GraphDocument;
 use mien_editor::machine::{MachineDocument, MachinePartKind};
 use mien_model::unstable::format::Kind;
@@ -24,8 +25,6 @@ use mien_widgets::controls::{Button, segmented, short_hint};
 use super::graph::{CanvasPartKind, GraphEditor};
 use crate::window::context::command::{CanvasCommand, WindowCommand};
 use crate::window::context::{Cx, Request};
-
-pub use heat::HeatMode;
 
 #[derive(Default)]
 pub struct MachineEditor {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use egui::{Align, Align2, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use mien_model::unstable::controller::Parameter;
-use mien_model::unstable::exchange::{StackChange, Stimulus};
+use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::profile::Setting;
+use mien_model::unstable::profile::{Setting, StackChange};
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};

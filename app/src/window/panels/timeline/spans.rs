@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use mien_model::unstable::exchange::StackChange;
 use mien_model::unstable::history::{Lane, Mark, MarkKind};
+use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::program::Program;
 use mien_model::unstable::random::hash;
 use mien_model::unstable::time::Tick;

@@ -9,13 +9,13 @@ mod settings;
 mod sources;
 
 use egui::{Layout, Rect, Ui, UiBuilder};
+use frames::KeyFrames;
 use mien_model::unstable::body::{Joint, Motion};
 use mien_model::unstable::format::Kind;
 use mien_widgets::controls;
 use mien_widgets::theme::space;
 
 use super::JsonForm;
-use frames::KeyFrames;
 
 const WIDEST_FIELDS: f32 = 440.0;
 const PAGES_WIDTH: f32 = 240.0;

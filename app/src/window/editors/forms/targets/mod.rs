@@ -12,11 +12,10 @@ use mien_model::unstable::project::Document;
 use mien_widgets::controls::{Button, empty_state, heading, scrolling};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
+pub use proposal::TuningPanel;
 
 use super::JsonForm;
 use crate::window::context::Cx;
-
-pub use proposal::TuningPanel;
 
 /// Narrower than this, the proposal goes under the targets.
 const SIDE_BY_SIDE: f32 = 660.0;
