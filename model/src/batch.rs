@@ -1,4 +1,4 @@
-//! Many seeds of one scenario, to count how often something comes about.
+//! Runs one scenario with many seeds, and counts how often each outcome occurs.
 
 use std::sync::Arc;
 
@@ -14,21 +14,21 @@ use crate::time::Tick;
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub program: Arc<Program>,
-    /// Its seed, or else the scenario's, is the first.
+    /// The first seed is this setup's, or else the scenario's.
     pub setup: Setup,
     pub seeds: u64,
     pub ticks: Tick,
     pub outcomes: Vec<Watch>,
-    /// Only this person counts. With none, every character does.
+    /// Only this character is counted. `None` counts every character.
     pub character: Option<Name>,
-    /// Whether a run ends once every outcome has come about.
+    /// Whether a run ends as soon as every outcome has occurred.
     pub stops_early: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeedResult {
     pub seed: u64,
-    /// One for each outcome. Missing where it did not come about.
+    /// One for each outcome. `None` if it never occurred.
     pub hits: Vec<Option<Hit>>,
 }
 
@@ -42,8 +42,8 @@ pub struct Hit {
 }
 
 impl Batch {
-    /// Runs the seeds in parallel, and gives them in order. `goes_on` is called for each tick of each, and stops all of
-    /// them by saying no.
+    /// Runs the seeds in parallel, and returns the results in seed order. `keep_going` is called on every tick, and
+    /// cancels the whole batch by returning false.
     pub fn run(&self, goes_on: impl Fn() -> bool + Sync) -> Option<Vec<SeedResult>> {
         let first = Scene::new(self.program.clone(), &self.setup).seed;
         (0..self.seeds).into_par_iter().map(|offset| self.run_seed(first.wrapping_add(offset), &goes_on)).collect()

@@ -1,4 +1,4 @@
-//! What a run stops at.
+//! Breakpoints: the conditions at which a run stops.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::trace::{Entry, GoalChange, Record};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Breakpoint {
     pub on: Trigger,
-    /// With none, it is for everyone.
+    /// The character that it applies to. `None` is everyone.
     pub character: Option<Name>,
     pub is_enabled: bool,
 }
@@ -28,7 +28,7 @@ pub struct Breakpoint {
 pub enum Trigger {
     /// A state is entered, a transition drawn, a rule fired or a behaviour begun, or a goal or a profile changes.
     Part(Part),
-    /// It becomes true.
+    /// A watch expression becomes true.
     Expression(String),
     /// A transition, an idle behaviour or a goal is drawn with less than this chance.
     Unlikely(f64),
@@ -36,21 +36,21 @@ pub enum Trigger {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
-    /// Its place in the list.
+    /// The breakpoint's index in the list.
     pub breakpoint: usize,
     pub tick: Tick,
     pub character: Name,
-    /// A sentence.
+    /// What happened, as a sentence.
     pub text: String,
 }
 
-/// Breakpoints that are looking at a run, tick after tick.
+/// The enabled breakpoints, with the state that is needed to check them on each tick.
 #[derive(Clone, Debug, Default)]
 pub struct Tripwires {
     wires: Vec<Wire>,
-    /// That the expressions are compiled for.
+    /// The program that the expressions were compiled for.
     program: Option<Arc<Program>>,
-    /// The tick that they expect to see next.
+    /// The tick that should be checked next. Any other means that the run has jumped.
     next: Option<Tick>,
 }
 
@@ -59,7 +59,7 @@ struct Wire {
     index: usize,
     breakpoint: Breakpoint,
     watch: Option<Watch>,
-    /// For whom the expression was true when last seen.
+    /// The characters for whom the expression was true at the last check.
     holds_for: BTreeSet<Name>,
 }
 
@@ -68,7 +68,7 @@ impl Breakpoint {
         Self { on: trigger, character: None, is_enabled: true }
     }
 
-    /// Why it can never be hit in this scene.
+    /// The reason why this breakpoint can never be hit in `scene`, if there is one.
     pub fn fault(&self, scene: &Scene) -> Option<String> {
         match (&self.on, &self.character) {
             (_, Some(name)) if scene.people.id(name).is_none() => {
@@ -140,12 +140,12 @@ impl Tripwires {
         self.wires.is_empty()
     }
 
-    /// For when the next tick that they see may be of another run.
+    /// Call this when the next tick may belong to another run.
     pub fn forget(&mut self) {
         self.next = None;
     }
 
-    /// Gets ready for the tick that a simulation runs next. What is true already is no news.
+    /// Prepares for the simulation's next tick. An expression that is already true does not count as a hit.
     pub fn arm(&mut self, simulation: &Simulation) {
         if self.next != Some(simulation.tick()) {
             self.check(simulation);
@@ -169,7 +169,7 @@ impl Tripwires {
             let character = scene.people.name(person).clone();
             Some(Hit { breakpoint: wire.index, tick, text: format!("{character} {deed}."), character })
         });
-        // Every wire must see every tick.
+        // `reduce` and not `next`, since every breakpoint must update its state on every tick.
         hits.reduce(|first, _| first)
     }
 }

@@ -17,7 +17,7 @@ pub const EXTENSION: &str = "bvh";
 const LONGEST: Tick = 3600 * TICKS_PER_SECOND;
 const CM_PER_M: f64 = 100.0;
 
-/// A frame for each tick, as the 3D stage shows it. Its text is the file.
+/// One character's motion, with a frame for each tick, as the 3D stage shows it. `Display` writes the BVH file.
 #[derive(Clone, Debug)]
 pub struct Take {
     first: Tick,
@@ -40,8 +40,8 @@ pub enum TakeError {
 }
 
 impl Take {
-    /// Runs a script again. The take is of the part of `ticks` that the script has, from when the character is first there
-    /// until they leave. `goes_on` sees each tick that has run.
+    /// Replays an input log, and records the character during `ticks`, from when they first appear until they leave.
+    /// `keep_going` is called after each tick, and cancels by returning false.
     pub fn of(
         script: &Script,
         character: &str,
@@ -55,7 +55,8 @@ impl Take {
             script.inputs_at(tick).for_each(|input| _ = simulation.apply(&input));
             simulation.step();
             goes_on(&simulation).then_some(()).ok_or(TakeError::Cancelled)?;
-            // The feet are followed from the start, so that a frame is the same in every take that has it.
+            // The feet are tracked from the start of the log, so that a frame is the same in every clip that contains
+            // it.
             match Frame::of(&simulation, character, &mut feet) {
                 _ if tick < ticks.start => {}
                 Some(frame) => take.frames.push(frame),
@@ -71,7 +72,7 @@ impl Take {
         Ok(take)
     }
 
-    /// The part of `ticks` that a script has, or why it cannot be exported.
+    /// The part of `ticks` that the input log covers, or why it cannot be exported.
     pub fn within(script: &Script, ticks: Range<Tick>) -> Result<Range<Tick>, String> {
         let whole = script.start.tick()..script.end;
         let part = ticks.start.max(whole.start)..ticks.end.min(whole.end);
@@ -103,7 +104,7 @@ impl Frame {
         Some(Self { position_m: body.position_m, facing: body.facing, pose })
     }
 
-    /// From the figure's own space to the scene's.
+    /// Converts a point from the figure's local space to the scene's.
     fn placed_cm(&self, point_m: Vec3) -> DVec3 {
         let (left, point_m) = (-self.facing.perp(), point_m.as_dvec3());
         let ground_m = self.position_m + left * point_m.x + self.facing * point_m.z;
@@ -139,11 +140,11 @@ impl Display for Take {
     }
 }
 
-/// `order` gathers the joints as they are written, which is the order of their channels.
+/// `order` collects the joints as they are written, which is the order of their channels.
 fn write_joint(out: &mut Formatter<'_>, joint: Joint, depth: usize, order: &mut Vec<Joint>) -> fmt::Result {
     order.push(joint);
     let (indent, in_cm) = ("\t".repeat(depth), |offset_m: Vec3| Three(offset_m.as_dvec3() * CM_PER_M));
-    // Some readers add the root's offset to its position and others replace it, so it has none.
+    // The root's offset is zero, since some readers add it to the position and others replace it.
     let (word, offset_m, channels) = match depth {
         0 => ("ROOT", Vec3::ZERO, "6 Xposition Yposition Zposition"),
         _ => ("JOINT", joint.offset_m(), "3"),
@@ -159,7 +160,7 @@ fn write_joint(out: &mut Formatter<'_>, joint: Joint, depth: usize, order: &mut 
     writeln!(out, "{indent}}}")
 }
 
-/// The crown, the fingertips or the toes.
+/// The offset of a BVH `End Site`: the top of the head, the fingertips or the toes.
 fn tip_m(joint: Joint) -> Option<Vec3> {
     match joint {
         Joint::Head => Some(vec3(0.0, 0.21, 0.0)),
@@ -169,8 +170,8 @@ fn tip_m(joint: Joint) -> Option<Vec3> {
     }
 }
 
-/// Of all the angles about z, x and y that make a turn, those nearest to the last frame's. A tool that blends angles
-/// between frames would otherwise spin a joint wherever they wrap.
+/// The ZXY Euler angles of a rotation that are nearest to the last frame's. Otherwise a tool that interpolates angles
+/// would spin the joint wherever they wrap.
 fn angles_near(turn: DQuat, last_deg: DVec3) -> DVec3 {
     let plain_deg = DVec3::from(turn.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
     let flipped_deg = dvec3(plain_deg.x + 180.0, 180.0 - plain_deg.y, plain_deg.z + 180.0);

@@ -33,7 +33,7 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// Its first byte: where to point at what an object lacks.
+    /// The span's first byte. For an object that is the opening brace, at which a missing key is reported.
     pub fn opening(self) -> Self {
         Self { end: self.start + 1, ..self }
     }
@@ -129,8 +129,8 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The byte, line and column of each line's start, and of points along a long line, so that placing many problems in
-/// a file of one huge line does not count that line again for each.
+/// Finds the line and column of a byte. It stores `[byte, line, column]` at each line's start and at intervals along
+/// long lines, so that many look-ups in one huge line stay fast.
 #[derive(Debug, Default)]
 pub(crate) struct Landmarks(Vec<[u32; 3]>);
 
@@ -173,7 +173,7 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 
-/// The way out of an unknown name: the nearest known one, then `otherwise`.
+/// Advice for an unknown name: the nearest known name, and `otherwise`.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> String {
     match nearest(name, known) {
         Some((known, likeness)) if likeness >= 0.5 => format!("Did you mean {}? If not: {otherwise}", quoted(known)),

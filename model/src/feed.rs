@@ -1,4 +1,4 @@
-//! What passes between a game and the world that stands in for it.
+//! The data that a host game and the simulation send each other.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -10,23 +10,24 @@ use crate::time::Tick;
 const MM_PER_M: f64 = 1000.0;
 const PARTS_OF_A_DEGREE: f64 = 100.0;
 
-/// What a game tells in bulk. A number that stands for a person is their place among everyone, in the order of names.
+/// Bulk input from a game. A person is identified by their index among everyone, sorted by name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Feed {
-    /// Each name, with the character that they are.
+    /// Each new person's name, and the name of their character file.
     Added(Vec<(Name, Name)>),
     Removed(Vec<Name>),
     Moved(Vec<(u32, Spot)>),
-    /// Who fails to perceive whom in this tick, with a bit for each sense that the game's filter refused.
+    /// Sightings that the game's sense filter refused in this tick: the observer, the other, and a bit for each sense.
     Hidden(Vec<(u32, u32, u16)>),
 }
 
-/// Millimetres east and south, and hundredths of a degree from east. Whole numbers keep a recording small.
+/// A position in millimetres east and south, and a facing in hundredths of a degree from east. Integers keep recordings
+/// small.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot([i32; 3]);
 
-/// What a game tells now and then.
+/// A single event from a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "news", rename_all = "snake_case")]
 pub enum News {
@@ -36,7 +37,7 @@ pub enum News {
         target: Option<Name>,
         strength: f64,
     },
-    /// `since` says which step, so that late news of an earlier one ends nothing.
+    /// `since` identifies the step, so that a late report about an earlier step is ignored.
     StepEnded {
         character: Name,
         since: Tick,
@@ -60,7 +61,7 @@ pub enum NamedParty {
     Place(Name),
 }
 
-/// One step of a behaviour, left to the game to carry out. Saved games hold it as it is.
+/// One step of a behaviour, for the game to carry out. Saved games store this struct, so its fields must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assignment {
     pub since: Tick,

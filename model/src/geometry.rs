@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-/// A turned rectangle or ellipse.
+/// A rotated rectangle or ellipse.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub centre: DVec2,
@@ -36,7 +36,7 @@ impl Shape {
         Self { half_size: self.half_size + margin, ..self }
     }
 
-    /// The corners of the upright box around it.
+    /// The corners of the shape's axis-aligned bounding box.
     pub fn bounds(self) -> (DVec2, DVec2) {
         let reach = self.axis.abs() * self.half_size.x + self.axis.perp().abs() * self.half_size.y;
         (self.centre - reach, self.centre + reach)
@@ -47,21 +47,21 @@ impl Shape {
         if self.is_round { unit.length_squared() <= 1.0 } else { unit.abs().max_element() <= 1.0 }
     }
 
-    /// `point` itself if it is inside, or else a point of the rim that faces it.
+    /// `point` itself if it is inside the shape, and otherwise a point of the border that faces it.
     pub(crate) fn nearest_point(self, point: DVec2) -> DVec2 {
         let unit = self.to_local(point) / self.half_size;
         let inside = if self.is_round { unit.clamp_length_max(1.0) } else { unit.clamp(-DVec2::ONE, DVec2::ONE) };
         self.to_world(inside * self.half_size)
     }
 
-    /// A point inside, evenly spread when `u` and `v` are over 0..1.
+    /// A point inside the shape. Uniform `u` and `v` in 0..1 give uniform points.
     pub fn point_at(self, u: f64, v: f64) -> DVec2 {
         let unit =
             if self.is_round { heading(std::f64::consts::TAU * u) * v.sqrt() } else { DVec2::new(u, v) * 2.0 - 1.0 };
         self.to_world(unit * self.half_size)
     }
 
-    /// Whether the segment between two points touches it.
+    /// Whether the segment between two points touches the shape.
     pub fn cuts(self, from: DVec2, to: DVec2) -> bool {
         let (from, to) = (self.to_local(from), self.to_local(to));
         if self.is_round {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// A name from a project file, cheap to copy.
 pub type Name = Arc<str>;
 
-/// A position in one compiled program. It means nothing in another, and is never saved.
+/// An index into one compiled program. It is invalid in any other program, and is never saved.
 pub trait Id: Copy + Eq {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
@@ -49,7 +49,7 @@ pub struct Catalog<I, T> {
 }
 
 impl<I: Id, T> Catalog<I, T> {
-    /// Adds an entry, or replaces the one of that name where it stands.
+    /// Adds an entry, or replaces the one of that name and keeps its id.
     pub fn insert(&mut self, name: impl Into<Name>, value: T) -> I {
         I::new(self.entries.insert_full(name.into(), value).0)
     }
@@ -66,18 +66,18 @@ impl<I: Id, T> Catalog<I, T> {
         self.entries.as_slice().get_index(id.index()).expect("an id comes from the catalog that it indexes").0
     }
 
-    /// Those that are wanted of some values that are listed by id, by name.
+    /// Turns values that are indexed by id into a map by name, keeping those that pass `is_wanted`.
     pub fn named(&self, values: &[f64], is_wanted: impl Fn(I, f64) -> bool) -> BTreeMap<Name, f64> {
         let wanted = self.iter().zip(values).filter(|&((id, ..), &value)| is_wanted(id, value));
         wanted.map(|((_, name, _), &value)| (name.clone(), value)).collect()
     }
 
-    /// Those of some named values whose names are here, by id.
+    /// The reverse of [`Self::named`]: pairs each value with its id, and skips unknown names.
     pub fn known<'a, V>(&self, values: &'a BTreeMap<Name, V>) -> impl Iterator<Item = (I, &'a V)> {
         values.iter().filter_map(|(name, value)| Some((self.id(name)?, value)))
     }
 
-    /// Gives every entry a new id.
+    /// Sorts the entries by name, which changes their ids.
     pub(crate) fn sort_by_name(&mut self) {
         self.entries.sort_unstable_keys();
     }

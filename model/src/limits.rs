@@ -1,24 +1,25 @@
 //! The sizes past which input is refused.
 
-/// Also the most that a workbook may unpack to.
+/// The largest file, and the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
 /// The frames of a recording that are held in memory. Past this, they are held further apart.
 pub const FILM_BYTES: usize = 256 * 1024 * 1024;
-/// For JSON, expressions, machines that run machines, controllers in controllers, and adjectives in adjectives.
+/// The deepest nesting of JSON, expressions, machines that run machines, controllers in controllers, and adjectives in
+/// adjectives.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;
-/// In one controller, with its parts and the nodes of all the controllers within it.
+/// Nodes in one controller, counting their parts and the nodes of all inlined controllers.
 pub const NODES: usize = 100_000;
-/// Below a table's header.
+/// Rows in a table, not counting the header.
 pub const TABLE_ROWS: usize = 2_000_000;
 pub const CHARACTERS: usize = 100_000;
-/// In one file. Each step of the tuner compares every pair of them.
+/// Targets in one file. Each step of the tuner compares every pair of them.
 pub const TARGETS: usize = 200;
-/// Keeps every sum of weights finite.
+/// The largest weight. It keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
 /// The most that a controller takes in. A `smooth` node would need a thousand half-lives to come down from an infinity.
 pub const CONTROLLER_INPUT: f64 = 1e9;
-/// The filters that hold for one sighting fit in 16 bits.
+/// The senses of one sighting must fit in a `u16`.
 pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;
 /// How much of a line a message quotes.

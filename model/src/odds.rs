@@ -1,4 +1,4 @@
-//! What a machine will do for one character, if facts and moods hold still.
+//! Exact odds for one machine and one character, assuming that facts and moods do not change.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +14,13 @@ const TINY_CHANCE: f64 = 1e-280;
 /// Solved odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
 pub struct Odds {
-    /// From its own state; missing where it is blocked.
+    /// Each transition's chance from its own state. `None` if it is blocked.
     pub chances: Vec<Option<f64>>,
-    /// In one run; infinite where it is used without end.
+    /// How often each transition is taken in one run, on average. Infinite if it is in an endless loop.
     pub expected_uses: Vec<f64>,
-    /// Of ending in each state; 0 for a state that is no end.
+    /// The chance of ending in each state. 0 for a state that is not an end.
     pub ends: Vec<f64>,
-    /// Of stopping in a state that is no end.
+    /// The chance of stopping in a state that is not an end.
     pub stuck: f64,
     pub forever: f64,
     /// False where no bound on the error is proven: a tangle of states was too large, or weights too far apart.
@@ -30,21 +30,21 @@ pub struct Odds {
 }
 
 impl Odds {
-    /// Gives nothing for a draft that has no start.
+    /// Returns `None` if the machine has no start state.
     pub fn of(machine: MachineId, scope: &Assumed<'_>) -> Option<Self> {
         Self::of_machine(&scope.program.machines[machine], scope)
     }
 
-    /// The same for a changed copy of one of the program's machines.
+    /// Like [`Self::of`], for a modified copy of one of the program's machines.
     pub fn of_machine(machine: &Machine, scope: &Assumed<'_>) -> Option<Self> {
         Self::nested(machine, scope, &mut BTreeMap::new())
     }
 
-    /// `inner` remembers the machines that are run by others.
+    /// `inner` caches the results for inner machines.
     fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, InnerRun>) -> Option<Self> {
         let start = machine.start?.0;
         let (chances, raised) = representable_chances(machine, scope);
-        // Two further states take in what inner machines never give back.
+        // Two extra states absorb the runs that get stuck, or loop for ever, in an inner machine.
         let (stuck_inside, forever_inside) = (machine.states.len() as u32, machine.states.len() as u32 + 1);
         let (mut edges, mut is_exact) = (vec![(forever_inside, forever_inside, 1.0)], true);
         for (transition, chance) in machine.transitions.values().zip(&chances) {
@@ -84,7 +84,7 @@ impl Odds {
         if self.stuck + self.forever == 0.0 { 1.0 } else { self.ends.iter().sum() }
     }
 
-    /// Transitions in one run; nothing where a run may never stop.
+    /// The mean number of transitions in one run. `None` if a run may never stop.
     pub fn expected_steps(&self) -> Option<f64> {
         (self.forever == 0.0).then(|| self.expected_uses.iter().fold(0.0, |sum, uses| sum + uses))
     }
@@ -138,7 +138,7 @@ impl InnerRun {
             Some(odds @ Odds { stuck, forever, is_exact, .. }) => {
                 Self { returns: odds.ending(), stuck, forever, is_exact }
             }
-            // A draft with no start gets nowhere.
+            // A machine with no start state is always stuck.
             None => Self { returns: 0.0, stuck: 1.0, ..Self::NONE },
         };
         *known.entry(machine).or_insert(run)

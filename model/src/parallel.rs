@@ -14,8 +14,8 @@ pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: 
     }
 }
 
-/// The same, for more items than the cache holds. While each is worked on, the next is shown to `look_ahead`, which can
-/// [`prefetch`] what it leads to.
+/// Like [`for_each_pair`], for more items than the cache holds. Before each item is processed, `look_ahead` gets the
+/// next, so that it can [`prefetch`] the data that it points to.
 pub fn for_each_pair_looking_ahead<A: Send, B: Send>(
     first: &mut [A],
     second: &mut [B],
@@ -52,8 +52,8 @@ pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
     for_each_pair(items, &mut vec![(); items.len()], |index, item, ()| work(index, item));
 }
 
-/// Waits for work on a thread of its own. Making a temporary file gives a thread a handle which, on the main thread of a
-/// game in C, is never freed, and which valgrind then reports.
+/// Runs `work` on a new thread, and waits for it. Creating a temporary file allocates a handle for the calling thread.
+/// On the main thread of a C program that is never freed, and valgrind reports it.
 pub fn elsewhere<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
     thread::Builder::new().spawn(work)?.join().unwrap_or_else(|why| panic::resume_unwind(why))
 }

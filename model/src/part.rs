@@ -1,4 +1,4 @@
-//! Something in a project, by name: what a breakpoint is on, a question is about, or a link leads to.
+//! A named part of a project, such as a state or a rule. Breakpoints, "why not?" questions and links refer to these.
 
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,7 @@ impl Part {
         }
     }
 
-    /// The asset that it is, or is in.
+    /// The asset file that defines this part.
     pub fn file(&self) -> (Kind, &Name) {
         match self {
             Self::State { machine, .. } | Self::Transition { machine, .. } => (Kind::Machine, machine),
@@ -98,7 +98,7 @@ impl Part {
         }
     }
 
-    /// The keys that lead to it within that file.
+    /// The JSON keys that lead to this part within its file.
     pub fn keys(&self) -> Vec<&str> {
         match self {
             Self::State { name, .. } => vec!["states", name],

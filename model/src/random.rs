@@ -1,4 +1,4 @@
-//! Random streams that are the same on every machine and in every build.
+//! Random number generators that give the same results on every machine and in every build.
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Stream(Pcg32);
 
 impl Stream {
-    /// Streams with different labels are independent, so drawing from one never reshuffles another.
+    /// Generators with different labels are independent, so drawing from one never changes another's results.
     pub fn new(seed: u64, label: &[&str]) -> Self {
         let label = hash(label);
         Self(Pcg32::new(mix(mix(seed) ^ label), label))
@@ -25,7 +25,7 @@ impl Stream {
         low + (high - low) * self.unit()
     }
 
-    /// Uniform in 0..count; 0 if `count` is.
+    /// Uniform in 0..count, or 0 if `count` is 0.
     pub fn below(&mut self, count: usize) -> usize {
         (self.unit() * count as f64) as usize
     }
@@ -37,7 +37,7 @@ impl Stream {
     }
 }
 
-/// FNV-1a over the parts, each closed by a byte that UTF-8 never holds.
+/// FNV-1a over the parts. Each part ends with 0xff, which never occurs in UTF-8.
 pub fn hash(parts: &[&str]) -> u64 {
     mix(fnv1a(parts.iter().flat_map(|part| part.bytes().chain([0xff]))))
 }
@@ -47,7 +47,7 @@ pub fn fnv1a(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-/// The SplitMix64 finaliser, so that seeds 1 and 2 share nothing.
+/// The SplitMix64 finaliser, so that nearby seeds give unrelated results.
 fn mix(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

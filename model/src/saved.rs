@@ -1,6 +1,6 @@
-//! The state of a game's characters, as it is stored. All of it goes by name, so it outlives changes to the project.
+//! The state of a game's characters, as it is stored. It uses names and not ids, so it survives changes to the project.
 //!
-//! These types are a file format: a field may be added with a default, and none may change its meaning.
+//! These types are a file format: a field may be added with a default, but none may change its key or its meaning.
 
 use std::collections::BTreeMap;
 
@@ -22,16 +22,16 @@ pub struct Run {
     pub seed: u64,
     pub tick: Tick,
     pub people: BTreeMap<Name, Person>,
-    /// Here and in a mind, only facts that have left their starting value.
+    /// Only the facts that differ from their starting value. The same goes for a mind's facts.
     pub facts: Values,
     pub conversations: Conversations,
-    /// Sent in the last tick, and yet to be noticed.
+    /// Events that were sent in the last tick, and have not been noticed yet.
     pub events: Vec<News>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Person {
-    /// Missing for the user.
+    /// `None` for the user.
     pub character: Option<Name>,
     pub body: Body,
     pub mind: Mind,
@@ -39,21 +39,21 @@ pub struct Person {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
-    /// Missing for a user who has not been placed.
+    /// `None` for a user who has not been placed.
     pub spot: Option<Spot>,
     pub is_seated: bool,
     pub places: Vec<Name>,
     pub step: Option<Assignment>,
-    /// Whether the last step failed, until the mind has heard.
+    /// Whether the last step failed. `None` unless a step has ended and the mind has yet to be told.
     pub has_failed: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mind {
-    /// Only those that differ from the character's.
+    /// Only the traits that differ from the character file's.
     pub traits: Values,
     pub moods: Values,
-    /// Each with whom it is about, how far it was pushed from rest, and when.
+    /// Each attitude, whom it is about, its offset from rest, and the tick of its last push.
     pub attitudes: Vec<(Name, NamedParty, f64, Tick)>,
     pub facts: Values,
     pub pair_facts: Vec<(Name, NamedParty, f64)>,
@@ -64,7 +64,7 @@ pub struct Mind {
     pub is_alerted: bool,
     /// Each person, with the senses that perceive them.
     pub sighted: BTreeMap<Name, Vec<Name>>,
-    /// The file and name of each feeling rule, then of each goal rule, that holds in every tick.
+    /// The every-tick rules that fired in the last tick, by file and name: feeling rules, then goal rules.
     pub firing: [Vec<(Name, Name)>; 2],
     pub goal_draws: Stream,
     pub idle_draws: Stream,
@@ -180,7 +180,7 @@ pub struct Conversations {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Conversation {
     pub number: u64,
-    /// Each with when they last took part.
+    /// Each member, with the tick at which they last took part.
     pub members: BTreeMap<Name, Tick>,
     pub speaker: Option<Name>,
     pub addressee: Option<Name>,

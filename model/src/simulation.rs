@@ -17,7 +17,7 @@ use crate::time::{LATEST, Tick};
 use crate::trace::{Base, Entry, Probe, Record, Stage};
 use crate::world::{Body, World};
 
-/// A route, and a place in the index of positions.
+/// An estimate of a body's heap memory: its route, and its entry in the spatial grid.
 const BODY_HEAP_BYTES: usize = 200;
 
 /// The same program, setup and inputs always give the same run.
@@ -27,17 +27,17 @@ pub struct Simulation {
     scene: Arc<Scene>,
     minds: Minds,
     world: World,
-    /// The next to run.
+    /// The next tick to run.
     tick: Tick,
     report: Report,
-    /// Applied since the last tick, and so stamped with the next.
+    /// The stimuli applied since the last tick. They are reported in the next.
     stimuli: Vec<Stimulus>,
     /// Reloads since the last tick, and the stimuli that came before them.
     overtaken: Vec<Record>,
     records: Vec<Record>,
 }
 
-/// Anything from outside.
+/// Anything that changes a run from outside.
 #[derive(Clone, Debug)]
 pub enum Input {
     Stimulus(Stimulus),
@@ -63,7 +63,7 @@ impl Simulation {
         simulation
     }
 
-    /// Takes effect at once, which is the same as at the start of the next tick. Gives that tick, the input's stamp.
+    /// Applies an input now, which has the same effect as applying it at the start of the next tick. Returns that tick.
     pub fn apply(&mut self, input: &Input) -> Tick {
         match input {
             Input::Stimulus(stimulus) => {
@@ -74,7 +74,8 @@ impl Simulation {
             Input::Reload { program, renames } => self.reload(program.clone(), renames),
             Input::Feed(feed) => self.feed(feed),
         }
-        // So that a paused run shows the change too. A game gives many inputs at once, and then runs the tick.
+        // Observes again, so that a paused run shows the change. A game skips this, since it gives many inputs and then
+        // runs the tick.
         if !self.scene.is_hosted {
             self.world.observe(self.minds.intents(), &mut self.report);
         }
@@ -132,7 +133,8 @@ impl Simulation {
         self.step_probed(Probe::NONE)
     }
 
-    /// A simulation that stops before the last stage is only to be looked at.
+    /// Runs one tick with a probe. A simulation that stops before the last stage may be inspected, but not stepped
+    /// again.
     pub(crate) fn step_probed(&mut self, probe: Probe) -> &[Record] {
         self.run(probe, |_| ())
     }
@@ -188,7 +190,7 @@ impl Simulation {
         &self.report
     }
 
-    /// What happened in the last tick. Nothing after a reload, whose ids are others.
+    /// What happened in the last tick. Empty after a reload, which invalidates the ids.
     pub fn records(&self) -> &[Record] {
         &self.records
     }
@@ -221,7 +223,8 @@ impl Simulation {
         people.into_iter().zip(values).collect()
     }
 
-    /// Only a game's run can be saved, and only before the inputs of a tick.
+    /// The state for a saved game, or `None` unless a game hosts the run. Call it only between a tick and the next
+    /// inputs.
     pub fn saved(&self) -> Option<saved::Run> {
         let roster = self.setup.roster.as_ref()?;
         let people = self.scene.people.iter().map(|(id, name, _)| {
@@ -245,7 +248,7 @@ impl Simulation {
         })
     }
 
-    /// `program` may be another version than the one that was saved.
+    /// Restores a saved run. `program` may be a different version from the one that it was saved with.
     pub fn restored(program: Arc<Program>, saved: &saved::Run) -> Self {
         let people = saved.people.iter().filter(|(name, _)| &***name != Scenario::USER).take(crate::limits::CHARACTERS);
         let roster = people.filter_map(|(name, person)| Some((name.clone(), person.character.clone()?))).collect();

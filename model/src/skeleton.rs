@@ -1,8 +1,8 @@
-//! The joints of a figure 1.72 m tall. In its own space, +x is to its left, +y is up, and +z is ahead.
+//! The joints of a figure 1.72 m tall. In its local space, +x is to its left, +y is up, and +z is ahead.
 
 use glam::{Vec3, vec3};
 
-/// Each comes after its parent. At rest every joint is unturned, and the arms and legs hang straight down.
+/// Each joint is listed after its parent. At rest no joint is rotated, and the arms and legs hang straight down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Joint {
     Hips,
@@ -29,7 +29,7 @@ pub enum Joint {
 impl Joint {
     pub(crate) const COUNT: usize = 19;
 
-    /// Each with its name, its parent, and its place from that parent in metres.
+    /// Each joint with its name, its parent, and its offset from that parent in metres.
     pub const TABLE: [(Self, &str, Option<Self>, Vec3); Self::COUNT] = [
         (Self::Hips, "hips", None, vec3(0.0, 0.96, 0.0)),
         (Self::Spine, "spine", Some(Self::Hips), vec3(0.0, 0.09, 0.0)),
@@ -64,12 +64,12 @@ impl Joint {
         Self::TABLE[self as usize].1
     }
 
-    /// Its place from its parent.
+    /// The joint's offset from its parent.
     pub fn offset_m(self) -> Vec3 {
         Self::TABLE[self as usize].3
     }
 
-    /// The same joint on the other side. In the trunk and head, that is itself.
+    /// The same joint on the other side of the body. A joint of the trunk or head is its own opposite.
     pub fn twin(self) -> Self {
         let step = match self {
             Self::LeftShoulder | Self::LeftArm | Self::LeftForearm | Self::LeftHand => 4,
@@ -87,7 +87,7 @@ impl Joint {
     }
 }
 
-/// Sitting is on a seat 0.45 m high.
+/// The height of the eyes above the ground. A seat is taken to be 0.45 m high.
 pub fn eye_height_m(is_seated: bool) -> f32 {
     if is_seated { 1.22 } else { 1.61 }
 }

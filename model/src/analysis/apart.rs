@@ -1,4 +1,5 @@
-//! How many runs of a machine tell two characters apart, for an observer who knows both and sees every transition.
+//! Computes how many runs of a machine are needed to tell two characters apart, for an observer who knows both and sees
+//! every transition.
 //!
 //! Nothing is sampled. All runs are followed at once, a transition at a time, with their chances for both characters.
 
@@ -19,23 +20,24 @@ use crate::program::Assumed;
 /// How often the observer must name the right character.
 pub const SURE: f64 = 0.95;
 pub const MOST_RUNS: u64 = 1 << 20;
-/// The observer stops watching a run after this many transitions, or sooner if there are too many ways to follow.
+/// A run is followed for at most this many transitions, or fewer if `MOST_WORK` runs out.
 const LONGEST_WATCH: u64 = 1_000;
 const MOST_WORK: usize = 30_000_000;
-/// Finding a place costs about as much as following this many sights from it.
+/// The cost of looking up a run group, in units of one observation processed.
 const WORK_PER_PLACE: usize = 40;
-/// Runs still under way are left once they have only this chance.
+/// Unfinished runs are dropped once their total chance is below this.
 const NEGLIGIBLE: f64 = 1e-12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distinction {
-    /// The fewest runs after which the observer is right with the chance [`SURE`]; nothing if over [`MOST_RUNS`].
+    /// The fewest runs after which the observer is right with the chance [`SURE`]. `None` if that is over
+    /// [`MOST_RUNS`].
     pub runs: Option<u64>,
     /// How often the observer is right after one run.
     pub accuracy_of_one: f64,
-    /// The most telling first. Empty where the two behave alike.
+    /// The transitions that distinguish the characters, strongest first. Empty if the two behave alike.
     pub giveaways: Vec<Giveaway>,
-    /// Where runs may go on for longer than they were watched, how many transitions of each were.
+    /// The number of transitions after which runs were cut off. `None` if all of them finished.
     pub watched: Option<u64>,
 }
 
@@ -44,9 +46,9 @@ pub struct Giveaway {
     /// The machine that was asked about, or one that it runs.
     pub machine: MachineId,
     pub transition: TransitionId,
-    /// Of the difference between the two characters' runs, measured as the squared Hellinger distance.
+    /// This transition's share of the squared Hellinger distance between the two characters' runs.
     pub share: f64,
-    /// From its state, for each character; a mean, where they change within a run.
+    /// The transition's chance for each character. It is a mean if the chance changes within a run.
     pub chances: [f64; 2],
 }
 
@@ -62,13 +64,14 @@ struct Telling {
 
 #[derive(Default)]
 struct Observer {
-    /// The runs that are over.
+    /// The evidence from finished runs.
     seen: Evidence,
     tellings: BTreeMap<(MachineId, TransitionId), Telling>,
     work: usize,
 }
 
-/// Gives nothing for a draft with no start, or once `progress` says to stop. The two must share a program.
+/// Returns `None` if the machine has no start state, or if `progress` cancels. Both characters must use the same
+/// program.
 pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
     let program = two[0].program;
     let start: CallStack = smallvec![(machine, program.machines[machine].start?)];
@@ -116,7 +119,8 @@ impl Observer {
                 let (transition, mut stack, mut facts) = (&machine.transitions[exit], stack.clone(), facts.clone());
                 take(program, &mut stack, exit);
                 let has_ended = stack.last().is_none_or(|&(id, state)| program.machines[id].states[state].is_end);
-                // What only one of them can do settles the matter.
+                // A transition that only one character can take identifies them, so the run need not be followed
+                // further.
                 if has_ended || chances.contains(&0.0) {
                     self.seen.add(&runs, chances);
                     continue;
@@ -157,7 +161,7 @@ impl Telling {
     }
 }
 
-/// Doubles the runs until they are enough, and then finds the most that are not, one binary digit at a time.
+/// Doubles the number of runs until it is enough, and then finds the largest number that is not, one bit at a time.
 fn runs_needed(one_run: &Evidence) -> Option<u64> {
     let is_enough = |evidence: &Evidence| evidence.accuracy() >= SURE - 1e-12;
     let (mut too_few, mut doubled) = (Vec::new(), one_run.clone());

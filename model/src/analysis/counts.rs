@@ -1,12 +1,12 @@
 use crate::observation::Observation;
 
-/// What came of some sampled runs. Lists follow the machine's states or transitions.
+/// The results of some sampled runs. Each list is indexed by the machine's states or transitions.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Counts {
     pub runs: u64,
     /// Runs that ended in each state.
     pub ends: Vec<u64>,
-    /// Runs that stopped in a state that is no end.
+    /// Runs that stopped in a state that is not an end.
     pub stuck: u64,
     /// Runs that were shown to have no way to stop.
     pub forever: u64,
@@ -29,7 +29,7 @@ pub struct Sum {
 }
 
 impl Counts {
-    /// So many of the runs, with their frequency and its interval.
+    /// `count` out of all the runs, as an observation with a frequency and a confidence interval.
     pub fn share(&self, count: u64) -> Observation {
         Observation { draws: self.runs, taken: count, ..Observation::default() }
     }

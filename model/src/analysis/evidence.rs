@@ -1,19 +1,19 @@
-//! What an observer may see, and how likely each of two characters is to show it.
+//! The observations that can be made of a run, and how likely each is for each of two characters.
 
-/// The sizes of the logarithm of a likelihood ratio below which, and above which, sights are not kept apart.
+/// The log-likelihood ratio's magnitude is clamped to this range before observations are merged.
 const WEAKEST: f32 = 1e-5;
 const STRONGEST: f32 = 30.0;
-/// Sights are merged where that logarithm agrees in this many binary digits. Merging can only hinder the observer,
-/// and at this width it adds well under 1% to the runs needed.
+/// Observations are merged if their log-likelihood ratios agree in this many bits. Merging can only hinder the
+/// observer, and at this precision it adds well under 1% to the runs needed.
 const DIGITS: u32 = 5;
 const NEGLIGIBLE: f64 = 1e-18;
 
-/// Each sight's chance for the first character and for the second.
+/// Each observation's chance for the first character and for the second.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Evidence(Vec<[f64; 2]>);
 
 impl Evidence {
-    /// Before anything has been seen.
+    /// The evidence before anything has been observed.
     pub fn blank() -> Self {
         Self(vec![[1.0; 2]])
     }
@@ -22,25 +22,25 @@ impl Evidence {
         self.0.len()
     }
 
-    /// Adds each of `earlier`'s sights, followed by something that has these chances.
+    /// Adds each of `earlier`'s observations, followed by an event that has these chances.
     pub fn add(&mut self, earlier: &Self, [first, second]: [f64; 2]) {
         let sights = earlier.0.iter().map(|sight| [sight[0] * first, sight[1] * second]);
         self.0.extend(sights.filter(|sight| sight[0] + sight[1] > NEGLIGIBLE));
     }
 
-    /// Joins the sights that favour a character about equally.
+    /// Merges the observations whose likelihood ratios are about equal.
     pub fn merge(&mut self) {
         let mut keyed: Vec<_> = self.0.drain(..).map(|sight| (strength(sight), sight)).collect();
         keyed.sort_by_key(|&(key, _)| key);
         self.0.extend(keyed.chunk_by(|a, b| a.0 == b.0).map(|alike| sum(alike.iter().map(|(_, sight)| sight))));
     }
 
-    /// Seeing this, and then `next` independently of it. Both must hold all that can be seen.
+    /// The joint evidence of this and an independent `next`. Each must cover every possible observation.
     pub fn then(&self, next: &Self) -> Self {
         let mut both = Self::default();
         next.0.iter().for_each(|&chances| both.add(self, chances));
         both.merge();
-        // Left alone, the rounding error in the totals would double with every squaring.
+        // Renormalises, since the rounding error in the totals would otherwise double with every squaring.
         let totals = both.totals();
         both.0.iter_mut().for_each(|sight| *sight = [sight[0] / totals[0], sight[1] / totals[1]]);
         both
@@ -50,7 +50,7 @@ impl Evidence {
         sum(self.0.iter())
     }
 
-    /// Bhattacharyya's coefficient: how much of the two characters' chances is still alike.
+    /// The Bhattacharyya coefficient: how much the two characters' distributions overlap.
     pub fn overlap(&self) -> f64 {
         self.0.iter().map(|[first, second]| (first * second).sqrt()).sum()
     }

@@ -85,7 +85,7 @@ pub(super) fn owner(var: Var, program: &Program) -> Option<Role> {
     }
 }
 
-/// Nothing leaves an end state.
+/// The transitions that can be taken: all except those that leave an end state.
 fn live(machine: &Machine) -> impl Iterator<Item = &Transition> {
     machine.transitions.values().filter(|transition| !machine.states[transition.from].is_end)
 }

@@ -3,10 +3,11 @@ use crate::ids::Id;
 use crate::machine::Machine;
 use crate::odds::Odds;
 
-/// What a machine will do for some people, on average. Lists follow its transitions or states, as those of [`Odds`] do.
+/// What a machine will do, averaged over some people. Each list is indexed by its transitions or states, as in
+/// [`Odds`].
 #[derive(Clone, Debug)]
 pub struct Forecast {
-    /// From its own state; missing where it is blocked for everyone.
+    /// Each transition's chance from its own state. `None` if it is blocked for everyone.
     pub chances: Vec<Option<f64>>,
     pub expected_uses: Vec<f64>,
     pub ends: Vec<f64>,
@@ -16,7 +17,7 @@ pub struct Forecast {
     pub cut_off: f64,
     /// Infinite where a run may never stop, or was cut off.
     pub expected_steps: f64,
-    /// One for each destination that was asked about.
+    /// The chance of reaching each destination in the query.
     pub reach: Vec<f64>,
     pub basis: Basis,
 }
@@ -48,7 +49,7 @@ impl Forecast {
         }
     }
 
-    /// A transition from a state that no run came to has the chance that it has `at_first`.
+    /// A forecast from sampled runs. A transition whose state no run reached gets its chance from `at_first`.
     pub(super) fn sampled(machine: &Machine, counts: Counts, at_first: &[Option<f64>]) -> Self {
         let per_run = |count: u64| count as f64 / counts.runs.max(1) as f64;
         let chances = machine.transitions.iter().map(|(id, _, transition)| {

@@ -28,22 +28,22 @@ pub enum SampleSize {
     UpTo(u64),
 }
 
-/// Asks what one machine will do for some people. An answer is missing where the machine has no start, where there
-/// are no people, or once the [`Progress`] says to stop.
+/// A request for one machine's forecast for some people. Its methods return `None` if the machine has no start state,
+/// if there are no people, or if the [`Progress`] cancels.
 #[derive(Clone, Copy)]
 pub struct Inquiry<'a> {
     pub program: &'a Program,
     pub machine: MachineId,
     pub people: &'a [Personality],
-    /// Of two values for one variable, the later holds.
+    /// The assumed values. If a variable is listed twice, the later value wins.
     pub values: &'a [(Var, f64)],
-    /// Each marks the states that count as getting there.
+    /// The sets of states whose chance of being reached is wanted.
     pub destinations: &'a [Vec<bool>],
     pub within: Option<u64>,
 }
 
 impl<'a> Inquiry<'a> {
-    /// Solved where that is right, and from so many runs where the machine changes what it reads.
+    /// Solves the machine exactly or, if it changes facts that it reads, samples `runs` runs.
     pub fn forecast(&self, size: SampleSize, seed: u64, progress: Progress<'_>) -> Option<Forecast> {
         let dependencies = self.dependencies();
         if !dependencies.is_self_changing() {
@@ -93,7 +93,7 @@ impl<'a> Inquiry<'a> {
         Some(sum?.divided_by(self.people.len()))
     }
 
-    /// Each run is of someone drawn from the people.
+    /// Samples runs, each for a person who is drawn at random.
     pub fn sample(&self, size: SampleSize, seed: u64, progress: Progress<'_>) -> Option<Counts> {
         let (machine, dependencies) = (&self.program.machines[self.machine], self.dependencies());
         machine.start?;

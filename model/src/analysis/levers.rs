@@ -15,7 +15,7 @@ const NO_CHANGE: f64 = 1e-9;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lever {
     Trait(TraitId),
-    /// On a pole or, with none, the base.
+    /// A transition's weight on a pole or, with `None`, its base weight.
     Weight(TransitionId, Option<Name>),
 }
 

@@ -28,5 +28,5 @@ pub use sampler::{Sampler, Stop};
 pub use state_space::{SpaceNode, StateSpace, Unfolding};
 pub use study::{Figure, Outcome, RUNS_PER_FIGURE, Study, StudyBasis, trait_at};
 
-/// Is told what share of some long work is done, and says whether to go on.
+/// Receives the fraction of the work that is done. Returning false cancels the work.
 pub type Progress<'a> = &'a dyn Fn(f32) -> bool;

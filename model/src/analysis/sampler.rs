@@ -23,7 +23,7 @@ const LEAST_LIMIT: u64 = 2_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     End(StateId),
-    /// In a state that is no end.
+    /// The run stopped in a state that is not an end.
     Stuck,
     /// It has no way to stop.
     Forever,
@@ -35,7 +35,7 @@ pub enum Stop {
 pub struct Sampler<'a> {
     machine: &'a Machine,
     dependencies: &'a Dependencies<'a>,
-    /// Each marks the states that count as getting there.
+    /// The sets of states for which arrivals are counted.
     destinations: Vec<&'a [bool]>,
     within: u64,
     counts: Counts,
@@ -46,7 +46,7 @@ pub struct Sampler<'a> {
     work: u64,
 }
 
-/// The run under way. Only `all_steps` counts what happens in inner machines.
+/// The current run. Only `all_steps` includes the steps of inner machines.
 #[derive(Default)]
 struct Run {
     steps: u64,
@@ -89,7 +89,8 @@ impl<'a> Sampler<'a> {
         self
     }
 
-    /// Each run has a stream of its own, so that with one seed a small change to a weight changes few of the runs.
+    /// Samples `runs` runs. Each has its own generator, so that with one seed a small change to a weight changes few of
+    /// the runs.
     pub fn sample(mut self, scope: &Assumed<'_>, runs: u64, seed: u64) -> Counts {
         let first = Stream::new(seed, &["runs"]).unit().to_bits();
         for run in 0..runs {
@@ -136,7 +137,8 @@ impl<'a> Sampler<'a> {
 
     fn walk(&mut self, machine: &Machine, is_outer: bool, changes: &mut RunState<'_>, stream: &mut Stream) -> Stop {
         let Some(mut state) = machine.start else { return Stop::Stuck };
-        // A search costs about as much as this many steps, so a trapped run is found out at little cost to the others.
+        // A check for a trap costs about as much as this many steps, so checking this often adds little to untrapped
+        // runs.
         let search_every = 16 + machine.states.len() + machine.transitions.len();
         let mut steps = 0;
         loop {

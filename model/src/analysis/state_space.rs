@@ -10,7 +10,7 @@ use crate::ids::{MachineId, StateId, TransitionId};
 use crate::machine::Weighing;
 use crate::program::{Assumed, Program};
 
-/// The state of each machine under way, the innermost last. An outer one is already where its transition leads.
+/// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
 pub(super) type CallStack = SmallVec<[(MachineId, StateId); 2]>;
 
 /// The first node is the start, and the rest are in the order of their distance from it.

@@ -1,4 +1,4 @@
-//! One outcome of one machine, as traits and weights vary.
+//! How one metric of one machine varies with traits and weights.
 
 use std::cell::Cell;
 
@@ -11,8 +11,8 @@ use crate::odds::Odds;
 use crate::personality::{Personality, TRAIT_RANGE};
 use crate::program::Assumed;
 
-/// Behind each figure of a machine that has to be sampled. All share one seed, so that luck makes no difference
-/// between them.
+/// The runs for each value of a machine that has to be sampled. All values share one seed, so that they do not differ
+/// by chance.
 pub const RUNS_PER_FIGURE: u64 = 2_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ pub enum StudyBasis {
     Sampled { has_cut_off: bool },
 }
 
-/// The methods that take a [`Progress`] give nothing once it says to stop.
+/// Computes a metric for varying traits. Methods that take a [`Progress`] return `None` if it cancels.
 pub struct Study<'a> {
     pub(super) scope: Assumed<'a>,
     pub(super) machine: &'a Machine,
@@ -71,18 +71,18 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// For the scope's own character.
+    /// The metric for the scope's own character.
     pub fn figure(&self) -> Figure {
         self.figure_of(self.machine, self.scope.personality)
     }
 
-    /// At `points` even steps of a trait from 0 to 100.
+    /// The metric at `points` even steps of a trait from 0 to 100.
     pub fn against_trait(&self, id: TraitId, points: usize, progress: Progress<'_>) -> Option<Vec<Figure>> {
         let person = |point| self.scope.personality.clone().with([(id, trait_at(point, points))]);
         self.for_people((0..points).map(person), progress)
     }
 
-    /// A square of `side` even steps of each trait, row by row. The first trait grows along a row.
+    /// The metric on a `side` by `side` grid of two traits, row by row. The first trait increases along a row.
     pub fn against_two(&self, [across, up]: [TraitId; 2], side: usize, progress: Progress<'_>) -> Option<Vec<Figure>> {
         let traits = |cell: usize| [(across, trait_at(cell % side, side)), (up, trait_at(cell / side, side))];
         self.for_people((0..side * side).map(|cell| self.scope.personality.clone().with(traits(cell))), progress)

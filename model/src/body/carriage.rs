@@ -12,29 +12,29 @@ use crate::format::Plays;
 use crate::ids::MotionId;
 use crate::time::{TICK_S, Tick};
 
-/// Anything slower takes no steps.
+/// Below this speed the walk cycle does not play.
 const SLOWEST_M_PER_S: f32 = 0.08;
 const FASTEST_M_PER_S: f32 = 20.0;
 const FASTEST_ANIMATION: f32 = 10.0;
 const SITTING_DOWN_S: f32 = 0.9;
 
-/// What a body is told in one tick. Points are in the figure's own space.
+/// The input to a body's animation for one tick. Points are in the figure's local space.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cues<'a> {
     /// The controller's postures and gestures, each with its weight from 0 to 1.
     pub weights: &'a [(MotionId, f32)],
-    /// The animation of the behaviour under way.
+    /// The animation of the current behaviour.
     pub animation: Option<MotionId>,
-    /// Whether the step under way is `play`.
+    /// Whether the current step is `play`.
     pub is_playing: bool,
     pub animation_speed: f32,
     /// Below 0 when stepping backwards.
     pub speed_m_per_s: f32,
     pub is_seated: bool,
     pub is_talking: bool,
-    /// The eyes of the one to whom the head and the postures are turned.
+    /// The eyes of the person that the head and the postures face.
     pub attend_to_m: Option<Vec3>,
-    /// Where the eyes go: someone's eyes, or a halo point.
+    /// The eyes' target: someone's eyes, or a [halo point](super::halo_point).
     pub look_at_m: Option<Vec3>,
 }
 
@@ -43,32 +43,32 @@ impl Cues<'_> {
         self.speed_m_per_s.abs() > SLOWEST_M_PER_S && !self.is_seated
     }
 
-    /// Whether it is going somewhere, and not only edging to or from someone.
+    /// Whether the body is walking somewhere, and not just adjusting its distance from someone.
     pub(super) fn is_walking(&self) -> bool {
         self.is_stepping() && self.speed_m_per_s.abs() > EDGING_M_PER_S
     }
 }
 
-/// What a body keeps from tick to tick, so that it moves smoothly. A tick only eases a few numbers: the work is in
-/// [`Self::pose`], which only figures in view need.
+/// The animation state of one body. A tick only eases a few numbers. The costly work is in [`Self::pose`], which is
+/// called only for visible figures.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carriage {
     pub(super) layers: Layers,
     pub(super) walk: Walk,
     pub(super) gaze: Gaze,
     pub(super) life: Life,
-    /// From 0 to 1, like the next.
+    /// `seated` and `talking` are blend weights from 0 to 1.
     pub(super) seated: f32,
     pub(super) talking: f32,
 }
 
 impl Carriage {
-    /// `quirk` sets one person's rhythms apart from another's.
+    /// `seed` varies the idle motion, so that people do not breathe and blink in step.
     pub fn new(quirk: u64) -> Self {
         Self { gaze: Gaze::new(quirk % 2 == 1), life: Life { quirk, age: 0 }, ..Self::default() }
     }
 
-    /// A body that shows one posture or gesture, stopped at `time_s`. `cues` give the rest.
+    /// A state for previewing one posture or gesture, frozen at `time_s`. Everything else comes from `input`.
     pub fn showing(id: MotionId, weight: f32, time_s: f32, cues: &Cues<'_>, library: &Library) -> Self {
         let (motion, mut carriage) = (&library[id], Self::new(1));
         let speed_m_per_s = if motion.plays == Plays::Walking { STROLL_M_PER_S } else { 0.0 };
@@ -92,7 +92,7 @@ impl Carriage {
         self.life.age += 1;
     }
 
-    /// Takes the cues at once, with no time passing.
+    /// Jumps to the state that the input asks for, with no easing and no time passing.
     pub fn settle(&mut self, cues: &Cues<'_>, library: &Library) {
         self.follow(cues, library, f32::INFINITY, 0.0);
     }
@@ -105,7 +105,7 @@ impl Carriage {
         ramp(&mut self.talking, cues.is_talking, step_s / 0.15);
     }
 
-    /// Carries its ids across a reload.
+    /// Maps the motion ids to those of a reloaded program.
     pub fn migrate(&mut self, new_id: impl Fn(MotionId) -> Option<MotionId>) {
         self.layers.migrate(new_id);
     }
@@ -114,7 +114,7 @@ impl Carriage {
         self.pose_with(library, |_, _| Default::default())
     }
 
-    /// The same for a figure that is watched from tick to tick, whose feet then step round as it turns.
+    /// Like [`Self::pose`], for a figure that is drawn on every tick: its feet also take steps as it turns on the spot.
     pub fn pose_on(&self, feet: &mut Feet, tick: Tick, facing: Vec2, library: &Library) -> Pose {
         self.pose_with(library, |yaw_rad, standing| feet.follow(tick, facing, yaw_rad, standing))
     }
@@ -137,7 +137,7 @@ impl Carriage {
     }
 }
 
-/// Arms that went rigidly with a stoop would swing back into the body.
+/// Counter-rotates the arms in a stoop. If they stayed rigid with the trunk, they would swing back into the body.
 fn let_arms_hang(shape: &mut Shape, free_arms: [f32; 2]) {
     let stoop = [Joint::Hips, Joint::Spine, Joint::Chest].map(|joint| shape[Dial::Angle(joint, Axis::Bend)]);
     let stoop = stoop.iter().sum::<f32>().clamp(-14.0, 45.0);
@@ -146,7 +146,7 @@ fn let_arms_hang(shape: &mut Shape, free_arms: [f32; 2]) {
     }
 }
 
-/// Leans forward on the way down and up, and rests the free hands on the thighs.
+/// Leans forward while sitting down or standing up, and rests the free hands on the thighs.
 fn sit(shape: &mut Shape, free_arms: [f32; 2], seated: f32) {
     shape.add(Joint::Hips, Vec3::X * 24.0 * hump(seated));
     shape.add(Joint::Neck, Vec3::NEG_X * 14.0 * hump(seated));

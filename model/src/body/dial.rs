@@ -1,7 +1,7 @@
 use super::Joint;
 use crate::format::Arm;
 
-/// One number that a posture or a key frame can set. At 0, each is as in someone standing at ease.
+/// One number that a posture or a key frame can set. 0 is the value in the relaxed standing pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dial {
     /// In degrees.
@@ -13,11 +13,11 @@ pub enum Dial {
     EyesClosed,
     LeftGrip,
     RightGrip,
-    /// In metres, like the next two.
+    /// The three shifts move the hips, in metres.
     ShiftLeft,
     ShiftUp,
     ShiftForward,
-    /// Degrees from the other person.
+    /// How far the body turns away from the other person, in degrees.
     Away,
 }
 
@@ -66,7 +66,7 @@ impl Dial {
         }
     }
 
-    /// The keys that lead to it in a posture or a key frame.
+    /// The JSON keys that lead to this parameter in a posture or a key frame.
     pub fn path(self) -> Vec<&'static str> {
         match self {
             Self::Angle(joint, axis) => vec!["joints", joint.name(), axis.word()],
@@ -84,7 +84,7 @@ impl Dial {
         }
     }
 
-    /// What a message calls it: "left arm bend".
+    /// The parameter's name in messages, such as "left arm bend".
     pub fn words(self) -> String {
         let words = match self.path()[..] {
             ["joints", joint, axis] => format!("{joint} {axis}"),
@@ -95,7 +95,7 @@ impl Dial {
         words.replace('_', " ")
     }
 
-    /// As far as a person can go.
+    /// The limits of human movement for this parameter.
     pub fn range(self) -> [f64; 2] {
         match self {
             Self::Angle(joint, axis) => angle_ranges(joint)[axis as usize].map(f64::from),
@@ -107,12 +107,12 @@ impl Dial {
         }
     }
 
-    /// Whether it is an axis about which its joint does not move.
+    /// Whether this is an axis about which the joint cannot rotate.
     pub fn is_fixed(self) -> bool {
         self.range() == [0.0; 2]
     }
 
-    /// The dial that does the same in a mirror, and the sign that a value takes there.
+    /// The matching parameter on the other side of the body, and the sign to multiply its value by.
     pub fn mirrored(self) -> (Self, f64) {
         match self {
             Self::Angle(joint, axis) if joint.twin() != joint => (Self::Angle(joint.twin(), axis), 1.0),
@@ -123,7 +123,7 @@ impl Dial {
         }
     }
 
-    /// The arm that it belongs to. Shoulders go with the trunk.
+    /// The arm that this parameter belongs to. Shoulders count as part of the trunk.
     pub(super) fn arm(self) -> Option<Arm> {
         match self {
             Self::Angle(Joint::LeftArm | Joint::LeftForearm | Joint::LeftHand, _) | Self::LeftGrip => {
@@ -136,7 +136,7 @@ impl Dial {
         }
     }
 
-    /// Whether it places the legs, which walking and sitting have other uses for.
+    /// Whether this parameter places the legs. Walking and sitting override those.
     pub(super) fn is_stance(self) -> bool {
         match self {
             Self::Angle(joint, _) => joint >= Joint::LeftThigh,
@@ -145,7 +145,7 @@ impl Dial {
     }
 }
 
-/// Bend, tilt and turn, in degrees.
+/// The limits of a joint's bend, tilt and turn, in degrees.
 fn angle_ranges(joint: Joint) -> [[i16; 2]; 3] {
     const FIXED: [i16; 2] = [0, 0];
     match joint {

@@ -5,28 +5,28 @@ use glam::Vec2;
 use super::easing::{hump, smooth};
 use crate::time::{TICK_S, Tick};
 
-/// A foot that the body has turned this far from takes a step.
+/// A foot takes a step once the body has turned this far from it.
 const SLACK_RAD: f32 = 0.17;
-/// In a turn too quick for its steps, a foot pivots from here on.
+/// A foot that lags by more than this pivots in place, since the turn is too quick for its steps.
 const MOST_LAG_RAD: f32 = 0.75;
 const STEP_S: f32 = 0.24;
 const LIFT_M: f32 = 0.035;
-/// After longer than this out of sight, the feet are simply under the body.
+/// If the figure has not been drawn for this long, its feet are reset to lie under the body.
 const MEMORY: Tick = 15;
 
-/// Keeps the feet planted while a body turns on the spot, and brings them round in steps. Only a figure in view needs
-/// this, so whoever draws it keeps it, and it is no part of a run.
+/// Keeps the feet planted while a body turns on the spot, and brings them round in steps. Only visible figures need
+/// this, so the renderer owns it and it is not part of the simulation.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Feet {
-    /// When they were last seen, and the way that the body wanted them then.
+    /// The tick of the last update, and the feet's target yaw at that time.
     seen: Option<(Tick, f32)>,
-    /// How far each is to the left of where the body wants it, the left foot first.
+    /// How far each foot is to the left of its target yaw, left foot first.
     lags_rad: [f32; 2],
     /// The foot that is in the air, and how much of its step is done.
     step: Option<(usize, f32)>,
 }
 
-/// How a foot differs from one that turns with the body.
+/// A foot's offset from where it would be if it turned with the body.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lag {
     pub yaw_rad: f32,
@@ -34,7 +34,7 @@ pub(super) struct Lag {
 }
 
 impl Feet {
-    /// The body wants them `yaw_rad` to the left of `facing`. `standing` is 0 while it walks or sits.
+    /// The feet's target is `yaw_rad` to the left of `facing`. `standing` is 0 while the body walks or sits.
     pub(super) fn follow(&mut self, tick: Tick, facing: Vec2, yaw_rad: f32, standing: f32) -> [Lag; 2] {
         let wanted_rad = yaw_rad - libm::atan2f(facing.y, facing.x);
         match self.seen.filter(|&(then, _)| (then..=then + MEMORY).contains(&tick)) {
@@ -55,7 +55,7 @@ impl Feet {
         let most_rad = MOST_LAG_RAD * standing;
         self.lags_rad = self.lags_rad.map(|lag_rad| (lag_rad - turned_rad).clamp(-most_rad, most_rad));
         let [left_rad, right_rad] = self.lags_rad;
-        // Of two that lag alike, the one on the side of the turn leads, so that the toes do not cross.
+        // If both lag equally, the foot on the side of the turn steps first, so that the toes do not cross.
         let leader = if left_rad == right_rad { left_rad > 0.0 } else { right_rad.abs() > left_rad.abs() }.into();
         let wants_step = left_rad.abs().max(right_rad.abs()) > SLACK_RAD;
         if let Some((foot, before)) = self.step.or(wants_step.then_some((leader, 0.0))) {

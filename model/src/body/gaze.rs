@@ -7,26 +7,27 @@ pub const HALO_POINTS: u8 = 6;
 /// The point between the eyes, from the head's joint.
 pub const EYES_IN_HEAD_M: Vec3 = vec3(0.0, 0.10, 0.08);
 
-/// Sideways and up, as shares of the distance. People look down and aside more often than up.
+/// Where averted eyes rest: sideways and up from the other's eyes, as fractions of the distance. People look down and
+/// aside more often than up.
 const HALO: [[f32; 2]; HALO_POINTS as usize] =
     [[0.36, -0.08], [-0.36, -0.1], [0.26, -0.3], [-0.24, -0.32], [0.32, 0.14], [-0.4, 0.04]];
 /// People who talk stand at a slight angle, not squarely face to face.
 const OBLIQUE_DEG: f32 = 15.0;
-/// To either side, and up or down, as are the next two.
+/// Horizontal and vertical limits. The next two constants have the same layout.
 const EYE_LIMITS_DEG: Vec2 = vec2(45.0, 35.0);
-/// The head leaves this much of a glance to the eyes.
+/// Within this angle, a glance is made mostly by the eyes and not the head.
 const GLANCE_DEG: Vec2 = vec2(24.0, 20.0);
 const HEAD_LIMITS_DEG: Vec2 = vec2(75.0, 35.0);
-/// Nobody cranes after what is farther round than this.
+/// A target farther round than this is ignored.
 const BEHIND_DEG: f32 = 125.0;
 
 /// Where the trunk, the head and the eyes are turned. Angles are to the figure's left and up, in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Gaze {
-    /// Whether there is anyone to attend to.
+    /// 1 while there is someone to attend to, and otherwise 0.
     pub attending: Eased,
     pub bearing: Eased,
-    /// The way to turn from the other, 1 being to the left.
+    /// Which way the body turns away from the other person: 1 is left, and -1 is right.
     pub side: Eased,
     pub turns_right: bool,
     pub head: [Eased; 2],
@@ -70,7 +71,8 @@ impl Gaze {
         let body = (self.bearing.value + self.side.value * away) * (1.0 - walking);
         let feet = 0.75 * body * (1.0 - 0.8 * seated);
         let trunk = (body - feet).clamp(-35.0, 35.0);
-        // The head makes up for a slight angle. It goes along with more, which leaves a sidelong look.
+        // The head compensates for a slight turn of the body. It partly follows a larger one, which gives a sidelong
+        // look.
         let shunning = 0.5 * self.side.value * (away - OBLIQUE_DEG).max(0.0) * (1.0 - walking);
         let head = vec2(self.head[0].value + shunning - feet - trunk, self.head[1].value);
         let head = head.clamp(-HEAD_LIMITS_DEG, HEAD_LIMITS_DEG);
@@ -85,7 +87,7 @@ impl Gaze {
         feet.to_radians() * upright
     }
 
-    /// The eyes come last, to find their target from wherever the head has ended up.
+    /// Aims the eyes. Call it last, since it starts from the head's final position.
     pub fn aim_eyes(&self, pose: &mut Pose) {
         let Some(target_m) = self.look_at_m else { return };
         let head = pose.frames()[Joint::Head as usize];
@@ -98,7 +100,8 @@ fn angles_deg(way: Vec3) -> Vec2 {
     vec2(libm::atan2f(way.x, way.z), libm::atan2f(way.y, way.xz().length())).map(f32::to_degrees)
 }
 
-/// One of the points beside a head at which averted eyes rest. Both are in the own space of the one who looks.
+/// A halo point: one of the points around another's head at which averted eyes rest. `eyes_m` and the result are in the
+/// looker's local space.
 pub fn halo_point(eyes_m: Vec3, index: u8) -> Vec3 {
     let [aside, up] = HALO[usize::from(index % HALO_POINTS)];
     let ahead = eyes_m.with_y(0.0).normalize_or(Vec3::Z);

@@ -10,21 +10,21 @@ use crate::ids::{Id, MotionId};
 const POSTURE_CHANGE_S: f32 = 0.9;
 const GESTURE_CHANGE_S: f32 = 0.35;
 const ARM_CHANGE_S: f32 = 0.6;
-/// Below this weight, nothing takes an arm.
+/// A motion with less than this weight cannot own an arm.
 const LEAST_CLAIM: f32 = 0.12;
-/// What having an arm adds to a claim, so that near equals do not snatch it back and forth.
+/// A bonus for an arm's current owner, so that motions of similar weight do not swap the arm back and forth.
 const POSSESSION: f32 = 0.05;
 
 /// The postures and gestures that are showing, or fading.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Layers {
     pub layers: SmallVec<[Layer; 12]>,
-    /// Who has each arm.
+    /// The motion that owns each arm.
     pub holders: [Holder; 2],
 }
 
-/// A motion's number from 1, or 0 for none. An `Option` would do, but the optimiser compares its unwritten half, and a
-/// game that runs under valgrind is told so in every tick.
+/// A motion's index plus 1, or 0 for none. With an `Option`, optimised code compares the uninitialised payload, and
+/// valgrind reports that to games on every tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Holder(u32);
 
@@ -34,14 +34,14 @@ pub(super) struct Layer {
     pub wanted: f32,
     pub weight: Eased,
     pub time_s: f32,
-    /// How far each arm has come into its hold.
+    /// How far each arm has blended into this layer's pose, from 0 to 1.
     pub holds: [f32; 2],
 }
 
-/// The layers as one.
+/// All layers blended together.
 pub(super) struct Blend {
     pub shape: Shape,
-    /// How much of each arm nothing holds.
+    /// For each arm, the share from 0 to 1 that no motion owns.
     pub free_arms: [f32; 2],
 }
 
@@ -56,13 +56,13 @@ impl Holder {
 }
 
 impl Layers {
-    /// Weights move on by `step_s`, and the gestures' clocks by `played_s`.
+    /// Advances the weights by `step_s`, and the gestures' playback by `played_s`.
     pub fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
         self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
         let mut claims = [(LEAST_CLAIM - f32::EPSILON, Holder::default()); 2];
         for &(id, weight) in cues.weights.iter().filter(|(_, weight)| *weight > 0.0) {
             let Some(motion) = self.want(id, weight, cues, library) else { continue };
-            // Arms come out of a posture to swing.
+            // While walking, postures release the arms so that they can swing.
             for arm in (0..2).filter(|&arm| motion.takes[arm] && (motion.is_gesture || !cues.is_walking())) {
                 let claim = weight.min(1.0) + if self.holders[arm] == Holder::of(id) { POSSESSION } else { 0.0 };
                 if claim > claims[arm].0 {
@@ -90,7 +90,7 @@ impl Layers {
         });
     }
 
-    /// Gives the motion, if this is a time at which it plays.
+    /// Sets a motion's target weight and returns the motion, unless its `plays` setting rules it out now.
     fn want<'l>(&mut self, id: MotionId, weight: f32, cues: &Cues<'_>, library: &'l Library) -> Option<&'l Motion> {
         let motion = find(library, id).filter(|motion| match motion.plays {
             Plays::Still => !cues.is_walking(),
@@ -124,8 +124,8 @@ impl Layers {
         gaits.fold(Gait::PLAIN, |gait, (layer, motion)| gait.lerp(motion.gait, layer.weight.value))
     }
 
-    /// Postures are a weighted sum, scaled down on any dial where the weights pass 1. Gestures are summed likewise, and
-    /// ride on top. An arm that is held is its holder's alone.
+    /// Postures are a weighted sum, normalised for any parameter whose weights exceed 1. Gestures are summed in the
+    /// same way and added on top. An owned arm follows its owner alone.
     pub fn blend(&self, library: &Library, walk: &Walk) -> Blend {
         let (legs_in_use, arms_in_use) = (walk.share(), walk.brisk_share());
         let mut sums: [(Shape, Shape); 2] = Default::default();
@@ -165,7 +165,7 @@ impl Layers {
                 None => summed,
             };
         }
-        // The straight way between two holds can lie through the belly.
+        // Moves the arms outward while they change owner, since a straight blend can pass through the belly.
         for (arm, passing) in [Joint::LeftArm, Joint::RightArm].into_iter().zip(passing) {
             shape.add(arm, vec3(12.0, 3.0, 14.0) * passing);
         }

@@ -13,7 +13,7 @@ const ANKLE_HEIGHT_M: f32 = 0.08;
 const HEEL_M: Vec3 = vec3(0.0, -ANKLE_HEIGHT_M, -0.05);
 const TOES_M: Vec3 = vec3(0.0, -ANKLE_HEIGHT_M, 0.14);
 
-/// What the legs are doing, besides what the shape says.
+/// The inputs that place the legs, other than the pose values.
 pub(super) struct Footwork<'a> {
     pub walk: &'a Walk,
     pub gait: Gait,
@@ -23,13 +23,13 @@ pub(super) struct Footwork<'a> {
     pub lags: [Lag; 2],
 }
 
-/// Where a leg should be, in the figure's own space.
+/// Where a leg should be, in the figure's local space.
 struct Footing {
-    /// Under the ankle of a flat foot.
+    /// The point under the ankle when the foot is flat.
     sole_m: Vec3,
     toes_up_rad: f32,
     foot: Quat,
-    /// Only settles which way the knee points.
+    /// Used only to choose which way the knee points.
     thigh: Quat,
 }
 
@@ -38,7 +38,7 @@ impl Footwork<'_> {
     pub fn place(&self, pose: &mut Pose, shape: &Shape) {
         let yaw = Quat::from_rotation_y(self.yaw_rad);
         let mut footings = LEGS.map(|leg| Footing::standing(shape, leg));
-        // Legs that are drawn up let the body down, and hips that rise take the feet with them.
+        // Bent legs lower the body, and raised hips lift the feet.
         let sunk_m = footings[0].sole_m.y.min(footings[1].sole_m.y);
         let tiptoe_m = footings.iter().map(|footing| footing.roll_m().y).fold(f32::INFINITY, f32::min);
         let standing_m = yaw * shape.shift_m() + Vec3::Y * (tiptoe_m - sunk_m);
@@ -69,7 +69,7 @@ impl Footwork<'_> {
 }
 
 impl Footing {
-    /// A leg's angles are taken against the ground, so that the hips can lean and turn over feet that stay put.
+    /// Leg angles are relative to the ground, so that the hips can lean and turn while the feet stay put.
     fn standing(shape: &Shape, [thigh, shin, foot]: [Joint; 3]) -> Self {
         let below_hip_m = shape.rotation(thigh) * (shin.offset_m() + shape.rotation(shin) * foot.offset_m());
         Self {
@@ -103,7 +103,8 @@ fn hip_m(pose: &Pose, thigh: Joint) -> Vec3 {
     Joint::Hips.offset_m() + pose.shift_m + pose.rotations[Joint::Hips as usize] * thigh.offset_m()
 }
 
-/// Bends the knee until the leg is as long as the way to the ankle, and then swings the thigh the least that it can.
+/// Two-bone IK: bends the knee until the leg spans the distance to the ankle, then swings the thigh by the smallest
+/// arc.
 fn reach(pose: &mut Pose, [thigh, shin, foot]: [Joint; 3], ankle_m: Vec3, thigh_hint: Quat, foot_turn: Quat) {
     let way_m = ankle_m - hip_m(pose, thigh);
     let (upper_m, lower_m) = (shin.offset_m().length(), foot.offset_m().length());

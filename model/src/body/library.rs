@@ -6,7 +6,7 @@ use crate::ids::{Catalog, MotionId};
 /// Every posture and gesture that a project can use.
 pub type Library = Catalog<MotionId, Motion>;
 
-/// What a behaviour means by an animation's name. Failing an exact match, spaces and underscores are alike.
+/// Finds the motion for a behaviour's animation name. If there is no exact match, spaces match underscores.
 pub fn animation_named(library: &Library, name: &str) -> Option<MotionId> {
     let plain = |byte: u8| if byte == b'_' { b' ' } else { byte };
     let is_alike = |other: &str| other.bytes().map(plain).eq(name.bytes().map(plain));

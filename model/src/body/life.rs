@@ -5,7 +5,7 @@ use super::{Dial, Joint, Shape};
 use crate::random::Stream;
 use crate::time::{Tick, seconds};
 
-/// There is one blink at some moment in each such spell.
+/// There is one blink, at a random time, in each period of this length.
 const BLINK_EVERY_TICKS: Tick = 110;
 const BLINK_TICKS: Tick = 6;
 

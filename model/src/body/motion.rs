@@ -14,9 +14,9 @@ pub struct Motion {
     length_s: f32,
     /// In order of time. A posture has one.
     frames: Arc<[KeyFrame]>,
-    /// The dials that some frame sets.
+    /// The parameters that at least one frame sets.
     pub(super) dials: Arc<[Dial]>,
-    /// By [`Arm`], as is the next.
+    /// Whether the motion claims each arm, indexed by [`Arm`]. `moves` is indexed the same way.
     pub(super) takes: [bool; 2],
     pub(super) moves: [bool; 2],
 }
@@ -35,7 +35,7 @@ impl Motion {
         Self { is_gesture: false, plays: Plays::Always, ..Self::gesture(frames, 1.0, takes) }
     }
 
-    /// The frames' times must rise, from 0 or more to `length_s` or less.
+    /// The frames' times must increase, and lie within `0..=length_s`.
     pub(crate) fn gesture(frames: Vec<KeyFrame>, length_s: f32, takes: &[Arm]) -> Self {
         // Frame by frame: with the loops the other way round, the optimised code draws false reports from valgrind.
         let mut used = Shape::default();
@@ -59,7 +59,7 @@ impl Motion {
         self.length_s
     }
 
-    /// Where the clock stands after running on to `time_s`: it goes round, or stops at the end.
+    /// The playback time for `time_s`: it wraps if the motion repeats, and otherwise stops at the end.
     pub fn wrapped_s(&self, time_s: f32) -> f32 {
         match time_s < self.length_s {
             true => time_s,
@@ -68,7 +68,7 @@ impl Motion {
         }
     }
 
-    /// It eases out of each key frame and into the next.
+    /// The pose values at a time, eased between the key frames.
     pub fn shape_at(&self, time_s: f32) -> Shape {
         let (Some(first), Some(last)) = (self.frames.first(), self.frames.last()) else { return Shape::default() };
         let next = self.frames.partition_point(|frame| frame.at_s <= time_s);

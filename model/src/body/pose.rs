@@ -5,7 +5,7 @@ use super::Joint;
 /// A body at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// Each joint's turn against its parent.
+    /// Each joint's rotation relative to its parent.
     pub rotations: [Quat; Joint::COUNT],
     /// How far the hips are from their place at rest.
     pub shift_m: Vec3,
@@ -29,7 +29,7 @@ pub struct Expression {
 }
 
 impl Pose {
-    /// Each joint's place and turn, in the figure's own space.
+    /// Each joint's transform in the figure's local space.
     pub fn frames(&self) -> [Affine3A; Joint::COUNT] {
         let mut frames = [Affine3A::IDENTITY; Joint::COUNT];
         for (index, (_, _, parent, offset_m)) in Joint::TABLE.into_iter().enumerate() {

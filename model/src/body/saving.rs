@@ -1,4 +1,4 @@
-//! A carriage, to and from a saved game.
+//! Converts an [`AnimationState`] to and from its form in a saved game.
 //!
 //! A file format: a field may be added with a default, and none may change its meaning.
 
@@ -13,7 +13,7 @@ use super::{Carriage, Library};
 use crate::ids::Name;
 use crate::time::{LATEST, Tick};
 
-/// A number that follows another: where it is, and what it is heading for.
+/// An eased number: its value, and its first smoothing stage.
 pub type SavedEased = [f32; 2];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use super::{Axis, Dial, Expression, Joint};
 /// How far the fingers of an idle hand are curled.
 const GRIP_AT_EASE: f32 = 0.25;
 
-/// A value for every dial: how a body differs from one that stands at ease.
+/// A value for every [`PoseParam`]: how a body differs from the relaxed standing pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape(pub(super) [f32; Dial::COUNT]);
 
@@ -35,7 +35,8 @@ impl Shape {
         (Vec3::from(Axis::ALL.map(|axis| self[Dial::Angle(joint, axis)])) + at_ease(joint)).map(f32::to_radians)
     }
 
-    /// Bend and tilt are one swing, made after the turn, so sums of angles have no order and no gimbal lock.
+    /// A joint's rotation. Bend and tilt form one swing that is applied after the turn, so angles can be summed in any
+    /// order with no gimbal lock.
     pub(super) fn rotation(&self, joint: Joint) -> Quat {
         let Vec3 { x: bend, y: tilt, z: turn } = self.angles_rad(joint);
         let side = joint.side();
@@ -48,7 +49,7 @@ impl Shape {
         Quat::from_scaled_axis(swing) * Quat::from_rotation_y(turn * side)
     }
 
-    /// A shoulder carries its arm without turning it, so that a shrug does not flap the elbows.
+    /// Every joint's rotation. A shoulder moves its arm without rotating it, so that a shrug does not flap the elbows.
     pub(super) fn rotations(&self) -> [Quat; Joint::COUNT] {
         Joint::TABLE.map(|(joint, _, parent, _)| match (joint, parent) {
             (Joint::LeftArm | Joint::RightArm, Some(shoulder)) => {
@@ -76,7 +77,7 @@ impl Shape {
     }
 }
 
-/// Nobody stands with straight limbs.
+/// A joint's angles in the relaxed standing pose, in which no limb is quite straight.
 fn at_ease(joint: Joint) -> Vec3 {
     match joint {
         Joint::LeftArm | Joint::RightArm => vec3(-3.0, 7.0, -10.0),

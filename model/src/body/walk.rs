@@ -13,17 +13,17 @@ const REACH_M: f32 = 0.78;
 const HEEL_STRIKE_DEG: f32 = 14.0;
 const TOE_OFF_DEG: f32 = -42.0;
 
-/// Where a body is in its two steps.
+/// The state of the walk cycle, which is two steps long.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Walk {
     /// From 0 to 1, starting as the left heel lands.
     pub phase: f32,
-    /// The last speed at which it moved, so that a stop ends the step that it was in.
+    /// The last speed while moving. It is kept after a stop, so that the current step can finish.
     pub speed_m_per_s: Eased,
     pub under_way: f32,
 }
 
-/// A way to walk, as multiples of the plain one.
+/// Multipliers on the plain walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gait {
     pub stride: f32,
@@ -31,7 +31,7 @@ pub struct Gait {
     pub swing: f32,
 }
 
-/// How walking moves a foot from where it would stand.
+/// A foot's offset from its standing position during the walk cycle.
 pub(super) struct Tread {
     pub offset_m: Vec3,
     pub toes_up_rad: f32,
@@ -39,7 +39,7 @@ pub(super) struct Tread {
 
 impl Gait {
     pub(crate) const PLAIN: Self = Self { stride: 1.0, lift: 1.0, swing: 1.0 };
-    /// Each field's key and limits, in order.
+    /// Each field's JSON key and limits, in field order.
     pub const RANGES: [(&str, [f64; 2]); 3] = [("stride", [0.4, 1.5]), ("lift", [0.0, 4.0]), ("swing", [0.0, 3.0])];
 
     pub(super) fn lerp(self, other: Self, share: f32) -> Self {
@@ -59,7 +59,7 @@ impl Walk {
         ramp(&mut self.under_way, speed_m_per_s.is_some(), step_s / 0.3);
     }
 
-    /// The cycle is driven by distance, so a planted foot stays where it is on the ground.
+    /// Advances the cycle by distance and not time, so that a planted foot does not slide.
     pub fn cover(&mut self, distance_m: f32, gait: Gait) {
         self.phase = (self.phase + distance_m / self.stride_m(gait)).rem_euclid(1.0);
     }
@@ -69,7 +69,7 @@ impl Walk {
         smooth(self.under_way)
     }
 
-    /// The same, but 0 at a pace that is only edging.
+    /// Like [`Self::share`], but 0 at speeds up to [`EDGING_M_PER_S`].
     pub fn brisk_share(&self) -> f32 {
         self.share() * smooth(self.speed_m_per_s.value / EDGING_M_PER_S - 1.0)
     }

@@ -6,7 +6,7 @@ use super::components::Components;
 use super::dense::add_scaled;
 use super::{Reach, Runs, solve};
 
-/// Runs still under way are dropped once they could add only this share to the answer.
+/// Unfinished runs are dropped once they could add only this fraction to the answer.
 const NEGLIGIBLE: f64 = 1e-16;
 /// With this many live states or fewer, any number of steps can be taken by squaring their matrix.
 const MAX_SQUARED: usize = 300;
@@ -36,7 +36,7 @@ pub(super) fn reach_within(runs: Runs<'_>, start: usize, steps: u64) -> Reach {
         return exactly(wave.reached);
     }
 
-    // By now, what is yet to arrive shrinks by much the same share at every step.
+    // Extrapolates: by now, the chance that has yet to arrive shrinks by about the same factor at every step.
     let to_come = (solve::reach(runs, start).chance - wave.reached).max(f64::MIN_POSITIVE);
     let rate = libm::log1p((wave.reached - earlier_reached) / to_come) / (wave.steps - earlier_steps).max(1) as f64;
     let arriving = -libm::expm1(-rate * (steps - wave.steps) as f64);
@@ -55,7 +55,7 @@ fn live_states(runs: Runs<'_>, start: usize) -> Vec<bool> {
     is_live
 }
 
-/// Where the runs that can still reach a target are, after some steps.
+/// The probability distribution, after some steps, of the runs that can still reach a target.
 struct Wave<'a> {
     runs: Runs<'a>,
     is_live: Vec<bool>,
@@ -103,7 +103,7 @@ impl<'a> Wave<'a> {
     }
 }
 
-/// How much more of the wave reaches a target in `steps` further steps. `live` is sorted.
+/// How much more probability reaches a target in `steps` further steps, by repeated squaring. `live` must be sorted.
 fn by_squaring(wave: &Wave<'_>, live: &[usize], mut steps: u64) -> f64 {
     let (hit, lost) = (live.len(), live.len() + 1);
     let size = live.len() + 2;
@@ -124,7 +124,7 @@ fn by_squaring(wave: &Wave<'_>, live: &[usize], mut steps: u64) -> f64 {
         }
         steps /= 2;
         power = power.iter().map(|row| product(row, &power)).collect();
-        // Left alone, the rounding error in a row's sum would double with every squaring.
+        // Renormalises, since the rounding error in a row's sum would otherwise double with every squaring.
         for row in &mut power {
             let total: f64 = row.iter().sum();
             row.iter_mut().for_each(|chance| *chance /= total);

@@ -1,4 +1,4 @@
-//! Tarjan's strongly connected components, on a stack of its own so that a long chain cannot overflow the thread's.
+//! Tarjan's strongly connected components. It is iterative, so that a long chain cannot overflow the stack.
 
 use super::Runs;
 
@@ -15,7 +15,7 @@ pub(super) struct Components {
 struct Frame {
     state: usize,
     next_edge: usize,
-    /// The deepest place on the stack of unassigned states that this state is known to lead back to.
+    /// Tarjan's low-link: the lowest index on the stack of unassigned states that this state is known to reach.
     lowest: usize,
 }
 
@@ -55,7 +55,7 @@ impl Components {
         found
     }
 
-    /// Each component comes before all that it leads to.
+    /// The components in topological order.
     pub fn in_flow_order(&self) -> impl DoubleEndedIterator<Item = &[usize]> {
         self.bounds.windows(2).rev().map(|bounds| &self.states[bounds[0]..bounds[1]])
     }

@@ -1,8 +1,8 @@
-//! State elimination on a full matrix, for a small component, or the tightly knit remainder of a large one.
+//! State elimination on a full matrix, for a small component or the dense remainder of a large one.
 
 use super::system::System;
 
-/// A [`System`] as a full matrix. One serves many components in turn, since allocating would cost more than solving.
+/// A [`FlowSystem`] as a full matrix. It is reused for many components, since allocating would cost more than solving.
 #[derive(Default)]
 pub(super) struct Dense {
     pub inflow: Vec<f64>,
@@ -35,12 +35,12 @@ impl Dense {
         self.matrix[from * self.inflow.len() + to] = chance;
     }
 
-    /// Uses up the system.
+    /// Solves for the expected visits to each state. This overwrites the system.
     pub fn visits(&mut self) -> &[f64] {
         let [inflow, exit, matrix, leaving] =
             [&mut self.inflow, &mut self.exit, &mut self.matrix, &mut self.leaving].map(Vec::as_mut_slice);
         let size = inflow.len();
-        // States go from the last to the first. The diagonal gathers self-loops, and is never read.
+        // States are eliminated from last to first. The diagonal accumulates self-loops, and is never read.
         for state in (0..size).rev() {
             let (earlier_rows, own_row) = matrix.split_at_mut(state * size);
             let onward = &mut own_row[..state];

@@ -165,7 +165,7 @@ impl Elimination {
         (0..self.is_removed.len()).filter(|&state| !self.is_removed[state])
     }
 
-    /// The states that are left, numbered afresh.
+    /// The system of the remaining states, renumbered from 0.
     fn remainder(&self) -> System {
         let mut place = vec![0; self.is_removed.len()];
         self.remaining_states().enumerate().for_each(|(index, state)| place[state] = index);
@@ -180,7 +180,7 @@ impl Elimination {
         remainder
     }
 
-    /// Extends the remainder's visits to the removed states, last removed first.
+    /// Back-substitution: extends the remainder's visits to the removed states, last removed first.
     fn restore(&self, of_remainder: Vec<f64>) -> Vec<f64> {
         let mut visits = vec![0.0; self.is_removed.len()];
         self.remaining_states().zip(of_remainder).for_each(|(state, value)| visits[state] = value);

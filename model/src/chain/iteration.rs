@@ -13,7 +13,7 @@ use super::system::System;
 const PROVEN_ERROR: f64 = 2.5e-9;
 /// The largest relative change in a sweep that counts as none.
 const TOLERANCE: f64 = 1e-14;
-/// Keeping a little of the old value stops a periodic chain from swinging for ever.
+/// The share of the old value that each sweep keeps. This damping stops a periodic chain from oscillating.
 const INERTIA: f64 = 0.05;
 /// Counts near underflow have no relative accuracy, so the bound on a smaller count is that on this one.
 const NEGLIGIBLE: f64 = 1e-250;
@@ -122,8 +122,8 @@ impl<'a> Parts<'a> {
         let mut visits = vec![0.0; inflow.len()];
         states.iter().for_each(|&state| visits[state] = 1.0);
         for _ in 0..self.max_sweeps {
-            // Scaling until as much leaves as enters makes the sweeps needed depend on how well the states mix,
-            // and not on how rarely they are left.
+            // Rescales so that outflow equals inflow. The number of sweeps then depends on how well the states mix, and
+            // not on how rarely they are left.
             let outflow = dot(&visits, &self.system.exit) + dot(&visits, &self.to_pivot);
             let scale = entering / outflow.max(f64::MIN_POSITIVE);
             visits.iter_mut().for_each(|visits| *visits = (*visits * scale).min(f64::MAX));

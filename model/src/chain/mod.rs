@@ -122,7 +122,7 @@ impl Chain {
     }
 }
 
-/// A chain whose runs stop at the first target.
+/// A view of a chain in which the target states have no edges, so that runs stop there.
 #[derive(Clone, Copy)]
 struct Runs<'a> {
     chain: &'a Chain,

@@ -10,7 +10,7 @@ const HUB_RATIO: usize = 32;
 #[derive(Clone, Default)]
 pub(super) struct Row {
     edges: Vec<Edge>,
-    /// Each target's place in `edges`. Without it, a hub would be scanned in full once for each of its spokes.
+    /// Each destination's index in `edges`. Without it, a hub's row would be scanned once for each of its neighbours.
     places: Option<HashMap<usize, usize>>,
 }
 

@@ -1,4 +1,4 @@
-//! Passes chance from each component to those after it.
+//! Solves a chain by propagating probability through its components in topological order.
 
 use super::components::Components;
 use super::dense::Dense;
@@ -13,7 +13,7 @@ const BALANCE_TOLERANCE: f64 = 1e-9;
 
 pub(super) fn solve(runs: Runs<'_>, start: usize) -> Solution {
     let state_count = runs.chain.state_count();
-    // Until its component's turn comes, a state's `visits` holds only what flows in from earlier components.
+    // Until its component is solved, a state's `visits` holds only the inflow from earlier components.
     let mut solution = Solution { visits: vec![0.0; state_count], forever: 0.0, converged: true };
     if let Some(visits) = solution.visits.get_mut(start) {
         *visits = 1.0;
@@ -82,7 +82,7 @@ fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], dense: &mut 
         (sparse.0.as_slice(), sparse.1)
     };
 
-    // What enters must leave. Holding to that keeps the endings summing to 1 even where the visits are estimates.
+    // Scales the outflow to equal the inflow, so that the endings sum to 1 even if the visits are estimates.
     let solved = || members.iter().zip(per_unit).map(|(&state, visits)| (state, visits.max(f64::MIN_POSITIVE)));
     let outflow = solved().map(|(state, visits)| visits * exit_chance(state)).sum::<f64>().max(f64::MIN_POSITIVE);
     solution.converged &= converged && (outflow - 1.0).abs() < BALANCE_TOLERANCE;

@@ -1,6 +1,6 @@
 use crate::ids::{Id, StateId};
 
-/// Which of `count` states the links lead to from `seeds`, those included.
+/// Marks which of `count` states are reachable from `seeds`, including the seeds themselves.
 pub fn spread(
     count: usize,
     links: impl Iterator<Item = (StateId, StateId)>,

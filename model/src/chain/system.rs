@@ -1,6 +1,6 @@
 use super::row::Row;
 
-/// The balance of a component: what flows into each state, between states, and out of the component.
+/// The flow equations of a component: what enters each state, moves between states, and leaves the component.
 #[derive(Clone)]
 pub(super) struct System {
     pub inflow: Vec<f64>,
@@ -13,7 +13,7 @@ impl System {
         Self { inflow: vec![0.0; size], rows: vec![Row::default(); size], exit: vec![0.0; size] }
     }
 
-    /// The chance of going anywhere else. It is safe to divide by, even after underflow.
+    /// The chance of leaving a state. It is never 0, even after underflow, so it is safe to divide by.
     pub fn leaving(&self, state: usize) -> f64 {
         self.rows[state].edges().iter().fold(self.exit[state], |sum, edge| sum + edge.chance).max(f64::MIN_POSITIVE)
     }

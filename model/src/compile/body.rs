@@ -9,7 +9,8 @@ use crate::format::{Asset, GaitEntry, GestureFile, Kind, Plays, ShapeEntry};
 use crate::ids::{MotionId, Name};
 use crate::json::Spanned;
 
-/// Compiled once, since a project is compiled at every edit. It is a list because valgrind takes a lasting hash table for a leak.
+/// The built-in motions, compiled once because a project is recompiled on every edit. This is a `Vec` because valgrind
+/// reports a static hash table as a leak.
 static BUILT_IN: LazyLock<Vec<(Name, Motion)>> = LazyLock::new(|| {
     let library = Compiler::new(built_in_files(), None).motions_over(Library::default());
     library.iter().map(|(_, name, motion)| (name.clone(), motion.clone())).collect()

@@ -6,7 +6,7 @@ use crate::program::{Behaviour, Duration, Duties, LinePart, Step};
 
 type Behaviours = Catalog<BehaviourId, Behaviour>;
 
-/// Adds what a character does when it has nothing else, so that nobody ever stands frozen.
+/// Adds the behaviour that runs when a character has no other, so that nobody stands frozen.
 pub(super) fn add_fallback(behaviours: &mut Behaviours) -> BehaviourId {
     let wander = Step::Wander { distance_m: Expr::constant(6.0), hurry: Expr::constant(0.8) };
     let wait = Step::Wait(Duration { seconds: Expr::constant(1.0), up_to: Some(Expr::constant(3.0)) });

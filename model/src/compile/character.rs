@@ -11,7 +11,7 @@ use crate::limits;
 use crate::program::{Cast, Character, Demeanour, Idle, Space};
 
 impl Compiler<'_> {
-    /// Compiles each character after the one that it is like.
+    /// Compiles each character after the one that its `like` names.
     pub(super) fn characters(
         &mut self,
         rules: &Catalog<RulesId, RuleBases>,

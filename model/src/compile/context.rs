@@ -1,19 +1,19 @@
 use crate::expr::{Aspect, Role, Var};
 
-/// Where an expression stands, which settles what it can read.
+/// Where an expression appears, which decides what it can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
     /// A setting, a sense or a mood's resting value: the character's own traits and groups.
     Traits,
-    /// An attitude's resting value: those, and the same of its target.
+    /// An attitude's resting value: the traits and groups of the character and of the attitude's target.
     TraitsAndTarget,
-    /// A character's looks, pace and idling: anything about itself and the user.
+    /// A character's appearance, pace and idle behaviours: anything about the character and the user.
     Alone,
     /// A machine, a goal or a behaviour, which may have a target.
     Goal,
-    /// A controller's input, which is about the other whom the character has in mind.
+    /// A controller's input. `other` is the partner that the controller is running for.
     Controller,
-    /// A watch or a breakpoint. It has the behaviour's target, and the other in mind.
+    /// A watch or a breakpoint. It can read the behaviour's `target`, and the partner as `other`.
     Watch,
     Rule {
         has_event: bool,

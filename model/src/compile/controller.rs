@@ -1,4 +1,4 @@
-//! One controller's graph, as a flat program.
+//! Compiles one controller's graph to a flat list of operations.
 
 use super::Context;
 use super::order::dependency_order;
@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 8;
 
 struct Builder<'b, 's, 'a> {
     source: &'b mut Source<'s, 'a>,
-    /// Missing where it lies too deep to use any.
+    /// The controllers that this one can use as nodes. `None` if it is nested too deep or in a cycle.
     others: Option<&'b Catalog<ControllerId, Controller>>,
     space: Space,
     built: Controller,
@@ -53,7 +53,7 @@ impl Source<'_, '_> {
 }
 
 impl<'b> Builder<'b, '_, '_> {
-    /// Gives a node its slot, and its parts the slots after that.
+    /// Allocates a slot for a node, followed by one for each of its parts.
     fn declare(&mut self, name: &Text, entry: &NodeEntry) -> Option<SlotId> {
         self.source.mention(&self.space, name);
         if name.contains('.') {
@@ -89,7 +89,7 @@ impl<'b> Builder<'b, '_, '_> {
         self.others?.get(&node.controller)
     }
 
-    /// An order in which each node follows those that it reads.
+    /// Sorts the nodes so that each comes after those that it reads, and reports any cycles.
     fn sequence(&mut self, declared: &[(&Text, &Spanned<NodeEntry>, SlotId)]) -> Vec<usize> {
         let node_read_by = |operand: &OperandEntry| {
             let Scalar::Text(name) = &operand.value else { return None };
@@ -277,7 +277,7 @@ impl<'b> Builder<'b, '_, '_> {
         operand.as_ref().map_or(Operand::Number(default), |operand| self.operand(operand))
     }
 
-    /// An unknown one is 0.
+    /// Resolves an operand. An unknown name is reported, and becomes 0.
     fn operand(&mut self, operand: &OperandEntry) -> Operand {
         let name = match &operand.value {
             Scalar::Number(number) => return Operand::Number(*number),
@@ -293,7 +293,7 @@ impl<'b> Builder<'b, '_, '_> {
         slot.map_or(Operand::Number(0.0), Operand::Slot)
     }
 
-    /// Notes that `node` or `node.part` names a node.
+    /// Records a use of the node that `node` or `node.part` names.
     fn mention_node(&mut self, name: &Text) {
         self.source.mention_part(&self.space, name, 0..name.find('.').unwrap_or(name.len()));
     }

@@ -1,4 +1,4 @@
-//! What controllers have to do with each other: one inside another, and one reading a partner's.
+//! Compiles the links between controllers: one used inside another, and one that reads a partner's node.
 
 use std::collections::BTreeSet;
 
@@ -45,7 +45,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Only a warning, since a game may have such a channel.
+    /// Warns of outputs that drive no part of the body. It is not an error, since a game may read them.
     fn check_channels(&mut self, document: &Document, controller: &Controller, motions: &Library) {
         let names = file_of(document).into_iter().flat_map(|file| file.outputs.iter().map(|(name, _)| name));
         for (name, _) in names.zip(&controller.outputs).filter(|(_, output)| output.channel == Channel::Unbound) {
@@ -60,7 +60,7 @@ pub(super) fn file_of(document: &Document) -> Option<&ControllerFile> {
     if let Some(Asset::Controller(file)) = document.asset() { Some(file) } else { None }
 }
 
-/// Numbers the nodes that are read of a partner, who may run any controller.
+/// Assigns a `SharedId` to each node name that is read from a partner, since the partner may run any controller.
 fn share_nodes(controllers: &mut Catalog<ControllerId, Controller>) {
     let mut shared = Catalog::<SharedId, ()>::default();
     for id in controllers.ids() {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::limits;
 
-/// A position far off the ground is drawn in, so that no distance overflows.
+/// Clamps a position that is far off the ground, so that no distance overflows.
 pub(super) fn point(at: [f64; 2]) -> DVec2 {
     let reach = DVec2::splat(2.0 * limits::GROUND_SIDE_M);
     DVec2::from(at).clamp(-reach, reach)

@@ -74,7 +74,8 @@ impl Source<'_, '_> {
         }
     }
 
-    /// Poles and facts share their names with the built-in facts, because expressions use them all alike.
+    /// Checks that a name is unused. Poles, facts and built-in variables share one namespace, because expressions refer
+    /// to them all in the same way.
     fn is_free(&mut self, name: &Text) -> bool {
         let words = &self.compiler.vocabulary;
         let is_taken = words.pole(name).is_some()
@@ -100,7 +101,8 @@ impl Source<'_, '_> {
 }
 
 impl Compiler<'_> {
-    /// An event exists once something emits it, and a place once a scenario has it.
+    /// Declares the names that need no entry in `mien.json`: events that something emits, and places that a scenario
+    /// has.
     pub(super) fn declare_by_use(&mut self) {
         self.vocabulary.goals = self.goals.names().map(|name| (name, ())).collect();
         let (mut events, mut places): (Vec<&Text>, Vec<&Text>) = Default::default();

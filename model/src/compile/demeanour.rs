@@ -1,4 +1,4 @@
-//! Who has which controller, and what loads which profile.
+//! Compiles the choice of controller and profiles for a character, the user or a situation.
 
 use super::Context;
 use super::source::Source;
@@ -9,7 +9,7 @@ use crate::json::{Named, Text};
 use crate::program::{Casting, Demeanour, Scenario, Situation, Space, Whom};
 
 impl Source<'_, '_> {
-    /// `inherited`, with what a file says beyond it.
+    /// Returns `inherited`, overridden by what the file says.
     pub fn demeanour(
         &mut self,
         mut inherited: Demeanour,

@@ -19,7 +19,7 @@ const AMOUNT_RANGE: [f64; 2] = [-1e9, 1e9];
 
 type Controls = Catalog<ControlId, Control>;
 
-/// What has been compiled before the scenarios, and that their controls and outcomes look into.
+/// The assets that are compiled before scenarios, and that a scenario's controls and outcomes refer to.
 #[derive(Clone, Copy)]
 pub(super) struct Parts<'a> {
     pub machines: &'a Catalog<MachineId, Machine>,

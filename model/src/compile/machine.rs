@@ -38,7 +38,7 @@ impl Source<'_, '_> {
         file.layout.iter().for_each(|(name, _)| self.mention(&states, name));
         machine.assumed = self.assumptions(file);
         machine.reads = vars_of(machine.transitions.values().map(|transition| &transition.choice));
-        // With parts left out or read as blank, the shape would mislead.
+        // Structure warnings are skipped after an error, since missing parts would make them misleading.
         let is_sound = !self.compiler.diagnostics[known..].iter().any(Diagnostic::is_error)
             && !self.document.problems().iter().any(Problem::is_error);
         if is_sound && !self.compiler.is_vocabulary_lost && machine.transitions.len() == file.transitions.0.len() {
@@ -144,7 +144,8 @@ impl Source<'_, '_> {
 }
 
 impl Compiler<'_> {
-    /// Cuts every `run` that leads round in a circle or deeper than the limit, so that nothing later need check.
+    /// Reports and removes each `run` that forms a cycle or nests deeper than the limit, so that later code need not
+    /// check.
     pub(super) fn refuse_endless_nesting(&mut self, machines: &mut Catalog<MachineId, Machine>) {
         let runs: Vec<Vec<MachineId>> =
             machines.values().map(|machine| machine.transitions.values().filter_map(|t| t.inner).collect()).collect();

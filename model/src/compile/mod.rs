@@ -1,4 +1,4 @@
-//! Turns documents into a program. It always gives one: what is broken is reported and left out.
+//! Compiles documents to a program. Compiling never fails: broken parts are reported and left out.
 
 mod behaviour;
 mod body;
@@ -48,7 +48,7 @@ use crate::project::{Document, Project};
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub program: Arc<Program>,
-    /// By file and place.
+    /// Sorted by file and position.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -65,7 +65,7 @@ pub fn compile(project: &Project) -> Compiled {
 }
 
 fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    // A value of the wrong type is read as blank, and what follows from that would only repeat the first message.
+    // A value of the wrong type is read as blank, so further errors at the same span would only repeat the first.
     diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
     diagnostics.dedup_by(|later, first| first.is_error() && (&first.file, first.span) == (&later.file, later.span));
     diagnostics
@@ -78,9 +78,9 @@ struct Compiler<'a> {
     project: &'a Project,
     vocabulary: Vocabulary,
     diagnostics: Vec<Diagnostic>,
-    /// With no `mien.json`, unknown facts and behaviours are only warnings.
+    /// True if there is no `mien.json`. Unknown facts and behaviours are then only warnings.
     stands_alone: bool,
-    /// `mien.json` cannot be read, so no name that it may declare is called unknown.
+    /// True if `mien.json` cannot be read. Names that it may declare are then not reported as unknown.
     is_vocabulary_lost: bool,
     /// The symbol whose uses are being collected.
     sought: Option<&'a Symbol>,

@@ -13,10 +13,10 @@ use crate::program::{Dimension, Fact, Pole, Space, Symbol, Vocabulary};
 pub(super) struct Names<'a> {
     vocabulary: &'a mut Vocabulary,
     context: Context,
-    /// Unknown facts are declared on the spot, with a warning.
+    /// Whether an unknown fact is declared implicitly, with a warning in place of an error.
     is_lenient: bool,
     sought: Option<&'a Symbol>,
-    /// Where the expression at hand begins in the string.
+    /// The byte at which the current expression begins in the string.
     offset: u32,
     pub problems: Vec<Problem>,
     /// The places of those problems that a declaration in `mien.json` would mend.
@@ -56,7 +56,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Compiles a part of `text`. A broken expression is 0.
+    /// Compiles a part of `text`. A broken expression is reported, and becomes 0.
     pub fn expression(&mut self, text: &str, part: Range<usize>) -> Expr {
         self.offset = part.start as u32;
         let parsed = expr::parse(&text[part], self).map_err(|problem| self.report(problem));
@@ -235,7 +235,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The key of an assumption: a plain name, or a variable as an expression spells it.
+    /// Resolves the key of an assumption, which is a plain name or a variable in expression syntax.
     pub fn setting(&mut self, key: &str, value: f64) -> Option<(Var, f64)> {
         if is_plain_name(self.vocabulary, key) {
             let (var, pole) = self.variable(Role::Me, Word::whole(key), None)?;
@@ -269,12 +269,12 @@ impl Resolver for Names<'_> {
     }
 }
 
-/// Whether the key of an assumption is a name as it stands, and no expression.
+/// Whether the key of an assumption is a literal name, and not an expression.
 pub(super) fn is_plain_name(vocabulary: &Vocabulary, key: &str) -> bool {
     !key.contains(['.', '(', '`']) || vocabulary.facts.id(key).is_some() || vocabulary.pole(key).is_some()
 }
 
-/// `time`, `busy`, `target.distance`, and `target_distance` for the same.
+/// Resolves a built-in variable, such as `time`, `busy`, or `target.distance` (also spelled `target_distance`).
 pub(super) fn built_in(owner: Role, name: &str) -> Option<Var> {
     let prefixed = name.split_once('_').and_then(|(role, rest)| Some((Role::named(role)?, rest)));
     let (role, rest) = prefixed.filter(|_| owner == Role::Me).unwrap_or((owner, name));
@@ -290,7 +290,8 @@ pub(super) fn is_own(aspect: Aspect) -> bool {
     )
 }
 
-/// The built-in facts about conversation give way to a project's own names, which may be older than they are.
+/// Whether a project is forbidden to declare this built-in's name. It may shadow the conversation variables, since some
+/// projects used those names first.
 pub(super) fn is_reserved(var: Var) -> bool {
     !matches!(var, Var::About(_, aspect) if aspect as usize >= Aspect::Talking as usize)
 }

@@ -1,20 +1,20 @@
-//! Puts things after those that they depend on.
+//! Topological sorting.
 
 use super::Assets;
 use crate::ids::Id;
 use crate::limits;
 use crate::project::Document;
 
-/// An order for things numbered from 0, and the circles that had to be cut to find one.
+/// A topological order of items numbered from 0, and the cycles that were broken to find it.
 pub(super) struct Order {
     pub sequence: Vec<usize>,
-    /// In each, every thing depends on the next, and the last on the first. Only the first few are kept.
+    /// In each cycle, every item depends on the next, and the last on the first. Only the first few cycles are kept.
     pub circles: Vec<Vec<usize>>,
 }
 
 const MOST_CIRCLES: usize = 20;
 
-/// `needs` lists what each thing depends on. The search keeps its own stack, so a long chain cannot overflow the real one.
+/// `needs` lists what each item depends on. The search is iterative, so a long chain cannot overflow the stack.
 pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Order {
     let mut order = Order { sequence: Vec::with_capacity(needs.len()), circles: Vec::new() };
     let (mut is_seen, mut depth_on_path) = (vec![false; needs.len()], vec![None; needs.len()]);
@@ -45,7 +45,8 @@ pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Order {
     order
 }
 
-/// Assets after those that they are built from. Each comes with whether it lies in a circle or too deep, or builds on one that does.
+/// Orders assets after those that they are built from. The flag is true for an asset that is in a cycle, is nested too
+/// deep, or builds on such an asset.
 pub(super) fn parts_first<I: Id>(assets: &Assets<'_, I>) -> Vec<(I, bool)> {
     let parts =
         |document: &&Document| document.parts().into_iter().filter_map(|name| assets.id(name)).map(Id::index).collect();

@@ -86,7 +86,8 @@ impl Source<'_, '_> {
         self.mention_parameter(name);
         let vocabulary = &self.compiler.vocabulary;
         let is_declared = vocabulary.parameters.get(name) == Some(&true);
-        // A profile that stands alone cannot know which controller it is for, and a broken controller may have this name.
+        // No warning is given for a standalone profile, whose controller is unknown, or if a broken controller may have
+        // this parameter.
         let can_tell = !(self.compiler.is_vocabulary_lost
             || self.compiler.stands_alone && self.compiler.controllers.is_empty())
             && self.compiler.controllers.values().all(|document| document.asset().is_some());
@@ -97,7 +98,7 @@ impl Source<'_, '_> {
         Some((Setting::Parameter(self.compiler.vocabulary.parameters.insert(name.as_str(), is_declared)), value.value))
     }
 
-    /// A profile follows the rename of a parameter, unless another controller still has one of the old name.
+    /// Records a use of the parameter for renaming, unless another controller also has a parameter of that name.
     fn mention_parameter(&mut self, name: &Text) {
         let Some(Symbol { space: space @ Space::Node(sought), .. }) = self.compiler.sought else { return };
         let has_it = |document: &&Document| {
@@ -110,7 +111,8 @@ impl Source<'_, '_> {
         }
     }
 
-    /// Any profile can be loaded anywhere, but one of another kind goes elsewhere in the stack, so that is a warning.
+    /// Looks up a profile. One of an unexpected kind is only a warning: it still loads, but into another tier of the
+    /// stack.
     pub fn profile_named(&mut self, name: &Text, expected: &[ProfileKind]) -> Option<ProfileId> {
         let id = self.look_up(&Space::Asset(Kind::Profile), name, |compiler| &compiler.profiles)?;
         let kind = profile_file(self.compiler.profiles[id]).map(|file| file.kind);

@@ -1,4 +1,4 @@
-//! Finding where a name is used, and changing it there. The compiler's own look-ups say where, so none is missed.
+//! Finds and rewrites the uses of a name. The uses come from the compiler's own look-ups, so none is missed.
 
 use std::path::PathBuf;
 

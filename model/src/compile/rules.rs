@@ -11,7 +11,7 @@ use crate::program::{ActionRule, Dimension, Effect, Goal, ProfileChange, Rule, S
 use crate::project::Document;
 use crate::time::{Tick, ticks};
 
-/// The three bases of one file.
+/// The feeling, goal and action rules of one file.
 #[derive(Default)]
 pub(super) struct RuleBases {
     pub feeling: Vec<Arc<Rule>>,
@@ -35,7 +35,8 @@ impl Source<'_, '_> {
         }
     }
 
-    /// Warns where a goal is taken up that has no machine and no action rule. A file that cannot be read may have either.
+    /// Warns if an activated goal has neither a machine nor an action rule. It stays silent if a file cannot be read,
+    /// since that may have one.
     pub fn check_pursued(&mut self, goal: &Text) {
         let has_no_machine =
             |file: &&Document| matches!(file.asset(), Some(Asset::Goal(file)) if file.machine.is_none());
@@ -119,7 +120,7 @@ impl Source<'_, '_> {
         })
     }
 
-    /// The outer `None` is an unknown sense.
+    /// Returns `None` for an unknown sense, and `Some(None)` if no sense is named.
     fn sense(&mut self, name: &Option<Text>) -> Option<Option<SenseId>> {
         let Some(name) = name else { return Some(None) };
         self.look_up(&Space::Sense, name, |compiler| &compiler.vocabulary.senses).map(Some)
@@ -152,7 +153,7 @@ impl Source<'_, '_> {
         })
     }
 
-    /// Gives nothing where either is named wrongly.
+    /// Returns `None` if either name is unknown.
     fn goal_and_target(
         &mut self,
         entry: &GoalEffectEntry,

@@ -110,7 +110,7 @@ impl Source<'_, '_> {
         })
     }
 
-    /// `most` is the top of the control that sizes it, and `room` how many more people the limit allows.
+    /// `most` is the maximum of the control that sizes the crowd. `room` is how many more people the limit allows.
     fn crowd(
         &mut self,
         name: &Text,

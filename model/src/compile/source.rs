@@ -16,12 +16,12 @@ use crate::personality::TRAIT_RANGE;
 use crate::program::{Colour, Dimension, Pole, Space};
 use crate::project::Document;
 
-/// Finding the nearest name compares with every known one, so a flood of errors goes without.
+/// After this many diagnostics no more names are suggested, since each suggestion compares against every known name.
 const MOST_SUGGESTIONS: usize = 200;
 
 pub(super) const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
-/// The compiler, at one document.
+/// The compiler, together with the document that it is compiling.
 pub(super) struct Source<'s, 'a> {
     pub compiler: &'s mut Compiler<'a>,
     pub document: &'s Document,
@@ -40,7 +40,7 @@ impl<'a> Source<'_, 'a> {
         self.report(Problem::warning(span, cause, way_out));
     }
 
-    /// Notes that a whole string names a symbol.
+    /// Records a use of a symbol whose name is the whole string.
     pub fn mention(&mut self, space: &Space, name: &Text) {
         self.mention_part(space, name, 0..name.len());
     }
@@ -52,23 +52,23 @@ impl<'a> Source<'_, 'a> {
         }
     }
 
-    /// A name that may be a posture's or a gesture's.
+    /// Records a use of a name that may be a posture or a gesture.
     pub fn mention_motion(&mut self, name: &Text) {
         self.mention(&Space::Asset(Kind::Posture), name);
         self.mention(&Space::Asset(Kind::Gesture), name);
     }
 
-    /// Where to point at what the file as a whole lacks.
+    /// The file's opening brace, at which a missing top-level key is reported.
     pub fn opening(&self) -> Span {
         self.document.root().map(|root| root.span.opening()).unwrap_or_default()
     }
 
-    /// Whether a needed name is there. `owner` is where to point if it is not.
+    /// Checks that a required name is present, and otherwise reports an error at `owner`.
     pub fn require(&mut self, name: &Text, key: &str, owner: Span) -> bool {
         self.require_at(name.span, key, owner)
     }
 
-    /// The same, for any value: one that is left out has an empty span.
+    /// Like [`Self::require`], for any value. A missing value has an empty span.
     pub fn require_at(&mut self, span: Span, key: &str, owner: Span) -> bool {
         if span.is_empty() {
             self.error(owner, format!("Nothing is given for {}", quoted(key)), "Give it a value.");
@@ -165,7 +165,7 @@ impl<'a> Source<'_, 'a> {
         let file = self.document.path();
         let uses = mentions.into_iter().map(|part| Use { file: file.to_owned(), span: text.span, part, is_code });
         compiler.uses.extend(uses);
-        // Escapes shift the text against the file, and then the whole string is pointed at.
+        // Escapes make offsets in the string differ from offsets in the file, so the whole string is then marked.
         let is_verbatim = text.span.range().len() == text.len() + 2;
         let doubtful = if self.compiler.is_vocabulary_lost { undeclared } else { Vec::new() };
         for problem in problems.into_iter().filter(|problem| !doubtful.contains(&problem.span)) {
@@ -176,7 +176,7 @@ impl<'a> Source<'_, 'a> {
         result
     }
 
-    /// A broken expression is 0.
+    /// Compiles a formula. A broken expression is reported, and becomes 0.
     pub fn expr(&mut self, formula: &Formula, context: Context) -> Expr {
         match &formula.value {
             Scalar::Number(number) => Expr::constant(*number),
@@ -204,7 +204,8 @@ impl<'a> Source<'_, 'a> {
         })
     }
 
-    /// For times, distances and the like. An expression that comes out negative is taken as 0 when it runs.
+    /// Reports negative constants in times, distances and the like. An expression that turns out negative at run time
+    /// is taken as 0.
     pub fn refuse_negative<const N: usize>(&mut self, formulas: [&Option<Formula>; N]) {
         for formula in formulas.into_iter().flatten() {
             if matches!(formula.value, Scalar::Number(number) if number < 0.0) {
@@ -213,7 +214,7 @@ impl<'a> Source<'_, 'a> {
         }
     }
 
-    /// A number, true or false.
+    /// Reads a number, true or false.
     pub fn amount(&mut self, formula: &Formula) -> f64 {
         match formula.value {
             Scalar::Number(number) => number,

@@ -1,4 +1,4 @@
-//! Targets are checked with the rest of a project, but are no part of what runs.
+//! Compiles tuning targets. They are checked with the rest of a project, but are not part of the program.
 
 use std::path::Path;
 
@@ -14,7 +14,8 @@ use crate::machine::Machine;
 use crate::program::{Program, Space, Target};
 use crate::project::Document;
 
-/// The targets of a file as they apply to `machine`, whichever the file names, and all that is wrong with them.
+/// Compiles a targets file against `machine`, even if the file names another, and returns the targets with their
+/// diagnostics.
 pub fn compile_targets(program: &Program, document: &Document, machine: MachineId) -> (Vec<Target>, Vec<Diagnostic>) {
     let mut compiler = Compiler::new(&program.source, None);
     compiler.vocabulary = program.vocabulary.clone();
@@ -27,7 +28,7 @@ pub fn compile_targets(program: &Program, document: &Document, machine: MachineI
     (targets, super::in_order(compiler.diagnostics))
 }
 
-/// A stale target is an error, but no reason to keep a project from running.
+/// Whether errors in this file stop a project from running. Errors in a targets file do not.
 pub fn affects_runs(file: &Path) -> bool {
     !matches!(file.file_name().and_then(|name| Kind::of_file(name.to_str()?)), Some((Kind::Targets, _)))
 }
@@ -38,7 +39,7 @@ fn file_of(document: &Document) -> Option<&TargetsFile> {
 
 impl Compiler<'_> {
     pub(super) fn check_targets(&mut self, machines: &Catalog<MachineId, Machine>) {
-        // Nothing keeps their ids, so any type of id will do.
+        // The ids are discarded, so any id type will do.
         let documents = assets::<MachineId>(self.project, Kind::Targets, &mut self.diagnostics);
         for (document, file) in documents.values().filter_map(|&document| Some((document, file_of(document)?))) {
             let mut source = self.source(document);
@@ -50,7 +51,7 @@ impl Compiler<'_> {
                 let cause = format!("There is no machine called {} for these targets", quoted(document.name()));
                 source.warning(source.opening(), cause, "Say which \"machine\" they are for.");
             }
-            // A machine that cannot be read has no states to look among.
+            // A machine that cannot be read has no states to check the targets against.
             let id = id.filter(|&id| !machines[id].states.is_empty());
             source.targets(file, id.map(|id| (machines.name(id), &machines[id])));
         }

@@ -1,4 +1,5 @@
-//! The expressions of watches, breakpoints and hunts. Beyond what files can read, they see what a character is doing.
+//! Compiles the expressions of watches, breakpoints and seed searches. Unlike expressions in files, these can also read
+//! what a character is doing.
 
 use super::Context;
 use super::names::Names;
@@ -12,25 +13,25 @@ use crate::program::{Program, Renames, Space, Symbol};
 #[derive(Clone, Debug)]
 pub struct Watch {
     pub expr: Expr,
-    /// The expression reads these as facts, with the ids that follow the project's own.
+    /// The expression reads these as extra facts, whose ids follow those of the project's facts.
     signs: Vec<Sign>,
     first_sign: usize,
 }
 
-/// Something that only a watch can read.
+/// A variable that only a watch can read.
 #[derive(Clone, Debug)]
 pub enum Sign {
-    /// Is there, or passed through in this tick.
+    /// The character is in this state, or passed through it in this tick.
     At(MachineId, StateId),
     Taking(MachineId, TransitionId),
     Doing(BehaviourId),
     Loaded(ProfileId),
-    /// Of whichever controller the character runs.
+    /// A node of the character's controller, by name.
     Node(Name),
 }
 
 impl Watch {
-    /// Each with its arguments.
+    /// The functions that only a watch has, each with its arguments as help text.
     pub const FUNCTIONS: [(&str, &str); 5] = [
         ("at", "MACHINE, STATE"),
         ("taking", "MACHINE, TRANSITION"),
@@ -102,7 +103,7 @@ fn listed<I: Id, T>(catalog: &Catalog<I, T>, noun: &str, word: Word<'_>) -> Resu
     })
 }
 
-/// A watch's text after `renames`. One that cannot be read stays as it is.
+/// A watch's text after `renames`. Text that does not parse is returned unchanged.
 pub fn renamed_watch(source: &str, renames: &Renames) -> String {
     renames.steps().fold(source.to_owned(), |source, (symbol, new_name)| {
         let mut mentions = Mentions { symbol, spans: Vec::new() };
@@ -116,7 +117,7 @@ pub fn renamed_watch(source: &str, renames: &Renames) -> String {
     })
 }
 
-/// Finds a symbol by where its name stands, since the program in which it had that name is gone.
+/// Finds uses of a symbol by syntax alone, since the program that had its old name is gone.
 struct Mentions<'a> {
     symbol: &'a Symbol,
     spans: Vec<Span>,

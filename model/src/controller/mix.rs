@@ -2,10 +2,10 @@ use std::ops::Range;
 
 use crate::random::Stream;
 
-/// The longest that shares take to move to a new draw.
+/// The longest time that the shares take to blend to newly drawn values.
 const SHIFT_S: f64 = 1.0;
 
-/// Shares that sum to 1 at every moment, and move to a new draw now and then.
+/// A `mix` node: shares that always sum to 1, and are redrawn at random intervals.
 #[derive(Clone, Copy, Debug)]
 pub struct Mix {
     pub(super) parts: usize,
@@ -14,7 +14,8 @@ pub struct Mix {
 }
 
 impl Mix {
-    /// It keeps the time since the last draw, the time from that to the next, the old shares, and the new.
+    /// The node's range in the controller's memory: the time since the last draw, the interval to the next, the old
+    /// shares, and the new shares.
     pub(super) fn memory(self) -> Range<usize> {
         self.memory_start..self.memory_start + 2 + 2 * self.parts
     }
@@ -35,7 +36,7 @@ impl Mix {
         (*since_s, *wait_s) = (0.0, stream.between(self.every_s[0], self.every_s[1]));
         let (old, new) = shares.split_at_mut(self.parts);
         old.copy_from_slice(new);
-        // Cubing makes one part stand out, and that reads better than an even blur of all.
+        // Cubing makes one part dominate, which looks better than an even blend.
         new.fill_with(|| libm::pow(1.0 - stream.unit(), 3.0));
         let total: f64 = new.iter().sum();
         new.iter_mut().for_each(|share| *share /= total);

@@ -22,7 +22,7 @@ pub enum Channel {
     Gaze,
     /// From -1 to 1: how much nearer than usual to stand in a conversation.
     Approach,
-    /// For a game, or for a controller that uses this one.
+    /// An output that the body ignores. A game or an outer controller can read it.
     Unbound,
 }
 
@@ -33,15 +33,15 @@ impl Channel {
 
 #[derive(Clone, Debug, Default)]
 pub struct Controller {
-    /// A value for each `node` and `node.part`. Those within a controller used as a node are `node..inner`.
+    /// A slot for each `node` and `node.part`. The nodes of an inlined controller are named `node..inner`.
     pub slots: Catalog<SlotId, ()>,
     pub parameters: Vec<Parameter>,
     pub inputs: Vec<(SlotId, Expr)>,
     pub echoes: Vec<Echo>,
-    /// Each comes after those that it reads.
+    /// In dependency order.
     pub operations: Vec<(SlotId, Operation)>,
     pub outputs: Vec<Output>,
-    /// For each node that any controller reads of a partner, its slot here.
+    /// This controller's slot for each node that partners can read, indexed by `SharedId`.
     pub shared: Vec<Option<SlotId>>,
     /// How many numbers its `mix` nodes keep between ticks.
     pub memory_size: usize,
@@ -55,11 +55,11 @@ pub struct Parameter {
     pub range: Option<[f64; 2]>,
 }
 
-/// An `other` node.
+/// An `other` node, which reads a node of the partner's controller.
 #[derive(Clone, Debug)]
 pub struct Echo {
     pub slot: SlotId,
-    /// Its name in the partner's controller.
+    /// The node's name in the partner's controller.
     pub node: Name,
     pub shared: SharedId,
 }
@@ -72,7 +72,7 @@ pub struct Output {
 }
 
 impl Controller {
-    /// What stands between a node's name and the names within the controller that it runs.
+    /// The separator between a `controller` node's name and the names of the nodes inlined from it.
     pub const WITHIN: &str = "..";
 
     pub fn output(&self, channel: Channel) -> Option<Operand> {
@@ -94,14 +94,15 @@ impl Controller {
         })
     }
 
-    /// The slots of its own nodes and their parts.
+    /// The slots of this controller's own nodes and their parts, without those of inlined controllers.
     pub fn own_slots(&self) -> impl Iterator<Item = (SlotId, &Name)> {
         self.slots.iter().map(|(id, name, ())| (id, name)).filter(|(_, name)| !name.contains(Self::WITHIN))
     }
 }
 
 impl Parameter {
-    /// Its value, where the stack gives this one.
+    /// The parameter's value, where `given` is the profile stack's. It falls back to the default, and is clamped to the
+    /// range.
     pub fn value(&self, given: Option<f64>) -> f64 {
         let value = given.unwrap_or(self.default);
         self.range.map_or(value, |[low, high]| value.clamp(low, high))

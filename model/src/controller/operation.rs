@@ -8,7 +8,7 @@ pub enum Operand {
     Slot(SlotId),
 }
 
-/// What a node works out from the nodes before it.
+/// How a node's value is computed from earlier nodes.
 #[derive(Clone, Debug)]
 pub enum Operation {
     Copy(Operand),
@@ -21,13 +21,13 @@ pub enum Operation {
     Switch([Operand; 3]),
     /// The value, the least and the most.
     Clamp([Operand; 3]),
-    /// In the order of [`gaze_share`].
+    /// The operands are in the order of [`gaze_share`]'s arguments.
     Gaze(Box<[Operand; 5]>),
     /// The points are sorted by their first number.
     Curve(Operand, Box<[[f64; 2]]>),
     /// The value, and its half-life in seconds.
     Smooth([Operand; 2]),
-    /// Its parts have the slots that follow its own.
+    /// The node's parts are in the slots that follow its own.
     Mix(Operand, Mix),
 }
 
@@ -40,7 +40,7 @@ impl Operand {
         }
     }
 
-    /// The same, in a controller that has `slots` slots of its own before these.
+    /// This operand with its slot moved up by `slots`, for inlining into another controller.
     #[must_use]
     pub fn shifted(self, slots: usize) -> Self {
         if let Self::Slot(slot) = self { Self::Slot(SlotId::new(slot.index() + slots)) } else { self }
@@ -48,13 +48,13 @@ impl Operand {
 }
 
 impl Operation {
-    /// `memory_start` is where its own numbers begin. Also gives how many those are.
+    /// Builds a `mix` operation whose memory begins at `memory_start`. Also returns the size of that memory.
     pub fn mix(of: Operand, parts: usize, every_s: [f64; 2], memory_start: usize) -> (Self, usize) {
         let mix = Mix { parts, every_s, memory_start };
         (Self::Mix(of, mix), mix.memory().len())
     }
 
-    /// The same, in a controller that has so many slots and so much memory of its own before these.
+    /// This operation with its slots and memory moved up, for inlining into another controller.
     #[must_use]
     pub fn shifted(mut self, slots: usize, memory: usize) -> Self {
         let operands: &mut [Operand] = match &mut self {

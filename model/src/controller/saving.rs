@@ -1,4 +1,4 @@
-//! A running controller, to and from a saved game.
+//! Converts a controller's [`Signals`] to and from their form in a saved game.
 //!
 //! A file format: a field may be added with a default, and none may change its meaning.
 
@@ -11,7 +11,7 @@ use crate::ids::Name;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedSignals {
-    /// Those that are not 0.
+    /// The nodes whose value is not 0.
     pub nodes: BTreeMap<Name, f64>,
     /// For each `mix`: the seconds since its last draw and until its next, then its old shares and its new.
     pub mixes: BTreeMap<Name, Vec<f64>>,
@@ -30,7 +30,7 @@ impl Signals {
         }
     }
 
-    /// Its parameters are yet to be set.
+    /// The caller must set the parameters afterwards.
     pub(crate) fn restored(saved: &SavedSignals, controller: &Controller) -> Self {
         let mut signals = Self { has_run: saved.has_run, ..Self::new(controller) };
         controller.slots.known(&saved.nodes).for_each(|(slot, &value)| signals.values[slot.0 as usize] = value);

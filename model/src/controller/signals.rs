@@ -13,14 +13,14 @@ use crate::time::decay;
 pub struct Signals {
     pub(super) values: Vec<f64>,
     pub(super) memory: Vec<f64>,
-    /// Until it has, there is nothing for a `smooth` node to start from.
+    /// False before the first evaluation, when a `smooth` node has no previous value to start from.
     pub(super) has_run: bool,
 }
 
 /// Whether time passes in an evaluation.
 pub enum Timing<'a> {
     Elapsed(f64, &'a mut Stream),
-    /// Nothing is drawn, and every `smooth` node is where it would settle.
+    /// No time passes: no random numbers are drawn, and every `smooth` node jumps to its target.
     Settled,
 }
 
@@ -62,7 +62,7 @@ impl Signals {
         }
     }
 
-    /// Takes in the inputs, and what `partner` gives for each `other` node.
+    /// Evaluates the `input` nodes in `scope`, and gets each `other` node from `partner`.
     pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&Echo) -> f64) {
         for (slot, input) in &controller.inputs {
             self.values[slot.index()] = input.value(scope).clamp(-limits::CONTROLLER_INPUT, limits::CONTROLLER_INPUT);
@@ -72,7 +72,7 @@ impl Signals {
         }
     }
 
-    /// Works out every other node.
+    /// Evaluates the remaining nodes. Call [`Self::read`] first.
     pub fn evaluate(&mut self, controller: &Controller, mut timing: Timing<'_>) {
         for (slot, operation) in &controller.operations {
             let (at, values) = (slot.index(), &self.values);
@@ -90,7 +90,7 @@ impl Signals {
                 Operation::Gaze(operands) => gaze_share(operands.each_ref().map(of)),
                 Operation::Curve(operand, points) => along_curve(points, of(operand)),
                 Operation::Smooth([operand, half_life_s]) => match (&timing, values[at] - of(operand)) {
-                    // Without an end, the gap would shrink into subnormal numbers, which are slow.
+                    // A tiny gap snaps to 0. Otherwise it would shrink into subnormal numbers, which are slow.
                     (Timing::Elapsed(elapsed_s, _), gap) if self.has_run && gap.abs() > 1e-9 => {
                         of(operand) + gap * decay(*elapsed_s, of(half_life_s))
                     }
@@ -109,7 +109,7 @@ impl Signals {
         self.has_run = true;
     }
 
-    /// These values in a new version of their controller. `new_slot` gives the slots that live on.
+    /// Carries these values over to a reloaded controller. `new_slot` maps each slot that still exists.
     #[must_use]
     pub(crate) fn migrated(
         &self,
@@ -132,7 +132,7 @@ impl Signals {
     }
 }
 
-/// Adding 0 also turns -0 into 0.
+/// Replaces NaN by 0, and clamps infinities. Adding 0 also turns -0 into 0.
 #[inline]
 fn finite(value: f64) -> f64 {
     if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) + 0.0 }

@@ -1,4 +1,5 @@
-//! What a client's ceiling leaves. It is given in controls, and all else is measured by what those do.
+//! Applies a client's ceiling. A ceiling limits controls, and other changes are limited by comparing them with what the
+//! controls could do.
 
 use std::collections::BTreeMap;
 
@@ -13,12 +14,12 @@ impl Controls {
         &self.ceiling
     }
 
-    /// The part of a control's range that the ceiling leaves.
+    /// The part of a control's range that the ceiling allows.
     pub fn range(&self, id: ControlId) -> [f64; 2] {
         self.all()[id].range_under(self.ceiling.get(self.all().name(id)).copied())
     }
 
-    /// Each control that the ceiling keeps from its harder end, with the hardest value that it may have.
+    /// Each control that the ceiling limits, with the hardest value that it allows.
     pub(super) fn limited(&self) -> impl Iterator<Item = (ControlId, &Control, f64)> {
         let limits = self
             .all()
@@ -27,7 +28,8 @@ impl Controls {
         limits.filter(|(_, control, limit)| *limit != control.hardest())
     }
 
-    /// How far down and up one person may be shifted: as far as the strictest control could take everyone.
+    /// How far down and up one person's setting may be shifted: as far as the most limited control could still shift
+    /// everyone's.
     pub(super) fn leeway(&self, setting: Setting) -> [f64; 2] {
         let mut leeway = [f64::INFINITY; 2];
         for (id, control, limit) in self.limited() {
@@ -42,7 +44,7 @@ impl Controls {
         [-leeway[0], leeway[1]]
     }
 
-    /// How far a trait or an adjective of one person may be adjusted. It always includes 0.
+    /// The range within which a trait or an adjective of one person may be adjusted. It always includes 0.
     pub fn room(&self, person: PersonId, name: &str) -> [f64; 2] {
         let (all, now) = (self.own_shifts(person), self.adjustment(person, name));
         let narrowed = |[least, most]: [f64; 2], (setting, unit): (Setting, f64)| {
@@ -63,7 +65,8 @@ impl Controls {
         self.adjustments.iter().map(held).collect()
     }
 
-    /// The control whose ceiling forbids an errand. Where the designer has tied it to none, any ceiling does.
+    /// The control whose ceiling forbids an instruction. If the designer has tied the instruction to no control, any
+    /// ceiling forbids it.
     pub(crate) fn forbidder(&self, errand: Errand) -> Option<&Control> {
         let counts_as = |control: &Control| match errand {
             Errand::ComeOver => control.come_over,
@@ -78,12 +81,14 @@ impl Controls {
         self.limited().find(forbids).map(|(_, control, _)| control)
     }
 
-    /// Under a ceiling one person at a time is on an errand, since many would add up to more than it allows.
+    /// Whether the ceiling limits any control. If so, only one person at a time may follow an instruction, since
+    /// several would add up to more than it allows.
     pub(crate) fn has_ceiling(&self) -> bool {
         self.limited().next().is_some()
     }
 
-    /// Whether it is one of the debugger's inputs, which no control can measure, and so any ceiling refuses.
+    /// Whether a ceiling refuses this stimulus outright. That is so for the debugger's inputs, whose effect cannot be
+    /// compared with any control's.
     pub fn refuses(&self, stimulus: &Stimulus) -> bool {
         let is_unmeasured = match stimulus {
             Stimulus::SetTrait { .. } | Stimulus::SetFact { .. } | Stimulus::Force { .. } => true,

@@ -1,4 +1,4 @@
-//! Where a scene's controls stand, what has been changed about single people, and the ceiling over both.
+//! The current values of a scene's controls, the adjustments to individual people, and the ceiling that limits both.
 
 mod ceiling;
 mod words;
@@ -20,13 +20,13 @@ const ADJECTIVE_ADJUSTMENT: [f64; 2] = [-1.0, 1.0];
 #[derive(Clone, Debug)]
 pub struct Controls {
     scene: Arc<Scene>,
-    /// Those that have been set since the start. The others follow the files.
+    /// The controls that have been set during the run. The others take their values from the files.
     set: ControlValues,
     ceiling: ControlValues,
-    /// By person, and by trait or adjective.
+    /// Keyed by person, and by the name of a trait or an adjective.
     adjustments: BTreeMap<(PersonId, Name), f64>,
     sent_away: BTreeSet<PersonId>,
-    /// What the first two come to, for each control.
+    /// Each control's effective value: `set`, limited by `ceiling`.
     values: Vec<f64>,
 }
 
@@ -38,12 +38,12 @@ pub struct Adjustable {
     pub range: [f64; 2],
 }
 
-/// What is added to one person's traits and parameters, once the stack has settled them.
+/// Offsets that are added to one person's traits and parameters, after the profile stack has resolved them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shifts(BTreeMap<Setting, f64>);
 
 impl Controls {
-    /// As the scene starts.
+    /// The controls at the start of the scene.
     pub fn new(scene: Arc<Scene>) -> Self {
         let (set, adjustments, sent_away, values) = Default::default();
         Self { ceiling: scene.ceiling.clone(), scene, set, adjustments, sent_away, values }.settled()
@@ -74,13 +74,13 @@ impl Controls {
         self.all().iter().map(|(id, name, _)| (name.clone(), self.value(id))).collect()
     }
 
-    /// The position of the scenario's level that the values match.
+    /// The index of the scenario's level that the current values match, if any.
     pub fn level(&self) -> Option<usize> {
         let values = self.values();
         self.scene.scenario.exposure.levels.iter().position(|level| level.values == values)
     }
 
-    /// Whether someone is to be there. They may still be on their way in, or out.
+    /// Whether a person should be in the scene. They may still be walking in or out.
     pub fn wants(&self, person: PersonId) -> bool {
         self.has_place_for(person) && !self.is_sent_away(person)
     }
@@ -97,7 +97,7 @@ impl Controls {
         self.sent_away.iter().map(|&person| self.scene.people.name(person))
     }
 
-    /// The world facts that the controls hold.
+    /// The world facts that the controls fix, with their values.
     pub fn facts(&self) -> impl Iterator<Item = (FactId, f64)> {
         self.all().iter().flat_map(move |(id, _, control)| {
             let declared = &self.scene.program.vocabulary.facts;
@@ -127,7 +127,7 @@ impl Controls {
         self.adjustments.get(&(person, name.into())).copied().unwrap_or_default()
     }
 
-    /// What an adjustment of 1 adds to each setting. Nothing, for a name that is no trait or adjective.
+    /// What an adjustment of 1 adds to each setting. Empty if `name` is neither a trait nor an adjective.
     fn units_of(&self, name: &str) -> Vec<(Setting, f64)> {
         let program = &self.scene.program;
         let adjective = program.profiles.get(name).filter(|profile| profile.kind == ProfileKind::Adjective);
@@ -137,7 +137,7 @@ impl Controls {
         }
     }
 
-    /// What has been asked for one person, whatever the ceiling says.
+    /// The shifts from one person's adjustments, before the ceiling limits them.
     fn own_shifts(&self, person: PersonId) -> Shifts {
         let own = self.adjustments.range((person, Name::default())..).take_while(|((whose, _), _)| *whose == person);
         let mut shifts = Shifts::default();
@@ -163,12 +163,12 @@ impl Controls {
         shifts
     }
 
-    /// Whoever a stimulus names, unless that is the user.
+    /// The person with this name, unless that is the user.
     fn character(&self, name: &str) -> Option<PersonId> {
         self.scene.people.id(name).filter(|&person| person != self.scene.user)
     }
 
-    /// Nothing, for a stimulus that is not about the controls.
+    /// The controls after a stimulus. `None` if the stimulus does not affect them.
     pub fn after(&self, stimulus: &Stimulus) -> Option<Self> {
         let mut next;
         match stimulus {
@@ -178,7 +178,8 @@ impl Controls {
                 next.set.extend(known.map(|(name, &value)| (name.clone(), value)));
             }
             Stimulus::SetCeiling { ceiling } => {
-                // What the old ceiling held back stays where it is, so that nothing gets harder by itself.
+                // Values that the old ceiling limited stay where they are, so that raising a ceiling makes nothing
+                // harder by itself.
                 next = Self { ceiling: ceiling.clone(), ..self.clone() };
                 next.set.extend(self.values().into_iter().filter(|(name, _)| self.ceiling.contains_key(name)));
                 next.adjustments = self.adjustments_in_room();
@@ -201,13 +202,13 @@ impl Controls {
         Some(next.settled())
     }
 
-    /// What starts this scene afresh, with the controls and the ceiling as they stand. `base` is what started it.
+    /// A setup that restarts this scene with the current controls and ceiling. `base` is the setup that started it.
     pub fn setup(&self, base: &Setup) -> Setup {
         let (scenario, seed) = (self.scene.scenario_name.clone(), Some(self.scene.seed));
         Setup { scenario, seed, level: None, controls: self.values(), ceiling: self.ceiling.clone(), ..base.clone() }
     }
 
-    /// The stimuli that would make these changes to single people in a fresh run.
+    /// The stimuli that repeat the current changes to individual people in a new run.
     pub fn personal_stimuli(&self) -> impl Iterator<Item = Stimulus> {
         let adjustments = self.adjustments.iter().map(|((person, name), &by)| Stimulus::Adjust {
             character: self.scene.people.name(*person).clone(),
@@ -218,7 +219,7 @@ impl Controls {
             .chain(self.sent_away().map(|name| Stimulus::Send { character: name.clone(), errand: Errand::Leave }))
     }
 
-    /// `scene` is the migration's new one.
+    /// Carries the controls across a reload. `scene` must be the migration's new scene.
     #[must_use]
     pub(crate) fn migrated(&self, scene: Arc<Scene>, migration: &Migration<'_>) -> Self {
         let (old, new) = (&self.scene.program, &scene.program);

@@ -1,4 +1,4 @@
-//! What a stimulus would do, in words for someone who knows no files.
+//! Describes stimuli in plain words, for a therapist who does not know the project's files.
 
 use super::Controls;
 use crate::exchange::{Errand, Stimulus};
@@ -6,7 +6,7 @@ use crate::ids::{ControlId, Name};
 use crate::program::Control;
 
 impl Controls {
-    /// Why a stimulus would be refused, or held short of what it asks for.
+    /// Why a stimulus would be refused or limited, if it would be.
     pub fn objection(&self, stimulus: &Stimulus) -> Option<String> {
         match stimulus {
             Stimulus::SetControls { values } => {
@@ -59,7 +59,7 @@ impl Controls {
         }
     }
 
-    /// What a stimulus would change, for a record. Nothing, where it is no such change or would come to nothing.
+    /// What a stimulus would change, for a visit's record. `None` if it changes nothing, or is not about the controls.
     pub fn describe(&self, stimulus: &Stimulus) -> Option<String> {
         match stimulus {
             Stimulus::SetControls { .. } => {
@@ -101,7 +101,7 @@ fn nobody(name: &str) -> String {
     format!("None of the people here is called {name}.")
 }
 
-/// To two decimals at most.
+/// Rounds to two decimals.
 fn short(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }

@@ -4,22 +4,23 @@ use super::{Outlook, Progress, in_ten};
 use crate::exchange::Stimulus;
 use crate::ids::{Name, OutcomeId};
 
-/// How many values are tried. Exact odds are tried at even steps, and sampled ones by halving.
+/// The number of search steps. Exact odds are tried at even steps, and sampled odds by bisection.
 const EVEN_STEPS: u32 = 100;
 const HALVINGS: u32 = 4;
 
-/// Where a control brings an outcome nearest to a count.
+/// The value of a control that brings an outcome nearest to a wanted count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Aim {
     pub control: Name,
     pub value: f64,
     pub share: f64,
-    /// False where the range or the ceiling stops it short.
+    /// False if the control's range or the ceiling keeps the count from being reached.
     pub is_met: bool,
 }
 
 impl Outlook {
-    /// Also gives nothing for an outcome that is tied to no control, or is about nobody.
+    /// Finds the control value that gives a wanted count out of ten. `None` if cancelled, or if the outcome has no
+    /// control or applies to nobody.
     pub fn aim(&self, id: OutcomeId, wanted_in_ten: u8, progress: Progress<'_>) -> Option<Aim> {
         let tied = self.exposure().outcomes[id].control?;
         let (name, control) = (self.exposure().controls.name(tied), &self.exposure().controls[tied]);
@@ -49,7 +50,7 @@ impl Outlook {
                 bounds[usize::from((share_at(middle, turn)? > wanted) == (last > first))] = middle;
             }
         }
-        // Of values that do equally well, the easier.
+        // Ties go to the easier value.
         let rank = |&(value, share): &(f64, f64)| {
             ((share - wanted).abs().to_bits(), (value - control.easiest()).abs().to_bits())
         };

@@ -8,7 +8,8 @@ use crate::profile::Setting;
 use crate::program::Counted;
 
 impl Outlook {
-    /// Odds hold only for a machine that reads nothing which changes as the scene runs.
+    /// Whether an outcome can be solved exactly. That needs a machine that reads nothing which changes as the scene
+    /// runs.
     pub fn is_exact(&self, id: OutcomeId) -> bool {
         let Counted::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
         let program = &self.controls.scene().program;
@@ -27,7 +28,7 @@ impl Outlook {
         self.controls.facts().map(|(id, value)| (Var::Fact(Role::Me, id), value))
     }
 
-    /// Whether a profile that comes and goes gives this trait a value.
+    /// Whether a profile that can be loaded or unloaded during the run sets this trait.
     fn may_be_masked(&self, id: TraitId) -> bool {
         let scene = self.controls.scene();
         let mut masks =
@@ -55,7 +56,7 @@ impl Outlook {
         inquiry.solve(&|_| true).filter(|forecast| forecast.basis != Basis::Estimated)?.reach.pop()
     }
 
-    /// Under their main profile, and shifted.
+    /// A person's traits after their main profile and the controls' shifts.
     fn personality(&self, person: PersonId) -> Personality {
         let scene = self.controls.scene();
         let main = scene.demeanour(person).profile.into_iter().flat_map(|id| &scene.program.profiles[id].values);

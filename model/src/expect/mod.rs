@@ -1,4 +1,4 @@
-//! What to expect of a scene's people as its controls stand, and where a control must stand for what is wanted.
+//! Forecasts a scenario's outcomes for the current controls, and finds the control value that gives a wanted outcome.
 
 mod aim;
 mod exact;
@@ -14,10 +14,10 @@ use crate::ids::{ControlId, Name, OutcomeId, PersonId};
 use crate::program::{Exposure, Outcome};
 use crate::scene::Setup;
 
-/// Is told what share of the work is done, from any thread, and says whether to go on.
+/// Receives the fraction of the work that is done, from any thread. Returning false cancels the work.
 pub type Progress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 
-/// The methods that take a [`Progress`] give nothing once it says to stop.
+/// Forecasts outcomes for one setting of the controls. Methods that take a [`Progress`] return `None` if it cancels.
 #[derive(Clone, Debug)]
 pub struct Outlook {
     setup: Setup,
@@ -29,9 +29,9 @@ pub struct Outlook {
 pub struct Group {
     pub among: Name,
     pub figures: Vec<Expected>,
-    /// Whether the shares add up to everyone, and so the counts to ten.
+    /// Whether the shares sum to 1, so that the counts are rounded to sum to ten.
     pub is_whole: bool,
-    /// How many runs of the scene it rests on. Missing where it is exact.
+    /// How many runs of the scene were sampled. `None` if the figures are exact.
     pub runs: Option<u64>,
 }
 
@@ -53,7 +53,7 @@ impl Outlook {
         &self.controls.scene().scenario.exposure
     }
 
-    /// Those whom an outcome is about.
+    /// The people that an outcome applies to.
     fn people(&self, outcome: &Outcome) -> impl Iterator<Item = PersonId> {
         let (scene, who) = (self.controls.scene(), outcome.who);
         let fits = move |person| person != scene.user && who.is_none_or(|who| who.fits(scene.character(person)));
@@ -65,7 +65,8 @@ impl Outlook {
         self.grouped(self.exposure().outcomes.ids().filter_map(|id| Some((id, self.solve(id)?))), None)
     }
 
-    /// The other groups. An outcome that is about nobody, or whose machine no run came to the end of, is left out.
+    /// The groups that need sampling. An outcome is left out if it applies to nobody, or if no run of its machine
+    /// ended.
     pub fn sampled(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
         let sampled: Vec<_> = self.exposure().outcomes.ids().filter(|&id| self.solve(id).is_none()).collect();
         let (counts, runs) = self.sample(&sampled, progress)?;
@@ -89,7 +90,7 @@ impl Outlook {
 }
 
 impl PartialEq for Outlook {
-    /// The controls hold the scene, and so all of the setup that matters.
+    /// The setup is not compared, since the controls hold the scene that it produced.
     fn eq(&self, other: &Self) -> bool {
         self.controls == other.controls
     }
@@ -106,7 +107,7 @@ impl Group {
         })
     }
 
-    /// Where the shares are a whole, the largest remainders round up.
+    /// If the shares sum to 1, rounds the counts to sum to ten, by the largest remainder method.
     fn round_to_ten(&mut self) {
         let sum: f64 = self.figures.iter().map(|figure| figure.share).sum();
         self.is_whole = (sum - 1.0).abs() < 1e-9;

@@ -13,7 +13,7 @@ use crate::simulation::{Input, Simulation};
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::trace::{Entry, GoalChange, Record};
 
-/// There are enough runs to see so many people, which puts a share within about half a tenth.
+/// Enough runs are made to observe this many people, which gives a share to within about 0.05.
 const PEOPLE_SEEN: usize = 400;
 const RUNS: [usize; 2] = [8, 40];
 
@@ -26,19 +26,19 @@ pub struct Count {
 /// One run of the scene, in which every outcome is counted.
 pub struct Trial {
     pub simulation: Simulation,
-    /// For each outcome.
+    /// One for each outcome.
     tallies: Vec<Tally>,
 }
 
 struct Tally {
     count: Count,
-    /// For each person, whether it has come about: in the run of the machine under way, or else at all. Missing for
-    /// those whom it is not about.
+    /// For each person, whether the outcome has occurred: in the current run of its machine or, if it has no machine,
+    /// at any time. `None` for people that it does not apply to.
     has_happened: Vec<Option<bool>>,
 }
 
 impl Outlook {
-    /// A run from the start, as the controls stand.
+    /// Starts a new run with the current controls.
     pub fn trial(&self, variation: u64) -> Trial {
         let (scene, controls) = (self.controls.scene(), &self.controls);
         let setup = Setup { variation, walks_route: true, ..controls.setup(&self.setup) };
@@ -53,8 +53,8 @@ impl Outlook {
         Trial { simulation, tallies: self.exposure().outcomes.values().map(tally).collect() }
     }
 
-    /// A count for each of `wanted`, and the number of runs. The runs are the same whatever the controls say, so that
-    /// luck makes little difference between two settings.
+    /// Returns a count for each of `wanted`, and the number of runs. The seeds do not depend on the controls, so two
+    /// settings differ little by chance.
     pub(super) fn sample(&self, wanted: &[OutcomeId], progress: Progress<'_>) -> Option<(Vec<Count>, u64)> {
         let outcomes = || wanted.iter().map(|&id| &self.exposure().outcomes[id]);
         let Some(ticks) = outcomes().map(|outcome| outcome.ticks).max() else { return Some((Vec::new(), 0)) };
@@ -62,7 +62,7 @@ impl Outlook {
         let (runs, done) =
             (PEOPLE_SEEN.div_ceil(fewest.unwrap_or(PEOPLE_SEEN)).clamp(RUNS[0], RUNS[1]) as u64, AtomicU64::new(0));
         let run = |run: u64| {
-            // From the top, so that no trial is a run that anyone will see.
+            // Variations count down from the maximum, so that no trial is the same as a run that a user will see.
             let mut trial = self.trial(u64::MAX - run);
             while trial.simulation.tick() < ticks {
                 let stride = TICKS_PER_SECOND.min(ticks - trial.simulation.tick());

@@ -15,7 +15,7 @@ use crate::ids::Name;
 use crate::part::Part;
 use crate::time::Tick;
 
-/// Runs a past tick again. Gives nothing where the character was not there, or the asker has lost patience.
+/// Runs a past tick again with a probe. `None` if the character was not there, or if the request was cancelled.
 pub type Past<'a> = &'a mut dyn FnMut(Tick) -> Option<Transcript>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +29,7 @@ pub struct Explanation {
 pub struct Section {
     pub heading: String,
     pub lines: Vec<Line>,
-    /// Where the lines are the options of a draw: its number from 0 to 1. They share that range in their order.
+    /// If the lines are the options of a draw: its random number from 0 to 1. The options divide that range in order.
     pub roll: Option<f64>,
 }
 
@@ -39,20 +39,20 @@ pub struct Line {
     /// Sentences that belong under it.
     pub details: Vec<String>,
     pub tick: Tick,
-    /// Where it is in the project.
+    /// The part of the project that the line refers to.
     pub part: Option<Part>,
-    /// Whom else it is about.
+    /// The other person that the line is about, if any.
     pub person: Option<Name>,
-    /// For an option of a draw.
+    /// Set if the line is an option of a draw.
     pub odds: Option<Odds>,
-    /// At `tick`, this makes the draw fall on this option.
+    /// The stimulus that, applied at `tick`, forces the draw to choose this option.
     pub force: Option<Stimulus>,
 }
 
-/// The very numbers that a draw used.
+/// The exact numbers that a draw used for one option.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Odds {
-    /// Missing where it was blocked.
+    /// `None` if the option was blocked.
     pub weight: Option<f64>,
     pub chance: f64,
     pub is_chosen: bool,

@@ -12,14 +12,14 @@ use crate::simulation::Simulation;
 use crate::time::Tick;
 use crate::trace::{Aside, Base, Entry, FailedStep, GoalChange, Probe, Stage, Trial, entries_of};
 
-/// One mind's part in one tick, with all its asides.
+/// What one mind did in one tick, including its probe events.
 #[derive(Clone, Debug)]
 pub struct Transcript {
     pub tick: Tick,
     pub(super) scene: Arc<Scene>,
     pub(super) person: PersonId,
     pub(super) entries: Vec<Entry>,
-    /// How the tick left their body.
+    /// Lines that describe the character's body language at the end of the tick.
     bearing: Vec<Line>,
 }
 
@@ -93,7 +93,8 @@ impl Transcript {
         target.map_or_else(|| name.to_string(), |target| format!("{name} → {}", self.scene.name_of(target)))
     }
 
-    /// The line for an entry, if it is something that happened. A rule is told by its trial, which knows more.
+    /// The line for an entry, if it is worth showing. A feeling or goal rule is described from its `RuleTest`, which
+    /// has more detail.
     pub(super) fn line(&self, index: usize) -> Option<Line> {
         let (program, entry) = (&self.scene.program, &self.entries[index]);
         let mark = match (self.aside(index), entry) {
@@ -169,7 +170,7 @@ impl Transcript {
         }
     }
 
-    /// One test of a rule, with what came of it.
+    /// The line for one test of a rule, with its effects.
     pub(super) fn trial(&self, index: usize) -> Option<Line> {
         let Aside::Tried(Trial { base, file, name, event, other, blockage, held: allowance }) = self.aside(index)?
         else {

@@ -7,7 +7,7 @@ use crate::part::Part;
 use crate::time::Tick;
 use crate::trace::{Aside, Base, Entry, GoalChange};
 
-/// From the event that began it to the animation, why a character chose as they did in a tick.
+/// Explains a character's choice in one tick, from the triggering event to the animation.
 pub fn why(transcript: &Transcript, past: Past<'_>) -> Explanation {
     let (mut events, mut rules) = (Vec::new(), Vec::new());
     let origin = transcript.pursued();
@@ -71,7 +71,7 @@ impl Transcript {
         })
     }
 
-    /// Adds the rules that were news in this tick or that took up a goal, and the events that they answered.
+    /// Adds the rules that began to fire in this tick or that activated the goal, and the events that triggered them.
     fn prompts(&self, taken_up: Option<(GoalId, Option<Party>)>, events: &mut Vec<Line>, rules: &mut Vec<Line>) {
         let activation = taken_up.and_then(|(goal, target)| {
             self.entries.iter().position(|entry| *entry == Entry::Goal { goal, target, change: GoalChange::Activated })

@@ -11,10 +11,10 @@ use crate::simulation::Simulation;
 use crate::time::Tick;
 use crate::trace::{Aside, Base, Clause, Entry};
 
-/// A rule that ranges over a crowd is told for only so many of them.
+/// A `for_each` rule is explained for at most this many people.
 const MOST_TRIALS: usize = 6;
 
-/// Whom a question is put to, and when.
+/// The character and the moment that a "why not?" question is about.
 pub struct Witness<'a> {
     pub simulation: &'a Simulation,
     pub person: PersonId,
@@ -30,7 +30,8 @@ struct Inquiry<'a> {
     past: Past<'a>,
 }
 
-/// Why a transition was not taken, a goal not pursued or a rule not fired, at its last chance.
+/// Explains why a transition was not taken, a goal not pursued or a rule not fired, the last time that it could have
+/// been.
 pub fn why_not<'a>(part: &Part, witness: &Witness<'a>, past: Past<'a>) -> Explanation {
     let Witness { simulation, person, lane } = *witness;
     let (scene, plainly) = (simulation.scene(), |summary: String| Explanation::new(summary, []));
@@ -189,7 +190,7 @@ impl Inquiry<'_> {
         )
     }
 
-    /// How a feeling or goal rule fared at its last chance.
+    /// The lines for a feeling or goal rule, from the last tick in which it could have fired.
     fn trials_of(&mut self, base: Base, rule: &Rule) -> Vec<Line> {
         let vocabulary = &self.simulation.scene().program.vocabulary;
         let tick = match rule.on.map(|event| vocabulary.events.name(event)) {
@@ -278,7 +279,7 @@ fn sentence(line: &Line) -> String {
     [format!("{}.", line.text)].into_iter().chain(line.details.iter().cloned()).collect::<Vec<_>>().join(" ")
 }
 
-/// How one option fared in a draw.
+/// A sentence on what happened to one option in a draw.
 fn verdict(name: &str, part: &Part, draw: &Section) -> Option<String> {
     let is_chosen = |line: &&Line| line.odds.as_ref().is_some_and(|odds| odds.is_chosen);
     let its_own = || draw.lines.iter().filter(|line| line.part.as_ref() == Some(part));

@@ -2,12 +2,12 @@ use crate::expr::shown;
 use crate::time::{Tick, seconds};
 use crate::trace::{Clause, Refusal};
 
-/// To three places, without the zeros at the end.
+/// Formats a number to three decimals, without trailing zeros.
 pub(super) fn number(value: f64) -> String {
     shown(value, 3)
 }
 
-/// A chance that is not quite 0 or 1 is never shown as one.
+/// Formats a chance as a percentage. It is never rounded to 0% or 100%.
 pub(super) fn percent(chance: f64) -> String {
     match (chance * 1000.0).round() / 10.0 {
         0.0 if chance > 0.0 => "under 0.1%".to_owned(),

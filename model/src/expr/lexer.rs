@@ -18,7 +18,7 @@ pub(super) enum Token<'a> {
     End,
 }
 
-/// Longer symbols come before those that they begin with.
+/// A symbol comes before any that is its prefix, so that the longest match wins.
 const SYMBOLS: [(&str, Token<'_>); 17] = [
     ("<=", Token::Operator(Operator::AtMost)),
     (">=", Token::Operator(Operator::AtLeast)),
@@ -84,7 +84,7 @@ pub(super) fn next_token(source: &str, from: usize) -> Result<(Token<'_>, Span),
     })
 }
 
-/// Anything beyond ASCII counts, so that the combining marks of every script do.
+/// Every non-ASCII character except whitespace continues a word, so that combining marks in any script do.
 fn continues_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
 }

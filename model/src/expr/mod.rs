@@ -48,7 +48,7 @@ impl Expr {
         self.failing_term(scope).map(|(clause, _)| clause)
     }
 
-    /// The same, with what it reads, each once.
+    /// Like [`Self::failing_clause`], with the distinct variables that the clause reads.
     pub(crate) fn failing_part(&self, scope: &impl Scope) -> Option<(&str, IndexSet<Var>)> {
         self.failing_term(scope).map(|(clause, term)| (clause, term.vars().into_iter().collect()))
     }
@@ -61,7 +61,7 @@ impl Expr {
         (!self.holds(scope)).then(clause)
     }
 
-    /// Everything that it reads, in order, with repeats.
+    /// Every variable that the expression reads, in order, with repeats.
     pub fn vars(&self) -> Vec<Var> {
         self.term.vars()
     }

@@ -8,10 +8,10 @@ use crate::limits;
 
 /// The functions of numbers.
 pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "clamp"];
-/// These take names, not values, so a [`Resolver`] answers for them.
+/// Functions whose arguments are names and not values, so a [`Resolver`] handles them.
 pub const QUESTIONS: [&str; 3] = ["member", "inside", "has_goal"];
 
-/// Gives names their meaning, and keeps its own list of those that have none.
+/// Resolves the names in an expression. It collects its own errors for unknown names.
 pub trait Resolver {
     fn resolve(&mut self, reference: &Reference<'_>) -> Term;
 }
@@ -32,7 +32,7 @@ pub struct Word<'a> {
 }
 
 impl<'a> Word<'a> {
-    /// A string that is one name, with no need for backticks.
+    /// Treats a whole string as one name, with no backticks.
     pub fn whole(text: &'a str) -> Self {
         Self { text, span: Span::new(0..text.len()) }
     }
@@ -111,7 +111,7 @@ impl<'a> Parser<'a, '_> {
         if terms.len() == 1 {
             return Ok(terms.remove(0));
         }
-        // The outermost `and` is the last to finish.
+        // The outermost `and` finishes parsing last, so its clauses are the ones that remain.
         self.clauses = clauses;
         Ok(Term::All(terms.into()))
     }

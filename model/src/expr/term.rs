@@ -1,6 +1,6 @@
 use super::{Scope, Var};
 
-/// A node of an expression. Runs of one precedence are flat, so only brackets make the tree deep.
+/// A node of an expression. Operators of equal precedence form one flat node, so only brackets make the tree deep.
 #[derive(Clone, Debug)]
 pub enum Term {
     Number(f64),

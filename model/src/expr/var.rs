@@ -1,7 +1,7 @@
 use crate::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId};
 use crate::personality::Personality;
 
-/// Where an expression gets its values: a living character, or a designer's assumptions.
+/// Supplies an expression's variables, from a running character or from a designer's assumptions.
 pub trait Scope {
     fn personality(&self) -> &Personality;
     fn value(&self, var: Var) -> f64;
@@ -13,7 +13,7 @@ pub enum Var {
     Trait(Role, TraitId),
     Mood(Role, MoodId),
     Attitude(AttitudeId, Toward),
-    /// A fact of the world, of a character, or of the goal at hand.
+    /// A fact of the world, of a character, or of the current goal.
     Fact(Role, FactId),
     PairFact(FactId, Toward),
     About(Role, Aspect),
@@ -23,11 +23,11 @@ pub enum Var {
     HasGoal(GoalId),
 }
 
-/// Someone's part in the matter at hand.
+/// Whom an expression refers to: `self`, `target`, `actor`, `other` or `user`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Me,
-    /// Of a goal or, in a rule with `on`, of the event.
+    /// The goal's target or, in a rule with `on`, the event's.
     Target,
     Actor,
     /// The one whom a `for_each` rule is looking at.
@@ -35,7 +35,7 @@ pub enum Role {
     User,
 }
 
-/// Whom or what a feeling, a goal or a walk is about.
+/// A reference to the person, group or place that a feeling, a goal or a walk is about. It is resolved at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Toward {
     Role(Role),
@@ -44,7 +44,7 @@ pub enum Toward {
     Place(PlaceId),
 }
 
-/// A built-in fact about someone.
+/// A built-in variable about a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aspect {
     SeesMe,
@@ -65,7 +65,7 @@ pub enum Aspect {
     Staring,
 }
 
-/// A built-in fact about the moment.
+/// A built-in variable that takes no role, such as the time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gauge {
     Time,
@@ -94,7 +94,7 @@ impl Role {
 }
 
 impl Aspect {
-    /// Each with its name and its meaning.
+    /// Each variable with its name and its description.
     pub const ALL: [(Self, &str, &str); 16] = [
         (Self::SeesMe, "sees_me", "has this character in view"),
         (Self::Distance, "distance", "metres away"),
@@ -116,7 +116,7 @@ impl Aspect {
 }
 
 impl Gauge {
-    /// Each with its name and its meaning.
+    /// Each variable with its name and its description.
     pub const ALL: [(Self, &str, &str); 5] = [
         (Self::Time, "time", "seconds since the start"),
         (Self::Strength, "strength", "the event's strength"),
@@ -127,7 +127,7 @@ impl Gauge {
 }
 
 impl Var {
-    /// The role that it reads, beside the character itself.
+    /// The role that this variable reads, unless that is the character itself.
     pub fn role(self) -> Option<Role> {
         let role = match self {
             Self::Trait(role, _) | Self::Mood(role, _) | Self::Fact(role, _) => role,

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-/// What a drawing cannot show of a state or a transition. An export puts it beside each, out of sight, for an import.
+/// Data about a state or a transition that a diagram cannot show. An export stores it in a comment or an attribute, so
+/// that an import can restore it.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Exact {
@@ -8,7 +9,7 @@ pub struct Exact {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// With all the digits that its label rounds away.
+    /// The chance at full precision, since the label is rounded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -16,14 +17,14 @@ pub struct Exact {
 }
 
 impl Exact {
-    /// Follows the name of a blocked transition.
+    /// The suffix on the label of a blocked transition.
     pub(crate) const BLOCKED: &str = ", blocked";
 
     pub fn parse(text: &str) -> Option<Self> {
         serde_json::from_str(text).ok()
     }
 
-    /// One line of JSON with nothing in it that Mermaid or HTML would obey; nothing if there is nothing to say.
+    /// One line of JSON, escaped so that Mermaid and HTML treat it as plain text. `None` if there is no metadata.
     pub fn written(&self) -> Option<String> {
         let json = serde_json::to_string(self).ok().filter(|_| *self != Self::default())?;
         let is_risky = |c: char| c.is_control() || "%<>&`\u{2028}\u{2029}".contains(c);

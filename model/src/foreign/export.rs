@@ -1,4 +1,4 @@
-//! From a machine, as it stands for one character, to another tool's file.
+//! Exports a machine, with one character's chances, to another tool's format.
 
 use super::write::{self, Snapshot};
 use crate::analysis::{Dependencies, HeldStill};
@@ -27,7 +27,7 @@ impl ExportFormat {
         ["PRISM", "DOT", "Mermaid", "SVG"][self as usize]
     }
 
-    /// As `--to` takes it.
+    /// The format's name for `--to`.
     pub fn word(self) -> &'static str {
         ["prism", "dot", "mermaid", "svg"][self as usize]
     }

@@ -1,4 +1,4 @@
-//! From another tool's file to the text of a machine.
+//! Imports another tool's file as the text of a machine.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,12 @@ use crate::limits;
 use crate::project::read_limited;
 use crate::text::{self, EncodingError};
 
-/// What such files are usually called. Their content, not their name, decides how they are read.
+/// The usual extensions of importable files. The format is detected from the content, and not the extension.
 pub const IMPORT_EXTENSIONS: [&str; 15] = [
     "mmd", "mermaid", "md", "markdown", "dot", "gv", "puml", "plantuml", "pu", "iuml", "wsd", "scxml", "tra", "csv",
     "tsv",
 ];
-/// What PRISM and Storm save beside a chain, and a machine has no place for.
+/// Files that PRISM and Storm save beside a chain, and that a machine cannot represent.
 const UNREAD_COMPANIONS: [&str; 4] = ["sta", "srew", "trew", "rew"];
 /// A larger file would hold up the window while it is looked into.
 const MOST_BYTES_INSPECTED: u64 = 4 << 20;
@@ -28,7 +28,7 @@ pub enum ImportError {
     /// The caller adds how to name the encoding.
     #[error("Cannot read {}: {}.", .0.display(), .1)]
     Encoding(PathBuf, EncodingError),
-    /// At least one is an error.
+    /// At least one of the diagnostics is an error.
     #[error("The file has errors. Mend them, then import it again.")]
     Faulty(Vec<Diagnostic>),
 }
@@ -47,7 +47,7 @@ pub fn import(path: &Path, encoding: Option<&'static Encoding>) -> Result<Import
     convert(path, text_of(path)?, labels, UNREAD_COMPANIONS.into_iter().filter_map(beside))
 }
 
-/// The same, for files that are not on disk.
+/// Like [`import`], for files that are not on disk.
 pub fn import_bytes(path: &Path, bytes: &[u8], labels: Option<&[u8]>) -> Result<Imported, ImportError> {
     let labels_path = path.with_extension("lab");
     let labels = || labels.map(|bytes| decoded(&labels_path, bytes, None).map(|text| (labels_path, text))).transpose();

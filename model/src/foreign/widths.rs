@@ -6,6 +6,6 @@ pub fn state_width(name: &str) -> f64 {
 }
 
 pub fn text_width(text: &str) -> f64 {
-    // From Hangul on, most scripts are set in squares.
+    // From Hangul (U+1100) on, most characters are full-width.
     text.chars().map(|c| if c < '\u{1100}' { 7.5 } else { 14.0 }).sum()
 }

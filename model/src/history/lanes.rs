@@ -9,7 +9,7 @@ use crate::simulation::Simulation;
 use crate::time::Tick;
 use crate::trace::Record;
 
-/// All that one person did.
+/// One person's timeline: a mark for each thing that they did.
 pub type Lane = Log<Mark>;
 
 /// Everyone's lane, by name.
@@ -17,16 +17,16 @@ pub type Lane = Log<Mark>;
 pub struct Lanes {
     by_person: IndexMap<Name, Arc<Lane>>,
     marks: usize,
-    /// Earlier marks have given way to the memory budget.
+    /// Marks before this tick were dropped to stay within the memory budget.
     known_from: Tick,
 }
 
-/// Where two runs part.
+/// The point at which two runs diverge.
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub tick: Tick,
     pub character: Name,
-    /// What the character did in each. Missing where they did nothing more in that tick.
+    /// What the character did in each run. `None` if they did nothing more in that tick.
     pub marks: [Option<Mark>; 2],
 }
 
@@ -36,7 +36,7 @@ impl Lanes {
         self.marks += 1;
     }
 
-    /// Takes down the tick that a simulation has just run.
+    /// Adds the marks of the tick that a simulation has just run.
     pub fn follow(&mut self, simulation: &Simulation) {
         let scene = simulation.scene();
         for record in simulation.records() {
@@ -56,7 +56,7 @@ impl Lanes {
         self.by_person.iter().map(|(name, lane)| (name, &**lane))
     }
 
-    /// The old name keeps its lane too, for the ticks in which it was theirs.
+    /// Copies a lane to a person's new name. The old name keeps it too, for the ticks before the rename.
     pub fn rename(&mut self, old: &str, new: &Name) {
         self.by_person.insert(new.clone(), self.of(old));
         self.count();
@@ -86,7 +86,7 @@ impl Lanes {
         self.marks * size_of::<(Tick, Mark)>()
     }
 
-    /// The first within these ticks. Of two in one tick, a choice comes before its effects on others.
+    /// The first difference within `ticks`. Within one tick, a choice comes before its effects on others.
     pub fn first_difference(&self, other: &Self, ticks: Range<Tick>) -> Option<Difference> {
         let ticks = ticks.start.max(self.known_from).max(other.known_from)..ticks.end;
         let only_theirs = other.by_person.keys().filter(|name| !self.by_person.contains_key(*name));

@@ -6,10 +6,10 @@ use crate::time::Tick;
 
 const CHUNK: usize = 16;
 
-/// Things in order of their tick. Copies share all but the chunks that change, so a view or a snapshot is cheap.
+/// Items in tick order. Clones share their unchanged chunks, so views and snapshots are cheap.
 #[derive(Clone, Debug)]
 pub struct Log<T> {
-    /// None is empty.
+    /// No chunk is empty.
     chunks: VecDeque<Arc<Vec<(Tick, T)>>>,
     len: usize,
 }
@@ -21,7 +21,7 @@ impl<T> Default for Log<T> {
 }
 
 impl<T: Clone> Log<T> {
-    /// It comes after all others of its tick.
+    /// Inserts an item after all others of the same tick.
     pub fn add(&mut self, tick: Tick, item: T) {
         self.len += 1;
         let after = self.chunks.partition_point(|chunk| chunk[0].0 <= tick);
@@ -57,7 +57,7 @@ impl<T: Clone> Log<T> {
         self.len == 0
     }
 
-    /// Calls `keeps` on all from `first` on, which may change them.
+    /// Like `retain_mut`, for the items from tick `first` on.
     pub(crate) fn retain_from(&mut self, first: Tick, mut keeps: impl FnMut(Tick, &mut T) -> bool) {
         for chunk in self.chunks.iter_mut().filter(|chunk| last_tick(chunk) >= first) {
             let before = chunk.len();
@@ -67,7 +67,7 @@ impl<T: Clone> Log<T> {
         self.chunks.retain(|chunk| !chunk.is_empty());
     }
 
-    /// Takes out the last of one tick.
+    /// Removes and returns the last item of one tick.
     pub(crate) fn pop_at(&mut self, tick: Tick) -> Option<T> {
         let index = self.chunks.partition_point(|chunk| chunk[0].0 <= tick).checked_sub(1)?;
         let place = self.chunks[index].iter().rposition(|(other, _)| *other == tick)?;
@@ -79,7 +79,7 @@ impl<T: Clone> Log<T> {
         Some(item)
     }
 
-    /// It goes by whole chunks, so a few that are older may stay.
+    /// Drops items before `tick`. Only whole chunks are dropped, so a few older items may remain.
     pub(crate) fn forget_before(&mut self, tick: Tick) {
         while let Some(chunk) = self.chunks.pop_front_if(|chunk| last_tick(chunk) < tick) {
             self.len -= chunk.len();

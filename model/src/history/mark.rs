@@ -6,7 +6,7 @@ use crate::profile::StackChange;
 use crate::scene::Scene;
 use crate::trace::{Base, Entry, IDLE_GOAL};
 
-/// One thing that someone did. It holds names, which outlive a reload.
+/// One thing that a person did, as the timeline shows it. It holds names and not ids, so it survives a reload.
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub kind: MarkKind,
@@ -14,7 +14,7 @@ pub struct Mark {
     /// An event's actor, a rule's file, a decision's machine or a behaviour's goal. Idling has none.
     pub source: Option<Name>,
     pub target: Option<Name>,
-    /// What a decision's choice had.
+    /// For a decision, the chance of the chosen option.
     pub chance: f32,
 }
 
@@ -34,7 +34,7 @@ pub enum MarkKind {
 }
 
 impl MarkKind {
-    /// Each with its word in a trace.
+    /// The kinds of goal change, each with its word in a trace.
     const GOALS: [(Self, &str); 6] = [
         (Self::GoalActivated, "activated"),
         (Self::GoalChosen, "chosen"),
@@ -59,7 +59,7 @@ impl MarkKind {
 }
 
 impl Mark {
-    /// Nothing, for what a trace leaves out.
+    /// Returns `None` for entries that a trace leaves out.
     pub fn of(entry: &Entry, scene: &Scene) -> Option<Self> {
         let program = &scene.program;
         let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
@@ -92,7 +92,7 @@ impl Mark {
         Some(Self { kind, name: name.clone(), source: source.cloned(), target: target.cloned(), chance: chance as f32 })
     }
 
-    /// The same, from a line of a trace. `named` gives a shared copy of a text.
+    /// Like [`Self::of`], from a line of a JSON trace. `named` interns a string.
     pub fn of_line(line: &Value, named: &mut impl FnMut(&str) -> Name) -> Option<Self> {
         let (kind, name, source) = match line["kind"].as_str()? {
             "noticed" => (MarkKind::Noticed, "event", line["actor"].as_str()),
@@ -121,7 +121,7 @@ impl Mark {
         (self.kind, &self.name, &self.source, &self.target) == (other.kind, &other.name, &other.source, &other.target)
     }
 
-    /// What follows the character's name in a sentence.
+    /// Describes the mark in words that follow the character's name in a sentence.
     pub fn deed(&self) -> String {
         let joined =
             |word: &str, name: &Option<Name>| name.as_ref().map(|name| format!(" {word} {name}")).unwrap_or_default();

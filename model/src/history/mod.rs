@@ -1,4 +1,4 @@
-//! What is kept of a run beside its state: the inputs that made it, and marks of what everyone did.
+//! The history of a run: the inputs that reproduce it, and a timeline of what everyone did.
 
 mod lanes;
 mod log;

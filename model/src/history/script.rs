@@ -9,23 +9,23 @@ use crate::project::Project;
 use crate::simulation::{Input, Simulation};
 use crate::time::Tick;
 
-/// All that it takes to run a run again.
+/// A starting state and every input since: all that is needed to reproduce a run.
 #[derive(Clone, Debug)]
 pub struct Script {
     pub start: Arc<Simulation>,
-    /// Each takes effect before its tick runs.
+    /// Each input is applied before its tick runs.
     pub cues: Log<Cue>,
     /// The tick after the last.
     pub end: Tick,
 }
 
-/// An input, as it is kept.
+/// An [`Input`] in the form that the log stores.
 #[derive(Clone, Debug)]
 pub enum Cue {
     Stimulus(Stimulus),
     Feed(Arc<Feed>),
-    /// A drag reloads in every tick. Versions of a project share their unchanged files, but programs share nothing, so
-    /// one that is no longer in use is compiled again.
+    /// Dragging a slider reloads on every tick. Project versions share their unchanged files but programs share
+    /// nothing, so the program is held weakly and recompiled if it has been dropped.
     Reload {
         source: Project,
         program: Weak<Program>,
@@ -38,7 +38,7 @@ impl Script {
         Self { end: start.tick(), start: Arc::new(start), cues: Log::default() }
     }
 
-    /// From 0 to 1.
+    /// The fraction of the log that lies before `tick`, from 0 to 1.
     pub fn share_before(&self, tick: Tick) -> f32 {
         (tick - self.start.tick()) as f32 / (self.end - self.start.tick()).max(1) as f32
     }
@@ -72,7 +72,7 @@ impl Cue {
         }
     }
 
-    /// About how much memory it takes, files aside.
+    /// Approximate memory use, not counting project files.
     pub fn bytes(&self) -> usize {
         size_of::<(Tick, Self)>() + if let Self::Feed(feed) = self { feed.bytes() } else { 0 }
     }

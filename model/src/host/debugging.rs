@@ -1,4 +1,4 @@
-//! The game's side of being debugged: it tells an editor every tick, and pauses when asked.
+//! The game's side of live debugging: it sends every tick to an attached editor, and pauses when asked.
 
 use std::path::Path;
 
@@ -14,12 +14,12 @@ use crate::time::TICKS_PER_SECOND;
 const ASKED: &str = "The editor has paused the characters.";
 
 pub(super) struct Debugger {
-    // Before the listener, whose threads end only once this is gone.
+    // Declared before `listener` so that it drops first: the listener's threads end only once the session is gone.
     session: Option<Session>,
     listener: Listener,
 }
 
-/// One editor's stay. When it ends, the characters go on.
+/// One editor's attachment to the game. When it ends, the characters resume.
 struct Session {
     editor: Editor,
     tripwires: Tripwires,
@@ -30,7 +30,7 @@ enum Pace {
     Running,
     Paused(String),
     Ticks(u32),
-    /// Of this character or, with none, of anyone.
+    /// Runs until this character makes a choice. `None` is any character.
     UntilChoice(Option<Name>),
 }
 
@@ -58,7 +58,7 @@ impl Game {
         Ok(())
     }
 
-    /// Closes the port, and lets go of any editor.
+    /// Closes the port, and disconnects any editor.
     pub fn stop_listening(&mut self) {
         self.debugger = None;
     }
@@ -68,8 +68,8 @@ impl Game {
         self.debugger.as_ref().is_some_and(|debugger| debugger.session.is_some())
     }
 
-    /// Why the characters are paused, if an editor has paused them. A game may then hold its own world still. It must go
-    /// on calling [`advance`](Self::advance), in which it hears from the editor.
+    /// Why the characters are paused, if an editor has paused them. A game may then freeze its own world. It must keep
+    /// calling [`advance`](Self::advance), which is where the editor's messages are handled.
     pub fn paused(&self) -> Option<&str> {
         if let Pace::Paused(reason) = &self.debugger.as_ref()?.session.as_ref()?.pace { Some(reason) } else { None }
     }
@@ -90,7 +90,7 @@ impl Game {
         }
     }
 
-    /// Gives the editor the state from which its copy of the run begins.
+    /// Sends the editor the state from which its copy of the run begins.
     pub(super) fn greet_editor(&mut self) {
         if let Some(debugger) = &mut self.debugger
             && let Some(session) = &mut debugger.session
@@ -113,7 +113,7 @@ impl Game {
 }
 
 impl Debugger {
-    /// Passes on the tick that has just run, and pauses if it is time to.
+    /// Sends the editor the tick that has just run, and pauses if a breakpoint or a step asks for it.
     pub fn follow(&mut self, inputs: Vec<Input>, simulation: &Simulation) {
         self.session.take_if(|session| session.follow(inputs, simulation).is_err());
     }

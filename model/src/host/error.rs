@@ -3,7 +3,7 @@ use crate::diagnostic::{quoted, suggest};
 use crate::ids::{Catalog, Id, Name};
 use crate::program::Program;
 
-/// Why a call was refused. It has then changed nothing. Its text gives the cause, and the way out.
+/// Why a call was refused. A refused call changes nothing. The message gives the cause, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -11,7 +11,7 @@ pub struct Error {
     message: String,
 }
 
-/// The sort of an [`Error`].
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -43,13 +43,13 @@ impl Error {
         Self::new(ErrorKind::UnknownName, format!("Unknown {what} {}. {way_out}", quoted(name)))
     }
 
-    /// Its sort.
+    /// The error's category.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 }
 
-/// The project's own copy of a name.
+/// Returns the catalog's shared copy of a name, or an error if the name is unknown.
 pub(super) fn known<I: Id, T>(catalog: &Catalog<I, T>, what: &str, name: &str) -> Result<Name, Error> {
     let id = catalog.id(name).ok_or_else(|| Error::unknown(what, name, catalog.names()))?;
     Ok(catalog.name(id).clone())

@@ -15,15 +15,15 @@ use crate::recording::Recorder;
 use crate::simulation::{Input, Simulation};
 use crate::time::{Tick, ticks};
 
-/// The state is copied so many times in the span that is kept.
+/// The number of snapshots that are taken within the span that is kept.
 const STARTS: Tick = 4;
 const LONGEST_S: f64 = 3600.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Flight {
-    /// At least this much is kept. It is off at 0.
+    /// The least time to keep. 0 turns the recorder off.
     span: Tick,
-    /// A recording can begin at any of these, oldest first.
+    /// Snapshots from which a recording can begin, oldest first.
     starts: VecDeque<Arc<Simulation>>,
     cues: Log<Cue>,
     trap: Option<(Tripwires, PathBuf)>,
@@ -46,8 +46,8 @@ impl Game {
         write(&self.flight.script(self.ticks())?, None, path.as_ref())
     }
 
-    /// Does the same once, on another thread, when an [expression](Self::value) becomes true for any character. It takes
-    /// the place of any earlier condition.
+    /// Saves the flight recording once, on another thread, when an [expression](Self::value) becomes true for any
+    /// character. This replaces any earlier condition.
     pub fn save_flight_when(&mut self, expression: &str, path: impl AsRef<Path>) -> Result<(), Error> {
         self.flight.script(self.ticks())?;
         compiled(self.program(), expression)?;
@@ -57,22 +57,22 @@ impl Game {
         Ok(())
     }
 
-    /// Gives the file that a condition has saved, or why it could not, once that is done and only once. Dropping the game
-    /// waits for any that are under way.
+    /// Returns the path that [`save_flight_when`](Self::save_flight_when) has written, or its error, once for each
+    /// finished save. Dropping the game waits for unfinished saves.
     pub fn saved_flight(&mut self) -> Option<Result<PathBuf, Error>> {
         self.flight.saving.pop_front_if(|thread| thread.is_finished())?.join().ok()
     }
 }
 
 impl Flight {
-    /// Forgets the past.
+    /// Discards what has been recorded, and starts again from this state.
     pub fn begin(&mut self, simulation: &Simulation) {
         self.starts = (self.span > 0).then(|| Arc::new(simulation.clone())).into_iter().collect();
         self.cues = Log::default();
         self.trap.take_if(|_| self.span == 0);
     }
 
-    /// Takes down the tick that has just run.
+    /// Records the tick that has just run.
     pub fn follow(&mut self, inputs: &[Input], simulation: &Simulation) {
         let (Some(latest), now) = (self.starts.back(), simulation.tick()) else { return };
         inputs.iter().for_each(|input| self.cues.add(now - 1, Cue::of(input)));

@@ -20,9 +20,9 @@ use crate::trace::Record;
 use crate::world::hide_sightings;
 
 const LONGEST_FRAME_S: f64 = 3600.0;
-/// Frames of a thirtieth or a sixtieth of a second never add up exactly, least of all as 32-bit numbers.
+/// A tolerance on the frame time, since frames of 1/30 or 1/60 s never add up exactly, least of all as `f32`.
 const SLACK_S: f64 = 1e-6;
-/// Whoever has moved farther than this for each tick was put there, and did not walk.
+/// A move of more than this per tick is a teleport, and is not interpolated.
 const LEAP_M: f64 = 0.5;
 
 type Filter = Box<dyn FnMut(Sighting<'_>) -> bool + Send>;
@@ -32,13 +32,13 @@ pub struct Game {
     pub(super) simulation: Simulation,
     pub(super) folder: Option<PathBuf>,
     pub(super) roll: Roll,
-    /// One for each person of the simulation.
+    /// The handle of each person in the simulation, indexed by `PersonId`.
     pub(super) handles: Vec<Option<Character>>,
     pub(super) user: Character,
     pub(super) unheard: Unheard,
-    /// Time that has passed, and is too short for a tick.
+    /// Elapsed time that does not yet add up to a tick.
     pub(super) leftover_s: f64,
-    /// These two are of the last frame.
+    /// `records` and `events` cover the last frame.
     pub(super) records: Vec<(Tick, Arc<Scene>, Vec<Record>)>,
     pub(super) events: Vec<News>,
     pub(super) debugger: Option<Debugger>,
@@ -105,9 +105,10 @@ impl Game {
         })
     }
 
-    /// Adds someone who is the project's `character`. Their `name` is theirs alone, and seeds their luck.
+    /// Adds a person who uses the project's `character` file. Their `name` must be unique, and seeds their random
+    /// numbers.
     ///
-    /// A tick in which anyone comes or goes takes several times as long as another, however many do.
+    /// A tick in which anyone is added or removed takes several times as long as another, however many there are.
     pub fn add(&mut self, name: &str, character: &str) -> Result<Character, Error> {
         let character = known(&self.program().characters, "character", character)?;
         if name.is_empty() || self.roll.find(name).is_some() {
@@ -176,7 +177,7 @@ impl Game {
         self.filter = Some(Box::new(filter));
     }
 
-    /// Lets every sighting stand again.
+    /// Removes the sense filter.
     pub fn clear_sense_filter(&mut self) {
         self.filter = None;
     }
@@ -212,7 +213,7 @@ impl Game {
         self.unheard.reload.as_ref().map_or(&self.simulation.scene().program, |(program, _)| program)
     }
 
-    /// `left` is how many the frame has, with this one.
+    /// Runs one tick. `left` is the number of ticks that remain in the frame, including this one.
     fn run_tick(&mut self, left: u32) {
         let (tick, scene, mut inputs) = (self.ticks(), self.simulation.scene().clone(), self.unheard.take());
         inputs.iter().for_each(|input| _ = self.simulation.apply(input));
@@ -248,7 +249,8 @@ impl std::fmt::Debug for Game {
     }
 }
 
-/// A frame's way is shared out among its ticks, so that a slow game's characters do not seem to stop and start.
+/// A character's position for the next tick. A frame's movement is spread over its ticks, so that characters do not
+/// seem to stop and start at a low frame rate.
 fn next_move(member: &mut Member, ticks_left: u32) -> Option<(u32, Spot)> {
     let mut spot = member.spot.filter(|&spot| Some(spot) != member.heard)?;
     if let Some(heard) = member.heard.filter(|_| ticks_left > 1) {

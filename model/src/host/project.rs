@@ -26,7 +26,8 @@ impl Project {
         Self::checked(&location.load(), Some(location.root))
     }
 
-    /// The same from the paths and texts of its files, for a game that packs its assets. Other files are passed over.
+    /// Like [`load`](Self::load), from the paths and texts of the files, for a game that packs its assets. Files that
+    /// are not Mien's are ignored.
     pub fn from_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
         let files = project::Project::from_texts(files);
         if files.manifest().is_none() {

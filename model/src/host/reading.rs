@@ -30,7 +30,7 @@ pub struct Step<'a> {
     choices: &'a [Name],
 }
 
-/// Tells one of a character's steps from their others. It holds through saving and restoring.
+/// Identifies one of a character's steps. It stays valid across saving and restoring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepId(u64);
 
@@ -62,7 +62,7 @@ pub struct Bearing<'a> {
     pub gaze: Option<Character>,
     /// The same number for all who are in one conversation.
     pub conversation: Option<u64>,
-    /// Whether they have the floor.
+    /// Whether it is their turn to speak.
     pub is_talking: bool,
     /// What they are saying.
     pub line: Option<&'a str>,
@@ -72,7 +72,7 @@ pub struct Bearing<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event<'a> {
-    /// As the project has it.
+    /// The event's name in the project.
     pub name: &'a str,
     /// Who sent it.
     pub actor: Option<Character>,
@@ -162,7 +162,7 @@ impl Game {
         })
     }
 
-    /// Works out an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1.
+    /// Evaluates an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1.
     /// Before their first tick it is 0.
     pub fn value(&self, character: Character, expression: &str) -> Result<f64, Error> {
         let watch = compiled(&self.simulation.scene().program, expression)?;

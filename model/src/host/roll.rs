@@ -1,4 +1,4 @@
-//! Everyone whom the game has added, whether or not the minds have heard of them yet.
+//! The characters that the game has added, including those that the simulation will only receive on its next tick.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -26,9 +26,9 @@ pub(super) struct Roll {
 pub(super) struct Member {
     pub handle: Character,
     pub name: Name,
-    /// Missing until their first tick.
+    /// `None` until their first tick.
     pub person: Option<PersonId>,
-    /// Where the game has put them, and where the minds last heard that they were.
+    /// `spot` is where the game last placed them, and `last_sent` is the position that the simulation last received.
     pub spot: Option<Spot>,
     pub heard: Option<Spot>,
 }
@@ -47,7 +47,7 @@ impl Character {
 
 impl Roll {
     pub fn add(&mut self, name: Name, spot: Option<Spot>) -> Character {
-        // One count for all games, so that a character of one is stale in another.
+        // One counter for all games, so that a handle from one game is stale in another.
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -80,7 +80,7 @@ impl Roll {
         self.by_name.get(name).copied()
     }
 
-    /// In the order of names.
+    /// Every handle, sorted by name.
     pub fn handles(&self) -> impl ExactSizeIterator<Item = Character> {
         self.by_name.values().copied()
     }
@@ -93,7 +93,7 @@ impl Roll {
         self.slots.iter_mut().flatten()
     }
 
-    /// Finds everyone in a new scene. Gives the handle of each of its people.
+    /// Looks up everyone's `PersonId` in a new scene. Returns the handles, indexed by those ids.
     pub fn call(&mut self, scene: &Scene) -> Vec<Option<Character>> {
         self.members_mut().for_each(|member| member.person = scene.people.id(&member.name));
         scene.people.names().map(|name| self.find(name)).collect()

@@ -25,7 +25,7 @@ struct SavedGame {
     miengame: u64,
     mien: String,
     run: saved::Run,
-    /// The rest is what the game has told since the last tick.
+    /// The remaining fields are the game's inputs since the last tick.
     leftover_s: f64,
     removed: BTreeSet<Name>,
     added: BTreeMap<Name, Name>,
@@ -59,10 +59,12 @@ impl Game {
             .expect("memory takes any bytes")
     }
 
-    /// Goes on from a saved game, exactly as that would have. Its characters, seed and scenario take the place of these.
-    /// A [`Character`](super::Character) stays good if someone of its name was saved; [find](Self::find) the others.
+    /// Resumes a saved game, which then runs exactly as the original would have. Its characters, seed and scenario
+    /// replace the current ones. A [`Character`](super::Character) stays valid if someone of its name was saved;
+    /// [find](Self::find) the others.
     ///
-    /// The project may have changed since. What it no longer has is forgotten, and a goal whose state is gone starts again.
+    /// The project may have changed since. What it no longer has is dropped, and a goal whose state is gone starts
+    /// again.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
         let saved = SavedGame::read(saved).map_err(|why| Error::new(ErrorKind::SavedGame, why))?;
         self.simulation = Simulation::restored(self.program().clone(), &saved.run);
@@ -99,7 +101,7 @@ impl SavedGame {
             format!("This is no saved game, or it is damaged: {why}. Give all the bytes that saving gave.")
         };
         let mut unpacked = Vec::new();
-        // One that was unpacked to be looked at still opens.
+        // Plain JSON is accepted too, so that a save that was unzipped for inspection still opens.
         let text = if bytes.starts_with(&[0x1f, 0x8b]) {
             let most = limits::unpacked_bytes(bytes.len() as u64);
             if GzDecoder::new(bytes).take(most).read_to_end(&mut unpacked).map_err(|error| damaged(&error))? as u64

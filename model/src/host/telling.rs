@@ -1,4 +1,4 @@
-//! What a game tells its characters.
+//! The calls by which a game gives input to its characters.
 
 use glam::DVec2;
 

@@ -1,4 +1,4 @@
-//! What has been told since the last tick.
+//! The game's inputs that are waiting for the next tick.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,7 +23,8 @@ pub(super) struct Unheard {
     stimuli: IndexMap<Matter, Stimulus>,
 }
 
-/// Of two stimuli about one matter, only the later counts. So nothing piles up while the characters are paused.
+/// What a stimulus sets. A later stimulus replaces an earlier one with the same key, so inputs do not pile up while the
+/// characters are paused.
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum Matter {
     Fact(Option<Name>, Name),
@@ -31,7 +32,7 @@ enum Matter {
     Seat(Name),
     Places(Name),
     Step(Name, u64),
-    /// Its place in the list, which nothing else can have.
+    /// For a stimulus that replaces no other: its index in the list, which is unique.
     Single(usize),
 }
 
@@ -67,7 +68,7 @@ impl Unheard {
         self.stimuli.contains_key(&Matter::Places(character.clone()))
     }
 
-    /// Drops what was told of someone, so that it does not reach a newcomer of the same name.
+    /// Drops the pending inputs about someone, so that they do not reach a new character of the same name.
     pub fn forget(&mut self, name: &Name) {
         let is_theirs = |stimulus: &Stimulus| match stimulus {
             Stimulus::SetFact { character, .. } => character.as_ref() == Some(name),
@@ -91,7 +92,7 @@ impl Unheard {
         self.reload = Some((program, renames));
     }
 
-    /// In the order in which they take effect.
+    /// Removes and returns the inputs, in the order in which they must be applied.
     pub fn take(&mut self) -> Vec<Input> {
         let Self { reload, removed, added, stimuli } = std::mem::take(self);
         let removed = (!removed.is_empty()).then(|| Feed::Removed(removed.into_iter().collect()));

@@ -15,7 +15,7 @@ const TAG: &str = "type";
 /// Keys that belong to a file, whatever its kind.
 const ROOT_KEYS: &[&str] = &["format", "$schema"];
 
-/// Every field of `T` must have a default: what is left out is for the compiler to report.
+/// Decodes a tree. Every field of `T` must have a default, since missing fields are left for the compiler to report.
 pub fn decode<T: DeserializeOwned + Default>(root: &Node, problems: &mut Vec<Problem>) -> T {
     let found = RefCell::new(Vec::new());
     let value = T::deserialize(Decoder { node: root, problems: &found, also_known: ROOT_KEYS });
@@ -53,7 +53,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// The members that count: the first of each key, and no note.
+    /// The object's members, without repeated keys and without `note`.
     fn members(self) -> impl Iterator<Item = &'a Member> {
         let object = match &self.node.content {
             Content::Object(object) => Some(object),
@@ -177,7 +177,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
                 let way_out = suggest(&member.key, fields.iter().copied(), "it is kept, but has no effect.");
                 self.report(Problem::warning(member.key_span, format!("Unknown key {}", quoted(&member.key)), way_out));
             }
-            // A field that is null is left out.
+            // A null field is treated as missing.
             known && !matches!(member.value.content, Content::Null)
         });
         visitor.visit_map(Members { parent: self, members, value: self.node, keys_are_names: false })

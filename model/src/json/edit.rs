@@ -13,7 +13,7 @@ const LINE_ENDS: [char; 2] = ['\r', '\n'];
 /// One change. The pointers of a batch all refer to the document as it was before the batch.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Makes whatever lies on the way. An index past the end of a list appends.
+    /// Sets a value, creating any missing parents. An index past the end of a list appends.
     Set(Pointer, Value),
     Remove(Pointer),
     RenameKey(Pointer, String),
@@ -38,7 +38,7 @@ pub fn apply(text: &str, root: &Node, edits: &[Edit]) -> String {
     splice(text, splicer.splices)
 }
 
-/// Makes the replacements, in any order. Where two ranges overlap, the shared bytes go once.
+/// Applies the splices, which may be in any order. Bytes in overlapping ranges are removed once.
 pub fn splice(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|(range, _)| (range.start, range.end));
     let mut result = String::with_capacity(text.len());
@@ -119,7 +119,8 @@ impl Splicer<'_> {
         }
     }
 
-    /// Moves each marked slot's text up by one, with the splices from `first_splice` on already made in it.
+    /// Swaps each marked child's text with the one before it, including the splices from `first_splice` on that fall
+    /// inside it.
     fn reorder(&mut self, slots: &[(Range<usize>, bool)], first_splice: usize) {
         let inner = self.splices.split_off(first_splice);
         let edited = |slot: &Range<usize>| {
@@ -132,7 +133,7 @@ impl Splicer<'_> {
         self.splices.extend(slots.iter().map(|(slot, _)| slot.clone()).zip(texts));
     }
 
-    /// Removes and appends children, and leaves the commas as the author would have.
+    /// Removes and appends children, and fixes the commas to match the file's style.
     fn reshape(
         &mut self,
         node: &Node,
@@ -178,7 +179,7 @@ impl Splicer<'_> {
             && let Some(next) = ranges.iter().find(|range| range.start >= end)
             && text[end..next.start].trim_end_matches([' ', '\t']) == ","
         {
-            // The space that parted it from the next one would be left dangling.
+            // Removes the space after the comma too, which would otherwise be left at the end.
             self.splices.push((end + 1..next.start, String::new()));
         }
         match last_kept.map(|end| (end, comma_after(text, end))) {

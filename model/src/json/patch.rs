@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use super::{Edit, Segment};
 
-/// The edits of a batch as a tree, so that each container's commas are settled once.
+/// A batch of edits as a tree, so that each container's commas are fixed only once.
 #[derive(Default)]
 pub(super) struct Patch<'a> {
     pub value: Option<&'a Value>,
@@ -29,12 +29,12 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// What this patch makes where there is nothing yet.
+    /// The value that this patch creates if nothing is there yet.
     pub fn created(&self) -> Option<Value> {
         self.laid_over(None)
     }
 
-    /// A value that the batch sets may be set further, or have keys removed, by its later edits.
+    /// Applies this patch to a new value. Later edits in a batch may change a value that an earlier one sets.
     fn laid_over(&self, under: Option<&Value>) -> Option<Value> {
         if self.removed {
             return None;

@@ -1,4 +1,4 @@
-/// The way from a document's root to one of its values.
+/// The path from a document's root to one of its values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pointer(pub Vec<Segment>);
 

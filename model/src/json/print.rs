@@ -8,7 +8,7 @@ pub fn number(number: f64) -> Value {
     if is_whole { Value::from(number as i64) } else { Value::from(number) }
 }
 
-/// A whole file.
+/// Formats a whole file.
 pub fn pretty(value: &Value) -> String {
     Style { newline: "\n", unit: "  " }.print(value, 0, "") + "\n"
 }

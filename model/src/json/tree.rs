@@ -3,7 +3,7 @@ use serde_json::Value;
 use super::{Pointer, Segment};
 use crate::diagnostic::Span;
 
-/// Objects up to this size are searched in order.
+/// Objects up to this size are searched linearly.
 const SMALL_OBJECT: usize = 12;
 
 /// A JSON value, and the text that it came from.
@@ -49,7 +49,7 @@ impl Object {
         &self.members
     }
 
-    /// Where the first member with this key stands.
+    /// The index of the first member with this key.
     pub fn position(&self, key: &str) -> Option<usize> {
         if self.by_key.is_empty() {
             return self.members.iter().position(|member| &*member.key == key);

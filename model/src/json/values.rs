@@ -1,4 +1,4 @@
-//! The building blocks of file types. Each remembers where it stands in the text.
+//! The building blocks of file types. Each keeps its span in the text.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,12 +10,12 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::diagnostic::Span;
 
-/// The names under which these types ask the decoder for more than plain JSON.
+/// Special struct names by which these types ask the decoder for a span or a union.
 pub(super) const SPANNED: &str = "$spanned";
 pub(super) const SCALAR: &str = "$scalar";
 pub(super) const SHORTHAND: &str = "$shorthand";
 
-/// A value and its place. The span is empty where the file leaves the value out.
+/// A value and its span. The span is empty if the file omits the value.
 #[derive(Clone, Debug, Default)]
 pub struct Spanned<T> {
     pub value: T,
@@ -34,7 +34,7 @@ pub enum Scalar {
     Text(String),
 }
 
-/// An object for which a plain number can stand.
+/// An object that can also be written as a plain number.
 #[derive(Clone, Debug)]
 pub enum Shorthand<T> {
     Number(f64),

@@ -4,12 +4,12 @@ use super::graph::{Graph, usable};
 use super::packing::{self, Block};
 use super::{GRID, free_spots, layers};
 
-/// Between columns, and between the nodes of one. Each is more than snapping to the grid can take away.
+/// The gap between columns, and between the nodes in a column. Each is wide enough to survive snapping to the grid.
 const GAP: [f64; 2] = [80.0, GRID + 4.0];
 const SWEEPS: usize = 36;
-/// Past this many wires, layouts are compared by how far their wires climb, and crossings are not counted.
+/// With more wires than this, layouts are compared only by the wires' vertical extent, and crossings are not counted.
 const MOST_COMPARED: usize = 400;
-/// How much climbing is worth one crossing fewer.
+/// The vertical extent of wire that costs as much as one crossing.
 const CROSSING_COST: f64 = 60.0;
 
 /// Each end is a node, and how far its port lies below that node's centre.
@@ -54,7 +54,7 @@ impl Flow {
         free_spots::fill_in(&self.graph, &|node| self.heights[node], known, |nodes| self.among(nodes).arrange())
     }
 
-    /// The flow among the sorted `nodes`, each numbered by its place there.
+    /// The subgraph of the sorted `nodes`, renumbered by their index in that list.
     fn among(&self, nodes: &[usize]) -> Self {
         let end = |(node, y): (usize, f64)| Some((nodes.binary_search(&node).ok()?, y));
         let links = self
@@ -66,7 +66,8 @@ impl Flow {
         Self { graph: self.graph.restricted_to(nodes, None), heights, links: links.collect() }
     }
 
-    /// Every wire points right, and a node with no more wires in than out stands just before its first reader.
+    /// Assigns columns so that every wire points right. A node with no more inputs than outputs goes just before its
+    /// first reader.
     fn column_of_each(&self) -> Vec<usize> {
         let mut column_of = layers::by_longest_path(&self.graph);
         let mut nodes: Vec<_> = (0..column_of.len()).collect();
@@ -106,7 +107,8 @@ impl Flow {
 
     /// Sweeps back and forth, moving each node to where its wires would be level, and keeps the tidiest result.
     fn levelled(&self, columns: &mut [Vec<usize>], xs: &[f64]) -> Vec<f64> {
-        // For each node, a neighbour and how far below that it should be: among its sources, and among its readers.
+        // For each node, its neighbours and its ideal offset below each: one list for its sources, and one for its
+        // readers.
         let mut pulls = vec![[Vec::new(), Vec::new()]; xs.len()];
         for Link { from, to } in &self.links {
             pulls[to.0][0].push((from.0, from.1 - to.1));
@@ -117,7 +119,7 @@ impl Flow {
         let mut best = (self.untidiness(xs, &ys), ys.clone());
         for sweep in 0..SWEEPS {
             let is_backward = sweep % 2 == 0;
-            // Heeding one side at a time untangles, and heeding both then evens out.
+            // Sweeps that use one side at a time remove crossings. Sweeps that use both then balance the result.
             let sides = if sweep % 6 >= 3 {
                 0..2
             } else if is_backward {
@@ -131,7 +133,7 @@ impl Flow {
                     let heeded =
                         if pulls[node][sides.clone()].iter().all(Vec::is_empty) { 0..2 } else { sides.clone() };
                     let wishes = pulls[node][heeded].iter().flatten().map(|&(other, below)| {
-                        // A long wire can climb a long way and still be easy to follow.
+                        // Long wires count for less, since they stay easy to follow even when steep.
                         (ys[other] + below, 1.0 / (xs[other] - xs[node]).abs().max(GAP[0]))
                     });
                     let (sum, total) =
@@ -150,11 +152,12 @@ impl Flow {
         best.1
     }
 
-    /// Sorts a column, and moves its nodes as little as will keep them apart: those that collide settle as one pile.
+    /// Sorts a column, and moves its nodes the least that keeps them apart. Nodes that collide move together as one
+    /// pile.
     fn stack(&self, column: &mut [usize], ys: &mut [f64]) {
         column.sort_by(|&a, &b| ys[a].total_cmp(&ys[b]));
         let mut packed = Vec::with_capacity(column.len());
-        // Each pile's number of nodes, and the sum of how far they wish to be from their packed places.
+        // For each pile, its number of nodes, and the sum of their ideal offsets from their packed positions.
         let (mut piles, mut filled) = (Vec::<(usize, f64)>::new(), 0.0);
         for &node in &*column {
             let pitch = self.heights[node] + GAP[1];

@@ -6,13 +6,13 @@ use std::mem;
 use super::graph::Graph;
 use super::{COLUMN_GAP, NODE_HEIGHT, ROW_PITCH, arrange, snap};
 
-/// The side of the squares by which space is marked as taken.
+/// The cell size of the grid that tracks occupied space.
 const CELL: f64 = 40.0;
 /// Kept clear around a new node, across and down.
 const MARGIN: [f64; 2] = [60.0, 20.0];
 /// A node with no free spot among this many goes below the drawing, which keeps the search linear.
 const MAX_TRIES: usize = 200;
-/// A known node further out than this is left where it is, but nothing is placed by it.
+/// A known node further out than this stays where it is, but no node is placed next to it.
 const FAR: f64 = 1e9;
 
 /// Keeps every `known` centre, and puts the other nodes on free spots near their neighbours.
@@ -66,7 +66,7 @@ fn place_by_neighbours(graph: &Graph, height: &dyn Fn(usize) -> f64, centres: &m
 
     while let Some((anchor, [x, y])) = anchors.pop_front() {
         for (neighbours, direction) in [(&graph.successors[anchor], 1.0), (&graph.predecessors[anchor], -1.0)] {
-            // Siblings share one search, so that each takes up where the last stopped.
+            // Siblings share one search, so that each continues where the last stopped.
             let mut spots = nearest_first();
             for &node in neighbours {
                 if mem::replace(&mut is_tried[node], true) {

@@ -54,7 +54,7 @@ impl Graph {
         parts
     }
 
-    /// The graph among the sorted `nodes`, each numbered by its place there.
+    /// The subgraph of the sorted `nodes`, renumbered by their index in that list.
     pub fn restricted_to(&self, nodes: &[usize], start: Option<usize>) -> Self {
         let place = |node: &usize| nodes.binary_search(node).ok();
         let restrict =
@@ -74,7 +74,7 @@ impl Graph {
     }
 }
 
-/// A width or a height that is safe to compute with.
+/// Clamps a width or a height to a range that is safe to compute with.
 pub(super) fn usable(side: f64) -> f64 {
     if side.is_nan() { MIN_SIDE } else { side.clamp(MIN_SIDE, MAX_SIDE) }
 }

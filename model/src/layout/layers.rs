@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::graph::Graph;
 
-/// Past this many lanes for each node, edges are too long for a layout in which they all point forward to read well.
+/// With more lanes per node than this, edges are too long for an all-forward layout to be readable.
 const MAX_LANES_PER_NODE: usize = 2;
 const SWEEPS: usize = 4;
 
@@ -46,7 +46,8 @@ fn links(graph: &Graph, layer_of: &[usize]) -> Vec<(usize, usize)> {
     links
 }
 
-/// Layers in which every edge points forward, but those that close a cycle or enter the start's part from outside.
+/// Assigns layers so that every edge points forward, except those that close a cycle or enter the start's part from
+/// outside.
 pub(super) fn by_longest_path(graph: &Graph) -> Vec<usize> {
     let mut is_seen = vec![false; graph.node_count()];
     let mut finished = Vec::with_capacity(graph.node_count());

@@ -14,8 +14,8 @@ pub(super) struct Block {
     pub size: [f64; 2],
 }
 
-/// Lays layers out as columns. Where they would be too wide they snake down in bands, so that no edge has to cross
-/// the whole drawing to reach the next band.
+/// Lays out layers as columns. A drawing that is too wide wraps into bands of alternating direction, so that no edge
+/// crosses the whole drawing to reach the next band.
 pub(super) fn wrap(widths: &[f64], layers: &[Vec<Option<usize>>]) -> Block {
     // A column is about twice as wide as a row is high, and the drawing should be wider than high.
     let max_rows = (2 * layers.iter().map(Vec::len).sum::<usize>()).isqrt().max(UNWRAPPED_ROWS);

@@ -1,4 +1,4 @@
-//! The editor's end.
+//! The editor's end of the link.
 
 use std::io::{self, BufReader, ErrorKind};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpStream};
@@ -14,7 +14,7 @@ use crate::simulation::Simulation;
 
 const LOST: &str = "The game has ended.";
 
-/// Dropping it detaches, and the game goes on.
+/// The editor's connection to a game. Dropping it detaches, and the game resumes.
 #[derive(Debug)]
 pub struct Connection {
     pub name: String,
@@ -22,16 +22,17 @@ pub struct Connection {
     requests: Sender<ToGame>,
 }
 
-/// What a game first says of itself.
+/// The content of a game's first message.
 #[derive(Debug)]
 pub struct Greeting {
     pub start: Simulation,
-    /// Where it loaded its project from.
+    /// The folder that the game loaded its project from.
     pub folder: Option<PathBuf>,
 }
 
 impl Connection {
-    /// Waits for the game's next frame, for as long as `goes_on` says. An error is a sentence or two.
+    /// Connects, and waits for the game's next frame while `keep_going` returns true. An error is a message for the
+    /// user.
     pub fn open(listing: &Listing, goes_on: impl Fn() -> bool) -> Result<(Self, Greeting), String> {
         let connection = Self::dial(listing)
             .map_err(|error| format!("The game does not answer: {error}. Check that it is still running."))?;
@@ -58,7 +59,7 @@ impl Connection {
         Ok(Self { name: listing.name.clone(), news, requests })
     }
 
-    /// The last that it gives is a goodbye.
+    /// The game's next message, without blocking. The last one is always `Goodbye`.
     pub(crate) fn hear(&self) -> Option<FromGame> {
         self.news.try_recv().ok()
     }

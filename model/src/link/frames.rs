@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// The most that may come from someone who has yet to show the token.
+/// The largest message that is accepted before the token has been checked.
 pub const HELLO_BYTES: usize = 4 << 10;
 pub const MESSAGE_BYTES: usize = 256 << 20;
 
@@ -19,7 +19,7 @@ pub fn write(mut stream: &TcpStream, message: &impl Serialize) -> io::Result<()>
     stream.write_all(&frame)
 }
 
-/// An error of the kind `InvalidData` is the sender's fault, and says what it was.
+/// Reads one message. An `InvalidData` error is the sender's fault, and its text says why.
 pub fn read<T: DeserializeOwned>(mut stream: impl Read, most_bytes: usize) -> io::Result<T> {
     let mut length = [0; 4];
     stream.read_exact(&mut length)?;
@@ -39,7 +39,7 @@ pub fn faulty(why: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, why.into())
 }
 
-/// Reads until a deadline, so that sending a byte at a time gains nothing.
+/// A reader with one overall deadline, so that a peer cannot stall it by sending a byte at a time.
 pub struct Until<'a>(pub &'a TcpStream, pub Instant);
 
 impl Read for Until<'_> {

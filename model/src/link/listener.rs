@@ -1,4 +1,4 @@
-//! The game's end. Nothing here ever makes the game's own thread wait.
+//! The game's end of the link. Nothing here blocks the game's own thread.
 
 use std::io::{self, BufReader, ErrorKind};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
@@ -16,7 +16,7 @@ use super::{BACKLOG, FromGame, Gone, PATIENCE, ToGame};
 use crate::parallel::elsewhere;
 use crate::recording::MAKER;
 
-/// How often a thread looks whether it is still wanted.
+/// How often the link's threads check whether they should stop.
 const GLANCE: Duration = Duration::from_millis(50);
 const HELLO_WITHIN: Duration = Duration::from_secs(1);
 const NAME_CHARS: usize = 200;
@@ -28,7 +28,7 @@ pub(crate) struct Listener {
     _posted: Posted,
 }
 
-/// One that has shown the token. Dropping it ends its stay.
+/// An editor that has sent the right token. Dropping this disconnects it.
 pub(crate) struct Editor {
     requests: Receiver<ToGame>,
     news: SyncSender<FromGame>,
@@ -111,7 +111,7 @@ fn admit(stream: &TcpStream, token: &str, stay: Option<&JoinHandle<()>>) -> io::
     stream.set_write_timeout(Some(PATIENCE))?;
     let deadline = Instant::now() + HELLO_WITHIN;
     let hello: Hello = frames::read(Until(stream, deadline), HELLO_BYTES)?;
-    // Every byte is compared, so that the time taken tells nothing.
+    // A constant-time comparison, so that timing reveals nothing about the token.
     let differences = hello.token.bytes().zip(token.bytes()).fold(0, |bits, (given, own)| bits | (given ^ own));
     if hello.token.len() != token.len() || differences != 0 {
         return Err(faulty("The token is wrong. Pick the game from the list again."));
@@ -122,7 +122,7 @@ fn admit(stream: &TcpStream, token: &str, stay: Option<&JoinHandle<()>>) -> io::
             "The game has Mien {MAKER} (link {PROTOCOL}), and the editor {mien} (link {link}). Use the same version in both."
         )));
     }
-    // An editor that has only just left may not have been missed yet.
+    // The thread of an editor that has just disconnected may not have ended yet, so wait a little.
     while stay.is_some_and(|stay| !stay.is_finished()) {
         if Instant::now() >= deadline {
             return Err(faulty("Another editor is attached to this game. Detach it first."));
@@ -149,7 +149,7 @@ fn serve(stream: &TcpStream, door: &Sender<Editor>) {
                 Ok(Err(error)) if error.kind() == ErrorKind::InvalidData => {
                     break drop(farewell.set(error.to_string()));
                 }
-                // After half a message, nothing more can be said.
+                // After a partial write the framing is broken, so no goodbye can be sent.
                 Ok(Err(_)) => break drop(stream.shutdown(Shutdown::Both)),
             }
         }
@@ -160,7 +160,7 @@ fn serve(stream: &TcpStream, door: &Sender<Editor>) {
     });
 }
 
-/// A reload is compiled here, and so costs the game no frame.
+/// Reads the editor's requests. Reloads are compiled on this thread, so that they do not stall the game.
 fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, farewell: &OnceLock<String>) {
     let (mut reader, mut courier) = (BufReader::new(stream), Courier::default());
     let error = loop {
@@ -186,7 +186,8 @@ fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, farewell: &OnceL
     }
 }
 
-/// Closing with bytes unread would reset the connection, and the reason could be lost.
+/// Sends a goodbye and drains the socket. Closing with unread bytes would reset the connection, and could lose the
+/// message.
 fn part(stream: &TcpStream, why: String) {
     _ = frames::write(stream, &FromGameOnWire::Goodbye(why));
     _ = stream.shutdown(Shutdown::Write);

@@ -20,7 +20,7 @@ pub struct Listing {
     pub token: String,
 }
 
-/// The file stays, and is locked, for as long as this lives. One that is not locked was left by a crash.
+/// Keeps a game's listing file in place, and locked, until dropped. An unlocked listing was left by a crash.
 pub(super) struct Posted {
     _lock: File,
     _path: TempPath,
@@ -32,7 +32,7 @@ pub fn games_folder() -> Option<PathBuf> {
 }
 
 impl Listing {
-    /// Clears away the files of games that have died.
+    /// Lists the games that are listening, and deletes the files of those that have crashed.
     pub fn all(folder: &Path) -> Vec<Self> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let paths =
@@ -57,7 +57,8 @@ impl Listing {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        // A temporary file is for its owner alone from the start. Until it is written, nobody takes it for a listing.
+        // A temporary file is private to its owner from the start. While it is empty, readers do not take it for a
+        // listing.
         let (file, path) =
             tempfile::Builder::new().prefix("").suffix(&format!(".{EXTENSION}")).tempfile_in(folder)?.into_parts();
         file.lock_shared()?;

@@ -1,4 +1,4 @@
-//! What each end says. On the wire, a run and an input are as in a recording.
+//! The link's messages. On the wire, a run and an input have the same form as in a recording.
 
 use std::path::PathBuf;
 
@@ -26,9 +26,9 @@ pub(super) struct Hello {
 pub(crate) enum FromGame<Run = Simulation, In = Input> {
     /// The first message, and again whenever the game is restored.
     Start { run: Box<Run>, folder: Option<PathBuf> },
-    /// It has run a tick. Once a second, it adds a digest of the result.
+    /// The game has run a tick. Once a second, `check` is a digest of the resulting state.
     Tick { inputs: Vec<In>, check: Option<u64> },
-    /// It has paused by itself.
+    /// The game has paused without being told to: at a breakpoint, or at a choice that the editor was waiting for.
     Stopped { hit: Option<Hit> },
     /// The last message, with the reason.
     Goodbye(String),
@@ -39,7 +39,7 @@ pub(crate) enum FromGame<Run = Simulation, In = Input> {
 pub(crate) enum ToGame<In = Input> {
     Run,
     Pause,
-    /// Run one more, and pause.
+    /// Runs one more tick, and pauses.
     Tick,
     UntilChoice(Option<Name>),
     Breakpoints(Vec<Breakpoint>),
@@ -50,7 +50,8 @@ pub(crate) enum ToGame<In = Input> {
 pub(super) type FromGameOnWire = FromGame<Header, Line>;
 pub(super) type ToGameOnWire = ToGame<Line>;
 
-/// Turns messages to and from their form on the wire, in one direction. A reload carries only the files that changed.
+/// Converts the messages of one direction to and from their wire form. It remembers the files, so that a reload sends
+/// only those that changed.
 #[derive(Default)]
 pub(super) struct Courier {
     files: Project,
@@ -64,7 +65,7 @@ impl Courier {
             FromGame::Start { run, folder } => {
                 let (header, files) = Header::of(&run);
                 (self.files, self.setup) = (files, Some(run.setup().clone()));
-                // JSON has no way to write any other.
+                // A folder whose path is not UTF-8 is left out, since JSON cannot hold it.
                 FromGame::Start { run: Box::new(header), folder: folder.filter(|folder| folder.to_str().is_some()) }
             }
             FromGame::Tick { inputs, check } => {

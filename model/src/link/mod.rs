@@ -16,9 +16,9 @@ pub(crate) use listener::{Editor, Listener};
 pub use listing::{Listing, games_folder};
 pub(crate) use messages::{FromGame, ToGame};
 
-/// An editor says that it is still there this often.
+/// How often an editor sends a keep-alive.
 const HEARTBEAT: Duration = Duration::from_millis(250);
-/// A game gives up on an editor that has been silent, or deaf, for this long.
+/// A game disconnects an editor that has not sent, or not read, for this long.
 pub const PATIENCE: Duration = Duration::from_secs(3);
 /// How many messages may wait at either end: ten seconds of ticks.
 const BACKLOG: usize = 300;

@@ -3,17 +3,18 @@ use indexmap::IndexSet;
 use super::Weight;
 use crate::expr::{Expr, Scope, Var};
 
-/// Something that can be drawn: a transition, or an idle behaviour.
+/// An option in a weighted draw: a transition, or an idle behaviour.
 #[derive(Clone, Debug, Default)]
 pub struct Choice {
     pub condition: Option<Expr>,
     pub weight: Weight,
 }
 
-/// The weights of one decision. The simulation, the heat and the exact odds all get theirs here.
+/// The weights of one decision's options. The simulation, the heat display and the exact odds all use this, so they
+/// always agree.
 #[derive(Clone, Debug, Default)]
 pub struct Weighing {
-    /// Nothing for an option that is blocked.
+    /// `None` for an option that is blocked.
     weights: Vec<Option<f64>>,
     total: f64,
     enabled: usize,
@@ -40,7 +41,7 @@ impl Weighing {
         self.fill(choices.map(|choice| choice.is_enabled(scope).then(|| choice.weight.value(scope))));
     }
 
-    /// Takes weights that were worked out elsewhere, as those of goals are.
+    /// Takes weights that were computed elsewhere, such as those of goals.
     #[inline]
     pub fn fill(&mut self, weights: impl Iterator<Item = Option<f64>>) {
         let (mut total, mut enabled) = (0.0, 0);
@@ -65,7 +66,7 @@ impl Weighing {
         self.enabled > 0
     }
 
-    /// Each option's chance; nothing where it is blocked. If all enabled weights are 0, they are equally likely.
+    /// Each option's chance, or `None` if it is blocked. If all enabled weights are 0, they are equally likely.
     pub fn chances(&self) -> impl Iterator<Item = Option<f64>> {
         let chance = |weight: f64| if self.total > 0.0 { weight / self.total } else { 1.0 / self.enabled as f64 };
         self.weights.iter().map(move |weight| weight.map(chance))
@@ -78,7 +79,7 @@ impl Weighing {
         if self.total <= 0.0 {
             return enabled.nth((roll * self.enabled as f64) as usize).map(|(index, _)| index);
         }
-        // Counting the options that end at or before the roll needs no branch, which would be a coin toss to predict.
+        // Counts the options that end at or before the roll. This avoids a branch that the processor cannot predict.
         let (mark, mut end) = (roll * self.total, 0.0);
         let is_passed = |weight: &&Option<f64>| {
             end += weight.unwrap_or_default();

@@ -11,13 +11,13 @@ use crate::ids::{BehaviourId, Catalog, Id, MachineId, Name, StateId, TransitionI
 
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
-    /// Missing only in a draft.
+    /// `None` only in a machine with errors.
     pub start: Option<StateId>,
     pub states: Catalog<StateId, State>,
     pub transitions: Catalog<TransitionId, Transition>,
-    /// What holds when there is no world to ask.
+    /// The values of variables to use when odds are computed outside a simulation.
     pub assumed: Vec<(Var, f64)>,
-    /// Everything that its conditions and weights read, each once.
+    /// The distinct variables that the machine's conditions and weights read.
     pub reads: Vec<Var>,
 }
 
@@ -39,7 +39,7 @@ pub struct Transition {
 }
 
 impl Machine {
-    /// Weighs the exits of `state`, in their order. Nothing leaves an end state.
+    /// Weighs the exits of `state`, in their order. An end state has no exits.
     #[inline]
     pub fn weigh(&self, state: StateId, scope: &impl Scope, weighing: &mut Weighing) {
         let state = &self.states[state];
@@ -47,7 +47,7 @@ impl Machine {
         weighing.weigh(exits.iter().map(|&exit| &self.transitions[exit].choice), scope);
     }
 
-    /// Weighs the exits of the state that `id` leaves, and gives its weight and chance; nothing where it is blocked.
+    /// One transition's weight and chance among its siblings. `None` if it is blocked.
     pub fn weigh_one(&self, id: TransitionId, scope: &impl Scope, weighing: &mut Weighing) -> Option<(f64, f64)> {
         let from = self.transitions[id].from;
         self.weigh(from, scope, weighing);
@@ -55,14 +55,14 @@ impl Machine {
         (*weighing.weights().get(position)?).zip(weighing.chances().nth(position)?)
     }
 
-    /// Draws the transition to take from `state`, with `roll` from 0 to 1. Gives nothing where none is enabled.
+    /// Draws the transition to take from `state`, with `roll` from 0 to 1. `None` if no transition is enabled.
     #[inline]
     pub fn step(&self, state: StateId, scope: &impl Scope, roll: f64, weighing: &mut Weighing) -> Option<TransitionId> {
         self.weigh(state, scope, weighing);
         Some(self.states[state].exits[weighing.draw(roll)?])
     }
 
-    /// Each transition's chance from its own state; nothing where it is blocked.
+    /// Each transition's chance from its own state, or `None` if it is blocked.
     pub fn chances(&self, scope: &impl Scope) -> Vec<Option<f64>> {
         let mut chances = vec![None; self.transitions.len()];
         let mut weighing = Weighing::default();

@@ -59,7 +59,7 @@ impl Weight {
         &self.terms
     }
 
-    /// Whether it is 0 for everyone.
+    /// Whether the weight is 0 for every character.
     pub fn is_zero(&self) -> bool {
         self.base == 0.0 && self.terms.iter().all(|term| term.weight == 0.0)
     }

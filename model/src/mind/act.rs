@@ -1,4 +1,4 @@
-//! Goes through a behaviour's steps. Those that take time become orders for the body.
+//! Runs a behaviour's steps. Steps that take time become orders for the body.
 
 use super::Turn;
 use super::state::{Activity, Looks};
@@ -15,7 +15,7 @@ use crate::trace::{Aside, Entry, GoalChange, Stage};
 impl Turn<'_> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
         if self.last_stage < Stage::Act {
-            // With something to do, the character draws no more.
+            // The probe stops before `Act`. Setting the activity keeps the character from drawing again.
             self.mind.activity = Some(activity);
             return;
         }
@@ -31,7 +31,7 @@ impl Turn<'_> {
         self.perform(activity);
     }
 
-    /// The body has finished its order.
+    /// Moves on to the next step, once the body has finished its order.
     pub(super) fn conclude_step(&mut self, outcome: Outcome) {
         let Some(activity) = self.mind.activity.take() else { return };
         if let Some(Step::Ask { choices, unanswered, .. }) =
@@ -48,7 +48,7 @@ impl Turn<'_> {
         while let Some(step) = self.program().behaviours[activity.behaviour].steps.get(activity.step) {
             let (now, resumed_end) = (self.around.report.tick, activity.pause_ends.take());
             if let Some(mut action) = self.start_step(step, activity.roles()) {
-                // Starting an interrupted pause afresh could keep it from ever ending.
+                // An interrupted pause resumes with its remaining time. If it restarted, it might never end.
                 if let Action::Stand { ticks } | Action::Converse { ticks } = &mut action {
                     *ticks = activity
                         .pause_ends
@@ -70,7 +70,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Gives nothing for a step that is over at once.
+    /// Starts a step, and returns its action for the body. `None` for a step that takes no time.
     fn start_step(&mut self, step: &Step, roles: Roles) -> Option<Action> {
         let roll = self.mind.streams.acting.unit();
         let scope = self.scope(roles);
@@ -147,7 +147,7 @@ impl Turn<'_> {
         line.iter().map(part).collect::<String>().into()
     }
 
-    /// Pace, distance and looks follow traits and moods from tick to tick.
+    /// Recomputes pace, personal distance and appearance, which can depend on traits and moods.
     pub(super) fn carry_self(&mut self, character: &Character) {
         let scope = self.scope(Roles::default());
         let share = |expr: &Expr| expr.value(&scope).clamp(0.0, 1.0) as f32;

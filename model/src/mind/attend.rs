@@ -1,4 +1,5 @@
-//! Whom a character has in mind, and which profiles that and the situation call for.
+//! Chooses a character's partners (the people that it attends to), and loads the profiles that they and the situation
+//! call for.
 
 use smallvec::SmallVec;
 
@@ -14,11 +15,11 @@ use crate::scene::Scene;
 use crate::time::TICKS_PER_SECOND;
 use crate::trace::Entry;
 
-/// Each with whether it is an interaction.
+/// Each person, with whether they are an interaction partner and not just a passer-by.
 type Company = SmallVec<[(Option<PersonId>, bool); 8]>;
 
 impl Turn<'_> {
-    /// With `has_time_passed`, temporary profiles also run down.
+    /// Updates the partners and the profile stack. If `has_time_passed`, temporary profiles also count down.
     pub(super) fn attend(&mut self, has_time_passed: bool) {
         let has_turned = self.choose_company();
         let (wanted, profiles) = (self.wanted_profiles(), &self.program().profiles);
@@ -34,7 +35,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Says whether the people in mind, or the focus among them, have changed.
+    /// Updates the partners, and returns whether they or the focused partner have changed.
     fn choose_company(&mut self) -> bool {
         let (me, conversation) = (self.me, self.around.conversation(self.me));
         let mates = conversation.into_iter().flat_map(|conversation| conversation.members());
@@ -51,7 +52,7 @@ impl Turn<'_> {
         let is_same =
             company.iter().copied().eq(manner.regards.iter().map(|regard| (regard.other, regard.is_interaction)));
         if !is_same {
-            // A newcomer starts from the posture as it is, so that it does not jump.
+            // A new partner starts from the current controller values, so that the posture does not jump.
             let regard = |&(other, is_interaction): &(Option<PersonId>, bool)| match manner
                 .regards
                 .iter()
@@ -69,7 +70,7 @@ impl Turn<'_> {
         !is_same || manner.focused().other != was_focused
     }
 
-    /// The nearest in attention, looked for once a second.
+    /// The nearest person in the attention sense. The search runs once a second.
     fn passer_by(&self) -> Option<PersonId> {
         let own = self.around.percept(self.me);
         if !self.around.report.tick.is_multiple_of(TICKS_PER_SECOND) {
@@ -121,7 +122,7 @@ impl Mind {
         self.restack(scene, me);
     }
 
-    /// Works out afresh all that the stack gives, so that an unloaded profile leaves no trace.
+    /// Recomputes traits and parameters from the whole stack, so that an unloaded profile leaves no trace.
     pub(crate) fn restack(&mut self, scene: &Scene, me: PersonId) {
         let (stack, profiles) = (&self.manner.stack, &scene.program.profiles);
         let given = |setting, toward| stack.winner(profiles, setting, toward).map(|(_, given)| given.value);

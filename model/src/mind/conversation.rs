@@ -20,10 +20,10 @@ const MOST_MEMBERS: usize = 8;
 const LINGER: Tick = 4 * TICKS_PER_SECOND;
 /// How long a lone speaker leaves for an answer.
 const SILENCE: Tick = 3 * TICKS_PER_SECOND;
-/// The one addressed is so many times likelier to speak next, and the last speaker to be answered.
+/// The weight multiplier for the addressee to speak next, and for the last speaker to be addressed.
 const REPLY_BONUS: f64 = 2.0;
 
-/// Worked out after every mind has had its turn, from what each then shows.
+/// All conversations. They are updated after every mind has ticked, from each mind's public state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conversations {
     pub all: BTreeMap<u64, Conversation>,
@@ -32,7 +32,7 @@ pub(super) struct Conversations {
 
 #[derive(Clone, Debug)]
 pub(super) struct Conversation {
-    /// Sorted, each with when they last took part.
+    /// Sorted by person, each with the tick at which they last took part.
     pub members: SmallVec<[(PersonId, Tick); 4]>,
     /// The speaker or, in a silence, the last one.
     pub speaker: Option<PersonId>,
@@ -66,7 +66,7 @@ impl Conversations {
                 if faces[person.index()].stance.takes_turns {
                     *since = tick;
                 }
-                // The user listens for as long as they stay.
+                // The user never times out, and stays a member while in earshot.
                 (tick <= *since + LINGER || *person == scene.user)
                     && before.iter().any(|other| other != person && distance(*person, *other) <= OUT_OF_EARSHOT_M)
             });
@@ -80,7 +80,7 @@ impl Conversations {
         self.show(faces);
     }
 
-    /// Tells each face which conversation it is in, and whether it is talking.
+    /// Writes each member's conversation, and whether they are talking, to their public state.
     pub fn show(&self, faces: &mut [Face]) {
         for (&id, conversation) in &self.all {
             for person in conversation.members() {
@@ -90,7 +90,7 @@ impl Conversations {
         }
     }
 
-    /// The first joins the second's conversation, or draws them into their own, or begins one with them.
+    /// Puts two people in one conversation: the second's if there is one, or else the first's, or else a new one.
     fn bring_together(
         &mut self,
         pair @ [person, other]: [PersonId; 2],

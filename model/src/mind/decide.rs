@@ -14,7 +14,7 @@ use crate::trace::{Aside, Base, Breakdown, Candidate, Decision, Entry, GoalChang
 
 /// How many moves that take no time a character makes in one tick, before it idles instead.
 const INSTANT_MOVES: usize = 16;
-/// How often an idling character looks whether a goal that could not move now can.
+/// How often an idle character checks whether a blocked goal can now proceed.
 const RETRY_EVERY: Tick = TICKS_PER_SECOND / 2;
 
 impl Turn<'_> {
@@ -47,7 +47,7 @@ impl Turn<'_> {
         }
     }
 
-    /// An event during a behaviour redraws only the goal.
+    /// Redraws the goal after an event, and interrupts the current behaviour if another goal wins.
     fn reconsider(&mut self, character: &Character) {
         let drawn = self.draw_goal(character);
         let must_stop = |activity: &mut Activity| activity.is_abandoned || drawn.is_some() && drawn != activity.aim;

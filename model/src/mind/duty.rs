@@ -1,4 +1,5 @@
-//! What someone does because they are told to: arriving, leaving, coming over and looking. It comes before any goal.
+//! Carries out instructions: arriving, leaving, coming over and looking. An instruction takes precedence over every
+//! goal.
 
 use std::sync::Arc;
 
@@ -35,7 +36,7 @@ impl Minds {
         self.hold_facts();
     }
 
-    /// No rule or input can move a fact that a control holds.
+    /// Resets the facts that controls fix, so that no rule or input can change them.
     pub(super) fn hold_facts(&mut self) {
         self.controls.facts().for_each(|(id, value)| self.world_facts[id.index()] = value);
     }
@@ -51,7 +52,7 @@ impl Minds {
 }
 
 impl Turn<'_> {
-    /// The whole turn of someone who is not there.
+    /// The whole tick for someone who is absent from the scene.
     pub(super) fn wait_outside(&mut self) {
         let mind = &mut *self.mind;
         (mind.duty, mind.activity, mind.manner.stance) = (Some(Duty::new(Errand::ComeBack)), None, Stance::default());
@@ -59,7 +60,7 @@ impl Turn<'_> {
         self.intent.wants_in = self.around.controls.wants(self.me);
     }
 
-    /// Turns round where the controls have changed their mind. Says whether the character is to stay.
+    /// Starts the character leaving or returning if the controls have changed. Returns whether they are to stay.
     pub(super) fn heed_controls(&mut self) -> bool {
         let is_wanted = self.around.controls.wants(self.me);
         if is_wanted == self.mind.duty.is_some_and(|duty| duty.errand == Errand::Leave) {
@@ -71,7 +72,7 @@ impl Turn<'_> {
         is_wanted
     }
 
-    /// Says whether that takes the place of deciding.
+    /// Advances the active instruction. Returns true if it replaces this tick's decision.
     pub(super) fn do_duty(&mut self) -> bool {
         let Some(duty) = self.mind.duty else { return false };
         let (scene, now) = (self.around.scene, self.around.report.tick);
@@ -94,7 +95,7 @@ impl Turn<'_> {
         let is_over =
             self.mind.activity.is_none() || duty.errand == Errand::ComeBack && now >= began + CLEARING_THE_DOOR;
         if is_over {
-            // Whoever could not get out tries again.
+            // Someone who failed to leave tries again.
             self.mind.duty = (duty.errand == Errand::Leave).then(|| Duty::new(Errand::Leave));
         }
         self.mind.duty.is_some()

@@ -1,4 +1,4 @@
-//! Runs the controller toward each person in mind, and tells the body.
+//! Runs the controller for each partner, and passes the result to the body.
 
 use glam::{DVec2, Vec3, vec3};
 use smallvec::SmallVec;
@@ -13,13 +13,14 @@ use crate::ids::{PersonId, SenseId};
 use crate::program::Step;
 use crate::time::TICK_S;
 
-/// The shares of gaze for someone whose controller gives none. The first two are Argyle and Cook's.
+/// The share of time spent looking at a partner, if the controller has no gaze output. The first two are from Argyle
+/// and Cook.
 const GAZE_TALKING: f64 = 0.35;
 const GAZE_LISTENING: f64 = 0.75;
 const GAZE_OTHERWISE: f64 = 0.2;
 /// The least share of gaze that the user gets from someone who was asked to look, or to come over.
 const GAZE_WHEN_ASKED: f64 = 0.9;
-/// Whoever moves farther than this in a tick was put there, and did not walk.
+/// A move of more than this in one tick is a teleport, and does not count as walking.
 const LEAP_M: f64 = 0.5;
 
 impl Turn<'_> {
@@ -33,7 +34,7 @@ impl Turn<'_> {
         self.move_body(true);
     }
 
-    /// What the body would come to if no time passed. Only a copy of a mind does this.
+    /// Settles the body language to the current inputs, with no time passing. Call it only on a copy of a mind.
     pub(super) fn foresee(&mut self) {
         self.attend(false);
         self.run_controller(false);
@@ -104,7 +105,7 @@ impl Turn<'_> {
         });
     }
 
-    /// In this character's own space.
+    /// The position of another's eyes, in this character's local space.
     fn eyes_of(&self, other: PersonId) -> Vec3 {
         let (own, theirs) = (self.around.percept(self.me), self.around.percept(other));
         let offset_m = theirs.position_m - own.position_m;

@@ -23,9 +23,9 @@ pub(super) struct Face {
     pub conversation: Option<u64>,
     pub looks_at: Option<PersonId>,
     pub looks_since: Tick,
-    /// Each person in mind, with their share of gaze.
+    /// Each partner, with their share of gaze.
     regarded: SmallVec<[(PersonId, f64); 1]>,
-    /// For each of those in turn, the nodes that a partner's controller can read.
+    /// For each partner in turn, the values of the nodes that their controller can read.
     shown: SmallVec<[f64; 4]>,
 }
 
@@ -49,7 +49,7 @@ impl Face {
         face
     }
 
-    /// Catches up with its mind. The conversations then say who has the floor.
+    /// Copies the mind's latest state. `Conversations::show` then sets who is talking.
     pub fn follow(&mut self, mind: &Mind, controller: Option<&Controller>) {
         let manner = &mind.manner;
         if self.personality.values() != mind.personality.values() {
@@ -69,7 +69,7 @@ impl Face {
         }
     }
 
-    /// Its controller's shared nodes, as they run toward someone. Nothing, if it does not have them in mind.
+    /// The values of the shared controller nodes toward `person`. Empty if they are not a partner.
     pub fn shown_to(&self, person: PersonId) -> &[f64] {
         let Some(row) = self.regarded.iter().position(|&(other, _)| other == person) else { return &[] };
         let width = self.shown.len() / self.regarded.len();

@@ -1,7 +1,7 @@
-//! Turns shares of time into looks and glances away.
+//! Turns each partner's share of gaze into a sequence of looks and glances away.
 //!
-//! Each person in mind is owed their share of every tick, and is paid by being looked at. Paying off what is owed makes
-//! the shares exact over time, however the single looks fall.
+//! On every tick a partner is owed their share of the tick, and looking at them pays that off. So the shares are exact
+//! over time, whatever the lengths of single looks.
 
 use super::Turn;
 use super::regard::Regard;
@@ -11,9 +11,9 @@ use crate::random::Stream;
 use crate::scene::Migration;
 use crate::time::{TICK_S, Tick, ticks};
 
-/// No more than this is ever owed or overpaid, so that a change of heart shows soon.
+/// The gaze that is owed is clamped to plus or minus this, so that a change in the share shows soon.
 const MOST_OWED_S: f64 = 4.0;
-/// Someone who owes more than this cannot afford to break a mutual gaze.
+/// A character who owes more gaze than this does not break eye contact.
 const SLACK_S: f64 = 1.0;
 const GLANCE_AWAY_S: [f64; 2] = [0.35, 0.8];
 /// Eyes that stay averted move to another halo point this often.
@@ -21,13 +21,13 @@ const WANDER_S: [f64; 2] = [1.5, 4.0];
 
 #[derive(Clone, Debug)]
 pub(super) struct Gaze {
-    /// Missing while the eyes are averted.
+    /// The person being looked at. `None` while the eyes are averted.
     pub at: Option<PersonId>,
     pub since: Tick,
     pub halo: u8,
-    /// This look lasts at least so long.
+    /// The current look lasts at least until this tick.
     pub until: Tick,
-    /// How much mutual gaze this look can bear or, while averted, how long a halo point holds.
+    /// How long this look can be mutual or, while the eyes are averted, how long they stay on one halo point.
     pub patience: Tick,
     pub stream: Stream,
 }
@@ -37,7 +37,8 @@ impl Turn<'_> {
         let (around, me, tick) = (self.around, self.me, self.around.report.tick);
         let (manner, mutual_s) = (&mut self.mind.manner, self.mind.temperament.mutual_gaze_s);
         let gaze = &mut manner.gaze;
-        // The accounts are kept apart, so that looks saved up as a listener are not spent as a speaker.
+        // Talking, listening and silence have separate accounts, so that gaze owed as a listener is not paid as a
+        // speaker.
         let account = |regard: &Regard| match regard.other {
             _ if around.face(me).is_talking => 0,
             Some(other) if around.face(other).is_talking => 1,
@@ -65,7 +66,7 @@ impl Turn<'_> {
                 let (theirs, owed) = (around.face(at), owed_s(regard));
                 let has_met_long =
                     theirs.looks_at == Some(me) && tick >= gaze.since.max(theirs.looks_since) + gaze.patience;
-                // Of two who hold each other's gaze, it is the one who cares less to look who looks away.
+                // In a long mutual gaze, the one with the lower share of gaze looks away.
                 let must_yield = has_met_long && owed < SLACK_S && regard.gaze_share <= theirs.gaze_share_for(me);
                 let is_paid = owed <= most_due.map_or(0.0, |due| owed_s(due) - SLACK_S).max(0.0);
                 must_yield || is_paid && (tick >= gaze.until || regard.gaze_share <= 0.0)

@@ -1,4 +1,4 @@
-//! Taking goals up, weighing them, and letting them go.
+//! Activating, weighing and dropping goals.
 
 use super::Turn;
 use super::state::{Aim, Pursuit};
@@ -15,7 +15,8 @@ use crate::trace::{Entry, GoalChange, Refusal};
 /// A goal that was dropped or has failed waits at least this long, so that a rule cannot bring it back every tick.
 const LEAST_PAUSE: Tick = TICKS_PER_SECOND;
 
-/// What one rule base decided about active goals. Drops wait for its end, so that any rule in it can keep a goal.
+/// The goals that one rule base keeps and drops. Drops are applied after its last rule, so that any rule in it can keep
+/// a goal.
 #[derive(Default)]
 pub(super) struct Verdicts {
     pub kept: Vec<Aim>,
@@ -57,7 +58,8 @@ impl Turn<'_> {
         let scope = self.scope(Roles::default());
         let counted = self.mind.pursuits.iter().filter(|pursuit| !pursuit.is_standing).map(|pursuit| pursuit.aim);
         if counted.clone().count() >= self.mind.temperament.goal_limit {
-            // Urgent goals go last. Of equal priorities the oldest goes, and the one being pursued last of all.
+            // Picks the goal to drop: urgent goals go last, and among equal priorities the oldest goes first and the
+            // current one last.
             let rank = |aim: &Aim| {
                 (self.program().goals[aim.goal].is_urgent, scope.priority(*aim), self.mind.current == Some(*aim))
             };
@@ -89,7 +91,7 @@ impl Turn<'_> {
     pub(super) fn end_goal(&mut self, aim: Aim, change: GoalChange) {
         let Some(index) = self.mind.pursuits.iter().position(|pursuit| pursuit.aim == aim) else { return };
         let pursuit = self.mind.pursuits.remove(index);
-        // A goal that was dropped before its first step has not been done, so its memory does not apply.
+        // A goal that was dropped before its first step has not been done, so its `repeat` cooldown does not apply.
         let remembered = if pursuit.has_begun { self.program().goals[aim.goal].pause } else { 0 };
         let pause = remembered.max(if change == GoalChange::Achieved { 0 } else { LEAST_PAUSE });
         let now = self.around.report.tick;
@@ -97,7 +99,7 @@ impl Turn<'_> {
         self.mind.barred_until.insert(aim, now.saturating_add(pause));
         self.mind.current.take_if(|current| *current == aim);
         if let Some(activity) = self.mind.activity.as_mut().filter(|activity| activity.aim == Some(aim)) {
-            // What is under way may have to finish, but it no longer serves the goal, or a new run of it.
+            // The current behaviour may have to finish, but it no longer counts toward this goal or a new run of it.
             (activity.aim, activity.is_abandoned) = (None, true);
         }
         self.record(Entry::Goal { goal: aim.goal, target: aim.target, change });
@@ -119,7 +121,7 @@ impl Viewpoint<'_> {
         !has_left && holds_while.is_none_or(|condition| condition.holds(&self.pursuing(aim)))
     }
 
-    /// The active goals that an effect names. Naming none means all but the standing ones.
+    /// The active goals that an effect refers to. With no goal named, that is all except the standing goals.
     pub fn aims_like(&self, goal: Option<GoalId>, target: Option<Toward>) -> impl Iterator<Item = Aim> {
         let target = target.map(|toward| self.party(toward));
         let named = move |pursuit: &&Pursuit| {
@@ -129,7 +131,7 @@ impl Viewpoint<'_> {
         self.mind.pursuits.iter().filter(named).map(|pursuit| pursuit.aim)
     }
 
-    /// One weight for each active goal; none for a goal that cannot move. An urgent goal leaves the others 0.
+    /// A weight for each active goal, or `None` if it cannot proceed. If an urgent goal can proceed, the others get 0.
     pub fn weigh_goals(&self, character: &Character) -> Weighing {
         let goals = &self.around.scene.program.goals;
         let weight = |pursuit: &Pursuit| self.goal_factors(pursuit).iter().product::<f64>();
@@ -148,7 +150,7 @@ impl Viewpoint<'_> {
         weighing
     }
 
-    /// Priority, novelty and persistence.
+    /// The factors of a goal's weight: priority, novelty and persistence.
     pub fn goal_factors(&self, pursuit: &Pursuit) -> [f64; 3] {
         let temperament = &self.mind.temperament;
         let age_s = seconds(self.around.report.tick.saturating_sub(pursuit.since));

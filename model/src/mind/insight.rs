@@ -1,4 +1,4 @@
-//! A read-only look into one mind. It draws nothing, so watching never changes a run.
+//! A read-only view of one mind. It draws no random numbers, so inspecting never changes a run.
 
 use super::Minds;
 use super::state::Pursuit;
@@ -15,23 +15,24 @@ use crate::profile::Stack;
 #[derive(Clone, Debug)]
 pub struct Insight {
     pub person: PersonId,
-    /// As the loaded profiles mask it.
+    /// The effective traits, after profiles and controls.
     pub personality: Personality,
     pub stack: Stack,
-    /// Whom the posture follows.
+    /// The partner that the posture responds to.
     pub focus: Option<PersonId>,
-    /// Each person in mind, with their share of gaze.
+    /// Each partner, with their share of gaze.
     pub gaze_shares: Vec<(PersonId, f64)>,
     pub fields: Vec<Field>,
     /// For each of the project's moods: its value, and its resting value.
     pub moods: Vec<(f64, f64)>,
-    /// Those that have not settled.
+    /// The attitudes that are away from their resting value.
     pub attitudes: Vec<AttitudeInsight>,
     /// The world's facts and the character's own.
     pub facts: Vec<(FactId, f64)>,
     pub goals: Vec<GoalInsight>,
     pub doing: Option<(BehaviourId, Option<Party>)>,
-    /// For each machine, the values that it would read now. Those about a target are there only while it runs.
+    /// For each machine, the values that it would read now. Variables about a target are included only while the
+    /// machine runs.
     pub readings: Vec<Vec<(Var, f64)>>,
 }
 
@@ -44,7 +45,7 @@ pub struct Bearing<'a> {
     pub is_talking: bool,
     /// What they say in their turn of a conversation, or what the user typed.
     pub line: Option<&'a Name>,
-    /// The same for all who are in one conversation.
+    /// An id that all members of one conversation share.
     pub conversation: Option<u64>,
 }
 
@@ -61,7 +62,7 @@ pub struct GoalInsight {
     pub goal: GoalId,
     pub target: Option<Party>,
     pub priority: f64,
-    /// Of being drawn now. Missing where it cannot move.
+    /// The goal's chance of being drawn now. `None` if it cannot proceed.
     pub chance: Option<f64>,
     pub is_current: bool,
     /// The goal's machine, then those that it is running.
@@ -75,7 +76,7 @@ pub struct Whereabouts {
 }
 
 impl Minds {
-    /// Calls `look` with the surroundings as of `report`.
+    /// Calls `look` with the tick context for `report`.
     pub(super) fn looking<T>(&self, report: &Report, look: impl FnOnce(&Surroundings<'_>) -> T) -> T {
         look(&Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts))
     }
@@ -108,13 +109,13 @@ impl Minds {
             .flat_map(|conversation| conversation.members())
     }
 
-    /// The values of the controller that someone's posture follows, and whom they are about.
+    /// The controller values that drive someone's posture, and the partner that they were computed for.
     pub fn signals(&self, person: PersonId) -> (&Signals, Option<PersonId>) {
         let regard = self.minds[person.index()].manner.focused();
         (&regard.signals, regard.other)
     }
 
-    /// Who feels what about whom: the first `most` attitudes that have not settled.
+    /// The first `most` attitudes that are away from their resting value, each with the person who holds it.
     pub(crate) fn stirred_attitudes(&self, report: &Report, most: usize) -> Vec<(PersonId, AttitudeInsight)> {
         self.looking(report, |around| {
             let of = |person| self.viewpoint(person, around).stirred().map(move |attitude| (person, attitude));

@@ -16,15 +16,15 @@ use crate::scene::{Migration, Scene};
 #[derive(Clone, Debug)]
 pub(super) struct Manner {
     pub stack: Stack,
-    /// One for each person in mind or, with nobody, one about nobody.
+    /// One for each partner. With no partners there is one entry, whose `other` is `None`.
     pub regards: SmallVec<[Regard; 1]>,
-    /// The regard that the posture follows.
+    /// The index of the partner that the posture responds to.
     pub focus: usize,
     pub gaze: Gaze,
     pub talk: Talk,
     pub stance: Stance,
     pub carriage: Carriage,
-    /// Of the behaviour under way.
+    /// The animation of the current behaviour.
     pub animation: Option<MotionId>,
     pub last_position_m: Option<DVec2>,
     /// Below 0 when stepping backwards.
@@ -58,7 +58,7 @@ impl Manner {
         &self.regards[self.focus]
     }
 
-    /// Takes over what lives on of `old`. `me` is the person in the old scene, then in the new.
+    /// Carries `old` across a reload. `me` is this person's id in the old scene, then in the new.
     pub fn inherit(&mut self, old: &Self, me: [PersonId; 2], migration: &Migration<'_>) {
         let (before, after) = (migration.old.demeanour(me[0]), migration.new.demeanour(me[1]));
         let carry = |layer: Layer| {

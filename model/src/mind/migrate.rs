@@ -16,7 +16,7 @@ use crate::trace::{Entry, GoalChange};
 type Frames = SmallVec<[Frame; 1]>;
 
 impl Minds {
-    /// `scene` is the migration's new one.
+    /// `scene` must be the migration's new scene.
     pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
         let at_old_start = Self::new(self.scene.clone());
         let mut fresh = Self::under(self.controls.migrated(scene, migration));
@@ -45,7 +45,7 @@ impl Minds {
     }
 }
 
-/// A fact keeps its running value, unless the files now give it another start.
+/// A fact keeps its current value, unless the reload changed its starting value.
 fn carry_facts(running: &[f64], old_start: &[f64], fresh: &mut [f64], migration: &Migration<'_>) {
     for (old, new) in migration.facts.pairs() {
         if fresh[new.index()] == old_start[old.index()] {
@@ -94,7 +94,7 @@ impl Mind {
         self.is_alerted = old.is_alerted;
         self.looks = old.looks;
         self.duty = old.duty;
-        // While a run is paused, an earlier reload's notices are still waiting for a tick.
+        // While a run is paused, the entries from an earlier reload are still waiting to be reported.
         self.journal.extend(old.journal.iter().filter_map(|entry| {
             let &Entry::Goal { goal, target, change } = entry else { return None };
             let Aim { goal, target } = Aim { goal, target }.migrated(migration)?;
@@ -126,7 +126,7 @@ impl Mind {
         self.current = old.current.and_then(|aim| aim.migrated(migration)).filter(|&aim| self.pursuit(aim).is_some());
     }
 
-    /// Goes on with a goal from another version of the project. There are no `frames` where a machine or a state is gone.
+    /// Resumes a goal from another version of the project. `frames` is `None` if one of its machines or states is gone.
     pub(super) fn resume(&mut self, pursuit: Pursuit, frames: Option<Frames>, scene: &Scene, me: PersonId) {
         let (aim, standing) = (pursuit.aim, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
         let frames = frames.and_then(|frames| fitted(frames, aim.goal, &scene.program));
@@ -151,7 +151,7 @@ impl Aim {
     }
 }
 
-/// Gives nothing where the goal must start again, because another machine now pursues it.
+/// Checks a goal's frames against the new program. `None` if the goal must restart because its machines have changed.
 fn fitted(mut frames: Frames, goal: GoalId, program: &Program) -> Option<Frames> {
     let mut expected = program.goals[goal].machine.filter(|&machine| program.machines[machine].start.is_some());
     if frames.is_empty() {

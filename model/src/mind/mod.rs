@@ -51,17 +51,17 @@ use crate::trace::{Aside, Entry, Probe, Record, Stage};
 pub struct Minds {
     scene: Arc<Scene>,
     minds: Vec<Mind>,
-    /// What others can read of each, as it stood at the end of the last tick.
+    /// What others can read of each mind, as of the end of the last tick.
     faces: Vec<Face>,
     world_facts: Vec<f64>,
     controls: Arc<Controls>,
     intents: Vec<Intent>,
     conversations: Conversations,
-    /// How many of the next report's stimuli have been taken in already.
+    /// How many of the next report's stimuli have already been applied.
     applied: usize,
 }
 
-/// One character's part in one tick.
+/// The working state for running one mind through one tick.
 struct Turn<'a> {
     mind: &'a mut Mind,
     intent: &'a mut Intent,
@@ -118,7 +118,8 @@ impl Minds {
         self.step_probed(report, records, Probe::NONE);
     }
 
-    /// Minds that stop before the last stage are only to be looked at.
+    /// Like [`Self::step`], with a probe. Minds that stop before the last stage may be inspected, but not stepped
+    /// again.
     pub(crate) fn step_probed(&mut self, report: &Report, records: &mut Vec<Record>, probe: Probe) {
         report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
         self.applied = 0;
@@ -136,7 +137,7 @@ impl Minds {
         self.hold_facts();
     }
 
-    /// Gives everyone a turn, and only then lets them see what the others did in theirs.
+    /// Runs `take` for every mind, and only then updates the public states, so that the order of minds has no effect.
     fn each_turn(&mut self, report: &Report, probe: Probe, take: impl Fn(&mut Turn<'_>) + Sync) {
         let around = Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts);
         let look_ahead = |index, mind: &Mind| prefetch_turn(mind, PersonId::new(index), &around);
@@ -149,10 +150,10 @@ impl Minds {
         });
     }
 
-    /// A copy in which the body language has caught up with the latest inputs, for a run that is paused to show.
+    /// A copy whose body language reflects the latest inputs, for display while the run is paused.
     #[must_use]
     pub(crate) fn foreseen(&self, report: &Report) -> Self {
-        // One round for oneself, one for the partner's answer, and one for the answer to that.
+        // One round for a character's own change, one for the partner's response, and one for the response to that.
         const ROUNDS: usize = 3;
         let mut copy = self.clone();
         for _ in 0..ROUNDS {
@@ -162,7 +163,7 @@ impl Minds {
         copy
     }
 
-    /// Takes in one of the next report's stimuli ahead of its tick. They must come in that report's order.
+    /// Applies one of the next report's stimuli before its tick. They must be applied in that report's order.
     pub fn apply(&mut self, stimulus: &Stimulus) {
         self.applied += 1;
         if self.controls.refuses(stimulus) {
@@ -243,13 +244,13 @@ impl Minds {
         self.minds[person.index()].looks
     }
 
-    /// Each attitude that has not settled, whom it is about, and how far it is from rest.
+    /// Each attitude that is away from rest, whom it is about, and its offset.
     pub fn stirred(&self, person: PersonId, tick: Tick) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
         let mind = &self.minds[person.index()];
         mind.stirred.keys().map(move |&(toward, attitude)| (attitude, toward, mind.stirred_at(tick, attitude, toward)))
     }
 
-    /// Each of the project's moods.
+    /// A person's value for each of the project's moods.
     pub fn moods(&self, person: PersonId) -> &[f64] {
         &self.minds[person.index()].moods
     }
@@ -296,7 +297,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Says whether the tick goes as far as this stage.
+    /// Begins a stage. Returns false if the probe stops the tick before it.
     fn enter(&mut self, stage: Stage) -> bool {
         let is_reached = stage <= self.last_stage;
         self.aside(|_| is_reached.then_some(Aside::Stage(stage)));
@@ -316,7 +317,7 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// Fetches what a turn will read from scattered places. Waiting for those is much of a large crowd's time.
+/// Prefetches the scattered data that a mind's tick will read. Cache misses take much of the time in a large crowd.
 fn prefetch_turn(mind: &Mind, me: PersonId, around: &Surroundings<'_>) {
     prefetch(around.percept(me).sightings.as_slice());
     prefetch(mind.pursuits.as_slice());

@@ -1,4 +1,4 @@
-//! The asides of a mind that is being probed. They only read, so a probed tick runs as it ran.
+//! Records the [`ProbeEvent`]s of a probed mind. This code only reads state, so a probe does not change the tick.
 
 use super::Turn;
 use super::state::{Aim, Pursuit};

@@ -1,16 +1,16 @@
 use crate::controller::Signals;
 use crate::ids::PersonId;
 
-/// The character's controller, as it runs toward one other.
+/// The state of a character's controller and gaze toward one other person.
 #[derive(Clone, Debug)]
 pub(super) struct Regard {
     pub other: Option<PersonId>,
-    /// They are more than a passer-by.
+    /// True for a conversation partner or a behaviour's target, and false for a passer-by.
     pub is_interaction: bool,
     pub signals: Signals,
     /// The share of time to spend looking at them.
     pub gaze_share: f64,
-    /// The seconds of looking that are due to them: while talking, while they talk, and otherwise.
+    /// The seconds of gaze owed to them, in three accounts: while talking, while they talk, and otherwise.
     pub owed_s: [f64; 3],
 }
 

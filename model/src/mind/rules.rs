@@ -17,7 +17,7 @@ use crate::trace::{Aside, Base, Entry, Trial};
 
 /// An attitude this near its resting value has settled.
 const SETTLED: f64 = 0.005;
-/// Bounds rules that feed each other.
+/// The most events that a mind emits in a tick. It bounds rules that trigger each other.
 const MOST_EMITTED: usize = 8;
 
 impl Turn<'_> {
@@ -25,11 +25,11 @@ impl Turn<'_> {
         let mind = &mut *self.mind;
         for (mood, response) in mind.moods.iter_mut().zip(&mind.temperament.moods) {
             let left = (*mood - response.rest) * response.retained;
-            // Without an end, the distance would shrink into subnormal numbers, which are slow.
+            // A tiny offset snaps to rest. Otherwise it would shrink into subnormal numbers, which are slow.
             *mood = if left.abs() < 1e-12 { response.rest } else { response.rest + left };
         }
         let tick = self.around.report.tick;
-        // Only now and then, so that a slow, steady push has time to build up.
+        // Settled attitudes are removed only once a second, so that a slow, steady push has time to build up.
         if tick.is_multiple_of(TICKS_PER_SECOND) {
             let responses = &mind.temperament.attitudes;
             mind.stirred.retain(|(_, attitude), stir| stir.left_at(tick, responses[attitude.index()]).abs() >= SETTLED);

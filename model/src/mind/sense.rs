@@ -9,7 +9,7 @@ use crate::ids::{EventId, PersonId, SenseId};
 use crate::program::Character;
 use crate::trace::{Entry, FailedStep, GoalChange};
 
-/// A crowd that echoes events cannot flood a mind past this.
+/// The most events that a mind notices in a tick, so that a crowd that repeats events cannot flood it.
 const MOST_WITNESSED: usize = 256;
 
 pub(super) type Notices = SmallVec<[Happening; 4]>;
@@ -52,7 +52,8 @@ impl Turn<'_> {
                     continue;
                 }
                 let event = if after >> sense.0 & 1 == 1 { *entered } else { *left };
-                // People cross the edge of view all the time. That is news only to someone with a rule about it.
+                // People enter and leave view all the time, so those events are raised only for a character with a rule
+                // about them.
                 let mut rules = character.feeling_rules.iter().chain(&character.goal_rules);
                 if sense != SenseId::VIEW || rules.any(|rule| rule.on == Some(event)) {
                     notices.push(Happening { event, actor: Some(person), target: Some(self.me), strength: 1.0 });

@@ -4,14 +4,14 @@ use crate::time::Tick;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Talk {
-    /// As of the last tick.
+    /// The conversation that the person was in on the last tick.
     pub conversation: Option<u64>,
     /// What they are saying in their turn, or what the user typed.
     pub line: Option<Name>,
     /// The turn for which that line was drawn.
     pub turn: Option<u32>,
     pub step_began: Tick,
-    /// The target of the `converse` step has been in their conversation.
+    /// Whether the target of the `converse` step has been in this person's conversation.
     pub has_met: bool,
     /// What the user has typed since the last tick, and to whom.
     pub typed: Vec<(Name, Option<PersonId>)>,

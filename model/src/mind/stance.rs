@@ -1,10 +1,10 @@
 use crate::ids::{PersonId, ProfileId};
 
-/// What someone is doing by way of talk.
+/// What a person wants to do in conversation on this tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stance {
     pub with: Option<PersonId>,
-    /// A line of their own takes the floor at once.
+    /// Whether they are saying a line of their own, which makes them the speaker at once.
     pub is_saying: bool,
     pub takes_turns: bool,
     pub profile: Option<ProfileId>,

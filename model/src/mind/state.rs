@@ -20,9 +20,9 @@ use crate::trace::Entry;
 /// All that one character keeps from tick to tick.
 #[derive(Clone, Debug)]
 pub(super) struct Mind {
-    /// Missing for the user.
+    /// `None` for the user.
     pub character: Option<CharacterId>,
-    /// As the loaded profiles mask it, and the controls shift it.
+    /// The effective traits: `own_personality`, overridden by profiles and shifted by the controls.
     pub personality: Personality,
     pub own_personality: Personality,
     pub shifts: Shifts,
@@ -33,14 +33,14 @@ pub(super) struct Mind {
     /// How far each attitude is from its resting value. One that has settled is not here.
     pub stirred: BTreeMap<(Party, AttitudeId), Stir>,
     pub facts: SmallVec<[f64; 4]>,
-    /// Only those that differ from their default.
+    /// Only the pair facts that differ from their default.
     pub pair_facts: BTreeMap<(Party, FactId), f64>,
     pub pursuits: Vec<Pursuit>,
     pub current: Option<Aim>,
     /// When each finished goal may be taken up again.
     pub barred_until: BTreeMap<Aim, Tick>,
     pub activity: Option<Activity>,
-    /// Whether something has happened since the last draw of a goal that calls for another.
+    /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
     pub sighted: SmallVec<[Sighting; USUAL_SIGHTINGS]>,
     /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
@@ -49,18 +49,19 @@ pub(super) struct Mind {
     pub looks: Looks,
     pub journal: Vec<Entry>,
     pub shared_changes: Vec<SharedChange>,
-    /// The options that the user has chosen for this tick, each after its machine.
+    /// The choices that the user has forced for this tick, as `(machine, option)`.
     pub forced: Vec<(Option<Name>, Name)>,
 }
 
-/// How far an attitude was from rest when it was last pushed. It settles when it is read, which spares every tick the work.
+/// An attitude's offset from rest when it was last pushed. The decay is computed on reading, which saves work on every
+/// tick.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stir {
     pub by: f64,
     pub since: Tick,
 }
 
-/// A goal and its target. A character has each at most once.
+/// Identifies an active goal by its goal and target. A character has each key at most once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Aim {
     pub goal: GoalId,
@@ -87,7 +88,7 @@ pub(super) struct Pursuit {
 pub(super) struct Frame {
     pub machine: MachineId,
     pub state: StateId,
-    /// Drawn, and not yet finished.
+    /// The transition that has been drawn, and is not yet finished.
     pub taking: Option<TransitionId>,
 }
 
@@ -99,13 +100,13 @@ pub(super) struct Activity {
     /// When that step ends, if it is a pause.
     pub pause_ends: Option<Tick>,
     pub target: Option<Party>,
-    /// Missing while idling.
+    /// The goal that the behaviour serves. `None` while idle.
     pub aim: Option<Aim>,
     /// Whether its end achieves a goal that action rules pursue.
     pub achieves: bool,
-    /// Its goal is gone, so it stops as soon as it may.
+    /// Whether its goal has ended, so that it stops as soon as it can be interrupted.
     pub is_abandoned: bool,
-    /// It is idling because no goal could move, and stops when one can.
+    /// Whether it is an idle behaviour that runs only until some goal can proceed.
     pub is_stopgap: bool,
 }
 
@@ -113,7 +114,7 @@ pub(super) struct Activity {
 pub(super) struct Streams {
     pub goals: Stream,
     pub idling: Stream,
-    /// Lines and durations.
+    /// Draws lines of speech and durations.
     pub acting: Stream,
     pub machines: BTreeMap<MachineId, Stream>,
 }
@@ -172,7 +173,7 @@ impl Mind {
         mind
     }
 
-    /// Opens the senses, so that the first report already has sightings.
+    /// An intent that holds only the sense cones, so that the first report already has sightings.
     pub fn first_intent(&self) -> Intent {
         Intent { fields: self.temperament.fields.clone(), ..Intent::default() }
     }
@@ -190,7 +191,7 @@ impl Mind {
         self.pursuits.iter_mut().find(|pursuit| pursuit.aim == aim)
     }
 
-    /// How far one attitude is from rest, leaving its target's groups aside.
+    /// One attitude's offset from rest, not counting attitudes toward the target's groups.
     pub fn stirred_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
         let stir = self.stirred.get(&(toward, attitude));
         stir.map_or(0.0, |stir| stir.left_at(tick, self.temperament.attitudes[attitude.index()]))
@@ -198,7 +199,7 @@ impl Mind {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        // A tree's nodes are about half full, and the small collections that every mind has add up.
+        // Estimates: B-tree nodes are about half full, and every mind has several small collections.
         const ENTRY_BYTES: usize = 80;
         const SMALL_PARTS_BYTES: usize = 1200;
         let entries =
@@ -267,7 +268,7 @@ impl Activity {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Duty {
-    /// To come back is also to arrive for the first time.
+    /// `ComeBack` is also used for a first arrival.
     pub errand: Errand,
     pub began: Option<Tick>,
 }

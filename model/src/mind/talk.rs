@@ -12,7 +12,7 @@ use crate::program::{Line, Step};
 use crate::scene::Scene;
 use crate::time::{TICKS_PER_SECOND, ticks};
 
-/// Someone with no target joins those who talk within this.
+/// A `converse` step with no target joins people who are talking within this distance.
 const COMPANY_M: f64 = 3.0;
 const READING_BASE_S: f64 = 1.2;
 const READING_PER_CHAR_S: f64 = 0.05;
@@ -37,7 +37,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Whether it has begun a conversation with someone, and has nobody left to talk to.
+    /// Whether the character is in a `converse` step with a target, and has nobody left to talk to.
     pub(super) fn is_left_alone(&self) -> bool {
         matches!(self.step_under_way(), Some(Step::Converse { .. }))
             && self.addressed().is_some()
@@ -118,7 +118,7 @@ impl<'a> Turn<'a> {
 }
 
 impl Mind {
-    /// Takes a line from the chat. Its emoticons load their profiles at once.
+    /// Queues a line from the chat. Its emoticons load their profiles at once.
     pub(crate) fn hear_typed(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>) {
         for profile in scene.program.emoticons_in(text) {
             self.change_stack(scene, scene.user, (profile, None), (StackChange::Load, Cause::User));

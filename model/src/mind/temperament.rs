@@ -9,12 +9,12 @@ use crate::program::{Assumed, FEELING_RANGE, Feeling, Sense};
 use crate::scene::Scene;
 use crate::time::{TICK_S, decay};
 
-/// All that follows from a character's traits alone, worked out when they change and not in every tick.
+/// The values that depend only on a character's traits. They are cached, and recomputed when the traits change.
 #[derive(Clone, Debug)]
 pub(super) struct Temperament {
     pub fields: SmallVec<[Field; 3]>,
     pub moods: SmallVec<[Response; 6]>,
-    /// Their resting values depend on their target, so `rest` means nothing here.
+    /// An attitude's resting value depends on its target, so `rest` is unused here.
     pub attitudes: Vec<Response>,
     pub goal_limit: usize,
     pub novelty: f64,

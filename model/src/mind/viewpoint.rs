@@ -1,4 +1,4 @@
-//! What a living character's expressions read.
+//! Supplies the variables for a running character's expressions.
 
 use super::conversation::{Conversation, Conversations};
 use super::face::Face;
@@ -21,14 +21,14 @@ pub(super) struct Surroundings<'a> {
     faces: &'a [Face],
     conversations: &'a Conversations,
     world_facts: &'a [f64],
-    /// The report's events twice over, so that each mind finds its own without reading them all.
+    /// The report's events, sorted by actor and by target, so that each mind can find its own by binary search.
     by_actor: Vec<Happening>,
     by_target: Vec<Happening>,
-    /// Who is the actor of any event.
+    /// For each person, whether they are the actor of any event.
     is_actor: Vec<bool>,
 }
 
-/// Who is who in the matter at hand.
+/// What `target`, `actor` and `other` refer to in the expression being evaluated.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Roles {
     pub aim: Option<Aim>,
@@ -153,7 +153,8 @@ impl Viewpoint<'_> {
         }
     }
 
-    /// A group counts as a member of itself, so one resting value serves for it and for its people.
+    /// The groups of whoever has a role. A group counts as a member of itself, so one resting value serves for both it
+    /// and its members.
     fn groups_in(&self, role: Role) -> &[GroupId] {
         match (role, &self.roles.target) {
             (Role::Target, Some(Party::Group(group))) => std::slice::from_ref(group),
@@ -169,7 +170,7 @@ impl Viewpoint<'_> {
             .clamp(FEELING_RANGE[0], FEELING_RANGE[1])
     }
 
-    /// Toward a person, what was stirred toward their groups counts too.
+    /// An attitude's current value. Toward a person, the offsets toward their groups are added too.
     pub fn attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
         let groups = toward.person().map_or(&[][..], |person| self.around.groups(person));
         let parties = [toward].into_iter().chain(groups.iter().copied().map(Party::Group));
@@ -183,7 +184,7 @@ impl Viewpoint<'_> {
 
     fn fact(&self, role: Role, id: FactId) -> Option<f64> {
         match (self.around.scene.program.vocabulary.facts[id].scope, role) {
-            // Others see a change in the next tick, but whoever made it must be able to act on it now.
+            // Others see a change on the next tick, but the character who made it must see it at once.
             (FactScope::World, _) => {
                 let (fact, own) = (self.around.scene.program.vocabulary.facts[id], self.mind.shared_changes.iter());
                 Some(

@@ -1,4 +1,4 @@
-//! Profiles, and the rule by which a stack of them settles each value.
+//! Profiles, and the rule by which a stack of them resolves each value.
 
 mod stack;
 
@@ -28,15 +28,15 @@ pub struct Given {
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     pub kind: ProfileKind,
-    /// With its adjectives summed in.
+    /// Includes the contributions of the profile's adjectives.
     pub values: IndexMap<Setting, Given>,
-    /// These three matter only for a temporary profile.
+    /// `lasts`, `emoticons` and `event` apply only to a temporary profile.
     pub lasts: Tick,
     pub emoticons: Vec<Name>,
     pub event: Option<EventId>,
 }
 
-/// A band of the stack, from the bottom. Within one, the last loaded is on top.
+/// A section of the stack, listed from the bottom. Within a tier, the last profile loaded is on top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
     Main,
@@ -47,10 +47,10 @@ pub enum Tier {
 }
 
 impl Profile {
-    /// How long a temporary profile lasts, unless it says.
+    /// How long a temporary profile lasts by default.
     pub const USUAL_SECONDS: f64 = 8.0;
 
-    /// What it adds as an adjective, with its slider at 1.
+    /// What this profile adds to each setting when it is used as an adjective, with its slider at 1.
     pub fn shifts(&self) -> impl Iterator<Item = (Setting, f64)> {
         self.values.iter().map(|(&setting, given)| (setting, given.value - middle(setting)))
     }
@@ -67,13 +67,15 @@ impl Tier {
     }
 }
 
-/// The topmost required value or, with none, the topmost optional one. `offers` go from the bottom of the stack.
+/// The topmost required value or, if there is none, the topmost optional one. `offers` are listed from the bottom of
+/// the stack.
 pub fn winner<L>(offers: impl IntoIterator<Item = (L, Given)>) -> Option<(L, Given)> {
-    // Of equals, this gives the last.
+    // `max_by_key` returns the last of equal items, which is the topmost.
     offers.into_iter().max_by_key(|(_, given)| given.priority)
 }
 
-/// Settles every name of some profiles, given in the order loaded. Each value comes with its profile's position.
+/// Resolves every setting of some profiles, which are given in load order. Each value comes with the index of the
+/// profile that supplied it.
 pub fn resolve<K: Hash + Eq + Clone>(loaded: &[(ProfileKind, IndexMap<K, Given>)]) -> IndexMap<K, (usize, Given)> {
     let mut stack: Vec<_> = loaded.iter().enumerate().collect();
     stack.sort_by_key(|(_, (kind, _))| Tier::of(*kind));
@@ -89,7 +91,7 @@ fn middle(setting: Setting) -> f64 {
     if matches!(setting, Setting::Trait(_)) { DEFAULT_TRAIT } else { 0.0 }
 }
 
-/// The sum of slider times value. A trait is summed as its distance from 50.
+/// Blends adjectives: the sum of slider times value. A trait is summed as its distance from 50.
 pub fn blend<'a>(adjectives: impl IntoIterator<Item = (&'a Profile, f64)>) -> IndexMap<Setting, Given> {
     let mut sums = IndexMap::new();
     for (adjective, slider) in adjectives.into_iter().filter(|&(_, slider)| slider != 0.0) {

@@ -29,9 +29,10 @@ pub struct Stack {
 pub struct Layer {
     pub profile: ProfileId,
     pub cause: Cause,
-    /// Unloaded while its cause goes on. It keeps its place, so that the cause does not load it again.
+    /// Set if the profile was unloaded while its cause still holds. The layer stays, so that the cause does not load it
+    /// again.
     pub is_off: bool,
-    /// For a temporary profile.
+    /// The time until a temporary profile expires.
     pub ticks_left: Option<Tick>,
 }
 
@@ -39,7 +40,7 @@ pub struct Layer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Main,
-    /// It holds only toward them.
+    /// A person profile, which applies only toward this person.
     Person(PersonId),
     Situation(SituationId),
     Conversation,
@@ -53,13 +54,13 @@ impl Stack {
         &self.layers
     }
 
-    /// The value that holds toward someone, and the position of the layer that gives it.
+    /// A setting's value toward someone, and the index of the layer that supplies it.
     pub fn winner(&self, profiles: &Profiles, setting: Setting, toward: Option<PersonId>) -> Option<(usize, Given)> {
         let counted = self.layers.iter().enumerate().filter(|(_, layer)| layer.counts_toward(toward));
         winner(counted.filter_map(|(index, layer)| Some((index, *profiles[layer.profile].values.get(&setting)?))))
     }
 
-    /// Makes the layers that load by themselves just those that are `wanted`. `note` hears of each change.
+    /// Loads and unloads the automatic layers to match `wanted`. `note` is called for each change.
     pub fn follow(
         &mut self,
         wanted: &[(ProfileId, Cause)],
@@ -74,7 +75,8 @@ impl Stack {
         }
     }
 
-    /// Lets a tick pass, in which temporary profiles expire, and with a conversation those loaded for it.
+    /// Advances one tick. Temporary profiles expire, and conversation profiles are unloaded if the conversation has
+    /// ended.
     pub fn age(&mut self, has_left_conversation: bool, profiles: &Profiles, note: impl FnMut(Layer, StackChange)) {
         let is_for_conversation =
             |layer: &Layer| !layer.cause.is_automatic() && profiles[layer.profile].kind == ProfileKind::Conversation;
@@ -82,7 +84,7 @@ impl Stack {
         self.layers.iter_mut().filter_map(|layer| layer.ticks_left.as_mut()).for_each(|left| *left -= 1);
     }
 
-    /// Does what the user or a rule asks. `toward` picks out one of several layers of a person profile.
+    /// Applies a change from the user or a rule. `toward` selects among several layers of one person profile.
     pub fn change(
         &mut self,
         (profile, toward): (ProfileId, Option<PersonId>),
@@ -94,7 +96,7 @@ impl Stack {
         let ticks_left = (profiles[profile].kind == ProfileKind::Temporary).then_some(profiles[profile].lasts);
         match (change, self.layers.iter().rposition(is_meant)) {
             (StackChange::Load, Some(index)) if self.layers[index].ticks_left.is_some() => {
-                // It starts afresh, and on top.
+                // Loading a temporary profile again restarts its timer, and moves it to the top.
                 let layer = self.layers.remove(index);
                 self.add(Layer { ticks_left, ..layer }, profiles);
             }
@@ -125,13 +127,13 @@ impl Stack {
         (self.layers.get(next)?.tier(profiles) == self.layers[index].tier(profiles)).then_some(next)
     }
 
-    /// The same stack in a new program. `carry` gives each layer that lives on.
+    /// This stack in a reloaded program. `carry` maps each layer, and returns `None` to drop it.
     #[must_use]
     pub(crate) fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
         Self::of(self.layers.iter().copied().filter_map(carry), profiles)
     }
 
-    /// Each goes to its tier.
+    /// Builds a stack, with the layers sorted by tier.
     pub fn of(layers: impl Iterator<Item = Layer>, profiles: &Profiles) -> Self {
         let mut layers: SmallVec<_> = layers.collect();
         layers.sort_by_key(|layer: &Layer| layer.tier(profiles));
@@ -165,7 +167,7 @@ impl Layer {
 }
 
 impl Cause {
-    /// Whether it loads and unloads by itself.
+    /// Whether profiles with this cause are loaded and unloaded automatically.
     pub(crate) fn is_automatic(self) -> bool {
         !matches!(self, Self::Rule | Self::User)
     }

@@ -4,12 +4,13 @@ use crate::format::FactScope;
 use crate::ids::Id;
 use crate::personality::Personality;
 
-/// A character outside any world. What is not given is at rest, or has its default, or is 0.
+/// Supplies variables for a character outside any simulation. A variable that is not given has its resting value, its
+/// default, or 0.
 #[derive(Clone, Copy)]
 pub struct Assumed<'a> {
     pub program: &'a Program,
     pub personality: &'a Personality,
-    /// Of two values for one variable, the later holds.
+    /// If a variable is listed twice, the later value wins.
     pub values: &'a [(Var, f64)],
 }
 
@@ -67,7 +68,7 @@ impl Assumed<'_> {
     }
 
     fn at_rest(&self, feeling: &Feeling) -> f64 {
-        // A resting value reads no mood or attitude, so this ends.
+        // A resting value cannot read a mood or an attitude, so this does not recurse for ever.
         feeling.rest.value(self).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
     }
 }

@@ -7,9 +7,9 @@ use crate::personality::Personality;
 pub struct Behaviour {
     pub steps: Vec<Step>,
     pub is_interruptible: bool,
-    /// Each with the trait values that suit it best.
+    /// Each animation, with the trait values that suit it best.
     pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
-    /// What a body plays for each of those or, with none, the gesture named like the behaviour.
+    /// The motion for each of `animations` or, if there are none, the gesture named like the behaviour.
     pub motions: Vec<Option<MotionId>>,
     pub colour: Option<Colour>,
 }
@@ -46,7 +46,7 @@ pub struct Duration {
     pub up_to: Option<Expr>,
 }
 
-/// Something said, with gaps to fill.
+/// A line of speech, with placeholders.
 pub type Line = Vec<LinePart>;
 
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ pub struct FactChange {
     pub value: Expr,
     /// Whether `value` is added, or replaces what was there.
     pub adds: bool,
-    /// For a pair fact.
+    /// Whom a pair fact is about.
     pub about: Option<Toward>,
 }
 
@@ -84,7 +84,7 @@ impl Behaviour {
         *self.motions.get(self.nearest_animation(personality).unwrap_or_default())?
     }
 
-    /// One for each animation. A fallback is infinitely far.
+    /// Each animation's distance from `personality`. A fallback is infinitely far.
     pub(crate) fn animation_distances(&self, personality: &Personality) -> impl Iterator<Item = f64> {
         self.squared_distances(personality).map(f64::sqrt)
     }

@@ -9,10 +9,10 @@ use crate::personality::Personality;
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
-/// A character, with all that it takes from those it is `like`.
+/// A compiled character file, including what it inherits through `like`.
 #[derive(Clone, Debug)]
 pub struct Character {
-    /// Those that it is like, then itself.
+    /// The characters that this one inherits from, then itself.
     pub lineage: Vec<CharacterId>,
     pub personality: Personality,
     pub demeanour: Demeanour,
@@ -22,7 +22,7 @@ pub struct Character {
     pub action_rules: Vec<Arc<ActionRule>>,
     pub standing_goals: Vec<GoalId>,
     pub idle: Vec<Idle>,
-    /// Of two values for one fact, the later holds.
+    /// If a fact is listed twice, the later value wins.
     pub facts: Vec<(FactId, f64)>,
     pub pace_m_per_s: Expr,
     pub reluctance: Expr,

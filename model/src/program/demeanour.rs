@@ -2,7 +2,7 @@ use super::Character;
 use crate::expr::Expr;
 use crate::ids::{CharacterId, ControllerId, GroupId, PlaceId, ProfileId};
 
-/// What gives a character, or the user, their body language.
+/// The controller and profiles that produce a character's, or the user's, body language.
 #[derive(Clone, Debug, Default)]
 pub struct Demeanour {
     pub controller: Option<ControllerId>,
@@ -10,14 +10,14 @@ pub struct Demeanour {
     pub people: Casting,
 }
 
-/// A profile for each sort of person.
+/// A profile for each kind of person.
 #[derive(Clone, Debug, Default)]
 pub struct Casting(pub Vec<(Whom, ProfileId)>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Whom {
     User,
-    /// That character, and all who are like it.
+    /// That character, and all that inherit from it through `like`.
     Character(CharacterId),
     Group(GroupId),
 }
@@ -32,7 +32,7 @@ pub struct Situation {
 }
 
 impl Whom {
-    /// The user has no character.
+    /// Whether a person matches. `character` is `None` for the user.
     pub fn fits(self, character: Option<&Character>) -> bool {
         match self {
             Self::User => character.is_none(),
@@ -43,7 +43,7 @@ impl Whom {
 }
 
 impl Casting {
-    /// The last that fits.
+    /// The profile of the last entry that matches.
     pub(crate) fn profile_for(&self, character: Option<&Character>) -> Option<ProfileId> {
         self.0.iter().rfind(|&&(whom, _)| whom.fits(character)).map(|&(_, profile)| profile)
     }

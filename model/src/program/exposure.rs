@@ -10,7 +10,7 @@ use crate::time::Tick;
 /// Values by the name of their control, so that they mean the same in every version of a project.
 pub type ControlValues = BTreeMap<Name, f64>;
 
-/// What a scenario offers to someone who runs it for a client.
+/// A scenario's settings for exposure therapy: what a therapist can control and expect while running it for a client.
 #[derive(Clone, Debug, Default)]
 pub struct Exposure {
     pub title: Option<Name>,
@@ -20,14 +20,14 @@ pub struct Exposure {
     pub route: Vec<Stop>,
     /// Where people arrive and leave.
     pub doors: Vec<(Name, DVec2)>,
-    /// What a record says when someone begins each of these.
+    /// The sentence that a visit's record gets when someone begins each of these behaviours.
     pub notable: Vec<(BehaviourId, Name)>,
-    /// These two take the place of the built-in behaviours.
+    /// `come_over` and `look` replace the built-in behaviours for those instructions.
     pub come_over: Option<BehaviourId>,
     pub look: Option<BehaviourId>,
 }
 
-/// Each pair is for its low end, then its high end.
+/// A therapist's slider. Each pair holds the value at its low end, then at its high end.
 #[derive(Clone, Debug)]
 pub struct Control {
     pub title: Name,
@@ -37,10 +37,11 @@ pub struct Control {
     pub is_harder_high: bool,
     pub crowd: Option<Name>,
     pub who: Option<Whom>,
-    /// With its adjectives summed in.
+    /// What the control adds to each setting, including the contributions of its adjectives.
     pub shifts: Vec<(Setting, [f64; 2])>,
     pub facts: Vec<(FactId, [f64; 2])>,
-    /// The values that sending one person on these errands counts as.
+    /// The control values that the `come_over` and `look` instructions count as, when they are checked against a
+    /// ceiling.
     pub come_over: Option<f64>,
     pub look: Option<f64>,
 }
@@ -58,16 +59,16 @@ pub struct Outcome {
     pub among: Name,
     pub who: Option<Whom>,
     pub counted: Counted,
-    /// How long a sampled run is watched for it.
+    /// How long each sampled run is observed.
     pub ticks: Tick,
     pub control: Option<ControlId>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Counted {
-    /// Those runs of a machine that get to a marked state.
+    /// Counts the runs of a machine that reach a marked state.
     Runs { machine: MachineId, marked: Vec<bool> },
-    /// Those people who begin a behaviour.
+    /// Counts the people who begin a behaviour.
     People(BehaviourId),
 }
 
@@ -79,7 +80,7 @@ pub struct Stop {
     pub facing_rad: Option<f64>,
 }
 
-/// The built-in behaviours of those who are told what to do.
+/// The built-in behaviour for each instruction.
 #[derive(Clone, Copy, Debug)]
 pub struct Duties {
     pub arrive: BehaviourId,
@@ -97,7 +98,7 @@ impl Outcome {
 impl Control {
     pub(crate) const USUAL_RANGE: [f64; 2] = [0.0, 10.0];
 
-    /// The least change that a slider need offer: one person, or a round number near a hundredth of the range.
+    /// The slider's step: one person, or a power of ten near a hundredth of the range.
     pub fn step(&self) -> f64 {
         let hundredth = (self.range[1] - self.range[0]) / 100.0;
         if self.crowd.is_some() { 1.0 } else { libm::pow(10.0, libm::log10(hundredth).round()) }
@@ -111,7 +112,7 @@ impl Control {
         self.range[usize::from(self.is_harder_high)]
     }
 
-    /// The part of its range that a ceiling leaves. One that is no number leaves only the easiest value.
+    /// The part of the range that a ceiling allows. A NaN ceiling allows only the easiest value.
     pub(crate) fn range_under(&self, ceiling: Option<f64>) -> [f64; 2] {
         let [low, high] = self.range;
         let limit = ceiling.map_or(self.hardest(), |limit| if limit.is_nan() { self.easiest() } else { limit });
@@ -123,13 +124,13 @@ impl Control {
         }
     }
 
-    /// The nearest value that it can have.
+    /// The nearest allowed value to `value`.
     pub fn within(&self, value: f64, ceiling: Option<f64>) -> f64 {
         let ([low, high], value) = (self.range_under(ceiling), if value.is_nan() { self.easiest() } else { value });
         if self.crowd.is_some() { value.round() } else { value }.clamp(low, high)
     }
 
-    /// What one of its pairs comes to at a value.
+    /// Interpolates one of the control's pairs at `value`.
     pub fn between(&self, [at_low, at_high]: [f64; 2], value: f64) -> f64 {
         let share = (value - self.range[0]) / (self.range[1] - self.range[0]);
         at_low * (1.0 - share) + at_high * share

@@ -41,7 +41,7 @@ use crate::project::Project;
 
 #[derive(Debug)]
 pub struct Program {
-    /// What it was compiled from, for a recording to keep.
+    /// The files that this was compiled from, which recordings store.
     pub source: Project,
     pub vocabulary: Vocabulary,
     pub settings: Settings,
@@ -51,7 +51,7 @@ pub struct Program {
     pub senses: Vec<Sense>,
     pub machines: Catalog<MachineId, Machine>,
     pub behaviours: Catalog<BehaviourId, Behaviour>,
-    /// What a character does when no idle behaviour of its own is enabled.
+    /// The behaviour that runs when none of a character's idle behaviours is enabled.
     pub fallback: BehaviourId,
     pub duties: Duties,
     pub goals: Catalog<GoalId, Goal>,

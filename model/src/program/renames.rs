@@ -11,7 +11,8 @@ impl Renames {
         Self(vec![(symbol, new_name.into())])
     }
 
-    /// The renames that a text editor made: a state or transition whose name is gone, with a new name in its place.
+    /// Guesses the renames made in a text editor: a state or a transition whose name is gone, with a new name at its
+    /// index.
     pub fn inferred(old: &Program, new: &Program) -> Self {
         let mut renames = Self::default();
         for (_, name, before) in old.machines.iter() {
@@ -50,7 +51,7 @@ impl Renames {
         Self(self.0.iter().rev().map(|(old, new)| (old.space.clone().of(new), old.name.clone())).collect())
     }
 
-    /// What `symbol` is called afterwards.
+    /// What `symbol` is called after these renames.
     pub fn follow(&self, mut symbol: Symbol) -> Symbol {
         for (renamed, new_name) in &self.0 {
             if symbol == *renamed {
@@ -73,7 +74,7 @@ impl Renames {
     /// For each entry of `old`, its id in `new`.
     pub fn map<I: Id, T>(&self, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Vec<Option<I>> {
         let renamed = |name: &Name| self.follow(Symbol { space: space.clone(), name: name.clone() }).name;
-        // A file with errors runs as its last good version, in which the old name may live on.
+        // A file with errors runs as its last good version, which may still use the old name.
         old.iter().map(|(_, name, _)| new.id(&renamed(name)).or_else(|| new.id(name))).collect()
     }
 }

@@ -11,7 +11,7 @@ pub struct Rule {
     pub id: RuleId,
     pub file: Name,
     pub name: Name,
-    /// Every tick, if there is none.
+    /// The event that triggers the rule. With `None` it runs on every tick.
     pub on: Option<EventId>,
     pub for_each: Option<SenseId>,
     pub condition: Option<Expr>,
@@ -36,7 +36,7 @@ pub enum Effect {
         goal: GoalId,
         target: Option<Toward>,
     },
-    /// With no goal, all of them. With no target, whatever their target.
+    /// No `goal` means every goal, and no `target` means any target.
     Keep {
         goal: Option<GoalId>,
         target: Option<Toward>,
@@ -65,7 +65,7 @@ pub struct ActionRule {
 pub struct Goal {
     pub machine: Option<MachineId>,
     pub priority: Expr,
-    /// How long after it ends it may not be taken up again with the same target. `Tick::MAX` is never.
+    /// The cooldown before the goal can be activated again with the same target. `Tick::MAX` means never.
     pub pause: Tick,
     pub is_urgent: bool,
     pub holds_while: Option<Expr>,

@@ -34,14 +34,14 @@ pub struct Placement {
 pub struct Crowd {
     pub name: Name,
     pub count: usize,
-    /// Each with its share.
+    /// Each character, with its share of the crowd.
     pub types: Vec<(CharacterId, f64)>,
     pub cast: Option<CastId>,
-    /// Each with its mean and deviation.
+    /// The traits that are drawn at random, each with its mean and deviation.
     pub spreads: Vec<(TraitId, f64, f64)>,
-    /// The whole ground, if there is none.
+    /// Where the members start. `None` is the whole ground.
     pub area: Option<Shape>,
-    /// They start seated on such objects, as far as there are places.
+    /// The members start seated on objects with this name or tag, while there are free seats.
     pub sit_on: Option<PlaceId>,
 }
 
@@ -60,7 +60,7 @@ pub struct Area {
     pub height_m: Option<f64>,
     /// Its name and tags, for a zone or an object.
     pub labels: Vec<PlaceId>,
-    /// From its middle, before it is turned.
+    /// Seat positions, relative to the area's centre and before its rotation.
     pub seats_m: Vec<DVec2>,
 }
 
@@ -110,7 +110,7 @@ impl Default for Scenario {
 }
 
 impl Cast {
-    /// From people with their Big Five, in their usual order.
+    /// Builds a cast from names and Big Five scores, in the order of `BIG_FIVE`.
     pub fn of_big_five<'a>(people: impl IntoIterator<Item = (&'a str, [f64; 5])>) -> Self {
         let by_id = |traits: [f64; 5]| (0..).map(TraitId).zip(traits).collect();
         Self { people: people.into_iter().map(|(name, traits)| (name.into(), by_id(traits))).collect() }

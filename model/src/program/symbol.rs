@@ -12,15 +12,15 @@ pub struct Symbol {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
     Asset(Kind),
-    /// Of the machine with this name.
+    /// The states of the machine with this name. `Transition` and `Tag` are also per machine.
     State(Name),
     Transition(Name),
     Tag(Name),
-    /// Of the controller with this name.
+    /// The nodes of the controller with this name.
     Node(Name),
-    /// A character or a crowd, placed in the scenario with this name.
+    /// The placed characters and crowds of the scenario with this name.
     Person(Name),
-    /// Of the scenario with this name.
+    /// The controls of the scenario with this name.
     Control(Name),
     Pole,
     Fact,

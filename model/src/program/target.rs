@@ -1,13 +1,13 @@
 use crate::expr::Var;
 use crate::personality::Personality;
 
-/// This person should get there this often, in one machine.
+/// A tuning target: a character with these traits should reach these states with this chance.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub personality: Personality,
-    /// What the machine assumes, and over that what the target sets.
+    /// The machine's assumptions, followed by the target's overrides.
     pub values: Vec<(Var, f64)>,
-    /// The states that count as getting there.
+    /// The states that count as reaching the target.
     pub marked: Vec<bool>,
     pub chance: f64,
 }

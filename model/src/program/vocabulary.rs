@@ -23,25 +23,25 @@ const ATTITUDES: [(&str, &str); 3] = [("liking", "dislike"), ("trust", "distrust
 /// The words that a project's expressions and rules can use.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
-    /// Each with its default value.
+    /// Each trait, with its default value.
     pub traits: Catalog<TraitId, f64>,
     pub moods: Catalog<MoodId, ()>,
     pub attitudes: Catalog<AttitudeId, ()>,
     pub facts: Catalog<FactId, Fact>,
     pub groups: Catalog<GroupId, Option<Colour>>,
-    /// Each with its events: someone entered, and someone left.
+    /// Each sense, with its `entered_` and `left_` events.
     pub senses: Catalog<SenseId, [EventId; 2]>,
     pub events: Catalog<EventId, ()>,
     /// The names and tags of zones and objects, in every scenario.
     pub places: Catalog<PlaceId, ()>,
     pub goals: Catalog<GoalId, ()>,
-    /// Every name that a controller or a profile gives a value, each with whether a controller has it.
+    /// Every parameter name that a controller or a profile uses, with whether a controller declares it.
     pub parameters: Catalog<ParameterId, bool>,
     /// By lower-case name.
     poles: IndexMap<String, Pole>,
 }
 
-/// One end of a dimension.
+/// One end of a trait, a mood or an attitude, such as `introversion`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pole {
     pub name: Name,
@@ -139,7 +139,7 @@ impl Vocabulary {
         Personality::new(self.traits.values().copied())
     }
 
-    /// A variable as a machine's author would write it. It names the same thing in any version of the project.
+    /// A variable in expression syntax. Unlike an id, this text means the same in any version of the project.
     pub fn spell(&self, var: Var) -> String {
         let owned = |role: Role, name: &str| match role {
             Role::Me => written(name).into_owned(),
@@ -192,7 +192,7 @@ impl Pole {
         if matches!(self.dimension, Dimension::Trait(_)) { TRAIT_RANGE } else { FEELING_RANGE }
     }
 
-    /// Turns a value of this pole into its dimension's, or back.
+    /// Converts between a pole's value and its dimension's value, in either direction.
     pub fn oriented(&self, value: f64) -> f64 {
         let [low, high] = self.range();
         if self.is_opposite { low + high - value } else { value }

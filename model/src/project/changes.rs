@@ -11,7 +11,7 @@ use crate::random::hash;
 
 const FORMAT: u64 = 1;
 
-/// Changes to several files, as one file, so that a crash loses either all of them or none.
+/// Changes to several files, stored as one file, so that a crash loses either all of them or none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Changes {
     format: u64,
@@ -21,9 +21,9 @@ pub struct Changes {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct FileChange {
     path: PathBuf,
-    /// A digest of the text that it replaces. Missing for a new file.
+    /// A hash of the text that the change replaces. `None` for a new file.
     was: Option<u64>,
-    /// Missing for a file that is deleted.
+    /// `None` for a deleted file.
     text: Option<Arc<str>>,
     encoding: StoredEncoding,
 }
@@ -55,11 +55,11 @@ impl StoredEncoding {
     }
 }
 
-/// One file, as some changes would have it.
+/// One file after some [`Changes`].
 pub struct Changed {
     pub path: PathBuf,
     pub document: Option<Document>,
-    /// Something else has changed the file since.
+    /// Whether something else has modified the file since the changes were made.
     pub is_overtaken: bool,
 }
 
@@ -78,7 +78,7 @@ impl Changes {
         self.files.iter().map(|file| &*file.path)
     }
 
-    /// Those that `on_disk` does not have yet. A path that leads out of the project is left out.
+    /// The changes that `on_disk` does not have yet. Paths that lead out of the project are skipped.
     pub fn against(&self, on_disk: &Project, location: &Location) -> Vec<Changed> {
         let is_inside = |path: &Path| {
             path.components()
@@ -108,9 +108,10 @@ impl Location {
         self.root.join(".mien-saving")
     }
 
-    /// Puts down a save before any of its files is touched. From here on, the project loads as saved.
+    /// Writes the journal of a save before any file is touched. From then on, the project loads as if the save had
+    /// finished.
     pub fn begin_save(&self, changes: &Changes) -> io::Result<()> {
-        // It must not be written through a link that came with the project.
+        // A symlink that came with the project must not redirect this write.
         if self.journal().is_symlink() {
             self.end_save();
         }
@@ -121,7 +122,7 @@ impl Location {
         _ = std::fs::remove_file(self.journal());
     }
 
-    /// Adds to the files on disk whatever a save that was cut short had yet to write.
+    /// Applies what remains in the journal of an interrupted save to the loaded files.
     pub fn with_cut_save(&self, mut project: Project) -> Project {
         // It holds several files, so the limit of one does not apply.
         let journal = self.journal().is_file().then(|| File::open(self.journal()).ok()).flatten();

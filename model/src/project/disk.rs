@@ -67,12 +67,12 @@ impl Location {
     /// Reads every asset. One that cannot be read becomes a document that says why.
     pub fn read_all(&self) -> Project {
         let paths = self.asset_paths();
-        // The file that was asked for counts even where it is hidden.
+        // A file that was asked for by name is read even if it is hidden.
         let hidden = self.file.as_ref().filter(|file| !paths.contains(file));
         paths.iter().chain(hidden).filter_map(|path| self.read(path)).collect()
     }
 
-    /// Reads one asset. Gives nothing where there is no such file.
+    /// Reads one asset. Returns `None` if the file does not exist.
     pub fn read(&self, path: &Path) -> Option<Document> {
         let file = self.root.join(path);
         let error = match read_regular(&file) {
@@ -127,7 +127,7 @@ impl Location {
         files.filter_map(|entry| entry.path().strip_prefix(&self.root).ok().map(Path::to_owned))
     }
 
-    /// Hidden files, linked folders and projects within are passed over.
+    /// Lists the files whose names pass `is_wanted`. Hidden files, symlinked folders and nested projects are skipped.
     fn walk(&self) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
         let belongs = |entry: &DirEntry| {
             let is_apart = entry.file_type().is_dir() && (self.stands_alone || entry.path().join(MANIFEST).exists());
@@ -163,7 +163,7 @@ pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Writing through a link keeps the link.
+    // Resolves a symlink first, so that the rename replaces its target and not the link.
     let path = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;

@@ -11,7 +11,8 @@ use crate::ids::Name;
 use crate::json::{self, Content, Edit, Node};
 use crate::text;
 
-/// One file. It is its text: the tree and the typed content are derived, and may be missing where the text is broken.
+/// One file of a project. The text is the source of truth: the tree and the typed content are derived, and may be
+/// missing if the text is broken.
 #[derive(Debug)]
 pub struct Document {
     path: PathBuf,
@@ -27,7 +28,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// Gives nothing where `path` is not named like an asset.
+    /// Returns `None` if `path` is not named like an asset.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Option<Self> {
         let error = match text::decode(bytes, None) {
             Ok(text) => {
@@ -49,7 +50,7 @@ impl Document {
         Some(Self { text, storage, ..Self::blank(path)? }.parsed())
     }
 
-    /// Stands for a file whose text cannot be had, and which must therefore never be written.
+    /// A placeholder for a file that cannot be read, and that must therefore never be written.
     pub fn unreadable(path: &Path, cause: &str, way_out: &str) -> Option<Self> {
         let problems = vec![Problem::error(Span::default(), cause, way_out)];
         Some(Self { problems, is_locked: true, ..Self::blank(path)? })
@@ -60,7 +61,7 @@ impl Document {
         Some(Self::named(path, kind, name))
     }
 
-    /// Stands in for `mien.json` where files stand alone.
+    /// A placeholder for `mien.json`, for standalone files.
     pub(crate) fn empty_manifest() -> Self {
         Self::named(Path::new(&Kind::Manifest.file_name("")), Kind::Manifest, Kind::Manifest.word())
     }
@@ -92,7 +93,7 @@ impl Document {
         self
     }
 
-    /// Whether this build can read the rest.
+    /// Checks the file's `format`, and returns whether this build can read the rest.
     fn check_format(&mut self, root: &Node) -> bool {
         let opening = root.span.opening();
         let write_it = format!("Write \"format\": {FORMAT} as the file's first key.");
@@ -117,7 +118,7 @@ impl Document {
         !self.is_locked
     }
 
-    /// The text after `edits`, or nothing while the text is too broken to edit.
+    /// The text after `edits`, or `None` if the text is too broken to edit.
     pub fn edited(&self, edits: &[Edit]) -> Option<String> {
         Some(json::apply(&self.text, self.root.as_ref()?, edits))
     }

@@ -70,7 +70,7 @@ impl Project {
         self.of_kind(kind).find(|document| &**document.name() == name)
     }
 
-    /// `mien.json`. Files that stand alone have none, and may name things that do not exist.
+    /// `mien.json`. Standalone files have none, and may name things that do not exist.
     pub fn manifest(&self) -> Option<&Arc<Document>> {
         self.of_kind(Kind::Manifest).next()
     }

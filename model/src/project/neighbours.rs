@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span, nearest, quoted};
 use crate::format::Kind;
 use crate::json::Node;
 
-/// One slip in a four-letter word, such as `cats` for `cast`, is still near.
+/// The least similarity for a misspelled kind. One slip in four letters, such as `cats` for `cast`, still passes.
 const NEAR_LIKENESS: f64 = 0.75;
 /// What a text editor may have given a file that should end in `.json`.
 const TEXT_ENDINGS: [&str; 4] = ["json", "jsonc", "json5", "txt"];

@@ -2,7 +2,7 @@ use crate::ids::{Id, PersonId};
 use crate::random::fnv1a;
 use crate::simulation::Simulation;
 
-/// A digest of where everyone stands and how they feel. It is part of the format, so what it covers never changes.
+/// A hash of everyone's position, facing and moods. Recordings store it, so what it covers must never change.
 pub(crate) fn value(simulation: &Simulation) -> u64 {
     let of_person = |person: PersonId| {
         let body = &simulation.world().bodies()[person.index()];

@@ -9,10 +9,10 @@ use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 pub(super) const FRAME_EVERY: Tick = TICKS_PER_SECOND / 5;
 
-/// What a recording's stage looked like.
+/// The recorded frames of a run, for showing it without simulating it.
 #[derive(Debug, Default)]
 pub struct Film {
-    /// A new one begins where the people change.
+    /// A new segment begins whenever the list of people changes.
     reels: Vec<Reel>,
     /// The fewest ticks between the frames that are held, but for a reel's last.
     spacing: Tick,
@@ -23,13 +23,13 @@ pub struct Film {
 #[derive(Debug)]
 struct Reel {
     people: Vec<Name>,
-    /// In order.
+    /// In tick order.
     frames: Vec<(Tick, Vec<[i32; 4]>)>,
     /// One for each person.
     shows: Vec<Log<Show>>,
 }
 
-/// One person at one moment of a film.
+/// One person's position and pose at one tick, interpolated from the recorded frames.
 #[derive(Clone, Debug)]
 pub struct Still {
     pub name: Name,
@@ -48,7 +48,7 @@ impl Film {
         self.reels.push(Reel { shows: vec![Log::default(); people.len()], people, frames: Vec::new() });
     }
 
-    /// Gives nothing for a frame that does not fit its people.
+    /// Returns `None` if the frame does not match the current list of people.
     pub(super) fn add(&mut self, tick: Tick, frame: Frame) -> Option<()> {
         let reel = self.reels.last_mut().filter(|reel| reel.people.len() == frame.at.len())?;
         for (index, show) in frame.shows {
@@ -85,7 +85,7 @@ impl Film {
         }
     }
 
-    /// Everyone who is there, between the two frames around a tick.
+    /// Everyone who is present at a tick, interpolated between the two frames around it.
     pub fn at(&self, tick: Tick) -> Vec<Still> {
         let has_begun = |reel: &&Reel| reel.frames.first().is_some_and(|(first, _)| *first <= tick);
         let Some(reel) = self.reels.iter().rfind(has_begun) else { return Vec::new() };

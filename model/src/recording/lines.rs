@@ -1,4 +1,4 @@
-//! The lines of a recording. They go by names, and a reader passes over any that it does not know.
+//! The JSON lines of a recording. They use names and not ids, and a reader skips any that it does not know.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -44,16 +44,16 @@ pub(crate) struct Header {
     pub walks_route: bool,
     #[serde(default)]
     pub variation: u64,
-    /// Where a game made it: the state that it begins in.
+    /// For a recording that a game made: its starting state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<saved::Run>,
     pub files: Files,
 }
 
-/// Texts by path. None is a file that is gone.
+/// File texts by path. `None` is a deleted file.
 pub(crate) type Files = BTreeMap<String, Option<Arc<str>>>;
 
-/// Each of the others has a tick and one more field.
+/// Every line after the header. Each has a tick and one other field.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub(super) tick: Tick,
@@ -66,7 +66,7 @@ pub(crate) struct Line {
     pub(super) feed: Option<Arc<Feed>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) trace: Option<Value>,
-    /// Who the frames from here on are of.
+    /// The people that the following frames describe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) people: Option<Vec<Name>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,7 +79,7 @@ pub(crate) struct Line {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Reload {
-    /// Only those that changed.
+    /// Only the files that changed.
     pub files: Files,
     pub renames: Vec<Rename>,
 }
@@ -87,25 +87,25 @@ pub(super) struct Reload {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rename {
     kind: String,
-    /// The asset that it is a part of.
+    /// The asset that contains the renamed thing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     within: Option<Name>,
     from: Name,
     to: Name,
 }
 
-/// The stage when its tick is about to run.
+/// The state of the stage just before a tick runs.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Frame {
     /// For each person: centimetres east and south, degrees from east, and 1 if seated plus 2 if talking.
     /// Someone who is absent is [`ABSENT`].
     pub at: Vec<[i32; 4]>,
-    /// By place in the list of people, where it has changed.
+    /// Keyed by index in the list of people. Only those that changed since the last frame are included.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub shows: BTreeMap<usize, Show>,
 }
 
-/// What else can be seen of someone.
+/// What a person is saying, and their visible postures and gestures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Show {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -194,7 +194,8 @@ impl Line {
         }
     }
 
-    /// An input of a later version is passed over. The checks then show that the run cannot be had without it.
+    /// Takes the line's input. One from a later version is skipped, and the check values then reveal that the replay
+    /// differs.
     pub fn take_cue(&mut self, files: &mut Project) -> Option<Cue> {
         let Some(reload) = self.reload.take() else {
             let stimulus = self.input.take().and_then(|input| serde_json::from_value(input).ok());
@@ -216,7 +217,7 @@ fn changed_files(old: &Project, new: &Project) -> Files {
     gone.chain(written.map(|document| (key(document), Some(document.text().clone())))).collect()
 }
 
-/// A path that leads out of its project is left out, since these files can be saved as one.
+/// Applies file changes. Paths that lead out of the project are skipped, since these files can later be saved to disk.
 fn change_files(project: &mut Project, files: &Files) {
     let is_inside = |path: &Path| path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
     for (path, text) in files.iter().map(|(path, text)| (Path::new(path), text)).filter(|(path, _)| is_inside(path)) {

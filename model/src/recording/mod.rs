@@ -1,7 +1,7 @@
 //! `.mienrec` files: a run with its project, so that one file reproduces it anywhere.
 //!
-//! One is gzipped JSON Lines. Beside what it takes to simulate the run again, it holds what happened, so that a build
-//! which would simulate it differently can tell, and can still show it.
+//! The format is gzipped JSON Lines. Besides the inputs, it stores what happened, so that a build which would simulate
+//! the run differently can detect that, and can still show it.
 
 mod budget;
 mod casts;
@@ -36,22 +36,22 @@ pub struct Recording {
     /// What happened, as it was recorded.
     pub lanes: Lanes,
     pub film: Film,
-    /// Says that it was cut short, if it was.
+    /// Set if the file was truncated or damaged.
     pub warning: Option<String>,
-    /// Whom it is about, and why it was made.
+    /// `character` is whom the recording is about, and `note` is why it was made.
     pub character: Option<Arc<str>>,
     pub note: Option<String>,
     checks: BTreeMap<Tick, u64>,
-    /// The trace is long and seldom wanted, so it stays packed.
+    /// The compressed file. The trace is long and seldom needed, so it is unpacked only on demand.
     packed: read::Packed,
 }
 
-/// How a run has left its recording.
+/// How a replay differs from its recording.
 #[derive(Clone, Debug)]
 pub enum Mismatch {
-    /// The first mark is the recorded one.
+    /// A character did something else. The first mark is the recorded one.
     Deed(Box<Difference>),
-    /// By the end of this tick, somebody stood elsewhere or felt otherwise.
+    /// By the end of this tick, someone's position or moods differed.
     State(Tick),
 }
 
@@ -60,7 +60,7 @@ pub fn is_recording(path: &Path) -> bool {
 }
 
 impl Recording {
-    /// Holds the tick that a simulation has just run against the recorded one.
+    /// Compares the tick that a simulation has just run with the recorded one.
     pub fn mismatch(&self, simulation: &Simulation) -> Option<Mismatch> {
         self.different_deed(simulation).map(|deed| Mismatch::Deed(Box::new(deed))).or_else(|| self.drift(simulation))
     }

@@ -15,8 +15,8 @@ use crate::output::OutputKind;
 use crate::project::{Project, read_limited};
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
-/// Frames come five to the second, so a longer silence is damage. It also keeps a small file from asking for a run
-/// without end.
+/// There are five frames a second, so a longer gap means damage. The limit also stops a small file from describing an
+/// endless run.
 const LONGEST_GAP: Tick = 2 * TICKS_PER_SECOND;
 
 #[derive(Debug, thiserror::Error)]
@@ -43,16 +43,16 @@ struct Reader {
     recording: Recording,
     files: Project,
     names: HashSet<Name>,
-    /// Of the last line.
+    /// The tick of the last line.
     tick: Tick,
-    /// Roughly, what has been kept.
+    /// The approximate memory used so far.
     bytes: usize,
     name_bytes: usize,
     has_ended: bool,
 }
 
 impl Recording {
-    /// `goes_on` hears the share that is read, and can end the reading there.
+    /// `keep_going` receives the fraction that has been read. Returning false stops the reading there.
     pub fn open(path: &Path, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
         let bytes = fs::metadata(path)?.len();
         if bytes <= limits::FILE_BYTES {
@@ -68,7 +68,7 @@ impl Recording {
         Self::read(Packed::Memory(packed), &|_| true)
     }
 
-    /// One that is cut short or damaged is read up to there.
+    /// A truncated or damaged recording is read up to the fault.
     fn read(packed: Packed, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
         let mut lines = packed.lines(goes_on)?;
         let mut reader = Reader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
@@ -111,14 +111,14 @@ impl Packed {
         }
     }
 
-    /// Whole lines, up to the first that cannot be had.
+    /// The complete lines, up to the first that cannot be read.
     fn lines<'a>(&'a self, goes_on: &'a dyn Fn(f32) -> bool) -> io::Result<impl Iterator<Item = Vec<u8>>> {
         let source: Box<dyn Read> = match self {
             Self::Memory(bytes) => Box::new(&bytes[..]),
             Self::Disk(path, _) => Box::new(File::open(path)?),
         };
         let mut bytes = BufReader::new(Reporting { source, done: 0, whole: self.size(), goes_on });
-        // A file that was unpacked to be looked at still opens.
+        // Plain text is accepted too, so that a file that was unzipped for inspection still opens.
         let is_packed = bytes.fill_buf()?.starts_with(&[0x1f, 0x8b]);
         let mut text: Box<dyn BufRead> =
             if is_packed { Box::new(BufReader::new(MultiGzDecoder::new(bytes))) } else { Box::new(bytes) };
@@ -177,7 +177,7 @@ impl Reader {
         })
     }
 
-    /// Gives nothing for a line that makes no sense.
+    /// Adds one line to the recording. Returns `None` if the line is invalid.
     fn take(&mut self, mut line: Line) -> Option<()> {
         let (tick, recording) = (line.tick, &mut self.recording);
         (self.tick..=recording.script.end + LONGEST_GAP).contains(&tick).then_some(())?;

@@ -31,7 +31,7 @@ pub struct Recorder<W: Write> {
     kept_bytes: usize,
     /// Reused for each line.
     text: Vec<u8>,
-    /// Whom the last frame was of, and what each showed.
+    /// The scene of the last frame. `shows` is what each person showed in it.
     scene: Option<Arc<Scene>>,
     shows: Vec<Show>,
 }
@@ -52,7 +52,7 @@ impl<W: Write> Write for Counted<W> {
 }
 
 impl<W: Write> Recorder<W> {
-    /// `start` has had no input since its last tick. Unless it is a game's, it has yet to run.
+    /// `start` must have had no input since its last tick. Unless a game hosts it, it must not have run yet.
     pub fn new(out: W, start: &Simulation) -> io::Result<Self> {
         let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(Counted { out, bytes: 0 }, Compression::new(3)));
         let ((header, files), setup) = (Header::of(start), start.setup().clone());
@@ -62,7 +62,8 @@ impl<W: Write> Recorder<W> {
         recorder.out.flush().map(|()| recorder)
     }
 
-    /// Runs a script again to record it, and leaves it to be finished. Stops with an error where `goes_on` says no.
+    /// Replays an input log to record it. The caller must then call [`Self::finish`]. It fails if `keep_going` returns
+    /// false.
     pub fn of_script(out: W, script: &Script, goes_on: impl FnMut(Tick) -> bool) -> io::Result<(Self, Simulation)> {
         let mut simulation = (*script.start).clone();
         let mut recorder = Self::new(out, &simulation)?;
@@ -102,7 +103,7 @@ impl<W: Write> Recorder<W> {
         self.write(&line)
     }
 
-    /// Takes down the tick that has just run.
+    /// Records the tick that has just run.
     pub fn tick(&mut self, simulation: &Simulation) -> io::Result<()> {
         let tick = simulation.report().tick;
         simulation.trace().try_for_each(|line| self.write(&Line { tick, trace: Some(line), ..Line::default() }))?;
@@ -176,7 +177,7 @@ impl<W: Write> Recorder<W> {
     }
 }
 
-/// Those that are strong enough to be seen.
+/// The postures and gestures whose weight is high enough to be visible.
 fn poses(simulation: &Simulation, person: PersonId) -> Vec<(Name, u8)> {
     let (scene, (signals, _)) = (simulation.scene(), simulation.minds().signals(person));
     let weights = scene.controller(person).into_iter().flat_map(|controller| controller.motion_weights(signals));

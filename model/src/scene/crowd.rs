@@ -9,7 +9,7 @@ pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
     let own = scenario.crowds.iter().map(|crowd| crowd.count);
     let Some(total) = total else { return own.collect() };
     let shares: Vec<u64> = own.map(|count| count.max(1) as u64).collect();
-    // Going by name keeps the rounding the same in any file order.
+    // Sorting by name makes the rounding independent of the order in the file.
     let mut by_name: Vec<_> = (0..shares.len()).collect();
     by_name.sort_by_key(|&index| &scenario.crowds[index].name);
     let (mut counts, mut people_left, mut shares_left) =
@@ -61,7 +61,7 @@ impl Draft<'_> {
                 let personality =
                     self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
                 let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
-                // Neighbours in the list start as neighbours on the ground, so a tick finds their surroundings in the cache.
+                // Members that are adjacent in the list start near each other, which improves cache locality in a tick.
                 let tile = member * self.growth.tiles() / count;
                 let area = crowd.area.map_or(self.growth.tile(tile), |area| self.growth.shape(area, tile));
                 people.insert(

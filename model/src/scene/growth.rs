@@ -6,7 +6,8 @@ use crate::program::{Area, AreaKind};
 /// Keeps a huge crowd in a detailed scenario from filling memory with copies of its walls.
 const MOST_AREAS: usize = 2_000_000;
 
-/// How a scenario's ground grows for a larger crowd: it is laid out again in rows and columns, and stretched for the rest.
+/// How a scenario's ground grows for a larger crowd: it is repeated in a square of tiles, and stretched to make up the
+/// remainder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Growth {
     authored_m: DVec2,

@@ -7,7 +7,7 @@ use crate::ids::{
 };
 use crate::program::{ControlValues, Renames, Space};
 
-/// What each id of one scene is in the next. All running state crosses a reload through this.
+/// Maps each id of one scene to its id in the next. All running state is carried across a reload with this.
 pub struct Migration<'a> {
     pub old: &'a Scene,
     pub new: &'a Scene,
@@ -28,9 +28,9 @@ pub struct Migration<'a> {
     pub situations: Remap<SituationId>,
     pub controllers: Remap<ControllerId>,
     controls: Remap<ControlId>,
-    /// For each old controller.
+    /// The slots of each old controller.
     slots: Vec<Remap<SlotId>>,
-    /// For each old machine.
+    /// The states and transitions of each old machine.
     parts: Vec<(Remap<StateId>, Remap<TransitionId>)>,
 }
 
@@ -50,7 +50,7 @@ impl<I: Id> Remap<I> {
         self.0.iter().enumerate().all(|(old, new)| new.map(Id::index) == Some(old))
     }
 
-    /// Nothing, where it was deleted.
+    /// The new id, or `None` if the item was deleted.
     pub fn get(&self, old: I) -> Option<I> {
         *self.0.get(old.index())?
     }
@@ -62,7 +62,7 @@ impl<I: Id> Remap<I> {
         }
     }
 
-    /// Each id that lives on: the old, then the new.
+    /// The `(old, new)` ids of each item that still exists.
     pub fn pairs(&self) -> impl Iterator<Item = (I, I)> {
         self.0.iter().enumerate().filter_map(|(old, new)| Some((I::new(old), (*new)?)))
     }
@@ -155,7 +155,7 @@ impl<'a> Migration<'a> {
         }
     }
 
-    /// The outer `None` is a target that was deleted; the inner one is no target at all.
+    /// Maps an optional target. `None` means that it was deleted, and `Some(None)` that there was no target.
     pub fn target(&self, old: Option<Party>) -> Option<Option<Party>> {
         old.map_or(Some(None), |party| self.party(party).map(Some))
     }

@@ -23,44 +23,44 @@ use crate::personality::Personality;
 use crate::program::{Area, Cast, Character, ControlValues, Demeanour, Program, Scenario};
 use crate::random::hash;
 
-/// Without `room_for`, the ground grows once each person has less than this.
+/// If a scenario has no `room_for`, the ground grows once each person has less area than this.
 const LEAST_ROOM_M2: f64 = 4.0;
 
-/// What a run asks for, beyond the project's files.
+/// The options of a run, in addition to the project's files.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub scenario: Option<Name>,
     pub seed: Option<u64>,
     /// How many people all the crowds have together.
     pub crowd: Option<usize>,
-    /// Takes the place of every crowd's own people.
+    /// Replaces the cast of every crowd.
     pub cast: Option<Arc<Cast>>,
-    /// From 1. With no scenario named, it picks one that has levels.
+    /// The level's number, from 1. If no scenario is named, one that has levels is chosen.
     pub level: Option<usize>,
-    /// These go over the level's.
+    /// Control values that override the level's.
     pub controls: ControlValues,
     /// The hardest value that each control may have.
     pub ceiling: ControlValues,
     /// Whether the user sets out along the scenario's route at once.
     pub walks_route: bool,
-    /// Each gives the same people other luck.
+    /// Changes the run's random numbers, but keeps the same people.
     pub variation: u64,
-    /// Where a game owns the world: everyone that it has added, with the character that they are. The scenario, if one is
-    /// named, then gives all but its people and its controls.
+    /// Set when a game owns the world: each person that it has added, with their character file. The scenario, if one
+    /// is named, then supplies everything except its people and its controls.
     pub roster: Option<BTreeMap<Name, Name>>,
 }
 
 #[derive(Debug)]
 pub struct Scene {
     pub program: Arc<Program>,
-    /// Missing where the project has no scenario, and the user is alone.
+    /// `None` if the project has no scenario. The user is then alone.
     pub scenario_name: Option<Name>,
     pub scenario: Scenario,
-    /// Draws the crowds.
+    /// The seed from which the crowds are generated.
     pub seed: u64,
-    /// Seeds all that happens. With no variation, it is the seed.
+    /// The seed for everything that happens in the run. It equals `seed` if there is no variation.
     pub luck: u64,
-    /// These three are as the run starts. A control that is left out is at its default.
+    /// `controls`, `ceiling` and `walks_route` are the values at the start. A control that is missing has its default.
     pub controls: ControlValues,
     pub ceiling: ControlValues,
     pub walks_route: bool,
@@ -76,13 +76,13 @@ pub struct Scene {
 
 #[derive(Clone, Debug)]
 pub struct Person {
-    /// Missing for the user.
+    /// `None` for the user.
     pub character: Option<CharacterId>,
     pub personality: Personality,
     pub start: Start,
     /// Placed by name, and not one of a crowd.
     pub is_placed: bool,
-    /// The control that sizes their crowd, and how many of it come before them.
+    /// The control that sizes this person's crowd, and their index in that crowd.
     pub turn: Option<(ControlId, usize)>,
 }
 
@@ -93,7 +93,7 @@ pub enum Start {
         facing_rad: f64,
     },
     Within(Shape),
-    /// On the free place of such an object that is nearest to a spot in the area.
+    /// Seated on an object with this name or tag: on the free seat nearest to a point in the area.
     Seated(Shape, PlaceId),
 }
 
@@ -165,7 +165,7 @@ impl Setup {
 }
 
 impl Scene {
-    /// Where `setup` asks for what is not there, this makes the nearest scene that it can.
+    /// Builds the scene. If `setup` asks for something that does not exist, the nearest possible scene is built.
     pub fn new(program: Arc<Program>, setup: &Setup) -> Self {
         let id = setup.scenario_in(&program);
         let mut scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
@@ -193,7 +193,7 @@ impl Scene {
                 Person { character: Some(placed.character), personality, start, is_placed: true, turn: None },
             );
         }
-        // A size that is asked for outright is not the controls' to change.
+        // If the setup gives a crowd size, the controls cannot change it.
         let controls = setup.crowd_size().is_none().then_some(&scenario.exposure.controls);
         let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref(), controls };
         draft.add_members(&scenario.crowds, &counts, &mut people);
@@ -244,7 +244,7 @@ impl Scene {
         self.people[person].turn.is_none_or(|(control, turn)| (turn as f64) < self.first_value(control))
     }
 
-    /// The corners of the ground, where the scenario has none.
+    /// The doors' positions, or the corners of the ground if the scenario has no doors.
     pub(crate) fn doors_m(&self) -> Vec<DVec2> {
         match &self.scenario.exposure.doors[..] {
             [] => [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.size_m).into(),

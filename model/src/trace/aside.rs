@@ -1,4 +1,4 @@
-//! What a mind says of its own workings when it is probed. A run that nobody probes pays nothing for this.
+//! The details that a mind records about its reasoning when it is probed. Without a probe they cost nothing.
 
 use indexmap::IndexSet;
 
@@ -21,18 +21,18 @@ pub enum Stage {
     Express,
 }
 
-/// How to run a tick that is being looked into.
+/// Options for running a tick in order to inspect it.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
-    /// Who adds asides to their records.
+    /// The person whose mind records [`ProbeEvent`]s.
     pub person: Option<PersonId>,
-    /// Everyone stops after this.
+    /// Every mind stops after this stage.
     pub last_stage: Stage,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Aside {
-    /// What follows belongs to this stage.
+    /// The entries that follow belong to this stage.
     Stage(Stage),
     Tried(Trial),
     /// The rule that was last tried pushed a mood or an attitude.
@@ -47,7 +47,7 @@ pub enum Aside {
         target: Option<Party>,
         refusal: Refusal,
     },
-    /// Nothing is drawn where no goal can move.
+    /// A draw among the active goals. `roll` and `chosen` are `None` if no goal can proceed.
     GoalDraw {
         goals: Vec<GoalWeight>,
         roll: Option<f64>,
@@ -55,9 +55,9 @@ pub enum Aside {
     },
     /// The condition of the action rule that is followed next.
     Held(Clause),
-    /// One for each option of the decision that follows.
+    /// A breakdown for each option of the decision that follows.
     Weighed(Vec<Breakdown>),
-    /// Those of the behaviour that begins next, each with its distance from the character's traits.
+    /// The animations of the behaviour that begins next, each with its distance from the character's traits.
     Animations(Vec<(Name, f64)>),
 }
 
@@ -77,7 +77,7 @@ pub struct Trial {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     pub clause: String,
-    /// All that the clause reads: its spelling, its value, and whether that is a truth.
+    /// Each variable that the clause reads: its name, its value, and whether it is a boolean.
     pub values: Vec<(String, f64, bool)>,
 }
 
@@ -86,7 +86,7 @@ pub struct Clause {
 pub enum Refusal {
     BarredUntil(Tick),
     Unwanted(Clause),
-    /// The character holds this many already, and none is less important.
+    /// The character already has this many goals, and none is less important.
     Full(usize),
 }
 
@@ -98,7 +98,7 @@ pub struct GoalWeight {
     pub is_current: bool,
     /// Priority, novelty and persistence.
     pub factors: [f64; 3],
-    /// With its chance. Missing where it cannot move.
+    /// The goal's weight and chance. `None` if it cannot proceed.
     pub weight: Option<(f64, f64)>,
     /// The transitions out of its state that are blocked.
     pub blocked: Vec<(Name, Clause)>,
@@ -129,7 +129,7 @@ impl Probe {
 }
 
 impl Clause {
-    /// Nothing where there is no condition, or it holds.
+    /// Returns `None` if there is no condition, or if it holds.
     pub fn failing(condition: Option<&Expr>, scope: &impl Scope, vocabulary: &Vocabulary) -> Option<Self> {
         let (clause, vars) = condition?.failing_part(scope)?;
         Some(Self::reading(clause, vars, scope, vocabulary))

@@ -17,7 +17,7 @@ use crate::time::Tick;
 /// The name that a trace gives as the goal of an idle behaviour.
 pub const IDLE_GOAL: &str = "idle";
 
-/// Its ids belong to the scene of its own tick.
+/// One thing that happened in a tick. Its ids belong to that tick's scene.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
     Stimulus(Stimulus),
@@ -52,7 +52,7 @@ pub enum Entry {
         animation: Option<Name>,
         is_resumed: bool,
     },
-    /// A trace leaves this out, and the next.
+    /// `Arrived` and `Probe` are for the debugger, and are left out of the JSON trace.
     Arrived(MachineId, StateId),
     Aside(Box<Aside>),
 }
@@ -60,14 +60,14 @@ pub enum Entry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GoalChange {
     Activated,
-    /// It became the current goal, having had this chance to.
+    /// The goal was drawn, with this chance, and became the current one.
     Chosen {
         chance: f64,
     },
     Achieved,
     Dropped,
     Failed(FailureReason),
-    /// Its state was deleted in a reload.
+    /// A reload deleted the state that the goal was in.
     Restarted,
 }
 
@@ -79,10 +79,10 @@ pub struct FailedStep {
     pub reason: FailureReason,
 }
 
-/// One draw of a transition or an idle behaviour, with the very numbers that it used.
+/// One draw of a transition or an idle behaviour, with the exact numbers that it used.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
-    /// Missing for an idle behaviour.
+    /// The goal, machine and state of the draw. `None` for an idle behaviour.
     pub site: Option<(GoalId, MachineId, StateId)>,
     pub target: Option<Party>,
     pub inputs: Vec<(Var, f64)>,
@@ -90,20 +90,20 @@ pub struct Decision {
     /// From 0 to 1.
     pub roll: f64,
     pub chosen: usize,
-    /// The user chose, and not the roll.
+    /// Whether the user forced the choice, overriding the roll.
     pub is_forced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub name: Name,
-    /// Missing where it was blocked.
+    /// `None` if the option was blocked.
     pub weight: Option<f64>,
     pub chance: f64,
 }
 
 impl Record {
-    /// One line of a trace. Nothing, for what is only of use in debugging.
+    /// The record as one line of a JSON trace. `None` for entries that are only for the debugger.
     pub fn to_json(&self, tick: Tick, scene: &Scene) -> Option<Value> {
         let (kind, character, details) = match self {
             Self::Stimulus(
@@ -211,14 +211,14 @@ impl GoalChange {
 }
 
 impl Decision {
-    /// Nothing, for an idle behaviour.
+    /// The transition that was taken. `None` for an idle behaviour.
     pub fn taken(&self, program: &Program) -> Option<(MachineId, TransitionId)> {
         let (_, machine, state) = self.site?;
         Some((machine, program.machines[machine].states[state].exits[self.chosen]))
     }
 }
 
-/// One person's part of a tick's records, which come person by person after the inputs.
+/// One person's entries in a tick's records. The records must be in their usual order: inputs, then person by person.
 pub fn entries_of(records: &[Record], person: PersonId) -> impl Iterator<Item = &Entry> + Clone {
     let first = records.partition_point(|record| !matches!(record, Record::Of(whose, _) if *whose >= person));
     records[first..].iter().map_while(move |record| match record {

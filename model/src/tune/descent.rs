@@ -1,28 +1,29 @@
-//! One damped Gauss-Newton step on the squared misses, plus a pull toward the designer's weights.
+//! One damped Gauss-Newton step on the squared errors, with a penalty (the pull) toward the designer's weights.
 //!
 //! There are far fewer targets than knobs, so the step is solved in the space of the targets.
 
 use super::TOLERANCE;
 use super::knobs::{FURTHEST_TURN, Knob};
 
-/// A chance of 0 or 1 would take weights without end, so this near is aimed for.
+/// A chance of 0 or 1 would need infinite weights, so targets are kept this far inside the range.
 const EDGE: f64 = 0.0005;
-/// Knobs that a step takes past their ends are held there, and the step is solved again, at most this often.
+/// Knobs that a step takes out of bounds are fixed at the bound, and the step is solved again, at most this often.
 const MOST_ROUNDS: usize = 6;
 
-/// How a miss is measured.
+/// How a target's error is measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loss {
-    /// In log-odds, which are nearly linear in the turns, and have a slope even where a chance is almost 0 or 1.
+    /// The error in log-odds, which are nearly linear in the turns, and have a slope even where a chance is almost 0 or
+    /// 1.
     LogOdds,
-    /// As it is. This gives the nearest result where not all can be met.
+    /// The plain difference in chance. This gives the nearest result if not all targets can be met.
     Plain,
-    /// Only what is beyond most of the tolerance, for targets that can be met only just.
+    /// Only the error beyond 80% of the tolerance, for targets that can barely be met.
     Excess,
 }
 
 impl Loss {
-    /// The miss, and how fast it grows with the chance.
+    /// The error, and its derivative with respect to the chance.
     pub fn miss(self, chance: f64, wanted: f64) -> (f64, f64) {
         let miss = chance - wanted;
         match self {
@@ -40,12 +41,12 @@ impl Loss {
     }
 }
 
-/// The misses near some turns, taken as straight lines.
+/// A linear approximation of the errors around the current turns.
 pub struct Tangent<'a> {
     pub knobs: &'a [Knob],
     pub turns: &'a [f64],
     pub misses: Vec<f64>,
-    /// A row for each miss.
+    /// The Jacobian, with a row for each target.
     pub slopes: Vec<Vec<f64>>,
 }
 

@@ -8,7 +8,7 @@ use crate::machine::{Machine, Weighing};
 use crate::odds::{Odds, representable_chances};
 use crate::program::Assumed;
 
-/// For each transition, the chance that the machine which it runs comes to an end; 1 where it runs none.
+/// For each transition, the chance that its inner machine reaches an end. 1 if it runs no machine.
 pub fn returns(machine: &Machine, scope: &Assumed<'_>) -> Vec<f64> {
     let mut known = BTreeMap::new();
     let ends = |id| Odds::of(id, scope).map_or(0.0, |odds| odds.ending());

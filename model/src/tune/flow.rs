@@ -7,8 +7,8 @@
 use crate::chain::{Chain, spread};
 use crate::ids::{Id, StateId};
 
-/// Flows into every state, so that those which no run visits yet have a prospect too. The solver never subtracts, so
-/// a trickle is solved as accurately as the rest.
+/// A tiny inflow to every state, so that states which no run visits yet have a prospect too. The solver never
+/// subtracts, so this is solved as accurately as the rest.
 const TRICKLE: f64 = 1e-60;
 
 /// Runs that stop at the first marked state.
@@ -24,7 +24,7 @@ impl<'a> Flow<'a> {
     pub fn new(start: Option<usize>, edges: impl Iterator<Item = (u32, u32, f64)>, marked: &'a [bool]) -> Self {
         let (count, source) = (marked.len(), marked.len() as u32 + 1);
         let mut edges: Vec<_> = edges.filter(|edge| edge.2 > 0.0 && !marked[edge.0 as usize]).collect();
-        // A run that can never stop might as well stop at once, which keeps every count of visits finite.
+        // States from which a run can never stop are made terminal, which keeps every count of visits finite.
         let mut moves = vec![false; count + 2];
         edges.iter().for_each(|edge| moves[edge.0 as usize] = true);
         let stops = (0..count + 2).filter(|&state| !moves[state]).map(StateId::new);

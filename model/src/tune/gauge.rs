@@ -13,7 +13,8 @@ use crate::machine::Machine;
 use crate::odds::Odds;
 use crate::program::{Assumed, Target};
 
-/// Behind the figures that are reported. Their seeds are not those that were tuned to, so luck cannot flatter them.
+/// The runs behind the reported figures. Their seeds differ from those used in the search, so overfitting cannot
+/// flatter them.
 pub const AUDIT_RUNS: u64 = 100_000;
 const SEARCH_RUNS: u64 = 100_000;
 const SLOPE_RUNS: u64 = 4_000;
@@ -25,7 +26,7 @@ const NUDGE: f64 = 0.3;
 /// How far a machine is unfolded for one target, and for all of them together.
 const MOST_NODES: [usize; 2] = [6_000, 120_000];
 
-/// Says whether to go on. A method that takes one gives nothing once it says to stop.
+/// Returns false to cancel. A method that takes one then returns `None`.
 pub type Go<'a> = &'a (dyn Fn() -> bool + Sync);
 
 #[derive(Clone)]
@@ -77,7 +78,7 @@ impl<'a> Gauge<'a> {
         Self { dependencies, knobs, targets: targets.iter().collect(), methods }
     }
 
-    /// For some of the targets alone.
+    /// The objective for a subset of the targets.
     pub fn only(&self, chosen: &[usize]) -> Self {
         let targets = chosen.iter().map(|&index| self.targets[index]).collect();
         Self { targets, methods: chosen.iter().map(|&index| self.methods[index].clone()).collect(), ..*self }

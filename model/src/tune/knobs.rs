@@ -1,7 +1,8 @@
-//! The numbers that the tuner may change, and how it measures a change to one.
+//! Knobs: the weights that the tuner may change.
 //!
-//! Only the ratios of weights count, so a knob turns by the logarithm of its value: halving is as far as doubling.
-//! A cushion under the value lets it reach 0, and leave it. At a turn of 0, it has the designer's value.
+//! Only the ratios of weights matter, so a change (a turn) is measured on a log scale: halving is as far as doubling.
+//! An offset (the cushion) is added first, so that a weight can reach 0 and leave it. A turn of 0 is the designer's
+//! value.
 
 use super::{Tuner, WeightChange};
 use crate::expr::{Role, Scope, Var};
@@ -11,25 +12,26 @@ use crate::limits;
 use crate::machine::{Machine, Weight, WeightTerm, vars_of};
 use crate::program::Dimension;
 
-/// As a share of the mean weight in the knob's state.
+/// The cushion, as a fraction of the mean weight in the knob's state.
 const CUSHION: f64 = 0.1;
-/// About a million times the designer's value.
+/// The largest turn, which gives about a million times the designer's value.
 pub const FURTHEST_TURN: f64 = 14.0;
 
 pub struct Knobs {
-    /// With a term of weight 0 for each that may be added.
+    /// A copy of the machine, with a zero-weight term for each term that may be added.
     pub machine: Machine,
-    /// Those of one transition stand together.
+    /// The knobs of one transition are adjacent.
     pub list: Vec<Knob>,
 }
 
 pub struct Knob {
     pub transition: TransitionId,
-    /// Its place among the terms, and its key in the file. Missing for the base.
+    /// The term's index, and its key in the file. `None` for the base weight.
     pub term: Option<(usize, String)>,
-    /// Missing where the file does not name it.
+    /// The value in the file. `None` if the file does not give one.
     written: Option<f64>,
-    /// What is written, but 1 in a state where everything is 0, which means the same or nearly so.
+    /// The value at a turn of 0. It is the written value, but 1 in a state whose weights are all 0, which gives about
+    /// the same chances.
     anchor: f64,
     pub cushion: f64,
 }
@@ -50,7 +52,7 @@ impl Knob {
         if turn <= self.least_turn() { 0.0 } else { value.clamp(0.0, limits::WEIGHT) }
     }
 
-    /// To so many digits. A change too small to show in them is no change.
+    /// The value at a turn, to `digits` significant digits. A change that is too small to show in them gives `anchor`.
     fn rounded(&self, turn: f64, digits: i32) -> f64 {
         let value = self.value(turn);
         let exponent = libm::floor(libm::log10(value + self.cushion)) as i32 + 1 - digits;
@@ -121,7 +123,7 @@ impl Knobs {
         self.list.iter().zip(turns).map(|(knob, &turn)| knob.rounded(turn, digits)).collect()
     }
 
-    /// Gives back what is written to each state in which no knob has turned.
+    /// Restores the written values in each state in which no knob has changed.
     pub fn restored(&self, values: &[f64]) -> Vec<f64> {
         let state = |knob: &Knob| self.machine.transitions[knob.transition].from.index();
         let mut has_turned = vec![false; self.machine.states.len()];
@@ -157,7 +159,7 @@ impl Knobs {
     }
 }
 
-/// Of those that are above 0.
+/// The mean of the exits' weights that are above 0.
 fn mean_weight(machine: &Machine, exits: &[TransitionId]) -> Option<f64> {
     let weights = exits.iter().map(|&exit| &machine.transitions[exit].choice.weight);
     let numbers = weights.flat_map(|weight| weight.terms().iter().map(|term| term.weight).chain([weight.base()]));

@@ -23,7 +23,7 @@ use crate::program::{Program, Target};
 /// A target is met where its chance is missed by no more than this.
 pub const TOLERANCE: f64 = 0.01;
 
-/// Is told, from any thread, what share of the work is done, and says whether to go on.
+/// Receives the fraction of the work that is done, from any thread. Returning false cancels the work.
 type Progress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ pub struct Tuner<'a> {
     pub program: &'a Program,
     pub machine: MachineId,
     pub targets: &'a [Target],
-    /// Where the numbers that transitions name are not enough, they may get a base, and weights on the targets' traits.
+    /// Whether the tuner may add a base weight, and weights on the targets' traits, if the existing weights are not
+    /// enough.
     pub may_add: bool,
 }
 
@@ -53,9 +54,9 @@ pub struct Tuning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct WeightChange {
     pub transition: Name,
-    /// As the file spells it. Missing for the base.
+    /// The pole as the file spells it. `None` for the base weight.
     pub pole: Option<String>,
-    /// Missing for a weight that is added.
+    /// `None` for a weight that is added.
     pub before: Option<f64>,
     pub after: f64,
 }
@@ -71,7 +72,7 @@ pub struct Outcome {
 }
 
 impl Tuner<'_> {
-    /// Gives nothing once `progress` says to stop. The same input always gives the same weights.
+    /// Returns `None` if `progress` cancels. The same input always gives the same weights.
     pub fn tune(&self, progress: Progress<'_>) -> Option<Tuning> {
         let share = if self.may_add { 0.5 } else { 1.0 };
         let plain = self.tune_with(&Knobs::of(self, false), &|done| progress(done * share))?;
@@ -153,7 +154,7 @@ impl Tuning {
         self.outcomes.iter().map(|outcome| (outcome.after - outcome.wanted).abs()).fold(0.0, f64::max)
     }
 
-    /// For the machine's file. They touch nothing but the numbers that change.
+    /// The edits to the machine's file. They touch only the numbers that change.
     pub fn edits(&self) -> Vec<Edit> {
         let edit = |change: &WeightChange| {
             let transition = Pointer::to(["transitions", &change.transition]);

@@ -1,5 +1,5 @@
-//! Leaves the designer's weights no further than the targets need: the pull back to them is eased step by step, and
-//! the search stops at the first weights that will do.
+//! Searches for the weights nearest to the designer's that meet the targets. The penalty on change (the pull) is
+//! reduced step by step, and the search stops at the first weights that are good enough.
 
 use super::TOLERANCE;
 use super::descent::{Loss, Tangent, dot};
@@ -7,12 +7,12 @@ use super::gauge::{Gauge, Go};
 use crate::random::Stream;
 
 const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
-/// Sampled slopes are too rough to follow further.
+/// A sampled machine uses only the first few pulls, since its slopes are too noisy for the rest.
 const SAMPLED_PULLS: usize = 6;
-/// No knob turns further in one step, since the slopes say little about what lies beyond.
+/// The largest turn of a knob in one step, since the slopes are only valid nearby.
 const LONGEST_STEP: f64 = 2.0;
 const MOST_TRIES: usize = 6;
-/// Where a target is missed anyway, a whole turn of a knob must shrink the misses by this share to be worth making.
+/// If a target is missed anyway, a turn of 1 must shrink the errors by this fraction to be worth making.
 const PRICE: f64 = 0.003;
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ impl<'a> Search<'a> {
         Self { cares: vec![1.0; gauge.targets.len()], gauge }
     }
 
-    /// The miss that is near enough to stop at, and the most that still counts as met, with room for error.
+    /// The error at which the search stops, and the largest that counts as met, with a margin for noise.
     pub(crate) fn margins(&self) -> [f64; 2] {
         match (self.gauge.is_sampled(), self.gauge.dependencies.is_self_changing()) {
             (true, _) => [0.002, 0.4 * TOLERANCE],
@@ -82,7 +82,8 @@ impl<'a> Search<'a> {
                 if self.meets(&best) {
                     return Some(best);
                 }
-                // With little pull at first, a random start is not drawn straight back to where the first failed.
+                // A random start skips the strongest pulls, which would draw it straight back to where the first
+                // attempt failed.
                 let eased = if attempt == 0 { 0 } else { 2 };
                 match loss {
                     Loss::Excess if self.worst(&best) > 3.0 * TOLERANCE => {}
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// Goes through the pulls after the first `eased`, and offers `best` what each leads to.
+    /// Descends with each pull after the first `eased`, and updates `best` after each.
     fn descend(&self, mut trial: Trial, loss: Loss, eased: usize, best: &mut Trial, go: Go<'_>) -> Option<()> {
         let (pulls, steps) = if self.gauge.is_sampled() { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
         let mut damping = 1e-4;
@@ -117,7 +118,7 @@ impl<'a> Search<'a> {
         Some(())
     }
 
-    /// Each target's miss as it counts, and how fast that grows with its chance.
+    /// Each target's weighted error, and its derivative with respect to the chance.
     fn weighed(&self, trial: &Trial, loss: Loss) -> (Vec<f64>, Vec<f64>) {
         let misses =
             trial.chances.iter().zip(&self.gauge.targets).map(|(&chance, target)| loss.miss(chance, target.chance));
@@ -129,7 +130,7 @@ impl<'a> Search<'a> {
         dot(&misses, &misses) + pull * dot(&trial.turns, &trial.turns)
     }
 
-    /// Gives the trial back where no step helps.
+    /// Takes one step, or returns `from` if no step lowers the cost.
     fn step(&self, from: Trial, loss: Loss, pull: f64, damping: &mut f64, go: Go<'_>) -> Option<Trial> {
         let knobs = self.gauge.knobs;
         let (misses, growths) = self.weighed(&from, loss);

@@ -4,21 +4,21 @@ use super::Progress;
 use super::gauge::Go;
 use super::search::{Search, Trial};
 
-/// Of the whole search, and of each search for a part of the targets.
+/// The random restarts for the whole search, and for each search on a subset of the targets.
 const RESTARTS: [u64; 2] = [6, 1];
 /// Pairs of targets are tried up to this many.
 const MOST_PAIRS: usize = 28;
-/// A target that is out of reach counts this much, so that it does not drag the others away from theirs.
+/// The weight of an unreachable target, kept low so that it does not pull the others away from theirs.
 const LITTLE_CARE: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Met,
-    /// Not even alone, when this is the nearest chance.
+    /// The target cannot be met even alone. The value is the nearest chance that was found.
     OutOfReach(f64),
     /// These targets, itself among them, can each be met, but not together.
     Conflict(Vec<usize>),
-    /// For no reason that was found, as when sampled runs disagree.
+    /// The target is missed for no reason that was found, such as sampling noise.
     Missed,
 }
 
@@ -52,12 +52,12 @@ pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>,
     if search.meets(&best) {
         return Some((search.rounded(&best, &|| progress(0.85))?, verdicts));
     }
-    // Whether these targets can be met without the others, and the first one's chance then.
+    // Whether these targets can be met without the others, and the first one's chance in that case.
     let probe = |chosen: &[usize], go: Go<'_>| {
         let part = Search::new(search.gauge.only(chosen));
         part.best(few_restarts, go).map(|trial| (part.meets(&trial), trial.chances[0]))
     };
-    // A target that the compromise leaves where it should be is no party to a conflict.
+    // A target that the compromise still meets closely cannot be part of a conflict.
     let strained = |trial: &Trial| -> Vec<usize> {
         (0..)
             .zip(search.misses(&trial.chances))

@@ -1,4 +1,4 @@
-//! Transitions that ask for a trait which nobody who gets to their state can have.
+//! Finds transitions that need a trait value which no character that reaches their state can have.
 
 use super::possible::Region;
 use crate::expr::{Role, Term, Var};
@@ -6,15 +6,16 @@ use crate::ids::{Id, StateId, TraitId};
 use crate::machine::Machine;
 use crate::program::Vocabulary;
 
-/// A set of one trait's values: a bit for each whole number from 0 to 100, and a bit for all between it and the next.
+/// A set of one trait's values, as bits: one for each integer from 0 to 100, and one for each open interval between
+/// them.
 type Values = [u128; 2];
 
 const PARTS: u8 = 201;
 const NONE: Values = [0; 2];
 const ALL: Values = [u128::MAX; 2];
 
-/// For each transition, the trait that keeps everyone from it, if any. Only those that are `open` lead anywhere, and
-/// only where their `needs` hold.
+/// For each transition, the trait that makes it impossible, if any. A transition can be passed only if it is `open` and
+/// its entry in `needs` holds.
 pub fn barred_by_trait(
     machine: &Machine,
     start: StateId,
@@ -50,7 +51,7 @@ fn reads(need: &Term, var: Var) -> bool {
     is_read
 }
 
-/// Halves the trait's range wherever the need holds for only some of it.
+/// The trait values for which `need` may hold, found by bisecting the trait's range.
 fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> Values {
     let (mut values, mut pending) = (NONE, vec![[0, PARTS - 1]]);
     while let Some([first, last]) = pending.pop() {
@@ -66,7 +67,7 @@ fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> Values {
     values
 }
 
-/// The values with which someone can be in each state.
+/// For each state, the trait values with which a character can reach it.
 fn arriving(machine: &Machine, start: StateId, allowed: &[Values]) -> Vec<Values> {
     let (mut arriving, mut pending) = (vec![NONE; machine.states.len()], vec![start]);
     arriving[start.index()] = ALL;

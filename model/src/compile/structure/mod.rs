@@ -1,4 +1,4 @@
-//! Warnings about a machine's shape. Each is certain: where the search cannot tell, it says nothing.
+//! Warnings about a machine's structure. There are no false positives: if the search cannot decide, it does not warn.
 
 mod arrivals;
 mod obstacle;
@@ -17,7 +17,7 @@ use crate::machine::{Machine, Transition};
 const MOST_NAMED: usize = 3;
 
 impl Source<'_, '_> {
-    /// `machine` must have all of `file`'s states and transitions, so that they line up.
+    /// `machine` must have all of `file`'s states and transitions, so that their indexes match.
     pub fn check_structure(&mut self, machine: &Machine, file: &MachineFile) {
         let Some(start) = machine.start else { return };
         let obstacles = obstacles(machine, start, &self.compiler.vocabulary);

@@ -1,4 +1,4 @@
-//! What keeps everyone from a transition.
+//! Finds why no character can take a transition.
 
 use std::cell::OnceCell;
 
@@ -9,21 +9,22 @@ use crate::ids::{Id, StateId, TraitId};
 use crate::machine::{Choice, Machine, WeightTerm};
 use crate::program::Vocabulary;
 
-/// Leaving out a state's further exits can only lose a warning, and keeps a huge state quick to check.
+/// Only this many sibling transitions are compared. That can only lose a warning, and keeps a huge state quick to
+/// check.
 const MOST_RIVALS: usize = 32;
 
-/// In a larger machine, only conditions are followed from state to state, and not weights.
+/// In a machine with more transitions than this, trait values are propagated through conditions only, and not weights.
 const MOST_FOLLOWED: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     LeavesEnd,
     NeverHolds,
-    /// Wherever it is enabled it weighs 0, and another exit weighs more.
+    /// Whenever the transition is enabled its weight is 0, and a sibling's is above 0.
     Outweighed,
-    /// The same, except at the very end of a trait, a mood or an attitude.
+    /// Like `Outweighed`, except at the very end of the range of a trait, a mood or an attitude.
     NearlyOutweighed,
-    /// Nobody who gets to its state has the value of this trait that it asks for.
+    /// No character that reaches the transition's state has the needed value of this trait.
     Trait(TraitId),
 }
 
@@ -33,7 +34,7 @@ impl Obstacle {
     }
 }
 
-/// One for each transition.
+/// For each transition, why it cannot be taken, if it cannot.
 pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> Vec<Option<Obstacle>> {
     let (mut found, mut needs) = (vec![None; machine.transitions.len()], vec![None; machine.transitions.len()]);
     for state in machine.states.values() {
@@ -64,13 +65,13 @@ pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> 
     barred.into_iter().zip(found).map(|(by_trait, own)| by_trait.map(Obstacle::Trait).or(own)).collect()
 }
 
-/// Holds where a choice is enabled and no rival has any weight, so that all are equally likely.
+/// A condition that holds when a choice is enabled and no sibling has any weight, so that all are equally likely.
 fn is_unrivalled(choice: &Choice, rivals: &[&Choice], ignores_extremes: bool) -> Term {
     let weightless = rivals.iter().map(|rival| Term::Not(Box::new(has_weight(rival, ignores_extremes))));
     Term::All(choice.condition.iter().map(|condition| condition.term().clone()).chain(weightless).collect())
 }
 
-/// Holds where a choice is enabled and weighs more than 0.
+/// A condition that holds when a choice is enabled and its weight is above 0.
 fn has_weight(choice: &Choice, ignores_extremes: bool) -> Term {
     let is_above_least = |term: &WeightTerm| {
         // Unlike a trait or a feeling, a fact is often at the end of its range.

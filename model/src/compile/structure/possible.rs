@@ -1,4 +1,4 @@
-//! Whether a condition can hold, by interval arithmetic. It never says no to one that can.
+//! Decides by interval arithmetic whether a condition can hold. It may wrongly say yes, but never wrongly no.
 
 use indexmap::IndexMap;
 
@@ -24,7 +24,8 @@ pub fn can_hold(condition: &Term, vocabulary: &Vocabulary) -> bool {
             *counts.entry(*var).or_default() += 1;
         }
     });
-    // Intervals forget that two mentions of a variable have one value, so only those variables are worth splitting.
+    // Interval arithmetic treats two uses of one variable as independent, so only repeated variables are worth
+    // splitting.
     let repeated: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).map(|(var, _)| var).collect();
     whole.may_hold(condition)
         && repeated.iter().take(8).all(|&var| whole.survives_splitting(condition, &[var]))
@@ -36,7 +37,7 @@ impl Region<'_> {
         self.truth(condition)[1] > 0.0
     }
 
-    /// Halves the variables in turn, and says whether any box is left in which the condition may hold.
+    /// Bisects each variable in turn, and returns whether any box is left in which the condition may hold.
     fn survives_splitting(&self, condition: &Term, vars: &[Var]) -> bool {
         let narrowed = vars.iter().map(|&var| (var, self.range(var))).collect();
         let mut pending = vec![(Self { narrowed, ..*self }, 0)];
@@ -63,7 +64,7 @@ impl Region<'_> {
         narrowed.or_else(|| self.vocabulary.range(var)).unwrap_or([f64::MIN, f64::MAX])
     }
 
-    /// Whether it holds everywhere, and whether it may hold anywhere, each as 0 or 1.
+    /// Returns `[always holds, may hold]` over these ranges, each as 0 or 1.
     pub(crate) fn truth(&self, term: &Term) -> [f64; 2] {
         let [low, high] = self.bounds(term);
         [f64::from(low > 0.0 || high < 0.0), f64::from(low != 0.0 || high != 0.0)]
@@ -89,7 +90,7 @@ impl Region<'_> {
     }
 }
 
-/// Two intervals that share no number and miss none. Halving by count of numbers gets to any one within 64 steps.
+/// Splits an interval exactly in two. It splits by the count of floats, so any single float is reached within 64 steps.
 fn halves([low, high]: [f64; 2]) -> [[f64; 2]; 2] {
     let rank = |value: f64| i128::from(value.abs().to_bits()) * if value < 0.0 { -1 } else { 1 };
     let number = |rank: i128| f64::from_bits(rank.unsigned_abs() as u64).copysign(rank as f64);

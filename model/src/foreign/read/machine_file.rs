@@ -21,7 +21,7 @@ const STATES_PREVIEWED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Imported {
-    /// A whole `NAME.machine.json`, laid out.
+    /// The text of a complete `NAME.machine.json`, with a layout.
     pub text: String,
     pub states: usize,
     pub transitions: usize,

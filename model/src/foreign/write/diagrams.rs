@@ -12,7 +12,7 @@ const MERMAID_KEYWORDS: &str = "state statediagram note end as of left right cla
 struct Edge<'a> {
     transition: &'a Transition,
     name: &'a str,
-    /// Follows the name.
+    /// The text that follows the name in the label.
     chance: String,
     exact: Exact,
 }
@@ -47,7 +47,7 @@ pub fn dot(snapshot: &Snapshot<'_>, remarks: &mut Vec<String>) -> String {
     let string = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
     let label = |text: &str| format!("label={}", string(&one_line(text).replace('&', "&amp;").replace('<', "&lt;")));
     let free = |wanted: &str| free_name(wanted, |name| states.id(name).is_some());
-    // Graphviz keeps a leading % for nodes of its own.
+    // Graphviz reserves ids that begin with %.
     let is_fit = |name: &str| one_line(name) == name && !name.starts_with('%');
     let id = |(index, name)| if is_fit(name) { name.to_owned() } else { free(&format!("state_{index}")) };
     let ids: Vec<String> = states.names().enumerate().map(id).collect();
@@ -76,7 +76,7 @@ pub fn dot(snapshot: &Snapshot<'_>, remarks: &mut Vec<String>) -> String {
 pub fn mermaid(snapshot: &Snapshot<'_>, remarks: &mut Vec<String>) -> String {
     let states = &snapshot.machine.states;
     let is_reserved = |id: &str| {
-        // Mermaid reads a line that ends in "direction" and the next, if that begins like LR, as one.
+        // Mermaid joins a line that ends in "direction" to the next one, if that begins with LR or the like.
         let id = id.to_ascii_lowercase();
         MERMAID_KEYWORDS.split_whitespace().any(|word| word == id) || id.ends_with("direction")
     };
@@ -102,7 +102,7 @@ pub fn mermaid(snapshot: &Snapshot<'_>, remarks: &mut Vec<String>) -> String {
     lines.join("\n") + "\n"
 }
 
-/// Spells out whatever Mermaid, Markdown or HTML could take for more than text.
+/// Escapes the characters that Mermaid, Markdown or HTML could read as markup.
 fn entities(text: &str) -> String {
     let mut spelled = String::new();
     for c in one_line(text).chars() {

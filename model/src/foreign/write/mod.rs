@@ -1,4 +1,4 @@
-//! Each writer turns a [`Snapshot`] into text.
+//! Each writer turns a [`MachineExport`] into text.
 
 mod diagrams;
 mod dtmc;
@@ -26,7 +26,7 @@ pub struct Snapshot<'a> {
     scope: Assumed<'a>,
     dependencies: &'a Dependencies<'a>,
     start: StateId,
-    /// Missing where a transition is blocked.
+    /// Each transition's chance. `None` if it is blocked.
     chances: Vec<Option<f64>>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Snapshot<'a> {
         })
     }
 
-    /// Everything that the chances rest on, on one line: `For extraversion 80, target_sees_me true.`
+    /// The values that the chances depend on, on one line: `For extraversion 80, target_sees_me true.`
     fn caption(&self) -> String {
         let words = &self.scope.program.vocabulary;
         let mut reads = self.machine.reads.clone();
@@ -66,14 +66,14 @@ fn significant(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
-/// Rounding never passes a chance off as impossible or as certain.
+/// Formats a chance as a percentage. It is never rounded to 0% or 100%.
 fn percent(chance: f64, digits: usize) -> String {
     let mut rounded = (digits..=17).map(|digits| significant(100.0 * chance, digits));
     let shown = rounded.find(|shown| *shown < 100.0 || chance > 1.0 - 1e-12).unwrap_or(100.0);
     if shown > 0.0 && shown < 1e-6 { format!("{shown:e}%") } else { format!("{shown}%") }
 }
 
-/// For comments, and wherever else a control character would end the text.
+/// Turns control characters into spaces, since they would end a comment or a label early.
 fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}'), " ")
 }

@@ -12,7 +12,7 @@ const RESERVED: &str = "init deadlock A C E F G I P R S U W X Pmax Pmin Rmax Rmi
     func global int invariant label log ma max mdp min mod module nondeterministic observable observables of player \
     pomdp popta pow prob probabilistic pta rate rewards round smg stochastic system true atLeastOneOf atMostOneOf \
     exactlyOneOf out_of_bounds overlap_guards";
-/// Storm recurses once for each `|` in a row, so a long list is bracketed in parts of this many.
+/// Storm recurses once for each consecutive `|`, so a long list is bracketed in groups of this size.
 const WIDEST_CHOICE: usize = 16;
 
 /// Fails, with the reason and the way out, where the chain would not have the machine's odds.
@@ -62,7 +62,7 @@ fn labels(snapshot: &Snapshot<'_>, rows: &[DtmcRow], remarks: &mut Vec<String>) 
     tagged.into_iter().zip(names).map(label).collect()
 }
 
-/// Holds in exactly these states, which are in order.
+/// A PRISM condition that holds in exactly these states, which must be sorted.
 fn any_of(states: &[usize]) -> String {
     let runs = states.chunk_by(|a, b| b - a <= 1).map(|run| match (run[0], run[run.len() - 1]) {
         (first, last) if first == last => format!("s={first}"),

@@ -1,10 +1,10 @@
-//! Where the edges of a picture run, and where their labels stand.
+//! Routes the edges of an SVG export, and places their labels.
 
 use glam::{DVec2, dvec2};
 
-/// How far each bend that is tried takes an edge from the straight line, as a share of its length.
+/// The bends to try: each is an edge's offset from the straight line, as a fraction of its length.
 const BENDS: [f64; 11] = [0.0, 0.12, -0.12, 0.22, -0.22, 0.32, -0.32, 0.44, -0.44, 0.58, -0.58];
-/// Where along an edge its label may stand.
+/// The label positions to try, as fractions of an edge's length.
 const STOPS: [f64; 5] = [0.5, 0.4, 0.6, 0.3, 0.7];
 /// With more boxes and edges than this, each edge takes its first route, since comparing all with all is quadratic.
 const MOST_COMPARED: usize = 1_200;
@@ -16,7 +16,7 @@ pub struct Rect {
     pub half: DVec2,
 }
 
-/// A cubic Bézier curve from rim to rim, and its label.
+/// A cubic Bézier curve between the borders of two boxes, and its label.
 #[derive(Clone, Copy)]
 pub struct Route {
     pub points: [DVec2; 4],
@@ -51,7 +51,7 @@ impl Route {
     }
 
     fn labelled_at(self, stop: f64) -> Self {
-        // On a loop, the label would hide most of it.
+        // A loop's label is moved outward, since it would otherwise hide most of the loop.
         let [start, first, second, end] = self.points;
         let is_loop = start.distance(end) < first.distance(second) * 0.5 && start.y == end.y;
         let lift = if is_loop { (self.label.half.y + 4.0).copysign(first.y - start.y) } else { 0.0 };
@@ -59,7 +59,7 @@ impl Route {
     }
 }
 
-/// A route for each `(from, to, half of its label's size)`, clear of the boxes and of the others where that can be.
+/// A route for each `(from, to, half of the label's size)`, avoiding the boxes and the other routes where possible.
 pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<Route> {
     let (mut routes, mut drawn) = (Vec::<Route>::new(), Vec::<DVec2>::new());
     let is_compared = boxes.len() + edges.len() <= MOST_COMPARED;
@@ -106,7 +106,7 @@ fn bent(from: Rect, to: Rect, bend: f64) -> [DVec2; 4] {
     [start, start.lerp(pull, 2.0 / 3.0), end.lerp(pull, 2.0 / 3.0), end]
 }
 
-/// Loops go above and below in turn, each pair further out.
+/// A self-loop's curve. Loops alternate above and below the box, and each pair lies further out.
 fn round_trip(rect: Rect, turn: usize) -> [DVec2; 4] {
     let (side, size) = (if turn.is_multiple_of(2) { -1.0 } else { 1.0 }, 1.0 + 0.8 * (turn / 2) as f64);
     let rim = rect.centre + dvec2(0.0, side * (rect.half.y + 3.0));

@@ -15,7 +15,7 @@ const QUIET_INK: &str = "#5f697d";
 const FAINT_INK: &str = "#b4bdcd";
 const STATE_FILL: &str = "#f2f4f8";
 const MARGIN: f64 = 28.0;
-/// Above the drawing, for the title and the caption, and below it, for the legend.
+/// The height above the drawing for the title and caption, and the height below it for the legend.
 const BANDS: [f64; 2] = [60.0, 40.0];
 /// Wider names are cut short. The whole name is in the tooltip.
 const WIDEST_TEXT: f64 = 240.0;
@@ -126,7 +126,7 @@ fn legend(at: DVec2) -> String {
         + &text(at + dvec2(206.0, 0.0), "100%", &quiet)
 }
 
-/// Viridis, without the end that would vanish into the paper.
+/// A chance's colour: Viridis, without the light end, which would not show on white.
 fn heat(chance: f64) -> String {
     format!("#{:x}", colorous::VIRIDIS.eval_continuous(0.08 + 0.72 * chance))
 }

@@ -101,7 +101,7 @@ impl Activity {
     }
 }
 
-/// The outer `None` is something that is gone; the inner one is nothing to look for.
+/// Looks up an optional name. `None` means that it no longer exists, and `Some(None)` that there was no name.
 pub(super) fn if_any<S, T>(saved: &Option<S>, find: impl FnOnce(&S) -> Option<T>) -> Option<Option<T>> {
     saved.as_ref().map_or(Some(None), |saved| find(saved).map(Some))
 }

@@ -55,7 +55,7 @@ impl Manner {
                 step_began: talk.step_began,
                 has_met: talk.has_met,
                 speaking: talk.speaking.map(|(to, until)| (name(to), until)),
-                // The rest of a stance is taken afresh before anything reads it.
+                // The rest of the `TalkIntent` is recomputed before anything reads it.
                 is_saying: stance.is_saying,
                 takes_turns: stance.takes_turns,
             },

@@ -1,4 +1,4 @@
-//! The minds, to and from a saved game. Whatever it names that the project no longer has is left behind.
+//! Converts the minds to and from a saved game. Anything that the project no longer has is dropped.
 
 mod conversations;
 mod goals;
@@ -16,7 +16,7 @@ use crate::saved::{self, Values};
 use crate::scene::Scene;
 
 impl Minds {
-    /// All of saving is for the moment after a tick, before any input.
+    /// Like all the saving methods, call this after a tick and before any input.
     pub fn saved(&self, person: PersonId) -> saved::Mind {
         self.minds[person.index()].saved(&self.intents[person.index()], &self.scene, person)
     }
@@ -29,7 +29,7 @@ impl Minds {
         self.conversations.saved(&self.scene)
     }
 
-    /// For minds that have not run.
+    /// Call this only on minds that have not run.
     pub fn restore(&mut self, saved: &saved::Run) {
         let scene = &*self.scene;
         restore_facts(&scene.program, &saved.facts, &mut self.world_facts);
@@ -133,7 +133,7 @@ fn rule_bases(scene: &Scene, me: PersonId) -> [&[std::sync::Arc<Rule>]; 2] {
     scene.character(me).map_or([&[], &[]], |character| [&character.feeling_rules, &character.goal_rules])
 }
 
-/// In the order of names, which is that of people.
+/// Restores sightings. Name order is also `PersonId` order, so the result is sorted.
 fn sightings(sighted: &BTreeMap<Name, Vec<Name>>, scene: &Scene) -> impl Iterator<Item = Sighting> {
     scene.people.known(sighted).map(|(person, senses)| {
         let senses = senses.iter().filter_map(|name| scene.program.vocabulary.senses.id(name));
@@ -141,7 +141,7 @@ fn sightings(sighted: &BTreeMap<Name, Vec<Name>>, scene: &Scene) -> impl Iterato
     })
 }
 
-/// The others are left out, so that they follow the project when it changes.
+/// The facts that differ from their starting value. The rest are not saved, so that they follow changes to the project.
 fn changed_facts(program: &Program, given: &[(FactId, f64)], running: &[f64]) -> Values {
     let starting: Vec<_> = starting_facts(program, given).collect();
     program.vocabulary.facts.named(running, |id, value| value != starting[id.index()])
