@@ -13,7 +13,7 @@ use mien_editor::assets::file_text;
 use mien_editor::{Change, ProjectEditor};
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::project::Location;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use serde_json::{Map, json};
 
 const STATES: usize = 1000;
@@ -25,7 +25,7 @@ const OVER_CANVAS: egui::Pos2 = pos2(700.0, 300.0);
 
 /// A grid of states, each with three transitions: two to neighbours, and one that may lead far.
 fn large_machine(first_base: f64) -> String {
-    let mut random = Stream::new(1, &["large"]);
+    let mut random = Rng::new(1, &["large"]);
     let (mut states, mut transitions, mut layout) = (Map::new(), Map::new(), Map::new());
     for state in 0..STATES {
         states.insert(format!("state {state}"), json!({"end": false}));
@@ -50,7 +50,7 @@ fn large_machine(first_base: f64) -> String {
 
 /// Columns of 25 nodes, each reading the column before. The first reads the time, so every value keeps changing.
 fn large_controller() -> String {
-    let mut random = Stream::new(1, &["large"]);
+    let mut random = Rng::new(1, &["large"]);
     let node = |index: usize| {
         let mut source = || format!("node {}", (index / 25 - 1) * 25 + (index + 23 + random.below(5)) % 25);
         let node = match index % 5 {

@@ -6,7 +6,7 @@ use include_dir::{Dir, File, include_dir};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::pretty;
 use mien_model::unstable::output::{FolderError, create_folder};
-use mien_model::unstable::project::{Document, Project};
+use mien_model::unstable::project::{Document, ProjectFiles};
 use serde_json::json;
 
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");
@@ -52,7 +52,7 @@ impl Example {
     }
 
     /// The example as a project in memory.
-    pub fn project(self) -> Project {
+    pub fn project(self) -> ProjectFiles {
         let files = PROJECTS.get_dir(self.name).into_iter().flat_map(files_in);
         files
             .filter_map(|file| Document::from_bytes(file.path().strip_prefix(self.name).ok()?, file.contents()))

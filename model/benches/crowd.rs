@@ -10,7 +10,7 @@ use mien_model::unstable::project::Location;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::time::{Tick, ticks};
-use mien_model::unstable::trace::{Entry, Record};
+use mien_model::unstable::trace::{TraceEntry, TraceRecord};
 use support::{Cost, peak_memory_mb};
 
 const CROWDS: [usize; 2] = [1_000, 10_000];
@@ -51,6 +51,6 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn count_decisions(simulation: &mut Simulation, ticks: Tick) -> usize {
-    let is_decision = |record: &&Record| matches!(record, Record::Of(_, Entry::Decision(_)));
+    let is_decision = |record: &&TraceRecord| matches!(record, TraceRecord::Of(_, TraceEntry::Decision(_)));
     (0..ticks).map(|_| simulation.step().iter().filter(is_decision).count()).sum()
 }

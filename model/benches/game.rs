@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use mien_model::host::{Character, Game, Options, Project};
-use mien_model::unstable::link::{Connection, Listing};
+use mien_model::unstable::link::{GameConnection, Listing};
 use mien_model::unstable::runner::Runner;
 use mien_model::unstable::time::TICK_S;
 
@@ -86,7 +86,7 @@ fn frame(game: &mut Game, people: &[Character]) -> Fallible<()> {
 
 fn attach(game: &mut Game, folder: &Path) -> Fallible<Runner> {
     let listing = Listing::all(folder).pop().ok_or("the game is not listed")?;
-    let opening = std::thread::spawn(move || Connection::open(&listing, || true));
+    let opening = std::thread::spawn(move || GameConnection::open(&listing, || true));
     while !opening.is_finished() {
         game.advance(0.0)?;
     }

@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::project::Location;
-use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::random::Rng;
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use mien_model::unstable::time::ticks;
@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut without, mut with) = (Cost::default(), Cost::default());
     for _ in 0..ROUNDS {
         without.measure(|| (0..ticks(ROUND_S)).for_each(|_| _ = bare.step()));
-        with.measure(|| (0..ticks(ROUND_S)).for_each(|_| runner.obey(Command::Step(Stride::Tick), &mut |_| true)));
+        with.measure(|| (0..ticks(ROUND_S)).for_each(|_| runner.obey(Command::Step(StepUnit::Tick), &mut |_| true)));
     }
     println!("{} simulated seconds of {CHARACTERS} characters", ROUNDS as f64 * ROUND_S);
     println!(
@@ -46,11 +46,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         peak_memory_mb()
     );
 
-    let mut stream = Stream::new(1, &[]);
+    let mut rng = Rng::new(1, &[]);
     for (budget_bytes, seeks) in [(Runner::BUDGET_BYTES, SEEKS), (Runner::BUDGET_BYTES / 10, SEEKS / 10)] {
         runner.handle(Command::SetBudget(budget_bytes));
         let mut seek_ms = |_| {
-            let (tick, start) = (stream.below(bare.tick() as usize) as u64, Instant::now());
+            let (tick, start) = (rng.below(bare.tick() as usize) as u64, Instant::now());
             runner.obey(Command::Seek(tick), &mut |_| true);
             assert_eq!(runner.view().tick, tick);
             start.elapsed().as_secs_f64() * 1000.0

@@ -12,13 +12,13 @@ use std::time::Instant;
 use std::{env, fs};
 
 use mien_model::unstable::compile::compile;
-use mien_model::unstable::foreign::import;
+use mien_model::unstable::diagrams::import;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::odds::Odds;
 use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::program::{Assumed, Program};
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::{AssumedScope, Program};
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Map, json};
 
 const CROWDS_LABELS: [&str; 3] = ["observe0Greater1", "observeIGreater1", "observeOnlyTrueSender"];
@@ -97,24 +97,24 @@ fn storm(python: &Path, chain: &Path, label: &str) -> Fallible<Vec<f64>> {
 }
 
 fn program(machine: &str) -> Arc<Program> {
-    compile(&Project::from_texts([("bench.machine.json", machine)])).program
+    compile(&ProjectFiles::from_texts([("bench.machine.json", machine)])).program
 }
 
 fn solve(program: &Program) -> Fallible<Odds> {
-    let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
+    let scope = AssumedScope { program, personality: &program.vocabulary.default_personality(), values: &[] };
     Ok(Odds::of(MachineId(0), &scope).ok_or("the machine has no start")?)
 }
 
 /// One tangle in which each state leads to the next and to three others up to `spread` away. One in 50 is an end.
 fn random_machine(count: usize, spread: usize) -> String {
-    let mut stream = Stream::new(1, &["machine"]);
+    let mut rng = Rng::new(1, &["machine"]);
     let states: Map<_, _> = (0..count).map(|state| (state.to_string(), json!({"end": state % 50 == 49}))).collect();
     let mut transitions = Map::new();
     for (from, exit) in
         (0..count).filter(|state| state % 50 != 49).flat_map(|from| (0..4).map(move |exit| (from, exit)))
     {
-        let to = if exit == 0 { from + 1 } else { from + count - spread + stream.below(2 * spread + 1) } % count;
-        let weights = json!({BIG_FIVE[stream.below(5)].0: 1, BIG_FIVE[stream.below(5)].1: 1 + stream.below(3)});
+        let to = if exit == 0 { from + 1 } else { from + count - spread + rng.below(2 * spread + 1) } % count;
+        let weights = json!({BIG_FIVE[rng.below(5)].0: 1, BIG_FIVE[rng.below(5)].1: 1 + rng.below(3)});
         transitions.insert(
             format!("{from}.{exit}"),
             json!({"from": from.to_string(), "to": to.to_string(), "weights": weights}),

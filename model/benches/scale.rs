@@ -7,11 +7,11 @@ use std::path::Path;
 use std::process::Command;
 
 use mien_model::unstable::compile::compile;
-use mien_model::unstable::foreign::import_bytes;
+use mien_model::unstable::diagrams::import_bytes;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::{Location, ProjectFiles};
 use mien_model::unstable::recording::{Recorder, Recording};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
@@ -72,7 +72,7 @@ fn listed(count: usize, item: impl Fn(usize) -> String) -> String {
 }
 
 fn sound(files: &[(String, String)]) -> Fallible<std::sync::Arc<mien_model::unstable::program::Program>> {
-    let compiled = compile(&Project::from_texts(files.iter().map(|(path, text)| (&**path, &**text))));
+    let compiled = compile(&ProjectFiles::from_texts(files.iter().map(|(path, text)| (&**path, &**text))));
     compiled.errors().next().map_or(Ok(compiled.program.clone()), |error| Err(error.to_string().into()))
 }
 
@@ -88,7 +88,7 @@ fn machine(size: usize) -> Fallible<()> {
         r#"{{"format": 1, "start": "0", "states": {{{states} "{size}": {{"end": true}}}}, "transitions": {{{transitions}}}}}"#
     );
     let program = &*sound(&[("m.machine.json".into(), text)])?;
-    let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
+    let scope = AssumedScope { program, personality: &program.vocabulary.default_personality(), values: &[] };
     Ok(Odds::of(MachineId(0), &scope).map(drop).ok_or("no odds")?)
 }
 

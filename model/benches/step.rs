@@ -9,9 +9,9 @@ use mien_model::unstable::expr::Scope;
 use mien_model::unstable::ids::{Id, StateId};
 use mien_model::unstable::machine::{Machine, Weighing};
 use mien_model::unstable::personality::{BIG_FIVE, Personality};
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Map, Value, json};
 use support::Cost;
 
@@ -31,15 +31,15 @@ struct Exit {
 type Table = [[Exit; EXITS]; STATES];
 
 fn main() {
-    let mut stream = Stream::new(1, &["table"]);
+    let mut rng = Rng::new(1, &["table"]);
     let table: Table = [[(); EXITS]; STATES].map(|exits| {
-        exits.map(|()| Exit { to: stream.below(STATES), weights: [(); POLES].map(|()| stream.between(0.1, 1.0)) })
+        exits.map(|()| Exit { to: rng.below(STATES), weights: [(); POLES].map(|()| rng.between(0.1, 1.0)) })
     });
     let text = machine_file(&table).to_string();
-    let program = compile(&Project::from_texts([("bench.machine.json", text.as_str())])).program;
+    let program = compile(&ProjectFiles::from_texts([("bench.machine.json", text.as_str())])).program;
     let machine = program.machines.get("bench").expect("the machine compiles");
     let personality = Personality::new([70.0, 35.0, 80.0, 55.0, 20.0]);
-    let scope = Assumed { program: &program, personality: &personality, values: &[] };
+    let scope = AssumedScope { program: &program, personality: &personality, values: &[] };
 
     let (mut hand, mut mien) = (Cost::default(), Cost::default());
     for _ in 0..ROUNDS {
@@ -66,12 +66,12 @@ fn machine_file(table: &Table) -> Value {
 
 /// Gives the sum of the states visited.
 fn walk_by_hand(table: &Table, levels: &[f64; POLES]) -> usize {
-    let (mut stream, mut state, mut visited) = (Stream::new(1, &["walk"]), 0, 0);
+    let (mut rng, mut state, mut visited) = (Rng::new(1, &["walk"]), 0, 0);
     for _ in 0..STEPS {
         // Hidden from the optimiser on both sides, since a personality may change between steps.
         let (exits, levels) = (&table[state], black_box(levels));
         let weights = exits.each_ref().map(|exit| exit.weights.iter().zip(levels).map(|(w, l)| w * l).sum::<f64>());
-        let mut left = stream.unit() * weights.iter().sum::<f64>();
+        let mut left = rng.unit() * weights.iter().sum::<f64>();
         let chosen = weights.iter().position(|weight| {
             left -= weight;
             left < 0.0
@@ -83,10 +83,10 @@ fn walk_by_hand(table: &Table, levels: &[f64; POLES]) -> usize {
 }
 
 fn walk_machine(machine: &Machine, scope: &impl Scope) -> usize {
-    let (mut stream, mut state, mut visited) = (Stream::new(1, &["walk"]), StateId::new(0), 0);
+    let (mut rng, mut state, mut visited) = (Rng::new(1, &["walk"]), StateId::new(0), 0);
     let mut weighing = Weighing::default();
     for _ in 0..STEPS {
-        let Some(taken) = machine.step(state, black_box(scope), stream.unit(), &mut weighing) else { break };
+        let Some(taken) = machine.step(state, black_box(scope), rng.unit(), &mut weighing) else { break };
         state = machine.transitions[taken].to;
         visited += state.index();
     }

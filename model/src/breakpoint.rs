@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::compile::{Watch, compile_watch, renamed_watch};
 use crate::history::Mark;
 use crate::ids::{Name, PersonId};
-use crate::part::Part;
+use crate::part::ProjectPart;
 use crate::program::{Program, Renames};
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Entry, GoalChange, Record};
+use crate::trace::{GoalChange, TraceEntry, TraceRecord};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Breakpoint {
@@ -27,7 +27,7 @@ pub struct Breakpoint {
 #[serde(rename_all = "snake_case")]
 pub enum Trigger {
     /// A state is entered, a transition drawn, a rule fired or a behaviour begun, or a goal or a profile changes.
-    Part(Part),
+    Part(ProjectPart),
     /// A watch expression becomes true.
     Expression(String),
     /// A transition, an idle behaviour or a goal is drawn with less than this chance.
@@ -35,7 +35,7 @@ pub enum Trigger {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hit {
+pub struct BreakpointHit {
     /// The breakpoint's index in the list.
     pub breakpoint: usize,
     pub tick: Tick,
@@ -46,8 +46,8 @@ pub struct Hit {
 
 /// The enabled breakpoints, with the state that is needed to check them on each tick.
 #[derive(Clone, Debug, Default)]
-pub struct Tripwires {
-    wires: Vec<Wire>,
+pub struct ActiveBreakpoints {
+    states: Vec<BreakpointState>,
     /// The program that the expressions were compiled for.
     program: Option<Arc<Program>>,
     /// The tick that should be checked next. Any other means that the run has jumped.
@@ -55,7 +55,7 @@ pub struct Tripwires {
 }
 
 #[derive(Clone, Debug)]
-struct Wire {
+struct BreakpointState {
     index: usize,
     breakpoint: Breakpoint,
     watch: Option<Watch>,
@@ -95,24 +95,27 @@ impl Trigger {
         }
     }
 
-    fn is_set_off_by(&self, entry: &Entry, program: &Program) -> bool {
+    fn is_set_off_by(&self, entry: &TraceEntry, program: &Program) -> bool {
         match (self, entry) {
             (Self::Unlikely(limit), _) => chance_of(entry).is_some_and(|chance| chance < *limit),
-            (Self::Part(Part::State { machine, name }), &Entry::Arrived(id, state)) => {
+            (Self::Part(ProjectPart::State { machine, name }), &TraceEntry::Arrived(id, state)) => {
                 program.machines.name(id) == machine && program.machines[id].states.name(state) == name
             }
-            (Self::Part(Part::Transition { machine, name }), Entry::Decision(decision)) => {
+            (Self::Part(ProjectPart::Transition { machine, name }), TraceEntry::Decision(decision)) => {
                 decision.site.is_some_and(|(_, id, _)| program.machines.name(id) == machine)
                     && decision.options[decision.chosen].name == *name
             }
-            (Self::Part(Part::Goal { name }), Entry::Goal { goal, .. }) => program.goals.name(*goal) == name,
-            (Self::Part(Part::Rule { file, base, name }), Entry::Rule { file: of, base: fired_in, name: fired }) => {
-                (file, base, name) == (of, fired_in, fired)
+            (Self::Part(ProjectPart::Goal { name }), TraceEntry::Goal { goal, .. }) => {
+                program.goals.name(*goal) == name
             }
-            (Self::Part(Part::Profile { name }), Entry::Profile { profile, .. }) => {
+            (
+                Self::Part(ProjectPart::Rule { file, base, name }),
+                TraceEntry::Rule { file: of, base: fired_in, name: fired },
+            ) => (file, base, name) == (of, fired_in, fired),
+            (Self::Part(ProjectPart::Profile { name }), TraceEntry::Profile { profile, .. }) => {
                 program.profiles.name(*profile) == name
             }
-            (Self::Part(Part::Behaviour { name }), Entry::Act { behaviour, .. }) => {
+            (Self::Part(ProjectPart::Behaviour { name }), TraceEntry::Act { behaviour, .. }) => {
                 program.behaviours.name(*behaviour) == name
             }
             _ => false,
@@ -120,24 +123,28 @@ impl Trigger {
     }
 }
 
-fn chance_of(entry: &Entry) -> Option<f64> {
+fn chance_of(entry: &TraceEntry) -> Option<f64> {
     match entry {
-        Entry::Decision(decision) if !decision.is_forced => Some(decision.options[decision.chosen].chance),
-        Entry::Goal { change: GoalChange::Chosen { chance }, .. } => Some(*chance),
+        TraceEntry::Decision(decision) if !decision.is_forced => Some(decision.options[decision.chosen].chance),
+        TraceEntry::Goal { change: GoalChange::Chosen { chance }, .. } => Some(*chance),
         _ => None,
     }
 }
 
-impl Tripwires {
+impl ActiveBreakpoints {
     pub fn new(breakpoints: &[Breakpoint]) -> Self {
         let enabled = breakpoints.iter().cloned().enumerate().filter(|(_, breakpoint)| breakpoint.is_enabled);
-        let wires =
-            enabled.map(|(index, breakpoint)| Wire { index, breakpoint, watch: None, holds_for: BTreeSet::new() });
-        Self { wires: wires.collect(), program: None, next: None }
+        let states = enabled.map(|(index, breakpoint)| BreakpointState {
+            index,
+            breakpoint,
+            watch: None,
+            holds_for: BTreeSet::new(),
+        });
+        Self { states: states.collect(), program: None, next: None }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.wires.is_empty()
+        self.states.is_empty()
     }
 
     /// Call this when the next tick may belong to another run.
@@ -149,32 +156,39 @@ impl Tripwires {
     pub fn arm(&mut self, simulation: &Simulation) {
         if self.next != Some(simulation.tick()) {
             self.check(simulation);
-            self.wires.iter_mut().filter(|_| simulation.tick() == 0).for_each(|wire| wire.holds_for.clear());
+            self.states.iter_mut().filter(|_| simulation.tick() == 0).for_each(|state| state.holds_for.clear());
         }
     }
 
     /// The first hit in the tick that a simulation has just run.
-    pub fn check(&mut self, simulation: &Simulation) -> Option<Hit> {
+    pub fn check(&mut self, simulation: &Simulation) -> Option<BreakpointHit> {
         let (scene, tick) = (simulation.scene(), simulation.report().tick);
-        if !self.wires.is_empty() && self.program.as_ref().is_none_or(|program| !Arc::ptr_eq(program, &scene.program)) {
+        if !self.states.is_empty() && self.program.as_ref().is_none_or(|program| !Arc::ptr_eq(program, &scene.program))
+        {
             self.program = Some(scene.program.clone());
-            for wire in &mut self.wires {
-                let Trigger::Expression(source) = &wire.breakpoint.on else { continue };
-                wire.watch = compile_watch(&scene.program, source).ok();
+            for state in &mut self.states {
+                let Trigger::Expression(source) = &state.breakpoint.on else { continue };
+                state.watch = compile_watch(&scene.program, source).ok();
             }
         }
         self.next = Some(simulation.tick());
-        let hits = self.wires.iter_mut().filter_map(|wire| {
-            let (person, deed) = wire.check_expression(simulation).or_else(|| wire.check_records(simulation))?;
+        let hits = self.states.iter_mut().filter_map(|state| {
+            let (person, verb_phrase) =
+                state.check_expression(simulation).or_else(|| state.check_records(simulation))?;
             let character = scene.people.name(person).clone();
-            Some(Hit { breakpoint: wire.index, tick, text: format!("{character} {deed}."), character })
+            Some(BreakpointHit {
+                breakpoint: state.index,
+                tick,
+                text: format!("{character} {verb_phrase}."),
+                character,
+            })
         });
         // `reduce` and not `next`, since every breakpoint must update its state on every tick.
         hits.reduce(|first, _| first)
     }
 }
 
-impl Wire {
+impl BreakpointState {
     fn check_expression(&mut self, simulation: &Simulation) -> Option<(PersonId, String)> {
         let (watch, people) = (self.watch.as_ref()?, &simulation.scene().people);
         let values = simulation.watch(watch, self.breakpoint.character.as_deref());
@@ -188,17 +202,17 @@ impl Wire {
     fn check_records(&self, simulation: &Simulation) -> Option<(PersonId, String)> {
         let (scene, Breakpoint { on, character, .. }) = (simulation.scene(), &self.breakpoint);
         simulation.records().iter().find_map(|record| {
-            let Record::Of(person, entry) = record else { return None };
+            let TraceRecord::Of(person, entry) = record else { return None };
             let is_hit = on.is_set_off_by(entry, &scene.program)
                 && character.as_ref().is_none_or(|name| name == scene.people.name(*person));
-            let deed = match (is_hit.then_some(on)?, Mark::of(entry, scene), chance_of(entry)) {
+            let verb_phrase = match (is_hit.then_some(on)?, Mark::of(entry, scene), chance_of(entry)) {
                 (Trigger::Unlikely(_), Some(mark), Some(chance)) => {
-                    format!("{}, with a chance of {:.1}%", mark.deed(), 100.0 * chance)
+                    format!("{}, with a chance of {:.1}%", mark.verb_phrase(), 100.0 * chance)
                 }
                 (Trigger::Part(part), None, _) => format!("came to the {part}"),
-                (_, mark, _) => mark?.deed(),
+                (_, mark, _) => mark?.verb_phrase(),
             };
-            Some((*person, deed))
+            Some((*person, verb_phrase))
         })
     }
 }

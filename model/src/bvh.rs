@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec2, DVec3, EulerRot, Vec3, dvec3, vec3};
 
-use crate::body::{Feet, Joint, Pose};
+use crate::body::{FootPlanter, Joint, SkeletonPose};
 use crate::diagnostic::{quoted, suggest};
-use crate::history::Script;
+use crate::history::InputLog;
 use crate::ids::Id;
 use crate::simulation::Simulation;
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick, seconds};
@@ -19,45 +19,45 @@ const CM_PER_M: f64 = 100.0;
 
 /// One character's motion, with a frame for each tick, as the 3D stage shows it. `Display` writes the BVH file.
 #[derive(Clone, Debug)]
-pub struct Take {
+pub struct BvhClip {
     first: Tick,
-    frames: Vec<Frame>,
+    frames: Vec<BvhFrame>,
 }
 
 #[derive(Clone, Debug)]
-struct Frame {
+struct BvhFrame {
     position_m: DVec2,
     facing: DVec2,
-    pose: Pose,
+    pose: SkeletonPose,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum TakeError {
+pub enum BvhError {
     #[error("{0}")]
     Refused(String),
     #[error("The export was cancelled.")]
     Cancelled,
 }
 
-impl Take {
+impl BvhClip {
     /// Replays an input log, and records the character during `ticks`, from when they first appear until they leave.
     /// `keep_going` is called after each tick, and cancels by returning false.
     pub fn of(
-        script: &Script,
+        input_log: &InputLog,
         character: &str,
         ticks: Range<Tick>,
-        mut goes_on: impl FnMut(&Simulation) -> bool,
-    ) -> Result<Self, TakeError> {
-        let ticks = Self::within(script, ticks).map_err(TakeError::Refused)?;
-        let (mut simulation, mut feet) = ((*script.start).clone(), Feet::default());
+        mut keep_going: impl FnMut(&Simulation) -> bool,
+    ) -> Result<Self, BvhError> {
+        let ticks = Self::within(input_log, ticks).map_err(BvhError::Refused)?;
+        let (mut simulation, mut feet) = ((*input_log.start).clone(), FootPlanter::default());
         let mut take = Self { first: ticks.start, frames: Vec::new() };
         for tick in simulation.tick()..ticks.end {
-            script.inputs_at(tick).for_each(|input| _ = simulation.apply(&input));
+            input_log.inputs_at(tick).for_each(|input| _ = simulation.apply(&input));
             simulation.step();
-            goes_on(&simulation).then_some(()).ok_or(TakeError::Cancelled)?;
+            keep_going(&simulation).then_some(()).ok_or(BvhError::Cancelled)?;
             // The feet are tracked from the start of the log, so that a frame is the same in every clip that contains
             // it.
-            match Frame::of(&simulation, character, &mut feet) {
+            match BvhFrame::of(&simulation, character, &mut feet) {
                 _ if tick < ticks.start => {}
                 Some(frame) => take.frames.push(frame),
                 None if take.frames.is_empty() => take.first = tick + 1,
@@ -66,15 +66,15 @@ impl Take {
         }
         if take.frames.is_empty() {
             let others = simulation.scene().people.names().filter(|&name| name != character);
-            let (way_out, span) = (suggest(character, others, "choose another name or time."), span(&ticks));
-            return Err(TakeError::Refused(format!("Nobody called {} is there {span}. {way_out}", quoted(character))));
+            let (remedy, span) = (suggest(character, others, "choose another name or time."), span(&ticks));
+            return Err(BvhError::Refused(format!("Nobody called {} is there {span}. {remedy}", quoted(character))));
         }
         Ok(take)
     }
 
     /// The part of `ticks` that the input log covers, or why it cannot be exported.
-    pub fn within(script: &Script, ticks: Range<Tick>) -> Result<Range<Tick>, String> {
-        let whole = script.start.tick()..script.end;
+    pub fn within(input_log: &InputLog, ticks: Range<Tick>) -> Result<Range<Tick>, String> {
+        let whole = input_log.start.tick()..input_log.end;
         let part = ticks.start.max(whole.start)..ticks.end.min(whole.end);
         match part.end.saturating_sub(part.start) {
             _ if ticks.is_empty() => Err("The end is not after the start. Give a later end.".to_owned()),
@@ -94,13 +94,13 @@ impl Take {
     }
 }
 
-impl Frame {
-    fn of(simulation: &Simulation, character: &str, feet: &mut Feet) -> Option<Self> {
+impl BvhFrame {
+    fn of(simulation: &Simulation, character: &str, feet: &mut FootPlanter) -> Option<Self> {
         let (scene, world) = (simulation.scene(), simulation.world());
         let person = scene.people.id(character)?;
         let body = Some(&world.bodies()[person.index()]).filter(|body| !body.is_absent())?;
-        let carriage = simulation.minds().bearing(person).carriage;
-        let pose = carriage.pose_on(feet, simulation.tick(), body.facing.as_vec2(), &scene.program.motions);
+        let animation_state = simulation.minds().body_language(person).animation_state;
+        let pose = animation_state.pose_on(feet, simulation.tick(), body.facing.as_vec2(), &scene.program.motions);
         Some(Self { position_m: body.position_m, facing: body.facing, pose })
     }
 
@@ -121,7 +121,7 @@ impl Frame {
     }
 }
 
-impl Display for Take {
+impl Display for BvhClip {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let mut joints = Vec::new();
         writeln!(out, "HIERARCHY")?;
@@ -129,10 +129,10 @@ impl Display for Take {
         writeln!(out, "MOTION\nFrames: {}\nFrame Time: {TICK_S:.7}", self.frames.len())?;
         let mut angles_deg = vec![DVec3::ZERO; joints.len()];
         for frame in &self.frames {
-            write!(out, "{}", Three(frame.placed_cm(Joint::Hips.offset_m() + frame.pose.shift_m)))?;
+            write!(out, "{}", BvhTriple(frame.placed_cm(Joint::Hips.offset_m() + frame.pose.shift_m)))?;
             for (&joint, angles_deg) in joints.iter().zip(&mut angles_deg) {
                 *angles_deg = angles_near(frame.turn_of(joint), *angles_deg);
-                write!(out, " {}", Three(*angles_deg))?;
+                write!(out, " {}", BvhTriple(*angles_deg))?;
             }
             writeln!(out)?;
         }
@@ -143,7 +143,7 @@ impl Display for Take {
 /// `order` collects the joints as they are written, which is the order of their channels.
 fn write_joint(out: &mut Formatter<'_>, joint: Joint, depth: usize, order: &mut Vec<Joint>) -> fmt::Result {
     order.push(joint);
-    let (indent, in_cm) = ("\t".repeat(depth), |offset_m: Vec3| Three(offset_m.as_dvec3() * CM_PER_M));
+    let (indent, in_cm) = ("\t".repeat(depth), |offset_m: Vec3| BvhTriple(offset_m.as_dvec3() * CM_PER_M));
     // The root's offset is zero, since some readers add it to the position and others replace it.
     let (word, offset_m, channels) = match depth {
         0 => ("ROOT", Vec3::ZERO, "6 Xposition Yposition Zposition"),
@@ -183,9 +183,9 @@ fn span(ticks: &Range<Tick>) -> String {
     format!("from {:.1} to {:.1} s", seconds(ticks.start), seconds(ticks.end))
 }
 
-struct Three(DVec3);
+struct BvhTriple(DVec3);
 
-impl Display for Three {
+impl Display for BvhTriple {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         // Adding 0 takes the sign off -0.
         let DVec3 { x, y, z } = (self.0 * 1e4).round() / 1e4 + 0.0;

@@ -53,16 +53,16 @@ pub struct Problem {
     pub severity: Severity,
     pub span: Span,
     pub cause: String,
-    pub way_out: String,
+    pub remedy: String,
 }
 
 impl Problem {
-    pub fn error(span: Span, cause: impl Into<String>, way_out: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, cause: cause.into(), way_out: way_out.into() }
+    pub fn error(span: Span, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, cause: cause.into(), remedy: remedy.into() }
     }
 
-    pub fn warning(span: Span, cause: impl Into<String>, way_out: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(span, cause, way_out) }
+    pub fn warning(span: Span, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, cause, remedy) }
     }
 
     pub fn is_error(&self) -> bool {
@@ -72,7 +72,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}. {}", self.cause, self.way_out)
+        write!(formatter, "{}. {}", self.cause, self.remedy)
     }
 }
 
@@ -86,7 +86,8 @@ pub struct Diagnostic {
     /// In characters, from 1.
     pub column: usize,
     pub cause: String,
-    pub way_out: String,
+    #[serde(rename = "way_out")]
+    pub remedy: String,
     /// At most 200 characters of the line.
     pub excerpt: String,
     /// The bytes of `excerpt` that are at fault.
@@ -97,9 +98,9 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn locate(problem: Problem, file: PathBuf, text: &str, landmarks: &Landmarks) -> Self {
+    pub(crate) fn locate(problem: Problem, file: PathBuf, text: &str, line_index: &LineIndex) -> Self {
         let start = text.floor_char_boundary(problem.span.start as usize);
-        let (line, column) = landmarks.position(text, start);
+        let (line, column) = line_index.position(text, start);
         let lead_chars = text[..start].char_indices().rev().take((column - 1).min(EXCERPT_CHARS / 2));
         let lead = &text[lead_chars.last().map_or(start, |(index, _)| index)..start];
         let room = EXCERPT_CHARS - lead.chars().count();
@@ -111,7 +112,7 @@ impl Diagnostic {
             line,
             column,
             cause: problem.cause,
-            way_out: problem.way_out,
+            remedy: problem.remedy,
             excerpt: format!("{lead}{rest}"),
             highlight: lead.len()..lead.len() + faulty_bytes,
             span: problem.span,
@@ -125,16 +126,16 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}:{}: {}. {}", self.file.display(), self.line, self.column, self.cause, self.way_out)
+        write!(formatter, "{}:{}:{}: {}. {}", self.file.display(), self.line, self.column, self.cause, self.remedy)
     }
 }
 
 /// Finds the line and column of a byte. It stores `[byte, line, column]` at each line's start and at intervals along
 /// long lines, so that many look-ups in one huge line stay fast.
 #[derive(Debug, Default)]
-pub(crate) struct Landmarks(Vec<[u32; 3]>);
+pub(crate) struct LineIndex(Vec<[u32; 3]>);
 
-impl Landmarks {
+impl LineIndex {
     pub fn of(text: &str) -> Self {
         const SPACING_CHARS: u32 = 1024;
         let (mut marks, mut line, mut column) = (Vec::new(), 1, 1);

@@ -25,16 +25,15 @@ mod compile;
 mod controller;
 mod controls;
 mod diagnostic;
-mod exchange;
+mod diagrams;
 mod expect;
 mod explain;
 mod expr;
-mod feed;
-mod foreign;
 mod format;
 mod geometry;
 mod history;
 pub mod host;
+mod host_input;
 mod ids;
 mod json;
 mod layout;
@@ -51,6 +50,7 @@ mod personality;
 mod profile;
 mod program;
 mod project;
+mod protocol;
 mod random;
 mod recording;
 mod runner;
@@ -75,11 +75,11 @@ modules!(
     controller,
     controls,
     diagnostic,
-    exchange,
+    protocol,
     expect,
     explain,
     expr,
-    foreign,
+    diagrams,
     format,
     geometry,
     history,

@@ -6,7 +6,7 @@ use crate::chain::{Chain, Reach};
 use crate::expr::Scope;
 use crate::ids::{Id, MachineId, StateId, TransitionId};
 use crate::machine::{Machine, State, Weighing};
-use crate::program::Assumed;
+use crate::program::AssumedScope;
 
 /// Below this, a chance is too near the smallest number to be solved for.
 const TINY_CHANCE: f64 = 1e-280;
@@ -31,17 +31,17 @@ pub struct Odds {
 
 impl Odds {
     /// Returns `None` if the machine has no start state.
-    pub fn of(machine: MachineId, scope: &Assumed<'_>) -> Option<Self> {
+    pub fn of(machine: MachineId, scope: &AssumedScope<'_>) -> Option<Self> {
         Self::of_machine(&scope.program.machines[machine], scope)
     }
 
     /// Like [`Self::of`], for a modified copy of one of the program's machines.
-    pub fn of_machine(machine: &Machine, scope: &Assumed<'_>) -> Option<Self> {
+    pub fn of_machine(machine: &Machine, scope: &AssumedScope<'_>) -> Option<Self> {
         Self::nested(machine, scope, &mut BTreeMap::new())
     }
 
     /// `inner` caches the results for inner machines.
-    fn nested(machine: &Machine, scope: &Assumed<'_>, inner: &mut BTreeMap<MachineId, InnerRun>) -> Option<Self> {
+    fn nested(machine: &Machine, scope: &AssumedScope<'_>, inner: &mut BTreeMap<MachineId, InnerRun>) -> Option<Self> {
         let start = machine.start?.0;
         let (chances, raised) = representable_chances(machine, scope);
         // Two extra states absorb the runs that get stuck, or loop for ever, in an inner machine.
@@ -130,7 +130,7 @@ struct InnerRun {
 impl InnerRun {
     const NONE: Self = Self { returns: 1.0, stuck: 0.0, forever: 0.0, is_exact: true };
 
-    fn of(machine: MachineId, scope: &Assumed<'_>, known: &mut BTreeMap<MachineId, Self>) -> Self {
+    fn of(machine: MachineId, scope: &AssumedScope<'_>, known: &mut BTreeMap<MachineId, Self>) -> Self {
         if let Some(&run) = known.get(&machine) {
             return run;
         }

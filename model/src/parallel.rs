@@ -54,7 +54,7 @@ pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
 
 /// Runs `work` on a new thread, and waits for it. Creating a temporary file allocates a handle for the calling thread.
 /// On the main thread of a C program that is never freed, and valgrind reports it.
-pub fn elsewhere<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+pub fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
     thread::Builder::new().spawn(work)?.join().unwrap_or_else(|why| panic::resume_unwind(why))
 }
 

@@ -4,21 +4,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::Kind;
 use crate::ids::Name;
-use crate::program::{Program, Renames, Space};
-use crate::trace::Base;
+use crate::program::{Namespace, Program, Renames};
+use crate::trace::RuleBase;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Part {
+pub enum ProjectPart {
     State { machine: Name, name: Name },
     Transition { machine: Name, name: Name },
     Goal { name: Name },
-    Rule { file: Name, base: Base, name: Name },
+    Rule { file: Name, base: RuleBase, name: Name },
     Profile { name: Name },
     Behaviour { name: Name },
 }
 
-impl Part {
+impl ProjectPart {
     /// Every part of a program. A rule that no character has is left out, since it is never run.
     pub fn all(program: &Program) -> Vec<Self> {
         let mut parts = Vec::new();
@@ -31,9 +31,9 @@ impl Part {
         parts.extend(program.goals.names().map(|name| Self::Goal { name: name.into() }));
         let mut rules = Vec::new();
         for character in program.characters.values() {
-            rules.extend(character.feeling_rules.iter().map(|rule| (&rule.file, Base::Feeling, &rule.name)));
-            rules.extend(character.goal_rules.iter().map(|rule| (&rule.file, Base::Goal, &rule.name)));
-            rules.extend(character.action_rules.iter().map(|rule| (&rule.file, Base::Action, &rule.name)));
+            rules.extend(character.feeling_rules.iter().map(|rule| (&rule.file, RuleBase::Feeling, &rule.name)));
+            rules.extend(character.goal_rules.iter().map(|rule| (&rule.file, RuleBase::Goal, &rule.name)));
+            rules.extend(character.action_rules.iter().map(|rule| (&rule.file, RuleBase::Action, &rule.name)));
         }
         rules.sort_by_key(|&(file, base, name)| (file, base as u8, name));
         rules.dedup();
@@ -111,11 +111,11 @@ impl Part {
     #[must_use]
     pub fn renamed(&self, renames: &Renames) -> Self {
         let (kind, file) = self.file();
-        let new_file = renames.follow(Space::Asset(kind).of(file)).name;
-        let within = |space: fn(Name) -> Space| renames.follow(space(file.clone()).of(self.name())).name;
+        let new_file = renames.follow(Namespace::Asset(kind).of(file)).name;
+        let within = |space: fn(Name) -> Namespace| renames.follow(space(file.clone()).of(self.name())).name;
         match self {
-            Self::State { .. } => Self::State { name: within(Space::State), machine: new_file },
-            Self::Transition { .. } => Self::Transition { name: within(Space::Transition), machine: new_file },
+            Self::State { .. } => Self::State { name: within(Namespace::State), machine: new_file },
+            Self::Transition { .. } => Self::Transition { name: within(Namespace::Transition), machine: new_file },
             Self::Goal { .. } => Self::Goal { name: new_file },
             Self::Rule { base, name, .. } => Self::Rule { file: new_file, base: *base, name: name.clone() },
             Self::Profile { .. } => Self::Profile { name: new_file },
@@ -124,7 +124,7 @@ impl Part {
     }
 }
 
-impl std::fmt::Display for Part {
+impl std::fmt::Display for ProjectPart {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{} “{}”", self.noun(), self.name())?;
         if self.keys().is_empty() { Ok(()) } else { write!(formatter, " in {}", self.file().1) }

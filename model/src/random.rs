@@ -1,14 +1,14 @@
 //! Random number generators that give the same results on every machine and in every build.
 
-use rand_core::Rng;
+use rand_core::Rng as _;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 /// PCG-XSH-RR 64/32, started from a seed and a label. Saved games hold its `state` and `increment`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stream(Pcg32);
+pub struct Rng(Pcg32);
 
-impl Stream {
+impl Rng {
     /// Generators with different labels are independent, so drawing from one never changes another's results.
     pub fn new(seed: u64, label: &[&str]) -> Self {
         let label = hash(label);

@@ -8,82 +8,84 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::SavedAnimation;
 use crate::controller::SavedSignals;
-use crate::feed::{Assignment, NamedParty, News, Spot};
+use crate::host_input::{HostEvent, HostStep, NamedParty, PackedTransform};
 use crate::ids::Name;
-use crate::random::Stream;
+use crate::random::Rng;
 use crate::time::Tick;
 
-pub type Values = BTreeMap<Name, f64>;
+pub type NamedValues = BTreeMap<Name, f64>;
 
 /// A run between two ticks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
+pub struct SavedRun {
     pub scenario: Option<Name>,
     pub seed: u64,
     pub tick: Tick,
-    pub people: BTreeMap<Name, Person>,
+    pub people: BTreeMap<Name, SavedPerson>,
     /// Only the facts that differ from their starting value. The same goes for a mind's facts.
-    pub facts: Values,
-    pub conversations: Conversations,
+    pub facts: NamedValues,
+    pub conversations: SavedConversations,
     /// Events that were sent in the last tick, and have not been noticed yet.
-    pub events: Vec<News>,
+    pub events: Vec<HostEvent>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Person {
+pub struct SavedPerson {
     /// `None` for the user.
     pub character: Option<Name>,
-    pub body: Body,
-    pub mind: Mind,
+    pub body: SavedBody,
+    pub mind: SavedMind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Body {
+pub struct SavedBody {
     /// `None` for a user who has not been placed.
-    pub spot: Option<Spot>,
+    pub spot: Option<PackedTransform>,
     pub is_seated: bool,
     pub places: Vec<Name>,
-    pub step: Option<Assignment>,
+    pub step: Option<HostStep>,
     /// Whether the last step failed. `None` unless a step has ended and the mind has yet to be told.
     pub has_failed: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mind {
+pub struct SavedMind {
     /// Only the traits that differ from the character file's.
-    pub traits: Values,
-    pub moods: Values,
+    pub traits: NamedValues,
+    pub moods: NamedValues,
     /// Each attitude, whom it is about, its offset from rest, and the tick of its last push.
     pub attitudes: Vec<(Name, NamedParty, f64, Tick)>,
-    pub facts: Values,
+    pub facts: NamedValues,
     pub pair_facts: Vec<(Name, NamedParty, f64)>,
-    pub goals: Vec<Goal>,
-    pub current: Option<Aim>,
-    pub barred_until: Vec<(Aim, Tick)>,
-    pub activity: Option<Activity>,
+    pub goals: Vec<SavedGoal>,
+    pub current: Option<SavedGoalKey>,
+    pub barred_until: Vec<(SavedGoalKey, Tick)>,
+    pub activity: Option<SavedActivity>,
     pub is_alerted: bool,
     /// Each person, with the senses that perceive them.
     pub sighted: BTreeMap<Name, Vec<Name>>,
     /// The every-tick rules that fired in the last tick, by file and name: feeling rules, then goal rules.
     pub firing: [Vec<(Name, Name)>; 2],
-    pub goal_draws: Stream,
-    pub idle_draws: Stream,
-    pub acting_draws: Stream,
-    pub machine_draws: BTreeMap<Name, Stream>,
+    pub goal_draws: Rng,
+    pub idle_draws: Rng,
+    pub acting_draws: Rng,
+    pub machine_draws: BTreeMap<Name, Rng>,
     pub pace_m_per_s: f64,
     pub approach: Option<f64>,
-    pub manner: Manner,
+    #[serde(rename = "manner")]
+    pub body_language: SavedBodyLanguage,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Aim {
+pub struct SavedGoalKey {
     pub goal: Name,
     pub target: Option<NamedParty>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Goal {
-    pub aim: Aim,
+pub struct SavedGoal {
+    #[serde(rename = "aim")]
+    pub goal_key: SavedGoalKey,
     pub since: Tick,
     pub is_standing: bool,
     pub has_begun: bool,
@@ -91,46 +93,49 @@ pub struct Goal {
     pub machines: Vec<(Name, Name, Option<Name>)>,
     pub resume_step: u32,
     pub resume_ticks: Option<Tick>,
-    pub facts: Values,
+    pub facts: NamedValues,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Activity {
+pub struct SavedActivity {
     pub behaviour: Name,
     pub step: u32,
     pub pause_ends: Option<Tick>,
     pub target: Option<NamedParty>,
-    pub aim: Option<Aim>,
+    #[serde(rename = "aim")]
+    pub goal_key: Option<SavedGoalKey>,
     pub achieves: bool,
     pub is_abandoned: bool,
     pub is_stopgap: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Manner {
-    pub profiles: Vec<Layer>,
-    pub regards: Vec<Regard>,
+pub struct SavedBodyLanguage {
+    pub profiles: Vec<SavedProfileLayer>,
+    #[serde(rename = "regards")]
+    pub partners: Vec<SavedPartner>,
     pub focus: u32,
-    pub gaze: Gaze,
-    pub talk: Talk,
-    pub carriage: SavedAnimation,
+    pub gaze: SavedGaze,
+    pub talk: SavedTalk,
+    #[serde(rename = "carriage")]
+    pub animation_state: SavedAnimation,
     pub animation: Option<Name>,
     pub last_position_m: Option<[f64; 2]>,
     pub speed_m_per_s: f64,
-    pub draws: Stream,
+    pub draws: Rng,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Layer {
+pub struct SavedProfileLayer {
     pub profile: Name,
-    pub cause: Cause,
+    pub cause: SavedLoadCause,
     pub is_off: bool,
     pub ticks_left: Option<Tick>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+pub enum SavedLoadCause {
     Main,
     Person(Name),
     Situation(Name),
@@ -140,7 +145,7 @@ pub enum Cause {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Regard {
+pub struct SavedPartner {
     pub other: Option<Name>,
     pub is_interaction: bool,
     pub signals: SavedSignals,
@@ -149,17 +154,18 @@ pub struct Regard {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Gaze {
+pub struct SavedGaze {
     pub at: Option<Name>,
     pub since: Tick,
     pub until: Tick,
-    pub patience: Tick,
+    #[serde(rename = "patience")]
+    pub max_ticks: Tick,
     pub halo: u8,
-    pub draws: Stream,
+    pub draws: Rng,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Talk {
+pub struct SavedTalk {
     pub conversation: Option<u64>,
     pub line: Option<Name>,
     pub turn: Option<u32>,
@@ -172,13 +178,13 @@ pub struct Talk {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Conversations {
+pub struct SavedConversations {
     pub begun: u64,
-    pub going: Vec<Conversation>,
+    pub going: Vec<SavedConversation>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Conversation {
+pub struct SavedConversation {
     pub number: u64,
     /// Each member, with the tick at which they last took part.
     pub members: BTreeMap<Name, Tick>,
@@ -188,5 +194,5 @@ pub struct Conversation {
     pub turn_ends: Tick,
     pub turns: u32,
     pub profiles: Vec<Name>,
-    pub draws: Stream,
+    pub draws: Rng,
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::compile::Watch;
-use crate::exchange::{Percept, Report, Sighting, Stimulus};
-use crate::feed::Feed;
 use crate::format::Kind;
+use crate::host_input::HostBatch;
 use crate::ids::{Name, PersonId};
-use crate::mind::{Insight, Minds};
-use crate::program::{Program, Renames, Scenario, Space};
-use crate::saved;
+use crate::mind::{MindView, Minds};
+use crate::program::{Namespace, Program, Renames, Scenario};
+use crate::protocol::{Percept, SensedPerson, Stimulus, WorldReport};
+use crate::saved::{SavedPerson, SavedRun};
 use crate::scene::{Migration, Scene, Setup};
 use crate::time::{LATEST, Tick};
-use crate::trace::{Base, Entry, Probe, Record, Stage};
+use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
 use crate::world::{Body, World};
 
 /// An estimate of a body's heap memory: its route, and its entry in the spatial grid.
@@ -29,12 +29,12 @@ pub struct Simulation {
     world: World,
     /// The next tick to run.
     tick: Tick,
-    report: Report,
+    report: WorldReport,
     /// The stimuli applied since the last tick. They are reported in the next.
     stimuli: Vec<Stimulus>,
     /// Reloads since the last tick, and the stimuli that came before them.
-    overtaken: Vec<Record>,
-    records: Vec<Record>,
+    overtaken: Vec<TraceRecord>,
+    records: Vec<TraceRecord>,
 }
 
 /// Anything that changes a run from outside.
@@ -42,7 +42,7 @@ pub struct Simulation {
 pub enum Input {
     Stimulus(Stimulus),
     Reload { program: Arc<Program>, renames: Renames },
-    Feed(Arc<Feed>),
+    HostBatch(Arc<HostBatch>),
 }
 
 impl Simulation {
@@ -52,7 +52,7 @@ impl Simulation {
             minds: Minds::new(scene.clone()),
             world: World::new(scene.clone()),
             tick: 0,
-            report: Report::default(),
+            report: WorldReport::default(),
             stimuli: Vec::new(),
             overtaken: Vec::new(),
             records: Vec::new(),
@@ -72,7 +72,7 @@ impl Simulation {
                 self.stimuli.push(stimulus.clone());
             }
             Input::Reload { program, renames } => self.reload(program.clone(), renames),
-            Input::Feed(feed) => self.feed(feed),
+            Input::HostBatch(host_batch) => self.apply_host_batch(host_batch),
         }
         // Observes again, so that a paused run shows the change. A game skips this, since it gives many inputs and then
         // runs the tick.
@@ -82,34 +82,34 @@ impl Simulation {
         self.tick
     }
 
-    fn feed(&mut self, feed: &Feed) {
+    fn apply_host_batch(&mut self, host_batch: &HostBatch) {
         let Some(roster) = &mut self.setup.roster else { return };
-        match feed {
-            Feed::Added(people) => {
+        match host_batch {
+            HostBatch::Added(people) => {
                 let room = crate::limits::CHARACTERS.saturating_sub(roster.len());
                 roster.extend(people.iter().filter(|(name, _)| &**name != Scenario::USER).take(room).cloned());
             }
-            Feed::Removed(people) => people.iter().for_each(|name| _ = roster.remove(name)),
-            Feed::Moved(_) | Feed::Hidden(_) => return self.world.feed(feed),
+            HostBatch::Removed(people) => people.iter().for_each(|name| _ = roster.remove(name)),
+            HostBatch::Moved(_) | HostBatch::Hidden(_) => return self.world.apply_host_batch(host_batch),
         }
         self.rebuild(self.scene.program.clone(), &Renames::default());
     }
 
     fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
-        let controls = Space::Control(self.scene.scenario_name.clone().unwrap_or_default());
+        let controls = Namespace::Control(self.scene.scenario_name.clone().unwrap_or_default());
         for values in [&mut self.setup.controls, &mut self.setup.ceiling] {
             *values =
                 values.iter().map(|(name, &value)| (renames.follow(controls.clone().of(name)).name, value)).collect();
         }
         if let Some(name) = &mut self.setup.scenario {
-            *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
+            *name = renames.follow(Namespace::Asset(Kind::Scenario).of(name)).name;
         }
         for character in self.setup.roster.iter_mut().flat_map(|roster| roster.values_mut()) {
-            *character = renames.follow(Space::Asset(Kind::Character).of(character)).name;
+            *character = renames.follow(Namespace::Asset(Kind::Character).of(character)).name;
         }
         self.rebuild(program, renames);
-        if self.overtaken.last() != Some(&Record::Reload) {
-            self.overtaken.push(Record::Reload);
+        if self.overtaken.last() != Some(&TraceRecord::Reload) {
+            self.overtaken.push(TraceRecord::Reload);
         }
     }
 
@@ -122,29 +122,29 @@ impl Simulation {
         self.report.events.clear();
         self.records.clear();
         // The next report must not repeat these: they would undo what the new files say.
-        self.overtaken.extend(self.stimuli.drain(..).map(Record::Stimulus));
+        self.overtaken.extend(self.stimuli.drain(..).map(TraceRecord::Stimulus));
         if self.scene.is_hosted {
             self.world.observe(self.minds.intents(), &mut self.report);
         }
     }
 
     /// Runs one tick, and gives what happened in it.
-    pub fn step(&mut self) -> &[Record] {
+    pub fn step(&mut self) -> &[TraceRecord] {
         self.step_probed(Probe::NONE)
     }
 
     /// Runs one tick with a probe. A simulation that stops before the last stage may be inspected, but not stepped
     /// again.
-    pub(crate) fn step_probed(&mut self, probe: Probe) -> &[Record] {
+    pub(crate) fn step_probed(&mut self, probe: Probe) -> &[TraceRecord] {
         self.run(probe, |_| ())
     }
 
     /// `filter` may take sightings out of the report, before the minds read it.
-    pub(crate) fn step_filtered(&mut self, filter: impl FnOnce(&mut Report)) -> &[Record] {
+    pub(crate) fn step_filtered(&mut self, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
         self.run(Probe::NONE, filter)
     }
 
-    fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut Report)) -> &[Record] {
+    fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
         self.records.clear();
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
@@ -186,12 +186,12 @@ impl Simulation {
     }
 
     /// What the world told the minds in the last tick.
-    pub fn report(&self) -> &Report {
+    pub fn report(&self) -> &WorldReport {
         &self.report
     }
 
     /// What happened in the last tick. Empty after a reload, which invalidates the ids.
-    pub fn records(&self) -> &[Record] {
+    pub fn records(&self) -> &[TraceRecord] {
         &self.records
     }
 
@@ -199,7 +199,7 @@ impl Simulation {
     pub fn has_chosen(&self, who: Option<&Name>) -> bool {
         let who = who.and_then(|name| self.scene.people.id(name));
         self.records.iter().any(|record| match record {
-            Record::Of(person, Entry::Decision(_) | Entry::Rule { base: Base::Action, .. }) => {
+            TraceRecord::Of(person, TraceEntry::Decision(_) | TraceEntry::Rule { base: RuleBase::Action, .. }) => {
                 who.is_none_or(|who| who == *person)
             }
             _ => false,
@@ -225,31 +225,31 @@ impl Simulation {
 
     /// The state for a saved game, or `None` unless a game hosts the run. Call it only between a tick and the next
     /// inputs.
-    pub fn saved(&self) -> Option<saved::Run> {
+    pub fn saved(&self) -> Option<SavedRun> {
         let roster = self.setup.roster.as_ref()?;
         let people = self.scene.people.iter().map(|(id, name, _)| {
             (
                 name.clone(),
-                saved::Person {
+                SavedPerson {
                     character: roster.get(name).cloned(),
                     body: self.world.saved(id),
                     mind: self.minds.saved(id),
                 },
             )
         });
-        Some(saved::Run {
+        Some(SavedRun {
             scenario: self.setup.scenario.clone(),
             seed: self.scene.seed,
             tick: self.tick,
             people: people.collect(),
             facts: self.minds.saved_facts(),
             conversations: self.minds.saved_conversations(),
-            events: self.world.unreported().collect(),
+            events: self.world.pending_events().collect(),
         })
     }
 
     /// Restores a saved run. `program` may be a different version from the one that it was saved with.
-    pub fn restored(program: Arc<Program>, saved: &saved::Run) -> Self {
+    pub fn restored(program: Arc<Program>, saved: &SavedRun) -> Self {
         let people = saved.people.iter().filter(|(name, _)| &***name != Scenario::USER).take(crate::limits::CHARACTERS);
         let roster = people.filter_map(|(name, person)| Some((name.clone(), person.character.clone()?))).collect();
         let setup = Setup {
@@ -270,10 +270,10 @@ impl Simulation {
     pub fn bytes(&self) -> usize {
         let sightings: usize = self.report.percepts.iter().map(|percept| percept.sightings.len()).sum();
         let bodies = self.scene.people.len() * (size_of::<Body>() + size_of::<Percept>() + BODY_HEAP_BYTES);
-        self.minds.bytes() + bodies + sightings * size_of::<Sighting>()
+        self.minds.bytes() + bodies + sightings * size_of::<SensedPerson>()
     }
 
-    pub fn insight(&self, person: PersonId) -> Insight {
-        self.minds.insight(person, &self.report)
+    pub fn mind_view(&self, person: PersonId) -> MindView {
+        self.minds.mind_view(person, &self.report)
     }
 }

@@ -70,7 +70,7 @@ impl Joint {
     }
 
     /// The same joint on the other side of the body. A joint of the trunk or head is its own opposite.
-    pub fn twin(self) -> Self {
+    pub fn opposite(self) -> Self {
         let step = match self {
             Self::LeftShoulder | Self::LeftArm | Self::LeftForearm | Self::LeftHand => 4,
             Self::RightShoulder | Self::RightArm | Self::RightForearm | Self::RightHand => -4,
@@ -83,7 +83,7 @@ impl Joint {
 
     /// -1 for a joint on the right, and 1 for any other.
     pub fn side(self) -> f32 {
-        if self.twin() < self { -1.0 } else { 1.0 }
+        if self.opposite() < self { -1.0 } else { 1.0 }
     }
 }
 

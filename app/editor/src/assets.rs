@@ -7,8 +7,8 @@ use mien_model::unstable::diagnostic::quoted;
 use mien_model::unstable::format::{Asset, FORMAT, Kind};
 use mien_model::unstable::ids::free_name;
 use mien_model::unstable::json::{Edit, Pointer, pretty};
-use mien_model::unstable::program::{Renames, Scenario, Space, Symbol};
-use mien_model::unstable::project::{Document, Project};
+use mien_model::unstable::program::{Namespace, Renames, Scenario, Symbol};
+use mien_model::unstable::project::{Document, ProjectFiles};
 use serde_json::{Value, json};
 
 use super::{Change, ProjectEditor};
@@ -45,7 +45,7 @@ pub fn template(kind: Kind) -> String {
 }
 
 /// The path for a new asset. Fails if `name` is not a valid file name, or is taken.
-pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, String> {
+pub fn new_path(project: &ProjectFiles, kind: Kind, name: &str) -> Result<PathBuf, String> {
     check_file_name(name)?;
     // A body channel can name a posture or a gesture, so the two share one namespace.
     let is_motion = |kind| matches!(kind, Kind::Posture | Kind::Gesture);
@@ -62,7 +62,7 @@ pub fn new_path(project: &Project, kind: Kind, name: &str) -> Result<PathBuf, St
 }
 
 /// The folder of the other assets of this kind. The first of a kind gets its own folder, if other kinds have theirs.
-fn folder_for(project: &Project, kind: Kind) -> PathBuf {
+fn folder_for(project: &ProjectFiles, kind: Kind) -> PathBuf {
     let own_folder = |kind: Kind| PathBuf::from(format!("{}s", kind.word().trim_end_matches('s')));
     match project.of_kind(kind).next().and_then(|other| other.path().parent()) {
         Some(folder) => folder.to_owned(),
@@ -72,7 +72,7 @@ fn folder_for(project: &Project, kind: Kind) -> PathBuf {
 }
 
 /// A valid, unused asset name based on `wanted`.
-pub fn free_asset_name(project: &Project, kind: Kind, wanted: &str) -> String {
+pub fn free_asset_name(project: &ProjectFiles, kind: Kind, wanted: &str) -> String {
     let plain = wanted.replace(|c: char| NOT_IN_FILE_NAMES.contains(&c) || c.is_control(), " ");
     let plain = plain[..plain.floor_char_boundary(LONGEST_NAME_BYTES - 20)]
         .trim_matches(|c: char| c == '.' || c.is_whitespace());
@@ -91,12 +91,12 @@ fn check_file_name(name: &str) -> Result<(), String> {
     }
 }
 
-pub fn create(project: &Project, kind: Kind, name: &str) -> Result<(Change, PathBuf), String> {
+pub fn create(project: &ProjectFiles, kind: Kind, name: &str) -> Result<(Change, PathBuf), String> {
     let path = new_path(project, kind, name)?;
     Ok((Change::new(format!("New {}", kind.word())).write(&path, template(kind)), path))
 }
 
-pub fn duplicate(project: &Project, original: &Document) -> (Change, PathBuf) {
+pub fn duplicate(project: &ProjectFiles, original: &Document) -> (Change, PathBuf) {
     let name = free_asset_name(project, original.kind(), original.name());
     let path = original.path().with_file_name(original.kind().file_name(&name));
     let pinned = pin_targets(project, original.name(), original.name()).filter(|(path, _)| path == original.path());
@@ -112,18 +112,20 @@ pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result
         return Ok(change);
     }
     check_new_name(editor, symbol, new_name)?;
-    let is_local =
-        matches!(symbol.space, Space::State(_) | Space::Transition(_) | Space::Person(_) | Space::Control(_));
+    let is_local = matches!(
+        symbol.space,
+        Namespace::State(_) | Namespace::Transition(_) | Namespace::Person(_) | Namespace::Control(_)
+    );
     if let Some(broken) = project.documents().find(|document| document.root().is_none()).filter(|_| !is_local) {
         return Err(format!("{} cannot be read, and may use this name. Mend it first.", broken.path().display()));
     }
     let mut texts = rewrite_uses(project, symbol, new_name);
     texts.extend(match symbol.space {
-        Space::Asset(Kind::Machine) => pin_targets(project, &symbol.name, new_name),
-        Space::Asset(Kind::Targets) => pin_targets(project, &symbol.name, &symbol.name),
+        Namespace::Asset(Kind::Machine) => pin_targets(project, &symbol.name, new_name),
+        Namespace::Asset(Kind::Targets) => pin_targets(project, &symbol.name, &symbol.name),
         _ => None,
     });
-    if let Space::Asset(kind) = symbol.space
+    if let Namespace::Asset(kind) = symbol.space
         && let Some(old) = project.find(kind, &symbol.name)
     {
         let own = texts.iter().position(|(path, _)| path == old.path()).map(|index| texts.remove(index).1);
@@ -142,30 +144,32 @@ fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result
         project.find(kind, file).and_then(|document| document.root()?.at(&Pointer::to([map, name]))).is_some()
     };
     let is_taken = match &symbol.space {
-        Space::Asset(kind) if name.to_lowercase() != symbol.name.to_lowercase() => {
+        Namespace::Asset(kind) if name.to_lowercase() != symbol.name.to_lowercase() => {
             new_path(project, *kind, name).map(|_| false)?
         }
-        Space::Asset(kind) => project.find(*kind, name).is_some(),
-        Space::State(machine) => is_key(Kind::Machine, machine, "states"),
-        Space::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
-        Space::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
-        Space::Person(scenario) => {
+        Namespace::Asset(kind) => project.find(*kind, name).is_some(),
+        Namespace::State(machine) => is_key(Kind::Machine, machine, "states"),
+        Namespace::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
+        Namespace::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
+        Namespace::Person(scenario) => {
             name == Scenario::USER || ["characters", "crowds"].iter().any(|map| is_key(Kind::Scenario, scenario, map))
         }
-        Space::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
-        Space::Pole | Space::Fact => {
+        Namespace::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
+        Namespace::Pole | Namespace::Fact => {
             vocabulary.pole(name).is_some_and(|pole| pole.name != symbol.name) || vocabulary.facts.id(name).is_some()
         }
         _ => !uses_of(project, &symbol.space.clone().of(name)).is_empty(),
     };
-    let is_in_expressions =
-        matches!(symbol.space, Space::Pole | Space::Fact | Space::Group | Space::Place | Space::Asset(Kind::Goal));
+    let is_in_expressions = matches!(
+        symbol.space,
+        Namespace::Pole | Namespace::Fact | Namespace::Group | Namespace::Place | Namespace::Asset(Kind::Goal)
+    );
     match name {
         _ if name.trim().is_empty() => Err("Type a name.".to_owned()),
         _ if is_taken => {
             Err(format!("There is already a {} called {}. Choose another name.", symbol.space.word(), quoted(name)))
         }
-        _ if matches!(symbol.space, Space::Node(_)) && name.contains('.') => {
+        _ if matches!(symbol.space, Namespace::Node(_)) && name.contains('.') => {
             Err("A node's name cannot hold a dot. Leave it out.".to_owned())
         }
         _ if is_in_expressions && name.contains(['`', '{', '}']) => {
@@ -176,7 +180,7 @@ fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result
 }
 
 /// Adds a goal and a rule that make `character` run the machine with whoever they notice.
-pub fn add_goal_and_rule(project: &Project, machine: &str, character: &Document) -> Result<Change, String> {
+pub fn add_goal_and_rule(project: &ProjectFiles, machine: &str, character: &Document) -> Result<Change, String> {
     let (goal, rules) = (free_asset_name(project, Kind::Goal, machine), free_asset_name(project, Kind::Rules, machine));
     let effect = json!({"type": "activate", "goal": goal, "target": "actor"});
     let rule_file = json!({"goal": {"on noticing someone": {"on": "entered_attention", "then": [effect]}}});
@@ -191,7 +195,7 @@ pub fn add_goal_and_rule(project: &Project, machine: &str, character: &Document)
 
 /// A targets file with no `machine` key is linked to the machine of the same name, which a rename or a copy would
 /// break. Returns such a file's path, and its text with `machine` written in.
-fn pin_targets(project: &Project, shared_name: &str, machine: &str) -> Option<(PathBuf, String)> {
+fn pin_targets(project: &ProjectFiles, shared_name: &str, machine: &str) -> Option<(PathBuf, String)> {
     let document = project.find(Kind::Machine, shared_name).and(project.find(Kind::Targets, shared_name))?;
     let edit = Edit::Set(Pointer::to(["machine"]), json!(machine));
     let is_tied_by_name = matches!(document.asset(), Some(Asset::Targets(file)) if file.machine.is_none());

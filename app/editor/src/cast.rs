@@ -1,7 +1,7 @@
 //! Imports a personality table as a cast, and uses it for a scenario's crowd.
 
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, Node, Pointer, number};
+use mien_model::unstable::json::{Edit, JsonNode, Pointer, number};
 use mien_model::unstable::limits;
 use mien_model::unstable::personality::BIG_FIVE;
 use mien_model::unstable::table::Table;
@@ -39,7 +39,7 @@ pub fn import(
     else {
         return Ok(change);
     };
-    let crowds = document.root().and_then(|root| root.get("crowds")).map_or(&[][..], Node::members);
+    let crowds = document.root().and_then(|root| root.get("crowds")).map_or(&[][..], JsonNode::members);
     let crowd = Pointer::to(["crowds", crowds.first().map_or("crowd", |first| &first.key)]);
     let mut edits =
         vec![Edit::Set(crowd.key("cast"), json!(name)), Edit::Set(crowd.key("count"), json!(staging.count))];

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::{
-    Changed, Changes, check_readable_size, keep_unconverted, read_regular, write_atomically,
+    ChangedFile, Changes, check_readable_size, keep_unconverted, read_regular, write_atomically,
 };
 
 use super::history::{FileVersion, UndoStep};
@@ -124,7 +124,7 @@ impl ProjectEditor {
     /// Applies recovered changes as one undo step. A file that has changed on disk since then becomes a conflict.
     pub fn restore(&mut self, changes: &Changes) {
         let mut versions = Vec::new();
-        for Changed { path, document, is_overtaken } in changes.against(&self.on_disk, &self.location) {
+        for ChangedFile { path, document, is_overtaken } in changes.against(&self.on_disk, &self.location) {
             if is_overtaken {
                 self.conflicts.insert(path.clone(), FileVersion::of(self.on_disk.get(&path)));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, Edit, Member, Node, Pointer};
+use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer};
 use mien_model::unstable::project::Document;
 use serde_json::{Map, Value, json};
 
@@ -36,8 +36,8 @@ pub trait PartKind: Copy + Ord + 'static {
     }
 
     /// The items of this kind in a file or a fragment, skipping a `note` about the map itself.
-    fn entries(self, root: Option<&Node>) -> impl Iterator<Item = &Member> {
-        let members = root.and_then(|root| root.get(self.key())).map_or(&[][..], Node::members);
+    fn entries(self, root: Option<&JsonNode>) -> impl Iterator<Item = &Member> {
+        let members = root.and_then(|root| root.get(self.key())).map_or(&[][..], JsonNode::members);
         members.iter().filter(|member| &*member.key != "note" || member.value.text().is_none())
     }
 }
@@ -57,7 +57,7 @@ pub trait GraphDocument {
     /// Adds a fragment under free names, with its top left at `at`, or else beside where it was copied from.
     fn paste(&self, label: &str, text: &str, at: Option<Position>) -> Option<(Change, PartSet<Self::Kind>)>;
 
-    fn node(&self, pointer: &Pointer) -> Option<&Node> {
+    fn node(&self, pointer: &Pointer) -> Option<&JsonNode> {
         self.document().root()?.at(pointer)
     }
 
@@ -119,13 +119,13 @@ pub fn removal_edits(kind: impl PartKind, name: &str) -> impl Iterator<Item = Ed
 }
 
 /// Every part of a fragment, with positions shifted so that their top left is at `corner`.
-pub fn unpack<S: PartKind>(fragment: &Node, corner: Option<Position>) -> Vec<(S, &Member, Position)> {
+pub fn unpack<S: PartKind>(fragment: &JsonNode, corner: Option<Position>) -> Vec<(S, &Member, Position)> {
     let entries = S::LISTED.into_iter().flat_map(|kind| kind.entries(Some(fragment)).map(move |entry| (kind, entry)));
     let with_position = |(kind, entry): (S, _)| {
         let entry: &Member = entry;
-        let pair = kind.place(&entry.key).map(|place| fragment.at(&place).map_or(&[][..], Node::items));
+        let pair = kind.place(&entry.key).map(|place| fragment.at(&place).map_or(&[][..], JsonNode::items));
         let at = pair.map(|pair| {
-            [0, 1].map(|axis| pair.get(axis).and_then(Node::number).unwrap_or_default().clamp(-1e7, 1e7) as f32)
+            [0, 1].map(|axis| pair.get(axis).and_then(JsonNode::number).unwrap_or_default().clamp(-1e7, 1e7) as f32)
         });
         (kind, entry, at)
     };

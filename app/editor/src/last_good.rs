@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use mien_model::unstable::compile::{Compiled, affects_runs, compile};
 use mien_model::unstable::program::{Program, Renames};
-use mien_model::unstable::project::Project;
+use mien_model::unstable::project::ProjectFiles;
 use mien_model::unstable::simulation::Input;
 
 /// The version of the project that runs. A file with new errors stays at its last good version, and the rest move on.
 pub(super) struct LastGoodProgram {
-    project: Project,
+    project: ProjectFiles,
     program: Arc<Program>,
     /// The error count of `program`. It is above zero if the project was opened with errors, and so has no good
     /// version.
@@ -19,7 +19,7 @@ pub(super) struct LastGoodProgram {
 }
 
 impl LastGoodProgram {
-    pub fn new(project: &Project, compiled: &Compiled) -> Self {
+    pub fn new(project: &ProjectFiles, compiled: &Compiled) -> Self {
         let (program, errors) = (compiled.program.clone(), blocking_errors(compiled));
         Self { project: project.clone(), program, errors, pending_renames: Renames::default(), unsent: None }
     }
@@ -28,7 +28,7 @@ impl LastGoodProgram {
         &self.program
     }
 
-    pub fn follow(&mut self, draft: &Project, compiled: &Compiled, renames: &Renames) {
+    pub fn follow(&mut self, draft: &ProjectFiles, compiled: &Compiled, renames: &Renames) {
         self.pending_renames.extend(renames.clone());
         if !self.accept(draft, compiled) {
             let with_last_good = self.with_last_good(draft, compiled);
@@ -41,7 +41,7 @@ impl LastGoodProgram {
     }
 
     /// The draft, with each faulty or deleted file replaced by the version that last ran.
-    fn with_last_good(&self, draft: &Project, compiled: &Compiled) -> Project {
+    fn with_last_good(&self, draft: &ProjectFiles, compiled: &Compiled) -> ProjectFiles {
         let mut with_last_good = draft.clone();
         compiled.errors().for_each(|error| with_last_good.remove(&error.file));
         for document in self.project.documents() {
@@ -52,9 +52,10 @@ impl LastGoodProgram {
         with_last_good
     }
 
-    fn accept(&mut self, project: &Project, compiled: &Compiled) -> bool {
+    fn accept(&mut self, project: &ProjectFiles, compiled: &Compiled) -> bool {
         let errors = blocking_errors(compiled);
-        let unreadable = |project: &Project| project.documents().filter(|document| document.root().is_none()).count();
+        let unreadable =
+            |project: &ProjectFiles| project.documents().filter(|document| document.root().is_none()).count();
         // A file that does not parse hides its other errors, so the error count alone is not enough.
         if errors > self.errors || unreadable(project) > unreadable(&self.project) {
             return false;

@@ -30,19 +30,19 @@ use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::output::OutputGuard;
 use mien_model::unstable::program::{Program, Renames};
-use mien_model::unstable::project::{Document, Location, Project};
+use mien_model::unstable::project::{Document, Location, ProjectFiles};
 use mien_model::unstable::simulation::Input;
 
 pub struct ProjectEditor {
     location: Location,
-    project: Project,
+    project: ProjectFiles,
     compiled: Compiled,
     /// Warnings about files that are ignored because their names are slightly wrong, and about unreadable folders.
     unread: Vec<Diagnostic>,
     /// Counts the changes to `project`, so that what is derived from it knows when it is stale.
     revision: u64,
     /// The files as they were last read or written.
-    on_disk: Project,
+    on_disk: ProjectFiles,
     /// For each file that changed on disk under unsaved edits, the disk's version.
     conflicts: BTreeMap<PathBuf, FileVersion>,
     history: UndoHistory,
@@ -66,7 +66,7 @@ impl ProjectEditor {
     }
 
     /// An editor that is not backed by disk, for the files of a recording or of a past moment.
-    pub fn detached(location: Location, project: Project) -> Self {
+    pub fn detached(location: Location, project: ProjectFiles) -> Self {
         // Each gets its own range of revisions, so that caches keyed by revision never match another editor's.
         static MADE: AtomicU64 = AtomicU64::new(1);
         Self {
@@ -76,7 +76,7 @@ impl ProjectEditor {
         }
     }
 
-    fn of(project: Project, unread: Vec<Diagnostic>, location: Location) -> Self {
+    fn of(project: ProjectFiles, unread: Vec<Diagnostic>, location: Location) -> Self {
         let compiled = compile_with_warnings(&project, &unread);
         Self {
             runnable: LastGoodProgram::new(&project, &compiled),
@@ -109,7 +109,7 @@ impl ProjectEditor {
         guard
     }
 
-    pub fn project(&self) -> &Project {
+    pub fn project(&self) -> &ProjectFiles {
         &self.project
     }
 
@@ -250,7 +250,7 @@ fn unread_in(location: &Location) -> Vec<Diagnostic> {
     [location.misnamed(), location.unreadable_folders()].concat()
 }
 
-fn compile_with_warnings(project: &Project, unread: &[Diagnostic]) -> Compiled {
+fn compile_with_warnings(project: &ProjectFiles, unread: &[Diagnostic]) -> Compiled {
     let mut compiled = compile(project);
     compiled.diagnostics.extend_from_slice(unread);
     compiled.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mien_model::unstable::json::{self, Edit, Member, Node, Pointer};
+use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer};
 use mien_model::unstable::machine::Machine;
 use mien_model::unstable::project::Document;
 use serde_json::json;
@@ -80,7 +80,7 @@ impl MachineDocument<'_> {
             entry
                 .value
                 .get(end)
-                .and_then(Node::text)
+                .and_then(JsonNode::text)
                 .is_some_and(|state| parts.contains(&(MachinePartKind::State, state.to_owned())))
         };
         let entries = MachinePartKind::Transition.entries(self.document.root());

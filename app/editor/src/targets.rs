@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mien_model::unstable::format::{Asset, Kind};
-use mien_model::unstable::project::{Document, Project};
+use mien_model::unstable::project::{Document, ProjectFiles};
 use serde_json::json;
 
 use super::Change;
@@ -15,7 +15,7 @@ pub fn machine_of(document: &Document) -> Option<&str> {
 }
 
 /// The path of a machine's targets file and, if it does not exist yet, the change that creates it.
-pub fn find_or_create(project: &Project, machine: &str) -> Result<(Option<Change>, PathBuf), String> {
+pub fn find_or_create(project: &ProjectFiles, machine: &str) -> Result<(Option<Change>, PathBuf), String> {
     let is_its = |document: &Document| machine_of(document).unwrap_or(document.name()) == machine;
     if let Some(found) = project.of_kind(Kind::Targets).map(|document| &**document).find(|it| is_its(it)) {
         return Ok((None, found.path().to_owned()));

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use mien_model::unstable::body::Joint;
-use mien_model::unstable::bvh::{Take, TakeError};
+use mien_model::unstable::bvh::{BvhClip, BvhError};
 use mien_model::unstable::compile::affects_runs;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::history::Script;
+use mien_model::unstable::history::InputLog;
 use mien_model::unstable::output::{OutputGuard, OutputKind};
 use mien_model::unstable::recording::{Recording, is_recording};
 use mien_model::unstable::scene::Setup;
@@ -66,26 +66,27 @@ pub fn execute(options: &BvhArgs) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.source);
     let (recording, from) = (read_recording(options)?, options.from.unwrap_or(0));
-    let script = match &recording {
-        Some(recording) => recording.script.clone(),
-        None => {
-            Script { end: options.to.unwrap_or(from.saturating_add(USUAL)), ..Script::new(start(options, &mut guard)?) }
-        }
+    let input_log = match &recording {
+        Some(recording) => recording.input_log.clone(),
+        None => InputLog {
+            end: options.to.unwrap_or(from.saturating_add(USUAL)),
+            ..InputLog::new(start(options, &mut guard)?)
+        },
     };
-    let asked = Take::within(&script, from..options.to.unwrap_or(Tick::MAX)).map_err(Failure::WrongCall)?;
+    let asked = BvhClip::within(&input_log, from..options.to.unwrap_or(Tick::MAX)).map_err(Failure::WrongCall)?;
     let motion = guard.claim(&options.out, OutputKind::Motion)?;
     let joints = options.joints.as_deref().map(|path| guard.claim(path, OutputKind::Joints)).transpose()?;
 
-    let (bar, mut mismatch) = (output::progress(asked.end - script.start.tick(), "Simulating"), None);
-    let take = Take::of(&script, &options.character, asked.clone(), |simulation| {
+    let (bar, mut mismatch) = (output::progress(asked.end - input_log.start.tick(), "Simulating"), None);
+    let take = BvhClip::of(&input_log, &options.character, asked.clone(), |simulation| {
         bar.inc(1);
         mismatch = recording.as_ref().and_then(|recording| recording.mismatch(simulation));
         mismatch.is_none()
     });
     drop(bar);
     let take = take.map_err(|error| match error {
-        TakeError::Refused(why) => Failure::WrongCall(why),
-        TakeError::Cancelled => Failure::Input(format!(
+        BvhError::Refused(why) => Failure::WrongCall(why),
+        BvhError::Cancelled => Failure::Input(format!(
             "This version of Mien would simulate {} differently, and so cannot pose it. Export it with the version that made it.",
             options.source.display()
         )),

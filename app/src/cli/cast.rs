@@ -93,8 +93,8 @@ fn read_key(key: &Path, encoding: Option<&'static Encoding>) -> Result<KeyChoice
     ScoringKey::read(&bytes, encoding).map(KeyChoice::Own).map_err(|error| reported(key, &error))
 }
 
-fn read_bytes(path: &Path, way_out: &str) -> Result<Vec<u8>, Failure> {
-    read_limited(path).map_err(|error| Failure::Input(format!("Cannot read {}: {error}. {way_out}.", path.display())))
+fn read_bytes(path: &Path, remedy: &str) -> Result<Vec<u8>, Failure> {
+    read_limited(path).map_err(|error| Failure::Input(format!("Cannot read {}: {error}. {remedy}.", path.display())))
 }
 
 fn reported(path: &Path, error: &TableError) -> Failure {

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::controller::{Controller, Signals, Timing};
 use mien_model::unstable::diagnostic::{Diagnostic, quoted, suggest};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::{Id, Name};
 use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{Assumed, Vocabulary};
+use mien_model::unstable::program::{AssumedScope, Vocabulary};
 use serde::Serialize;
 
 use super::columns::{decimal, table};
@@ -57,7 +57,7 @@ pub fn execute(options: &EvalArgs) -> Result<(), Failure> {
     let (parameters, read): (Vec<_>, Vec<_>) = options.settings.iter().cloned().partition(is_parameter);
     // A parameter and a fact can share a name, and then both get the value.
     let shared = parameters.iter().filter(|given| vocabulary.facts.id(&given.name).is_some()).cloned();
-    let given = FlagValues::resolve(&loaded, &[], &[read, shared.collect()].concat(), Context::Controller)?;
+    let given = FlagValues::resolve(&loaded, &[], &[read, shared.collect()].concat(), ExprContext::Controller)?;
     let masks = stack.iter().filter_map(|(name, settled)| vocabulary.trait_value(name, settled.value));
     let personality = given.personality(program, masks.collect());
 
@@ -66,7 +66,7 @@ pub fn execute(options: &EvalArgs) -> Result<(), Failure> {
         (Setting::Trait(id), _) => Some(personality.get(id)),
         (_, name) => value_of(&parameters, name).or(stack.get(name).map(|settled| settled.value)),
     });
-    let scope = Assumed { program, personality: &personality, values: &given.values };
+    let scope = AssumedScope { program, personality: &personality, values: &given.values };
     signals.read(controller, &scope, |echo| value_of(&options.others, &echo.node).unwrap_or_default());
     signals.evaluate(controller, Timing::Settled);
     let values = EvalReport {
@@ -93,17 +93,16 @@ fn warn_of_unmatched(
         if shown.iter().any(|problem| problem.cause.starts_with(&format!("{} matches no", quoted(name)))) {
             continue;
         }
-        let way_out = suggest(name, known.clone(), "it has no effect on this controller.");
-        report::warning(&format!("{} in {} matches no parameter. {way_out}", quoted(name), quoted(&settled.from)));
+        let remedy = suggest(name, known.clone(), "it has no effect on this controller.");
+        report::warning(&format!("{} in {} matches no parameter. {remedy}", quoted(name), quoted(&settled.from)));
     }
 }
 
 fn check_others(others: &[NameValue], controller: &Controller) -> Result<(), Failure> {
-    let read = controller.echoes.iter().map(|echo| &*echo.node);
+    let read = controller.partner_inputs.iter().map(|echo| &*echo.node);
     for given in others.iter().filter(|given| !read.clone().any(|node| node == given.name)) {
-        let way_out = suggest(&given.name, read.clone(), "name one that an \"other\" node reads.");
-        let message =
-            format!("--other: the controller does not read {} of its partner. {way_out}", quoted(&given.name));
+        let remedy = suggest(&given.name, read.clone(), "name one that an \"other\" node reads.");
+        let message = format!("--other: the controller does not read {} of its partner. {remedy}", quoted(&given.name));
         // The partner has every node that this controller has, whether or not it is read.
         match controller.slots.id(&given.name) {
             Some(_) => report::warning(&message),

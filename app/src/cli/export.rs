@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mien_model::unstable::compile::Context;
-use mien_model::unstable::foreign::{ExportFormat, export};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::compile::ExprContext;
+use mien_model::unstable::diagrams::{ExportFormat, export};
+use mien_model::unstable::program::AssumedScope;
 
 use super::failure::Failure;
 use super::given::{FlagValues, NameValue};
@@ -37,10 +37,10 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
 pub fn execute(options: &ExportArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Goal)?;
     let personality = &given.personality(program, Vec::new());
     let values = &[program.assumptions_of(machine), given.values].concat();
-    let exported = export(machine, &Assumed { program, personality, values }, options.to);
+    let exported = export(machine, &AssumedScope { program, personality, values }, options.to);
     let exported = exported.map_err(|refusal| Failure::Input(refusal.0))?;
     exported.remarks.iter().for_each(|remark| report::note(remark));
     output::text(&exported.text)

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use mien_model::unstable::compile::{Context, parse_setting};
+use mien_model::unstable::compile::{ExprContext, parse_setting};
 use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::expr::{Role, Var};
+use mien_model::unstable::expr::{ExprRole, Var};
 use mien_model::unstable::ids::TraitId;
 use mien_model::unstable::personality::{Personality, TRAIT_RANGE};
 use mien_model::unstable::program::{Dimension, Program, Vocabulary};
@@ -53,8 +53,8 @@ impl NameValue {
         let found = vocabulary.trait_value(&self.name, self.value).ok_or_else(|| {
             let traits = vocabulary.poles().filter(|pole| matches!(pole.dimension, Dimension::Trait(_)));
             let otherwise = "use --set for a fact, a mood or an attitude.";
-            let way_out = suggest(&self.name, traits.map(|pole| &*pole.name), otherwise);
-            Failure::WrongCall(format!("Unknown trait {}. {way_out}", quoted(&self.name)))
+            let remedy = suggest(&self.name, traits.map(|pole| &*pole.name), otherwise);
+            Failure::WrongCall(format!("Unknown trait {}. {remedy}", quoted(&self.name)))
         })?;
         self.require_within(TRAIT_RANGE).map(|()| found)
     }
@@ -65,7 +65,7 @@ impl FlagValues {
         loaded: &LoadedProject,
         traits: &[NameValue],
         settings: &[NameValue],
-        context: Context,
+        context: ExprContext,
     ) -> Result<Self, Failure> {
         let vocabulary = &loaded.program.vocabulary;
         let traits = traits.iter().map(|given| given.as_trait(vocabulary)).collect::<Result<_, _>>()?;
@@ -75,7 +75,7 @@ impl FlagValues {
                 Ok((var, value)) => {
                     vocabulary.range(var).map_or(Ok(()), |range| setting.require_within(range))?;
                     match var {
-                        Var::Trait(Role::Me, id) => given.traits.push((id, value)),
+                        Var::Trait(ExprRole::Me, id) => given.traits.push((id, value)),
                         _ => given.values.push((var, value)),
                     }
                 }

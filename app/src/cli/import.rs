@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use mien_model::unstable::foreign::{ImportError, import};
+use mien_model::unstable::diagrams::{ImportError, import};
 use mien_model::unstable::output::OutputGuard;
 
 use super::failure::Failure;
@@ -32,8 +32,8 @@ pub fn execute(options: &ImportArgs) -> Result<(), Failure> {
     let out = guard.claim_machine(&options.out, |_| options.force)?;
     let imported = import(&options.file, options.encoding).map_err(|error| {
         if matches!(error, ImportError::Encoding(..)) {
-            let way_out = "Save it as UTF-8, or name its encoding with --encoding, as in --encoding windows-1252.";
-            return Failure::input(format!("{error} {way_out}"));
+            let remedy = "Save it as UTF-8, or name its encoding with --encoding, as in --encoding windows-1252.";
+            return Failure::input(format!("{error} {remedy}"));
         }
         if let ImportError::Faulty(problems) = &error {
             problems.iter().for_each(report::diagnostic);

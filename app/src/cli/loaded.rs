@@ -8,7 +8,7 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::output::OutputGuard;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::project::{Document, Location, Project};
+use mien_model::unstable::project::{Document, Location, ProjectFiles};
 
 use super::failure::Failure;
 use super::output::counted;
@@ -17,7 +17,7 @@ use super::report;
 /// The project at or above a path, compiled.
 pub struct LoadedProject {
     pub location: Location,
-    pub project: Project,
+    pub project: ProjectFiles,
     pub program: Arc<Program>,
     diagnostics: Vec<Diagnostic>,
 }

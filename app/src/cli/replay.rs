@@ -74,39 +74,41 @@ pub fn execute(options: &ReplayArgs) -> Result<(), Failure> {
     edited.iter().for_each(|(_, loaded)| loaded.protect(&mut guard));
     let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
     let recording = open(&options.recording)?;
-    let (script, is_edited) = (&recording.script, options.project.is_some());
+    let (input_log, is_edited) = (&recording.input_log, options.project.is_some());
     let mut simulation = match edited {
-        Some((path, loaded)) => edited_start(path, loaded, &script.start)?,
-        None => (*script.start).clone(),
+        Some((path, loaded)) => edited_start(path, loaded, &input_log.start)?,
+        None => (*input_log.start).clone(),
     };
     let mut trace = trace.map(TraceFile::begin).transpose()?;
     let (mut difference, mut drift) = (None, None);
-    for tick in output::progress(script.end - simulation.tick(), "Replaying").wrap_iter(simulation.tick()..script.end) {
+    for tick in
+        output::progress(input_log.end - simulation.tick(), "Replaying").wrap_iter(simulation.tick()..input_log.end)
+    {
         // Skip recorded reloads, since the edited files replace every recorded version.
-        let cues = script.cues.at(tick).filter(|cue| !(is_edited && cue.is_reload()));
-        cues.map(|cue| cue.input()).for_each(|input: Input| _ = simulation.apply(&input));
+        let inputs = input_log.inputs.at(tick).filter(|logged_input| !(is_edited && logged_input.is_reload()));
+        inputs.map(|logged_input| logged_input.input()).for_each(|input: Input| _ = simulation.apply(&input));
         simulation.step();
         trace.iter_mut().try_for_each(|trace| simulation.trace().try_for_each(|line| trace.write(&line)))?;
         if difference.is_none() {
-            difference = recording.different_deed(&simulation);
+            difference = recording.first_different_mark(&simulation);
             drift = drift.or_else(|| difference.is_none().then(|| recording.drift(&simulation))?.map(|_| tick));
         } else if trace.is_none() || !is_edited {
             break;
         }
     }
-    let mismatch = difference.clone().map(|deed| Mismatch::Deed(Box::new(deed))).or(drift.map(Mismatch::State));
+    let mismatch = difference.clone().map(|deed| Mismatch::Mark(Box::new(deed))).or(drift.map(Mismatch::State));
     if let Some(mismatch) = mismatch.as_ref().filter(|_| !is_edited) {
         report::warning(&recording.explain(mismatch));
         trace.iter_mut().try_for_each(|trace| write_recorded_trace(&recording, trace, simulation.tick()))?;
     }
     trace.map_or(Ok(()), TraceFile::finish)?;
-    let scene = script.start.scene();
+    let scene = input_log.start.scene();
     let outcome = ReplayReport {
         scenario: scene.scenario_name.clone(),
         seed: scene.seed,
-        ticks: script.end - script.start.tick(),
-        seconds: seconds(script.end - script.start.tick()),
-        inputs: script.cues.len(),
+        ticks: input_log.end - input_log.start.tick(),
+        seconds: seconds(input_log.end - input_log.start.tick()),
+        inputs: input_log.inputs.len(),
         note: recording.note.as_deref(),
         whole: recording.warning.is_none(),
         same: mismatch.is_none(),
@@ -140,7 +142,7 @@ fn write_recorded_trace(recording: &Recording, file: &mut TraceFile, next_tick: 
 
 impl FirstDifference {
     fn new(difference: Difference) -> Self {
-        let [recorded, replayed] = difference.deeds();
+        let [recorded, replayed] = difference.verb_phrases();
         Self { tick: difference.tick, character: difference.character, recorded, replayed }
     }
 }

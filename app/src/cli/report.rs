@@ -22,7 +22,7 @@ pub fn note(message: &str) {
 }
 
 pub fn diagnostic(diagnostic: &Diagnostic) {
-    let Diagnostic { severity, file, line, column, cause, way_out, excerpt, highlight, .. } = diagnostic;
+    let Diagnostic { severity, file, line, column, cause, remedy, excerpt, highlight, .. } = diagnostic;
     let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let path = printable(&file.to_string_lossy());
     let lead = printable(&excerpt[..highlight.start]);
@@ -35,7 +35,7 @@ pub fn diagnostic(diagnostic: &Diagnostic) {
     show(
         group
             .elements(quote.map(|quote| quote.path(is_quote_enough.then_some(&*path))))
-            .element(Level::HELP.message(printable(way_out))),
+            .element(Level::HELP.message(printable(remedy))),
     );
 }
 
@@ -49,7 +49,7 @@ pub fn table_issue(severity: Severity, file: &Path, issue: &TableIssue) {
         line: issue.line.unwrap_or(1),
         column,
         cause: capitalised(&issue.cause),
-        way_out: capitalised(&issue.way_out) + ".",
+        remedy: capitalised(&issue.remedy) + ".",
         excerpt: issue.excerpt.clone(),
         highlight: offset..offset,
         span: Span::default(),

@@ -6,7 +6,7 @@ use mien_model::unstable::compile::compile_targets;
 use mien_model::unstable::diagnostic::{Diagnostic, quoted};
 use mien_model::unstable::format::{Asset, Kind, TargetsFile};
 use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::json::{Content, Node};
+use mien_model::unstable::json::{Content, JsonNode};
 use mien_model::unstable::output::{Output, OutputGuard};
 use mien_model::unstable::project::{Document, read_limited};
 use mien_model::unstable::tune::{Tuner, Tuning, Verdict};
@@ -96,8 +96,8 @@ fn claim_out(options: &TuneArgs, loaded: &LoadedProject, machine: MachineId) -> 
     Ok(guard.claim_machine(&options.out, |old| options.force || old.root().map(without_weights) == original)?)
 }
 
-fn without_weights(machine: &Node) -> Value {
-    fn value_of(node: &Node) -> Value {
+fn without_weights(machine: &JsonNode) -> Value {
+    fn value_of(node: &JsonNode) -> Value {
         match &node.content {
             Content::Null => Value::Null,
             Content::Truth(truth) => json!(truth),

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::DateTime;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::project::read_limited;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::recording::{EXTENSION, Recording, RecordingError};
 use mien_model::unstable::time::Tick;
 use serde::{Deserialize, Serialize};
@@ -296,9 +296,9 @@ impl Record {
     }
 
     /// A round as it ran, with the project as it was. `goes_on` hears the share that is read.
-    pub fn recording(&self, round: u32, goes_on: &dyn Fn(f32) -> bool) -> Result<Recording, RecordError> {
+    pub fn recording(&self, round: u32, keep_going: &dyn Fn(f32) -> bool) -> Result<Recording, RecordError> {
         let path = self.round_file(round);
-        Recording::open(&path, goes_on).map_err(|error| match error {
+        Recording::open(&path, keep_going).map_err(|error| match error {
             RecordingError::Newer(format) => RecordError::Newer(path, format),
             RecordingError::Unreadable(_) | RecordingError::NotARecording => RecordError::Damaged(path),
         })

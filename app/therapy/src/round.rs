@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use mien_model::unstable::controls::Controls;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::program::Program;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::{Command, Live, Runner, View};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use mien_model::unstable::history::Script;
+use mien_model::unstable::history::InputLog;
 use mien_model::unstable::recording::Recorder;
 use mien_model::unstable::simulation::Simulation;
 
@@ -14,23 +14,23 @@ use crate::{RecordError, at, private};
 /// scene, and a crash costs at most the last second. Dropping it ends the recording.
 pub struct RoundRecorder {
     path: PathBuf,
-    writer: Option<(Sender<Script>, JoinHandle<io::Result<()>>)>,
+    writer: Option<(Sender<InputLog>, JoinHandle<io::Result<()>>)>,
 }
 
 impl RoundRecorder {
     /// The project is on the disk when this returns, and takes the place of what the path held.
-    pub fn begin(path: &Path, script: &Script) -> Result<Self, RecordError> {
-        let recorder = private::replace(path, |file| Recorder::new(file.try_clone()?, &script.start))?;
-        let (script, (sender, scripts)) = (script.clone(), mpsc::channel());
+    pub fn begin(path: &Path, input_log: &InputLog) -> Result<Self, RecordError> {
+        let recorder = private::replace(path, |file| Recorder::new(file.try_clone()?, &input_log.start))?;
+        let (input_log, (sender, scripts)) = (input_log.clone(), mpsc::channel());
         Ok(Self {
             path: path.to_owned(),
-            writer: Some((sender, thread::spawn(move || write(recorder, script, &scripts)))),
+            writer: Some((sender, thread::spawn(move || write(recorder, input_log, &scripts)))),
         })
     }
 
     /// Takes the round as far as it has come. Fails once, if the disk has.
-    pub fn follow(&mut self, script: &Script) -> Result<(), RecordError> {
-        let has_stopped = self.writer.as_ref().is_some_and(|(sender, _)| sender.send(script.clone()).is_err());
+    pub fn follow(&mut self, input_log: &InputLog) -> Result<(), RecordError> {
+        let has_stopped = self.writer.as_ref().is_some_and(|(sender, _)| sender.send(input_log.clone()).is_err());
         if has_stopped { self.end() } else { Ok(()) }
     }
 
@@ -47,12 +47,12 @@ impl Drop for RoundRecorder {
     }
 }
 
-fn write(mut recorder: Recorder<File>, mut script: Script, later: &Receiver<Script>) -> io::Result<()> {
-    let mut simulation = Simulation::clone(&script.start);
+fn write(mut recorder: Recorder<File>, mut input_log: InputLog, later: &Receiver<InputLog>) -> io::Result<()> {
+    let mut simulation = Simulation::clone(&input_log.start);
     for next in later {
-        script = next;
-        recorder.run_to_end(&mut simulation, &script, |_| true)?;
+        input_log = next;
+        recorder.run_to_end(&mut simulation, &input_log, |_| true)?;
     }
-    recorder.apply_inputs(&mut simulation, &script)?;
+    recorder.apply_inputs(&mut simulation, &input_log)?;
     recorder.finish(&simulation, None, None)?.sync_all()
 }

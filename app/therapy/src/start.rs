@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::Asset;
 use mien_model::unstable::program::Program;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::scene::Setup;
 
 use crate::{Record, RecordError, private};
@@ -50,10 +50,10 @@ impl Start {
     }
 
     /// As a visit last stood, on its own copy of the project. `goes_on` hears how far the reading has come.
-    pub fn like(record: &Record, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordError> {
+    pub fn like(record: &Record, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordError> {
         let rounds = private::numbered(&record.folder, "round");
-        let readable = rounds.iter().rev().find_map(|&(round, _)| record.recording(round, goes_on).ok());
-        let first = readable.map_or_else(|| record.recording(1, goes_on), Ok)?.script.start;
+        let readable = rounds.iter().rev().find_map(|&(round, _)| record.recording(round, keep_going).ok());
+        let first = readable.map_or_else(|| record.recording(1, keep_going), Ok)?.input_log.start;
         let (values, people) = record.controls().unwrap_or((&first.setup().controls, &[]));
         Ok(Self {
             scene: record.heading.scene.clone(),

@@ -15,7 +15,7 @@ use super::run_state::{RunKey, RunState};
 use super::state_space::{CallStack, take};
 use crate::ids::{MachineId, TransitionId};
 use crate::machine::Weighing;
-use crate::program::Assumed;
+use crate::program::AssumedScope;
 
 /// How often the observer must name the right character.
 pub const SURE: f64 = 0.95;
@@ -36,13 +36,13 @@ pub struct Distinction {
     /// How often the observer is right after one run.
     pub accuracy_of_one: f64,
     /// The transitions that distinguish the characters, strongest first. Empty if the two behave alike.
-    pub giveaways: Vec<Giveaway>,
+    pub giveaways: Vec<DistinguishingTransition>,
     /// The number of transitions after which runs were cut off. `None` if all of them finished.
     pub watched: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Giveaway {
+pub struct DistinguishingTransition {
     /// The machine that was asked about, or one that it runs.
     pub machine: MachineId,
     pub transition: TransitionId,
@@ -53,10 +53,10 @@ pub struct Giveaway {
 }
 
 /// Runs that have the same future: they share a stack, and the changes that each character would have made.
-type Places<'a> = IndexMap<(CallStack, [RunKey; 2]), ([RunState<'a>; 2], Evidence)>;
+type RunGroups<'a> = IndexMap<(CallStack, [RunKey; 2]), ([RunState<'a>; 2], Evidence)>;
 
 #[derive(Default)]
-struct Telling {
+struct TransitionEvidence {
     distance: f64,
     weight: f64,
     weighted_chances: [f64; 2],
@@ -66,20 +66,21 @@ struct Telling {
 struct Observer {
     /// The evidence from finished runs.
     seen: Evidence,
-    tellings: BTreeMap<(MachineId, TransitionId), Telling>,
+    tellings: BTreeMap<(MachineId, TransitionId), TransitionEvidence>,
     work: usize,
 }
 
 /// Returns `None` if the machine has no start state, or if `progress` cancels. Both characters must use the same
 /// program.
-pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
+pub fn tell_apart(machine: MachineId, two: [AssumedScope<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
     let program = two[0].program;
     let start: CallStack = smallvec![(machine, program.machines[machine].start?)];
     let dependencies = Dependencies::of(program, machine);
     let unchanged = two.each_ref().map(|scope| RunState::new(scope, &dependencies));
-    let mut places = Places::from([((start, Default::default()), (unchanged, Evidence::blank()))]);
+    let mut places = RunGroups::from([((start, Default::default()), (unchanged, Evidence::blank()))]);
     let mut observer = Observer::default();
-    let is_over = |places: &Places<'_>| places.values().flat_map(|(_, runs)| runs.totals()).sum::<f64>() < NEGLIGIBLE;
+    let is_over =
+        |places: &RunGroups<'_>| places.values().flat_map(|(_, runs)| runs.totals()).sum::<f64>() < NEGLIGIBLE;
     let mut steps = 0;
     while !is_over(&places) && steps < LONGEST_WATCH && observer.work < MOST_WORK {
         progress(observer.work as f32 / MOST_WORK as f32).then_some(())?;
@@ -98,8 +99,8 @@ pub fn tell_apart(machine: MachineId, two: [Assumed<'_>; 2], progress: Progress<
 }
 
 impl Observer {
-    fn step<'a>(&mut self, places: Places<'a>) -> Places<'a> {
-        let (mut next, mut weighings) = (Places::default(), [Weighing::default(), Weighing::default()]);
+    fn step<'a>(&mut self, places: RunGroups<'a>) -> RunGroups<'a> {
+        let (mut next, mut weighings) = (RunGroups::default(), [Weighing::default(), Weighing::default()]);
         for ((stack, _), (facts, runs)) in places {
             let program = facts[0].program();
             let Some(&(id, state)) = stack.last() else { continue };
@@ -135,12 +136,12 @@ impl Observer {
         next
     }
 
-    fn giveaways(&self) -> Vec<Giveaway> {
+    fn giveaways(&self) -> Vec<DistinguishingTransition> {
         // Equal chances can differ by rounding.
         let telling = self.tellings.iter().filter(|(_, telling)| telling.distance > 1e-24 * telling.weight);
         let total: f64 = telling.clone().map(|(_, telling)| telling.distance).sum();
         let mut giveaways: Vec<_> = telling
-            .map(|(&(machine, transition), telling)| Giveaway {
+            .map(|(&(machine, transition), telling)| DistinguishingTransition {
                 machine,
                 transition,
                 share: telling.distance / total,
@@ -152,7 +153,7 @@ impl Observer {
     }
 }
 
-impl Telling {
+impl TransitionEvidence {
     fn add(&mut self, overlap: f64, chances: [f64; 2]) {
         let gap = chances[0].sqrt() - chances[1].sqrt();
         self.distance += overlap * gap * gap;

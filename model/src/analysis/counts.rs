@@ -17,13 +17,13 @@ pub struct Counts {
     /// Draws made in each state.
     pub draws: Vec<u64>,
     /// Of each transition. A run that did not stop counts as far as it was followed.
-    pub uses: Vec<Sum>,
-    pub steps: Sum,
+    pub uses: Vec<CountSum>,
+    pub steps: CountSum,
 }
 
 /// A count that is taken in each run, summed over the runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sum {
+pub struct CountSum {
     pub total: u64,
     squares: f64,
 }
@@ -40,7 +40,7 @@ impl Counts {
     }
 
     /// The mean for one run, and its 95% interval by the normal approximation.
-    pub fn mean(&self, sum: Sum) -> (f64, [f64; 2]) {
+    pub fn mean(&self, sum: CountSum) -> (f64, [f64; 2]) {
         let runs = self.runs.max(1) as f64;
         let mean = sum.total as f64 / runs;
         let variance = (sum.squares - runs * mean * mean).max(0.0) / (runs - 1.0).max(1.0);
@@ -49,7 +49,7 @@ impl Counts {
     }
 }
 
-impl Sum {
+impl CountSum {
     pub(super) fn add(&mut self, count: u64) {
         self.total += count;
         self.squares += count as f64 * count as f64;

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::feedback::{Feedback, affects_own, owner, writes_of};
+use super::feedback::{FactFeedback, affects_own, owner, writes_of};
 use super::held::{Changer, HeldStill, Source, sources};
 use crate::diagnostic::quoted;
-use crate::expr::{Aspect, Expr, Gauge, Role, Term, Toward, Var};
+use crate::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Term, Var};
 use crate::format::{FactScope, Priority, ProfileKind};
 use crate::ids::{BehaviourId, GoalId, Id, MachineId};
 use crate::machine::Machine;
 use crate::profile::Setting;
-use crate::program::{Character, ProfileChange, Program, StateWrite};
+use crate::program::{CharacterDef, ProfileChange, Program, StateWrite};
 
 /// Odds are exact only where both `changes` and `held` are empty. The machines that a machine runs count too.
 pub struct Dependencies<'a> {
@@ -27,7 +27,7 @@ pub struct Dependencies<'a> {
     /// Whether a run needs the time for itself, and not only for its temporary profiles.
     pub(super) reads_clock: bool,
     /// The group or place that is always the target, which no assumption can say.
-    pub(super) fixed_target: Option<Toward>,
+    pub(super) fixed_target: Option<PartyRef>,
 }
 
 impl<'a> Dependencies<'a> {
@@ -47,7 +47,7 @@ impl<'a> Dependencies<'a> {
             followed[behaviour.index()] = writes_of(program, behaviour).filter(|&it| survey.matters(it)).collect();
         }
         let changed = survey.changed();
-        let reads = survey.own.reads.iter().copied().filter(|var| !matches!(var, Var::Trait(Role::Me, _)));
+        let reads = survey.own.reads.iter().copied().filter(|var| !matches!(var, Var::Trait(ExprRole::Me, _)));
         let deciding = followed.iter().flatten().flat_map(|&write| survey.deciding_vars(write));
         let held = survey.changers().into_iter().map(|(var, changers)| HeldStill {
             var,
@@ -88,7 +88,7 @@ impl<'a> Dependencies<'a> {
 
 struct Survey<'a> {
     program: &'a Program,
-    own: Feedback,
+    own: FactFeedback,
     goals: BTreeSet<GoalId>,
     /// What the machine reads that a temporary profile of its own masks, and that so changes back in time.
     expiring: IndexSet<Var>,
@@ -96,7 +96,7 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn new(program: &'a Program, id: MachineId, machine: &Machine) -> Self {
-        let own = Feedback::of(program, machine);
+        let own = FactFeedback::of(program, machine);
         Self { program, own, goals: program.goals_running(id), expiring: IndexSet::new() }
     }
 
@@ -159,24 +159,30 @@ impl<'a> Survey<'a> {
 
     /// The assumptions that settle whether a write lands on what is read under another name.
     fn deciding_vars(&self, write: StateWrite<'_>) -> Vec<Var> {
-        let about_target = |aspect| vec![Var::About(Role::Target, aspect)];
+        let about_target = |aspect| vec![Var::About(ExprRole::Target, aspect)];
         let written = write.fact_change().and_then(|change| change.about);
         let deciding = |read: Var| match (read, written) {
             (Var::PairFact(_, read), Some(written)) => {
-                let pair = if matches!(read, Toward::Role(Role::Target) | Toward::GroupOf(_)) {
+                let pair = if matches!(read, PartyRef::Role(ExprRole::Target) | PartyRef::GroupOf(_)) {
                     [read, written]
                 } else {
                     [written, read]
                 };
                 match pair {
-                    [Toward::Role(Role::Target), Toward::Role(Role::Target)] => about_target(Aspect::Exists),
-                    [Toward::Role(Role::Target), Toward::Role(Role::User)] => about_target(Aspect::IsUser),
-                    [Toward::Role(Role::Target), Toward::Role(Role::Me)] => about_target(Aspect::IsMe),
-                    [Toward::GroupOf(role), Toward::Group(group)] => vec![Var::Member(role, group)],
+                    [PartyRef::Role(ExprRole::Target), PartyRef::Role(ExprRole::Target)] => {
+                        about_target(BuiltinPersonVar::Exists)
+                    }
+                    [PartyRef::Role(ExprRole::Target), PartyRef::Role(ExprRole::User)] => {
+                        about_target(BuiltinPersonVar::IsUser)
+                    }
+                    [PartyRef::Role(ExprRole::Target), PartyRef::Role(ExprRole::Me)] => {
+                        about_target(BuiltinPersonVar::IsMe)
+                    }
+                    [PartyRef::GroupOf(role), PartyRef::Group(group)] => vec![Var::Member(role, group)],
                     _ => Vec::new(),
                 }
             }
-            _ if owner(read, self.program) == Some(Role::Target) => about_target(Aspect::IsMe),
+            _ if owner(read, self.program) == Some(ExprRole::Target) => about_target(BuiltinPersonVar::IsMe),
             _ => Vec::new(),
         };
         self.own.reads.iter().copied().filter(|&var| affects_own(write, var, self.program)).flat_map(deciding).collect()
@@ -185,7 +191,7 @@ impl<'a> Survey<'a> {
     /// All that can change what is read, and that no run follows.
     fn changers(&self) -> IndexMap<Var, IndexSet<Changer>> {
         let everyone: Vec<_> = self.program.characters.values().collect();
-        let runs_it = |character: &&Character| character.goals().any(|(goal, _)| self.goals.contains(&goal));
+        let runs_it = |character: &&CharacterDef| character.goals().any(|(goal, _)| self.goals.contains(&goal));
         let runners = Some(everyone.iter().copied().filter(runs_it).collect::<Vec<_>>()).filter(|all| !all.is_empty());
         let runners = runners.as_ref().unwrap_or(&everyone);
         let mut found = IndexMap::<_, IndexSet<_>>::new();
@@ -195,7 +201,7 @@ impl<'a> Survey<'a> {
         found
     }
 
-    fn outer_changers(&self, runners: &[&'a Character], everyone: &[&'a Character]) -> Vec<(Var, Changer)> {
+    fn outer_changers(&self, runners: &[&'a CharacterDef], everyone: &[&'a CharacterDef]) -> Vec<(Var, Changer)> {
         let (program, mut found) = (self.program, Vec::new());
         let [near, all] = [runners, everyone].map(|characters| sources(program, characters, &self.own.behaviours));
         let shared = || all.iter().filter(|source| matches!(source.write, StateWrite::ConversationProfile(_)));
@@ -203,11 +209,11 @@ impl<'a> Survey<'a> {
             let candidates: Vec<&Source<'_>> = match (var, owner(var, program)) {
                 // It starts afresh with each run, and nothing else can reach it.
                 (Var::Fact(_, id), _) if program.vocabulary.facts[id].scope == FactScope::Goal => continue,
-                (_, Some(Role::Me)) => near.iter().chain(shared()).collect(),
+                (_, Some(ExprRole::Me)) => near.iter().chain(shared()).collect(),
                 _ => all.iter().collect(),
             };
             // What everyone shares is also changed by the others who run the machine.
-            let is_mine = owner(var, program).map_or(everyone.is_empty(), |role| role == Role::Me);
+            let is_mine = owner(var, program).map_or(everyone.is_empty(), |role| role == ExprRole::Me);
             let is_own = |source: &Source<'_>| {
                 is_mine && source.behaviour.is_some_and(|behaviour| self.own.read_back.contains(&(var, behaviour)))
             };
@@ -221,7 +227,7 @@ impl<'a> Survey<'a> {
         found
     }
 
-    fn inner_changers(&self, runners: &[&Character]) -> Vec<(Var, Changer)> {
+    fn inner_changers(&self, runners: &[&CharacterDef]) -> Vec<(Var, Changer)> {
         let (program, mut found) = (self.program, Vec::new());
         let name = |behaviour: BehaviourId| program.behaviours.name(behaviour).clone();
         for (var, behaviour, write) in self.read_back() {
@@ -232,7 +238,7 @@ impl<'a> Survey<'a> {
             } else if !can_follow(write, var) || is_for_conversation {
                 found.push((var, Changer::OwnBehaviour(name(behaviour))));
             } else if let Var::Trait(_, id) = var {
-                for main in runners.iter().filter_map(|character| character.demeanour.profile) {
+                for main in runners.iter().filter_map(|character| character.body_language_def.profile) {
                     let given = program.profiles[main].values.get(&Setting::Trait(id));
                     if given.is_some_and(|given| given.priority == Priority::Required || write.profile() == Some(main))
                     {
@@ -272,13 +278,13 @@ fn can_follow(write: StateWrite<'_>, var: Var) -> bool {
 }
 
 fn is_clock(var: Var) -> bool {
-    matches!(var, Var::Own(Gauge::Time | Gauge::GoalAge))
+    matches!(var, Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge))
 }
 
 /// A fact of the world or of the goal has one name, whoever is asked for it.
 fn spelling(program: &Program, var: Var) -> String {
     program.vocabulary.spell(match var {
-        Var::Fact(_, id) if program.vocabulary.facts[id].scope != FactScope::Character => Var::Fact(Role::Me, id),
+        Var::Fact(_, id) if program.vocabulary.facts[id].scope != FactScope::Character => Var::Fact(ExprRole::Me, id),
         _ => var,
     })
 }

@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::chain::spread;
-use crate::expr::{Role, Var};
+use crate::expr::{ExprRole, Var};
 use crate::format::FactScope;
 use crate::ids::{BehaviourId, Id, MachineId};
 use crate::machine::{Machine, Transition, vars_of};
-use crate::program::{Program, StateWrite, Step};
+use crate::program::{BehaviourStep, Program, StateWrite};
 
 /// What one machine reads and does, with the machines that it runs.
 #[derive(Default)]
-pub(super) struct Feedback {
+pub(super) struct FactFeedback {
     pub reads: IndexSet<Var>,
     pub behaviours: IndexSet<BehaviourId>,
     /// Each variable that a run can read after a behaviour has changed it.
     pub read_back: IndexSet<(Var, BehaviourId)>,
 }
 
-impl Feedback {
+impl FactFeedback {
     /// The machine may be a changed copy of one in the program.
     pub fn of(program: &Program, machine: &Machine) -> Self {
         Self::nested(program, machine, &mut BTreeMap::new())
@@ -63,24 +63,24 @@ impl Feedback {
 }
 
 pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
-    program.behaviours[behaviour].steps.iter().flat_map(Step::writes)
+    program.behaviours[behaviour].steps.iter().flat_map(BehaviourStep::writes)
 }
 
 /// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
 pub(super) fn affects_own(write: StateWrite<'_>, var: Var, program: &Program) -> bool {
-    owner(var, program) != Some(Role::User) && write.affects(var, program)
+    owner(var, program) != Some(ExprRole::User) && write.affects(var, program)
 }
 
 /// Whose mind holds a variable. Nothing for one that everyone shares.
-pub(super) fn owner(var: Var, program: &Program) -> Option<Role> {
+pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
     match var {
         Var::Trait(role, _) | Var::Mood(role, _) => Some(role),
         Var::Fact(role, id) => match program.vocabulary.facts[id].scope {
             FactScope::World => None,
             FactScope::Character => Some(role),
-            FactScope::Goal | FactScope::Pair => Some(Role::Me),
+            FactScope::Goal | FactScope::Pair => Some(ExprRole::Me),
         },
-        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(Role::Me),
+        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
         Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
     }
 }

@@ -19,11 +19,11 @@ pub struct Forecast {
     pub expected_steps: f64,
     /// The chance of reaching each destination in the query.
     pub reach: Vec<f64>,
-    pub basis: Basis,
+    pub basis: ForecastBasis,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Basis {
+pub enum ForecastBasis {
     Exact,
     /// Solved as if nothing changed what the machine reads, though something can.
     HeldStill,
@@ -45,7 +45,7 @@ impl Forecast {
             forever: odds.forever,
             cut_off: 0.0,
             reach: reach.iter().map(|reach| reach.chance).collect(),
-            basis: if is_exact { Basis::Exact } else { Basis::Estimated },
+            basis: if is_exact { ForecastBasis::Exact } else { ForecastBasis::Estimated },
         }
     }
 
@@ -72,7 +72,7 @@ impl Forecast {
                 per_run(counts.steps.total)
             },
             reach: counts.reached.iter().copied().map(per_run).collect(),
-            basis: Basis::Sampled(Box::new(counts)),
+            basis: ForecastBasis::Sampled(Box::new(counts)),
         }
     }
 
@@ -82,7 +82,7 @@ impl Forecast {
             (*own, *other) = (own.or(Some(0.0)), other.or(Some(0.0)));
         }
         self.figures().zip(other.figures()).for_each(|(sum, figure)| *sum += *figure);
-        if other.basis != Basis::Exact {
+        if other.basis != ForecastBasis::Exact {
             self.basis = other.basis;
         }
     }

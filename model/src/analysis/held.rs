@@ -8,7 +8,7 @@ use super::feedback::writes_of;
 use crate::diagnostic::quoted;
 use crate::expr::Var;
 use crate::ids::{BehaviourId, Name};
-use crate::program::{Character, ProfileChange, Program, StateWrite};
+use crate::program::{CharacterDef, ProfileChange, Program, StateWrite};
 
 /// A sentence names this many causes, and counts the rest.
 const MOST_NAMED: usize = 3;
@@ -105,7 +105,7 @@ pub(super) struct Source<'a> {
 /// All that these characters' rules, behaviours and profiles write, and what the behaviours in `further` do.
 pub(super) fn sources<'a>(
     program: &'a Program,
-    characters: &[&'a Character],
+    characters: &[&'a CharacterDef],
     further: &IndexSet<BehaviourId>,
 ) -> Vec<Source<'a>> {
     let (mut found, mut seen_rules) = (Vec::new(), IndexSet::new());
@@ -130,9 +130,9 @@ pub(super) fn sources<'a>(
     }
 
     let situations = || program.scenarios.values().flat_map(|scenario| scenario.situations.values());
-    let castings = characters.iter().map(|character| &character.demeanour.people);
+    let castings = characters.iter().map(|character| &character.body_language_def.people);
     let castings = castings.chain(situations().map(|situation| &situation.roles));
-    let cast = castings.flat_map(|casting| &casting.0).map(|&(_, profile)| profile);
+    let cast = castings.flat_map(|profile_assignments| &profile_assignments.0).map(|&(_, profile)| profile);
     for id in situations().filter_map(|situation| situation.profile).chain(cast).collect::<IndexSet<_>>() {
         let changer = Changer::Profile(program.profiles.name(id).clone());
         found.push(Source { write: StateWrite::Stack(ProfileChange::Load(id)), changer, behaviour: None });

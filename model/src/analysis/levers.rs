@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::Progress;
-use super::study::Study;
+use super::study::MetricStudy;
 use crate::ids::{Name, TraitId, TransitionId};
 use crate::machine::Weight;
 
@@ -20,22 +20,22 @@ pub enum Lever {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Leverage {
+pub struct LeverEffect {
     pub lever: Lever,
     /// The change in the outcome with a trait lowered and raised by [`TRAIT_NUDGE`], or a weight halved and doubled.
     pub changes: [f64; 2],
 }
 
-impl Leverage {
+impl LeverEffect {
     fn swing(&self) -> f64 {
         let [down, up] = self.changes;
         down.max(up).max(0.0) - down.min(up).min(0.0)
     }
 }
 
-impl Study<'_> {
+impl MetricStudy<'_> {
     /// The character's traits and the machine's own weights, the strongest first, without those that change nothing.
-    pub fn leverage(&self, progress: Progress<'_>) -> Option<Vec<Leverage>> {
+    pub fn leverage(&self, progress: Progress<'_>) -> Option<Vec<LeverEffect>> {
         let (own, now) = (self.scope.personality, self.figure().value);
         let traits = self.scope.program.vocabulary.traits.ids().map(Lever::Trait);
         let weights = self.machine.transitions.iter().flat_map(|(id, _, transition)| {
@@ -60,7 +60,7 @@ impl Study<'_> {
                     figure
                 }),
             };
-            found.push(Leverage { lever: lever.clone(), changes: figures.map(|figure| figure.value - now) });
+            found.push(LeverEffect { lever: lever.clone(), changes: figures.map(|figure| figure.value - now) });
         }
         found.retain(|leverage| {
             leverage.changes.iter().all(|change| change.is_finite()) && leverage.swing() > NO_CHANGE

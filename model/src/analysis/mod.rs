@@ -9,24 +9,24 @@ mod feedback;
 mod files;
 mod forecast;
 mod held;
-mod inquiry;
 mod levers;
+mod query;
 mod run_state;
 mod sampler;
 mod state_space;
 mod study;
 
-pub use apart::{Distinction, Giveaway, MOST_RUNS, tell_apart};
-pub use counts::{Counts, Sum};
+pub use apart::{Distinction, DistinguishingTransition, MOST_RUNS, tell_apart};
+pub use counts::{CountSum, Counts};
 pub use dependencies::Dependencies;
 pub use files::files_behind;
-pub use forecast::{Basis, Forecast};
+pub use forecast::{Forecast, ForecastBasis};
 pub use held::{Changer, HeldStill};
-pub use inquiry::{Inquiry, SampleSize};
-pub use levers::{Lever, Leverage, TRAIT_NUDGE};
-pub use sampler::{Sampler, Stop};
+pub use levers::{Lever, LeverEffect, TRAIT_NUDGE};
+pub use query::{ForecastQuery, SampleSize};
+pub use sampler::{RunEnd, Sampler};
 pub use state_space::{SpaceNode, StateSpace, Unfolding};
-pub use study::{Figure, Outcome, RUNS_PER_FIGURE, Study, StudyBasis, trait_at};
+pub use study::{Metric, MetricStudy, MetricValue, RUNS_PER_FIGURE, StudyBasis, trait_at};
 
 /// Receives the fraction of the work that is done. Returning false cancels the work.
 pub type Progress<'a> = &'a dyn Fn(f32) -> bool;

@@ -3,24 +3,24 @@
 use smallvec::SmallVec;
 
 use super::dependencies::Dependencies;
-use crate::expr::{Gauge, Role, Scope, Toward, Var};
+use crate::expr::{BuiltinVar, ExprRole, PartyRef, Scope, Var};
 use crate::format::FactScope;
 use crate::ids::ProfileId;
 use crate::machine::Transition;
 use crate::personality::Personality;
-use crate::profile::{Cause, Layer, Setting, Stack, StackChange};
-use crate::program::{Assumed, FactChange, ProfileChange, Program, StateWrite};
+use crate::profile::{LoadCause, ProfileLayer, ProfileStack, Setting, StackChange};
+use crate::program::{AssumedScope, FactChange, ProfileChange, Program, StateWrite};
 use crate::time::{Tick, seconds, ticks};
 
 /// The assumptions, under the changes that one run has made.
 #[derive(Clone)]
 pub struct RunState<'a> {
-    assumed: Assumed<'a>,
+    assumed: AssumedScope<'a>,
     dependencies: &'a Dependencies<'a>,
     /// Those that differ from the assumed, by their canonical names.
     facts: SmallVec<[(Var, f64); 2]>,
     /// Missing until a profile is loaded.
-    masked: Option<Box<(Stack, Personality)>>,
+    masked: Option<Box<(ProfileStack, Personality)>>,
     elapsed: Tick,
 }
 
@@ -33,7 +33,7 @@ pub(super) struct RunKey {
 }
 
 impl<'a> RunState<'a> {
-    pub fn new(assumed: &Assumed<'a>, dependencies: &'a Dependencies<'a>) -> Self {
+    pub fn new(assumed: &AssumedScope<'a>, dependencies: &'a Dependencies<'a>) -> Self {
         Self { assumed: *assumed, dependencies, facts: SmallVec::new(), masked: None, elapsed: 0 }
     }
 
@@ -75,9 +75,9 @@ impl<'a> RunState<'a> {
                     ProfileChange::Load(profile) => (profile, StackChange::Load),
                     ProfileChange::Unload(profile) => (profile, StackChange::Unload),
                 };
-                let mut stack = Stack::of(self.layers().iter().copied(), &self.program().profiles);
-                stack.change((profile, None), (change, Cause::Rule), &self.program().profiles, |_, _| {});
-                self.restack(stack)
+                let mut stack = ProfileStack::of(self.layers().iter().copied(), &self.program().profiles);
+                stack.change((profile, None), (change, LoadCause::Rule), &self.program().profiles, |_, _| {});
+                self.apply_profiles(stack)
             }
             // A step that takes time takes at least a tick.
             StateWrite::Seconds(seconds) => self.let_pass(ticks(seconds.value(self)).max(1)),
@@ -98,7 +98,7 @@ impl<'a> RunState<'a> {
         let var = match (fact.scope, change.about) {
             (FactScope::Pair, Some(about)) if !self.assumed.is_nobody(about) => Var::PairFact(change.fact, about),
             (FactScope::Pair, _) => return false,
-            (FactScope::World | FactScope::Character | FactScope::Goal, _) => Var::Fact(Role::Me, change.fact),
+            (FactScope::World | FactScope::Character | FactScope::Goal, _) => Var::Fact(ExprRole::Me, change.fact),
         };
         let (old, place) = (self.value(var), self.place_of(var));
         let own = || fact.clamped(change.value.value(self) + if change.adds { old } else { 0.0 });
@@ -114,15 +114,15 @@ impl<'a> RunState<'a> {
         if self.dependencies.reads_clock {
             self.elapsed = self.elapsed.saturating_add(span);
         }
-        let aged = |layer: &Layer| match layer.ticks_left {
-            Some(left) => Some(Layer { ticks_left: Some(left.checked_sub(span)?), ..*layer }),
+        let aged = |layer: &ProfileLayer| match layer.ticks_left {
+            Some(left) => Some(ProfileLayer { ticks_left: Some(left.checked_sub(span)?), ..*layer }),
             None => Some(*layer),
         };
-        let stack = Stack::of(self.layers().iter().filter_map(aged), &self.program().profiles);
-        self.restack(stack) || self.dependencies.reads_clock
+        let stack = ProfileStack::of(self.layers().iter().filter_map(aged), &self.program().profiles);
+        self.apply_profiles(stack) || self.dependencies.reads_clock
     }
 
-    fn restack(&mut self, stack: Stack) -> bool {
+    fn apply_profiles(&mut self, stack: ProfileStack) -> bool {
         if stack.layers() == self.layers() {
             return false;
         }
@@ -133,14 +133,14 @@ impl<'a> RunState<'a> {
         true
     }
 
-    fn layers(&self) -> &[Layer] {
+    fn layers(&self) -> &[ProfileLayer] {
         self.masked.as_ref().map_or(&[], |masked| masked.0.layers())
     }
 
     fn place_of(&self, var: Var) -> Var {
         match (self.assumed.canonical(var), self.dependencies.fixed_target) {
-            (Var::PairFact(id, Toward::Role(Role::Target)), Some(target))
-            | (Var::PairFact(id, Toward::GroupOf(Role::Target)), Some(target @ Toward::Group(_))) => {
+            (Var::PairFact(id, PartyRef::Role(ExprRole::Target)), Some(target))
+            | (Var::PairFact(id, PartyRef::GroupOf(ExprRole::Target)), Some(target @ PartyRef::Group(_))) => {
                 Var::PairFact(id, target)
             }
             (place, _) => place,
@@ -162,9 +162,9 @@ impl Scope for RunState<'_> {
                 changed.map_or_else(|| self.assumed.value(var), |&(_, value)| value)
             }
             Var::Trait(..) | Var::Attitude(..) => {
-                Assumed { personality: self.personality(), ..self.assumed }.value(var)
+                AssumedScope { personality: self.personality(), ..self.assumed }.value(var)
             }
-            Var::Own(Gauge::Time | Gauge::GoalAge) => self.assumed.value(var) + seconds(self.elapsed),
+            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => self.assumed.value(var) + seconds(self.elapsed),
             _ => self.assumed.value(var),
         }
     }

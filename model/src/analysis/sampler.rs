@@ -11,8 +11,8 @@ use super::state_space::can_be_drawn;
 use crate::ids::{Id, StateId, TransitionId};
 use crate::limits;
 use crate::machine::{Machine, Weighing};
-use crate::program::Assumed;
-use crate::random::Stream;
+use crate::program::AssumedScope;
+use crate::random::Rng;
 
 /// A run is cut off after this many transitions, since a count that grows for ever cannot be told from a slow way out.
 const LONGEST_RUN: u64 = limits::STATES as u64;
@@ -21,7 +21,7 @@ const LONG_TRIES: u64 = 3;
 const LEAST_LIMIT: u64 = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum RunEnd {
     End(StateId),
     /// The run stopped in a state that is not an end.
     Stuck,
@@ -40,7 +40,7 @@ pub struct Sampler<'a> {
     within: u64,
     counts: Counts,
     weighing: Weighing,
-    run: Run,
+    run: SampledRun,
     /// The most transitions in a run that stopped, and those of all runs together. Inner machines count.
     longest_stopped: u64,
     work: u64,
@@ -48,7 +48,7 @@ pub struct Sampler<'a> {
 
 /// The current run. Only `all_steps` includes the steps of inner machines.
 #[derive(Default)]
-struct Run {
+struct SampledRun {
     steps: u64,
     all_steps: u64,
     limit: u64,
@@ -66,7 +66,7 @@ impl<'a> Sampler<'a> {
             uses: vec![Default::default(); transitions],
             ..Counts::default()
         };
-        let run = Run { uses: vec![0; transitions], ..Run::default() };
+        let run = SampledRun { uses: vec![0; transitions], ..SampledRun::default() };
         Self {
             machine,
             dependencies,
@@ -91,34 +91,34 @@ impl<'a> Sampler<'a> {
 
     /// Samples `runs` runs. Each has its own generator, so that with one seed a small change to a weight changes few of
     /// the runs.
-    pub fn sample(mut self, scope: &Assumed<'_>, runs: u64, seed: u64) -> Counts {
-        let first = Stream::new(seed, &["runs"]).unit().to_bits();
+    pub fn sample(mut self, scope: &AssumedScope<'_>, runs: u64, seed: u64) -> Counts {
+        let first = Rng::new(seed, &["runs"]).unit().to_bits();
         for run in 0..runs {
-            self.run(scope, &mut Stream::new(first.wrapping_add(run), &[]));
+            self.run(scope, &mut Rng::new(first.wrapping_add(run), &[]));
         }
         self.counts
     }
 
     /// Makes one more run, which starts from the facts of `scope`.
-    pub fn run(&mut self, scope: &Assumed<'_>, stream: &mut Stream) -> Stop {
+    pub fn run(&mut self, scope: &AssumedScope<'_>, rng: &mut Rng) -> RunEnd {
         let is_patient = self.counts.cut_off < LONG_TRIES;
         let limit = if is_patient { LONGEST_RUN } else { (4 * self.longest_stopped).clamp(LEAST_LIMIT, LONGEST_RUN) };
         (self.run.steps, self.run.all_steps, self.run.limit) = (0, 0, limit);
         self.run.has_reached.clear();
         self.run.has_reached.resize(self.destinations.len(), false);
-        let stop = self.walk(self.machine, true, &mut RunState::new(scope, self.dependencies), stream);
+        let stop = self.walk(self.machine, true, &mut RunState::new(scope, self.dependencies), rng);
         self.work += self.run.all_steps;
-        if let Stop::End(_) | Stop::Stuck = stop {
+        if let RunEnd::End(_) | RunEnd::Stuck = stop {
             self.longest_stopped = self.longest_stopped.max(self.run.all_steps);
         }
 
         let Self { counts, run, .. } = self;
         counts.runs += 1;
         *match stop {
-            Stop::End(state) => &mut counts.ends[state.index()],
-            Stop::Stuck => &mut counts.stuck,
-            Stop::Forever => &mut counts.forever,
-            Stop::CutOff => &mut counts.cut_off,
+            RunEnd::End(state) => &mut counts.ends[state.index()],
+            RunEnd::Stuck => &mut counts.stuck,
+            RunEnd::Forever => &mut counts.forever,
+            RunEnd::CutOff => &mut counts.cut_off,
         } += 1;
         counts.reached.iter_mut().zip(&run.has_reached).for_each(|(count, &has)| *count += u64::from(has));
         run.used.drain(..).for_each(|id| counts.uses[id.index()].add(mem::take(&mut run.uses[id.index()])));
@@ -135,8 +135,8 @@ impl<'a> Sampler<'a> {
         self.work
     }
 
-    fn walk(&mut self, machine: &Machine, is_outer: bool, changes: &mut RunState<'_>, stream: &mut Stream) -> Stop {
-        let Some(mut state) = machine.start else { return Stop::Stuck };
+    fn walk(&mut self, machine: &Machine, is_outer: bool, changes: &mut RunState<'_>, rng: &mut Rng) -> RunEnd {
+        let Some(mut state) = machine.start else { return RunEnd::Stuck };
         // A check for a trap costs about as much as this many steps, so checking this often adds little to untrapped
         // runs.
         let search_every = 16 + machine.states.len() + machine.transitions.len();
@@ -147,17 +147,17 @@ impl<'a> Sampler<'a> {
                 arrivals.for_each(|(has_reached, marked)| *has_reached |= marked[state.index()]);
             }
             if machine.states[state].is_end {
-                return Stop::End(state);
+                return RunEnd::End(state);
             }
             (steps, self.run.all_steps) = (steps + 1, self.run.all_steps + 1);
             let is_spent = self.run.all_steps > self.run.limit;
             if (is_spent || steps % search_every == 0) && self.is_trapped(machine, is_outer, state, changes) {
-                return Stop::Forever;
+                return RunEnd::Forever;
             } else if is_spent {
-                return Stop::CutOff;
+                return RunEnd::CutOff;
             }
-            let Some(taken) = machine.step(state, changes, stream.unit(), &mut self.weighing) else {
-                return Stop::Stuck;
+            let Some(taken) = machine.step(state, changes, rng.unit(), &mut self.weighing) else {
+                return RunEnd::Stuck;
             };
             if is_outer {
                 self.count_draw(state, taken);
@@ -165,8 +165,8 @@ impl<'a> Sampler<'a> {
             let transition = &machine.transitions[taken];
             changes.perform(transition);
             if let Some(inner) = transition.inner {
-                let stop = self.walk(&changes.program().machines[inner], false, changes, stream);
-                if !matches!(stop, Stop::End(_)) {
+                let stop = self.walk(&changes.program().machines[inner], false, changes, rng);
+                if !matches!(stop, RunEnd::End(_)) {
                     return stop;
                 }
             }

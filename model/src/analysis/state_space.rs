@@ -8,7 +8,7 @@ use super::dependencies::Dependencies;
 use super::run_state::{RunKey, RunState};
 use crate::ids::{MachineId, StateId, TransitionId};
 use crate::machine::Weighing;
-use crate::program::{Assumed, Program};
+use crate::program::{AssumedScope, Program};
 
 /// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
 pub(super) type CallStack = SmallVec<[(MachineId, StateId); 2]>;
@@ -46,7 +46,7 @@ impl<'a> StateSpace<'a> {
     /// Gives nothing for a draft that has no start.
     pub fn of(
         machine: MachineId,
-        (scope, dependencies): (&Assumed<'a>, &'a Dependencies<'a>),
+        (scope, dependencies): (&AssumedScope<'a>, &'a Dependencies<'a>),
         unfolding: Unfolding,
         max_nodes: usize,
     ) -> Option<Self> {

@@ -9,14 +9,14 @@ use crate::ids::{MachineId, TraitId};
 use crate::machine::Machine;
 use crate::odds::Odds;
 use crate::personality::{Personality, TRAIT_RANGE};
-use crate::program::Assumed;
+use crate::program::AssumedScope;
 
 /// The runs for each value of a machine that has to be sampled. All values share one seed, so that they do not differ
 /// by chance.
 pub const RUNS_PER_FIGURE: u64 = 2_000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum Metric {
     /// The chance of getting to a marked state, ever or within so many transitions.
     Reach {
         marked: Vec<bool>,
@@ -29,7 +29,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Figure {
+pub struct MetricValue {
     pub value: f64,
     /// The 95% interval of a sampled figure. A solved one has none. It allows for wherever runs that were cut off might
     /// have ended.
@@ -46,17 +46,17 @@ pub enum StudyBasis {
 }
 
 /// Computes a metric for varying traits. Methods that take a [`Progress`] return `None` if it cancels.
-pub struct Study<'a> {
-    pub(super) scope: Assumed<'a>,
+pub struct MetricStudy<'a> {
+    pub(super) scope: AssumedScope<'a>,
     pub(super) machine: &'a Machine,
-    outcome: &'a Outcome,
+    outcome: &'a Metric,
     dependencies: Dependencies<'a>,
     has_estimates: Cell<bool>,
     has_cut_off: Cell<bool>,
 }
 
-impl<'a> Study<'a> {
-    pub fn new(machine: MachineId, scope: Assumed<'a>, outcome: &'a Outcome) -> Self {
+impl<'a> MetricStudy<'a> {
+    pub fn new(machine: MachineId, scope: AssumedScope<'a>, outcome: &'a Metric) -> Self {
         let (dependencies, machine) = (Dependencies::of(scope.program, machine), &scope.program.machines[machine]);
         Self { scope, machine, outcome, dependencies, has_estimates: Cell::new(false), has_cut_off: Cell::new(false) }
     }
@@ -72,18 +72,23 @@ impl<'a> Study<'a> {
     }
 
     /// The metric for the scope's own character.
-    pub fn figure(&self) -> Figure {
+    pub fn figure(&self) -> MetricValue {
         self.figure_of(self.machine, self.scope.personality)
     }
 
     /// The metric at `points` even steps of a trait from 0 to 100.
-    pub fn against_trait(&self, id: TraitId, points: usize, progress: Progress<'_>) -> Option<Vec<Figure>> {
+    pub fn against_trait(&self, id: TraitId, points: usize, progress: Progress<'_>) -> Option<Vec<MetricValue>> {
         let person = |point| self.scope.personality.clone().with([(id, trait_at(point, points))]);
         self.for_people((0..points).map(person), progress)
     }
 
     /// The metric on a `side` by `side` grid of two traits, row by row. The first trait increases along a row.
-    pub fn against_two(&self, [across, up]: [TraitId; 2], side: usize, progress: Progress<'_>) -> Option<Vec<Figure>> {
+    pub fn against_two(
+        &self,
+        [across, up]: [TraitId; 2],
+        side: usize,
+        progress: Progress<'_>,
+    ) -> Option<Vec<MetricValue>> {
         let traits = |cell: usize| [(across, trait_at(cell % side, side)), (up, trait_at(cell / side, side))];
         self.for_people((0..side * side).map(|cell| self.scope.personality.clone().with(traits(cell))), progress)
     }
@@ -92,47 +97,47 @@ impl<'a> Study<'a> {
         &self,
         people: impl ExactSizeIterator<Item = Personality>,
         progress: Progress<'_>,
-    ) -> Option<Vec<Figure>> {
+    ) -> Option<Vec<MetricValue>> {
         let count = people.len() as f32;
         let figure = |(done, person)| progress(done as f32 / count).then(|| self.figure_of(self.machine, &person));
         people.enumerate().map(figure).collect()
     }
 
-    pub(super) fn figure_of(&self, machine: &Machine, personality: &Personality) -> Figure {
-        let scope = Assumed { personality, ..self.scope };
+    pub(super) fn figure_of(&self, machine: &Machine, personality: &Personality) -> MetricValue {
+        let scope = AssumedScope { personality, ..self.scope };
         if self.dependencies.is_self_changing() {
             return self.sampled(machine, &scope);
         }
-        let Some(odds) = Odds::of_machine(machine, &scope) else { return Figure::default() };
+        let Some(odds) = Odds::of_machine(machine, &scope) else { return MetricValue::default() };
         let (value, is_exact) = match self.outcome {
-            Outcome::Reach { marked, within } => {
+            Metric::Reach { marked, within } => {
                 let reach = odds.reach(marked, *within);
                 (reach.chance, reach.converged)
             }
-            Outcome::Stuck => (odds.stuck, true),
-            Outcome::Forever => (odds.forever, true),
-            Outcome::Steps => (odds.expected_steps().unwrap_or(f64::INFINITY), true),
+            Metric::Stuck => (odds.stuck, true),
+            Metric::Forever => (odds.forever, true),
+            Metric::Steps => (odds.expected_steps().unwrap_or(f64::INFINITY), true),
         };
         self.has_estimates.set(self.has_estimates.get() || !(is_exact && odds.is_exact));
-        Figure { value, interval: None }
+        MetricValue { value, interval: None }
     }
 
-    fn sampled(&self, machine: &Machine, scope: &Assumed<'_>) -> Figure {
+    fn sampled(&self, machine: &Machine, scope: &AssumedScope<'_>) -> MetricValue {
         let mut sampler = Sampler::new(machine, &self.dependencies);
-        if let Outcome::Reach { marked, within } = self.outcome {
+        if let Metric::Reach { marked, within } = self.outcome {
             sampler = sampler.reaching([marked.as_slice()], *within);
         }
         let counts = sampler.sample(scope, RUNS_PER_FIGURE, 1);
         self.has_cut_off.set(self.has_cut_off.get() || counts.cut_off > 0);
         let share = |count: u64| (count as f64 / RUNS_PER_FIGURE as f64, counts.widest_interval(count));
         let (value, interval) = match self.outcome {
-            Outcome::Reach { .. } => share(counts.reached[0]),
-            Outcome::Stuck => share(counts.stuck),
-            Outcome::Forever => share(counts.forever),
-            Outcome::Steps if counts.forever + counts.cut_off > 0 => (f64::INFINITY, [f64::INFINITY; 2]),
-            Outcome::Steps => counts.mean(counts.steps),
+            Metric::Reach { .. } => share(counts.reached[0]),
+            Metric::Stuck => share(counts.stuck),
+            Metric::Forever => share(counts.forever),
+            Metric::Steps if counts.forever + counts.cut_off > 0 => (f64::INFINITY, [f64::INFINITY; 2]),
+            Metric::Steps => counts.mean(counts.steps),
         };
-        Figure { value, interval: Some(interval) }
+        MetricValue { value, interval: Some(interval) }
     }
 }
 

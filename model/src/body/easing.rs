@@ -45,6 +45,6 @@ pub(super) fn wave(turns: f32) -> f32 {
 
 /// Clamps to `0..=most`. NaN becomes 0.
 #[inline]
-pub(super) fn sane(value: f32, most: f32) -> f32 {
+pub(super) fn clamp_or_zero(value: f32, most: f32) -> f32 {
     if value > 0.0 { value.min(most) } else { 0.0 }
 }

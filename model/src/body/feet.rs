@@ -17,7 +17,7 @@ const MEMORY: Tick = 15;
 /// Keeps the feet planted while a body turns on the spot, and brings them round in steps. Only visible figures need
 /// this, so the renderer owns it and it is not part of the simulation.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Feet {
+pub struct FootPlanter {
     /// The tick of the last update, and the feet's target yaw at that time.
     seen: Option<(Tick, f32)>,
     /// How far each foot is to the left of its target yaw, left foot first.
@@ -28,14 +28,14 @@ pub struct Feet {
 
 /// A foot's offset from where it would be if it turned with the body.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lag {
+pub(super) struct FootLag {
     pub yaw_rad: f32,
     pub lift_m: f32,
 }
 
-impl Feet {
+impl FootPlanter {
     /// The feet's target is `yaw_rad` to the left of `facing`. `standing` is 0 while the body walks or sits.
-    pub(super) fn follow(&mut self, tick: Tick, facing: Vec2, yaw_rad: f32, standing: f32) -> [Lag; 2] {
+    pub(super) fn follow(&mut self, tick: Tick, facing: Vec2, yaw_rad: f32, standing: f32) -> [FootLag; 2] {
         let wanted_rad = yaw_rad - libm::atan2f(facing.y, facing.x);
         match self.seen.filter(|&(then, _)| (then..=then + MEMORY).contains(&tick)) {
             Some((then, before_rad)) => {
@@ -47,7 +47,7 @@ impl Feet {
         self.seen = Some((tick, wanted_rad));
         [0, 1].map(|foot| {
             let done = self.step.filter(|&(lifted, _)| lifted == foot).map_or(0.0, |(_, done)| done);
-            Lag { yaw_rad: self.lags_rad[foot], lift_m: LIFT_M * hump(done) * standing }
+            FootLag { yaw_rad: self.lags_rad[foot], lift_m: LIFT_M * hump(done) * standing }
         })
     }
 

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::easing::{Eased, smooth};
-use super::{Cues, Dial, Joint, Pose, Shape, eye_height_m};
+use super::{AnimationInput, Joint, PoseParam, PoseValues, SkeletonPose, eye_height_m};
 
 pub const HALO_POINTS: u8 = 6;
 /// The point between the eyes, from the head's joint.
@@ -23,7 +23,7 @@ const BEHIND_DEG: f32 = 125.0;
 
 /// Where the trunk, the head and the eyes are turned. Angles are to the figure's left and up, in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Gaze {
+pub(super) struct LookAtState {
     /// 1 while there is someone to attend to, and otherwise 0.
     pub attending: Eased,
     pub bearing: Eased,
@@ -35,20 +35,20 @@ pub(super) struct Gaze {
     pub look_at_m: Option<Vec3>,
 }
 
-impl Gaze {
+impl LookAtState {
     pub fn new(turns_right: bool) -> Self {
         Self { turns_right, ..Self::default() }
     }
 
-    pub fn follow(&mut self, cues: &Cues<'_>, step_s: f32) {
-        let eyes_m = Vec3::Y * eye_height_m(cues.is_seated);
+    pub fn follow(&mut self, input: &AnimationInput<'_>, step_s: f32) {
+        let eyes_m = Vec3::Y * eye_height_m(input.is_seated);
         let in_view = |point_m: Option<Vec3>| {
             let point_m = point_m.filter(|point_m| point_m.length_squared().is_finite())?;
             Some((point_m, angles_deg(point_m - eyes_m))).filter(|(_, angles)| angles.x.abs() < BEHIND_DEG)
         };
-        let attended = in_view(cues.attend_to_m);
+        let attended = in_view(input.attend_to_m);
         let looked_at =
-            if cues.look_at_m == cues.attend_to_m { attended } else { in_view(cues.look_at_m).or(attended) };
+            if input.look_at_m == input.attend_to_m { attended } else { in_view(input.look_at_m).or(attended) };
         self.look_at_m = looked_at.map(|(point_m, _)| point_m);
 
         let bearing = attended.map_or(Vec2::ZERO, |(_, angles)| angles);
@@ -66,8 +66,8 @@ impl Gaze {
     }
 
     /// Turns the trunk and the head. Returns how far the feet turn, in radians.
-    pub fn turn(&self, shape: &mut Shape, walking: f32, seated: f32) -> f32 {
-        let away = (OBLIQUE_DEG * self.attending.value + shape[Dial::Away]).max(0.0);
+    pub fn turn(&self, shape: &mut PoseValues, walking: f32, seated: f32) -> f32 {
+        let away = (OBLIQUE_DEG * self.attending.value + shape[PoseParam::Away]).max(0.0);
         let body = (self.bearing.value + self.side.value * away) * (1.0 - walking);
         let feet = 0.75 * body * (1.0 - 0.8 * seated);
         let trunk = (body - feet).clamp(-35.0, 35.0);
@@ -88,7 +88,7 @@ impl Gaze {
     }
 
     /// Aims the eyes. Call it last, since it starts from the head's final position.
-    pub fn aim_eyes(&self, pose: &mut Pose) {
+    pub fn aim_eyes(&self, pose: &mut SkeletonPose) {
         let Some(target_m) = self.look_at_m else { return };
         let head = pose.frames()[Joint::Head as usize];
         let angles = angles_deg(head.inverse().transform_point3(target_m) - EYES_IN_HEAD_M);

@@ -1,9 +1,9 @@
 use glam::vec3;
 use smallvec::SmallVec;
 
-use super::easing::{Eased, hump, ramp, sane, smooth};
-use super::walk::Walk;
-use super::{Cues, Dial, Gait, Joint, Library, Motion, Shape};
+use super::easing::{Eased, clamp_or_zero, hump, ramp, smooth};
+use super::walk::WalkCycle;
+use super::{AnimationInput, GaitScale, Joint, Motion, MotionLibrary, PoseParam, PoseValues};
 use crate::format::Plays;
 use crate::ids::{Id, MotionId};
 
@@ -17,19 +17,19 @@ const POSSESSION: f32 = 0.05;
 
 /// The postures and gestures that are showing, or fading.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Layers {
-    pub layers: SmallVec<[Layer; 12]>,
+pub(super) struct MotionLayers {
+    pub layers: SmallVec<[MotionLayer; 12]>,
     /// The motion that owns each arm.
-    pub holders: [Holder; 2],
+    pub holders: [ArmOwner; 2],
 }
 
 /// A motion's index plus 1, or 0 for none. With an `Option`, optimised code compares the uninitialised payload, and
 /// valgrind reports that to games on every tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Holder(u32);
+pub(super) struct ArmOwner(u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Layer {
+pub(super) struct MotionLayer {
     pub motion: MotionId,
     pub wanted: f32,
     pub weight: Eased,
@@ -39,13 +39,13 @@ pub(super) struct Layer {
 }
 
 /// All layers blended together.
-pub(super) struct Blend {
-    pub shape: Shape,
+pub(super) struct BlendedLayers {
+    pub shape: PoseValues,
     /// For each arm, the share from 0 to 1 that no motion owns.
     pub free_arms: [f32; 2],
 }
 
-impl Holder {
+impl ArmOwner {
     pub fn of(motion: MotionId) -> Self {
         Self(motion.0 + 1)
     }
@@ -55,25 +55,25 @@ impl Holder {
     }
 }
 
-impl Layers {
+impl MotionLayers {
     /// Advances the weights by `step_s`, and the gestures' playback by `played_s`.
-    pub fn follow(&mut self, cues: &Cues<'_>, library: &Library, step_s: f32, played_s: f32) {
+    pub fn follow(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary, step_s: f32, played_s: f32) {
         self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
-        let mut claims = [(LEAST_CLAIM - f32::EPSILON, Holder::default()); 2];
-        for &(id, weight) in cues.weights.iter().filter(|(_, weight)| *weight > 0.0) {
-            let Some(motion) = self.want(id, weight, cues, library) else { continue };
+        let mut claims = [(LEAST_CLAIM - f32::EPSILON, ArmOwner::default()); 2];
+        for &(id, weight) in input.weights.iter().filter(|(_, weight)| *weight > 0.0) {
+            let Some(motion) = self.want(id, weight, input, library) else { continue };
             // While walking, postures release the arms so that they can swing.
-            for arm in (0..2).filter(|&arm| motion.takes[arm] && (motion.is_gesture || !cues.is_walking())) {
-                let claim = weight.min(1.0) + if self.holders[arm] == Holder::of(id) { POSSESSION } else { 0.0 };
+            for arm in (0..2).filter(|&arm| motion.takes[arm] && (motion.is_gesture || !input.is_walking())) {
+                let claim = weight.min(1.0) + if self.holders[arm] == ArmOwner::of(id) { POSSESSION } else { 0.0 };
                 if claim > claims[arm].0 {
-                    claims[arm] = (claim, Holder::of(id));
+                    claims[arm] = (claim, ArmOwner::of(id));
                 }
             }
         }
         self.holders = claims.map(|(_, holder)| holder);
-        if let Some(motion) = cues.animation.and_then(|id| self.want(id, 1.0, cues, library)) {
+        if let Some(motion) = input.animation.and_then(|id| self.want(id, 1.0, input, library)) {
             for arm in (0..2).filter(|&arm| motion.takes[arm] || motion.moves[arm]) {
-                self.holders[arm] = cues.animation.filter(|_| motion.takes[arm]).map(Holder::of).unwrap_or_default();
+                self.holders[arm] = input.animation.filter(|_| motion.takes[arm]).map(ArmOwner::of).unwrap_or_default();
             }
         }
 
@@ -84,24 +84,30 @@ impl Layers {
             layer.weight.follow(layer.wanted, change_s, step_s);
             layer.time_s = motion.wrapped_s(layer.time_s + played_s);
             for (hold, holder) in layer.holds.iter_mut().zip(holders) {
-                ramp(hold, holder == Holder::of(layer.motion), step_s / ARM_CHANGE_S);
+                ramp(hold, holder == ArmOwner::of(layer.motion), step_s / ARM_CHANGE_S);
             }
             layer.weight.value > 0.0 || layer.holds != [0.0; 2]
         });
     }
 
     /// Sets a motion's target weight and returns the motion, unless its `plays` setting rules it out now.
-    fn want<'l>(&mut self, id: MotionId, weight: f32, cues: &Cues<'_>, library: &'l Library) -> Option<&'l Motion> {
+    fn want<'l>(
+        &mut self,
+        id: MotionId,
+        weight: f32,
+        input: &AnimationInput<'_>,
+        library: &'l MotionLibrary,
+    ) -> Option<&'l Motion> {
         let motion = find(library, id).filter(|motion| match motion.plays {
-            Plays::Still => !cues.is_walking(),
-            Plays::Talking => cues.is_talking || cues.is_playing && cues.animation == Some(id),
-            Plays::Walking => cues.is_stepping(),
+            Plays::Still => !input.is_walking(),
+            Plays::Talking => input.is_talking || input.is_playing && input.animation == Some(id),
+            Plays::Walking => input.is_stepping(),
             Plays::Always => true,
         })?;
-        let wanted = sane(weight, 1.0);
+        let wanted = clamp_or_zero(weight, 1.0);
         match self.layers.iter_mut().find(|layer| layer.motion == id) {
             Some(layer) => layer.wanted = layer.wanted.max(wanted),
-            None => self.layers.push(Layer { motion: id, wanted, ..Layer::default() }),
+            None => self.layers.push(MotionLayer { motion: id, wanted, ..MotionLayer::default() }),
         }
         Some(motion)
     }
@@ -111,42 +117,43 @@ impl Layers {
     }
 
     pub fn migrate(&mut self, new_id: impl Fn(MotionId) -> Option<MotionId>) {
-        self.holders = self.holders.map(|holder| holder.motion().and_then(&new_id).map(Holder::of).unwrap_or_default());
+        self.holders =
+            self.holders.map(|holder| holder.motion().and_then(&new_id).map(ArmOwner::of).unwrap_or_default());
         self.layers.retain(|layer| new_id(layer.motion).map(|id| layer.motion = id).is_some());
     }
 
-    fn with_motions<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = (&'a Layer, &'a Motion)> {
+    fn with_motions<'a>(&'a self, library: &'a MotionLibrary) -> impl Iterator<Item = (&'a MotionLayer, &'a Motion)> {
         self.layers.iter().filter_map(|layer| Some((layer, find(library, layer.motion)?)))
     }
 
-    pub fn gait(&self, library: &Library) -> Gait {
+    pub fn gait(&self, library: &MotionLibrary) -> GaitScale {
         let gaits = self.with_motions(library).filter(|(_, motion)| motion.plays == Plays::Walking);
-        gaits.fold(Gait::PLAIN, |gait, (layer, motion)| gait.lerp(motion.gait, layer.weight.value))
+        gaits.fold(GaitScale::PLAIN, |gait, (layer, motion)| gait.lerp(motion.gait, layer.weight.value))
     }
 
     /// Postures are a weighted sum, normalised for any parameter whose weights exceed 1. Gestures are summed in the
     /// same way and added on top. An owned arm follows its owner alone.
-    pub fn blend(&self, library: &Library, walk: &Walk) -> Blend {
+    pub fn blend(&self, library: &MotionLibrary, walk: &WalkCycle) -> BlendedLayers {
         let (legs_in_use, arms_in_use) = (walk.share(), walk.brisk_share());
-        let mut sums: [(Shape, Shape); 2] = Default::default();
-        let (mut held, mut holds) = (Shape::default(), [0.0_f32; 2]);
+        let mut sums: [(PoseValues, PoseValues); 2] = Default::default();
+        let (mut held, mut holds) = (PoseValues::default(), [0.0_f32; 2]);
         let mut passing = [0.0_f32; 2];
         for (layer, motion) in self.with_motions(library) {
             let time_s = if motion.plays == Plays::Walking { walk.phase * motion.length_s() } else { layer.time_s };
             let (shape, hold) = (motion.shape_at(time_s), layer.holds.map(smooth));
             let (sum, asked) = &mut sums[usize::from(motion.is_gesture)];
-            for &dial in motion.dials.iter() {
-                match dial.arm().map(|arm| arm as usize).filter(|&arm| motion.takes[arm]) {
-                    Some(arm) => held[dial] += hold[arm] * shape[dial],
+            for &param in motion.params.iter() {
+                match param.arm().map(|arm| arm as usize).filter(|&arm| motion.takes[arm]) {
+                    Some(arm) => held[param] += hold[arm] * shape[param],
                     None => {
-                        let weight = match dial.arm() {
+                        let weight = match param.arm() {
                             _ if motion.is_gesture => layer.weight.value,
                             Some(_) => layer.weight.value * (1.0 - arms_in_use),
-                            None if dial.is_stance() => layer.weight.value * (1.0 - legs_in_use),
+                            None if param.is_stance() => layer.weight.value * (1.0 - legs_in_use),
                             None => layer.weight.value,
                         };
-                        sum[dial] += weight * shape[dial];
-                        asked[dial] += weight;
+                        sum[param] += weight * shape[param];
+                        asked[param] += weight;
                     }
                 }
             }
@@ -157,11 +164,11 @@ impl Layers {
         }
 
         let free_arms = holds.map(|hold| (1.0 - hold).max(0.0));
-        let mut shape = Shape::default();
-        for dial in Dial::all() {
-            let summed: f32 = sums.iter().map(|(sum, asked)| sum[dial] / asked[dial].max(1.0)).sum();
-            shape[dial] = match dial.arm() {
-                Some(arm) => summed * free_arms[arm as usize] + held[dial] / holds[arm as usize].max(1.0),
+        let mut shape = PoseValues::default();
+        for param in PoseParam::all() {
+            let summed: f32 = sums.iter().map(|(sum, asked)| sum[param] / asked[param].max(1.0)).sum();
+            shape[param] = match param.arm() {
+                Some(arm) => summed * free_arms[arm as usize] + held[param] / holds[arm as usize].max(1.0),
                 None => summed,
             };
         }
@@ -169,10 +176,10 @@ impl Layers {
         for (arm, passing) in [Joint::LeftArm, Joint::RightArm].into_iter().zip(passing) {
             shape.add(arm, vec3(12.0, 3.0, 14.0) * passing);
         }
-        Blend { shape, free_arms }
+        BlendedLayers { shape, free_arms }
     }
 }
 
-fn find(library: &Library, id: MotionId) -> Option<&Motion> {
+fn find(library: &MotionLibrary, id: MotionId) -> Option<&Motion> {
     (id.index() < library.len()).then(|| &library[id])
 }

@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles, vec3};
 
-use super::feet::Lag;
-use super::walk::Walk;
-use super::{Gait, Joint, Pose, Shape, eye_height_m};
+use super::feet::FootLag;
+use super::walk::WalkCycle;
+use super::{GaitScale, Joint, PoseValues, SkeletonPose, eye_height_m};
 
 const LEGS: [[Joint; 3]; 2] =
     [[Joint::LeftThigh, Joint::LeftShin, Joint::LeftFoot], [Joint::RightThigh, Joint::RightShin, Joint::RightFoot]];
@@ -14,17 +14,17 @@ const HEEL_M: Vec3 = vec3(0.0, -ANKLE_HEIGHT_M, -0.05);
 const TOES_M: Vec3 = vec3(0.0, -ANKLE_HEIGHT_M, 0.14);
 
 /// The inputs that place the legs, other than the pose values.
-pub(super) struct Footwork<'a> {
-    pub walk: &'a Walk,
-    pub gait: Gait,
+pub(super) struct LegSolver<'a> {
+    pub walk: &'a WalkCycle,
+    pub gait: GaitScale,
     pub seated: f32,
     /// How far the feet and hips are turned to the left.
     pub yaw_rad: f32,
-    pub lags: [Lag; 2],
+    pub lags: [FootLag; 2],
 }
 
 /// Where a leg should be, in the figure's local space.
-struct Footing {
+struct LegTarget {
     /// The point under the ankle when the foot is flat.
     sole_m: Vec3,
     toes_up_rad: f32,
@@ -33,11 +33,11 @@ struct Footing {
     thigh: Quat,
 }
 
-impl Footwork<'_> {
+impl LegSolver<'_> {
     /// Sets the hips and the legs.
-    pub fn place(&self, pose: &mut Pose, shape: &Shape) {
+    pub fn place(&self, pose: &mut SkeletonPose, shape: &PoseValues) {
         let yaw = Quat::from_rotation_y(self.yaw_rad);
-        let mut footings = LEGS.map(|leg| Footing::standing(shape, leg));
+        let mut footings = LEGS.map(|leg| LegTarget::standing(shape, leg));
         // Bent legs lower the body, and raised hips lift the feet.
         let sunk_m = footings[0].sole_m.y.min(footings[1].sole_m.y);
         let tiptoe_m = footings.iter().map(|footing| footing.roll_m().y).fold(f32::INFINITY, f32::min);
@@ -68,9 +68,9 @@ impl Footwork<'_> {
     }
 }
 
-impl Footing {
+impl LegTarget {
     /// Leg angles are relative to the ground, so that the hips can lean and turn while the feet stay put.
-    fn standing(shape: &Shape, [thigh, shin, foot]: [Joint; 3]) -> Self {
+    fn standing(shape: &PoseValues, [thigh, shin, foot]: [Joint; 3]) -> Self {
         let below_hip_m = shape.rotation(thigh) * (shin.offset_m() + shape.rotation(shin) * foot.offset_m());
         Self {
             sole_m: Joint::Hips.offset_m() + thigh.offset_m() + below_hip_m - Vec3::Y * ANKLE_HEIGHT_M,
@@ -99,13 +99,13 @@ impl Footing {
     }
 }
 
-fn hip_m(pose: &Pose, thigh: Joint) -> Vec3 {
+fn hip_m(pose: &SkeletonPose, thigh: Joint) -> Vec3 {
     Joint::Hips.offset_m() + pose.shift_m + pose.rotations[Joint::Hips as usize] * thigh.offset_m()
 }
 
 /// Two-bone IK: bends the knee until the leg spans the distance to the ankle, then swings the thigh by the smallest
 /// arc.
-fn reach(pose: &mut Pose, [thigh, shin, foot]: [Joint; 3], ankle_m: Vec3, thigh_hint: Quat, foot_turn: Quat) {
+fn reach(pose: &mut SkeletonPose, [thigh, shin, foot]: [Joint; 3], ankle_m: Vec3, thigh_hint: Quat, foot_turn: Quat) {
     let way_m = ankle_m - hip_m(pose, thigh);
     let (upper_m, lower_m) = (shin.offset_m().length(), foot.offset_m().length());
     let cosine = (way_m.length_squared() - upper_m * upper_m - lower_m * lower_m) / (2.0 * upper_m * lower_m);

@@ -1,29 +1,29 @@
 //! Bodies: a skeleton, the postures and gestures that move it, and the pose that they blend to.
 
-mod carriage;
-mod dial;
+mod animation_state;
 mod easing;
 mod feet;
 mod gaze;
+mod idle_motion;
 mod layers;
 mod legs;
 mod library;
-mod life;
 mod motion;
 mod pose;
+mod pose_param;
+mod pose_values;
 mod saving;
-mod shape;
 mod walk;
 
-pub use carriage::{Carriage, Cues};
-pub use dial::{Axis, Dial};
-pub use feet::Feet;
+pub use animation_state::{AnimationInput, AnimationState};
+pub use feet::FootPlanter;
 pub use gaze::{EYES_IN_HEAD_M, HALO_POINTS, halo_point};
-pub use library::{Library, animation_named};
+pub use library::{MotionLibrary, animation_named};
 pub use motion::{KeyFrame, Motion};
-pub use pose::{Expression, Pose};
+pub use pose::{FacialExpression, SkeletonPose};
+pub use pose_param::{Axis, PoseParam};
+pub use pose_values::PoseValues;
 pub use saving::SavedAnimation;
-pub use shape::Shape;
-pub use walk::Gait;
+pub use walk::GaitScale;
 
 pub use crate::skeleton::{Joint, eye_height_m};

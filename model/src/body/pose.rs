@@ -4,19 +4,19 @@ use super::Joint;
 
 /// A body at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pose {
+pub struct SkeletonPose {
     /// Each joint's rotation relative to its parent.
     pub rotations: [Quat; Joint::COUNT],
     /// How far the hips are from their place at rest.
     pub shift_m: Vec3,
-    pub expression: Expression,
+    pub expression: FacialExpression,
     /// How far the eyes are turned in the head: to the figure's left, and up.
     pub eyes_rad: Vec2,
 }
 
 /// The face and fingers. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Expression {
+pub struct FacialExpression {
     pub smile: f32,
     /// Brows down and together, and the corners of the mouth down.
     pub frown: f32,
@@ -28,7 +28,7 @@ pub struct Expression {
     pub right_grip: f32,
 }
 
-impl Pose {
+impl SkeletonPose {
     /// Each joint's transform in the figure's local space.
     pub fn frames(&self) -> [Affine3A; Joint::COUNT] {
         let mut frames = [Affine3A::IDENTITY; Joint::COUNT];

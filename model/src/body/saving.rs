@@ -5,11 +5,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::easing::{Eased, sane};
-use super::gaze::Gaze;
-use super::layers::{Holder, Layer, Layers};
-use super::walk::Walk;
-use super::{Carriage, Library};
+use super::easing::{Eased, clamp_or_zero};
+use super::gaze::LookAtState;
+use super::layers::{ArmOwner, MotionLayer, MotionLayers};
+use super::walk::WalkCycle;
+use super::{AnimationState, MotionLibrary};
 use crate::ids::Name;
 use crate::time::{LATEST, Tick};
 
@@ -42,11 +42,11 @@ pub struct SavedMotion {
     pub arm_holds: [f32; 2],
 }
 
-impl Carriage {
-    pub(crate) fn saved(&self, library: &Library) -> SavedAnimation {
-        let Self { layers, walk, gaze, life, seated, talking } = self;
+impl AnimationState {
+    pub(crate) fn saved(&self, library: &MotionLibrary) -> SavedAnimation {
+        let Self { layers, walk, gaze, idle_motion, seated, talking } = self;
         let pair = |eased: Eased| [eased.value, eased.ahead];
-        let motion = |layer: &Layer| SavedMotion {
+        let motion = |layer: &MotionLayer| SavedMotion {
             name: library.name(layer.motion).clone(),
             weight: pair(layer.weight),
             time_s: layer.time_s,
@@ -66,11 +66,11 @@ impl Carriage {
             turns_right: gaze.turns_right,
             head_deg: gaze.head.map(pair),
             look_at_m: gaze.look_at_m.map(Into::into),
-            age: life.age,
+            age: idle_motion.age,
         }
     }
 
-    pub(crate) fn restore(&mut self, saved: &SavedAnimation, library: &Library) {
+    pub(crate) fn restore(&mut self, saved: &SavedAnimation, library: &MotionLibrary) {
         let within = |pair: SavedEased, least: f32, most: f32| {
             let [value, ahead] = pair.map(|number| number.clamp(least, most));
             Eased { value, ahead }
@@ -78,27 +78,27 @@ impl Carriage {
         let angle = |pair| within(pair, -360.0, 360.0);
         let layer = |motion: &SavedMotion| {
             let id = library.id(&motion.name)?;
-            Some(Layer {
+            Some(MotionLayer {
                 motion: id,
                 wanted: 0.0,
                 weight: within(motion.weight, 0.0, 1.0),
-                time_s: sane(motion.time_s, library[id].length_s()),
-                holds: motion.arm_holds.map(|hold| sane(hold, 1.0)),
+                time_s: clamp_or_zero(motion.time_s, library[id].length_s()),
+                holds: motion.arm_holds.map(|hold| clamp_or_zero(hold, 1.0)),
             })
         };
-        self.layers = Layers {
+        self.layers = MotionLayers {
             layers: saved.motions.iter().filter_map(layer).collect(),
             holders: saved
                 .arm_holders
                 .each_ref()
-                .map(|name| name.as_ref().and_then(|name| library.id(name)).map(Holder::of).unwrap_or_default()),
+                .map(|name| name.as_ref().and_then(|name| library.id(name)).map(ArmOwner::of).unwrap_or_default()),
         };
-        self.walk = Walk {
-            phase: sane(saved.stride_phase, 1.0),
+        self.walk = WalkCycle {
+            phase: clamp_or_zero(saved.stride_phase, 1.0),
             speed_m_per_s: within(saved.speed_m_per_s, 0.0, 100.0),
-            under_way: sane(saved.walking, 1.0),
+            under_way: clamp_or_zero(saved.walking, 1.0),
         };
-        self.gaze = Gaze {
+        self.gaze = LookAtState {
             attending: within(saved.attending, 0.0, 1.0),
             bearing: angle(saved.bearing_deg),
             side: within(saved.side, -1.0, 1.0),
@@ -106,7 +106,7 @@ impl Carriage {
             head: saved.head_deg.map(angle),
             look_at_m: saved.look_at_m.map(Vec3::from).filter(|point_m| point_m.length_squared().is_finite()),
         };
-        (self.seated, self.talking) = (sane(saved.seated, 1.0), sane(saved.talking, 1.0));
-        self.life.age = saved.age.min(LATEST);
+        (self.seated, self.talking) = (clamp_or_zero(saved.seated, 1.0), clamp_or_zero(saved.talking, 1.0));
+        self.idle_motion.age = saved.age.min(LATEST);
     }
 }

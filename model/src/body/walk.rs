@@ -1,7 +1,7 @@
 use glam::{FloatExt, Vec3, vec3};
 
 use super::easing::{Eased, hump, ramp, smooth, wave};
-use super::{Dial, Joint, Shape};
+use super::{Joint, PoseParam, PoseValues};
 
 /// Up to this speed, the arms keep their posture.
 pub(super) const EDGING_M_PER_S: f32 = 0.45;
@@ -15,7 +15,7 @@ const TOE_OFF_DEG: f32 = -42.0;
 
 /// The state of the walk cycle, which is two steps long.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Walk {
+pub(super) struct WalkCycle {
     /// From 0 to 1, starting as the left heel lands.
     pub phase: f32,
     /// The last speed while moving. It is kept after a stop, so that the current step can finish.
@@ -25,19 +25,19 @@ pub(super) struct Walk {
 
 /// Multipliers on the plain walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gait {
+pub struct GaitScale {
     pub stride: f32,
     pub lift: f32,
     pub swing: f32,
 }
 
 /// A foot's offset from its standing position during the walk cycle.
-pub(super) struct Tread {
+pub(super) struct FootOffset {
     pub offset_m: Vec3,
     pub toes_up_rad: f32,
 }
 
-impl Gait {
+impl GaitScale {
     pub(crate) const PLAIN: Self = Self { stride: 1.0, lift: 1.0, swing: 1.0 };
     /// Each field's JSON key and limits, in field order.
     pub const RANGES: [(&str, [f64; 2]); 3] = [("stride", [0.4, 1.5]), ("lift", [0.0, 4.0]), ("swing", [0.0, 3.0])];
@@ -51,7 +51,7 @@ impl Gait {
     }
 }
 
-impl Walk {
+impl WalkCycle {
     pub fn follow(&mut self, speed_m_per_s: Option<f32>, step_s: f32) {
         if let Some(speed_m_per_s) = speed_m_per_s {
             self.speed_m_per_s.follow(speed_m_per_s, 0.3, step_s);
@@ -60,7 +60,7 @@ impl Walk {
     }
 
     /// Advances the cycle by distance and not time, so that a planted foot does not slide.
-    pub fn cover(&mut self, distance_m: f32, gait: Gait) {
+    pub fn cover(&mut self, distance_m: f32, gait: GaitScale) {
         self.phase = (self.phase + distance_m / self.stride_m(gait)).rem_euclid(1.0);
     }
 
@@ -78,13 +78,13 @@ impl Walk {
         smooth((self.speed_m_per_s.value - 2.0) / 0.8)
     }
 
-    fn stride_m(&self, gait: Gait) -> f32 {
+    fn stride_m(&self, gait: GaitScale) -> f32 {
         let scale = (self.speed_m_per_s.value / STROLL_M_PER_S).sqrt().max(0.3);
         STROLL_STRIDE_M * scale * gait.stride * (1.0 + 0.15 * self.running())
     }
 
     /// `side` is 1 for the left foot and -1 for the right.
-    pub fn tread(&self, side: f32, gait: Gait) -> Tread {
+    pub fn tread(&self, side: f32, gait: GaitScale) -> FootOffset {
         let stride_m = self.stride_m(gait);
         let travel_m = (0.6 * stride_m).min(REACH_M);
         let (planted, phase) = (travel_m / stride_m, (self.phase + 0.25 - 0.25 * side).fract());
@@ -100,22 +100,22 @@ impl Walk {
             let height_m = (0.05 * gait.lift + 0.16 * self.running()) * hump(done);
             (1.0 - smooth(done), height_m, TOE_OFF_DEG.lerp(HEEL_STRIKE_DEG, smooth(done)))
         };
-        Tread {
+        FootOffset {
             offset_m: vec3(-0.025 * side, lift_m, travel_m * (0.42 - behind)) * self.share(),
             toes_up_rad: toes_up_deg.to_radians() * self.share() * travel_m / REACH_M,
         }
     }
 
     /// Swings the free arms against the legs, and the shoulders against the hips.
-    pub fn swing(&self, shape: &mut Shape, free_arms: [f32; 2], gait: Gait) {
+    pub fn swing(&self, shape: &mut PoseValues, free_arms: [f32; 2], gait: GaitScale) {
         let (share, running) = (self.share(), self.running());
         let vigour = (self.speed_m_per_s.value / STROLL_M_PER_S).min(1.7);
         let left_ahead = wave(self.phase + 0.27) * vigour;
         shape.add(Joint::Hips, vec3(1.5 * vigour + 5.0 * running, 0.0, -4.0 * left_ahead) * share);
         shape.add(Joint::Chest, vec3(3.0 * running, 0.0, 7.0 * left_ahead) * share);
         shape.add(Joint::Neck, vec3(-vigour - 6.0 * running, 0.0, -3.0 * left_ahead) * share);
-        shape[Dial::ShiftLeft] += 0.014 * wave(self.phase) * share;
-        shape[Dial::ShiftUp] -= (0.005 + 0.035 * running) * share;
+        shape[PoseParam::ShiftLeft] += 0.014 * wave(self.phase) * share;
+        shape[PoseParam::ShiftUp] -= (0.005 + 0.035 * running) * share;
         for (arm, free) in
             [[Joint::LeftArm, Joint::LeftForearm], [Joint::RightArm, Joint::RightForearm]].into_iter().zip(free_arms)
         {

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::components::Components;
 use super::dense::add_scaled;
-use super::{Reach, Runs, solve};
+use super::{AbsorbingChain, Reach, solve};
 
 /// Unfinished runs are dropped once they could add only this fraction to the answer.
 const NEGLIGIBLE: f64 = 1e-16;
@@ -17,14 +17,14 @@ const MAX_FOLLOWED_EDGES: u64 = 200_000_000;
 /// Limits up to this are never extrapolated, however large the chain.
 const ALWAYS_STEPPED: u64 = 10_000;
 
-pub(super) fn reach_within(runs: Runs<'_>, start: usize, steps: u64) -> Reach {
+pub(super) fn reach_within(runs: AbsorbingChain<'_>, start: usize, steps: u64) -> Reach {
     let exactly = |chance: f64| Reach { chance: chance.min(1.0), converged: true };
     let is_live = live_states(runs, start);
     if is_live.get(start) != Some(&true) {
         return exactly(if start < is_live.len() && runs.is_target(start) { 1.0 } else { 0.0 });
     }
     let live: Vec<_> = (0..is_live.len()).filter(|&state| is_live[state]).collect();
-    let mut wave = Wave::new(runs, is_live, start);
+    let mut wave = StateDistribution::new(runs, is_live, start);
 
     if live.len() <= MAX_SQUARED {
         let finished = wave.advance(steps, EDGES_BEFORE_SQUARING * live.len().pow(2) as u64);
@@ -44,7 +44,7 @@ pub(super) fn reach_within(runs: Runs<'_>, start: usize, steps: u64) -> Reach {
 }
 
 /// Marks the states that lie on the way from `start` to a target.
-fn live_states(runs: Runs<'_>, start: usize) -> Vec<bool> {
+fn live_states(runs: AbsorbingChain<'_>, start: usize) -> Vec<bool> {
     let mut is_live = vec![false; runs.chain.state_count()];
     for members in Components::reachable(runs, start).in_flow_order().rev() {
         let mut edges = members.iter().flat_map(|&state| runs.edges(state));
@@ -56,8 +56,8 @@ fn live_states(runs: Runs<'_>, start: usize) -> Vec<bool> {
 }
 
 /// The probability distribution, after some steps, of the runs that can still reach a target.
-struct Wave<'a> {
-    runs: Runs<'a>,
+struct StateDistribution<'a> {
+    runs: AbsorbingChain<'a>,
     is_live: Vec<bool>,
     /// Only occupied states are listed, so that a step along a long line costs one edge.
     occupied: Vec<(usize, f64)>,
@@ -66,8 +66,8 @@ struct Wave<'a> {
     followed_edges: u64,
 }
 
-impl<'a> Wave<'a> {
-    fn new(runs: Runs<'a>, is_live: Vec<bool>, start: usize) -> Self {
+impl<'a> StateDistribution<'a> {
+    fn new(runs: AbsorbingChain<'a>, is_live: Vec<bool>, start: usize) -> Self {
         Self { runs, is_live, occupied: vec![(start, 1.0)], reached: 0.0, steps: 0, followed_edges: 0 }
     }
 
@@ -104,7 +104,7 @@ impl<'a> Wave<'a> {
 }
 
 /// How much more probability reaches a target in `steps` further steps, by repeated squaring. `live` must be sorted.
-fn by_squaring(wave: &Wave<'_>, live: &[usize], mut steps: u64) -> f64 {
+fn by_squaring(wave: &StateDistribution<'_>, live: &[usize], mut steps: u64) -> f64 {
     let (hit, lost) = (live.len(), live.len() + 1);
     let size = live.len() + 2;
     let place = |state| if wave.runs.is_target(state) { hit } else { live.binary_search(&state).unwrap_or(lost) };

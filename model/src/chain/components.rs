@@ -1,6 +1,6 @@
 //! Tarjan's strongly connected components. It is iterative, so that a long chain cannot overflow the stack.
 
-use super::Runs;
+use super::AbsorbingChain;
 
 const UNSEEN: usize = usize::MAX;
 const ASSIGNED: usize = usize::MAX - 1;
@@ -12,7 +12,7 @@ pub(super) struct Components {
     bounds: Vec<usize>,
 }
 
-struct Frame {
+struct SearchFrame {
     state: usize,
     next_edge: usize,
     /// Tarjan's low-link: the lowest index on the stack of unassigned states that this state is known to reach.
@@ -20,20 +20,20 @@ struct Frame {
 }
 
 impl Components {
-    pub fn reachable(runs: Runs<'_>, start: usize) -> Self {
+    pub fn reachable(runs: AbsorbingChain<'_>, start: usize) -> Self {
         let mut found = Self { states: Vec::new(), bounds: vec![0] };
         let mut place = vec![UNSEEN; runs.chain.state_count()];
         let Some(first) = place.get_mut(start) else { return found };
         *first = 0;
         let mut unassigned = vec![start];
-        let mut path = vec![Frame { state: start, next_edge: 0, lowest: 0 }];
+        let mut path = vec![SearchFrame { state: start, next_edge: 0, lowest: 0 }];
 
         while let Some(frame) = path.last_mut() {
             if let Some(edge) = runs.edges(frame.state).get(frame.next_edge) {
                 frame.next_edge += 1;
                 if place[edge.to] == UNSEEN {
                     place[edge.to] = unassigned.len();
-                    path.push(Frame { state: edge.to, next_edge: 0, lowest: unassigned.len() });
+                    path.push(SearchFrame { state: edge.to, next_edge: 0, lowest: unassigned.len() });
                     unassigned.push(edge.to);
                 } else {
                     frame.lowest = frame.lowest.min(place[edge.to]);

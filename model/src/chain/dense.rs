@@ -1,18 +1,18 @@
 //! State elimination on a full matrix, for a small component or the dense remainder of a large one.
 
-use super::system::System;
+use super::system::FlowSystem;
 
 /// A [`FlowSystem`] as a full matrix. It is reused for many components, since allocating would cost more than solving.
 #[derive(Default)]
-pub(super) struct Dense {
+pub(super) struct DenseSystem {
     pub inflow: Vec<f64>,
     pub exit: Vec<f64>,
     matrix: Vec<f64>,
     leaving: Vec<f64>,
 }
 
-pub(super) fn visits(system: &System) -> Vec<f64> {
-    let mut dense = Dense::default();
+pub(super) fn visits(system: &FlowSystem) -> Vec<f64> {
+    let mut dense = DenseSystem::default();
     dense.clear(system.rows.len());
     dense.inflow.clone_from(&system.inflow);
     dense.exit.clone_from(&system.exit);
@@ -22,7 +22,7 @@ pub(super) fn visits(system: &System) -> Vec<f64> {
     dense.visits().to_vec()
 }
 
-impl Dense {
+impl DenseSystem {
     pub fn clear(&mut self, size: usize) {
         let Self { inflow, exit, matrix, leaving } = self;
         for (values, length) in [(inflow, size), (exit, size), (leaving, size), (matrix, size * size)] {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem;
 
-use super::system::System;
+use super::system::FlowSystem;
 use super::{dense, iteration};
 
 /// The most states solved as a dense matrix: 32 MB, and about a second.
@@ -28,7 +28,7 @@ const MAX_PAIRS: usize = 1_500_000_000;
 const MAX_SWEPT_EDGES: usize = 500_000_000;
 
 /// The expected visits to each state, and whether their accuracy is proven.
-pub(super) fn visits(system: System) -> (Vec<f64>, bool) {
+pub(super) fn visits(system: FlowSystem) -> (Vec<f64>, bool) {
     let mut elimination = Elimination::new(system);
     elimination.remove_states(CHEAP_PAIRS);
     let (visits, is_proven) = if elimination.remaining > WORTH_ITERATING {
@@ -41,7 +41,7 @@ pub(super) fn visits(system: System) -> (Vec<f64>, bool) {
 }
 
 /// Iteration is quick where the states mix well. Elimination does not care how they mix, but can run out of room.
-fn visits_in_tangle(system: &System) -> (Vec<f64>, bool) {
+fn visits_in_tangle(system: &FlowSystem) -> (Vec<f64>, bool) {
     if let (visits, true) = iteration::visits(system, TRIAL_SWEEPS) {
         return (visits, true);
     }
@@ -60,7 +60,7 @@ fn visits_in_tangle(system: &System) -> (Vec<f64>, bool) {
 }
 
 struct Elimination {
-    system: System,
+    system: FlowSystem,
     /// The states that lead to each state. Removed ones stay listed, but are not counted in `source_counts`.
     sources: Vec<Vec<usize>>,
     source_counts: Vec<usize>,
@@ -84,7 +84,7 @@ struct Removal {
 }
 
 impl Elimination {
-    fn new(system: System) -> Self {
+    fn new(system: FlowSystem) -> Self {
         let size = system.rows.len();
         let mut sources = vec![Vec::new(); size];
         for (state, row) in system.rows.iter().enumerate() {
@@ -166,10 +166,10 @@ impl Elimination {
     }
 
     /// The system of the remaining states, renumbered from 0.
-    fn remainder(&self) -> System {
+    fn remainder(&self) -> FlowSystem {
         let mut place = vec![0; self.is_removed.len()];
         self.remaining_states().enumerate().for_each(|(index, state)| place[state] = index);
-        let mut remainder = System::new(self.remaining);
+        let mut remainder = FlowSystem::new(self.remaining);
         for (index, state) in self.remaining_states().enumerate() {
             remainder.inflow[index] = self.system.inflow[state];
             remainder.exit[index] = self.system.exit[state];

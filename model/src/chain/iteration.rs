@@ -7,7 +7,7 @@
 //! That bound grows with the length of a run. So runs are split at each return to one much-visited state, the pivot,
 //! and the parts are joined without subtraction. A component that is rarely left then costs no accuracy.
 
-use super::system::System;
+use super::system::FlowSystem;
 
 /// The relative error that must be proven for each of the two kinds of part. Joining them at most quadruples it.
 const PROVEN_ERROR: f64 = 2.5e-9;
@@ -21,7 +21,7 @@ const NEGLIGIBLE: f64 = 1e-250;
 const LEAST_ESCAPE: f64 = 1e-200;
 
 /// The expected visits to each state, and whether their error is proven to be at most one part in 10⁸.
-pub(super) fn visits(system: &System, max_sweeps: usize) -> (Vec<f64>, bool) {
+pub(super) fn visits(system: &FlowSystem, max_sweeps: usize) -> (Vec<f64>, bool) {
     let parts = Parts::new(system, max_sweeps);
     let pivot = parts.pivot;
     let (mut entering, mut restarting) = (system.inflow.clone(), vec![0.0; system.rows.len()]);
@@ -40,7 +40,7 @@ pub(super) fn visits(system: &System, max_sweeps: usize) -> (Vec<f64>, bool) {
 
 /// A system whose runs stop when they come to the pivot.
 struct Parts<'a> {
-    system: &'a System,
+    system: &'a FlowSystem,
     pivot: usize,
     to_pivot: Vec<f64>,
     /// The `(source, chance)` edges into each state, but for those to and from the pivot.
@@ -50,7 +50,7 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn new(system: &'a System, max_sweeps: usize) -> Self {
+    fn new(system: &'a FlowSystem, max_sweeps: usize) -> Self {
         let size = system.rows.len();
         let edges = || (0..size).flat_map(|from| system.rows[from].edges().iter().map(move |edge| (from, edge)));
         let leaving: Vec<_> = (0..size).map(|state| system.leaving(state)).collect();

@@ -24,11 +24,11 @@ pub use spread::spread;
 pub struct Chain {
     /// Where each state's edges begin in `edges`, and where the last state's end.
     offsets: Vec<usize>,
-    edges: Vec<Edge>,
+    edges: Vec<ChainEdge>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Edge {
+struct ChainEdge {
     to: usize,
     chance: f64,
 }
@@ -80,7 +80,7 @@ impl Chain {
             edges.extend(
                 siblings
                     .chunk_by(|a, b| a.1 == b.1)
-                    .map(|parallel| Edge { to: parallel[0].1 as usize, chance: weight(parallel) / total })
+                    .map(|parallel| ChainEdge { to: parallel[0].1 as usize, chance: weight(parallel) / total })
                     .filter(|edge| edge.chance > 0.0),
             );
         }
@@ -94,12 +94,12 @@ impl Chain {
 
     /// Follows every run from `start`. If there is no such state, nothing is visited.
     pub fn solve(&self, start: u32) -> Solution {
-        solve::solve(Runs { chain: self, targets: &[] }, start as usize)
+        solve::solve(AbsorbingChain { chain: self, targets: &[] }, start as usize)
     }
 
     /// The sets of states that a run from `start` can enter, and then never leaves or stops in. Each is sorted.
     pub(crate) fn closed_loops(&self, start: u32) -> Vec<Vec<usize>> {
-        let runs = Runs { chain: self, targets: &[] };
+        let runs = AbsorbingChain { chain: self, targets: &[] };
         let closed = |members: &[usize]| {
             let mut members = members.to_vec();
             members.sort_unstable();
@@ -114,7 +114,7 @@ impl Chain {
     ///
     /// A limit on steps makes it an estimate only if it is huge, and runs linger that long among hundreds of states.
     pub fn reach(&self, start: u32, targets: &[bool], within: Option<u64>) -> Reach {
-        let runs = Runs { chain: self, targets };
+        let runs = AbsorbingChain { chain: self, targets };
         match within {
             Some(steps) => bounded::reach_within(runs, start as usize, steps),
             None => solve::reach(runs, start as usize),
@@ -124,17 +124,17 @@ impl Chain {
 
 /// A view of a chain in which the target states have no edges, so that runs stop there.
 #[derive(Clone, Copy)]
-struct Runs<'a> {
+struct AbsorbingChain<'a> {
     chain: &'a Chain,
     targets: &'a [bool],
 }
 
-impl<'a> Runs<'a> {
+impl<'a> AbsorbingChain<'a> {
     fn is_target(self, state: usize) -> bool {
         self.targets.get(state) == Some(&true)
     }
 
-    fn edges(self, state: usize) -> &'a [Edge] {
+    fn edges(self, state: usize) -> &'a [ChainEdge] {
         let Chain { offsets, edges } = self.chain;
         if self.is_target(state) { &[] } else { &edges[offsets[state]..offsets[state + 1]] }
     }

@@ -2,24 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::Edge;
+use super::ChainEdge;
 
 /// A row this many times longer than what is added to it is looked up instead of scanned.
 const HUB_RATIO: usize = 32;
 
 #[derive(Clone, Default)]
-pub(super) struct Row {
-    edges: Vec<Edge>,
+pub(super) struct SparseRow {
+    edges: Vec<ChainEdge>,
     /// Each destination's index in `edges`. Without it, a hub's row would be scanned once for each of its neighbours.
     places: Option<HashMap<usize, usize>>,
 }
 
-impl Row {
-    pub fn edges(&self) -> &[Edge] {
+impl SparseRow {
+    pub fn edges(&self) -> &[ChainEdge] {
         &self.edges
     }
 
-    pub fn into_edges(self) -> Vec<Edge> {
+    pub fn into_edges(self) -> Vec<ChainEdge> {
         self.edges
     }
 
@@ -28,7 +28,7 @@ impl Row {
         if let Some(places) = &mut self.places {
             places.insert(to, self.edges.len());
         }
-        self.edges.push(Edge { to, chance });
+        self.edges.push(ChainEdge { to, chance });
     }
 
     /// Replaces the edge to `via` by edges to where `via` leads, and returns the chance that it had.
@@ -39,7 +39,7 @@ impl Row {
         &mut self,
         owner: usize,
         via: usize,
-        onward: &[Edge],
+        onward: &[ChainEdge],
         scratch: &mut [usize],
         mut added: impl FnMut(usize),
     ) -> f64 {

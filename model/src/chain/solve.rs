@@ -1,9 +1,9 @@
 //! Solves a chain by propagating probability through its components in topological order.
 
 use super::components::Components;
-use super::dense::Dense;
-use super::system::System;
-use super::{Reach, Runs, Solution, elimination};
+use super::dense::DenseSystem;
+use super::system::FlowSystem;
+use super::{AbsorbingChain, Reach, Solution, elimination};
 
 const OUTSIDE: usize = usize::MAX;
 /// Up to this many states, a full matrix is quicker than keeping track of which edges there are.
@@ -11,14 +11,14 @@ const SMALL: usize = 48;
 /// How far what leaves a component may differ from what entered, as a share of it.
 const BALANCE_TOLERANCE: f64 = 1e-9;
 
-pub(super) fn solve(runs: Runs<'_>, start: usize) -> Solution {
+pub(super) fn solve(runs: AbsorbingChain<'_>, start: usize) -> Solution {
     let state_count = runs.chain.state_count();
     // Until its component is solved, a state's `visits` holds only the inflow from earlier components.
     let mut solution = Solution { visits: vec![0.0; state_count], forever: 0.0, converged: true };
     if let Some(visits) = solution.visits.get_mut(start) {
         *visits = 1.0;
     }
-    let (mut place, mut dense) = (vec![OUTSIDE; state_count], Dense::default());
+    let (mut place, mut dense) = (vec![OUTSIDE; state_count], DenseSystem::default());
     for members in Components::reachable(runs, start).in_flow_order() {
         for (index, &state) in members.iter().enumerate() {
             place[state] = index;
@@ -32,14 +32,20 @@ pub(super) fn solve(runs: Runs<'_>, start: usize) -> Solution {
     solution
 }
 
-pub(super) fn reach(runs: Runs<'_>, start: usize) -> Reach {
+pub(super) fn reach(runs: AbsorbingChain<'_>, start: usize) -> Reach {
     let Solution { visits, converged, .. } = solve(runs, start);
     let arrivals = visits.iter().zip(runs.targets).filter(|(_, is_target)| **is_target);
     Reach { chance: arrivals.fold(0.0, |sum, (chance, _)| sum + chance).min(1.0), converged }
 }
 
 /// Turns a component's inflow into visits, and hands its outflow on. `place` gives each member's index in `members`.
-fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], dense: &mut Dense, solution: &mut Solution) {
+fn pass_through(
+    runs: AbsorbingChain<'_>,
+    members: &[usize],
+    place: &[usize],
+    dense: &mut DenseSystem,
+    solution: &mut Solution,
+) {
     let exits = |state| runs.edges(state).iter().filter(|edge| place[edge.to] == OUTSIDE);
     let exit_chance = |state| exits(state).map(|edge| edge.chance).sum::<f64>();
     let visits = &mut solution.visits;
@@ -73,7 +79,7 @@ fn pass_through(runs: Runs<'_>, members: &[usize], place: &[usize], dense: &mut 
         }
         (dense.visits(), true)
     } else {
-        let mut system = System::new(members.len());
+        let mut system = FlowSystem::new(members.len());
         for (index, &state) in members.iter().enumerate() {
             (system.inflow[index], system.exit[index]) = (visits[state] / inflow, exit_chance(state));
             inner(state).for_each(|edge| system.rows[index].push(place[edge.to], edge.chance));

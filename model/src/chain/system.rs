@@ -1,16 +1,16 @@
-use super::row::Row;
+use super::row::SparseRow;
 
 /// The flow equations of a component: what enters each state, moves between states, and leaves the component.
 #[derive(Clone)]
-pub(super) struct System {
+pub(super) struct FlowSystem {
     pub inflow: Vec<f64>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SparseRow>,
     pub exit: Vec<f64>,
 }
 
-impl System {
+impl FlowSystem {
     pub fn new(size: usize) -> Self {
-        Self { inflow: vec![0.0; size], rows: vec![Row::default(); size], exit: vec![0.0; size] }
+        Self { inflow: vec![0.0; size], rows: vec![SparseRow::default(); size], exit: vec![0.0; size] }
     }
 
     /// The chance of leaving a state. It is never 0, even after underflow, so it is safe to divide by.

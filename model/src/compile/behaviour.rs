@@ -1,21 +1,21 @@
-use super::Context;
-use super::names::Names;
-use super::source::Source;
-use crate::body::{Library, animation_named};
+use super::ExprContext;
+use super::file_compiler::FileCompiler;
+use super::names::NameResolver;
+use crate::body::{MotionLibrary, animation_named};
 use crate::diagnostic::{Problem, Severity, Span, quoted};
-use crate::expr::{Expr, Role, Toward, Word};
+use crate::expr::{Expr, ExprRole, PartyRef, SpannedName};
 use crate::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, ProfileKind, SayEntry, StepEntry};
 use crate::json::{Formula, Spanned, Text};
-use crate::program::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
+use crate::program::{Behaviour, BehaviourStep, Emit, FactChange, ProfileChange, SpeechLine, SpeechPart, StepDuration};
 
-const HERE: Context = Context::Goal;
+const HERE: ExprContext = ExprContext::Goal;
 
-impl Source<'_, '_> {
-    pub fn behaviour(&mut self, library: &Library) -> Behaviour {
+impl FileCompiler<'_, '_> {
+    pub fn behaviour(&mut self, library: &MotionLibrary) -> Behaviour {
         let Some(Asset::Behaviour(file)) = self.document.asset() else { return Behaviour::default() };
         let mut steps: Vec<_> = file.steps.iter().filter_map(|step| self.step(step)).collect();
         if steps.is_empty() {
-            steps.push(Step::Play(self.duration(&None, &None, 1.0)));
+            steps.push(BehaviourStep::Play(self.duration(&None, &None, 1.0)));
         }
         file.animations.iter().for_each(|(name, _)| self.mention_motion(name));
         let own_name = file.animations.0.is_empty().then(|| &**self.document.name());
@@ -33,7 +33,7 @@ impl Source<'_, '_> {
         }
     }
 
-    fn step(&mut self, step: &Spanned<StepEntry>) -> Option<Step> {
+    fn step(&mut self, step: &Spanned<StepEntry>) -> Option<BehaviourStep> {
         self.refuse_negative(match &step.value {
             StepEntry::Wait(pause) | StepEntry::Play(pause) => [&pause.seconds, &pause.up_to],
             StepEntry::Sit(sit) => [&sit.seconds, &sit.up_to],
@@ -44,56 +44,60 @@ impl Source<'_, '_> {
             _ => [&None, &None],
         });
         Some(match &step.value {
-            StepEntry::Wait(pause) => Step::Wait(self.duration(&pause.seconds, &pause.up_to, 1.0)),
-            StepEntry::Play(pause) => Step::Play(self.duration(&pause.seconds, &pause.up_to, 1.0)),
-            StepEntry::GoTo(walk) => Step::GoTo {
+            StepEntry::Wait(pause) => BehaviourStep::Wait(self.duration(&pause.seconds, &pause.up_to, 1.0)),
+            StepEntry::Play(pause) => BehaviourStep::Play(self.duration(&pause.seconds, &pause.up_to, 1.0)),
+            StepEntry::GoTo(walk) => BehaviourStep::GoTo {
                 within_m: self.optional_expr(&walk.distance, HERE),
                 hurry: self.expr_or(&walk.hurry, HERE, 1.0),
                 target: self.destination(&walk.target)?,
             },
-            StepEntry::GoAway(walk) => Step::GoAway {
+            StepEntry::GoAway(walk) => BehaviourStep::GoAway {
                 distance_m: self.expr_or(&walk.distance, HERE, 10.0),
                 hurry: self.expr_or(&walk.hurry, HERE, 1.0),
                 target: self.destination(&walk.target)?,
             },
-            StepEntry::Wander(walk) => Step::Wander {
+            StepEntry::Wander(walk) => BehaviourStep::Wander {
                 distance_m: self.expr_or(&walk.distance, HERE, 8.0),
                 hurry: self.expr_or(&walk.hurry, HERE, 1.0),
             },
-            StepEntry::Face(face) => Step::Face(self.destination(&face.target)?),
+            StepEntry::Face(face) => BehaviourStep::Face(self.destination(&face.target)?),
             StepEntry::Say(say) => {
                 if say.lines.is_empty() {
                     self.error(step.span, "There is nothing to say", "Add at least one line under \"lines\".");
                 }
                 let lines = say.lines.iter().map(|line| self.line(line)).collect();
-                Step::Say { lines, seconds: self.optional_expr(&say.seconds, HERE) }
+                BehaviourStep::Say { lines, seconds: self.optional_expr(&say.seconds, HERE) }
             }
             StepEntry::Ask(ask) => self.ask(ask, step.span)?,
-            StepEntry::Converse(talk) => Step::Converse {
+            StepEntry::Converse(talk) => BehaviourStep::Converse {
                 lines: talk.lines.iter().map(|line| self.line(line)).collect(),
                 duration: self.duration(&talk.seconds, &talk.up_to, 20.0),
                 profile: self.optional_profile(&talk.profile, ProfileKind::Conversation),
             },
-            StepEntry::Load(entry) => Step::Stack(ProfileChange::Load(self.changed_profile(entry, step.span)?)),
-            StepEntry::Unload(entry) => Step::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?)),
-            StepEntry::Sit(sit) => Step::Sit {
+            StepEntry::Load(entry) => {
+                BehaviourStep::Stack(ProfileChange::Load(self.changed_profile(entry, step.span)?))
+            }
+            StepEntry::Unload(entry) => {
+                BehaviourStep::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?))
+            }
+            StepEntry::Sit(sit) => BehaviourStep::Sit {
                 duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
                 on: self.require(&sit.on, "on", step.span).then(|| self.seating_named(&sit.on))?,
             },
-            StepEntry::Emit(emit) => Step::Emit(self.emit(emit, HERE, step.span)?),
-            StepEntry::Set(change) => Step::Change(self.fact_change(change, false, HERE, step.span)?),
-            StepEntry::Add(change) => Step::Change(self.fact_change(change, true, HERE, step.span)?),
+            StepEntry::Emit(emit) => BehaviourStep::Emit(self.emit(emit, HERE, step.span)?),
+            StepEntry::Set(change) => BehaviourStep::Change(self.fact_change(change, false, HERE, step.span)?),
+            StepEntry::Add(change) => BehaviourStep::Change(self.fact_change(change, true, HERE, step.span)?),
         })
     }
 
-    fn duration(&mut self, seconds: &Option<Formula>, up_to: &Option<Formula>, default_s: f64) -> Duration {
-        Duration { seconds: self.expr_or(seconds, HERE, default_s), up_to: self.optional_expr(up_to, HERE) }
+    fn duration(&mut self, seconds: &Option<Formula>, up_to: &Option<Formula>, default_s: f64) -> StepDuration {
+        StepDuration { seconds: self.expr_or(seconds, HERE, default_s), up_to: self.optional_expr(up_to, HERE) }
     }
 
-    fn destination(&mut self, name: &Option<Text>) -> Option<Toward> {
-        let Some(name) = name else { return Some(Toward::Role(Role::Target)) };
+    fn destination(&mut self, name: &Option<Text>) -> Option<PartyRef> {
+        let Some(name) = name else { return Some(PartyRef::Role(ExprRole::Target)) };
         let toward = self.toward(name, HERE)?;
-        if matches!(toward, Toward::Group(_) | Toward::GroupOf(_)) {
+        if matches!(toward, PartyRef::Group(_) | PartyRef::GroupOf(_)) {
             self.error(
                 name.span,
                 format!("{} is a group, and has no position", quoted(name)),
@@ -103,34 +107,35 @@ impl Source<'_, '_> {
         Some(toward)
     }
 
-    fn line(&mut self, text: &Text) -> Line {
+    fn line(&mut self, text: &Text) -> SpeechLine {
         self.within(text, HERE, true, |names| line_parts(names, text))
     }
 
     /// One whose gaps make no sense is shown as it is written, since format 1 allowed any text here.
-    fn answer_line(&mut self, text: &Text) -> Line {
+    fn answer_line(&mut self, text: &Text) -> SpeechLine {
         self.within(text, HERE, true, |names| {
             let mut parts = line_parts(names, text);
             for problem in names.problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
                 problem.severity = Severity::Warning;
                 problem.cause.push_str(", so this choice is shown as it is written");
-                parts = vec![LinePart::Text(text.value.clone())];
+                parts = vec![SpeechPart::Text(text.value.clone())];
             }
             parts
         })
     }
 
-    fn ask(&mut self, ask: &AskEntry, span: Span) -> Option<Step> {
+    fn ask(&mut self, ask: &AskEntry, span: Span) -> Option<BehaviourStep> {
         if ask.choices.0.is_empty() {
             self.error(span, "There is nothing to answer", "Add at least one answer under \"choices\".");
         }
         self.require(&ask.line, "line", span);
         let line = self.line(&ask.line);
         let fact = self.require(&ask.fact, "fact", span).then(|| self.fact_named(&ask.fact))??;
-        let setting = |value: Expr| FactChange { fact, value, adds: false, about: Some(Toward::Role(Role::User)) };
+        let setting =
+            |value: Expr| FactChange { fact, value, adds: false, about: Some(PartyRef::Role(ExprRole::User)) };
         let choices =
             ask.choices.iter().map(|(answer, value)| (self.answer_line(answer), setting(self.expr(value, HERE))));
-        Some(Step::Ask {
+        Some(BehaviourStep::Ask {
             line,
             choices: choices.collect(),
             unanswered: setting(self.expr_or(&ask.unanswered, HERE, 0.0)),
@@ -138,10 +143,10 @@ impl Source<'_, '_> {
         })
     }
 
-    pub fn emit(&mut self, emit: &EmitEntry, context: Context, span: Span) -> Option<Emit> {
+    pub fn emit(&mut self, emit: &EmitEntry, context: ExprContext, span: Span) -> Option<Emit> {
         let strength = self.expr_or(&emit.strength, context, 1.0);
         let target = match &emit.target {
-            Some(name) => Some(self.within(name, context, false, |names| names.role(Word::whole(name)))?),
+            Some(name) => Some(self.within(name, context, false, |names| names.role(SpannedName::whole(name)))?),
             None => context.subject(),
         };
         let event = self.require(&emit.event, "event", span).then_some(&emit.event)?;
@@ -152,19 +157,19 @@ impl Source<'_, '_> {
         &mut self,
         change: &FactChangeEntry,
         adds: bool,
-        context: Context,
+        context: ExprContext,
         span: Span,
     ) -> Option<FactChange> {
         self.require_at(change.value.span, "value", span);
         let value = self.expr(&change.value, context);
         let fact = self.require(&change.fact, "fact", span).then(|| self.fact_named(&change.fact))??;
         let named = change.about.as_ref().and_then(|name| self.toward(name, context));
-        let about = named.or(context.subject().map(Toward::Role));
+        let about = named.or(context.subject().map(PartyRef::Role));
         match self.compiler.vocabulary.facts[fact].scope {
             FactScope::Pair if about.is_none() => {
                 self.error(span, "A pair fact is about someone", "Say whom, with \"about\".")
             }
-            FactScope::Goal if context != Context::Goal => {
+            FactScope::Goal if context != ExprContext::Goal => {
                 let cause = format!("{} belongs to one run of a goal, and a rule has none", quoted(&change.fact));
                 self.error(change.fact.span, cause, "Set it in a behaviour, or give the fact another scope.");
             }
@@ -174,22 +179,22 @@ impl Source<'_, '_> {
     }
 }
 
-fn line_parts(names: &mut Names<'_>, text: &str) -> Line {
+fn line_parts(names: &mut NameResolver<'_>, text: &str) -> SpeechLine {
     let (mut parts, mut done) = (Vec::new(), 0);
     while let Some(open) = text[done..].find('{').map(|offset| done + offset) {
         let Some(close) = text[open..].find('}').map(|offset| open + offset) else {
             names.report(Problem::warning(Span::new(open..text.len()), "This { is never closed", "Add a }."));
             break;
         };
-        let role = Role::named(text[open + 1..close].trim());
+        let role = ExprRole::named(text[open + 1..close].trim());
         if let Some(role) = role.filter(|&role| !HERE.has(role)) {
             let cause = format!("A behaviour has no {}, so this always reads \"you\"", quoted(role.word()));
             names.report(Problem::warning(Span::new(open..close + 1), cause, "Write {target}, {self} or {user}."));
         }
-        parts.push(LinePart::Text(text[done..open].to_owned()));
-        parts.push(role.map_or_else(|| LinePart::Value(names.expression(text, open + 1..close)), LinePart::NameOf));
+        parts.push(SpeechPart::Text(text[done..open].to_owned()));
+        parts.push(role.map_or_else(|| SpeechPart::Value(names.expression(text, open + 1..close)), SpeechPart::NameOf));
         done = close + 1;
     }
-    parts.push(LinePart::Text(text[done..].to_owned()));
+    parts.push(SpeechPart::Text(text[done..].to_owned()));
     parts
 }

@@ -1,9 +1,9 @@
 use std::sync::LazyLock;
 
+use super::file_compiler::FileCompiler;
 use super::library::built_in_files;
-use super::source::Source;
 use super::{Assets, Compiler, assets};
-use crate::body::{Axis, Dial, Gait, Joint, KeyFrame, Library, Motion, Shape};
+use crate::body::{Axis, GaitScale, Joint, KeyFrame, Motion, MotionLibrary, PoseParam, PoseValues};
 use crate::diagnostic::{Span, capitalised, quoted, suggest};
 use crate::format::{Asset, GaitEntry, GestureFile, Kind, Plays, ShapeEntry};
 use crate::ids::{MotionId, Name};
@@ -12,17 +12,17 @@ use crate::json::Spanned;
 /// The built-in motions, compiled once because a project is recompiled on every edit. This is a `Vec` because valgrind
 /// reports a static hash table as a leak.
 static BUILT_IN: LazyLock<Vec<(Name, Motion)>> = LazyLock::new(|| {
-    let library = Compiler::new(built_in_files(), None).motions_over(Library::default());
+    let library = Compiler::new(built_in_files(), None).motions_over(MotionLibrary::default());
     library.iter().map(|(_, name, motion)| (name.clone(), motion.clone())).collect()
 });
 
 impl Compiler<'_> {
     /// The built-in postures and gestures, and the project's own.
-    pub(super) fn motions(&mut self) -> Library {
+    pub(super) fn motions(&mut self) -> MotionLibrary {
         self.motions_over(BUILT_IN.iter().cloned().collect())
     }
 
-    fn motions_over(&mut self, mut library: Library) -> Library {
+    fn motions_over(&mut self, mut library: MotionLibrary) -> MotionLibrary {
         let [postures, gestures]: [Assets<'_, MotionId>; 2] =
             [Kind::Posture, Kind::Gesture].map(|kind| assets(self.project, kind, &mut self.diagnostics));
         for document in postures.values().chain(gestures.values()) {
@@ -41,7 +41,7 @@ impl Compiler<'_> {
     }
 }
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     fn motion(&mut self) -> Motion {
         match self.document.asset() {
             Some(Asset::Posture(file)) => Motion::posture(self.shape(file.shape()), &file.takes),
@@ -72,51 +72,51 @@ impl Source<'_, '_> {
         motion
     }
 
-    fn gait(&mut self, file: &GestureFile) -> Gait {
+    fn gait(&mut self, file: &GestureFile) -> GaitScale {
         let GaitEntry { stride, lift, swing } = &file.gait;
         let given = [stride, lift, swing];
         let [stride, lift, swing] = std::array::from_fn(|index| {
-            let (word, range) = Gait::RANGES[index];
+            let (word, range) = GaitScale::RANGES[index];
             given[index].as_ref().map_or(1.0, |scale| self.bounded(scale, &format!("The {word}"), range) as f32)
         });
         if let Some(first) = given.into_iter().flatten().next().filter(|_| file.plays != Plays::Walking) {
             self.warning(first.span, "A gait has no effect here", "Set \"plays\" to \"walking\", or leave it out.");
         }
-        Gait { stride, lift, swing }
+        GaitScale { stride, lift, swing }
     }
 
-    fn shape(&mut self, ShapeEntry { joints, face, grips, shift, away }: ShapeEntry<'_>) -> Shape {
+    fn shape(&mut self, ShapeEntry { joints, face, grips, shift, away }: ShapeEntry<'_>) -> PoseValues {
         let mut given = vec![
-            (Dial::Smile, &face.smile),
-            (Dial::Frown, &face.frown),
-            (Dial::BrowsUp, &face.brows_up),
-            (Dial::MouthOpen, &face.mouth_open),
-            (Dial::EyesClosed, &face.eyes_closed),
-            (Dial::LeftGrip, &grips.left),
-            (Dial::RightGrip, &grips.right),
-            (Dial::ShiftLeft, &shift.left),
-            (Dial::ShiftUp, &shift.up),
-            (Dial::ShiftForward, &shift.forward),
-            (Dial::Away, away),
+            (PoseParam::Smile, &face.smile),
+            (PoseParam::Frown, &face.frown),
+            (PoseParam::BrowsUp, &face.brows_up),
+            (PoseParam::MouthOpen, &face.mouth_open),
+            (PoseParam::EyesClosed, &face.eyes_closed),
+            (PoseParam::LeftGrip, &grips.left),
+            (PoseParam::RightGrip, &grips.right),
+            (PoseParam::ShiftLeft, &shift.left),
+            (PoseParam::ShiftUp, &shift.up),
+            (PoseParam::ShiftForward, &shift.forward),
+            (PoseParam::Away, away),
         ];
         for (name, angles) in joints.iter() {
             let Some(joint) = Joint::named(name) else {
-                let way_out = suggest(name, Joint::all().map(Joint::name), "use one of the skeleton's joints.");
-                self.error(name.span, format!("Unknown joint {}", quoted(name)), way_out);
+                let remedy = suggest(name, Joint::all().map(Joint::name), "use one of the skeleton's joints.");
+                self.error(name.span, format!("Unknown joint {}", quoted(name)), remedy);
                 continue;
             };
-            let dials = Axis::ALL.map(|axis| Dial::Angle(joint, axis));
-            given.extend(dials.into_iter().zip([&angles.bend, &angles.tilt, &angles.turn]));
+            let params = Axis::ALL.map(|axis| PoseParam::Angle(joint, axis));
+            given.extend(params.into_iter().zip([&angles.bend, &angles.tilt, &angles.turn]));
         }
-        let mut shape = Shape::default();
-        for (dial, amount) in given.into_iter().filter_map(|(dial, amount)| Some((dial, amount.as_ref()?))) {
-            match dial {
-                Dial::Angle(joint, axis) if dial.is_fixed() && amount.value != 0.0 => self.error(
+        let mut shape = PoseValues::default();
+        for (param, amount) in given.into_iter().filter_map(|(param, amount)| Some((param, amount.as_ref()?))) {
+            match param {
+                PoseParam::Angle(joint, axis) if param.is_fixed() && amount.value != 0.0 => self.error(
                     amount.span,
                     format!("The joint {} cannot {}", quoted(joint.name()), axis.word()),
                     "Leave this angle out, and move the joint above it.",
                 ),
-                _ => shape[dial] = self.bounded(amount, &capitalised(&dial.words()), dial.range()) as f32,
+                _ => shape[param] = self.bounded(amount, &capitalised(&param.words()), param.range()) as f32,
             }
         }
         shape

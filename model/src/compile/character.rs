@@ -1,27 +1,30 @@
 use std::sync::Arc;
 
+use super::file_compiler::FileCompiler;
 use super::rules::RuleBases;
-use super::source::Source;
-use super::{Compiler, Context};
+use super::{Compiler, ExprContext};
 use crate::diagnostic::quoted;
 use crate::format::{Asset, CharacterFile, FactScope, Kind};
 use crate::ids::{Catalog, CharacterId, FactId, RulesId};
 use crate::json::{Formula, Named};
 use crate::limits;
-use crate::program::{Cast, Character, Demeanour, Idle, Space};
+use crate::program::{BodyLanguageDef, Cast, CharacterDef, IdleOption, Namespace};
 
 impl Compiler<'_> {
     /// Compiles each character after the one that its `like` names.
     pub(super) fn characters(
         &mut self,
         rules: &Catalog<RulesId, RuleBases>,
-        usual: &Demeanour,
-    ) -> Catalog<CharacterId, Character> {
+        usual: &BodyLanguageDef,
+    ) -> Catalog<CharacterId, CharacterDef> {
         let likes = self.each(self.characters.clone(), |source| source.like());
         let depth_of = |id| std::iter::successors(Some(id), |&id| likes[id]).take(limits::NESTING + 1).count();
         let mut order: Vec<_> = likes.ids().map(|id| (depth_of(id), id)).collect();
         order.sort_unstable();
-        let plain = Character { demeanour: usual.clone(), ..Character::plain(self.vocabulary.default_personality()) };
+        let plain = CharacterDef {
+            body_language_def: usual.clone(),
+            ..CharacterDef::plain(self.vocabulary.default_personality())
+        };
         let mut characters: Catalog<CharacterId, _> = likes.names().map(|name| (name, plain.clone())).collect();
         for (depth, id) in order {
             let document = self.characters[id];
@@ -45,7 +48,7 @@ impl Compiler<'_> {
     }
 }
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     fn like(&mut self) -> Option<CharacterId> {
         let Some(Asset::Character(file)) = self.document.asset() else { return None };
         self.character_named(file.like.as_ref()?)
@@ -55,13 +58,13 @@ impl Source<'_, '_> {
         &mut self,
         file: &CharacterFile,
         rules: &Catalog<RulesId, RuleBases>,
-        character: &mut Character,
+        character: &mut CharacterDef,
     ) {
         self.traits(&file.traits).into_iter().for_each(|(id, value)| character.personality.set(id, value));
         for name in &file.groups {
             add_new(
                 &mut character.groups,
-                self.look_up(&Space::Group, name, |compiler| &compiler.vocabulary.groups),
+                self.look_up(&Namespace::Group, name, |compiler| &compiler.vocabulary.groups),
                 PartialEq::eq,
             );
         }
@@ -70,24 +73,26 @@ impl Source<'_, '_> {
             add_new(&mut character.standing_goals, self.goal_named(name), PartialEq::eq);
         }
         for name in &file.rules {
-            let Some(id) = self.look_up(&Space::Asset(Kind::Rules), name, |compiler| &compiler.rules) else { continue };
+            let Some(id) = self.look_up(&Namespace::Asset(Kind::Rules), name, |compiler| &compiler.rules) else {
+                continue;
+            };
             add_new(&mut character.feeling_rules, rules[id].feeling.iter().cloned(), Arc::ptr_eq);
             add_new(&mut character.goal_rules, rules[id].goal.iter().cloned(), Arc::ptr_eq);
             add_new(&mut character.action_rules, rules[id].action.iter().cloned(), Arc::ptr_eq);
         }
         for (name, entry) in file.idle.iter() {
-            let choice = self.choice(&entry.when, &entry.base, &entry.weights, Context::Alone);
+            let choice = self.choice(&entry.when, &entry.base, &entry.weights, ExprContext::Alone);
             let behaviour =
                 self.require(&entry.behaviour, "do", name.span).then(|| self.behaviour_named(&entry.behaviour));
             character.idle.retain(|inherited| *inherited.name != *name.value);
-            character.idle.extend(behaviour.flatten().map(|behaviour| Idle {
+            character.idle.extend(behaviour.flatten().map(|behaviour| IdleOption {
                 name: name.as_str().into(),
                 behaviour,
                 choice,
             }));
         }
-        let inherited = std::mem::take(&mut character.demeanour);
-        character.demeanour = self.demeanour(inherited, &file.controller, &file.profile, &file.people);
+        let inherited = std::mem::take(&mut character.body_language_def);
+        character.body_language_def = self.body_language_def(inherited, &file.controller, &file.profile, &file.people);
         character.facts.extend(self.starting_facts(&file.facts, FactScope::Character));
         self.refuse_negative([&file.pace, &file.reluctance, &file.tint_amount, &file.opacity]);
         for (formula, expr) in [
@@ -97,7 +102,7 @@ impl Source<'_, '_> {
             (&file.opacity, &mut character.opacity),
         ] {
             if let Some(formula) = formula {
-                *expr = self.expr(formula, Context::Alone);
+                *expr = self.expr(formula, ExprContext::Alone);
             }
         }
         let group_colour = character.groups.iter().find_map(|&group| self.compiler.vocabulary.groups[group]);

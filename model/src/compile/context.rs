@@ -1,8 +1,8 @@
-use crate::expr::{Aspect, Role, Var};
+use crate::expr::{BuiltinPersonVar, ExprRole, Var};
 
 /// Where an expression appears, which decides what it can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Context {
+pub enum ExprContext {
     /// A setting, a sense or a mood's resting value: the character's own traits and groups.
     Traits,
     /// An attitude's resting value: the traits and groups of the character and of the attitude's target.
@@ -24,26 +24,30 @@ pub enum Context {
     },
 }
 
-impl Context {
-    pub fn has(self, role: Role) -> bool {
+impl ExprContext {
+    pub fn has(self, role: ExprRole) -> bool {
         match (role, self) {
-            (Role::Me, _) | (Role::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => true,
-            (Role::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
-            (Role::Other, Self::Controller) | (Role::Other | Role::Target, Self::Watch) => true,
-            (Role::Actor | Role::Target, Self::Rule { has_event, .. }) => has_event,
-            (Role::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
+            (ExprRole::Me, _) | (ExprRole::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => {
+                true
+            }
+            (ExprRole::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
+            (ExprRole::Other, Self::Controller) | (ExprRole::Other | ExprRole::Target, Self::Watch) => true,
+            (ExprRole::Actor | ExprRole::Target, Self::Rule { has_event, .. }) => has_event,
+            (ExprRole::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
             _ => false,
         }
     }
 
     /// Whom an attitude or a pair fact is about when nobody is named.
-    pub fn subject(self) -> Option<Role> {
-        [Role::Other, Role::Actor, Role::Target].into_iter().find(|&role| self.has(role))
+    pub fn subject(self) -> Option<ExprRole> {
+        [ExprRole::Other, ExprRole::Actor, ExprRole::Target].into_iter().find(|&role| self.has(role))
     }
 
     pub(crate) fn can_read(self, var: Var) -> bool {
-        let is_lasting =
-            matches!(var, Var::Trait(..) | Var::Member(..) | Var::About(_, Aspect::IsUser | Aspect::IsAlly));
+        let is_lasting = matches!(
+            var,
+            Var::Trait(..) | Var::Member(..) | Var::About(_, BuiltinPersonVar::IsUser | BuiltinPersonVar::IsAlly)
+        );
         is_lasting || !matches!(self, Self::Traits | Self::TraitsAndTarget)
     }
 }

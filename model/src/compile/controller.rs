@@ -1,39 +1,39 @@
 //! Compiles one controller's graph to a flat list of operations.
 
-use super::Context;
+use super::ExprContext;
+use super::file_compiler::FileCompiler;
 use super::order::dependency_order;
-use super::source::Source;
-use crate::body::Library;
-use crate::controller::{Channel, Controller, Echo, Operand, Operation, Output, Parameter};
+use crate::body::MotionLibrary;
+use crate::controller::{Channel, Controller, ControllerOutput, Operand, Operation, Parameter, PartnerInput};
 use crate::diagnostic::quoted;
 use crate::format::{ControllerFile, InnerNode, MixNode, NodeEntry, OperandEntry, ParameterNode};
 use crate::ids::{Catalog, ControllerId, Id, SharedId, SlotId};
 use crate::json::{Scalar, Spanned, Text};
 use crate::limits;
 use crate::profile::Setting;
-use crate::program::Space;
+use crate::program::Namespace;
 
 const USUAL_MIX_S: [f64; 2] = [3.0, 8.0];
 /// How many of a cycle's nodes a message names.
 const MOST_NAMED: usize = 8;
 
-struct Builder<'b, 's, 'a> {
-    source: &'b mut Source<'s, 'a>,
+struct ControllerBuilder<'b, 's, 'a> {
+    source: &'b mut FileCompiler<'s, 'a>,
     /// The controllers that this one can use as nodes. `None` if it is nested too deep or in a cycle.
     others: Option<&'b Catalog<ControllerId, Controller>>,
-    space: Space,
+    space: Namespace,
     built: Controller,
 }
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     pub fn controller(
         &mut self,
         file: &ControllerFile,
         others: Option<&Catalog<ControllerId, Controller>>,
-        motions: &Library,
+        motions: &MotionLibrary,
     ) -> Controller {
-        let space = Space::Node(self.document.name().clone());
-        let mut builder = Builder { source: self, others, space, built: Controller::default() };
+        let space = Namespace::Node(self.document.name().clone());
+        let mut builder = ControllerBuilder { source: self, others, space, built: Controller::default() };
         let declared: Vec<_> =
             file.nodes.iter().filter_map(|(name, entry)| Some((name, entry, builder.declare(name, entry)?))).collect();
         for index in builder.sequence(&declared) {
@@ -45,14 +45,14 @@ impl Source<'_, '_> {
             let built_in = Channel::BUILT_IN.iter().find(|(word, _)| *word == name.value).map(|&(_, channel)| channel);
             let channel = built_in.or(motions.id(name).map(Channel::Motion)).unwrap_or(Channel::Unbound);
             let value = builder.operand(value);
-            builder.built.outputs.push(Output { name: name.as_str().into(), channel, value });
+            builder.built.outputs.push(ControllerOutput { name: name.as_str().into(), channel, value });
         }
         file.layout.iter().for_each(|(name, _)| builder.source.mention(&builder.space, name));
         builder.built
     }
 }
 
-impl<'b> Builder<'b, '_, '_> {
+impl<'b> ControllerBuilder<'b, '_, '_> {
     /// Allocates a slot for a node, followed by one for each of its parts.
     fn declare(&mut self, name: &Text, entry: &NodeEntry) -> Option<SlotId> {
         self.source.mention(&self.space, name);
@@ -120,13 +120,13 @@ impl<'b> Builder<'b, '_, '_> {
             NodeEntry::Parameter(node) => return self.parameter(name, node, slot),
             NodeEntry::Input(node) => {
                 self.source.require_at(node.value.span, "value", name.span);
-                return self.built.inputs.push((slot, self.source.expr(&node.value, Context::Controller)));
+                return self.built.inputs.push((slot, self.source.expr(&node.value, ExprContext::Controller)));
             }
             NodeEntry::Other(other) => {
                 self.source.require(&other.node, "node", name.span);
                 self.mention_node(&other.node);
                 let node = other.node.as_str().into();
-                return self.built.echoes.push(Echo { slot, node, shared: SharedId::default() });
+                return self.built.partner_inputs.push(PartnerInput { slot, node, shared: SharedId::default() });
             }
             NodeEntry::Controller(node) => return self.inline(name, node, slot),
             NodeEntry::Sum(sum) => {
@@ -206,8 +206,8 @@ impl<'b> Builder<'b, '_, '_> {
         let every_s = node.every.as_ref().filter(|every| {
             let is_sound = 0.0 < every[0] && every[0] <= every[1];
             if !is_sound {
-                let way_out = "Write the least and the most seconds, both above 0, like [3, 8].";
-                self.source.error(every.span, "This does not say how often to draw", way_out);
+                let remedy = "Write the least and the most seconds, both above 0, like [3, 8].";
+                self.source.error(every.span, "This does not say how often to draw", remedy);
             }
             is_sound
         });
@@ -236,7 +236,7 @@ impl<'b> Builder<'b, '_, '_> {
         let (first, memory) = (self.built.slots.len(), self.built.memory_size);
         let (moved, within) =
             (|slot: SlotId| SlotId::new(first + slot.index()), |own: &str| [name, Controller::WITHIN, own].concat());
-        let inner_space = Space::Node(node.controller.as_str().into());
+        let inner_space = Namespace::Node(node.controller.as_str().into());
         let own_parameters = || inner.parameters.iter().map(|parameter| &**inner.slots.name(parameter.slot));
         for (parameter, _) in &with {
             self.source.mention(&inner_space, parameter);
@@ -262,8 +262,12 @@ impl<'b> Builder<'b, '_, '_> {
             }
         }
         built.inputs.extend(inner.inputs.iter().map(|(slot, input)| (moved(*slot), input.clone())));
-        let echo = |echo: &Echo| Echo { slot: moved(echo.slot), node: within(&echo.node).into(), ..*echo };
-        built.echoes.extend(inner.echoes.iter().map(echo));
+        let partner_input = |partner_input: &PartnerInput| PartnerInput {
+            slot: moved(partner_input.slot),
+            node: within(&partner_input.node).into(),
+            ..*partner_input
+        };
+        built.partner_inputs.extend(inner.partner_inputs.iter().map(partner_input));
         let operations = inner.operations.iter().cloned();
         built.operations.extend(operations.map(|(slot, operation)| (moved(slot), operation.shifted(first, memory))));
         built.memory_size += inner.memory_size;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Compiler;
 use super::order::parts_first;
-use crate::body::Library;
+use crate::body::MotionLibrary;
 use crate::controller::{Channel, Controller};
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{Asset, ControllerFile, NodeEntry};
@@ -13,7 +13,7 @@ use crate::project::Document;
 
 impl Compiler<'_> {
     /// Compiles each controller after those that it uses as nodes.
-    pub(super) fn controllers(&mut self, motions: &Library) -> Catalog<ControllerId, Controller> {
+    pub(super) fn controllers(&mut self, motions: &MotionLibrary) -> Catalog<ControllerId, Controller> {
         let documents = self.controllers.clone();
         let mut controllers: Catalog<ControllerId, _> =
             documents.names().map(|name| (name, Controller::default())).collect();
@@ -38,20 +38,20 @@ impl Compiler<'_> {
             let NodeEntry::Other(other) = &entry.value else { continue };
             if !other.node.span.is_empty() && controllers.values().all(|any| any.slots.id(&other.node).is_none()) {
                 let known = controllers.values().flat_map(Controller::own_slots).map(|(_, name)| &**name);
-                let way_out = suggest(&other.node, known, "name a node of the partner's controller.");
+                let remedy = suggest(&other.node, known, "name a node of the partner's controller.");
                 let cause = format!("No controller has a node {}, so this is always 0", quoted(&other.node));
-                self.source(document).warning(other.node.span, cause, way_out);
+                self.source(document).warning(other.node.span, cause, remedy);
             }
         }
     }
 
     /// Warns of outputs that drive no part of the body. It is not an error, since a game may read them.
-    fn check_channels(&mut self, document: &Document, controller: &Controller, motions: &Library) {
+    fn check_channels(&mut self, document: &Document, controller: &Controller, motions: &MotionLibrary) {
         let names = file_of(document).into_iter().flat_map(|file| file.outputs.iter().map(|(name, _)| name));
         for (name, _) in names.zip(&controller.outputs).filter(|(_, output)| output.channel == Channel::Unbound) {
             let known = motions.names().chain(Channel::BUILT_IN.map(|(name, _)| name));
-            let way_out = suggest(name, known, "add a posture or a gesture of this name.");
-            self.source(document).warning(name.span, format!("No part of the body follows {}", quoted(name)), way_out);
+            let remedy = suggest(name, known, "add a posture or a gesture of this name.");
+            self.source(document).warning(name.span, format!("No part of the body follows {}", quoted(name)), remedy);
         }
     }
 }
@@ -64,7 +64,10 @@ pub(super) fn file_of(document: &Document) -> Option<&ControllerFile> {
 fn share_nodes(controllers: &mut Catalog<ControllerId, Controller>) {
     let mut shared = Catalog::<SharedId, ()>::default();
     for id in controllers.ids() {
-        controllers[id].echoes.iter_mut().for_each(|echo| echo.shared = shared.insert(echo.node.clone(), ()));
+        controllers[id]
+            .partner_inputs
+            .iter_mut()
+            .for_each(|partner_input| partner_input.shared = shared.insert(partner_input.node.clone(), ()));
     }
     for id in controllers.ids() {
         controllers[id].shared = shared.names().map(|name| controllers[id].slots.id(name)).collect();

@@ -1,17 +1,17 @@
 //! The names that `mien.json` declares, and those that other files declare by using them.
 
 use super::Compiler;
+use super::file_compiler::FileCompiler;
 use super::names::{built_in, is_reserved};
-use super::source::Source;
 use crate::diagnostic::quoted;
-use crate::expr::Role;
+use crate::expr::ExprRole;
 use crate::format::{Asset, EffectEntry, FactEntry, Manifest, StepEntry};
 use crate::json::{Scalar, Text};
 use crate::limits;
 use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use crate::program::{Dimension, Fact, Space, Vocabulary};
+use crate::program::{Dimension, Fact, Namespace, Vocabulary};
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     pub fn declare(&mut self, manifest: &Manifest) {
         for (name, entry) in manifest.traits.iter() {
             let default =
@@ -38,19 +38,19 @@ impl Source<'_, '_> {
             }
         }
         for (name, entry) in manifest.facts.iter() {
-            self.mention(&Space::Fact, name);
+            self.mention(&Namespace::Fact, name);
             let fact = self.fact(entry);
             if self.is_free(name) {
                 self.compiler.vocabulary.facts.insert(name.as_str(), fact);
             }
         }
         for (name, entry) in manifest.groups.iter() {
-            self.mention(&Space::Group, name);
+            self.mention(&Namespace::Group, name);
             let colour = self.colour(&entry.colour);
             self.compiler.vocabulary.groups.insert(name.as_str(), colour);
         }
         for (name, _) in manifest.senses.iter() {
-            self.mention(&Space::Sense, name);
+            self.mention(&Namespace::Sense, name);
             let senses = &self.compiler.vocabulary.senses;
             if senses.len() < limits::SENSES || senses.id(name).is_some() {
                 self.compiler.vocabulary.add_sense(name);
@@ -65,7 +65,7 @@ impl Source<'_, '_> {
     }
 
     fn declare_poles(&mut self, name: &Text, opposite: &Option<Text>, add: impl FnOnce(&mut Vocabulary) -> Dimension) {
-        [name].into_iter().chain(opposite).for_each(|pole| self.mention(&Space::Pole, pole));
+        [name].into_iter().chain(opposite).for_each(|pole| self.mention(&Namespace::Pole, pole));
         if self.is_free(name) {
             let dimension = add(&mut self.compiler.vocabulary);
             self.compiler.vocabulary.add_poles(dimension, name, None);
@@ -80,7 +80,7 @@ impl Source<'_, '_> {
         let words = &self.compiler.vocabulary;
         let is_taken = words.pole(name).is_some()
             || words.facts.id(name).is_some()
-            || built_in(Role::Me, name).is_some_and(is_reserved);
+            || built_in(ExprRole::Me, name).is_some_and(is_reserved);
         if is_taken {
             self.error(name.span, format!("{} already names a pole or a fact", quoted(name)), "Choose another name.");
         }

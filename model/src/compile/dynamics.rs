@@ -1,14 +1,14 @@
 //! The expressions in `mien.json` that say how minds feel, sense and decide.
 
-use super::Context;
-use super::source::Source;
+use super::ExprContext;
+use super::file_compiler::FileCompiler;
 use crate::expr::Expr;
 use crate::format::{FeelingEntry, Manifest};
 use crate::ids::{Catalog, Id, SenseId};
 use crate::json::Named;
 use crate::program::{Feeling, Sense, Settings, defaults};
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     /// The settings, moods, attitudes and senses, each with the built-in value for whatever the project leaves out.
     pub fn dynamics(&mut self, manifest: &Manifest) -> (Settings, Vec<Feeling>, Vec<Feeling>, Vec<Sense>) {
         let given = &manifest.settings;
@@ -39,8 +39,8 @@ impl Source<'_, '_> {
             threshold: self.trait_expr(given.threshold.as_ref(), defaults::THRESHOLD),
         };
         let words = self.compiler.vocabulary.clone();
-        let moods = self.feelings(&words.moods, &manifest.moods, &usual, Context::Traits);
-        let attitudes = self.feelings(&words.attitudes, &manifest.attitudes, &usual, Context::TraitsAndTarget);
+        let moods = self.feelings(&words.moods, &manifest.moods, &usual, ExprContext::Traits);
+        let attitudes = self.feelings(&words.attitudes, &manifest.attitudes, &usual, ExprContext::TraitsAndTarget);
         let senses = words.senses.iter().map(|(id, name, _)| {
             let (reach, angle) = match id {
                 SenseId::VIEW => (defaults::VIEW_REACH, defaults::VIEW_ANGLE),
@@ -62,7 +62,7 @@ impl Source<'_, '_> {
         names: &Catalog<I, ()>,
         entries: &Named<FeelingEntry>,
         usual: &Feeling,
-        rest: Context,
+        rest: ExprContext,
     ) -> Vec<Feeling> {
         let blank = FeelingEntry::default();
         let feeling = |name: &str| {
@@ -72,9 +72,9 @@ impl Source<'_, '_> {
                 |formula, context, usual: &Expr| self.optional_expr(formula, context).unwrap_or(usual.clone());
             Feeling {
                 rest: or_usual(&entry.rest, rest, &usual.rest),
-                half_life_s: or_usual(&entry.half_life, Context::Traits, &usual.half_life_s),
-                gain: or_usual(&entry.gain, Context::Traits, &usual.gain),
-                threshold: or_usual(&entry.threshold, Context::Traits, &usual.threshold),
+                half_life_s: or_usual(&entry.half_life, ExprContext::Traits, &usual.half_life_s),
+                gain: or_usual(&entry.gain, ExprContext::Traits, &usual.gain),
+                threshold: or_usual(&entry.threshold, ExprContext::Traits, &usual.threshold),
             }
         };
         names.names().map(feeling).collect()

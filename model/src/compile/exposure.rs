@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::coordinates::{point, radians};
-use super::source::{SECONDS_RANGE, Source};
+use super::file_compiler::{FileCompiler, SECONDS_RANGE};
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{ControlEntry, End, FactScope, LevelEntry, OutcomeEntry, ProfileKind, ScenarioFile};
 use crate::ids::{Catalog, ControlId, MachineId, Name, ProfileId};
@@ -11,24 +11,24 @@ use crate::json::{Named, Spanned, Text};
 use crate::limits;
 use crate::machine::Machine;
 use crate::profile::{Profile, Setting};
-use crate::program::{Control, ControlValues, Counted, Exposure, Level, Outcome, Space, Stop};
+use crate::program::{Control, ControlValues, Exposure, Level, Namespace, OutcomeDef, OutcomeMeasure, RouteStop};
 use crate::time::ticks;
 
 /// Keeps every sum of shifts finite.
 const AMOUNT_RANGE: [f64; 2] = [-1e9, 1e9];
 
-type Controls = Catalog<ControlId, Control>;
+type ControlCatalog = Catalog<ControlId, Control>;
 
 /// The assets that are compiled before scenarios, and that a scenario's controls and outcomes refer to.
 #[derive(Clone, Copy)]
-pub(super) struct Parts<'a> {
+pub(super) struct CompiledAssets<'a> {
     pub machines: &'a Catalog<MachineId, Machine>,
     pub profiles: &'a Catalog<ProfileId, Profile>,
 }
 
-impl Source<'_, '_> {
-    pub fn exposure(&mut self, file: &ScenarioFile, parts: Parts<'_>) -> Exposure {
-        let mut controls = Controls::default();
+impl FileCompiler<'_, '_> {
+    pub fn exposure(&mut self, file: &ScenarioFile, parts: CompiledAssets<'_>) -> Exposure {
+        let mut controls = ControlCatalog::default();
         for (name, entry) in file.controls.iter() {
             let crowd = entry.crowd.as_ref().and_then(|crowd| self.controlled_crowd(crowd, file, &controls));
             controls.insert(name.as_str(), self.control(name, entry, crowd, parts));
@@ -38,7 +38,7 @@ impl Source<'_, '_> {
             .iter()
             .filter_map(|(name, entry)| Some((name.as_str(), self.outcome(name, entry, &controls, parts)?)));
         let outcomes = outcomes.collect();
-        let route = file.route.iter().map(|(name, stop)| Stop {
+        let route = file.route.iter().map(|(name, stop)| RouteStop {
             name: words(name),
             at_m: point(stop.at),
             wait: ticks(self.bounded(&stop.wait, "The time", SECONDS_RANGE)),
@@ -59,11 +59,11 @@ impl Source<'_, '_> {
         }
     }
 
-    fn controlled_crowd(&mut self, name: &Text, file: &ScenarioFile, earlier: &Controls) -> Option<Name> {
-        self.mention(&Space::Person(self.document.name().clone()), name);
+    fn controlled_crowd(&mut self, name: &Text, file: &ScenarioFile, earlier: &ControlCatalog) -> Option<Name> {
+        self.mention(&Namespace::Person(self.document.name().clone()), name);
         if file.crowds.get(name).is_none() {
-            let way_out = suggest(name, file.crowds.iter().map(|(name, _)| name.as_str()), "add it under \"crowds\".");
-            self.error(name.span, format!("Unknown crowd {}", quoted(name)), way_out);
+            let remedy = suggest(name, file.crowds.iter().map(|(name, _)| name.as_str()), "add it under \"crowds\".");
+            self.error(name.span, format!("Unknown crowd {}", quoted(name)), remedy);
         } else if earlier.values().any(|control| control.crowd.as_deref() == Some(name.as_str())) {
             self.error(name.span, format!("Another control already sizes {}", quoted(name)), "Keep one of the two.");
         } else {
@@ -72,8 +72,14 @@ impl Source<'_, '_> {
         None
     }
 
-    fn control(&mut self, name: &Text, entry: &ControlEntry, crowd: Option<Name>, parts: Parts<'_>) -> Control {
-        self.mention(&Space::Control(self.document.name().clone()), name);
+    fn control(
+        &mut self,
+        name: &Text,
+        entry: &ControlEntry,
+        crowd: Option<Name>,
+        parts: CompiledAssets<'_>,
+    ) -> Control {
+        self.mention(&Namespace::Control(self.document.name().clone()), name);
         let range = entry.range.as_ref().and_then(|range| self.control_range(range, crowd.is_some()));
         let range = range.unwrap_or(Control::USUAL_RANGE);
         let is_harder_high = entry.harder == End::High;
@@ -89,8 +95,8 @@ impl Source<'_, '_> {
         }
         if entry.crowd.is_none() && [&entry.shifts, &entry.adjectives, &entry.facts].iter().all(|map| map.0.is_empty())
         {
-            let way_out = "Give it a crowd, a trait, an adjective or a fact.";
-            self.warning(name.span, format!("The control {} changes nothing", quoted(name)), way_out);
+            let remedy = "Give it a crowd, a trait, an adjective or a fact.";
+            self.warning(name.span, format!("The control {} changes nothing", quoted(name)), remedy);
         }
         Control {
             title: words(entry.title.as_ref().unwrap_or(name)),
@@ -111,8 +117,8 @@ impl Source<'_, '_> {
         let ends = self.range(range)?;
         let is_count = |end: &f64| end.fract() == 0.0 && (0.0..=limits::CHARACTERS as f64).contains(end);
         if counts_people && !ends.iter().all(is_count) {
-            let way_out = format!("Use whole numbers from 0 to {}.", limits::written(limits::CHARACTERS));
-            self.error(range.span, "These are not numbers of people", way_out);
+            let remedy = format!("Use whole numbers from 0 to {}.", limits::written(limits::CHARACTERS));
+            self.error(range.span, "These are not numbers of people", remedy);
             return None;
         }
         Some(ends)
@@ -126,7 +132,7 @@ impl Source<'_, '_> {
         &mut self,
         own: &Named<Spanned<[f64; 2]>>,
         adjectives: &Named<Spanned<[f64; 2]>>,
-        parts: Parts<'_>,
+        parts: CompiledAssets<'_>,
     ) -> Vec<(Setting, [f64; 2])> {
         let mut sums = IndexMap::<Setting, [f64; 2]>::new();
         let mut add = |(setting, unit): (Setting, f64), pair: [f64; 2]| {
@@ -149,8 +155,8 @@ impl Source<'_, '_> {
         sums.into_iter().collect()
     }
 
-    fn control_named(&mut self, name: &Text, controls: &Controls) -> Option<ControlId> {
-        let space = Space::Control(self.document.name().clone());
+    fn control_named(&mut self, name: &Text, controls: &ControlCatalog) -> Option<ControlId> {
+        let space = Namespace::Control(self.document.name().clone());
         self.mention(&space, name);
         controls.id(name).or_else(|| {
             self.report(self.unknown(&space, name, controls.names()));
@@ -158,7 +164,7 @@ impl Source<'_, '_> {
         })
     }
 
-    fn level(&mut self, name: &Text, entry: &LevelEntry, controls: &Controls) -> Level {
+    fn level(&mut self, name: &Text, entry: &LevelEntry, controls: &ControlCatalog) -> Level {
         let mut values: ControlValues =
             controls.iter().map(|(_, name, control)| (name.clone(), control.within(control.default, None))).collect();
         for (name, value) in entry.values.iter() {
@@ -169,28 +175,40 @@ impl Source<'_, '_> {
         Level { name: words(name), about: entry.about.as_ref().map(words).unwrap_or_default(), values }
     }
 
-    fn outcome(&mut self, name: &Text, entry: &OutcomeEntry, controls: &Controls, parts: Parts<'_>) -> Option<Outcome> {
+    fn outcome(
+        &mut self,
+        name: &Text,
+        entry: &OutcomeEntry,
+        controls: &ControlCatalog,
+        parts: CompiledAssets<'_>,
+    ) -> Option<OutcomeDef> {
         let control = entry.control.as_ref().and_then(|name| self.control_named(name, controls));
         let who = entry.who.as_ref().and_then(|name| self.whom(name));
-        let seconds = entry.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", Outcome::SECONDS_RANGE));
+        let seconds =
+            entry.seconds.as_ref().map(|seconds| self.bounded(seconds, "The time", OutcomeDef::SECONDS_RANGE));
         let counted = match (&entry.machine, &entry.reach, &entry.does) {
             (Some(machine), Some(reach), None) => self.runs_reaching(machine, reach, parts)?,
-            (None, None, Some(behaviour)) => Counted::People(self.behaviour_named(behaviour)?),
+            (None, None, Some(behaviour)) => OutcomeMeasure::People(self.behaviour_named(behaviour)?),
             _ => {
                 let cause = format!("It is not clear what {} counts", quoted(name));
                 self.error(name.span, cause, "Give it either \"machine\" and \"reach\", or \"does\".");
                 return None;
             }
         };
-        let among = entry.among.as_ref().map_or(Outcome::USUAL_AMONG.into(), words);
-        Some(Outcome { among, who, counted, ticks: ticks(seconds.unwrap_or(Outcome::USUAL_SECONDS)), control })
+        let among = entry.among.as_ref().map_or(OutcomeDef::USUAL_AMONG.into(), words);
+        Some(OutcomeDef { among, who, counted, ticks: ticks(seconds.unwrap_or(OutcomeDef::USUAL_SECONDS)), control })
     }
 
-    fn runs_reaching(&mut self, machine_name: &Text, reach: &Text, parts: Parts<'_>) -> Option<Counted> {
+    fn runs_reaching(
+        &mut self,
+        machine_name: &Text,
+        reach: &Text,
+        parts: CompiledAssets<'_>,
+    ) -> Option<OutcomeMeasure> {
         // A machine that cannot be read has no states, and has been reported.
         let machine = self.machine_named(machine_name).filter(|&id| !parts.machines[id].states.is_empty())?;
         let marked = self.marked(reach, (parts.machines.name(machine), &parts.machines[machine]));
-        marked.contains(&true).then_some(Counted::Runs { machine, marked })
+        marked.contains(&true).then_some(OutcomeMeasure::Runs { machine, marked })
     }
 }
 

@@ -1,16 +1,16 @@
+use super::file_compiler::FileCompiler;
 use super::names::is_plain_name;
-use super::source::Source;
-use super::{Compiler, Context};
+use super::{Compiler, ExprContext};
 use crate::diagnostic::{Diagnostic, Problem, Span, quoted};
-use crate::expr::{Role, Var, Word};
+use crate::expr::{ExprRole, SpannedName, Var};
 use crate::format::{Asset, MachineFile, TransitionEntry};
 use crate::ids::{Catalog, Id, MachineId, StateId};
 use crate::json::{Formula, Named, Spanned, Text};
 use crate::limits;
-use crate::machine::{Choice, Machine, State, Transition, Weight, WeightTerm, vars_of};
-use crate::program::Space;
+use crate::machine::{Machine, State, Transition, Weight, WeightTerm, WeightedChoice, vars_of};
+use crate::program::Namespace;
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     pub fn machine(&mut self) -> Machine {
         let mut machine = Machine::default();
         let Some(Asset::Machine(file)) = self.document.asset() else { return machine };
@@ -19,16 +19,16 @@ impl Source<'_, '_> {
             self.error(name.span, cause, "Split it into machines that run each other.");
             return machine;
         }
-        let (states, known) = (Space::State(self.document.name().clone()), self.compiler.diagnostics.len());
+        let (states, known) = (Namespace::State(self.document.name().clone()), self.compiler.diagnostics.len());
         for (name, entry) in file.states.iter() {
             self.mention(&states, name);
-            entry.tags.iter().for_each(|tag| self.mention(&Space::Tag(self.document.name().clone()), tag));
+            entry.tags.iter().for_each(|tag| self.mention(&Namespace::Tag(self.document.name().clone()), tag));
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
             machine.states.insert(name.as_str(), State { is_end: entry.end, tags, exits: Vec::new() });
         }
         machine.start = self.state(&machine, &file.start, "start", self.opening());
         for (name, entry) in file.transitions.iter() {
-            self.mention(&Space::Transition(self.document.name().clone()), name);
+            self.mention(&Namespace::Transition(self.document.name().clone()), name);
             if let Some(transition) = self.transition(&machine, name, entry) {
                 let from = transition.from;
                 let id = machine.transitions.insert(name.as_str(), transition);
@@ -48,7 +48,7 @@ impl Source<'_, '_> {
     }
 
     fn state(&mut self, machine: &Machine, name: &Text, key: &str, owner: Span) -> Option<StateId> {
-        let space = Space::State(self.document.name().clone());
+        let space = Namespace::State(self.document.name().clone());
         self.mention(&space, name);
         let id = self.require(name, key, owner).then(|| machine.states.id(name))?;
         if id.is_none() {
@@ -62,7 +62,7 @@ impl Source<'_, '_> {
         let to = self.state(machine, &entry.to, "to", name.span);
         let behaviour = entry.behaviour.as_ref().and_then(|name| self.behaviour_named(name));
         let inner = entry.run.as_ref().and_then(|name| self.machine_named(name));
-        let choice = self.choice(&entry.when, &entry.base, &entry.weights, Context::Goal);
+        let choice = self.choice(&entry.when, &entry.base, &entry.weights, ExprContext::Goal);
         Some(Transition { from: from?, to: to?, behaviour, inner, choice })
     }
 
@@ -71,8 +71,8 @@ impl Source<'_, '_> {
         when: &Option<Formula>,
         base: &Spanned<f64>,
         weights: &Named<Spanned<f64>>,
-        context: Context,
-    ) -> Choice {
+        context: ExprContext,
+    ) -> WeightedChoice {
         let mut terms: Vec<WeightTerm> = Vec::new();
         for (name, weight) in weights.iter() {
             let weight = self.weight(weight);
@@ -82,13 +82,13 @@ impl Source<'_, '_> {
             }
             terms.push(term);
         }
-        Choice { condition: self.optional_expr(when, context), weight: Weight::new(self.weight(base), terms) }
+        WeightedChoice { condition: self.optional_expr(when, context), weight: Weight::new(self.weight(base), terms) }
     }
 
     pub fn weight(&mut self, weight: &Spanned<f64>) -> f64 {
         if weight.value < 0.0 {
-            let way_out = "Use 0 or more. To make this less likely with a trait, weigh its opposite pole.";
-            self.error(weight.span, "A weight cannot be negative", way_out);
+            let remedy = "Use 0 or more. To make this less likely with a trait, weigh its opposite pole.";
+            self.error(weight.span, "A weight cannot be negative", remedy);
         } else if weight.value > limits::WEIGHT {
             let cause = format!("This weight is over the limit of {:e}", limits::WEIGHT);
             self.error(weight.span, cause, "Scale the weights down: only their ratios count.");
@@ -96,11 +96,11 @@ impl Source<'_, '_> {
         weight.clamp(0.0, limits::WEIGHT)
     }
 
-    fn weight_term(&mut self, name: &Text, weight: f64, context: Context) -> Option<WeightTerm> {
+    fn weight_term(&mut self, name: &Text, weight: f64, context: ExprContext) -> Option<WeightTerm> {
         let is_fact = self.compiler.vocabulary.facts.id(name).is_some();
         let (var, pole) = self.within(name, context, false, |names| {
-            let is_known = is_fact || names.known_pole(Word::whole(name)).is_some();
-            is_known.then(|| names.variable(Role::Me, Word::whole(name), None))?
+            let is_known = is_fact || names.known_pole(SpannedName::whole(name)).is_some();
+            is_known.then(|| names.variable(ExprRole::Me, SpannedName::whole(name), None))?
         })?;
         let Some(range) = self.compiler.vocabulary.range(var) else {
             let cause = format!("The fact {} has no range, so it cannot be weighed", quoted(name));
@@ -120,7 +120,7 @@ impl Source<'_, '_> {
     pub fn given_value(&mut self, name: &Text, formula: &Formula) -> Option<(Var, f64)> {
         let given = Spanned { value: self.amount(formula), span: formula.span };
         let is_code = !is_plain_name(&self.compiler.vocabulary, name);
-        let (var, value) = self.within(name, Context::Goal, is_code, |names| names.setting(name, given.value))?;
+        let (var, value) = self.within(name, ExprContext::Goal, is_code, |names| names.setting(name, given.value))?;
         if let Some(range) = self.compiler.vocabulary.range(var) {
             self.bounded(&given, "The assumed value", range);
         }
@@ -130,7 +130,7 @@ impl Source<'_, '_> {
     fn assumptions(&mut self, file: &MachineFile) -> Vec<(Var, f64)> {
         let assumption = |(name, formula): (&Text, &Formula)| {
             let (var, value) = self.given_value(name, formula)?;
-            if let Var::Trait(Role::Me, _) = var {
+            if let Var::Trait(ExprRole::Me, _) = var {
                 self.warning(
                     name.span,
                     "A character's own trait is never assumed",

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod body;
+mod body_language;
 mod built_in;
 mod character;
 mod context;
@@ -9,9 +10,9 @@ mod controller;
 mod controllers;
 mod coordinates;
 mod declarations;
-mod demeanour;
 mod dynamics;
 mod exposure;
+mod file_compiler;
 mod library;
 mod machine;
 mod names;
@@ -20,7 +21,6 @@ mod profile;
 mod rename;
 mod rules;
 mod scenario;
-mod source;
 mod structure;
 mod targets;
 mod typed;
@@ -28,21 +28,21 @@ mod watch;
 
 use std::sync::Arc;
 
-pub use context::Context;
+pub use context::ExprContext;
+use file_compiler::FileCompiler;
 pub use library::built_in_files;
-pub use rename::{Use, rewrite_uses, uses_of};
-use source::Source;
+pub use rename::{SymbolUse, rewrite_uses, uses_of};
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
-pub use watch::{Sign, Watch, compile_watch, renamed_watch};
+pub use watch::{Watch, WatchVar, compile_watch, renamed_watch};
 
 use crate::diagnostic::{Diagnostic, Problem, Span};
 use crate::format::{Asset, Kind, Manifest};
 use crate::ids::{
     BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, MachineId, ProfileId, RulesId, ScenarioId,
 };
-use crate::program::{Demeanour, Program, Symbol, Vocabulary};
-use crate::project::{Document, Project};
+use crate::program::{BodyLanguageDef, Program, Symbol, Vocabulary};
+use crate::project::{Document, ProjectFiles};
 
 /// A program, and all that is wrong with the files that it came from.
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ impl Compiled {
     }
 }
 
-pub fn compile(project: &Project) -> Compiled {
+pub fn compile(project: &ProjectFiles) -> Compiled {
     let mut compiler = Compiler::new(project, None);
     let program = Arc::new(compiler.program());
     Compiled { program, diagnostics: in_order(compiler.diagnostics) }
@@ -75,7 +75,7 @@ fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 type Assets<'a, I> = Catalog<I, &'a Document>;
 
 struct Compiler<'a> {
-    project: &'a Project,
+    project: &'a ProjectFiles,
     vocabulary: Vocabulary,
     diagnostics: Vec<Diagnostic>,
     /// True if there is no `mien.json`. Unknown facts and behaviours are then only warnings.
@@ -84,7 +84,7 @@ struct Compiler<'a> {
     is_vocabulary_lost: bool,
     /// The symbol whose uses are being collected.
     sought: Option<&'a Symbol>,
-    uses: Vec<Use>,
+    uses: Vec<SymbolUse>,
     machines: Assets<'a, MachineId>,
     behaviours: Assets<'a, BehaviourId>,
     goals: Assets<'a, GoalId>,
@@ -97,7 +97,7 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn new(project: &'a Project, sought: Option<&'a Symbol>) -> Self {
+    fn new(project: &'a ProjectFiles, sought: Option<&'a Symbol>) -> Self {
         let own_problems = |document: &'a Arc<Document>| document.problems().iter().map(|p| document.locate(p.clone()));
         let mut diagnostics = project.documents().flat_map(own_problems).collect();
         Self {
@@ -136,17 +136,17 @@ impl<'a> Compiler<'a> {
         let profiles = self.profiles();
         let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
         let fallback = built_in::add_fallback(&mut behaviours);
-        let duties = built_in::add_duties(&mut behaviours);
+        let instruction_behaviours = built_in::add_instruction_behaviours(&mut behaviours);
         let mut machines = self.each(self.machines.clone(), |source| source.machine());
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
         let mut rule_count = 0;
         let rules = self.each(self.rules.clone(), |source| source.rules(&goals, &mut rule_count));
         let controller = manifest.controller.as_ref().and_then(|name| self.source(document).controller_named(name));
-        let usual = Demeanour { controller, ..Demeanour::default() };
+        let usual = BodyLanguageDef { controller, ..BodyLanguageDef::default() };
         let characters = self.characters(&rules, &usual);
         let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
-        let parts = exposure::Parts { machines: &machines, profiles: &profiles };
+        let parts = exposure::CompiledAssets { machines: &machines, profiles: &profiles };
         let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual, parts));
         self.check_targets(&machines);
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
@@ -161,7 +161,7 @@ impl<'a> Compiler<'a> {
             machines,
             behaviours,
             fallback,
-            duties,
+            instruction_behaviours,
             goals,
             characters,
             casts,
@@ -172,20 +172,20 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn source<'s>(&'s mut self, document: &'s Document) -> Source<'s, 'a> {
-        Source { compiler: self, document }
+    fn source<'s>(&'s mut self, document: &'s Document) -> FileCompiler<'s, 'a> {
+        FileCompiler { compiler: self, document }
     }
 
     fn each<I: Id, T>(
         &mut self,
         assets: Assets<'a, I>,
-        mut compile: impl FnMut(&mut Source<'_, 'a>) -> T,
+        mut compile: impl FnMut(&mut FileCompiler<'_, 'a>) -> T,
     ) -> Catalog<I, T> {
         assets.iter().map(|(_, name, document)| (name.clone(), compile(&mut self.source(document)))).collect()
     }
 }
 
-fn assets<'a, I: Id>(project: &'a Project, kind: Kind, diagnostics: &mut Vec<Diagnostic>) -> Assets<'a, I> {
+fn assets<'a, I: Id>(project: &'a ProjectFiles, kind: Kind, diagnostics: &mut Vec<Diagnostic>) -> Assets<'a, I> {
     let mut assets = Assets::<I>::default();
     for document in project.of_kind(kind) {
         if let Some(first) = assets.get(document.name()) {

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::project::Document;
 
 /// A topological order of items numbered from 0, and the cycles that were broken to find it.
-pub(super) struct Order {
+pub(super) struct DependencyOrder {
     pub sequence: Vec<usize>,
     /// In each cycle, every item depends on the next, and the last on the first. Only the first few cycles are kept.
     pub circles: Vec<Vec<usize>>,
@@ -15,8 +15,8 @@ pub(super) struct Order {
 const MOST_CIRCLES: usize = 20;
 
 /// `needs` lists what each item depends on. The search is iterative, so a long chain cannot overflow the stack.
-pub(super) fn dependency_order(needs: &[Vec<usize>]) -> Order {
-    let mut order = Order { sequence: Vec::with_capacity(needs.len()), circles: Vec::new() };
+pub(super) fn dependency_order(needs: &[Vec<usize>]) -> DependencyOrder {
+    let mut order = DependencyOrder { sequence: Vec::with_capacity(needs.len()), circles: Vec::new() };
     let (mut is_seen, mut depth_on_path) = (vec![false; needs.len()], vec![None; needs.len()]);
     for root in 0..needs.len() {
         if std::mem::replace(&mut is_seen[root], true) {

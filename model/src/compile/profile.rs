@@ -2,15 +2,15 @@ use indexmap::IndexMap;
 
 use super::Compiler;
 use super::controllers::file_of;
+use super::file_compiler::{FileCompiler, SECONDS_RANGE};
 use super::order::parts_first;
-use super::source::{SECONDS_RANGE, Source};
 use crate::diagnostic::{quoted, suggest};
 use crate::format::{Asset, Kind, NodeEntry, Priority, ProfileFile, ProfileKind};
 use crate::ids::{Catalog, ProfileId};
 use crate::json::{Shorthand, Spanned, Text};
 use crate::limits;
-use crate::profile::{Given, Profile, Setting, blend};
-use crate::program::{Space, Symbol};
+use crate::profile::{Profile, ProfileValue, Setting, blend};
+use crate::program::{Namespace, Symbol};
 use crate::project::Document;
 use crate::time::ticks;
 
@@ -32,7 +32,7 @@ fn profile_file(document: &Document) -> Option<&ProfileFile> {
     if let Some(Asset::Profile(file)) = document.asset() { Some(file) } else { None }
 }
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     fn profile(&mut self, file: &ProfileFile, others: &Catalog<ProfileId, Profile>, is_too_deep: bool) -> Profile {
         let mut adjectives = Vec::new();
         for (name, slider) in file.adjectives.iter() {
@@ -52,7 +52,7 @@ impl Source<'_, '_> {
             };
             self.require_at(value.span, "value", name.span);
             let Some((setting, value)) = self.setting(name, &value) else { continue };
-            if own.insert(setting, Given { value, priority }).is_some() {
+            if own.insert(setting, ProfileValue { value, priority }).is_some() {
                 self.error(name.span, format!("{} sets a trait a second time", quoted(name)), "Keep one of the two.");
             }
         }
@@ -92,15 +92,15 @@ impl Source<'_, '_> {
             || self.compiler.stands_alone && self.compiler.controllers.is_empty())
             && self.compiler.controllers.values().all(|document| document.asset().is_some());
         if !is_declared && can_tell {
-            let way_out = suggest(name, vocabulary.settable_names(), "add a parameter of this name to a controller.");
-            self.warning(name.span, format!("{} matches no parameter or trait", quoted(name)), way_out);
+            let remedy = suggest(name, vocabulary.settable_names(), "add a parameter of this name to a controller.");
+            self.warning(name.span, format!("{} matches no parameter or trait", quoted(name)), remedy);
         }
         Some((Setting::Parameter(self.compiler.vocabulary.parameters.insert(name.as_str(), is_declared)), value.value))
     }
 
     /// Records a use of the parameter for renaming, unless another controller also has a parameter of that name.
     fn mention_parameter(&mut self, name: &Text) {
-        let Some(Symbol { space: space @ Space::Node(sought), .. }) = self.compiler.sought else { return };
+        let Some(Symbol { space: space @ Namespace::Node(sought), .. }) = self.compiler.sought else { return };
         let has_it = |document: &&Document| {
             file_of(document)
                 .and_then(|file| file.nodes.get(name))
@@ -114,7 +114,7 @@ impl Source<'_, '_> {
     /// Looks up a profile. One of an unexpected kind is only a warning: it still loads, but into another tier of the
     /// stack.
     pub fn profile_named(&mut self, name: &Text, expected: &[ProfileKind]) -> Option<ProfileId> {
-        let id = self.look_up(&Space::Asset(Kind::Profile), name, |compiler| &compiler.profiles)?;
+        let id = self.look_up(&Namespace::Asset(Kind::Profile), name, |compiler| &compiler.profiles)?;
         let kind = profile_file(self.compiler.profiles[id]).map(|file| file.kind);
         if let Some((kind, wanted)) = kind.filter(|kind| !expected.contains(kind)).zip(expected.first()) {
             let cause = format!("The kind of {} is {}, not {}", quoted(name), kind.word(), wanted.word());

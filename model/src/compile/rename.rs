@@ -7,11 +7,11 @@ use crate::diagnostic::Span;
 use crate::expr::written;
 use crate::json::{self, Splice};
 use crate::program::Symbol;
-use crate::project::Project;
+use crate::project::ProjectFiles;
 
 /// A place that declares a symbol or refers to it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Use {
+pub struct SymbolUse {
     pub file: PathBuf,
     /// The JSON string, key or value, with its quotes.
     pub span: Span,
@@ -21,7 +21,7 @@ pub struct Use {
     pub(super) is_code: bool,
 }
 
-pub fn uses_of(project: &Project, symbol: &Symbol) -> Vec<Use> {
+pub fn uses_of(project: &ProjectFiles, symbol: &Symbol) -> Vec<SymbolUse> {
     let mut compiler = Compiler::new(project, Some(symbol));
     compiler.program();
     compiler.uses.sort();
@@ -30,8 +30,8 @@ pub fn uses_of(project: &Project, symbol: &Symbol) -> Vec<Use> {
 }
 
 /// The new text of every file that uses `symbol`, once it is called `new_name`.
-pub fn rewrite_uses(project: &Project, symbol: &Symbol, new_name: &str) -> Vec<(PathBuf, String)> {
-    let rewrite_file = |uses: &[Use]| {
+pub fn rewrite_uses(project: &ProjectFiles, symbol: &Symbol, new_name: &str) -> Vec<(PathBuf, String)> {
+    let rewrite_file = |uses: &[SymbolUse]| {
         let text = project.get(&uses[0].file)?.text();
         let strings = uses.chunk_by(|a, b| a.span == b.span).filter_map(|uses| rewrite_string(text, uses, new_name));
         Some((uses[0].file.clone(), json::splice(text, strings.collect())))
@@ -39,7 +39,7 @@ pub fn rewrite_uses(project: &Project, symbol: &Symbol, new_name: &str) -> Vec<(
     uses_of(project, symbol).chunk_by(|a, b| a.file == b.file).filter_map(rewrite_file).collect()
 }
 
-fn rewrite_string(file_text: &str, uses: &[Use], new_name: &str) -> Option<Splice> {
+fn rewrite_string(file_text: &str, uses: &[SymbolUse], new_name: &str) -> Option<Splice> {
     let range = uses[0].span.range();
     let string = json::parse(&file_text[range.clone()], &mut Vec::new())?;
     let old = string.text()?;

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use super::Context;
-use super::source::Source;
+use super::ExprContext;
+use super::file_compiler::FileCompiler;
 use crate::diagnostic::{Severity, Span, quoted};
-use crate::expr::{Toward, Word};
+use crate::expr::{PartyRef, SpannedName};
 use crate::format::{ActionRuleEntry, Asset, EffectEntry, GoalEffectEntry, GoalFile, PushEntry, RuleEntry};
 use crate::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
 use crate::json::{Formula, Scalar, Spanned, Text};
-use crate::program::{ActionRule, Dimension, Effect, Goal, ProfileChange, Rule, Space};
+use crate::program::{ActionRule, Dimension, Effect, Goal, Namespace, ProfileChange, Rule};
 use crate::project::Document;
 use crate::time::{Tick, ticks};
 
@@ -19,7 +19,7 @@ pub(super) struct RuleBases {
     pub action: Vec<Arc<ActionRule>>,
 }
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     pub fn goal(&mut self) -> Goal {
         let blank = GoalFile::default();
         let file = match self.document.asset() {
@@ -28,10 +28,10 @@ impl Source<'_, '_> {
         };
         Goal {
             machine: file.machine.as_ref().and_then(|name| self.machine_named(name)),
-            priority: self.expr_or(&file.priority, Context::Goal, 1.0),
+            priority: self.expr_or(&file.priority, ExprContext::Goal, 1.0),
             pause: file.repeat.as_ref().map_or(0, |repeat| self.pause(repeat)),
             is_urgent: file.urgent,
-            holds_while: self.optional_expr(&file.holds_while, Context::Goal),
+            holds_while: self.optional_expr(&file.holds_while, ExprContext::Goal),
         }
     }
 
@@ -86,7 +86,7 @@ impl Source<'_, '_> {
     }
 
     fn rule(&mut self, id: RuleId, name: &Text, entry: &RuleEntry) -> Option<Rule> {
-        let context = Context::Rule { has_event: entry.on.is_some(), ranges: entry.for_each.is_some() };
+        let context = ExprContext::Rule { has_event: entry.on.is_some(), ranges: entry.for_each.is_some() };
         let on = entry.on.as_ref().map(|event| self.awaited_event(event));
         let condition = self.optional_expr(&entry.when, context);
         let effects: Vec<_> = entry.then.iter().filter_map(|effect| self.effect(effect, context)).collect();
@@ -108,12 +108,12 @@ impl Source<'_, '_> {
 
     /// An event that nothing emits is only a warning, since a game may send it.
     fn awaited_event(&mut self, event: &Text) -> EventId {
-        self.mention(&Space::Event, event);
+        self.mention(&Namespace::Event, event);
         if let Some((change @ ("entered" | "left"), _)) = event.split_once('_') {
-            self.mention_part(&Space::Sense, event, change.len() + 1..event.len());
+            self.mention_part(&Namespace::Sense, event, change.len() + 1..event.len());
         }
         self.compiler.vocabulary.events.id(event).unwrap_or_else(|| {
-            let mut problem = self.unknown(&Space::Event, event, self.compiler.vocabulary.events.names());
+            let mut problem = self.unknown(&Namespace::Event, event, self.compiler.vocabulary.events.names());
             problem.severity = Severity::Warning;
             self.report(problem);
             self.compiler.vocabulary.events.insert(event.as_str(), ())
@@ -123,10 +123,10 @@ impl Source<'_, '_> {
     /// Returns `None` for an unknown sense, and `Some(None)` if no sense is named.
     fn sense(&mut self, name: &Option<Text>) -> Option<Option<SenseId>> {
         let Some(name) = name else { return Some(None) };
-        self.look_up(&Space::Sense, name, |compiler| &compiler.vocabulary.senses).map(Some)
+        self.look_up(&Namespace::Sense, name, |compiler| &compiler.vocabulary.senses).map(Some)
     }
 
-    fn effect(&mut self, effect: &Spanned<EffectEntry>, context: Context) -> Option<Effect> {
+    fn effect(&mut self, effect: &Spanned<EffectEntry>, context: ExprContext) -> Option<Effect> {
         Some(match &effect.value {
             EffectEntry::Push(push) => self.push(push, context, effect.span)?,
             EffectEntry::Activate(entry) => {
@@ -157,18 +157,18 @@ impl Source<'_, '_> {
     fn goal_and_target(
         &mut self,
         entry: &GoalEffectEntry,
-        context: Context,
-    ) -> Option<(Option<GoalId>, Option<Toward>)> {
+        context: ExprContext,
+    ) -> Option<(Option<GoalId>, Option<PartyRef>)> {
         let goal = entry.goal.as_ref().map(|name| self.goal_named(name));
         let target = entry.target.as_ref().map(|name| self.toward(name, context));
         (goal != Some(None) && target != Some(None)).then(|| (goal.flatten(), target.flatten()))
     }
 
-    fn push(&mut self, push: &PushEntry, context: Context, span: Span) -> Option<Effect> {
+    fn push(&mut self, push: &PushEntry, context: ExprContext, span: Span) -> Option<Effect> {
         self.require_at(push.by.span, "by", span);
         let by = self.expr(&push.by, context);
         let name = self.require(&push.feeling, "feeling", span).then_some(&push.feeling)?;
-        let pole = self.within(name, context, false, |names| names.known_pole(Word::whole(name)))?;
+        let pole = self.within(name, context, false, |names| names.known_pole(SpannedName::whole(name)))?;
         let sign = if pole.is_opposite { -1.0 } else { 1.0 };
         match (pole.dimension, &push.toward, context.subject()) {
             (Dimension::Mood(mood), ..) => return Some(Effect::PushMood { mood, by, sign }),
@@ -176,7 +176,7 @@ impl Source<'_, '_> {
                 return Some(Effect::PushAttitude { attitude, by, sign, toward: self.toward(toward, context)? });
             }
             (Dimension::Attitude(attitude), None, Some(role)) => {
-                return Some(Effect::PushAttitude { attitude, by, sign, toward: Toward::Role(role) });
+                return Some(Effect::PushAttitude { attitude, by, sign, toward: PartyRef::Role(role) });
             }
             (Dimension::Attitude(_), None, None) => {
                 self.error(span, "An attitude is about someone", "Say whom, with \"toward\".")
@@ -198,7 +198,7 @@ impl Source<'_, '_> {
         entry: &ActionRuleEntry,
         goals: &Catalog<GoalId, Goal>,
     ) -> Option<ActionRule> {
-        let condition = self.optional_expr(&entry.when, Context::ActionRule { ranges: entry.for_each.is_some() });
+        let condition = self.optional_expr(&entry.when, ExprContext::ActionRule { ranges: entry.for_each.is_some() });
         let goal = self.require(&entry.goal, "goal", name.span).then(|| self.goal_named(&entry.goal)).flatten();
         let behaviour =
             self.require(&entry.behaviour, "do", name.span).then(|| self.behaviour_named(&entry.behaviour)).flatten();

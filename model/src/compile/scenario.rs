@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::coordinates::{point, radians};
-use super::exposure::Parts;
-use super::source::{SECONDS_RANGE, Source};
+use super::exposure::CompiledAssets;
+use super::file_compiler::{FileCompiler, SECONDS_RANGE};
 use crate::diagnostic::quoted;
 use crate::format::{AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry};
 use crate::geometry::{Shape, heading};
@@ -12,7 +12,7 @@ use crate::ids::{CastId, Catalog, Name, PlaceId};
 use crate::json::{Spanned, Text};
 use crate::limits;
 use crate::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use crate::program::{Area, AreaKind, Cast, Crowd, Demeanour, Placement, Scenario, Scheduled, Space};
+use crate::program::{Area, AreaKind, BodyLanguageDef, Cast, Crowd, Namespace, Placement, Scenario, ScheduledEvent};
 use crate::time::ticks;
 
 const DEFAULT_CROWD: usize = 10;
@@ -21,8 +21,13 @@ const LEAST_SIDE_M: f64 = 0.05;
 const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
 const COST_RANGE: [f64; 2] = [1.0, 1000.0];
 
-impl Source<'_, '_> {
-    pub fn scenario(&mut self, casts: &Catalog<CastId, Arc<Cast>>, usual: &Demeanour, parts: Parts<'_>) -> Scenario {
+impl FileCompiler<'_, '_> {
+    pub fn scenario(
+        &mut self,
+        casts: &Catalog<CastId, Arc<Cast>>,
+        usual: &BodyLanguageDef,
+        parts: CompiledAssets<'_>,
+    ) -> Scenario {
         let blank = Scenario::default();
         let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
         let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
@@ -73,7 +78,12 @@ impl Source<'_, '_> {
             user_facing_rad: radians(file.user.turn),
             facts: self.starting_facts(&file.facts, FactScope::World),
             schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
-            user_demeanour: self.demeanour(usual.clone(), &file.user.controller, &file.user.profile, &file.user.people),
+            user_body_language_def: self.body_language_def(
+                usual.clone(),
+                &file.user.controller,
+                &file.user.profile,
+                &file.user.people,
+            ),
             situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
             placements,
             areas,
@@ -90,7 +100,7 @@ impl Source<'_, '_> {
     }
 
     fn placement(&mut self, name: &Text, entry: &PlacementEntry) -> Option<Placement> {
-        self.mention(&Space::Person(self.document.name().clone()), name);
+        self.mention(&Namespace::Person(self.document.name().clone()), name);
         if name.value == Scenario::USER {
             self.error(
                 name.span,
@@ -119,14 +129,14 @@ impl Source<'_, '_> {
         casts: &Catalog<CastId, Arc<Cast>>,
         room: &mut usize,
     ) -> Crowd {
-        self.mention(&Space::Person(self.document.name().clone()), name);
+        self.mention(&Namespace::Person(self.document.name().clone()), name);
         if entry.types.0.is_empty() {
             self.error(name.span, "The crowd has no \"types\"", "Name at least one character, like {\"citizen\": 1}.");
         }
         let cast = entry
             .cast
             .as_ref()
-            .and_then(|name| self.look_up(&Space::Asset(Kind::Cast), name, |compiler| &compiler.casts));
+            .and_then(|name| self.look_up(&Namespace::Asset(Kind::Cast), name, |compiler| &compiler.casts));
         let count = match &entry.count {
             Some(count) if count.value < 0.0 || count.fract() != 0.0 => {
                 self.error(count.span, "This is not a number of people", "Use a whole number, 0 or more.");
@@ -182,7 +192,7 @@ impl Source<'_, '_> {
             name: name.as_str().into(),
             kind,
             labels: labels
-                .filter_map(|label| self.look_up(&Space::Place, label, |compiler| &compiler.vocabulary.places))
+                .filter_map(|label| self.look_up(&Namespace::Place, label, |compiler| &compiler.vocabulary.places))
                 .collect(),
             shape: shape(entry.at, self.size(&entry.size, DVec2::ONE), entry.turn, entry.round),
             colour: self.colour(&entry.colour),
@@ -191,9 +201,9 @@ impl Source<'_, '_> {
         }
     }
 
-    fn scheduled(&mut self, name: &Text, entry: &ScheduleEntry, file: &ScenarioFile) -> Option<Scheduled> {
+    fn scheduled(&mut self, name: &Text, entry: &ScheduleEntry, file: &ScenarioFile) -> Option<ScheduledEvent> {
         let event = self.require(&entry.event, "event", name.span).then_some(&entry.event)?;
-        Some(Scheduled {
+        Some(ScheduledEvent {
             first: ticks(self.bounded(&entry.after, "The time", SECONDS_RANGE)),
             every: entry.every.as_ref().map(|every| ticks(self.bounded(every, "The time", SECONDS_RANGE))),
             actor: entry.actor.as_ref().map(|name| self.placed(name, file)),
@@ -204,7 +214,7 @@ impl Source<'_, '_> {
     }
 
     fn placed(&mut self, name: &Text, file: &ScenarioFile) -> Name {
-        let space = Space::Person(self.document.name().clone());
+        let space = Namespace::Person(self.document.name().clone());
         self.mention(&space, name);
         if name.value != Scenario::USER && file.characters.get(name).is_none() {
             let known = file.characters.iter().map(|(name, _)| name.as_str()).chain([Scenario::USER]);

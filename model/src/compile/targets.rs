@@ -2,21 +2,25 @@
 
 use std::path::Path;
 
-use super::source::Source;
+use super::file_compiler::FileCompiler;
 use super::{Compiler, assets};
 use crate::diagnostic::{Diagnostic, quoted, suggest};
-use crate::expr::{Role, Var};
+use crate::expr::{ExprRole, Var};
 use crate::format::{Asset, Kind, TargetEntry, TargetsFile};
 use crate::ids::{Catalog, MachineId, Name};
 use crate::json::{Spanned, Text};
 use crate::limits;
 use crate::machine::Machine;
-use crate::program::{Program, Space, Target};
+use crate::program::{Namespace, Program, TuningTarget};
 use crate::project::Document;
 
 /// Compiles a targets file against `machine`, even if the file names another, and returns the targets with their
 /// diagnostics.
-pub fn compile_targets(program: &Program, document: &Document, machine: MachineId) -> (Vec<Target>, Vec<Diagnostic>) {
+pub fn compile_targets(
+    program: &Program,
+    document: &Document,
+    machine: MachineId,
+) -> (Vec<TuningTarget>, Vec<Diagnostic>) {
     let mut compiler = Compiler::new(&program.source, None);
     compiler.vocabulary = program.vocabulary.clone();
     compiler.diagnostics = document.problems().iter().map(|problem| document.locate(problem.clone())).collect();
@@ -58,8 +62,8 @@ impl Compiler<'_> {
     }
 }
 
-impl Source<'_, '_> {
-    fn targets(&mut self, file: &TargetsFile, machine: Option<(&Name, &Machine)>) -> Vec<Target> {
+impl FileCompiler<'_, '_> {
+    fn targets(&mut self, file: &TargetsFile, machine: Option<(&Name, &Machine)>) -> Vec<TuningTarget> {
         self.require_at(file.targets.span, "targets", self.opening());
         if let Some(extra) = file.targets.get(limits::TARGETS) {
             let cause = format!("There are more targets than the limit of {}", limits::TARGETS);
@@ -68,12 +72,12 @@ impl Source<'_, '_> {
         file.targets.iter().take(limits::TARGETS).map(|entry| self.target(entry, machine)).collect()
     }
 
-    fn target(&mut self, entry: &Spanned<TargetEntry>, machine: Option<(&Name, &Machine)>) -> Target {
+    fn target(&mut self, entry: &Spanned<TargetEntry>, machine: Option<(&Name, &Machine)>) -> TuningTarget {
         let mut traits = self.traits(&entry.traits);
         let mut values = Vec::new();
         for (name, formula) in entry.set.iter() {
             match self.given_value(name, formula) {
-                Some((Var::Trait(Role::Me, id), value)) => traits.push((id, value)),
+                Some((Var::Trait(ExprRole::Me, id), value)) => traits.push((id, value)),
                 given => values.extend(given),
             }
         }
@@ -82,7 +86,7 @@ impl Source<'_, '_> {
         if !(0.0..=1.0).contains(&entry.chance.value) {
             self.error(entry.chance.span, "A chance is from 0 to 1", "Write 85% as 0.85.");
         }
-        Target {
+        TuningTarget {
             personality: self.compiler.vocabulary.default_personality().with(traits),
             values,
             marked: machine.filter(|_| has_place).map(|owner| self.marked(&entry.reach, owner)).unwrap_or_default(),
@@ -91,16 +95,16 @@ impl Source<'_, '_> {
     }
 
     pub fn marked(&mut self, name: &Text, (owner, machine): (&Name, &Machine)) -> Vec<bool> {
-        let space = if machine.states.id(name).is_some() { Space::State } else { Space::Tag };
+        let space = if machine.states.id(name).is_some() { Namespace::State } else { Namespace::Tag };
         self.mention(&space(owner.clone()), name);
         let marked = machine.marked(name);
         if !marked.contains(&true) {
             let tags = machine.states.values().flat_map(|state| &state.tags).map(|tag| &**tag);
-            let way_out = suggest(name, machine.states.names().chain(tags), "name a state, or give one this tag.");
+            let remedy = suggest(name, machine.states.names().chain(tags), "name a state, or give one this tag.");
             self.error(
                 name.span,
                 format!("No state of {} has the name or tag {}", quoted(owner), quoted(name)),
-                way_out,
+                remedy,
             );
         }
         marked

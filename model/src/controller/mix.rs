@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::random::Stream;
+use crate::random::Rng;
 
 /// The longest time that the shares take to blend to newly drawn values.
 const SHIFT_S: f64 = 1.0;
@@ -27,17 +27,17 @@ impl Mix {
         shares.fill(1.0 / self.parts as f64);
     }
 
-    pub(super) fn advance(self, memory: &mut [f64], elapsed_s: f64, stream: &mut Stream) {
+    pub(super) fn advance(self, memory: &mut [f64], elapsed_s: f64, rng: &mut Rng) {
         let [since_s, wait_s, shares @ ..] = &mut memory[self.memory()] else { return };
         *since_s += elapsed_s;
         if *since_s < *wait_s {
             return;
         }
-        (*since_s, *wait_s) = (0.0, stream.between(self.every_s[0], self.every_s[1]));
+        (*since_s, *wait_s) = (0.0, rng.between(self.every_s[0], self.every_s[1]));
         let (old, new) = shares.split_at_mut(self.parts);
         old.copy_from_slice(new);
         // Cubing makes one part dominate, which looks better than an even blend.
-        new.fill_with(|| libm::pow(1.0 - stream.unit(), 3.0));
+        new.fill_with(|| libm::pow(1.0 - rng.unit(), 3.0));
         let total: f64 = new.iter().sum();
         new.iter_mut().for_each(|share| *share /= total);
     }

@@ -37,10 +37,10 @@ pub struct Controller {
     pub slots: Catalog<SlotId, ()>,
     pub parameters: Vec<Parameter>,
     pub inputs: Vec<(SlotId, Expr)>,
-    pub echoes: Vec<Echo>,
+    pub partner_inputs: Vec<PartnerInput>,
     /// In dependency order.
     pub operations: Vec<(SlotId, Operation)>,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<ControllerOutput>,
     /// This controller's slot for each node that partners can read, indexed by `SharedId`.
     pub shared: Vec<Option<SlotId>>,
     /// How many numbers its `mix` nodes keep between ticks.
@@ -57,7 +57,7 @@ pub struct Parameter {
 
 /// An `other` node, which reads a node of the partner's controller.
 #[derive(Clone, Debug)]
-pub struct Echo {
+pub struct PartnerInput {
     pub slot: SlotId,
     /// The node's name in the partner's controller.
     pub node: Name,
@@ -65,7 +65,7 @@ pub struct Echo {
 }
 
 #[derive(Clone, Debug)]
-pub struct Output {
+pub struct ControllerOutput {
     pub name: Name,
     pub channel: Channel,
     pub value: Operand,

@@ -1,11 +1,11 @@
 use super::operation::along_curve;
-use super::{Controller, Echo, Operand, Operation, gaze_share};
+use super::{Controller, Operand, Operation, PartnerInput, gaze_share};
 use crate::expr::Scope;
 use crate::ids::{Id, SlotId};
 use crate::limits;
 use crate::parallel::prefetch;
 use crate::profile::Setting;
-use crate::random::Stream;
+use crate::random::Rng;
 use crate::time::decay;
 
 /// The values of one running copy of a controller. They are always finite.
@@ -19,7 +19,7 @@ pub struct Signals {
 
 /// Whether time passes in an evaluation.
 pub enum Timing<'a> {
-    Elapsed(f64, &'a mut Stream),
+    Elapsed(f64, &'a mut Rng),
     /// No time passes: no random numbers are drawn, and every `smooth` node jumps to its target.
     Settled,
 }
@@ -63,12 +63,12 @@ impl Signals {
     }
 
     /// Evaluates the `input` nodes in `scope`, and gets each `other` node from `partner`.
-    pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&Echo) -> f64) {
+    pub fn read(&mut self, controller: &Controller, scope: &impl Scope, partner: impl Fn(&PartnerInput) -> f64) {
         for (slot, input) in &controller.inputs {
             self.values[slot.index()] = input.value(scope).clamp(-limits::CONTROLLER_INPUT, limits::CONTROLLER_INPUT);
         }
-        for echo in &controller.echoes {
-            self.values[echo.slot.index()] = finite(partner(echo));
+        for partner_input in &controller.partner_inputs {
+            self.values[partner_input.slot.index()] = finite(partner(partner_input));
         }
     }
 
@@ -98,8 +98,8 @@ impl Signals {
                 },
                 Operation::Mix(operand, mix) => {
                     let whole = of(operand);
-                    if let Timing::Elapsed(elapsed_s, stream) = &mut timing {
-                        mix.advance(&mut self.memory, *elapsed_s, stream);
+                    if let Timing::Elapsed(elapsed_s, rng) = &mut timing {
+                        mix.advance(&mut self.memory, *elapsed_s, rng);
                     }
                     mix.split(&self.memory, whole, &mut self.values[at + 1..]);
                     whole

@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 
 use super::Controls;
-use crate::exchange::{Errand, Stimulus};
 use crate::ids::{ControlId, Name, PersonId};
 use crate::profile::Setting;
 use crate::program::{Control, ControlValues};
+use crate::protocol::{Instruction, Stimulus};
 
 impl Controls {
     pub fn ceiling(&self) -> &ControlValues {
@@ -30,18 +30,18 @@ impl Controls {
 
     /// How far down and up one person's setting may be shifted: as far as the most limited control could still shift
     /// everyone's.
-    pub(super) fn leeway(&self, setting: Setting) -> [f64; 2] {
-        let mut leeway = [f64::INFINITY; 2];
+    pub(super) fn allowed_shift(&self, setting: Setting) -> [f64; 2] {
+        let mut allowed_shift = [f64::INFINITY; 2];
         for (id, control, limit) in self.limited() {
             for &(_, pair) in control.shifts.iter().filter(|(shifted, pair)| *shifted == setting && pair[0] != pair[1])
             {
                 let is_harder_up = (pair[1] > pair[0]) == control.is_harder_high;
                 let left = control.between(pair, limit) - control.between(pair, self.value(id));
-                let side = &mut leeway[usize::from(is_harder_up)];
+                let side = &mut allowed_shift[usize::from(is_harder_up)];
                 *side = side.min(left.abs());
             }
         }
-        [-leeway[0], leeway[1]]
+        [-allowed_shift[0], allowed_shift[1]]
     }
 
     /// The range within which a trait or an adjective of one person may be adjusted. It always includes 0.
@@ -49,7 +49,7 @@ impl Controls {
         let (all, now) = (self.own_shifts(person), self.adjustment(person, name));
         let narrowed = |[least, most]: [f64; 2], (setting, unit): (Setting, f64)| {
             let others = all.of(setting) - unit * now;
-            let [a, b] = self.leeway(setting).map(|bound| (bound - others) / unit);
+            let [a, b] = self.allowed_shift(setting).map(|bound| (bound - others) / unit);
             [least.max(a.min(b)), most.min(a.max(b))]
         };
         let units = self.units_of(name).into_iter().filter(|&(_, unit)| unit != 0.0);
@@ -67,11 +67,11 @@ impl Controls {
 
     /// The control whose ceiling forbids an instruction. If the designer has tied the instruction to no control, any
     /// ceiling forbids it.
-    pub(crate) fn forbidder(&self, errand: Errand) -> Option<&Control> {
-        let counts_as = |control: &Control| match errand {
-            Errand::ComeOver => control.come_over,
-            Errand::Look => control.look,
-            Errand::Leave | Errand::ComeBack => Some(control.easiest()),
+    pub(crate) fn forbidding_control(&self, instruction: Instruction) -> Option<&Control> {
+        let counts_as = |control: &Control| match instruction {
+            Instruction::ComeOver => control.come_over,
+            Instruction::Look => control.look,
+            Instruction::Leave | Instruction::ComeBack => Some(control.easiest()),
         };
         let is_tied = self.all().values().any(|control| counts_as(control).is_some());
         let forbids = |&(id, control, _): &(ControlId, &Control, f64)| {

@@ -6,12 +6,12 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::exchange::{Errand, Stimulus};
 use crate::format::ProfileKind;
 use crate::ids::{Catalog, ControlId, FactId, Name, PersonId};
 use crate::personality::{Personality, TRAIT_RANGE};
 use crate::profile::Setting;
 use crate::program::{Control, ControlValues};
+use crate::protocol::{Instruction, Stimulus};
 use crate::scene::{Migration, Scene, Setup};
 
 const TRAIT_ADJUSTMENT: [f64; 2] = [-TRAIT_RANGE[1], TRAIT_RANGE[1]];
@@ -150,7 +150,7 @@ impl Controls {
     pub fn shifts(&self, person: PersonId) -> Shifts {
         let (mut shifts, character) = (self.own_shifts(person), self.scene.character(person));
         for (&setting, shift) in &mut shifts.0 {
-            let [down, up] = self.leeway(setting);
+            let [down, up] = self.allowed_shift(setting);
             *shift = shift.clamp(down, up);
         }
         for (id, _, control) in self.all().iter() {
@@ -190,11 +190,11 @@ impl Controls {
                 next = self.clone();
                 next.adjustments.insert((person, name.clone()), by.clamp(least, most));
             }
-            Stimulus::Send { character, errand: errand @ (Errand::Leave | Errand::ComeBack) } => {
+            Stimulus::Send { character, instruction: instruction @ (Instruction::Leave | Instruction::ComeBack) } => {
                 let person = self.character(character)?;
                 next = self.clone();
                 next.sent_away.remove(&person);
-                next.sent_away.extend((*errand == Errand::Leave).then_some(person));
+                next.sent_away.extend((*instruction == Instruction::Leave).then_some(person));
             }
             _ => return None,
         }
@@ -215,8 +215,9 @@ impl Controls {
             name: name.clone(),
             by,
         });
-        adjustments
-            .chain(self.sent_away().map(|name| Stimulus::Send { character: name.clone(), errand: Errand::Leave }))
+        adjustments.chain(
+            self.sent_away().map(|name| Stimulus::Send { character: name.clone(), instruction: Instruction::Leave }),
+        )
     }
 
     /// Carries the controls across a reload. `scene` must be the migration's new scene.

@@ -1,9 +1,9 @@
 //! Describes stimuli in plain words, for a therapist who does not know the project's files.
 
 use super::Controls;
-use crate::exchange::{Errand, Stimulus};
 use crate::ids::{ControlId, Name};
 use crate::program::Control;
+use crate::protocol::{Instruction, Stimulus};
 
 impl Controls {
     /// Why a stimulus would be refused or limited, if it would be.
@@ -21,7 +21,7 @@ impl Controls {
                 (!held.is_empty()).then(|| format!("This client's ceiling holds {}.", held.join(" and ")))
             }
             Stimulus::Adjust { character, name, by } => self.objection_to_adjusting(character, name, *by),
-            Stimulus::Send { character, errand } => self.objection_to_sending(character, *errand),
+            Stimulus::Send { character, instruction } => self.objection_to_sending(character, *instruction),
             Stimulus::FollowRoute { is_walking: true } if self.scene.scenario.exposure.route.is_empty() => {
                 Some("This scene has no set route.".to_owned())
             }
@@ -44,17 +44,17 @@ impl Controls {
         Some(format!("That would take {character} past this client's ceiling on {}.", control.title))
     }
 
-    fn objection_to_sending(&self, character: &Name, errand: Errand) -> Option<String> {
+    fn objection_to_sending(&self, character: &Name, instruction: Instruction) -> Option<String> {
         let Some(person) = self.character(character) else { return Some(nobody(character)) };
-        match errand {
-            Errand::ComeBack if !self.is_sent_away(person) => Some(format!("{character} has not been sent away.")),
-            Errand::ComeBack if !self.has_place_for(person) => {
+        match instruction {
+            Instruction::ComeBack if !self.is_sent_away(person) => Some(format!("{character} has not been sent away.")),
+            Instruction::ComeBack if !self.has_place_for(person) => {
                 Some(format!("{character} comes back only once there are more people."))
             }
-            Errand::ComeBack => None,
+            Instruction::ComeBack => None,
             _ if !self.wants(person) => Some(format!("{character} is leaving, or has left.")),
             _ => self
-                .forbidder(errand)
+                .forbidding_control(instruction)
                 .map(|control| format!("That is past this client's ceiling on {}.", control.title)),
         }
     }
@@ -78,8 +78,8 @@ impl Controls {
                 (after != before)
                     .then(|| format!("{character} {verb} {way} {name} ({} to {})", short(before), short(after)))
             }
-            Stimulus::Send { character, errand } if self.objection(stimulus).is_none() => {
-                Some(format!("{character} was asked to {}", errand.label().to_lowercase()))
+            Stimulus::Send { character, instruction } if self.objection(stimulus).is_none() => {
+                Some(format!("{character} was asked to {}", instruction.label().to_lowercase()))
             }
             Stimulus::FollowRoute { is_walking } if self.objection(stimulus).is_none() => {
                 Some(format!("The walk along the route was {}", if *is_walking { "started" } else { "stopped" }))

@@ -1,17 +1,17 @@
-use super::Outlook;
-use crate::analysis::{Basis, Changer, Dependencies, Inquiry};
-use crate::expr::{Role, Var};
+use super::OutcomeForecaster;
+use crate::analysis::{Changer, Dependencies, ForecastBasis, ForecastQuery};
+use crate::expr::{ExprRole, Var};
 use crate::format::ProfileKind;
 use crate::ids::{OutcomeId, PersonId, TraitId};
 use crate::personality::Personality;
 use crate::profile::Setting;
-use crate::program::Counted;
+use crate::program::OutcomeMeasure;
 
-impl Outlook {
+impl OutcomeForecaster {
     /// Whether an outcome can be solved exactly. That needs a machine that reads nothing which changes as the scene
     /// runs.
     pub fn is_exact(&self, id: OutcomeId) -> bool {
-        let Counted::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
+        let OutcomeMeasure::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
         let program = &self.controls.scene().program;
         let dependencies = Dependencies::of(program, machine);
         let mut reads = program.machines_within(machine).into_iter().flat_map(|id| &program.machines[id].reads);
@@ -21,11 +21,11 @@ impl Outlook {
         !dependencies.is_self_changing()
             && changers.all(|changer| matches!(changer, Changer::Profile(_)))
             && dependencies.assumed.iter().all(is_held)
-            && !reads.any(|var| matches!(*var, Var::Trait(Role::Me, id) if self.may_be_masked(id)))
+            && !reads.any(|var| matches!(*var, Var::Trait(ExprRole::Me, id) if self.may_be_masked(id)))
     }
 
     fn held(&self) -> impl Iterator<Item = (Var, f64)> {
-        self.controls.facts().map(|(id, value)| (Var::Fact(Role::Me, id), value))
+        self.controls.facts().map(|(id, value)| (Var::Fact(ExprRole::Me, id), value))
     }
 
     /// Whether a profile that can be loaded or unloaded during the run sets this trait.
@@ -44,8 +44,8 @@ impl Outlook {
     /// The mean of everyone's odds. Missing where it is not exact, cannot be solved in full, or is about nobody.
     pub(super) fn solve(&self, id: OutcomeId) -> Option<f64> {
         let outcome = Some(&self.exposure().outcomes[id]).filter(|_| self.is_exact(id))?;
-        let Counted::Runs { machine, marked } = &outcome.counted else { return None };
-        let inquiry = Inquiry {
+        let OutcomeMeasure::Runs { machine, marked } = &outcome.counted else { return None };
+        let query = ForecastQuery {
             program: &self.controls.scene().program,
             machine: *machine,
             people: &self.people(outcome).map(|person| self.personality(person)).collect::<Vec<_>>(),
@@ -53,13 +53,14 @@ impl Outlook {
             destinations: std::slice::from_ref(marked),
             within: None,
         };
-        inquiry.solve(&|_| true).filter(|forecast| forecast.basis != Basis::Estimated)?.reach.pop()
+        query.solve(&|_| true).filter(|forecast| forecast.basis != ForecastBasis::Estimated)?.reach.pop()
     }
 
     /// A person's traits after their main profile and the controls' shifts.
     fn personality(&self, person: PersonId) -> Personality {
         let scene = self.controls.scene();
-        let main = scene.demeanour(person).profile.into_iter().flat_map(|id| &scene.program.profiles[id].values);
+        let main =
+            scene.body_language_def(person).profile.into_iter().flat_map(|id| &scene.program.profiles[id].values);
         let masks = main.filter_map(|(setting, given)| match setting {
             Setting::Trait(id) => Some((*id, given.value)),
             Setting::Parameter(_) => None,

@@ -1,17 +1,17 @@
 //! Forecasts a scenario's outcomes for the current controls, and finds the control value that gives a wanted outcome.
 
-mod aim;
 mod exact;
+mod suggestion;
 mod trials;
 
 use std::sync::Arc;
 
-pub use aim::Aim;
-pub use trials::{Count, Trial};
+pub use suggestion::ControlSuggestion;
+pub use trials::{HitCount, TrialRun};
 
 use crate::controls::Controls;
 use crate::ids::{ControlId, Name, OutcomeId, PersonId};
-use crate::program::{Exposure, Outcome};
+use crate::program::{Exposure, OutcomeDef};
 use crate::scene::Setup;
 
 /// Receives the fraction of the work that is done, from any thread. Returning false cancels the work.
@@ -19,16 +19,16 @@ pub type Progress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 
 /// Forecasts outcomes for one setting of the controls. Methods that take a [`Progress`] return `None` if it cancels.
 #[derive(Clone, Debug)]
-pub struct Outlook {
+pub struct OutcomeForecaster {
     setup: Setup,
     controls: Arc<Controls>,
 }
 
 /// Outcomes that are counted among the same people, and in the same way.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Group {
+pub struct OutcomeGroup {
     pub among: Name,
-    pub figures: Vec<Expected>,
+    pub figures: Vec<ExpectedOutcome>,
     /// Whether the shares sum to 1, so that the counts are rounded to sum to ten.
     pub is_whole: bool,
     /// How many runs of the scene were sampled. `None` if the figures are exact.
@@ -36,7 +36,7 @@ pub struct Group {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Expected {
+pub struct ExpectedOutcome {
     pub outcome: OutcomeId,
     pub name: Name,
     pub share: f64,
@@ -44,7 +44,7 @@ pub struct Expected {
     pub control: Option<ControlId>,
 }
 
-impl Outlook {
+impl OutcomeForecaster {
     pub fn new(setup: Setup, controls: Arc<Controls>) -> Self {
         Self { setup, controls }
     }
@@ -54,49 +54,51 @@ impl Outlook {
     }
 
     /// The people that an outcome applies to.
-    fn people(&self, outcome: &Outcome) -> impl Iterator<Item = PersonId> {
+    fn people(&self, outcome: &OutcomeDef) -> impl Iterator<Item = PersonId> {
         let (scene, who) = (self.controls.scene(), outcome.who);
         let fits = move |person| person != scene.user && who.is_none_or(|who| who.fits(scene.character(person)));
         scene.people.ids().filter(move |&person| fits(person) && self.controls.wants(person))
     }
 
     /// The groups that need no sampling.
-    pub fn exact(&self) -> Vec<Group> {
+    pub fn exact(&self) -> Vec<OutcomeGroup> {
         self.grouped(self.exposure().outcomes.ids().filter_map(|id| Some((id, self.solve(id)?))), None)
     }
 
     /// The groups that need sampling. An outcome is left out if it applies to nobody, or if no run of its machine
     /// ended.
-    pub fn sampled(&self, progress: Progress<'_>) -> Option<Vec<Group>> {
+    pub fn sampled(&self, progress: Progress<'_>) -> Option<Vec<OutcomeGroup>> {
         let sampled: Vec<_> = self.exposure().outcomes.ids().filter(|&id| self.solve(id).is_none()).collect();
         let (counts, runs) = self.sample(&sampled, progress)?;
         let shares = sampled.into_iter().zip(counts).filter_map(|(id, count)| Some((id, count.share()?)));
         Some(self.grouped(shares, Some(runs)))
     }
 
-    fn grouped(&self, shares: impl Iterator<Item = (OutcomeId, f64)>, runs: Option<u64>) -> Vec<Group> {
-        let (outcomes, mut groups) = (&self.exposure().outcomes, Vec::<Group>::new());
+    fn grouped(&self, shares: impl Iterator<Item = (OutcomeId, f64)>, runs: Option<u64>) -> Vec<OutcomeGroup> {
+        let (outcomes, mut groups) = (&self.exposure().outcomes, Vec::<OutcomeGroup>::new());
         for (outcome, share) in shares {
-            let (Outcome { among, control, .. }, name) = (&outcomes[outcome], outcomes.name(outcome).clone());
-            let figure = Expected { outcome, name, share, in_ten: in_ten(share), control: *control };
+            let (OutcomeDef { among, control, .. }, name) = (&outcomes[outcome], outcomes.name(outcome).clone());
+            let figure = ExpectedOutcome { outcome, name, share, in_ten: in_ten(share), control: *control };
             match groups.iter_mut().find(|group| group.among == *among) {
                 Some(group) => group.figures.push(figure),
-                None => groups.push(Group { among: among.clone(), figures: vec![figure], is_whole: false, runs }),
+                None => {
+                    groups.push(OutcomeGroup { among: among.clone(), figures: vec![figure], is_whole: false, runs })
+                }
             }
         }
-        groups.iter_mut().for_each(Group::round_to_ten);
+        groups.iter_mut().for_each(OutcomeGroup::round_to_ten);
         groups
     }
 }
 
-impl PartialEq for Outlook {
+impl PartialEq for OutcomeForecaster {
     /// The setup is not compared, since the controls hold the scene that it produced.
     fn eq(&self, other: &Self) -> bool {
         self.controls == other.controls
     }
 }
 
-impl Group {
+impl OutcomeGroup {
     pub fn heading(&self) -> String {
         format!("Of 10 {}, about", self.among)
     }

@@ -5,57 +5,58 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Outlook, Progress};
+use super::{OutcomeForecaster, Progress};
 use crate::ids::{Id, OutcomeId};
-use crate::program::{Counted, Outcome, Program};
+use crate::program::{OutcomeDef, OutcomeMeasure, Program};
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICKS_PER_SECOND, Tick};
-use crate::trace::{Entry, GoalChange, Record};
+use crate::trace::{GoalChange, TraceEntry, TraceRecord};
 
 /// Enough runs are made to observe this many people, which gives a share to within about 0.05.
 const PEOPLE_SEEN: usize = 400;
 const RUNS: [usize; 2] = [8, 40];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Count {
+pub struct HitCount {
     pub hits: u64,
     pub of: u64,
 }
 
 /// One run of the scene, in which every outcome is counted.
-pub struct Trial {
+pub struct TrialRun {
     pub simulation: Simulation,
     /// One for each outcome.
-    tallies: Vec<Tally>,
+    tallies: Vec<OutcomeTally>,
 }
 
-struct Tally {
-    count: Count,
+struct OutcomeTally {
+    count: HitCount,
     /// For each person, whether the outcome has occurred: in the current run of its machine or, if it has no machine,
     /// at any time. `None` for people that it does not apply to.
     has_happened: Vec<Option<bool>>,
 }
 
-impl Outlook {
+impl OutcomeForecaster {
     /// Starts a new run with the current controls.
-    pub fn trial(&self, variation: u64) -> Trial {
+    pub fn trial(&self, variation: u64) -> TrialRun {
         let (scene, controls) = (self.controls.scene(), &self.controls);
         let setup = Setup { variation, walks_route: true, ..controls.setup(&self.setup) };
         let mut simulation = Simulation::new(scene.program.clone(), setup);
         controls.personal_stimuli().for_each(|stimulus| _ = simulation.apply(&Input::Stimulus(stimulus)));
-        let tally = |outcome: &Outcome| {
+        let tally = |outcome: &OutcomeDef| {
             let mut has_happened = vec![None; scene.people.len()];
             self.people(outcome).for_each(|person| has_happened[person.index()] = Some(false));
-            let people = if matches!(outcome.counted, Counted::People(_)) { self.people(outcome).count() } else { 0 };
-            Tally { count: Count { hits: 0, of: people as u64 }, has_happened }
+            let people =
+                if matches!(outcome.counted, OutcomeMeasure::People(_)) { self.people(outcome).count() } else { 0 };
+            OutcomeTally { count: HitCount { hits: 0, of: people as u64 }, has_happened }
         };
-        Trial { simulation, tallies: self.exposure().outcomes.values().map(tally).collect() }
+        TrialRun { simulation, tallies: self.exposure().outcomes.values().map(tally).collect() }
     }
 
     /// Returns a count for each of `wanted`, and the number of runs. The seeds do not depend on the controls, so two
     /// settings differ little by chance.
-    pub(super) fn sample(&self, wanted: &[OutcomeId], progress: Progress<'_>) -> Option<(Vec<Count>, u64)> {
+    pub(super) fn sample(&self, wanted: &[OutcomeId], progress: Progress<'_>) -> Option<(Vec<HitCount>, u64)> {
         let outcomes = || wanted.iter().map(|&id| &self.exposure().outcomes[id]);
         let Some(ticks) = outcomes().map(|outcome| outcome.ticks).max() else { return Some((Vec::new(), 0)) };
         let fewest = outcomes().map(|outcome| self.people(outcome).count()).filter(|&people| people > 0).min();
@@ -72,12 +73,12 @@ impl Outlook {
             Some(wanted.iter().map(|&id| trial.count(id)).collect::<Vec<_>>())
         };
         let all: Vec<_> = (0..runs).into_par_iter().map(run).collect::<Option<_>>()?;
-        let sum = |index: usize| all.iter().fold(Count::default(), |sum, counts| sum + counts[index]);
+        let sum = |index: usize| all.iter().fold(HitCount::default(), |sum, counts| sum + counts[index]);
         Some(((0..wanted.len()).map(sum).collect(), runs))
     }
 }
 
-impl Trial {
+impl TrialRun {
     pub fn run(&mut self, ticks: Tick) {
         let scene = self.simulation.scene().clone();
         for _ in 0..ticks {
@@ -91,28 +92,28 @@ impl Trial {
         }
     }
 
-    pub fn count(&self, id: OutcomeId) -> Count {
+    pub fn count(&self, id: OutcomeId) -> HitCount {
         self.tallies[id.index()].count
     }
 }
 
-impl Tally {
-    fn add(&mut self, record: &Record, counted: &Counted, program: &Program) {
-        let Record::Of(person, entry) = record else { return };
+impl OutcomeTally {
+    fn add(&mut self, record: &TraceRecord, counted: &OutcomeMeasure, program: &Program) {
+        let TraceRecord::Of(person, entry) = record else { return };
         let Some(has_happened) = &mut self.has_happened[person.index()] else { return };
         match (counted, entry) {
-            (Counted::People(wanted), Entry::Act { behaviour, .. }) if wanted == behaviour => {
+            (OutcomeMeasure::People(wanted), TraceEntry::Act { behaviour, .. }) if wanted == behaviour => {
                 self.count.hits += u64::from(!std::mem::replace(has_happened, true));
             }
-            (Counted::Runs { machine, marked }, Entry::Arrived(within, state)) if machine == within => {
+            (OutcomeMeasure::Runs { machine, marked }, TraceEntry::Arrived(within, state)) if machine == within => {
                 *has_happened |= marked[state.index()];
                 if program.machines[*machine].states[*state].is_end {
-                    self.count = self.count + Count { hits: u64::from(std::mem::take(has_happened)), of: 1 };
+                    self.count = self.count + HitCount { hits: u64::from(std::mem::take(has_happened)), of: 1 };
                 }
             }
             (
-                Counted::Runs { machine, .. },
-                Entry::Goal { goal, change: GoalChange::Dropped | GoalChange::Failed(_), .. },
+                OutcomeMeasure::Runs { machine, .. },
+                TraceEntry::Goal { goal, change: GoalChange::Dropped | GoalChange::Failed(_), .. },
             ) => {
                 let outer = program.goals[*goal].machine;
                 *has_happened &= !outer.is_some_and(|outer| program.machines_within(outer).contains(machine));
@@ -122,13 +123,13 @@ impl Tally {
     }
 }
 
-impl Count {
+impl HitCount {
     pub fn share(self) -> Option<f64> {
         (self.of > 0).then(|| self.hits as f64 / self.of as f64)
     }
 }
 
-impl Add for Count {
+impl Add for HitCount {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {

@@ -1,22 +1,22 @@
 //! The options of each draw in a transcript, with what decided among them.
 
 use super::words::{failed, held, number};
-use super::{Line, Odds, Section, Share, Transcript};
-use crate::exchange::Stimulus;
-use crate::part::Part;
-use crate::trace::{Aside, Breakdown, Entry, GoalWeight};
+use super::{ExplanationLine, OptionOdds, Section, Transcript, WeightContribution};
+use crate::part::ProjectPart;
+use crate::protocol::Stimulus;
+use crate::trace::{GoalWeight, ProbeEvent, TraceEntry, WeightBreakdown};
 
 const EQUAL_SHARES: &str = "Every weight was 0, so all were equally likely.";
 
 impl Transcript {
     /// The options of a draw of a goal. Where an urgent goal won, neither the weights nor the roll had a say.
     pub(super) fn goal_draw(&self, index: usize) -> Option<Section> {
-        let Aside::GoalDraw { goals, roll, chosen } = self.aside(index)? else { return None };
+        let ProbeEvent::GoalDraw { goals, roll, chosen } = self.probe_event(index)? else { return None };
         let urgent_winner = chosen.map(|place| &goals[place]).filter(|winner| self.is_urgent(winner));
         let weights = goals.iter().map(|goal| goal.weight.map(|(weight, _)| weight));
         let line = |(place, goal): (usize, &GoalWeight)| {
             let names = ["priority", "novelty", "persistence"].into_iter().zip(goal.factors);
-            let terms = names.map(|(name, value)| Share { name: name.into(), factors: None, value });
+            let terms = names.map(|(name, value)| WeightContribution { name: name.into(), factors: None, value });
             let blocked =
                 goal.blocked.iter().map(|(name, clause)| format!("“{name}” was blocked: {}.", failed(clause)));
             let is_chosen = *chosen == Some(place);
@@ -31,16 +31,16 @@ impl Transcript {
                 (Some(_), None) => Vec::new(),
             };
             details.extend(goal.held.iter().map(|clause| format!("Still wanted: {}.", held(clause))));
-            Line {
+            ExplanationLine {
                 details,
-                part: Some(Part::Goal { name: self.scene.program.goals.name(goal.goal).clone() }),
-                odds: Some(Odds {
+                part: Some(ProjectPart::Goal { name: self.scene.program.goals.name(goal.goal).clone() }),
+                odds: Some(OptionOdds {
                     weight: goal.weight.map(|(weight, _)| weight),
                     chance: goal.weight.map_or(0.0, |(_, chance)| chance),
                     is_chosen,
                     terms: terms.filter(|_| urgent_winner.is_none()).collect(),
                 }),
-                ..self.says(self.aim(goal.goal, goal.target))
+                ..self.says(self.goal_label(goal.goal, goal.target))
             }
         };
         Some(Section {
@@ -65,7 +65,8 @@ impl Transcript {
     }
 
     fn loss_to_urgent(&self, loser: &GoalWeight, winner: &GoalWeight) -> String {
-        let (name, [own, theirs]) = (self.aim(winner.goal, winner.target), [loser, winner].map(GoalWeight::priority));
+        let (name, [own, theirs]) =
+            (self.goal_label(winner.goal, winner.target), [loser, winner].map(GoalWeight::priority));
         match self.is_urgent(loser) {
             false => format!("“{name}” is urgent, and this goal is not."),
             true if own < theirs => {
@@ -82,54 +83,61 @@ impl Transcript {
 
     /// The options of a draw of a transition or an idle behaviour.
     pub(super) fn draw(&self, index: usize) -> Option<Section> {
-        let (Entry::Decision(decision), Aside::Weighed(breakdowns)) =
-            (&self.entries[index], self.aside(index.checked_sub(1)?)?)
+        let (TraceEntry::Decision(decision), ProbeEvent::Weighed(breakdowns)) =
+            (&self.entries[index], self.probe_event(index.checked_sub(1)?)?)
         else {
             return None;
         };
         let program = &self.scene.program;
         let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));
-        let line = |(place, Breakdown { base, terms, blockage, held: allowance }): (usize, &Breakdown)| {
-            let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
-            let base =
-                (*base != 0.0 || terms.is_empty()).then(|| Share { name: "base".into(), factors: None, value: *base });
-            let terms = terms.iter().map(|(name, weight, level)| Share {
-                name: name.clone(),
-                factors: Some([*weight, *level]),
-                value: weight * level,
-            });
-            let idled =
-                || Some(program.behaviours.name(self.scene.character(self.person)?.idle.get(place)?.behaviour).clone());
-            let how = match decision.is_forced {
-                true => Some("You forced this choice."),
-                false => are_all_zero(decision.options.iter().map(|option| option.weight)).then_some(EQUAL_SHARES),
+        let line =
+            |(place, WeightBreakdown { base, terms, failed_clause, held: allowance }): (usize, &WeightBreakdown)| {
+                let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
+                let base = (*base != 0.0 || terms.is_empty()).then(|| WeightContribution {
+                    name: "base".into(),
+                    factors: None,
+                    value: *base,
+                });
+                let terms = terms.iter().map(|(name, weight, level)| WeightContribution {
+                    name: name.clone(),
+                    factors: Some([*weight, *level]),
+                    value: weight * level,
+                });
+                let idled = || {
+                    Some(program.behaviours.name(self.scene.character(self.person)?.idle.get(place)?.behaviour).clone())
+                };
+                let how = match decision.is_forced {
+                    true => Some("You forced this choice."),
+                    false => are_all_zero(decision.options.iter().map(|option| option.weight)).then_some(EQUAL_SHARES),
+                };
+                let force = Stimulus::Force {
+                    character: self.name().clone(),
+                    machine: machine.cloned(),
+                    option: option.name.clone(),
+                };
+                ExplanationLine {
+                    details: failed_clause
+                        .iter()
+                        .map(|failed_clause| format!("Blocked: {}.", failed(failed_clause)))
+                        .chain(allowance.iter().map(|clause| format!("Allowed: {}.", held(clause))))
+                        .chain(how.filter(|_| is_chosen).map(str::to_owned))
+                        .collect(),
+                    part: match machine {
+                        Some(machine) => {
+                            Some(ProjectPart::Transition { machine: machine.clone(), name: option.name.clone() })
+                        }
+                        None => idled().map(|name| ProjectPart::Behaviour { name }),
+                    },
+                    odds: Some(OptionOdds {
+                        weight: option.weight,
+                        chance: option.chance,
+                        is_chosen,
+                        terms: base.into_iter().chain(terms).collect(),
+                    }),
+                    force: (!is_chosen).then_some(force),
+                    ..self.says(option.name.to_string())
+                }
             };
-            let force = Stimulus::Force {
-                character: self.name().clone(),
-                machine: machine.cloned(),
-                option: option.name.clone(),
-            };
-            Line {
-                details: blockage
-                    .iter()
-                    .map(|blockage| format!("Blocked: {}.", failed(blockage)))
-                    .chain(allowance.iter().map(|clause| format!("Allowed: {}.", held(clause))))
-                    .chain(how.filter(|_| is_chosen).map(str::to_owned))
-                    .collect(),
-                part: match machine {
-                    Some(machine) => Some(Part::Transition { machine: machine.clone(), name: option.name.clone() }),
-                    None => idled().map(|name| Part::Behaviour { name }),
-                },
-                odds: Some(Odds {
-                    weight: option.weight,
-                    chance: option.chance,
-                    is_chosen,
-                    terms: base.into_iter().chain(terms).collect(),
-                }),
-                force: (!is_chosen).then_some(force),
-                ..self.says(option.name.to_string())
-            }
-        };
         let heading = decision.site.map_or("Which idle behaviour".to_owned(), |(_, machine, state)| {
             format!(
                 "Which way from “{}” in {}",

@@ -8,15 +8,15 @@ mod words;
 
 pub use transcript::Transcript;
 pub use why::why;
-pub use why_not::{Witness, why_not};
+pub use why_not::{WhyNotSubject, why_not};
 
-use crate::exchange::Stimulus;
 use crate::ids::Name;
-use crate::part::Part;
+use crate::part::ProjectPart;
+use crate::protocol::Stimulus;
 use crate::time::Tick;
 
 /// Runs a past tick again with a probe. `None` if the character was not there, or if the request was cancelled.
-pub type Past<'a> = &'a mut dyn FnMut(Tick) -> Option<Transcript>;
+pub type RerunTick<'a> = &'a mut dyn FnMut(Tick) -> Option<Transcript>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Explanation {
@@ -28,41 +28,41 @@ pub struct Explanation {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Section {
     pub heading: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<ExplanationLine>,
     /// If the lines are the options of a draw: its random number from 0 to 1. The options divide that range in order.
     pub roll: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Line {
+pub struct ExplanationLine {
     pub text: String,
     /// Sentences that belong under it.
     pub details: Vec<String>,
     pub tick: Tick,
     /// The part of the project that the line refers to.
-    pub part: Option<Part>,
+    pub part: Option<ProjectPart>,
     /// The other person that the line is about, if any.
     pub person: Option<Name>,
     /// Set if the line is an option of a draw.
-    pub odds: Option<Odds>,
+    pub odds: Option<OptionOdds>,
     /// The stimulus that, applied at `tick`, forces the draw to choose this option.
     pub force: Option<Stimulus>,
 }
 
 /// The exact numbers that a draw used for one option.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Odds {
+pub struct OptionOdds {
     /// `None` if the option was blocked.
     pub weight: Option<f64>,
     pub chance: f64,
     pub is_chosen: bool,
     /// A transition's weight is their sum, and a goal's their product. There are none where urgency decided.
-    pub terms: Vec<Share>,
+    pub terms: Vec<WeightContribution>,
 }
 
 /// One term of a weight.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Share {
+pub struct WeightContribution {
     pub name: Name,
     /// The designer's weight on a pole, and the pole's level from 0 to 1.
     pub factors: Option<[f64; 2]>,
@@ -70,7 +70,7 @@ pub struct Share {
 }
 
 impl Section {
-    fn of(heading: impl Into<String>, lines: Vec<Line>) -> Self {
+    fn of(heading: impl Into<String>, lines: Vec<ExplanationLine>) -> Self {
         Self { heading: heading.into(), lines, roll: None }
     }
 }

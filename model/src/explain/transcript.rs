@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use super::Line;
+use super::ExplanationLine;
 use super::words::{failed, held, number, refused};
 use crate::diagnostic::capitalised;
-use crate::exchange::Party;
 use crate::history::Mark;
 use crate::ids::{GoalId, Name, PersonId};
-use crate::part::Part;
+use crate::part::ProjectPart;
+use crate::protocol::Party;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Aside, Base, Entry, FailedStep, GoalChange, Probe, Stage, Trial, entries_of};
+use crate::trace::{FailedStep, GoalChange, Probe, ProbeEvent, RuleBase, RuleTest, Stage, TraceEntry, entries_of};
 
 /// What one mind did in one tick, including its probe events.
 #[derive(Clone, Debug)]
@@ -18,9 +18,9 @@ pub struct Transcript {
     pub tick: Tick,
     pub(super) scene: Arc<Scene>,
     pub(super) person: PersonId,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<TraceEntry>,
     /// Lines that describe the character's body language at the end of the tick.
-    bearing: Vec<Line>,
+    body_language: Vec<ExplanationLine>,
 }
 
 impl Transcript {
@@ -30,31 +30,35 @@ impl Transcript {
         let person = scene.people.id(character)?;
         let entries =
             entries_of(simulation.step_probed(Probe { person: Some(person), last_stage }), person).cloned().collect();
-        let bearing = if last_stage == Stage::Express { bearing(simulation, person, tick) } else { Vec::new() };
-        Some(Self { tick, scene, person, entries, bearing })
+        let body_language =
+            if last_stage == Stage::Express { body_language(simulation, person, tick) } else { Vec::new() };
+        Some(Self { tick, scene, person, entries, body_language })
     }
 
     pub(crate) fn has_choice(&self) -> bool {
         self.entries.iter().any(|entry| {
-            matches!(entry, Entry::Decision(_) | Entry::Act { .. } | Entry::Rule { base: Base::Action, .. })
+            matches!(
+                entry,
+                TraceEntry::Decision(_) | TraceEntry::Act { .. } | TraceEntry::Rule { base: RuleBase::Action, .. }
+            )
         })
     }
 
     /// What happened in each stage that has run.
-    pub(crate) fn by_stage(&self) -> Vec<(Stage, Vec<Line>)> {
-        let mut stages: Vec<(Stage, Vec<Line>)> = Vec::new();
+    pub(crate) fn by_stage(&self) -> Vec<(Stage, Vec<ExplanationLine>)> {
+        let mut stages: Vec<(Stage, Vec<ExplanationLine>)> = Vec::new();
         let mut begun = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
-            match (self.aside(index), entry) {
-                (Some(Aside::Stage(stage)), _) => stages.push((*stage, Vec::new())),
-                (_, Entry::Act { .. }) => begun.extend(self.line(index)),
+            match (self.probe_event(index), entry) {
+                (Some(ProbeEvent::Stage(stage)), _) => stages.push((*stage, Vec::new())),
+                (_, TraceEntry::Act { .. }) => begun.extend(self.line(index)),
                 _ => stages.last_mut().into_iter().for_each(|(_, lines)| lines.extend(self.line(index))),
             }
         }
         for (stage, lines) in &mut stages {
             match stage {
                 Stage::Act => lines.append(&mut begun),
-                Stage::Express => lines.extend(self.bearing.iter().cloned()),
+                Stage::Express => lines.extend(self.body_language.iter().cloned()),
                 _ => {}
             }
         }
@@ -65,100 +69,103 @@ impl Transcript {
         self.scene.people.name(self.person)
     }
 
-    pub(super) fn aside(&self, index: usize) -> Option<&Aside> {
-        if let Entry::Aside(aside) = self.entries.get(index)? { Some(aside) } else { None }
+    pub(super) fn probe_event(&self, index: usize) -> Option<&ProbeEvent> {
+        if let TraceEntry::Probe(probe_event) = self.entries.get(index)? { Some(probe_event) } else { None }
     }
 
     /// The step that failed in this tick, and the goal that ended with it.
-    pub(super) fn failures(&self) -> Vec<Line> {
-        let step = self.entries.iter().position(|entry| matches!(entry, Entry::Noticed(_, Some(_))));
-        let goal =
-            self.entries.iter().position(|entry| matches!(entry, Entry::Goal { change: GoalChange::Failed(_), .. }));
+    pub(super) fn failures(&self) -> Vec<ExplanationLine> {
+        let step = self.entries.iter().position(|entry| matches!(entry, TraceEntry::Noticed(_, Some(_))));
+        let goal = self
+            .entries
+            .iter()
+            .position(|entry| matches!(entry, TraceEntry::Goal { change: GoalChange::Failed(_), .. }));
         // The step's line gives the reason already.
-        let goal = goal.and_then(|index| self.line(index)).map(|line| Line { details: Vec::new(), ..line });
+        let goal = goal.and_then(|index| self.line(index)).map(|line| ExplanationLine { details: Vec::new(), ..line });
         step.and_then(|index| self.line(index)).into_iter().chain(goal).collect()
     }
 
-    pub(super) fn trials(&self) -> impl DoubleEndedIterator<Item = (usize, &Trial)> {
-        (0..self.entries.len())
-            .filter_map(|index| if let Aside::Tried(trial) = self.aside(index)? { Some((index, trial)) } else { None })
+    pub(super) fn trials(&self) -> impl DoubleEndedIterator<Item = (usize, &RuleTest)> {
+        (0..self.entries.len()).filter_map(|index| {
+            if let ProbeEvent::Tried(trial) = self.probe_event(index)? { Some((index, trial)) } else { None }
+        })
     }
 
-    pub(super) fn says(&self, text: String) -> Line {
-        Line { text, tick: self.tick, ..Line::default() }
+    pub(super) fn says(&self, text: String) -> ExplanationLine {
+        ExplanationLine { text, tick: self.tick, ..ExplanationLine::default() }
     }
 
-    pub(super) fn aim(&self, goal: GoalId, target: Option<Party>) -> String {
+    pub(super) fn goal_label(&self, goal: GoalId, target: Option<Party>) -> String {
         let name = self.scene.program.goals.name(goal);
         target.map_or_else(|| name.to_string(), |target| format!("{name} → {}", self.scene.name_of(target)))
     }
 
     /// The line for an entry, if it is worth showing. A feeling or goal rule is described from its `RuleTest`, which
     /// has more detail.
-    pub(super) fn line(&self, index: usize) -> Option<Line> {
+    pub(super) fn line(&self, index: usize) -> Option<ExplanationLine> {
         let (program, entry) = (&self.scene.program, &self.entries[index]);
-        let mark = match (self.aside(index), entry) {
-            (Some(Aside::Tried(trial)), _) if trial.blockage.is_none() && trial.base != Base::Action => {
+        let mark = match (self.probe_event(index), entry) {
+            (Some(ProbeEvent::Tried(trial)), _) if trial.failed_clause.is_none() && trial.base != RuleBase::Action => {
                 return self.trial(index);
             }
-            (_, Entry::Rule { base: Base::Feeling | Base::Goal, .. }) => return None,
-            (_, &Entry::Arrived(id, state)) => {
-                let part = Part::State {
+            (_, TraceEntry::Rule { base: RuleBase::Feeling | RuleBase::Goal, .. }) => return None,
+            (_, &TraceEntry::Arrived(id, state)) => {
+                let part = ProjectPart::State {
                     machine: program.machines.name(id).clone(),
                     name: program.machines[id].states.name(state).clone(),
                 };
                 let line = self.says(format!("Came to the {part}"));
-                return Some(Line { part: Some(part), ..line });
+                return Some(ExplanationLine { part: Some(part), ..line });
             }
-            (_, &Entry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),
+            (_, &TraceEntry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),
             _ => Mark::of(entry, &self.scene)?,
         };
-        let (name, mut line) = (mark.name.clone(), self.says(capitalised(&mark.deed())));
+        let (name, mut line) = (mark.name.clone(), self.says(capitalised(&mark.verb_phrase())));
         line.person = mark.target.filter(|name| self.scene.people.id(name).is_some());
         match entry {
-            Entry::Noticed(event, _) => {
+            TraceEntry::Noticed(event, _) => {
                 line.person = mark.source;
                 line.details
                     .extend((event.strength != 1.0).then(|| format!("Its strength was {}.", number(event.strength))));
             }
-            Entry::Rule { base, file, .. } => {
-                line.part = Some(Part::Rule { file: file.clone(), base: *base, name });
-                if let Some(Aside::Held(clause)) = index.checked_sub(1).and_then(|index| self.aside(index)) {
+            TraceEntry::Rule { base, file, .. } => {
+                line.part = Some(ProjectPart::Rule { file: file.clone(), base: *base, name });
+                if let Some(ProbeEvent::Held(clause)) = index.checked_sub(1).and_then(|index| self.probe_event(index)) {
                     line.details.push(format!("{}.", held(clause)));
                 }
             }
-            Entry::Goal { change, .. } => {
-                line.part = Some(Part::Goal { name });
+            TraceEntry::Goal { change, .. } => {
+                line.part = Some(ProjectPart::Goal { name });
                 if let GoalChange::Failed(reason) = change {
                     line.details.push(format!("A step failed, because {}.", reason.phrase()));
                 }
             }
-            Entry::Decision(_) => line.part = mark.source.map(|machine| Part::Transition { machine, name }),
-            Entry::Profile { .. } => line.part = Some(Part::Profile { name }),
-            Entry::Act { animation, is_resumed, .. } => {
-                line.part = Some(Part::Behaviour { name });
+            TraceEntry::Decision(_) => line.part = mark.source.map(|machine| ProjectPart::Transition { machine, name }),
+            TraceEntry::Profile { .. } => line.part = Some(ProjectPart::Profile { name }),
+            TraceEntry::Act { animation, is_resumed, .. } => {
+                line.part = Some(ProjectPart::Behaviour { name });
                 line.details.extend(
                     is_resumed.then(|| "It had been interrupted, so it was taken up again without a draw.".to_owned()),
                 );
                 line.details.extend(animation.as_ref().map(|animation| self.animation(index, animation)));
             }
-            Entry::Arrived(..) | Entry::Aside(_) => {}
+            TraceEntry::Arrived(..) | TraceEntry::Probe(_) => {}
         }
         Some(line)
     }
 
-    fn failure(&self, FailedStep { behaviour, number, reason }: FailedStep) -> Line {
+    fn failure(&self, FailedStep { behaviour, number, reason }: FailedStep) -> ExplanationLine {
         let name = self.scene.program.behaviours.name(behaviour);
-        Line {
+        ExplanationLine {
             details: vec![format!("{}.", capitalised(reason.phrase()))],
-            part: Some(Part::Behaviour { name: name.clone() }),
+            part: Some(ProjectPart::Behaviour { name: name.clone() }),
             ..self.says(format!("Step {number} of “{name}” failed"))
         }
     }
 
     fn animation(&self, act: usize, chosen: &Name) -> String {
-        match act.checked_sub(1).and_then(|index| self.aside(index)) {
-            Some(Aside::Animations(all)) if all.len() > 1 => {
+        match act.checked_sub(1).and_then(|index| self.probe_event(index)) {
+            Some(ProbeEvent::Animations(all)) if all.len() > 1 => {
                 let distance = |(name, distance): &(Name, f64)| match distance.is_finite() {
                     true => format!("{name} {distance:.1}"),
                     false => format!("{name} is the fallback"),
@@ -171,30 +178,40 @@ impl Transcript {
     }
 
     /// The line for one test of a rule, with its effects.
-    pub(super) fn trial(&self, index: usize) -> Option<Line> {
-        let Aside::Tried(Trial { base, file, name, event, other, blockage, held: allowance }) = self.aside(index)?
+    pub(super) fn trial(&self, index: usize) -> Option<ExplanationLine> {
+        let ProbeEvent::Tried(RuleTest { base, file, name, event, other, failed_clause, held: allowance }) =
+            self.probe_event(index)?
         else {
             return None;
         };
         let person = other.or(event.and_then(|event| event.actor)).map(|person| self.scene.people.name(person).clone());
         let whom = person.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
-        let is_next =
-            |&at: &usize| matches!(self.aside(at), Some(Aside::Tried(_) | Aside::Stage(_) | Aside::GoalDraw { .. }));
+        let is_next = |&at: &usize| {
+            matches!(
+                self.probe_event(at),
+                Some(ProbeEvent::Tried(_) | ProbeEvent::Stage(_) | ProbeEvent::GoalDraw { .. })
+            )
+        };
         let effects = (index + 1..self.entries.len()).take_while(|at| !is_next(at)).filter_map(|at| self.effect(at));
-        let (verb, details) = match blockage {
-            Some(blockage) => ("did not fire", vec![format!("{}.", failed(blockage))]),
+        let (verb, details) = match failed_clause {
+            Some(failed_clause) => ("did not fire", vec![format!("{}.", failed(failed_clause))]),
             None => {
                 let details = allowance.iter().map(|clause| format!("{}.", held(clause))).chain(effects);
-                (if *base == Base::Action { "held" } else { "fired" }, details.collect())
+                (if *base == RuleBase::Action { "held" } else { "fired" }, details.collect())
             }
         };
-        let part = Some(Part::Rule { file: file.clone(), base: *base, name: name.clone() });
-        Some(Line { details, part, person, ..self.says(format!("The {} rule “{name}” {verb}{whom}", base.word())) })
+        let part = Some(ProjectPart::Rule { file: file.clone(), base: *base, name: name.clone() });
+        Some(ExplanationLine {
+            details,
+            part,
+            person,
+            ..self.says(format!("The {} rule “{name}” {verb}{whom}", base.word()))
+        })
     }
 
     pub(super) fn effect(&self, index: usize) -> Option<String> {
-        Some(match self.aside(index)? {
-            Aside::Felt { feeling, toward, from, to } => {
+        Some(match self.probe_event(index)? {
+            ProbeEvent::Felt { feeling, toward, from, to } => {
                 let what = toward
                     .map_or(feeling.to_string(), |party| format!("{feeling} toward {}", self.scene.name_of(party)));
                 match from == to {
@@ -202,15 +219,19 @@ impl Transcript {
                     false => format!("{} went from {} to {}.", capitalised(&what), number(*from), number(*to)),
                 }
             }
-            Aside::Refused { goal, target, refusal } => {
-                format!("The goal “{}” was not taken up: {}.", self.aim(*goal, *target), refused(refusal, self.tick))
+            ProbeEvent::Refused { goal, target, refusal } => {
+                format!(
+                    "The goal “{}” was not taken up: {}.",
+                    self.goal_label(*goal, *target),
+                    refused(refusal, self.tick)
+                )
             }
             _ => return None,
         })
     }
 }
 
-fn bearing(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<Line> {
+fn body_language(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<ExplanationLine> {
     const LEAST_SEEN: f64 = 0.05;
     let (scene, minds) = (simulation.scene(), simulation.minds());
     let (signals, _) = minds.signals(person);
@@ -218,10 +239,18 @@ fn bearing(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<Line> {
     let seen = weights.filter(|&(_, weight)| weight >= LEAST_SEEN);
     let shown = seen.map(|(motion, weight)| format!("{} {weight:.2}", scene.program.motions.name(motion)));
     let shown = Some(shown.collect::<Vec<_>>().join(", ")).filter(|shown| !shown.is_empty());
-    let looked_at = minds.bearing(person).looks_at.map(|other| scene.people.name(other).clone());
-    let gaze =
-        looked_at.map(|name| Line { text: format!("Looked at {name}"), person: Some(name), tick, ..Line::default() });
+    let looked_at = minds.body_language(person).looks_at.map(|other| scene.people.name(other).clone());
+    let gaze = looked_at.map(|name| ExplanationLine {
+        text: format!("Looked at {name}"),
+        person: Some(name),
+        tick,
+        ..ExplanationLine::default()
+    });
     gaze.into_iter()
-        .chain(shown.map(|shown| Line { text: format!("Showed {shown}"), tick, ..Line::default() }))
+        .chain(shown.map(|shown| ExplanationLine {
+            text: format!("Showed {shown}"),
+            tick,
+            ..ExplanationLine::default()
+        }))
         .collect()
 }

@@ -1,63 +1,63 @@
 use super::words::{failed, percent};
-use super::{Explanation, Line, Past, Section, Transcript};
+use super::{Explanation, ExplanationLine, RerunTick, Section, Transcript};
 use crate::diagnostic::capitalised;
 use crate::history::{Lane, Mark, MarkKind};
 use crate::ids::{GoalId, Id, MachineId, Name, PersonId, TransitionId};
 use crate::machine::Weighing;
-use crate::mind::Insight;
-use crate::part::Part;
-use crate::program::{Assumed, Character, Effect, Rule};
+use crate::mind::MindView;
+use crate::part::ProjectPart;
+use crate::program::{AssumedScope, CharacterDef, Effect, Rule};
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::{Aside, Base, Clause, Entry};
+use crate::trace::{Clause, ProbeEvent, RuleBase, TraceEntry};
 
 /// A `for_each` rule is explained for at most this many people.
 const MOST_TRIALS: usize = 6;
 
 /// The character and the moment that a "why not?" question is about.
-pub struct Witness<'a> {
+pub struct WhyNotSubject<'a> {
     pub simulation: &'a Simulation,
     pub person: PersonId,
     pub lane: &'a Lane,
 }
 
-struct Inquiry<'a> {
+struct WhyNotQuery<'a> {
     simulation: &'a Simulation,
     name: &'a Name,
-    character: &'a Character,
-    insight: Insight,
+    character: &'a CharacterDef,
+    mind_view: MindView,
     lane: &'a Lane,
-    past: Past<'a>,
+    past: RerunTick<'a>,
 }
 
 /// Explains why a transition was not taken, a goal not pursued or a rule not fired, the last time that it could have
 /// been.
-pub fn why_not<'a>(part: &Part, witness: &Witness<'a>, past: Past<'a>) -> Explanation {
-    let Witness { simulation, person, lane } = *witness;
+pub fn why_not<'a>(part: &ProjectPart, witness: &WhyNotSubject<'a>, past: RerunTick<'a>) -> Explanation {
+    let WhyNotSubject { simulation, person, lane } = *witness;
     let (scene, plainly) = (simulation.scene(), |summary: String| Explanation::new(summary, []));
     let Some(character) = scene.character(person) else {
         return plainly("You decide for yourself. Pick a character.".to_owned());
     };
-    let mut inquiry = Inquiry {
+    let mut query = WhyNotQuery {
         simulation,
         name: scene.people.name(person),
         character,
-        insight: simulation.insight(person),
+        mind_view: simulation.mind_view(person),
         lane,
         past,
     };
     let answer = match part {
-        Part::Transition { machine, name } => scene.program.machines.id(machine).and_then(|machine| {
-            Some(inquiry.transition(part, machine, scene.program.machines[machine].transitions.id(name)?))
+        ProjectPart::Transition { machine, name } => scene.program.machines.id(machine).and_then(|machine| {
+            Some(query.transition(part, machine, scene.program.machines[machine].transitions.id(name)?))
         }),
-        Part::Goal { name } => scene.program.goals.id(name).map(|goal| inquiry.goal(part, goal)),
-        Part::Rule { file, base, name } => Some(inquiry.rule(file, *base, name)),
+        ProjectPart::Goal { name } => scene.program.goals.id(name).map(|goal| query.goal(part, goal)),
+        ProjectPart::Rule { file, base, name } => Some(query.rule(file, *base, name)),
         _ => return plainly("Ask about a transition, a goal or a rule.".to_owned()),
     };
     answer.unwrap_or_else(|| plainly(format!("There is no {part} at this moment of the run.")))
 }
 
-impl Inquiry<'_> {
+impl WhyNotQuery<'_> {
     fn last_tick(&self) -> Tick {
         self.simulation.tick().saturating_sub(1)
     }
@@ -69,7 +69,7 @@ impl Inquiry<'_> {
             .map(|(tick, mark)| (tick, mark.clone()))
     }
 
-    fn transition(&mut self, part: &Part, id: MachineId, transition: TransitionId) -> Explanation {
+    fn transition(&mut self, part: &ProjectPart, id: MachineId, transition: TransitionId) -> Explanation {
         let (name, program) = (self.name, &self.simulation.scene().program);
         let machine = &program.machines[id];
         let from = machine.transitions[transition].from;
@@ -85,29 +85,38 @@ impl Inquiry<'_> {
         let never = || format!("{name} has made no draw at “{}”, where it begins.", machine.states.name(from));
         let summary = draw.as_ref().and_then(|draw| verdict(name, part, draw)).unwrap_or_else(never);
 
-        let scope =
-            Assumed { program, personality: &self.insight.personality, values: &self.insight.readings[id.index()] };
+        let scope = AssumedScope {
+            program,
+            personality: &self.mind_view.personality,
+            values: &self.mind_view.readings[id.index()],
+        };
         let mut places =
-            self.insight.goals.iter().flat_map(|goal| &goal.whereabouts).filter(|place| place.machine == id);
+            self.mind_view.goals.iter().flat_map(|goal| &goal.machine_positions).filter(|place| place.machine == id);
         let (text, lead) = match places.next() {
             Some(place) => (format!("{name} is at “{}”", machine.states.name(place.state)), "As things stand"),
             None => (format!("{name} has no goal that is running {}", program.machines.name(id)), "With no target"),
         };
-        let blockage =
+        let failed_clause =
             Clause::failing(machine.transitions[transition].choice.condition.as_ref(), &scope, &program.vocabulary);
-        let odds = match (blockage, machine.weigh_one(transition, &scope, &mut Weighing::default())) {
-            (Some(blockage), _) => format!("be blocked: {}", failed(&blockage)),
+        let odds = match (failed_clause, machine.weigh_one(transition, &scope, &mut Weighing::default())) {
+            (Some(failed_clause), _) => format!("be blocked: {}", failed(&failed_clause)),
             (None, Some((_, chance))) => format!("have a chance of {}", percent(chance)),
             (None, None) => "not be drawn, since nothing leaves an end".to_owned(),
         };
         let details = vec![format!("{lead}, at “{}” it would {odds}.", machine.states.name(from))];
-        let now = Line { text, details, tick: self.last_tick(), part: Some(part.clone()), ..Line::default() };
+        let now = ExplanationLine {
+            text,
+            details,
+            tick: self.last_tick(),
+            part: Some(part.clone()),
+            ..ExplanationLine::default()
+        };
         Explanation::new(summary, draw.into_iter().chain([Section::of("Now", vec![now])]))
     }
 
-    fn goal(&mut self, part: &Part, goal: GoalId) -> Explanation {
+    fn goal(&mut self, part: &ProjectPart, goal: GoalId) -> Explanation {
         let (name, goal_name) = (self.name, part.name());
-        if self.insight.goals.iter().any(|held| held.goal == goal) {
+        if self.mind_view.goals.iter().any(|held| held.goal == goal) {
             let drawn = self
                 .last_mark(|mark| matches!(mark.kind, MarkKind::Act | MarkKind::Decision | MarkKind::GoalActivated));
             let draw = drawn
@@ -125,11 +134,11 @@ impl Inquiry<'_> {
         let failed_then = ended.as_ref().filter(|(_, mark)| mark.kind == MarkKind::GoalFailed);
         let failures = failed_then.and_then(|(tick, _)| (self.past)(*tick)).map(|then| then.failures());
         let ended = failures.unwrap_or_else(|| {
-            let line = |(tick, mark): (Tick, Mark)| Line {
-                text: capitalised(&mark.deed()),
+            let line = |(tick, mark): (Tick, Mark)| ExplanationLine {
+                text: capitalised(&mark.verb_phrase()),
                 tick,
                 part: Some(part.clone()),
-                ..Line::default()
+                ..ExplanationLine::default()
             };
             ended.map(line).into_iter().collect()
         });
@@ -137,7 +146,7 @@ impl Inquiry<'_> {
             rule.effects.iter().any(|effect| matches!(effect, Effect::Activate { goal: id, .. } if *id == goal))
         };
         let character = self.character;
-        let bases = [(Base::Feeling, &character.feeling_rules), (Base::Goal, &character.goal_rules)];
+        let bases = [(RuleBase::Feeling, &character.feeling_rules), (RuleBase::Goal, &character.goal_rules)];
         let rules = bases
             .into_iter()
             .flat_map(|(base, rules)| rules.iter().filter(|rule| activates(rule)).map(move |rule| (base, rule)));
@@ -146,11 +155,14 @@ impl Inquiry<'_> {
         if character.standing_goals.contains(&goal)
             && let Some(then) = (self.past)(last_tick)
         {
-            let is_refusal =
-                |&index: &usize| matches!(then.aside(index), Some(Aside::Refused { goal: id, .. }) if *id == goal);
+            let is_refusal = |&index: &usize| matches!(then.probe_event(index), Some(ProbeEvent::Refused { goal: id, .. }) if *id == goal);
             let details =
                 (0..then.entries.len()).find(is_refusal).and_then(|index| then.effect(index)).into_iter().collect();
-            lines.push(Line { details, part: Some(part.clone()), ..then.says("It is a standing goal".to_owned()) });
+            lines.push(ExplanationLine {
+                details,
+                part: Some(part.clone()),
+                ..then.says("It is a standing goal".to_owned())
+            });
         }
         let summary = match &lines[..] {
             [] => format!("{name} has no rule that takes up “{goal_name}”, and it is not one of their standing goals."),
@@ -163,9 +175,9 @@ impl Inquiry<'_> {
         )
     }
 
-    fn rule(&mut self, file: &Name, base: Base, name: &Name) -> Explanation {
+    fn rule(&mut self, file: &Name, base: RuleBase, name: &Name) -> Explanation {
         let character = self.character;
-        let rules = if base == Base::Feeling { &character.feeling_rules } else { &character.goal_rules };
+        let rules = if base == RuleBase::Feeling { &character.feeling_rules } else { &character.goal_rules };
         let lines = match rules.iter().find(|rule| (&rule.file, &rule.name) == (file, name)) {
             _ if !character.has_rule(file, base, name) => {
                 return Explanation::new(
@@ -173,13 +185,17 @@ impl Inquiry<'_> {
                     [],
                 );
             }
-            Some(rule) if base != Base::Action => self.trials_of(base, rule),
+            Some(rule) if base != RuleBase::Action => self.trials_of(base, rule),
             _ => self.action_trials(file, name),
         };
         let fired = self.last_mark(|mark| {
             mark.kind == MarkKind::Rule(base) && (mark.source.as_ref(), &mark.name) == (Some(file), name)
         });
-        let fired = fired.map(|(tick, mark)| Line { text: capitalised(&mark.deed()), tick, ..Line::default() });
+        let fired = fired.map(|(tick, mark)| ExplanationLine {
+            text: capitalised(&mark.verb_phrase()),
+            tick,
+            ..ExplanationLine::default()
+        });
         let summary = lines.first().map(sentence).unwrap_or_default();
         Explanation::new(
             summary,
@@ -191,7 +207,7 @@ impl Inquiry<'_> {
     }
 
     /// The lines for a feeling or goal rule, from the last tick in which it could have fired.
-    fn trials_of(&mut self, base: Base, rule: &Rule) -> Vec<Line> {
+    fn trials_of(&mut self, base: RuleBase, rule: &Rule) -> Vec<ExplanationLine> {
         let vocabulary = &self.simulation.scene().program.vocabulary;
         let tick = match rule.on.map(|event| vocabulary.events.name(event)) {
             None => Ok(self.last_tick()),
@@ -216,16 +232,16 @@ impl Inquiry<'_> {
         })
     }
 
-    fn action_trials(&mut self, file: &Name, name: &Name) -> Vec<Line> {
+    fn action_trials(&mut self, file: &Name, name: &Name) -> Vec<ExplanationLine> {
         let drawn = self.last_mark(|mark| mark.kind == MarkKind::Act).and_then(|(tick, _)| (self.past)(tick));
         let Some(rule) = self.character.action_rules.iter().find(|rule| (&rule.file, &rule.name) == (file, name))
         else {
             return Vec::new();
         };
         let goal = self.simulation.scene().program.goals.name(rule.goal);
-        let mut trials = drawn.as_ref().map(|then| then.trials_named(file, Base::Action, name)).unwrap_or_default();
+        let mut trials = drawn.as_ref().map(|then| then.trials_named(file, RuleBase::Action, name)).unwrap_or_default();
         let followed = drawn.iter().flat_map(|then| &then.entries).find_map(|entry| match entry {
-            Entry::Rule { base: Base::Action, name, .. } => Some(name),
+            TraceEntry::Rule { base: RuleBase::Action, name, .. } => Some(name),
             _ => None,
         });
         for (line, _) in trials.iter_mut().filter(|(_, has_held)| *has_held && followed != Some(name)) {
@@ -239,49 +255,50 @@ impl Inquiry<'_> {
         }
         let mut lines = without_results(trials);
         if lines.is_empty() {
-            let reason = match self.insight.goals.iter().any(|held| held.goal == rule.goal) && rule.for_each.is_some() {
+            let reason = match self.mind_view.goals.iter().any(|held| held.goal == rule.goal) && rule.for_each.is_some()
+            {
                 true => "It looks at each person whom they perceive, and there was nobody.".to_owned(),
                 false => format!("It serves the goal “{goal}”, which {} did not have when they last chose.", self.name),
             };
-            lines.push(self.untried(file, Base::Action, name, reason));
+            lines.push(self.untried(file, RuleBase::Action, name, reason));
         }
         lines
     }
 
-    fn untried(&self, file: &Name, base: Base, name: &Name, reason: String) -> Line {
-        Line {
+    fn untried(&self, file: &Name, base: RuleBase, name: &Name, reason: String) -> ExplanationLine {
+        ExplanationLine {
             text: format!("The {} rule “{name}” was not tried", base.word()),
             details: vec![reason],
             tick: self.last_tick(),
-            part: Some(Part::Rule { file: file.clone(), base, name: name.clone() }),
-            ..Line::default()
+            part: Some(ProjectPart::Rule { file: file.clone(), base, name: name.clone() }),
+            ..ExplanationLine::default()
         }
     }
 }
 
 impl Transcript {
     /// Each with whether the rule's condition held.
-    fn trials_named(&self, file: &Name, base: Base, name: &Name) -> Vec<(Line, bool)> {
+    fn trials_named(&self, file: &Name, base: RuleBase, name: &Name) -> Vec<(ExplanationLine, bool)> {
         let named = self.trials().filter(|(_, trial)| (&trial.file, trial.base, &trial.name) == (file, base, name));
         let mut lines: Vec<_> =
-            named.filter_map(|(index, trial)| Some((self.trial(index)?, trial.blockage.is_none()))).collect();
+            named.filter_map(|(index, trial)| Some((self.trial(index)?, trial.failed_clause.is_none()))).collect();
         lines.dedup();
         lines.truncate(MOST_TRIALS);
         lines
     }
 }
 
-fn without_results(trials: Vec<(Line, bool)>) -> Vec<Line> {
+fn without_results(trials: Vec<(ExplanationLine, bool)>) -> Vec<ExplanationLine> {
     trials.into_iter().map(|(line, _)| line).collect()
 }
 
-fn sentence(line: &Line) -> String {
+fn sentence(line: &ExplanationLine) -> String {
     [format!("{}.", line.text)].into_iter().chain(line.details.iter().cloned()).collect::<Vec<_>>().join(" ")
 }
 
 /// A sentence on what happened to one option in a draw.
-fn verdict(name: &str, part: &Part, draw: &Section) -> Option<String> {
-    let is_chosen = |line: &&Line| line.odds.as_ref().is_some_and(|odds| odds.is_chosen);
+fn verdict(name: &str, part: &ProjectPart, draw: &Section) -> Option<String> {
+    let is_chosen = |line: &&ExplanationLine| line.odds.as_ref().is_some_and(|odds| odds.is_chosen);
     let its_own = || draw.lines.iter().filter(|line| line.part.as_ref() == Some(part));
     let line = its_own().find(is_chosen).or_else(|| its_own().next())?;
     let (odds, tick) = (line.odds.as_ref()?, line.tick);

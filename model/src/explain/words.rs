@@ -1,6 +1,6 @@
 use crate::expr::shown;
 use crate::time::{Tick, seconds};
-use crate::trace::{Clause, Refusal};
+use crate::trace::{Clause, GoalRefusal};
 
 /// Formats a number to three decimals, without trailing zeros.
 pub(super) fn number(value: f64) -> String {
@@ -36,13 +36,15 @@ fn tested(Clause { clause, values }: &Clause, verb: &str, how_often: &str) -> St
     }
 }
 
-pub(super) fn refused(refusal: &Refusal, now: Tick) -> String {
+pub(super) fn refused(refusal: &GoalRefusal, now: Tick) -> String {
     match refusal {
-        Refusal::BarredUntil(Tick::MAX) => "it is done only once".to_owned(),
-        Refusal::BarredUntil(until) => {
+        GoalRefusal::BarredUntil(Tick::MAX) => "it is done only once".to_owned(),
+        GoalRefusal::BarredUntil(until) => {
             format!("it ended too lately, and could not be repeated for {:.1} s more", seconds(until - now))
         }
-        Refusal::Unwanted(blockage) => format!("it holds only while its condition does, and {}", failed(blockage)),
-        Refusal::Full(limit) => format!("they hold at most {limit} goals, and none mattered less"),
+        GoalRefusal::Unwanted(failed_clause) => {
+            format!("it holds only while its condition does, and {}", failed(failed_clause))
+        }
+        GoalRefusal::Full(limit) => format!("they hold at most {limit} goals, and none mattered less"),
     }
 }

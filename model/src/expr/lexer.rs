@@ -4,7 +4,7 @@ use super::Operator;
 use crate::diagnostic::{Problem, Span, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub(super) enum ExprToken<'a> {
     Number(f64),
     Name(&'a str),
     Operator(Operator),
@@ -19,60 +19,60 @@ pub(super) enum Token<'a> {
 }
 
 /// A symbol comes before any that is its prefix, so that the longest match wins.
-const SYMBOLS: [(&str, Token<'_>); 17] = [
-    ("<=", Token::Operator(Operator::AtMost)),
-    (">=", Token::Operator(Operator::AtLeast)),
-    ("==", Token::Operator(Operator::Equal)),
-    ("!=", Token::Operator(Operator::Unequal)),
-    ("&&", Token::And),
-    ("||", Token::Or),
-    ("<", Token::Operator(Operator::Less)),
-    (">", Token::Operator(Operator::Greater)),
-    ("+", Token::Operator(Operator::Add)),
-    ("-", Token::Operator(Operator::Subtract)),
-    ("*", Token::Operator(Operator::Multiply)),
-    ("/", Token::Operator(Operator::Divide)),
-    ("!", Token::Not),
-    ("(", Token::Open),
-    (")", Token::Close),
-    (",", Token::Comma),
-    (".", Token::Dot),
+const SYMBOLS: [(&str, ExprToken<'_>); 17] = [
+    ("<=", ExprToken::Operator(Operator::AtMost)),
+    (">=", ExprToken::Operator(Operator::AtLeast)),
+    ("==", ExprToken::Operator(Operator::Equal)),
+    ("!=", ExprToken::Operator(Operator::Unequal)),
+    ("&&", ExprToken::And),
+    ("||", ExprToken::Or),
+    ("<", ExprToken::Operator(Operator::Less)),
+    (">", ExprToken::Operator(Operator::Greater)),
+    ("+", ExprToken::Operator(Operator::Add)),
+    ("-", ExprToken::Operator(Operator::Subtract)),
+    ("*", ExprToken::Operator(Operator::Multiply)),
+    ("/", ExprToken::Operator(Operator::Divide)),
+    ("!", ExprToken::Not),
+    ("(", ExprToken::Open),
+    (")", ExprToken::Close),
+    (",", ExprToken::Comma),
+    (".", ExprToken::Dot),
 ];
 
 /// A name as an expression must spell it: in backticks, unless it is one plain word.
 pub fn written(name: &str) -> Cow<'_, str> {
     match next_token(name, 0) {
-        Ok((Token::Name(word), _)) if word == name => name.into(),
+        Ok((ExprToken::Name(word), _)) if word == name => name.into(),
         _ => format!("`{name}`").into(),
     }
 }
 
 /// The first token at or after `from`.
-pub(super) fn next_token(source: &str, from: usize) -> Result<(Token<'_>, Span), Problem> {
+pub(super) fn next_token(source: &str, from: usize) -> Result<(ExprToken<'_>, Span), Problem> {
     let rest = source[from..].trim_start();
     let start = source.len() - rest.len();
     let span = |length: usize| Span::new(start..start + length);
-    let Some(first) = rest.chars().next() else { return Ok((Token::End, span(0))) };
+    let Some(first) = rest.chars().next() else { return Ok((ExprToken::End, span(0))) };
     if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
         let digits = &rest[..number_length(rest)];
         let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
         let malformed =
             || Problem::error(span(digits.len()), format!("{} is not a number", quoted(digits)), "Write it like 0.5.");
-        return Ok((Token::Number(number.ok_or_else(malformed)?), span(digits.len())));
+        return Ok((ExprToken::Number(number.ok_or_else(malformed)?), span(digits.len())));
     }
     if first == '`' {
         let unclosed =
             || Problem::error(span(rest.len()), "A backtick is never closed", "End the name with another `.");
         let (name, _) = rest[1..].split_once('`').ok_or_else(unclosed)?;
-        return Ok((Token::Name(name), span(name.len() + 2)));
+        return Ok((ExprToken::Name(name), span(name.len() + 2)));
     }
     if first.is_alphabetic() || first == '_' {
         let word = &rest[..rest.find(|c| !continues_word(c)).unwrap_or(rest.len())];
-        return Ok((keyword(word).unwrap_or(Token::Name(word)), span(word.len())));
+        return Ok((keyword(word).unwrap_or(ExprToken::Name(word)), span(word.len())));
     }
     let symbol = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol));
     symbol.map(|(symbol, token)| (*token, span(symbol.len()))).ok_or_else(|| {
-        let way_out = match first {
+        let remedy = match first {
             '=' => "Compare with ==.",
             '&' | '|' => "Write `and` or `or`.",
             '"' | '\'' => "Put a name with spaces in backticks, like `my fact`.",
@@ -80,7 +80,7 @@ pub(super) fn next_token(source: &str, from: usize) -> Result<(Token<'_>, Span),
             _ => "Use numbers, names, + - * /, comparisons, and, or, not, and brackets.",
         };
         let cause = format!("{} has no meaning in an expression", quoted(&first.to_string()));
-        Problem::error(span(first.len_utf8()), cause, way_out)
+        Problem::error(span(first.len_utf8()), cause, remedy)
     })
 }
 
@@ -89,13 +89,13 @@ fn continues_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
 }
 
-fn keyword(word: &str) -> Option<Token<'static>> {
+fn keyword(word: &str) -> Option<ExprToken<'static>> {
     let keywords = [
-        ("and", Token::And),
-        ("or", Token::Or),
-        ("not", Token::Not),
-        ("true", Token::Number(1.0)),
-        ("false", Token::Number(0.0)),
+        ("and", ExprToken::And),
+        ("or", ExprToken::Or),
+        ("not", ExprToken::Not),
+        ("true", ExprToken::Number(1.0)),
+        ("false", ExprToken::Number(0.0)),
     ];
     keywords.into_iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word)).map(|(_, token)| token)
 }

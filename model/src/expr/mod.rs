@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 pub use lexer::written;
-pub use parser::{FUNCTIONS, QUESTIONS, Reference, Resolver, Word, parse};
+pub use parser::{FUNCTIONS, QUESTIONS, Reference, Resolver, SpannedName, parse};
 pub use term::{Operator, Term};
-pub use var::{Aspect, Gauge, Role, Scope, Toward, Var};
+pub use var::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Scope, Var};
 
 /// A compiled expression. Its value is always finite, so that it can be stored: an infinity comes out as the largest number.
 #[derive(Clone, Debug)]

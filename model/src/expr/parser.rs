@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::Operator::{self, Add, AtLeast, AtMost, Divide, Equal, Greater, Less, Multiply, Subtract, Unequal};
-use super::lexer::{Token, next_token};
+use super::lexer::{ExprToken, next_token};
 use super::{Expr, Term};
 use crate::diagnostic::{Problem, Span, quoted};
 use crate::limits;
@@ -19,19 +19,19 @@ pub trait Resolver {
 /// `name`, `owner.name` or `name(arguments)`.
 #[derive(Debug)]
 pub struct Reference<'a> {
-    pub owner: Option<Word<'a>>,
-    pub name: Word<'a>,
-    pub arguments: Vec<Word<'a>>,
+    pub owner: Option<SpannedName<'a>>,
+    pub name: SpannedName<'a>,
+    pub arguments: Vec<SpannedName<'a>>,
 }
 
 /// A name, and its place in the expression's source, backticks included.
 #[derive(Clone, Copy, Debug)]
-pub struct Word<'a> {
+pub struct SpannedName<'a> {
     pub text: &'a str,
     pub span: Span,
 }
 
-impl<'a> Word<'a> {
+impl<'a> SpannedName<'a> {
     /// Treats a whole string as one name, with no backticks.
     pub fn whole(text: &'a str) -> Self {
         Self { text, span: Span::new(0..text.len()) }
@@ -41,20 +41,22 @@ impl<'a> Word<'a> {
 /// Compiles `source`. A problem's span is within `source`.
 pub fn parse(source: &str, resolver: &mut dyn Resolver) -> Result<Expr, Problem> {
     let (token, span) = next_token(source, 0)?;
-    let mut parser = Parser { source, resolver, token, span, previous_end: 0, depth: 0, clauses: Vec::new() };
+    let mut parser = ExprParser { source, resolver, token, span, previous_end: 0, depth: 0, clauses: Vec::new() };
     let term = parser.any()?;
     match parser.token {
-        Token::End => Ok(Expr { source: source.into(), term, clauses: parser.clauses.into() }),
-        Token::Name(_) => Err(parser.unexpected("an operator", "Put a name with spaces in backticks, like `my fact`.")),
-        Token::Comma => Err(parser.unexpected("an operator", "If this is a decimal comma, write a point instead.")),
+        ExprToken::End => Ok(Expr { source: source.into(), term, clauses: parser.clauses.into() }),
+        ExprToken::Name(_) => {
+            Err(parser.unexpected("an operator", "Put a name with spaces in backticks, like `my fact`."))
+        }
+        ExprToken::Comma => Err(parser.unexpected("an operator", "If this is a decimal comma, write a point instead.")),
         _ => Err(parser.unexpected("an operator", "Join the parts with an operator, and pair up the brackets.")),
     }
 }
 
-struct Parser<'a, 'r> {
+struct ExprParser<'a, 'r> {
     source: &'a str,
     resolver: &'r mut dyn Resolver,
-    token: Token<'a>,
+    token: ExprToken<'a>,
     span: Span,
     previous_end: usize,
     depth: usize,
@@ -63,23 +65,23 @@ struct Parser<'a, 'r> {
 
 type Parsed = Result<Term, Problem>;
 
-impl<'a> Parser<'a, '_> {
+impl<'a> ExprParser<'a, '_> {
     fn advance(&mut self) -> Result<(), Problem> {
         self.previous_end = self.span.end as usize;
         (self.token, self.span) = next_token(self.source, self.previous_end)?;
         Ok(())
     }
 
-    fn accept(&mut self, token: Token<'_>) -> Result<bool, Problem> {
+    fn accept(&mut self, token: ExprToken<'_>) -> Result<bool, Problem> {
         if self.token == token { self.advance().map(|()| true) } else { Ok(false) }
     }
 
-    fn unexpected(&self, wanted: &str, way_out: &str) -> Problem {
+    fn unexpected(&self, wanted: &str, remedy: &str) -> Problem {
         let cause = match self.token {
-            Token::End => format!("The expression ends where {wanted} should follow"),
+            ExprToken::End => format!("The expression ends where {wanted} should follow"),
             _ => format!("Expected {wanted}, but found {}", quoted(&self.source[self.span.range()])),
         };
-        Problem::error(self.span, cause, way_out)
+        Problem::error(self.span, cause, remedy)
     }
 
     fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
@@ -95,7 +97,7 @@ impl<'a> Parser<'a, '_> {
 
     fn any(&mut self) -> Parsed {
         let mut terms = vec![self.all()?];
-        while self.accept(Token::Or)? {
+        while self.accept(ExprToken::Or)? {
             terms.push(self.all()?);
         }
         Ok(if terms.len() == 1 { terms.remove(0) } else { Term::Any(terms.into()) })
@@ -103,7 +105,7 @@ impl<'a> Parser<'a, '_> {
 
     fn all(&mut self) -> Parsed {
         let (mut terms, mut clauses) = (Vec::new(), Vec::new());
-        while terms.is_empty() || self.accept(Token::And)? {
+        while terms.is_empty() || self.accept(ExprToken::And)? {
             let start = self.span.start as usize;
             terms.push(self.negation()?);
             clauses.push(start..self.previous_end);
@@ -117,7 +119,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn negation(&mut self) -> Parsed {
-        if self.accept(Token::Not)? {
+        if self.accept(ExprToken::Not)? {
             return Ok(Term::Not(Box::new(self.nested(Self::negation)?)));
         }
         self.chain(&[Less, AtMost, Greater, AtLeast, Equal, Unequal], Self::sum)
@@ -130,7 +132,7 @@ impl<'a> Parser<'a, '_> {
     fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed) -> Parsed {
         let first = operand(self)?;
         let mut rest = Vec::new();
-        while let Token::Operator(operator) = self.token
+        while let ExprToken::Operator(operator) = self.token
             && operators.contains(&operator)
         {
             if operators.contains(&Less) && !rest.is_empty() {
@@ -144,36 +146,38 @@ impl<'a> Parser<'a, '_> {
 
     fn operand(&mut self) -> Parsed {
         match self.token {
-            Token::Number(number) => self.advance().map(|()| Term::Number(number)),
-            Token::Operator(Subtract) => self.advance().and_then(|()| Ok(self.nested(Self::operand)?.taken_from(0.0))),
-            Token::Not => self.advance().and_then(|()| Ok(Term::Not(Box::new(self.nested(Self::operand)?)))),
-            Token::Open => {
+            ExprToken::Number(number) => self.advance().map(|()| Term::Number(number)),
+            ExprToken::Operator(Subtract) => {
+                self.advance().and_then(|()| Ok(self.nested(Self::operand)?.taken_from(0.0)))
+            }
+            ExprToken::Not => self.advance().and_then(|()| Ok(Term::Not(Box::new(self.nested(Self::operand)?)))),
+            ExprToken::Open => {
                 self.advance()?;
                 let term = self.nested(Self::any)?;
                 self.close().map(|()| term)
             }
-            Token::Name(_) => self.named(),
+            ExprToken::Name(_) => self.named(),
             _ => Err(self.unexpected("a value", "Write a number or a name there.")),
         }
     }
 
     fn close(&mut self) -> Result<(), Problem> {
-        if self.accept(Token::Close)? {
+        if self.accept(ExprToken::Close)? {
             Ok(())
         } else {
             Err(self.unexpected("a closing bracket", "Add the missing )."))
         }
     }
 
-    fn word(&mut self) -> Result<Word<'a>, Problem> {
-        let Token::Name(text) = self.token else { return Err(self.unexpected("a name", "Write a name there.")) };
-        let word = Word { text, span: self.span };
+    fn word(&mut self) -> Result<SpannedName<'a>, Problem> {
+        let ExprToken::Name(text) = self.token else { return Err(self.unexpected("a name", "Write a name there.")) };
+        let word = SpannedName { text, span: self.span };
         self.advance().map(|()| word)
     }
 
     fn arguments<T>(&mut self, argument: fn(&mut Self) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
         let mut arguments = vec![argument(self)?];
-        while self.accept(Token::Comma)? {
+        while self.accept(ExprToken::Comma)? {
             arguments.push(argument(self)?);
         }
         self.close().map(|()| arguments)
@@ -181,9 +185,9 @@ impl<'a> Parser<'a, '_> {
 
     fn named(&mut self) -> Parsed {
         let mut reference = Reference { owner: None, name: self.word()?, arguments: Vec::new() };
-        if self.accept(Token::Dot)? {
+        if self.accept(ExprToken::Dot)? {
             reference.owner = Some(std::mem::replace(&mut reference.name, self.word()?));
-        } else if self.accept(Token::Open)? {
+        } else if self.accept(ExprToken::Open)? {
             if FUNCTIONS.contains(&reference.name.text) {
                 return call(reference.name, self.arguments(|parser| parser.nested(Self::any))?);
             }
@@ -193,7 +197,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-fn call(function: Word<'_>, mut arguments: Vec<Term>) -> Parsed {
+fn call(function: SpannedName<'_>, mut arguments: Vec<Term>) -> Parsed {
     let first = Box::new(arguments.remove(0));
     let operators = match (function.text, arguments.len()) {
         ("abs", 0) => return Ok(Term::Abs(first)),

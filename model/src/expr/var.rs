@@ -10,22 +10,22 @@ pub trait Scope {
 /// A resolved name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Var {
-    Trait(Role, TraitId),
-    Mood(Role, MoodId),
-    Attitude(AttitudeId, Toward),
+    Trait(ExprRole, TraitId),
+    Mood(ExprRole, MoodId),
+    Attitude(AttitudeId, PartyRef),
     /// A fact of the world, of a character, or of the current goal.
-    Fact(Role, FactId),
-    PairFact(FactId, Toward),
-    About(Role, Aspect),
-    Own(Gauge),
-    Member(Role, GroupId),
-    Inside(Role, PlaceId),
+    Fact(ExprRole, FactId),
+    PairFact(FactId, PartyRef),
+    About(ExprRole, BuiltinPersonVar),
+    Own(BuiltinVar),
+    Member(ExprRole, GroupId),
+    Inside(ExprRole, PlaceId),
     HasGoal(GoalId),
 }
 
 /// Whom an expression refers to: `self`, `target`, `actor`, `other` or `user`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum ExprRole {
     Me,
     /// The goal's target or, in a rule with `on`, the event's.
     Target,
@@ -37,16 +37,16 @@ pub enum Role {
 
 /// A reference to the person, group or place that a feeling, a goal or a walk is about. It is resolved at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Toward {
-    Role(Role),
-    GroupOf(Role),
+pub enum PartyRef {
+    Role(ExprRole),
+    GroupOf(ExprRole),
     Group(GroupId),
     Place(PlaceId),
 }
 
 /// A built-in variable about a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Aspect {
+pub enum BuiltinPersonVar {
     SeesMe,
     Distance,
     InView,
@@ -67,7 +67,7 @@ pub enum Aspect {
 
 /// A built-in variable that takes no role, such as the time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Gauge {
+pub enum BuiltinVar {
     Time,
     Strength,
     PeopleNear,
@@ -75,7 +75,7 @@ pub enum Gauge {
     GoalAge,
 }
 
-impl Role {
+impl ExprRole {
     pub const ALL: [Self; 5] = [Self::Me, Self::Target, Self::Actor, Self::Other, Self::User];
 
     pub fn word(self) -> &'static str {
@@ -93,7 +93,7 @@ impl Role {
     }
 }
 
-impl Aspect {
+impl BuiltinPersonVar {
     /// Each variable with its name and its description.
     pub const ALL: [(Self, &str, &str); 16] = [
         (Self::SeesMe, "sees_me", "has this character in view"),
@@ -115,7 +115,7 @@ impl Aspect {
     ];
 }
 
-impl Gauge {
+impl BuiltinVar {
     /// Each variable with its name and its description.
     pub const ALL: [(Self, &str, &str); 5] = [
         (Self::Time, "time", "seconds since the start"),
@@ -128,19 +128,19 @@ impl Gauge {
 
 impl Var {
     /// The role that this variable reads, unless that is the character itself.
-    pub fn role(self) -> Option<Role> {
+    pub fn role(self) -> Option<ExprRole> {
         let role = match self {
             Self::Trait(role, _) | Self::Mood(role, _) | Self::Fact(role, _) => role,
             Self::About(role, _) | Self::Member(role, _) | Self::Inside(role, _) => role,
             Self::Attitude(_, toward) | Self::PairFact(_, toward) => toward.role()?,
             Self::Own(_) | Self::HasGoal(_) => return None,
         };
-        (role != Role::Me).then_some(role)
+        (role != ExprRole::Me).then_some(role)
     }
 }
 
-impl Toward {
-    pub fn role(self) -> Option<Role> {
+impl PartyRef {
+    pub fn role(self) -> Option<ExprRole> {
         match self {
             Self::Role(role) | Self::GroupOf(role) => Some(role),
             Self::Group(_) | Self::Place(_) => None,

@@ -7,7 +7,7 @@ use super::{
     PostureFile, ProfileFile, RulesFile, ScenarioFile, TargetsFile,
 };
 use crate::diagnostic::Problem;
-use crate::json::{self, Node};
+use crate::json::{self, JsonNode};
 
 /// A kind of file: `mien.json`, or the KIND in `NAME.KIND.json`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,7 +100,7 @@ impl Kind {
         Some((*kind, name))
     }
 
-    pub(crate) fn decode(self, root: &Node, problems: &mut Vec<Problem>) -> Asset {
+    pub(crate) fn decode(self, root: &JsonNode, problems: &mut Vec<Problem>) -> Asset {
         match self {
             Self::Manifest => Asset::Manifest(json::decode(root, problems)),
             Self::Machine => Asset::Machine(json::decode(root, problems)),

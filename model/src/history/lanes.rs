@@ -3,14 +3,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Log, Mark};
+use super::{Mark, TickLog};
 use crate::ids::Name;
 use crate::simulation::Simulation;
 use crate::time::Tick;
-use crate::trace::Record;
+use crate::trace::TraceRecord;
 
 /// One person's timeline: a mark for each thing that they did.
-pub type Lane = Log<Mark>;
+pub type Lane = TickLog<Mark>;
 
 /// Everyone's lane, by name.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,7 @@ impl Lanes {
     pub fn follow(&mut self, simulation: &Simulation) {
         let scene = simulation.scene();
         for record in simulation.records() {
-            if let Record::Of(person, entry) = record
+            if let TraceRecord::Of(person, entry) = record
                 && let Some(mark) = Mark::of(entry, scene)
             {
                 self.add(scene.people.name(*person), simulation.report().tick, mark);
@@ -107,7 +107,7 @@ impl Lanes {
 
 impl Difference {
     /// What the character did in each run.
-    pub fn deeds(&self) -> [String; 2] {
-        self.marks.each_ref().map(|mark| mark.as_ref().map_or("did no such thing".to_owned(), Mark::deed))
+    pub fn verb_phrases(&self) -> [String; 2] {
+        self.marks.each_ref().map(|mark| mark.as_ref().map_or("did no such thing".to_owned(), Mark::verb_phrase))
     }
 }

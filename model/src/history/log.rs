@@ -8,19 +8,19 @@ const CHUNK: usize = 16;
 
 /// Items in tick order. Clones share their unchanged chunks, so views and snapshots are cheap.
 #[derive(Clone, Debug)]
-pub struct Log<T> {
+pub struct TickLog<T> {
     /// No chunk is empty.
     chunks: VecDeque<Arc<Vec<(Tick, T)>>>,
     len: usize,
 }
 
-impl<T> Default for Log<T> {
+impl<T> Default for TickLog<T> {
     fn default() -> Self {
         Self { chunks: VecDeque::new(), len: 0 }
     }
 }
 
-impl<T: Clone> Log<T> {
+impl<T: Clone> TickLog<T> {
     /// Inserts an item after all others of the same tick.
     pub fn add(&mut self, tick: Tick, item: T) {
         self.len += 1;
@@ -94,14 +94,14 @@ fn last_tick<T>(chunk: &[(Tick, T)]) -> Tick {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Stream;
+    use crate::random::Rng;
 
     #[test]
     fn it_agrees_with_a_sorted_list() {
-        let (mut stream, mut log, mut list) = (Stream::new(1, &[]), Log::default(), Vec::<(Tick, usize)>::new());
+        let (mut rng, mut log, mut list) = (Rng::new(1, &[]), TickLog::default(), Vec::<(Tick, usize)>::new());
         for item in 0..3000 {
-            let tick = if item % 3 == 0 { stream.below(200) } else { item / 15 } as Tick;
-            match stream.below(20) {
+            let tick = if item % 3 == 0 { rng.below(200) } else { item / 15 } as Tick;
+            match rng.below(20) {
                 0 => assert_eq!(
                     log.pop_at(tick),
                     list.iter().rposition(|held| held.0 == tick).map(|at| list.remove(at).1)

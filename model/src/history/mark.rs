@@ -1,10 +1,10 @@
 use serde_json::Value;
 
-use crate::exchange::Party;
 use crate::ids::{Name, PersonId};
 use crate::profile::StackChange;
+use crate::protocol::Party;
 use crate::scene::Scene;
-use crate::trace::{Base, Entry, IDLE_GOAL};
+use crate::trace::{IDLE_GOAL, RuleBase, TraceEntry};
 
 /// One thing that a person did, as the timeline shows it. It holds names and not ids, so it survives a reload.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Mark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MarkKind {
     Noticed,
-    Rule(Base),
+    Rule(RuleBase),
     GoalActivated,
     GoalChosen,
     GoalAchieved,
@@ -54,41 +54,42 @@ impl MarkKind {
 
     /// A draw, or an action rule naming a behaviour.
     pub(crate) fn is_choice(self) -> bool {
-        matches!(self, Self::Decision | Self::Rule(Base::Action))
+        matches!(self, Self::Decision | Self::Rule(RuleBase::Action))
     }
 }
 
 impl Mark {
     /// Returns `None` for entries that a trace leaves out.
-    pub fn of(entry: &Entry, scene: &Scene) -> Option<Self> {
+    pub fn of(entry: &TraceEntry, scene: &Scene) -> Option<Self> {
         let program = &scene.program;
         let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
         let party = |party: Option<Party>| party.map(|party| scene.name_of(party));
         let (kind, name, source, target) = match entry {
-            Entry::Arrived(..) | Entry::Aside(_) => return None,
-            Entry::Noticed(event, _) => (
+            TraceEntry::Arrived(..) | TraceEntry::Probe(_) => return None,
+            TraceEntry::Noticed(event, _) => (
                 MarkKind::Noticed,
                 program.vocabulary.events.name(event.event),
                 person(event.actor),
                 person(event.target),
             ),
-            Entry::Rule { base, file, name } => (MarkKind::Rule(*base), name, Some(file), None),
-            Entry::Goal { goal, target, change } => {
+            TraceEntry::Rule { base, file, name } => (MarkKind::Rule(*base), name, Some(file), None),
+            TraceEntry::Goal { goal, target, change } => {
                 (MarkKind::of_goal(change.word())?, program.goals.name(*goal), None, party(*target))
             }
-            Entry::Decision(decision) => {
+            TraceEntry::Decision(decision) => {
                 let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));
                 (MarkKind::Decision, &decision.options[decision.chosen].name, machine, party(decision.target))
             }
-            Entry::Profile { profile, cause, change } => {
+            TraceEntry::Profile { profile, cause, change } => {
                 (MarkKind::Profile(*change), program.profiles.name(*profile), None, person(cause.person()))
             }
-            Entry::Act { behaviour, goal, target, .. } => {
+            TraceEntry::Act { behaviour, goal, target, .. } => {
                 let goal = goal.map(|goal| program.goals.name(goal)).filter(|goal| &***goal != IDLE_GOAL);
                 (MarkKind::Act, program.behaviours.name(*behaviour), goal, party(*target))
             }
         };
-        let chance = if let Entry::Decision(decision) = entry { decision.options[decision.chosen].chance } else { 0.0 };
+        let chance =
+            if let TraceEntry::Decision(decision) = entry { decision.options[decision.chosen].chance } else { 0.0 };
         Some(Self { kind, name: name.clone(), source: source.cloned(), target: target.cloned(), chance: chance as f32 })
     }
 
@@ -122,7 +123,7 @@ impl Mark {
     }
 
     /// Describes the mark in words that follow the character's name in a sentence.
-    pub fn deed(&self) -> String {
+    pub fn verb_phrase(&self) -> String {
         let joined =
             |word: &str, name: &Option<Name>| name.as_ref().map(|name| format!(" {word} {name}")).unwrap_or_default();
         let (name, toward) = (format!("“{}”", self.name), joined("toward", &self.target));

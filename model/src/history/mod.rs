@@ -1,11 +1,11 @@
 //! The history of a run: the inputs that reproduce it, and a timeline of what everyone did.
 
+mod input_log;
 mod lanes;
 mod log;
 mod mark;
-mod script;
 
+pub use input_log::{InputLog, LoggedInput};
 pub use lanes::{Difference, Lane, Lanes};
-pub use log::Log;
+pub use log::TickLog;
 pub use mark::{Mark, MarkKind};
-pub use script::{Cue, Script};

@@ -1,7 +1,7 @@
 //! Body language, as weights for a game's own animations or as a whole pose.
 
 use super::{Character, Error, Game};
-use crate::body::{self, Joint};
+use crate::body::{FacialExpression, Joint, SkeletonPose};
 
 /// A joint of the skeleton, which is 1.72 m tall. In its own space, +x is to its left, +y is up, and +z is ahead. At rest
 /// no joint is turned, and the arms and legs hang straight down.
@@ -72,10 +72,11 @@ impl Game {
     /// for those in view.
     pub fn pose(&self, character: Character) -> Result<Pose, Error> {
         let library = &self.simulation.scene().program.motions;
-        let posed =
-            self.person(character)?.map(|person| self.simulation.minds().bearing(person).carriage.pose(library));
-        let body::Pose { rotations, shift_m, expression, eyes_rad } = posed.unwrap_or_default();
-        let body::Expression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = expression;
+        let posed = self
+            .person(character)?
+            .map(|person| self.simulation.minds().body_language(person).animation_state.pose(library));
+        let SkeletonPose { rotations, shift_m, expression, eyes_rad } = posed.unwrap_or_default();
+        let FacialExpression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = expression;
         Ok(Pose {
             rotations: rotations.map(Into::into).into(),
             shift_m: shift_m.into(),

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{Error, ErrorKind, Game};
-use crate::breakpoint::{Hit, Tripwires};
-use crate::exchange::Stimulus;
+use crate::breakpoint::{ActiveBreakpoints, BreakpointHit};
 use crate::ids::Name;
-use crate::link::{self, Editor, FromGame, Listener, ToGame};
+use crate::link::{self, Disconnected, EditorConnection, FromGame, Listener, ToGame};
+use crate::protocol::Stimulus;
 use crate::recording::check_value;
 use crate::simulation::{Input, Simulation};
 use crate::time::TICKS_PER_SECOND;
@@ -15,18 +15,18 @@ const ASKED: &str = "The editor has paused the characters.";
 
 pub(super) struct Debugger {
     // Declared before `listener` so that it drops first: the listener's threads end only once the session is gone.
-    session: Option<Session>,
+    session: Option<DebugSession>,
     listener: Listener,
 }
 
 /// One editor's attachment to the game. When it ends, the characters resume.
-struct Session {
-    editor: Editor,
-    tripwires: Tripwires,
-    pace: Pace,
+struct DebugSession {
+    editor: EditorConnection,
+    active_breakpoints: ActiveBreakpoints,
+    pace: RunMode,
 }
 
-enum Pace {
+enum RunMode {
     Running,
     Paused(String),
     Ticks(u32),
@@ -71,32 +71,33 @@ impl Game {
     /// Why the characters are paused, if an editor has paused them. A game may then freeze its own world. It must keep
     /// calling [`advance`](Self::advance), which is where the editor's messages are handled.
     pub fn paused(&self) -> Option<&str> {
-        if let Pace::Paused(reason) = &self.debugger.as_ref()?.session.as_ref()?.pace { Some(reason) } else { None }
+        if let RunMode::Paused(reason) = &self.debugger.as_ref()?.session.as_ref()?.pace { Some(reason) } else { None }
     }
 
-    pub(super) fn hear_editor(&mut self) {
+    pub(super) fn poll_editor(&mut self) {
         let Some(debugger) = &mut self.debugger else { return };
         if let Some(editor) = debugger.listener.arrival() {
-            debugger.session = Some(Session { editor, tripwires: Tripwires::default(), pace: Pace::Running });
-            self.greet_editor();
+            debugger.session =
+                Some(DebugSession { editor, active_breakpoints: ActiveBreakpoints::default(), pace: RunMode::Running });
+            self.send_start_to_editor();
         }
         while let Some(session) = self.debugger.as_mut().and_then(|debugger| debugger.session.as_mut()) {
             match session.editor.hear() {
                 Ok(Some(ToGame::Input(input))) => self.take_from_editor(input),
                 Ok(Some(request)) => session.obey(request, &self.simulation),
                 Ok(None) => return,
-                Err(link::Gone) => self.debugger.iter_mut().for_each(|debugger| debugger.session = None),
+                Err(Disconnected) => self.debugger.iter_mut().for_each(|debugger| debugger.session = None),
             }
         }
     }
 
     /// Sends the editor the state from which its copy of the run begins.
-    pub(super) fn greet_editor(&mut self) {
+    pub(super) fn send_start_to_editor(&mut self) {
         if let Some(debugger) = &mut self.debugger
             && let Some(session) = &mut debugger.session
         {
-            session.tripwires.forget();
-            session.tripwires.arm(&self.simulation);
+            session.active_breakpoints.forget();
+            session.active_breakpoints.arm(&self.simulation);
             let start = FromGame::Start { run: Box::new(self.simulation.clone()), folder: self.folder.clone() };
             debugger.session.take_if(|session| session.editor.tell(start).is_err());
         }
@@ -104,10 +105,10 @@ impl Game {
 
     fn take_from_editor(&mut self, input: Input) {
         match input {
-            Input::Reload { program, renames } => self.unheard.reload(program, renames),
+            Input::Reload { program, renames } => self.pending.reload(program, renames),
             Input::Stimulus(Stimulus::Say { text, to }) => _ = self.say(&text, to.and_then(|name| self.find(&name))),
-            Input::Stimulus(stimulus) if stimulus.is_for_a_game() => _ = self.unheard.tell(stimulus),
-            Input::Stimulus(_) | Input::Feed(_) => {}
+            Input::Stimulus(stimulus) if stimulus.is_for_a_game() => _ = self.pending.tell(stimulus),
+            Input::Stimulus(_) | Input::HostBatch(_) => {}
         }
     }
 }
@@ -119,37 +120,38 @@ impl Debugger {
     }
 }
 
-impl Session {
+impl DebugSession {
     fn obey(&mut self, request: ToGame<Input>, simulation: &Simulation) {
         match (request, &mut self.pace) {
-            (ToGame::Run, pace) => *pace = Pace::Running,
-            (ToGame::Pause, Pace::Paused(_)) | (ToGame::Input(_) | ToGame::StillHere, _) => {}
-            (ToGame::Pause, pace) => *pace = Pace::Paused(ASKED.to_owned()),
-            (ToGame::Tick, Pace::Ticks(left)) => *left = left.saturating_add(1),
-            (ToGame::Tick, pace) => *pace = Pace::Ticks(1),
-            (ToGame::UntilChoice(of), pace) => *pace = Pace::UntilChoice(of),
+            (ToGame::Run, pace) => *pace = RunMode::Running,
+            (ToGame::Pause, RunMode::Paused(_)) | (ToGame::Input(_) | ToGame::StillHere, _) => {}
+            (ToGame::Pause, pace) => *pace = RunMode::Paused(ASKED.to_owned()),
+            (ToGame::Tick, RunMode::Ticks(left)) => *left = left.saturating_add(1),
+            (ToGame::Tick, pace) => *pace = RunMode::Ticks(1),
+            (ToGame::UntilChoice(of), pace) => *pace = RunMode::UntilChoice(of),
             (ToGame::Breakpoints(breakpoints), _) => {
-                self.tripwires = Tripwires::new(&breakpoints);
-                self.tripwires.arm(simulation);
+                self.active_breakpoints = ActiveBreakpoints::new(&breakpoints);
+                self.active_breakpoints.arm(simulation);
             }
         }
     }
 
-    fn follow(&mut self, inputs: Vec<Input>, simulation: &Simulation) -> Result<(), link::Gone> {
+    fn follow(&mut self, inputs: Vec<Input>, simulation: &Simulation) -> Result<(), Disconnected> {
         let check = simulation.tick().is_multiple_of(TICKS_PER_SECOND).then(|| check_value(simulation));
         self.editor.tell(FromGame::Tick { inputs, check })?;
-        match (self.tripwires.check(simulation), &mut self.pace) {
+        match (self.active_breakpoints.check(simulation), &mut self.pace) {
             (Some(hit), _) => return self.stop(Some(hit)),
-            (_, Pace::UntilChoice(of)) if simulation.has_chosen(of.as_ref()) => return self.stop(None),
-            (_, Pace::Ticks(left @ 2..)) => *left -= 1,
-            (_, pace @ Pace::Ticks(_)) => *pace = Pace::Paused(ASKED.to_owned()),
+            (_, RunMode::UntilChoice(of)) if simulation.has_chosen(of.as_ref()) => return self.stop(None),
+            (_, RunMode::Ticks(left @ 2..)) => *left -= 1,
+            (_, pace @ RunMode::Ticks(_)) => *pace = RunMode::Paused(ASKED.to_owned()),
             _ => {}
         }
         Ok(())
     }
 
-    fn stop(&mut self, hit: Option<Hit>) -> Result<(), link::Gone> {
-        self.pace = Pace::Paused(hit.as_ref().map_or(ASKED.to_owned(), |hit| format!("At a breakpoint: {}", hit.text)));
+    fn stop(&mut self, hit: Option<BreakpointHit>) -> Result<(), Disconnected> {
+        self.pace =
+            RunMode::Paused(hit.as_ref().map_or(ASKED.to_owned(), |hit| format!("At a breakpoint: {}", hit.text)));
         self.editor.tell(FromGame::Stopped { hit })
     }
 }

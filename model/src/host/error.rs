@@ -39,8 +39,8 @@ impl Error {
     }
 
     pub(super) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let way_out = suggest(name, known, "add it to the project.");
-        Self::new(ErrorKind::UnknownName, format!("Unknown {what} {}. {way_out}", quoted(name)))
+        let remedy = suggest(name, known, "add it to the project.");
+        Self::new(ErrorKind::UnknownName, format!("Unknown {what} {}. {remedy}", quoted(name)))
     }
 
     /// The error's category.

@@ -7,10 +7,10 @@ use std::thread::JoinHandle;
 
 use super::error::{compiled, within};
 use super::{Error, ErrorKind, Game};
-use crate::breakpoint::{Breakpoint, Hit, Trigger, Tripwires};
-use crate::history::{Cue, Log, Script};
+use crate::breakpoint::{ActiveBreakpoints, Breakpoint, BreakpointHit, Trigger};
+use crate::history::{InputLog, LoggedInput, TickLog};
 use crate::output::{OutputError, OutputGuard, OutputKind};
-use crate::parallel::elsewhere;
+use crate::parallel::on_own_thread;
 use crate::recording::Recorder;
 use crate::simulation::{Input, Simulation};
 use crate::time::{Tick, ticks};
@@ -20,13 +20,13 @@ const STARTS: Tick = 4;
 const LONGEST_S: f64 = 3600.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Flight {
+pub(super) struct FlightRecorder {
     /// The least time to keep. 0 turns the recorder off.
     span: Tick,
     /// Snapshots from which a recording can begin, oldest first.
     starts: VecDeque<Arc<Simulation>>,
-    cues: Log<Cue>,
-    trap: Option<(Tripwires, PathBuf)>,
+    inputs: TickLog<LoggedInput>,
+    trap: Option<(ActiveBreakpoints, PathBuf)>,
     saving: VecDeque<JoinHandle<Result<PathBuf, Error>>>,
 }
 
@@ -43,17 +43,18 @@ impl Game {
     /// Writes what is kept as a `.mienrec` file, which the editor opens without the game. To do so it runs those ticks
     /// again, which takes about as long as they took. It replaces an earlier recording, and no other file.
     pub fn save_flight(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write(&self.flight.script(self.ticks())?, None, path.as_ref())
+        write(&self.flight.input_log(self.ticks())?, None, path.as_ref())
     }
 
     /// Saves the flight recording once, on another thread, when an [expression](Self::value) becomes true for any
     /// character. This replaces any earlier condition.
     pub fn save_flight_when(&mut self, expression: &str, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.flight.script(self.ticks())?;
+        self.flight.input_log(self.ticks())?;
         compiled(self.program(), expression)?;
-        let mut tripwires = Tripwires::new(&[Breakpoint::on(Trigger::Expression(expression.to_owned()))]);
-        tripwires.arm(&self.simulation);
-        self.flight.trap = Some((tripwires, path.as_ref().to_owned()));
+        let mut active_breakpoints =
+            ActiveBreakpoints::new(&[Breakpoint::on(Trigger::Expression(expression.to_owned()))]);
+        active_breakpoints.arm(&self.simulation);
+        self.flight.trap = Some((active_breakpoints, path.as_ref().to_owned()));
         Ok(())
     }
 
@@ -64,56 +65,56 @@ impl Game {
     }
 }
 
-impl Flight {
+impl FlightRecorder {
     /// Discards what has been recorded, and starts again from this state.
     pub fn begin(&mut self, simulation: &Simulation) {
         self.starts = (self.span > 0).then(|| Arc::new(simulation.clone())).into_iter().collect();
-        self.cues = Log::default();
+        self.inputs = TickLog::default();
         self.trap.take_if(|_| self.span == 0);
     }
 
     /// Records the tick that has just run.
     pub fn follow(&mut self, inputs: &[Input], simulation: &Simulation) {
         let (Some(latest), now) = (self.starts.back(), simulation.tick()) else { return };
-        inputs.iter().for_each(|input| self.cues.add(now - 1, Cue::of(input)));
+        inputs.iter().for_each(|input| self.inputs.add(now - 1, LoggedInput::of(input)));
         if now >= latest.tick() + self.span.div_ceil(STARTS) {
             self.starts.push_back(Arc::new(simulation.clone()));
         }
         while let Some(second) = self.starts.get(1).filter(|second| second.tick() + self.span <= now) {
-            self.cues.forget_before(second.tick());
+            self.inputs.forget_before(second.tick());
             self.starts.pop_front();
         }
-        if let Some(hit) = self.trap.as_mut().and_then(|(tripwires, _)| tripwires.check(simulation))
-            && let (Some((_, path)), Ok(script)) = (self.trap.take(), self.script(now))
+        if let Some(hit) = self.trap.as_mut().and_then(|(active_breakpoints, _)| active_breakpoints.check(simulation))
+            && let (Some((_, path)), Ok(input_log)) = (self.trap.take(), self.input_log(now))
         {
-            self.saving.push_back(std::thread::spawn(move || write(&script, Some(hit), &path).map(|()| path)));
+            self.saving.push_back(std::thread::spawn(move || write(&input_log, Some(hit), &path).map(|()| path)));
         }
     }
 
-    fn script(&self, end: Tick) -> Result<Script, Error> {
+    fn input_log(&self, end: Tick) -> Result<InputLog, Error> {
         let start = self
             .starts
             .front()
             .ok_or_else(|| Error::invalid("The flight recorder is off. Say first how many seconds to keep."))?;
-        Ok(Script { start: start.clone(), cues: self.cues.clone(), end })
+        Ok(InputLog { start: start.clone(), inputs: self.inputs.clone(), end })
     }
 }
 
-impl Drop for Flight {
+impl Drop for FlightRecorder {
     fn drop(&mut self) {
         self.saving.drain(..).for_each(|thread| _ = thread.join());
     }
 }
 
-fn write(script: &Script, hit: Option<Hit>, path: &Path) -> Result<(), Error> {
+fn write(input_log: &InputLog, hit: Option<BreakpointHit>, path: &Path) -> Result<(), Error> {
     let (character, note) = hit.map(|hit| (hit.character, format!("At tick {}, {}", hit.tick, hit.text))).unzip();
     let failed = |error: OutputError| Error::new(ErrorKind::Io, format!("{error} Choose another place."));
     let unwritable = |error| failed(OutputError::new(OutputKind::Recording, path, error));
     let owned = path.to_owned();
-    let output = elsewhere(move || Ok(OutputGuard::default().claim(&owned, OutputKind::Recording)));
+    let output = on_own_thread(move || Ok(OutputGuard::default().claim(&owned, OutputKind::Recording)));
     let output = output.map_err(unwritable)?.map_err(failed)?;
-    let bytes = Recorder::of_script(Vec::new(), script, |_| true)
+    let bytes = Recorder::of_input_log(Vec::new(), input_log, |_| true)
         .and_then(|(recorder, last)| recorder.finish(&last, character, note))
         .map_err(unwritable)?;
-    elsewhere(move || Ok(output.write(&bytes))).map_err(unwritable)?.map_err(failed)
+    on_own_thread(move || Ok(output.write(&bytes))).map_err(unwritable)?.map_err(failed)
 }

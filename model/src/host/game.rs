@@ -3,20 +3,20 @@ use std::sync::Arc;
 
 use super::debugging::Debugger;
 use super::error::{known, within};
-use super::flight::Flight;
-use super::roll::{Member, Roll};
-use super::unheard::Unheard;
+use super::flight::FlightRecorder;
+use super::pending::PendingInputs;
+use super::registry::{CharacterRegistry, RegisteredCharacter};
 use super::{Character, Error, Project};
 use crate::diagnostic::quoted;
-use crate::exchange::Report;
-use crate::feed::{Feed, News, Spot};
+use crate::host_input::{HostBatch, HostEvent, PackedTransform};
 use crate::ids::{Id, Name};
 use crate::limits;
 use crate::program::{Program, Renames, Scenario};
+use crate::protocol::WorldReport;
 use crate::scene::{Scene, Setup};
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
-use crate::trace::Record;
+use crate::trace::TraceRecord;
 use crate::world::hide_sightings;
 
 const LONGEST_FRAME_S: f64 = 3600.0;
@@ -25,25 +25,25 @@ const SLACK_S: f64 = 1e-6;
 /// A move of more than this per tick is a teleport, and is not interpolated.
 const LEAP_M: f64 = 0.5;
 
-type Filter = Box<dyn FnMut(Sighting<'_>) -> bool + Send>;
+type SenseFilter = Box<dyn FnMut(Sighting<'_>) -> bool + Send>;
 
 /// The minds of a game's characters. It can move between threads, and is used from one at a time.
 pub struct Game {
     pub(super) simulation: Simulation,
     pub(super) folder: Option<PathBuf>,
-    pub(super) roll: Roll,
+    pub(super) registry: CharacterRegistry,
     /// The handle of each person in the simulation, indexed by `PersonId`.
     pub(super) handles: Vec<Option<Character>>,
     pub(super) user: Character,
-    pub(super) unheard: Unheard,
+    pub(super) pending: PendingInputs,
     /// Elapsed time that does not yet add up to a tick.
     pub(super) leftover_s: f64,
     /// `records` and `events` cover the last frame.
-    pub(super) records: Vec<(Tick, Arc<Scene>, Vec<Record>)>,
-    pub(super) events: Vec<News>,
+    pub(super) records: Vec<(Tick, Arc<Scene>, Vec<TraceRecord>)>,
+    pub(super) events: Vec<HostEvent>,
     pub(super) debugger: Option<Debugger>,
-    pub(super) flight: Flight,
-    filter: Option<Filter>,
+    pub(super) flight: FlightRecorder,
+    filter: Option<SenseFilter>,
 }
 
 /// How a [`Game`] starts.
@@ -88,20 +88,21 @@ impl Game {
         let scenario =
             options.scenario.as_ref().map(|name| known(&project.program.scenarios, "scenario", name)).transpose()?;
         let setup = Setup { scenario, seed: Some(options.seed), roster: Some(Default::default()), ..Setup::default() };
-        let (simulation, mut roll) = (Simulation::new(project.program.clone(), setup), Roll::default());
+        let (simulation, mut registry) =
+            (Simulation::new(project.program.clone(), setup), CharacterRegistry::default());
         Ok(Self {
-            user: roll.add(Scenario::USER.into(), None),
-            handles: roll.call(simulation.scene()),
+            user: registry.add(Scenario::USER.into(), None),
+            handles: registry.bind_to_scene(simulation.scene()),
             folder: project.folder.clone(),
-            unheard: Unheard::default(),
+            pending: PendingInputs::default(),
             leftover_s: 0.0,
             records: Vec::new(),
             events: Vec::new(),
             debugger: None,
-            flight: Flight::default(),
+            flight: FlightRecorder::default(),
             filter: None,
             simulation,
-            roll,
+            registry,
         })
     }
 
@@ -111,35 +112,35 @@ impl Game {
     /// A tick in which anyone is added or removed takes several times as long as another, however many there are.
     pub fn add(&mut self, name: &str, character: &str) -> Result<Character, Error> {
         let character = known(&self.program().characters, "character", character)?;
-        if name.is_empty() || self.roll.find(name).is_some() {
+        if name.is_empty() || self.registry.find(name).is_some() {
             return Err(Error::invalid(format!(
                 "The name {} is taken, or empty. Give each character their own.",
                 quoted(name)
             )));
         }
-        if self.roll.handles().len() > limits::CHARACTERS {
+        if self.registry.handles().len() > limits::CHARACTERS {
             let limit = limits::written(limits::CHARACTERS);
             return Err(Error::invalid(format!(
                 "There are {limit} characters, which is the limit. Remove some first."
             )));
         }
         let name = Name::from(name);
-        self.unheard.added.insert(name.clone(), character);
-        Ok(self.roll.add(name, Some(Spot::default())))
+        self.pending.added.insert(name.clone(), character);
+        Ok(self.registry.add(name, Some(PackedTransform::default())))
     }
 
     /// Takes someone out. The others forget them, and drop the goals that were about them.
     ///
     /// An event that names them, and has yet to take effect, is dropped too. For others to notice it, let a tick run first.
     pub fn remove(&mut self, character: Character) -> Result<(), Error> {
-        let name = self.roll.get(character)?.name.clone();
+        let name = self.registry.get(character)?.name.clone();
         if character == self.user {
             return Err(Error::invalid("The user cannot be removed. Place them far from everyone instead."));
         }
-        self.roll.remove(&name);
-        self.unheard.forget(&name);
-        if self.unheard.added.remove(&name).is_none() {
-            self.unheard.removed.insert(name);
+        self.registry.remove(&name);
+        self.pending.forget(&name);
+        if self.pending.added.remove(&name).is_none() {
+            self.pending.removed.insert(name);
         }
         Ok(())
     }
@@ -151,23 +152,23 @@ impl Game {
 
     /// Whoever has this name.
     pub fn find(&self, name: &str) -> Option<Character> {
-        self.roll.find(name)
+        self.registry.find(name)
     }
 
     /// The name that someone was added with.
     pub fn name(&self, character: Character) -> Result<&str, Error> {
-        Ok(&self.roll.get(character)?.name)
+        Ok(&self.registry.get(character)?.name)
     }
 
     /// Everyone but the user, in the order of their names.
     pub fn characters(&self) -> impl Iterator<Item = Character> {
-        self.roll.handles().filter(|&handle| handle != self.user)
+        self.registry.handles().filter(|&handle| handle != self.user)
     }
 
     /// Goes on with another version of the project. Characters keep their feelings, and their place in each machine.
     pub fn reload(&mut self, project: &Project) {
         let renames = Renames::inferred(self.program(), &project.program);
-        self.unheard.reload(project.program.clone(), renames);
+        self.pending.reload(project.program.clone(), renames);
         self.folder.clone_from(&project.folder);
     }
 
@@ -188,7 +189,7 @@ impl Game {
         within(seconds, [0.0, LONGEST_FRAME_S], "The frame time")?;
         self.records.clear();
         self.events.clear();
-        self.hear_editor();
+        self.poll_editor();
         if self.paused().is_some() {
             return Ok(0);
         }
@@ -210,19 +211,19 @@ impl Game {
 
     /// The newest version of the project.
     pub(super) fn program(&self) -> &Arc<Program> {
-        self.unheard.reload.as_ref().map_or(&self.simulation.scene().program, |(program, _)| program)
+        self.pending.reload.as_ref().map_or(&self.simulation.scene().program, |(program, _)| program)
     }
 
     /// Runs one tick. `left` is the number of ticks that remain in the frame, including this one.
     fn run_tick(&mut self, left: u32) {
-        let (tick, scene, mut inputs) = (self.ticks(), self.simulation.scene().clone(), self.unheard.take());
+        let (tick, scene, mut inputs) = (self.ticks(), self.simulation.scene().clone(), self.pending.take());
         inputs.iter().for_each(|input| _ = self.simulation.apply(input));
         if !Arc::ptr_eq(&scene, self.simulation.scene()) {
-            self.handles = self.roll.call(self.simulation.scene());
+            self.handles = self.registry.bind_to_scene(self.simulation.scene());
         }
-        let moves: Vec<_> = self.roll.members_mut().filter_map(|member| next_move(member, left)).collect();
+        let moves: Vec<_> = self.registry.members_mut().filter_map(|member| next_move(member, left)).collect();
         if !moves.is_empty() {
-            let moved = Input::Feed(Arc::new(Feed::Moved(moves)));
+            let moved = Input::HostBatch(Arc::new(HostBatch::Moved(moves)));
             self.simulation.apply(&moved);
             inputs.push(moved);
         }
@@ -234,8 +235,8 @@ impl Game {
             }
         });
         self.records.push((tick, scene, records.to_vec()));
-        self.events.extend(self.simulation.world().unreported());
-        inputs.extend((!hidden.is_empty()).then(|| Input::Feed(Arc::new(Feed::Hidden(hidden)))));
+        self.events.extend(self.simulation.world().pending_events());
+        inputs.extend((!hidden.is_empty()).then(|| Input::HostBatch(Arc::new(HostBatch::Hidden(hidden)))));
         self.flight.follow(&inputs, &self.simulation);
         if let Some(debugger) = &mut self.debugger {
             debugger.follow(inputs, &self.simulation);
@@ -251,18 +252,23 @@ impl std::fmt::Debug for Game {
 
 /// A character's position for the next tick. A frame's movement is spread over its ticks, so that characters do not
 /// seem to stop and start at a low frame rate.
-fn next_move(member: &mut Member, ticks_left: u32) -> Option<(u32, Spot)> {
-    let mut spot = member.spot.filter(|&spot| Some(spot) != member.heard)?;
-    if let Some(heard) = member.heard.filter(|_| ticks_left > 1) {
-        let stride_m = (spot.position_m() - heard.position_m()) / f64::from(ticks_left);
+fn next_move(member: &mut RegisteredCharacter, ticks_left: u32) -> Option<(u32, PackedTransform)> {
+    let mut spot = member.spot.filter(|&spot| Some(spot) != member.last_sent)?;
+    if let Some(last_sent) = member.last_sent.filter(|_| ticks_left > 1) {
+        let stride_m = (spot.position_m() - last_sent.position_m()) / f64::from(ticks_left);
         if stride_m.length() < LEAP_M {
-            spot = Spot::new(heard.position_m() + stride_m, spot.facing_deg());
+            spot = PackedTransform::new(last_sent.position_m() + stride_m, spot.facing_deg());
         }
     }
-    Some((member.person?.0, *member.heard.insert(spot)))
+    Some((member.person?.0, *member.last_sent.insert(spot)))
 }
 
-fn refused(filter: &mut Filter, report: &Report, scene: &Scene, handles: &[Option<Character>]) -> Vec<(u32, u32, u16)> {
+fn refused(
+    filter: &mut SenseFilter,
+    report: &WorldReport,
+    scene: &Scene,
+    handles: &[Option<Character>],
+) -> Vec<(u32, u32, u16)> {
     let mut hidden = Vec::new();
     for (index, percept) in report.percepts.iter().enumerate() {
         for sighting in &percept.sightings {

@@ -34,18 +34,18 @@ mod debugging;
 mod error;
 mod flight;
 mod game;
+mod inputs;
+mod pending;
 mod project;
 mod reading;
-mod roll;
+mod registry;
 mod saving;
-mod telling;
-mod unheard;
 
 pub use bodies::{Bone, Face, Pose, skeleton};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Options, Sighting};
 pub use project::Project;
 pub use reading::{Bearing, Event, Step, StepId, Target};
-pub use roll::Character;
+pub use registry::Character;
 
-pub use crate::feed::Action;
+pub use crate::host_input::Action;

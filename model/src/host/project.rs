@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::{Error, ErrorKind};
 use crate::compile::{affects_runs, compile};
 use crate::program::Program;
-use crate::project::{self, Location};
+use crate::project::{Location, ProjectFiles};
 
 /// A project's files, checked and ready to run. It is cheap to clone, and can be loaded on any thread.
 #[derive(Clone, Debug)]
@@ -29,14 +29,14 @@ impl Project {
     /// Like [`load`](Self::load), from the paths and texts of the files, for a game that packs its assets. Files that
     /// are not Mien's are ignored.
     pub fn from_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
-        let files = project::Project::from_texts(files);
+        let files = ProjectFiles::from_texts(files);
         if files.manifest().is_none() {
             return Err(Error::new(ErrorKind::Project, "None of the files is a mien.json. Give the whole project."));
         }
         Self::checked(&files, None)
     }
 
-    fn checked(files: &project::Project, folder: Option<PathBuf>) -> Result<Self, Error> {
+    fn checked(files: &ProjectFiles, folder: Option<PathBuf>) -> Result<Self, Error> {
         let compiled = compile(files);
         let errors = compiled.errors().filter(|error| affects_runs(&error.file)).map(ToString::to_string);
         let errors: Vec<_> = errors.collect();

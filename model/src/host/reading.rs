@@ -2,7 +2,7 @@
 
 use super::error::compiled;
 use super::{Action, Character, Error, Game};
-use crate::feed::{Assignment, NamedParty, News};
+use crate::host_input::{HostEvent, HostStep, NamedParty};
 use crate::ids::{Id, Name, PersonId};
 use crate::time::seconds;
 use crate::world::Body;
@@ -90,7 +90,7 @@ impl<'a> Step<'a> {
 }
 
 impl StepId {
-    pub(super) fn of(assignment: &Assignment) -> Self {
+    pub(super) fn of(assignment: &HostStep) -> Self {
         Self(assignment.since.saturating_add(1))
     }
 
@@ -129,7 +129,7 @@ impl Game {
     pub fn bearing(&self, character: Character) -> Result<Bearing<'_>, Error> {
         let Some(person) = self.person(character)? else { return Ok(Bearing::default()) };
         let (minds, body) = (self.simulation.minds(), &self.simulation.world().bodies()[person.index()]);
-        let (intent, bearing) = (&minds.intents()[person.index()], minds.bearing(person));
+        let (intent, bearing) = (&minds.intents()[person.index()], minds.body_language(person));
         let hurry = body.assignment().filter(|step| !step.action.is_timed()).map_or(1.0, |step| step.hurry);
         Ok(Bearing {
             speed_m_per_s: intent.gait.speed_m_per_s(hurry),
@@ -146,8 +146,8 @@ impl Game {
     /// The events that characters sent in the last frame.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let find = |name: &Option<Name>| self.find(name.as_ref()?);
-        self.events.iter().filter_map(move |news| match news {
-            News::Event { event, actor, target, strength } => {
+        self.events.iter().filter_map(move |host_event| match host_event {
+            HostEvent::Event { event, actor, target, strength } => {
                 Some(Event { name: event, actor: find(actor), target: find(target), strength: *strength })
             }
             _ => None,
@@ -166,13 +166,13 @@ impl Game {
     /// Before their first tick it is 0.
     pub fn value(&self, character: Character, expression: &str) -> Result<f64, Error> {
         let watch = compiled(&self.simulation.scene().program, expression)?;
-        let member = self.roll.get(character)?;
+        let member = self.registry.get(character)?;
         let value = member.person.and_then(|_| self.simulation.watch(&watch, Some(&member.name)).pop());
         Ok(value.map_or(0.0, |(_, value)| value))
     }
 
     pub(super) fn person(&self, character: Character) -> Result<Option<PersonId>, Error> {
-        Ok(self.roll.get(character)?.person)
+        Ok(self.registry.get(character)?.person)
     }
 
     pub(super) fn body(&self, character: Character) -> Result<Option<&Body>, Error> {

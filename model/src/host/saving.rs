@@ -8,15 +8,15 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::unheard::Unheard;
+use super::pending::PendingInputs;
 use super::{Error, ErrorKind, Game};
-use crate::exchange::Stimulus;
-use crate::feed::Spot;
+use crate::host_input::PackedTransform;
 use crate::ids::{Id, Name};
+use crate::protocol::Stimulus;
 use crate::recording::MAKER;
 use crate::simulation::Simulation;
 use crate::time::TICK_S;
-use crate::{limits, saved};
+use crate::{limits, saved::SavedRun};
 
 const FORMAT: u64 = 1;
 
@@ -24,12 +24,12 @@ const FORMAT: u64 = 1;
 struct SavedGame {
     miengame: u64,
     mien: String,
-    run: saved::Run,
+    run: SavedRun,
     /// The remaining fields are the game's inputs since the last tick.
     leftover_s: f64,
     removed: BTreeSet<Name>,
     added: BTreeMap<Name, Name>,
-    moved: BTreeMap<Name, Spot>,
+    moved: BTreeMap<Name, PackedTransform>,
     inputs: Vec<Stimulus>,
 }
 
@@ -41,16 +41,16 @@ struct Version {
 impl Game {
     /// All that the characters remember, to put in a saved game. Later versions of Mien can restore it.
     pub fn save(&self) -> Vec<u8> {
-        let moved = self.roll.members().filter(|member| member.spot != member.heard);
+        let moved = self.registry.members().filter(|member| member.spot != member.last_sent);
         let saved = SavedGame {
             miengame: FORMAT,
             mien: MAKER.to_owned(),
             run: self.simulation.saved().expect("a game's run has a roster"),
             leftover_s: self.leftover_s,
-            removed: self.unheard.removed.clone(),
-            added: self.unheard.added.clone(),
+            removed: self.pending.removed.clone(),
+            added: self.pending.added.clone(),
             moved: moved.filter_map(|member| Some((member.name.clone(), member.spot?))).collect(),
-            inputs: self.unheard.stimuli().cloned().collect(),
+            inputs: self.pending.stimuli().cloned().collect(),
         };
         let (text, mut packed) = (serde_json::to_vec(&saved), GzEncoder::new(Vec::new(), Compression::fast()));
         packed
@@ -68,29 +68,29 @@ impl Game {
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
         let saved = SavedGame::read(saved).map_err(|why| Error::new(ErrorKind::SavedGame, why))?;
         self.simulation = Simulation::restored(self.program().clone(), &saved.run);
-        (self.leftover_s, self.unheard) = (saved.leftover_s.clamp(0.0, TICK_S), Unheard::default());
+        (self.leftover_s, self.pending) = (saved.leftover_s.clamp(0.0, TICK_S), PendingInputs::default());
         let scene = self.simulation.scene().clone();
         let user = scene.people.name(scene.user);
-        self.unheard.removed = saved.removed.into_iter().filter(|name| name != user).collect();
+        self.pending.removed = saved.removed.into_iter().filter(|name| name != user).collect();
         let staying: BTreeSet<_> =
-            scene.people.names().map(Name::from).filter(|name| !self.unheard.removed.contains(name)).collect();
-        self.unheard.added = saved.added.into_iter().filter(|(name, _)| !staying.contains(name)).collect();
-        saved.inputs.into_iter().filter(Stimulus::is_for_a_game).for_each(|stimulus| _ = self.unheard.tell(stimulus));
+            scene.people.names().map(Name::from).filter(|name| !self.pending.removed.contains(name)).collect();
+        self.pending.added = saved.added.into_iter().filter(|(name, _)| !staying.contains(name)).collect();
+        saved.inputs.into_iter().filter(Stimulus::is_for_a_game).for_each(|stimulus| _ = self.pending.tell(stimulus));
 
-        let everyone: BTreeSet<_> = staying.iter().chain(self.unheard.added.keys()).cloned().collect();
-        let before: BTreeSet<_> = self.roll.members().map(|member| member.name.clone()).collect();
-        before.difference(&everyone).for_each(|name| self.roll.remove(name));
-        everyone.difference(&before).for_each(|name| _ = self.roll.add(name.clone(), None));
-        self.handles = self.roll.call(&scene);
-        for member in self.roll.members_mut() {
+        let everyone: BTreeSet<_> = staying.iter().chain(self.pending.added.keys()).cloned().collect();
+        let before: BTreeSet<_> = self.registry.members().map(|member| member.name.clone()).collect();
+        before.difference(&everyone).for_each(|name| self.registry.remove(name));
+        everyone.difference(&before).for_each(|name| _ = self.registry.add(name.clone(), None));
+        self.handles = self.registry.bind_to_scene(&scene);
+        for member in self.registry.members_mut() {
             member.person = member.person.filter(|_| staying.contains(&member.name));
-            member.heard = member.person.and_then(|person| self.simulation.world().bodies()[person.index()].spot());
-            member.spot = saved.moved.get(&member.name).copied().or(member.heard);
+            member.last_sent = member.person.and_then(|person| self.simulation.world().bodies()[person.index()].spot());
+            member.spot = saved.moved.get(&member.name).copied().or(member.last_sent);
         }
         self.records.clear();
         self.events.clear();
         self.flight.begin(&self.simulation);
-        self.greet_editor();
+        self.send_start_to_editor();
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::values::{SCALAR, SHORTHAND, SPANNED};
-use super::{Content, Member, Node};
+use super::{Content, JsonNode, Member};
 use crate::diagnostic::{Problem, Span, quoted, suggest};
 
 /// The key that says which variant an object is.
@@ -16,7 +16,7 @@ const TAG: &str = "type";
 const ROOT_KEYS: &[&str] = &["format", "$schema"];
 
 /// Decodes a tree. Every field of `T` must have a default, since missing fields are left for the compiler to report.
-pub fn decode<T: DeserializeOwned + Default>(root: &Node, problems: &mut Vec<Problem>) -> T {
+pub fn decode<T: DeserializeOwned + Default>(root: &JsonNode, problems: &mut Vec<Problem>) -> T {
     let found = RefCell::new(Vec::new());
     let value = T::deserialize(Decoder { node: root, problems: &found, also_known: ROOT_KEYS });
     problems.append(&mut found.into_inner());
@@ -28,13 +28,13 @@ pub fn decode<T: DeserializeOwned + Default>(root: &Node, problems: &mut Vec<Pro
 
 #[derive(Clone, Copy)]
 struct Decoder<'a> {
-    node: &'a Node,
+    node: &'a JsonNode,
     problems: &'a RefCell<Vec<Problem>>,
     also_known: &'static [&'static str],
 }
 
 impl<'a> Decoder<'a> {
-    fn child<'b>(self, node: &'b Node) -> Decoder<'b>
+    fn child<'b>(self, node: &'b JsonNode) -> Decoder<'b>
     where
         'a: 'b,
     {
@@ -136,7 +136,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         if !matches!(self.node.content, Content::List(_)) {
             self.expected("a list", "[first, second]");
         }
-        visitor.visit_seq(Items { parent: self, items: self.node.items().iter() })
+        visitor.visit_seq(ListAccess { parent: self, items: self.node.items().iter() })
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
@@ -144,9 +144,9 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
             let cause = format!("Expected a list of {length} numbers");
             self.report(Problem::error(self.node.span, cause, "Write it like [10, 20]."));
         }
-        let blank = Node { span: Span::default(), content: Content::Null };
+        let blank = JsonNode { span: Span::default(), content: Content::Null };
         let items = self.node.items().iter().chain(std::iter::repeat(&blank));
-        visitor.visit_seq(Items { parent: self, items })
+        visitor.visit_seq(ListAccess { parent: self, items })
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -174,8 +174,8 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         let members = self.members().filter(|member| {
             let known = fields.contains(&&*member.key);
             if !known && !self.also_known.contains(&&*member.key) {
-                let way_out = suggest(&member.key, fields.iter().copied(), "it is kept, but has no effect.");
-                self.report(Problem::warning(member.key_span, format!("Unknown key {}", quoted(&member.key)), way_out));
+                let remedy = suggest(&member.key, fields.iter().copied(), "it is kept, but has no effect.");
+                self.report(Problem::warning(member.key_span, format!("Unknown key {}", quoted(&member.key)), remedy));
             }
             // A null field is treated as missing.
             known && !matches!(member.value.content, Content::Null)
@@ -190,7 +190,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let name = self.variant(variants);
-        let blank = Node { span: Span::default(), content: Content::Null };
+        let blank = JsonNode { span: Span::default(), content: Content::Null };
         let decoder = Decoder { also_known: &[TAG], ..self.child(if name.is_empty() { &blank } else { self.node }) };
         visitor.visit_enum(Variant { decoder, name: if name.is_empty() { variants[0] } else { name } })
     }
@@ -200,12 +200,12 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
     }
 }
 
-struct Items<'a, I> {
+struct ListAccess<'a, I> {
     parent: Decoder<'a>,
     items: I,
 }
 
-impl<'de, 'a, I: Iterator<Item = &'a Node>> de::SeqAccess<'de> for Items<'a, I> {
+impl<'de, 'a, I: Iterator<Item = &'a JsonNode>> de::SeqAccess<'de> for ListAccess<'a, I> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
@@ -235,7 +235,7 @@ impl<'de> de::SeqAccess<'de> for SpanThenValue<'_> {
 struct Members<'a, I> {
     parent: Decoder<'a>,
     members: I,
-    value: &'a Node,
+    value: &'a JsonNode,
     keys_are_names: bool,
 }
 
@@ -251,7 +251,7 @@ impl<'de, 'a, I: Iterator<Item = &'a Member>> de::MapAccess<'de> for Members<'a,
         if member.key.is_empty() {
             self.parent.report(Problem::error(member.key_span, "A name is empty", "Give it a name."));
         }
-        let key = Node { span: member.key_span, content: Content::Text(member.key.clone()) };
+        let key = JsonNode { span: member.key_span, content: Content::Text(member.key.clone()) };
         seed.deserialize(self.parent.child(&key)).map(Some)
     }
 

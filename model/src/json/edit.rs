@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::patch::Patch;
 use super::print::{Style, labelled, spreads};
-use super::{Content, Node, Pointer, Segment, inline};
+use super::{Content, JsonNode, Pointer, Segment, inline};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
@@ -25,7 +25,7 @@ pub enum Edit {
 pub type Splice = (Range<usize>, String);
 
 /// The text after `edits`. `root` is the tree of `text`.
-pub fn apply(text: &str, root: &Node, edits: &[Edit]) -> String {
+pub fn apply(text: &str, root: &JsonNode, edits: &[Edit]) -> String {
     let mut patch = Patch::default();
     edits.iter().for_each(|edit| patch.add(edit));
     let first_key = root.members().first().map(|member| member.key_span.start as usize);
@@ -58,7 +58,7 @@ struct Splicer<'a> {
 }
 
 impl Splicer<'_> {
-    fn patch(&mut self, node: &Node, patch: &Patch<'_>, depth: usize) {
+    fn patch(&mut self, node: &JsonNode, patch: &Patch<'_>, depth: usize) {
         let needs_another_sort =
             patch.children.iter().any(|(segment, child)| !holds(node, segment) && child.created().is_some());
         if patch.value.is_some() || needs_another_sort {
@@ -68,7 +68,7 @@ impl Splicer<'_> {
         }
     }
 
-    fn replace(&mut self, node: &Node, value: &Value, depth: usize) {
+    fn replace(&mut self, node: &JsonNode, value: &Value, depth: usize) {
         match value {
             Value::Array(items) if !items.is_empty() && items.len() == node.items().len() => {
                 node.items().iter().zip(items).for_each(|(node, item)| self.replace(node, item, depth + 1));
@@ -81,7 +81,7 @@ impl Splicer<'_> {
         }
     }
 
-    fn patch_children(&mut self, node: &Node, patch: &Patch<'_>, depth: usize) {
+    fn patch_children(&mut self, node: &JsonNode, patch: &Patch<'_>, depth: usize) {
         let members = node.members().iter().map(|member| (member.key_span.start, &member.value));
         let children: Vec<_> = members.chain(node.items().iter().map(|item| (item.span.start, item))).collect();
         let ranges: Vec<_> = children.iter().map(|(start, child)| *start as usize..child.span.end as usize).collect();
@@ -136,7 +136,7 @@ impl Splicer<'_> {
     /// Removes and appends children, and fixes the commas to match the file's style.
     fn reshape(
         &mut self,
-        node: &Node,
+        node: &JsonNode,
         ranges: &[Range<usize>],
         kept: &[bool],
         added: &[(Option<&str>, Value)],
@@ -218,7 +218,7 @@ impl Splicer<'_> {
 }
 
 /// Whether `node` is the sort of container that `segment` leads into.
-fn holds(node: &Node, segment: &Segment) -> bool {
+fn holds(node: &JsonNode, segment: &Segment) -> bool {
     matches!((segment, &node.content), (Segment::Key(_), Content::Object(_)) | (Segment::Index(_), Content::List(_)))
 }
 

@@ -14,5 +14,5 @@ pub use edit::{Edit, Splice, apply, splice};
 pub use parse::parse;
 pub use pointer::{Pointer, Segment};
 pub use print::{inline, number, pretty};
-pub use tree::{Content, Member, Node, Object};
+pub use tree::{Content, JsonNode, Member, Object};
 pub use values::{Formula, Named, Scalar, Shorthand, Spanned, Text};

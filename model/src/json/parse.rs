@@ -1,7 +1,7 @@
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::{Content, Member, Node, Object};
+use super::{Content, JsonNode, Member, Object};
 use crate::diagnostic::{Problem, Span, capitalised, quoted};
 use crate::limits;
 
@@ -15,20 +15,20 @@ const STRICT: ScannerOptions = ScannerOptions {
 };
 
 /// Reads JSON with comments and trailing commas. Gives no tree where the text is too broken to have one.
-pub fn parse(text: &str, problems: &mut Vec<Problem>) -> Option<Node> {
-    let mut parser = Parser { scanner: Scanner::new(text, &STRICT), token: None, previous_end: 0, problems };
+pub fn parse(text: &str, problems: &mut Vec<Problem>) -> Option<JsonNode> {
+    let mut parser = JsonParser { scanner: Scanner::new(text, &STRICT), token: None, previous_end: 0, problems };
     parser.document().map_err(|problem| parser.problems.push(problem)).ok()
 }
 
-struct Parser<'a> {
+struct JsonParser<'a> {
     scanner: Scanner<'a>,
     token: Option<Token<'a>>,
     previous_end: usize,
     problems: &'a mut Vec<Problem>,
 }
 
-impl Parser<'_> {
-    fn document(&mut self) -> Result<Node, Problem> {
+impl JsonParser<'_> {
+    fn document(&mut self) -> Result<JsonNode, Problem> {
         self.advance()?;
         if self.token.is_none() {
             return Err(Problem::error(Span::default(), "The file is empty", "Start it with {\"format\": 1}."));
@@ -46,11 +46,11 @@ impl Parser<'_> {
             self.token = self.scanner.scan().map_err(|error| {
                 let span = Span::new(error.range().start..error.range().end);
                 if self.scanner.file_text().get(span.start as usize..).is_some_and(|rest| rest.starts_with("<<<<<<<")) {
-                    let way_out = "Keep one of the two versions, and remove the marker lines.";
-                    return Problem::error(span, "The file holds a merge conflict", way_out);
+                    let remedy = "Keep one of the two versions, and remove the marker lines.";
+                    return Problem::error(span, "The file holds a merge conflict", remedy);
                 }
-                let way_out = "Write text in straight double quotes, with \\\\ for a backslash, and numbers like 0.5.";
-                Problem::error(span, capitalised(&error.kind().to_string()), way_out)
+                let remedy = "Write text in straight double quotes, with \\\\ for a backslash, and numbers like 0.5.";
+                Problem::error(span, capitalised(&error.kind().to_string()), remedy)
             })?;
             if !matches!(self.token, Some(Token::CommentLine(_) | Token::CommentBlock(_))) {
                 return Ok(());
@@ -62,17 +62,17 @@ impl Parser<'_> {
         Span::new(self.scanner.token_start()..self.scanner.token_end())
     }
 
-    fn unexpected(&self, wanted: &str, way_out: &str) -> Problem {
+    fn unexpected(&self, wanted: &str, remedy: &str) -> Problem {
         if self.token.is_none() {
             let cause = format!("The file ends where {wanted} should follow");
             let end = Span::new(self.previous_end..self.previous_end);
             return Problem::error(end, cause, "Finish it, and close every bracket.");
         }
         let found = quoted(self.scanner.file_text().get(self.span().range()).unwrap_or_default().trim_matches('"'));
-        Problem::error(self.span(), format!("Expected {wanted}, but found {found}"), way_out)
+        Problem::error(self.span(), format!("Expected {wanted}, but found {found}"), remedy)
     }
 
-    fn value(&mut self, depth: usize) -> Result<Node, Problem> {
+    fn value(&mut self, depth: usize) -> Result<JsonNode, Problem> {
         let start = self.span().start;
         let content = match &self.token {
             Some(Token::OpenBrace | Token::OpenBracket) if depth >= limits::NESTING => {
@@ -91,7 +91,7 @@ impl Parser<'_> {
         };
         let end = self.span().end;
         self.advance()?;
-        Ok(Node { span: Span { start, end }, content })
+        Ok(JsonNode { span: Span { start, end }, content })
     }
 
     fn number(&mut self, digits: &str) -> f64 {
@@ -114,11 +114,11 @@ impl Parser<'_> {
 
     fn member(&mut self, depth: usize) -> Result<Member, Problem> {
         let Some(Token::String(key)) = &self.token else {
-            let way_out = match self.token {
+            let remedy = match self.token {
                 Some(Token::Number(_)) => "If this is a decimal comma, write a point instead.",
                 _ => "Put the name in double quotes.",
             };
-            return Err(self.unexpected("a name", way_out));
+            return Err(self.unexpected("a name", remedy));
         };
         let (key, key_span) = ((**key).into(), self.span());
         self.advance()?;

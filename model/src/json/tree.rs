@@ -8,7 +8,7 @@ const SMALL_OBJECT: usize = 12;
 
 /// A JSON value, and the text that it came from.
 #[derive(Debug)]
-pub struct Node {
+pub struct JsonNode {
     pub span: Span,
     pub content: Content,
 }
@@ -19,7 +19,7 @@ pub enum Content {
     Truth(bool),
     Number(f64),
     Text(Box<str>),
-    List(Box<[Node]>),
+    List(Box<[JsonNode]>),
     Object(Object),
 }
 
@@ -34,7 +34,7 @@ pub struct Object {
 pub struct Member {
     pub key: Box<str>,
     pub key_span: Span,
-    pub value: Node,
+    pub value: JsonNode,
 }
 
 impl Object {
@@ -59,13 +59,13 @@ impl Object {
     }
 }
 
-impl Node {
-    pub fn get(&self, key: &str) -> Option<&Node> {
+impl JsonNode {
+    pub fn get(&self, key: &str) -> Option<&JsonNode> {
         let Content::Object(object) = &self.content else { return None };
         Some(&object.members[object.position(key)?].value)
     }
 
-    pub fn at(&self, pointer: &Pointer) -> Option<&Node> {
+    pub fn at(&self, pointer: &Pointer) -> Option<&JsonNode> {
         pointer.0.iter().try_fold(self, |node, segment| match segment {
             Segment::Key(key) => node.get(key),
             Segment::Index(index) => node.items().get(*index),
@@ -81,7 +81,7 @@ impl Node {
     }
 
     /// A list's items; nothing for any other value.
-    pub fn items(&self) -> &[Node] {
+    pub fn items(&self) -> &[JsonNode] {
         match &self.content {
             Content::List(items) => items,
             _ => &[],
@@ -128,7 +128,7 @@ impl Node {
             Content::Truth(truth) => Value::Bool(*truth),
             Content::Number(number) => super::number(*number),
             Content::Text(text) => Value::String(text.to_string()),
-            Content::List(items) => items.iter().map(Node::to_value).collect(),
+            Content::List(items) => items.iter().map(JsonNode::to_value).collect(),
             Content::Object(object) => {
                 object.members.iter().map(|member| (member.key.to_string(), member.value.to_value())).collect()
             }

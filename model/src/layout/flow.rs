@@ -14,22 +14,22 @@ const CROSSING_COST: f64 = 60.0;
 
 /// Each end is a node, and how far its port lies below that node's centre.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct PortLink {
     pub from: (usize, f64),
     pub to: (usize, f64),
 }
 
 /// A graph that data flows through from left to right.
-pub struct Flow {
+pub struct FlowLayout {
     graph: Graph,
     heights: Vec<f64>,
-    links: Vec<Link>,
+    links: Vec<PortLink>,
 }
 
-impl Flow {
+impl FlowLayout {
     /// Links that name no node are left out.
-    pub fn new(sizes: &[[f64; 2]], mut links: Vec<Link>) -> Self {
-        links.retain(|Link { from, to }| {
+    pub fn new(sizes: &[[f64; 2]], mut links: Vec<PortLink>) -> Self {
+        links.retain(|PortLink { from, to }| {
             from.0 != to.0 && from.0.max(to.0) < sizes.len() && (from.1 + to.1).is_finite()
         });
         let widths: Vec<_> = sizes.iter().map(|size| size[0]).collect();
@@ -61,7 +61,7 @@ impl Flow {
             .links
             .iter()
             .filter(|_| nodes.len() > 1)
-            .filter_map(|link| Some(Link { from: end(link.from)?, to: end(link.to)? }));
+            .filter_map(|link| Some(PortLink { from: end(link.from)?, to: end(link.to)? }));
         let heights = nodes.iter().map(|&node| self.heights[node]).collect();
         Self { graph: self.graph.restricted_to(nodes, None), heights, links: links.collect() }
     }
@@ -110,7 +110,7 @@ impl Flow {
         // For each node, its neighbours and its ideal offset below each: one list for its sources, and one for its
         // readers.
         let mut pulls = vec![[Vec::new(), Vec::new()]; xs.len()];
-        for Link { from, to } in &self.links {
+        for PortLink { from, to } in &self.links {
             pulls[to.0][0].push((from.0, from.1 - to.1));
             pulls[from.0][1].push((to.0, to.1 - from.1));
         }

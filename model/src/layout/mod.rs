@@ -1,4 +1,4 @@
-//! Automatic left-to-right layout of a directed graph, cycles included: [`arrange`] for states, and [`Flow`] for nodes
+//! Automatic left-to-right layout of a directed graph, cycles included: [`arrange`] for states, and [`FlowLayout`] for nodes
 //! with ports.
 //!
 //! Positions are node centres in canvas units, with y growing downward. The same graph always gets the same layout.
@@ -11,7 +11,7 @@ mod packing;
 #[cfg(test)]
 mod tests;
 
-pub use flow::{Flow, Link};
+pub use flow::{FlowLayout, PortLink};
 pub use free_spots::place_missing;
 use graph::Graph;
 

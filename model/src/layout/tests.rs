@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Flow, GRID, Link, NODE_HEIGHT, arrange, place_missing};
+use super::{FlowLayout, GRID, NODE_HEIGHT, PortLink, arrange, place_missing};
 
 fn overlap(widths: &[f64], centres: &[[f64; 2]], a: usize, b: usize) -> bool {
     (centres[a][0] - centres[b][0]).abs() < (widths[a] + widths[b]) / 2.0
@@ -57,9 +57,9 @@ fn nonsense_still_gives_every_node_a_place() {
 
 #[test]
 fn a_flow_keeps_sources_by_their_reader_and_in_the_order_of_its_ports() {
-    let link = |from, to, port_y| Link { from: (from, 0.0), to: (to, port_y) };
+    let link = |from, to, port_y| PortLink { from: (from, 0.0), to: (to, port_y) };
     let links = vec![link(0, 1, 0.0), link(1, 4, 40.0), link(2, 4, 0.0), link(3, 4, -40.0)];
-    let centres = Flow::new(&[[200.0, 60.0]; 5], links).arrange();
+    let centres = FlowLayout::new(&[[200.0, 60.0]; 5], links).arrange();
     assert!(centres[1][0] == centres[2][0] && centres[2][0] == centres[3][0], "{centres:?}");
     assert!(centres[3][1] < centres[2][1] && centres[2][1] < centres[1][1], "{centres:?}");
 }
@@ -78,7 +78,7 @@ proptest! {
         known in prop::collection::vec(prop::option::of([-900.0..900.0, -900.0..900.0]), 0..12),
     ) {
         let pairs: Vec<_> = pairs.into_iter().filter(|&(from, to)| from < to && to < sizes.len()).collect();
-        let flow = Flow::new(&sizes, pairs.iter().map(|&(from, to)| Link { from: (from, 0.0), to: (to, 9.0) }).collect());
+        let flow = FlowLayout::new(&sizes, pairs.iter().map(|&(from, to)| PortLink { from: (from, 0.0), to: (to, 9.0) }).collect());
         let arranged = flow.arrange();
         prop_assert!(pairs.iter().all(|&(from, to)| arranged[from][0] < arranged[to][0]));
         for (known, centres) in [(&known[..], flow.place_missing(&known)), (&[], arranged)] {

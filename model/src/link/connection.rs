@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 
 use super::frames::{self, MESSAGE_BYTES};
-use super::messages::{Courier, Hello, PROTOCOL};
+use super::messages::{Codec, Hello, PROTOCOL};
 use super::{BACKLOG, FromGame, HEARTBEAT, Listing, PATIENCE, ToGame};
 use crate::recording::MAKER;
 use crate::simulation::Simulation;
@@ -16,7 +16,7 @@ const LOST: &str = "The game has ended.";
 
 /// The editor's connection to a game. Dropping it detaches, and the game resumes.
 #[derive(Debug)]
-pub struct Connection {
+pub struct GameConnection {
     pub name: String,
     news: Receiver<FromGame>,
     requests: Sender<ToGame>,
@@ -24,25 +24,25 @@ pub struct Connection {
 
 /// The content of a game's first message.
 #[derive(Debug)]
-pub struct Greeting {
+pub struct GameStart {
     pub start: Simulation,
     /// The folder that the game loaded its project from.
     pub folder: Option<PathBuf>,
 }
 
-impl Connection {
+impl GameConnection {
     /// Connects, and waits for the game's next frame while `keep_going` returns true. An error is a message for the
     /// user.
-    pub fn open(listing: &Listing, goes_on: impl Fn() -> bool) -> Result<(Self, Greeting), String> {
+    pub fn open(listing: &Listing, keep_going: impl Fn() -> bool) -> Result<(Self, GameStart), String> {
         let connection = Self::dial(listing)
             .map_err(|error| format!("The game does not answer: {error}. Check that it is still running."))?;
         loop {
             match connection.news.recv_timeout(HEARTBEAT) {
                 Ok(FromGame::Start { run, folder }) if run.scene().is_hosted => {
-                    return Ok((connection, Greeting { start: *run, folder }));
+                    return Ok((connection, GameStart { start: *run, folder }));
                 }
                 Ok(FromGame::Goodbye(why)) => return Err(why),
-                Err(RecvTimeoutError::Timeout) if goes_on() => {}
+                Err(RecvTimeoutError::Timeout) if keep_going() => {}
                 _ => return Err("The game has sent nothing to start from. Check that it is running frames.".to_owned()),
             }
         }
@@ -55,7 +55,7 @@ impl Connection {
         let ((heard, news), (requests, asked), reading) =
             (mpsc::sync_channel(BACKLOG), mpsc::channel(), stream.try_clone()?);
         thread::Builder::new().spawn(move || write_requests(&stream, &asked))?;
-        thread::Builder::new().spawn(move || read_news(&reading, &heard))?;
+        thread::Builder::new().spawn(move || read_messages(&reading, &heard))?;
         Ok(Self { name: listing.name.clone(), news, requests })
     }
 
@@ -70,24 +70,24 @@ impl Connection {
 }
 
 fn write_requests(stream: &TcpStream, asked: &Receiver<ToGame>) {
-    let mut courier = Courier::default();
+    let mut codec = Codec::default();
     loop {
         let request = match asked.recv_timeout(HEARTBEAT) {
             Ok(request) => request,
             Err(RecvTimeoutError::Timeout) => ToGame::StillHere,
             Err(RecvTimeoutError::Disconnected) => return drop(stream.shutdown(Shutdown::Both)),
         };
-        if frames::write(stream, &request.with_input(|input| Some(courier.pack(&input)))).is_err() {
+        if frames::write(stream, &request.with_input(|input| Some(codec.pack(&input)))).is_err() {
             return;
         }
     }
 }
 
-fn read_news(stream: &TcpStream, heard: &SyncSender<FromGame>) {
-    let (mut reader, mut courier) = (BufReader::new(stream), Courier::default());
+fn read_messages(stream: &TcpStream, heard: &SyncSender<FromGame>) {
+    let (mut reader, mut codec) = (BufReader::new(stream), Codec::default());
     loop {
         let news = match frames::read(&mut reader, MESSAGE_BYTES) {
-            Ok(news) => courier.unpack_news(news),
+            Ok(news) => codec.unpack_message(news),
             Err(error) if error.kind() == ErrorKind::InvalidData => FromGame::Goodbye(error.to_string()),
             Err(_) => FromGame::Goodbye(LOST.to_owned()),
         };

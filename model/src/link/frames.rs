@@ -40,9 +40,9 @@ pub fn faulty(why: impl Into<String>) -> io::Error {
 }
 
 /// A reader with one overall deadline, so that a peer cannot stall it by sending a byte at a time.
-pub struct Until<'a>(pub &'a TcpStream, pub Instant);
+pub struct DeadlineReader<'a>(pub &'a TcpStream, pub Instant);
 
-impl Read for Until<'_> {
+impl Read for DeadlineReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.1.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
         self.0.set_read_timeout(Some(left.ok_or(io::ErrorKind::TimedOut)?))?;

@@ -9,11 +9,11 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::frames::{self, HELLO_BYTES, MESSAGE_BYTES, Until, faulty};
-use super::listing::{Listing, Posted};
-use super::messages::{Courier, FromGameOnWire, Hello, PROTOCOL, ToGameOnWire};
-use super::{BACKLOG, FromGame, Gone, PATIENCE, ToGame};
-use crate::parallel::elsewhere;
+use super::frames::{self, DeadlineReader, HELLO_BYTES, MESSAGE_BYTES, faulty};
+use super::listing::{Listing, ListingFile};
+use super::messages::{Codec, FromGameOnWire, Hello, PROTOCOL, ToGameOnWire};
+use super::{BACKLOG, Disconnected, FromGame, PATIENCE, ToGame};
+use crate::parallel::on_own_thread;
 use crate::recording::MAKER;
 
 /// How often the link's threads check whether they should stop.
@@ -22,17 +22,17 @@ const HELLO_WITHIN: Duration = Duration::from_secs(1);
 const NAME_CHARS: usize = 200;
 
 pub(crate) struct Listener {
-    arrivals: Option<Receiver<Editor>>,
+    arrivals: Option<Receiver<EditorConnection>>,
     is_closing: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
-    _posted: Posted,
+    _posted: ListingFile,
 }
 
 /// An editor that has sent the right token. Dropping this disconnects it.
-pub(crate) struct Editor {
+pub(crate) struct EditorConnection {
     requests: Receiver<ToGame>,
     news: SyncSender<FromGame>,
-    farewell: Arc<OnceLock<String>>,
+    disconnect_reason: Arc<OnceLock<String>>,
 }
 
 impl Listener {
@@ -45,16 +45,16 @@ impl Listener {
         let (name, port) = (name.chars().take(NAME_CHARS).collect(), socket.local_addr()?.port());
         let (listing, folder) =
             (Listing { name, process: std::process::id(), port, token: token.clone() }, folder.to_owned());
-        let posted = elsewhere(move || listing.post(&folder))?;
+        let posted = on_own_thread(move || listing.post(&folder))?;
         let ((door, arrivals), is_closing) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
         let closing = is_closing.clone();
         let thread = thread::Builder::new()
             .name("mien link".into())
-            .spawn(move || keep_door(&socket, &token, &door, &closing))?;
+            .spawn(move || accept_loop(&socket, &token, &door, &closing))?;
         Ok(Self { arrivals: Some(arrivals), is_closing, thread: Some(thread), _posted: posted })
     }
 
-    pub fn arrival(&self) -> Option<Editor> {
+    pub fn arrival(&self) -> Option<EditorConnection> {
         self.arrivals.as_ref()?.try_iter().last()
     }
 }
@@ -68,24 +68,25 @@ impl Drop for Listener {
     }
 }
 
-impl Editor {
-    pub fn hear(&self) -> Result<Option<ToGame>, Gone> {
+impl EditorConnection {
+    pub fn hear(&self) -> Result<Option<ToGame>, Disconnected> {
         match self.requests.try_recv() {
             Ok(request) => Ok(Some(request)),
             Err(TryRecvError::Empty) => Ok(None),
-            Err(TryRecvError::Disconnected) => Err(Gone),
+            Err(TryRecvError::Disconnected) => Err(Disconnected),
         }
     }
 
-    pub fn tell(&self, news: FromGame) -> Result<(), Gone> {
+    pub fn tell(&self, news: FromGame) -> Result<(), Disconnected> {
         self.news.try_send(news).map_err(|_| {
-            self.farewell.get_or_init(|| "The editor fell too far behind, so the game went on without it.".to_owned());
-            Gone
+            self.disconnect_reason
+                .get_or_init(|| "The editor fell too far behind, so the game went on without it.".to_owned());
+            Disconnected
         })
     }
 }
 
-fn keep_door(socket: &TcpListener, token: &str, door: &Sender<Editor>, is_closing: &AtomicBool) {
+fn accept_loop(socket: &TcpListener, token: &str, door: &Sender<EditorConnection>, is_closing: &AtomicBool) {
     let mut stay: Option<JoinHandle<()>> = None;
     while !is_closing.load(Ordering::Relaxed) {
         let Ok((stream, _)) = socket.accept() else {
@@ -110,7 +111,7 @@ fn admit(stream: &TcpStream, token: &str, stay: Option<&JoinHandle<()>>) -> io::
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let deadline = Instant::now() + HELLO_WITHIN;
-    let hello: Hello = frames::read(Until(stream, deadline), HELLO_BYTES)?;
+    let hello: Hello = frames::read(DeadlineReader(stream, deadline), HELLO_BYTES)?;
     // A constant-time comparison, so that timing reveals nothing about the token.
     let differences = hello.token.bytes().zip(token.bytes()).fold(0, |bits, (given, own)| bits | (given ^ own));
     if hello.token.len() != token.len() || differences != 0 {
@@ -132,42 +133,42 @@ fn admit(stream: &TcpStream, token: &str, stay: Option<&JoinHandle<()>>) -> io::
     stream.set_read_timeout(Some(PATIENCE))
 }
 
-fn serve(stream: &TcpStream, door: &Sender<Editor>) {
+fn serve(stream: &TcpStream, door: &Sender<EditorConnection>) {
     let ((heard, requests), (news, told)) = (mpsc::sync_channel(BACKLOG), mpsc::sync_channel(BACKLOG));
-    let farewell = Arc::new(OnceLock::new());
-    if door.send(Editor { requests, news, farewell: farewell.clone() }).is_err() {
+    let disconnect_reason = Arc::new(OnceLock::new());
+    if door.send(EditorConnection { requests, news, disconnect_reason: disconnect_reason.clone() }).is_err() {
         return;
     }
     thread::scope(|scope| {
-        let reader = scope.spawn(|| read_requests(stream, heard, &farewell));
-        let mut courier = Courier::default();
+        let reader = scope.spawn(|| read_requests(stream, heard, &disconnect_reason));
+        let mut codec = Codec::default();
         loop {
-            match told.recv_timeout(GLANCE).map(|news| frames::write(stream, &courier.pack_news(news))) {
+            match told.recv_timeout(GLANCE).map(|news| frames::write(stream, &codec.pack_message(news))) {
                 Ok(Ok(())) | Err(RecvTimeoutError::Timeout) if reader.is_finished() => break,
                 Ok(Ok(())) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
                 Ok(Err(error)) if error.kind() == ErrorKind::InvalidData => {
-                    break drop(farewell.set(error.to_string()));
+                    break drop(disconnect_reason.set(error.to_string()));
                 }
                 // After a partial write the framing is broken, so no goodbye can be sent.
                 Ok(Err(_)) => break drop(stream.shutdown(Shutdown::Both)),
             }
         }
         drop(told);
-        let why = farewell.get_or_init(|| "The game has ended, or has stopped listening.".to_owned());
+        let why = disconnect_reason.get_or_init(|| "The game has ended, or has stopped listening.".to_owned());
         _ = frames::write(stream, &FromGameOnWire::Goodbye(why.clone()));
         _ = stream.shutdown(Shutdown::Both);
     });
 }
 
 /// Reads the editor's requests. Reloads are compiled on this thread, so that they do not stall the game.
-fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, farewell: &OnceLock<String>) {
-    let (mut reader, mut courier) = (BufReader::new(stream), Courier::default());
+fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, disconnect_reason: &OnceLock<String>) {
+    let (mut reader, mut codec) = (BufReader::new(stream), Codec::default());
     let error = loop {
         match frames::read::<ToGameOnWire>(&mut reader, MESSAGE_BYTES) {
             Ok(ToGame::StillHere) => {}
             Ok(request) => {
-                if heard.send(request.with_input(|line| courier.unpack(line))).is_err() {
+                if heard.send(request.with_input(|line| codec.unpack(line))).is_err() {
                     return;
                 }
             }
@@ -175,9 +176,9 @@ fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, farewell: &OnceL
         }
     };
     match error.kind() {
-        ErrorKind::InvalidData => _ = farewell.set(error.to_string()),
+        ErrorKind::InvalidData => _ = disconnect_reason.set(error.to_string()),
         ErrorKind::WouldBlock | ErrorKind::TimedOut => {
-            _ = farewell.set(format!(
+            _ = disconnect_reason.set(format!(
                 "The editor was silent for {} seconds, so the game went on without it.",
                 PATIENCE.as_secs()
             ));
@@ -191,5 +192,5 @@ fn read_requests(stream: &TcpStream, heard: SyncSender<ToGame>, farewell: &OnceL
 fn part(stream: &TcpStream, why: String) {
     _ = frames::write(stream, &FromGameOnWire::Goodbye(why));
     _ = stream.shutdown(Shutdown::Write);
-    _ = io::copy(&mut Until(stream, Instant::now() + 4 * GLANCE), &mut io::sink());
+    _ = io::copy(&mut DeadlineReader(stream, Instant::now() + 4 * GLANCE), &mut io::sink());
 }

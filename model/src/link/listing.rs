@@ -21,7 +21,7 @@ pub struct Listing {
 }
 
 /// Keeps a game's listing file in place, and locked, until dropped. An unlocked listing was left by a crash.
-pub(super) struct Posted {
+pub(super) struct ListingFile {
     _lock: File,
     _path: TempPath,
 }
@@ -52,7 +52,7 @@ impl Listing {
         Some(listing)
     }
 
-    pub(super) fn post(&self, folder: &Path) -> io::Result<Posted> {
+    pub(super) fn post(&self, folder: &Path) -> io::Result<ListingFile> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -63,6 +63,6 @@ impl Listing {
             tempfile::Builder::new().prefix("").suffix(&format!(".{EXTENSION}")).tempfile_in(folder)?.into_parts();
         file.lock_shared()?;
         io::Write::write_all(&mut &file, &serde_json::to_vec(self)?)?;
-        Ok(Posted { _lock: file, _path: path })
+        Ok(ListingFile { _lock: file, _path: path })
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::breakpoint::{Breakpoint, Hit};
+use crate::breakpoint::{Breakpoint, BreakpointHit};
 use crate::ids::Name;
-use crate::project::Project;
-use crate::recording::{Header, Line, shareable_files};
+use crate::project::ProjectFiles;
+use crate::recording::{RecordingHeader, RecordingLine, shareable_files};
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
 
@@ -29,7 +29,7 @@ pub(crate) enum FromGame<Run = Simulation, In = Input> {
     /// The game has run a tick. Once a second, `check` is a digest of the resulting state.
     Tick { inputs: Vec<In>, check: Option<u64> },
     /// The game has paused without being told to: at a breakpoint, or at a choice that the editor was waiting for.
-    Stopped { hit: Option<Hit> },
+    Stopped { hit: Option<BreakpointHit> },
     /// The last message, with the reason.
     Goodbye(String),
 }
@@ -47,23 +47,23 @@ pub(crate) enum ToGame<In = Input> {
     StillHere,
 }
 
-pub(super) type FromGameOnWire = FromGame<Header, Line>;
-pub(super) type ToGameOnWire = ToGame<Line>;
+pub(super) type FromGameOnWire = FromGame<RecordingHeader, RecordingLine>;
+pub(super) type ToGameOnWire = ToGame<RecordingLine>;
 
 /// Converts the messages of one direction to and from their wire form. It remembers the files, so that a reload sends
 /// only those that changed.
 #[derive(Default)]
-pub(super) struct Courier {
-    files: Project,
+pub(super) struct Codec {
+    files: ProjectFiles,
     /// Of the run that a game has sent. An editor has none, and sends its files as they are.
     setup: Option<Setup>,
 }
 
-impl Courier {
-    pub fn pack_news(&mut self, news: FromGame) -> FromGameOnWire {
+impl Codec {
+    pub fn pack_message(&mut self, news: FromGame) -> FromGameOnWire {
         match news {
             FromGame::Start { run, folder } => {
-                let (header, files) = Header::of(&run);
+                let (header, files) = RecordingHeader::of(&run);
                 (self.files, self.setup) = (files, Some(run.setup().clone()));
                 // A folder whose path is not UTF-8 is left out, since JSON cannot hold it.
                 FromGame::Start { run: Box::new(header), folder: folder.filter(|folder| folder.to_str().is_some()) }
@@ -76,7 +76,7 @@ impl Courier {
         }
     }
 
-    pub fn unpack_news(&mut self, news: FromGameOnWire) -> FromGame {
+    pub fn unpack_message(&mut self, news: FromGameOnWire) -> FromGame {
         match news {
             FromGame::Start { run, folder } => {
                 let run = Box::new(run.start());
@@ -91,14 +91,14 @@ impl Courier {
         }
     }
 
-    pub fn pack(&mut self, input: &Input) -> Line {
-        Line::of_input(0, input, &mut self.files, |program| {
+    pub fn pack(&mut self, input: &Input) -> RecordingLine {
+        RecordingLine::of_input(0, input, &mut self.files, |program| {
             self.setup.as_ref().map_or_else(|| program.source.clone(), |setup| shareable_files(program, setup))
         })
     }
 
-    pub fn unpack(&mut self, mut line: Line) -> Option<Input> {
-        line.take_cue(&mut self.files).map(|cue| cue.input())
+    pub fn unpack(&mut self, mut line: RecordingLine) -> Option<Input> {
+        line.take_input(&mut self.files).map(|logged_input| logged_input.input())
     }
 }
 

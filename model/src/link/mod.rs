@@ -11,8 +11,8 @@ mod messages;
 
 use std::time::Duration;
 
-pub use connection::{Connection, Greeting};
-pub(crate) use listener::{Editor, Listener};
+pub use connection::{GameConnection, GameStart};
+pub(crate) use listener::{EditorConnection, Listener};
 pub use listing::{Listing, games_folder};
 pub(crate) use messages::{FromGame, ToGame};
 
@@ -25,4 +25,4 @@ const BACKLOG: usize = 300;
 
 /// The other end has left, or has fallen too far behind.
 #[derive(Debug)]
-pub(crate) struct Gone;
+pub(crate) struct Disconnected;

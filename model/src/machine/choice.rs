@@ -5,7 +5,7 @@ use crate::expr::{Expr, Scope, Var};
 
 /// An option in a weighted draw: a transition, or an idle behaviour.
 #[derive(Clone, Debug, Default)]
-pub struct Choice {
+pub struct WeightedChoice {
     pub condition: Option<Expr>,
     pub weight: Weight,
 }
@@ -20,7 +20,7 @@ pub struct Weighing {
     enabled: usize,
 }
 
-impl Choice {
+impl WeightedChoice {
     #[inline]
     pub fn is_enabled(&self, scope: &impl Scope) -> bool {
         self.condition.as_ref().is_none_or(|condition| condition.holds(scope))
@@ -28,8 +28,8 @@ impl Choice {
 }
 
 /// Everything that the conditions and weights of some choices read, each once.
-pub fn vars_of<'a>(choices: impl Iterator<Item = &'a Choice>) -> Vec<Var> {
-    let read_by = |choice: &'a Choice| {
+pub fn vars_of<'a>(choices: impl Iterator<Item = &'a WeightedChoice>) -> Vec<Var> {
+    let read_by = |choice: &'a WeightedChoice| {
         choice.condition.iter().flat_map(Expr::vars).chain(choice.weight.terms().iter().map(|term| term.var))
     };
     choices.flat_map(read_by).collect::<IndexSet<_>>().into_iter().collect()
@@ -37,7 +37,7 @@ pub fn vars_of<'a>(choices: impl Iterator<Item = &'a Choice>) -> Vec<Var> {
 
 impl Weighing {
     #[inline]
-    pub fn weigh<'a>(&mut self, choices: impl Iterator<Item = &'a Choice>, scope: &impl Scope) {
+    pub fn weigh<'a>(&mut self, choices: impl Iterator<Item = &'a WeightedChoice>, scope: &impl Scope) {
         self.fill(choices.map(|choice| choice.is_enabled(scope).then(|| choice.weight.value(scope))));
     }
 

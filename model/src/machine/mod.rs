@@ -3,7 +3,7 @@
 mod choice;
 mod weight;
 
-pub use choice::{Choice, Weighing, vars_of};
+pub use choice::{Weighing, WeightedChoice, vars_of};
 pub use weight::{Weight, WeightTerm};
 
 use crate::expr::{Scope, Var};
@@ -35,7 +35,7 @@ pub struct Transition {
     pub to: StateId,
     pub behaviour: Option<BehaviourId>,
     pub inner: Option<MachineId>,
-    pub choice: Choice,
+    pub choice: WeightedChoice,
 }
 
 impl Machine {

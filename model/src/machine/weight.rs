@@ -1,4 +1,4 @@
-use crate::expr::{Role, Scope, Var};
+use crate::expr::{ExprRole, Scope, Var};
 use crate::ids::{Id, Name};
 use crate::personality::{BIG_FIVE, PoleLevels};
 
@@ -75,7 +75,7 @@ impl WeightTerm {
 
     fn big_five_slot(&self) -> Option<usize> {
         match self.var {
-            Var::Trait(Role::Me, id) if id.index() < BIG_FIVE.len() => {
+            Var::Trait(ExprRole::Me, id) if id.index() < BIG_FIVE.len() => {
                 Some(2 * id.index() + usize::from(self.is_opposite))
             }
             _ => None,

@@ -1,43 +1,51 @@
 //! Runs a behaviour's steps. Steps that take time become orders for the body.
 
-use super::Turn;
-use super::state::{Activity, Looks};
+use super::MindTick;
+use super::scope::RoleBindings;
+use super::state::{Activity, Appearance};
 use super::talk::reading_time_s;
-use super::viewpoint::Roles;
-use crate::exchange::{Action, Gait, Order, Outcome, Party};
-use crate::expr::{Expr, Role, Toward, shown};
+use crate::expr::{Expr, ExprRole, PartyRef, shown};
 use crate::ids::Name;
 use crate::limits;
-use crate::program::{Character, Duration, Line, LinePart, Step};
+use crate::program::{BehaviourStep, CharacterDef, SpeechLine, SpeechPart, StepDuration};
+use crate::protocol::{BodyAction, BodyOrder, OrderOutcome, Party, WalkSettings};
 use crate::time::ticks;
-use crate::trace::{Aside, Entry, GoalChange, Stage};
+use crate::trace::{GoalChange, ProbeEvent, Stage, TraceEntry};
 
-impl Turn<'_> {
+impl MindTick<'_> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
         if self.last_stage < Stage::Act {
             // The probe stops before `Act`. Setting the activity keeps the character from drawing again.
             self.mind.activity = Some(activity);
             return;
         }
-        let Activity { behaviour, target, aim, .. } = activity;
-        self.aside(|turn| {
-            let behaviour = &turn.program().behaviours[behaviour];
+        let Activity { behaviour, target, goal_key, .. } = activity;
+        self.probe_event(|mind_tick| {
+            let behaviour = &mind_tick.program().behaviours[behaviour];
             let names = behaviour.animations.iter().map(|(name, _)| name.clone());
-            Some(Aside::Animations(names.zip(behaviour.animation_distances(&turn.mind.personality)).collect()))
+            Some(ProbeEvent::Animations(
+                names.zip(behaviour.animation_distances(&mind_tick.mind.personality)).collect(),
+            ))
         });
         let animation = self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned();
-        self.mind.manner.animation = self.program().behaviours[behaviour].motion_for(&self.mind.personality);
-        self.record(Entry::Act { behaviour, goal: aim.map(|aim| aim.goal), target, animation, is_resumed });
+        self.mind.body_language.animation = self.program().behaviours[behaviour].motion_for(&self.mind.personality);
+        self.record(TraceEntry::Act {
+            behaviour,
+            goal: goal_key.map(|goal_key| goal_key.goal),
+            target,
+            animation,
+            is_resumed,
+        });
         self.perform(activity);
     }
 
     /// Moves on to the next step, once the body has finished its order.
-    pub(super) fn conclude_step(&mut self, outcome: Outcome) {
+    pub(super) fn conclude_step(&mut self, outcome: OrderOutcome) {
         let Some(activity) = self.mind.activity.take() else { return };
-        if let Some(Step::Ask { choices, unanswered, .. }) =
+        if let Some(BehaviourStep::Ask { choices, unanswered, .. }) =
             self.program().behaviours[activity.behaviour].steps.get(activity.step)
         {
-            let answer = if let Outcome::Answered(choice) = outcome { choices.get(choice) } else { None };
+            let answer = if let OrderOutcome::Answered(choice) = outcome { choices.get(choice) } else { None };
             self.change_fact(answer.map_or(unanswered, |(_, change)| change), activity.roles(), 1.0);
         }
         self.perform(Activity { step: activity.step + 1, pause_ends: None, ..activity });
@@ -46,10 +54,10 @@ impl Turn<'_> {
     /// Does steps until one takes time, or the behaviour ends.
     fn perform(&mut self, mut activity: Activity) {
         while let Some(step) = self.program().behaviours[activity.behaviour].steps.get(activity.step) {
-            let (now, resumed_end) = (self.around.report.tick, activity.pause_ends.take());
+            let (now, resumed_end) = (self.context.report.tick, activity.pause_ends.take());
             if let Some(mut action) = self.start_step(step, activity.roles()) {
                 // An interrupted pause resumes with its remaining time. If it restarted, it might never end.
-                if let Action::Stand { ticks } | Action::Converse { ticks } = &mut action {
+                if let BodyAction::Stand { ticks } | BodyAction::Converse { ticks } = &mut action {
                     *ticks = activity
                         .pause_ends
                         .insert(resumed_end.unwrap_or(now.saturating_add(*ticks)))
@@ -57,112 +65,112 @@ impl Turn<'_> {
                 }
                 let animation =
                     self.program().behaviours[activity.behaviour].animation_for(&self.mind.personality).cloned();
-                self.intent.order = Some(Order { behaviour: activity.behaviour, animation, action });
+                self.intent.order = Some(BodyOrder { behaviour: activity.behaviour, animation, action });
                 self.mind.activity = Some(activity);
                 return;
             }
             activity.step += 1;
         }
-        match activity.aim {
-            Some(aim) if activity.achieves => self.end_goal(aim, GoalChange::Achieved),
-            Some(aim) => self.finish_transition(aim),
+        match activity.goal_key {
+            Some(goal_key) if activity.achieves => self.end_goal(goal_key, GoalChange::Achieved),
+            Some(goal_key) => self.finish_transition(goal_key),
             None => {}
         }
     }
 
     /// Starts a step, and returns its action for the body. `None` for a step that takes no time.
-    fn start_step(&mut self, step: &Step, roles: Roles) -> Option<Action> {
-        let roll = self.mind.streams.acting.unit();
+    fn start_step(&mut self, step: &BehaviourStep, roles: RoleBindings) -> Option<BodyAction> {
+        let roll = self.mind.rngs.acting.unit();
         let scope = self.scope(roles);
         let value = |expr: &Expr| expr.value(&scope);
         let metres = |expr: &Expr| value(expr).clamp(0.0, limits::GROUND_SIDE_M);
-        let seconds = |duration: &Duration| {
+        let seconds = |duration: &StepDuration| {
             let least = value(&duration.seconds);
             duration.up_to.as_ref().map_or(least, |most| least + (value(most) - least).clamp(f64::MIN, f64::MAX) * roll)
         };
         Some(match step {
-            Step::Wait(duration) => Action::Stand { ticks: ticks(seconds(duration)) },
-            Step::Play(duration) => {
-                Action::Stand { ticks: ticks(seconds(duration) / self.mind.temperament.animation_speed) }
+            BehaviourStep::Wait(duration) => BodyAction::Stand { ticks: ticks(seconds(duration)) },
+            BehaviourStep::Play(duration) => {
+                BodyAction::Stand { ticks: ticks(seconds(duration) / self.mind.trait_settings.animation_speed) }
             }
-            Step::GoTo { target, within_m, hurry } => Action::GoTo {
+            BehaviourStep::GoTo { target, within_m, hurry } => BodyAction::GoTo {
                 target: scope.party(*target),
                 within_m: within_m.as_ref().map(metres),
                 hurry: value(hurry),
             },
-            Step::GoAway { target, distance_m, hurry } => {
-                Action::GoAway { target: scope.party(*target), distance_m: metres(distance_m), hurry: value(hurry) }
+            BehaviourStep::GoAway { target, distance_m, hurry } => {
+                BodyAction::GoAway { target: scope.party(*target), distance_m: metres(distance_m), hurry: value(hurry) }
             }
-            Step::Wander { distance_m, hurry } => {
-                Action::Wander { distance_m: metres(distance_m), hurry: value(hurry) }
+            BehaviourStep::Wander { distance_m, hurry } => {
+                BodyAction::Wander { distance_m: metres(distance_m), hurry: value(hurry) }
             }
-            Step::Face(target) => Action::Face { target: scope.party(*target) },
-            Step::Say { lines, seconds } => {
+            BehaviourStep::Face(target) => BodyAction::Face { target: scope.party(*target) },
+            BehaviourStep::Say { lines, seconds } => {
                 let line = self.fill_in(lines.get((roll * lines.len() as f64) as usize)?, roles);
                 let reading_s = reading_time_s(&line);
-                Action::Say {
+                BodyAction::Say {
                     line,
                     to: roles.target.and_then(Party::person),
                     ticks: ticks(seconds.as_ref().map_or(reading_s, value)),
                 }
             }
-            Step::Ask { line, choices, seconds, .. } => {
+            BehaviourStep::Ask { line, choices, seconds, .. } => {
                 let choices = choices.iter().map(|(answer, _)| self.fill_in(answer, roles)).collect();
-                Action::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
+                BodyAction::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
             }
-            Step::Sit { on, duration } => Action::Sit { on: *on, ticks: ticks(seconds(duration)) },
-            Step::WalkIn => Action::WalkIn,
-            Step::WalkOut => Action::WalkOut,
-            Step::Converse { duration, .. } => {
+            BehaviourStep::Sit { on, duration } => BodyAction::Sit { on: *on, ticks: ticks(seconds(duration)) },
+            BehaviourStep::WalkIn => BodyAction::WalkIn,
+            BehaviourStep::WalkOut => BodyAction::WalkOut,
+            BehaviourStep::Converse { duration, .. } => {
                 let ticks = ticks(seconds(duration));
                 self.begin_conversing(roles.target.and_then(Party::person));
-                Action::Converse { ticks }
+                BodyAction::Converse { ticks }
             }
-            Step::Stack(change) => {
+            BehaviourStep::Stack(change) => {
                 self.change_stack(*change);
                 return None;
             }
-            Step::Emit(emit) => {
+            BehaviourStep::Emit(emit) => {
                 self.emit(emit, roles);
                 return None;
             }
-            Step::Change(change) => {
+            BehaviourStep::Change(change) => {
                 self.change_fact(change, roles, 1.0);
                 return None;
             }
         })
     }
 
-    pub(super) fn fill_in(&self, line: &Line, roles: Roles) -> Name {
-        let (scope, scene) = (self.scope(roles), self.around.scene);
-        let name_of = |role: Role| match scope.party(Toward::Role(role)) {
+    pub(super) fn fill_in(&self, line: &SpeechLine, roles: RoleBindings) -> Name {
+        let (scope, scene) = (self.scope(roles), self.context.scene);
+        let name_of = |role: ExprRole| match scope.party(PartyRef::Role(role)) {
             Some(party) if party != Party::Person(scene.user) => scene.name_of(party).to_string(),
             _ => "you".to_owned(),
         };
-        let part = |part: &LinePart| match part {
-            LinePart::Text(text) => text.clone(),
-            LinePart::NameOf(role) => name_of(*role),
-            LinePart::Value(expr) => shown(expr.value(&scope), 2),
+        let part = |part: &SpeechPart| match part {
+            SpeechPart::Text(text) => text.clone(),
+            SpeechPart::NameOf(role) => name_of(*role),
+            SpeechPart::Value(expr) => shown(expr.value(&scope), 2),
         };
         line.iter().map(part).collect::<String>().into()
     }
 
     /// Recomputes pace, personal distance and appearance, which can depend on traits and moods.
-    pub(super) fn carry_self(&mut self, character: &Character) {
-        let scope = self.scope(Roles::default());
+    pub(super) fn update_pace_and_appearance(&mut self, character: &CharacterDef) {
+        let scope = self.scope(RoleBindings::default());
         let share = |expr: &Expr| expr.value(&scope).clamp(0.0, 1.0) as f32;
         let (tint_amount, opacity) = (share(&character.tint_amount), share(&character.opacity));
-        self.intent.gait = Gait {
-            pace_m_per_s: character.pace_m_per_s.value(&scope).clamp(0.0, Gait::FASTEST_M_PER_S),
-            personal_distance_m: self.mind.temperament.personal_distance_m,
+        self.intent.gait = WalkSettings {
+            pace_m_per_s: character.pace_m_per_s.value(&scope).clamp(0.0, WalkSettings::FASTEST_M_PER_S),
+            personal_distance_m: self.mind.trait_settings.personal_distance_m,
             reluctance: character.reluctance.value(&scope).clamp(0.0, 1000.0),
         };
-        self.mind.looks = Looks { colour: character.colour, tint: character.tint, tint_amount, opacity };
+        self.mind.appearance = Appearance { colour: character.colour, tint: character.tint, tint_amount, opacity };
     }
 }
 
 impl Activity {
-    fn roles(&self) -> Roles {
-        Roles { aim: self.aim, target: self.target, ..Roles::default() }
+    fn roles(&self) -> RoleBindings {
+        RoleBindings { goal_key: self.goal_key, target: self.target, ..RoleBindings::default() }
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::face::Face;
-use crate::exchange::Percept;
+use super::public_state::PublicState;
 use crate::ids::{Id, PersonId, ProfileId};
 use crate::machine::Weighing;
-use crate::random::Stream;
+use crate::protocol::Percept;
+use crate::random::Rng;
 use crate::scene::{Migration, Scene};
 use crate::time::{TICKS_PER_SECOND, Tick, ticks};
 
@@ -41,7 +41,7 @@ pub(super) struct Conversation {
     pub turn_ends: Tick,
     pub turns: u32,
     pub profiles: SmallVec<[ProfileId; 1]>,
-    pub stream: Stream,
+    pub rng: Rng,
 }
 
 impl Conversations {
@@ -49,43 +49,43 @@ impl Conversations {
         self.all.get(&id?)
     }
 
-    pub fn advance(&mut self, tick: Tick, scene: &Scene, percepts: &[Percept], faces: &mut [Face]) {
+    pub fn advance(&mut self, tick: Tick, scene: &Scene, percepts: &[Percept], public_states: &mut [PublicState]) {
         let distance = |a: PersonId, b: PersonId| {
             let (a, b) = (&percepts[a.index()], &percepts[b.index()]);
             if a.is_absent || b.is_absent { f64::INFINITY } else { a.position_m.distance(b.position_m) }
         };
         for person in scene.people.ids() {
-            let wanted = faces[person.index()].stance.with;
+            let wanted = public_states[person.index()].talk_intent.with;
             if let Some(other) = wanted.filter(|&other| other != person && distance(person, other) <= EARSHOT_M) {
-                self.bring_together([person, other], tick, scene, faces, distance);
+                self.bring_together([person, other], tick, scene, public_states, distance);
             }
         }
         self.all.retain(|_, conversation| {
             let before: SmallVec<[PersonId; MOST_MEMBERS]> = conversation.members().collect();
             conversation.members.retain(|(person, since)| {
-                if faces[person.index()].stance.takes_turns {
+                if public_states[person.index()].talk_intent.takes_turns {
                     *since = tick;
                 }
                 // The user never times out, and stays a member while in earshot.
                 (tick <= *since + LINGER || *person == scene.user)
                     && before.iter().any(|other| other != person && distance(*person, *other) <= OUT_OF_EARSHOT_M)
             });
-            let goes_on = conversation.members.len() >= 2;
-            for gone in before.into_iter().filter(|&person| !goes_on || !conversation.has(person)) {
-                faces[gone.index()].conversation = None;
+            let keep_going = conversation.members.len() >= 2;
+            for gone in before.into_iter().filter(|&person| !keep_going || !conversation.has(person)) {
+                public_states[gone.index()].conversation = None;
             }
-            goes_on
+            keep_going
         });
-        self.all.values_mut().for_each(|conversation| conversation.give_floor(tick, faces));
-        self.show(faces);
+        self.all.values_mut().for_each(|conversation| conversation.give_floor(tick, public_states));
+        self.show(public_states);
     }
 
     /// Writes each member's conversation, and whether they are talking, to their public state.
-    pub fn show(&self, faces: &mut [Face]) {
+    pub fn show(&self, public_states: &mut [PublicState]) {
         for (&id, conversation) in &self.all {
             for person in conversation.members() {
-                faces[person.index()].conversation = Some(id);
-                faces[person.index()].is_talking |= conversation.talker() == Some(person);
+                public_states[person.index()].conversation = Some(id);
+                public_states[person.index()].is_talking |= conversation.talker() == Some(person);
             }
         }
     }
@@ -96,23 +96,23 @@ impl Conversations {
         pair @ [person, other]: [PersonId; 2],
         tick: Tick,
         scene: &Scene,
-        faces: &mut [Face],
+        public_states: &mut [PublicState],
         distance: impl Fn(PersonId, PersonId) -> f64,
     ) {
-        let [own, theirs] = pair.map(|person| faces[person.index()].conversation);
+        let [own, theirs] = pair.map(|person| public_states[person.index()].conversation);
         let is_near = |id: &u64| self.all[id].members().all(|member| distance(member, other) <= EARSHOT_M);
         let id = theirs.or(own.filter(is_near)).unwrap_or_else(|| {
             let names = [person.min(other), person.max(other)].map(|person| &**scene.people.name(person));
-            let stream = Stream::new(scene.luck.wrapping_add(tick), &[names[0], names[1], "conversation"]);
+            let rng = Rng::new(scene.run_seed.wrapping_add(tick), &[names[0], names[1], "conversation"]);
             self.begun += 1;
-            self.all.insert(self.begun, Conversation::new(stream));
+            self.all.insert(self.begun, Conversation::new(rng));
             self.begun
         });
         if own != theirs && self.all[&id].members.len() >= MOST_MEMBERS {
             return;
         }
         for member in pair {
-            let left = faces[member.index()].conversation.replace(id).filter(|&left| left != id);
+            let left = public_states[member.index()].conversation.replace(id).filter(|&left| left != id);
             if let Some(left) = left.and_then(|left| self.all.get_mut(&left)) {
                 left.members.retain(|(stayer, _)| *stayer != member);
             }
@@ -136,9 +136,9 @@ impl Conversations {
 }
 
 impl Conversation {
-    fn new(stream: Stream) -> Self {
+    fn new(rng: Rng) -> Self {
         let (members, profiles) = Default::default();
-        Self { members, speaker: None, addressee: None, is_silent: true, turn_ends: 0, turns: 0, profiles, stream }
+        Self { members, speaker: None, addressee: None, is_silent: true, turn_ends: 0, turns: 0, profiles, rng }
     }
 
     pub fn members(&self) -> impl Iterator<Item = PersonId> + Clone {
@@ -160,37 +160,37 @@ impl Conversation {
         }
     }
 
-    fn give_floor(&mut self, tick: Tick, faces: &[Face]) {
-        let stance = |person: PersonId| &faces[person.index()].stance;
-        for profile in self.members.iter().filter_map(|&(person, _)| stance(person).profile) {
+    fn give_floor(&mut self, tick: Tick, public_states: &[PublicState]) {
+        let talk_intent = |person: PersonId| &public_states[person.index()].talk_intent;
+        for profile in self.members.iter().filter_map(|&(person, _)| talk_intent(person).profile) {
             if !self.profiles.contains(&profile) {
                 self.profiles.push(profile);
             }
         }
-        let sayers = self.members().filter(|&person| stance(person).is_saying);
+        let sayers = self.members().filter(|&person| talk_intent(person).is_saying);
         if let Some(sayer) = sayers.min_by_key(|&person| Some(person) != self.speaker) {
-            self.addressee = stance(sayer).with.filter(|&other| other != sayer && self.has(other));
+            self.addressee = talk_intent(sayer).with.filter(|&other| other != sayer && self.has(other));
             (self.speaker, self.is_silent, self.turn_ends) = (Some(sayer), false, tick + 1);
             return;
         }
-        let has_broken_off = self.talker().is_some_and(|talker| !(self.has(talker) && stance(talker).takes_turns));
+        let has_broken_off = self.talker().is_some_and(|talker| !(self.has(talker) && talk_intent(talker).takes_turns));
         if tick < self.turn_ends && !has_broken_off {
             return;
         }
         let (last, addressed) = (self.speaker, self.addressee);
         let (talker, bonus) = (self.talker(), |is_favoured: bool| if is_favoured { REPLY_BONUS } else { 1.0 });
         let next = self.draw(|person| {
-            let may_speak = stance(person).takes_turns && Some(person) != talker;
-            may_speak.then(|| stance(person).talkativeness * bonus(Some(person) == addressed))
+            let may_speak = talk_intent(person).takes_turns && Some(person) != talker;
+            may_speak.then(|| talk_intent(person).talkativeness * bonus(Some(person) == addressed))
         });
         match next {
             Some(next) => {
                 self.addressee = self.draw(|person| (person != next).then(|| bonus(Some(person) == last)));
-                let length = ticks(stance(next).turn_length_s * self.stream.between(0.5, 1.5));
+                let length = ticks(talk_intent(next).turn_length_s * self.rng.between(0.5, 1.5));
                 (self.speaker, self.is_silent, self.turn_ends) = (Some(next), false, tick + length.max(1));
                 self.turns = self.turns.wrapping_add(1);
             }
-            None if talker.is_some_and(|talker| stance(talker).takes_turns) => {
+            None if talker.is_some_and(|talker| talk_intent(talker).takes_turns) => {
                 (self.is_silent, self.turn_ends) = (true, tick + SILENCE);
             }
             None => self.is_silent = true,
@@ -200,6 +200,6 @@ impl Conversation {
     fn draw(&mut self, weight: impl Fn(PersonId) -> Option<f64>) -> Option<PersonId> {
         let mut weighing = Weighing::default();
         weighing.fill(self.members().map(weight));
-        weighing.has_enabled().then(|| weighing.draw(self.stream.unit()))?.map(|drawn| self.members[drawn].0)
+        weighing.has_enabled().then(|| weighing.draw(self.rng.unit()))?.map(|drawn| self.members[drawn].0)
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Minds;
-use super::face::Face;
-use super::state::{Activity, Aim, Frame, Mind, Pursuit, Streams};
-use crate::exchange::Sighting;
+use super::public_state::PublicState;
+use super::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind, MindRngs};
 use crate::ids::{FactId, GoalId, Id, PersonId};
 use crate::program::Program;
+use crate::protocol::SensedPerson;
 use crate::scene::{Migration, Scene};
-use crate::trace::{Entry, GoalChange};
+use crate::trace::{GoalChange, TraceEntry};
 
-type Frames = SmallVec<[Frame; 1]>;
+type MachineFrames = SmallVec<[MachineFrame; 1]>;
 
 impl Minds {
     /// `scene` must be the migration's new scene.
@@ -23,14 +23,14 @@ impl Minds {
         carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
         for (old, new) in migration.people.pairs() {
             let mind = &mut fresh.minds[new.index()];
-            mind.manner.inherit(&self.minds[old.index()].manner, [old, new], migration);
+            mind.body_language.inherit(&self.minds[old.index()].body_language, [old, new], migration);
             mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], new, migration);
-            fresh.faces[new.index()] = Face::of(mind, migration.new.controller(new));
+            fresh.public_states[new.index()] = PublicState::of(mind, migration.new.controller(new));
             fresh.intents[new.index()] = mind.first_intent();
         }
         fresh.hold_facts();
         fresh.conversations = self.conversations.migrated(migration);
-        fresh.conversations.show(&mut fresh.faces);
+        fresh.conversations.show(&mut fresh.public_states);
         *self = fresh;
     }
 
@@ -38,7 +38,7 @@ impl Minds {
     pub fn restarted(&self) -> impl Iterator<Item = (PersonId, GoalId)> {
         self.scene.people.ids().zip(&self.minds).flat_map(|(person, mind)| {
             mind.journal.iter().filter_map(move |entry| match entry {
-                Entry::Goal { goal, change: GoalChange::Restarted, .. } => Some((person, *goal)),
+                TraceEntry::Goal { goal, change: GoalChange::Restarted, .. } => Some((person, *goal)),
                 _ => None,
             })
         })
@@ -68,11 +68,11 @@ impl Mind {
             .filter(|&(was, now)| old_start.own_personality.get(was) == self.own_personality.get(now));
         self.own_personality =
             self.own_personality.clone().with(unedited.map(|(was, now)| (now, old.own_personality.get(was))));
-        self.restack(migration.new, me);
+        self.apply_profiles(migration.new, me);
         migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
         carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
-        let stirred = old.stirred.iter();
-        self.stirred = stirred
+        let attitude_offsets = old.attitude_offsets.iter();
+        self.attitude_offsets = attitude_offsets
             .filter_map(|(&(party, id), &by)| Some(((migration.party(party)?, migration.attitudes.get(id)?), by)))
             .collect();
         let pairs = old.pair_facts.iter();
@@ -82,23 +82,26 @@ impl Mind {
                 Some(((migration.party(party)?, id), value))
             })
             .collect();
-        self.barred_until =
-            old.barred_until.iter().filter_map(|(aim, &until)| Some((aim.migrated(migration)?, until))).collect();
+        self.barred_until = old
+            .barred_until
+            .iter()
+            .filter_map(|(goal_key, &until)| Some((goal_key.migrated(migration)?, until)))
+            .collect();
         self.sighted = old.sighted.iter().filter_map(|sighting| migrated_sighting(*sighting, migration)).collect();
         self.sighted.sort_by_key(|sighting| sighting.person);
         let machines =
-            old.streams.machines.iter().filter_map(|(&id, stream)| Some((migration.machines.get(id)?, stream.clone())));
-        self.streams = Streams { machines: machines.collect(), ..old.streams.clone() };
+            old.rngs.machines.iter().filter_map(|(&id, rng)| Some((migration.machines.get(id)?, rng.clone())));
+        self.rngs = MindRngs { machines: machines.collect(), ..old.rngs.clone() };
         self.firing.clone_from(&old.firing);
         self.forced.clone_from(&old.forced);
         self.is_alerted = old.is_alerted;
-        self.looks = old.looks;
-        self.duty = old.duty;
+        self.appearance = old.appearance;
+        self.active_instruction = old.active_instruction;
         // While a run is paused, the entries from an earlier reload are still waiting to be reported.
         self.journal.extend(old.journal.iter().filter_map(|entry| {
-            let &Entry::Goal { goal, target, change } = entry else { return None };
-            let Aim { goal, target } = Aim { goal, target }.migrated(migration)?;
-            Some(Entry::Goal { goal, target, change })
+            let &TraceEntry::Goal { goal, target, change } = entry else { return None };
+            let GoalKey { goal, target } = GoalKey { goal, target }.migrated(migration)?;
+            Some(TraceEntry::Goal { goal, target, change })
         }));
         self.inherit_goals(old, me, migration);
     }
@@ -107,52 +110,71 @@ impl Mind {
         self.activity = old.activity.and_then(|activity| {
             let (behaviour, target) =
                 (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
-            let aim = activity.aim.map_or(Some(None), |aim| aim.migrated(migration).map(Some))?;
-            Some(Activity { behaviour, target, aim, ..activity })
+            let goal_key = activity.goal_key.map_or(Some(None), |goal_key| goal_key.migrated(migration).map(Some))?;
+            Some(Activity { behaviour, target, goal_key, ..activity })
         });
-        let frame = |old: &Frame| {
-            Some(Frame {
+        let frame = |old: &MachineFrame| {
+            Some(MachineFrame {
                 machine: migration.machines.get(old.machine)?,
                 state: migration.states(old.machine).get(old.state)?,
                 taking: old.taking.and_then(|id| migration.transitions(old.machine).get(id)),
             })
         };
-        for pursuit in &old.pursuits {
-            let Some(aim) = pursuit.aim.migrated(migration) else { continue };
-            let facts = pursuit.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
-            let carried = Pursuit { aim, frames: SmallVec::new(), facts: facts.collect(), ..*pursuit };
-            self.resume(carried, pursuit.frames.iter().map(frame).collect(), migration.new, me);
+        for active_goal in &old.active_goals {
+            let Some(goal_key) = active_goal.goal_key.migrated(migration) else { continue };
+            let facts = active_goal.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
+            let carried = ActiveGoal { goal_key, frames: SmallVec::new(), facts: facts.collect(), ..*active_goal };
+            self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new, me);
         }
-        self.current = old.current.and_then(|aim| aim.migrated(migration)).filter(|&aim| self.pursuit(aim).is_some());
+        self.current = old
+            .current
+            .and_then(|goal_key| goal_key.migrated(migration))
+            .filter(|&goal_key| self.active_goal(goal_key).is_some());
     }
 
     /// Resumes a goal from another version of the project. `frames` is `None` if one of its machines or states is gone.
-    pub(super) fn resume(&mut self, pursuit: Pursuit, frames: Option<Frames>, scene: &Scene, me: PersonId) {
-        let (aim, standing) = (pursuit.aim, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
-        let frames = frames.and_then(|frames| fitted(frames, aim.goal, &scene.program));
+    pub(super) fn resume(
+        &mut self,
+        active_goal: ActiveGoal,
+        frames: Option<MachineFrames>,
+        scene: &Scene,
+        me: PersonId,
+    ) {
+        let (goal_key, standing) =
+            (active_goal.goal_key, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
+        let frames = frames.and_then(|frames| fitted(frames, goal_key.goal, &scene.program));
         let is_under_way =
             frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
-        let is_wanted = !pursuit.is_standing || standing.contains(&aim.goal);
-        self.activity.take_if(|activity| activity.aim == Some(aim) && !(is_under_way && is_wanted));
+        let is_wanted = !active_goal.is_standing || standing.contains(&goal_key.goal);
+        self.activity.take_if(|activity| activity.goal_key == Some(goal_key) && !(is_under_way && is_wanted));
         match frames {
             _ if !is_wanted => {}
-            Some(frames) => self.pursuits.push(Pursuit { frames, ..pursuit }),
+            Some(frames) => self.active_goals.push(ActiveGoal { frames, ..active_goal }),
             None => {
-                self.pursuits.push(Pursuit::new(&scene.program, aim, pursuit.since, pursuit.is_standing));
-                self.journal.push(Entry::Goal { goal: aim.goal, target: aim.target, change: GoalChange::Restarted });
+                self.active_goals.push(ActiveGoal::new(
+                    &scene.program,
+                    goal_key,
+                    active_goal.since,
+                    active_goal.is_standing,
+                ));
+                self.journal.push(TraceEntry::Goal {
+                    goal: goal_key.goal,
+                    target: goal_key.target,
+                    change: GoalChange::Restarted,
+                });
             }
         }
     }
 }
 
-impl Aim {
+impl GoalKey {
     fn migrated(self, migration: &Migration<'_>) -> Option<Self> {
         Some(Self { goal: migration.goals.get(self.goal)?, target: migration.target(self.target)? })
     }
 }
 
 /// Checks a goal's frames against the new program. `None` if the goal must restart because its machines have changed.
-fn fitted(mut frames: Frames, goal: GoalId, program: &Program) -> Option<Frames> {
+fn fitted(mut frames: MachineFrames, goal: GoalId, program: &Program) -> Option<MachineFrames> {
     let mut expected = program.goals[goal].machine.filter(|&machine| program.machines[machine].start.is_some());
     if frames.is_empty() {
         return expected.is_none().then_some(frames);
@@ -165,8 +187,8 @@ fn fitted(mut frames: Frames, goal: GoalId, program: &Program) -> Option<Frames>
     Some(frames)
 }
 
-fn migrated_sighting(old: Sighting, migration: &Migration<'_>) -> Option<Sighting> {
+fn migrated_sighting(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {
     let senses =
         migration.senses.pairs().filter(|&(was, _)| old.by(was)).fold(0, |senses, (_, now)| senses | 1 << now.0);
-    Some(Sighting { person: migration.people.get(old.person)?, senses })
+    Some(SensedPerson { person: migration.people.get(old.person)?, senses })
 }

@@ -2,49 +2,49 @@
 
 mod act;
 mod attend;
+mod body_language;
 mod conversation;
 mod decide;
-mod duty;
 mod express;
-mod face;
 mod gaze;
 mod goals;
-mod insight;
-mod manner;
+mod instruction;
 mod migrate;
+mod partner;
 mod probe;
-mod regard;
+mod public_state;
 mod rules;
 mod saving;
+mod scope;
 mod sense;
 mod speech;
-mod stance;
 mod state;
 mod talk;
-mod temperament;
-mod viewpoint;
+mod talk_intent;
+mod trait_settings;
+mod view;
 mod watching;
 
 use std::sync::Arc;
 
 use conversation::Conversations;
 pub use conversation::EARSHOT_M;
-use face::Face;
-pub use insight::{AttitudeInsight, Bearing, GoalInsight, Insight, Whereabouts};
-pub use state::Looks;
+use public_state::PublicState;
+use scope::{EvalScope, RoleBindings, TickContext};
+pub use state::Appearance;
 use state::Mind;
-use viewpoint::{Roles, Surroundings, Viewpoint};
+pub use view::{AttitudeView, BodyLanguageView, GoalView, MachinePosition, MindView};
 
 use crate::controls::Controls;
-use crate::exchange::{Errand, Intent, Party, Report, Stimulus};
 use crate::format::FactScope;
 use crate::ids::{AttitudeId, FactId, Id, Name, PersonId};
 use crate::parallel::{for_each_pair, for_each_pair_looking_ahead, prefetch};
-use crate::profile::Cause;
-use crate::program::{Character, Fact, Program};
+use crate::profile::LoadCause;
+use crate::program::{CharacterDef, Fact, Program};
+use crate::protocol::{Instruction, Intent, Party, Stimulus, WorldReport};
 use crate::scene::Scene;
 use crate::time::Tick;
-use crate::trace::{Aside, Entry, Probe, Record, Stage};
+use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry, TraceRecord};
 
 /// Every character's mind, and the facts that they share.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ pub struct Minds {
     scene: Arc<Scene>,
     minds: Vec<Mind>,
     /// What others can read of each mind, as of the end of the last tick.
-    faces: Vec<Face>,
+    public_states: Vec<PublicState>,
     world_facts: Vec<f64>,
     controls: Arc<Controls>,
     intents: Vec<Intent>,
@@ -62,24 +62,24 @@ pub struct Minds {
 }
 
 /// The working state for running one mind through one tick.
-struct Turn<'a> {
+struct MindTick<'a> {
     mind: &'a mut Mind,
     intent: &'a mut Intent,
     me: PersonId,
-    around: &'a Surroundings<'a>,
+    context: &'a TickContext<'a>,
     is_probed: bool,
     last_stage: Stage,
 }
 
 /// A change to a world fact. It waits for the end of the tick, so that the order of characters has no effect.
 #[derive(Clone, Copy, Debug)]
-struct SharedChange {
+struct WorldFactChange {
     fact: FactId,
     value: f64,
     adds: bool,
 }
 
-impl SharedChange {
+impl WorldFactChange {
     fn applied(self, value: f64, fact: Fact) -> f64 {
         fact.clamped(if self.adds { value + self.value } else { self.value })
     }
@@ -96,11 +96,11 @@ impl Minds {
             scene.people.ids().map(|person| Mind::new(&scene, person, controls.shifts(person))).collect();
         let mut fresh = Self {
             controls: Arc::new(controls),
-            faces: scene
+            public_states: scene
                 .people
                 .ids()
                 .zip(&minds)
-                .map(|(person, mind)| Face::of(mind, scene.controller(person)))
+                .map(|(person, mind)| PublicState::of(mind, scene.controller(person)))
                 .collect(),
             conversations: Conversations::default(),
             applied: 0,
@@ -114,21 +114,21 @@ impl Minds {
     }
 
     /// Runs one tick, and adds what happened to `records`. `report` must have a percept for each person.
-    pub fn step(&mut self, report: &Report, records: &mut Vec<Record>) {
+    pub fn step(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>) {
         self.step_probed(report, records, Probe::NONE);
     }
 
     /// Like [`Self::step`], with a probe. Minds that stop before the last stage may be inspected, but not stepped
     /// again.
-    pub(crate) fn step_probed(&mut self, report: &Report, records: &mut Vec<Record>, probe: Probe) {
+    pub(crate) fn step_probed(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>, probe: Probe) {
         report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
         self.applied = 0;
-        records.extend(report.stimuli.iter().cloned().map(Record::Stimulus));
-        self.each_turn(report, probe, |turn| turn.run());
-        self.conversations.advance(report.tick, &self.scene, &report.percepts, &mut self.faces);
+        records.extend(report.stimuli.iter().cloned().map(TraceRecord::Stimulus));
+        self.tick_each(report, probe, |mind_tick| mind_tick.run());
+        self.conversations.advance(report.tick, &self.scene, &report.percepts, &mut self.public_states);
         let facts = &self.scene.program.vocabulary.facts;
         for (index, mind) in self.minds.iter_mut().enumerate() {
-            records.extend(mind.journal.drain(..).map(|entry| Record::Of(PersonId::new(index), entry)));
+            records.extend(mind.journal.drain(..).map(|entry| TraceRecord::Of(PersonId::new(index), entry)));
             for change in mind.shared_changes.drain(..) {
                 let shared = &mut self.world_facts[change.fact.index()];
                 *shared = change.applied(*shared, facts[change.fact]);
@@ -138,27 +138,28 @@ impl Minds {
     }
 
     /// Runs `take` for every mind, and only then updates the public states, so that the order of minds has no effect.
-    fn each_turn(&mut self, report: &Report, probe: Probe, take: impl Fn(&mut Turn<'_>) + Sync) {
-        let around = Surroundings::new(&self.controls, report, &self.faces, &self.conversations, &self.world_facts);
-        let look_ahead = |index, mind: &Mind| prefetch_turn(mind, PersonId::new(index), &around);
+    fn tick_each(&mut self, report: &WorldReport, probe: Probe, take: impl Fn(&mut MindTick<'_>) + Sync) {
+        let context =
+            TickContext::new(&self.controls, report, &self.public_states, &self.conversations, &self.world_facts);
+        let look_ahead = |index, mind: &Mind| prefetch_mind(mind, PersonId::new(index), &context);
         for_each_pair_looking_ahead(&mut self.minds, &mut self.intents, look_ahead, |index, mind, intent| {
             let (me, Probe { person, last_stage }) = (PersonId::new(index), probe);
-            take(&mut Turn { mind, intent, me, around: &around, is_probed: person == Some(me), last_stage })
+            take(&mut MindTick { mind, intent, me, context: &context, is_probed: person == Some(me), last_stage })
         });
-        for_each_pair(&mut self.minds, &mut self.faces, |index, mind, face| {
-            face.follow(mind, self.scene.controller(PersonId::new(index)))
+        for_each_pair(&mut self.minds, &mut self.public_states, |index, mind, public_state| {
+            public_state.follow(mind, self.scene.controller(PersonId::new(index)))
         });
     }
 
     /// A copy whose body language reflects the latest inputs, for display while the run is paused.
     #[must_use]
-    pub(crate) fn foreseen(&self, report: &Report) -> Self {
+    pub(crate) fn previewed(&self, report: &WorldReport) -> Self {
         // One round for a character's own change, one for the partner's response, and one for the response to that.
         const ROUNDS: usize = 3;
         let mut copy = self.clone();
         for _ in 0..ROUNDS {
-            copy.each_turn(report, Probe::NONE, |turn| turn.foresee());
-            copy.conversations.show(&mut copy.faces);
+            copy.tick_each(report, Probe::NONE, |mind_tick| mind_tick.preview());
+            copy.conversations.show(&mut copy.public_states);
         }
         copy
     }
@@ -181,9 +182,9 @@ impl Minds {
                 {
                     let mind = &mut self.minds[person.index()];
                     mind.own_personality.set(id, value);
-                    mind.restack(&self.scene, person);
-                    self.faces[person.index()].personality.clone_from(&mind.personality);
-                    self.intents[person.index()].fields.clone_from(&mind.temperament.fields);
+                    mind.apply_profiles(&self.scene, person);
+                    self.public_states[person.index()].personality.clone_from(&mind.personality);
+                    self.intents[person.index()].fields.clone_from(&mind.trait_settings.fields);
                 }
             }
             Stimulus::SetFact { character, name, value } => {
@@ -205,7 +206,9 @@ impl Minds {
                     self.minds[person.index()].forced.push((machine.clone(), option.clone()));
                 }
             }
-            Stimulus::Say { text, to } => self.minds[self.scene.user.index()].hear_typed(&self.scene, text, person(to)),
+            Stimulus::Say { text, to } => {
+                self.minds[self.scene.user.index()].take_chat_line(&self.scene, text, person(to))
+            }
             Stimulus::Stack { character, profile, toward, change } => {
                 if let Some((me, profile)) =
                     self.scene.people.id(character).zip(self.scene.program.profiles.id(profile))
@@ -214,15 +217,15 @@ impl Minds {
                         &self.scene,
                         me,
                         (profile, person(toward)),
-                        (*change, Cause::User),
+                        (*change, LoadCause::User),
                     );
                 }
             }
-            Stimulus::Send { character, errand: errand @ (Errand::ComeOver | Errand::Look) } => {
+            Stimulus::Send { character, instruction: instruction @ (Instruction::ComeOver | Instruction::Look) } => {
                 if let Some(person) =
                     self.scene.people.id(character).filter(|_| self.controls.objection(stimulus).is_none())
                 {
-                    self.send(person, *errand);
+                    self.send(person, *instruction);
                 }
             }
             // The rest are for the world, or for the controls.
@@ -237,17 +240,20 @@ impl Minds {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        self.minds.iter().map(Mind::bytes).sum::<usize>() + self.minds.len() * (size_of::<Face>() + size_of::<Intent>())
+        self.minds.iter().map(Mind::bytes).sum::<usize>()
+            + self.minds.len() * (size_of::<PublicState>() + size_of::<Intent>())
     }
 
-    pub fn looks(&self, person: PersonId) -> Looks {
-        self.minds[person.index()].looks
+    pub fn appearance(&self, person: PersonId) -> Appearance {
+        self.minds[person.index()].appearance
     }
 
     /// Each attitude that is away from rest, whom it is about, and its offset.
-    pub fn stirred(&self, person: PersonId, tick: Tick) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
+    pub fn attitude_offsets(&self, person: PersonId, tick: Tick) -> impl Iterator<Item = (AttitudeId, Party, f64)> {
         let mind = &self.minds[person.index()];
-        mind.stirred.keys().map(move |&(toward, attitude)| (attitude, toward, mind.stirred_at(tick, attitude, toward)))
+        mind.attitude_offsets
+            .keys()
+            .map(move |&(toward, attitude)| (attitude, toward, mind.attitude_offset_at(tick, attitude, toward)))
     }
 
     /// A person's value for each of the project's moods.
@@ -256,12 +262,12 @@ impl Minds {
     }
 }
 
-impl<'a> Turn<'a> {
+impl<'a> MindTick<'a> {
     fn run(&mut self) {
         self.intent.order = None;
         self.intent.emitted.clear();
         self.intent.wants_in = false;
-        if self.around.percept(self.me).is_absent {
+        if self.context.percept(self.me).is_absent {
             return self.wait_outside();
         }
         self.enter(Stage::Sense);
@@ -274,59 +280,59 @@ impl<'a> Turn<'a> {
         if self.enter(Stage::Express) {
             self.express();
         }
-        if self.intent.fields != self.mind.temperament.fields {
-            self.intent.fields.clone_from(&self.mind.temperament.fields);
+        if self.intent.fields != self.mind.trait_settings.fields {
+            self.intent.fields.clone_from(&self.mind.trait_settings.fields);
         }
         self.mind.forced.clear();
     }
 
-    fn think(&mut self, character: &Character) {
+    fn think(&mut self, character: &CharacterDef) {
         let notices = self.sense(character);
         if self.enter(Stage::Feel) {
             self.feel(character, &notices);
         }
-        if self.enter(Stage::Goals) && self.heed_controls() {
+        if self.enter(Stage::Goals) && self.sync_with_controls() {
             self.set_goals(character, &notices);
         }
-        if self.enter(Stage::Decide) && !self.do_duty() {
+        if self.enter(Stage::Decide) && !self.follow_instruction() {
             self.decide(character, !notices.is_empty());
         }
         if self.enter(Stage::Act) {
-            self.carry_self(character);
-            self.take_stance();
+            self.update_pace_and_appearance(character);
+            self.update_talk_intent();
         }
     }
 
     /// Begins a stage. Returns false if the probe stops the tick before it.
     fn enter(&mut self, stage: Stage) -> bool {
         let is_reached = stage <= self.last_stage;
-        self.aside(|_| is_reached.then_some(Aside::Stage(stage)));
+        self.probe_event(|_| is_reached.then_some(ProbeEvent::Stage(stage)));
         is_reached
     }
 
     fn program(&self) -> &'a Program {
-        &self.around.scene.program
+        &self.context.scene.program
     }
 
-    fn scope(&self, roles: Roles) -> Viewpoint<'_> {
-        Viewpoint { mind: self.mind, me: self.me, around: self.around, roles }
+    fn scope(&self, roles: RoleBindings) -> EvalScope<'_> {
+        EvalScope { mind: self.mind, me: self.me, context: self.context, roles }
     }
 
-    fn record(&mut self, entry: Entry) {
+    fn record(&mut self, entry: TraceEntry) {
         self.mind.journal.push(entry);
     }
 }
 
 /// Prefetches the scattered data that a mind's tick will read. Cache misses take much of the time in a large crowd.
-fn prefetch_turn(mind: &Mind, me: PersonId, around: &Surroundings<'_>) {
-    prefetch(around.percept(me).sightings.as_slice());
-    prefetch(mind.pursuits.as_slice());
-    prefetch(around.face(me));
-    for regard in &mind.manner.regards {
-        regard.signals.prefetch();
-        if let Some(other) = regard.other {
-            prefetch(around.face(other));
-            prefetch(around.percept(other));
+fn prefetch_mind(mind: &Mind, me: PersonId, context: &TickContext<'_>) {
+    prefetch(context.percept(me).sightings.as_slice());
+    prefetch(mind.active_goals.as_slice());
+    prefetch(context.public_state(me));
+    for partner in &mind.body_language.partners {
+        partner.signals.prefetch();
+        if let Some(other) = partner.other {
+            prefetch(context.public_state(other));
+            prefetch(context.percept(other));
         }
     }
 }

@@ -1,43 +1,46 @@
 //! Records the [`ProbeEvent`]s of a probed mind. This code only reads state, so a probe does not change the tick.
 
-use super::Turn;
-use super::state::{Aim, Pursuit};
-use super::viewpoint::Roles;
+use super::MindTick;
+use super::scope::RoleBindings;
+use super::state::{ActiveGoal, GoalKey};
 use crate::expr::Expr;
 use crate::ids::Name;
 use crate::machine::Weighing;
-use crate::program::Character;
-use crate::trace::{Aside, Base, Clause, Entry, GoalWeight, Refusal, Trial};
+use crate::program::CharacterDef;
+use crate::trace::{Clause, GoalRefusal, GoalWeight, ProbeEvent, RuleBase, RuleTest, TraceEntry};
 
-impl Turn<'_> {
+impl MindTick<'_> {
     #[inline]
-    pub(super) fn aside(&mut self, make: impl FnOnce(&Self) -> Option<Aside>) {
+    pub(super) fn probe_event(&mut self, make: impl FnOnce(&Self) -> Option<ProbeEvent>) {
         if self.is_probed
-            && let Some(aside) = make(self)
+            && let Some(probe_event) = make(self)
         {
-            self.record(Entry::Aside(Box::new(aside)));
+            self.record(TraceEntry::Probe(Box::new(probe_event)));
         }
     }
 
-    pub(super) fn blockage(&self, condition: Option<&Expr>, roles: Roles) -> Option<Clause> {
+    pub(super) fn failed_clause(&self, condition: Option<&Expr>, roles: RoleBindings) -> Option<Clause> {
         Clause::failing(condition, &self.scope(roles), &self.program().vocabulary)
     }
 
-    pub(super) fn held(&self, condition: Option<&Expr>, roles: Roles) -> Option<Clause> {
+    pub(super) fn held(&self, condition: Option<&Expr>, roles: RoleBindings) -> Option<Clause> {
         Clause::holding(condition, &self.scope(roles), &self.program().vocabulary)
     }
 
-    pub(super) fn unwanted(&self, aim: Aim) -> Option<Refusal> {
-        self.blockage(self.program().goals[aim.goal].holds_while.as_ref(), Roles::pursuing(aim)).map(Refusal::Unwanted)
+    pub(super) fn unwanted(&self, goal_key: GoalKey) -> Option<GoalRefusal> {
+        self.failed_clause(self.program().goals[goal_key.goal].holds_while.as_ref(), RoleBindings::pursuing(goal_key))
+            .map(GoalRefusal::Unwanted)
     }
 
-    pub(super) fn tell_refusal(&mut self, aim: Aim, refusal: impl FnOnce(&Self) -> Option<Refusal>) {
-        self.aside(|turn| Some(Aside::Refused { goal: aim.goal, target: aim.target, refusal: refusal(turn)? }));
+    pub(super) fn record_refusal(&mut self, goal_key: GoalKey, refusal: impl FnOnce(&Self) -> Option<GoalRefusal>) {
+        self.probe_event(|mind_tick| {
+            Some(ProbeEvent::Refused { goal: goal_key.goal, target: goal_key.target, refusal: refusal(mind_tick)? })
+        });
     }
 
-    pub(super) fn tell_goal_draw(
+    pub(super) fn record_goal_draw(
         &mut self,
-        character: &Character,
+        character: &CharacterDef,
         weighing: &Weighing,
         roll: Option<f64>,
         chosen: Option<usize>,
@@ -45,48 +48,61 @@ impl Turn<'_> {
         if !self.is_probed {
             return;
         }
-        let trials: Vec<_> =
-            self.mind.pursuits.iter().flat_map(|pursuit| self.action_trials(character, pursuit.aim)).collect();
-        trials.into_iter().for_each(|trial| self.aside(|_| Some(Aside::Tried(trial))));
-        self.aside(|turn| {
-            let weighed = turn.mind.pursuits.iter().zip(weighing.weights()).zip(weighing.chances());
-            let goals = weighed.map(|((pursuit, weight), chance)| GoalWeight {
-                goal: pursuit.aim.goal,
-                target: pursuit.aim.target,
-                since: pursuit.since,
-                is_current: turn.mind.current == Some(pursuit.aim),
-                factors: turn.scope(Roles::default()).goal_factors(pursuit),
+        let trials: Vec<_> = self
+            .mind
+            .active_goals
+            .iter()
+            .flat_map(|active_goal| self.action_trials(character, active_goal.goal_key))
+            .collect();
+        trials.into_iter().for_each(|trial| self.probe_event(|_| Some(ProbeEvent::Tried(trial))));
+        self.probe_event(|mind_tick| {
+            let weighed = mind_tick.mind.active_goals.iter().zip(weighing.weights()).zip(weighing.chances());
+            let goals = weighed.map(|((active_goal, weight), chance)| GoalWeight {
+                goal: active_goal.goal_key.goal,
+                target: active_goal.goal_key.target,
+                since: active_goal.since,
+                is_current: mind_tick.mind.current == Some(active_goal.goal_key),
+                factors: mind_tick.scope(RoleBindings::default()).goal_factors(active_goal),
                 weight: weight.zip(chance),
-                blocked: turn.blocked_exits(pursuit),
-                held: turn
-                    .held(turn.program().goals[pursuit.aim.goal].holds_while.as_ref(), Roles::pursuing(pursuit.aim)),
+                blocked: mind_tick.blocked_exits(active_goal),
+                held: mind_tick.held(
+                    mind_tick.program().goals[active_goal.goal_key.goal].holds_while.as_ref(),
+                    RoleBindings::pursuing(active_goal.goal_key),
+                ),
             });
-            Some(Aside::GoalDraw { goals: goals.collect(), roll, chosen })
+            Some(ProbeEvent::GoalDraw { goals: goals.collect(), roll, chosen })
         });
     }
 
-    fn blocked_exits(&self, pursuit: &Pursuit) -> Vec<(Name, Clause)> {
-        let Some(frame) = pursuit.frames.last() else { return Vec::new() };
+    fn blocked_exits(&self, active_goal: &ActiveGoal) -> Vec<(Name, Clause)> {
+        let Some(frame) = active_goal.frames.last() else { return Vec::new() };
         let machine = &self.program().machines[frame.machine];
         let blocked = |&exit| {
             let condition = machine.transitions[exit].choice.condition.as_ref();
-            Some((machine.transitions.name(exit).clone(), self.blockage(condition, Roles::pursuing(pursuit.aim))?))
+            Some((
+                machine.transitions.name(exit).clone(),
+                self.failed_clause(condition, RoleBindings::pursuing(active_goal.goal_key))?,
+            ))
         };
         machine.states[frame.state].exits.iter().filter_map(blocked).collect()
     }
 
-    fn action_trials(&self, character: &Character, aim: Aim) -> Vec<Trial> {
+    fn action_trials(&self, character: &CharacterDef, goal_key: GoalKey) -> Vec<RuleTest> {
         let mut trials = Vec::new();
-        for rule in character.action_rules.iter().filter(|rule| rule.goal == aim.goal) {
-            let perceived = |sense| self.around.percept(self.me).perceived(sense).map(Some).collect();
-            trials.extend(rule.for_each.map_or(vec![None], perceived).into_iter().map(|other| Trial {
-                base: Base::Action,
+        for rule in character.action_rules.iter().filter(|rule| rule.goal == goal_key.goal) {
+            let perceived = |sense| self.context.percept(self.me).perceived(sense).map(Some).collect();
+            trials.extend(rule.for_each.map_or(vec![None], perceived).into_iter().map(|other| RuleTest {
+                base: RuleBase::Action,
                 file: rule.file.clone(),
                 name: rule.name.clone(),
                 event: None,
                 other,
-                blockage: self.blockage(rule.condition.as_ref(), Roles { other, ..Roles::pursuing(aim) }),
-                held: self.held(rule.condition.as_ref(), Roles { other, ..Roles::pursuing(aim) }),
+                failed_clause:
+                    self.failed_clause(
+                        rule.condition.as_ref(),
+                        RoleBindings { other, ..RoleBindings::pursuing(goal_key) },
+                    ),
+                held: self.held(rule.condition.as_ref(), RoleBindings { other, ..RoleBindings::pursuing(goal_key) }),
             }));
         }
         trials

@@ -2,50 +2,50 @@
 
 use smallvec::SmallVec;
 
-use super::Turn;
+use super::MindTick;
 use super::state::Activity;
-use crate::exchange::{Happening, Outcome, Party, Sighting};
 use crate::ids::{EventId, PersonId, SenseId};
-use crate::program::Character;
-use crate::trace::{Entry, FailedStep, GoalChange};
+use crate::program::CharacterDef;
+use crate::protocol::{OrderOutcome, Party, SensedPerson, WorldEvent};
+use crate::trace::{FailedStep, GoalChange, TraceEntry};
 
 /// The most events that a mind notices in a tick, so that a crowd that repeats events cannot flood it.
 const MOST_WITNESSED: usize = 256;
 
-pub(super) type Notices = SmallVec<[Happening; 4]>;
+pub(super) type NoticedEvents = SmallVec<[WorldEvent; 4]>;
 
-impl Turn<'_> {
-    pub(super) fn sense(&mut self, character: &Character) -> Notices {
-        let percept = self.around.percept(self.me);
-        let mut notices = Notices::new();
+impl MindTick<'_> {
+    pub(super) fn sense(&mut self, character: &CharacterDef) -> NoticedEvents {
+        let percept = self.context.percept(self.me);
+        let mut notices = NoticedEvents::new();
         if *self.mind.sighted != *percept.sightings {
             self.notice_comings_and_goings(character, &percept.sightings, &mut notices);
             self.mind.sighted = SmallVec::from_slice(&percept.sightings);
         }
-        if !self.around.report.events.is_empty() {
+        if !self.context.report.events.is_empty() {
             self.witness(&percept.sightings, &mut notices);
-            self.mind.is_alerted |= !self.around.events_at(self.me).is_empty();
+            self.mind.is_alerted |= !self.context.events_at(self.me).is_empty();
         }
         let failure = self.give_up_failed_step();
-        self.mind.journal.extend(notices.iter().map(|&happening| Entry::Noticed(happening, None)));
-        if let Some((happening, failure)) = failure {
-            notices.push(happening);
-            self.record(Entry::Noticed(happening, Some(failure)));
+        self.mind.journal.extend(notices.iter().map(|&world_event| TraceEntry::Noticed(world_event, None)));
+        if let Some((world_event, failure)) = failure {
+            notices.push(world_event);
+            self.record(TraceEntry::Noticed(world_event, Some(failure)));
         }
         notices
     }
 
     /// A step that fails ends its behaviour and its goal.
-    fn give_up_failed_step(&mut self) -> Option<(Happening, FailedStep)> {
-        let Outcome::Failed(reason) = self.around.percept(self.me).outcome? else { return None };
-        let Activity { behaviour, step, target, aim, .. } = self.mind.activity.take()?;
-        aim.into_iter().for_each(|aim| self.end_goal(aim, GoalChange::Failed(reason)));
+    fn give_up_failed_step(&mut self) -> Option<(WorldEvent, FailedStep)> {
+        let OrderOutcome::Failed(reason) = self.context.percept(self.me).outcome? else { return None };
+        let Activity { behaviour, step, target, goal_key, .. } = self.mind.activity.take()?;
+        goal_key.into_iter().for_each(|goal_key| self.end_goal(goal_key, GoalChange::Failed(reason)));
         let target = target.and_then(Party::person);
-        let happening = Happening { event: EventId::FAILED, actor: Some(self.me), target, strength: 1.0 };
-        Some((happening, FailedStep { behaviour, number: step + 1, reason }))
+        let world_event = WorldEvent { event: EventId::FAILED, actor: Some(self.me), target, strength: 1.0 };
+        Some((world_event, FailedStep { behaviour, number: step + 1, reason }))
     }
 
-    fn notice_comings_and_goings(&self, character: &Character, now: &[Sighting], notices: &mut Notices) {
+    fn notice_comings_and_goings(&self, character: &CharacterDef, now: &[SensedPerson], notices: &mut NoticedEvents) {
         let mut changed = |person: PersonId, before: u16, after: u16| {
             for (sense, _, [entered, left]) in self.program().vocabulary.senses.iter() {
                 if (before ^ after) >> sense.0 & 1 == 0 {
@@ -56,7 +56,7 @@ impl Turn<'_> {
                 // about them.
                 let mut rules = character.feeling_rules.iter().chain(&character.goal_rules);
                 if sense != SenseId::VIEW || rules.any(|rule| rule.on == Some(event)) {
-                    notices.push(Happening { event, actor: Some(person), target: Some(self.me), strength: 1.0 });
+                    notices.push(WorldEvent { event, actor: Some(person), target: Some(self.me), strength: 1.0 });
                 }
             }
         };
@@ -74,11 +74,11 @@ impl Turn<'_> {
     }
 
     /// An event reaches its target, and all who sense its actor. A touch is felt only by the one touched.
-    fn witness(&self, sightings: &[Sighting], notices: &mut Notices) {
+    fn witness(&self, sightings: &[SensedPerson], notices: &mut NoticedEvents) {
         let actors = [None].into_iter().chain(sightings.iter().map(|sighting| Some(sighting.person)));
-        let nearby = actors.flat_map(|actor| self.around.events_by(actor));
+        let nearby = actors.flat_map(|actor| self.context.events_by(actor));
         let witnessed =
-            nearby.filter(|happening| happening.target != Some(self.me) && happening.event != EventId::TOUCHED);
-        notices.extend(self.around.events_at(self.me).iter().chain(witnessed).take(MOST_WITNESSED).copied());
+            nearby.filter(|world_event| world_event.target != Some(self.me) && world_event.event != EventId::TOUCHED);
+        notices.extend(self.context.events_at(self.me).iter().chain(witnessed).take(MOST_WITNESSED).copied());
     }
 }

@@ -3,7 +3,7 @@ use crate::scene::Migration;
 use crate::time::Tick;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Talk {
+pub(super) struct TalkState {
     /// The conversation that the person was in on the last tick.
     pub conversation: Option<u64>,
     /// What they are saying in their turn, or what the user typed.
@@ -19,7 +19,7 @@ pub(super) struct Talk {
     pub speaking: Option<(Option<PersonId>, Tick)>,
 }
 
-impl Talk {
+impl TalkState {
     #[must_use]
     pub fn migrated(&self, migration: &Migration<'_>) -> Self {
         let person = |old: Option<PersonId>| migration.people.get(old?);

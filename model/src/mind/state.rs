@@ -2,20 +2,20 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::manner::Manner;
-use super::temperament::{Response, Temperament};
-use super::{SharedChange, starting_facts};
+use super::body_language::BodyLanguageState;
+use super::trait_settings::{FeelingResponse, TraitSettings};
+use super::{WorldFactChange, starting_facts};
 use crate::controls::Shifts;
-use crate::exchange::{Errand, Intent, Party, Sighting, USUAL_SIGHTINGS};
 use crate::ids::{
     AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
 };
 use crate::personality::Personality;
 use crate::program::{Colour, Program};
-use crate::random::Stream;
+use crate::protocol::{Instruction, Intent, Party, SensedPerson, USUAL_SIGHTINGS};
+use crate::random::Rng;
 use crate::scene::Scene;
 use crate::time::Tick;
-use crate::trace::Entry;
+use crate::trace::TraceEntry;
 
 /// All that one character keeps from tick to tick.
 #[derive(Clone, Debug)]
@@ -26,29 +26,29 @@ pub(super) struct Mind {
     pub personality: Personality,
     pub own_personality: Personality,
     pub shifts: Shifts,
-    pub duty: Option<Duty>,
-    pub temperament: Temperament,
-    pub manner: Manner,
+    pub active_instruction: Option<ActiveInstruction>,
+    pub trait_settings: TraitSettings,
+    pub body_language: BodyLanguageState,
     pub moods: SmallVec<[f64; 6]>,
     /// How far each attitude is from its resting value. One that has settled is not here.
-    pub stirred: BTreeMap<(Party, AttitudeId), Stir>,
+    pub attitude_offsets: BTreeMap<(Party, AttitudeId), AttitudeOffset>,
     pub facts: SmallVec<[f64; 4]>,
     /// Only the pair facts that differ from their default.
     pub pair_facts: BTreeMap<(Party, FactId), f64>,
-    pub pursuits: Vec<Pursuit>,
-    pub current: Option<Aim>,
+    pub active_goals: Vec<ActiveGoal>,
+    pub current: Option<GoalKey>,
     /// When each finished goal may be taken up again.
-    pub barred_until: BTreeMap<Aim, Tick>,
+    pub barred_until: BTreeMap<GoalKey, Tick>,
     pub activity: Option<Activity>,
     /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
-    pub sighted: SmallVec<[Sighting; USUAL_SIGHTINGS]>,
+    pub sighted: SmallVec<[SensedPerson; USUAL_SIGHTINGS]>,
     /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
     pub firing: Vec<RuleId>,
-    pub streams: Streams,
-    pub looks: Looks,
-    pub journal: Vec<Entry>,
-    pub shared_changes: Vec<SharedChange>,
+    pub rngs: MindRngs,
+    pub appearance: Appearance,
+    pub journal: Vec<TraceEntry>,
+    pub shared_changes: Vec<WorldFactChange>,
     /// The choices that the user has forced for this tick, as `(machine, option)`.
     pub forced: Vec<(Option<Name>, Name)>,
 }
@@ -56,27 +56,27 @@ pub(super) struct Mind {
 /// An attitude's offset from rest when it was last pushed. The decay is computed on reading, which saves work on every
 /// tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stir {
+pub(super) struct AttitudeOffset {
     pub by: f64,
     pub since: Tick,
 }
 
 /// Identifies an active goal by its goal and target. A character has each key at most once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Aim {
+pub(super) struct GoalKey {
     pub goal: GoalId,
     pub target: Option<Party>,
 }
 
 /// One run of a goal.
 #[derive(Clone, Debug)]
-pub(super) struct Pursuit {
-    pub aim: Aim,
+pub(super) struct ActiveGoal {
+    pub goal_key: GoalKey,
     pub since: Tick,
     pub is_standing: bool,
     pub has_begun: bool,
     /// The goal's machine, then those that it is running. Empty where action rules pursue the goal.
-    pub frames: SmallVec<[Frame; 1]>,
+    pub frames: SmallVec<[MachineFrame; 1]>,
     /// The step at which the innermost transition's behaviour was interrupted.
     pub resume_step: usize,
     /// What was left of that step, if it was a pause.
@@ -85,7 +85,7 @@ pub(super) struct Pursuit {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct MachineFrame {
     pub machine: MachineId,
     pub state: StateId,
     /// The transition that has been drawn, and is not yet finished.
@@ -101,7 +101,7 @@ pub(super) struct Activity {
     pub pause_ends: Option<Tick>,
     pub target: Option<Party>,
     /// The goal that the behaviour serves. `None` while idle.
-    pub aim: Option<Aim>,
+    pub goal_key: Option<GoalKey>,
     /// Whether its end achieves a goal that action rules pursue.
     pub achieves: bool,
     /// Whether its goal has ended, so that it stops as soon as it can be interrupted.
@@ -111,17 +111,17 @@ pub(super) struct Activity {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Streams {
-    pub goals: Stream,
-    pub idling: Stream,
+pub(super) struct MindRngs {
+    pub goals: Rng,
+    pub idling: Rng,
     /// Draws lines of speech and durations.
-    pub acting: Stream,
-    pub machines: BTreeMap<MachineId, Stream>,
+    pub acting: Rng,
+    pub machines: BTreeMap<MachineId, Rng>,
 }
 
 /// How a character appears.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Looks {
+pub struct Appearance {
     pub colour: Option<Colour>,
     pub tint: Option<Colour>,
     pub tint_amount: f32,
@@ -131,30 +131,30 @@ pub struct Looks {
 impl Mind {
     pub fn new(scene: &Scene, person: PersonId, shifts: Shifts) -> Self {
         let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
-        let temperament = Temperament::new(scene, person, &personality);
-        let stream = |purpose| Stream::new(scene.luck, &[scene.people.name(person), purpose]);
+        let trait_settings = TraitSettings::new(scene, person, &personality);
+        let rng = |purpose| Rng::new(scene.run_seed, &[scene.people.name(person), purpose]);
         let mut mind = Self {
             character: scene.people[person].character,
-            manner: Manner::new(scene, person),
+            body_language: BodyLanguageState::new(scene, person),
             own_personality: personality.clone(),
             moods: SmallVec::new(),
-            stirred: BTreeMap::new(),
+            attitude_offsets: BTreeMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
             pair_facts: BTreeMap::new(),
-            pursuits: Vec::new(),
+            active_goals: Vec::new(),
             current: None,
             barred_until: BTreeMap::new(),
             activity: None,
             is_alerted: false,
             sighted: SmallVec::new(),
             firing: Vec::new(),
-            streams: Streams {
-                goals: stream("goals"),
-                idling: stream("idling"),
-                acting: stream("acting"),
+            rngs: MindRngs {
+                goals: rng("goals"),
+                idling: rng("idling"),
+                acting: rng("acting"),
                 machines: BTreeMap::new(),
             },
-            looks: Looks {
+            appearance: Appearance {
                 colour: character.and_then(|character| character.colour),
                 tint: None,
                 tint_amount: 0.0,
@@ -163,38 +163,38 @@ impl Mind {
             journal: Vec::new(),
             shared_changes: Vec::new(),
             forced: Vec::new(),
-            duty: None,
+            active_instruction: None,
             shifts,
             personality,
-            temperament,
+            trait_settings,
         };
-        mind.restack(scene, person);
-        mind.moods = mind.temperament.moods.iter().map(|mood| mood.rest).collect();
+        mind.apply_profiles(scene, person);
+        mind.moods = mind.trait_settings.moods.iter().map(|mood| mood.rest).collect();
         mind
     }
 
     /// An intent that holds only the sense cones, so that the first report already has sightings.
     pub fn first_intent(&self) -> Intent {
-        Intent { fields: self.temperament.fields.clone(), ..Intent::default() }
+        Intent { fields: self.trait_settings.fields.clone(), ..Intent::default() }
     }
 
     pub fn take_on(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
-        self.temperament = Temperament::new(scene, person, &personality);
+        self.trait_settings = TraitSettings::new(scene, person, &personality);
         self.personality = personality;
     }
 
-    pub fn pursuit(&self, aim: Aim) -> Option<&Pursuit> {
-        self.pursuits.iter().find(|pursuit| pursuit.aim == aim)
+    pub fn active_goal(&self, goal_key: GoalKey) -> Option<&ActiveGoal> {
+        self.active_goals.iter().find(|active_goal| active_goal.goal_key == goal_key)
     }
 
-    pub fn pursuit_mut(&mut self, aim: Aim) -> Option<&mut Pursuit> {
-        self.pursuits.iter_mut().find(|pursuit| pursuit.aim == aim)
+    pub fn active_goal_mut(&mut self, goal_key: GoalKey) -> Option<&mut ActiveGoal> {
+        self.active_goals.iter_mut().find(|active_goal| active_goal.goal_key == goal_key)
     }
 
     /// One attitude's offset from rest, not counting attitudes toward the target's groups.
-    pub fn stirred_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
-        let stir = self.stirred.get(&(toward, attitude));
-        stir.map_or(0.0, |stir| stir.left_at(tick, self.temperament.attitudes[attitude.index()]))
+    pub fn attitude_offset_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
+        let offset = self.attitude_offsets.get(&(toward, attitude));
+        offset.map_or(0.0, |offset| offset.left_at(tick, self.trait_settings.attitudes[attitude.index()]))
     }
 
     /// About how much memory a copy takes.
@@ -203,29 +203,29 @@ impl Mind {
         const ENTRY_BYTES: usize = 80;
         const SMALL_PARTS_BYTES: usize = 1200;
         let entries =
-            self.stirred.len() + self.pair_facts.len() + self.barred_until.len() + self.streams.machines.len();
+            self.attitude_offsets.len() + self.pair_facts.len() + self.barred_until.len() + self.rngs.machines.len();
         // A controller's memory is about half the size of its values.
         let signals: usize =
-            self.manner.regards.iter().map(|regard| size_of_val(regard.signals.values()) * 3 / 2).sum();
-        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + size_of_val(&*self.pursuits)
+            self.body_language.partners.iter().map(|partner| size_of_val(partner.signals.values()) * 3 / 2).sum();
+        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + size_of_val(&*self.active_goals)
     }
 
     pub fn is_busy(&self) -> bool {
-        self.activity.is_some_and(|activity| activity.aim.is_some())
+        self.activity.is_some_and(|activity| activity.goal_key.is_some())
     }
 }
 
-impl Stir {
-    pub fn left_at(self, tick: Tick, response: Response) -> f64 {
+impl AttitudeOffset {
+    pub fn left_at(self, tick: Tick, response: FeelingResponse) -> f64 {
         self.by * libm::pow(response.retained, tick.saturating_sub(self.since) as f64)
     }
 }
 
-impl Pursuit {
-    pub fn new(program: &Program, aim: Aim, since: Tick, is_standing: bool) -> Self {
-        let frames = program.goals[aim.goal].machine.and_then(|machine| Frame::at_start(program, machine));
+impl ActiveGoal {
+    pub fn new(program: &Program, goal_key: GoalKey, since: Tick, is_standing: bool) -> Self {
+        let frames = program.goals[goal_key.goal].machine.and_then(|machine| MachineFrame::at_start(program, machine));
         Self {
-            aim,
+            goal_key,
             since,
             is_standing,
             has_begun: false,
@@ -237,7 +237,7 @@ impl Pursuit {
     }
 }
 
-impl Frame {
+impl MachineFrame {
     pub fn at_start(program: &Program, machine: MachineId) -> Option<Self> {
         Some(Self { machine, state: program.machines[machine].start?, taking: None })
     }
@@ -258,7 +258,7 @@ impl Activity {
             step: 0,
             pause_ends: None,
             target: None,
-            aim: None,
+            goal_key: None,
             achieves: false,
             is_abandoned: false,
             is_stopgap: false,
@@ -267,18 +267,18 @@ impl Activity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Duty {
+pub(super) struct ActiveInstruction {
     /// `ComeBack` is also used for a first arrival.
-    pub errand: Errand,
+    pub instruction: Instruction,
     pub began: Option<Tick>,
 }
 
-impl Duty {
-    pub fn new(errand: Errand) -> Self {
-        Self { errand, began: None }
+impl ActiveInstruction {
+    pub fn new(instruction: Instruction) -> Self {
+        Self { instruction, began: None }
     }
 
     pub fn is_toward_user(self) -> bool {
-        matches!(self.errand, Errand::ComeOver | Errand::Look)
+        matches!(self.instruction, Instruction::ComeOver | Instruction::Look)
     }
 }

@@ -1,18 +1,18 @@
 //! What a watch reads: all that a character's own expressions can, and what it is doing.
 
 use super::Minds;
-use super::viewpoint::{Roles, Viewpoint};
-use crate::compile::{Sign, Watch};
-use crate::exchange::Report;
+use super::scope::{EvalScope, RoleBindings};
+use crate::compile::{Watch, WatchVar};
 use crate::expr::{Scope, Var};
 use crate::ids::{Id, PersonId};
 use crate::personality::Personality;
-use crate::trace::{Entry, Record, entries_of};
+use crate::protocol::WorldReport;
+use crate::trace::{TraceEntry, TraceRecord, entries_of};
 
-struct Watcher<'a> {
-    viewpoint: Viewpoint<'a>,
+struct WatchScope<'a> {
+    eval_scope: EvalScope<'a>,
     watch: &'a Watch,
-    records: &'a [Record],
+    records: &'a [TraceRecord],
 }
 
 impl Minds {
@@ -21,57 +21,65 @@ impl Minds {
         &self,
         watch: &Watch,
         people: impl Iterator<Item = PersonId>,
-        report: &Report,
-        records: &[Record],
+        report: &WorldReport,
+        records: &[TraceRecord],
     ) -> Vec<f64> {
-        self.looking(report, |around| {
+        self.with_context(report, |context| {
             let value = |person| {
-                let plain = self.viewpoint(person, around);
-                let (mind, aim) = (plain.mind, plain.mind.current);
-                let target = mind.activity.and_then(|activity| activity.target).or(aim.and_then(|aim| aim.target));
-                let roles = Roles { aim, target, other: mind.manner.focused().other, ..Roles::default() };
-                watch.expr.value(&Watcher { viewpoint: Viewpoint { roles, ..plain }, watch, records })
+                let plain = self.eval_scope(person, context);
+                let (mind, goal_key) = (plain.mind, plain.mind.current);
+                let target = mind
+                    .activity
+                    .and_then(|activity| activity.target)
+                    .or(goal_key.and_then(|goal_key| goal_key.target));
+                let roles = RoleBindings {
+                    goal_key,
+                    target,
+                    other: mind.body_language.focused().other,
+                    ..RoleBindings::default()
+                };
+                watch.expr.value(&WatchScope { eval_scope: EvalScope { roles, ..plain }, watch, records })
             };
             people.map(value).collect()
         })
     }
 }
 
-impl Watcher<'_> {
-    fn read(&self, sign: &Sign) -> f64 {
-        let Viewpoint { mind, me, around, .. } = self.viewpoint;
+impl WatchScope<'_> {
+    fn read(&self, watch_var: &WatchVar) -> f64 {
+        let EvalScope { mind, me, context, .. } = self.eval_scope;
         let (mut frames, mut entries) =
-            (mind.pursuits.iter().flat_map(|pursuit| &pursuit.frames), entries_of(self.records, me));
-        f64::from(match *sign {
-            Sign::At(machine, state) => {
+            (mind.active_goals.iter().flat_map(|active_goal| &active_goal.frames), entries_of(self.records, me));
+        f64::from(match *watch_var {
+            WatchVar::At(machine, state) => {
                 frames.any(|frame| (frame.machine, frame.state) == (machine, state))
-                    || entries.any(|entry| *entry == Entry::Arrived(machine, state))
+                    || entries.any(|entry| *entry == TraceEntry::Arrived(machine, state))
             }
-            Sign::Taking(machine, transition) => {
+            WatchVar::Taking(machine, transition) => {
                 frames.any(|frame| (frame.machine, frame.taking) == (machine, Some(transition)))
                     || entries.any(|entry| {
-                        matches!(entry, Entry::Decision(decision) if decision.taken(&around.scene.program) == Some((machine, transition)))
+                        matches!(entry, TraceEntry::Decision(decision) if decision.taken(&context.scene.program) == Some((machine, transition)))
                     })
             }
-            Sign::Doing(id) => {
+            WatchVar::Doing(id) => {
                 mind.activity.is_some_and(|activity| activity.behaviour == id)
-                    || entries.any(|entry| matches!(entry, Entry::Act { behaviour, .. } if *behaviour == id))
+                    || entries.any(|entry| matches!(entry, TraceEntry::Act { behaviour, .. } if *behaviour == id))
             }
-            Sign::Loaded(id) => mind.manner.stack.layers().iter().any(|layer| layer.profile == id && !layer.is_off),
-            Sign::Node(ref name) => {
-                let slot = around.scene.controller(me).and_then(|controller| controller.slots.id(name));
-                return slot.map_or(0.0, |slot| mind.manner.focused().signals.values()[slot.index()]);
+            WatchVar::Loaded(id) => mind.body_language.stack.layers().iter().any(|layer| layer.profile == id && !layer.is_off),
+            WatchVar::Node(ref name) => {
+                let slot = context.scene.controller(me).and_then(|controller| controller.slots.id(name));
+                return slot.map_or(0.0, |slot| mind.body_language.focused().signals.values()[slot.index()]);
             }
         })
     }
 }
 
-impl Scope for Watcher<'_> {
+impl Scope for WatchScope<'_> {
     fn personality(&self) -> &Personality {
-        self.viewpoint.personality()
+        self.eval_scope.personality()
     }
 
     fn value(&self, var: Var) -> f64 {
-        self.watch.sign(var).map_or_else(|| self.viewpoint.value(var), |sign| self.read(sign))
+        self.watch.watch_var(var).map_or_else(|| self.eval_scope.value(var), |watch_var| self.read(watch_var))
     }
 }

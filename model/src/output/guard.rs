@@ -9,7 +9,7 @@ use super::file::Output;
 use super::kind::OutputKind;
 use super::place::{is_one_file, is_one_regular_file, nearest_existing, resolve, try_writing_in};
 use crate::format::Kind;
-use crate::project::{Document, Location, Project, read_limited};
+use crate::project::{Document, Location, ProjectFiles, read_limited};
 
 /// The inputs of one piece of work, and the outputs that it has claimed so far.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ impl OutputGuard {
         self.inputs.push(input.into());
     }
 
-    pub fn protect_project(&mut self, location: &Location, project: &Project) {
+    pub fn protect_project(&mut self, location: &Location, project: &ProjectFiles) {
         self.inputs.extend(project.documents().map(|document| location.root.join(document.path())));
     }
 
@@ -51,14 +51,14 @@ impl OutputGuard {
 
     fn take(&mut self, path: &Path, kind: OutputKind, may_replace: MayReplace<'_>) -> Result<Output, OutputFault> {
         let (real, old) = self.judge(path, kind, may_replace)?;
-        let mut stream = open_stream(path, old.as_ref())?;
-        match &mut stream {
+        let mut rng = open_stream(path, old.as_ref())?;
+        match &mut rng {
             // A full device refuses even an empty write.
-            Some(stream) => _ = stream.write(&[])?,
+            Some(rng) => _ = rng.write(&[])?,
             None => try_writing_in(nearest_existing(real.parent().unwrap_or(&real)))?,
         }
         self.claimed.push((real.clone(), kind));
-        Ok(Output::new(kind, path, real, stream))
+        Ok(Output::new(kind, path, real, rng))
     }
 
     /// Gives the path without links, and what is there.

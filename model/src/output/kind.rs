@@ -49,7 +49,7 @@ impl OutputKind {
         let head = String::from_utf8_lossy(&head).replace('\r', "");
         let first_line = head.lines().next().unwrap_or_default();
         let mut code = head.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
-        let mut goes_on = |start: &str| code.next().is_some_and(|line| line.starts_with(start));
+        let mut keep_going = |start: &str| code.next().is_some_and(|line| line.starts_with(start));
         let is_caption = |text: &str| text.starts_with("For ") || text.starts_with("The chances are the same");
         Ok(match self {
             Self::Trace => head
@@ -59,8 +59,8 @@ impl OutputKind {
             Self::Motion => head.starts_with("HIERARCHY\nROOT hips\n") && head.contains("\tJOINT left_forearm\n"),
             Self::Joints => head.starts_with(r#"{"joints":["hips","#),
             Self::Machine => false,
-            Self::Prism => first_line.starts_with("// ") && goes_on("dtmc") && goes_on("module machine"),
-            Self::Dot => first_line.strip_prefix("// ").is_some_and(is_caption) && goes_on("digraph \""),
+            Self::Prism => first_line.starts_with("// ") && keep_going("dtmc") && keep_going("module machine"),
+            Self::Dot => first_line.strip_prefix("// ").is_some_and(is_caption) && keep_going("digraph \""),
             Self::Mermaid => head.strip_prefix("stateDiagram-v2\n    %% ").is_some_and(is_caption),
             Self::Svg => {
                 first_line.starts_with("<svg ") && first_line.contains(r#""Inter, Helvetica, Arial, sans-serif""#)

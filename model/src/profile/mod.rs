@@ -5,7 +5,7 @@ mod stack;
 use std::hash::Hash;
 
 use indexmap::IndexMap;
-pub use stack::{Cause, Layer, Stack, StackChange};
+pub use stack::{LoadCause, ProfileLayer, ProfileStack, StackChange};
 
 use crate::format::{Priority, ProfileKind};
 use crate::ids::{EventId, Name, ParameterId, TraitId};
@@ -20,7 +20,7 @@ pub enum Setting {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Given {
+pub struct ProfileValue {
     pub value: f64,
     pub priority: Priority,
 }
@@ -29,7 +29,7 @@ pub struct Given {
 pub struct Profile {
     pub kind: ProfileKind,
     /// Includes the contributions of the profile's adjectives.
-    pub values: IndexMap<Setting, Given>,
+    pub values: IndexMap<Setting, ProfileValue>,
     /// `lasts`, `emoticons` and `event` apply only to a temporary profile.
     pub lasts: Tick,
     pub emoticons: Vec<Name>,
@@ -69,14 +69,16 @@ impl Tier {
 
 /// The topmost required value or, if there is none, the topmost optional one. `offers` are listed from the bottom of
 /// the stack.
-pub fn winner<L>(offers: impl IntoIterator<Item = (L, Given)>) -> Option<(L, Given)> {
+pub fn winner<L>(offers: impl IntoIterator<Item = (L, ProfileValue)>) -> Option<(L, ProfileValue)> {
     // `max_by_key` returns the last of equal items, which is the topmost.
     offers.into_iter().max_by_key(|(_, given)| given.priority)
 }
 
 /// Resolves every setting of some profiles, which are given in load order. Each value comes with the index of the
 /// profile that supplied it.
-pub fn resolve<K: Hash + Eq + Clone>(loaded: &[(ProfileKind, IndexMap<K, Given>)]) -> IndexMap<K, (usize, Given)> {
+pub fn resolve<K: Hash + Eq + Clone>(
+    loaded: &[(ProfileKind, IndexMap<K, ProfileValue>)],
+) -> IndexMap<K, (usize, ProfileValue)> {
     let mut stack: Vec<_> = loaded.iter().enumerate().collect();
     stack.sort_by_key(|(_, (kind, _))| Tier::of(*kind));
     let settle = |name: &K| winner(stack.iter().filter_map(|(layer, (_, values))| Some((*layer, *values.get(name)?))));
@@ -92,11 +94,12 @@ fn middle(setting: Setting) -> f64 {
 }
 
 /// Blends adjectives: the sum of slider times value. A trait is summed as its distance from 50.
-pub fn blend<'a>(adjectives: impl IntoIterator<Item = (&'a Profile, f64)>) -> IndexMap<Setting, Given> {
+pub fn blend<'a>(adjectives: impl IntoIterator<Item = (&'a Profile, f64)>) -> IndexMap<Setting, ProfileValue> {
     let mut sums = IndexMap::new();
     for (adjective, slider) in adjectives.into_iter().filter(|&(_, slider)| slider != 0.0) {
         for (&setting, given) in &adjective.values {
-            let sum = sums.entry(setting).or_insert(Given { value: middle(setting), priority: Priority::Optional });
+            let sum =
+                sums.entry(setting).or_insert(ProfileValue { value: middle(setting), priority: Priority::Optional });
             sum.value += (slider * (given.value - middle(setting))).clamp(f64::MIN, f64::MAX);
             sum.priority = sum.priority.max(given.priority);
         }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Given, Profile, Setting, Tier, winner};
+use super::{Profile, ProfileValue, Setting, Tier, winner};
 use crate::format::ProfileKind;
 use crate::ids::{Catalog, PersonId, ProfileId, SituationId};
 use crate::time::Tick;
@@ -21,14 +21,14 @@ type Profiles = Catalog<ProfileId, Profile>;
 
 /// The profiles that one character has loaded, from the bottom.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stack {
-    layers: SmallVec<[Layer; 2]>,
+pub struct ProfileStack {
+    layers: SmallVec<[ProfileLayer; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layer {
+pub struct ProfileLayer {
     pub profile: ProfileId,
-    pub cause: Cause,
+    pub cause: LoadCause,
     /// Set if the profile was unloaded while its cause still holds. The layer stays, so that the cause does not load it
     /// again.
     pub is_off: bool,
@@ -38,7 +38,7 @@ pub struct Layer {
 
 /// Why a profile is loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum LoadCause {
     Main,
     /// A person profile, which applies only toward this person.
     Person(PersonId),
@@ -49,13 +49,18 @@ pub enum Cause {
     User,
 }
 
-impl Stack {
-    pub fn layers(&self) -> &[Layer] {
+impl ProfileStack {
+    pub fn layers(&self) -> &[ProfileLayer] {
         &self.layers
     }
 
     /// A setting's value toward someone, and the index of the layer that supplies it.
-    pub fn winner(&self, profiles: &Profiles, setting: Setting, toward: Option<PersonId>) -> Option<(usize, Given)> {
+    pub fn winner(
+        &self,
+        profiles: &Profiles,
+        setting: Setting,
+        toward: Option<PersonId>,
+    ) -> Option<(usize, ProfileValue)> {
         let counted = self.layers.iter().enumerate().filter(|(_, layer)| layer.counts_toward(toward));
         winner(counted.filter_map(|(index, layer)| Some((index, *profiles[layer.profile].values.get(&setting)?))))
     }
@@ -63,23 +68,32 @@ impl Stack {
     /// Loads and unloads the automatic layers to match `wanted`. `note` is called for each change.
     pub fn follow(
         &mut self,
-        wanted: &[(ProfileId, Cause)],
+        wanted: &[(ProfileId, LoadCause)],
         profiles: &Profiles,
-        mut note: impl FnMut(Layer, StackChange),
+        mut note: impl FnMut(ProfileLayer, StackChange),
     ) {
         self.remove(|layer| layer.cause.is_automatic() && !wanted.contains(&(layer.profile, layer.cause)), &mut note);
         for &(profile, cause) in wanted {
             if !self.layers.iter().any(|layer| (layer.profile, layer.cause) == (profile, cause)) {
-                note(self.add(Layer { profile, cause, is_off: false, ticks_left: None }, profiles), StackChange::Load);
+                note(
+                    self.add(ProfileLayer { profile, cause, is_off: false, ticks_left: None }, profiles),
+                    StackChange::Load,
+                );
             }
         }
     }
 
     /// Advances one tick. Temporary profiles expire, and conversation profiles are unloaded if the conversation has
     /// ended.
-    pub fn age(&mut self, has_left_conversation: bool, profiles: &Profiles, note: impl FnMut(Layer, StackChange)) {
-        let is_for_conversation =
-            |layer: &Layer| !layer.cause.is_automatic() && profiles[layer.profile].kind == ProfileKind::Conversation;
+    pub fn age(
+        &mut self,
+        has_left_conversation: bool,
+        profiles: &Profiles,
+        note: impl FnMut(ProfileLayer, StackChange),
+    ) {
+        let is_for_conversation = |layer: &ProfileLayer| {
+            !layer.cause.is_automatic() && profiles[layer.profile].kind == ProfileKind::Conversation
+        };
         self.remove(|layer| layer.ticks_left == Some(0) || has_left_conversation && is_for_conversation(layer), note);
         self.layers.iter_mut().filter_map(|layer| layer.ticks_left.as_mut()).for_each(|left| *left -= 1);
     }
@@ -88,17 +102,17 @@ impl Stack {
     pub fn change(
         &mut self,
         (profile, toward): (ProfileId, Option<PersonId>),
-        (change, cause): (StackChange, Cause),
+        (change, cause): (StackChange, LoadCause),
         profiles: &Profiles,
-        mut note: impl FnMut(Layer, StackChange),
+        mut note: impl FnMut(ProfileLayer, StackChange),
     ) {
-        let is_meant = |layer: &Layer| layer.profile == profile && layer.cause.person() == toward;
+        let is_meant = |layer: &ProfileLayer| layer.profile == profile && layer.cause.person() == toward;
         let ticks_left = (profiles[profile].kind == ProfileKind::Temporary).then_some(profiles[profile].lasts);
         match (change, self.layers.iter().rposition(is_meant)) {
             (StackChange::Load, Some(index)) if self.layers[index].ticks_left.is_some() => {
                 // Loading a temporary profile again restarts its timer, and moves it to the top.
                 let layer = self.layers.remove(index);
-                self.add(Layer { ticks_left, ..layer }, profiles);
+                self.add(ProfileLayer { ticks_left, ..layer }, profiles);
             }
             (StackChange::Load | StackChange::Unload, Some(_)) => {
                 let is_off = change == StackChange::Unload;
@@ -109,7 +123,7 @@ impl Stack {
                 self.layers.retain(|layer| !layer.is_off || layer.cause.is_automatic());
             }
             (StackChange::Load, None) => {
-                note(self.add(Layer { profile, cause, is_off: false, ticks_left }, profiles), change)
+                note(self.add(ProfileLayer { profile, cause, is_off: false, ticks_left }, profiles), change)
             }
             (StackChange::Raise | StackChange::Lower, Some(index)) => {
                 if let Some(neighbour) = self.neighbour(index, change == StackChange::Raise, profiles) {
@@ -129,24 +143,24 @@ impl Stack {
 
     /// This stack in a reloaded program. `carry` maps each layer, and returns `None` to drop it.
     #[must_use]
-    pub(crate) fn migrated(&self, profiles: &Profiles, carry: impl Fn(Layer) -> Option<Layer>) -> Self {
+    pub(crate) fn migrated(&self, profiles: &Profiles, carry: impl Fn(ProfileLayer) -> Option<ProfileLayer>) -> Self {
         Self::of(self.layers.iter().copied().filter_map(carry), profiles)
     }
 
     /// Builds a stack, with the layers sorted by tier.
-    pub fn of(layers: impl Iterator<Item = Layer>, profiles: &Profiles) -> Self {
+    pub fn of(layers: impl Iterator<Item = ProfileLayer>, profiles: &Profiles) -> Self {
         let mut layers: SmallVec<_> = layers.collect();
-        layers.sort_by_key(|layer: &Layer| layer.tier(profiles));
+        layers.sort_by_key(|layer: &ProfileLayer| layer.tier(profiles));
         Self { layers }
     }
 
-    fn add(&mut self, layer: Layer, profiles: &Profiles) -> Layer {
+    fn add(&mut self, layer: ProfileLayer, profiles: &Profiles) -> ProfileLayer {
         let place = self.layers.partition_point(|below| below.tier(profiles) <= layer.tier(profiles));
         self.layers.insert(place, layer);
         layer
     }
 
-    fn remove(&mut self, is_over: impl Fn(&Layer) -> bool, mut note: impl FnMut(Layer, StackChange)) {
+    fn remove(&mut self, is_over: impl Fn(&ProfileLayer) -> bool, mut note: impl FnMut(ProfileLayer, StackChange)) {
         self.layers.retain(|layer| {
             if is_over(layer) && !layer.is_off {
                 note(*layer, StackChange::Unload);
@@ -156,9 +170,9 @@ impl Stack {
     }
 }
 
-impl Layer {
+impl ProfileLayer {
     pub fn tier(&self, profiles: &Profiles) -> Tier {
-        if self.cause == Cause::Main { Tier::Main } else { Tier::of(profiles[self.profile].kind) }
+        if self.cause == LoadCause::Main { Tier::Main } else { Tier::of(profiles[self.profile].kind) }
     }
 
     pub fn counts_toward(&self, other: Option<PersonId>) -> bool {
@@ -166,7 +180,7 @@ impl Layer {
     }
 }
 
-impl Cause {
+impl LoadCause {
     /// Whether profiles with this cause are loaded and unloaded automatically.
     pub(crate) fn is_automatic(self) -> bool {
         !matches!(self, Self::Rule | Self::User)

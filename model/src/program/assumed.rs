@@ -1,5 +1,5 @@
 use super::{FEELING_RANGE, Feeling, Program};
-use crate::expr::{Aspect, Role, Scope, Toward, Var};
+use crate::expr::{BuiltinPersonVar, ExprRole, PartyRef, Scope, Var};
 use crate::format::FactScope;
 use crate::ids::Id;
 use crate::personality::Personality;
@@ -7,14 +7,14 @@ use crate::personality::Personality;
 /// Supplies variables for a character outside any simulation. A variable that is not given has its resting value, its
 /// default, or 0.
 #[derive(Clone, Copy)]
-pub struct Assumed<'a> {
+pub struct AssumedScope<'a> {
     pub program: &'a Program,
     pub personality: &'a Personality,
     /// If a variable is listed twice, the later value wins.
     pub values: &'a [(Var, f64)],
 }
 
-impl Assumed<'_> {
+impl AssumedScope<'_> {
     /// The value that is given for a variable, under any of its names.
     pub fn given(&self, var: Var) -> Option<f64> {
         let is_it =
@@ -31,7 +31,7 @@ impl Assumed<'_> {
                 Var::Fact(self.person(role), id)
             }
             // A fact of the world or of the goal is the same whoever is asked for it.
-            Var::Fact(_, id) => Var::Fact(Role::Me, id),
+            Var::Fact(_, id) => Var::Fact(ExprRole::Me, id),
             Var::Attitude(id, toward) => Var::Attitude(id, self.party(toward)),
             Var::PairFact(id, toward) => Var::PairFact(id, self.party(toward)),
             Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => var,
@@ -39,31 +39,32 @@ impl Assumed<'_> {
     }
 
     /// Whether it names the target, and there is none.
-    pub fn is_nobody(&self, toward: Toward) -> bool {
-        self.party(toward).role() == Some(Role::Target) && self.value(Var::About(Role::Target, Aspect::Exists)) == 0.0
+    pub fn is_nobody(&self, toward: PartyRef) -> bool {
+        self.party(toward).role() == Some(ExprRole::Target)
+            && self.value(Var::About(ExprRole::Target, BuiltinPersonVar::Exists)) == 0.0
     }
 
     fn holds(&self, var: Var) -> bool {
         self.given(var).is_some_and(|value| value != 0.0)
     }
 
-    fn person(&self, role: Role) -> Role {
+    fn person(&self, role: ExprRole) -> ExprRole {
         match role {
-            Role::Target if self.holds(Var::About(role, Aspect::IsUser)) => Role::User,
-            Role::Target if self.holds(Var::About(role, Aspect::IsMe)) => Role::Me,
+            ExprRole::Target if self.holds(Var::About(role, BuiltinPersonVar::IsUser)) => ExprRole::User,
+            ExprRole::Target if self.holds(Var::About(role, BuiltinPersonVar::IsMe)) => ExprRole::Me,
             _ => role,
         }
     }
 
-    fn party(&self, toward: Toward) -> Toward {
+    fn party(&self, toward: PartyRef) -> PartyRef {
         match toward {
-            Toward::Role(role) => Toward::Role(self.person(role)),
-            Toward::GroupOf(role) => {
+            PartyRef::Role(role) => PartyRef::Role(self.person(role)),
+            PartyRef::GroupOf(role) => {
                 let role = self.person(role);
                 let group = self.program.vocabulary.groups.ids().find(|&group| self.holds(Var::Member(role, group)));
-                group.map_or(Toward::GroupOf(role), Toward::Group)
+                group.map_or(PartyRef::GroupOf(role), PartyRef::Group)
             }
-            Toward::Group(_) | Toward::Place(_) => toward,
+            PartyRef::Group(_) | PartyRef::Place(_) => toward,
         }
     }
 
@@ -73,7 +74,7 @@ impl Assumed<'_> {
     }
 }
 
-impl Scope for Assumed<'_> {
+impl Scope for AssumedScope<'_> {
     #[inline]
     fn personality(&self) -> &Personality {
         self.personality
@@ -82,15 +83,18 @@ impl Scope for Assumed<'_> {
     fn value(&self, var: Var) -> f64 {
         let vocabulary = &self.program.vocabulary;
         match (self.canonical(var), self.given(var)) {
-            (Var::Trait(Role::Me, id), _) => self.personality.get(id),
+            (Var::Trait(ExprRole::Me, id), _) => self.personality.get(id),
             (_, Some(value)) => value,
             (Var::Trait(_, id), None) => vocabulary.traits[id],
-            (Var::Mood(Role::Me, id), None) => self.at_rest(&self.program.moods[id.index()]),
+            (Var::Mood(ExprRole::Me, id), None) => self.at_rest(&self.program.moods[id.index()]),
             (Var::Attitude(_, toward), None) if self.is_nobody(toward) => 0.0,
             (Var::Attitude(id, _), None) => self.at_rest(&self.program.attitudes[id.index()]),
             (Var::Fact(_, id) | Var::PairFact(id, _), None) => vocabulary.facts[id].default,
-            (Var::About(_, Aspect::Exists), None) => 1.0,
-            (Var::About(Role::Me, Aspect::IsMe) | Var::About(Role::User, Aspect::IsUser), None) => 1.0,
+            (Var::About(_, BuiltinPersonVar::Exists), None) => 1.0,
+            (
+                Var::About(ExprRole::Me, BuiltinPersonVar::IsMe) | Var::About(ExprRole::User, BuiltinPersonVar::IsUser),
+                None,
+            ) => 1.0,
             (_, None) => 0.0,
         }
     }

@@ -1,11 +1,11 @@
 use super::Colour;
-use crate::expr::{Expr, Role, Toward};
+use crate::expr::{Expr, ExprRole, PartyRef};
 use crate::ids::{EventId, FactId, MotionId, Name, PlaceId, ProfileId, TraitId};
 use crate::personality::Personality;
 
 #[derive(Clone, Debug, Default)]
 pub struct Behaviour {
-    pub steps: Vec<Step>,
+    pub steps: Vec<BehaviourStep>,
     pub is_interruptible: bool,
     /// Each animation, with the trait values that suit it best.
     pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
@@ -15,19 +15,19 @@ pub struct Behaviour {
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
-    Wait(Duration),
-    Play(Duration),
-    GoTo { target: Toward, within_m: Option<Expr>, hurry: Expr },
-    GoAway { target: Toward, distance_m: Expr, hurry: Expr },
+pub enum BehaviourStep {
+    Wait(StepDuration),
+    Play(StepDuration),
+    GoTo { target: PartyRef, within_m: Option<Expr>, hurry: Expr },
+    GoAway { target: PartyRef, distance_m: Expr, hurry: Expr },
     Wander { distance_m: Expr, hurry: Expr },
-    Face(Toward),
-    Say { lines: Vec<Line>, seconds: Option<Expr> },
-    Ask { line: Line, choices: Vec<(Line, FactChange)>, unanswered: FactChange, seconds: Expr },
-    Sit { on: PlaceId, duration: Duration },
+    Face(PartyRef),
+    Say { lines: Vec<SpeechLine>, seconds: Option<Expr> },
+    Ask { line: SpeechLine, choices: Vec<(SpeechLine, FactChange)>, unanswered: FactChange, seconds: Expr },
+    Sit { on: PlaceId, duration: StepDuration },
     Emit(Emit),
     Change(FactChange),
-    Converse { lines: Vec<Line>, duration: Duration, profile: Option<ProfileId> },
+    Converse { lines: Vec<SpeechLine>, duration: StepDuration, profile: Option<ProfileId> },
     Stack(ProfileChange),
     // Only built-in behaviours have these two.
     WalkIn,
@@ -41,25 +41,25 @@ pub enum ProfileChange {
 }
 
 #[derive(Clone, Debug)]
-pub struct Duration {
+pub struct StepDuration {
     pub seconds: Expr,
     pub up_to: Option<Expr>,
 }
 
 /// A line of speech, with placeholders.
-pub type Line = Vec<LinePart>;
+pub type SpeechLine = Vec<SpeechPart>;
 
 #[derive(Clone, Debug)]
-pub enum LinePart {
+pub enum SpeechPart {
     Text(String),
-    NameOf(Role),
+    NameOf(ExprRole),
     Value(Expr),
 }
 
 #[derive(Clone, Debug)]
 pub struct Emit {
     pub event: EventId,
-    pub target: Option<Role>,
+    pub target: Option<ExprRole>,
     pub strength: Expr,
 }
 
@@ -70,7 +70,7 @@ pub struct FactChange {
     /// Whether `value` is added, or replaces what was there.
     pub adds: bool,
     /// Whom a pair fact is about.
-    pub about: Option<Toward>,
+    pub about: Option<PartyRef>,
 }
 
 impl Behaviour {

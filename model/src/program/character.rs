@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use super::{ActionRule, Base, Demeanour, Effect, Rule};
-use crate::expr::{Expr, Toward};
+use super::{ActionRule, BodyLanguageDef, Effect, Rule, RuleBase};
+use crate::expr::{Expr, PartyRef};
 use crate::ids::{BehaviourId, CharacterId, FactId, GoalId, GroupId, Name};
-use crate::machine::Choice;
+use crate::machine::WeightedChoice;
 use crate::personality::Personality;
 
 /// Red, green and blue.
@@ -11,17 +11,17 @@ pub type Colour = [u8; 3];
 
 /// A compiled character file, including what it inherits through `like`.
 #[derive(Clone, Debug)]
-pub struct Character {
+pub struct CharacterDef {
     /// The characters that this one inherits from, then itself.
     pub lineage: Vec<CharacterId>,
     pub personality: Personality,
-    pub demeanour: Demeanour,
+    pub body_language_def: BodyLanguageDef,
     pub groups: Vec<GroupId>,
     pub feeling_rules: Vec<Arc<Rule>>,
     pub goal_rules: Vec<Arc<Rule>>,
     pub action_rules: Vec<Arc<ActionRule>>,
     pub standing_goals: Vec<GoalId>,
-    pub idle: Vec<Idle>,
+    pub idle: Vec<IdleOption>,
     /// If a fact is listed twice, the later value wins.
     pub facts: Vec<(FactId, f64)>,
     pub pace_m_per_s: Expr,
@@ -33,15 +33,15 @@ pub struct Character {
 }
 
 #[derive(Clone, Debug)]
-pub struct Idle {
+pub struct IdleOption {
     pub name: Name,
     pub behaviour: BehaviourId,
-    pub choice: Choice,
+    pub choice: WeightedChoice,
 }
 
-impl Character {
+impl CharacterDef {
     /// The goals that it can take up, each with the target that it is given.
-    pub fn goals(&self) -> impl Iterator<Item = (GoalId, Option<Toward>)> {
+    pub fn goals(&self) -> impl Iterator<Item = (GoalId, Option<PartyRef>)> {
         let effects = self.feeling_rules.iter().chain(&self.goal_rules).flat_map(|rule| &rule.effects);
         let activated = effects.filter_map(|effect| match *effect {
             Effect::Activate { goal, target } => Some((goal, target)),
@@ -50,12 +50,12 @@ impl Character {
         activated.chain(self.standing_goals.iter().map(|&goal| (goal, None)))
     }
 
-    pub(crate) fn has_rule(&self, file: &str, base: Base, name: &str) -> bool {
+    pub(crate) fn has_rule(&self, file: &str, base: RuleBase, name: &str) -> bool {
         let is_it = |other_file: &str, other_name: &str| (other_file, other_name) == (file, name);
         match base {
-            Base::Feeling => self.feeling_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
-            Base::Goal => self.goal_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
-            Base::Action => self.action_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+            RuleBase::Feeling => self.feeling_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+            RuleBase::Goal => self.goal_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
+            RuleBase::Action => self.action_rules.iter().any(|rule| is_it(&rule.file, &rule.name)),
         }
     }
 
@@ -64,7 +64,7 @@ impl Character {
         Self {
             lineage: Vec::new(),
             personality,
-            demeanour: Demeanour::default(),
+            body_language_def: BodyLanguageDef::default(),
             groups: Vec::new(),
             feeling_rules: Vec::new(),
             goal_rules: Vec::new(),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::Whom;
+use super::PersonFilter;
 use crate::ids::{BehaviourId, Catalog, ControlId, FactId, MachineId, Name, OutcomeId};
 use crate::profile::Setting;
 use crate::time::Tick;
@@ -16,8 +16,8 @@ pub struct Exposure {
     pub title: Option<Name>,
     pub controls: Catalog<ControlId, Control>,
     pub levels: Vec<Level>,
-    pub outcomes: Catalog<OutcomeId, Outcome>,
-    pub route: Vec<Stop>,
+    pub outcomes: Catalog<OutcomeId, OutcomeDef>,
+    pub route: Vec<RouteStop>,
     /// Where people arrive and leave.
     pub doors: Vec<(Name, DVec2)>,
     /// The sentence that a visit's record gets when someone begins each of these behaviours.
@@ -36,7 +36,7 @@ pub struct Control {
     pub default: f64,
     pub is_harder_high: bool,
     pub crowd: Option<Name>,
-    pub who: Option<Whom>,
+    pub who: Option<PersonFilter>,
     /// What the control adds to each setting, including the contributions of its adjectives.
     pub shifts: Vec<(Setting, [f64; 2])>,
     pub facts: Vec<(FactId, [f64; 2])>,
@@ -55,17 +55,17 @@ pub struct Level {
 }
 
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct OutcomeDef {
     pub among: Name,
-    pub who: Option<Whom>,
-    pub counted: Counted,
+    pub who: Option<PersonFilter>,
+    pub counted: OutcomeMeasure,
     /// How long each sampled run is observed.
     pub ticks: Tick,
     pub control: Option<ControlId>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Counted {
+pub enum OutcomeMeasure {
     /// Counts the runs of a machine that reach a marked state.
     Runs { machine: MachineId, marked: Vec<bool> },
     /// Counts the people who begin a behaviour.
@@ -73,7 +73,7 @@ pub enum Counted {
 }
 
 #[derive(Clone, Debug)]
-pub struct Stop {
+pub struct RouteStop {
     pub name: Name,
     pub at_m: DVec2,
     pub wait: Tick,
@@ -82,14 +82,14 @@ pub struct Stop {
 
 /// The built-in behaviour for each instruction.
 #[derive(Clone, Copy, Debug)]
-pub struct Duties {
+pub struct InstructionBehaviours {
     pub arrive: BehaviourId,
     pub leave: BehaviourId,
     pub come_over: BehaviourId,
     pub look: BehaviourId,
 }
 
-impl Outcome {
+impl OutcomeDef {
     pub const USUAL_AMONG: &str = "people here";
     pub const USUAL_SECONDS: f64 = 60.0;
     pub const SECONDS_RANGE: [f64; 2] = [1.0, 3600.0];

@@ -2,8 +2,8 @@
 
 mod assumed;
 mod behaviour;
+mod body_language;
 mod character;
-mod demeanour;
 mod exposure;
 mod renames;
 mod rule;
@@ -16,33 +16,35 @@ mod writes;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use assumed::Assumed;
-pub use behaviour::{Behaviour, Duration, Emit, FactChange, Line, LinePart, ProfileChange, Step};
-pub use character::{Character, Colour, Idle};
-pub use demeanour::{Casting, Demeanour, Situation, Whom};
-pub use exposure::{Control, ControlValues, Counted, Duties, Exposure, Level, Outcome, Stop};
+pub use assumed::AssumedScope;
+pub use behaviour::{Behaviour, BehaviourStep, Emit, FactChange, ProfileChange, SpeechLine, SpeechPart, StepDuration};
+pub use body_language::{BodyLanguageDef, PersonFilter, ProfileAssignments, Situation};
+pub use character::{CharacterDef, Colour, IdleOption};
+pub use exposure::{
+    Control, ControlValues, Exposure, InstructionBehaviours, Level, OutcomeDef, OutcomeMeasure, RouteStop,
+};
 use indexmap::IndexSet;
 pub use renames::Renames;
-pub use rule::{ActionRule, Base, Effect, Goal, Rule};
-pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, Scheduled};
-pub use symbol::{Space, Symbol};
-pub use target::Target;
+pub use rule::{ActionRule, Effect, Goal, Rule, RuleBase};
+pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, ScheduledEvent};
+pub use symbol::{Namespace, Symbol};
+pub use target::TuningTarget;
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
 pub use writes::StateWrite;
 
-use crate::body::Library;
+use crate::body::MotionLibrary;
 use crate::controller::Controller;
-use crate::expr::{Aspect, Expr, Role, Toward, Var};
+use crate::expr::{BuiltinPersonVar, Expr, ExprRole, PartyRef, Var};
 use crate::format::ProfileKind;
 use crate::ids::{BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId};
 use crate::machine::Machine;
 use crate::profile::Profile;
-use crate::project::Project;
+use crate::project::ProjectFiles;
 
 #[derive(Debug)]
 pub struct Program {
     /// The files that this was compiled from, which recordings store.
-    pub source: Project,
+    pub source: ProjectFiles,
     pub vocabulary: Vocabulary,
     pub settings: Settings,
     /// One for each of the vocabulary's moods, attitudes and senses, in their order.
@@ -53,13 +55,13 @@ pub struct Program {
     pub behaviours: Catalog<BehaviourId, Behaviour>,
     /// The behaviour that runs when none of a character's idle behaviours is enabled.
     pub fallback: BehaviourId,
-    pub duties: Duties,
+    pub instruction_behaviours: InstructionBehaviours,
     pub goals: Catalog<GoalId, Goal>,
-    pub characters: Catalog<CharacterId, Character>,
+    pub characters: Catalog<CharacterId, CharacterDef>,
     pub casts: Catalog<CastId, Arc<Cast>>,
     pub scenarios: Catalog<ScenarioId, Scenario>,
     pub default_scenario: Option<ScenarioId>,
-    pub motions: Library,
+    pub motions: MotionLibrary,
     pub controllers: Catalog<ControllerId, Controller>,
     pub profiles: Catalog<ProfileId, Profile>,
 }
@@ -111,9 +113,9 @@ impl Program {
     }
 
     /// The target that a machine has wherever the project takes it up; `Some(None)` where it never has one.
-    pub fn usual_target(&self, machine: MachineId) -> Option<Option<Toward>> {
+    pub fn usual_target(&self, machine: MachineId) -> Option<Option<PartyRef>> {
         let goals = Some(self.goals_running(machine)).filter(|goals| !goals.is_empty())?;
-        let taken_up = self.characters.values().flat_map(Character::goals);
+        let taken_up = self.characters.values().flat_map(CharacterDef::goals);
         let mut targets = taken_up.filter(|(goal, _)| goals.contains(goal)).map(|(_, target)| target);
         targets.next().filter(|&first| targets.all(|target| target == first))
     }
@@ -121,12 +123,12 @@ impl Program {
     /// What a machine assumes, laid over what the machines that it runs assume, and who its target always is.
     pub fn assumptions_of(&self, machine: MachineId) -> Vec<(Var, f64)> {
         let about_target = match self.usual_target(machine) {
-            Some(None) => Some((Aspect::Exists, 0.0)),
-            Some(Some(Toward::Role(Role::User))) => Some((Aspect::IsUser, 1.0)),
-            Some(Some(Toward::Role(Role::Me))) => Some((Aspect::IsMe, 1.0)),
+            Some(None) => Some((BuiltinPersonVar::Exists, 0.0)),
+            Some(Some(PartyRef::Role(ExprRole::User))) => Some((BuiltinPersonVar::IsUser, 1.0)),
+            Some(Some(PartyRef::Role(ExprRole::Me))) => Some((BuiltinPersonVar::IsMe, 1.0)),
             _ => None,
         };
-        let known = about_target.map(|(aspect, value)| (Var::About(Role::Target, aspect), value));
+        let known = about_target.map(|(aspect, value)| (Var::About(ExprRole::Target, aspect), value));
         let written = self.machines_within(machine).into_iter().rev().flat_map(|id| &self.machines[id].assumed);
         known.into_iter().chain(written.copied()).collect()
     }

@@ -1,4 +1,4 @@
-use super::{Program, Space, Symbol};
+use super::{Namespace, Program, Symbol};
 use crate::format::Kind;
 use crate::ids::{Catalog, Id, Name};
 
@@ -17,14 +17,14 @@ impl Renames {
         let mut renames = Self::default();
         for (_, name, before) in old.machines.iter() {
             if let Some(after) = new.machines.get(name) {
-                renames.infer(&Space::State(name.clone()), &before.states, &after.states);
-                renames.infer(&Space::Transition(name.clone()), &before.transitions, &after.transitions);
+                renames.infer(&Namespace::State(name.clone()), &before.states, &after.states);
+                renames.infer(&Namespace::Transition(name.clone()), &before.transitions, &after.transitions);
             }
         }
         renames
     }
 
-    fn infer<I: Id, T>(&mut self, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) {
+    fn infer<I: Id, T>(&mut self, space: &Namespace, old: &Catalog<I, T>, new: &Catalog<I, T>) {
         for (before, after) in old.names().zip(new.names()) {
             if before != after && new.id(before).is_none() && old.id(after).is_none() {
                 self.0.push((space.clone().of(before), after.into()));
@@ -58,9 +58,12 @@ impl Renames {
                 symbol.name = new_name.clone();
             }
             match (&mut symbol.space, &renamed.space) {
-                (Space::State(owner) | Space::Transition(owner) | Space::Tag(owner), Space::Asset(Kind::Machine))
-                | (Space::Node(owner), Space::Asset(Kind::Controller))
-                | (Space::Person(owner) | Space::Control(owner), Space::Asset(Kind::Scenario))
+                (
+                    Namespace::State(owner) | Namespace::Transition(owner) | Namespace::Tag(owner),
+                    Namespace::Asset(Kind::Machine),
+                )
+                | (Namespace::Node(owner), Namespace::Asset(Kind::Controller))
+                | (Namespace::Person(owner) | Namespace::Control(owner), Namespace::Asset(Kind::Scenario))
                     if *owner == renamed.name =>
                 {
                     *owner = new_name.clone();
@@ -72,7 +75,7 @@ impl Renames {
     }
 
     /// For each entry of `old`, its id in `new`.
-    pub fn map<I: Id, T>(&self, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Vec<Option<I>> {
+    pub fn map<I: Id, T>(&self, space: &Namespace, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Vec<Option<I>> {
         let renamed = |name: &Name| self.follow(Symbol { space: space.clone(), name: name.clone() }).name;
         // A file with errors runs as its last good version, which may still use the old name.
         old.iter().map(|(_, name, _)| new.id(&renamed(name)).or_else(|| new.id(name))).collect()

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Emit, FactChange, ProfileChange};
-use crate::expr::{Expr, Toward};
+use crate::expr::{Expr, PartyRef};
 use crate::ids::{AttitudeId, BehaviourId, EventId, GoalId, MachineId, MoodId, Name, RuleId, SenseId};
 use crate::time::Tick;
 
@@ -30,20 +30,20 @@ pub enum Effect {
         attitude: AttitudeId,
         by: Expr,
         sign: f64,
-        toward: Toward,
+        toward: PartyRef,
     },
     Activate {
         goal: GoalId,
-        target: Option<Toward>,
+        target: Option<PartyRef>,
     },
     /// No `goal` means every goal, and no `target` means any target.
     Keep {
         goal: Option<GoalId>,
-        target: Option<Toward>,
+        target: Option<PartyRef>,
     },
     Drop {
         goal: Option<GoalId>,
-        target: Option<Toward>,
+        target: Option<PartyRef>,
     },
     Emit(Emit),
     Change(FactChange),
@@ -73,13 +73,13 @@ pub struct Goal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Base {
+pub enum RuleBase {
     Feeling,
     Goal,
     Action,
 }
 
-impl Base {
+impl RuleBase {
     pub fn word(self) -> &'static str {
         match self {
             Self::Feeling => "feeling",

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::{Colour, Demeanour, Exposure, Situation};
+use super::{BodyLanguageDef, Colour, Exposure, Situation};
 use crate::geometry::Shape;
 use crate::ids::{CastId, Catalog, CharacterId, EventId, FactId, Name, PlaceId, SituationId, TraitId};
 use crate::time::Tick;
@@ -16,8 +16,8 @@ pub struct Scenario {
     pub crowds: Vec<Crowd>,
     pub areas: Vec<Area>,
     pub facts: Vec<(FactId, f64)>,
-    pub schedule: Vec<Scheduled>,
-    pub user_demeanour: Demeanour,
+    pub schedule: Vec<ScheduledEvent>,
+    pub user_body_language_def: BodyLanguageDef,
     pub situations: Catalog<SituationId, Situation>,
     pub exposure: Exposure,
 }
@@ -73,7 +73,7 @@ pub enum AreaKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Scheduled {
+pub struct ScheduledEvent {
     pub event: EventId,
     pub first: Tick,
     pub every: Option<Tick>,
@@ -102,7 +102,7 @@ impl Default for Scenario {
             areas: Vec::new(),
             facts: Vec::new(),
             schedule: Vec::new(),
-            user_demeanour: Demeanour::default(),
+            user_body_language_def: BodyLanguageDef::default(),
             situations: Catalog::default(),
             exposure: Exposure::default(),
         }
@@ -127,7 +127,7 @@ impl Area {
     }
 }
 
-impl Scheduled {
+impl ScheduledEvent {
     pub(crate) fn is_due(&self, tick: Tick) -> bool {
         tick.checked_sub(self.first).is_some_and(|since| self.every.map_or(since, |every| since % every.max(1)) == 0)
     }

@@ -4,13 +4,13 @@ use crate::ids::Name;
 /// Something that can be named, referred to and renamed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol {
-    pub space: Space,
+    pub space: Namespace,
     pub name: Name,
 }
 
 /// A set of names within which each is unique.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Space {
+pub enum Namespace {
     Asset(Kind),
     /// The states of the machine with this name. `Transition` and `Tag` are also per machine.
     State(Name),
@@ -30,7 +30,7 @@ pub enum Space {
     Place,
 }
 
-impl Space {
+impl Namespace {
     pub fn of(self, name: &str) -> Symbol {
         Symbol { space: self, name: name.into() }
     }

@@ -3,7 +3,7 @@ use crate::personality::Personality;
 
 /// A tuning target: a character with these traits should reach these states with this chance.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct TuningTarget {
     pub personality: Personality,
     /// The machine's assumptions, followed by the target's overrides.
     pub values: Vec<(Var, f64)>,

@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
 
 use super::Colour;
-use crate::expr::{Aspect, Gauge, Role, Toward, Var, written};
+use crate::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Var, written};
 use crate::format::FactScope;
 use crate::ids::{
     AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId,
@@ -141,16 +141,16 @@ impl Vocabulary {
 
     /// A variable in expression syntax. Unlike an id, this text means the same in any version of the project.
     pub fn spell(&self, var: Var) -> String {
-        let owned = |role: Role, name: &str| match role {
-            Role::Me => written(name).into_owned(),
+        let owned = |role: ExprRole, name: &str| match role {
+            ExprRole::Me => written(name).into_owned(),
             _ => format!("{}.{}", role.word(), written(name)),
         };
-        let about = |name: &str, toward: Toward| match toward {
-            Toward::Role(Role::Target) => written(name).into_owned(),
-            Toward::Role(role) => format!("{}({})", written(name), role.word()),
-            Toward::GroupOf(role) => format!("{}({}_group)", written(name), role.word()),
-            Toward::Group(id) => format!("{}({})", written(name), written(self.groups.name(id))),
-            Toward::Place(id) => format!("{}({})", written(name), written(self.places.name(id))),
+        let about = |name: &str, toward: PartyRef| match toward {
+            PartyRef::Role(ExprRole::Target) => written(name).into_owned(),
+            PartyRef::Role(role) => format!("{}({})", written(name), role.word()),
+            PartyRef::GroupOf(role) => format!("{}({}_group)", written(name), role.word()),
+            PartyRef::Group(id) => format!("{}({})", written(name), written(self.groups.name(id))),
+            PartyRef::Place(id) => format!("{}({})", written(name), written(self.places.name(id))),
         };
         match var {
             Var::Trait(role, id) => owned(role, self.traits.name(id)),
@@ -158,8 +158,8 @@ impl Vocabulary {
             Var::Fact(role, id) => owned(role, self.facts.name(id)),
             Var::Attitude(id, toward) => about(self.attitudes.name(id), toward),
             Var::PairFact(id, toward) => about(self.facts.name(id), toward),
-            Var::About(role, aspect) => owned(role, Aspect::ALL[aspect as usize].1).replace('.', "_"),
-            Var::Own(gauge) => Gauge::ALL[gauge as usize].1.to_owned(),
+            Var::About(role, aspect) => owned(role, BuiltinPersonVar::ALL[aspect as usize].1).replace('.', "_"),
+            Var::Own(builtin_var) => BuiltinVar::ALL[builtin_var as usize].1.to_owned(),
             Var::Member(role, id) => format!("member({}, {})", role.word(), written(self.groups.name(id))),
             Var::Inside(role, id) => format!("inside({}, {})", role.word(), written(self.places.name(id))),
             Var::HasGoal(id) => format!("has_goal({})", written(self.goals.name(id))),
@@ -180,7 +180,7 @@ impl Vocabulary {
     pub fn is_truth(&self, var: Var) -> bool {
         match var {
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
-            Var::About(_, aspect) => !matches!(aspect, Aspect::Distance | Aspect::Staring),
+            Var::About(_, aspect) => !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring),
             Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => true,
             Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) => false,
         }

@@ -2,8 +2,8 @@
 //!
 //! No match here has a catch-all arm, so a new step, effect or variable does not compile until it is accounted for.
 
-use super::{Duration, Effect, FactChange, Feeling, ProfileChange, Program, Step};
-use crate::expr::{Aspect, Expr, Gauge, Role, Toward, Var};
+use super::{BehaviourStep, Effect, FactChange, Feeling, ProfileChange, Program, StepDuration};
+use crate::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Var};
 use crate::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
 use crate::profile::Setting;
 
@@ -29,11 +29,11 @@ pub enum StateWrite<'a> {
     Speech,
 }
 
-impl Step {
+impl BehaviourStep {
     pub fn writes(&self) -> Vec<StateWrite<'_>> {
         use StateWrite::{Answer, ConversationProfile, Fact, Movement, Seconds, Speech, Stack, UnknownTime};
         match self {
-            Self::Wait(Duration { seconds, up_to: None }) => vec![Seconds(seconds)],
+            Self::Wait(StepDuration { seconds, up_to: None }) => vec![Seconds(seconds)],
             Self::Wait(duration) | Self::Play(duration) => vec![Seconds(&duration.seconds), UnknownTime],
             Self::GoTo { .. }
             | Self::GoAway { .. }
@@ -94,19 +94,27 @@ impl<'a> StateWrite<'a> {
                 change.fact == id && change.about.is_some_and(|about| may_be_same(about, toward))
             }),
             Var::About(role, aspect) => match aspect {
-                Aspect::Distance => moves,
-                Aspect::SeesMe | Aspect::InView | Aspect::InAttention => moves || moves_senses(),
-                Aspect::Seated | Aspect::Walking => moves && role == Role::Me,
-                Aspect::Talking | Aspect::Listening | Aspect::Conversing | Aspect::WithMe | Aspect::Staring => {
-                    moves || speaks
+                BuiltinPersonVar::Distance => moves,
+                BuiltinPersonVar::SeesMe | BuiltinPersonVar::InView | BuiltinPersonVar::InAttention => {
+                    moves || moves_senses()
                 }
-                Aspect::IsUser | Aspect::IsMe | Aspect::IsAlly | Aspect::Exists | Aspect::Busy => false,
+                BuiltinPersonVar::Seated | BuiltinPersonVar::Walking => moves && role == ExprRole::Me,
+                BuiltinPersonVar::Talking
+                | BuiltinPersonVar::Listening
+                | BuiltinPersonVar::Conversing
+                | BuiltinPersonVar::WithMe
+                | BuiltinPersonVar::Staring => moves || speaks,
+                BuiltinPersonVar::IsUser
+                | BuiltinPersonVar::IsMe
+                | BuiltinPersonVar::IsAlly
+                | BuiltinPersonVar::Exists
+                | BuiltinPersonVar::Busy => false,
             },
-            Var::Own(Gauge::Time | Gauge::GoalAge) => matches!(self, Self::Seconds(_) | Self::UnknownTime),
-            Var::Own(Gauge::PeopleNear | Gauge::PeopleInView) => moves || moves_senses(),
-            Var::Inside(role, _) => moves && role == Role::Me,
+            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => matches!(self, Self::Seconds(_) | Self::UnknownTime),
+            Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => moves || moves_senses(),
+            Var::Inside(role, _) => moves && role == ExprRole::Me,
             Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
-            Var::Own(Gauge::Strength) | Var::Member(..) => false,
+            Var::Own(BuiltinVar::Strength) | Var::Member(..) => false,
         }
     }
 
@@ -137,12 +145,12 @@ impl<'a> StateWrite<'a> {
 }
 
 /// Whether two names can stand for one person, group or place.
-fn may_be_same(first: Toward, second: Toward) -> bool {
-    let may_be = |open: Toward, other: Toward| match open {
-        Toward::Role(Role::Target) => true,
-        Toward::Role(Role::Actor | Role::Other) => matches!(other, Toward::Role(_)),
-        Toward::GroupOf(_) => matches!(other, Toward::Group(_) | Toward::GroupOf(_)),
-        Toward::Role(Role::Me | Role::User) | Toward::Group(_) | Toward::Place(_) => open == other,
+fn may_be_same(first: PartyRef, second: PartyRef) -> bool {
+    let may_be = |open: PartyRef, other: PartyRef| match open {
+        PartyRef::Role(ExprRole::Target) => true,
+        PartyRef::Role(ExprRole::Actor | ExprRole::Other) => matches!(other, PartyRef::Role(_)),
+        PartyRef::GroupOf(_) => matches!(other, PartyRef::Group(_) | PartyRef::GroupOf(_)),
+        PartyRef::Role(ExprRole::Me | ExprRole::User) | PartyRef::Group(_) | PartyRef::Place(_) => open == other,
     };
     may_be(first, second) || may_be(second, first)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Location, Project, Storage, write_atomically};
+use super::{Document, Location, ProjectFiles, Storage, write_atomically};
 use crate::random::hash;
 
 const FORMAT: u64 = 1;
@@ -56,7 +56,7 @@ impl StoredEncoding {
 }
 
 /// One file after some [`Changes`].
-pub struct Changed {
+pub struct ChangedFile {
     pub path: PathBuf,
     pub document: Option<Document>,
     /// Whether something else has modified the file since the changes were made.
@@ -64,7 +64,7 @@ pub struct Changed {
 }
 
 impl Changes {
-    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>, old: &Project, new: &Project) -> Self {
+    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>, old: &ProjectFiles, new: &ProjectFiles) -> Self {
         let change = |path: &Path| FileChange {
             path: path.to_owned(),
             was: digest(old, path),
@@ -79,7 +79,7 @@ impl Changes {
     }
 
     /// The changes that `on_disk` does not have yet. Paths that lead out of the project are skipped.
-    pub fn against(&self, on_disk: &Project, location: &Location) -> Vec<Changed> {
+    pub fn against(&self, on_disk: &ProjectFiles, location: &Location) -> Vec<ChangedFile> {
         let is_inside = |path: &Path| {
             path.components()
                 .all(|part| matches!(part, Component::Normal(name) if !name.to_string_lossy().starts_with('.')))
@@ -90,7 +90,7 @@ impl Changes {
         };
         let is_due = |file: &&FileChange| on_disk.get(&file.path).map(|document| document.text()) != file.text.as_ref();
         let due = self.files.iter().filter(|file| self.format <= FORMAT && is_inside(&file.path)).filter(is_due);
-        let changed = |file: &FileChange| Changed {
+        let changed = |file: &FileChange| ChangedFile {
             path: file.path.clone(),
             document: file.text.clone().and_then(|text| Document::from_text(&file.path, text, file.encoding.storage())),
             is_overtaken: digest(on_disk, &file.path) != file.was,
@@ -99,7 +99,7 @@ impl Changes {
     }
 }
 
-fn digest(project: &Project, path: &Path) -> Option<u64> {
+fn digest(project: &ProjectFiles, path: &Path) -> Option<u64> {
     project.get(path).map(|document| hash(&[document.text()]))
 }
 
@@ -123,7 +123,7 @@ impl Location {
     }
 
     /// Applies what remains in the journal of an interrupted save to the loaded files.
-    pub fn with_cut_save(&self, mut project: Project) -> Project {
+    pub fn with_cut_save(&self, mut project: ProjectFiles) -> ProjectFiles {
         // It holds several files, so the limit of one does not apply.
         let journal = self.journal().is_file().then(|| File::open(self.journal()).ok()).flatten();
         let changes = journal.and_then(|file| serde_json::from_reader::<_, Changes>(BufReader::new(file)).ok());

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::diagnostic::{Problem, Span};
-use crate::json::{self, Node};
+use crate::json::{self, JsonNode};
 use crate::text;
 
 /// The text as format 1 read it, if these are such bytes and say that they are of that format.
@@ -21,7 +21,7 @@ pub(super) fn convert(bytes: &[u8]) -> Option<(String, &'static Encoding)> {
         _ => WINDOWS_1252,
     };
     let text = text::decode(bytes, Some(encoding)).ok()?;
-    let format = json::parse(&text, &mut Vec::new())?.get("format").and_then(Node::number);
+    let format = json::parse(&text, &mut Vec::new())?.get("format").and_then(JsonNode::number);
     (format == Some(1.0)).then_some((text, encoding))
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Document, Project};
-use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
+use super::{Document, ProjectFiles};
+use crate::diagnostic::{Diagnostic, LineIndex, Problem, Span};
 use crate::format::Kind;
 use crate::limits;
 
@@ -60,12 +60,12 @@ impl Location {
     }
 
     /// The project as it was last saved.
-    pub fn load(&self) -> Project {
+    pub fn load(&self) -> ProjectFiles {
         self.with_cut_save(self.read_all())
     }
 
     /// Reads every asset. One that cannot be read becomes a document that says why.
-    pub fn read_all(&self) -> Project {
+    pub fn read_all(&self) -> ProjectFiles {
         let paths = self.asset_paths();
         // A file that was asked for by name is read even if it is hidden.
         let hidden = self.file.as_ref().filter(|file| !paths.contains(file));
@@ -79,7 +79,7 @@ impl Location {
             Ok(bytes) => return Document::from_bytes(path, &bytes),
             Err(error) => error,
         };
-        let way_out = match error.kind() {
+        let remedy = match error.kind() {
             io::ErrorKind::NotFound if file.is_symlink() => {
                 return Document::unreadable(
                     path,
@@ -92,7 +92,7 @@ impl Location {
             io::ErrorKind::InvalidInput => "Put an ordinary file in its place, or remove it.",
             _ => "Check its permissions.",
         };
-        Document::unreadable(path, &format!("The file cannot be read: {error}"), way_out)
+        Document::unreadable(path, &format!("The file cannot be read: {error}"), remedy)
     }
 
     /// The files that are named like assets.
@@ -111,7 +111,7 @@ impl Location {
                 "Check its permissions. To leave it out of the project, begin its name with a dot.",
             );
             let path = error.path().and_then(|path| path.strip_prefix(&self.root).ok()).unwrap_or(Path::new(""));
-            Some(Diagnostic::locate(problem, path.to_owned(), "", &Landmarks::default()))
+            Some(Diagnostic::locate(problem, path.to_owned(), "", &LineIndex::default()))
         };
         self.walk().filter_map(Result::err).filter_map(problem).collect()
     }

@@ -5,10 +5,10 @@ use encoding_rs::Encoding;
 
 use super::conversion;
 use super::storage::Storage;
-use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span};
+use crate::diagnostic::{Diagnostic, LineIndex, Problem, Span};
 use crate::format::{Asset, FORMAT, Kind, NodeEntry};
 use crate::ids::Name;
-use crate::json::{self, Content, Edit, Node};
+use crate::json::{self, Content, Edit, JsonNode};
 use crate::text;
 
 /// One file of a project. The text is the source of truth: the tree and the typed content are derived, and may be
@@ -20,11 +20,11 @@ pub struct Document {
     name: Name,
     text: Arc<str>,
     storage: Storage,
-    root: Option<Node>,
+    root: Option<JsonNode>,
     asset: Option<Asset>,
     problems: Vec<Problem>,
     is_locked: bool,
-    landmarks: OnceLock<Landmarks>,
+    line_index: OnceLock<LineIndex>,
 }
 
 impl Document {
@@ -51,8 +51,8 @@ impl Document {
     }
 
     /// A placeholder for a file that cannot be read, and that must therefore never be written.
-    pub fn unreadable(path: &Path, cause: &str, way_out: &str) -> Option<Self> {
-        let problems = vec![Problem::error(Span::default(), cause, way_out)];
+    pub fn unreadable(path: &Path, cause: &str, remedy: &str) -> Option<Self> {
+        let problems = vec![Problem::error(Span::default(), cause, remedy)];
         Some(Self { problems, is_locked: true, ..Self::blank(path)? })
     }
 
@@ -77,7 +77,7 @@ impl Document {
             asset: None,
             problems: Vec::new(),
             is_locked: false,
-            landmarks: OnceLock::new(),
+            line_index: OnceLock::new(),
         }
     }
 
@@ -94,7 +94,7 @@ impl Document {
     }
 
     /// Checks the file's `format`, and returns whether this build can read the rest.
-    fn check_format(&mut self, root: &Node) -> bool {
+    fn check_format(&mut self, root: &JsonNode) -> bool {
         let opening = root.span.opening();
         let write_it = format!("Write \"format\": {FORMAT} as the file's first key.");
         if !matches!(root.content, Content::Object(_)) {
@@ -147,7 +147,7 @@ impl Document {
         self.storage.encode(&self.text)
     }
 
-    pub fn root(&self) -> Option<&Node> {
+    pub fn root(&self) -> Option<&JsonNode> {
         self.root.as_ref()
     }
 
@@ -182,7 +182,7 @@ impl Document {
     }
 
     pub fn locate(&self, problem: Problem) -> Diagnostic {
-        let landmarks = self.landmarks.get_or_init(|| Landmarks::of(&self.text));
-        Diagnostic::locate(problem, self.path.clone(), &self.text, landmarks)
+        let line_index = self.line_index.get_or_init(|| LineIndex::of(&self.text));
+        Diagnostic::locate(problem, self.path.clone(), &self.text, line_index)
     }
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use changes::{Changed, Changes};
+pub use changes::{ChangedFile, Changes};
 pub use conversion::keep_unconverted;
 pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
 pub use document::Document;
@@ -21,11 +21,11 @@ use crate::format::Kind;
 
 /// Documents by their path from the project's folder. Cheap to clone.
 #[derive(Clone, Debug, Default)]
-pub struct Project {
+pub struct ProjectFiles {
     documents: BTreeMap<PathBuf, Arc<Document>>,
 }
 
-impl Project {
+impl ProjectFiles {
     /// A project that is not on disk. Files that are not assets are left out.
     pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         files.into_iter().filter_map(|(path, text)| Document::from_bytes(Path::new(path), text.as_bytes())).collect()
@@ -76,7 +76,7 @@ impl Project {
     }
 }
 
-impl FromIterator<Document> for Project {
+impl FromIterator<Document> for ProjectFiles {
     fn from_iter<I: IntoIterator<Item = Document>>(documents: I) -> Self {
         let mut project = Self::default();
         documents.into_iter().for_each(|document| project.insert(document));

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Location, Project};
-use crate::diagnostic::{Diagnostic, Landmarks, Problem, Span, nearest, quoted};
+use super::{Location, ProjectFiles};
+use crate::diagnostic::{Diagnostic, LineIndex, Problem, Span, nearest, quoted};
 use crate::format::Kind;
-use crate::json::Node;
+use crate::json::JsonNode;
 
 /// The least similarity for a misspelled kind. One slip in four letters, such as `cats` for `cast`, still passes.
 const NEAR_LIKENESS: f64 = 0.75;
@@ -15,11 +15,11 @@ const TEXT_ENDINGS: [&str; 4] = ["json", "jsonc", "json5", "txt"];
 
 impl Location {
     /// Like [`load`](Self::load), but a file that stands alone brings only what it names, directly or through others.
-    pub fn load_related(&self) -> Project {
+    pub fn load_related(&self) -> ProjectFiles {
         let Some(file) = self.file.as_ref().filter(|_| self.stands_alone) else { return self.load() };
         let mut unread = self.asset_paths();
         unread.retain(|path| path != file);
-        let (mut project, mut pending) = (Project::default(), vec![file.clone()]);
+        let (mut project, mut pending) = (ProjectFiles::default(), vec![file.clone()]);
         while let Some(path) = pending.pop() {
             let Some(document) = self.read(&path) else { continue };
             let mut strings = BTreeSet::new();
@@ -35,15 +35,15 @@ impl Location {
     /// A warning for each file that is passed over although its name is nearly an asset's, or is not Unicode.
     pub fn misnamed(&self) -> Vec<Diagnostic> {
         let warning = |path: PathBuf| {
-            let way_out = format!("Rename it to {}.", quoted(&intended_name(path.file_name()?.to_str()?)?));
-            let problem = Problem::warning(Span::default(), "This file is not read, because of its name", way_out);
-            Some(Diagnostic::locate(problem, path, "", &Landmarks::default()))
+            let remedy = format!("Rename it to {}.", quoted(&intended_name(path.file_name()?.to_str()?)?));
+            let problem = Problem::warning(Span::default(), "This file is not read, because of its name", remedy);
+            Some(Diagnostic::locate(problem, path, "", &LineIndex::default()))
         };
         let not_unicode = |path: PathBuf| {
             Kind::of_file(&path.file_name()?.to_string_lossy())?;
             let cause = "This file is not read, because its name or a folder's is not Unicode";
             let problem = Problem::warning(Span::default(), cause, "Rename it.");
-            Some(Diagnostic::locate(problem, path.to_string_lossy().as_ref().into(), "", &Landmarks::default()))
+            Some(Diagnostic::locate(problem, path.to_string_lossy().as_ref().into(), "", &LineIndex::default()))
         };
         let is_asset = |path: &Path| path.file_name().and_then(|name| Kind::of_file(name.to_str()?)).is_some();
         let problem = |path: PathBuf| match path.to_str() {
@@ -55,7 +55,7 @@ impl Location {
     }
 }
 
-fn collect_strings<'a>(node: &'a Node, strings: &mut BTreeSet<&'a str>) {
+fn collect_strings<'a>(node: &'a JsonNode, strings: &mut BTreeSet<&'a str>) {
     strings.extend(node.text().into_iter().chain(node.members().iter().map(|member| &*member.key)));
     for child in node.members().iter().map(|member| &member.value).chain(node.items()) {
         collect_strings(child, strings);

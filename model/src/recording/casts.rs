@@ -8,7 +8,7 @@ use crate::format::{Asset, FORMAT, Kind};
 use crate::ids::{Id, Name};
 use crate::json::{self, Edit, Pointer};
 use crate::program::{Cast, Program};
-use crate::project::{Document, Project, Storage};
+use crate::project::{Document, ProjectFiles, Storage};
 use crate::scene::Setup;
 
 const NOTE: &str = "Only the people whom the recorded run used.";
@@ -21,7 +21,7 @@ pub(super) fn used_of(setup: &Setup) -> Option<Cast> {
 
 /// The program's files, with each cast written anew from the names and traits that a run of `setup` uses. They give the
 /// same run.
-pub(crate) fn shareable_files(program: &Program, setup: &Setup) -> Project {
+pub(crate) fn shareable_files(program: &Program, setup: &Setup) -> ProjectFiles {
     let (mut files, used) = (program.source.clone(), setup.people_used_per_cast(program));
     for document in program.source.of_kind(Kind::Cast) {
         let people = program.casts.id(document.name()).map(|id| &program.casts[id].people[..used[id.index()]]);
@@ -49,7 +49,7 @@ pub(crate) fn shareable_files(program: &Program, setup: &Setup) -> Project {
     files
 }
 
-fn replace(files: &mut Project, document: &Document, text: String) {
+fn replace(files: &mut ProjectFiles, document: &Document, text: String) {
     if let Some(document) = Document::from_text(document.path(), Arc::from(text), Storage::Plain) {
         files.insert(document);
     }

@@ -9,13 +9,13 @@ use serde_json::Value;
 
 use super::casts;
 use crate::compile::compile;
-use crate::feed::Feed;
 use crate::format::Kind;
-use crate::history::Cue;
+use crate::history::LoggedInput;
+use crate::host_input::HostBatch;
 use crate::ids::Name;
-use crate::program::{Cast, ControlValues, Program, Renames, Space, Symbol};
-use crate::project::{Document, Project, Storage};
-use crate::saved;
+use crate::program::{Cast, ControlValues, Namespace, Program, Renames, Symbol};
+use crate::project::{Document, ProjectFiles, Storage};
+use crate::saved::SavedRun;
 use crate::scene::Setup;
 use crate::simulation::{Input, Simulation};
 use crate::time::Tick;
@@ -27,7 +27,7 @@ pub(super) const ABSENT: [i32; 4] = [0, 0, 0, 4];
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Header {
+pub(crate) struct RecordingHeader {
     pub mienrec: u64,
     pub mien: String,
     pub scenario: Option<Name>,
@@ -46,46 +46,47 @@ pub(crate) struct Header {
     pub variation: u64,
     /// For a recording that a game made: its starting state.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub game: Option<saved::Run>,
-    pub files: Files,
+    pub game: Option<SavedRun>,
+    pub files: FileTexts,
 }
 
 /// File texts by path. `None` is a deleted file.
-pub(crate) type Files = BTreeMap<String, Option<Arc<str>>>;
+pub(crate) type FileTexts = BTreeMap<String, Option<Arc<str>>>;
 
 /// Every line after the header. Each has a tick and one other field.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Line {
+pub(crate) struct RecordingLine {
     pub(super) tick: Tick,
     /// Kept as plain JSON, so that one from a later version does not hide the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) input: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) reload: Option<Reload>,
+    pub(super) reload: Option<RecordedReload>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) feed: Option<Arc<Feed>>,
+    #[serde(rename = "feed")]
+    pub(super) host_batch: Option<Arc<HostBatch>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) trace: Option<Value>,
     /// The people that the following frames describe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) people: Option<Vec<Name>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) frame: Option<Frame>,
+    pub(super) frame: Option<RecordedFrame>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) check: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) end: Option<End>,
+    pub(super) end: Option<RecordedEnd>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Reload {
+pub(super) struct RecordedReload {
     /// Only the files that changed.
-    pub files: Files,
-    pub renames: Vec<Rename>,
+    pub files: FileTexts,
+    pub renames: Vec<RecordedRename>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Rename {
+pub(super) struct RecordedRename {
     kind: String,
     /// The asset that contains the renamed thing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -96,18 +97,18 @@ pub(super) struct Rename {
 
 /// The state of the stage just before a tick runs.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Frame {
+pub(super) struct RecordedFrame {
     /// For each person: centimetres east and south, degrees from east, and 1 if seated plus 2 if talking.
     /// Someone who is absent is [`ABSENT`].
     pub at: Vec<[i32; 4]>,
     /// Keyed by index in the list of people. Only those that changed since the last frame are included.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub shows: BTreeMap<usize, Show>,
+    pub shows: BTreeMap<usize, SpeechAndPoses>,
 }
 
 /// What a person is saying, and their visible postures and gestures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Show {
+pub(super) struct SpeechAndPoses {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub says: Option<Name>,
     /// Postures and gestures, each with its weight in tenths.
@@ -116,14 +117,14 @@ pub(super) struct Show {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct End {
+pub(super) struct RecordedEnd {
     pub character: Option<Name>,
     pub note: Option<String>,
 }
 
-impl Header {
+impl RecordingHeader {
     /// Also gives the files that it holds.
-    pub fn of(simulation: &Simulation) -> (Self, Project) {
+    pub fn of(simulation: &Simulation) -> (Self, ProjectFiles) {
         let Setup { scenario, seed, crowd, cast: _, level, controls, ceiling, walks_route, variation, roster: _ } =
             simulation.setup().clone();
         let program = &simulation.scene().program;
@@ -133,7 +134,7 @@ impl Header {
         };
         let cast = casts::used_of(simulation.setup()).map(|cast| cast.people.iter().map(person).collect());
         let shared = casts::shareable_files(program, simulation.setup());
-        let files = changed_files(&Project::default(), &shared);
+        let files = changed_files(&ProjectFiles::default(), &shared);
         let header = Self {
             mienrec: FORMAT,
             mien: MAKER.to_owned(),
@@ -154,7 +155,7 @@ impl Header {
 
     /// The run before its first input.
     pub fn start(mut self) -> Simulation {
-        let mut files = Project::default();
+        let mut files = ProjectFiles::default();
         change_files(&mut files, &self.files);
         let program = compile(&files).program;
         match self.game.take() {
@@ -173,41 +174,41 @@ impl Header {
     }
 }
 
-impl Line {
+impl RecordingLine {
     /// Here and in the next, `files` are those of the last reload, and are brought up to date.
     /// `files_of` gives what is to be written of a reload's program.
     pub fn of_input(
         tick: Tick,
         input: &Input,
-        files: &mut Project,
-        files_of: impl FnOnce(&Program) -> Project,
+        files: &mut ProjectFiles,
+        files_of: impl FnOnce(&Program) -> ProjectFiles,
     ) -> Self {
         let line = Self { tick, ..Self::default() };
         match input {
             Input::Stimulus(stimulus) => Self { input: Some(serde_json::json!(stimulus)), ..line },
-            Input::Feed(feed) => Self { feed: Some(feed.clone()), ..line },
+            Input::HostBatch(host_batch) => Self { host_batch: Some(host_batch.clone()), ..line },
             Input::Reload { program, renames } => {
                 let old = std::mem::replace(files, files_of(program));
                 let files = changed_files(&old, files);
-                Self { reload: Some(Reload { files, renames: Rename::all(renames) }), ..line }
+                Self { reload: Some(RecordedReload { files, renames: RecordedRename::all(renames) }), ..line }
             }
         }
     }
 
     /// Takes the line's input. One from a later version is skipped, and the check values then reveal that the replay
     /// differs.
-    pub fn take_cue(&mut self, files: &mut Project) -> Option<Cue> {
+    pub fn take_input(&mut self, files: &mut ProjectFiles) -> Option<LoggedInput> {
         let Some(reload) = self.reload.take() else {
             let stimulus = self.input.take().and_then(|input| serde_json::from_value(input).ok());
-            return stimulus.map(Cue::Stimulus).or_else(|| self.feed.take().map(Cue::Feed));
+            return stimulus.map(LoggedInput::Stimulus).or_else(|| self.host_batch.take().map(LoggedInput::HostBatch));
         };
         change_files(files, &reload.files);
-        let renames = reload.renames.into_iter().filter_map(Rename::step).collect();
-        Some(Cue::Reload { source: files.clone(), program: Weak::new(), renames })
+        let renames = reload.renames.into_iter().filter_map(RecordedRename::step).collect();
+        Some(LoggedInput::Reload { source: files.clone(), program: Weak::new(), renames })
     }
 }
 
-fn changed_files(old: &Project, new: &Project) -> Files {
+fn changed_files(old: &ProjectFiles, new: &ProjectFiles) -> FileTexts {
     let key =
         |document: &Document| document.path().iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     let gone =
@@ -218,7 +219,7 @@ fn changed_files(old: &Project, new: &Project) -> Files {
 }
 
 /// Applies file changes. Paths that lead out of the project are skipped, since these files can later be saved to disk.
-fn change_files(project: &mut Project, files: &Files) {
+fn change_files(project: &mut ProjectFiles, files: &FileTexts) {
     let is_inside = |path: &Path| path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
     for (path, text) in files.iter().map(|(path, text)| (Path::new(path), text)).filter(|(path, _)| is_inside(path)) {
         match text.clone().and_then(|text| Document::from_text(path, text, Storage::Plain)) {
@@ -228,15 +229,15 @@ fn change_files(project: &mut Project, files: &Files) {
     }
 }
 
-impl Rename {
+impl RecordedRename {
     pub fn all(renames: &Renames) -> Vec<Self> {
         let of = |(symbol, to): &(Symbol, Name)| {
             let within = match &symbol.space {
-                Space::State(owner)
-                | Space::Transition(owner)
-                | Space::Node(owner)
-                | Space::Person(owner)
-                | Space::Control(owner) => Some(owner.clone()),
+                Namespace::State(owner)
+                | Namespace::Transition(owner)
+                | Namespace::Node(owner)
+                | Namespace::Person(owner)
+                | Namespace::Control(owner) => Some(owner.clone()),
                 _ => None,
             };
             Self { kind: symbol.space.word().to_owned(), within, from: symbol.name.clone(), to: to.clone() }
@@ -246,12 +247,21 @@ impl Rename {
 
     pub fn step(self) -> Option<(Symbol, Name)> {
         let spaces: Vec<_> = match self.within {
-            Some(owner) => [Space::State, Space::Transition, Space::Node, Space::Person, Space::Control]
-                .map(|space| space(owner.clone()))
-                .into(),
+            Some(owner) => {
+                [Namespace::State, Namespace::Transition, Namespace::Node, Namespace::Person, Namespace::Control]
+                    .map(|space| space(owner.clone()))
+                    .into()
+            }
             None => {
-                let words = [Space::Pole, Space::Fact, Space::Group, Space::Sense, Space::Event, Space::Place];
-                Kind::ALL.map(Space::Asset).into_iter().chain(words).collect()
+                let words = [
+                    Namespace::Pole,
+                    Namespace::Fact,
+                    Namespace::Group,
+                    Namespace::Sense,
+                    Namespace::Event,
+                    Namespace::Place,
+                ];
+                Kind::ALL.map(Namespace::Asset).into_iter().chain(words).collect()
             }
         };
         Some((spaces.into_iter().find(|space| space.word() == self.kind)?.of(&self.from), self.to))

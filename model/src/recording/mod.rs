@@ -6,7 +6,7 @@
 mod budget;
 mod casts;
 mod check;
-mod film;
+mod frame_track;
 mod lines;
 mod read;
 mod write;
@@ -17,12 +17,12 @@ use std::sync::Arc;
 
 pub(crate) use casts::shareable_files;
 pub(crate) use check::value as check_value;
-pub use film::{Film, Still};
-pub(crate) use lines::{Header, Line, MAKER};
+pub use frame_track::{FrameTrack, PersonFrame};
+pub(crate) use lines::{MAKER, RecordingHeader, RecordingLine};
 pub use read::RecordingError;
 pub use write::Recorder;
 
-use crate::history::{Difference, Lanes, Script};
+use crate::history::{Difference, InputLog, Lanes};
 use crate::simulation::Simulation;
 use crate::time::Tick;
 
@@ -30,12 +30,12 @@ pub const EXTENSION: &str = "mienrec";
 
 #[derive(Debug)]
 pub struct Recording {
-    pub script: Script,
+    pub input_log: InputLog,
     /// The version of Mien that made it.
     pub maker: String,
     /// What happened, as it was recorded.
     pub lanes: Lanes,
-    pub film: Film,
+    pub frame_track: FrameTrack,
     /// Set if the file was truncated or damaged.
     pub warning: Option<String>,
     /// `character` is whom the recording is about, and `note` is why it was made.
@@ -50,7 +50,7 @@ pub struct Recording {
 #[derive(Clone, Debug)]
 pub enum Mismatch {
     /// A character did something else. The first mark is the recorded one.
-    Deed(Box<Difference>),
+    Mark(Box<Difference>),
     /// By the end of this tick, someone's position or moods differed.
     State(Tick),
 }
@@ -62,13 +62,15 @@ pub fn is_recording(path: &Path) -> bool {
 impl Recording {
     /// Compares the tick that a simulation has just run with the recorded one.
     pub fn mismatch(&self, simulation: &Simulation) -> Option<Mismatch> {
-        self.different_deed(simulation).map(|deed| Mismatch::Deed(Box::new(deed))).or_else(|| self.drift(simulation))
+        self.first_different_mark(simulation)
+            .map(|difference| Mismatch::Mark(Box::new(difference)))
+            .or_else(|| self.drift(simulation))
     }
 
-    pub fn different_deed(&self, simulation: &Simulation) -> Option<Difference> {
+    pub fn first_different_mark(&self, simulation: &Simulation) -> Option<Difference> {
         let mut lanes = Lanes::default();
         lanes.follow(simulation);
-        self.lanes.first_difference(&lanes, simulation.report().tick..simulation.tick().min(self.script.end))
+        self.lanes.first_difference(&lanes, simulation.report().tick..simulation.tick().min(self.input_log.end))
     }
 
     pub fn drift(&self, simulation: &Simulation) -> Option<Mismatch> {
@@ -80,8 +82,8 @@ impl Recording {
     pub fn explain(&self, mismatch: &Mismatch) -> String {
         let how = match mismatch {
             Mismatch::State(tick) => format!("by tick {tick}, the characters would stand or feel otherwise"),
-            Mismatch::Deed(difference) => {
-                let [was, now] = difference.deeds();
+            Mismatch::Mark(difference) => {
+                let [was, now] = difference.verb_phrases();
                 format!("at tick {}, {} {was}, but in this version {now}", difference.tick, difference.character)
             }
         };

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
-use super::lines::{FORMAT, Header, Line};
-use super::{Film, Recording, budget};
-use crate::history::{Lanes, Mark, Script};
+use super::lines::{FORMAT, RecordingHeader, RecordingLine};
+use super::{FrameTrack, Recording, budget};
+use crate::history::{InputLog, Lanes, Mark};
 use crate::ids::Name;
 use crate::limits;
 use crate::output::OutputKind;
-use crate::project::{Project, read_limited};
+use crate::project::{ProjectFiles, read_limited};
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 /// There are five frames a second, so a longer gap means damage. The limit also stops a small file from describing an
@@ -39,9 +39,9 @@ pub(super) enum Packed {
     Disk(PathBuf, u64),
 }
 
-struct Reader {
+struct RecordingReader {
     recording: Recording,
-    files: Project,
+    files: ProjectFiles,
     names: HashSet<Name>,
     /// The tick of the last line.
     tick: Tick,
@@ -53,12 +53,12 @@ struct Reader {
 
 impl Recording {
     /// `keep_going` receives the fraction that has been read. Returning false stops the reading there.
-    pub fn open(path: &Path, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+    pub fn open(path: &Path, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
         let bytes = fs::metadata(path)?.len();
         if bytes <= limits::FILE_BYTES {
-            Self::read(Packed::Memory(read_limited(path)?), goes_on)
+            Self::read(Packed::Memory(read_limited(path)?), keep_going)
         } else if OutputKind::Recording.has_written(path)? {
-            Self::read(Packed::Disk(std::path::absolute(path)?, bytes), goes_on)
+            Self::read(Packed::Disk(std::path::absolute(path)?, bytes), keep_going)
         } else {
             Err(RecordingError::NotARecording)
         }
@@ -69,9 +69,9 @@ impl Recording {
     }
 
     /// A truncated or damaged recording is read up to the fault.
-    fn read(packed: Packed, goes_on: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
-        let mut lines = packed.lines(goes_on)?;
-        let mut reader = Reader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
+    fn read(packed: Packed, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+        let mut lines = packed.lines(keep_going)?;
+        let mut reader = RecordingReader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
         let mut fault = "is cut short".to_owned();
         for (index, line) in lines.enumerate() {
             if let Some(excess) = budget::excess(reader.bytes.max(reader.name_bytes), packed.size()) {
@@ -85,8 +85,8 @@ impl Recording {
         }
         let mut recording = reader.recording;
         if !reader.has_ended {
-            let end = recording.script.end;
-            recording.script.cues.retain_from(end, |_, _| false);
+            let end = recording.input_log.end;
+            recording.input_log.inputs.retain_from(end, |_, _| false);
             recording.lanes.cut_off_at(end);
             recording.checks.retain(|tick, _| *tick < end);
             recording.warning =
@@ -98,8 +98,8 @@ impl Recording {
     /// The lines of its trace, as they were recorded.
     pub fn trace(&self) -> impl Iterator<Item = Value> {
         let lines = self.packed.lines(&|_| true).into_iter().flatten().skip(1);
-        let lines = lines.map_while(|line| serde_json::from_slice::<Line>(&line).ok());
-        lines.take_while(|line| line.tick < self.script.end).filter_map(|line| line.trace)
+        let lines = lines.map_while(|line| serde_json::from_slice::<RecordingLine>(&line).ok());
+        lines.take_while(|line| line.tick < self.input_log.end).filter_map(|line| line.trace)
     }
 }
 
@@ -112,12 +112,12 @@ impl Packed {
     }
 
     /// The complete lines, up to the first that cannot be read.
-    fn lines<'a>(&'a self, goes_on: &'a dyn Fn(f32) -> bool) -> io::Result<impl Iterator<Item = Vec<u8>>> {
+    fn lines<'a>(&'a self, keep_going: &'a dyn Fn(f32) -> bool) -> io::Result<impl Iterator<Item = Vec<u8>>> {
         let source: Box<dyn Read> = match self {
             Self::Memory(bytes) => Box::new(&bytes[..]),
             Self::Disk(path, _) => Box::new(File::open(path)?),
         };
-        let mut bytes = BufReader::new(Reporting { source, done: 0, whole: self.size(), goes_on });
+        let mut bytes = BufReader::new(ProgressReader { source, done: 0, whole: self.size(), keep_going });
         // Plain text is accepted too, so that a file that was unzipped for inspection still opens.
         let is_packed = bytes.fill_buf()?.starts_with(&[0x1f, 0x8b]);
         let mut text: Box<dyn BufRead> =
@@ -130,36 +130,36 @@ impl Packed {
     }
 }
 
-struct Reporting<'a> {
+struct ProgressReader<'a> {
     source: Box<dyn Read + 'a>,
     done: u64,
     whole: u64,
-    goes_on: &'a dyn Fn(f32) -> bool,
+    keep_going: &'a dyn Fn(f32) -> bool,
 }
 
-impl Read for Reporting<'_> {
+impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !(self.goes_on)(self.done as f32 / self.whole.max(1) as f32) {
+        if !(self.keep_going)(self.done as f32 / self.whole.max(1) as f32) {
             return Ok(0);
         }
         self.source.read(buffer).inspect(|&read| self.done += read as u64)
     }
 }
 
-impl Reader {
+impl RecordingReader {
     fn new(first_line: &[u8]) -> Result<Self, RecordingError> {
         let header: Value = serde_json::from_slice(first_line).map_err(|_| RecordingError::NotARecording)?;
         if let Some(format) = header["mienrec"].as_u64().filter(|&format| format > FORMAT) {
             return Err(RecordingError::Newer(format));
         }
-        let header: Header = serde_json::from_value(header).map_err(|_| RecordingError::NotARecording)?;
+        let header: RecordingHeader = serde_json::from_value(header).map_err(|_| RecordingError::NotARecording)?;
         let (maker, start) = (header.mien.clone(), header.start());
         let files = start.scene().program.source.clone();
         let recording = Recording {
-            script: Script::new(start),
+            input_log: InputLog::new(start),
             maker,
             lanes: Lanes::default(),
-            film: Film::default(),
+            frame_track: FrameTrack::default(),
             warning: None,
             character: None,
             note: None,
@@ -167,7 +167,7 @@ impl Reader {
             packed: Packed::Memory(Vec::new()),
         };
         Ok(Self {
-            tick: recording.script.end,
+            tick: recording.input_log.end,
             recording,
             files,
             names: HashSet::new(),
@@ -178,16 +178,16 @@ impl Reader {
     }
 
     /// Adds one line to the recording. Returns `None` if the line is invalid.
-    fn take(&mut self, mut line: Line) -> Option<()> {
+    fn take(&mut self, mut line: RecordingLine) -> Option<()> {
         let (tick, recording) = (line.tick, &mut self.recording);
-        (self.tick..=recording.script.end + LONGEST_GAP).contains(&tick).then_some(())?;
+        (self.tick..=recording.input_log.end + LONGEST_GAP).contains(&tick).then_some(())?;
         self.tick = tick;
         self.bytes += budget::kept_bytes(&line);
         if line.reload.is_some() {
             self.bytes += budget::reload_bytes(&line, self.files.documents().count());
         }
-        if let Some(cue) = line.take_cue(&mut self.files) {
-            recording.script.cues.add(tick, cue);
+        if let Some(logged_input) = line.take_input(&mut self.files) {
+            recording.input_log.inputs.add(tick, logged_input);
         }
         if let Some(line) = line.trace {
             let mut named = |text: &str| {
@@ -204,11 +204,11 @@ impl Reader {
         }
         if let Some(people) = line.people {
             (people.len() <= limits::CHARACTERS + 1).then_some(())?;
-            recording.film.begin_reel(people);
+            recording.frame_track.begin_segment(people);
         }
         if let Some(frame) = line.frame {
-            recording.film.add(tick, frame)?;
-            recording.script.end = tick;
+            recording.frame_track.add(tick, frame)?;
+            recording.input_log.end = tick;
         }
         if let Some(check) = line.check {
             recording.checks.insert(tick, u64::from_str_radix(&check, 16).ok()?);

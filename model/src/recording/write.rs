@@ -6,25 +6,25 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 
 use super::casts::shareable_files;
-use super::film::FRAME_EVERY;
-use super::lines::{ABSENT, End, Frame, Header, Line, Show};
+use super::frame_track::FRAME_EVERY;
+use super::lines::{ABSENT, RecordedEnd, RecordedFrame, RecordingHeader, RecordingLine, SpeechAndPoses};
 use super::{budget, check};
 use crate::format::Kind;
 use crate::geometry::angle_of;
-use crate::history::Script;
+use crate::history::InputLog;
 use crate::ids::{Id, Name, PersonId};
 use crate::limits;
-use crate::program::Space;
-use crate::project::Project;
+use crate::program::Namespace;
+use crate::project::ProjectFiles;
 use crate::scene::{Scene, Setup};
 use crate::simulation::{Input, Simulation};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Writes a run as it goes. A file that is cut off can be read up to its last second.
 pub struct Recorder<W: Write> {
-    out: BufWriter<GzEncoder<Counted<W>>>,
+    out: BufWriter<GzEncoder<CountingWriter<W>>>,
     /// As they were last written.
-    files: Project,
+    files: ProjectFiles,
     /// Decides who of a cast is written.
     setup: Setup,
     /// What a reader will keep of all the lines so far.
@@ -33,15 +33,15 @@ pub struct Recorder<W: Write> {
     text: Vec<u8>,
     /// The scene of the last frame. `shows` is what each person showed in it.
     scene: Option<Arc<Scene>>,
-    shows: Vec<Show>,
+    shows: Vec<SpeechAndPoses>,
 }
 
-struct Counted<W> {
+struct CountingWriter<W> {
     out: W,
     bytes: u64,
 }
 
-impl<W: Write> Write for Counted<W> {
+impl<W: Write> Write for CountingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes).inspect(|&written| self.bytes += written as u64)
     }
@@ -54,8 +54,9 @@ impl<W: Write> Write for Counted<W> {
 impl<W: Write> Recorder<W> {
     /// `start` must have had no input since its last tick. Unless a game hosts it, it must not have run yet.
     pub fn new(out: W, start: &Simulation) -> io::Result<Self> {
-        let out = BufWriter::with_capacity(1 << 16, GzEncoder::new(Counted { out, bytes: 0 }, Compression::new(3)));
-        let ((header, files), setup) = (Header::of(start), start.setup().clone());
+        let out =
+            BufWriter::with_capacity(1 << 16, GzEncoder::new(CountingWriter { out, bytes: 0 }, Compression::new(3)));
+        let ((header, files), setup) = (RecordingHeader::of(start), start.setup().clone());
         let mut recorder = Self { out, files, setup, kept_bytes: 0, text: Vec::new(), scene: None, shows: Vec::new() };
         recorder.write_json(&header)?;
         recorder.frame(start)?;
@@ -64,11 +65,15 @@ impl<W: Write> Recorder<W> {
 
     /// Replays an input log to record it. The caller must then call [`Self::finish`]. It fails if `keep_going` returns
     /// false.
-    pub fn of_script(out: W, script: &Script, goes_on: impl FnMut(Tick) -> bool) -> io::Result<(Self, Simulation)> {
-        let mut simulation = (*script.start).clone();
+    pub fn of_input_log(
+        out: W,
+        input_log: &InputLog,
+        keep_going: impl FnMut(Tick) -> bool,
+    ) -> io::Result<(Self, Simulation)> {
+        let mut simulation = (*input_log.start).clone();
         let mut recorder = Self::new(out, &simulation)?;
-        recorder.run_to_end(&mut simulation, script, goes_on)?;
-        recorder.apply_inputs(&mut simulation, script)?;
+        recorder.run_to_end(&mut simulation, input_log, keep_going)?;
+        recorder.apply_inputs(&mut simulation, input_log)?;
         Ok((recorder, simulation))
     }
 
@@ -76,12 +81,12 @@ impl<W: Write> Recorder<W> {
     pub fn run_to_end(
         &mut self,
         simulation: &mut Simulation,
-        script: &Script,
-        mut goes_on: impl FnMut(Tick) -> bool,
+        input_log: &InputLog,
+        mut keep_going: impl FnMut(Tick) -> bool,
     ) -> io::Result<()> {
-        while simulation.tick() < script.end {
-            self.apply_inputs(simulation, script)?;
-            goes_on(simulation.tick()).then_some(()).ok_or_else(|| io::Error::other("it was cancelled"))?;
+        while simulation.tick() < input_log.end {
+            self.apply_inputs(simulation, input_log)?;
+            keep_going(simulation.tick()).then_some(()).ok_or_else(|| io::Error::other("it was cancelled"))?;
             simulation.step();
             self.tick(simulation)?;
         }
@@ -89,16 +94,17 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Applies and records the script's inputs at the simulation's tick.
-    pub fn apply_inputs(&mut self, simulation: &mut Simulation, script: &Script) -> io::Result<()> {
-        script.inputs_at(simulation.tick()).try_for_each(|input| self.input(simulation.apply(&input), &input))
+    pub fn apply_inputs(&mut self, simulation: &mut Simulation, input_log: &InputLog) -> io::Result<()> {
+        input_log.inputs_at(simulation.tick()).try_for_each(|input| self.input(simulation.apply(&input), &input))
     }
 
     pub fn input(&mut self, tick: Tick, input: &Input) -> io::Result<()> {
         if let (Input::Reload { renames, .. }, Some(name)) = (input, &mut self.setup.scenario) {
-            *name = renames.follow(Space::Asset(Kind::Scenario).of(name)).name;
+            *name = renames.follow(Namespace::Asset(Kind::Scenario).of(name)).name;
         }
         let files_before = self.files.documents().count();
-        let line = Line::of_input(tick, input, &mut self.files, |program| shareable_files(program, &self.setup));
+        let line =
+            RecordingLine::of_input(tick, input, &mut self.files, |program| shareable_files(program, &self.setup));
         self.kept_bytes += budget::reload_bytes(&line, files_before);
         self.write(&line)
     }
@@ -106,10 +112,16 @@ impl<W: Write> Recorder<W> {
     /// Records the tick that has just run.
     pub fn tick(&mut self, simulation: &Simulation) -> io::Result<()> {
         let tick = simulation.report().tick;
-        simulation.trace().try_for_each(|line| self.write(&Line { tick, trace: Some(line), ..Line::default() }))?;
+        simulation
+            .trace()
+            .try_for_each(|line| self.write(&RecordingLine { tick, trace: Some(line), ..RecordingLine::default() }))?;
         let is_whole_second = simulation.tick().is_multiple_of(TICKS_PER_SECOND);
         if is_whole_second {
-            self.write(&Line { tick, check: Some(format!("{:016x}", check::value(simulation))), ..Line::default() })?;
+            self.write(&RecordingLine {
+                tick,
+                check: Some(format!("{:016x}", check::value(simulation))),
+                ..RecordingLine::default()
+            })?;
         }
         if simulation.tick().is_multiple_of(FRAME_EVERY) {
             self.frame(simulation)?;
@@ -120,7 +132,11 @@ impl<W: Write> Recorder<W> {
     /// `character` is whom the recording is about, and `note` why it was made.
     pub fn finish(mut self, simulation: &Simulation, character: Option<Name>, note: Option<String>) -> io::Result<W> {
         self.frame(simulation)?;
-        self.write(&Line { tick: simulation.tick(), end: Some(End { character, note }), ..Line::default() })?;
+        self.write(&RecordingLine {
+            tick: simulation.tick(),
+            end: Some(RecordedEnd { character, note }),
+            ..RecordingLine::default()
+        })?;
         let mut out = self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.out;
         out.flush().map(|()| out)
     }
@@ -129,35 +145,35 @@ impl<W: Write> Recorder<W> {
         let (scene, tick) = (simulation.scene(), simulation.tick());
         let last = self.scene.replace(scene.clone());
         if last.is_none_or(|last| !Arc::ptr_eq(&last, scene) && !last.people.names().eq(scene.people.names())) {
-            self.shows = vec![Show::default(); scene.people.len()];
-            self.write(&Line {
+            self.shows = vec![SpeechAndPoses::default(); scene.people.len()];
+            self.write(&RecordingLine {
                 tick,
                 people: Some(scene.people.names().map(Name::from).collect()),
-                ..Line::default()
+                ..RecordingLine::default()
             })?;
         }
-        let mut frame = Frame { at: Vec::new(), shows: Default::default() };
+        let mut frame = RecordedFrame { at: Vec::new(), shows: Default::default() };
         for (person, body) in scene.people.ids().zip(simulation.world().bodies()) {
             if body.is_absent() {
                 frame.at.push(ABSENT);
                 continue;
             }
-            let (bearing, shown) = (simulation.minds().bearing(person), &mut self.shows[person.index()]);
+            let (body_language, shown) = (simulation.minds().body_language(person), &mut self.shows[person.index()]);
             let [east, south] = (body.position_m * 100.0).round().as_ivec2().to_array();
             let turn = angle_of(body.facing).to_degrees().round() as i32;
-            frame.at.push([east, south, turn, i32::from(body.is_seated) + 2 * i32::from(bearing.is_talking)]);
+            frame.at.push([east, south, turn, i32::from(body.is_seated) + 2 * i32::from(body_language.is_talking)]);
             let poses =
                 if tick.is_multiple_of(TICKS_PER_SECOND) { poses(simulation, person) } else { shown.poses.clone() };
-            let show = Show { says: body.speech.as_ref().or(bearing.line).cloned(), poses };
+            let show = SpeechAndPoses { says: body.speech.as_ref().or(body_language.line).cloned(), poses };
             if show != *shown {
                 shown.clone_from(&show);
                 frame.shows.insert(person.index(), show);
             }
         }
-        self.write(&Line { tick, frame: Some(frame), ..Line::default() })
+        self.write(&RecordingLine { tick, frame: Some(frame), ..RecordingLine::default() })
     }
 
-    fn write(&mut self, line: &Line) -> io::Result<()> {
+    fn write(&mut self, line: &RecordingLine) -> io::Result<()> {
         self.kept_bytes += budget::kept_bytes(line);
         match budget::excess(self.kept_bytes, self.out.get_ref().get_ref().bytes) {
             Some(excess) => Err(io::Error::other(format!("it could not be read again, since it {excess}"))),

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use super::moment::Moment;
-use super::plots::{Plot, Watched};
-use super::snapshots::Snapshots;
-use crate::exchange::Stimulus;
-use crate::history::{Cue, Lanes, Script};
+use super::plots::{Plot, WatchSpec};
+use super::snapshot::Snapshot;
+use super::snapshot_store::SnapshotStore;
+use crate::history::{InputLog, Lanes, LoggedInput};
 use crate::ids::Name;
+use crate::protocol::Stimulus;
 use crate::recording::{Mismatch, Recording};
 use crate::simulation::{Input, Simulation};
 use crate::time::Tick;
@@ -18,9 +18,9 @@ const LANES_SHARE: usize = 4;
 pub(super) struct Branch {
     pub label: BranchLabel,
     /// It may hold inputs past its end, which are applied when the branch gets there.
-    pub script: Script,
+    pub input_log: InputLog,
     pub lanes: Lanes,
-    pub snapshots: Snapshots,
+    pub snapshots: SnapshotStore,
     pub plots: Vec<Plot>,
     pub budget_bytes: usize,
     /// The recording that it replays, and the first difference from that recording.
@@ -50,13 +50,13 @@ impl BranchLabel {
 
 impl Branch {
     /// None of the script has run yet. Gives the first moment too.
-    pub fn new(script: Script, budget_bytes: usize) -> (Self, Moment) {
-        let mut moment = Moment::new((*script.start).clone());
+    pub fn new(input_log: InputLog, budget_bytes: usize) -> (Self, Snapshot) {
+        let mut snapshot = Snapshot::new((*input_log.start).clone());
         let branch = Self {
             label: BranchLabel { id: 0, since: None, change: String::new() },
-            script: Script { end: moment.tick(), ..script },
+            input_log: InputLog { end: snapshot.tick(), ..input_log },
             lanes: Lanes::default(),
-            snapshots: Snapshots::new(&moment),
+            snapshots: SnapshotStore::new(&snapshot),
             plots: Vec::new(),
             budget_bytes,
             recording: None,
@@ -64,44 +64,44 @@ impl Branch {
             fed_until: None,
             fed_bytes: 0,
         };
-        branch.take_inputs(&mut moment);
-        (branch, moment)
+        branch.take_inputs(&mut snapshot);
+        (branch, snapshot)
     }
 
     pub fn first_tick(&self) -> Tick {
-        self.script.start.tick()
+        self.input_log.start.tick()
     }
 
     /// Where the past ends.
     pub fn end(&self) -> Tick {
         self.recording
             .as_ref()
-            .map_or(0, |recording| recording.script.end)
-            .max(self.script.end)
+            .map_or(0, |recording| recording.input_log.end)
+            .max(self.input_log.end)
             .max(self.fed_until.unwrap_or_default())
     }
 
-    pub fn take_inputs(&self, moment: &mut Moment) {
-        self.script.inputs_at(moment.tick()).for_each(|input| moment.apply(&input));
+    pub fn take_inputs(&self, snapshot: &mut Snapshot) {
+        self.input_log.inputs_at(snapshot.tick()).for_each(|input| snapshot.apply(&input));
     }
 
     /// Runs one tick. `look` sees it before the next tick's inputs do.
-    pub fn step<T>(&mut self, moment: &mut Moment, focus: Option<&Name>, look: impl FnOnce(&Simulation) -> T) -> T {
-        if self.fed_until == Some(moment.tick()) {
-            return look(&moment.simulation);
+    pub fn step<T>(&mut self, snapshot: &mut Snapshot, focus: Option<&Name>, look: impl FnOnce(&Simulation) -> T) -> T {
+        if self.fed_until == Some(snapshot.tick()) {
+            return look(&snapshot.simulation);
         }
-        let is_new = moment.tick() == self.script.end;
-        moment.step(focus);
+        let is_new = snapshot.tick() == self.input_log.end;
+        snapshot.step(focus);
         if is_new {
-            self.script.end += 1;
-            self.lanes.follow(&moment.simulation);
-            self.mismatch = self.mismatch.take().or_else(|| self.recording.as_ref()?.mismatch(&moment.simulation));
+            self.input_log.end += 1;
+            self.lanes.follow(&snapshot.simulation);
+            self.mismatch = self.mismatch.take().or_else(|| self.recording.as_ref()?.mismatch(&snapshot.simulation));
             self.thin_lanes();
         }
-        self.snapshots.offer(moment, self.room_for_snapshots());
-        self.plots.iter_mut().for_each(|plot| plot.follow(&moment.simulation));
-        let seen = look(&moment.simulation);
-        self.take_inputs(moment);
+        self.snapshots.offer(snapshot, self.room_for_snapshots());
+        self.plots.iter_mut().for_each(|plot| plot.follow(&snapshot.simulation));
+        let seen = look(&snapshot.simulation);
+        self.take_inputs(snapshot);
         seen
     }
 
@@ -116,38 +116,38 @@ impl Branch {
     }
 
     fn thin_lanes(&mut self) {
-        while self.lanes.bytes() > self.budget_bytes / LANES_SHARE && self.lanes.known_from() < self.script.end {
+        while self.lanes.bytes() > self.budget_bytes / LANES_SHARE && self.lanes.known_from() < self.input_log.end {
             let known_from = self.lanes.known_from().max(self.first_tick());
-            self.lanes.forget_before(known_from + (self.script.end - known_from).div_ceil(8));
+            self.lanes.forget_before(known_from + (self.input_log.end - known_from).div_ceil(8));
         }
     }
 
     /// The state before a tick, with its inputs applied. It is simulated from the nearest snapshot, or from `near` if
-    /// that is nearer. `goes_on` is given the share that is done, and cancels by returning false.
-    pub fn moment_at(
+    /// that is nearer. `keep_going` is given the share that is done, and cancels by returning false.
+    pub fn snapshot_at(
         &mut self,
         tick: Tick,
-        near: Option<&Moment>,
+        near: Option<&Snapshot>,
         focus: Option<&Name>,
-        goes_on: &mut dyn FnMut(f32) -> bool,
-    ) -> Option<Moment> {
+        keep_going: &mut dyn FnMut(f32) -> bool,
+    ) -> Option<Snapshot> {
         let tick = tick.min(self.fed_until.unwrap_or(Tick::MAX));
-        let snapshot = self.snapshots.before(tick);
-        let mut moment = match near.filter(|near| (snapshot.tick()..=tick).contains(&near.tick())) {
+        let stored = self.snapshots.before(tick);
+        let mut snapshot = match near.filter(|near| (stored.tick()..=tick).contains(&near.tick())) {
             Some(near) => near.clone(),
             None => {
-                let mut moment = snapshot.clone();
-                self.take_inputs(&mut moment);
-                moment
+                let mut snapshot = stored.clone();
+                self.take_inputs(&mut snapshot);
+                snapshot
             }
         };
-        let first = moment.tick();
-        while moment.tick() < tick {
-            (self.mismatch.is_none() && goes_on((moment.tick() - first) as f32 / (tick - first) as f32))
+        let first = snapshot.tick();
+        while snapshot.tick() < tick {
+            (self.mismatch.is_none() && keep_going((snapshot.tick() - first) as f32 / (tick - first) as f32))
                 .then_some(())?;
-            self.step(&mut moment, focus, |_| ());
+            self.step(&mut snapshot, focus, |_| ());
         }
-        Some(moment)
+        Some(snapshot)
     }
 
     /// A branch that is the same up to a tick. It keeps the user's later inputs, except those that force a draw.
@@ -155,8 +155,10 @@ impl Branch {
         let since = Some(self.label.since.map_or(tick, |since| since.min(tick)));
         let mut fork =
             Self { label: BranchLabel { id, since, change }, recording: None, fed_until: None, ..self.clone() };
-        fork.script.end = tick;
-        fork.script.cues.retain_from(tick, |_, cue| !matches!(cue, Cue::Stimulus(Stimulus::Force { .. })));
+        fork.input_log.end = tick;
+        fork.input_log.inputs.retain_from(tick, |_, logged_input| {
+            !matches!(logged_input, LoggedInput::Stimulus(Stimulus::Force { .. }))
+        });
         fork.lanes.cut_off_at(tick);
         fork.snapshots.cut_off_after(tick);
         fork.plots.iter_mut().for_each(|plot| plot.cut_off_at(tick));
@@ -167,34 +169,34 @@ impl Branch {
     /// budget the oldest ticks are dropped, though never the one that is `shown`.
     pub fn add_game_tick(&mut self, inputs: &[Input], shown: Tick) {
         let Some(tick) = self.fed_until else { return };
-        for cue in inputs.iter().map(Cue::of) {
-            self.fed_bytes += cue.bytes();
-            self.script.cues.add(tick, cue);
+        for logged_input in inputs.iter().map(LoggedInput::of) {
+            self.fed_bytes += logged_input.bytes();
+            self.input_log.inputs.add(tick, logged_input);
         }
         self.fed_until = Some(tick + 1);
         let start = self.snapshots.after(self.first_tick() + (tick - self.first_tick()) / 4);
         if let Some(start) = start.filter(|start| self.fed_bytes > self.budget_bytes / 2 && start.tick() <= shown) {
-            self.script.start = Arc::new(start.simulation.clone());
+            self.input_log.start = Arc::new(start.simulation.clone());
             let first = self.first_tick();
-            self.script.cues.forget_before(first);
+            self.input_log.inputs.forget_before(first);
             self.snapshots.forget_before(first);
             self.lanes.forget_before(first);
-            self.fed_bytes = self.script.cues.iter().map(|(_, cue)| cue.bytes()).sum();
+            self.fed_bytes = self.input_log.inputs.iter().map(|(_, logged_input)| logged_input.bytes()).sum();
         }
     }
 
     /// Adds an input at the end.
-    pub fn cue(&mut self, input: &Input) {
-        let (tick, cue) = (self.script.end, Cue::of(input));
-        if cue.is_reload() {
+    pub fn log_input(&mut self, input: &Input) {
+        let (tick, logged_input) = (self.input_log.end, LoggedInput::of(input));
+        if logged_input.is_reload() {
             // A later version of the files, taken over from another branch, would undo this one.
-            self.script.cues.retain_from(tick + 1, |_, later| !later.is_reload());
+            self.input_log.inputs.retain_from(tick + 1, |_, later| !later.is_reload());
         }
-        self.script.cues.add(tick, cue);
+        self.input_log.inputs.add(tick, logged_input);
     }
 
-    pub fn watch(&mut self, watched: &[Watched]) {
-        let plot = |watched: &Watched| {
+    pub fn watch(&mut self, watched: &[WatchSpec]) {
+        let plot = |watched: &WatchSpec| {
             self.plots
                 .iter()
                 .find(|plot| plot.watched == *watched)
@@ -206,18 +208,18 @@ impl Branch {
 
     /// Runs the ticks around `now` that a plot has no value for. Says whether it ran any, or nothing if it is cancelled
     /// before it begins.
-    pub fn fill_plots(&mut self, now: Tick, goes_on: &mut dyn FnMut(f32) -> bool) -> Option<bool> {
-        let ticks = now.saturating_sub(Plot::REACH).max(self.first_tick())..(now + Plot::REACH).min(self.script.end);
+    pub fn fill_plots(&mut self, now: Tick, keep_going: &mut dyn FnMut(f32) -> bool) -> Option<bool> {
+        let ticks = now.saturating_sub(Plot::REACH).max(self.first_tick())..(now + Plot::REACH).min(self.input_log.end);
         let is_missing = |&tick: &Tick| !self.plots.iter().all(|plot| plot.has(tick));
         let Some((first, last)) = ticks.clone().find(is_missing).zip(ticks.clone().rfind(is_missing)) else {
             return Some(false);
         };
-        let mut moment = self.moment_at(first, None, None, goes_on)?;
-        let start = moment.tick();
-        while moment.tick() <= last && goes_on((moment.tick() - first) as f32 / (last + 1 - first) as f32) {
-            self.step(&mut moment, None, |_| ());
+        let mut snapshot = self.snapshot_at(first, None, None, keep_going)?;
+        let start = snapshot.tick();
+        while snapshot.tick() <= last && keep_going((snapshot.tick() - first) as f32 / (last + 1 - first) as f32) {
+            self.step(&mut snapshot, None, |_| ());
         }
-        Some(moment.tick() > start)
+        Some(snapshot.tick() > start)
     }
 
     pub fn bytes(&self) -> usize {

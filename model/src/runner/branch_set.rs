@@ -1,8 +1,8 @@
 //! The branches of a run: the one that is shown, the rest, and the one that it is compared with.
 
 use super::branch::Branch;
-use super::command::{Patience, Progress};
-use super::moment::Moment;
+use super::command::{OnProgress, WorkProgress};
+use super::snapshot::Snapshot;
 use crate::history::Difference;
 use crate::ids::Name;
 use crate::simulation::Input;
@@ -15,14 +15,14 @@ const MOST_BRANCHES: usize = 8;
 pub(super) struct BranchSet {
     pub shown: Branch,
     others: Vec<Branch>,
-    compared: Option<Twin>,
+    compared: Option<ComparedBranch>,
 }
 
 /// The other branch of a comparison, at the same tick as the one that is shown.
 #[derive(Debug)]
-pub(super) struct Twin {
+pub(super) struct ComparedBranch {
     id: u32,
-    pub moment: Moment,
+    pub snapshot: Snapshot,
     pub difference: Option<Difference>,
     /// The two branches have been compared up to this tick.
     checked_until: Tick,
@@ -53,7 +53,7 @@ impl BranchSet {
         self.compared.as_ref().map(|compared| compared.id)
     }
 
-    pub fn compared(&self) -> Option<(&Twin, &Branch)> {
+    pub fn compared(&self) -> Option<(&ComparedBranch, &Branch)> {
         let compared = self.compared.as_ref()?;
         Some((compared, self.others.iter().find(|branch| branch.label.id == compared.id)?))
     }
@@ -64,16 +64,20 @@ impl BranchSet {
         self.iter_mut().for_each(|branch| branch.set_budget(each, near));
     }
 
-    /// Shows a new branch that starts at `moment`, compared with the one that it leaves. Says whether the old branch
+    /// Shows a new branch that starts at `snapshot`, compared with the one that it leaves. Says whether the old branch
     /// forced a draw in that tick, which the new one does not.
-    pub fn fork(&mut self, moment: &Moment, change: String) -> bool {
-        let tick = moment.tick();
+    pub fn fork(&mut self, snapshot: &Snapshot, change: String) -> bool {
+        let tick = snapshot.tick();
         let id = self.iter().map(|branch| branch.label.id).max().unwrap_or_default() + 1;
         let fork = self.shown.fork(id, tick, change);
-        let was_forced = fork.script.cues.at(tick).count() < self.shown.script.cues.at(tick).count();
+        let was_forced = fork.input_log.inputs.at(tick).count() < self.shown.input_log.inputs.at(tick).count();
         let original = std::mem::replace(&mut self.shown, fork);
-        self.compared =
-            Some(Twin { id: original.label.id, moment: moment.clone(), difference: None, checked_until: tick });
+        self.compared = Some(ComparedBranch {
+            id: original.label.id,
+            snapshot: snapshot.clone(),
+            difference: None,
+            checked_until: tick,
+        });
         if self.others.len() + 1 >= MOST_BRANCHES {
             let oldest = self.others.iter().map(|branch| branch.label.id).filter(|&id| id != 0).min();
             self.others.retain(|branch| Some(branch.label.id) != oldest);
@@ -98,9 +102,9 @@ impl BranchSet {
     /// Starts or ends a comparison. The compared branch is at its start until [`Self::seek_compared`] is called.
     pub fn compare_with(&mut self, id: Option<u32>) {
         let other = self.others.iter().find(|branch| Some(branch.label.id) == id);
-        self.compared = other.map(|other| Twin {
+        self.compared = other.map(|other| ComparedBranch {
             id: other.label.id,
-            moment: other.snapshots.before(0).clone(),
+            snapshot: other.snapshots.before(0).clone(),
             difference: None,
             checked_until: [&self.shown, other]
                 .iter()
@@ -111,12 +115,12 @@ impl BranchSet {
     }
 
     /// Brings the compared branch to a tick. If that is cancelled, the comparison ends.
-    pub fn seek_compared(&mut self, tick: Tick, focus: Option<&Name>, patience: Patience<'_>) {
+    pub fn seek_compared(&mut self, tick: Tick, focus: Option<&Name>, on_progress: OnProgress<'_>) {
         let Some((compared, branch)) = with_branch(&mut self.compared, &mut self.others) else { return };
-        let goes_on = &mut |share| patience(Progress { doing: "Seeking in the other branch", share });
-        match branch.moment_at(tick, None, focus, goes_on) {
-            Some(moment) => {
-                compared.moment = moment;
+        let keep_going = &mut |share| on_progress(WorkProgress { doing: "Seeking in the other branch", share });
+        match branch.snapshot_at(tick, None, focus, keep_going) {
+            Some(snapshot) => {
+                compared.snapshot = snapshot;
                 compared.find_difference(&self.shown, branch);
             }
             None => self.compared = None,
@@ -125,7 +129,7 @@ impl BranchSet {
 
     pub fn step_compared(&mut self, focus: Option<&Name>) {
         if let Some((compared, branch)) = with_branch(&mut self.compared, &mut self.others) {
-            branch.step(&mut compared.moment, focus, |_| ());
+            branch.step(&mut compared.snapshot, focus, |_| ());
             compared.find_difference(&self.shown, branch);
         }
     }
@@ -136,24 +140,27 @@ impl BranchSet {
         let Some(original) = branches.find(|branch| branch.fed_until.is_some()) else { return false };
         if let Some(compared) = &mut self.compared
             && compared.id == original.label.id
-            && Some(compared.moment.tick()) == original.fed_until
+            && Some(compared.snapshot.tick()) == original.fed_until
         {
-            inputs.iter().for_each(|input| compared.moment.apply(input));
+            inputs.iter().for_each(|input| compared.snapshot.apply(input));
         }
         original.add_game_tick(inputs, shown);
         true
     }
 }
 
-fn with_branch<'a>(compared: &'a mut Option<Twin>, others: &'a mut [Branch]) -> Option<(&'a mut Twin, &'a mut Branch)> {
+fn with_branch<'a>(
+    compared: &'a mut Option<ComparedBranch>,
+    others: &'a mut [Branch],
+) -> Option<(&'a mut ComparedBranch, &'a mut Branch)> {
     let compared = compared.as_mut()?;
     let branch = others.iter_mut().find(|branch| branch.label.id == compared.id)?;
     Some((compared, branch))
 }
 
-impl Twin {
+impl ComparedBranch {
     fn find_difference(&mut self, shown: &Branch, own: &Branch) {
-        let end = shown.script.end.min(own.script.end);
+        let end = shown.input_log.end.min(own.input_log.end);
         if self.difference.is_none() && self.checked_until < end {
             let start = std::mem::replace(&mut self.checked_until, end);
             self.difference = shown.lanes.first_difference(&own.lanes, start..end);

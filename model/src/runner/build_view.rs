@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::branch::Branch;
 use super::frame_player::FramePlayer;
 use super::game_link::GameLink;
-use super::moment::Moment;
 use super::playback::Playback;
 use super::signals::SignalHistory;
-use super::tally::Tally;
+use super::snapshot::Snapshot;
+use super::tally::TransitionTally;
 use super::timeline::Timeline;
-use super::view::{Comparison, Figure, View};
+use super::view::{Comparison, PersonView, View};
 use crate::controls::Controls;
-use crate::history::{Lane, Lanes, Log, Script};
+use crate::history::{InputLog, Lane, Lanes, TickLog};
 use crate::ids::Id;
 use crate::scene::Scene;
 use crate::simulation::Simulation;
@@ -20,16 +20,16 @@ use crate::simulation::Simulation;
 const MOST_ATTITUDES: usize = 2000;
 
 pub(super) fn of_timeline(timeline: &Timeline, playback: &Playback, game: Option<&GameLink>) -> View {
-    let simulation = timeline.partial.as_ref().map_or(&timeline.moment.simulation, |(_, simulation)| simulation);
+    let simulation = timeline.partial.as_ref().map_or(&timeline.snapshot.simulation, |(_, simulation)| simulation);
     let comparison = timeline.branches.compared().map(|(compared, branch)| {
-        let view = of_branch(timeline, playback, game, branch, &compared.moment, &compared.moment.simulation);
+        let view = of_branch(timeline, playback, game, branch, &compared.snapshot, &compared.snapshot.simulation);
         Box::new(Comparison { view, difference: compared.difference.clone() })
     });
     View {
         stage: timeline.stage(),
         hit: timeline.hit.clone(),
         comparison,
-        ..of_branch(timeline, playback, game, &timeline.branches.shown, &timeline.moment, simulation)
+        ..of_branch(timeline, playback, game, &timeline.branches.shown, &timeline.snapshot, simulation)
     }
 }
 
@@ -42,16 +42,22 @@ pub(super) fn of_frames(player: &FramePlayer, view: View) -> View {
         figures: player.figures(),
         lanes: lanes_in(&player.scene, &player.recording.lanes),
         lanes_from: 0,
-        tallies: player.scene.program.machines.values().map(|machine| Arc::new(Tally::new(machine))).collect(),
+        tallies: player
+            .scene
+            .program
+            .machines
+            .values()
+            .map(|machine| Arc::new(TransitionTally::new(machine)))
+            .collect(),
         attitudes: Vec::new(),
-        insight: None,
+        mind_view: None,
         moods: Arc::default(),
         signals: None,
         decision: None,
         chat: Arc::default(),
         controls: Arc::new(Controls::new(player.scene.clone())),
-        notable: Log::default(),
-        script: player.recording.script.clone(),
+        notable: TickLog::default(),
+        input_log: player.recording.input_log.clone(),
         plots: Vec::new(),
         read_only: Some(player.reason.clone()),
         ..view
@@ -63,26 +69,27 @@ fn of_branch(
     playback: &Playback,
     game: Option<&GameLink>,
     branch: &Branch,
-    moment: &Moment,
+    snapshot: &Snapshot,
     simulation: &Simulation,
 ) -> View {
     let (scene, settings) = (simulation.scene(), &timeline.settings);
     let focused = settings.focus.as_ref().and_then(|name| scene.people.id(name));
-    let memory = focused.map(|person| moment.memories[person.index()].clone()).unwrap_or_default();
+    let memory = focused.map(|person| snapshot.memories[person.index()].clone()).unwrap_or_default();
     let is_waiting = !playback.is_playing && timeline.partial.is_none() && simulation.has_fresh_inputs();
-    let foreseen = is_waiting.then(|| simulation.minds().foreseen(simulation.report()));
-    let minds = foreseen.as_ref().unwrap_or(simulation.minds());
+    let previewed = is_waiting.then(|| simulation.minds().previewed(simulation.report()));
+    let minds = previewed.as_ref().unwrap_or(simulation.minds());
     let signals = focused.and_then(|person| {
-        let (controller, (now, other)) = (scene.demeanour(person).controller?, minds.signals(person));
-        let samples = if moment.signals.0 == settings.focus { moment.signals.1.clone() } else { Default::default() };
+        let (controller, (now, other)) = (scene.body_language_def(person).controller?, minds.signals(person));
+        let samples =
+            if snapshot.signals.0 == settings.focus { snapshot.signals.1.clone() } else { Default::default() };
         Some(SignalHistory { controller, other, now: now.values().to_vec(), samples })
     });
     let bodies = scene.people.ids().zip(simulation.world().bodies());
-    let (corner_m, ground_m) = moment.bounds.placed(simulation);
+    let (corner_m, ground_m) = snapshot.bounds.placed(simulation);
     let mut branches: Vec<_> = timeline.branches.iter().map(|branch| branch.label.clone()).collect();
     branches.sort_by_key(|label| label.id);
     // Until a replay has come to its end, its recording knows more of it.
-    let recorded = branch.recording.as_ref().filter(|recording| branch.script.end < recording.script.end);
+    let recorded = branch.recording.as_ref().filter(|recording| branch.input_log.end < recording.input_log.end);
     let lanes = recorded.map_or(&branch.lanes, |recording| &recording.lanes);
     View {
         scene: scene.clone(),
@@ -93,24 +100,26 @@ fn of_branch(
         is_playing: playback.is_playing,
         speed: playback.speed(),
         figures: bodies
-            .map(|(person, body)| Figure::new(body, corner_m, minds.looks(person), minds.bearing(person)))
+            .map(|(person, body)| {
+                PersonView::new(body, corner_m, minds.appearance(person), minds.body_language(person))
+            })
             .collect(),
         lanes: lanes_in(scene, lanes),
         lanes_from: lanes.known_from(),
-        tallies: moment.tallies.clone(),
-        attitudes: simulation.minds().stirred_attitudes(simulation.report(), MOST_ATTITUDES),
-        insight: focused.map(|person| minds.insight(person, simulation.report())),
+        tallies: snapshot.tallies.clone(),
+        attitudes: simulation.minds().unsettled_attitudes(simulation.report(), MOST_ATTITUDES),
+        mind_view: focused.map(|person| minds.mind_view(person, simulation.report())),
         moods: memory.moods,
         signals,
         decision: memory.decision,
-        chat: moment.chat.clone(),
+        chat: snapshot.chat.clone(),
         controls: simulation.minds().controls().clone(),
         is_on_route: simulation.world().is_on_route(),
-        notable: moment.notable.clone(),
-        notice: moment.notice.clone(),
+        notable: snapshot.notable.clone(),
+        notice: snapshot.notice.clone(),
         branch: branch.label.clone(),
         branches,
-        script: Script { end: branch.end(), ..branch.script.clone() },
+        input_log: InputLog { end: branch.end(), ..branch.input_log.clone() },
         plots: branch.plots.clone(),
         is_outdated: !scene.runs_files_of(&timeline.latest),
         hit: None,

@@ -35,7 +35,8 @@ impl ChatLog {
     pub(super) fn listen(log: &mut Arc<Self>, simulation: &Simulation) {
         let (scene, minds) = (simulation.scene(), simulation.minds());
         let speaking = minds.company(scene.user).filter(|&person| person != scene.user).filter_map(|person| {
-            let line = simulation.world().bodies()[person.index()].speech.as_ref().or(minds.bearing(person).line)?;
+            let line =
+                simulation.world().bodies()[person.index()].speech.as_ref().or(minds.body_language(person).line)?;
             Some((scene.people.name(person).clone(), line.clone()))
         });
         let speaking: Vec<_> = speaking.collect();

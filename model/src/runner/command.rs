@@ -1,8 +1,8 @@
-use super::plots::Watched;
+use super::plots::WatchSpec;
 use crate::breakpoint::Breakpoint;
-use crate::exchange::Stimulus;
 use crate::ids::Name;
-use crate::part::Part;
+use crate::part::ProjectPart;
+use crate::protocol::Stimulus;
 use crate::scene::Setup;
 use crate::simulation::Input;
 use crate::time::Tick;
@@ -13,8 +13,8 @@ pub enum Command {
     Play(bool),
     /// Simulated seconds to a real one.
     SetSpeed(f64),
-    Step(Stride),
-    Back(Stride),
+    Step(StepUnit),
+    Back(StepUnit),
     /// To the moment before this tick, as far as the run has come.
     Seek(Tick),
     /// Stops a long seek or search.
@@ -32,9 +32,9 @@ pub enum Command {
     /// Whether a paused run explains the character in focus.
     Explain(bool),
     /// What to answer "why not?" about.
-    Ask(Option<Part>),
+    Ask(Option<ProjectPart>),
     Breakpoints(Vec<Breakpoint>),
-    Watches(Vec<Watched>),
+    Watches(Vec<WatchSpec>),
     /// These three take a branch's id.
     Switch(u32),
     Compare(Option<u32>),
@@ -46,7 +46,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stride {
+pub enum StepUnit {
     Stage,
     Tick,
     /// Of the character in focus, or of anyone if there is none.
@@ -56,14 +56,14 @@ pub enum Stride {
 
 /// How far a seek or a search has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
+pub struct WorkProgress {
     pub doing: &'static str,
     /// From 0 to 1.
     pub share: f32,
 }
 
 /// Called repeatedly during a seek or a search. Returning false cancels it.
-pub type Patience<'a> = &'a mut dyn FnMut(Progress) -> bool;
+pub type OnProgress<'a> = &'a mut dyn FnMut(WorkProgress) -> bool;
 
 impl Command {
     /// Whether a run that is playing stops for it.

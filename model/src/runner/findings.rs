@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::command::{Patience, Progress};
+use super::command::{OnProgress, WorkProgress};
 use super::timeline::Timeline;
-use crate::explain::{Explanation, Line, Transcript, Witness, why, why_not};
+use crate::explain::{Explanation, ExplanationLine, Transcript, WhyNotSubject, why, why_not};
 use crate::ids::{Id, Name};
-use crate::part::Part;
+use crate::part::ProjectPart;
 use crate::time::Tick;
 use crate::trace::Stage;
 
@@ -16,10 +16,10 @@ use crate::trace::Stage;
 pub struct Findings {
     pub character: Name,
     /// What they did in each stage of the tick that is shown.
-    pub stages: Vec<(Stage, Vec<Line>)>,
+    pub stages: Vec<(Stage, Vec<ExplanationLine>)>,
     /// Their last choice, with its tick. Missing before their first.
     pub why: Option<(Tick, Explanation)>,
-    pub why_not: Option<(Part, Explanation)>,
+    pub why_not: Option<(ProjectPart, Explanation)>,
 }
 
 #[derive(Debug, Default)]
@@ -27,7 +27,7 @@ pub(super) struct FindingsCache {
     /// They may be of an earlier tick, until `refresh` has finished.
     pub findings: Option<Arc<Findings>>,
     /// What "why not?" is asked about.
-    pub question: Option<Part>,
+    pub question: Option<ProjectPart>,
     is_current: bool,
 }
 
@@ -37,13 +37,13 @@ impl FindingsCache {
     }
 
     /// Says whether the findings have changed. Gives nothing if it is cancelled.
-    pub fn refresh(&mut self, timeline: &mut Timeline, patience: Patience<'_>) -> Option<bool> {
+    pub fn refresh(&mut self, timeline: &mut Timeline, on_progress: OnProgress<'_>) -> Option<bool> {
         if self.is_current {
             return Some(false);
         }
         let mut is_cancelled = false;
         let findings = find(timeline, self.question.clone(), &mut |share| {
-            is_cancelled |= !patience(Progress { doing: "Explaining", share });
+            is_cancelled |= !on_progress(WorkProgress { doing: "Explaining", share });
             !is_cancelled
         });
         if is_cancelled {
@@ -55,25 +55,29 @@ impl FindingsCache {
     }
 }
 
-fn find(timeline: &mut Timeline, question: Option<Part>, goes_on: &mut dyn FnMut(f32) -> bool) -> Option<Findings> {
+fn find(
+    timeline: &mut Timeline,
+    question: Option<ProjectPart>,
+    keep_going: &mut dyn FnMut(f32) -> bool,
+) -> Option<Findings> {
     let character = timeline.settings.focus.clone().filter(|_| timeline.settings.explains)?;
-    let (moment, first) = (&timeline.moment, timeline.branches.shown.first_tick());
-    let person = moment.simulation.scene().people.id(&character)?;
+    let (snapshot, first) = (&timeline.snapshot, timeline.branches.shown.first_tick());
+    let person = snapshot.simulation.scene().people.id(&character)?;
     let partial =
-        timeline.stage().and_then(|stage| Transcript::take(&mut moment.simulation.clone(), &character, stage));
+        timeline.stage().and_then(|stage| Transcript::take(&mut snapshot.simulation.clone(), &character, stage));
     let lane = timeline.branches.shown.lanes.of(&character);
     let mut heard = BTreeMap::new();
     let mut past = |tick: Tick| {
         let take = || {
-            (first..moment.tick()).contains(&tick).then_some(())?;
-            let mut then = timeline.branches.shown.moment_at(tick, timeline.previous.as_ref(), None, goes_on)?;
+            (first..snapshot.tick()).contains(&tick).then_some(())?;
+            let mut then = timeline.branches.shown.snapshot_at(tick, timeline.previous.as_ref(), None, keep_going)?;
             Transcript::take(&mut then.simulation, &character, Stage::Express)
         };
         heard.entry(tick).or_insert_with(take).clone()
     };
-    let shown = partial.clone().or_else(|| past(moment.tick().checked_sub(1)?));
-    let choice = partial.filter(Transcript::has_choice).or_else(|| past(moment.memories[person.index()].chose_at?));
-    let witness = Witness { simulation: &moment.simulation, person, lane: &lane };
+    let shown = partial.clone().or_else(|| past(snapshot.tick().checked_sub(1)?));
+    let choice = partial.filter(Transcript::has_choice).or_else(|| past(snapshot.memories[person.index()].chose_at?));
+    let witness = WhyNotSubject { simulation: &snapshot.simulation, person, lane: &lane };
     Some(Findings {
         stages: shown.map(|shown| shown.by_stage()).unwrap_or_default(),
         why: choice.map(|choice| (choice.tick, why(&choice, &mut past))),

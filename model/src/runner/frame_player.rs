@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::command::{Command, Stride};
+use super::command::{Command, StepUnit};
 use super::stepping::NoEffect;
-use super::view::Figure;
-use crate::body::{Carriage, Cues};
+use super::view::PersonView;
+use crate::body::{AnimationInput, AnimationState};
 use crate::compile::compile;
-use crate::history::Cue;
+use crate::history::LoggedInput;
 use crate::ids::Name;
-use crate::mind::Looks;
+use crate::mind::Appearance;
 use crate::program::Scenario;
 use crate::random::hash;
-use crate::recording::{Mismatch, Recording, Still};
-use crate::scene::{Person, Scene, Start};
+use crate::recording::{Mismatch, PersonFrame, Recording};
+use crate::scene::{Scene, ScenePerson, StartPosition};
 use crate::time::Tick;
 
 /// About how many ticks a walk cycle takes.
@@ -28,13 +28,13 @@ pub(super) struct FramePlayer {
     /// The tick of the reload that gave those files.
     reloaded: Option<Tick>,
     tick: Tick,
-    stills: Vec<Still>,
+    person_frames: Vec<PersonFrame>,
 }
 
 impl FramePlayer {
     pub fn new(recording: Arc<Recording>, mismatch: &Mismatch, tick: Tick) -> Self {
-        let (reason, scene) = (recording.explain(mismatch), recording.script.start.scene().clone());
-        let mut player = Self { recording, reason, scene, reloaded: None, tick: 0, stills: Vec::new() };
+        let (reason, scene) = (recording.explain(mismatch), recording.input_log.start.scene().clone());
+        let mut player = Self { recording, reason, scene, reloaded: None, tick: 0, person_frames: Vec::new() };
         player.seek(tick);
         player
     }
@@ -52,10 +52,10 @@ impl FramePlayer {
         let tick = match command {
             Command::Seek(tick) => *tick,
             Command::Restart(_) => 0,
-            Command::Step(Stride::Tick | Stride::Stage) => now + 1,
-            Command::Back(Stride::Tick | Stride::Stage) => now.saturating_sub(1),
-            Command::Step(Stride::Decision) => choices(now..Tick::MAX).min().unwrap_or(now),
-            Command::Back(Stride::Decision) => choices(0..now.saturating_sub(1)).max().unwrap_or(now),
+            Command::Step(StepUnit::Tick | StepUnit::Stage) => now + 1,
+            Command::Back(StepUnit::Tick | StepUnit::Stage) => now.saturating_sub(1),
+            Command::Step(StepUnit::Decision) => choices(now..Tick::MAX).min().unwrap_or(now),
+            Command::Back(StepUnit::Decision) => choices(0..now.saturating_sub(1)).max().unwrap_or(now),
             _ => return Err("This recording is read-only: it can be played, stepped and scrubbed."),
         };
         self.seek(tick);
@@ -68,64 +68,70 @@ impl FramePlayer {
 
     /// Says whether the recording goes that far.
     pub fn seek(&mut self, tick: Tick) -> bool {
-        let script = &self.recording.script;
-        self.tick = tick.clamp(script.start.tick(), script.end);
-        self.stills = self.recording.film.at(self.tick);
-        let reload = script.cues.within(0..self.tick + 1).rfind(|(_, cue)| cue.is_reload());
-        let has_same_people = self.stills.iter().all(|still| self.scene.people.id(&still.name).is_some());
+        let input_log = &self.recording.input_log;
+        self.tick = tick.clamp(input_log.start.tick(), input_log.end);
+        self.person_frames = self.recording.frame_track.at(self.tick);
+        let reload = input_log.inputs.within(0..self.tick + 1).rfind(|(_, logged_input)| logged_input.is_reload());
+        let has_same_people =
+            self.person_frames.iter().all(|person_frame| self.scene.people.id(&person_frame.name).is_some());
         if std::mem::replace(&mut self.reloaded, reload.map(|(tick, _)| tick)) != self.reloaded || !has_same_people {
             let program = match reload {
-                Some((_, Cue::Reload { source, .. })) => compile(source).program,
-                _ => script.start.scene().program.clone(),
+                Some((_, LoggedInput::Reload { source, .. })) => compile(source).program,
+                _ => input_log.start.scene().program.clone(),
             };
-            self.scene = Arc::new(with_recorded_people(Scene::new(program, script.start.setup()), &self.stills));
+            self.scene =
+                Arc::new(with_recorded_people(Scene::new(program, input_log.start.setup()), &self.person_frames));
         }
-        tick <= script.end
+        tick <= input_log.end
     }
 
     /// One for each person of the scene.
-    pub fn figures(&self) -> Vec<Figure> {
+    pub fn figures(&self) -> Vec<PersonView> {
         let (scene, library) = (&self.scene, &self.scene.program.motions);
         let figure = |(person, name, _): (_, &Arc<str>, _)| {
-            let still =
-                self.stills.binary_search_by_key(&name, |still| &still.name).ok().map(|index| &self.stills[index]);
+            let person_frame = self
+                .person_frames
+                .binary_search_by_key(&name, |person_frame| &person_frame.name)
+                .ok()
+                .map(|index| &self.person_frames[index]);
             let colour = scene.character(person).and_then(|character| character.colour);
-            let looks = Looks { colour, tint: None, tint_amount: 0.0, opacity: f32::from(still.is_some()) };
-            let mut figure = Figure::standing(looks, Carriage::new(hash(&[name])));
-            let Some(Still { position_m, facing, speed_m_per_s, is_seated, is_talking, says, poses, .. }) =
-                still.cloned()
+            let appearance =
+                Appearance { colour, tint: None, tint_amount: 0.0, opacity: f32::from(person_frame.is_some()) };
+            let mut figure = PersonView::standing(appearance, AnimationState::new(hash(&[name])));
+            let Some(PersonFrame { position_m, facing, speed_m_per_s, is_seated, is_talking, says, poses, .. }) =
+                person_frame.cloned()
             else {
                 return figure;
             };
             let weights: Vec<_> =
                 poses.iter().filter_map(|(name, weight)| Some((library.id(name)?, *weight))).collect();
-            let cues = Cues {
+            let inputs = AnimationInput {
                 weights: &weights,
                 speed_m_per_s: speed_m_per_s as f32,
                 is_seated,
                 is_talking,
                 animation_speed: 1.0,
-                ..Cues::default()
+                ..AnimationInput::default()
             };
-            figure.carriage.settle(&cues, library);
-            (0..self.tick % WALK_CYCLE).for_each(|_| figure.carriage.advance(&cues, library));
-            Figure { position_m, facing, is_seated, is_talking, speech: says, ..figure }
+            figure.animation_state.settle(&inputs, library);
+            (0..self.tick % WALK_CYCLE).for_each(|_| figure.animation_state.advance(&inputs, library));
+            PersonView { position_m, facing, is_seated, is_talking, speech: says, ..figure }
         };
         scene.people.iter().map(figure).collect()
     }
 }
 
 /// This build may draw a crowd with other names than the recorded ones, who are then added.
-fn with_recorded_people(mut scene: Scene, stills: &[Still]) -> Scene {
-    for still in stills {
-        if scene.people.id(&still.name).is_none() {
+fn with_recorded_people(mut scene: Scene, person_frames: &[PersonFrame]) -> Scene {
+    for person_frame in person_frames {
+        if scene.people.id(&person_frame.name).is_none() {
             let (personality, start) = (
                 scene.program.vocabulary.default_personality(),
-                Start::At { position_m: still.position_m, facing_rad: 0.0 },
+                StartPosition::At { position_m: person_frame.position_m, facing_rad: 0.0 },
             );
             scene.people.insert(
-                still.name.clone(),
-                Person { character: None, personality, start, is_placed: false, turn: None },
+                person_frame.name.clone(),
+                ScenePerson { character: None, personality, start, is_placed: false, turn: None },
             );
         }
     }

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::command::{Command, Stride};
+use super::command::{Command, StepUnit};
 use super::playback::Playback;
 use super::timeline::Timeline;
 use crate::format::Kind;
-use crate::link::{Connection, FromGame, ToGame};
+use crate::link::{FromGame, GameConnection, ToGame};
 use crate::program::Program;
 use crate::recording::check_value;
 use crate::simulation::Input;
@@ -19,12 +19,12 @@ const DIVERGED: &str =
 #[derive(Debug)]
 pub(super) struct GameLink {
     /// Missing once the game has gone.
-    connection: Option<Connection>,
+    connection: Option<GameConnection>,
     pub status: GameStatus,
     /// Whether the game was last told to run.
     is_running: bool,
     /// The stride of each step that the game has been asked for, and has not yet made.
-    awaited: VecDeque<Stride>,
+    awaited: VecDeque<StepUnit>,
     /// The files that were last sent, until the game runs them.
     pending_files: Option<Arc<Program>>,
 }
@@ -33,13 +33,13 @@ pub(super) struct GameLink {
 pub struct GameStatus {
     pub name: String,
     /// Why it is no longer attached.
-    pub farewell: Option<String>,
+    pub disconnect_reason: Option<String>,
 }
 
 impl GameLink {
-    pub fn new(connection: Connection) -> Self {
+    pub fn new(connection: GameConnection) -> Self {
         Self {
-            status: GameStatus { name: connection.name.clone(), farewell: None },
+            status: GameStatus { name: connection.name.clone(), disconnect_reason: None },
             connection: Some(connection),
             is_running: true,
             awaited: VecDeque::new(),
@@ -64,18 +64,18 @@ impl GameLink {
                 }
                 return is_original;
             }
-            &Command::Step(stride) if timeline.is_at_games_present() => {
-                let request = match stride {
-                    Stride::Stage | Stride::Tick => ToGame::Tick,
-                    Stride::Decision => ToGame::UntilChoice(timeline.settings.focus.clone()),
-                    Stride::Breakpoint if timeline.settings.breakpoints.is_empty() => return false,
-                    Stride::Breakpoint => ToGame::Run,
+            &Command::Step(step_unit) if timeline.is_at_games_present() => {
+                let request = match step_unit {
+                    StepUnit::Stage | StepUnit::Tick => ToGame::Tick,
+                    StepUnit::Decision => ToGame::UntilChoice(timeline.settings.focus.clone()),
+                    StepUnit::Breakpoint if timeline.settings.breakpoints.is_empty() => return false,
+                    StepUnit::Breakpoint => ToGame::Run,
                 };
                 self.is_running = !matches!(request, ToGame::Tick);
                 if self.is_running {
                     self.awaited.clear()
                 } else {
-                    self.awaited.push_back(stride)
+                    self.awaited.push_back(step_unit)
                 }
                 playback.is_playing = self.is_running;
                 connection.ask(request);
@@ -106,7 +106,7 @@ impl GameLink {
 
     /// Takes in one message, and says whether there was one.
     pub fn receive(&mut self, timeline: &mut Timeline, playback: &mut Playback) -> bool {
-        let Some(message) = self.connection.as_ref().and_then(Connection::hear) else { return false };
+        let Some(message) = self.connection.as_ref().and_then(GameConnection::hear) else { return false };
         match message {
             FromGame::Start { run, .. } if run.scene().is_hosted => timeline.restart(Timeline::following_game(*run)),
             FromGame::Start { .. } => self.disconnect("The game sent a run that is not its own.".to_owned(), timeline),
@@ -139,7 +139,7 @@ impl GameLink {
         }
         match awaited {
             _ if !is_present => {}
-            Some(Stride::Stage) => timeline.run_partly(Stage::Sense),
+            Some(StepUnit::Stage) => timeline.run_partly(Stage::Sense),
             _ if timeline.advance(|simulation| check.is_none_or(|check| check == check_value(simulation))) => {}
             _ => self.disconnect(DIVERGED.to_owned(), timeline),
         }
@@ -147,7 +147,7 @@ impl GameLink {
 
     /// Files that the game never got to run become the editor's latest.
     pub fn disconnect(&mut self, why: String, timeline: &mut Timeline) {
-        (self.connection, self.status.farewell) = (None, Some(why));
+        (self.connection, self.status.disconnect_reason) = (None, Some(why));
         if let Some(pending) = self.pending_files.take() {
             timeline.latest = pending;
         }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Command, Progress, Runner, View};
+use super::{Command, Runner, View, WorkProgress};
 use crate::simulation::Input;
 
 /// At high speed, ticks are run in batches this long, so that commands are heard and views are not made in vain.
@@ -24,7 +24,7 @@ pub enum Live {
 
 pub struct Latest {
     view: Arc<View>,
-    progress: Option<Progress>,
+    progress: Option<WorkProgress>,
 }
 
 /// The runner's thread.
@@ -68,7 +68,7 @@ impl Live {
             runner.elapse(BATCH.as_secs_f64());
             while runner.run_due_tick() {}
         }
-        runner.ponder(&mut |_| true);
+        runner.do_idle_work(&mut |_| true);
         *view = Arc::new(runner.view());
     }
 
@@ -80,7 +80,7 @@ impl Live {
     }
 
     /// Of long work that is under way.
-    pub fn progress(&self) -> Option<Progress> {
+    pub fn progress(&self) -> Option<WorkProgress> {
         match self {
             Self::Threaded { latest, .. } => locked(latest).progress,
             Self::ByHand(..) => None,
@@ -113,7 +113,7 @@ impl<W: Fn()> Server<W> {
             let (mut has_changed, is_cancelled) =
                 (!commands.is_empty(), matches!(commands.last(), Some(Command::Cancel)));
             for command in commands {
-                runner.obey(command, &mut self.patience(|command, is_long| is_long && command.supersedes()));
+                runner.obey(command, &mut self.on_progress(|command, is_long| is_long && command.supersedes()));
             }
             while runner.run_due_tick() {
                 has_changed = true;
@@ -125,14 +125,14 @@ impl<W: Fn()> Server<W> {
                 self.publish(Some(runner.view()), None);
             }
             if self.waiting.is_empty() && !is_cancelled && runner.next_tick_in_s().is_none() {
-                let has_found = runner.ponder(&mut self.patience(|_, _| true));
+                let has_found = runner.do_idle_work(&mut self.on_progress(|_, _| true));
                 self.publish(has_found.then(|| runner.view()), None);
             }
         }
     }
 
     /// Shows how far long work has come, and gives it up for a command that `interrupts`, or when the window is gone.
-    fn patience(&mut self, interrupts: fn(&Command, bool) -> bool) -> impl FnMut(Progress) -> bool {
+    fn on_progress(&mut self, interrupts: fn(&Command, bool) -> bool) -> impl FnMut(WorkProgress) -> bool {
         let start = Instant::now();
         let mut shown = start;
         move |progress| {
@@ -153,7 +153,7 @@ impl<W: Fn()> Server<W> {
         }
     }
 
-    fn publish(&self, view: Option<View>, progress: Option<Progress>) {
+    fn publish(&self, view: Option<View>, progress: Option<WorkProgress>) {
         let mut latest = locked(&self.latest);
         let is_news = view.is_some() || latest.progress != progress;
         latest.progress = progress;
@@ -191,16 +191,16 @@ fn merged(commands: impl Iterator<Item = Command>) -> Vec<Command> {
 mod tests {
     use super::*;
     use crate::compile::compile;
-    use crate::program::{Renames, Space};
-    use crate::project::Project;
+    use crate::program::{Namespace, Renames};
+    use crate::project::ProjectFiles;
 
     #[test]
     fn merged_reloads_keep_the_last_program_and_every_rename() {
-        let programs = [(); 3].map(|()| compile(&Project::default()).program);
+        let programs = [(); 3].map(|()| compile(&ProjectFiles::default()).program);
         let reload = |index: usize, old, new| {
             Command::Input(Input::Reload {
                 program: programs[index].clone(),
-                renames: Renames::of(Space::Fact.of(old), new),
+                renames: Renames::of(Namespace::Fact.of(old), new),
             })
         };
         let merged =
@@ -209,6 +209,6 @@ mod tests {
             panic!("{merged:?}")
         };
         assert!(Arc::ptr_eq(program, &programs[1]));
-        assert_eq!(renames.follow(Space::Fact.of("a")), Space::Fact.of("c"));
+        assert_eq!(renames.follow(Namespace::Fact.of("a")), Namespace::Fact.of("c"));
     }
 }

@@ -9,13 +9,13 @@ mod findings;
 mod frame_player;
 mod game_link;
 mod live;
-mod moment;
 mod moods;
 mod notable;
 mod playback;
 mod plots;
 mod signals;
-mod snapshots;
+mod snapshot;
+mod snapshot_store;
 mod stage_bounds;
 mod stepping;
 mod tally;
@@ -28,27 +28,27 @@ use std::sync::Arc;
 use branch::Branch;
 pub use branch::BranchLabel;
 pub use chat::{ChatLine, ChatLog};
-pub use command::{Command, Patience, Progress, Stride};
+pub use command::{Command, OnProgress, StepUnit, WorkProgress};
 pub use findings::Findings;
 use findings::FindingsCache;
 use frame_player::FramePlayer;
 use game_link::GameLink;
 pub use game_link::GameStatus;
 pub use live::Live;
-pub use moment::{LastDecision, Notice};
 pub use moods::MoodHistory;
-pub use notable::Notable;
+pub use notable::NotableEvent;
 use playback::Playback;
-pub use plots::{Plot, Watched};
+pub use plots::{Plot, WatchSpec};
 pub use signals::SignalHistory;
+pub use snapshot::{LastDecision, ReloadNotice};
 use stepping::NoEffect;
-pub use tally::Tally;
+pub use tally::TransitionTally;
 use timeline::Timeline;
-pub use view::{Comparison, Figure, View};
+pub use view::{Comparison, PersonView, View};
 
-use crate::breakpoint::Tripwires;
-use crate::history::Script;
-use crate::link::Connection;
+use crate::breakpoint::ActiveBreakpoints;
+use crate::history::InputLog;
+use crate::link::GameConnection;
 use crate::program::Program;
 use crate::recording::Recording;
 use crate::scene::Setup;
@@ -73,15 +73,16 @@ impl Runner {
 
     /// Starts paused.
     pub fn new(program: Arc<Program>, setup: Setup) -> Self {
-        Self::of(Timeline::new(Script::new(Simulation::new(program, setup))))
+        Self::of(Timeline::new(InputLog::new(Simulation::new(program, setup))))
     }
 
     /// Starts paused, at the recording's start.
     pub fn replaying(recording: Arc<Recording>) -> Self {
-        let mut timeline = Timeline::new(recording.script.clone());
+        let mut timeline = Timeline::new(recording.input_log.clone());
         timeline.settings.focus.clone_from(&recording.character);
-        if let Some((_, cue)) = recording.script.cues.iter().rfind(|(_, cue)| cue.is_reload())
-            && let Input::Reload { program, .. } = cue.input()
+        if let Some((_, logged_input)) =
+            recording.input_log.inputs.iter().rfind(|(_, logged_input)| logged_input.is_reload())
+            && let Input::Reload { program, .. } = logged_input.input()
         {
             timeline.latest = program;
         }
@@ -90,7 +91,7 @@ impl Runner {
     }
 
     /// Starts playing, as the game is.
-    pub fn attached(connection: Connection, start: Simulation) -> Self {
+    pub fn attached(connection: GameConnection, start: Simulation) -> Self {
         let mut runner = Self { game: Some(GameLink::new(connection)), ..Self::of(Timeline::following_game(start)) };
         runner.playback.is_playing = true;
         runner
@@ -108,7 +109,7 @@ impl Runner {
     }
 
     pub fn simulation(&self) -> &Simulation {
-        &self.timeline.moment.simulation
+        &self.timeline.snapshot.simulation
     }
 
     /// The newest version of the files.
@@ -141,22 +142,22 @@ impl Runner {
     /// Carries out a command and the background work after it, however long they take.
     pub fn handle(&mut self, command: Command) {
         self.obey(command, &mut |_| true);
-        self.ponder(&mut |_| true);
+        self.do_idle_work(&mut |_| true);
     }
 
     /// A cancelled seek stays where it was, and a cancelled search forward stays where it has come to.
-    pub fn obey(&mut self, command: Command, patience: Patience<'_>) {
+    pub fn obey(&mut self, command: Command, on_progress: OnProgress<'_>) {
         if !matches!(command, Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_)) {
             self.explanations.invalidate();
         }
         let sought = if let Command::Seek(tick) = command { Some(tick) } else { None };
         let is_done =
             self.game.as_mut().is_some_and(|game| game.forward(&command, &mut self.timeline, &mut self.playback));
-        self.remark = if is_done { None } else { self.dispatch(command, patience).err() };
+        self.remark = if is_done { None } else { self.dispatch(command, on_progress).err() };
         self.after_moving(sought);
     }
 
-    fn dispatch(&mut self, command: Command, patience: Patience<'_>) -> Result<(), NoEffect> {
+    fn dispatch(&mut self, command: Command, on_progress: OnProgress<'_>) -> Result<(), NoEffect> {
         let Self { timeline, playback, .. } = self;
         playback.is_playing &= self.frame_player.is_some() || !command.pauses();
         match command {
@@ -169,7 +170,7 @@ impl Runner {
             Command::Explain(explains) => timeline.settings.explains = explains,
             Command::Ask(question) => self.explanations.question = question,
             Command::Breakpoints(breakpoints) => {
-                (timeline.settings.breakpoints, timeline.hit) = (Tripwires::new(&breakpoints), None)
+                (timeline.settings.breakpoints, timeline.hit) = (ActiveBreakpoints::new(&breakpoints), None)
             }
             Command::Watches(watched) => timeline.set_watches(watched),
             Command::SetBudget(bytes) => timeline.set_budget(bytes),
@@ -178,17 +179,17 @@ impl Runner {
                 player.obey(&command, timeline.settings.focus.as_ref())?;
                 playback.is_playing = false;
             }
-            Command::Step(stride) => stepping::forward(timeline, stride, patience)?,
-            Command::Back(stride) => stepping::back(timeline, stride, patience)?,
-            Command::Seek(tick) => _ = timeline.seek(tick, patience),
-            Command::Restart(setup) if setup.roster.is_some() => _ = timeline.seek(0, patience),
+            Command::Step(step_unit) => stepping::forward(timeline, step_unit, on_progress)?,
+            Command::Back(step_unit) => stepping::back(timeline, step_unit, on_progress)?,
+            Command::Seek(tick) => _ = timeline.seek(tick, on_progress),
+            Command::Restart(setup) if setup.roster.is_some() => _ = timeline.seek(0, on_progress),
             Command::Restart(setup) => self.restart(setup),
             Command::Input(input) => what_if::apply_input(timeline, input),
-            Command::Redo(tick, stimulus) => what_if::redo(timeline, tick, stimulus, patience),
+            Command::Redo(tick, stimulus) => what_if::redo(timeline, tick, stimulus, on_progress),
             Command::Update => what_if::update_files(timeline),
-            Command::Switch(id) => what_if::switch(timeline, id, patience),
-            Command::Compare(id) => what_if::compare(timeline, id, patience),
-            Command::Discard(id) => what_if::discard(timeline, id, patience),
+            Command::Switch(id) => what_if::switch(timeline, id, on_progress),
+            Command::Compare(id) => what_if::compare(timeline, id, on_progress),
+            Command::Discard(id) => what_if::discard(timeline, id, on_progress),
         }
         Ok(())
     }
@@ -199,7 +200,7 @@ impl Runner {
             game.disconnect(String::new(), &mut self.timeline);
         }
         let simulation = Simulation::new(self.timeline.latest.clone(), setup);
-        self.timeline.restart(Timeline::new(Script::new(simulation)));
+        self.timeline.restart(Timeline::new(InputLog::new(simulation)));
         self.playback.forget_owed_time();
         self.explanations.findings = None;
     }
@@ -210,7 +211,7 @@ impl Runner {
         let timeline = &mut self.timeline;
         let mismatch = |branch: &Branch| {
             branch.recording.as_ref().zip(branch.mismatch.as_ref()).map(|(recording, mismatch)| {
-                FramePlayer::new(recording.clone(), mismatch, sought.unwrap_or(timeline.moment.tick()))
+                FramePlayer::new(recording.clone(), mismatch, sought.unwrap_or(timeline.snapshot.tick()))
             })
         };
         if self.frame_player.is_none() {
@@ -227,14 +228,15 @@ impl Runner {
 
     /// The background work of a paused run: it explains the tick, and fills in the past of new watches. Says whether
     /// the view has changed. Work that is cancelled is taken up again by the next call.
-    pub fn ponder(&mut self, patience: Patience<'_>) -> bool {
+    pub fn do_idle_work(&mut self, on_progress: OnProgress<'_>) -> bool {
         if self.playback.is_playing || self.frame_player.is_some() {
             return self.explanations.findings.take().is_some();
         }
-        let Some(has_changed) = self.explanations.refresh(&mut self.timeline, patience) else { return false };
-        let (now, goes_on) =
-            (self.timeline.moment.tick(), &mut |share| patience(Progress { doing: "Plotting the past", share }));
-        let filled = self.timeline.branches.visible_mut().map_while(|branch| branch.fill_plots(now, goes_on));
+        let Some(has_changed) = self.explanations.refresh(&mut self.timeline, on_progress) else { return false };
+        let (now, keep_going) = (self.timeline.snapshot.tick(), &mut |share| {
+            on_progress(WorkProgress { doing: "Plotting the past", share })
+        });
+        let filled = self.timeline.branches.visible_mut().map_while(|branch| branch.fill_plots(now, keep_going));
         filled.fold(has_changed, |has_changed, has_filled| has_changed | has_filled)
     }
 

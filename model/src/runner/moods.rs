@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::exchange::Party;
-use crate::history::Log;
+use crate::history::TickLog;
 use crate::ids::{AttitudeId, Id, MoodId, PersonId};
 use crate::mind::Minds;
+use crate::protocol::Party;
 use crate::scene::Migration;
 use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
@@ -19,14 +19,14 @@ const MOST_ATTITUDES: usize = 8;
 /// One person's moods and attitudes over the last two minutes.
 #[derive(Clone, Debug, Default)]
 pub struct MoodHistory {
-    samples: Log<Sample>,
+    samples: TickLog<MoodSample>,
 }
 
 #[derive(Clone, Debug)]
-struct Sample {
+struct MoodSample {
     moods: SmallVec<[f32; 6]>,
     /// How far each was from rest.
-    stirred: Box<[(AttitudeId, Party, f32)]>,
+    attitude_offsets: Box<[(AttitudeId, Party, f32)]>,
 }
 
 impl MoodHistory {
@@ -38,11 +38,12 @@ impl MoodHistory {
 
     pub(super) fn sample(&mut self, tick: Tick, minds: &Minds, person: PersonId) {
         self.samples.forget_before(tick.saturating_sub(Self::SPAN));
-        let mut stirred: Vec<_> = minds.stirred(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
-        stirred.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
-        stirred.truncate(MOST_ATTITUDES);
+        let mut attitude_offsets: Vec<_> =
+            minds.attitude_offsets(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
+        attitude_offsets.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
+        attitude_offsets.truncate(MOST_ATTITUDES);
         let moods = minds.moods(person).iter().map(|&mood| mood as f32).collect();
-        self.samples.add(tick, Sample { moods, stirred: stirred.into() });
+        self.samples.add(tick, MoodSample { moods, attitude_offsets: attitude_offsets.into() });
     }
 
     pub(super) fn migrate(history: &mut Arc<Self>, migration: &Migration<'_>) {
@@ -54,14 +55,15 @@ impl MoodHistory {
             let mut moods = SmallVec::from_elem(0.0, migration.new.program.moods.len());
             migration.moods.carry(sample.moods.iter().copied(), &mut moods);
             let carried = |&(id, toward, by)| Some((migration.attitudes.get(id)?, migration.party(toward)?, by));
-            *sample = Sample { moods, stirred: sample.stirred.iter().filter_map(carried).collect() };
+            *sample =
+                MoodSample { moods, attitude_offsets: sample.attitude_offsets.iter().filter_map(carried).collect() };
             true
         });
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let latest = self.samples.iter().next_back().map_or(0, |(_, sample)| size_of_val(&*sample.stirred));
-        self.samples.len() * (size_of::<(Tick, Sample)>() + latest)
+        let latest = self.samples.iter().next_back().map_or(0, |(_, sample)| size_of_val(&*sample.attitude_offsets));
+        self.samples.len() * (size_of::<(Tick, MoodSample)>() + latest)
     }
 
     /// Seconds and values.
@@ -72,8 +74,11 @@ impl MoodHistory {
     /// Seconds and values, for an attitude that rests at `rest`.
     pub fn attitude_points(&self, attitude: AttitudeId, toward: Party, rest: f64) -> impl Iterator<Item = [f64; 2]> {
         self.samples.iter().map(move |(tick, sample)| {
-            let stirred = sample.stirred.iter().find(|stirred| (stirred.0, stirred.1) == (attitude, toward));
-            [seconds(tick), rest + stirred.map_or(0.0, |stirred| f64::from(stirred.2))]
+            let attitude_offsets = sample
+                .attitude_offsets
+                .iter()
+                .find(|attitude_offsets| (attitude_offsets.0, attitude_offsets.1) == (attitude, toward));
+            [seconds(tick), rest + attitude_offsets.map_or(0.0, |attitude_offsets| f64::from(attitude_offsets.2))]
         })
     }
 }

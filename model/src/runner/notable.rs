@@ -1,38 +1,38 @@
 //! What a client would have noticed, in plain sentences for the record of a visit.
 
-use crate::exchange::{Action, Stimulus};
-use crate::history::Log;
+use crate::history::TickLog;
 use crate::ids::{Id, Name};
+use crate::protocol::{BodyAction, Stimulus};
 use crate::simulation::Simulation;
 use crate::time::{TICKS_PER_SECOND, Tick};
-use crate::trace::{Entry, Record};
+use crate::trace::{TraceEntry, TraceRecord};
 
 /// The same sentence is not taken down again within this, so that a crowd does not flood a record.
 const QUIET: Tick = 10 * TICKS_PER_SECOND;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Notable {
+pub struct NotableEvent {
     /// Missing where it is about the client alone.
     pub character: Option<Name>,
     pub sentence: Name,
 }
 
 /// Takes down the tick that has just run.
-pub(super) fn follow(log: &mut Log<Notable>, simulation: &Simulation, was_on_route: bool) {
+pub(super) fn follow(log: &mut TickLog<NotableEvent>, simulation: &Simulation, was_on_route: bool) {
     let (scene, tick) = (simulation.scene(), simulation.report().tick);
     let exposure = &scene.scenario.exposure;
     if exposure.controls.is_empty() {
         return;
     }
     for record in simulation.records() {
-        if let Record::Of(person, Entry::Act { behaviour, is_resumed: false, .. }) = record
+        if let TraceRecord::Of(person, TraceEntry::Act { behaviour, is_resumed: false, .. }) = record
             && let Some((_, sentence)) = exposure.notable.iter().find(|(notable, _)| notable == behaviour)
         {
             add(log, tick, Some(scene.people.name(*person)), sentence);
         }
     }
     for (person, intent) in scene.people.ids().zip(simulation.minds().intents()) {
-        if let Some(Action::Ask { line, .. }) = intent.order.as_ref().map(|order| &order.action) {
+        if let Some(BodyAction::Ask { line, .. }) = intent.order.as_ref().map(|order| &order.action) {
             add(log, tick, Some(scene.people.name(person)), &format!("Someone asked the client: “{line}”"));
         }
     }
@@ -42,7 +42,7 @@ pub(super) fn follow(log: &mut Log<Notable>, simulation: &Simulation, was_on_rou
 }
 
 /// Takes down a stimulus that is about to be applied.
-pub(super) fn hear(log: &mut Log<Notable>, simulation: &Simulation, stimulus: &Stimulus) -> Option<()> {
+pub(super) fn hear(log: &mut TickLog<NotableEvent>, simulation: &Simulation, stimulus: &Stimulus) -> Option<()> {
     let scene = simulation.scene();
     let (Stimulus::Answer { character, .. } | Stimulus::Touch { character }) = stimulus else { return None };
     let person =
@@ -54,12 +54,12 @@ pub(super) fn hear(log: &mut Log<Notable>, simulation: &Simulation, stimulus: &S
         }
         _ => "The client greeted someone".to_owned(),
     };
-    log.add(simulation.tick(), Notable { character: Some(character.clone()), sentence: sentence.into() });
+    log.add(simulation.tick(), NotableEvent { character: Some(character.clone()), sentence: sentence.into() });
     Some(())
 }
 
-fn add(log: &mut Log<Notable>, tick: Tick, character: Option<&Name>, sentence: &str) {
+fn add(log: &mut TickLog<NotableEvent>, tick: Tick, character: Option<&Name>, sentence: &str) {
     if !log.within(tick.saturating_sub(QUIET)..tick + 1).any(|(_, earlier)| *earlier.sentence == *sentence) {
-        log.add(tick, Notable { character: character.cloned(), sentence: sentence.into() });
+        log.add(tick, NotableEvent { character: character.cloned(), sentence: sentence.into() });
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::snapshots::CHAPTER;
+use super::snapshot_store::CHAPTER;
 use crate::compile::{Watch, compile_watch};
 use crate::ids::Name;
 use crate::program::Program;
@@ -13,7 +13,7 @@ use crate::time::{TICKS_PER_SECOND, Tick, seconds};
 
 /// An expression to follow in one character.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Watched {
+pub struct WatchSpec {
     pub character: Name,
     pub expression: String,
 }
@@ -21,7 +21,7 @@ pub struct Watched {
 /// A watch's values over time.
 #[derive(Clone, Debug)]
 pub struct Plot {
-    pub watched: Watched,
+    pub watched: WatchSpec,
     /// A value after each tick, by chapter. Ticks that were not seen have none.
     chapters: BTreeMap<Tick, Arc<Vec<Option<f32>>>>,
     compiled: Option<(Arc<Program>, Option<Watch>)>,
@@ -33,7 +33,7 @@ impl Plot {
     /// Values farther than this from the latest one seen are forgotten.
     const KEPT: Tick = 3600 * TICKS_PER_SECOND;
 
-    pub(super) fn new(watched: Watched) -> Self {
+    pub(super) fn new(watched: WatchSpec) -> Self {
         Self { watched, chapters: BTreeMap::new(), compiled: None }
     }
 

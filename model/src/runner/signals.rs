@@ -43,7 +43,8 @@ impl Samples {
 
     /// `person` is their id in the old scene, then in the new.
     pub fn migrate(&mut self, [was, now]: [PersonId; 2], migration: &Migration<'_>) {
-        let (old, new) = (migration.old.demeanour(was).controller, migration.new.demeanour(now).controller);
+        let (old, new) =
+            (migration.old.body_language_def(was).controller, migration.new.body_language_def(now).controller);
         let Some((old, new)) = old.zip(new).filter(|&(old, new)| migration.controllers.get(old) == Some(new)) else {
             return self.0.clear();
         };

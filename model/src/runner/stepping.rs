@@ -1,6 +1,6 @@
 //! Stepping forward and back: by stage, by tick, to a decision or to a breakpoint.
 
-use super::command::{Patience, Progress, Stride};
+use super::command::{OnProgress, StepUnit, WorkProgress};
 use super::timeline::Timeline;
 use crate::simulation::Simulation;
 use crate::time::{TICKS_PER_SECOND, Tick};
@@ -14,55 +14,59 @@ const NO_BREAKPOINTS: &str = "No breakpoint is set.";
 /// Why a command had no effect, as a sentence for the user. Cancelling is not such a case.
 pub(super) type NoEffect = &'static str;
 
-pub(super) fn forward(timeline: &mut Timeline, stride: Stride, patience: Patience<'_>) -> Result<(), NoEffect> {
-    match (stride, timeline.stage()) {
-        (Stride::Tick, _) | (Stride::Stage, Some(Stage::Act)) => one_tick(timeline),
-        (Stride::Stage, stage) => {
+pub(super) fn forward(
+    timeline: &mut Timeline,
+    step_unit: StepUnit,
+    on_progress: OnProgress<'_>,
+) -> Result<(), NoEffect> {
+    match (step_unit, timeline.stage()) {
+        (StepUnit::Tick, _) | (StepUnit::Stage, Some(Stage::Act)) => one_tick(timeline),
+        (StepUnit::Stage, stage) => {
             timeline.run_partly(stage.map_or(Stage::Sense, |stage| Stage::ALL[stage as usize + 1]))
         }
-        (Stride::Decision, _) => {
+        (StepUnit::Decision, _) => {
             let focus = timeline.settings.focus.clone();
             let is_found =
                 |timeline: &mut Timeline| timeline.advance(|simulation| simulation.has_chosen(focus.as_ref()));
-            search_forward(timeline, SEARCH_FOR_DECISION, "No decision came in two minutes.", patience, is_found)?;
+            search_forward(timeline, SEARCH_FOR_DECISION, "No decision came in two minutes.", on_progress, is_found)?;
         }
-        (Stride::Breakpoint, _) if timeline.settings.breakpoints.is_empty() => return Err(NO_BREAKPOINTS),
-        (Stride::Breakpoint, _) => {
+        (StepUnit::Breakpoint, _) if timeline.settings.breakpoints.is_empty() => return Err(NO_BREAKPOINTS),
+        (StepUnit::Breakpoint, _) => {
             let failure = "No breakpoint was hit in ten minutes.";
-            search_forward(timeline, SEARCH_FOR_HIT, failure, patience, Timeline::advance_to_hit)?;
+            search_forward(timeline, SEARCH_FOR_HIT, failure, on_progress, Timeline::advance_to_hit)?;
         }
     }
     Ok(())
 }
 
 pub(super) fn one_tick(timeline: &mut Timeline) {
-    let previous = timeline.settings.explains.then(|| timeline.moment.clone());
+    let previous = timeline.settings.explains.then(|| timeline.snapshot.clone());
     timeline.advance(|_| ());
     timeline.previous = previous;
 }
 
-pub(super) fn back(timeline: &mut Timeline, stride: Stride, patience: Patience<'_>) -> Result<(), NoEffect> {
-    let tick = timeline.moment.tick();
-    match (stride, timeline.stage()) {
-        (Stride::Tick, Some(_)) | (Stride::Stage, Some(Stage::Sense)) => timeline.partial = None,
-        (Stride::Stage, Some(stage)) => timeline.run_partly(Stage::ALL[stage as usize - 1]),
+pub(super) fn back(timeline: &mut Timeline, step_unit: StepUnit, on_progress: OnProgress<'_>) -> Result<(), NoEffect> {
+    let tick = timeline.snapshot.tick();
+    match (step_unit, timeline.stage()) {
+        (StepUnit::Tick, Some(_)) | (StepUnit::Stage, Some(Stage::Sense)) => timeline.partial = None,
+        (StepUnit::Stage, Some(stage)) => timeline.run_partly(Stage::ALL[stage as usize - 1]),
         (_, None) if tick == timeline.branches.shown.first_tick() => return Err("This is the start of the run."),
-        (Stride::Tick, None) => _ = timeline.seek(tick - 1, patience),
-        (Stride::Stage, None) => {
-            if timeline.seek(tick - 1, patience).is_some() {
+        (StepUnit::Tick, None) => _ = timeline.seek(tick - 1, on_progress),
+        (StepUnit::Stage, None) => {
+            if timeline.seek(tick - 1, on_progress).is_some() {
                 timeline.run_partly(Stage::Act);
             }
         }
-        (Stride::Decision, _) => {
+        (StepUnit::Decision, _) => {
             let focus = timeline.settings.focus.clone();
             let look = |simulation: &Simulation| simulation.has_chosen(focus.as_ref()).then_some(());
-            search_back(timeline, "There is no earlier decision.", patience, look)?;
+            search_back(timeline, "There is no earlier decision.", on_progress, look)?;
         }
-        (Stride::Breakpoint, _) if timeline.settings.breakpoints.is_empty() => return Err(NO_BREAKPOINTS),
-        (Stride::Breakpoint, _) => {
+        (StepUnit::Breakpoint, _) if timeline.settings.breakpoints.is_empty() => return Err(NO_BREAKPOINTS),
+        (StepUnit::Breakpoint, _) => {
             let mut breakpoints = timeline.settings.breakpoints.clone();
             let look = |simulation: &Simulation| breakpoints.check(simulation);
-            if let Some(hit) = search_back(timeline, "No breakpoint was hit earlier.", patience, look)? {
+            if let Some(hit) = search_back(timeline, "No breakpoint was hit earlier.", on_progress, look)? {
                 timeline.stop_at(hit);
             }
         }
@@ -75,18 +79,18 @@ fn search_forward(
     timeline: &mut Timeline,
     beyond: Tick,
     failure: NoEffect,
-    patience: Patience<'_>,
+    on_progress: OnProgress<'_>,
     mut is_found: impl FnMut(&mut Timeline) -> bool,
 ) -> Result<(), NoEffect> {
     let branch = &timeline.branches.shown;
     let (beyond, failure) =
         if branch.fed_until.is_some() { (0, "The game has come no further.") } else { (beyond, failure) };
-    let (first, last) = (timeline.moment.tick(), branch.end() + beyond);
-    while timeline.moment.tick() < last {
-        let share = (timeline.moment.tick() - first) as f32 / (last - first) as f32;
+    let (first, last) = (timeline.snapshot.tick(), branch.end() + beyond);
+    while timeline.snapshot.tick() < last {
+        let share = (timeline.snapshot.tick() - first) as f32 / (last - first) as f32;
         if is_found(timeline)
             || timeline.branches.shown.mismatch.is_some()
-            || !patience(Progress { doing: "Searching", share })
+            || !on_progress(WorkProgress { doing: "Searching", share })
         {
             return Ok(());
         }
@@ -101,27 +105,27 @@ fn search_forward(
 fn search_back<T>(
     timeline: &mut Timeline,
     failure: NoEffect,
-    patience: Patience<'_>,
+    on_progress: OnProgress<'_>,
     mut look: impl FnMut(&Simulation) -> Option<T>,
 ) -> Result<Option<T>, NoEffect> {
     let (branch, focus) = (&mut timeline.branches.shown, timeline.settings.focus.as_ref());
-    let (first, last) = (branch.first_tick(), timeline.moment.tick() - Tick::from(timeline.partial.is_none()));
+    let (first, last) = (branch.first_tick(), timeline.snapshot.tick() - Tick::from(timeline.partial.is_none()));
     let mut end = last;
     while end > first {
         let start = branch.snapshots.before(end - 1).tick();
         let share = (last - end) as f32 / (last - first) as f32;
         look(&branch.snapshots.before(start).simulation);
-        let Some(mut moment) = branch.moment_at(start, None, None, &mut |_| true) else { return Ok(None) };
+        let Some(mut snapshot) = branch.snapshot_at(start, None, None, &mut |_| true) else { return Ok(None) };
         let mut found = None;
-        while moment.tick() < end {
-            if !patience(Progress { doing: "Searching back", share }) {
+        while snapshot.tick() < end {
+            if !on_progress(WorkProgress { doing: "Searching back", share }) {
                 return Ok(None);
             }
-            let seen = branch.step(&mut moment, focus, &mut look);
-            found = seen.map(|seen| (moment.tick(), seen)).or(found);
+            let seen = branch.step(&mut snapshot, focus, &mut look);
+            found = seen.map(|seen| (snapshot.tick(), seen)).or(found);
         }
         if let Some((tick, seen)) = found {
-            return Ok(timeline.seek(tick, patience).map(|()| seen));
+            return Ok(timeline.seek(tick, on_progress).map(|()| seen));
         }
         end = start;
     }

@@ -1,5 +1,5 @@
 use crate::ids::{Id, MachineId, StateId, TransitionId};
-use crate::machine::{Choice, Machine};
+use crate::machine::{Machine, WeightedChoice};
 use crate::observation::Observation;
 use crate::scene::Migration;
 use crate::time::Tick;
@@ -7,12 +7,12 @@ use crate::trace::Decision;
 
 /// How often everyone together took each transition of one machine.
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct TransitionTally {
     /// One for each transition.
     observations: Vec<Observation>,
 }
 
-impl Tally {
+impl TransitionTally {
     pub fn new(machine: &Machine) -> Self {
         Self { observations: vec![Observation::default(); machine.transitions.len()] }
     }
@@ -52,9 +52,10 @@ impl Tally {
     }
 }
 
-fn draws_alike(before: &Choice, after: &Choice) -> bool {
-    let condition = |choice: &'_ Choice| choice.condition.as_ref().map(|condition| condition.source().to_owned());
-    let terms = |choice: &'_ Choice| {
+fn draws_alike(before: &WeightedChoice, after: &WeightedChoice) -> bool {
+    let condition =
+        |choice: &'_ WeightedChoice| choice.condition.as_ref().map(|condition| condition.source().to_owned());
+    let terms = |choice: &'_ WeightedChoice| {
         choice.weight.terms().iter().map(|term| (term.pole.clone(), term.weight)).collect::<Vec<_>>()
     };
     before.weight.base() == after.weight.base()

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::branch::Branch;
 use super::branch_set::BranchSet;
-use super::command::{Patience, Progress};
-use super::moment::Moment;
-use super::plots::Watched;
-use crate::breakpoint::{Hit, Tripwires};
-use crate::history::Script;
+use super::command::{OnProgress, WorkProgress};
+use super::plots::WatchSpec;
+use super::snapshot::Snapshot;
+use crate::breakpoint::{ActiveBreakpoints, BreakpointHit};
+use crate::history::InputLog;
 use crate::ids::Name;
 use crate::program::Program;
 use crate::simulation::{Input, Simulation};
@@ -21,46 +21,46 @@ pub(super) const DEFAULT_BUDGET_BYTES: usize = 460 << 20;
 pub(super) struct Timeline {
     pub branches: BranchSet,
     /// The state that is shown.
-    pub moment: Moment,
+    pub snapshot: Snapshot,
     /// The next tick, run as far as a stage.
     pub partial: Option<(Stage, Simulation)>,
     /// The state one tick earlier, where a step or a seek passed through it. It saves a seek when a tick is explained.
-    pub previous: Option<Moment>,
+    pub previous: Option<Snapshot>,
     /// The state before the last input, if that was a reload.
-    pub before_reload: Option<Moment>,
+    pub before_reload: Option<Snapshot>,
     /// The breakpoint that the run has stopped at.
-    pub hit: Option<Hit>,
+    pub hit: Option<BreakpointHit>,
     /// The newest version of the files.
     pub latest: Arc<Program>,
-    pub settings: Wishes,
+    pub settings: RunSettings,
 }
 
 /// What the user has set, which outlasts a restart.
 #[derive(Debug)]
-pub(super) struct Wishes {
+pub(super) struct RunSettings {
     pub focus: Option<Name>,
     pub explains: bool,
-    pub breakpoints: Tripwires,
-    watched: Vec<Watched>,
+    pub breakpoints: ActiveBreakpoints,
+    watched: Vec<WatchSpec>,
     budget_bytes: usize,
 }
 
 impl Timeline {
-    /// Starts before the first tick of `script`.
-    pub fn new(script: Script) -> Self {
-        let (branch, moment) = Branch::new(script, DEFAULT_BUDGET_BYTES);
+    /// Starts before the first tick of `input_log`.
+    pub fn new(input_log: InputLog) -> Self {
+        let (branch, snapshot) = Branch::new(input_log, DEFAULT_BUDGET_BYTES);
         Self {
-            latest: moment.simulation.scene().program.clone(),
+            latest: snapshot.simulation.scene().program.clone(),
             branches: BranchSet::new(branch),
-            moment,
+            snapshot,
             partial: None,
             previous: None,
             before_reload: None,
             hit: None,
-            settings: Wishes {
+            settings: RunSettings {
                 focus: None,
                 explains: false,
-                breakpoints: Tripwires::default(),
+                breakpoints: ActiveBreakpoints::default(),
                 watched: Vec::new(),
                 budget_bytes: DEFAULT_BUDGET_BYTES,
             },
@@ -69,8 +69,8 @@ impl Timeline {
 
     /// A run that goes only as far as a game has.
     pub fn following_game(start: Simulation) -> Self {
-        let mut timeline = Self::new(Script::new(start));
-        timeline.branches.shown.fed_until = Some(timeline.moment.tick());
+        let mut timeline = Self::new(InputLog::new(start));
+        timeline.branches.shown.fed_until = Some(timeline.snapshot.tick());
         timeline
     }
 
@@ -82,7 +82,7 @@ impl Timeline {
         self.share_budget();
     }
 
-    pub fn set_watches(&mut self, watched: Vec<Watched>) {
+    pub fn set_watches(&mut self, watched: Vec<WatchSpec>) {
         self.branches.iter_mut().for_each(|branch| branch.watch(&watched));
         self.settings.watched = watched;
     }
@@ -93,16 +93,16 @@ impl Timeline {
     }
 
     pub fn share_budget(&mut self) {
-        self.branches.share_budget(self.settings.budget_bytes, self.moment.tick());
+        self.branches.share_budget(self.settings.budget_bytes, self.snapshot.tick());
     }
 
     /// Whether the next tick is one that the game has yet to run.
     pub fn is_at_games_present(&self) -> bool {
-        self.branches.shown.fed_until == Some(self.moment.tick())
+        self.branches.shown.fed_until == Some(self.snapshot.tick())
     }
 
     pub fn is_at_recordings_end(&self) -> bool {
-        self.branches.shown.recording.as_ref().is_some_and(|recording| recording.script.end == self.moment.tick())
+        self.branches.shown.recording.as_ref().is_some_and(|recording| recording.input_log.end == self.snapshot.tick())
     }
 
     /// How far the next tick has run, if it has begun.
@@ -118,7 +118,7 @@ impl Timeline {
     /// Runs one tick, in the compared branch too. `look` sees it before the next tick's inputs are applied.
     pub fn advance<T>(&mut self, look: impl FnOnce(&Simulation) -> T) -> T {
         self.leave_tick();
-        let seen = self.branches.shown.step(&mut self.moment, self.settings.focus.as_ref(), look);
+        let seen = self.branches.shown.step(&mut self.snapshot, self.settings.focus.as_ref(), look);
         self.branches.step_compared(self.settings.focus.as_ref());
         seen
     }
@@ -126,13 +126,13 @@ impl Timeline {
     /// Runs one tick, and says whether it hit a breakpoint.
     pub fn advance_to_hit(&mut self) -> bool {
         let mut breakpoints = std::mem::take(&mut self.settings.breakpoints);
-        breakpoints.arm(&self.moment.simulation);
+        breakpoints.arm(&self.snapshot.simulation);
         let hit = self.advance(|simulation| breakpoints.check(simulation));
         self.settings.breakpoints = breakpoints;
         hit.map(|hit| self.stop_at(hit)).is_some()
     }
 
-    pub fn stop_at(&mut self, hit: Hit) {
+    pub fn stop_at(&mut self, hit: BreakpointHit) {
         self.settings.focus = Some(hit.character.clone());
         self.hit = Some(hit);
     }
@@ -142,45 +142,49 @@ impl Timeline {
         if self.is_at_games_present() {
             return;
         }
-        let mut simulation = self.moment.simulation.clone();
+        let mut simulation = self.snapshot.simulation.clone();
         simulation.step_probed(Probe { person: None, last_stage });
         (self.partial, self.hit) = (Some((last_stage, simulation)), None);
     }
 
     /// Goes to the nearest tick that has been run. Gives nothing if it is cancelled.
-    pub fn seek(&mut self, tick: Tick, patience: Patience<'_>) -> Option<()> {
+    pub fn seek(&mut self, tick: Tick, on_progress: OnProgress<'_>) -> Option<()> {
         let branch = &self.branches.shown;
-        self.go_to(tick.clamp(branch.first_tick(), branch.end()), true, patience)
+        self.go_to(tick.clamp(branch.first_tick(), branch.end()), true, on_progress)
     }
 
     /// `tick` may be past the end. `is_same_branch` is false just after a switch, when the state in hand is another branch's.
-    pub fn go_to(&mut self, tick: Tick, is_same_branch: bool, patience: Patience<'_>) -> Option<()> {
+    pub fn go_to(&mut self, tick: Tick, is_same_branch: bool, on_progress: OnProgress<'_>) -> Option<()> {
         let branch = &mut self.branches.shown;
-        let doing =
-            if branch.recording.is_some() && tick > branch.script.end { "Checking the recording" } else { "Seeking" };
-        let (focus, goes_on) = (self.settings.focus.as_ref(), &mut |share| patience(Progress { doing, share }));
-        let in_hand = [Some(&self.moment), self.previous.as_ref()].into_iter().flatten().filter(|_| is_same_branch);
+        let doing = if branch.recording.is_some() && tick > branch.input_log.end {
+            "Checking the recording"
+        } else {
+            "Seeking"
+        };
+        let (focus, keep_going) =
+            (self.settings.focus.as_ref(), &mut |share| on_progress(WorkProgress { doing, share }));
+        let in_hand = [Some(&self.snapshot), self.previous.as_ref()].into_iter().flatten().filter(|_| is_same_branch);
         let near = in_hand.into_iter().find(|near| near.tick() <= tick);
         // Explanations need the tick before, which lies on the way.
         let stops_short =
             self.settings.explains && tick > branch.first_tick() && near.is_none_or(|near| near.tick() < tick);
-        let mut moment = branch.moment_at(tick - Tick::from(stops_short), near, focus, goes_on)?;
-        let previous = stops_short.then(|| moment.clone());
+        let mut snapshot = branch.snapshot_at(tick - Tick::from(stops_short), near, focus, keep_going)?;
+        let previous = stops_short.then(|| snapshot.clone());
         if stops_short {
-            branch.step(&mut moment, focus, |_| ());
+            branch.step(&mut snapshot, focus, |_| ());
         }
         self.leave_tick();
-        (self.moment, self.previous) = (moment, previous);
+        (self.snapshot, self.previous) = (snapshot, previous);
         self.settings.breakpoints.forget();
-        self.branches.seek_compared(self.moment.tick(), self.settings.focus.as_ref(), patience);
+        self.branches.seek_compared(self.snapshot.tick(), self.settings.focus.as_ref(), on_progress);
         Some(())
     }
 
     /// Adds the inputs of a game's next tick, without running it. Says whether any branch follows a game.
     pub fn add_game_tick(&mut self, inputs: &[Input]) -> bool {
         if self.is_at_games_present() {
-            inputs.iter().for_each(|input| self.moment.apply(input));
+            inputs.iter().for_each(|input| self.snapshot.apply(input));
         }
-        self.branches.add_game_tick(inputs, self.moment.tick())
+        self.branches.add_game_tick(inputs, self.snapshot.tick())
     }
 }

@@ -8,18 +8,18 @@ use super::branch::BranchLabel;
 use super::chat::ChatLog;
 use super::findings::Findings;
 use super::game_link::GameStatus;
-use super::moment::{LastDecision, Notice};
 use super::moods::MoodHistory;
-use super::notable::Notable;
+use super::notable::NotableEvent;
 use super::plots::Plot;
 use super::signals::SignalHistory;
-use super::tally::Tally;
-use crate::body::Carriage;
-use crate::breakpoint::Hit;
+use super::snapshot::{LastDecision, ReloadNotice};
+use super::tally::TransitionTally;
+use crate::body::AnimationState;
+use crate::breakpoint::BreakpointHit;
 use crate::controls::Controls;
-use crate::history::{Difference, Lane, Log, Script};
+use crate::history::{Difference, InputLog, Lane, TickLog};
 use crate::ids::{Name, PersonId};
-use crate::mind::{AttitudeInsight, Bearing, Insight, Looks};
+use crate::mind::{Appearance, AttitudeView, BodyLanguageView, MindView};
 use crate::recording::Recording;
 use crate::scene::{Scene, Setup};
 use crate::time::Tick;
@@ -40,17 +40,17 @@ pub struct View {
     /// The size of the stage. Figures are placed from its corner.
     pub ground_m: DVec2,
     /// One for each person.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<PersonView>,
     /// These are of the whole branch, after this moment too.
     pub lanes: Vec<Arc<Lane>>,
     /// Earlier marks have given way to the memory budget.
     pub lanes_from: Tick,
     /// One for each machine.
-    pub tallies: Vec<Arc<Tally>>,
+    pub tallies: Vec<Arc<TransitionTally>>,
     /// Who feels what about whom.
-    pub attitudes: Vec<(PersonId, AttitudeInsight)>,
+    pub attitudes: Vec<(PersonId, AttitudeView)>,
     /// These four are of the character in focus.
-    pub insight: Option<Insight>,
+    pub mind_view: Option<MindView>,
     pub moods: Arc<MoodHistory>,
     /// Missing for someone with no controller.
     pub signals: Option<SignalHistory>,
@@ -60,20 +60,20 @@ pub struct View {
     /// Whether the user is being walked along the route.
     pub is_on_route: bool,
     /// Up to this moment, in a scenario that has controls.
-    pub notable: Log<Notable>,
+    pub notable: TickLog<NotableEvent>,
     /// The latest.
-    pub notice: Option<Notice>,
+    pub notice: Option<ReloadNotice>,
     pub branch: BranchLabel,
     /// All of them, by id.
     pub branches: Vec<BranchLabel>,
     /// Its `end` is where the past ends.
-    pub script: Script,
+    pub input_log: InputLog,
     /// One for each watch.
     pub plots: Vec<Plot>,
     /// Whether the files have changed since this moment, or in another branch.
     pub is_outdated: bool,
     /// What the run has stopped at.
-    pub hit: Option<Hit>,
+    pub hit: Option<BreakpointHit>,
     /// Why the last command came to nothing.
     pub remark: Option<String>,
     /// Only while paused, and if asked for. They may be a moment behind.
@@ -96,7 +96,7 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Debug)]
-pub struct Figure {
+pub struct PersonView {
     /// Someone who is not is wholly transparent, and their position means nothing.
     pub is_present: bool,
     pub position_m: DVec2,
@@ -105,47 +105,52 @@ pub struct Figure {
     pub speech: Option<Name>,
     pub question: Option<Arc<Question>>,
     pub attending: Option<PersonId>,
-    pub looks: Looks,
+    pub appearance: Appearance,
     /// Gives the pose.
-    pub carriage: Carriage,
+    pub animation_state: AnimationState,
     pub is_talking: bool,
     pub looks_at: Option<PersonId>,
     /// The same for all who are in one conversation.
     pub conversation: Option<u64>,
 }
 
-impl Figure {
-    pub(super) fn standing(looks: Looks, carriage: Carriage) -> Self {
+impl PersonView {
+    pub(super) fn standing(appearance: Appearance, animation_state: AnimationState) -> Self {
         Self {
-            is_present: looks.opacity > 0.0,
+            is_present: appearance.opacity > 0.0,
             position_m: DVec2::ZERO,
             facing: DVec2::X,
             is_seated: false,
             speech: None,
             question: None,
             attending: None,
-            looks,
-            carriage,
+            appearance,
+            animation_state,
             is_talking: false,
             looks_at: None,
             conversation: None,
         }
     }
 
-    pub(super) fn new(body: &Body, corner_m: DVec2, looks: Looks, bearing: Bearing<'_>) -> Self {
+    pub(super) fn new(
+        body: &Body,
+        corner_m: DVec2,
+        appearance: Appearance,
+        body_language: BodyLanguageView<'_>,
+    ) -> Self {
         Self {
             position_m: body.position_m - corner_m,
             facing: body.facing,
             is_seated: body.is_seated,
-            speech: body.speech.as_ref().or(bearing.line).cloned(),
+            speech: body.speech.as_ref().or(body_language.line).cloned(),
             question: body.question.clone(),
             attending: body.attending(),
             is_present: !body.is_absent(),
-            looks: Looks { opacity: looks.opacity * body.presence, ..looks },
-            carriage: bearing.carriage.clone(),
-            is_talking: bearing.is_talking,
-            looks_at: bearing.looks_at,
-            conversation: bearing.conversation,
+            appearance: Appearance { opacity: appearance.opacity * body.presence, ..appearance },
+            animation_state: body_language.animation_state.clone(),
+            is_talking: body_language.is_talking,
+            looks_at: body_language.looks_at,
+            conversation: body_language.conversation,
         }
     }
 }
@@ -156,7 +161,7 @@ impl View {
         if self.stage.is_some() {
             Some(self.tick)
         } else {
-            self.tick.checked_sub(1).filter(|&tick| tick >= self.script.start.tick())
+            self.tick.checked_sub(1).filter(|&tick| tick >= self.input_log.start.tick())
         }
     }
 
@@ -171,10 +176,10 @@ impl View {
     }
 
     pub fn is_attached(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| game.farewell.is_none())
+        self.game.as_ref().is_some_and(|game| game.disconnect_reason.is_none())
     }
 
     pub fn is_past(&self) -> bool {
-        self.tick < self.script.end
+        self.tick < self.input_log.end
     }
 }

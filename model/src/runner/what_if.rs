@@ -1,40 +1,40 @@
 //! Inputs, and the what-if branches that they begin when they are given in the past.
 
-use super::command::Patience;
+use super::command::OnProgress;
 use super::stepping;
 use super::timeline::Timeline;
-use crate::exchange::Stimulus;
-use crate::history::Cue;
+use crate::history::LoggedInput;
 use crate::profile::StackChange;
-use crate::program::{Program, Renames, Space};
+use crate::program::{Namespace, Program, Renames};
+use crate::protocol::Stimulus;
 use crate::simulation::Input;
 use crate::time::Tick;
 
 const OTHER_NEWS: &str = "The game told something else";
 
 pub(super) fn apply_input(timeline: &mut Timeline, mut input: Input) {
-    let is_past = timeline.moment.tick() < timeline.branches.shown.end();
+    let is_past = timeline.snapshot.tick() < timeline.branches.shown.end();
     match &input {
         // A click that selects someone must not change the past.
         Input::Stimulus(Stimulus::Touch { .. }) if is_past => return,
         Input::Reload { program, .. } => timeline.latest = program.clone(),
-        Input::Stimulus(_) | Input::Feed(_) => {}
+        Input::Stimulus(_) | Input::HostBatch(_) => {}
     }
     if is_past || timeline.branches.shown.fed_until.is_some() || timeline.is_at_recordings_end() {
-        fork(timeline, describe(&input, &timeline.moment.simulation.scene().program));
+        fork(timeline, describe(&input, &timeline.snapshot.simulation.scene().program));
     }
     timeline.partial = None;
     match &mut input {
         Input::Reload { renames, .. } => prepare_reload(timeline, renames),
-        Input::Stimulus(_) | Input::Feed(_) => timeline.before_reload = None,
+        Input::Stimulus(_) | Input::HostBatch(_) => timeline.before_reload = None,
     }
-    timeline.branches.shown.cue(&input);
-    timeline.moment.apply(&input);
+    timeline.branches.shown.log_input(&input);
+    timeline.snapshot.apply(&input);
 }
 
 /// Follows renamed people, and merges the reload with one that came just before it.
 fn prepare_reload(timeline: &mut Timeline, renames: &mut Renames) {
-    let people = Space::Person(timeline.moment.simulation.scene().scenario_name.clone().unwrap_or_default());
+    let people = Namespace::Person(timeline.snapshot.simulation.scene().scenario_name.clone().unwrap_or_default());
     let (focus, branch) = (&mut timeline.settings.focus, &mut timeline.branches.shown);
     *focus = focus.take().map(|name| renames.follow(people.clone().of(&name)).name);
     for (symbol, new_name) in renames.steps().filter(|(symbol, _)| symbol.space == people) {
@@ -42,22 +42,23 @@ fn prepare_reload(timeline: &mut Timeline, renames: &mut Renames) {
     }
     // A drag in a paused run reloads in every frame. Merged, they cost a seek no more than one reload does.
     if let Some(before) = timeline.before_reload.take()
-        && let Some(Cue::Reload { renames: mut earlier, .. }) = branch.script.cues.pop_at(timeline.moment.tick())
+        && let Some(LoggedInput::Reload { renames: mut earlier, .. }) =
+            branch.input_log.inputs.pop_at(timeline.snapshot.tick())
     {
         earlier.extend(std::mem::take(renames));
-        (*renames, timeline.moment) = (earlier, before);
+        (*renames, timeline.snapshot) = (earlier, before);
     }
-    timeline.before_reload = Some(timeline.moment.clone());
+    timeline.before_reload = Some(timeline.snapshot.clone());
 }
 
 /// Goes back to a tick, gives it an input, and runs it as a new branch.
-pub(super) fn redo(timeline: &mut Timeline, tick: Tick, stimulus: Stimulus, patience: Patience<'_>) {
-    if timeline.seek(tick, patience).is_none() {
+pub(super) fn redo(timeline: &mut Timeline, tick: Tick, stimulus: Stimulus, on_progress: OnProgress<'_>) {
+    if timeline.seek(tick, on_progress).is_none() {
         return;
     }
     // A tick that has run only partly is not yet the past, but its original is to be kept too.
-    if timeline.moment.tick() == timeline.branches.shown.end() {
-        timeline.branches.shown.step(&mut timeline.moment.clone(), None, |_| ());
+    if timeline.snapshot.tick() == timeline.branches.shown.end() {
+        timeline.branches.shown.step(&mut timeline.snapshot.clone(), None, |_| ());
     }
     apply_input(timeline, Input::Stimulus(stimulus));
     stepping::one_tick(timeline);
@@ -65,45 +66,50 @@ pub(super) fn redo(timeline: &mut Timeline, tick: Tick, stimulus: Stimulus, pati
 
 /// Reloads the latest files, if the tick that is shown has older ones.
 pub(super) fn update_files(timeline: &mut Timeline) {
-    let (running, program) = (timeline.moment.simulation.scene(), timeline.latest.clone());
+    let (running, program) = (timeline.snapshot.simulation.scene(), timeline.latest.clone());
     if !running.runs_files_of(&program) {
         apply_input(timeline, Input::Reload { renames: Renames::inferred(&running.program, &program), program });
     }
 }
 
 fn fork(timeline: &mut Timeline, change: String) {
-    let Timeline { branches, moment, settings, .. } = timeline;
-    let was_forced = branches.fork(moment, change);
+    let Timeline { branches, snapshot, settings, .. } = timeline;
+    let was_forced = branches.fork(snapshot, change);
     if was_forced
-        && let Some(unforced) = branches.shown.moment_at(moment.tick(), None, settings.focus.as_ref(), &mut |_| true)
+        && let Some(unforced) =
+            branches.shown.snapshot_at(snapshot.tick(), None, settings.focus.as_ref(), &mut |_| true)
     {
-        *moment = unforced;
+        *snapshot = unforced;
     }
     timeline.before_reload = None;
     timeline.share_budget();
 }
 
 /// Shows another branch at the same tick. A comparison with that branch becomes one with the branch that is left.
-pub(super) fn switch(timeline: &mut Timeline, id: u32, patience: Patience<'_>) {
+pub(super) fn switch(timeline: &mut Timeline, id: u32, on_progress: OnProgress<'_>) {
     let Some(left) = timeline.branches.show(id) else { return };
     let compared = timeline.branches.compared_id();
     timeline.branches.compare_with(None);
-    let has_switched = timeline.go_to(timeline.moment.tick(), false, patience).is_some();
+    let has_switched = timeline.go_to(timeline.snapshot.tick(), false, on_progress).is_some();
     if !has_switched {
         timeline.branches.show(left);
     }
-    compare(timeline, compared.map(|compared| if has_switched && compared == id { left } else { compared }), patience);
+    compare(
+        timeline,
+        compared.map(|compared| if has_switched && compared == id { left } else { compared }),
+        on_progress,
+    );
 }
 
-pub(super) fn compare(timeline: &mut Timeline, id: Option<u32>, patience: Patience<'_>) {
+pub(super) fn compare(timeline: &mut Timeline, id: Option<u32>, on_progress: OnProgress<'_>) {
     timeline.branches.compare_with(id);
-    timeline.branches.seek_compared(timeline.moment.tick(), timeline.settings.focus.as_ref(), patience);
+    timeline.branches.seek_compared(timeline.snapshot.tick(), timeline.settings.focus.as_ref(), on_progress);
 }
 
-pub(super) fn discard(timeline: &mut Timeline, id: u32, patience: Patience<'_>) {
+pub(super) fn discard(timeline: &mut Timeline, id: u32, on_progress: OnProgress<'_>) {
     if id == timeline.branches.shown.label.id {
         timeline.branches.compare_with(None);
-        switch(timeline, 0, patience);
+        switch(timeline, 0, on_progress);
     }
     timeline.branches.remove(id);
     timeline.share_budget();
@@ -113,7 +119,7 @@ pub(super) fn discard(timeline: &mut Timeline, id: u32, patience: Patience<'_>) 
 fn describe(input: &Input, running: &Program) -> String {
     let stimulus = match input {
         Input::Stimulus(stimulus) => stimulus,
-        Input::Feed(_) => return OTHER_NEWS.to_owned(),
+        Input::HostBatch(_) => return OTHER_NEWS.to_owned(),
         Input::Reload { program, .. } => {
             let mut changed = program
                 .source
@@ -137,7 +143,9 @@ fn describe(input: &Input, running: &Program) -> String {
         Stimulus::SetControls { .. } => "The controls were moved".to_owned(),
         Stimulus::SetCeiling { .. } => "The ceiling was changed".to_owned(),
         Stimulus::Adjust { character, name, .. } => format!("{character} had more or less of “{name}”"),
-        Stimulus::Send { character, errand } => format!("{character} was asked to {}", errand.label().to_lowercase()),
+        Stimulus::Send { character, instruction } => {
+            format!("{character} was asked to {}", instruction.label().to_lowercase())
+        }
         Stimulus::Game(_) => OTHER_NEWS.to_owned(),
         Stimulus::Touch { character } => format!("You touched {character}"),
         Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } | Stimulus::FollowRoute { .. } => "You moved".to_owned(),

@@ -1,8 +1,8 @@
-use super::{Growth, Person, Start};
+use super::{GroundTiling, ScenePerson, StartPosition};
 use crate::ids::{Catalog, ControlId, PersonId};
 use crate::machine::Weighing;
 use crate::program::{Cast, Control, Crowd, Program, Scenario};
-use crate::random::Stream;
+use crate::random::Rng;
 
 /// Each crowd's size: its own, or its share of `total`.
 pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
@@ -21,16 +21,16 @@ pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
     counts
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct CrowdBuilder<'a> {
     pub program: &'a Program,
     pub seed: u64,
-    pub growth: Growth,
+    pub tiling: GroundTiling,
     pub cast: Option<&'a Cast>,
     pub controls: Option<&'a Catalog<ControlId, Control>>,
 }
 
-impl Draft<'_> {
-    pub fn add_members(&self, crowds: &[Crowd], counts: &[usize], people: &mut Catalog<PersonId, Person>) {
+impl CrowdBuilder<'_> {
+    pub fn add_members(&self, crowds: &[Crowd], counts: &[usize], people: &mut Catalog<PersonId, ScenePerson>) {
         let mut crowds: Vec<_> = crowds.iter().zip(counts).collect();
         crowds.sort_by_key(|(crowd, _)| &crowd.name);
         let mut earlier = 0;
@@ -52,24 +52,24 @@ impl Draft<'_> {
                     *repeat += 1;
                     name = format!("{wanted} ({repeat})");
                 }
-                let Some(drawn) = types.draw(Stream::new(self.seed, &[&name, "type"]).unit()) else { break };
+                let Some(drawn) = types.draw(Rng::new(self.seed, &[&name, "type"]).unit()) else { break };
                 let character = crowd.types[drawn].0;
                 let spread = |&(id, mean, deviation)| {
                     let label = [&name, "trait", &**self.program.vocabulary.traits.name(id)];
-                    (id, Stream::new(self.seed, &label).normal(mean, deviation))
+                    (id, Rng::new(self.seed, &label).normal(mean, deviation))
                 };
                 let personality =
                     self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
                 let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
                 // Members that are adjacent in the list start near each other, which improves cache locality in a tick.
-                let tile = member * self.growth.tiles() / count;
-                let area = crowd.area.map_or(self.growth.tile(tile), |area| self.growth.shape(area, tile));
+                let tile = member * self.tiling.tiles() / count;
+                let area = crowd.area.map_or(self.tiling.tile(tile), |area| self.tiling.shape(area, tile));
                 people.insert(
                     name,
-                    Person {
+                    ScenePerson {
                         character: Some(character),
                         personality,
-                        start: crowd.sit_on.map_or(Start::Within(area), |on| Start::Seated(area, on)),
+                        start: crowd.sit_on.map_or(StartPosition::Within(area), |on| StartPosition::Seated(area, on)),
                         is_placed: false,
                         turn: control.map(|control| (control, member)),
                     },

@@ -1,11 +1,11 @@
 use super::Scene;
-use crate::exchange::Party;
 use crate::format::Kind;
 use crate::ids::{
     AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId,
     MotionId, PersonId, PlaceId, ProfileId, SenseId, SituationId, SlotId, StateId, TraitId, TransitionId,
 };
-use crate::program::{ControlValues, Renames, Space};
+use crate::program::{ControlValues, Namespace, Renames};
+use crate::protocol::Party;
 
 /// Maps each id of one scene to its id in the next. All running state is carried across a reload with this.
 pub struct Migration<'a> {
@@ -38,7 +38,7 @@ pub struct Migration<'a> {
 pub struct Remap<I>(Vec<Option<I>>);
 
 impl<I: Id> Remap<I> {
-    fn between<T>(renames: &Renames, space: &Space, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Self {
+    fn between<T>(renames: &Renames, space: &Namespace, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Self {
         Self(renames.map(space, old, new))
     }
 
@@ -72,22 +72,22 @@ impl<'a> Migration<'a> {
     pub fn new(old: &'a Scene, new: &'a Scene, renames: &Renames) -> Self {
         let (before, after) = (&old.program, &new.program);
         let (old_words, new_words) = (&before.vocabulary, &after.vocabulary);
-        let machines = Remap::between(renames, &Space::Asset(Kind::Machine), &before.machines, &after.machines);
+        let machines = Remap::between(renames, &Namespace::Asset(Kind::Machine), &before.machines, &after.machines);
         let parts = before.machines.iter().map(|(id, name, machine)| {
             let Some(next) = machines.get(id).map(|id| &after.machines[id]) else { return Default::default() };
             (
-                Remap::between(renames, &Space::State(name.clone()), &machine.states, &next.states),
-                Remap::between(renames, &Space::Transition(name.clone()), &machine.transitions, &next.transitions),
+                Remap::between(renames, &Namespace::State(name.clone()), &machine.states, &next.states),
+                Remap::between(renames, &Namespace::Transition(name.clone()), &machine.transitions, &next.transitions),
             )
         });
         let controllers =
-            Remap::between(renames, &Space::Asset(Kind::Controller), &before.controllers, &after.controllers);
+            Remap::between(renames, &Namespace::Asset(Kind::Controller), &before.controllers, &after.controllers);
         let slots = before.controllers.iter().map(|(id, name, controller)| {
             let Some(next) = controllers.get(id).map(|id| &after.controllers[id]) else { return Remap::default() };
-            Remap::between(renames, &Space::Node(name.clone()), &controller.slots, &next.slots)
+            Remap::between(renames, &Namespace::Node(name.clone()), &controller.slots, &next.slots)
         });
-        let people = Space::Person(old.scenario_name.clone().unwrap_or_default());
-        let controls = Space::Control(old.scenario_name.clone().unwrap_or_default());
+        let people = Namespace::Person(old.scenario_name.clone().unwrap_or_default());
+        let controls = Namespace::Control(old.scenario_name.clone().unwrap_or_default());
         Self {
             old,
             new,
@@ -100,20 +100,25 @@ impl<'a> Migration<'a> {
             parts: parts.collect(),
             slots: slots.collect(),
             controllers,
-            profiles: Remap::between(renames, &Space::Asset(Kind::Profile), &before.profiles, &after.profiles),
+            profiles: Remap::between(renames, &Namespace::Asset(Kind::Profile), &before.profiles, &after.profiles),
             motions: Remap::by_name(&before.motions, &after.motions),
             situations: Remap::by_name(&old.scenario.situations, &new.scenario.situations),
             people: Remap::between(renames, &people, &old.people, &new.people),
-            traits: Remap::between(renames, &Space::Pole, &old_words.traits, &new_words.traits),
-            moods: Remap::between(renames, &Space::Pole, &old_words.moods, &new_words.moods),
-            attitudes: Remap::between(renames, &Space::Pole, &old_words.attitudes, &new_words.attitudes),
-            facts: Remap::between(renames, &Space::Fact, &old_words.facts, &new_words.facts),
-            groups: Remap::between(renames, &Space::Group, &old_words.groups, &new_words.groups),
-            places: Remap::between(renames, &Space::Place, &old_words.places, &new_words.places),
-            senses: Remap::between(renames, &Space::Sense, &old_words.senses, &new_words.senses),
-            events: Remap::between(renames, &Space::Event, &old_words.events, &new_words.events),
-            goals: Remap::between(renames, &Space::Asset(Kind::Goal), &before.goals, &after.goals),
-            behaviours: Remap::between(renames, &Space::Asset(Kind::Behaviour), &before.behaviours, &after.behaviours),
+            traits: Remap::between(renames, &Namespace::Pole, &old_words.traits, &new_words.traits),
+            moods: Remap::between(renames, &Namespace::Pole, &old_words.moods, &new_words.moods),
+            attitudes: Remap::between(renames, &Namespace::Pole, &old_words.attitudes, &new_words.attitudes),
+            facts: Remap::between(renames, &Namespace::Fact, &old_words.facts, &new_words.facts),
+            groups: Remap::between(renames, &Namespace::Group, &old_words.groups, &new_words.groups),
+            places: Remap::between(renames, &Namespace::Place, &old_words.places, &new_words.places),
+            senses: Remap::between(renames, &Namespace::Sense, &old_words.senses, &new_words.senses),
+            events: Remap::between(renames, &Namespace::Event, &old_words.events, &new_words.events),
+            goals: Remap::between(renames, &Namespace::Asset(Kind::Goal), &before.goals, &after.goals),
+            behaviours: Remap::between(
+                renames,
+                &Namespace::Asset(Kind::Behaviour),
+                &before.behaviours,
+                &after.behaviours,
+            ),
             machines,
         }
     }

@@ -1,26 +1,26 @@
 //! A scenario made ready to run: its crowds drawn, and its ground grown to hold them.
 
 mod crowd;
-mod growth;
 mod migration;
+mod tiling;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-pub use growth::Growth;
 pub use migration::{Migration, Remap};
+pub use tiling::GroundTiling;
 
 use crate::controller::Controller;
 use crate::diagnostic::{quoted, suggest};
-use crate::exchange::Party;
-use crate::feed::NamedParty;
 use crate::format::Kind;
 use crate::geometry::Shape;
+use crate::host_input::NamedParty;
 use crate::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, PlaceId, ScenarioId};
 use crate::limits;
 use crate::personality::Personality;
-use crate::program::{Area, Cast, Character, ControlValues, Demeanour, Program, Scenario};
+use crate::program::{Area, BodyLanguageDef, Cast, CharacterDef, ControlValues, Program, Scenario};
+use crate::protocol::Party;
 use crate::random::hash;
 
 /// If a scenario has no `room_for`, the ground grows once each person has less area than this.
@@ -59,27 +59,27 @@ pub struct Scene {
     /// The seed from which the crowds are generated.
     pub seed: u64,
     /// The seed for everything that happens in the run. It equals `seed` if there is no variation.
-    pub luck: u64,
+    pub run_seed: u64,
     /// `controls`, `ceiling` and `walks_route` are the values at the start. A control that is missing has its default.
     pub controls: ControlValues,
     pub ceiling: ControlValues,
     pub walks_route: bool,
-    pub growth: Growth,
+    pub tiling: GroundTiling,
     pub size_m: DVec2,
     pub areas: Vec<Area>,
     /// Sorted by name, so that the order of the files has no effect on a run.
-    pub people: Catalog<PersonId, Person>,
+    pub people: Catalog<PersonId, ScenePerson>,
     pub user: PersonId,
     /// Whether a game moves the bodies.
     pub is_hosted: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Person {
+pub struct ScenePerson {
     /// `None` for the user.
     pub character: Option<CharacterId>,
     pub personality: Personality,
-    pub start: Start,
+    pub start: StartPosition,
     /// Placed by name, and not one of a crowd.
     pub is_placed: bool,
     /// The control that sizes this person's crowd, and their index in that crowd.
@@ -87,7 +87,7 @@ pub struct Person {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Start {
+pub enum StartPosition {
     At {
         position_m: DVec2,
         facing_rad: f64,
@@ -104,9 +104,9 @@ impl Setup {
             (Some(name), _) => (
                 name,
                 program.scenarios.get(name).ok_or_else(|| {
-                    let way_out =
+                    let remedy =
                         suggest(name, program.scenarios.names(), "leave out the scenario, to run the default one.");
-                    format!("Unknown scenario {}. {way_out}", quoted(name))
+                    format!("Unknown scenario {}. {remedy}", quoted(name))
                 })?,
             ),
             (None, Some(id)) => (program.scenarios.name(id), &program.scenarios[id]),
@@ -177,25 +177,26 @@ impl Scene {
         let authored: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
         let most = (scenario.size_m.element_product() / LEAST_ROOM_M2) as usize;
         let room = scenario.room_for.unwrap_or(if authored > 0 { authored.min(most) } else { most });
-        let growth = Growth::new(scenario.size_m, counts.iter().sum::<usize>() as f64 / room.max(1) as f64);
+        let tiling = GroundTiling::new(scenario.size_m, counts.iter().sum::<usize>() as f64 / room.max(1) as f64);
 
-        let mut people = Catalog::<PersonId, Person>::default();
-        let at = |position_m, facing_rad| Start::At { position_m: growth.point(position_m), facing_rad };
+        let mut people = Catalog::<PersonId, ScenePerson>::default();
+        let at = |position_m, facing_rad| StartPosition::At { position_m: tiling.point(position_m), facing_rad };
         let (personality, start) =
             (program.vocabulary.default_personality(), at(scenario.user_at_m, scenario.user_facing_rad));
-        people.insert(Scenario::USER, Person { character: None, personality, start, is_placed: true, turn: None });
+        people.insert(Scenario::USER, ScenePerson { character: None, personality, start, is_placed: true, turn: None });
         for placed in &scenario.placements {
-            let start =
-                placed.at_m.map_or(Start::Within(growth.tile(0)), |position_m| at(position_m, placed.facing_rad));
+            let start = placed
+                .at_m
+                .map_or(StartPosition::Within(tiling.tile(0)), |position_m| at(position_m, placed.facing_rad));
             let personality = program.characters[placed.character].personality.clone();
             people.insert(
                 placed.name.clone(),
-                Person { character: Some(placed.character), personality, start, is_placed: true, turn: None },
+                ScenePerson { character: Some(placed.character), personality, start, is_placed: true, turn: None },
             );
         }
         // If the setup gives a crowd size, the controls cannot change it.
         let controls = setup.crowd_size().is_none().then_some(&scenario.exposure.controls);
-        let draft = crowd::Draft { program: &program, seed, growth, cast: setup.cast.as_deref(), controls };
+        let draft = crowd::CrowdBuilder { program: &program, seed, tiling, cast: setup.cast.as_deref(), controls };
         draft.add_members(&scenario.crowds, &counts, &mut people);
         for (name, character) in setup.roster.iter().flatten() {
             let character = program.characters.id(character);
@@ -205,7 +206,7 @@ impl Scene {
             );
             people.insert(
                 name.clone(),
-                Person { character, personality, start: at(DVec2::ZERO, 0.0), is_placed: false, turn: None },
+                ScenePerson { character, personality, start: at(DVec2::ZERO, 0.0), is_placed: false, turn: None },
             );
         }
         people.sort_by_name();
@@ -215,16 +216,20 @@ impl Scene {
             controls: controls.map(|(name, &value)| (name.clone(), value)).collect(),
             ceiling: setup.ceiling.clone(),
             walks_route: setup.walks_route,
-            luck: if setup.variation == 0 { seed } else { seed ^ hash(&["variation", &setup.variation.to_string()]) },
+            run_seed: if setup.variation == 0 {
+                seed
+            } else {
+                seed ^ hash(&["variation", &setup.variation.to_string()])
+            },
             scenario_name: id.map(|id| program.scenarios.name(id).clone()),
             user: people.id(Scenario::USER).unwrap_or_default(),
             is_hosted: setup.roster.is_some(),
-            size_m: growth.size_m(),
-            areas: growth.areas(&scenario.areas),
+            size_m: tiling.size_m(),
+            areas: tiling.areas(&scenario.areas),
             program,
             scenario,
             seed,
-            growth,
+            tiling,
             people,
         }
     }
@@ -248,7 +253,7 @@ impl Scene {
     pub(crate) fn doors_m(&self) -> Vec<DVec2> {
         match &self.scenario.exposure.doors[..] {
             [] => [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.size_m).into(),
-            doors => doors.iter().map(|&(_, at_m)| self.growth.point(at_m)).collect(),
+            doors => doors.iter().map(|&(_, at_m)| self.tiling.point(at_m)).collect(),
         }
     }
 
@@ -277,15 +282,15 @@ impl Scene {
         }
     }
 
-    pub fn demeanour(&self, person: PersonId) -> &Demeanour {
-        self.character(person).map_or(&self.scenario.user_demeanour, |character| &character.demeanour)
+    pub fn body_language_def(&self, person: PersonId) -> &BodyLanguageDef {
+        self.character(person).map_or(&self.scenario.user_body_language_def, |character| &character.body_language_def)
     }
 
     pub fn controller(&self, person: PersonId) -> Option<&Controller> {
-        self.demeanour(person).controller.map(|id| &self.program.controllers[id])
+        self.body_language_def(person).controller.map(|id| &self.program.controllers[id])
     }
 
-    pub fn character(&self, person: PersonId) -> Option<&Character> {
+    pub fn character(&self, person: PersonId) -> Option<&CharacterDef> {
         self.people[person].character.map(|id| &self.program.characters[id])
     }
 }

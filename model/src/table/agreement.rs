@@ -93,14 +93,14 @@ pub(super) fn check(header: &mut Header<'_>, grid: &ValueGrid) -> Result<(), Tab
         return Ok(());
     }
     let as_is = (is_reversed_already && items::can_be_taken_as_is(&header.record)).then(|| KeyChoice::AS_IS.to_owned());
-    let mut way_out = match header.form {
+    let mut remedy = match header.form {
         Form::AnswersByOwnKey => "correct the key, or leave such items out of it".to_owned(),
         _ => GIVE_A_KEY.to_owned(),
     };
-    way_out.extend(as_is.as_ref().map(|name| format!("; to average them as they are, use --key {name}")));
-    way_out.extend(name.as_ref().map(|name| format!("; if it is the right key after all, use --key {name}")));
+    remedy.extend(as_is.as_ref().map(|name| format!("; to average them as they are, use --key {name}")));
+    remedy.extend(name.as_ref().map(|name| format!("; if it is the right key after all, use --key {name}")));
     let question = TableQuestion::Key { names: as_is.into_iter().chain(name).collect() };
-    Err(TableIssue::new(cause, way_out).at(&header.record, at).asking(question))
+    Err(TableIssue::new(cause, remedy).at(&header.record, at).asking(question))
 }
 
 impl ItemPair {

@@ -164,8 +164,8 @@ fn no_header(text: &str, separators: &[Separator], has_key: bool) -> TableError 
         return TableIssue::new("the table is empty", begin).into();
     };
     if has_key {
-        let way_out = "name each item in the key as its column is headed; a table of scores needs no key";
-        return ask(TableIssue::new("no row has the key's items as its headers", way_out).at(&first, 0));
+        let remedy = "name each item in the key as its column is headed; a table of scores needs no key";
+        return ask(TableIssue::new("no row has the key's items as its headers", remedy).at(&first, 0));
     }
     for rows in separators.iter().map(|&separator| rows(separator)) {
         if rows.iter().any(has_worded_answers) {
@@ -173,8 +173,8 @@ fn no_header(text: &str, separators: &[Separator], has_key: bool) -> TableError 
             return ask(TableIssue::new(cause, GIVE_A_KEY).at(&first, 0));
         }
         if rows.iter().all(|row| row.width() > 1) && names_traits_down(&rows) {
-            let way_out = "transpose or pivot the table, so that each person has a row and each trait a column";
-            return TableIssue::new("the traits are in rows, not in columns", way_out).at(&first, 0).into();
+            let remedy = "transpose or pivot the table, so that each person has a row and each trait a column";
+            return TableIssue::new("the traits are in rows, not in columns", remedy).at(&first, 0).into();
         }
     }
     let cause = format!("none of the first {MAX_TITLE_LINES} rows names the five traits, or items that Mien knows");

@@ -26,13 +26,13 @@ pub struct TableIssue {
     /// What is wrong.
     pub cause: String,
     /// How to put it right.
-    pub way_out: String,
+    pub remedy: String,
 }
 
 impl TableIssue {
-    pub(super) fn new(cause: impl Into<String>, way_out: impl Into<String>) -> Self {
-        let (cause, way_out) = (cause.into(), way_out.into());
-        Self { line: None, column: None, excerpt: String::new(), excerpt_column: 1, cause, way_out }
+    pub(super) fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let (cause, remedy) = (cause.into(), remedy.into());
+        Self { line: None, column: None, excerpt: String::new(), excerpt_column: 1, cause, remedy }
     }
 
     pub(super) fn too_many_bytes(subject: &str) -> Self {
@@ -73,7 +73,7 @@ impl fmt::Display for TableIssue {
         if let (Some(line), Some(column)) = (self.line, self.column) {
             write!(formatter, "line {line}, column {column}: ")?;
         }
-        write!(formatter, "{}; {}", self.cause, self.way_out)
+        write!(formatter, "{}; {}", self.cause, self.remedy)
     }
 }
 

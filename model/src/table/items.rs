@@ -10,7 +10,7 @@ use super::options::KeyChoice;
 use super::questionnaire::{PublishedItem, Questionnaire, normalised};
 use super::record::Record;
 use super::types::{Column, Form, TRAIT_NAMES};
-use super::vocabulary::{self, ITEM_PREFIXES, Numbered, Pole};
+use super::vocabulary::{self, ITEM_PREFIXES, Numbered, TablePole};
 
 pub(super) const GIVE_A_KEY: &str = "give their key (--key FILE), or one column of scores for each trait";
 /// This many columns that differ only in a number are a questionnaire.
@@ -38,7 +38,7 @@ struct ItemHeaders<'a> {
     header: &'a Record<'a>,
     /// Where both `E2` and `E2R` are present, only the first.
     numbered: Vec<(usize, Numbered)>,
-    by_trait: Vec<(usize, Pole, usize)>,
+    by_trait: Vec<(usize, TablePole, usize)>,
     statements: Vec<(usize, &'static str)>,
 }
 
@@ -244,12 +244,12 @@ impl<'a> ItemHeaders<'a> {
             None => format!("{these} are items of a questionnaire whose key Mien lacks"),
         };
         let is_as_is = self.as_is().is_ok();
-        let way_out = match is_as_is {
+        let remedy = match is_as_is {
             true => format!("{GIVE_A_KEY}; if no item needs reversing, say so (--key {})", KeyChoice::AS_IS),
             false => GIVE_A_KEY.to_owned(),
         };
         let names = Vec::from_iter(is_as_is.then(|| KeyChoice::AS_IS.to_owned()));
-        let error = TableIssue::new(cause, way_out).at(self.header, first).asking(TableQuestion::Key { names });
+        let error = TableIssue::new(cause, remedy).at(self.header, first).asking(TableQuestion::Key { names });
         Rejection::new(error, if items.len() >= MIN_NUMBERED { items.len() } else { 0 })
     }
 }

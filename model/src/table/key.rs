@@ -7,7 +7,7 @@ use super::number;
 use super::record::{Record, Records};
 use super::source::{self, Page};
 use super::types::TRAIT_NAMES;
-use super::vocabulary::{self, Pole};
+use super::vocabulary::{self, TablePole};
 
 const MAX_ITEMS: usize = 1_000;
 const TRAIT_HEADERS: [&str; 5] = ["trait", "scale", "domain", "factor", "dimension"];
@@ -28,7 +28,7 @@ pub(super) struct KeyedItem {
     /// A column's header, or the number in it.
     pub name: String,
     /// What a high answer means.
-    pub pole: Pole,
+    pub pole: TablePole,
 }
 
 type Items = Result<Vec<KeyedItem>, TableIssue>;
@@ -42,9 +42,9 @@ impl ScoringKey {
     pub fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Self, TableError> {
         let pages = source::pages(bytes, encoding)?;
         let items = pages.iter().find_map(items_of).ok_or_else(|| {
-            let way_out = "write a line such as `extraversion: E1, -E2, E3` for each trait, with a minus before each \
+            let remedy = "write a line such as `extraversion: E1, -E2, E3` for each trait, with a minus before each \
                            reversed item; or columns headed `item`, `trait` and `reversed`";
-            TableIssue::new("this is not a scoring key", way_out)
+            TableIssue::new("this is not a scoring key", remedy)
         })??;
         if items.len() > MAX_ITEMS {
             return Err(TableIssue::new(format!("the key is over the limit of {MAX_ITEMS} items"), "keep fewer").into());
@@ -97,8 +97,8 @@ fn by_item(header: &Record<'_>, rows: &[Record<'_>]) -> Option<Items> {
             ("+" | "1" | "+1" | "plus" | "positive" | "normal" | "forward", false) => false,
             (_, is_flag) => {
                 let cause = format!("{} does not say whether the item is reversed", quoted(row.text(direction)));
-                let way_out = if is_flag { "write yes or no" } else { "write 1 or -1" };
-                return Err(TableIssue::new(cause, way_out).at(row, direction));
+                let remedy = if is_flag { "write yes or no" } else { "write 1 or -1" };
+                return Err(TableIssue::new(cause, remedy).at(row, direction));
             }
         };
         Ok(keyed(row.text(item), pole, is_reversed))
@@ -151,6 +151,6 @@ fn by_trait(text: &str) -> Option<Items> {
     (!items.is_empty()).then_some(Ok(items))
 }
 
-fn keyed(name: &str, pole: Pole, is_reversed: bool) -> KeyedItem {
-    KeyedItem { name: name.trim().to_owned(), pole: Pole { reversed: pole.reversed != is_reversed, ..pole } }
+fn keyed(name: &str, pole: TablePole, is_reversed: bool) -> KeyedItem {
+    KeyedItem { name: name.trim().to_owned(), pole: TablePole { reversed: pole.reversed != is_reversed, ..pole } }
 }

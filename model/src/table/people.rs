@@ -88,7 +88,7 @@ fn keep_complete(header: &Header<'_>, grid: &mut ValueGrid, skipped: &mut Vec<Sk
     if !grid.people.is_empty() {
         return Ok(());
     }
-    let (cause, way_out) = match (skipped.last(), header.form) {
+    let (cause, remedy) = match (skipped.last(), header.form) {
         (None, _) => ("there are no rows below the header".to_owned(), "add a row for each person"),
         (Some(Skipped { line, why }), Form::Scores) => (
             format!("no row has a number for all five traits (line {line}: {why})"),
@@ -99,5 +99,5 @@ fn keep_complete(header: &Header<'_>, grid: &mut ValueGrid, skipped: &mut Vec<Sk
             "export the answers as numbers, or in English words such as `Strongly agree`",
         ),
     };
-    Err(TableIssue::new(cause, way_out).at(&header.record, 0))
+    Err(TableIssue::new(cause, remedy).at(&header.record, 0))
 }

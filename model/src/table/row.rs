@@ -60,8 +60,8 @@ impl<'a> RowReader<'a> {
         let shift = usize::from(has_unheaded_row_names(header, &sample));
         if shift == 1 {
             let cause = "every row has one cell more than the header, so the first was taken as a row name";
-            let way_out = "if that is wrong, give the last column a header";
-            header.warnings.push(TableIssue::new(cause, way_out).at(&header.record, 0));
+            let remedy = "if that is wrong, give the last column a header";
+            header.warnings.push(TableIssue::new(cause, remedy).at(&header.record, 0));
         }
         let mut name_cell = header.columns.name.as_ref().map(|column| column.index + shift);
         let is_unheaded = shift == 1 || header.record.text(0).is_empty();
@@ -118,7 +118,7 @@ impl<'a> RowReader<'a> {
         }
         let mut faults = Vec::new();
         for (column, &cell) in header.columns.all().zip(&self.cells) {
-            let (problem, way_out) = match cell {
+            let (problem, remedy) = match cell {
                 Cell::Missing => continue,
                 Cell::Text if header.form == Form::Scores => (
                     "is not a number",
@@ -143,7 +143,7 @@ impl<'a> RowReader<'a> {
             };
             let index = column.index + self.shift;
             let cause = format!("{} under {} {problem}", quoted(row.text(index)), quoted(&column.header));
-            faults.push(TableIssue::new(cause, way_out).at(row, index));
+            faults.push(TableIssue::new(cause, remedy).at(row, index));
         }
         faults.sort_by_key(|issue| (issue.line, issue.column));
         if faults.is_empty() { Row::Person(self.name(row)) } else { Row::Faulty(faults) }
@@ -175,7 +175,7 @@ impl<'a> RowReader<'a> {
     fn misaligned(&self, header: &Header<'_>, row: &Record<'_>) -> Option<Row> {
         let (expected, actual) = (header.record.width() + self.shift, row.width());
         let counts = || format!("the row has {actual} cells, where {expected} were expected");
-        let way_out = match header.body.separator {
+        let remedy = match header.body.separator {
             Separator::Sheet => return None,
             Separator::Spaces if actual < expected => return Some(Row::Skipped(counts())),
             Separator::Spaces => "put quotes around a name with spaces in it",
@@ -187,7 +187,7 @@ impl<'a> RowReader<'a> {
         // Words straight after the last score are a note in the margin: a slip would have pushed a number there.
         let is_slip = |text: &str| !text.is_empty() && (!header.ends_in_score() || number::parse(text).is_some());
         let slipped = row.texts().skip(expected).any(is_slip);
-        slipped.then(|| Row::Faulty(vec![TableIssue::new(counts(), way_out).at(row, expected)]))
+        slipped.then(|| Row::Faulty(vec![TableIssue::new(counts(), remedy).at(row, expected)]))
     }
 
     fn name(&self, row: &Record<'_>) -> String {

@@ -41,8 +41,8 @@ impl ScaleClues<'_> {
         let mut statements = self.header.columns.all().map(|it| it.header.as_str()).chain(self.header.titles.lines());
         if let Some(text) = statements.find(|text| stated::runs_backwards(text)) {
             let cause = format!("{} says that 1 is the top of the scale", quoted(text));
-            let way_out = "recode the values so that a high number means more, and remove that remark";
-            return Err(TableIssue::new(cause, way_out).at(&self.header.record, 0).into());
+            let remedy = "recode the values so that a high number means more, and remove that remark";
+            return Err(TableIssue::new(cause, remedy).at(&self.header.record, 0).into());
         }
         let Some((scales, source)) = self.known(grid)? else { return self.infer(grid) };
         let sample = grid.sample();
@@ -137,7 +137,7 @@ impl ScaleClues<'_> {
         };
         let mut error = self.ask(cause, scales, Vec::new());
         if self.header.form == Form::Scores {
-            error.issues[0].way_out += ", or state each column's in its header, as in `openness (10-50)`";
+            error.issues[0].remedy += ", or state each column's in its header, as in `openness (10-50)`";
         }
         Err(error)
     }
@@ -165,7 +165,7 @@ impl ScaleClues<'_> {
             codes.clear();
         }
         let candidates = grid.sample().candidates();
-        let way_out = format!("correct it; or {}", ways_on(&candidates, &codes));
+        let remedy = format!("correct it; or {}", ways_on(&candidates, &codes));
         let columns: Vec<_> = self.header.columns.all().collect();
         let mut rows = self.header.body.iter().peekable();
         let mut issues = Vec::new();
@@ -179,11 +179,11 @@ impl ScaleClues<'_> {
             };
             let index = column.index + self.shift;
             let cause = format!("{} under {} {problem}", quoted(row.text(index)), quoted(&column.header));
-            issues.push(TableIssue::new(cause, &way_out).at(row, index));
+            issues.push(TableIssue::new(cause, &remedy).at(row, index));
         }
         issues.sort_by_key(|issue| (issue.line, issue.column));
         if count > issues.len() {
-            issues.push(TableIssue::new(format!("{} more cells are like these", count - issues.len()), way_out));
+            issues.push(TableIssue::new(format!("{} more cells are like these", count - issues.len()), remedy));
         }
         Err(TableError { issues, question: Some(TableQuestion::Scale { scales: candidates, codes }) })
     }
@@ -210,10 +210,10 @@ impl ScaleClues<'_> {
             Some(points) if !has_middle && points == seen + 1 => points,
             _ => {
                 let cause = format!("the worded answers show {seen} steps, which may not be all that were offered");
-                let way_out = "export the answers as numbers; or, if those are all, set the scale (--scale)";
+                let remedy = "export the answers as numbers; or, if those are all, set the scale (--scale)";
                 let question =
                     TableQuestion::Scale { scales: vec![Scale::Range(1.0, seen.max(2) as f64)], codes: Vec::new() };
-                return Err(TableIssue::new(cause, way_out).at(&self.header.record, 0).asking(question));
+                return Err(TableIssue::new(cause, remedy).at(&self.header.record, 0).asking(question));
             }
         };
         let (middle, half_step) = ((points + 1) as f64 / 2.0, if points % 2 == 0 { 0.5 } else { 0.0 });
@@ -225,9 +225,8 @@ impl ScaleClues<'_> {
     }
 
     fn mixed_scales(&self) -> TableError {
-        let way_out =
-            "state every column's range in its header, as in `openness (10-50)`, or set one for all (--scale)";
-        let issue = TableIssue::new("the headers state different scales", way_out).at(&self.header.record, 0);
+        let remedy = "state every column's range in its header, as in `openness (10-50)`, or set one for all (--scale)";
+        let issue = TableIssue::new("the headers state different scales", remedy).at(&self.header.record, 0);
         issue.asking(TableQuestion::Scale { scales: Vec::new(), codes: Vec::new() })
     }
 

@@ -5,13 +5,13 @@ use super::issue::{TableError, TableIssue, quoted};
 use super::number;
 use super::record::{Record, Records};
 use super::types::{Form, TRAIT_NAMES};
-use super::vocabulary::{self, ITEM_PREFIXES, NEUROTICISM, Pole, ScoreHeader};
+use super::vocabulary::{self, ITEM_PREFIXES, NEUROTICISM, ScoreHeader, TablePole};
 
 /// How many rows tell a set of scores from a set of yes-or-no classes.
 const SAMPLE_ROWS: usize = 20;
 
 /// For each trait, the columns that could hold it.
-type Candidates = [Vec<(usize, Pole)>; 5];
+type Candidates = [Vec<(usize, TablePole)>; 5];
 
 pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnChoice, Rejection> {
     let readings: Vec<_> = (header.texts().enumerate())
@@ -28,9 +28,9 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
     let likeness = plain.iter().zip(&likely).filter(|(plain, likely)| plain.len() + likely.len() > 0).count();
     if let Some(index) = hexaco_column(header, &plain).filter(|_| likeness >= 3) {
         let cause = "these look like HEXACO scores, in which `X` is extraversion and `E` is emotionality";
-        let way_out =
+        let remedy =
             "head the five columns to use with the Big Five's full names; emotionality is nearest to neuroticism";
-        return Err(Rejection::new(TableIssue::new(cause, way_out).at(header, index), TRAIT_NAMES.len()));
+        return Err(Rejection::new(TableIssue::new(cause, remedy).at(header, index), TRAIT_NAMES.len()));
     }
 
     let is_plain = is_complete(&plain) && !is_alphabet(header, &plain);
@@ -63,8 +63,8 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
             [] => errors.push(missing_score(header, &readings, of)),
             [(index, _)] if chosen[of].is_empty() => {
                 let cause = format!("{} was taken as the column for {name}", quoted(header.text(index)));
-                let way_out = format!("if that is wrong, head the right one `{name}`");
-                warnings.push(TableIssue::new(cause, way_out).at(header, index));
+                let remedy = format!("if that is wrong, head the right one `{name}`");
+                warnings.push(TableIssue::new(cause, remedy).at(header, index));
             }
             [_] => {}
             [(first, _), (second, _), ..] => errors.push(ambiguity(header, first, second, name)),
@@ -77,7 +77,7 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
     Ok(ColumnChoice { form: Form::Scores, basis: KeyBasis::Stated, traits, warnings })
 }
 
-fn candidates(readings: &[(usize, ScoreHeader)], pole_of: impl Fn(&ScoreHeader) -> Option<Pole>) -> Candidates {
+fn candidates(readings: &[(usize, ScoreHeader)], pole_of: impl Fn(&ScoreHeader) -> Option<TablePole>) -> Candidates {
     let mut found = Candidates::default();
     for (index, pole) in readings.iter().filter_map(|(index, reading)| Some((*index, pole_of(reading)?))) {
         found[pole.of].push((index, pole));
@@ -94,7 +94,7 @@ fn is_complete(found: &Candidates) -> bool {
 fn complete_sets(header: &Record<'_>, readings: &[(usize, ScoreHeader)]) -> Vec<Candidates> {
     let mut names: Vec<_> = (readings.iter())
         .filter_map(|(_, reading)| match reading {
-            ScoreHeader::InSet(Pole { of: 0, .. }, name) => Some(name),
+            ScoreHeader::InSet(TablePole { of: 0, .. }, name) => Some(name),
             _ => None,
         })
         .collect();
@@ -110,7 +110,7 @@ fn complete_sets(header: &Record<'_>, readings: &[(usize, ScoreHeader)]) -> Vec<
 }
 
 /// Whether the header has what `like` would be with another letter for its trait's: `q_b` beside `q_a`.
-fn sibling(header: &Record<'_>, like: &[(usize, Pole)], letter: &str, other: &str) -> Option<usize> {
+fn sibling(header: &Record<'_>, like: &[(usize, TablePole)], letter: &str, other: &str) -> Option<usize> {
     let mut words = vocabulary::words(header.text(like.first()?.0));
     other.clone_into(words.iter_mut().rfind(|word| *word == letter)?);
     header.texts().position(|text| vocabulary::words(text) == words)
@@ -140,8 +140,8 @@ fn missing_score(header: &Record<'_>, readings: &[(usize, ScoreHeader)], of: usi
         )
         .at(header, index),
         None => {
-            let way_out = format!("head one `{name}` or `{}`", ITEM_PREFIXES[of][0]);
-            TableIssue::new(format!("no column holds {name}"), way_out).at(header, 0)
+            let remedy = format!("head one `{name}` or `{}`", ITEM_PREFIXES[of][0]);
+            TableIssue::new(format!("no column holds {name}"), remedy).at(header, 0)
         }
     }
 }

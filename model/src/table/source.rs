@@ -64,8 +64,8 @@ pub(super) fn pages(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result
     } else {
         let mut text = text::decode(bytes, encoding).map_err(|error| {
             let cause = format!("the file is not {} text", error.encoding.name());
-            let way_out = "save it as CSV UTF-8, or name its encoding (--encoding LABEL, such as windows-1252)";
-            let mut issue = TableIssue::new(cause, way_out);
+            let remedy = "save it as CSV UTF-8, or name its encoding (--encoding LABEL, such as windows-1252)";
+            let mut issue = TableIssue::new(cause, remedy);
             (issue.line, issue.column) = (Some(error.line), Some(1));
             issue.asking(TableQuestion::Encoding)
         })?;

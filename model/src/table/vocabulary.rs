@@ -51,7 +51,7 @@ type Spellings = (&'static [&'static str], &'static [&'static str]);
 
 /// One end of a trait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pole {
+pub(super) struct TablePole {
     pub of: usize,
     pub reversed: bool,
 }
@@ -60,11 +60,11 @@ pub(super) struct Pole {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum ScoreHeader {
     /// The trait's name and nothing of weight beside it.
-    Plain(Pole),
+    Plain(TablePole),
     /// The trait's name with other words, such as the `self` of `self_ext`. It counts if all five traits share them.
-    InSet(Pole, String),
+    InSet(TablePole, String),
     /// A misspelt name, or a whole name among unknown words.
-    Likely(Pole),
+    Likely(TablePole),
     /// This trait or its opposite, as with `EST` or `Introversion-Extraversion`.
     EitherWay(usize),
 }
@@ -101,7 +101,7 @@ pub(super) fn score_headers(header: &str) -> Vec<ScoreHeader> {
 }
 
 /// The trait that a cell names and nothing more.
-pub(super) fn plain_pole(text: &str) -> Option<Pole> {
+pub(super) fn plain_pole(text: &str) -> Option<TablePole> {
     match score_headers(text)[..] {
         [ScoreHeader::Plain(pole), ..] => Some(pole),
         _ => None,
@@ -142,7 +142,7 @@ fn readings(words: &[String]) -> Vec<ScoreHeader> {
         let likely = the_only(mentioned.into_iter()).filter(|_| is_spelt_out).or_else(|| misspelt(core));
         let is_negated = ["non", "un", "anti", "dis", "low"].iter().any(|prefix| core.starts_with(prefix));
         found.extend(likely.map(|pole| match pole {
-            Pole { of, reversed: false } if is_negated => ScoreHeader::EitherWay(of),
+            TablePole { of, reversed: false } if is_negated => ScoreHeader::EitherWay(of),
             _ => ScoreHeader::Likely(pole),
         }));
     }
@@ -150,7 +150,7 @@ fn readings(words: &[String]) -> Vec<ScoreHeader> {
 }
 
 /// The nearest long word within two slips. The first letter must be right, since it tells `intro` from `extro`.
-fn misspelt(core: &str) -> Option<Pole> {
+fn misspelt(core: &str) -> Option<TablePole> {
     let spellings = poles().flat_map(|(pole, (whole, _))| whole.iter().map(move |word| (pole, *word)));
     let alike = spellings
         .filter(|(_, word)| word.len() >= 8 && core.starts_with(&word[..1]) && word.len().abs_diff(core.len()) <= 2);
@@ -205,10 +205,10 @@ impl Numbered {
     }
 
     /// The trait that the stem names. `EST` items are worded towards neuroticism, and `I` is for intellect.
-    pub fn pole(&self) -> Option<Pole> {
+    pub fn pole(&self) -> Option<TablePole> {
         match self.prefix().as_str() {
-            "est" => Some(Pole { of: NEUROTICISM, reversed: false }),
-            "i" | "int" => Some(Pole { of: 0, reversed: false }),
+            "est" => Some(TablePole { of: NEUROTICISM, reversed: false }),
+            "i" | "int" => Some(TablePole { of: 0, reversed: false }),
             prefix => known_word(prefix),
         }
     }
@@ -235,13 +235,13 @@ fn label(header: &str) -> Option<&str> {
     is_name.then(|| &header[..header.find(['(', '[', '{']).unwrap_or(header.len())])
 }
 
-fn poles() -> impl Iterator<Item = (Pole, Spellings)> {
+fn poles() -> impl Iterator<Item = (TablePole, Spellings)> {
     (0..5).flat_map(|of| {
-        [(Pole { of, reversed: false }, TRAIT_WORDS[of]), (Pole { of, reversed: true }, OPPOSITE_WORDS[of])]
+        [(TablePole { of, reversed: false }, TRAIT_WORDS[of]), (TablePole { of, reversed: true }, OPPOSITE_WORDS[of])]
     })
 }
 
-fn known_word(word: &str) -> Option<Pole> {
+fn known_word(word: &str) -> Option<TablePole> {
     poles().find(|(_, (whole, short))| whole.contains(&word) || short.contains(&word)).map(|(pole, _)| pole)
 }
 

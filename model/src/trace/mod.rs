@@ -1,16 +1,16 @@
 //! What happened in a tick, and its form as JSON Lines.
 
-mod aside;
+mod probe;
 
-pub use aside::{Aside, Breakdown, Clause, GoalWeight, Probe, Refusal, Stage, Trial};
+pub use probe::{Clause, GoalRefusal, GoalWeight, Probe, ProbeEvent, RuleTest, Stage, WeightBreakdown};
 use serde_json::{Value, json};
 
-use crate::exchange::{FailureReason, Happening, Party, Stimulus};
 use crate::expr::Var;
 use crate::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
-use crate::profile::{Cause, StackChange};
-pub use crate::program::Base;
+use crate::profile::{LoadCause, StackChange};
 use crate::program::Program;
+pub use crate::program::RuleBase;
+use crate::protocol::{FailureReason, Party, Stimulus, WorldEvent};
 use crate::scene::Scene;
 use crate::time::Tick;
 
@@ -19,18 +19,18 @@ pub const IDLE_GOAL: &str = "idle";
 
 /// One thing that happened in a tick. Its ids belong to that tick's scene.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Record {
+pub enum TraceRecord {
     Stimulus(Stimulus),
     Reload,
-    Of(PersonId, Entry),
+    Of(PersonId, TraceEntry),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
+pub enum TraceEntry {
     /// The event `failed` comes with its step.
-    Noticed(Happening, Option<FailedStep>),
+    Noticed(WorldEvent, Option<FailedStep>),
     Rule {
-        base: Base,
+        base: RuleBase,
         file: Name,
         name: Name,
     },
@@ -42,7 +42,7 @@ pub enum Entry {
     Decision(Box<Decision>),
     Profile {
         profile: ProfileId,
-        cause: Cause,
+        cause: LoadCause,
         change: StackChange,
     },
     Act {
@@ -54,7 +54,7 @@ pub enum Entry {
     },
     /// `Arrived` and `Probe` are for the debugger, and are left out of the JSON trace.
     Arrived(MachineId, StateId),
-    Aside(Box<Aside>),
+    Probe(Box<ProbeEvent>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +102,7 @@ pub struct Candidate {
     pub chance: f64,
 }
 
-impl Record {
+impl TraceRecord {
     /// The record as one line of a JSON trace. `None` for entries that are only for the debugger.
     pub fn to_json(&self, tick: Tick, scene: &Scene) -> Option<Value> {
         let (kind, character, details) = match self {
@@ -125,15 +125,15 @@ impl Record {
     }
 }
 
-impl Entry {
+impl TraceEntry {
     fn describe(&self, scene: &Scene) -> Option<(&'static str, Value)> {
         let program = &scene.program;
         let party = |party: &Option<Party>| party.map(|party| scene.name_of(party));
         let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
         let goal_or_idle = |goal: Option<GoalId>| goal.map_or(IDLE_GOAL, |goal| program.goals.name(goal));
         Some(match self {
-            Self::Arrived(..) | Self::Aside(_) => return None,
-            Self::Noticed(Happening { event, actor, target, strength }, failure) => {
+            Self::Arrived(..) | Self::Probe(_) => return None,
+            Self::Noticed(WorldEvent { event, actor, target, strength }, failure) => {
                 let details = json!({
                     "event": program.vocabulary.events.name(*event),
                     "actor": person(*actor),
@@ -219,10 +219,10 @@ impl Decision {
 }
 
 /// One person's entries in a tick's records. The records must be in their usual order: inputs, then person by person.
-pub fn entries_of(records: &[Record], person: PersonId) -> impl Iterator<Item = &Entry> + Clone {
-    let first = records.partition_point(|record| !matches!(record, Record::Of(whose, _) if *whose >= person));
+pub fn entries_of(records: &[TraceRecord], person: PersonId) -> impl Iterator<Item = &TraceEntry> + Clone {
+    let first = records.partition_point(|record| !matches!(record, TraceRecord::Of(whose, _) if *whose >= person));
     records[first..].iter().map_while(move |record| match record {
-        Record::Of(whose, entry) if *whose == person => Some(entry),
+        TraceRecord::Of(whose, entry) if *whose == person => Some(entry),
         _ => None,
     })
 }

@@ -42,7 +42,7 @@ impl Loss {
 }
 
 /// A linear approximation of the errors around the current turns.
-pub struct Tangent<'a> {
+pub struct Linearisation<'a> {
     pub knobs: &'a [Knob],
     pub turns: &'a [f64],
     pub misses: Vec<f64>,
@@ -50,7 +50,7 @@ pub struct Tangent<'a> {
     pub slopes: Vec<Vec<f64>>,
 }
 
-impl Tangent<'_> {
+impl Linearisation<'_> {
     /// The turns that minimise `misses² + pull × turns² + damping × step²`, within each knob's ends.
     pub fn step(&self, pull: f64, damping: f64) -> Vec<f64> {
         let stiffness = pull + damping;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::flow::Flow;
+use super::flow::TargetChain;
 use crate::ids::Id;
 use crate::machine::{Machine, Weighing};
 use crate::odds::{Odds, representable_chances};
-use crate::program::Assumed;
+use crate::program::AssumedScope;
 
 /// For each transition, the chance that its inner machine reaches an end. 1 if it runs no machine.
-pub fn returns(machine: &Machine, scope: &Assumed<'_>) -> Vec<f64> {
+pub fn returns(machine: &Machine, scope: &AssumedScope<'_>) -> Vec<f64> {
     let mut known = BTreeMap::new();
     let ends = |id| Odds::of(id, scope).map_or(0.0, |odds| odds.ending());
     let inner = machine.transitions.values().map(|transition| transition.inner);
@@ -20,22 +20,22 @@ pub fn returns(machine: &Machine, scope: &Assumed<'_>) -> Vec<f64> {
 pub struct MachineFlow<'a> {
     machine: &'a Machine,
     returns: &'a [f64],
-    pub flow: Flow<'a>,
+    pub flow: TargetChain<'a>,
 }
 
 impl<'a> MachineFlow<'a> {
-    pub fn new(machine: &'a Machine, scope: &Assumed<'_>, marked: &'a [bool], returns: &'a [f64]) -> Self {
+    pub fn new(machine: &'a Machine, scope: &AssumedScope<'_>, marked: &'a [bool], returns: &'a [f64]) -> Self {
         let (sink, chances) = (marked.len() as u32, representable_chances(machine, scope).0);
         let edges =
             machine.transitions.values().zip(chances).zip(returns).flat_map(|((transition, chance), returns)| {
                 let (from, chance) = (transition.from.0, chance.unwrap_or(0.0));
                 [(from, transition.to.0, chance * returns), (from, sink, chance * (1.0 - returns))]
             });
-        Self { machine, returns, flow: Flow::new(machine.start.map(Id::index), edges, marked) }
+        Self { machine, returns, flow: TargetChain::new(machine.start.map(Id::index), edges, marked) }
     }
 
     /// How fast the chance grows with the weight of each transition.
-    pub fn slopes(&self, scope: &Assumed<'_>) -> Vec<f64> {
+    pub fn slopes(&self, scope: &AssumedScope<'_>) -> Vec<f64> {
         let (machine, prospects) = (self.machine, self.flow.prospects());
         let (mut slopes, mut weighing) = (vec![0.0; machine.transitions.len()], Weighing::default());
         for from in machine.states.ids() {

@@ -12,14 +12,14 @@ use crate::ids::{Id, StateId};
 const TRICKLE: f64 = 1e-60;
 
 /// Runs that stop at the first marked state.
-pub struct Flow<'a> {
+pub struct TargetChain<'a> {
     marked: &'a [bool],
     /// Among the states, to the sink after them, and from the source after that.
     edges: Vec<(u32, u32, f64)>,
     visits: Vec<f64>,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> TargetChain<'a> {
     /// There is a mark for each state. An edge to the number after the last state loses its runs.
     pub fn new(start: Option<usize>, edges: impl Iterator<Item = (u32, u32, f64)>, marked: &'a [bool]) -> Self {
         let (count, source) = (marked.len(), marked.len() as u32 + 1);

@@ -5,7 +5,7 @@
 //! value.
 
 use super::{Tuner, WeightChange};
-use crate::expr::{Role, Scope, Var};
+use crate::expr::{ExprRole, Scope, Var};
 use crate::format::{Asset, Kind, TransitionEntry};
 use crate::ids::{Id, TransitionId};
 use crate::limits;
@@ -173,7 +173,7 @@ fn addable_terms(tuner: &Tuner<'_>) -> Vec<WeightTerm> {
     let terms = tuner.program.vocabulary.poles().filter_map(|pole| {
         let Dimension::Trait(id) = pole.dimension else { return None };
         let differs = tuner.targets.windows(2).any(|pair| pair[0].personality.get(id) != pair[1].personality.get(id));
-        let (var, is_opposite) = (Var::Trait(Role::Me, id), pole.is_opposite);
+        let (var, is_opposite) = (Var::Trait(ExprRole::Me, id), pole.is_opposite);
         differs.then(|| WeightTerm { pole: pole.name.clone(), var, range: pole.range(), is_opposite, weight: 0.0 })
     });
     terms.collect()

@@ -3,14 +3,14 @@
 mod descent;
 mod exact;
 mod flow;
-mod gauge;
 mod knobs;
+mod objective;
 mod search;
 mod unfolded;
 mod verdict;
 
-use gauge::{Audit, Gauge};
 use knobs::Knobs;
+use objective::{Audit, Objective};
 use search::Search;
 pub use verdict::Verdict;
 
@@ -18,7 +18,7 @@ use crate::analysis::{Dependencies, HeldStill};
 use crate::ids::{MachineId, Name};
 use crate::json::{self, Edit, Pointer};
 use crate::limits::written;
-use crate::program::{Program, Target};
+use crate::program::{Program, TuningTarget};
 
 /// A target is met where its chance is missed by no more than this.
 pub const TOLERANCE: f64 = 0.01;
@@ -30,7 +30,7 @@ type Progress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 pub struct Tuner<'a> {
     pub program: &'a Program,
     pub machine: MachineId,
-    pub targets: &'a [Target],
+    pub targets: &'a [TuningTarget],
     /// Whether the tuner may add a base weight, and weights on the targets' traits, if the existing weights are not
     /// enough.
     pub may_add: bool,
@@ -40,7 +40,7 @@ pub struct Tuner<'a> {
 pub struct Tuning {
     pub changes: Vec<WeightChange>,
     /// One for each target.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<TargetResult>,
     /// What the machine changes and then reads. With any, the chances are counted over sampled runs.
     pub self_changes: Vec<String>,
     /// What the chances rest on, and can change in ways that they do not follow.
@@ -62,7 +62,7 @@ pub struct WeightChange {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+pub struct TargetResult {
     pub wanted: f64,
     pub before: f64,
     pub after: f64,
@@ -85,19 +85,22 @@ impl Tuner<'_> {
 
     fn tune_with(&self, knobs: &Knobs, progress: Progress<'_>) -> Option<Tuning> {
         let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine);
-        let gauge = Gauge::new(self.machine, &dependencies, knobs, self.targets);
-        let before = gauge.audit(&knobs.written(), &|| progress(0.0))?;
+        let objective = Objective::new(self.machine, &dependencies, knobs, self.targets);
+        let before = objective.audit(&knobs.written(), &|| progress(0.0))?;
         let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
-        let mut best =
-            if self.worst_miss(&untouched) <= TOLERANCE { untouched } else { Attempt::of(&gauge, &before, progress)? };
+        let mut best = if self.worst_miss(&untouched) <= TOLERANCE {
+            untouched
+        } else {
+            Attempt::of(&objective, &before, progress)?
+        };
         if self.worst_miss(&best) > TOLERANCE {
-            let sampling = gauge.sampling_where_wrong(&best.values, &best.audits);
+            let sampling = objective.sampling_where_wrong(&best.values, &best.audits);
             if sampling.is_sampled() {
                 let sampled = Attempt::of(&sampling, &before, &|done| progress(0.9 + done / 10.0))?;
                 best = if self.worst_miss(&sampled) <= self.worst_miss(&best) { sampled } else { best };
             }
         }
-        let outcome = |(index, (target, after)): (usize, (&Target, &Audit))| Outcome {
+        let outcome = |(index, (target, after)): (usize, (&TuningTarget, &Audit))| TargetResult {
             wanted: target.chance,
             before: before[index].chance,
             after: after.chance,
@@ -134,17 +137,17 @@ struct Attempt {
 
 impl Attempt {
     /// `before` holds for the weights as they are written.
-    fn of(gauge: &Gauge<'_>, before: &[Audit], progress: Progress<'_>) -> Option<Self> {
-        let (values, verdicts) = verdict::nearest(&Search::new(gauge.clone()), progress)?;
-        let is_unchanged = values == gauge.knobs.written();
-        let audits = if is_unchanged { before.to_vec() } else { gauge.audit(&values, &|| progress(0.9))? };
+    fn of(objective: &Objective<'_>, before: &[Audit], progress: Progress<'_>) -> Option<Self> {
+        let (values, verdicts) = verdict::nearest(&Search::new(objective.clone()), progress)?;
+        let is_unchanged = values == objective.knobs.written();
+        let audits = if is_unchanged { before.to_vec() } else { objective.audit(&values, &|| progress(0.9))? };
         Some(Self { values, verdicts, audits })
     }
 }
 
 impl Tuning {
     /// How many fresh runs are behind each figure, where they are sampled.
-    pub const RUNS: u64 = gauge::AUDIT_RUNS;
+    pub const RUNS: u64 = objective::AUDIT_RUNS;
 
     pub fn meets_all(&self) -> bool {
         self.outcomes.iter().all(|outcome| outcome.verdict == Verdict::Met)

@@ -2,9 +2,9 @@
 //! reduced step by step, and the search stops at the first weights that are good enough.
 
 use super::TOLERANCE;
-use super::descent::{Loss, Tangent, dot};
-use super::gauge::{Gauge, Go};
-use crate::random::Stream;
+use super::descent::{Linearisation, Loss, dot};
+use super::objective::{KeepGoing, Objective};
+use crate::random::Rng;
 
 const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 /// A sampled machine uses only the first few pulls, since its slopes are too noisy for the rest.
@@ -16,25 +16,25 @@ const MOST_TRIES: usize = 6;
 const PRICE: f64 = 0.003;
 
 #[derive(Clone)]
-pub struct Trial {
+pub struct SearchPoint {
     pub turns: Vec<f64>,
     pub chances: Vec<f64>,
 }
 
 pub struct Search<'a> {
-    pub gauge: Gauge<'a>,
+    pub objective: Objective<'a>,
     /// How much each target's miss counts.
-    pub cares: Vec<f64>,
+    pub miss_weights: Vec<f64>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(gauge: Gauge<'a>) -> Self {
-        Self { cares: vec![1.0; gauge.targets.len()], gauge }
+    pub fn new(objective: Objective<'a>) -> Self {
+        Self { miss_weights: vec![1.0; objective.targets.len()], objective }
     }
 
     /// The error at which the search stops, and the largest that counts as met, with a margin for noise.
     pub(crate) fn margins(&self) -> [f64; 2] {
-        match (self.gauge.is_sampled(), self.gauge.dependencies.is_self_changing()) {
+        match (self.objective.is_sampled(), self.objective.dependencies.is_self_changing()) {
             (true, _) => [0.002, 0.4 * TOLERANCE],
             // The result is checked by sampling.
             (false, true) => [0.001, 0.6 * TOLERANCE],
@@ -43,22 +43,26 @@ impl<'a> Search<'a> {
     }
 
     pub fn misses<'t>(&'t self, chances: &'t [f64]) -> impl Iterator<Item = f64> + 't {
-        chances.iter().zip(&self.gauge.targets).map(|(chance, target)| (chance - target.chance).abs())
+        chances.iter().zip(&self.objective.targets).map(|(chance, target)| (chance - target.chance).abs())
     }
 
-    fn worst(&self, trial: &Trial) -> f64 {
+    fn worst(&self, trial: &SearchPoint) -> f64 {
         self.misses(&trial.chances).fold(0.0, f64::max)
     }
 
-    pub fn meets(&self, trial: &Trial) -> bool {
+    pub fn meets(&self, trial: &SearchPoint) -> bool {
         self.worst(trial) <= self.margins()[1]
     }
 
-    fn is_better(&self, new: &Trial, old: &Trial) -> bool {
-        let distance = |trial: &Trial| {
-            self.misses(&trial.chances).zip(&self.cares).map(|(miss, care)| (miss * care).powi(2)).sum::<f64>().sqrt()
+    fn is_better(&self, new: &SearchPoint, old: &SearchPoint) -> bool {
+        let distance = |trial: &SearchPoint| {
+            self.misses(&trial.chances)
+                .zip(&self.miss_weights)
+                .map(|(miss, miss_weight)| (miss * miss_weight).powi(2))
+                .sum::<f64>()
+                .sqrt()
         };
-        let priced = |trial: &Trial| distance(trial) * (1.0 + PRICE * dot(&trial.turns, &trial.turns).sqrt());
+        let priced = |trial: &SearchPoint| distance(trial) * (1.0 + PRICE * dot(&trial.turns, &trial.turns).sqrt());
         match (self.meets(new), self.meets(old)) {
             (true, true) => distance(new) < distance(old) - 0.0005 || self.worst(new) <= self.margins()[0],
             (false, false) => priced(new) < priced(old),
@@ -66,18 +70,18 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn trial(&self, turns: Vec<f64>, go: Go<'_>) -> Option<Trial> {
-        Some(Trial { chances: self.gauge.chances(&self.gauge.knobs.values(&turns), go)?, turns })
+    fn trial(&self, turns: Vec<f64>, keep_going: KeepGoing<'_>) -> Option<SearchPoint> {
+        Some(SearchPoint { chances: self.objective.chances(&self.objective.knobs.values(&turns), keep_going)?, turns })
     }
 
     /// Starts from the designer's weights and then, while a target is missed, from random ones near them.
-    pub fn best(&self, restarts: u64, go: Go<'_>) -> Option<Trial> {
-        let knobs = &self.gauge.knobs.list;
-        let mut best = self.trial(vec![0.0; knobs.len()], go)?;
+    pub fn best(&self, restarts: u64, keep_going: KeepGoing<'_>) -> Option<SearchPoint> {
+        let knobs = &self.objective.knobs.list;
+        let mut best = self.trial(vec![0.0; knobs.len()], keep_going)?;
         for attempt in (0..=restarts).filter(|_| !knobs.is_empty()) {
-            let mut dice = Stream::new(attempt, &["tuner"]);
+            let mut dice = Rng::new(attempt, &["tuner"]);
             let turns = knobs.iter().map(|knob| dice.between(0.7 * knob.least_turn(), 1.5));
-            let start = if attempt == 0 { best.clone() } else { self.trial(turns.collect(), go)? };
+            let start = if attempt == 0 { best.clone() } else { self.trial(turns.collect(), keep_going)? };
             for loss in [Loss::LogOdds, Loss::Plain, Loss::Excess] {
                 if self.meets(&best) {
                     return Some(best);
@@ -87,8 +91,8 @@ impl<'a> Search<'a> {
                 let eased = if attempt == 0 { 0 } else { 2 };
                 match loss {
                     Loss::Excess if self.worst(&best) > 3.0 * TOLERANCE => {}
-                    Loss::Excess => self.descend(best.clone(), loss, 3, &mut best, go)?,
-                    _ => self.descend(start.clone(), loss, eased, &mut best, go)?,
+                    Loss::Excess => self.descend(best.clone(), loss, 3, &mut best, keep_going)?,
+                    _ => self.descend(start.clone(), loss, eased, &mut best, keep_going)?,
                 }
             }
         }
@@ -96,13 +100,20 @@ impl<'a> Search<'a> {
     }
 
     /// Descends with each pull after the first `eased`, and updates `best` after each.
-    fn descend(&self, mut trial: Trial, loss: Loss, eased: usize, best: &mut Trial, go: Go<'_>) -> Option<()> {
-        let (pulls, steps) = if self.gauge.is_sampled() { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
+    fn descend(
+        &self,
+        mut trial: SearchPoint,
+        loss: Loss,
+        eased: usize,
+        best: &mut SearchPoint,
+        keep_going: KeepGoing<'_>,
+    ) -> Option<()> {
+        let (pulls, steps) = if self.objective.is_sampled() { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
         let mut damping = 1e-4;
         for &pull in &pulls[eased..] {
             for _ in 0..steps {
                 let before = self.cost(&trial, loss, pull);
-                trial = self.step(trial, loss, pull, &mut damping, go)?;
+                trial = self.step(trial, loss, pull, &mut damping, keep_going)?;
                 if self.cost(&trial, loss, pull) >= before * 0.995 {
                     break;
                 }
@@ -119,25 +130,35 @@ impl<'a> Search<'a> {
     }
 
     /// Each target's weighted error, and its derivative with respect to the chance.
-    fn weighed(&self, trial: &Trial, loss: Loss) -> (Vec<f64>, Vec<f64>) {
+    fn weighed(&self, trial: &SearchPoint, loss: Loss) -> (Vec<f64>, Vec<f64>) {
         let misses =
-            trial.chances.iter().zip(&self.gauge.targets).map(|(&chance, target)| loss.miss(chance, target.chance));
-        misses.zip(&self.cares).map(|((miss, growth), care)| (miss * care, growth * care)).unzip()
+            trial.chances.iter().zip(&self.objective.targets).map(|(&chance, target)| loss.miss(chance, target.chance));
+        misses
+            .zip(&self.miss_weights)
+            .map(|((miss, growth), miss_weight)| (miss * miss_weight, growth * miss_weight))
+            .unzip()
     }
 
-    fn cost(&self, trial: &Trial, loss: Loss, pull: f64) -> f64 {
+    fn cost(&self, trial: &SearchPoint, loss: Loss, pull: f64) -> f64 {
         let (misses, _) = self.weighed(trial, loss);
         dot(&misses, &misses) + pull * dot(&trial.turns, &trial.turns)
     }
 
     /// Takes one step, or returns `from` if no step lowers the cost.
-    fn step(&self, from: Trial, loss: Loss, pull: f64, damping: &mut f64, go: Go<'_>) -> Option<Trial> {
-        let knobs = self.gauge.knobs;
+    fn step(
+        &self,
+        from: SearchPoint,
+        loss: Loss,
+        pull: f64,
+        damping: &mut f64,
+        keep_going: KeepGoing<'_>,
+    ) -> Option<SearchPoint> {
+        let knobs = self.objective.knobs;
         let (misses, growths) = self.weighed(&from, loss);
-        let mut slopes = self.gauge.slopes(&knobs.values(&from.turns), go)?;
+        let mut slopes = self.objective.slopes(&knobs.values(&from.turns), keep_going)?;
         slopes.iter_mut().zip(growths).for_each(|(row, growth)| row.iter_mut().for_each(|slope| *slope *= growth));
-        let tangent = Tangent { knobs: &knobs.list, turns: &from.turns, misses, slopes };
-        for _ in 0..if self.gauge.is_sampled() { MOST_TRIES / 2 } else { MOST_TRIES } {
+        let tangent = Linearisation { knobs: &knobs.list, turns: &from.turns, misses, slopes };
+        for _ in 0..if self.objective.is_sampled() { MOST_TRIES / 2 } else { MOST_TRIES } {
             let mut turns = tangent.step(pull, *damping);
             let length = turns.iter().zip(&from.turns).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
             if length < 1e-6 {
@@ -148,7 +169,7 @@ impl<'a> Search<'a> {
                     .zip(&from.turns)
                     .for_each(|(new, old)| *new = old + (*new - old) * LONGEST_STEP / length);
             }
-            let next = self.trial(turns, go)?;
+            let next = self.trial(turns, keep_going)?;
             if self.cost(&next, loss, pull) < self.cost(&from, loss, pull) {
                 *damping /= 4.0;
                 return Some(next);
@@ -159,15 +180,15 @@ impl<'a> Search<'a> {
     }
 
     /// The values of the knobs, with as few digits as keep the result.
-    pub fn rounded(&self, trial: &Trial, go: Go<'_>) -> Option<Vec<f64>> {
-        let (knobs, [aim, met]) = (self.gauge.knobs, self.margins());
+    pub fn rounded(&self, trial: &SearchPoint, keep_going: KeepGoing<'_>) -> Option<Vec<f64>> {
+        let (knobs, [aim, met]) = (self.objective.knobs, self.margins());
         let allowed = |miss: f64| if miss <= met { (miss + aim).max(2.0 * aim).min(met) } else { miss + aim };
         for digits in [2, 3, 4, 6] {
             let rounded = knobs.rounded(&trial.turns, digits);
             let mut choices = vec![knobs.restored(&rounded), rounded];
             choices.dedup();
             for values in choices {
-                let chances = self.gauge.chances(&values, go)?;
+                let chances = self.objective.chances(&values, keep_going)?;
                 if self.misses(&chances).zip(self.misses(&trial.chances)).all(|(new, old)| new <= allowed(old)) {
                     return Some(values);
                 }

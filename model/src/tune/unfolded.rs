@@ -3,12 +3,12 @@
 //! The machine is unfolded into an ordinary chain. So the slopes have no noise, and show the way even to a state that
 //! no sampled run would come to.
 
-use super::flow::Flow;
+use super::flow::TargetChain;
 use super::knobs::Knob;
 use crate::analysis::{Dependencies, SpaceNode, StateSpace, Unfolding};
 use crate::ids::{Id, MachineId};
 use crate::machine::{Machine, Weighing};
-use crate::program::{Assumed, Target};
+use crate::program::{AssumedScope, TuningTarget};
 
 pub struct UnfoldedTarget<'a> {
     space: StateSpace<'a>,
@@ -21,10 +21,11 @@ impl<'a> UnfoldedTarget<'a> {
     pub fn new(
         machine: MachineId,
         dependencies: &'a Dependencies<'a>,
-        target: &'a Target,
+        target: &'a TuningTarget,
         max_nodes: usize,
     ) -> Option<Self> {
-        let scope = Assumed { program: dependencies.program, personality: &target.personality, values: &target.values };
+        let scope =
+            AssumedScope { program: dependencies.program, personality: &target.personality, values: &target.values };
         let space = StateSpace::of(machine, (&scope, dependencies), Unfolding::AnyWeights, max_nodes)?;
         let is_marked = |node: &SpaceNode<'_>| node.own_state().is_some_and(|state| target.marked[state.index()]);
         Some(Self { marked: space.nodes.iter().map(is_marked).collect(), space })
@@ -35,7 +36,7 @@ impl<'a> UnfoldedTarget<'a> {
     }
 
     /// `machine` is the one that was unfolded, with any weights.
-    pub fn flow(&self, machine: &Machine) -> Flow<'_> {
+    pub fn flow(&self, machine: &Machine) -> TargetChain<'_> {
         let (mut edges, mut weighing, mut chances) = (Vec::new(), Weighing::default(), Vec::new());
         for (from, node) in (0..).zip(&self.space.nodes) {
             let (id, state) = node.innermost();
@@ -45,7 +46,7 @@ impl<'a> UnfoldedTarget<'a> {
             chances.extend(weighing.chances().map(Option::unwrap_or_default));
             edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, chances[exit.position])));
         }
-        Flow::new(Some(0), edges.into_iter(), &self.marked)
+        TargetChain::new(Some(0), edges.into_iter(), &self.marked)
     }
 
     /// How fast the chance grows with the value of each knob.

@@ -1,8 +1,8 @@
 //! Finds out why targets are missed, by tuning to each alone and to each pair.
 
 use super::Progress;
-use super::gauge::Go;
-use super::search::{Search, Trial};
+use super::objective::KeepGoing;
+use super::search::{Search, SearchPoint};
 
 /// The random restarts for the whole search, and for each search on a subset of the targets.
 const RESTARTS: [u64; 2] = [6, 1];
@@ -45,33 +45,33 @@ impl Verdict {
 
 /// The best values for the knobs and, for each target, the reason to give if it is missed.
 pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>, Vec<Verdict>)> {
-    let [restarts, few_restarts] = if search.gauge.is_sampled() { [0, 0] } else { RESTARTS };
-    let count = search.gauge.targets.len();
+    let [restarts, few_restarts] = if search.objective.is_sampled() { [0, 0] } else { RESTARTS };
+    let count = search.objective.targets.len();
     let mut verdicts = vec![Verdict::Missed; count];
     let mut best = search.best(restarts, &|| progress(0.15))?;
     if search.meets(&best) {
         return Some((search.rounded(&best, &|| progress(0.85))?, verdicts));
     }
     // Whether these targets can be met without the others, and the first one's chance in that case.
-    let probe = |chosen: &[usize], go: Go<'_>| {
-        let part = Search::new(search.gauge.only(chosen));
-        part.best(few_restarts, go).map(|trial| (part.meets(&trial), trial.chances[0]))
+    let probe = |chosen: &[usize], keep_going: KeepGoing<'_>| {
+        let part = Search::new(search.objective.only(chosen));
+        part.best(few_restarts, keep_going).map(|trial| (part.meets(&trial), trial.chances[0]))
     };
     // A target that the compromise still meets closely cannot be part of a conflict.
-    let strained = |trial: &Trial| -> Vec<usize> {
+    let strained = |trial: &SearchPoint| -> Vec<usize> {
         (0..)
             .zip(search.misses(&trial.chances))
             .filter(|(_, miss)| *miss > 2.0 * search.margins()[0])
             .map(|it| it.0)
             .collect()
     };
-    let mut relaxed = Search::new(search.gauge.clone());
+    let mut relaxed = Search::new(search.objective.clone());
     for index in strained(&best) {
         if let (false, nearest) = probe(&[index], &|| progress(0.4 + 0.2 * index as f32 / count as f32))? {
-            (verdicts[index], relaxed.cares[index]) = (Verdict::OutOfReach(nearest), LITTLE_CARE);
+            (verdicts[index], relaxed.miss_weights[index]) = (Verdict::OutOfReach(nearest), LITTLE_CARE);
         }
     }
-    if relaxed.cares.contains(&LITTLE_CARE) && relaxed.cares.contains(&1.0) {
+    if relaxed.miss_weights.contains(&LITTLE_CARE) && relaxed.miss_weights.contains(&1.0) {
         best = relaxed.best(few_restarts, &|| progress(0.6))?;
     }
     let suspects: Vec<usize> =

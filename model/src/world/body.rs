@@ -5,12 +5,12 @@ use glam::DVec2;
 
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::exchange::Outcome;
-use crate::feed::{Assignment, Spot};
 use crate::geometry::heading;
+use crate::host_input::{HostStep, PackedTransform};
 use crate::ids::{Name, PersonId, PlaceId};
-use crate::random::Stream;
-use crate::scene::{Scene, Start};
+use crate::protocol::OrderOutcome;
+use crate::random::Rng;
+use crate::scene::{Scene, StartPosition};
 use crate::time::Tick;
 
 /// How much of someone comes or goes in a tick, for a door that can be seen.
@@ -26,15 +26,15 @@ pub struct Body {
     pub presence: f32,
     pub speech: Option<Name>,
     pub question: Option<Arc<Question>>,
-    pub(super) task: Task,
+    pub(super) task: BodyTask,
     /// The places that a game says it is in.
     pub(super) places: Vec<PlaceId>,
     /// Where it starts, or walks to when it arrives.
     pub(super) home_m: DVec2,
     /// Claimed, though perhaps not yet reached.
     pub(super) seat: Option<usize>,
-    pub(super) outcome: Option<Outcome>,
-    pub(super) stream: Stream,
+    pub(super) outcome: Option<OrderOutcome>,
+    pub(super) rng: Rng,
     /// How far it has stepped toward its company since it last walked.
     pub(super) stepped_m: f64,
 }
@@ -47,18 +47,18 @@ pub struct Question {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Task {
+pub(super) enum BodyTask {
     Nothing,
     /// Stays put, turning to someone or else to `look`.
     Stand {
         until: Tick,
         attend: Option<PersonId>,
         look: DVec2,
-        then: Outcome,
+        then: OrderOutcome,
     },
     Walk(Walk),
     /// A step that a game carries out, and the person whom it is aimed at.
-    Assigned(Arc<Assignment>, Option<PersonId>),
+    Assigned(Arc<HostStep>, Option<PersonId>),
     /// Goes through a door.
     Vanish,
     /// Faces its company, and steps toward them or back.
@@ -69,12 +69,12 @@ pub(super) enum Task {
 
 impl Body {
     pub(super) fn new(scene: &Scene, terrain: &Terrain, person: PersonId, is_present: bool) -> Self {
-        let mut stream = Stream::new(scene.luck, &[scene.people.name(person), "movement"]);
+        let mut rng = Rng::new(scene.run_seed, &[scene.people.name(person), "movement"]);
         let (position_m, facing_rad) = match scene.people[person].start {
-            Start::At { position_m, facing_rad } => (position_m, facing_rad),
-            Start::Within(area) | Start::Seated(area, _) => {
-                let mut spots = std::iter::repeat_with(|| area.point_at(stream.unit(), stream.unit())).take(20);
-                (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), stream.between(0.0, TAU))
+            StartPosition::At { position_m, facing_rad } => (position_m, facing_rad),
+            StartPosition::Within(area) | StartPosition::Seated(area, _) => {
+                let mut spots = std::iter::repeat_with(|| area.point_at(rng.unit(), rng.unit())).take(20);
+                (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), rng.between(0.0, TAU))
             }
         };
         let position_m = terrain.standable_near(position_m);
@@ -86,11 +86,11 @@ impl Body {
             is_seated: false,
             speech: None,
             question: None,
-            task: Task::Nothing,
+            task: BodyTask::Nothing,
             places: Vec::new(),
             seat: None,
             outcome: None,
-            stream,
+            rng,
             stepped_m: 0.0,
         }
     }
@@ -100,12 +100,12 @@ impl Body {
     }
 
     /// Missing until the game has placed it.
-    pub fn spot(&self) -> Option<Spot> {
-        (!self.is_absent()).then(|| Spot::of(self.position_m, self.facing))
+    pub fn spot(&self) -> Option<PackedTransform> {
+        (!self.is_absent()).then(|| PackedTransform::of(self.position_m, self.facing))
     }
 
-    pub(crate) fn assignment(&self) -> Option<&Assignment> {
-        if let Task::Assigned(assignment, _) = &self.task { Some(assignment) } else { None }
+    pub(crate) fn assignment(&self) -> Option<&HostStep> {
+        if let BodyTask::Assigned(assignment, _) = &self.task { Some(assignment) } else { None }
     }
 
     pub fn places(&self) -> &[PlaceId] {
@@ -115,15 +115,15 @@ impl Body {
     /// Whom it is speaking to, facing or walking up to.
     pub fn attending(&self) -> Option<PersonId> {
         match &self.task {
-            Task::Nothing | Task::Vanish | Task::Converse { .. } => None,
-            Task::Stand { attend, .. } | Task::Assigned(_, attend) => *attend,
-            Task::Walk(walk) => walk.quarry,
+            BodyTask::Nothing | BodyTask::Vanish | BodyTask::Converse { .. } => None,
+            BodyTask::Stand { attend, .. } | BodyTask::Assigned(_, attend) => *attend,
+            BodyTask::Walk(walk) => walk.quarry,
         }
     }
 
-    pub(super) fn finish(&mut self, outcome: Outcome) {
-        (self.task, self.outcome, self.speech, self.question) = (Task::Nothing, Some(outcome), None, None);
-        if matches!(outcome, Outcome::Failed(_)) {
+    pub(super) fn finish(&mut self, outcome: OrderOutcome) {
+        (self.task, self.outcome, self.speech, self.question) = (BodyTask::Nothing, Some(outcome), None, None);
+        if matches!(outcome, OrderOutcome::Failed(_)) {
             self.leave_seat();
         }
     }
@@ -134,12 +134,12 @@ impl Body {
 
     /// The ground has changed under it, or it was put elsewhere, so its seat and its route no longer hold.
     pub(super) fn adapt_to(&mut self, terrain: &Terrain) {
-        if self.seat.is_some() && !matches!(self.task, Task::Nothing) {
-            self.finish(Outcome::Done);
+        if self.seat.is_some() && !matches!(self.task, BodyTask::Nothing) {
+            self.finish(OrderOutcome::Done);
         }
         self.leave_seat();
         self.position_m = terrain.standable_near(self.position_m);
-        if let Task::Walk(walk) = &mut self.task {
+        if let BodyTask::Walk(walk) = &mut self.task {
             walk.forget_route();
         }
     }

@@ -2,40 +2,40 @@
 
 use std::sync::Arc;
 
+use super::route_walk::RouteWalk;
 use super::state::WorldState;
 use super::terrain::Terrain;
-use super::tour::Tour;
 use super::{doors, seating};
-use crate::exchange::{Intent, Stimulus};
 use crate::ids::{Id, PersonId};
 use crate::parallel::for_each;
+use crate::protocol::{Intent, Stimulus};
 use crate::scene::{Migration, Scene};
 use crate::time::Tick;
 
 #[derive(Clone, Debug)]
 pub(super) struct BuiltInDriver {
-    tour: Tour,
+    route_walk: RouteWalk,
 }
 
 impl BuiltInDriver {
     pub fn new(scene: Arc<Scene>, terrain: Arc<Terrain>) -> (Self, WorldState) {
-        let tour = Tour::new(scene.walks_route && !scene.scenario.exposure.route.is_empty());
+        let route_walk = RouteWalk::new(scene.walks_route && !scene.scenario.exposure.route.is_empty());
         let mut state = WorldState::new(scene, terrain, Scene::starts_present);
         seating::seat_crowds(&state.scene, &state.terrain, &mut state.bodies);
-        (Self { tour }, state)
+        (Self { route_walk }, state)
     }
 
     pub fn is_on_route(&self) -> bool {
-        self.tour.is_walking
+        self.route_walk.is_walking
     }
 
     /// Starts or stops the user's walk along the route.
     pub fn apply(&mut self, state: &WorldState, stimulus: &Stimulus) {
         match stimulus {
             Stimulus::FollowRoute { is_walking } => {
-                self.tour.is_walking = *is_walking && !state.scene.scenario.exposure.route.is_empty();
+                self.route_walk.is_walking = *is_walking && !state.scene.scenario.exposure.route.is_empty();
             }
-            Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } => self.tour.is_walking = false,
+            Stimulus::MoveUser { .. } | Stimulus::WalkUser { .. } => self.route_walk.is_walking = false,
             _ => {}
         }
     }
@@ -43,7 +43,7 @@ impl BuiltInDriver {
     pub fn advance(&mut self, state: &mut WorldState, tick: Tick, intents: &[Intent]) {
         seating::claim_seats(&state.terrain, &mut state.bodies, intents);
         let (bodies, environment) = state.split(tick);
-        self.tour.advance(bodies, &environment);
+        self.route_walk.advance(bodies, &environment);
         for_each(bodies, |index, body| {
             if body.is_absent() || index == environment.scene.user.index() {
                 return;

@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 
-use super::body::{Body, FADE, Task};
+use super::body::{Body, BodyTask, FADE};
 use super::environment::Environment;
 use super::state::WorldState;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::exchange::Intent;
 use crate::ids::Id;
+use crate::protocol::Intent;
 use crate::scene::Scene;
 
 /// Nobody comes through a door while someone is this near it, and whoever leaves has reached it.
@@ -20,7 +20,7 @@ fn best_doors(scene: &Scene, terrain: &Terrain, from: DVec2, (user_m, facing): (
     let spots = scene.doors_m().into_iter().map(|door| terrain.standable_near(door));
     let mut doors: Vec<_> = spots.filter(|&door| terrain.region_at(door) == region).collect();
     let secrecy =
-        |door: DVec2| if terrain.screens.hide(user_m, door) { 2 } else { u8::from(facing.dot(door - user_m) < 0.0) };
+        |door: DVec2| if terrain.occluders.hide(user_m, door) { 2 } else { u8::from(facing.dot(door - user_m) < 0.0) };
     let best = doors.iter().map(|&door| secrecy(door)).max();
     doors.retain(|&door| Some(secrecy(door)) == best);
     doors.sort_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)));
@@ -48,11 +48,11 @@ pub(super) fn admit(state: &mut WorldState, intents: &[Intent]) {
 }
 
 impl Body {
-    pub(super) fn way_out(&self, environment: &Environment<'_>) -> Task {
+    pub(super) fn remedy(&self, environment: &Environment<'_>) -> BodyTask {
         let user = (environment.positions[environment.scene.user.index()], environment.user_facing);
         match best_doors(environment.scene, environment.terrain, self.position_m, user).first() {
-            Some(&door) => Task::Walk(Walk { then_vanish: true, ..Walk::to(door, DOORWAY_M) }),
-            None => Task::Vanish,
+            Some(&door) => BodyTask::Walk(Walk { then_vanish: true, ..Walk::to(door, DOORWAY_M) }),
+            None => BodyTask::Vanish,
         }
     }
 }

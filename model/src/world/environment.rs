@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::buckets::Buckets;
+use super::spatial_grid::SpatialGrid;
 use super::terrain::Terrain;
 use crate::ids::PersonId;
 use crate::scene::Scene;
@@ -10,7 +10,7 @@ use crate::time::Tick;
 pub(super) struct Environment<'a> {
     pub scene: &'a Scene,
     pub terrain: &'a Terrain,
-    pub crowd: &'a Buckets<(PersonId, DVec2)>,
+    pub crowd: &'a SpatialGrid<(PersonId, DVec2)>,
     pub positions: &'a [DVec2],
     pub user_facing: DVec2,
     pub tick: Tick,

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::body::{Body, Question, Task};
-use super::buckets::Buckets;
+use super::body::{Body, BodyTask, Question};
 use super::orders::TURNING;
+use super::spatial_grid::SpatialGrid;
 use super::state::WorldState;
 use super::terrain::{ARMS_REACH_M, Terrain};
-use crate::exchange::{Action, FailureReason, Happening, Intent, Order, Outcome, Party, Report};
-use crate::feed::{self, Assignment, Feed, News, Spot};
+use crate::host_input::{self, HostBatch, HostEvent, HostStep, PackedTransform};
 use crate::ids::{Id, Name, SenseId};
+use crate::protocol::{BodyAction, BodyOrder, FailureReason, Intent, OrderOutcome, Party, WorldEvent, WorldReport};
 use crate::scene::Scene;
 use crate::time::Tick;
 
@@ -27,23 +27,24 @@ impl HostedDriver {
 
     /// A game can put people anywhere, so the grid follows them.
     pub fn fit_grid(state: &mut WorldState) {
-        state.crowd = Buckets::around(state.bodies.iter().filter(|body| !body.is_absent()).map(|body| body.position_m));
+        state.crowd =
+            SpatialGrid::around(state.bodies.iter().filter(|body| !body.is_absent()).map(|body| body.position_m));
     }
 
     /// Takes in moves and hidden sightings. Adding or removing someone makes a new scene, which is the caller's job.
-    pub fn feed(&mut self, state: &mut WorldState, feed: &Feed) {
-        match feed {
-            Feed::Moved(moves) => {
+    pub fn apply_host_batch(&mut self, state: &mut WorldState, host_batch: &HostBatch) {
+        match host_batch {
+            HostBatch::Moved(moves) => {
                 for &(person, spot) in moves {
                     state.bodies.get_mut(person as usize).into_iter().for_each(|body| body.put_at(spot));
                 }
             }
-            Feed::Hidden(hidden) => self.hidden.clone_from(hidden),
-            Feed::Added(_) | Feed::Removed(_) => {}
+            HostBatch::Hidden(hidden) => self.hidden.clone_from(hidden),
+            HostBatch::Added(_) | HostBatch::Removed(_) => {}
         }
     }
 
-    pub fn filter(&mut self, report: &mut Report) {
+    pub fn filter(&mut self, report: &mut WorldReport) {
         hide_sightings(&std::mem::take(&mut self.hidden), report);
     }
 
@@ -57,28 +58,30 @@ impl HostedDriver {
                 .assignment()
                 .is_some_and(|step| step.action.is_timed() && tick + 1 >= step.since.saturating_add(step.ticks))
             {
-                body.finish(Outcome::Done);
+                body.finish(OrderOutcome::Done);
             }
         }
     }
 }
 
 /// Takes in what the game reports. Gives nothing if that names someone or something that is not there.
-pub(super) fn receive(state: &mut WorldState, news: &News) -> Option<()> {
+pub(super) fn receive(state: &mut WorldState, host_event: &HostEvent) -> Option<()> {
     let (people, words) = (&state.scene.people, &state.scene.program.vocabulary);
-    match news {
-        News::Event { event, actor, target, strength } => {
+    match host_event {
+        HostEvent::Event { event, actor, target, strength } => {
             let person = |name: &Option<Name>| name.as_ref().map_or(Some(None), |name| people.id(name).map(Some));
             let (event, actor, target) = (words.events.id(event)?, person(actor)?, person(target)?);
-            state.events.push(Happening { event, actor, target, strength: *strength });
+            state.events.push(WorldEvent { event, actor, target, strength: *strength });
         }
-        News::StepEnded { character, since, has_failed } => {
+        HostEvent::StepEnded { character, since, has_failed } => {
             let body = &mut state.bodies[people.id(character)?.index()];
             body.assignment().filter(|assignment| assignment.since == *since)?;
             body.finish(game_outcome(*has_failed));
         }
-        News::Seated { character, is_seated } => state.bodies[people.id(character)?.index()].is_seated = *is_seated,
-        News::Inside { character, places } => {
+        HostEvent::Seated { character, is_seated } => {
+            state.bodies[people.id(character)?.index()].is_seated = *is_seated
+        }
+        HostEvent::Inside { character, places } => {
             state.bodies[people.id(character)?.index()].places =
                 places.iter().filter_map(|name| words.places.id(name)).collect();
         }
@@ -87,7 +90,7 @@ pub(super) fn receive(state: &mut WorldState, news: &News) -> Option<()> {
 }
 
 /// Takes out of a report what a game's filter refuses.
-pub fn hide_sightings(hidden: &[(u32, u32, u16)], report: &mut Report) {
+pub fn hide_sightings(hidden: &[(u32, u32, u16)], report: &mut WorldReport) {
     for &(observer, other, senses) in hidden {
         let Some(percept) = report.percepts.get_mut(observer as usize) else { continue };
         let Ok(index) = percept.sightings.binary_search_by_key(&other, |sighting| sighting.person.0) else {
@@ -102,25 +105,25 @@ pub fn hide_sightings(hidden: &[(u32, u32, u16)], report: &mut Report) {
 }
 
 impl Body {
-    pub(super) fn put_at(&mut self, spot: Spot) {
+    pub(super) fn put_at(&mut self, spot: PackedTransform) {
         (self.position_m, self.facing, self.presence) = (spot.position_m(), spot.facing(), 1.0);
     }
 
-    pub(super) fn take_on(&mut self, assignment: Assignment, scene: &Scene) {
+    pub(super) fn take_on(&mut self, assignment: HostStep, scene: &Scene) {
         let line = assignment.line.clone();
-        let question = line.clone().filter(|_| assignment.action == feed::Action::Ask);
+        let question = line.clone().filter(|_| assignment.action == host_input::Action::Ask);
         self.question = question.map(|line| Arc::new(Question { line, choices: assignment.choices.clone() }));
         let toward = assignment.target.as_ref().and_then(|target| scene.party(target)?.person());
-        (self.outcome, self.speech, self.task) = (None, line, Task::Assigned(Arc::new(assignment), toward));
+        (self.outcome, self.speech, self.task) = (None, line, BodyTask::Assigned(Arc::new(assignment), toward));
     }
 }
 
-pub(super) fn game_outcome(has_failed: bool) -> Outcome {
-    if has_failed { Outcome::Failed(FailureReason::Game) } else { Outcome::Done }
+pub(super) fn game_outcome(has_failed: bool) -> OrderOutcome {
+    if has_failed { OrderOutcome::Failed(FailureReason::Game) } else { OrderOutcome::Done }
 }
 
-fn assignment(order: &Order, intent: &Intent, since: Tick, scene: &Scene) -> Assignment {
-    let step = |action, target: Option<Party>, ticks| Assignment {
+fn assignment(order: &BodyOrder, intent: &Intent, since: Tick, scene: &Scene) -> HostStep {
+    let step = |action, target: Option<Party>, ticks| HostStep {
         since,
         behaviour: scene.program.behaviours.name(order.behaviour).clone(),
         animation: order.animation.clone(),
@@ -132,28 +135,28 @@ fn assignment(order: &Order, intent: &Intent, since: Tick, scene: &Scene) -> Ass
         line: None,
         choices: Vec::new(),
     };
-    let walk = |action, target, distance_m, hurry| Assignment { distance_m, hurry, ..step(action, target, 0) };
+    let walk = |action, target, distance_m, hurry| HostStep { distance_m, hurry, ..step(action, target, 0) };
     match order.action.clone() {
-        Action::Stand { ticks } => step(feed::Action::Stand, None, ticks),
-        Action::Converse { ticks } => step(feed::Action::Converse, None, ticks),
-        Action::Face { target } => step(feed::Action::Face, target, TURNING),
-        Action::Sit { on, ticks } => {
-            Assignment { hurry: 1.0, ..step(feed::Action::Sit, Some(Party::Place(on)), ticks) }
+        BodyAction::Stand { ticks } => step(host_input::Action::Stand, None, ticks),
+        BodyAction::Converse { ticks } => step(host_input::Action::Converse, None, ticks),
+        BodyAction::Face { target } => step(host_input::Action::Face, target, TURNING),
+        BodyAction::Sit { on, ticks } => {
+            HostStep { hurry: 1.0, ..step(host_input::Action::Sit, Some(Party::Place(on)), ticks) }
         }
-        Action::Say { line, to, ticks } => {
-            Assignment { line: Some(line), ..step(feed::Action::Say, to.map(Party::Person), ticks) }
+        BodyAction::Say { line, to, ticks } => {
+            HostStep { line: Some(line), ..step(host_input::Action::Say, to.map(Party::Person), ticks) }
         }
-        Action::Ask { line, choices, ticks } => {
-            Assignment { line: Some(line), choices, ..step(feed::Action::Ask, Some(scene.user.into()), ticks) }
+        BodyAction::Ask { line, choices, ticks } => {
+            HostStep { line: Some(line), choices, ..step(host_input::Action::Ask, Some(scene.user.into()), ticks) }
         }
-        Action::GoTo { target, within_m, hurry } => {
+        BodyAction::GoTo { target, within_m, hurry } => {
             let usual_m =
                 if let Some(Party::Person(_)) = target { intent.gait.personal_distance_m } else { ARMS_REACH_M };
-            walk(feed::Action::GoTo, target, within_m.unwrap_or(usual_m), hurry)
+            walk(host_input::Action::GoTo, target, within_m.unwrap_or(usual_m), hurry)
         }
-        Action::GoAway { target, distance_m, hurry } => walk(feed::Action::GoAway, target, distance_m, hurry),
-        Action::Wander { distance_m, hurry } => walk(feed::Action::Wander, None, distance_m, hurry),
+        BodyAction::GoAway { target, distance_m, hurry } => walk(host_input::Action::GoAway, target, distance_m, hurry),
+        BodyAction::Wander { distance_m, hurry } => walk(host_input::Action::Wander, None, distance_m, hurry),
         // A game has no controls to send anyone in or out.
-        Action::WalkIn | Action::WalkOut => step(feed::Action::Stand, None, 0),
+        BodyAction::WalkIn | BodyAction::WalkOut => step(host_input::Action::Stand, None, 0),
     }
 }

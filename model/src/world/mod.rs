@@ -1,22 +1,22 @@
 //! Bodies on a ground. The world carries out the minds' intents, and reports what each person perceives.
 
 mod body;
-mod buckets;
 mod built_in;
 mod doors;
 mod environment;
 mod hosted;
 mod movement;
+mod occluders;
 mod orders;
 mod perception;
 mod route;
+mod route_walk;
 mod saving;
-mod screens;
 mod seating;
+mod spatial_grid;
 mod state;
 mod steering;
 mod terrain;
-mod tour;
 mod walk;
 
 use std::sync::Arc;
@@ -28,9 +28,9 @@ pub use hosted::hide_sightings;
 use state::WorldState;
 use terrain::Terrain;
 
-use crate::exchange::{Intent, Report, Stimulus};
-use crate::feed::Feed;
+use crate::host_input::HostBatch;
 use crate::ids::{Id, PersonId};
+use crate::protocol::{Intent, Stimulus, WorldReport};
 use crate::scene::{Migration, Scene};
 use crate::time::Tick;
 
@@ -77,7 +77,7 @@ impl World {
     pub fn apply(&mut self, stimulus: &Stimulus) {
         match (&mut self.driver, stimulus) {
             (WorldDriver::BuiltIn(driver), _) => driver.apply(&self.state, stimulus),
-            (WorldDriver::Hosted(_), Stimulus::Game(news)) => _ = hosted::receive(&mut self.state, news),
+            (WorldDriver::Hosted(_), Stimulus::Game(host_event)) => _ = hosted::receive(&mut self.state, host_event),
             (WorldDriver::Hosted(_), _) => {}
         }
         if matches!(stimulus, Stimulus::WalkUser { .. }) {
@@ -87,14 +87,14 @@ impl World {
     }
 
     /// Takes in what a game tells in bulk.
-    pub fn feed(&mut self, feed: &Feed) {
+    pub fn apply_host_batch(&mut self, host_batch: &HostBatch) {
         if let WorldDriver::Hosted(driver) = &mut self.driver {
-            driver.feed(&mut self.state, feed);
+            driver.apply_host_batch(&mut self.state, host_batch);
         }
     }
 
     /// Fills in `report` for its tick. `intents` are the latest, which say how far each sense reaches.
-    pub fn report(&mut self, intents: &[Intent], report: &mut Report) {
+    pub fn report(&mut self, intents: &[Intent], report: &mut WorldReport) {
         self.observe(intents, report);
         if let WorldDriver::Hosted(driver) = &mut self.driver {
             driver.filter(report);
@@ -103,7 +103,7 @@ impl World {
     }
 
     /// Fills in where everyone is and whom they perceive. It changes nothing that a run depends on.
-    pub(crate) fn observe(&mut self, intents: &[Intent], report: &mut Report) {
+    pub(crate) fn observe(&mut self, intents: &[Intent], report: &mut WorldReport) {
         self.index_positions();
         self.state.perceive(intents, report);
     }

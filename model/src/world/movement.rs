@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::body::{Body, FADE, Task};
+use super::body::{Body, BodyTask, FADE};
 use super::environment::Environment;
 use super::walk::WAYPOINT_M;
-use crate::exchange::{Company, FailureReason, Gait, Intent, Outcome};
 use crate::ids::{Id, PersonId};
+use crate::protocol::{ConversationSpacing, FailureReason, Intent, OrderOutcome, WalkSettings};
 use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
 
 /// The cosine and sine of the most that a body turns in a tick: 12 degrees.
@@ -23,23 +23,24 @@ const AGILITY: f64 = 0.25;
 
 impl Body {
     pub(super) fn advance(&mut self, me: PersonId, intent: &Intent, environment: &Environment<'_>) {
-        self.presence = (self.presence + if matches!(self.task, Task::Vanish) { -FADE } else { FADE }).clamp(0.0, 1.0);
+        self.presence =
+            (self.presence + if matches!(self.task, BodyTask::Vanish) { -FADE } else { FADE }).clamp(0.0, 1.0);
         match &self.task {
-            Task::Vanish if self.is_absent() => self.task = Task::Nothing,
-            Task::Nothing | Task::Vanish | Task::Assigned(..) => {}
-            Task::Walk(_) => {
+            BodyTask::Vanish if self.is_absent() => self.task = BodyTask::Nothing,
+            BodyTask::Nothing | BodyTask::Vanish | BodyTask::Assigned(..) => {}
+            BodyTask::Walk(_) => {
                 self.stepped_m = 0.0;
                 self.walk(me, intent.gait, environment);
             }
-            &Task::Converse { until } => {
+            &BodyTask::Converse { until } => {
                 if let Some(company) = intent.company.filter(|_| !self.is_seated) {
                     self.keep_company(me, company, environment);
                 }
                 if environment.tick + 1 >= until {
-                    self.finish(Outcome::Done);
+                    self.finish(OrderOutcome::Done);
                 }
             }
-            &Task::Stand { until, attend, look, then } => {
+            &BodyTask::Stand { until, attend, look, then } => {
                 self.turn_to(attend.map_or(look, |other| environment.positions[other.index()] - self.position_m));
                 if environment.tick + 1 >= until {
                     self.finish(then);
@@ -48,7 +49,7 @@ impl Body {
         }
     }
 
-    fn keep_company(&mut self, me: PersonId, company: Company, environment: &Environment<'_>) {
+    fn keep_company(&mut self, me: PersonId, company: ConversationSpacing, environment: &Environment<'_>) {
         let toward = (company.centre_m - self.position_m).normalize_or(self.facing);
         self.turn_to(toward);
         // Whole half-steps, since feet that crept with every small change of heart would slide.
@@ -69,21 +70,26 @@ impl Body {
             if self.facing.dot(wanted) >= TURN_PER_TICK.x { wanted } else { self.facing.rotate(turn).normalize() };
     }
 
-    pub(super) fn stand(&self, environment: &Environment<'_>, ticks: Tick, attend: Option<PersonId>) -> Task {
-        Task::Stand { until: environment.tick.saturating_add(ticks), attend, look: self.facing, then: Outcome::Done }
-    }
-
-    pub(super) fn failing(&self, environment: &Environment<'_>, reason: FailureReason) -> Task {
-        Task::Stand {
-            until: environment.tick + HESITATION,
-            attend: None,
+    pub(super) fn stand(&self, environment: &Environment<'_>, ticks: Tick, attend: Option<PersonId>) -> BodyTask {
+        BodyTask::Stand {
+            until: environment.tick.saturating_add(ticks),
+            attend,
             look: self.facing,
-            then: Outcome::Failed(reason),
+            then: OrderOutcome::Done,
         }
     }
 
-    pub(super) fn walk(&mut self, me: PersonId, gait: Gait, environment: &Environment<'_>) {
-        let Task::Walk(walk) = &mut self.task else { return };
+    pub(super) fn failing(&self, environment: &Environment<'_>, reason: FailureReason) -> BodyTask {
+        BodyTask::Stand {
+            until: environment.tick + HESITATION,
+            attend: None,
+            look: self.facing,
+            then: OrderOutcome::Failed(reason),
+        }
+    }
+
+    pub(super) fn walk(&mut self, me: PersonId, gait: WalkSettings, environment: &Environment<'_>) {
+        let BodyTask::Walk(walk) = &mut self.task else { return };
         let (here, terrain) = (self.position_m, environment.terrain);
         if let Some(quarry) = walk.quarry {
             walk.goal_m = environment.positions[quarry.index()];
@@ -127,21 +133,21 @@ impl Body {
     }
 
     fn arrive(&mut self, environment: &Environment<'_>) {
-        let Task::Walk(walk) = &self.task else { return };
+        let BodyTask::Walk(walk) = &self.task else { return };
         if walk.then_vanish {
-            self.task = Task::Vanish;
+            self.task = BodyTask::Vanish;
             return;
         }
-        let Some((ticks, seat)) = walk.then_sit.zip(self.seat) else { return self.finish(Outcome::Done) };
+        let Some((ticks, seat)) = walk.then_sit.zip(self.seat) else { return self.finish(OrderOutcome::Done) };
         let seat = environment.terrain.seats[seat];
         self.position_m = self.position_m.move_towards(environment.terrain.on_ground(seat.position_m), TICK_S);
         if self.position_m == environment.terrain.on_ground(seat.position_m) {
             self.is_seated = true;
-            self.task = Task::Stand {
+            self.task = BodyTask::Stand {
                 until: environment.tick.saturating_add(ticks),
                 attend: None,
                 look: seat.facing,
-                then: Outcome::Done,
+                then: OrderOutcome::Done,
             };
         }
     }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::body::{Body, Question, Task};
+use super::body::{Body, BodyTask, Question};
 use super::environment::Environment;
 use super::terrain::ARMS_REACH_M;
 use super::walk::Walk;
-use crate::exchange::{Action, FailureReason, Gait, Outcome, Party};
 use crate::geometry::heading;
 use crate::ids::Id;
 use crate::limits;
-use crate::random::Stream;
+use crate::protocol::{BodyAction, FailureReason, OrderOutcome, Party, WalkSettings};
+use crate::random::Rng;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Long enough to turn right round.
@@ -22,14 +22,18 @@ pub(super) const TURNING: Tick = TICKS_PER_SECOND / 2;
 const TRIES: usize = 32;
 
 impl Body {
-    pub(super) fn obey(&mut self, action: &Action, gait: Gait, environment: &Environment<'_>) {
+    pub(super) fn obey(&mut self, action: &BodyAction, gait: WalkSettings, environment: &Environment<'_>) {
         (self.outcome, self.speech, self.question) = (None, None, None);
         let stays_seated = self.is_seated
             && !matches!(
                 action,
-                Action::GoTo { .. } | Action::GoAway { .. } | Action::Wander { .. } | Action::WalkIn | Action::WalkOut
+                BodyAction::GoTo { .. }
+                    | BodyAction::GoAway { .. }
+                    | BodyAction::Wander { .. }
+                    | BodyAction::WalkIn
+                    | BodyAction::WalkOut
             );
-        if !stays_seated && !matches!(action, Action::Sit { .. }) {
+        if !stays_seated && !matches!(action, BodyAction::Sit { .. }) {
             self.leave_seat();
         }
         self.task = self
@@ -38,69 +42,69 @@ impl Body {
     }
 
     /// Why an action gave no task.
-    fn failure_reason(&self, action: &Action, environment: &Environment<'_>) -> FailureReason {
+    fn failure_reason(&self, action: &BodyAction, environment: &Environment<'_>) -> FailureReason {
         match *action {
-            Action::GoTo { target: None | Some(Party::Group(_)), .. } => FailureReason::NoTarget,
-            Action::GoTo { target: Some(Party::Place(place)), .. } | Action::Sit { on: place, .. }
+            BodyAction::GoTo { target: None | Some(Party::Group(_)), .. } => FailureReason::NoTarget,
+            BodyAction::GoTo { target: Some(Party::Place(place)), .. } | BodyAction::Sit { on: place, .. }
                 if environment.terrain.nearest_place(self.position_m, place).is_none() =>
             {
                 FailureReason::NoPlace
             }
-            Action::Sit { .. } => FailureReason::NoSeat,
+            BodyAction::Sit { .. } => FailureReason::NoSeat,
             _ => FailureReason::NoRoute,
         }
     }
 
     /// Gives nothing where the action cannot be done.
-    fn task_for(&mut self, action: &Action, gait: Gait, environment: &Environment<'_>) -> Option<Task> {
+    fn task_for(&mut self, action: &BodyAction, gait: WalkSettings, environment: &Environment<'_>) -> Option<BodyTask> {
         Some(match action {
-            Action::Stand { ticks } => self.stand(environment, *ticks, None),
-            Action::Converse { ticks } => Task::Converse { until: environment.tick.saturating_add(*ticks) },
-            Action::Say { line, to, ticks } => {
+            BodyAction::Stand { ticks } => self.stand(environment, *ticks, None),
+            BodyAction::Converse { ticks } => BodyTask::Converse { until: environment.tick.saturating_add(*ticks) },
+            BodyAction::Say { line, to, ticks } => {
                 self.speech = Some(line.clone());
                 self.stand(environment, *ticks, *to)
             }
-            Action::Ask { line, choices, ticks } => {
+            BodyAction::Ask { line, choices, ticks } => {
                 self.speech = Some(line.clone());
                 self.question = Some(Arc::new(Question { line: line.clone(), choices: choices.clone() }));
                 self.stand(environment, *ticks, Some(environment.scene.user))
             }
-            Action::Face { target } => {
+            BodyAction::Face { target } => {
                 let look = self
                     .direction_to(*target, environment)
-                    .unwrap_or_else(|| self.facing.rotate(heading(self.stream.between(-2.0, 2.0))));
-                Task::Stand {
+                    .unwrap_or_else(|| self.facing.rotate(heading(self.rng.between(-2.0, 2.0))));
+                BodyTask::Stand {
                     until: environment.tick + TURNING,
                     attend: target.and_then(Party::person),
                     look,
-                    then: Outcome::Done,
+                    then: OrderOutcome::Done,
                 }
             }
-            Action::GoTo { target, within_m, hurry } => {
-                Task::Walk(Walk { hurry: *hurry, ..self.walk_to((*target)?, *within_m, gait, environment)? })
+            BodyAction::GoTo { target, within_m, hurry } => {
+                BodyTask::Walk(Walk { hurry: *hurry, ..self.walk_to((*target)?, *within_m, gait, environment)? })
             }
-            Action::GoAway { target, distance_m, hurry } => {
+            BodyAction::GoAway { target, distance_m, hurry } => {
                 let away = -self.direction_to(*target, environment).unwrap_or(-self.facing).normalize_or(self.facing);
                 // Straight away if it can, and ever more to the side if not.
-                let spot = self.random_spot(environment, |stream, share| {
-                    away.rotate(heading(stream.between(-PI, PI) * (0.15 + 0.85 * share)))
+                let spot = self.random_spot(environment, |rng, share| {
+                    away.rotate(heading(rng.between(-PI, PI) * (0.15 + 0.85 * share)))
                         * *distance_m
                         * (1.0 - 0.8 * share)
                 });
-                Task::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
+                BodyTask::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
             }
-            Action::Wander { distance_m, hurry } => {
-                let spot = self.random_spot(environment, |stream, share| {
-                    heading(stream.between(0.0, TAU)) * *distance_m * stream.between(0.4, 1.0) * (1.0 - 0.8 * share)
+            BodyAction::Wander { distance_m, hurry } => {
+                let spot = self.random_spot(environment, |rng, share| {
+                    heading(rng.between(0.0, TAU)) * *distance_m * rng.between(0.4, 1.0) * (1.0 - 0.8 * share)
                 });
-                Task::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
+                BodyTask::Walk(Walk { hurry: *hurry, ..Walk::to(spot?, 0.0) })
             }
-            Action::WalkIn => Task::Walk(Walk::to(self.home_m, 0.0)),
-            Action::WalkOut => self.way_out(environment),
-            Action::Sit { ticks, .. } => {
+            BodyAction::WalkIn => BodyTask::Walk(Walk::to(self.home_m, 0.0)),
+            BodyAction::WalkOut => self.remedy(environment),
+            BodyAction::Sit { ticks, .. } => {
                 let seat = environment.terrain.seats[self.seat?];
                 self.is_seated = false;
-                Task::Walk(Walk { then_sit: Some(*ticks), ..Walk::to(seat.position_m, ARMS_REACH_M) })
+                BodyTask::Walk(Walk { then_sit: Some(*ticks), ..Walk::to(seat.position_m, ARMS_REACH_M) })
             }
         })
     }
@@ -118,7 +122,7 @@ impl Body {
         &mut self,
         target: Party,
         within_m: Option<f64>,
-        gait: Gait,
+        gait: WalkSettings,
         environment: &Environment<'_>,
     ) -> Option<Walk> {
         let (here, terrain) = (self.position_m, environment.terrain);
@@ -132,8 +136,7 @@ impl Body {
                 if !area.is_zone {
                     return Some(Walk::to(area.shape.nearest_point(here), within_m.unwrap_or(ARMS_REACH_M)));
                 }
-                let spot =
-                    self.random_spot(environment, |stream, _| area.shape.point_at(stream.unit(), stream.unit()) - here);
+                let spot = self.random_spot(environment, |rng, _| area.shape.point_at(rng.unit(), rng.unit()) - here);
                 Some(Walk::to(spot?, within_m.unwrap_or(0.0)))
             }
             Party::Group(_) => None,
@@ -141,14 +144,10 @@ impl Body {
     }
 
     /// The first reachable spot among those that `offset` proposes. It is told what share of the tries is used up.
-    fn random_spot(
-        &mut self,
-        environment: &Environment<'_>,
-        offset: impl Fn(&mut Stream, f64) -> DVec2,
-    ) -> Option<DVec2> {
+    fn random_spot(&mut self, environment: &Environment<'_>, offset: impl Fn(&mut Rng, f64) -> DVec2) -> Option<DVec2> {
         let (here, farthest) = (self.position_m, DVec2::splat(limits::GROUND_SIDE_M));
         let mut spots = (0..TRIES)
-            .map(|tried| here + offset(&mut self.stream, tried as f64 / TRIES as f64).clamp(-farthest, farthest));
+            .map(|tried| here + offset(&mut self.rng, tried as f64 / TRIES as f64).clamp(-farthest, farthest));
         spots.find_map(|spot| environment.terrain.reachable_near(here, spot, 0.0))
     }
 }

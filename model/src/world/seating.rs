@@ -2,15 +2,15 @@
 
 use super::body::Body;
 use super::terrain::Terrain;
-use crate::exchange::{Action, Intent};
 use crate::ids::Id;
-use crate::scene::{Scene, Start};
+use crate::protocol::{BodyAction, Intent};
+use crate::scene::{Scene, StartPosition};
 
 /// Those who have yet to arrive are given a place too, and choose last, so that nobody's place depends on how many
 /// are there. Whoever finds none stands.
 pub(super) fn seat_crowds(scene: &Scene, terrain: &Terrain, bodies: &mut [Body]) {
     let sitters = scene.people.iter().filter_map(|(id, _, person)| match person.start {
-        Start::Seated(_, on) => Some((person.turn.map(|(_, turn)| turn), id, on)),
+        StartPosition::Seated(_, on) => Some((person.turn.map(|(_, turn)| turn), id, on)),
         _ => None,
     });
     let (mut sitters, mut taken) = (sitters.collect::<Vec<_>>(), vec![false; terrain.seats.len()]);
@@ -31,7 +31,7 @@ pub(super) fn seat_crowds(scene: &Scene, terrain: &Terrain, bodies: &mut [Body])
 pub(super) fn claim_seats(terrain: &Terrain, bodies: &mut [Body], intents: &[Intent]) {
     let mut taken: Option<Vec<bool>> = None;
     for (index, intent) in intents.iter().enumerate() {
-        let Some(Action::Sit { on, .. }) = intent.order.as_ref().map(|order| &order.action) else { continue };
+        let Some(BodyAction::Sit { on, .. }) = intent.order.as_ref().map(|order| &order.action) else { continue };
         let taken = taken.get_or_insert_with(|| {
             let mut taken = vec![false; terrain.seats.len()];
             bodies.iter().filter_map(|body| body.seat).for_each(|seat| taken[seat] = true);

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::body::{Body, Task};
-use super::buckets::Buckets;
+use super::body::{Body, BodyTask};
 use super::environment::Environment;
+use super::spatial_grid::SpatialGrid;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::exchange::{FailureReason, Happening, Intent, Outcome, Percept, Report, Stimulus, USUAL_SIGHTINGS};
 use crate::geometry::heading;
 use crate::ids::{EventId, Id, PersonId};
 use crate::parallel::for_each;
+use crate::protocol::{
+    FailureReason, Intent, OrderOutcome, Percept, Stimulus, USUAL_SIGHTINGS, WorldEvent, WorldReport,
+};
 use crate::scene::{Migration, Scene};
 use crate::time::Tick;
 
@@ -22,10 +24,10 @@ pub(super) struct WorldState {
     pub terrain: Arc<Terrain>,
     pub bodies: Vec<Body>,
     /// Everyone's position when the tick began, by area and by person.
-    pub crowd: Buckets<(PersonId, DVec2)>,
+    pub crowd: SpatialGrid<(PersonId, DVec2)>,
     positions: Vec<DVec2>,
     /// To be reported in the next tick.
-    pub events: Vec<Happening>,
+    pub events: Vec<WorldEvent>,
 }
 
 impl WorldState {
@@ -33,7 +35,7 @@ impl WorldState {
         let bodies = scene.people.ids().map(|person| Body::new(&scene, &terrain, person, is_present(&scene, person)));
         Self {
             bodies: bodies.collect(),
-            crowd: Buckets::new(scene.size_m),
+            crowd: SpatialGrid::new(scene.size_m),
             positions: Vec::new(),
             events: Vec::new(),
             scene,
@@ -82,7 +84,7 @@ impl WorldState {
                 let toward = self.bodies[target.index()].position_m;
                 let body = &mut self.bodies[user.index()];
                 body.facing = (toward - body.position_m).normalize_or(body.facing);
-                self.events.push(Happening {
+                self.events.push(WorldEvent {
                     event: EventId::TOUCHED,
                     actor: Some(user),
                     target: Some(target),
@@ -94,7 +96,7 @@ impl WorldState {
                 if let Some(body) =
                     asker.filter(|body| body.question.as_ref().is_some_and(|asked| *choice < asked.choices.len()))
                 {
-                    body.finish(Outcome::Answered(*choice));
+                    body.finish(OrderOutcome::Answered(*choice));
                 }
             }
             _ => {}
@@ -102,12 +104,12 @@ impl WorldState {
     }
 
     /// Moves into `report` the events of the last tick, those that are scheduled for this one, and how each step ended.
-    pub fn report_events(&mut self, report: &mut Report) {
+    pub fn report_events(&mut self, report: &mut WorldReport) {
         report.events.clear();
         report.events.append(&mut self.events);
         let person = |name: &Option<_>| name.as_deref().and_then(|name| self.scene.people.id(name));
         report.events.extend(self.scene.scenario.schedule.iter().filter(|due| due.is_due(report.tick)).map(|due| {
-            Happening {
+            WorldEvent {
                 event: due.event,
                 actor: person(&due.actor),
                 target: person(&due.target),
@@ -120,7 +122,7 @@ impl WorldState {
     }
 
     /// Fills in where everyone is and whom they perceive. The positions must be indexed.
-    pub fn perceive(&mut self, intents: &[Intent], report: &mut Report) {
+    pub fn perceive(&mut self, intents: &[Intent], report: &mut WorldReport) {
         // Allocated together, the lists lie side by side in memory, in the order in which they are read.
         let blank = || Percept { sightings: Vec::with_capacity(USUAL_SIGHTINGS), ..Percept::default() };
         report.percepts.resize_with(self.bodies.len(), blank);
@@ -135,13 +137,13 @@ impl WorldState {
     pub fn inherit(&mut self, old: &Self, migration: &Migration<'_>, adapt: impl Fn(&mut Body, &Body, [PersonId; 2])) {
         for (was, now) in migration.people.pairs() {
             let (placed, mut body) = (&mut self.bodies[now.index()], old.bodies[was.index()].clone());
-            if let Task::Stand { attend: Some(other), .. }
-            | Task::Assigned(_, Some(other))
-            | Task::Walk(Walk { quarry: Some(other), .. }) = &mut body.task
+            if let BodyTask::Stand { attend: Some(other), .. }
+            | BodyTask::Assigned(_, Some(other))
+            | BodyTask::Walk(Walk { quarry: Some(other), .. }) = &mut body.task
             {
                 match migration.people.get(*other) {
                     Some(new) => *other = new,
-                    None => body.finish(Outcome::Failed(FailureReason::NoTarget)),
+                    None => body.finish(OrderOutcome::Failed(FailureReason::NoTarget)),
                 }
             }
             body.home_m = placed.home_m;
@@ -151,7 +153,7 @@ impl WorldState {
         }
         let person = |person: Option<PersonId>| person.map_or(Some(None), |old| migration.people.get(old).map(Some));
         self.events.extend(old.events.iter().filter_map(|event| {
-            Some(Happening {
+            Some(WorldEvent {
                 event: migration.events.get(event.event)?,
                 actor: person(event.actor)?,
                 target: person(event.target)?,

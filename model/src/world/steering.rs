@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::environment::Environment;
-use crate::exchange::Gait;
 use crate::ids::{Id, PersonId};
+use crate::protocol::WalkSettings;
 
 /// Two people come no nearer than this of their own accord.
 pub(super) const SHOULDERS_M: f64 = 0.55;
@@ -14,7 +14,7 @@ const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
 impl Environment<'_> {
     /// A push away from those within the personal distance, and to the side of those who are in the way.
     /// It is measured against the pull of the route, which is 1.
-    pub fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: Gait) -> DVec2 {
+    pub fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: WalkSettings) -> DVec2 {
         let (here, room_m) = (self.positions[me.index()], gait.personal_distance_m.max(2.0 * SHOULDERS_M));
         let mut push = DVec2::ZERO;
         for &(other, there) in self.crowd.near(here, room_m) {

@@ -1,7 +1,7 @@
 use glam::{DVec2, IVec2};
 
-use super::buckets::Buckets;
-use super::screens::Screens;
+use super::occluders::Occluders;
+use super::spatial_grid::SpatialGrid;
 use crate::geometry::Shape;
 use crate::ids::PlaceId;
 use crate::program::{Area, AreaKind};
@@ -29,10 +29,10 @@ pub(super) struct Terrain {
     /// Cells with the same number are connected. Blocked cells have 0.
     regions: Vec<u32>,
     areas: Vec<Area>,
-    pub screens: Screens,
-    places: Buckets<Place>,
+    pub occluders: Occluders,
+    places: SpatialGrid<Place>,
     pub seats: Vec<Seat>,
-    seating: Buckets<usize>,
+    seating: SpatialGrid<usize>,
 }
 
 /// A zone or an object, under one of its names. Everyone reads these in every tick, so they are small and flat.
@@ -65,19 +65,19 @@ impl Terrain {
     pub fn new(size_m: DVec2, areas: Vec<Area>) -> Self {
         let cell_m = CELL_M.max((size_m.element_product() / MOST_CELLS).sqrt());
         let size = (size_m / cell_m).ceil().as_ivec2();
-        let mut places = Buckets::new(size_m);
+        let mut places = SpatialGrid::new(size_m);
         places.fill(areas.iter().flat_map(|Area { shape, kind, labels, .. }| {
             let is_zone = *kind == AreaKind::Zone;
             labels.iter().map(move |&label| (shape.bounds(), Place { shape: *shape, is_zone, label }))
         }));
         let seats: Vec<_> = areas.iter().enumerate().flat_map(|(index, area)| Seat::all_of(area, index)).collect();
-        let mut seating = Buckets::new(size_m);
+        let mut seating = SpatialGrid::new(size_m);
         seating.fill(seats.iter().enumerate().map(|(index, seat)| ((seat.position_m, seat.position_m), index)));
         let mut terrain = Self {
             surfaces: vec![0; size.element_product() as usize],
             costs: vec![1.0],
             regions: Vec::new(),
-            screens: Screens::new(size_m, areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape)),
+            occluders: Occluders::new(size_m, areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape)),
             places,
             seats,
             seating,

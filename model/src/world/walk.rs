@@ -7,8 +7,8 @@ use super::environment::Environment;
 use super::route::Router;
 use super::steering::SHOULDERS_M;
 use super::terrain::{ARMS_REACH_M, Terrain};
-use crate::exchange::Gait;
 use crate::ids::PersonId;
+use crate::protocol::WalkSettings;
 use crate::time::{TICKS_PER_SECOND, Tick, ticks};
 
 /// A walker this near the goal, whom others have kept from getting nearer for this long, stops there.
@@ -34,7 +34,7 @@ pub(super) struct Walk {
     pub then_vanish: bool,
     /// Last first.
     pub waypoints: SmallVec<[DVec2; 4]>,
-    pub planned: Option<Plan>,
+    pub planned: Option<RoutePlan>,
     pub deadline: Option<Tick>,
     /// The last stride, as a share of a full one.
     pub course: DVec2,
@@ -44,7 +44,7 @@ pub(super) struct Walk {
 
 /// When and for what a route was found.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
+pub(super) struct RoutePlan {
     tick: Tick,
     goal_m: DVec2,
     pub is_obstructed: bool,
@@ -76,7 +76,7 @@ impl Walk {
         // An object may be set into a wall, but a person or a seat behind one has not been reached.
         let must_see = self.quarry.is_some() || self.then_sit.is_some() || self.then_vanish;
         here.distance(self.goal_m) <= self.within_m.max(least_m)
-            && !(must_see && terrain.screens.hide(here, self.goal_m))
+            && !(must_see && terrain.occluders.hide(here, self.goal_m))
     }
 
     /// Without this, people would circle a spot that someone else stands on until their patience ran out.
@@ -97,7 +97,7 @@ impl Walk {
     }
 
     /// Gives nothing where there is no way.
-    pub fn plan(&mut self, from: DVec2, speed: f64, gait: Gait, environment: &Environment<'_>) -> Option<()> {
+    pub fn plan(&mut self, from: DVec2, speed: f64, gait: WalkSettings, environment: &Environment<'_>) -> Option<()> {
         let terrain = environment.terrain;
         let start = terrain.standable_near(from);
         let end = terrain.reachable_near(from, self.goal_m, self.within_m.max(ARMS_REACH_M).max(terrain.cell_m))?;
@@ -108,7 +108,7 @@ impl Walk {
         let length_m: f64 =
             self.waypoints.iter().zip(self.waypoints[1..].iter().chain([&from])).map(|(a, b)| a.distance(*b)).sum();
         self.deadline.get_or_insert(environment.tick + ticks(PATIENCE * length_m / speed + GRACE_S));
-        self.planned = Some(Plan { tick: environment.tick, goal_m: self.goal_m, is_obstructed: false });
+        self.planned = Some(RoutePlan { tick: environment.tick, goal_m: self.goal_m, is_obstructed: false });
         Some(())
     }
 }

@@ -6,8 +6,8 @@
 
 use std::path::Path;
 
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, Name, PersonId};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::random::hash;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;

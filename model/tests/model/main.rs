@@ -3,9 +3,9 @@
 mod analysis;
 mod body;
 mod debug;
+mod diagrams;
 mod exposure;
 mod files;
-mod foreign;
 #[cfg(test)]
 mod fuzz;
 mod golden;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mien_model::unstable::json::{self, Edit, Node};
+use mien_model::unstable::json::{self, Edit, JsonNode};
 use serde_json::json;
 
 use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, node_of};
@@ -46,7 +46,7 @@ impl ControllerDocument<'_> {
                 }));
             }
             let echoed = entry.value.get("node").filter(|_| unit.node_type == Some(NodeType::Other));
-            let echoed = echoed.and_then(Node::text).and_then(copied);
+            let echoed = echoed.and_then(JsonNode::text).and_then(copied);
             edits.extend(echoed.map(|copy| Edit::Set(kind.pointer(&name).key("node"), json!(copy))));
         }
         (!pasted.is_empty()).then(|| (self.change_with_layout(label, edits), pasted))

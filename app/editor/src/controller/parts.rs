@@ -2,7 +2,7 @@
 
 use mien_model::unstable::diagnostic::quoted;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, Node, Pointer};
+use mien_model::unstable::json::{Edit, JsonNode, Pointer};
 use serde_json::json;
 
 use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, units_of};
@@ -69,12 +69,12 @@ fn part_pointer(mix: &ControllerUnit, index: usize) -> Pointer {
     ControllerPartKind::Node.pointer(&mix.name).key("parts").index(index)
 }
 
-fn text_of<'a>(root: Option<&'a Node>, unit: &ControllerUnit, key: &str) -> Option<&'a str> {
+fn text_of<'a>(root: Option<&'a JsonNode>, unit: &ControllerUnit, key: &str) -> Option<&'a str> {
     root?.at(&unit.kind.pointer(&unit.name))?.get(key)?.text()
 }
 
 /// Replaces every reference to the node or part `old` with `new`, including in `other` nodes.
-pub(super) fn redirect(root: Option<&Node>, units: &[ControllerUnit], old: &str, new: &str) -> Vec<Edit> {
+pub(super) fn redirect(root: Option<&JsonNode>, units: &[ControllerUnit], old: &str, new: &str) -> Vec<Edit> {
     let readers = units.iter().flat_map(|unit| &unit.inlets).filter(|inlet| inlet.source.as_deref() == Some(old));
     let is_echo =
         |unit: &&ControllerUnit| unit.node_type == Some(NodeType::Other) && text_of(root, unit, "node") == Some(old);

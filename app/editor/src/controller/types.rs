@@ -1,6 +1,6 @@
 //! The types of node, as the editor presents them.
 
-use mien_model::unstable::json::Node;
+use mien_model::unstable::json::JsonNode;
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl NodeType {
         (Self::Controller, "controller", "another controller, as one node"),
     ];
 
-    pub fn of(node: &Node) -> Option<Self> {
+    pub fn of(node: &JsonNode) -> Option<Self> {
         let word = node.get("type")?.text()?;
         Self::ALL.into_iter().find(|(_, known, _)| known.eq_ignore_ascii_case(word)).map(|(node_type, ..)| node_type)
     }

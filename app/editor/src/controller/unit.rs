@@ -1,7 +1,7 @@
 //! A node or an output with its inlets. It is read from the JSON tree, so one with errors can still be drawn.
 
 use mien_model::unstable::controller::Controller;
-use mien_model::unstable::json::{Edit, Node, Pointer, number};
+use mien_model::unstable::json::{Edit, JsonNode, Pointer, number};
 use mien_model::unstable::program::Program;
 use serde_json::{Value, json};
 
@@ -55,15 +55,16 @@ pub enum InletRole {
 
 impl ControllerUnit {
     /// `root` is a file or a fragment that has this part.
-    pub fn read(root: &Node, kind: ControllerPartKind, name: &str, draft: &Program) -> Self {
+    pub fn read(root: &JsonNode, kind: ControllerPartKind, name: &str, draft: &Program) -> Self {
         let own = kind.pointer(name);
         let inlet = |name: String, role, pointer: Pointer, resting| {
             let given = root.at(&pointer);
-            let (source, number) = (given.and_then(Node::text).map(str::to_owned), given.and_then(Node::number));
+            let (source, number) =
+                (given.and_then(JsonNode::text).map(str::to_owned), given.and_then(JsonNode::number));
             Inlet { name, role, pointer, source, number, resting, range: ANY }
         };
         let field = |key: &str| root.at(&own)?.get(key);
-        let items = |key: &str| field(key).map_or(&[][..], Node::items);
+        let items = |key: &str| field(key).map_or(&[][..], JsonNode::items);
         let node_type = root.at(&own).filter(|_| kind == ControllerPartKind::Node).and_then(NodeType::of);
         let (mut inlets, mut parts) = (Vec::new(), Vec::new());
         for &(key, is_optional, resting) in node_type.map_or(&[][..], NodeType::operand_fields) {
@@ -76,7 +77,7 @@ impl ControllerUnit {
                 inlets.push(inlet("value".into(), InletRole::Needed, own.clone(), 0.0))
             }
             Some(NodeType::Parameter) => {
-                let range = [0, 1].map(|end| items("range").get(end).and_then(Node::number).unwrap_or(ANY[end]));
+                let range = [0, 1].map(|end| items("range").get(end).and_then(JsonNode::number).unwrap_or(ANY[end]));
                 inlets.push(Inlet {
                     range,
                     source: None,
@@ -102,9 +103,11 @@ impl ControllerUnit {
                 parts.extend(items("parts").iter().map(|part| part.text().unwrap_or_default().to_owned()))
             }
             Some(NodeType::Controller) => {
-                let inner = field("controller").and_then(Node::text).and_then(|name| draft.controllers.get(name));
+                let inner = field("controller").and_then(JsonNode::text).and_then(|name| draft.controllers.get(name));
                 let mut bindings = inner.map(own_parameters).unwrap_or_default();
-                for given in field("with").map_or(&[][..], Node::members).iter().filter(|given| &*given.key != "note") {
+                for given in
+                    field("with").map_or(&[][..], JsonNode::members).iter().filter(|given| &*given.key != "note")
+                {
                     bindings
                         .extend(bindings.iter().all(|(name, _)| **name != *given.key).then_some((&*given.key, 0.0)));
                 }

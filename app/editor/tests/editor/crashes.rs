@@ -6,9 +6,9 @@ use std::time::Duration;
 use mien_editor::{ProjectEditor, assets};
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
-use mien_model::unstable::project::{Changes, Location, Project};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::project::{Changes, Location, ProjectFiles};
+use mien_model::unstable::random::Rng;
 
 use super::{base_in, greet_base};
 use crate::folder::{Folder, REACT, texts};
@@ -19,7 +19,7 @@ const NAMES: [&str; 2] = ["go_away", "walk_off"];
 /// Renames a behaviour that several machines use, there or back.
 fn rename(editor: &mut ProjectEditor) {
     let from = usize::from(editor.project().find(Kind::Behaviour, NAMES[0]).is_none());
-    let change = assets::rename(editor, &Space::Asset(Kind::Behaviour).of(NAMES[from]), NAMES[1 - from]);
+    let change = assets::rename(editor, &Namespace::Asset(Kind::Behaviour).of(NAMES[from]), NAMES[1 - from]);
     editor.apply(change.expect("a rename")).expect("an edit");
 }
 
@@ -47,7 +47,7 @@ fn saving_forever(folder: &Folder) -> Child {
 
 #[test]
 fn killing_a_save_that_spans_files_200_times_never_leaves_a_broken_project() {
-    let (folder, mut stream, mut caught_midway) = (Folder::of("square"), Stream::new(1, &[]), 0);
+    let (folder, mut rng, mut caught_midway) = (Folder::of("square"), Rng::new(1, &[]), 0);
     let (location, mut editor) = (Location::of(&folder.project()).unwrap(), folder.editor());
     let versions = [(); 2].map(|()| {
         rename(&mut editor);
@@ -58,7 +58,7 @@ fn killing_a_save_that_spans_files_200_times_never_leaves_a_broken_project() {
         // Aimed by what is on disk, and not by the clock, so that most land in the middle on any machine.
         let journal = folder.path(".mien-saving");
         while kill % 4 != 0 && !journal.exists() && child.try_wait().unwrap().is_none() {}
-        std::thread::sleep(Duration::from_micros(stream.below(2000) as u64));
+        std::thread::sleep(Duration::from_micros(rng.below(2000) as u64));
         child.kill().unwrap();
         child.wait().unwrap();
 
@@ -107,7 +107,7 @@ fn a_cut_save_yields_to_a_later_edit_and_cannot_name_a_file_outside_the_project(
     let mut paths = vec!["../a.goal.json", outside.to_str().unwrap(), ".git/c.goal.json"];
     #[cfg(unix)]
     paths.extend(std::os::unix::fs::symlink(folder.beside(""), folder.path("link")).map(|()| "link/d.goal.json"));
-    let (strays, before) = (Project::from_texts(paths.iter().map(|&path| (path, "{}"))), texts(&folder.editor()));
-    location.begin_save(&Changes::of(paths.iter().map(Path::new), &Project::default(), &strays)).unwrap();
+    let (strays, before) = (ProjectFiles::from_texts(paths.iter().map(|&path| (path, "{}"))), texts(&folder.editor()));
+    location.begin_save(&Changes::of(paths.iter().map(Path::new), &ProjectFiles::default(), &strays)).unwrap();
     assert_eq!(texts(&folder.editor()), before);
 }

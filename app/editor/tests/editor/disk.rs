@@ -6,7 +6,7 @@ use mien_editor::machine::MachinePartKind;
 use mien_editor::{Change, ConflictSide, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::program::Space;
+use mien_model::unstable::program::Namespace;
 use serde_json::json;
 
 use super::{base_in, drawing, greet_base, text};
@@ -98,7 +98,7 @@ fn a_failed_write_says_why_and_leaves_everything_as_it_was() {
 fn a_renamed_file_keeps_its_old_copy_until_the_new_one_is_written() {
     let folder = Folder::of("square");
     let mut editor = folder.editor();
-    editor.apply(assets::rename(&editor, &Space::Asset(Kind::Machine).of("react"), "respond").unwrap()).unwrap();
+    editor.apply(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "respond").unwrap()).unwrap();
     fs::create_dir(folder.path("machines/respond.machine.json")).unwrap();
     assert_eq!(editor.save_all().len(), 1);
     assert!(folder.path(REACT).exists());
@@ -223,5 +223,5 @@ fn a_file_whose_name_is_a_little_off_is_pointed_out() {
     let mut editor = folder.editor();
     folder.write("hello.machin.json", "{}");
     editor.reload();
-    assert_eq!(editor.diagnostics()[0].way_out, "Rename it to \"hello.machine.json\".");
+    assert_eq!(editor.diagnostics()[0].remedy, "Rename it to \"hello.machine.json\".");
 }

@@ -6,8 +6,8 @@ use mien_editor::machine::{MachinePart, MachinePartKind};
 use mien_editor::{Change, ProjectEditor, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::program::Space;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::random::Rng;
 use serde_json::json;
 
 use super::{base_in, drawing, greet_base, text};
@@ -20,7 +20,7 @@ fn parts(parts: &[(MachinePartKind, &str)]) -> BTreeSet<MachinePart> {
 }
 
 /// An edit such as the window makes, wrong ones included.
-fn random_change(editor: &ProjectEditor, random: &mut Stream) -> Result<Change, String> {
+fn random_change(editor: &ProjectEditor, random: &mut Rng) -> Result<Change, String> {
     let file = [REACT, SMALL_TALK][random.below(2)];
     let (drawing, name) = (drawing(editor, file), NAMES[random.below(NAMES.len())]);
     let mut any = |names: Vec<&str>| names.get(random.below(names.len())).map_or(name, |name| name).to_owned();
@@ -44,8 +44,8 @@ fn random_change(editor: &ProjectEditor, random: &mut Stream) -> Result<Change, 
         6 => set("base", json!(random.between(-1.0, 2.0))),
         7 => set("when", json!(name)),
         8 => set("to", json!(name)),
-        9 => assets::rename(editor, &Space::State(drawing.document.name().clone()).of(&from), name)?,
-        10 => assets::rename(editor, &Space::Asset(Kind::Behaviour).of(&behaviour), name)?,
+        9 => assets::rename(editor, &Namespace::State(drawing.document.name().clone()).of(&from), name)?,
+        10 => assets::rename(editor, &Namespace::Asset(Kind::Behaviour).of(&behaviour), name)?,
         11 => assets::create(editor.project(), Kind::ALL[1 + random.below(7)], name)?.0,
         _ => assets::duplicate(editor.project(), drawing.document).0,
     })
@@ -54,7 +54,7 @@ fn random_change(editor: &ProjectEditor, random: &mut Stream) -> Result<Change, 
 #[test]
 fn after_any_edits_saving_loads_the_same_and_undoing_gives_the_original() {
     for seed in 0..12 {
-        let (folder, mut random) = (Folder::of("square"), Stream::new(seed, &["edits"]));
+        let (folder, mut random) = (Folder::of("square"), Rng::new(seed, &["edits"]));
         let mut editor = folder.editor();
         let original = texts(&editor);
         for _ in 0..40 {

@@ -1,6 +1,6 @@
 use mien_editor::assets;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::{Space, Symbol};
+use mien_model::unstable::program::{Namespace, Symbol};
 
 use crate::folder::{Folder, texts};
 
@@ -11,11 +11,11 @@ fn everything_in_every_example_can_be_renamed_as_one_step() {
         let mut editor = folder.editor();
         let (original, words) = (texts(&editor), &editor.draft().vocabulary);
         let assets = editor.project().documents().filter(|document| document.kind() != Kind::Manifest);
-        let symbols: Vec<Symbol> = (assets.map(|document| Space::Asset(document.kind()).of(document.name())))
-            .chain(words.poles().filter(|pole| !pole.is_built_in()).map(|pole| Space::Pole.of(&pole.name)))
-            .chain(words.facts.names().map(|name| Space::Fact.of(name)))
-            .chain(words.groups.names().map(|name| Space::Group.of(name)))
-            .chain(words.places.names().map(|name| Space::Place.of(name)))
+        let symbols: Vec<Symbol> = (assets.map(|document| Namespace::Asset(document.kind()).of(document.name())))
+            .chain(words.poles().filter(|pole| !pole.is_built_in()).map(|pole| Namespace::Pole.of(&pole.name)))
+            .chain(words.facts.names().map(|name| Namespace::Fact.of(name)))
+            .chain(words.groups.names().map(|name| Namespace::Group.of(name)))
+            .chain(words.places.names().map(|name| Namespace::Place.of(name)))
             .collect();
         for (number, symbol) in symbols.iter().enumerate() {
             editor.apply(assets::rename(&editor, symbol, &format!("Zoë 挨拶 {number}")).unwrap()).unwrap();
@@ -32,18 +32,18 @@ fn everything_in_every_example_can_be_renamed_as_one_step() {
 fn a_name_that_is_taken_or_could_leave_the_folder_is_refused() {
     let editor = Folder::of("square").editor();
     for name in ["small_talk", "SMALL_TALK", "../out", "a/b", "a\\b", ".hidden", "", &"x".repeat(300)] {
-        assert!(assets::rename(&editor, &Space::Asset(Kind::Machine).of("react"), name).is_err(), "{name}");
+        assert!(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), name).is_err(), "{name}");
         assert!(assets::create(editor.project(), Kind::Machine, name).is_err(), "{name}");
     }
-    assert!(assets::rename(&editor, &Space::State("react".into()).of("gone"), "greeted").is_err());
-    assert!(assets::rename(&editor, &Space::Fact.of("reply"), "Fear").is_err());
+    assert!(assets::rename(&editor, &Namespace::State("react".into()).of("gone"), "greeted").is_err());
+    assert!(assets::rename(&editor, &Namespace::Fact.of("reply"), "Fear").is_err());
 }
 
 #[test]
 fn a_rename_that_only_changes_case_keeps_the_file() {
     let folder = Folder::of("square");
     let mut editor = folder.editor();
-    editor.apply(assets::rename(&editor, &Space::Asset(Kind::Machine).of("react"), "React").unwrap()).unwrap();
+    editor.apply(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "React").unwrap()).unwrap();
     assert!(editor.save_all().is_empty());
     assert_eq!(texts(&folder.editor()), texts(&editor));
 }

@@ -1,5 +1,5 @@
 use indexmap::IndexMap;
-use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry};
+use mien_model::unstable::analysis::{Counts, Forecast, ForecastBasis, ForecastQuery};
 use mien_model::unstable::ids::Id;
 use serde::Serialize;
 
@@ -48,12 +48,12 @@ struct TransitionOdds<'a> {
 impl<'a> OddsReport<'a> {
     /// `destinations` names those of the inquiry.
     pub fn new(
-        inquiry: &Inquiry<'a>,
+        query: &ForecastQuery<'a>,
         destinations: &'a [String],
         forecast: &Forecast,
         counts: Option<&Counts>,
     ) -> Self {
-        let machine = &inquiry.program.machines[inquiry.machine];
+        let machine = &query.program.machines[query.machine];
         let transitions = machine.transitions.iter().map(|(id, name, transition)| {
             let (from, to) = (&**machine.states.name(transition.from), &**machine.states.name(transition.to));
             let (chance, expected_uses) = (forecast.chances[id.index()], forecast.expected_uses[id.index()]);
@@ -70,12 +70,12 @@ impl<'a> OddsReport<'a> {
             cut_off: forecast.cut_off,
             expected_steps: forecast.expected_steps,
             reach: destinations.iter().map(String::as_str).zip(forecast.reach.iter().copied()).collect(),
-            within: inquiry.within,
-            people: inquiry.people.len(),
-            exact: forecast.basis == Basis::Exact,
-            sampled: matches!(forecast.basis, Basis::Sampled(_)),
-            is_estimate: forecast.basis == Basis::Estimated,
-            assumptions: AssumedValues::of(inquiry),
+            within: query.within,
+            people: query.people.len(),
+            exact: forecast.basis == ForecastBasis::Exact,
+            sampled: matches!(forecast.basis, ForecastBasis::Sampled(_)),
+            is_estimate: forecast.basis == ForecastBasis::Estimated,
+            assumptions: AssumedValues::of(query),
             observed: counts.map(|counts| ObservedRuns::new(machine, destinations, counts)),
         }
     }

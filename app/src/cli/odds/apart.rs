@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::analysis::{Distinction, Inquiry, MOST_RUNS, tell_apart};
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::analysis::{Distinction, ForecastQuery, MOST_RUNS, tell_apart};
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::limits::written;
 use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::{Assumed, Program};
+use mien_model::unstable::program::{AssumedScope, Program};
 use serde::Serialize;
 
 use super::assumed::AssumedValues;
@@ -60,16 +60,16 @@ struct GiveawayReport<'a> {
 pub fn execute(options: &ApartArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = FlagValues::resolve(&loaded, &[], &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &[], &options.settings, ExprContext::Goal)?;
     let people = [personality(&loaded, &options.first)?, personality(&loaded, &options.second)?];
     let people = &people
         .map(|own| given.personality(program, program.vocabulary.traits.ids().map(|id| (id, own.get(id))).collect()));
     let values = &[program.assumptions_of(machine), given.values].concat();
-    let two = people.each_ref().map(|personality| Assumed { program, personality, values });
+    let two = people.each_ref().map(|personality| AssumedScope { program, personality, values });
     let distinction = with_bar("Comparing", |progress| tell_apart(machine, two, progress))?;
-    let inquiry = Inquiry { program, machine, people, values, destinations: &[], within: None };
-    inquiry.dependencies().held.iter().for_each(|held| report::note(&held.sentence()));
-    let assumptions = AssumedValues::of(&inquiry);
+    let query = ForecastQuery { program, machine, people, values, destinations: &[], within: None };
+    query.dependencies().held.iter().for_each(|held| report::note(&held.sentence()));
+    let assumptions = AssumedValues::of(&query);
     let verdict = ApartReport::new(program, &distinction, assumptions);
     output::result(&verdict, options.json, |verdict| verdict.readable(options, program.machines.name(machine)))
 }
@@ -88,11 +88,11 @@ fn personality(loaded: &LoadedProject, who: &str) -> Result<Personality, Failure
         Failure::WrongCall(if who.contains('=') {
             format!("{} cannot be read as traits: {how}.", quoted(who))
         } else {
-            let way_out = suggest(who, program.characters.names(), "give traits, such as extraversion=80,openness=30.");
-            format!("Unknown character {}. {way_out}", quoted(who))
+            let remedy = suggest(who, program.characters.names(), "give traits, such as extraversion=80,openness=30.");
+            format!("Unknown character {}. {remedy}", quoted(who))
         })
     })?;
-    Ok(FlagValues::resolve(loaded, &traits, &[], Context::Goal)?.personality(program, Vec::new()))
+    Ok(FlagValues::resolve(loaded, &traits, &[], ExprContext::Goal)?.personality(program, Vec::new()))
 }
 
 impl<'a> ApartReport<'a> {

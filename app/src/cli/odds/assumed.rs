@@ -1,7 +1,7 @@
 use indexmap::{IndexMap, IndexSet};
-use mien_model::unstable::analysis::{Dependencies, HeldStill, Inquiry};
+use mien_model::unstable::analysis::{Dependencies, ForecastQuery, HeldStill};
 use mien_model::unstable::expr::Scope;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use serde::Serialize;
 
 use crate::cli::columns::{decimal, table};
@@ -19,11 +19,11 @@ pub struct AssumedValues {
 }
 
 impl AssumedValues {
-    pub fn of(&Inquiry { program, machine, people, values, .. }: &Inquiry<'_>) -> Self {
+    pub fn of(&ForecastQuery { program, machine, people, values, .. }: &ForecastQuery<'_>) -> Self {
         let Dependencies { assumed: vars, changes, held, .. } = Dependencies::of(program, machine);
         let words = &program.vocabulary;
         let shared_value = |var| {
-            let mut all = people.iter().map(|personality| Assumed { program, personality, values }.value(var));
+            let mut all = people.iter().map(|personality| AssumedScope { program, personality, values }.value(var));
             all.next().filter(|&first| all.all(|value| value == first))
         };
         Self {

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 
 use answer::OddsReport;
 pub use assumed::held_still;
-use mien_model::unstable::analysis::{Basis, Counts, Dependencies, Inquiry, Progress, SampleSize};
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::analysis::{Counts, Dependencies, ForecastBasis, ForecastQuery, Progress, SampleSize};
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::machine::Machine;
 
@@ -59,7 +59,7 @@ pub fn execute(options: &OddsArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let machine = loaded.sound_machine(&options.machine)?;
     let program = &*loaded.program;
-    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, Context::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Goal)?;
     let destinations = options.reach.iter().map(|name| marked(&program.machines[machine], name));
     let destinations = &destinations.collect::<Result<Vec<_>, _>>()?;
     let people = &match options.cast.read()? {
@@ -67,29 +67,29 @@ pub fn execute(options: &OddsArgs) -> Result<(), Failure> {
         None => vec![given.personality(program, Vec::new())],
     };
     let values = &[program.assumptions_of(machine), given.values].concat();
-    let inquiry = Inquiry { program, machine, people, values, destinations, within: options.within };
+    let query = ForecastQuery { program, machine, people, values, destinations, within: options.within };
     let size = options.runs.filter(|&runs| runs > 0).map_or(SampleSize::UpTo(DEFAULT_RUNS), SampleSize::Exactly);
     let forecast = with_bar("Working out the odds", |progress| match options.hold_still {
-        true => inquiry.solve(progress),
-        false => inquiry.forecast(size, options.seed, progress),
+        true => query.solve(progress),
+        false => query.forecast(size, options.seed, progress),
     })?;
-    let sample = |runs| with_bar("Sampling", |bar| inquiry.sample(SampleSize::Exactly(runs), options.seed, bar));
+    let sample = |runs| with_bar("Sampling", |bar| query.sample(SampleSize::Exactly(runs), options.seed, bar));
     let counts = match &forecast.basis {
-        Basis::Sampled(counts) => Some((**counts).clone()),
+        ForecastBasis::Sampled(counts) => Some((**counts).clone()),
         _ => options.runs.map(sample).transpose()?,
     };
-    explain(&inquiry.dependencies(), &forecast.basis, counts.as_ref());
+    explain(&query.dependencies(), &forecast.basis, counts.as_ref());
     output::result(
-        &OddsReport::new(&inquiry, &options.reach, &forecast, counts.as_ref()),
+        &OddsReport::new(&query, &options.reach, &forecast, counts.as_ref()),
         options.json,
         OddsReport::readable,
     )
 }
 
 /// Says why the odds are not exact.
-fn explain(dependencies: &Dependencies<'_>, basis: &Basis, counts: Option<&Counts>) {
+fn explain(dependencies: &Dependencies<'_>, basis: &ForecastBasis, counts: Option<&Counts>) {
     let changed = dependencies.quoted_changes();
-    if let Basis::Sampled(counts) = basis {
+    if let ForecastBasis::Sampled(counts) = basis {
         let runs = counts.runs;
         report::note(&format!(
             "The machine changes {changed}, which it also reads. So its odds are sampled, from {runs} runs."
@@ -97,7 +97,7 @@ fn explain(dependencies: &Dependencies<'_>, basis: &Basis, counts: Option<&Count
     } else if dependencies.is_self_changing() {
         report::warning(&format!("The machine changes {changed}. These odds hold only if it did not."));
     }
-    if *basis == Basis::Estimated {
+    if *basis == ForecastBasis::Estimated {
         report::warning(
             "The machine is too tangled, or its weights lie too far apart, to solve to a proven accuracy. So these odds are estimates.",
         );
@@ -121,7 +121,7 @@ fn with_bar<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>
 fn marked(machine: &Machine, name: &str) -> Result<Vec<bool>, Failure> {
     Some(machine.marked(name)).filter(|marks| marks.contains(&true)).ok_or_else(|| {
         let tags = machine.states.values().flat_map(|state| &state.tags).map(|tag| &**tag);
-        let way_out = suggest(name, machine.states.names().chain(tags), "give --reach one that the machine has.");
-        Failure::WrongCall(format!("No state has the name or tag {}. {way_out}", quoted(name)))
+        let remedy = suggest(name, machine.states.names().chain(tags), "give --reach one that the machine has.");
+        Failure::WrongCall(format!("No state has the name or tag {}. {remedy}", quoted(name)))
     })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mien_model::unstable::batch::{Batch, Hit};
+use mien_model::unstable::batch::{Batch, OutcomeHit};
 use mien_model::unstable::compile::compile_watch;
 use mien_model::unstable::diagnostic::{quoted, suggest};
 use mien_model::unstable::ids::Name;
@@ -75,10 +75,10 @@ impl HuntFlags {
         let outcomes = self.until.iter().map(compiled).collect::<Result<_, _>>()?;
         if let Some(name) = &self.character {
             let people = Scene::new(program.clone(), &setup).people;
-            let way_out = || suggest(name, people.names(), "leave out --character, to look at everyone.");
+            let remedy = || suggest(name, people.names(), "leave out --character, to look at everyone.");
             people
                 .id(name)
-                .ok_or_else(|| Failure::WrongCall(format!("Nobody is called {}. {}", quoted(name), way_out())))?;
+                .ok_or_else(|| Failure::WrongCall(format!("Nobody is called {}. {}", quoted(name), remedy())))?;
         }
         let character = self.character.as_deref().map(Name::from);
         Ok(Batch { program, setup, seeds: self.seeds.unwrap_or(1), ticks, outcomes, character, stops_early: true })
@@ -107,13 +107,13 @@ pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: 
         check_folder(&Path::new(".").join(folder)).map_err(|error| unwritable(place, error))?;
     }
     let bar = output::progress(batch.seeds.saturating_mul(batch.ticks), "Hunting");
-    let goes_on = || {
+    let keep_going = || {
         bar.inc(1);
         true
     };
-    let results = batch.run(goes_on).unwrap_or_default();
+    let results = batch.run(keep_going).unwrap_or_default();
     drop(bar);
-    let sighting = |seed, Hit { tick, character, .. }| flags.sighting(seed, tick, character);
+    let sighting = |seed, OutcomeHit { tick, character, .. }| flags.sighting(seed, tick, character);
     let mut hits: Vec<_> =
         results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();
     hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &free_path(folder, &stem, hit.seed)))?;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use mien_model::unstable::diagnostic::quoted;
-use mien_model::unstable::exchange::FailureReason;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::observation::Observation;
-use mien_model::unstable::runner::Tally;
+use mien_model::unstable::protocol::FailureReason;
+use mien_model::unstable::runner::TransitionTally;
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{Tick, seconds};
-use mien_model::unstable::trace::{Entry, FailedStep, Record};
+use mien_model::unstable::trace::{FailedStep, TraceEntry, TraceRecord};
 use serde::Serialize;
 
 use super::hunt::HuntHit;
@@ -23,7 +23,7 @@ pub struct DecisionCounter {
     decisions: usize,
     idle_decisions: usize,
     /// One for each machine.
-    tallies: Vec<Tally>,
+    tallies: Vec<TransitionTally>,
     failures: BTreeMap<FailedStep, usize>,
 }
 
@@ -76,7 +76,7 @@ struct ObservedCount {
 impl DecisionCounter {
     pub fn new(scene: Arc<Scene>) -> Self {
         Self {
-            tallies: scene.program.machines.values().map(Tally::new).collect(),
+            tallies: scene.program.machines.values().map(TransitionTally::new).collect(),
             scene,
             decisions: 0,
             idle_decisions: 0,
@@ -84,11 +84,11 @@ impl DecisionCounter {
         }
     }
 
-    pub fn count(&mut self, record: &Record, tick: Tick) {
-        if let Record::Of(_, Entry::Noticed(_, Some(step))) = record {
+    pub fn count(&mut self, record: &TraceRecord, tick: Tick) {
+        if let TraceRecord::Of(_, TraceEntry::Noticed(_, Some(step))) = record {
             *self.failures.entry(*step).or_default() += 1;
         }
-        let Record::Of(_, Entry::Decision(decision)) = record else { return };
+        let TraceRecord::Of(_, TraceEntry::Decision(decision)) = record else { return };
         self.decisions += 1;
         let Some((_, machine, state)) = decision.site else {
             self.idle_decisions += 1;

@@ -1,7 +1,7 @@
 //! Every command, with its label, menu and shortcut. The menus, the palette and the keys are all made from this.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
-use mien_model::unstable::foreign::ExportFormat;
+use mien_model::unstable::diagrams::ExportFormat;
 use mien_model::unstable::format::Kind;
 
 use super::analysis_page::AnalysisPage;

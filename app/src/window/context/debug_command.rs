@@ -1,10 +1,10 @@
 use egui::{Key, Modifiers};
-use mien_model::unstable::runner::Stride;
+use mien_model::unstable::runner::StepUnit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DebugCommand {
-    Step(Stride),
-    Back(Stride),
+    Step(StepUnit),
+    Back(StepUnit),
     ToStart,
     ToEnd,
     /// This and the next two act on the selection in the editor.
@@ -24,11 +24,11 @@ pub enum DebugCommand {
 }
 
 impl DebugCommand {
-    pub const STRIDES: [(Stride, &str); 4] = [
-        (Stride::Stage, "Stage"),
-        (Stride::Tick, "Tick"),
-        (Stride::Decision, "Decision"),
-        (Stride::Breakpoint, "Breakpoint"),
+    pub const STRIDES: [(StepUnit, &str); 4] = [
+        (StepUnit::Stage, "Stage"),
+        (StepUnit::Tick, "Tick"),
+        (StepUnit::Decision, "Decision"),
+        (StepUnit::Breakpoint, "Breakpoint"),
     ];
 
     /// The commands in groups, as the Run menu lists them.
@@ -47,14 +47,14 @@ impl DebugCommand {
     pub fn label(self) -> String {
         String::from(match self {
             Self::Budget(megabytes) => return format!("Keep up to {megabytes} MB of history"),
-            Self::Step(Stride::Stage) => "Step one stage",
-            Self::Step(Stride::Tick) => "Step one tick",
-            Self::Step(Stride::Decision) => "Step to the next decision",
-            Self::Step(Stride::Breakpoint) => "Run to the next breakpoint",
-            Self::Back(Stride::Stage) => "Step back one stage",
-            Self::Back(Stride::Tick) => "Step back one tick",
-            Self::Back(Stride::Decision) => "Step back to the last decision",
-            Self::Back(Stride::Breakpoint) => "Run back to the last breakpoint",
+            Self::Step(StepUnit::Stage) => "Step one stage",
+            Self::Step(StepUnit::Tick) => "Step one tick",
+            Self::Step(StepUnit::Decision) => "Step to the next decision",
+            Self::Step(StepUnit::Breakpoint) => "Run to the next breakpoint",
+            Self::Back(StepUnit::Stage) => "Step back one stage",
+            Self::Back(StepUnit::Tick) => "Step back one tick",
+            Self::Back(StepUnit::Decision) => "Step back to the last decision",
+            Self::Back(StepUnit::Breakpoint) => "Run back to the last breakpoint",
             Self::ToStart => "Go to the start",
             Self::ToEnd => "Go to the present",
             Self::Breakpoint => "Set or clear a breakpoint",
@@ -71,7 +71,7 @@ impl DebugCommand {
     }
 
     pub fn keys(self) -> Option<(Modifiers, Key)> {
-        let key = |stride: Stride| [Key::F4, Key::F6, Key::F7, Key::F8][stride as usize];
+        let key = |stride: StepUnit| [Key::F4, Key::F6, Key::F7, Key::F8][stride as usize];
         match self {
             Self::Step(stride) => Some((Modifiers::NONE, key(stride))),
             Self::Back(stride) => Some((Modifiers::SHIFT, key(stride))),

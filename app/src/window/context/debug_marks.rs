@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
 use mien_model::unstable::compile::renamed_watch;
 use mien_model::unstable::ids::Name;
-use mien_model::unstable::part::Part;
-use mien_model::unstable::program::{Renames, Space};
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::program::{Namespace, Renames};
 use mien_model::unstable::project::write_atomically;
 use mien_model::unstable::random::hash;
-use mien_model::unstable::runner::Watched;
+use mien_model::unstable::runner::WatchSpec;
 use serde::{Deserialize, Serialize};
 
 /// The breakpoints and watches of one project. They are personal, so they are stored outside the project.
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub struct DebugMarks {
     pub breakpoints: Vec<Breakpoint>,
-    pub watches: Vec<Watched>,
+    pub watches: Vec<WatchSpec>,
 }
 
 #[derive(Serialize)]
@@ -39,33 +39,33 @@ impl DebugMarks {
     }
 
     /// `Some(is_enabled)` if a matching part has a breakpoint.
-    pub fn on(&self, is_it: impl Fn(&Part) -> bool) -> Option<bool> {
+    pub fn on(&self, is_it: impl Fn(&ProjectPart) -> bool) -> Option<bool> {
         let on_it =
             self.breakpoints.iter().filter(|breakpoint| matches!(&breakpoint.on, Trigger::Part(part) if is_it(part)));
         on_it.map(|breakpoint| breakpoint.is_enabled).max()
     }
 
-    pub fn toggle(&mut self, part: Part) {
+    pub fn toggle(&mut self, part: ProjectPart) {
         let (trigger, before) = (Trigger::Part(part), self.breakpoints.len());
         self.breakpoints.retain(|breakpoint| breakpoint.on != trigger);
         self.breakpoints.extend((self.breakpoints.len() == before).then(|| Breakpoint::on(trigger)));
     }
 
     pub fn watch(&mut self, character: &Name, expression: String) {
-        let watched = Watched { character: character.clone(), expression };
+        let watched = WatchSpec { character: character.clone(), expression };
         self.watches.extend((!self.watches.contains(&watched)).then_some(watched));
     }
 
     /// A copy with `renames` applied. `people` is the namespace of the running scenario's people.
     #[must_use]
-    pub fn renamed(&self, renames: &Renames, people: &Space) -> Self {
+    pub fn renamed(&self, renames: &Renames, people: &Namespace) -> Self {
         let person = |name: &Name| renames.follow(people.clone().of(name)).name;
         let breakpoint = |old: &Breakpoint| Breakpoint {
             on: old.on.renamed(renames),
             character: old.character.as_ref().map(person),
             ..*old
         };
-        let watch = |old: &Watched| Watched {
+        let watch = |old: &WatchSpec| WatchSpec {
             character: person(&old.character),
             expression: renamed_watch(&old.expression, renames),
         };

@@ -17,12 +17,12 @@ use command::WindowCommand;
 use debug_marks::DebugMarks;
 use mien_editor::{Change, ConflictSide, ProjectEditor};
 use mien_model::unstable::diagnostic::Span;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::program::{Program, Symbol};
-use mien_model::unstable::runner::{self, Progress, View};
+use mien_model::unstable::protocol::Stimulus;
+use mien_model::unstable::runner::{self, View, WorkProgress};
 use mien_model::unstable::simulation::Input;
 use subject::Subject;
 use workspace::Workspace;
@@ -38,7 +38,7 @@ pub struct Cx<'a> {
     pub workspace: Workspace,
     pub marks: &'a DebugMarks,
     /// The progress of a long seek or search.
-    pub progress: Option<Progress>,
+    pub progress: Option<WorkProgress>,
     pub requests: &'a RefCell<Vec<Request>>,
 }
 
@@ -116,9 +116,9 @@ impl<'a> Cx<'a> {
 pub enum DebugRequest {
     /// Replaces all breakpoints and watches.
     Mark(DebugMarks),
-    WhyNot(Part),
+    WhyNot(ProjectPart),
     /// Opens the part's file, and selects the part.
-    Visit(Part),
+    Visit(ProjectPart),
 }
 
 impl Cx<'_> {

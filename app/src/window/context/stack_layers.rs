@@ -1,8 +1,8 @@
-use mien_model::unstable::exchange::Party;
 use mien_model::unstable::ids::{Name, PersonId};
-use mien_model::unstable::mind::Insight;
-use mien_model::unstable::profile::{Cause, Given, Layer, Profile, Setting, winner};
+use mien_model::unstable::mind::MindView;
+use mien_model::unstable::profile::{LoadCause, Profile, ProfileLayer, ProfileValue, Setting, winner};
 use mien_model::unstable::program::Program;
+use mien_model::unstable::protocol::Party;
 use mien_model::unstable::runner::View;
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::seconds;
@@ -19,25 +19,25 @@ pub struct StackRow<'a> {
     pub name: &'a Name,
     pub profile: &'a Profile,
     /// Its ids belong to the running program, not the draft.
-    pub layer: Layer,
+    pub layer: ProfileLayer,
     pub can_rise: bool,
     pub can_sink: bool,
 }
 
 impl<'a> StackLayers<'a> {
-    pub fn new(draft: &'a Program, view: &'a View, insight: &Insight) -> Self {
+    pub fn new(draft: &'a Program, view: &'a View, mind_view: &MindView) -> Self {
         let running = &view.scene.program.profiles;
-        let rows = insight.stack.layers().iter().enumerate().filter_map(|(index, &layer)| {
+        let rows = mind_view.stack.layers().iter().enumerate().filter_map(|(index, &layer)| {
             let name = running.name(layer.profile);
             let [can_rise, can_sink] =
-                [true, false].map(|is_above| insight.stack.neighbour(index, is_above, running).is_some());
+                [true, false].map(|is_above| mind_view.stack.neighbour(index, is_above, running).is_some());
             Some(StackRow { name, profile: draft.profiles.get(name)?, layer, can_rise, can_sink })
         });
-        Self { rows: rows.collect(), toward: insight.focus }
+        Self { rows: rows.collect(), toward: mind_view.focus }
     }
 
     /// The row whose value wins for `setting`, and that value.
-    pub fn winner(&self, setting: Setting) -> Option<(usize, Given)> {
+    pub fn winner(&self, setting: Setting) -> Option<(usize, ProfileValue)> {
         let counted = self.rows.iter().enumerate().filter(|(_, row)| row.layer.counts_toward(self.toward));
         winner(counted.filter_map(|(index, row)| Some((index, *row.profile.values.get(&setting)?))))
     }
@@ -49,13 +49,13 @@ impl StackRow<'_> {
         match (self.layer.cause, self.layer.ticks_left) {
             _ if self.layer.is_off => "unloaded".to_owned(),
             (_, Some(left)) => format!("{:.0} s left", seconds(left).ceil()),
-            (Cause::Person(other), _) if other == scene.user => "toward you".to_owned(),
-            (Cause::Person(other), _) => format!("toward {}", scene.name_of(Party::Person(other))),
-            (Cause::Situation(id), _) if scene.scenario.situations.name(id) != self.name => {
+            (LoadCause::Person(other), _) if other == scene.user => "toward you".to_owned(),
+            (LoadCause::Person(other), _) => format!("toward {}", scene.name_of(Party::Person(other))),
+            (LoadCause::Situation(id), _) if scene.scenario.situations.name(id) != self.name => {
                 scene.scenario.situations.name(id).to_string()
             }
-            (Cause::Rule, _) => "by a rule".to_owned(),
-            (Cause::User, _) => "by you".to_owned(),
+            (LoadCause::Rule, _) => "by a rule".to_owned(),
+            (LoadCause::User, _) => "by you".to_owned(),
             (cause, _) => cause.word().to_owned(),
         }
     }

@@ -5,10 +5,10 @@ use mien_editor::ProjectEditor;
 use mien_model::unstable::expr::Var;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::{Id, MachineId, Name, PersonId, TraitId};
-use mien_model::unstable::mind::{Insight, Whereabouts};
+use mien_model::unstable::mind::{MachinePosition, MindView};
 use mien_model::unstable::personality::Personality;
 use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{Program, Renames, Space, Vocabulary};
+use mien_model::unstable::program::{Namespace, Program, Renames, Vocabulary};
 use mien_model::unstable::runner::View;
 use mien_model::unstable::scene::Scene;
 
@@ -17,10 +17,11 @@ use super::stack_layers::StackLayers;
 /// Trait values that hold for this run only, by character and trait.
 pub type Adjustments = BTreeMap<(Name, Name), f64>;
 
-pub fn follow_renames(adjustments: &mut Adjustments, renames: &Renames, people: &Space) {
-    let renamed = |space: &Space, name: &Name| renames.follow(space.clone().of(name)).name;
-    let followed =
-        adjustments.iter().map(|((who, pole), &value)| ((renamed(people, who), renamed(&Space::Pole, pole)), value));
+pub fn follow_renames(adjustments: &mut Adjustments, renames: &Renames, people: &Namespace) {
+    let renamed = |space: &Namespace, name: &Name| renames.follow(space.clone().of(name)).name;
+    let followed = adjustments
+        .iter()
+        .map(|((who, pole), &value)| ((renamed(people, who), renamed(&Namespace::Pole, pole)), value));
     *adjustments = followed.collect();
 }
 
@@ -58,10 +59,10 @@ impl Subject {
 
         let own_personality = adjusted(personality, &name, adjustments, vocabulary);
         let layers = view
-            .insight
+            .mind_view
             .as_ref()
-            .filter(|insight| Some(insight.person) == person)
-            .map(|insight| StackLayers::new(editor.draft(), view, insight));
+            .filter(|mind_view| Some(mind_view.person) == person)
+            .map(|mind_view| StackLayers::new(editor.draft(), view, mind_view));
         let masks: Vec<_> = vocabulary
             .traits
             .ids()
@@ -93,23 +94,23 @@ impl Subject {
     }
 
     /// The state of their mind. `None` until the runner has received the new focus.
-    pub fn insight<'v>(&self, view: &'v View) -> Option<&'v Insight> {
-        view.insight.as_ref().filter(|insight| Some(insight.person) == self.person)
+    pub fn mind_view<'v>(&self, view: &'v View) -> Option<&'v MindView> {
+        view.mind_view.as_ref().filter(|mind_view| Some(mind_view.person) == self.person)
     }
 
     /// Where they are in the running machine of this name, if they are in it.
-    pub fn whereabouts(&self, view: &View, machine: &str) -> Option<Whereabouts> {
+    pub fn machine_positions(&self, view: &View, machine: &str) -> Option<MachinePosition> {
         let machine = view.scene.program.machines.id(machine)?;
-        let mut goals: Vec<_> = self.insight(view)?.goals.iter().collect();
+        let mut goals: Vec<_> = self.mind_view(view)?.goals.iter().collect();
         goals.sort_by_key(|goal| !goal.is_current);
-        goals.into_iter().flat_map(|goal| &goal.whereabouts).find(|place| place.machine == machine).copied()
+        goals.into_iter().flat_map(|goal| &goal.machine_positions).find(|place| place.machine == machine).copied()
     }
 
     /// The values of the variables that a draft machine reads: its assumptions, overridden by the run's live values.
     pub fn variable_values(&self, view: &View, draft: &Program, id: MachineId) -> Vec<(Var, f64)> {
         let (machine, running) = (&draft.machines[id], &view.scene.program);
-        let readings = self.insight(view).zip(running.machines.id(draft.machines.name(id)));
-        let readings = readings.map_or(&[][..], |(insight, id)| &insight.readings[id.index()]);
+        let readings = self.mind_view(view).zip(running.machines.id(draft.machines.name(id)));
+        let readings = readings.map_or(&[][..], |(mind_view, id)| &mind_view.readings[id.index()]);
         // The run may be a version behind, so its variables are matched by how they are spelled.
         let live: BTreeMap<_, _> =
             readings.iter().map(|&(var, value)| (running.vocabulary.spell(var), value)).collect();

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::{Renames, Space};
-use mien_model::unstable::project::{Document, Project};
+use mien_model::unstable::program::{Namespace, Renames};
+use mien_model::unstable::project::{Document, ProjectFiles};
 
 /// The files that are open in the editor. A tab whose file is gone is hidden, and comes back with it.
 #[derive(Default)]
@@ -26,15 +26,15 @@ impl Tabs {
         self.visited.retain(|visited| visited != path);
     }
 
-    pub fn shown<'p>(&self, project: &'p Project) -> Vec<&'p Document> {
+    pub fn shown<'p>(&self, project: &'p ProjectFiles) -> Vec<&'p Document> {
         self.open.iter().filter_map(|path| project.get(path)).map(|document| &**document).collect()
     }
 
-    pub fn current<'p>(&self, project: &'p Project) -> Option<&'p Document> {
+    pub fn current<'p>(&self, project: &'p ProjectFiles) -> Option<&'p Document> {
         self.visited.iter().rev().find_map(|path| project.get(path)).map(|document| &**document)
     }
 
-    pub fn go_to_next(&mut self, project: &Project) {
+    pub fn go_to_next(&mut self, project: &ProjectFiles) {
         let (shown, current) = (self.shown(project), self.current(project).map(Document::path));
         if let Some(index) = shown.iter().position(|document| Some(document.path()) == current) {
             self.open(shown[(index + 1) % shown.len()].path());
@@ -56,6 +56,6 @@ pub fn asset_at(path: &Path) -> Option<(Kind, &str)> {
 /// Where an asset's file is after `renames`.
 pub fn renamed(path: &Path, renames: &Renames) -> PathBuf {
     let Some((kind, name)) = asset_at(path) else { return path.to_owned() };
-    let new_name = renames.follow(Space::Asset(kind).of(name)).name;
+    let new_name = renames.follow(Namespace::Asset(kind).of(name)).name;
     if *new_name == *name { path.to_owned() } else { path.with_file_name(kind.file_name(&new_name)) }
 }

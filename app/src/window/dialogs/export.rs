@@ -2,9 +2,9 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::{Context, Ui};
-use mien_model::unstable::foreign::{ExportFormat, ExportRefusal, Exported, export};
+use mien_model::unstable::diagrams::{ExportFormat, ExportRefusal, Exported, export};
 use mien_model::unstable::output::OutputKind;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_widgets::controls::{Button, MessageLevel, banner, hint};
 
 use super::path::{OutputPathField, refusal_of};
@@ -39,8 +39,9 @@ impl ExportDialog {
         let (name, values) =
             (program.machines.name(machine).clone(), subject.variable_values(&session.view, &program, machine));
         let personality = subject.personality;
-        let write =
-            move || export(machine, &Assumed { program: &program, personality: &personality, values: &values }, format);
+        let write = move || {
+            export(machine, &AssumedScope { program: &program, personality: &personality, values: &values }, format)
+        };
         Some(Self {
             heading: format!("Export {name} as {}", format.title()),
             explanation: format!("{}, with the chances that {} has now.", purpose_of(format), subject.name),

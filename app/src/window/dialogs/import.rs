@@ -5,7 +5,7 @@ use egui::{Context, Label, RichText, ScrollArea, Ui};
 use encoding_rs::Encoding;
 use mien_editor::{Change, ProjectEditor, assets};
 use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::foreign::{ImportError, Imported, holds_a_machine, import};
+use mien_model::unstable::diagrams::{ImportError, Imported, holds_a_machine, import};
 use mien_model::unstable::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, MessageLevel, banner, hint, row, section};
@@ -131,7 +131,7 @@ fn list(ui: &mut Ui, problems: &[Diagnostic], source: &Path) {
             if !problem.highlight.is_empty() {
                 ui.add(Label::new(RichText::new(problem.excerpt.trim()).monospace().color(theme.muted)).truncate());
             }
-            hint(ui, &problem.way_out);
+            hint(ui, &problem.remedy);
         });
     };
     let most = ui.ctx().content_rect().height() - AROUND_THE_LIST;

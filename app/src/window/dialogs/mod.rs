@@ -19,7 +19,7 @@ use mien_editor::ProjectEditor;
 use mien_editor::autosave::RecoveredWork;
 use mien_model::unstable::compile::uses_of;
 use mien_model::unstable::diagnostic::{Diagnostic, Problem};
-use mien_model::unstable::foreign::ExportFormat;
+use mien_model::unstable::diagrams::ExportFormat;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::link::Listing;
 use mien_model::unstable::program::Symbol;

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::Ui;
-use mien_model::unstable::bvh::{EXTENSION, Take};
+use mien_model::unstable::bvh::{BvhClip, EXTENSION};
 use mien_model::unstable::expect::Progress;
-use mien_model::unstable::history::Script;
+use mien_model::unstable::history::InputLog;
 use mien_model::unstable::output::{OutputError, OutputKind};
 use mien_model::unstable::scene::Scene;
 use mien_model::unstable::time::{seconds, ticks};
@@ -21,7 +21,7 @@ use crate::window::shared::ui_helpers::title;
 /// Saves a part of one character's past as BVH.
 pub struct MotionDialog {
     /// The inputs of the branch that was shown, as far as it had run.
-    script: Script,
+    input_log: InputLog,
     scene: Arc<Scene>,
     character: String,
     span_s: [f64; 2],
@@ -33,14 +33,14 @@ pub struct MotionDialog {
 
 impl MotionDialog {
     pub fn new(session: &ProjectSession, dialogs: Arc<dyn FileDialogs>) -> Self {
-        let (script, scene) = (session.view.script.clone(), session.view.scene.clone());
+        let (input_log, scene) = (session.view.input_log.clone(), session.view.scene.clone());
         let character = session.focus().unwrap_or(scene.people.name(scene.user)).to_string();
         Self {
-            span_s: whole_s(&script),
+            span_s: whole_s(&input_log),
             destination: OutputPathField::new(&session.editor, &file_name(&character), dialogs),
             writing: None,
             failure: None,
-            script,
+            input_log,
             scene,
             character,
         }
@@ -67,7 +67,7 @@ impl MotionDialog {
         let typed = self.destination.path();
         let is_named = typed.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION));
         let path = if is_named { typed.clone() } else { typed.with_added_extension(EXTENSION) };
-        let refusal = Take::within(&self.script, ticks(self.span_s[0])..ticks(self.span_s[1])).err();
+        let refusal = BvhClip::within(&self.input_log, ticks(self.span_s[0])..ticks(self.span_s[1])).err();
         let refusal = refusal.or_else(|| refusal_of(&self.destination.guard, &path, OutputKind::Motion));
         let refusal = refusal.as_deref().or(typed.is_dir().then_some("Type a file's name."));
         if let Some(message) = refusal.or(self.failure.as_deref()) {
@@ -96,7 +96,7 @@ impl MotionDialog {
             }
             (self.character, self.failure) = (character, None);
         }
-        let [first_s, last_s] = whole_s(&self.script);
+        let [first_s, last_s] = whole_s(&self.input_log);
         for (time_s, (word, label)) in self.span_s.iter_mut().zip([("From", "Motion from"), ("To", "Motion to")]) {
             let field = NumberField::new(label, *time_s).range(first_s..=last_s).step(0.1).suffix(" s");
             if let Some(NumberEdit::Changed(edited_s) | NumberEdit::Finished(edited_s)) =
@@ -109,13 +109,14 @@ impl MotionDialog {
     }
 
     fn write(&self, ui: &Ui, path: PathBuf) -> BackgroundTask<Result<String, String>> {
-        let (script, character, [from, to]) = (self.script.clone(), self.character.clone(), self.span_s.map(ticks));
+        let (input_log, character, [from, to]) =
+            (self.input_log.clone(), self.character.clone(), self.span_s.map(ticks));
         let mut guard = self.destination.guard.clone();
         let mut export = move |report: Progress<'_>| {
             let unwritable = |error: OutputError| format!("{error} Choose another path.");
             let output = guard.claim(&path, OutputKind::Motion).map_err(unwritable)?;
-            let script = Script { end: to.min(script.end), ..script.clone() };
-            let take = Take::of(&script, &character, from..to, |run| report(script.share_before(run.tick())));
+            let input_log = InputLog { end: to.min(input_log.end), ..input_log.clone() };
+            let take = BvhClip::of(&input_log, &character, from..to, |run| report(input_log.share_before(run.tick())));
             let take = take.map_err(|error| error.to_string())?;
             output.write(take.to_string().as_bytes()).map_err(unwritable)?;
             let [from_s, to_s] = [take.ticks().start, take.ticks().end].map(seconds);
@@ -126,8 +127,8 @@ impl MotionDialog {
 }
 
 /// From start to end, rounded outward to tenths.
-fn whole_s(script: &Script) -> [f64; 2] {
-    [(seconds(script.start.tick()) * 10.0).floor() / 10.0, (seconds(script.end) * 10.0).ceil() / 10.0]
+fn whole_s(input_log: &InputLog) -> [f64; 2] {
+    [(seconds(input_log.start.tick()) * 10.0).floor() / 10.0, (seconds(input_log.end) * 10.0).ceil() / 10.0]
 }
 
 fn file_name(character: &str) -> String {

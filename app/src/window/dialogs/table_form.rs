@@ -206,7 +206,7 @@ impl TableForm {
 pub fn in_words(issue: &TableIssue, with_way_out: bool) -> String {
     let mut text = issue.line.map(|line| format!("Line {line}: ")).unwrap_or_default() + &issue.cause;
     if with_way_out {
-        let mut parts = issue.way_out.split(" (--");
+        let mut parts = issue.remedy.split(" (--");
         text += "; ";
         text.extend(parts.next());
         text.extend(parts.filter_map(|part| Some(part.split_once(')')?.1)));

@@ -97,7 +97,7 @@ fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
     for message in cx.view.read_only.iter().chain(warning) {
         padded(ui, |ui| _ = banner(ui, MessageLevel::Warning, message, &[]));
     }
-    if let Some(GameStatus { farewell: Some(why), .. }) = &cx.view.game {
+    if let Some(GameStatus { disconnect_reason: Some(why), .. }) = &cx.view.game {
         let message = format!("{why} The past can still be scrubbed, and saved as a recording.");
         padded(ui, |ui| {
             match banner(ui, MessageLevel::Info, &message, &["Attach again…", "Back to the built-in stage"]) {

@@ -1,10 +1,10 @@
 //! Moods and attitudes against their resting values, and who feels what about whom.
 
 use egui::Ui;
-use mien_model::unstable::exchange::Party;
 use mien_model::unstable::ids::PersonId;
-use mien_model::unstable::mind::{AttitudeInsight, Insight};
+use mien_model::unstable::mind::{AttitudeView, MindView};
 use mien_model::unstable::program::Dimension;
+use mien_model::unstable::protocol::Party;
 use mien_widgets::Icon;
 use mien_widgets::charts::{self, Series};
 use mien_widgets::controls::{TreeRow, empty_state, heading, hint, section};
@@ -18,19 +18,19 @@ const MAX_ATTITUDES_PLOTTED: usize = 5;
 const MAX_LISTED: usize = 30;
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
-    let Some(insight) = cx.subject.insight(cx.view) else {
+    let Some(mind_view) = cx.subject.mind_view(cx.view) else {
         empty_state(ui, Icon::Character, NOBODY, None);
         return;
     };
     heading(ui, &cx.subject.name, "moods; dashed is at rest");
-    let moods = cx.view.scene.program.vocabulary.moods.iter().zip(&insight.moods);
+    let moods = cx.view.scene.program.vocabulary.moods.iter().zip(&mind_view.moods);
     plot(
         ui,
         "Moods",
         moods.map(|((id, name, _), &(_, rest))| (name.to_string(), cx.view.moods.points(id).collect(), rest)).collect(),
     );
     section(ui, "Attitudes");
-    plot_attitudes(ui, cx, insight);
+    plot_attitudes(ui, cx, mind_view);
     section(ui, "Who feels what about whom");
     let mut stirred: Vec<_> = cx.view.attitudes.iter().collect();
     stirred.sort_by(|(_, a), (_, b)| distance_from_rest(b).total_cmp(&distance_from_rest(a)));
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     }
 }
 
-fn distance_from_rest(attitude: &AttitudeInsight) -> f64 {
+fn distance_from_rest(attitude: &AttitudeView) -> f64 {
     (attitude.value - attitude.rest).abs()
 }
 
@@ -58,8 +58,8 @@ fn plot(ui: &mut Ui, label: &str, lines: Vec<(String, Vec<[f64; 2]>, f64)>) {
     charts::show(ui, label, &series.collect::<Vec<_>>(), PLOT_HEIGHT);
 }
 
-fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
-    let mut strongest: Vec<_> = insight.attitudes.iter().collect();
+fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, mind_view: &MindView) {
+    let mut strongest: Vec<_> = mind_view.attitudes.iter().collect();
     strongest.sort_by(|a, b| distance_from_rest(b).total_cmp(&distance_from_rest(a)));
     strongest.truncate(MAX_ATTITUDES_PLOTTED);
     strongest.sort_by_key(|attitude| (attitude.toward, attitude.attitude));
@@ -68,7 +68,7 @@ fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
         return;
     }
     let scene = &cx.view.scene;
-    let line = |attitude: &AttitudeInsight| {
+    let line = |attitude: &AttitudeView| {
         let name = format!(
             "{} of {}:",
             scene.program.vocabulary.attitudes.name(attitude.attitude),
@@ -83,7 +83,7 @@ fn plot_attitudes(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
     plot(ui, "Attitudes", strongest.into_iter().map(line).collect());
 }
 
-fn relation_row(ui: &mut Ui, cx: Cx<'_>, person: PersonId, attitude: &AttitudeInsight) {
+fn relation_row(ui: &mut Ui, cx: Cx<'_>, person: PersonId, attitude: &AttitudeView) {
     let scene = &cx.view.scene;
     let mut poles =
         scene.program.vocabulary.poles().filter(|pole| pole.dimension == Dimension::Attitude(attitude.attitude));

@@ -1,9 +1,9 @@
 //! What the selected character wants and does, and their last draw.
 
 use egui::{RichText, Ui};
-use mien_model::unstable::exchange::{Party, Stimulus};
 use mien_model::unstable::format::{FactScope, Kind};
-use mien_model::unstable::mind::{GoalInsight, Insight};
+use mien_model::unstable::mind::{GoalView, MindView};
+use mien_model::unstable::protocol::{Party, Stimulus};
 use mien_model::unstable::runner::LastDecision;
 use mien_model::unstable::time::seconds;
 use mien_widgets::controls::{
@@ -18,37 +18,37 @@ use crate::window::shared::display;
 pub const NOBODY: &str = "Click a character on the stage to look into their mind.";
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
-    let Some(insight) = cx.subject.insight(cx.view) else {
+    let Some(mind_view) = cx.subject.mind_view(cx.view) else {
         empty_state(ui, Icon::Character, NOBODY, None);
         return;
     };
     let program = &cx.view.scene.program;
-    let doing = insight.doing.map(|(behaviour, target)| with_target(cx, program.behaviours.name(behaviour), target));
+    let doing = mind_view.doing.map(|(behaviour, target)| with_target(cx, program.behaviours.name(behaviour), target));
     heading(ui, &cx.subject.name, &doing.unwrap_or_default());
     if let Some(animation) =
-        insight.doing.and_then(|(id, _)| program.behaviours[id].animation_for(&insight.personality))
+        mind_view.doing.and_then(|(id, _)| program.behaviours[id].animation_for(&mind_view.personality))
     {
         hint(ui, &format!("With the animation “{animation}”, the nearest to their personality."));
     }
-    if !insight.gaze_shares.is_empty() {
+    if !mind_view.gaze_shares.is_empty() {
         section(ui, "Share of their gaze");
     }
-    for &(other, share) in &insight.gaze_shares {
+    for &(other, share) in &mind_view.gaze_shares {
         chance_bar(ui, party_name(cx, other.into()), share as f32);
     }
 
     section(ui, "Goals, and their chance of being next");
-    if insight.goals.is_empty() {
+    if mind_view.goals.is_empty() {
         hint(ui, "None now, so they idle. Rules give them goals.");
     }
-    for (index, goal) in insight.goals.iter().enumerate() {
+    for (index, goal) in mind_view.goals.iter().enumerate() {
         ui.push_id(index, |ui| show_goal(ui, cx, goal));
     }
     if let Some(last) = &cx.view.decision {
         section(ui, "Last decision");
         card(ui, |ui| show_decision(ui, last));
     }
-    show_facts(ui, cx, insight);
+    show_facts(ui, cx, mind_view);
 }
 
 /// The display name of a party. The user is "you".
@@ -60,7 +60,7 @@ fn with_target(cx: Cx<'_>, what: &str, target: Option<Party>) -> String {
     target.map_or_else(|| what.to_owned(), |target| format!("{what} → {}", party_name(cx, target)))
 }
 
-fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
+fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalView) {
     let program = &cx.view.scene.program;
     chance_bar(ui, program.goals.name(goal.goal), goal.chance.unwrap_or_default() as f32);
     let standing = match goal.chance {
@@ -70,7 +70,7 @@ fn show_goal(ui: &mut Ui, cx: Cx<'_>, goal: &GoalInsight) {
     };
     ui.horizontal_wrapped(|ui| {
         hint(ui, &with_target(cx, &format!("{standing}priority {}", display::number(goal.priority)), goal.target));
-        let Some(place) = goal.whereabouts.last() else { return };
+        let Some(place) = goal.machine_positions.last() else { return };
         let (name, machine) = (program.machines.name(place.machine), &program.machines[place.machine]);
         if ui
             .add(Button::link(&format!("at “{}”", machine.states.name(place.state))).tooltip(&format!("Open {name}")))
@@ -116,12 +116,12 @@ fn show_decision(ui: &mut Ui, last: &LastDecision) {
     }
 }
 
-fn show_facts(ui: &mut Ui, cx: Cx<'_>, insight: &Insight) {
+fn show_facts(ui: &mut Ui, cx: Cx<'_>, mind_view: &MindView) {
     let facts = &cx.view.scene.program.vocabulary.facts;
-    if !insight.facts.is_empty() {
+    if !mind_view.facts.is_empty() {
         section(ui, "Facts, in this run");
     }
-    for &(id, value) in &insight.facts {
+    for &(id, value) in &mind_view.facts {
         let (name, fact) = (facts.name(id), facts[id]);
         let new = row(ui, name, |ui| match fact.is_truth {
             true => toggle(ui, name, value != 0.0).map(f64::from),

@@ -19,7 +19,7 @@ use egui::{Context, Ui};
 use mien_editor::{ProjectEditor, controller};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
@@ -134,7 +134,7 @@ impl Panels {
     }
 
     /// The one state or transition that is selected in a machine.
-    pub fn selected_part(&self, document: &Document) -> Option<Part> {
+    pub fn selected_part(&self, document: &Document) -> Option<ProjectPart> {
         self.machines.get(document.path())?.selected_part(document.name())
     }
 

@@ -64,7 +64,7 @@ fn row(ui: &mut Ui, diagnostic: &Diagnostic) -> bool {
         painter,
         room,
         Align2::LEFT_BOTTOM,
-        &display::way_out(&diagnostic.way_out),
+        &display::remedy(&diagnostic.remedy),
         font::regular(12.0),
         theme.muted,
     );

@@ -3,7 +3,7 @@
 use egui::{Align, Key, Layout, Popup, Response, ScrollArea, TextEdit, Ui, vec2};
 use mien_editor::{Change, assets};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::program::Namespace;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TreeRow, heading, hint, section};
@@ -103,7 +103,7 @@ pub fn refusal(document: &Document) -> Option<&'static str> {
 }
 
 pub fn run(command: AssetCommand, cx: Cx<'_>, document: &Document) {
-    let symbol = Space::Asset(document.kind()).of(document.name());
+    let symbol = Namespace::Asset(document.kind()).of(document.name());
     match command {
         AssetCommand::Rename => cx.ask(Request::AskNewName(symbol)),
         AssetCommand::FindUses => cx.ask(Request::ListUses(symbol)),

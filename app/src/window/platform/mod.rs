@@ -11,7 +11,7 @@ use std::sync::Arc;
 use directories::ProjectDirs;
 use gamepad::Gamepad;
 use jiff::civil::DateTime;
-use mien_model::unstable::foreign::{ExportFormat, IMPORT_EXTENSIONS};
+use mien_model::unstable::diagrams::{ExportFormat, IMPORT_EXTENSIONS};
 use mien_model::unstable::recording::EXTENSION;
 use mien_therapy::SceneHost;
 

@@ -2,7 +2,7 @@
 
 use egui::Context;
 use mien_editor::ProjectEditor;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::runner::{self, View};
 use mien_model::unstable::scene::Setup;
 
@@ -87,7 +87,7 @@ fn for_runner(command: WindowCommand, view: &View) -> Option<runner::Command> {
         WindowCommand::Restart if view.recording.is_some() => runner::Command::Seek(0),
         WindowCommand::Restart => runner::Command::Restart(view.setup.clone()),
         WindowCommand::NewSeed => {
-            let seed = Stream::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;
+            let seed = Rng::new(view.scene.seed.wrapping_add(view.tick), &["next seed"]).below(1_000_000) as u64;
             runner::Command::Restart(Setup { seed: Some(seed), ..view.setup.clone() })
         }
         WindowCommand::Faster => runner::Command::SetSpeed(SPEEDS.into_iter().find(|&speed| speed > view.speed)?),

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use mien_editor::ProjectEditor;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::expr::written;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::history::Cue;
+use mien_model::unstable::history::LoggedInput;
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::Part;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::{self, View};
 
 use super::ProjectSession;
@@ -65,7 +65,7 @@ impl ProjectSession {
         self.live.send(runner::Command::Watches(self.marks.watches.clone()));
     }
 
-    fn visit(&mut self, part: &Part) {
+    fn visit(&mut self, part: &ProjectPart) {
         let (kind, name) = part.file();
         let Some(path) = self.shown_editor().project().find(kind, name).map(|document| document.path().to_owned())
         else {
@@ -75,13 +75,13 @@ impl ProjectSession {
     }
 
     /// The selected state or transition, or the open goal, profile or behaviour.
-    fn selected_part(&self) -> Option<Part> {
+    fn selected_part(&self) -> Option<ProjectPart> {
         let document = self.tabs.current(self.shown_editor().project())?;
         let name = document.name().clone();
         match document.kind() {
-            Kind::Goal => Some(Part::Goal { name }),
-            Kind::Profile => Some(Part::Profile { name }),
-            Kind::Behaviour => Some(Part::Behaviour { name }),
+            Kind::Goal => Some(ProjectPart::Goal { name }),
+            Kind::Profile => Some(ProjectPart::Profile { name }),
+            Kind::Behaviour => Some(ProjectPart::Behaviour { name }),
             _ => self.panels.selected_part(document),
         }
     }
@@ -106,7 +106,7 @@ impl ProjectSession {
             DebugCommand::ExportMotion if self.view.read_only.is_some() => {
                 Some("This recording is read-only. Export it with the version that made it.")
             }
-            DebugCommand::ExportMotion if self.view.script.end == self.view.script.start.tick() => {
+            DebugCommand::ExportMotion if self.view.input_log.end == self.view.input_log.start.tick() => {
                 Some("Let the characters run first.")
             }
             DebugCommand::SaveFiles if !self.editor.is_detached() => Some("Open a recording first."),
@@ -150,14 +150,14 @@ impl ProjectSession {
             self.past = Some(ProjectEditor::detached(self.editor.location().clone(), source.clone()));
         }
         if view.is_past() || old.is_past() || view.branch != old.branch {
-            let people = Space::Person(view.scene.scenario_name.clone().unwrap_or_default());
+            let people = Namespace::Person(view.scene.scenario_name.clone().unwrap_or_default());
             self.adjustments.clear();
-            for (_, cue) in view.script.cues.within(0..view.tick + 1) {
-                match cue {
-                    Cue::Stimulus(Stimulus::SetTrait { character, name, value }) => {
+            for (_, logged_input) in view.input_log.inputs.within(0..view.tick + 1) {
+                match logged_input {
+                    LoggedInput::Stimulus(Stimulus::SetTrait { character, name, value }) => {
                         self.adjustments.insert((character.clone(), name.clone()), *value);
                     }
-                    Cue::Reload { renames, .. } => follow_renames(&mut self.adjustments, renames, &people),
+                    LoggedInput::Reload { renames, .. } => follow_renames(&mut self.adjustments, renames, &people),
                     _ => {}
                 }
             }
@@ -181,7 +181,8 @@ impl ProjectSession {
             .iter()
             .flat_map(|section| &section.lines)
             .filter(|line| line.odds.as_ref().is_some_and(|odds| odds.is_chosen));
-        let taken = lines.filter_map(|line| line.part.clone()).rfind(|part| matches!(part, Part::Transition { .. }));
+        let taken =
+            lines.filter_map(|line| line.part.clone()).rfind(|part| matches!(part, ProjectPart::Transition { .. }));
         if let Some(part) = taken.filter(|part| self.followed.replace((*tick, part.clone())) != self.followed) {
             self.visit(&part);
         }

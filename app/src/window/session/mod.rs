@@ -8,13 +8,13 @@ use egui::Ui;
 use mien_editor::autosave::{Autosave, RecoveredWork};
 use mien_editor::watch::FolderWatcher;
 use mien_editor::{ProjectEditor, UndoOutcome, assets};
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::Part;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::program::Namespace;
 use mien_model::unstable::project::Document;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::{self, Live, View};
 use mien_model::unstable::simulation::Input;
 use mien_model::unstable::time::Tick;
@@ -57,7 +57,7 @@ pub struct ProjectSession {
     /// The files of the past moment being viewed, if they differ from the current ones.
     past: Option<ProjectEditor>,
     /// The decision whose transition was last brought into view.
-    followed: Option<(Tick, Part)>,
+    followed: Option<(Tick, ProjectPart)>,
 }
 
 impl ProjectSession {
@@ -211,7 +211,7 @@ impl ProjectSession {
         if !renames.is_empty() {
             self.tabs.follow(&renames);
             self.panels.follow(&renames);
-            let people = Space::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
+            let people = Namespace::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
             self.update_marks(self.marks.renamed(&renames, &people));
             follow_renames(&mut self.adjustments, &renames, &people);
             self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);

@@ -8,7 +8,7 @@ use mien_editor::ProjectEditor;
 use mien_editor::autosave::Autosave;
 use mien_editor::watch::FolderWatcher;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::link::{Connection, Greeting};
+use mien_model::unstable::link::{GameConnection, GameStart};
 use mien_model::unstable::program::Renames;
 use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::Recording;
@@ -57,7 +57,7 @@ impl ProjectSession {
     }
 
     /// Opens the game's project or, if its folder is not on this machine, a copy of its files.
-    pub fn for_game(ctx: &Context, name: &str, greeting: &Greeting, platform: &Platform) -> Self {
+    pub fn for_game(ctx: &Context, name: &str, greeting: &GameStart, platform: &Platform) -> Self {
         if let Some(Ok(location)) = greeting.folder.as_deref().map(Location::of) {
             return Self::open(ctx, location, platform);
         }
@@ -68,7 +68,7 @@ impl ProjectSession {
     }
 
     /// Attaches to a game, and sends it this editor's files, unsaved edits included.
-    pub fn attach(&mut self, ctx: &Context, connection: Connection, greeting: Greeting, platform: &Platform) {
+    pub fn attach(&mut self, ctx: &Context, connection: GameConnection, greeting: GameStart, platform: &Platform) {
         let (theirs, ours) = (greeting.start.scene().program.clone(), self.editor.runnable().clone());
         self.status = format!("Attached to {}", connection.name);
         let is_up_to_date = greeting.start.scene().runs_files_of(&ours);

@@ -41,11 +41,11 @@ pub fn severity(diagnostic: &Diagnostic) -> MessageLevel {
 }
 
 pub fn message(diagnostic: &Diagnostic) -> String {
-    format!("{}. {}", diagnostic.cause, way_out(&diagnostic.way_out))
+    format!("{}. {}", diagnostic.cause, remedy(&diagnostic.remedy))
 }
 
 /// Rewords a diagnostic's advice for the window, where users do not see file names.
-pub fn way_out(advice: &str) -> String {
+pub fn remedy(advice: &str) -> String {
     advice.replace("in mien.json", "in Project settings")
 }
 

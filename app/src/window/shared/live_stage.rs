@@ -67,8 +67,11 @@ impl LiveStage {
         if let Some(person) = cx.subject.person
             && !std::mem::replace(&mut self.has_opened, true)
         {
-            let has_controller =
-                cx.view.scene.character(person).is_some_and(|character| character.demeanour.controller.is_some());
+            let has_controller = cx
+                .view
+                .scene
+                .character(person)
+                .is_some_and(|character| character.body_language_def.controller.is_some());
             self.camera_mode = (has_controller && can_draw(ui.ctx())).then_some(camera_mode);
         }
     }

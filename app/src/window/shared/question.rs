@@ -1,5 +1,5 @@
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, Name};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::View;
 
 /// A question that a character is asking the user.

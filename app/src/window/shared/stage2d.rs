@@ -2,11 +2,11 @@
 
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use mien_model::unstable::DVec2;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::geometry::{self, angle_of};
 use mien_model::unstable::ids::{Id, PersonId, SenseId};
-use mien_model::unstable::mind::Looks;
+use mien_model::unstable::mind::Appearance;
 use mien_model::unstable::program::{Area, AreaKind};
+use mien_model::unstable::protocol::Stimulus;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage2d::{
@@ -76,8 +76,8 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
         name,
         pos_m: point(figure.position_m),
         facing_rad: angle_of(figure.facing) as f32,
-        tint: tint(figure.looks, theme),
-        opacity: Some(figure.looks.opacity),
+        tint: tint(figure.appearance, theme),
+        opacity: Some(figure.appearance.opacity),
         is_user: id == scene.user,
         is_named: person.is_placed && is_roomy,
         speech: figure
@@ -87,16 +87,19 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
             .unwrap_or_default(),
         attends_to_m: figure.attending.map(position),
     });
-    let insight = cx.subject.insight(view);
+    let mind_view = cx.subject.mind_view(view);
     let field = |sense: SenseId| {
-        insight?.fields.get(sense.index()).map(|field| (2.0 * field.half_angle_cos.acos() as f32, field.reach_m as f32))
+        mind_view?
+            .fields
+            .get(sense.index())
+            .map(|field| (2.0 * field.half_angle_cos.acos() as f32, field.reach_m as f32))
     };
     let within_view = |(angle_rad, reach_m): (f32, f32)| {
         field(SenseId::VIEW).map(|view| ViewCone { angle_rad: angle_rad.min(view.0), reach_m: reach_m.min(view.1) })
     };
-    let relations = insight
+    let relations = mind_view
         .into_iter()
-        .flat_map(|insight| insight.attitudes.iter().map(|attitude| (insight.person, attitude)))
+        .flat_map(|mind_view| mind_view.attitudes.iter().map(|attitude| (mind_view.person, attitude)))
         .filter_map(|(person, attitude)| {
             let other = attitude.toward.person().filter(|_| (attitude.value - attitude.rest).abs() >= FAINT)?;
             Some(RelationArrow {
@@ -133,9 +136,12 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
     output.response.rect
 }
 
-fn tint(looks: Looks, theme: &Theme) -> Option<Color32> {
-    let own = looks.colour.map(display::color);
-    looks.tint.map(|tint| own.unwrap_or(theme.figure).lerp_to_gamma(display::color(tint), looks.tint_amount)).or(own)
+fn tint(appearance: Appearance, theme: &Theme) -> Option<Color32> {
+    let own = appearance.colour.map(display::color);
+    appearance
+        .tint
+        .map(|tint| own.unwrap_or(theme.figure).lerp_to_gamma(display::color(tint), appearance.tint_amount))
+        .or(own)
 }
 
 /// Shows the nearest character's question and its answers, over the bottom of the stage.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::Node;
+use mien_model::unstable::json::JsonNode;
 use mien_widgets::controls::{Button, CommandPalette, PaletteItem, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
@@ -233,7 +233,7 @@ pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Pro
         }
         if let Some(document) = session.tabs.current(project) {
             for &(key, detail, icon) in listed_parts(document.kind()) {
-                let parts = document.root().and_then(|root| root.get(key)).map_or(&[][..], Node::members);
+                let parts = document.root().and_then(|root| root.get(key)).map_or(&[][..], JsonNode::members);
                 offers.extend(parts.iter().take(MAX_PARTS).map(|part| {
                     (found(&part.key, detail, icon), Request::GoTo(document.path().to_owned(), part.key_span))
                 }));

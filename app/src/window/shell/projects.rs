@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Context, ViewportCommand};
 use mien_editor::autosave::RecoveredWork;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::link::{Connection, Greeting};
+use mien_model::unstable::link::{GameConnection, GameStart};
 use mien_model::unstable::project::Location;
 use mien_model::unstable::recording::is_recording;
 
@@ -101,7 +101,7 @@ impl App {
     }
 
     /// A project that is open already keeps its tabs and its unsaved edits.
-    fn attach(&mut self, ctx: &Context, connection: Connection, greeting: Greeting) {
+    fn attach(&mut self, ctx: &Context, connection: GameConnection, greeting: GameStart) {
         let is_open = self.editor().is_some_and(|editor| Some(&editor.location().root) == greeting.folder.as_ref());
         let mut session = match self.session.take_if(|_| is_open) {
             Some(session) => session,

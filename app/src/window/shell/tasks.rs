@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use mien_model::unstable::link::{Connection, Greeting, Listing};
+use mien_model::unstable::link::{GameConnection, GameStart, Listing};
 use mien_model::unstable::output::{OutputKind, create_folder};
-use mien_model::unstable::project::Project;
+use mien_model::unstable::project::ProjectFiles;
 use mien_model::unstable::recording::{Recorder, Recording};
 
 use crate::window::session::ProjectSession;
@@ -17,7 +17,7 @@ pub type ShellTask = ModalTask<Result<ShellTaskResult, String>>;
 pub enum ShellTaskResult {
     Opened(PathBuf, Arc<Recording>),
     Saved(PathBuf),
-    Attached(Connection, Box<Greeting>),
+    Attached(GameConnection, Box<GameStart>),
 }
 
 pub fn open_recording(ctx: &Context, path: PathBuf) -> ShellTask {
@@ -30,12 +30,13 @@ pub fn open_recording(ctx: &Context, path: PathBuf) -> ShellTask {
 /// Saves the branch that is shown, whole. It opens on whoever is selected.
 pub fn save_recording(ctx: &Context, session: &ProjectSession, path: PathBuf) -> ShellTask {
     let (view, character, mut guard) = (&session.view, session.focus().cloned(), session.editor.output_guard());
-    let (script, note) =
-        (view.script.clone(), view.hit.as_ref().map(|hit| format!("At tick {}, {}", hit.tick, hit.text)));
+    let (input_log, note) =
+        (view.input_log.clone(), view.hit.as_ref().map(|hit| format!("At tick {}, {}", hit.tick, hit.text)));
     ShellTask::start(ctx, "Saving the recording", move |report| {
         let saved = guard.claim(&path, OutputKind::Recording).and_then(|output| {
             output.write_with(|file| {
-                let (recorder, last) = Recorder::of_script(file, &script, |tick| report(script.share_before(tick)))?;
+                let (recorder, last) =
+                    Recorder::of_input_log(file, &input_log, |tick| report(input_log.share_before(tick)))?;
                 recorder.finish(&last, character, note).map(drop)
             })
         });
@@ -45,14 +46,14 @@ pub fn save_recording(ctx: &Context, session: &ProjectSession, path: PathBuf) ->
 
 pub fn attach(ctx: &Context, game: Listing) -> ShellTask {
     ShellTask::start(ctx, "Waiting for the game's next frame", move |report| {
-        let (connection, greeting) =
-            Connection::open(&game, || report(0.0)).map_err(|why| format!("Cannot attach to {}. {why}", game.name))?;
+        let (connection, greeting) = GameConnection::open(&game, || report(0.0))
+            .map_err(|why| format!("Cannot attach to {}. {why}", game.name))?;
         Ok(ShellTaskResult::Attached(connection, Box::new(greeting)))
     })
 }
 
 /// Writes a recording's files into a folder that is new or empty.
-pub fn save_files(project: &Project, folder: &Path) -> Result<(), String> {
+pub fn save_files(project: &ProjectFiles, folder: &Path) -> Result<(), String> {
     let files = project.documents().map(|document| (document.path().to_owned(), document.to_bytes()));
     create_folder(folder, files).map_err(|error| error.to_string())
 }

@@ -2,9 +2,9 @@
 
 use egui::Ui;
 use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::{Name, PersonId};
 use mien_model::unstable::program::Control;
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 use mien_therapy::{Act, Visit};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, SliderRow, empty_state, hint, section, segmented};
@@ -62,7 +62,7 @@ impl Adjust {
         let chosen = self.person.as_ref().and_then(|name| Some((people.id(name)?, name.clone())));
         for name in visit.controls().sent_away().filter(|&name| Some(name) != self.person.as_ref()) {
             if ui.add(Button::link(&format!("Bring back {name}")).with_icon(Icon::Undo)).clicked() {
-                acts.push(Act::Change(Stimulus::Send { character: name.clone(), errand: Errand::ComeBack }));
+                acts.push(Act::Change(Stimulus::Send { character: name.clone(), instruction: Instruction::ComeBack }));
             }
         }
         match chosen {
@@ -112,10 +112,10 @@ fn ceiling(ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
 fn person_form(ui: &mut Ui, visit: &Visit, person: PersonId, name: &Name, acts: &mut Vec<Act>) {
     let controls = visit.controls();
     ui_helpers::title(ui, name);
-    let leaving = if controls.is_sent_away(person) { Errand::ComeBack } else { Errand::Leave };
-    let [come, look, leave] = [Errand::ComeOver, Errand::Look, leaving].map(|errand| {
-        let stimulus = Stimulus::Send { character: name.clone(), errand };
-        (errand.label(), controls.objection(&stimulus), Act::Change(stimulus))
+    let leaving = if controls.is_sent_away(person) { Instruction::ComeBack } else { Instruction::Leave };
+    let [come, look, leave] = [Instruction::ComeOver, Instruction::Look, leaving].map(|instruction| {
+        let stimulus = Stimulus::Send { character: name.clone(), instruction };
+        (instruction.label(), controls.objection(&stimulus), Act::Change(stimulus))
     });
     let paused = (!visit.is_running()).then(|| "The scene is not running.".to_owned());
     let greet = ("Client greets", paused, Act::Client(Stimulus::Touch { character: name.clone() }));

@@ -3,9 +3,9 @@
 use std::task::Poll;
 
 use egui::{Color32, Label, Sense, Stroke, Ui, vec2};
-use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::expect::{Aim, Expected, Group, Outlook};
+use mien_model::unstable::expect::{ControlSuggestion, ExpectedOutcome, OutcomeForecaster, OutcomeGroup};
 use mien_model::unstable::ids::OutcomeId;
+use mien_model::unstable::protocol::Stimulus;
 use mien_therapy::{Act, Visit};
 use mien_widgets::controls::{Button, card, hint, short_hint};
 use mien_widgets::theme::space;
@@ -19,7 +19,7 @@ use crate::window::shared::ui_helpers;
 const COLORS: [usize; 6] = [2, 0, 1, 3, 5, 4];
 
 /// Each answer says what it is the answer to, so that an old one can be shown as old.
-type Counts = LatestTask<Outlook, (Outlook, Vec<Group>)>;
+type Counts = LatestTask<OutcomeForecaster, (OutcomeForecaster, Vec<OutcomeGroup>)>;
 
 #[derive(Default)]
 pub struct Expect {
@@ -29,10 +29,10 @@ pub struct Expect {
 }
 
 struct Aiming {
-    from: Outlook,
+    from: OutcomeForecaster,
     outcome: OutcomeId,
     wanted: u8,
-    task: BackgroundTask<Aim>,
+    task: BackgroundTask<ControlSuggestion>,
 }
 
 impl Expect {
@@ -44,7 +44,7 @@ impl Expect {
         if visit.exposure().outcomes.is_empty() {
             return;
         }
-        let outlook = Outlook::new(visit.view().setup.clone(), visit.controls().clone());
+        let outlook = OutcomeForecaster::new(visit.view().setup.clone(), visit.controls().clone());
         self.follow(ui, &outlook);
         self.take_aim(visit, &outlook, acts);
         card(ui, |ui| {
@@ -59,7 +59,9 @@ impl Expect {
             }
             if let Some((outcome, wanted)) = asked {
                 let from = outlook.clone();
-                let task = BackgroundTask::start(ui.ctx(), move |report| aside(|| from.aim(outcome, wanted, report)));
+                let task = BackgroundTask::start(ui.ctx(), move |report| {
+                    aside(|| from.suggest_control(outcome, wanted, report))
+                });
                 self.aiming = Some(Aiming { from: outlook.clone(), outcome, wanted, task });
             }
             let is_cancelled = self.aiming.as_ref().is_some_and(|aiming| aiming.task.show(ui, "Adjusting"));
@@ -70,7 +72,7 @@ impl Expect {
         });
     }
 
-    fn follow(&mut self, ui: &Ui, outlook: &Outlook) {
+    fn follow(&mut self, ui: &Ui, outlook: &OutcomeForecaster) {
         let (first, second) = (outlook.clone(), outlook.clone());
         self.exact.follow(ui.ctx(), outlook.clone(), || move |_| Some((first.clone(), first.exact())));
         self.sampled.follow(ui.ctx(), outlook.clone(), || {
@@ -81,7 +83,7 @@ impl Expect {
         });
     }
 
-    fn take_aim(&mut self, visit: &Visit, outlook: &Outlook, acts: &mut Vec<Act>) {
+    fn take_aim(&mut self, visit: &Visit, outlook: &OutcomeForecaster, acts: &mut Vec<Act>) {
         // What the therapist has done since wins.
         self.aiming.take_if(|aiming| aiming.from != *outlook);
         let Some(Poll::Ready(aim)) = self.aiming.as_ref().map(|aiming| aiming.task.poll()) else { return };
@@ -103,7 +105,7 @@ impl Expect {
     }
 
     /// Gives an outcome, and the count that is asked of it.
-    fn show_group(&self, ui: &mut Ui, group: &Group) -> Option<(OutcomeId, u8)> {
+    fn show_group(&self, ui: &mut Ui, group: &OutcomeGroup) -> Option<(OutcomeId, u8)> {
         let theme = Theme::of(ui.ctx());
         let colored = || group.figures.iter().zip(COLORS.into_iter().cycle().map(|index| theme.category(index)));
         hint(ui, &group.heading()).on_hover_text(group.basis());
@@ -123,7 +125,7 @@ impl Expect {
         asked
     }
 
-    fn show_figure(&self, ui: &mut Ui, figure: &Expected, color: Color32) -> Option<(OutcomeId, u8)> {
+    fn show_figure(&self, ui: &mut Ui, figure: &ExpectedOutcome, color: Color32) -> Option<(OutcomeId, u8)> {
         let aiming = self.aiming.as_ref().filter(|aiming| aiming.outcome == figure.outcome);
         let (count, name, mut asked) = (aiming.map_or(figure.in_ten, |aiming| aiming.wanted), &figure.name, None);
         ui.spacing_mut().item_spacing.y = 0.0;

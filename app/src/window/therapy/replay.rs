@@ -71,7 +71,7 @@ impl Replay {
                 self.sought.take().into_iter().for_each(|tick| live.send(Command::Seek(tick)));
                 let view = live.view();
                 parts::within(ui, "replayed stage", stage, |ui| show_stage(ui, &view, &mut self.camera));
-                parts::within(ui, "transport", foot, |ui| transport(ui, live, &view, recording.script.end));
+                parts::within(ui, "transport", foot, |ui| transport(ui, live, &view, recording.input_log.end));
             }
             (Some(Err(why)), _) => {
                 parts::sheet(ui, "no replay", stage, |ui| _ = empty_state(ui, Icon::Warning, &why, None))

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use mien_model::unstable::DVec2;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::geometry::{angle_of, heading};
 use mien_model::unstable::ids::{Id, Name};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::View;
 use mien_model::unstable::time::{Tick, seconds};
 use mien_therapy::{Act, Visit};

@@ -30,7 +30,7 @@ fn a_recording_that_divided_by_zero_is_shown_whole_as_it_happened() {
     let (recording, trace) = (Recording::from_bytes(FLED.into()).unwrap(), sandbox.read("trace.jsonl"));
     assert!(trace.contains(r#""chosen":"flee""#) && trace.lines().count() == recording.trace().count());
 
-    let fled_to = recording.film.at(300)[0].position_m;
+    let fled_to = recording.frame_track.at(300)[0].position_m;
     let mut runner = Runner::replaying(recording.into());
     runner.handle(Command::Seek(u64::MAX));
     let view = runner.view();

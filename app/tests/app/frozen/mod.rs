@@ -24,7 +24,7 @@ fn recording(name: &str) -> Recording {
 /// A recording holds the text of its whole project.
 fn project_in(name: &str) -> Folder {
     let folder = Folder::empty();
-    for document in recording(name).script.start.scene().program.source.documents() {
+    for document in recording(name).input_log.start.scene().program.source.documents() {
         write_atomically(&folder.path(document.path()), &document.to_bytes()).unwrap();
     }
     folder
@@ -52,9 +52,9 @@ fn recordings_replay_to_their_end_just_as_they_were_recorded() {
     for (name, end, lines) in [("cafe.mienrec", 300, 181), ("flight.mienrec", 210, 22), (ROUND, 479, 801)] {
         let recording = recording(name);
         assert_eq!((&recording.warning, recording.trace().count()), (&None, lines), "{name}");
-        let (mut simulation, mut trace) = ((*recording.script.start).clone(), Vec::new());
+        let (mut simulation, mut trace) = ((*recording.input_log.start).clone(), Vec::new());
         while simulation.tick() < end {
-            recording.script.inputs_at(simulation.tick()).for_each(|input| _ = simulation.apply(&input));
+            recording.input_log.inputs_at(simulation.tick()).for_each(|input| _ = simulation.apply(&input));
             simulation.step();
             assert!(recording.mismatch(&simulation).is_none(), "{name}: {:?}", recording.mismatch(&simulation));
             trace.extend(simulation.trace());

@@ -147,7 +147,7 @@ fn a_visit_that_is_killed_is_offered_whole_at_the_next_start() {
     assert_eq!((killed.summary().as_str(), killed.damaged, killed.is_finished()), ("peak 62.5 · last 62.5", 0, false));
     let rated = killed.entries.iter().find(|entry| matches!(entry.event, Event::Rating { .. })).unwrap();
     let replay = killed.recording(1, &|_| true).unwrap();
-    assert!(replay.warning.is_some() && replay.script.end >= rated.tick && rated.tick > 0);
+    assert!(replay.warning.is_some() && replay.input_log.end >= rated.tick && rated.tick > 0);
 
     let window = start(&folder);
     window.click(SHOW_THE_VISIT);

@@ -3,7 +3,7 @@
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use mien_editor::controller::NodeType;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 
 use super::driver::Driver;
 use super::{Launch, User, Window};
@@ -253,7 +253,7 @@ fn an_error_saved_elsewhere_is_marked_moves_nothing_and_is_reached_from_problems
 
 #[test]
 fn random_wiring_never_leaves_an_error_and_can_all_be_undone() {
-    let (folder, mut random) = (folder(), Stream::new(1, &["wiring"]));
+    let (folder, mut random) = (folder(), Rng::new(1, &["wiring"]));
     let mut window = open(&folder, FILE);
     let mut steps = 0;
     for _ in 0..40 {

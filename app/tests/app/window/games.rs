@@ -66,7 +66,7 @@ fn a_game_with_no_folder_lends_its_files_and_its_past_outlives_it() {
         (listening(&project, &folder), Launch { path: None, ..Launch::project(&folder) }.start());
     attach(&mut window, &mut game);
     assert_eq!(texts(window.editor()), files);
-    play_until(&mut window, &mut game, |window, _| window.view().tick > window.view().script.start.tick() + 10);
+    play_until(&mut window, &mut game, |window, _| window.view().tick > window.view().input_log.start.tick() + 10);
     game.stop_listening();
     play_until(&mut window, &mut game, |window, _| window.label("The game has ended").is_some());
 

@@ -122,7 +122,7 @@ fn the_user_is_dragged_and_a_click_calls_a_character() {
     assert!(user(&window).y > before.y + 1.0);
 
     let is_called = |window: &Window| {
-        let goals = &window.view().insight.as_ref().unwrap().goals;
+        let goals = &window.view().mind_view.as_ref().unwrap().goals;
         goals.iter().any(|goal| &**window.view().scene.program.goals.name(goal.goal) == "answer_call")
     };
     window.click_with(window.at("Character Paolo"), PointerButton::Primary, Modifiers::SHIFT);
@@ -143,14 +143,14 @@ fn one_of_a_crowd_is_adjusted_for_the_run_and_the_grid_shows_the_cast() {
     assert!(
         window.has("Transition greet, 35%") && window.shows("citizen 3, 35") && window.editor().unsaved().is_empty()
     );
-    assert_eq!(window.view().insight.as_ref().unwrap().personality.values()[2], 35.0);
+    assert_eq!(window.view().mind_view.as_ref().unwrap().personality.values()[2], 35.0);
 
     window.choose("Chance against", "The cast");
     assert!(window.shows("24 people"));
     window.click_at(window.rect("Heat of greet").right_center() - vec2(20.0, 0.0));
     let people = window.view().scene.people.iter().filter(|(_, name, _)| &***name != "citizen 3");
     let highest = people.map(|(.., person)| person.personality.values()[2]).fold(0.0, f64::max);
-    assert_eq!(window.view().insight.as_ref().unwrap().personality.values()[2], highest);
+    assert_eq!(window.view().mind_view.as_ref().unwrap().personality.values()[2], highest);
     assert!(window.has("greet noticed → greeted"));
 }
 
@@ -178,5 +178,5 @@ fn a_question_is_answered_on_the_stage() {
 
     window.click("Please");
     window.wait_seconds(0.2);
-    assert_eq!(window.view().insight.as_ref().unwrap().facts[0].1, 5.0);
+    assert_eq!(window.view().mind_view.as_ref().unwrap().facts[0].1, 5.0);
 }

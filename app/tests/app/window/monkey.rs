@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::{Queryable, by};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 
 use super::driver::{Driver, key_event, primary};
 use super::{Launch, User};
@@ -45,7 +45,7 @@ fn ten_thousand_random_actions_in_every_workspace() {
 /// Each spell is in an example, and the workspace that a key leads to.
 fn use_at_random(first_seed: u64, spells: &[(&str, Key)], actions: usize) {
     for (seed, &(example, workspace)) in (first_seed..).zip(spells) {
-        let (folder, mut random) = (Folder::of(example), Stream::new(seed, &["monkey"]));
+        let (folder, mut random) = (Folder::of(example), Rng::new(seed, &["monkey"]));
         let mut window = Launch { size: vec2(1280.0, 720.0), ..Launch::project(&folder) }.start();
         let original = texts(window.editor());
         window.command(workspace);

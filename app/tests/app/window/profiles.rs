@@ -35,8 +35,9 @@ fn dragging_an_adjective_changes_two_people_at_once_and_is_one_undo_step() {
     window.fill("Responsive value", "0");
     let poses = |window: &Window| {
         let (view, scene) = (window.view(), &window.view().scene);
-        ["Sam", "Nora"]
-            .map(|name| view.figures[scene.people.id(name).unwrap().index()].carriage.pose(&scene.program.motions))
+        ["Sam", "Nora"].map(|name| {
+            view.figures[scene.people.id(name).unwrap().index()].animation_state.pose(&scene.program.motions)
+        })
     };
 
     let (before, text) = (poses(&window), window.text_of("profiles/sam.profile.json"));
@@ -90,7 +91,7 @@ fn the_user_chats_and_an_angry_emoticon_gives_offence() {
     let (view, user) = (window.view(), window.view().scene.user);
     assert!(view.figures[user.index()].is_talking && view.figures[user.index()].conversation.is_some());
     assert!(
-        view.insight.as_ref().unwrap().attitudes.iter().any(|held| held.toward == user.into() && held.value < -5.0)
+        view.mind_view.as_ref().unwrap().attitudes.iter().any(|held| held.toward == user.into() && held.value < -5.0)
     );
     window.choose("Whose profiles", "user");
     assert!(window.label("Layer angry, ").is_some());

@@ -2,9 +2,9 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::body::Pose;
+use mien_model::unstable::body::SkeletonPose;
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::runner::Figure;
+use mien_model::unstable::runner::PersonView;
 
 use super::driver::{Driver, key_event};
 use super::{Launch, User, Window};
@@ -14,13 +14,13 @@ fn open(folder: &Folder) -> Window {
     Launch { size: vec2(1600.0, 900.0), ..Launch::project(folder) }.start()
 }
 
-fn user(window: &Window) -> &Figure {
+fn user(window: &Window) -> &PersonView {
     &window.view().figures[window.view().scene.user.index()]
 }
 
 #[test]
 fn the_meshes_have_their_joints_where_the_skeleton_does() {
-    for (frame, drawn_m) in Pose::default().frames().into_iter().zip(mien_widgets::stage3d::JOINTS_AT_REST_M) {
+    for (frame, drawn_m) in SkeletonPose::default().frames().into_iter().zip(mien_widgets::stage3d::JOINTS_AT_REST_M) {
         assert!(drawn_m.distance(frame.translation.into()) < 1e-4, "{drawn_m} against {}", frame.translation);
     }
 }
@@ -49,9 +49,9 @@ fn a_click_in_3d_selects_and_calls_a_character() {
     window.click("Orbit");
     window.click("Character Paolo");
     window.wait_seconds(0.1);
-    let (scene, insight) = (&window.view().scene, window.view().insight.as_ref().unwrap());
-    assert_eq!(&**scene.people.name(insight.person), "Paolo");
-    assert!(insight.goals.iter().any(|goal| &**scene.program.goals.name(goal.goal) == "answer_call"));
+    let (scene, mind_view) = (&window.view().scene, window.view().mind_view.as_ref().unwrap());
+    assert_eq!(&**scene.people.name(mind_view.person), "Paolo");
+    assert!(mind_view.goals.iter().any(|goal| &**scene.program.goals.name(goal.goal) == "answer_call"));
 }
 
 #[test]

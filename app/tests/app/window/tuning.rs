@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{Key, Modifiers};
 use mien_editor::{Change, assets};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::program::Namespace;
 
 use super::casts::drop_file;
 use super::driver::{Driver, key_event};
@@ -70,7 +70,7 @@ fn targets_stay_with_their_machine_through_renames() {
     folder.write("wave.targets.json", r#"{"format": 1, "targets": [{"reach": "warm", "chance": 1}]}"#);
     let mut editor = folder.editor();
     for kind in [Kind::Machine, Kind::Targets] {
-        editor.apply(assets::rename(&editor, &Space::Asset(kind).of("wave"), "hail").unwrap()).unwrap();
+        editor.apply(assets::rename(&editor, &Namespace::Asset(kind).of("wave"), "hail").unwrap()).unwrap();
         assert_eq!(editor.diagnostics(), []);
         editor.undo();
     }

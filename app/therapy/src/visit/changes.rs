@@ -1,7 +1,7 @@
 //! Levels, controls and the ceiling. Each change is written down in words.
 
-use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::Name;
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 
 use super::Visit;
 use crate::{Event, Level, Plan, number};
@@ -75,7 +75,8 @@ impl Visit {
     /// Before a round has started it is set out afresh, so that it begins with everyone in place.
     fn apply(&mut self, stimulus: Stimulus) {
         self.notice = self.controls().objection(&stimulus);
-        let is_errand = matches!(stimulus, Stimulus::Send { errand: Errand::ComeOver | Errand::Look, .. });
+        let is_errand =
+            matches!(stimulus, Stimulus::Send { instruction: Instruction::ComeOver | Instruction::Look, .. });
         self.round.send(stimulus);
         if !self.round.has_started && !is_errand {
             self.set_out(self.round.number, self.round.view.setup.variation);

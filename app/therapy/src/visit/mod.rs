@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use jiff::civil::DateTime;
 use mien_model::unstable::controls::Controls;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::program::Exposure;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::{Command, View};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::Tick;
@@ -163,7 +163,7 @@ impl Visit {
         for (tick, notable) in view.notable.iter().skip(self.round.noted) {
             self.write_at(tick, Event::Notable { text: notable.sentence.to_string() });
         }
-        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.script)) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.input_log)) {
             self.report_lost_recording(&error);
         }
         (self.round.noted, self.round.view) = (view.notable.len(), view);
@@ -226,7 +226,7 @@ impl Visit {
 
     fn begin_recording(&mut self) {
         let ended = self.recorder.take().map_or(Ok(()), |mut recorder| recorder.end());
-        let begun = RoundRecorder::begin(&self.record().round_file(self.round.number), &self.round.view.script);
+        let begun = RoundRecorder::begin(&self.record().round_file(self.round.number), &self.round.view.input_log);
         if let Err(error) = begun.map(|recorder| self.recorder = Some(recorder)).and(ended) {
             self.report_lost_recording(&error);
         }

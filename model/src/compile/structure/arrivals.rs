@@ -1,18 +1,18 @@
 //! Finds transitions that need a trait value which no character that reaches their state can have.
 
-use super::possible::Region;
-use crate::expr::{Role, Term, Var};
+use super::possible::VarRanges;
+use crate::expr::{ExprRole, Term, Var};
 use crate::ids::{Id, StateId, TraitId};
 use crate::machine::Machine;
 use crate::program::Vocabulary;
 
 /// A set of one trait's values, as bits: one for each integer from 0 to 100, and one for each open interval between
 /// them.
-type Values = [u128; 2];
+type TraitValueSet = [u128; 2];
 
 const PARTS: u8 = 201;
-const NONE: Values = [0; 2];
-const ALL: Values = [u128::MAX; 2];
+const NONE: TraitValueSet = [0; 2];
+const ALL: TraitValueSet = [u128::MAX; 2];
 
 /// For each transition, the trait that makes it impossible, if any. A transition can be passed only if it is `open` and
 /// its entry in `needs` holds.
@@ -25,7 +25,7 @@ pub fn barred_by_trait(
 ) -> Vec<Option<TraitId>> {
     let mut barred = vec![None; open.len()];
     for id in vocabulary.traits.ids() {
-        let var = Var::Trait(Role::Me, id);
+        let var = Var::Trait(ExprRole::Me, id);
         let needs: Vec<_> = needs.iter().map(|need| need.as_ref().filter(|need| reads(need, var))).collect();
         if needs.iter().flatten().nth(1).is_none() {
             continue;
@@ -52,12 +52,12 @@ fn reads(need: &Term, var: Var) -> bool {
 }
 
 /// The trait values for which `need` may hold, found by bisecting the trait's range.
-fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> Values {
+fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> TraitValueSet {
     let (mut values, mut pending) = (NONE, vec![[0, PARTS - 1]]);
     while let Some([first, last]) = pending.pop() {
         let low = if first % 2 == 0 { f64::from(first / 2) } else { f64::from(first / 2).next_up() };
         let high = if last % 2 == 0 { f64::from(last / 2) } else { f64::from(last / 2 + 1).next_down() };
-        let [always, ever] = Region { vocabulary, narrowed: vec![(var, [low, high])] }.truth(need);
+        let [always, ever] = VarRanges { vocabulary, narrowed: vec![(var, [low, high])] }.truth(need);
         if always == ever || first == last {
             (first..=last).for_each(|part| values[usize::from(part % 2)] |= u128::from(ever > 0.0) << (part / 2));
         } else {
@@ -68,7 +68,7 @@ fn allowed_by(need: &Term, var: Var, vocabulary: &Vocabulary) -> Values {
 }
 
 /// For each state, the trait values with which a character can reach it.
-fn arriving(machine: &Machine, start: StateId, allowed: &[Values]) -> Vec<Values> {
+fn arriving(machine: &Machine, start: StateId, allowed: &[TraitValueSet]) -> Vec<TraitValueSet> {
     let (mut arriving, mut pending) = (vec![NONE; machine.states.len()], vec![start]);
     arriving[start.index()] = ALL;
     while let Some(state) = pending.pop() {
@@ -84,6 +84,6 @@ fn arriving(machine: &Machine, start: StateId, allowed: &[Values]) -> Vec<Values
     arriving
 }
 
-fn common(a: Values, b: Values) -> Values {
+fn common(a: TraitValueSet, b: TraitValueSet) -> TraitValueSet {
     [a[0] & b[0], a[1] & b[1]]
 }

@@ -6,7 +6,7 @@ mod possible;
 
 use obstacle::{Obstacle, obstacles};
 
-use super::source::Source;
+use super::file_compiler::FileCompiler;
 use crate::chain::{Chain, spread};
 use crate::diagnostic::quoted;
 use crate::format::MachineFile;
@@ -16,7 +16,7 @@ use crate::machine::{Machine, Transition};
 /// How many of a loop's other states its warning names.
 const MOST_NAMED: usize = 3;
 
-impl Source<'_, '_> {
+impl FileCompiler<'_, '_> {
     /// `machine` must have all of `file`'s states and transitions, so that their indexes match.
     pub fn check_structure(&mut self, machine: &Machine, file: &MachineFile) {
         let Some(start) = machine.start else { return };
@@ -30,15 +30,15 @@ impl Source<'_, '_> {
             }
             if let Some(obstacle) = obstacle {
                 let who = if obstacle.lets_some_through() { "Hardly anyone" } else { "Nobody" };
-                let (why, way_out) = self.explain(obstacle, machine, transition);
-                self.warning(name.span, format!("{who} takes {}: {why}", quoted(name)), way_out);
+                let (why, remedy) = self.explain(obstacle, machine, transition);
+                self.warning(name.span, format!("{who} takes {}: {why}", quoted(name)), remedy);
             }
         }
         self.check_states(machine, file, start, &links);
     }
 
     fn explain(&self, obstacle: Obstacle, machine: &Machine, transition: &Transition) -> (String, &'static str) {
-        let (why, way_out) = match obstacle {
+        let (why, remedy) = match obstacle {
             Obstacle::LeavesEnd => ("it leaves an end state", "Remove it, or make that state no end."),
             Obstacle::NeverHolds => (
                 "its condition can never hold",
@@ -56,7 +56,7 @@ impl Source<'_, '_> {
                 return (why, "Change its condition or its weights, or those on the way there.");
             }
         };
-        (why.to_owned(), way_out)
+        (why.to_owned(), remedy)
     }
 
     /// `links` are the transitions that someone can take.
@@ -66,14 +66,14 @@ impl Source<'_, '_> {
         let mut has_exit = vec![false; count];
         links.iter().for_each(|(from, _)| has_exit[from.index()] = true);
         for ((id, _, state), (name, _)) in machine.states.iter().zip(file.states.iter()) {
-            let (cause, way_out) = if !reachable[id.index()] {
+            let (cause, remedy) = if !reachable[id.index()] {
                 ("cannot be reached from the start", "Draw a transition to it that someone can take, or remove it.")
             } else if !state.is_end && !has_exit[id.index()] {
                 ("is a dead end", "Draw a transition from it, or make it an end.")
             } else {
                 continue;
             };
-            self.warning(name.span, format!("The state {} {cause}", quoted(name)), way_out);
+            self.warning(name.span, format!("The state {} {cause}", quoted(name)), remedy);
         }
         for members in Chain::new(count, links.iter().map(|(from, to)| (from.0, to.0, 1.0))).closed_loops(start.0) {
             let names: Vec<_> =

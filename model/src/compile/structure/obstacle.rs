@@ -6,7 +6,7 @@ use super::arrivals::barred_by_trait;
 use super::possible::can_hold;
 use crate::expr::{Operator, Term, Var};
 use crate::ids::{Id, StateId, TraitId};
-use crate::machine::{Choice, Machine, WeightTerm};
+use crate::machine::{Machine, WeightTerm, WeightedChoice};
 use crate::program::Vocabulary;
 
 /// Only this many sibling transitions are compared. That can only lose a warning, and keeps a huge state quick to
@@ -66,13 +66,13 @@ pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> 
 }
 
 /// A condition that holds when a choice is enabled and no sibling has any weight, so that all are equally likely.
-fn is_unrivalled(choice: &Choice, rivals: &[&Choice], ignores_extremes: bool) -> Term {
+fn is_unrivalled(choice: &WeightedChoice, rivals: &[&WeightedChoice], ignores_extremes: bool) -> Term {
     let weightless = rivals.iter().map(|rival| Term::Not(Box::new(has_weight(rival, ignores_extremes))));
     Term::All(choice.condition.iter().map(|condition| condition.term().clone()).chain(weightless).collect())
 }
 
 /// A condition that holds when a choice is enabled and its weight is above 0.
-fn has_weight(choice: &Choice, ignores_extremes: bool) -> Term {
+fn has_weight(choice: &WeightedChoice, ignores_extremes: bool) -> Term {
     let is_above_least = |term: &WeightTerm| {
         // Unlike a trait or a feeling, a fact is often at the end of its range.
         if ignores_extremes && matches!(term.var, Var::Trait(..) | Var::Mood(..) | Var::Attitude(..)) {

@@ -11,13 +11,13 @@ const MOST_BOXES: usize = 1_000;
 
 /// The values that variables can have: those in `narrowed`, or else their whole range.
 #[derive(Clone)]
-pub struct Region<'a> {
+pub struct VarRanges<'a> {
     pub vocabulary: &'a Vocabulary,
     pub narrowed: Vec<(Var, [f64; 2])>,
 }
 
 pub fn can_hold(condition: &Term, vocabulary: &Vocabulary) -> bool {
-    let whole = Region { vocabulary, narrowed: Vec::new() };
+    let whole = VarRanges { vocabulary, narrowed: Vec::new() };
     let mut counts = IndexMap::<Var, usize>::new();
     condition.visit(&mut |term| {
         if let Term::Var(var) = term {
@@ -32,7 +32,7 @@ pub fn can_hold(condition: &Term, vocabulary: &Vocabulary) -> bool {
         && (repeated.len() < 2 || whole.survives_splitting(condition, &repeated))
 }
 
-impl Region<'_> {
+impl VarRanges<'_> {
     pub(crate) fn may_hold(&self, condition: &Term) -> bool {
         self.truth(condition)[1] > 0.0
     }

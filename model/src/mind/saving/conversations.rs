@@ -2,14 +2,14 @@ use std::collections::BTreeSet;
 
 use crate::ids::{Name, PersonId};
 use crate::mind::conversation::{Conversation, Conversations};
-use crate::saved;
+use crate::saved::{SavedConversation, SavedConversations};
 use crate::scene::Scene;
 use crate::time::LATEST;
 
 impl Conversations {
-    pub(super) fn saved(&self, scene: &Scene) -> saved::Conversations {
+    pub(super) fn saved(&self, scene: &Scene) -> SavedConversations {
         let name = |person: PersonId| scene.people.name(person).clone();
-        let going = self.all.iter().map(|(&number, conversation)| saved::Conversation {
+        let going = self.all.iter().map(|(&number, conversation)| SavedConversation {
             number,
             members: conversation.members.iter().map(|&(member, since)| (name(member), since)).collect(),
             speaker: conversation.speaker.map(name),
@@ -18,12 +18,12 @@ impl Conversations {
             turn_ends: conversation.turn_ends,
             turns: conversation.turns,
             profiles: conversation.profiles.iter().map(|&id| scene.program.profiles.name(id).clone()).collect(),
-            draws: conversation.stream.clone(),
+            draws: conversation.rng.clone(),
         });
-        saved::Conversations { begun: self.begun, going: going.collect() }
+        SavedConversations { begun: self.begun, going: going.collect() }
     }
 
-    pub(super) fn restore(&mut self, saved: &saved::Conversations, scene: &Scene) {
+    pub(super) fn restore(&mut self, saved: &SavedConversations, scene: &Scene) {
         let (person, mut engaged) = (|name: &Option<Name>| scene.people.id(name.as_ref()?), BTreeSet::new());
         self.begun = saved.begun.min(LATEST);
         for saved in saved.going.iter().filter(|saved| saved.number <= self.begun) {
@@ -36,7 +36,7 @@ impl Conversations {
                 turn_ends: saved.turn_ends,
                 turns: saved.turns,
                 profiles: saved.profiles.iter().filter_map(|name| scene.program.profiles.id(name)).collect(),
-                stream: saved.draws.clone(),
+                rng: saved.draws.clone(),
             };
             if conversation.members.len() >= 2 {
                 self.all.insert(saved.number, conversation);

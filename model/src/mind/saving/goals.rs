@@ -1,23 +1,23 @@
 use smallvec::SmallVec;
 
 use crate::ids::{Name, PersonId};
-use crate::mind::state::{Activity, Aim, Frame, Mind, Pursuit};
-use crate::saved;
+use crate::mind::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind};
+use crate::saved::{SavedActivity, SavedGoal, SavedGoalKey, SavedMind};
 use crate::scene::Scene;
 
 impl Mind {
-    pub(super) fn restore_goals(&mut self, saved: &saved::Mind, scene: &Scene, me: PersonId) {
+    pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene, me: PersonId) {
         let program = &scene.program;
         self.activity = saved.activity.as_ref().and_then(|activity| Activity::restored(activity, scene));
         let frame = |(machine, state, taking): &(Name, Name, Option<Name>)| {
             let id = program.machines.id(machine)?;
             let taking = taking.as_ref().and_then(|name| program.machines[id].transitions.id(name));
-            Some(Frame { machine: id, state: program.machines[id].states.id(state)?, taking })
+            Some(MachineFrame { machine: id, state: program.machines[id].states.id(state)?, taking })
         };
         for goal in &saved.goals {
-            let Some(aim) = Aim::restored(&goal.aim, scene) else { continue };
-            let pursuit = Pursuit {
-                aim,
+            let Some(goal_key) = GoalKey::restored(&goal.goal_key, scene) else { continue };
+            let active_goal = ActiveGoal {
+                goal_key,
                 since: goal.since,
                 is_standing: goal.is_standing,
                 has_begun: goal.has_begun,
@@ -26,24 +26,28 @@ impl Mind {
                 resume_ticks: goal.resume_ticks,
                 facts: program.vocabulary.facts.known(&goal.facts).map(|(id, &value)| (id, value)).collect(),
             };
-            self.resume(pursuit, goal.machines.iter().map(frame).collect(), scene, me);
+            self.resume(active_goal, goal.machines.iter().map(frame).collect(), scene, me);
         }
-        let current = saved.current.as_ref().and_then(|aim| Aim::restored(aim, scene));
-        self.current = current.filter(|&aim| self.pursuit(aim).is_some());
-        self.barred_until
-            .extend(saved.barred_until.iter().filter_map(|(aim, until)| Some((Aim::restored(aim, scene)?, *until))));
+        let current = saved.current.as_ref().and_then(|goal_key| GoalKey::restored(goal_key, scene));
+        self.current = current.filter(|&goal_key| self.active_goal(goal_key).is_some());
+        self.barred_until.extend(
+            saved
+                .barred_until
+                .iter()
+                .filter_map(|(goal_key, until)| Some((GoalKey::restored(goal_key, scene)?, *until))),
+        );
     }
 }
 
-impl Aim {
-    pub(super) fn saved(self, scene: &Scene) -> saved::Aim {
-        saved::Aim {
+impl GoalKey {
+    pub(super) fn saved(self, scene: &Scene) -> SavedGoalKey {
+        SavedGoalKey {
             goal: scene.program.goals.name(self.goal).clone(),
             target: self.target.map(|party| scene.named(party)),
         }
     }
 
-    fn restored(saved: &saved::Aim, scene: &Scene) -> Option<Self> {
+    fn restored(saved: &SavedGoalKey, scene: &Scene) -> Option<Self> {
         Some(Self {
             goal: scene.program.goals.id(&saved.goal)?,
             target: if_any(&saved.target, |party| scene.party(party))?,
@@ -51,15 +55,15 @@ impl Aim {
     }
 }
 
-impl Pursuit {
-    pub(super) fn saved(&self, scene: &Scene) -> saved::Goal {
+impl ActiveGoal {
+    pub(super) fn saved(&self, scene: &Scene) -> SavedGoal {
         let (machines, facts) = (&scene.program.machines, &scene.program.vocabulary.facts);
-        let frame = |&Frame { machine: id, state, taking }: &Frame| {
+        let frame = |&MachineFrame { machine: id, state, taking }: &MachineFrame| {
             let taking = taking.map(|taking| machines[id].transitions.name(taking).clone());
             (machines.name(id).clone(), machines[id].states.name(state).clone(), taking)
         };
-        saved::Goal {
-            aim: self.aim.saved(scene),
+        SavedGoal {
+            goal_key: self.goal_key.saved(scene),
             since: self.since,
             is_standing: self.is_standing,
             has_begun: self.has_begun,
@@ -72,13 +76,13 @@ impl Pursuit {
 }
 
 impl Activity {
-    pub(super) fn saved(self, scene: &Scene) -> saved::Activity {
-        let Self { behaviour, step, pause_ends, target, aim, achieves, is_abandoned, is_stopgap } = self;
-        saved::Activity {
+    pub(super) fn saved(self, scene: &Scene) -> SavedActivity {
+        let Self { behaviour, step, pause_ends, target, goal_key, achieves, is_abandoned, is_stopgap } = self;
+        SavedActivity {
             behaviour: scene.program.behaviours.name(behaviour).clone(),
             step: step as u32,
             target: target.map(|party| scene.named(party)),
-            aim: aim.map(|aim| aim.saved(scene)),
+            goal_key: goal_key.map(|goal_key| goal_key.saved(scene)),
             pause_ends,
             achieves,
             is_abandoned,
@@ -86,13 +90,13 @@ impl Activity {
         }
     }
 
-    fn restored(saved: &saved::Activity, scene: &Scene) -> Option<Self> {
-        let &saved::Activity { step, pause_ends, achieves, is_abandoned, is_stopgap, .. } = saved;
+    fn restored(saved: &SavedActivity, scene: &Scene) -> Option<Self> {
+        let &SavedActivity { step, pause_ends, achieves, is_abandoned, is_stopgap, .. } = saved;
         Some(Self {
             behaviour: scene.program.behaviours.id(&saved.behaviour)?,
             step: step as usize,
             target: if_any(&saved.target, |party| scene.party(party))?,
-            aim: if_any(&saved.aim, |aim| Aim::restored(aim, scene))?,
+            goal_key: if_any(&saved.goal_key, |goal_key| GoalKey::restored(goal_key, scene))?,
             pause_ends,
             achieves,
             is_abandoned,

@@ -3,9 +3,9 @@
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
 use super::support::drawn;
@@ -14,7 +14,7 @@ use crate::run::support::assert_near;
 /// Two well-mixed clusters, in each of which every state is visited equally often. They are joined by two edges of
 /// weight `join`, and each has an end of its own, of weight `leak`.
 fn clusters(size: usize, join: f64, leak: f64) -> Odds {
-    let (mut dice, mut edges) = (Stream::new(1, &[]), Vec::new());
+    let (mut dice, mut edges) = (Rng::new(1, &[]), Vec::new());
     for cluster in ["A", "B"] {
         for _ in 0..6 {
             let mut order: Vec<_> = (0..size).collect();
@@ -30,9 +30,9 @@ fn clusters(size: usize, join: f64, leak: f64) -> Odds {
         |(name, (from, to, base)): (usize, _)| (name.to_string(), json!({"from": from, "to": to, "base": base}));
     let transitions: Value = edges.into_iter().enumerate().map(transition).collect();
     let text = json!({"format": 1, "start": "A0", "states": states, "transitions": transitions}).to_string();
-    let program = &compile(&Project::from_texts([("m.machine.json", text.as_str())])).program;
+    let program = &compile(&ProjectFiles::from_texts([("m.machine.json", text.as_str())])).program;
     let personality = &program.vocabulary.default_personality();
-    Odds::of(MachineId(0), &Assumed { program, personality, values: &[] }).expect("a start")
+    Odds::of(MachineId(0), &AssumedScope { program, personality, values: &[] }).expect("a start")
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_huge_loop_keeps_its_exits() {
     ] {
         let (program, id) = drawn(&[machine]);
         let personality = &program.vocabulary.default_personality();
-        let odds = Odds::of(id, &Assumed { program: &program, personality, values: &[] }).unwrap();
+        let odds = Odds::of(id, &AssumedScope { program: &program, personality, values: &[] }).unwrap();
         assert_eq!((odds.forever, odds.is_exact), (0.0, is_exact), "{machine}");
         assert_near(odds.ends[4], 0.25, 1e-9);
         assert_near(odds.ends[5], 0.75, 1e-9);

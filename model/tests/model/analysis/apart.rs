@@ -1,7 +1,7 @@
 //! Telling two characters apart.
 
 use mien_model::unstable::analysis::{Distinction, tell_apart};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 
 use super::support::{drawn, with_extraversion};
 
@@ -10,7 +10,7 @@ const COIN: &str = "a>y \"weights\": {\"extraversion\": 1}\na>z \"weights\": {\"
 fn between(machines: &[&str], extraversions: [f64; 2]) -> Distinction {
     let (program, id) = drawn(machines);
     let people = extraversions.map(|value| with_extraversion(&program, value));
-    let two = people.each_ref().map(|personality| Assumed { program: &program, personality, values: &[] });
+    let two = people.each_ref().map(|personality| AssumedScope { program: &program, personality, values: &[] });
     tell_apart(id, two, &|_| true).expect("a start")
 }
 

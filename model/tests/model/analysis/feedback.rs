@@ -1,7 +1,7 @@
 //! Machines that change what they read.
 
 use mien_model::unstable::analysis::{Counts, Dependencies, Sampler};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 
 use super::support::drawn;
 
@@ -17,7 +17,7 @@ fn read_back(machines: &[&str]) -> Vec<String> {
 
 fn sampled(machines: &[&str], runs: u64, seed: u64) -> Counts {
     let (program, id) = drawn(machines);
-    let scope = Assumed { program: &program, personality: &program.vocabulary.default_personality(), values: &[] };
+    let scope = AssumedScope { program: &program, personality: &program.vocabulary.default_personality(), values: &[] };
     Sampler::new(&program.machines[id], &Dependencies::of(&program, id)).sample(&scope, runs, seed)
 }
 

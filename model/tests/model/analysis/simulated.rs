@@ -1,10 +1,10 @@
 //! Odds against the real simulation, on projects with behaviours, facts, profiles and rules.
 
-use mien_model::unstable::analysis::{Basis, Dependencies, Forecast, Inquiry, SampleSize};
+use mien_model::unstable::analysis::{Dependencies, Forecast, ForecastBasis, ForecastQuery, SampleSize};
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::random::Stream;
-use mien_model::unstable::trace::{Entry, Record};
+use mien_model::unstable::random::Rng;
+use mien_model::unstable::trace::{TraceEntry, TraceRecord};
 use serde_json::{Value, json};
 
 use crate::run::support::{Files, Run};
@@ -45,8 +45,8 @@ fn asking(steps: Value, condition: &str, target: Option<&str>) -> Files {
 fn forecast(program: &Program) -> (Forecast, Dependencies<'_>) {
     let machine = program.machines.id("m").expect("a machine");
     let (people, values) = (&[program.vocabulary.default_personality()], &program.assumptions_of(machine));
-    let inquiry = Inquiry { program, machine, people, values, destinations: &[], within: None };
-    let forecast = inquiry.forecast(SampleSize::Exactly(RUNS), 1, &|_| true).expect("a start");
+    let query = ForecastQuery { program, machine, people, values, destinations: &[], within: None };
+    let forecast = query.forecast(SampleSize::Exactly(RUNS), 1, &|_| true).expect("a start");
     (forecast, Dependencies::of(program, machine))
 }
 
@@ -57,7 +57,7 @@ fn simulated(files: &Files) -> f64 {
     while ends[0] + ends[1] < PEOPLE {
         assert!(simulation.tick() < 900, "only {ends:?} have ended in {:?}", files.texts());
         for record in simulation.step() {
-            if let Record::Of(_, Entry::Arrived(within, state)) = record
+            if let TraceRecord::Of(_, TraceEntry::Arrived(within, state)) = record
                 && Some(*within) == machine
                 && let Some(count) = ends.get_mut(state.index())
             {
@@ -80,7 +80,7 @@ fn add(fact: &str, about: Option<&str>) -> Value {
     json!({"type": "add", "fact": fact, "value": 1, "about": about})
 }
 
-fn random_project(dice: &mut Stream) -> Files {
+fn random_project(dice: &mut Rng) -> Files {
     const CONDITIONS: [&str; 12] = [
         "g > 0",
         "g < 2",
@@ -147,13 +147,13 @@ fn random_project(dice: &mut Stream) -> Files {
 
 #[test]
 fn whatever_is_called_exact_or_followed_in_full_agrees_with_the_simulation() {
-    let (mut dice, mut exact, mut sampled, mut held) = (Stream::new(1, &[]), 0, 0, 0);
+    let (mut dice, mut exact, mut sampled, mut held) = (Rng::new(1, &[]), 0, 0, 0);
     for case in 0..200 {
         let files = random_project(&mut dice);
         let program = files.program();
         let (forecast, dependencies) = forecast(&program);
         if !dependencies.held.is_empty() {
-            assert_ne!(forecast.basis, Basis::Exact);
+            assert_ne!(forecast.basis, ForecastBasis::Exact);
             held += 1;
             continue;
         }
@@ -161,7 +161,7 @@ fn whatever_is_called_exact_or_followed_in_full_agrees_with_the_simulation() {
         // Four standard errors, and one run for what is too rare to have been sampled.
         let room = 4.0 * (chance * (1.0 - chance) * (1.0 / PEOPLE as f64 + 1.0 / RUNS as f64)).abs().sqrt() + 0.007;
         assert!((seen - chance).abs() <= room, "case {case}: {seen} for {chance} in {:?}", files.texts());
-        *if forecast.basis == Basis::Exact { &mut exact } else { &mut sampled } += 1;
+        *if forecast.basis == ForecastBasis::Exact { &mut exact } else { &mut sampled } += 1;
     }
     println!("{exact} exact, {sampled} sampled, {held} with something held still");
     assert!(exact >= 10 && sampled >= 30 && held >= 10, "{exact} exact, {sampled} sampled, {held} held");
@@ -188,7 +188,7 @@ fn each_kind_of_change_is_followed_as_the_simulation_makes_it() {
     ] {
         let files = asking(steps, condition, target);
         let (forecast, _) = forecast(&files.program());
-        assert!(matches!(forecast.basis, Basis::Sampled(_)), "{condition}");
+        assert!(matches!(forecast.basis, ForecastBasis::Sampled(_)), "{condition}");
         assert_eq!([forecast.ends[0], simulated(&files)], [expected; 2], "{condition} toward {target:?}");
     }
 }
@@ -218,10 +218,10 @@ fn what_is_held_still_is_named_with_what_can_change_it() {
     ] {
         let program = files.program();
         let (forecast, dependencies) = forecast(&program);
-        assert_eq!((forecast.basis, dependencies.held.len()), (Basis::HeldStill, 1), "{sentence}");
+        assert_eq!((forecast.basis, dependencies.held.len()), (ForecastBasis::HeldStill, 1), "{sentence}");
         assert!(dependencies.held[0].sentence().contains(sentence), "{:?}", dependencies.held);
     }
     let others = json!({"feeling": {"stir": {"then": [add("c", None)]}}});
     let files = reading("c > 0").set("others.rules", others).set("other.character", json!({"rules": ["others"]}));
-    assert_eq!(forecast(&files.program()).0.basis, Basis::Exact, "the rule is of someone who never runs it");
+    assert_eq!(forecast(&files.program()).0.basis, ForecastBasis::Exact, "the rule is of someone who never runs it");
 }

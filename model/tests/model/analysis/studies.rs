@@ -1,8 +1,8 @@
 //! An outcome as traits and weights vary.
 
-use mien_model::unstable::analysis::{Lever, Outcome, Study};
+use mien_model::unstable::analysis::{Lever, Metric, MetricStudy};
 use mien_model::unstable::ids::{TraitId, TransitionId};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 
 use super::support::{EXTRAVERSION, drawn};
 
@@ -12,10 +12,10 @@ const TWO_GATES: &str = r#"a>b "weights": {"extraversion": 1}
     b>y "weights": {"openness": 1}
     b>z "weights": {"conventionality": 1}"#;
 
-fn study<T>(machine: &str, ask: impl FnOnce(Study<'_>) -> Option<T>) -> Option<T> {
+fn study<T>(machine: &str, ask: impl FnOnce(MetricStudy<'_>) -> Option<T>) -> Option<T> {
     let (program, id) = drawn(&[machine]);
-    let scope = Assumed { program: &program, personality: &program.vocabulary.default_personality(), values: &[] };
-    ask(Study::new(id, scope, &Outcome::Reach { marked: program.machines[id].marked("y"), within: None }))
+    let scope = AssumedScope { program: &program, personality: &program.vocabulary.default_personality(), values: &[] };
+    ask(MetricStudy::new(id, scope, &Metric::Reach { marked: program.machines[id].marked("y"), within: None }))
 }
 
 #[test]

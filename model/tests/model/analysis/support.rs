@@ -4,7 +4,7 @@ use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::ids::{MachineId, TraitId};
 use mien_model::unstable::personality::Personality;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::project::ProjectFiles;
 
 pub const EXTRAVERSION: TraitId = TraitId(2);
 const MANIFEST: &str = r#"{"format": 1, "facts": {"price": {"scope": "goal", "range": [0, 10], "default": 3},
@@ -46,7 +46,7 @@ pub fn compiled(machines: &[&str]) -> Compiled {
         .map(|(name, step)| (format!("{name}.behaviour.json"), format!(r#"{{"format": 1, "steps": [{step}]}}"#)));
     let files: Vec<_> = machines.chain(behaviours).collect();
     let files = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).chain([("mien.json", MANIFEST)]);
-    let compiled = compile(&Project::from_texts(files));
+    let compiled = compile(&ProjectFiles::from_texts(files));
     assert_eq!(compiled.errors().next(), None);
     compiled
 }

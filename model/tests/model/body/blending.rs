@@ -1,4 +1,4 @@
-use mien_model::unstable::body::{Carriage, Cues, Joint, Pose};
+use mien_model::unstable::body::{AnimationInput, AnimationState, Joint, SkeletonPose};
 use mien_model::unstable::glam::{Vec3, vec3};
 use mien_model::unstable::ids::MotionId;
 
@@ -19,7 +19,7 @@ fn postures_add_up_by_weight_and_are_scaled_down_past_a_total_of_one() {
         (&[("a", 1.0), ("b", 1.0)], 30.0),
         (&[("a", 1.0), ("smile", 1.0)], 20.0),
     ] {
-        let spine = settled(&library, named, Cues::default()).rotations[Joint::Spine as usize];
+        let spine = settled(&library, named, AnimationInput::default()).rotations[Joint::Spine as usize];
         assert!((spine.to_scaled_axis().x.to_degrees() - expected).abs() < 0.01, "{named:?}");
     }
 }
@@ -33,11 +33,11 @@ fn the_same_angles_on_both_sides_mirror_each_other() {
         )
     };
     let text = format!(r#"{{"format": 1, "joints": {{{}, {}}}}}"#, side("left"), side("right"));
-    let pose = settled(&library(&[("a.posture.json", &text)]), &[("a", 1.0)], Cues::default());
+    let pose = settled(&library(&[("a.posture.json", &text)]), &[("a", 1.0)], AnimationInput::default());
     for joint in Joint::all() {
         // Swaying is all that is not symmetrical.
         assert!(
-            place_m(&pose, joint).distance(place_m(&pose, joint.twin()) * vec3(-1.0, 1.0, 1.0)) < 0.04,
+            place_m(&pose, joint).distance(place_m(&pose, joint.opposite()) * vec3(-1.0, 1.0, 1.0)) < 0.04,
             "{joint:?}"
         );
     }
@@ -48,8 +48,9 @@ fn the_same_angles_on_both_sides_mirror_each_other() {
 #[test]
 fn the_strongest_claim_takes_an_arm_whole_and_a_faint_one_leaves_it_hanging() {
     let library = library(&[]);
-    let elbow =
-        |named: &[(&str, f32)]| settled(&library, named, Cues::default()).rotations[Joint::LeftForearm as usize];
+    let elbow = |named: &[(&str, f32)]| {
+        settled(&library, named, AnimationInput::default()).rotations[Joint::LeftForearm as usize]
+    };
     assert_eq!(elbow(&[("arms_crossed", 0.4), ("hands_on_hips", 0.3)]), elbow(&[("arms_crossed", 1.0)]));
     assert_eq!(elbow(&[("arms_crossed", 0.3), ("hands_on_hips", 0.4)]), elbow(&[("hands_on_hips", 1.0)]));
     assert_eq!(elbow(&[("arms_crossed", 0.1)]), elbow(&[]));
@@ -58,11 +59,11 @@ fn the_strongest_claim_takes_an_arm_whole_and_a_faint_one_leaves_it_hanging() {
 
 #[test]
 fn near_equals_do_not_snatch_an_arm_back_and_forth() {
-    let (library, mut carriage) = (library(&[]), Carriage::new(0));
+    let (library, mut animation_state) = (library(&[]), AnimationState::new(0));
     let mut elbow_after = |crossed: f32| {
         let weights = weights(&library, &[("arms_crossed", crossed), ("hands_on_hips", 0.4)]);
-        play(&mut carriage, &library, Cues { weights: &weights, ..Cues::default() }, 30)[29].rotations
-            [Joint::LeftForearm as usize]
+        play(&mut animation_state, &library, AnimationInput { weights: &weights, ..AnimationInput::default() }, 30)[29]
+            .rotations[Joint::LeftForearm as usize]
     };
     let crossed = elbow_after(0.42);
     assert_eq!(elbow_after(0.38), crossed);
@@ -70,7 +71,7 @@ fn near_equals_do_not_snatch_an_arm_back_and_forth() {
 }
 
 /// Takes the trunk as an upright oval, 30 cm wide and 22 cm deep.
-fn is_in_trunk(pose: &Pose, point_m: Vec3) -> bool {
+fn is_in_trunk(pose: &SkeletonPose, point_m: Vec3) -> bool {
     [Joint::Hips, Joint::Chest].into_iter().any(|joint| {
         let local = pose.frames()[joint as usize].inverse().transform_point3(point_m);
         (-0.1..0.16).contains(&local.y) && (local.x / 0.15).hypot(local.z / 0.11) < 1.0
@@ -84,10 +85,13 @@ fn from_any_hold_to_any_other_the_hands_move_smoothly_and_stay_out_of_the_trunk(
     for trunk in ["hunched", "lean_back", "lean_forward", "full_height"] {
         for (from, to) in holds.into_iter().flat_map(|from| holds.map(|to| (from, to))) {
             let [before, after] = [from, to].map(|hold| weights(&library, &[(hold, 0.5), (trunk, 0.5)]));
-            let (mut carriage, cues) = (Carriage::new(3), Cues { is_talking: true, ..Cues::default() });
-            carriage.settle(&Cues { weights: &before, ..cues }, &library);
-            let poses =
-                [vec![carriage.pose(&library)], play(&mut carriage, &library, Cues { weights: &after, ..cues }, 24)];
+            let (mut animation_state, input) =
+                (AnimationState::new(3), AnimationInput { is_talking: true, ..AnimationInput::default() });
+            animation_state.settle(&AnimationInput { weights: &before, ..input }, &library);
+            let poses = [
+                vec![animation_state.pose(&library)],
+                play(&mut animation_state, &library, AnimationInput { weights: &after, ..input }, 24),
+            ];
             for pair in poses.concat().windows(2) {
                 assert!(difference_m(&pair[0], &pair[1]) < 0.09, "{from} to {to}");
                 let is_inside = WRISTS.iter().any(|&wrist| is_in_trunk(&pair[1], place_m(&pair[1], wrist)));
@@ -99,10 +103,15 @@ fn from_any_hold_to_any_other_the_hands_move_smoothly_and_stay_out_of_the_trunk(
 
 #[test]
 fn a_talking_gesture_and_the_mouth_move_only_while_talking() {
-    let (library, mut carriage) = (library(&[]), Carriage::new(1));
+    let (library, mut animation_state) = (library(&[]), AnimationState::new(1));
     let weights = weights(&library, &[("talk_beat", 0.5)]);
     for is_talking in [false, true, false] {
-        let poses = play(&mut carriage, &library, Cues { weights: &weights, is_talking, ..Cues::default() }, 300);
+        let poses = play(
+            &mut animation_state,
+            &library,
+            AnimationInput { weights: &weights, is_talking, ..AnimationInput::default() },
+            300,
+        );
         let late = poses[200..].iter();
         assert_eq!(spread(late.clone().map(|pose| place_m(pose, Joint::RightHand).y)) > 0.05, is_talking);
         assert_eq!(spread(late.map(|pose| pose.expression.mouth_open)) > 0.3, is_talking);
@@ -113,8 +122,13 @@ fn a_talking_gesture_and_the_mouth_move_only_while_talking() {
 fn an_animation_takes_an_arm_from_any_posture_when_its_time_comes() {
     let library = library(&[]);
     for (is_playing, is_talking) in [(false, false), (true, false), (false, true)] {
-        let cues = Cues { animation: Some(id(&library, "big wave")), is_playing, is_talking, ..Cues::default() };
-        let pose = settled(&library, &[("hands_on_hips", 1.0)], cues);
+        let input = AnimationInput {
+            animation: Some(id(&library, "big wave")),
+            is_playing,
+            is_talking,
+            ..AnimationInput::default()
+        };
+        let pose = settled(&library, &[("hands_on_hips", 1.0)], input);
         assert_eq!(place_m(&pose, Joint::RightHand).y > 1.7, is_playing || is_talking);
         assert!(place_m(&pose, Joint::LeftForearm).x > 0.33);
     }
@@ -129,7 +143,7 @@ fn attitudes_differ_in_lean_and_in_the_room_that_they_take() {
         ["full_height", "hands_on_hips", "relaxed"],
         ["hunched", "hands_together", "head_down"],
     ]
-    .map(|[a, b, c]| settled(&library, &[(a, 0.4), (b, 0.3), (c, 0.2)], Cues::default()));
+    .map(|[a, b, c]| settled(&library, &[(a, 0.4), (b, 0.3), (c, 0.2)], AnimationInput::default()));
     let width_m = |pose| place_m(pose, Joint::LeftForearm).distance(place_m(pose, Joint::RightForearm));
     assert!(place_m(&close, Joint::Head).z > place_m(&distant, Joint::Head).z + 0.12);
     assert!(width_m(&dominant) > width_m(&submissive) + 0.3);
@@ -139,11 +153,12 @@ fn attitudes_differ_in_lean_and_in_the_room_that_they_take() {
 fn a_pose_survives_a_reload_that_renumbers_or_removes_its_postures() {
     let before = library(&[("b.posture.json", &bowing(40))]);
     let after = library(&[("a.posture.json", &bowing(5)), ("b.posture.json", &bowing(40))]);
-    let mut carriage = Carriage::new(0);
-    carriage.settle(&Cues { weights: &weights(&before, &[("b", 1.0)]), ..Cues::default() }, &before);
-    let pose = carriage.pose(&before);
-    carriage.migrate(|id: MotionId| after.id(before.name(id)));
-    assert_eq!(carriage.pose(&after), pose);
-    carriage.migrate(|_| None);
-    assert_eq!(carriage.pose(&after), settled(&after, &[], Cues::default()));
+    let mut animation_state = AnimationState::new(0);
+    animation_state
+        .settle(&AnimationInput { weights: &weights(&before, &[("b", 1.0)]), ..AnimationInput::default() }, &before);
+    let pose = animation_state.pose(&before);
+    animation_state.migrate(|id: MotionId| after.id(before.name(id)));
+    assert_eq!(animation_state.pose(&after), pose);
+    animation_state.migrate(|_| None);
+    assert_eq!(animation_state.pose(&after), settled(&after, &[], AnimationInput::default()));
 }

@@ -1,4 +1,4 @@
-use mien_model::unstable::body::{Axis, Dial, Joint, animation_named};
+use mien_model::unstable::body::{Axis, Joint, PoseParam, animation_named};
 use mien_model::unstable::compile::{built_in_files, compile};
 use mien_model::unstable::json::pretty;
 use mien_model::unstable::project::Location;
@@ -28,7 +28,7 @@ fn every_animation_that_an_example_names_can_be_played() {
 fn a_file_replaces_the_built_in_one_of_its_name() {
     let own = library(&[("smile.gesture.json", r#"{"format": 1, "frames": [{"face": {"smile": 0.5}}]}"#)]);
     assert_eq!(own.len(), library(&[]).len());
-    assert_eq!(own[id(&own, "smile")].shape_at(0.0)[Dial::Smile], 0.5);
+    assert_eq!(own[id(&own, "smile")].shape_at(0.0)[PoseParam::Smile], 0.5);
 }
 
 #[test]
@@ -42,14 +42,15 @@ fn spaces_stand_for_underscores_unless_a_name_matches_exactly() {
 
 #[test]
 fn each_dial_is_read_from_its_own_path_and_from_no_other() {
-    for dial in Dial::all().filter(|dial| !dial.is_fixed()) {
-        let most = dial.range()[1];
-        let mut file = dial.path().into_iter().rev().fold(json!(most), |inner, key| json!({key: inner}));
+    for param in PoseParam::all().filter(|param| !param.is_fixed()) {
+        let most = param.range()[1];
+        let mut file = param.path().into_iter().rev().fold(json!(most), |inner, key| json!({key: inner}));
         file["format"] = json!(1);
         let own = library(&[("one.posture.json", &pretty(&file))]);
         let shape = own[id(&own, "one")].shape_at(0.0);
-        let set: Vec<_> = Dial::all().map(|dial| (dial, shape[dial])).filter(|(_, value)| *value != 0.0).collect();
-        assert_eq!(set, [(dial, most as f32)]);
+        let set: Vec<_> =
+            PoseParam::all().map(|param| (param, shape[param])).filter(|(_, value)| *value != 0.0).collect();
+        assert_eq!(set, [(param, most as f32)]);
     }
 }
 
@@ -60,7 +61,7 @@ fn frames_ease_into_each_other_and_go_round_or_hold() {
     let own = library(&[("round.gesture.json", &round), ("once.gesture.json", &once)]);
     let bends = |name: &str, times_s: [f32; 5]| {
         let motion = &own[id(&own, name)];
-        times_s.map(|time_s| motion.shape_at(motion.wrapped_s(time_s))[Dial::Angle(Joint::Head, Axis::Bend)])
+        times_s.map(|time_s| motion.shape_at(motion.wrapped_s(time_s))[PoseParam::Angle(Joint::Head, Axis::Bend)])
     };
     assert_eq!(bends("round", [1.0, 1.25, 2.0, 3.5, 5.5]), [0.0, 3.125, 20.0, 10.0, 10.0]);
     assert_eq!(bends("once", [0.0, 1.5, 2.0, 3.5, 5.5]), [0.0, 10.0, 20.0, 20.0, 20.0]);

@@ -1,14 +1,14 @@
 //! Nothing that a controller, a world or a file can give makes a pose that cannot be drawn.
 
-use mien_model::unstable::body::{Carriage, Cues, Dial, Expression, Pose};
+use mien_model::unstable::body::{AnimationInput, AnimationState, FacialExpression, PoseParam, SkeletonPose};
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::glam::{Vec3, vec3};
 use mien_model::unstable::ids::MotionId;
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
-struct Dice(Stream);
+struct Dice(Rng);
 
 impl Dice {
     fn pick<T: Copy>(&mut self, options: &[T]) -> T {
@@ -36,8 +36,9 @@ impl Dice {
 
     fn shape(&mut self) -> Value {
         let mut shape = json!({});
-        for dial in Dial::all() {
-            *dial.path().into_iter().fold(&mut shape, |value, key| &mut value[key]) = json!(self.in_file(dial.range()));
+        for param in PoseParam::all() {
+            *param.path().into_iter().fold(&mut shape, |value, key| &mut value[key]) =
+                json!(self.in_file(param.range()));
         }
         shape
     }
@@ -57,8 +58,8 @@ impl Dice {
     }
 }
 
-fn is_sound(pose: &Pose) -> bool {
-    let Expression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = pose.expression;
+fn is_sound(pose: &SkeletonPose) -> bool {
+    let FacialExpression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = pose.expression;
     [smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip]
         .iter()
         .all(|part| (0.0..=1.0).contains(part))
@@ -70,23 +71,23 @@ fn is_sound(pose: &Pose) -> bool {
 #[test]
 fn no_cue_and_no_file_puts_nan_or_infinity_into_a_pose() {
     for seed in 0..60 {
-        let mut dice = Dice(Stream::new(seed, &["bodies"]));
+        let mut dice = Dice(Rng::new(seed, &["bodies"]));
         let texts = [dice.shape(), dice.gesture(), dice.gesture()].map(|mut file| {
             file["format"] = json!(1);
             file.to_string()
         });
         let files =
             ["a.posture.json", "b.gesture.json", "c.gesture.json"].into_iter().zip(texts.iter().map(String::as_str));
-        let library = &compile(&Project::from_texts(files)).program.motions;
+        let library = &compile(&ProjectFiles::from_texts(files)).program.motions;
         // Half of the time one of those files, or an id past the end.
         let motion = |dice: &mut Dice| {
             let among = dice.pick(&[4, library.len()]);
             MotionId((library.len() - dice.0.below(among)) as u32)
         };
-        let mut carriage = Carriage::new(dice.pick(&[seed, u64::MAX]));
+        let mut animation_state = AnimationState::new(dice.pick(&[seed, u64::MAX]));
         for _ in 0..30 {
             let weights: Vec<_> = (0..dice.0.below(20)).map(|_| (motion(&mut dice), dice.number())).collect();
-            let cues = Cues {
+            let input = AnimationInput {
                 weights: &weights,
                 animation: dice.flip().then(|| motion(&mut dice)),
                 is_playing: dice.flip(),
@@ -99,11 +100,11 @@ fn no_cue_and_no_file_puts_nan_or_infinity_into_a_pose() {
             };
             for _ in 0..6 {
                 if dice.0.below(8) == 0 {
-                    carriage.settle(&cues, library)
+                    animation_state.settle(&input, library)
                 } else {
-                    carriage.advance(&cues, library)
+                    animation_state.advance(&input, library)
                 }
-                assert!(is_sound(&carriage.pose(library)), "seed {seed}: {cues:?}");
+                assert!(is_sound(&animation_state.pose(library)), "seed {seed}: {input:?}");
             }
         }
     }

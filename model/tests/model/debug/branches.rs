@@ -1,5 +1,5 @@
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::program::Renames;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::{Command, Runner};
 use mien_model::unstable::simulation::Input;
 use serde_json::json;
@@ -11,7 +11,12 @@ fn force(option: &str) -> Command {
 }
 
 fn difference(runner: &Runner) -> Option<(u64, [String; 2])> {
-    runner.view().comparison.expect("a comparison").difference.map(|difference| (difference.tick, difference.deeds()))
+    runner
+        .view()
+        .comparison
+        .expect("a comparison")
+        .difference
+        .map(|difference| (difference.tick, difference.verb_phrases()))
 }
 
 #[test]

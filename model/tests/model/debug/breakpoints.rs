@@ -1,9 +1,9 @@
 use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::part::Part;
-use mien_model::unstable::program::{Renames, Space};
-use mien_model::unstable::runner::{Command, Runner, Stride};
-use mien_model::unstable::trace::Base;
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::program::{Namespace, Renames};
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
+use mien_model::unstable::trace::RuleBase;
 use serde_json::json;
 
 use super::support::{BELL, debugging, doorbell, play, set_coins, step, transition};
@@ -22,29 +22,29 @@ fn each_kind_is_hit_at_the_same_ticks_forwards_and_backwards() {
     let rings = Some([BELL, BELL + 300, BELL + 600]);
     for (trigger, expected, text) in [
         (
-            Trigger::Part(Part::State { machine: "door".into(), name: "door".into() }),
+            Trigger::Part(ProjectPart::State { machine: "door".into(), name: "door".into() }),
             rings,
             "A came to the state “door” in door.",
         ),
         (
-            Trigger::Part(Part::Rule { file: "all".into(), base: Base::Goal, name: "answer".into() }),
+            Trigger::Part(ProjectPart::Rule { file: "all".into(), base: RuleBase::Goal, name: "answer".into() }),
             rings,
             "A followed the goal rule “answer”.",
         ),
-        (Trigger::Part(Part::Profile { name: "happy".into() }), rings, "loaded the profile “happy”."),
+        (Trigger::Part(ProjectPart::Profile { name: "happy".into() }), rings, "loaded the profile “happy”."),
         (
             Trigger::Expression("has_goal(answer) and joy > 1".into()),
             rings,
             "A came to meet “has_goal(answer) and joy > 1”.",
         ),
-        (Trigger::Part(Part::Goal { name: "answer".into() }), None, "the goal “answer”."),
+        (Trigger::Part(ProjectPart::Goal { name: "answer".into() }), None, "the goal “answer”."),
         (Trigger::Part(transition("leave")), None, "A chose “leave” in door."),
         (Trigger::Unlikely(0.2), None, "A chose “leave” in door, with a chance of 1"),
     ] {
         let mut runner = debugging(&files);
         runner.handle(Command::Breakpoints(vec![Breakpoint::on(trigger.clone())]));
         let ticks = [(); 3].map(|()| {
-            step(&mut runner, Stride::Breakpoint);
+            step(&mut runner, StepUnit::Breakpoint);
             assert!(
                 runner.view().hit.is_some_and(|hit| hit.text.contains(text)),
                 "{trigger:?}: {:?}",
@@ -54,7 +54,7 @@ fn each_kind_is_hit_at_the_same_ticks_forwards_and_backwards() {
         });
         assert_eq!(ticks, expected.unwrap_or(ticks), "{trigger:?}");
         for tick in [Some(ticks[1]), Some(ticks[0]), None] {
-            runner.handle(Command::Back(Stride::Breakpoint));
+            runner.handle(Command::Back(StepUnit::Breakpoint));
             assert_eq!(runner.view().remark.is_none().then(|| hit_tick(&runner).unwrap()), tick, "{trigger:?}");
         }
     }
@@ -65,7 +65,7 @@ fn playing_stops_at_a_hit_for_the_character_that_it_is_limited_to() {
     let files = doorbell().place("B", [5.0, 5.0], json!({"facts": {"coins": 6}}));
     let on = |name: &str, character: &str| Breakpoint {
         character: Some(character.into()),
-        ..Breakpoint::on(Trigger::Part(Part::Goal { name: name.into() }))
+        ..Breakpoint::on(Trigger::Part(ProjectPart::Goal { name: name.into() }))
     };
     let mut runner = debugging(&files);
     runner.handle(Command::Breakpoints(vec![
@@ -76,7 +76,7 @@ fn playing_stops_at_a_hit_for_the_character_that_it_is_limited_to() {
     play(&mut runner, 500);
     let view = runner.view();
     assert_eq!(view.hit.map(|hit| (hit.breakpoint, hit.tick)), Some((2, BELL)));
-    assert_eq!(&**view.scene.people.name(view.insight.unwrap().person), "B");
+    assert_eq!(&**view.scene.people.name(view.mind_view.unwrap().person), "B");
 }
 
 #[test]
@@ -91,10 +91,11 @@ fn an_input_that_makes_an_expression_true_is_a_hit() {
 
 #[test]
 fn they_follow_renames_and_say_when_they_can_never_be_hit() {
-    let mut renames = Renames::of(Space::State("door".into()).of("met"), "old friends");
-    renames.extend(Renames::of(Space::Asset(Kind::Machine).of("door"), "gate"));
-    renames.extend(Renames::of(Space::Fact.of("coins"), "gold"));
-    let state = |machine: &str, name: &str| Trigger::Part(Part::State { machine: machine.into(), name: name.into() });
+    let mut renames = Renames::of(Namespace::State("door".into()).of("met"), "old friends");
+    renames.extend(Renames::of(Namespace::Asset(Kind::Machine).of("door"), "gate"));
+    renames.extend(Renames::of(Namespace::Fact.of("coins"), "gold"));
+    let state =
+        |machine: &str, name: &str| Trigger::Part(ProjectPart::State { machine: machine.into(), name: name.into() });
     assert_eq!(state("door", "met").renamed(&renames), state("gate", "old friends"));
     let expression = Trigger::Expression("at(door, met) or at(door, door) and target.coins > coins".into());
     assert_eq!(

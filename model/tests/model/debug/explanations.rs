@@ -1,28 +1,28 @@
-use mien_model::unstable::explain::{Explanation, Line};
-use mien_model::unstable::part::Part;
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::explain::{Explanation, ExplanationLine};
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
-use mien_model::unstable::trace::Base;
+use mien_model::unstable::trace::RuleBase;
 use serde_json::json;
 
 use super::support::{BELL, debugging, doorbell, findings, play, set_coins, step, transition};
 use crate::run::support::{Files, assert_near};
 
 fn text_of(explanation: &Explanation) -> String {
-    let of_line = |line: &Line| format!("{} @{}. {}", line.text, line.tick, line.details.join(" "));
+    let of_line = |line: &ExplanationLine| format!("{} @{}. {}", line.text, line.tick, line.details.join(" "));
     let lines = explanation.sections.iter().flat_map(|section| section.lines.iter().map(of_line));
     [explanation.summary.clone()].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
 #[track_caller]
-fn assert_why_not(runner: &mut Runner, part: Part, phrases: &[&str]) {
+fn assert_why_not(runner: &mut Runner, part: ProjectPart, phrases: &[&str]) {
     runner.handle(Command::Ask(Some(part)));
     let text = text_of(&findings(runner).why_not.as_ref().expect("an answer").1);
     assert!(phrases.iter().all(|phrase| text.contains(phrase)), "{text}");
 }
 
-fn rule(base: Base, name: &str) -> Part {
-    Part::Rule { file: "all".into(), base, name: name.into() }
+fn rule(base: RuleBase, name: &str) -> ProjectPart {
+    ProjectPart::Rule { file: "all".into(), base, name: name.into() }
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn the_numbers_are_the_very_ones_that_the_decision_used() {
         runner.handle(Command::Focus(Some(name)));
         runner.handle(Command::Explain(true));
         for _ in 0..12 {
-            step(&mut runner, Stride::Decision);
+            step(&mut runner, StepUnit::Decision);
             // Taken down when the tick first ran, with no probe.
             let (last, (tick, why)) = (runner.view().decision.unwrap(), findings(&runner).why.clone().unwrap());
             let Some(draw) = why.sections.iter().rfind(|section| section.roll.is_some()).filter(|_| last.tick == tick)
@@ -102,7 +102,7 @@ fn why_this_goes_from_the_event_to_the_animation() {
     );
     assert_eq!(
         why.sections[1].lines.iter().map(|line| line.part.clone().unwrap()).collect::<Vec<_>>(),
-        [rule(Base::Feeling, "cheer"), rule(Base::Goal, "answer")]
+        [rule(RuleBase::Feeling, "cheer"), rule(RuleBase::Goal, "answer")]
     );
 }
 
@@ -142,7 +142,7 @@ fn why_not_a_transition_gives_the_failed_clause_or_the_odds_that_it_lost_at() {
 
 #[test]
 fn why_not_a_rule_or_a_goal_follows_the_chain_back() {
-    let shop = || Part::Goal { name: "shop".into() };
+    let shop = || ProjectPart::Goal { name: "shop".into() };
     let mut runner = debugging(
         &doorbell()
             .set("shop.goal", json!({"repeat": "once", "priority": 0}))
@@ -151,13 +151,13 @@ fn why_not_a_rule_or_a_goal_follows_the_chain_back() {
     play(&mut runner, 5);
     assert_why_not(
         &mut runner,
-        rule(Base::Goal, "spend"),
+        rule(RuleBase::Goal, "spend"),
         &["It waits for the event “bell”, which A has not noticed."],
     );
-    assert_why_not(&mut runner, rule(Base::Action, "browse"), &["It serves the goal “shop”"]);
+    assert_why_not(&mut runner, rule(RuleBase::Action, "browse"), &["It serves the goal “shop”"]);
     assert_why_not(
         &mut runner,
-        Part::Rule { file: "other".into(), base: Base::Goal, name: "idle".into() },
+        ProjectPart::Rule { file: "other".into(), base: RuleBase::Goal, name: "idle".into() },
         &["A does not have this rule"],
     );
     play(&mut runner, 100);
@@ -169,7 +169,7 @@ fn why_not_a_rule_or_a_goal_follows_the_chain_back() {
     runner.handle(set_coins(7.0));
     play(&mut runner, 230);
     assert_why_not(&mut runner, shop(), &["At tick 330 it had a chance of 0%, and lost to “answer”."]);
-    assert_why_not(&mut runner, rule(Base::Action, "browse"), &["the draw did not fall on its goal"]);
+    assert_why_not(&mut runner, rule(RuleBase::Action, "browse"), &["the draw did not fall on its goal"]);
     play(&mut runner, 400);
     assert_why_not(&mut runner, shop(), &["Achieved the goal “shop”", "“spend” fired @630", "it is done only once"]);
 }
@@ -200,7 +200,7 @@ fn an_urgent_goal_is_explained_by_its_urgency_and_not_by_weights() {
         let terms: Vec<_> = draw.lines.iter().map(|line| line.odds.as_ref().unwrap().terms.len()).collect();
         assert_eq!((draw.roll, terms), (None, vec![0, 0]));
         assert_says(&why, &["answer @30. It is urgent, so there was no draw.", reason]);
-        assert_why_not(&mut runner, Part::Goal { name: "shop".into() }, &["At tick 30 it lost.", reason]);
+        assert_why_not(&mut runner, ProjectPart::Goal { name: "shop".into() }, &["At tick 30 it lost.", reason]);
     }
 }
 
@@ -241,5 +241,5 @@ fn a_failed_step_is_explained() {
     let (mut runner, why) = why_after(&files, 20);
     assert_says(&why, &phrases);
     play(&mut runner, 200);
-    assert_why_not(&mut runner, Part::Goal { name: "task".into() }, &phrases);
+    assert_why_not(&mut runner, ProjectPart::Goal { name: "task".into() }, &phrases);
 }

@@ -43,9 +43,9 @@ fn pupils_recorded(versions: &[Files], setup: Setup) -> usize {
     assert!(!text.contains("Secret"));
 
     let recording = Recording::from_bytes(bytes).expect("a recording");
-    let mut replay = (*recording.script.start).clone();
-    while replay.tick() < recording.script.end {
-        recording.script.inputs_at(replay.tick()).for_each(|input| _ = replay.apply(&input));
+    let mut replay = (*recording.input_log.start).clone();
+    while replay.tick() < recording.input_log.end {
+        recording.input_log.inputs_at(replay.tick()).for_each(|input| _ = replay.apply(&input));
         replay.step();
         assert!(recording.mismatch(&replay).is_none(), "at tick {}", replay.tick());
     }

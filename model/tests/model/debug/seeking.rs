@@ -1,5 +1,5 @@
-use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{Command, Runner, Stride, Watched};
+use mien_model::unstable::random::Rng;
+use mien_model::unstable::runner::{Command, Runner, StepUnit, WatchSpec};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::trace::Stage;
 
@@ -16,28 +16,28 @@ fn all_of(runner: &Runner) -> String {
 #[test]
 fn seeking_to_any_tick_gives_the_state_that_running_straight_there_gave() {
     for seed in 0..4 {
-        let (mut stream, mut files) = (Stream::new(seed, &[]), Files::shipped("cafe"));
+        let (mut rng, mut files) = (Rng::new(seed, &[]), Files::shipped("cafe"));
         let mut runner = Runner::new(files.program(), Setup { seed: Some(seed), ..Setup::default() });
         // With no room at all, every seek runs from the start.
         runner.handle(Command::SetBudget(if seed % 2 == 0 { Runner::BUDGET_BYTES } else { 0 }));
         runner.handle(Command::Focus(Some("user".into())));
         let mut straight = Vec::new();
         // Some stop on a snapshot's tick, and some have several inputs in one tick.
-        for ticks in [0, 240, 1, 239].into_iter().chain([(); 5].map(|()| stream.below(90) as u64)) {
+        for ticks in [0, 240, 1, 239].into_iter().chain([(); 5].map(|()| rng.below(90) as u64)) {
             play(&mut runner, ticks);
-            if stream.below(5) > 0 {
-                for _ in 0..=stream.below(4) {
-                    let input = random_input(&mut stream, &mut files, runner.simulation());
+            if rng.below(5) > 0 {
+                for _ in 0..=rng.below(4) {
+                    let input = random_input(&mut rng, &mut files, runner.simulation());
                     runner.handle(Command::Input(input));
                 }
             }
             straight.retain(|(tick, _)| *tick != runner.view().tick);
             straight.push((runner.view().tick, all_of(&runner)));
         }
-        let is_someone_in_focus = runner.view().insight.is_some();
+        let is_someone_in_focus = runner.view().mind_view.is_some();
         while !straight.is_empty() {
-            let (tick, expected) = straight.swap_remove(stream.below(straight.len()));
-            runner.handle(Command::Explain(stream.below(2) == 0));
+            let (tick, expected) = straight.swap_remove(rng.below(straight.len()));
+            runner.handle(Command::Explain(rng.below(2) == 0));
             runner.handle(Command::Seek(tick));
             assert!(is_someone_in_focus && all_of(&runner) == expected, "seed {seed}, tick {tick}");
         }
@@ -66,18 +66,18 @@ fn a_tick_is_stepped_stage_by_stage_both_ways_and_the_run_is_not_changed() {
     play(&mut runner, BELL);
     let seen = |runner: &Runner| {
         let (view, stages) = (runner.view(), findings(runner).stages.clone());
-        let (insight, (stage, lines)) = (view.insight.clone().unwrap(), stages.last().unwrap());
+        let (mind_view, (stage, lines)) = (view.mind_view.clone().unwrap(), stages.last().unwrap());
         let texts: Vec<_> = lines.iter().map(|line| line.text.clone()).collect();
         (
             view.shown_tick().unwrap(),
             *stage,
-            insight.moods[0].0 > insight.moods[0].1,
-            insight.goals.len(),
+            mind_view.moods[0].0 > mind_view.moods[0].1,
+            mind_view.goals.len(),
             texts.join(". "),
         )
     };
     let forward = Stage::ALL.map(|_| {
-        step(&mut runner, Stride::Stage);
+        step(&mut runner, StepUnit::Stage);
         seen(&runner)
     });
     let expected = [
@@ -97,10 +97,10 @@ fn a_tick_is_stepped_stage_by_stage_both_ways_and_the_run_is_not_changed() {
     play(&mut straight, BELL + 1);
     assert_eq!(state(runner.simulation()), state(straight.simulation()));
     for expected in forward.iter().rev().skip(1) {
-        runner.handle(Command::Back(Stride::Stage));
+        runner.handle(Command::Back(StepUnit::Stage));
         assert_eq!(seen(&runner), *expected);
     }
-    runner.handle(Command::Back(Stride::Stage));
+    runner.handle(Command::Back(StepUnit::Stage));
     assert_eq!((runner.view().shown_tick(), runner.view().stage), (Some(BELL - 1), None));
 }
 
@@ -109,16 +109,16 @@ fn decisions_are_stepped_both_ways_across_snapshots() {
     let mut runner = debugging(&doorbell());
     let mut ticks: Vec<_> = (0..25)
         .map(|_| {
-            step(&mut runner, Stride::Decision);
+            step(&mut runner, StepUnit::Decision);
             runner.view().tick
         })
         .collect();
     assert!(ticks.pop().unwrap() > 480);
     for tick in ticks.into_iter().rev() {
-        runner.handle(Command::Back(Stride::Decision));
+        runner.handle(Command::Back(StepUnit::Decision));
         assert_eq!((runner.view().tick, runner.view().decision.unwrap().tick), (tick, tick - 1));
     }
-    runner.handle(Command::Back(Stride::Decision));
+    runner.handle(Command::Back(StepUnit::Decision));
     assert_eq!(runner.view().remark.unwrap(), "There is no earlier decision.");
 }
 
@@ -136,7 +136,7 @@ fn a_new_watch_is_plotted_for_the_past_too() {
     let watches = || {
         Command::Watches(
             ["joy", "at(door, door)", "nonsense"]
-                .map(|expression| Watched { character: "A".into(), expression: expression.into() })
+                .map(|expression| WatchSpec { character: "A".into(), expression: expression.into() })
                 .into(),
         )
     };

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::program::{Renames, Space};
-use mien_model::unstable::random::Stream;
-use mien_model::unstable::runner::{Command, Findings, Runner, Stride};
+use mien_model::unstable::program::{Namespace, Renames};
+use mien_model::unstable::protocol::Stimulus;
+use mien_model::unstable::random::Rng;
+use mien_model::unstable::runner::{Command, Findings, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::{Input, Simulation};
 use mien_model::unstable::time::Tick;
@@ -64,7 +64,7 @@ pub fn play(runner: &mut Runner, ticks: Tick) {
     runner.handle(Command::Play(false));
 }
 
-pub fn step(runner: &mut Runner, stride: Stride) {
+pub fn step(runner: &mut Runner, stride: StepUnit) {
     runner.handle(Command::Step(stride));
 }
 
@@ -72,8 +72,8 @@ pub fn findings(runner: &Runner) -> Arc<Findings> {
     runner.view().findings.expect("findings")
 }
 
-pub fn transition(name: &str) -> Part {
-    Part::Transition { machine: "door".into(), name: name.into() }
+pub fn transition(name: &str) -> ProjectPart {
+    ProjectPart::Transition { machine: "door".into(), name: name.into() }
 }
 
 pub fn set_coins(value: f64) -> Command {
@@ -87,14 +87,14 @@ pub fn state(simulation: &Simulation) -> String {
 }
 
 /// Something that a user might do to the cafe. `files` follows the edits.
-pub fn random_input(stream: &mut Stream, files: &mut Files, simulation: &Simulation) -> Input {
+pub fn random_input(rng: &mut Rng, files: &mut Files, simulation: &Simulation) -> Input {
     let people = &simulation.scene().people;
-    let character: Arc<str> = people.names().nth(stream.below(people.len())).expect("someone").into();
-    Input::Stimulus(match stream.below(8) {
-        0 => Stimulus::MoveUser { to: [stream.between(1.0, 9.0), stream.between(1.0, 9.0)] },
+    let character: Arc<str> = people.names().nth(rng.below(people.len())).expect("someone").into();
+    Input::Stimulus(match rng.below(8) {
+        0 => Stimulus::MoveUser { to: [rng.between(1.0, 9.0), rng.between(1.0, 9.0)] },
         1 => Stimulus::Touch { character },
         2 => Stimulus::Say { text: "Hello :)".into(), to: Some(character) },
-        3 => Stimulus::SetTrait { character, name: "extraversion".into(), value: stream.between(0.0, 100.0) },
+        3 => Stimulus::SetTrait { character, name: "extraversion".into(), value: rng.between(0.0, 100.0) },
         4 => Stimulus::Stack { character, profile: "party".into(), toward: None, change: StackChange::Load },
         5 if &*character != "user" && people.get(&character).is_some_and(|person| person.is_placed) => {
             let (placed, new_name) =
@@ -105,11 +105,11 @@ pub fn random_input(stream: &mut Stream, files: &mut Files, simulation: &Simulat
                 .set(&format!("cafe.scenario/characters/{new_name}"), placed);
             return Input::Reload {
                 program: files.compiled().program,
-                renames: Renames::of(Space::Person("cafe".into()).of(&character), &new_name),
+                renames: Renames::of(Namespace::Person("cafe".into()).of(&character), &new_name),
             };
         }
         _ => {
-            *files = files.clone().set("mien/settings/turn_length", json!(stream.between(1.0, 5.0)));
+            *files = files.clone().set("mien/settings/turn_length", json!(rng.between(1.0, 5.0)));
             return Input::Reload { program: files.compiled().program, renames: Renames::default() };
         }
     })

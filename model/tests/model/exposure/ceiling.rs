@@ -1,6 +1,6 @@
-use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::protocol::{Instruction, Stimulus};
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::scene::Setup;
 use serde_json::json;
 
@@ -16,7 +16,7 @@ fn limited(level: usize) -> Run {
 fn no_sequence_of_controls_levels_and_changes_passes_it() {
     let mut is_reached = false;
     for seed in 0..6 {
-        let (mut run, mut dice) = (limited(1 + seed as usize % 2), Stream::new(seed, &[]));
+        let (mut run, mut dice) = (limited(1 + seed as usize % 2), Rng::new(seed, &[]));
         for _ in 0..120 {
             let stimulus = match dice.below(8) {
                 0 | 1 => set(["people", "warmth", "attention"][dice.below(3)], dice.between(-5.0, 15.0)),
@@ -25,7 +25,7 @@ fn no_sequence_of_controls_levels_and_changes_passes_it() {
                 },
                 3 => adjust("A", "agreeableness", dice.between(-150.0, 50.0)),
                 4 => adjust("A", ["warm", "surly"][dice.below(2)], dice.between(-2.0, 2.0)),
-                5 => send(["A", "guest 2", "guest 7"][dice.below(3)], Errand::ALL[dice.below(4)]),
+                5 => send(["A", "guest 2", "guest 7"][dice.below(3)], Instruction::ALL[dice.below(4)]),
                 6 => Stimulus::SetTrait { character: "A".into(), name: "agreeableness".into(), value: 0.0 },
                 _ => Stimulus::Stack {
                     character: "A".into(),
@@ -53,8 +53,8 @@ fn it_says_what_it_holds_back() {
         (set("warmth", 10.0), None),
         (adjust("A", "surly", 1.0), Some("That would take A past this client's ceiling on warmth.")),
         (adjust("A", "surly", -1.0), None),
-        (send("A", Errand::ComeOver), Some("That is past this client's ceiling on attention.")),
-        (send("A", Errand::Look), None),
+        (send("A", Instruction::ComeOver), Some("That is past this client's ceiling on attention.")),
+        (send("A", Instruction::Look), None),
     ] {
         assert_eq!(run.controls().objection(&stimulus).as_deref(), expected);
     }
@@ -65,7 +65,7 @@ fn it_says_what_it_holds_back() {
 fn lowering_it_eases_the_scene_and_lifting_it_makes_nothing_harder() {
     let mut run = Run::with(&yard(), Setup { level: Some(2), ..Setup::default() });
     run.apply(adjust("A", "agreeableness", -15.0));
-    run.apply(send("B", Errand::ComeOver));
+    run.apply(send("B", Instruction::ComeOver));
     run.play(0.5);
     for ceiling in [values(&[("warmth", 5.0), ("attention", 0.0)]), values(&[])] {
         run.apply(Stimulus::SetCeiling { ceiling });
@@ -79,7 +79,7 @@ fn lowering_it_eases_the_scene_and_lifting_it_makes_nothing_harder() {
 fn looks_that_are_asked_for_do_not_add_up_past_it() {
     let mut run = limited(1);
     for name in ["A", "B"] {
-        run.apply(send(name, Errand::Look));
+        run.apply(send(name, Instruction::Look));
     }
     assert_eq!(run.play(1.0).like(json!({"behaviour": "look when asked"})).column("character"), ["B"]);
 }

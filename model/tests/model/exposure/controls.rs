@@ -1,6 +1,6 @@
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::program::{Renames, Space};
+use mien_model::unstable::program::{Namespace, Renames};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;
 use serde_json::json;
@@ -74,7 +74,10 @@ fn a_value_and_its_ceiling_follow_the_rename_of_their_control() {
     run.apply(set("warmth", 8.0));
     let warmth = files.get("stage.scenario")["controls"]["warmth"].clone();
     let program = files.remove("stage.scenario/controls/warmth").set("stage.scenario/controls/heat", warmth).program();
-    run.0.apply(&Input::Reload { program, renames: Renames::of(Space::Control("stage".into()).of("warmth"), "heat") });
+    run.0.apply(&Input::Reload {
+        program,
+        renames: Renames::of(Namespace::Control("stage".into()).of("warmth"), "heat"),
+    });
     assert_eq!(run.controls().values()["heat"], 8.0);
     run.apply(set("heat", 0.0));
     assert_eq!(run.controls().values()["heat"], 3.0);

@@ -1,4 +1,4 @@
-use mien_model::unstable::expect::Group;
+use mien_model::unstable::expect::OutcomeGroup;
 use mien_model::unstable::ids::OutcomeId;
 use mien_model::unstable::scene::Setup;
 use serde_json::json;
@@ -29,7 +29,7 @@ fn deciding() -> Files {
         .set("stage.scenario/outcomes", outcomes)
 }
 
-fn counts(group: &Group) -> Vec<u8> {
+fn counts(group: &OutcomeGroup) -> Vec<u8> {
     group.figures.iter().map(|figure| figure.in_ten).collect()
 }
 
@@ -86,10 +86,10 @@ fn asking_for_a_count_finds_the_value_that_gives_it() {
     let mut run = deciding().run(1);
     run.apply(set("people", 8.0));
     // The share of snubs is 0.69 at a warmth of 0, and falls by 0.04 a step.
-    let exact = run.outlook().aim(SNUB, 4, &|_| true).unwrap();
+    let exact = run.outlook().suggest_control(SNUB, 4, &|_| true).unwrap();
     assert!(exact.is_met && &*exact.control == "warmth");
     assert_near(exact.value, 7.25, 0.051);
-    let sampled = run.outlook().aim(GLARE, 4, &|_| true).unwrap();
+    let sampled = run.outlook().suggest_control(GLARE, 4, &|_| true).unwrap();
     assert!(sampled.is_met);
     assert_near(sampled.value, 7.25, 1.5);
     run.apply(set("warmth", exact.value));
@@ -100,8 +100,8 @@ fn asking_for_a_count_finds_the_value_that_gives_it() {
 fn a_count_that_is_out_of_reach_gives_the_nearest_under_the_ceiling() {
     let run = Run::with(&deciding(), Setup { ceiling: values(&[("warmth", 4.0)]), ..Setup::default() });
     for outcome in [SNUB, GLARE] {
-        let aim = run.outlook().aim(outcome, 9, &|_| true).unwrap();
+        let aim = run.outlook().suggest_control(outcome, 9, &|_| true).unwrap();
         assert_eq!((aim.value, aim.is_met), (4.0, false));
     }
-    assert_eq!(run.outlook().aim(OutcomeId(0), 5, &|_| true), None, "it is tied to no control");
+    assert_eq!(run.outlook().suggest_control(OutcomeId(0), 5, &|_| true), None, "it is tied to no control");
 }

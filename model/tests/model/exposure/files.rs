@@ -1,7 +1,7 @@
 use mien_model::unstable::compile::{compile, rewrite_uses};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::project::ProjectFiles;
 
 use crate::files::support::{MANIFEST, check};
 
@@ -35,7 +35,7 @@ fn everything_that_a_control_or_an_outcome_names_follows_its_rename() {
         "levels": {"one": {"values": {"dial": 1}}}, "notable": {"bow": "Hm"}, "errands": {"look": "bow"},
         "outcomes": {"a": {"machine": "rite", "reach": "glad", "control": "dial"},
             "b": {"machine": "rite", "reach": "over"}, "c": {"does": "bow", "who": "monk"}}}"#;
-    let project = Project::from_texts([
+    let project = ProjectFiles::from_texts([
         ("mien.json", r#"{"format": 1, "traits": {"piety": {}}, "facts": {"bell": {}}}"#),
         ("monk.character.json", MANIFEST.1),
         ("bow.behaviour.json", MANIFEST.1),
@@ -45,17 +45,17 @@ fn everything_that_a_control_or_an_outcome_names_follows_its_rename() {
     ]);
     assert_eq!(compile(&project).diagnostics, []);
     for symbol in [
-        Space::Control("s".into()).of("dial"),
-        Space::Person("s".into()).of("guests"),
-        Space::Place.of("pew"),
-        Space::Pole.of("piety"),
-        Space::Fact.of("bell"),
-        Space::Tag("rite".into()).of("glad"),
-        Space::State("rite".into()).of("over"),
-        Space::Asset(Kind::Machine).of("rite"),
-        Space::Asset(Kind::Character).of("monk"),
-        Space::Asset(Kind::Behaviour).of("bow"),
-        Space::Asset(Kind::Profile).of("stern"),
+        Namespace::Control("s".into()).of("dial"),
+        Namespace::Person("s".into()).of("guests"),
+        Namespace::Place.of("pew"),
+        Namespace::Pole.of("piety"),
+        Namespace::Fact.of("bell"),
+        Namespace::Tag("rite".into()).of("glad"),
+        Namespace::State("rite".into()).of("over"),
+        Namespace::Asset(Kind::Machine).of("rite"),
+        Namespace::Asset(Kind::Character).of("monk"),
+        Namespace::Asset(Kind::Behaviour).of("bow"),
+        Namespace::Asset(Kind::Profile).of("stern"),
     ] {
         let expected = ("s.scenario.json".into(), scenario.replace(&*symbol.name, "new"));
         assert!(rewrite_uses(&project, &symbol, "new").contains(&expected), "{symbol:?}");

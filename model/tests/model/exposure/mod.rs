@@ -9,9 +9,9 @@ mod repeats;
 mod shipped;
 
 use mien_model::unstable::controls::Controls;
-use mien_model::unstable::exchange::{Errand, Stimulus};
-use mien_model::unstable::expect::Outlook;
+use mien_model::unstable::expect::OutcomeForecaster;
 use mien_model::unstable::program::ControlValues;
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use serde_json::json;
@@ -55,8 +55,8 @@ fn adjust(character: &str, name: &str, by: f64) -> Stimulus {
     Stimulus::Adjust { character: character.into(), name: name.into(), by }
 }
 
-fn send(character: &str, errand: Errand) -> Stimulus {
-    Stimulus::Send { character: character.into(), errand }
+fn send(character: &str, instruction: Instruction) -> Stimulus {
+    Stimulus::Send { character: character.into(), instruction }
 }
 
 impl Run {
@@ -68,13 +68,13 @@ impl Run {
         self.0.minds().controls()
     }
 
-    fn outlook(&self) -> Outlook {
-        Outlook::new(self.0.setup().clone(), self.0.minds().controls().clone())
+    fn outlook(&self) -> OutcomeForecaster {
+        OutcomeForecaster::new(self.0.setup().clone(), self.0.minds().controls().clone())
     }
 
     fn agreeableness(&self, name: &str) -> f64 {
         let id = self.0.scene().program.vocabulary.traits.id("agreeableness").expect("a built-in trait");
-        self.insight(name).personality.get(id)
+        self.mind_view(name).personality.get(id)
     }
 
     /// How many of the crowds are there.

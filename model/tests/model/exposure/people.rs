@@ -1,7 +1,7 @@
 //! Arriving, leaving, changes to one person, and the client's route.
 
 use mien_model::unstable::DVec2;
-use mien_model::unstable::exchange::{Errand, Stimulus};
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 use mien_model::unstable::scene::Setup;
 use serde_json::json;
 
@@ -82,21 +82,21 @@ fn one_person_is_changed_on_top_of_the_controls_and_nobody_else_is() {
 #[test]
 fn someone_comes_over_looks_leaves_and_comes_back_when_asked() {
     let mut run = yard().run(1);
-    run.apply(send("A", Errand::Look));
+    run.apply(send("A", Instruction::Look));
     run.play(1.0);
     assert!(share_of(run.sample(5.0, |run| run.looks_at("A", "user"))) > 0.75);
     assert_eq!((run.distance("A", "user"), run.looks_at("B", "user")), (6.0, false));
 
-    run.apply(send("A", Errand::ComeOver));
+    run.apply(send("A", Instruction::ComeOver));
     run.play(6.0);
     assert_near(run.distance("A", "user"), 1.6, 0.1);
 
-    run.apply(send("A", Errand::Leave));
+    run.apply(send("A", Instruction::Leave));
     watch_the_door(&mut run, 30.0);
     assert!(run.body("A").is_absent());
-    assert_eq!(run.controls().objection(&send("A", Errand::Look)).unwrap(), "A is leaving, or has left.");
+    assert_eq!(run.controls().objection(&send("A", Instruction::Look)).unwrap(), "A is leaving, or has left.");
 
-    run.apply(send("A", Errand::ComeBack));
+    run.apply(send("A", Instruction::ComeBack));
     watch_the_door(&mut run, 20.0);
     assert!(run.position("A").distance(DVec2::new(14.0, 15.0)) < 0.6);
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use mien_model::unstable::exchange::{Errand, Stimulus};
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Input;
 use serde_json::Value;
@@ -17,7 +17,7 @@ fn lunch_hour() -> Runner {
 
 fn play(runner: &mut Runner, ticks: usize) -> Vec<Value> {
     let step = |_| {
-        runner.handle(Command::Step(Stride::Tick));
+        runner.handle(Command::Step(StepUnit::Tick));
         runner.simulation().trace().collect::<Vec<_>>()
     };
     (0..ticks).flat_map(step).collect()
@@ -51,8 +51,8 @@ fn a_recording_replays_every_change_that_a_therapist_can_make() {
     for stimulus in [
         set("people", 60.0),
         adjust("Passer-by 1", "guarded", 0.7),
-        send("Passer-by 2", Errand::ComeOver),
-        send("Passer-by 3", Errand::Leave),
+        send("Passer-by 2", Instruction::ComeOver),
+        send("Passer-by 3", Instruction::Leave),
         Stimulus::Touch { character: "Passer-by 4".into() },
         Stimulus::SetCeiling { ceiling: values(&[("people", 5.0), ("warmth", 9.0)]) },
         Stimulus::FollowRoute { is_walking: false },
@@ -61,7 +61,7 @@ fn a_recording_replays_every_change_that_a_therapist_can_make() {
         trace.extend(play(&mut runner, 90));
     }
     let lived = runner.view();
-    let (recorder, end) = Recorder::of_script(Vec::new(), &lived.script, |_| true).unwrap();
+    let (recorder, end) = Recorder::of_input_log(Vec::new(), &lived.input_log, |_| true).unwrap();
     let recording = Recording::from_bytes(recorder.finish(&end, None, None).unwrap()).unwrap();
     let mut replay = Runner::replaying(Arc::new(recording));
     assert!(play(&mut replay, lived.tick as usize) == trace);

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mien_model::unstable::exchange::{Errand, Stimulus};
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::program::Program;
+use mien_model::unstable::protocol::{Instruction, Stimulus};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::trace::{Entry, Record};
+use mien_model::unstable::trace::{TraceEntry, TraceRecord};
 
 use super::{send, set};
 use crate::run::support::{Files, Run, assert_near};
@@ -26,8 +26,10 @@ fn deeds(run: &mut Run, seconds: u64) -> Vec<(String, String)> {
     for _ in 0..seconds * 30 {
         for record in run.0.step() {
             let (person, deed) = match record {
-                Record::Of(person, Entry::Decision(drawn)) => (person, &drawn.options[drawn.chosen].name),
-                Record::Of(person, Entry::Act { behaviour, .. }) => (person, scene.program.behaviours.name(*behaviour)),
+                TraceRecord::Of(person, TraceEntry::Decision(drawn)) => (person, &drawn.options[drawn.chosen].name),
+                TraceRecord::Of(person, TraceEntry::Act { behaviour, .. }) => {
+                    (person, scene.program.behaviours.name(*behaviour))
+                }
                 _ => continue,
             };
             deeds.push((scene.people.name(*person).to_string(), deed.to_string()));
@@ -209,7 +211,7 @@ fn the_barista_asks_more_at_the_harder_levels() {
 fn someone_seated_comes_over_when_asked_and_then_sits_down_again() {
     for (project, name) in [("talk", "Listener 9"), ("cafe", "Customer 5")] {
         let mut run = at_level(&Files::shipped(project).program(), 3, 0);
-        run.apply(send(name, Errand::ComeOver));
+        run.apply(send(name, Instruction::ComeOver));
         let distances = run.sample(40.0, |run| run.distance(name, "user"));
         assert!(distances[0] > 2.5 && distances.iter().any(|&metres| metres < 1.7), "{name}");
         assert!(run.body(name).is_seated, "{name}");

@@ -3,9 +3,9 @@
 use mien_model::unstable::compile::{Compiled, compile};
 use mien_model::unstable::controller::{Signals, Timing};
 use mien_model::unstable::format::Priority;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
 fn compiled(files: &[(&str, Value)]) -> Compiled {
@@ -15,7 +15,7 @@ fn compiled(files: &[(&str, Value)]) -> Compiled {
         (format!("{name}.json"), value.to_string())
     };
     let texts: Vec<_> = files.iter().map(text).collect();
-    compile(&Project::from_texts(texts.iter().map(|(path, text)| (&**path, &**text))))
+    compile(&ProjectFiles::from_texts(texts.iter().map(|(path, text)| (&**path, &**text))))
 }
 
 fn errors(files: &[(&str, Value)]) -> String {
@@ -30,7 +30,7 @@ fn value_of_x(files: &[(&str, Value)]) -> f64 {
     let (controller, personality) =
         (program.controllers.get("c").expect("c, with a node x"), &program.vocabulary.default_personality());
     let mut signals = Signals::new(controller);
-    signals.read(controller, &Assumed { program, personality, values: &[] }, |_| 0.5);
+    signals.read(controller, &AssumedScope { program, personality, values: &[] }, |_| 0.5);
     signals.evaluate(controller, Timing::Settled);
     signals.values()[controller.slots.id("x").expect("c, with a node x").0 as usize]
 }
@@ -69,11 +69,11 @@ fn each_type_of_node_has_its_value() {
 fn smoothing_gets_half_way_in_its_time() {
     let nodes = json!({"p": {"type": "parameter"}, "x": {"type": "smooth", "of": "p", "seconds": 2}});
     let program = compiled(&[("c.controller", json!({"nodes": nodes}))]).program;
-    let (controller, stream) = (program.controllers.get("c").unwrap(), &mut Stream::new(1, &[]));
+    let (controller, rng) = (program.controllers.get("c").unwrap(), &mut Rng::new(1, &[]));
     let mut signals = Signals::new(controller);
-    signals.evaluate(controller, Timing::Elapsed(0.1, stream));
+    signals.evaluate(controller, Timing::Elapsed(0.1, rng));
     signals.set_parameters(controller, |_| Some(8.0));
-    (0..20).for_each(|_| signals.evaluate(controller, Timing::Elapsed(0.1, stream)));
+    (0..20).for_each(|_| signals.evaluate(controller, Timing::Elapsed(0.1, rng)));
     assert!((signals.values()[1] - 4.0).abs() < 1e-9, "{:?}", signals.values());
 }
 
@@ -128,7 +128,7 @@ fn controllers_that_double_at_each_depth_are_refused_and_a_long_chain_is_not() {
 fn no_controller_gives_a_value_that_is_not_finite() {
     const NUMBERS: [f64; 7] = [0.0, 1.0, -1.0, f64::MAX, f64::MIN, 1e-320, 1e200];
     for seed in 0..200 {
-        let (random, mut nodes) = (&mut Stream::new(seed, &["graph"]), json!({}));
+        let (random, mut nodes) = (&mut Rng::new(seed, &["graph"]), json!({}));
         for index in 0..20 {
             let [x, y] = [(); 2].map(|()| NUMBERS[random.below(NUMBERS.len())]);
             let [a, b, c] = [(); 3].map(|()| match random.below(index + NUMBERS.len()).checked_sub(NUMBERS.len()) {

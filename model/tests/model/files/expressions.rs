@@ -1,7 +1,7 @@
-use mien_model::unstable::compile::{Context, check_expression, compile, completions, parse_setting};
+use mien_model::unstable::compile::{ExprContext, check_expression, compile, completions, parse_setting};
 use mien_model::unstable::expr::written;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::ProjectFiles;
 
 use super::support::check;
 
@@ -15,14 +15,15 @@ const MANIFEST: (&str, &str) = (
 /// For someone with extraversion 80 and confidence 4, who is 3 metres from their target and likes the user.
 #[track_caller]
 fn check_values(cases: &[(&str, f64)]) {
-    let program = compile(&Project::from_texts([MANIFEST])).program;
+    let program = compile(&ProjectFiles::from_texts([MANIFEST])).program;
     let words = &program.vocabulary;
     let personality = words.default_personality().with(words.trait_value("extraversion", 80.0));
     let values = [("confidence", 4.0), ("target_distance", 3.0), ("liking(user)", 2.0), ("member(guards)", 1.0)];
-    let values = values.map(|(name, value)| parse_setting(words, Context::Goal, name, value).expect("a known name"));
-    let scope = Assumed { program: &program, personality: &personality, values: &values };
+    let values =
+        values.map(|(name, value)| parse_setting(words, ExprContext::Goal, name, value).expect("a known name"));
+    let scope = AssumedScope { program: &program, personality: &personality, values: &values };
     for &(source, expected) in cases {
-        let value = check_expression(words, Context::Goal, source).map(|expr| expr.value(&scope));
+        let value = check_expression(words, ExprContext::Goal, source).map(|expr| expr.value(&scope));
         assert_eq!(value, Ok(expected), "{source}");
     }
 }
@@ -100,8 +101,13 @@ fn a_mistake_is_pointed_at_within_its_string() {
 
 #[test]
 fn every_name_that_is_offered_compiles() {
-    let program = compile(&Project::from_texts([MANIFEST])).program;
-    for context in [Context::Traits, Context::Alone, Context::Goal, Context::Rule { has_event: true, ranges: true }] {
+    let program = compile(&ProjectFiles::from_texts([MANIFEST])).program;
+    for context in [
+        ExprContext::Traits,
+        ExprContext::Alone,
+        ExprContext::Goal,
+        ExprContext::Rule { has_event: true, ranges: true },
+    ] {
         let offered = completions(&program.vocabulary, context);
         assert!(offered.iter().any(|completion| completion.name == "courage"));
         for completion in offered {

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use mien_model::unstable::compile::compile;
-use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::project::{Location, ProjectFiles};
 
 use super::support::{MANIFEST, check, machine};
 
@@ -44,7 +44,7 @@ fn machines_nest_64_deep_and_never_in_a_circle() {
 fn a_machine_has_at_most_a_million_states() {
     let states: String = (0..1_000_000).map(|state| format!("\"{state}\":{{}},")).collect();
     let text = machine(&format!("{states}\"a\":{{}}"), "");
-    let found = compile(&Project::from_texts([("m.machine.json", text.as_str())])).diagnostics;
+    let found = compile(&ProjectFiles::from_texts([("m.machine.json", text.as_str())])).diagnostics;
     assert_eq!(found.len(), 1);
     assert!(found[0].cause.contains("limit of 1,000,000") && found[0].excerpt[found[0].highlight.clone()] == *"\"a\"");
 }

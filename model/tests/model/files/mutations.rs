@@ -4,11 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::diagnostic::Span;
-use mien_model::unstable::json::{Node, splice};
+use mien_model::unstable::json::{JsonNode, splice};
 use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::{Document, Location, Project};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::{Document, Location, ProjectFiles};
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 
@@ -32,19 +32,19 @@ const ODDITIES: [&str; 12] = [
     "",
 ];
 
-fn pick<'a, T>(dice: &mut Stream, choices: &'a [T]) -> &'a T {
+fn pick<'a, T>(dice: &mut Rng, choices: &'a [T]) -> &'a T {
     &choices[dice.below(choices.len())]
 }
 
 /// The place of every key and value below `node`, and whether it is a number.
-fn places(node: &Node) -> Vec<(Span, bool)> {
+fn places(node: &JsonNode) -> Vec<(Span, bool)> {
     let children = node.members().iter().map(|member| &member.value).chain(node.items());
     let values = children.flat_map(|child| [vec![(child.span, child.number().is_some())], places(child)].concat());
     node.members().iter().map(|member| (member.key_span, false)).chain(values).collect()
 }
 
 /// Replaces one key or value with an extreme, an oddity, or another part of the same file.
-fn mutate(project: &mut Project, dice: &mut Stream) {
+fn mutate(project: &mut ProjectFiles, dice: &mut Rng) {
     let documents = project.documents().filter_map(|document| Some((document.clone(), places(document.root()?))));
     let documents: Vec<_> = documents.collect();
     let targets = documents.iter().flat_map(|entry| entry.1.iter().map(move |place| (entry, place)));
@@ -59,11 +59,11 @@ fn mutate(project: &mut Project, dice: &mut Stream) {
 }
 
 /// Gives whether the project had errors.
-fn exercise(project: &Project) -> bool {
+fn exercise(project: &ProjectFiles) -> bool {
     let compiled = compile(project);
     let (program, personality) = (&compiled.program, &compiled.program.vocabulary.default_personality());
     for id in program.machines.ids() {
-        if let Some(odds) = Odds::of(id, &Assumed { program, personality, values: &program.assumptions_of(id) }) {
+        if let Some(odds) = Odds::of(id, &AssumedScope { program, personality, values: &program.assumptions_of(id) }) {
             assert!((odds.ends.iter().sum::<f64>() + odds.stuck + odds.forever - 1.0).abs() < 1e-9);
         }
     }
@@ -79,7 +79,7 @@ fn a_damaged_example_never_panics() {
     let examples: Vec<_> = example_folders().iter().map(|folder| Location::of(folder).unwrap().load()).collect();
     let mut with_errors = 0;
     for seed in 0..CASES {
-        let mut dice = Stream::new(seed, &["mutations"]);
+        let mut dice = Rng::new(seed, &["mutations"]);
         let mut project = pick(&mut dice, &examples).clone();
         (0..=dice.below(6)).for_each(|_| mutate(&mut project, &mut dice));
         let has_errors = catch_unwind(AssertUnwindSafe(|| exercise(&project)));

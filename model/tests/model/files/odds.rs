@@ -4,8 +4,8 @@ use mien_model::unstable::analysis::{Dependencies, Sampler};
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::ids::{Id, TraitId};
 use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::Assumed;
-use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::program::AssumedScope;
+use mien_model::unstable::project::{Location, ProjectFiles};
 
 use super::support::{example_folders, machine};
 
@@ -27,10 +27,11 @@ fn check(machines: &[&str], expected: [f64; 4]) -> Odds {
     let manifest =
         r#"{"format": 1, "moods": {"joy": {"rest": 5}}, "facts": {"offer": {"range": [10, 20], "default": 12}}}"#;
     let files = ["first.machine.json", "second.machine.json"].into_iter().zip(texts.iter().map(String::as_str));
-    let compiled = compile(&Project::from_texts(files.chain([("mien.json", manifest)])));
+    let compiled = compile(&ProjectFiles::from_texts(files.chain([("mien.json", manifest)])));
     assert_eq!(compiled.errors().next(), None);
     let (program, personality) = (&compiled.program, &compiled.program.vocabulary.default_personality());
-    let (id, scope) = (program.machines.id("first").expect("a machine"), Assumed { program, personality, values: &[] });
+    let (id, scope) =
+        (program.machines.id("first").expect("a machine"), AssumedScope { program, personality, values: &[] });
 
     let odds = Odds::of(id, &scope).expect("a start");
     let exact = [odds.ends[2], odds.ends[3], odds.stuck, odds.forever];
@@ -85,8 +86,8 @@ fn a_machine_that_is_run_can_keep_its_caller_from_ending() {
 /// The odds of a machine with these transitions, which may run `second`.
 fn odds_of_caller(transitions: &str, second: &str) -> Odds {
     let files = [("first.machine.json", &*drawn(transitions)), ("second.machine.json", second)];
-    let program = &compile(&Project::from_texts(files)).program;
-    let scope = Assumed { program, personality: &program.vocabulary.default_personality(), values: &[] };
+    let program = &compile(&ProjectFiles::from_texts(files)).program;
+    let scope = AssumedScope { program, personality: &program.vocabulary.default_personality(), values: &[] };
     Odds::of(program.machines.id("first").expect("a machine"), &scope).expect("a start")
 }
 
@@ -111,7 +112,8 @@ fn at_every_extreme_of_personality_the_examples_have_sound_odds() {
         for (corner, id) in (0..32).flat_map(|corner| program.machines.ids().map(move |id| (corner, id))) {
             let traits = (0..5).map(|bit| (TraitId(bit), f64::from((corner >> bit & 1) * 100)));
             let personality = &program.vocabulary.default_personality().with(traits);
-            let odds = Odds::of(id, &Assumed { program, personality, values: &program.assumptions_of(id) }).unwrap();
+            let odds =
+                Odds::of(id, &AssumedScope { program, personality, values: &program.assumptions_of(id) }).unwrap();
             let total = odds.ends.iter().sum::<f64>() + odds.stuck + odds.forever;
             assert!((total - 1.0).abs() < 1e-9, "{} at {corner:05b}", program.machines.name(id));
             for state in program.machines[id].states.values() {

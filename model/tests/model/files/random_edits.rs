@@ -1,13 +1,13 @@
 //! Random batches of edits on randomly laid out text do what they would do to a plain value.
 
-use mien_model::unstable::json::{self, Content, Edit, Node, Pointer};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::json::{self, Content, Edit, JsonNode, Pointer};
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
 const CASES: u64 = 10_000;
 
 struct Author {
-    dice: Stream,
+    dice: Rng,
     names_used: usize,
 }
 
@@ -59,7 +59,13 @@ impl Author {
     }
 
     /// Plans edits within `node`, and gives the value that they should leave. `gone` gets the nodes that they drop.
-    fn plan<'a>(&mut self, node: &'a Node, at: &Pointer, edits: &mut Vec<Edit>, gone: &mut Vec<&'a Node>) -> Value {
+    fn plan<'a>(
+        &mut self,
+        node: &'a JsonNode,
+        at: &Pointer,
+        edits: &mut Vec<Edit>,
+        gone: &mut Vec<&'a JsonNode>,
+    ) -> Value {
         let is_object = match node.content {
             Content::Object(_) => true,
             Content::List(_) => false,
@@ -104,7 +110,7 @@ impl Author {
 #[test]
 fn edited_text_means_the_edited_value_and_keeps_its_comments() {
     for seed in 0..CASES {
-        let mut author = Author { dice: Stream::new(seed, &["edits"]), names_used: 0 };
+        let mut author = Author { dice: Rng::new(seed, &["edits"]), names_used: 0 };
         let value = json!({"first": author.value(2), "second": author.value(3)});
         let before = author.write(&value).replace('\n', if seed % 2 == 0 { "\n" } else { "\r\n" });
         let root = json::parse(&before, &mut Vec::new()).expect("valid JSON");

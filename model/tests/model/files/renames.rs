@@ -2,8 +2,8 @@
 
 use mien_model::unstable::compile::{compile, rewrite_uses};
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::project::ProjectFiles;
 
 /// Every kind of symbol is called `x` at first. `<space>` marks a use, and `<<space>>` one inside an expression.
 const FILES: [(&str, &str); 17] = [
@@ -80,22 +80,22 @@ const FILES: [(&str, &str); 17] = [
 ];
 
 /// Each marker, with its space and its first name. Names that expressions could confuse must differ.
-fn symbols() -> Vec<(&'static str, Space, &'static str)> {
+fn symbols() -> Vec<(&'static str, Namespace, &'static str)> {
     let assets = Kind::ASSETS
         .iter()
-        .map(|&kind| (kind.word(), Space::Asset(kind), if kind == Kind::Posture { "xx" } else { "x" }));
+        .map(|&kind| (kind.word(), Namespace::Asset(kind), if kind == Kind::Posture { "xx" } else { "x" }));
     let others = [
-        ("state", Space::State("x".into()), "x"),
-        ("transition", Space::Transition("x".into()), "x"),
-        ("node", Space::Node("x".into()), "x"),
-        ("person", Space::Person("x".into()), "x"),
-        ("crowd", Space::Person("x".into()), "xx"),
-        ("pole", Space::Pole, "xx"),
-        ("fact", Space::Fact, "x"),
-        ("group", Space::Group, "x"),
-        ("sense", Space::Sense, "x"),
-        ("event", Space::Event, "x"),
-        ("place", Space::Place, "xx"),
+        ("state", Namespace::State("x".into()), "x"),
+        ("transition", Namespace::Transition("x".into()), "x"),
+        ("node", Namespace::Node("x".into()), "x"),
+        ("person", Namespace::Person("x".into()), "x"),
+        ("crowd", Namespace::Person("x".into()), "xx"),
+        ("pole", Namespace::Pole, "xx"),
+        ("fact", Namespace::Fact, "x"),
+        ("group", Namespace::Group, "x"),
+        ("sense", Namespace::Sense, "x"),
+        ("event", Namespace::Event, "x"),
+        ("place", Namespace::Place, "xx"),
     ];
     assets.chain(others).collect()
 }
@@ -107,9 +107,9 @@ fn filled(template: &str, renamed: &str, plain: &str, code: &str) -> String {
     })
 }
 
-fn project(renamed: &str, name: &str, plain: &str, code: &str) -> Project {
+fn project(renamed: &str, name: &str, plain: &str, code: &str) -> ProjectFiles {
     let files = FILES.map(|(path, text)| (filled(path, renamed, name, name), filled(text, renamed, plain, code)));
-    Project::from_texts(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
+    ProjectFiles::from_texts(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
 }
 
 #[test]
@@ -140,8 +140,8 @@ fn every_kind_of_symbol_is_renamed_everywhere() {
 fn a_name_is_found_behind_escapes_backticks_and_letter_case() {
     let manifest = r#"{"format": 1, "moods": {"Zo\u00eb mood": {}}}"#;
     let goal = r#"{"format": 1, "priority": "1 +\n`ZO\u00cb MOOD` * `zoë mood`"}"#;
-    let project = Project::from_texts([("a.goal.json", goal), ("mien.json", manifest)]);
+    let project = ProjectFiles::from_texts([("a.goal.json", goal), ("mien.json", manifest)]);
     let texts: Vec<_> =
-        rewrite_uses(&project, &Space::Pole.of("Zoë mood"), "glee").into_iter().map(|(_, text)| text).collect();
+        rewrite_uses(&project, &Namespace::Pole.of("Zoë mood"), "glee").into_iter().map(|(_, text)| text).collect();
     assert_eq!(texts, [r#"{"format": 1, "priority": "1 +\nglee * glee"}"#, r#"{"format": 1, "moods": {"glee": {}}}"#]);
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use mien_model::unstable::compile::compile;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::project::ProjectFiles;
 
 pub const MANIFEST: (&str, &str) = ("mien.json", r#"{"format": 1}"#);
 
@@ -12,7 +12,7 @@ pub const MANIFEST: (&str, &str) = ("mien.json", r#"{"format": 1}"#);
 #[track_caller]
 pub fn check(files: &[(&str, &str)], expected: &[&str]) {
     let texts: Vec<_> = files.iter().map(|(path, text)| (*path, text.replace('§', ""))).collect();
-    let found = compile(&Project::from_texts(texts.iter().map(|(path, text)| (*path, text.as_str())))).diagnostics;
+    let found = compile(&ProjectFiles::from_texts(texts.iter().map(|(path, text)| (*path, text.as_str())))).diagnostics;
     let messages: Vec<_> = found.iter().map(|problem| format!("{:?} {problem}", problem.severity)).collect();
     let places: Vec<_> = found.iter().map(|problem| (problem.file.clone(), problem.line, problem.column)).collect();
     let mut marks: Vec<_> = files.iter().flat_map(|(path, text)| marks(path, text)).collect();
@@ -20,7 +20,7 @@ pub fn check(files: &[(&str, &str)], expected: &[&str]) {
     assert_eq!((places, found.len()), (marks, expected.len()), "{messages:#?}");
     for ((message, expected), problem) in messages.iter().zip(expected).zip(&found) {
         assert!(expected.split(" … ").all(|part| message.contains(part)), "{message:?} is not {expected:?}");
-        assert!(!problem.cause.is_empty() && problem.way_out.ends_with(['.', '?']), "{message}");
+        assert!(!problem.cause.is_empty() && problem.remedy.ends_with(['.', '?']), "{message}");
         assert!(problem.excerpt.chars().count() <= 200, "{message}");
     }
 }

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 
 const NUMBERS: [&str; 12] = [
     "0",
@@ -31,7 +31,7 @@ const PIECES: [&str; 18] =
 static PANICS: AtomicUsize = AtomicUsize::new(0);
 
 /// Swaps a few words, numbers or marks for awkward ones, or for others from the same text.
-fn damaged(text: &str, dice: &mut Stream) -> String {
+fn damaged(text: &str, dice: &mut Rng) -> String {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens: Vec<&str> = Vec::new();
     let mut rest = text;
@@ -60,7 +60,7 @@ fn fuzz(name: &str, samples: &[String], mut read: impl FnMut(&str) -> bool) {
     let seconds: u64 = std::env::var("MIEN_FUZZ_SECONDS").map_or(5, |given| given.parse().unwrap());
     let (start, mut taken, mut cases) = (Instant::now(), 0, 0);
     while cases < 100 || start.elapsed().as_secs() < seconds {
-        let mut dice = Stream::new(cases, &[name]);
+        let mut dice = Rng::new(cases, &[name]);
         let input = damaged(&samples[dice.below(samples.len())], &mut dice);
         taken += u64::from(catch_unwind(AssertUnwindSafe(|| read(&input))).unwrap_or_default());
         assert_eq!(PANICS.load(Ordering::Relaxed), 0, "{name}, seed {cases}: {input:.2000}");

@@ -3,15 +3,15 @@ use std::net::{Shutdown, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 
-use mien_model::unstable::foreign::import_bytes;
-use mien_model::unstable::link::{Connection, Listing};
+use mien_model::unstable::diagrams::import_bytes;
+use mien_model::unstable::link::{GameConnection, Listing};
 use mien_model::unstable::recording::{Recorder, Recording};
 use mien_model::unstable::runner::{Command, Runner};
 use serde_json::json;
 
 use super::fuzz;
 use crate::debug::support::{debugging, doorbell, play, set_coins};
-use crate::foreign::{chains, diagrams, matrices, plantuml, scxml};
+use crate::diagrams::{chains, diagrams, matrices, plantuml, scxml};
 use crate::host::guards::{attached, framed, listening, receive};
 use crate::host::support::{TICK_S, Town, eventually};
 use crate::run::support::Files;
@@ -53,7 +53,7 @@ pub fn recordings() {
     let mut runner = debugging(&doorbell());
     runner.handle(set_coins(11.0));
     play(&mut runner, 70);
-    let (recorder, last) = Recorder::of_script(Vec::new(), &runner.view().script, |_| true).unwrap();
+    let (recorder, last) = Recorder::of_input_log(Vec::new(), &runner.view().input_log, |_| true).unwrap();
     let ((mut town, mut game), file) = (Town::new(&doorbell(), 1, 3), tempfile::NamedTempFile::new().unwrap());
     game.send_event("bell", None, None, 1.0).unwrap();
     town.frame(&mut game, 0.2);
@@ -131,7 +131,7 @@ pub fn news_from_a_game() {
                 _ = stream.write_all(&text.split('§').flat_map(framed).collect::<Vec<_>>());
                 _ = stream.shutdown(Shutdown::Write).and_then(|()| stream.read_to_end(&mut Vec::new()));
             });
-            let Ok((connection, greeting)) = Connection::open(&listing, || true) else { return false };
+            let Ok((connection, greeting)) = GameConnection::open(&listing, || true) else { return false };
             let mut runner = Runner::attached(connection, greeting.start);
             eventually(|| {
                 while runner.run_due_tick() {}

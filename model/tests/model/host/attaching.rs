@@ -1,11 +1,11 @@
 use mien_model::host::Game;
 use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
-use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::link::{Connection, Listing};
-use mien_model::unstable::part::Part;
+use mien_model::unstable::link::{GameConnection, Listing};
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::program::Renames;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::simulation::Input;
 use tempfile::TempDir;
 
@@ -26,7 +26,7 @@ impl Pair {
         (0..20).for_each(|_| _ = town.frame(&mut game, TICK_S));
         game.listen_in("Town", folder.path()).unwrap();
         let listing = Listing::all(folder.path()).remove(0);
-        let opening = std::thread::spawn(move || Connection::open(&listing, || true).unwrap());
+        let opening = std::thread::spawn(move || GameConnection::open(&listing, || true).unwrap());
         eventually(|| game.advance(0.0).is_ok() && opening.is_finished());
         let (connection, greeting) = opening.join().unwrap();
         let mut runner = Runner::attached(connection, greeting.start);
@@ -42,15 +42,15 @@ impl Pair {
             self.town.meddle(&mut self.game);
             eventually(|| {
                 while self.runner.run_due_tick() {}
-                !self.runner.is_attached() || self.runner.view().script.end == self.game.ticks()
+                !self.runner.is_attached() || self.runner.view().input_log.end == self.game.ticks()
             });
             holds(self)
         });
-        self.runner.ponder(&mut |_| true);
+        self.runner.do_idle_work(&mut |_| true);
     }
 
     fn stop_at_avoid(&mut self) {
-        let avoid = Part::Transition { machine: "small_talk".into(), name: "avoid".into() };
+        let avoid = ProjectPart::Transition { machine: "small_talk".into(), name: "avoid".into() };
         self.runner.handle(Command::Breakpoints(vec![Breakpoint::on(Trigger::Part(avoid))]));
         self.until(|pair| pair.runner.view().hit.is_some());
     }
@@ -69,14 +69,14 @@ fn a_breakpoint_pauses_the_game_and_the_editor_explains_and_steps_it() {
     );
 
     pair.runner.handle(Command::Breakpoints(Vec::new()));
-    (0..2).for_each(|_| pair.runner.handle(Command::Step(Stride::Tick)));
+    (0..2).for_each(|_| pair.runner.handle(Command::Step(StepUnit::Tick)));
     pair.until(|pair| pair.game.ticks() == stopped + 2);
     assert!(pair.game.paused().is_some() && pair.runner.view().tick == stopped + 2);
-    pair.runner.handle(Command::Step(Stride::Stage));
+    pair.runner.handle(Command::Step(StepUnit::Stage));
     pair.until(|pair| pair.runner.view().stage.is_some());
-    pair.runner.handle(Command::Step(Stride::Tick));
+    pair.runner.handle(Command::Step(StepUnit::Tick));
     pair.runner.handle(Command::Focus(None));
-    pair.runner.handle(Command::Step(Stride::Decision));
+    pair.runner.handle(Command::Step(StepUnit::Decision));
     pair.until(|pair| !pair.runner.view().is_playing);
     assert!(pair.game.paused().is_some() && pair.runner.simulation().has_chosen(None));
 }
@@ -89,7 +89,7 @@ fn the_past_can_be_scrubbed_forced_and_saved_and_playing_it_out_lets_the_game_go
     let force =
         Stimulus::Force { character: hit.character, machine: Some("small_talk".into()), option: "approach".into() };
     pair.runner.handle(Command::Redo(hit.tick, force));
-    (0..5).for_each(|_| pair.runner.handle(Command::Step(Stride::Tick)));
+    (0..5).for_each(|_| pair.runner.handle(Command::Step(StepUnit::Tick)));
     assert_eq!(pair.runner.view().comparison.unwrap().difference.unwrap().tick, hit.tick);
     pair.runner.handle(Command::Discard(1));
     assert_eq!((pair.runner.view().tick, pair.game.advance(1.0)), (stopped, Ok(0)));
@@ -105,7 +105,7 @@ fn the_past_can_be_scrubbed_forced_and_saved_and_playing_it_out_lets_the_game_go
     pair.until(|pair| pair.game.ticks() > stopped + 600);
     assert!(pair.runner.is_attached(), "{:?}", pair.runner.view().game);
 
-    let (recorder, last) = Recorder::of_script(Vec::new(), &pair.runner.view().script, |_| true).unwrap();
+    let (recorder, last) = Recorder::of_input_log(Vec::new(), &pair.runner.view().input_log, |_| true).unwrap();
     let mut replay =
         Runner::replaying(Recording::from_bytes(recorder.finish(&last, None, None).unwrap()).unwrap().into());
     replay.handle(Command::Seek(u64::MAX));
@@ -151,7 +151,14 @@ fn past_its_budget_the_oldest_of_a_games_past_goes() {
     pair.runner.handle(Command::Seek(0));
     assert!(pair.runner.view().tick >= 240, "{}", pair.runner.view().tick);
     pair.runner.handle(Command::Seek(before.tick));
-    assert!(pair.runner.view().figures.iter().zip(&before.figures).all(|(now, then)| now.carriage == then.carriage));
+    assert!(
+        pair.runner
+            .view()
+            .figures
+            .iter()
+            .zip(&before.figures)
+            .all(|(now, then)| now.animation_state == then.animation_state)
+    );
 }
 
 #[test]
@@ -169,7 +176,7 @@ fn when_either_end_leaves_the_other_goes_on() {
     pair.runner.handle(Command::Seek(40));
     let view = pair.runner.view();
     assert_eq!(
-        (view.tick, view.game.unwrap().farewell.unwrap().as_str()),
+        (view.tick, view.game.unwrap().disconnect_reason.unwrap().as_str()),
         (40, "The game has ended, or has stopped listening.")
     );
 }

@@ -26,8 +26,11 @@ fn a_flight_holds_the_last_seconds_and_replays_without_the_game() {
     drop(game);
 
     let recording = Arc::new(Recording::open(&path, &|_| true).unwrap());
-    let start = recording.script.start.tick();
-    assert!((1050..=1200).contains(&start) && recording.script.end == 1800 && recording.warning.is_none(), "{start}");
+    let start = recording.input_log.start.tick();
+    assert!(
+        (1050..=1200).contains(&start) && recording.input_log.end == 1800 && recording.warning.is_none(),
+        "{start}"
+    );
     trace.retain(|line| line["tick"].as_u64().unwrap() >= start);
     assert!(trace.len() > 50 && recording.trace().eq(trace));
     let mut runner = Runner::replaying(recording);
@@ -75,7 +78,7 @@ fn a_flight_holds_no_cast_and_replaces_only_a_recording() {
     let [flight, notes] = ["flight.mienrec", "notes.txt"].map(|name| folder.path().join(name));
     game.save_flight(&flight).and_then(|()| game.save_flight(&flight)).unwrap();
     let recording = Recording::open(&flight, &|_| true).unwrap();
-    assert!(recording.script.start.scene().program.source.documents().all(|file| !file.text().contains("Secret")));
+    assert!(recording.input_log.start.scene().program.source.documents().all(|file| !file.text().contains("Secret")));
 
     std::fs::write(&notes, "mine").unwrap();
     assert!(game.save_flight(&notes).unwrap_err().to_string().contains("is not an earlier recording"));

@@ -1,7 +1,7 @@
 use std::io::Read;
 
 use mien_model::host::{ErrorKind, Game, Options};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
 use super::support::{TICK_S, Town, project, readings};
@@ -21,15 +21,15 @@ fn saving_and_restoring_at_any_frame_equals_an_unbroken_run() {
             Files::shipped(example).set("angry.profile", json!({"kind": "temporary", "values": {"neuroticism": 90}}));
         let ((mut town, mut unbroken), (mut twin, mut broken)) =
             (Town::new(&files, seed, 9), Town::new(&files, seed, 9));
-        let (project, mut stream, mut decisions) = (project(&files), Stream::new(seed, &[]), 0);
+        let (project, mut rng, mut decisions) = (project(&files), Rng::new(seed, &[]), 0);
         for frame in 0..1500 {
-            let seconds = stream.between(0.01, 0.08);
+            let seconds = rng.between(0.01, 0.08);
             let seen = town.frame(&mut unbroken, seconds);
             assert_eq!(twin.frame(&mut broken, seconds), seen, "{example}, frame {frame}");
             decisions += seen.iter().filter(|line| line.contains("\"decision\"")).count();
             town.meddle(&mut unbroken);
             twin.meddle(&mut broken);
-            if stream.below(25) == 0 {
+            if rng.below(25) == 0 {
                 let saved = broken.save();
                 broken = Game::new(&project, &Options::seeded(99)).unwrap();
                 broken.restore(&saved).unwrap();
@@ -120,9 +120,9 @@ fn no_change_to_a_saved_game_causes_a_panic_or_a_broken_pose() {
     while game.characters().all(|character| game.bearing(character).unwrap().conversation.is_none()) {
         town.frame(&mut game, 0.1);
     }
-    let (saved, mut paths, mut stream, mut restored) = (unpacked(&game.save()), Vec::new(), Stream::new(1, &[]), 0);
+    let (saved, mut paths, mut rng, mut restored) = (unpacked(&game.save()), Vec::new(), Rng::new(1, &[]), 0);
     leaves(&saved, String::new(), &mut paths);
-    paths.retain(|path| !path.contains("/nodes/") || stream.below(20) == 0);
+    paths.retain(|path| !path.contains("/nodes/") || rng.below(20) == 0);
     let odd = [
         json!(0),
         json!(u64::MAX),
@@ -135,8 +135,7 @@ fn no_change_to_a_saved_game_causes_a_panic_or_a_broken_pose() {
         json!(null),
     ];
     for _ in 0..1500 {
-        let (mut changed, path, value) =
-            (saved.clone(), &paths[stream.below(paths.len())], &odd[stream.below(odd.len())]);
+        let (mut changed, path, value) = (saved.clone(), &paths[rng.below(paths.len())], &odd[rng.below(odd.len())]);
         *changed.pointer_mut(path).unwrap() = value.clone();
         if game.restore(changed.to_string().as_bytes()).is_ok() {
             restored += 1;

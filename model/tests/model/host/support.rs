@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use mien_model::host::{Action, Game, Options, Project, StepId, Target};
 use mien_model::unstable::DVec2;
 use mien_model::unstable::geometry::{angle_of, heading};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 
 use crate::run::support::Files;
 
@@ -19,7 +19,7 @@ pub fn project(files: &Files) -> Project {
 pub struct Town {
     walkers: BTreeMap<String, Walker>,
     characters: Vec<String>,
-    stream: Stream,
+    rng: Rng,
     added: usize,
 }
 
@@ -34,7 +34,7 @@ impl Town {
     pub fn new(files: &Files, seed: u64, people: usize) -> (Self, Game) {
         let mut game = Game::new(&project(files), &Options::seeded(seed)).unwrap();
         let characters = files.program().characters.names().map(str::to_owned).collect();
-        let mut town = Self { walkers: BTreeMap::new(), characters, stream: Stream::new(seed, &["town"]), added: 0 };
+        let mut town = Self { walkers: BTreeMap::new(), characters, rng: Rng::new(seed, &["town"]), added: 0 };
         (0..people).for_each(|_| town.admit(&mut game));
         game.place(game.user(), [-95.0, 5.0], 0.0).unwrap();
         (town, game)
@@ -49,7 +49,7 @@ impl Town {
     }
 
     fn spot(&mut self) -> DVec2 {
-        DVec2::new(self.stream.between(-100.0, -90.0), self.stream.between(0.0, 10.0))
+        DVec2::new(self.rng.between(-100.0, -90.0), self.rng.between(0.0, 10.0))
     }
 
     /// Lets a frame pass, and then carries out the steps. Gives all that could be read in it.
@@ -92,8 +92,8 @@ impl Town {
     /// Now and then does something else that a game can do.
     pub fn meddle(&mut self, game: &mut Game) {
         let people: Vec<_> = game.characters().collect();
-        let someone = people[self.stream.below(people.len())];
-        match self.stream.below(400) {
+        let someone = people[self.rng.below(people.len())];
+        match self.rng.below(400) {
             0 => self.admit(game),
             1 if people.len() > 4 => {
                 self.walkers.remove(game.name(someone).unwrap());
@@ -101,9 +101,9 @@ impl Town {
             }
             2 => game.touch(game.user(), someone).unwrap(),
             3 => game.say("Hello :)", Some(someone)).unwrap(),
-            4 => game.set_trait(someone, "introversion", self.stream.between(0.0, 100.0)).unwrap(),
+            4 => game.set_trait(someone, "introversion", self.rng.between(0.0, 100.0)).unwrap(),
             5 => _ = game.load_profile(someone, "angry"),
-            6 => game.set_seated(someone, self.stream.below(2) == 0).unwrap(),
+            6 => game.set_seated(someone, self.rng.below(2) == 0).unwrap(),
             7..60 => _ = game.answer(someone, 0),
             _ => {}
         }

@@ -1,4 +1,4 @@
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::protocol::Stimulus;
 use serde_json::json;
 
 use super::support::{Files, Run};
@@ -33,7 +33,7 @@ fn a_guardians_colour_opacity_and_pace_show_its_mood() {
             .run(1);
         let trail = run.sample(3.0, |run: &Run| run.position("G"));
         let walked_m: f64 = trail.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        (run.0.minds().looks(run.person("G")), walked_m)
+        (run.0.minds().appearance(run.person("G")), walked_m)
     };
     let (usual, usual_m) = after("nothing");
     assert!(after("thanks").0.tint_amount > usual.tint_amount + 0.1);

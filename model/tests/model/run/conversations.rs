@@ -1,6 +1,6 @@
 //! Turn taking, and the user's part in it.
 
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::protocol::Stimulus;
 use serde_json::json;
 
 use super::support::{Files, assert_near, share_of, spells_s};

@@ -1,5 +1,5 @@
-use mien_model::unstable::exchange::{Report, Stimulus};
 use mien_model::unstable::mind::Minds;
+use mien_model::unstable::protocol::{Stimulus, WorldReport};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::Simulation;
 use serde_json::{Value, json};
@@ -55,7 +55,7 @@ fn minds_replay_from_the_worlds_reports_alone() {
             _ => {}
         }
         let live = run.0.step().to_vec();
-        let report: Report = serde_json::from_str(&serde_json::to_string(run.0.report()).unwrap()).unwrap();
+        let report: WorldReport = serde_json::from_str(&serde_json::to_string(run.0.report()).unwrap()).unwrap();
         let mut replayed = Vec::new();
         minds.step(&report, &mut replayed);
         assert_eq!(replayed, live, "at tick {tick}");

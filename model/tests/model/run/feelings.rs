@@ -23,7 +23,7 @@ fn push(feeling: &str, by: f64) -> Value {
 fn after_a_shock_mood_returns_to_rest_at_its_half_life() {
     let joy = json!({"rest": "neuroticism / 25", "half_life": 8});
     let mut run = shock(50, 1.0, push("distress", 8.0)).set("mien/moods/joy", joy).run(1);
-    assert_eq!(run.insight("A").moods[0], (2.0, 2.0));
+    assert_eq!(run.mind_view("A").moods[0], (2.0, 2.0));
     run.play(TICK_S);
     for expected in [-8.0, -4.0, -2.0, -1.0] {
         assert_near(run.stirred_mood("A", "joy"), expected, 1e-9);
@@ -133,7 +133,7 @@ fn a_character_takes_what_it_does_not_say_from_the_one_it_is_like() {
         .set("mien/traits/courage", json!({"opposite": "cowardice", "default": 30}))
         .set("plain.character/traits", json!({"openness": 70, "neuroticism": 10}))
         .run(1);
-    assert_eq!(run.insight("A").personality.values(), [70.0, 50.0, 50.0, 50.0, 50.0, 30.0]);
+    assert_eq!(run.mind_view("A").personality.values(), [70.0, 50.0, 50.0, 50.0, 50.0, 30.0]);
     let trace = run.play(0.1).like(json!({"character": "A"}));
     assert_eq!((trace.column("rule"), trace.column("behaviour")), (vec!["shock"], vec!["stand"]));
 }

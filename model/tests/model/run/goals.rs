@@ -1,4 +1,4 @@
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::protocol::Stimulus;
 use serde_json::{Value, json};
 
 use super::support::{Files, Run, assert_near};

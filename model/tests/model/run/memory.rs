@@ -1,6 +1,6 @@
 use std::fmt::Debug;
 
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::ticks;
 use serde_json::json;
@@ -10,7 +10,7 @@ use super::support::Files;
 const BUDGET_BYTES: usize = 1 << 20;
 
 fn play(runner: &mut Runner, seconds: f64) {
-    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(Stride::Tick)));
+    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(StepUnit::Tick)));
 }
 
 /// How many values something holds, in all its fields and collections. No other test moves it, as they do real memory.
@@ -28,7 +28,7 @@ fn after_twelve_hours_traits_are_unchanged_and_memory_is_flat() {
     runner.handle(Command::SetBudget(BUDGET_BYTES));
     let traits = |runner: &Runner| {
         let simulation = runner.simulation();
-        simulation.scene().people.ids().map(|person| simulation.insight(person).personality).collect::<Vec<_>>()
+        simulation.scene().people.ids().map(|person| simulation.mind_view(person).personality).collect::<Vec<_>>()
     };
     let traits_at_start = traits(&runner);
     let sizes = [(); 12].map(|()| {
@@ -70,7 +70,7 @@ fn watching_500_characters_does_not_change_the_run() {
         [(); 2].map(|()| Runner::new(program.clone(), Setup { crowd: Some(500), ..Setup::default() }));
     for member in 1..=40 {
         watched.handle(Command::Focus(Some(format!("citizen {member}").into())));
-        assert!(watched.view().insight.is_some());
+        assert!(watched.view().mind_view.is_some());
         play(&mut watched, 0.2);
     }
     play(&mut unwatched, 8.0);

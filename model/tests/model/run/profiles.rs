@@ -1,10 +1,10 @@
 //! The stack in a running character.
 
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::ProfileKind;
 use mien_model::unstable::ids::TraitId;
 use mien_model::unstable::profile::{StackChange, resolve};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::protocol::Stimulus;
+use mien_model::unstable::random::Rng;
 use serde_json::{Value, json};
 
 use super::support::{Files, Run};
@@ -34,7 +34,7 @@ fn plainly(loaded: &[&Sketch], parameter: usize) -> Option<f64> {
 fn any_loads_and_unloads_give_what_the_plain_rule_gives() {
     const PARAMETERS: [&str; 2] = ["p", "q"];
     for seed in 0..150 {
-        let mut random = Stream::new(seed, &["stack"]);
+        let mut random = Rng::new(seed, &["stack"]);
         let mut sketch = |_| {
             let kind = ProfileKind::ALL[random.below(6)];
             (kind, [(); 2].map(|()| (random.unit() < 0.6).then(|| (random.unit(), random.unit() < 0.3))))
@@ -87,13 +87,13 @@ fn leaving_a_situation_restores_exactly_the_values_from_before_it() {
         .set("stage.scenario/situations/party", json!({"zone": "hall", "profile": "party", "roles": {"plain": "host"}}))
         .performing(json!([{"type": "wait"}, {"type": "go_to", "target": "hall"}, {"type": "wait", "seconds": 10}, {"type": "go_to", "target": "home"}]));
     let read = |run: &Run| {
-        let insight = run.insight("A");
+        let mind_view = run.mind_view("A");
         (
             run.stack("A"),
             run.node("A", "friendliness"),
             run.node("A", "assertiveness"),
-            insight.personality,
-            insight.fields,
+            mind_view.personality,
+            mind_view.fields,
         )
     };
     let mut run = files.run(1);
@@ -121,9 +121,9 @@ fn a_trait_that_is_changed_under_a_mask_shows_when_the_mask_goes() {
     run.change_stack("A", "loud", StackChange::Load);
     run.apply(Stimulus::SetTrait { character: "A".into(), name: "extraversion".into(), value: 12.0 });
     run.reload(files.program());
-    assert_eq!(run.insight("A").personality.get(EXTRAVERSION), 90.0);
+    assert_eq!(run.mind_view("A").personality.get(EXTRAVERSION), 90.0);
     run.change_stack("A", "loud", StackChange::Unload);
-    assert_eq!(run.insight("A").personality.get(EXTRAVERSION), 12.0);
+    assert_eq!(run.mind_view("A").personality.get(EXTRAVERSION), 12.0);
 }
 
 #[test]

@@ -1,5 +1,5 @@
-use mien_model::unstable::exchange::Stimulus;
-use mien_model::unstable::runner::{Command, Runner, Stride};
+use mien_model::unstable::protocol::Stimulus;
+use mien_model::unstable::runner::{Command, Runner, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::ticks;
 use serde_json::json;
@@ -25,12 +25,12 @@ fn without_second() -> Files {
 }
 
 fn state(run: &Run) -> String {
-    let at = run.insight("A").goals[0].whereabouts[0];
+    let at = run.mind_view("A").goals[0].machine_positions[0];
     run.0.scene().program.machines[at.machine].states.name(at.state).to_string()
 }
 
 fn play(runner: &mut Runner, seconds: f64) {
-    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(Stride::Tick)));
+    (0..ticks(seconds)).for_each(|_| runner.handle(Command::Step(StepUnit::Tick)));
 }
 
 fn reload(runner: &mut Runner, files: &Files) {
@@ -103,10 +103,10 @@ fn a_dragged_trait_outlives_a_reload_unless_the_file_changes_it() {
     run.apply(Stimulus::SetTrait { character: "A".into(), name: "openness".into(), value: 90.0 });
     run.reload(shuttle("renamed").program());
     run.play(0.1);
-    assert_eq!(run.insight("A").personality.values()[0], 90.0);
+    assert_eq!(run.mind_view("A").personality.values()[0], 90.0);
 
     run.apply(Stimulus::SetTrait { character: "A".into(), name: "openness".into(), value: 95.0 });
     run.reload(shuttle("renamed").set("A.character/traits/openness", json!(10)).program());
     run.play(0.1);
-    assert_eq!(run.insight("A").personality.values()[0], 10.0);
+    assert_eq!(run.mind_view("A").personality.values()[0], 10.0);
 }

@@ -34,12 +34,12 @@ fn everyone_in_the_square_draws_among_several_options_every_15_seconds() {
 fn nobody_is_ever_frozen() {
     for project in PROJECTS {
         for mut run in Files::shipped(project).runs(2) {
-            let looks = run.sample(150.0, |run| {
+            let appearance = run.sample(150.0, |run| {
                 let bodies = run.0.world().bodies().iter();
                 bodies.map(|body| (body.position_m, body.facing, body.speech.clone())).collect::<Vec<_>>()
             });
             for (index, name) in run.0.scene().people.names().enumerate().filter(|&(_, name)| name != "user") {
-                let stillest = looks.chunk_by(|a, b| a[index] == b[index]).map(<[_]>::len).max().unwrap();
+                let stillest = appearance.chunk_by(|a, b| a[index] == b[index]).map(<[_]>::len).max().unwrap();
                 assert!(stillest < ticks(30.0) as usize, "{name} of {project} was still for {stillest} ticks");
             }
         }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::scene::{Scene, Setup};
 use serde_json::json;
 

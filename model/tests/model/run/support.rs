@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use mien_model::unstable::DVec2;
 use mien_model::unstable::compile::{Compiled, compile};
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::ids::{Id, PersonId};
-use mien_model::unstable::mind::{Bearing, Insight};
+use mien_model::unstable::mind::{BodyLanguageView, MindView};
 use mien_model::unstable::profile::StackChange;
 use mien_model::unstable::program::{Program, Renames};
-use mien_model::unstable::project::{Location, Project};
+use mien_model::unstable::project::{Location, ProjectFiles};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::simulation::{Input, Simulation};
 use mien_model::unstable::time::ticks;
@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 #[derive(Clone)]
 pub struct Files(BTreeMap<String, Value>);
 
-pub fn load_shipped(name: &str) -> Project {
+pub fn load_shipped(name: &str) -> ProjectFiles {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(name);
     Location::of(&folder).expect("a shipped project").load()
 }
@@ -126,7 +126,7 @@ impl Files {
     }
 
     pub fn compiled(&self) -> Compiled {
-        compile(&Project::from_texts(self.texts().iter().map(|(path, text)| (&**path, &**text))))
+        compile(&ProjectFiles::from_texts(self.texts().iter().map(|(path, text)| (&**path, &**text))))
     }
 
     /// Each file's path and text.
@@ -218,12 +218,12 @@ impl Run {
         self.position(from).distance(self.position(to))
     }
 
-    pub fn insight(&self, name: &str) -> Insight {
-        self.0.insight(self.person(name))
+    pub fn mind_view(&self, name: &str) -> MindView {
+        self.0.mind_view(self.person(name))
     }
 
-    pub fn bearing(&self, name: &str) -> Bearing<'_> {
-        self.0.minds().bearing(self.person(name))
+    pub fn bearing(&self, name: &str) -> BodyLanguageView<'_> {
+        self.0.minds().body_language(self.person(name))
     }
 
     pub fn looks_at(&self, name: &str, other: &str) -> bool {
@@ -238,8 +238,8 @@ impl Run {
 
     /// The profiles that are loaded, from the bottom.
     pub fn stack(&self, name: &str) -> Vec<String> {
-        let (insight, profiles) = (self.insight(name), &self.0.scene().program.profiles);
-        insight
+        let (mind_view, profiles) = (self.mind_view(name), &self.0.scene().program.profiles);
+        mind_view
             .stack
             .layers()
             .iter()
@@ -259,7 +259,7 @@ impl Run {
     /// How far a mood is from its resting value.
     pub fn stirred_mood(&self, name: &str, mood: &str) -> f64 {
         let id = self.0.scene().program.vocabulary.moods.id(mood).expect("a mood");
-        let (value, rest) = self.insight(name).moods[id.index()];
+        let (value, rest) = self.mind_view(name).moods[id.index()];
         value - rest
     }
 
@@ -267,17 +267,17 @@ impl Run {
     pub fn attitude(&self, name: &str, attitude: &str, toward: &str) -> Option<f64> {
         let scene = self.0.scene();
         let id = scene.program.vocabulary.attitudes.id(attitude);
-        let mut stirred = self.insight(name).attitudes.into_iter();
+        let mut stirred = self.mind_view(name).attitudes.into_iter();
         stirred.find(|held| Some(held.attitude) == id && **scene.name_of(held.toward) == *toward).map(|held| held.value)
     }
 
     pub fn fact(&self, name: &str, fact: &str) -> f64 {
         let id = self.0.scene().program.vocabulary.facts.id(fact);
-        self.insight(name).facts.iter().find(|(held, _)| Some(*held) == id).expect("a lasting fact").1
+        self.mind_view(name).facts.iter().find(|(held, _)| Some(*held) == id).expect("a lasting fact").1
     }
 
     pub fn goals(&self, name: &str) -> Vec<String> {
-        self.insight(name).goals.iter().map(|held| self.0.scene().program.goals.name(held.goal).to_string()).collect()
+        self.mind_view(name).goals.iter().map(|held| self.0.scene().program.goals.name(held.goal).to_string()).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Questionnaires, their keys, and answers in words.
 
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::table::{Form, Questionnaire, ScoringKey, TableOptions, read};
 
 use super::{LETTERS, assert_stops, keyed, lettered, missing, questionnaire, table, table_with, traits};
@@ -33,7 +33,7 @@ const MINI_IPIP_STATEMENTS: &str = "Am the life of the party|Sympathise with oth
 
 /// Answers from 1 to `top`, about as consistent as real ones. The first person is highest in every trait.
 fn answers(key: &str, top: u8, people: usize, seed: u64) -> String {
-    let (mut random, top) = (Stream::new(seed, &["answers"]), f64::from(top));
+    let (mut random, top) = (Rng::new(seed, &["answers"]), f64::from(top));
     let row = |person| {
         let levels = [(); 5].map(|()| if person == 0 { 9.0 } else { random.normal(0.0, 0.2) });
         let answer = |item: char| {

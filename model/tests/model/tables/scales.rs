@@ -1,13 +1,13 @@
 //! Which scale is taken, and when the reader asks.
 
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::table::{Scale, ScaleSource, TableOptions};
 
 use super::{assert_stops, error, missing, table, table_with, traits};
 
 /// Scores as a real sample has them: a little above the middle, and rounded to `step`.
 fn sample(people: usize, [low, high]: [f64; 2], step: f64, seed: u64) -> String {
-    let mut random = Stream::new(seed, &["scores"]);
+    let mut random = Rng::new(seed, &["scores"]);
     let mut score = || {
         let value = low + (high - low) * random.normal(0.6, 0.2).clamp(0.0, 1.0);
         format!("{:.3}", (value / step).round() * step)

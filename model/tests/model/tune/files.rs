@@ -1,6 +1,6 @@
 use mien_model::unstable::compile::rewrite_uses;
-use mien_model::unstable::program::Space;
-use mien_model::unstable::project::Project;
+use mien_model::unstable::program::Namespace;
+use mien_model::unstable::project::ProjectFiles;
 
 use crate::files::support::{MANIFEST, check};
 
@@ -30,8 +30,8 @@ fn every_fault_in_a_targets_file_is_found_in_one_pass() {
 fn targets_follow_the_rename_of_a_tag_in_their_own_machine() {
     let targets = r#"{"format": 1, "targets": [{"reach": "glad", "chance": 1}]}"#;
     let others = [("n.machine.json", MACHINE.1), ("n.targets.json", targets)];
-    let project = Project::from_texts([[MACHINE, ("m.targets.json", targets)], others].concat());
+    let project = ProjectFiles::from_texts([[MACHINE, ("m.targets.json", targets)], others].concat());
     let expected =
         [MACHINE, ("m.targets.json", targets)].map(|(path, text)| (path.into(), text.replace("glad", "happy")));
-    assert_eq!(rewrite_uses(&project, &Space::Tag("m".into()).of("glad"), "happy"), expected);
+    assert_eq!(rewrite_uses(&project, &Namespace::Tag("m".into()).of("glad"), "happy"), expected);
 }

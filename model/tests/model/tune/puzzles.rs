@@ -6,16 +6,16 @@ use mien_model::unstable::compile::{compile, compile_targets};
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::odds::Odds;
 use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::program::{Assumed, Program, Target};
-use mien_model::unstable::project::Project;
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::{AssumedScope, Program, TuningTarget};
+use mien_model::unstable::project::ProjectFiles;
+use mien_model::unstable::random::Rng;
 use serde_json::{Map, Value, json};
 
 pub const MACHINE: MachineId = MachineId(0);
 
 pub struct Puzzle {
     pub program: Arc<Program>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<TuningTarget>,
 }
 
 impl Puzzle {
@@ -23,7 +23,7 @@ impl Puzzle {
     #[track_caller]
     pub fn of(machine: &str, targets: &str, others: &[(&str, &str)]) -> Self {
         let project =
-            Project::from_texts([&[("a.machine.json", machine), ("a.targets.json", targets)], others].concat());
+            ProjectFiles::from_texts([&[("a.machine.json", machine), ("a.targets.json", targets)], others].concat());
         let compiled = compile(&project);
         assert_eq!(compiled.errors().next(), None);
         let document = project.get("a.targets.json".as_ref()).expect("the targets");
@@ -33,7 +33,7 @@ impl Puzzle {
     /// It has loops, dead ends, blocked and locked transitions, and weights of 0. The targets come from weights that
     /// are drawn afresh, so they may be far from the machine's own.
     pub fn random(seed: u64, states: usize, targets: usize) -> Self {
-        let mut dice = Stream::new(seed, &["targets"]);
+        let mut dice = Rng::new(seed, &["targets"]);
         let target = |_| {
             let traits: Value = BIG_FIVE.iter().map(|(name, _)| (*name, dice.below(11) * 10)).collect();
             let reach = if dice.below(3) == 0 { dice.below(states) } else { states - 1 - dice.below(3) };
@@ -47,8 +47,9 @@ impl Puzzle {
 
     /// By the solver behind `mien odds`.
     pub fn chances(&self) -> Vec<f64> {
-        let chance = |target: &Target| {
-            let scope = Assumed { program: &self.program, personality: &target.personality, values: &target.values };
+        let chance = |target: &TuningTarget| {
+            let scope =
+                AssumedScope { program: &self.program, personality: &target.personality, values: &target.values };
             Odds::of(MACHINE, &scope).expect("a start").reach(&target.marked, None).chance
         };
         self.targets.iter().map(chance).collect()
@@ -57,7 +58,7 @@ impl Puzzle {
 
 /// The seed gives the shape and the locked weights, and `label` the rest.
 fn machine(seed: u64, count: usize, label: &str) -> String {
-    let (mut shape, mut free) = (Stream::new(seed, &["shape"]), Stream::new(seed, &[label]));
+    let (mut shape, mut free) = (Rng::new(seed, &["shape"]), Rng::new(seed, &[label]));
     let poles: Vec<_> = BIG_FIVE.iter().flat_map(|&(pole, opposite)| [pole, opposite]).collect();
     let states: Value = (0..count).map(|state| (format!("s{state}"), json!({"end": state + 2 >= count}))).collect();
     let mut transitions = Map::new();

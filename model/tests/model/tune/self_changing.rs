@@ -1,8 +1,8 @@
 //! Machines that change what they read, with targets that some weights are known to meet.
 
 use mien_model::unstable::analysis::{Dependencies, Sampler};
-use mien_model::unstable::program::{Assumed, Target};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::program::{AssumedScope, TuningTarget};
+use mien_model::unstable::random::Rng;
 use serde_json::json;
 
 use super::puzzles::{MACHINE, Puzzle};
@@ -32,7 +32,7 @@ fn puzzle(machine: &str, targets: &str, up: &str) -> Puzzle {
 fn bargain(seed: u64, up: &str) -> Puzzle {
     let targets = json!([20, 90].map(|it| json!({"traits": {"extraversion": it}, "reach": "deal", "chance": 0})));
     let [mut given, hidden] = ["given", "hidden"].map(|label| {
-        let mut dice = Stream::new(seed, &[label]);
+        let mut dice = Rng::new(seed, &[label]);
         let mut weight = |middle: f64| (middle * libm::exp(dice.between(-1.2, 1.2)) * 100.0).ceil() / 100.0;
         let machine = json!({"format": 1, "start": "a", "states": {"a": {}, "deal": {"end": true}, "quit": {"end": true}},
             "transitions": {"up": {"from": "a", "to": "a", "do": "up", "base": weight(1.0), "weights": {"extraversion": weight(2.0)}},
@@ -42,9 +42,9 @@ fn bargain(seed: u64, up: &str) -> Puzzle {
         puzzle(&machine.to_string(), &targets.to_string(), up)
     });
     let dependencies = Dependencies::of(&hidden.program, MACHINE);
-    for Target { personality, values, marked, chance } in &mut given.targets {
+    for TuningTarget { personality, values, marked, chance } in &mut given.targets {
         let sampler = Sampler::new(&hidden.program.machines[MACHINE], &dependencies).reaching([&marked[..]], None);
-        let counts = sampler.sample(&Assumed { program: &hidden.program, personality, values }, 20_000, 7);
+        let counts = sampler.sample(&AssumedScope { program: &hidden.program, personality, values }, 20_000, 7);
         *chance = counts.reached[0] as f64 / 20_000.0;
     }
     given

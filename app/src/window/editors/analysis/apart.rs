@@ -6,7 +6,7 @@ use mien_model::unstable::expect::Progress;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::limits::written;
 use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_widgets::charts::{Bar, ValueKind};
 use mien_widgets::controls::{NamePicker, Pick, caption, card, hint, scrolling, section};
 use mien_widgets::theme::font;
@@ -32,7 +32,7 @@ impl TellApartPage {
         self.latest.follow(ui.ctx(), (case.clone(), name.clone(), other.clone()), || {
             let case = case.clone();
             move |report: Progress<'_>| {
-                let two = [case.scope(), Assumed { personality: &other, ..case.scope() }];
+                let two = [case.scope(), AssumedScope { personality: &other, ..case.scope() }];
                 tell_apart(case.machine, two, report).map(|distinction| (case.clone(), name, distinction))
             }
         });

@@ -6,7 +6,7 @@ use egui::{Align, Label, Layout, RichText, Ui};
 use mien_model::unstable::analysis::{Dependencies, HeldStill};
 use mien_model::unstable::expr::{Scope, Var};
 use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::program::{Assumed, Program};
+use mien_model::unstable::program::{AssumedScope, Program};
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, MessageLevel, NumberEdit, NumberField, banner, hint, section, toggle};
 
@@ -76,9 +76,10 @@ impl AssumptionsPanel {
                 self.changed.insert(name.clone(), value);
             }
         }
-        let refusal = cx.subject.insight(cx.view).is_none().then_some("Nobody is on the stage.");
+        let refusal = cx.subject.mind_view(cx.view).is_none().then_some("Nobody is on the stage.");
         if ui.add(Button::link("Take them from the run").disabled(refusal)).clicked() {
-            let now = Assumed { values: &cx.subject.variable_values(cx.view, cx.draft(), machine), ..case.scope() };
+            let now =
+                AssumedScope { values: &cx.subject.variable_values(cx.view, cx.draft(), machine), ..case.scope() };
             let differing = self.vars.iter().filter(|&&(var, _)| now.value(var) != case.scope().value(var));
             self.changed.extend(differing.map(|(var, name)| (name.clone(), now.value(*var))));
         }

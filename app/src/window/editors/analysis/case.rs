@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use mien_model::unstable::analysis::Inquiry;
+use mien_model::unstable::analysis::ForecastQuery;
 use mien_model::unstable::expr::Var;
 use mien_model::unstable::ids::{MachineId, Name};
 use mien_model::unstable::machine::Machine;
 use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::{Assumed, Cast, Program};
+use mien_model::unstable::program::{AssumedScope, Cast, Program};
 use mien_widgets::controls::{NamePicker, Pick};
 
 use crate::window::context::Cx;
@@ -51,14 +51,14 @@ impl AnalysisCase {
         &self.program.machines[self.machine]
     }
 
-    pub fn scope(&self) -> Assumed<'_> {
-        Assumed { program: &self.program, personality: &self.personality, values: &self.values }
+    pub fn scope(&self) -> AssumedScope<'_> {
+        AssumedScope { program: &self.program, personality: &self.personality, values: &self.values }
     }
 
-    pub fn inquiry(&self) -> Inquiry<'_> {
+    pub fn query(&self) -> ForecastQuery<'_> {
         let (program, machine, values) = (&*self.program, self.machine, &*self.values);
         let people = std::slice::from_ref(&self.personality);
-        Inquiry { program, machine, people, values, destinations: &[], within: None }
+        ForecastQuery { program, machine, people, values, destinations: &[], within: None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The page that ranks the traits and weights by how far they move an outcome.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Lever, Leverage, TRAIT_NUDGE};
+use mien_model::unstable::analysis::{Lever, LeverEffect, TRAIT_NUDGE};
 use mien_model::unstable::diagnostic::capitalised;
 use mien_widgets::Theme;
 use mien_widgets::charts::{TornadoBar, ValueKind};
@@ -16,7 +16,7 @@ use crate::window::shared::task::LatestTask;
 const MAX_ROWS: usize = 40;
 
 #[derive(Default)]
-pub(super) struct LeversPage(LatestTask<(AnalysisCase, NamedOutcome), StudyResult<Vec<Leverage>>>);
+pub(super) struct LeversPage(LatestTask<(AnalysisCase, NamedOutcome), StudyResult<Vec<LeverEffect>>>);
 
 impl LeversPage {
     /// Returns the name of a transition that was clicked.
@@ -53,7 +53,7 @@ impl LeversPage {
         let mut clicked = None;
         scrolling(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for Leverage { lever, changes } in found.iter().take(MAX_ROWS) {
+            for LeverEffect { lever, changes } in found.iter().take(MAX_ROWS) {
                 let (name, detail) = match lever {
                     Lever::Trait(id) => {
                         let name = capitalised(case.program.vocabulary.traits.name(*id));

@@ -1,7 +1,7 @@
 //! The page with a machine's odds: what `mien odds` prints.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Basis, Counts, Forecast, Inquiry, SampleSize};
+use mien_model::unstable::analysis::{Counts, Forecast, ForecastBasis, ForecastQuery, SampleSize};
 use mien_model::unstable::expect::Progress;
 use mien_model::unstable::limits::written;
 use mien_widgets::charts::{Bar, ValueKind};
@@ -58,15 +58,15 @@ impl OddsPage {
             move |report: Progress<'_>| OddsResult::work_out(case, group, &asked, report)
         });
         status(ui, &mut self.latest, |answer| match &answer.forecast.basis {
-            Basis::Exact => format!("Exact, for {}.", answer.whom),
-            Basis::HeldStill => format!("Solved with values held still, for {}.", answer.whom),
-            Basis::Estimated => format!("Estimated, for {}: no accuracy could be proven.", answer.whom),
-            Basis::Sampled(counts) => {
+            ForecastBasis::Exact => format!("Exact, for {}.", answer.whom),
+            ForecastBasis::HeldStill => format!("Solved with values held still, for {}.", answer.whom),
+            ForecastBasis::Estimated => format!("Estimated, for {}: no accuracy could be proven.", answer.whom),
+            ForecastBasis::Sampled(counts) => {
                 format!("From {} sampled runs of {}, with 95% intervals.", written(counts.runs as usize), answer.whom)
             }
         });
         let Some(answer) = self.latest.answer() else { return };
-        let sampled = if let Basis::Sampled(counts) = &answer.forecast.basis { Some(&**counts) } else { None };
+        let sampled = if let ForecastBasis::Sampled(counts) = &answer.forecast.basis { Some(&**counts) } else { None };
         scrolling(ui, |ui| {
             section(ui, "How it ends");
             answer.endings(ui, sampled);
@@ -123,17 +123,17 @@ impl OddsResult {
         let whom = people
             .as_ref()
             .map_or(case.name.to_string(), |people| format!("{} people on average", written(people.len())));
-        let alone = case.inquiry();
-        let inquiry = Inquiry {
+        let alone = case.query();
+        let query = ForecastQuery {
             people: people.as_deref().unwrap_or(alone.people),
             destinations: &marks,
             within: asked.within,
             ..alone
         };
         let size = SampleSize::Exactly(asked.runs);
-        let forecast = inquiry.forecast(size, asked.seed, progress)?;
-        let is_checked = asked.is_checked && !matches!(forecast.basis, Basis::Sampled(_));
-        let check = if is_checked { Some(inquiry.sample(size, asked.seed, progress)?) } else { None };
+        let forecast = query.forecast(size, asked.seed, progress)?;
+        let is_checked = asked.is_checked && !matches!(forecast.basis, ForecastBasis::Sampled(_));
+        let check = if is_checked { Some(query.sample(size, asked.seed, progress)?) } else { None };
         Some(Self { case, whom, destinations, forecast, check })
     }
 

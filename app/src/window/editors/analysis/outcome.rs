@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::Ui;
-use mien_model::unstable::analysis::Outcome;
+use mien_model::unstable::analysis::Metric;
 use mien_model::unstable::machine::Machine;
 use mien_widgets::charts::ValueKind;
 use mien_widgets::controls::{NamePicker, NumberEdit, NumberField, Pick, caption, segmented};
@@ -44,15 +44,15 @@ impl NamedOutcome {
         if *self == Self::Steps { ValueKind::Amount } else { ValueKind::Chance }
     }
 
-    pub fn outcome(&self, machine: &Machine) -> Outcome {
+    pub fn outcome(&self, machine: &Machine) -> Metric {
         match self {
             Self::End(end) => {
-                Outcome::Reach { marked: machine.states.names().map(|name| name == end).collect(), within: None }
+                Metric::Reach { marked: machine.states.names().map(|name| name == end).collect(), within: None }
             }
-            Self::Reach(name, within) => Outcome::Reach { marked: machine.marked(name), within: *within },
-            Self::Stuck => Outcome::Stuck,
-            Self::Forever => Outcome::Forever,
-            Self::Steps => Outcome::Steps,
+            Self::Reach(name, within) => Metric::Reach { marked: machine.marked(name), within: *within },
+            Self::Stuck => Metric::Stuck,
+            Self::Forever => Metric::Forever,
+            Self::Steps => Metric::Steps,
         }
     }
 }

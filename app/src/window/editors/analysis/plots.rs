@@ -1,7 +1,7 @@
 //! The pages that plot an outcome: against one trait, against two, and over many people.
 
 use egui::Ui;
-use mien_model::unstable::analysis::Figure;
+use mien_model::unstable::analysis::MetricValue;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::ids::{Name, TraitId};
 use mien_model::unstable::limits::written;
@@ -21,7 +21,7 @@ use crate::window::shared::trait_order::traits_by_weight;
 const POINTS: usize = 51;
 const MAP_SIDE: usize = 11;
 
-type TraitSweep<Traits> = LatestTask<(AnalysisCase, NamedOutcome, Traits), StudyResult<(Traits, Vec<Figure>)>>;
+type TraitSweep<Traits> = LatestTask<(AnalysisCase, NamedOutcome, Traits), StudyResult<(Traits, Vec<MetricValue>)>>;
 
 #[derive(Default)]
 pub(super) struct PlotPages {
@@ -156,7 +156,7 @@ fn title(case: &AnalysisCase, id: TraitId) -> String {
 }
 
 impl OutcomeSpread {
-    fn of(names: Vec<Name>, figures: &[Figure]) -> Option<Self> {
+    fn of(names: Vec<Name>, figures: &[MetricValue]) -> Option<Self> {
         let mut people: Vec<_> = figures.iter().map(|figure| figure.value).zip(names).collect();
         people.sort_by(|a, b| a.0.total_cmp(&b.0));
         let extremes = [people.first()?.1.clone(), people.last()?.1.clone()];

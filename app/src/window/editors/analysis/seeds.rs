@@ -7,7 +7,7 @@ use std::task::Poll;
 
 use egui::{Align, Layout, Ui};
 use mien_model::unstable::batch::{Batch, SeedResult};
-use mien_model::unstable::compile::{Context, compile_watch, completions};
+use mien_model::unstable::compile::{ExprContext, compile_watch, completions};
 use mien_model::unstable::expect::Progress;
 use mien_model::unstable::expr::written;
 use mien_model::unstable::ids::MachineId;
@@ -114,10 +114,10 @@ impl SeedsPage {
 
 /// Returns whether the outcomes changed.
 fn edit_outcomes(ui: &mut Ui, program: &Program, outcomes: &mut Vec<String>) -> bool {
-    let names = completions(&program.vocabulary, Context::Watch).into_iter();
+    let names = completions(&program.vocabulary, ExprContext::Watch).into_iter();
     let names: Vec<_> = names.map(|found| NameCompletion { name: found.name, description: found.meaning }).collect();
     let check = |source: &str| {
-        compile_watch(program, source).map(|_| None).map_err(|problem| display::way_out(&problem.to_string()))
+        compile_watch(program, source).map(|_| None).map_err(|problem| display::remedy(&problem.to_string()))
     };
     let before = outcomes.clone();
     for (number, source) in (1..).zip(outcomes.iter_mut()) {

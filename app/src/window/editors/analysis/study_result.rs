@@ -1,4 +1,4 @@
-use mien_model::unstable::analysis::{Figure, RUNS_PER_FIGURE, Study, StudyBasis};
+use mien_model::unstable::analysis::{MetricStudy, MetricValue, RUNS_PER_FIGURE, StudyBasis};
 use mien_model::unstable::expect::Progress;
 use mien_model::unstable::limits::written;
 
@@ -10,7 +10,7 @@ pub(super) struct StudyResult<T> {
     pub case: AnalysisCase,
     pub wanted: NamedOutcome,
     /// The outcome for the selected character.
-    pub own: Figure,
+    pub own: MetricValue,
     pub found: T,
     pub basis: StudyBasis,
 }
@@ -23,12 +23,12 @@ impl<T> StudyResult<T> {
         find: Find,
     ) -> impl FnOnce(Progress<'_>) -> Option<Self> + use<T, Find>
     where
-        Find: FnOnce(&Study<'_>, Progress<'_>) -> Option<T>,
+        Find: FnOnce(&MetricStudy<'_>, Progress<'_>) -> Option<T>,
     {
         let case = case.clone();
         move |report| {
             let outcome = wanted.outcome(case.machine());
-            let study = Study::new(case.machine, case.scope(), &outcome);
+            let study = MetricStudy::new(case.machine, case.scope(), &outcome);
             let (own, found, basis) = (study.figure(), find(&study, report)?, study.basis());
             Some(Self { case, wanted, own, found, basis })
         }

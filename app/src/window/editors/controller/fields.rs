@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use egui::Ui;
 use mien_editor::controller::{ControllerPartKind, ControllerUnit, Inlet, InletRole, NodeType, node_of};
 use mien_editor::graph_document::GraphDocument;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::controller::Controller;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, Node};
+use mien_model::unstable::json::{self, JsonNode};
 use mien_widgets::Icon;
 use mien_widgets::charts::{CurveEdit, curve_editor};
 use mien_widgets::controls::{Button, NamePicker, NumberEdit, NumberField, Pick, TextField, hint, row};
@@ -32,7 +32,7 @@ impl ControllerInspector<'_> {
         self.operands(ui, unit);
         match unit.node_type {
             Some(NodeType::Parameter) => self.parameter(ui, unit, form),
-            Some(NodeType::Input) => form.formula(ui, "value", "Value", Context::Controller, "such as talking"),
+            Some(NodeType::Input) => form.formula(ui, "value", "Value", ExprContext::Controller, "such as talking"),
             Some(NodeType::Other) => {
                 let nodes = self.cx.draft().controllers.values().flat_map(Controller::own_slots);
                 let names: BTreeSet<_> = nodes.map(|(_, name)| &**name).collect();
@@ -135,7 +135,8 @@ impl ControllerInspector<'_> {
     }
 
     fn curve(&self, ui: &mut Ui, unit: &ControllerUnit, list: &JsonForm<'_>) {
-        let point = |item: &Node| [0, 1].map(|axis| item.items().get(axis).and_then(Node::number).unwrap_or_default());
+        let point =
+            |item: &JsonNode| [0, 1].map(|axis| item.items().get(axis).and_then(JsonNode::number).unwrap_or_default());
         let points: Vec<_> = list.items().iter().map(point).collect();
         let fed =
             unit.inlets.first().and_then(|of| of.source.as_ref().map_or(of.number, |source| self.value_of(source)));

@@ -9,7 +9,7 @@ use mien_editor::graph_document::PartKind;
 use mien_model::unstable::controller::Controller;
 use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::layout::{Flow, Link};
+use mien_model::unstable::layout::{FlowLayout, PortLink};
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::circuit::{
     Circuit, CircuitWire, InputPort, InputSource, NodeCard, NodeOffer, OutputPort, PortPlacement, SignalReadings,
@@ -89,14 +89,16 @@ impl ControllerGraph {
     }
 
     /// The input for automatic layout.
-    pub fn flow(&self) -> Flow {
+    pub fn flow(&self) -> FlowLayout {
         let sizes: Vec<_> = self.cards.iter().map(|card| <[f32; 2]>::from(card.size()).map(f64::from)).collect();
         let end = |(card, port): (usize, usize), end| {
             (card, f64::from(self.cards[card].port_y(port, end)) - sizes[card][1] / 2.0)
         };
-        let links =
-            self.wires.iter().map(|wire| Link { from: end(wire.from, EdgeEnd::From), to: end(wire.to, EdgeEnd::To) });
-        Flow::new(&sizes, links.collect())
+        let links = self
+            .wires
+            .iter()
+            .map(|wire| PortLink { from: end(wire.from, EdgeEnd::From), to: end(wire.to, EdgeEnd::To) });
+        FlowLayout::new(&sizes, links.collect())
     }
 }
 

@@ -13,7 +13,7 @@ use mien_editor::controller::{ControllerDocument, ControllerPart, ControllerPart
 use mien_editor::graph_document::{GraphDocument, PartKind};
 use mien_model::unstable::controller::Controller;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::program::Namespace;
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::circuit::{self, CircuitAction};
 use mien_widgets::canvas::{CanvasAction, CanvasItem, EdgeEnd, PortRef};
@@ -44,8 +44,8 @@ impl CanvasPartKind for ControllerPartKind {
         }
     }
 
-    fn space(self, controller: &str) -> Option<Space> {
-        (self == Self::Node).then(|| Space::Node(controller.into()))
+    fn space(self, controller: &str) -> Option<Namespace> {
+        (self == Self::Node).then(|| Namespace::Node(controller.into()))
     }
 }
 

@@ -7,7 +7,7 @@ use mien_model::unstable::controller::{Channel, Controller};
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::{Asset, Kind, NodeEntry};
 use mien_model::unstable::program::Program;
-use mien_model::unstable::project::{Document, Project};
+use mien_model::unstable::project::{Document, ProjectFiles};
 use mien_widgets::canvas::circuit::NodeOffer;
 
 use crate::window::context::Cx;
@@ -55,7 +55,7 @@ pub fn free_channels<'a>(draft: &'a Program, controller: &'a Controller) -> impl
 
 /// The prefix of `inner`'s slot names in `outer`, by the shortest nesting. It is empty if they are the same controller,
 /// and `None` if `outer` does not contain `inner`.
-pub fn slot_prefix(project: &Project, outer: &str, inner: &str) -> Option<String> {
+pub fn slot_prefix(project: &ProjectFiles, outer: &str, inner: &str) -> Option<String> {
     let (mut pending, mut seen) = (VecDeque::from([(outer, String::new())]), BTreeSet::from([outer]));
     while let Some((name, way)) = pending.pop_front() {
         if name == inner {

@@ -52,12 +52,12 @@ impl ControllerInspector<'_> {
     /// Which value the running stack gives a parameter, and from which profile.
     fn stack_verdict(&self, parameter: &str) -> Option<String> {
         let (view, value) = (self.cx.view, display::number(self.value_of(parameter)?));
-        let (running, insight) = (&view.scene.program, self.cx.subject.insight(view)?);
+        let (running, mind_view) = (&view.scene.program, self.cx.subject.mind_view(view)?);
         let verdict = match self.values.setting_in_run(self.cx, parameter)? {
             None => "from the controller that holds this one".to_owned(),
-            Some(setting) => match insight.stack.winner(&running.profiles, setting, view.signals.as_ref()?.other) {
+            Some(setting) => match mind_view.stack.winner(&running.profiles, setting, view.signals.as_ref()?.other) {
                 Some((layer, _)) => {
-                    format!("from the profile “{}”", running.profiles.name(insight.stack.layers()[layer].profile))
+                    format!("from the profile “{}”", running.profiles.name(mind_view.stack.layers()[layer].profile))
                 }
                 None => "the default, since no loaded profile sets it".to_owned(),
             },

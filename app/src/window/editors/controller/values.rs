@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mien_model::unstable::controller::{Controller, Operand, Signals, Timing};
 use mien_model::unstable::ids::{ControllerId, Id, SlotId};
 use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{Assumed, Program};
+use mien_model::unstable::program::{AssumedScope, Program};
 use mien_model::unstable::project::Document;
 use mien_model::unstable::runner::SignalHistory;
 use mien_widgets::canvas::circuit::SignalReadings;
@@ -33,12 +33,12 @@ enum ValueSource<'a> {
 
 impl LiveSlots {
     pub fn values<'a>(&'a mut self, cx: Cx<'a>, document: &Document, controller: &'a Controller) -> NodeValues<'a> {
-        let history = cx.view.signals.as_ref().filter(|_| cx.subject.insight(cx.view).is_some());
+        let history = cx.view.signals.as_ref().filter(|_| cx.subject.mind_view(cx.view).is_some());
         let live = history
             .and_then(|history| Some(ValueSource::Live(history, self.slots(cx, document, controller, history)?)));
         let source = live.unwrap_or_else(|| {
             let mut signals = Signals::new(controller);
-            let scope = Assumed { program: cx.draft(), personality: &cx.subject.personality, values: &[] };
+            let scope = AssumedScope { program: cx.draft(), personality: &cx.subject.personality, values: &[] };
             signals.read(controller, &scope, |_| 0.0);
             signals.evaluate(controller, Timing::Settled);
             ValueSource::Settled(signals)

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
 use mien_model::unstable::ids::free_name;
 use mien_widgets::Icon;
@@ -13,7 +13,7 @@ use super::fields::TargetKinds;
 use super::lists::{CardList, ItemType};
 use crate::window::shared::display;
 
-const HERE: Context = Context::Goal;
+const HERE: ExprContext = ExprContext::Goal;
 
 pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     form.switch(ui, "interruptible", "Can be interrupted", true);
@@ -90,7 +90,7 @@ pub(super) fn shared_variants(form: &JsonForm<'_>) -> [ItemType; 5] {
     ]
 }
 
-pub(super) fn shared_fields(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: Context) {
+pub(super) fn shared_fields(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
     let subject = context.subject().map_or("nobody", |role| role.word());
     match kind {
         "emit" => {

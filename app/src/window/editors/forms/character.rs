@@ -1,8 +1,8 @@
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::format::{FactScope, Kind};
 use mien_model::unstable::machine::Weighing;
-use mien_model::unstable::program::{Assumed, Character};
+use mien_model::unstable::program::{AssumedScope, CharacterDef};
 use mien_widgets::controls::{chance_bar, hint, section};
 use serde_json::json;
 
@@ -48,25 +48,25 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
         CardList { noun: "idle behaviour", template, space: None, summary: &summary },
         |ui, idle| {
             idle.asset(ui, "do", "Does", Kind::Behaviour, None);
-            idle.condition(ui, "when", "Only when", Context::Alone, None);
-            idle.weights(ui, Context::Alone);
+            idle.condition(ui, "when", "Only when", ExprContext::Alone, None);
+            idle.weights(ui, ExprContext::Alone);
         },
     );
     section(ui, "Movement and looks");
-    let plain = Character::plain(character.personality.clone());
+    let plain = CharacterDef::plain(character.personality.clone());
     let model = model.map_or(&plain, |(_, model)| model);
-    form.formula(ui, "pace", "Metres a second", Context::Alone, model.pace_m_per_s.source());
-    form.formula(ui, "reluctance", "Dislike of hard ground", Context::Alone, model.reluctance.source());
+    form.formula(ui, "pace", "Metres a second", ExprContext::Alone, model.pace_m_per_s.source());
+    form.formula(ui, "reluctance", "Dislike of hard ground", ExprContext::Alone, model.reluctance.source());
     form.colour(ui, "colour", "Colour");
     form.colour(ui, "tint", "Tint");
-    form.formula(ui, "tint_amount", "Tint, 0 to 1", Context::Alone, model.tint_amount.source());
-    form.formula(ui, "opacity", "Opacity, 0 to 1", Context::Alone, model.opacity.source());
+    form.formula(ui, "tint_amount", "Tint, 0 to 1", ExprContext::Alone, model.tint_amount.source());
+    form.formula(ui, "opacity", "Opacity, 0 to 1", ExprContext::Alone, model.opacity.source());
 }
 
 /// Shows the chance of each idle behaviour, with moods at rest and facts at their defaults.
-fn idle_chances(ui: &mut Ui, form: &JsonForm<'_>, character: &Character) {
+fn idle_chances(ui: &mut Ui, form: &JsonForm<'_>, character: &CharacterDef) {
     let mut weighing = Weighing::default();
-    let scope = Assumed { program: form.cx.draft(), personality: &character.personality, values: &[] };
+    let scope = AssumedScope { program: form.cx.draft(), personality: &character.personality, values: &[] };
     weighing.weigh(character.idle.iter().map(|idle| &idle.choice), &scope);
     for (idle, chance) in character.idle.iter().zip(weighing.chances()) {
         chance_bar(ui, &idle.name, chance.unwrap_or_default() as f32);

@@ -2,11 +2,11 @@
 
 use egui::{Color32, Ui};
 use mien_editor::assets;
-use mien_model::unstable::compile::{Context, check_expression, completions};
-use mien_model::unstable::expr::{Expr, FUNCTIONS, QUESTIONS, Role};
+use mien_model::unstable::compile::{ExprContext, check_expression, completions};
+use mien_model::unstable::expr::{Expr, ExprRole, FUNCTIONS, QUESTIONS};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::{self, Edit};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_widgets::controls::{
     Button, ExpressionField, NameCompletion, NamePicker, NumberField, Pick, TextField, row, toggle,
 };
@@ -168,12 +168,12 @@ impl JsonForm<'_> {
         ui: &mut Ui,
         key: &str,
         label: &str,
-        context: Context,
+        context: ExprContext,
         kinds: TargetKinds,
         none: &str,
     ) {
         let vocabulary = &self.cx.draft().vocabulary;
-        let roles = Role::ALL.into_iter().filter(|&role| context.has(role));
+        let roles = ExprRole::ALL.into_iter().filter(|&role| context.has(role));
         let mut names: Vec<_> = roles.clone().map(|role| role.word().to_owned()).collect();
         if kinds == TargetKinds::GroupsAndPlaces && !vocabulary.groups.is_empty() {
             names.extend(
@@ -185,17 +185,24 @@ impl JsonForm<'_> {
     }
 
     /// A number or an expression. `default` is what an empty field means.
-    pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: Context, default: &str) {
+    pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: ExprContext, default: &str) {
         let (program, subject) = (self.cx.draft(), self.cx.subject);
-        let scope = Assumed { program, personality: &subject.personality, values: &[] };
+        let scope = AssumedScope { program, personality: &subject.personality, values: &[] };
         self.expression(ui, key, label, context, default, &|expr| {
-            (context == Context::Traits && !expr.vars().is_empty())
+            (context == ExprContext::Traits && !expr.vars().is_empty())
                 .then(|| format!("{} for {}", display::number(expr.value(&scope)), subject.name))
         });
     }
 
     /// A condition field. With a scope, it also shows whether the condition holds.
-    pub fn condition(&self, ui: &mut Ui, key: &str, label: &str, context: Context, scope: Option<&Assumed<'_>>) {
+    pub fn condition(
+        &self,
+        ui: &mut Ui,
+        key: &str,
+        label: &str,
+        context: ExprContext,
+        scope: Option<&AssumedScope<'_>>,
+    ) {
         self.expression(ui, key, label, context, "always", &|expr| {
             scope.map(|scope| format!("{} now", expr.holds(scope)))
         });
@@ -206,7 +213,7 @@ impl JsonForm<'_> {
         ui: &mut Ui,
         key: &str,
         label: &str,
-        context: Context,
+        context: ExprContext,
         hint: &str,
         status: &dyn Fn(&Expr) -> Option<String>,
     ) {
@@ -233,7 +240,7 @@ impl JsonForm<'_> {
         let check = |source: &str| {
             check_expression(vocabulary, context, source)
                 .map(|expr| status(&expr))
-                .map_err(|problem| display::way_out(&problem.to_string()))
+                .map_err(|problem| display::remedy(&problem.to_string()))
         };
         let source = self.source_of(key).unwrap_or_default();
         if let Some(typed) =

@@ -4,8 +4,8 @@ use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use mien_model::unstable::diagnostic::quoted;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{Edit, Node};
-use mien_model::unstable::program::Space;
+use mien_model::unstable::json::{Edit, JsonNode};
+use mien_model::unstable::program::Namespace;
 use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
@@ -23,7 +23,7 @@ pub(super) struct CardList<'a> {
     /// The JSON of a new item.
     pub template: Value,
     /// The namespace in which other files refer to the items, so that a rename reaches those files.
-    pub space: Option<Space>,
+    pub space: Option<Namespace>,
     /// What a closed card says under its name.
     pub summary: &'a dyn Fn(&JsonForm<'_>) -> String,
 }
@@ -39,7 +39,7 @@ impl JsonForm<'_> {
         let list = self.at(key);
         // A machine's tags are declared by their use, so this is the one place to rename them.
         let is_tags = key == "tags" && self.document.kind() == Kind::Machine;
-        let space = is_tags.then(|| Space::Tag(self.document.name().clone()));
+        let space = is_tags.then(|| Namespace::Tag(self.document.name().clone()));
         let listed: Vec<_> = list.items().iter().map(|item| item.text().unwrap_or("?")).collect();
         let offered: Vec<_> = names.iter().map(AsRef::as_ref).filter(|name| !listed.contains(name)).collect();
         row(ui, label, |ui| {
@@ -154,12 +154,12 @@ impl JsonForm<'_> {
     }
 
     /// Returns the new name when one is typed.
-    pub fn name_field(&self, ui: &mut Ui, space: Option<Space>) -> Option<String> {
+    pub fn name_field(&self, ui: &mut Ui, space: Option<Namespace>) -> Option<String> {
         self.focused_name_field(ui, space, false)
     }
 
     /// With `is_new`, the field takes the focus and scrolls into view.
-    fn focused_name_field(&self, ui: &mut Ui, space: Option<Space>, is_new: bool) -> Option<String> {
+    fn focused_name_field(&self, ui: &mut Ui, space: Option<Namespace>, is_new: bool) -> Option<String> {
         if is_new {
             ui.scroll_to_cursor(Some(Align::Center));
         }
@@ -167,7 +167,7 @@ impl JsonForm<'_> {
         self.rename(typed.trim(), space)
     }
 
-    pub(super) fn rename(&self, name: &str, space: Option<Space>) -> Option<String> {
+    pub(super) fn rename(&self, name: &str, space: Option<Namespace>) -> Option<String> {
         let mut sibling = self.clone();
         sibling.pointer.0.pop();
         if name.is_empty() || sibling.get(name).is_some() {
@@ -244,7 +244,7 @@ impl JsonForm<'_> {
 
     /// A list of lines of text.
     pub fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
-        for (index, text) in self.items().iter().map(Node::text).enumerate() {
+        for (index, text) in self.items().iter().map(JsonNode::text).enumerate() {
             let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
             let typed =
                 item.removable(ui, &label, |ui| TextField::new(&label, text.unwrap_or_default()).hint(hint).show(ui));

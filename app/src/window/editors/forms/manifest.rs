@@ -1,12 +1,12 @@
 //! The form for `mien.json`: facts, traits, feelings, groups, senses and constants.
 
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Content;
 use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use mien_model::unstable::program::{Pole, Space, defaults};
+use mien_model::unstable::program::{Namespace, Pole, defaults};
 use mien_widgets::controls::{TextField, hint, row, section, segmented, toggle};
 use serde_json::json;
 
@@ -37,45 +37,46 @@ const SETTINGS: [(&str, &str, &str); 12] = [
 
 pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     let vocabulary = &form.cx.draft().vocabulary;
-    let cards = |noun, space: Space, summary| CardList { noun, template: json!({}), space: Some(space), summary };
+    let cards = |noun, space: Namespace, summary| CardList { noun, template: json!({}), space: Some(space), summary };
     form.text(ui, "name", "Project name", "The folder's name");
     form.asset(ui, "scenario", "Runs first", Kind::Scenario, Some("The first scenario"));
     form.asset(ui, "controller", "Usual controller", Kind::Controller, Some("None"));
 
     section(ui, "Facts");
     let scope = |fact: &JsonForm<'_>| SCOPES[scope_of(fact)].1.to_owned();
-    form.at("facts").cards(ui, cards("fact", Space::Fact, &scope), fact);
+    form.at("facts").cards(ui, cards("fact", Namespace::Fact, &scope), fact);
 
     section(ui, "Traits beyond the Big Five");
     let poles = |entry: &JsonForm<'_>| {
         entry.text_of("opposite").map(|opposite| format!("Its opposite is {opposite}.")).unwrap_or_default()
     };
-    form.at("traits").cards(ui, cards("trait", Space::Pole, &poles), |ui, entry| {
+    form.at("traits").cards(ui, cards("trait", Namespace::Pole, &poles), |ui, entry| {
         opposite(ui, entry);
         entry.number(ui, "default", "Default", DEFAULT_TRAIT, TRAIT_RANGE, "");
     });
 
     let rest =
         |entry: &JsonForm<'_>| format!("Rests at {}.", entry.source_of("rest").unwrap_or_else(|| "0".to_owned()));
-    let moods = ("moods", "mood", vocabulary.moods.names().collect::<Vec<_>>(), Context::Traits);
-    let attitudes = ("attitudes", "attitude", vocabulary.attitudes.names().collect(), Context::TraitsAndTarget);
+    let moods = ("moods", "mood", vocabulary.moods.names().collect::<Vec<_>>(), ExprContext::Traits);
+    let attitudes = ("attitudes", "attitude", vocabulary.attitudes.names().collect(), ExprContext::TraitsAndTarget);
     for (key, noun, names, context) in [moods, attitudes] {
         section(ui, key);
-        form.at(key).cards(ui, cards(noun, Space::Pole, &rest), |ui, entry| feeling(ui, entry, form, context));
+        form.at(key).cards(ui, cards(noun, Namespace::Pole, &rest), |ui, entry| feeling(ui, entry, form, context));
         form.at(key).adder(ui, &format!("Change a built-in {noun}"), &names, json!({}));
     }
 
     section(ui, "Groups");
-    form.at("groups")
-        .cards(ui, cards("group", Space::Group, &|_| String::new()), |ui, group| group.colour(ui, "colour", "Colour"));
+    form.at("groups").cards(ui, cards("group", Namespace::Group, &|_| String::new()), |ui, group| {
+        group.colour(ui, "colour", "Colour")
+    });
 
     section(ui, "Senses");
     let reach = |sense: &JsonForm<'_>| {
         format!("Reaches {} metres.", sense.source_of("reach").unwrap_or_else(|| sense_defaults(sense).0.to_owned()))
     };
-    form.at("senses").cards(ui, cards("sense", Space::Sense, &reach), |ui, sense| {
-        sense.formula(ui, "reach", "Reach in metres", Context::Traits, sense_defaults(sense).0);
-        sense.formula(ui, "angle", "Angle in degrees", Context::Traits, sense_defaults(sense).1);
+    form.at("senses").cards(ui, cards("sense", Namespace::Sense, &reach), |ui, sense| {
+        sense.formula(ui, "reach", "Reach in metres", ExprContext::Traits, sense_defaults(sense).0);
+        sense.formula(ui, "angle", "Angle in degrees", ExprContext::Traits, sense_defaults(sense).1);
         sense.switch(ui, "through_walls", "Through walls", false);
     });
     form.at("senses").adder(ui, "Change a built-in sense", &["view", "attention"], json!({}));
@@ -83,7 +84,7 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     section(ui, "The model's constants");
     hint(ui, "Each is an expression over traits. An empty field has the value shown in it.");
     for (key, label, default) in SETTINGS {
-        form.at("settings").formula(ui, key, label, Context::Traits, default);
+        form.at("settings").formula(ui, key, label, ExprContext::Traits, default);
     }
 }
 
@@ -135,13 +136,13 @@ fn opposite(ui: &mut Ui, entry: &JsonForm<'_>) {
     });
     match (typed.as_deref().map(str::trim), current) {
         (Some(""), _) => entry.set_or_clear("opposite", None),
-        (Some(name), Some(old)) => entry.cx.ask(Request::Rename(Space::Pole.of(old), name.to_owned())),
+        (Some(name), Some(old)) => entry.cx.ask(Request::Rename(Namespace::Pole.of(old), name.to_owned())),
         (Some(name), None) => entry.set("opposite", json!(name)),
         (None, _) => entry.at("opposite").problems_within(ui),
     }
 }
 
-fn feeling(ui: &mut Ui, entry: &JsonForm<'_>, project: &JsonForm<'_>, context: Context) {
+fn feeling(ui: &mut Ui, entry: &JsonForm<'_>, project: &JsonForm<'_>, context: ExprContext) {
     opposite(ui, entry);
     entry.formula(ui, "rest", "Rests at", context, "0");
     for ((key, _, built_in), label) in SETTINGS.into_iter().zip(["Half-life in seconds", "Gain", "Threshold"]) {
@@ -149,7 +150,7 @@ fn feeling(ui: &mut Ui, entry: &JsonForm<'_>, project: &JsonForm<'_>, context: C
             ui,
             key,
             label,
-            Context::Traits,
+            ExprContext::Traits,
             project.at("settings").source_of(key).as_deref().unwrap_or(built_in),
         );
     }

@@ -19,7 +19,7 @@ use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use mien_editor::Change;
 use mien_model::unstable::diagnostic::Diagnostic;
 use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{self, Edit, Member, Node, Pointer, Segment};
+use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer, Segment};
 use mien_model::unstable::project::Document;
 use mien_widgets::theme::space;
 use mien_widgets::{Theme, controls};
@@ -77,11 +77,11 @@ impl<'a> JsonForm<'a> {
         Self { pointer: self.pointer.index(index), ..*self }
     }
 
-    fn node(&self) -> Option<&'a Node> {
+    fn node(&self) -> Option<&'a JsonNode> {
         self.document.root()?.at(&self.pointer)
     }
 
-    pub fn get(&self, key: &str) -> Option<&'a Node> {
+    pub fn get(&self, key: &str) -> Option<&'a JsonNode> {
         self.node()?.get(key)
     }
 
@@ -101,13 +101,13 @@ impl<'a> JsonForm<'a> {
     /// The members of this object, except a `note`.
     pub fn members(&self) -> impl Iterator<Item = &'a Member> + use<'a> {
         self.node()
-            .map_or(&[][..], Node::members)
+            .map_or(&[][..], JsonNode::members)
             .iter()
             .filter(|member| &*member.key != "note" || member.value.text().is_none())
     }
 
-    pub fn items(&self) -> &'a [Node] {
-        self.node().map_or(&[], Node::items)
+    pub fn items(&self) -> &'a [JsonNode] {
+        self.node().map_or(&[], JsonNode::items)
     }
 
     /// The last key in the pointer, for the undo label.

@@ -6,7 +6,7 @@ use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::{Kind, Priority, ProfileKind};
 use mien_model::unstable::json::{Edit, number};
 use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use mien_model::unstable::profile::{Given, Profile, Setting};
+use mien_model::unstable::profile::{Profile, ProfileValue, Setting};
 use mien_model::unstable::program::{Dimension, Pole, Scenario};
 use mien_widgets::Icon;
 use mien_widgets::controls::{self, Button, NamePicker, Pick, SliderRow, hint, row, section};
@@ -113,7 +113,7 @@ impl<'a> JsonForm<'a> {
     }
 
     /// On a profile: one value, its switch, and a button that removes it.
-    pub fn value_row(&self, ui: &mut Ui, setting: Setting, given: Given) {
+    pub fn value_row(&self, ui: &mut Ui, setting: Setting, given: ProfileValue) {
         let (name, (entry, pole)) = (self.cx.draft().vocabulary.name_of(setting), self.entry_for(setting));
         let line = vec2(ui.available_width(), space::CONTROL);
         ui.allocate_ui_with_layout(line, Layout::right_to_left(Align::Min), |ui| {
@@ -140,18 +140,18 @@ impl<'a> JsonForm<'a> {
             let gesture = ui.vertical(|ui| slider.show(ui)).inner;
             match entry.get("value") {
                 Some(_) => entry.at("value").follow(gesture, |value| number(oriented(pole, value))),
-                None => entry.follow(gesture, |value| written(pole, Given { value, ..given })),
+                None => entry.follow(gesture, |value| written(pole, ProfileValue { value, ..given })),
             }
         });
         entry.problems_within(ui);
     }
 
-    pub fn set_value(&self, setting: Setting, given: Given) {
+    pub fn set_value(&self, setting: Setting, given: ProfileValue) {
         let (entry, pole) = self.entry_for(setting);
         entry.put(written(pole, given));
     }
 
-    pub fn flip_priority(&self, setting: Setting, given: Given) {
+    pub fn flip_priority(&self, setting: Setting, given: ProfileValue) {
         let priority = if given.priority == Priority::Required { Priority::Optional } else { Priority::Required };
         match self.entry_for(setting) {
             // If the entry has other keys, such as a note, keep them and change only the priority.
@@ -162,7 +162,7 @@ impl<'a> JsonForm<'a> {
             {
                 entry.set("priority", json!(priority));
             }
-            _ => self.set_value(setting, Given { priority, ..given }),
+            _ => self.set_value(setting, ProfileValue { priority, ..given }),
         }
     }
 
@@ -251,7 +251,7 @@ fn oriented(pole: Option<&Pole>, value: f64) -> f64 {
     pole.map_or(value, |pole| pole.oriented(value))
 }
 
-fn written(pole: Option<&Pole>, given: Given) -> Value {
+fn written(pole: Option<&Pole>, given: ProfileValue) -> Value {
     let value = number(oriented(pole, given.value));
     if given.priority == Priority::Required { json!({"value": value, "priority": given.priority}) } else { value }
 }

@@ -1,7 +1,7 @@
 //! Rules and goals.
 
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::program::Dimension;
@@ -91,8 +91,10 @@ fn for_each_field(ui: &mut Ui, form: &JsonForm<'_>, label: &str) -> bool {
 
 fn rule(ui: &mut Ui, form: &JsonForm<'_>) {
     form.event(ui, "on", "On", Some("Every tick"));
-    let context =
-        Context::Rule { has_event: form.get("on").is_some(), ranges: for_each_field(ui, form, "For each other in") };
+    let context = ExprContext::Rule {
+        has_event: form.get("on").is_some(),
+        ranges: for_each_field(ui, form, "For each other in"),
+    };
     form.condition(ui, "when", "Only when", context, None);
     hint(ui, &sentence::roles(form));
     let goal = form.cx.draft().goals.names().next();
@@ -106,7 +108,7 @@ fn rule(ui: &mut Ui, form: &JsonForm<'_>) {
     form.at("then").variants(ui, "Add an effect", &effects, |ui, form, kind| effect(ui, form, kind, context));
 }
 
-fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: Context) {
+fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
     let vocabulary = &form.cx.draft().vocabulary;
     match kind {
         "push" => {
@@ -116,7 +118,7 @@ fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: Context) {
             form.formula(
                 ui,
                 "by",
-                if matches!(context, Context::Rule { has_event: true, .. }) { "By" } else { "By, each second" },
+                if matches!(context, ExprContext::Rule { has_event: true, .. }) { "By" } else { "By, each second" },
                 context,
                 "0",
             );
@@ -156,7 +158,7 @@ fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: Context) {
 
 fn action_rule(ui: &mut Ui, form: &JsonForm<'_>) {
     form.asset(ui, "goal", "For the goal", Kind::Goal, None);
-    let context = Context::ActionRule { ranges: for_each_field(ui, form, "Nearest other in") };
+    let context = ExprContext::ActionRule { ranges: for_each_field(ui, form, "Nearest other in") };
     form.condition(ui, "when", "Only when", context, None);
     form.asset(ui, "do", "Do", Kind::Behaviour, None);
     form.switch(ui, "continues", "The goal goes on", false);
@@ -164,9 +166,9 @@ fn action_rule(ui: &mut Ui, form: &JsonForm<'_>) {
 
 pub fn show_goal(ui: &mut Ui, form: &JsonForm<'_>) {
     form.asset(ui, "machine", "Pursued by", Kind::Machine, Some("Action rules"));
-    form.formula(ui, "priority", "Priority", Context::Goal, "1");
+    form.formula(ui, "priority", "Priority", ExprContext::Goal, "1");
     form.switch(ui, "urgent", "Urgent: always first", false);
-    form.condition(ui, "while", "Only while", Context::Goal, None);
+    form.condition(ui, "while", "Only while", ExprContext::Goal, None);
     let is_once = form.text_of("repeat").is_some_and(|word| word.eq_ignore_ascii_case("once"));
     let current = if form.number_of("repeat").is_some() { 2 } else { usize::from(is_once) };
     if let Some(choice) = row(ui, "Repeats", |ui| segmented(ui, &["Always", "Once", "After a time"], current)) {

@@ -1,7 +1,7 @@
 //! Maps from names to numbers: weights, traits and starting facts.
 
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::FactScope;
 use mien_model::unstable::ids::FactId;
@@ -19,7 +19,7 @@ const DEFAULT_WEIGHTS: std::ops::RangeInclusive<f64> = 0.0..=3.0;
 
 impl JsonForm<'_> {
     /// The `base` and `weights` of a transition or an idle behaviour.
-    pub fn weights(&self, ui: &mut Ui, context: Context) {
+    pub fn weights(&self, ui: &mut Ui, context: ExprContext) {
         let (vocabulary, weights) = (&self.cx.draft().vocabulary, self.at("weights"));
         hint(ui, "More likely with");
         weights.shares(ui, true);

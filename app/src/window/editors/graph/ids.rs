@@ -7,7 +7,7 @@ use mien_editor::graph_document::PartKind;
 use mien_model::unstable::format::{Kind, NoteEntry};
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::{Named, Pointer};
-use mien_model::unstable::program::{Renames, Space};
+use mien_model::unstable::program::{Namespace, Renames};
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::{CanvasItem, Note};
 use mien_widgets::controls::MessageLevel;
@@ -25,7 +25,7 @@ pub trait CanvasPartKind: PartKind {
 
     fn item(self, id: u64) -> CanvasItem;
     /// The namespace in which other files refer to parts of this kind. `owner` is the name of the part's file.
-    fn space(self, owner: &str) -> Option<Space>;
+    fn space(self, owner: &str) -> Option<Namespace>;
 
     /// The part that contains a place in the file.
     fn part_at(pointer: &Pointer) -> Option<(Self, String)> {
@@ -84,7 +84,7 @@ impl<S: CanvasPartKind> CanvasIds<S> {
                 self.ids.insert(part.clone(), id);
             }
         }
-        *owner = renames.follow(Space::Asset(S::KIND).of(owner)).name;
+        *owner = renames.follow(Namespace::Asset(S::KIND).of(owner)).name;
     }
 
     pub fn notes(&mut self, notes: &Named<NoteEntry>) -> Vec<Note> {

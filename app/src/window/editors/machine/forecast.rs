@@ -1,7 +1,7 @@
 //! The forecast for a whole run of a machine: the chance of each ending, and the flow through each transition.
 
 use egui::Context;
-use mien_model::unstable::analysis::{Basis, Forecast, SampleSize};
+use mien_model::unstable::analysis::{Forecast, ForecastBasis, SampleSize};
 use mien_model::unstable::expect::Progress;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::limits::written;
@@ -30,13 +30,11 @@ impl MachineForecast {
     /// Returns whether there is a new forecast.
     pub fn follow(&mut self, ctx: &Context, case: &AnalysisCase) -> bool {
         let work = |case: AnalysisCase| {
-            move |report: Progress<'_>| {
-                case.inquiry().forecast(SAMPLED_RUNS, 1, report).map(|forecast| (case, forecast))
-            }
+            move |report: Progress<'_>| case.query().forecast(SAMPLED_RUNS, 1, report).map(|forecast| (case, forecast))
         };
         if self.asked.as_ref().is_none_or(|(asked, _)| asked != case) {
             let is_quick = case.machine().transitions.len() <= MAX_SOLVED_AT_ONCE
-                && !case.inquiry().dependencies().is_self_changing();
+                && !case.query().dependencies().is_self_changing();
             self.asked = Some((case.clone(), is_quick));
             if is_quick {
                 (self.quick, self.slow) = (work(case.clone())(&|_| true), LatestTask::default());
@@ -54,19 +52,19 @@ impl MachineForecast {
     /// The basis of the figures, such as "Exact".
     pub fn basis(&self) -> String {
         match self.latest().map(|(_, forecast)| &forecast.basis) {
-            Some(Basis::Sampled(counts)) if counts.cut_off > 0 => {
+            Some(ForecastBasis::Sampled(counts)) if counts.cut_off > 0 => {
                 format!("From {} runs, {} cut off", written(counts.runs as usize), written(counts.cut_off as usize))
             }
-            Some(Basis::Sampled(counts)) => format!("From {} sampled runs", written(counts.runs as usize)),
-            Some(Basis::Estimated) => "Estimated".to_owned(),
-            Some(Basis::HeldStill) => "Values held still".to_owned(),
-            Some(Basis::Exact) | None => "Exact".to_owned(),
+            Some(ForecastBasis::Sampled(counts)) => format!("From {} sampled runs", written(counts.runs as usize)),
+            Some(ForecastBasis::Estimated) => "Estimated".to_owned(),
+            Some(ForecastBasis::HeldStill) => "Values held still".to_owned(),
+            Some(ForecastBasis::Exact) | None => "Exact".to_owned(),
         }
     }
 
     /// Whether the endings take no account of something that can change what the machine reads.
     pub fn holds_still(&self) -> bool {
-        self.latest().is_some_and(|(_, forecast)| forecast.basis == Basis::HeldStill)
+        self.latest().is_some_and(|(_, forecast)| forecast.basis == ForecastBasis::HeldStill)
     }
 
     pub fn show_endings(&self, nodes: &mut [StateNode]) {
@@ -74,9 +72,11 @@ impl MachineForecast {
             let caption = self.latest().and_then(|(machine, forecast)| {
                 let index = machine.states.id(&node.name)?.index();
                 Some(match &forecast.basis {
-                    Basis::Exact | Basis::HeldStill => format!("ends here {}", percent(forecast.ends[index])),
-                    Basis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),
-                    Basis::Sampled(counts) => {
+                    ForecastBasis::Exact | ForecastBasis::HeldStill => {
+                        format!("ends here {}", percent(forecast.ends[index]))
+                    }
+                    ForecastBasis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),
+                    ForecastBasis::Sampled(counts) => {
                         let [low, high] = counts.widest_interval(counts.ends[index]).map(|bound| bound * 100.0);
                         format!("sampled {}–{}%", low.floor(), high.ceil())
                     }
@@ -101,7 +101,7 @@ impl MachineForecast {
             let uses = forecast.expected_uses[index];
             (edge.heat, edge.value) = (Some((uses / most).min(1.0) as f32), times(uses));
             (edge.detail, edge.tooltip) = match &forecast.basis {
-                Basis::Sampled(counts) => {
+                ForecastBasis::Sampled(counts) => {
                     let [low, high] = counts.mean(counts.uses[index]).1.map(|bound| ValueKind::Amount.format(bound));
                     let [taken, runs] = [counts.uses[index].total, counts.runs].map(|count| written(count as usize));
                     let why = "The machine changes what it reads, so it has no exact odds.";

@@ -5,7 +5,7 @@ use mien_model::unstable::format::Asset;
 use mien_model::unstable::ids::Id;
 use mien_model::unstable::layout::place_missing;
 use mien_model::unstable::machine::Machine;
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::project::Document;
 use mien_widgets::canvas::{MachineDiagram, Note, StateNode, TransitionEdge};
 
@@ -60,11 +60,11 @@ impl MachineGraph {
     pub fn mark_breakpoints(&mut self, marks: &DebugMarks, shown: &str) {
         for node in &mut self.nodes {
             node.breakpoint = marks
-                .on(|part| matches!(part, Part::State { machine, name } if **name == node.name && **machine == *shown));
+                .on(|part| matches!(part, ProjectPart::State { machine, name } if **name == node.name && **machine == *shown));
         }
         for edge in &mut self.edges {
             edge.breakpoint = marks.on(
-                |part| matches!(part, Part::Transition { machine, name } if **name == edge.name && **machine == *shown),
+                |part| matches!(part, ProjectPart::Transition { machine, name } if **name == edge.name && **machine == *shown),
             );
         }
     }

@@ -8,7 +8,7 @@ use mien_model::unstable::expr::Var;
 use mien_model::unstable::ids::{Id, MachineId, PersonId, TraitId, TransitionId};
 use mien_model::unstable::machine::Weighing;
 use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_model::unstable::project::Document;
 use mien_widgets::charts::heat_grid::{HeatCell, HeatGrid};
 use mien_widgets::controls::{NamePicker, Pick, caption, hint};
@@ -133,7 +133,7 @@ fn show_cells(
     let personalities = vec![std::cell::OnceCell::new(); columns.count];
     let chance = |row: usize, column: usize| {
         let personality = personalities[column].get_or_init(|| (columns.personality)(column));
-        let scope = Assumed { program, personality, values: columns.variable_values };
+        let scope = AssumedScope { program, personality, values: columns.variable_values };
         machine.weigh_one(TransitionId::new(row), &scope, &mut Weighing::default()).map(|(_, chance)| chance as f32)
     };
     let selected = editor.graph_editor.selected().pop_first().filter(|(kind, _)| *kind == MachinePartKind::Transition);

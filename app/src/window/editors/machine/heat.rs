@@ -3,7 +3,7 @@
 use mien_model::unstable::ids::{Id, MachineId};
 use mien_model::unstable::machine::{Machine, Transition};
 use mien_model::unstable::observation::Observation;
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_model::unstable::time::TICKS_PER_SECOND;
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 
@@ -86,7 +86,7 @@ impl HeatOverlay {
         let running = &cx.view.scene.program.machines;
         let state = cx
             .subject
-            .whereabouts(cx.view, name)
+            .machine_positions(cx.view, name)
             .and_then(|place| machine.states.id(running[place.machine].states.name(place.state)));
         if let Some(last) = std::mem::replace(&mut self.badged, state.map(Id::index)) {
             nodes[last].badge.clear();
@@ -153,7 +153,7 @@ pub(super) fn observer<'a>(cx: Cx<'a>, machine: &str) -> impl Fn(&str) -> Observ
     move |name| running.and_then(|(machine, tally)| Some(tally.of(machine.transitions.id(name)?))).unwrap_or_default()
 }
 
-pub(super) fn blocker(machine: &Machine, transition: &Transition, scope: &Assumed<'_>) -> String {
+pub(super) fn blocker(machine: &Machine, transition: &Transition, scope: &AssumedScope<'_>) -> String {
     let clause = transition.choice.condition.as_ref().and_then(|condition| condition.failing_clause(scope));
     match clause.filter(|_| !machine.states[transition.from].is_end) {
         Some(clause) => format!("needs {clause}"),

@@ -4,13 +4,13 @@ use egui::{RichText, Ui};
 use mien_editor::assets;
 use mien_editor::graph_document::PartKind;
 use mien_editor::machine::MachinePartKind;
-use mien_model::unstable::compile::Context;
-use mien_model::unstable::expr::{Role, Scope, Var};
+use mien_model::unstable::compile::ExprContext;
+use mien_model::unstable::expr::{ExprRole, Scope, Var};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::{MachineId, TransitionId};
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::machine::{Machine, Weighing, vars_of};
-use mien_model::unstable::program::Assumed;
+use mien_model::unstable::program::AssumedScope;
 use mien_model::unstable::project::Document;
 use mien_widgets::controls::{Button, MessageLevel, banner, card, chance_bar, heading, hint, row, section, toggle};
 use mien_widgets::theme::font;
@@ -30,14 +30,14 @@ struct MachineInspector<'a> {
     document: &'a Document,
     id: MachineId,
     machine: &'a Machine,
-    scope: Assumed<'a>,
+    scope: AssumedScope<'a>,
 }
 
 impl MachineEditor {
     pub fn inspect(&mut self, ui: &mut Ui, cx: Cx<'_>, document: &Document) {
         let Some(id) = cx.draft().machines.id(document.name()) else { return };
         let (machine, values) = (&cx.draft().machines[id], cx.subject.variable_values(cx.view, cx.draft(), id));
-        let scope = Assumed { program: cx.draft(), personality: &cx.subject.personality, values: &values };
+        let scope = AssumedScope { program: cx.draft(), personality: &cx.subject.personality, values: &values };
         let inspector = MachineInspector { cx, document, id, machine, scope };
         self.graph_editor
             .undrawn_selection
@@ -103,8 +103,8 @@ impl MachineInspector<'_> {
     fn assumptions(&self, ui: &mut Ui, reads: &[Var]) {
         let (vocabulary, form) = (&self.cx.draft().vocabulary, self.root().at("assume"));
         let values = self.cx.draft().assumptions_of(self.id);
-        let assumed = Assumed { values: &values, ..self.scope };
-        let open: Vec<_> = reads.iter().filter(|var| !matches!(var, Var::Trait(Role::Me, _))).collect();
+        let assumed = AssumedScope { values: &values, ..self.scope };
+        let open: Vec<_> = reads.iter().filter(|var| !matches!(var, Var::Trait(ExprRole::Me, _))).collect();
         if !open.is_empty() {
             section(ui, "Assume, outside a run");
         }
@@ -154,8 +154,8 @@ impl MachineInspector<'_> {
         heading(ui, name, &format!("{} → {}", form.text_of("from").unwrap_or("?"), form.text_of("to").unwrap_or("?")));
         form.own_problems(ui);
         form.asset(ui, "do", "Does", Kind::Behaviour, Some("Nothing"));
-        form.condition(ui, "when", "Only when", Context::Goal, Some(&self.scope));
-        form.weights(ui, Context::Goal);
+        form.condition(ui, "when", "Only when", ExprContext::Goal, Some(&self.scope));
+        form.weights(ui, ExprContext::Goal);
         if let Some(id) = id {
             card(ui, |ui| self.explain(ui, id));
             self.assumptions(ui, &vars_of([&machine.transitions[id].choice].into_iter()));

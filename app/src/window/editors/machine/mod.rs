@@ -15,8 +15,8 @@ use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::json::Pointer;
 use mien_model::unstable::layout;
-use mien_model::unstable::part::Part;
-use mien_model::unstable::program::Space;
+use mien_model::unstable::part::ProjectPart;
+use mien_model::unstable::program::Namespace;
 use mien_model::unstable::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::canvas::{self, CanvasAction, CanvasItem, EdgeEnd, MachineAction};
@@ -44,10 +44,10 @@ impl CanvasPartKind for MachinePartKind {
         }
     }
 
-    fn space(self, machine: &str) -> Option<Space> {
+    fn space(self, machine: &str) -> Option<Namespace> {
         match self {
-            Self::State => Some(Space::State(machine.into())),
-            Self::Transition => Some(Space::Transition(machine.into())),
+            Self::State => Some(Namespace::State(machine.into())),
+            Self::Transition => Some(Namespace::Transition(machine.into())),
             Self::Note => None,
         }
     }
@@ -121,11 +121,11 @@ impl MachineEditor {
         });
     }
 
-    pub fn selected_part(&self, machine: &Name) -> Option<Part> {
+    pub fn selected_part(&self, machine: &Name) -> Option<ProjectPart> {
         let ((kind, name), machine) = (self.graph_editor.sole_part()?, machine.clone());
         match kind {
-            MachinePartKind::State => Some(Part::State { machine, name: name.as_str().into() }),
-            MachinePartKind::Transition => Some(Part::Transition { machine, name: name.as_str().into() }),
+            MachinePartKind::State => Some(ProjectPart::State { machine, name: name.as_str().into() }),
+            MachinePartKind::Transition => Some(ProjectPart::Transition { machine, name: name.as_str().into() }),
             MachinePartKind::Note => None,
         }
     }

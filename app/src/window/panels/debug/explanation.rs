@@ -1,8 +1,8 @@
 //! Shows an explanation. Each line links to its part of the project and to its tick.
 
 use egui::{Align, Layout, RichText, Ui};
-use mien_model::unstable::explain::{Explanation, Line, Odds, Section};
-use mien_model::unstable::part::Part;
+use mien_model::unstable::explain::{Explanation, ExplanationLine, OptionOdds, Section};
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::runner::Command;
 use mien_model::unstable::time::Tick;
 use mien_widgets::Theme;
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, explanation: &Explanation) -> Option<Tick> 
 
 fn show_section(ui: &mut Ui, cx: Cx<'_>, part: &Section) -> Option<Tick> {
     section(ui, &part.heading);
-    let is_chosen = |line: &Line| line.odds.as_ref().is_some_and(|odds| odds.is_chosen);
+    let is_chosen = |line: &ExplanationLine| line.odds.as_ref().is_some_and(|odds| odds.is_chosen);
     if let Some(roll) = part.roll.filter(|_| part.lines.len() > 1) {
         let options: Vec<_> = part
             .lines
@@ -44,7 +44,7 @@ fn show_section(ui: &mut Ui, cx: Cx<'_>, part: &Section) -> Option<Tick> {
     followed
 }
 
-pub fn show_line(ui: &mut Ui, cx: Cx<'_>, line: &Line, has_tick: bool) -> Option<Tick> {
+pub fn show_line(ui: &mut Ui, cx: Cx<'_>, line: &ExplanationLine, has_tick: bool) -> Option<Tick> {
     let (theme, mut followed) = (Theme::of(ui.ctx()), None);
     let height = if line.force.is_some() { space::CONTROL } else { 20.0 };
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), |ui| {
@@ -88,7 +88,7 @@ pub fn show_line(ui: &mut Ui, cx: Cx<'_>, line: &Line, has_tick: bool) -> Option
     followed
 }
 
-fn show_text(ui: &mut Ui, cx: Cx<'_>, line: &Line) {
+fn show_text(ui: &mut Ui, cx: Cx<'_>, line: &ExplanationLine) {
     let link = sentence_link(ui, &line.text, line.odds.as_ref().is_some_and(|odds| odds.is_chosen));
     match (&line.part, &line.person) {
         (Some(part), _) => {
@@ -105,7 +105,7 @@ fn show_text(ui: &mut Ui, cx: Cx<'_>, line: &Line) {
     }
 }
 
-fn part_menu(ui: &mut Ui, cx: Cx<'_>, part: &Part) {
+fn part_menu(ui: &mut Ui, cx: Cx<'_>, part: &ProjectPart) {
     let verb =
         if cx.marks.on(|other| other == part).is_some() { "Clear its breakpoint" } else { "Set a breakpoint on it" };
     if ui.button(verb).clicked() {
@@ -118,7 +118,7 @@ fn part_menu(ui: &mut Ui, cx: Cx<'_>, part: &Part) {
 }
 
 /// A weight, term by term. Nothing where no weight had a say.
-fn sum(odds: &Odds, line: &Line) -> Option<String> {
+fn sum(odds: &OptionOdds, line: &ExplanationLine) -> Option<String> {
     let weight = odds.weight.filter(|_| !odds.terms.is_empty())?;
     let number =
         |value: f64| if value != 0.0 && value.abs() < 0.1 { format!("{value:.3}") } else { display::number(value) };
@@ -126,6 +126,6 @@ fn sum(odds: &Odds, line: &Line) -> Option<String> {
         Some([weight, level]) => format!("{} × {level:.2} {}", number(weight), term.name),
         None => format!("{} {}", number(term.value), term.name),
     });
-    let joint = if matches!(line.part, Some(Part::Goal { .. })) { " × " } else { " + " };
+    let joint = if matches!(line.part, Some(ProjectPart::Goal { .. })) { " × " } else { " + " };
     Some(format!("{} = {}", terms.collect::<Vec<_>>().join(joint), number(weight)))
 }

@@ -1,7 +1,7 @@
 use egui::Ui;
-use mien_model::unstable::compile::{Context, Watch, compile_watch, completions};
+use mien_model::unstable::compile::{ExprContext, Watch, compile_watch, completions};
 use mien_model::unstable::expr::{FUNCTIONS, QUESTIONS};
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_widgets::controls::{ExpressionField, NameCompletion};
 
 use crate::window::context::Cx;
@@ -17,11 +17,14 @@ pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Op
     // There may be thousands, so they are gathered only while something is being typed.
     if ui.ctx().text_edit_focused() {
         let known =
-            completions(&program.vocabulary, Context::Watch).into_iter().map(|found| (found.name, found.meaning));
+            completions(&program.vocabulary, ExprContext::Watch).into_iter().map(|found| (found.name, found.meaning));
         let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name.to_owned(), "function".to_owned()));
         let signs = Watch::FUNCTIONS.map(|(name, arguments)| (name.to_owned(), format!("{name}({arguments})")));
         let machines = program.machines.names().map(|name| (name.to_owned(), "machine".to_owned()));
-        let parts = Part::all(program).into_iter().filter(|part| !matches!(part, Part::Rule { .. })).take(MAX_PARTS);
+        let parts = ProjectPart::all(program)
+            .into_iter()
+            .filter(|part| !matches!(part, ProjectPart::Rule { .. }))
+            .take(MAX_PARTS);
         let all = known
             .chain(functions)
             .chain(signs)
@@ -31,7 +34,7 @@ pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Op
     }
     let check = |source: &str| match source.trim() {
         "" => Ok(None),
-        _ => compile_watch(program, source).map(|_| None).map_err(|problem| display::way_out(&problem.to_string())),
+        _ => compile_watch(program, source).map(|_| None).map_err(|problem| display::remedy(&problem.to_string())),
     };
     ExpressionField::new(label, text, &names, &check).hint(hint).show(ui).map(|text| text.trim().to_owned())
 }

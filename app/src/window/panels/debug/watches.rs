@@ -1,7 +1,7 @@
 use egui::Ui;
 use mien_model::unstable::compile::compile_watch;
 use mien_model::unstable::expr::written;
-use mien_model::unstable::runner::{Plot, View, Watched};
+use mien_model::unstable::runner::{Plot, View, WatchSpec};
 use mien_widgets::Icon;
 use mien_widgets::charts::Series;
 use mien_widgets::controls::{Button, NamePicker, Pick, hint, scrolling, short_hint};
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     });
 }
 
-fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, watched: &Watched) {
+fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, watched: &WatchSpec) {
     let title = format!("{}: {}", watched.character, watched.expression);
     from_right(ui, |ui| {
         if ui.add(Button::icon(Icon::Trash, &format!("Stop watching {title}"))).clicked() {

@@ -59,7 +59,8 @@ fn show_difference(ui: &mut Ui, cx: Cx<'_>, comparison: &Comparison) {
         cx.ask(Request::Focus(difference.character.clone()));
         cx.run(Command::Seek(difference.tick + 1));
     }
-    let mut sides: Vec<_> = [&cx.view.branch, &comparison.view.branch].into_iter().zip(difference.deeds()).collect();
+    let mut sides: Vec<_> =
+        [&cx.view.branch, &comparison.view.branch].into_iter().zip(difference.verb_phrases()).collect();
     sides.sort_by_key(|(branch, _)| branch.id);
     sides
         .into_iter()

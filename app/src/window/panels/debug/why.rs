@@ -7,9 +7,9 @@ use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::explain::Explanation;
 use mien_model::unstable::history::{Mark, MarkKind};
 use mien_model::unstable::ids::Id;
-use mien_model::unstable::part::Part;
+use mien_model::unstable::part::ProjectPart;
 use mien_model::unstable::program::Program;
-use mien_model::unstable::runner::{Command, Findings, Stride};
+use mien_model::unstable::runner::{Command, Findings, StepUnit};
 use mien_model::unstable::time::Tick;
 use mien_model::unstable::trace::Stage;
 use mien_widgets::controls::{Button, NamePicker, Pick, empty_state, hint, scrolling};
@@ -35,7 +35,7 @@ pub fn show_why(ui: &mut Ui, cx: Cx<'_>, return_link: &mut Option<[Tick; 2]>) {
     match findings(ui, cx, "why they last chose as they did").map(|findings| &findings.why) {
         Some(Some((_, why))) => show_answer(ui, cx, why, return_link),
         Some(None) if empty_state(ui, Icon::Why, "They have made no choice yet.", Some("Go to their first")) => {
-            cx.run(Command::Step(Stride::Decision))
+            cx.run(Command::Step(StepUnit::Decision))
         }
         _ => {}
     }
@@ -46,7 +46,7 @@ pub fn show_why_not(ui: &mut Ui, cx: Cx<'_>, return_link: &mut Option<[Tick; 2]>
     let current = asked.map(|(part, _)| capitalised(&part.to_string()));
     let picker =
         NamePicker::new("Why not what?", current.as_deref()).placeholder("Pick a transition, a goal or a rule");
-    if let Some(part) = pick_part(ui, cx, picker, Part::has_why_not) {
+    if let Some(part) = pick_part(ui, cx, picker, ProjectPart::has_why_not) {
         cx.ask(Request::Debug(DebugRequest::WhyNot(part)));
     }
     match findings(ui, cx, "why something did not happen").map(|findings| &findings.why_not) {
@@ -85,12 +85,17 @@ pub fn show_tick(ui: &mut Ui, cx: Cx<'_>) {
 }
 
 /// A picker of the running project's parts.
-pub fn pick_part(ui: &mut Ui, cx: Cx<'_>, picker: NamePicker<'_>, is_offered: fn(&Part) -> bool) -> Option<Part> {
+pub fn pick_part(
+    ui: &mut Ui,
+    cx: Cx<'_>,
+    picker: NamePicker<'_>,
+    is_offered: fn(&ProjectPart) -> bool,
+) -> Option<ProjectPart> {
     // A large machine has thousands, so they are listed once for each version of the project.
     let (program, id) = (&cx.view.scene.program, ui.id().with("parts"));
     let mut offers = ui.data_mut(|data| data.remove_temp::<PartChoices>(id)).unwrap_or_default();
     if !offers.program.ptr_eq(&Arc::downgrade(program)) {
-        let parts: Vec<_> = Part::all(program).into_iter().filter(is_offered).collect();
+        let parts: Vec<_> = ProjectPart::all(program).into_iter().filter(is_offered).collect();
         let labels = parts.iter().map(|part| capitalised(&part.to_string())).collect();
         offers = PartChoices { program: Arc::downgrade(program), parts, labels };
     }
@@ -104,7 +109,7 @@ pub fn pick_part(ui: &mut Ui, cx: Cx<'_>, picker: NamePicker<'_>, is_offered: fn
 #[derive(Clone, Default)]
 struct PartChoices {
     program: Weak<Program>,
-    parts: Vec<Part>,
+    parts: Vec<ProjectPart>,
     labels: Vec<String>,
 }
 
@@ -120,7 +125,7 @@ fn findings<'a>(ui: &mut Ui, cx: Cx<'a>, purpose: &str) -> Option<&'a Findings> 
                 format!(
                     "At tick {tick}, {} {}, with a chance of {}. ",
                     cx.subject.name,
-                    mark.deed(),
+                    mark.verb_phrase(),
                     display::percent(mark.chance)
                 )
             };

@@ -1,7 +1,7 @@
 use egui::{Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mien_model::unstable::format::{Kind, Priority};
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::profile::{Given, Setting};
+use mien_model::unstable::profile::{ProfileValue, Setting};
 use mien_widgets::controls::hint;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -45,7 +45,7 @@ impl StackCell<'_> {
                 Icon::Plus.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 13.0, theme.muted);
             }
             if response.on_hover_text(format!("Set {place}")).clicked() {
-                profile.set_value(self.setting, Given { value: self.start, priority: Priority::Optional });
+                profile.set_value(self.setting, ProfileValue { value: self.start, priority: Priority::Optional });
                 Popup::open_id(ui.ctx(), id.with("popup"));
             }
             return;
@@ -70,7 +70,7 @@ impl StackCell<'_> {
         }
     }
 
-    fn why(&self, given: Given) -> String {
+    fn why(&self, given: ProfileValue) -> String {
         let (rows, is_required) = (&self.layers.rows, given.priority == Priority::Required);
         match self.layers.winner(self.setting) {
             _ if rows[self.index].layer.is_off => "Unused: this profile is unloaded.".to_owned(),

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use egui::{Align, Align2, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use mien_model::unstable::controller::Parameter;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::profile::{Setting, StackChange};
+use mien_model::unstable::protocol::Stimulus;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -159,6 +159,6 @@ fn inset(rect: Rect) -> Rect {
 /// The parameter for `setting` in the draft of the selected character's controller.
 fn parameter_of(cx: Cx<'_>, setting: Setting) -> Option<&Parameter> {
     let scene = &cx.view.scene;
-    let name = scene.program.controllers.name(scene.demeanour(cx.subject.person?).controller?);
+    let name = scene.program.controllers.name(scene.body_language_def(cx.subject.person?).controller?);
     cx.draft().controllers.get(name)?.parameters.iter().find(|parameter| parameter.setting == setting)
 }

@@ -5,10 +5,10 @@ mod grid;
 
 use egui::{Align, Layout, Ui, vec2};
 use mien_editor::assets;
-use mien_model::unstable::exchange::Stimulus;
 use mien_model::unstable::format::{Kind, ProfileKind};
 use mien_model::unstable::json::{Edit, Pointer};
 use mien_model::unstable::profile::StackChange;
+use mien_model::unstable::protocol::Stimulus;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, empty_state, hint, scrolling, short_hint};
 use mien_widgets::theme::space;
@@ -23,11 +23,11 @@ use crate::window::editors::forms::JsonForm;
 const ADJECTIVES_WIDTH: f32 = 270.0;
 
 pub fn show(ui: &mut Ui, cx: Cx<'_>) {
-    let Some(insight) = cx.subject.insight(cx.view) else {
+    let Some(mind_view) = cx.subject.mind_view(cx.view) else {
         empty_state(ui, Icon::Profile, NOBODY, None);
         return;
     };
-    let layers = StackLayers::new(cx.draft(), cx.view, insight);
+    let layers = StackLayers::new(cx.draft(), cx.view, mind_view);
     let size = ui.available_size();
     ui.horizontal_top(|ui| {
         let width = ADJECTIVES_WIDTH.min(size.x * 0.36);
@@ -68,7 +68,7 @@ fn toolbar(ui: &mut Ui, cx: Cx<'_>, layers: &StackLayers<'_>) -> Option<String> 
 
 fn adjectives(ui: &mut Ui, cx: Cx<'_>) {
     let (scene, project) = (&cx.view.scene, cx.editor.project());
-    let main = cx.subject.person.and_then(|person| scene.demeanour(person).profile);
+    let main = cx.subject.person.and_then(|person| scene.body_language_def(person).profile);
     match main.and_then(|id| project.find(Kind::Profile, scene.program.profiles.name(id))) {
         Some(document) => JsonForm::new(cx, document, Pointer::default()).adjective_sliders(ui),
         None => offer_main_profile(ui, cx),

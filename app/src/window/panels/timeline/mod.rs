@@ -192,7 +192,7 @@ impl TimelinePanel {
             let (of, person) =
                 compared.map_or((view, Some(person)), |compared| (compared, compared.scene.people.id(name)));
             let spans = person
-                .map(|person| span_builder.spans(kind, &of.lanes[person.index()], shown, of.script.end))
+                .map(|person| span_builder.spans(kind, &of.lanes[person.index()], shown, of.input_log.end))
                 .unwrap_or_default();
             let name = compared
                 .map_or(if is_head { &**name } else { kind.title() }.into(), |compared| compared.branch.name().into());
@@ -219,8 +219,8 @@ impl TimelinePanel {
             rows: rows.len(),
             lane: &lane,
             now_tick: view.tick,
-            start_tick: view.script.start.tick(),
-            end_tick: view.script.end.max(view.tick),
+            start_tick: view.input_log.start.tick(),
+            end_tick: view.input_log.end.max(view.tick),
             is_playing: view.is_playing,
             ticks_per_second: TICKS_PER_SECOND as f32,
             selected_rows,

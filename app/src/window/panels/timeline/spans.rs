@@ -110,7 +110,7 @@ impl SpanBuilder<'_> {
         Some(LaneSpan {
             start_tick: tick,
             end_tick: tick,
-            label: mark.deed().into(),
+            label: mark.verb_phrase().into(),
             color: Some(color),
             is_found: self.search.finds(mark),
         })

@@ -1,7 +1,7 @@
 //! The transport controls: play, step, speed and seed, and the run's status.
 
 use egui::{Frame, Label, RichText, Ui};
-use mien_model::unstable::runner::{self, Stride};
+use mien_model::unstable::runner::{self, StepUnit};
 use mien_model::unstable::scene::Setup;
 use mien_model::unstable::time::seconds;
 use mien_widgets::controls::{Button, NamePicker, Pick, TextField, caption};
@@ -35,14 +35,14 @@ pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
     };
     command_button(ui, cx, Button::icon(Icon::Restart, "Restart"), WindowCommand::Restart);
     if cx.workspace != Workspace::Debug {
-        step_button(ui, cx, Icon::StepBack, DebugCommand::Back(Stride::Tick));
+        step_button(ui, cx, Icon::StepBack, DebugCommand::Back(StepUnit::Tick));
         command_button(ui, cx, play, WindowCommand::PlayOrPause);
-        step_button(ui, cx, Icon::StepForward, DebugCommand::Step(Stride::Tick));
+        step_button(ui, cx, Icon::StepForward, DebugCommand::Step(StepUnit::Tick));
         return command_button(
             ui,
             cx,
             Button::secondary("Next decision"),
-            WindowCommand::Debug(DebugCommand::Step(Stride::Decision)),
+            WindowCommand::Debug(DebugCommand::Step(StepUnit::Decision)),
         );
     }
     command_button(ui, cx, play, WindowCommand::PlayOrPause);

@@ -5,9 +5,9 @@ mod scenery;
 use std::cell::RefCell;
 
 use egui::{Rect, Response, Ui, Vec2};
-use mien_model::unstable::body::{Feet, Pose};
-use mien_model::unstable::exchange::Stimulus;
+use mien_model::unstable::body::{FootPlanter, SkeletonPose};
 use mien_model::unstable::ids::{Id, PersonId};
+use mien_model::unstable::protocol::Stimulus;
 use mien_model::unstable::runner::View;
 use mien_widgets::stage3d::{
     self, Audience, CameraMode, Scene3d, Stage3dAction, Stage3dOutput, Stage3dState, StagePerson,
@@ -23,7 +23,7 @@ pub struct Stage3d {
     state: Stage3dState,
     scenery: SceneryCache,
     /// One pair for each person.
-    feet: Vec<Feet>,
+    feet: Vec<FootPlanter>,
     wants_keyboard: bool,
 }
 
@@ -43,9 +43,9 @@ impl Stage3d {
             name,
             at_m: figure.position_m.as_vec2(),
             facing: figure.facing.as_vec2(),
-            color: figure.looks.colour.map(display::color),
-            tint: figure.looks.tint.map(|tint| (display::color(tint), figure.looks.tint_amount)),
-            opacity: figure.looks.opacity,
+            color: figure.appearance.colour.map(display::color),
+            tint: figure.appearance.tint.map(|tint| (display::color(tint), figure.appearance.tint_amount)),
+            opacity: figure.appearance.opacity,
             is_user: id == scene.user,
             is_named: person.is_placed,
             is_seated: figure.is_seated,
@@ -53,11 +53,11 @@ impl Stage3d {
             conversation: figure.conversation,
             attends_to: figure.attending.map(Id::index),
         });
-        self.feet.resize(view.figures.len(), Feet::default());
+        self.feet.resize(view.figures.len(), FootPlanter::default());
         let all_feet = RefCell::new(&mut self.feet);
         let pose_of = |index: usize| {
             let (figure, feet) = (&view.figures[index], &mut all_feet.borrow_mut()[index]);
-            drawn(&figure.carriage.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
+            drawn(&figure.animation_state.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
         };
         let shown = Scene3d {
             scenery: self.scenery.of(scene, view.ground_m),
@@ -104,12 +104,12 @@ impl Stage3d {
 }
 
 /// One figure, or two who face each other, on a plain backdrop. A drag orbits, and the wheel zooms to the faces.
-pub fn show_figures(ui: &mut Ui, id_salt: impl egui::AsIdSalt, size: Vec2, poses: &[Pose]) -> Response {
+pub fn show_figures(ui: &mut Ui, id_salt: impl egui::AsIdSalt, size: Vec2, poses: &[SkeletonPose]) -> Response {
     let poses: Vec<_> = poses.iter().map(drawn).collect();
     stage3d::show_figures(ui, ui.make_persistent_id(id_salt), size, &poses)
 }
 
-fn drawn(pose: &Pose) -> stage3d::FigurePose {
+fn drawn(pose: &SkeletonPose) -> stage3d::FigurePose {
     let face = pose.expression;
     stage3d::FigurePose {
         joints: pose.frames(),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use egui_kittest::kittest::{Queryable, by};
-use mien_model::unstable::random::Stream;
+use mien_model::unstable::random::Rng;
 use mien_model::unstable::runner::{Command, Runner};
 
 use super::*;
@@ -109,7 +109,7 @@ fn a_client_is_renamed_exported_and_deleted() {
 
 #[test]
 fn random_use_of_a_visit_never_panics_and_leaves_a_record_that_replays() {
-    let (folder, mut random) = (Folder::empty(), Stream::new(1, &["therapist"]));
+    let (folder, mut random) = (Folder::empty(), Rng::new(1, &["therapist"]));
     let mut window = first_visit(Launch { size: vec2(900.0, 560.0), ..welcome(&folder) }, SQUARE);
     let finish = window.rect(FINISH);
     for _ in 0..300 {

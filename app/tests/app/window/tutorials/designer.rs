@@ -95,8 +95,8 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     window.wait_seconds(0.5);
     let mo = window.view().figures[window.view().scene.people.id("Mo").unwrap().index()].clone();
     assert_eq!(mo.speech.as_deref(), Some("That is ten coins."));
-    assert!(mo.carriage.pose(&window.view().scene.program.motions).expression.smile > 0.2);
-    assert!(window.view().insight.as_ref().unwrap().moods[0].0 > 1.0, "a customer cheers Mo up");
+    assert!(mo.animation_state.pose(&window.view().scene.program.motions).expression.smile > 0.2);
+    assert!(window.view().mind_view.as_ref().unwrap().moods[0].0 > 1.0, "a customer cheers Mo up");
     window.wait_seconds(3.0);
     window.picture("shopkeeper-running");
     assert_eq!(folder.editor().diagnostics(), []);

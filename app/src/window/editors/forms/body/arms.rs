@@ -1,6 +1,6 @@
 //! The `takes` field: which arms a posture or a gesture has to itself.
 
-use mien_model::unstable::json::{Edit, Node};
+use mien_model::unstable::json::{Edit, JsonNode};
 use serde_json::json;
 
 use super::JsonForm;
@@ -8,7 +8,7 @@ use super::JsonForm;
 pub const ARMS: [(&str, &str); 2] = [("left_arm", "Takes left arm"), ("right_arm", "Takes right arm")];
 
 pub fn taken_arms(form: &JsonForm<'_>) -> [bool; 2] {
-    let written = form.at("takes").items().iter().filter_map(Node::text);
+    let written = form.at("takes").items().iter().filter_map(JsonNode::text);
     ARMS.map(|(arm, _)| written.clone().any(|word| word.eq_ignore_ascii_case(arm)))
 }
 

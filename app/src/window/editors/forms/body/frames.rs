@@ -1,7 +1,7 @@
 use egui::Ui;
 use mien_editor::Change;
 use mien_model::unstable::body::Motion;
-use mien_model::unstable::json::{self, Edit, Node, Pointer};
+use mien_model::unstable::json::{self, Edit, JsonNode, Pointer};
 use mien_widgets::Icon;
 use mien_widgets::controls::{self, Button, KeyAction, KeyStrip, NumberField, caption, hint};
 use mien_widgets::theme::space;
@@ -27,7 +27,7 @@ impl<'a> KeyFrames<'a> {
 
     pub fn new(gesture: &JsonForm<'a>, motion: &'a Motion) -> Self {
         let list = gesture.at("frames");
-        let time_s = |frame: &Node| frame.get("at").and_then(Node::number).unwrap_or_default();
+        let time_s = |frame: &JsonNode| frame.get("at").and_then(JsonNode::number).unwrap_or_default();
         let times_s = list.items().iter().map(time_s).collect();
         Self { gesture: gesture.clone(), list, motion, times_s, length_s: rounded(motion.length_s().into()) }
     }

@@ -17,7 +17,7 @@ pub fn title(joint: Joint) -> String {
 
 /// The slider's label: what increasing the angle does.
 pub fn meaning(joint: Joint, axis: Axis) -> &'static str {
-    match (joint.min(joint.twin()), axis) {
+    match (joint.min(joint.opposite()), axis) {
         (Joint::LeftForearm, Axis::Bend) => "Bend the elbow",
         (Joint::LeftForearm, _) => "Turn palm forward",
         (Joint::LeftHand, Axis::Bend) => "Bend to the thumb",
@@ -26,8 +26,8 @@ pub fn meaning(joint: Joint, axis: Axis) -> &'static str {
         (Joint::LeftFoot, Axis::Bend) => "Bend toes up",
         (_, Axis::Bend) => "Bend forward",
         (Joint::LeftShoulder, _) => "Tilt up",
-        (_, Axis::Tilt) if joint == joint.twin() => "Tilt left",
-        (_, Axis::Turn) if joint == joint.twin() => "Turn left",
+        (_, Axis::Tilt) if joint == joint.opposite() => "Tilt left",
+        (_, Axis::Turn) if joint == joint.opposite() => "Turn left",
         (_, Axis::Tilt) => "Tilt outward",
         (_, Axis::Turn) => "Turn outward",
     }
@@ -35,7 +35,7 @@ pub fn meaning(joint: Joint, axis: Axis) -> &'static str {
 
 /// A row for the trunk and for each limb. A dot marks the joints that are set.
 pub fn show(ui: &mut Ui, chosen: &mut Joint, is_set: impl Fn(Joint) -> bool) {
-    for row in [&TRUNK[..], &LEFT_ARM, &LEFT_ARM.map(Joint::twin), &LEFT_LEG, &LEFT_LEG.map(Joint::twin)] {
+    for row in [&TRUNK[..], &LEFT_ARM, &LEFT_ARM.map(Joint::opposite), &LEFT_LEG, &LEFT_LEG.map(Joint::opposite)] {
         let width = ((ui.available_width() + space::XS) / row.len() as f32 - space::XS).floor();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::XS;

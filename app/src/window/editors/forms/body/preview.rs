@@ -1,5 +1,5 @@
 use egui::{Align, Layout, Ui, vec2};
-use mien_model::unstable::body::{Carriage, Cues, eye_height_m};
+use mien_model::unstable::body::{AnimationInput, AnimationState, eye_height_m};
 use mien_model::unstable::glam::vec3;
 use mien_widgets::controls::{Button, NumberEdit, SliderRow};
 use mien_widgets::stage3d::TALKING_DISTANCE_M;
@@ -12,11 +12,17 @@ use crate::window::shared::stage3d::show_figures;
 pub fn show(ui: &mut Ui, form: &JsonForm<'_>, state: &mut BodyEditorState) {
     let library = &form.cx.draft().motions;
     let other_m = state.has_partner.then_some(vec3(0.0, eye_height_m(state.is_seated), TALKING_DISTANCE_M));
-    let cues = Cues { is_seated: state.is_seated, attend_to_m: other_m, look_at_m: other_m, ..Cues::default() };
-    let mut partner = Carriage::new(0);
-    partner.settle(&cues, library);
+    let input = AnimationInput {
+        is_seated: state.is_seated,
+        attend_to_m: other_m,
+        look_at_m: other_m,
+        ..AnimationInput::default()
+    };
+    let mut partner = AnimationState::new(0);
+    partner.settle(&input, library);
     let shown = library.id(form.document.name());
-    let subject = shown.map(|id| Carriage::showing(id, state.weight as f32, state.playhead_s as f32, &cues, library));
+    let subject =
+        shown.map(|id| AnimationState::showing(id, state.weight as f32, state.playhead_s as f32, &input, library));
     let figures = subject.iter().chain(state.has_partner.then_some(&partner));
     let poses: Vec<_> = figures.map(|figure| figure.pose(library)).collect();
 

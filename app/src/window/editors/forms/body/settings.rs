@@ -1,7 +1,7 @@
 //! The fields that hold for a whole file.
 
 use egui::Ui;
-use mien_model::unstable::body::{Gait, Motion};
+use mien_model::unstable::body::{GaitScale, Motion};
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::json;
 use mien_widgets::controls::{Button, SliderRow, hint, row, segmented, toggle};
@@ -45,7 +45,7 @@ fn show_timing(ui: &mut Ui, form: &JsonForm<'_>, frames: &KeyFrames<'_>) {
 
     let gait = form.at("gait");
     if PLAYS[plays] == "walking" {
-        for (key, [low, high]) in Gait::RANGES {
+        for (key, [low, high]) in GaitScale::RANGES {
             let label = capitalised(key);
             let slider = SliderRow::new(&label, gait.number_of(key).unwrap_or(1.0), low..=high).step(0.05);
             gait.at(key).follow(slider.show(ui), json::number);

@@ -6,7 +6,7 @@ use egui::Ui;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::{FactScope, ProfileKind};
 use mien_model::unstable::json::{Edit, number};
-use mien_model::unstable::program::{Control, Scenario, Space};
+use mien_model::unstable::program::{Control, Namespace, Scenario};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, TextField, hint, row, section, segmented};
 use serde_json::{Value, json};
@@ -31,7 +31,7 @@ pub(super) fn controls(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) {
         let moved: Vec<_> = crowd.into_iter().chain(moved.map(|member| member.key.replace('_', " "))).collect();
         format!("Moves {}.", if moved.is_empty() { "nothing yet".to_owned() } else { moved.join(", ") })
     };
-    let space = Some(Space::Control(root.document.name().clone()));
+    let space = Some(Namespace::Control(root.document.name().clone()));
     root.at("controls").cards(
         ui,
         CardList { noun: "control", template: json!({}), space, summary: &summary },

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Vec2, vec2};
 use mien_model::unstable::json::Pointer;
-use mien_model::unstable::program::{AreaKind, Program, Scenario, Space};
+use mien_model::unstable::program::{AreaKind, Namespace, Program, Scenario};
 use mien_widgets::Icon;
 use mien_widgets::stage2d::{self, Outline, RelationArrow, ShapeKind, ShapeTransform, StageFigure, StageShape};
 
@@ -80,10 +80,10 @@ impl ScenarioEntryKind {
     }
 
     /// The namespace in which other entries refer to those of this kind.
-    pub fn space(self, scenario: &str) -> Option<Space> {
+    pub fn space(self, scenario: &str) -> Option<Namespace> {
         match self {
-            Self::Character | Self::Crowd => Some(Space::Person(scenario.into())),
-            Self::Zone | Self::Object => Some(Space::Place),
+            Self::Character | Self::Crowd => Some(Namespace::Person(scenario.into())),
+            Self::Zone | Self::Object => Some(Namespace::Place),
             _ => None,
         }
     }

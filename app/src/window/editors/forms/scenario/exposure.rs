@@ -4,7 +4,7 @@ use egui::{Frame, Margin, Ui, vec2};
 use indexmap::IndexSet;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::json::Edit;
-use mien_model::unstable::program::{Outcome, Scenario};
+use mien_model::unstable::program::{OutcomeDef, Scenario};
 use mien_widgets::controls::{hint, row, scrolling, section, segmented};
 use mien_widgets::theme::space;
 use serde_json::json;
@@ -72,17 +72,17 @@ fn outcomes(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) {
     }
     let summary = |form: &JsonForm<'_>| {
         let moved = form.text_of("control").map(|control| format!(" Moved by “{control}”.")).unwrap_or_default();
-        format!("Of 10 {}.{moved}", form.text_of("among").unwrap_or(Outcome::USUAL_AMONG))
+        format!("Of 10 {}.{moved}", form.text_of("among").unwrap_or(OutcomeDef::USUAL_AMONG))
     };
     let template = first_behaviour(root).map_or(json!({}), |behaviour| json!({"does": behaviour}));
     root.at("outcomes").cards(
         ui,
         CardList { noun: "outcome", template, space: None, summary: &summary },
         |ui, form| {
-            form.text(ui, "among", "Of 10", Outcome::USUAL_AMONG);
+            form.text(ui, "among", "Of 10", OutcomeDef::USUAL_AMONG);
             controls::who(ui, form, "Only");
             counted(ui, form);
-            form.number(ui, "seconds", "Sampled for", Outcome::USUAL_SECONDS, Outcome::SECONDS_RANGE, "s");
+            form.number(ui, "seconds", "Sampled for", OutcomeDef::USUAL_SECONDS, OutcomeDef::SECONDS_RANGE, "s");
             let names: Vec<_> = scenario.exposure.controls.names().collect();
             form.pick(ui, "control", "Moved by", &names, Some("No control"));
         },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use mien_model::unstable::controls::Controls;
-use mien_model::unstable::expect::{Group, Outlook, Progress};
+use mien_model::unstable::expect::{OutcomeForecaster, OutcomeGroup, Progress};
 use mien_model::unstable::ids::Name;
 use mien_model::unstable::program::{Program, Scenario};
 use mien_model::unstable::scene::{Scene, Setup};
@@ -18,7 +18,7 @@ use crate::window::shared::task::LatestTask;
 const WIDEST_COLUMN: f32 = 36.0;
 
 /// Keyed by scenario and project revision. The result is the scenario's name, and the outcome groups of each level.
-type LevelCounts = LatestTask<(Name, u64), (Name, Vec<Vec<Group>>)>;
+type LevelCounts = LatestTask<(Name, u64), (Name, Vec<Vec<OutcomeGroup>>)>;
 
 #[derive(Default)]
 pub(super) struct LevelForecast {
@@ -71,10 +71,10 @@ impl LevelForecast {
     }
 }
 
-fn outlook_at(program: &Arc<Program>, scenario: &Name, level: usize) -> Outlook {
+fn outlook_at(program: &Arc<Program>, scenario: &Name, level: usize) -> OutcomeForecaster {
     let setup = Setup { scenario: Some(scenario.clone()), level: Some(level), ..Setup::default() };
     let controls = Controls::new(Arc::new(Scene::new(program.clone(), &setup)));
-    Outlook::new(setup, Arc::new(controls))
+    OutcomeForecaster::new(setup, Arc::new(controls))
 }
 
 /// A count is shaded by its size. One that is not known is a dash.

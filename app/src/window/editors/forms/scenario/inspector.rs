@@ -1,5 +1,5 @@
 use egui::Ui;
-use mien_model::unstable::compile::Context;
+use mien_model::unstable::compile::ExprContext;
 use mien_model::unstable::diagnostic::capitalised;
 use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
 use mien_model::unstable::json::{Pointer, number};
@@ -182,7 +182,7 @@ fn situations(ui: &mut Ui, situations: &JsonForm<'_>) {
         CardList { noun: "situation", template: json!({}), space: None, summary: &summary },
         |ui, situation| {
             situation.pick(ui, "zone", "Where", &places, Some("Everywhere"));
-            situation.condition(ui, "when", "Only when", Context::Alone, None);
+            situation.condition(ui, "when", "Only when", ExprContext::Alone, None);
             situation.profile(ui, "profile", "Everyone loads", ProfileKind::Situation);
             situation.at("roles").profiles_by_person(ui, ProfileKind::Role, "Role of", "Add a role for someone");
         },

@@ -12,7 +12,7 @@ use forecast::LevelForecast;
 use mien_editor::{Change, assets};
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, Edit, Pointer};
+use mien_model::unstable::json::{self, Edit, JsonNode, Pointer};
 use mien_model::unstable::program::{Renames, Scenario};
 use mien_model::unstable::project::Document;
 use mien_model::unstable::runner;
@@ -220,7 +220,7 @@ impl ScenarioEditor {
 
     /// The copy stands a metre to the south-east.
     fn duplicate(&mut self, map: &JsonForm<'_>, thing: &ScenarioEntry) {
-        let Some(mut copy) = map.get(&thing.name).map(json::Node::to_value) else { return };
+        let Some(mut copy) = map.get(&thing.name).map(JsonNode::to_value) else { return };
         for coordinate in copy.get_mut("at").and_then(Value::as_array_mut).into_iter().flatten() {
             *coordinate = json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
         }

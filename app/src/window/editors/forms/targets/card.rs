@@ -3,14 +3,14 @@
 use egui::{Align, Align2, Layout, Rect, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use indexmap::IndexSet;
 use mien_model::unstable::analysis::Dependencies;
-use mien_model::unstable::compile::{Context, parse_setting};
-use mien_model::unstable::expr::{Role, Scope, Var};
+use mien_model::unstable::compile::{ExprContext, parse_setting};
+use mien_model::unstable::expr::{ExprRole, Scope, Var};
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::json::{self, Content};
 use mien_model::unstable::machine::Machine;
 use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::{Assumed, Dimension};
-use mien_model::unstable::tune::{Outcome, Verdict};
+use mien_model::unstable::program::{AssumedScope, Dimension};
+use mien_model::unstable::tune::{TargetResult, Verdict};
 use mien_widgets::controls::{Button, NamePicker, NumberField, Pick, caption, card, hint, toggle};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -39,12 +39,12 @@ pub fn template(cx: Cx<'_>, id: MachineId) -> Value {
     let (personality, values) = (&program.vocabulary.default_personality(), &program.assumptions_of(id));
     // A machine that changes what it reads would have to be sampled, which is too slow for a click.
     let is_solvable = !Dependencies::of(program, id).is_self_changing();
-    let odds = Odds::of(id, &Assumed { program, personality, values }).filter(|_| is_solvable);
+    let odds = Odds::of(id, &AssumedScope { program, personality, values }).filter(|_| is_solvable);
     let chance = odds.map_or(0.5, |odds| odds.reach(&machine.marked(place), None).chance);
     json!({"traits": {}, "reach": place, "chance": json::number((chance * 100.0).round() / 100.0)})
 }
 
-pub fn show(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId, outcome: Option<&Outcome>) {
+pub fn show(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId, outcome: Option<&TargetResult>) {
     card(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(space::XS + 2.0, space::XS);
         let size = vec2(ui.available_width(), space::CONTROL);
@@ -73,7 +73,7 @@ fn who(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId) {
     );
     for form in [&traits, &settings] {
         for member in form.members() {
-            let range = parse_setting(vocabulary, Context::Goal, &member.key, 0.0)
+            let range = parse_setting(vocabulary, ExprContext::Goal, &member.key, 0.0)
                 .ok()
                 .and_then(|(var, _)| vocabulary.range(var));
             setting_field(ui, form, &member.key, number, range);
@@ -86,7 +86,7 @@ fn who(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId) {
         .map(|(_, name)| (name.to_string(), None))
         .collect();
     let read = program.machines_within(machine).into_iter().flat_map(|id| &program.machines[id].reads);
-    for &var in read.filter(|var| !matches!(var, Var::Trait(Role::Me, _))).collect::<IndexSet<_>>() {
+    for &var in read.filter(|var| !matches!(var, Var::Trait(ExprRole::Me, _))).collect::<IndexSet<_>>() {
         let spelled = vocabulary.spell(var);
         let key = spelled.strip_prefix('`').and_then(|inner| inner.strip_suffix('`')).unwrap_or(&spelled);
         offers.extend(settings.get(key).is_none().then(|| (key.to_owned(), Some(var))));
@@ -97,7 +97,7 @@ fn who(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId) {
         Some((name, None)) => traits.set(name, json!(MARKED_TRAIT)),
         Some((name, Some(var))) => {
             let (personality, values) = (&vocabulary.default_personality(), &program.assumptions_of(machine));
-            let value = Assumed { program, personality, values }.value(*var);
+            let value = AssumedScope { program, personality, values }.value(*var);
             settings.set(name, if vocabulary.is_truth(*var) { json!(value != 0.0) } else { json::number(value) });
         }
         None => {}
@@ -140,7 +140,7 @@ fn what(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: &Machine) {
 }
 
 /// A track from 0 to 100%: a tick at what is wanted, a ring at the chance now, and a dot at the proposed one.
-fn comparison(ui: &mut Ui, number: usize, outcome: Option<&Outcome>) {
+fn comparison(ui: &mut Ui, number: usize, outcome: Option<&TargetResult>) {
     let theme = Theme::of(ui.ctx());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
     let (room, words_room) = rect.split_left_right_at_x(rect.right() - 176.0);

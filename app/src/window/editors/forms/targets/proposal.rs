@@ -11,7 +11,7 @@ use mien_model::unstable::expect::Progress;
 use mien_model::unstable::format::Kind;
 use mien_model::unstable::ids::MachineId;
 use mien_model::unstable::project::Document;
-use mien_model::unstable::tune::{Outcome, Tuner, Tuning, WeightChange};
+use mien_model::unstable::tune::{TargetResult, Tuner, Tuning, WeightChange};
 use mien_widgets::controls::{Button, MessageLevel, banner, caption, heading, hint, toggle};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -62,7 +62,7 @@ impl TuningPanel {
         self.latest.answer().filter(|(question, _)| question.targets == targets.path())?.1.as_ref()
     }
 
-    pub(super) fn outcome(&self, targets: &Document, index: usize, count: usize) -> Option<&Outcome> {
+    pub(super) fn outcome(&self, targets: &Document, index: usize, count: usize) -> Option<&TargetResult> {
         self.tuning(targets).filter(|tuning| tuning.outcomes.len() == count)?.outcomes.get(index)
     }
 

@@ -1,0 +1,72 @@
+use glam::{DVec2, UVec2};
+
+const CELL_M: f64 = 12.5;
+const MOST_CELLS: f64 = 250_000.0;
+
+/// The low and high corners of an upright box.
+pub(super) type Bounds = (DVec2, DVec2);
+
+/// Things sorted into the cells of a grid, to find those near a point without looking at the rest.
+#[derive(Clone, Debug)]
+pub(super) struct SpatialGrid<T> {
+    origin_m: DVec2,
+    cells_per_m: f64,
+    size: UVec2,
+    /// Where each cell's items begin, row by row, and then their end.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> SpatialGrid<T> {
+    pub fn new(ground_m: DVec2) -> Self {
+        Self::over(DVec2::ZERO, ground_m, (ground_m.element_product() / MOST_CELLS).sqrt())
+    }
+
+    /// For points that may lie anywhere. There are never many more cells than points.
+    pub fn around(points: impl Iterator<Item = DVec2>) -> Self {
+        let (count, low, high) = points.fold((0.0, DVec2::MAX, DVec2::MIN), |(count, low, high), point| {
+            (count + 1.0, low.min(point), high.max(point))
+        });
+        let ground_m = (high - low).max(DVec2::ONE);
+        Self::over(low, ground_m, ground_m.max_element() / f64::sqrt(1000.0 + 32.0 * count))
+    }
+
+    fn over(origin_m: DVec2, ground_m: DVec2, least_cell_m: f64) -> Self {
+        let cells_per_m = CELL_M.max(least_cell_m).recip();
+        let size = (ground_m * cells_per_m).ceil().as_uvec2().max(UVec2::ONE);
+        Self { origin_m, cells_per_m, size, starts: vec![0; size.element_product() as usize + 1], items: Vec::new() }
+    }
+
+    /// The cells of each row that a box touches, as a range of indexes.
+    fn rows(&self, (low, high): Bounds) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
+        let cell =
+            |point: DVec2| ((point - self.origin_m) * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
+        let (low, high, width) = (cell(low), cell(high), self.size.x as usize);
+        (low.y..high.y + 1).map(move |row| row * width + low.x..row * width + high.x + 1)
+    }
+
+    /// Replaces the contents. An item goes into every cell that its box touches.
+    pub fn fill(&mut self, items: impl Iterator<Item = (Bounds, T)>) {
+        let placed: Vec<_> =
+            items.flat_map(|(bounds, item)| self.rows(bounds).flatten().map(move |cell| (cell, item))).collect();
+        self.starts.fill(0);
+        placed.iter().for_each(|&(cell, _)| self.starts[cell] += 1);
+        (1..self.starts.len()).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
+        self.items.clear();
+        self.items.extend(placed.iter().map(|&(_, item)| item));
+        for (cell, item) in placed.into_iter().rev() {
+            self.starts[cell] -= 1;
+            self.items[self.starts[cell] as usize] = item;
+        }
+    }
+
+    /// Everything within `reach_m` of a point, and some beyond. A large item may come more than once.
+    pub fn near(&self, point: DVec2, reach_m: f64) -> impl Iterator<Item = &T> {
+        self.rows_within((point - reach_m, point + reach_m)).flatten()
+    }
+
+    /// The items of the cells that a box touches, a row of cells at a time.
+    pub fn rows_within(&self, bounds: Bounds) -> impl Iterator<Item = &[T]> {
+        self.rows(bounds).map(|cells| &self.items[self.starts[cells.start] as usize..self.starts[cells.end] as usize])
+    }
+}
