@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use egui::{Context, Event, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, pos2, vec2};
 use mien_app::examples::Example;
 use mien_app::window::{App, Platform};
+use mien_base::random::Rng;
 use mien_editor::assets::file_text;
 use mien_editor::{Change, ProjectEditor};
-use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::project::Location;
-use mien_model::unstable::random::Rng;
+use mien_json::{Edit, Pointer};
+use mien_program::files::project::Location;
 use serde_json::{Map, json};
 
 const STATES: usize = 1000;

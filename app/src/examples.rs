@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::pretty;
-use mien_model::unstable::output::{FolderError, create_folder};
-use mien_model::unstable::project::{Document, ProjectFiles};
+use mien_json::pretty;
+use mien_program::files::format::Kind;
+use mien_program::files::output::{FolderError, create_folder};
+use mien_program::files::project::{Document, ProjectFiles};
 use serde_json::json;
 
 static PROJECTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");

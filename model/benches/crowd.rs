@@ -5,12 +5,12 @@ mod support;
 use std::error::Error;
 use std::path::Path;
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::project::Location;
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::time::{Tick, ticks};
-use mien_model::unstable::trace::{TraceEntry, TraceRecord};
+use mien_base::time::{Tick, ticks};
+use mien_program::compile::compile;
+use mien_program::files::project::Location;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
+use mien_sim::trace::{TraceEntry, TraceRecord};
 use support::{Cost, peak_memory_mb};
 
 const CROWDS: [usize; 2] = [1_000, 10_000];

@@ -4,10 +4,10 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
+use mien_base::time::TICK_S;
+use mien_debug::runner::Runner;
 use mien_model::host::{Character, Game, Options, Project};
-use mien_model::unstable::link::{GameConnection, Listing};
-use mien_model::unstable::runner::Runner;
-use mien_model::unstable::time::TICK_S;
+use mien_replay::link::{GameConnection, Listing};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 

@@ -6,13 +6,13 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::project::Location;
-use mien_model::unstable::random::Rng;
-use mien_model::unstable::runner::{Command, Runner, StepUnit};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::time::ticks;
+use mien_base::random::Rng;
+use mien_base::time::ticks;
+use mien_debug::runner::{Command, Runner, StepUnit};
+use mien_program::compile::compile;
+use mien_program::files::project::Location;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
 use support::{Cost, peak_memory_mb};
 
 const CHARACTERS: usize = 100;

@@ -11,14 +11,14 @@ use std::sync::Arc;
 use std::time::Instant;
 use std::{env, fs};
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::diagrams::import;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::odds::Odds;
-use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::program::{AssumedScope, Program};
-use mien_model::unstable::project::ProjectFiles;
-use mien_model::unstable::random::Rng;
+use mien_analysis::odds::Odds;
+use mien_base::ids::MachineId;
+use mien_base::random::Rng;
+use mien_interop::diagrams::import;
+use mien_program::compile::compile;
+use mien_program::defs::personality::BIG_FIVE;
+use mien_program::defs::{AssumedScope, Program};
+use mien_program::files::project::ProjectFiles;
 use serde_json::{Map, json};
 
 const CROWDS_LABELS: [&str; 3] = ["observe0Greater1", "observeIGreater1", "observeOnlyTrueSender"];

@@ -6,16 +6,16 @@ use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::diagrams::import_bytes;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::AssumedScope;
-use mien_model::unstable::project::{Location, ProjectFiles};
-use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::table;
+use mien_analysis::odds::Odds;
+use mien_base::ids::MachineId;
+use mien_interop::diagrams::import_bytes;
+use mien_interop::table;
+use mien_program::compile::compile;
+use mien_program::defs::AssumedScope;
+use mien_program::files::project::{Location, ProjectFiles};
+use mien_replay::recording::{Recorder, Recording};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
 use support::{Cost, peak_memory_kb};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -71,7 +71,7 @@ fn listed(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
 }
 
-fn sound(files: &[(String, String)]) -> Fallible<std::sync::Arc<mien_model::unstable::program::Program>> {
+fn sound(files: &[(String, String)]) -> Fallible<std::sync::Arc<mien_program::defs::Program>> {
     let compiled = compile(&ProjectFiles::from_texts(files.iter().map(|(path, text)| (&**path, &**text))));
     compiled.errors().next().map_or(Ok(compiled.program.clone()), |error| Err(error.to_string().into()))
 }

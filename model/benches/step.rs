@@ -4,14 +4,14 @@ mod support;
 
 use std::hint::black_box;
 
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::expr::Scope;
-use mien_model::unstable::ids::{Id, StateId};
-use mien_model::unstable::machine::{Machine, Weighing};
-use mien_model::unstable::personality::{BIG_FIVE, Personality};
-use mien_model::unstable::program::AssumedScope;
-use mien_model::unstable::project::ProjectFiles;
-use mien_model::unstable::random::Rng;
+use mien_base::ids::{Id, StateId};
+use mien_base::random::Rng;
+use mien_program::compile::compile;
+use mien_program::defs::AssumedScope;
+use mien_program::defs::expr::Scope;
+use mien_program::defs::machine::{Machine, Weighing};
+use mien_program::defs::personality::{BIG_FIVE, Personality};
+use mien_program::files::project::ProjectFiles;
 use serde_json::{Map, Value, json};
 use support::Cost;
 

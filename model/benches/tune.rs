@@ -1,10 +1,10 @@
 //! How long the tuner takes on random machines of 100 states, and how often it meets targets that can be met.
 
-#[path = "../tests/model/tune/puzzles.rs"]
+#[path = "../analysis/tests/analysis/tune/puzzles.rs"]
 mod puzzles;
 mod support;
 
-use mien_model::unstable::tune::{Tuner, Tuning};
+use mien_analysis::tune::{Tuner, Tuning};
 use puzzles::{MACHINE, Puzzle};
 use support::Cost;
 

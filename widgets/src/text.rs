@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect};
+use mien_base::percent::{self, Precision};
 
 /// Lays out at most `max_rows` rows, ending in an ellipsis if there is more. The colour is chosen when painting.
 pub fn wrapped(painter: &Painter, text: &str, font: FontId, max_width: f32, max_rows: usize) -> Arc<Galley> {
@@ -40,22 +41,9 @@ pub fn place(painter: &Painter, pos: Pos2, anchor: Align2, galley: Arc<Galley>, 
     rect
 }
 
-/// A chance as a whole percentage. See [`percent_to`].
+/// A chance as a whole percentage.
 pub fn percent(chance: impl Into<f64>) -> String {
-    percent_to(chance.into(), 0)
-}
-
-/// A chance as a percentage with so many decimals. Rounding never shows it as impossible or as certain.
-pub fn percent_to(chance: f64, decimals: usize) -> String {
-    let (percent, step) = (100.0 * chance, 0.1_f64.powi(decimals as i32));
-    // A chance nearer to 1 than this is 1 with a rounding error. Whole percentages are also made from `f32`s.
-    let certain = 1.0 - if decimals == 0 { 1e-6 } else { 1e-12 };
-    match chance {
-        _ if !chance.is_finite() => "–".to_owned(),
-        _ if chance > 0.0 && percent <= step / 2.0 => format!("<{step:.decimals$}%"),
-        _ if chance < certain && percent >= 100.0 - step / 2.0 => format!(">{:.decimals$}%", 100.0 - step),
-        _ => format!("{percent:.decimals$}%"),
-    }
+    percent::percent(chance.into(), Precision::Decimals(0))
 }
 
 /// A time such as "0:42" or "1:05:00".

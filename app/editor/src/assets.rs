@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::compile::{rewrite_uses, uses_of};
-use mien_model::unstable::diagnostic::quoted;
-use mien_model::unstable::format::{Asset, FORMAT, Kind};
-use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{Edit, Pointer, pretty};
-use mien_model::unstable::program::{Namespace, Renames, Scenario, Symbol};
-use mien_model::unstable::project::{Document, ProjectFiles};
+use mien_base::ids::free_name;
+use mien_json::diagnostic::quoted;
+use mien_json::{Edit, Pointer, pretty};
+use mien_program::compile::{rewrite_uses, uses_of};
+use mien_program::defs::{Namespace, Renames, Scenario, Symbol};
+use mien_program::files::format::{Asset, FORMAT, Kind};
+use mien_program::files::project::{Document, ProjectFiles};
 use serde_json::{Value, json};
 
 use super::{Change, ProjectEditor};

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use mien_model::unstable::project::{Changes, write_atomically};
+use mien_program::files::project::{Changes, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::ProjectEditor;

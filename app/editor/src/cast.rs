@@ -1,10 +1,10 @@
 //! Imports a personality table as a cast, and uses it for a scenario's crowd.
 
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, JsonNode, Pointer, number};
-use mien_model::unstable::limits;
-use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::table::Table;
+use mien_base::limits;
+use mien_interop::table::Table;
+use mien_json::{Edit, JsonNode, Pointer, number};
+use mien_program::defs::personality::BIG_FIVE;
+use mien_program::files::format::Kind;
 use serde_json::{Map, Value, json};
 
 use super::assets::{file_text, free_asset_name, new_path, template};

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::json::Edit;
-use mien_model::unstable::program::Renames;
+use mien_json::Edit;
+use mien_program::defs::Renames;
 
 /// One transaction, over as many files as it needs. Each file may appear once.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::{
+use mien_program::defs::Renames;
+use mien_program::files::project::{
     ChangedFile, Changes, check_readable_size, keep_unconverted, read_regular, write_atomically,
 };
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer};
-use mien_model::unstable::project::Document;
+use mien_base::ids::free_name;
+use mien_json::{Edit, JsonNode, Member, Pointer};
+use mien_program::files::project::Document;
 use serde_json::{Map, Value, json};
 
 use super::Change;
@@ -104,7 +104,7 @@ pub trait GraphDocument {
         let placed = self.places().filter(|&(kind, name, _)| parts.contains(&(kind, name.to_owned())));
         let layout = placed.filter_map(|(kind, name, at)| Some((kind.layout_key(name)?, point(at))));
         fragment.insert("layout".to_owned(), layout.collect());
-        json::pretty(&fragment.into())
+        mien_json::pretty(&fragment.into())
     }
 }
 
@@ -138,5 +138,5 @@ pub fn unpack<S: PartKind>(fragment: &JsonNode, corner: Option<Position>) -> Vec
 }
 
 fn point(at: Position) -> Value {
-    at.iter().map(|&coordinate| json::number(f64::from(coordinate.round()))).collect()
+    at.iter().map(|&coordinate| mien_json::number(f64::from(coordinate.round()))).collect()
 }

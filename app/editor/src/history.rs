@@ -2,8 +2,8 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::{Document, Storage};
+use mien_program::defs::Renames;
+use mien_program::files::project::{Document, Storage};
 
 /// Past this much text, the oldest steps are forgotten.
 const MAX_BYTES: usize = 512 * 1024 * 1024;

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use mien_model::unstable::compile::{Compiled, affects_runs, compile};
-use mien_model::unstable::program::{Program, Renames};
-use mien_model::unstable::project::ProjectFiles;
-use mien_model::unstable::simulation::Input;
+use mien_program::compile::{Compiled, affects_runs, compile};
+use mien_program::defs::{Program, Renames};
+use mien_program::files::project::ProjectFiles;
+use mien_sim::simulation::Input;
 
 /// The version of the project that runs. A file with new errors stays at its last good version, and the rest move on.
 pub(super) struct LastGoodProgram {

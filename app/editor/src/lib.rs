@@ -26,12 +26,12 @@ use change::FileOperation;
 pub use disk::ConflictSide;
 use history::{FileVersion, UndoHistory, UndoStep};
 use last_good::LastGoodProgram;
-use mien_model::unstable::compile::{Compiled, compile};
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::output::OutputGuard;
-use mien_model::unstable::program::{Program, Renames};
-use mien_model::unstable::project::{Document, Location, ProjectFiles};
-use mien_model::unstable::simulation::Input;
+use mien_json::diagnostic::Diagnostic;
+use mien_program::compile::{Compiled, compile};
+use mien_program::defs::{Program, Renames};
+use mien_program::files::output::OutputGuard;
+use mien_program::files::project::{Document, Location, ProjectFiles};
+use mien_sim::simulation::Input;
 
 pub struct ProjectEditor {
     location: Location,

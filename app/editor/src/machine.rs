@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer};
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::project::Document;
+use mien_json::{Edit, JsonNode, Member, Pointer};
+use mien_program::defs::machine::Machine;
+use mien_program::files::project::Document;
 use serde_json::json;
 
 use super::Change;
@@ -120,7 +120,7 @@ impl GraphDocument for MachineDocument<'_> {
     }
 
     fn paste(&self, label: &str, text: &str, at: Option<Position>) -> Option<(Change, PartSet<MachinePartKind>)> {
-        let fragment = json::parse(text, &mut Vec::new())?;
+        let fragment = mien_json::parse(text, &mut Vec::new())?;
         let (mut edits, mut pasted, mut states) = (Vec::new(), PartSet::new(), BTreeMap::new());
         for (kind, entry, at) in unpack(&fragment, at) {
             let (name, mut value) = (self.unused_name(kind, &entry.key, &pasted), entry.value.to_value());

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::format::{Asset, Kind};
-use mien_model::unstable::project::{Document, ProjectFiles};
+use mien_program::files::format::{Asset, Kind};
+use mien_program::files::project::{Document, ProjectFiles};
 use serde_json::json;
 
 use super::Change;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
-use mien_model::unstable::project::Location;
+use mien_program::files::project::Location;
 use notify::{Config, Event, RecommendedWatcher, RecursiveMode, Watcher};
 use same_file::Handle;
 

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::body::Joint;
-use mien_model::unstable::bvh::{BvhClip, BvhError};
-use mien_model::unstable::compile::affects_runs;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::history::InputLog;
-use mien_model::unstable::output::{OutputGuard, OutputKind};
-use mien_model::unstable::recording::{Recording, is_recording};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::time::{TICKS_PER_SECOND, Tick, seconds};
+use mien_base::time::{TICKS_PER_SECOND, Tick, seconds};
+use mien_debug::bvh::{BvhClip, BvhError};
+use mien_program::compile::affects_runs;
+use mien_program::defs::body::Joint;
+use mien_program::files::format::Kind;
+use mien_program::files::output::{OutputGuard, OutputKind};
+use mien_replay::history::InputLog;
+use mien_replay::recording::{Recording, is_recording};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
 use serde::Serialize;
 use serde_json::json;
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use indexmap::IndexMap;
-use mien_model::unstable::diagnostic::Severity;
-use mien_model::unstable::program::Cast;
-use mien_model::unstable::project::read_limited;
-use mien_model::unstable::table::{
+use mien_interop::table::{
     self, Column, KeyChoice, Person, Scale, ScoringKey, Skipped, TRAIT_NAMES, Table, TableError, TableOptions,
 };
+use mien_json::diagnostic::Severity;
+use mien_program::defs::Cast;
+use mien_program::files::project::read_limited;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::diagnostic::Diagnostic;
+use mien_json::diagnostic::Diagnostic;
 use serde::Serialize;
 
 use super::failure::Failure;

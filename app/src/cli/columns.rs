@@ -1,5 +1,6 @@
 //! Aligned tables for a terminal, in any script.
 
+use mien_base::percent::{self, Precision};
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::printable;
@@ -31,7 +32,7 @@ pub fn table<const N: usize>(
 }
 
 pub fn percent(chance: f64) -> String {
-    mien_widgets::text::percent_to(chance, 2)
+    percent::percent(chance, Precision::Decimals(2))
 }
 
 /// To six decimals, without zeros at the end.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::output::{Output, OutputError, OutputFault, OutputGuard, OutputKind};
+use mien_program::files::format::Kind;
+use mien_program::files::output::{Output, OutputError, OutputFault, OutputGuard, OutputKind};
 
 use super::failure::Failure;
 use super::report;

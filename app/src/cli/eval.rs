@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::controller::{Controller, Signals, Timing};
-use mien_model::unstable::diagnostic::{Diagnostic, quoted, suggest};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::{Id, Name};
-use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{AssumedScope, Vocabulary};
+use mien_base::ids::{Id, Name};
+use mien_json::diagnostic::{Diagnostic, quoted, suggest};
+use mien_program::compile::ExprContext;
+use mien_program::defs::controller::{Controller, Signals, Timing};
+use mien_program::defs::profile::Setting;
+use mien_program::defs::{AssumedScope, Vocabulary};
+use mien_program::files::format::Kind;
 use serde::Serialize;
 
 use super::columns::{decimal, table};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::diagrams::{ExportFormat, export};
-use mien_model::unstable::program::AssumedScope;
+use mien_interop::diagrams::{ExportFormat, export};
+use mien_program::compile::ExprContext;
+use mien_program::defs::AssumedScope;
 
 use super::failure::Failure;
 use super::given::{FlagValues, NameValue};

@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
-use mien_model::unstable::compile::{ExprContext, parse_setting};
-use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::expr::{ExprRole, Var};
-use mien_model::unstable::ids::TraitId;
-use mien_model::unstable::personality::{Personality, TRAIT_RANGE};
-use mien_model::unstable::program::{Dimension, Program, Vocabulary};
+use mien_base::ids::TraitId;
+use mien_json::diagnostic::{quoted, suggest};
+use mien_program::compile::{ExprContext, parse_setting};
+use mien_program::defs::expr::{ExprRole, Var};
+use mien_program::defs::personality::{Personality, TRAIT_RANGE};
+use mien_program::defs::{Dimension, Program, Vocabulary};
 
 use crate::cli::failure::Failure;
 use crate::cli::loaded::LoadedProject;

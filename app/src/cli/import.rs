@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use mien_model::unstable::diagrams::{ImportError, import};
-use mien_model::unstable::output::OutputGuard;
+use mien_interop::diagrams::{ImportError, import};
+use mien_program::files::output::OutputGuard;
 
 use super::failure::Failure;
 use super::output::{self, counted};

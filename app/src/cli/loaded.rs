@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mien_model::unstable::analysis::files_behind;
-use mien_model::unstable::compile::{Compiled, compile};
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::output::OutputGuard;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::project::{Document, Location, ProjectFiles};
+use mien_analysis::forecasts::files_behind;
+use mien_base::ids::MachineId;
+use mien_json::diagnostic::Diagnostic;
+use mien_program::compile::{Compiled, compile};
+use mien_program::defs::Program;
+use mien_program::files::format::Kind;
+use mien_program::files::output::OutputGuard;
+use mien_program::files::project::{Document, Location, ProjectFiles};
 
 use super::failure::Failure;
 use super::output::counted;

@@ -3,9 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::diagnostic::nearest;
-use mien_model::unstable::project::Location;
-use mien_model::unstable::recording::is_recording;
+use mien_json::diagnostic::nearest;
+use mien_program::files::project::Location;
+use mien_replay::recording::is_recording;
 
 use super::failure::Failure;
 

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::compile::affects_runs;
-use mien_model::unstable::history::Difference;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::output::{OutputError, OutputGuard, OutputKind};
-use mien_model::unstable::recording::{Mismatch, Recording};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::{Input, Simulation};
-use mien_model::unstable::time::{Tick, seconds};
+use mien_base::ids::Name;
+use mien_base::time::{Tick, seconds};
+use mien_program::compile::affects_runs;
+use mien_program::files::output::{OutputError, OutputGuard, OutputKind};
+use mien_replay::history::Difference;
+use mien_replay::recording::{Mismatch, Recording};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::{Input, Simulation};
 use serde::Serialize;
 
 use super::destination::claim_growing;

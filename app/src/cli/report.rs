@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use mien_model::unstable::diagnostic::{Diagnostic, Severity, Span, capitalised};
-use mien_model::unstable::table::TableIssue;
+use mien_interop::table::TableIssue;
+use mien_json::diagnostic::{Diagnostic, Severity, Span, capitalised};
 
 use super::escape::printable;
 

@@ -1,7 +1,7 @@
 //! `mien schema`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mien_model::unstable::format::Kind;
+use mien_program::files::format::Kind;
 
 use super::failure::Failure;
 use super::output;

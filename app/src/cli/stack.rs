@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::format::{Kind, Priority};
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::profile::resolve;
+use mien_base::ids::Name;
+use mien_json::diagnostic::Diagnostic;
+use mien_program::defs::profile::resolve;
+use mien_program::files::format::{Kind, Priority};
 use serde::Serialize;
 
 use super::columns::{decimal, table};

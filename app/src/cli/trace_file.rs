@@ -1,7 +1,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use mien_model::unstable::output::{Output, OutputError, OutputFile, OutputKind};
+use mien_program::files::output::{Output, OutputError, OutputFile, OutputKind};
 use serde_json::Value;
 
 use super::escape::EscapedJson;

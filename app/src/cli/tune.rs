@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::compile::compile_targets;
-use mien_model::unstable::diagnostic::{Diagnostic, quoted};
-use mien_model::unstable::format::{Asset, Kind, TargetsFile};
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::json::{Content, JsonNode};
-use mien_model::unstable::output::{Output, OutputGuard};
-use mien_model::unstable::project::{Document, read_limited};
-use mien_model::unstable::tune::{Tuner, Tuning, Verdict};
+use mien_analysis::tune::{Tuner, Tuning, Verdict};
+use mien_base::ids::MachineId;
+use mien_json::diagnostic::{Diagnostic, quoted};
+use mien_json::{Content, JsonNode};
+use mien_program::compile::compile_targets;
+use mien_program::files::format::{Asset, Kind, TargetsFile};
+use mien_program::files::output::{Output, OutputGuard};
+use mien_program::files::project::{Document, read_limited};
 use serde_json::{Value, json};
 
 use super::columns::{interval, percent, table};

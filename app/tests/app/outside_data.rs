@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::table::TRAIT_NAMES;
+use mien_interop::table::TRAIT_NAMES;
 use serde_json::Value;
 
 use crate::cli::sandbox::{Outcome, Sandbox, assert_near};

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use jiff::Unit;
 use jiff::civil::DateTime;
-use mien_model::unstable::program::Exposure;
-use mien_model::unstable::project::read_limited;
+use mien_program::defs::Exposure;
+use mien_program::files::project::read_limited;
 use serde::{Deserialize, Serialize};
 
 use crate::{FORMAT, Heading, Journal, Record, RecordError, Scale, Values, at, private, purge, versioned};

@@ -28,7 +28,7 @@ pub use chart::Chart;
 pub use client::{Client, Clients, Level, Plan};
 pub use export::{export_client, export_report, write_report};
 pub use journal::Journal;
-use mien_model::unstable::ids::Name;
+use mien_base::ids::Name;
 pub use record::{Entry, Event, Heading, Record, Scale, number};
 pub use report::report;
 pub use round::SceneHost;

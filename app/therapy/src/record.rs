@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::DateTime;
-use mien_model::unstable::project::read_limited;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::recording::{EXTENSION, Recording, RecordingError};
-use mien_model::unstable::time::Tick;
+use mien_base::time::Tick;
+use mien_program::files::project::read_limited;
+use mien_replay::recording::{EXTENSION, Recording, RecordingError};
+use mien_sim::protocol::Stimulus;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

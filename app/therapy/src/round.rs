@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use mien_model::unstable::controls::Controls;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::{Command, Live, Runner, View};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Input;
+use mien_debug::runner::{Command, Live, Runner, View};
+use mien_program::defs::Program;
+use mien_sim::controls::Controls;
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Input;
 
 /// How scenes run on this machine.
 #[derive(Clone)]

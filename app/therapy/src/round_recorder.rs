@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use mien_model::unstable::history::InputLog;
-use mien_model::unstable::recording::Recorder;
-use mien_model::unstable::simulation::Simulation;
+use mien_replay::history::InputLog;
+use mien_replay::recording::Recorder;
+use mien_sim::simulation::Simulation;
 
 use crate::{RecordError, at, private};
 

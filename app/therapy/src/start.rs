@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::Asset;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::scene::Setup;
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::Program;
+use mien_program::files::format::Asset;
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
 
 use crate::{Record, RecordError, private};
 

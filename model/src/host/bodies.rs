@@ -1,7 +1,8 @@
 //! Body language, as weights for a game's own animations or as a whole pose.
 
+use mien_program::defs::body::{FacialExpression, Joint, SkeletonPose};
+
 use super::{Character, Error, Game};
-use crate::body::{FacialExpression, Joint, SkeletonPose};
 
 /// A joint of the skeleton, which is 1.72 m tall. In its own space, +x is to its left, +y is up, and +z is ahead. At rest
 /// no joint is turned, and the arms and legs hang straight down.

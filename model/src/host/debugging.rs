@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use mien_base::ids::Name;
+use mien_base::time::TICKS_PER_SECOND;
+use mien_replay::breakpoint::{ActiveBreakpoints, BreakpointHit};
+use mien_replay::link::{self, Disconnected, EditorConnection, FromGame, Listener, ToGame};
+use mien_replay::recording::check_value;
+use mien_sim::protocol::Stimulus;
+use mien_sim::simulation::{Input, Simulation};
+
 use super::{Error, ErrorKind, Game};
-use crate::breakpoint::{ActiveBreakpoints, BreakpointHit};
-use crate::ids::Name;
-use crate::link::{self, Disconnected, EditorConnection, FromGame, Listener, ToGame};
-use crate::protocol::Stimulus;
-use crate::recording::check_value;
-use crate::simulation::{Input, Simulation};
-use crate::time::TICKS_PER_SECOND;
 
 const ASKED: &str = "The editor has paused the characters.";
 

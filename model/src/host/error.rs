@@ -1,7 +1,7 @@
-use crate::compile::{Watch, compile_watch};
-use crate::diagnostic::{quoted, suggest};
-use crate::ids::{Catalog, Id, Name};
-use crate::program::Program;
+use mien_base::ids::{Catalog, Id, Name};
+use mien_json::diagnostic::{quoted, suggest};
+use mien_program::compile::{Watch, compile_watch};
+use mien_program::defs::Program;
 
 /// Why a call was refused. A refused call changes nothing. The message gives the cause, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

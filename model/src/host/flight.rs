@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use mien_base::parallel::on_own_thread;
+use mien_base::time::{Tick, ticks};
+use mien_program::files::output::{OutputError, OutputGuard, OutputKind};
+use mien_replay::breakpoint::{ActiveBreakpoints, Breakpoint, BreakpointHit, Trigger};
+use mien_replay::history::{InputLog, LoggedInput, TickLog};
+use mien_replay::recording::Recorder;
+use mien_sim::simulation::{Input, Simulation};
+
 use super::error::{compiled, within};
 use super::{Error, ErrorKind, Game};
-use crate::breakpoint::{ActiveBreakpoints, Breakpoint, BreakpointHit, Trigger};
-use crate::history::{InputLog, LoggedInput, TickLog};
-use crate::output::{OutputError, OutputGuard, OutputKind};
-use crate::parallel::on_own_thread;
-use crate::recording::Recorder;
-use crate::simulation::{Input, Simulation};
-use crate::time::{Tick, ticks};
 
 /// The number of snapshots that are taken within the span that is kept.
 const STARTS: Tick = 4;

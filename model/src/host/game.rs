@@ -1,23 +1,24 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mien_base::ids::{Id, Name};
+use mien_base::limits;
+use mien_base::time::{TICK_S, TICKS_PER_SECOND, Tick};
+use mien_json::diagnostic::quoted;
+use mien_program::defs::{Program, Renames, Scenario};
+use mien_sim::protocol::WorldReport;
+use mien_sim::protocol::host_input::{HostBatch, HostEvent, PackedTransform};
+use mien_sim::scene::{Scene, Setup};
+use mien_sim::simulation::{Input, Simulation};
+use mien_sim::trace::TraceRecord;
+use mien_sim::world::hide_sightings;
+
 use super::debugging::Debugger;
 use super::error::{known, within};
 use super::flight::FlightRecorder;
 use super::pending::PendingInputs;
 use super::registry::{CharacterRegistry, RegisteredCharacter};
 use super::{Character, Error, Project};
-use crate::diagnostic::quoted;
-use crate::host_input::{HostBatch, HostEvent, PackedTransform};
-use crate::ids::{Id, Name};
-use crate::limits;
-use crate::program::{Program, Renames, Scenario};
-use crate::protocol::WorldReport;
-use crate::scene::{Scene, Setup};
-use crate::simulation::{Input, Simulation};
-use crate::time::{TICK_S, TICKS_PER_SECOND, Tick};
-use crate::trace::TraceRecord;
-use crate::world::hide_sightings;
 
 const LONGEST_FRAME_S: f64 = 3600.0;
 /// A tolerance on the frame time, since frames of 1/30 or 1/60 s never add up exactly, least of all as `f32`.

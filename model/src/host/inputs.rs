@@ -1,16 +1,16 @@
 //! The calls by which a game gives input to its characters.
 
 use glam::DVec2;
+use mien_base::ids::{EventId, Name};
+use mien_json::diagnostic::quoted;
+use mien_program::defs::personality::TRAIT_RANGE;
+use mien_program::defs::profile::StackChange;
+use mien_program::files::format::FactScope;
+use mien_sim::protocol::Stimulus;
+use mien_sim::protocol::host_input::{HostEvent, PackedTransform};
 
 use super::error::{FINITE, known, within};
 use super::{Character, Error, Game, StepId};
-use crate::diagnostic::quoted;
-use crate::format::FactScope;
-use crate::host_input::{HostEvent, PackedTransform};
-use crate::ids::{EventId, Name};
-use crate::personality::TRAIT_RANGE;
-use crate::profile::StackChange;
-use crate::protocol::Stimulus;
 
 impl Game {
     /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.

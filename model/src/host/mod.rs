@@ -44,8 +44,7 @@ mod saving;
 pub use bodies::{Bone, Face, Pose, skeleton};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Options, Sighting};
+pub use mien_sim::protocol::host_input::Action;
 pub use project::Project;
 pub use reading::{Bearing, Event, Step, StepId, Target};
 pub use registry::Character;
-
-pub use crate::host_input::Action;

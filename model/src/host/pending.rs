@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use mien_base::ids::Name;
+use mien_base::limits;
+use mien_program::defs::{Program, Renames};
+use mien_sim::protocol::Stimulus;
+use mien_sim::protocol::host_input::{HostBatch, HostEvent};
+use mien_sim::simulation::Input;
 
 use super::Error;
-use crate::host_input::{HostBatch, HostEvent};
-use crate::ids::Name;
-use crate::limits;
-use crate::program::{Program, Renames};
-use crate::protocol::Stimulus;
-use crate::simulation::Input;
 
 const MOST_STIMULI: usize = 1_000_000;
 

@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mien_program::compile::{affects_runs, compile};
+use mien_program::defs::Program;
+use mien_program::files::project::{Location, ProjectFiles};
+
 use super::{Error, ErrorKind};
-use crate::compile::{affects_runs, compile};
-use crate::program::Program;
-use crate::project::{Location, ProjectFiles};
 
 /// A project's files, checked and ready to run. It is cheap to clone, and can be loaded on any thread.
 #[derive(Clone, Debug)]

@@ -1,11 +1,12 @@
 //! What a game reads of its characters. All of it is as of the last tick.
 
+use mien_base::ids::{Id, Name, PersonId};
+use mien_base::time::seconds;
+use mien_sim::protocol::host_input::{HostEvent, HostStep, NamedParty};
+use mien_sim::world::Body;
+
 use super::error::compiled;
 use super::{Action, Character, Error, Game};
-use crate::host_input::{HostEvent, HostStep, NamedParty};
-use crate::ids::{Id, Name, PersonId};
-use crate::time::seconds;
-use crate::world::Body;
 
 /// What a character is doing: one step of a behaviour.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use mien_base::ids::{Name, PersonId};
+use mien_sim::protocol::host_input::PackedTransform;
+use mien_sim::scene::Scene;
+
 use super::{Error, ErrorKind};
-use crate::host_input::PackedTransform;
-use crate::ids::{Name, PersonId};
-use crate::scene::Scene;
 
 /// Someone in a [`Game`](super::Game). Once they are removed it is stale, and every call refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,17 +6,18 @@ use std::io::{Read, Write};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use mien_base::ids::{Id, Name};
+use mien_base::limits;
+use mien_base::time::TICK_S;
+use mien_replay::recording::MAKER;
+use mien_sim::protocol::Stimulus;
+use mien_sim::protocol::host_input::PackedTransform;
+use mien_sim::saved::SavedRun;
+use mien_sim::simulation::Simulation;
 use serde::{Deserialize, Serialize};
 
 use super::pending::PendingInputs;
 use super::{Error, ErrorKind, Game};
-use crate::host_input::PackedTransform;
-use crate::ids::{Id, Name};
-use crate::protocol::Stimulus;
-use crate::recording::MAKER;
-use crate::simulation::Simulation;
-use crate::time::TICK_S;
-use crate::{limits, saved::SavedRun};
 
 const FORMAT: u64 = 1;
 

@@ -6,16 +6,15 @@
 
 use std::path::Path;
 
-use mien_model::unstable::ids::{Id, Name, PersonId};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::random::hash;
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
+use mien_base::ids::{Id, Name, PersonId};
+use mien_base::random::hash;
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
+use mien_testing::{Files, Run, example_folders};
 use serde_json::json;
 
-use crate::files::support::example_folders;
 use crate::host::support::{TICK_S, Town};
-use crate::run::support::{Files, Run};
 
 const SEEDS: [u64; 3] = [1, 2, 3];
 

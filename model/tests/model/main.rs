@@ -1,18 +1,11 @@
-//! The model, tested from outside.
+//! A game's interface, and whatever needs several of the model's crates at once.
 
-mod analysis;
-mod body;
-mod debug;
-mod diagrams;
 mod exposure;
-mod files;
-#[cfg(test)]
 mod fuzz;
 mod golden;
 // So that its helpers may unwrap, as tests may.
 #[cfg(test)]
 mod host;
-mod run;
-#[cfg(test)]
-mod tables;
-mod tune;
+mod infinities;
+mod mishaps;
+mod mutations;

@@ -1,6 +1,7 @@
 //! The scales and axes shared by the charts.
 
 use egui::{Align2, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, WidgetType, pos2, vec2};
+use mien_base::percent::{self, Precision};
 
 use crate::input::accessibility;
 use crate::theme::{font, space};
@@ -43,7 +44,7 @@ impl ValueKind {
     pub fn format(self, value: f64) -> String {
         match self {
             _ if !value.is_finite() => "unbounded".to_owned(),
-            Self::Chance => text::percent_to(value, 1),
+            Self::Chance => percent::percent(value, Precision::Decimals(1)),
             Self::Amount if 0.0 < value && value < 0.005 => "<0.01".to_owned(),
             Self::Amount if value >= 1e6 => format!("{value:.1e}"),
             Self::Amount => format!("{value:.*}", usize::from(value < 100.0) + usize::from(value < 10.0)),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mien_model::unstable::json::{self, Edit, JsonNode};
+use mien_json::{Edit, JsonNode};
 use serde_json::json;
 
 use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, node_of};
@@ -17,7 +17,7 @@ impl ControllerDocument<'_> {
         text: &str,
         at: Option<Position>,
     ) -> Option<(Change, PartSet<ControllerPartKind>)> {
-        let fragment = json::parse(text, &mut Vec::new())?;
+        let fragment = mien_json::parse(text, &mut Vec::new())?;
         let (mut pasted, mut new_names, mut copies) = (PartSet::new(), BTreeMap::new(), Vec::new());
         for (kind, entry, at) in unpack(&fragment, at) {
             let name = self.unused_name(kind, &entry.key, &pasted);

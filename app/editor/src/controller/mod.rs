@@ -8,11 +8,11 @@ mod unit;
 
 use std::collections::BTreeSet;
 
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::json::Edit;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::project::Document;
+use mien_base::ids::Name;
+use mien_json::Edit;
+use mien_program::defs::Program;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use serde_json::json;
 pub use types::NodeType;
 pub use unit::{ControllerUnit, Inlet, InletRole};

@@ -1,8 +1,8 @@
 //! Edits to the parts that operands name as `node.part`: a mix's parts, and an inner controller's outputs.
 
-use mien_model::unstable::diagnostic::quoted;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, JsonNode, Pointer};
+use mien_json::diagnostic::quoted;
+use mien_json::{Edit, JsonNode, Pointer};
+use mien_program::files::format::Kind;
 use serde_json::json;
 
 use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, units_of};

@@ -1,6 +1,6 @@
 //! Turns a node into one of another type, under the same name.
 
-use mien_model::unstable::json::{Edit, number};
+use mien_json::{Edit, number};
 use serde_json::json;
 
 use super::parts::redirect;

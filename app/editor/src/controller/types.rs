@@ -1,6 +1,6 @@
 //! The types of node, as the editor presents them.
 
-use mien_model::unstable::json::JsonNode;
+use mien_json::JsonNode;
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl NodeType {
     pub(super) fn template(self, source: Option<&str>, named: &str) -> Value {
         let mut node = json!({"type": self.word()});
         for (index, &(key, _, number)) in self.operand_fields().iter().filter(|field| !field.1).enumerate() {
-            node[key] = source.filter(|_| index == 0).map_or(mien_model::unstable::json::number(number), Value::from);
+            node[key] = source.filter(|_| index == 0).map_or(mien_json::number(number), Value::from);
         }
         match self {
             Self::Parameter => (node["default"], node["range"]) = (json!(0), json!([-1, 1])),

@@ -1,8 +1,8 @@
 //! A node or an output with its inlets. It is read from the JSON tree, so one with errors can still be drawn.
 
-use mien_model::unstable::controller::Controller;
-use mien_model::unstable::json::{Edit, JsonNode, Pointer, number};
-use mien_model::unstable::program::Program;
+use mien_json::{Edit, JsonNode, Pointer, number};
+use mien_program::defs::Program;
+use mien_program::defs::controller::Controller;
 use serde_json::{Value, json};
 
 use super::{ControllerPart, ControllerPartKind, NodeType};

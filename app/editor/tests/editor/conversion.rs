@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use mien_model::unstable::project::Changes;
+use mien_program::files::project::Changes;
 use serde_json::json;
 
 use super::{greet_base, text};

@@ -3,12 +3,12 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use mien_base::random::Rng;
 use mien_editor::{ProjectEditor, assets};
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Namespace;
-use mien_model::unstable::project::{Changes, Location, ProjectFiles};
-use mien_model::unstable::random::Rng;
+use mien_program::compile::compile;
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
+use mien_program::files::project::{Changes, Location, ProjectFiles};
 
 use super::{base_in, greet_base};
 use crate::folder::{Folder, REACT, texts};

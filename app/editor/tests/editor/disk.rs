@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use mien_editor::graph_document::GraphDocument;
 use mien_editor::machine::MachinePartKind;
 use mien_editor::{Change, ConflictSide, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::program::Namespace;
+use mien_json::{Edit, Pointer};
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
 use serde_json::json;
 
 use super::{base_in, drawing, greet_base, text};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mien_editor::ProjectEditor;
-use mien_model::unstable::project::Location;
+use mien_program::files::project::Location;
 use tempfile::TempDir;
 
 pub const SMALL_TALK: &str = "machines/small_talk.machine.json";

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use mien_base::random::Rng;
 use mien_editor::graph_document::GraphDocument;
 use mien_editor::machine::{MachinePart, MachinePartKind};
 use mien_editor::{Change, ProjectEditor, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::program::Namespace;
-use mien_model::unstable::random::Rng;
+use mien_json::{Edit, Pointer};
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
 use serde_json::json;
 
 use super::{base_in, drawing, greet_base, text};

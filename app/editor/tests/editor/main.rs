@@ -13,8 +13,8 @@ use std::path::Path;
 
 use mien_editor::machine::MachineDocument;
 use mien_editor::{Change, ProjectEditor};
-use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::program::Program;
+use mien_json::{Edit, Pointer};
+use mien_program::defs::Program;
 use serde_json::json;
 
 use crate::folder::{Folder, REACT};

@@ -1,6 +1,6 @@
 use mien_editor::assets;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::{Namespace, Symbol};
+use mien_program::defs::{Namespace, Symbol};
+use mien_program::files::format::Kind;
 
 use crate::folder::{Folder, texts};
 

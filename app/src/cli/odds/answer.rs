@@ -1,6 +1,6 @@
 use indexmap::IndexMap;
-use mien_model::unstable::analysis::{Counts, Forecast, ForecastBasis, ForecastQuery};
-use mien_model::unstable::ids::Id;
+use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery};
+use mien_base::ids::Id;
 use serde::Serialize;
 
 use super::assumed::AssumedValues;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use mien_model::unstable::analysis::{Distinction, ForecastQuery, MOST_RUNS, tell_apart};
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::limits::written;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::{AssumedScope, Program};
+use mien_analysis::forecasts::{Distinction, ForecastQuery, MOST_RUNS, tell_apart};
+use mien_base::limits::written;
+use mien_json::diagnostic::{quoted, suggest};
+use mien_program::compile::ExprContext;
+use mien_program::defs::personality::Personality;
+use mien_program::defs::{AssumedScope, Program};
+use mien_program::files::format::Kind;
 use serde::Serialize;
 
 use super::assumed::AssumedValues;

@@ -1,7 +1,7 @@
 use indexmap::{IndexMap, IndexSet};
-use mien_model::unstable::analysis::{Dependencies, ForecastQuery, HeldStill};
-use mien_model::unstable::expr::Scope;
-use mien_model::unstable::program::AssumedScope;
+use mien_analysis::forecasts::{Dependencies, ForecastQuery, HeldStill};
+use mien_program::defs::AssumedScope;
+use mien_program::defs::expr::Scope;
 use serde::Serialize;
 
 use crate::cli::columns::{decimal, table};

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 
 use answer::OddsReport;
 pub use assumed::held_still;
-use mien_model::unstable::analysis::{Counts, Dependencies, ForecastBasis, ForecastQuery, Progress, SampleSize};
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::machine::Machine;
+use mien_analysis::forecasts::{Counts, Dependencies, ForecastBasis, ForecastQuery, SampleSize};
+use mien_base::progress::Progress;
+use mien_json::diagnostic::{quoted, suggest};
+use mien_program::compile::ExprContext;
+use mien_program::defs::machine::Machine;
 
 use super::cast::CastFlags;
 use super::failure::Failure;

@@ -1,7 +1,7 @@
 use indexmap::IndexMap;
-use mien_model::unstable::analysis::Counts;
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::observation::Observation;
+use mien_analysis::forecasts::Counts;
+use mien_base::observation::Observation;
+use mien_program::defs::machine::Machine;
 use serde::Serialize;
 
 use crate::cli::columns::{interval, percent, table};

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mien_model::unstable::batch::{Batch, OutcomeHit};
-use mien_model::unstable::compile::compile_watch;
-use mien_model::unstable::diagnostic::{quoted, suggest};
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::observation::Observation;
-use mien_model::unstable::output::{OutputError, OutputGuard, OutputKind, check_folder};
-use mien_model::unstable::program::Program;
-use mien_model::unstable::recording::{EXTENSION, is_recording};
-use mien_model::unstable::scene::{Scene, Setup};
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::time::{Tick, seconds};
+use mien_analysis::batch::{Batch, OutcomeHit};
+use mien_base::ids::Name;
+use mien_base::observation::Observation;
+use mien_base::time::{Tick, seconds};
+use mien_json::diagnostic::{quoted, suggest};
+use mien_program::compile::compile_watch;
+use mien_program::defs::Program;
+use mien_program::files::output::{OutputError, OutputGuard, OutputKind, check_folder};
+use mien_replay::recording::{EXTENSION, is_recording};
+use mien_sim::scene::{Scene, Setup};
+use mien_sim::simulation::Simulation;
 use rayon::prelude::*;
 use serde::Serialize;
 

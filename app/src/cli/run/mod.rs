@@ -8,13 +8,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hunt::{HuntFlags, HuntHit};
-use mien_model::unstable::batch::Batch;
-use mien_model::unstable::compile::affects_runs;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::output::{OutputGuard, OutputKind};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::time::{Tick, ticks};
+use mien_analysis::batch::Batch;
+use mien_base::time::{Tick, ticks};
+use mien_program::compile::affects_runs;
+use mien_program::files::format::Kind;
+use mien_program::files::output::{OutputGuard, OutputKind};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
 use recording_file::RecordingFile;
 use summary::{DecisionCounter, RunReport};
 

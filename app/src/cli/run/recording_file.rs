@@ -1,10 +1,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::output::{Output, OutputError, OutputFile, OutputKind};
-use mien_model::unstable::recording::Recorder;
-use mien_model::unstable::simulation::Simulation;
+use mien_base::ids::Name;
+use mien_program::files::output::{Output, OutputError, OutputFile, OutputKind};
+use mien_replay::recording::Recorder;
+use mien_sim::simulation::Simulation;
 
 /// A recording, written as the run goes, so that one which is killed can still be opened.
 pub struct RecordingFile {

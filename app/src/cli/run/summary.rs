@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use mien_model::unstable::diagnostic::quoted;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::observation::Observation;
-use mien_model::unstable::protocol::FailureReason;
-use mien_model::unstable::runner::TransitionTally;
-use mien_model::unstable::scene::Scene;
-use mien_model::unstable::time::{Tick, seconds};
-use mien_model::unstable::trace::{FailedStep, TraceEntry, TraceRecord};
+use mien_base::ids::Id;
+use mien_base::observation::Observation;
+use mien_base::time::{Tick, seconds};
+use mien_debug::runner::TransitionTally;
+use mien_json::diagnostic::quoted;
+use mien_sim::protocol::FailureReason;
+use mien_sim::scene::Scene;
+use mien_sim::trace::{FailedStep, TraceEntry, TraceRecord};
 use serde::Serialize;
 
 use super::hunt::HuntHit;

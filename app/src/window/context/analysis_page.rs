@@ -1,7 +1,7 @@
 //! The pages of the analysis, as commands and tabs name them.
 
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::project::Document;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AnalysisPage {

@@ -1,8 +1,8 @@
 //! Every command, with its label, menu and shortcut. The menus, the palette and the keys are all made from this.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
-use mien_model::unstable::diagrams::ExportFormat;
-use mien_model::unstable::format::Kind;
+use mien_interop::diagrams::ExportFormat;
+use mien_program::files::format::Kind;
 
 use super::analysis_page::AnalysisPage;
 use super::debug_command::DebugCommand;

@@ -1,5 +1,5 @@
 use egui::{Key, Modifiers};
-use mien_model::unstable::runner::StepUnit;
+use mien_debug::runner::StepUnit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DebugCommand {

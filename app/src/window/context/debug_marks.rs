@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
-use mien_model::unstable::compile::renamed_watch;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::{Namespace, Renames};
-use mien_model::unstable::project::write_atomically;
-use mien_model::unstable::random::hash;
-use mien_model::unstable::runner::WatchSpec;
+use mien_base::ids::Name;
+use mien_base::random::hash;
+use mien_debug::runner::WatchSpec;
+use mien_program::compile::renamed_watch;
+use mien_program::defs::{Namespace, Renames};
+use mien_program::files::project::write_atomically;
+use mien_replay::breakpoint::{Breakpoint, Trigger};
+use mien_replay::part::ProjectPart;
 use serde::{Deserialize, Serialize};
 
 /// The breakpoints and watches of one project. They are personal, so they are stored outside the project.

@@ -15,15 +15,15 @@ use std::path::{Path, PathBuf};
 
 use command::WindowCommand;
 use debug_marks::DebugMarks;
+use mien_base::ids::Name;
+use mien_debug::runner::{self, View, WorkProgress};
 use mien_editor::{Change, ConflictSide, ProjectEditor};
-use mien_model::unstable::diagnostic::Span;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::{Program, Symbol};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::{self, View, WorkProgress};
-use mien_model::unstable::simulation::Input;
+use mien_json::Pointer;
+use mien_json::diagnostic::Span;
+use mien_program::defs::{Program, Symbol};
+use mien_replay::part::ProjectPart;
+use mien_sim::protocol::Stimulus;
+use mien_sim::simulation::Input;
 use subject::Subject;
 use workspace::Workspace;
 

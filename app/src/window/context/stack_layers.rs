@@ -1,11 +1,11 @@
-use mien_model::unstable::ids::{Name, PersonId};
-use mien_model::unstable::mind::MindView;
-use mien_model::unstable::profile::{LoadCause, Profile, ProfileLayer, ProfileValue, Setting, winner};
-use mien_model::unstable::program::Program;
-use mien_model::unstable::protocol::Party;
-use mien_model::unstable::runner::View;
-use mien_model::unstable::scene::Scene;
-use mien_model::unstable::time::seconds;
+use mien_base::ids::{Name, PersonId};
+use mien_base::time::seconds;
+use mien_debug::runner::View;
+use mien_program::defs::Program;
+use mien_program::defs::profile::{LoadCause, Profile, ProfileLayer, ProfileValue, Setting, winner};
+use mien_sim::mind::MindView;
+use mien_sim::protocol::Party;
+use mien_sim::scene::Scene;
 
 /// A running stack, with its values taken from the draft, so that an edit shows without waiting for the run.
 pub struct StackLayers<'a> {

@@ -1,16 +1,16 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mien_base::ids::{Id, MachineId, Name, PersonId, TraitId};
+use mien_debug::runner::View;
 use mien_editor::ProjectEditor;
-use mien_model::unstable::expr::Var;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::{Id, MachineId, Name, PersonId, TraitId};
-use mien_model::unstable::mind::{MachinePosition, MindView};
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{Namespace, Program, Renames, Vocabulary};
-use mien_model::unstable::runner::View;
-use mien_model::unstable::scene::Scene;
+use mien_program::defs::expr::Var;
+use mien_program::defs::personality::Personality;
+use mien_program::defs::profile::Setting;
+use mien_program::defs::{Namespace, Program, Renames, Vocabulary};
+use mien_program::files::format::Kind;
+use mien_sim::mind::{MachinePosition, MindView};
+use mien_sim::scene::Scene;
 
 use super::stack_layers::StackLayers;
 

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::{Namespace, Renames};
-use mien_model::unstable::project::{Document, ProjectFiles};
+use mien_program::defs::{Namespace, Renames};
+use mien_program::files::format::Kind;
+use mien_program::files::project::{Document, ProjectFiles};
 
 /// The files that are open in the editor. A tab whose file is gone is hidden, and comes back with it.
 #[derive(Default)]

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::{Context, Grid, Label, RichText, ScrollArea, Ui};
+use mien_base::limits;
 use mien_editor::cast;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::limits;
-use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::table::{Column, Table};
+use mien_interop::table::{Column, Table};
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::personality::BIG_FIVE;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, MessageLevel, NumberEdit, NumberField, banner, hint, row, section, toggle};
 use mien_widgets::theme::{font, space};

@@ -2,9 +2,9 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::{Context, Ui};
-use mien_model::unstable::diagrams::{ExportFormat, ExportRefusal, Exported, export};
-use mien_model::unstable::output::OutputKind;
-use mien_model::unstable::program::AssumedScope;
+use mien_interop::diagrams::{ExportFormat, ExportRefusal, Exported, export};
+use mien_program::defs::AssumedScope;
+use mien_program::files::output::OutputKind;
 use mien_widgets::controls::{Button, MessageLevel, banner, hint};
 
 use super::path::{OutputPathField, refusal_of};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use egui::Ui;
-use mien_model::unstable::link::Listing;
+use mien_replay::link::Listing;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TreeRow, hint};
 

@@ -1,5 +1,5 @@
 use egui::{Grid, RichText, Ui};
-use mien_model::unstable::format::Kind;
+use mien_program::files::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::controls::{hint, section};
 use mien_widgets::theme::{font, space};

@@ -17,12 +17,12 @@ use std::path::PathBuf;
 use egui::{Context, Frame, Id, Modal, ScrollArea, Ui};
 use mien_editor::ProjectEditor;
 use mien_editor::autosave::RecoveredWork;
-use mien_model::unstable::compile::uses_of;
-use mien_model::unstable::diagnostic::{Diagnostic, Problem};
-use mien_model::unstable::diagrams::ExportFormat;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::link::Listing;
-use mien_model::unstable::program::Symbol;
+use mien_interop::diagrams::ExportFormat;
+use mien_json::diagnostic::{Diagnostic, Problem};
+use mien_program::compile::uses_of;
+use mien_program::defs::Symbol;
+use mien_program::files::format::Kind;
+use mien_replay::link::Listing;
 use mien_widgets::controls::{Button, MessageLevel, TreeRow, banner, hint};
 use mien_widgets::theme::space;
 

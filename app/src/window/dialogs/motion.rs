@@ -3,12 +3,12 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use egui::Ui;
-use mien_model::unstable::bvh::{BvhClip, EXTENSION};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::history::InputLog;
-use mien_model::unstable::output::{OutputError, OutputKind};
-use mien_model::unstable::scene::Scene;
-use mien_model::unstable::time::{seconds, ticks};
+use mien_base::progress::Progress;
+use mien_base::time::{seconds, ticks};
+use mien_debug::bvh::{BvhClip, EXTENSION};
+use mien_program::files::output::{OutputError, OutputKind};
+use mien_replay::history::InputLog;
+use mien_sim::scene::Scene;
 use mien_widgets::controls::{Button, MessageLevel, NamePicker, NumberEdit, NumberField, Pick, banner, hint, row};
 
 use super::path::{OutputPathField, refusal_of};

@@ -1,7 +1,7 @@
 use egui::Ui;
 use mien_editor::{ProjectEditor, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Symbol;
+use mien_program::defs::Symbol;
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, MessageLevel, banner, hint};
 
 use super::{DialogResult, buttons, line};

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use egui::{Context, Ui};
 use mien_editor::ProjectEditor;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::output::{OutputFault, OutputGuard, OutputKind};
-use mien_model::unstable::recording::{EXTENSION, is_recording};
+use mien_json::diagnostic::capitalised;
+use mien_program::files::output::{OutputFault, OutputGuard, OutputKind};
+use mien_replay::recording::{EXTENSION, is_recording};
 use mien_widgets::controls::{Button, MessageLevel, banner, hint};
 
 use super::{DialogResult, buttons, line};

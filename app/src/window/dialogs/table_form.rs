@@ -6,12 +6,12 @@ use std::task::Poll;
 
 use egui::Ui;
 use encoding_rs::Encoding;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::project::read_limited;
-use mien_model::unstable::table::{
+use mien_interop::table::{
     self, Form, KeyChoice, Questionnaire, Scale, ScaleSource, ScoringKey, Table, TableError, TableIssue, TableOptions,
     TableQuestion,
 };
+use mien_json::diagnostic::capitalised;
+use mien_program::files::project::read_limited;
 use mien_widgets::controls::{Button, MessageLevel, NamePicker, TextField, banner, hint, row};
 
 use super::encoding;

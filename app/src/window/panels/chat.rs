@@ -1,11 +1,11 @@
 //! What is said in the user's conversations, and the box in which they answer.
 
 use egui::{Key, RichText, ScrollArea, TextEdit, Ui, vec2};
-use mien_model::unstable::format::ProfileKind;
-use mien_model::unstable::ids::{Id, Name, PersonId};
-use mien_model::unstable::mind::EARSHOT_M;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::time::seconds;
+use mien_base::ids::{Id, Name, PersonId};
+use mien_base::time::seconds;
+use mien_program::files::format::ProfileKind;
+use mien_sim::mind::EARSHOT_M;
+use mien_sim::protocol::Stimulus;
 use mien_widgets::controls::{Button, hint, short_hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};

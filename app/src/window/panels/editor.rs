@@ -1,13 +1,13 @@
 //! The middle of the window: tabs, messages about files, and the current file's editor.
 
 use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
+use mien_debug::runner::{self, GameStatus};
 use mien_editor::graph_document::PartKind;
 use mien_editor::machine::MachinePartKind;
 use mien_editor::{Change, ConflictSide};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::project::Document;
-use mien_model::unstable::runner::{self, GameStatus};
-use mien_model::unstable::scene::Setup;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
+use mien_sim::scene::Setup;
 use mien_widgets::controls::{MessageLevel, TabAction, TabLabel, banner, empty_state, tab_strip};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};

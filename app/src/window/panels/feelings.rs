@@ -1,10 +1,10 @@
 //! Moods and attitudes against their resting values, and who feels what about whom.
 
 use egui::Ui;
-use mien_model::unstable::ids::PersonId;
-use mien_model::unstable::mind::{AttitudeView, MindView};
-use mien_model::unstable::program::Dimension;
-use mien_model::unstable::protocol::Party;
+use mien_base::ids::PersonId;
+use mien_program::defs::Dimension;
+use mien_sim::mind::{AttitudeView, MindView};
+use mien_sim::protocol::Party;
 use mien_widgets::Icon;
 use mien_widgets::charts::{self, Series};
 use mien_widgets::controls::{TreeRow, empty_state, heading, hint, section};

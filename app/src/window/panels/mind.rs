@@ -1,11 +1,11 @@
 //! What the selected character wants and does, and their last draw.
 
 use egui::{RichText, Ui};
-use mien_model::unstable::format::{FactScope, Kind};
-use mien_model::unstable::mind::{GoalView, MindView};
-use mien_model::unstable::protocol::{Party, Stimulus};
-use mien_model::unstable::runner::LastDecision;
-use mien_model::unstable::time::seconds;
+use mien_base::time::seconds;
+use mien_debug::runner::LastDecision;
+use mien_program::files::format::{FactScope, Kind};
+use mien_sim::mind::{GoalView, MindView};
+use mien_sim::protocol::{Party, Stimulus};
 use mien_widgets::controls::{
     Button, NumberEdit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
 };

@@ -17,11 +17,11 @@ use std::path::{Path, PathBuf};
 use debug::DebugPanels;
 use egui::{Context, Ui};
 use mien_editor::{ProjectEditor, controller};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::Document;
+use mien_json::Pointer;
+use mien_program::defs::Renames;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
+use mien_replay::part::ProjectPart;
 use mien_widgets::Icon;
 use mien_widgets::controls::{empty_state, scrolling};
 

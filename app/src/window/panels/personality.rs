@@ -1,7 +1,7 @@
 use egui::Ui;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::program::Scenario;
+use mien_json::Pointer;
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::Scenario;
 use mien_widgets::controls::{NamePicker, NumberEdit, Pick, SliderRow, hint};
 
 use crate::window::context::{Cx, Request};

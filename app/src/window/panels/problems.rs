@@ -1,5 +1,5 @@
 use egui::{Align2, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mien_model::unstable::diagnostic::Diagnostic;
+use mien_json::diagnostic::Diagnostic;
 use mien_widgets::controls::empty_state;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};

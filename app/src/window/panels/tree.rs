@@ -2,9 +2,9 @@
 
 use egui::{Align, Key, Layout, Popup, Response, ScrollArea, TextEdit, Ui, vec2};
 use mien_editor::{Change, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Namespace;
-use mien_model::unstable::project::Document;
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TreeRow, heading, hint, section};
 use mien_widgets::theme::space;

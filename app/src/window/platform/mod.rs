@@ -11,8 +11,8 @@ use std::sync::Arc;
 use directories::ProjectDirs;
 use gamepad::Gamepad;
 use jiff::civil::DateTime;
-use mien_model::unstable::diagrams::{ExportFormat, IMPORT_EXTENSIONS};
-use mien_model::unstable::recording::EXTENSION;
+use mien_interop::diagrams::{ExportFormat, IMPORT_EXTENSIONS};
+use mien_replay::recording::EXTENSION;
 use mien_therapy::SceneHost;
 
 /// Everything that the window needs from the operating system. Tests supply their own.
@@ -72,7 +72,7 @@ impl Platform {
             dialogs: Arc::new(NativeDialogs),
             config_folder: or_temporary(folders.as_ref().map(ProjectDirs::config_dir)),
             data_folder: or_temporary(folders.as_ref().map(ProjectDirs::data_dir)),
-            games_folder: mien_model::unstable::link::games_folder().unwrap_or_default(),
+            games_folder: mien_replay::link::games_folder().unwrap_or_default(),
             has_clock: true,
             now: || jiff::ZonedDateTime::now().datetime(),
             gamepad: gamepad::native(),

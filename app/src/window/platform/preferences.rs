@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::ThemePreference;
-use mien_model::unstable::project::write_atomically;
+use mien_program::files::project::write_atomically;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

@@ -1,10 +1,10 @@
 //! The commands that act on the open project.
 
 use egui::Context;
+use mien_base::random::Rng;
+use mien_debug::runner::{self, View};
 use mien_editor::ProjectEditor;
-use mien_model::unstable::random::Rng;
-use mien_model::unstable::runner::{self, View};
-use mien_model::unstable::scene::Setup;
+use mien_sim::scene::Setup;
 
 use super::ProjectSession;
 use crate::window::context::Request;

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use mien_debug::runner::{self, View};
 use mien_editor::ProjectEditor;
-use mien_model::unstable::expr::written;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::history::LoggedInput;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::Namespace;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::{self, View};
+use mien_json::Pointer;
+use mien_program::defs::Namespace;
+use mien_program::defs::expr::written;
+use mien_program::files::format::Kind;
+use mien_replay::history::LoggedInput;
+use mien_replay::part::ProjectPart;
+use mien_sim::protocol::Stimulus;
 
 use super::ProjectSession;
 use crate::window::context::command::WindowCommand;

@@ -1,9 +1,9 @@
 //! The commands that take a whole machine: tuning and exporting it.
 
+use mien_base::ids::MachineId;
 use mien_editor::targets;
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
+use mien_json::diagnostic::Diagnostic;
+use mien_program::files::format::Kind;
 
 use super::ProjectSession;
 use crate::window::context::Request;

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Context;
+use mien_base::time::Tick;
+use mien_debug::runner::{Command, Runner};
 use mien_editor::ProjectEditor;
 use mien_editor::autosave::Autosave;
 use mien_editor::watch::FolderWatcher;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::link::{GameConnection, GameStart};
-use mien_model::unstable::program::Renames;
-use mien_model::unstable::project::Location;
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Runner};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Input;
-use mien_model::unstable::time::Tick;
+use mien_program::defs::Renames;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Location;
+use mien_replay::link::{GameConnection, GameStart};
+use mien_replay::recording::Recording;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Input;
 
 use super::ProjectSession;
 use crate::window::context::debug_marks::DebugMarks;

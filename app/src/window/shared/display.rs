@@ -1,11 +1,11 @@
 //! Display names, icons, colours and number formats for the model's types.
 
 use egui::Color32;
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::expr::shown;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Colour;
-use mien_model::unstable::project::Document;
+use mien_json::diagnostic::Diagnostic;
+use mien_program::defs::Colour;
+use mien_program::defs::expr::shown;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::Icon;
 use mien_widgets::controls::MessageLevel;
 pub use mien_widgets::text::percent;

@@ -1,7 +1,7 @@
 //! The live stage, with a switch between the 2D view and the 3D cameras.
 
 use egui::{Align, Layout, Rect, Ui, vec2};
-use mien_model::unstable::format::Kind;
+use mien_program::files::format::Kind;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, segmented};
 use mien_widgets::stage2d::Stage2dState;

@@ -1,6 +1,6 @@
-use mien_model::unstable::ids::{Id, Name};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::View;
+use mien_base::ids::{Id, Name};
+use mien_debug::runner::View;
+use mien_sim::protocol::Stimulus;
 
 /// A question that a character is asking the user.
 pub struct PendingQuestion<'a> {

@@ -1,12 +1,12 @@
 //! The running scene, from above or in 3D.
 
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
-use mien_model::unstable::DVec2;
-use mien_model::unstable::geometry::{self, angle_of};
-use mien_model::unstable::ids::{Id, PersonId, SenseId};
-use mien_model::unstable::mind::Appearance;
-use mien_model::unstable::program::{Area, AreaKind};
-use mien_model::unstable::protocol::Stimulus;
+use glam::DVec2;
+use mien_base::geometry::{self, angle_of};
+use mien_base::ids::{Id, PersonId, SenseId};
+use mien_program::defs::{Area, AreaKind};
+use mien_sim::mind::Appearance;
+use mien_sim::protocol::Stimulus;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage2d::{

@@ -8,7 +8,7 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Frame, Id, Modal, ProgressBar, Ui, WidgetInfo, WidgetType};
-use mien_model::unstable::expect::Progress;
+use mien_base::progress::Progress;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, caption};
 

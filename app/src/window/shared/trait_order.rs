@@ -1,10 +1,10 @@
 //! The orders in which pickers and sliders list traits.
 
-use mien_model::unstable::expr::Var;
-use mien_model::unstable::ids::{Id, Name, TraitId};
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::personality::BIG_FIVE;
-use mien_model::unstable::program::Vocabulary;
+use mien_base::ids::{Id, Name, TraitId};
+use mien_program::defs::Vocabulary;
+use mien_program::defs::expr::Var;
+use mien_program::defs::machine::Machine;
+use mien_program::defs::personality::BIG_FIVE;
 
 /// All traits, the most heavily weighted in this machine first.
 pub fn traits_by_weight(machine: &Machine, vocabulary: &Vocabulary) -> Vec<TraitId> {

@@ -1,7 +1,7 @@
 //! Handles requests, commands and dialog results for the window as a whole, and passes the rest to the session.
 
 use egui::Context;
-use mien_model::unstable::runner;
+use mien_debug::runner;
 use mien_widgets::Theme;
 
 use super::dock::Dock;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::JsonNode;
+use mien_json::JsonNode;
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, CommandPalette, PaletteItem, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};

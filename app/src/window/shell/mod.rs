@@ -12,10 +12,10 @@ use std::task::Poll;
 
 use dock::Dock;
 use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
+use mien_debug::runner::View;
 use mien_editor::ProjectEditor;
 use mien_editor::autosave::RecoveredWork;
-use mien_model::unstable::recording::is_recording;
-use mien_model::unstable::runner::View;
+use mien_replay::recording::is_recording;
 use mien_therapy::Visit;
 use mien_widgets::Theme;
 use mien_widgets::controls::CommandPalette;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
 use mien_editor::autosave::RecoveredWork;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::link::{GameConnection, GameStart};
-use mien_model::unstable::project::Location;
-use mien_model::unstable::recording::is_recording;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Location;
+use mien_replay::link::{GameConnection, GameStart};
+use mien_replay::recording::is_recording;
 
 use super::App;
 use super::tasks::{self, ShellTaskResult};

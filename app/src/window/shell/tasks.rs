@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use mien_model::unstable::link::{GameConnection, GameStart, Listing};
-use mien_model::unstable::output::{OutputKind, create_folder};
-use mien_model::unstable::project::ProjectFiles;
-use mien_model::unstable::recording::{Recorder, Recording};
+use mien_program::files::output::{OutputKind, create_folder};
+use mien_program::files::project::ProjectFiles;
+use mien_replay::link::{GameConnection, GameStart, Listing};
+use mien_replay::recording::{Recorder, Recording};
 
 use crate::window::session::ProjectSession;
 use crate::window::shared::task::ModalTask;

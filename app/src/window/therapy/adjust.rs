@@ -1,10 +1,10 @@
 //! The sliders: for everyone, for one person, and for the client's ceiling.
 
 use egui::Ui;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::ids::{Name, PersonId};
-use mien_model::unstable::program::Control;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
+use mien_base::ids::{Name, PersonId};
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::Control;
+use mien_sim::protocol::{Instruction, Stimulus};
 use mien_therapy::{Act, Visit};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, SliderRow, empty_state, hint, section, segmented};

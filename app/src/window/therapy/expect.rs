@@ -3,9 +3,9 @@
 use std::task::Poll;
 
 use egui::{Color32, Label, Sense, Stroke, Ui, vec2};
-use mien_model::unstable::expect::{ControlSuggestion, ExpectedOutcome, OutcomeForecaster, OutcomeGroup};
-use mien_model::unstable::ids::OutcomeId;
-use mien_model::unstable::protocol::Stimulus;
+use mien_analysis::expect::{ControlSuggestion, ExpectedOutcome, OutcomeForecaster, OutcomeGroup};
+use mien_base::ids::OutcomeId;
+use mien_sim::protocol::Stimulus;
 use mien_therapy::{Act, Visit};
 use mien_widgets::controls::{Button, card, hint, short_hint};
 use mien_widgets::theme::space;

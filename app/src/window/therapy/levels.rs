@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use egui::Ui;
-use mien_model::unstable::ids::free_name;
+use mien_base::ids::free_name;
 use mien_therapy::{Act, Level, Visit, number};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};

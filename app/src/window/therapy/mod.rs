@@ -26,7 +26,7 @@ use std::task::Poll;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui};
 use home::Home;
-use mien_model::unstable::program::Program;
+use mien_program::defs::Program;
 use mien_therapy::{Act, Client, Clients, Journal, Record, RecordError, SceneHost, Start, Visit};
 use mien_widgets::Theme;
 use mien_widgets::controls::{MessageLevel, banner};

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Live, Runner, View};
-use mien_model::unstable::time::{Tick, seconds, ticks};
+use mien_base::time::{Tick, seconds, ticks};
+use mien_debug::runner::{Command, Live, Runner, View};
+use mien_replay::recording::Recording;
 use mien_therapy::{Record, SceneHost};
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, caption, empty_state};
 use mien_widgets::stage3d::{Audience, Stage3dAction};

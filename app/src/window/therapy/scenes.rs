@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use mien_model::unstable::compile::compile;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::runner::{Runner, View};
-use mien_model::unstable::scene::Setup;
+use mien_debug::runner::{Runner, View};
+use mien_program::compile::compile;
+use mien_program::defs::Program;
+use mien_sim::scene::Setup;
 use mien_therapy::{Client, Start};
 use mien_widgets::stage3d::{Audience, CameraMode, can_draw};
 use mien_widgets::theme::{font, space};

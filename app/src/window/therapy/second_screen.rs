@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use egui::{Context, Id, Key, Label, RichText, Ui, UiBuilder, ViewportBuilder};
-use mien_model::unstable::ids::{Id as _, PersonId};
-use mien_model::unstable::protocol::Stimulus;
+use mien_base::ids::{Id as _, PersonId};
+use mien_sim::protocol::Stimulus;
 use mien_therapy::Act;
 use mien_widgets::Theme;
 use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};

@@ -1,8 +1,8 @@
 //! The scene as the therapist sees it.
 
 use egui::{Align2, Id, Rect, Ui, vec2};
-use mien_model::unstable::ids::{Id as _, Name, PersonId};
-use mien_model::unstable::protocol::Stimulus;
+use mien_base::ids::{Id as _, Name, PersonId};
+use mien_sim::protocol::Stimulus;
 use mien_therapy::Act;
 use mien_widgets::controls::{Button, MessageLevel, banner, segmented};
 use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};

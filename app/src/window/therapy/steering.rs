@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mien_model::unstable::DVec2;
-use mien_model::unstable::geometry::{angle_of, heading};
-use mien_model::unstable::ids::{Id, Name};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::View;
-use mien_model::unstable::time::{Tick, seconds};
+use glam::DVec2;
+use mien_base::geometry::{angle_of, heading};
+use mien_base::ids::{Id, Name};
+use mien_base::time::{Tick, seconds};
+use mien_debug::runner::View;
+use mien_sim::protocol::Stimulus;
 use mien_therapy::{Act, Visit};
 
 use crate::window::platform::gamepad::{Gamepad, GamepadButton, GamepadState};

@@ -1,7 +1,7 @@
 //! Division by zero, which gave 0 in format 1.
 
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_debug::runner::{Command, Runner};
+use mien_replay::recording::Recording;
 
 use super::sandbox::Sandbox;
 

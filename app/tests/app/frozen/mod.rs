@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use mien_debug::runner::{Command, Runner};
 use mien_model::host::{Game, Options, Project};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::project::write_atomically;
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_program::files::format::Kind;
+use mien_program::files::project::write_atomically;
+use mien_replay::recording::Recording;
 use mien_therapy::{Clients, Start, report};
 
 use crate::folder::Folder;

@@ -2,8 +2,8 @@
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::compile::built_in_files;
-use mien_model::unstable::format::Kind;
+use mien_program::compile::built_in_files;
+use mien_program::files::format::Kind;
 use serde_json::{Value, json};
 
 use super::driver::Driver;
@@ -36,7 +36,7 @@ fn content(window: &Window, file: &str) -> Value {
 }
 
 fn numbers(value: Value) -> Value {
-    mien_model::unstable::json::parse(&value.to_string(), &mut Vec::new()).expect("JSON").to_value()
+    mien_json::parse(&value.to_string(), &mut Vec::new()).expect("JSON").to_value()
 }
 
 fn times_s(window: &Window) -> Vec<f64> {

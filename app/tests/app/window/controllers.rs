@@ -2,8 +2,8 @@
 
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
+use mien_base::random::Rng;
 use mien_editor::controller::NodeType;
-use mien_model::unstable::random::Rng;
 
 use super::driver::Driver;
 use super::{Launch, User, Window};

@@ -1,6 +1,6 @@
 use egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use mien_model::unstable::ids::Id;
+use mien_base::ids::Id;
 
 use super::driver::Driver;
 use super::{Launch, User, Window, open};

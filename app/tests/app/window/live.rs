@@ -2,8 +2,8 @@ use std::fs;
 
 use egui::{Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::observation::Observation;
+use mien_base::ids::Id;
+use mien_base::observation::Observation;
 
 use super::driver::Driver;
 use super::{Launch, User, Window, open};

@@ -37,8 +37,8 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use jiff::civil::{DateTime, date};
 use mien_app::window::{App, FileDialogs, Gamepad, PathKind, Platform};
+use mien_debug::runner::View;
 use mien_editor::ProjectEditor;
-use mien_model::unstable::runner::View;
 
 use crate::folder::{Folder, eventually};
 

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::{Queryable, by};
-use mien_model::unstable::random::Rng;
+use mien_base::random::Rng;
 
 use super::driver::{Driver, key_event, primary};
 use super::{Launch, User};

@@ -1,7 +1,7 @@
 //! The profile stack, adjectives and the chat.
 
 use egui::Key;
-use mien_model::unstable::ids::Id;
+use mien_base::ids::Id;
 
 use super::driver::Driver;
 use super::{User, Window, open};

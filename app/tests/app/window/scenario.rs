@@ -1,6 +1,6 @@
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::program::Area;
+use mien_program::defs::Area;
 
 use super::driver::Driver;
 use super::{User, Window, open};

@@ -2,9 +2,9 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
-use mien_model::unstable::body::SkeletonPose;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::runner::PersonView;
+use mien_base::ids::Id;
+use mien_debug::runner::PersonView;
+use mien_program::defs::body::SkeletonPose;
 
 use super::driver::{Driver, key_event};
 use super::{Launch, User, Window};

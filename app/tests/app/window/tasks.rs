@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use egui::vec2;
 use mien_app::window::task::{BackgroundTask, LatestTask};
-use mien_model::unstable::expect::Progress;
+use mien_base::progress::Progress;
 
 use super::driver::{self, Driver};
 use crate::folder::eventually;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use egui::{Key, Modifiers};
 use mien_editor::{Change, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Namespace;
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
 
 use super::casts::drop_file;
 use super::driver::{Driver, key_event};

@@ -1,7 +1,7 @@
 //! Levels, controls and the ceiling. Each change is written down in words.
 
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
+use mien_base::ids::Name;
+use mien_sim::protocol::{Instruction, Stimulus};
 
 use super::Visit;
 use crate::{Event, Level, Plan, number};

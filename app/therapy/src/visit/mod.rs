@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use jiff::civil::DateTime;
-use mien_model::unstable::controls::Controls;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::program::Exposure;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::{Command, View};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::time::Tick;
+use mien_base::ids::Name;
+use mien_base::time::Tick;
+use mien_debug::runner::{Command, View};
+use mien_program::defs::Exposure;
+use mien_sim::controls::Controls;
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
 
 use crate::round::Round;
 use crate::round_recorder::RoundRecorder;

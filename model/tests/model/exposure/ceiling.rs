@@ -1,11 +1,11 @@
-use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
-use mien_model::unstable::random::Rng;
-use mien_model::unstable::scene::Setup;
+use mien_base::random::Rng;
+use mien_program::defs::profile::StackChange;
+use mien_sim::protocol::{Instruction, Stimulus};
+use mien_sim::scene::Setup;
+use mien_testing::Run;
 use serde_json::json;
 
 use super::{adjust, send, set, values, yard};
-use crate::run::support::Run;
 
 fn limited(level: usize) -> Run {
     let ceiling = values(&[("people", 3.0), ("warmth", 2.5), ("attention", 5.0)]);

@@ -1,12 +1,12 @@
-use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::program::{Namespace, Renames};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Input;
+use mien_program::defs::profile::StackChange;
+use mien_program::defs::{Namespace, Renames};
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Input;
+use mien_testing::{Run, assert_near};
 use serde_json::json;
 
 use super::{set, values, yard};
-use crate::run::support::{Run, assert_near};
 
 #[test]
 fn a_control_acts_at_once_and_keeps_differences() {

@@ -1,10 +1,10 @@
-use mien_model::unstable::expect::OutcomeGroup;
-use mien_model::unstable::ids::OutcomeId;
-use mien_model::unstable::scene::Setup;
+use mien_analysis::expect::OutcomeGroup;
+use mien_base::ids::OutcomeId;
+use mien_sim::scene::Setup;
+use mien_testing::{Files, Run, assert_near};
 use serde_json::json;
 
-use super::{adjust, set, values, yard};
-use crate::run::support::{Files, Run, assert_near};
+use super::{Forecasting, adjust, set, values, yard};
 
 const SNUB: OutcomeId = OutcomeId(1);
 const GLARE: OutcomeId = OutcomeId(2);

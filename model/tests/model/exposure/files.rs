@@ -1,9 +1,8 @@
-use mien_model::unstable::compile::{compile, rewrite_uses};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::program::Namespace;
-use mien_model::unstable::project::ProjectFiles;
-
-use crate::files::support::{MANIFEST, check};
+use mien_program::compile::{compile, rewrite_uses};
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
+use mien_program::files::project::ProjectFiles;
+use mien_testing::{MANIFEST, check};
 
 #[test]
 fn every_fault_is_found_in_one_pass() {

@@ -8,15 +8,11 @@ mod people;
 mod repeats;
 mod shipped;
 
-use mien_model::unstable::controls::Controls;
-use mien_model::unstable::expect::OutcomeForecaster;
-use mien_model::unstable::program::ControlValues;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
+use mien_analysis::expect::OutcomeForecaster;
+use mien_program::defs::ControlValues;
+use mien_sim::protocol::{Instruction, Stimulus};
+use mien_testing::{Files, Run};
 use serde_json::json;
-
-use crate::run::support::{Files, Run};
 
 /// A and B stand in a yard with the user. Guests come by a door behind a wall, or by one in plain sight.
 fn yard() -> Files {
@@ -59,26 +55,12 @@ fn send(character: &str, instruction: Instruction) -> Stimulus {
     Stimulus::Send { character: character.into(), instruction }
 }
 
-impl Run {
-    fn with(files: &Files, setup: Setup) -> Self {
-        Self(Simulation::new(files.program(), setup))
-    }
+trait Forecasting {
+    fn outlook(&self) -> OutcomeForecaster;
+}
 
-    fn controls(&self) -> &Controls {
-        self.0.minds().controls()
-    }
-
+impl Forecasting for Run {
     fn outlook(&self) -> OutcomeForecaster {
         OutcomeForecaster::new(self.0.setup().clone(), self.0.minds().controls().clone())
-    }
-
-    fn agreeableness(&self, name: &str) -> f64 {
-        let id = self.0.scene().program.vocabulary.traits.id("agreeableness").expect("a built-in trait");
-        self.mind_view(name).personality.get(id)
-    }
-
-    /// How many of the crowds are there.
-    fn crowd(&self) -> usize {
-        self.0.scene().people.iter().filter(|(id, _, person)| !person.is_placed && self.0.world().has(*id)).count()
     }
 }

@@ -1,12 +1,12 @@
 //! Arriving, leaving, changes to one person, and the client's route.
 
-use mien_model::unstable::DVec2;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
-use mien_model::unstable::scene::Setup;
+use glam::DVec2;
+use mien_sim::protocol::{Instruction, Stimulus};
+use mien_sim::scene::Setup;
+use mien_testing::{Run, assert_near, share_of};
 use serde_json::json;
 
 use super::{adjust, send, set, yard};
-use crate::run::support::{Run, assert_near, share_of};
 
 const HIDDEN_DOOR: DVec2 = DVec2::new(30.0, 15.0);
 

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use mien_model::unstable::protocol::{Instruction, Stimulus};
-use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::runner::{Command, Runner, StepUnit};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Input;
+use mien_debug::runner::{Command, Runner, StepUnit};
+use mien_replay::recording::{Recorder, Recording};
+use mien_sim::protocol::{Instruction, Stimulus};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Input;
+use mien_testing::Files;
 use serde_json::Value;
 
 use super::{adjust, send, set, values};
-use crate::run::support::Files;
 
 fn lunch_hour() -> Runner {
     let setup = Setup { level: Some(2), ceiling: values(&[("people", 20.0)]), walks_route: true, ..Setup::default() };

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::protocol::{Instruction, Stimulus};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::simulation::Simulation;
-use mien_model::unstable::trace::{TraceEntry, TraceRecord};
+use mien_base::ids::Id;
+use mien_program::defs::Program;
+use mien_sim::protocol::{Instruction, Stimulus};
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Simulation;
+use mien_sim::trace::{TraceEntry, TraceRecord};
+use mien_testing::{Files, Run, assert_near};
 
-use super::{send, set};
-use crate::run::support::{Files, Run, assert_near};
+use super::{Forecasting, send, set};
 
 const LEVELS: [usize; 5] = [1, 2, 3, 4, 5];
 

@@ -1,16 +1,16 @@
+use mien_debug::runner::{Command, Runner, StepUnit};
 use mien_model::host::Game;
-use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
-use mien_model::unstable::link::{GameConnection, Listing};
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::Renames;
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::recording::{Recorder, Recording};
-use mien_model::unstable::runner::{Command, Runner, StepUnit};
-use mien_model::unstable::simulation::Input;
+use mien_program::defs::Renames;
+use mien_replay::breakpoint::{Breakpoint, Trigger};
+use mien_replay::link::{GameConnection, Listing};
+use mien_replay::part::ProjectPart;
+use mien_replay::recording::{Recorder, Recording};
+use mien_sim::protocol::Stimulus;
+use mien_sim::simulation::Input;
+use mien_testing::Files;
 use tempfile::TempDir;
 
 use super::support::{TICK_S, Town, eventually};
-use crate::run::support::Files;
 
 /// A game that has run for a while, and an editor that is attached to it.
 struct Pair {

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use mien_model::unstable::recording::Recording;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_debug::runner::{Command, Runner};
+use mien_replay::recording::Recording;
+use mien_testing::Files;
 use serde_json::Value;
 
 use super::support::{TICK_S, Town, eventually, project};
-use crate::run::support::Files;
 
 #[test]
 fn a_flight_holds_the_last_seconds_and_replays_without_the_game() {

@@ -4,12 +4,12 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use mien_model::host::Game;
-use mien_model::unstable::link::Listing;
+use mien_replay::link::Listing;
+use mien_testing::Files;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::support::{TICK_S, Town, eventually};
-use crate::run::support::Files;
 
 pub fn listening() -> (Game, Listing, TempDir) {
     let ((_, mut game), folder) = (Town::new(&Files::shipped("square"), 1, 3), tempfile::tempdir().unwrap());

@@ -1,8 +1,8 @@
 use mien_model::host::{Action, Character, ErrorKind, Game, Options, Project, Target, skeleton};
+use mien_testing::Files;
 use serde_json::{Value, json};
 
 use super::support::{TICK_S, Town, project};
-use crate::run::support::Files;
 
 /// "A" is at the origin, facing east, and has had a tick.
 fn with_a(files: &Files) -> (Game, Character) {

@@ -1,12 +1,11 @@
 use std::io::Read;
 
+use mien_base::random::Rng;
 use mien_model::host::{ErrorKind, Game, Options};
-use mien_model::unstable::random::Rng;
+use mien_testing::{Files, doorbell};
 use serde_json::{Value, json};
 
 use super::support::{TICK_S, Town, project, readings};
-use crate::debug::support::doorbell;
-use crate::run::support::Files;
 
 fn unpacked(saved: &[u8]) -> Value {
     let mut text = String::new();

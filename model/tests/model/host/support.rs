@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use glam::DVec2;
+use mien_base::geometry::{angle_of, heading};
+use mien_base::random::Rng;
 use mien_model::host::{Action, Game, Options, Project, StepId, Target};
-use mien_model::unstable::DVec2;
-use mien_model::unstable::geometry::{angle_of, heading};
-use mien_model::unstable::random::Rng;
-
-use crate::run::support::Files;
+use mien_testing::Files;
 
 pub const TICK_S: f64 = 1.0 / 30.0;
 

@@ -1,12 +1,12 @@
 //! The page that says whether people could tell two characters apart.
 
 use egui::{RichText, Ui};
-use mien_model::unstable::analysis::{Distinction, MOST_RUNS, tell_apart};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::limits::written;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::AssumedScope;
+use mien_analysis::forecasts::{Distinction, MOST_RUNS, tell_apart};
+use mien_base::ids::Name;
+use mien_base::limits::written;
+use mien_base::progress::Progress;
+use mien_program::defs::AssumedScope;
+use mien_program::defs::personality::Personality;
 use mien_widgets::charts::{Bar, ValueKind};
 use mien_widgets::controls::{NamePicker, Pick, caption, card, hint, scrolling, section};
 use mien_widgets::theme::font;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use mien_model::unstable::analysis::{Dependencies, HeldStill};
-use mien_model::unstable::expr::{Scope, Var};
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::program::{AssumedScope, Program};
+use mien_analysis::forecasts::{Dependencies, HeldStill};
+use mien_base::ids::MachineId;
+use mien_program::defs::expr::{Scope, Var};
+use mien_program::defs::{AssumedScope, Program};
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, MessageLevel, NumberEdit, NumberField, banner, hint, section, toggle};
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use mien_model::unstable::analysis::ForecastQuery;
-use mien_model::unstable::expr::Var;
-use mien_model::unstable::ids::{MachineId, Name};
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::{AssumedScope, Cast, Program};
+use mien_analysis::forecasts::ForecastQuery;
+use mien_base::ids::{MachineId, Name};
+use mien_program::defs::expr::Var;
+use mien_program::defs::machine::Machine;
+use mien_program::defs::personality::Personality;
+use mien_program::defs::{AssumedScope, Cast, Program};
 use mien_widgets::controls::{NamePicker, Pick};
 
 use crate::window::context::Cx;

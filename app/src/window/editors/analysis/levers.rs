@@ -1,8 +1,8 @@
 //! The page that ranks the traits and weights by how far they move an outcome.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Lever, LeverEffect, TRAIT_NUDGE};
-use mien_model::unstable::diagnostic::capitalised;
+use mien_analysis::forecasts::{Lever, LeverEffect, TRAIT_NUDGE};
+use mien_json::diagnostic::capitalised;
 use mien_widgets::Theme;
 use mien_widgets::charts::{TornadoBar, ValueKind};
 use mien_widgets::controls::{Chip, hint, scrolling, short_hint};

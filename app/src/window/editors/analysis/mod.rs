@@ -14,11 +14,11 @@ use std::path::PathBuf;
 
 pub use case::AnalysisCase;
 use egui::{Align, Frame, Layout, Margin, Ui, UiBuilder, vec2};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::limits::written;
-use mien_model::unstable::observation::Observation;
-use mien_model::unstable::project::Document;
+use mien_base::ids::MachineId;
+use mien_base::limits::written;
+use mien_base::observation::Observation;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::charts::{Bar, ValueKind};
 use mien_widgets::controls::{Button, empty_state, scrolling, segmented, short_hint};
 use mien_widgets::theme::space;

@@ -1,9 +1,9 @@
 //! The page with a machine's odds: what `mien odds` prints.
 
 use egui::Ui;
-use mien_model::unstable::analysis::{Counts, Forecast, ForecastBasis, ForecastQuery, SampleSize};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::limits::written;
+use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery, SampleSize};
+use mien_base::limits::written;
+use mien_base::progress::Progress;
 use mien_widgets::charts::{Bar, ValueKind};
 use mien_widgets::controls::{NamePicker, Pick, caption, heading, hint, scrolling, section, toggle};
 

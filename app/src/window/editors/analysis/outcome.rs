@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::Ui;
-use mien_model::unstable::analysis::Metric;
-use mien_model::unstable::machine::Machine;
+use mien_analysis::forecasts::Metric;
+use mien_program::defs::machine::Machine;
 use mien_widgets::charts::ValueKind;
 use mien_widgets::controls::{NamePicker, NumberEdit, NumberField, Pick, caption, segmented};
 

@@ -1,10 +1,10 @@
 //! The pages that plot an outcome: against one trait, against two, and over many people.
 
 use egui::Ui;
-use mien_model::unstable::analysis::MetricValue;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::ids::{Name, TraitId};
-use mien_model::unstable::limits::written;
+use mien_analysis::forecasts::MetricValue;
+use mien_base::ids::{Name, TraitId};
+use mien_base::limits::written;
+use mien_json::diagnostic::capitalised;
 use mien_widgets::Icon;
 use mien_widgets::charts::{Histogram, SweepMap, SweepPlot};
 use mien_widgets::controls::{NamePicker, Pick, caption, empty_state};

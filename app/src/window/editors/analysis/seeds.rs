@@ -6,16 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 
 use egui::{Align, Layout, Ui};
-use mien_model::unstable::batch::{Batch, SeedResult};
-use mien_model::unstable::compile::{ExprContext, compile_watch, completions};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::expr::written;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::observation::Observation;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::runner;
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::time::TICKS_PER_SECOND;
+use mien_analysis::batch::{Batch, SeedResult};
+use mien_base::ids::MachineId;
+use mien_base::observation::Observation;
+use mien_base::progress::Progress;
+use mien_base::time::TICKS_PER_SECOND;
+use mien_debug::runner;
+use mien_program::compile::{ExprContext, compile_watch, completions};
+use mien_program::defs::Program;
+use mien_program::defs::expr::written;
+use mien_sim::scene::Setup;
 use mien_widgets::controls::{
     Button, ExpressionField, NameCompletion, NamePicker, Pick, caption, hint, scrolling, section, segmented, short_hint,
 };

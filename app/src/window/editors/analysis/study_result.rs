@@ -1,6 +1,6 @@
-use mien_model::unstable::analysis::{MetricStudy, MetricValue, RUNS_PER_FIGURE, StudyBasis};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::limits::written;
+use mien_analysis::forecasts::{MetricStudy, MetricValue, RUNS_PER_FIGURE, StudyBasis};
+use mien_base::limits::written;
+use mien_base::progress::Progress;
 
 use super::case::AnalysisCase;
 use super::outcome::NamedOutcome;

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use egui::Ui;
+use mien_base::ids::free_name;
 use mien_editor::controller::{ControllerPartKind, ControllerUnit, Inlet, InletRole, NodeType, node_of};
 use mien_editor::graph_document::GraphDocument;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::controller::Controller;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, JsonNode};
+use mien_json::JsonNode;
+use mien_json::diagnostic::capitalised;
+use mien_program::compile::ExprContext;
+use mien_program::defs::controller::Controller;
+use mien_program::files::format::Kind;
 use mien_widgets::Icon;
 use mien_widgets::charts::{CurveEdit, curve_editor};
 use mien_widgets::controls::{Button, NamePicker, NumberEdit, NumberField, Pick, TextField, hint, row};
@@ -167,7 +167,7 @@ impl ControllerInspector<'_> {
 }
 
 pub(super) fn pair(numbers: [f64; 2]) -> Value {
-    numbers.into_iter().map(json::number).collect()
+    numbers.into_iter().map(mien_json::number).collect()
 }
 
 /// The points with `point` added, sorted by x.

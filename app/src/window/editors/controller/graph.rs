@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use mien_base::ids::Id;
 use mien_editor::controller::{
     ControllerDocument, ControllerPartKind, ControllerUnit, Inlet, InletRole, NewUnit, NodeType, units_of,
 };
 use mien_editor::graph_document::PartKind;
-use mien_model::unstable::controller::Controller;
-use mien_model::unstable::format::Asset;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::layout::{FlowLayout, PortLink};
-use mien_model::unstable::project::Document;
+use mien_interop::layout::{FlowLayout, PortLink};
+use mien_program::defs::controller::Controller;
+use mien_program::files::format::Asset;
+use mien_program::files::project::Document;
 use mien_widgets::canvas::circuit::{
     Circuit, CircuitWire, InputPort, InputSource, NodeCard, NodeOffer, OutputPort, PortPlacement, SignalReadings,
 };

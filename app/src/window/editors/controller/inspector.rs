@@ -1,13 +1,13 @@
 //! The inspector for a controller, and for whatever is selected on its canvas.
 
 use egui::Ui;
+use mien_base::ids::Id;
+use mien_base::time::seconds;
 use mien_editor::controller::{ControllerDocument, ControllerPart, ControllerPartKind, ControllerUnit, NodeType};
 use mien_editor::graph_document::PartKind;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::project::Document;
-use mien_model::unstable::time::seconds;
+use mien_json::Pointer;
+use mien_json::diagnostic::capitalised;
+use mien_program::files::project::Document;
 use mien_widgets::canvas::circuit::SignalReadings;
 use mien_widgets::charts::Series;
 use mien_widgets::controls::{Button, NamePicker, Pick, heading, hint, row, section};

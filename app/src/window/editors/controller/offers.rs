@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use mien_editor::controller::{NewUnit, NodeType};
-use mien_model::unstable::controller::{Channel, Controller};
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::{Asset, Kind, NodeEntry};
-use mien_model::unstable::program::Program;
-use mien_model::unstable::project::{Document, ProjectFiles};
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::Program;
+use mien_program::defs::controller::{Channel, Controller};
+use mien_program::files::format::{Asset, Kind, NodeEntry};
+use mien_program::files::project::{Document, ProjectFiles};
 use mien_widgets::canvas::circuit::NodeOffer;
 
 use crate::window::context::Cx;

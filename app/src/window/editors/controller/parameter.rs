@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use mien_editor::controller::ControllerUnit;
-use mien_model::unstable::format::Kind;
+use mien_program::files::format::Kind;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, hint, section};
 

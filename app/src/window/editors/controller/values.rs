@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mien_model::unstable::controller::{Controller, Operand, Signals, Timing};
-use mien_model::unstable::ids::{ControllerId, Id, SlotId};
-use mien_model::unstable::profile::Setting;
-use mien_model::unstable::program::{AssumedScope, Program};
-use mien_model::unstable::project::Document;
-use mien_model::unstable::runner::SignalHistory;
+use mien_base::ids::{ControllerId, Id, SlotId};
+use mien_debug::runner::SignalHistory;
+use mien_program::defs::controller::{Controller, Operand, Signals, Timing};
+use mien_program::defs::profile::Setting;
+use mien_program::defs::{AssumedScope, Program};
+use mien_program::files::project::Document;
 use mien_widgets::canvas::circuit::SignalReadings;
 
 use super::offers::slot_prefix;

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use egui::Ui;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::format::{FactScope, Kind, ProfileKind};
-use mien_model::unstable::ids::free_name;
+use mien_base::ids::free_name;
+use mien_program::compile::ExprContext;
+use mien_program::files::format::{FactScope, Kind, ProfileKind};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, TextField, hint, row, section};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 use egui::Ui;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::ids::free_name;
+use mien_base::ids::free_name;
+use mien_json::diagnostic::capitalised;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, card, hint, row, section};
 use serde_json::json;

@@ -1,8 +1,8 @@
 use egui::Ui;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::format::{FactScope, Kind};
-use mien_model::unstable::machine::Weighing;
-use mien_model::unstable::program::{AssumedScope, CharacterDef};
+use mien_program::compile::ExprContext;
+use mien_program::defs::machine::Weighing;
+use mien_program::defs::{AssumedScope, CharacterDef};
+use mien_program::files::format::{FactScope, Kind};
 use mien_widgets::controls::{chance_bar, hint, section};
 use serde_json::json;
 

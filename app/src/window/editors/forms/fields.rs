@@ -2,11 +2,11 @@
 
 use egui::{Color32, Ui};
 use mien_editor::assets;
-use mien_model::unstable::compile::{ExprContext, check_expression, completions};
-use mien_model::unstable::expr::{Expr, ExprRole, FUNCTIONS, QUESTIONS};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{self, Edit};
-use mien_model::unstable::program::AssumedScope;
+use mien_json::Edit;
+use mien_program::compile::{ExprContext, check_expression, completions};
+use mien_program::defs::AssumedScope;
+use mien_program::defs::expr::{Expr, ExprRole, FUNCTIONS, QUESTIONS};
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{
     Button, ExpressionField, NameCompletion, NamePicker, NumberField, Pick, TextField, row, toggle,
 };
@@ -70,7 +70,7 @@ impl JsonForm<'_> {
 
     pub fn number(&self, ui: &mut Ui, key: &str, label: &str, default: f64, [low, high]: [f64; 2], unit: &str) {
         let field = NumberField::new(label, self.number_of(key).unwrap_or(default)).range(low..=high).suffix(unit);
-        self.at(key).follow(self.field(ui, key, label, |ui| field.show(ui)), json::number);
+        self.at(key).follow(self.field(ui, key, label, |ui| field.show(ui)), mien_json::number);
     }
 
     /// A number or a switch under its own name, which may be long.
@@ -82,7 +82,7 @@ impl JsonForm<'_> {
                     self.set(name, json!(is_on));
                 }
             } else {
-                self.at(name).follow(NumberField::new(name, value).range(low..=high).show(ui), json::number);
+                self.at(name).follow(NumberField::new(name, value).range(low..=high).show(ui), mien_json::number);
             }
             let (room, color) = (ui.available_rect_before_wrap(), Theme::of(ui.ctx()).muted);
             text::paint(ui.painter(), room, egui::Align2::LEFT_CENTER, name, font::body(), color);
@@ -97,7 +97,7 @@ impl JsonForm<'_> {
         let pair = [0, 1].map(|index| self.items().get(index).and_then(|item| item.number()).unwrap_or(default[index]));
         for (index, part) in parts.into_iter().enumerate() {
             let with = |value: f64| {
-                [0, 1].into_iter().map(|at| json::number(if at == index { value } else { pair[at] })).collect()
+                [0, 1].into_iter().map(|at| mien_json::number(if at == index { value } else { pair[at] })).collect()
             };
             self.follow(NumberField::new(part, pair[index]).step(0.1).suffix(unit).show(ui), with);
         }

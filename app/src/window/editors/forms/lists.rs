@@ -1,11 +1,11 @@
 //! Lists of names, and of things with fields of their own.
 
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
-use mien_model::unstable::diagnostic::quoted;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{Edit, JsonNode};
-use mien_model::unstable::program::Namespace;
+use mien_base::ids::free_name;
+use mien_json::diagnostic::quoted;
+use mien_json::{Edit, JsonNode};
+use mien_program::defs::Namespace;
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};

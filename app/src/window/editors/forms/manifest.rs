@@ -1,12 +1,12 @@
 //! The form for `mien.json`: facts, traits, feelings, groups, senses and constants.
 
 use egui::Ui;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::Content;
-use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use mien_model::unstable::program::{Namespace, Pole, defaults};
+use mien_json::Content;
+use mien_json::diagnostic::capitalised;
+use mien_program::compile::ExprContext;
+use mien_program::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_program::defs::{Namespace, Pole, defaults};
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{TextField, hint, row, section, segmented, toggle};
 use serde_json::json;
 

@@ -17,10 +17,10 @@ mod weights;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use mien_editor::Change;
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::{self, Edit, JsonNode, Member, Pointer, Segment};
-use mien_model::unstable::project::Document;
+use mien_json::diagnostic::Diagnostic;
+use mien_json::{Edit, JsonNode, Member, Pointer, Segment};
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::theme::space;
 use mien_widgets::{Theme, controls};
 use serde_json::Value;
@@ -95,7 +95,7 @@ impl<'a> JsonForm<'a> {
 
     /// An expression as it is typed, whether the file has it as text or as a plain value.
     fn source_of(&self, key: &str) -> Option<String> {
-        self.get(key).map(|node| node.text().map_or_else(|| json::inline(&node.to_value()), str::to_owned))
+        self.get(key).map(|node| node.text().map_or_else(|| mien_json::inline(&node.to_value()), str::to_owned))
     }
 
     /// The members of this object, except a `note`.

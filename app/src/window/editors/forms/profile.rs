@@ -2,12 +2,12 @@
 
 use egui::{Align, Layout, Ui, vec2};
 use mien_editor::assets;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::{Kind, Priority, ProfileKind};
-use mien_model::unstable::json::{Edit, number};
-use mien_model::unstable::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use mien_model::unstable::profile::{Profile, ProfileValue, Setting};
-use mien_model::unstable::program::{Dimension, Pole, Scenario};
+use mien_json::diagnostic::capitalised;
+use mien_json::{Edit, number};
+use mien_program::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_program::defs::profile::{Profile, ProfileValue, Setting};
+use mien_program::defs::{Dimension, Pole, Scenario};
+use mien_program::files::format::{Kind, Priority, ProfileKind};
 use mien_widgets::Icon;
 use mien_widgets::controls::{self, Button, NamePicker, Pick, SliderRow, hint, row, section};
 use mien_widgets::theme::space;

@@ -1,10 +1,10 @@
 //! Rules and goals.
 
 use egui::Ui;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::program::Dimension;
+use mien_json::Pointer;
+use mien_program::compile::ExprContext;
+use mien_program::defs::Dimension;
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{Chip, MessageLevel, NamePicker, Pick, banner, hint, row, section, segmented};
 use serde_json::json;
 

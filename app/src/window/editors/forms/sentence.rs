@@ -1,6 +1,6 @@
 //! Rules, read out as sentences.
 
-use mien_model::unstable::diagnostic::capitalised;
+use mien_json::diagnostic::capitalised;
 
 use super::JsonForm;
 use super::condition_words::in_plain_words;

@@ -1,13 +1,13 @@
 //! Maps from names to numbers: weights, traits and starting facts.
 
 use egui::Ui;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::FactScope;
-use mien_model::unstable::ids::FactId;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::Dimension;
-use mien_model::unstable::{json, limits};
+use mien_base::ids::FactId;
+use mien_base::limits;
+use mien_json::diagnostic::capitalised;
+use mien_program::compile::ExprContext;
+use mien_program::defs::Dimension;
+use mien_program::defs::personality::Personality;
+use mien_program::files::format::FactScope;
 use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, section};
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ impl JsonForm<'_> {
         let value = self.node().and_then(|node| node.number()).unwrap_or_default();
         self.follow(
             SliderRow::new(label, value, DEFAULT_WEIGHTS).step(0.05).typed_range(0.0..=limits::WEIGHT).show(ui),
-            json::number,
+            mien_json::number,
         );
     }
 
@@ -67,7 +67,7 @@ impl JsonForm<'_> {
             let mut written = traits.members().filter_map(|member| Some((&*member.key, vocabulary.pole(&member.key)?)));
             let written = written.find(|(_, pole)| pole.dimension == Dimension::Trait(id));
             let gesture = SliderRow::new(&capitalised(name), personality.get(id), 0.0..=100.0).show(ui);
-            let oriented = |value: f64| json::number(written.map_or(value, |(_, pole)| pole.oriented(value)));
+            let oriented = |value: f64| mien_json::number(written.map_or(value, |(_, pole)| pole.oriented(value)));
             traits.at(written.map_or(name, |(key, _)| key)).follow(gesture, oriented);
         }
         traits.problems_within(ui);
@@ -78,7 +78,7 @@ impl JsonForm<'_> {
         for member in self.members() {
             let (value, label) = (self.at(&member.key), capitalised(&member.key));
             let slider = SliderRow::new(&label, member.value.number().unwrap_or_default(), 0.0..=100.0);
-            value.follow(value.removable(ui, &member.key, |ui| slider.show(ui)), json::number);
+            value.follow(value.removable(ui, &member.key, |ui| slider.show(ui)), mien_json::number);
         }
         self.adder(ui, "Add a trait", &self.cx.draft().vocabulary.traits.names().collect::<Vec<_>>(), json!(50));
     }

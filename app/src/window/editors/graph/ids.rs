@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use egui::{Pos2, pos2};
+use mien_base::ids::Name;
 use mien_editor::graph_document::PartKind;
-use mien_model::unstable::format::{Kind, NoteEntry};
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::json::{Named, Pointer};
-use mien_model::unstable::program::{Namespace, Renames};
-use mien_model::unstable::project::Document;
+use mien_json::{Named, Pointer};
+use mien_program::defs::{Namespace, Renames};
+use mien_program::files::format::{Kind, NoteEntry};
+use mien_program::files::project::Document;
 use mien_widgets::canvas::{CanvasItem, Note};
 use mien_widgets::controls::MessageLevel;
 

@@ -1,11 +1,11 @@
 //! The forecast for a whole run of a machine: the chance of each ending, and the flow through each transition.
 
 use egui::Context;
-use mien_model::unstable::analysis::{Forecast, ForecastBasis, SampleSize};
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::limits::written;
-use mien_model::unstable::machine::Machine;
+use mien_analysis::forecasts::{Forecast, ForecastBasis, SampleSize};
+use mien_base::ids::Id;
+use mien_base::limits::written;
+use mien_base::progress::Progress;
+use mien_program::defs::machine::Machine;
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 use mien_widgets::charts::ValueKind;
 

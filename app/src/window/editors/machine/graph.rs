@@ -1,12 +1,12 @@
 //! A machine as the canvas draws it, kept between frames.
 
+use mien_base::ids::Id;
 use mien_editor::machine::{MachineDocument, MachinePartKind};
-use mien_model::unstable::format::Asset;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::layout::place_missing;
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::project::Document;
+use mien_interop::layout::place_missing;
+use mien_program::defs::machine::Machine;
+use mien_program::files::format::Asset;
+use mien_program::files::project::Document;
+use mien_replay::part::ProjectPart;
 use mien_widgets::canvas::{MachineDiagram, Note, StateNode, TransitionEdge};
 
 use super::heat::{HeatMode, HeatOverlay};

@@ -1,15 +1,15 @@
 //! A machine's transitions against a trait from 0 to 100, or against everyone in the cast.
 
 use egui::Ui;
+use mien_base::ids::{Id, MachineId, PersonId, TraitId, TransitionId};
 use mien_editor::graph_document::PartKind;
 use mien_editor::machine::MachinePartKind;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::expr::Var;
-use mien_model::unstable::ids::{Id, MachineId, PersonId, TraitId, TransitionId};
-use mien_model::unstable::machine::Weighing;
-use mien_model::unstable::personality::Personality;
-use mien_model::unstable::program::AssumedScope;
-use mien_model::unstable::project::Document;
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::AssumedScope;
+use mien_program::defs::expr::Var;
+use mien_program::defs::machine::Weighing;
+use mien_program::defs::personality::Personality;
+use mien_program::files::project::Document;
 use mien_widgets::charts::heat_grid::{HeatCell, HeatGrid};
 use mien_widgets::controls::{NamePicker, Pick, caption, hint};
 

@@ -1,10 +1,10 @@
 //! Labels and colours a machine's edges by chance, flow or observed frequency, one mode at a time.
 
-use mien_model::unstable::ids::{Id, MachineId};
-use mien_model::unstable::machine::{Machine, Transition};
-use mien_model::unstable::observation::Observation;
-use mien_model::unstable::program::AssumedScope;
-use mien_model::unstable::time::TICKS_PER_SECOND;
+use mien_base::ids::{Id, MachineId};
+use mien_base::observation::Observation;
+use mien_base::time::TICKS_PER_SECOND;
+use mien_program::defs::AssumedScope;
+use mien_program::defs::machine::{Machine, Transition};
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 
 use super::forecast::MachineForecast;

@@ -1,17 +1,17 @@
 //! The fields of whatever is selected on a machine's canvas.
 
 use egui::{RichText, Ui};
+use mien_base::ids::{MachineId, TransitionId};
 use mien_editor::assets;
 use mien_editor::graph_document::PartKind;
 use mien_editor::machine::MachinePartKind;
-use mien_model::unstable::compile::ExprContext;
-use mien_model::unstable::expr::{ExprRole, Scope, Var};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::{MachineId, TransitionId};
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::machine::{Machine, Weighing, vars_of};
-use mien_model::unstable::program::AssumedScope;
-use mien_model::unstable::project::Document;
+use mien_json::Pointer;
+use mien_program::compile::ExprContext;
+use mien_program::defs::AssumedScope;
+use mien_program::defs::expr::{ExprRole, Scope, Var};
+use mien_program::defs::machine::{Machine, Weighing, vars_of};
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::controls::{Button, MessageLevel, banner, card, chance_bar, heading, hint, row, section, toggle};
 use mien_widgets::theme::font;
 use serde_json::json;

@@ -1,6 +1,6 @@
 use egui::{Frame, Ui};
-use mien_model::unstable::breakpoint::{Breakpoint, Trigger};
-use mien_model::unstable::diagnostic::capitalised;
+use mien_json::diagnostic::capitalised;
+use mien_replay::breakpoint::{Breakpoint, Trigger};
 use mien_widgets::controls::{
     Button, NamePicker, NumberEdit, NumberField, Pick, caption, hint, scrolling, sentence_link, toggle,
 };

@@ -1,10 +1,10 @@
 //! Shows an explanation. Each line links to its part of the project and to its tick.
 
 use egui::{Align, Layout, RichText, Ui};
-use mien_model::unstable::explain::{Explanation, ExplanationLine, OptionOdds, Section};
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::runner::Command;
-use mien_model::unstable::time::Tick;
+use mien_base::time::Tick;
+use mien_debug::explain::{Explanation, ExplanationLine, OptionOdds, Section};
+use mien_debug::runner::Command;
+use mien_replay::part::ProjectPart;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, card, draw_strip, hint, section, sentence_link};
 use mien_widgets::theme::{font, space};

@@ -1,7 +1,7 @@
 use egui::Ui;
-use mien_model::unstable::compile::{ExprContext, Watch, compile_watch, completions};
-use mien_model::unstable::expr::{FUNCTIONS, QUESTIONS};
-use mien_model::unstable::part::ProjectPart;
+use mien_program::compile::{ExprContext, Watch, compile_watch, completions};
+use mien_program::defs::expr::{FUNCTIONS, QUESTIONS};
+use mien_replay::part::ProjectPart;
 use mien_widgets::controls::{ExpressionField, NameCompletion};
 
 use crate::window::context::Cx;

@@ -8,7 +8,7 @@ mod what_if;
 mod why;
 
 use egui::Ui;
-use mien_model::unstable::time::Tick;
+use mien_base::time::Tick;
 use mien_widgets::stage2d::Stage2dState;
 
 use crate::window::context::Cx;

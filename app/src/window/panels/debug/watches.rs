@@ -1,7 +1,7 @@
 use egui::Ui;
-use mien_model::unstable::compile::compile_watch;
-use mien_model::unstable::expr::written;
-use mien_model::unstable::runner::{Plot, View, WatchSpec};
+use mien_debug::runner::{Plot, View, WatchSpec};
+use mien_program::compile::compile_watch;
+use mien_program::defs::expr::written;
 use mien_widgets::Icon;
 use mien_widgets::charts::Series;
 use mien_widgets::controls::{Button, NamePicker, Pick, hint, scrolling, short_hint};

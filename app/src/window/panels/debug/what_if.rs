@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use egui::{RichText, Ui, UiBuilder, vec2};
-use mien_model::unstable::history::MarkKind;
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::runner::{BranchLabel, Command, Comparison, View};
+use mien_base::ids::Id;
+use mien_debug::runner::{BranchLabel, Command, Comparison, View};
+use mien_replay::history::MarkKind;
 use mien_widgets::controls::{Button, TreeRow, empty_state, hint, scrolling, sentence_link, short_hint};
 use mien_widgets::stage2d::Stage2dState;
 use mien_widgets::theme::{font, space};

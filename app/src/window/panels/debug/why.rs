@@ -3,15 +3,15 @@
 use std::sync::{Arc, Weak};
 
 use egui::{RichText, Ui};
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::explain::Explanation;
-use mien_model::unstable::history::{Mark, MarkKind};
-use mien_model::unstable::ids::Id;
-use mien_model::unstable::part::ProjectPart;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::runner::{Command, Findings, StepUnit};
-use mien_model::unstable::time::Tick;
-use mien_model::unstable::trace::Stage;
+use mien_base::ids::Id;
+use mien_base::time::Tick;
+use mien_debug::explain::Explanation;
+use mien_debug::runner::{Command, Findings, StepUnit};
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::Program;
+use mien_replay::history::{Mark, MarkKind};
+use mien_replay::part::ProjectPart;
+use mien_sim::trace::Stage;
 use mien_widgets::controls::{Button, NamePicker, Pick, empty_state, hint, scrolling};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};

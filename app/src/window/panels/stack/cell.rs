@@ -1,7 +1,7 @@
 use egui::{Align2, Popup, PopupCloseBehavior, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mien_model::unstable::format::{Kind, Priority};
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::profile::{ProfileValue, Setting};
+use mien_json::Pointer;
+use mien_program::defs::profile::{ProfileValue, Setting};
+use mien_program::files::format::{Kind, Priority};
 use mien_widgets::controls::hint;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use egui::{Align, Align2, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use mien_model::unstable::controller::Parameter;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::profile::{Setting, StackChange};
-use mien_model::unstable::protocol::Stimulus;
+use mien_program::defs::controller::Parameter;
+use mien_program::defs::profile::{Setting, StackChange};
+use mien_program::files::format::Kind;
+use mien_sim::protocol::Stimulus;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};

@@ -5,10 +5,10 @@ mod grid;
 
 use egui::{Align, Layout, Ui, vec2};
 use mien_editor::assets;
-use mien_model::unstable::format::{Kind, ProfileKind};
-use mien_model::unstable::json::{Edit, Pointer};
-use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::protocol::Stimulus;
+use mien_json::{Edit, Pointer};
+use mien_program::defs::profile::StackChange;
+use mien_program::files::format::{Kind, ProfileKind};
+use mien_sim::protocol::Stimulus;
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, empty_state, hint, scrolling, short_hint};
 use mien_widgets::theme::space;

@@ -6,9 +6,9 @@ mod transport;
 use std::ops::Range;
 
 use egui::{Margin, TextEdit, Ui};
-use mien_model::unstable::ids::{Id, PersonId};
-use mien_model::unstable::runner::{Command, View};
-use mien_model::unstable::time::{TICKS_PER_SECOND, Tick};
+use mien_base::ids::{Id, PersonId};
+use mien_base::time::{TICKS_PER_SECOND, Tick};
+use mien_debug::runner::{Command, View};
 use mien_widgets::charts::timeline::{LaneAction, TimeMarker, TimeWindow, TimelineChart, TimelineLane};
 use mien_widgets::controls::{Button, Chip, hint};
 use mien_widgets::theme::space;

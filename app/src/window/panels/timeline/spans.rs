@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use mien_model::unstable::history::{Lane, Mark, MarkKind};
-use mien_model::unstable::profile::StackChange;
-use mien_model::unstable::program::Program;
-use mien_model::unstable::random::hash;
-use mien_model::unstable::time::Tick;
+use mien_base::random::hash;
+use mien_base::time::Tick;
+use mien_program::defs::Program;
+use mien_program::defs::profile::StackChange;
+use mien_replay::history::{Lane, Mark, MarkKind};
 use mien_widgets::Theme;
 use mien_widgets::charts::timeline::LaneSpan;
 

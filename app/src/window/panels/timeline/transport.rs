@@ -1,9 +1,9 @@
 //! The transport controls: play, step, speed and seed, and the run's status.
 
 use egui::{Frame, Label, RichText, Ui};
-use mien_model::unstable::runner::{self, StepUnit};
-use mien_model::unstable::scene::Setup;
-use mien_model::unstable::time::seconds;
+use mien_base::time::seconds;
+use mien_debug::runner::{self, StepUnit};
+use mien_sim::scene::Setup;
 use mien_widgets::controls::{Button, NamePicker, Pick, TextField, caption};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};

@@ -5,10 +5,10 @@ mod scenery;
 use std::cell::RefCell;
 
 use egui::{Rect, Response, Ui, Vec2};
-use mien_model::unstable::body::{FootPlanter, SkeletonPose};
-use mien_model::unstable::ids::{Id, PersonId};
-use mien_model::unstable::protocol::Stimulus;
-use mien_model::unstable::runner::View;
+use mien_base::ids::{Id, PersonId};
+use mien_debug::runner::View;
+use mien_program::defs::body::{FootPlanter, SkeletonPose};
+use mien_sim::protocol::Stimulus;
 use mien_widgets::stage3d::{
     self, Audience, CameraMode, Scene3d, Stage3dAction, Stage3dOutput, Stage3dState, StagePerson,
 };

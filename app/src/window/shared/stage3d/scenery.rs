@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use mien_model::unstable::DVec2;
-use mien_model::unstable::program::{Area, AreaKind};
-use mien_model::unstable::scene::Scene;
+use glam::DVec2;
+use mien_program::defs::{Area, AreaKind};
+use mien_sim::scene::Scene;
 use mien_widgets::stage3d::{Scenery, SceneryArea, SceneryKind};
 
 use crate::window::shared::display;

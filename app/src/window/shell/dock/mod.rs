@@ -6,7 +6,7 @@ use egui::{Color32, Id, Rect, RichText, Stroke, Style, Ui, UiBuilder, Visuals, W
 use egui_tiles::{
     Behavior, Container, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
-use mien_model::unstable::format::Kind;
+use mien_program::files::format::Kind;
 use mien_widgets::Theme;
 use mien_widgets::theme::{font, space};
 use serde::Deserialize;

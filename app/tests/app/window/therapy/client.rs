@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use mien_app::window::{GamepadButton, GamepadState};
-use mien_model::unstable::ids::Id;
+use mien_base::ids::Id;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Levels, the ceiling, and changes to one person.
 
 use egui_kittest::kittest::{NodeT, Queryable};
-use mien_model::unstable::ids::{Id, PersonId};
+use mien_base::ids::{Id, PersonId};
 
 use super::*;
 

@@ -3,8 +3,8 @@
 use std::fs;
 
 use egui_kittest::kittest::{Queryable, by};
-use mien_model::unstable::random::Rng;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_base::random::Rng;
+use mien_debug::runner::{Command, Runner};
 
 use super::*;
 use crate::window::driver::{key_event, primary};

@@ -2,7 +2,7 @@ use std::fs;
 
 use egui_kittest::kittest::{NodeT, Queryable};
 use jiff::civil::date;
-use mien_model::unstable::runner::{Command, Runner};
+use mien_debug::runner::{Command, Runner};
 
 use super::*;
 

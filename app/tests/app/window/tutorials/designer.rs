@@ -1,5 +1,5 @@
 use egui::Key;
-use mien_model::unstable::ids::Id;
+use mien_base::ids::Id;
 
 use super::*;
 

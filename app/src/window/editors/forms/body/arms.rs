@@ -1,6 +1,6 @@
 //! The `takes` field: which arms a posture or a gesture has to itself.
 
-use mien_model::unstable::json::{Edit, JsonNode};
+use mien_json::{Edit, JsonNode};
 use serde_json::json;
 
 use super::JsonForm;

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 use mien_editor::Change;
-use mien_model::unstable::body::{Axis, Joint, PoseParam, PoseValues};
-use mien_model::unstable::json::{self, Edit, JsonNode, Pointer};
+use mien_json::{Edit, JsonNode, Pointer};
+use mien_program::defs::body::{Axis, Joint, PoseParam, PoseValues};
 use mien_widgets::controls::{self, Button, SliderRow, section};
 use mien_widgets::theme::space;
 use serde_json::{Value, json};
@@ -116,7 +116,7 @@ fn slider(ui: &mut Ui, shape: &JsonForm<'_>, dial: PoseParam, label: &str, step:
             let change = Change::new(format!("Change {}", dial.words()));
             shape.cx.apply(change.edit(shape.document.path(), edits(shape, &[(dial, value)])));
         }
-        _ => field(shape, &dial.path()).follow(gesture, json::number),
+        _ => field(shape, &dial.path()).follow(gesture, mien_json::number),
     }
     gesture.is_some()
 }
@@ -136,7 +136,7 @@ fn edits(shape: &JsonForm<'_>, values: &[(PoseParam, f64)]) -> Vec<Edit> {
         let path = dial.path();
         let place = field(shape, &path);
         if new != 0.0 && new != value(shape, dial) {
-            edits.push(Edit::Set(place.pointer, json::number(new)));
+            edits.push(Edit::Set(place.pointer, mien_json::number(new)));
         } else if new == 0.0 && place.node().is_some() {
             let depth = (1..path.len()).find(|&depth| is_spent(&path[..depth])).unwrap_or(path.len());
             removed.push(field(shape, &path[..depth]).pointer);
@@ -157,7 +157,7 @@ pub fn written(shape: &PoseValues) -> Value {
         let scale = if matches!(dial, PoseParam::Angle(..) | PoseParam::Away) { 1.0 } else { 100.0 };
         let value = (f64::from(shape[dial]) * scale).round() / scale;
         if value != 0.0 {
-            *dial.path().into_iter().fold(&mut written, |inner, key| &mut inner[key]) = json::number(value);
+            *dial.path().into_iter().fold(&mut written, |inner, key| &mut inner[key]) = mien_json::number(value);
         }
     }
     written

@@ -1,7 +1,7 @@
 use egui::Ui;
 use mien_editor::Change;
-use mien_model::unstable::body::Motion;
-use mien_model::unstable::json::{self, Edit, JsonNode, Pointer};
+use mien_json::{Edit, JsonNode, Pointer};
+use mien_program::defs::body::Motion;
 use mien_widgets::Icon;
 use mien_widgets::controls::{self, Button, KeyAction, KeyStrip, NumberField, caption, hint};
 use mien_widgets::theme::space;
@@ -123,7 +123,7 @@ impl<'a> KeyFrames<'a> {
     /// during a drag.
     fn pin_length(&self) -> Option<Edit> {
         let is_left_out = self.gesture.get("seconds").is_none();
-        is_left_out.then(|| Edit::Set(Pointer::to(["seconds"]), json::number(self.length_s)))
+        is_left_out.then(|| Edit::Set(Pointer::to(["seconds"]), mien_json::number(self.length_s)))
     }
 
     fn retime(&self, state: &mut BodyEditorState, index: usize, gesture: controls::NumberEdit) {
@@ -132,7 +132,7 @@ impl<'a> KeyFrames<'a> {
             return cx.ask(Request::AbortGesture);
         };
         (state.frame, state.playhead_s, state.is_playing) = (index, time_s, false);
-        let edit = Edit::Set(self.list.nth(index).pointer.key("at"), json::number(time_s));
+        let edit = Edit::Set(self.list.nth(index).pointer.key("at"), mien_json::number(time_s));
         let edits = self.pin_length().into_iter().chain([edit]);
         let change = Change::new("Move key frame").edit(self.gesture.document.path(), edits);
         if matches!(gesture, controls::NumberEdit::Changed(_)) {
@@ -151,7 +151,7 @@ impl<'a> KeyFrames<'a> {
     /// Appends the frame and moves it up to its place, which keeps the comments around the others.
     fn insert(&self, state: &mut BodyEditorState, label: &str, time_s: f64, mut shape: Value) {
         let index = self.times_s.iter().take_while(|&&other_s| other_s < time_s).count();
-        let mut frame = serde_json::Map::from_iter([("at".to_owned(), json::number(time_s))]);
+        let mut frame = serde_json::Map::from_iter([("at".to_owned(), mien_json::number(time_s))]);
         frame.extend(shape.as_object_mut().map(std::mem::take).into_iter().flatten().filter(|(key, _)| key != "at"));
         let append = Edit::Set(self.list.pointer.index(usize::MAX), json!(frame));
         let moves = (index + 1..=self.times_s.len()).rev().map(|from| Edit::MoveUp(self.list.pointer.index(from)));
@@ -162,7 +162,7 @@ impl<'a> KeyFrames<'a> {
             .chain([append])
             .chain(moves)
             .try_fold(document.text().to_string(), |text, edit| {
-                Some(json::apply(&text, &json::parse(&text, &mut Vec::new())?, &[edit]))
+                Some(mien_json::apply(&text, &mien_json::parse(&text, &mut Vec::new())?, &[edit]))
             });
         if let Some(text) = text {
             self.gesture.cx.apply(Change::new(label).write(document.path(), text));

@@ -1,8 +1,8 @@
 //! The joints, laid out as a body.
 
 use egui::{Ui, vec2};
-use mien_model::unstable::body::{Axis, Joint};
-use mien_model::unstable::diagnostic::capitalised;
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::body::{Axis, Joint};
 use mien_widgets::Theme;
 use mien_widgets::controls::Button;
 use mien_widgets::theme::space;

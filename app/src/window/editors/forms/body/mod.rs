@@ -10,8 +10,8 @@ mod sources;
 
 use egui::{Layout, Rect, Ui, UiBuilder};
 use frames::KeyFrames;
-use mien_model::unstable::body::{Joint, Motion};
-use mien_model::unstable::format::Kind;
+use mien_program::defs::body::{Joint, Motion};
+use mien_program::files::format::Kind;
 use mien_widgets::controls;
 use mien_widgets::theme::space;
 

@@ -1,6 +1,6 @@
 use egui::{Align, Layout, Ui, vec2};
-use mien_model::unstable::body::{AnimationInput, AnimationState, eye_height_m};
-use mien_model::unstable::glam::vec3;
+use glam::vec3;
+use mien_program::defs::body::{AnimationInput, AnimationState, eye_height_m};
 use mien_widgets::controls::{Button, NumberEdit, SliderRow};
 use mien_widgets::stage3d::TALKING_DISTANCE_M;
 use mien_widgets::theme::space;

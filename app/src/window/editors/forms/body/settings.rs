@@ -1,9 +1,8 @@
 //! The fields that hold for a whole file.
 
 use egui::Ui;
-use mien_model::unstable::body::{GaitScale, Motion};
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::json;
+use mien_json::diagnostic::capitalised;
+use mien_program::defs::body::{GaitScale, Motion};
 use mien_widgets::controls::{Button, SliderRow, hint, row, segmented, toggle};
 use serde_json::json;
 
@@ -48,7 +47,7 @@ fn show_timing(ui: &mut Ui, form: &JsonForm<'_>, frames: &KeyFrames<'_>) {
         for (key, [low, high]) in GaitScale::RANGES {
             let label = capitalised(key);
             let slider = SliderRow::new(&label, gait.number_of(key).unwrap_or(1.0), low..=high).step(0.05);
-            gait.at(key).follow(slider.show(ui), json::number);
+            gait.at(key).follow(slider.show(ui), mien_json::number);
         }
     } else if gait.node().is_some() && ui.add(Button::link("Remove the gait")).clicked() {
         gait.remove();

@@ -2,9 +2,9 @@
 
 use egui::{Align, Layout, Ui};
 use mien_editor::{Change, assets};
-use mien_model::unstable::compile::built_in_files;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::project::Document;
+use mien_program::compile::built_in_files;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::controls::{NamePicker, Pick, heading};
 
 use super::JsonForm;

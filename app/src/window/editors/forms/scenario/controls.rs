@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use egui::Ui;
-use mien_model::unstable::diagnostic::capitalised;
-use mien_model::unstable::format::{FactScope, ProfileKind};
-use mien_model::unstable::json::{Edit, number};
-use mien_model::unstable::program::{Control, Namespace, Scenario};
+use mien_json::diagnostic::capitalised;
+use mien_json::{Edit, number};
+use mien_program::defs::{Control, Namespace, Scenario};
+use mien_program::files::format::{FactScope, ProfileKind};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, TextField, hint, row, section, segmented};
 use serde_json::{Value, json};

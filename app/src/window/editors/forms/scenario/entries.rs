@@ -1,8 +1,8 @@
 //! Converts a scenario's entries to shapes and figures on the 2D stage.
 
 use egui::{Color32, Vec2, vec2};
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::program::{AreaKind, Namespace, Program, Scenario};
+use mien_json::Pointer;
+use mien_program::defs::{AreaKind, Namespace, Program, Scenario};
 use mien_widgets::Icon;
 use mien_widgets::stage2d::{self, Outline, RelationArrow, ShapeKind, ShapeTransform, StageFigure, StageShape};
 

@@ -2,9 +2,9 @@
 
 use egui::{Frame, Margin, Ui, vec2};
 use indexmap::IndexSet;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::json::Edit;
-use mien_model::unstable::program::{OutcomeDef, Scenario};
+use mien_json::Edit;
+use mien_program::defs::{OutcomeDef, Scenario};
+use mien_program::files::format::Kind;
 use mien_widgets::controls::{hint, row, scrolling, section, segmented};
 use mien_widgets::theme::space;
 use serde_json::json;

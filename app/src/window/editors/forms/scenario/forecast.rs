@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mien_model::unstable::controls::Controls;
-use mien_model::unstable::expect::{OutcomeForecaster, OutcomeGroup, Progress};
-use mien_model::unstable::ids::Name;
-use mien_model::unstable::program::{Program, Scenario};
-use mien_model::unstable::scene::{Scene, Setup};
+use mien_analysis::expect::{OutcomeForecaster, OutcomeGroup};
+use mien_base::ids::Name;
+use mien_base::progress::Progress;
+use mien_program::defs::{Program, Scenario};
+use mien_sim::controls::Controls;
+use mien_sim::scene::{Scene, Setup};
 use mien_widgets::controls::{card, hint, section};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};

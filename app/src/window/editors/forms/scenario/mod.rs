@@ -9,14 +9,14 @@ mod inspector;
 use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
 use entries::{ScenarioEntry, ScenarioEntryKind, StagedScenario};
 use forecast::LevelForecast;
+use mien_base::ids::free_name;
+use mien_debug::runner;
 use mien_editor::{Change, assets};
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::free_name;
-use mien_model::unstable::json::{self, Edit, JsonNode, Pointer};
-use mien_model::unstable::program::{Renames, Scenario};
-use mien_model::unstable::project::Document;
-use mien_model::unstable::runner;
-use mien_model::unstable::scene::Setup;
+use mien_json::{Edit, JsonNode, Pointer};
+use mien_program::defs::{Renames, Scenario};
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
+use mien_sim::scene::Setup;
 use mien_widgets::controls::{Button, empty_state, segmented, short_hint};
 use mien_widgets::stage2d::{self, Outline, Scene2d, Stage2dAction, Stage2dState, StageMode};
 use mien_widgets::theme::space;
@@ -222,7 +222,7 @@ impl ScenarioEditor {
     fn duplicate(&mut self, map: &JsonForm<'_>, thing: &ScenarioEntry) {
         let Some(mut copy) = map.get(&thing.name).map(JsonNode::to_value) else { return };
         for coordinate in copy.get_mut("at").and_then(Value::as_array_mut).into_iter().flatten() {
-            *coordinate = json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
+            *coordinate = mien_json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
         }
         let name = free_name(&thing.name, |name| map.get(name).is_some());
         map.cx.apply(map.at(&thing.name).change("Duplicate", [Edit::Set(map.pointer.key(&name), copy)]));
@@ -263,9 +263,12 @@ fn start(cx: Cx<'_>, document: &Document, level: Option<usize>) {
 
 /// A position as JSON, rounded to the centimetre.
 fn pair(metres: Vec2) -> Value {
-    [metres.x, metres.y].into_iter().map(|value| json::number((f64::from(value) * 100.0).round() / 100.0)).collect()
+    [metres.x, metres.y]
+        .into_iter()
+        .map(|value| mien_json::number((f64::from(value) * 100.0).round() / 100.0))
+        .collect()
 }
 
 fn degrees(radians: f32) -> Value {
-    json::number(f64::from(radians).to_degrees().round().rem_euclid(360.0))
+    mien_json::number(f64::from(radians).to_degrees().round().rem_euclid(360.0))
 }

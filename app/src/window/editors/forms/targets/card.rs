@@ -2,15 +2,15 @@
 
 use egui::{Align, Align2, Layout, Rect, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use indexmap::IndexSet;
-use mien_model::unstable::analysis::Dependencies;
-use mien_model::unstable::compile::{ExprContext, parse_setting};
-use mien_model::unstable::expr::{ExprRole, Scope, Var};
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::json::{self, Content};
-use mien_model::unstable::machine::Machine;
-use mien_model::unstable::odds::Odds;
-use mien_model::unstable::program::{AssumedScope, Dimension};
-use mien_model::unstable::tune::{TargetResult, Verdict};
+use mien_analysis::forecasts::Dependencies;
+use mien_analysis::odds::Odds;
+use mien_analysis::tune::{TargetResult, Verdict};
+use mien_base::ids::MachineId;
+use mien_json::Content;
+use mien_program::compile::{ExprContext, parse_setting};
+use mien_program::defs::expr::{ExprRole, Scope, Var};
+use mien_program::defs::machine::Machine;
+use mien_program::defs::{AssumedScope, Dimension};
 use mien_widgets::controls::{Button, NamePicker, NumberField, Pick, caption, card, hint, toggle};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -41,7 +41,7 @@ pub fn template(cx: Cx<'_>, id: MachineId) -> Value {
     let is_solvable = !Dependencies::of(program, id).is_self_changing();
     let odds = Odds::of(id, &AssumedScope { program, personality, values }).filter(|_| is_solvable);
     let chance = odds.map_or(0.5, |odds| odds.reach(&machine.marked(place), None).chance);
-    json!({"traits": {}, "reach": place, "chance": json::number((chance * 100.0).round() / 100.0)})
+    json!({"traits": {}, "reach": place, "chance": mien_json::number((chance * 100.0).round() / 100.0)})
 }
 
 pub fn show(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId, outcome: Option<&TargetResult>) {
@@ -98,7 +98,7 @@ fn who(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId) {
         Some((name, Some(var))) => {
             let (personality, values) = (&vocabulary.default_personality(), &program.assumptions_of(machine));
             let value = AssumedScope { program, personality, values }.value(*var);
-            settings.set(name, if vocabulary.is_truth(*var) { json!(value != 0.0) } else { json::number(value) });
+            settings.set(name, if vocabulary.is_truth(*var) { json!(value != 0.0) } else { mien_json::number(value) });
         }
         None => {}
     }
@@ -118,7 +118,7 @@ fn setting_field(ui: &mut Ui, form: &JsonForm<'_>, name: &str, number: usize, ra
             toggle(ui, &label, is_on).into_iter().for_each(|is_on| form.set(name, json!(is_on)));
         } else {
             let field = NumberField::new(&label, node.number().unwrap_or_default()).range(low..=high);
-            form.at(name).follow(field.width(NUMBER_WIDTH).show(ui), json::number);
+            form.at(name).follow(field.width(NUMBER_WIDTH).show(ui), mien_json::number);
         }
         if ui.add(Button::icon(Icon::Close, &format!("Remove {label}"))).clicked() {
             form.at(name).remove();
@@ -135,7 +135,7 @@ fn what(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: &Machine) {
     let (label, percent) =
         (format!("Percentage of target {number}"), target.number_of("chance").unwrap_or(0.0) * 100.0);
     let gesture = NumberField::new(&label, percent).range(0.0..=100.0).suffix("%").width(62.0).show(ui);
-    target.at("chance").follow(gesture, |percent| json::number((percent * 1e6).round() / 1e8));
+    target.at("chance").follow(gesture, |percent| mien_json::number((percent * 1e6).round() / 1e8));
     caption(ui, "of runs");
 }
 

@@ -4,11 +4,11 @@ mod card;
 mod proposal;
 
 use egui::{Frame, Margin, Panel, Ui};
+use mien_base::ids::MachineId;
 use mien_editor::targets;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::json::Pointer;
-use mien_model::unstable::project::Document;
+use mien_json::Pointer;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::controls::{Button, empty_state, heading, scrolling};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use egui::{Align2, Context, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use mien_analysis::forecasts::files_behind;
+use mien_analysis::tune::{TargetResult, Tuner, Tuning, WeightChange};
+use mien_base::ids::MachineId;
+use mien_base::progress::Progress;
 use mien_editor::Change;
-use mien_model::unstable::analysis::files_behind;
-use mien_model::unstable::compile::compile_targets;
-use mien_model::unstable::diagnostic::Diagnostic;
-use mien_model::unstable::expect::Progress;
-use mien_model::unstable::format::Kind;
-use mien_model::unstable::ids::MachineId;
-use mien_model::unstable::project::Document;
-use mien_model::unstable::tune::{TargetResult, Tuner, Tuning, WeightChange};
+use mien_json::diagnostic::Diagnostic;
+use mien_program::compile::compile_targets;
+use mien_program::files::format::Kind;
+use mien_program::files::project::Document;
 use mien_widgets::controls::{Button, MessageLevel, banner, caption, heading, hint, toggle};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};

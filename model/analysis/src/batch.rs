@@ -1,0 +1,81 @@
+//! Runs one scenario with many seeds, and counts how often each outcome occurs.
+
+use std::sync::Arc;
+
+use mien_base::ids::{Id, Name};
+use mien_base::time::Tick;
+use mien_program::compile::Watch;
+use mien_program::defs::Program;
+use mien_sim::scene::{Scene, Setup};
+use mien_sim::simulation::Simulation;
+use rayon::prelude::*;
+
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub program: Arc<Program>,
+    /// The first seed is this setup's, or else the scenario's.
+    pub setup: Setup,
+    pub seeds: u64,
+    pub ticks: Tick,
+    pub outcomes: Vec<Watch>,
+    /// Only this character is counted. `None` counts every character.
+    pub character: Option<Name>,
+    /// Whether a run ends as soon as every outcome has occurred.
+    pub stops_early: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeedResult {
+    pub seed: u64,
+    /// One for each outcome. `None` if it never occurred.
+    pub hits: Vec<Option<OutcomeHit>>,
+}
+
+/// When an outcome first held, and for whom.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutcomeHit {
+    pub tick: Tick,
+    pub character: Name,
+    /// For how many people it held at some time in the run.
+    pub people: usize,
+}
+
+impl Batch {
+    /// Runs the seeds in parallel, and returns the results in seed order. `keep_going` is called on every tick, and
+    /// cancels the whole batch by returning false.
+    pub fn run(&self, keep_going: impl Fn() -> bool + Sync) -> Option<Vec<SeedResult>> {
+        let first = Scene::new(self.program.clone(), &self.setup).seed;
+        (0..self.seeds).into_par_iter().map(|offset| self.run_seed(first.wrapping_add(offset), &keep_going)).collect()
+    }
+
+    pub fn start(&self, seed: u64) -> Simulation {
+        Simulation::new(self.program.clone(), Setup { seed: Some(seed), ..self.setup.clone() })
+    }
+
+    fn run_seed(&self, seed: u64, keep_going: &impl Fn() -> bool) -> Option<SeedResult> {
+        let mut simulation = self.start(seed);
+        let scene = simulation.scene().clone();
+        let mut hits: Vec<Option<OutcomeHit>> = vec![None; self.outcomes.len()];
+        let mut counted = vec![vec![false; scene.people.len()]; self.outcomes.len()];
+        for tick in 0..self.ticks {
+            keep_going().then_some(())?;
+            if self.stops_early && hits.iter().all(Option::is_some) {
+                continue;
+            }
+            simulation.step();
+            for ((watch, hit), counted) in self.outcomes.iter().zip(&mut hits).zip(&mut counted) {
+                for (person, value) in simulation.watch(watch, self.character.as_deref()) {
+                    if value != 0.0 && !std::mem::replace(&mut counted[person.index()], true) {
+                        hit.get_or_insert_with(|| OutcomeHit {
+                            tick,
+                            character: scene.people.name(person).clone(),
+                            people: 0,
+                        })
+                        .people += 1;
+                    }
+                }
+            }
+        }
+        Some(SeedResult { seed, hits })
+    }
+}

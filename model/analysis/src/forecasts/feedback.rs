@@ -1,0 +1,97 @@
+//! Finds what a machine's own behaviours change in time for its conditions and weights to read it.
+
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
+use mien_base::ids::{BehaviourId, Id, MachineId};
+use mien_program::chain::spread;
+use mien_program::defs::expr::{ExprRole, Var};
+use mien_program::defs::machine::{Machine, Transition, vars_of};
+use mien_program::defs::{BehaviourStep, Program, StateWrite};
+use mien_program::files::format::FactScope;
+
+/// What one machine reads and does, with the machines that it runs.
+#[derive(Default)]
+pub(super) struct FactFeedback {
+    pub reads: IndexSet<Var>,
+    pub behaviours: IndexSet<BehaviourId>,
+    /// Each variable that a run can read after a behaviour has changed it.
+    pub read_back: IndexSet<(Var, BehaviourId)>,
+}
+
+impl FactFeedback {
+    /// The machine may be a changed copy of one in the program.
+    pub fn of(program: &Program, machine: &Machine) -> Self {
+        Self::nested(program, machine, &mut BTreeMap::new())
+    }
+
+    fn nested(program: &Program, machine: &Machine, found: &mut BTreeMap<MachineId, Self>) -> Self {
+        let mut own = Self { reads: machine.reads.iter().copied().collect(), ..Self::default() };
+        for id in live(machine).filter_map(|transition| transition.inner).collect::<IndexSet<_>>() {
+            if !found.contains_key(&id) {
+                let inner = Self::nested(program, &program.machines[id], found);
+                found.insert(id, inner);
+            }
+            own.reads.extend(&found[&id].reads);
+            own.read_back.extend(&found[&id].read_back);
+        }
+        let (mut changed_by, mut leads_to_reader) = (BTreeMap::<_, Vec<Var>>::new(), IndexMap::new());
+        for transition in live(machine) {
+            let inner = transition.inner.map(|id| &found[&id]);
+            let within = inner.into_iter().flat_map(|inner| &inner.behaviours).map(|&id| (id, None));
+            for (behaviour, runs_next) in transition.behaviour.map(|id| (id, inner)).into_iter().chain(within) {
+                own.behaviours.insert(behaviour);
+                let is_changed = |var: &Var| writes_of(program, behaviour).any(|it| affects_own(it, *var, program));
+                let changed = || own.reads.iter().copied().filter(is_changed).collect();
+                for &var in changed_by.entry(behaviour).or_insert_with(changed).iter() {
+                    let reads = |transition: &Transition| {
+                        vars_of([&transition.choice].into_iter()).contains(&var)
+                            || transition.inner.is_some_and(|inner| found[&inner].reads.contains(&var))
+                    };
+                    if runs_next.is_some_and(|inner| inner.reads.contains(&var))
+                        || leads_to_reader.entry(var).or_insert_with(|| leading_to(machine, reads))
+                            [transition.to.index()]
+                    {
+                        own.read_back.insert((var, behaviour));
+                    }
+                }
+            }
+        }
+        own
+    }
+}
+
+pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
+    program.behaviours[behaviour].steps.iter().flat_map(BehaviourStep::writes)
+}
+
+/// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
+pub(super) fn affects_own(write: StateWrite<'_>, var: Var, program: &Program) -> bool {
+    owner(var, program) != Some(ExprRole::User) && write.affects(var, program)
+}
+
+/// Whose mind holds a variable. Nothing for one that everyone shares.
+pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
+    match var {
+        Var::Trait(role, _) | Var::Mood(role, _) => Some(role),
+        Var::Fact(role, id) => match program.vocabulary.facts[id].scope {
+            FactScope::World => None,
+            FactScope::Character => Some(role),
+            FactScope::Goal | FactScope::Pair => Some(ExprRole::Me),
+        },
+        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
+        Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
+    }
+}
+
+/// The transitions that can be taken: all except those that leave an end state.
+fn live(machine: &Machine) -> impl Iterator<Item = &Transition> {
+    machine.transitions.values().filter(|transition| !machine.states[transition.from].is_end)
+}
+
+/// Marks the states from which a run can come to weigh a transition that `is_wanted`.
+fn leading_to(machine: &Machine, is_wanted: impl Fn(&Transition) -> bool) -> Vec<bool> {
+    let links = live(machine).map(|transition| (transition.to, transition.from));
+    let seeds = live(machine).filter(|transition| is_wanted(transition)).map(|transition| transition.from);
+    spread(machine.states.len(), links, seeds)
+}

@@ -1,0 +1,109 @@
+//! A machine that changes what it reads, unfolded into an ordinary chain: a node for each state with each set of
+//! changes that a run can bring there.
+
+use indexmap::IndexSet;
+use mien_base::ids::{MachineId, StateId, TransitionId};
+use mien_program::defs::machine::Weighing;
+use mien_program::defs::{AssumedScope, Program};
+use smallvec::{SmallVec, smallvec};
+
+use super::dependencies::Dependencies;
+use super::run_state::{RunKey, RunState};
+
+/// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
+pub(super) type CallStack = SmallVec<[(MachineId, StateId); 2]>;
+
+/// The first node is the start, and the rest are in the order of their distance from it.
+pub struct StateSpace<'a> {
+    pub nodes: Vec<SpaceNode<'a>>,
+    /// False where there were too many nodes. The furthest then have no exits, though their states do.
+    pub is_complete: bool,
+}
+
+pub struct SpaceNode<'a> {
+    stack: CallStack,
+    pub run: RunState<'a>,
+    pub exits: Vec<SpaceExit>,
+}
+
+pub struct SpaceExit {
+    /// Of the innermost machine.
+    pub transition: TransitionId,
+    /// Its place among its state's exits.
+    pub position: usize,
+    pub to: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unfolding {
+    /// Only the transitions that have a chance.
+    AsWeighed,
+    /// All that are enabled, so that it holds for other weights too.
+    AnyWeights,
+}
+
+impl<'a> StateSpace<'a> {
+    /// Gives nothing for a draft that has no start.
+    pub fn of(
+        machine: MachineId,
+        (scope, dependencies): (&AssumedScope<'a>, &'a Dependencies<'a>),
+        unfolding: Unfolding,
+        max_nodes: usize,
+    ) -> Option<Self> {
+        let (program, stack): (_, CallStack) =
+            (scope.program, smallvec![(machine, scope.program.machines[machine].start?)]);
+        let mut known = IndexSet::from([(stack.clone(), RunKey::default())]);
+        let mut nodes = vec![SpaceNode { stack, run: RunState::new(scope, dependencies), exits: Vec::new() }];
+        let (mut searched, mut weighing) = (0, Weighing::default());
+        while searched < nodes.len() && nodes.len() <= max_nodes {
+            let (id, state) = nodes[searched].innermost();
+            let machine = &program.machines[id];
+            machine.weigh(state, &nodes[searched].run, &mut weighing);
+            for (position, (&exit, weight)) in machine.states[state].exits.iter().zip(weighing.weights()).enumerate() {
+                if weight.is_none() || unfolding == Unfolding::AsWeighed && !can_be_drawn(*weight, &weighing) {
+                    continue;
+                }
+                let (mut stack, mut run) = (nodes[searched].stack.clone(), nodes[searched].run.clone());
+                take(program, &mut stack, exit);
+                run.perform(&machine.transitions[exit]);
+                // Nothing is read after the end, so all ways to it are one.
+                if stack.len() == 1 && program.machines[stack[0].0].states[stack[0].1].is_end {
+                    run = RunState::new(scope, dependencies);
+                }
+                let (to, is_new) = known.insert_full((stack.clone(), run.key()));
+                nodes.extend(is_new.then_some(SpaceNode { stack, run, exits: Vec::new() }));
+                nodes[searched].exits.push(SpaceExit { transition: exit, position, to });
+            }
+            searched += 1;
+        }
+        Some(Self { is_complete: searched == nodes.len(), nodes })
+    }
+}
+
+impl SpaceNode<'_> {
+    /// Where the next draw is made.
+    pub fn innermost(&self) -> (MachineId, StateId) {
+        self.stack[self.stack.len() - 1]
+    }
+
+    /// The state of the machine that was unfolded. Nothing while another runs within it.
+    pub fn own_state(&self) -> Option<StateId> {
+        if let [(_, state)] = self.stack[..] { Some(state) } else { None }
+    }
+}
+
+/// Takes a transition of the innermost machine, enters the machine that it runs, and leaves the inner ones that end.
+pub(super) fn take(program: &Program, stack: &mut CallStack, exit: TransitionId) {
+    let Some((id, _)) = stack.pop() else { return };
+    let (machines, transition) = (&program.machines, &program.machines[id].transitions[exit]);
+    stack.push((id, transition.to));
+    stack.extend(transition.inner.and_then(|inner| Some((inner, machines[inner].start?))));
+    while stack.len() > 1 && stack.last().is_some_and(|&(id, state)| machines[id].states[state].is_end) {
+        stack.pop();
+    }
+}
+
+/// Goes by the weight, since a chance can round to 0.
+pub(super) fn can_be_drawn(weight: Option<f64>, weighing: &Weighing) -> bool {
+    weight.is_some_and(|weight| weight > 0.0 || weighing.total() <= 0.0)
+}

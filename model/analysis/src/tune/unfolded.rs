@@ -1,0 +1,71 @@
+//! One target's chance, and its slope against every knob, for a machine that changes what it reads.
+//!
+//! The machine is unfolded into an ordinary chain. So the slopes have no noise, and show the way even to a state that
+//! no sampled run would come to.
+
+use mien_base::ids::{Id, MachineId};
+use mien_program::defs::machine::{Machine, Weighing};
+use mien_program::defs::{AssumedScope, TuningTarget};
+
+use super::flow::TargetChain;
+use super::knobs::Knob;
+use crate::forecasts::{Dependencies, SpaceNode, StateSpace, Unfolding};
+
+pub struct UnfoldedTarget<'a> {
+    space: StateSpace<'a>,
+    /// For each node.
+    marked: Vec<bool>,
+}
+
+impl<'a> UnfoldedTarget<'a> {
+    /// Runs that go beyond `max_nodes` count as not getting there.
+    pub fn new(
+        machine: MachineId,
+        dependencies: &'a Dependencies<'a>,
+        target: &'a TuningTarget,
+        max_nodes: usize,
+    ) -> Option<Self> {
+        let scope =
+            AssumedScope { program: dependencies.program, personality: &target.personality, values: &target.values };
+        let space = StateSpace::of(machine, (&scope, dependencies), Unfolding::AnyWeights, max_nodes)?;
+        let is_marked = |node: &SpaceNode<'_>| node.own_state().is_some_and(|state| target.marked[state.index()]);
+        Some(Self { marked: space.nodes.iter().map(is_marked).collect(), space })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.space.is_complete
+    }
+
+    /// `machine` is the one that was unfolded, with any weights.
+    pub fn flow(&self, machine: &Machine) -> TargetChain<'_> {
+        let (mut edges, mut weighing, mut chances) = (Vec::new(), Weighing::default(), Vec::new());
+        for (from, node) in (0..).zip(&self.space.nodes) {
+            let (id, state) = node.innermost();
+            let weighed = if node.own_state().is_some() { machine } else { &node.run.program().machines[id] };
+            weighed.weigh(state, &node.run, &mut weighing);
+            chances.clear();
+            chances.extend(weighing.chances().map(Option::unwrap_or_default));
+            edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, chances[exit.position])));
+        }
+        TargetChain::new(Some(0), edges.into_iter(), &self.marked)
+    }
+
+    /// How fast the chance grows with the value of each knob.
+    pub fn slopes(&self, machine: &Machine, knobs: &[Knob]) -> Vec<f64> {
+        let mut knobs_of = vec![Vec::new(); machine.transitions.len()];
+        knobs.iter().enumerate().for_each(|(index, knob)| knobs_of[knob.transition.index()].push(index));
+        let (flow, mut slopes, mut weighing) = (self.flow(machine), vec![0.0; knobs.len()], Weighing::default());
+        let prospects = flow.prospects();
+        for (from, node) in self.space.nodes.iter().enumerate() {
+            let Some(state) = node.own_state() else { continue };
+            machine.weigh(state, &node.run, &mut weighing);
+            for exit in &node.exits {
+                let slope = flow.slope(from, prospects[exit.to] - prospects[from], weighing.total());
+                for &index in &knobs_of[exit.transition.index()] {
+                    slopes[index] += slope * knobs[index].level(machine, &node.run);
+                }
+            }
+        }
+        slopes
+    }
+}

@@ -1,0 +1,5 @@
+//! Odds, forecasts and tuning.
+
+mod forecasts;
+mod odds;
+mod tune;

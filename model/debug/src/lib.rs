@@ -1,0 +1,7 @@
+//! The debugger's engine: seeking, what-if branches, and the reasons for a decision. No game links it.
+//!
+//! This crate is internal to Mien, and may change in any release. Games use `mien_model::host`.
+
+pub mod bvh;
+pub mod explain;
+pub mod runner;

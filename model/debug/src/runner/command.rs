@@ -1,0 +1,83 @@
+use mien_base::ids::Name;
+use mien_base::time::Tick;
+use mien_replay::breakpoint::Breakpoint;
+use mien_replay::part::ProjectPart;
+use mien_sim::protocol::Stimulus;
+use mien_sim::scene::Setup;
+use mien_sim::simulation::Input;
+
+use super::plots::WatchSpec;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// From the past, it plays what happened and then runs on.
+    Play(bool),
+    /// Simulated seconds to a real one.
+    SetSpeed(f64),
+    Step(StepUnit),
+    Back(StepUnit),
+    /// To the moment before this tick, as far as the run has come.
+    Seek(Tick),
+    /// Stops a long seek or search.
+    Cancel,
+    /// With the latest files. It forgets every branch, and any game. A game's own setup only goes back to the start.
+    Restart(Setup),
+    /// In the past, it begins a branch.
+    Input(Input),
+    /// Goes back to a tick, gives it an input, and runs it as a branch.
+    Redo(Tick, Stimulus),
+    /// Brings the latest files to a moment that has older ones.
+    Update,
+    /// Whose mind the view shows.
+    Focus(Option<Name>),
+    /// Whether a paused run explains the character in focus.
+    Explain(bool),
+    /// What to answer "why not?" about.
+    Ask(Option<ProjectPart>),
+    Breakpoints(Vec<Breakpoint>),
+    Watches(Vec<WatchSpec>),
+    /// These three take a branch's id.
+    Switch(u32),
+    Compare(Option<u32>),
+    Discard(u32),
+    /// How many bytes history may take.
+    SetBudget(usize),
+    /// Lets go of the game, and keeps its past.
+    Detach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepUnit {
+    Stage,
+    Tick,
+    /// Of the character in focus, or of anyone if there is none.
+    Decision,
+    Breakpoint,
+}
+
+/// How far a seek or a search has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorkProgress {
+    pub doing: &'static str,
+    /// From 0 to 1.
+    pub share: f32,
+}
+
+/// Called repeatedly during a seek or a search. Returning false cancels it.
+pub type OnProgress<'a> = &'a mut dyn FnMut(WorkProgress) -> bool;
+
+impl Command {
+    /// Whether a run that is playing stops for it.
+    pub(super) fn pauses(&self) -> bool {
+        match self {
+            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::Redo(..) => true,
+            Self::Restart(setup) => setup.roster.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether it makes a seek or a search that is under way pointless.
+    pub fn supersedes(&self) -> bool {
+        matches!(self, Self::Seek(_) | Self::Cancel | Self::Restart(_) | Self::Play(_))
+    }
+}

@@ -1,0 +1,185 @@
+//! What the panels read of a run.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use mien_base::ids::{Name, PersonId};
+use mien_base::time::Tick;
+use mien_program::defs::body::AnimationState;
+use mien_replay::breakpoint::BreakpointHit;
+use mien_replay::history::{Difference, InputLog, Lane, TickLog};
+use mien_replay::recording::Recording;
+use mien_sim::controls::Controls;
+use mien_sim::mind::{Appearance, AttitudeView, BodyLanguageView, MindView};
+use mien_sim::scene::{Scene, Setup};
+use mien_sim::trace::Stage;
+use mien_sim::world::{Body, Question};
+
+use super::branch::BranchLabel;
+use super::chat::ChatLog;
+use super::findings::Findings;
+use super::game_link::GameStatus;
+use super::moods::MoodHistory;
+use super::notable::NotableEvent;
+use super::plots::Plot;
+use super::signals::SignalHistory;
+use super::snapshot::{LastDecision, ReloadNotice};
+use super::tally::TransitionTally;
+
+/// One moment of a run: all that a panel may read. Its ids belong to its own scene.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub scene: Arc<Scene>,
+    pub setup: Setup,
+    /// How many ticks have run whole.
+    pub tick: Tick,
+    /// How far the next has run, if it has begun.
+    pub stage: Option<Stage>,
+    pub is_playing: bool,
+    pub speed: f64,
+    /// The size of the stage. Figures are placed from its corner.
+    pub ground_m: DVec2,
+    /// One for each person.
+    pub figures: Vec<PersonView>,
+    /// These are of the whole branch, after this moment too.
+    pub lanes: Vec<Arc<Lane>>,
+    /// Earlier marks have given way to the memory budget.
+    pub lanes_from: Tick,
+    /// One for each machine.
+    pub tallies: Vec<Arc<TransitionTally>>,
+    /// Who feels what about whom.
+    pub attitudes: Vec<(PersonId, AttitudeView)>,
+    /// These four are of the character in focus.
+    pub mind_view: Option<MindView>,
+    pub moods: Arc<MoodHistory>,
+    /// Missing for someone with no controller.
+    pub signals: Option<SignalHistory>,
+    pub decision: Option<Arc<LastDecision>>,
+    pub chat: Arc<ChatLog>,
+    pub controls: Arc<Controls>,
+    /// Whether the user is being walked along the route.
+    pub is_on_route: bool,
+    /// Up to this moment, in a scenario that has controls.
+    pub notable: TickLog<NotableEvent>,
+    /// The latest.
+    pub notice: Option<ReloadNotice>,
+    pub branch: BranchLabel,
+    /// All of them, by id.
+    pub branches: Vec<BranchLabel>,
+    /// Its `end` is where the past ends.
+    pub input_log: InputLog,
+    /// One for each watch.
+    pub plots: Vec<Plot>,
+    /// Whether the files have changed since this moment, or in another branch.
+    pub is_outdated: bool,
+    /// What the run has stopped at.
+    pub hit: Option<BreakpointHit>,
+    /// Why the last command came to nothing.
+    pub remark: Option<String>,
+    /// Only while paused, and if asked for. They may be a moment behind.
+    pub findings: Option<Arc<Findings>>,
+    pub comparison: Option<Box<Comparison>>,
+    /// What the original branch replays.
+    pub recording: Option<Arc<Recording>>,
+    /// Why that can only be shown as it happened. There are then no minds to look into.
+    pub read_only: Option<String>,
+    /// The game that the original branch follows, or followed.
+    pub game: Option<GameStatus>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The other branch, at the same tick.
+    pub view: View,
+    /// The first mark is of the branch that is shown. Missing while they are alike.
+    pub difference: Option<Difference>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PersonView {
+    /// Someone who is not is wholly transparent, and their position means nothing.
+    pub is_present: bool,
+    pub position_m: DVec2,
+    pub facing: DVec2,
+    pub is_seated: bool,
+    pub speech: Option<Name>,
+    pub question: Option<Arc<Question>>,
+    pub attending: Option<PersonId>,
+    pub appearance: Appearance,
+    /// Gives the pose.
+    pub animation_state: AnimationState,
+    pub is_talking: bool,
+    pub looks_at: Option<PersonId>,
+    /// The same for all who are in one conversation.
+    pub conversation: Option<u64>,
+}
+
+impl PersonView {
+    pub(super) fn standing(appearance: Appearance, animation_state: AnimationState) -> Self {
+        Self {
+            is_present: appearance.opacity > 0.0,
+            position_m: DVec2::ZERO,
+            facing: DVec2::X,
+            is_seated: false,
+            speech: None,
+            question: None,
+            attending: None,
+            appearance,
+            animation_state,
+            is_talking: false,
+            looks_at: None,
+            conversation: None,
+        }
+    }
+
+    pub(super) fn new(
+        body: &Body,
+        corner_m: DVec2,
+        appearance: Appearance,
+        body_language: BodyLanguageView<'_>,
+    ) -> Self {
+        Self {
+            position_m: body.position_m - corner_m,
+            facing: body.facing,
+            is_seated: body.is_seated,
+            speech: body.speech.as_ref().or(body_language.line).cloned(),
+            question: body.question.clone(),
+            attending: body.attending(),
+            is_present: !body.is_absent(),
+            appearance: Appearance { opacity: appearance.opacity * body.presence, ..appearance },
+            animation_state: body_language.animation_state.clone(),
+            is_talking: body_language.is_talking,
+            looks_at: body_language.looks_at,
+            conversation: body_language.conversation,
+        }
+    }
+}
+
+impl View {
+    /// The tick whose effects are on show. Missing before the first.
+    pub fn shown_tick(&self) -> Option<Tick> {
+        if self.stage.is_some() {
+            Some(self.tick)
+        } else {
+            self.tick.checked_sub(1).filter(|&tick| tick >= self.input_log.start.tick())
+        }
+    }
+
+    /// Starts again with the same people and the same luck, and the controls as they stand.
+    pub fn repeated(&self) -> Setup {
+        self.controls.setup(&self.setup)
+    }
+
+    /// The same, with other luck.
+    pub fn varied(&self) -> Setup {
+        Setup { variation: self.setup.variation.wrapping_add(1), ..self.repeated() }
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.disconnect_reason.is_none())
+    }
+
+    pub fn is_past(&self) -> bool {
+        self.tick < self.input_log.end
+    }
+}

@@ -1,0 +1,240 @@
+//! Finds a transition matrix's states and cells in CSV, with or without names along its sides.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use mien_base::limits;
+use mien_json::diagnostic::quoted;
+
+use super::number;
+use super::scan::{is_among, is_digits, split_line};
+use super::start::is_start_name;
+
+const MOST_CELLS: usize = 16_000_000;
+const TOTAL_WORDS: &str = "total totals sum all rowsum rowtotal columnsum columntotal grandtotal summe σ ∑";
+const LAYOUT: &str = "Name the states along the first row and down the first column, with a row's chances across it.";
+
+pub struct MatrixLayout<'a> {
+    pub states: Vec<String>,
+    /// The state of each column.
+    pub columns: Vec<usize>,
+    /// The state of each row, and its cells without its name.
+    pub rows: Vec<(usize, CsvRow<'a>)>,
+    /// What stands above the rows' names.
+    pub corner: String,
+    /// Whether the rows are named like the columns, as no other kind of table is.
+    pub is_named_twice: bool,
+}
+
+pub struct CsvRow<'a> {
+    pub line: &'a str,
+    pub cells: Vec<String>,
+}
+
+pub struct LayoutError<'a> {
+    pub at: &'a str,
+    pub cause: String,
+    pub remedy: &'static str,
+    /// Whether it is plainly meant as a matrix all the same.
+    pub is_matrix: bool,
+}
+
+impl<'a> LayoutError<'a> {
+    fn not_a_matrix(at: &'a str, why: &str) -> Self {
+        Self { at, cause: format!("This is not a transition matrix: {why}"), remedy: LAYOUT, is_matrix: false }
+    }
+
+    fn in_matrix(at: &'a str, cause: String, remedy: &'static str) -> Self {
+        Self { at, cause, remedy, is_matrix: true }
+    }
+}
+
+/// An empty cell, or a mark for nothing, is 0. A comma within a cell is a decimal point.
+pub fn cell_value(cell: &str) -> Option<f64> {
+    let is_nothing = cell.is_empty() || is_among(cell, "- – — . na nan n/a null");
+    if is_nothing { Some(0.0) } else { number::parse(&cell.replace(',', ".")) }
+}
+
+/// The rows that are not empty, parted by the first delimiter that most of the top rows have.
+fn csv_rows(text: &str) -> Result<Vec<CsvRow<'_>>, LayoutError<'_>> {
+    let records = |delimiter| {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok)
+    };
+    let parted = |delimiter: &u8| records(*delimiter).take(20).filter(|record| record.len() > 1).count();
+    let most = b",;\t".iter().map(parted).max().unwrap_or(0);
+    let delimiter = b"\t;,".iter().copied().find(|it| parted(it) > 1 && parted(it) + 2 >= most).unwrap_or(b',');
+    let (mut rows, mut size) = (Vec::new(), 0);
+    for record in records(delimiter) {
+        let start = record.position().and_then(|position| text.get(position.byte() as usize..)).unwrap_or_default();
+        let line = split_line(start.trim_start_matches(['\r', '\n'])).0;
+        size += record.len();
+        if size > MOST_CELLS {
+            let why = format!("it has more cells than the limit of {}", limits::written(MOST_CELLS));
+            return Err(LayoutError::not_a_matrix(line, &why));
+        }
+        let cells: Vec<String> = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
+        if cells.iter().any(|cell| !cell.is_empty()) && !line.starts_with("sep=") {
+            rows.push(CsvRow { line, cells });
+        }
+    }
+    Ok(rows)
+}
+
+/// Leaves out a title above, remarks below, and empty columns.
+fn trimmed(mut rows: Vec<CsvRow<'_>>) -> Vec<CsvRow<'_>> {
+    let filled = |row: &CsvRow<'_>| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+    let has_number = |row: &CsvRow<'_>| row.cells.iter().any(|cell| !cell.is_empty() && cell_value(cell).is_some());
+    // The header is the last row of words before the numbers, unless that is a title over a matrix with no header.
+    let words = rows.iter().take_while(|row| !has_number(row)).count();
+    let is_header = |row: &CsvRow<'_>| filled(row) > 1 && !row.line.starts_with("# ");
+    let titles = words - usize::from(rows[..words].last().is_some_and(is_header));
+    rows.drain(..titles);
+    while let [header, .., last] = &rows[..]
+        && !has_number(last)
+        && !last.cells.iter().any(|cell| !cell.is_empty() && header.cells.contains(cell))
+    {
+        rows.pop();
+    }
+    let mut is_used = vec![false; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for row in &rows {
+        row.cells.iter().zip(&mut is_used).for_each(|(cell, is_used)| *is_used |= !cell.is_empty());
+    }
+    for row in &mut rows {
+        let mut is_used = is_used.iter();
+        row.cells.retain(|_| is_used.next() == Some(&true));
+    }
+    rows
+}
+
+pub fn find(text: &str) -> Result<MatrixLayout<'_>, LayoutError<'_>> {
+    let mut rows = trimmed(csv_rows(text)?);
+    if rows.len() < 2 {
+        return Err(LayoutError::not_a_matrix(&text[..0], "it has fewer than two rows"));
+    }
+    let is_numeric = |row: &CsvRow<'_>| row.cells.iter().all(|cell| cell_value(cell).is_some());
+    let is_square = |rows: &[CsvRow<'_>]| rows.iter().all(|row| row.cells.len() == rows.len() && is_numeric(row));
+    let heads_its_rows = || rows[0].cells[1..].iter().eq(rows[1..].iter().map(|row| &row.cells[0]));
+    if is_square(&rows) && !(rows[0].cells[0].is_empty() && heads_its_rows()) {
+        return Ok(in_order((1..=rows.len()).map(|number| number.to_string()).collect(), rows, String::new()));
+    }
+    let mut header = rows.remove(0);
+    if is_square(&rows) && header.cells.len() == rows.len() && !header.cells.contains(&String::new()) {
+        return distinct(&header).map(|()| in_order(header.cells, rows, String::new()));
+    }
+    move_names_to_the_front(&mut header, &mut rows);
+    // R writes no cell above the rows' names.
+    let has_corner = rows.iter().any(|row| row.cells.len() != header.cells.len() + 1);
+    let corner = if has_corner { header.cells.remove(0) } else { String::new() };
+    let mut names: Vec<String> = rows.iter_mut().map(|row| row.cells.remove(0)).collect();
+    let is_total = |name: &mut String| is_among(&name.replace([' ', '_'], ""), TOTAL_WORDS);
+    if header.cells.pop_if(is_total).is_some() {
+        rows.iter_mut().for_each(|row| row.cells.truncate(header.cells.len()));
+    }
+    if names.pop_if(is_total).is_some() {
+        rows.pop();
+    }
+    by_names(header, names, rows, corner)
+}
+
+/// Finds a later column that holds the header's names. An unnamed column before it only numbers the rows.
+fn move_names_to_the_front<'a>(header: &mut CsvRow<'a>, rows: &mut [CsvRow<'a>]) {
+    let names: BTreeSet<&String> = header.cells.iter().collect();
+    let is_name = |cell: &String| cell_value(cell).is_none() && names.contains(cell);
+    let holds_names = |&column: &usize| rows.iter().all(|row| row.cells.get(column).is_some_and(is_name));
+    let Some(column) = (0..header.cells.len()).find(holds_names).filter(|&column| column > 0) else { return };
+    let is_numbered = header.cells[0].is_empty();
+    for row in rows.iter_mut().chain([header]) {
+        row.cells[..=column].rotate_right(1);
+        if is_numbered {
+            row.cells.remove(1);
+        }
+    }
+}
+
+fn in_order(states: Vec<String>, rows: Vec<CsvRow<'_>>, corner: String) -> MatrixLayout<'_> {
+    let (columns, rows) = ((0..states.len()).collect(), rows.into_iter().enumerate().collect());
+    MatrixLayout { states, columns, rows, corner, is_named_twice: false }
+}
+
+fn distinct<'a>(header: &CsvRow<'a>) -> Result<(), LayoutError<'a>> {
+    let mut seen = BTreeSet::new();
+    match header.cells.iter().find(|name| name.is_empty() || !seen.insert(*name)) {
+        Some(name) if name.is_empty() => Err(LayoutError::not_a_matrix(header.line, "a column has no name")),
+        Some(name) => Err(LayoutError::not_a_matrix(header.line, &format!("two columns are named {}", quoted(name)))),
+        None => Ok(()),
+    }
+}
+
+/// Without what they all begin with, such as `From ` or R's `X`.
+fn without_common_prefix(names: &[String]) -> Vec<&str> {
+    let first = names.first().map_or("", String::as_str);
+    let shared = |name: &String| {
+        first.chars().zip(name.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
+    };
+    let length = names.iter().map(shared).min().unwrap_or(0);
+    names.iter().map(|name| &name[length..]).collect()
+}
+
+/// Pairs the rows with the columns by name, so their order does not matter. A column without a row is an end.
+fn by_names<'a>(
+    header: CsvRow<'a>,
+    names: Vec<String>,
+    rows: Vec<CsvRow<'a>>,
+    corner: String,
+) -> Result<MatrixLayout<'a>, LayoutError<'a>> {
+    distinct(&header)?;
+    // Tools change the case and the punctuation of a header.
+    let loose = |name: &str| name.to_lowercase().replace([' ', '.', '_', '-'], "");
+    let column_of = |spelling: &dyn Fn(&str) -> String| {
+        let columns: IndexMap<String, usize> = header.cells.iter().map(|name| spelling(name)).zip(0..).collect();
+        let is_unambiguous = columns.len() == header.cells.len();
+        names.iter().map(|name| columns.get(&spelling(name)).copied().filter(|_| is_unambiguous)).collect::<Vec<_>>()
+    };
+    let matches = column_of(&str::to_owned).into_iter().zip(column_of(&loose)).map(|(exact, loose)| exact.or(loose));
+    let matches: Vec<Option<usize>> = matches.collect();
+    let matched = matches.iter().flatten().count();
+    if matched == 0 || matched * 2 < names.len() {
+        if names.len() == header.cells.len() && names.len() > 1 {
+            if without_common_prefix(&names) == without_common_prefix(&header.cells) {
+                // Only numbers in common, as in `P1` beside `Q1`, could be people beside questions.
+                let is_named_twice = !without_common_prefix(&names).into_iter().all(is_digits);
+                return Ok(MatrixLayout { is_named_twice, ..in_order(names, rows, corner) });
+            }
+            let counts_from = |first: usize| {
+                names.iter().zip(first..).all(|(name, number)| is_digits(name) && name.parse() == Ok(number))
+            };
+            if counts_from(0) || counts_from(1) {
+                return Ok(in_order(header.cells, rows, corner));
+            }
+        }
+        return Err(LayoutError::not_a_matrix(header.line, "its rows are not named like its columns"));
+    }
+    let mut layout = in_order(header.cells, Vec::new(), corner);
+    let mut has_row = vec![false; layout.states.len()];
+    for ((name, row), column) in names.into_iter().zip(rows).zip(matches) {
+        // Nothing leads to a start, so it may have no column. But beside a column without a row, that is a slip.
+        let state = match column {
+            Some(state) if std::mem::replace(&mut has_row[state], true) => {
+                let cause = format!("There is a row for {} already", quoted(&name));
+                return Err(LayoutError::in_matrix(row.line, cause, "Give each state one row."));
+            }
+            Some(state) => state,
+            None if name.is_empty() || matched < has_row.len() && !is_start_name(&name) => {
+                let cause = format!("The row {} has no column of that name", quoted(&name));
+                return Err(LayoutError::in_matrix(
+                    row.line,
+                    cause,
+                    "Spell it as in the first row, or add its column.",
+                ));
+            }
+            None => {
+                layout.states.push(name);
+                layout.states.len() - 1
+            }
+        };
+        layout.rows.push((state, row));
+    }
+    Ok(MatrixLayout { is_named_twice: true, ..layout })
+}

@@ -1,0 +1,4 @@
+//! Diagrams and tables.
+
+mod diagrams;
+mod tables;

@@ -1,0 +1,37 @@
+//! The behaviours that every program has, after the project's own.
+
+use mien_base::ids::{BehaviourId, Catalog, free_name};
+
+use crate::defs::expr::{Expr, ExprRole, PartyRef};
+use crate::defs::{Behaviour, BehaviourStep, InstructionBehaviours, SpeechPart, StepDuration};
+
+type Behaviours = Catalog<BehaviourId, Behaviour>;
+
+/// Adds the behaviour that runs when a character has no other, so that nobody stands frozen.
+pub(super) fn add_fallback(behaviours: &mut Behaviours) -> BehaviourId {
+    let wander = BehaviourStep::Wander { distance_m: Expr::constant(6.0), hurry: Expr::constant(0.8) };
+    let wait = BehaviourStep::Wait(StepDuration { seconds: Expr::constant(1.0), up_to: Some(Expr::constant(3.0)) });
+    add(behaviours, "stroll about", vec![wander, wait])
+}
+
+pub(super) fn add_instruction_behaviours(behaviours: &mut Behaviours) -> InstructionBehaviours {
+    let user = PartyRef::Role(ExprRole::User);
+    let wait = || BehaviourStep::Wait(StepDuration { seconds: Expr::constant(3.0), up_to: None });
+    let walk_up = BehaviourStep::GoTo { target: user, within_m: Some(Expr::constant(1.6)), hurry: Expr::constant(1.2) };
+    let greet = BehaviourStep::Say { lines: vec![vec![SpeechPart::Text("Hello.".to_owned())]], seconds: None };
+    InstructionBehaviours {
+        arrive: add(behaviours, "walk in", vec![BehaviourStep::WalkIn]),
+        leave: add(behaviours, "walk out", vec![BehaviourStep::WalkOut]),
+        come_over: add(behaviours, "come over when asked", vec![walk_up, BehaviourStep::Face(user), greet, wait()]),
+        look: add(
+            behaviours,
+            "look when asked",
+            vec![BehaviourStep::Face(user), wait(), BehaviourStep::Face(user), wait()],
+        ),
+    }
+}
+
+fn add(behaviours: &mut Behaviours, name: &str, steps: Vec<BehaviourStep>) -> BehaviourId {
+    let name = free_name(name, |name| behaviours.id(name).is_some());
+    behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
+}

@@ -1,0 +1,53 @@
+use crate::defs::expr::{BuiltinPersonVar, ExprRole, Var};
+
+/// Where an expression appears, which decides what it can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExprContext {
+    /// A setting, a sense or a mood's resting value: the character's own traits and groups.
+    Traits,
+    /// An attitude's resting value: the traits and groups of the character and of the attitude's target.
+    TraitsAndTarget,
+    /// A character's appearance, pace and idle behaviours: anything about the character and the user.
+    Alone,
+    /// A machine, a goal or a behaviour, which may have a target.
+    Goal,
+    /// A controller's input. `other` is the partner that the controller is running for.
+    Controller,
+    /// A watch or a breakpoint. It can read the behaviour's `target`, and the partner as `other`.
+    Watch,
+    Rule {
+        has_event: bool,
+        ranges: bool,
+    },
+    ActionRule {
+        ranges: bool,
+    },
+}
+
+impl ExprContext {
+    pub fn has(self, role: ExprRole) -> bool {
+        match (role, self) {
+            (ExprRole::Me, _) | (ExprRole::Target, Self::TraitsAndTarget | Self::Goal | Self::ActionRule { .. }) => {
+                true
+            }
+            (ExprRole::User, _) => !matches!(self, Self::Traits | Self::TraitsAndTarget),
+            (ExprRole::Other, Self::Controller) | (ExprRole::Other | ExprRole::Target, Self::Watch) => true,
+            (ExprRole::Actor | ExprRole::Target, Self::Rule { has_event, .. }) => has_event,
+            (ExprRole::Other, Self::Rule { ranges, .. } | Self::ActionRule { ranges }) => ranges,
+            _ => false,
+        }
+    }
+
+    /// Whom an attitude or a pair fact is about when nobody is named.
+    pub fn subject(self) -> Option<ExprRole> {
+        [ExprRole::Other, ExprRole::Actor, ExprRole::Target].into_iter().find(|&role| self.has(role))
+    }
+
+    pub(crate) fn can_read(self, var: Var) -> bool {
+        let is_lasting = matches!(
+            var,
+            Var::Trait(..) | Var::Member(..) | Var::About(_, BuiltinPersonVar::IsUser | BuiltinPersonVar::IsAlly)
+        );
+        is_lasting || !matches!(self, Self::Traits | Self::TraitsAndTarget)
+    }
+}

@@ -1,0 +1,199 @@
+//! Compiles documents to a program. Compiling never fails: broken parts are reported and left out.
+
+mod behaviour;
+mod body;
+mod body_language;
+mod built_in;
+mod character;
+mod context;
+mod controller;
+mod controllers;
+mod coordinates;
+mod declarations;
+mod dynamics;
+mod exposure;
+mod file_compiler;
+mod library;
+mod machine;
+mod names;
+mod order;
+mod profile;
+mod rename;
+mod rules;
+mod scenario;
+mod structure;
+mod targets;
+mod typed;
+mod watch;
+
+use std::sync::Arc;
+
+pub use context::ExprContext;
+use file_compiler::FileCompiler;
+pub use library::built_in_files;
+use mien_base::ids::{
+    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, MachineId, ProfileId, RulesId, ScenarioId,
+};
+use mien_json::diagnostic::{Diagnostic, Problem, Span};
+pub use rename::{SymbolUse, rewrite_uses, uses_of};
+pub use targets::{affects_runs, compile_targets};
+pub use typed::{Completion, check_expression, completions, parse_setting};
+pub use watch::{Watch, WatchVar, compile_watch, renamed_watch};
+
+use crate::defs::{BodyLanguageDef, Program, Symbol, Vocabulary};
+use crate::files::format::{Asset, Kind, Manifest};
+use crate::files::project::{Document, ProjectFiles};
+
+/// A program, and all that is wrong with the files that it came from.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub program: Arc<Program>,
+    /// Sorted by file and position.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+}
+
+pub fn compile(project: &ProjectFiles) -> Compiled {
+    let mut compiler = Compiler::new(project, None);
+    let program = Arc::new(compiler.program());
+    Compiled { program, diagnostics: in_order(compiler.diagnostics) }
+}
+
+fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // A value of the wrong type is read as blank, so further errors at the same span would only repeat the first.
+    diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+    diagnostics.dedup_by(|later, first| first.is_error() && (&first.file, first.span) == (&later.file, later.span));
+    diagnostics
+}
+
+/// The documents of one kind, by name.
+type Assets<'a, I> = Catalog<I, &'a Document>;
+
+struct Compiler<'a> {
+    project: &'a ProjectFiles,
+    vocabulary: Vocabulary,
+    diagnostics: Vec<Diagnostic>,
+    /// True if there is no `mien.json`. Unknown facts and behaviours are then only warnings.
+    stands_alone: bool,
+    /// True if `mien.json` cannot be read. Names that it may declare are then not reported as unknown.
+    is_vocabulary_lost: bool,
+    /// The symbol whose uses are being collected.
+    sought: Option<&'a Symbol>,
+    uses: Vec<SymbolUse>,
+    machines: Assets<'a, MachineId>,
+    behaviours: Assets<'a, BehaviourId>,
+    goals: Assets<'a, GoalId>,
+    rules: Assets<'a, RulesId>,
+    characters: Assets<'a, CharacterId>,
+    casts: Assets<'a, CastId>,
+    scenarios: Assets<'a, ScenarioId>,
+    controllers: Assets<'a, ControllerId>,
+    profiles: Assets<'a, ProfileId>,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(project: &'a ProjectFiles, sought: Option<&'a Symbol>) -> Self {
+        let own_problems = |document: &'a Arc<Document>| document.problems().iter().map(|p| document.locate(p.clone()));
+        let mut diagnostics = project.documents().flat_map(own_problems).collect();
+        Self {
+            project,
+            vocabulary: Vocabulary::built_in(),
+            stands_alone: project.manifest().is_none(),
+            is_vocabulary_lost: project.manifest().is_some_and(|manifest| manifest.asset().is_none()),
+            sought,
+            uses: Vec::new(),
+            machines: assets(project, Kind::Machine, &mut diagnostics),
+            behaviours: assets(project, Kind::Behaviour, &mut diagnostics),
+            goals: assets(project, Kind::Goal, &mut diagnostics),
+            rules: assets(project, Kind::Rules, &mut diagnostics),
+            characters: assets(project, Kind::Character, &mut diagnostics),
+            casts: assets(project, Kind::Cast, &mut diagnostics),
+            scenarios: assets(project, Kind::Scenario, &mut diagnostics),
+            controllers: assets(project, Kind::Controller, &mut diagnostics),
+            profiles: assets(project, Kind::Profile, &mut diagnostics),
+            diagnostics,
+        }
+    }
+
+    fn program(&mut self) -> Program {
+        let (blank_document, blank_manifest) = (Document::empty_manifest(), Manifest::default());
+        let document = self.project.manifest().map_or(&blank_document, |document| &**document);
+        let manifest = match document.asset() {
+            Some(Asset::Manifest(manifest)) => manifest,
+            _ => &blank_manifest,
+        };
+        self.source(document).declare(manifest);
+        self.declare_by_use();
+        let (settings, moods, attitudes, senses) = self.source(document).dynamics(manifest);
+
+        let motions = self.motions();
+        let controllers = self.controllers(&motions);
+        let profiles = self.profiles();
+        let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
+        let fallback = built_in::add_fallback(&mut behaviours);
+        let instruction_behaviours = built_in::add_instruction_behaviours(&mut behaviours);
+        let mut machines = self.each(self.machines.clone(), |source| source.machine());
+        self.refuse_endless_nesting(&mut machines);
+        let goals = self.each(self.goals.clone(), |source| source.goal());
+        let mut rule_count = 0;
+        let rules = self.each(self.rules.clone(), |source| source.rules(&goals, &mut rule_count));
+        let controller = manifest.controller.as_ref().and_then(|name| self.source(document).controller_named(name));
+        let usual = BodyLanguageDef { controller, ..BodyLanguageDef::default() };
+        let characters = self.characters(&rules, &usual);
+        let casts = self.each(self.casts.clone(), |source| Arc::new(source.cast()));
+        let parts = exposure::CompiledAssets { machines: &machines, profiles: &profiles };
+        let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual, parts));
+        self.check_targets(&machines);
+        let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
+        Program {
+            source: self.project.clone(),
+            vocabulary: std::mem::take(&mut self.vocabulary),
+            default_scenario: named_scenario.or(scenarios.ids().next()),
+            settings,
+            moods,
+            attitudes,
+            senses,
+            machines,
+            behaviours,
+            fallback,
+            instruction_behaviours,
+            goals,
+            characters,
+            casts,
+            scenarios,
+            motions,
+            controllers,
+            profiles,
+        }
+    }
+
+    fn source<'s>(&'s mut self, document: &'s Document) -> FileCompiler<'s, 'a> {
+        FileCompiler { compiler: self, document }
+    }
+
+    fn each<I: Id, T>(
+        &mut self,
+        assets: Assets<'a, I>,
+        mut compile: impl FnMut(&mut FileCompiler<'_, 'a>) -> T,
+    ) -> Catalog<I, T> {
+        assets.iter().map(|(_, name, document)| (name.clone(), compile(&mut self.source(document)))).collect()
+    }
+}
+
+fn assets<'a, I: Id>(project: &'a ProjectFiles, kind: Kind, diagnostics: &mut Vec<Diagnostic>) -> Assets<'a, I> {
+    let mut assets = Assets::<I>::default();
+    for document in project.of_kind(kind) {
+        if let Some(first) = assets.get(document.name()) {
+            let cause = format!("{} is a {} of the same name", first.path().display(), kind.word());
+            diagnostics.push(document.locate(Problem::error(Span::default(), cause, "Rename one of the two files.")));
+        } else {
+            assets.insert(document.name().clone(), document);
+        }
+    }
+    assets
+}

@@ -1,0 +1,235 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+use mien_base::geometry::{Shape, heading};
+use mien_base::ids::{CastId, Catalog, Name, PlaceId};
+use mien_base::limits;
+use mien_base::time::ticks;
+use mien_json::diagnostic::quoted;
+use mien_json::{Spanned, Text};
+
+use super::coordinates::{point, radians};
+use super::exposure::CompiledAssets;
+use super::file_compiler::{FileCompiler, SECONDS_RANGE};
+use crate::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use crate::defs::{Area, AreaKind, BodyLanguageDef, Cast, Crowd, Namespace, Placement, Scenario, ScheduledEvent};
+use crate::files::format::{
+    AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry,
+};
+
+const DEFAULT_CROWD: usize = 10;
+const LEAST_SIDE_M: f64 = 0.05;
+/// The largest whole number that JSON readers agree on.
+const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
+const COST_RANGE: [f64; 2] = [1.0, 1000.0];
+
+impl FileCompiler<'_, '_> {
+    pub fn scenario(
+        &mut self,
+        casts: &Catalog<CastId, Arc<Cast>>,
+        usual: &BodyLanguageDef,
+        parts: CompiledAssets<'_>,
+    ) -> Scenario {
+        let blank = Scenario::default();
+        let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
+        let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
+        let placements: Vec<_> =
+            file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry)).collect();
+        if let Some((name, _)) = file.characters.0.get(limits::CHARACTERS) {
+            self.error(name.span, too_many_characters(), "Remove some.");
+        }
+        let mut room = limits::CHARACTERS.saturating_sub(placements.len());
+        for (name, entry) in file.characters.iter() {
+            if entry.at.map(DVec2::from).is_some_and(|at| at != at.clamp(DVec2::ZERO, size_m)) {
+                self.warning(
+                    name.span,
+                    format!("{} is placed off the ground", quoted(name)),
+                    "Move them onto it. Until then they start at its edge.",
+                );
+            }
+        }
+        let mut areas = Vec::new();
+        for (name, entry) in file.ground.iter() {
+            let cost = entry.cost.as_ref().map_or(2.0, |cost| self.bounded(cost, "The cost", COST_RANGE));
+            areas.push(self.area(name, entry, AreaKind::Ground { cost }));
+        }
+        areas.extend(file.zones.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Zone)));
+        areas.extend(
+            file.walls.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Wall { is_low: entry.low })),
+        );
+        areas.extend(
+            file.objects.iter().map(|(name, entry)| self.area(name, entry, AreaKind::Object { is_solid: entry.solid })),
+        );
+        let exposure = self.exposure(file, parts);
+        let crowds = file.crowds.iter().map(|(name, entry)| {
+            let control = exposure.controls.values().find(|control| control.crowd.as_deref() == Some(name.as_str()));
+            self.crowd(name, entry, control.map(|control| control.range[1] as usize), casts, &mut room)
+        });
+        let crowds = crowds.collect();
+        Scenario {
+            size_m,
+            seed: file
+                .seed
+                .as_ref()
+                .map_or(blank.seed, |seed| self.bounded(seed, "The seed", [0.0, LARGEST_SEED]) as u64),
+            room_for: file
+                .room_for
+                .as_ref()
+                .map(|room| self.bounded(room, "The room", [1.0, limits::CHARACTERS as f64]) as usize),
+            user_at_m: file.user.at.map_or(size_m / 2.0, point),
+            user_facing_rad: radians(file.user.turn),
+            facts: self.starting_facts(&file.facts, FactScope::World),
+            schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
+            user_body_language_def: self.body_language_def(
+                usual.clone(),
+                &file.user.controller,
+                &file.user.profile,
+                &file.user.people,
+            ),
+            situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
+            placements,
+            areas,
+            crowds,
+            exposure,
+        }
+    }
+
+    fn size(&mut self, size: &Option<Spanned<[f64; 2]>>, default: DVec2) -> DVec2 {
+        let Some(size) = size else { return default };
+        let side =
+            |value| self.bounded(&Spanned { value, span: size.span }, "A side", [LEAST_SIDE_M, limits::GROUND_SIDE_M]);
+        size.value.map(side).into()
+    }
+
+    fn placement(&mut self, name: &Text, entry: &PlacementEntry) -> Option<Placement> {
+        self.mention(&Namespace::Person(self.document.name().clone()), name);
+        if name.value == Scenario::USER {
+            self.error(
+                name.span,
+                format!("{} is the user's own name", quoted(name)),
+                "Call this character something else.",
+            );
+            return None;
+        }
+        let character = self
+            .require(&entry.character, "character", name.span)
+            .then(|| self.character_named(&entry.character))??;
+        Some(Placement {
+            name: name.as_str().into(),
+            character,
+            at_m: entry.at.map(point),
+            facing_rad: radians(entry.turn),
+        })
+    }
+
+    /// `most` is the maximum of the control that sizes the crowd. `room` is how many more people the limit allows.
+    fn crowd(
+        &mut self,
+        name: &Text,
+        entry: &CrowdEntry,
+        most: Option<usize>,
+        casts: &Catalog<CastId, Arc<Cast>>,
+        room: &mut usize,
+    ) -> Crowd {
+        self.mention(&Namespace::Person(self.document.name().clone()), name);
+        if entry.types.0.is_empty() {
+            self.error(name.span, "The crowd has no \"types\"", "Name at least one character, like {\"citizen\": 1}.");
+        }
+        let cast = entry
+            .cast
+            .as_ref()
+            .and_then(|name| self.look_up(&Namespace::Asset(Kind::Cast), name, |compiler| &compiler.casts));
+        let count = match &entry.count {
+            Some(count) if count.value < 0.0 || count.fract() != 0.0 => {
+                self.error(count.span, "This is not a number of people", "Use a whole number, 0 or more.");
+                0
+            }
+            Some(count) => count.value as usize,
+            None => cast.map_or(DEFAULT_CROWD, |cast| casts[cast].people.len()),
+        };
+        let count = most.unwrap_or(count);
+        if count > *room {
+            let span = entry.count.as_ref().map_or(name.span, |count| count.span);
+            self.error(span, too_many_characters(), "Set a lower \"count\".");
+        }
+        let count = if count > *room { 0 } else { count };
+        *room -= count;
+        let types = entry
+            .types
+            .iter()
+            .filter_map(|(name, share)| Some((self.character_named(name)?, self.weight(share))))
+            .collect();
+        let mut spreads = Vec::new();
+        for (pole, spread) in entry.traits.iter() {
+            let mean = spread.mean.as_ref().map_or(DEFAULT_TRAIT, |mean| self.bounded(mean, "The mean", TRAIT_RANGE));
+            let deviation = self.bounded(&spread.deviation, "The deviation", TRAIT_RANGE);
+            spreads.extend(self.trait_named(pole).map(|(id, pole)| (id, pole.oriented(mean), deviation)));
+        }
+        let size = self.size(&entry.size, DVec2::splat(10.0));
+        let area = entry.at.map(|at| shape(at, size, entry.turn, false));
+        let sit_on = entry.sit_on.as_ref().map(|on| self.seating_named(on));
+        Crowd { name: name.as_str().into(), count, types, cast, spreads, area, sit_on }
+    }
+
+    /// Warns where the scenarios have such a place, and none with anywhere to sit. One that cannot be read may have.
+    pub fn seating_named(&mut self, name: &Text) -> PlaceId {
+        let files = self.compiler.scenarios.values().map(|document| match document.asset() {
+            Some(Asset::Scenario(file)) => Some(file),
+            _ => None,
+        });
+        let files: Vec<_> = files.collect::<Option<_>>().unwrap_or_default();
+        let areas = files.iter().flat_map(|file| file.zones.iter().chain(file.objects.iter()));
+        let named = areas.filter(|(own, area)| area.tags.iter().chain([*own]).any(|label| label.value == name.value));
+        if named.map(|(_, area)| area.places.len()).max() == Some(0) {
+            let cause = format!("{} has no places to sit on", quoted(name));
+            self.warning(name.span, cause, "Give the object \"places\", like [[0, 0]].");
+        }
+        self.place_named(name)
+    }
+
+    fn area(&mut self, name: &Text, entry: &AreaEntry, kind: AreaKind) -> Area {
+        let is_place = matches!(kind, AreaKind::Zone | AreaKind::Object { .. });
+        let labels = [name].into_iter().chain(&entry.tags).filter(|_| is_place);
+        Area {
+            name: name.as_str().into(),
+            kind,
+            labels: labels
+                .filter_map(|label| self.look_up(&Namespace::Place, label, |compiler| &compiler.vocabulary.places))
+                .collect(),
+            shape: shape(entry.at, self.size(&entry.size, DVec2::ONE), entry.turn, entry.round),
+            colour: self.colour(&entry.colour),
+            height_m: entry.height.as_ref().map(|height| self.bounded(height, "The height", [LEAST_SIDE_M, 1000.0])),
+            seats_m: entry.places.iter().copied().map(point).collect(),
+        }
+    }
+
+    fn scheduled(&mut self, name: &Text, entry: &ScheduleEntry, file: &ScenarioFile) -> Option<ScheduledEvent> {
+        let event = self.require(&entry.event, "event", name.span).then_some(&entry.event)?;
+        Some(ScheduledEvent {
+            first: ticks(self.bounded(&entry.after, "The time", SECONDS_RANGE)),
+            every: entry.every.as_ref().map(|every| ticks(self.bounded(every, "The time", SECONDS_RANGE))),
+            actor: entry.actor.as_ref().map(|name| self.placed(name, file)),
+            target: entry.target.as_ref().map(|name| self.placed(name, file)),
+            strength: entry.strength.as_ref().map_or(1.0, |strength| strength.value),
+            event: self.event_named(event)?,
+        })
+    }
+
+    fn placed(&mut self, name: &Text, file: &ScenarioFile) -> Name {
+        let space = Namespace::Person(self.document.name().clone());
+        self.mention(&space, name);
+        if name.value != Scenario::USER && file.characters.get(name).is_none() {
+            let known = file.characters.iter().map(|(name, _)| name.as_str()).chain([Scenario::USER]);
+            self.report(self.unknown(&space, name, known));
+        }
+        name.as_str().into()
+    }
+}
+
+fn too_many_characters() -> String {
+    format!("The scenario has more characters than the limit of {}", limits::written(limits::CHARACTERS))
+}
+
+fn shape(at: [f64; 2], size: DVec2, turn_deg: f64, is_round: bool) -> Shape {
+    Shape { centre: point(at), half_size: size / 2.0, axis: heading(radians(turn_deg)), is_round }
+}

@@ -1,0 +1,93 @@
+//! Warnings about a machine's structure. There are no false positives: if the search cannot decide, it does not warn.
+
+mod arrivals;
+mod obstacle;
+mod possible;
+
+use mien_base::ids::{Id, StateId};
+use mien_json::diagnostic::quoted;
+use obstacle::{Obstacle, obstacles};
+
+use super::file_compiler::FileCompiler;
+use crate::chain::{Chain, spread};
+use crate::defs::machine::{Machine, Transition};
+use crate::files::format::MachineFile;
+
+/// How many of a loop's other states its warning names.
+const MOST_NAMED: usize = 3;
+
+impl FileCompiler<'_, '_> {
+    /// `machine` must have all of `file`'s states and transitions, so that their indexes match.
+    pub fn check_structure(&mut self, machine: &Machine, file: &MachineFile) {
+        let Some(start) = machine.start else { return };
+        let obstacles = obstacles(machine, start, &self.compiler.vocabulary);
+        let mut links = Vec::new();
+        for ((transition, (name, _)), obstacle) in
+            machine.transitions.values().zip(file.transitions.iter()).zip(obstacles)
+        {
+            if obstacle.is_none_or(Obstacle::lets_some_through) {
+                links.push((transition.from, transition.to));
+            }
+            if let Some(obstacle) = obstacle {
+                let who = if obstacle.lets_some_through() { "Hardly anyone" } else { "Nobody" };
+                let (why, remedy) = self.explain(obstacle, machine, transition);
+                self.warning(name.span, format!("{who} takes {}: {why}", quoted(name)), remedy);
+            }
+        }
+        self.check_states(machine, file, start, &links);
+    }
+
+    fn explain(&self, obstacle: Obstacle, machine: &Machine, transition: &Transition) -> (String, &'static str) {
+        let (why, remedy) = match obstacle {
+            Obstacle::LeavesEnd => ("it leaves an end state", "Remove it, or make that state no end."),
+            Obstacle::NeverHolds => (
+                "its condition can never hold",
+                "Change the condition. Traits go from 0 to 100, and moods from -10 to 10.",
+            ),
+            Obstacle::Outweighed => ("it has no weight, and another way out has", "Give it a base or a weight."),
+            Obstacle::NearlyOutweighed => (
+                "it has no weight, and another way out has for all but the most extreme characters",
+                "Give it a base or a weight.",
+            ),
+            Obstacle::Trait(id) => {
+                let (state, name) =
+                    (quoted(machine.states.name(transition.from)), self.compiler.vocabulary.traits.name(id));
+                let why = format!("nobody who gets to {state} has the {name} that it needs");
+                return (why, "Change its condition or its weights, or those on the way there.");
+            }
+        };
+        (why.to_owned(), remedy)
+    }
+
+    /// `links` are the transitions that someone can take.
+    fn check_states(&mut self, machine: &Machine, file: &MachineFile, start: StateId, links: &[(StateId, StateId)]) {
+        let count = machine.states.len();
+        let reachable = spread(count, links.iter().copied(), [start]);
+        let mut has_exit = vec![false; count];
+        links.iter().for_each(|(from, _)| has_exit[from.index()] = true);
+        for ((id, _, state), (name, _)) in machine.states.iter().zip(file.states.iter()) {
+            let (cause, remedy) = if !reachable[id.index()] {
+                ("cannot be reached from the start", "Draw a transition to it that someone can take, or remove it.")
+            } else if !state.is_end && !has_exit[id.index()] {
+                ("is a dead end", "Draw a transition from it, or make it an end.")
+            } else {
+                continue;
+            };
+            self.warning(name.span, format!("The state {} {cause}", quoted(name)), remedy);
+        }
+        for members in Chain::new(count, links.iter().map(|(from, to)| (from.0, to.0, 1.0))).closed_loops(start.0) {
+            let names: Vec<_> =
+                members.iter().take(1 + MOST_NAMED).map(|&state| quoted(&file.states.0[state].0)).collect();
+            let company = match (names[1..].join(", "), members.len() - names.len()) {
+                (others, _) if others.is_empty() => others,
+                (others, 0) => format!(", with {others}"),
+                (others, more) => format!(", with {others} and {more} more"),
+            };
+            self.warning(
+                file.states.0[members[0]].0.span,
+                format!("The state {} is in a loop with no way out{company}", names[0]),
+                "Draw a transition that leads to an end, if the goal should finish.",
+            );
+        }
+    }
+}

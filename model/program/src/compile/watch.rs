@@ -1,0 +1,149 @@
+//! Compiles the expressions of watches, breakpoints and seed searches. Unlike expressions in files, these can also read
+//! what a character is doing.
+
+use mien_base::ids::{BehaviourId, Catalog, FactId, Id, MachineId, Name, ProfileId, StateId, TransitionId};
+use mien_json::diagnostic::{Problem, Span, quoted, suggest};
+
+use super::ExprContext;
+use super::names::NameResolver;
+use crate::defs::expr::{self, Expr, ExprRole, Reference, Resolver, SpannedName, Term, Var};
+use crate::defs::{Namespace, Program, Renames, Symbol};
+use crate::files::format::Kind;
+
+#[derive(Clone, Debug)]
+pub struct Watch {
+    pub expr: Expr,
+    /// The expression reads these as extra facts, whose ids follow those of the project's facts.
+    watch_vars: Vec<WatchVar>,
+    first_var_index: usize,
+}
+
+/// A variable that only a watch can read.
+#[derive(Clone, Debug)]
+pub enum WatchVar {
+    /// The character is in this state, or passed through it in this tick.
+    At(MachineId, StateId),
+    Taking(MachineId, TransitionId),
+    Doing(BehaviourId),
+    Loaded(ProfileId),
+    /// A node of the character's controller, by name.
+    Node(Name),
+}
+
+impl Watch {
+    /// The functions that only a watch has, each with its arguments as help text.
+    pub const FUNCTIONS: [(&str, &str); 5] = [
+        ("at", "MACHINE, STATE"),
+        ("taking", "MACHINE, TRANSITION"),
+        ("doing", "BEHAVIOUR"),
+        ("loaded", "PROFILE"),
+        ("node", "NODE"),
+    ];
+
+    pub fn watch_var(&self, var: Var) -> Option<&WatchVar> {
+        let Var::Fact(_, id) = var else { return None };
+        self.watch_vars.get(id.index().checked_sub(self.first_var_index)?)
+    }
+}
+
+pub fn compile_watch(program: &Program, source: &str) -> Result<Watch, Problem> {
+    let mut scratch = program.vocabulary.clone();
+    let mut resolver = WatchResolver {
+        names: NameResolver::new(&mut scratch, ExprContext::Watch, false, None),
+        program,
+        watch_vars: Vec::new(),
+    };
+    let expr = expr::parse(source, &mut resolver)?;
+    let watch = Watch { expr, watch_vars: resolver.watch_vars, first_var_index: program.vocabulary.facts.len() };
+    resolver.names.problems.into_iter().next().map_or(Ok(watch), Err)
+}
+
+struct WatchResolver<'a> {
+    names: NameResolver<'a>,
+    program: &'a Program,
+    watch_vars: Vec<WatchVar>,
+}
+
+impl Resolver for WatchResolver<'_> {
+    fn resolve(&mut self, reference: &Reference<'_>) -> Term {
+        let (program, name) = (self.program, reference.name);
+        let is_plain = reference.arguments.is_empty() || program.vocabulary.facts.id(name.text).is_some();
+        let Some((_, arguments)) = Watch::FUNCTIONS.iter().find(|(function, _)| *function == name.text && !is_plain)
+        else {
+            return self.names.resolve(reference);
+        };
+        let machine = |word| listed(&program.machines, "machine", word);
+        let watch_var = match (name.text, &reference.arguments[..]) {
+            ("at", &[owner, state]) => machine(owner)
+                .and_then(|id| Ok(WatchVar::At(id, listed(&program.machines[id].states, "state", state)?))),
+            ("taking", &[owner, transition]) => machine(owner).and_then(|id| {
+                Ok(WatchVar::Taking(id, listed(&program.machines[id].transitions, "transition", transition)?))
+            }),
+            ("doing", &[behaviour]) => listed(&program.behaviours, "behaviour", behaviour).map(WatchVar::Doing),
+            ("loaded", &[profile]) => listed(&program.profiles, "profile", profile).map(WatchVar::Loaded),
+            ("node", &[node]) => {
+                let nodes =
+                    program.controllers.values().flat_map(|controller| controller.slots.names().map(|name| (name, ())));
+                listed(&nodes.collect::<Catalog<FactId, ()>>(), "node", node).map(|_| WatchVar::Node(node.text.into()))
+            }
+            _ => Err(Problem::error(
+                name.span,
+                format!("{} does not take these values", quoted(name.text)),
+                format!("Write {}({arguments}).", name.text),
+            )),
+        };
+        let Ok(watch_var) = watch_var.map_err(|problem| self.names.report(problem)) else { return Term::Number(0.0) };
+        self.watch_vars.push(watch_var);
+        Term::Var(Var::Fact(ExprRole::Me, FactId::new(program.vocabulary.facts.len() + self.watch_vars.len() - 1)))
+    }
+}
+
+fn listed<I: Id, T>(catalog: &Catalog<I, T>, noun: &str, word: SpannedName<'_>) -> Result<I, Problem> {
+    catalog.id(word.text).ok_or_else(|| {
+        let remedy = suggest(word.text, catalog.names(), "put a name with spaces or dots in backticks.");
+        Problem::error(word.span, format!("Unknown {noun} {}", quoted(word.text)), remedy)
+    })
+}
+
+/// A watch's text after `renames`. Text that does not parse is returned unchanged.
+pub fn renamed_watch(source: &str, renames: &Renames) -> String {
+    renames.steps().fold(source.to_owned(), |source, (symbol, new_name)| {
+        let mut mentions = MentionFinder { symbol, spans: Vec::new() };
+        if expr::parse(&source, &mut mentions).is_err() {
+            return source;
+        }
+        mien_json::splice(
+            &source,
+            mentions.spans.iter().map(|span| (span.range(), expr::written(new_name).into_owned())).collect(),
+        )
+    })
+}
+
+/// Finds uses of a symbol by syntax alone, since the program that had its old name is gone.
+struct MentionFinder<'a> {
+    symbol: &'a Symbol,
+    spans: Vec<Span>,
+}
+
+impl Resolver for MentionFinder<'_> {
+    fn resolve(&mut self, reference: &Reference<'_>) -> Term {
+        let (arguments, function) = (&reference.arguments[..], reference.name.text);
+        let is_in = |machine: &Name| arguments.first().is_some_and(|owner| *owner.text == **machine);
+        let word = match (&self.symbol.space, function) {
+            (Namespace::Asset(Kind::Machine), "at" | "taking") => arguments.first(),
+            (Namespace::State(machine), "at") | (Namespace::Transition(machine), "taking") if is_in(machine) => {
+                arguments.last()
+            }
+            (Namespace::Asset(Kind::Behaviour), "doing")
+            | (Namespace::Asset(Kind::Profile), "loaded")
+            | (Namespace::Asset(Kind::Goal), "has_goal")
+            | (Namespace::Node(_), "node") => arguments.last(),
+            _ if Watch::FUNCTIONS.iter().any(|(name, _)| *name == function) && !arguments.is_empty() => None,
+            (Namespace::Group | Namespace::Place, _) if function != "has_goal" => arguments.last(),
+            (Namespace::Fact | Namespace::Pole, _) => Some(&reference.name),
+            _ => None,
+        };
+        self.spans.extend(word.filter(|word| *word.text == *self.symbol.name).map(|word| word.span));
+        Term::Number(0.0)
+    }
+}

@@ -1,0 +1,138 @@
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use mien_base::ids::{BehaviourId, Catalog, ControlId, FactId, MachineId, Name, OutcomeId};
+use mien_base::time::Tick;
+
+use super::PersonFilter;
+use crate::defs::profile::Setting;
+
+/// Values by the name of their control, so that they mean the same in every version of a project.
+pub type ControlValues = BTreeMap<Name, f64>;
+
+/// A scenario's settings for exposure therapy: what a therapist can control and expect while running it for a client.
+#[derive(Clone, Debug, Default)]
+pub struct Exposure {
+    pub title: Option<Name>,
+    pub controls: Catalog<ControlId, Control>,
+    pub levels: Vec<Level>,
+    pub outcomes: Catalog<OutcomeId, OutcomeDef>,
+    pub route: Vec<RouteStop>,
+    /// Where people arrive and leave.
+    pub doors: Vec<(Name, DVec2)>,
+    /// The sentence that a visit's record gets when someone begins each of these behaviours.
+    pub notable: Vec<(BehaviourId, Name)>,
+    /// `come_over` and `look` replace the built-in behaviours for those instructions.
+    pub come_over: Option<BehaviourId>,
+    pub look: Option<BehaviourId>,
+}
+
+/// A therapist's slider. Each pair holds the value at its low end, then at its high end.
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub title: Name,
+    pub ends: [Name; 2],
+    pub range: [f64; 2],
+    pub default: f64,
+    pub is_harder_high: bool,
+    pub crowd: Option<Name>,
+    pub who: Option<PersonFilter>,
+    /// What the control adds to each setting, including the contributions of its adjectives.
+    pub shifts: Vec<(Setting, [f64; 2])>,
+    pub facts: Vec<(FactId, [f64; 2])>,
+    /// The control values that the `come_over` and `look` instructions count as, when they are checked against a
+    /// ceiling.
+    pub come_over: Option<f64>,
+    pub look: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub name: Name,
+    pub about: Name,
+    /// One for every control.
+    pub values: ControlValues,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutcomeDef {
+    pub among: Name,
+    pub who: Option<PersonFilter>,
+    pub counted: OutcomeMeasure,
+    /// How long each sampled run is observed.
+    pub ticks: Tick,
+    pub control: Option<ControlId>,
+}
+
+#[derive(Clone, Debug)]
+pub enum OutcomeMeasure {
+    /// Counts the runs of a machine that reach a marked state.
+    Runs { machine: MachineId, marked: Vec<bool> },
+    /// Counts the people who begin a behaviour.
+    People(BehaviourId),
+}
+
+#[derive(Clone, Debug)]
+pub struct RouteStop {
+    pub name: Name,
+    pub at_m: DVec2,
+    pub wait: Tick,
+    pub facing_rad: Option<f64>,
+}
+
+/// The built-in behaviour for each instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionBehaviours {
+    pub arrive: BehaviourId,
+    pub leave: BehaviourId,
+    pub come_over: BehaviourId,
+    pub look: BehaviourId,
+}
+
+impl OutcomeDef {
+    pub const USUAL_AMONG: &str = "people here";
+    pub const USUAL_SECONDS: f64 = 60.0;
+    pub const SECONDS_RANGE: [f64; 2] = [1.0, 3600.0];
+}
+
+impl Control {
+    pub(crate) const USUAL_RANGE: [f64; 2] = [0.0, 10.0];
+
+    /// The slider's step: one person, or a power of ten near a hundredth of the range.
+    pub fn step(&self) -> f64 {
+        let hundredth = (self.range[1] - self.range[0]) / 100.0;
+        if self.crowd.is_some() { 1.0 } else { libm::pow(10.0, libm::log10(hundredth).round()) }
+    }
+
+    pub fn easiest(&self) -> f64 {
+        self.range[usize::from(!self.is_harder_high)]
+    }
+
+    pub fn hardest(&self) -> f64 {
+        self.range[usize::from(self.is_harder_high)]
+    }
+
+    /// The part of the range that a ceiling allows. A NaN ceiling allows only the easiest value.
+    pub fn range_under(&self, ceiling: Option<f64>) -> [f64; 2] {
+        let [low, high] = self.range;
+        let limit = ceiling.map_or(self.hardest(), |limit| if limit.is_nan() { self.easiest() } else { limit });
+        match (self.is_harder_high, self.crowd.is_some(), limit.clamp(low, high)) {
+            (true, true, limit) => [low, limit.floor().max(low)],
+            (true, false, limit) => [low, limit],
+            (false, true, limit) => [limit.ceil().min(high), high],
+            (false, false, limit) => [limit, high],
+        }
+    }
+
+    /// The nearest allowed value to `value`.
+    pub fn within(&self, value: f64, ceiling: Option<f64>) -> f64 {
+        let ([low, high], value) = (self.range_under(ceiling), if value.is_nan() { self.easiest() } else { value });
+        if self.crowd.is_some() { value.round() } else { value }.clamp(low, high)
+    }
+
+    /// Interpolates one of the control's pairs at `value`.
+    pub fn between(&self, [at_low, at_high]: [f64; 2], value: f64) -> f64 {
+        let share = (value - self.range[0]) / (self.range[1] - self.range[0]);
+        at_low * (1.0 - share) + at_high * share
+    }
+}

@@ -1,0 +1,150 @@
+use mien_base::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId};
+
+use crate::defs::personality::Personality;
+
+/// Supplies an expression's variables, from a running character or from a designer's assumptions.
+pub trait Scope {
+    fn personality(&self) -> &Personality;
+    fn value(&self, var: Var) -> f64;
+}
+
+/// A resolved name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Var {
+    Trait(ExprRole, TraitId),
+    Mood(ExprRole, MoodId),
+    Attitude(AttitudeId, PartyRef),
+    /// A fact of the world, of a character, or of the current goal.
+    Fact(ExprRole, FactId),
+    PairFact(FactId, PartyRef),
+    About(ExprRole, BuiltinPersonVar),
+    Own(BuiltinVar),
+    Member(ExprRole, GroupId),
+    Inside(ExprRole, PlaceId),
+    HasGoal(GoalId),
+}
+
+/// Whom an expression refers to: `self`, `target`, `actor`, `other` or `user`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ExprRole {
+    Me,
+    /// The goal's target or, in a rule with `on`, the event's.
+    Target,
+    Actor,
+    /// The one whom a `for_each` rule is looking at.
+    Other,
+    User,
+}
+
+/// A reference to the person, group or place that a feeling, a goal or a walk is about. It is resolved at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PartyRef {
+    Role(ExprRole),
+    GroupOf(ExprRole),
+    Group(GroupId),
+    Place(PlaceId),
+}
+
+/// A built-in variable about a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BuiltinPersonVar {
+    SeesMe,
+    Distance,
+    InView,
+    InAttention,
+    IsUser,
+    IsMe,
+    IsAlly,
+    Exists,
+    Busy,
+    Seated,
+    Talking,
+    Listening,
+    Conversing,
+    Walking,
+    WithMe,
+    Staring,
+}
+
+/// A built-in variable that takes no role, such as the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BuiltinVar {
+    Time,
+    Strength,
+    PeopleNear,
+    PeopleInView,
+    GoalAge,
+}
+
+impl ExprRole {
+    pub const ALL: [Self; 5] = [Self::Me, Self::Target, Self::Actor, Self::Other, Self::User];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Me => "self",
+            Self::Target => "target",
+            Self::Actor => "actor",
+            Self::Other => "other",
+            Self::User => "user",
+        }
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.word() == word)
+    }
+}
+
+impl BuiltinPersonVar {
+    /// Each variable with its name and its description.
+    pub const ALL: [(Self, &str, &str); 16] = [
+        (Self::SeesMe, "sees_me", "has this character in view"),
+        (Self::Distance, "distance", "metres away"),
+        (Self::InView, "in_view", "is in this character's view"),
+        (Self::InAttention, "in_attention", "has this character's attention"),
+        (Self::IsUser, "is_user", "is the user"),
+        (Self::IsMe, "is_me", "is this very character"),
+        (Self::IsAlly, "is_ally", "shares a group with this character"),
+        (Self::Exists, "exists", "is someone or something"),
+        (Self::Busy, "busy", "is pursuing a goal"),
+        (Self::Seated, "seated", "is sitting"),
+        (Self::Talking, "talking", "is speaking"),
+        (Self::Listening, "listening", "is in a conversation in which another speaks"),
+        (Self::Conversing, "conversing", "is in a conversation"),
+        (Self::Walking, "walking", "is on the move"),
+        (Self::WithMe, "with_me", "is in this character's conversation"),
+        (Self::Staring, "staring", "seconds spent looking at this character without a break"),
+    ];
+}
+
+impl BuiltinVar {
+    /// Each variable with its name and its description.
+    pub const ALL: [(Self, &str, &str); 5] = [
+        (Self::Time, "time", "seconds since the start"),
+        (Self::Strength, "strength", "the event's strength"),
+        (Self::PeopleNear, "people_near", "how many have this character's attention"),
+        (Self::PeopleInView, "people_in_view", "how many this character sees"),
+        (Self::GoalAge, "goal_age", "seconds since the goal was taken up"),
+    ];
+}
+
+impl Var {
+    /// The role that this variable reads, unless that is the character itself.
+    pub fn role(self) -> Option<ExprRole> {
+        let role = match self {
+            Self::Trait(role, _) | Self::Mood(role, _) | Self::Fact(role, _) => role,
+            Self::About(role, _) | Self::Member(role, _) | Self::Inside(role, _) => role,
+            Self::Attitude(_, toward) | Self::PairFact(_, toward) => toward.role()?,
+            Self::Own(_) | Self::HasGoal(_) => return None,
+        };
+        (role != ExprRole::Me).then_some(role)
+    }
+}
+
+impl PartyRef {
+    pub fn role(self) -> Option<ExprRole> {
+        match self {
+            Self::Role(role) | Self::GroupOf(role) => Some(role),
+            Self::Group(_) | Self::Place(_) => None,
+        }
+    }
+}

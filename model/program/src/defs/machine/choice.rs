@@ -1,0 +1,96 @@
+use indexmap::IndexSet;
+
+use super::Weight;
+use crate::defs::expr::{Expr, Scope, Var};
+
+/// An option in a weighted draw: a transition, or an idle behaviour.
+#[derive(Clone, Debug, Default)]
+pub struct WeightedChoice {
+    pub condition: Option<Expr>,
+    pub weight: Weight,
+}
+
+/// The weights of one decision's options. The simulation, the heat display and the exact odds all use this, so they
+/// always agree.
+#[derive(Clone, Debug, Default)]
+pub struct Weighing {
+    /// `None` for an option that is blocked.
+    weights: Vec<Option<f64>>,
+    total: f64,
+    enabled: usize,
+}
+
+impl WeightedChoice {
+    #[inline]
+    pub fn is_enabled(&self, scope: &impl Scope) -> bool {
+        self.condition.as_ref().is_none_or(|condition| condition.holds(scope))
+    }
+}
+
+/// Everything that the conditions and weights of some choices read, each once.
+pub fn vars_of<'a>(choices: impl Iterator<Item = &'a WeightedChoice>) -> Vec<Var> {
+    let read_by = |choice: &'a WeightedChoice| {
+        choice.condition.iter().flat_map(Expr::vars).chain(choice.weight.terms().iter().map(|term| term.var))
+    };
+    choices.flat_map(read_by).collect::<IndexSet<_>>().into_iter().collect()
+}
+
+impl Weighing {
+    #[inline]
+    pub fn weigh<'a>(&mut self, choices: impl Iterator<Item = &'a WeightedChoice>, scope: &impl Scope) {
+        self.fill(choices.map(|choice| choice.is_enabled(scope).then(|| choice.weight.value(scope))));
+    }
+
+    /// Takes weights that were computed elsewhere, such as those of goals.
+    #[inline]
+    pub fn fill(&mut self, weights: impl Iterator<Item = Option<f64>>) {
+        let (mut total, mut enabled) = (0.0, 0);
+        self.weights.clear();
+        self.weights.extend(weights.inspect(|weight| {
+            total += weight.unwrap_or_default();
+            enabled += usize::from(weight.is_some());
+        }));
+        (self.total, self.enabled) = (total, enabled);
+    }
+
+    pub fn weights(&self) -> &[Option<f64>] {
+        &self.weights
+    }
+
+    /// The sum of the enabled weights.
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+
+    pub fn has_enabled(&self) -> bool {
+        self.enabled > 0
+    }
+
+    /// Each option's chance, or `None` if it is blocked. If all enabled weights are 0, they are equally likely.
+    pub fn chances(&self) -> impl Iterator<Item = Option<f64>> {
+        let chance = |weight: f64| if self.total > 0.0 { weight / self.total } else { 1.0 / self.enabled as f64 };
+        self.weights.iter().map(move |weight| weight.map(chance))
+    }
+
+    /// The option that `roll`, from 0 to 1, falls on.
+    #[inline]
+    pub fn draw(&self, roll: f64) -> Option<usize> {
+        let mut enabled = self.weights.iter().enumerate().filter_map(|(index, weight)| Some((index, (*weight)?)));
+        if self.total <= 0.0 {
+            return enabled.nth((roll * self.enabled as f64) as usize).map(|(index, _)| index);
+        }
+        // Counts the options that end at or before the roll. This avoids a branch that the processor cannot predict.
+        let (mark, mut end) = (roll * self.total, 0.0);
+        let is_passed = |weight: &&Option<f64>| {
+            end += weight.unwrap_or_default();
+            end <= mark
+        };
+        let passed = self.weights.iter().filter(is_passed).count();
+        // Rounding can put the mark at the very end, which then belongs to the last option with any weight.
+        if passed < self.weights.len() {
+            Some(passed)
+        } else {
+            self.weights.iter().rposition(|&weight| weight > Some(0.0))
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What each step and each effect changes, and which variables that can move.
+//!
+//! No match here has a catch-all arm, so a new step, effect or variable does not compile until it is accounted for.
+
+use mien_base::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
+
+use super::{BehaviourStep, Effect, FactChange, Feeling, ProfileChange, Program, StepDuration};
+use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Var};
+use crate::defs::profile::Setting;
+
+/// One change that a step or an effect makes.
+#[derive(Clone, Copy, Debug)]
+pub enum StateWrite<'a> {
+    Fact(&'a FactChange),
+    /// The user's answer sets a fact. This is the change where they give none.
+    Answer(&'a FactChange),
+    Stack(ProfileChange),
+    /// Everyone in the conversation has it loaded while that lasts.
+    ConversationProfile(ProfileId),
+    Mood(MoodId),
+    Attitude(AttitudeId),
+    /// It is taken up or dropped. With none, any goal.
+    Goal(Option<GoalId>),
+    /// So many seconds pass.
+    Seconds(&'a Expr),
+    /// Time passes, and how much depends on luck or on the world.
+    UnknownTime,
+    /// The character walks, turns or sits.
+    Movement,
+    Speech,
+}
+
+impl BehaviourStep {
+    pub fn writes(&self) -> Vec<StateWrite<'_>> {
+        use StateWrite::{Answer, ConversationProfile, Fact, Movement, Seconds, Speech, Stack, UnknownTime};
+        match self {
+            Self::Wait(StepDuration { seconds, up_to: None }) => vec![Seconds(seconds)],
+            Self::Wait(duration) | Self::Play(duration) => vec![Seconds(&duration.seconds), UnknownTime],
+            Self::GoTo { .. }
+            | Self::GoAway { .. }
+            | Self::Wander { .. }
+            | Self::Face(_)
+            | Self::WalkIn
+            | Self::WalkOut => vec![Movement, UnknownTime],
+            Self::Sit { duration, .. } => vec![Movement, Seconds(&duration.seconds), UnknownTime],
+            Self::Say { seconds, .. } => vec![Speech, seconds.as_ref().map_or(UnknownTime, Seconds)],
+            Self::Ask { unanswered, seconds, .. } => vec![Speech, Seconds(seconds), UnknownTime, Answer(unanswered)],
+            Self::Converse { duration, profile, .. } => [Speech, Seconds(&duration.seconds), UnknownTime]
+                .into_iter()
+                .chain(profile.map(ConversationProfile))
+                .collect(),
+            Self::Change(change) => vec![Fact(change)],
+            Self::Stack(change) => vec![Stack(*change)],
+            // An event changes nothing but through rules, which have writes of their own.
+            Self::Emit(_) => Vec::new(),
+        }
+    }
+}
+
+impl Effect {
+    pub fn write(&self) -> Option<StateWrite<'_>> {
+        match self {
+            Self::PushMood { mood, .. } => Some(StateWrite::Mood(*mood)),
+            Self::PushAttitude { attitude, .. } => Some(StateWrite::Attitude(*attitude)),
+            Self::Activate { goal, .. } => Some(StateWrite::Goal(Some(*goal))),
+            Self::Drop { goal, .. } => Some(StateWrite::Goal(*goal)),
+            Self::Change(change) => Some(StateWrite::Fact(change)),
+            Self::Stack(change) => Some(StateWrite::Stack(*change)),
+            Self::Keep { .. } | Self::Emit(_) => None,
+        }
+    }
+}
+
+impl<'a> StateWrite<'a> {
+    /// Whether it can change a variable, if whoever makes it is the one that the variable is about.
+    pub fn affects(self, var: Var, program: &Program) -> bool {
+        let masks = |id: TraitId| {
+            self.profile().is_some_and(|profile| program.profiles[profile].values.contains_key(&Setting::Trait(id)))
+        };
+        let masks_input = |expr: &Expr| {
+            self.profile().is_some() && expr.vars().iter().any(|var| matches!(*var, Var::Trait(_, id) if masks(id)))
+        };
+        let moves_rest = |feeling: &Feeling| masks_input(&feeling.rest);
+        let moves_senses =
+            || program.senses.iter().any(|sense| masks_input(&sense.reach_m) || masks_input(&sense.angle_deg));
+        let (moves, speaks) = (matches!(self, Self::Movement), matches!(self, Self::Speech));
+        match var {
+            Var::Trait(_, id) => masks(id),
+            Var::Mood(_, id) => matches!(self, Self::Mood(own) if own == id) || moves_rest(&program.moods[id.index()]),
+            Var::Attitude(id, _) => {
+                matches!(self, Self::Attitude(own) if own == id) || moves_rest(&program.attitudes[id.index()])
+            }
+            Var::Fact(_, id) => self.fact_change().is_some_and(|change| change.fact == id),
+            Var::PairFact(id, toward) => self.fact_change().is_some_and(|change| {
+                change.fact == id && change.about.is_some_and(|about| may_be_same(about, toward))
+            }),
+            Var::About(role, aspect) => match aspect {
+                BuiltinPersonVar::Distance => moves,
+                BuiltinPersonVar::SeesMe | BuiltinPersonVar::InView | BuiltinPersonVar::InAttention => {
+                    moves || moves_senses()
+                }
+                BuiltinPersonVar::Seated | BuiltinPersonVar::Walking => moves && role == ExprRole::Me,
+                BuiltinPersonVar::Talking
+                | BuiltinPersonVar::Listening
+                | BuiltinPersonVar::Conversing
+                | BuiltinPersonVar::WithMe
+                | BuiltinPersonVar::Staring => moves || speaks,
+                BuiltinPersonVar::IsUser
+                | BuiltinPersonVar::IsMe
+                | BuiltinPersonVar::IsAlly
+                | BuiltinPersonVar::Exists
+                | BuiltinPersonVar::Busy => false,
+            },
+            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => matches!(self, Self::Seconds(_) | Self::UnknownTime),
+            Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => moves || moves_senses(),
+            Var::Inside(role, _) => moves && role == ExprRole::Me,
+            Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
+            Var::Own(BuiltinVar::Strength) | Var::Member(..) => false,
+        }
+    }
+
+    /// Whether it is a change to the mind, which outlasts its step, and not to the body or the clock.
+    pub fn is_mental(self) -> bool {
+        match self {
+            Self::Fact(_)
+            | Self::Answer(_)
+            | Self::Stack(_)
+            | Self::ConversationProfile(_)
+            | Self::Mood(_)
+            | Self::Attitude(_)
+            | Self::Goal(_) => true,
+            Self::Seconds(_) | Self::UnknownTime | Self::Movement | Self::Speech => false,
+        }
+    }
+
+    pub fn fact_change(self) -> Option<&'a FactChange> {
+        if let Self::Fact(change) | Self::Answer(change) = self { Some(change) } else { None }
+    }
+
+    pub fn profile(self) -> Option<ProfileId> {
+        if let Self::Stack(ProfileChange::Load(id) | ProfileChange::Unload(id)) | Self::ConversationProfile(id) = self {
+            return Some(id);
+        }
+        None
+    }
+}
+
+/// Whether two names can stand for one person, group or place.
+fn may_be_same(first: PartyRef, second: PartyRef) -> bool {
+    let may_be = |open: PartyRef, other: PartyRef| match open {
+        PartyRef::Role(ExprRole::Target) => true,
+        PartyRef::Role(ExprRole::Actor | ExprRole::Other) => matches!(other, PartyRef::Role(_)),
+        PartyRef::GroupOf(_) => matches!(other, PartyRef::Group(_) | PartyRef::GroupOf(_)),
+        PartyRef::Role(ExprRole::Me | ExprRole::User) | PartyRef::Group(_) | PartyRef::Place(_) => open == other,
+    };
+    may_be(first, second) || may_be(second, first)
+}

@@ -1,0 +1,164 @@
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::TempPath;
+
+use super::error::{OutputError, OutputFault};
+use super::kind::OutputKind;
+use crate::files::project::{check_readable_size, keep_unconverted};
+
+/// So much of a file's name is repeated in its draft's, which must fit the file system too.
+const STEM_CHARS: usize = 40;
+
+/// A place that the rule allows. Nothing there has been touched yet.
+#[derive(Debug)]
+pub struct Output {
+    kind: OutputKind,
+    /// As the user gave it.
+    path: PathBuf,
+    real: PathBuf,
+    /// The size and time of the file that was judged.
+    stamp: Option<(u64, Option<SystemTime>)>,
+    /// A pipe or the like, which is written to and not replaced.
+    rng: Option<File>,
+}
+
+/// An output that is being written. Dropping it unfinished leaves the earlier one as it was.
+#[derive(Debug)]
+pub struct OutputFile {
+    file: File,
+    /// Takes the output's name once it is whole.
+    draft: Option<TempPath>,
+    is_stream: bool,
+    output: Output,
+}
+
+impl Output {
+    pub(super) fn new(kind: OutputKind, path: &Path, real: PathBuf, rng: Option<File>) -> Self {
+        Self { kind, path: path.to_owned(), stamp: stamp_of(&real), real, rng }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether an earlier output will be lost.
+    pub fn replaces(&self) -> bool {
+        self.rng.is_none() && self.stamp.is_some_and(|(bytes, _)| bytes > 0)
+    }
+
+    /// Refuses a path through a folder that is missing, as [`begin`](Self::begin) would.
+    pub fn in_existing_folder(self) -> Result<Self, OutputError> {
+        match fs::metadata(self.folder()) {
+            Err(error) if self.rng.is_none() => Err(self.error(error)),
+            _ => Ok(self),
+        }
+    }
+
+    /// Writes it in one step, and makes any folders on the way.
+    pub fn write(self, bytes: &[u8]) -> Result<(), OutputError> {
+        if self.kind == OutputKind::Machine {
+            check_readable_size(bytes.len() as u64).map_err(|error| self.error(error))?;
+        }
+        self.write_with(|file| file.write_all(bytes))
+    }
+
+    /// The same, for what is too large to hold in memory.
+    pub fn write_with(self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), OutputError> {
+        if self.rng.is_none() {
+            fs::create_dir_all(self.folder()).map_err(|error| self.error(error))?;
+        }
+        let mut file = self.open(true)?;
+        write(&mut file).map_err(|error| file.output.error(error))?;
+        file.finish()
+    }
+
+    /// For what is written as a run goes, and is of use even if the run is killed. Where that would cost an earlier
+    /// output, it grows beside that, as `NAME.partial-XXXXXX.EXTENSION`.
+    pub fn begin(self) -> Result<OutputFile, OutputError> {
+        let needs_draft = self.replaces();
+        self.open(needs_draft)
+    }
+
+    fn open(mut self, needs_draft: bool) -> Result<OutputFile, OutputError> {
+        let is_stream = self.rng.is_some();
+        let opened = match self.rng.take() {
+            Some(rng) => Ok((rng, None)),
+            None if needs_draft => self.draft().map(|(file, draft)| (file, Some(draft))),
+            None => File::options().write(true).create_new(self.stamp.is_none()).open(&self.real).map(|it| (it, None)),
+        };
+        let (file, draft) = opened.map_err(|error| self.error(error))?;
+        Ok(OutputFile { file, draft, is_stream, output: self })
+    }
+
+    fn draft(&self) -> io::Result<(File, TempPath)> {
+        let stem = self.real.file_stem().unwrap_or_default().to_string_lossy();
+        let prefix = format!("{}.partial-", stem.chars().take(STEM_CHARS).collect::<String>());
+        let suffix = self.real.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
+        // A temporary file is private by default; this one gets the permissions of any new file, or of the old one.
+        let create = |path: &Path| File::create_new(path);
+        let draft = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).make_in(self.folder(), create)?;
+        if let Ok(old) = fs::metadata(&self.real) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(draft.into_parts())
+    }
+
+    fn folder(&self) -> &Path {
+        self.real.parent().unwrap_or(&self.real)
+    }
+
+    fn error(&self, fault: impl Into<OutputFault>) -> OutputError {
+        OutputError::new(self.kind, &self.path, fault)
+    }
+
+    /// The work may have taken hours, so what is there is looked at again.
+    fn check_again(&self) -> Result<(), OutputFault> {
+        match stamp_of(&self.real) {
+            None | Some((0, _)) => Ok(()),
+            now if now == self.stamp || self.kind.has_written(&self.real)? => Ok(()),
+            _ => Err(OutputFault::Changed),
+        }
+    }
+}
+
+impl OutputFile {
+    /// Takes back all that was written, and says whether it could: a stream cannot.
+    pub fn restart(&mut self) -> io::Result<bool> {
+        if !self.is_stream {
+            self.file.set_len(0)?;
+            self.file.rewind()?;
+        }
+        Ok(!self.is_stream)
+    }
+
+    pub fn finish(self) -> Result<(), OutputError> {
+        let Self { file, draft: Some(draft), output, .. } = self else { return Ok(()) };
+        let replace = || -> Result<(), OutputFault> {
+            file.sync_all()?;
+            drop(file);
+            output.check_again()?;
+            if output.kind == OutputKind::Machine {
+                keep_unconverted(&output.real)?;
+            }
+            Ok(draft.persist(&output.real).map_err(|failure| failure.error)?)
+        };
+        replace().map_err(|fault| output.error(fault))
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    fs::metadata(path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()))
+}

@@ -1,0 +1,85 @@
+//! A project's files as text: reading them, holding them broken or whole, and writing them safely.
+
+mod changes;
+mod conversion;
+mod disk;
+mod document;
+mod neighbours;
+mod storage;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use changes::{ChangedFile, Changes};
+pub use conversion::keep_unconverted;
+pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
+pub use document::Document;
+pub use storage::Storage;
+
+use crate::files::format::Kind;
+
+/// Documents by their path from the project's folder. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct ProjectFiles {
+    documents: BTreeMap<PathBuf, Arc<Document>>,
+}
+
+impl ProjectFiles {
+    /// A project that is not on disk. Files that are not assets are left out.
+    pub fn from_texts<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        files.into_iter().filter_map(|(path, text)| Document::from_bytes(Path::new(path), text.as_bytes())).collect()
+    }
+
+    pub fn insert(&mut self, document: impl Into<Arc<Document>>) {
+        let document = document.into();
+        self.documents.insert(document.path().to_owned(), document);
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.documents.remove(path);
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Arc<Document>> {
+        self.documents.get(path)
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> + Clone {
+        self.documents.values()
+    }
+
+    /// Whether both have the same files, with the same texts.
+    pub fn has_texts_of(&self, other: &Self) -> bool {
+        self.has_texts_among(other, |_| true)
+    }
+
+    /// The same, for the kinds of file that matter.
+    pub fn has_texts_among(&self, other: &Self, matters: impl Fn(Kind) -> bool) -> bool {
+        let [ours, theirs] = [self, other].map(|project| project.documents().filter(|it| matters(it.kind())));
+        let are_alike = |(a, b): (&Arc<Document>, &Arc<Document>)| {
+            Arc::ptr_eq(a, b) || a.path() == b.path() && a.text() == b.text()
+        };
+        ours.clone().count() == theirs.clone().count() && ours.zip(theirs).all(are_alike)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arc<Document>> {
+        self.documents().filter(move |document| document.kind() == kind)
+    }
+
+    pub fn find(&self, kind: Kind, name: &str) -> Option<&Arc<Document>> {
+        self.of_kind(kind).find(|document| &**document.name() == name)
+    }
+
+    /// `mien.json`. Standalone files have none, and may name things that do not exist.
+    pub fn manifest(&self) -> Option<&Arc<Document>> {
+        self.of_kind(Kind::Manifest).next()
+    }
+}
+
+impl FromIterator<Document> for ProjectFiles {
+    fn from_iter<I: IntoIterator<Item = Document>>(documents: I) -> Self {
+        let mut project = Self::default();
+        documents.into_iter().for_each(|document| project.insert(document));
+        project
+    }
+}

@@ -1,0 +1,12 @@
+//! Files: reading them, editing them, and what they compile to.
+
+mod controllers;
+mod edits;
+mod every_kind;
+mod expressions;
+mod limits;
+mod problems;
+mod random_edits;
+mod renames;
+mod saving;
+mod shipped;

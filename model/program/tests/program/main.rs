@@ -1,0 +1,4 @@
+//! Files, what they compile to, and bodies.
+
+mod body;
+mod files;

@@ -1,0 +1,106 @@
+use glam::DVec2;
+use mien_base::ids::{MotionId, PersonId};
+use mien_base::random::{Rng, hash};
+use mien_program::defs::body::AnimationState;
+use mien_program::defs::controller::Signals;
+use mien_program::defs::profile::{LoadCause, ProfileLayer, ProfileStack};
+use smallvec::{SmallVec, smallvec};
+
+use super::gaze::GazeState;
+use super::partner::PartnerState;
+use super::speech::TalkState;
+use super::talk_intent::TalkIntent;
+use crate::scene::{Migration, Scene};
+
+/// All that one character's body language keeps from tick to tick.
+#[derive(Clone, Debug)]
+pub(super) struct BodyLanguageState {
+    pub stack: ProfileStack,
+    /// One for each partner. With no partners there is one entry, whose `other` is `None`.
+    pub partners: SmallVec<[PartnerState; 1]>,
+    /// The index of the partner that the posture responds to.
+    pub focus: usize,
+    pub gaze: GazeState,
+    pub talk: TalkState,
+    pub talk_intent: TalkIntent,
+    pub animation_state: AnimationState,
+    /// The animation of the current behaviour.
+    pub animation: Option<MotionId>,
+    pub last_position_m: Option<DVec2>,
+    /// Below 0 when stepping backwards.
+    pub speed_m_per_s: f64,
+    pub rng: Rng,
+}
+
+impl BodyLanguageState {
+    pub fn new(scene: &Scene, person: PersonId) -> Self {
+        let name = &**scene.people.name(person);
+        let main = scene.body_language_def(person).profile.map(|profile| (profile, LoadCause::Main));
+        let mut stack = ProfileStack::default();
+        stack.follow(main.as_slice(), &scene.program.profiles, |_, _| {});
+        let signals = scene.controller(person).map(Signals::new).unwrap_or_default();
+        Self {
+            stack,
+            partners: smallvec![PartnerState::new(None, false, signals)],
+            focus: 0,
+            gaze: GazeState::new(Rng::new(scene.run_seed, &[name, "gaze"])),
+            talk: TalkState::default(),
+            talk_intent: TalkIntent::default(),
+            animation_state: AnimationState::new(hash(&[name])),
+            animation: None,
+            last_position_m: None,
+            speed_m_per_s: 0.0,
+            rng: Rng::new(scene.run_seed, &[name, "expression"]),
+        }
+    }
+
+    pub fn focused(&self) -> &PartnerState {
+        &self.partners[self.focus]
+    }
+
+    /// Carries `old` across a reload. `me` is this person's id in the old scene, then in the new.
+    pub fn inherit(&mut self, old: &Self, me: [PersonId; 2], migration: &Migration<'_>) {
+        let (before, after) = (migration.old.body_language_def(me[0]), migration.new.body_language_def(me[1]));
+        let carry = |layer: ProfileLayer| {
+            let (profile, cause) = match layer.cause {
+                LoadCause::Main => (after.profile, LoadCause::Main),
+                LoadCause::Person(other) => {
+                    (migration.profiles.get(layer.profile), LoadCause::Person(migration.people.get(other)?))
+                }
+                LoadCause::Situation(id) => {
+                    (migration.profiles.get(layer.profile), LoadCause::Situation(migration.situations.get(id)?))
+                }
+                cause => (migration.profiles.get(layer.profile), cause),
+            };
+            Some(ProfileLayer { profile: profile?, cause, ..layer })
+        };
+        let kept = before.controller.filter(|&id| migration.controllers.get(id) == after.controller);
+        let partners = old.partners.iter().filter_map(|partner| {
+            let signals = match kept.zip(migration.new.controller(me[1])) {
+                Some((id, new)) => {
+                    let old = &migration.old.program.controllers[id];
+                    partner.signals.migrated(old, new, |slot| migration.slots(id).get(slot))
+                }
+                None => self.focused().signals.clone(),
+            };
+            let other = partner.other.map_or(Some(None), |other| migration.people.get(other).map(Some))?;
+            Some(PartnerState { other, signals, ..*partner })
+        });
+        let partners = Some(partners.collect::<SmallVec<_>>()).filter(|partners| !partners.is_empty());
+        let partners = partners.unwrap_or_else(|| self.partners.clone());
+        let mut animation_state = old.animation_state.clone();
+        animation_state.migrate(|motion| migration.motions.get(motion));
+        *self = Self {
+            stack: old.stack.migrated(&migration.new.program.profiles, carry),
+            focus: old.focus.min(partners.len() - 1),
+            partners,
+            gaze: old.gaze.migrated(migration),
+            talk: old.talk.migrated(migration),
+            talk_intent: TalkIntent { with: None, profile: None, ..old.talk_intent },
+            animation_state,
+            animation: old.animation.and_then(|motion| migration.motions.get(motion)),
+            rng: old.rng.clone(),
+            ..*old
+        };
+    }
+}

@@ -1,0 +1,122 @@
+//! Runs the controller for each partner, and passes the result to the body.
+
+use glam::{DVec2, Vec3, vec3};
+use mien_base::ids::{PersonId, SenseId};
+use mien_base::time::TICK_S;
+use mien_program::defs::BehaviourStep;
+use mien_program::defs::body::{AnimationInput, eye_height_m, halo_point};
+use mien_program::defs::controller::{Channel, PartnerInput, Timing};
+use smallvec::SmallVec;
+
+use super::MindTick;
+use super::scope::RoleBindings;
+use super::state::ActiveInstruction;
+use crate::protocol::ConversationSpacing;
+
+/// The share of time spent looking at a partner, if the controller has no gaze output. The first two are from Argyle
+/// and Cook.
+const GAZE_TALKING: f64 = 0.35;
+const GAZE_LISTENING: f64 = 0.75;
+const GAZE_OTHERWISE: f64 = 0.2;
+/// The least share of gaze that the user gets from someone who was asked to look, or to come over.
+const GAZE_WHEN_ASKED: f64 = 0.9;
+/// A move of more than this in one tick is a teleport, and does not count as walking.
+const LEAP_M: f64 = 0.5;
+
+impl MindTick<'_> {
+    pub(super) fn express(&mut self) {
+        let (own, body_language) = (self.context.percept(self.me), &mut self.mind.body_language);
+        let stride_m =
+            body_language.last_position_m.replace(own.position_m).map_or(DVec2::ZERO, |last| own.position_m - last);
+        let ahead_m = stride_m.length().copysign(stride_m.dot(own.facing));
+        body_language.speed_m_per_s = if ahead_m.abs() < LEAP_M { ahead_m / TICK_S } else { 0.0 };
+        self.run_controller(true);
+        self.direct_gaze();
+        self.move_body(true);
+    }
+
+    /// Settles the body language to the current inputs, with no time passing. Call it only on a copy of a mind.
+    pub(super) fn preview(&mut self) {
+        self.attend(false);
+        self.run_controller(false);
+        self.move_body(false);
+    }
+
+    fn run_controller(&mut self, has_time_passed: bool) {
+        let (context, me, controller) = (self.context, self.me, self.context.scene.controller(self.me));
+        for index in 0..self.mind.body_language.partners.len() {
+            let (other, mut share) = (self.mind.body_language.partners[index].other, None);
+            if let Some(controller) = controller {
+                let mut signals = std::mem::take(&mut self.mind.body_language.partners[index].signals);
+                let theirs = other.map_or(&[][..], |other| context.public_state(other).shown_to(me));
+                let partner = |partner_input: &PartnerInput| {
+                    theirs.get(partner_input.shared.0 as usize).copied().unwrap_or_default()
+                };
+                signals.read(controller, &self.scope(RoleBindings { other, ..RoleBindings::default() }), partner);
+                let timing = Timing::Elapsed(TICK_S, &mut self.mind.body_language.rng);
+                signals.evaluate(controller, if has_time_passed { timing } else { Timing::Settled });
+                share = controller.output(Channel::Gaze).map(|gaze| signals.of(gaze).clamp(0.0, 1.0));
+                self.mind.body_language.partners[index].signals = signals;
+            }
+            if other == Some(context.scene.user)
+                && self.mind.active_instruction.is_some_and(ActiveInstruction::is_toward_user)
+            {
+                share = Some(share.unwrap_or_default().max(GAZE_WHEN_ASKED));
+            }
+            self.mind.body_language.partners[index].gaze_share = share.unwrap_or_else(|| match other {
+                Some(other) if context.are_together(me, other) && context.public_state(other).is_talking => {
+                    GAZE_LISTENING
+                }
+                Some(other) if context.are_together(me, other) && context.public_state(me).is_talking => GAZE_TALKING,
+                _ => GAZE_OTHERWISE,
+            });
+        }
+        let partners = &mut self.mind.body_language.partners;
+        let total: f64 = partners.iter().map(|partner| partner.gaze_share).sum();
+        partners.iter_mut().for_each(|partner| partner.gaze_share /= total.max(1.0));
+    }
+
+    fn move_body(&mut self, has_time_passed: bool) {
+        let (context, body_language, own) = (self.context, &self.mind.body_language, self.context.percept(self.me));
+        let (partner, mut weights, mut approach) = (body_language.focused(), SmallVec::<[_; 24]>::new(), 0.0);
+        for output in context.scene.controller(self.me).into_iter().flat_map(|controller| &controller.outputs) {
+            match (output.channel, partner.signals.of(output.value)) {
+                (Channel::Motion(motion), weight) if weight > 0.0 => weights.push((motion, weight.min(1.0) as f32)),
+                (Channel::Approach, value) => approach = value.clamp(-1.0, 1.0),
+                _ => {}
+            }
+        }
+        let is_at_hand =
+            |&other: &PersonId| context.are_together(self.me, other) || own.perceives(other, SenseId::VIEW);
+        let attend_to_m =
+            partner.other.filter(|_| partner.is_interaction).filter(is_at_hand).map(|other| self.eyes_of(other));
+        let averted_m = attend_to_m.map(|eyes_m| halo_point(eyes_m, body_language.gaze.halo));
+        let input = AnimationInput {
+            weights: &weights,
+            animation: body_language.animation.filter(|_| self.mind.activity.is_some()),
+            is_playing: matches!(self.step_under_way(), Some(BehaviourStep::Play(_))),
+            animation_speed: self.mind.trait_settings.animation_speed as f32,
+            speed_m_per_s: body_language.speed_m_per_s as f32,
+            is_seated: own.is_seated,
+            is_talking: context.public_state(self.me).is_talking,
+            attend_to_m,
+            look_at_m: body_language.gaze.at.filter(is_at_hand).map(|other| self.eyes_of(other)).or(averted_m),
+        };
+        match (has_time_passed, &context.scene.program.motions) {
+            (true, library) => self.mind.body_language.animation_state.advance(&input, library),
+            (false, library) => self.mind.body_language.animation_state.settle(&input, library),
+        }
+        self.intent.company = context.conversation(self.me).map(|conversation| {
+            let mates = conversation.members().filter(|&mate| mate != self.me);
+            let sum_m: DVec2 = mates.clone().map(|mate| context.percept(mate).position_m).sum();
+            ConversationSpacing { centre_m: sum_m / mates.count() as f64, approach }
+        });
+    }
+
+    /// The position of another's eyes, in this character's local space.
+    fn eyes_of(&self, other: PersonId) -> Vec3 {
+        let (own, theirs) = (self.context.percept(self.me), self.context.percept(other));
+        let offset_m = theirs.position_m - own.position_m;
+        vec3(offset_m.perp_dot(own.facing) as f32, eye_height_m(theirs.is_seated), offset_m.dot(own.facing) as f32)
+    }
+}

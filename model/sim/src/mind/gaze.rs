@@ -1,0 +1,104 @@
+//! Turns each partner's share of gaze into a sequence of looks and glances away.
+//!
+//! On every tick a partner is owed their share of the tick, and looking at them pays that off. So the shares are exact
+//! over time, whatever the lengths of single looks.
+
+use mien_base::ids::PersonId;
+use mien_base::random::Rng;
+use mien_base::time::{TICK_S, Tick, ticks};
+use mien_program::defs::body::HALO_POINTS;
+
+use super::MindTick;
+use super::partner::PartnerState;
+use crate::scene::Migration;
+
+/// The gaze that is owed is clamped to plus or minus this, so that a change in the share shows soon.
+const MOST_OWED_S: f64 = 4.0;
+/// A character who owes more gaze than this does not break eye contact.
+const SLACK_S: f64 = 1.0;
+const GLANCE_AWAY_S: [f64; 2] = [0.35, 0.8];
+/// Eyes that stay averted move to another halo point this often.
+const WANDER_S: [f64; 2] = [1.5, 4.0];
+
+#[derive(Clone, Debug)]
+pub(super) struct GazeState {
+    /// The person being looked at. `None` while the eyes are averted.
+    pub at: Option<PersonId>,
+    pub since: Tick,
+    pub halo: u8,
+    /// The current look lasts at least until this tick.
+    pub until: Tick,
+    /// How long this look can be mutual or, while the eyes are averted, how long they stay on one halo point.
+    pub max_ticks: Tick,
+    pub rng: Rng,
+}
+
+impl MindTick<'_> {
+    pub(super) fn direct_gaze(&mut self) {
+        let (context, me, tick) = (self.context, self.me, self.context.report.tick);
+        let (body_language, mutual_s) = (&mut self.mind.body_language, self.mind.trait_settings.mutual_gaze_s);
+        let gaze = &mut body_language.gaze;
+        // Talking, listening and silence have separate accounts, so that gaze owed as a listener is not paid as a
+        // speaker.
+        let account = |partner: &PartnerState| match partner.other {
+            _ if context.public_state(me).is_talking => 0,
+            Some(other) if context.public_state(other).is_talking => 1,
+            _ => 2,
+        };
+        for partner in body_language.partners.iter_mut().filter(|partner| partner.other.is_some()) {
+            let owed_s =
+                partner.owed_s[account(partner)] + (partner.gaze_share - f64::from(gaze.at == partner.other)) * TICK_S;
+            partner.owed_s[account(partner)] = owed_s.clamp(-MOST_OWED_S, MOST_OWED_S);
+        }
+        let owed_s = |partner: &PartnerState| match partner.gaze_share {
+            ..=0.0 => f64::NEG_INFINITY,
+            1.0.. => f64::INFINITY,
+            _ => partner.owed_s[account(partner)],
+        };
+        let others =
+            body_language.partners.iter().filter(|partner| partner.other.is_some() && partner.other != gaze.at);
+        let most_due = others.filter(|partner| owed_s(partner) > 0.0).max_by(|a, b| owed_s(a).total_cmp(&owed_s(b)));
+        let is_over =
+            match gaze.at.map(|at| (at, body_language.partners.iter().find(|partner| partner.other == Some(at)))) {
+                None => {
+                    most_due.is_some_and(|due| tick >= gaze.until || due.gaze_share >= 1.0)
+                        || tick >= gaze.since + gaze.max_ticks
+                }
+                Some((_, None)) => true,
+                Some((at, Some(partner))) => {
+                    let (theirs, owed) = (context.public_state(at), owed_s(partner));
+                    let has_met_long =
+                        theirs.looks_at == Some(me) && tick >= gaze.since.max(theirs.looks_since) + gaze.max_ticks;
+                    // In a long mutual gaze, the one with the lower share of gaze looks away.
+                    let must_yield = has_met_long && owed < SLACK_S && partner.gaze_share <= theirs.gaze_share_for(me);
+                    let is_paid = owed <= most_due.map_or(0.0, |due| owed_s(due) - SLACK_S).max(0.0);
+                    must_yield || is_paid && (tick >= gaze.until || partner.gaze_share <= 0.0)
+                }
+            };
+        if is_over {
+            gaze.turn_to(most_due, tick, mutual_s);
+        }
+    }
+}
+
+impl GazeState {
+    pub fn new(rng: Rng) -> Self {
+        Self { at: None, since: 0, halo: 0, until: 0, max_ticks: 0, rng }
+    }
+
+    fn turn_to(&mut self, partner: Option<&PartnerState>, tick: Tick, mutual_s: f64) {
+        let mut within = |[least, most]: [f64; 2]| self.rng.between(least, most);
+        let (length_s, max_s) = match partner {
+            Some(partner) => ((0.8 + 3.0 * partner.gaze_share) * within([0.6, 1.4]), mutual_s * within([0.7, 1.3])),
+            None => (within(GLANCE_AWAY_S), within(WANDER_S)),
+        };
+        (self.at, self.since) = (partner.and_then(|partner| partner.other), tick);
+        (self.until, self.max_ticks) = (tick + ticks(length_s), ticks(max_s));
+        self.halo = self.rng.below(HALO_POINTS.into()) as u8;
+    }
+
+    #[must_use]
+    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
+        Self { at: self.at.and_then(|at| migration.people.get(at)), ..self.clone() }
+    }
+}

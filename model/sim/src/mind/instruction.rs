@@ -1,0 +1,117 @@
+//! Carries out instructions: arriving, leaving, coming over and looking. An instruction takes precedence over every
+//! goal.
+
+use std::sync::Arc;
+
+use mien_base::ids::{Id, PersonId};
+use mien_base::time::{TICKS_PER_SECOND, Tick};
+
+use super::state::{ActiveInstruction, Activity};
+use super::talk_intent::TalkIntent;
+use super::{MindTick, Minds};
+use crate::controls::Controls;
+use crate::protocol::{Instruction, OrderOutcome, Party};
+use crate::trace::GoalChange;
+
+/// Someone who arrives walks on for this long before anything can stop them, so that the door stays clear.
+const CLEARING_THE_DOOR: Tick = 5 * TICKS_PER_SECOND;
+
+impl Minds {
+    pub fn controls(&self) -> &Arc<Controls> {
+        &self.controls
+    }
+
+    pub(super) fn set_controls(&mut self, controls: Controls) {
+        let is_newly_limited = controls.has_ceiling() && controls.ceiling() != self.controls.ceiling();
+        self.controls = Arc::new(controls);
+        for (person, mind) in self.scene.people.ids().zip(&mut self.minds) {
+            mind.active_instruction
+                .take_if(|active_instruction| is_newly_limited && active_instruction.is_toward_user())
+                .inspect(|_| mind.activity = None);
+            let shifts = self.controls.shifts(person);
+            if shifts != mind.shifts {
+                mind.shifts = shifts;
+                mind.apply_profiles(&self.scene, person);
+                self.public_states[person.index()].personality.clone_from(&mind.personality);
+                self.intents[person.index()].fields.clone_from(&mind.trait_settings.fields);
+            }
+        }
+        self.hold_facts();
+    }
+
+    /// Resets the facts that controls fix, so that no rule or input can change them.
+    pub(super) fn hold_facts(&mut self) {
+        self.controls.facts().for_each(|(id, value)| self.world_facts[id.index()] = value);
+    }
+
+    pub(super) fn send(&mut self, person: PersonId, instruction: Instruction) {
+        if self.controls.has_ceiling() {
+            for mind in &mut self.minds {
+                mind.active_instruction
+                    .take_if(|active_instruction| active_instruction.is_toward_user())
+                    .inspect(|_| mind.activity = None);
+            }
+        }
+        self.minds[person.index()].active_instruction = Some(ActiveInstruction::new(instruction));
+    }
+}
+
+impl MindTick<'_> {
+    /// The whole tick for someone who is absent from the scene.
+    pub(super) fn wait_outside(&mut self) {
+        let mind = &mut *self.mind;
+        (mind.active_instruction, mind.activity, mind.body_language.talk_intent) =
+            (Some(ActiveInstruction::new(Instruction::ComeBack)), None, TalkIntent::default());
+        (mind.body_language.last_position_m, mind.body_language.talk.line) = (None, None);
+        self.intent.wants_in = self.context.controls.wants(self.me);
+    }
+
+    /// Starts the character leaving or returning if the controls have changed. Returns whether they are to stay.
+    pub(super) fn sync_with_controls(&mut self) -> bool {
+        let is_wanted = self.context.controls.wants(self.me);
+        if is_wanted
+            == self
+                .mind
+                .active_instruction
+                .is_some_and(|active_instruction| active_instruction.instruction == Instruction::Leave)
+        {
+            self.mind.active_instruction =
+                Some(ActiveInstruction::new(if is_wanted { Instruction::ComeBack } else { Instruction::Leave }));
+        }
+        while let Some(active_goal) = self.mind.active_goals.first().filter(|_| !is_wanted) {
+            self.end_goal(active_goal.goal_key, GoalChange::Dropped);
+        }
+        is_wanted
+    }
+
+    /// Advances the active instruction. Returns true if it replaces this tick's decision.
+    pub(super) fn follow_instruction(&mut self) -> bool {
+        let Some(active_instruction) = self.mind.active_instruction else { return false };
+        let (scene, now) = (self.context.scene, self.context.report.tick);
+        let Some(began) = active_instruction.began else {
+            let (own, built_in) = (&scene.scenario.exposure, scene.program.instruction_behaviours);
+            let behaviour = match active_instruction.instruction {
+                Instruction::ComeOver => own.come_over.unwrap_or(built_in.come_over),
+                Instruction::Look => own.look.unwrap_or(built_in.look),
+                Instruction::Leave => built_in.leave,
+                Instruction::ComeBack => built_in.arrive,
+            };
+            let target = active_instruction.is_toward_user().then_some(Party::Person(scene.user));
+            (self.mind.active_instruction, self.mind.current, self.mind.activity) =
+                (Some(ActiveInstruction { began: Some(now), ..active_instruction }), None, None);
+            self.begin(Activity { target, is_stopgap: true, ..Activity::idle(behaviour) }, false);
+            return true;
+        };
+        let outcome =
+            self.context.percept(self.me).outcome.or_else(|| self.is_left_alone().then_some(OrderOutcome::Done));
+        outcome.into_iter().for_each(|outcome| self.conclude_step(outcome));
+        let is_over = self.mind.activity.is_none()
+            || active_instruction.instruction == Instruction::ComeBack && now >= began + CLEARING_THE_DOOR;
+        if is_over {
+            // Someone who failed to leave tries again.
+            self.mind.active_instruction = (active_instruction.instruction == Instruction::Leave)
+                .then(|| ActiveInstruction::new(Instruction::Leave));
+        }
+        self.mind.active_instruction.is_some()
+    }
+}

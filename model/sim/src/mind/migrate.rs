@@ -1,0 +1,194 @@
+//! Carries the minds across a reload.
+
+use std::sync::Arc;
+
+use mien_base::ids::{FactId, GoalId, Id, PersonId};
+use mien_program::defs::Program;
+use smallvec::SmallVec;
+
+use super::Minds;
+use super::public_state::PublicState;
+use super::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind, MindRngs};
+use crate::protocol::SensedPerson;
+use crate::scene::{Migration, Scene};
+use crate::trace::{GoalChange, TraceEntry};
+
+type MachineFrames = SmallVec<[MachineFrame; 1]>;
+
+impl Minds {
+    /// `scene` must be the migration's new scene.
+    pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
+        let at_old_start = Self::new(self.scene.clone());
+        let mut fresh = Self::under(self.controls.migrated(scene, migration));
+        carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
+        for (old, new) in migration.people.pairs() {
+            let mind = &mut fresh.minds[new.index()];
+            mind.body_language.inherit(&self.minds[old.index()].body_language, [old, new], migration);
+            mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], new, migration);
+            fresh.public_states[new.index()] = PublicState::of(mind, migration.new.controller(new));
+            fresh.intents[new.index()] = mind.first_intent();
+        }
+        fresh.hold_facts();
+        fresh.conversations = self.conversations.migrated(migration);
+        fresh.conversations.show(&mut fresh.public_states);
+        *self = fresh;
+    }
+
+    /// The goals that reloads since the last tick have sent back to their start.
+    pub fn restarted(&self) -> impl Iterator<Item = (PersonId, GoalId)> {
+        self.scene.people.ids().zip(&self.minds).flat_map(|(person, mind)| {
+            mind.journal.iter().filter_map(move |entry| match entry {
+                TraceEntry::Goal { goal, change: GoalChange::Restarted, .. } => Some((person, *goal)),
+                _ => None,
+            })
+        })
+    }
+}
+
+/// A fact keeps its current value, unless the reload changed its starting value.
+fn carry_facts(running: &[f64], old_start: &[f64], fresh: &mut [f64], migration: &Migration<'_>) {
+    for (old, new) in migration.facts.pairs() {
+        if fresh[new.index()] == old_start[old.index()] {
+            fresh[new.index()] = migration.new.program.vocabulary.facts[new].clamped(running[old.index()]);
+        }
+    }
+}
+
+/// The fact's range may have narrowed.
+fn carried_fact(old: FactId, value: f64, migration: &Migration<'_>) -> Option<(FactId, f64)> {
+    let new = migration.facts.get(old)?;
+    Some((new, migration.new.program.vocabulary.facts[new].clamped(value)))
+}
+
+impl Mind {
+    fn inherit(&mut self, old: &Mind, old_start: &Mind, me: PersonId, migration: &Migration<'_>) {
+        let unedited = migration
+            .traits
+            .pairs()
+            .filter(|&(was, now)| old_start.own_personality.get(was) == self.own_personality.get(now));
+        self.own_personality =
+            self.own_personality.clone().with(unedited.map(|(was, now)| (now, old.own_personality.get(was))));
+        self.apply_profiles(migration.new, me);
+        migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
+        carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
+        let attitude_offsets = old.attitude_offsets.iter();
+        self.attitude_offsets = attitude_offsets
+            .filter_map(|(&(party, id), &by)| Some(((migration.party(party)?, migration.attitudes.get(id)?), by)))
+            .collect();
+        let pairs = old.pair_facts.iter();
+        self.pair_facts = pairs
+            .filter_map(|(&(party, id), &value)| {
+                let (id, value) = carried_fact(id, value, migration)?;
+                Some(((migration.party(party)?, id), value))
+            })
+            .collect();
+        self.barred_until = old
+            .barred_until
+            .iter()
+            .filter_map(|(goal_key, &until)| Some((goal_key.migrated(migration)?, until)))
+            .collect();
+        self.sighted = old.sighted.iter().filter_map(|sighting| migrated_sighting(*sighting, migration)).collect();
+        self.sighted.sort_by_key(|sighting| sighting.person);
+        let machines =
+            old.rngs.machines.iter().filter_map(|(&id, rng)| Some((migration.machines.get(id)?, rng.clone())));
+        self.rngs = MindRngs { machines: machines.collect(), ..old.rngs.clone() };
+        self.firing.clone_from(&old.firing);
+        self.forced.clone_from(&old.forced);
+        self.is_alerted = old.is_alerted;
+        self.appearance = old.appearance;
+        self.active_instruction = old.active_instruction;
+        // While a run is paused, the entries from an earlier reload are still waiting to be reported.
+        self.journal.extend(old.journal.iter().filter_map(|entry| {
+            let &TraceEntry::Goal { goal, target, change } = entry else { return None };
+            let GoalKey { goal, target } = GoalKey { goal, target }.migrated(migration)?;
+            Some(TraceEntry::Goal { goal, target, change })
+        }));
+        self.inherit_goals(old, me, migration);
+    }
+
+    fn inherit_goals(&mut self, old: &Mind, me: PersonId, migration: &Migration<'_>) {
+        self.activity = old.activity.and_then(|activity| {
+            let (behaviour, target) =
+                (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
+            let goal_key = activity.goal_key.map_or(Some(None), |goal_key| goal_key.migrated(migration).map(Some))?;
+            Some(Activity { behaviour, target, goal_key, ..activity })
+        });
+        let frame = |old: &MachineFrame| {
+            Some(MachineFrame {
+                machine: migration.machines.get(old.machine)?,
+                state: migration.states(old.machine).get(old.state)?,
+                taking: old.taking.and_then(|id| migration.transitions(old.machine).get(id)),
+            })
+        };
+        for active_goal in &old.active_goals {
+            let Some(goal_key) = active_goal.goal_key.migrated(migration) else { continue };
+            let facts = active_goal.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
+            let carried = ActiveGoal { goal_key, frames: SmallVec::new(), facts: facts.collect(), ..*active_goal };
+            self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new, me);
+        }
+        self.current = old
+            .current
+            .and_then(|goal_key| goal_key.migrated(migration))
+            .filter(|&goal_key| self.active_goal(goal_key).is_some());
+    }
+
+    /// Resumes a goal from another version of the project. `frames` is `None` if one of its machines or states is gone.
+    pub(super) fn resume(
+        &mut self,
+        active_goal: ActiveGoal,
+        frames: Option<MachineFrames>,
+        scene: &Scene,
+        me: PersonId,
+    ) {
+        let (goal_key, standing) =
+            (active_goal.goal_key, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
+        let frames = frames.and_then(|frames| fitted(frames, goal_key.goal, &scene.program));
+        let is_under_way =
+            frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
+        let is_wanted = !active_goal.is_standing || standing.contains(&goal_key.goal);
+        self.activity.take_if(|activity| activity.goal_key == Some(goal_key) && !(is_under_way && is_wanted));
+        match frames {
+            _ if !is_wanted => {}
+            Some(frames) => self.active_goals.push(ActiveGoal { frames, ..active_goal }),
+            None => {
+                self.active_goals.push(ActiveGoal::new(
+                    &scene.program,
+                    goal_key,
+                    active_goal.since,
+                    active_goal.is_standing,
+                ));
+                self.journal.push(TraceEntry::Goal {
+                    goal: goal_key.goal,
+                    target: goal_key.target,
+                    change: GoalChange::Restarted,
+                });
+            }
+        }
+    }
+}
+
+impl GoalKey {
+    fn migrated(self, migration: &Migration<'_>) -> Option<Self> {
+        Some(Self { goal: migration.goals.get(self.goal)?, target: migration.target(self.target)? })
+    }
+}
+
+/// Checks a goal's frames against the new program. `None` if the goal must restart because its machines have changed.
+fn fitted(mut frames: MachineFrames, goal: GoalId, program: &Program) -> Option<MachineFrames> {
+    let mut expected = program.goals[goal].machine.filter(|&machine| program.machines[machine].start.is_some());
+    if frames.is_empty() {
+        return expected.is_none().then_some(frames);
+    }
+    for frame in &mut frames {
+        let transitions = &program.machines[expected.filter(|&machine| machine == frame.machine)?].transitions;
+        frame.taking = frame.taking.filter(|&id| transitions[id].from == frame.state);
+        expected = frame.taking.and_then(|id| transitions[id].inner);
+    }
+    Some(frames)
+}
+
+fn migrated_sighting(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {
+    let senses =
+        migration.senses.pairs().filter(|&(was, _)| old.by(was)).fold(0, |senses, (_, now)| senses | 1 << now.0);
+    Some(SensedPerson { person: migration.people.get(old.person)?, senses })
+}

@@ -1,0 +1,21 @@
+use mien_base::ids::PersonId;
+use mien_program::defs::controller::Signals;
+
+/// The state of a character's controller and gaze toward one other person.
+#[derive(Clone, Debug)]
+pub(super) struct PartnerState {
+    pub other: Option<PersonId>,
+    /// True for a conversation partner or a behaviour's target, and false for a passer-by.
+    pub is_interaction: bool,
+    pub signals: Signals,
+    /// The share of time to spend looking at them.
+    pub gaze_share: f64,
+    /// The seconds of gaze owed to them, in three accounts: while talking, while they talk, and otherwise.
+    pub owed_s: [f64; 3],
+}
+
+impl PartnerState {
+    pub fn new(other: Option<PersonId>, is_interaction: bool, signals: Signals) -> Self {
+        Self { other, is_interaction, signals, gaze_share: 0.0, owed_s: [0.0; 3] }
+    }
+}

@@ -1,0 +1,211 @@
+//! The feeling and goal rule bases, and the settling of moods and attitudes.
+
+use std::sync::Arc;
+
+use mien_base::ids::Id;
+use mien_base::time::{TICK_S, TICKS_PER_SECOND};
+use mien_program::defs::expr::{Expr, ExprRole, Scope, Var};
+use mien_program::defs::{CharacterDef, Effect, Emit, FEELING_RANGE, FactChange, Rule};
+use mien_program::files::format::FactScope;
+
+use super::goals::GoalDecisions;
+use super::scope::RoleBindings;
+use super::state::AttitudeOffset;
+use super::trait_settings::FeelingResponse;
+use super::{MindTick, WorldFactChange};
+use crate::protocol::WorldEvent;
+use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry};
+
+/// An attitude this near its resting value has settled.
+const SETTLED: f64 = 0.005;
+/// The most events that a mind emits in a tick. It bounds rules that trigger each other.
+const MOST_EMITTED: usize = 8;
+
+impl MindTick<'_> {
+    pub(super) fn feel(&mut self, character: &CharacterDef, notices: &[WorldEvent]) {
+        let mind = &mut *self.mind;
+        for (mood, response) in mind.moods.iter_mut().zip(&mind.trait_settings.moods) {
+            let left = (*mood - response.rest) * response.retained;
+            // A tiny offset snaps to rest. Otherwise it would shrink into subnormal numbers, which are slow.
+            *mood = if left.abs() < 1e-12 { response.rest } else { response.rest + left };
+        }
+        let tick = self.context.report.tick;
+        // Settled attitudes are removed only once a second, so that a slow, steady push has time to build up.
+        if tick.is_multiple_of(TICKS_PER_SECOND) {
+            let responses = &mind.trait_settings.attitudes;
+            mind.attitude_offsets
+                .retain(|(_, attitude), offset| offset.left_at(tick, responses[attitude.index()]).abs() >= SETTLED);
+        }
+        self.run_base(RuleBase::Feeling, &character.feeling_rules, notices);
+    }
+
+    pub(super) fn set_goals(&mut self, character: &CharacterDef, notices: &[WorldEvent]) {
+        self.take_up_standing_goals(character);
+        self.run_base(RuleBase::Goal, &character.goal_rules, notices);
+    }
+
+    fn run_base(&mut self, base: RuleBase, rules: &[Arc<Rule>], notices: &[WorldEvent]) {
+        let mut decisions = GoalDecisions::default();
+        for rule in rules {
+            let is_news = match rule.on {
+                Some(event) => notices
+                    .iter()
+                    .filter(|notice| notice.event == event)
+                    .fold(false, |fired, notice| self.try_rule(base, rule, Some(notice), true, &mut decisions) | fired),
+                None => {
+                    let was_firing = self.mind.firing.contains(&rule.id);
+                    let fires = self.try_rule(base, rule, None, !was_firing, &mut decisions);
+                    match (was_firing, fires) {
+                        (false, true) => self.mind.firing.push(rule.id),
+                        (true, false) => self.mind.firing.retain(|&id| id != rule.id),
+                        _ => {}
+                    }
+                    fires && !was_firing
+                }
+            };
+            self.mind.is_alerted |= is_news;
+        }
+        self.carry_out(&decisions);
+    }
+
+    /// Says whether the rule fired for anyone.
+    fn try_rule(
+        &mut self,
+        base: RuleBase,
+        rule: &Rule,
+        event: Option<&WorldEvent>,
+        is_traced: bool,
+        decisions: &mut GoalDecisions,
+    ) -> bool {
+        let roles = event.map_or(RoleBindings { strength: 1.0, ..RoleBindings::default() }, RoleBindings::witnessing);
+        let percept = self.context.percept(self.me);
+        let mut has_fired = false;
+        let mut attempt = |roles: RoleBindings| {
+            self.probe_event(|mind_tick| {
+                let (file, name, condition) = (rule.file.clone(), rule.name.clone(), rule.condition.as_ref());
+                let (failed_clause, held) =
+                    (mind_tick.failed_clause(condition, roles), mind_tick.held(condition, roles));
+                Some(ProbeEvent::Tried(RuleTest {
+                    base,
+                    file,
+                    name,
+                    event: event.copied(),
+                    other: roles.other,
+                    failed_clause,
+                    held,
+                }))
+            });
+            if rule.condition.as_ref().is_none_or(|condition| condition.holds(&self.scope(roles))) {
+                if is_traced && !has_fired {
+                    self.record(TraceEntry::Rule { base, file: rule.file.clone(), name: rule.name.clone() });
+                }
+                has_fired = true;
+                let span = if rule.on.is_some() { 1.0 } else { TICK_S };
+                rule.effects.iter().for_each(|effect| self.apply(effect, roles, span, decisions));
+            }
+        };
+        match rule.for_each {
+            Some(sense) => {
+                percept.perceived(sense).for_each(|other| attempt(RoleBindings { other: Some(other), ..roles }))
+            }
+            None => attempt(roles),
+        }
+        has_fired
+    }
+
+    /// `span` scales pushes and additions: those of an every-tick rule are per second.
+    fn apply(&mut self, effect: &Effect, roles: RoleBindings, span: f64, decisions: &mut GoalDecisions) {
+        let scope = self.scope(roles);
+        let pushed = |value: f64, response: FeelingResponse, by: &Expr, sign: f64| {
+            let push = sign * by.value(&scope) * span * roles.strength * response.gain;
+            let is_felt = roles.strength >= response.threshold && !push.is_nan();
+            if is_felt { (value + push).clamp(FEELING_RANGE[0], FEELING_RANGE[1]) } else { value }
+        };
+        match effect {
+            Effect::PushMood { mood, by, sign } => {
+                let response = self.mind.trait_settings.moods[mood.index()];
+                let from = self.mind.moods[mood.index()];
+                let to = pushed(from, response, by, *sign);
+                self.mind.moods[mood.index()] = to;
+                self.probe_event(|mind_tick| {
+                    Some(ProbeEvent::Felt {
+                        feeling: mind_tick.program().vocabulary.moods.name(*mood).clone(),
+                        toward: None,
+                        from,
+                        to,
+                    })
+                });
+            }
+            Effect::PushAttitude { attitude, by, sign, toward } => {
+                let Some(party) = scope.party(*toward) else { return };
+                let before = scope.attitude(*attitude, party);
+                let change = pushed(before, self.mind.trait_settings.attitudes[attitude.index()], by, *sign) - before;
+                if change != 0.0 {
+                    let since = self.context.report.tick;
+                    let by = self.mind.attitude_offset_at(since, *attitude, party) + change;
+                    self.mind.attitude_offsets.insert((party, *attitude), AttitudeOffset { by, since });
+                }
+                self.probe_event(|mind_tick| {
+                    let feeling = mind_tick.program().vocabulary.attitudes.name(*attitude).clone();
+                    Some(ProbeEvent::Felt { feeling, toward: Some(party), from: before, to: before + change })
+                });
+            }
+            Effect::Activate { goal, target } => match target.map(|toward| scope.party(toward)) {
+                Some(None) => {}
+                target => self.activate(*goal, target.flatten(), decisions),
+            },
+            Effect::Keep { goal, target } => decisions.kept.extend(scope.goal_keys_matching(*goal, *target)),
+            Effect::Drop { goal, target } => decisions.dropped.extend(scope.goal_keys_matching(*goal, *target)),
+            Effect::Emit(emit) => self.emit(emit, roles),
+            Effect::Stack(change) => self.change_stack(*change),
+            Effect::Change(change) => self.change_fact(change, roles, span),
+        }
+    }
+
+    pub(super) fn emit(&mut self, emit: &Emit, roles: RoleBindings) {
+        let scope = self.scope(roles);
+        let target = emit.target.and_then(|role| scope.person(role));
+        self.send(WorldEvent {
+            event: emit.event,
+            actor: Some(self.me),
+            target,
+            strength: emit.strength.value(&scope),
+        });
+    }
+
+    pub(super) fn send(&mut self, world_event: WorldEvent) {
+        if self.intent.emitted.len() < MOST_EMITTED && !self.intent.emitted.contains(&world_event) {
+            self.intent.emitted.push(world_event);
+        }
+    }
+
+    pub(super) fn change_fact(&mut self, change: &FactChange, roles: RoleBindings, span: f64) {
+        let (scope, id) = (self.scope(roles), change.fact);
+        let fact = self.program().vocabulary.facts[id];
+        let amount = change.value.value(&scope) * if change.adds { span } else { 1.0 };
+        let changed = |var: Var| fact.clamped(if change.adds { scope.value(var) + amount } else { amount });
+        let own = Var::Fact(ExprRole::Me, id);
+        match fact.scope {
+            FactScope::World => {
+                self.mind.shared_changes.push(WorldFactChange { fact: id, value: amount, adds: change.adds })
+            }
+            FactScope::Character => self.mind.facts[id.index()] = changed(own),
+            FactScope::Pair => {
+                let Some((toward, party)) = change.about.and_then(|toward| Some((toward, scope.party(toward)?))) else {
+                    return;
+                };
+                match changed(Var::PairFact(id, toward)) {
+                    value if value == fact.default => self.mind.pair_facts.remove(&(party, id)),
+                    value => self.mind.pair_facts.insert((party, id), value),
+                };
+            }
+            FactScope::Goal => {
+                let value = changed(own);
+                if let Some(active_goal) = roles.goal_key.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
+                    active_goal.facts.retain(|(fact, _)| *fact != id);
+                    active_goal.facts.push((id, value));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Supplies the variables for a running character's expressions.
+
+use mien_base::ids::{AttitudeId, FactId, GroupId, Id, PersonId, SenseId};
+use mien_base::time::seconds;
+use mien_program::defs::FEELING_RANGE;
+use mien_program::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Scope, Var};
+use mien_program::defs::personality::Personality;
+use mien_program::files::format::FactScope;
+
+use super::conversation::{Conversation, Conversations};
+use super::public_state::PublicState;
+use super::state::{GoalKey, Mind};
+use crate::controls::Controls;
+use crate::protocol::{Party, Percept, WorldEvent, WorldReport};
+use crate::scene::Scene;
+
+/// What every mind can read during a tick, and none can change.
+pub(super) struct TickContext<'a> {
+    pub scene: &'a Scene,
+    pub controls: &'a Controls,
+    pub report: &'a WorldReport,
+    public_states: &'a [PublicState],
+    conversations: &'a Conversations,
+    world_facts: &'a [f64],
+    /// The report's events, sorted by actor and by target, so that each mind can find its own by binary search.
+    by_actor: Vec<WorldEvent>,
+    by_target: Vec<WorldEvent>,
+    /// For each person, whether they are the actor of any event.
+    is_actor: Vec<bool>,
+}
+
+/// What `target`, `actor` and `other` refer to in the expression being evaluated.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct RoleBindings {
+    pub goal_key: Option<GoalKey>,
+    pub target: Option<Party>,
+    pub actor: Option<PersonId>,
+    pub other: Option<PersonId>,
+    pub strength: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct EvalScope<'a> {
+    pub mind: &'a Mind,
+    pub me: PersonId,
+    pub context: &'a TickContext<'a>,
+    pub roles: RoleBindings,
+}
+
+impl<'a> TickContext<'a> {
+    pub fn new(
+        controls: &'a Controls,
+        report: &'a WorldReport,
+        public_states: &'a [PublicState],
+        conversations: &'a Conversations,
+        world_facts: &'a [f64],
+    ) -> Self {
+        let (mut by_actor, mut by_target) = (report.events.clone(), report.events.clone());
+        by_actor.sort_by_key(|world_event| world_event.actor);
+        by_target.sort_by_key(|world_event| world_event.target);
+        let mut is_actor = vec![false; public_states.len()];
+        by_actor.iter().filter_map(|world_event| world_event.actor).for_each(|actor| is_actor[actor.index()] = true);
+        Self {
+            scene: controls.scene(),
+            controls,
+            report,
+            public_states,
+            conversations,
+            world_facts,
+            by_actor,
+            by_target,
+            is_actor,
+        }
+    }
+
+    pub fn percept(&self, person: PersonId) -> &'a Percept {
+        &self.report.percepts[person.index()]
+    }
+
+    pub fn public_state(&self, person: PersonId) -> &'a PublicState {
+        &self.public_states[person.index()]
+    }
+
+    pub fn conversation(&self, person: PersonId) -> Option<&'a Conversation> {
+        self.conversations.get(self.public_state(person).conversation)
+    }
+
+    pub fn are_together(&self, a: PersonId, b: PersonId) -> bool {
+        self.public_state(a).conversation.is_some_and(|id| self.public_state(b).conversation == Some(id))
+    }
+
+    pub fn distance_m(&self, a: PersonId, b: PersonId) -> f64 {
+        self.percept(a).position_m.distance(self.percept(b).position_m)
+    }
+
+    pub fn nearest(&self, to: PersonId, people: impl Iterator<Item = PersonId>) -> Option<PersonId> {
+        let here = self.percept(to).position_m;
+        let measured = people.map(|person| (here.distance_squared(self.percept(person).position_m), person));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, person)| person)
+    }
+
+    pub fn events_by(&self, actor: Option<PersonId>) -> &[WorldEvent] {
+        if actor.is_some_and(|actor| !self.is_actor[actor.index()]) {
+            return &[];
+        }
+        run_of(&self.by_actor, actor, |world_event| world_event.actor)
+    }
+
+    pub fn events_at(&self, target: PersonId) -> &[WorldEvent] {
+        run_of(&self.by_target, Some(target), |world_event| world_event.target)
+    }
+
+    fn groups(&self, person: PersonId) -> &'a [GroupId] {
+        self.scene.character(person).map_or(&[], |character| &character.groups)
+    }
+}
+
+fn run_of(sorted: &[WorldEvent], wanted: Option<PersonId>, key: fn(&WorldEvent) -> Option<PersonId>) -> &[WorldEvent] {
+    &sorted[sorted.partition_point(|item| key(item) < wanted)..sorted.partition_point(|item| key(item) <= wanted)]
+}
+
+impl RoleBindings {
+    pub fn pursuing(goal_key: GoalKey) -> Self {
+        Self { goal_key: Some(goal_key), target: goal_key.target, ..Self::default() }
+    }
+
+    pub fn witnessing(world_event: &WorldEvent) -> Self {
+        let target = world_event.target.map(Party::Person);
+        Self { actor: world_event.actor, target, strength: world_event.strength, ..Self::default() }
+    }
+}
+
+impl EvalScope<'_> {
+    fn in_role(&self, role: ExprRole) -> Option<Party> {
+        match role {
+            ExprRole::Me => Some(Party::Person(self.me)),
+            ExprRole::Target => self.roles.target,
+            ExprRole::Actor => self.roles.actor.map(Party::Person),
+            ExprRole::Other => self.roles.other.map(Party::Person),
+            ExprRole::User => Some(Party::Person(self.context.scene.user)),
+        }
+    }
+
+    pub fn person(&self, role: ExprRole) -> Option<PersonId> {
+        self.in_role(role)?.person()
+    }
+
+    pub fn party(&self, toward: PartyRef) -> Option<Party> {
+        match toward {
+            PartyRef::Role(role) => self.in_role(role),
+            PartyRef::GroupOf(role) => self.groups_in(role).first().copied().map(Party::Group),
+            PartyRef::Group(group) => Some(Party::Group(group)),
+            PartyRef::Place(place) => Some(Party::Place(place)),
+        }
+    }
+
+    /// The groups of whoever has a role. A group counts as a member of itself, so one resting value serves for both it
+    /// and its members.
+    fn groups_in(&self, role: ExprRole) -> &[GroupId] {
+        match (role, &self.roles.target) {
+            (ExprRole::Target, Some(Party::Group(group))) => std::slice::from_ref(group),
+            _ => self.person(role).map_or(&[], |person| self.context.groups(person)),
+        }
+    }
+
+    pub fn resting_attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
+        let about = Self { roles: RoleBindings { target: Some(toward), ..RoleBindings::default() }, ..*self };
+        self.context.scene.program.attitudes[attitude.index()]
+            .rest
+            .value(&about)
+            .clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+    }
+
+    /// An attitude's current value. Toward a person, the offsets toward their groups are added too.
+    pub fn attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
+        let groups = toward.person().map_or(&[][..], |person| self.context.groups(person));
+        let parties = [toward].into_iter().chain(groups.iter().copied().map(Party::Group));
+        let attitude_offsets: f64 =
+            parties.map(|party| self.mind.attitude_offset_at(self.context.report.tick, attitude, party)).sum();
+        (self.resting_attitude(attitude, toward) + attitude_offsets).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+    }
+
+    fn public_state(&self, role: ExprRole) -> Option<&PublicState> {
+        self.person(role).map(|person| self.context.public_state(person))
+    }
+
+    fn fact(&self, role: ExprRole, id: FactId) -> Option<f64> {
+        match (self.context.scene.program.vocabulary.facts[id].scope, role) {
+            // Others see a change on the next tick, but the character who made it must see it at once.
+            (FactScope::World, _) => {
+                let (fact, own) = (self.context.scene.program.vocabulary.facts[id], self.mind.shared_changes.iter());
+                Some(
+                    own.filter(|change| change.fact == id)
+                        .fold(self.context.world_facts[id.index()], |value, change| change.applied(value, fact)),
+                )
+            }
+            (FactScope::Character, ExprRole::Me) => Some(self.mind.facts[id.index()]),
+            (FactScope::Character, _) => Some(self.public_state(role)?.facts[id.index()]),
+            (FactScope::Goal | FactScope::Pair, _) => {
+                let own = &self.mind.active_goal(self.roles.goal_key?)?.facts;
+                own.iter().find(|(fact, _)| *fact == id).map(|&(_, value)| value)
+            }
+        }
+    }
+
+    fn aspect(&self, role: ExprRole, aspect: BuiltinPersonVar) -> f64 {
+        let own = self.context.percept(self.me);
+        f64::from(match (aspect, self.person(role)) {
+            (BuiltinPersonVar::Exists, _) => self.in_role(role).is_some(),
+            (BuiltinPersonVar::IsAlly, _) => {
+                self.groups_in(role).iter().any(|group| self.context.groups(self.me).contains(group))
+            }
+            (_, None) => false,
+            (BuiltinPersonVar::Distance, Some(person)) => return self.context.distance_m(self.me, person),
+            (BuiltinPersonVar::SeesMe, Some(person)) => self.context.percept(person).perceives(self.me, SenseId::VIEW),
+            (BuiltinPersonVar::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
+            (BuiltinPersonVar::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
+            (BuiltinPersonVar::IsUser, Some(person)) => person == self.context.scene.user,
+            (BuiltinPersonVar::IsMe, Some(person)) => person == self.me,
+            (BuiltinPersonVar::Busy, Some(person)) => self.context.public_state(person).is_busy,
+            (BuiltinPersonVar::Seated, Some(person)) => self.context.percept(person).is_seated,
+            (BuiltinPersonVar::Talking, Some(person)) => self.context.public_state(person).is_talking,
+            (BuiltinPersonVar::Listening, Some(person)) => {
+                self.context.conversation(person).and_then(Conversation::talker).is_some_and(|talker| talker != person)
+            }
+            (BuiltinPersonVar::Conversing, Some(person)) => self.context.public_state(person).conversation.is_some(),
+            (BuiltinPersonVar::Walking, Some(person)) => self.context.public_state(person).is_walking,
+            (BuiltinPersonVar::WithMe, Some(person)) => self.context.are_together(self.me, person),
+            (BuiltinPersonVar::Staring, Some(person)) => {
+                let public_state = self.context.public_state(person);
+                let since = public_state.looks_at.filter(|&at| at == self.me).map(|_| public_state.looks_since);
+                return since.map_or(0.0, |since| seconds(self.context.report.tick.saturating_sub(since)));
+            }
+        })
+    }
+
+    fn builtin_var(&self, builtin_var: BuiltinVar) -> f64 {
+        let tick = self.context.report.tick;
+        match builtin_var {
+            BuiltinVar::Time => seconds(tick),
+            BuiltinVar::Strength => self.roles.strength,
+            BuiltinVar::PeopleNear => self.context.percept(self.me).perceived(SenseId::ATTENTION).count() as f64,
+            BuiltinVar::PeopleInView => self.context.percept(self.me).perceived(SenseId::VIEW).count() as f64,
+            BuiltinVar::GoalAge => {
+                let active_goal =
+                    self.roles.goal_key.or(self.mind.current).and_then(|goal_key| self.mind.active_goal(goal_key));
+                active_goal.map_or(0.0, |active_goal| seconds(tick.saturating_sub(active_goal.since)))
+            }
+        }
+    }
+}
+
+impl Scope for EvalScope<'_> {
+    #[inline]
+    fn personality(&self) -> &Personality {
+        &self.mind.personality
+    }
+
+    fn value(&self, var: Var) -> f64 {
+        let vocabulary = &self.context.scene.program.vocabulary;
+        match var {
+            Var::Trait(ExprRole::Me, id) => self.mind.personality.get(id),
+            Var::Trait(role, id) => {
+                self.public_state(role).map_or(vocabulary.traits[id], |public_state| public_state.personality.get(id))
+            }
+            Var::Mood(ExprRole::Me, id) => self.mind.moods[id.index()],
+            Var::Mood(role, id) => self.public_state(role).map_or(0.0, |public_state| public_state.moods[id.index()]),
+            Var::Attitude(id, toward) => self.party(toward).map_or(0.0, |party| self.attitude(id, party)),
+            Var::Fact(role, id) => self.fact(role, id).unwrap_or(vocabulary.facts[id].default),
+            Var::PairFact(id, toward) => {
+                let own = self.party(toward).and_then(|party| self.mind.pair_facts.get(&(party, id)));
+                own.copied().unwrap_or(vocabulary.facts[id].default)
+            }
+            Var::About(role, aspect) => self.aspect(role, aspect),
+            Var::Own(builtin_var) => self.builtin_var(builtin_var),
+            Var::Member(role, group) => f64::from(self.groups_in(role).contains(&group)),
+            Var::Inside(role, place) => {
+                f64::from(self.person(role).is_some_and(|person| self.context.percept(person).inside.contains(&place)))
+            }
+            Var::HasGoal(goal) => {
+                f64::from(self.mind.active_goals.iter().any(|active_goal| active_goal.goal_key.goal == goal))
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use mien_base::ids::{Name, PersonId};
+use mien_base::time::Tick;
+
+use crate::scene::Migration;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct TalkState {
+    /// The conversation that the person was in on the last tick.
+    pub conversation: Option<u64>,
+    /// What they are saying in their turn, or what the user typed.
+    pub line: Option<Name>,
+    /// The turn for which that line was drawn.
+    pub turn: Option<u32>,
+    pub step_began: Tick,
+    /// Whether the target of the `converse` step has been in this person's conversation.
+    pub has_met: bool,
+    /// What the user has typed since the last tick, and to whom.
+    pub typed: Vec<(Name, Option<PersonId>)>,
+    /// Whom the user is speaking to, and until when.
+    pub speaking: Option<(Option<PersonId>, Tick)>,
+}
+
+impl TalkState {
+    #[must_use]
+    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
+        let person = |old: Option<PersonId>| migration.people.get(old?);
+        Self {
+            typed: self.typed.iter().map(|(text, to)| (text.clone(), person(*to))).collect(),
+            speaking: self.speaking.map(|(to, until)| (person(to), until)),
+            line: self.line.clone(),
+            ..*self
+        }
+    }
+}

@@ -1,0 +1,284 @@
+use std::collections::BTreeMap;
+
+use mien_base::ids::{
+    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
+};
+use mien_base::random::Rng;
+use mien_base::time::Tick;
+use mien_program::defs::personality::Personality;
+use mien_program::defs::{Colour, Program};
+use smallvec::SmallVec;
+
+use super::body_language::BodyLanguageState;
+use super::trait_settings::{FeelingResponse, TraitSettings};
+use super::{WorldFactChange, starting_facts};
+use crate::controls::Shifts;
+use crate::protocol::{Instruction, Intent, Party, SensedPerson, USUAL_SIGHTINGS};
+use crate::scene::Scene;
+use crate::trace::TraceEntry;
+
+/// All that one character keeps from tick to tick.
+#[derive(Clone, Debug)]
+pub(super) struct Mind {
+    /// `None` for the user.
+    pub character: Option<CharacterId>,
+    /// The effective traits: `own_personality`, overridden by profiles and shifted by the controls.
+    pub personality: Personality,
+    pub own_personality: Personality,
+    pub shifts: Shifts,
+    pub active_instruction: Option<ActiveInstruction>,
+    pub trait_settings: TraitSettings,
+    pub body_language: BodyLanguageState,
+    pub moods: SmallVec<[f64; 6]>,
+    /// How far each attitude is from its resting value. One that has settled is not here.
+    pub attitude_offsets: BTreeMap<(Party, AttitudeId), AttitudeOffset>,
+    pub facts: SmallVec<[f64; 4]>,
+    /// Only the pair facts that differ from their default.
+    pub pair_facts: BTreeMap<(Party, FactId), f64>,
+    pub active_goals: Vec<ActiveGoal>,
+    pub current: Option<GoalKey>,
+    /// When each finished goal may be taken up again.
+    pub barred_until: BTreeMap<GoalKey, Tick>,
+    pub activity: Option<Activity>,
+    /// Whether something has happened that calls for a new draw of a goal.
+    pub is_alerted: bool,
+    pub sighted: SmallVec<[SensedPerson; USUAL_SIGHTINGS]>,
+    /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
+    pub firing: Vec<RuleId>,
+    pub rngs: MindRngs,
+    pub appearance: Appearance,
+    pub journal: Vec<TraceEntry>,
+    pub shared_changes: Vec<WorldFactChange>,
+    /// The choices that the user has forced for this tick, as `(machine, option)`.
+    pub forced: Vec<(Option<Name>, Name)>,
+}
+
+/// An attitude's offset from rest when it was last pushed. The decay is computed on reading, which saves work on every
+/// tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AttitudeOffset {
+    pub by: f64,
+    pub since: Tick,
+}
+
+/// Identifies an active goal by its goal and target. A character has each key at most once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GoalKey {
+    pub goal: GoalId,
+    pub target: Option<Party>,
+}
+
+/// One run of a goal.
+#[derive(Clone, Debug)]
+pub(super) struct ActiveGoal {
+    pub goal_key: GoalKey,
+    pub since: Tick,
+    pub is_standing: bool,
+    pub has_begun: bool,
+    /// The goal's machine, then those that it is running. Empty where action rules pursue the goal.
+    pub frames: SmallVec<[MachineFrame; 1]>,
+    /// The step at which the innermost transition's behaviour was interrupted.
+    pub resume_step: usize,
+    /// What was left of that step, if it was a pause.
+    pub resume_ticks: Option<Tick>,
+    pub facts: Vec<(FactId, f64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MachineFrame {
+    pub machine: MachineId,
+    pub state: StateId,
+    /// The transition that has been drawn, and is not yet finished.
+    pub taking: Option<TransitionId>,
+}
+
+/// The behaviour under way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Activity {
+    pub behaviour: BehaviourId,
+    pub step: usize,
+    /// When that step ends, if it is a pause.
+    pub pause_ends: Option<Tick>,
+    pub target: Option<Party>,
+    /// The goal that the behaviour serves. `None` while idle.
+    pub goal_key: Option<GoalKey>,
+    /// Whether its end achieves a goal that action rules pursue.
+    pub achieves: bool,
+    /// Whether its goal has ended, so that it stops as soon as it can be interrupted.
+    pub is_abandoned: bool,
+    /// Whether it is an idle behaviour that runs only until some goal can proceed.
+    pub is_stopgap: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MindRngs {
+    pub goals: Rng,
+    pub idling: Rng,
+    /// Draws lines of speech and durations.
+    pub acting: Rng,
+    pub machines: BTreeMap<MachineId, Rng>,
+}
+
+/// How a character appears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Appearance {
+    pub colour: Option<Colour>,
+    pub tint: Option<Colour>,
+    pub tint_amount: f32,
+    pub opacity: f32,
+}
+
+impl Mind {
+    pub fn new(scene: &Scene, person: PersonId, shifts: Shifts) -> Self {
+        let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
+        let trait_settings = TraitSettings::new(scene, person, &personality);
+        let rng = |purpose| Rng::new(scene.run_seed, &[scene.people.name(person), purpose]);
+        let mut mind = Self {
+            character: scene.people[person].character,
+            body_language: BodyLanguageState::new(scene, person),
+            own_personality: personality.clone(),
+            moods: SmallVec::new(),
+            attitude_offsets: BTreeMap::new(),
+            facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
+            pair_facts: BTreeMap::new(),
+            active_goals: Vec::new(),
+            current: None,
+            barred_until: BTreeMap::new(),
+            activity: None,
+            is_alerted: false,
+            sighted: SmallVec::new(),
+            firing: Vec::new(),
+            rngs: MindRngs {
+                goals: rng("goals"),
+                idling: rng("idling"),
+                acting: rng("acting"),
+                machines: BTreeMap::new(),
+            },
+            appearance: Appearance {
+                colour: character.and_then(|character| character.colour),
+                tint: None,
+                tint_amount: 0.0,
+                opacity: 1.0,
+            },
+            journal: Vec::new(),
+            shared_changes: Vec::new(),
+            forced: Vec::new(),
+            active_instruction: None,
+            shifts,
+            personality,
+            trait_settings,
+        };
+        mind.apply_profiles(scene, person);
+        mind.moods = mind.trait_settings.moods.iter().map(|mood| mood.rest).collect();
+        mind
+    }
+
+    /// An intent that holds only the sense cones, so that the first report already has sightings.
+    pub fn first_intent(&self) -> Intent {
+        Intent { fields: self.trait_settings.fields.clone(), ..Intent::default() }
+    }
+
+    pub fn take_on(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
+        self.trait_settings = TraitSettings::new(scene, person, &personality);
+        self.personality = personality;
+    }
+
+    pub fn active_goal(&self, goal_key: GoalKey) -> Option<&ActiveGoal> {
+        self.active_goals.iter().find(|active_goal| active_goal.goal_key == goal_key)
+    }
+
+    pub fn active_goal_mut(&mut self, goal_key: GoalKey) -> Option<&mut ActiveGoal> {
+        self.active_goals.iter_mut().find(|active_goal| active_goal.goal_key == goal_key)
+    }
+
+    /// One attitude's offset from rest, not counting attitudes toward the target's groups.
+    pub fn attitude_offset_at(&self, tick: Tick, attitude: AttitudeId, toward: Party) -> f64 {
+        let offset = self.attitude_offsets.get(&(toward, attitude));
+        offset.map_or(0.0, |offset| offset.left_at(tick, self.trait_settings.attitudes[attitude.index()]))
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        // Estimates: B-tree nodes are about half full, and every mind has several small collections.
+        const ENTRY_BYTES: usize = 80;
+        const SMALL_PARTS_BYTES: usize = 1200;
+        let entries =
+            self.attitude_offsets.len() + self.pair_facts.len() + self.barred_until.len() + self.rngs.machines.len();
+        // A controller's memory is about half the size of its values.
+        let signals: usize =
+            self.body_language.partners.iter().map(|partner| size_of_val(partner.signals.values()) * 3 / 2).sum();
+        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + size_of_val(&*self.active_goals)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.activity.is_some_and(|activity| activity.goal_key.is_some())
+    }
+}
+
+impl AttitudeOffset {
+    pub fn left_at(self, tick: Tick, response: FeelingResponse) -> f64 {
+        self.by * libm::pow(response.retained, tick.saturating_sub(self.since) as f64)
+    }
+}
+
+impl ActiveGoal {
+    pub fn new(program: &Program, goal_key: GoalKey, since: Tick, is_standing: bool) -> Self {
+        let frames = program.goals[goal_key.goal].machine.and_then(|machine| MachineFrame::at_start(program, machine));
+        Self {
+            goal_key,
+            since,
+            is_standing,
+            has_begun: false,
+            frames: frames.into_iter().collect(),
+            resume_step: 0,
+            resume_ticks: None,
+            facts: Vec::new(),
+        }
+    }
+}
+
+impl MachineFrame {
+    pub fn at_start(program: &Program, machine: MachineId) -> Option<Self> {
+        Some(Self { machine, state: program.machines[machine].start?, taking: None })
+    }
+
+    /// Completes the transition that is being taken.
+    pub fn arrive(&mut self, program: &Program) {
+        if let Some(taken) = self.taking.take() {
+            self.state = program.machines[self.machine].transitions[taken].to;
+        }
+    }
+}
+
+impl Activity {
+    /// A behaviour at its first step, that serves no goal.
+    pub fn idle(behaviour: BehaviourId) -> Self {
+        Self {
+            behaviour,
+            step: 0,
+            pause_ends: None,
+            target: None,
+            goal_key: None,
+            achieves: false,
+            is_abandoned: false,
+            is_stopgap: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ActiveInstruction {
+    /// `ComeBack` is also used for a first arrival.
+    pub instruction: Instruction,
+    pub began: Option<Tick>,
+}
+
+impl ActiveInstruction {
+    pub fn new(instruction: Instruction) -> Self {
+        Self { instruction, began: None }
+    }
+
+    pub fn is_toward_user(self) -> bool {
+        matches!(self.instruction, Instruction::ComeOver | Instruction::Look)
+    }
+}

@@ -1,0 +1,138 @@
+//! One character's side of a conversation, and the user's.
+
+use mien_base::ids::{EventId, Name, PersonId};
+use mien_base::time::{TICKS_PER_SECOND, ticks};
+use mien_program::defs::profile::{LoadCause, StackChange};
+use mien_program::defs::{BehaviourStep, SpeechLine};
+
+use super::MindTick;
+use super::conversation::EARSHOT_M;
+use super::scope::RoleBindings;
+use super::state::Mind;
+use super::talk_intent::TalkIntent;
+use crate::protocol::{Party, WorldEvent};
+use crate::scene::Scene;
+
+/// A `converse` step with no target joins people who are talking within this distance.
+const COMPANY_M: f64 = 3.0;
+const READING_BASE_S: f64 = 1.2;
+const READING_PER_CHAR_S: f64 = 0.05;
+
+pub(super) fn reading_time_s(line: &str) -> f64 {
+    READING_BASE_S + READING_PER_CHAR_S * line.chars().count() as f64
+}
+
+impl<'a> MindTick<'a> {
+    pub(super) fn step_under_way(&self) -> Option<&'a BehaviourStep> {
+        self.mind.activity.and_then(|activity| self.program().behaviours[activity.behaviour].steps.get(activity.step))
+    }
+
+    fn addressed(&self) -> Option<PersonId> {
+        self.mind.activity?.target?.person()
+    }
+
+    pub(super) fn begin_conversing(&mut self, target: Option<PersonId>) {
+        (self.mind.body_language.talk.step_began, self.mind.body_language.talk.has_met) =
+            (self.context.report.tick, false);
+        if target.is_some_and(|target| !self.context.are_together(self.me, target)) {
+            self.send(WorldEvent { event: EventId::ADDRESSED, actor: Some(self.me), target, strength: 1.0 });
+        }
+    }
+
+    /// Whether the character is in a `converse` step with a target, and has nobody left to talk to.
+    pub(super) fn is_left_alone(&self) -> bool {
+        matches!(self.step_under_way(), Some(BehaviourStep::Converse { .. }))
+            && self.addressed().is_some()
+            && self.context.conversation(self.me).is_none()
+            && self.context.report.tick >= self.mind.body_language.talk.step_began + TICKS_PER_SECOND
+    }
+
+    pub(super) fn update_talk_intent(&mut self) {
+        let (talkativeness, turn_length_s) =
+            (self.mind.trait_settings.talkativeness, self.mind.trait_settings.turn_length_s);
+        let quiet = TalkIntent { talkativeness, turn_length_s, ..TalkIntent::default() };
+        let talk_intent = match self.step_under_way() {
+            Some(BehaviourStep::Say { .. }) => TalkIntent { with: self.addressed(), is_saying: true, ..quiet },
+            Some(BehaviourStep::Ask { .. }) => {
+                TalkIntent { with: Some(self.context.scene.user), is_saying: true, ..quiet }
+            }
+            Some(BehaviourStep::Converse { lines, profile, .. }) => {
+                self.speak_in_turn(lines);
+                TalkIntent { with: self.partner(), takes_turns: true, profile: *profile, ..quiet }
+            }
+            _ => quiet,
+        };
+        if !talk_intent.takes_turns {
+            (self.mind.body_language.talk.line, self.mind.body_language.talk.turn) = (None, None);
+        }
+        self.mind.body_language.talk_intent = talk_intent;
+    }
+
+    fn partner(&mut self) -> Option<PersonId> {
+        let (context, me) = (self.context, self.me);
+        let Some(target) = self.addressed() else {
+            let is_company = |&other: &PersonId| {
+                let (public_state, distance_m) = (context.public_state(other), context.distance_m(me, other));
+                (public_state.talk_intent.takes_turns || public_state.conversation.is_some()) && distance_m <= COMPANY_M
+            };
+            let sighted = context.percept(me).sightings.iter().map(|sighting| sighting.person);
+            return context
+                .public_state(me)
+                .conversation
+                .is_none()
+                .then(|| context.nearest(me, sighted.filter(is_company)))?;
+        };
+        // Once the target has left the conversation, they are not followed into their next.
+        let (talk, is_with_me) = (&mut self.mind.body_language.talk, context.are_together(me, target));
+        talk.has_met |= is_with_me;
+        (is_with_me || !talk.has_met).then_some(target)
+    }
+
+    fn speak_in_turn(&mut self, lines: &[SpeechLine]) {
+        let own = self.context.conversation(self.me).filter(|conversation| conversation.talker() == Some(self.me));
+        let turn = own.map(|conversation| conversation.turns);
+        if std::mem::replace(&mut self.mind.body_language.talk.turn, turn) != turn {
+            self.mind.body_language.talk.line = own.and_then(|conversation| {
+                let line = lines.get(self.mind.body_language.rng.below(lines.len()))?;
+                let (goal_key, target) = (self.mind.activity?.goal_key, conversation.addressee.map(Party::Person));
+                Some(self.fill_in(line, RoleBindings { goal_key, target, ..RoleBindings::default() }))
+            });
+        }
+    }
+
+    /// The user's part in a tick: what they typed is said, and its emoticons send their events.
+    pub(super) fn speak_for_user(&mut self) {
+        let (context, me) = (self.context, self.me);
+        for (text, to) in std::mem::take(&mut self.mind.body_language.talk.typed) {
+            let mate = context.conversation(me).and(self.mind.body_language.focused().other);
+            let near = context.scene.people.ids().filter(|&other| {
+                other != me && !context.percept(other).is_absent && context.distance_m(me, other) <= EARSHOT_M
+            });
+            let target = to.or(mate).or_else(|| context.nearest(me, near));
+            let events =
+                context.scene.program.emoticons_in(&text).filter_map(|id| context.scene.program.profiles[id].event);
+            for event in [EventId::ADDRESSED].into_iter().chain(events).filter(|_| target.is_some()) {
+                self.send(WorldEvent { event, actor: Some(me), target, strength: 1.0 });
+            }
+            self.mind.body_language.talk.speaking = Some((target, context.report.tick + ticks(reading_time_s(&text))));
+            self.mind.body_language.talk.line = Some(text);
+        }
+        let talk = &mut self.mind.body_language.talk;
+        if talk.speaking.take_if(|(_, until)| context.report.tick >= *until).is_some() {
+            talk.line = None;
+        }
+        let with = talk.speaking.and_then(|(target, _)| target);
+        self.mind.body_language.talk_intent =
+            TalkIntent { with, is_saying: talk.speaking.is_some(), ..TalkIntent::default() };
+    }
+}
+
+impl Mind {
+    /// Queues a line from the chat. Its emoticons load their profiles at once.
+    pub(crate) fn take_chat_line(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>) {
+        for profile in scene.program.emoticons_in(text) {
+            self.change_stack(scene, scene.user, (profile, None), (StackChange::Load, LoadCause::User));
+        }
+        self.body_language.talk.typed.push((text.clone(), to.filter(|&to| to != scene.user)));
+    }
+}

@@ -1,0 +1,86 @@
+//! What a watch reads: all that a character's own expressions can, and what it is doing.
+
+use mien_base::ids::{Id, PersonId};
+use mien_program::compile::{Watch, WatchVar};
+use mien_program::defs::expr::{Scope, Var};
+use mien_program::defs::personality::Personality;
+
+use super::Minds;
+use super::scope::{EvalScope, RoleBindings};
+use crate::protocol::WorldReport;
+use crate::trace::{TraceEntry, TraceRecord, entries_of};
+
+struct WatchScope<'a> {
+    eval_scope: EvalScope<'a>,
+    watch: &'a Watch,
+    records: &'a [TraceRecord],
+}
+
+impl Minds {
+    /// A watch's value for each of some people. `records` are the last tick's, and show what came and went within it.
+    pub fn watch(
+        &self,
+        watch: &Watch,
+        people: impl Iterator<Item = PersonId>,
+        report: &WorldReport,
+        records: &[TraceRecord],
+    ) -> Vec<f64> {
+        self.with_context(report, |context| {
+            let value = |person| {
+                let plain = self.eval_scope(person, context);
+                let (mind, goal_key) = (plain.mind, plain.mind.current);
+                let target = mind
+                    .activity
+                    .and_then(|activity| activity.target)
+                    .or(goal_key.and_then(|goal_key| goal_key.target));
+                let roles = RoleBindings {
+                    goal_key,
+                    target,
+                    other: mind.body_language.focused().other,
+                    ..RoleBindings::default()
+                };
+                watch.expr.value(&WatchScope { eval_scope: EvalScope { roles, ..plain }, watch, records })
+            };
+            people.map(value).collect()
+        })
+    }
+}
+
+impl WatchScope<'_> {
+    fn read(&self, watch_var: &WatchVar) -> f64 {
+        let EvalScope { mind, me, context, .. } = self.eval_scope;
+        let (mut frames, mut entries) =
+            (mind.active_goals.iter().flat_map(|active_goal| &active_goal.frames), entries_of(self.records, me));
+        f64::from(match *watch_var {
+            WatchVar::At(machine, state) => {
+                frames.any(|frame| (frame.machine, frame.state) == (machine, state))
+                    || entries.any(|entry| *entry == TraceEntry::Arrived(machine, state))
+            }
+            WatchVar::Taking(machine, transition) => {
+                frames.any(|frame| (frame.machine, frame.taking) == (machine, Some(transition)))
+                    || entries.any(|entry| {
+                        matches!(entry, TraceEntry::Decision(decision) if decision.taken(&context.scene.program) == Some((machine, transition)))
+                    })
+            }
+            WatchVar::Doing(id) => {
+                mind.activity.is_some_and(|activity| activity.behaviour == id)
+                    || entries.any(|entry| matches!(entry, TraceEntry::Act { behaviour, .. } if *behaviour == id))
+            }
+            WatchVar::Loaded(id) => mind.body_language.stack.layers().iter().any(|layer| layer.profile == id && !layer.is_off),
+            WatchVar::Node(ref name) => {
+                let slot = context.scene.controller(me).and_then(|controller| controller.slots.id(name));
+                return slot.map_or(0.0, |slot| mind.body_language.focused().signals.values()[slot.index()]);
+            }
+        })
+    }
+}
+
+impl Scope for WatchScope<'_> {
+    fn personality(&self) -> &Personality {
+        self.eval_scope.personality()
+    }
+
+    fn value(&self, var: Var) -> f64 {
+        self.watch.watch_var(var).map_or_else(|| self.eval_scope.value(var), |watch_var| self.read(watch_var))
+    }
+}

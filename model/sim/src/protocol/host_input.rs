@@ -1,0 +1,147 @@
+//! The data that a host game and the simulation send each other.
+
+use glam::DVec2;
+use mien_base::geometry::{angle_of, heading};
+use mien_base::ids::Name;
+use mien_base::time::Tick;
+use serde::{Deserialize, Serialize};
+
+const MM_PER_M: f64 = 1000.0;
+const PARTS_OF_A_DEGREE: f64 = 100.0;
+
+/// Bulk input from a game. A person is identified by their index among everyone, sorted by name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HostBatch {
+    /// Each new person's name, and the name of their character file.
+    Added(Vec<(Name, Name)>),
+    Removed(Vec<Name>),
+    Moved(Vec<(u32, PackedTransform)>),
+    /// Sightings that the game's sense filter refused in this tick: the observer, the other, and a bit for each sense.
+    Hidden(Vec<(u32, u32, u16)>),
+}
+
+/// A position in millimetres east and south, and a facing in hundredths of a degree from east. Integers keep recordings
+/// small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackedTransform([i32; 3]);
+
+/// A single event from a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "news", rename_all = "snake_case")]
+pub enum HostEvent {
+    Event {
+        event: Name,
+        actor: Option<Name>,
+        target: Option<Name>,
+        strength: f64,
+    },
+    /// `since` identifies the step, so that a late report about an earlier step is ignored.
+    StepEnded {
+        character: Name,
+        since: Tick,
+        has_failed: bool,
+    },
+    Seated {
+        character: Name,
+        is_seated: bool,
+    },
+    Inside {
+        character: Name,
+        places: Vec<Name>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NamedParty {
+    Person(Name),
+    Group(Name),
+    Place(Name),
+}
+
+/// One step of a behaviour, for the game to carry out. Saved games store this struct, so its fields must not change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HostStep {
+    pub since: Tick,
+    pub behaviour: Name,
+    pub animation: Option<Name>,
+    pub action: Action,
+    pub target: Option<NamedParty>,
+    pub ticks: Tick,
+    pub distance_m: f64,
+    pub hurry: f64,
+    pub line: Option<Name>,
+    pub choices: Vec<Name>,
+}
+
+/// What a step asks of a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Stay put, and play the animation if there is one.
+    Stand,
+    /// Turn to the target or, with none, any way.
+    Face,
+    /// Say the line to the target.
+    Say,
+    /// Put the line and its choices to the user.
+    Ask,
+    /// Stay with those in the conversation.
+    Converse,
+    /// Walk to within the distance of the target.
+    GoTo,
+    /// Walk the distance away from the target or, with none, any way.
+    GoAway,
+    /// Walk to any spot within the distance.
+    Wander,
+    /// Walk to a seat at the target, and sit there for the time given.
+    Sit,
+}
+
+impl Action {
+    /// Whether such a step ends by itself when its time is up. The game must end the others.
+    pub fn is_timed(self) -> bool {
+        !matches!(self, Self::GoTo | Self::GoAway | Self::Wander | Self::Sit)
+    }
+}
+
+impl HostBatch {
+    pub fn bytes(&self) -> usize {
+        const NAME_BYTES: usize = 48;
+        size_of::<Self>()
+            + match self {
+                Self::Added(people) => 2 * NAME_BYTES * people.len(),
+                Self::Removed(people) => NAME_BYTES * people.len(),
+                Self::Moved(moves) => size_of_val(&**moves),
+                Self::Hidden(pairs) => size_of_val(&**pairs),
+            }
+    }
+}
+
+impl PackedTransform {
+    pub const FARTHEST_M: f64 = 2_000_000.0;
+
+    pub fn new(position_m: DVec2, facing_deg: f64) -> Self {
+        let [east, south] = (position_m * MM_PER_M).round().as_ivec2().to_array();
+        let turn = (facing_deg % 360.0 * PARTS_OF_A_DEGREE).round() as i32;
+        Self([east, south, turn.rem_euclid(360 * PARTS_OF_A_DEGREE as i32)])
+    }
+
+    pub fn of(position_m: DVec2, facing: DVec2) -> Self {
+        Self::new(position_m, angle_of(facing).to_degrees())
+    }
+
+    pub fn position_m(self) -> DVec2 {
+        DVec2::new(self.0[0].into(), self.0[1].into()) / MM_PER_M
+    }
+
+    pub fn facing_deg(self) -> f64 {
+        f64::from(self.0[2]) / PARTS_OF_A_DEGREE
+    }
+
+    pub fn facing(self) -> DVec2 {
+        heading(self.facing_deg().to_radians())
+    }
+}

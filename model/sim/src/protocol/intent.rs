@@ -1,0 +1,114 @@
+//! From the minds to the world: what each body is to do.
+
+use glam::DVec2;
+use mien_base::ids::{BehaviourId, Name, PersonId, PlaceId};
+use mien_base::time::Tick;
+use smallvec::SmallVec;
+
+use super::party::Party;
+use super::report::WorldEvent;
+
+/// What one mind asks of its body in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// One for each sense.
+    pub fields: SmallVec<[SenseCone; 3]>,
+    pub gait: WalkSettings,
+    /// Missing outside a conversation.
+    pub company: Option<ConversationSpacing>,
+    /// Replaces whatever the body is doing.
+    pub order: Option<BodyOrder>,
+    pub emitted: Vec<WorldEvent>,
+    /// From someone who is absent, and is to arrive.
+    pub wants_in: bool,
+}
+
+/// How to stand with the others in a conversation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ConversationSpacing {
+    pub centre_m: DVec2,
+    /// From -1 to 1: a step back, or a step toward them.
+    pub approach: f64,
+}
+
+/// The sector that a sense covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SenseCone {
+    pub reach_m: f64,
+    pub half_angle_cos: f64,
+    pub through_walls: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct WalkSettings {
+    pub pace_m_per_s: f64,
+    pub personal_distance_m: f64,
+    /// How much costly ground counts in choosing a route.
+    pub reluctance: f64,
+}
+
+/// One step of a behaviour, for the body to carry out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BodyOrder {
+    pub behaviour: BehaviourId,
+    pub animation: Option<Name>,
+    pub action: BodyAction,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BodyAction {
+    Stand {
+        ticks: Tick,
+    },
+    /// Stays with its company.
+    Converse {
+        ticks: Tick,
+    },
+    /// With no target, it fails.
+    GoTo {
+        target: Option<Party>,
+        within_m: Option<f64>,
+        hurry: f64,
+    },
+    /// With no target, in any direction.
+    GoAway {
+        target: Option<Party>,
+        distance_m: f64,
+        hurry: f64,
+    },
+    Wander {
+        distance_m: f64,
+        hurry: f64,
+    },
+    /// With no target, in any direction.
+    Face {
+        target: Option<Party>,
+    },
+    Say {
+        line: Name,
+        to: Option<PersonId>,
+        ticks: Tick,
+    },
+    Ask {
+        line: Name,
+        choices: Vec<Name>,
+        ticks: Tick,
+    },
+    Sit {
+        on: PlaceId,
+        ticks: Tick,
+    },
+    /// From the door to its own place.
+    WalkIn,
+    /// To a door, and through it.
+    WalkOut,
+}
+
+impl WalkSettings {
+    const SLOWEST_M_PER_S: f64 = 0.05;
+    pub(crate) const FASTEST_M_PER_S: f64 = 12.0;
+
+    pub fn speed_m_per_s(self, hurry: f64) -> f64 {
+        (self.pace_m_per_s * hurry).clamp(Self::SLOWEST_M_PER_S, Self::FASTEST_M_PER_S)
+    }
+}

@@ -1,0 +1,119 @@
+//! What the user, an editor or a game does to a run.
+
+use mien_base::ids::Name;
+use mien_program::defs::ControlValues;
+use mien_program::defs::profile::StackChange;
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::host_input::HostEvent;
+
+/// Something done to a run from outside. It goes by names, so it means the same in every version of a project.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "input", rename_all = "snake_case")]
+pub enum Stimulus {
+    MoveUser {
+        to: [f64; 2],
+    },
+    /// The user walks in the first person: as far toward `to` as walls and people allow, facing `turn` degrees clockwise from east.
+    WalkUser {
+        to: [f64; 2],
+        turn: f64,
+    },
+    /// The user clicks on someone.
+    Touch {
+        character: Name,
+    },
+    /// The user picks one of the choices that someone offers.
+    Answer {
+        character: Name,
+        choice: usize,
+    },
+    SetTrait {
+        character: Name,
+        name: Name,
+        value: f64,
+    },
+    /// The user types in the chat, to someone or else to whoever is nearest.
+    Say {
+        text: Name,
+        to: Option<Name>,
+    },
+    /// Changes someone's profile stack. `toward` picks out a person profile.
+    Stack {
+        character: Name,
+        profile: Name,
+        toward: Option<Name>,
+        change: StackChange,
+    },
+    /// Settles someone's draw in this tick. `option` is a transition of `machine` or, with none, an idle behaviour.
+    Force {
+        character: Name,
+        machine: Option<Name>,
+        option: Name,
+    },
+    /// A fact of one character or, with none, of the world.
+    SetFact {
+        character: Option<Name>,
+        name: Name,
+        value: f64,
+    },
+    /// Moves some of the scenario's controls, as far as the ceiling allows.
+    SetControls {
+        values: ControlValues,
+    },
+    /// Replaces the hardest value that each control may have.
+    SetCeiling {
+        ceiling: ControlValues,
+    },
+    /// Shifts one person's trait by so many points, or adds so much of an adjective, in place of what was added before.
+    Adjust {
+        character: Name,
+        name: Name,
+        by: f64,
+    },
+    Send {
+        character: Name,
+        #[serde(rename = "errand")]
+        instruction: Instruction,
+    },
+    /// Starts or stops the user's walk along the scenario's route.
+    FollowRoute {
+        is_walking: bool,
+    },
+    /// From a game that owns the world.
+    Game(HostEvent),
+}
+
+/// What one person can be asked to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Instruction {
+    ComeOver,
+    Look,
+    Leave,
+    ComeBack,
+}
+
+impl Stimulus {
+    /// Whether a game's characters can take it. The others move bodies or controls, which a game's run leaves to the game.
+    pub fn is_for_a_game(&self) -> bool {
+        matches!(
+            self,
+            Self::Game(_)
+                | Self::Answer { .. }
+                | Self::SetTrait { .. }
+                | Self::Say { .. }
+                | Self::Stack { .. }
+                | Self::Force { .. }
+                | Self::SetFact { .. }
+        )
+    }
+}
+
+impl Instruction {
+    pub const ALL: [Self; 4] = [Self::ComeOver, Self::Look, Self::Leave, Self::ComeBack];
+
+    pub fn label(self) -> &'static str {
+        ["Come over", "Look at the client", "Leave", "Come back"][self as usize]
+    }
+}

@@ -1,0 +1,198 @@
+//! The state of a game's characters, as it is stored. It uses names and not ids, so it survives changes to the project.
+//!
+//! These types are a file format: a field may be added with a default, but none may change its key or its meaning.
+
+use std::collections::BTreeMap;
+
+use mien_base::ids::Name;
+use mien_base::random::Rng;
+use mien_base::time::Tick;
+use mien_program::defs::body::SavedAnimation;
+use mien_program::defs::controller::SavedSignals;
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::host_input::{HostEvent, HostStep, NamedParty, PackedTransform};
+
+pub type NamedValues = BTreeMap<Name, f64>;
+
+/// A run between two ticks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedRun {
+    pub scenario: Option<Name>,
+    pub seed: u64,
+    pub tick: Tick,
+    pub people: BTreeMap<Name, SavedPerson>,
+    /// Only the facts that differ from their starting value. The same goes for a mind's facts.
+    pub facts: NamedValues,
+    pub conversations: SavedConversations,
+    /// Events that were sent in the last tick, and have not been noticed yet.
+    pub events: Vec<HostEvent>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedPerson {
+    /// `None` for the user.
+    pub character: Option<Name>,
+    pub body: SavedBody,
+    pub mind: SavedMind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBody {
+    /// `None` for a user who has not been placed.
+    pub spot: Option<PackedTransform>,
+    pub is_seated: bool,
+    pub places: Vec<Name>,
+    pub step: Option<HostStep>,
+    /// Whether the last step failed. `None` unless a step has ended and the mind has yet to be told.
+    pub has_failed: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedMind {
+    /// Only the traits that differ from the character file's.
+    pub traits: NamedValues,
+    pub moods: NamedValues,
+    /// Each attitude, whom it is about, its offset from rest, and the tick of its last push.
+    pub attitudes: Vec<(Name, NamedParty, f64, Tick)>,
+    pub facts: NamedValues,
+    pub pair_facts: Vec<(Name, NamedParty, f64)>,
+    pub goals: Vec<SavedGoal>,
+    pub current: Option<SavedGoalKey>,
+    pub barred_until: Vec<(SavedGoalKey, Tick)>,
+    pub activity: Option<SavedActivity>,
+    pub is_alerted: bool,
+    /// Each person, with the senses that perceive them.
+    pub sighted: BTreeMap<Name, Vec<Name>>,
+    /// The every-tick rules that fired in the last tick, by file and name: feeling rules, then goal rules.
+    pub firing: [Vec<(Name, Name)>; 2],
+    pub goal_draws: Rng,
+    pub idle_draws: Rng,
+    pub acting_draws: Rng,
+    pub machine_draws: BTreeMap<Name, Rng>,
+    pub pace_m_per_s: f64,
+    pub approach: Option<f64>,
+    #[serde(rename = "manner")]
+    pub body_language: SavedBodyLanguage,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGoalKey {
+    pub goal: Name,
+    pub target: Option<NamedParty>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGoal {
+    #[serde(rename = "aim")]
+    pub goal_key: SavedGoalKey,
+    pub since: Tick,
+    pub is_standing: bool,
+    pub has_begun: bool,
+    /// Each machine, from the outermost, with its state and the transition that is being taken.
+    pub machines: Vec<(Name, Name, Option<Name>)>,
+    pub resume_step: u32,
+    pub resume_ticks: Option<Tick>,
+    pub facts: NamedValues,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedActivity {
+    pub behaviour: Name,
+    pub step: u32,
+    pub pause_ends: Option<Tick>,
+    pub target: Option<NamedParty>,
+    #[serde(rename = "aim")]
+    pub goal_key: Option<SavedGoalKey>,
+    pub achieves: bool,
+    pub is_abandoned: bool,
+    pub is_stopgap: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBodyLanguage {
+    pub profiles: Vec<SavedProfileLayer>,
+    #[serde(rename = "regards")]
+    pub partners: Vec<SavedPartner>,
+    pub focus: u32,
+    pub gaze: SavedGaze,
+    pub talk: SavedTalk,
+    #[serde(rename = "carriage")]
+    pub animation_state: SavedAnimation,
+    pub animation: Option<Name>,
+    pub last_position_m: Option<[f64; 2]>,
+    pub speed_m_per_s: f64,
+    pub draws: Rng,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedProfileLayer {
+    pub profile: Name,
+    pub cause: SavedLoadCause,
+    pub is_off: bool,
+    pub ticks_left: Option<Tick>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SavedLoadCause {
+    Main,
+    Person(Name),
+    Situation(Name),
+    Conversation,
+    Rule,
+    User,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedPartner {
+    pub other: Option<Name>,
+    pub is_interaction: bool,
+    pub signals: SavedSignals,
+    pub gaze_share: f64,
+    pub owed_s: [f64; 3],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedGaze {
+    pub at: Option<Name>,
+    pub since: Tick,
+    pub until: Tick,
+    #[serde(rename = "patience")]
+    pub max_ticks: Tick,
+    pub halo: u8,
+    pub draws: Rng,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedTalk {
+    pub conversation: Option<u64>,
+    pub line: Option<Name>,
+    pub turn: Option<u32>,
+    pub step_began: Tick,
+    pub has_met: bool,
+    /// Whom the user is speaking to, and until when.
+    pub speaking: Option<(Option<Name>, Tick)>,
+    pub is_saying: bool,
+    pub takes_turns: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedConversations {
+    pub begun: u64,
+    pub going: Vec<SavedConversation>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedConversation {
+    pub number: u64,
+    /// Each member, with the tick at which they last took part.
+    pub members: BTreeMap<Name, Tick>,
+    pub speaker: Option<Name>,
+    pub addressee: Option<Name>,
+    pub is_silent: bool,
+    pub turn_ends: Tick,
+    pub turns: u32,
+    pub profiles: Vec<Name>,
+    pub draws: Rng,
+}

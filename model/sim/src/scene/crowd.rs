@@ -1,0 +1,82 @@
+use mien_base::ids::{Catalog, ControlId, PersonId};
+use mien_base::random::Rng;
+use mien_program::defs::machine::Weighing;
+use mien_program::defs::{Cast, Control, Crowd, Program, Scenario};
+
+use super::{GroundTiling, ScenePerson, StartPosition};
+
+/// Each crowd's size: its own, or its share of `total`.
+pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
+    let own = scenario.crowds.iter().map(|crowd| crowd.count);
+    let Some(total) = total else { return own.collect() };
+    let shares: Vec<u64> = own.map(|count| count.max(1) as u64).collect();
+    // Sorting by name makes the rounding independent of the order in the file.
+    let mut by_name: Vec<_> = (0..shares.len()).collect();
+    by_name.sort_by_key(|&index| &scenario.crowds[index].name);
+    let (mut counts, mut people_left, mut shares_left) =
+        (vec![0; shares.len()], total as u64, shares.iter().sum::<u64>());
+    for index in by_name {
+        let count = people_left * shares[index] / shares_left;
+        (counts[index], people_left, shares_left) = (count as usize, people_left - count, shares_left - shares[index]);
+    }
+    counts
+}
+
+pub(super) struct CrowdBuilder<'a> {
+    pub program: &'a Program,
+    pub seed: u64,
+    pub tiling: GroundTiling,
+    pub cast: Option<&'a Cast>,
+    pub controls: Option<&'a Catalog<ControlId, Control>>,
+}
+
+impl CrowdBuilder<'_> {
+    pub fn add_members(&self, crowds: &[Crowd], counts: &[usize], people: &mut Catalog<PersonId, ScenePerson>) {
+        let mut crowds: Vec<_> = crowds.iter().zip(counts).collect();
+        crowds.sort_by_key(|(crowd, _)| &crowd.name);
+        let mut earlier = 0;
+        let mut repeats = std::collections::BTreeMap::<String, usize>::new();
+        for (crowd, &count) in crowds {
+            let mut types = Weighing::default();
+            types.fill(crowd.types.iter().map(|&(_, share)| Some(share)));
+            let own_cast = crowd.cast.map(|id| (&*self.program.casts[id], 0));
+            let cast = self.cast.map(|cast| (cast, earlier)).or(own_cast).filter(|(cast, _)| !cast.people.is_empty());
+            let mut controls = self.controls.into_iter().flat_map(Catalog::iter);
+            let control = controls.find(|(.., control)| control.crowd.as_ref() == Some(&crowd.name)).map(|(id, ..)| id);
+            for member in 0..count {
+                let cast_as = cast.map(|(cast, first)| &cast.people[(first + member) % cast.people.len()]);
+                let wanted =
+                    cast_as.map_or_else(|| format!("{} {}", crowd.name, member + 1), |(name, _)| name.to_string());
+                let mut name = wanted.clone();
+                while people.id(&name).is_some() {
+                    let repeat = repeats.entry(wanted.clone()).or_insert(1);
+                    *repeat += 1;
+                    name = format!("{wanted} ({repeat})");
+                }
+                let Some(drawn) = types.draw(Rng::new(self.seed, &[&name, "type"]).unit()) else { break };
+                let character = crowd.types[drawn].0;
+                let spread = |&(id, mean, deviation)| {
+                    let label = [&name, "trait", &**self.program.vocabulary.traits.name(id)];
+                    (id, Rng::new(self.seed, &label).normal(mean, deviation))
+                };
+                let personality =
+                    self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
+                let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
+                // Members that are adjacent in the list start near each other, which improves cache locality in a tick.
+                let tile = member * self.tiling.tiles() / count;
+                let area = crowd.area.map_or(self.tiling.tile(tile), |area| self.tiling.shape(area, tile));
+                people.insert(
+                    name,
+                    ScenePerson {
+                        character: Some(character),
+                        personality,
+                        start: crowd.sit_on.map_or(StartPosition::Within(area), |on| StartPosition::Seated(area, on)),
+                        is_placed: false,
+                        turn: control.map(|control| (control, member)),
+                    },
+                );
+            }
+            earlier += count;
+        }
+    }
+}

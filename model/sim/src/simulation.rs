@@ -1,0 +1,280 @@
+//! The minds and the built-in world, run together.
+
+use std::sync::Arc;
+
+use mien_base::ids::{Name, PersonId};
+use mien_base::time::{LATEST, Tick};
+use mien_program::compile::Watch;
+use mien_program::defs::{Namespace, Program, Renames, Scenario};
+use mien_program::files::format::Kind;
+use serde_json::Value;
+
+use crate::mind::{MindView, Minds};
+use crate::protocol::host_input::HostBatch;
+use crate::protocol::{Percept, SensedPerson, Stimulus, WorldReport};
+use crate::saved::{SavedPerson, SavedRun};
+use crate::scene::{Migration, Scene, Setup};
+use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
+use crate::world::{Body, World};
+
+/// An estimate of a body's heap memory: its route, and its entry in the spatial grid.
+const BODY_HEAP_BYTES: usize = 200;
+
+/// The same program, setup and inputs always give the same run.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    setup: Setup,
+    scene: Arc<Scene>,
+    minds: Minds,
+    world: World,
+    /// The next tick to run.
+    tick: Tick,
+    report: WorldReport,
+    /// The stimuli applied since the last tick. They are reported in the next.
+    stimuli: Vec<Stimulus>,
+    /// Reloads since the last tick, and the stimuli that came before them.
+    overtaken: Vec<TraceRecord>,
+    records: Vec<TraceRecord>,
+}
+
+/// Anything that changes a run from outside.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Stimulus(Stimulus),
+    Reload { program: Arc<Program>, renames: Renames },
+    HostBatch(Arc<HostBatch>),
+}
+
+impl Simulation {
+    pub fn new(program: Arc<Program>, setup: Setup) -> Self {
+        let scene = Arc::new(Scene::new(program, &setup));
+        let mut simulation = Self {
+            minds: Minds::new(scene.clone()),
+            world: World::new(scene.clone()),
+            tick: 0,
+            report: WorldReport::default(),
+            stimuli: Vec::new(),
+            overtaken: Vec::new(),
+            records: Vec::new(),
+            setup,
+            scene,
+        };
+        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
+        simulation
+    }
+
+    /// Applies an input now, which has the same effect as applying it at the start of the next tick. Returns that tick.
+    pub fn apply(&mut self, input: &Input) -> Tick {
+        match input {
+            Input::Stimulus(stimulus) => {
+                self.world.apply(stimulus);
+                self.minds.apply(stimulus);
+                self.stimuli.push(stimulus.clone());
+            }
+            Input::Reload { program, renames } => self.reload(program.clone(), renames),
+            Input::HostBatch(host_batch) => self.apply_host_batch(host_batch),
+        }
+        // Observes again, so that a paused run shows the change. A game skips this, since it gives many inputs and then
+        // runs the tick.
+        if !self.scene.is_hosted {
+            self.world.observe(self.minds.intents(), &mut self.report);
+        }
+        self.tick
+    }
+
+    fn apply_host_batch(&mut self, host_batch: &HostBatch) {
+        let Some(roster) = &mut self.setup.roster else { return };
+        match host_batch {
+            HostBatch::Added(people) => {
+                let room = mien_base::limits::CHARACTERS.saturating_sub(roster.len());
+                roster.extend(people.iter().filter(|(name, _)| &**name != Scenario::USER).take(room).cloned());
+            }
+            HostBatch::Removed(people) => people.iter().for_each(|name| _ = roster.remove(name)),
+            HostBatch::Moved(_) | HostBatch::Hidden(_) => return self.world.apply_host_batch(host_batch),
+        }
+        self.rebuild(self.scene.program.clone(), &Renames::default());
+    }
+
+    fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
+        let controls = Namespace::Control(self.scene.scenario_name.clone().unwrap_or_default());
+        for values in [&mut self.setup.controls, &mut self.setup.ceiling] {
+            *values =
+                values.iter().map(|(name, &value)| (renames.follow(controls.clone().of(name)).name, value)).collect();
+        }
+        if let Some(name) = &mut self.setup.scenario {
+            *name = renames.follow(Namespace::Asset(Kind::Scenario).of(name)).name;
+        }
+        for character in self.setup.roster.iter_mut().flat_map(|roster| roster.values_mut()) {
+            *character = renames.follow(Namespace::Asset(Kind::Character).of(character)).name;
+        }
+        self.rebuild(program, renames);
+        if self.overtaken.last() != Some(&TraceRecord::Reload) {
+            self.overtaken.push(TraceRecord::Reload);
+        }
+    }
+
+    /// Moves the run to a new scene.
+    fn rebuild(&mut self, program: Arc<Program>, renames: &Renames) {
+        let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
+        let migration = Migration::new(&old, &self.scene, renames);
+        self.minds.migrate(self.scene.clone(), &migration);
+        self.world.migrate(self.scene.clone(), &migration);
+        self.report.events.clear();
+        self.records.clear();
+        // The next report must not repeat these: they would undo what the new files say.
+        self.overtaken.extend(self.stimuli.drain(..).map(TraceRecord::Stimulus));
+        if self.scene.is_hosted {
+            self.world.observe(self.minds.intents(), &mut self.report);
+        }
+    }
+
+    /// Runs one tick, and gives what happened in it.
+    pub fn step(&mut self) -> &[TraceRecord] {
+        self.step_probed(Probe::NONE)
+    }
+
+    /// Runs one tick with a probe. A simulation that stops before the last stage may be inspected, but not stepped
+    /// again.
+    pub fn step_probed(&mut self, probe: Probe) -> &[TraceRecord] {
+        self.run(probe, |_| ())
+    }
+
+    /// `filter` may take sightings out of the report, before the minds read it.
+    pub fn step_filtered(&mut self, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
+        self.run(Probe::NONE, filter)
+    }
+
+    fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
+        self.records.clear();
+        self.records.append(&mut self.overtaken);
+        self.report.tick = self.tick;
+        self.report.stimuli = std::mem::take(&mut self.stimuli);
+        self.world.report(self.minds.intents(), &mut self.report);
+        filter(&mut self.report);
+        self.minds.step_probed(&self.report, &mut self.records, probe);
+        if probe.last_stage == Stage::Express {
+            self.world.advance(self.tick, self.minds.intents());
+            self.tick += 1;
+        }
+        &self.records
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Whether no tick has run since the start, or since the last input.
+    pub fn has_fresh_inputs(&self) -> bool {
+        self.tick == 0 || !self.stimuli.is_empty() || !self.overtaken.is_empty()
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn minds(&self) -> &Minds {
+        &self.minds
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What the world told the minds in the last tick.
+    pub fn report(&self) -> &WorldReport {
+        &self.report
+    }
+
+    /// What happened in the last tick. Empty after a reload, which invalidates the ids.
+    pub fn records(&self) -> &[TraceRecord] {
+        &self.records
+    }
+
+    /// Whether someone or, with no name, anyone made a choice in the last tick.
+    pub fn has_chosen(&self, who: Option<&Name>) -> bool {
+        let who = who.and_then(|name| self.scene.people.id(name));
+        self.records.iter().any(|record| match record {
+            TraceRecord::Of(person, TraceEntry::Decision(_) | TraceEntry::Rule { base: RuleBase::Action, .. }) => {
+                who.is_none_or(|who| who == *person)
+            }
+            _ => false,
+        })
+    }
+
+    /// The last tick's lines of a trace.
+    pub fn trace(&self) -> impl Iterator<Item = Value> {
+        self.records.iter().filter_map(|record| record.to_json(self.report.tick, &self.scene))
+    }
+
+    /// A watch's value for the person of this name or, with none, for each character who is there.
+    pub fn watch(&self, watch: &Watch, whom: Option<&str>) -> Vec<(PersonId, f64)> {
+        let people: Vec<_> = match whom {
+            Some(name) => self.scene.people.id(name).into_iter().collect(),
+            None => {
+                self.scene.people.ids().filter(|&person| person != self.scene.user && self.world.has(person)).collect()
+            }
+        };
+        let values = self.minds.watch(watch, people.iter().copied(), &self.report, &self.records);
+        people.into_iter().zip(values).collect()
+    }
+
+    /// The state for a saved game, or `None` unless a game hosts the run. Call it only between a tick and the next
+    /// inputs.
+    pub fn saved(&self) -> Option<SavedRun> {
+        let roster = self.setup.roster.as_ref()?;
+        let people = self.scene.people.iter().map(|(id, name, _)| {
+            (
+                name.clone(),
+                SavedPerson {
+                    character: roster.get(name).cloned(),
+                    body: self.world.saved(id),
+                    mind: self.minds.saved(id),
+                },
+            )
+        });
+        Some(SavedRun {
+            scenario: self.setup.scenario.clone(),
+            seed: self.scene.seed,
+            tick: self.tick,
+            people: people.collect(),
+            facts: self.minds.saved_facts(),
+            conversations: self.minds.saved_conversations(),
+            events: self.world.pending_events().collect(),
+        })
+    }
+
+    /// Restores a saved run. `program` may be a different version from the one that it was saved with.
+    pub fn restored(program: Arc<Program>, saved: &SavedRun) -> Self {
+        let people =
+            saved.people.iter().filter(|(name, _)| &***name != Scenario::USER).take(mien_base::limits::CHARACTERS);
+        let roster = people.filter_map(|(name, person)| Some((name.clone(), person.character.clone()?))).collect();
+        let setup = Setup {
+            scenario: saved.scenario.clone(),
+            seed: Some(saved.seed),
+            roster: Some(roster),
+            ..Setup::default()
+        };
+        let mut simulation = Self { tick: saved.tick.min(LATEST), ..Self::new(program, setup) };
+        simulation.minds.restore(saved);
+        simulation.world.restore(saved);
+        simulation.report.tick = simulation.tick.saturating_sub(1);
+        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
+        simulation
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let sightings: usize = self.report.percepts.iter().map(|percept| percept.sightings.len()).sum();
+        let bodies = self.scene.people.len() * (size_of::<Body>() + size_of::<Percept>() + BODY_HEAP_BYTES);
+        self.minds.bytes() + bodies + sightings * size_of::<SensedPerson>()
+    }
+
+    pub fn mind_view(&self, person: PersonId) -> MindView {
+        self.minds.mind_view(person, &self.report)
+    }
+}

@@ -1,0 +1,19 @@
+//! Running projects: what characters sense, feel, want and do.
+
+mod acting;
+mod battle;
+mod body_language;
+mod cafe;
+mod campus;
+mod chances;
+mod conversations;
+mod determinism;
+mod endurance;
+mod feelings;
+mod goals;
+mod machines;
+mod profiles;
+mod senses;
+mod shipped;
+mod square;
+mod walking;
