@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mien_debug::runner::{Command, Live, Runner, View};
+use mien_debug::runner::{Command, LiveRunner, Runner, View};
 use mien_program::defs::Program;
 use mien_sim::controls::Controls;
 use mien_sim::protocol::Stimulus;
@@ -19,7 +19,7 @@ pub struct SceneHost {
 /// One run of a visit's scene, from its start.
 pub(crate) struct Round {
     pub number: u32,
-    pub live: Live,
+    pub live: LiveRunner,
     pub view: Arc<View>,
     /// With every change that has been sent. The view's are a moment behind.
     pub controls: Arc<Controls>,
@@ -29,9 +29,9 @@ pub(crate) struct Round {
 }
 
 impl SceneHost {
-    pub fn run(&self, runner: Runner) -> Live {
+    pub fn run(&self, runner: Runner) -> LiveRunner {
         let wake = self.wake.clone();
-        if self.has_clock { Live::threaded(runner, move || wake()) } else { Live::by_hand(runner) }
+        if self.has_clock { LiveRunner::threaded(runner, move || wake()) } else { LiveRunner::by_hand(runner) }
     }
 }
 

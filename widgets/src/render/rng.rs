@@ -1,16 +1,12 @@
 //! A random generator seeded by a name, so that a person or a prop looks the same in every run and on every machine.
 
-use std::hash::Hasher;
-
-use fnv::FnvHasher;
+use mien_base::random::fnv1a;
 
 pub struct NameRng(u64);
 
 impl NameRng {
     pub fn named(name: &str) -> Self {
-        let mut hasher = FnvHasher::default();
-        hasher.write(name.as_bytes());
-        Self(hasher.finish())
+        Self(fnv1a(name.bytes()))
     }
 
     /// Uniform in `0.0..1.0`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use egui::Ui;
 use mien_base::ids::Name;
 use mien_base::time::Tick;
-use mien_debug::runner::{self, Live, View};
+use mien_debug::runner::{self, LiveRunner, View};
 use mien_editor::autosave::{Autosave, RecoveredWork};
 use mien_editor::watch::FolderWatcher;
 use mien_editor::{ProjectEditor, UndoOutcome, assets};
@@ -36,7 +36,7 @@ mod opening;
 pub struct ProjectSession {
     pub editor: ProjectEditor,
     pub view: Arc<View>,
-    pub live: Live,
+    pub live: LiveRunner,
     pub tabs: Tabs,
     /// What last happened, for the top bar.
     pub status: String,

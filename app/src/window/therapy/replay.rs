@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use mien_base::time::{Tick, seconds, ticks};
-use mien_debug::runner::{Command, Live, Runner, View};
+use mien_debug::runner::{Command, LiveRunner, Runner, View};
 use mien_replay::recording::Recording;
 use mien_therapy::{Record, SceneHost};
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, caption, empty_state};
@@ -26,7 +26,7 @@ pub struct Replay {
     sought: Option<Tick>,
     reading: LatestTask<u32, (u32, Result<Arc<Recording>, String>)>,
     /// With its round.
-    playing: Option<(u32, Live)>,
+    playing: Option<(u32, LiveRunner)>,
     camera: Camera,
 }
 
@@ -102,7 +102,7 @@ fn show_stage(ui: &mut Ui, view: &View, camera: &mut Camera) {
     }
 }
 
-fn transport(ui: &mut Ui, live: &mut Live, view: &View, end: Tick) {
+fn transport(ui: &mut Ui, live: &mut LiveRunner, view: &View, end: Tick) {
     if let Some(progress) = live.progress() {
         if show_bar(ui, "Going there", progress.share) {
             live.send(Command::Cancel);

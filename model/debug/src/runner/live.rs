@@ -14,48 +14,48 @@ const BATCH: Duration = Duration::from_millis(16);
 /// Work that is over sooner shows no progress bar, and is never dropped for a newer seek: scrubbing would show nothing.
 const SHORT_WORK: Duration = Duration::from_millis(150);
 
-pub enum Live {
+pub enum LiveRunner {
     Threaded {
         commands: Sender<Command>,
-        latest: Arc<Mutex<Latest>>,
+        latest: Arc<Mutex<RunnerOutput>>,
     },
-    /// Time passes only by [`Live::advance`].
-    ByHand(Box<Runner>, Arc<View>),
+    /// Time passes only by [`LiveRunner::advance`].
+    Manual(Box<Runner>, Arc<View>),
 }
 
-pub struct Latest {
+pub struct RunnerOutput {
     view: Arc<View>,
     progress: Option<WorkProgress>,
 }
 
 /// The runner's thread.
-struct Server<W> {
+struct RunnerThread<W> {
     inbox: Receiver<Command>,
     /// Heard, and not yet obeyed.
     waiting: VecDeque<Command>,
-    latest: Arc<Mutex<Latest>>,
+    latest: Arc<Mutex<RunnerOutput>>,
     wake: W,
 }
 
-impl Live {
+impl LiveRunner {
     /// `wake` is called whenever there is a new view. The thread ends when this is dropped.
     pub fn threaded(runner: Runner, wake: impl Fn() + Send + 'static) -> Self {
         let (commands, inbox) = mpsc::channel();
-        let latest = Arc::new(Mutex::new(Latest { view: Arc::new(runner.view()), progress: None }));
-        let server = Server { inbox, waiting: VecDeque::new(), latest: latest.clone(), wake };
+        let latest = Arc::new(Mutex::new(RunnerOutput { view: Arc::new(runner.view()), progress: None }));
+        let server = RunnerThread { inbox, waiting: VecDeque::new(), latest: latest.clone(), wake };
         std::thread::spawn(move || server.serve(runner));
         Self::Threaded { commands, latest }
     }
 
     pub fn by_hand(runner: Runner) -> Self {
         let view = Arc::new(runner.view());
-        Self::ByHand(Box::new(runner), view)
+        Self::Manual(Box::new(runner), view)
     }
 
     pub fn send(&mut self, command: Command) {
         match self {
             Self::Threaded { commands, .. } => _ = commands.send(command),
-            Self::ByHand(runner, view) => {
+            Self::Manual(runner, view) => {
                 runner.handle(command);
                 *view = Arc::new(runner.view());
             }
@@ -64,7 +64,7 @@ impl Live {
 
     /// Lets real time pass for a run that has no thread.
     pub fn advance(&mut self, real_s: f64) {
-        let Self::ByHand(runner, view) = self else { return };
+        let Self::Manual(runner, view) = self else { return };
         for _ in 0..(real_s / BATCH.as_secs_f64()).ceil() as u64 {
             runner.elapse(BATCH.as_secs_f64());
             while runner.run_due_tick() {}
@@ -76,7 +76,7 @@ impl Live {
     pub fn view(&self) -> Arc<View> {
         match self {
             Self::Threaded { latest, .. } => locked(latest).view.clone(),
-            Self::ByHand(_, view) => view.clone(),
+            Self::Manual(_, view) => view.clone(),
         }
     }
 
@@ -84,16 +84,16 @@ impl Live {
     pub fn progress(&self) -> Option<WorkProgress> {
         match self {
             Self::Threaded { latest, .. } => locked(latest).progress,
-            Self::ByHand(..) => None,
+            Self::Manual(..) => None,
         }
     }
 }
 
-fn locked(latest: &Mutex<Latest>) -> MutexGuard<'_, Latest> {
+fn locked(latest: &Mutex<RunnerOutput>) -> MutexGuard<'_, RunnerOutput> {
     latest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<W: Fn()> Server<W> {
+impl<W: Fn()> RunnerThread<W> {
     fn serve(mut self, mut runner: Runner) {
         let mut clock = Instant::now();
         loop {

@@ -34,7 +34,7 @@ use findings::FindingsCache;
 use frame_player::FramePlayer;
 use game_link::GameLink;
 pub use game_link::GameStatus;
-pub use live::Live;
+pub use live::LiveRunner;
 use mien_base::time::Tick;
 use mien_program::defs::Program;
 use mien_replay::breakpoint::ActiveBreakpoints;

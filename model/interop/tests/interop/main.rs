@@ -1,4 +1,6 @@
 //! Diagrams and tables.
 
 mod diagrams;
+// So that its helpers may unwrap, as tests may.
+#[cfg(test)]
 mod tables;

@@ -18,7 +18,7 @@ pub struct Rect {
 
 /// A cubic Bézier curve between the borders of two boxes, and its label.
 #[derive(Clone, Copy)]
-pub struct EdgeRoute {
+pub struct SvgRoute {
     pub points: [DVec2; 4],
     pub label: Rect,
 }
@@ -39,7 +39,7 @@ impl Rect {
     }
 }
 
-impl EdgeRoute {
+impl SvgRoute {
     fn at(&self, t: f64) -> DVec2 {
         let [a, b, c, d] = self.points;
         let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
@@ -60,8 +60,8 @@ impl EdgeRoute {
 }
 
 /// A route for each `(from, to, half of the label's size)`, avoiding the boxes and the other routes where possible.
-pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<EdgeRoute> {
-    let (mut routes, mut drawn) = (Vec::<EdgeRoute>::new(), Vec::<DVec2>::new());
+pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<SvgRoute> {
+    let (mut routes, mut drawn) = (Vec::<SvgRoute>::new(), Vec::<DVec2>::new());
     let is_compared = boxes.len() + edges.len() <= MOST_COMPARED;
     let mut pairs = std::collections::BTreeMap::<_, usize>::new();
     edges.iter().for_each(|&(from, to, _)| *pairs.entry((from, to)).or_default() += 1);
@@ -73,9 +73,9 @@ pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<EdgeRoute>
             false => BENDS[usize::from(is_shared)..].iter().map(|&bend| bent(boxes[from], boxes[to], bend)).collect(),
         };
         let stops = &STOPS[..if from == to { 1 } else { STOPS.len() }];
-        let mut best = (f64::INFINITY, EdgeRoute { points: curves[0], label }.labelled_at(0.5));
+        let mut best = (f64::INFINITY, SvgRoute { points: curves[0], label }.labelled_at(0.5));
         for (rank, points) in curves.into_iter().enumerate().filter(|_| is_compared) {
-            let samples = EdgeRoute { points, label }.samples();
+            let samples = SvgRoute { points, label }.samples();
             let crossed = |rect: Rect| samples.iter().filter(|&&at| rect.is_near(at, DVec2::splat(2.0))).count() as f64;
             let through =
                 boxes.iter().map(|&rect| 6.0 * crossed(rect)).chain(routes.iter().map(|it| 2.0 * crossed(it.label)));
@@ -84,7 +84,7 @@ pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<EdgeRoute>
                 if cost >= best.0 {
                     break;
                 }
-                let route = EdgeRoute { points, label }.labelled_at(stop);
+                let route = SvgRoute { points, label }.labelled_at(stop);
                 let others = boxes.iter().chain(routes.iter().map(|other| &other.label));
                 let covered = others.filter(|other| other.is_near(route.label.centre, half + 4.0)).count();
                 let hidden = drawn.iter().filter(|&&at| route.label.is_near(at, DVec2::ZERO)).count();

@@ -6,7 +6,7 @@ use mien_base::ids::Id;
 use mien_base::percent::{Precision, percent};
 use mien_program::files::format::{Asset, Kind};
 
-use super::routes::{EdgeRoute, Rect, routes};
+use super::routes::{Rect, SvgRoute, routes};
 use super::{MachineExport, one_line};
 use crate::diagrams::widths::{state_width, text_width};
 use crate::layout::place_missing;
@@ -35,7 +35,7 @@ pub fn svg(snapshot: &MachineExport<'_>) -> String {
     let routes = routes(&boxes, &edges.collect::<Vec<_>>());
     let entry = boxes[snapshot.start.index()].centre - dvec2(boxes[snapshot.start.index()].half.x + 34.0, 0.0);
     let points = boxes.iter().chain(routes.iter().map(|route| &route.label)).flat_map(|rect| rect.corners());
-    let points = points.chain(routes.iter().flat_map(EdgeRoute::samples));
+    let points = points.chain(routes.iter().flat_map(SvgRoute::samples));
     let (low, high) = points.fold((entry, entry), |(low, high), at| (low.min(at), high.max(at)));
     let (corner, caption) = (low - MARGIN - dvec2(0.0, BANDS[0]), snapshot.caption());
     let size = (high + MARGIN + dvec2(0.0, BANDS[1]) - corner).max(dvec2(420.0, 0.0)).ceil();
@@ -61,7 +61,7 @@ pub fn svg(snapshot: &MachineExport<'_>) -> String {
             None => arrow(route.points, FAINT_INK, 1.2, " stroke-dasharray=\"5 4\""),
         });
     }
-    for (((_, name, _), chance), EdgeRoute { label, .. }) in labelled().zip(&routes) {
+    for (((_, name, _), chance), SvgRoute { label, .. }) in labelled().zip(&routes) {
         parts.extend([
             format!("<g><title>{}</title>{}", escaped(name), rounded(*label, 6.0, "fill=\"#ffffff\" opacity=\"0.92\"")),
             text(label.centre - dvec2(0.0, 3.0), &cut(name, WIDEST_TEXT), &format!("fill=\"{QUIET_INK}\"")),

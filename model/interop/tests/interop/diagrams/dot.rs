@@ -1,9 +1,9 @@
-use super::{check, diagrams, read_as, refused};
+use super::{check, graphs, read_as, refused};
 
 #[test]
 fn an_anchor_stands_for_its_cluster_and_a_remark_is_a_note() {
     let outline = "asleep | asleep>eat 1, eat>play 0.5, eat>done 0.5, play>done 1 | done";
-    let text = check(diagrams::CLUSTERS, None, outline, &["Styling", "flattened"]);
+    let text = check(graphs::CLUSTERS, None, outline, &["Styling", "flattened"]);
     assert!(text.contains(r#""asleep": {"note": "sleeps a lot"}"#) && text.contains(r#"["awake"]"#), "{text}");
 }
 

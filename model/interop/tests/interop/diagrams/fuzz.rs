@@ -1,21 +1,20 @@
 //! Damaged diagrams never cause a panic.
 
-use std::io::{Read, Write};
 use std::path::Path;
 
 use mien_interop::diagrams::import_bytes;
 use mien_testing::fuzz;
 
-use super::{chains, diagrams, matrices, plantuml, scxml};
+use super::{chains, graphs, matrices, plantuml, scxml};
 
 #[test]
 #[ignore = "it runs by the clock"]
 fn imports() {
     let diagrams = [
-        diagrams::NESTED,
-        diagrams::FLOWCHART,
-        diagrams::DOT,
-        diagrams::CLUSTERS,
+        graphs::NESTED,
+        graphs::FLOWCHART,
+        graphs::DOT,
+        graphs::CLUSTERS,
         plantuml::GUARD,
         scxml::GUARD,
         matrices::MOODS,

@@ -2,10 +2,10 @@
 
 mod chains;
 mod chances;
-mod diagrams;
 mod dot;
 mod exports;
 mod fuzz;
+mod graphs;
 mod matrices;
 mod mermaid;
 mod mutations;

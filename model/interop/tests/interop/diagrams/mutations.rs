@@ -6,7 +6,7 @@ use mien_base::random::Rng;
 use mien_interop::diagrams::{ExportFormat, ImportError, export};
 use mien_program::defs::AssumedScope;
 
-use super::{ONLY, chains, diagrams, matrices, plantuml, program_of, scxml, try_import};
+use super::{ONLY, chains, graphs, matrices, plantuml, program_of, scxml, try_import};
 
 const CASES: u64 = 10_000;
 const PIECES: &str = "\" { } [ ] ( ) < > | ; : ::: \n \r \\ % %% # & @{ é （ ％ -- --> -> [*] note end state subgraph \
@@ -44,12 +44,12 @@ fn is_imported(text: &str, labels: &str, format: ExportFormat) -> bool {
 
 #[test]
 fn a_damaged_file_never_panics() {
-    let page = format!("Text\n```mermaid\n{}```\n", diagrams::NESTED);
+    let page = format!("Text\n```mermaid\n{}```\n", graphs::NESTED);
     let diagrams = [
-        diagrams::NESTED,
-        diagrams::FLOWCHART,
-        diagrams::DOT,
-        diagrams::CLUSTERS,
+        graphs::NESTED,
+        graphs::FLOWCHART,
+        graphs::DOT,
+        graphs::CLUSTERS,
         &page,
         plantuml::GUARD,
         scxml::GUARD,
