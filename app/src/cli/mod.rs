@@ -18,6 +18,7 @@ mod new;
 mod odds;
 mod open;
 mod output;
+mod records;
 mod replay;
 mod report;
 mod run;
@@ -70,6 +71,13 @@ enum CliCommand {
     Import(import::ImportArgs),
     /// Print a machine as PRISM, DOT, Mermaid or SVG, with one person's chances
     Export(export::ExportArgs),
+    /// Open the window in the Therapy workspace
+    Therapy {
+        /// A project whose scenes are offered too
+        project: Option<PathBuf>,
+    },
+    /// Protect, list or export therapy records
+    Records(records::RecordsOptions),
     /// Print the JSON Schema of a kind of file
     Schema(schema::SchemaArgs),
     /// Print a script that completes these commands in a shell
@@ -80,7 +88,9 @@ enum CliCommand {
 pub fn run() -> ExitCode {
     let call = Cli::parse();
     let outcome = match call.command {
-        None => open::execute(call.path, &Cli::command()),
+        None => open::execute(call.path, false, &Cli::command()),
+        Some(CliCommand::Therapy { project }) => open::execute(project, true, &Cli::command()),
+        Some(CliCommand::Records(options)) => records::execute(&options),
         Some(CliCommand::New(options)) => new::execute(&options),
         Some(CliCommand::Check(options)) => check::execute(&options),
         Some(CliCommand::Cast(options)) => cast::execute(&options),

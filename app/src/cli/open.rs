@@ -1,4 +1,4 @@
-//! `mien [PATH]`.
+//! `mien [PATH]` and `mien therapy [PROJECT]`.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use super::failure::Failure;
 
 const DISPLAY_VARIABLES: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
 
-pub fn execute(path: Option<PathBuf>, commands: &clap::Command) -> Result<(), Failure> {
+pub fn execute(path: Option<PathBuf>, is_for_therapy: bool, commands: &clap::Command) -> Result<(), Failure> {
     if let Some(path) = path.as_ref().filter(|path| !(is_recording(path) && path.is_file())) {
         Location::of(path)
             .map_err(|error| Failure::Input(format!("{error}{}", command_hint(path, commands).unwrap_or_default())))?;
@@ -22,7 +22,7 @@ pub fn execute(path: Option<PathBuf>, commands: &clap::Command) -> Result<(), Fa
              desktop, or simulate in the terminal with `mien run PROJECT`. `mien --help` lists the other commands.",
         ));
     }
-    crate::window::run(path).map_err(Failure::Input)
+    crate::window::run(path, is_for_therapy).map_err(Failure::Input)
 }
 
 /// A mistyped command arrives here as a path.

@@ -23,8 +23,8 @@ pub use shell::App;
 const SIZE: [f32; 2] = [1600.0, 900.0];
 const MIN_SIZE: [f32; 2] = [900.0, 560.0];
 
-/// Opens the window on a project or a file or, with neither, on the welcome screen.
-pub fn run(path: Option<PathBuf>) -> Result<(), String> {
+/// Opens the window on a project or a file or, with neither, on the welcome screen, or else in the Therapy workspace.
+pub fn run(path: Option<PathBuf>, is_for_therapy: bool) -> Result<(), String> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Mien")
         .with_app_id("mien")
@@ -35,8 +35,11 @@ pub fn run(path: Option<PathBuf>) -> Result<(), String> {
         if let Some(state) = &creation.wgpu_render_state {
             mien_widgets::stage3d::install(&creation.egui_ctx, state.clone());
         }
-        let app: Box<dyn eframe::App> = Box::new(App::new(&creation.egui_ctx, Platform::native(), path));
-        Ok(app)
+        let mut app = App::new(&creation.egui_ctx, Platform::native(), path);
+        if is_for_therapy {
+            app.start_in_therapy(&creation.egui_ctx);
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Mien", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create)).map_err(
         |error| format!("The window cannot be opened: {error}. Check that a display and a graphics driver are there."),

@@ -1,6 +1,6 @@
 //! What the chart of distress shows, in the window and in the report.
 
-use crate::{Event, Record};
+use crate::record::{VisitEvent, VisitRecord, gist};
 
 const SHORTEST_S: f64 = 60.0;
 
@@ -16,29 +16,29 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &VisitRecord) -> Self {
         let (mut marks, mut is_running) = (Vec::new(), false);
         // What was picked while the scene stood still counts from when it started, and only if it was then in force.
         let mut waiting = None;
         for (_, entry) in record.timeline() {
             let (rank, words) = match &entry.event {
-                Event::Level { text } if !is_running => {
+                VisitEvent::Level { text } if !is_running => {
                     waiting = Some(gist(text));
                     continue;
                 }
-                Event::Started => {
+                VisitEvent::Started => {
                     is_running = true;
                     let Some(level) = waiting.take() else { continue };
                     (0, level)
                 }
-                Event::Level { text } => (0, gist(text)),
-                Event::Round { text } => (1, gist(text)),
-                Event::Change { text } => (2, gist(text)),
-                Event::Paused => (3, "Paused"),
-                Event::Notable { text } => (4, gist(text)),
+                VisitEvent::Level { text } => (0, gist(text)),
+                VisitEvent::Round { text } => (1, gist(text)),
+                VisitEvent::Change { text } => (2, gist(text)),
+                VisitEvent::Paused => (3, "Paused"),
+                VisitEvent::Notable { text } => (4, gist(text)),
                 _ => continue,
             };
-            is_running &= !matches!(entry.event, Event::Round { .. } | Event::Paused);
+            is_running &= !matches!(entry.event, VisitEvent::Round { .. } | VisitEvent::Paused);
             marks.push((rank, entry.at_s, words));
         }
         marks.sort_by_key(|(rank, ..)| *rank);
@@ -47,16 +47,14 @@ impl Chart {
     }
 
     /// Time counts from when each scene first started, since preparing takes longer on some days than on others.
-    pub fn comparing(records: &[&Record]) -> Self {
-        Self::since(records, |record| {
-            record.entries.iter().find(|entry| matches!(entry.event, Event::Started)).map_or(0.0, |entry| entry.at_s)
-        })
+    pub fn comparing(records: &[&VisitRecord]) -> Self {
+        Self::since(records, |record| record.started_s().unwrap_or_default())
     }
 
     /// All are brought to the scale of the last. A rating from before its visit's origin is shown at the origin.
-    fn since(records: &[&Record], origin_s: impl Fn(&Record) -> f64) -> Self {
+    fn since(records: &[&VisitRecord], origin_s: impl Fn(&VisitRecord) -> f64) -> Self {
         let top = records.last().map(|record| record.heading.scale).unwrap_or_default().top();
-        let line = |record: &&Record| {
+        let line = |record: &&VisitRecord| {
             let (origin_s, own_top) = (origin_s(record), record.heading.scale.top());
             let scaled =
                 |[at_s, value]: [f64; 2]| [(at_s - origin_s).max(0.0), (value * top / own_top).clamp(0.0, top)];
@@ -65,9 +63,4 @@ impl Chart {
         let end_s = records.iter().map(|record| record.length_s() - origin_s(record)).fold(SHORTEST_S, f64::max);
         Self { top, end_s, lines: records.iter().map(line).collect(), expected: None, marks: Vec::new() }
     }
-}
-
-/// What comes before a quotation, or before the details in brackets.
-fn gist(text: &str) -> &str {
-    text.split_once(": “").or_else(|| text.rsplit_once(" (")).map_or(text, |(gist, _)| gist)
 }

@@ -3,136 +3,132 @@ use std::path::{Path, PathBuf};
 
 use jiff::Unit;
 use jiff::civil::DateTime;
-use mien_program::defs::Exposure;
-use mien_program::files::project::read_limited;
+use mien_program::defs::{ControlValues, Exposure};
 use serde::{Deserialize, Serialize};
 
-use crate::{FORMAT, Heading, Journal, Record, RecordError, Scale, Values, at, private, purge, versioned};
+use crate::course::Course;
+use crate::error::{RecordError, refused};
+use crate::journal::{self, Journal};
+use crate::record::{Amendment, Heading, RatingScale, VisitEvent, VisitRecord};
+use crate::storage::{FORMAT, FileLock, RecordFolder, Root, private, random_id, spare, versioned};
 
-const FILE: &str = "client.json";
-const LONGEST_PSEUDONYM: usize = 60;
-
-/// The folder that holds every client. Their own folders are numbered, so no pseudonym is ever part of a path.
-#[derive(Clone, Debug)]
-pub struct Clients(PathBuf);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Client {
     format: u64,
     pub pseudonym: String,
     /// For visits from now on. Each record keeps its own.
     #[serde(default)]
-    pub scale: Scale,
+    pub scale: RatingScale,
     /// By scene.
     #[serde(default)]
-    pub plans: BTreeMap<String, Plan>,
+    pub plans: BTreeMap<String, ScenePlan>,
+    #[serde(default)]
+    pub course: Course,
+    /// The folders of visits that were erased or moved away, which a restored backup must not bring back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) erased_visits: Vec<String>,
     #[serde(skip)]
-    folder: PathBuf,
+    pub(crate) folder: RecordFolder,
+    #[serde(skip)]
+    pub(crate) root: Root,
 }
 
 /// What is a client's own in one scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Plan {
+pub struct ScenePlan {
     /// With none, the scene's levels hold.
-    pub levels: Option<Vec<Level>>,
+    pub levels: Option<Vec<ClientLevel>>,
+    /// Their own levels from before the therapist went back to the scene's.
+    pub set_aside_levels: Option<Vec<ClientLevel>>,
     /// A limit that was lifted is kept as the hardest number there is.
-    pub ceiling: Values,
+    pub ceiling: ControlValues,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Level {
+pub struct ClientLevel {
     pub name: String,
     pub about: String,
-    pub values: Values,
-}
-
-impl Clients {
-    pub fn within(data_folder: &Path) -> Self {
-        Self(data_folder.join("clients"))
-    }
-
-    pub fn all(&self) -> Vec<Result<Client, RecordError>> {
-        let folders = private::numbered(&self.0, "client").into_iter().map(|(_, folder)| folder);
-        // A crash can leave a folder to which nothing was written.
-        let is_used = |folder: &PathBuf| folder.join(FILE).exists() || !private::numbered(folder, "visit").is_empty();
-        folders.filter(is_used).map(|folder| Client::read(&folder)).collect()
-    }
-
-    pub fn add(&self, pseudonym: &str) -> Result<Client, RecordError> {
-        let pseudonym = self.vetted(pseudonym, None)?;
-        let (_, folder) = private::next_folder(&self.0, "client")?;
-        let client = Client { format: FORMAT, pseudonym, scale: Scale::default(), plans: BTreeMap::new(), folder };
-        client.write().map(|()| client)
-    }
-
-    pub fn rename(&self, client: &mut Client, pseudonym: &str) -> Result<(), RecordError> {
-        let pseudonym = self.vetted(pseudonym, Some(client))?;
-        Record::remove_reports(&client.folder)?;
-        client.change(|client| client.pseudonym = pseudonym)
-    }
-
-    fn vetted(&self, typed: &str, whose: Option<&Client>) -> Result<String, RecordError> {
-        let pseudonym = typed.split_whitespace().collect::<Vec<_>>().join(" ");
-        let has_it = |other: &Client| {
-            other.pseudonym.to_lowercase() == pseudonym.to_lowercase()
-                && whose.is_none_or(|client| client.folder != other.folder)
-        };
-        Err(RecordError::Refused(match pseudonym.chars().count() {
-            0 => "Type a pseudonym first, such as P-014.".to_owned(),
-            length if length > LONGEST_PSEUDONYM => {
-                format!("A pseudonym has at most {LONGEST_PSEUDONYM} letters. Choose a shorter one.")
-            }
-            _ if self.all().iter().flatten().any(has_it) => {
-                format!("There is already a client called “{pseudonym}”. Choose another pseudonym.")
-            }
-            _ => return Ok(pseudonym),
-        }))
-    }
-
-    /// Clears the disk of what was taken back but is still there, after a crash or from the first release.
-    pub fn purge(&self) -> Result<(), RecordError> {
-        private::clean(&self.0, |_| false)?;
-        self.all().iter().flatten().try_for_each(|client| purge::client(&client.folder))
-    }
-
-    /// Each client's latest visit, where that was never finished and no window has it open.
-    pub fn interrupted(&self) -> Vec<(Client, Record)> {
-        let latest = |client: Client| {
-            let record = Record::read(&private::numbered(&client.folder, "visit").pop()?.1).ok()?;
-            (!record.is_finished() && Journal::open(&record.folder).is_ok()).then_some((client, record))
-        };
-        self.all().into_iter().flatten().filter_map(latest).collect()
-    }
+    pub values: ControlValues,
 }
 
 impl Client {
-    fn read(folder: &Path) -> Result<Self, RecordError> {
-        let path = folder.join(FILE);
-        Ok(Self { folder: folder.to_owned(), ..versioned(&path, &read_limited(&path).map_err(at(&path))?)? })
+    pub(crate) const FILE: &str = "client.json";
+
+    pub(crate) fn new(root: &Root, folder: RecordFolder, pseudonym: String) -> Self {
+        let (scale, plans, course, erased_visits) = Default::default();
+        Self { format: FORMAT, pseudonym, scale, plans, course, erased_visits, folder, root: root.clone() }
     }
 
-    fn write(&self) -> Result<(), RecordError> {
-        private::write(&self.folder.join(FILE), format!("{:#}\n", serde_json::json!(self)).as_bytes())
+    pub(crate) fn read(root: &Root, folder: RecordFolder) -> Result<Self, RecordError> {
+        let path = folder.file(Self::FILE);
+        let stored: Self = if folder.is_encrypted() {
+            spare::read(root, &path, |bytes| match &folder.decode(Self::FILE, bytes)[..] {
+                [Some(json)] => versioned(&path, json),
+                _ => Err(RecordError::Damaged(path.clone())),
+            })?
+        } else {
+            versioned(&path, &private::read(&path)?)?
+        };
+        Ok(Self { folder, root: root.clone(), ..stored })
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    pub(crate) fn to_json(&self) -> Vec<u8> {
+        let format = if self.folder.is_encrypted() { FORMAT } else { self.format };
+        format!("{:#}\n", serde_json::json!(Self { format, ..self.clone() })).into_bytes()
+    }
+
+    pub(crate) fn write(&self) -> Result<(), RecordError> {
+        let path = self.folder.file(Self::FILE);
+        if self.folder.is_encrypted() {
+            spare::write(&path, &self.folder.encode(Self::FILE, 0, &[Some(self.to_json())]))
+        } else {
+            private::write(&path, &self.to_json())
+        }
+    }
+
+    /// Its folder, which tells it from every other client.
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Takes in what another window has changed.
+    pub fn reload(&mut self) -> Result<(), RecordError> {
+        Self::read(&self.root, self.folder.clone()).map(|stored| *self = stored)
     }
 
     /// Changes the client as they are on disk, which another window or a newer Mien may have written meanwhile.
     pub fn change(&mut self, change: impl FnOnce(&mut Self)) -> Result<(), RecordError> {
-        let mut stored = Self::read(&self.folder)?;
+        let _lock = self.root.lock()?;
+        let mut stored = Self::read(&self.root, self.folder.clone())?;
         change(&mut stored);
+        private::clean(self.path())?;
         stored.write().map(|()| *self = stored)
     }
 
+    /// Refuses where another window has changed the course since this one read it.
+    pub fn set_course(&mut self, course: Course) -> Result<(), RecordError> {
+        self.require_encryption()?;
+        let (known, mut is_outdated) = (self.course.clone(), false);
+        self.change(|client| {
+            is_outdated = client.course != known;
+            if !is_outdated {
+                client.course = course;
+            }
+        })?;
+        if is_outdated { refused("Another Mien window has changed this plan. Make your change again.") } else { Ok(()) }
+    }
+
+    fn require_encryption(&self) -> Result<(), RecordError> {
+        if self.folder.is_encrypted() { Ok(()) } else { refused("Set a passphrase first, so that this is encrypted.") }
+    }
+
     /// Their own in this scene, or else the scene's.
-    pub fn levels(&self, scene: &str, exposure: &Exposure) -> Vec<Level> {
+    pub fn levels(&self, scene: &str, exposure: &Exposure) -> Vec<ClientLevel> {
         self.plans.get(scene).and_then(|plan| plan.levels.clone()).unwrap_or_else(|| {
             let levels = exposure.levels.iter();
             levels
-                .map(|level| Level {
+                .map(|level| ClientLevel {
                     name: level.name.to_string(),
                     about: level.about.to_string(),
                     values: level.values.clone(),
@@ -143,7 +139,7 @@ impl Client {
 
     /// A control with no limit of its own in this scene takes the strictest that its name has in any other. So a limit
     /// follows the client into a new scene, and raising it in one never raises it in another where it was set.
-    pub fn ceiling(&self, scene: &str, exposure: &Exposure) -> Values {
+    pub fn ceiling(&self, scene: &str, exposure: &Exposure) -> ControlValues {
         let limits = exposure.controls.iter().filter_map(|(_, name, control)| {
             let own = self.plans.get(scene).and_then(|plan| plan.ceiling.get(name).copied());
             let others = self.plans.values().filter_map(|plan| plan.ceiling.get(name).copied());
@@ -153,36 +149,106 @@ impl Client {
         limits.collect()
     }
 
-    /// From the first to the last.
-    pub fn visits(&self) -> Vec<Result<Record, RecordError>> {
-        let folders = private::numbered(&self.folder, "visit");
-        let read = |(_, folder): &(u32, PathBuf)| {
-            let mut record = Record::read(folder)?;
+    /// From the first to the last. Those that cannot be read come first.
+    pub fn visits(&self) -> Vec<Result<VisitRecord, RecordError>> {
+        let folders = private::numbered(self.path(), "visit");
+        let read = |folder: RecordFolder| {
+            let mut record = VisitRecord::read(&folder)?;
             record.forget_visits(|visit| folders.iter().all(|(number, _)| *number != visit));
             Ok(record)
         };
-        folders.iter().filter(|(_, folder)| folder.join(Record::FILE).exists()).map(read).collect()
+        let mut visits: Vec<Result<VisitRecord, _>> = self.visit_folders().into_iter().map(read).collect();
+        visits.sort_by_key(|visit| visit.as_ref().ok().map(|record| record.heading.began));
+        visits
     }
 
-    /// Removes the client with every visit, replay and report.
-    pub fn delete(&self) -> Result<(), RecordError> {
-        let is_open = |(_, folder): &(u32, PathBuf)| matches!(Journal::open(folder), Err(RecordError::InUse));
-        if private::numbered(&self.folder, "visit").iter().any(is_open) {
-            return Err(RecordError::InUse);
-        }
-        private::remove_folder(&self.folder)
-    }
-
-    /// Removes a visit with its replays, and every mention of it in the others.
-    pub fn delete_visit(&self, journal: &Journal) -> Result<(), RecordError> {
-        Record::remove_reports(&self.folder)?;
-        private::remove_folder(&journal.record().folder)?;
-        purge::client(&self.folder)
+    pub(crate) fn visit_folders(&self) -> Vec<RecordFolder> {
+        let folders = private::numbered(self.path(), "visit").into_iter().map(|(_, path)| self.folder.at(path));
+        // In format 1 a crash could leave a folder to which nothing was written.
+        folders.filter(|folder| folder.is_encrypted() || folder.file(VisitRecord::FILE).exists()).collect()
     }
 
     pub fn begin_visit(&self, began: DateTime, scene: &str, title: &str) -> Result<Journal, RecordError> {
-        let (visit, folder) = private::next_folder(&self.folder, "visit")?;
+        self.require_encryption()?;
         let (began, scene, title) = (began.round(Unit::Second).unwrap_or(began), scene.to_owned(), title.to_owned());
-        Journal::create(&folder, &Heading { format: FORMAT, visit, began, scene, title, scale: self.scale })
+        let heading = Heading { format: FORMAT, visit: 0, began, scene, title, scale: self.scale };
+        Journal::of(&self.add_visit(VisitRecord::new(RecordFolder::default(), heading))?)
+    }
+
+    /// Stores a copy of a record and its recordings as this client's next visit, in one step.
+    fn add_visit(&self, mut record: VisitRecord) -> Result<RecordFolder, RecordError> {
+        let _lock = self.root.lock()?;
+        if !self.path().is_dir() {
+            return refused("This client has been erased in another Mien window.");
+        }
+        record.heading.visit = private::next_number(self.path(), "visit");
+        let (draft, name) =
+            (private::draft_folder(self.path())?, format!("visit-{}-{}", record.heading.visit, random_id()));
+        let copy = self.folder.at(draft.path().join(&name));
+        private::create_folder(copy.path())?;
+        copy.write_lines(VisitRecord::FILE, &record.lines_for(&copy))?;
+        journal::mark(copy.path(), record.is_finished())?;
+        for name in record.recorded_rounds().into_iter().map(VisitRecord::round_name) {
+            copy.write_lines(&name, &record.folder.read_lines(&name)?)?;
+        }
+        let folder = self.folder.at(self.path().join(name));
+        private::rename(copy.path(), folder.path()).map(|()| folder)
+    }
+
+    /// Refiles a visit under another client. It is theirs before it leaves this one, so a crash loses nothing.
+    pub fn move_visit(&mut self, journal: Journal, to: &Self, amendment: Amendment) -> Result<(), RecordError> {
+        [&*self, to].into_iter().try_for_each(Self::require_encryption)?;
+        let mut record = journal.record().clone();
+        record.forget_visits(|_| true);
+        record.push_afterwards(VisitEvent::Amended(amendment));
+        to.add_visit(record)?;
+        self.erase_visit(journal)
+    }
+
+    /// Removes a visit with its replays, and every mention of it in the others.
+    pub fn erase_visit(&mut self, journal: Journal) -> Result<(), RecordError> {
+        let folder = journal.record().folder.clone();
+        if folder.is_encrypted() {
+            self.change(|client| client.erased_visits.push(folder.name().to_owned()))?;
+        }
+        let _lock = self.root.lock()?;
+        journal::remove_stored_reports(self.path())?;
+        // Windows cannot rename a folder that holds an open file.
+        drop(journal);
+        private::remove_folder(folder.path())?;
+        self.purge()
+    }
+
+    /// Clears the visits' files of what was taken back. One that is open in a window is left to that window.
+    pub(crate) fn purge(&self) -> Result<(), RecordError> {
+        let visits: Vec<(u32, PathBuf)> = private::numbered(self.path(), "visit");
+        if visits.last().is_some_and(|(last, _)| *last as usize > visits.len()) {
+            journal::remove_stored_reports(self.path())?;
+        }
+        for mut journal in self.visit_folders().iter().filter_map(|folder| Journal::of(folder).ok()) {
+            journal.forget_visits(|visit| visits.iter().all(|(number, _)| *number != visit));
+            journal.saved()?;
+        }
+        Ok(())
+    }
+
+    /// Removes the client with their key, their plan, and every visit and replay.
+    pub fn erase(&self) -> Result<(), RecordError> {
+        let _lock = self.root.lock()?;
+        // Windows cannot rename a folder that holds an open file, so the locks are only tried.
+        drop(FileLock::of_visits(self.path())?);
+        private::remove_folder(self.path())
+    }
+
+    /// Files that lay in a format 1 folder and were not Mien's, each with its path in that folder.
+    pub(crate) fn attachments(&self) -> Vec<Result<(String, Vec<u8>), RecordError>> {
+        let read = |name: String| {
+            let lines = self.folder.read_lines(&name)?.into_iter().collect::<Option<Vec<_>>>();
+            match lines.as_deref() {
+                Some([path, chunks @ ..]) => Ok((String::from_utf8_lossy(path).into_owned(), chunks.concat())),
+                _ => Err(RecordError::Damaged(self.folder.file(&name))),
+            }
+        };
+        self.folder.file_names().into_iter().filter(|name| name.starts_with("attachment-")).map(read).collect()
     }
 }

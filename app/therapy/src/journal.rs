@@ -1,61 +1,69 @@
-use std::fs::{File, TryLockError};
-use std::io::Write;
 use std::path::Path;
 
-use serde_json::json;
+use crate::error::{RecordError, refused};
+use crate::record::{VisitEntry, VisitEvent, VisitRecord};
+use crate::storage::{FileLock, RecordFolder, private};
 
-use crate::{Entry, Event, Heading, Record, RecordError, at, private};
+/// An empty file in an encrypted visit's folder. It lets a locked Mien say that a visit was cut short.
+const UNFINISHED: &str = "unfinished";
+/// What format 1 wrote beside each record.
+pub const STORED_REPORTS: [&str; 2] = ["report.html", "data.csv"];
 
 /// A record that is open for writing. Each change is on the disk before its method returns.
 #[derive(Debug)]
 pub struct Journal {
-    record: Record,
-    /// Held for as long as the record is open. It is a file apart, since on Windows a lock keeps readers out too.
-    lock: File,
-    /// How many of the record's lines the file holds.
-    saved_lines: usize,
+    record: VisitRecord,
+    _lock: FileLock,
+    /// How many of the record's entries the file holds.
+    saved_entries: usize,
     failure: Option<String>,
 }
 
 impl Journal {
-    pub(crate) fn create(folder: &Path, heading: &Heading) -> Result<Self, RecordError> {
-        private::write(&folder.join(Record::FILE), format!("{}\n", json!(heading)).as_bytes())?;
-        Self::open(folder)
+    /// Reads the record afresh. Fails where another window has it open.
+    pub fn open(record: &VisitRecord) -> Result<Self, RecordError> {
+        Self::of(&record.folder)
     }
 
-    pub fn open(folder: &Path) -> Result<Self, RecordError> {
-        let lock = private::options().append(true).create(true).open(folder.join(".lock")).map_err(at(folder))?;
-        // A disk that has no locks is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(RecordError::InUse);
-        }
-        let record = Record::read(folder)?;
-        private::clean(folder, |_| false)?;
-        let mut journal = Self { saved_lines: record.lines.len(), record, lock, failure: None };
+    pub(crate) fn of(folder: &RecordFolder) -> Result<Self, RecordError> {
+        let lock = FileLock::of_visit(folder.path())?;
+        let record = VisitRecord::read(folder)?;
+        private::clean(folder.path())?;
+        let mut journal = Self { saved_entries: record.entries.len(), record, _lock: lock, failure: None };
         journal.save();
         Ok(journal)
     }
 
-    pub fn record(&self) -> &Record {
+    pub fn record(&self) -> &VisitRecord {
         &self.record
     }
 
     /// An entry that cannot be written is kept, and goes to the disk with the next change or `save`.
-    pub fn add(&mut self, entry: Entry) {
+    pub fn add(&mut self, entry: VisitEntry) {
         self.record.push(entry);
         self.save();
     }
 
     /// It stands at the visit's end.
-    pub fn add_afterwards(&mut self, event: Event) {
-        let (round, tick) = self.record.entries.iter().map(|entry| (entry.round, entry.tick)).max().unwrap_or((1, 0));
-        self.add(Entry { at_s: self.record.length_s(), round, tick, event });
+    pub fn add_afterwards(&mut self, event: VisitEvent) {
+        self.record.push_afterwards(event);
+        self.save();
     }
 
-    /// Takes back the entry with this index, and removes it from the disk.
-    pub fn remove(&mut self, index: usize) {
+    /// Takes back the entry with this index, and removes it from the disk. Gives it, for an undo.
+    pub fn remove(&mut self, index: usize) -> Option<VisitEntry> {
+        let removed = self.record.entries.get(index).cloned();
         self.record.erase(index);
         self.save();
+        removed
+    }
+
+    /// Corrects an entry, or puts back one that was removed. What was there leaves the disk.
+    pub fn replace(&mut self, index: usize, entry: VisitEntry) {
+        if index < self.record.entries.len() {
+            self.record.set(index, entry);
+            self.save();
+        }
     }
 
     pub(crate) fn forget_visits(&mut self, is_gone: impl Fn(u32) -> bool) {
@@ -67,22 +75,29 @@ impl Journal {
         self.failure = self.write().err().map(|error| error.to_string());
         // A failed append may have left a part of a line.
         self.record.needs_rewrite = self.failure.is_some();
-        self.saved_lines = self.record.lines.len();
+        self.saved_entries = self.record.entries.len();
     }
 
     fn write(&self) -> Result<(), RecordError> {
-        let Record { folder, lines, needs_rewrite, .. } = &self.record;
-        let path = folder.join(Record::FILE);
-        let text_of = |lines: &[Vec<u8>]| [lines.join(&b'\n'), vec![b'\n']].concat();
-        if *needs_rewrite {
-            Record::remove_reports(folder.parent().unwrap_or(folder))?;
-            private::write(&path, &text_of(lines))
-        } else if self.saved_lines < lines.len() {
-            let mut file = private::options().append(true).open(&path).map_err(at(&path))?;
-            file.write_all(&text_of(&lines[self.saved_lines..])).and_then(|()| file.sync_data()).map_err(at(&path))
-        } else {
-            Ok(())
+        let VisitRecord { folder, lines, needs_rewrite, .. } = &self.record;
+        let unsaved = &lines[self.saved_entries..];
+        if !folder.is_encrypted() {
+            if *needs_rewrite || !unsaved.is_empty() {
+                remove_stored_reports(private::parent(folder.path()))?;
+                folder.write_lines(VisitRecord::FILE, &self.record.lines_for(folder))?;
+            }
+            return Ok(());
         }
+        if *needs_rewrite {
+            folder.write_lines(VisitRecord::FILE, &self.record.lines_for(folder))?;
+        } else if !unsaved.is_empty() {
+            folder.append_lines(
+                VisitRecord::FILE,
+                VisitRecord::heading_copies(folder) + self.saved_entries,
+                unsaved,
+            )?;
+        }
+        mark(folder.path(), self.record.is_finished())
     }
 
     /// Why the latest changes are not on the disk.
@@ -92,13 +107,33 @@ impl Journal {
 
     /// The same, as an error.
     pub fn saved(&self) -> Result<(), RecordError> {
-        self.failure.clone().map_or(Ok(()), |why| Err(RecordError::Refused(why)))
+        self.failure().map_or(Ok(()), refused)
     }
 }
 
-impl Drop for Journal {
-    fn drop(&mut self) {
-        // Closing is not enough while a program that is being started shares the handle.
-        self.lock.unlock().ok();
+/// Says in an encrypted visit's folder whether the visit is finished.
+pub fn mark(folder: &Path, is_finished: bool) -> Result<(), RecordError> {
+    let marker = folder.join(UNFINISHED);
+    match (is_finished, marker.exists()) {
+        (true, true) => private::remove_file(&marker),
+        (false, false) => private::write(&marker, &[]),
+        _ => Ok(()),
     }
+}
+
+/// Whether a client's latest visit was never finished, and no window has it open. It needs no key.
+pub fn is_interrupted(client_folder: &Path) -> bool {
+    private::numbered(client_folder, "visit").pop().is_some_and(|(_, folder)| {
+        let plain = || VisitRecord::read(&RecordFolder::new(folder.clone(), None));
+        let is_unfinished = folder.join(UNFINISHED).exists() || plain().is_ok_and(|record| !record.is_finished());
+        is_unfinished && FileLock::of_visit(&folder).is_ok()
+    })
+}
+
+/// Each of format 1's stored reports also tells of the client's other visits, so all go when any visit changes.
+pub fn remove_stored_reports(client_folder: &Path) -> Result<(), RecordError> {
+    let folders = private::numbered(client_folder, "visit").into_iter().filter(|(_, folder)| folder.is_dir());
+    folders
+        .flat_map(|(_, folder)| STORED_REPORTS.map(|name| folder.join(name)))
+        .try_for_each(|path| private::remove_file(&path))
 }

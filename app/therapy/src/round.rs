@@ -1,11 +1,16 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mien_debug::runner::{Command, LiveRunner, Runner, View};
+use mien_base::ids::Name;
+use mien_base::time::Tick;
+use mien_debug::runner::{Command, LiveRunner, NotableKind, Runner, View};
 use mien_program::defs::Program;
 use mien_sim::controls::Controls;
 use mien_sim::protocol::Stimulus;
 use mien_sim::scene::Setup;
 use mien_sim::simulation::Input;
+
+use crate::record::SceneTally;
 
 /// How scenes run on this machine.
 #[derive(Clone)]
@@ -26,6 +31,10 @@ pub(crate) struct Round {
     pub has_started: bool,
     /// How many of the view's notable events are in the record.
     pub noted: usize,
+    /// When the client last gave a rating of their own.
+    pub rated_at: Tick,
+    /// Everyone who has been there while it ran, the client aside.
+    seen: BTreeSet<Name>,
 }
 
 impl SceneHost {
@@ -41,7 +50,39 @@ impl Round {
         people.iter().for_each(|stimulus| runner.handle(Command::Input(Input::Stimulus(stimulus.clone()))));
         let live = host.run(runner);
         let view = live.view();
-        Self { number, controls: view.controls.clone(), live, view, has_started: false, noted: 0 }
+        Self {
+            number,
+            controls: view.controls.clone(),
+            live,
+            view,
+            has_started: false,
+            noted: 0,
+            rated_at: 0,
+            seen: BTreeSet::new(),
+        }
+    }
+
+    pub fn take_view(&mut self, view: Arc<View>) {
+        let people = view.scene.people.iter().zip(&view.figures);
+        let present = people.filter(|((id, ..), figure)| figure.is_present && *id != view.scene.user);
+        self.seen.extend(present.map(|((_, name, _), _)| name.clone()));
+        self.seen.extend(view.notable.iter().skip(self.noted).filter_map(|(_, notable)| notable.character.clone()));
+        (self.noted, self.view) = (view.notable.len(), view);
+    }
+
+    /// Nothing before the start, or in a scenario with no controls, whose events are not followed.
+    pub fn tally(&self) -> Option<SceneTally> {
+        let mut tally = SceneTally { people: self.seen.len(), ..SceneTally::default() };
+        for (_, notable) in self.view.notable.iter() {
+            match notable.kind {
+                NotableKind::Look => tally.looked += 1,
+                NotableKind::Question => tally.questions += 1,
+                NotableKind::Unanswered => tally.unanswered += 1,
+                NotableKind::Behaviour => *tally.behaviours.entry(notable.sentence.to_string()).or_default() += 1,
+                NotableKind::Client => {}
+            }
+        }
+        (self.has_started && !self.view.scene.scenario.exposure.controls.is_empty()).then_some(tally)
     }
 
     pub fn send(&mut self, stimulus: Stimulus) {

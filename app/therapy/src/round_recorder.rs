@@ -1,6 +1,5 @@
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
@@ -8,7 +7,9 @@ use mien_replay::history::InputLog;
 use mien_replay::recording::Recorder;
 use mien_sim::simulation::Simulation;
 
-use crate::{RecordError, at, private};
+use crate::error::{RecordError, at};
+use crate::record::VisitRecord;
+use crate::storage::{StreamWriter, private};
 
 /// Records a round as it runs, by running it a second time on a thread of its own. So a slow disk never holds up the
 /// scene, and a crash costs at most the last second. Dropping it ends the recording.
@@ -18,14 +19,15 @@ pub struct RoundRecorder {
 }
 
 impl RoundRecorder {
-    /// The project is on the disk when this returns, and takes the place of what the path held.
-    pub fn begin(path: &Path, input_log: &InputLog) -> Result<Self, RecordError> {
-        let recorder = private::replace(path, |file| Recorder::new(file.try_clone()?, &input_log.start))?;
+    /// The project is on the disk when this returns, and replaces any recording of this round.
+    pub fn begin(record: &VisitRecord, round: u32, input_log: &InputLog) -> Result<Self, RecordError> {
+        let name = VisitRecord::round_name(round);
+        let path = record.folder.file(&name);
+        let recorder = private::replace(&path, |file| {
+            Recorder::new(BufWriter::new(record.folder.stream_writer(&name, file.try_clone()?)), &input_log.start)
+        })?;
         let (input_log, (sender, scripts)) = (input_log.clone(), mpsc::channel());
-        Ok(Self {
-            path: path.to_owned(),
-            writer: Some((sender, thread::spawn(move || write(recorder, input_log, &scripts)))),
-        })
+        Ok(Self { path, writer: Some((sender, thread::spawn(move || write(recorder, input_log, &scripts)))) })
     }
 
     /// Takes the round as far as it has come. Fails once, if the disk has.
@@ -47,12 +49,16 @@ impl Drop for RoundRecorder {
     }
 }
 
-fn write(mut recorder: Recorder<File>, mut input_log: InputLog, later: &Receiver<InputLog>) -> io::Result<()> {
+fn write(
+    mut recorder: Recorder<BufWriter<StreamWriter>>,
+    mut input_log: InputLog,
+    later: &Receiver<InputLog>,
+) -> io::Result<()> {
     let mut simulation = Simulation::clone(&input_log.start);
     for next in later {
         input_log = next;
         recorder.run_to_end(&mut simulation, &input_log, |_| true)?;
     }
     recorder.apply_inputs(&mut simulation, &input_log)?;
-    recorder.finish(&simulation, None, None)?.sync_all()
+    recorder.finish(&simulation, None, None)?.get_ref().sync()
 }

@@ -1,6 +1,7 @@
-//! Visits as a CSV table.
+//! Visits, exposures and scores as CSV tables.
 
-use crate::record::{Event, Record, number};
+use crate::course::Course;
+use crate::record::{VisitEvent, VisitRecord, number};
 
 const COLUMNS: [&str; 10] =
     ["client", "visit", "began", "scene", "seconds", "round", "kind", "value", "out_of", "text"];
@@ -8,13 +9,13 @@ const COLUMNS: [&str; 10] =
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A row for each entry on the timelines of these visits.
-pub fn csv(pseudonym: &str, records: &[&Record]) -> String {
+pub fn csv(pseudonym: &str, records: &[&VisitRecord]) -> String {
     let rows = records.iter().flat_map(|record| {
         let heading = &record.heading;
         record.timeline().into_iter().filter_map(move |(_, entry)| {
             let (kind, words) = entry.event.words()?;
             let [value, out_of, words] = match entry.event {
-                Event::Rating { .. } | Event::ExpectedRating { .. } => {
+                VisitEvent::Rating { .. } | VisitEvent::ClientRating { .. } | VisitEvent::ExpectedRating { .. } => {
                     [words, number(heading.scale.top()), String::new()]
                 }
                 _ => [String::new(), String::new(), text(&words)],
@@ -34,6 +35,59 @@ pub fn csv(pseudonym: &str, records: &[&Record]) -> String {
         })
     });
     table(COLUMNS, rows)
+}
+
+/// A row for each exposure of these visits.
+pub fn exposures_csv(pseudonym: &str, records: &[&VisitRecord]) -> String {
+    let columns = [
+        "client",
+        "visit",
+        "began",
+        "scene",
+        "round",
+        "levels",
+        "seconds",
+        "peak",
+        "last",
+        "out_of",
+        "feared",
+        "belief_before",
+        "belief_after",
+        "happened",
+        "safety_behaviours",
+        "in_the_scene",
+    ];
+    let optional = |value: Option<f64>| value.map(number).unwrap_or_default();
+    let rows = records.iter().flat_map(|record| {
+        let heading = &record.heading;
+        record.exposures().into_iter().map(move |exposure| {
+            [
+                text(pseudonym),
+                heading.visit.to_string(),
+                heading.began.strftime("%Y-%m-%d %H:%M").to_string(),
+                text(&heading.title),
+                exposure.round.to_string(),
+                text(&exposure.levels.join("; ")),
+                number(exposure.length_s),
+                optional(exposure.peak),
+                optional(exposure.last),
+                number(heading.scale.top()),
+                text(&exposure.feared),
+                optional(exposure.belief.percent_before),
+                optional(exposure.belief.percent_after),
+                exposure.belief.happened.map(|happened| happened.word().to_lowercase()).unwrap_or_default(),
+                text(&exposure.belief.safety_behaviours.join("; ")),
+                exposure.tally.map(|tally| tally.sentence()).unwrap_or_default(),
+            ]
+        })
+    });
+    table(columns, rows)
+}
+
+pub fn scores_csv(pseudonym: &str, course: &Course) -> String {
+    let scores = course.scores_by_name().into_iter().flatten();
+    let rows = scores.map(|score| [text(pseudonym), text(&score.name), score.date.to_string(), number(score.value)]);
+    table(["client", "questionnaire", "date", "score"], rows)
 }
 
 fn table<const N: usize>(columns: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {

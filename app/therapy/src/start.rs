@@ -6,11 +6,12 @@ use mien_program::files::format::Asset;
 use mien_sim::protocol::Stimulus;
 use mien_sim::scene::Setup;
 
-use crate::{Record, RecordError, private};
+use crate::error::RecordError;
+use crate::record::VisitRecord;
 
 /// All that a visit begins from. No later change to the project reaches it.
 #[derive(Clone, Debug)]
-pub struct Start {
+pub struct VisitStart {
     /// Its key among a client's plans.
     pub scene: String,
     pub title: String,
@@ -24,15 +25,19 @@ pub struct Start {
     pub is_varied: bool,
 }
 
-impl Start {
-    /// One for each scenario that has controls, at its first level.
+impl VisitStart {
+    pub fn has_controls(&self) -> bool {
+        let scenario = self.setup.scenario.as_ref().and_then(|name| self.program.scenarios.get(name));
+        scenario.is_some_and(|scenario| !scenario.exposure.controls.is_empty())
+    }
+
+    /// One for each scenario, at its first level.
     pub fn all_in(program: &Arc<Program>) -> Vec<Self> {
         let project = match program.source.manifest().and_then(|manifest| manifest.asset()) {
             Some(Asset::Manifest(manifest)) => manifest.name.as_deref().unwrap_or_default(),
             _ => "",
         };
-        let offered = program.scenarios.iter().filter(|(.., scenario)| !scenario.exposure.controls.is_empty());
-        let starts = offered.map(|(_, name, scenario)| Self {
+        let starts = program.scenarios.iter().map(|(_, name, scenario)| Self {
             scene: format!("{project}/{name}"),
             title: scenario.exposure.title.as_deref().map_or_else(|| capitalised(name), str::to_owned),
             program: program.clone(),
@@ -49,11 +54,10 @@ impl Start {
         starts.collect()
     }
 
-    /// As a visit last stood, on its own copy of the project. `goes_on` hears how far the reading has come.
-    pub fn like(record: &Record, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordError> {
-        let rounds = private::numbered(&record.folder, "round");
-        let readable = rounds.iter().rev().find_map(|&(round, _)| record.recording(round, keep_going).ok());
-        let first = readable.map_or_else(|| record.recording(1, keep_going), Ok)?.input_log.start;
+    /// As a visit last stood, on its own copy of the project.
+    pub fn like(record: &VisitRecord) -> Result<Self, RecordError> {
+        let readable = record.recorded_rounds().into_iter().rev().find_map(|round| record.recording(round).ok());
+        let first = readable.map_or_else(|| record.recording(1), Ok)?.input_log.start;
         let (values, people) = record.controls().unwrap_or((&first.setup().controls, &[]));
         Ok(Self {
             scene: record.heading.scene.clone(),

@@ -69,6 +69,9 @@ impl Simulation {
             Input::Stimulus(stimulus) => {
                 self.world.apply(stimulus);
                 self.minds.apply(stimulus);
+                if *stimulus == Stimulus::RemoveLeavers {
+                    self.world.keep_only(|person| self.minds.controls().wants(person));
+                }
                 self.stimuli.push(stimulus.clone());
             }
             Input::Reload { program, renames } => self.reload(program.clone(), renames),

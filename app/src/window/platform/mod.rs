@@ -13,7 +13,7 @@ use gamepad::Gamepad;
 use jiff::civil::DateTime;
 use mien_interop::diagrams::{ExportFormat, IMPORT_EXTENSIONS};
 use mien_replay::recording::EXTENSION;
-use mien_therapy::SceneHost;
+use mien_therapy::{BACKUP_EXTENSION, SceneHost};
 
 /// Everything that the window needs from the operating system. Tests supply their own.
 #[derive(Clone)]
@@ -45,6 +45,10 @@ pub enum PathKind {
     FolderForFiles,
     /// For a copy of a report, or of a client's records.
     FolderForRecords,
+    /// Of therapy records, to restore.
+    Backup,
+    /// For the Therapy workspace to offer.
+    ProjectWithScenes,
     /// A diagram, a matrix or a chain to import.
     Diagram,
     /// Where to save an export.
@@ -96,6 +100,8 @@ impl PathKind {
             Self::NewRecording => "Save this run as a recording",
             Self::FolderForFiles => "Choose a folder for the recording's files",
             Self::FolderForRecords => "Choose a folder for the copy",
+            Self::Backup => "Choose a backup to restore",
+            Self::ProjectWithScenes => "Choose a project with scenes",
             Self::Diagram => "Import a Mermaid, PlantUML, DOT, SCXML, CSV or .tra file",
             Self::Motion => "Export motion as BVH",
             Self::Export(_) => "Export the machine",
@@ -113,9 +119,12 @@ impl FileDialogs for NativeDialogs {
         match wanted {
             PathKind::Recording => dialog.add_filter("Mien recordings", &[EXTENSION]).pick_file(),
             PathKind::NewRecording => dialog.set_file_name(format!("run.{EXTENSION}")).save_file(),
-            PathKind::Project | PathKind::EmptyFolder | PathKind::FolderForFiles | PathKind::FolderForRecords => {
-                dialog.set_can_create_directories(true).pick_folder()
-            }
+            PathKind::Project
+            | PathKind::EmptyFolder
+            | PathKind::FolderForFiles
+            | PathKind::FolderForRecords
+            | PathKind::ProjectWithScenes => dialog.set_can_create_directories(true).pick_folder(),
+            PathKind::Backup => dialog.add_filter("Mien backups", &[BACKUP_EXTENSION]).pick_file(),
             PathKind::Asset => dialog.add_filter("Mien files", &["json"]).pick_file(),
             PathKind::Diagram => dialog
                 .add_filter("Diagrams, matrices and chains", &IMPORT_EXTENSIONS)

@@ -96,7 +96,8 @@ impl App {
 
     fn enter(&mut self, workspace: Workspace) {
         if workspace == Workspace::Therapy {
-            self.therapy.open(self.session.as_ref().map(|session| session.editor.runnable()));
+            let editor = self.session.as_ref().map(|session| &session.editor);
+            self.therapy.open(editor.map(|editor| (&*editor.location().root, editor.runnable())));
             let own_run = self.session.iter_mut().filter(|session| !session.view.is_attached());
             own_run.for_each(|session| session.live.send(runner::Command::Play(false)));
         } else {
@@ -121,7 +122,10 @@ impl App {
             DialogResult::Restore(recovered) => self.restore(ctx, recovered),
             DialogResult::Attach(game) => self.task = Some(tasks::attach(ctx, game)),
             DialogResult::Done(what) => self.handle(ctx, Request::Status(what)),
-            DialogResult::Picked(PathKind::FolderForRecords, path) => self.therapy.export_to(ctx, path),
+            DialogResult::Picked(
+                wanted @ (PathKind::FolderForRecords | PathKind::Backup | PathKind::ProjectWithScenes),
+                path,
+            ) => self.therapy.take_path(ctx, wanted, path),
             DialogResult::Picked(PathKind::Diagram, path) => self.import(ctx, path),
             DialogResult::Picked(PathKind::Project | PathKind::Asset, path) if ImportDialog::takes(&path) => {
                 self.import(ctx, path)

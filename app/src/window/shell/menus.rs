@@ -69,7 +69,7 @@ pub fn top_bar(ui: &mut Ui, session: Option<&ProjectSession>, recent: &[PathBuf]
 }
 
 /// The Therapy workspace's top bar, which has no menus. `status` says whose visit it is.
-pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>) {
+pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>, items: impl FnOnce(&mut Ui)) {
     let theme = Theme::of(ui.ctx());
     bar(ui, |ui| {
         ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 110.0).max(space::M));
@@ -77,6 +77,8 @@ pub fn therapy_bar(ui: &mut Ui, status: &str, requests: &mut Vec<Request>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             requests
                 .extend(ui.add(theme_button(theme)).clicked().then_some(Request::Command(WindowCommand::SwitchTheme)));
+            items(ui);
+            ui.add_space(space::S);
             ui.add(Label::new(RichText::new(status).color(theme.muted)).truncate());
         });
     });

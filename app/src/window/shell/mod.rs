@@ -88,6 +88,12 @@ impl App {
         app
     }
 
+    /// A designer's unsaved work is no business of a therapist's, and is offered at the next plain start.
+    pub fn start_in_therapy(&mut self, ctx: &Context) {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Recovery(_)));
+        self.handle(ctx, Request::Command(WindowCommand::Enter(Workspace::Therapy)));
+    }
+
     pub fn editor(&self) -> Option<&ProjectEditor> {
         self.session.as_ref().map(|session| &session.editor)
     }
@@ -126,9 +132,9 @@ impl App {
         self.poll_updates(ctx);
         let mut requests = self.read_input(ctx);
         if self.therapy.is_open() {
-            menus::therapy_bar(ui, &self.therapy.status(), &mut requests);
-            if self.therapy.show(ui, &mut self.fonts) {
-                self.dialog = Some(Dialog::path(ctx, PathKind::FolderForRecords, &self.platform));
+            menus::therapy_bar(ui, &self.therapy.status(), &mut requests, |ui| self.therapy.show_bar_items(ui));
+            if let Some(wanted) = self.therapy.show(ui, &mut self.fonts) {
+                self.dialog = Some(Dialog::path(ctx, wanted, &self.platform));
             }
         } else {
             self.show_project(ui, &mut requests);

@@ -16,13 +16,13 @@ use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
 pub struct Adjust {
-    tab: Tab,
+    tab: AdjustTab,
     person: Option<Name>,
     expect: Expect,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
+enum AdjustTab {
     #[default]
     Everyone,
     Person,
@@ -31,28 +31,28 @@ enum Tab {
 
 impl Adjust {
     pub fn person(&self) -> Option<&Name> {
-        self.person.as_ref().filter(|_| self.tab == Tab::Person)
+        self.person.as_ref().filter(|_| self.tab == AdjustTab::Person)
     }
 
     pub fn pick(&mut self, person: Name) {
-        (self.tab, self.person) = (Tab::Person, Some(person));
+        (self.tab, self.person) = (AdjustTab::Person, Some(person));
     }
 
     pub fn show(&mut self, ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
         if let Some(index) = segmented(ui, &["Everyone", "One person", "Ceiling"], self.tab as usize) {
-            self.tab = [Tab::Everyone, Tab::Person, Tab::Ceiling][index];
+            self.tab = [AdjustTab::Everyone, AdjustTab::Person, AdjustTab::Ceiling][index];
         }
         ui.add_space(space::XS);
         // An answer that comes while it is out of sight would move a control behind the therapist's back.
-        self.expect.drop_aim_if(self.tab != Tab::Everyone);
+        self.expect.drop_aim_if(self.tab != AdjustTab::Everyone);
         ui.push_id(self.tab as usize, |ui| {
             parts::scroll(ui, |ui| match self.tab {
-                Tab::Everyone => {
+                AdjustTab::Everyone => {
                     everyone(ui, visit, acts);
                     self.expect.show(ui, visit, acts);
                 }
-                Tab::Person => self.one_person(ui, visit, acts),
-                Tab::Ceiling => ceiling(ui, visit, acts),
+                AdjustTab::Person => self.one_person(ui, visit, acts),
+                AdjustTab::Ceiling => ceiling(ui, visit, acts),
             })
         });
     }

@@ -1,12 +1,12 @@
 //! Under the stage: the chart or the timeline, and the fields for ratings and notes.
 
 use egui::Ui;
-use mien_therapy::{Act, Chart, Event, Scale, Visit};
+use mien_therapy::{Act, Chart, RatingScale, Visit, VisitEvent};
 use mien_widgets::controls::{Button, segmented, short_hint};
 use mien_widgets::theme::space;
 
 use super::parts;
-use super::timeline::{self, Choice};
+use super::timeline::{self, TimelineChoice};
 use crate::window::shared::ui_helpers;
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Distress {
             if !self.shows_timeline {
                 let chart = Chart { end_s: (visit.elapsed_s() / 60.0).floor() * 60.0 + 60.0, ..Chart::of(record) };
                 parts::ratings(&chart).show(ui, "Distress over time", ui.available_size());
-            } else if let Some(Choice::Remove(entry)) = timeline::show(ui, record, None) {
+            } else if let Some(TimelineChoice::Remove(entry)) = timeline::show(ui, record, None) {
                 acts.push(Act::Remove(entry));
             }
         });
@@ -53,7 +53,7 @@ impl Distress {
             match scale.parse(&self.rating) {
                 Ok(value) => {
                     acts.extend((visit.notice() == Some(&scale.refusal())).then_some(Act::Notify(None)));
-                    acts.push(Act::Write(Event::Rating { value }));
+                    acts.push(Act::Write(VisitEvent::Rating { value }));
                     self.rating.clear();
                 }
                 Err(why) => {
@@ -70,13 +70,15 @@ impl Distress {
         }
     }
 
-    fn take_note(&mut self) -> Option<Event> {
-        Some(std::mem::take(&mut self.note)).filter(|text| !text.trim().is_empty()).map(|text| Event::Note { text })
+    fn take_note(&mut self) -> Option<VisitEvent> {
+        Some(std::mem::take(&mut self.note))
+            .filter(|text| !text.trim().is_empty())
+            .map(|text| VisitEvent::Note { text })
     }
 
     /// What was typed and never added.
-    pub fn take_unsent(&mut self, scale: Scale) -> impl Iterator<Item = Event> + use<> {
-        let rating = scale.parse(&std::mem::take(&mut self.rating)).ok().map(|value| Event::Rating { value });
+    pub fn take_unsent(&mut self, scale: RatingScale) -> impl Iterator<Item = VisitEvent> + use<> {
+        let rating = scale.parse(&std::mem::take(&mut self.rating)).ok().map(|value| VisitEvent::Rating { value });
         rating.into_iter().chain(self.take_note())
     }
 }

@@ -19,12 +19,12 @@ use crate::window::shared::ui_helpers;
 const COLORS: [usize; 6] = [2, 0, 1, 3, 5, 4];
 
 /// Each answer says what it is the answer to, so that an old one can be shown as old.
-type Counts = LatestTask<OutcomeForecaster, (OutcomeForecaster, Vec<OutcomeGroup>)>;
+type OutcomeCounts = LatestTask<OutcomeForecaster, (OutcomeForecaster, Vec<OutcomeGroup>)>;
 
 #[derive(Default)]
 pub struct Expect {
-    exact: Counts,
-    sampled: Counts,
+    exact: OutcomeCounts,
+    sampled: OutcomeCounts,
     aiming: Option<Aiming>,
 }
 

@@ -1,33 +1,38 @@
-//! The workspace's first page: the clients, and for one of them the scenes and the earlier visits.
+//! The workspace's first page: the list of clients, beside the page of the one who is picked.
 
-use egui::Ui;
-use mien_therapy::{Client, Clients, RecordError, Scale};
-use mien_widgets::controls::{Button, MessageLevel, TextField, TreeRow, banner, caption, hint, segmented};
+use egui::{Context, Ui};
+use jiff::civil::Date;
+use mien_therapy::{Client, Clients, Clinician, Vault};
+use mien_widgets::controls::{Button, MessageLevel, TreeRow, banner, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
-use super::history::History;
+use super::client_page::{ClientDialog, ClientPage};
+use super::parts;
+use super::request::PageRequest;
 use super::scenes::Scenes;
-use super::{Go, parts};
 use crate::window::platform::fonts::FallbackFonts;
 use crate::window::shared::{display, ui_helpers};
 
 const STEPS: [(&str, &str); 4] = [
     ("Add a client", "Under a pseudonym, on the left. Records stay on this computer."),
-    ("Pick a scene and a level", "Then adjust its people with a few sliders, also while it runs."),
+    ("Plan, or pick a scene at once", "Set goals and a ladder of steps. Adjust a scene's people with a few sliders."),
     ("Run it together", "Esc pauses and fades the scene at once. Add ratings and notes as you go."),
-    ("Finish", "You get a report, and can replay, repeat and compare visits."),
+    ("Finish", "You get a report of the visit, and one of the whole course."),
 ];
+const NOT_ENCRYPTED: &str =
+    "These records are not encrypted. Set a passphrase to protect them, and to add clients, plans and visits.";
 
 pub struct Home {
     clients: Vec<Client>,
     /// Why the others cannot be read.
     failures: Vec<String>,
     /// No records are shown until a client is picked, since another client may be in the room.
-    picked: Option<(Client, History)>,
+    picked: Option<ClientPage>,
+    /// Read when a hand-over is first asked for.
+    colleagues: Option<Vec<Clinician>>,
     pseudonym: String,
     wants_first_client: bool,
-    is_deleting: bool,
     has_new_words: bool,
 }
 
@@ -38,58 +43,62 @@ impl Home {
         for client in store.all() {
             client.map_or_else(|error| failures.push(error.to_string()), |client| clients.push(client));
         }
-        clients.sort_by_key(|client| client.pseudonym.to_lowercase());
-        let interrupted =
-            || store.interrupted().into_iter().max_by_key(|(_, record)| record.heading.began).map(|(client, _)| client);
-        let picked = picked
-            .cloned()
-            .or_else(interrupted)
-            .and_then(|picked| clients.iter().find(|client| client.folder() == picked.folder()));
-        let picked = picked.map(|client| (client.clone(), History::of(client)));
+        let folder = picked.map(|client| client.path().to_owned()).or_else(|| store.interrupted().pop());
+        let picked =
+            clients.iter().find(|client| Some(client.path()) == folder.as_deref()).cloned().map(ClientPage::new);
+        let wants_first_client = clients.is_empty();
         Self {
-            wants_first_client: clients.is_empty(),
             clients,
             failures,
             picked,
+            colleagues: None,
             pseudonym: String::new(),
-            is_deleting: false,
+            wants_first_client,
             has_new_words: true,
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, store: &Clients, scenes: &mut Scenes, fonts: &mut FallbackFonts) -> Option<Go> {
+    /// Finds fonts for the scripts that the pseudonyms and the picked client's records are written in.
+    pub fn load_fonts(&mut self, ctx: &Context, fonts: &mut FallbackFonts) {
         if std::mem::take(&mut self.has_new_words) {
-            let entries: Vec<_> = self
-                .picked
-                .iter()
-                .flat_map(|(_, history)| &history.records)
-                .map(|record| (&record.heading, &record.entries))
-                .collect();
-            fonts.cover(ui.ctx(), serde_json::to_string(&(&self.clients, entries)).as_deref());
+            fonts.cover(ctx, self.clients.iter().map(|client| &*client.pseudonym));
+            let Some(page) = &self.picked else { return };
+            let records: Vec<_> =
+                page.history.records.iter().map(|record| (&record.heading, &record.entries)).collect();
+            fonts.cover(ctx, serde_json::to_string(&(&page.client, records)).as_deref());
         }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        vault: &Vault,
+        store: &Clients,
+        scenes: &mut Scenes,
+        today: Date,
+    ) -> Option<PageRequest> {
+        let is_protected = store.clinician().is_none() && {
+            let is_chosen = banner(ui, MessageLevel::Warning, NOT_ENCRYPTED, &["Set a passphrase"]).is_some();
+            ui.add_space(space::XS);
+            is_chosen
+        };
         let whole = ui.available_rect_before_wrap();
         let (left, right) = parts::beside(whole, parts::side_width(whole));
         let listed = parts::sheet(ui, "clients", left, |ui| self.show_clients(ui, store));
         let chosen = parts::sheet(ui, "client", right, |ui| {
-            let Some((client, history)) = &mut self.picked else {
+            let Some(page) = &mut self.picked else {
                 show_steps(ui, self.clients.is_empty());
                 return None;
             };
-            let headed = ui
-                .push_id(client.folder().to_owned(), |ui| show_heading(ui, store, client, &mut self.is_deleting))
-                .inner;
-            parts::scroll(ui, |ui| {
-                let unfinished = history.show_unfinished(ui, client);
-                parts::subtitle(ui, "Begin a visit");
-                let begun = scenes.show(ui, client).map(|start| Go::Begin(client.clone(), start));
-                ui.add_space(space::S);
-                history.show(ui, client).or(begun).or(unfinished).or(headed)
-            })
+            ui.push_id(page.client.path().to_owned(), |ui| page.show(ui, store, scenes, today)).inner
         });
-        self.confirm_deleting(ui, store).or(listed).or(chosen)
+        self.show_dialog(ui.ctx(), vault, store)
+            .or(listed)
+            .or(chosen)
+            .or(is_protected.then_some(PageRequest::SetPassphrase))
     }
 
-    fn show_clients(&mut self, ui: &mut Ui, store: &Clients) -> Option<Go> {
+    fn show_clients(&mut self, ui: &mut Ui, store: &Clients) -> Option<PageRequest> {
         ui_helpers::title(ui, "Clients");
         let is_added = ui_helpers::from_right(ui, |ui| {
             let is_clicked = ui.add(Button::primary("Add client")).clicked();
@@ -100,58 +109,69 @@ impl Home {
             is_entered || is_clicked
         });
         hint(ui, "A code like P-014, not a real name.");
-        let mut go = is_added.then(|| store.add(&self.pseudonym).map_or_else(Go::from, Go::Home));
-        if matches!(go, Some(Go::Home(_))) {
+        let mut request = is_added.then(|| match store.clinician() {
+            Some(_) => store.add(&self.pseudonym).map_or_else(PageRequest::from, PageRequest::Home),
+            None => PageRequest::SetPassphrase,
+        });
+        if matches!(request, Some(PageRequest::Home(_))) {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         parts::over_disclaimer(ui, |ui| {
             self.failures.iter().for_each(|why| _ = banner(ui, MessageLevel::Warning, why, &[]));
             ui.spacing_mut().item_spacing.y = 2.0;
             for client in &self.clients {
-                let is_picked = self.picked.as_ref().is_some_and(|(picked, _)| picked.folder() == client.folder());
-                if ui.add(TreeRow::new(Icon::User, &client.pseudonym).selected(is_picked)).clicked() {
-                    go = Some(Go::Home(client.clone()));
+                // The picked one may have been renamed.
+                let picked =
+                    self.picked.as_ref().map(|page| &page.client).filter(|picked| picked.path() == client.path());
+                if ui
+                    .add(TreeRow::new(Icon::User, &picked.unwrap_or(client).pseudonym).selected(picked.is_some()))
+                    .clicked()
+                {
+                    request = Some(PageRequest::Home(client.clone()));
                 }
             }
         });
-        go
+        request
     }
 
-    fn confirm_deleting(&mut self, ui: &Ui, store: &Clients) -> Option<Go> {
-        let (client, history) = self.picked.as_ref().filter(|_| self.is_deleting)?;
-        let visits = display::counted(history.records.len(), "visit", "visits");
-        let consequence = format!("This removes {visits}, with every note, replay and report.");
-        let is_deleted = parts::confirm_deleting(ui.ctx(), &client.pseudonym, &consequence)?;
-        self.is_deleting = false;
-        let deleted = is_deleted.then(|| client.delete().map(|()| format!("{} is deleted.", client.pseudonym)))?;
+    fn show_dialog(&mut self, ctx: &Context, vault: &Vault, store: &Clients) -> Option<PageRequest> {
+        let ClientPage { client, history, dialog, .. } = self.picked.as_mut()?;
+        let outcome = match dialog.as_mut()? {
+            ClientDialog::Erase => {
+                let visits = display::counted(history.records.len(), "visit", "visits");
+                let consequence = format!("This removes their plan and {visits}, with every note and replay.");
+                let is_erased = parts::confirm_erasing(ctx, &client.pseudonym, &consequence)?;
+                is_erased.then(|| client.erase().map(|()| format!("{} is erased.", client.pseudonym)))
+            }
+            ClientDialog::HandOver(picked) => {
+                let is_colleague = |other: &Clinician| store.clinician().is_some_and(|own| !own.is(other));
+                let colleagues = self
+                    .colleagues
+                    .get_or_insert_with(|| vault.clinicians().into_iter().filter(is_colleague).collect());
+                let about = if colleagues.is_empty() {
+                    "No other clinician has a passphrase on this computer. Lock the workspace, and have them choose “Add a clinician”."
+                } else {
+                    "They get the plan and every visit, and you no longer see this client. Only they can hand the client back."
+                };
+                let names = parts::distinct(colleagues.iter().map(|colleague| &*colleague.name));
+                let chosen = parts::confirm_recipient(
+                    ctx,
+                    [&format!("Hand over {}?", client.pseudonym), about, "Hand over"],
+                    &names,
+                    picked,
+                )?;
+                chosen.map(|index| {
+                    store
+                        .hand_over(client, &colleagues[index])
+                        .map(|()| format!("{} is now with {}.", client.pseudonym, names[index]))
+                })
+            }
+        };
+        (*dialog, self.colleagues) = (None, None);
+        let outcome = outcome?;
         *self = Self { picked: None, ..Self::new(store, None) };
-        Some(deleted.map_or_else(Go::from, |words| Go::Say(MessageLevel::Info, words)))
+        Some(outcome.map_or_else(PageRequest::from, |words| PageRequest::Say(MessageLevel::Info, words)))
     }
-}
-
-fn show_heading(ui: &mut Ui, store: &Clients, client: &mut Client, is_deleting: &mut bool) -> Option<Go> {
-    let mut changed: Option<Result<(), RecordError>> = None;
-    let is_exported = ui_helpers::from_right(ui, |ui| {
-        *is_deleting |= ui.add(Button::icon(Icon::Trash, "Delete this client…")).clicked();
-        let is_exported =
-            ui.add(Button::secondary("Export…").tooltip("Copy all of this client's records to a folder")).clicked();
-        ui.add_space(space::S);
-        let switch = |ui: &mut Ui| segmented(ui, &["0–10", "0–100"], usize::from(client.scale == Scale::Hundred));
-        if let Some(index) = ui.allocate_ui(egui::vec2(120.0, space::CONTROL), switch).inner {
-            changed = Some(client.change(|client| client.scale = [Scale::Ten, Scale::Hundred][index]));
-        }
-        caption(ui, "Ratings");
-        ui_helpers::from_left(ui, |ui| {
-            ui.style_mut().override_font_id = Some(font::semibold(17.0));
-            ui.visuals_mut().text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
-            let renamed = TextField::new("This client's pseudonym", &client.pseudonym).width(220.0).show(ui);
-            changed = renamed.map(|pseudonym| store.rename(client, &pseudonym)).or(changed.take());
-        });
-        is_exported
-    });
-    ui.add_space(space::XS);
-    let changed = changed.map(|result| result.map_or_else(Go::from, |()| Go::Home(client.clone())));
-    is_exported.then(|| Go::Export(client.clone(), None)).or(changed)
 }
 
 fn show_steps(ui: &mut Ui, is_first_time: bool) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use egui::Ui;
 use mien_base::ids::free_name;
-use mien_therapy::{Act, Level, Visit, number};
+use mien_therapy::{Act, ClientLevel, Visit, number};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NumberedCard, TextField, card, hint};
 use mien_widgets::theme::space;
@@ -20,7 +20,7 @@ pub struct Levels {
 
 impl Levels {
     pub fn show(&mut self, ui: &mut Ui, visit: &Visit, acts: &mut Vec<Act>) {
-        let kept = visit.levels();
+        let (kept, plan) = (visit.levels(), visit.scene_plan());
         let mut levels = Cow::from(&kept);
         ui.spacing_mut().item_spacing.y = 6.0;
         ui_helpers::title(ui, &visit.record().heading.title);
@@ -28,7 +28,7 @@ impl Levels {
         ui_helpers::from_right(ui, |ui| {
             self.is_editing ^= ui.add(Button::link(if was_editing { "Done" } else { "Edit levels" })).clicked();
             ui_helpers::from_left(ui, |ui| {
-                hint(ui, if visit.has_own_levels() { "This client's own" } else { "Pick any, at any time" })
+                hint(ui, if plan.levels.is_some() { "This client's own" } else { "Pick any, at any time" })
             });
         });
         if was_editing {
@@ -53,17 +53,22 @@ impl Levels {
             let added = as_it_stands(visit, &levels);
             levels.to_mut().push(added);
         }
-        if was_editing
-            && visit.has_own_levels()
-            && ui.add(Button::link("Go back to the scene's levels").with_icon(Icon::Undo)).clicked()
+        let link = |ui: &mut Ui, label| ui.add(Button::link(label).with_icon(Icon::Undo)).clicked();
+        if was_editing && plan.levels.is_some() && link(ui, "Go back to the scene's levels") {
+            acts.push(Act::UseSceneLevels);
+        }
+        if plan.set_aside_levels.is_some()
+            && (was_editing || plan.levels.is_none())
+            && link(ui, "Use the levels that were set aside")
         {
-            acts.push(Act::KeepLevels(None));
-        } else if levels != kept {
-            acts.push(Act::KeepLevels(Some(levels.into_owned())));
+            acts.push(Act::UseSetAsideLevels);
+        }
+        if levels != kept {
+            acts.push(Act::KeepLevels(levels.into_owned()));
         }
     }
 
-    fn edit(&mut self, ui: &mut Ui, levels: &mut Vec<Level>) {
+    fn edit(&mut self, ui: &mut Ui, levels: &mut Vec<ClientLevel>) {
         let (count, fresh, mut moved, mut removed) = (levels.len(), self.fresh.take(), None, None);
         for (index, level) in levels.iter_mut().enumerate() {
             let place = index + 1;
@@ -110,13 +115,13 @@ impl Levels {
     }
 }
 
-fn as_it_stands(visit: &Visit, others: &[Level]) -> Level {
+fn as_it_stands(visit: &Visit, others: &[ClientLevel]) -> ClientLevel {
     let values = visit
         .exposure()
         .controls
         .iter()
         .map(|(id, _, control)| format!("{} {}", control.title, number(visit.controls().value(id))));
-    Level {
+    ClientLevel {
         name: free_name("New level", |name| others.iter().any(|level| level.name == name)),
         about: values.collect::<Vec<_>>().join(", "),
         values: visit.controls().values(),

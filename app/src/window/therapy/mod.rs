@@ -1,104 +1,124 @@
 //! The Therapy workspace: the clients, a visit under way, and a look back at one. It shows no graph, file or formula.
 
 mod adjust;
+mod client_page;
+mod client_prompt;
 mod distress;
 mod expect;
+mod exposure;
 mod history;
 mod home;
+mod homework;
+mod idle;
+mod ladder;
 mod levels;
+mod locking;
+mod own_projects;
+mod pages;
 mod parts;
 mod pause;
-mod question;
+mod plan;
 mod replay;
+mod report_view;
+mod request;
 mod review;
 mod room;
 mod scenes;
 mod second_screen;
+mod sign_in;
 mod stage;
 mod steering;
 mod timeline;
 mod visit;
 mod work;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::task::Poll;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui};
 use home::Home;
+use idle::IdleTimer;
+use jiff::civil::Date;
 use mien_program::defs::Program;
-use mien_therapy::{Act, Client, Clients, Journal, Record, RecordError, SceneHost, Start, Visit};
+use mien_therapy::{Act, Client, Clients, Clinician, Journal, SceneHost, Vault, Visit};
 use mien_widgets::Theme;
 use mien_widgets::controls::{MessageLevel, banner};
 use mien_widgets::theme::space;
+use report_view::ReportView;
+use request::PageRequest;
 use review::Review;
+use room::SecondScreen;
 use scenes::Scenes;
+use sign_in::SignIn;
 use visit::VisitPage;
-use work::{Done, Work};
+use work::{PendingCopy, RecordsTask};
 
-use crate::window::platform::Platform;
 use crate::window::platform::fonts::FallbackFonts;
+use crate::window::platform::{PathKind, Platform};
+use crate::window::shared::task::BackgroundTask;
 
 pub struct Therapy {
     is_open: bool,
     platform: Platform,
     host: SceneHost,
-    clients: Clients,
+    vault: Vault,
     scenes: Scenes,
-    /// Missing until the workspace is first opened.
-    page: Option<Page>,
+    /// Missing while the workspace is locked.
+    clients: Option<Clients>,
+    /// Whose the page is, also while it is locked.
+    last_clinician: Option<Clinician>,
+    idle: IdleTimer,
+    is_locking: bool,
+    /// The first of these three that is there is shown.
+    sign_in: Option<SignIn>,
+    report: Option<Box<ReportView>>,
+    page: Option<TherapyPage>,
+    /// The client's window between visits.
+    waiting_screen: Arc<Mutex<Option<SecondScreen>>>,
     /// Whether a visit that was cut short has yet to be offered.
     has_interrupted: bool,
-    /// What waits for a folder: a client's records, or one visit's report.
-    export: Option<(Client, Option<Record>)>,
-    work: Option<Work>,
+    /// A path that is to be asked for, and the copy that waits for it.
+    wanted: Option<PathKind>,
+    pending_copy: Option<PendingCopy>,
+    work: Option<RecordsTask>,
     message: Option<(MessageLevel, String)>,
+    /// The folder that the message is about, and the attempt to open it.
+    saved_folder: Option<PathBuf>,
+    opening: Option<BackgroundTask<io::Result<()>>>,
 }
 
-enum Page {
+enum TherapyPage {
     Home(Box<Home>),
     Visit(Box<VisitPage>),
     Review(Box<Review>),
 }
 
-/// What a page asks of the workspace.
-enum Go {
-    Home(Client),
-    Begin(Client, Start),
-    Resume(Client, Record),
-    Repeat {
-        client: Client,
-        record: Record,
-        is_varied: bool,
-    },
-    Finish,
-    /// The visit that is open.
-    Delete,
-    Review(Client, PathBuf),
-    Export(Client, Option<Record>),
-    Say(MessageLevel, String),
-}
-
-impl From<RecordError> for Go {
-    fn from(error: RecordError) -> Self {
-        Self::Say(MessageLevel::Error, error.to_string())
-    }
-}
-
 impl Therapy {
     pub fn new(ctx: &Context, platform: &Platform) -> Self {
-        let (clients, ctx) = (Clients::within(&platform.data_folder), ctx.clone());
+        let (vault, ctx) = (Vault::within(&platform.data_folder), ctx.clone());
         Self {
             is_open: false,
             platform: platform.clone(),
             host: platform.host(move || room::wake(&ctx)),
-            has_interrupted: !clients.interrupted().is_empty(),
-            clients,
-            scenes: Scenes::default(),
+            has_interrupted: vault.has_interrupted_visit(),
+            vault,
+            scenes: Scenes::new(&platform.config_folder),
+            clients: None,
+            last_clinician: None,
+            idle: IdleTimer::new(platform.has_clock),
+            is_locking: false,
+            sign_in: None,
+            report: None,
             page: None,
-            export: None,
+            waiting_screen: Arc::default(),
+            wanted: None,
+            pending_copy: None,
             work: None,
             message: None,
+            saved_folder: None,
+            opening: None,
         }
     }
 
@@ -106,13 +126,12 @@ impl Therapy {
         self.is_open
     }
 
-    /// The scenes of `project` are offered beside the built-in ones.
-    pub fn open(&mut self, project: Option<&Arc<Program>>) {
+    /// The scenes of the open project, which is given with its folder, are offered beside the others.
+    pub fn open(&mut self, project: Option<(&Path, &Arc<Program>)>) {
         (self.is_open, self.has_interrupted) = (true, false);
         self.scenes.offer(project);
-        if self.page.is_none() {
-            self.message = self.clients.purge().err().map(|error| (MessageLevel::Error, error.to_string()));
-            self.page = Some(Page::Home(Box::new(Home::new(&self.clients, None))));
+        if self.clients.is_none() && self.sign_in.is_none() {
+            self.enter();
         }
     }
 
@@ -123,7 +142,7 @@ impl Therapy {
     }
 
     fn visit_page(&self) -> Option<&VisitPage> {
-        if let Some(Page::Visit(page)) = &self.page { Some(page) } else { None }
+        if let Some(TherapyPage::Visit(page)) = &self.page { Some(page) } else { None }
     }
 
     pub fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> Option<T> {
@@ -136,15 +155,17 @@ impl Therapy {
             format!("{} · visit {} · {state}", client.pseudonym, journal.record().heading.visit)
         };
         match &self.page {
-            Some(Page::Review(review)) => about(&review.client, &review.journal),
+            _ if self.sign_in.is_some() => String::new(),
+            Some(TherapyPage::Review(review)) => about(&review.client, &review.journal),
             _ => self.visit(|visit| about(visit.client(), visit.journal())).unwrap_or_default(),
         }
     }
 
     pub fn advance(&mut self, seconds: f64) {
+        self.idle.advance(seconds);
         match &mut self.page {
-            Some(Page::Visit(page)) => page.room().visit.advance(seconds),
-            Some(Page::Review(review)) => review.replay.advance(seconds),
+            Some(TherapyPage::Visit(page)) => page.room().visit.advance(seconds),
+            Some(TherapyPage::Review(review)) => review.replay.advance(seconds),
             _ => {}
         }
     }
@@ -154,7 +175,8 @@ impl Therapy {
             // Leaving a field commits it.
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
-        if let Some(Page::Visit(page)) = &mut self.page {
+        self.watch_for_lock(ctx);
+        if let Some(TherapyPage::Visit(page)) = &mut self.page {
             page.poll_updates(ctx);
         }
     }
@@ -172,88 +194,108 @@ impl Therapy {
         choice == Some(0)
     }
 
-    /// Says whether a folder is to be asked for, and given to [`Self::export_to`].
-    pub fn show(&mut self, ui: &mut Ui, fonts: &mut FallbackFonts) -> bool {
+    /// Gives the kind of path that is to be asked for, and handed to [`Self::take_path`].
+    pub fn show(&mut self, ui: &mut Ui, fonts: &mut FallbackFonts) -> Option<PathKind> {
         let ctx = &ui.ctx().clone();
         let frame = Frame::new().fill(Theme::of(ctx).canvas).inner_margin(space::M);
-        let go = CentralPanel::default().frame(frame).show(ui, |ui| {
-            if let Some((severity, words)) = &self.message
-                && banner(ui, *severity, words, &["Dismiss"]).is_some()
-            {
-                self.message = None;
-            }
-            match self.page.as_mut()? {
-                Page::Home(home) => home.show(ui, &self.clients, &mut self.scenes, fonts),
-                Page::Visit(page) => page.show(ui),
-                Page::Review(review) => review.show(ui, &self.host, &self.platform.dialogs),
-            }
+        let request = CentralPanel::default().frame(frame).show(ui, |ui| {
+            self.show_message(ui);
+            self.show_page(ui, fonts)
         });
-        let wants_folder = matches!(go.inner, Some(Go::Export(..)));
-        let outcome = match (go.inner, self.work.as_ref().map(|work| work.show(ctx, parts::MODAL_MARGIN))) {
+        let outcome = match (request.inner, self.work.as_ref().map(|work| work.show(ctx, parts::MODAL_MARGIN))) {
             (_, Some(Poll::Ready(done))) => {
                 self.work = None;
-                done.map_or(Ok(()), |done| self.take(done?))
+                Some(done.map_or(Ok(()), |done| self.take(done?)))
             }
-            (Some(go), _) => self.go(ctx, go),
-            (None, _) => return false,
+            (request, _) => request.map(|request| self.handle(ctx, request)),
         };
-        if let Err(error) = outcome {
-            self.message = Some((MessageLevel::Error, error.to_string()));
+        if let Some(outcome) = outcome {
+            outcome.unwrap_or_else(|error| self.say(MessageLevel::Error, error.to_string()));
+            ctx.request_repaint();
         }
-        ctx.request_repaint();
-        wants_folder
+        if self.is_locking {
+            parts::forget_typing(ctx);
+            self.lock();
+        }
+        let warnings = self.clients.iter().flat_map(Clients::take_warnings).collect::<Vec<_>>();
+        if !warnings.is_empty() {
+            let earlier = self.message.take().map(|(_, words)| words);
+            self.say(MessageLevel::Warning, earlier.into_iter().chain(warnings).collect::<Vec<_>>().join("\n"));
+            ctx.request_repaint();
+        }
+        self.wanted.take()
+    }
+
+    fn show_page(&mut self, ui: &mut Ui, fonts: &mut FallbackFonts) -> Option<PageRequest> {
+        if self.sign_in.is_some() {
+            self.show_sign_in(ui);
+            return None;
+        } else if let Some(report) = &self.report {
+            let (request, is_closed) = report.show(ui);
+            self.report.take_if(|_| is_closed).inspect(|_| ui.ctx().request_repaint());
+            return request;
+        }
+        let (today, clients) = (self.today(), self.clients.as_ref()?);
+        match self.page.as_mut()? {
+            TherapyPage::Home(home) => {
+                home.load_fonts(ui.ctx(), fonts);
+                home.show(ui, &self.vault, clients, &mut self.scenes, today)
+            }
+            TherapyPage::Visit(page) => page.show(ui, today),
+            TherapyPage::Review(review) => review.show(ui, &self.host, clients),
+        }
+    }
+
+    fn show_message(&mut self, ui: &mut Ui) {
+        if let Some(Poll::Ready(opened)) = self.opening.as_ref().map(BackgroundTask::poll) {
+            self.opening = None;
+            if let Some((Err(_), (_, words))) = opened.zip(self.message.as_mut()) {
+                words.push_str(" No program opened that folder.");
+            }
+        }
+        let Some((severity, words)) = &self.message else { return };
+        let actions = ["Dismiss", "Open the folder"];
+        match banner(ui, *severity, words, &actions[..=usize::from(self.saved_folder.is_some())]) {
+            Some(0) => (self.message, self.saved_folder) = (None, None),
+            Some(_) => {
+                let dialogs = self.platform.dialogs.clone();
+                self.opening = self
+                    .saved_folder
+                    .take()
+                    .map(|folder| BackgroundTask::start(ui.ctx(), move |_| Some(dialogs.open(&folder))));
+            }
+            None => {}
+        }
+        ui.add_space(space::XS);
     }
 
     /// It stays, faded, while another workspace is shown, so that the client never sees what lies behind it.
     pub fn show_second_screen(&self, ctx: &Context) {
-        self.visit_page().into_iter().for_each(|page| page.show_second_screen(ctx));
-    }
-
-    pub fn export_to(&mut self, ctx: &Context, folder: PathBuf) {
-        self.work = self.export.take().map(|(client, record)| work::export(ctx, client, record, folder));
-    }
-
-    fn go(&mut self, ctx: &Context, go: Go) -> Result<(), RecordError> {
-        self.message = None;
-        match go {
-            Go::Home(client) => self.page = Some(Page::Home(Box::new(Home::new(&self.clients, Some(&client))))),
-            Go::Begin(client, start) => return self.take(Done::Begin(client, start)),
-            Go::Resume(client, record) => self.work = Some(work::resume(ctx, client, record)),
-            Go::Repeat { client, record, is_varied } => self.work = Some(work::repeat(ctx, client, record, is_varied)),
-            Go::Finish => return self.finish(),
-            Go::Delete => {
-                self.finish().ok();
-                if let Some(Page::Review(review)) = &self.page {
-                    review.client.delete_visit(&review.journal)?;
-                    return self.go(ctx, Go::Home(review.client.clone()));
-                }
-            }
-            Go::Review(client, folder) => {
-                self.page = Some(Page::Review(Box::new(Review::new(client, Journal::open(&folder)?))))
-            }
-            Go::Export(client, record) => self.export = Some((client, record)),
-            Go::Say(severity, words) => self.message = Some((severity, words)),
+        match self.visit_page() {
+            Some(page) => page.show_second_screen(ctx),
+            None => second_screen::show_waiting(ctx, &self.waiting_screen),
         }
-        Ok(())
     }
 
-    fn take(&mut self, done: Done) -> Result<(), RecordError> {
-        let visit = match done {
-            Done::Begin(client, start) => Visit::begin(client, &start, (self.platform.now)(), self.host.clone())?,
-            Done::Resume(client, record, start) => Visit::resume(client, &record, &start, self.host.clone())?,
-            Done::Exported(folder) => {
-                self.message = Some((MessageLevel::Info, format!("The copy is in {}.", folder.display())));
-                return Ok(());
+    pub fn take_path(&mut self, ctx: &Context, wanted: PathKind, path: PathBuf) {
+        match wanted {
+            PathKind::Backup => self.sign_in = Some(SignIn::restoring(&self.vault, path)),
+            PathKind::ProjectWithScenes => {
+                self.message = self.scenes.add_project(&path).err().map(|why| (MessageLevel::Error, why))
             }
-        };
-        self.page = Some(Page::Visit(Box::new(VisitPage::new(visit, self.platform.gamepad.clone()))));
-        Ok(())
+            _ => self.work = self.pending_copy.take().map(|pending| work::copy(ctx, pending, path, self.today())),
+        }
     }
 
-    fn finish(&mut self) -> Result<(), RecordError> {
-        let Some(Page::Visit(page)) = self.page.take_if(|page| matches!(page, Page::Visit(_))) else { return Ok(()) };
-        let Some((client, journal, failure)) = page.into_visit().map(Visit::finish) else { return Ok(()) };
-        self.page = Some(Page::Review(Box::new(Review::new(client, journal))));
-        failure.map_or(Ok(()), Err)
+    fn ask_for_folder(&mut self, pending: PendingCopy) {
+        (self.pending_copy, self.wanted) = (Some(pending), Some(PathKind::FolderForRecords));
+    }
+
+    fn say(&mut self, severity: MessageLevel, words: String) {
+        (self.message, self.saved_folder) = (Some((severity, words)), None);
+    }
+
+    fn today(&self) -> Date {
+        (self.platform.now)().date()
     }
 }

@@ -4,9 +4,9 @@ use egui::{
     Align, Context, Frame, Id, Key, Label, Layout, Margin, Modal, Rect, Response, RichText, TextEdit, Ui, UiBuilder,
     vec2,
 };
-use mien_therapy::{Chart, DISCLAIMER, Event, Journal, Record, number};
+use mien_therapy::{Chart, DISCLAIMER, Journal, RatingScale, VisitEvent, VisitRecord, number};
 use mien_widgets::charts::Ratings;
-use mien_widgets::controls::{Button, MessageLevel, TextField, banner, hint};
+use mien_widgets::controls::{Button, MessageLevel, NamePicker, Pick, TextField, banner, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
@@ -15,14 +15,14 @@ use crate::window::shared::ui_helpers::{from_left, from_right, title};
 pub const MODAL_MARGIN: f32 = space::L + space::XS;
 
 /// The places of a visit's page, and of a look back at one.
-pub struct Places {
+pub struct PageLayout {
     pub left: Rect,
     pub stage: Rect,
     pub chart: Rect,
     pub right: Rect,
 }
 
-impl Places {
+impl PageLayout {
     pub fn of(ui: &Ui) -> Self {
         let whole = ui.available_rect_before_wrap();
         let (left, rest) = beside(whole, side_width(whole));
@@ -88,19 +88,99 @@ pub fn pair(ui: &mut Ui, buttons: [Button<'_>; 2]) -> Option<usize> {
         .position(|&clicked| clicked)
 }
 
-/// Asks before something is deleted. Gives the answer, once there is one.
-pub fn confirm_deleting(ctx: &Context, what: &str, consequence: &str) -> Option<bool> {
+/// Side by side, with `share` of the width on the left. Both may edit `state`. Gives what the right one does.
+pub fn two_columns<T, R>(
+    ui: &mut Ui,
+    share: f32,
+    state: &mut T,
+    left: impl FnOnce(&mut Ui, &mut T),
+    right: impl FnOnce(&mut Ui, &mut T) -> R,
+) -> R {
+    let whole = ui.available_rect_before_wrap();
+    let divide = (whole.left() + whole.width() * share).round();
+    let places = [("left", whole.with_max_x(divide - space::M)), ("right", whole.with_min_x(divide + space::M))];
+    let [mut left_ui, mut right_ui] =
+        places.map(|(name, rect)| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect)));
+    left(&mut left_ui, state);
+    let result = right(&mut right_ui, state);
+    ui.advance_cursor_after_rect(left_ui.min_rect().union(right_ui.min_rect()));
+    result
+}
+
+/// A dialog whose first button changes nothing. Gives whether the second was chosen, once either is.
+fn confirm(
+    ctx: &Context,
+    heading: &str,
+    [cancel, act]: [&str; 2],
+    contents: impl FnOnce(&mut Ui) -> Option<&'static str>,
+) -> Option<bool> {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(MODAL_MARGIN);
-    let asked = Modal::new(Id::new("delete records")).frame(frame).show(ctx, |ui| {
+    let asked = Modal::new(Id::new("confirm about records")).frame(frame).show(ctx, |ui| {
         ui.set_width(420.0);
         ui.spacing_mut().item_spacing.y = space::M;
-        title(ui, &format!("Delete {what}?"));
-        ui.label(format!("{consequence} It cannot be undone. Copies that you have exported are not touched."));
-        let buttons = [Button::primary("Keep"), Button::secondary("Delete for good")];
+        title(ui, heading);
+        let buttons = [Button::primary(cancel), Button::secondary(act).disabled(contents(ui))];
         from_right(ui, |ui| buttons.map(|button| ui.add(button.min_width(80.0)).clicked()))
     });
-    let [is_kept, is_deleted] = asked.inner;
-    (is_kept || is_deleted || asked.should_close()).then_some(is_deleted)
+    let [is_cancelled, is_confirmed] = asked.inner;
+    (is_cancelled || is_confirmed || asked.should_close()).then_some(is_confirmed)
+}
+
+/// Gives the answer, once there is one.
+pub fn confirm_erasing(ctx: &Context, what: &str, consequence: &str) -> Option<bool> {
+    confirm(ctx, &format!("Erase {what}?"), ["Keep", "Erase for good"], |ui| {
+        ui.label(format!("{consequence} It cannot be undone. Exports and backups that you have made are not touched."));
+        None
+    })
+}
+
+/// Asks to whom something is to go. Gives the place of that name, or none for a cancel, once there is an answer.
+pub fn confirm_recipient(
+    ctx: &Context,
+    [heading, about, verb]: [&str; 3],
+    names: &[String],
+    picked: &mut Option<usize>,
+) -> Option<Option<usize>> {
+    let is_confirmed = confirm(ctx, heading, ["Cancel", verb], |ui| {
+        ui.label(about);
+        let picker = NamePicker::new("To whom", picked.and_then(|index| names.get(index)).map(String::as_str));
+        if let Some(Pick::Name(name)) = picker.placeholder("Choose").show(ui, names) {
+            *picked = names.iter().position(|other| *other == name);
+        }
+        picked.is_none().then_some("Choose to whom first.")
+    })?;
+    Some(picked.filter(|_| is_confirmed))
+}
+
+/// Numbers the repeats, so that a picker can tell them apart.
+pub fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let names: Vec<_> = names.collect();
+    let numbered = names.iter().enumerate().map(|(index, name)| {
+        match names[..index].iter().filter(|other| *other == name).count() {
+            0 => (*name).to_owned(),
+            earlier => format!("{name} ({})", earlier + 1),
+        }
+    });
+    numbered.collect()
+}
+
+/// Shows the field, and stores what is committed in it.
+pub fn edit(ui: &mut Ui, field: TextField<'_>, text: &mut String) {
+    field.show(ui).into_iter().for_each(|typed| typed.trim().clone_into(text));
+}
+
+/// The empty field that adds to a list.
+pub fn new_item(ui: &mut Ui, label: &str, prompt: &str) -> Option<String> {
+    TextField::new(label, "")
+        .hint(prompt)
+        .show(ui)
+        .map(|typed| typed.trim().to_owned())
+        .filter(|typed| !typed.is_empty())
+}
+
+/// An empty field is no rating.
+pub fn optional_rating(scale: RatingScale, typed: &str) -> Result<Option<f64>, String> {
+    (!typed.trim().is_empty()).then(|| scale.parse(typed)).transpose()
 }
 
 /// Scrolls, over a foot that says what Mien is and is not.
@@ -114,8 +194,22 @@ pub fn over_disclaimer<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// A line that is typed and then sent. Also says whether Enter was pressed, which leaves the keyboard in it.
 pub fn line(ui: &mut Ui, label: &str, prompt: &str, text: &mut String, width: f32) -> (Response, bool) {
-    let edit =
-        TextEdit::singleline(text).id(ui.make_persistent_id(label)).hint_text(prompt).margin(Margin::symmetric(8, 4));
+    sent_line(ui, label, TextEdit::singleline(text).hint_text(prompt), width)
+}
+
+/// The same, for a passphrase.
+pub fn secret(ui: &mut Ui, label: &str, text: &mut String, is_hidden: bool) -> (Response, bool) {
+    let sent = sent_line(ui, label, TextEdit::singleline(text).hint_text(label).password(is_hidden), f32::INFINITY);
+    // Else Undo in the emptied field would bring the passphrase back, for whoever comes next.
+    if let Some(mut state) = TextEdit::load_state(ui.ctx(), sent.0.id) {
+        state.clear_undoer();
+        state.store(ui.ctx(), sent.0.id);
+    }
+    sent
+}
+
+fn sent_line(ui: &mut Ui, label: &str, edit: TextEdit<'_>, width: f32) -> (Response, bool) {
+    let edit = edit.id(ui.make_persistent_id(label)).margin(Margin::symmetric(8, 4));
     let response = ui.add(edit.desired_width(width).min_size(vec2(0.0, space::CONTROL)).vertical_align(Align::Center));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
     let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -131,24 +225,28 @@ pub fn ratings(chart: &Chart) -> Ratings<'_> {
 }
 
 /// What the client expects, in words and as a rating. Gives a change, or why a rating is refused.
-pub fn expectation(ui: &mut Ui, record: &Record) -> Option<Result<Event, String>> {
+pub fn expectation(ui: &mut Ui, record: &VisitRecord) -> Option<Result<VisitEvent, String>> {
     let (scale, expected) = (record.heading.scale, record.expected().map(number).unwrap_or_default());
     subtitle(ui, "Beforehand");
     let words =
         TextField::new("What the client expects", record.expectation()).hint("What does the client expect to happen?");
-    let words = words.multiline(2).show(ui).map(|text| Ok(Event::Expectation { text }));
+    let words = words.multiline(2).show(ui).map(|text| Ok(VisitEvent::Expectation { text }));
     let rating = from_right(ui, |ui| {
         let typed =
             TextField::new("Expected distress", &expected).hint(&format!("0–{}", scale.top())).width(56.0).show(ui);
         from_left(ui, |ui| hint(ui, "Distress that they expect"));
         typed
     });
-    let parsed = |typed: String| (!typed.trim().is_empty()).then(|| scale.parse(&typed)).transpose();
-    words.or(rating.map(|typed| parsed(typed).map(|value| Event::ExpectedRating { value })))
+    words.or(rating.map(|typed| optional_rating(scale, &typed).map(|value| VisitEvent::ExpectedRating { value })))
 }
 
 /// Says whether to try again.
 pub fn save_failure(ui: &mut Ui, journal: &Journal) -> bool {
     let words = journal.failure().map(|why| format!("The latest entries are not saved yet. {why}"));
     words.is_some_and(|words| banner(ui, MessageLevel::Error, &words, &["Try again"]).is_some())
+}
+
+/// Drops every text field's undo history, which would bring one client's notes back on another's page.
+pub fn forget_typing(ctx: &Context) {
+    ctx.data_mut(|data| data.remove_by_type::<egui::text_edit::TextEditState>());
 }

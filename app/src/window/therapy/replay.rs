@@ -6,14 +6,14 @@ use egui::Ui;
 use mien_base::time::{Tick, seconds, ticks};
 use mien_debug::runner::{Command, LiveRunner, Runner, View};
 use mien_replay::recording::Recording;
-use mien_therapy::{Record, SceneHost};
-use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, caption, empty_state};
+use mien_therapy::{SceneHost, VisitRecord};
+use mien_widgets::controls::{Button, MessageLevel, NamePicker, Pick, SliderRow, banner, caption, empty_state};
 use mien_widgets::stage3d::{Audience, Stage3dAction};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, text};
 
 use super::parts;
-use super::stage::Camera;
+use super::stage::StageCamera;
 use crate::window::shared::stage3d::Stage3d;
 use crate::window::shared::task::{LatestTask, show_bar};
 use crate::window::shared::ui_helpers;
@@ -27,7 +27,7 @@ pub struct Replay {
     reading: LatestTask<u32, (u32, Result<Arc<Recording>, String>)>,
     /// With its round.
     playing: Option<(u32, LiveRunner)>,
-    camera: Camera,
+    camera: StageCamera,
 }
 
 impl Replay {
@@ -44,7 +44,7 @@ impl Replay {
         self.playing.as_ref().map(|(round, live)| (*round, live.view().tick))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, record: &Record, host: &SceneHost) {
+    pub fn show(&mut self, ui: &mut Ui, record: &VisitRecord, host: &SceneHost) {
         let (rounds, whole) = (record.rounds(), ui.max_rect());
         let wanted = self.round.and_then(|wanted| rounds.iter().copied().rfind(|&round| round <= wanted));
         let Some(round) = wanted.or(rounds.first().copied()) else {
@@ -54,9 +54,7 @@ impl Replay {
         };
         let has_news = self.reading.follow(ui.ctx(), round, || {
             let record = record.clone();
-            move |report| {
-                Some((round, record.recording(round, report).map(Arc::new).map_err(|error| error.to_string())))
-            }
+            move |_| Some((round, record.recording(round).map(Arc::new).map_err(|error| error.to_string())))
         });
         let read = self.reading.answer().filter(|(read, _)| *read == round).map(|(_, recording)| recording.clone());
         if has_news {
@@ -66,6 +64,7 @@ impl Replay {
 
         let (stage, foot) = whole.split_top_bottom_at_y(whole.bottom() - space::CONTROL - space::S);
         let foot = foot.with_min_y(foot.top() + space::S);
+        let warning = read.as_ref().and_then(|read| read.as_ref().ok()?.warning.clone());
         match (read, &mut self.playing) {
             (Some(Ok(recording)), Some((_, live))) => {
                 self.sought.take().into_iter().for_each(|tick| live.send(Command::Seek(tick)));
@@ -89,12 +88,13 @@ impl Replay {
                     self.round = rounds.iter().copied().find(|&round| name(round) == picked);
                 }
                 ui_helpers::from_left(ui, |ui| self.camera.show_switch(ui));
-            })
+            });
+            warning.iter().for_each(|words| _ = banner(ui, MessageLevel::Warning, words, &[]));
         });
     }
 }
 
-fn show_stage(ui: &mut Ui, view: &View, camera: &mut Camera) {
+fn show_stage(ui: &mut Ui, view: &View, camera: &mut StageCamera) {
     let actions = camera.stage.draw(ui, view, None, camera.viewpoint(), Audience::Therapist).actions;
     // The view is the one that the client had.
     if actions.iter().any(|action| matches!(action, Stage3dAction::Walk { .. })) {

@@ -9,14 +9,14 @@ use crate::window::shared::stage3d::Stage3d;
 
 /// What the two windows share. Each is drawn by itself, so that the client's goes on, and can pause the scene, while the
 /// therapist's is hidden.
-pub struct Room {
+pub struct SharedVisit {
     pub visit: Visit,
     pub steering: Steering,
     /// Missing while the client's window is closed.
     pub second_screen: Option<SecondScreen>,
 }
 
-impl Room {
+impl SharedVisit {
     pub fn shared(visit: Visit, gamepad: Arc<dyn Gamepad>) -> Arc<Mutex<Self>> {
         Arc::new(Mutex::new(Self { visit, steering: Steering::new(gamepad), second_screen: None }))
     }
@@ -27,8 +27,8 @@ impl Room {
     }
 }
 
-pub fn locked(room: &Mutex<Room>) -> MutexGuard<'_, Room> {
-    room.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The state of the client's window.

@@ -1,5 +1,6 @@
 //! The scenes that a visit can begin in.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
@@ -7,11 +8,15 @@ use mien_debug::runner::{Runner, View};
 use mien_program::compile::compile;
 use mien_program::defs::Program;
 use mien_sim::scene::Setup;
-use mien_therapy::{Client, Start};
+use mien_therapy::{Client, VisitStart};
+use mien_widgets::controls::{Button, Chip, MessageLevel, banner};
 use mien_widgets::stage3d::{Audience, CameraMode, can_draw};
 use mien_widgets::theme::{font, space};
-use mien_widgets::{Theme, text};
+use mien_widgets::{Icon, Theme, text};
 
+use super::own_projects::{self, OwnProjects};
+use super::parts;
+use super::request::PageRequest;
 use crate::examples::Example;
 use crate::window::shared::display;
 use crate::window::shared::stage3d::Stage3d;
@@ -19,33 +24,127 @@ use crate::window::shared::stage3d::Stage3d;
 const WORDS_HEIGHT: f32 = 54.0;
 const LEAST_WIDTH: f32 = 190.0;
 
-#[derive(Default)]
 pub struct Scenes {
-    built_in: Vec<Start>,
-    cards: Vec<Card>,
+    /// Every scenario of the examples. Those with controls are offered.
+    built_in: Vec<VisitStart>,
+    open_project: Option<(PathBuf, Arc<Program>)>,
+    own_projects: OwnProjects,
+    /// Why some of those offer nothing.
+    failures: Vec<String>,
+    cards: Vec<SceneCard>,
 }
 
-struct Card {
-    start: Start,
+struct SceneCard {
+    start: VisitStart,
     /// At the start of its middle level.
     still: View,
     stage: Stage3d,
 }
 
 impl Scenes {
-    /// A scene of the open project takes the place of the built-in one that it is a copy of.
-    pub fn offer(&mut self, project: Option<&Arc<Program>>) {
+    pub fn new(config_folder: &Path) -> Self {
+        let (built_in, open_project, failures, cards) = Default::default();
+        Self { built_in, open_project, own_projects: OwnProjects::load(config_folder), failures, cards }
+    }
+
+    /// An open project that has therapy scenes of its own is remembered, so that they are there tomorrow too.
+    pub fn offer(&mut self, project: Option<(&Path, &Arc<Program>)>) {
         if self.built_in.is_empty() {
             self.built_in =
-                Example::all().flat_map(|example| Start::all_in(&compile(&example.project()).program)).collect();
+                Example::all().flat_map(|example| VisitStart::all_in(&compile(&example.project()).program)).collect();
         }
-        let own = project.map(Start::all_in).unwrap_or_default();
-        let others = self.built_in.iter().filter(|start| own.iter().all(|own| own.scene != start.scene));
-        self.cards = own.iter().chain(others).cloned().map(Card::new).collect();
+        self.open_project =
+            project.map(|(folder, program)| (folder.canonicalize().unwrap_or(folder.to_owned()), program.clone()));
+        let is_new = |start: &VisitStart| start.has_controls() && !self.is_built_in(start);
+        let own = project.filter(|(folder, program)| folder.is_dir() && VisitStart::all_in(program).iter().any(is_new));
+        let remembered = own.map_or(Ok(()), |(folder, _)| self.own_projects.add(folder));
+        self.gather();
+        self.failures.extend(remembered.err());
+    }
+
+    pub fn add_project(&mut self, path: &Path) -> Result<(), String> {
+        let (folder, program) = own_projects::read(path)?;
+        if self.offered_by(&program).is_empty() {
+            return Err(format!("{} has no scenario to offer. Make one under Design.", folder.display()));
+        }
+        let remembered = self.own_projects.add(&folder);
+        self.gather();
+        remembered
+    }
+
+    fn is_built_in(&self, start: &VisitStart) -> bool {
+        self.built_in.iter().any(|other| other.scene == start.scene)
+    }
+
+    /// A scenario with no controls can still be run and recorded, but those of the examples are not for therapy.
+    fn offered_by(&self, program: &Arc<Program>) -> Vec<VisitStart> {
+        VisitStart::all_in(program)
+            .into_iter()
+            .filter(|start| start.has_controls() || !self.is_built_in(start))
+            .collect()
+    }
+
+    /// A project's scene takes the place of the built-in one that it is a copy of.
+    fn gather(&mut self) {
+        let mut programs: Vec<_> = self.open_project.iter().map(|(_, program)| program.clone()).collect();
+        self.failures.clear();
+        for folder in self
+            .own_projects
+            .folders
+            .iter()
+            .filter(|folder| self.open_project.as_ref().is_none_or(|(open, _)| open != *folder))
+        {
+            own_projects::read(folder)
+                .map_or_else(|why| self.failures.push(why), |(_, program)| programs.push(program));
+        }
+        let mut starts: Vec<_> = programs.iter().flat_map(|program| self.offered_by(program)).collect();
+        let others = self
+            .built_in
+            .iter()
+            .filter(|start| start.has_controls() && starts.iter().all(|own| own.scene != start.scene));
+        starts.extend(others.cloned().collect::<Vec<_>>());
+        let titles = parts::distinct(starts.iter().map(|start| &*start.title));
+        self.cards = starts
+            .into_iter()
+            .zip(titles)
+            .map(|(start, title)| SceneCard::new(VisitStart { title, ..start }))
+            .collect();
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = &VisitStart> {
+        self.cards.iter().map(|card| &card.start)
+    }
+
+    /// The client's own in that scene, or else the scene's.
+    pub fn level_names(&self, client: &Client, scene: &str) -> Vec<String> {
+        let card = self.cards.iter().find(|card| card.start.scene == scene);
+        let levels = card.into_iter().flat_map(|card| client.levels(scene, &card.still.scene.scenario.exposure));
+        levels.map(|level| level.name).collect()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, client: &Client) -> Option<PageRequest> {
+        let begun = self.show_cards(ui, client).map(|start| PageRequest::Begin(client.clone(), Box::new(start), None));
+        self.failures.iter().for_each(|why| _ = banner(ui, MessageLevel::Warning, why, &[]));
+        let (mut request, mut removed) = (begun, None);
+        ui.horizontal_wrapped(|ui| {
+            if ui.add(Button::link("Add scenes from a project…").with_icon(Icon::Plus)).clicked() {
+                request = Some(PageRequest::AddProject);
+            }
+            for (index, folder) in self.own_projects.folders.iter().enumerate() {
+                if Chip::new(&folder.file_name().unwrap_or_default().to_string_lossy()).removable().show(ui).removed {
+                    removed = Some(index);
+                }
+            }
+        });
+        if let Some(index) = removed {
+            request = self.own_projects.remove(index).err().map(|why| PageRequest::Say(MessageLevel::Error, why));
+            self.gather();
+        }
+        request
     }
 
     /// Gives the scene that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, client: &Client) -> Option<Start> {
+    fn show_cards(&mut self, ui: &mut Ui, client: &Client) -> Option<VisitStart> {
         let columns = ((ui.available_width() / LEAST_WIDTH) as usize).clamp(1, self.cards.len().clamp(3, 4));
         let width = ((ui.available_width() + space::M) / columns as f32 - space::M).floor();
         let mut chosen = None;
@@ -63,10 +162,10 @@ impl Scenes {
     }
 }
 
-impl Card {
-    fn new(start: Start) -> Self {
+impl SceneCard {
+    fn new(start: VisitStart) -> Self {
         let scenario = start.setup.scenario.as_ref().and_then(|name| start.program.scenarios.get(name));
-        let level = scenario.map(|scenario| scenario.exposure.levels.len().div_ceil(2));
+        let level = scenario.map(|scenario| scenario.exposure.levels.len().div_ceil(2)).filter(|&level| level > 0);
         let still = Runner::new(start.program.clone(), Setup { level, ..start.setup.clone() }).view();
         Self { start, still, stage: Stage3d::default() }
     }

@@ -9,22 +9,22 @@ use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
+use super::client_prompt::ClientPrompt;
+use super::parts;
 use super::pause::{calm_color, fade};
-use super::room::{Room, SecondScreen, fill_screen, wake};
+use super::room::{SecondScreen, SharedVisit, fill_screen, wake};
 use super::steering::walk;
-use super::{parts, question};
-use crate::window::shared::question::PendingQuestion;
 use crate::window::shared::stage3d::Stage3d;
 use crate::window::shared::ui_helpers;
 
 /// A view of the scene, with a switch between the client's eyes and an overview.
 #[derive(Default)]
-pub struct Camera {
+pub struct StageCamera {
     pub stage: Stage3d,
     is_overview: bool,
 }
 
-impl Camera {
+impl StageCamera {
     pub fn viewpoint(&self) -> CameraMode {
         if self.is_overview { CameraMode::Orbit } else { CameraMode::FirstPerson }
     }
@@ -37,8 +37,8 @@ impl Camera {
 /// Gives whoever was clicked.
 pub fn show(
     ui: &mut Ui,
-    room: &mut Room,
-    camera: &mut Camera,
+    room: &mut SharedVisit,
+    camera: &mut StageCamera,
     selected: Option<&Name>,
     acts: &mut Vec<Act>,
 ) -> Option<Name> {
@@ -60,7 +60,7 @@ pub fn show(
         }
     }
 
-    let faded = fade(ui, Id::new("the therapist's fade"), !is_running && room.visit.has_started());
+    let faded = fade(ui, Id::new("the therapist's fade"), room.visit.is_faded());
     // With no screen of their own, the client may be looking at this one.
     let most = if room.second_screen.is_some() || camera.is_overview { 0.55 } else { 0.92 };
     ui.painter().rect_filled(rect, space::RADIUS, calm_color(ui).gamma_multiply(faded * most));
@@ -79,6 +79,10 @@ pub fn show(
         {
             acts.push(Act::Notify(None));
         }
+        if let Some(words) = room.visit.last_removal() {
+            let choice = banner(ui, MessageLevel::Info, words, &["Undo", "Close"]);
+            acts.extend(choice.map(|index| if index == 0 { Act::Undo } else { Act::ForgetRemovals }));
+        }
         acts.extend(parts::save_failure(ui, room.visit.journal()).then_some(Act::Save));
     });
     let foot = Rect::from_min_size(
@@ -86,13 +90,16 @@ pub fn show(
         vec2(rect.width() - space::XL, space::CONTROL),
     );
     parts::within(ui, "under the stage", foot, |ui| ui.horizontal(|ui| show_walking(ui, room, acts)));
-    if let Some(asked) = PendingQuestion::nearest(&view).filter(|_| is_running) {
-        acts.extend(question::show(ui, &asked, rect, room.steering.choice(), false));
+    // A rating that the therapist clicked would pass for the client's own.
+    if let Some(prompt) =
+        ClientPrompt::of(&room.visit).filter(|prompt| !prompt.is_rating || room.second_screen.is_none())
+    {
+        acts.extend(prompt.show(ui, rect, room.steering.pointed(&prompt), false));
     }
     clicked
 }
 
-fn show_screen_buttons(ui: &mut Ui, room: &mut Room, acts: &mut Vec<Act>) {
+fn show_screen_buttons(ui: &mut Ui, room: &mut SharedVisit, acts: &mut Vec<Act>) {
     let Some(SecondScreen { is_full, .. }) = room.second_screen else {
         let button =
             Button::secondary("Open on second screen").tooltip("A window for the client, with the scene alone");
@@ -112,7 +119,7 @@ fn show_screen_buttons(ui: &mut Ui, room: &mut Room, acts: &mut Vec<Act>) {
     }
 }
 
-fn show_walking(ui: &mut Ui, room: &Room, acts: &mut Vec<Act>) {
+fn show_walking(ui: &mut Ui, room: &SharedVisit, acts: &mut Vec<Act>) {
     let is_on_route = room.visit.view().is_on_route;
     let own_way = match room.steering.lack {
         Some(lack) => format!("Off the route, the client walks with the arrow keys or a gamepad. {lack}"),

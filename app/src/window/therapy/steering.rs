@@ -10,8 +10,8 @@ use mien_debug::runner::View;
 use mien_sim::protocol::Stimulus;
 use mien_therapy::{Act, Visit};
 
+use super::client_prompt::ClientPrompt;
 use crate::window::platform::gamepad::{Gamepad, GamepadButton, GamepadState};
-use crate::window::shared::question::PendingQuestion;
 
 const PACE_M_PER_S: f64 = 1.4;
 const TURN_RAD_PER_S: f64 = 1.5;
@@ -27,38 +27,60 @@ pub struct Steering {
     gamepad: Arc<dyn Gamepad>,
     /// Why there is no gamepad.
     pub lack: Option<&'static str>,
-    /// The answer that the pad points at.
-    choice: usize,
+    /// The prompt in which the client has moved to an answer, and that answer's place.
+    choice: Option<(String, usize)>,
     tick: Tick,
     was_running: bool,
 }
 
 impl Steering {
     pub fn new(gamepad: Arc<dyn Gamepad>) -> Self {
-        Self { lack: gamepad.read().err(), gamepad, choice: 0, tick: 0, was_running: false }
+        Self { lack: gamepad.read().err(), gamepad, choice: None, tick: 0, was_running: false }
     }
 
-    pub fn choice(&self) -> Option<usize> {
-        self.lack.is_none().then_some(self.choice)
+    fn moved_to(&self, prompt: &ClientPrompt) -> Option<usize> {
+        self.choice.as_ref().filter(|(line, _)| *line == prompt.line).map(|(_, index)| *index)
+    }
+
+    /// A gamepad begins on a question's first answer. A rating begins on none, so that no number is suggested.
+    pub fn pointed(&self, prompt: &ClientPrompt) -> Option<usize> {
+        self.moved_to(prompt).or((self.lack.is_none() && !prompt.is_rating).then_some(0))
+    }
+
+    pub fn point(&mut self, prompt: &ClientPrompt, is_next: bool) {
+        let (last, first) =
+            (prompt.answers.len().saturating_sub(1), if prompt.is_rating { prompt.answers.len() / 2 } else { 0 });
+        let index = self
+            .pointed(prompt)
+            .map_or(first, |index| if is_next { (index + 1).min(last) } else { index.saturating_sub(1) });
+        self.choice = Some((prompt.line.clone(), index));
+    }
+
+    /// Only an answer that the client has moved to, so that a stray Enter gives none.
+    pub fn chosen(&self, prompt: &ClientPrompt) -> Option<Act> {
+        Some(prompt.answers.get(self.moved_to(prompt)?)?.1.clone())
     }
 
     pub fn read(&mut self, visit: &Visit) -> Vec<Act> {
         let (pad, view) = (self.gamepad.read(), visit.view());
         let elapsed_s = seconds(view.tick.saturating_sub(std::mem::replace(&mut self.tick, view.tick)));
         self.lack = pad.as_ref().err().copied();
+        let prompt = ClientPrompt::of(visit);
+        self.choice.take_if(|_| prompt.is_none());
         // Presses from during a pause are not saved up for its end.
         let is_heard = std::mem::replace(&mut self.was_running, visit.is_running()) && visit.is_running();
         let Some(pad) = pad.ok().filter(|_| is_heard) else { return Vec::new() };
-        let asked = PendingQuestion::nearest(view);
-        let last_choice = asked.as_ref().map_or(0, |asked| asked.choices.len().saturating_sub(1));
-        self.choice = self.choice.min(last_choice);
         let mut acts: Vec<_> = step(&pad, view, elapsed_s.min(LONGEST_STEP_S)).map(Act::Client).into_iter().collect();
         for press in pad.presses {
-            match (press, &asked) {
+            match (press, &prompt) {
                 (GamepadButton::Pause, _) => return vec![Act::Pause],
-                (GamepadButton::Previous, _) => self.choice = self.choice.saturating_sub(1),
-                (GamepadButton::Next, _) => self.choice = (self.choice + 1).min(last_choice),
-                (GamepadButton::Confirm, Some(asked)) => acts.push(Act::Client(asked.answer(self.choice))),
+                (GamepadButton::Previous | GamepadButton::Next, Some(prompt)) => {
+                    self.point(prompt, press == GamepadButton::Next)
+                }
+                (GamepadButton::Previous | GamepadButton::Next, None) => {}
+                (GamepadButton::Confirm, Some(prompt)) => acts.extend(
+                    self.pointed(prompt).and_then(|index| prompt.answers.get(index)).map(|(_, act)| act.clone()),
+                ),
                 (GamepadButton::Confirm, None) => {
                     acts.extend(in_front(view).map(|character| Act::Client(Stimulus::Touch { character })))
                 }

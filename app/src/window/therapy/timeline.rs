@@ -1,7 +1,7 @@
 //! Every entry of a record, in order.
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use mien_therapy::{Entry, Event, Record};
+use mien_therapy::{VisitEntry, VisitEvent, VisitRecord};
 use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
@@ -9,13 +9,13 @@ use mien_widgets::{Icon, Theme, text};
 const TIME_WIDTH: f32 = 46.0;
 
 /// Each has the index of an entry.
-pub enum Choice {
+pub enum TimelineChoice {
     Show(usize),
     Remove(usize),
 }
 
 /// With `marked`, the entries can be clicked, and the one of that index stands out. Without, it keeps to the latest.
-pub fn show(ui: &mut Ui, record: &Record, marked: Option<usize>) -> Option<Choice> {
+pub fn show(ui: &mut Ui, record: &VisitRecord, marked: Option<usize>) -> Option<TimelineChoice> {
     let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(marked.is_none());
     let rows = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -28,17 +28,22 @@ pub fn show(ui: &mut Ui, record: &Record, marked: Option<usize>) -> Option<Choic
     area.show(ui, rows).inner
 }
 
-fn row(ui: &mut Ui, index: usize, entry: &Entry, marked: Option<usize>) -> Option<Choice> {
+fn row(ui: &mut Ui, index: usize, entry: &VisitEntry, marked: Option<usize>) -> Option<TimelineChoice> {
     let (theme, (kind, words)) = (Theme::of(ui.ctx()), entry.event.words()?);
     let (words, font, ink) = match entry.event {
-        Event::Rating { .. } => (format!("{kind} {words}"), font::strong(), theme.accent),
-        Event::Note { .. } => (words, font::body(), theme.text),
-        Event::Level { .. } | Event::Expectation { .. } | Event::ExpectedRating { .. } | Event::Learned { .. } => {
-            (format!("{kind}: {words}"), font::body(), theme.text)
+        VisitEvent::Rating { .. } | VisitEvent::ClientRating { .. } => {
+            (format!("{kind} {words}"), font::strong(), theme.accent)
         }
+        VisitEvent::Note { .. } => (words, font::body(), theme.text),
+        VisitEvent::Level { .. }
+        | VisitEvent::Expectation { .. }
+        | VisitEvent::ExpectedRating { .. }
+        | VisitEvent::Learned { .. }
+        | VisitEvent::Amended(_) => (format!("{kind}: {words}"), font::body(), theme.text),
         _ => (words, font::body(), theme.muted),
     };
-    let is_removable = matches!(entry.event, Event::Rating { .. } | Event::Note { .. });
+    let is_removable =
+        matches!(entry.event, VisitEvent::Rating { .. } | VisitEvent::ClientRating { .. } | VisitEvent::Note { .. });
     let width = ui.available_width() - space::S;
     let galley = text::wrapped(
         ui.painter(),
@@ -68,7 +73,7 @@ fn row(ui: &mut Ui, index: usize, entry: &Entry, marked: Option<usize>) -> Optio
         ui.add(Button::icon(Icon::Close, &format!("Take back: {words}")).tooltip("Take this back")).clicked()
     };
     if is_removable && remove(&mut ui.new_child(UiBuilder::new().max_rect(corner))) {
-        return Some(Choice::Remove(index));
+        return Some(TimelineChoice::Remove(index));
     }
-    response.clicked().then_some(Choice::Show(index))
+    response.clicked().then_some(TimelineChoice::Show(index))
 }

@@ -3,27 +3,34 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use egui::{Context, Event, Id, Ui};
+use jiff::civil::Date;
 use mien_therapy::{Act, Visit};
 use mien_widgets::Icon;
-use mien_widgets::controls::Button;
+use mien_widgets::controls::{Button, segmented};
 use mien_widgets::theme::space;
 
 use super::adjust::Adjust;
 use super::distress::Distress;
+use super::exposure::ExposureForm;
 use super::levels::Levels;
-use super::parts::{self, Places};
+use super::parts::{self, PageLayout};
 use super::pause::PAUSE_KEY;
-use super::room::{Room, locked};
-use super::stage::{self, Camera};
-use super::{Go, second_screen};
+use super::request::PageRequest;
+use super::room::{SharedVisit, locked};
+use super::stage::{self, StageCamera};
+use super::{homework, plan, second_screen};
 use crate::window::platform::gamepad::Gamepad;
 
+const TABS: [&str; 3] = ["Levels", "Exposure", "Plan"];
 const BUTTONS_HEIGHT: f32 = 4.0 * space::CONTROL + 2.0 * space::S;
 
 pub struct VisitPage {
-    room: Arc<Mutex<Room>>,
+    room: Arc<Mutex<SharedVisit>>,
+    /// A place in `TABS`.
+    tab: usize,
     levels: Levels,
-    camera: Camera,
+    exposure: ExposureForm,
+    camera: StageCamera,
     distress: Distress,
     adjust: Adjust,
     /// The text field that had the keyboard in the last frame.
@@ -32,11 +39,20 @@ pub struct VisitPage {
 
 impl VisitPage {
     pub fn new(visit: Visit, gamepad: Arc<dyn Gamepad>) -> Self {
-        let (levels, camera, distress, adjust) = Default::default();
-        Self { room: Room::shared(visit, gamepad), levels, camera, distress, adjust, typing_in: None }
+        let (tab, levels, exposure, camera, distress, adjust) = Default::default();
+        Self {
+            room: SharedVisit::shared(visit, gamepad),
+            tab,
+            levels,
+            exposure,
+            camera,
+            distress,
+            adjust,
+            typing_in: None,
+        }
     }
 
-    pub fn room(&self) -> MutexGuard<'_, Room> {
+    pub fn room(&self) -> MutexGuard<'_, SharedVisit> {
         locked(&self.room)
     }
 
@@ -71,17 +87,35 @@ impl VisitPage {
         second_screen::show(ctx, &self.room);
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Go> {
-        let (places, room, mut acts) = (Places::of(ui), &mut *locked(&self.room), Vec::new());
+    pub fn show(&mut self, ui: &mut Ui, today: Date) -> Option<PageRequest> {
+        let (places, room, mut acts) = (PageLayout::of(ui), &mut *locked(&self.room), Vec::new());
         let is_dropped = parts::sheet(ui, "levels", places.left, |ui| {
-            parts::over_disclaimer(ui, |ui| {
-                self.levels.show(ui, &room.visit, &mut acts);
-                ui.add_space(space::XS);
-                let change = parts::expectation(ui, room.visit.record());
+            let (visit, chosen) = (&room.visit, segmented(ui, &TABS, self.tab));
+            ui.add_space(space::XS);
+            let contents = |ui: &mut Ui| {
+                let change = match self.tab {
+                    0 => {
+                        self.levels.show(ui, visit, &mut acts);
+                        ui.add_space(space::XS);
+                        parts::expectation(ui, visit.record())
+                    }
+                    1 => {
+                        let safety = &visit.client().course.safety_behaviours;
+                        self.exposure.show(ui, visit.record(), Some((visit.round(), visit.tally())), safety)
+                    }
+                    _ => {
+                        acts.extend(show_plan(ui, visit, today));
+                        None
+                    }
+                };
                 acts.extend(change.map(|change| change.map_or_else(|why| Act::Notify(Some(why)), Act::Write)));
                 let back = Button::link("Leave without a record").with_icon(Icon::ChevronLeft);
-                room.visit.record().is_blank() && ui.add(back).clicked()
-            })
+                visit.can_be_dropped() && ui.add(back).clicked()
+            };
+            let is_dropped = ui.push_id(self.tab, |ui| parts::over_disclaimer(ui, contents)).inner;
+            // Only now, so that the field that the click has left is still there to be committed.
+            self.tab = chosen.unwrap_or(self.tab);
+            is_dropped
         });
         let clicked = parts::within(ui, "stage", places.stage, |ui| {
             stage::show(ui, room, &mut self.camera, self.adjust.person(), &mut acts)
@@ -97,8 +131,17 @@ impl VisitPage {
         });
         acts.into_iter().for_each(|act| room.visit.act(act));
         self.typing_in = ui.memory(egui::Memory::focused).filter(|_| ui.ctx().text_edit_focused());
-        is_finished.then_some(Go::Finish).or(is_dropped.then_some(Go::Delete))
+        is_finished.then_some(PageRequest::Finish).or(is_dropped.then_some(PageRequest::EraseVisit))
     }
+}
+
+fn show_plan(ui: &mut Ui, visit: &Visit, today: Date) -> Option<Act> {
+    let mut course = visit.client().course.clone();
+    plan::rating_interval(ui, &mut course);
+    plan::show_reminders(ui, &course, visit.record().heading.scale);
+    ui.add_space(space::XS);
+    homework::show(ui, &mut course.homework, today);
+    (course != visit.client().course).then(|| Act::KeepCourse(Box::new(course)))
 }
 
 /// Says whether the visit is to be finished.

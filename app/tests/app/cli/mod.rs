@@ -13,6 +13,8 @@ mod limits;
 mod odds;
 #[cfg(unix)]
 mod outputs;
+#[cfg(target_os = "linux")]
+mod records;
 mod replay;
 mod run;
 pub mod sandbox;

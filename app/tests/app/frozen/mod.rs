@@ -1,4 +1,4 @@
-//! What format 1 wrote, which every later version must open whole. The files in `1` are never made again.
+//! What each format wrote, which every later version must open whole. The files in `1` and `2` are never made again.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,8 @@ use mien_model::host::{Game, Options, Project};
 use mien_program::files::format::Kind;
 use mien_program::files::project::write_atomically;
 use mien_replay::recording::Recording;
-use mien_therapy::{Clients, Start, report};
+use mien_therapy::report::ReportDocument;
+use mien_therapy::{Clients, Vault, VisitStart};
 
 use crate::folder::Folder;
 
@@ -85,16 +86,56 @@ fn a_saved_game_goes_on_where_it_was() {
     assert_eq!(game.advance(10.0), Ok(300));
 }
 
-#[test]
-fn a_therapy_record_is_read_reported_and_repeated() {
-    let folder = Folder::empty();
+/// Puts the client that format 1 wrote into a data folder.
+pub fn copy_client(data_folder: &Path) {
     for file in ["clients/client-1/client.json", "clients/client-1/visit-1/record.jsonl", ROUND] {
-        write_atomically(&folder.beside(file), &std::fs::read(frozen(file)).unwrap()).unwrap();
+        write_atomically(&data_folder.join(file), &std::fs::read(frozen(file)).unwrap()).unwrap();
     }
-    let client = Clients::within(&folder.beside("")).all().remove(0).unwrap();
-    let record = client.visits().remove(0).unwrap();
-    assert_eq!((&*client.pseudonym, record.entries.len(), record.warning()), ("P-001", 14, None));
-    assert_eq!((record.expectation(), record.ratings()), ("They will stare", vec![[14.7, 62.5], [22.6, 40.0]]));
-    assert!(report(&client.pseudonym, &record, &[&record]).contains("=1+1 &lt;b&gt;"));
-    assert!(Start::like(&record, &|_| true).is_ok());
+}
+
+#[test]
+fn a_therapy_record_is_read_reported_replayed_and_repeated_before_and_after_it_is_encrypted() {
+    let folder = Folder::empty();
+    copy_client(&folder.beside(""));
+    let check = |clients: Clients| {
+        let client = clients.all().remove(0).unwrap();
+        let record = client.visits().remove(0).unwrap();
+        assert_eq!((&*client.pseudonym, record.entries.len(), record.warning()), ("P-001", 14, None));
+        assert_eq!((record.expectation(), record.ratings()), ("They will stare", vec![[14.7, 62.5], [22.6, 40.0]]));
+        assert!(ReportDocument::of_visit(&client.pseudonym, &record, &[&record]).to_html().contains("=1+1 &lt;b&gt;"));
+        assert!(VisitStart::like(&record).is_ok());
+        let mut replay = Runner::replaying(record.recording(1).unwrap().into());
+        replay.handle(Command::Seek(u64::MAX));
+        assert_eq!((replay.view().tick, replay.view().read_only), (479, None));
+    };
+    let vault = Vault::within(&folder.beside("")).with_work_factor(2);
+    check(vault.plain_clients().unwrap());
+    check(vault.add_clinician(vault.new_clinician("Dr Lee", "a long passphrase").unwrap()).unwrap());
+}
+
+/// The backup holds a clinician's files as they lie on the disk, so it stands for those too.
+#[test]
+fn encrypted_records_open_whole_even_after_a_damaged_copy_was_restored_first() {
+    const PASSPHRASE: &str = "four words here";
+    let (folder, backup) = (Folder::empty(), frozen("../2/records.mienbackup"));
+    let (vault, mut damaged) = (Vault::within(&folder.beside("data")), std::fs::read(&backup).unwrap());
+    damaged[30_000] ^= 1;
+    std::fs::write(folder.beside("damaged"), damaged).unwrap();
+    let complaint = match vault.restore(&folder.beside("damaged"), PASSPHRASE) {
+        Ok((clients, _)) => clients.take_warnings().concat(),
+        Err(error) => error.to_string(),
+    };
+    assert!(complaint.contains("damaged"), "{complaint}");
+
+    vault.restore(&backup, PASSPHRASE).unwrap();
+    let client = vault.unlock(&vault.clinicians()[0], PASSPHRASE).unwrap().all().remove(0).unwrap();
+    let course = &client.course;
+    assert_eq!((&*client.pseudonym, course.item_count(), course.rating_interval_s), ("P-014", 8, Some(30)));
+    assert_eq!((course.ladder[0].place(), course.scores[1].value), ("Giving a talk, A small seminar".into(), 61.0));
+    let visits: Vec<_> = client.visits().into_iter().map(Result::unwrap).collect();
+    let summaries: Vec<_> = visits.iter().map(|record| (record.summary(), record.warning())).collect();
+    assert_eq!(summaries, [("expected 70 · peak 75 · last 40".into(), None), ("peak 55 · last 25".into(), None)]);
+    let exposure = visits[0].exposures().remove(0);
+    assert_eq!((exposure.belief.percent_after, exposure.tally.unwrap().looked), (Some(50.0), 10));
+    assert!(visits.iter().all(|record| record.recording(1).unwrap().warning.is_none()));
 }

@@ -4,21 +4,22 @@ use mien_base::ids::Name;
 use mien_sim::protocol::{Instruction, Stimulus};
 
 use super::Visit;
-use crate::{Event, Level, Plan, number};
+use crate::client::{ClientLevel, ScenePlan};
+use crate::record::{VisitEvent, number};
 
 impl Visit {
-    pub fn levels(&self) -> Vec<Level> {
+    pub fn levels(&self) -> Vec<ClientLevel> {
         self.client.levels(&self.record().heading.scene, self.exposure())
     }
 
-    pub fn has_own_levels(&self) -> bool {
-        self.client.plans.get(&self.record().heading.scene).is_some_and(|plan| plan.levels.is_some())
+    pub fn scene_plan(&self) -> ScenePlan {
+        self.client.plans.get(&self.record().heading.scene).cloned().unwrap_or_default()
     }
 
     /// The place of the level at which the controls stand. A ceiling can make several alike, and then it is the one picked.
     pub fn level(&self) -> Option<usize> {
         let (controls, levels) = (self.controls(), self.levels());
-        let fits = |level: &Level| controls.describe(&level.stimulus()).is_none();
+        let fits = |level: &ClientLevel| controls.describe(&level.stimulus()).is_none();
         let picked = levels.iter().position(|level| Some(&level.name) == self.picked.as_ref() && fits(level));
         picked.or_else(|| levels.iter().position(fits))
     }
@@ -40,7 +41,7 @@ impl Visit {
         }
         self.apply(stimulus);
         if let Some(text) = words {
-            self.write(Event::Change { text });
+            self.write(VisitEvent::Change { text });
             self.write_controls();
         }
     }
@@ -58,14 +59,14 @@ impl Visit {
         let moved = before.describe(&Stimulus::SetControls { values: self.controls().values() });
         let limit = if is_lifted { "lifted".to_owned() } else { format!("set at {}", number(value)) };
         let text = format!("Ceiling on {} {limit}", control.title);
-        self.write(Event::Change { text: moved.map_or(text.clone(), |moved| format!("{text} ({moved})")) });
+        self.write(VisitEvent::Change { text: moved.map_or(text.clone(), |moved| format!("{text} ({moved})")) });
         self.write_controls();
         // The end of this scene's range could be a limit in a scene with a longer one.
         let kept = if is_lifted { f64::MAX.copysign(control.hardest() - control.easiest()) } else { value };
         self.plan(|plan| _ = plan.ceiling.insert(name.clone(), kept));
     }
 
-    pub(super) fn plan(&mut self, change: impl FnOnce(&mut Plan)) {
+    pub(super) fn plan(&mut self, change: impl FnOnce(&mut ScenePlan)) {
         let scene = self.record().heading.scene.clone();
         if let Err(error) = self.client.change(|client| change(client.plans.entry(scene).or_default())) {
             self.notice = Some(format!("That is not kept for this client's next visit. {error}"));
@@ -80,6 +81,9 @@ impl Visit {
         self.round.send(stimulus);
         if !self.round.has_started && !is_errand {
             self.set_out(self.round.number, self.round.view.setup.variation);
+        } else if !self.is_running && !is_errand {
+            // Else the client, for whom the scene was eased, would come back to see people walk out on them.
+            self.round.send(Stimulus::RemoveLeavers);
         }
     }
 
@@ -92,17 +96,17 @@ impl Visit {
             format!("{} {}{held}", control.title, number(value))
         });
         let name = level.map_or("Own settings".to_owned(), |level| level.name);
-        self.write(Event::Level { text: format!("{name} ({})", values.collect::<Vec<_>>().join(", ")) });
+        self.write(VisitEvent::Level { text: format!("{name} ({})", values.collect::<Vec<_>>().join(", ")) });
         self.write_controls();
     }
 
     fn write_controls(&mut self) {
         let (values, people) = (self.controls().values(), self.controls().personal_stimuli().collect());
-        self.write(Event::Controls { values, people });
+        self.write(VisitEvent::Controls { values, people });
     }
 }
 
-impl Level {
+impl ClientLevel {
     pub fn stimulus(&self) -> Stimulus {
         Stimulus::SetControls { values: self.values.clone() }
     }

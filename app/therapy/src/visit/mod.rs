@@ -1,22 +1,31 @@
 //! A visit under way. This is the one place where what the therapist and the client do takes effect.
 
 mod changes;
+mod rounds;
+mod undo;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use jiff::civil::DateTime;
 use mien_base::ids::Name;
-use mien_base::time::Tick;
-use mien_debug::runner::{Command, View};
+use mien_base::time::{Tick, ticks};
+use mien_debug::runner::{NotableKind, View};
 use mien_program::defs::Exposure;
 use mien_sim::controls::Controls;
 use mien_sim::protocol::Stimulus;
-use mien_sim::scene::Setup;
+use rounds::{repeat_words, variation};
+use undo::VisitRemoval;
 
-use crate::round::Round;
+use crate::client::{Client, ClientLevel};
+use crate::course::{Course, PreparedVisit};
+use crate::error::RecordError;
+use crate::journal::Journal;
+use crate::record::{SceneTally, VisitEntry, VisitEvent, VisitRecord};
+use crate::round::{Round, SceneHost};
 use crate::round_recorder::RoundRecorder;
-use crate::{Client, Entry, Event, Journal, Level, Record, RecordError, SceneHost, Start, private};
+use crate::start::VisitStart;
+use crate::storage::private;
 
 pub struct Visit {
     client: Client,
@@ -26,12 +35,18 @@ pub struct Visit {
     /// Missing where the disk has refused it.
     recorder: Option<RoundRecorder>,
     is_running: bool,
+    /// From a pause until the scene is started again, through any repeat.
+    is_faded: bool,
+    /// If it began from the client's prepared visit, how many entries there were once that was taken in.
+    prepared_entries: Option<usize>,
     follows_route: bool,
     /// The name of the level that was last picked.
     picked: Option<String>,
     /// The visit's time when the clock was started, and that moment.
     clock: (f64, Instant),
     notice: Option<String>,
+    /// The latest last.
+    removals: Vec<VisitRemoval>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,38 +58,52 @@ pub enum Act {
     },
     /// By its place among the client's levels.
     PickLevel(usize),
-    /// With none, the scene's own levels hold again.
-    KeepLevels(Option<Vec<Level>>),
+    /// Makes these the client's own levels in this scene.
+    KeepLevels(Vec<ClientLevel>),
+    /// The client's own are set aside, and not deleted.
+    UseSceneLevels,
+    UseSetAsideLevels,
+    KeepCourse(Box<Course>),
     /// To the controls, one person or the walk along the route.
     Change(Stimulus),
     /// The hardest value that a control may have for this client.
     Limit(Name, f64),
     /// What the client does. It comes to nothing while the scene is paused.
     Client(Stimulus),
-    Write(Event),
+    /// The client's own rating, on the visit's scale.
+    ClientRating(f64),
+    Write(VisitEvent),
     /// Takes back the entry with this index.
     Remove(usize),
+    /// Puts back what was last removed.
+    Undo,
+    ForgetRemovals,
     Notify(Option<String>),
     Save,
 }
 
 impl Visit {
-    pub fn begin(client: Client, start: &Start, began: DateTime, host: SceneHost) -> Result<Self, RecordError> {
+    pub fn begin(client: Client, start: &VisitStart, began: DateTime, host: SceneHost) -> Result<Self, RecordError> {
         let journal = client.begin_visit(began, &start.scene, &start.title)?;
         let origin = start.visit.map(|visit| format!("{} of visit {visit}", repeat_words(start.is_varied)));
         Ok(Self::open(client, journal, start, host, origin))
     }
 
     /// The scene begins again, with the controls as they stood. The time that the visit lay still does not count.
-    pub fn resume(client: Client, record: &Record, start: &Start, host: SceneHost) -> Result<Self, RecordError> {
-        Ok(Self::open(client, Journal::open(&record.folder)?, start, host, Some("Taken up again".to_owned())))
+    pub fn resume(
+        client: Client,
+        record: &VisitRecord,
+        start: &VisitStart,
+        host: SceneHost,
+    ) -> Result<Self, RecordError> {
+        Ok(Self::open(client, Journal::open(record)?, start, host, Some("Taken up again".to_owned())))
     }
 
-    fn open(mut client: Client, journal: Journal, start: &Start, host: SceneHost, origin: Option<String>) -> Self {
+    fn open(mut client: Client, journal: Journal, start: &VisitStart, host: SceneHost, origin: Option<String>) -> Self {
         // Another window may have lowered the ceiling since this one read it.
-        let notice = client.change(|_| ()).err().map(|error| error.to_string());
+        let notice = client.reload().err().map(|error| error.to_string());
         let (record, mut setup) = (journal.record(), start.setup.clone());
-        let number = private::next_number(&record.folder, "round");
+        let number = private::next_number(record.path(), "round");
         if let Some(scenario) = setup.scenario.as_ref().and_then(|name| start.program.scenarios.get(name)) {
             setup.ceiling = client.ceiling(&start.scene, &scenario.exposure);
             let own = client.plans.get(&start.scene).and_then(|plan| plan.levels.as_ref()?.first());
@@ -94,15 +123,37 @@ impl Visit {
             round,
             recorder: None,
             is_running: false,
+            is_faded: false,
+            prepared_entries: None,
+            removals: Vec::new(),
             follows_route,
             picked: None,
             clock,
             notice,
         };
         visit.begin_recording();
-        origin.into_iter().for_each(|text| visit.write(Event::Round { text }));
+        origin.into_iter().for_each(|text| visit.write(VisitEvent::Round { text }));
         visit.write_settings();
         visit
+    }
+
+    /// Picks the prepared level, and writes down what was expected. Finishing the visit then uses the preparation up.
+    pub fn follow(&mut self, prepared: &PreparedVisit) {
+        let PreparedVisit { step, feared, notes } = prepared.clone();
+        if let Some(name) = step.scene.and_then(|scene| scene.level) {
+            match self.levels().iter().position(|level| level.name == name) {
+                Some(index) => self.pick_level(index),
+                None => self.notice = Some(format!("The prepared level “{name}” is no longer there. Pick another.")),
+            }
+        }
+        let expected = step.expected_distress.map(|value| self.record().heading.scale.of_hundred(value));
+        let events = [
+            (!feared.is_empty()).then_some(VisitEvent::Expectation { text: feared }),
+            expected.map(|value| VisitEvent::ExpectedRating { value: Some(value) }),
+            (!notes.is_empty()).then_some(VisitEvent::Note { text: notes }),
+        ];
+        events.into_iter().flatten().for_each(|event| self.write(event));
+        self.prepared_entries = Some(self.record().entries.len());
     }
 
     pub fn client(&self) -> &Client {
@@ -113,7 +164,7 @@ impl Visit {
         &self.journal
     }
 
-    pub fn record(&self) -> &Record {
+    pub fn record(&self) -> &VisitRecord {
         self.journal.record()
     }
 
@@ -133,7 +184,42 @@ impl Visit {
         self.is_running
     }
 
-    /// Whether this round has.
+    /// Whether the scene is to be kept from the client's eyes.
+    pub fn is_faded(&self) -> bool {
+        self.is_faded
+    }
+
+    /// Whether erasing it would lose nothing: the scene never ran, and nobody has written anything.
+    pub fn can_be_dropped(&self) -> bool {
+        let is_setting_up = |entry: &VisitEntry| {
+            matches!(
+                entry.event,
+                VisitEvent::Level { .. }
+                    | VisitEvent::Change { .. }
+                    | VisitEvent::Round { .. }
+                    | VisitEvent::Controls { .. }
+                    | VisitEvent::Removed { .. }
+            )
+        };
+        self.record().entries[self.prepared_entries.unwrap_or(0)..].iter().all(is_setting_up)
+    }
+
+    pub fn round(&self) -> u32 {
+        self.round.number
+    }
+
+    /// What has happened in this round so far.
+    pub fn tally(&self) -> Option<SceneTally> {
+        self.round.tally()
+    }
+
+    /// Whether the client is being asked for a rating. They are until they give one.
+    pub fn is_rating_due(&self) -> bool {
+        let is_due = |interval_s: u32| self.round.view.tick >= self.round.rated_at + ticks(interval_s.into());
+        self.is_running && self.client.course.rating_interval_s.is_some_and(is_due)
+    }
+
+    /// Whether this round has started.
     pub fn has_started(&self) -> bool {
         self.round.has_started
     }
@@ -160,13 +246,15 @@ impl Visit {
         if Arc::ptr_eq(&view, &self.round.view) {
             return;
         }
-        for (tick, notable) in view.notable.iter().skip(self.round.noted) {
-            self.write_at(tick, Event::Notable { text: notable.sentence.to_string() });
+        for (tick, notable) in
+            view.notable.iter().skip(self.round.noted).filter(|(_, notable)| notable.kind != NotableKind::Look)
+        {
+            self.write_at(tick, VisitEvent::Notable { text: notable.sentence.to_string() });
         }
         if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.input_log)) {
             self.report_lost_recording(&error);
         }
-        (self.round.noted, self.round.view) = (view.notable.len(), view);
+        self.round.take_view(view);
     }
 
     pub fn act(&mut self, act: Act) {
@@ -175,13 +263,22 @@ impl Visit {
             Act::Pause => self.run(false),
             Act::Repeat { is_varied } => self.repeat(is_varied),
             Act::PickLevel(index) => self.pick_level(index),
-            Act::KeepLevels(levels) => self.plan(|plan| plan.levels = levels),
+            Act::KeepLevels(levels) => self.keep_levels(levels),
+            Act::UseSceneLevels => self.use_scene_levels(),
+            Act::UseSetAsideLevels => self.use_set_aside_levels(),
+            Act::KeepCourse(course) => self.keep_course(*course),
             Act::Change(stimulus) => self.change(stimulus),
             Act::Limit(control, value) => self.limit(&control, value),
             Act::Client(stimulus) if self.is_running => self.round.send(stimulus),
-            Act::Client(_) => return,
+            Act::ClientRating(value) if self.is_rating_due() => {
+                self.round.rated_at = self.round.view.tick;
+                self.write(VisitEvent::ClientRating { value });
+            }
+            Act::Client(_) | Act::ClientRating(_) => return,
             Act::Write(event) => self.write(event),
-            Act::Remove(index) => self.journal.remove(index),
+            Act::Remove(index) => self.remove(index),
+            Act::Undo => self.undo(),
+            Act::ForgetRemovals => self.removals.clear(),
             Act::Notify(notice) => self.notice = notice,
             Act::Save => self.journal.save(),
         }
@@ -191,66 +288,20 @@ impl Visit {
 
     /// Gives the record, still open, and what went wrong with its last replay.
     pub fn finish(mut self) -> (Client, Journal, Option<RecordError>) {
-        self.round.live.send(Command::Play(false));
-        self.poll_updates();
-        self.write(Event::Finished);
-        (self.client, self.journal, self.recorder.and_then(|mut recorder| recorder.end().err()))
+        self.end_round();
+        self.write(VisitEvent::Finished);
+        let is_used_up = self.prepared_entries.is_some() && !self.record().rounds().is_empty();
+        let cleared = if is_used_up { self.client.change(|client| client.course.next_visit = None) } else { Ok(()) };
+        let recorded = self.recorder.map_or(Ok(()), |mut recorder| recorder.end());
+        (self.client, self.journal, recorded.and(cleared).err())
     }
 
-    fn run(&mut self, is_running: bool) {
-        if std::mem::replace(&mut self.is_running, is_running) != is_running {
-            self.round.live.send(Command::Play(is_running));
-            self.round.has_started = true;
-            self.write(if is_running { Event::Started } else { Event::Paused });
-        }
-    }
-
-    /// The new round waits to be started.
-    fn repeat(&mut self, is_varied: bool) {
-        self.round.live.send(Command::Play(false));
-        self.poll_updates();
-        let number = self.round.number + u32::from(self.round.has_started);
-        let variation = if is_varied { variation(self.record(), number) } else { self.round.view.setup.variation };
-        self.set_out(number, variation);
-        self.write(Event::Round { text: repeat_words(is_varied).to_owned() });
-    }
-
-    fn set_out(&mut self, number: u32, variation: u64) {
-        let Round { controls, view, .. } = &self.round;
-        let setup = Setup { variation, walks_route: self.follows_route, ..controls.setup(&view.setup) };
-        let people: Vec<_> = controls.personal_stimuli().collect();
-        self.round = Round::new(&self.host, number, view.scene.program.clone(), setup, &people);
-        self.is_running = false;
-        self.begin_recording();
-    }
-
-    fn begin_recording(&mut self) {
-        let ended = self.recorder.take().map_or(Ok(()), |mut recorder| recorder.end());
-        let begun = RoundRecorder::begin(&self.record().round_file(self.round.number), &self.round.view.input_log);
-        if let Err(error) = begun.map(|recorder| self.recorder = Some(recorder)).and(ended) {
-            self.report_lost_recording(&error);
-        }
-    }
-
-    fn report_lost_recording(&mut self, error: &RecordError) {
-        self.notice = Some(format!("A round cannot be kept for replay. {error}"));
-    }
-
-    fn write(&mut self, event: Event) {
+    fn write(&mut self, event: VisitEvent) {
         self.write_at(self.round.view.tick, event);
     }
 
-    fn write_at(&mut self, tick: Tick, event: Event) {
+    fn write_at(&mut self, tick: Tick, event: VisitEvent) {
         let at_s = (self.elapsed_s() * 10.0).round() / 10.0;
-        self.journal.add(Entry { at_s, round: self.round.number, tick, event });
+        self.journal.add(VisitEntry { at_s, round: self.round.number, tick, event });
     }
-}
-
-/// No two rounds of one client get the same.
-fn variation(record: &Record, round: u32) -> u64 {
-    u64::from(record.heading.visit) << 16 | u64::from(round)
-}
-
-fn repeat_words(is_varied: bool) -> &'static str {
-    if is_varied { "Varied repeat" } else { "Exact repeat" }
 }

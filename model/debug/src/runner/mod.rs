@@ -44,7 +44,7 @@ use mien_replay::recording::Recording;
 use mien_sim::scene::Setup;
 use mien_sim::simulation::{Input, Simulation};
 pub use moods::MoodHistory;
-pub use notable::NotableEvent;
+pub use notable::{NotableEvent, NotableKind};
 use playback::Playback;
 pub use plots::{Plot, WatchSpec};
 pub use signals::SignalHistory;

@@ -79,7 +79,7 @@ impl Snapshot {
 
     pub fn step(&mut self, focus: Option<&Name>) {
         let (scene, tick) = (self.simulation.scene().clone(), self.tick());
-        let was_on_route = self.simulation.world().is_on_route();
+        let before = notable::BeforeTick::of(&self.simulation);
         for record in self.simulation.step() {
             let TraceRecord::Of(person, entry @ (TraceEntry::Act { .. } | TraceEntry::Decision(_))) = record else {
                 continue;
@@ -100,7 +100,7 @@ impl Snapshot {
         }
         self.bounds.follow(&self.simulation);
         ChatLog::listen(&mut self.chat, &self.simulation);
-        notable::follow(&mut self.notable, &self.simulation, was_on_route);
+        notable::follow(&mut self.notable, &self.simulation, &before);
         let focused = focus.and_then(|name| scene.people.id(name));
         if self.signals.0.as_ref() != focus {
             self.signals = (focus.cloned(), Samples::default());

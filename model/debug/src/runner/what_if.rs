@@ -142,6 +142,7 @@ fn describe(input: &Input, running: &Program) -> String {
         Stimulus::Answer { character, .. } => format!("You answered {character}"),
         Stimulus::Say { text, .. } => format!("You said “{text}”"),
         Stimulus::SetControls { .. } => "The controls were moved".to_owned(),
+        Stimulus::RemoveLeavers => "Those who were to leave were gone at once".to_owned(),
         Stimulus::SetCeiling { .. } => "The ceiling was changed".to_owned(),
         Stimulus::Adjust { character, name, .. } => format!("{character} had more or less of “{name}”"),
         Stimulus::Send { character, instruction } => {

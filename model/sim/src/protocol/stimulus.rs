@@ -80,6 +80,8 @@ pub enum Stimulus {
     FollowRoute {
         is_walking: bool,
     },
+    /// Whoever the controls have sent away is gone at once, and does not walk out.
+    RemoveLeavers,
     /// From a game that owns the world.
     Game(HostEvent),
 }

@@ -48,6 +48,11 @@ pub(super) fn admit(state: &mut WorldState, intents: &[Intent]) {
 }
 
 impl Body {
+    pub(super) fn vanish(&mut self) {
+        (self.presence, self.task, self.speech, self.question) = (0.0, BodyTask::Nothing, None, None);
+        self.leave_seat();
+    }
+
     pub(super) fn remedy(&self, environment: &Environment<'_>) -> BodyTask {
         let user = (environment.positions[environment.scene.user.index()], environment.user_facing);
         match best_doors(environment.scene, environment.terrain, self.position_m, user).first() {

@@ -86,6 +86,19 @@ impl World {
         self.state.apply(stimulus);
     }
 
+    /// Makes everyone else absent at once, with no walk to a door. A game's bodies are left to the game.
+    pub fn keep_only(&mut self, is_wanted: impl Fn(PersonId) -> bool) {
+        let WorldState { scene, bodies, .. } = &mut self.state;
+        if matches!(self.driver, WorldDriver::BuiltIn(_)) {
+            scene
+                .people
+                .ids()
+                .zip(bodies)
+                .filter(|(person, _)| !is_wanted(*person))
+                .for_each(|(_, body)| body.vanish());
+        }
+    }
+
     /// Takes in what a game tells in bulk.
     pub fn apply_host_batch(&mut self, host_batch: &HostBatch) {
         if let WorldDriver::Hosted(driver) = &mut self.driver {

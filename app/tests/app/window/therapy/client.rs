@@ -1,4 +1,4 @@
-//! The client's gamepad. Their window is tested among the real windows.
+//! The client's gamepad and window. Here that window is drawn inside the therapist's.
 
 use std::sync::{Arc, Mutex};
 
@@ -68,4 +68,46 @@ fn the_client_answers_when_asked() {
         assert!(window.has_entry(&format!("In the scene: The client answered: “{answer}”")), "{answer}");
         window.click("Repeat exactly");
     }
+}
+
+#[test]
+fn the_client_rates_with_the_gamepad_when_asked() {
+    let folder = Folder::empty();
+    let (mut window, pad) = with_gamepad(&folder, SQUARE);
+    window.click("Plan");
+    window.choose("Rating interval", "Every 30 seconds");
+    window.click("Follow the set route");
+    window.click(START);
+    window.run_until("a rating is due", |visit| {
+        visit.is_rating_due() && visit.view().figures.iter().all(|figure| figure.question.is_none())
+    });
+    assert!(window.label("How distressed are you now?").is_some());
+    pad.lock().unwrap().presses =
+        vec![GamepadButton::Confirm, GamepadButton::Next, GamepadButton::Next, GamepadButton::Confirm];
+    window.run();
+    assert_eq!(window.visit(|visit| visit.record().summary()), "peak 60 · last 60");
+    assert!(window.has_entry("Self-rated distress: 60") && window.label("How distressed").is_none());
+}
+
+#[test]
+fn no_digit_answers_in_the_clients_window_and_it_outlasts_the_visit() {
+    let folder = Folder::empty();
+    let mut window = first_visit(welcome(&folder), "Begin: Ordering in a cafe");
+    window.click("Open on second screen");
+    window.run_steps(60);
+    assert!(window.label("Arrow keys: walk").is_some());
+    window.click(START);
+    window.run_until("someone asks", |visit| visit.view().figures.iter().any(|figure| figure.question.is_some()));
+    let is_answered_after = |window: &mut Window, keys: [Key; 2]| {
+        keys.into_iter().for_each(|key| window.press(key));
+        window.wait_seconds(0.1);
+        window.has_entry("In the scene: The client answered")
+    };
+    assert!(!is_answered_after(&mut window, [Key::Num1, Key::Enter]));
+    assert!(is_answered_after(&mut window, [Key::ArrowRight, Key::Enter]));
+    window.press(Key::Escape);
+    window.click(FINISH);
+    assert!(window.shows("Thank you"));
+    window.click("Close second screen");
+    assert!(!window.shows("Thank you"));
 }

@@ -1,51 +1,80 @@
 //! The Therapy workspace, as a therapist and a client use it.
 
 mod client;
+mod course;
 mod limits;
+mod locking;
 mod records;
 mod whole_visit;
 
+use std::path::Path;
+
 use egui::{Key, vec2};
-use mien_therapy::{Clients, Record, Visit};
+use mien_therapy::{Clients, Vault, Visit, VisitRecord};
 
 use super::driver::Driver;
 use super::{Launch, User, Window};
 use crate::folder::{Folder, eventually};
 
+pub const PASSPHRASE: &str = "four quite unrelated words";
 const SQUARE: &str = "Begin: Crossing the square";
 const START: &str = "Start the scene";
 const PAUSE: &str = "Pause the scene (Esc)";
 const GO_ON: &str = "Go on with the scene";
 const FINISH: &str = "Finish and write the report";
 
-fn clients(folder: &Folder) -> Clients {
-    Clients::within(&folder.beside("data"))
+fn vault(folder: &Folder) -> Vault {
+    Vault::within(&folder.beside("data")).with_work_factor(2)
 }
 
+/// The first clinician's, who is set up where there is none.
+fn clients(folder: &Folder) -> Clients {
+    let vault = vault(folder);
+    let set_up = || vault.add_clinician(vault.new_clinician("Dr Lee", PASSPHRASE)?);
+    vault.clinicians().first().map_or_else(set_up, |clinician| vault.unlock(clinician, PASSPHRASE)).expect("records")
+}
+
+#[track_caller]
+fn assert_nowhere_in(path: &Path, texts: &[&str]) {
+    std::fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| assert_nowhere_in(&entry.path(), texts));
+    let held = format!("{}{}", path.display(), String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()));
+    texts.iter().for_each(|text| assert!(!held.contains(text), "{text} is in {}", path.display()));
+}
+
+/// On a computer with one clinician.
 fn welcome(folder: &Folder) -> Launch<'_> {
+    clients(folder);
     Launch { path: None, size: vec2(1600.0, 1300.0), ..Launch::project(folder) }
+}
+
+fn first_client(launch: Launch<'_>) -> Window {
+    let mut window = launch.start();
+    window.open_therapy();
+    window.fill("Pseudonym", "P-014");
+    window
 }
 
 /// A new client's first visit, before its scene has started.
 fn first_visit(launch: Launch<'_>, scene: &str) -> Window {
-    let mut window = launch.start();
-    window.command(Key::Num3);
-    window.fill("Pseudonym", "P-014");
+    let mut window = first_client(launch);
     window.click(scene);
     window
 }
 
 /// The first client's, as they are on the disk.
-fn records(folder: &Folder) -> Vec<Record> {
+fn records(folder: &Folder) -> Vec<VisitRecord> {
     clients(folder).all().remove(0).expect("a client").visits().into_iter().flatten().collect()
 }
 
-fn timeline(record: &Record) -> Vec<String> {
+fn timeline(record: &VisitRecord) -> Vec<String> {
     let words = record.timeline().into_iter().filter_map(|(_, entry)| entry.event.words());
     words.map(|(kind, words)| format!("{kind}: {words}")).collect()
 }
 
 trait Therapist {
+    /// Types the passphrase, and waits until it is taken.
+    fn unlock(&mut self);
+    fn open_therapy(&mut self);
     fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> T;
     /// Clicks on a slider, at a share of its length.
     fn slide(&mut self, label: &str, share: f32);
@@ -80,6 +109,17 @@ trait Therapist {
 }
 
 impl Therapist for Window {
+    #[track_caller]
+    fn unlock(&mut self) {
+        self.enter(PASSPHRASE);
+        self.wait_for("Lock");
+    }
+
+    fn open_therapy(&mut self) {
+        self.command(Key::Num3);
+        self.unlock();
+    }
+
     fn visit<T>(&self, look: impl FnOnce(&Visit) -> T) -> T {
         self.app().visit(look).expect("a visit under way")
     }

@@ -32,6 +32,7 @@ fn an_unfinished_visit_is_offered_and_goes_on_with_its_own_copy_of_the_project()
     let mut window = welcome(&folder).start();
     assert!(window.label("P-014").is_none());
     window.click("Show the visit");
+    window.unlock();
     window.click("Go on with visit 1");
     window.wait_for(START);
     assert!(window.has("peak 55 · last 55") && window.has("P-014 · visit 1 · saved"));
@@ -49,13 +50,14 @@ fn a_lost_replay_costs_no_entry() {
     window.click(START);
     window.fill("Rating", "55");
     drop(window);
-    fs::write(records(&folder)[0].folder.join("round-1.mienrec"), "rubbish").unwrap();
+    fs::write(records(&folder)[0].path().join("round-1.mienrec.sealed"), "rubbish").unwrap();
 
     let mut window = welcome(&folder).start();
     window.click("Show the visit");
+    window.unlock();
     window.click("Go on with visit 1");
     window.wait_until("the damage is named", |window| {
-        window.query_by_label_contains("round-1.mienrec is damaged").is_some()
+        window.query_by_label_contains("round-1.mienrec.sealed is damaged").is_some()
     });
     window.click("Finish visit 1");
     assert!(window.has("0:00 Distress 55") && records(&folder)[0].is_finished());
@@ -68,6 +70,9 @@ fn entries_are_taken_back_and_what_was_only_typed_is_kept() {
     window.fill("Rating", "99");
     window.click("Timeline");
     window.click("Take back: Distress 99");
+    window.click("Undo");
+    assert_eq!(records(&folder)[0].ratings(), [[0.0, 99.0]]);
+    window.click("Take back: Distress 99");
     window.click("Note");
     window.write("half a thought");
     window.click(FINISH);
@@ -75,7 +80,7 @@ fn entries_are_taken_back_and_what_was_only_typed_is_kept() {
 }
 
 #[test]
-fn a_client_is_renamed_exported_and_deleted() {
+fn a_client_is_renamed_exported_and_erased() {
     let folder = Folder::empty();
     let mut window = first_visit(Launch { picks: Some(folder.beside("")), ..welcome(&folder) }, SQUARE);
     window.click(FINISH);
@@ -91,20 +96,20 @@ fn a_client_is_renamed_exported_and_deleted() {
     window.click("All visits");
     window.click("Export…");
     window.wait_for("The copy is in");
-    let table = fs::read_to_string(folder.beside("mien-client-1/data.csv")).unwrap();
+    let table = fs::read_to_string(folder.beside("mien-Q-7-2026-03-09/data.csv")).unwrap();
     assert!(
         table.contains("\"Q-7\",2,")
             && table.contains("\"Distress\",6.5,10,")
             && table.matches("Distress").count() == 1
     );
 
-    window.click("Delete this client…");
+    window.click("Erase this client…");
     window.click("Keep");
     assert_eq!(records(&folder).len(), 2);
-    window.click("Delete this client…");
-    window.click("Delete for good");
-    assert!(window.has("Q-7 is deleted.") && !window.has("Q-7"));
-    assert_eq!(fs::read_dir(folder.beside("data/clients")).unwrap().count(), 0);
+    window.click("Erase this client…");
+    window.click("Erase for good");
+    assert!(window.has("Q-7 is erased.") && !window.has("Q-7"));
+    assert_eq!(fs::read_dir(folder.beside("data/records/clients")).unwrap().count(), 0);
 }
 
 #[test]
@@ -134,7 +139,7 @@ fn random_use_of_a_visit_never_panics_and_leaves_a_record_that_replays() {
     let record = &records(&folder)[0];
     assert!(record.damaged == 0 && !record.rounds().is_empty());
     for round in record.rounds() {
-        let mut replay = Runner::replaying(record.recording(round, &|_| true).unwrap().into());
+        let mut replay = Runner::replaying(record.recording(round).unwrap().into());
         replay.handle(Command::Seek(u64::MAX));
         assert_eq!(replay.view().read_only, None);
     }
@@ -151,8 +156,33 @@ fn a_visit_that_was_begun_by_mistake_leaves_nothing() {
     window.fill("Rating", "10");
     assert!(!window.has("Leave without a record"));
     window.click(FINISH);
-    window.click("Delete this visit…");
+    window.click("Erase this visit…");
     assert_eq!(records(&folder).len(), 1);
-    window.click("Delete for good");
+    window.click("Erase for good");
     assert!(records(&folder).is_empty() && window.has(SQUARE));
+}
+
+#[test]
+fn the_scenes_of_a_therapists_own_project_are_offered_from_then_on() {
+    let folder = Folder::of("starter");
+    let mut window = first_client(Launch { picks: Some(folder.project()), ..welcome(&folder) });
+    let offered = |window: &Window| window.query_all_by_label_contains("Begin: ").count();
+    assert_eq!(offered(&window), 3);
+    folder.write("scenarios/bus.scenario.json", r#"{"format": 1, "title": "On the bus"}"#);
+    window.click("Add scenes from a project…");
+    window.wait_for("Begin: On the bus");
+    drop(window);
+
+    let mut window = welcome(&folder).start();
+    window.open_therapy();
+    window.click("P-014");
+    window.click("Begin: On the bus");
+    window.click(START);
+    window.wait_seconds(2.0);
+    window.click(PAUSE);
+    window.click(FINISH);
+    assert_eq!(records(&folder)[0].exposure_s().round(), 2.0);
+    window.click("All visits");
+    window.click("Remove project");
+    assert_eq!(offered(&window), 3);
 }

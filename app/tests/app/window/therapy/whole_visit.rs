@@ -11,6 +11,7 @@ fn a_whole_visit_and_its_repeat_on_another_day() {
     let folder = Folder::empty();
     let mut window = Launch { picks: Some(folder.beside("")), ..welcome(&folder) }.start();
     window.click("Open the Therapy workspace");
+    window.unlock();
     assert!(!window.has("File") && window.label("Mien is a tool for a clinician's own judgement").is_some());
     window.fill("Pseudonym", "P-014");
     window.click(SQUARE);
@@ -44,14 +45,15 @@ fn a_whole_visit_and_its_repeat_on_another_day() {
     window.fill("What was learned", "Few looked");
     window.click("Save the report and data…");
     window.wait_for("The copy is in");
-    let [page, table] =
-        ["report.html", "data.csv"].map(|file| fs::read_to_string(folder.beside("mien-report-1").join(file)).unwrap());
+    let [page, table] = ["report.html", "data.csv"]
+        .map(|file| fs::read_to_string(folder.beside("mien-P-014-visit-1-2026-03-09").join(file)).unwrap());
     for part in ["They will all stare", "Few looked", "&lt;script&gt; and =1+1", "Warmth: ", "Paused", "<polyline"] {
         assert!(page.contains(part), "no {part} in {page}");
     }
     assert!(table.contains(",5,1,\"Distress\",62.5,100,") && table.contains(",10,1,\"Distress\",40,100,"), "{table}");
     window.click("Open the report");
-    window.wait_for("No browser opened");
+    window.wait_for("Save as PDF and HTML…");
+    window.click("Back");
     window.wait_for("Play the replay");
     window.click("0:05 Distress 62.5");
     assert!(window.label("0:05 of 0:10").is_some());
@@ -59,7 +61,7 @@ fn a_whole_visit_and_its_repeat_on_another_day() {
     window.wait_seconds(2.0);
     assert!(window.label("0:07 of 0:10").is_some());
 
-    let mut replay = Runner::replaying(records(&folder)[0].recording(1, &|_| true).unwrap().into());
+    let mut replay = Runner::replaying(records(&folder)[0].recording(1).unwrap().into());
     replay.handle(Command::Seek(paused_at));
     let present = replay.view().figures.into_iter().filter(|figure| figure.is_present);
     assert_eq!(present.map(|figure| figure.position_m.to_array()).collect::<Vec<_>>(), last_seen);
@@ -68,7 +70,7 @@ fn a_whole_visit_and_its_repeat_on_another_day() {
 
     let mut window = Launch { now: || date(2026, 3, 16).at(9, 30, 0, 0), ..welcome(&folder) }.start();
     assert!(!window.has("Show the visit"));
-    window.command(Key::Num3);
+    window.open_therapy();
     assert!(window.label("Crossing the square ·").is_none(), "no records show until a client is picked");
     window.click("P-014");
     window.click("Crossing the square · 9 Mar 2026");

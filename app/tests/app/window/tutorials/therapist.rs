@@ -2,6 +2,7 @@ use egui::Key;
 use jiff::civil::date;
 
 use super::*;
+use crate::window::therapy::PASSPHRASE;
 
 fn run_and_rate(window: &mut Window, ratings: &[&str]) {
     window.click("Start the scene");
@@ -16,9 +17,14 @@ fn two_visits_are_run_for_one_client_and_the_report_is_saved() {
     let folder = Folder::empty();
     let mut window = launch(&folder, None).start();
     window.click("Open the Therapy workspace");
+    ["Dr Lee", PASSPHRASE, PASSPHRASE].into_iter().for_each(|text| window.enter(text));
+    window.wait_for("Your recovery key");
+    window.click("I have kept the key");
+    window.click("Protect the records");
+    window.wait_for("Add client");
     window.enter("P-014");
     window.click("Begin: Crossing the square");
-    window.fill("What the client expects", "Everyone will stare at me");
+    window.reach("What the client expects").fill("What the client expects", "Everyone will stare at me");
     window.fill("Expected distress", "80");
     window.click("Lunch hour");
     run_and_rate(&mut window, &["65", "70", "50"]);
@@ -33,6 +39,8 @@ fn two_visits_are_run_for_one_client_and_the_report_is_saved() {
         Launch { now: || date(2026, 3, 16).at(9, 30, 0, 0), picks: Some(folder.beside("")), ..launch(&folder, None) };
     let mut window = next_week.start();
     window.click("Open the Therapy workspace");
+    window.enter(PASSPHRASE);
+    window.wait_for("P-014");
     window.click("P-014");
     window.click("Crossing the square · 9 Mar 2026");
     window.click("Repeat, varied");

@@ -1,0 +1,109 @@
+//! Format 1's records, before and after the first passphrase.
+
+use std::fs;
+
+use mien_therapy::{Journal, RecordError, VisitEvent, export_client};
+
+use super::*;
+
+const TAKEN_BACK: [&str; 7] = [
+    r#"{"format":1,"visit":3,"began":"2027-03-09T14:05:00","scene":"s","title":"S","scale":"0-100"}"#,
+    r#"{"at_s":1.0,"round":1,"tick":0,"kind":"expectation","text":"first thought"}"#,
+    r#"{"at_s":2.0,"round":1,"tick":0,"kind":"note","text":"a real name"}"#,
+    r#"{"at_s":3.0,"round":1,"tick":0,"kind":"note","te"#,
+    r#"{"at_s":4.0,"round":1,"tick":0,"kind":"round","text":"Exact repeat of visit 2"}"#,
+    r#"{"at_s":5.0,"round":1,"tick":0,"kind":"removed","entry":1}"#,
+    r#"{"at_s":6.0,"round":1,"tick":0,"kind":"expectation","text":"second thought"}"#,
+];
+
+fn write(folder: &Folder, name: &str, text: &str) {
+    let path = folder.beside("data/clients").join(name);
+    fs::create_dir_all(path.parent().expect("a folder")).and_then(|()| fs::write(path, text)).expect("a file");
+}
+
+fn with_taken_back() -> Folder {
+    let folder = Folder::with_frozen_clients(1);
+    write(&folder, "client-1/visit-3/record.jsonl", &TAKEN_BACK.join("\n"));
+    ["report.html", "data.csv.saving"]
+        .iter()
+        .for_each(|name| write(&folder, &format!("client-1/visit-3/{name}"), "first thought"));
+    folder
+}
+
+#[test]
+fn the_frozen_client_migrates_with_every_entry_and_every_byte_of_its_round() {
+    let folder = Folder::with_frozen_clients(1);
+    let before = vault(&folder).plain_clients().unwrap().all().remove(0).unwrap().visits().remove(0).unwrap();
+    let store = clients(&folder);
+    let client = store.all().remove(0).unwrap();
+    let after = client.visits().remove(0).unwrap();
+    assert_eq!((&*client.pseudonym, after.entries.len(), store.take_warnings()), ("P-001", 14, vec![]));
+    assert_eq!((&after.heading, &after.entries), (&before.heading, &before.entries));
+    assert!(!folder.beside("data/clients").exists() && !vault(&folder).has_interrupted_visit());
+    assert_nowhere_in(&folder.beside(""), &["P-001", "They will stare"]);
+    let copy = export_client(&client, &folder.beside("out"), TODAY).unwrap().path;
+    let round = "visit-1/round-1.mienrec";
+    assert_eq!(fs::read(copy.join(round)).unwrap(), fs::read(frozen_client().join(round)).unwrap());
+}
+
+#[test]
+fn plain_records_can_be_read_and_amended_but_nothing_new_is_begun_in_them() {
+    let folder = Folder::with_frozen_clients(1);
+    let store = vault(&folder).plain_clients().unwrap();
+    let client = store.all().remove(0).unwrap();
+    assert!(store.add("B").is_err() && client.begin_visit(BEGAN, "s", "S").is_err());
+    Journal::open(&client.visits().remove(0).unwrap())
+        .unwrap()
+        .add_afterwards(VisitEvent::Learned { text: "later".into() });
+    assert_eq!(client.visits().remove(0).unwrap().learned(), "later");
+    assert!(fs::read_to_string(client.path().join("visit-1/record.jsonl")).unwrap().starts_with(r#"{"format":1,"#));
+}
+
+#[test]
+fn what_format_1_kept_of_the_taken_back_is_never_exported_and_is_purged() {
+    let gone = ["first thought", "a real name", "visit 2"];
+    let folder = with_taken_back();
+    let store = vault(&folder).plain_clients().unwrap();
+    let client = store.all().remove(0).unwrap();
+    assert_nowhere_in(&export_client(&client, &folder.beside("out"), TODAY).unwrap().path, &gone);
+    store.purge().unwrap();
+    assert_nowhere_in(&folder.beside(""), &gone);
+    let stored = fs::read_to_string(client.path().join("visit-3/record.jsonl")).unwrap();
+    assert!(stored.contains(TAKEN_BACK[3]), "damage is left as it is");
+
+    let folder = with_taken_back();
+    let client = clients(&folder).all().remove(0).unwrap();
+    let record = client.visits().remove(1).unwrap();
+    assert_eq!((words(&record), record.damaged), (vec!["Exact repeat".into(), "second thought".into()], 1));
+    assert_nowhere_in(&export_client(&client, &folder.beside("out"), TODAY).unwrap().path, &gone);
+}
+
+#[test]
+fn damaged_and_foreign_files_are_kept_byte_for_byte() {
+    let folder = Folder::with_frozen_clients(1);
+    let files = [("client.json", "{broken"), ("visit-2/record.jsonl", "no heading"), ("letters/consent.txt", "signed")];
+    files.iter().for_each(|(name, text)| write(&folder, &format!("client-1/{name}"), text));
+    write(&folder, "a list.txt", "of no client");
+    let store = clients(&folder);
+    let client = store.all().remove(0).unwrap();
+    assert_eq!((&*client.pseudonym, client.visits().len(), store.take_warnings().len()), ("Recovered client-1", 1, 3));
+    assert_nowhere_in(&folder.beside(""), &["consent", "signed"]);
+    let copy = export_client(&client, &folder.beside("out"), TODAY).unwrap().path.join("other-files");
+    files.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(copy.join(name)).unwrap(), *text));
+}
+
+#[test]
+fn a_client_who_is_in_use_or_of_a_newer_format_stays_until_a_later_unlock() {
+    let folder = Folder::with_frozen_clients(3);
+    write(&folder, "client-3/client.json", r#"{"format": 9, "shape": []}"#);
+    let plain = vault(&folder).plain_clients().unwrap().all();
+    assert!(matches!(plain[0], Err(RecordError::Newer(_, 9))));
+    let open = Journal::open(&plain[1].as_ref().unwrap().visits().remove(0).unwrap()).unwrap();
+    let store = clients(&folder);
+    assert_eq!((store.all().len(), store.take_warnings().len()), (1, 2));
+    drop(open);
+    let vault = vault(&folder);
+    assert!(vault.add_clinician(vault.new_clinician("Second", PASSPHRASE).unwrap()).unwrap().all().is_empty());
+    assert_eq!(clients(&folder).all().len(), 2);
+    assert!(fs::read_to_string(folder.beside("data/clients/client-3/client.json")).unwrap().contains("shape"));
+}
