@@ -89,7 +89,7 @@ fn of_branch(
     let (corner_m, ground_m) = snapshot.bounds.placed(simulation);
     let mut branches: Vec<_> = timeline.branches.iter().map(|branch| branch.label.clone()).collect();
     branches.sort_by_key(|label| label.id);
-    // Until a replay has come to its end, its recording knows more of it.
+    // Until a replay reaches its end, the recording's lanes are longer than the branch's.
     let recorded = branch.recording.as_ref().filter(|recording| branch.input_log.end < recording.input_log.end);
     let lanes = recorded.map_or(&branch.lanes, |recording| &recording.lanes);
     View {

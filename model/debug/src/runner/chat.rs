@@ -31,7 +31,7 @@ impl ChatLog {
         self.lines.push_back(line);
     }
 
-    /// Takes down what the user's company has begun to say in the last tick.
+    /// Logs each line that someone in the user's conversation began in the last tick.
     pub(super) fn listen(log: &mut Arc<Self>, simulation: &Simulation) {
         let (scene, minds) = (simulation.scene(), simulation.minds());
         let speaking = minds.company(scene.user).filter(|&person| person != scene.user).filter_map(|person| {

@@ -10,23 +10,23 @@ use super::plots::WatchSpec;
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// From the past, it plays what happened and then runs on.
+    /// Plays or pauses. Played from the past, the run repeats its logged inputs and then goes on.
     Play(bool),
     /// Simulated seconds to a real one.
     SetSpeed(f64),
     Step(StepUnit),
     Back(StepUnit),
-    /// To the moment before this tick, as far as the run has come.
+    /// Goes to just before this tick, or to the end of the run if that is earlier.
     Seek(Tick),
     /// Stops a long seek or search.
     Cancel,
-    /// With the latest files. It forgets every branch, and any game. A game's own setup only goes back to the start.
+    /// Starts a new run with the latest files, and drops every branch and any game. A game's setup only seeks to tick 0.
     Restart(Setup),
-    /// In the past, it begins a branch.
+    /// Applies an input. In the past, that begins a what-if branch.
     Input(Input),
     /// Goes back to a tick, gives it an input, and runs it as a branch.
     Redo(Tick, Stimulus),
-    /// Brings the latest files to a moment that has older ones.
+    /// Reloads the latest files, if the tick shown has older ones.
     Update,
     /// Whose mind the view shows.
     Focus(Option<Name>),
@@ -42,7 +42,7 @@ pub enum Command {
     Discard(u32),
     /// How many bytes history may take.
     SetBudget(usize),
-    /// Lets go of the game, and keeps its past.
+    /// Disconnects from the game, and keeps the history.
     Detach,
 }
 
@@ -50,7 +50,7 @@ pub enum Command {
 pub enum StepUnit {
     Stage,
     Tick,
-    /// Of the character in focus, or of anyone if there is none.
+    /// To a decision of the character in focus, or of anyone if there is none.
     Decision,
     Breakpoint,
 }

@@ -12,7 +12,7 @@ use super::command::{OnProgress, WorkProgress};
 use super::timeline::Timeline;
 use crate::explain::{Explanation, ExplanationLine, Transcript, WhyNotSubject, why, why_not};
 
-/// About the character in focus, at the moment shown.
+/// About the character in focus, at the tick shown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     pub character: Name,

@@ -24,7 +24,7 @@ pub(super) struct GameLink {
     pub status: GameStatus,
     /// Whether the game was last told to run.
     is_running: bool,
-    /// The stride of each step that the game has been asked for, and has not yet made.
+    /// The unit of each step that the game has been asked for, and has not yet made.
     awaited: VecDeque<StepUnit>,
     /// The files that were last sent, until the game runs them.
     pending_files: Option<Arc<Program>>,

@@ -9,7 +9,7 @@ use mien_sim::simulation::Input;
 
 use super::{Command, Runner, View, WorkProgress};
 
-/// At high speed, ticks are run in batches this long, so that commands are heard and views are not made in vain.
+/// At high speed, ticks are run in batches this long, so that commands are still read and few views are built.
 const BATCH: Duration = Duration::from_millis(16);
 /// Work that is over sooner shows no progress bar, and is never dropped for a newer seek: scrubbing would show nothing.
 const SHORT_WORK: Duration = Duration::from_millis(150);
@@ -31,7 +31,7 @@ pub struct RunnerOutput {
 /// The runner's thread.
 struct RunnerThread<W> {
     inbox: Receiver<Command>,
-    /// Heard, and not yet obeyed.
+    /// Commands that were received and are not yet carried out.
     waiting: VecDeque<Command>,
     latest: Arc<Mutex<RunnerOutput>>,
     wake: W,
@@ -80,7 +80,7 @@ impl LiveRunner {
         }
     }
 
-    /// Of long work that is under way.
+    /// How far a long seek or search has come.
     pub fn progress(&self) -> Option<WorkProgress> {
         match self {
             Self::Threaded { latest, .. } => locked(latest).progress,

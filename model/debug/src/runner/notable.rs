@@ -49,7 +49,7 @@ impl BeforeTick {
     }
 }
 
-/// Takes down the tick that has just run.
+/// Logs the tick that has just run.
 pub(super) fn follow(log: &mut TickLog<NotableEvent>, simulation: &Simulation, before: &BeforeTick) {
     let (scene, tick) = (simulation.scene(), simulation.report().tick);
     let exposure = &scene.scenario.exposure;
@@ -101,7 +101,7 @@ pub(super) fn follow(log: &mut TickLog<NotableEvent>, simulation: &Simulation, b
     }
 }
 
-/// Takes down a stimulus that is about to be applied.
+/// Logs a stimulus that is about to be applied.
 pub(super) fn hear(log: &mut TickLog<NotableEvent>, simulation: &Simulation, stimulus: &Stimulus) -> Option<()> {
     let scene = simulation.scene();
     let (Stimulus::Answer { character, .. } | Stimulus::Touch { character }) = stimulus else { return None };

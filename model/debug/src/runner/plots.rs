@@ -9,7 +9,7 @@ use mien_program::defs::Program;
 use mien_sim::simulation::Simulation;
 use serde::{Deserialize, Serialize};
 
-use super::snapshot_store::CHAPTER;
+use super::snapshot_store::SNAPSHOT_INTERVAL;
 
 /// An expression to follow in one character.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,19 +22,19 @@ pub struct WatchSpec {
 #[derive(Clone, Debug)]
 pub struct Plot {
     pub watched: WatchSpec,
-    /// A value after each tick, by chapter. Ticks that were not seen have none.
-    chapters: BTreeMap<Tick, Arc<Vec<Option<f32>>>>,
+    /// The value after each tick, in blocks of one snapshot interval. A tick that was not sampled has none.
+    blocks: BTreeMap<Tick, Arc<Vec<Option<f32>>>>,
     compiled: Option<(Arc<Program>, Option<Watch>)>,
 }
 
 impl Plot {
-    /// So far to either side of the moment shown, a new watch is worked out for the past too.
+    /// A new watch is filled in this far to either side of the tick shown.
     pub const REACH: Tick = 60 * TICKS_PER_SECOND;
     /// Values farther than this from the latest one seen are forgotten.
     const KEPT: Tick = 3600 * TICKS_PER_SECOND;
 
     pub(super) fn new(watched: WatchSpec) -> Self {
-        Self { watched, chapters: BTreeMap::new(), compiled: None }
+        Self { watched, blocks: BTreeMap::new(), compiled: None }
     }
 
     /// Takes the value after the tick that has just run. Where the expression or the character is not there, it is NaN.
@@ -48,16 +48,19 @@ impl Plot {
         }
         let watch = self.compiled.as_ref().and_then(|(_, watch)| watch.as_ref());
         let value = watch.and_then(|watch| simulation.watch(watch, Some(&self.watched.character)).pop());
-        if !self.chapters.contains_key(&(tick / CHAPTER)) {
-            self.chapters.retain(|chapter, _| (chapter * CHAPTER).abs_diff(tick) <= Self::KEPT);
+        if !self.blocks.contains_key(&(tick / SNAPSHOT_INTERVAL)) {
+            self.blocks.retain(|block, _| (block * SNAPSHOT_INTERVAL).abs_diff(tick) <= Self::KEPT);
         }
-        let chapter = self.chapters.entry(tick / CHAPTER).or_insert_with(|| Arc::new(vec![None; CHAPTER as usize]));
-        Arc::make_mut(chapter)[(tick % CHAPTER) as usize] =
+        let block = self
+            .blocks
+            .entry(tick / SNAPSHOT_INTERVAL)
+            .or_insert_with(|| Arc::new(vec![None; SNAPSHOT_INTERVAL as usize]));
+        Arc::make_mut(block)[(tick % SNAPSHOT_INTERVAL) as usize] =
             Some(value.map_or(f32::NAN, |(_, value)| (value as f32).clamp(f32::MIN, f32::MAX)));
     }
 
     fn seen(&self, tick: Tick) -> Option<f32> {
-        self.chapters.get(&(tick / CHAPTER))?[(tick % CHAPTER) as usize]
+        self.blocks.get(&(tick / SNAPSHOT_INTERVAL))?[(tick % SNAPSHOT_INTERVAL) as usize]
     }
 
     pub(super) fn has(&self, tick: Tick) -> bool {
@@ -65,9 +68,9 @@ impl Plot {
     }
 
     pub(super) fn cut_off_at(&mut self, tick: Tick) {
-        self.chapters.split_off(&(tick / CHAPTER + 1));
-        if let Some(chapter) = self.chapters.get_mut(&(tick / CHAPTER)) {
-            Arc::make_mut(chapter)[(tick % CHAPTER) as usize..].fill(None);
+        self.blocks.split_off(&(tick / SNAPSHOT_INTERVAL + 1));
+        if let Some(block) = self.blocks.get_mut(&(tick / SNAPSHOT_INTERVAL)) {
+            Arc::make_mut(block)[(tick % SNAPSHOT_INTERVAL) as usize..].fill(None);
         }
     }
 

@@ -7,9 +7,9 @@ use super::moods::MoodHistory;
 use super::snapshot::Snapshot;
 
 /// A seek runs at most this many ticks, until the memory budget is reached.
-pub(super) const CHAPTER: Tick = 8 * TICKS_PER_SECOND;
+pub(super) const SNAPSHOT_INTERVAL: Tick = 8 * TICKS_PER_SECOND;
 
-/// Moments from which any other can be run up to. Each is from before the inputs of its tick.
+/// The snapshots from which a seek starts. Each is from before the inputs of its tick.
 #[derive(Clone, Debug)]
 pub(super) struct SnapshotStore {
     /// Never empty.
@@ -34,10 +34,10 @@ impl SnapshotStore {
             .insert(snapshot.tick(), StoredSnapshot { bytes: snapshot.bytes(), snapshot: Arc::new(snapshot.clone()) });
     }
 
-    /// Keeps a moment if one is due, and then thins out to `budget` bytes, least of all around that moment.
+    /// Stores a snapshot if one is due, and then drops others down to `budget` bytes, sparing those near it.
     pub fn offer(&mut self, snapshot: &Snapshot, budget: usize) {
         let tick = snapshot.tick();
-        if !tick.is_multiple_of(CHAPTER) || self.by_tick.contains_key(&tick) {
+        if !tick.is_multiple_of(SNAPSHOT_INTERVAL) || self.by_tick.contains_key(&tick) {
             return;
         }
         self.keep(snapshot);
@@ -64,7 +64,7 @@ impl SnapshotStore {
         self.by_tick.range(tick + 1..).next().map(|(_, stored)| &*stored.snapshot)
     }
 
-    /// There is one at that tick.
+    /// There must be a snapshot at `tick`.
     pub fn forget_before(&mut self, tick: Tick) {
         self.by_tick = self.by_tick.split_off(&tick);
     }

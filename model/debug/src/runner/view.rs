@@ -26,7 +26,7 @@ use super::signals::SignalHistory;
 use super::snapshot::{LastDecision, ReloadNotice};
 use super::tally::TransitionTally;
 
-/// One moment of a run: all that a panel may read. Its ids belong to its own scene.
+/// All that a panel may read of one tick. Its ids belong to its own scene.
 #[derive(Clone, Debug)]
 pub struct View {
     pub scene: Arc<Scene>,
@@ -41,9 +41,9 @@ pub struct View {
     pub ground_m: DVec2,
     /// One for each person.
     pub figures: Vec<PersonView>,
-    /// These are of the whole branch, after this moment too.
+    /// One for each person. They cover the whole branch, later ticks too.
     pub lanes: Vec<Arc<Lane>>,
-    /// Earlier marks have given way to the memory budget.
+    /// Marks before this tick were dropped to stay within the memory budget.
     pub lanes_from: Tick,
     /// One for each machine.
     pub tallies: Vec<Arc<TransitionTally>>,
@@ -59,29 +59,29 @@ pub struct View {
     pub controls: Arc<Controls>,
     /// Whether the user is being walked along the route.
     pub is_on_route: bool,
-    /// Up to this moment, in a scenario that has controls.
+    /// Events up to this tick, for a visit's record. Empty unless the scenario has controls.
     pub notable: TickLog<NotableEvent>,
-    /// The latest.
+    /// The latest notice from a reload.
     pub notice: Option<ReloadNotice>,
     pub branch: BranchLabel,
-    /// All of them, by id.
+    /// Every branch, sorted by id.
     pub branches: Vec<BranchLabel>,
-    /// Its `end` is where the past ends.
+    /// The branch's inputs. Its `end` is the last tick that can be sought.
     pub input_log: InputLog,
     /// One for each watch.
     pub plots: Vec<Plot>,
-    /// Whether the files have changed since this moment, or in another branch.
+    /// Whether the files have changed since this tick, or in another branch.
     pub is_outdated: bool,
-    /// What the run has stopped at.
+    /// The breakpoint that the run has stopped at.
     pub hit: Option<BreakpointHit>,
-    /// Why the last command came to nothing.
+    /// Why the last command had no effect.
     pub remark: Option<String>,
-    /// Only while paused, and if asked for. They may be a moment behind.
+    /// Explanations, while the run is paused and they are asked for. They may still be of the previous tick shown.
     pub findings: Option<Arc<Findings>>,
     pub comparison: Option<Box<Comparison>>,
     /// What the original branch replays.
     pub recording: Option<Arc<Recording>>,
-    /// Why that can only be shown as it happened. There are then no minds to look into.
+    /// Why the recording cannot be simulated. It is then shown from its frames, with no mind views.
     pub read_only: Option<String>,
     /// The game that the original branch follows, or followed.
     pub game: Option<GameStatus>,
@@ -97,7 +97,7 @@ pub struct Comparison {
 
 #[derive(Clone, Debug)]
 pub struct PersonView {
-    /// Someone who is not is wholly transparent, and their position means nothing.
+    /// An absent person is fully transparent, and their position means nothing.
     pub is_present: bool,
     pub position_m: DVec2,
     pub facing: DVec2,
@@ -165,12 +165,12 @@ impl View {
         }
     }
 
-    /// Starts again with the same people and the same luck, and the controls as they stand.
+    /// The setup that repeats this run: the same people and seed, and the controls as they now stand.
     pub fn repeated(&self) -> Setup {
         self.controls.setup(&self.setup)
     }
 
-    /// The same, with other luck.
+    /// The same people and controls, with another seed for the run.
     pub fn varied(&self) -> Setup {
         Setup { variation: self.setup.variation.wrapping_add(1), ..self.repeated() }
     }

@@ -19,7 +19,7 @@ pub struct Intent {
     /// Replaces whatever the body is doing.
     pub order: Option<BodyOrder>,
     pub emitted: Vec<WorldEvent>,
-    /// From someone who is absent, and is to arrive.
+    /// Whether an absent person is to come in by a door.
     pub wants_in: bool,
 }
 
@@ -60,7 +60,7 @@ pub enum BodyAction {
     Stand {
         ticks: Tick,
     },
-    /// Stays with its company.
+    /// Faces the others in its conversation.
     Converse {
         ticks: Tick,
     },
@@ -98,9 +98,9 @@ pub enum BodyAction {
         on: PlaceId,
         ticks: Tick,
     },
-    /// From the door to its own place.
+    /// Walks from the door to the person's starting place.
     WalkIn,
-    /// To a door, and through it.
+    /// Walks to a door, and leaves the scene.
     WalkOut,
 }
 

@@ -45,7 +45,7 @@ pub enum Stimulus {
         toward: Option<Name>,
         change: StackChange,
     },
-    /// Settles someone's draw in this tick. `option` is a transition of `machine` or, with none, an idle behaviour.
+    /// Forces the result of someone's draw in this tick. `option` is a transition of `machine` or, with none, an idle behaviour.
     Force {
         character: Name,
         machine: Option<Name>,

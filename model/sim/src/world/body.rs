@@ -117,7 +117,7 @@ impl Body {
         match &self.task {
             BodyTask::Nothing | BodyTask::Vanish | BodyTask::Converse { .. } => None,
             BodyTask::Stand { attend, .. } | BodyTask::Assigned(_, attend) => *attend,
-            BodyTask::Walk(walk) => walk.quarry,
+            BodyTask::Walk(walk) => walk.target_person,
         }
     }
 

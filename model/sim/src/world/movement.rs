@@ -13,7 +13,7 @@ use crate::protocol::{ConversationSpacing, FailureReason, Intent, OrderOutcome, 
 const TURN_PER_TICK: DVec2 = DVec2::new(0.978_147_600_733_805_7, 0.207_911_690_817_759_34);
 /// A step fails after a moment, so that one which always fails is not retried in every tick.
 const HESITATION: Tick = TICKS_PER_SECOND / 2;
-/// Two who lean in and gesture would touch if they stepped nearer than this.
+/// Two people who lean in and gesture would touch if they stepped nearer than this.
 const GESTURE_ROOM_M: f64 = 1.05;
 /// The farthest that someone steps toward their company or back, and how fast.
 const STEP_M: f64 = 0.4;
@@ -52,7 +52,7 @@ impl Body {
     fn keep_company(&mut self, me: PersonId, company: ConversationSpacing, environment: &Environment<'_>) {
         let toward = (company.centre_m - self.position_m).normalize_or(self.facing);
         self.turn_to(toward);
-        // Whole half-steps, since feet that crept with every small change of heart would slide.
+        // Rounded to half-steps, since following every small change of `approach` would make the feet slide.
         let wanted_m = (2.0 * company.approach).round() / 2.0 * STEP_M;
         let stride_m = (wanted_m - self.stepped_m).clamp(-SHUFFLE_M_PER_S * TICK_S, SHUFFLE_M_PER_S * TICK_S);
         if stride_m.abs() > 1e-9
@@ -91,8 +91,8 @@ impl Body {
     pub(super) fn walk(&mut self, me: PersonId, gait: WalkSettings, environment: &Environment<'_>) {
         let BodyTask::Walk(walk) = &mut self.task else { return };
         let (here, terrain) = (self.position_m, environment.terrain);
-        if let Some(quarry) = walk.quarry {
-            walk.goal_m = environment.positions[quarry.index()];
+        if let Some(target_person) = walk.target_person {
+            walk.goal_m = environment.positions[target_person.index()];
         }
         if walk.has_arrived(here, terrain) {
             return self.arrive(environment);
@@ -109,7 +109,7 @@ impl Body {
         if let Some(deadline) =
             walk.deadline.as_mut().filter(|_| cost > Some(1.0) && !environment.tick.is_multiple_of(8))
         {
-            // Hard ground is slow, and that is no reason to give up.
+            // Costly ground slows the walker, so the deadline moves too.
             *deadline += 1;
         }
         let is_passed = |next: &DVec2| cost.is_some() && next.distance(here) < WAYPOINT_M.max(stride_m);
@@ -117,7 +117,7 @@ impl Body {
             walk.waypoints.pop();
         }
         let ahead = (walk.waypoints.last().unwrap_or(&walk.goal_m) - here).normalize_or(self.facing);
-        let push = environment.avoidance(me, ahead, walk.quarry, gait);
+        let push = environment.avoidance(me, ahead, walk.target_person, gait);
         walk.settle_if_crowded_out(here, push != DVec2::ZERO, environment.tick);
         let steered = walk.course.lerp((ahead + push).clamp_length_max(1.0), AGILITY);
         // Someone who rises from a solid seat has to cross it, so they may go anywhere.

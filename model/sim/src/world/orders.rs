@@ -85,7 +85,7 @@ impl Body {
             }
             BodyAction::GoAway { target, distance_m, hurry } => {
                 let away = -self.direction_to(*target, environment).unwrap_or(-self.facing).normalize_or(self.facing);
-                // Straight away if it can, and ever more to the side if not.
+                // Directly away at first, and more to the side with each failed try.
                 let spot = self.random_spot(environment, |rng, share| {
                     away.rotate(heading(rng.between(-PI, PI) * (0.15 + 0.85 * share)))
                         * *distance_m
@@ -128,7 +128,7 @@ impl Body {
         let (here, terrain) = (self.position_m, environment.terrain);
         match target {
             Party::Person(person) => Some(Walk {
-                quarry: Some(person),
+                target_person: Some(person),
                 ..Walk::to(environment.positions[person.index()], within_m.unwrap_or(gait.personal_distance_m))
             }),
             Party::Place(place) => {

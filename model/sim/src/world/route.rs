@@ -64,7 +64,7 @@ impl Router<'_> {
             |cell: IVec2| (cell.cmpge(low).all() && cell.cmplt(low + size).all()).then(|| self.terrain.cost(cell))?;
         let at_least = |cell: IVec2| {
             let gap = (goal - cell).abs().as_dvec2();
-            // A hair over the true least, so that among equal routes the search follows one and not all.
+            // The heuristic is slightly too high, so that among equal routes A* expands one and not all.
             (gap.max_element() + (SQRT_2 - 1.0) * gap.min_element()) * 1.01
         };
         // The bits of a positive float sort as the float does.

@@ -139,7 +139,7 @@ impl WorldState {
             let (placed, mut body) = (&mut self.bodies[now.index()], old.bodies[was.index()].clone());
             if let BodyTask::Stand { attend: Some(other), .. }
             | BodyTask::Assigned(_, Some(other))
-            | BodyTask::Walk(Walk { quarry: Some(other), .. }) = &mut body.task
+            | BodyTask::Walk(Walk { target_person: Some(other), .. }) = &mut body.task
             {
                 match migration.people.get(*other) {
                     Some(new) => *other = new,

@@ -14,12 +14,12 @@ const ELBOWS_M: f64 = 1.5 * SHOULDERS_M;
 impl Environment<'_> {
     /// A push away from those within the personal distance, and to the side of those who are in the way.
     /// It is measured against the pull of the route, which is 1.
-    pub fn avoidance(&self, me: PersonId, ahead: DVec2, quarry: Option<PersonId>, gait: WalkSettings) -> DVec2 {
+    pub fn avoidance(&self, me: PersonId, ahead: DVec2, target_person: Option<PersonId>, gait: WalkSettings) -> DVec2 {
         let (here, room_m) = (self.positions[me.index()], gait.personal_distance_m.max(2.0 * SHOULDERS_M));
         let mut push = DVec2::ZERO;
         for &(other, there) in self.crowd.near(here, room_m) {
             let offset = there - here;
-            if offset.length_squared() < room_m * room_m && other != me && Some(other) != quarry {
+            if offset.length_squared() < room_m * room_m && other != me && Some(other) != target_person {
                 let (distance, toward) = (offset.length(), offset.normalize_or(ahead));
                 let (closeness, crush) = (1.0 - distance / room_m, (1.0 - distance / ELBOWS_M).max(0.0));
                 // Head on, both keep to their right.

@@ -14,10 +14,10 @@ const NUDGE_M: f64 = 3.0;
 pub(super) const ARMS_REACH_M: f64 = 1.2;
 /// A search for the nearest of something widens in these steps, so that its cost does not grow with the ground.
 const SEARCH_REACHES_M: [f64; 3] = [20.0, 80.0, f64::MAX];
-/// The surface that has no cost, since nobody can cross it.
+/// The surface index of a blocked cell.
 const BLOCKED: u8 = u8::MAX;
 
-/// The ground as walkers and watchers need it. It never changes during a run.
+/// The ground as a grid for path finding, with its seats and occluders. It never changes during a run.
 #[derive(Debug)]
 pub(super) struct Terrain {
     pub size_m: DVec2,

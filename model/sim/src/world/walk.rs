@@ -11,7 +11,7 @@ use super::steering::SHOULDERS_M;
 use super::terrain::{ARMS_REACH_M, Terrain};
 use crate::protocol::WalkSettings;
 
-/// A walker this near the goal, whom others have kept from getting nearer for this long, stops there.
+/// A walker who is within this of the goal, and has been blocked by others for `CROWDED_OUT_AFTER`, counts as arrived.
 const CROWDED_OUT_M: f64 = 2.0;
 const CROWDED_OUT_AFTER: Tick = TICKS_PER_SECOND / 2;
 pub(super) const WAYPOINT_M: f64 = 0.25;
@@ -19,20 +19,20 @@ pub(super) const WAYPOINT_M: f64 = 0.25;
 const REPLAN_AFTER: Tick = TICKS_PER_SECOND;
 
 /// A walk fails once it has taken this many times as long as its route should, and then some.
-const PATIENCE: f64 = 3.0;
+const TIMEOUT_FACTOR: f64 = 3.0;
 const GRACE_S: f64 = 6.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Walk {
     pub goal_m: DVec2,
-    /// Where the goal is a person, who may move.
-    pub quarry: Option<PersonId>,
+    /// The person who is walked to, if the goal is one. The goal then follows them.
+    pub target_person: Option<PersonId>,
     pub within_m: f64,
     pub hurry: f64,
     pub then_sit: Option<Tick>,
     /// The goal is a door.
     pub then_vanish: bool,
-    /// Last first.
+    /// In reverse order, so that the next one is popped.
     pub waypoints: SmallVec<[DVec2; 4]>,
     pub planned: Option<RoutePlan>,
     pub deadline: Option<Tick>,
@@ -54,7 +54,7 @@ impl Walk {
     pub fn to(goal_m: DVec2, within_m: f64) -> Self {
         Self {
             goal_m,
-            quarry: None,
+            target_person: None,
             within_m,
             hurry: 1.0,
             then_sit: None,
@@ -72,14 +72,14 @@ impl Walk {
     }
 
     pub fn has_arrived(&self, here: DVec2, terrain: &Terrain) -> bool {
-        let least_m = if self.quarry.is_some() { SHOULDERS_M } else { terrain.cell_m };
+        let least_m = if self.target_person.is_some() { SHOULDERS_M } else { terrain.cell_m };
         // An object may be set into a wall, but a person or a seat behind one has not been reached.
-        let must_see = self.quarry.is_some() || self.then_sit.is_some() || self.then_vanish;
+        let must_see = self.target_person.is_some() || self.then_sit.is_some() || self.then_vanish;
         here.distance(self.goal_m) <= self.within_m.max(least_m)
             && !(must_see && terrain.occluders.hide(here, self.goal_m))
     }
 
-    /// Without this, people would circle a spot that someone else stands on until their patience ran out.
+    /// Without this, people would circle a spot that someone else stands on until the walk timed out.
     pub fn settle_if_crowded_out(&mut self, here: DVec2, is_jostled: bool, tick: Tick) {
         let (distance_m, (since, best_m)) = (here.distance(self.goal_m), self.progress);
         if !is_jostled || self.then_vanish || distance_m < best_m - 0.05 {
@@ -107,7 +107,7 @@ impl Walk {
         self.waypoints.extend((start != from).then_some(start));
         let length_m: f64 =
             self.waypoints.iter().zip(self.waypoints[1..].iter().chain([&from])).map(|(a, b)| a.distance(*b)).sum();
-        self.deadline.get_or_insert(environment.tick + ticks(PATIENCE * length_m / speed + GRACE_S));
+        self.deadline.get_or_insert(environment.tick + ticks(TIMEOUT_FACTOR * length_m / speed + GRACE_S));
         self.planned = Some(RoutePlan { tick: environment.tick, goal_m: self.goal_m, is_obstructed: false });
         Some(())
     }
