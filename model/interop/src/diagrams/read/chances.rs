@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mien_json::diagnostic::quoted;
 
+use super::codes::{self, WholeNumbers};
 use super::graph::{SourceEdge, SourceGraph};
 use super::label::{self, Certainty, LabelNumber};
 use super::number::{self, is_about_one};
@@ -21,14 +22,34 @@ pub fn read(graph: &mut SourceGraph<'_>, report: &mut ImportReport<'_>) {
     if has_numbered_choices(graph, &exits) {
         return report.not_a_chain(graph.edges[0].at, "Each edge is a numbered choice with no chance", "an LTS");
     }
-    if let Some(at) = first_input_symbol(&graph.edges).or_else(|| first_step_number(&graph.edges)) {
-        graph.edges.iter_mut().for_each(|edge| edge.name = single_spaced(&edge.name));
-        return report.warning(at, "The labels are read as inputs or step numbers, and not as weights", SAY_SO);
+    let numbers: Vec<_> = graph.edges.iter().map(number_of).collect();
+    match codes::first_symbol(graph, &exits, &numbers) {
+        Some(at) => report.warning(at, "The labels are read as inputs, codes or step numbers, not as weights", SAY_SO),
+        None => read_labels(graph, &exits, numbers, report),
     }
+    graph.edges.iter_mut().for_each(|edge| edge.name = single_spaced(&edge.name));
+    read_layout_weights(graph, &exits, report);
+}
+
+fn read_labels(
+    graph: &mut SourceGraph<'_>,
+    exits: &[Vec<usize>],
+    mut numbers: Vec<Option<LabelNumber>>,
+    report: &mut ImportReport<'_>,
+) {
+    let has_codes = match codes::whole_numbers(graph, exits, &numbers) {
+        WholeNumbers::Weights => false,
+        WholeNumbers::Codes => true,
+        WholeNumbers::Ambiguous(at) => {
+            let cause =
+                "The numbers in these labels count up from 1, so they may be weights or only number the choices";
+            return report.error(at, cause, "Write a weight like \"wave (weight 1)\", or a number like \"1. wave\".");
+        }
+    };
     // The labels whose reading the user should check.
     let (mut assumed, mut passed_over) = (Vec::new(), Vec::new());
     for (state, siblings) in exits.iter().enumerate().filter(|(_, siblings)| !siblings.is_empty()) {
-        let numbers: Vec<_> = siblings.iter().map(|&edge| number_of(&graph.edges[edge])).collect();
+        let numbers: Vec<_> = siblings.iter().map(|&edge| numbers[edge].take()).collect();
         if has_several_actions(&numbers) {
             let evidence =
                 format!("Several actions out of {} each have chances that make 1", quoted(graph.name(state)));
@@ -36,16 +57,27 @@ pub fn read(graph: &mut SourceGraph<'_>, report: &mut ImportReport<'_>) {
         }
         let is_confirmed = numbers.iter().map(|it| it.as_ref().map(|it| it.value)).sum::<Option<f64>>();
         let is_confirmed = is_confirmed.is_some_and(is_about_one);
-        let verdicts = verdicts(&numbers, is_confirmed);
+        let verdicts = verdicts(&numbers, is_confirmed, has_codes);
+        let may_be_weights =
+            siblings.len() > 1 && siblings.iter().all(|&edge| label::ends_with_whole_number(&graph.edges[edge].name));
         for ((&edge, number), is_weight) in siblings.iter().zip(numbers).zip(verdicts) {
             let edge = &mut graph.edges[edge];
-            let Some(number) = number else { continue };
+            let Some(number) = number else {
+                passed_over.extend(may_be_weights.then(|| (edge.at, edge.name.clone())));
+                continue;
+            };
             if !is_weight {
                 let is_notable = siblings.len() > 1 && !(number.is_whole && number.certainty == Certainty::Doubtful);
                 passed_over.extend((is_notable && number.name != edge.name).then(|| (edge.at, edge.name.clone())));
                 continue;
             }
-            if !is_confirmed && matches!(number.certainty, Certainty::Likely | Certainty::Possible) {
+            let is_assumed = match number.certainty {
+                Certainty::Stated | Certainty::Ratio => false,
+                Certainty::Likely | Certainty::Possible => !is_confirmed,
+                Certainty::RatioOrCode => siblings.len() > 1,
+                Certainty::Doubtful => edge.unseen_number.is_none() && !number.is_whole,
+            };
+            if is_assumed {
                 assumed.push((edge.at, edge.name.clone()));
             }
             // A label that was changed since the export counts for more than the digits beside it.
@@ -54,10 +86,31 @@ pub fn read(graph: &mut SourceGraph<'_>, report: &mut ImportReport<'_>) {
             edge.name = number.name;
         }
     }
-    graph.edges.iter_mut().for_each(|edge| edge.name = single_spaced(&edge.name));
-    let if_not = "If it is a level or an amount, write it as a condition, like \"health < 30%\".";
+    let if_not = "If it is a level, an amount or a code, write it as a condition, like \"health < 30%\".";
     warn(&assumed, "is taken as a chance", if_not, report);
     warn(&passed_over, "is not taken as a chance", SAY_SO, report);
+}
+
+/// To Graphviz a `weight` only shapes the drawing, but graph libraries save their weights there, on every edge.
+fn read_layout_weights(graph: &mut SourceGraph<'_>, exits: &[Vec<usize>], report: &mut ImportReport<'_>) {
+    let choices = || exits.iter().filter(|siblings| siblings.len() > 1);
+    let is_uneven = |siblings: &&Vec<usize>| {
+        let edges = || siblings.iter().map(|&edge| &graph.edges[edge]);
+        edges().all(|edge| edge.base.is_none())
+            && edges().any(|edge| edge.layout_weight != graph.edges[siblings[0]].layout_weight)
+    };
+    let Some(at) = choices().find(is_uneven).map(|siblings| graph.edges[siblings[0]].at) else { return };
+    let is_weighted = |edge: &SourceEdge<'_>| {
+        edge.layout_weight.is_some_and(|weight| weight > 0.0 && edge.base.is_none_or(|base| base == weight))
+    };
+    if !choices().flatten().all(|&edge| is_weighted(&graph.edges[edge])) {
+        return report.warning(at, "The \"weight\" attributes are taken to shape the drawing, not as chances", SAY_SO);
+    }
+    for edge in graph.edges.iter_mut().filter(|edge| edge.base.is_none()) {
+        edge.base = edge.layout_weight.map(|weight| number::checked(weight, edge.at, report));
+    }
+    let remedy = "If they only shape the drawing, remove them.";
+    report.warning(at, "Every choice has a \"weight\" attribute, so these are taken as its weights", remedy);
 }
 
 fn warn(labels: &[(&str, String)], verdict: &str, remedy: &str, report: &mut ImportReport<'_>) {
@@ -81,15 +134,19 @@ fn number_of(edge: &SourceEdge<'_>) -> Option<LabelNumber> {
 }
 
 /// Whether each sibling's number is its weight. `is_confirmed` says that all have one, and that they make 1.
-fn verdicts(numbers: &[Option<LabelNumber>], is_confirmed: bool) -> Vec<bool> {
+fn verdicts(numbers: &[Option<LabelNumber>], is_confirmed: bool, has_codes: bool) -> Vec<bool> {
     let present = || numbers.iter().flatten();
     let plausible = present().filter(|number| number.certainty != Certainty::Doubtful).count();
+    let has_bare_sibling = numbers.iter().any(Option::is_none);
     // `x = 0.3` beside `x = 0.7` tests one value twice.
     let names_differ = present().zip(present().skip(1)).any(|(a, b)| a.name != b.name);
     let is_weight = |number: &LabelNumber| match number.certainty {
-        Certainty::Stated | Certainty::Likely => true,
+        Certainty::Stated => true,
+        // As a chance, `download 100%` would leave nothing for `cancel`.
+        Certainty::Likely => number.value < 1.0 || !has_bare_sibling,
         Certainty::Possible => is_confirmed || plausible > 1,
-        Certainty::Ratio => is_confirmed || plausible == numbers.len(),
+        Certainty::RatioOrCode if has_codes => false,
+        Certainty::Ratio | Certainty::RatioOrCode => is_confirmed || plausible == numbers.len(),
         Certainty::Doubtful => is_confirmed && (number.is_set_apart || names_differ),
     };
     numbers.iter().map(|number| number.as_ref().is_some_and(is_weight)).collect()
@@ -118,26 +175,4 @@ fn has_numbered_choices(graph: &SourceGraph<'_>, exits: &[Vec<usize>]) -> bool {
     };
     graph.edges.iter().any(|edge| edge.name.contains(':'))
         && exits.iter().all(|siblings| siblings.iter().enumerate().all(is_numbered))
-}
-
-/// An automaton's edges are labelled `0`, `1`, `0,1` or `1/0`. A chain has fractions, and no edge of no chance.
-fn first_input_symbol<'a>(edges: &[SourceEdge<'a>]) -> Option<&'a str> {
-    let is_symbols = |label: &str| is_digits(label) || label.chars().all(|c| "01,/ ".contains(c));
-    let is_zero = |label: &str| label.starts_with('0') && !label.contains(',') || label.ends_with("/0");
-    let labels = || edges.iter().map(|edge| (edge, edge.name.trim()));
-    let (first, _) = labels().find(|(_, label)| is_symbols(label) && is_zero(label))?;
-    let is_no_chance = |edge: &SourceEdge<'_>, label: &str| is_symbols(label) || number_of(edge).is_none();
-    labels().all(|(edge, label)| is_no_chance(edge, label)).then_some(first.at)
-}
-
-/// Edges that are numbered 1, 2, 3 and so on across several states show an order.
-fn first_step_number<'a>(edges: &[SourceEdge<'a>]) -> Option<&'a str> {
-    let numbered = edges.iter().filter_map(|edge| Some((number_of(edge)?, edge)));
-    let steps = numbered
-        .map(|(number, edge)| (number.is_whole && number.name.is_empty()).then_some((number.value as usize, edge)));
-    let mut steps: Vec<_> = steps.collect::<Option<_>>()?;
-    steps.sort_by_key(|(step, _)| *step);
-    let (_, first) = steps.first().filter(|_| steps.len() > 2)?;
-    let is_in_order = steps.iter().zip(1..).all(|((step, _), place)| *step == place);
-    (is_in_order && steps.iter().any(|(_, edge)| edge.from != first.from)).then_some(first.at)
 }

@@ -215,9 +215,9 @@ fn read_edges<'a>(
             let mut new = SourceEdge::new(from, to, &label, edge.operator);
             let stated = edge.attributes.source(DotKey::Probability).map(|source| source.trim_matches('"'));
             new.base = stated.and_then(|word| number::required(word, report));
-            // Graphviz takes a whole `weight` as a hint for the layout.
             let weight = edge.attributes.word(DotKey::Weight);
-            new.unseen_number = number::parse(weight).filter(|value| weight.contains('.') && *value <= 1.0);
+            new.layout_weight = number::parse(weight);
+            new.unseen_number = new.layout_weight.filter(|value| weight.contains('.') && *value <= 1.0);
             if let Some(exact) = edge.attributes.text(DotKey::Mien).and_then(|exact| ExportMetadata::parse(&exact)) {
                 new.restore(&exact);
             }

@@ -59,12 +59,10 @@ impl<'a> SourceGraph<'a> {
             self.states[state].group_start = outermost.map(|group| places[entered[group]]);
         }
         let edges = mem::take(&mut self.edges);
-        let own = edges.iter().filter(|edge| self.inner_edges_win && !edge.name.is_empty());
-        let own: BTreeSet<(usize, &str)> = own.map(|edge| (edge.from, edge.name.as_str())).collect();
         let leaves = |state: usize, edge: &SourceEdge<'_>| {
             let mut inner = self.ancestry(state).take_while(|&inner| inner != edge.from);
-            state == edge.from
-                || !self.states[state].is_pseudostate && !inner.any(|it| own.contains(&(it, edge.name.as_str())))
+            let answers = |inner| self.triggers.get(&inner).is_some_and(|triggers| triggers.covers(&edge.name));
+            state == edge.from || !self.states[state].is_pseudostate && !inner.any(answers)
         };
         let mut flat = Vec::new();
         for edge in &edges {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use mien_base::limits;
 
 use super::report::ImportReport;
+use super::triggers::TriggerSet;
 use crate::diagrams::exact::ExportMetadata;
 
 /// More would not fit in a file. Groups and nested states multiply edges, so a small diagram can ask for more.
@@ -21,8 +22,8 @@ pub struct SourceGraph<'a> {
     pub notes: Vec<String>,
     /// Where each group is written.
     pub places: BTreeMap<usize, &'a str>,
-    /// Whether a state's own edge hides its group's edge of the same name.
-    pub inner_edges_win: bool,
+    /// In SCXML, what each state answers itself, so that its groups' edges are not taken for it.
+    pub triggers: BTreeMap<usize, TriggerSet>,
     is_full: bool,
 }
 
@@ -65,6 +66,8 @@ pub struct SourceEdge<'a> {
     pub base: Option<f64>,
     /// A number beside the label: the unrounded chance in one of Mien's exports, or a DOT `weight`.
     pub unseen_number: Option<f64>,
+    /// A DOT `weight`, whatever its size.
+    pub layout_weight: Option<f64>,
     pub is_blocked: bool,
     /// Where it is written.
     pub at: &'a str,

@@ -25,7 +25,9 @@ const CONDITION_WORDS: &str = "if when while unless until once";
 const LEVEL_WORDS: &str = "health hp life stamina energy mana mp battery charged fuel ammo shield armor armour hunger \
     thirst morale progress level score damage dmg speed distance volume cpu memory loaded usage humidity temperature \
     threshold discount complete completed remaining full capacity confidence accuracy coverage";
-/// The same, unless it is a percentage.
+/// Beside another word, as in `signal low (15%)`, these make a percentage more often a level than a chance.
+const DEGREE_WORDS: &str = "low high empty depleted drops falls rises";
+/// The same as a level, unless it is a percentage.
 const AMOUNT_WORDS: &str = "timer timeout time delay wait cooldown duration range cost price reward heal charge load \
     version step retry retries count";
 
@@ -38,8 +40,10 @@ pub enum Certainty {
     Likely,
     /// `wave 0.3`, which is a chance if another sibling has one.
     Possible,
-    /// `3`, `wave (3)`, which is a weight if every sibling has one.
+    /// `3`, `weight 3`, which is a weight if every sibling has one.
     Ratio,
+    /// `wave (3)`, which is the same unless the diagram's numbers are codes.
+    RatioOrCode,
     /// `battery 30%`, `wave(0.3)`, which is a chance only if the siblings' numbers make 1.
     Doubtful,
 }
@@ -74,6 +78,12 @@ pub fn has_interval(label: &str) -> bool {
     (lead.is_empty() || lead.ends_with(':') || before_chance_word(lead).is_some()) && number::is_interval(last.trim())
 }
 
+/// Whether it ends like `wave 3` or `wave: 3`, which is never taken as a weight but may be meant as one.
+pub fn ends_with_whole_number(label: &str) -> bool {
+    let last = label.trim_end().rsplit([' ', '\n', ':']).next();
+    last.is_some_and(is_digits) && !is_like_a_condition(label)
+}
+
 pub fn is_like_a_condition(name: &str) -> bool {
     let is_threshold = |range: &Range<usize>| is_among(last_word(name[..range.start].trim_end()), THRESHOLD_WORDS);
     name.contains(COMPARISONS)
@@ -97,6 +107,11 @@ fn numbers(label: &str) -> Vec<Range<usize>> {
         if let Some(digits) = exponent.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
             end = past(label.len() - digits.len(), |c| c.is_ascii_digit());
         }
+        if let Some(whole) = number::SHARE_WORDS.iter().find_map(|word| label[end..].strip_prefix(word)) {
+            let share = &label[start..past(label.len() - whole.len(), |c| c.is_ascii_digit() || ".,".contains(c))];
+            let share = share.trim_end_matches(['.', ',']);
+            end = number::parse(share).map_or(end, |_| start + share.len());
+        }
         if let Some(rest) = label[end..].trim_start_matches([' ', '\u{a0}', '\u{202f}']).strip_prefix(['%', '％']) {
             end = label.len() - rest.len();
         }
@@ -117,21 +132,23 @@ fn judge(label: &str, range: Range<usize>) -> Option<LabelNumber> {
         Some(LabelNumber { name: joined(before, after), value, certainty, is_whole, is_set_apart })
     };
     let has_quantity = |clause: &str| {
-        let mut words = clause.split(|c: char| !c.is_alphabetic()).take(64);
-        words.any(|word| is_among(word, LEVEL_WORDS) || !is_percent && is_among(word, AMOUNT_WORDS))
+        let words = || clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(64);
+        let has = |list| words().any(|word| is_among(word, list));
+        has(LEVEL_WORDS) || if is_percent { has(DEGREE_WORDS) && words().count() > 1 } else { has(AMOUNT_WORDS) }
     };
 
     if let Some(outside) = lead.strip_suffix(OPENING).filter(|_| tail.starts_with(CLOSING)) {
         let is_call = outside.ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let outside = outside.trim_end();
         let is_threshold = outside.ends_with(COMPARISONS) || is_among(last_word(outside), THRESHOLD_WORDS);
-        let is_in_doubt = has_quantity(last_word(outside)) || is_threshold || is_call && !is_percent;
+        let subject = if is_percent { outside } else { last_word(outside) };
+        let is_in_doubt = has_quantity(subject) || is_threshold || is_call && !is_percent;
         let certainty = match (is_whole || value > 1.0, is_in_doubt) {
             (true, true) => return None,
-
+            (true, false) if is_whole => Certainty::RatioOrCode,
             (true, false) => Certainty::Ratio,
             (false, true) => Certainty::Doubtful,
-            (false, false) if is_call => Certainty::Likely,
+            (false, false) if is_call || is_percent && value == 1.0 => Certainty::Likely,
             (false, false) => Certainty::Stated,
         };
         return found(certainty, !is_call, before, after);

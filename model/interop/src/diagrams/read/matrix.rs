@@ -3,10 +3,10 @@
 use mien_json::diagnostic::quoted;
 
 use super::graph::{SourceEdge, SourceGraph};
-use super::matrix_layout::{self, MatrixLayout, cell_value};
+use super::matrix_layout::{self, MatrixLayout, SOURCE_WORDS, TARGET_WORDS, cell_value};
 use super::number::{self, is_about_one, tidy};
 use super::report::ImportReport;
-use super::scan::is_digits;
+use super::scan::{is_among, is_digits};
 
 /// A cell that is not 0, with the states of its row and its column.
 struct MatrixCell<'a> {
@@ -19,11 +19,9 @@ struct MatrixCell<'a> {
 #[derive(Clone, Copy)]
 enum MatrixKind {
     /// `whole` is 1, or 100 for percentages.
-    Chances {
-        whole: f64,
-        is_by_column: bool,
-    },
-    Counts,
+    Chances { whole: f64, is_by_column: bool },
+    /// Counts, or other amounts whose ratios are the chances.
+    Counts { is_by_column: bool },
     /// The generator of a continuous-time chain.
     Rates,
 }
@@ -36,6 +34,11 @@ pub fn is_matrix(text: &str) -> bool {
         Ok(layout) => layout.is_named_twice || cells(&layout).and_then(|cells| kind(&layout, &cells)).is_ok(),
         Err(error) => error.is_matrix,
     }
+}
+
+/// Whether it is a matrix, or rows of numbers that are best refused as a faulty one.
+pub fn may_be_matrix(text: &str) -> bool {
+    is_matrix(text) || matrix_layout::find(text).is_ok_and(|layout| cells(&layout).is_ok())
 }
 
 pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportReport<'a>) {
@@ -55,17 +58,28 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
                 let chance = if whole == 1.0 { value } else { tidy(value / whole) };
                 if is_by_column { (column, row, chance) } else { (row, column, chance) }
             }
+            MatrixKind::Counts { is_by_column: true } => (column, row, value),
             _ => (row, column, value),
         };
         let base = Some(number::checked(value, line, report));
         graph.edges.push(SourceEdge { base, ..SourceEdge::new(states[from], states[to], "", line) });
+    }
+    if let Some((line, row, column)) = layout.unpaired {
+        let cause = format!("The row {} has no column, so nothing leads to it", quoted(&layout.states[row]));
+        let remedy = format!("If it is the same state as {}, spell them alike.", quoted(&layout.states[column]));
+        report.warning(line, cause, remedy);
     }
     match kind {
         MatrixKind::Chances { is_by_column: true, .. } => {
             graph.edges.sort_by_key(|edge| edge.from);
             report.warning("", "Each column holds the chances out of a state", "It is read from column to row.");
         }
-        MatrixKind::Counts => {
+        MatrixKind::Counts { is_by_column: true } => {
+            graph.edges.sort_by_key(|edge| edge.from);
+            let remedy = "They are kept as weights, from column to row, as its corner says.";
+            report.warning("", "This matrix has counts, not chances", remedy);
+        }
+        MatrixKind::Counts { .. } => {
             let remedy = "They are kept as weights, from row to column. If it reads the other way, transpose it.";
             report.warning("", "This matrix has counts, not chances", remedy);
         }
@@ -73,8 +87,19 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
             let remedy = "The rates are kept as weights, so the endings have the same chances.";
             report.warning("", "This matrix has rates, and the time spent in each state is not carried over", remedy);
         }
+        MatrixKind::Chances { .. } if says_by_column(&layout.corner) => {
+            let cause = "The corner says that the columns lead to the rows, but only the rows' sums fit";
+            report.warning("", cause, "It is read from row to column.");
+        }
         MatrixKind::Chances { .. } => {}
     }
+}
+
+/// `to\from`, or `next/current`: the rows are named first.
+fn says_by_column(corner: &str) -> bool {
+    let corner = corner.to_lowercase();
+    let mut words = corner.split(|c: char| !c.is_alphabetic());
+    words.any(|word| is_among(word, TARGET_WORDS)) && words.any(|word| is_among(word, SOURCE_WORDS))
 }
 
 fn cells<'a>(layout: &MatrixLayout<'a>) -> Result<Vec<MatrixCell<'a>>, MatrixError<'a>> {
@@ -111,16 +136,25 @@ fn kind<'a>(layout: &MatrixLayout<'a>, cells: &[MatrixCell<'a>]) -> Result<Matri
     }
     // A state with nothing in its row is an end.
     let misfit = |sums: &[f64], whole: f64| sums.iter().position(|&sum| sum != 0.0 && !is_about_one(sum / whole));
-    let corner = layout.corner.to_lowercase();
-    let says_by_column = corner.starts_with("to") && corner.contains("from");
+    let says_by_column = says_by_column(&layout.corner);
     for (is_by_column, whole) in [says_by_column, !says_by_column].into_iter().flat_map(|it| [(it, 1.0), (it, 100.0)]) {
         if !cells.is_empty() && misfit(&sums(is_by_column), whole).is_none() {
             return Ok(MatrixKind::Chances { whole, is_by_column });
         }
     }
     let is_count = |cell: &String| is_digits(cell.trim_end_matches(".0")) || cell_value(cell) == Some(0.0);
-    if layout.is_named_twice && !says_by_column && layout.rows.iter().all(|(_, row)| row.cells.iter().all(is_count)) {
-        return Ok(MatrixKind::Counts);
+    let written = || layout.rows.iter().flat_map(|(_, row)| &row.cells);
+    // Where half of the sums fit, these are chances with a slip among them.
+    let mostly_fit = |sums: Vec<f64>| {
+        let fitting = sums.iter().filter(|&&sum| is_about_one(sum) || is_about_one(sum / 100.0)).count();
+        fitting * 2 >= sums.iter().filter(|&&sum| sum != 0.0).count()
+    };
+    let is_amounts = cells.iter().any(|cell| cell.value > 1.0)
+        && !written().any(|cell| cell.contains('%'))
+        && !mostly_fit(sums(false))
+        && !mostly_fit(sums(true));
+    if layout.is_named_twice && (is_amounts || written().all(is_count)) {
+        return Ok(MatrixKind::Counts { is_by_column: says_by_column });
     }
     let whole = if row_sums.iter().any(|&sum| sum > 50.0) { 100.0 } else { 1.0 };
     let state = misfit(&row_sums, whole).unwrap_or(0);

@@ -4,14 +4,18 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use mien_base::limits;
-use mien_json::diagnostic::quoted;
+use mien_json::diagnostic::{nearest, quoted};
 
 use super::number;
-use super::scan::{is_among, is_digits, split_line};
+use super::scan::{is_among, is_digits, lines, split_line};
 use super::start::is_start_name;
 
 const MOST_CELLS: usize = 16_000_000;
 const TOTAL_WORDS: &str = "total totals sum all rowsum rowtotal columnsum columntotal grandtotal summe σ ∑";
+pub const SOURCE_WORDS: &str = "from source src origin cur curr current prev previous";
+pub const TARGET_WORDS: &str = "to target dst dest destination next";
+/// Two names that are this alike may be one name with a slip.
+const SLIP_LIKENESS: f64 = 0.5;
 const LAYOUT: &str = "Name the states along the first row and down the first column, with a row's chances across it.";
 
 pub struct MatrixLayout<'a> {
@@ -24,6 +28,8 @@ pub struct MatrixLayout<'a> {
     pub corner: String,
     /// Whether the rows are named like the columns, as no other kind of table is.
     pub is_named_twice: bool,
+    /// The line and the state of a row with no column, and a column with no row that might be meant.
+    pub unpaired: Option<(&'a str, usize, usize)>,
 }
 
 pub struct CsvRow<'a> {
@@ -55,6 +61,18 @@ pub fn cell_value(cell: &str) -> Option<f64> {
     if is_nothing { Some(0.0) } else { number::parse(&cell.replace(',', ".")) }
 }
 
+/// Numbers parted by spaces, with or without names, as NumPy, R and MATLAB save them.
+fn spaced_rows(text: &str) -> Option<Vec<CsvRow<'_>>> {
+    let rows = || lines(text).filter(|line| !line.starts_with('#'));
+    let has_numbers =
+        |line: &str| line.contains(' ') && line.split_whitespace().skip(1).all(|word| number::parse(word).is_some());
+    let is_spaced = rows().all(|line| !line.contains([',', ';', '\t']))
+        && rows().skip(1).all(has_numbers)
+        && rows().flat_map(str::split_whitespace).nth(MOST_CELLS).is_none();
+    let cells = |line: &str| line.split_whitespace().map(|cell| cell.trim_matches('"').to_owned()).collect();
+    is_spaced.then(|| rows().map(|line| CsvRow { line, cells: cells(line) }).collect())
+}
+
 /// The rows that are not empty, parted by the first delimiter that most of the top rows have.
 fn csv_rows(text: &str) -> Result<Vec<CsvRow<'_>>, LayoutError<'_>> {
     let records = |delimiter| {
@@ -82,14 +100,63 @@ fn csv_rows(text: &str) -> Result<Vec<CsvRow<'_>>, LayoutError<'_>> {
     Ok(rows)
 }
 
+fn filled(row: &CsvRow<'_>) -> usize {
+    row.cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+fn has_number(row: &CsvRow<'_>) -> bool {
+    row.cells.iter().any(|cell| !cell.is_empty() && cell_value(cell).is_some())
+}
+
+/// pandas may say what the rows are on a line of its own, under the header. That goes into the corner.
+fn merge_index_name(rows: &mut Vec<CsvRow<'_>>) {
+    let words = rows.iter().take_while(|row| !has_number(row)).count();
+    let is_index_name = |&at: &usize| {
+        let Some([header, row, next]) = rows.get(at - 1..at + 2) else { return false };
+        let is_column = |row: &CsvRow<'_>| header.cells[1..].contains(&row.cells[0]);
+        filled(header) > 1 && filled(row) == 1 && !has_number(row) && !row.cells[0].is_empty() && !is_column(row) && {
+            is_column(next) || rows[at + 2..].iter().take(20).any(is_column)
+        }
+    };
+    // A header of numbered states is not among the rows of words.
+    if let Some(at) = [words.max(2) - 1, words + 1].into_iter().find(is_index_name) {
+        let name = rows.remove(at).cells.remove(0);
+        rows[at - 1].cells[0].insert_str(0, &format!("{name}\\"));
+    }
+}
+
+/// Refuses a row for each transition, such as `a,b,0.9`.
+fn refuse_edge_list<'a>(rows: &[CsvRow<'a>]) -> Result<(), LayoutError<'a>> {
+    let [header, body @ ..] = rows else { return Ok(()) };
+    let has_column = |list| {
+        let is_named = |cell: &String| {
+            let mut words = cell.split([' ', '_', '.', '-']).filter(|word| !is_among(word, "state node id"));
+            words.next().is_some_and(|word| is_among(word, list)) && words.next().is_none()
+        };
+        header.cells.iter().any(is_named)
+    };
+    let names: BTreeSet<&String> = body.iter().map(|row| &row.cells[0]).collect();
+    let is_headed =
+        has_column(SOURCE_WORDS) && has_column(TARGET_WORDS) && !header.cells.iter().any(|it| names.contains(it));
+    let is_edge = |row: &CsvRow<'_>| row.cells.iter().map(|cell| cell_value(cell).is_some()).eq([false, false, true]);
+    if !is_headed && !(body.iter().all(is_edge) && body.iter().any(|row| names.contains(&row.cells[1]))) {
+        return Ok(());
+    }
+    let cause = "This is a list of transitions, one to a row, and not a transition matrix".to_owned();
+    let remedy = "Make a pivot table of it, with the sources as rows and the targets as columns.";
+    Err(LayoutError { at: header.line, cause, remedy, is_matrix: is_headed })
+}
+
 /// Leaves out a title above, remarks below, and empty columns.
 fn trimmed(mut rows: Vec<CsvRow<'_>>) -> Vec<CsvRow<'_>> {
-    let filled = |row: &CsvRow<'_>| row.cells.iter().filter(|cell| !cell.is_empty()).count();
-    let has_number = |row: &CsvRow<'_>| row.cells.iter().any(|cell| !cell.is_empty() && cell_value(cell).is_some());
+    merge_index_name(&mut rows);
     // The header is the last row of words before the numbers, unless that is a title over a matrix with no header.
     let words = rows.iter().take_while(|row| !has_number(row)).count();
     let is_header = |row: &CsvRow<'_>| filled(row) > 1 && !row.line.starts_with("# ");
-    let titles = words - usize::from(rows[..words].last().is_some_and(is_header));
+    // The empty row of an end may come between.
+    let header = rows[..words].iter().rposition(is_header);
+    let is_just_above = |&at: &usize| rows[at + 1..words].iter().all(|row| rows[at].cells[1..].contains(&row.cells[0]));
+    let titles = header.filter(is_just_above).unwrap_or(words);
     rows.drain(..titles);
     while let [header, .., last] = &rows[..]
         && !has_number(last)
@@ -109,10 +176,11 @@ fn trimmed(mut rows: Vec<CsvRow<'_>>) -> Vec<CsvRow<'_>> {
 }
 
 pub fn find(text: &str) -> Result<MatrixLayout<'_>, LayoutError<'_>> {
-    let mut rows = trimmed(csv_rows(text)?);
+    let mut rows = trimmed(spaced_rows(text).map_or_else(|| csv_rows(text), Ok)?);
     if rows.len() < 2 {
         return Err(LayoutError::not_a_matrix(&text[..0], "it has fewer than two rows"));
     }
+    refuse_edge_list(&rows)?;
     let is_numeric = |row: &CsvRow<'_>| row.cells.iter().all(|cell| cell_value(cell).is_some());
     let is_square = |rows: &[CsvRow<'_>]| rows.iter().all(|row| row.cells.len() == rows.len() && is_numeric(row));
     let heads_its_rows = || rows[0].cells[1..].iter().eq(rows[1..].iter().map(|row| &row.cells[0]));
@@ -155,7 +223,7 @@ fn move_names_to_the_front<'a>(header: &mut CsvRow<'a>, rows: &mut [CsvRow<'a>])
 
 fn in_order(states: Vec<String>, rows: Vec<CsvRow<'_>>, corner: String) -> MatrixLayout<'_> {
     let (columns, rows) = ((0..states.len()).collect(), rows.into_iter().enumerate().collect());
-    MatrixLayout { states, columns, rows, corner, is_named_twice: false }
+    MatrixLayout { states, columns, rows, corner, is_named_twice: false, unpaired: None }
 }
 
 fn distinct<'a>(header: &CsvRow<'a>) -> Result<(), LayoutError<'a>> {
@@ -213,23 +281,32 @@ fn by_names<'a>(
     }
     let mut layout = in_order(header.cells, Vec::new(), corner);
     let mut has_row = vec![false; layout.states.len()];
-    for ((name, row), column) in names.into_iter().zip(rows).zip(matches) {
-        // Nothing leads to a start, so it may have no column. But beside a column without a row, that is a slip.
+    let paired: BTreeSet<usize> = matches.iter().flatten().copied().collect();
+    let rowless: Vec<usize> = (0..has_row.len()).filter(|column| !paired.contains(column)).collect();
+    for (place, ((name, row), column)) in names.into_iter().zip(rows).zip(matches).enumerate() {
+        // Nothing leads to a start, so it may have no column. But like or level with a column without a row, it may
+        // be that state.
+        let may_be_slip = || {
+            let columns = rowless.iter().take(100).map(|&column| layout.states[column].as_str());
+            rowless.binary_search(&place).is_ok() || nearest(&name, columns).is_some_and(|it| it.1 >= SLIP_LIKENESS)
+        };
         let state = match column {
             Some(state) if std::mem::replace(&mut has_row[state], true) => {
                 let cause = format!("There is a row for {} already", quoted(&name));
                 return Err(LayoutError::in_matrix(row.line, cause, "Give each state one row."));
             }
             Some(state) => state,
-            None if name.is_empty() || matched < has_row.len() && !is_start_name(&name) => {
+            None if name.is_empty() || !is_start_name(&name) && may_be_slip() => {
                 let cause = format!("The row {} has no column of that name", quoted(&name));
                 return Err(LayoutError::in_matrix(
                     row.line,
                     cause,
-                    "Spell it as in the first row, or add its column.",
+                    "Spell it as in the first row or, if nothing leads to it, add an empty column for it.",
                 ));
             }
             None => {
+                let rival = rowless.first().filter(|_| !is_start_name(&name));
+                layout.unpaired = layout.unpaired.or(rival.map(|&column| (row.line, layout.states.len(), column)));
                 layout.states.push(name);
                 layout.states.len() - 1
             }

@@ -1,6 +1,8 @@
 //! Each reader fills in a [`SourceGraph`], which then becomes a machine by one set of rules.
 
 mod chances;
+mod codes;
+mod completion;
 mod dot;
 mod dot_syntax;
 mod dot_tokens;
@@ -24,6 +26,7 @@ mod scxml;
 mod source;
 mod start;
 mod state_diagram;
+mod triggers;
 
 pub use explicit::labels;
 pub use graph::SourceGraph;

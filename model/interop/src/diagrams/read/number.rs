@@ -8,7 +8,10 @@ use super::report::ImportReport;
 /// Chances that are rounded to two places, such as three of 0.33, may miss 1 by this much.
 const ROUNDING: f64 = 0.0201;
 
-/// `0.25`, `2.5e-1`, `1/4`, `25%` or `0,25`.
+/// What may stand between the two numbers of `1 in 4`.
+pub const SHARE_WORDS: [&str; 3] = [" in ", "-in-", " out of "];
+
+/// `0.25`, `2.5e-1`, `1/4`, `1 in 4`, `25%` or `0,25`.
 pub fn parse(text: &str) -> Option<f64> {
     let plain = |text: &str| {
         let text = text.trim().replace('−', "-");
@@ -20,6 +23,9 @@ pub fn parse(text: &str) -> Option<f64> {
         // Moving the point gives 0.07 for 7%, which dividing need not.
         let percent = plain(&digits.replacen(',', ".", 1))?;
         return Some(format!("{percent}e-2").parse().unwrap_or(percent));
+    }
+    if let Some((part, whole)) = SHARE_WORDS.iter().find_map(|word| text.split_once(word)) {
+        return Some(plain(part)? / plain(&whole.replace(",000", "000"))?).filter(|share| (0.0..=1.0).contains(share));
     }
     match text.split_once('/') {
         Some((above, below)) => Some(plain(above)? / plain(below).filter(|below| *below != 0.0)?),

@@ -1,6 +1,6 @@
 //! The statements of a PlantUML state diagram.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use mien_base::limits;
 use mien_json::diagnostic::quoted;
@@ -18,8 +18,17 @@ const EXPAND_MACROS: &str = "Expand the file with plantuml -preproc, and import 
 
 pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportReport<'a>) {
     if !plantuml_syntax::is_state_diagram(text) {
-        let cause = "This PlantUML diagram is not a state diagram, but a sequence, activity, class or other one";
-        let remedy = "Give a state diagram. If this is meant as one, mark its start, as in [*] --> Idle.";
+        let (cause, remedy) = if plantuml_syntax::may_be_state_diagram(text) {
+            (
+                "Nothing here shows whether this is a state diagram or a sequence diagram",
+                "If it is a state diagram, mark its start, as in [*] --> Idle.",
+            )
+        } else {
+            (
+                "This PlantUML diagram is not a state diagram, but a sequence, activity, class or other one",
+                "Give a state diagram. If this is meant as one, mark its start, as in [*] --> Idle.",
+            )
+        };
         return report.error(lines(text).next().unwrap_or(text), cause, remedy);
     }
     let mut parser = PlantUmlParser {
@@ -44,23 +53,6 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
     }
     if let Some(edge) = parser.graph.edges.iter().find(|edge| parser.histories.contains(&edge.to)) {
         parser.report.history(edge.at);
-    }
-    wait_for_completion(graph);
-}
-
-/// In UML, a transition with no label leaves a nested state only once that has reached its own end, if it has one.
-fn wait_for_completion(graph: &mut SourceGraph<'_>) {
-    let ends = graph.states.values().enumerate().filter(|(_, node)| node.role == NodeRole::Exit);
-    let ends: BTreeMap<usize, usize> = ends.filter_map(|(end, node)| Some((node.parent?, end))).collect();
-    for index in 0..graph.edges.len() {
-        let edge = &graph.edges[index];
-        if let Some(&end) =
-            ends.get(&edge.from).filter(|_| edge.name.is_empty() && !graph.is_within(edge.to, edge.from))
-        {
-            graph.keep_mark(end, "end");
-            graph.states[end].is_pseudostate = true;
-            graph.edges[index].from = end;
-        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::scan::{first_word, is_among, lines, offset_in};
 
 const DIRECTIONS: &str = "up u down do d left le l right ri r";
+const OTHER_DIAGRAMS_WORDS: &str = "participant actor boundary control entity database collections queue activate \
+    deactivate autonumber alt opt loop class interface enum abstract object usecase component node start stop";
 
 /// From each `@startuml` to its `@enduml`.
 pub fn diagrams(text: &str) -> Vec<Range<usize>> {
@@ -48,7 +50,17 @@ pub fn is_state_diagram(text: &str) -> bool {
     })
 }
 
-/// `IdleOption`, `"At rest"`, `[*]`, `[H]`, `Work[H*]` or `==bar==`, and what follows it, trimmed.
+/// Whether it has arrows between names, and nothing that only another kind of diagram has.
+pub fn may_be_state_diagram(text: &str) -> bool {
+    let is_arrow = |line| {
+        let arrow = name(line).and_then(|(_, rest)| PlantUmlArrow::read(rest));
+        arrow.is_some_and(|(arrow, rest)| (arrow.has_head || arrow.has_tail) && name(rest).is_some())
+    };
+    let is_other = |line| !is_arrow(line) && is_among(first_word(line).0, OTHER_DIAGRAMS_WORDS);
+    statements(text).any(is_arrow) && !statements(text).any(is_other)
+}
+
+/// `Idle`, `"At rest"`, `[*]`, `[H]`, `Work[H*]` or `==bar==`, and what follows it, trimmed.
 pub fn name(text: &str) -> Option<(&str, &str)> {
     if let Some(inner) = text.strip_prefix('"') {
         return inner.split_once('"').map(|(name, rest)| (name, rest.trim_start()));

@@ -81,7 +81,7 @@ impl<'a> ImportReport<'a> {
         if let Some(&first) = self.styling.first() {
             let words: Vec<_> = self.styling.iter().map(|word| quoted(word)).collect();
             let cause = format!("Styling and other attributes are not carried over: {}", words.join(", "));
-            self.warning(first, cause, "Mien draws the machine in its own way, and takes weights from labels alone.");
+            self.warning(first, cause, "Mien draws the machine in its own way.");
         }
         self.problems.sort_by_key(|problem| problem.span.start);
         for (severity, count, word) in

@@ -9,6 +9,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::graph::{NodeRole, SourceGraph};
 use super::report::ImportReport;
 use super::scan::single_spaced;
+use super::triggers::TriggerSet;
 
 const STATE_ELEMENTS: [&str; 4] = ["state", "parallel", "final", "history"];
 
@@ -31,7 +32,6 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
             );
         }
     };
-    graph.inner_edges_win = true;
     let mut reader = ScxmlReader {
         text,
         graph,
@@ -54,6 +54,11 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
         }
     }
     if !reader.report.has_errors() {
+        for (element, state) in owners.iter().filter_map(|&(element, state)| Some((element, state?))) {
+            for transition in children(element).filter(|child| child.tag_name().name() == "transition") {
+                reader.graph.triggers.entry(state).or_default().add(&name_of(transition));
+            }
+        }
         owners.into_iter().for_each(|(element, state)| reader.contents(element, state));
         reader.warn_of_unread();
     }
@@ -67,6 +72,13 @@ fn children<'d, 'a>(element: Node<'d, 'a>) -> impl Iterator<Item = Node<'d, 'a>>
 
 fn is_state(element: &Node<'_, '_>) -> bool {
     STATE_ELEMENTS.contains(&element.tag_name().name())
+}
+
+/// `event [cond]`.
+fn name_of(transition: Node<'_, '_>) -> String {
+    let condition = transition.attribute("cond").filter(|condition| !condition.trim().is_empty());
+    let condition = condition.map(|condition| format!("[{condition}]")).unwrap_or_default();
+    single_spaced(&format!("{} {condition}", transition.attribute("event").unwrap_or_default()))
 }
 
 struct ScxmlReader<'a, 'r> {
@@ -144,13 +156,14 @@ impl<'a> ScxmlReader<'a, '_> {
             let entry = self.graph.marker(NodeRole::Entry, owner);
             self.graph.connect(&[entry], &[start], "", at, self.report);
         }
+        let mut earlier = TriggerSet::default();
         for child in element.children().filter(Node::is_element) {
             let is_own = child.tag_name().namespace() == element.tag_name().namespace();
             match child.tag_name().name() {
                 "include" => {
                     self.report.error(self.place(child), "This part is in another file", "Copy it into this one.")
                 }
-                "transition" if is_own => self.transition(child, owner),
+                "transition" if is_own => self.transition(child, owner, &mut earlier),
                 name if is_own && name != "initial" && !is_state(&child) => self.pass_over(child),
                 _ => {}
             }
@@ -173,9 +186,14 @@ impl<'a> ScxmlReader<'a, '_> {
         None
     }
 
-    fn transition(&mut self, element: Node<'_, 'a>, owner: Option<usize>) {
-        let at = self.place(element);
+    /// `earlier` has the transitions before it in its state.
+    fn transition(&mut self, element: Node<'_, 'a>, owner: Option<usize>, earlier: &mut TriggerSet) {
+        let (at, name) = (self.place(element), name_of(element));
         children(element).for_each(|action| self.pass_over(action));
+        let triggers = |state: usize| self.graph.triggers.get(&state);
+        let is_preempted = |state| self.graph.ancestry(state).filter_map(triggers).any(|it| it.preempts(&name));
+        let is_never_taken = earlier.covers(&name) || owner.is_some_and(is_preempted);
+        earlier.add(&name);
         let Some(ids) = element.attribute("target").filter(|ids| !ids.trim().is_empty()) else {
             return self.report.warning(
                 at,
@@ -184,8 +202,11 @@ impl<'a> ScxmlReader<'a, '_> {
             );
         };
         let Some(to) = self.target(ids, at) else { return };
+        if is_never_taken {
+            let cause = "SCXML always takes another transition before this one, so it is left out";
+            return self.report.warning(at, cause, "To keep both, give the other a condition or an event of its own.");
+        }
         let event = element.attribute("event").unwrap_or_default();
-        let condition = element.attribute("cond").map(|condition| format!("[{condition}]")).unwrap_or_default();
         // This event comes only when that group has reached a final state.
         let done = event.strip_prefix("done.state.").and_then(|id| self.graph.states.get_index_of(id));
         let done = done.filter(|&group| owner.is_none_or(|owner| self.graph.is_within(group, owner)));
@@ -197,10 +218,11 @@ impl<'a> ScxmlReader<'a, '_> {
                     |state| self.finals.get(&None).is_some_and(|finals| finals.binary_search(&state).is_ok());
                 let states = self.graph.states.values().enumerate();
                 let outermost = states.filter(|(_, node)| node.parent.is_none() && node.role == NodeRole::State);
-                outermost.map(|(state, _)| state).filter(|&state| !is_final(state)).collect()
+                let answers = |state| self.graph.triggers.get(&state).is_some_and(|it| it.covers(&name));
+                outermost.map(|(state, _)| state).filter(|&state| !is_final(state) && !answers(state)).collect()
             }
         };
-        self.graph.connect(&sources, &[to], &single_spaced(&format!("{event} {condition}")), at, self.report);
+        self.graph.connect(&sources, &[to], &name, at, self.report);
     }
 
     fn pass_over(&mut self, element: Node<'_, 'a>) {

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::graph::SourceGraph;
 use super::report::ImportReport;
 use super::scan::{is_among, lines};
-use super::{chances, dot, dot_syntax, explicit, markup, matrix, mermaid, plantuml, plantuml_syntax, scxml};
+use super::{
+    chances, completion, dot, dot_syntax, explicit, markup, matrix, mermaid, plantuml, plantuml_syntax, scxml,
+};
 
 pub struct SourceFile {
     /// Every place in it is where it is in the file.
@@ -49,7 +51,7 @@ impl SourceFile {
             parts.extend(plantuml_syntax::diagrams(&text).into_iter().map(|it| (it, Some(SourceFormat::PlantUml))));
         }
         if parts.is_empty() {
-            let is_matrix = || matrix::is_matrix(&text).then_some(SourceFormat::Matrix);
+            let is_matrix = || matrix::may_be_matrix(&text).then_some(SourceFormat::Matrix);
             parts.push((whole, scxml::is_scxml(&text).then_some(SourceFormat::Scxml).or_else(is_matrix)));
         }
         Self { text, parts }
@@ -97,6 +99,7 @@ impl SourceFile {
             chances::read(graph, report);
         }
         if !report.has_errors() {
+            completion::wait_for_inner_ends(graph, format == SourceFormat::PlantUml);
             graph.flatten(report);
         }
     }

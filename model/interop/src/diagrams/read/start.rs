@@ -9,7 +9,8 @@ use super::graph::SourceGraph;
 use super::report::ImportReport;
 use super::scan::is_among;
 
-const START_WORDS: &str = "start init initial begin entry inicio início début anfang старт начало 开始 開始 시작";
+const START_WORDS: &str =
+    "start init initial begin entry entrance inicio início début anfang старт начало 开始 開始 시작";
 /// Each costs one walk of the graph.
 const MOST_CANDIDATES: usize = 32;
 

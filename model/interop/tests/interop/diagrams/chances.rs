@@ -31,7 +31,8 @@ fn siblings(labels: &[&str]) -> String {
 fn a_number_in_a_condition_or_an_amount_is_no_chance() {
     let labels = "stamina < 10%; health below 20%; after(30); after(0.5); after (30); [hp <= 0.3]; 20% > hp; \
         hp == 0.5; hp = 0.5; battery 20%; drops to 20%; hp -10%; +10%; 20-30%; 20% or less; 0.5 s; wait 0.5; \
-        if luck 30%; rand() < 0.3; p < 0.3; chance > 30%; x in [0.2,0.5]; retry [3]; v1.0; $0.5; 150% boost; 3";
+        if luck 30%; rand() < 0.3; p < 0.3; chance > 30%; x in [0.2,0.5]; retry [3]; v1.0; $0.5; 150% boost; 3; \
+        battery low (15%); signal low (15%); low oxygen 15%; download 100%; download (100%); retry 1 out of 3";
     for label in labels.split("; ") {
         assert_eq!(siblings(&[label, "other"]), format!("{label}=0.5 | other=0.5"));
     }
@@ -51,6 +52,10 @@ fn a_chance_is_read_however_it_is_written() {
         ["wave = 0.9", "go = 0.1"],
         ["0.9 wave", "0.1 go"],
         ["wave 9/10", "go 1/10"],
+        ["wave 9 in 10", "go 1 in 10"],
+        ["wave (9 out of 10)", "go"],
+        ["9-in-10 chance to wave", "go"],
+        ["wave (900 in 1,000)", "go"],
         ["wave (p=0.9)", "go"],
         ["wave [prob: 0,9]", "go"],
         ["wave with probability .9", "go"],
@@ -62,6 +67,7 @@ fn a_chance_is_read_however_it_is_written() {
         assert_eq!(siblings(&labels), "wave=0.9 | go=0.1", "{labels:?}");
     }
     assert_eq!(siblings(&["p = 0.8", "P(trout) = 0.15", "p=5%"]), "a to s0=0.8 | a to s1=0.15 | a to s2=0.05");
+    assert_eq!(siblings(&["1 in 10", "9 in 10"]), "a to s0=0.1 | a to s1=0.9");
     assert_eq!(siblings(&["push:0.9", "push:0.1"]), "push=0.9 | push 2=0.1");
     assert_eq!(siblings(&["flee 20% [hp < 30%]", "stay"]), "flee [hp < 30%]=0.2 | stay=0.8");
     assert_eq!(siblings(&["heal 25%", "charge 75%"]), "heal=0.25 | charge=0.75");
@@ -74,6 +80,55 @@ fn a_number_in_doubt_is_reported_either_way() {
     let pair = |label: &str| format!("stateDiagram\na --> b: {label}\na --> c");
     check(&pair("wave 30%"), None, "a | a>b 0.3, a>c 0.7 | b, c", &["is taken as a chance"]);
     check(&pair("wave 0.3"), None, "a | a>b 0.5, a>c 0.5 | b, c", &["is not taken as a chance"]);
+    check(&pair("battery low (15%)"), None, "a | a>b 0.5, a>c 0.5 | b, c", &["is not taken as a chance"]);
+    let both = |b: &str, c: &str| format!("stateDiagram\na --> b: {b}\na --> c: {c}");
+    check(&both("wave 9", "go 1"), None, "a | a>b 0.5, a>c 0.5 | b, c", &["is not taken as a chance"]);
+    check(&both("ok (0)", "bad (1)"), None, "a | a>b 0.5, a>c 0.5 | b, c", &["is not taken as a chance"]);
+    check(&both("wave (3)", "go (1)"), None, "a | a>b 3, a>c 1 | b, c", &["is taken as a chance", "sum to 4"]);
+    check(&both("fuel (20%)", "ammo (80%)"), None, "a | a>b 0.2, a>c 0.8 | b, c", &["is taken as a chance"]);
+}
+
+#[test]
+fn codes_are_no_weights() {
+    for [a, b] in [
+        ["success (0)", "failure (1)"],
+        ["Yes (1)", "No (0)"],
+        ["ok [0]", "killed [137]"],
+        ["ok (200)", "not found (404)"],
+        ["200", "500"],
+        ["left button (4)", "right button (2)"],
+        ["0,2", "1"],
+        ["1. wave", "2. go"],
+    ] {
+        assert_eq!(siblings(&[a, b]), format!("{a}=0.5 | {b}=0.5"));
+    }
+    assert_eq!(siblings(&["gone (410)"]), "gone (410)=1");
+    assert_eq!(siblings(&["wave (100)", "go (0)"]), "wave=100 | go=0");
+    assert_eq!(siblings(&["0,1", "0,9"]), "a to s0=0.1 | a to s1=0.9");
+    read_as(&[
+        (
+            r#"digraph { a -> a [label="0,1"]; a -> b [label=1]; b -> c [label="0,1"] }"#,
+            "a | a>a 0.5, a>b 0.5, b>c 1 | c",
+        ),
+        ("stateDiagram\na --> b: ask (1)\nb --> c: yes (2)\nb --> d: no (3)", "a | a>b 1, b>c 0.5, b>d 0.5 | c, d"),
+    ]);
+}
+
+#[test]
+fn numbers_that_count_up_must_say_what_they_are() {
+    refused("stateDiagram\na --> b: wave (1)\na --> c: go (2)", None, "may be weights or only number the choices");
+    assert_eq!(siblings(&["wave (weight 1)", "go (weight 2)"]), "wave=1 | go=2");
+}
+
+#[test]
+fn dot_weights_count_only_where_every_choice_has_them() {
+    let all = "digraph { a -> b [weight=9]; a -> c [weight=1] }";
+    check(all, None, "a | a>b 9, a>c 1 | b, c", &["taken as its weights", "sum to 10"]);
+    for some in ["digraph { a -> b [weight=9]; a -> c }", "digraph { a -> b [weight=9]; a -> c [weight=0] }"] {
+        check(some, None, "a | a>b 0.5, a>c 0.5 | b, c", &["shape the drawing"]);
+    }
+    let labelled = "digraph { a -> b [weight=9 label=0.2]; a -> c [weight=1 label=0.8] }";
+    check(labelled, None, "a | a>b 0.2, a>c 0.8 | b, c", &[]);
 }
 
 #[test]

@@ -55,6 +55,24 @@ fn nested_states_are_entered_at_their_start_and_left_from_each_state() {
 }
 
 #[test]
+fn an_edge_with_no_name_waits_for_the_inner_end() {
+    let nested = |rest: &str| format!("stateDiagram\n[*] --> G\nstate G {{\n[*] --> x\nx --> y\ny --> [*]\n{rest}");
+    read_as(&[
+        (&nested("}\nG --> b"), "x | x>y 1, y>G end 1, G end>b 1 | b"),
+        (&nested("}\nG --> b\nG --> c"), "x | x>y 1, y>G end 1, G end>b 0.5, G end>c 0.5 | b, c"),
+        (
+            &nested("y --> x\n}\nG --> b: 70%\nG --> c: 30%"),
+            "x | x>y 1, y>G end 0.5, y>x 0.5, G end>b 0.7, G end>c 0.3 | b, c",
+        ),
+    ]);
+    // Several such edges, and no last state: their conditions are not drawn.
+    let open = "stateDiagram\n[*] --> G\nstate G {\n[*] --> x\nx --> y\nx --> [*]\n}\nG --> b\nG --> c: 50%\nG --> d";
+    let outline = "x | x>y 0.16666666666667, x>b 0.16666666666667, y>b 0.25, x>c 0.5, y>c 0.5, \
+        x>d 0.16666666666667, y>d 0.25 | b, c, d";
+    check(open, None, outline, &["flattened", "end within"]);
+}
+
+#[test]
 fn start_and_end_marks_become_states_only_where_they_must() {
     check("stateDiagram-v2\nb --> [*]\n[*] --> a\na --> b", None, "a | a>b 1 | b", &[]);
     check("stateDiagram-v2\na --> [*]\na --> b", None, "a | a>end 0.5, a>b 0.5 | end, b", &[]);

@@ -41,7 +41,8 @@ fn other_spellings_give_the_same_states() {
 #[test]
 fn what_has_no_meaning_is_refused_by_name() {
     for (body, words) in [
-        ("Al -> Bo : hi", "not a state diagram"),
+        ("Al -> Bo : hi", "whether this is a state diagram or a sequence diagram"),
+        ("actor Al\nAl -> Bo : hi", "not a state diagram"),
         ("start\n:wake;\nstop", "not a state diagram"),
         ("state A {\n[*] --> a\n||\n[*] --> b\n}", "concurrent regions"),
         ("state f <<fork>>", "\"fork\""),

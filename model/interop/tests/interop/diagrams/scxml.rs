@@ -29,6 +29,43 @@ fn the_first_state_is_the_start_where_none_is_named() {
 }
 
 #[test]
+fn a_transition_that_another_always_comes_before_is_left_out() {
+    let pair = |first: &str, second: &str| {
+        let transitions = format!(r#"<transition {first} target="b"/><transition {second} target="c"/>"#);
+        chart(&format!(r#"<state id="a">{transitions}</state><final id="b"/><final id="c"/>"#))
+    };
+    for (first, second) in [
+        (r#"event="e""#, r#"event="e""#),
+        (r#"event="e f""#, r#"event="f" cond="x""#),
+        (r#"event="error.*""#, r#"event="error.send""#),
+        (r#"event="*""#, r#"event="e""#),
+        ("", ""),
+    ] {
+        check(&pair(first, second), None, "a | a>b 1 | b, c", &["always takes another"]);
+    }
+    check(&pair(r#"event="e""#, ""), None, "a | a>c 1 | b, c", &["always takes another"]);
+    for (first, second) in [
+        (r#"event="e" cond="x""#, r#"event="e""#),
+        (r#"event="e""#, r#"event="e f""#),
+        (r#"event="err""#, r#"event="error""#),
+        (r#"event="e""#, r#"event="*""#),
+    ] {
+        read_as(&[(&pair(first, second), "a | a>b 0.5, a>c 0.5 | b, c")]);
+    }
+}
+
+#[test]
+fn an_inner_transition_hides_an_outer_one_even_with_no_target() {
+    for inner in [r#"event="e.x""#, r#"event="e""#, r#"event="g e""#] {
+        let body = format!(
+            r#"<state id="p"><transition event="e.x" target="z"/><state id="a"><transition {inner}/>
+            <transition event="f" target="b"/></state><state id="b"/></state><final id="z"/>"#
+        );
+        read_as(&[(&chart(&body), "a | b>z 1, a>b 1 | z")]);
+    }
+}
+
+#[test]
 fn what_has_no_meaning_is_refused_by_name() {
     for (body, words) in [
         (r#"<parallel id="p"><state id="a"/><state id="b"/></parallel>"#, "\"p\" has concurrent regions"),
