@@ -92,6 +92,10 @@ impl OutputGuard {
         if let Some((_, other)) = self.claimed.iter().find(|(other, _)| device.is_none() && is_one_file(&real, other)) {
             return Err(OutputFault::Shared(*other));
         }
+        // On Linux a descriptor is a link, which has the permissions that it was opened with.
+        if is_descriptor(path) && fs::symlink_metadata(path).is_ok_and(|link| link.permissions().readonly()) {
+            return Err(OutputFault::ReadOnly);
+        }
         if let Some(old) = old.as_ref().filter(|old| old.is_file()) {
             if old.len() > 0 && !is_descriptor(path) {
                 check_content(&real, kind, may_replace)?;

@@ -6,6 +6,16 @@ use flate2::read::GzDecoder;
 
 /// Enough to get past the comments at the top of an export.
 const HEAD_BYTES: u64 = 64 * 1024;
+/// Each kind of line in a trace, with the fields that it always has.
+const TRACE_LINES: [(&str, &[&str]); 7] = [
+    ("input", &["input"]),
+    ("noticed", &["character", "event", "strength"]),
+    ("rule", &["character", "rule", "rules", "base"]),
+    ("goal", &["character", "goal", "change"]),
+    ("decision", &["character", "goal", "options"]),
+    ("act", &["character", "behaviour", "goal"]),
+    ("profile", &["character", "profile", "change", "cause"]),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputKind {
@@ -49,22 +59,47 @@ impl OutputKind {
         let head = String::from_utf8_lossy(&head).replace('\r', "");
         let first_line = head.lines().next().unwrap_or_default();
         let mut code = head.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
-        let mut keep_going = |start: &str| code.next().is_some_and(|line| line.starts_with(start));
-        let is_caption = |text: &str| text.starts_with("For ") || text.starts_with("The chances are the same");
+        let mut next_starts_with = |start: &str| code.next().is_some_and(|line| line.starts_with(start));
         Ok(match self {
-            Self::Trace => head
-                .strip_prefix(r#"{"tick":"#)
-                .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(r#","kind":""#)),
+            // The last line may be cut short, by a killed run or by the end of the head.
+            Self::Trace => head.rsplit_once('\n').map_or(&*head, |(whole, _)| whole).split('\n').all(is_trace_line),
             Self::Recording => head.starts_with(r#"{"mienrec":"#),
             Self::Motion => head.starts_with("HIERARCHY\nROOT hips\n") && head.contains("\tJOINT left_forearm\n"),
-            Self::Joints => head.starts_with(r#"{"joints":["hips","#),
+            Self::Joints => head.starts_with(r#"{"joints":["hips","#) && head.contains(r#","left_forearm","#),
             Self::Machine => false,
-            Self::Prism => first_line.starts_with("// ") && keep_going("dtmc") && keep_going("module machine"),
-            Self::Dot => first_line.strip_prefix("// ").is_some_and(is_caption) && keep_going("digraph \""),
-            Self::Mermaid => head.strip_prefix("stateDiagram-v2\n    %% ").is_some_and(is_caption),
+            Self::Prism => {
+                first_line.starts_with("// ") && next_starts_with("dtmc") && next_starts_with("module machine")
+            }
+            Self::Dot => {
+                first_line.strip_prefix("// ").is_some_and(is_caption)
+                    && next_starts_with("digraph \"")
+                    && next_starts_with("  rankdir=")
+            }
+            Self::Mermaid => head
+                .strip_prefix("stateDiagram-v2\n    %% ")
+                .and_then(|rest| rest.split_once("\n    direction "))
+                .is_some_and(|(caption, _)| is_caption(caption)),
             Self::Svg => {
                 first_line.starts_with("<svg ") && first_line.contains(r#""Inter, Helvetica, Arial, sans-serif""#)
             }
         })
     }
+}
+
+fn is_trace_line(line: &str) -> bool {
+    let after_tick = line.strip_prefix(r#"{"tick":"#).map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let Some((kind, rest)) = after_tick.and_then(|rest| rest.strip_prefix(r#","kind":""#)?.split_once('"')) else {
+        return false;
+    };
+    let has = |field: &&str| rest.contains(&format!(",\"{field}\":"));
+    TRACE_LINES.iter().any(|(known, fields)| *known == kind && fields.iter().all(has))
+}
+
+/// An export says whose chances it holds, as in `For extraversion 50, armed true.`
+fn is_caption(line: &str) -> bool {
+    let ends_with_value = |said: &str| {
+        said.ends_with(|c: char| c.is_ascii_digit()) || ["true", "false", "inf"].iter().any(|it| said.ends_with(it))
+    };
+    line == "The chances are the same for everyone."
+        || line.strip_prefix("For ").and_then(|said| said.strip_suffix('.')).is_some_and(ends_with_value)
 }
