@@ -1,4 +1,4 @@
-use super::{check, refused};
+use super::{check, read_as, refused};
 
 pub const NESTED: &str = "---\ntitle: A day\n---\n%% Comment\nstateDiagram-v2\n  direction LR\n  [*] --> Work\n\
     state \"At work\" as Work {\n [*] --> Desk\n Desk --> Break : 30%\n Break --> Desk\n Desk --> [*]\n }\n\
