@@ -111,17 +111,20 @@ fn has_number(row: &CsvRow<'_>) -> bool {
 /// pandas may say what the rows are on a line of its own, under the header. That goes into the corner.
 fn merge_index_name(rows: &mut Vec<CsvRow<'_>>) {
     let words = rows.iter().take_while(|row| !has_number(row)).count();
-    let is_index_name = |&at: &usize| {
-        let Some([header, row, next]) = rows.get(at - 1..at + 2) else { return false };
-        let is_column = |row: &CsvRow<'_>| header.cells[1..].contains(&row.cells[0]);
-        filled(header) > 1 && filled(row) == 1 && !has_number(row) && !row.cells[0].is_empty() && !is_column(row) && {
-            is_column(next) || rows[at + 2..].iter().take(20).any(is_column)
-        }
+    let index_name_at = |at: usize| {
+        let (header, row) = (rows.get(at - 1)?, rows.get(at)?);
+        let column = row.cells.iter().position(|cell| !cell.is_empty()).filter(|&it| it < header.cells.len())?;
+        let is_state = |row: &CsvRow<'_>| {
+            let name = row.cells.get(column).filter(|name| !name.is_empty());
+            name.is_some_and(|name| header.cells.iter().any(|cell| cell.eq_ignore_ascii_case(name)))
+        };
+        let is_lone_word = filled(row) == 1 && !has_number(row) && !is_state(row);
+        (filled(header) > 1 && is_lone_word && rows[at + 1..].iter().take(20).any(is_state)).then_some((at, column))
     };
     // A header of numbered states is not among the rows of words.
-    if let Some(at) = [words.max(2) - 1, words + 1].into_iter().find(is_index_name) {
-        let name = rows.remove(at).cells.remove(0);
-        rows[at - 1].cells[0].insert_str(0, &format!("{name}\\"));
+    if let Some((at, column)) = [words.max(2) - 1, words + 1].into_iter().find_map(index_name_at) {
+        let name = rows.remove(at).cells.remove(column);
+        rows[at - 1].cells[column].insert_str(0, &format!("{name}\\"));
     }
 }
 
@@ -200,7 +203,7 @@ pub fn find(text: &str) -> Result<MatrixLayout<'_>, LayoutError<'_>> {
     if header.cells.pop_if(is_total).is_some() {
         rows.iter_mut().for_each(|row| row.cells.truncate(header.cells.len()));
     }
-    if names.pop_if(is_total).is_some() {
+    while names.pop_if(is_total).is_some() {
         rows.pop();
     }
     by_names(header, names, rows, corner)

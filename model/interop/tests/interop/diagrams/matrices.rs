@@ -51,6 +51,7 @@ fn columns_counts_and_rates_are_told_by_their_sums() {
     read_as(&[
         ("to\\from,a,b\na,9,5\nb,1,5\n", counts),
         ("next,a,b,All\ncur,,,\na,9,1,10\nb,5,5,10\nAll,14,6,20\n", counts),
+        ("Next,A,B\ncur,,\na,9,1\nb,5,5\nAll,14,6\nTotal,28,12\n", &counts.to_uppercase()),
         ("cur,a,b\nnext,,\na,9,5\nb,1,5\n", counts),
         (",a,b\na,976.5,109.4\nb,144.7,0\n", "a | a>a 976.5, a>b 109.4, b>a 144.7 | "),
     ]);
