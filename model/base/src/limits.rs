@@ -2,7 +2,7 @@
 
 /// The largest file, and the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
-/// The frames of a recording that are held in memory. Past this, they are held further apart.
+/// Memory for a recording's frames. Past this, frames are dropped at even intervals.
 pub const FILM_BYTES: usize = 256 * 1024 * 1024;
 /// The deepest nesting of JSON, expressions, machines that run machines, controllers in controllers, and adjectives in
 /// adjectives.
@@ -17,21 +17,21 @@ pub const CHARACTERS: usize = 100_000;
 pub const TARGETS: usize = 200;
 /// The largest weight. It keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
-/// The most that a controller takes in. A `smooth` node would need a thousand half-lives to come down from an infinity.
+/// The largest input to a controller. A `smooth` node would need a thousand half-lives to come down from an infinity.
 pub const CONTROLLER_INPUT: f64 = 1e9;
-/// The senses of one sighting must fit in a `u16`.
+/// The senses that detect one person are kept as the bits of a `u16`.
 pub const SENSES: usize = 16;
 pub const GROUND_SIDE_M: f64 = 10_000.0;
 /// How much of a line a message quotes.
 pub const EXCERPT_CHARS: usize = 200;
 
-/// What a recording or a saved game of this size may unpack to. A long one may be any size, but a small one cannot fill
-/// the memory.
+/// The most that a recording or a saved game of this size may unpack to. It grows with the file, so long runs open, but
+/// a small file cannot fill the memory.
 pub fn unpacked_bytes(file_bytes: u64) -> u64 {
     file_bytes.saturating_mul(32).max(640 * 1024 * 1024)
 }
 
-/// A limit as a message gives it: `100,000`.
+/// Formats a limit for a message, as in `100,000`.
 pub fn written(limit: usize) -> String {
     if limit < 1000 { limit.to_string() } else { format!("{},{:03}", written(limit / 1000), limit % 1000) }
 }

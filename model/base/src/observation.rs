@@ -12,7 +12,7 @@ pub struct Observation {
 }
 
 impl Observation {
-    /// Nothing before the first draw.
+    /// `None` before the first draw.
     pub fn frequency(&self) -> Option<f64> {
         (self.draws > 0).then(|| self.taken as f64 / self.draws as f64)
     }
@@ -21,7 +21,7 @@ impl Observation {
         (self.draws > 0).then(|| self.expected / self.draws as f64)
     }
 
-    /// Wilson's 95% interval for the frequency, which stays honest at small counts and near 0 and 1.
+    /// Wilson's 95% interval for the frequency, which holds at small counts and near 0 and 1.
     pub fn interval(&self) -> [f64; 2] {
         const Z: f64 = 1.959_963_984_540_054;
         let Some(share) = self.frequency() else { return [0.0, 1.0] };

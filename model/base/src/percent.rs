@@ -2,7 +2,7 @@
 
 /// A chance nearer to 1 than this is 1 with a rounding error.
 const CERTAIN: f64 = 1.0 - 1e-12;
-/// The same for a chance that has been held as an `f32`, as those on a canvas are.
+/// The same tolerance for a chance that has been held as an `f32`, as those on a canvas are.
 const CERTAIN_IN_F32: f64 = 1.0 - 1e-6;
 
 /// How finely a percentage is written.

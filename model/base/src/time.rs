@@ -20,5 +20,5 @@ pub fn decay(elapsed_s: f64, half_life_s: f64) -> f64 {
     if half_life_s > 0.0 { libm::exp2(-elapsed_s / half_life_s) } else { 0.0 }
 }
 
-/// A thousand years. A later tick in a saved game is taken as this, so that no sum of them overflows.
+/// A thousand years. A later tick in a saved game is clamped to this, so that sums of ticks cannot overflow.
 pub const LATEST: Tick = 1 << 40;

@@ -95,7 +95,7 @@ impl Files {
             .set("mien/controller", json!("attitude"))
     }
 
-    /// Puts people in a ring 1.5 metres across, who talk for good. Each has a main profile with these values.
+    /// Puts people in a ring 1.5 metres across, who never stop talking. Each has a main profile with these values.
     pub fn talking(self, people: &[(&str, Value)]) -> Self {
         let files = self.expressive().set(
             "talk.behaviour",

@@ -26,7 +26,7 @@ const NUMBERS: [&str; 12] = [
 const PIECES: [&str; 18] =
     ["", "user", "null", "[]", "{}", "(", ")", "`", "\"", "\\", ",", ".", "\n", "é", "挨", "\u{0}", "-->", "../"];
 
-/// On any thread, since the link reads on its own.
+/// Counts panics on every thread, since the link reads on a thread of its own.
 static PANICS: AtomicUsize = AtomicUsize::new(0);
 
 /// Swaps a few words, numbers or marks for awkward ones, or for others from the same text.
@@ -54,7 +54,8 @@ fn damaged(text: &str, dice: &mut Rng) -> String {
     tokens.concat()
 }
 
-/// `read` says whether it took the input. Some must be taken and some refused, or the damage is of no use.
+/// `read` returns whether it accepted the input. Some inputs must be accepted and some refused, or the test proves
+/// nothing.
 pub fn fuzz(name: &str, samples: &[String], mut read: impl FnMut(&str) -> bool) {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

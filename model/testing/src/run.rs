@@ -57,7 +57,7 @@ impl Run {
         self.mind_view(name).personality.get(id)
     }
 
-    /// How many of the crowds are there.
+    /// How many crowd members are in the world now.
     pub fn crowd(&self) -> usize {
         self.0.scene().people.iter().filter(|(id, _, person)| !person.is_placed && self.0.world().has(*id)).count()
     }
@@ -171,7 +171,7 @@ impl Run {
     }
 }
 
-/// As when a text editor has saved a file.
+/// The input that reloads `program` with inferred renames, as when a text editor has saved a file.
 pub fn reload_of(simulation: &Simulation, program: Arc<Program>) -> Input {
     Input::Reload { renames: Renames::inferred(&simulation.scene().program, &program), program }
 }

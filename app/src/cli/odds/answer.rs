@@ -46,7 +46,7 @@ struct TransitionOdds<'a> {
 }
 
 impl<'a> OddsReport<'a> {
-    /// `destinations` names those of the inquiry.
+    /// `destinations` has the names of the query's destinations.
     pub fn new(
         query: &ForecastQuery<'a>,
         destinations: &'a [String],

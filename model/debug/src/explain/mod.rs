@@ -55,7 +55,7 @@ pub struct OptionOdds {
     pub weight: Option<f64>,
     pub chance: f64,
     pub is_chosen: bool,
-    /// A transition's weight is their sum, and a goal's their product. There are none where urgency decided.
+    /// A transition's weight is the sum of these, and a goal's is their product. Empty if urgency decided.
     pub terms: Vec<WeightContribution>,
 }
 

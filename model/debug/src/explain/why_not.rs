@@ -278,7 +278,7 @@ impl WhyNotQuery<'_> {
 }
 
 impl Transcript {
-    /// Each with whether the rule's condition held.
+    /// The lines for one rule's tests, each with whether its condition held.
     fn trials_named(&self, file: &Name, base: RuleBase, name: &Name) -> Vec<(ExplanationLine, bool)> {
         let named = self.trials().filter(|(_, trial)| (&trial.file, trial.base, &trial.name) == (file, base, name));
         let mut lines: Vec<_> =

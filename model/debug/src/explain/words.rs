@@ -8,7 +8,7 @@ pub(super) fn number(value: f64) -> String {
     shown(value, 3)
 }
 
-/// To one decimal, which is left out if it is 0.
+/// Formats a chance as a percentage with one decimal, which is left out if it is 0.
 pub(super) fn percent(chance: f64) -> String {
     percent::percent(chance, Precision::Decimals(1)).replace(".0%", "%")
 }

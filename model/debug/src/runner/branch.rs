@@ -50,7 +50,7 @@ impl BranchLabel {
 }
 
 impl Branch {
-    /// None of the script has run yet. Gives the first moment too.
+    /// A branch at the start of `input_log`, and its first snapshot.
     pub fn new(input_log: InputLog, budget_bytes: usize) -> (Self, Snapshot) {
         let mut snapshot = Snapshot::new((*input_log.start).clone());
         let branch = Self {

@@ -46,7 +46,7 @@ impl MoodHistory {
     }
 
     pub(super) fn migrate(history: &mut Arc<Self>, migration: &Migration<'_>) {
-        // Most reloads move no id, and the samples can then stay shared with earlier moments.
+        // Most reloads move no id, and the samples can then stay shared with earlier snapshots.
         if migration.keeps_feelings() {
             return;
         }

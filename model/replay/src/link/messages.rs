@@ -55,7 +55,7 @@ pub(super) type ToGameOnWire = ToGame<RecordingLine>;
 #[derive(Default)]
 pub(super) struct Codec {
     files: ProjectFiles,
-    /// Of the run that a game has sent. An editor has none, and sends its files as they are.
+    /// The setup of the game's run, which decides who of a cast is sent. An editor has none, and sends its files whole.
     setup: Option<Setup>,
 }
 

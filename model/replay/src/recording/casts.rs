@@ -1,4 +1,5 @@
-//! A cast can hold real people, and a recording gets passed on. So it holds only those whom its run puts on the stage.
+//! A cast can hold real people's data, and recordings get shared. So a recording holds only the people that its run
+//! uses.
 
 use std::sync::Arc;
 
@@ -28,7 +29,8 @@ pub(crate) fn shareable_files(program: &Program, setup: &Setup) -> ProjectFiles 
         replace(&mut files, document, text);
     }
 
-    // A crowd with no count is as large as its cast, and that sets its share and the ground even where the size is given.
+    // A crowd with no `count` takes its size from its cast. That size sets its share of all crowds and the size of the
+    // ground, so it is written out where the cast was shortened.
     let scenario = setup.scenario_in(program).map(|id| (program.scenarios.name(id), &program.scenarios[id]));
     if let Some((name, scenario)) = scenario
         && let Some(document) = program.source.find(Kind::Scenario, name)

@@ -14,7 +14,7 @@ pub(super) const FRAME_EVERY: Tick = TICKS_PER_SECOND / 5;
 pub struct FrameTrack {
     /// A new segment begins whenever the list of people changes.
     segments: Vec<FrameSegment>,
-    /// The fewest ticks between the frames that are held, but for a reel's last.
+    /// The fewest ticks between the frames that are held, except before a segment's last.
     spacing: Tick,
     /// Added since the frames were last thinned.
     new_bytes: usize,
@@ -70,7 +70,7 @@ impl FrameTrack {
         Some(())
     }
 
-    /// Lets go of every other frame. They are shown only where the run cannot be simulated, and then blended.
+    /// Drops every other frame. Frames are shown only where the run cannot be simulated, and are interpolated then.
     fn thin(&mut self) {
         (self.spacing, self.new_bytes) = (self.spacing.max(FRAME_EVERY).saturating_mul(2), 0);
         for FrameSegment { frames, .. } in &mut self.segments {

@@ -123,7 +123,7 @@ pub(super) struct RecordedEnd {
 }
 
 impl RecordingHeader {
-    /// Also gives the files that it holds.
+    /// The header for a simulation, and the project files that it holds.
     pub fn of(simulation: &Simulation) -> (Self, ProjectFiles) {
         let Setup { scenario, seed, crowd, cast: _, level, controls, ceiling, walks_route, variation, roster: _ } =
             simulation.setup().clone();
@@ -175,8 +175,8 @@ impl RecordingHeader {
 }
 
 impl RecordingLine {
-    /// Here and in the next, `files` are those of the last reload, and are brought up to date.
-    /// `files_of` gives what is to be written of a reload's program.
+    /// The line for an input. Here and in [`Self::take_input`], `files` are those of the last reload, and a reload
+    /// updates them. `files_of` returns the files to record for a reloaded program.
     pub fn of_input(
         tick: Tick,
         input: &Input,

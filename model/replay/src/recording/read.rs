@@ -35,7 +35,7 @@ pub enum RecordingError {
 #[derive(Debug)]
 pub(super) enum Packed {
     Memory(Vec<u8>),
-    /// A long one is read as it is needed. With its size.
+    /// The path and size of a long recording, which is read on demand.
     Disk(PathBuf, u64),
 }
 

@@ -23,11 +23,11 @@ use crate::history::InputLog;
 /// Writes a run as it goes. A file that is cut off can be read up to its last second.
 pub struct Recorder<W: Write> {
     out: BufWriter<GzEncoder<CountingWriter<W>>>,
-    /// As they were last written.
+    /// The project's files, as last recorded.
     files: ProjectFiles,
     /// Decides who of a cast is written.
     setup: Setup,
-    /// What a reader will keep of all the lines so far.
+    /// How many bytes a reader will keep of the lines so far.
     kept_bytes: usize,
     /// Reused for each line.
     text: Vec<u8>,
@@ -77,7 +77,8 @@ impl<W: Write> Recorder<W> {
         Ok((recorder, simulation))
     }
 
-    /// Runs and records the script's remaining ticks. The inputs at its end are left out, as a live run may add more.
+    /// Runs and records the input log's remaining ticks. The inputs at its end are left out, as a live run may add
+    /// more.
     pub fn run_to_end(
         &mut self,
         simulation: &mut Simulation,
@@ -93,7 +94,7 @@ impl<W: Write> Recorder<W> {
         Ok(())
     }
 
-    /// Applies and records the script's inputs at the simulation's tick.
+    /// Applies and records the logged inputs at the simulation's tick.
     pub fn apply_inputs(&mut self, simulation: &mut Simulation, input_log: &InputLog) -> io::Result<()> {
         input_log.inputs_at(simulation.tick()).try_for_each(|input| self.input(simulation.apply(&input), &input))
     }

@@ -10,7 +10,8 @@ pub(super) struct PartnerState {
     pub signals: Signals,
     /// The share of time to spend looking at them.
     pub gaze_share: f64,
-    /// The seconds of gaze owed to them, in three accounts: while talking, while they talk, and otherwise.
+    /// How many seconds the gaze is behind `gaze_share`, counted separately for three cases: while this character
+    /// talks, while the other talks, and otherwise.
     pub owed_s: [f64; 3],
 }
 

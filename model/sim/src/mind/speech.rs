@@ -9,7 +9,7 @@ pub(super) struct TalkState {
     pub conversation: Option<u64>,
     /// What they are saying in their turn, or what the user typed.
     pub line: Option<Name>,
-    /// The turn for which that line was drawn.
+    /// The conversation turn for which `line` was chosen.
     pub turn: Option<u32>,
     pub step_began: Tick,
     /// Whether the target of the `converse` step has been in this person's conversation.

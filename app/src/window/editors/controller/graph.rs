@@ -23,7 +23,7 @@ use crate::window::editors::graph::{CanvasIds, point};
 /// A card's signal is the index of its slot in the draft. Outputs that are constants are numbered after the slots.
 #[derive(Default)]
 pub(super) struct ControllerGraph {
-    /// Parallel to `cards`, as `additions` is to `offers`.
+    /// Parallel to `cards`, as `new_units` is to `offers`.
     pub units: Vec<ControllerUnit>,
     pub cards: Vec<NodeCard>,
     pub new_units: Vec<NewUnit>,

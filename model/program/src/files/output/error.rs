@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use super::kind::OutputKind;
 
-/// It gives the cause. The way out depends on who asks, so the caller adds that.
+/// Its message gives only the cause. The caller adds the remedy, which differs between a command and a dialog.
 #[derive(Debug, thiserror::Error)]
 #[error("Cannot write the {} to {}: {fault}.", kind.noun(), path.display())]
 pub struct OutputError {

@@ -9,17 +9,17 @@ use super::error::{OutputError, OutputFault};
 use super::kind::OutputKind;
 use crate::files::project::{check_readable_size, keep_unconverted};
 
-/// So much of a file's name is repeated in its draft's, which must fit the file system too.
+/// How much of a file's name its temporary file repeats. The longer name must still fit the file system's limit.
 const STEM_CHARS: usize = 40;
 
-/// A place that the rule allows. Nothing there has been touched yet.
+/// A path that an [`OutputGuard`](super::OutputGuard) has approved. Nothing has been written there yet.
 #[derive(Debug)]
 pub struct Output {
     kind: OutputKind,
     /// As the user gave it.
     path: PathBuf,
     real: PathBuf,
-    /// The size and time of the file that was judged.
+    /// The size and modification time of the existing file, when the guard checked it.
     stamp: Option<(u64, Option<SystemTime>)>,
     /// A pipe or the like, which is written to and not replaced.
     rng: Option<File>,
@@ -29,7 +29,7 @@ pub struct Output {
 #[derive(Debug)]
 pub struct OutputFile {
     file: File,
-    /// Takes the output's name once it is whole.
+    /// The temporary file, which `finish` renames to the output.
     draft: Option<TempPath>,
     is_stream: bool,
     output: Output,
@@ -65,7 +65,7 @@ impl Output {
         self.write_with(|file| file.write_all(bytes))
     }
 
-    /// The same, for what is too large to hold in memory.
+    /// Like [`write`](Self::write), for content that is too large to hold in memory.
     pub fn write_with(self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), OutputError> {
         if self.rng.is_none() {
             fs::create_dir_all(self.folder()).map_err(|error| self.error(error))?;
@@ -75,8 +75,8 @@ impl Output {
         file.finish()
     }
 
-    /// For what is written as a run goes, and is of use even if the run is killed. Where that would cost an earlier
-    /// output, it grows beside that, as `NAME.partial-XXXXXX.EXTENSION`.
+    /// Opens an output that is written during a run, and is of use even if the run is killed. If an earlier output is
+    /// there, the new one is `NAME.partial-XXXXXX.EXTENSION` until it is finished.
     pub fn begin(self) -> Result<OutputFile, OutputError> {
         let needs_draft = self.replaces();
         self.open(needs_draft)
@@ -114,7 +114,7 @@ impl Output {
         OutputError::new(self.kind, &self.path, fault)
     }
 
-    /// The work may have taken hours, so what is there is looked at again.
+    /// Checks the existing file again, since it may have changed during a long run.
     fn check_again(&self) -> Result<(), OutputFault> {
         match stamp_of(&self.real) {
             None | Some((0, _)) => Ok(()),
@@ -125,7 +125,7 @@ impl Output {
 }
 
 impl OutputFile {
-    /// Takes back all that was written, and says whether it could: a stream cannot.
+    /// Empties the file. Returns false for a stream, which cannot be emptied.
     pub fn restart(&mut self) -> io::Result<bool> {
         if !self.is_stream {
             self.file.set_len(0)?;

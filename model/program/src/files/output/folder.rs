@@ -29,9 +29,9 @@ pub fn create_folder(folder: &Path, files: impl IntoIterator<Item = (PathBuf, Ve
     if real.exists() && (!real.is_dir() || real.read_dir().map_err(unwritable)?.flatten().any(is_visible)) {
         return Err(FolderError::NotEmpty(folder.to_owned()));
     }
-    // Everything is written out of sight first, so that being killed leaves no half project either.
+    // The files go into a hidden folder first, so that a kill while writing leaves no partial project.
     let draft = tempfile::Builder::new().prefix(".saving-").tempdir_in(nearest_existing(&real));
-    // Its own message names the hidden folder, which the user never asked for.
+    // Keeps only the error's kind, since its message would name the hidden folder.
     let draft = draft.map_err(|error| unwritable(error.kind().into()))?;
     let content = draft.path().join("content");
     let write = |(path, bytes): (PathBuf, Vec<u8>)| {

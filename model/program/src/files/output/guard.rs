@@ -29,17 +29,20 @@ impl OutputGuard {
         self.inputs.extend(project.documents().map(|document| location.root.join(document.path())));
     }
 
-    /// Applies the rule and touches nothing, so a form can ask as the path is typed.
+    /// Checks that `path` may be written, without touching the disk's contents, so a form can call it on each
+    /// keystroke.
     pub fn check(&self, path: &Path, kind: OutputKind) -> Result<(), OutputError> {
         self.judge(path, kind, &|_| false).map(drop).map_err(|fault| OutputError::new(kind, path, fault))
     }
 
-    /// Applies the rule, and makes sure that the file can be written. What is there stays until the output is whole.
+    /// Like [`check`](Self::check), but also tries a write and reserves the path. An existing file stays until the new
+    /// one is complete.
     pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Output, OutputError> {
         self.take(path, kind, &|_| false).map_err(|fault| OutputError::new(kind, path, fault))
     }
 
-    /// The same for a machine. Nothing tells an earlier output from a machine made by hand, so the caller decides.
+    /// Like [`claim`](Self::claim), for a machine. An earlier output looks like a hand-made machine, so `may_replace`
+    /// decides.
     pub fn claim_machine(
         &mut self,
         path: &Path,
@@ -61,7 +64,7 @@ impl OutputGuard {
         Ok(Output::new(kind, path, real, rng))
     }
 
-    /// Gives the path without links, and what is there.
+    /// Returns the resolved path, and the metadata of whatever is there already.
     fn judge(
         &self,
         path: &Path,
@@ -69,7 +72,7 @@ impl OutputGuard {
         may_replace: MayReplace<'_>,
     ) -> Result<(PathBuf, Option<Metadata>), OutputFault> {
         let real = resolve(path)?;
-        // A pipe has no real path, and a path through a missing folder has only that.
+        // Tries both: a pipe is found only by `path`, and a path like `missing/../file` only by `real`.
         let old = match fs::metadata(path).or_else(|_| fs::metadata(&real)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             old => Some(old?),
@@ -88,7 +91,7 @@ impl OutputGuard {
         if let Some(input) = self.inputs.iter().find(|input| is_one_regular_file(&real, input)) {
             return Err(OutputFault::Input(input.clone()));
         }
-        // A terminal, or /dev/null, takes any number.
+        // Several outputs may share a device, such as a terminal or /dev/null.
         if let Some((_, other)) = self.claimed.iter().find(|(other, _)| device.is_none() && is_one_file(&real, other)) {
             return Err(OutputFault::Shared(*other));
         }
@@ -126,15 +129,15 @@ fn check_content(real: &Path, kind: OutputKind, may_replace: MayReplace<'_>) -> 
     }
 }
 
-/// It names a file that whoever started Mien has open. That is added to, and never replaced.
+/// Whether the path names an inherited file descriptor. Those are appended to, and never replaced.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
 }
 
-/// Opens what can only be written to, such as a pipe.
+/// Opens a pipe, a device or a descriptor. Returns `None` for a file that can be replaced.
 fn open_stream(path: &Path, old: Option<&Metadata>) -> io::Result<Option<File>> {
     let Some(old) = old else { return Ok(None) };
-    // Opened a second time, a redirected stream would write over what is printed to it.
+    // Shares the standard handle. A second one would have its own offset, and overwrite what is printed.
     for (name, standard) in [("/dev/stdout", Handle::stdout()), ("/dev/stderr", Handle::stderr())] {
         let Ok(standard) = standard else { continue };
         if path == Path::new(name) || old.is_file() && Handle::from_path(path).is_ok_and(|file| file == standard) {

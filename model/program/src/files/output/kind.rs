@@ -45,14 +45,14 @@ impl OutputKind {
         }
     }
 
-    /// Whether a regular file begins as Mien begins one of this kind. A drawing or a motion capture from another tool
-    /// has the same format, but is not an earlier output. A machine is judged whole, by the guard.
+    /// Whether a regular file starts like Mien's own output of this kind. The format alone is not enough, since another
+    /// tool may write it too. The guard checks machines itself.
     pub fn has_written(self, path: &Path) -> io::Result<bool> {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         if self == Self::Recording && head.starts_with(&[0x1f, 0x8b]) {
             let packed = std::mem::take(&mut head);
-            // One that was cut short still gives its first bytes.
+            // A truncated file still gives its first bytes.
             _ = GzDecoder::new(&packed[..]).take(64).read_to_end(&mut head);
         }
         // Version control may have changed the line endings.

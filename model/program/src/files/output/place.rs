@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-/// As on Linux.
+/// The most symlinks that are followed in one path, as on Linux.
 const MOST_LINKS: usize = 40;
-/// A disk without this much room is full.
+/// A disk with less free space than this counts as full.
 const LEAST_ROOM_BYTES: usize = 64 * 1024;
 
 /// The absolute path with no links in it. Unlike [`fs::canonicalize`], it also works for a file that is not there yet.
@@ -41,7 +41,7 @@ pub fn is_one_file(a: &Path, b: &Path) -> bool {
     a == b || cfg!(any(windows, target_os = "macos")) && folded(a) == folded(b) || is_one_regular_file(a, b)
 }
 
-/// Comparing opens both, which would wait for ever on a pipe.
+/// Whether both are the same regular file. Pipes are left out, since opening one to compare it could block.
 pub fn is_one_regular_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }

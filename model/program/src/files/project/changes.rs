@@ -28,7 +28,7 @@ struct FileChange {
     encoding: StoredEncoding,
 }
 
-/// A [`Storage`], as format 1 writes it. With no mark, the text is saved as UTF-8 whatever `units` says.
+/// A [`Storage`], as format 1 writes it. With no byte-order mark, the text is saved as UTF-8 whatever `units` says.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct StoredEncoding {
     units: String,
@@ -124,7 +124,7 @@ impl Location {
 
     /// Applies what remains in the journal of an interrupted save to the loaded files.
     pub fn with_cut_save(&self, mut project: ProjectFiles) -> ProjectFiles {
-        // It holds several files, so the limit of one does not apply.
+        // The journal holds several files, so the size limit for one file does not apply.
         let journal = self.journal().is_file().then(|| File::open(self.journal()).ok()).flatten();
         let changes = journal.and_then(|file| serde_json::from_reader::<_, Changes>(BufReader::new(file)).ok());
         for changed in changes.map(|changes| changes.against(&project, self)).unwrap_or_default() {

@@ -8,7 +8,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use mien_json::diagnostic::{Problem, Span};
 use mien_json::{JsonNode, text};
 
-/// The text as format 1 read it, if these are such bytes and say that they are of that format.
+/// Decodes a file that is not UTF-8 and has no byte-order mark, as format 1 did. `None` for any other file, or if its
+/// `format` is not 1.
 pub(super) fn convert(bytes: &[u8]) -> Option<(String, &'static Encoding)> {
     if Encoding::for_bom(bytes).is_some() || text::decode(bytes, None).is_ok() {
         return None;
@@ -35,8 +36,8 @@ pub(super) fn warning(text: &str, encoding: &'static Encoding) -> Problem {
     )
 }
 
-/// Call this before replacing a project's file. Only its author knows whether the conversion read it rightly, so one that
-/// has yet to be converted is copied to `NAME.original`.
+/// Copies a file that is still in its old encoding to `NAME.original`, since the conversion may have misread it. Call
+/// this before replacing a project's file.
 pub fn keep_unconverted(path: &Path) -> io::Result<()> {
     let bytes = path.is_file().then(|| fs::read(path)).transpose()?;
     let Some(bytes) = bytes.filter(|bytes| convert(bytes).is_some()) else { return Ok(()) };

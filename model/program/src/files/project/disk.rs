@@ -103,7 +103,7 @@ impl Location {
     /// An error for each folder that cannot be listed, since it may hold assets.
     pub fn unreadable_folders(&self) -> Vec<Diagnostic> {
         let problem = |error: walkdir::Error| {
-            // One that has just been deleted holds nothing.
+            // A folder that has just been deleted is no error.
             let why = error.io_error().filter(|why| why.kind() != io::ErrorKind::NotFound)?;
             let problem = Problem::error(
                 Span::default(),
@@ -116,7 +116,7 @@ impl Location {
         self.walk().filter_map(Result::err).filter_map(problem).collect()
     }
 
-    /// The files with such a name, in order. Their whole paths are Unicode, as names in a project must be.
+    /// The files whose names pass `is_wanted`, in order. Paths that are not Unicode are left out.
     pub(super) fn paths_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         let name = |path: &PathBuf| path.to_str().and(path.file_name()?.to_str()).map(&is_wanted);
         self.files().filter(|path| name(path) == Some(true)).collect()
@@ -153,7 +153,7 @@ pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     check_readable_size(bytes.len() as u64).map(|()| bytes)
 }
 
-/// The same for a file that Mien came upon, and the user did not name. Nobody may ever write to a pipe there.
+/// Like [`read_limited`], but refuses a pipe, which could block for ever. For files that the user did not name.
 pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a pipe, a device or a folder"));

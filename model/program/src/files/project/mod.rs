@@ -53,7 +53,7 @@ impl ProjectFiles {
         self.has_texts_among(other, |_| true)
     }
 
-    /// The same, for the kinds of file that matter.
+    /// Like [`has_texts_of`](Self::has_texts_of), but only for the kinds that pass `matters`.
     pub fn has_texts_among(&self, other: &Self, matters: impl Fn(Kind) -> bool) -> bool {
         let [ours, theirs] = [self, other].map(|project| project.documents().filter(|it| matters(it.kind())));
         let are_alike = |(a, b): (&Arc<Document>, &Arc<Document>)| {

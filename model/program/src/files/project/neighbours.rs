@@ -11,7 +11,7 @@ use crate::files::format::Kind;
 
 /// The least similarity for a misspelled kind. One slip in four letters, such as `cats` for `cast`, still passes.
 const NEAR_LIKENESS: f64 = 0.75;
-/// What a text editor may have given a file that should end in `.json`.
+/// Extensions that a text editor may have given a file that should end in `.json`.
 const TEXT_ENDINGS: [&str; 4] = ["json", "jsonc", "json5", "txt"];
 
 impl Location {

@@ -1,14 +1,14 @@
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-/// How a document's text stands on disk.
+/// How a document's text is encoded on disk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Storage {
     /// UTF-8, with no byte-order mark.
     #[default]
     Plain,
-    /// With this encoding's mark, which a save keeps.
+    /// In this encoding, with a byte-order mark. A save keeps both.
     Marked(&'static Encoding),
-    /// In an encoding that only format 1 took without a mark. A save makes it UTF-8.
+    /// In an encoding that only format 1 accepted without a byte-order mark. A save converts it to UTF-8.
     Unconverted(&'static Encoding),
 }
 
@@ -18,7 +18,7 @@ impl Storage {
         !matches!(self, Self::Unconverted(_))
     }
 
-    /// How it stands once it has been changed and saved.
+    /// The encoding after the document has been changed and saved.
     #[must_use]
     pub fn after_edit(self) -> Self {
         if self.is_kept() { self } else { Self::Plain }
