@@ -51,6 +51,22 @@ impl CastDialog {
         Self { reading, path, form: TableForm::new(dialogs), on_stage: None, grows_ground: None }
     }
 
+    /// What is shown of the file, which may need fonts that the project does not.
+    pub fn previewed_text(&self) -> Vec<&str> {
+        let mut texts = Vec::from_iter(self.path.file_name().and_then(|name| name.to_str()));
+        match &self.reading {
+            TableStatus::UnderWay(_) => {}
+            TableStatus::Failed(refusal) => texts.extend(refusal.messages.iter().map(String::as_str)),
+            TableStatus::Done(table) => {
+                let columns = table.columns.traits.iter().flatten().chain(&table.columns.name);
+                texts.extend(shown_names(table).chain(columns.map(|column| column.header.as_str())));
+                texts.extend(table.warnings.iter().take(MAX_MESSAGES).map(|warning| warning.cause.as_str()));
+                texts.extend(table.skipped.iter().take(MAX_MESSAGES).map(|skipped| skipped.why.as_str()));
+            }
+        }
+        texts
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &ProjectSession) -> Option<DialogResult> {
         if let TableStatus::UnderWay(task) = &self.reading
             && let Poll::Ready(Some(result)) = task.poll()
@@ -130,10 +146,7 @@ fn findings(ui: &mut Ui, table: &Table) {
         table.form
     ));
     if table.columns.name.is_some() {
-        // Names beyond ASCII come first, since they show whether the encoding is right.
-        let names =
-            |is_ascii| table.people.iter().map(|it| it.name.as_str()).filter(move |it| it.is_ascii() == is_ascii);
-        let shown: Vec<_> = names(false).chain(names(true)).take(NAMES_SHOWN).collect();
+        let shown: Vec<_> = shown_names(table).collect();
         let more = if table.people.len() > NAMES_SHOWN { ", …" } else { "" };
         ui.add(Label::new(RichText::new(shown.join(", ") + more).color(theme.muted)).truncate());
     }
@@ -175,6 +188,12 @@ fn findings(ui: &mut Ui, table: &Table) {
                 .join("\n"),
         );
     }
+}
+
+/// Names beyond ASCII come first, since they show whether the encoding is right.
+fn shown_names(table: &Table) -> impl Iterator<Item = &str> {
+    let names = |is_ascii| table.people.iter().map(|it| it.name.as_str()).filter(move |it| it.is_ascii() == is_ascii);
+    names(false).chain(names(true)).take(NAMES_SHOWN)
 }
 
 fn listed(columns: &[Column]) -> String {

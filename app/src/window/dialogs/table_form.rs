@@ -35,7 +35,7 @@ pub struct TableAnswers {
 
 /// Why a table was not read.
 pub struct TableRefusal {
-    messages: Vec<String>,
+    pub messages: Vec<String>,
     question: Option<TableQuestion>,
 }
 

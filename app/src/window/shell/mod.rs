@@ -197,8 +197,10 @@ impl App {
                 _ => None,
             }),
         );
-        if let Some(Dialog::Import(dialog)) = &self.dialog {
-            self.fonts.cover(ctx, dialog.previewed_names());
+        match &self.dialog {
+            Some(Dialog::Import(dialog)) => self.fonts.cover(ctx, dialog.previewed_names()),
+            Some(Dialog::Cast(dialog)) => self.fonts.cover(ctx, dialog.previewed_text()),
+            _ => {}
         }
         if let Some(path) = dropped.filter(|_| !self.therapy.is_open()) {
             let is_ours =

@@ -37,7 +37,8 @@ impl ValueGrid {
         let of_trait = |columns: Range<usize>| Spread::of(self.rows().flat_map(|row| present(&row[columns.clone()])));
         let traits = self.traits.clone().map(of_trait);
         let all = traits.into_iter().fold(Spread::EMPTY, Spread::joined);
-        Sample { values, all, traits, people: self.people.len() }
+        let zero_rows = self.rows().filter(|row| row.iter().all(|&value| value == 0.0)).count();
+        Sample { values, all, traits, people: self.people.len(), zero_rows }
     }
 
     pub fn has_complete_row(&self) -> bool {

@@ -17,6 +17,8 @@ const COMMON_TOPS: [f64; 6] = [1.0, 5.0, 7.0, 10.0, 50.0, 100.0];
 const MANY_PEOPLE: usize = 30;
 /// With fewer people, one trait's values may lie anywhere on the scale.
 const SEVERAL_PEOPLE: usize = 5;
+/// With fewer people, percentages can lie close together by chance.
+const GROUP_OF_PEOPLE: usize = 8;
 const MAX_CANDIDATES: usize = 4;
 
 pub(super) fn known_ranges() -> impl Iterator<Item = Scale> {
@@ -79,6 +81,8 @@ pub(super) struct Sample<Values> {
     pub all: Spread,
     pub traits: [Spread; 5],
     pub people: usize,
+    /// How many rows hold nothing but 0.
+    pub zero_rows: usize,
 }
 
 impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
@@ -120,9 +124,9 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
         } else if self.all.fits(Scale::SEVEN_POINT) {
             (max > 6.0 && min <= 4.0).then_some(Scale::SEVEN_POINT)
         } else {
-            let may_be_sums = is_whole && is_many && min >= 20.0;
             let is_wide = max >= 75.0 && min <= 50.0 || max > 60.0 && min < 10.0;
-            (self.all.fits(Scale::PERCENT) && is_wide && !may_be_sums && !self.may_be_t()).then_some(Scale::PERCENT)
+            (self.all.fits(Scale::PERCENT) && is_wide && !self.may_be_sums() && !self.may_be_t())
+                .then_some(Scale::PERCENT)
         };
         // A rarer scale has to be reached at both ends, or all but reached by many people.
         let spanned = || holding().find(|scale| reaches(scale, 1e-9, 1e-9));
@@ -135,7 +139,7 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
         // One 8 or 9 at the top is as likely on 1-10.
         let is_thin =
             |scale: &Scale| [8.0, 9.0].contains(&scale.ends()[1]) && self.those(|value| value == max).count < 2;
-        let rare = || rare().filter(|scale| is_many || !is_thin(scale));
+        let rare = || rare().filter(|scale| if is_many { !self.may_fall_short(*scale) } else { !is_thin(scale) });
         common.or_else(rare).filter(|&scale| self.suits_every_trait(scale))
     }
 
@@ -167,7 +171,8 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
         }
         let above = self.those(|value| value > limit);
         let are_codes = above.min >= top + 2.0 && self.values.clone().all(|value| value <= limit || is_code(value));
-        let stand_apart = above.is_whole || above.min - rest.max >= top / 5.0;
+        // On a long scale the next few whole numbers are only the tail of the rest.
+        let stand_apart = above.min - rest.max >= if above.is_whole { top / 10.0 } else { top / 5.0 };
         are_codes || above.min > 2.0 * top || self.is_rare(above.count) && stand_apart
     }
 
@@ -194,9 +199,36 @@ impl<Values: Iterator<Item = f64> + Clone> Sample<Values> {
                 ..=4.0 => false,
                 top if top > 5.0 && top <= 6.0 => !is_common_answer,
                 ..=7.0 => true,
-                top if top <= 10.0 || top > 60.0 && top <= 100.0 => false,
+                top if top <= 10.0 || top > 60.0 && top <= 100.0 => self.are_zeros_blanks(),
                 top => others.min >= top / 6.0,
             }
+    }
+
+    /// Whether a few of many people have 0 throughout, while nobody else has one and nobody need be their opposite.
+    fn are_zeros_blanks(&self) -> bool {
+        let zeros = self.those(|value| value == 0.0).count;
+        self.people >= MANY_PEOPLE
+            && zeros == self.zero_rows * self.traits.len()
+            && self.zero_rows * 10 <= self.people
+            && !self.traits.iter().all(|spread| COMMON_TOPS.contains(&spread.max))
+    }
+
+    /// Sums of twenty items run from 20 to 100. They lie closer together than percentages, and are not round figures.
+    fn may_be_sums(&self) -> bool {
+        let is_bunched = self.people >= GROUP_OF_PEOPLE && self.all.deviations()[1] < 17.0;
+        let are_round = || self.those(|value| value % 5.0 == 0.0).count * 2 > self.all.count;
+        self.all.is_whole && self.all.min >= 20.0 && (self.people >= MANY_PEOPLE || is_bunched && !are_round())
+    }
+
+    /// Whether sums that end at this scale's top could be short of a higher one. At a true top, several pile up.
+    fn may_fall_short(&self, scale: Scale) -> bool {
+        let top = scale.ends()[1];
+        let is_rival = |other: Scale| {
+            let [low, high] = other.ends();
+            let [bottom_gap, top_gap] = [self.all.min - low, high - top].map(|gap| gap / (high - low));
+            self.all.fits(other) && bottom_gap <= 0.35 && (0.05..=0.15).contains(&top_gap)
+        };
+        top > 10.0 && known_ranges().any(is_rival) && self.those(|value| value == top).count < 3
     }
 
     /// Whether every trait has a mean of 0 and a deviation of 1, as nearly as so many people would.

@@ -4,7 +4,8 @@ use super::number;
 
 /// The most steps that a wording has on each side of its middle.
 pub(super) const MAX_STRENGTH: usize = 6;
-const PLAIN_STRENGTH: i8 = 4;
+/// That of `Agree`, with no word to weaken or strengthen it.
+pub(super) const PLAIN_STRENGTH: i8 = 4;
 const MAX_ANSWER_BYTES: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,9 @@
 //! Otherwise the [`TableError`] carries a [`TableQuestion`], which [`TableOptions`] can answer.
 
 mod agreement;
+mod anchors;
 mod columns;
+mod footer;
 mod grid;
 mod header;
 mod inference;
@@ -12,9 +14,11 @@ mod issue;
 mod items;
 mod key;
 mod likert;
+mod mention;
 mod number;
 mod options;
 mod people;
+mod phrase;
 mod questionnaire;
 mod record;
 mod row;

@@ -5,12 +5,14 @@ use mien_base::limits;
 use super::grid::ValueGrid;
 use super::header::Header;
 use super::issue::{TableError, TableIssue, TableQuestion};
+use super::number;
 use super::options::TableOptions;
+use super::record::{Record, Separator};
 use super::row::{Row, RowReader};
 use super::scale::Scale;
 use super::scaling::ScaleClues;
 use super::types::{Columns, Form, Person, Skipped, Table};
-use super::{agreement, stated};
+use super::{agreement, footer};
 
 /// Errors beyond this many are not listed.
 const MAX_ERRORS: usize = 1_000;
@@ -20,7 +22,7 @@ const MAX_NOTES: usize = 200;
 pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Table, TableError> {
     let mut reader = RowReader::new(&mut header, options);
     let mut grid = ValueGrid::new(&header.columns);
-    let mut noted: Vec<_> = header.titles.lines().filter_map(stated::in_note).collect();
+    let mut notes = Vec::new();
     let (mut skipped, mut errors) = (Vec::new(), Vec::new());
     for (count, record) in header.body.iter().enumerate() {
         if count == limits::TABLE_ROWS {
@@ -32,7 +34,7 @@ pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Tab
                 grid.values.extend(&reader.values);
             }
             Row::Note(why) => {
-                noted.extend((skipped.len() < MAX_NOTES).then(|| stated::in_note(record.source)).flatten());
+                notes.extend((skipped.len() < MAX_NOTES).then(|| note(&header, &record, reader.shift)));
                 skipped.push(Skipped { line: record.line, why });
             }
             Row::Skipped(why) => skipped.push(Skipped { line: record.line, why }),
@@ -47,13 +49,13 @@ pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Tab
     if !errors.is_empty() {
         return Err(TableError { issues: errors, question: None });
     }
+    footer::skip(&mut grid, &mut skipped);
     // Incomplete rows stay until the scale is settled, since their values bear on it too.
     if !grid.has_complete_row() {
         keep_complete(&header, &mut grid, &mut skipped)?;
     }
 
-    let clues =
-        ScaleClues { header: &header, given: options.scale, notation: reader.notation, noted, shift: reader.shift };
+    let clues = ScaleClues::new(&header, options.scale, &reader, &notes);
     let scales = clues.settle(&mut grid);
     // A wrong key is the deeper cause of an odd scale, but codes for no answer would spoil the check of it.
     let has_codes =
@@ -68,6 +70,14 @@ pub(super) fn read(mut header: Header<'_>, options: &TableOptions) -> Result<Tab
     let names = std::mem::take(&mut grid.people).into_iter();
     let people = names.zip(grid.rows()).map(|((_, name), row)| Person { name, traits: score(row, &columns, scales) });
     Ok(Table { people: people.collect(), scales, scale_source, form, columns, sheet: None, skipped, warnings })
+}
+
+/// In a second row of headers, such as Qualtrics writes, the other columns' cells are about other things.
+fn note(header: &Header<'_>, row: &Record<'_>, shift: usize) -> String {
+    let cells = header.columns.traits.each_ref().map(|columns| row.text(columns[0].index + shift));
+    let is_heading = |cell: &&str| !number::is_missing(cell) && number::parse(cell).is_none();
+    let is_aligned = header.body.separator != Separator::Spaces && row.width() == header.record.width() + shift;
+    if is_aligned && cells.iter().all(is_heading) { cells.join("; ") } else { row.source.to_owned() }
 }
 
 /// A trait is the mean of its values, once the reversed ones are turned.

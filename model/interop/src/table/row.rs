@@ -6,7 +6,7 @@ use super::likert::{self, Worded};
 use super::number;
 use super::options::TableOptions;
 use super::record::{Record, Separator};
-use super::summary::SummaryFinder;
+use super::summary::{SummaryFinder, UNLABELLED};
 use super::types::{Column, Form, TRAIT_NAMES};
 
 /// How many rows decide whether the first column is unheaded row names.
@@ -99,11 +99,13 @@ impl<'a> RowReader<'a> {
             self.cells.push(cell);
             self.values.push(if let Cell::Value(value, _) = cell { value } else { f64::NAN });
         }
-        if self.summaries.is_summary(label, &self.values) {
-            return Row::Skipped(match label {
-                _ if number::parse(label).is_some() => "it is a summary of the rows above, not a person".to_owned(),
+        if self.summaries.is_summary(row.text(0), label, &self.values) {
+            let why = match number::parse(label) {
+                Some(_) if label != row.text(0) || !label.ends_with('%') => UNLABELLED.to_owned(),
                 _ => format!("{} is a summary, not a person", quoted(label)),
-            });
+            };
+            // `Max possible` gives an end of the scale.
+            return if label.to_lowercase().contains("possible") { Row::Note(why) } else { Row::Skipped(why) };
         }
 
         let numbers = self.values.iter().filter(|value| !value.is_nan()).count();

@@ -1,13 +1,15 @@
 //! Settles a table's scale from what the user, the file and the values say, in that order.
 
 use std::cell::LazyCell;
+use std::cmp::Ordering;
 
 use super::grid::ValueGrid;
 use super::header::Header;
-use super::inference::is_code;
+use super::inference::{Spread, is_code};
 use super::issue::{TableError, TableIssue, TableQuestion, listed, quoted};
-use super::likert::MAX_STRENGTH;
-use super::row::Notation;
+use super::likert::{MAX_STRENGTH, PLAIN_STRENGTH};
+use super::mention::{ScaleClaim, ScaleMention};
+use super::row::{Notation, RowReader};
 use super::scale::{Scale, ScaleSource};
 use super::stated;
 use super::types::Form;
@@ -16,6 +18,9 @@ use super::vocabulary::the_only;
 /// Stray cells beyond this many are counted and not shown.
 const MAX_STRAYS_SHOWN: usize = 8;
 const MAX_CODES: usize = 4;
+const MAX_MENTIONED: usize = 3;
+/// How many columns are searched for what else a note could be about.
+const MAX_OTHER_COLUMNS: usize = 500;
 /// So many answers use every step of their scale.
 const MANY_ANSWERS: usize = 60;
 
@@ -23,22 +28,39 @@ pub(super) type Scales = ([Scale; 5], ScaleSource);
 
 /// What is known of a table besides its values.
 pub(super) struct ScaleClues<'a> {
-    pub header: &'a Header<'a>,
-    pub given: Option<Scale>,
-    pub notation: Option<Notation>,
-    /// Those that titles and notes mention.
-    pub noted: Vec<Scale>,
+    header: &'a Header<'a>,
+    given: Option<Scale>,
+    notation: Option<Notation>,
+    /// The titles above the table, and the notes in it.
+    notes: Vec<String>,
+    in_notes: Vec<ScaleMention>,
+    /// One for each column of values.
+    in_headers: Vec<Option<ScaleMention>>,
     /// How many cells the rows have before the header's first.
-    pub shift: usize,
+    shift: usize,
 }
 
-impl ScaleClues<'_> {
+impl<'a> ScaleClues<'a> {
+    pub fn new(header: &'a Header<'a>, given: Option<Scale>, reader: &RowReader<'_>, notes: &[String]) -> Self {
+        let lines = header.titles.lines().chain(notes.iter().map(String::as_str));
+        let notes = stated::notes(lines.filter(|line| !line.trim().is_empty()));
+        let is_used = |index| header.columns.all().chain(&header.columns.name).any(|column| column.index == index);
+        let others = header.record.texts().enumerate().take(MAX_OTHER_COLUMNS).filter(|&(index, _)| !is_used(index));
+        let mut in_headers: Vec<_> = header.columns.all().map(|column| stated::in_header(&column.header)).collect();
+        // Items named like `Q2_1_5` and `Q2_1_7` state no scale.
+        if header.form != Form::Scores && the_only(in_headers.iter().flatten().map(|it| it.claim)).is_none() {
+            in_headers.clear();
+        }
+        let in_notes = stated::in_notes(&notes, others.map(|(_, text)| text));
+        Self { header, given, notation: reader.notation, notes, in_notes, in_headers, shift: reader.shift }
+    }
+
     /// Worded answers become numbers, and an unanswered item's 0 becomes no value.
     pub fn settle(&self, grid: &mut ValueGrid) -> Result<Scales, TableError> {
         if self.notation == Some(Notation::Words) {
             return self.number_the_words(grid);
         }
-        let mut statements = self.header.columns.all().map(|it| it.header.as_str()).chain(self.header.titles.lines());
+        let mut statements = self.header.columns.all().map(|it| &it.header).chain(&self.notes);
         if let Some(text) = statements.find(|text| stated::runs_backwards(text)) {
             let cause = format!("{} says that 1 is the top of the scale", quoted(text));
             let remedy = "recode the values so that a high number means more, and remove that remark";
@@ -64,6 +86,9 @@ impl ScaleClues<'_> {
             grid.values.iter_mut().filter(|value| **value == 0.0).for_each(|value| *value = f64::NAN);
         }
         self.refuse_strays(grid, scales, &format!("({source})"))?;
+        if source == ScaleSource::Questionnaire {
+            self.refuse_disputed(scales[0], grid.sample().all, "the questionnaire's own is")?;
+        }
         if source == ScaleSource::Questionnaire && min <= low && max <= high - 1.0 && answers >= MANY_ANSWERS {
             let cause = format!("the questionnaire's scale is {}, but no value is above {max}", scales[0]);
             return Err(self.ask(cause, vec![Scale::Range(low, max.ceil()), scales[0]], Vec::new()));
@@ -77,10 +102,12 @@ impl ScaleClues<'_> {
             return shared(scale, ScaleSource::Given);
         }
         let headers = || self.header.columns.all().map(|column| column.header.as_str());
-        let mut in_headers: Vec<_> = headers().map(stated::in_header).collect();
-        // Items named like `Q2_1_5` and `Q2_1_7` state no scale.
-        if self.header.form != Form::Scores && the_only(in_headers.iter().flatten()).is_none() {
-            in_headers.clear();
+        let all = LazyCell::new(|| grid.sample().all);
+        let scale_in = |mention: &ScaleMention| mention.scale(|| all.min);
+        let in_headers: Vec<_> = self.in_headers.iter().map(|it| it.as_ref().and_then(scale_in)).collect();
+        let tops = || self.in_headers.iter().flatten().filter(|it| matches!(it.claim, ScaleClaim::Top(_)));
+        if in_headers.contains(&None) && tops().count() > 0 && the_only(tops().map(|it| it.claim)).is_none() {
+            return Err(self.mixed_scales());
         }
         match (the_only(in_headers.iter().flatten()), &in_headers[..]) {
             (Some(&scale), _) => return shared(scale, ScaleSource::Stated),
@@ -93,7 +120,6 @@ impl ScaleClues<'_> {
         if self.notation == Some(Notation::Percentage) {
             return shared(Scale::PERCENT, ScaleSource::Stated);
         }
-        let all = LazyCell::new(|| grid.sample().all);
         // `T` may stand for total, and `percent` may head fractions.
         let is_credible = |&scale: &Scale| match scale {
             Scale::T => (38.0..=62.0).contains(&all.mean()) && (all.max > 50.0 || all.mean() > 45.0),
@@ -114,7 +140,7 @@ impl ScaleClues<'_> {
                 _ => {}
             }
         }
-        match (the_only(self.noted.iter().copied()).filter(is_credible), self.header.form) {
+        match (the_only(self.in_notes.iter().filter_map(scale_in).filter(is_credible)), self.header.form) {
             (Some(scale), _) => shared(scale, ScaleSource::Stated),
             (None, Form::Answers(questionnaire)) => shared(questionnaire.scale(), ScaleSource::Questionnaire),
             _ => Ok(None),
@@ -127,9 +153,16 @@ impl ScaleClues<'_> {
             self.refuse_strays(grid, [rest; 5], "")?;
         }
         if let Some(scale) = sample.only_scale() {
+            self.refuse_disputed(scale, sample.all, "the values suggest")?;
             return Ok(([scale; 5], ScaleSource::Values));
         }
-        let scales = sample.candidates();
+        let mut scales = Vec::new();
+        let mentioned = self.mentions().flat_map(|mention| mention.readings(sample.all)).take(MAX_MENTIONED);
+        for scale in mentioned.chain(sample.candidates()) {
+            if !scales.contains(&scale) {
+                scales.push(scale);
+            }
+        }
         let span = format!("the values run from {} to {}", short(sample.all.min), short(sample.all.max));
         let cause = match &scales[..] {
             [] => format!("{span}, which is none of the usual scales"),
@@ -140,6 +173,27 @@ impl ScaleClues<'_> {
             error.issues[0].remedy += ", or state each column's in its header, as in `openness (10-50)`";
         }
         Err(error)
+    }
+
+    fn mentions(&self) -> impl Iterator<Item = &ScaleMention> {
+        self.in_headers.iter().flatten().chain(&self.in_notes)
+    }
+
+    /// Asks where the file may be stating another scale than this one.
+    fn refuse_disputed(&self, scale: Scale, values: Spread, basis: &str) -> Result<(), TableError> {
+        for mention in self.mentions() {
+            let mut scales = mention.readings(values);
+            if !scales.is_empty() && !scales.contains(&scale) {
+                let (text, meant) = (quoted(&mention.text), listed(&scales, "or"));
+                scales.push(scale);
+                return Err(self.ask(
+                    format!("{text} may mean the scale {meant}, but {basis} {scale}"),
+                    scales,
+                    Vec::new(),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Names the cells that their trait's scale does not hold. With no `source`, the scale is only the others' range.
@@ -159,8 +213,9 @@ impl ScaleClues<'_> {
             }
         }
         // Many different values outside a scale mean that the scale is wrong.
-        if codes.len() > MAX_CODES
-            || count * 10 > grid.values.len() && !codes.iter().all(|&it| it <= 0.0 || is_code(it))
+        let could_be_code = |&value: &f64| value.fract() == 0.0 && (value <= 10.0 || codes.len() == 1);
+        let is_few = count * 10 <= grid.values.len();
+        if codes.len() > MAX_CODES || !codes.iter().all(|it| *it <= 0.0 || is_code(*it) || is_few && could_be_code(it))
         {
             codes.clear();
         }
@@ -198,21 +253,33 @@ impl ScaleClues<'_> {
         let (has_middle, is_many) = (occurs(0.0), sample.all.count >= MANY_ANSWERS);
         drop(sample);
         let seen = 2 * strengths.len() + usize::from(has_middle);
+        let is_range = |scale: &Scale| matches!(scale, Scale::Range(low, high) if high - low <= 10.0);
+        let stated = the_only(self.mentions().filter_map(|mention| mention.scale(|| 1.0)).filter(is_range));
+        let told = self.given.or(stated);
         let expected = match self.header.form {
-            Form::Answers(questionnaire) => self.given.or(Some(questionnaire.scale())),
-            _ => self.given,
+            Form::Answers(questionnaire) => told.or(Some(questionnaire.scale())),
+            _ => told,
         };
         let expected = expected.map(|scale| (scale.ends()[1] - scale.ends()[0]) as u16 as usize + 1);
-        let is_complete = is_symmetric && strengths.len() >= 2 && (is_many || has_middle && expected.is_none());
+        // No scale ends at `moderately agree`, and only some end at a plain `agree`.
+        let strongest = strengths.last().map_or(Ordering::Equal, |it| it.total_cmp(&PLAIN_STRENGTH.into()));
+        let may_have_ends = strongest.is_ge() || told.is_some();
+        let has_ends = strongest.is_gt() || strongest.is_eq() && is_many && expected.is_none_or(|it| it < seen);
+        let lacks_ends = strongest.is_lt() || strongest.is_eq() && told.is_some() && strengths.len() >= 2;
+        let is_complete =
+            is_symmetric && has_ends && strengths.len() >= 2 && (is_many || has_middle && expected.is_none());
         let points = match expected {
-            Some(points) if points == seen => points,
-            _ if is_complete && self.given.is_none() => seen,
-            Some(points) if !has_middle && points == seen + 1 => points,
+            Some(points) if points == seen && may_have_ends => points,
+            _ if is_complete && told.is_none() => seen,
+            Some(points) if !has_middle && points == seen + 1 && may_have_ends => points,
+            Some(points) if lacks_ends && (points == seen + 2 || !has_middle && points == seen + 3) => points,
             _ => {
                 let cause = format!("the worded answers show {seen} steps, which may not be all that were offered");
                 let remedy = "export the answers as numbers; or, if those are all, set the scale (--scale)";
-                let question =
-                    TableQuestion::Scale { scales: vec![Scale::Range(1.0, seen.max(2) as f64)], codes: Vec::new() };
+                let with_ends = (strongest.is_le() && strengths.len() >= 2).then_some(seen + 2);
+                let scales =
+                    with_ends.into_iter().chain([seen.max(2)]).map(|it| Scale::Range(1.0, it as f64)).collect();
+                let question = TableQuestion::Scale { scales, codes: Vec::new() };
                 return Err(TableIssue::new(cause, remedy).at(&self.header.record, 0).asking(question));
             }
         };
@@ -221,7 +288,12 @@ impl ScaleClues<'_> {
             let steps = strengths.iter().filter(|&&strength| strength <= value.abs()).count() as f64;
             *value = middle + (steps - half_step).copysign(*value);
         }
-        Ok(([Scale::Range(1.0, points as f64); 5], ScaleSource::Stated))
+        let source = match told {
+            _ if self.given.is_some() => ScaleSource::Given,
+            None if points != seen => ScaleSource::Questionnaire,
+            _ => ScaleSource::Stated,
+        };
+        Ok(([Scale::Range(1.0, points as f64); 5], source))
     }
 
     fn mixed_scales(&self) -> TableError {

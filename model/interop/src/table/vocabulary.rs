@@ -33,8 +33,17 @@ const GLUED_PREFIXES: [&str; 6] = ["bf", "bfi", "b5", "big5", "ipip", "tipi"];
 /// Words that make a column something other than a plain score.
 const DISQUALIFIERS: &[&str] = &["error", "rank", "sd", "se", "std", "var", "variance"];
 /// Words that mark an item or a score as reversed, whether or not that has been done.
-const REVERSAL_MARKS: &[&str] = &["r", "rev", "reverse", "reversed", "recoded", "inv", "inverse", "inverted"];
+const REVERSAL_MARKS: &[&str] =
+    &["r", "rev", "reverse", "reversed", "recoded", "inv", "inverse", "inverted", "flipped", "reflected"];
 const NEGATIONS: &[&str] = &["low", "non", "not", "lack", "un", "anti", "dis", "minus", "opposite"];
+/// Words for the top of each trait, and for its bottom, in a legend such as `high = calm`.
+const END_WORDS: [[&[&str]; 2]; 5] = [
+    [&["curious", "creative"], &["closed", "conventional"]],
+    [&["organized", "organised", "disciplined"], &["careless", "disorganized", "disorganised"]],
+    [&["outgoing", "sociable"], &["reserved", "quiet", "shy"]],
+    [&["friendly", "kind", "warm"], &["hostile", "cold", "critical"]],
+    [&["anxious", "nervous", "unstable"], &["calm", "stable", "relaxed"]],
+];
 /// Headers of a name column, the likeliest first.
 #[rustfmt::skip]
 const NAME_HEADERS: &[&str] = &[
@@ -90,14 +99,49 @@ pub(super) fn score_headers(header: &str) -> Vec<ScoreHeader> {
         // But `Total (N)` names no trait.
         found.retain(|reading| !matches!(reading, ScoreHeader::Plain(_)) || header.len() > label.len() + 4);
     }
-    let is_turned = has_any(REVERSAL_MARKS) || words(label).iter().any(|word| NEGATIONS.contains(&word.as_str()));
+    let is_turned = has_any(REVERSAL_MARKS)
+        || words(label).iter().any(|word| NEGATIONS.contains(&word.as_str()))
+        || ["(-)", "(−)", "(–)", "[-]", "(neg)", "(negative)"].iter().any(|mark| header.contains(mark));
     let turned = |reading| match reading {
-        ScoreHeader::Plain(pole) | ScoreHeader::Likely(pole) | ScoreHeader::InSet(pole, _) if is_turned => {
+        ScoreHeader::Plain(pole) | ScoreHeader::Likely(pole) | ScoreHeader::InSet(pole, _)
+            if is_turned || legend_disagrees(header, pole) =>
+        {
             ScoreHeader::EitherWay(pole.of)
         }
         _ => reading,
     };
     found.into_iter().map(turned).collect()
+}
+
+/// Whether a legend such as `low = anxious` or `1 = extravert, 5 = introvert` may run against the header's own name.
+fn legend_disagrees(header: &str, pole: TablePole) -> bool {
+    let entries = header.split(['(', '[', ',', ';']).filter_map(|entry| entry.split_once('='));
+    let entries: Vec<_> = entries.map(|(end, label)| (end.trim(), words(label))).collect();
+    let numbers: Vec<f64> = entries.iter().filter_map(|(end, _)| end.parse().ok()).collect();
+    entries.iter().any(|(end, label)| {
+        let has = |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+        let is_trait = label.iter().find_map(|word| match known_word(word) {
+            Some(named) if named.of == pole.of && word.len() > 1 && word != "agree" => Some(!named.reversed),
+            _ => END_WORDS[pole.of].iter().position(|list| list.contains(&word.as_str())).map(|end| end == 0),
+        });
+        let is_less = has(label, &["less", "least", "low", "lower", "not"]);
+        let means_more = is_trait.map(|is_trait| (is_trait != pole.reversed) != is_less);
+        if let Ok(number) = end.parse::<f64>() {
+            let is_high = numbers.iter().all(|&other| other <= number);
+            let is_low = numbers.iter().all(|&other| other >= number);
+            return is_high != is_low && means_more == Some(is_low);
+        }
+        let (is_high, is_low) = (has(&words(end), &["high", "higher"]), has(&words(end), &["low", "lower"]));
+        let is_amount = is_less || has(label, &["more", "most", "high", "higher"]);
+        let is_number = label.first().is_some_and(|word| word.parse::<u16>().is_ok());
+        is_high != is_low && !is_number && means_more.or(is_amount.then_some(!is_less)) != Some(is_high)
+    })
+}
+
+/// Whether a word names a trait, or is one such as `personality` or `BFI-2` that often stands beside a trait's name.
+pub(super) fn is_about_traits(word: &str) -> bool {
+    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+    [stem, stem.trim_end_matches('s')].iter().any(|word| FILLERS.contains(word) || known_word(word).is_some())
 }
 
 /// The trait that a cell names and nothing more.

@@ -152,6 +152,13 @@ fn answers_in_words_score_as_their_numbers_do() {
             assert_eq!(table(&worded).people, wanted, "{words:?}");
         }
     }
+    let (headers, mild) = (numbered("TIPI", 10), answers(TIPI, 7, 40, 0).replace('1', "2").replace('7', "6"));
+    let wanted = table(file(&headers, &mild)).people;
+    assert_eq!(table(file(&headers, &in_words(&mild, &seven))).people, wanted, "nobody chose `strongly`");
+    let plain = ["", "Disagree", "Somewhat disagree", "Neutral", "Somewhat agree", "Agree", ""];
+    let plain = file(&headers, &in_words(&mild, &plain));
+    assert_stops(&plain, &["5 steps"]);
+    assert_eq!(table(format!("Rated on a 7-point scale\n{plain}")).people[0].traits, wanted[0].traits);
     let two = file(&numbered("TIPI", 10), &in_words(&answers(TIPI, 2, 3, 0), &["Disagree", "Agree"]));
     assert_stops(two, &["2 steps"]);
     let odd =

@@ -5,6 +5,7 @@ mod cases;
 mod files;
 mod rows;
 mod scales;
+mod stated;
 
 use mien_interop::table::{KeyChoice, ScoringKey, Table, TableOptions, read};
 

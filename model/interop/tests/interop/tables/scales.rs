@@ -78,6 +78,39 @@ fn values_that_leave_several_readings_name_them() {
     assert_eq!(traits(&stated, 0), [100.0; 5]);
 }
 
+/// Whole numbers that are bunched round `mean`, and cut off at `ends`.
+fn sums(people: usize, mean: f64, deviation: f64, [low, high]: [f64; 2], seed: u64) -> String {
+    let mut random = Rng::new(seed, &["sums"]);
+    let mut sum = || random.normal(mean, deviation).clamp(low, high).round().to_string();
+    "O,C,E,A,N\n".to_owned() + &(0..people).map(|_| [(); 5].map(|()| sum()).join(",") + "\n").collect::<String>()
+}
+
+#[test]
+fn sums_that_only_happen_to_end_at_a_scales_top_raise_a_question() {
+    let short = sums(60, 30.0, 6.0, [14.0, 44.0], 1);
+    assert_stops(format!("{short}45,30,14,30,30"), &["9-45", "10-50"]);
+    assert_eq!(table(format!("{short}45,45,14,45,30")).scale_name(), "9-45");
+    assert_stops(sums(12, 66.0, 12.0, [20.0, 100.0], 1) + "35,95,60,60,60", &["20-100", "0-100"]);
+    let round = "70,55,60,80,45\n65,75,50,60,40\n".repeat(5);
+    assert_eq!(table(format!("O,C,E,A,N\n{round}")).scale_name(), "0-100");
+}
+
+#[test]
+fn the_tail_of_long_sums_is_not_taken_for_codes() {
+    let body = sums(60, 76.0, 12.0, [24.0, 100.0], 1) + "100,76,76,76,76\n";
+    for tail in ["103,104,105,107,76", "115,112,76,76,76"] {
+        let message = error(format!("{body}{tail}"));
+        assert!(message.contains("24-120") && !message.contains("--missing"), "{message}");
+    }
+}
+
+#[test]
+fn a_lone_row_of_zeros_may_be_no_answer() {
+    let people = sums(40, 55.0, 22.0, [1.0, 98.0], 1);
+    assert_stops(format!("{people}0,0,0,0,0"), &["line 42", "--missing 0"]);
+    assert_eq!(table(format!("{people}100,100,100,100,100\n0,0,0,0,0")).people.len(), 42);
+}
+
 #[test]
 fn a_skipped_rows_values_still_show_the_scale() {
     assert_eq!(table("O,C,E,A,N\n,7,6.5,7,6\n1,2,3,4,5").scale_name(), "1-7");
