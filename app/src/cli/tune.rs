@@ -145,7 +145,8 @@ fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -
     let targets = tuning.outcomes.iter().zip(file.targets.iter()).enumerate().map(|(index, (outcome, entry))| {
         let who = Some(entry.who()).filter(|who| !who.is_empty()).unwrap_or_else(|| "anyone typical".to_owned());
         let spread = outcome.interval.map(|bounds| format!(" ({})", interval(bounds))).unwrap_or_default();
-        let verdict = if outcome.verdict == Verdict::Met { "met" } else { "missed" };
+        let is_qualified = outcome.verdict == Verdict::Met && !tuning.held.is_empty();
+        let verdict = if is_qualified { "met, as assumed" } else { outcome.verdict.word() };
         let [wanted, before, after] = [outcome.wanted, outcome.before, outcome.after].map(percent);
         [(index + 1).to_string(), who, entry.reach.value.clone(), wanted, before, after + &spread, verdict.to_owned()]
     });

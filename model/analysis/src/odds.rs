@@ -1,6 +1,6 @@
 //! Exact odds for one machine and one character, assuming that facts and moods do not change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mien_base::ids::{Id, MachineId, StateId, TransitionId};
 use mien_program::chain::{Chain, Reach};
@@ -10,6 +10,9 @@ use mien_program::defs::machine::{Machine, State, Weighing};
 
 /// Below this, a chance is too near the smallest number to be solved for.
 const TINY_CHANCE: f64 = 1e-280;
+/// While no way through a machine is less likely than this, but for its tiny chances, a way that needs one more of
+/// those counts for nothing.
+const LEAST_WAY: f64 = 1e-130;
 
 /// Solved odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
@@ -54,6 +57,7 @@ impl Odds {
             let ways = [(transition.to.0, run.returns), (stuck_inside, run.stuck), (forever_inside, run.forever)];
             edges.extend(ways.into_iter().map(|(to, share)| (from, to, chance * share)).filter(|edge| edge.2 > 0.0));
         }
+        let keeps_ratios = !raised.transitions.is_empty() && keeps_ratios(machine, &edges, &chances, &raised);
         let chain = Chain::new(machine.states.len() + 2, edges);
         let solution = chain.solve(start);
         let visits = |state: StateId| solution.visits[state.index()];
@@ -61,9 +65,13 @@ impl Odds {
             Some(chance) if *chance > 0.0 => visits(transition.from) * chance,
             _ => 0.0,
         });
-        let uses: Vec<_> = uses.collect();
+        let mut uses: Vec<_> = uses.collect();
         // A run differs from the true one only if it takes a raised transition.
-        is_exact &= raised.iter().map(|id| uses[id.index()]).sum::<f64>() < f64::EPSILON;
+        is_exact &= keeps_ratios || raised.transitions.iter().map(|id| uses[id.index()]).sum::<f64>() < f64::EPSILON;
+        if keeps_ratios {
+            // A loop that only raised transitions leave is really that much longer. The count may overflow.
+            uses.iter_mut().filter(|uses| **uses > 1.0 / LEAST_WAY).for_each(|uses| *uses *= raised.factor);
+        }
         let is_dead_end =
             |state: &State| !state.is_end && state.exits.iter().all(|exit| chances[exit.index()].is_none());
         let dead_ends = machine.states.iter().filter(|(.., state)| is_dead_end(state));
@@ -99,7 +107,7 @@ impl Odds {
 ///
 /// Weights can lie so far apart that a chance rounds to 0, and a loop would lose its way out. All such chances are
 /// raised by one factor, which keeps their ratios.
-pub fn representable_chances(machine: &Machine, scope: &impl Scope) -> (Vec<Option<f64>>, Vec<TransitionId>) {
+pub fn representable_chances(machine: &Machine, scope: &impl Scope) -> (Vec<Option<f64>>, RaisedChances) {
     let (mut chances, mut weighing) = (vec![None; machine.transitions.len()], Weighing::default());
     let mut logarithms = Vec::new();
     for (id, _, state) in machine.states.iter() {
@@ -115,7 +123,32 @@ pub fn representable_chances(machine: &Machine, scope: &impl Scope) -> (Vec<Opti
     for &(exit, logarithm) in &logarithms {
         chances[exit.index()] = Some((TINY_CHANCE * libm::exp(logarithm - largest)).max(f64::MIN_POSITIVE));
     }
-    (chances, logarithms.into_iter().map(|(exit, _)| exit).collect())
+    let transitions = logarithms.into_iter().map(|(exit, _)| exit).collect();
+    (chances, RaisedChances { transitions, factor: libm::exp(libm::log(TINY_CHANCE) - largest) })
+}
+
+/// The transitions whose chances were too small to solve for, and the factor by which they were raised.
+pub struct RaisedChances {
+    pub transitions: Vec<TransitionId>,
+    factor: f64,
+}
+
+/// Whether raising is proven to leave the chances of endings and destinations as they are.
+///
+/// By the Markov chain tree theorem, such a chance is a ratio of two sums of products, with one edge from each state.
+/// If the products with the fewest raised edges outweigh all the others, the common factor cancels.
+fn keeps_ratios(machine: &Machine, edges: &[(u32, u32, f64)], chances: &[Option<f64>], raised: &RaisedChances) -> bool {
+    // For each state, the least of its edges, and their number. A raised edge counts by its ratio to the largest.
+    let mut states = vec![(1.0, 0.0); machine.states.len() + 2];
+    let raised_chances: Vec<_> = raised.transitions.iter().filter_map(|id| chances[id.index()]).collect();
+    let raised_bits: BTreeSet<_> = raised_chances.iter().map(|chance| chance.to_bits()).collect();
+    for &(from, _, chance) in edges {
+        let is_raised = chance <= TINY_CHANCE && raised_bits.contains(&chance.to_bits());
+        let (least, count) = &mut states[from as usize];
+        (*least, *count) = (f64::min(*least, if is_raised { chance / TINY_CHANCE } else { chance }), *count + 1.0);
+    }
+    raised_chances.iter().all(|&chance| chance > f64::MIN_POSITIVE)
+        && states.iter().map(|&(least, count)| least / f64::max(count, 1.0)).product::<f64>() > LEAST_WAY
 }
 
 /// The chances of what becomes of a run in an inner machine.

@@ -96,8 +96,13 @@ impl<'a> OddsReport<'a> {
             _ if self.is_estimate => "Estimated odds".to_owned(),
             _ => format!("Odds with {} held still", self.assumptions.changing()),
         };
-        let is_unknown = self.cut_off > 0.0 && self.forever == 0.0;
-        let steps = if is_unknown { "unknown".to_owned() } else { amount(self.expected_steps) };
+        // Runs that all stop have an infinite mean only where some were cut off, or where it overflows.
+        let is_unknown = self.expected_steps.is_infinite() && self.forever == 0.0;
+        let steps = match is_unknown {
+            true if self.cut_off > 0.0 => "unknown".to_owned(),
+            true => "too many to count".to_owned(),
+            false => amount(self.expected_steps),
+        };
         // A sampled chance is shown only with its count and its interval.
         let solved = (!self.sampled).then(|| {
             let reach = table([&format!("Reaches{within}"), "Chance"], 1, self.reach.iter().map(row));

@@ -20,7 +20,7 @@ pub struct AssumedValues {
 
 impl AssumedValues {
     pub fn of(&ForecastQuery { program, machine, people, values, .. }: &ForecastQuery<'_>) -> Self {
-        let Dependencies { assumed: vars, changes, held, .. } = Dependencies::of(program, machine);
+        let Dependencies { assumed: vars, changes, held, .. } = Dependencies::given(program, machine, values);
         let words = &program.vocabulary;
         let shared_value = |var| {
             let mut all = people.iter().map(|personality| AssumedScope { program, personality, values }.value(var));

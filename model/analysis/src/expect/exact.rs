@@ -17,10 +17,15 @@ impl OutcomeForecaster {
         let dependencies = Dependencies::of(program, machine);
         let mut reads = program.machines_within(machine).into_iter().flat_map(|id| &program.machines[id].reads);
         let is_held = |var: &Var| self.held().any(|(held, _)| held == *var);
-        // A profile that loads by itself counts only where it can do so in this scenario.
+        // A profile that loads by itself counts only where it can do so in this scenario. Facts that a control holds
+        // do not start elsewhere, and a run whose goal is dropped is not counted.
+        let is_harmless = |changer: &Changer| {
+            use Changer::{Control, DroppingRule, GoalCondition, Profile, Scenario};
+            matches!(changer, Profile(_) | Scenario(_) | Control(_) | DroppingRule { .. } | GoalCondition(_))
+        };
         let mut changers = dependencies.held.iter().flat_map(|held| &held.changers);
         !dependencies.is_self_changing()
-            && changers.all(|changer| matches!(changer, Changer::Profile(_)))
+            && changers.all(is_harmless)
             && dependencies.assumed.iter().all(is_held)
             && !reads.any(|var| matches!(*var, Var::Trait(ExprRole::Me, id) if self.may_be_masked(id)))
     }

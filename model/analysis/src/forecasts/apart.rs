@@ -15,7 +15,7 @@ use smallvec::smallvec;
 use super::dependencies::Dependencies;
 use super::evidence::Evidence;
 use super::run_state::{RunKey, RunState};
-use super::state_space::{CallStack, take};
+use super::state_space::{CallStack, take, wait_at};
 
 /// How often the observer must name the right character.
 pub const SURE: f64 = 0.95;
@@ -75,7 +75,7 @@ struct Observer {
 pub fn tell_apart(machine: MachineId, two: [AssumedScope<'_>; 2], progress: Progress<'_>) -> Option<Distinction> {
     let program = two[0].program;
     let start: CallStack = smallvec![(machine, program.machines[machine].start?)];
-    let dependencies = Dependencies::of(program, machine);
+    let dependencies = Dependencies::given(program, machine, two[0].values);
     let unchanged = two.each_ref().map(|scope| RunState::new(scope, &dependencies));
     let mut places = RunGroups::from([((start, Default::default()), (unchanged, Evidence::blank()))]);
     let mut observer = Observer::default();
@@ -101,11 +101,18 @@ pub fn tell_apart(machine: MachineId, two: [AssumedScope<'_>; 2], progress: Prog
 impl Observer {
     fn step<'a>(&mut self, places: RunGroups<'a>) -> RunGroups<'a> {
         let (mut next, mut weighings) = (RunGroups::default(), [Weighing::default(), Weighing::default()]);
-        for ((stack, _), (facts, runs)) in places {
+        for ((stack, _), (mut facts, runs)) in places {
+            facts.iter_mut().for_each(|run| wait_at(&stack, run));
             let program = facts[0].program();
             let Some(&(id, state)) = stack.last() else { continue };
             let (machine, overlap) = (&program.machines[id], runs.overlap());
-            weighings.iter_mut().zip(&facts).for_each(|(weighing, facts)| machine.weigh(state, facts, weighing));
+            for (weighing, run) in weighings.iter_mut().zip(&facts) {
+                if run.is_dropped() {
+                    weighing.fill(machine.states[state].exits.iter().map(|_| None))
+                } else {
+                    machine.weigh(state, run, weighing)
+                }
+            }
             self.seen.add(&runs, weighings.each_ref().map(|weighing| f64::from(!weighing.has_enabled())));
 
             let both = weighings[0].chances().zip(weighings[1].chances());

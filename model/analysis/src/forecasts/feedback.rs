@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use mien_base::ids::{BehaviourId, Id, MachineId};
 use mien_program::chain::spread;
-use mien_program::defs::expr::{ExprRole, Var};
+use mien_program::defs::expr::Var;
 use mien_program::defs::machine::{Machine, Transition, vars_of};
-use mien_program::defs::{BehaviourStep, Program, StateWrite};
-use mien_program::files::format::FactScope;
+
+use super::own_writes::OwnWrites;
 
 /// What one machine reads and does, with the machines that it runs.
 #[derive(Default)]
@@ -21,15 +21,15 @@ pub(super) struct FactFeedback {
 
 impl FactFeedback {
     /// The machine may be a changed copy of one in the program.
-    pub fn of(program: &Program, machine: &Machine) -> Self {
-        Self::nested(program, machine, &mut BTreeMap::new())
+    pub fn of(writes: &OwnWrites<'_>, machine: &Machine) -> Self {
+        Self::nested(writes, machine, &mut BTreeMap::new())
     }
 
-    fn nested(program: &Program, machine: &Machine, found: &mut BTreeMap<MachineId, Self>) -> Self {
+    fn nested(writes: &OwnWrites<'_>, machine: &Machine, found: &mut BTreeMap<MachineId, Self>) -> Self {
         let mut own = Self { reads: machine.reads.iter().copied().collect(), ..Self::default() };
         for id in live(machine).filter_map(|transition| transition.inner).collect::<IndexSet<_>>() {
             if !found.contains_key(&id) {
-                let inner = Self::nested(program, &program.machines[id], found);
+                let inner = Self::nested(writes, &writes.program.machines[id], found);
                 found.insert(id, inner);
             }
             own.reads.extend(&found[&id].reads);
@@ -41,7 +41,7 @@ impl FactFeedback {
             let within = inner.into_iter().flat_map(|inner| &inner.behaviours).map(|&id| (id, None));
             for (behaviour, runs_next) in transition.behaviour.map(|id| (id, inner)).into_iter().chain(within) {
                 own.behaviours.insert(behaviour);
-                let is_changed = |var: &Var| writes_of(program, behaviour).any(|it| affects_own(it, *var, program));
+                let is_changed = |var: &Var| writes.of(behaviour).into_iter().any(|it| writes.affects(it, *var));
                 let changed = || own.reads.iter().copied().filter(is_changed).collect();
                 for &var in changed_by.entry(behaviour).or_insert_with(changed).iter() {
                     let reads = |transition: &Transition| {
@@ -58,29 +58,6 @@ impl FactFeedback {
             }
         }
         own
-    }
-}
-
-pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
-    program.behaviours[behaviour].steps.iter().flat_map(BehaviourStep::writes)
-}
-
-/// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
-pub(super) fn affects_own(write: StateWrite<'_>, var: Var, program: &Program) -> bool {
-    owner(var, program) != Some(ExprRole::User) && write.affects(var, program)
-}
-
-/// Whose mind holds a variable. Nothing for one that everyone shares.
-pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
-    match var {
-        Var::Trait(role, _) | Var::Mood(role, _) => Some(role),
-        Var::Fact(role, id) => match program.vocabulary.facts[id].scope {
-            FactScope::World => None,
-            FactScope::Character => Some(role),
-            FactScope::Goal | FactScope::Pair => Some(ExprRole::Me),
-        },
-        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
-        Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
     }
 }
 

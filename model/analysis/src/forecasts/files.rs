@@ -4,7 +4,7 @@ use mien_program::defs::{Program, StateWrite};
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 
-use super::feedback::writes_of;
+use super::own_writes::writes_of;
 
 /// The files in which an error would skew a machine's odds: the manifest, the machines and, if those read anything,
 /// their behaviours and the profiles that these load.

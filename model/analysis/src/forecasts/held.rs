@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use mien_base::ids::{BehaviourId, Name};
 use mien_json::diagnostic::quoted;
 use mien_program::defs::expr::Var;
-use mien_program::defs::{CharacterDef, ProfileChange, Program, StateWrite};
+use mien_program::defs::{CharacterDef, ProfileChange, Program, Rule, StateWrite};
 
-use super::feedback::writes_of;
+use super::own_writes::writes_of;
 
 /// A sentence names this many causes, and counts the rest.
 const MOST_NAMED: usize = 3;
@@ -46,6 +46,28 @@ pub enum Changer {
         behaviour: Name,
         goal: Name,
     },
+    /// A rule that the machine's own steps set off, in a way that takes a world to follow.
+    PromptedRule {
+        file: Name,
+        name: Name,
+    },
+    /// A blocked run goes on only when the character next looks up from idling.
+    Waiting,
+    /// A rule that can drop the machine's goal.
+    DroppingRule {
+        file: Name,
+        name: Name,
+    },
+    /// The `while` of this goal.
+    GoalCondition(Name),
+    /// It starts the value elsewhere than assumed.
+    Scenario(Name),
+    /// It starts with another value than assumed.
+    Character(Name),
+    /// A scenario's control, which sets the fact.
+    Control(Name),
+    /// The world decides the value, and none is given for it.
+    World,
 }
 
 impl HeldStill {
@@ -71,9 +93,10 @@ impl Changer {
     /// Whether it is the doing of the very run that reads the variable.
     pub fn is_within_run(&self) -> bool {
         match self {
-            Self::OwnBehaviour(_) | Self::MainProfile(_) => true,
+            Self::OwnBehaviour(_) | Self::MainProfile(_) | Self::PromptedRule { .. } | Self::Waiting => true,
             // That interrupts the run, and changes none of the machine's own chances.
-            Self::EndsGoal { .. } => false,
+            Self::EndsGoal { .. } | Self::DroppingRule { .. } | Self::GoalCondition(_) => false,
+            Self::Scenario(_) | Self::Character(_) | Self::Control(_) | Self::World => false,
             Self::Rule { .. } | Self::Behaviour(_) | Self::Profile(_) | Self::Answer(_) | Self::Time => false,
         }
     }
@@ -82,11 +105,19 @@ impl Changer {
 impl fmt::Display for Changer {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Rule { file, name } => write!(out, "the rule {} in {}", quoted(name), quoted(file)),
+            Self::Rule { file, name } | Self::PromptedRule { file, name } | Self::DroppingRule { file, name } => {
+                write!(out, "the rule {} in {}", quoted(name), quoted(file))
+            }
             Self::Behaviour(name) | Self::OwnBehaviour(name) => write!(out, "the behaviour {}", quoted(name)),
             Self::Profile(name) => write!(out, "the profile {}", quoted(name)),
             Self::MainProfile(name) => write!(out, "the main profile {}", quoted(name)),
             Self::Answer(name) => write!(out, "the user's answer to {}", quoted(name)),
+            Self::Waiting => write!(out, "waiting between moves"),
+            Self::GoalCondition(goal) => write!(out, "the \"while\" of the goal {}", quoted(goal)),
+            Self::Scenario(name) => write!(out, "the scenario {}", quoted(name)),
+            Self::Character(name) => write!(out, "being the character {}", quoted(name)),
+            Self::Control(name) => write!(out, "the control {}", quoted(name)),
+            Self::World => write!(out, "the world"),
             Self::Time => write!(out, "the passing of time"),
             Self::EndsGoal { behaviour, goal } => {
                 write!(out, "the behaviour {} (which may so end the goal {})", quoted(behaviour), quoted(goal))
@@ -100,6 +131,7 @@ pub(super) struct Source<'a> {
     pub write: StateWrite<'a>,
     pub changer: Changer,
     pub behaviour: Option<BehaviourId>,
+    pub rule: Option<&'a Rule>,
 }
 
 /// All that these characters' rules, behaviours and profiles write, and what the behaviours in `further` do.
@@ -113,7 +145,7 @@ pub(super) fn sources<'a>(
     for rule in rules.filter(|rule| seen_rules.insert(rule.id)) {
         let changer = Changer::Rule { file: rule.file.clone(), name: rule.name.clone() };
         let writes = rule.effects.iter().filter_map(|effect| effect.write());
-        found.extend(writes.map(|write| Source { write, changer: changer.clone(), behaviour: None }));
+        found.extend(writes.map(|write| Source { write, changer: changer.clone(), behaviour: None, rule: Some(rule) }));
     }
 
     let goals = characters.iter().flat_map(|character| character.goals());
@@ -126,7 +158,7 @@ pub(super) fn sources<'a>(
     for id in further.iter().copied().chain(behaviours).collect::<IndexSet<_>>() {
         let changer = Changer::Behaviour(program.behaviours.name(id).clone());
         let writes = writes_of(program, id).filter(|write| write.is_mental());
-        found.extend(writes.map(|write| Source { write, changer: changer.clone(), behaviour: Some(id) }));
+        found.extend(writes.map(|write| Source { write, changer: changer.clone(), behaviour: Some(id), rule: None }));
     }
 
     let situations = || program.scenarios.values().flat_map(|scenario| scenario.situations.values());
@@ -135,7 +167,7 @@ pub(super) fn sources<'a>(
     let cast = castings.flat_map(|profile_assignments| &profile_assignments.0).map(|&(_, profile)| profile);
     for id in situations().filter_map(|situation| situation.profile).chain(cast).collect::<IndexSet<_>>() {
         let changer = Changer::Profile(program.profiles.name(id).clone());
-        found.push(Source { write: StateWrite::Stack(ProfileChange::Load(id)), changer, behaviour: None });
+        found.push(Source { write: StateWrite::Stack(ProfileChange::Load(id)), changer, behaviour: None, rule: None });
     }
     found
 }

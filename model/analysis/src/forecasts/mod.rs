@@ -2,6 +2,7 @@
 //! apart. A machine that changes what it reads has no exact odds, and is sampled instead.
 
 mod apart;
+mod changers;
 mod counts;
 mod dependencies;
 mod evidence;
@@ -10,11 +11,15 @@ mod files;
 mod forecast;
 mod held;
 mod levers;
+mod own_writes;
+mod pauses;
+mod premises;
 mod query;
 mod run_state;
 mod sampler;
 mod state_space;
 mod study;
+mod survey;
 
 pub use apart::{Distinction, DistinguishingTransition, MOST_RUNS, tell_apart};
 pub use counts::{CountSum, Counts};

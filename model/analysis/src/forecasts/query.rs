@@ -55,7 +55,7 @@ impl<'a> ForecastQuery<'a> {
     }
 
     pub fn dependencies(&self) -> Dependencies<'a> {
-        Dependencies::of(self.program, self.machine)
+        Dependencies::given(self.program, self.machine, self.values)
     }
 
     /// The mean of everyone's odds, with all that the machine reads held still.

@@ -157,6 +157,7 @@ impl<'a> Sampler<'a> {
             } else if is_spent {
                 return RunEnd::CutOff;
             }
+            changes.wait_for_exit(machine, state);
             let Some(taken) = machine.step(state, changes, rng.unit(), &mut self.weighing) else {
                 return RunEnd::Stuck;
             };
@@ -165,6 +166,9 @@ impl<'a> Sampler<'a> {
             }
             let transition = &machine.transitions[taken];
             changes.perform(transition);
+            if changes.is_dropped() {
+                return RunEnd::Stuck;
+            }
             if let Some(inner) = transition.inner {
                 let stop = self.walk(&changes.program().machines[inner], false, changes, rng);
                 if !matches!(stop, RunEnd::End(_)) {

@@ -8,7 +8,7 @@ use mien_program::defs::{AssumedScope, Program};
 use smallvec::{SmallVec, smallvec};
 
 use super::dependencies::Dependencies;
-use super::run_state::{RunKey, RunState};
+use super::run_state::RunState;
 
 /// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
 pub(super) type CallStack = SmallVec<[(MachineId, StateId); 2]>;
@@ -52,10 +52,16 @@ impl<'a> StateSpace<'a> {
     ) -> Option<Self> {
         let (program, stack): (_, CallStack) =
             (scope.program, smallvec![(machine, scope.program.machines[machine].start?)]);
-        let mut known = IndexSet::from([(stack.clone(), RunKey::default())]);
-        let mut nodes = vec![SpaceNode { stack, run: RunState::new(scope, dependencies), exits: Vec::new() }];
+        let mut run = RunState::new(scope, dependencies);
+        wait_at(&stack, &mut run);
+        let mut known = IndexSet::from([(stack.clone(), run.key())]);
+        let mut nodes = vec![SpaceNode { stack, run, exits: Vec::new() }];
         let (mut searched, mut weighing) = (0, Weighing::default());
         while searched < nodes.len() && nodes.len() <= max_nodes {
+            if nodes[searched].run.is_dropped() {
+                searched += 1;
+                continue;
+            }
             let (id, state) = nodes[searched].innermost();
             let machine = &program.machines[id];
             machine.weigh(state, &nodes[searched].run, &mut weighing);
@@ -64,8 +70,11 @@ impl<'a> StateSpace<'a> {
                     continue;
                 }
                 let (mut stack, mut run) = (nodes[searched].stack.clone(), nodes[searched].run.clone());
-                take(program, &mut stack, exit);
                 run.perform(&machine.transitions[exit]);
+                if !run.is_dropped() {
+                    take(program, &mut stack, exit);
+                    wait_at(&stack, &mut run);
+                }
                 // Nothing is read after the end, so all ways to it are one.
                 if stack.len() == 1 && program.machines[stack[0].0].states[stack[0].1].is_end {
                     run = RunState::new(scope, dependencies);
@@ -106,4 +115,11 @@ pub(super) fn take(program: &Program, stack: &mut CallStack, exit: TransitionId)
 /// Goes by the weight, since a chance can round to 0.
 pub(super) fn can_be_drawn(weight: Option<f64>, weighing: &Weighing) -> bool {
     weight.is_some_and(|weight| weight > 0.0 || weighing.total() <= 0.0)
+}
+
+/// Lets a run wait in its innermost state, if it is blocked there.
+pub(super) fn wait_at(stack: &CallStack, run: &mut RunState<'_>) {
+    if let Some(&(id, state)) = stack.last() {
+        run.wait_for_exit(&run.program().machines[id], state);
+    }
 }

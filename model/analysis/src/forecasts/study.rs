@@ -58,7 +58,8 @@ pub struct MetricStudy<'a> {
 
 impl<'a> MetricStudy<'a> {
     pub fn new(machine: MachineId, scope: AssumedScope<'a>, outcome: &'a Metric) -> Self {
-        let (dependencies, machine) = (Dependencies::of(scope.program, machine), &scope.program.machines[machine]);
+        let (dependencies, machine) =
+            (Dependencies::given(scope.program, machine, scope.values), &scope.program.machines[machine]);
         Self { scope, machine, outcome, dependencies, has_estimates: Cell::new(false), has_cut_off: Cell::new(false) }
     }
 

@@ -13,8 +13,9 @@ use knobs::Knobs;
 use mien_base::ids::{MachineId, Name};
 use mien_base::limits::written;
 use mien_base::progress::Progress;
+use mien_json::diagnostic::quoted;
 use mien_json::{Edit, Pointer};
-use mien_program::defs::{Program, TuningTarget};
+use mien_program::defs::{AssumedScope, Program, TuningTarget};
 use objective::{Audit, Objective};
 use search::Search;
 pub use verdict::Verdict;
@@ -82,7 +83,8 @@ impl Tuner<'_> {
     }
 
     fn tune_with(&self, knobs: &Knobs, progress: Progress<'_>) -> Option<Tuning> {
-        let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine);
+        let values: Vec<_> = self.targets.iter().flat_map(|target| target.values.iter().copied()).collect();
+        let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine, &values);
         let objective = Objective::new(self.machine, &dependencies, knobs, self.targets);
         let before = objective.audit(&knobs.written(), &|| progress(0.0))?;
         let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
@@ -104,7 +106,7 @@ impl Tuner<'_> {
             after: after.chance,
             interval: after.interval,
             verdict: if (after.chance - target.chance).abs() <= TOLERANCE {
-                Verdict::Met
+                self.unfollowed(&dependencies.held, target).map_or(Verdict::Met, Verdict::Unconfirmed)
             } else {
                 best.verdicts.get(index).cloned().unwrap_or(Verdict::Missed)
             },
@@ -116,6 +118,16 @@ impl Tuner<'_> {
             held: dependencies.held.clone(),
             cut_off: best.audits.iter().map(|audit| audit.cut_off).sum(),
             has_estimates: best.audits.iter().any(|audit| audit.is_estimate),
+        })
+    }
+
+    /// Names a value that the machine's own run changes, if no change to it is followed and the target gives it no value.
+    fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<String> {
+        let scope = AssumedScope { program: self.program, personality: &target.personality, values: &target.values };
+        let mut open = held.iter().filter(|held| !held.is_partly_followed && scope.given(held.var).is_none());
+        open.find_map(|held| {
+            let changer = held.changers.iter().find(|changer| changer.is_within_run())?;
+            Some(format!("{}, which {changer} changes", quoted(&held.name)))
         })
     }
 

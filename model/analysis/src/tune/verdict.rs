@@ -21,12 +21,27 @@ pub enum Verdict {
     Conflict(Vec<usize>),
     /// The target is missed for no reason that was found, such as sampling noise.
     Missed,
+    /// The chance is as wanted, but rests on this value, which the run itself changes in a way that is not followed.
+    Unconfirmed(String),
 }
 
 impl Verdict {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Unconfirmed(_) => "unconfirmed",
+            Self::OutOfReach(_) | Self::Conflict(_) | Self::Missed => "missed",
+        }
+    }
+
     pub(super) fn sentence(&self, index: usize) -> Option<String> {
         Some(match self {
             Self::Met => return None,
+            Self::Unconfirmed(value) => format!(
+                "Target {} cannot be confirmed: it rests on {value} in a way that takes a world to follow. Unless it is \
+                 a trait, give it a value under the machine's \"assume\" or the target's \"set\".",
+                index + 1
+            ),
             Self::Missed => format!("Target {} is missed.", index + 1),
             Self::OutOfReach(nearest) => {
                 format!(

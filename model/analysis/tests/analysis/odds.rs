@@ -98,8 +98,8 @@ fn a_draft_with_no_start_leaves_its_caller_stuck() {
 
 #[test]
 fn an_estimate_for_an_inner_machine_makes_one_of_its_caller_if_it_can_be_run() {
-    // It is left so rarely that its visits overflow.
-    let lingering = drawn("a>b\nb>a \"base\": 1\nb>y \"base\": 1e-320");
+    // Its ways out are too far apart to be solved for together.
+    let lingering = drawn("a>b\nb>a \"base\": 1\nb>y \"base\": 1e-320\nb>z \"base\": 1e-281");
     assert!(!odds_of_caller("a>y \"run\": \"second\"\na>z", &lingering).is_exact);
     assert!(odds_of_caller("a>y \"run\": \"second\", \"base\": 0\na>z \"base\": 1", &lingering).is_exact);
 }

@@ -44,7 +44,7 @@ pub struct ExportRefusal(pub String);
 
 pub fn export(machine: MachineId, scope: &AssumedScope<'_>, format: ExportFormat) -> Result<Exported, ExportRefusal> {
     let no_start = || ExportRefusal("The machine has no start. Give it one.".to_owned());
-    let dependencies = Dependencies::of(scope.program, machine);
+    let dependencies = Dependencies::given(scope.program, machine, scope.values);
     let snapshot = MachineExport::of(machine, scope, &dependencies).ok_or_else(no_start)?;
     let mut remarks: Vec<_> = dependencies.held.iter().map(HeldStill::sentence).collect();
     if dependencies.is_self_changing() && format != ExportFormat::Prism {

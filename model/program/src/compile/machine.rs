@@ -1,4 +1,4 @@
-use mien_base::ids::{Catalog, Id, MachineId, StateId};
+use mien_base::ids::{Catalog, Id, MachineId, ProfileId, StateId};
 use mien_base::limits;
 use mien_json::diagnostic::{Diagnostic, Problem, Span, quoted};
 use mien_json::{Formula, Named, Spanned, Text};
@@ -9,10 +9,11 @@ use super::{Compiler, ExprContext};
 use crate::defs::Namespace;
 use crate::defs::expr::{ExprRole, SpannedName, Var};
 use crate::defs::machine::{Machine, State, Transition, Weight, WeightTerm, WeightedChoice, vars_of};
+use crate::defs::profile::Profile;
 use crate::files::format::{Asset, MachineFile, TransitionEntry};
 
 impl FileCompiler<'_, '_> {
-    pub fn machine(&mut self) -> Machine {
+    pub fn machine(&mut self, profiles: &Catalog<ProfileId, Profile>) -> Machine {
         let mut machine = Machine::default();
         let Some(Asset::Machine(file)) = self.document.asset() else { return machine };
         if let Some((name, _)) = file.states.0.get(limits::STATES) {
@@ -43,7 +44,7 @@ impl FileCompiler<'_, '_> {
         let is_sound = !self.compiler.diagnostics[known..].iter().any(Diagnostic::is_error)
             && !self.document.problems().iter().any(Problem::is_error);
         if is_sound && !self.compiler.is_vocabulary_lost && machine.transitions.len() == file.transitions.0.len() {
-            self.check_structure(&machine, file);
+            self.check_structure(&machine, file, profiles);
         }
         machine
     }

@@ -36,6 +36,7 @@ use mien_base::ids::{
 };
 use mien_json::diagnostic::{Diagnostic, Problem, Span};
 pub use rename::{SymbolUse, rewrite_uses, uses_of};
+pub use structure::can_hold;
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
 pub use watch::{Watch, WatchVar, compile_watch, renamed_watch};
@@ -137,7 +138,7 @@ impl<'a> Compiler<'a> {
         let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
         let fallback = built_in::add_fallback(&mut behaviours);
         let instruction_behaviours = built_in::add_instruction_behaviours(&mut behaviours);
-        let mut machines = self.each(self.machines.clone(), |source| source.machine());
+        let mut machines = self.each(self.machines.clone(), |source| source.machine(&profiles));
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
         let mut rule_count = 0;

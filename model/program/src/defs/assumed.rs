@@ -1,6 +1,6 @@
 use mien_base::ids::Id;
 
-use super::{FEELING_RANGE, Feeling, Program};
+use super::{FEELING_RANGE, Program};
 use crate::defs::expr::{BuiltinPersonVar, ExprRole, PartyRef, Scope, Var};
 use crate::defs::personality::Personality;
 use crate::files::format::FactScope;
@@ -39,10 +39,30 @@ impl AssumedScope<'_> {
         }
     }
 
-    /// Whether it names the target, and there is none.
+    /// Whether it names a target that does not exist, or the group of someone who is known to have none.
     pub fn is_nobody(&self, toward: PartyRef) -> bool {
-        self.party(toward).role() == Some(ExprRole::Target)
-            && self.value(Var::About(ExprRole::Target, BuiltinPersonVar::Exists)) == 0.0
+        let is_outside = |group| self.given(Var::Member(ExprRole::Me, group)) == Some(0.0);
+        match self.party(toward) {
+            PartyRef::GroupOf(ExprRole::Me) => self.program.vocabulary.groups.ids().all(is_outside),
+            PartyRef::GroupOf(ExprRole::User) => true,
+            party => {
+                party.role() == Some(ExprRole::Target)
+                    && self.value(Var::About(ExprRole::Target, BuiltinPersonVar::Exists)) == 0.0
+            }
+        }
+    }
+
+    /// The value to which one of the character's own moods or attitudes returns. It is 0 for any other variable.
+    pub fn resting(&self, var: Var) -> f64 {
+        // A resting value cannot read a mood or an attitude, so this does not recurse for ever.
+        let rest = match self.canonical(var) {
+            Var::Mood(ExprRole::Me, id) => self.program.moods[id.index()].rest.value(self),
+            Var::Attitude(id, toward) if !self.is_nobody(toward) => {
+                self.program.attitudes[id.index()].rest.value(&AttitudeScope { assumed: self, toward })
+            }
+            _ => 0.0,
+        };
+        rest.clamp(FEELING_RANGE[0], FEELING_RANGE[1])
     }
 
     fn holds(&self, var: Var) -> bool {
@@ -57,21 +77,20 @@ impl AssumedScope<'_> {
         }
     }
 
-    fn party(&self, toward: PartyRef) -> PartyRef {
+    /// The party under its canonical name. Someone's group is the first that they are given.
+    pub fn party(&self, toward: PartyRef) -> PartyRef {
         match toward {
             PartyRef::Role(role) => PartyRef::Role(self.person(role)),
             PartyRef::GroupOf(role) => {
                 let role = self.person(role);
-                let group = self.program.vocabulary.groups.ids().find(|&group| self.holds(Var::Member(role, group)));
+                let group = self.values.iter().find_map(|&(var, _)| match var {
+                    Var::Member(member, group) if member == role && self.holds(var) => Some(group),
+                    _ => None,
+                });
                 group.map_or(PartyRef::GroupOf(role), PartyRef::Group)
             }
             PartyRef::Group(_) | PartyRef::Place(_) => toward,
         }
-    }
-
-    fn at_rest(&self, feeling: &Feeling) -> f64 {
-        // A resting value cannot read a mood or an attitude, so this does not recurse for ever.
-        feeling.rest.value(self).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
     }
 }
 
@@ -87,9 +106,7 @@ impl Scope for AssumedScope<'_> {
             (Var::Trait(ExprRole::Me, id), _) => self.personality.get(id),
             (_, Some(value)) => value,
             (Var::Trait(_, id), None) => vocabulary.traits[id],
-            (Var::Mood(ExprRole::Me, id), None) => self.at_rest(&self.program.moods[id.index()]),
-            (Var::Attitude(_, toward), None) if self.is_nobody(toward) => 0.0,
-            (Var::Attitude(id, _), None) => self.at_rest(&self.program.attitudes[id.index()]),
+            (Var::Mood(..) | Var::Attitude(..), None) => self.resting(var),
             (Var::Fact(_, id) | Var::PairFact(id, _), None) => vocabulary.facts[id].default,
             (Var::About(_, BuiltinPersonVar::Exists), None) => 1.0,
             (
@@ -97,6 +114,36 @@ impl Scope for AssumedScope<'_> {
                 None,
             ) => 1.0,
             (_, None) => 0.0,
+        }
+    }
+}
+
+/// What an attitude's resting value reads. Its target is whom the attitude is about, and not the goal's.
+struct AttitudeScope<'a> {
+    assumed: &'a AssumedScope<'a>,
+    toward: PartyRef,
+}
+
+impl Scope for AttitudeScope<'_> {
+    fn personality(&self) -> &Personality {
+        self.assumed.personality
+    }
+
+    fn value(&self, var: Var) -> f64 {
+        let Self { assumed, toward } = *self;
+        match (toward, var) {
+            _ if var.role() != Some(ExprRole::Target) => assumed.value(var),
+            (PartyRef::Role(own), _) => {
+                let value = assumed.value(var.with_roles(|_| own));
+                // It may be given under the target's name.
+                assumed.given(var).filter(|_| assumed.person(ExprRole::Target) == own).unwrap_or(value)
+            }
+            (PartyRef::Group(own), Var::Member(_, group)) => f64::from(own == group),
+            (PartyRef::Group(own), Var::About(_, BuiltinPersonVar::IsAlly)) => {
+                assumed.value(Var::Member(ExprRole::Me, own))
+            }
+            (_, Var::Trait(_, id)) => assumed.program.vocabulary.traits[id],
+            _ => 0.0,
         }
     }
 }

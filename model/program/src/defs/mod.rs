@@ -14,6 +14,7 @@ pub mod profile;
 mod renames;
 mod rule;
 mod scenario;
+mod starting_values;
 mod symbol;
 mod target;
 mod vocabulary;
@@ -128,7 +129,7 @@ impl Program {
         targets.next().filter(|&first| targets.all(|target| target == first))
     }
 
-    /// What a machine assumes, laid over what the machines that it runs assume, and who its target always is.
+    /// A machine's `assume`, laid over that of the machines that it runs, and over what the project always gives it.
     pub fn assumptions_of(&self, machine: MachineId) -> Vec<(Var, f64)> {
         let about_target = match self.usual_target(machine) {
             Some(None) => Some((BuiltinPersonVar::Exists, 0.0)),
@@ -138,7 +139,7 @@ impl Program {
         };
         let known = about_target.map(|(aspect, value)| (Var::About(ExprRole::Target, aspect), value));
         let written = self.machines_within(machine).into_iter().rev().flat_map(|id| &self.machines[id].assumed);
-        known.into_iter().chain(written.copied()).collect()
+        known.into_iter().chain(self.starting_values(machine)).chain(written.copied()).collect()
     }
 }
 

@@ -4,7 +4,9 @@
 
 use mien_base::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
 
-use super::{BehaviourStep, Effect, FactChange, Feeling, ProfileChange, Program, StepDuration};
+use super::{
+    BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, StepDuration,
+};
 use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Var};
 use crate::defs::profile::Setting;
 
@@ -23,16 +25,20 @@ pub enum StateWrite<'a> {
     Goal(Option<GoalId>),
     /// So many seconds pass.
     Seconds(&'a Expr),
+    /// The time to read one of these lines passes.
+    Reading(&'a [SpeechLine]),
     /// Time passes, and how much depends on luck or on the world.
     UnknownTime,
     /// The character walks, turns or sits.
     Movement,
     Speech,
+    /// It changes nothing itself, but rules may respond to it.
+    Event(&'a Emit),
 }
 
 impl BehaviourStep {
     pub fn writes(&self) -> Vec<StateWrite<'_>> {
-        use StateWrite::{Answer, ConversationProfile, Fact, Movement, Seconds, Speech, Stack, UnknownTime};
+        use StateWrite::{Answer, ConversationProfile, Fact, Movement, Reading, Seconds, Speech, Stack, UnknownTime};
         match self {
             Self::Wait(StepDuration { seconds, up_to: None }) => vec![Seconds(seconds)],
             Self::Wait(duration) | Self::Play(duration) => vec![Seconds(&duration.seconds), UnknownTime],
@@ -43,7 +49,11 @@ impl BehaviourStep {
             | Self::WalkIn
             | Self::WalkOut => vec![Movement, UnknownTime],
             Self::Sit { duration, .. } => vec![Movement, Seconds(&duration.seconds), UnknownTime],
-            Self::Say { seconds, .. } => vec![Speech, seconds.as_ref().map_or(UnknownTime, Seconds)],
+            Self::Say { seconds: Some(seconds), .. } => vec![Speech, Seconds(seconds)],
+            Self::Say { lines, seconds: None } => match &lines[..] {
+                [line] if line.iter().all(|part| matches!(part, SpeechPart::Text(_))) => vec![Speech, Reading(lines)],
+                _ => vec![Speech, Reading(lines), UnknownTime],
+            },
             Self::Ask { unanswered, seconds, .. } => vec![Speech, Seconds(seconds), UnknownTime, Answer(unanswered)],
             Self::Converse { duration, profile, .. } => [Speech, Seconds(&duration.seconds), UnknownTime]
                 .into_iter()
@@ -51,8 +61,7 @@ impl BehaviourStep {
                 .collect(),
             Self::Change(change) => vec![Fact(change)],
             Self::Stack(change) => vec![Stack(*change)],
-            // An event changes nothing but through rules, which have writes of their own.
-            Self::Emit(_) => Vec::new(),
+            Self::Emit(emit) => vec![StateWrite::Event(emit)],
         }
     }
 }
@@ -66,7 +75,8 @@ impl Effect {
             Self::Drop { goal, .. } => Some(StateWrite::Goal(*goal)),
             Self::Change(change) => Some(StateWrite::Fact(change)),
             Self::Stack(change) => Some(StateWrite::Stack(*change)),
-            Self::Keep { .. } | Self::Emit(_) => None,
+            Self::Emit(emit) => Some(StateWrite::Event(emit)),
+            Self::Keep { .. } => None,
         }
     }
 }
@@ -111,7 +121,7 @@ impl<'a> StateWrite<'a> {
                 | BuiltinPersonVar::Exists
                 | BuiltinPersonVar::Busy => false,
             },
-            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => matches!(self, Self::Seconds(_) | Self::UnknownTime),
+            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => self.takes_time(),
             Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => moves || moves_senses(),
             Var::Inside(role, _) => moves && role == ExprRole::Me,
             Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
@@ -129,8 +139,17 @@ impl<'a> StateWrite<'a> {
             | Self::Mood(_)
             | Self::Attitude(_)
             | Self::Goal(_) => true,
-            Self::Seconds(_) | Self::UnknownTime | Self::Movement | Self::Speech => false,
+            Self::Seconds(_)
+            | Self::Reading(_)
+            | Self::UnknownTime
+            | Self::Movement
+            | Self::Speech
+            | Self::Event(_) => false,
         }
+    }
+
+    pub fn takes_time(self) -> bool {
+        matches!(self, Self::Seconds(_) | Self::Reading(_) | Self::UnknownTime)
     }
 
     pub fn fact_change(self) -> Option<&'a FactChange> {

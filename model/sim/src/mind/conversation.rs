@@ -17,7 +17,7 @@ pub const EARSHOT_M: f64 = 4.5;
 const OUT_OF_EARSHOT_M: f64 = EARSHOT_M + 1.0;
 const MOST_MEMBERS: usize = 8;
 /// How long someone stays in a conversation with nothing said to them or by them.
-const LINGER: Tick = 4 * TICKS_PER_SECOND;
+pub const LINGER: Tick = 4 * TICKS_PER_SECOND;
 /// How long a lone speaker leaves for an answer.
 const SILENCE: Tick = 3 * TICKS_PER_SECOND;
 /// The weight multiplier for the addressee to speak next, and for the last speaker to be addressed.

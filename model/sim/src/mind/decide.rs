@@ -14,7 +14,7 @@ use crate::protocol::{OrderOutcome, Party};
 use crate::trace::{Candidate, Decision, GoalChange, ProbeEvent, RuleBase, TraceEntry, WeightBreakdown};
 
 /// How many moves that take no time a character makes in one tick, before it idles instead.
-const INSTANT_MOVES: usize = 16;
+pub const INSTANT_MOVES: usize = 16;
 /// How often an idle character checks whether a blocked goal can now proceed.
 const RETRY_EVERY: Tick = TICKS_PER_SECOND / 2;
 

@@ -28,7 +28,8 @@ mod watching;
 use std::sync::Arc;
 
 use conversation::Conversations;
-pub use conversation::EARSHOT_M;
+pub use conversation::{EARSHOT_M, LINGER};
+pub use decide::INSTANT_MOVES;
 use mien_base::ids::{AttitudeId, FactId, Id, Name, PersonId};
 use mien_base::parallel::{for_each_pair, for_each_pair_looking_ahead, prefetch};
 use mien_base::time::Tick;
@@ -39,6 +40,7 @@ use public_state::PublicState;
 use scope::{EvalScope, RoleBindings, TickContext};
 pub use state::Appearance;
 use state::Mind;
+pub use talk::reading_time_s;
 pub use view::{AttitudeView, BodyLanguageView, GoalView, MachinePosition, MindView};
 
 use crate::controls::Controls;

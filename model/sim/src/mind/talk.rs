@@ -18,7 +18,8 @@ const COMPANY_M: f64 = 3.0;
 const READING_BASE_S: f64 = 1.2;
 const READING_PER_CHAR_S: f64 = 0.05;
 
-pub(super) fn reading_time_s(line: &str) -> f64 {
+/// How long a line lasts if its step gives no time.
+pub fn reading_time_s(line: &str) -> f64 {
     READING_BASE_S + READING_PER_CHAR_S * line.chars().count() as f64
 }
 

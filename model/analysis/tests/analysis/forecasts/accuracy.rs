@@ -47,8 +47,13 @@ fn weakly_joined_clusters_are_solved_exactly() {
 #[test]
 fn a_huge_loop_keeps_its_exits() {
     for (machine, is_exact) in [
-        ("a>a \"base\": 1e100\na>y \"base\": 1e-250\na>z \"base\": 3e-250", false),
-        ("a>b \"base\": 1e100\nb>a \"base\": 1e100\na>y \"base\": 1e-300\nb>z \"base\": 3e-300", false),
+        ("a>a \"base\": 1e100\na>y \"base\": 1e-250\na>z \"base\": 3e-250", true),
+        ("a>b \"base\": 1e100\nb>a \"base\": 1e100\na>y \"base\": 1e-300\nb>z \"base\": 3e-300", true),
+        // With a chance between the tiny ones and the ordinary ones, there is no proof.
+        (
+            "a>a \"base\": 1e100\na>y \"base\": 1e-250\na>z \"base\": 3e-250\nc>c \"base\": 1\nc>y \"base\": 1e-200",
+            false,
+        ),
         ("a>a \"base\": 1e100\na>y \"base\": 1e-100\na>z \"base\": 3e-100", true),
         ("a>b \"base\": 1e-300\na>y \"base\": 1e99\na>z \"base\": 3e99", true),
     ] {
@@ -59,4 +64,15 @@ fn a_huge_loop_keeps_its_exits() {
         assert_near(odds.ends[4], 0.25, 1e-9);
         assert_near(odds.ends[5], 0.75, 1e-9);
     }
+}
+
+#[test]
+fn the_length_of_a_huge_loop_is_right_or_overflows() {
+    let steps = |exit: &str| {
+        let (program, id) = drawn(&[&format!("a>a \"base\": 1e100\na>y \"base\": {exit}")]);
+        let personality = &program.vocabulary.default_personality();
+        Odds::of(id, &AssumedScope { program: &program, personality, values: &[] }).and_then(|it| it.expected_steps())
+    };
+    assert_near(steps("1e-200").unwrap() / 1e300, 1.0, 1e-9);
+    assert_eq!(steps("1e-250"), Some(f64::INFINITY));
 }

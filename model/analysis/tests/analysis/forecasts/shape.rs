@@ -1,5 +1,9 @@
 //! Warnings that take more than a look at one transition.
 
+use mien_program::compile::compile;
+use mien_testing::Files;
+use serde_json::json;
+
 use super::support::compiled;
 
 /// Without those about states that the drawing leaves out.
@@ -43,4 +47,19 @@ fn a_trait_that_was_needed_on_the_way_bars_its_opposite_but_a_mood_does_not() {
 fn a_loop_is_reported_once_and_a_way_out_that_nobody_takes_is_none() {
     assert_eq!(warnings("a>b\nb>c\nc>d\nd>b"), ["The state \"b\" is in a loop with no way out, with \"c\", \"d\""]);
     assert_eq!(warnings("a>a \"base\": 1\na>y")[0], "The state \"a\" is in a loop with no way out");
+}
+
+#[test]
+fn a_trait_that_a_profile_masks_can_change_on_the_way() {
+    let transitions = json!({"drink": {"from": "a", "to": "b", "when": "extraversion < 30", "do": "drink"},
+        "sing": {"from": "b", "to": "y", "when": "extraversion > 70"}, "leave": {"from": "b", "to": "y"}});
+    let is_warned = |masked: &str| {
+        let files = Files::stage()
+            .set("m.machine", json!({"start": "a", "states": {"a": {}, "b": {}, "y": {"end": true}}}))
+            .set("m.machine/transitions", transitions.clone())
+            .set("drink.behaviour", json!({"steps": [{"type": "load", "profile": "tipsy"}]}))
+            .set("tipsy.profile", json!({"kind": "role", "values": {masked: 95}}));
+        compile(&files.program().source).diagnostics.iter().any(|it| it.cause.starts_with("Nobody takes \"sing\""))
+    };
+    assert_eq!(["extraversion", "openness"].map(is_warned), [false, true]);
 }

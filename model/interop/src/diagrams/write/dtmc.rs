@@ -53,7 +53,7 @@ impl Dtmc {
     fn plain(snapshot: &MachineExport<'_>) -> Result<Self, String> {
         let MachineExport { machine, scope, .. } = snapshot;
         let (count, (chances, raised)) = (machine.states.len(), representable_chances(machine, scope));
-        if !raised.is_empty() {
+        if !raised.transitions.is_empty() {
             return Err(TOO_FAR_APART.to_owned());
         }
         let mut inner_shares = BTreeMap::new();

@@ -16,16 +16,17 @@ const NONE: TraitValueSet = [0; 2];
 const ALL: TraitValueSet = [u128::MAX; 2];
 
 /// For each transition, the trait that makes it impossible, if any. A transition can be passed only if it is `open` and
-/// its entry in `needs` holds.
+/// its entry in `needs` holds. Only the `fixed_traits` are sure to keep their values on the way.
 pub fn barred_by_trait(
     machine: &Machine,
     start: StateId,
     open: &[bool],
     needs: &[Option<Term>],
+    fixed_traits: &[TraitId],
     vocabulary: &Vocabulary,
 ) -> Vec<Option<TraitId>> {
     let mut barred = vec![None; open.len()];
-    for id in vocabulary.traits.ids() {
+    for &id in fixed_traits {
         let var = Var::Trait(ExprRole::Me, id);
         let needs: Vec<_> = needs.iter().map(|need| need.as_ref().filter(|need| reads(need, var))).collect();
         if needs.iter().flatten().nth(1).is_none() {

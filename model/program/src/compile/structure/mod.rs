@@ -4,13 +4,15 @@ mod arrivals;
 mod obstacle;
 mod possible;
 
-use mien_base::ids::{Id, StateId};
+use mien_base::ids::{Catalog, Id, ProfileId, StateId};
 use mien_json::diagnostic::quoted;
 use obstacle::{Obstacle, obstacles};
+pub use possible::can_hold;
 
 use super::file_compiler::FileCompiler;
 use crate::chain::{Chain, spread};
 use crate::defs::machine::{Machine, Transition};
+use crate::defs::profile::{Profile, Setting};
 use crate::files::format::MachineFile;
 
 /// How many of a loop's other states its warning names.
@@ -18,9 +20,12 @@ const MOST_NAMED: usize = 3;
 
 impl FileCompiler<'_, '_> {
     /// `machine` must have all of `file`'s states and transitions, so that their indexes match.
-    pub fn check_structure(&mut self, machine: &Machine, file: &MachineFile) {
+    pub fn check_structure(&mut self, machine: &Machine, file: &MachineFile, profiles: &Catalog<ProfileId, Profile>) {
         let Some(start) = machine.start else { return };
-        let obstacles = obstacles(machine, start, &self.compiler.vocabulary);
+        // A trait that a profile masks can change on the way through the machine.
+        let is_masked = |id| profiles.values().any(|profile| profile.values.contains_key(&Setting::Trait(id)));
+        let fixed_traits: Vec<_> = self.compiler.vocabulary.traits.ids().filter(|&id| !is_masked(id)).collect();
+        let obstacles = obstacles(machine, start, &fixed_traits, &self.compiler.vocabulary);
         let mut links = Vec::new();
         for ((transition, (name, _)), obstacle) in
             machine.transitions.values().zip(file.transitions.iter()).zip(obstacles)

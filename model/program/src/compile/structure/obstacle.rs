@@ -36,7 +36,12 @@ impl Obstacle {
 }
 
 /// For each transition, why it cannot be taken, if it cannot.
-pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> Vec<Option<Obstacle>> {
+pub fn obstacles(
+    machine: &Machine,
+    start: StateId,
+    fixed_traits: &[TraitId],
+    vocabulary: &Vocabulary,
+) -> Vec<Option<Obstacle>> {
     let (mut found, mut needs) = (vec![None; machine.transitions.len()], vec![None; machine.transitions.len()]);
     for state in machine.states.values() {
         let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
@@ -62,7 +67,7 @@ pub fn obstacles(machine: &Machine, start: StateId, vocabulary: &Vocabulary) -> 
         }
     }
     let open: Vec<_> = found.iter().map(|obstacle| obstacle.is_none_or(Obstacle::lets_some_through)).collect();
-    let barred = barred_by_trait(machine, start, &open, &needs, vocabulary);
+    let barred = barred_by_trait(machine, start, &open, &needs, fixed_traits, vocabulary);
     barred.into_iter().zip(found).map(|(by_trait, own)| by_trait.map(Obstacle::Trait).or(own)).collect()
 }
 

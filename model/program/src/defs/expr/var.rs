@@ -128,6 +128,22 @@ impl BuiltinVar {
 }
 
 impl Var {
+    /// The same variable, about whoever `replace` gives for each role.
+    #[must_use]
+    pub fn with_roles(self, replace: impl Fn(ExprRole) -> ExprRole) -> Self {
+        match self {
+            Self::Trait(role, id) => Self::Trait(replace(role), id),
+            Self::Mood(role, id) => Self::Mood(replace(role), id),
+            Self::Attitude(id, toward) => Self::Attitude(id, toward.with_roles(replace)),
+            Self::Fact(role, id) => Self::Fact(replace(role), id),
+            Self::PairFact(id, toward) => Self::PairFact(id, toward.with_roles(replace)),
+            Self::About(role, aspect) => Self::About(replace(role), aspect),
+            Self::Member(role, id) => Self::Member(replace(role), id),
+            Self::Inside(role, id) => Self::Inside(replace(role), id),
+            Self::Own(_) | Self::HasGoal(_) => self,
+        }
+    }
+
     /// The role that this variable reads, unless that is the character itself.
     pub fn role(self) -> Option<ExprRole> {
         let role = match self {
@@ -141,6 +157,15 @@ impl Var {
 }
 
 impl PartyRef {
+    #[must_use]
+    pub fn with_roles(self, replace: impl Fn(ExprRole) -> ExprRole) -> Self {
+        match self {
+            Self::Role(role) => Self::Role(replace(role)),
+            Self::GroupOf(role) => Self::GroupOf(replace(role)),
+            Self::Group(_) | Self::Place(_) => self,
+        }
+    }
+
     pub fn role(self) -> Option<ExprRole> {
         match self {
             Self::Role(role) | Self::GroupOf(role) => Some(role),

@@ -149,8 +149,8 @@ fn comparison(ui: &mut Ui, number: usize, outcome: Option<&TargetResult>) {
     painter.rect_filled(track, 2.0, theme.border);
     let Some(outcome) = outcome else { return };
     let is_met = outcome.verdict == Verdict::Met;
-    let (icon, color, verdict) =
-        if is_met { (Icon::Check, theme.ok, "met") } else { (Icon::Warning, theme.warning, "missed") };
+    let (icon, color) = if is_met { (Icon::Check, theme.ok) } else { (Icon::Warning, theme.warning) };
+    let verdict = outcome.verdict.word();
     let at = |chance: f64| pos2(track.left() + track.width() * chance as f32, track.center().y);
     painter.line_segment([at(outcome.before), at(outcome.after)], Stroke::new(4.0, theme.tint(color, 0.5)));
     painter.vline(at(outcome.wanted).x, rect.y_range(), Stroke::new(1.5, theme.text));

@@ -120,9 +120,10 @@ fn verdict(ui: &mut Ui, tuning: &Tuning, may_add: bool) {
         banner(ui, MessageLevel::Warning, &format!("{}\n{advice}", tuning.shortfalls().join("\n")), &[]);
         return;
     }
+    let proviso = if tuning.held.is_empty() { "" } else { ", while those values are as assumed" };
     let message = match tuning.changes.len() {
-        0 => "The machine meets every target as it is.".to_owned(),
-        count => format!("Changing {} meets every target.", display::counted(count, "weight", "weights")),
+        0 => format!("The machine meets every target as it is{proviso}."),
+        count => format!("Changing {} meets every target{proviso}.", display::counted(count, "weight", "weights")),
     };
     ui.horizontal_top(|ui| {
         Icon::Check.show(ui, space::ICON, Theme::of(ui.ctx()).ok);

@@ -1,0 +1,115 @@
+//! What a character changes by running a behaviour: through its steps, and through the rules that answer its events.
+
+use indexmap::IndexSet;
+use mien_base::ids::{BehaviourId, EventId, Id};
+use mien_program::defs::expr::{BuiltinPersonVar, ExprRole, Scope, Var};
+use mien_program::defs::{AssumedScope, BehaviourStep, CharacterDef, Effect, Emit, Program, Rule, StateWrite};
+use mien_program::files::format::FactScope;
+
+pub(super) struct OwnWrites<'a> {
+    pub program: &'a Program,
+    /// The rules on events that everyone who runs the machine has, and that need no world. In the order of a tick.
+    rules: Vec<&'a Rule>,
+    is_own_target: bool,
+    /// The moods and attitudes that are given a value away from rest, so that they fade.
+    fading: Vec<Var>,
+}
+
+impl<'a> OwnWrites<'a> {
+    pub fn new(program: &'a Program, runners: &[&'a CharacterDef], scope: &AssumedScope<'_>, reads: &[Var]) -> Self {
+        let is_shared = |rule: &Rule| runners.iter().all(|runner| rules_of(runner).any(|own| own.id == rule.id));
+        let rules = runners.first().into_iter().flat_map(|runner| rules_of(runner));
+        let is_fading = |&var: &Var| {
+            let rest = match var {
+                Var::Mood(_, id) => &program.moods[id.index()].rest,
+                Var::Attitude(id, _) => &program.attitudes[id.index()].rest,
+                _ => return false,
+            };
+            // A resting value that reads traits differs from person to person.
+            let is_off_rest = |value: f64| !rest.vars().is_empty() || value != rest.value(scope);
+            let is_it = |given: Var| scope.canonical(given) == scope.canonical(var);
+            scope.values.iter().any(|&(given, value)| is_it(given) && is_off_rest(value))
+        };
+        Self {
+            program,
+            rules: rules.filter(|rule| rule.on.is_some() && rule.for_each.is_none() && is_shared(rule)).collect(),
+            is_own_target: scope.value(Var::About(ExprRole::Target, BuiltinPersonVar::IsMe)) != 0.0,
+            fading: reads.iter().copied().filter(is_fading).collect(),
+        }
+    }
+
+    /// Those of its steps, then those of the rules that respond.
+    pub fn of(&self, behaviour: BehaviourId) -> Vec<StateWrite<'a>> {
+        let effects = self.responses_to(behaviour).into_iter().flat_map(|rule| &rule.effects);
+        writes_of(self.program, behaviour).chain(effects.filter_map(Effect::write)).collect()
+    }
+
+    /// The rules that a behaviour's events set off, directly or through further events.
+    pub fn responses_to(&self, behaviour: BehaviourId) -> Vec<&'a Rule> {
+        let own = writes_of(self.program, behaviour).filter_map(|write| match write {
+            StateWrite::Event(emit) if self.reaches_self(emit) => Some(emit.event),
+            _ => None,
+        });
+        let (mut events, mut searched) = (own.collect::<IndexSet<EventId>>(), 0);
+        while let Some(&event) = events.get_index(searched) {
+            let effects = self.rules.iter().filter(|rule| rule.on == Some(event)).flat_map(|rule| &rule.effects);
+            events.extend(effects.filter_map(echo).map(|emit| emit.event));
+            searched += 1;
+        }
+        self.rules.iter().copied().filter(|rule| rule.on.is_some_and(|event| events.contains(&event))).collect()
+    }
+
+    pub fn rules(&self) -> &[&'a Rule] {
+        &self.rules
+    }
+
+    /// Whether a step's event is noticed by the character that emits it.
+    pub fn reaches_self(&self, emit: &Emit) -> bool {
+        emit.target == Some(ExprRole::Me) || emit.target == Some(ExprRole::Target) && self.is_own_target
+    }
+
+    /// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
+    pub fn affects(&self, write: StateWrite<'_>, var: Var) -> bool {
+        write.takes_time() && self.is_fading(var)
+            || owner(var, self.program) != Some(ExprRole::User) && write.affects(var, self.program)
+    }
+
+    pub fn is_fading(&self, var: Var) -> bool {
+        self.fading.contains(&var)
+    }
+}
+
+pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
+    program.behaviours[behaviour].steps.iter().flat_map(BehaviourStep::writes)
+}
+
+pub(super) fn rules_of(character: &CharacterDef) -> impl Iterator<Item = &Rule> {
+    character.feeling_rules.iter().chain(&character.goal_rules).map(|rule| &**rule)
+}
+
+/// Who has a role in a rule that answers the character's own event. It is both the actor and the target.
+pub(super) fn role_in_response(role: ExprRole) -> ExprRole {
+    if matches!(role, ExprRole::Actor | ExprRole::Target) { ExprRole::Me } else { role }
+}
+
+/// The event that such a rule sends to the character again.
+pub(super) fn echo(effect: &Effect) -> Option<&Emit> {
+    match effect {
+        Effect::Emit(emit) if emit.target.map(role_in_response) == Some(ExprRole::Me) => Some(emit),
+        _ => None,
+    }
+}
+
+/// Whose mind holds a variable. Nothing for one that everyone shares.
+pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
+    match var {
+        Var::Trait(role, _) | Var::Mood(role, _) => Some(role),
+        Var::Fact(role, id) => match program.vocabulary.facts[id].scope {
+            FactScope::World => None,
+            FactScope::Character => Some(role),
+            FactScope::Goal | FactScope::Pair => Some(ExprRole::Me),
+        },
+        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
+        Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
+    }
+}
