@@ -94,7 +94,7 @@ fn protect(vault: &Vault, options: &RecordsOptions) -> Result<(), Failure> {
     }
     if vault.has_plain_records() {
         return Err(Failure::input(
-            "Some records are not encrypted yet. They are once the computer's first clinician unlocks, and no warning names them.",
+            "Some files are still not encrypted. Deal with any that a warning names, and run this again as the computer's first clinician.",
         ));
     }
     Ok(())

@@ -83,7 +83,9 @@ pub fn show_bar(ui: &mut Ui, doing: &str, done: f32) -> bool {
         caption(ui, doing);
         from_right(ui, |ui| {
             let is_cancelled = ui.add(Button::secondary("Cancel")).clicked();
-            let bar = ui.add(ProgressBar::new(done).desired_height(8.0).fill(Theme::of(ui.ctx()).accent));
+            // Left to itself, it has a least width that covers the caption in a narrow panel.
+            let bar = ProgressBar::new(done).desired_width(ui.available_width()).desired_height(8.0);
+            let bar = ui.add(bar.fill(Theme::of(ui.ctx()).accent));
             let value = Some(f64::from(done * 100.0).floor());
             bar.widget_info(|| WidgetInfo { value, ..WidgetInfo::labeled(WidgetType::ProgressIndicator, true, doing) });
             is_cancelled

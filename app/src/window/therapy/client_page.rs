@@ -4,9 +4,9 @@ use egui::Ui;
 use jiff::civil::Date;
 use mien_therapy::report::ReportKind;
 use mien_therapy::{Client, Clients, Course, RatingScale, RecordError};
-use mien_widgets::Icon;
 use mien_widgets::controls::{Button, MessageLevel, TextField, banner, caption, hint, segmented};
 use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, text};
 
 use super::history::VisitHistory;
 use super::homework::{self, ScoreForm};
@@ -89,7 +89,9 @@ impl ClientPage {
             ui_helpers::from_left(ui, |ui| {
                 ui.style_mut().override_font_id = Some(font::semibold(17.0));
                 ui.visuals_mut().text_edit_bg_color = Some(egui::Color32::TRANSPARENT);
-                let renamed = TextField::new("This client's pseudonym", &client.pseudonym).width(220.0).show(ui);
+                let needed = text::width(ui.painter(), &client.pseudonym, font::semibold(17.0)) + space::XL;
+                let width = needed.max(220.0).min(ui.available_width());
+                let renamed = TextField::new("This client's pseudonym", &client.pseudonym).width(width).show(ui);
                 changed = renamed.map(|pseudonym| store.rename(client, &pseudonym)).or(changed.take());
             });
             is_exported
@@ -167,7 +169,8 @@ impl ClientPage {
                 &mut course,
                 |ui, course| homework::show(ui, &mut course.homework, today),
                 |ui, course| self.score.show(ui, course, today),
-            )
+            );
+            None
         };
         if course != client.course {
             self.undo = (course.item_count() < client.course.item_count()).then(|| client.course.clone());

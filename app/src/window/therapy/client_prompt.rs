@@ -15,9 +15,10 @@ pub struct ClientPrompt {
 }
 
 impl ClientPrompt {
-    /// A question from the scene comes before a rating, since it does not wait.
-    pub fn of(visit: &Visit) -> Option<Self> {
-        if let Some(asked) = PendingQuestion::nearest(visit.view()).filter(|_| visit.is_running()) {
+    /// A question from the scene comes before a rating, since it does not wait, unless the client is choosing one.
+    pub fn of(visit: &Visit, is_choosing_rating: bool) -> Option<Self> {
+        let may_ask = visit.is_running() && !(is_choosing_rating && visit.is_rating_due());
+        if let Some(asked) = PendingQuestion::nearest(visit.view()).filter(|_| may_ask) {
             let answers = asked
                 .choices
                 .iter()

@@ -4,7 +4,7 @@ use egui::{Label, Ui};
 use jiff::civil::Date;
 use mien_therapy::{Course, Homework, Score, number};
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, TextField, card, hint};
+use mien_widgets::controls::{Button, MessageLevel, TextField, banner, card, hint};
 use mien_widgets::theme::space;
 
 use super::parts;
@@ -19,6 +19,8 @@ pub struct ScoreForm {
     /// Empty for today.
     date: String,
     value: String,
+    /// Why the last try was refused.
+    refusal: Option<&'static str>,
 }
 
 /// The latest first.
@@ -49,16 +51,22 @@ pub fn show(ui: &mut Ui, homework: &mut Vec<Homework>, today: Date) {
 }
 
 impl ScoreForm {
-    /// Gives why a score is refused.
-    pub fn show(&mut self, ui: &mut Ui, course: &mut Course, today: Date) -> Option<String> {
+    pub fn show(&mut self, ui: &mut Ui, course: &mut Course, today: Date) {
         parts::subtitle(ui, "Questionnaire scores");
         let name_width = (ui.available_width() - 100.0 - 56.0 - 56.0 - 3.0 * space::S).max(60.0);
         let is_added = ui.horizontal(|ui| {
-            parts::line(ui, "Questionnaire", "Name", &mut self.name, name_width);
-            parts::line(ui, "Date of the score", &today.strftime(DATE).to_string(), &mut self.date, 100.0);
+            let (_, is_named) = parts::line(ui, "Questionnaire", "Name", &mut self.name, name_width);
+            let (_, is_dated) =
+                parts::line(ui, "Date of the score", &today.strftime(DATE).to_string(), &mut self.date, 100.0);
             let (_, is_entered) = parts::line(ui, "Score", "Score", &mut self.value, 56.0);
-            ui.add(Button::secondary("Add").width(56.0)).clicked() || is_entered
+            let is_corrected = (is_named || is_dated) && !self.value.trim().is_empty();
+            ui.add(Button::secondary("Add").width(56.0)).clicked() || is_entered || is_corrected
         });
+        if is_added.inner {
+            self.refusal =
+                self.score(today).map(|score| course.scores.push(score)).inspect(|()| self.value.clear()).err();
+        }
+        self.refusal.into_iter().for_each(|why| _ = banner(ui, MessageLevel::Warning, why, &[]));
         let mut removed = None;
         for scores in course.scores_by_name() {
             card(ui, |ui| {
@@ -83,8 +91,6 @@ impl ScoreForm {
             );
         }
         removed.into_iter().for_each(|index| _ = course.scores.remove(index));
-        let score = is_added.inner.then(|| self.score(today))?;
-        score.map(|score| course.scores.push(score)).inspect(|()| self.value.clear()).map_err(str::to_owned).err()
     }
 
     fn score(&self, today: Date) -> Result<Score, &'static str> {

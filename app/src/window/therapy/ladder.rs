@@ -50,7 +50,11 @@ pub fn show(ui: &mut Ui, course: &mut Course, client: &Client, scenes: &Scenes) 
                 ui.add_space(space::S);
                 caption(ui, "Done");
                 step.is_done = toggle(ui, &format!("Done: {name}"), step.is_done).unwrap_or(step.is_done);
-                parts::edit(ui, TextField::new(&format!("Text of {name}"), &step.what.clone()), &mut step.what);
+                parts::edit(
+                    ui,
+                    TextField::new(&format!("Text of {name}"), &step.what.clone()).multiline(1),
+                    &mut step.what,
+                );
             });
             refusal = place_and_distress(ui, &name, step, client, scenes).or(refusal.take());
         });
@@ -74,7 +78,7 @@ fn next_visit(ui: &mut Ui, course: &mut Course, client: &Client, scenes: &Scenes
     let (refusal, is_dropped) = card(ui, |ui| {
         let refusal = place_and_distress(ui, "the next visit", step, client, scenes);
         let prompt = "What does the client fear will happen?";
-        parts::edit(ui, TextField::new("Feared in the next visit", &feared.clone()).hint(prompt), feared);
+        parts::edit(ui, TextField::new("Feared in the next visit", &feared.clone()).hint(prompt).multiline(1), feared);
         parts::edit(
             ui,
             TextField::new("Notes for the next visit", &notes.clone()).hint("Your notes for the visit").multiline(2),

@@ -59,6 +59,9 @@ use crate::window::platform::fonts::FallbackFonts;
 use crate::window::platform::{PathKind, Platform};
 use crate::window::shared::task::BackgroundTask;
 
+/// More would push "not saved" out of the top bar.
+const STATUS_PSEUDONYM_LETTERS: usize = 20;
+
 pub struct Therapy {
     is_open: bool,
     platform: Platform,
@@ -152,7 +155,9 @@ impl Therapy {
     pub fn status(&self) -> String {
         let about = |client: &Client, journal: &Journal| {
             let state = if journal.failure().is_some() { "not saved" } else { "saved" };
-            format!("{} · visit {} · {state}", client.pseudonym, journal.record().heading.visit)
+            let cut = client.pseudonym.char_indices().nth(STATUS_PSEUDONYM_LETTERS);
+            let name = cut.map_or(client.pseudonym.clone(), |(end, _)| format!("{}…", &client.pseudonym[..end]));
+            format!("{name} · visit {} · {state}", journal.record().heading.visit)
         };
         match &self.page {
             _ if self.sign_in.is_some() => String::new(),

@@ -169,13 +169,16 @@ pub fn edit(ui: &mut Ui, field: TextField<'_>, text: &mut String) {
     field.show(ui).into_iter().for_each(|typed| typed.trim().clone_into(text));
 }
 
-/// The empty field that adds to a list.
+/// The empty field that adds to a list. Enter leaves the keyboard in it, for the next item.
 pub fn new_item(ui: &mut Ui, label: &str, prompt: &str) -> Option<String> {
-    TextField::new(label, "")
-        .hint(prompt)
-        .show(ui)
-        .map(|typed| typed.trim().to_owned())
-        .filter(|typed| !typed.is_empty())
+    let id = ui.make_persistent_id(("was entered", label));
+    let was_entered = ui.data_mut(|data| data.remove_temp::<()>(id)).is_some();
+    let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+    let typed = TextField::new(label, "").hint(prompt).focus(was_entered).show(ui)?;
+    if is_entered {
+        ui.data_mut(|data| data.insert_temp(id, ()));
+    }
+    Some(typed.trim().to_owned()).filter(|typed| !typed.is_empty())
 }
 
 /// An empty field is no rating.

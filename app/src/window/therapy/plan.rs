@@ -78,7 +78,10 @@ fn anchors(ui: &mut Ui, anchors: &mut Vec<Anchor>, scale: RatingScale) {
         let words = anchors.iter().find(|anchor| anchor.distress == distress).map_or("", |anchor| &anchor.words);
         let typed = ui.horizontal(|ui| {
             ui.add_sized([26.0, space::CONTROL], Label::new(&shown));
-            TextField::new(&format!("Anchor for {shown}"), words).hint("A moment that felt like this").show(ui)
+            TextField::new(&format!("Anchor for {shown}"), words)
+                .hint("A moment that felt like this")
+                .multiline(1)
+                .show(ui)
         });
         if let Some(words) = typed.inner.map(|words| words.trim().to_owned()) {
             anchors.retain(|anchor| anchor.distress != distress);

@@ -11,7 +11,6 @@ use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
-use super::client_prompt::ClientPrompt;
 use super::pause::{PAUSE_KEY, calm_color, fade};
 use super::room::{SecondScreen, SharedVisit, fill_screen, locked, second_screen_id, wake};
 use super::steering::walk;
@@ -71,8 +70,11 @@ fn draw(ui: &mut Ui, room: &mut SharedVisit) {
     room.poll_updates();
     let SharedVisit { visit, steering, second_screen: Some(screen) } = room else { return };
 
-    let prompt = ClientPrompt::of(visit);
+    let prompt = steering.prompt(visit);
     if let Some(prompt) = &prompt {
+        if ui.input(|input| input.pointer.is_moving()) {
+            steering.attend_to(prompt);
+        }
         let [back, on, is_entered] =
             [Key::ArrowLeft, Key::ArrowRight, Key::Enter].map(|key| ui.input(|input| input.key_pressed(key)));
         [(back, false), (on, true)]

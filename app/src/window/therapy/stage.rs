@@ -9,7 +9,6 @@ use mien_widgets::stage3d::{Audience, CameraMode, Stage3dAction};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 
-use super::client_prompt::ClientPrompt;
 use super::parts;
 use super::pause::{calm_color, fade};
 use super::room::{SecondScreen, SharedVisit, fill_screen, wake};
@@ -92,7 +91,7 @@ pub fn show(
     parts::within(ui, "under the stage", foot, |ui| ui.horizontal(|ui| show_walking(ui, room, acts)));
     // A rating that the therapist clicked would pass for the client's own.
     if let Some(prompt) =
-        ClientPrompt::of(&room.visit).filter(|prompt| !prompt.is_rating || room.second_screen.is_none())
+        room.steering.prompt(&room.visit).filter(|prompt| !prompt.is_rating || room.second_screen.is_none())
     {
         acts.extend(prompt.show(ui, rect, room.steering.pointed(&prompt), false));
     }

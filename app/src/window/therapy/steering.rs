@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use mien_base::geometry::{angle_of, heading};
 use mien_base::ids::{Id, Name};
-use mien_base::time::{Tick, seconds};
+use mien_base::time::{Tick, seconds, ticks};
 use mien_debug::runner::View;
 use mien_sim::protocol::Stimulus;
 use mien_therapy::{Act, Visit};
@@ -22,6 +22,8 @@ const LONGEST_STEP_S: f64 = 0.25;
 const GREETING_REACH_M: f64 = 6.0;
 /// The cosine of how far to the side someone can be greeted.
 const IN_FRONT: f64 = 0.75;
+/// For so long after the client's last move towards a rating, no question takes its place.
+const CHOOSING_S: f64 = 4.0;
 
 pub struct Steering {
     gamepad: Arc<dyn Gamepad>,
@@ -29,13 +31,26 @@ pub struct Steering {
     pub lack: Option<&'static str>,
     /// The prompt in which the client has moved to an answer, and that answer's place.
     choice: Option<(String, usize)>,
+    /// Until when the client counts as choosing a rating.
+    choosing_until: Tick,
     tick: Tick,
     was_running: bool,
 }
 
 impl Steering {
     pub fn new(gamepad: Arc<dyn Gamepad>) -> Self {
-        Self { lack: gamepad.read().err(), gamepad, choice: None, tick: 0, was_running: false }
+        Self { lack: gamepad.read().err(), gamepad, choice: None, choosing_until: 0, tick: 0, was_running: false }
+    }
+
+    pub fn prompt(&self, visit: &Visit) -> Option<ClientPrompt> {
+        ClientPrompt::of(visit, visit.view().tick < self.choosing_until)
+    }
+
+    /// Keeps a rating on show, so that the press that is meant for it cannot answer a question.
+    pub fn attend_to(&mut self, prompt: &ClientPrompt) {
+        if prompt.is_rating {
+            self.choosing_until = self.tick + ticks(CHOOSING_S);
+        }
     }
 
     fn moved_to(&self, prompt: &ClientPrompt) -> Option<usize> {
@@ -54,6 +69,7 @@ impl Steering {
             .pointed(prompt)
             .map_or(first, |index| if is_next { (index + 1).min(last) } else { index.saturating_sub(1) });
         self.choice = Some((prompt.line.clone(), index));
+        self.attend_to(prompt);
     }
 
     /// Only an answer that the client has moved to, so that a stray Enter gives none.
@@ -65,7 +81,10 @@ impl Steering {
         let (pad, view) = (self.gamepad.read(), visit.view());
         let elapsed_s = seconds(view.tick.saturating_sub(std::mem::replace(&mut self.tick, view.tick)));
         self.lack = pad.as_ref().err().copied();
-        let prompt = ClientPrompt::of(visit);
+        if !visit.is_rating_due() {
+            self.choosing_until = 0;
+        }
+        let prompt = self.prompt(visit);
         self.choice.take_if(|_| prompt.is_none());
         // Presses from during a pause are not saved up for its end.
         let is_heard = std::mem::replace(&mut self.was_running, visit.is_running()) && visit.is_running();

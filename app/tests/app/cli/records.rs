@@ -38,3 +38,14 @@ fn records_are_protected_listed_and_exported() {
     records(&sandbox, "list --clinician Oz", Some(key)).exits(1).says("Wrong recovery key");
     records(&sandbox, "list --clinician clinician", Some(key)).exits(0).prints("P-001");
 }
+
+#[test]
+fn protecting_fails_while_a_plain_copy_is_left() {
+    let sandbox = Sandbox::new();
+    copy_client(&sandbox.path("data/mien"));
+    let copy = sandbox.path("data/mien/clients/notes.txt");
+    fs::write(&copy, "They will stare").unwrap();
+    records(&sandbox, "protect", Some(PASSPHRASE)).exits(1).prints("1 client,").says("notes.txt");
+    fs::remove_file(copy).unwrap();
+    records(&sandbox, "protect", Some(PASSPHRASE)).exits(0);
+}

@@ -6,6 +6,7 @@ use mien_base::time::seconds;
 use mien_replay::recording::{EXTENSION, Recording, RecordingError};
 
 use super::event::{BeliefTest, SceneTally, VisitEvent};
+use super::scale::clock;
 use super::{VisitRecord, gist};
 use crate::error::RecordError;
 use crate::storage::private;
@@ -116,6 +117,9 @@ impl VisitRecord {
         })?;
         if !is_whole {
             recording.warning = Some(format!("{} was damaged or changed. It plays up to that point.", path.display()));
+        } else if recording.warning.is_some() {
+            let end = clock(seconds(recording.input_log.end));
+            recording.warning = Some(format!("This round's recording was cut short. It plays up to {end}."));
         }
         Ok(recording)
     }

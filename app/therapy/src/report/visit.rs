@@ -119,14 +119,16 @@ pub fn beliefs<'a>(
     ];
     let rows = exposures.map(|(name, round)| {
         let BeliefTest { percent_before, percent_after, happened, safety_behaviours, .. } = &round.belief;
-        let percent = |value: Option<f64>| value.map_or("?".to_owned(), |value| format!("{}%", number(value)));
-        let belief = percent_before
-            .or(*percent_after)
-            .map(|_| format!("{} to {}", percent(*percent_before), percent(*percent_after)));
+        let belief = match (percent_before.map(number), percent_after.map(number)) {
+            (Some(before), Some(after)) => format!("{before}% to {after}%"),
+            (Some(before), None) => format!("{before}% before"),
+            (None, Some(after)) => format!("{after}% after"),
+            (None, None) => String::new(),
+        };
         [
             name,
             round.feared.clone(),
-            belief.unwrap_or_default(),
+            belief,
             happened.map(|happened| happened.word().to_owned()).unwrap_or_default(),
             round.tally.as_ref().map(|tally| tally.sentence()).unwrap_or_default(),
             safety_behaviours.join(", "),

@@ -126,9 +126,9 @@ impl Vault {
         clients
     }
 
-    /// Whether any of format 1's clients still lie unencrypted.
+    /// Whether anything is left in format 1's folder, such as a client or a copy of one.
     pub fn has_plain_records(&self) -> bool {
-        !Clients { root: self.root.clone(), keyring: None }.folders().is_empty()
+        private::entries(&self.root.plain_clients()).iter().any(|path| !private::name_of(path).starts_with('.'))
     }
 
     fn protect(&self, keyring: &Keyring, passphrase: &str) -> Result<Vec<u8>, RecordError> {

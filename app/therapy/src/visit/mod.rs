@@ -137,7 +137,7 @@ impl Visit {
         visit
     }
 
-    /// Picks the prepared level, and writes down what was expected. Finishing the visit then uses the preparation up.
+    /// Picks the prepared level, and writes down what was expected. Starting the scene then uses the preparation up.
     pub fn follow(&mut self, prepared: &PreparedVisit) {
         let PreparedVisit { step, feared, notes } = prepared.clone();
         if let Some(name) = step.scene.and_then(|scene| scene.level) {
@@ -290,10 +290,8 @@ impl Visit {
     pub fn finish(mut self) -> (Client, Journal, Option<RecordError>) {
         self.end_round();
         self.write(VisitEvent::Finished);
-        let is_used_up = self.prepared_entries.is_some() && !self.record().rounds().is_empty();
-        let cleared = if is_used_up { self.client.change(|client| client.course.next_visit = None) } else { Ok(()) };
         let recorded = self.recorder.map_or(Ok(()), |mut recorder| recorder.end());
-        (self.client, self.journal, recorded.and(cleared).err())
+        (self.client, self.journal, recorded.err())
     }
 
     fn write(&mut self, event: VisitEvent) {

@@ -4,6 +4,7 @@ use mien_debug::runner::Command;
 use mien_sim::scene::Setup;
 
 use super::Visit;
+use super::undo::VisitRemoval;
 use crate::error::RecordError;
 use crate::record::{SceneTally, VisitEvent, VisitRecord};
 use crate::round::Round;
@@ -16,8 +17,26 @@ impl Visit {
             (self.round.has_started, self.is_faded) = (true, !is_running);
             self.poll_updates();
             self.write(if is_running { VisitEvent::Started } else { VisitEvent::Paused });
-            if !is_running {
+            if is_running {
+                self.use_up_preparation();
+            } else {
                 self.write_tally(self.tally());
+            }
+        }
+    }
+
+    /// Not left to the finish, since a visit that is taken up after a crash does not know that it was prepared.
+    fn use_up_preparation(&mut self) {
+        if self.journal.failure().is_none()
+            && self.prepared_entries.take().is_some()
+            && let Err(error) = self.client.change(|client| client.course.next_visit = None)
+        {
+            self.notice = Some(error.to_string());
+        }
+        // Undoing the removal of homework must not bring it back.
+        for removal in &mut self.removals {
+            if let VisitRemoval::Course(course) = removal {
+                course.next_visit.clone_from(&self.client.course.next_visit);
             }
         }
     }

@@ -133,3 +133,17 @@ fn a_clients_own_levels_outlast_going_back_to_the_scenes() {
     [Act::UseSetAsideLevels, Act::KeepLevels(Vec::new()), Act::Undo].into_iter().for_each(|act| next.act(act));
     assert_eq!(next.levels(), own);
 }
+
+#[test]
+fn a_prepared_visit_is_used_up_on_the_disk_once_its_scene_starts() {
+    let folder = Folder::empty();
+    let mut client = clients(&folder).add("P-014").unwrap();
+    let prepared = mien_therapy::PreparedVisit { notes: "Ask about work".to_owned(), ..Default::default() };
+    client.change(|client| client.course.next_visit = Some(prepared.clone())).unwrap();
+    let is_waiting = || clients(&folder).all().remove(0).unwrap().course.next_visit.is_some();
+    let mut visit = begin(client, "square");
+    visit.follow(&prepared);
+    assert!(is_waiting());
+    visit.act(Act::Play);
+    assert!(!is_waiting() && words(visit.record()).contains(&prepared.notes));
+}

@@ -90,6 +90,34 @@ fn the_client_rates_with_the_gamepad_when_asked() {
 }
 
 #[test]
+fn no_question_takes_the_place_of_a_rating_that_is_being_chosen() {
+    let folder = Folder::empty();
+    let (mut window, pad) = with_gamepad(&folder, "Begin: Giving a talk");
+    let is_asked = |visit: &Visit| visit.view().figures.iter().any(|figure| figure.question.is_some());
+    let press = |window: &mut Window, button| {
+        pad.lock().unwrap().presses = vec![button];
+        window.run();
+    };
+    window.pick_level(4);
+    window.click("Plan");
+    window.choose("Rating interval", "Every 30 seconds");
+    window.click(START);
+    window.run_until("a rating is due", |visit| visit.is_rating_due() && !is_asked(visit));
+    let was_asked = (0..60).any(|_| {
+        press(&mut window, GamepadButton::Next);
+        window.wait_seconds(2.0);
+        window.visit(is_asked)
+    });
+    assert!(was_asked);
+    press(&mut window, GamepadButton::Confirm);
+    window.wait_seconds(0.1);
+    assert!(window.has_entry("Self-rated distress") && !window.has_entry("In the scene: The client answered"));
+    press(&mut window, GamepadButton::Confirm);
+    window.wait_seconds(0.1);
+    assert!(window.has_entry("In the scene: The client answered"));
+}
+
+#[test]
 fn no_digit_answers_in_the_clients_window_and_it_outlasts_the_visit() {
     let folder = Folder::empty();
     let mut window = first_visit(welcome(&folder), "Begin: Ordering in a cafe");

@@ -31,6 +31,8 @@ fn a_plan_three_visits_and_the_course_report() {
     window.click("Plan");
     window.fill("New goal", "Give a toast at the wedding");
     window.fill("New safety behaviour", "Looking at the floor");
+    window.enter("Rehearsing");
+    assert!(window.has("Remove safety behaviour 2"), "the keyboard stays in the field");
     window.fill("Anchor for 100", "The school play");
     for (place, what, scene, level, expected) in [
         (1, "Cross at noon", "Crossing the square", "Lunch hour", "55"),
@@ -53,7 +55,7 @@ fn a_plan_three_visits_and_the_course_report() {
     window.fill("Score", "82");
     assert!(window.label("Write the date as").is_some());
     window.fill("Date of the score", "2 March 2026");
-    window.fill("Score", "82");
+    assert!(window.has("Remove LSAS of 2 Mar 2026") && window.label("Write the date as").is_none());
     assert!(records(&folder).is_empty(), "preparing starts no visit");
 
     window.click("Visits");
