@@ -46,15 +46,6 @@ pub fn percent(chance: impl Into<f64>) -> String {
     percent::percent(chance.into(), Precision::Decimals(0))
 }
 
-/// A time such as "0:42" or "1:05:00".
-pub fn clock(seconds: f64) -> String {
-    let whole = seconds.round() as u64;
-    match (whole / 3600, whole / 60 % 60, whole % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
-}
-
 /// The smallest step of a time axis that is at least `least_s` and looks round on a clock.
 pub fn round_seconds(least_s: f64) -> f64 {
     let round_s = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0];

@@ -26,8 +26,8 @@ impl RoundRecorder {
         let recorder = private::replace(&path, |file| {
             Recorder::new(BufWriter::new(record.folder.stream_writer(&name, file.try_clone()?)), &input_log.start)
         })?;
-        let (input_log, (sender, scripts)) = (input_log.clone(), mpsc::channel());
-        Ok(Self { path, writer: Some((sender, thread::spawn(move || write(recorder, input_log, &scripts)))) })
+        let (input_log, (sender, input_logs)) = (input_log.clone(), mpsc::channel());
+        Ok(Self { path, writer: Some((sender, thread::spawn(move || write(recorder, input_log, &input_logs)))) })
     }
 
     /// Takes the round as far as it has come. Fails once, if the disk has.

@@ -22,3 +22,12 @@ pub fn decay(elapsed_s: f64, half_life_s: f64) -> f64 {
 
 /// A thousand years. A later tick in a saved game is clamped to this, so that sums of ticks cannot overflow.
 pub const LATEST: Tick = 1 << 40;
+
+/// A time such as "0:42" or "1:05:00".
+pub fn clock(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match (whole / 3600, whole / 60 % 60, whole % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}

@@ -1,6 +1,7 @@
 //! A chart of a client's ratings over time, with event markers.
 
 use egui::{Align2, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetType, pos2, vec2};
+use mien_base::time::clock;
 
 use crate::input::accessibility;
 use crate::theme::{font, space};
@@ -69,14 +70,14 @@ impl Ratings<'_> {
 
     fn format(&self, name: &str, [at_s, value]: [f64; 2]) -> String {
         let whose = if self.lines.len() > 1 { format!("{name}: ") } else { String::new() };
-        format!("{whose}{} at {}", (value * 1000.0).round() / 1000.0, text::clock(at_s))
+        format!("{whose}{} at {}", (value * 1000.0).round() / 1000.0, clock(at_s))
     }
 
     fn under(&self, plot: Rect, pointer: Pos2) -> Option<String> {
         let ratings = self.lines.iter().flat_map(|(name, points)| points.iter().map(move |&point| (name, point)));
         let ratings = ratings.filter(|&(_, point)| self.place(plot, point).distance(pointer) < REACH);
         let marks = self.marks.iter().filter(|(at_s, _)| (self.place(plot, [*at_s, 0.0]).x - pointer.x).abs() < REACH);
-        let marks = marks.map(|(at_s, words)| format!("{}  {words}", text::clock(*at_s)));
+        let marks = marks.map(|(at_s, words)| format!("{}  {words}", clock(*at_s)));
         let found: Vec<_> = ratings.map(|(name, point)| self.format(name, point)).chain(marks).take(8).collect();
         (!found.is_empty()).then(|| found.join("\n"))
     }
@@ -91,7 +92,7 @@ impl Ratings<'_> {
         let step_s = text::round_seconds(self.end_s * f64::from(80.0 / plot.width()));
         for at_s in (0..100).map(|step| f64::from(step) * step_s).take_while(|&at_s| at_s <= self.end_s) {
             let under = self.place(plot, [at_s, 0.0]) + vec2(0.0, 5.0);
-            painter.text(under, Align2::CENTER_TOP, text::clock(at_s), font::small(), theme.muted);
+            painter.text(under, Align2::CENTER_TOP, clock(at_s), font::small(), theme.muted);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use egui::{Response, Ui, WidgetType};
 use egui_plot::{GridMark, HLine, HoverPosition, Line, LineStyle, Plot};
+use mien_base::time::clock;
 
 use crate::controls::Chip;
 use crate::input::accessibility;
@@ -67,10 +68,10 @@ pub fn show_within(ui: &mut Ui, label: &str, series: &[Series<'_>], height: f32,
                 .map(|value| GridMark { value, step_size: step_size * 2.0 })
                 .collect()
         })
-        .x_axis_formatter(|mark, _| text::clock(mark.value))
+        .x_axis_formatter(|mark, _| clock(mark.value))
         .label_formatter(move |hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
-                Some(format!("{plot_name} {:.decimals$} at {}", position.y, text::clock(position.x)))
+                Some(format!("{plot_name} {:.decimals$} at {}", position.y, clock(position.x)))
             }
             _ => None,
         });

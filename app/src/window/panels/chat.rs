@@ -2,7 +2,7 @@
 
 use egui::{Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use mien_base::ids::{Id, Name, PersonId};
-use mien_base::time::seconds;
+use mien_base::time::{clock, seconds};
 use mien_program::files::format::ProfileKind;
 use mien_sim::mind::EARSHOT_M;
 use mien_sim::protocol::Stimulus;
@@ -34,7 +34,7 @@ fn lines(ui: &mut Ui, cx: Cx<'_>) {
     ui.spacing_mut().interact_size.y = 0.0;
     for line in &cx.view.chat.lines {
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(text::clock(seconds(line.tick))).color(theme.muted));
+            ui.label(RichText::new(clock(seconds(line.tick))).color(theme.muted));
             let (speaker, color) = line.speaker.as_deref().map_or(("You", theme.accent), |name| (name, theme.text));
             ui.label(RichText::new(speaker).font(font::strong()).color(color));
             ui.label(&*line.text);

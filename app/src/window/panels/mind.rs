@@ -1,16 +1,16 @@
 //! What the selected character wants and does, and their last draw.
 
 use egui::{RichText, Ui};
-use mien_base::time::seconds;
+use mien_base::time::{clock, seconds};
 use mien_debug::runner::LastDecision;
 use mien_program::files::format::{FactScope, Kind};
 use mien_sim::mind::{GoalView, MindView};
 use mien_sim::protocol::{Party, Stimulus};
+use mien_widgets::Icon;
 use mien_widgets::controls::{
     Button, NumberEdit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
 };
 use mien_widgets::theme::font;
-use mien_widgets::{Icon, text};
 
 use crate::window::context::Cx;
 use crate::window::shared::display;
@@ -91,12 +91,7 @@ fn show_decision(ui: &mut Ui, last: &LastDecision) {
     ui.label(RichText::new(format!("Chose “{}”", decision.options[decision.chosen].name)).font(font::strong()));
     hint(
         ui,
-        &format!(
-            "At {} (tick {}), {site}. The draw was {:.3}.",
-            text::clock(seconds(last.tick)),
-            last.tick,
-            decision.roll
-        ),
+        &format!("At {} (tick {}), {site}. The draw was {:.3}.", clock(seconds(last.tick)), last.tick, decision.roll),
     );
     for option in &decision.options {
         match option.weight {

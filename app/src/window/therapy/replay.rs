@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use mien_base::time::{Tick, seconds, ticks};
+use mien_base::time::{Tick, clock, seconds, ticks};
 use mien_debug::runner::{Command, LiveRunner, Runner, View};
 use mien_replay::recording::Recording;
 use mien_therapy::{SceneHost, VisitRecord};
+use mien_widgets::Icon;
 use mien_widgets::controls::{Button, MessageLevel, NamePicker, Pick, SliderRow, banner, caption, empty_state};
 use mien_widgets::stage3d::{Audience, Stage3dAction};
 use mien_widgets::theme::space;
-use mien_widgets::{Icon, text};
 
 use super::parts;
 use super::stage::StageCamera;
@@ -110,7 +110,7 @@ fn transport(ui: &mut Ui, live: &mut LiveRunner, view: &View, end: Tick) {
         return;
     }
     ui_helpers::from_right(ui, |ui| {
-        caption(ui, &format!("{} of {}", text::clock(seconds(view.tick)), text::clock(seconds(end))));
+        caption(ui, &format!("{} of {}", clock(seconds(view.tick)), clock(seconds(end))));
         ui_helpers::from_left(ui, |ui| {
             let (icon, label) =
                 if view.is_playing { (Icon::Pause, "Pause the replay") } else { (Icon::Play, "Play the replay") };

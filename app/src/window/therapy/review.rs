@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use jiff::civil::DateTime;
+use mien_base::time::clock;
 use mien_therapy::report::ReportKind;
 use mien_therapy::{
     Amendment, Chart, Client, Clients, Journal, SceneHost, VisitEntry, VisitEvent, VisitRecord, number,
@@ -230,10 +231,7 @@ impl Review {
             }
             ui_helpers::from_left(ui, |ui| ui_helpers::title(ui, &format!("Visit {}", heading.visit)));
         });
-        hint(
-            ui,
-            &format!("{}\n{} · lasted {}", heading.title, heading.date(), text::clock(self.record().duration_s())),
-        );
+        hint(ui, &format!("{}\n{} · lasted {}", heading.title, heading.date(), clock(self.record().duration_s())));
         let is_switched = segmented(ui, &["Summary", "Exposures"], self.shows_exposures.into()).is_some();
         let request = ui.push_id(self.shows_exposures, |ui| parts::scroll(ui, |ui| self.show_tab(ui, unsaved))).inner;
         // Only now, so that the field that the click has left is still there to be committed.
@@ -279,5 +277,5 @@ impl Review {
 
 /// Such as "The note at 0:42". It never quotes the entry.
 fn named(entry: &VisitEntry) -> String {
-    format!("The {} at {}", if entry.event.rating().is_some() { "rating" } else { "note" }, text::clock(entry.at_s))
+    format!("The {} at {}", if entry.event.rating().is_some() { "rating" } else { "note" }, clock(entry.at_s))
 }

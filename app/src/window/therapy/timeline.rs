@@ -1,6 +1,7 @@
 //! Every entry of a record, in order.
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use mien_base::time::clock;
 use mien_therapy::{VisitEntry, VisitEvent, VisitRecord};
 use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
@@ -54,7 +55,7 @@ fn row(ui: &mut Ui, index: usize, entry: &VisitEntry, marked: Option<usize>) -> 
     );
     let sense = if marked.is_some() { Sense::click() } else { Sense::hover() };
     let (rect, response) = ui.allocate_exact_size(vec2(width, galley.size().y + 10.0), sense);
-    let time = text::clock(entry.at_s);
+    let time = clock(entry.at_s);
     response.widget_info(|| {
         WidgetInfo::labeled(
             if marked.is_some() { WidgetType::Button } else { WidgetType::Label },

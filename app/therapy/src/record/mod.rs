@@ -10,7 +10,7 @@ pub use event::{Amendment, BeliefTest, Happened, Heading, SceneTally, VisitEntry
 use mien_program::defs::ControlValues;
 use mien_sim::protocol::Stimulus;
 pub use rounds::RoundSummary;
-pub use scale::{RatingScale, clock, number};
+pub use scale::{RatingScale, number};
 use serde_json::json;
 
 use crate::error::RecordError;

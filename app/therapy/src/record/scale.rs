@@ -43,13 +43,6 @@ pub fn number(value: f64) -> String {
     ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
 }
 
-/// A time such as "0:42" or "1:05:00".
-pub fn clock(seconds: f64) -> String {
-    let whole = seconds.round() as u64;
-    let hours = if whole < 3600 { String::new() } else { format!("{}:", whole / 3600) };
-    format!("{hours}{:0width$}:{:02}", whole / 60 % 60, whole % 60, width = if whole < 3600 { 1 } else { 2 })
-}
-
 pub fn date_and_time(moment: DateTime) -> String {
     moment.strftime("%-d %B %Y, %H:%M").to_string()
 }

@@ -1,9 +1,11 @@
 //! The report of one visit.
 
+use mien_base::time::clock;
+
 use super::document::{ReportBlock, ReportDocument, or_dash, short_date};
 use super::plot::ReportPlot;
 use crate::chart::Chart;
-use crate::record::{BeliefTest, RoundSummary, VisitRecord, clock, number};
+use crate::record::{BeliefTest, RoundSummary, VisitRecord, number};
 
 impl ReportDocument {
     /// Those of the client's `visits` that came before this one are listed with it.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use mien_program::files::project::read_limited;
+use mien_program::files::project::{read_limited, replace_with};
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::error::{RecordError, at};
@@ -41,15 +41,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn replace<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, RecordError> {
-    let steps = || {
-        let mut draft = draft_file(parent(path))?;
-        let result = fill(draft.as_file_mut())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        sync_name(path);
-        Ok(result)
-    };
-    steps().map_err(at(path))
+    let result = draft_file(parent(path)).and_then(|draft| replace_with(path, draft, fill)).map_err(at(path))?;
+    sync_name(path);
+    Ok(result)
 }
 
 pub fn draft_file(folder: &Path) -> io::Result<NamedTempFile> {

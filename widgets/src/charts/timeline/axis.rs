@@ -1,6 +1,7 @@
 //! The timeline's visible time range, its ruler, and the overview strip of the whole run.
 
 use egui::{Align2, Key, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2};
+use mien_base::time::clock;
 
 use super::TimelineChart;
 use crate::input::{accessibility, keys};
@@ -92,7 +93,7 @@ impl TimeAxis {
     }
 
     pub fn clock(&self, tick: u64) -> String {
-        text::clock(tick as f64 / self.ticks_per_second)
+        clock(tick as f64 / self.ticks_per_second)
     }
 
     /// Shows the ruler. Returns the tick that the user seeks to, by dragging or with the arrow keys.

@@ -10,16 +10,16 @@ use mien_analysis::batch::{Batch, SeedResult};
 use mien_base::ids::MachineId;
 use mien_base::observation::Observation;
 use mien_base::progress::Progress;
-use mien_base::time::TICKS_PER_SECOND;
+use mien_base::time::{TICKS_PER_SECOND, clock};
 use mien_debug::runner;
 use mien_program::compile::{ExprContext, compile_watch, completions};
 use mien_program::defs::Program;
 use mien_program::defs::expr::written;
 use mien_sim::scene::Setup;
+use mien_widgets::Icon;
 use mien_widgets::controls::{
     Button, ExpressionField, NameCompletion, NamePicker, Pick, caption, hint, scrolling, section, segmented, short_hint,
 };
-use mien_widgets::{Icon, text};
 
 use super::counted_bar;
 use super::outcome::whole_number;
@@ -186,5 +186,5 @@ impl FinishedBatch {
 }
 
 fn clock(ticks: u64) -> String {
-    text::clock(ticks as f64 / TICKS_PER_SECOND as f64)
+    clock(ticks as f64 / TICKS_PER_SECOND as f64)
 }

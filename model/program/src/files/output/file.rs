@@ -22,7 +22,7 @@ pub struct Output {
     /// The size and modification time of the existing file, when the guard checked it.
     stamp: Option<(u64, Option<SystemTime>)>,
     /// A pipe or the like, which is written to and not replaced.
-    rng: Option<File>,
+    stream: Option<File>,
 }
 
 /// An output that is being written. Dropping it unfinished leaves the earlier one as it was.
@@ -36,8 +36,8 @@ pub struct OutputFile {
 }
 
 impl Output {
-    pub(super) fn new(kind: OutputKind, path: &Path, real: PathBuf, rng: Option<File>) -> Self {
-        Self { kind, path: path.to_owned(), stamp: stamp_of(&real), real, rng }
+    pub(super) fn new(kind: OutputKind, path: &Path, real: PathBuf, stream: Option<File>) -> Self {
+        Self { kind, path: path.to_owned(), stamp: stamp_of(&real), real, stream }
     }
 
     pub fn path(&self) -> &Path {
@@ -46,13 +46,13 @@ impl Output {
 
     /// Whether an earlier output will be lost.
     pub fn replaces(&self) -> bool {
-        self.rng.is_none() && self.stamp.is_some_and(|(bytes, _)| bytes > 0)
+        self.stream.is_none() && self.stamp.is_some_and(|(bytes, _)| bytes > 0)
     }
 
     /// Refuses a path through a folder that is missing, as [`begin`](Self::begin) would.
     pub fn in_existing_folder(self) -> Result<Self, OutputError> {
         match fs::metadata(self.folder()) {
-            Err(error) if self.rng.is_none() => Err(self.error(error)),
+            Err(error) if self.stream.is_none() => Err(self.error(error)),
             _ => Ok(self),
         }
     }
@@ -67,7 +67,7 @@ impl Output {
 
     /// Like [`write`](Self::write), for content that is too large to hold in memory.
     pub fn write_with(self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> Result<(), OutputError> {
-        if self.rng.is_none() {
+        if self.stream.is_none() {
             fs::create_dir_all(self.folder()).map_err(|error| self.error(error))?;
         }
         let mut file = self.open(true)?;
@@ -83,9 +83,9 @@ impl Output {
     }
 
     fn open(mut self, needs_draft: bool) -> Result<OutputFile, OutputError> {
-        let is_stream = self.rng.is_some();
-        let opened = match self.rng.take() {
-            Some(rng) => Ok((rng, None)),
+        let is_stream = self.stream.is_some();
+        let opened = match self.stream.take() {
+            Some(stream) => Ok((stream, None)),
             None if needs_draft => self.draft().map(|(file, draft)| (file, Some(draft))),
             None => File::options().write(true).create_new(self.stamp.is_none()).open(&self.real).map(|it| (it, None)),
         };

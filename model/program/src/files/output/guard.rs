@@ -54,14 +54,14 @@ impl OutputGuard {
 
     fn take(&mut self, path: &Path, kind: OutputKind, may_replace: MayReplace<'_>) -> Result<Output, OutputFault> {
         let (real, old) = self.judge(path, kind, may_replace)?;
-        let mut rng = open_stream(path, old.as_ref())?;
-        match &mut rng {
+        let mut stream = open_stream(path, old.as_ref())?;
+        match &mut stream {
             // A full device refuses even an empty write.
-            Some(rng) => _ = rng.write(&[])?,
+            Some(stream) => _ = stream.write(&[])?,
             None => try_writing_in(nearest_existing(real.parent().unwrap_or(&real)))?,
         }
         self.claimed.push((real.clone(), kind));
-        Ok(Output::new(kind, path, real, rng))
+        Ok(Output::new(kind, path, real, stream))
     }
 
     /// Returns the resolved path, and the metadata of whatever is there already.

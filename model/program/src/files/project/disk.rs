@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use mien_base::limits;
 use mien_json::diagnostic::{Diagnostic, LineIndex, Problem, Span};
+use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Document, ProjectFiles};
@@ -172,11 +173,21 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
     // A temporary file is private by default; this one gets the permissions of any new file.
-    let mut draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(bytes)?;
+    let draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
+    replace_with(&path, draft, |file| file.write_all(bytes))
+}
+
+/// The same, for a caller who chooses the draft's name and permissions. `draft` must be in the folder of `path`.
+pub fn replace_with<T>(
+    path: &Path,
+    mut draft: NamedTempFile,
+    fill: impl FnOnce(&mut File) -> io::Result<T>,
+) -> io::Result<T> {
+    let result = fill(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    draft.persist(path)?;
+    Ok(result)
 }

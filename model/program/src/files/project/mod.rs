@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use changes::{ChangedFile, Changes};
 pub use conversion::keep_unconverted;
-pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
+pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, replace_with, write_atomically};
 pub use document::Document;
 pub use storage::Storage;
 
