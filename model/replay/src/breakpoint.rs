@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mien_base::ids::{Name, PersonId};
+use mien_base::percent::{Precision, percent};
 use mien_base::time::Tick;
 use mien_program::compile::{Watch, compile_watch, renamed_watch};
 use mien_program::defs::{Program, Renames};
@@ -207,7 +208,7 @@ impl BreakpointState {
                 && character.as_ref().is_none_or(|name| name == scene.people.name(*person));
             let verb_phrase = match (is_hit.then_some(on)?, Mark::of(entry, scene), chance_of(entry)) {
                 (Trigger::Unlikely(_), Some(mark), Some(chance)) => {
-                    format!("{}, with a chance of {:.1}%", mark.verb_phrase(), 100.0 * chance)
+                    format!("{}, with a chance of {}", mark.verb_phrase(), percent(chance, Precision::Decimals(1)))
                 }
                 (Trigger::Part(part), None, _) => format!("came to the {part}"),
                 (_, mark, _) => mark?.verb_phrase(),

@@ -8,8 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::gaze::GazeState;
 use super::partner::PartnerState;
-use super::speech::TalkState;
 use super::talk_intent::TalkIntent;
+use super::talk_state::TalkState;
 use crate::scene::{Migration, Scene};
 
 /// All that one character's body language keeps from tick to tick.

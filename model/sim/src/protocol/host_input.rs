@@ -103,7 +103,10 @@ pub enum Action {
 impl Action {
     /// Whether such a step ends by itself when its time is up. The game must end the others.
     pub fn is_timed(self) -> bool {
-        !matches!(self, Self::GoTo | Self::GoAway | Self::Wander | Self::Sit)
+        match self {
+            Self::Stand | Self::Face | Self::Say | Self::Ask | Self::Converse => true,
+            Self::GoTo | Self::GoAway | Self::Wander | Self::Sit => false,
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use super::goals::if_any;
 use crate::mind::body_language::BodyLanguageState;
 use crate::mind::gaze::GazeState;
 use crate::mind::partner::PartnerState;
-use crate::mind::speech::TalkState;
 use crate::mind::talk_intent::TalkIntent;
+use crate::mind::talk_state::TalkState;
 use crate::saved::{SavedBodyLanguage, SavedGaze, SavedLoadCause, SavedPartner, SavedProfileLayer, SavedTalk};
 use crate::scene::Scene;
 
