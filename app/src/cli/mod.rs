@@ -77,7 +77,7 @@ enum CliCommand {
         project: Option<PathBuf>,
     },
     /// Protect, list or export therapy records
-    Records(records::RecordsOptions),
+    Records(records::RecordsArgs),
     /// Print the JSON Schema of a kind of file
     Schema(schema::SchemaArgs),
     /// Print a script that completes these commands in a shell

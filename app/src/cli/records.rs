@@ -18,7 +18,7 @@ const DEFAULT_NAME: &str = "Clinician";
 
 #[derive(clap::Args)]
 #[command(after_help = "The passphrase is asked for, or taken from MIEN_PASSPHRASE. A recovery key does in its place.")]
-pub struct RecordsOptions {
+pub struct RecordsArgs {
     #[command(subcommand)]
     action: RecordsAction,
     /// Whose records. It is needed only where there are several clinicians
@@ -44,7 +44,7 @@ enum RecordsAction {
     },
 }
 
-pub fn execute(options: &RecordsOptions) -> Result<(), Failure> {
+pub fn execute(options: &RecordsArgs) -> Result<(), Failure> {
     let platform = Platform::native();
     let vault = Vault::within(&platform.data_folder);
     match &options.action {
@@ -57,7 +57,7 @@ pub fn execute(options: &RecordsOptions) -> Result<(), Failure> {
 }
 
 /// For a clinician who has a passphrase already, it only finishes a migration that was cut short.
-fn protect(vault: &Vault, options: &RecordsOptions) -> Result<(), Failure> {
+fn protect(vault: &Vault, options: &RecordsArgs) -> Result<(), Failure> {
     let (clinicians, name) = (vault.clinicians(), options.clinician.as_deref());
     let is_new = clinicians.is_empty() || name.is_some_and(|name| named(&clinicians, name).is_empty());
     let (clients, key) = if is_new {
@@ -160,7 +160,7 @@ fn fail_on(problems: &[String]) -> Result<(), Failure> {
     if problems.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn open(vault: &Vault, options: &RecordsOptions) -> Result<Clients, Failure> {
+fn open(vault: &Vault, options: &RecordsArgs) -> Result<Clients, Failure> {
     let clinicians = vault.clinicians();
     if clinicians.is_empty() {
         let plain = vault.plain_clients().ok_or_else(|| {

@@ -12,7 +12,7 @@ use mien_program::defs::machine::{Machine, State, Weighing};
 const TINY_CHANCE: f64 = 1e-280;
 /// While no way through a machine is less likely than this, but for its tiny chances, a way that needs one more of
 /// those counts for nothing.
-const LEAST_WAY: f64 = 1e-130;
+const MIN_WAY: f64 = 1e-130;
 
 /// Solved odds. Lists follow the machine's transitions or states.
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ impl Odds {
         is_exact &= keeps_ratios || raised.transitions.iter().map(|id| uses[id.index()]).sum::<f64>() < f64::EPSILON;
         if keeps_ratios {
             // A loop that only raised transitions leave is really that much longer. The count may overflow.
-            uses.iter_mut().filter(|uses| **uses > 1.0 / LEAST_WAY).for_each(|uses| *uses *= raised.factor);
+            uses.iter_mut().filter(|uses| **uses > 1.0 / MIN_WAY).for_each(|uses| *uses *= raised.factor);
         }
         let is_dead_end =
             |state: &State| !state.is_end && state.exits.iter().all(|exit| chances[exit.index()].is_none());
@@ -148,7 +148,7 @@ fn keeps_ratios(machine: &Machine, edges: &[(u32, u32, f64)], chances: &[Option<
         (*least, *count) = (f64::min(*least, if is_raised { chance / TINY_CHANCE } else { chance }), *count + 1.0);
     }
     raised_chances.iter().all(|&chance| chance > f64::MIN_POSITIVE)
-        && states.iter().map(|&(least, count)| least / f64::max(count, 1.0)).product::<f64>() > LEAST_WAY
+        && states.iter().map(|&(least, count)| least / f64::max(count, 1.0)).product::<f64>() > MIN_WAY
 }
 
 /// The chances of what becomes of a run in an inner machine.

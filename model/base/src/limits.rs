@@ -3,7 +3,7 @@
 /// The largest file, and the most that a workbook may unpack to.
 pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
 /// Memory for a recording's frames. Past this, frames are dropped at even intervals.
-pub const FILM_BYTES: usize = 256 * 1024 * 1024;
+pub const FRAME_TRACK_BYTES: usize = 256 * 1024 * 1024;
 /// The deepest nesting of JSON, expressions, machines that run machines, controllers in controllers, and adjectives in
 /// adjectives.
 pub const NESTING: usize = 64;

@@ -13,7 +13,7 @@ use mien_sim::simulation::Input;
 
 use super::Error;
 
-const MOST_STIMULI: usize = 1_000_000;
+const MAX_STIMULI: usize = 1_000_000;
 
 #[derive(Debug, Default)]
 pub(super) struct PendingInputs {
@@ -38,8 +38,8 @@ enum InputKey {
 
 impl PendingInputs {
     pub fn tell(&mut self, stimulus: Stimulus) -> Result<(), Error> {
-        if self.stimuli.len() >= MOST_STIMULI {
-            let limit = limits::written(MOST_STIMULI);
+        if self.stimuli.len() >= MAX_STIMULI {
+            let limit = limits::written(MAX_STIMULI);
             return Err(Error::invalid(format!(
                 "{limit} calls are waiting for the next tick, which is the limit. Advance the game."
             )));

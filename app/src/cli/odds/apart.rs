@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mien_analysis::forecasts::{Distinction, ForecastQuery, MOST_RUNS, tell_apart};
+use mien_analysis::forecasts::{Distinction, ForecastQuery, MAX_RUNS, tell_apart};
 use mien_base::limits::written;
 use mien_json::diagnostic::{quoted, suggest};
 use mien_program::compile::ExprContext;
@@ -121,7 +121,7 @@ impl<'a> ApartReport<'a> {
             None if self.giveaways.is_empty() => {
                 "Nobody can tell them apart: they behave alike in this machine.".to_owned()
             }
-            None => format!("An ideal observer needs more than {} runs.", written(MOST_RUNS as usize)),
+            None => format!("An ideal observer needs more than {} runs.", written(MAX_RUNS as usize)),
         }];
         lines.push(format!(
             "After one run, the better guess is right {} of the time.",

@@ -22,7 +22,7 @@ use crate::window::shared::display;
 use crate::window::shared::stage3d::Stage3d;
 
 const WORDS_HEIGHT: f32 = 54.0;
-const LEAST_WIDTH: f32 = 190.0;
+const MIN_WIDTH: f32 = 190.0;
 
 pub struct Scenes {
     /// Every scenario of the examples. Those with controls are offered.
@@ -145,7 +145,7 @@ impl Scenes {
 
     /// Gives the scene that was clicked.
     fn show_cards(&mut self, ui: &mut Ui, client: &Client) -> Option<VisitStart> {
-        let columns = ((ui.available_width() / LEAST_WIDTH) as usize).clamp(1, self.cards.len().clamp(3, 4));
+        let columns = ((ui.available_width() / MIN_WIDTH) as usize).clamp(1, self.cards.len().clamp(3, 4));
         let width = ((ui.available_width() + space::M) / columns as f32 - space::M).floor();
         let mut chosen = None;
         for row in self.cards.chunks_mut(columns) {

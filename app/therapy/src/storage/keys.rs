@@ -27,7 +27,7 @@ const IDENTITY: &str = "identity.age";
 const ID_BYTES: usize = 16;
 const RECOVERY_PREFIX: &str = "AGE-SECRET-KEY-";
 /// A damaged file must not ask for more than 1 GB of memory.
-const MOST_WORK_FACTOR: u8 = 20;
+const MAX_WORK_FACTOR: u8 = 20;
 
 /// What is known of a clinician while their records are locked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +138,7 @@ impl Keyring {
             return Ok(Self::new("", without_spaces(secret).parse().map_err(|_| RecordError::WrongRecoveryKey)?));
         }
         let mut passphrase = scrypt::Identity::new(SecretString::from(secret));
-        passphrase.set_max_work_factor(MOST_WORK_FACTOR);
+        passphrase.set_max_work_factor(MAX_WORK_FACTOR);
         let plain = Zeroizing::new(age::decrypt(&passphrase, bytes).map_err(|error| match error {
             age::DecryptError::DecryptionFailed => RecordError::WrongPassphrase,
             _ => RecordError::Damaged(path.to_owned()),

@@ -19,10 +19,10 @@ use super::state_space::{CallStack, take, wait_at};
 
 /// How often the observer must name the right character.
 pub const SURE: f64 = 0.95;
-pub const MOST_RUNS: u64 = 1 << 20;
-/// A run is followed for at most this many transitions, or fewer if `MOST_WORK` runs out.
+pub const MAX_RUNS: u64 = 1 << 20;
+/// A run is followed for at most this many transitions, or fewer if `MAX_WORK` runs out.
 const LONGEST_WATCH: u64 = 1_000;
-const MOST_WORK: usize = 30_000_000;
+const MAX_WORK: usize = 30_000_000;
 /// The cost of looking up a run group, in units of one observation processed.
 const WORK_PER_PLACE: usize = 40;
 /// Unfinished runs are dropped once their total chance is below this.
@@ -31,7 +31,7 @@ const NEGLIGIBLE: f64 = 1e-12;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distinction {
     /// The fewest runs after which the observer is right with the chance [`SURE`]. `None` if that is over
-    /// [`MOST_RUNS`].
+    /// [`MAX_RUNS`].
     pub runs: Option<u64>,
     /// How often the observer is right after one run.
     pub accuracy_of_one: f64,
@@ -82,8 +82,8 @@ pub fn tell_apart(machine: MachineId, two: [AssumedScope<'_>; 2], progress: Prog
     let is_over =
         |places: &RunGroups<'_>| places.values().flat_map(|(_, runs)| runs.totals()).sum::<f64>() < NEGLIGIBLE;
     let mut steps = 0;
-    while !is_over(&places) && steps < LONGEST_WATCH && observer.work < MOST_WORK {
-        progress(observer.work as f32 / MOST_WORK as f32).then_some(())?;
+    while !is_over(&places) && steps < LONGEST_WATCH && observer.work < MAX_WORK {
+        progress(observer.work as f32 / MAX_WORK as f32).then_some(())?;
         places = observer.step(places);
         steps += 1;
     }
@@ -174,7 +174,7 @@ fn runs_needed(one_run: &Evidence) -> Option<u64> {
     let is_enough = |evidence: &Evidence| evidence.accuracy() >= SURE - 1e-12;
     let (mut too_few, mut doubled) = (Vec::new(), one_run.clone());
     while !is_enough(&doubled) {
-        if 1 << too_few.len() >= MOST_RUNS {
+        if 1 << too_few.len() >= MAX_RUNS {
             return None;
         }
         let next = doubled.then(&doubled);

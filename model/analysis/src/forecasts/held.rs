@@ -11,7 +11,7 @@ use mien_program::defs::{CharacterDef, ProfileChange, Program, Rule, StateWrite}
 use super::own_writes::writes_of;
 
 /// A sentence names this many causes, and counts the rest.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 /// Something that the odds rest on, and that can change in a way which they do not follow.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +82,7 @@ impl HeldStill {
 
     /// Such as `the rule "a" in "b" or the behaviour "c"`.
     pub fn listed(&self) -> String {
-        let mut named: Vec<_> = self.changers.iter().take(MOST_NAMED).map(ToString::to_string).collect();
+        let mut named: Vec<_> = self.changers.iter().take(MAX_NAMED).map(ToString::to_string).collect();
         let more = self.changers.len() - named.len();
         let last = if more > 0 { format!("{more} more") } else { named.pop().unwrap_or_default() };
         if named.is_empty() { last } else { format!("{} or {last}", named.join(", ")) }

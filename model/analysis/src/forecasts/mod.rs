@@ -21,7 +21,7 @@ mod state_space;
 mod study;
 mod survey;
 
-pub use apart::{Distinction, DistinguishingTransition, MOST_RUNS, tell_apart};
+pub use apart::{Distinction, DistinguishingTransition, MAX_RUNS, tell_apart};
 pub use counts::{CountSum, Counts};
 pub use dependencies::Dependencies;
 pub use files::files_behind;

@@ -17,7 +17,7 @@ const BATCH: usize = 32;
 /// How many transitions sampling makes between two reports of its progress.
 const WORK_PER_REPORT: u64 = 10_000;
 /// Where the number of runs is open, no more are begun after this many transitions, once there are the fewest.
-const MOST_WORK: u64 = 20_000_000;
+const MAX_WORK: u64 = 20_000_000;
 const FEWEST_RUNS: u64 = 200;
 
 /// How many runs to sample.
@@ -101,7 +101,7 @@ impl<'a> ForecastQuery<'a> {
         let mut sampler = Sampler::new(machine, &dependencies).reaching(destinations, self.within);
         let (runs, most_work) = match size {
             SampleSize::Exactly(runs) => (runs, u64::MAX),
-            SampleSize::UpTo(runs) => (runs, MOST_WORK),
+            SampleSize::UpTo(runs) => (runs, MAX_WORK),
         };
         let (mut rng, mut next_report) = (Rng::new(seed, &["odds"]), 0);
         for run in 0..runs {

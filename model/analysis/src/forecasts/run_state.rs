@@ -22,7 +22,7 @@ use super::own_writes::role_in_response;
 /// A run that is blocked for longer than this, which is over a month, is stuck.
 const LONGEST_WAIT: Tick = 1 << 27;
 /// Rules that answer each other's events without end are followed for this many ticks of a step.
-const MOST_ECHOES: Tick = 300;
+const MAX_ECHOES: Tick = 300;
 /// A feeling this near its resting value has settled.
 const SETTLED: f64 = 1e-12;
 
@@ -233,7 +233,7 @@ impl<'a> RunState<'a> {
     fn let_pass(&mut self, span: Tick) -> bool {
         let (mut passed, mut has_changed) = (0, self.dependencies.reads_clock);
         while passed < span {
-            let is_responding = !self.events.is_empty() && passed < MOST_ECHOES;
+            let is_responding = !self.events.is_empty() && passed < MAX_ECHOES;
             let lasting = self.layers().iter().filter_map(|layer| layer.ticks_left).fold(span - passed, Tick::min);
             let part = if is_responding { 1 } else { lasting.max(1) };
             passed += part;

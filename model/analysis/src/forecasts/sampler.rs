@@ -19,7 +19,7 @@ use super::state_space::can_be_drawn;
 const LONGEST_RUN: u64 = limits::STATES as u64;
 /// Once so many have been, the rest get a few times the length of the longest run that did stop, and at least the least.
 const LONG_TRIES: u64 = 3;
-const LEAST_LIMIT: u64 = 2_000;
+const MIN_LIMIT: u64 = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunEnd {
@@ -103,7 +103,7 @@ impl<'a> Sampler<'a> {
     /// Makes one more run, which starts from the facts of `scope`.
     pub fn run(&mut self, scope: &AssumedScope<'_>, rng: &mut Rng) -> RunEnd {
         let is_patient = self.counts.cut_off < LONG_TRIES;
-        let limit = if is_patient { LONGEST_RUN } else { (4 * self.longest_stopped).clamp(LEAST_LIMIT, LONGEST_RUN) };
+        let limit = if is_patient { LONGEST_RUN } else { (4 * self.longest_stopped).clamp(MIN_LIMIT, LONGEST_RUN) };
         (self.run.steps, self.run.all_steps, self.run.limit) = (0, 0, limit);
         self.run.has_reached.clear();
         self.run.has_reached.resize(self.destinations.len(), false);

@@ -8,7 +8,7 @@ use super::knobs::{FURTHEST_TURN, Knob};
 /// A chance of 0 or 1 would need infinite weights, so targets are kept this far inside the range.
 const EDGE: f64 = 0.0005;
 /// Knobs that a step takes out of bounds are fixed at the bound, and the step is solved again, at most this often.
-const MOST_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 6;
 
 /// How a target's error is measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Linearisation<'_> {
         // Where each knob would go if there were no targets, or the end at which it is held.
         let mut rest: Vec<f64> = self.turns.iter().map(|turn| turn * damping / stiffness).collect();
         let (mut free, mut next) = (self.slopes.clone(), Vec::new());
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let drift: Vec<f64> = rest.iter().zip(self.turns).map(|(rest, turn)| rest - turn).collect();
             let misses = self.misses.iter().zip(&self.slopes).map(|(miss, row)| miss + dot(row, &drift));
             next.clone_from(&rest);

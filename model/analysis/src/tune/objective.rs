@@ -24,7 +24,7 @@ const AUDIT_SEED: u64 = 1_000;
 /// A sampled slope compares the same runs with a knob turned by this much each way.
 const NUDGE: f64 = 0.3;
 /// How far a machine is unfolded for one target, and for all of them together.
-const MOST_NODES: [usize; 2] = [6_000, 120_000];
+const MAX_NODES: [usize; 2] = [6_000, 120_000];
 
 /// Returns false to cancel. A method that takes one then returns `None`.
 pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -67,7 +67,7 @@ impl<'a> Objective<'a> {
         knobs: &'a Knobs,
         targets: &'a [TuningTarget],
     ) -> Self {
-        let max_nodes = MOST_NODES[0].min(MOST_NODES[1] / targets.len().max(1));
+        let max_nodes = MAX_NODES[0].min(MAX_NODES[1] / targets.len().max(1));
         let method = |target: &'a TuningTarget| match dependencies.is_self_changing() {
             true => {
                 UnfoldedTarget::new(machine, dependencies, target, max_nodes).map_or(Method::Sampled, Method::Unfolded)

@@ -12,7 +12,7 @@ const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 const SAMPLED_PULLS: usize = 6;
 /// The largest turn of a knob in one step, since the slopes are only valid nearby.
 const LONGEST_STEP: f64 = 2.0;
-const MOST_TRIES: usize = 6;
+const MAX_TRIES: usize = 6;
 /// If a target is missed anyway, a turn of 1 must shrink the errors by this fraction to be worth making.
 const PRICE: f64 = 0.003;
 
@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
         let mut slopes = self.objective.slopes(&knobs.values(&from.turns), keep_going)?;
         slopes.iter_mut().zip(growths).for_each(|(row, growth)| row.iter_mut().for_each(|slope| *slope *= growth));
         let tangent = Linearisation { knobs: &knobs.list, turns: &from.turns, misses, slopes };
-        for _ in 0..if self.objective.is_sampled() { MOST_TRIES / 2 } else { MOST_TRIES } {
+        for _ in 0..if self.objective.is_sampled() { MAX_TRIES / 2 } else { MAX_TRIES } {
             let mut turns = tangent.step(pull, *damping);
             let length = turns.iter().zip(&from.turns).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
             if length < 1e-6 {

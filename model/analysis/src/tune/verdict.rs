@@ -8,7 +8,7 @@ use super::search::{Search, SearchPoint};
 /// The random restarts for the whole search, and for each search on a subset of the targets.
 const RESTARTS: [u64; 2] = [6, 1];
 /// Pairs of targets are tried up to this many.
-const MOST_PAIRS: usize = 28;
+const MAX_PAIRS: usize = 28;
 /// The weight of an unreachable target, kept low so that it does not pull the others away from theirs.
 const LITTLE_CARE: f64 = 0.03;
 
@@ -93,7 +93,7 @@ pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>,
     let suspects: Vec<usize> =
         strained(&best).into_iter().filter(|&index| verdicts[index] == Verdict::Missed).collect();
     let pairs = suspects.iter().enumerate().flat_map(|(at, &a)| suspects[at + 1..].iter().map(move |&b| [a, b]));
-    for pair in pairs.filter(|_| suspects.len() > 2).take(MOST_PAIRS) {
+    for pair in pairs.filter(|_| suspects.len() > 2).take(MAX_PAIRS) {
         let is_open = pair.iter().any(|&index| verdicts[index] == Verdict::Missed);
         if is_open && !probe(&pair, &|| progress(0.75))?.0 {
             blame(&mut verdicts, &pair);

@@ -233,11 +233,11 @@ impl Transcript {
 }
 
 fn body_language(simulation: &Simulation, person: PersonId, tick: Tick) -> Vec<ExplanationLine> {
-    const LEAST_SEEN: f64 = 0.05;
+    const MIN_SEEN: f64 = 0.05;
     let (scene, minds) = (simulation.scene(), simulation.minds());
     let (signals, _) = minds.signals(person);
     let weights = scene.controller(person).into_iter().flat_map(|controller| controller.motion_weights(signals));
-    let seen = weights.filter(|&(_, weight)| weight >= LEAST_SEEN);
+    let seen = weights.filter(|&(_, weight)| weight >= MIN_SEEN);
     let shown = seen.map(|(motion, weight)| format!("{} {weight:.2}", scene.program.motions.name(motion)));
     let shown = Some(shown.collect::<Vec<_>>().join(", ")).filter(|shown| !shown.is_empty());
     let looked_at = minds.body_language(person).looks_at.map(|other| scene.people.name(other).clone());

@@ -13,7 +13,7 @@ use super::words::{failed, percent};
 use super::{Explanation, ExplanationLine, RerunTick, Section, Transcript};
 
 /// A `for_each` rule is explained for at most this many people.
-const MOST_TRIALS: usize = 6;
+const MAX_TRIALS: usize = 6;
 
 /// The character and the moment that a "why not?" question is about.
 pub struct WhyNotSubject<'a> {
@@ -284,7 +284,7 @@ impl Transcript {
         let mut lines: Vec<_> =
             named.filter_map(|(index, trial)| Some((self.trial(index)?, trial.failed_clause.is_none()))).collect();
         lines.dedup();
-        lines.truncate(MOST_TRIALS);
+        lines.truncate(MAX_TRIALS);
         lines
     }
 }

@@ -10,7 +10,7 @@ use super::command::{OnProgress, WorkProgress};
 use super::snapshot::Snapshot;
 
 /// Past this, the oldest what-if is dropped.
-const MOST_BRANCHES: usize = 8;
+const MAX_BRANCHES: usize = 8;
 
 #[derive(Debug)]
 pub(super) struct BranchSet {
@@ -79,7 +79,7 @@ impl BranchSet {
             difference: None,
             checked_until: tick,
         });
-        if self.others.len() + 1 >= MOST_BRANCHES {
+        if self.others.len() + 1 >= MAX_BRANCHES {
             let oldest = self.others.iter().map(|branch| branch.label.id).filter(|&id| id != 0).min();
             self.others.retain(|branch| Some(branch.label.id) != oldest);
         }

@@ -18,7 +18,7 @@ use super::tally::TransitionTally;
 use super::timeline::Timeline;
 use super::view::{Comparison, PersonView, View};
 
-const MOST_ATTITUDES: usize = 2000;
+const MAX_ATTITUDES: usize = 2000;
 
 pub(super) fn of_timeline(timeline: &Timeline, playback: &Playback, game: Option<&GameLink>) -> View {
     let simulation = timeline.partial.as_ref().map_or(&timeline.snapshot.simulation, |(_, simulation)| simulation);
@@ -108,7 +108,7 @@ fn of_branch(
         lanes: lanes_in(scene, lanes),
         lanes_from: lanes.known_from(),
         tallies: snapshot.tallies.clone(),
-        attitudes: simulation.minds().unsettled_attitudes(simulation.report(), MOST_ATTITUDES),
+        attitudes: simulation.minds().unsettled_attitudes(simulation.report(), MAX_ATTITUDES),
         mind_view: focused.map(|person| minds.mind_view(person, simulation.report())),
         moods: memory.moods,
         signals,

@@ -9,11 +9,11 @@ use mien_sim::scene::Migration;
 use smallvec::SmallVec;
 
 /// In a larger scene, only placed characters and the one in focus have a history.
-pub(super) const MOST_PEOPLE: usize = 200;
+pub(super) const MAX_PEOPLE: usize = 200;
 const SAMPLE_EVERY: Tick = TICKS_PER_SECOND;
 
 /// A sample keeps only so many attitudes, those farthest from rest.
-const MOST_ATTITUDES: usize = 8;
+const MAX_ATTITUDES: usize = 8;
 
 /// One person's moods and attitudes over the last two minutes.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,7 @@ impl MoodHistory {
         let mut attitude_offsets: Vec<_> =
             minds.attitude_offsets(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
         attitude_offsets.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
-        attitude_offsets.truncate(MOST_ATTITUDES);
+        attitude_offsets.truncate(MAX_ATTITUDES);
         let moods = minds.moods(person).iter().map(|&mood| mood as f32).collect();
         self.samples.add(tick, MoodSample { moods, attitude_offsets: attitude_offsets.into() });
     }

@@ -3,7 +3,7 @@
 use mien_base::time::TICK_S;
 
 /// A run that cannot keep up owes at most this much simulated time, so it slows down and does not spiral.
-const MOST_OWED_S: f64 = 1.0;
+const MAX_OWED_S: f64 = 1.0;
 
 #[derive(Debug)]
 pub(super) struct Playback {
@@ -35,7 +35,7 @@ impl Playback {
 
     pub fn elapse(&mut self, real_s: f64) {
         if self.is_playing {
-            self.owed_s = (self.owed_s + real_s * self.speed).min(MOST_OWED_S.max(self.speed / 10.0));
+            self.owed_s = (self.owed_s + real_s * self.speed).min(MAX_OWED_S.max(self.speed / 10.0));
         }
     }
 

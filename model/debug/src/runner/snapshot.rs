@@ -109,7 +109,7 @@ impl Snapshot {
             self.signals.1.add(self.simulation.minds().signals(person).0.values());
         }
         if MoodHistory::is_due(tick) {
-            let is_small = scene.people.len() <= moods::MOST_PEOPLE;
+            let is_small = scene.people.len() <= moods::MAX_PEOPLE;
             for (person, ..) in
                 scene.people.iter().filter(|(id, _, person)| is_small || person.is_placed || focused == Some(*id))
             {

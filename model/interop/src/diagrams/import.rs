@@ -19,7 +19,7 @@ pub const IMPORT_EXTENSIONS: [&str; 15] = [
 /// Files that PRISM and Storm save beside a chain, and that a machine cannot represent.
 const UNREAD_COMPANIONS: [&str; 4] = ["sta", "srew", "trew", "rew"];
 /// A larger file would hold up the window while it is looked into.
-const MOST_BYTES_INSPECTED: u64 = 4 << 20;
+const MAX_BYTES_INSPECTED: u64 = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
@@ -60,7 +60,7 @@ pub fn holds_a_machine(path: &Path) -> bool {
         return !path.is_dir();
     }
     let may_be_either = is_named_as_table(path) || has_extension(path, &["txt", "xml"]);
-    let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES_INSPECTED);
+    let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES_INSPECTED);
     let bytes = (may_be_either && is_small).then(|| read_limited(path).ok()).flatten();
     // Only the layout matters here, and Windows-1252 gives every byte a character of its own.
     let text = bytes.and_then(|bytes| text::decode(&bytes, Some(WINDOWS_1252)).ok());

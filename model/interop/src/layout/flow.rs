@@ -8,7 +8,7 @@ use super::{GRID, free_spots, layers};
 const GAP: [f64; 2] = [80.0, GRID + 4.0];
 const SWEEPS: usize = 36;
 /// With more wires than this, layouts are compared only by the wires' vertical extent, and crossings are not counted.
-const MOST_COMPARED: usize = 400;
+const MAX_COMPARED: usize = 400;
 /// The vertical extent of wire that costs as much as one crossing.
 const CROSSING_COST: f64 = 60.0;
 
@@ -181,7 +181,7 @@ impl FlowLayout {
         let parts = |[a, b]: [glam::DVec2; 2], [c, d]: [glam::DVec2; 2]| {
             (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
         };
-        let compared = if lines.len() <= MOST_COMPARED { &lines[..] } else { &[] };
+        let compared = if lines.len() <= MAX_COMPARED { &lines[..] } else { &[] };
         let pairs = compared.iter().enumerate().flat_map(|(index, &a)| compared[..index].iter().map(move |&b| (a, b)));
         let crossings = pairs.filter(|&(a, b)| parts(a, b) && parts(b, a)).count();
         lines.iter().map(|[from, to]| (to.y - from.y).abs()).sum::<f64>() + CROSSING_COST * crossings as f64

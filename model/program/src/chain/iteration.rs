@@ -18,7 +18,7 @@ const INERTIA: f64 = 0.05;
 /// Counts near underflow have no relative accuracy, so the bound on a smaller count is that on this one.
 const NEGLIGIBLE: f64 = 1e-250;
 /// What is divided by must be far above that.
-const LEAST_ESCAPE: f64 = 1e-200;
+const MIN_ESCAPE: f64 = 1e-200;
 
 /// The expected visits to each state, and whether their error is proven to be at most one part in 10⁸.
 pub(super) fn visits(system: &FlowSystem, max_sweeps: usize) -> (Vec<f64>, bool) {
@@ -35,7 +35,7 @@ pub(super) fn visits(system: &FlowSystem, max_sweeps: usize) -> (Vec<f64>, bool)
     let at_pivot = (arriving / escaping.max(f64::MIN_POSITIVE)).min(f64::MAX);
     let mut visits: Vec<_> = first.iter().zip(&later).map(|(a, b)| (a + at_pivot * b).min(f64::MAX)).collect();
     visits[pivot] = at_pivot;
-    (visits, is_first_proven && is_later_proven && arriving.min(escaping) > LEAST_ESCAPE)
+    (visits, is_first_proven && is_later_proven && arriving.min(escaping) > MIN_ESCAPE)
 }
 
 /// A system whose runs stop when they come to the pivot.

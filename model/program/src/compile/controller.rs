@@ -14,9 +14,9 @@ use crate::defs::controller::{Channel, Controller, ControllerOutput, Operand, Op
 use crate::defs::profile::Setting;
 use crate::files::format::{ControllerFile, InnerNode, MixNode, NodeEntry, OperandEntry, ParameterNode};
 
-const USUAL_MIX_S: [f64; 2] = [3.0, 8.0];
+const DEFAULT_MIX_S: [f64; 2] = [3.0, 8.0];
 /// How many of a cycle's nodes a message names.
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 struct ControllerBuilder<'b, 's, 'a> {
     source: &'b mut FileCompiler<'s, 'a>,
@@ -101,8 +101,8 @@ impl<'b> ControllerBuilder<'b, '_, '_> {
             declared.iter().map(|(_, entry, _)| entry.operands().into_iter().filter_map(node_read_by).collect());
         let order = dependency_order(&needs.collect::<Vec<_>>());
         for circle in order.circles {
-            let names: Vec<_> = circle.iter().rev().take(MOST_NAMED).map(|&node| quoted(declared[node].0)).collect();
-            let rest = if circle.len() > MOST_NAMED { " → …" } else { "" };
+            let names: Vec<_> = circle.iter().rev().take(MAX_NAMED).map(|&node| quoted(declared[node].0)).collect();
+            let rest = if circle.len() > MAX_NAMED { " → …" } else { "" };
             self.source.error(
                 declared[circle[circle.len() - 1]].0.span,
                 format!("The nodes feed each other in a cycle: {}{rest} → {}", names.join(" → "), names[0]),
@@ -212,7 +212,7 @@ impl<'b> ControllerBuilder<'b, '_, '_> {
             }
             is_sound
         });
-        let every_s = every_s.map_or(USUAL_MIX_S, |every| every.value);
+        let every_s = every_s.map_or(DEFAULT_MIX_S, |every| every.value);
         let (operation, memory) = Operation::mix(of, parts.len(), every_s, self.built.memory_size);
         self.built.memory_size += memory;
         operation

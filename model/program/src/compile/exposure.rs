@@ -81,7 +81,7 @@ impl FileCompiler<'_, '_> {
     ) -> Control {
         self.mention(&Namespace::Control(self.document.name().clone()), name);
         let range = entry.range.as_ref().and_then(|range| self.control_range(range, crowd.is_some()));
-        let range = range.unwrap_or(Control::USUAL_RANGE);
+        let range = range.unwrap_or(Control::DEFAULT_RANGE);
         let is_harder_high = entry.harder == End::High;
         let [default, come_over, look] = [&entry.default, &entry.come_over, &entry.look]
             .map(|value| value.as_ref().map(|value| self.bounded(value, "The value", range)));
@@ -195,8 +195,8 @@ impl FileCompiler<'_, '_> {
                 return None;
             }
         };
-        let among = entry.among.as_ref().map_or(OutcomeDef::USUAL_AMONG.into(), words);
-        Some(OutcomeDef { among, who, counted, ticks: ticks(seconds.unwrap_or(OutcomeDef::USUAL_SECONDS)), control })
+        let among = entry.among.as_ref().map_or(OutcomeDef::DEFAULT_AMONG.into(), words);
+        Some(OutcomeDef { among, who, counted, ticks: ticks(seconds.unwrap_or(OutcomeDef::DEFAULT_SECONDS)), control })
     }
 
     fn runs_reaching(

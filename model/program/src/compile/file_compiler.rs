@@ -18,7 +18,7 @@ use crate::files::format::Kind;
 use crate::files::project::Document;
 
 /// After this many diagnostics no more names are suggested, since each suggestion compares against every known name.
-const MOST_SUGGESTIONS: usize = 200;
+const MAX_SUGGESTIONS: usize = 200;
 
 pub(super) const SECONDS_RANGE: [f64; 2] = [0.0, 1e9];
 
@@ -107,7 +107,7 @@ impl<'a> FileCompiler<'_, 'a> {
             Namespace::Event => "emit it from a behaviour, a rule or a scenario.".to_owned(),
             _ => "declare it in mien.json.".to_owned(),
         };
-        let known = known.take(if self.compiler.diagnostics.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 });
+        let known = known.take(if self.compiler.diagnostics.len() < MAX_SUGGESTIONS { usize::MAX } else { 0 });
         Problem::error(
             name.span,
             format!("Unknown {} {}", space.word(), quoted(name)),

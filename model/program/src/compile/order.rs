@@ -13,7 +13,7 @@ pub(super) struct DependencyOrder {
     pub circles: Vec<Vec<usize>>,
 }
 
-const MOST_CIRCLES: usize = 20;
+const MAX_CIRCLES: usize = 20;
 
 /// `needs` lists what each item depends on. The search is iterative, so a long chain cannot overflow the stack.
 pub(super) fn dependency_order(needs: &[Vec<usize>]) -> DependencyOrder {
@@ -27,7 +27,7 @@ pub(super) fn dependency_order(needs: &[Vec<usize>]) -> DependencyOrder {
         depth_on_path[root] = Some(0);
         while let Some((thing, unvisited)) = path.last_mut() {
             match unvisited.next().map(|&need| (need, depth_on_path[need])) {
-                Some((_, Some(depth))) if order.circles.len() < MOST_CIRCLES => {
+                Some((_, Some(depth))) if order.circles.len() < MAX_CIRCLES => {
                     order.circles.push(path[depth..].iter().map(|(thing, _)| *thing).collect());
                 }
                 Some((need, _)) if !std::mem::replace(&mut is_seen[need], true) => {

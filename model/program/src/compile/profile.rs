@@ -73,7 +73,7 @@ impl FileCompiler<'_, '_> {
         Profile {
             kind: file.kind,
             values,
-            lasts: ticks(seconds.unwrap_or(Profile::USUAL_SECONDS)),
+            lasts: ticks(seconds.unwrap_or(Profile::DEFAULT_SECONDS)),
             emoticons: file.emoticons.iter().map(|emoticon| emoticon.as_str().into()).collect(),
             event: file.event.as_ref().and_then(|event| self.event_named(event)),
         }

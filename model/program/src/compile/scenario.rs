@@ -18,7 +18,7 @@ use crate::files::format::{
 };
 
 const DEFAULT_CROWD: usize = 10;
-const LEAST_SIDE_M: f64 = 0.05;
+const MIN_SIDE_M: f64 = 0.05;
 /// The largest whole number that JSON readers agree on.
 const LARGEST_SEED: f64 = 9_007_199_254_740_991.0;
 const COST_RANGE: [f64; 2] = [1.0, 1000.0];
@@ -97,7 +97,7 @@ impl FileCompiler<'_, '_> {
     fn size(&mut self, size: &Option<Spanned<[f64; 2]>>, default: DVec2) -> DVec2 {
         let Some(size) = size else { return default };
         let side =
-            |value| self.bounded(&Spanned { value, span: size.span }, "A side", [LEAST_SIDE_M, limits::GROUND_SIDE_M]);
+            |value| self.bounded(&Spanned { value, span: size.span }, "A side", [MIN_SIDE_M, limits::GROUND_SIDE_M]);
         size.value.map(side).into()
     }
 
@@ -198,7 +198,7 @@ impl FileCompiler<'_, '_> {
                 .collect(),
             shape: shape(entry.at, self.size(&entry.size, DVec2::ONE), entry.turn, entry.round),
             colour: self.colour(&entry.colour),
-            height_m: entry.height.as_ref().map(|height| self.bounded(height, "The height", [LEAST_SIDE_M, 1000.0])),
+            height_m: entry.height.as_ref().map(|height| self.bounded(height, "The height", [MIN_SIDE_M, 1000.0])),
             seats_m: entry.places.iter().copied().map(point).collect(),
         }
     }

@@ -90,13 +90,13 @@ pub struct InstructionBehaviours {
 }
 
 impl OutcomeDef {
-    pub const USUAL_AMONG: &str = "people here";
-    pub const USUAL_SECONDS: f64 = 60.0;
+    pub const DEFAULT_AMONG: &str = "people here";
+    pub const DEFAULT_SECONDS: f64 = 60.0;
     pub const SECONDS_RANGE: [f64; 2] = [1.0, 3600.0];
 }
 
 impl Control {
-    pub(crate) const USUAL_RANGE: [f64; 2] = [0.0, 10.0];
+    pub(crate) const DEFAULT_RANGE: [f64; 2] = [0.0, 10.0];
 
     /// The slider's step: one person, or a power of ten near a hundredth of the range.
     pub fn step(&self) -> f64 {

@@ -64,7 +64,7 @@ impl FrameTrack {
         }
         segment.frames.push((tick, frame.at));
         // Thinning leaves half, so all that is held stays within twice this.
-        if self.new_bytes > limits::FILM_BYTES / 2 {
+        if self.new_bytes > limits::FRAME_TRACK_BYTES / 2 {
             self.thin();
         }
         Some(())

@@ -15,7 +15,7 @@ use crate::scene::{Migration, Scene};
 /// People this near can be drawn into a conversation. They drop out a little farther off, so that the edge does not flicker.
 pub const EARSHOT_M: f64 = 4.5;
 const OUT_OF_EARSHOT_M: f64 = EARSHOT_M + 1.0;
-const MOST_MEMBERS: usize = 8;
+const MAX_MEMBERS: usize = 8;
 /// How long someone stays in a conversation with nothing said to them or by them.
 pub const LINGER: Tick = 4 * TICKS_PER_SECOND;
 /// How long a lone speaker leaves for an answer.
@@ -61,7 +61,7 @@ impl Conversations {
             }
         }
         self.all.retain(|_, conversation| {
-            let before: SmallVec<[PersonId; MOST_MEMBERS]> = conversation.members().collect();
+            let before: SmallVec<[PersonId; MAX_MEMBERS]> = conversation.members().collect();
             conversation.members.retain(|(person, since)| {
                 if public_states[person.index()].talk_intent.takes_turns {
                     *since = tick;
@@ -108,7 +108,7 @@ impl Conversations {
             self.all.insert(self.begun, Conversation::new(rng));
             self.begun
         });
-        if own != theirs && self.all[&id].members.len() >= MOST_MEMBERS {
+        if own != theirs && self.all[&id].members.len() >= MAX_MEMBERS {
             return;
         }
         for member in pair {

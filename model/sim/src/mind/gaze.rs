@@ -13,7 +13,7 @@ use super::partner::PartnerState;
 use crate::scene::Migration;
 
 /// The gaze that is owed is clamped to plus or minus this, so that a change in the share shows soon.
-const MOST_OWED_S: f64 = 4.0;
+const MAX_OWED_S: f64 = 4.0;
 /// A character who owes more gaze than this does not break eye contact.
 const SLACK_S: f64 = 1.0;
 const GLANCE_AWAY_S: [f64; 2] = [0.35, 0.8];
@@ -48,7 +48,7 @@ impl MindTick<'_> {
         for partner in body_language.partners.iter_mut().filter(|partner| partner.other.is_some()) {
             let owed_s =
                 partner.owed_s[account(partner)] + (partner.gaze_share - f64::from(gaze.at == partner.other)) * TICK_S;
-            partner.owed_s[account(partner)] = owed_s.clamp(-MOST_OWED_S, MOST_OWED_S);
+            partner.owed_s[account(partner)] = owed_s.clamp(-MAX_OWED_S, MAX_OWED_S);
         }
         let owed_s = |partner: &PartnerState| match partner.gaze_share {
             ..=0.0 => f64::NEG_INFINITY,

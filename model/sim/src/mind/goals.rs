@@ -14,7 +14,7 @@ use crate::protocol::Party;
 use crate::trace::{GoalChange, GoalRefusal, TraceEntry};
 
 /// A goal that was dropped or has failed waits at least this long, so that a rule cannot bring it back every tick.
-const LEAST_PAUSE: Tick = TICKS_PER_SECOND;
+const MIN_PAUSE: Tick = TICKS_PER_SECOND;
 
 /// The goals that one rule base keeps and drops. Drops are applied after its last rule, so that any rule in it can keep
 /// a goal.
@@ -116,7 +116,7 @@ impl MindTick<'_> {
         let active_goal = self.mind.active_goals.remove(index);
         // A goal that was dropped before its first step has not been done, so its `repeat` cooldown does not apply.
         let remembered = if active_goal.has_begun { self.program().goals[goal_key.goal].pause } else { 0 };
-        let pause = remembered.max(if change == GoalChange::Achieved { 0 } else { LEAST_PAUSE });
+        let pause = remembered.max(if change == GoalChange::Achieved { 0 } else { MIN_PAUSE });
         let now = self.context.report.tick;
         self.mind.barred_until.retain(|_, until| *until > now);
         self.mind.barred_until.insert(goal_key, now.saturating_add(pause));

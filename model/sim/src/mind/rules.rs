@@ -19,7 +19,7 @@ use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry};
 /// An attitude this near its resting value has settled.
 const SETTLED: f64 = 0.005;
 /// The most events that a mind emits in a tick. It bounds rules that trigger each other.
-const MOST_EMITTED: usize = 8;
+const MAX_EMITTED: usize = 8;
 
 impl MindTick<'_> {
     pub(super) fn feel(&mut self, character: &CharacterDef, notices: &[WorldEvent]) {
@@ -174,7 +174,7 @@ impl MindTick<'_> {
     }
 
     pub(super) fn send(&mut self, world_event: WorldEvent) {
-        if self.intent.emitted.len() < MOST_EMITTED && !self.intent.emitted.contains(&world_event) {
+        if self.intent.emitted.len() < MAX_EMITTED && !self.intent.emitted.contains(&world_event) {
             self.intent.emitted.push(world_event);
         }
     }

@@ -10,7 +10,7 @@ use crate::protocol::{OrderOutcome, Party, SensedPerson, WorldEvent};
 use crate::trace::{FailedStep, GoalChange, TraceEntry};
 
 /// The most events that a mind notices in a tick, so that a crowd that repeats events cannot flood it.
-const MOST_WITNESSED: usize = 256;
+const MAX_WITNESSED: usize = 256;
 
 pub(super) type NoticedEvents = SmallVec<[WorldEvent; 4]>;
 
@@ -79,6 +79,6 @@ impl MindTick<'_> {
         let nearby = actors.flat_map(|actor| self.context.events_by(actor));
         let witnessed =
             nearby.filter(|world_event| world_event.target != Some(self.me) && world_event.event != EventId::TOUCHED);
-        notices.extend(self.context.events_at(self.me).iter().chain(witnessed).take(MOST_WITNESSED).copied());
+        notices.extend(self.context.events_at(self.me).iter().chain(witnessed).take(MAX_WITNESSED).copied());
     }
 }

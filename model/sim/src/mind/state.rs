@@ -13,7 +13,7 @@ use super::body_language::BodyLanguageState;
 use super::trait_settings::{FeelingResponse, TraitSettings};
 use super::{WorldFactChange, starting_facts};
 use crate::controls::Shifts;
-use crate::protocol::{Instruction, Intent, Party, SensedPerson, USUAL_SIGHTINGS};
+use crate::protocol::{Instruction, Intent, Party, SensedPerson, TYPICAL_SIGHTINGS};
 use crate::scene::Scene;
 use crate::trace::TraceEntry;
 
@@ -42,7 +42,7 @@ pub(super) struct Mind {
     pub activity: Option<Activity>,
     /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
-    pub sighted: SmallVec<[SensedPerson; USUAL_SIGHTINGS]>,
+    pub sighted: SmallVec<[SensedPerson; TYPICAL_SIGHTINGS]>,
     /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
     pub firing: Vec<RuleId>,
     pub rngs: MindRngs,

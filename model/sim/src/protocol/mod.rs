@@ -8,6 +8,6 @@ mod stimulus;
 
 pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, SenseCone, WalkSettings};
 pub use party::Party;
-pub(crate) use report::USUAL_SIGHTINGS;
+pub(crate) use report::TYPICAL_SIGHTINGS;
 pub use report::{FailureReason, OrderOutcome, Percept, SensedPerson, WorldEvent, WorldReport};
 pub use stimulus::{Instruction, Stimulus};

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::stimulus::Stimulus;
 
 /// Room for this many sightings is enough for most people in most ticks.
-pub(crate) const USUAL_SIGHTINGS: usize = 16;
+pub(crate) const TYPICAL_SIGHTINGS: usize = 16;
 
 /// Everything that the minds learn in one tick. The same reports always give the same decisions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -24,7 +24,7 @@ use crate::protocol::Party;
 use crate::protocol::host_input::NamedParty;
 
 /// If a scenario has no `room_for`, the ground grows once each person has less area than this.
-const LEAST_ROOM_M2: f64 = 4.0;
+const MIN_ROOM_M2: f64 = 4.0;
 
 /// The options of a run, in addition to the project's files.
 #[derive(Clone, Debug, Default)]
@@ -175,7 +175,7 @@ impl Scene {
         let seed = setup.seed.unwrap_or(scenario.seed);
         let counts = crowd::counts(&scenario, setup.crowd_size().map(|size| size.min(limits::CHARACTERS)));
         let authored: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
-        let most = (scenario.size_m.element_product() / LEAST_ROOM_M2) as usize;
+        let most = (scenario.size_m.element_product() / MIN_ROOM_M2) as usize;
         let room = scenario.room_for.unwrap_or(if authored > 0 { authored.min(most) } else { most });
         let tiling = GroundTiling::new(scenario.size_m, counts.iter().sum::<usize>() as f64 / room.max(1) as f64);
 

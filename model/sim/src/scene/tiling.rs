@@ -3,7 +3,7 @@ use mien_base::geometry::Shape;
 use mien_program::defs::{Area, AreaKind};
 
 /// Keeps a huge crowd in a detailed scenario from filling memory with copies of its walls.
-const MOST_AREAS: usize = 2_000_000;
+const MAX_AREAS: usize = 2_000_000;
 
 /// How a scenario's ground grows for a larger crowd: it is repeated in a square of tiles, and stretched to make up the
 /// remainder.
@@ -55,6 +55,6 @@ impl GroundTiling {
             Area { shape, ..area.clone() }
         };
         let tiles = (0..self.tiles()).flat_map(|tile| authored.iter().map(move |area| (area, tile)));
-        tiles.take(MOST_AREAS.max(authored.len())).map(|(area, tile)| in_tile(area, tile)).collect()
+        tiles.take(MAX_AREAS.max(authored.len())).map(|(area, tile)| in_tile(area, tile)).collect()
     }
 }

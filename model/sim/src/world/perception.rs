@@ -9,9 +9,9 @@ use super::environment::Environment;
 use crate::protocol::{Percept, SenseCone, SensedPerson};
 
 /// In a dense crowd, a character perceives only the nearest so many.
-const MOST_SIGHTINGS: usize = 64;
+const MAX_SIGHTINGS: usize = 64;
 
-type SensedCandidates = SmallVec<[SensedPerson; MOST_SIGHTINGS]>;
+type SensedCandidates = SmallVec<[SensedPerson; MAX_SIGHTINGS]>;
 
 impl Environment<'_> {
     pub fn perceive(&self, me: PersonId, body: &Body, fields: &[SenseCone], percept: &mut Percept) {
@@ -30,12 +30,12 @@ impl Environment<'_> {
         let sightings = &mut SensedCandidates::new();
         self.gather(me, body, widest, sightings);
         self.sift(body, fields, sightings);
-        if sightings.len() > MOST_SIGHTINGS {
+        if sightings.len() > MAX_SIGHTINGS {
             let rank = |sighting: &SensedPerson| {
                 (body.position_m.distance_squared(self.position_of(*sighting)).to_bits(), sighting.person)
             };
-            sightings.select_nth_unstable_by_key(MOST_SIGHTINGS, rank);
-            sightings.truncate(MOST_SIGHTINGS);
+            sightings.select_nth_unstable_by_key(MAX_SIGHTINGS, rank);
+            sightings.truncate(MAX_SIGHTINGS);
         }
         sightings.sort_unstable_by_key(|sighting| sighting.person);
         percept.sightings.extend_from_slice(sightings);

@@ -11,7 +11,7 @@ use super::terrain::Terrain;
 /// How many cells beyond its ends a search may stray. Most routes are found in the first, small window.
 const MARGINS: [i32; 3] = [24, 120, 600];
 /// A search that has looked at this many cells gives up.
-const MOST_VISITS: usize = 400_000;
+const MAX_VISITS: usize = 400_000;
 const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// Finds routes for one walker.
@@ -72,7 +72,7 @@ impl Router<'_> {
         let mut reached = vec![(f32::INFINITY, 0u8, false); size.element_product() as usize];
         reached[index(start)].0 = 0.0;
         let mut open = BinaryHeap::from([key(0.0, start)]);
-        for _ in 0..MOST_VISITS {
+        for _ in 0..MAX_VISITS {
             let Reverse((_, x, y)) = open.pop()?;
             let cell = IVec2::new(x, y);
             if cell == goal {

@@ -1,7 +1,7 @@
 use glam::{DVec2, UVec2};
 
 const CELL_M: f64 = 12.5;
-const MOST_CELLS: f64 = 250_000.0;
+const MAX_CELLS: f64 = 250_000.0;
 
 /// The low and high corners of an upright box.
 pub(super) type Bounds = (DVec2, DVec2);
@@ -19,7 +19,7 @@ pub(super) struct SpatialGrid<T> {
 
 impl<T: Copy> SpatialGrid<T> {
     pub fn new(ground_m: DVec2) -> Self {
-        Self::over(DVec2::ZERO, ground_m, (ground_m.element_product() / MOST_CELLS).sqrt())
+        Self::over(DVec2::ZERO, ground_m, (ground_m.element_product() / MAX_CELLS).sqrt())
     }
 
     /// For points that may lie anywhere. There are never many more cells than points.

@@ -14,7 +14,7 @@ use super::spatial_grid::SpatialGrid;
 use super::terrain::Terrain;
 use super::walk::Walk;
 use crate::protocol::{
-    FailureReason, Intent, OrderOutcome, Percept, Stimulus, USUAL_SIGHTINGS, WorldEvent, WorldReport,
+    FailureReason, Intent, OrderOutcome, Percept, Stimulus, TYPICAL_SIGHTINGS, WorldEvent, WorldReport,
 };
 use crate::scene::{Migration, Scene};
 
@@ -124,7 +124,7 @@ impl WorldState {
     /// Fills in where everyone is and whom they perceive. The positions must be indexed.
     pub fn perceive(&mut self, intents: &[Intent], report: &mut WorldReport) {
         // Allocated together, the lists lie side by side in memory, in the order in which they are read.
-        let blank = || Percept { sightings: Vec::with_capacity(USUAL_SIGHTINGS), ..Percept::default() };
+        let blank = || Percept { sightings: Vec::with_capacity(TYPICAL_SIGHTINGS), ..Percept::default() };
         report.percepts.resize_with(self.bodies.len(), blank);
         let (bodies, environment) = self.split(report.tick);
         for_each(&mut report.percepts, |index, percept| {

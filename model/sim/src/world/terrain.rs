@@ -7,7 +7,7 @@ use super::occluders::Occluders;
 use super::spatial_grid::SpatialGrid;
 
 const CELL_M: f64 = 0.5;
-const MOST_CELLS: f64 = 8e6;
+const MAX_CELLS: f64 = 8e6;
 /// How far a spot that is blocked may be from the free one that stands in for it.
 const NUDGE_M: f64 = 3.0;
 /// How near counts as at an object or a seat.
@@ -63,7 +63,7 @@ impl Seat {
 
 impl Terrain {
     pub fn new(size_m: DVec2, areas: Vec<Area>) -> Self {
-        let cell_m = CELL_M.max((size_m.element_product() / MOST_CELLS).sqrt());
+        let cell_m = CELL_M.max((size_m.element_product() / MAX_CELLS).sqrt());
         let size = (size_m / cell_m).ceil().as_ivec2();
         let mut places = SpatialGrid::new(size_m);
         places.fill(areas.iter().flat_map(|Area { shape, kind, labels, .. }| {

@@ -1,7 +1,7 @@
 //! The page that says whether people could tell two characters apart.
 
 use egui::{RichText, Ui};
-use mien_analysis::forecasts::{Distinction, MOST_RUNS, tell_apart};
+use mien_analysis::forecasts::{Distinction, MAX_RUNS, tell_apart};
 use mien_base::ids::Name;
 use mien_base::limits::written;
 use mien_base::progress::Progress;
@@ -92,7 +92,7 @@ fn verdict(ui: &mut Ui, distinction: &Distinction) {
         Some(1) => "1 run to be 95% sure".to_owned(),
         Some(runs) => format!("{} runs to be 95% sure", written(runs as usize)),
         None if distinction.giveaways.is_empty() => "Never: they behave alike here".to_owned(),
-        None => format!("More than {} runs", written(MOST_RUNS as usize)),
+        None => format!("More than {} runs", written(MAX_RUNS as usize)),
     };
     ui.label(RichText::new(headline).font(font::title()));
     let accuracy = ValueKind::Chance.format(distinction.accuracy_of_one);

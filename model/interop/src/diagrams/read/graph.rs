@@ -8,7 +8,7 @@ use super::triggers::TriggerSet;
 use crate::diagrams::exact::ExportMetadata;
 
 /// More would not fit in a file. Groups and nested states multiply edges, so a small diagram can ask for more.
-const MOST_EDGES: usize = 4_000_000;
+const MAX_EDGES: usize = 4_000_000;
 
 /// States and edges as another tool has them.
 #[derive(Default)]
@@ -158,7 +158,7 @@ impl<'a> SourceGraph<'a> {
 
     /// Whether `states` and `edges` are within the limits. If not, the reader should stop.
     pub(crate) fn has_room(&mut self, states: usize, edges: usize, at: &str, report: &mut ImportReport<'_>) -> bool {
-        let counts = [(states, limits::STATES, "states"), (edges, MOST_EDGES, "transitions")];
+        let counts = [(states, limits::STATES, "states"), (edges, MAX_EDGES, "transitions")];
         if let Some((_, limit, what)) = counts.into_iter().find(|(count, limit, _)| !self.is_full && count > limit) {
             let cause = format!("There are more {what} than the limit of {}", limits::written(limit));
             report.error(at, cause, "Import a smaller part.");

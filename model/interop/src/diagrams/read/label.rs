@@ -6,7 +6,7 @@ use super::number;
 use super::scan::{is_among, is_digits, single_spaced};
 
 /// Looking at no more than the last few numbers keeps a label of a million quick.
-const MOST_NUMBERS: usize = 16;
+const MAX_NUMBERS: usize = 16;
 const OPENING: [char; 4] = ['(', '[', '{', '（'];
 const CLOSING: [char; 4] = [')', ']', '}', '）'];
 const SEPARATORS: [char; 10] = [' ', '\n', ',', ':', '：', ';', '/', '@', '-', '–'];
@@ -66,7 +66,7 @@ pub fn number_in(label: &str) -> Option<LabelNumber> {
         let certainty = if value > 1.0 || is_whole && value > 0.0 { Certainty::Ratio } else { Certainty::Stated };
         return Some(LabelNumber { name: String::new(), value, certainty, is_whole, is_set_apart: true });
     }
-    let mut found = numbers(label).into_iter().rev().take(MOST_NUMBERS).filter_map(|range| judge(label, range));
+    let mut found = numbers(label).into_iter().rev().take(MAX_NUMBERS).filter_map(|range| judge(label, range));
     // That is how an export ends, whatever the name before it holds.
     if label.ends_with("%)") { found.next() } else { found.min_by_key(|it| it.certainty != Certainty::Stated) }
 }
@@ -90,7 +90,7 @@ pub fn is_like_a_condition(name: &str) -> bool {
         || name.contains(['=', '['])
         || name.starts_with("if ")
         || name.starts_with("when ")
-        || name.contains('%') && numbers(name).iter().take(MOST_NUMBERS).any(is_threshold)
+        || name.contains('%') && numbers(name).iter().take(MAX_NUMBERS).any(is_threshold)
 }
 
 /// Each run of digits, with its point, exponent and percent sign.

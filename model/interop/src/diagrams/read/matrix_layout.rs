@@ -10,7 +10,7 @@ use super::number;
 use super::scan::{is_among, is_digits, lines, split_line};
 use super::start::is_start_name;
 
-const MOST_CELLS: usize = 16_000_000;
+const MAX_CELLS: usize = 16_000_000;
 const TOTAL_WORDS: &str = "total totals sum all rowsum rowtotal columnsum columntotal grandtotal summe σ ∑";
 pub const SOURCE_WORDS: &str = "from source src origin cur curr current prev previous";
 pub const TARGET_WORDS: &str = "to target dst dest destination next";
@@ -68,7 +68,7 @@ fn spaced_rows(text: &str) -> Option<Vec<CsvRow<'_>>> {
         |line: &str| line.contains(' ') && line.split_whitespace().skip(1).all(|word| number::parse(word).is_some());
     let is_spaced = rows().all(|line| !line.contains([',', ';', '\t']))
         && rows().skip(1).all(has_numbers)
-        && rows().flat_map(str::split_whitespace).nth(MOST_CELLS).is_none();
+        && rows().flat_map(str::split_whitespace).nth(MAX_CELLS).is_none();
     let cells = |line: &str| line.split_whitespace().map(|cell| cell.trim_matches('"').to_owned()).collect();
     is_spaced.then(|| rows().map(|line| CsvRow { line, cells: cells(line) }).collect())
 }
@@ -88,8 +88,8 @@ fn csv_rows(text: &str) -> Result<Vec<CsvRow<'_>>, LayoutError<'_>> {
         let start = record.position().and_then(|position| text.get(position.byte() as usize..)).unwrap_or_default();
         let line = split_line(start.trim_start_matches(['\r', '\n'])).0;
         size += record.len();
-        if size > MOST_CELLS {
-            let why = format!("it has more cells than the limit of {}", limits::written(MOST_CELLS));
+        if size > MAX_CELLS {
+            let why = format!("it has more cells than the limit of {}", limits::written(MAX_CELLS));
             return Err(LayoutError::not_a_matrix(line, &why));
         }
         let cells: Vec<String> = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();

@@ -4,8 +4,8 @@ use mien_base::limits;
 use mien_json::diagnostic::{Diagnostic, LineIndex, Problem, Severity, Span, quoted};
 
 /// Of each severity. A wrong kind of file can have a fault on each of a million lines.
-const MOST_SHOWN: usize = 100;
-const MOST_STYLING_NAMED: usize = 24;
+const MAX_SHOWN: usize = 100;
+const MAX_STYLING_NAMED: usize = 24;
 
 /// What is wrong with one text, or lost from it. A place is given as a slice of that text; any other means its top.
 pub struct ImportReport<'a> {
@@ -24,21 +24,21 @@ impl<'a> ImportReport<'a> {
 
     pub fn error(&mut self, at: &str, cause: impl Into<String>, remedy: impl Into<String>) {
         self.errors += 1;
-        if self.errors <= MOST_SHOWN {
+        if self.errors <= MAX_SHOWN {
             self.problems.push(Problem::error(self.span(at), cause, remedy));
         }
     }
 
     pub fn warning(&mut self, at: &str, cause: impl Into<String>, remedy: impl Into<String>) {
         self.warnings += 1;
-        if self.warnings <= MOST_SHOWN {
+        if self.warnings <= MAX_SHOWN {
             self.problems.push(Problem::warning(self.span(at), cause, remedy));
         }
     }
 
     /// Notes a word that is passed over. All of them share one warning.
     pub(crate) fn styling(&mut self, word: &'a str) {
-        if self.styling.len() < MOST_STYLING_NAMED && !self.styling.contains(&word) {
+        if self.styling.len() < MAX_STYLING_NAMED && !self.styling.contains(&word) {
             self.styling.push(word);
         }
     }
@@ -87,8 +87,8 @@ impl<'a> ImportReport<'a> {
         for (severity, count, word) in
             [(Severity::Error, self.errors, "errors"), (Severity::Warning, self.warnings, "warnings")]
         {
-            if count > MOST_SHOWN {
-                let cause = format!("There are {count} {word}, and only the first {MOST_SHOWN} are listed");
+            if count > MAX_SHOWN {
+                let cause = format!("There are {count} {word}, and only the first {MAX_SHOWN} are listed");
                 let problem = Problem::error(Span::default(), cause, "Deal with these to see the rest.");
                 self.problems.push(Problem { severity, ..problem });
             }

@@ -12,7 +12,7 @@ use super::scan::is_among;
 const START_WORDS: &str =
     "start init initial begin entry entrance inicio início début anfang старт начало 开始 開始 시작";
 /// Each costs one walk of the graph.
-const MOST_CANDIDATES: usize = 32;
+const MAX_CANDIDATES: usize = 32;
 
 /// Whether it is such as `StartPosition`, `(start)` or `__start0`.
 pub fn is_start_name(name: &str) -> bool {
@@ -49,7 +49,7 @@ fn likeliest(graph: &SourceGraph<'_>) -> (usize, &'static str) {
         let is_in_braces = |label: &str| label.split(['{', '}', ',']).skip(1).any(|word| word.trim() == "init");
         graph.name(*state) == "init" || labels(*state).any(is_in_braces)
     };
-    let named: Vec<usize> = sources.iter().copied().filter(is_named).take(MOST_CANDIDATES).collect();
+    let named: Vec<usize> = sources.iter().copied().filter(is_named).take(MAX_CANDIDATES).collect();
     let by_name = sources.iter().copied().find(is_init).or(named.iter().copied().find(|&state| !is_target[state]));
     if let Some(state) = by_name {
         return (state, "by its name");
@@ -68,7 +68,7 @@ fn likeliest(graph: &SourceGraph<'_>) -> (usize, &'static str) {
     };
     let mut is_seen = vec![false; exits.len()];
     let roots_first = sources.iter().filter(|&&state| !is_target[state]).chain(&sources).copied();
-    let unreached = roots_first.filter(|&state| walk(state, &mut is_seen) > 0).take(MOST_CANDIDATES);
+    let unreached = roots_first.filter(|&state| walk(state, &mut is_seen) > 0).take(MAX_CANDIDATES);
     let candidates: Vec<usize> = named.iter().copied().chain(unreached).collect();
     match candidates.into_iter().min_by_key(|&state| Reverse(walk(state, &mut vec![false; exits.len()]))) {
         Some(state) if named.contains(&state) => (state, "by its name"),

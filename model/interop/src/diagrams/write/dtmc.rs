@@ -13,7 +13,7 @@ use mien_program::defs::machine::Weighing;
 
 use super::MachineExport;
 
-const MOST_UNFOLDED: usize = 100_000;
+const MAX_UNFOLDED: usize = 100_000;
 const TOO_FAR_APART: &str =
     "The weights of one state lie so far apart that a chance cannot be written. Bring them closer together.";
 
@@ -91,13 +91,13 @@ impl Dtmc {
 
     fn unfolded(snapshot: &MachineExport<'_>) -> Result<Self, String> {
         let MachineExport { machine, scope, dependencies, .. } = snapshot;
-        let space = StateSpace::of(snapshot.id, (scope, dependencies), Unfolding::AsWeighed, MOST_UNFOLDED);
+        let space = StateSpace::of(snapshot.id, (scope, dependencies), Unfolding::AsWeighed, MAX_UNFOLDED);
         let space = space.filter(|space| space.is_complete).ok_or_else(|| {
             format!(
                 "The machine changes {}, and its chain would have more than {} states. Bound what it changes, as with \
                  a fact's \"range\", or use its sampled odds.",
                 dependencies.quoted_changes(),
-                written(MOST_UNFOLDED)
+                written(MAX_UNFOLDED)
             )
         })?;
         // The first node in each state takes that state's number.

@@ -7,7 +7,7 @@ const BENDS: [f64; 11] = [0.0, 0.12, -0.12, 0.22, -0.22, 0.32, -0.32, 0.44, -0.4
 /// The label positions to try, as fractions of an edge's length.
 const STOPS: [f64; 5] = [0.5, 0.4, 0.6, 0.3, 0.7];
 /// With more boxes and edges than this, each edge takes its first route, since comparing all with all is quadratic.
-const MOST_COMPARED: usize = 1_200;
+const MAX_COMPARED: usize = 1_200;
 const SAMPLES: usize = 24;
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl SvgRoute {
 /// A route for each `(from, to, half of the label's size)`, avoiding the boxes and the other routes where possible.
 pub fn routes(boxes: &[Rect], edges: &[(usize, usize, DVec2)]) -> Vec<SvgRoute> {
     let (mut routes, mut drawn) = (Vec::<SvgRoute>::new(), Vec::<DVec2>::new());
-    let is_compared = boxes.len() + edges.len() <= MOST_COMPARED;
+    let is_compared = boxes.len() + edges.len() <= MAX_COMPARED;
     let mut pairs = std::collections::BTreeMap::<_, usize>::new();
     edges.iter().for_each(|&(from, to, _)| *pairs.entry((from, to)).or_default() += 1);
     for &(from, to, half) in edges {

@@ -16,7 +16,7 @@ use crate::defs::profile::{Profile, Setting};
 use crate::files::format::MachineFile;
 
 /// How many of a loop's other states its warning names.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 impl FileCompiler<'_, '_> {
     /// `machine` must have all of `file`'s states and transitions, so that their indexes match.
@@ -82,7 +82,7 @@ impl FileCompiler<'_, '_> {
         }
         for members in Chain::new(count, links.iter().map(|(from, to)| (from.0, to.0, 1.0))).closed_loops(start.0) {
             let names: Vec<_> =
-                members.iter().take(1 + MOST_NAMED).map(|&state| quoted(&file.states.0[state].0)).collect();
+                members.iter().take(1 + MAX_NAMED).map(|&state| quoted(&file.states.0[state].0)).collect();
             let company = match (names[1..].join(", "), members.len() - names.len()) {
                 (others, _) if others.is_empty() => others,
                 (others, 0) => format!(", with {others}"),

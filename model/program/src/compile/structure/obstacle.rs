@@ -12,10 +12,10 @@ use crate::defs::machine::{Machine, WeightTerm, WeightedChoice};
 
 /// Only this many sibling transitions are compared. That can only lose a warning, and keeps a huge state quick to
 /// check.
-const MOST_RIVALS: usize = 32;
+const MAX_RIVALS: usize = 32;
 
 /// In a machine with more transitions than this, trait values are propagated through conditions only, and not weights.
-const MOST_FOLLOWED: usize = 200;
+const MAX_FOLLOWED: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -47,10 +47,10 @@ pub fn obstacles(
         let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
         let rivals = OnceCell::new();
         let rivals = || -> &Vec<_> {
-            rivals.get_or_init(|| choices().filter(|choice| !choice.weight.is_zero()).take(MOST_RIVALS).collect())
+            rivals.get_or_init(|| choices().filter(|choice| !choice.weight.is_zero()).take(MAX_RIVALS).collect())
         };
         for (exit, choice) in state.exits.iter().zip(choices()) {
-            needs[exit.index()] = if choice.weight.base() == 0.0 && machine.transitions.len() <= MOST_FOLLOWED {
+            needs[exit.index()] = if choice.weight.base() == 0.0 && machine.transitions.len() <= MAX_FOLLOWED {
                 Some(Term::Any([has_weight(choice, false), is_unrivalled(choice, rivals(), false)].into()))
             } else {
                 choice.condition.as_ref().map(|condition| condition.term().clone())

@@ -7,7 +7,7 @@ use crate::defs::expr::{Operator, Term, Var};
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 /// A search that has looked at this many boxes gives up, and the condition counts as possible.
-const MOST_BOXES: usize = 1_000;
+const MAX_BOXES: usize = 1_000;
 
 /// The values that variables can have: those in `narrowed`, or else their whole range.
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl VarRanges<'_> {
     fn survives_splitting(&self, condition: &Term, vars: &[Var]) -> bool {
         let narrowed = vars.iter().map(|&var| (var, self.range(var))).collect();
         let mut pending = vec![(Self { narrowed, ..*self }, 0)];
-        for _ in 0..MOST_BOXES {
+        for _ in 0..MAX_BOXES {
             let Some((region, turn)) = pending.pop() else { return false };
             let [always, ever] = region.truth(condition);
             if ever == 0.0 {

@@ -8,7 +8,7 @@ use super::easing::{hump, smooth};
 /// A foot takes a step once the body has turned this far from it.
 const SLACK_RAD: f32 = 0.17;
 /// A foot that lags by more than this pivots in place, since the turn is too quick for its steps.
-const MOST_LAG_RAD: f32 = 0.75;
+const MAX_LAG_RAD: f32 = 0.75;
 const STEP_S: f32 = 0.24;
 const LIFT_M: f32 = 0.035;
 /// If the figure has not been drawn for this long, its feet are reset to lie under the body.
@@ -52,7 +52,7 @@ impl FootPlanter {
     }
 
     fn advance(&mut self, turned_rad: f32, standing: f32) {
-        let most_rad = MOST_LAG_RAD * standing;
+        let most_rad = MAX_LAG_RAD * standing;
         self.lags_rad = self.lags_rad.map(|lag_rad| (lag_rad - turned_rad).clamp(-most_rad, most_rad));
         let [left_rad, right_rad] = self.lags_rad;
         // If both lag equally, the foot on the side of the turn steps first, so that the toes do not cross.

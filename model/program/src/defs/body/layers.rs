@@ -11,7 +11,7 @@ const POSTURE_CHANGE_S: f32 = 0.9;
 const GESTURE_CHANGE_S: f32 = 0.35;
 const ARM_CHANGE_S: f32 = 0.6;
 /// A motion with less than this weight cannot own an arm.
-const LEAST_CLAIM: f32 = 0.12;
+const MIN_CLAIM: f32 = 0.12;
 /// A bonus for an arm's current owner, so that motions of similar weight do not swap the arm back and forth.
 const POSSESSION: f32 = 0.05;
 
@@ -59,7 +59,7 @@ impl MotionLayers {
     /// Advances the weights by `step_s`, and the gestures' playback by `played_s`.
     pub fn follow(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary, step_s: f32, played_s: f32) {
         self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
-        let mut claims = [(LEAST_CLAIM - f32::EPSILON, ArmOwner::default()); 2];
+        let mut claims = [(MIN_CLAIM - f32::EPSILON, ArmOwner::default()); 2];
         for &(id, weight) in input.weights.iter().filter(|(_, weight)| *weight > 0.0) {
             let Some(motion) = self.want(id, weight, input, library) else { continue };
             // While walking, postures release the arms so that they can swing.

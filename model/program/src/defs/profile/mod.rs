@@ -48,7 +48,7 @@ pub enum Tier {
 
 impl Profile {
     /// How long a temporary profile lasts by default.
-    pub const USUAL_SECONDS: f64 = 8.0;
+    pub const DEFAULT_SECONDS: f64 = 8.0;
 
     /// What this profile adds to each setting when it is used as an adjective, with its slider at 1.
     pub fn shifts(&self) -> impl Iterator<Item = (Setting, f64)> {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 /// The most symlinks that are followed in one path, as on Linux.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 /// A disk with less free space than this counts as full.
-const LEAST_ROOM_BYTES: usize = 64 * 1024;
+const MIN_ROOM_BYTES: usize = 64 * 1024;
 
 /// The absolute path with no links in it. Unlike [`fs::canonicalize`], it also works for a file that is not there yet.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
@@ -24,7 +24,7 @@ fn follow(path: &Path, links: &mut usize) -> io::Result<PathBuf> {
         real.push(part);
         if let Ok(target) = fs::read_link(&real) {
             *links += 1;
-            if *links > MOST_LINKS {
+            if *links > MAX_LINKS {
                 return Err(io::Error::other("its links go round in a circle"));
             }
             real.pop();
@@ -54,5 +54,5 @@ pub fn nearest_existing(folder: &Path) -> &Path {
 /// Writes a file and removes it. Permissions and free space do not tell of quotas or read-only mounts.
 pub fn try_writing_in(folder: &Path) -> io::Result<()> {
     let mut trial = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
-    trial.as_file_mut().write_all(&vec![0; LEAST_ROOM_BYTES])
+    trial.as_file_mut().write_all(&vec![0; MIN_ROOM_BYTES])
 }

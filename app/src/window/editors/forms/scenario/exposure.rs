@@ -72,17 +72,17 @@ fn outcomes(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) {
     }
     let summary = |form: &JsonForm<'_>| {
         let moved = form.text_of("control").map(|control| format!(" Moved by “{control}”.")).unwrap_or_default();
-        format!("Of 10 {}.{moved}", form.text_of("among").unwrap_or(OutcomeDef::USUAL_AMONG))
+        format!("Of 10 {}.{moved}", form.text_of("among").unwrap_or(OutcomeDef::DEFAULT_AMONG))
     };
     let template = first_behaviour(root).map_or(json!({}), |behaviour| json!({"does": behaviour}));
     root.at("outcomes").cards(
         ui,
         CardList { noun: "outcome", template, space: None, summary: &summary },
         |ui, form| {
-            form.text(ui, "among", "Of 10", OutcomeDef::USUAL_AMONG);
+            form.text(ui, "among", "Of 10", OutcomeDef::DEFAULT_AMONG);
             controls::who(ui, form, "Only");
             counted(ui, form);
-            form.number(ui, "seconds", "Sampled for", OutcomeDef::USUAL_SECONDS, OutcomeDef::SECONDS_RANGE, "s");
+            form.number(ui, "seconds", "Sampled for", OutcomeDef::DEFAULT_SECONDS, OutcomeDef::SECONDS_RANGE, "s");
             let names: Vec<_> = scenario.exposure.controls.names().collect();
             form.pick(ui, "control", "Moved by", &names, Some("No control"));
         },
