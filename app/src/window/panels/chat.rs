@@ -6,9 +6,9 @@ use mien_base::time::{clock, seconds};
 use mien_program::files::format::ProfileKind;
 use mien_sim::mind::EARSHOT_M;
 use mien_sim::protocol::Stimulus;
+use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint, short_hint};
 use mien_widgets::theme::{font, space};
-use mien_widgets::{Theme, text};
 
 use crate::window::context::Cx;
 use crate::window::shared::ui_helpers::from_right;

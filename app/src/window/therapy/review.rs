@@ -7,10 +7,10 @@ use mien_therapy::report::ReportKind;
 use mien_therapy::{
     Amendment, Chart, Client, Clients, Journal, SceneHost, VisitEntry, VisitEvent, VisitRecord, number,
 };
+use mien_widgets::Icon;
 use mien_widgets::charts::Ratings;
 use mien_widgets::controls::{Button, MessageLevel, TextField, banner, hint, segmented, short_hint};
 use mien_widgets::theme::space;
-use mien_widgets::{Icon, text};
 
 use super::exposure::ExposureForm;
 use super::parts::{self, PageLayout};

@@ -5,14 +5,13 @@ use mien_base::limits;
 use super::grid::ValueGrid;
 use super::header::Header;
 use super::issue::{TableError, TableIssue, TableQuestion};
-use super::number;
 use super::options::TableOptions;
 use super::record::{Record, Separator};
 use super::row::{Row, RowReader};
 use super::scale::Scale;
 use super::scaling::ScaleClues;
 use super::types::{Columns, Form, Person, Skipped, Table};
-use super::{agreement, footer};
+use super::{agreement, footer, number};
 
 /// Errors beyond this many are not listed.
 const MAX_ERRORS: usize = 1_000;

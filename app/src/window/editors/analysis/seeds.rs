@@ -10,7 +10,7 @@ use mien_analysis::batch::{Batch, SeedResult};
 use mien_base::ids::MachineId;
 use mien_base::observation::Observation;
 use mien_base::progress::Progress;
-use mien_base::time::{TICKS_PER_SECOND, clock};
+use mien_base::time::TICKS_PER_SECOND;
 use mien_debug::runner;
 use mien_program::compile::{ExprContext, compile_watch, completions};
 use mien_program::defs::Program;
@@ -186,5 +186,5 @@ impl FinishedBatch {
 }
 
 fn clock(ticks: u64) -> String {
-    clock(ticks as f64 / TICKS_PER_SECOND as f64)
+    mien_base::time::clock(ticks as f64 / TICKS_PER_SECOND as f64)
 }

@@ -142,7 +142,8 @@ fn refuse_edge_list<'a>(rows: &[CsvRow<'a>]) -> Result<(), LayoutError<'a>> {
     let is_headed =
         has_column(SOURCE_WORDS) && has_column(TARGET_WORDS) && !header.cells.iter().any(|it| names.contains(it));
     let is_edge = |row: &CsvRow<'_>| row.cells.iter().map(|cell| cell_value(cell).is_some()).eq([false, false, true]);
-    if !is_headed && !(body.iter().all(is_edge) && body.iter().any(|row| names.contains(&row.cells[1]))) {
+    let is_list = is_headed || body.iter().all(is_edge) && body.iter().any(|row| names.contains(&row.cells[1]));
+    if !is_list {
         return Ok(());
     }
     let cause = "This is a list of transitions, one to a row, and not a transition matrix".to_owned();
