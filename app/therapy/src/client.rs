@@ -12,6 +12,9 @@ use crate::journal::{self, Journal};
 use crate::record::{Amendment, Heading, RatingScale, VisitEvent, VisitRecord};
 use crate::storage::{FORMAT, FileLock, RecordFolder, Root, private, random_id, spare, versioned};
 
+/// Begins the name of a stored file that came from a format 1 folder, and was damaged or not Mien's.
+pub(crate) const ATTACHMENT: &str = "attachment-";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Client {
     format: u64,
@@ -175,7 +178,7 @@ impl Client {
         Journal::of(&self.add_visit(VisitRecord::new(RecordFolder::default(), heading))?)
     }
 
-    /// Stores a copy of a record and its recordings as this client's next visit, in one step.
+    /// Stores a copy of a record, its recordings and its attachments as this client's next visit, in one step.
     fn add_visit(&self, mut record: VisitRecord) -> Result<RecordFolder, RecordError> {
         let _lock = self.root.lock()?;
         if !self.path().is_dir() {
@@ -188,7 +191,8 @@ impl Client {
         private::create_folder(copy.path())?;
         copy.write_lines(VisitRecord::FILE, &record.lines_for(&copy))?;
         journal::mark(copy.path(), record.is_finished())?;
-        for name in record.recorded_rounds().into_iter().map(VisitRecord::round_name) {
+        let rounds = record.recorded_rounds().into_iter().map(VisitRecord::round_name);
+        for name in rounds.chain(attachment_names(&record.folder)) {
             copy.write_lines(&name, &record.folder.read_lines(&name)?)?;
         }
         let folder = self.folder.at(self.path().join(name));
@@ -242,13 +246,18 @@ impl Client {
 
     /// Files that lay in a format 1 folder and were not Mien's, each with its path in that folder.
     pub(crate) fn attachments(&self) -> Vec<Result<(String, Vec<u8>), RecordError>> {
-        let read = |name: String| {
-            let lines = self.folder.read_lines(&name)?.into_iter().collect::<Option<Vec<_>>>();
+        let read = |folder: &RecordFolder, name: String| {
+            let lines = folder.read_lines(&name)?.into_iter().collect::<Option<Vec<_>>>();
             match lines.as_deref() {
                 Some([path, chunks @ ..]) => Ok((String::from_utf8_lossy(path).into_owned(), chunks.concat())),
-                _ => Err(RecordError::Damaged(self.folder.file(&name))),
+                _ => Err(RecordError::Damaged(folder.file(&name))),
             }
         };
-        self.folder.file_names().into_iter().filter(|name| name.starts_with("attachment-")).map(read).collect()
+        let folders = [vec![self.folder.clone()], self.visit_folders()].concat();
+        folders.iter().flat_map(|folder| attachment_names(folder).map(move |name| read(folder, name))).collect()
     }
+}
+
+fn attachment_names(folder: &RecordFolder) -> impl Iterator<Item = String> + use<> {
+    folder.file_names().into_iter().filter(|name| name.starts_with(ATTACHMENT))
 }

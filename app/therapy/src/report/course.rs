@@ -129,7 +129,9 @@ fn exposures(records: &[&VisitRecord]) -> Vec<(String, RoundSummary)> {
 fn paired_plot(names: [&'static str; 2], top: f64, items: Vec<(String, [Option<f64>; 2])>) -> Option<ReportBlock> {
     let placed = || (1..).map(f64::from).zip(&items);
     let series = [0, 1].map(|line| {
-        (names[line], placed().filter_map(|(x, (_, values))| Some([x, values[line]?])).collect::<Vec<_>>())
+        // The two stand a little apart, so that neither dot hides the other where they are equal.
+        let shift = [-0.006, 0.006][line] * items.len() as f64;
+        (names[line], placed().filter_map(|(x, (_, values))| Some([x + shift, values[line]?])).collect::<Vec<_>>())
     });
     let plot = ReportPlot {
         description: names.join(" and "),

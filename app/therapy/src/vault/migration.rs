@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::client::Client;
+use crate::client::{ATTACHMENT, Client};
 use crate::clients::Clients;
 use crate::error::{RecordError, at, refused};
 use crate::journal::{self, STORED_REPORTS};
@@ -90,7 +90,7 @@ fn read_plain(root: &Root, plain: &Path) -> Result<(Client, Vec<MigratedFile>), 
         }
         Err(error) => return Err(error),
     };
-    let mut numbers = BTreeSet::new();
+    let (mut numbers, mut visit_folders) = (BTreeSet::new(), Vec::new());
     for visit in client.visits() {
         let record = match visit {
             // A visit's folder that someone copied by hand has the same number.
@@ -106,6 +106,7 @@ fn read_plain(root: &Root, plain: &Path) -> Result<(Client, Vec<MigratedFile>), 
             Err(error) => return Err(error),
         };
         let visit = Some((record.heading.visit, record.is_finished()));
+        visit_folders.push((record.folder.path().to_owned(), visit));
         // The plain lines begin with one heading, and an encrypted record with two.
         let mut lines = record.lines_for(&record.folder);
         lines.insert(0, lines[0].clone());
@@ -124,7 +125,10 @@ fn read_plain(root: &Root, plain: &Path) -> Result<(Client, Vec<MigratedFile>), 
         if entry.file_type().is_file() {
             let path = entry.path().strip_prefix(plain).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
             let lines = [vec![Some(path.into_bytes())], chunks(&private::read(entry.path())?)].concat();
-            files.push(MigratedFile { visit: None, name: format!("attachment-{number}"), lines });
+            // One that lay with a visit stays with it, so that erasing the visit erases it too.
+            let visit =
+                visit_folders.iter().find(|(folder, _)| entry.path().starts_with(folder)).and_then(|(_, visit)| *visit);
+            files.push(MigratedFile { visit, name: format!("{ATTACHMENT}{number}"), lines });
         }
     }
     Ok((client, files))

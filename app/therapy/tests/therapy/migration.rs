@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mien_therapy::{Journal, RecordError, VisitEvent, export_client};
+use mien_therapy::{Amendment, Client, Journal, RecordError, VisitEvent, export_client};
 
 use super::*;
 
@@ -90,6 +90,27 @@ fn damaged_and_foreign_files_are_kept_byte_for_byte() {
     assert_nowhere_in(&folder.beside(""), &["consent", "signed"]);
     let copy = export_client(&client, &folder.beside("out"), TODAY).unwrap().path.join("other-files");
     files.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(copy.join(name)).unwrap(), *text));
+}
+
+#[test]
+fn a_foreign_file_in_a_visit_is_moved_and_erased_with_that_visit() {
+    let folder = Folder::with_frozen_clients(2);
+    write(&folder, "client-1/visit-1/scan.txt", "a letter");
+    let has_scan = |client: &Client| {
+        export_client(client, &folder.beside("out"), TODAY).unwrap().path.join("other-files/visit-1/scan.txt").exists()
+    };
+    let last_visit = |client: &Client| Journal::open(&client.visits().pop().unwrap().unwrap()).unwrap();
+    let mut both: Vec<_> = clients(&folder).all().into_iter().map(Result::unwrap).collect();
+    both.sort_by_key(has_scan);
+    let [other, owner] = &mut both[..] else { panic!("not two clients") };
+    assert_eq!([has_scan(owner), has_scan(other)], [true, false]);
+
+    other.erase_visit(last_visit(other)).unwrap();
+    let amendment = Amendment { on: BEGAN, by: "Dr Lee".into(), text: "Moved here".into() };
+    owner.move_visit(last_visit(owner), other, amendment).unwrap();
+    assert_eq!([has_scan(owner), has_scan(other)], [false, true]);
+    other.erase_visit(last_visit(other)).unwrap();
+    assert!(!has_scan(other));
 }
 
 #[test]
