@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use mien_base::time::seconds;
+use mien_base::time::{clock, seconds};
 use mien_replay::recording::{EXTENSION, Recording, RecordingError};
 
 use super::event::{BeliefTest, SceneTally, VisitEvent};
-use super::scale::clock;
 use super::{VisitRecord, gist};
 use crate::error::RecordError;
 use crate::storage::private;
