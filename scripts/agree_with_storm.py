@@ -1,5 +1,7 @@
 """Checks that Storm reads Mien's PRISM exports, and finds the same odds in exact arithmetic.
 
+For a machine that changes what it reads, Storm solves the unfolded chain, and Mien's sampled odds must lie near that.
+
 Run scripts/install-storm, then: target/storm/bin/python scripts/agree_with_storm.py target/debug/mien
 """
 
@@ -15,6 +17,10 @@ from typing import Any
 import stormpy  # type: ignore[import-untyped]
 
 TOLERANCE = 1e-9
+# Six standard errors of a share in 100,000 runs.
+SAMPLED_TOLERANCE = 0.01
+# These machines read a time or a distance, which an export must be given.
+GIVEN = {"serving": "goal_age=0", "wondering": "time=0", "hear_out": "target_distance=1"}
 RANDOM_MACHINES = 40
 WITHIN = 5
 TRAITS = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
@@ -39,12 +45,12 @@ def random_machine(dice: random.Random, inner: str | None) -> dict[str, Any]:
     return {"format": 1, "start": names[0], "states": states, "transitions": transitions}
 
 
-def disagreements(mien: str, machine: Path, traits: list[str], scratch: Path) -> tuple[int, list[str]]:
+def disagreements(mien: str, machine: Path, flags: list[str], scratch: Path) -> tuple[int, list[str]]:
     """How many figures were compared, and those that differ."""
 
     def run(*arguments: str) -> str:
         return subprocess.run(
-            [mien, *arguments, str(machine), *traits], check=True, capture_output=True, text=True
+            [mien, *arguments, str(machine), *flags], check=True, capture_output=True, text=True
         ).stdout
 
     text = run("export", "--to", "prism")
@@ -58,8 +64,8 @@ def disagreements(mien: str, machine: Path, traits: list[str], scratch: Path) ->
     assert sorted(labels.values()) == sorted(tags - {"init"}), f"{machine}: the labels are {labels}"
 
     reach = [f"--reach={tag}" for tag in labels.values()]
-    ever = json.loads(run("odds", "--json", "--hold-still", *reach))
-    soon = json.loads(run("odds", "--json", "--hold-still", f"--within={WITHIN}", *reach)) if reach else ever
+    ever = json.loads(run("odds", "--json", *reach))
+    soon = json.loads(run("odds", "--json", f"--within={WITHIN}", *reach)) if reach else ever
     ours = {f'P=? [F "{label}"]': ever["reach"][tag] for label, tag in labels.items()}
     ours |= {f'P=? [F<={WITHIN} "{label}"]': soon["reach"][tag] for label, tag in labels.items()}
     ours |= {f"P=? [F s={list(states).index(end)}]": chance for end, chance in ever["ends"].items()}
@@ -67,11 +73,12 @@ def disagreements(mien: str, machine: Path, traits: list[str], scratch: Path) ->
         ours['R{"steps"}=? [C]'] = ever["expected_steps"]
 
     faults = []
+    tolerance = SAMPLED_TOLERANCE if ever["sampled"] else TOLERANCE
     for question, answer in ours.items():
         asked = stormpy.parse_properties(question, program)
         model = stormpy.build_model[stormpy.Rational](program, asked)
         theirs = float(stormpy.model_checking(model, asked[0])[model.initial_states[0]])
-        if not abs(theirs - answer) <= TOLERANCE * max(1.0, answer):
+        if not abs(theirs - answer) <= tolerance * max(1.0, answer):
             faults.append(f"{machine}: {question} is {theirs} for Storm, and {answer} for Mien")
     return len(ours), faults
 
@@ -86,8 +93,10 @@ def main() -> int:
             machines.append(Path(folder, f"m{number}.machine.json"))
             machines[-1].write_text(json.dumps(random_machine(dice, f"m{number - 1}" if number % 2 else None)))
         for machine in machines:
-            traits = [f"--trait={name}={dice.randint(0, 100)}" for name in TRAITS]
-            count, found = disagreements(mien, machine, traits, Path(folder))
+            flags = [f"--trait={name}={dice.randint(0, 100)}" for name in TRAITS]
+            if given := GIVEN.get(machine.name.removesuffix(".machine.json")):
+                flags.append(f"--set={given}")
+            count, found = disagreements(mien, machine, flags, Path(folder))
             compared, faults = compared + count, faults + found
     print(*faults, f"{len(faults)} of {compared} figures differ, in {len(machines)} machines.", sep="\n")
     return 1 if faults or not compared else 0
