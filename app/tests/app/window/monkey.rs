@@ -5,6 +5,7 @@ use egui_kittest::kittest::{Queryable, by};
 use mien_base::random::Rng;
 
 use super::driver::{Driver, key_event, primary};
+use super::therapy::{Therapist, clients};
 use super::{Launch, User};
 use crate::folder::{Folder, texts};
 
@@ -46,12 +47,16 @@ fn ten_thousand_random_actions_in_every_workspace() {
 fn use_at_random(first_seed: u64, spells: &[(&str, Key)], actions: usize) {
     for (seed, &(example, workspace)) in (first_seed..).zip(spells) {
         let (folder, mut random) = (Folder::of(example), Rng::new(seed, &["monkey"]));
+        // The Therapy workspace opens only for a clinician.
+        clients(&folder);
         let mut window = Launch { size: vec2(1280.0, 720.0), ..Launch::project(&folder) }.start();
         let original = texts(window.editor());
-        window.command(workspace);
         if workspace == Key::Num3 {
+            window.open_therapy();
             window.fill("Pseudonym", "P-1");
             window.click("Begin: Crossing the square");
+        } else {
+            window.command(workspace);
         }
         for _ in 0..actions {
             // Everything below the menus, which could close the project.

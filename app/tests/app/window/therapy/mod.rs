@@ -28,7 +28,7 @@ fn vault(folder: &Folder) -> Vault {
 }
 
 /// The first clinician's, who is set up where there is none.
-fn clients(folder: &Folder) -> Clients {
+pub fn clients(folder: &Folder) -> Clients {
     let vault = vault(folder);
     let set_up = || vault.add_clinician(vault.new_clinician("Dr Lee", PASSPHRASE)?);
     vault.clinicians().first().map_or_else(set_up, |clinician| vault.unlock(clinician, PASSPHRASE)).expect("records")
@@ -71,7 +71,7 @@ fn timeline(record: &VisitRecord) -> Vec<String> {
     words.map(|(kind, words)| format!("{kind}: {words}")).collect()
 }
 
-trait Therapist {
+pub trait Therapist {
     /// Types the passphrase, and waits until it is taken.
     fn unlock(&mut self);
     fn open_therapy(&mut self);
