@@ -1,6 +1,9 @@
-//! Timing that stays meaningful on a busy machine.
+//! What the benchmarks share: their options, and timing that stays meaningful on a busy machine.
 #![allow(dead_code, reason = "no benchmark uses all of it")]
 
+use std::env;
+use std::fmt::Display;
+use std::str::FromStr;
 use std::time::Instant;
 
 /// Linux reports CPU time to programs in hundredths of a second.
@@ -39,4 +42,19 @@ pub fn peak_memory_kb() -> Option<u64> {
 
 pub fn peak_memory_mb() -> String {
     peak_memory_kb().map_or("unknown".to_owned(), |kilobytes| format!("{} MB", kilobytes / 1024))
+}
+
+/// The cases whose names contain any word on the command line or, with no words, all of them.
+pub fn selected<T>(cases: &[T], name: impl Fn(&T) -> &str) -> Result<Vec<&T>, String> {
+    let words: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if let Some(word) = words.iter().find(|word| !cases.iter().any(|case| name(case).contains(*word))) {
+        let names: Vec<_> = cases.iter().map(&name).collect();
+        return Err(format!("No case has '{word}' in its name. The cases are: {}", names.join("; ")));
+    }
+    Ok(cases.iter().filter(|case| words.is_empty() || words.iter().any(|word| name(case).contains(word))).collect())
+}
+
+/// The value of an environment variable, or `usual` if it is not set.
+pub fn setting<T: FromStr<Err: Display>>(name: &str, usual: T) -> Result<T, String> {
+    env::var(name).map_or(Ok(usual), |text| text.parse().map_err(|error| format!("{name}={text}: {error}")))
 }
