@@ -1,24 +1,37 @@
-//! A game of 1,000 citizens who all move in every tick: what an editor, the flight recorder and a saved game cost it.
+//! A game whose citizens all move in every tick: what Mien's tools cost it, and what it costs that people come and go.
+//!
+//!     cargo bench --workspace --bench game -- [tools] [turnover]
+
+mod support;
 
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
+use mien_base::random::Rng;
 use mien_base::time::TICK_S;
 use mien_debug::runner::Runner;
 use mien_model::host::{Character, Game, Options, Project};
 use mien_replay::link::{GameConnection, Listing};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
+type Case = fn(&Project) -> Fallible<()>;
 
-const CHARACTERS: usize = 1000;
-const TICKS: usize = 1800;
+const CASES: [(&str, Case); 2] = [("tools", tools), ("turnover", turnover)];
 /// About the square's density.
 const SPACING_M: f64 = 6.0;
 
 fn main() -> Fallible<()> {
     let project = Project::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/square"))?;
-    let (folder, mut games) = (tempfile::tempdir()?, [town(&project)?, town(&project)?, town(&project)?]);
+    support::selected(&CASES, |(name, _)| name)?.into_iter().try_for_each(|(_, case)| case(&project))
+}
+
+/// An editor, the flight recorder and a saved game.
+fn tools(project: &Project) -> Fallible<()> {
+    const CHARACTERS: usize = 1000;
+    const TICKS: usize = 1800;
+    let town = || town(project, CHARACTERS);
+    let (folder, mut games) = (tempfile::tempdir()?, [town()?, town()?, town()?]);
     games[1].0.listen_in("Benchmark", folder.path())?;
     games[2].0.keep_flight(180.0)?;
     let mut editor = attach(&mut games[1].0, folder.path())?;
@@ -44,9 +57,7 @@ fn main() -> Fallible<()> {
     }
     println!("with the flight recorder: {:+.1}%", 100.0 * (kept / alone - 1.0));
 
-    let (game, people) = &mut games[0];
-    game.add("Newcomer", "citizen")?;
-    println!("a tick in which someone is added: {:.1} ms", 1000.0 * timed(|| frame(game, people))?.0);
+    let (game, _) = &mut games[0];
     let (saving_s, saved) = timed(|| Ok(game.save()))?;
     let (restoring_s, ()) = timed(|| Ok(game.restore(&saved)?))?;
     println!(
@@ -58,9 +69,39 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
-fn town(project: &Project) -> Fallible<(Game, Vec<Character>)> {
+/// Two games take turns. In one, ten people leave and ten arrive in every tick, and those calls are timed with it.
+fn turnover(project: &Project) -> Fallible<()> {
+    const CHARACTERS: usize = 5000;
+    const REPLACED: usize = 10;
+    const WARM_UP_TICKS: usize = 90;
+    const TICKS: usize = 150;
+    let mut games = [town(project, CHARACTERS)?, town(project, CHARACTERS)?];
+    for (game, people) in &mut games {
+        (0..WARM_UP_TICKS).try_for_each(|_| frame(game, people))?;
+    }
+    let ([(quiet, residents), (busy, people)], mut rng) = (&mut games, Rng::new(1, &["turnover"]));
+    let mut spent_s = [0.0; 2];
+    for tick in 0..TICKS {
+        spent_s[0] += timed(|| frame(quiet, residents))?.0;
+        let replace_and_run = || {
+            for number in 0..REPLACED {
+                let index = rng.below(CHARACTERS);
+                busy.remove(people[index])?;
+                people[index] = busy.add(&format!("citizen {index:04}, {tick}.{number}"), "citizen")?;
+            }
+            frame(busy, people)
+        };
+        spent_s[1] += timed(replace_and_run)?.0;
+    }
+    let [quiet_ms, busy_ms] = spent_s.map(|seconds| 1000.0 * seconds / TICKS as f64);
+    println!("a quiet tick of {CHARACTERS} characters: {quiet_ms:.2} ms");
+    println!("with {REPLACED} added and {REPLACED} removed: {busy_ms:.2} ms, or {:.2} times that", busy_ms / quiet_ms);
+    Ok(())
+}
+
+fn town(project: &Project, characters: usize) -> Fallible<(Game, Vec<Character>)> {
     let mut game = Game::new(project, &Options::seeded(1))?;
-    let people = (0..CHARACTERS)
+    let people = (0..characters)
         .map(|index| game.add(&format!("citizen {index:04}"), "citizen"))
         .collect::<Result<Vec<_>, _>>()?;
     frame(&mut game, &people)?;
@@ -69,7 +110,7 @@ fn town(project: &Project) -> Fallible<(Game, Vec<Character>)> {
 
 /// Everyone walks a circle of their own, and a walk is over after three seconds.
 fn frame(game: &mut Game, people: &[Character]) -> Fallible<()> {
-    let (tick, row) = (game.ticks(), CHARACTERS.isqrt());
+    let (tick, row) = (game.ticks(), people.len().isqrt());
     for (index, &character) in people.iter().enumerate() {
         let turn = index as f64 + tick as f64 * TICK_S * 0.4;
         let at =

@@ -1,5 +1,9 @@
 //! How time and memory grow with ten times the input. Each case runs in a process of its own, so that its peak is its own.
+//!
+//!     cargo bench --workspace --bench scale -- [PART OF A CASE'S NAME]...
 
+#[path = "../analysis/tests/analysis/tune/puzzles.rs"]
+mod puzzles;
 mod support;
 
 use std::error::Error;
@@ -7,6 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use mien_analysis::odds::Odds;
+use mien_analysis::tune::Tuner;
 use mien_base::ids::MachineId;
 use mien_interop::diagrams::import_bytes;
 use mien_interop::table;
@@ -16,19 +21,24 @@ use mien_program::files::project::{Location, ProjectFiles};
 use mien_replay::recording::{Recorder, Recording};
 use mien_sim::scene::Setup;
 use mien_sim::simulation::Simulation;
+use puzzles::{MACHINE, Puzzle};
 use support::{Cost, peak_memory_kb};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 type Case = fn(usize) -> Fallible<()>;
 
-const CASES: [(&str, usize, Case); 7] = [
+const CASES: [(&str, usize, Case); 11] = [
     ("states, checked and solved", 20_000, machine),
+    ("states in a cube, checked and solved", 8_000, cube),
+    ("states in each of five tangles, tuned exactly", 500, tune),
     ("nodes of a controller, checked", 8_000, controller),
     ("files, checked", 2_000, files),
     ("rows of a table, read", 100_000, rows),
     ("states of a diagram, imported", 5_000, diagram),
     ("characters, run for a second", 5_000, crowd),
     ("ticks of the square, recorded and read", 3_000, recording),
+    ("rules without `on`, run by 30 characters", 200, rules),
+    ("standing goals, held by 30 characters", 100, standing_goals),
 ];
 const ROUNDS: usize = 3;
 
@@ -41,7 +51,8 @@ fn main() -> Fallible<()> {
         println!("{} {}", cost.wall_s, peak_memory_kb().unwrap_or_default() - before_kb);
         return Ok(());
     }
-    for (index, (what, size, _)) in CASES.into_iter().enumerate() {
+    let cases: Vec<_> = CASES.into_iter().enumerate().collect();
+    for &(index, (what, size, _)) in support::selected(&cases, |(_, (what, ..))| what)? {
         let ([small_s, small_kb], [large_s, large_kb]) = (least(index, size)?, least(index, 10 * size)?);
         println!(
             "{} {what}: {large_s:.2} s and {:.0} MB, which is {:.1} times the time and {:.1} times the memory of {size}",
@@ -84,12 +95,40 @@ fn machine(size: usize) -> Fallible<()> {
             r#""on {at}": {{"from": "{at}", "to": "{on}", "base": 9}}, "back {at}": {{"from": "{at}", "to": "{back}", "weights": {{"openness": 1}}}},"#
         )
     });
+    solve(size, &states, &transitions)
+}
+
+/// A walk on a lattice, from one corner to the opposite one. It mixes slowly, and elimination fills it with edges.
+fn cube(size: usize) -> Fallible<()> {
+    let side = (size as f64).cbrt().round() as usize;
+    let last = side.pow(3) - 1;
+    let transitions = listed(last, |at| {
+        let along = |stride: usize| {
+            let place = at / stride % side;
+            [(place > 0).then(|| at - stride), (place + 1 < side).then_some(at + stride)]
+        };
+        let neighbours = [1, side, side * side].into_iter().flat_map(along).flatten();
+        neighbours.map(|to| format!(r#""{at} {to}": {{"from": "{at}", "to": "{to}", "base": 1}},"#)).collect()
+    });
+    solve(last, &listed(last, |at| format!(r#""{at}": {{}},"#)), &transitions)
+}
+
+/// The machine starts at state 0, and has one more state, `end`, to end in.
+fn solve(end: usize, states: &str, transitions: &str) -> Fallible<()> {
     let text = format!(
-        r#"{{"format": 1, "start": "0", "states": {{{states} "{size}": {{"end": true}}}}, "transitions": {{{transitions}}}}}"#
+        r#"{{"format": 1, "start": "0", "states": {{{states} "{end}": {{"end": true}}}}, "transitions": {{{transitions}}}}}"#
     );
     let program = &*sound(&[("m.machine.json".into(), text)])?;
     let scope = AssumedScope { program, personality: &program.vocabulary.default_personality(), values: &[] };
-    Ok(Odds::of(MachineId(0), &scope).map(drop).ok_or("no odds")?)
+    Ok(Odds::of(MachineId(0), &scope).filter(|odds| odds.is_exact).map(drop).ok_or("no exact odds")?)
+}
+
+fn tune(size: usize) -> Fallible<()> {
+    for puzzle in (0..5).map(|seed| Puzzle::random(seed, size, 5)) {
+        let tuner = Tuner { program: &puzzle.program, machine: MACHINE, targets: &puzzle.targets, may_add: false };
+        tuner.tune(&|_| true).filter(|tuning| tuning.meets_all() && tuning.is_exact()).ok_or("a target is missed")?;
+    }
+    Ok(())
 }
 
 fn controller(size: usize) -> Fallible<()> {
@@ -140,4 +179,34 @@ fn recording(size: usize) -> Fallible<()> {
         recorder.tick(&simulation)?;
     }
     Ok(Recording::from_bytes(recorder.finish(&simulation, None, None)?).map(drop)?)
+}
+
+/// Runs 30 wanderers for ten seconds. `fields` are added to their character file.
+fn wanderers(fields: &str, mut files: Vec<(String, String)>) -> Fallible<()> {
+    let character = format!(r#"{{"format": 1, "idle": {{"it": {{"do": "stroll"}}}}, {fields}}}"#);
+    let behaviour = r#"{"format": 1, "steps": [{"type": "wander"}, {"type": "wait", "seconds": 0.5}]}"#;
+    let scenario = r#"{"format": 1, "size": [40, 30], "crowds": {"p": {"count": 30, "types": {"c": 1}}}}"#;
+    files.push(("c.character.json".into(), character));
+    files.push(("stroll.behaviour.json".into(), behaviour.into()));
+    files.push(("s.scenario.json".into(), scenario.into()));
+    let mut simulation = Simulation::new(sound(&files)?, Setup { scenario: Some("s".into()), ..Setup::default() });
+    (0..300).for_each(|_| _ = simulation.step());
+    Ok(())
+}
+
+/// Each rule reads the mood that all of them push, and nearly all fire in every tick.
+fn rules(size: usize) -> Fallible<()> {
+    let rules = listed(size, |at| {
+        format!(r#""r{at}": {{"when": "joy < {at}", "then": [{{"type": "push", "feeling": "joy", "by": 0.001}}]}},"#)
+    });
+    let file = format!(r#"{{"format": 1, "feeling": {{{rules}}}}}"#);
+    wanderers(r#""rules": ["r"]"#, vec![("r.rules.json".into(), file)])
+}
+
+fn standing_goals(size: usize) -> Fallible<()> {
+    let machine = r#"{"format": 1, "start": "a", "states": {"a": {}, "b": {"end": true}},
+        "transitions": {"go": {"from": "a", "to": "b", "do": "stroll"}}}"#;
+    let goals = (0..size).map(|at| (format!("g{at}.goal.json"), r#"{"format": 1, "machine": "m"}"#.to_owned()));
+    let fields = format!(r#""standing_goals": [{}]"#, listed(size, |at| format!(r#""g{at}","#)));
+    wanderers(&fields, goals.chain([("m.machine.json".into(), machine.into())]).collect())
 }
