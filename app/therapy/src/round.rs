@@ -63,7 +63,7 @@ impl Round {
     }
 
     pub fn take_view(&mut self, view: Arc<View>) {
-        let people = view.scene.people.iter().zip(&view.figures);
+        let people = view.people();
         let present = people.filter(|((id, ..), figure)| figure.is_present && *id != view.scene.user);
         self.seen.extend(present.map(|((_, name, _), _)| name.clone()));
         self.seen.extend(view.notable.iter().skip(self.noted).filter_map(|(_, notable)| notable.character.clone()));

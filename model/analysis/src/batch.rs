@@ -56,7 +56,7 @@ impl Batch {
         let mut simulation = self.start(seed);
         let scene = simulation.scene().clone();
         let mut hits: Vec<Option<OutcomeHit>> = vec![None; self.outcomes.len()];
-        let mut counted = vec![vec![false; scene.people.len()]; self.outcomes.len()];
+        let mut counted = vec![vec![false; scene.people.slot_count()]; self.outcomes.len()];
         for tick in 0..self.ticks {
             keep_going().then_some(())?;
             if self.stops_early && hits.iter().all(Option::is_some) {

@@ -82,6 +82,10 @@ impl<I: Id, T> Catalog<I, T> {
         self.entries.sort_unstable_keys();
     }
 
+    pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Name, T)> {
+        self.entries.into_iter()
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -141,6 +145,13 @@ pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     }
     let stem = wanted.rsplit_once(' ').filter(|(_, tail)| tail.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
     (2..u64::MAX).map(|number| format!("{stem} {number}")).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+impl PersonId {
+    /// Sets this person's entry in a list that is indexed by person. A new slot's entry goes at the end.
+    pub fn put<T>(self, value: T, list: &mut Vec<T>) {
+        if self.index() == list.len() { list.push(value) } else { list[self.index()] = value }
+    }
 }
 
 /// The senses that every project has.

@@ -12,7 +12,7 @@ pub const STATES: usize = 1_000_000;
 pub const NODES: usize = 100_000;
 /// Rows in a table, not counting the header.
 pub const TABLE_ROWS: usize = 2_000_000;
-pub const CHARACTERS: usize = 100_000;
+pub const CHARACTERS: usize = 1_000_000;
 /// Targets in one file. Each step of the tuner compares every pair of them.
 pub const TARGETS: usize = 200;
 /// The largest weight. It keeps every sum of weights finite.

@@ -4,6 +4,8 @@ use rayon::prelude::*;
 
 /// Below this many people, handing work to other threads costs more than it saves.
 const BATCH: usize = 128;
+/// Most people have nothing to do in a tick, so a chunk of them is larger than a batch.
+const CHUNK: usize = 512;
 
 /// Calls `work` on each index's pair. No pair can see another, so the result is the same on any number of threads.
 pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: impl Fn(usize, &mut A, &mut B) + Sync) {
@@ -14,27 +16,55 @@ pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: 
     }
 }
 
-/// Like [`for_each_pair`], for more items than the cache holds. Before each item is processed, `look_ahead` gets the
-/// next, so that it can [`prefetch`] the data that it points to.
-pub fn for_each_pair_looking_ahead<A: Send, B: Send>(
-    first: &mut [A],
-    second: &mut [B],
-    look_ahead: impl Fn(usize, &A) + Sync,
-    work: impl Fn(usize, &mut A, &mut B) + Sync,
-) {
-    let work_through = |(batch, (first, second)): (usize, (&mut [A], &mut [B]))| {
-        for (place, b) in second.iter_mut().enumerate().take(first.len()) {
-            let index = batch * BATCH + place;
-            first.get(place + 2).into_iter().for_each(prefetch);
-            first.get(place + 1).into_iter().for_each(|next| look_ahead(index + 1, next));
-            work(index, &mut first[place], b);
+/// Lists of one length, which are cut into chunks together.
+pub trait Columns: Sized + Send {
+    fn rows(&self) -> usize;
+    fn split_rows(self, at: usize) -> (Self, Self);
+}
+
+impl<T: Send> Columns for &mut [T] {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+
+    fn split_rows(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+macro_rules! columns_for_tuple {
+    ($($column:ident $place:tt),*) => {
+        impl<$($column: Columns),*> Columns for ($($column,)*) {
+            fn rows(&self) -> usize {
+                self.0.rows()
+            }
+
+            fn split_rows(self, at: usize) -> (Self, Self) {
+                let halves = ($(self.$place.split_rows(at),)*);
+                (($(halves.$place.0,)*), ($(halves.$place.1,)*))
+            }
         }
     };
-    if first.len() < 2 * BATCH {
-        work_through((0, (first, second)));
-    } else {
-        first.par_chunks_mut(BATCH).zip(second.par_chunks_mut(BATCH)).enumerate().for_each(work_through);
+}
+
+columns_for_tuple!(A 0, B 1);
+columns_for_tuple!(A 0, B 1, C 2);
+columns_for_tuple!(A 0, B 1, C 2, D 3);
+
+/// Calls `work` with each chunk of rows and the index of its first, and gives the results in order. The chunks are the
+/// same on any number of threads.
+pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
+    if columns.rows() <= CHUNK {
+        return vec![work(0, columns)];
     }
+    let mut chunks = Vec::with_capacity(columns.rows().div_ceil(CHUNK));
+    while columns.rows() > CHUNK {
+        let (chunk, rest) = columns.split_rows(CHUNK);
+        chunks.push(chunk);
+        columns = rest;
+    }
+    chunks.push(columns);
+    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * CHUNK, chunk)).collect()
 }
 
 /// Asks the processor to bring a value into its cache, without waiting for it.
@@ -63,12 +93,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn looking_ahead_keeps_each_pair_with_its_index() {
-        for count in [0, 1, 2 * BATCH - 1, 2 * BATCH, 5 * BATCH + 3] {
+    fn chunks_keep_each_row_with_its_index() {
+        for count in [0, 1, CHUNK, CHUNK + 1, 5 * CHUNK + 3] {
             let (mut places, mut sums): (Vec<_>, _) = ((0..count).collect(), vec![0; count]);
-            let look_ahead = |index, next: &usize| assert_eq!(index, *next);
-            for_each_pair_looking_ahead(&mut places, &mut sums, look_ahead, |index, place, sum| *sum += index + *place);
+            let firsts = map_chunks((&mut places[..], &mut sums[..]), |first, (places, sums)| {
+                (first..).zip(places).zip(sums).for_each(|((index, place), sum)| *sum += index + *place);
+                first
+            });
             assert!(sums.into_iter().eq((0..count).map(|index| 2 * index)));
+            assert!(firsts.into_iter().eq((0..count.max(1)).step_by(CHUNK)));
         }
     }
 }

@@ -42,9 +42,10 @@ impl Filter {
     }
 }
 
-/// Lets the game refuse sightings, as for its own walls or darkness. In each tick, `filter` is asked about every sense that
-/// has someone within its reach and angle. Whoever is not in view has no attention either. `context` is yours, may be null,
-/// and is only handed to the filter. A null filter lets every sighting stand again.
+/// Lets the game refuse sightings, as for its own walls or darkness. Whenever a character looks round, which is at
+/// least every 0.2 s, `filter` is asked about every sense that has someone within its reach and angle. Whoever is not in
+/// view has no attention either. `context` is yours, may be null, and is only handed to the filter. A null filter lets
+/// every sighting stand again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_set_sense_filter(
     game: *mut mien_game,

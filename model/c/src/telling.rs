@@ -2,10 +2,18 @@
 
 use std::ffi::c_char;
 
-use mien_model::host::StepId;
+use mien_model::host::{Detail, StepId};
 
 use crate::game::{Running, who, who_if_any, with_game};
+use crate::status::Fault;
 use crate::{mien_character, mien_game, mien_status, pointers};
+
+/// Reduced among more than 100 characters, for those who are over 20 m from a user who has been placed.
+pub const MIEN_DETAIL_AUTOMATIC: i32 = 0;
+/// Body language is worked out in every tick.
+pub const MIEN_DETAIL_FULL: i32 = 1;
+/// Five times a second in a conversation, and otherwise once. Poses still move smoothly.
+pub const MIEN_DETAIL_REDUCED: i32 = 2;
 
 /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.
 #[unsafe(no_mangle)]
@@ -27,6 +35,24 @@ pub extern "C" fn mien_game_set_seated(
     is_seated: bool,
 ) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.set_seated(who(character), is_seated)?))
+}
+
+/// Says how often someone's body language is worked out, as for a character whom the camera is close to. `detail` is one
+/// of the MIEN_DETAIL_ values. It can change a run, like any other input.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_set_detail(game: *mut mien_game, character: mien_character, detail: i32) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let detail = match detail {
+            MIEN_DETAIL_AUTOMATIC => Detail::Automatic,
+            MIEN_DETAIL_FULL => Detail::Full,
+            MIEN_DETAIL_REDUCED => Detail::Reduced,
+            other => {
+                let message = format!("There is no detail {other}. Give one of the MIEN_DETAIL_ values.");
+                return Err(Fault::new(mien_status::MIEN_ERROR_INVALID, message));
+            }
+        };
+        Ok(game.set_detail(who(character), detail)?)
+    })
 }
 
 /// Says which of the project's places someone is in, beside the scenario's zones. With a count of 0, `places` may be null.

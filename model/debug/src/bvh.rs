@@ -98,7 +98,7 @@ impl BvhFrame {
         let (scene, world) = (simulation.scene(), simulation.world());
         let person = scene.people.id(character)?;
         let body = Some(&world.bodies()[person.index()]).filter(|body| !body.is_absent())?;
-        let animation_state = simulation.minds().body_language(person).animation_state;
+        let animation_state = simulation.minds().animation_state(person);
         let pose = animation_state.pose_on(feet, simulation.tick(), body.facing.as_vec2(), &scene.program.motions);
         Some(Self { position_m: body.position_m, facing: body.facing, pose })
     }

@@ -11,7 +11,7 @@ use mien_program::defs::body::SavedAnimation;
 use mien_program::defs::controller::SavedSignals;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::host_input::{HostEvent, HostStep, NamedParty, PackedTransform};
+use crate::protocol::host_input::{Detail, HostEvent, HostStep, NamedParty, PackedTransform};
 
 pub type NamedValues = BTreeMap<Name, f64>;
 
@@ -43,6 +43,9 @@ pub struct SavedBody {
     pub spot: Option<PackedTransform>,
     pub is_seated: bool,
     pub places: Vec<Name>,
+    /// The places and zones that they were in at their last scan.
+    #[serde(default)]
+    pub inside: Option<Vec<Name>>,
     pub step: Option<HostStep>,
     /// Whether the last step failed. `None` unless a step has ended and the mind has yet to be told.
     pub has_failed: Option<bool>,
@@ -53,6 +56,9 @@ pub struct SavedMind {
     /// Only the traits that differ from the character file's.
     pub traits: NamedValues,
     pub moods: NamedValues,
+    /// Each mood's value when it was last pushed, and that tick. `moods` follows from these.
+    #[serde(default)]
+    pub mood_pushes: BTreeMap<Name, (f64, Tick)>,
     /// Each attitude, whom it is about, its offset from rest, and the tick of its last push.
     pub attitudes: Vec<(Name, NamedParty, f64, Tick)>,
     pub facts: NamedValues,
@@ -64,7 +70,7 @@ pub struct SavedMind {
     pub is_alerted: bool,
     /// Each person, with the senses that perceive them.
     pub sighted: BTreeMap<Name, Vec<Name>>,
-    /// The every-tick rules that fired in the last tick, by file and name: feeling rules, then goal rules.
+    /// The rules without `on` that fired in the last tick, by file and name: feeling rules, then goal rules.
     pub firing: [Vec<(Name, Name)>; 2],
     pub goal_draws: Rng,
     pub idle_draws: Rng,
@@ -74,9 +80,26 @@ pub struct SavedMind {
     pub approach: Option<f64>,
     #[serde(rename = "manner")]
     pub body_language: SavedBodyLanguage,
+    #[serde(default)]
+    pub detail: Detail,
+    /// Without it, the mind was awake in the last tick and will be in the next.
+    #[serde(default)]
+    pub sleep: Option<SavedSleep>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedSleep {
+    pub until: Tick,
+    pub is_roused: bool,
+    pub reads_sightings: bool,
+    pub reads_world_facts: bool,
+    /// The last ticks in which the mind thought, its controller ran, and its body was posed, each plus 1.
+    pub thought_until: Tick,
+    pub expressed_until: Tick,
+    pub posed_until: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SavedGoalKey {
     pub goal: Name,
     pub target: Option<NamedParty>,
@@ -120,7 +143,6 @@ pub struct SavedBodyLanguage {
     #[serde(rename = "carriage")]
     pub animation_state: SavedAnimation,
     pub animation: Option<Name>,
-    pub last_position_m: Option<[f64; 2]>,
     pub speed_m_per_s: f64,
     pub draws: Rng,
 }
@@ -175,6 +197,10 @@ pub struct SavedTalk {
     pub speaking: Option<(Option<Name>, Tick)>,
     pub is_saying: bool,
     pub takes_turns: bool,
+    #[serde(default)]
+    pub with: Option<Name>,
+    #[serde(default)]
+    pub profile: Option<Name>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

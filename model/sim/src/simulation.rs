@@ -11,13 +11,13 @@ use serde_json::Value;
 
 use crate::mind::{MindView, Minds};
 use crate::protocol::host_input::HostBatch;
-use crate::protocol::{Percept, SensedPerson, Stimulus, WorldReport};
+use crate::protocol::{BodyStatus, Percept, SensedPerson, Stimulus, WorldReport};
 use crate::saved::{SavedPerson, SavedRun};
 use crate::scene::{Migration, Scene, Setup};
 use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
 use crate::world::{Body, World};
 
-/// An estimate of a body's heap memory: its route, and its entry in the spatial grid.
+/// An estimate of a body's other memory, such as its route.
 const BODY_HEAP_BYTES: usize = 200;
 
 /// The same program, setup and inputs always give the same run.
@@ -48,19 +48,11 @@ pub enum Input {
 impl Simulation {
     pub fn new(program: Arc<Program>, setup: Setup) -> Self {
         let scene = Arc::new(Scene::new(program, &setup));
-        let mut simulation = Self {
-            minds: Minds::new(scene.clone()),
-            world: World::new(scene.clone()),
-            tick: 0,
-            report: WorldReport::default(),
-            stimuli: Vec::new(),
-            overtaken: Vec::new(),
-            records: Vec::new(),
-            setup,
-            scene,
-        };
-        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
-        simulation
+        let (minds, mut report) = (Minds::new(scene.clone()), WorldReport::default());
+        let mut world = World::new(scene.clone(), minds.intents(), &mut report);
+        world.observe(0, minds.intents(), &mut report);
+        let (stimuli, overtaken, records) = Default::default();
+        Self { setup, scene, minds, world, tick: 0, report, stimuli, overtaken, records }
     }
 
     /// Applies an input now, which has the same effect as applying it at the start of the next tick. Returns that tick.
@@ -80,7 +72,7 @@ impl Simulation {
         // Observes again, so that a paused run shows the change. A game skips this, since it gives many inputs and then
         // runs the tick.
         if !self.scene.is_hosted {
-            self.world.observe(self.minds.intents(), &mut self.report);
+            self.world.observe(self.tick, self.minds.intents(), &mut self.report);
         }
         self.tick
     }
@@ -89,13 +81,23 @@ impl Simulation {
         let Some(roster) = &mut self.setup.roster else { return };
         match host_batch {
             HostBatch::Added(people) => {
-                let room = mien_base::limits::CHARACTERS.saturating_sub(roster.len());
-                roster.extend(people.iter().filter(|(name, _)| &**name != Scenario::USER).take(room).cloned());
+                let (scene, added) = self.scene.with_added(people);
+                let is_added = |name: &Name| scene.people.id(name).is_some() && self.scene.people.id(name).is_none();
+                roster.extend(people.iter().filter(|(name, _)| is_added(name)).cloned());
+                self.scene = Arc::new(scene);
+                self.minds.add_people(self.scene.clone(), &added);
+                self.world.add_people(self.scene.clone(), &added, &mut self.report);
             }
-            HostBatch::Removed(people) => people.iter().for_each(|name| _ = roster.remove(name)),
+            HostBatch::Removed(people) => {
+                let (scene, gone) = self.scene.with_removed(people);
+                people.iter().for_each(|name| _ = roster.remove(name));
+                self.scene = Arc::new(scene);
+                self.minds.remove_people(self.scene.clone(), &gone);
+                self.world.remove_people(self.scene.clone(), &gone, &mut self.report);
+            }
             HostBatch::Moved(_) | HostBatch::Hidden(_) => return self.world.apply_host_batch(host_batch),
         }
-        self.rebuild(self.scene.program.clone(), &Renames::default());
+        self.leave_old_ids();
     }
 
     fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
@@ -110,25 +112,22 @@ impl Simulation {
         for character in self.setup.roster.iter_mut().flat_map(|roster| roster.values_mut()) {
             *character = renames.follow(Namespace::Asset(Kind::Character).of(character)).name;
         }
-        self.rebuild(program, renames);
+        let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
+        let migration = Migration::new(&old, &self.scene, renames);
+        self.minds.migrate(self.scene.clone(), &migration);
+        self.world.migrate(self.scene.clone(), &migration, self.minds.intents(), &mut self.report);
+        self.leave_old_ids();
         if self.overtaken.last() != Some(&TraceRecord::Reload) {
             self.overtaken.push(TraceRecord::Reload);
         }
     }
 
-    /// Moves the run to a new scene.
-    fn rebuild(&mut self, program: Arc<Program>, renames: &Renames) {
-        let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
-        let migration = Migration::new(&old, &self.scene, renames);
-        self.minds.migrate(self.scene.clone(), &migration);
-        self.world.migrate(self.scene.clone(), &migration);
+    /// Drops what is left of the last tick, once its ids may mean someone else.
+    fn leave_old_ids(&mut self) {
         self.report.events.clear();
         self.records.clear();
-        // The next report must not repeat these: they would undo what the new files say.
+        // The next report must not repeat these: they would undo what the new scene says.
         self.overtaken.extend(self.stimuli.drain(..).map(TraceRecord::Stimulus));
-        if self.scene.is_hosted {
-            self.world.observe(self.minds.intents(), &mut self.report);
-        }
     }
 
     /// Runs one tick, and gives what happened in it.
@@ -152,8 +151,7 @@ impl Simulation {
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
-        self.world.report(self.minds.intents(), &mut self.report);
-        filter(&mut self.report);
+        self.world.report(self.minds.intents(), &mut self.report, filter);
         self.minds.step_probed(&self.report, &mut self.records, probe);
         if probe.last_stage == Stage::Express {
             self.world.advance(self.tick, self.minds.intents());
@@ -235,8 +233,8 @@ impl Simulation {
                 name.clone(),
                 SavedPerson {
                     character: roster.get(name).cloned(),
-                    body: self.world.saved(id),
-                    mind: self.minds.saved(id),
+                    body: self.world.saved(id, &self.report),
+                    mind: self.minds.saved(id, &self.report),
                 },
             )
         });
@@ -264,16 +262,18 @@ impl Simulation {
         };
         let mut simulation = Self { tick: saved.tick.min(LATEST), ..Self::new(program, setup) };
         simulation.minds.restore(saved);
-        simulation.world.restore(saved);
+        simulation.world.restore(saved, simulation.minds.intents(), &mut simulation.report);
         simulation.report.tick = simulation.tick.saturating_sub(1);
-        simulation.world.observe(simulation.minds.intents(), &mut simulation.report);
+        simulation.world.observe(simulation.tick, simulation.minds.intents(), &mut simulation.report);
         simulation
     }
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        let sightings: usize = self.report.percepts.iter().map(|percept| percept.sightings.len()).sum();
-        let bodies = self.scene.people.len() * (size_of::<Body>() + size_of::<Percept>() + BODY_HEAP_BYTES);
+        let sightings: usize =
+            self.report.percepts.iter().map(|percept| percept.sightings.len() + percept.earlier.len()).sum();
+        let bodies = self.scene.people.slot_count()
+            * (size_of::<Body>() + size_of::<BodyStatus>() + size_of::<Percept>() + BODY_HEAP_BYTES);
         self.minds.bytes() + bodies + sightings * size_of::<SensedPerson>()
     }
 

@@ -73,9 +73,7 @@ impl Game {
     /// for those in view.
     pub fn pose(&self, character: Character) -> Result<Pose, Error> {
         let library = &self.simulation.scene().program.motions;
-        let posed = self
-            .person(character)?
-            .map(|person| self.simulation.minds().body_language(person).animation_state.pose(library));
+        let posed = self.person(character)?.map(|person| self.simulation.minds().animation_state(person).pose(library));
         let SkeletonPose { rotations, shift_m, expression, eyes_rad } = posed.unwrap_or_default();
         let FacialExpression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = expression;
         Ok(Pose {

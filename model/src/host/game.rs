@@ -11,7 +11,7 @@ use mien_sim::protocol::host_input::{HostBatch, HostEvent, PackedTransform};
 use mien_sim::scene::{Scene, Setup};
 use mien_sim::simulation::{Input, Simulation};
 use mien_sim::trace::TraceRecord;
-use mien_sim::world::hide_sightings;
+use mien_sim::world::hide_sighting;
 
 use super::debugging::Debugger;
 use super::error::{known, within};
@@ -33,8 +33,6 @@ pub struct Game {
     pub(super) simulation: Simulation,
     pub(super) folder: Option<PathBuf>,
     pub(super) registry: CharacterRegistry,
-    /// The handle of each person in the simulation, indexed by `PersonId`.
-    pub(super) handles: Vec<Option<Character>>,
     pub(super) user: Character,
     pub(super) pending: PendingInputs,
     /// Elapsed time that does not yet add up to a tick.
@@ -91,9 +89,10 @@ impl Game {
         let setup = Setup { scenario, seed: Some(options.seed), roster: Some(Default::default()), ..Setup::default() };
         let (simulation, mut registry) =
             (Simulation::new(project.program.clone(), setup), CharacterRegistry::default());
+        let user = registry.add(Scenario::USER.into(), None);
+        registry.bind_to_scene(simulation.scene());
         Ok(Self {
-            user: registry.add(Scenario::USER.into(), None),
-            handles: registry.bind_to_scene(simulation.scene()),
+            user,
             folder: project.folder.clone(),
             pending: PendingInputs::default(),
             leftover_s: 0.0,
@@ -108,9 +107,7 @@ impl Game {
     }
 
     /// Adds a person who uses the project's `character` file. Their `name` must be unique, and seeds their random
-    /// numbers.
-    ///
-    /// A tick in which anyone is added or removed takes several times as long as another, however many there are.
+    /// numbers. The order in which people are added changes nothing.
     pub fn add(&mut self, name: &str, character: &str) -> Result<Character, Error> {
         let character = known(&self.program().characters, "character", character)?;
         if name.is_empty() || self.registry.find(name).is_some() {
@@ -173,8 +170,9 @@ impl Game {
         self.folder.clone_from(&project.folder);
     }
 
-    /// Lets the game refuse sightings, as for its own walls or darkness. In each tick, `filter` is asked about every
-    /// sense that has someone within its reach and angle. Whoever is not in `view` has no `attention` either.
+    /// Lets the game refuse sightings, as for its own walls or darkness. Whenever a character looks round, which
+    /// is at least every 0.2 s, `filter` is asked about every sense that has someone within its reach and angle. Whoever
+    /// is not in `view` has no `attention` either.
     pub fn set_sense_filter(&mut self, filter: impl FnMut(Sighting<'_>) -> bool + Send + 'static) {
         self.filter = Some(Box::new(filter));
     }
@@ -217,12 +215,15 @@ impl Game {
 
     /// Runs one tick. `left` is the number of ticks that remain in the frame, including this one.
     fn run_tick(&mut self, left: u32) {
-        let (tick, scene, mut inputs) = (self.ticks(), self.simulation.scene().clone(), self.pending.take());
-        inputs.iter().for_each(|input| _ = self.simulation.apply(input));
-        if !Arc::ptr_eq(&scene, self.simulation.scene()) {
-            self.handles = self.registry.bind_to_scene(self.simulation.scene());
+        let (tick, mut inputs) = (self.ticks(), self.pending.take());
+        for input in &inputs {
+            self.simulation.apply(input);
+            self.registry.follow(input, self.simulation.scene());
         }
-        let moves: Vec<_> = self.registry.members_mut().filter_map(|member| next_move(member, left)).collect();
+        let ranked = (0..).zip(self.simulation.scene().people.ids());
+        let moves: Vec<_> = ranked
+            .filter_map(|(rank, person)| Some((rank, next_move(self.registry.member_mut(person)?, left)?)))
+            .collect();
         if !moves.is_empty() {
             let moved = Input::HostBatch(Arc::new(HostBatch::Moved(moves)));
             self.simulation.apply(&moved);
@@ -231,8 +232,7 @@ impl Game {
         let (scene, mut hidden) = (self.simulation.scene().clone(), Vec::new());
         let records = self.simulation.step_filtered(|report| {
             if let Some(filter) = &mut self.filter {
-                hidden = refused(filter, report, &scene, &self.handles);
-                hide_sightings(&hidden, report);
+                hidden = hide_refused(filter, report, &scene, &self.registry);
             }
         });
         self.records.push((tick, scene, records.to_vec()));
@@ -253,7 +253,7 @@ impl std::fmt::Debug for Game {
 
 /// A character's position for the next tick. A frame's movement is spread over its ticks, so that characters do not
 /// seem to stop and start at a low frame rate.
-fn next_move(member: &mut RegisteredCharacter, ticks_left: u32) -> Option<(u32, PackedTransform)> {
+fn next_move(member: &mut RegisteredCharacter, ticks_left: u32) -> Option<PackedTransform> {
     let mut spot = member.spot.filter(|&spot| Some(spot) != member.last_sent)?;
     if let Some(last_sent) = member.last_sent.filter(|_| ticks_left > 1) {
         let stride_m = (spot.position_m() - last_sent.position_m()) / f64::from(ticks_left);
@@ -261,23 +261,38 @@ fn next_move(member: &mut RegisteredCharacter, ticks_left: u32) -> Option<(u32, 
             spot = PackedTransform::new(last_sent.position_m() + stride_m, spot.facing_deg());
         }
     }
-    Some((member.person?.0, *member.last_sent.insert(spot)))
+    Some(*member.last_sent.insert(spot))
 }
 
-fn refused(
+/// Asks the game about the sightings of those who scanned in this tick, and hides those that it refuses. Gives them as
+/// [`HostBatch::Hidden`] lists them.
+fn hide_refused(
     filter: &mut SenseFilter,
-    report: &WorldReport,
+    report: &mut WorldReport,
     scene: &Scene,
-    handles: &[Option<Character>],
+    registry: &CharacterRegistry,
 ) -> Vec<(u32, u32, u16)> {
-    let mut hidden = Vec::new();
-    for (index, percept) in report.percepts.iter().enumerate() {
-        for sighting in &percept.sightings {
-            let Some((observer, other)) = handles[index].zip(handles[sighting.person.index()]) else { continue };
+    let (people, mut hidden) = (&scene.people, Vec::new());
+    let mut ranks = vec![0; people.slot_count()];
+    (0..).zip(people.ids()).for_each(|(rank, person)| ranks[person.index()] = rank);
+    for person in people.ids() {
+        if !report.statuses[person.index()].changes.has_scanned {
+            continue;
+        }
+        // By name, so that a filter which draws random numbers gives the same run whoever was added first.
+        let mut sightings = report.percepts[person.index()].sightings.clone();
+        sightings.sort_unstable_by_key(|sighting| ranks[sighting.person.index()]);
+        for sighting in sightings {
+            let Some((observer, other)) = registry.handle(person).zip(registry.handle(sighting.person)) else {
+                continue;
+            };
             let senses = scene.program.vocabulary.senses.iter().filter(|&(id, ..)| sighting.by(id));
             let refused = senses.filter(|(_, sense, _)| !filter(Sighting { observer, other, sense }));
             let bits = refused.fold(0, |bits, (id, ..)| bits | 1 << id.0);
-            hidden.extend((bits != 0).then_some((index as u32, sighting.person.0, bits)));
+            if bits != 0 {
+                hide_sighting(report, person, sighting.person, bits);
+                hidden.push((ranks[person.index()], ranks[sighting.person.index()], bits));
+            }
         }
     }
     hidden

@@ -10,7 +10,7 @@ use mien_sim::protocol::Stimulus;
 use mien_sim::protocol::host_input::{HostEvent, PackedTransform};
 
 use super::error::{FINITE, known, within};
-use super::{Character, Error, Game, StepId};
+use super::{Character, Detail, Error, Game, StepId};
 
 impl Game {
     /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.
@@ -45,6 +45,17 @@ impl Game {
             return Ok(());
         }
         self.tell(HostEvent::Inside { character, places })
+    }
+
+    /// Says how often someone's body language is worked out, as for a character whom the camera is close to. It can
+    /// change a run, like any other input.
+    pub fn set_detail(&mut self, character: Character, detail: Detail) -> Result<(), Error> {
+        let is_known = self.person(character)?.is_some_and(|person| self.simulation.minds().detail(person) == detail);
+        let character = self.name_of(character)?;
+        if is_known && !self.pending.has_detail_of(&character) {
+            return Ok(());
+        }
+        self.tell(HostEvent::Detail { character, detail })
     }
 
     /// Sends the event `touched`, which only its target notices.

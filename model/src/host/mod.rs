@@ -24,8 +24,9 @@
 //! # Ok::<(), mien_model::host::Error>(())
 //! ```
 //!
-//! Positions are on the ground, in metres east and south, and a facing is in degrees clockwise from east. The characters
-//! think 30 times a second. Whatever a game tells them takes effect in their next tick.
+//! Positions are on the ground, in metres east and south, and a facing is in degrees clockwise from east. There are 30
+//! ticks in a second. Whatever a game tells its characters takes effect in the next, and they see each other move within
+//! 0.2 s.
 
 #![warn(missing_docs)]
 
@@ -44,7 +45,7 @@ mod saving;
 pub use bodies::{Bone, Face, Pose, skeleton};
 pub use error::{Error, ErrorKind};
 pub use game::{Game, Options, Sighting};
-pub use mien_sim::protocol::host_input::Action;
+pub use mien_sim::protocol::host_input::{Action, Detail};
 pub use project::Project;
 pub use reading::{Bearing, Event, Step, StepId, Target};
 pub use registry::Character;

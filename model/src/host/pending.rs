@@ -31,6 +31,7 @@ enum InputKey {
     Trait(Name, Name),
     Seat(Name),
     Places(Name),
+    Detail(Name),
     Step(Name, u64),
     /// For a stimulus that replaces no other: its index in the list, which is unique.
     Single(usize),
@@ -49,6 +50,7 @@ impl PendingInputs {
             Stimulus::SetTrait { character, name, .. } => InputKey::Trait(character, name),
             Stimulus::Game(HostEvent::Seated { character, .. }) => InputKey::Seat(character),
             Stimulus::Game(HostEvent::Inside { character, .. }) => InputKey::Places(character),
+            Stimulus::Game(HostEvent::Detail { character, .. }) => InputKey::Detail(character),
             Stimulus::Game(HostEvent::StepEnded { character, since, .. }) => InputKey::Step(character, since),
             _ => InputKey::Single(self.stimuli.len()),
         };
@@ -68,15 +70,21 @@ impl PendingInputs {
         self.stimuli.contains_key(&InputKey::Places(character.clone()))
     }
 
+    pub fn has_detail_of(&self, character: &Name) -> bool {
+        self.stimuli.contains_key(&InputKey::Detail(character.clone()))
+    }
+
     /// Drops the pending inputs about someone, so that they do not reach a new character of the same name.
     pub fn forget(&mut self, name: &Name) {
         let is_theirs = |stimulus: &Stimulus| match stimulus {
             Stimulus::SetFact { character, .. } => character.as_ref() == Some(name),
             Stimulus::SetTrait { character, .. }
             | Stimulus::Stack { character, .. }
-            | Stimulus::Game(HostEvent::Seated { character, .. } | HostEvent::Inside { character, .. }) => {
-                character == name
-            }
+            | Stimulus::Game(
+                HostEvent::Seated { character, .. }
+                | HostEvent::Inside { character, .. }
+                | HostEvent::Detail { character, .. },
+            ) => character == name,
             Stimulus::Game(HostEvent::Event { actor, target, .. }) => {
                 [actor, target].into_iter().flatten().any(|who| who == name)
             }

@@ -130,14 +130,14 @@ impl Game {
     pub fn bearing(&self, character: Character) -> Result<Bearing<'_>, Error> {
         let Some(person) = self.person(character)? else { return Ok(Bearing::default()) };
         let (minds, body) = (self.simulation.minds(), &self.simulation.world().bodies()[person.index()]);
-        let (intent, bearing) = (&minds.intents()[person.index()], minds.body_language(person));
+        let (intent, bearing) = (&minds.intents().each[person.index()], minds.body_language(person));
         let hurry = body.assignment().filter(|step| !step.action.is_timed()).map_or(1.0, |step| step.hurry);
         Ok(Bearing {
             speed_m_per_s: intent.gait.speed_m_per_s(hurry),
             animation_speed: bearing.animation_speed,
             personal_distance_m: intent.gait.personal_distance_m,
             approach: intent.company.map_or(0.0, |company| company.approach),
-            gaze: bearing.looks_at.and_then(|other| self.handles[other.index()]),
+            gaze: bearing.looks_at.and_then(|other| self.registry.handle(other)),
             conversation: bearing.conversation,
             is_talking: bearing.is_talking,
             line: body.speech.as_ref().or(bearing.line).map(|line| &**line),

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use mien_base::ids::{Name, PersonId};
-use mien_sim::protocol::host_input::PackedTransform;
+use mien_base::ids::{Id, Name, PersonId};
+use mien_sim::protocol::host_input::{HostBatch, PackedTransform};
 use mien_sim::scene::Scene;
+use mien_sim::simulation::Input;
 
 use super::{Error, ErrorKind};
 
@@ -21,6 +22,7 @@ pub(super) struct CharacterRegistry {
     slots: Vec<Option<RegisteredCharacter>>,
     free: Vec<u32>,
     by_name: BTreeMap<Name, Character>,
+    by_person: Vec<Option<Character>>,
 }
 
 #[derive(Debug)]
@@ -94,10 +96,39 @@ impl CharacterRegistry {
         self.slots.iter_mut().flatten()
     }
 
-    /// Looks up everyone's `PersonId` in a new scene. Returns the handles, indexed by those ids.
-    pub fn bind_to_scene(&mut self, scene: &Scene) -> Vec<Option<Character>> {
-        self.members_mut().for_each(|member| member.person = scene.people.id(&member.name));
-        scene.people.names().map(|name| self.find(name)).collect()
+    /// The handle of someone in the simulation. It is stale if they have been removed since the last tick.
+    pub fn handle(&self, person: PersonId) -> Option<Character> {
+        self.by_person[person.index()]
+    }
+
+    pub fn member_mut(&mut self, person: PersonId) -> Option<&mut RegisteredCharacter> {
+        self.get_mut(self.handle(person)?).ok()
+    }
+
+    /// Looks up everyone's `PersonId` in a new scene.
+    pub fn bind_to_scene(&mut self, scene: &Scene) {
+        self.members_mut().for_each(|member| member.person = None);
+        self.by_person.clear();
+        self.bind(scene, scene.people.ids());
+    }
+
+    /// Keeps up with an input that has led to this scene.
+    pub fn follow(&mut self, input: &Input, scene: &Scene) {
+        match input {
+            Input::Reload { .. } => self.bind_to_scene(scene),
+            Input::HostBatch(host_batch) if let HostBatch::Added(people) = &**host_batch => {
+                self.bind(scene, people.iter().filter_map(|(name, _)| scene.people.id(name)))
+            }
+            Input::HostBatch(_) | Input::Stimulus(_) => {}
+        }
+    }
+
+    fn bind(&mut self, scene: &Scene, people: impl Iterator<Item = PersonId>) {
+        self.by_person.resize(scene.people.slot_count(), None);
+        for person in people {
+            self.by_person[person.index()] = self.find(scene.people.name(person));
+            self.member_mut(person).into_iter().for_each(|member| member.person = Some(person));
+        }
     }
 }
 

@@ -82,7 +82,7 @@ impl Game {
         let before: BTreeSet<_> = self.registry.members().map(|member| member.name.clone()).collect();
         before.difference(&everyone).for_each(|name| self.registry.remove(name));
         everyone.difference(&before).for_each(|name| _ = self.registry.add(name.clone(), None));
-        self.handles = self.registry.bind_to_scene(&scene);
+        self.registry.bind_to_scene(&scene);
         for member in self.registry.members_mut() {
             member.person = member.person.filter(|_| staying.contains(&member.name));
             member.last_sent = member.person.and_then(|person| self.simulation.world().bodies()[person.index()].spot());

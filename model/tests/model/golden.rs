@@ -67,7 +67,13 @@ fn built_in_run(files: &Files, scenario: &str, seed: u64) -> [String; 2] {
 fn final_state(simulation: &Simulation) -> String {
     let person = |person: PersonId| {
         let body = &simulation.world().bodies()[person.index()];
-        json!([body.position_m, body.facing, body.is_seated, body.presence, simulation.minds().saved(person)])
+        json!([
+            body.position_m,
+            body.facing,
+            body.is_seated,
+            body.presence,
+            simulation.minds().saved(person, simulation.report())
+        ])
     };
     json!(simulation.scene().people.ids().map(person).collect::<Vec<_>>()).to_string()
 }

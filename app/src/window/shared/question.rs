@@ -12,7 +12,7 @@ pub struct PendingQuestion<'a> {
 impl<'a> PendingQuestion<'a> {
     pub fn nearest(view: &'a View) -> Option<Self> {
         let here_m = view.figures[view.scene.user.index()].position_m;
-        let askers = view.scene.people.iter().zip(&view.figures).filter_map(|((_, asker, _), figure)| {
+        let askers = view.people().filter_map(|((_, asker, _), figure)| {
             let question = figure.question.as_ref()?;
             Some((figure.position_m.distance(here_m), Self { asker, line: &question.line, choices: &question.choices }))
         });

@@ -69,8 +69,8 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
         |person: Option<PersonId>| person.is_some() && (person == cx.subject.person || person == Some(scene.user));
     let seats = seats(&scene.areas);
     let shapes: Vec<_> =
-        (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
-    let present = scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
+        (0..).zip(&*scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
+    let present = view.people().filter(|(_, figure)| figure.is_present);
     let figures = present.map(|((id, name, person), figure)| StageFigure {
         id: id.0.into(),
         name,

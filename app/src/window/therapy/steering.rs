@@ -122,7 +122,7 @@ fn step(pad: &GamepadState, view: &View, elapsed_s: f64) -> Option<Stimulus> {
 /// The nearest whom the client faces.
 fn in_front(view: &View) -> Option<Name> {
     let user = &view.figures[view.scene.user.index()];
-    let present = view.scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
+    let present = view.people().filter(|(_, figure)| figure.is_present);
     let offsets = present.map(|((_, name, _), figure)| (name, figure.position_m - user.position_m));
     let faced = offsets.filter(|(_, offset_m)| {
         offset_m.length() < GREETING_REACH_M && offset_m.normalize_or_zero().dot(user.facing) > IN_FRONT

@@ -29,7 +29,7 @@ fn each_limit_is_refused_within_a_gigabyte() {
         ("check d", "256 MB"),
         ("cast rows.csv", "2,000,000"),
         ("import chain.tra --out chain.machine.json", "1,000,000"),
-        ("run game --crowd 100001", "100000"),
+        ("run game --crowd 1000001", "1000000"),
     ];
     for (arguments, limit) in cases {
         let mut capped = Command::new("sh");

@@ -62,7 +62,7 @@ fn a_cast_is_the_whole_crowd_unless_a_size_is_given() {
 fn a_run_that_cannot_be_made_says_why_and_keeps_the_old_trace() {
     let sandbox = square();
     sandbox.write("old.jsonl", "old");
-    sandbox.mien("run square --crowd 100001 --trace old.jsonl").exits(1).says("100000");
+    sandbox.mien("run square --crowd 1000001 --trace old.jsonl").exits(1).says("1000000");
     sandbox.mien("run square --trace missing/trace.jsonl").exits(1).says("Cannot write the trace");
     sandbox.mien("run react.machine.json").exits(1).says("no scenario");
     sandbox.write("square/bad.goal.json", "{").mien("run square --trace old.jsonl").exits(1).says("bad.goal.json:1:2");

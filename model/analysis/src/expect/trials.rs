@@ -46,7 +46,7 @@ impl OutcomeForecaster {
         let mut simulation = Simulation::new(scene.program.clone(), setup);
         controls.personal_stimuli().for_each(|stimulus| _ = simulation.apply(&Input::Stimulus(stimulus)));
         let tally = |outcome: &OutcomeDef| {
-            let mut has_happened = vec![None; scene.people.len()];
+            let mut has_happened = vec![None; scene.people.slot_count()];
             self.people(outcome).for_each(|person| has_happened[person.index()] = Some(false));
             let people =
                 if matches!(outcome.counted, OutcomeMeasure::People(_)) { self.people(outcome).count() } else { 0 };

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_void};
 use std::ptr::{null, null_mut};
 
 use mien::*;
-use mien_model::host::{Action, Character, Game, Options, Project, Target, skeleton};
+use mien_model::host::{Action, Character, Detail, Game, Options, Project, Target, skeleton};
 
 use crate::support::{c, got, listed, load, ok, pair, shipped, text};
 
@@ -168,6 +168,7 @@ fn all_that_is_told_and_read_is_the_same_as_in_rust() {
             (rust.load_profile(lucia.0, "angry"), mien_game_load_profile(game, lucia.1, c"angry".as_ptr())),
             (rust.unload_profile(lucia.0, "angry"), mien_game_unload_profile(game, lucia.1, c"angry".as_ptr())),
             (rust.set_seated(marco.0, true), mien_game_set_seated(game, marco.1, true)),
+            (rust.set_detail(lucia.0, Detail::Reduced), mien_game_set_detail(game, lucia.1, MIEN_DETAIL_REDUCED)),
             (rust.set_places(anna.0, &["news stand"]), mien_game_set_places(game, anna.1, &place, 1)),
         ]
     };

@@ -40,6 +40,7 @@ calls! { g;
     mien_game_ticks(g.out.cast()) needs "out",
     mien_game_place(g.who, 0.0, 0.0, 0.0) needs "who",
     mien_game_set_seated(g.who, true) needs "who",
+    mien_game_set_detail(g.who, MIEN_DETAIL_FULL) needs "who",
     mien_game_set_places(g.who, &g.text, 1) needs "text",
     mien_game_touch(g.who, g.who) needs "who",
     mien_game_send_event(g.text, g.who, g.who, 1.0) needs "text",

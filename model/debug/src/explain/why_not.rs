@@ -152,9 +152,8 @@ impl WhyNotQuery<'_> {
             .into_iter()
             .flat_map(|(base, rules)| rules.iter().filter(|rule| activates(rule)).map(move |rule| (base, rule)));
         let mut lines: Vec<_> = rules.flat_map(|(base, rule)| self.trials_of(base, rule)).collect();
-        let last_tick = self.last_tick();
         if character.standing_goals.contains(&goal)
-            && let Some(then) = (self.past)(last_tick)
+            && let Some(then) = (self.past)(self.mind_view.thought_at)
         {
             let is_refusal = |&index: &usize| matches!(then.probe_event(index), Some(ProbeEvent::Refused { goal: id, .. }) if *id == goal);
             let details =
@@ -211,7 +210,7 @@ impl WhyNotQuery<'_> {
     fn trials_of(&mut self, base: RuleBase, rule: &Rule) -> Vec<ExplanationLine> {
         let vocabulary = &self.simulation.scene().program.vocabulary;
         let tick = match rule.on.map(|event| vocabulary.events.name(event)) {
-            None => Ok(self.last_tick()),
+            None => Ok(self.mind_view.thought_at),
             Some(event) => self
                 .last_mark(|mark| mark.kind == MarkKind::Noticed && mark.name == *event)
                 .map(|(tick, _)| tick)

@@ -85,7 +85,7 @@ fn of_branch(
             if snapshot.signals.0 == settings.focus { snapshot.signals.1.clone() } else { Default::default() };
         Some(SignalHistory { controller, other, now: now.values().to_vec(), samples })
     });
-    let bodies = scene.people.ids().zip(simulation.world().bodies());
+    let bodies = scene.people.slots().zip(simulation.world().bodies());
     let (corner_m, ground_m) = snapshot.bounds.placed(simulation);
     let mut branches: Vec<_> = timeline.branches.iter().map(|branch| branch.label.clone()).collect();
     branches.sort_by_key(|label| label.id);
@@ -100,11 +100,7 @@ fn of_branch(
         ground_m,
         is_playing: playback.is_playing,
         speed: playback.speed(),
-        figures: bodies
-            .map(|(person, body)| {
-                PersonView::new(body, corner_m, minds.appearance(person), minds.body_language(person))
-            })
-            .collect(),
+        figures: bodies.map(|(person, body)| PersonView::new(person, body, corner_m, minds)).collect(),
         lanes: lanes_in(scene, lanes),
         lanes_from: lanes.known_from(),
         tallies: snapshot.tallies.clone(),
@@ -134,5 +130,5 @@ fn of_branch(
 }
 
 fn lanes_in(scene: &Scene, lanes: &Lanes) -> Vec<Arc<Lane>> {
-    scene.people.names().map(|name| lanes.of(name)).collect()
+    scene.people.slots().map(|person| lanes.of(scene.people.name(person))).collect()
 }

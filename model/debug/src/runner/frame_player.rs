@@ -6,12 +6,11 @@ use mien_base::ids::Name;
 use mien_base::random::hash;
 use mien_base::time::Tick;
 use mien_program::compile::compile;
-use mien_program::defs::Scenario;
 use mien_program::defs::body::{AnimationInput, AnimationState};
 use mien_replay::history::LoggedInput;
 use mien_replay::recording::{Mismatch, PersonFrame, Recording};
 use mien_sim::mind::Appearance;
-use mien_sim::scene::{Scene, ScenePerson, StartPosition};
+use mien_sim::scene::Scene;
 
 use super::command::{Command, StepUnit};
 use super::stepping::NoEffect;
@@ -80,8 +79,9 @@ impl FramePlayer {
                 Some((_, LoggedInput::Reload { source, .. })) => compile(source).program,
                 _ => input_log.start.scene().program.clone(),
             };
-            self.scene =
-                Arc::new(with_recorded_people(Scene::new(program, input_log.start.setup()), &self.person_frames));
+            // A game may have added them since, or this build may draw a crowd with other names.
+            let recorded = self.person_frames.iter().map(|person_frame| &person_frame.name);
+            self.scene = Arc::new(Scene::new(program, input_log.start.setup()).with_strangers(recorded));
         }
         tick <= input_log.end
     }
@@ -89,7 +89,8 @@ impl FramePlayer {
     /// One for each person of the scene.
     pub fn figures(&self) -> Vec<PersonView> {
         let (scene, library) = (&self.scene, &self.scene.program.motions);
-        let figure = |(person, name, _): (_, &Arc<str>, _)| {
+        let figure = |person| {
+            let name = scene.people.name(person);
             let person_frame = self
                 .person_frames
                 .binary_search_by_key(&name, |person_frame| &person_frame.name)
@@ -118,24 +119,6 @@ impl FramePlayer {
             (0..self.tick % WALK_CYCLE).for_each(|_| figure.animation_state.advance(&inputs, library));
             PersonView { position_m, facing, is_seated, is_talking, speech: says, ..figure }
         };
-        scene.people.iter().map(figure).collect()
+        scene.people.slots().map(figure).collect()
     }
-}
-
-/// This build may draw a crowd with other names than the recorded ones, who are then added.
-fn with_recorded_people(mut scene: Scene, person_frames: &[PersonFrame]) -> Scene {
-    for person_frame in person_frames {
-        if scene.people.id(&person_frame.name).is_none() {
-            let (personality, start) = (
-                scene.program.vocabulary.default_personality(),
-                StartPosition::At { position_m: person_frame.position_m, facing_rad: 0.0 },
-            );
-            scene.people.insert(
-                person_frame.name.clone(),
-                ScenePerson { character: None, personality, start, is_placed: false, turn: None },
-            );
-        }
-    }
-    scene.people.sort_by_name();
-    Scene { user: scene.people.id(Scenario::USER).unwrap_or_default(), ..scene }
 }

@@ -41,7 +41,7 @@ impl MoodHistory {
             minds.attitude_offsets(person, tick).map(|(id, toward, by)| (id, toward, by as f32)).collect();
         attitude_offsets.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         attitude_offsets.truncate(MAX_ATTITUDES);
-        let moods = minds.moods(person).iter().map(|&mood| mood as f32).collect();
+        let moods = minds.moods(person).map(|mood| mood as f32).collect();
         self.samples.add(tick, MoodSample { moods, attitude_offsets: attitude_offsets.into() });
     }
 

@@ -44,7 +44,7 @@ impl BeforeTick {
         let (scene, world) = (simulation.scene(), simulation.world());
         let bodies = if scene.scenario.exposure.controls.is_empty() { &[] } else { world.bodies() };
         let questions =
-            scene.people.ids().zip(bodies).filter_map(|(person, body)| Some((person, body.question.clone()?)));
+            scene.people.slots().zip(bodies).filter_map(|(person, body)| Some((person, body.question.clone()?)));
         Self { is_on_route: world.is_on_route(), questions: questions.collect() }
     }
 }
@@ -81,7 +81,8 @@ pub(super) fn follow(log: &mut TickLog<NotableEvent>, simulation: &Simulation, b
             );
         }
     }
-    for (person, intent) in scene.people.ids().zip(simulation.minds().intents()) {
+    let intents = simulation.minds().intents();
+    for (person, intent) in intents.awake.iter().map(|&person| (person, &intents.each[person.index()])) {
         if let Some(BodyAction::Ask { line, .. }) = intent.order.as_ref().map(|order| &order.action) {
             log.add(tick, by(person, NotableKind::Question, &format!("Someone asked the client: “{line}”")));
         }

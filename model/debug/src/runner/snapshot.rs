@@ -63,7 +63,7 @@ impl Snapshot {
         bounds.follow(&simulation);
         Self {
             bounds,
-            memories: vec![PersonHistory::default(); scene.people.len()],
+            memories: vec![PersonHistory::default(); scene.people.slot_count()],
             tallies: scene.program.machines.values().map(|machine| Arc::new(TransitionTally::new(machine))).collect(),
             notice: None,
             chat: Arc::default(),
@@ -139,7 +139,7 @@ impl Snapshot {
     fn migrate(&mut self, old: &Scene, renames: &Renames) {
         let new = self.simulation.scene();
         let migration = Migration::new(old, new, renames);
-        let mut memories = vec![PersonHistory::default(); new.people.len()];
+        let mut memories = vec![PersonHistory::default(); new.people.slot_count()];
         migration.people.carry(self.memories.drain(..), &mut memories);
         memories.iter_mut().for_each(|memory| MoodHistory::migrate(&mut memory.moods, &migration));
         self.memories = memories;

@@ -17,7 +17,7 @@ impl StageBounds {
         if !scene.is_hosted || scene.scenario_name.is_some() {
             return;
         }
-        let bodies = scene.people.ids().zip(simulation.world().bodies());
+        let bodies = scene.people.slots().zip(simulation.world().bodies());
         for (_, body) in bodies.filter(|(person, body)| *person != scene.user && !body.is_absent()) {
             let (low, high) = (body.position_m - MARGIN_M, body.position_m + MARGIN_M);
             let own = [(low / STEP_M).floor() * STEP_M, (high / STEP_M).ceil() * STEP_M];

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use mien_base::ids::{Name, PersonId};
+use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::Tick;
 use mien_program::defs::body::AnimationState;
 use mien_replay::breakpoint::BreakpointHit;
 use mien_replay::history::{Difference, InputLog, Lane, TickLog};
 use mien_replay::recording::Recording;
 use mien_sim::controls::Controls;
-use mien_sim::mind::{Appearance, AttitudeView, BodyLanguageView, MindView};
-use mien_sim::scene::{Scene, Setup};
+use mien_sim::mind::{Appearance, AttitudeView, MindView, Minds};
+use mien_sim::scene::{Scene, ScenePerson, Setup};
 use mien_sim::trace::Stage;
 use mien_sim::world::{Body, Question};
 
@@ -39,9 +39,9 @@ pub struct View {
     pub speed: f64,
     /// The size of the stage. Figures are placed from its corner.
     pub ground_m: DVec2,
-    /// One for each person.
+    /// Indexed by person. A vacant slot has an absent figure.
     pub figures: Vec<PersonView>,
-    /// One for each person. They cover the whole branch, later ticks too.
+    /// Indexed by person. They cover the whole branch, later ticks too.
     pub lanes: Vec<Arc<Lane>>,
     /// Marks before this tick were dropped to stay within the memory budget.
     pub lanes_from: Tick,
@@ -132,12 +132,8 @@ impl PersonView {
         }
     }
 
-    pub(super) fn new(
-        body: &Body,
-        corner_m: DVec2,
-        appearance: Appearance,
-        body_language: BodyLanguageView<'_>,
-    ) -> Self {
+    pub(super) fn new(person: PersonId, body: &Body, corner_m: DVec2, minds: &Minds) -> Self {
+        let (appearance, body_language) = (minds.appearance(person), minds.body_language(person));
         Self {
             position_m: body.position_m - corner_m,
             facing: body.facing,
@@ -147,7 +143,7 @@ impl PersonView {
             attending: body.attending(),
             is_present: !body.is_absent(),
             appearance: Appearance { opacity: appearance.opacity * body.presence, ..appearance },
-            animation_state: body_language.animation_state.clone(),
+            animation_state: minds.animation_state(person),
             is_talking: body_language.is_talking,
             looks_at: body_language.looks_at,
             conversation: body_language.conversation,
@@ -156,6 +152,11 @@ impl PersonView {
 }
 
 impl View {
+    /// Everyone with their figure, in the order of their names.
+    pub fn people(&self) -> impl Iterator<Item = ((PersonId, &Name, &ScenePerson), &PersonView)> {
+        self.scene.people.iter().map(|person| (person, &self.figures[person.0.index()]))
+    }
+
     /// The tick whose effects are on show. Missing before the first.
     pub fn shown_tick(&self) -> Option<Tick> {
         if self.stage.is_some() {

@@ -77,9 +77,13 @@ impl Renames {
 
     /// For each entry of `old`, its id in `new`.
     pub fn map<I: Id, T>(&self, space: &Namespace, old: &Catalog<I, T>, new: &Catalog<I, T>) -> Vec<Option<I>> {
-        let renamed = |name: &Name| self.follow(Symbol { space: space.clone(), name: name.clone() }).name;
-        // A file with errors runs as its last good version, which may still use the old name.
-        old.iter().map(|(_, name, _)| new.id(&renamed(name)).or_else(|| new.id(name))).collect()
+        old.iter().map(|(_, name, _)| self.find(space, name, |name| new.id(name))).collect()
+    }
+
+    /// Looks something up by its new name, or else by its old: a file with errors runs as its last good version, which
+    /// may still use that.
+    pub fn find<I>(&self, space: &Namespace, old: &Name, look_up: impl Fn(&str) -> Option<I>) -> Option<I> {
+        look_up(&self.follow(Symbol { space: space.clone(), name: old.clone() }).name).or_else(|| look_up(old))
     }
 }
 

@@ -9,7 +9,7 @@ pub fn value(simulation: &Simulation) -> u64 {
         [body.position_m, body.facing]
             .into_iter()
             .flat_map(|pair| pair.to_array())
-            .chain(simulation.minds().moods(person).iter().copied())
+            .chain(simulation.minds().moods(person))
     };
     fnv1a(simulation.scene().people.ids().flat_map(of_person).flat_map(f64::to_le_bytes))
 }

@@ -88,10 +88,13 @@ impl Recording {
                 format!("at tick {}, {} {was}, but in this version {now}", difference.tick, difference.character)
             }
         };
+        let versions = match self.maker.as_str() {
+            MAKER => format!("another build of Mien {MAKER}, and this one"),
+            maker => format!("Mien {maker}, and this version ({MAKER})"),
+        };
         format!(
-            "This recording was made with Mien {}, and this version ({}) would simulate it differently: {how}. It is shown \
-             as it happened, read-only. To debug it, open it with the version that made it.",
-            self.maker, MAKER
+            "This recording was made with {versions} would simulate it differently: {how}. It is shown as it happened, \
+             read-only. To debug it, open it with the version that made it."
         )
     }
 }

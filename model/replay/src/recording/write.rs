@@ -154,12 +154,13 @@ impl<W: Write> Recorder<W> {
             })?;
         }
         let mut frame = RecordedFrame { at: Vec::new(), shows: Default::default() };
-        for (person, body) in scene.people.ids().zip(simulation.world().bodies()) {
+        for (rank, person) in scene.people.ids().enumerate() {
+            let body = &simulation.world().bodies()[person.index()];
             if body.is_absent() {
                 frame.at.push(ABSENT);
                 continue;
             }
-            let (body_language, shown) = (simulation.minds().body_language(person), &mut self.shows[person.index()]);
+            let (body_language, shown) = (simulation.minds().body_language(person), &mut self.shows[rank]);
             let [east, south] = (body.position_m * 100.0).round().as_ivec2().to_array();
             let turn = angle_of(body.facing).to_degrees().round() as i32;
             frame.at.push([east, south, turn, i32::from(body.is_seated) + 2 * i32::from(body_language.is_talking)]);
@@ -168,7 +169,7 @@ impl<W: Write> Recorder<W> {
             let show = SpeechAndPoses { says: body.speech.as_ref().or(body_language.line).cloned(), poses };
             if show != *shown {
                 shown.clone_from(&show);
-                frame.shows.insert(person.index(), show);
+                frame.shows.insert(rank, show);
             }
         }
         self.write(&RecordingLine { tick, frame: Some(frame), ..RecordingLine::default() })

@@ -87,7 +87,9 @@ impl Controls {
     }
 
     fn has_place_for(&self, person: PersonId) -> bool {
-        self.scene.people[person].turn.is_none_or(|(control, turn)| (turn as f64) < self.value(control))
+        // Without controls the answer is known, and looking the person up would miss the cache.
+        self.values.is_empty()
+            || self.scene.people[person].turn.is_none_or(|(control, turn)| (turn as f64) < self.value(control))
     }
 
     pub fn is_sent_away(&self, person: PersonId) -> bool {
@@ -219,6 +221,15 @@ impl Controls {
         adjustments.chain(
             self.sent_away().map(|name| Stimulus::Send { character: name.clone(), instruction: Instruction::Leave }),
         )
+    }
+
+    /// These controls in a game's scene with other people.
+    #[must_use]
+    pub(crate) fn among(&self, scene: Arc<Scene>) -> Self {
+        let mut next = Self { scene, ..self.clone() };
+        next.adjustments.retain(|(person, _), _| next.scene.people.has(*person));
+        next.sent_away.retain(|&person| next.scene.people.has(person));
+        next
     }
 
     /// Carries the controls across a reload. `scene` must be the migration's new scene.

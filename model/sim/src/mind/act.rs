@@ -6,7 +6,7 @@ use mien_base::time::ticks;
 use mien_program::defs::expr::{Expr, ExprRole, PartyRef, shown};
 use mien_program::defs::{BehaviourStep, CharacterDef, SpeechLine, SpeechPart, StepDuration};
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use super::state::{Activity, Appearance};
 use super::talk::reading_time_s;

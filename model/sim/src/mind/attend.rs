@@ -2,13 +2,14 @@
 //! call for.
 
 use mien_base::ids::{PersonId, ProfileId, SenseId};
-use mien_base::time::TICKS_PER_SECOND;
+use mien_base::time::Tick;
 use mien_program::defs::ProfileChange;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, Setting, StackChange};
 use smallvec::SmallVec;
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::partner::PartnerState;
+use super::schedule::IDLE_EVERY;
 use super::scope::RoleBindings;
 use super::state::Mind;
 use crate::protocol::Party;
@@ -23,16 +24,18 @@ impl MindTick<'_> {
     pub(super) fn attend(&mut self, has_time_passed: bool) {
         let has_turned = self.choose_company();
         let (wanted, profiles) = (self.wanted_profiles(), &self.program().profiles);
-        let (Mind { body_language, journal, .. }, now) =
-            (&mut *self.mind, self.context.public_state(self.me).conversation);
+        let conversation = self.context.conversation(self.me).map(|conversation| conversation.number);
+        let Mind { body_language, journal, .. } = &mut *self.mind;
         let known = journal.len();
         if has_time_passed {
-            let before = std::mem::replace(&mut body_language.talk.conversation, now);
-            body_language.stack.age(before.is_some() && before != now, profiles, noting_in(journal));
+            let before = std::mem::replace(&mut body_language.talk.conversation, conversation);
+            body_language.stack.age(before.is_some() && before != conversation, profiles, noting_in(journal));
         }
         body_language.stack.follow(&wanted, profiles, noting_in(journal));
-        if has_turned || journal.len() > known {
-            self.mind.apply_profiles(self.context.scene, self.me);
+        // Without a person profile, traits and parameters are the same toward everyone.
+        let is_personal = || body_language.stack.layers().iter().any(|layer| layer.cause.person().is_some());
+        if journal.len() > known || has_turned && is_personal() {
+            self.mind.apply_profiles(self.context.scene, self.context.report.tick);
         }
     }
 
@@ -54,7 +57,10 @@ impl MindTick<'_> {
             .iter()
             .copied()
             .eq(body_language.partners.iter().map(|partner| (partner.other, partner.is_interaction)));
-        if !is_same {
+        if let (false, [partner], &[(other, is_interaction)]) = (is_same, &mut body_language.partners[..], &company[..])
+        {
+            partner.turn_to(other, is_interaction);
+        } else if !is_same {
             // A new partner starts from the current controller values, so that the posture does not jump.
             let partner = |&(other, is_interaction): &(Option<PersonId>, bool)| match body_language
                 .partners
@@ -76,7 +82,7 @@ impl MindTick<'_> {
     /// The nearest person in the attention sense. The search runs once a second.
     fn passer_by(&self) -> Option<PersonId> {
         let own = self.context.percept(self.me);
-        if !self.context.report.tick.is_multiple_of(TICKS_PER_SECOND) {
+        if self.now() > 0 && !self.is_due(IDLE_EVERY) {
             return self.mind.body_language.focused().other.filter(|&other| own.perceives(other, SenseId::VIEW));
         }
         self.context.nearest(self.me, own.perceived(SenseId::ATTENTION))
@@ -84,23 +90,25 @@ impl MindTick<'_> {
 
     fn wanted_profiles(&self) -> SmallVec<[(ProfileId, LoadCause); 8]> {
         let (scene, inside) = (self.context.scene, &self.context.percept(self.me).inside);
-        let own = scene.body_language_def(self.me);
+        let own = self.mind.body_language_def(scene);
         let mut wanted: SmallVec<_> = own.profile.map(|profile| (profile, LoadCause::Main)).into_iter().collect();
         for (id, _, situation) in scene.scenario.situations.iter() {
             if situation.zone.is_none_or(|zone| inside.contains(&zone))
                 && situation
                     .condition
                     .as_ref()
-                    .is_none_or(|condition| condition.holds(&self.scope(RoleBindings::default())))
+                    .is_none_or(|condition| condition.holds(&self.watching_scope(RoleBindings::default())))
             {
-                let profiles = [situation.profile, situation.roles.profile_for(scene.character(self.me))];
+                let profiles = [situation.profile, situation.roles.profile_for(self.character())];
                 wanted.extend(profiles.into_iter().flatten().map(|profile| (profile, LoadCause::Situation(id))));
             }
         }
         let partners = self.mind.body_language.partners.iter().filter(|partner| partner.is_interaction);
         for other in partners.filter_map(|partner| partner.other) {
             wanted.extend(
-                own.people.profile_for(scene.character(other)).map(|profile| (profile, LoadCause::Person(other))),
+                own.people
+                    .profile_for(self.context.character(other))
+                    .map(|profile| (profile, LoadCause::Person(other))),
             );
         }
         let shared = self.context.conversation(self.me).into_iter().flat_map(|conversation| &conversation.profiles);
@@ -113,7 +121,12 @@ impl MindTick<'_> {
             ProfileChange::Load(profile) => (profile, StackChange::Load),
             ProfileChange::Unload(profile) => (profile, StackChange::Unload),
         };
-        self.mind.change_stack(self.context.scene, self.me, (profile, None), (change, LoadCause::Rule));
+        self.mind.change_stack(
+            self.context.scene,
+            (profile, None),
+            (change, LoadCause::Rule),
+            self.context.report.tick,
+        );
     }
 }
 
@@ -121,22 +134,22 @@ impl Mind {
     pub fn change_stack(
         &mut self,
         scene: &Scene,
-        me: PersonId,
         layer: (ProfileId, Option<PersonId>),
         change: (StackChange, LoadCause),
+        now: Tick,
     ) {
         self.body_language.stack.change(layer, change, &scene.program.profiles, noting_in(&mut self.journal));
-        self.apply_profiles(scene, me);
+        self.apply_profiles(scene, now);
     }
 
     /// Recomputes traits and parameters from the whole stack, so that an unloaded profile leaves no trace.
-    pub fn apply_profiles(&mut self, scene: &Scene, me: PersonId) {
+    pub fn apply_profiles(&mut self, scene: &Scene, now: Tick) {
         let (stack, profiles) = (&self.body_language.stack, &scene.program.profiles);
         let given = |setting, toward| stack.winner(profiles, setting, toward).map(|(_, given)| given.value);
         let traits = scene.program.vocabulary.traits.ids();
         let masks = traits.filter_map(|id| Some((id, given(Setting::Trait(id), self.body_language.focused().other)?)));
         let personality = self.shifts.applied_to(self.own_personality.clone().with(masks));
-        if let Some(controller) = scene.controller(me) {
+        if let Some(controller) = self.controller(scene) {
             for partner in &mut self.body_language.partners {
                 partner.signals.set_parameters(controller, |setting| match (given(setting, partner.other), setting) {
                     (None, Setting::Trait(id)) => Some(self.own_personality.get(id)),
@@ -146,7 +159,7 @@ impl Mind {
             }
         }
         if personality != self.personality {
-            self.take_on(scene, me, personality);
+            self.take_on(&scene.program, personality, now);
         }
     }
 }

@@ -1,6 +1,6 @@
-use glam::DVec2;
 use mien_base::ids::{MotionId, PersonId};
 use mien_base::random::{Rng, hash};
+use mien_base::time::Tick;
 use mien_program::defs::body::AnimationState;
 use mien_program::defs::controller::Signals;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, ProfileStack};
@@ -23,17 +23,18 @@ pub(super) struct BodyLanguageState {
     pub gaze: GazeState,
     pub talk: TalkState,
     pub talk_intent: TalkIntent,
-    pub animation_state: AnimationState,
+    /// As of `posed_until`, and without its walk cycle, which is in the schedule.
+    pub animation_state: Box<AnimationState>,
     /// The animation of the current behaviour.
     pub animation: Option<MotionId>,
-    pub last_position_m: Option<DVec2>,
-    /// Below 0 when stepping backwards.
-    pub speed_m_per_s: f64,
+    /// The last ticks in which the controller ran and the body was posed, each plus 1.
+    pub expressed_until: Tick,
+    pub posed_until: Tick,
     pub rng: Rng,
 }
 
 impl BodyLanguageState {
-    pub fn new(scene: &Scene, person: PersonId) -> Self {
+    pub fn new(scene: &Scene, person: PersonId, ticks: Tick) -> Self {
         let name = &**scene.people.name(person);
         let main = scene.body_language_def(person).profile.map(|profile| (profile, LoadCause::Main));
         let mut stack = ProfileStack::default();
@@ -46,16 +47,21 @@ impl BodyLanguageState {
             gaze: GazeState::new(Rng::new(scene.run_seed, &[name, "gaze"])),
             talk: TalkState::default(),
             talk_intent: TalkIntent::default(),
-            animation_state: AnimationState::new(hash(&[name])),
+            animation_state: Box::new(AnimationState::new(hash(&[name]))),
             animation: None,
-            last_position_m: None,
-            speed_m_per_s: 0.0,
+            expressed_until: ticks,
+            posed_until: ticks,
             rng: Rng::new(scene.run_seed, &[name, "expression"]),
         }
     }
 
     pub fn focused(&self) -> &PartnerState {
         &self.partners[self.focus]
+    }
+
+    /// How many of the first `ticks` the body has not been posed for.
+    pub fn pose_lag(&self, ticks: Tick) -> u16 {
+        ticks.saturating_sub(self.posed_until).try_into().unwrap_or(u16::MAX)
     }
 
     /// Carries `old` across a reload. `me` is this person's id in the old scene, then in the new.

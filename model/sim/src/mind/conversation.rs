@@ -1,16 +1,15 @@
 //! Who is talking with whom, and whose turn it is.
 
-use std::collections::BTreeMap;
-
 use mien_base::ids::{Id, PersonId, ProfileId};
+use mien_base::parallel::prefetch;
 use mien_base::random::Rng;
 use mien_base::time::{TICKS_PER_SECOND, Tick, ticks};
 use mien_program::defs::machine::Weighing;
 use smallvec::SmallVec;
 
 use super::public_state::PublicState;
-use crate::protocol::Percept;
-use crate::scene::{Migration, Scene};
+use crate::protocol::WorldReport;
+use crate::scene::{Departures, Migration, People, Scene};
 
 /// People this near can be drawn into a conversation. They drop out a little farther off, so that the edge does not flicker.
 pub const EARSHOT_M: f64 = 4.5;
@@ -23,16 +22,24 @@ const SILENCE: Tick = 3 * TICKS_PER_SECOND;
 /// The weight multiplier for the addressee to speak next, and for the last speaker to be addressed.
 const REPLY_BONUS: f64 = 2.0;
 
-/// All conversations. They are updated after every mind has ticked, from each mind's public state.
+type Members = SmallVec<[PersonId; MAX_MEMBERS]>;
+
+/// All conversations. One is updated at the end of each tick in which a member was awake.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conversations {
-    pub all: BTreeMap<u64, Conversation>,
+    /// One with no members is a free slot.
+    slots: Vec<Conversation>,
+    free: Vec<u32>,
+    /// Indexed by person: the slot of their conversation.
+    joined: Vec<Option<u32>>,
     pub begun: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Conversation {
-    /// Sorted by person, each with the tick at which they last took part.
+    /// Never the same for two conversations of a run.
+    pub number: u64,
+    /// Sorted by name, each with the tick at which they last took part.
     pub members: SmallVec<[(PersonId, Tick); 4]>,
     /// The speaker or, in a silence, the last one.
     pub speaker: Option<PersonId>,
@@ -45,100 +52,184 @@ pub(super) struct Conversation {
 }
 
 impl Conversations {
-    pub fn get(&self, id: Option<u64>) -> Option<&Conversation> {
-        self.all.get(&id?)
+    /// Call this for each new slot of a person, in order.
+    pub fn make_room(&mut self, person: PersonId) {
+        person.put(None, &mut self.joined);
     }
 
-    pub fn advance(&mut self, tick: Tick, scene: &Scene, percepts: &[Percept], public_states: &mut [PublicState]) {
-        let distance = |a: PersonId, b: PersonId| {
-            let (a, b) = (&percepts[a.index()], &percepts[b.index()]);
-            if a.is_absent || b.is_absent { f64::INFINITY } else { a.position_m.distance(b.position_m) }
-        };
-        for person in scene.people.ids() {
-            let wanted = public_states[person.index()].talk_intent.with;
-            if let Some(other) = wanted.filter(|&other| other != person && distance(person, other) <= EARSHOT_M) {
-                self.bring_together([person, other], tick, scene, public_states, distance);
-            }
+    #[inline]
+    pub fn of(&self, person: PersonId) -> Option<&Conversation> {
+        self.joined[person.index()].map(|slot| &self.slots[slot as usize])
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Conversation> {
+        self.slots.iter().filter(|conversation| !conversation.members.is_empty())
+    }
+
+    pub fn are_together(&self, a: PersonId, b: PersonId) -> bool {
+        self.joined[a.index()].is_some_and(|slot| self.joined[b.index()] == Some(slot))
+    }
+
+    #[inline]
+    pub fn is_talking(&self, person: PersonId, public_states: &[PublicState]) -> bool {
+        public_states[person.index()].talk_intent.is_saying
+            || self.of(person).and_then(Conversation::talker) == Some(person)
+    }
+
+    /// Its members must be in no other.
+    pub fn insert(&mut self, conversation: Conversation) -> u32 {
+        let slot = self.free.pop().unwrap_or(self.slots.len() as u32);
+        conversation.members().for_each(|member| self.joined[member.index()] = Some(slot));
+        match self.slots.get_mut(slot as usize) {
+            Some(free) => *free = conversation,
+            None => self.slots.push(conversation),
         }
-        self.all.retain(|_, conversation| {
-            let before: SmallVec<[PersonId; MAX_MEMBERS]> = conversation.members().collect();
-            conversation.members.retain(|(person, since)| {
-                if public_states[person.index()].talk_intent.takes_turns {
-                    *since = tick;
-                }
-                // The user never times out, and stays a member while in earshot.
-                (tick <= *since + LINGER || *person == scene.user)
-                    && before.iter().any(|other| other != person && distance(*person, *other) <= OUT_OF_EARSHOT_M)
-            });
-            let keep_going = conversation.members.len() >= 2;
-            for gone in before.into_iter().filter(|&person| !keep_going || !conversation.has(person)) {
-                public_states[gone.index()].conversation = None;
-            }
-            keep_going
-        });
-        self.all.values_mut().for_each(|conversation| conversation.give_floor(tick, public_states));
-        self.show(public_states);
+        slot
     }
 
-    /// Writes each member's conversation, and whether they are talking, to their public state.
-    pub fn show(&self, public_states: &mut [PublicState]) {
-        for (&id, conversation) in &self.all {
-            for person in conversation.members() {
-                public_states[person.index()].conversation = Some(id);
-                public_states[person.index()].is_talking |= conversation.talker() == Some(person);
-            }
-        }
+    /// Takes someone out of the scene, and gives those whom they were talking with.
+    pub fn remove(&mut self, person: PersonId) -> Members {
+        let Some(slot) = self.joined[person.index()] else { return Members::new() };
+        let before: Members = self.slots[slot as usize].members().collect();
+        self.slots[slot as usize].members.retain(|(member, _)| *member != person);
+        self.release_leavers(slot, &before);
+        before
     }
 
-    /// Puts two people in one conversation: the second's if there is one, or else the first's, or else a new one.
-    fn bring_together(
+    /// `talkers` are those awake who are in a conversation or address someone, in the order of their names. Gives
+    /// those whose conversation has changed.
+    pub fn advance(
         &mut self,
-        pair @ [person, other]: [PersonId; 2],
-        tick: Tick,
+        report: &WorldReport,
         scene: &Scene,
-        public_states: &mut [PublicState],
-        distance: impl Fn(PersonId, PersonId) -> f64,
-    ) {
-        let [own, theirs] = pair.map(|person| public_states[person.index()].conversation);
-        let is_near = |id: &u64| self.all[id].members().all(|member| distance(member, other) <= EARSHOT_M);
-        let id = theirs.or(own.filter(is_near)).unwrap_or_else(|| {
-            let names = [person.min(other), person.max(other)].map(|person| &**scene.people.name(person));
-            let rng = Rng::new(scene.run_seed.wrapping_add(tick), &[names[0], names[1], "conversation"]);
-            self.begun += 1;
-            self.all.insert(self.begun, Conversation::new(rng));
-            self.begun
-        });
-        if own != theirs && self.all[&id].members.len() >= MAX_MEMBERS {
-            return;
-        }
-        for member in pair {
-            let left = public_states[member.index()].conversation.replace(id).filter(|&left| left != id);
-            if let Some(left) = left.and_then(|left| self.all.get_mut(&left)) {
-                left.members.retain(|(stayer, _)| *stayer != member);
+        public_states: &[PublicState],
+        talkers: &[PersonId],
+    ) -> Vec<PersonId> {
+        let (mut due, mut stirred) = (Vec::new(), Vec::new());
+        for (place, &person) in talkers.iter().enumerate() {
+            if let Some(next) = talkers.get(place + 4) {
+                prefetch(&public_states[next.index()].talk_intent);
+                prefetch(&report.statuses[next.index()]);
+                self.of(*next).into_iter().for_each(prefetch);
             }
-            self.all.entry(id).and_modify(|conversation| conversation.engage(member, tick));
+            let wanted = public_states[person.index()].talk_intent.with;
+            due.extend(self.joined[person.index()]);
+            if let Some(other) =
+                wanted.filter(|&other| other != person && distance_m(report, person, other) <= EARSHOT_M)
+            {
+                let before = [person, other].map(|member| self.joined[member.index()]);
+                let slot = self.bring_together([person, other], report, scene);
+                if before != [person, other].map(|member| self.joined[member.index()]) {
+                    let touched = before.into_iter().flatten().chain([slot]);
+                    stirred.extend(touched.clone().flat_map(|slot| self.slots[slot as usize].members()));
+                    due.extend(touched);
+                }
+            }
+        }
+        due.sort_unstable();
+        due.dedup();
+        due.into_iter().for_each(|slot| self.update(slot, report, scene, public_states, &mut stirred));
+        stirred
+    }
+
+    fn update(
+        &mut self,
+        slot: u32,
+        report: &WorldReport,
+        scene: &Scene,
+        public_states: &[PublicState],
+        stirred: &mut Vec<PersonId>,
+    ) {
+        let (conversation, tick) = (&mut self.slots[slot as usize], report.tick);
+        let (before, outline): (Members, _) = (conversation.members().collect(), conversation.outline());
+        conversation.members.retain(|(person, since)| {
+            if public_states[person.index()].talk_intent.takes_turns {
+                *since = tick;
+            }
+            // The user never times out, and stays a member while in earshot.
+            (tick <= *since + LINGER || *person == scene.user)
+                && before.iter().any(|other| other != person && distance_m(report, *person, *other) <= OUT_OF_EARSHOT_M)
+        });
+        if conversation.members.len() >= 2 {
+            conversation.give_floor(tick, public_states);
+        }
+        if conversation.outline() != outline || conversation.members.len() < 2 {
+            self.release_leavers(slot, &before);
+            stirred.extend(before);
         }
     }
 
-    #[must_use]
-    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
+    /// Frees those of `before` who are no longer members, and ends the conversation if fewer than two are left.
+    fn release_leavers(&mut self, slot: u32, before: &[PersonId]) {
+        let conversation = &mut self.slots[slot as usize];
+        if conversation.members.len() < 2 {
+            conversation.members.clear();
+            self.free.push(slot);
+        }
+        before.iter().filter(|&&person| !conversation.has(person)).for_each(|gone| self.joined[gone.index()] = None);
+    }
+
+    /// Puts two people in one conversation, unless it is full: the second's if there is one, or else the first's, or
+    /// else a new one. Gives its slot.
+    fn bring_together(&mut self, pair @ [person, other]: [PersonId; 2], report: &WorldReport, scene: &Scene) -> u32 {
+        let [own, theirs] = pair.map(|person| self.joined[person.index()]);
+        let is_near = |slot: &u32| {
+            self.slots[*slot as usize].members().all(|member| distance_m(report, member, other) <= EARSHOT_M)
+        };
+        let slot = theirs.or_else(|| own.filter(is_near)).unwrap_or_else(|| {
+            let mut names = pair.map(|person| &**scene.people.name(person));
+            names.sort_unstable();
+            let rng = Rng::new(scene.run_seed.wrapping_add(report.tick), &[names[0], names[1], "conversation"]);
+            self.begun += 1;
+            self.insert(Conversation::new(self.begun, rng))
+        });
+        if own != theirs && self.slots[slot as usize].members.len() >= MAX_MEMBERS {
+            return slot;
+        }
+        for member in [person, other] {
+            if let Some(left) = self.joined[member.index()].replace(slot).filter(|&left| left != slot) {
+                self.slots[left as usize].members.retain(|(stayer, _)| *stayer != member);
+            }
+            self.slots[slot as usize].engage(member, report.tick, &scene.people);
+        }
+        slot
+    }
+
+    /// Takes over the conversations from before a reload.
+    pub fn inherit(&mut self, old: &Self, migration: &Migration<'_>) {
         let person = |old: Option<PersonId>| migration.people.get(old?);
-        let carried = self.all.iter().map(|(&id, old)| {
+        self.begun = old.begun;
+        for old in old.all() {
             let mut members: SmallVec<_> =
                 old.members.iter().filter_map(|&(member, since)| Some((person(Some(member))?, since))).collect();
             members.sort_unstable();
             let profiles = old.profiles.iter().filter_map(|&profile| migration.profiles.get(profile)).collect();
             let (speaker, addressee) = (person(old.speaker), person(old.addressee));
-            (id, Conversation { members, profiles, speaker, addressee, ..old.clone() })
-        });
-        Self { all: carried.filter(|(_, conversation)| conversation.members.len() >= 2).collect(), begun: self.begun }
+            if members.len() >= 2 {
+                self.insert(Conversation { members, profiles, speaker, addressee, ..old.clone() });
+            }
+        }
+    }
+
+    /// Clears the last speaker and addressee where they are gone from the scene. They may have left the conversation
+    /// long before.
+    pub fn forget(&mut self, gone: &Departures) {
+        for conversation in &mut self.slots {
+            conversation.speaker.take_if(|person| gone.has(*person));
+            conversation.addressee.take_if(|person| gone.has(*person));
+        }
     }
 }
 
+fn distance_m(report: &WorldReport, a: PersonId, b: PersonId) -> f64 {
+    let (a, b) = (&report.statuses[a.index()], &report.statuses[b.index()]);
+    if a.is_absent || b.is_absent { f64::INFINITY } else { a.position_m.distance(b.position_m) }
+}
+
 impl Conversation {
-    fn new(rng: Rng) -> Self {
+    fn new(number: u64, rng: Rng) -> Self {
         let (members, profiles) = Default::default();
-        Self { members, speaker: None, addressee: None, is_silent: true, turn_ends: 0, turns: 0, profiles, rng }
+        Self { number, members, speaker: None, addressee: None, is_silent: true, turn_ends: 0, turns: 0, profiles, rng }
     }
 
     pub fn members(&self) -> impl Iterator<Item = PersonId> + Clone {
@@ -149,14 +240,21 @@ impl Conversation {
         self.speaker.filter(|_| !self.is_silent)
     }
 
+    /// All that members' minds read of it, where no member has been added.
+    fn outline(&self) -> impl PartialEq + use<> {
+        (self.members.len(), self.speaker, self.addressee, self.is_silent, self.turns, self.profiles.len())
+    }
+
     fn has(&self, person: PersonId) -> bool {
         self.members().any(|member| member == person)
     }
 
-    fn engage(&mut self, person: PersonId, tick: Tick) {
-        match self.members.binary_search_by_key(&person, |&(member, _)| member) {
-            Ok(index) => self.members[index].1 = tick,
-            Err(index) => self.members.insert(index, (person, tick)),
+    fn engage(&mut self, person: PersonId, tick: Tick, people: &People) {
+        if let Some((_, since)) = self.members.iter_mut().find(|(member, _)| *member == person) {
+            *since = tick;
+        } else {
+            let place = self.members.partition_point(|&(member, _)| people.order(member, person).is_lt());
+            self.members.insert(place, (person, tick));
         }
     }
 

@@ -7,7 +7,7 @@ use mien_program::defs::CharacterDef;
 use mien_program::defs::expr::Scope;
 use mien_program::defs::machine::{Weighing, WeightedChoice, vars_of};
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use super::state::{ActiveGoal, Activity, GoalKey, MachineFrame};
 use crate::protocol::{OrderOutcome, Party};
@@ -20,18 +20,11 @@ const RETRY_EVERY: Tick = TICKS_PER_SECOND / 2;
 
 impl MindTick<'_> {
     pub(super) fn decide(&mut self, character: &CharacterDef, has_noticed: bool) {
-        if let Some(outcome) =
-            self.context.percept(self.me).outcome.or_else(|| self.is_left_alone().then_some(OrderOutcome::Done))
-        {
-            self.conclude_step(outcome);
-        }
+        self.outcome().into_iter().for_each(|outcome| self.conclude_step(outcome));
         if let Some(activity) = self.mind.activity {
-            let is_waiting = activity.is_stopgap
-                && !self.mind.active_goals.is_empty()
-                && self.context.report.tick.is_multiple_of(RETRY_EVERY);
             let may_change = self.mind.is_alerted
                 || activity.is_abandoned
-                || is_waiting
+                || self.is_waiting(activity) && self.is_due(RETRY_EVERY)
                 || has_noticed && activity.goal_key.is_none();
             if !(may_change && self.program().behaviours[activity.behaviour].is_interruptible) {
                 return;
@@ -48,6 +41,30 @@ impl MindTick<'_> {
         if self.mind.activity.is_none() {
             self.idle(character, false);
         }
+    }
+
+    /// How the step under way has ended, if it has.
+    pub(super) fn outcome(&self) -> Option<OrderOutcome> {
+        self.context.report.outcome(self.me).or_else(|| self.is_left_alone().then_some(OrderOutcome::Done))
+    }
+
+    /// Whether the character idles only because no goal can proceed.
+    fn is_waiting(&self, activity: Activity) -> bool {
+        activity.is_stopgap && !self.mind.active_goals.is_empty()
+    }
+
+    /// Wakes the mind for the next decision that nothing in a report would bring about.
+    pub(super) fn set_decision_timer(&mut self) {
+        let now = self.now();
+        let Some(activity) = self.mind.activity else { return self.wake_at(now + 1) };
+        if self.mind.is_alerted || activity.is_abandoned {
+            if self.program().behaviours[activity.behaviour].is_interruptible {
+                self.wake_at(now + 1);
+            }
+        } else if self.is_waiting(activity) {
+            self.wake_at(self.schedule.phase.next_due(now, RETRY_EVERY));
+        }
+        self.left_alone_at().into_iter().for_each(|tick| self.wake_at(tick));
     }
 
     /// Redraws the goal after an event, and interrupts the current behaviour if another goal wins.

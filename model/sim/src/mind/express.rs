@@ -2,13 +2,13 @@
 
 use glam::{DVec2, Vec3, vec3};
 use mien_base::ids::{PersonId, SenseId};
-use mien_base::time::TICK_S;
+use mien_base::time::{Tick, seconds};
 use mien_program::defs::BehaviourStep;
-use mien_program::defs::body::{AnimationInput, eye_height_m, halo_point};
+use mien_program::defs::body::{AnimationInput, AnimationState, eye_height_m, halo_point};
 use mien_program::defs::controller::{Channel, PartnerInput, Timing};
 use smallvec::SmallVec;
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use super::state::ActiveInstruction;
 use crate::protocol::ConversationSpacing;
@@ -20,30 +20,48 @@ const GAZE_LISTENING: f64 = 0.75;
 const GAZE_OTHERWISE: f64 = 0.2;
 /// The least share of gaze that the user gets from someone who was asked to look, or to come over.
 const GAZE_WHEN_ASKED: f64 = 0.9;
-/// A move of more than this in one tick is a teleport, and does not count as walking.
-const LEAP_M: f64 = 0.5;
 
 impl MindTick<'_> {
     pub(super) fn express(&mut self) {
-        let (own, body_language) = (self.context.percept(self.me), &mut self.mind.body_language);
-        let stride_m =
-            body_language.last_position_m.replace(own.position_m).map_or(DVec2::ZERO, |last| own.position_m - last);
-        let ahead_m = stride_m.length().copysign(stride_m.dot(own.facing));
-        body_language.speed_m_per_s = if ahead_m.abs() < LEAP_M { ahead_m / TICK_S } else { 0.0 };
-        self.run_controller(true);
-        self.direct_gaze();
-        self.move_body(true);
+        let ticks = self.now() + 1;
+        let elapsed_s =
+            seconds(ticks.saturating_sub(std::mem::replace(&mut self.mind.body_language.expressed_until, ticks)));
+        self.run_controller(Some(elapsed_s));
+        self.direct_gaze(elapsed_s);
+        self.move_body();
     }
 
-    /// Settles the body language to the current inputs, with no time passing. Call it only on a copy of a mind.
-    pub(super) fn preview(&mut self) {
+    /// Gives the body new targets, from this tick on.
+    pub(super) fn move_body(&mut self) {
+        let (now, library) = (self.now(), &self.program().motions);
+        self.catch_up(now);
+        self.animate(|animation_state, input| {
+            animation_state.aim(input, library);
+            animation_state.ease(1, library);
+        });
+        self.mind.body_language.posed_until = now + 1;
+        self.schedule.stride_scale = self.mind.body_language.animation_state.stride_scale(library);
+    }
+
+    /// Settles the body language to the current inputs, after so many ticks. Call it only on a copy of a mind.
+    pub(super) fn preview(&mut self, ticks: Tick) {
+        let library = &self.program().motions;
         self.attend(false);
-        self.run_controller(false);
-        self.move_body(false);
+        self.run_controller(None);
+        self.catch_up(ticks);
+        self.animate(|animation_state, input| animation_state.settle(input, library));
     }
 
-    fn run_controller(&mut self, has_time_passed: bool) {
-        let (context, me, controller) = (self.context, self.me, self.context.scene.controller(self.me));
+    fn catch_up(&mut self, ticks: Tick) {
+        let (library, body_language) = (&self.program().motions, &mut self.mind.body_language);
+        let lag = body_language.pose_lag(ticks);
+        body_language.animation_state.ease(lag, library);
+        body_language.posed_until = ticks;
+    }
+
+    /// With no time elapsed, every node settles at once.
+    fn run_controller(&mut self, elapsed_s: Option<f64>) {
+        let (context, me, controller) = (self.context, self.me, self.mind.controller(self.context.scene));
         for index in 0..self.mind.body_language.partners.len() {
             let (other, mut share) = (self.mind.body_language.partners[index].other, None);
             if let Some(controller) = controller {
@@ -53,8 +71,11 @@ impl MindTick<'_> {
                     theirs.get(partner_input.shared.0 as usize).copied().unwrap_or_default()
                 };
                 signals.read(controller, &self.scope(RoleBindings { other, ..RoleBindings::default() }), partner);
-                let timing = Timing::Elapsed(TICK_S, &mut self.mind.body_language.rng);
-                signals.evaluate(controller, if has_time_passed { timing } else { Timing::Settled });
+                let rng = &mut self.mind.body_language.rng;
+                signals.evaluate(
+                    controller,
+                    elapsed_s.map_or(Timing::Settled, |elapsed_s| Timing::Elapsed(elapsed_s, rng)),
+                );
                 share = controller.output(Channel::Gaze).map(|gaze| signals.of(gaze).clamp(0.0, 1.0));
                 self.mind.body_language.partners[index].signals = signals;
             }
@@ -64,10 +85,8 @@ impl MindTick<'_> {
                 share = Some(share.unwrap_or_default().max(GAZE_WHEN_ASKED));
             }
             self.mind.body_language.partners[index].gaze_share = share.unwrap_or_else(|| match other {
-                Some(other) if context.are_together(me, other) && context.public_state(other).is_talking => {
-                    GAZE_LISTENING
-                }
-                Some(other) if context.are_together(me, other) && context.public_state(me).is_talking => GAZE_TALKING,
+                Some(other) if context.are_together(me, other) && context.is_talking(other) => GAZE_LISTENING,
+                Some(other) if context.are_together(me, other) && context.is_talking(me) => GAZE_TALKING,
                 _ => GAZE_OTHERWISE,
             });
         }
@@ -76,10 +95,10 @@ impl MindTick<'_> {
         partners.iter_mut().for_each(|partner| partner.gaze_share /= total.max(1.0));
     }
 
-    fn move_body(&mut self, has_time_passed: bool) {
+    fn animate(&mut self, give: impl FnOnce(&mut AnimationState, &AnimationInput<'_>)) {
         let (context, body_language, own) = (self.context, &self.mind.body_language, self.context.percept(self.me));
         let (partner, mut weights, mut approach) = (body_language.focused(), SmallVec::<[_; 24]>::new(), 0.0);
-        for output in context.scene.controller(self.me).into_iter().flat_map(|controller| &controller.outputs) {
+        for output in self.mind.controller(context.scene).into_iter().flat_map(|controller| &controller.outputs) {
             match (output.channel, partner.signals.of(output.value)) {
                 (Channel::Motion(motion), weight) if weight > 0.0 => weights.push((motion, weight.min(1.0) as f32)),
                 (Channel::Approach, value) => approach = value.clamp(-1.0, 1.0),
@@ -96,26 +115,23 @@ impl MindTick<'_> {
             animation: body_language.animation.filter(|_| self.mind.activity.is_some()),
             is_playing: matches!(self.step_under_way(), Some(BehaviourStep::Play(_))),
             animation_speed: self.mind.trait_settings.animation_speed as f32,
-            speed_m_per_s: body_language.speed_m_per_s as f32,
-            is_seated: own.is_seated,
-            is_talking: context.public_state(self.me).is_talking,
+            speed_m_per_s: self.status().speed_m_per_s,
+            is_seated: self.status().is_seated,
+            is_talking: context.is_talking(self.me),
             attend_to_m,
             look_at_m: body_language.gaze.at.filter(is_at_hand).map(|other| self.eyes_of(other)).or(averted_m),
         };
-        match (has_time_passed, &context.scene.program.motions) {
-            (true, library) => self.mind.body_language.animation_state.advance(&input, library),
-            (false, library) => self.mind.body_language.animation_state.settle(&input, library),
-        }
+        give(&mut self.mind.body_language.animation_state, &input);
         self.intent.company = context.conversation(self.me).map(|conversation| {
             let mates = conversation.members().filter(|&mate| mate != self.me);
-            let sum_m: DVec2 = mates.clone().map(|mate| context.percept(mate).position_m).sum();
+            let sum_m: DVec2 = mates.clone().map(|mate| context.status(mate).position_m).sum();
             ConversationSpacing { centre_m: sum_m / mates.count() as f64, approach }
         });
     }
 
     /// The position of another's eyes, in this character's local space.
     fn eyes_of(&self, other: PersonId) -> Vec3 {
-        let (own, theirs) = (self.context.percept(self.me), self.context.percept(other));
+        let (own, theirs) = (self.status(), self.context.status(other));
         let offset_m = theirs.position_m - own.position_m;
         vec3(offset_m.perp_dot(own.facing) as f32, eye_height_m(theirs.is_seated), offset_m.dot(own.facing) as f32)
     }

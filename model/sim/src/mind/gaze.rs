@@ -1,14 +1,14 @@
 //! Turns each partner's share of gaze into a sequence of looks and glances away.
 //!
-//! On every tick a partner is owed their share of the tick, and looking at them pays that off. So the shares are exact
+//! A partner is owed their share of the time that passes, and looking at them pays that off. So the shares are exact
 //! over time, whatever the lengths of single looks.
 
 use mien_base::ids::PersonId;
 use mien_base::random::Rng;
-use mien_base::time::{TICK_S, Tick, ticks};
+use mien_base::time::{Tick, ticks};
 use mien_program::defs::body::HALO_POINTS;
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::partner::PartnerState;
 use crate::scene::Migration;
 
@@ -34,20 +34,20 @@ pub(super) struct GazeState {
 }
 
 impl MindTick<'_> {
-    pub(super) fn direct_gaze(&mut self) {
+    pub(super) fn direct_gaze(&mut self, elapsed_s: f64) {
         let (context, me, tick) = (self.context, self.me, self.context.report.tick);
         let (body_language, mutual_s) = (&mut self.mind.body_language, self.mind.trait_settings.mutual_gaze_s);
         let gaze = &mut body_language.gaze;
         // Talking, listening and silence have separate accounts, so that gaze owed as a listener is not paid as a
         // speaker.
         let account = |partner: &PartnerState| match partner.other {
-            _ if context.public_state(me).is_talking => 0,
-            Some(other) if context.public_state(other).is_talking => 1,
+            _ if context.is_talking(me) => 0,
+            Some(other) if context.is_talking(other) => 1,
             _ => 2,
         };
         for partner in body_language.partners.iter_mut().filter(|partner| partner.other.is_some()) {
-            let owed_s =
-                partner.owed_s[account(partner)] + (partner.gaze_share - f64::from(gaze.at == partner.other)) * TICK_S;
+            let owed_s = partner.owed_s[account(partner)]
+                + (partner.gaze_share - f64::from(gaze.at == partner.other)) * elapsed_s;
             partner.owed_s[account(partner)] = owed_s.clamp(-MAX_OWED_S, MAX_OWED_S);
         }
         let owed_s = |partner: &PartnerState| match partner.gaze_share {

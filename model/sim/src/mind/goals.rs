@@ -1,13 +1,15 @@
 //! Activating, weighing and dropping goals.
 
-use mien_base::ids::{GoalId, PersonId};
+use mien_base::ids::{GoalId, Id, PersonId};
 use mien_base::limits;
 use mien_base::time::{TICKS_PER_SECOND, Tick, decay, seconds};
 use mien_program::defs::expr::PartyRef;
 use mien_program::defs::machine::Weighing;
 use mien_program::defs::{ActionRule, CharacterDef};
+use smallvec::SmallVec;
 
-use super::MindTick;
+use super::bit_set::BitSet;
+use super::mind_tick::MindTick;
 use super::scope::{EvalScope, RoleBindings};
 use super::state::{ActiveGoal, GoalKey};
 use crate::protocol::Party;
@@ -26,20 +28,38 @@ pub(super) struct GoalDecisions {
 
 impl MindTick<'_> {
     pub(super) fn take_up_standing_goals(&mut self, character: &CharacterDef) {
-        for goal_key in character.standing_goals.iter().map(|&goal| GoalKey { goal, target: None }) {
-            if self.mind.active_goal(goal_key).is_none() && self.may_take_up(goal_key) {
+        if character.standing_goals.is_empty() {
+            return;
+        }
+        self.note_reads(|reads| reads.has_conditions = true);
+        let mut held = BitSet::default();
+        let untargeted = self.mind.active_goals.iter().filter(|active_goal| active_goal.goal_key.target.is_none());
+        untargeted.for_each(|active_goal| held.insert(active_goal.goal_key.goal.index()));
+        for &goal in &character.standing_goals {
+            let goal_key = GoalKey { goal, target: None };
+            if !held.has(goal.index()) && self.may_take_up(goal_key, true) {
+                held.insert(goal.index());
                 self.take_up(goal_key, true);
             }
         }
     }
 
-    fn may_take_up(&mut self, goal_key: GoalKey) -> bool {
-        let barred_until =
-            self.mind.barred_until.get(&goal_key).copied().filter(|&until| self.context.report.tick < until);
+    /// For a standing goal, the mind wakes when the answer may have changed.
+    fn may_take_up(&mut self, goal_key: GoalKey, is_standing: bool) -> bool {
+        let barred_until = self.mind.barred_until.get(&goal_key).copied().filter(|&until| self.now() < until);
         self.record_refusal(goal_key, |mind_tick| {
             barred_until.map(GoalRefusal::BarredUntil).or_else(|| mind_tick.unwanted(goal_key))
         });
-        barred_until.is_none() && self.scope(RoleBindings::default()).still_wants(goal_key)
+        let roles = RoleBindings::default();
+        match (barred_until, is_standing) {
+            (None, true) => self.watching_scope(roles).still_wants(goal_key),
+            (None, false) => self.scope(roles).still_wants(goal_key),
+            (Some(until), true) => {
+                self.wake_at(until);
+                false
+            }
+            (Some(_), false) => false,
+        }
     }
 
     fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
@@ -56,7 +76,7 @@ impl MindTick<'_> {
             decisions.dropped.retain(|&dropped| dropped != goal_key);
             return;
         }
-        if !self.may_take_up(goal_key) {
+        if !self.may_take_up(goal_key, false) {
             return;
         }
         let scope = self.scope(RoleBindings::default());
@@ -97,15 +117,19 @@ impl MindTick<'_> {
     }
 
     pub(super) fn drop_unwanted_goals(&mut self) {
-        while let Some(goal_key) = self
-            .mind
-            .active_goals
-            .iter()
-            .map(|p| p.goal_key)
-            .find(|&goal_key| !self.scope(RoleBindings::default()).still_wants(goal_key))
-        {
-            self.record_refusal(goal_key, |mind_tick| mind_tick.unwanted(goal_key));
-            self.end_goal(goal_key, GoalChange::Dropped);
+        // Dropping one goal can make another unwanted, through `has_goal`.
+        loop {
+            let held: SmallVec<[_; 8]> =
+                self.mind.active_goals.iter().map(|active_goal| active_goal.goal_key).collect();
+            for &goal_key in &held {
+                if !self.scope(RoleBindings::default()).still_wants(goal_key) {
+                    self.record_refusal(goal_key, |mind_tick| mind_tick.unwanted(goal_key));
+                    self.end_goal(goal_key, GoalChange::Dropped);
+                }
+            }
+            if self.mind.active_goals.len() == held.len() {
+                return;
+            }
         }
     }
 
@@ -144,7 +168,7 @@ impl EvalScope<'_> {
     fn still_wants(&self, goal_key: GoalKey) -> bool {
         let holds_while = self.context.scene.program.goals[goal_key.goal].holds_while.as_ref();
         let has_left =
-            goal_key.target.and_then(Party::person).is_some_and(|target| self.context.percept(target).is_absent);
+            goal_key.target.and_then(Party::person).is_some_and(|target| self.context.status(target).is_absent);
         !has_left && holds_while.is_none_or(|condition| condition.holds(&self.pursuing(goal_key)))
     }
 

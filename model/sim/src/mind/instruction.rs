@@ -3,14 +3,15 @@
 
 use std::sync::Arc;
 
-use mien_base::ids::{Id, PersonId};
+use mien_base::ids::PersonId;
 use mien_base::time::{TICKS_PER_SECOND, Tick};
 
-use super::state::{ActiveInstruction, Activity};
+use super::Minds;
+use super::mind_tick::MindTick;
+use super::state::{ActiveInstruction, Activity, Mind};
 use super::talk_intent::TalkIntent;
-use super::{MindTick, Minds};
 use crate::controls::Controls;
-use crate::protocol::{Instruction, OrderOutcome, Party};
+use crate::protocol::{Instruction, Party};
 use crate::trace::GoalChange;
 
 /// Someone who arrives walks on for this long before anything can stop them, so that the door stays clear.
@@ -24,16 +25,14 @@ impl Minds {
     pub(super) fn set_controls(&mut self, controls: Controls) {
         let is_newly_limited = controls.has_ceiling() && controls.ceiling() != self.controls.ceiling();
         self.controls = Arc::new(controls);
-        for (person, mind) in self.scene.people.ids().zip(&mut self.minds) {
-            mind.active_instruction
-                .take_if(|active_instruction| is_newly_limited && active_instruction.is_toward_user())
-                .inspect(|_| mind.activity = None);
-            let shifts = self.controls.shifts(person);
+        for person in self.scene.people.slots() {
+            let (shifts, mind) = (self.controls.shifts(person), self.roused(person));
+            if is_newly_limited {
+                mind.stop_approaching_user();
+            }
             if shifts != mind.shifts {
                 mind.shifts = shifts;
-                mind.apply_profiles(&self.scene, person);
-                self.public_states[person.index()].personality.clone_from(&mind.personality);
-                self.intents[person.index()].fields.clone_from(&mind.trait_settings.fields);
+                self.refresh_traits(person);
             }
         }
         self.hold_facts();
@@ -41,29 +40,35 @@ impl Minds {
 
     /// Resets the facts that controls fix, so that no rule or input can change them.
     pub(super) fn hold_facts(&mut self) {
-        self.controls.facts().for_each(|(id, value)| self.world_facts[id.index()] = value);
+        self.controls.clone().facts().for_each(|(id, value)| self.set_world_fact(id, value));
     }
 
     pub(super) fn send(&mut self, person: PersonId, instruction: Instruction) {
         if self.controls.has_ceiling() {
-            for mind in &mut self.minds {
-                mind.active_instruction
-                    .take_if(|active_instruction| active_instruction.is_toward_user())
-                    .inspect(|_| mind.activity = None);
-            }
+            self.minds.iter_mut().for_each(Mind::stop_approaching_user);
         }
-        self.minds[person.index()].active_instruction = Some(ActiveInstruction::new(instruction));
+        self.roused(person).active_instruction = Some(ActiveInstruction::new(instruction));
+    }
+}
+
+impl Mind {
+    /// Whoever has an instruction is awake in every tick, so this needs no waking.
+    fn stop_approaching_user(&mut self) {
+        if self.active_instruction.take_if(|active_instruction| active_instruction.is_toward_user()).is_some() {
+            self.activity = None;
+        }
     }
 }
 
 impl MindTick<'_> {
     /// The whole tick for someone who is absent from the scene.
     pub(super) fn wait_outside(&mut self) {
-        let mind = &mut *self.mind;
+        let (ticks, mind) = (self.now() + 1, &mut *self.mind);
         (mind.active_instruction, mind.activity, mind.body_language.talk_intent) =
             (Some(ActiveInstruction::new(Instruction::ComeBack)), None, TalkIntent::default());
-        (mind.body_language.last_position_m, mind.body_language.talk.line) = (None, None);
-        self.intent.wants_in = self.context.controls.wants(self.me);
+        (mind.body_language.expressed_until, mind.body_language.posed_until) = (ticks, ticks);
+        mind.body_language.talk.line = None;
+        self.intent.wants_in = !self.context.scene.is_hosted && self.context.controls.wants(self.me);
     }
 
     /// Starts the character leaving or returning if the controls have changed. Returns whether they are to stay.
@@ -102,9 +107,7 @@ impl MindTick<'_> {
             self.begin(Activity { target, is_stopgap: true, ..Activity::idle(behaviour) }, false);
             return true;
         };
-        let outcome =
-            self.context.percept(self.me).outcome.or_else(|| self.is_left_alone().then_some(OrderOutcome::Done));
-        outcome.into_iter().for_each(|outcome| self.conclude_step(outcome));
+        self.outcome().into_iter().for_each(|outcome| self.conclude_step(outcome));
         let is_over = self.mind.activity.is_none()
             || active_instruction.instruction == Instruction::ComeBack && now >= began + CLEARING_THE_DOOR;
         if is_over {

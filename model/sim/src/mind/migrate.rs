@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use mien_base::ids::{FactId, GoalId, Id, PersonId};
+use mien_base::time::Tick;
 use mien_program::defs::Program;
 use smallvec::SmallVec;
 
 use super::Minds;
 use super::public_state::PublicState;
+use super::schedule::Schedule;
 use super::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind, MindRngs};
-use crate::protocol::SensedPerson;
 use crate::scene::{Migration, Scene};
 use crate::trace::{GoalChange, TraceEntry};
 
@@ -19,25 +20,27 @@ impl Minds {
     /// `scene` must be the migration's new scene.
     pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
         let at_old_start = Self::new(self.scene.clone());
-        let mut fresh = Self::under(self.controls.migrated(scene, migration));
+        let (mut fresh, now) = (Self::under(self.controls.migrated(scene, migration), self.ticks), self.now());
         carry_facts(&self.world_facts, &at_old_start.world_facts, &mut fresh.world_facts, migration);
         for (old, new) in migration.people.pairs() {
             let mind = &mut fresh.minds[new.index()];
             mind.body_language.inherit(&self.minds[old.index()].body_language, [old, new], migration);
-            mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], new, migration);
-            fresh.public_states[new.index()] = PublicState::of(mind, migration.new.controller(new));
-            fresh.intents[new.index()] = mind.first_intent();
+            mind.inherit(&self.minds[old.index()], &at_old_start.minds[old.index()], migration, now);
+            fresh.public_states[new.index()] = PublicState::of(mind, migration.new);
+            fresh.intents.each[new.index()] = mind.first_intent();
+            // Everyone wakes, since any rule may be new.
+            let (was, schedule) = (self.schedules[old.index()], &mut fresh.schedules[new.index()]);
+            *schedule = Schedule { phase: schedule.phase, is_roused: true, ..was };
         }
         fresh.hold_facts();
-        fresh.conversations = self.conversations.migrated(migration);
-        fresh.conversations.show(&mut fresh.public_states);
+        fresh.conversations.inherit(&self.conversations, migration);
         *self = fresh;
     }
 
     /// The goals that reloads since the last tick have sent back to their start.
     pub fn restarted(&self) -> impl Iterator<Item = (PersonId, GoalId)> {
-        self.scene.people.ids().zip(&self.minds).flat_map(|(person, mind)| {
-            mind.journal.iter().filter_map(move |entry| match entry {
+        self.scene.people.ids().flat_map(|person| {
+            self.minds[person.index()].journal.iter().filter_map(move |entry| match entry {
                 TraceEntry::Goal { goal, change: GoalChange::Restarted, .. } => Some((person, *goal)),
                 _ => None,
             })
@@ -61,15 +64,16 @@ fn carried_fact(old: FactId, value: f64, migration: &Migration<'_>) -> Option<(F
 }
 
 impl Mind {
-    fn inherit(&mut self, old: &Mind, old_start: &Mind, me: PersonId, migration: &Migration<'_>) {
+    fn inherit(&mut self, old: &Mind, old_start: &Mind, migration: &Migration<'_>, now: Tick) {
         let unedited = migration
             .traits
             .pairs()
             .filter(|&(was, now)| old_start.own_personality.get(was) == self.own_personality.get(now));
         self.own_personality =
             self.own_personality.clone().with(unedited.map(|(was, now)| (now, old.own_personality.get(was))));
-        self.apply_profiles(migration.new, me);
+        self.apply_profiles(migration.new, now);
         migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
+        self.moods.iter_mut().zip(&self.trait_settings.moods).for_each(|(mood, response)| mood.follow(response, now));
         carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
         let attitude_offsets = old.attitude_offsets.iter();
         self.attitude_offsets = attitude_offsets
@@ -87,14 +91,12 @@ impl Mind {
             .iter()
             .filter_map(|(goal_key, &until)| Some((goal_key.migrated(migration)?, until)))
             .collect();
-        self.sighted = old.sighted.iter().filter_map(|sighting| migrated_sighting(*sighting, migration)).collect();
-        self.sighted.sort_by_key(|sighting| sighting.person);
         let machines =
             old.rngs.machines.iter().filter_map(|(&id, rng)| Some((migration.machines.get(id)?, rng.clone())));
         self.rngs = MindRngs { machines: machines.collect(), ..old.rngs.clone() };
         self.firing.clone_from(&old.firing);
         self.forced.clone_from(&old.forced);
-        self.is_alerted = old.is_alerted;
+        (self.is_alerted, self.thought_until) = (old.is_alerted, old.thought_until);
         self.appearance = old.appearance;
         self.active_instruction = old.active_instruction;
         // While a run is paused, the entries from an earlier reload are still waiting to be reported.
@@ -103,10 +105,10 @@ impl Mind {
             let GoalKey { goal, target } = GoalKey { goal, target }.migrated(migration)?;
             Some(TraceEntry::Goal { goal, target, change })
         }));
-        self.inherit_goals(old, me, migration);
+        self.inherit_goals(old, migration);
     }
 
-    fn inherit_goals(&mut self, old: &Mind, me: PersonId, migration: &Migration<'_>) {
+    fn inherit_goals(&mut self, old: &Mind, migration: &Migration<'_>) {
         self.activity = old.activity.and_then(|activity| {
             let (behaviour, target) =
                 (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
@@ -124,7 +126,7 @@ impl Mind {
             let Some(goal_key) = active_goal.goal_key.migrated(migration) else { continue };
             let facts = active_goal.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
             let carried = ActiveGoal { goal_key, frames: SmallVec::new(), facts: facts.collect(), ..*active_goal };
-            self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new, me);
+            self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new);
         }
         self.current = old
             .current
@@ -133,15 +135,9 @@ impl Mind {
     }
 
     /// Resumes a goal from another version of the project. `frames` is `None` if one of its machines or states is gone.
-    pub(super) fn resume(
-        &mut self,
-        active_goal: ActiveGoal,
-        frames: Option<MachineFrames>,
-        scene: &Scene,
-        me: PersonId,
-    ) {
+    pub(super) fn resume(&mut self, active_goal: ActiveGoal, frames: Option<MachineFrames>, scene: &Scene) {
         let (goal_key, standing) =
-            (active_goal.goal_key, scene.character(me).map_or(&[][..], |character| &character.standing_goals));
+            (active_goal.goal_key, self.character.map_or(&[][..], |id| &scene.program.characters[id].standing_goals));
         let frames = frames.and_then(|frames| fitted(frames, goal_key.goal, &scene.program));
         let is_under_way =
             frames.as_ref().is_some_and(|frames| frames.last().is_none_or(|frame| frame.taking.is_some()));
@@ -185,10 +181,4 @@ fn fitted(mut frames: MachineFrames, goal: GoalId, program: &Program) -> Option<
         expected = frame.taking.and_then(|id| transitions[id].inner);
     }
     Some(frames)
-}
-
-fn migrated_sighting(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {
-    let senses =
-        migration.senses.pairs().filter(|&(was, _)| old.by(was)).fold(0, |senses, (_, now)| senses | 1 << now.0);
-    Some(SensedPerson { person: migration.people.get(old.person)?, senses })
 }

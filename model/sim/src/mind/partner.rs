@@ -19,4 +19,12 @@ impl PartnerState {
     pub fn new(other: Option<PersonId>, is_interaction: bool, signals: Signals) -> Self {
         Self { other, is_interaction, signals, gaze_share: 0.0, owed_s: [0.0; 3] }
     }
+
+    /// Keeps the controller's values, so that the posture does not jump.
+    pub fn turn_to(&mut self, other: Option<PersonId>, is_interaction: bool) {
+        if other != self.other {
+            (self.other, self.gaze_share, self.owed_s) = (other, 0.0, [0.0; 3]);
+        }
+        self.is_interaction = is_interaction;
+    }
 }

@@ -5,21 +5,12 @@ use mien_program::defs::CharacterDef;
 use mien_program::defs::expr::Expr;
 use mien_program::defs::machine::Weighing;
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use super::state::{ActiveGoal, GoalKey};
-use crate::trace::{Clause, GoalRefusal, GoalWeight, ProbeEvent, RuleBase, RuleTest, TraceEntry};
+use crate::trace::{Clause, GoalRefusal, GoalWeight, ProbeEvent, RuleBase, RuleTest};
 
 impl MindTick<'_> {
-    #[inline]
-    pub(super) fn probe_event(&mut self, make: impl FnOnce(&Self) -> Option<ProbeEvent>) {
-        if self.is_probed
-            && let Some(probe_event) = make(self)
-        {
-            self.record(TraceEntry::Probe(Box::new(probe_event)));
-        }
-    }
-
     pub(super) fn failed_clause(&self, condition: Option<&Expr>, roles: RoleBindings) -> Option<Clause> {
         Clause::failing(condition, &self.scope(roles), &self.program().vocabulary)
     }
@@ -91,7 +82,7 @@ impl MindTick<'_> {
     fn action_trials(&self, character: &CharacterDef, goal_key: GoalKey) -> Vec<RuleTest> {
         let mut trials = Vec::new();
         for rule in character.action_rules.iter().filter(|rule| rule.goal == goal_key.goal) {
-            let perceived = |sense| self.context.percept(self.me).perceived(sense).map(Some).collect();
+            let perceived = |sense| self.perceived_by_name(sense).into_iter().map(Some).collect();
             trials.extend(rule.for_each.map_or(vec![None], perceived).into_iter().map(|other| RuleTest {
                 base: RuleBase::Action,
                 file: rule.file.clone(),

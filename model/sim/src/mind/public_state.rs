@@ -1,26 +1,21 @@
-use mien_base::ids::{Id, PersonId};
+use mien_base::ids::{CharacterId, Id, PersonId};
 use mien_base::time::Tick;
-use mien_program::defs::controller::Controller;
-use mien_program::defs::personality::Personality;
 use smallvec::SmallVec;
 
+use super::mood::Mood;
 use super::state::Mind;
 use super::talk_intent::TalkIntent;
-
-/// Slower than this is standing.
-const WALKING_M_PER_S: f64 = 0.4;
+use crate::scene::Scene;
 
 /// What others can read of a character.
 #[derive(Clone, Debug)]
 pub(super) struct PublicState {
-    pub personality: Personality,
-    pub moods: SmallVec<[f64; 6]>,
+    pub character: Option<CharacterId>,
+    pub traits: SmallVec<[f64; 5]>,
+    pub moods: SmallVec<[Mood; 5]>,
     pub facts: SmallVec<[f64; 4]>,
     pub is_busy: bool,
-    pub is_walking: bool,
-    pub is_talking: bool,
     pub talk_intent: TalkIntent,
-    pub conversation: Option<u64>,
     pub looks_at: Option<PersonId>,
     pub looks_since: Tick,
     /// Each partner, with their share of gaze.
@@ -30,43 +25,43 @@ pub(super) struct PublicState {
 }
 
 impl PublicState {
-    pub fn of(mind: &Mind, controller: Option<&Controller>) -> Self {
+    pub fn of(mind: &Mind, scene: &Scene) -> Self {
         let mut public_state = Self {
-            personality: mind.personality.clone(),
+            character: mind.character,
+            traits: mind.personality.values().into(),
             moods: mind.moods.clone(),
             facts: mind.facts.clone(),
             is_busy: false,
-            is_walking: false,
-            is_talking: false,
             talk_intent: TalkIntent::default(),
-            conversation: None,
             looks_at: None,
             looks_since: 0,
             gaze_shares: SmallVec::new(),
             shown: SmallVec::new(),
         };
-        public_state.follow(mind, controller);
+        public_state.follow(mind, scene);
         public_state
     }
 
-    /// Copies the mind's latest state. `Conversations::show` then sets who is talking.
-    pub fn follow(&mut self, mind: &Mind, controller: Option<&Controller>) {
+    /// Copies the mind's latest state.
+    pub fn follow(&mut self, mind: &Mind, scene: &Scene) {
         let body_language = &mind.body_language;
-        if self.personality.values() != mind.personality.values() {
-            self.personality.clone_from(&mind.personality);
-        }
-        self.moods.copy_from_slice(&mind.moods);
+        self.follow_traits(mind);
         self.facts.copy_from_slice(&mind.facts);
-        (self.is_busy, self.is_walking) = (mind.is_busy(), body_language.speed_m_per_s.abs() >= WALKING_M_PER_S);
-        (self.talk_intent, self.is_talking) = (body_language.talk_intent, body_language.talk_intent.is_saying);
+        (self.is_busy, self.talk_intent) = (mind.is_busy(), body_language.talk_intent);
         (self.looks_at, self.looks_since) = (body_language.gaze.at, body_language.gaze.since);
         self.gaze_shares.clear();
         self.shown.clear();
         for (other, partner) in body_language.partners.iter().filter_map(|partner| Some((partner.other?, partner))) {
             self.gaze_shares.push((other, partner.gaze_share));
-            let slots = controller.map_or(&[][..], |controller| &controller.shared);
+            let slots = mind.controller(scene).map_or(&[][..], |controller| &controller.shared);
             self.shown.extend(slots.iter().map(|slot| slot.map_or(0.0, |slot| partner.signals.values()[slot.index()])));
         }
+    }
+
+    /// Copies the traits, and the moods whose resting values follow from them.
+    pub fn follow_traits(&mut self, mind: &Mind) {
+        self.traits.copy_from_slice(mind.personality.values());
+        self.moods.copy_from_slice(&mind.moods);
     }
 
     /// The values of the shared controller nodes toward `person`. Empty if they are not a partner.

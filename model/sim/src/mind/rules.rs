@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use mien_base::ids::Id;
-use mien_base::time::{TICK_S, TICKS_PER_SECOND};
+use mien_base::time::TICK_S;
 use mien_program::defs::expr::{Expr, ExprRole, Scope, Var};
 use mien_program::defs::{CharacterDef, Effect, Emit, FEELING_RANGE, FactChange, Rule};
 use mien_program::files::format::FactScope;
 
 use super::goals::GoalDecisions;
+use super::mind_tick::MindTick;
+use super::schedule::IDLE_EVERY;
 use super::scope::RoleBindings;
 use super::state::AttitudeOffset;
 use super::trait_settings::FeelingResponse;
-use super::{MindTick, WorldFactChange};
 use crate::protocol::WorldEvent;
 use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry};
 
@@ -23,15 +24,9 @@ const MAX_EMITTED: usize = 8;
 
 impl MindTick<'_> {
     pub(super) fn feel(&mut self, character: &CharacterDef, notices: &[WorldEvent]) {
-        let mind = &mut *self.mind;
-        for (mood, response) in mind.moods.iter_mut().zip(&mind.trait_settings.moods) {
-            let left = (*mood - response.rest) * response.retained;
-            // A tiny offset snaps to rest. Otherwise it would shrink into subnormal numbers, which are slow.
-            *mood = if left.abs() < 1e-12 { response.rest } else { response.rest + left };
-        }
-        let tick = self.context.report.tick;
         // Settled attitudes are removed only once a second, so that a slow, steady push has time to build up.
-        if tick.is_multiple_of(TICKS_PER_SECOND) {
+        if self.is_due(IDLE_EVERY) {
+            let (tick, mind) = (self.now(), &mut *self.mind);
             let responses = &mind.trait_settings.attitudes;
             mind.attitude_offsets
                 .retain(|(_, attitude), offset| offset.left_at(tick, responses[attitude.index()]).abs() >= SETTLED);
@@ -53,12 +48,13 @@ impl MindTick<'_> {
                     .filter(|notice| notice.event == event)
                     .fold(false, |fired, notice| self.try_rule(base, rule, Some(notice), true, &mut decisions) | fired),
                 None => {
-                    let was_firing = self.mind.firing.contains(&rule.id);
+                    let was_firing = self.mind.firing.has(rule.id.index());
                     let fires = self.try_rule(base, rule, None, !was_firing, &mut decisions);
-                    match (was_firing, fires) {
-                        (false, true) => self.mind.firing.push(rule.id),
-                        (true, false) => self.mind.firing.retain(|&id| id != rule.id),
-                        _ => {}
+                    if fires {
+                        self.mind.firing.insert(rule.id.index());
+                        self.wake_at(self.now() + 1);
+                    } else if was_firing {
+                        self.mind.firing.remove(rule.id.index());
                     }
                     fires && !was_firing
                 }
@@ -78,7 +74,10 @@ impl MindTick<'_> {
         decisions: &mut GoalDecisions,
     ) -> bool {
         let roles = event.map_or(RoleBindings { strength: 1.0, ..RoleBindings::default() }, RoleBindings::witnessing);
-        let percept = self.context.percept(self.me);
+        let others = rule.for_each.map(|sense| self.perceived_by_name(sense));
+        if others.is_some() && event.is_none() {
+            self.note_reads(|reads| reads.sightings = true);
+        }
         let mut has_fired = false;
         let mut attempt = |roles: RoleBindings| {
             self.probe_event(|mind_tick| {
@@ -95,7 +94,8 @@ impl MindTick<'_> {
                     held,
                 }))
             });
-            if rule.condition.as_ref().is_none_or(|condition| condition.holds(&self.scope(roles))) {
+            let scope = if event.is_some() { self.scope(roles) } else { self.watching_scope(roles) };
+            if rule.condition.as_ref().is_none_or(|condition| condition.holds(&scope)) {
                 if is_traced && !has_fired {
                     self.record(TraceEntry::Rule { base, file: rule.file.clone(), name: rule.name.clone() });
                 }
@@ -104,16 +104,14 @@ impl MindTick<'_> {
                 rule.effects.iter().for_each(|effect| self.apply(effect, roles, span, decisions));
             }
         };
-        match rule.for_each {
-            Some(sense) => {
-                percept.perceived(sense).for_each(|other| attempt(RoleBindings { other: Some(other), ..roles }))
-            }
+        match others {
+            Some(others) => others.into_iter().for_each(|other| attempt(RoleBindings { other: Some(other), ..roles })),
             None => attempt(roles),
         }
         has_fired
     }
 
-    /// `span` scales pushes and additions: those of an every-tick rule are per second.
+    /// `span` scales pushes and additions: those of a rule without `on` are per second.
     fn apply(&mut self, effect: &Effect, roles: RoleBindings, span: f64, decisions: &mut GoalDecisions) {
         let scope = self.scope(roles);
         let pushed = |value: f64, response: FeelingResponse, by: &Expr, sign: f64| {
@@ -124,9 +122,9 @@ impl MindTick<'_> {
         match effect {
             Effect::PushMood { mood, by, sign } => {
                 let response = self.mind.trait_settings.moods[mood.index()];
-                let from = self.mind.moods[mood.index()];
+                let (now, from) = (self.now(), self.mind.moods[mood.index()].at(self.now()));
                 let to = pushed(from, response, by, *sign);
-                self.mind.moods[mood.index()] = to;
+                self.mind.moods[mood.index()].set(to, now);
                 self.probe_event(|mind_tick| {
                     Some(ProbeEvent::Felt {
                         feeling: mind_tick.program().vocabulary.moods.name(*mood).clone(),
@@ -174,8 +172,8 @@ impl MindTick<'_> {
     }
 
     pub(super) fn send(&mut self, world_event: WorldEvent) {
-        if self.intent.emitted.len() < MAX_EMITTED && !self.intent.emitted.contains(&world_event) {
-            self.intent.emitted.push(world_event);
+        if self.emitted.len() < MAX_EMITTED && !self.emitted.contains(&world_event) {
+            self.emitted.push(world_event);
         }
     }
 
@@ -186,9 +184,7 @@ impl MindTick<'_> {
         let changed = |var: Var| fact.clamped(if change.adds { scope.value(var) + amount } else { amount });
         let own = Var::Fact(ExprRole::Me, id);
         match fact.scope {
-            FactScope::World => {
-                self.mind.shared_changes.push(WorldFactChange { fact: id, value: amount, adds: change.adds })
-            }
+            FactScope::World => self.change_world_fact(id, amount, change.adds),
             FactScope::Character => self.mind.facts[id.index()] = changed(own),
             FactScope::Pair => {
                 let Some((toward, party)) = change.about.and_then(|toward| Some((toward, scope.party(toward)?))) else {

@@ -1,18 +1,24 @@
 //! Supplies the variables for a running character's expressions.
 
+use std::cell::Cell;
+
 use mien_base::ids::{AttitudeId, FactId, GroupId, Id, PersonId, SenseId};
 use mien_base::time::seconds;
-use mien_program::defs::FEELING_RANGE;
 use mien_program::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Scope, Var};
 use mien_program::defs::personality::Personality;
+use mien_program::defs::{CharacterDef, FEELING_RANGE};
 use mien_program::files::format::FactScope;
 
 use super::conversation::{Conversation, Conversations};
 use super::public_state::PublicState;
-use super::state::{GoalKey, Mind};
+use super::schedule::Reads;
+use super::state::{GoalKey, Mind, WorldFactChange};
 use crate::controls::Controls;
-use crate::protocol::{Party, Percept, WorldEvent, WorldReport};
+use crate::protocol::{BodyStatus, Party, Percept, WorldEvent, WorldReport};
 use crate::scene::Scene;
+
+/// Slower than this is standing.
+const WALKING_M_PER_S: f32 = 0.4;
 
 /// What every mind can read during a tick, and none can change.
 pub(super) struct TickContext<'a> {
@@ -25,8 +31,6 @@ pub(super) struct TickContext<'a> {
     /// The report's events, sorted by actor and by target, so that each mind can find its own by binary search.
     by_actor: Vec<WorldEvent>,
     by_target: Vec<WorldEvent>,
-    /// For each person, whether they are the actor of any event.
-    is_actor: Vec<bool>,
 }
 
 /// What `target`, `actor` and `other` refer to in the expression being evaluated.
@@ -45,6 +49,10 @@ pub(super) struct EvalScope<'a> {
     pub me: PersonId,
     pub context: &'a TickContext<'a>,
     pub roles: RoleBindings,
+    /// The mind's own changes in this tick.
+    pub fact_changes: &'a [WorldFactChange],
+    /// Where to note what is read, if anywhere.
+    pub reads: Option<&'a Cell<Reads>>,
 }
 
 impl<'a> TickContext<'a> {
@@ -58,8 +66,6 @@ impl<'a> TickContext<'a> {
         let (mut by_actor, mut by_target) = (report.events.clone(), report.events.clone());
         by_actor.sort_by_key(|world_event| world_event.actor);
         by_target.sort_by_key(|world_event| world_event.target);
-        let mut is_actor = vec![false; public_states.len()];
-        by_actor.iter().filter_map(|world_event| world_event.actor).for_each(|actor| is_actor[actor.index()] = true);
         Self {
             scene: controls.scene(),
             controls,
@@ -69,8 +75,11 @@ impl<'a> TickContext<'a> {
             world_facts,
             by_actor,
             by_target,
-            is_actor,
         }
+    }
+
+    pub fn status(&self, person: PersonId) -> &'a BodyStatus {
+        &self.report.statuses[person.index()]
     }
 
     pub fn percept(&self, person: PersonId) -> &'a Percept {
@@ -82,27 +91,30 @@ impl<'a> TickContext<'a> {
     }
 
     pub fn conversation(&self, person: PersonId) -> Option<&'a Conversation> {
-        self.conversations.get(self.public_state(person).conversation)
+        self.conversations.of(person)
+    }
+
+    pub fn is_talking(&self, person: PersonId) -> bool {
+        self.conversations.is_talking(person, self.public_states)
     }
 
     pub fn are_together(&self, a: PersonId, b: PersonId) -> bool {
-        self.public_state(a).conversation.is_some_and(|id| self.public_state(b).conversation == Some(id))
+        self.conversations.are_together(a, b)
     }
 
     pub fn distance_m(&self, a: PersonId, b: PersonId) -> f64 {
-        self.percept(a).position_m.distance(self.percept(b).position_m)
+        self.status(a).position_m.distance(self.status(b).position_m)
     }
 
     pub fn nearest(&self, to: PersonId, people: impl Iterator<Item = PersonId>) -> Option<PersonId> {
-        let here = self.percept(to).position_m;
-        let measured = people.map(|person| (here.distance_squared(self.percept(person).position_m), person));
-        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, person)| person)
+        let here = self.status(to).position_m;
+        let measured = people.map(|person| (here.distance_squared(self.status(person).position_m), person));
+        measured
+            .min_by(|a, b| a.0.total_cmp(&b.0).then_with(|| self.scene.people.order(a.1, b.1)))
+            .map(|(_, person)| person)
     }
 
     pub fn events_by(&self, actor: Option<PersonId>) -> &[WorldEvent] {
-        if actor.is_some_and(|actor| !self.is_actor[actor.index()]) {
-            return &[];
-        }
         run_of(&self.by_actor, actor, |world_event| world_event.actor)
     }
 
@@ -110,8 +122,12 @@ impl<'a> TickContext<'a> {
         run_of(&self.by_target, Some(target), |world_event| world_event.target)
     }
 
+    pub fn character(&self, person: PersonId) -> Option<&'a CharacterDef> {
+        self.public_state(person).character.map(|id| &self.scene.program.characters[id])
+    }
+
     fn groups(&self, person: PersonId) -> &'a [GroupId] {
-        self.scene.character(person).map_or(&[], |character| &character.groups)
+        self.character(person).map_or(&[], |character| &character.groups)
     }
 }
 
@@ -188,7 +204,7 @@ impl EvalScope<'_> {
         match (self.context.scene.program.vocabulary.facts[id].scope, role) {
             // Others see a change on the next tick, but the character who made it must see it at once.
             (FactScope::World, _) => {
-                let (fact, own) = (self.context.scene.program.vocabulary.facts[id], self.mind.shared_changes.iter());
+                let (fact, own) = (self.context.scene.program.vocabulary.facts[id], self.fact_changes.iter());
                 Some(
                     own.filter(|change| change.fact == id)
                         .fold(self.context.world_facts[id.index()], |value, change| change.applied(value, fact)),
@@ -218,13 +234,15 @@ impl EvalScope<'_> {
             (BuiltinPersonVar::IsUser, Some(person)) => person == self.context.scene.user,
             (BuiltinPersonVar::IsMe, Some(person)) => person == self.me,
             (BuiltinPersonVar::Busy, Some(person)) => self.context.public_state(person).is_busy,
-            (BuiltinPersonVar::Seated, Some(person)) => self.context.percept(person).is_seated,
-            (BuiltinPersonVar::Talking, Some(person)) => self.context.public_state(person).is_talking,
+            (BuiltinPersonVar::Seated, Some(person)) => self.context.status(person).is_seated,
+            (BuiltinPersonVar::Talking, Some(person)) => self.context.is_talking(person),
             (BuiltinPersonVar::Listening, Some(person)) => {
                 self.context.conversation(person).and_then(Conversation::talker).is_some_and(|talker| talker != person)
             }
-            (BuiltinPersonVar::Conversing, Some(person)) => self.context.public_state(person).conversation.is_some(),
-            (BuiltinPersonVar::Walking, Some(person)) => self.context.public_state(person).is_walking,
+            (BuiltinPersonVar::Conversing, Some(person)) => self.context.conversation(person).is_some(),
+            (BuiltinPersonVar::Walking, Some(person)) => {
+                self.context.status(person).speed_m_per_s.abs() >= WALKING_M_PER_S
+            }
             (BuiltinPersonVar::WithMe, Some(person)) => self.context.are_together(self.me, person),
             (BuiltinPersonVar::Staring, Some(person)) => {
                 let public_state = self.context.public_state(person);
@@ -258,13 +276,17 @@ impl Scope for EvalScope<'_> {
 
     fn value(&self, var: Var) -> f64 {
         let vocabulary = &self.context.scene.program.vocabulary;
+        let tick = self.context.report.tick;
+        self.reads.into_iter().for_each(|reads| reads.set(reads.get().with(var, vocabulary)));
         match var {
             Var::Trait(ExprRole::Me, id) => self.mind.personality.get(id),
             Var::Trait(role, id) => {
-                self.public_state(role).map_or(vocabulary.traits[id], |public_state| public_state.personality.get(id))
+                self.public_state(role).map_or(vocabulary.traits[id], |public_state| public_state.traits[id.index()])
             }
-            Var::Mood(ExprRole::Me, id) => self.mind.moods[id.index()],
-            Var::Mood(role, id) => self.public_state(role).map_or(0.0, |public_state| public_state.moods[id.index()]),
+            Var::Mood(ExprRole::Me, id) => self.mind.moods[id.index()].at(tick),
+            Var::Mood(role, id) => self
+                .public_state(role)
+                .map_or(0.0, |public_state| public_state.moods[id.index()].at(tick.saturating_sub(1))),
             Var::Attitude(id, toward) => self.party(toward).map_or(0.0, |party| self.attitude(id, party)),
             Var::Fact(role, id) => self.fact(role, id).unwrap_or(vocabulary.facts[id].default),
             Var::PairFact(id, toward) => {

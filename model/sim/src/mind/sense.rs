@@ -4,26 +4,25 @@ use mien_base::ids::{EventId, PersonId, SenseId};
 use mien_program::defs::CharacterDef;
 use smallvec::SmallVec;
 
-use super::MindTick;
+use super::mind_tick::MindTick;
 use super::state::Activity;
-use crate::protocol::{OrderOutcome, Party, SensedPerson, WorldEvent};
+use crate::protocol::{OrderOutcome, Party, WorldEvent};
 use crate::trace::{FailedStep, GoalChange, TraceEntry};
 
 /// The most events that a mind notices in a tick, so that a crowd that repeats events cannot flood it.
 const MAX_WITNESSED: usize = 256;
 
+type SightedPeople = SmallVec<[PersonId; 16]>;
 pub(super) type NoticedEvents = SmallVec<[WorldEvent; 4]>;
 
 impl MindTick<'_> {
     pub(super) fn sense(&mut self, character: &CharacterDef) -> NoticedEvents {
-        let percept = self.context.percept(self.me);
-        let mut notices = NoticedEvents::new();
-        if *self.mind.sighted != *percept.sightings {
-            self.notice_comings_and_goings(character, &percept.sightings, &mut notices);
-            self.mind.sighted = SmallVec::from_slice(&percept.sightings);
+        let (changes, mut notices) = (self.status().changes, NoticedEvents::new());
+        if changes.other_senses || changes.sightings && self.mind.has_view_rules {
+            self.notice_comings_and_goings(character, &mut notices);
         }
-        if !self.context.report.events.is_empty() {
-            self.witness(&percept.sightings, &mut notices);
+        if changes.events {
+            self.witness(&mut notices);
             self.mind.is_alerted |= !self.context.events_at(self.me).is_empty();
         }
         let failure = self.give_up_failed_step();
@@ -37,7 +36,7 @@ impl MindTick<'_> {
 
     /// A step that fails ends its behaviour and its goal.
     fn give_up_failed_step(&mut self) -> Option<(WorldEvent, FailedStep)> {
-        let OrderOutcome::Failed(reason) = self.context.percept(self.me).outcome? else { return None };
+        let OrderOutcome::Failed(reason) = self.context.report.outcome(self.me)? else { return None };
         let Activity { behaviour, step, target, goal_key, .. } = self.mind.activity.take()?;
         goal_key.into_iter().for_each(|goal_key| self.end_goal(goal_key, GoalChange::Failed(reason)));
         let target = target.and_then(Party::person);
@@ -45,8 +44,8 @@ impl MindTick<'_> {
         Some((world_event, FailedStep { behaviour, number: step + 1, reason }))
     }
 
-    fn notice_comings_and_goings(&self, character: &CharacterDef, now: &[SensedPerson], notices: &mut NoticedEvents) {
-        let mut changed = |person: PersonId, before: u16, after: u16| {
+    fn notice_comings_and_goings(&self, character: &CharacterDef, notices: &mut NoticedEvents) {
+        let changed = |person: PersonId, before: u16, after: u16| {
             for (sense, _, [entered, left]) in self.program().vocabulary.senses.iter() {
                 if (before ^ after) >> sense.0 & 1 == 0 {
                     continue;
@@ -55,30 +54,31 @@ impl MindTick<'_> {
                 // People enter and leave view all the time, so those events are raised only for a character with a rule
                 // about them.
                 let mut rules = character.feeling_rules.iter().chain(&character.goal_rules);
-                if sense != SenseId::VIEW || rules.any(|rule| rule.on == Some(event)) {
+                if sense != SenseId::VIEW || self.mind.has_view_rules && rules.any(|rule| rule.on == Some(event)) {
                     notices.push(WorldEvent { event, actor: Some(person), target: Some(self.me), strength: 1.0 });
                 }
             }
         };
-        let mut earlier = self.mind.sighted.iter().peekable();
-        for sighting in now {
-            while let Some(gone) = earlier.next_if(|old| old.person < sighting.person) {
-                changed(gone.person, gone.senses, 0);
-            }
-            let before = earlier.next_if(|old| old.person == sighting.person).map_or(0, |old| old.senses);
-            if before != sighting.senses {
-                changed(sighting.person, before, sighting.senses);
-            }
-        }
-        earlier.for_each(|gone| changed(gone.person, gone.senses, 0));
+        self.context.percept(self.me).for_each_change(changed);
+        self.context.scene.people.sort_by_name(notices, |notice| notice.actor.unwrap_or_default());
     }
 
     /// An event reaches its target, and all who sense its actor. A touch is felt only by the one touched.
-    fn witness(&self, sightings: &[SensedPerson], notices: &mut NoticedEvents) {
-        let actors = [None].into_iter().chain(sightings.iter().map(|sighting| Some(sighting.person)));
-        let nearby = actors.flat_map(|actor| self.context.events_by(actor));
+    fn witness(&self, notices: &mut NoticedEvents) {
+        let sighted = self.context.percept(self.me).sightings.iter().map(|sighting| sighting.person);
+        let mut actors: SightedPeople =
+            sighted.filter(|&actor| !self.context.events_by(Some(actor)).is_empty()).collect();
+        self.context.scene.people.sort_by_name(&mut actors, |&actor| actor);
+        let nearby =
+            [None].into_iter().chain(actors.into_iter().map(Some)).flat_map(|actor| self.context.events_by(actor));
         let witnessed =
             nearby.filter(|world_event| world_event.target != Some(self.me) && world_event.event != EventId::TOUCHED);
         notices.extend(self.context.events_at(self.me).iter().chain(witnessed).take(MAX_WITNESSED).copied());
+    }
+
+    pub(super) fn perceived_by_name(&self, sense: SenseId) -> SightedPeople {
+        let mut people: SightedPeople = self.context.percept(self.me).perceived(sense).collect();
+        self.context.scene.people.sort_by_name(&mut people, |&person| person);
+        people
     }
 }

@@ -1,19 +1,22 @@
 use std::collections::BTreeMap;
 
 use mien_base::ids::{
-    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, RuleId, StateId, TransitionId,
+    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, SenseId, StateId, TransitionId,
 };
+use mien_base::parallel::prefetch;
 use mien_base::random::Rng;
-use mien_base::time::Tick;
+use mien_base::time::{Tick, decay, seconds};
+use mien_program::defs::controller::Controller;
 use mien_program::defs::personality::Personality;
-use mien_program::defs::{Colour, Program};
+use mien_program::defs::{BodyLanguageDef, Colour, Fact, Program};
 use smallvec::SmallVec;
 
+use super::bit_set::BitSet;
 use super::body_language::BodyLanguageState;
+use super::mood::Mood;
 use super::trait_settings::{FeelingResponse, TraitSettings};
-use super::{WorldFactChange, starting_facts};
 use crate::controls::Shifts;
-use crate::protocol::{Instruction, Intent, Party, SensedPerson, TYPICAL_SIGHTINGS};
+use crate::protocol::{Instruction, Intent, Party};
 use crate::scene::Scene;
 use crate::trace::TraceEntry;
 
@@ -29,7 +32,7 @@ pub(super) struct Mind {
     pub active_instruction: Option<ActiveInstruction>,
     pub trait_settings: TraitSettings,
     pub body_language: BodyLanguageState,
-    pub moods: SmallVec<[f64; 6]>,
+    pub moods: SmallVec<[Mood; 5]>,
     /// How far each attitude is from its resting value. One that has settled is not here.
     pub attitude_offsets: BTreeMap<(Party, AttitudeId), AttitudeOffset>,
     pub facts: SmallVec<[f64; 4]>,
@@ -42,13 +45,15 @@ pub(super) struct Mind {
     pub activity: Option<Activity>,
     /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
-    pub sighted: SmallVec<[SensedPerson; TYPICAL_SIGHTINGS]>,
-    /// The every-tick rules that fired in the last tick. The trace shows only when each begins to.
-    pub firing: Vec<RuleId>,
+    /// Whether a rule answers someone's entering or leaving view.
+    pub has_view_rules: bool,
+    /// By id, the rules without `on` that fired in the last tick. The trace shows only when each begins to.
+    pub firing: BitSet,
+    /// The last tick in which it was awake, plus 1.
+    pub thought_until: Tick,
     pub rngs: MindRngs,
     pub appearance: Appearance,
     pub journal: Vec<TraceEntry>,
-    pub shared_changes: Vec<WorldFactChange>,
     /// The choices that the user has forced for this tick, as `(machine, option)`.
     pub forced: Vec<(Option<Name>, Name)>,
 }
@@ -59,6 +64,14 @@ pub(super) struct Mind {
 pub(super) struct AttitudeOffset {
     pub by: f64,
     pub since: Tick,
+}
+
+/// A change to a world fact. It waits for the end of the tick, so that the order of characters has no effect.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WorldFactChange {
+    pub fact: FactId,
+    pub value: f64,
+    pub adds: bool,
 }
 
 /// Identifies an active goal by its goal and target. A character has each key at most once.
@@ -129,13 +142,16 @@ pub struct Appearance {
 }
 
 impl Mind {
-    pub fn new(scene: &Scene, person: PersonId, shifts: Shifts) -> Self {
+    /// `ticks` have run before its first.
+    pub fn new(scene: &Scene, person: PersonId, shifts: Shifts, ticks: Tick) -> Self {
         let (personality, character) = (scene.people[person].personality.clone(), scene.character(person));
-        let trait_settings = TraitSettings::new(scene, person, &personality);
+        let trait_settings = TraitSettings::new(&scene.program, character, &personality);
+        let mut rules = character.into_iter().flat_map(|own| own.feeling_rules.iter().chain(&own.goal_rules));
+        let view_events = scene.program.vocabulary.senses[SenseId::VIEW];
         let rng = |purpose| Rng::new(scene.run_seed, &[scene.people.name(person), purpose]);
         let mut mind = Self {
             character: scene.people[person].character,
-            body_language: BodyLanguageState::new(scene, person),
+            body_language: BodyLanguageState::new(scene, person, ticks),
             own_personality: personality.clone(),
             moods: SmallVec::new(),
             attitude_offsets: BTreeMap::new(),
@@ -146,8 +162,9 @@ impl Mind {
             barred_until: BTreeMap::new(),
             activity: None,
             is_alerted: false,
-            sighted: SmallVec::new(),
-            firing: Vec::new(),
+            has_view_rules: rules.any(|rule| rule.on.is_some_and(|event| view_events.contains(&event))),
+            firing: BitSet::default(),
+            thought_until: ticks,
             rngs: MindRngs {
                 goals: rng("goals"),
                 idling: rng("idling"),
@@ -161,15 +178,14 @@ impl Mind {
                 opacity: 1.0,
             },
             journal: Vec::new(),
-            shared_changes: Vec::new(),
             forced: Vec::new(),
             active_instruction: None,
             shifts,
             personality,
             trait_settings,
         };
-        mind.apply_profiles(scene, person);
-        mind.moods = mind.trait_settings.moods.iter().map(|mood| mood.rest).collect();
+        mind.apply_profiles(scene, ticks);
+        mind.moods = mind.trait_settings.moods.iter().map(Mood::at_rest).collect();
         mind
     }
 
@@ -178,13 +194,34 @@ impl Mind {
         Intent { fields: self.trait_settings.fields.clone(), ..Intent::default() }
     }
 
-    pub fn take_on(&mut self, scene: &Scene, person: PersonId, personality: Personality) {
-        self.trait_settings = TraitSettings::new(scene, person, &personality);
+    pub fn take_on(&mut self, program: &Program, personality: Personality, now: Tick) {
+        let character = self.character.map(|id| &program.characters[id]);
+        self.trait_settings = TraitSettings::new(program, character, &personality);
         self.personality = personality;
+        self.moods.iter_mut().zip(&self.trait_settings.moods).for_each(|(mood, response)| mood.follow(response, now));
+    }
+
+    pub fn body_language_def<'a>(&self, scene: &'a Scene) -> &'a BodyLanguageDef {
+        scene.body_language_def_of(self.character)
+    }
+
+    pub fn controller<'a>(&self, scene: &'a Scene) -> Option<&'a Controller> {
+        self.body_language_def(scene).controller.map(|id| &scene.program.controllers[id])
+    }
+
+    /// Prefetches the parts that its public state is made from.
+    pub fn prefetch_public(&self) {
+        prefetch(&self.moods);
+        prefetch(&self.facts);
+        prefetch(&self.personality);
+        prefetch(&self.activity);
+        prefetch(&self.body_language.partners);
+        prefetch(&self.body_language.gaze);
+        prefetch(&self.body_language.talk_intent);
     }
 
     pub fn active_goal(&self, goal_key: GoalKey) -> Option<&ActiveGoal> {
-        self.active_goals.iter().find(|active_goal| active_goal.goal_key == goal_key)
+        self.active_goals.iter().rfind(|active_goal| active_goal.goal_key == goal_key)
     }
 
     pub fn active_goal_mut(&mut self, goal_key: GoalKey) -> Option<&mut ActiveGoal> {
@@ -201,7 +238,7 @@ impl Mind {
     pub fn bytes(&self) -> usize {
         // Estimates: B-tree nodes are about half full, and every mind has several small collections.
         const ENTRY_BYTES: usize = 80;
-        const SMALL_PARTS_BYTES: usize = 1200;
+        const SMALL_PARTS_BYTES: usize = 900;
         let entries =
             self.attitude_offsets.len() + self.pair_facts.len() + self.barred_until.len() + self.rngs.machines.len();
         // A controller's memory is about half the size of its values.
@@ -217,7 +254,13 @@ impl Mind {
 
 impl AttitudeOffset {
     pub fn left_at(self, tick: Tick, response: FeelingResponse) -> f64 {
-        self.by * libm::pow(response.retained, tick.saturating_sub(self.since) as f64)
+        self.by * if tick > self.since { decay(seconds(tick - self.since), response.half_life_s) } else { 1.0 }
+    }
+}
+
+impl WorldFactChange {
+    pub fn applied(self, value: f64, fact: Fact) -> f64 {
+        fact.clamped(if self.adds { value + self.value } else { self.value })
     }
 }
 
@@ -281,4 +324,10 @@ impl ActiveInstruction {
     pub fn is_toward_user(self) -> bool {
         matches!(self.instruction, Instruction::ComeOver | Instruction::Look)
     }
+}
+
+/// A value for every fact: the last one given, or else its default.
+pub(super) fn starting_facts(program: &Program, given: &[(FactId, f64)]) -> impl Iterator<Item = f64> {
+    let facts = program.vocabulary.facts.iter();
+    facts.map(|(id, _, fact)| given.iter().rfind(|(given, _)| *given == id).map_or(fact.default, |&(_, value)| value))
 }

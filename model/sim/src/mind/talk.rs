@@ -1,12 +1,12 @@
 //! One character's side of a conversation, and the user's.
 
 use mien_base::ids::{EventId, Name, PersonId};
-use mien_base::time::{TICKS_PER_SECOND, ticks};
+use mien_base::time::{TICKS_PER_SECOND, Tick, ticks};
 use mien_program::defs::profile::{LoadCause, StackChange};
 use mien_program::defs::{BehaviourStep, SpeechLine};
 
-use super::MindTick;
 use super::conversation::EARSHOT_M;
+use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use super::state::Mind;
 use super::talk_intent::TalkIntent;
@@ -42,10 +42,14 @@ impl<'a> MindTick<'a> {
 
     /// Whether the character is in a `converse` step with a target, and has nobody left to talk to.
     pub(super) fn is_left_alone(&self) -> bool {
-        matches!(self.step_under_way(), Some(BehaviourStep::Converse { .. }))
+        self.left_alone_at().is_some_and(|tick| self.now() >= tick)
+    }
+
+    pub(super) fn left_alone_at(&self) -> Option<Tick> {
+        let is_alone = matches!(self.step_under_way(), Some(BehaviourStep::Converse { .. }))
             && self.addressed().is_some()
-            && self.context.conversation(self.me).is_none()
-            && self.context.report.tick >= self.mind.body_language.talk.step_began + TICKS_PER_SECOND
+            && self.context.conversation(self.me).is_none();
+        is_alone.then(|| self.mind.body_language.talk.step_began + TICKS_PER_SECOND)
     }
 
     pub(super) fn update_talk_intent(&mut self) {
@@ -73,15 +77,11 @@ impl<'a> MindTick<'a> {
         let (context, me) = (self.context, self.me);
         let Some(target) = self.addressed() else {
             let is_company = |&other: &PersonId| {
-                let (public_state, distance_m) = (context.public_state(other), context.distance_m(me, other));
-                (public_state.talk_intent.takes_turns || public_state.conversation.is_some()) && distance_m <= COMPANY_M
+                context.distance_m(me, other) <= COMPANY_M
+                    && (context.public_state(other).talk_intent.takes_turns || context.conversation(other).is_some())
             };
             let sighted = context.percept(me).sightings.iter().map(|sighting| sighting.person);
-            return context
-                .public_state(me)
-                .conversation
-                .is_none()
-                .then(|| context.nearest(me, sighted.filter(is_company)))?;
+            return context.conversation(me).is_none().then(|| context.nearest(me, sighted.filter(is_company)))?;
         };
         // Once the target has left the conversation, they are not followed into their next.
         let (talk, is_with_me) = (&mut self.mind.body_language.talk, context.are_together(me, target));
@@ -107,7 +107,7 @@ impl<'a> MindTick<'a> {
         for (text, to) in std::mem::take(&mut self.mind.body_language.talk.typed) {
             let mate = context.conversation(me).and(self.mind.body_language.focused().other);
             let near = context.scene.people.ids().filter(|&other| {
-                other != me && !context.percept(other).is_absent && context.distance_m(me, other) <= EARSHOT_M
+                other != me && !context.status(other).is_absent && context.distance_m(me, other) <= EARSHOT_M
             });
             let target = to.or(mate).or_else(|| context.nearest(me, near));
             let events =
@@ -122,17 +122,18 @@ impl<'a> MindTick<'a> {
         if talk.speaking.take_if(|(_, until)| context.report.tick >= *until).is_some() {
             talk.line = None;
         }
-        let with = talk.speaking.and_then(|(target, _)| target);
+        let (with, until) = talk.speaking.unzip();
         self.mind.body_language.talk_intent =
-            TalkIntent { with, is_saying: talk.speaking.is_some(), ..TalkIntent::default() };
+            TalkIntent { with: with.flatten(), is_saying: until.is_some(), ..TalkIntent::default() };
+        until.into_iter().for_each(|until| self.wake_at(until));
     }
 }
 
 impl Mind {
     /// Queues a line from the chat. Its emoticons load their profiles at once.
-    pub(crate) fn take_chat_line(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>) {
+    pub(crate) fn take_chat_line(&mut self, scene: &Scene, text: &Name, to: Option<PersonId>, now: Tick) {
         for profile in scene.program.emoticons_in(text) {
-            self.change_stack(scene, scene.user, (profile, None), (StackChange::Load, LoadCause::User));
+            self.change_stack(scene, (profile, None), (StackChange::Load, LoadCause::User), now);
         }
         self.body_language.talk.typed.push((text.clone(), to.filter(|&to| to != scene.user)));
     }

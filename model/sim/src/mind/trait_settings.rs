@@ -1,19 +1,16 @@
-use mien_base::ids::PersonId;
 use mien_base::limits;
-use mien_base::time::{TICK_S, decay};
 use mien_program::defs::expr::{Expr, ExprRole, Var};
 use mien_program::defs::personality::Personality;
-use mien_program::defs::{AssumedScope, FEELING_RANGE, Feeling, Sense};
+use mien_program::defs::{AssumedScope, CharacterDef, FEELING_RANGE, Feeling, Program, Sense};
 use smallvec::SmallVec;
 
 use crate::protocol::SenseCone;
-use crate::scene::Scene;
 
 /// The values that depend only on a character's traits. They are cached, and recomputed when the traits change.
 #[derive(Clone, Debug)]
 pub(super) struct TraitSettings {
     pub fields: SmallVec<[SenseCone; 3]>,
-    pub moods: SmallVec<[FeelingResponse; 6]>,
+    pub moods: Vec<FeelingResponse>,
     /// An attitude's resting value depends on its target, so `rest` is unused here.
     pub attitudes: Vec<FeelingResponse>,
     pub goal_limit: usize,
@@ -31,22 +28,21 @@ pub(super) struct TraitSettings {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FeelingResponse {
     pub rest: f64,
-    /// The share of its distance from rest that is left after a tick.
-    pub retained: f64,
+    pub half_life_s: f64,
     pub gain: f64,
     pub threshold: f64,
 }
 
 impl TraitSettings {
-    pub fn new(scene: &Scene, person: PersonId, personality: &Personality) -> Self {
-        let (program, settings) = (&*scene.program, &scene.program.settings);
-        let groups = scene.character(person).map_or(&[][..], |character| &character.groups);
+    pub fn new(program: &Program, character: Option<&CharacterDef>, personality: &Personality) -> Self {
+        let settings = &program.settings;
+        let groups = character.map_or(&[][..], |character| &character.groups);
         let values: Vec<_> = groups.iter().map(|&group| (Var::Member(ExprRole::Me, group), 1.0)).collect();
         let scope = AssumedScope { program, personality, values: &values };
         let within = |expr: &Expr, low: f64, high: f64| expr.value(&scope).clamp(low, high);
         let response = |feeling: &Feeling| FeelingResponse {
             rest: within(&feeling.rest, FEELING_RANGE[0], FEELING_RANGE[1]),
-            retained: decay(TICK_S, feeling.half_life_s.value(&scope)),
+            half_life_s: feeling.half_life_s.value(&scope),
             gain: feeling.gain.value(&scope),
             threshold: feeling.threshold.value(&scope),
         };

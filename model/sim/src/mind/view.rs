@@ -1,6 +1,7 @@
 //! A read-only view of one mind. It draws no random numbers, so inspecting never changes a run.
 
 use mien_base::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, Name, PersonId, StateId};
+use mien_base::time::Tick;
 use mien_program::defs::body::AnimationState;
 use mien_program::defs::controller::Signals;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
@@ -16,6 +17,8 @@ use crate::protocol::{Party, SenseCone, WorldReport};
 #[derive(Clone, Debug)]
 pub struct MindView {
     pub person: PersonId,
+    /// The last tick in which the mind was awake.
+    pub thought_at: Tick,
     /// The effective traits, after profiles and controls.
     pub personality: Personality,
     pub stack: ProfileStack,
@@ -40,7 +43,6 @@ pub struct MindView {
 /// What anyone can see and hear of someone's body language.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyLanguageView<'a> {
-    pub animation_state: &'a AnimationState,
     pub animation_speed: f64,
     pub looks_at: Option<PersonId>,
     pub is_talking: bool,
@@ -83,7 +85,14 @@ impl Minds {
     }
 
     pub(super) fn eval_scope<'a>(&'a self, me: PersonId, context: &'a TickContext<'a>) -> EvalScope<'a> {
-        EvalScope { mind: &self.minds[me.index()], me, context, roles: RoleBindings::default() }
+        EvalScope {
+            mind: &self.minds[me.index()],
+            me,
+            context,
+            roles: RoleBindings::default(),
+            fact_changes: &[],
+            reads: None,
+        }
     }
 
     pub fn mind_view(&self, person: PersonId, report: &WorldReport) -> MindView {
@@ -91,24 +100,25 @@ impl Minds {
     }
 
     pub fn body_language(&self, person: PersonId) -> BodyLanguageView<'_> {
-        let (body_language, public_state) =
-            (&self.minds[person.index()].body_language, &self.public_states[person.index()]);
+        let mind = &self.minds[person.index()];
         BodyLanguageView {
-            animation_state: &body_language.animation_state,
-            animation_speed: self.minds[person.index()].trait_settings.animation_speed,
-            looks_at: body_language.gaze.at,
-            is_talking: public_state.is_talking,
-            line: body_language.talk.line.as_ref(),
-            conversation: public_state.conversation,
+            animation_speed: mind.trait_settings.animation_speed,
+            looks_at: mind.body_language.gaze.at,
+            is_talking: self.conversations.is_talking(person, &self.public_states),
+            line: mind.body_language.talk.line.as_ref(),
+            conversation: self.conversations.of(person).map(|conversation| conversation.number),
         }
+    }
+
+    /// What someone's pose in the last tick follows from.
+    pub fn animation_state(&self, person: PersonId) -> AnimationState {
+        let body_language = &self.minds[person.index()].body_language;
+        body_language.animation_state.later(body_language.pose_lag(self.ticks), self.schedules[person.index()].walk)
     }
 
     /// Everyone in someone's conversation, themselves included.
     pub fn company(&self, person: PersonId) -> impl Iterator<Item = PersonId> {
-        self.conversations
-            .get(self.public_states[person.index()].conversation)
-            .into_iter()
-            .flat_map(|conversation| conversation.members())
+        self.conversations.of(person).into_iter().flat_map(|conversation| conversation.members())
     }
 
     /// The controller values that drive someone's posture, and the partner that they were computed for.
@@ -160,6 +170,7 @@ impl<'a> EvalScope<'a> {
             .filter(|(.., fact)| matches!(fact.scope, FactScope::World | FactScope::Character));
         MindView {
             person: self.me,
+            thought_at: mind.thought_until.saturating_sub(1),
             personality: mind.personality.clone(),
             stack: mind.body_language.stack.clone(),
             focus: mind.body_language.focused().other,
@@ -174,7 +185,7 @@ impl<'a> EvalScope<'a> {
                 .moods
                 .iter()
                 .zip(&mind.trait_settings.moods)
-                .map(|(&value, response)| (value, response.rest))
+                .map(|(mood, response)| (mood.at(self.context.report.tick), response.rest))
                 .collect(),
             attitudes: self.attitude_offsets().collect(),
             facts: lasting.map(|(id, ..)| (id, self.value(Var::Fact(ExprRole::Me, id)))).collect(),

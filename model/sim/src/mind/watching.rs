@@ -49,8 +49,10 @@ impl Minds {
 impl WatchScope<'_> {
     fn read(&self, watch_var: &WatchVar) -> f64 {
         let EvalScope { mind, me, context, .. } = self.eval_scope;
-        let (mut frames, mut entries) =
-            (mind.active_goals.iter().flat_map(|active_goal| &active_goal.frames), entries_of(self.records, me));
+        let (mut frames, mut entries) = (
+            mind.active_goals.iter().flat_map(|active_goal| &active_goal.frames),
+            entries_of(self.records, me, context.scene),
+        );
         f64::from(match *watch_var {
             WatchVar::At(machine, state) => {
                 frames.any(|frame| (frame.machine, frame.state) == (machine, state))

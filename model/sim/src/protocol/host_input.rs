@@ -50,9 +50,27 @@ pub enum HostEvent {
         character: Name,
         places: Vec<Name>,
     },
+    Detail {
+        character: Name,
+        detail: Detail,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How often a character's body language is worked out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// Reduced among more than 100 characters, for those who are over 20 m from a user who has been placed.
+    #[default]
+    Automatic,
+    /// In every tick.
+    Full,
+    /// Five times a second in a conversation, and otherwise once. Poses still move smoothly.
+    Reduced,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NamedParty {
     Person(Name),

@@ -8,7 +8,17 @@ use smallvec::SmallVec;
 use super::party::Party;
 use super::report::WorldEvent;
 
-/// What one mind asks of its body in one tick.
+/// What the minds ask of the world in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intents {
+    /// Indexed by person, each as of the last tick in which they were awake.
+    pub each: Vec<Intent>,
+    /// Those whose intent is of this tick, by ascending id. The others' orders have been given already.
+    pub awake: Vec<PersonId>,
+    pub emitted: Vec<WorldEvent>,
+}
+
+/// What one mind asks of its body.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intent {
     /// One for each sense.
@@ -18,7 +28,6 @@ pub struct Intent {
     pub company: Option<ConversationSpacing>,
     /// Replaces whatever the body is doing.
     pub order: Option<BodyOrder>,
-    pub emitted: Vec<WorldEvent>,
     /// Whether an absent person is to come in by a door.
     pub wants_in: bool,
 }

@@ -3,11 +3,14 @@
 pub mod host_input;
 mod intent;
 mod party;
+mod phase;
 mod report;
 mod stimulus;
 
-pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, SenseCone, WalkSettings};
+pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, Intents, SenseCone, WalkSettings};
 pub use party::Party;
-pub(crate) use report::TYPICAL_SIGHTINGS;
-pub use report::{FailureReason, OrderOutcome, Percept, SensedPerson, WorldEvent, WorldReport};
+pub use phase::Phase;
+pub use report::{
+    BodyStatus, Changes, FailureReason, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
+};
 pub use stimulus::{Instruction, Stimulus};

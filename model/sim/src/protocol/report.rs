@@ -1,39 +1,69 @@
 //! From the world to the minds: what each person perceives in a tick.
 
 use glam::DVec2;
-use mien_base::ids::{EventId, PersonId, PlaceId, SenseId};
-use mien_base::time::Tick;
+use mien_base::ids::{EventId, Id, PersonId, PlaceId, SenseId};
+use mien_base::time::{TICKS_PER_SECOND, Tick};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::stimulus::Stimulus;
 
-/// Room for this many sightings is enough for most people in most ticks.
-pub(crate) const TYPICAL_SIGHTINGS: usize = 16;
+/// The most ticks between two of a person's scans, and so the longest that a sighting can take: 0.2 s.
+pub const SCAN_EVERY: Tick = TICKS_PER_SECOND / 5;
 
 /// Everything that the minds learn in one tick. The same reports always give the same decisions.
+///
+/// The world keeps one report, and rewrites only what has changed. Both lists are indexed by person.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldReport {
     pub tick: Tick,
     pub stimuli: Vec<Stimulus>,
-    /// One for each person.
+    pub statuses: Vec<BodyStatus>,
     pub percepts: Vec<Percept>,
     pub events: Vec<WorldEvent>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Percept {
+/// What is reported of everyone in every tick. It is kept small, since each tick reads all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BodyStatus {
     pub position_m: DVec2,
     /// A unit vector.
     pub facing: DVec2,
+    /// Below 0 when stepping backwards.
+    pub speed_m_per_s: f32,
     pub is_seated: bool,
     /// Not in the scene: such a person senses nobody, and nobody senses them.
-    #[serde(default)]
     pub is_absent: bool,
+    pub changes: Changes,
+}
+
+/// What is new to one person in this tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Changes {
+    /// Their percept was made anew, though perhaps the same.
+    pub has_scanned: bool,
+    /// Their sightings differ from their earlier ones.
+    pub sightings: bool,
+    /// The sightings differ in a sense other than view.
+    pub other_senses: bool,
+    pub places: bool,
+    /// They have sat down, stood up, come or gone.
+    pub body: bool,
+    /// Their order has ended.
+    pub outcome: bool,
+    /// They are the target or a witness of an event.
+    pub events: bool,
+}
+
+/// What someone perceived at their last scan.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Percept {
     pub inside: SmallVec<[PlaceId; 4]>,
-    /// Sorted by person.
+    /// Sorted by id.
     pub sightings: Vec<SensedPerson>,
-    /// How the last order ended, in the tick after it did.
+    /// What `sightings` was before, in a tick in which it has changed.
+    pub earlier: Vec<SensedPerson>,
+    /// How the last order ended. [`WorldReport::outcome`] says whether that is news.
     pub outcome: Option<OrderOutcome>,
 }
 
@@ -72,7 +102,30 @@ pub struct WorldEvent {
     pub strength: f64,
 }
 
+impl WorldReport {
+    /// How someone's order ended, in the tick after it did.
+    pub fn outcome(&self, person: PersonId) -> Option<OrderOutcome> {
+        self.statuses[person.index()].changes.outcome.then(|| self.percepts[person.index()].outcome)?
+    }
+}
+
 impl Percept {
+    /// Calls `changed` for each person who is sensed otherwise than earlier, with the senses before and after.
+    #[inline]
+    pub fn for_each_change(&self, mut changed: impl FnMut(PersonId, u16, u16)) {
+        let mut earlier = self.earlier.iter().peekable();
+        for sighting in &self.sightings {
+            while let Some(gone) = earlier.next_if(|old| old.person < sighting.person) {
+                changed(gone.person, gone.senses, 0);
+            }
+            let before = earlier.next_if(|old| old.person == sighting.person).map_or(0, |old| old.senses);
+            if before != sighting.senses {
+                changed(sighting.person, before, sighting.senses);
+            }
+        }
+        earlier.for_each(|gone| changed(gone.person, gone.senses, 0));
+    }
+
     pub fn perceives(&self, person: PersonId, sense: SenseId) -> bool {
         let found = self.sightings.binary_search_by_key(&person, |sighting| sighting.person);
         found.is_ok_and(|index| self.sightings[index].by(sense))

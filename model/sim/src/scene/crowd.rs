@@ -3,7 +3,8 @@ use mien_base::random::Rng;
 use mien_program::defs::machine::Weighing;
 use mien_program::defs::{Cast, Control, Crowd, Program, Scenario};
 
-use super::{GroundTiling, ScenePerson, StartPosition};
+use super::people::{ScenePerson, StartPosition};
+use super::tiling::GroundTiling;
 
 /// Each crowd's size: its own, or its share of `total`.
 pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {

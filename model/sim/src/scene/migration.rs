@@ -88,6 +88,10 @@ impl<'a> Migration<'a> {
             Remap::between(renames, &Namespace::Node(name.clone()), &controller.slots, &next.slots)
         });
         let people = Namespace::Person(old.scenario_name.clone().unwrap_or_default());
+        let person = |id| {
+            let name = old.people.has(id).then(|| old.people.name(id))?;
+            renames.find(&people, name, |name| new.people.id(name))
+        };
         let controls = Namespace::Control(old.scenario_name.clone().unwrap_or_default());
         Self {
             old,
@@ -104,7 +108,7 @@ impl<'a> Migration<'a> {
             profiles: Remap::between(renames, &Namespace::Asset(Kind::Profile), &before.profiles, &after.profiles),
             motions: Remap::by_name(&before.motions, &after.motions),
             situations: Remap::by_name(&old.scenario.situations, &new.scenario.situations),
-            people: Remap::between(renames, &people, &old.people, &new.people),
+            people: Remap(old.people.slots().map(person).collect()),
             traits: Remap::between(renames, &Namespace::Pole, &old_words.traits, &new_words.traits),
             moods: Remap::between(renames, &Namespace::Pole, &old_words.moods, &new_words.moods),
             attitudes: Remap::between(renames, &Namespace::Pole, &old_words.attitudes, &new_words.attitudes),

@@ -2,22 +2,22 @@
 
 mod crowd;
 mod migration;
+mod people;
 mod tiling;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-use mien_base::geometry::Shape;
-use mien_base::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, PlaceId, ScenarioId};
+use mien_base::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, ScenarioId};
 use mien_base::limits;
 use mien_base::random::hash;
 use mien_json::diagnostic::{quoted, suggest};
 use mien_program::defs::controller::Controller;
-use mien_program::defs::personality::Personality;
 use mien_program::defs::{Area, BodyLanguageDef, Cast, CharacterDef, ControlValues, Program, Scenario};
 use mien_program::files::format::Kind;
 pub use migration::{Migration, Remap};
+pub use people::{Departures, People, ScenePerson, StartPosition};
 pub use tiling::GroundTiling;
 
 use crate::protocol::Party;
@@ -50,12 +50,13 @@ pub struct Setup {
     pub roster: Option<BTreeMap<Name, Name>>,
 }
 
-#[derive(Debug)]
+/// A copy shares most of its memory with the original.
+#[derive(Clone, Debug)]
 pub struct Scene {
     pub program: Arc<Program>,
     /// `None` if the project has no scenario. The user is then alone.
     pub scenario_name: Option<Name>,
-    pub scenario: Scenario,
+    pub scenario: Arc<Scenario>,
     /// The seed from which the crowds are generated.
     pub seed: u64,
     /// The seed for everything that happens in the run. It equals `seed` if there is no variation.
@@ -66,35 +67,11 @@ pub struct Scene {
     pub walks_route: bool,
     pub tiling: GroundTiling,
     pub size_m: DVec2,
-    pub areas: Vec<Area>,
-    /// Sorted by name, so that the order of the files has no effect on a run.
-    pub people: Catalog<PersonId, ScenePerson>,
+    pub areas: Arc<[Area]>,
+    pub people: People,
     pub user: PersonId,
     /// Whether a game moves the bodies.
     pub is_hosted: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct ScenePerson {
-    /// `None` for the user.
-    pub character: Option<CharacterId>,
-    pub personality: Personality,
-    pub start: StartPosition,
-    /// Placed by name, and not one of a crowd.
-    pub is_placed: bool,
-    /// The control that sizes this person's crowd, and their index in that crowd.
-    pub turn: Option<(ControlId, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum StartPosition {
-    At {
-        position_m: DVec2,
-        facing_rad: f64,
-    },
-    Within(Shape),
-    /// Seated on an object with this name or tag: on the free seat nearest to a point in the area.
-    Seated(Shape, PlaceId),
 }
 
 impl Setup {
@@ -199,17 +176,9 @@ impl Scene {
         let draft = crowd::CrowdBuilder { program: &program, seed, tiling, cast: setup.cast.as_deref(), controls };
         draft.add_members(&scenario.crowds, &counts, &mut people);
         for (name, character) in setup.roster.iter().flatten() {
-            let character = program.characters.id(character);
-            let personality = character.map_or_else(
-                || program.vocabulary.default_personality(),
-                |id| program.characters[id].personality.clone(),
-            );
-            people.insert(
-                name.clone(),
-                ScenePerson { character, personality, start: at(DVec2::ZERO, 0.0), is_placed: false, turn: None },
-            );
+            people.insert(name.clone(), game_person(&program, character));
         }
-        people.sort_by_name();
+        let people = People::new(people);
         let level = setup.level.and_then(|level| scenario.exposure.levels.get(level.checked_sub(1)?));
         let controls = level.into_iter().flat_map(|level| &level.values).chain(&setup.controls);
         Self {
@@ -225,13 +194,35 @@ impl Scene {
             user: people.id(Scenario::USER).unwrap_or_default(),
             is_hosted: setup.roster.is_some(),
             size_m: tiling.size_m(),
-            areas: tiling.areas(&scenario.areas),
+            areas: tiling.areas(&scenario.areas).into(),
             program,
-            scenario,
+            scenario: Arc::new(scenario),
             seed,
             tiling,
             people,
         }
+    }
+
+    /// This scene with more of a game's people, each with the name of their character file, and the ids that they got.
+    pub(crate) fn with_added(&self, newcomers: &[(Name, Name)]) -> (Self, Vec<PersonId>) {
+        let (mut scene, room) = (self.clone(), (limits::CHARACTERS + 1).saturating_sub(self.people.len()));
+        let person = |(name, character): &(Name, Name)| (name.clone(), game_person(&self.program, character));
+        let added = scene.people.add(newcomers.iter().take(room).map(person).collect());
+        (scene, added)
+    }
+
+    /// Adds those of these names who are not there, with no character. It is for showing a recording's frames.
+    #[must_use]
+    pub fn with_strangers<'a>(mut self, names: impl Iterator<Item = &'a Name>) -> Self {
+        self.people.add(names.map(|name| (name.clone(), game_person(&self.program, ""))).collect());
+        self
+    }
+
+    /// This scene without some people. The user always stays.
+    pub(crate) fn with_removed(&self, names: &[Name]) -> (Self, Departures) {
+        let mut scene = self.clone();
+        let gone = scene.people.remove(names.iter().filter(|name| &***name != Scenario::USER));
+        (scene, gone)
     }
 
     /// Whether it runs these files. A game uses no cast, and so does not tell an editor of any.
@@ -283,7 +274,11 @@ impl Scene {
     }
 
     pub fn body_language_def(&self, person: PersonId) -> &BodyLanguageDef {
-        self.character(person).map_or(&self.scenario.user_body_language_def, |character| &character.body_language_def)
+        self.body_language_def_of(self.people[person].character)
+    }
+
+    pub(crate) fn body_language_def_of(&self, character: Option<CharacterId>) -> &BodyLanguageDef {
+        character.map_or(&self.scenario.user_body_language_def, |id| &self.program.characters[id].body_language_def)
     }
 
     pub fn controller(&self, person: PersonId) -> Option<&Controller> {
@@ -293,4 +288,13 @@ impl Scene {
     pub fn character(&self, person: PersonId) -> Option<&CharacterDef> {
         self.people[person].character.map(|id| &self.program.characters[id])
     }
+}
+
+/// Someone whom a game has added. They are nowhere until it places them.
+fn game_person(program: &Program, character: &str) -> ScenePerson {
+    let character = program.characters.id(character);
+    let personality = character
+        .map_or_else(|| program.vocabulary.default_personality(), |id| program.characters[id].personality.clone());
+    let start = StartPosition::At { position_m: DVec2::ZERO, facing_rad: 0.0 };
+    ScenePerson { character, personality, start, is_placed: false, turn: None }
 }

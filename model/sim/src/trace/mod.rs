@@ -218,10 +218,14 @@ impl Decision {
     }
 }
 
-/// One person's entries in a tick's records. The records must be in their usual order: inputs, then person by person.
-pub fn entries_of(records: &[TraceRecord], person: PersonId) -> impl Iterator<Item = &TraceEntry> + Clone {
-    let first = records.partition_point(|record| !matches!(record, TraceRecord::Of(whose, _) if *whose >= person));
-    records[first..].iter().map_while(move |record| match record {
+/// One person's entries in a tick's records. The records must be in their usual order: inputs, then people by name.
+pub fn entries_of<'a>(
+    records: &'a [TraceRecord],
+    person: PersonId,
+    scene: &Scene,
+) -> impl Iterator<Item = &'a TraceEntry> + Clone + use<'a> {
+    let is_reached = |record: &TraceRecord| matches!(record, TraceRecord::Of(whose, _) if scene.people.order(*whose, person).is_ge());
+    records[records.partition_point(|record| !is_reached(record))..].iter().map_while(move |record| match record {
         TraceRecord::Of(whose, entry) if *whose == person => Some(entry),
         _ => None,
     })

@@ -41,7 +41,14 @@ impl BuiltInDriver {
         }
     }
 
-    pub fn advance(&mut self, state: &mut WorldState, tick: Tick, intents: &[Intent]) {
+    pub fn advance(&mut self, state: &mut WorldState, tick: Tick, intents: &[Intent], awake: &[PersonId]) {
+        let mut intents = intents.to_vec();
+        intents
+            .iter_mut()
+            .enumerate()
+            .filter(|(i, _)| awake.binary_search(&PersonId::new(*i)).is_err())
+            .for_each(|(_, i)| i.order = None);
+        let intents = &intents[..];
         seating::claim_seats(&state.terrain, &mut state.bodies, intents);
         let (bodies, environment) = state.split(tick);
         self.route_walk.advance(bodies, &environment);

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use mien_base::ids::{Id, Name, SenseId};
+use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::Tick;
 
 use super::body::{Body, BodyTask, Question};
 use super::orders::TURNING;
-use super::spatial_grid::SpatialGrid;
+use super::perception::hide_sighting;
 use super::state::WorldState;
 use super::terrain::{ARMS_REACH_M, Terrain};
 use crate::protocol::host_input::{self, HostBatch, HostEvent, HostStep, PackedTransform};
-use crate::protocol::{BodyAction, BodyOrder, FailureReason, Intent, OrderOutcome, Party, WorldEvent, WorldReport};
+use crate::protocol::{
+    BodyAction, BodyOrder, FailureReason, Intent, Intents, OrderOutcome, Party, WorldEvent, WorldReport,
+};
 use crate::scene::Scene;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct HostedDriver {
     /// The sightings that the game's sense filter refuses in the next tick.
-    hidden: Vec<(u32, u32, u16)>,
+    hidden: Vec<(PersonId, PersonId, u16)>,
 }
 
 impl HostedDriver {
@@ -26,41 +28,48 @@ impl HostedDriver {
         (Self::default(), WorldState::new(scene, terrain, |_, _| false))
     }
 
-    /// A game can put people anywhere, so the grid follows them.
-    pub fn fit_grid(state: &mut WorldState) {
-        state.crowd =
-            SpatialGrid::around(state.bodies.iter().filter(|body| !body.is_absent()).map(|body| body.position_m));
-    }
-
-    /// Takes in moves and hidden sightings. Adding or removing someone makes a new scene, which is the caller's job.
+    /// Takes in moves and hidden sightings.
     pub fn apply_host_batch(&mut self, state: &mut WorldState, host_batch: &HostBatch) {
+        let person = |rank: u32| state.scene.people.at_rank(rank as usize);
         match host_batch {
             HostBatch::Moved(moves) => {
-                for &(person, spot) in moves {
-                    state.bodies.get_mut(person as usize).into_iter().for_each(|body| body.put_at(spot));
+                for (person, spot) in moves.iter().filter_map(|&(rank, spot)| Some((person(rank)?, spot))) {
+                    state.bodies[person.index()].put_at(spot);
                 }
             }
-            HostBatch::Hidden(hidden) => self.hidden.clone_from(hidden),
+            HostBatch::Hidden(hidden) => {
+                let known = |&(observer, other, senses)| Some((person(observer)?, person(other)?, senses));
+                self.hidden = hidden.iter().filter_map(known).collect();
+            }
             HostBatch::Added(_) | HostBatch::Removed(_) => {}
         }
     }
 
     pub fn filter(&mut self, report: &mut WorldReport) {
-        hide_sightings(&std::mem::take(&mut self.hidden), report);
+        self.hidden.drain(..).for_each(|(observer, other, senses)| hide_sighting(report, observer, other, senses));
+    }
+
+    /// Ends what was aimed at people who are gone.
+    pub fn forget(&mut self, state: &mut WorldState, is_gone: impl Fn(PersonId) -> bool) {
+        self.hidden.clear();
+        state.relocated.retain(|&person| !is_gone(person));
+        state.events.retain(|event| !event.actor.into_iter().chain(event.target).any(&is_gone));
+        for body in state.bodies.iter_mut().filter(|body| body.attending().is_some_and(&is_gone)) {
+            body.finish(OrderOutcome::Failed(FailureReason::NoTarget));
+        }
     }
 
     /// Turns each order into a step for the game, and ends the steps whose time is up.
-    pub fn advance(state: &mut WorldState, tick: Tick, intents: &[Intent]) {
-        for (body, intent) in state.bodies.iter_mut().zip(intents) {
+    pub fn advance(state: &mut WorldState, tick: Tick, intents: &Intents) {
+        for &person in &intents.awake {
+            let intent = &intents.each[person.index()];
             if let Some(order) = &intent.order {
-                body.take_on(assignment(order, intent, tick, &state.scene), &state.scene);
+                state.bodies[person.index()].take_on(assignment(order, intent, tick, &state.scene), &state.scene);
             }
-            if body
-                .assignment()
-                .is_some_and(|step| step.action.is_timed() && tick + 1 >= step.since.saturating_add(step.ticks))
-            {
-                body.finish(OrderOutcome::Done);
-            }
+        }
+        let is_over = |step: &HostStep| step.action.is_timed() && tick + 1 >= step.since.saturating_add(step.ticks);
+        for body in state.bodies.iter_mut().filter(|body| body.assignment().is_some_and(is_over)) {
+            body.finish(OrderOutcome::Done);
         }
     }
 }
@@ -83,26 +92,13 @@ pub(super) fn receive(state: &mut WorldState, host_event: &HostEvent) -> Option<
             state.bodies[people.id(character)?.index()].is_seated = *is_seated
         }
         HostEvent::Inside { character, places } => {
-            state.bodies[people.id(character)?.index()].places =
-                places.iter().filter_map(|name| words.places.id(name)).collect();
+            let person = people.id(character)?;
+            state.bodies[person.index()].places = places.iter().filter_map(|name| words.places.id(name)).collect();
+            state.relocated.push(person);
         }
+        HostEvent::Detail { .. } => {}
     }
     Some(())
-}
-
-/// Takes out of a report what a game's filter refuses.
-pub fn hide_sightings(hidden: &[(u32, u32, u16)], report: &mut WorldReport) {
-    for &(observer, other, senses) in hidden {
-        let Some(percept) = report.percepts.get_mut(observer as usize) else { continue };
-        let Ok(index) = percept.sightings.binary_search_by_key(&other, |sighting| sighting.person.0) else {
-            continue;
-        };
-        // Attention is a part of view.
-        percept.sightings[index].senses &= !(senses | (senses >> SenseId::VIEW.0 & 1) << SenseId::ATTENTION.0);
-        if percept.sightings[index].senses == 0 {
-            percept.sightings.remove(index);
-        }
-    }
 }
 
 impl Body {

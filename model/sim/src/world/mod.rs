@@ -24,20 +24,22 @@ use std::sync::Arc;
 pub use body::{Body, Question};
 use built_in::BuiltInDriver;
 use hosted::HostedDriver;
-pub use hosted::hide_sightings;
 use mien_base::ids::{Id, PersonId};
 use mien_base::time::Tick;
+use perception::Perception;
+pub use perception::hide_sighting;
 use state::WorldState;
 use terrain::Terrain;
 
 use crate::protocol::host_input::HostBatch;
-use crate::protocol::{Intent, Stimulus, WorldReport};
-use crate::scene::{Migration, Scene};
+use crate::protocol::{Intents, Stimulus, WorldReport};
+use crate::scene::{Departures, Migration, Scene};
 
 #[derive(Clone, Debug)]
 pub struct World {
     state: WorldState,
     driver: WorldDriver,
+    perception: Perception,
 }
 
 /// What moves the bodies.
@@ -48,15 +50,19 @@ enum WorldDriver {
 }
 
 impl World {
-    pub fn new(scene: Arc<Scene>) -> Self {
-        let terrain = Arc::new(Terrain::new(scene.size_m, scene.areas.clone()));
-        if scene.is_hosted {
+    /// `report` is the one that this world will keep up to date.
+    pub fn new(scene: Arc<Scene>, intents: &Intents, report: &mut WorldReport) -> Self {
+        let terrain = Arc::new(Terrain::new(scene.size_m, scene.areas.to_vec()));
+        let (driver, state) = if scene.is_hosted {
             let (driver, state) = HostedDriver::new(scene, terrain);
-            Self { state, driver: WorldDriver::Hosted(driver) }
+            (WorldDriver::Hosted(driver), state)
         } else {
             let (driver, state) = BuiltInDriver::new(scene, terrain);
-            Self { state, driver: WorldDriver::BuiltIn(driver) }
-        }
+            (WorldDriver::BuiltIn(driver), state)
+        };
+        let mut perception = Perception::new(&state, report);
+        intents.each.iter().for_each(|intent| perception.allow_for(intent));
+        Self { state, driver, perception }
     }
 
     pub fn bodies(&self) -> &[Body] {
@@ -81,7 +87,7 @@ impl World {
             (WorldDriver::Hosted(_), _) => {}
         }
         if matches!(stimulus, Stimulus::WalkUser { .. }) {
-            self.index_positions();
+            self.state.index_positions();
         }
         self.state.apply(stimulus);
     }
@@ -106,45 +112,75 @@ impl World {
         }
     }
 
-    /// Fills in `report` for its tick. `intents` are the latest, which say how far each sense reaches.
-    pub fn report(&mut self, intents: &[Intent], report: &mut WorldReport) {
-        self.observe(intents, report);
+    /// Gives a game's newcomers their bodies. `scene` has them, and nothing else is new in it.
+    pub(crate) fn add_people(&mut self, scene: Arc<Scene>, added: &[PersonId], report: &mut WorldReport) {
+        self.state.scene = scene;
+        added.iter().for_each(|&person| self.reset(person, report));
+    }
+
+    /// Empties the slots of a game's people who are gone. Nobody notices them leave.
+    pub(crate) fn remove_people(&mut self, scene: Arc<Scene>, gone: &Departures, report: &mut WorldReport) {
+        self.state.scene = scene;
+        gone.people().iter().for_each(|&person| self.reset(person, report));
+        if let WorldDriver::Hosted(driver) = &mut self.driver {
+            driver.forget(&mut self.state, |person| gone.has(person));
+        }
+        report.percepts.iter_mut().for_each(|percept| percept.sightings.retain(|sighting| !gone.has(sighting.person)));
+    }
+
+    fn reset(&mut self, person: PersonId, report: &mut WorldReport) {
+        let state = &mut self.state;
+        person.put(Body::new(&state.scene, &state.terrain, person, false), &mut state.bodies);
+        self.perception.reset(person, state, report);
+    }
+
+    /// Brings `report` up to its tick. `filter` may [hide](hide_sighting) sightings, before they count for anything.
+    pub fn report(&mut self, intents: &Intents, report: &mut WorldReport, filter: impl FnOnce(&mut WorldReport)) {
+        self.state.report_events(report);
+        self.perception.update(&mut self.state, &intents.each, report);
         if let WorldDriver::Hosted(driver) = &mut self.driver {
             driver.filter(report);
         }
-        self.state.report_events(report);
+        filter(report);
+        self.perception.find_witnesses(&intents.each, report);
     }
 
-    /// Fills in where everyone is and whom they perceive. It changes nothing that a run depends on.
-    pub(crate) fn observe(&mut self, intents: &[Intent], report: &mut WorldReport) {
-        self.index_positions();
-        self.state.perceive(intents, report);
-    }
-
-    fn index_positions(&mut self) {
-        if let WorldDriver::Hosted(_) = self.driver {
-            HostedDriver::fit_grid(&mut self.state);
+    /// Shows the effect of an input in a paused run, whose next tick is `tick`. It changes nothing that the run depends
+    /// on.
+    pub(crate) fn observe(&mut self, tick: Tick, intents: &Intents, report: &mut WorldReport) {
+        Perception::observe(&self.state, report);
+        if tick == 0 {
+            self.perception.preview(&mut self.state, &intents.each, report);
         }
-        self.state.index_positions();
     }
 
     /// Carries out one tick's intents.
-    pub fn advance(&mut self, tick: Tick, intents: &[Intent]) {
-        self.state.events.extend(intents.iter().flat_map(|intent| &intent.emitted));
+    pub fn advance(&mut self, tick: Tick, intents: &Intents) {
+        self.state.events.extend(&intents.emitted);
+        intents.awake.iter().for_each(|person| self.perception.allow_for(&intents.each[person.index()]));
         match &mut self.driver {
-            WorldDriver::BuiltIn(driver) => driver.advance(&mut self.state, tick, intents),
+            WorldDriver::BuiltIn(driver) => {
+                self.state.index_positions();
+                driver.advance(&mut self.state, tick, &intents.each, &intents.awake)
+            }
             WorldDriver::Hosted(_) => HostedDriver::advance(&mut self.state, tick, intents),
         }
     }
 
-    /// `scene` is the migration's new one.
-    pub fn migrate(&mut self, scene: Arc<Scene>, migration: &Migration<'_>) {
+    /// `scene` is the migration's new one, and `intents` are of that scene.
+    pub fn migrate(
+        &mut self,
+        scene: Arc<Scene>,
+        migration: &Migration<'_>,
+        intents: &Intents,
+        report: &mut WorldReport,
+    ) {
         let old = &self.state;
         let is_same_ground = (scene.size_m, &scene.areas) == (old.scene.size_m, &old.scene.areas);
         let terrain = if is_same_ground {
             old.terrain.clone()
         } else {
-            Arc::new(Terrain::new(scene.size_m, scene.areas.clone()))
+            Arc::new(Terrain::new(scene.size_m, scene.areas.to_vec()))
         };
         self.state = match &mut self.driver {
             WorldDriver::BuiltIn(_) => BuiltInDriver::migrated(old, scene, terrain, migration),
@@ -156,5 +192,7 @@ impl World {
                 state
             }
         };
+        self.perception.migrate(&self.state, migration, report);
+        intents.each.iter().for_each(|intent| self.perception.allow_for(intent));
     }
 }

@@ -1,11 +1,13 @@
 //! A game's world, to and from a saved game.
 
-use mien_base::ids::{Id, PersonId};
+use std::collections::BTreeMap;
+
+use mien_base::ids::{Id, Name, PersonId, PlaceId};
 
 use super::World;
 use super::hosted::{game_outcome, receive};
 use crate::protocol::host_input::HostEvent;
-use crate::protocol::{OrderOutcome, WorldEvent};
+use crate::protocol::{Intents, OrderOutcome, SensedPerson, WorldEvent, WorldReport};
 use crate::saved::{SavedBody, SavedPerson, SavedRun};
 
 impl World {
@@ -20,35 +22,51 @@ impl World {
         })
     }
 
-    pub fn saved(&self, person: PersonId) -> SavedBody {
-        let body = &self.state.bodies[person.index()];
+    pub(crate) fn saved(&self, person: PersonId, report: &WorldReport) -> SavedBody {
+        let (body, places) = (&self.state.bodies[person.index()], &self.state.scene.program.vocabulary.places);
+        let named = |ids: &[PlaceId]| ids.iter().map(|&place| places.name(place).clone()).collect();
         SavedBody {
             spot: body.spot(),
             is_seated: body.is_seated,
-            places: body
-                .places
-                .iter()
-                .map(|&place| self.state.scene.program.vocabulary.places.name(place).clone())
-                .collect(),
+            places: named(&body.places),
+            inside: Some(named(&report.percepts[person.index()].inside)),
             step: body.assignment().cloned(),
             has_failed: body.outcome.map(|outcome| matches!(outcome, OrderOutcome::Failed(_))),
         }
     }
 
     /// For a world that has not run.
-    pub fn restore(&mut self, saved: &SavedRun) {
+    pub(crate) fn restore(&mut self, saved: &SavedRun, intents: &Intents, report: &mut WorldReport) {
         let scene = self.state.scene.clone();
-        for (person, SavedPerson { body: saved, .. }) in scene.people.known(&saved.people) {
+        let places = |names: &[Name]| {
+            names.iter().filter_map(|name| scene.program.vocabulary.places.id(name)).collect::<Vec<_>>()
+        };
+        for (person, SavedPerson { body: saved, mind, .. }) in scene.people.known(&saved.people) {
             let body = &mut self.state.bodies[person.index()];
             saved.spot.into_iter().for_each(|spot| body.put_at(spot));
             saved.step.iter().for_each(|step| body.take_on(step.clone(), &scene));
             body.outcome = saved.has_failed.map(game_outcome);
-            body.is_seated = saved.is_seated;
-            receive(
-                &mut self.state,
-                &HostEvent::Inside { character: scene.people.name(person).clone(), places: saved.places.clone() },
-            );
+            (body.is_seated, body.places) = (saved.is_seated, places(&saved.places));
+            self.perception.restore(person, body);
+            let percept = &mut report.percepts[person.index()];
+            percept.inside = match &saved.inside {
+                Some(inside) => places(inside).into(),
+                None => self.state.terrain.places_at(body.position_m).chain(body.places.iter().copied()).collect(),
+            };
+            percept.sightings = self.sightings(&mind.sighted);
+            report.statuses[person.index()].speed_m_per_s = mind.body_language.speed_m_per_s as f32;
         }
         saved.events.iter().for_each(|event| _ = receive(&mut self.state, event));
+        intents.each.iter().for_each(|intent| self.perception.allow_for(intent));
+    }
+
+    /// A restored scene has its people in the order of their names, so the result is sorted by id.
+    fn sightings(&self, sighted: &BTreeMap<Name, Vec<Name>>) -> Vec<SensedPerson> {
+        let scene = &self.state.scene;
+        let sighting = |(person, senses): (_, &Vec<Name>)| {
+            let senses = senses.iter().filter_map(|name| scene.program.vocabulary.senses.id(name));
+            SensedPerson { person, senses: senses.fold(0, |bits, sense| bits | 1 << sense.0) }
+        };
+        scene.people.known(sighted).map(sighting).collect()
     }
 }

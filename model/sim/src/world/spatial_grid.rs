@@ -22,15 +22,6 @@ impl<T: Copy> SpatialGrid<T> {
         Self::over(DVec2::ZERO, ground_m, (ground_m.element_product() / MAX_CELLS).sqrt())
     }
 
-    /// For points that may lie anywhere. There are never many more cells than points.
-    pub fn around(points: impl Iterator<Item = DVec2>) -> Self {
-        let (count, low, high) = points.fold((0.0, DVec2::MAX, DVec2::MIN), |(count, low, high), point| {
-            (count + 1.0, low.min(point), high.max(point))
-        });
-        let ground_m = (high - low).max(DVec2::ONE);
-        Self::over(low, ground_m, ground_m.max_element() / f64::sqrt(1000.0 + 32.0 * count))
-    }
-
     fn over(origin_m: DVec2, ground_m: DVec2, least_cell_m: f64) -> Self {
         let cells_per_m = CELL_M.max(least_cell_m).recip();
         let size = (ground_m * cells_per_m).ceil().as_uvec2().max(UVec2::ONE);

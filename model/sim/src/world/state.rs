@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::DVec2;
 use mien_base::geometry::heading;
 use mien_base::ids::{EventId, Id, PersonId};
-use mien_base::parallel::for_each;
 use mien_base::time::Tick;
 
 use super::body::{Body, BodyTask};
@@ -13,9 +12,7 @@ use super::environment::Environment;
 use super::spatial_grid::SpatialGrid;
 use super::terrain::Terrain;
 use super::walk::Walk;
-use crate::protocol::{
-    FailureReason, Intent, OrderOutcome, Percept, Stimulus, TYPICAL_SIGHTINGS, WorldEvent, WorldReport,
-};
+use crate::protocol::{FailureReason, OrderOutcome, Stimulus, WorldEvent, WorldReport};
 use crate::scene::{Migration, Scene};
 
 #[derive(Clone, Debug)]
@@ -28,6 +25,8 @@ pub(super) struct WorldState {
     positions: Vec<DVec2>,
     /// To be reported in the next tick.
     pub events: Vec<WorldEvent>,
+    /// Those whom a game has put in other places since the last tick.
+    pub relocated: Vec<PersonId>,
 }
 
 impl WorldState {
@@ -38,6 +37,7 @@ impl WorldState {
             crowd: SpatialGrid::new(scene.size_m),
             positions: Vec::new(),
             events: Vec::new(),
+            relocated: Vec::new(),
             scene,
             terrain,
         }
@@ -103,7 +103,7 @@ impl WorldState {
         }
     }
 
-    /// Moves into `report` the events of the last tick, those that are scheduled for this one, and how each step ended.
+    /// Moves into `report` the events of the last tick, and those that are scheduled for this one.
     pub fn report_events(&mut self, report: &mut WorldReport) {
         report.events.clear();
         report.events.append(&mut self.events);
@@ -116,20 +116,6 @@ impl WorldState {
                 strength: due.strength,
             }
         }));
-        for (body, percept) in self.bodies.iter_mut().zip(&mut report.percepts) {
-            percept.outcome = body.outcome.take();
-        }
-    }
-
-    /// Fills in where everyone is and whom they perceive. The positions must be indexed.
-    pub fn perceive(&mut self, intents: &[Intent], report: &mut WorldReport) {
-        // Allocated together, the lists lie side by side in memory, in the order in which they are read.
-        let blank = || Percept { sightings: Vec::with_capacity(TYPICAL_SIGHTINGS), ..Percept::default() };
-        report.percepts.resize_with(self.bodies.len(), blank);
-        let (bodies, environment) = self.split(report.tick);
-        for_each(&mut report.percepts, |index, percept| {
-            environment.perceive(PersonId::new(index), &bodies[index], &intents[index].fields, percept);
-        });
     }
 
     /// Takes over the bodies and events of the world before a reload. `adapt` is given each body that is kept, then the
@@ -151,6 +137,7 @@ impl WorldState {
             adapt(&mut body, placed, [was, now]);
             *placed = body;
         }
+        self.relocated.extend(old.relocated.iter().filter_map(|&person| migration.people.get(person)));
         let person = |person: Option<PersonId>| person.map_or(Some(None), |old| migration.people.get(old).map(Some));
         self.events.extend(old.events.iter().filter_map(|event| {
             Some(WorldEvent {

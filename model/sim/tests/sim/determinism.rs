@@ -31,8 +31,8 @@ fn the_trace_is_the_same_on_one_thread_and_on_two() {
     let program = Files::shipped("square").program();
     let [one, two] = [1, 2].map(|threads| {
         // Large enough for the work to be shared out.
-        let mut run = Run(Simulation::new(program.clone(), Setup { crowd: Some(300), ..Setup::default() }));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| run.play(20.0))
+        let mut run = Run(Simulation::new(program.clone(), Setup { crowd: Some(1200), ..Setup::default() }));
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| run.play(15.0))
     });
     assert!(one.count(json!({"behaviour": "talk"})) > 0);
     assert!(one == two);

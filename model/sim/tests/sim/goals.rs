@@ -125,7 +125,8 @@ fn a_goal_begins_soon_after_it_can_move_however_long_the_idling() {
     let files = able(50, 1.0, &[("late", json!({"repeat": "once"}))])
         .set("stand.behaviour/steps", json!([{"type": "wait", "seconds": 100}]))
         .set("all.rules/action/late/when", json!("time > 2.1"));
-    assert_eq!(files.wanting("late", 0.0).run(1).play(5.0).like(json!({"behaviour": "late"})).times_s(), [2.5]);
+    let times_s = files.wanting("late", 0.0).run(1).play(5.0).like(json!({"behaviour": "late"})).times_s();
+    assert!(matches!(times_s[..], [2.1..=2.6]), "{times_s:?}");
 }
 
 #[test]

@@ -15,5 +15,6 @@ mod machines;
 mod profiles;
 mod senses;
 mod shipped;
+mod sleeping;
 mod square;
 mod walking;

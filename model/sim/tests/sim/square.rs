@@ -86,7 +86,7 @@ fn the_crowd_follows_the_open_psychometrics_sample() {
     let scene = Scene::new(Files::shipped("square").program(), &Setup { crowd: Some(5000), ..Setup::default() });
     let sample = [(72.54, 16.0), (59.09, 18.4), (50.36, 23.3), (70.94, 17.8), (52.58, 21.4)];
     for (index, (mean, deviation)) in sample.into_iter().enumerate() {
-        let crowd = scene.people.values().filter(|person| !person.is_placed);
+        let crowd = scene.people.iter().map(|(.., person)| person).filter(|person| !person.is_placed);
         let values: Vec<_> = crowd.map(|person| person.personality.values()[index]).collect();
         let drawn_mean = values.iter().sum::<f64>() / 5000.0;
         let variance = values.iter().map(|value| (value - drawn_mean).powi(2)).sum::<f64>() / 5000.0;

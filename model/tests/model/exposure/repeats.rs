@@ -36,7 +36,7 @@ fn a_repeat_is_the_same_and_a_variation_gives_the_same_people_other_luck() {
         let (story, varied) = (play(&mut runner, 300), runner.view());
         assert!(!stories.contains(&story));
         assert!(
-            varied.scene.people.values().zip(view.scene.people.values()).all(|(a, b)| a.personality == b.personality)
+            varied.scene.people.iter().zip(view.scene.people.iter()).all(|(a, b)| a.2.personality == b.2.personality)
         );
         assert_eq!((varied.controls.level(), varied.controls.ceiling()), (Some(1), view.controls.ceiling()));
         stories.push(story);

@@ -4,5 +4,6 @@ mod attaching;
 mod flights;
 pub mod guards;
 mod playing;
+mod roster;
 mod saving;
 pub mod support;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 use mien_base::geometry::{angle_of, heading};
 use mien_base::random::Rng;
-use mien_model::host::{Action, Game, Options, Project, StepId, Target};
+use mien_model::host::{Action, Detail, Game, Options, Project, StepId, Target};
 use mien_testing::Files;
 
 pub const TICK_S: f64 = 1.0 / 30.0;
@@ -39,11 +39,12 @@ impl Town {
         (town, game)
     }
 
-    fn admit(&mut self, game: &mut Game) {
+    pub fn admit(&mut self, game: &mut Game) {
         self.added += 1;
         let (name, at) = (format!("P{}", self.added), self.spot());
         let character = game.add(&name, &self.characters[self.added % self.characters.len()]).unwrap();
         game.place(character, at.into(), 0.0).unwrap();
+        game.set_detail(character, if self.added.is_multiple_of(3) { Detail::Full } else { Detail::Reduced }).unwrap();
         self.walkers.insert(name, Walker { at, facing_rad: 0.0, heading_for: None });
     }
 

@@ -1,22 +1,22 @@
 use glam::{Vec2, Vec3, vec3};
 use mien_base::ids::MotionId;
-use mien_base::time::{TICK_S, Tick};
+use mien_base::time::Tick;
+use serde::{Deserialize, Serialize};
 
-use super::easing::{clamp_or_zero, hump, ramp, smooth};
+use super::easing::{clamp_or_zero, hump, ramp, smooth, span_s};
 use super::feet::{FootLag, FootPlanter};
 use super::gaze::LookAtState;
 use super::idle_motion::IdleMotion;
 use super::layers::{BlendedLayers, MotionLayers};
 use super::legs::LegSolver;
-use super::walk::{EDGING_M_PER_S, STROLL_M_PER_S, WalkCycle};
+use super::walk::{EDGING_M_PER_S, SLOWEST_M_PER_S, STROLL_M_PER_S, WalkCycle};
 use super::{Axis, Joint, MotionLibrary, PoseParam, PoseValues, SkeletonPose};
 use crate::files::format::Plays;
 
-/// Below this speed the walk cycle does not play.
-const SLOWEST_M_PER_S: f32 = 0.08;
-const FASTEST_M_PER_S: f32 = 20.0;
 const FASTEST_ANIMATION: f32 = 10.0;
 const SITTING_DOWN_S: f32 = 0.9;
+/// All easing is over within this many ticks.
+const SETTLING: u16 = 1024;
 
 /// The input to a body's animation for one tick. Points are in the figure's local space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +60,17 @@ pub struct AnimationState {
     /// `seated` and `talking` are blend weights from 0 to 1.
     pub(super) seated: f32,
     pub(super) talking: f32,
+    pub(super) held: HeldInput,
+    /// Ticks that have passed, and are eased only if the pose is asked for.
+    lag: u16,
+}
+
+/// The part of the last input that no layer or angle has as its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HeldInput {
+    pub(super) animation_speed: f32,
+    pub(super) is_seated: bool,
+    pub(super) is_talking: bool,
 }
 
 impl AnimationState {
@@ -90,26 +101,55 @@ impl AnimationState {
 
     /// Lets one tick pass.
     pub fn advance(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary) {
-        let step_s = TICK_S as f32;
-        self.follow(input, library, step_s, step_s * clamp_or_zero(input.animation_speed, FASTEST_ANIMATION));
-        if input.is_stepping() {
-            let distance_m = input.speed_m_per_s.clamp(-FASTEST_M_PER_S, FASTEST_M_PER_S) * step_s;
-            self.walk.cover(distance_m, self.layers.gait(library));
-        }
-        self.idle_motion.age += 1;
+        self.aim(input, library);
+        self.ease(1, library);
+        self.walk.advance(input.speed_m_per_s, input.is_seated, self.stride_scale(library));
     }
 
     /// Jumps to the state that the input asks for, with no easing and no time passing.
     pub fn settle(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary) {
-        self.follow(input, library, f32::INFINITY, 0.0);
+        self.aim(input, library);
+        self.ease_weights(SETTLING, 0.0, library);
+        self.walk.ease(input.speed_m_per_s, input.is_seated, SETTLING);
     }
 
-    fn follow(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary, step_s: f32, played_s: f32) {
-        self.layers.follow(input, library, step_s, played_s);
-        self.walk.follow(input.is_stepping().then(|| input.speed_m_per_s.abs().min(FASTEST_M_PER_S)), step_s);
-        self.gaze.follow(input, step_s);
-        ramp(&mut self.seated, input.is_seated, step_s / SITTING_DOWN_S);
-        ramp(&mut self.talking, input.is_talking, step_s / 0.15);
+    /// Sets what the body eases toward, from now until the next input.
+    pub fn aim(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary) {
+        self.layers.aim(input, library);
+        self.gaze.aim(input);
+        let AnimationInput { animation_speed, is_seated, is_talking, .. } = *input;
+        self.held = HeldInput { animation_speed, is_seated, is_talking };
+    }
+
+    /// Lets any number of ticks pass at the cost of one, for all but the walk cycle.
+    pub fn ease(&mut self, ticks: u16, library: &MotionLibrary) {
+        if ticks > 0 {
+            let played_s = span_s(ticks) * clamp_or_zero(self.held.animation_speed, FASTEST_ANIMATION);
+            self.ease_weights(ticks, played_s, library);
+            self.idle_motion.age += Tick::from(ticks);
+        }
+    }
+
+    fn ease_weights(&mut self, ticks: u16, played_s: f32, library: &MotionLibrary) {
+        self.layers.ease(ticks, played_s, library);
+        self.gaze.ease(ticks);
+        ramp(&mut self.seated, self.held.is_seated, span_s(ticks) / SITTING_DOWN_S);
+        ramp(&mut self.talking, self.held.is_talking, span_s(ticks) / 0.15);
+    }
+
+    /// A copy to take a pose from, so many ticks on and with this walk cycle.
+    #[must_use]
+    pub fn later(&self, ticks: u16, walk: WalkCycle) -> Self {
+        Self { lag: ticks, walk, ..self.clone() }
+    }
+
+    pub fn walk(&self) -> WalkCycle {
+        self.walk
+    }
+
+    /// How much longer than a plain walk's the strides are.
+    pub fn stride_scale(&self, library: &MotionLibrary) -> f32 {
+        self.layers.gait(library).stride
     }
 
     /// Maps the motion ids to those of a reloaded program.
@@ -127,6 +167,11 @@ impl AnimationState {
     }
 
     fn pose_with(&self, library: &MotionLibrary, lags: impl FnOnce(f32, f32) -> [FootLag; 2]) -> SkeletonPose {
+        if self.lag > 0 {
+            let mut now = self.later(0, self.walk);
+            now.ease(self.lag, library);
+            return now.pose_with(library, lags);
+        }
         let (walking, seated, gait) = (self.walk.share(), smooth(self.seated), self.layers.gait(library));
         let BlendedLayers { mut shape, free_arms } = self.layers.blend(library, &self.walk);
         self.walk.swing(&mut shape, free_arms, gait);

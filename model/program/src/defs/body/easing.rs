@@ -1,5 +1,7 @@
 //! Easing functions.
 
+use mien_base::time::TICK_S;
+
 /// A number that follows a target, starting and stopping gently.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Eased {
@@ -9,16 +11,34 @@ pub(super) struct Eased {
 }
 
 impl Eased {
-    /// Eases toward `target`, covering 90% of the way in about `duration_s`. An infinite `step_s` arrives at once.
+    /// Eases toward `target` for so many ticks, covering 90% of the way in about `duration_s`.
     #[inline]
-    pub fn follow(&mut self, target: f32, duration_s: f32, step_s: f32) {
-        let share = (3.5 * step_s / duration_s).min(1.0);
-        self.ahead += (target - self.ahead) * share;
-        self.value += (self.ahead - self.value) * share;
+    pub fn follow(&mut self, target: f32, duration_s: f32, ticks: u16) {
+        let share = (3.5 * TICK_S as f32 / duration_s).min(1.0);
+        let (kept, lead) = (power(1.0 - share, ticks), self.ahead - target);
+        self.value = target + kept * (self.value - target + f32::from(ticks) * share * lead);
+        self.ahead = target + kept * lead;
         if (target - self.value).abs() + (target - self.ahead).abs() < 1e-3 {
             *self = Self { value: target, ahead: target };
         }
     }
+}
+
+/// `f32::powi` may round differently from one platform to the next.
+#[inline]
+fn power(mut base: f32, mut exponent: u16) -> f32 {
+    let mut result = 1.0;
+    while exponent > 0 {
+        result *= if exponent & 1 == 1 { base } else { 1.0 };
+        (base, exponent) = (base * base, exponent >> 1);
+    }
+    result
+}
+
+/// So many ticks, in seconds.
+#[inline]
+pub(super) fn span_s(ticks: u16) -> f32 {
+    f32::from(ticks) * TICK_S as f32
 }
 
 /// Moves `share` by `step` towards 1 if `is_on`, and otherwise towards 0.

@@ -33,6 +33,8 @@ pub(super) struct LookAtState {
     pub head: [Eased; 2],
     /// Not eased: eyes jump in less than a tick.
     pub look_at_m: Option<Vec3>,
+    /// What `attending`, `bearing` and the two of `head` are easing toward.
+    pub targets: [f32; 4],
 }
 
 impl LookAtState {
@@ -40,7 +42,7 @@ impl LookAtState {
         Self { turns_right, ..Self::default() }
     }
 
-    pub fn follow(&mut self, input: &AnimationInput<'_>, step_s: f32) {
+    pub fn aim(&mut self, input: &AnimationInput<'_>) {
         let eyes_m = Vec3::Y * eye_height_m(input.is_seated);
         let in_view = |point_m: Option<Vec3>| {
             let point_m = point_m.filter(|point_m| point_m.length_squared().is_finite())?;
@@ -55,13 +57,18 @@ impl LookAtState {
         if bearing.x.abs() > 20.0 {
             self.turns_right = bearing.x > 0.0;
         }
-        self.attending.follow(f32::from(attended.is_some()), 1.0, step_s);
-        self.bearing.follow(bearing.x.clamp(-60.0, 60.0), 1.2, step_s);
-        self.side.follow(if self.turns_right { -1.0 } else { 1.0 }, 1.5, step_s);
         let glance = looked_at.map_or(Vec2::ZERO, |(_, angles)| angles - bearing);
         let head = bearing + glance - 0.75 * glance.clamp(-GLANCE_DEG, GLANCE_DEG);
-        for (eased, target) in self.head.iter_mut().zip(head.to_array()) {
-            eased.follow(target, 0.5, step_s);
+        self.targets = [f32::from(attended.is_some()), bearing.x.clamp(-60.0, 60.0), head.x, head.y];
+    }
+
+    pub fn ease(&mut self, ticks: u16) {
+        let [attending, bearing, head @ ..] = self.targets;
+        self.attending.follow(attending, 1.0, ticks);
+        self.bearing.follow(bearing, 1.2, ticks);
+        self.side.follow(if self.turns_right { -1.0 } else { 1.0 }, 1.5, ticks);
+        for (eased, target) in self.head.iter_mut().zip(head) {
+            eased.follow(target, 0.5, ticks);
         }
     }
 

@@ -2,7 +2,7 @@ use glam::vec3;
 use mien_base::ids::{Id, MotionId};
 use smallvec::SmallVec;
 
-use super::easing::{Eased, clamp_or_zero, hump, ramp, smooth};
+use super::easing::{Eased, clamp_or_zero, hump, ramp, smooth, span_s};
 use super::walk::WalkCycle;
 use super::{AnimationInput, GaitScale, Joint, Motion, MotionLibrary, PoseParam, PoseValues};
 use crate::files::format::Plays;
@@ -56,8 +56,8 @@ impl ArmOwner {
 }
 
 impl MotionLayers {
-    /// Advances the weights by `step_s`, and the gestures' playback by `played_s`.
-    pub fn follow(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary, step_s: f32, played_s: f32) {
+    /// Sets each layer's target weight, and each arm's owner.
+    pub fn aim(&mut self, input: &AnimationInput<'_>, library: &MotionLibrary) {
         self.layers.iter_mut().for_each(|layer| layer.wanted = 0.0);
         let mut claims = [(MIN_CLAIM - f32::EPSILON, ArmOwner::default()); 2];
         for &(id, weight) in input.weights.iter().filter(|(_, weight)| *weight > 0.0) {
@@ -76,15 +76,18 @@ impl MotionLayers {
                 self.holders[arm] = input.animation.filter(|_| motion.takes[arm]).map(ArmOwner::of).unwrap_or_default();
             }
         }
+    }
 
+    /// Advances the weights by `ticks`, and the gestures' playback by `played_s`.
+    pub fn ease(&mut self, ticks: u16, played_s: f32, library: &MotionLibrary) {
         let holders = self.holders;
         self.layers.retain(|layer| {
             let Some(motion) = find(library, layer.motion) else { return false };
             let change_s = if motion.is_gesture { GESTURE_CHANGE_S } else { POSTURE_CHANGE_S };
-            layer.weight.follow(layer.wanted, change_s, step_s);
+            layer.weight.follow(layer.wanted, change_s, ticks);
             layer.time_s = motion.wrapped_s(layer.time_s + played_s);
             for (hold, holder) in layer.holds.iter_mut().zip(holders) {
-                ramp(hold, holder == ArmOwner::of(layer.motion), step_s / ARM_CHANGE_S);
+                ramp(hold, holder == ArmOwner::of(layer.motion), span_s(ticks) / ARM_CHANGE_S);
             }
             layer.weight.value > 0.0 || layer.holds != [0.0; 2]
         });

@@ -25,4 +25,4 @@ pub use pose::{FacialExpression, SkeletonPose};
 pub use pose_param::{Axis, PoseParam};
 pub use pose_values::PoseValues;
 pub use saving::SavedAnimation;
-pub use walk::GaitScale;
+pub use walk::{GaitScale, WalkCycle};

@@ -7,6 +7,7 @@ use mien_base::ids::Name;
 use mien_base::time::{LATEST, Tick};
 use serde::{Deserialize, Serialize};
 
+use super::animation_state::HeldInput;
 use super::easing::{Eased, clamp_or_zero};
 use super::gaze::LookAtState;
 use super::layers::{ArmOwner, MotionLayer, MotionLayers};
@@ -32,6 +33,10 @@ pub struct SavedAnimation {
     pub head_deg: [SavedEased; 2],
     pub look_at_m: Option<[f32; 3]>,
     pub age: Tick,
+    #[serde(default)]
+    pub look_targets: [f32; 4],
+    #[serde(default)]
+    pub held: HeldInput,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,17 +45,20 @@ pub struct SavedMotion {
     pub weight: SavedEased,
     pub time_s: f32,
     pub arm_holds: [f32; 2],
+    #[serde(default)]
+    pub wanted: f32,
 }
 
 impl AnimationState {
     pub fn saved(&self, library: &MotionLibrary) -> SavedAnimation {
-        let Self { layers, walk, gaze, idle_motion, seated, talking } = self;
+        let Self { layers, walk, gaze, idle_motion, seated, talking, held, .. } = self;
         let pair = |eased: Eased| [eased.value, eased.ahead];
         let motion = |layer: &MotionLayer| SavedMotion {
             name: library.name(layer.motion).clone(),
             weight: pair(layer.weight),
             time_s: layer.time_s,
             arm_holds: layer.holds,
+            wanted: layer.wanted,
         };
         SavedAnimation {
             motions: layers.layers.iter().map(motion).collect(),
@@ -67,6 +75,8 @@ impl AnimationState {
             head_deg: gaze.head.map(pair),
             look_at_m: gaze.look_at_m.map(Into::into),
             age: idle_motion.age,
+            look_targets: gaze.targets,
+            held: *held,
         }
     }
 
@@ -80,7 +90,7 @@ impl AnimationState {
             let id = library.id(&motion.name)?;
             Some(MotionLayer {
                 motion: id,
-                wanted: 0.0,
+                wanted: clamp_or_zero(motion.wanted, 1.0),
                 weight: within(motion.weight, 0.0, 1.0),
                 time_s: clamp_or_zero(motion.time_s, library[id].length_s()),
                 holds: motion.arm_holds.map(|hold| clamp_or_zero(hold, 1.0)),
@@ -105,7 +115,9 @@ impl AnimationState {
             turns_right: saved.turns_right,
             head: saved.head_deg.map(angle),
             look_at_m: saved.look_at_m.map(Vec3::from).filter(|point_m| point_m.length_squared().is_finite()),
+            targets: saved.look_targets.map(|target| target.clamp(-360.0, 360.0)),
         };
+        self.held = saved.held;
         (self.seated, self.talking) = (clamp_or_zero(saved.seated, 1.0), clamp_or_zero(saved.talking, 1.0));
         self.idle_motion.age = saved.age.min(LATEST);
     }

@@ -1,8 +1,11 @@
 use glam::{FloatExt, Vec3, vec3};
 
-use super::easing::{Eased, hump, ramp, smooth, wave};
+use super::easing::{Eased, hump, ramp, smooth, span_s, wave};
 use super::{Joint, PoseParam, PoseValues};
 
+/// Below this speed the walk cycle does not play.
+pub(super) const SLOWEST_M_PER_S: f32 = 0.08;
+const FASTEST_M_PER_S: f32 = 20.0;
 /// Up to this speed, the arms keep their posture.
 pub(super) const EDGING_M_PER_S: f32 = 0.45;
 /// An unhurried pace, and the ground that two steps cover at it.
@@ -15,12 +18,12 @@ const TOE_OFF_DEG: f32 = -42.0;
 
 /// The state of the walk cycle, which is two steps long.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct WalkCycle {
+pub struct WalkCycle {
     /// From 0 to 1, starting as the left heel lands.
-    pub phase: f32,
+    pub(super) phase: f32,
     /// The last speed while moving. It is kept after a stop, so that the current step can finish.
-    pub speed_m_per_s: Eased,
-    pub under_way: f32,
+    pub(super) speed_m_per_s: Eased,
+    pub(super) under_way: f32,
 }
 
 /// Multipliers on the plain walk.
@@ -52,25 +55,34 @@ impl GaitScale {
 }
 
 impl WalkCycle {
-    pub fn follow(&mut self, speed_m_per_s: Option<f32>, step_s: f32) {
-        if let Some(speed_m_per_s) = speed_m_per_s {
-            self.speed_m_per_s.follow(speed_m_per_s, 0.3, step_s);
+    /// Lets one tick pass. The cycle goes by distance and not time, so that a planted foot does not slide.
+    #[inline]
+    pub fn advance(&mut self, speed_m_per_s: f32, is_seated: bool, stride_scale: f32) {
+        if self.ease(speed_m_per_s, is_seated, 1) {
+            let distance_m = speed_m_per_s.clamp(-FASTEST_M_PER_S, FASTEST_M_PER_S) * span_s(1);
+            let phase = self.phase + distance_m / self.stride_m(stride_scale);
+            self.phase = if (0.0..1.0).contains(&phase) { phase } else { phase.rem_euclid(1.0) };
         }
-        ramp(&mut self.under_way, speed_m_per_s.is_some(), step_s / 0.3);
     }
 
-    /// Advances the cycle by distance and not time, so that a planted foot does not slide.
-    pub fn cover(&mut self, distance_m: f32, gait: GaitScale) {
-        self.phase = (self.phase + distance_m / self.stride_m(gait)).rem_euclid(1.0);
+    /// Returns whether the feet are stepping.
+    #[inline]
+    pub(super) fn ease(&mut self, speed_m_per_s: f32, is_seated: bool, ticks: u16) -> bool {
+        let is_stepping = speed_m_per_s.abs() > SLOWEST_M_PER_S && !is_seated;
+        if is_stepping {
+            self.speed_m_per_s.follow(speed_m_per_s.abs().min(FASTEST_M_PER_S), 0.3, ticks);
+        }
+        ramp(&mut self.under_way, is_stepping, span_s(ticks) / 0.3);
+        is_stepping
     }
 
     /// 0 when standing, and 1 when walking.
-    pub fn share(&self) -> f32 {
+    pub(super) fn share(&self) -> f32 {
         smooth(self.under_way)
     }
 
     /// Like [`Self::share`], but 0 at speeds up to [`EDGING_M_PER_S`].
-    pub fn brisk_share(&self) -> f32 {
+    pub(super) fn brisk_share(&self) -> f32 {
         self.share() * smooth(self.speed_m_per_s.value / EDGING_M_PER_S - 1.0)
     }
 
@@ -78,14 +90,14 @@ impl WalkCycle {
         smooth((self.speed_m_per_s.value - 2.0) / 0.8)
     }
 
-    fn stride_m(&self, gait: GaitScale) -> f32 {
+    fn stride_m(&self, stride_scale: f32) -> f32 {
         let scale = (self.speed_m_per_s.value / STROLL_M_PER_S).sqrt().max(0.3);
-        STROLL_STRIDE_M * scale * gait.stride * (1.0 + 0.15 * self.running())
+        STROLL_STRIDE_M * scale * stride_scale * (1.0 + 0.15 * self.running())
     }
 
     /// `side` is 1 for the left foot and -1 for the right.
-    pub fn tread(&self, side: f32, gait: GaitScale) -> FootOffset {
-        let stride_m = self.stride_m(gait);
+    pub(super) fn tread(&self, side: f32, gait: GaitScale) -> FootOffset {
+        let stride_m = self.stride_m(gait.stride);
         let travel_m = (0.6 * stride_m).min(REACH_M);
         let (planted, phase) = (travel_m / stride_m, (self.phase + 0.25 - 0.25 * side).fract());
         let (behind, lift_m, toes_up_deg) = if phase < planted {
@@ -107,7 +119,7 @@ impl WalkCycle {
     }
 
     /// Swings the free arms against the legs, and the shoulders against the hips.
-    pub fn swing(&self, shape: &mut PoseValues, free_arms: [f32; 2], gait: GaitScale) {
+    pub(super) fn swing(&self, shape: &mut PoseValues, free_arms: [f32; 2], gait: GaitScale) {
         let (share, running) = (self.share(), self.running());
         let vigour = (self.speed_m_per_s.value / STROLL_M_PER_S).min(1.7);
         let left_ahead = wave(self.phase + 0.27) * vigour;

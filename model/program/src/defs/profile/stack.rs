@@ -54,6 +54,11 @@ impl ProfileStack {
         &self.layers
     }
 
+    /// Unloads the profiles that apply toward people who are gone.
+    pub fn forget(&mut self, is_gone: impl Fn(PersonId) -> bool) {
+        self.layers.retain(|layer| !layer.cause.person().is_some_and(&is_gone));
+    }
+
     /// A setting's value toward someone, and the index of the layer that supplies it.
     pub fn winner(
         &self,

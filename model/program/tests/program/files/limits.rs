@@ -49,12 +49,12 @@ fn a_machine_has_at_most_a_million_states() {
 }
 
 #[test]
-fn a_scenario_has_at_most_100_000_characters() {
+fn a_scenario_has_at_most_a_million_characters() {
     let scenario =
         |count: &str| format!(r#"{{"format": 1, "crowds": {{"all": {{"types": {{"a": 1}}, "count": {count}}}}}}}"#);
     let character = ("a.character.json", MANIFEST.1);
-    check(&[character, ("s.scenario.json", &scenario("100000"))], &[]);
-    check(&[character, ("s.scenario.json", &scenario("§100001"))], &["Error … limit of 100,000"]);
+    check(&[character, ("s.scenario.json", &scenario("1000000"))], &[]);
+    check(&[character, ("s.scenario.json", &scenario("§1000001"))], &["Error … limit of 1,000,000"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use mien_base::ids::{Name, PersonId};
 use mien_base::time::LATEST;
+use mien_program::defs::body::WalkCycle;
 use mien_program::defs::controller::Signals;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, ProfileStack};
 use smallvec::SmallVec;
@@ -10,24 +11,13 @@ use crate::mind::gaze::GazeState;
 use crate::mind::partner::PartnerState;
 use crate::mind::talk_intent::TalkIntent;
 use crate::mind::talk_state::TalkState;
+use crate::protocol::BodyStatus;
 use crate::saved::{SavedBodyLanguage, SavedGaze, SavedLoadCause, SavedPartner, SavedProfileLayer, SavedTalk};
 use crate::scene::Scene;
 
 impl BodyLanguageState {
-    pub(super) fn saved(&self, scene: &Scene, me: PersonId) -> SavedBodyLanguage {
-        let Self {
-            stack,
-            partners,
-            focus,
-            gaze,
-            talk,
-            talk_intent,
-            animation_state,
-            animation,
-            last_position_m,
-            speed_m_per_s,
-            rng,
-        } = self;
+    pub(super) fn saved(&self, scene: &Scene, me: PersonId, walk: WalkCycle, status: &BodyStatus) -> SavedBodyLanguage {
+        let Self { stack, partners, focus, gaze, talk, talk_intent, animation_state, animation, rng, .. } = self;
         let name = |person: Option<PersonId>| person.map(|person| scene.people.name(person).clone());
         let partner = |partner: &PartnerState| SavedPartner {
             other: name(partner.other),
@@ -55,14 +45,14 @@ impl BodyLanguageState {
                 step_began: talk.step_began,
                 has_met: talk.has_met,
                 speaking: talk.speaking.map(|(to, until)| (name(to), until)),
-                // The rest of the `TalkIntent` is recomputed before anything reads it.
                 is_saying: talk_intent.is_saying,
                 takes_turns: talk_intent.takes_turns,
+                with: name(talk_intent.with),
+                profile: talk_intent.profile.map(|id| scene.program.profiles.name(id).clone()),
             },
-            animation_state: animation_state.saved(&scene.program.motions),
+            animation_state: animation_state.later(0, walk).saved(&scene.program.motions),
             animation: animation.map(|id| scene.program.motions.name(id).clone()),
-            last_position_m: last_position_m.map(Into::into),
-            speed_m_per_s: *speed_m_per_s,
+            speed_m_per_s: status.speed_m_per_s.into(),
             draws: rng.clone(),
         }
     }
@@ -107,12 +97,16 @@ impl BodyLanguageState {
             typed: Vec::new(),
             speaking: talk.speaking.as_ref().map(|(to, until)| (person(to), *until)),
         };
-        self.talk_intent =
-            TalkIntent { is_saying: talk.is_saying, takes_turns: talk.takes_turns, ..TalkIntent::default() };
+        self.talk_intent = TalkIntent {
+            with: person(&talk.with),
+            is_saying: talk.is_saying,
+            takes_turns: talk.takes_turns,
+            profile: talk.profile.as_ref().and_then(|name| program.profiles.id(name)),
+            ..TalkIntent::default()
+        };
         self.animation_state.restore(&saved.animation_state, &program.motions);
         self.animation = saved.animation.as_ref().and_then(|name| program.motions.id(name));
-        self.last_position_m = saved.last_position_m.map(Into::into);
-        (self.speed_m_per_s, self.rng) = (saved.speed_m_per_s, saved.draws.clone());
+        self.rng = saved.draws.clone();
     }
 }
 

@@ -10,8 +10,8 @@ use crate::scene::Scene;
 impl Conversations {
     pub(super) fn saved(&self, scene: &Scene) -> SavedConversations {
         let name = |person: PersonId| scene.people.name(person).clone();
-        let going = self.all.iter().map(|(&number, conversation)| SavedConversation {
-            number,
+        let going = self.all().map(|conversation| SavedConversation {
+            number: conversation.number,
             members: conversation.members.iter().map(|&(member, since)| (name(member), since)).collect(),
             speaker: conversation.speaker.map(name),
             addressee: conversation.addressee.map(name),
@@ -21,15 +21,18 @@ impl Conversations {
             profiles: conversation.profiles.iter().map(|&id| scene.program.profiles.name(id).clone()).collect(),
             draws: conversation.rng.clone(),
         });
-        SavedConversations { begun: self.begun, going: going.collect() }
+        let mut going: Vec<_> = going.collect();
+        going.sort_by_key(|conversation| conversation.number);
+        SavedConversations { begun: self.begun, going }
     }
 
     pub(super) fn restore(&mut self, saved: &SavedConversations, scene: &Scene) {
         let (person, mut engaged) = (|name: &Option<Name>| scene.people.id(name.as_ref()?), BTreeSet::new());
         self.begun = saved.begun.min(LATEST);
-        for saved in saved.going.iter().filter(|saved| saved.number <= self.begun) {
+        for saved in saved.going.iter().filter(|going| going.number <= saved.begun.min(LATEST)) {
             let members = scene.people.known(&saved.members).filter(|&(member, _)| engaged.insert(member));
             let conversation = Conversation {
+                number: saved.number,
                 members: members.map(|(member, since)| (member, LATEST.min(*since))).collect(),
                 speaker: person(&saved.speaker),
                 addressee: person(&saved.addressee),
@@ -40,7 +43,7 @@ impl Conversations {
                 rng: saved.draws.clone(),
             };
             if conversation.members.len() >= 2 {
-                self.all.insert(saved.number, conversation);
+                self.insert(conversation);
             }
         }
     }

@@ -1,4 +1,4 @@
-use mien_base::ids::{Name, PersonId};
+use mien_base::ids::Name;
 use smallvec::SmallVec;
 
 use crate::mind::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind};
@@ -6,7 +6,7 @@ use crate::saved::{SavedActivity, SavedGoal, SavedGoalKey, SavedMind};
 use crate::scene::Scene;
 
 impl Mind {
-    pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene, me: PersonId) {
+    pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene) {
         let program = &scene.program;
         self.activity = saved.activity.as_ref().and_then(|activity| Activity::restored(activity, scene));
         let frame = |(machine, state, taking): &(Name, Name, Option<Name>)| {
@@ -26,7 +26,7 @@ impl Mind {
                 resume_ticks: goal.resume_ticks,
                 facts: program.vocabulary.facts.known(&goal.facts).map(|(id, &value)| (id, value)).collect(),
             };
-            self.resume(active_goal, goal.machines.iter().map(frame).collect(), scene, me);
+            self.resume(active_goal, goal.machines.iter().map(frame).collect(), scene);
         }
         let current = saved.current.as_ref().and_then(|goal_key| GoalKey::restored(goal_key, scene));
         self.current = current.filter(|&goal_key| self.active_goal(goal_key).is_some());

@@ -4,22 +4,23 @@ mod body_language;
 mod conversations;
 mod goals;
 
-use std::collections::BTreeMap;
-
-use mien_base::ids::{FactId, Id, Name, PersonId};
+use mien_base::ids::{FactId, Id, PersonId};
+use mien_base::time::{LATEST, Tick};
 use mien_program::defs::{FEELING_RANGE, Program, Rule};
 
+use super::Minds;
 use super::public_state::PublicState;
-use super::state::{AttitudeOffset, Mind};
-use super::{Minds, starting_facts};
-use crate::protocol::{ConversationSpacing, Intent, SensedPerson};
-use crate::saved::{NamedValues, SavedConversations, SavedMind, SavedPerson, SavedRun};
+use super::schedule::{IDLE_EVERY, Schedule};
+use super::state::{AttitudeOffset, Mind, starting_facts};
+use crate::protocol::{ConversationSpacing, Intent, SensedPerson, WorldReport};
+use crate::saved::{NamedValues, SavedConversations, SavedMind, SavedPerson, SavedRun, SavedSleep};
 use crate::scene::Scene;
 
 impl Minds {
     /// Like all the saving methods, call this after a tick and before any input.
-    pub fn saved(&self, person: PersonId) -> SavedMind {
-        self.minds[person.index()].saved(&self.intents[person.index()], &self.scene, person)
+    pub fn saved(&self, person: PersonId, report: &WorldReport) -> SavedMind {
+        let (mind, schedule) = (&self.minds[person.index()], &self.schedules[person.index()]);
+        mind.saved((&self.intents.each[person.index()], schedule), &self.scene, person, report)
     }
 
     pub(crate) fn saved_facts(&self) -> NamedValues {
@@ -32,12 +33,14 @@ impl Minds {
 
     /// Call this only on minds that have not run.
     pub fn restore(&mut self, saved: &SavedRun) {
+        self.ticks = saved.tick.min(LATEST);
         let scene = &*self.scene;
         restore_facts(&scene.program, &saved.facts, &mut self.world_facts);
         for (person, SavedPerson { mind: saved, body, .. }) in scene.people.known(&saved.people) {
             let mind = &mut self.minds[person.index()];
-            mind.restore(saved, scene, person);
-            self.public_states[person.index()] = PublicState::of(mind, scene.controller(person));
+            mind.restore(saved, scene, person, self.ticks);
+            self.schedules[person.index()].restore(saved, mind, scene, self.ticks);
+            self.public_states[person.index()] = PublicState::of(mind, scene);
             let mut intent = mind.first_intent();
             intent.gait.pace_m_per_s = saved.pace_m_per_s;
             if person != scene.user {
@@ -46,22 +49,39 @@ impl Minds {
             // Only the built-in world reads the centre.
             let centre_m = body.spot.unwrap_or_default().position_m();
             intent.company = saved.approach.map(|approach| ConversationSpacing { centre_m, approach });
-            self.intents[person.index()] = intent;
+            self.intents.each[person.index()] = intent;
         }
         self.conversations.restore(&saved.conversations, scene);
-        self.conversations.show(&mut self.public_states);
+    }
+}
+
+impl Schedule {
+    fn restore(&mut self, saved: &SavedMind, mind: &Mind, scene: &Scene, ticks: Tick) {
+        let animation_state = &mind.body_language.animation_state;
+        (self.walk, self.stride_scale) = (animation_state.walk(), animation_state.stride_scale(&scene.program.motions));
+        self.detail = saved.detail;
+        if let Some(sleep) = &saved.sleep {
+            (self.wakes_at, self.is_roused) = (sleep.until.min(ticks + IDLE_EVERY), sleep.is_roused);
+            (self.wakes_on_sightings, self.wakes_on_world_facts) = (sleep.reads_sightings, sleep.reads_world_facts);
+        }
     }
 }
 
 impl Mind {
-    fn saved(&self, intent: &Intent, scene: &Scene, me: PersonId) -> SavedMind {
+    fn saved(
+        &self,
+        (intent, schedule): (&Intent, &Schedule),
+        scene: &Scene,
+        me: PersonId,
+        report: &WorldReport,
+    ) -> SavedMind {
         let (program, words, character) = (&scene.program, &scene.program.vocabulary, scene.character(me));
         let sighted = |sighting: &SensedPerson| {
             let senses = words.senses.iter().filter(|&(id, ..)| sighting.by(id)).map(|(_, name, _)| name.clone());
             (scene.people.name(sighting.person).clone(), senses.collect())
         };
         let firing = |rules: &[_]| {
-            let firing = rules.iter().map(AsRef::<Rule>::as_ref).filter(|rule| self.firing.contains(&rule.id));
+            let firing = rules.iter().map(AsRef::<Rule>::as_ref).filter(|rule| self.firing.has(rule.id.index()));
             firing.map(|rule| (rule.file.clone(), rule.name.clone())).collect()
         };
         let attitudes = self.attitude_offsets.iter().map(|(&(toward, id), offset)| {
@@ -71,13 +91,15 @@ impl Mind {
             .pair_facts
             .iter()
             .map(|(&(about, id), &value)| (words.facts.name(id).clone(), scene.named(about), value));
+        let moods = || words.moods.iter().map(|(id, name, ())| (name.clone(), self.moods[id.index()]));
         let machine_draws =
             self.rngs.machines.iter().map(|(&id, rng)| (program.machines.name(id).clone(), rng.clone()));
-        SavedMind {
+        let mut saved = SavedMind {
             traits: words
                 .traits
                 .named(self.own_personality.values(), |id, value| value != scene.people[me].personality.get(id)),
-            moods: words.moods.named(&self.moods, |_, _| true),
+            moods: moods().map(|(name, mood)| (name, mood.at(report.tick))).collect(),
+            mood_pushes: moods().map(|(name, mood)| (name, (mood.value, mood.since))).collect(),
             attitudes: attitudes.collect(),
             facts: changed_facts(program, character.map_or(&[], |character| &character.facts), &self.facts),
             pair_facts: pair_facts.collect(),
@@ -86,7 +108,7 @@ impl Mind {
             barred_until: self.barred_until.iter().map(|(goal_key, &until)| (goal_key.saved(scene), until)).collect(),
             activity: self.activity.map(|activity| activity.saved(scene)),
             is_alerted: self.is_alerted,
-            sighted: self.sighted.iter().map(sighted).collect(),
+            sighted: report.percepts[me.index()].sightings.iter().map(sighted).collect(),
             firing: rule_bases(scene, me).map(firing),
             goal_draws: self.rngs.goals.clone(),
             idle_draws: self.rngs.idling.clone(),
@@ -94,18 +116,40 @@ impl Mind {
             machine_draws: machine_draws.collect(),
             pace_m_per_s: intent.gait.pace_m_per_s,
             approach: intent.company.map(|company| company.approach),
-            body_language: self.body_language.saved(scene, me),
-        }
+            body_language: self.body_language.saved(scene, me, schedule.walk, &report.statuses[me.index()]),
+            detail: schedule.detail,
+            sleep: Some(SavedSleep {
+                until: schedule.wakes_at,
+                is_roused: schedule.is_roused,
+                reads_sightings: schedule.wakes_on_sightings,
+                reads_world_facts: schedule.wakes_on_world_facts,
+                thought_until: self.thought_until,
+                expressed_until: self.body_language.expressed_until,
+                posed_until: self.body_language.posed_until,
+            }),
+        };
+        // These were in the order of ids, which depends on who was added first.
+        saved.attitudes.sort_by(|a, b| (&a.1, &a.0).cmp(&(&b.1, &b.0)));
+        saved.pair_facts.sort_by(|a, b| (&a.1, &a.0).cmp(&(&b.1, &b.0)));
+        saved.barred_until.sort();
+        saved
     }
 
-    fn restore(&mut self, saved: &SavedMind, scene: &Scene, me: PersonId) {
+    fn restore(&mut self, saved: &SavedMind, scene: &Scene, me: PersonId, ticks: Tick) {
         let (program, words) = (&scene.program, &scene.program.vocabulary);
         words.traits.known(&saved.traits).for_each(|(id, &value)| self.own_personality.set(id, value));
         self.body_language.restore(&saved.body_language, scene, me);
-        self.apply_profiles(scene, me);
-        for (id, value) in words.moods.known(&saved.moods) {
-            self.moods[id.index()] = value.clamp(FEELING_RANGE[0], FEELING_RANGE[1]);
+        let now = ticks.saturating_sub(1);
+        self.apply_profiles(scene, now);
+        self.body_language.talk_intent.talkativeness = self.trait_settings.talkativeness;
+        self.body_language.talk_intent.turn_length_s = self.trait_settings.turn_length_s;
+        for (id, &value) in words.moods.known(&saved.moods) {
+            let (value, since) = saved.mood_pushes.get(words.moods.name(id)).copied().unwrap_or((value, now));
+            self.moods[id.index()].set(value.clamp(FEELING_RANGE[0], FEELING_RANGE[1]), since.min(now));
         }
+        let untils = saved.sleep.as_ref().map(|sleep| [sleep.thought_until, sleep.expressed_until, sleep.posed_until]);
+        [self.thought_until, self.body_language.expressed_until, self.body_language.posed_until] =
+            untils.unwrap_or([ticks; 3]).map(|until| until.min(ticks));
         restore_facts(program, &saved.facts, &mut self.facts);
         self.attitude_offsets.extend(saved.attitudes.iter().filter_map(|(name, toward, by, since)| {
             Some(((scene.party(toward)?, words.attitudes.id(name)?), AttitudeOffset { by: *by, since: *since }))
@@ -113,30 +157,21 @@ impl Mind {
         self.pair_facts.extend(saved.pair_facts.iter().filter_map(|(name, about, value)| {
             Some(((scene.party(about)?, words.facts.id(name)?), words.facts.get(name)?.clamped(*value)))
         }));
-        self.sighted = sightings(&saved.sighted, scene).collect();
         for (rules, firing) in rule_bases(scene, me).into_iter().zip(&saved.firing) {
             let firing = rules.iter().filter(|rule| firing.contains(&(rule.file.clone(), rule.name.clone())));
-            self.firing.extend(firing.map(|rule| rule.id));
+            firing.for_each(|rule| self.firing.insert(rule.id.index()));
         }
         self.is_alerted = saved.is_alerted;
         self.rngs.goals = saved.goal_draws.clone();
         self.rngs.idling = saved.idle_draws.clone();
         self.rngs.acting = saved.acting_draws.clone();
         self.rngs.machines.extend(program.machines.known(&saved.machine_draws).map(|(id, rng)| (id, rng.clone())));
-        self.restore_goals(saved, scene, me);
+        self.restore_goals(saved, scene);
     }
 }
 
 fn rule_bases(scene: &Scene, me: PersonId) -> [&[std::sync::Arc<Rule>]; 2] {
     scene.character(me).map_or([&[], &[]], |character| [&character.feeling_rules, &character.goal_rules])
-}
-
-/// Restores sightings. Name order is also `PersonId` order, so the result is sorted.
-fn sightings(sighted: &BTreeMap<Name, Vec<Name>>, scene: &Scene) -> impl Iterator<Item = SensedPerson> {
-    scene.people.known(sighted).map(|(person, senses)| {
-        let senses = senses.iter().filter_map(|name| scene.program.vocabulary.senses.id(name));
-        SensedPerson { person, senses: senses.fold(0, |bits, sense| bits | 1 << sense.0) }
-    })
 }
 
 /// The facts that differ from their starting value. The rest are not saved, so that they follow changes to the project.

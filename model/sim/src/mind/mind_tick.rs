@@ -1,0 +1,231 @@
+//! One tick of one mind that is awake: its stages, and when it will next wake.
+
+use std::cell::Cell;
+
+use mien_base::ids::{FactId, PersonId};
+use mien_base::time::Tick;
+use mien_program::defs::{CharacterDef, Program};
+
+use super::schedule::{IDLE_EVERY, Reads, Schedule, WATCHFUL_EVERY};
+use super::scope::{EvalScope, RoleBindings, TickContext};
+use super::state::{Mind, WorldFactChange};
+use crate::protocol::{BodyStatus, Intent, Party, WorldEvent};
+use crate::scene::People;
+use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry};
+
+pub(super) struct MindTick<'a> {
+    pub mind: &'a mut Mind,
+    pub intent: &'a mut Intent,
+    pub schedule: &'a mut Schedule,
+    pub me: PersonId,
+    pub context: &'a TickContext<'a>,
+    pub is_probed: bool,
+    pub last_stage: Stage,
+    pub emitted: Vec<WorldEvent>,
+    pub fact_changes: Vec<WorldFactChange>,
+    reads: Cell<Reads>,
+    /// The first tick at which a timer falls due.
+    timer: Tick,
+    output: &'a mut TickOutput,
+}
+
+/// What some minds leave for the end of a tick, each thing with its person.
+#[derive(Default)]
+pub(super) struct TickOutput {
+    pub awake: Vec<PersonId>,
+    /// Those awake who are in a conversation, or address someone.
+    pub talkers: Vec<PersonId>,
+    pub entries: Vec<(PersonId, TraceEntry)>,
+    pub emitted: Vec<(PersonId, WorldEvent)>,
+    pub fact_changes: Vec<(PersonId, WorldFactChange)>,
+}
+
+impl TickOutput {
+    pub fn joined(parts: Vec<Self>) -> Self {
+        let join = |mut all: Self, part: Self| {
+            all.awake.extend(part.awake);
+            all.talkers.extend(part.talkers);
+            all.entries.extend(part.entries);
+            all.emitted.extend(part.emitted);
+            all.fact_changes.extend(part.fact_changes);
+            all
+        };
+        parts.into_iter().reduce(join).unwrap_or_default()
+    }
+
+    /// `awake` stays in the order of ids, since nothing depends on its order.
+    pub fn sort_by_name(&mut self, people: &People) {
+        people.sort_by_name(&mut self.talkers, |&person| person);
+        people.sort_by_name(&mut self.entries, |entry| entry.0);
+        people.sort_by_name(&mut self.emitted, |event| event.0);
+        people.sort_by_name(&mut self.fact_changes, |change| change.0);
+    }
+}
+
+impl<'a> MindTick<'a> {
+    pub fn new(
+        me: PersonId,
+        (mind, intent, schedule): (&'a mut Mind, &'a mut Intent, &'a mut Schedule),
+        context: &'a TickContext<'a>,
+        Probe { person, last_stage }: Probe,
+        output: &'a mut TickOutput,
+    ) -> Self {
+        let (is_probed, (emitted, fact_changes, reads)) = (person == Some(me), Default::default());
+        let timer = Tick::MAX;
+        Self { mind, intent, schedule, me, context, is_probed, last_stage, emitted, fact_changes, reads, timer, output }
+    }
+
+    pub fn run(mut self, is_in_full_detail: bool) {
+        let was_roused = std::mem::take(&mut self.schedule.is_roused);
+        (self.intent.order, self.intent.wants_in) = (None, false);
+        if self.status().is_absent {
+            self.wait_outside();
+        } else {
+            self.live(is_in_full_detail || was_roused);
+        }
+        self.mind.thought_until = self.now() + 1;
+        self.fall_asleep();
+        let (me, is_talker) = (self.me, self.is_talker());
+        self.output.awake.push(me);
+        self.output.talkers.extend(is_talker.then_some(me));
+        self.output.entries.extend(self.mind.journal.drain(..).map(|entry| (me, entry)));
+        self.output.emitted.extend(self.emitted.into_iter().map(|event| (me, event)));
+        self.output.fact_changes.extend(self.fact_changes.into_iter().map(|change| (me, change)));
+    }
+
+    fn live(&mut self, must_express: bool) {
+        let before = self.engagement();
+        self.enter(Stage::Sense);
+        self.attend(true);
+        match self.character() {
+            Some(character) => self.think(character),
+            // The user is perceived like anyone, but decides for themselves.
+            None => self.speak_for_user(),
+        }
+        if self.enter(Stage::Express) {
+            let is_conversing = self.context.conversation(self.me).is_some();
+            let is_due = self.is_due(if is_conversing { WATCHFUL_EVERY } else { IDLE_EVERY });
+            if must_express || is_due || self.mind.active_instruction.is_some() {
+                self.express();
+            } else if self.intent.order.is_some() || self.status().changes.body {
+                self.move_body();
+            }
+        }
+        if self.intent.fields != self.mind.trait_settings.fields {
+            self.intent.fields.clone_from(&self.mind.trait_settings.fields);
+        }
+        self.mind.forced.clear();
+        // Partners, their profiles and the controller follow these a tick later.
+        self.schedule.is_roused |= self.engagement() != before;
+    }
+
+    /// Whom the behaviour is toward, and whether the mind is saying a line.
+    fn engagement(&self) -> (Option<PersonId>, bool) {
+        let target = self.mind.activity.and_then(|activity| activity.target).and_then(Party::person);
+        (target, self.mind.body_language.talk_intent.is_saying)
+    }
+
+    fn think(&mut self, character: &CharacterDef) {
+        let notices = self.sense(character);
+        if self.enter(Stage::Feel) {
+            self.feel(character, &notices);
+        }
+        if self.enter(Stage::Goals) && self.sync_with_controls() {
+            self.set_goals(character, &notices);
+        }
+        if self.enter(Stage::Decide) && !self.follow_instruction() {
+            self.decide(character, !notices.is_empty());
+            self.set_decision_timer();
+        }
+        if self.enter(Stage::Act) {
+            self.update_pace_and_appearance(character);
+            self.update_talk_intent();
+        }
+    }
+
+    fn fall_asleep(&mut self) {
+        let (reads, now, mind) = (self.reads.get(), self.now(), &*self.mind);
+        let has_acted = !mind.journal.is_empty() || self.status().changes.outcome;
+        let is_counting_down = mind.body_language.stack.layers().iter().any(|layer| layer.ticks_left.is_some());
+        let is_instructed = mind.active_instruction.is_some() && !self.status().is_absent || self.intent.wants_in;
+        let is_restless = reads.clock || reads.has_conditions && has_acted || is_counting_down || is_instructed;
+        let is_watchful = reads.drifting || self.is_talker() || mind.body_language.talk_intent.takes_turns;
+        let every = if is_watchful { WATCHFUL_EVERY } else { IDLE_EVERY };
+        let turn_ends = self.context.conversation(self.me).map(|talk| talk.turn_ends).filter(|&tick| tick > now);
+        let regular = if is_restless { now + 1 } else { self.schedule.phase.next_due(now, every) };
+        self.schedule.wakes_at = regular.min(self.timer).min(turn_ends.unwrap_or(Tick::MAX));
+        self.schedule.wakes_on_sightings = reads.sightings || mind.has_view_rules;
+        self.schedule.wakes_on_world_facts = reads.world_facts;
+    }
+
+    fn is_talker(&self) -> bool {
+        self.mind.body_language.talk_intent.with.is_some() || self.context.conversation(self.me).is_some()
+    }
+
+    /// Sleeps no longer than until this tick.
+    pub fn wake_at(&mut self, tick: Tick) {
+        self.timer = self.timer.min(tick);
+    }
+
+    /// Begins a stage. Returns false if the probe stops the tick before it.
+    fn enter(&mut self, stage: Stage) -> bool {
+        let is_reached = stage <= self.last_stage;
+        self.probe_event(|_| is_reached.then_some(ProbeEvent::Stage(stage)));
+        is_reached
+    }
+
+    #[inline]
+    pub fn probe_event(&mut self, make: impl FnOnce(&Self) -> Option<ProbeEvent>) {
+        if self.is_probed
+            && let Some(probe_event) = make(self)
+        {
+            self.record(TraceEntry::Probe(Box::new(probe_event)));
+        }
+    }
+
+    pub fn now(&self) -> Tick {
+        self.context.report.tick
+    }
+
+    /// Whether this is the mind's own tick among each so many.
+    pub fn is_due(&self, every: Tick) -> bool {
+        self.schedule.phase.is_due(self.now(), every)
+    }
+
+    pub fn status(&self) -> &'a BodyStatus {
+        self.context.status(self.me)
+    }
+
+    pub fn program(&self) -> &'a Program {
+        &self.context.scene.program
+    }
+
+    pub fn character(&self) -> Option<&'a CharacterDef> {
+        self.mind.character.map(|id| &self.program().characters[id])
+    }
+
+    pub fn scope(&self, roles: RoleBindings) -> EvalScope<'_> {
+        let Self { mind, me, context, fact_changes, .. } = self;
+        EvalScope { mind, me: *me, context, roles, fact_changes, reads: None }
+    }
+
+    /// A scope for a condition that no event sets off. The mind wakes when what it reads may have changed.
+    pub fn watching_scope(&self, roles: RoleBindings) -> EvalScope<'_> {
+        self.note_reads(|reads| reads.has_conditions = true);
+        EvalScope { reads: Some(&self.reads), ..self.scope(roles) }
+    }
+
+    pub fn note_reads(&self, note: impl FnOnce(&mut Reads)) {
+        let mut reads = self.reads.get();
+        note(&mut reads);
+        self.reads.set(reads);
+    }
+
+    pub fn change_world_fact(&mut self, fact: FactId, value: f64, adds: bool) {
+        self.fact_changes.push(WorldFactChange { fact, value, adds });
+    }
+
+    pub fn record(&mut self, entry: TraceEntry) {
+        self.mind.journal.push(entry);
+    }
+}

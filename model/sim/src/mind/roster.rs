@@ -1,0 +1,111 @@
+//! Adds and removes a game's people, while everyone else goes on.
+
+use std::sync::Arc;
+
+use mien_base::ids::{Id, PersonId};
+
+use super::Minds;
+use super::public_state::PublicState;
+use super::schedule::Schedule;
+use super::state::{GoalKey, Mind};
+use crate::protocol::Party;
+use crate::scene::{Departures, Scene};
+use crate::trace::TraceEntry;
+
+impl Minds {
+    /// `scene` has the newcomers, and nothing else is new in it.
+    pub(crate) fn add_people(&mut self, scene: Arc<Scene>, added: &[PersonId]) {
+        self.move_to(scene);
+        added.iter().for_each(|&person| self.reset(person));
+    }
+
+    pub(crate) fn remove_people(&mut self, scene: Arc<Scene>, gone: &Departures) {
+        self.move_to(scene);
+        for &person in gone.people() {
+            self.conversations.remove(person).into_iter().for_each(|left| self.schedules[left.index()].rouse());
+            self.reset(person);
+        }
+        self.conversations.forget(gone);
+        let now = self.now();
+        let rows = self.minds.iter_mut().zip(&mut self.public_states).zip(&mut self.schedules);
+        for ((mind, public_state), schedule) in rows.filter(|((mind, _), _)| mind.knows_any(gone)) {
+            mind.forget(gone);
+            mind.apply_profiles(&self.scene, now);
+            public_state.follow(mind, &self.scene);
+            schedule.rouse();
+        }
+    }
+
+    fn move_to(&mut self, scene: Arc<Scene>) {
+        (self.controls, self.applied) = (Arc::new(self.controls.among(scene.clone())), 0);
+        self.scene = scene;
+    }
+
+    /// Puts a fresh mind into a slot, or into the next one.
+    pub(super) fn reset(&mut self, person: PersonId) {
+        let mind = Mind::new(&self.scene, person, self.controls.shifts(person), self.ticks);
+        person.put(PublicState::of(&mind, &self.scene), &mut self.public_states);
+        person.put(mind.first_intent(), &mut self.intents.each);
+        person.put(Schedule::new(self.scene.people.name(person)), &mut self.schedules);
+        person.put(mind, &mut self.minds);
+        self.conversations.make_room(person);
+    }
+}
+
+impl Mind {
+    /// Whether [`Self::forget`] would change anything.
+    fn knows_any(&self, gone: &Departures) -> bool {
+        let (body_language, talk) = (&self.body_language, &self.body_language.talk);
+        let is_gone = |person: Option<PersonId>| person.is_some_and(|person| gone.has(person));
+        let is_about = |goal_key: &GoalKey| is_target_gone(goal_key.target, gone);
+        self.attitude_offsets.keys().any(|&(party, _)| is_gone(party.person()))
+            || self.pair_facts.keys().any(|&(party, _)| is_gone(party.person()))
+            || self.barred_until.keys().any(is_about)
+            || self.active_goals.iter().any(|active_goal| is_about(&active_goal.goal_key))
+            || self.activity.is_some_and(|activity| is_target_gone(activity.target, gone))
+            || self.journal.iter().any(|entry| is_entry_about(entry, gone))
+            || body_language.partners.iter().any(|partner| is_gone(partner.other))
+            || body_language.stack.layers().iter().any(|layer| is_gone(layer.cause.person()))
+            || talk.typed.iter().any(|&(_, to)| is_gone(to))
+            || [body_language.gaze.at, body_language.talk_intent.with, talk.speaking.and_then(|(to, _)| to)]
+                .into_iter()
+                .any(is_gone)
+    }
+
+    /// Drops every feeling, fact and goal about people who are gone.
+    fn forget(&mut self, gone: &Departures) {
+        let is_about = |goal_key: &GoalKey| is_target_gone(goal_key.target, gone);
+        self.attitude_offsets.retain(|&(party, _), _| !is_target_gone(Some(party), gone));
+        self.pair_facts.retain(|&(party, _), _| !is_target_gone(Some(party), gone));
+        self.barred_until.retain(|goal_key, _| !is_about(goal_key));
+        self.active_goals.retain(|active_goal| !is_about(&active_goal.goal_key));
+        self.current.take_if(|current| is_about(current));
+        self.activity.take_if(|activity| {
+            is_target_gone(activity.target, gone) || activity.goal_key.as_ref().is_some_and(is_about)
+        });
+        self.journal.retain(|entry| !is_entry_about(entry, gone));
+
+        let body_language = &mut self.body_language;
+        let clear = |person: &mut Option<PersonId>| _ = person.take_if(|person| gone.has(*person));
+        body_language.stack.forget(|person| gone.has(person));
+        // The next tick chooses the partners anew. Until then these keep their values, so that the posture does not jump.
+        body_language.partners.iter_mut().for_each(|partner| clear(&mut partner.other));
+        body_language.talk.typed.iter_mut().for_each(|(_, to)| clear(to));
+        body_language.talk.speaking.iter_mut().for_each(|(to, _)| clear(to));
+        clear(&mut body_language.gaze.at);
+        clear(&mut body_language.talk_intent.with);
+    }
+}
+
+fn is_target_gone(target: Option<Party>, gone: &Departures) -> bool {
+    target.and_then(Party::person).is_some_and(|person| gone.has(person))
+}
+
+/// Between ticks, only a reload or a change of profiles leaves entries in a journal.
+fn is_entry_about(entry: &TraceEntry, gone: &Departures) -> bool {
+    match *entry {
+        TraceEntry::Goal { target, .. } => is_target_gone(target, gone),
+        TraceEntry::Profile { cause, .. } => cause.person().is_some_and(|person| gone.has(person)),
+        _ => false,
+    }
+}

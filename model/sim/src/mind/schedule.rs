@@ -1,0 +1,131 @@
+//! When a mind wakes. It sleeps until its step ends, a timer falls due, or something that it reads changes.
+
+use glam::DVec2;
+use mien_base::time::{TICKS_PER_SECOND, Tick};
+use mien_program::defs::Vocabulary;
+use mien_program::defs::body::WalkCycle;
+use mien_program::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, Var};
+use mien_program::files::format::FactScope;
+
+use crate::protocol::host_input::Detail;
+use crate::protocol::{BodyStatus, Phase, SCAN_EVERY, WorldReport};
+use crate::scene::Scene;
+
+/// With up to so many characters, all are in full detail.
+pub const FEW_CHARACTERS: usize = 100;
+/// Whoever is this near the user is in full detail.
+pub const NEAR_USER_M: f64 = 20.0;
+/// How often someone in reduced detail wakes while they talk, or while a condition reads a value that drifts.
+pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
+/// Nobody sleeps for longer.
+pub(super) const IDLE_EVERY: Tick = TICKS_PER_SECOND;
+
+/// The little of a mind that every tick reads.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Schedule {
+    pub wakes_at: Tick,
+    /// Whether the next tick also runs the controller, out of turn.
+    pub is_roused: bool,
+    pub wakes_on_sightings: bool,
+    pub wakes_on_world_facts: bool,
+    pub detail: Detail,
+    pub phase: Phase,
+    /// It goes on while the mind sleeps, so that no foot slides.
+    pub walk: WalkCycle,
+    pub stride_scale: f32,
+}
+
+/// What a mind's conditions read in one tick, among the things that can change while it sleeps. Evaluation stops at the
+/// first clause that fails, so `user_in_view and user_distance < 5` reads no distance while the user is out of view.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reads {
+    /// Whether there was any such condition. The mind's own acts may then have changed what it read.
+    pub has_conditions: bool,
+    pub sightings: bool,
+    pub world_facts: bool,
+    /// Such as a distance, a feeling, or anything of another mind.
+    pub drifting: bool,
+    /// A condition on the time may hold for a single tick.
+    pub clock: bool,
+}
+
+/// Decides who is in full detail in one tick.
+#[derive(Clone, Copy)]
+pub(super) struct DetailRule {
+    /// `None` where nobody's detail is reduced for being far from the user.
+    user_m: Option<DVec2>,
+}
+
+impl Schedule {
+    pub fn new(name: &str) -> Self {
+        Self {
+            wakes_at: 0,
+            is_roused: true,
+            wakes_on_sightings: false,
+            wakes_on_world_facts: false,
+            detail: Detail::default(),
+            phase: Phase::of(name),
+            walk: WalkCycle::default(),
+            stride_scale: 1.0,
+        }
+    }
+
+    pub fn rouse(&mut self) {
+        self.is_roused = true;
+    }
+
+    #[inline]
+    pub fn is_due(&self, tick: Tick, status: &BodyStatus) -> bool {
+        let changes = status.changes;
+        (tick >= self.wakes_at)
+            | self.is_roused
+            | (changes.sightings & self.wakes_on_sightings)
+            | changes.other_senses
+            | changes.places
+            | changes.body
+            | changes.outcome
+            | changes.events
+    }
+}
+
+impl Reads {
+    #[must_use]
+    pub fn with(mut self, var: Var, vocabulary: &Vocabulary) -> Self {
+        use BuiltinPersonVar::{Exists, InAttention, InView, IsAlly, IsMe, IsUser, Seated};
+        match var {
+            Var::Fact(_, id) if vocabulary.facts[id].scope == FactScope::World => self.world_facts = true,
+            Var::About(_, InView | InAttention) | Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => {
+                self.sightings = true
+            }
+            Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge) => self.clock = true,
+            // These change only while the mind is awake, or by something that wakes it.
+            Var::Trait(ExprRole::Me, _)
+            | Var::Fact(ExprRole::Me, _)
+            | Var::Inside(ExprRole::Me, _)
+            | Var::About(ExprRole::Me, Seated)
+            | Var::About(_, Exists | IsAlly | IsMe | IsUser)
+            | Var::Own(BuiltinVar::Strength)
+            | Var::PairFact(..)
+            | Var::Member(..)
+            | Var::HasGoal(_) => {}
+            Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Fact(..) | Var::Inside(..) | Var::About(..) => {
+                self.drifting = true
+            }
+        }
+        self
+    }
+}
+
+impl DetailRule {
+    pub fn new(scene: &Scene, report: &WorldReport) -> Self {
+        let user = &report.statuses[scene.user.0 as usize];
+        let is_crowded = scene.people.len() > FEW_CHARACTERS + 1;
+        Self { user_m: (is_crowded && !user.is_absent).then_some(user.position_m) }
+    }
+
+    #[inline]
+    pub fn is_full(self, detail: Detail, status: &BodyStatus) -> bool {
+        let is_near = |user_m: DVec2| user_m.distance_squared(status.position_m) <= NEAR_USER_M * NEAR_USER_M;
+        !status.is_absent && (detail == Detail::Full || detail == Detail::Automatic && self.user_m.is_none_or(is_near))
+    }
+}

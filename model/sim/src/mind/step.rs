@@ -1,0 +1,138 @@
+//! One tick of all the minds.
+
+use mien_base::ids::{Id, PersonId};
+use mien_base::parallel::{map_chunks, prefetch};
+
+use super::Minds;
+use super::mind_tick::{MindTick, TickOutput};
+use super::schedule::DetailRule;
+use super::scope::TickContext;
+use super::state::Mind;
+use crate::protocol::WorldReport;
+use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry, TraceRecord};
+
+impl Minds {
+    /// Runs one tick, and adds what happened to `records`. `report` must have an entry for each slot.
+    pub fn step(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>) {
+        self.step_probed(report, records, Probe::NONE);
+    }
+
+    /// Like [`Self::step`], with a probe. Minds that stop before the last stage may be inspected, but not stepped
+    /// again.
+    pub fn step_probed(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>, probe: Probe) {
+        report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
+        (self.applied, self.ticks) = (0, report.tick + 1);
+        records.extend(report.stimuli.iter().cloned().map(TraceRecord::Stimulus));
+        self.wake_readers_of_world_facts();
+        let mut output = self.run_due(report, probe);
+        self.publish(&output.awake);
+        if let Some(sleeper) = probe.person.filter(|person| output.awake.binary_search(person).is_err()) {
+            let stages = Stage::ALL.into_iter().filter(|&stage| stage <= probe.last_stage);
+            let place = output.entries.partition_point(|(person, _)| *person < sleeper);
+            let entries = stages.map(|stage| (sleeper, TraceEntry::Probe(Box::new(ProbeEvent::Stage(stage)))));
+            output.entries.splice(place..place, entries);
+        }
+        output.sort_by_name(&self.scene.people);
+        records.extend(output.entries.into_iter().map(|(person, entry)| TraceRecord::Of(person, entry)));
+        self.intents.awake = output.awake;
+        self.intents.emitted = output.emitted.into_iter().map(|(_, event)| event).collect();
+        let stirred = self.conversations.advance(report, &self.scene, &self.public_states, &output.talkers);
+        stirred.into_iter().for_each(|person| self.schedules[person.index()].rouse());
+        for (_, change) in output.fact_changes {
+            let (value, fact) =
+                (self.world_facts[change.fact.index()], self.scene.program.vocabulary.facts[change.fact]);
+            self.set_world_fact(change.fact, change.applied(value, fact));
+        }
+        self.hold_facts();
+        self.wake_readers_of_world_facts();
+    }
+
+    fn wake_readers_of_world_facts(&mut self) {
+        if std::mem::take(&mut self.has_new_world_facts) {
+            let readers = self.schedules.iter_mut().filter(|schedule| schedule.wakes_on_world_facts);
+            readers.for_each(|schedule| schedule.wakes_at = 0);
+        }
+    }
+
+    /// Runs the minds that are due. They read each other's public states, which change only afterwards, so their order
+    /// has no effect.
+    fn run_due(&mut self, report: &WorldReport, probe: Probe) -> TickOutput {
+        let context =
+            TickContext::new(&self.controls, report, &self.public_states, &self.conversations, &self.world_facts);
+        let rule = DetailRule::new(&self.scene, report);
+        let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
+        let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
+            let (mut due, mut output) = (Vec::new(), TickOutput::default());
+            for (row, (schedule, status)) in schedules.iter_mut().zip(&report.statuses[first..]).enumerate() {
+                schedule.walk.advance(status.speed_m_per_s, status.is_seated, schedule.stride_scale);
+                let is_full = rule.is_full(schedule.detail, status);
+                if is_full || schedule.is_due(report.tick, status) {
+                    due.push((row, is_full));
+                }
+            }
+            for (place, &(row, is_full)) in due.iter().enumerate() {
+                if let Some(&[(next, _), (after, _)]) = due.get(place + 1..place + 3) {
+                    prefetch(&minds[after]);
+                    prefetch(&intents[after]);
+                    prefetch(&report.percepts[first + after]);
+                    prefetch_scattered(&minds[next], PersonId::new(first + next), &context);
+                }
+                let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
+                MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output).run(is_full);
+            }
+            output
+        });
+        TickOutput::joined(outputs)
+    }
+
+    /// Shows the others what has changed in those who were awake.
+    fn publish(&mut self, awake: &[PersonId]) {
+        map_chunks(&mut self.public_states[..], |first, public_states| {
+            let [start, end] =
+                [first, first + public_states.len()].map(|at| awake.partition_point(|id| id.index() < at));
+            for (place, person) in awake[..end].iter().enumerate().skip(start) {
+                if let Some(next) = awake[..end].get(place + 2) {
+                    prefetch(&public_states[next.index() - first]);
+                    self.minds[next.index()].prefetch_public();
+                }
+                public_states[person.index() - first].follow(&self.minds[person.index()], &self.scene);
+            }
+        });
+    }
+
+    /// A copy whose body language reflects the latest inputs, for display while the run is paused.
+    #[must_use]
+    pub fn previewed(&self, report: &WorldReport) -> Self {
+        // One round for a character's own change, one for the partner's response, and one for the response to that.
+        const ROUNDS: usize = 3;
+        let (mut copy, everyone) = (self.clone(), self.scene.people.slots().collect::<Vec<_>>());
+        for _ in 0..ROUNDS {
+            let context =
+                TickContext::new(&self.controls, report, &copy.public_states, &self.conversations, &self.world_facts);
+            let columns = (&mut copy.minds[..], &mut copy.intents.each[..], &mut copy.schedules[..]);
+            map_chunks(columns, |first, (minds, intents, schedules)| {
+                for (index, ((mind, intent), schedule)) in (first..).zip(minds.iter_mut().zip(intents).zip(schedules)) {
+                    let output = &mut TickOutput::default();
+                    MindTick::new(PersonId::new(index), (mind, intent, schedule), &context, Probe::NONE, output)
+                        .preview(self.ticks);
+                }
+            });
+            copy.publish(&everyone);
+        }
+        copy
+    }
+}
+
+/// Prefetches what a mind's tick will read outside the mind. Cache misses take much of the time in a large crowd.
+fn prefetch_scattered(mind: &Mind, me: PersonId, context: &TickContext<'_>) {
+    prefetch(context.percept(me).sightings.as_slice());
+    prefetch(mind.active_goals.as_slice());
+    prefetch(&context.public_state(me).talk_intent);
+    for partner in &mind.body_language.partners {
+        partner.signals.prefetch();
+        if let Some(other) = partner.other {
+            prefetch(context.public_state(other));
+            prefetch(context.status(other));
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Keeps the report up to date: where everyone is in each tick, and whom they perceive five times a second.
+
+mod grid;
+mod scan;
+
+use glam::DVec2;
+use grid::PeopleGrid;
+use mien_base::ids::{EventId, Id, PersonId, PlaceId, SenseId};
+use mien_base::parallel::{map_chunks, prefetch};
+use mien_base::time::{TICK_S, Tick};
+use scan::Scanner;
+use smallvec::SmallVec;
+
+use super::body::Body;
+use super::state::WorldState;
+use crate::protocol::{BodyStatus, Changes, Intent, Percept, Phase, SCAN_EVERY, SensedPerson, WorldReport};
+use crate::scene::Migration;
+
+/// A move of this much in one tick is a teleport, and does not count as walking.
+const LEAP_M: f64 = 0.5;
+/// The farthest that two people can walk apart between two scans.
+const DRIFT_M: f64 = 2.0 * LEAP_M * SCAN_EVERY as f64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Perception {
+    /// Indexed by person.
+    reported: Vec<ReportedBody>,
+    grid: PeopleGrid,
+    /// No sense reaches farther.
+    farthest_m: f64,
+}
+
+/// A body as of the last tick. The report's own copy also follows inputs, while a run is paused.
+#[derive(Clone, Copy, Debug)]
+struct ReportedBody {
+    position_m: DVec2,
+    is_seated: bool,
+    is_absent: bool,
+    phase: Phase,
+}
+
+impl Perception {
+    /// Everyone counts as having just arrived, and so scans in the first tick.
+    pub fn new(state: &WorldState, report: &mut WorldReport) -> Self {
+        let mut perception = Self::default();
+        (report.statuses, report.percepts) = Default::default();
+        state.scene.people.slots().for_each(|person| perception.reset(person, state, report));
+        perception
+    }
+
+    /// Clears a slot, or adds the next one.
+    pub fn reset(&mut self, person: PersonId, state: &WorldState, report: &mut WorldReport) {
+        let phase = Phase::of(state.scene.people.name(person));
+        let unreported = ReportedBody { position_m: DVec2::ZERO, is_seated: false, is_absent: true, phase };
+        person.put(unreported, &mut self.reported);
+        person.put(status_of(&state.bodies[person.index()]), &mut report.statuses);
+        person.put(Percept::default(), &mut report.percepts);
+    }
+
+    /// Call this for every intent whose senses may have changed.
+    pub fn allow_for(&mut self, intent: &Intent) {
+        self.farthest_m = self.farthest_m.max(reach_m(intent));
+    }
+
+    /// Shows where everyone is now, between ticks. It changes nothing that a run depends on.
+    pub fn observe(state: &WorldState, report: &mut WorldReport) {
+        for (status, body) in report.statuses.iter_mut().zip(&state.bodies) {
+            *status = BodyStatus { speed_m_per_s: status.speed_m_per_s, changes: status.changes, ..status_of(body) };
+        }
+    }
+
+    /// Shows whom everyone would perceive, before the first tick. That tick discards it.
+    pub fn preview(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
+        report.statuses.iter_mut().for_each(|status| status.changes.has_scanned = true);
+        self.scan(state, intents, report);
+    }
+
+    /// Fills in a tick's statuses, and the percepts of those who are due to scan. `report` has its events already.
+    pub fn update(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
+        let (tick, bodies) = (report.tick, &state.bodies);
+        map_chunks((&mut report.statuses[..], &mut self.reported[..]), |first, (statuses, reported)| {
+            for ((status, last), body) in statuses.iter_mut().zip(reported).zip(&bodies[first..]) {
+                *status = last.follow(body, tick);
+            }
+        });
+        if tick == 0 {
+            report.percepts.iter_mut().for_each(|percept| percept.sightings.clear());
+        }
+        // Whoever an event is aimed at looks round at once, so that their rules see its actor.
+        for person in report.events.iter().filter_map(|event| event.target).chain(state.relocated.drain(..)) {
+            report.statuses[person.index()].changes.has_scanned = true;
+        }
+        self.scan(state, intents, report);
+    }
+
+    fn scan(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
+        self.grid.fill(&report.statuses);
+        let (people, terrain) = (&state.scene.people, &*state.terrain);
+        let columns = (&mut report.statuses[..], &mut report.percepts[..], &mut state.bodies[..]);
+        map_chunks(columns, |first, (statuses, percepts, bodies)| {
+            let due: Vec<_> = (0..statuses.len()).filter(|&row| statuses[row].changes.has_scanned).collect();
+            let mut scanner = Scanner::new(people, &self.grid, &terrain.occluders);
+            for (place, &row) in due.iter().enumerate() {
+                if let Some(&[next, after]) = due.get(place + 1..place + 3) {
+                    prefetch(&percepts[after]);
+                    prefetch(&intents[first + after].fields);
+                    prefetch(&bodies[next].places);
+                    prefetch(percepts[next].sightings.as_slice());
+                }
+                let (status, percept, body) = (&mut statuses[row], &mut percepts[row], &mut bodies[row]);
+                let sightings = scanner.scan(PersonId::new(first + row), status, &intents[first + row].fields);
+                if sightings != percept.sightings {
+                    std::mem::swap(&mut percept.sightings, &mut percept.earlier);
+                    sightings.clone_into(&mut percept.sightings);
+                    note_changes(percept, &mut status.changes);
+                }
+                let places = terrain.places_at(status.position_m).chain(body.places.iter().copied());
+                let inside: SmallVec<[PlaceId; 4]> = places.filter(|_| !status.is_absent).collect();
+                status.changes.places = inside != percept.inside;
+                percept.inside = inside;
+                if status.changes.outcome {
+                    percept.outcome = body.outcome.take();
+                }
+            }
+        });
+    }
+
+    /// An event reaches its target, and all who sense its actor. A touch is felt only by the one touched.
+    pub fn find_witnesses(&self, intents: &[Intent], report: &mut WorldReport) {
+        let WorldReport { statuses, percepts, events, .. } = report;
+        events
+            .iter()
+            .filter_map(|event| event.target)
+            .for_each(|target| statuses[target.index()].changes.events = true);
+        let mut actors: Vec<_> =
+            events.iter().filter(|event| event.event != EventId::TOUCHED).map(|event| event.actor).collect();
+        actors.sort_unstable();
+        actors.dedup();
+        if actors.first() == Some(&None) {
+            return statuses.iter_mut().for_each(|status| status.changes.events = true);
+        }
+        let (farthest_m, known) = (self.farthest_m + DRIFT_M, &*statuses);
+        let witnesses = map_chunks(&mut actors[..], |_, actors| {
+            let mut witnesses = Vec::new();
+            for &actor in actors.iter().flatten() {
+                let at = known[actor.index()].position_m;
+                let is_witness = |&&(person, there): &&(PersonId, DVec2)| {
+                    at.distance_squared(there) <= farthest_m * farthest_m
+                        && percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
+                        && at.distance(there) <= reach_m(&intents[person.index()]) + DRIFT_M
+                };
+                self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| {
+                    witnesses.extend(run.iter().filter(is_witness).map(|&(person, _)| person))
+                });
+            }
+            witnesses
+        });
+        witnesses.into_iter().flatten().for_each(|person| statuses[person.index()].changes.events = true);
+    }
+
+    /// Takes a restored body as the one that was last reported.
+    pub fn restore(&mut self, person: PersonId, body: &Body) {
+        self.reported[person.index()].follow(body, 0);
+    }
+
+    /// Carries what was last reported across a reload. `state` is the new one.
+    pub fn migrate(&mut self, state: &WorldState, migration: &Migration<'_>, report: &mut WorldReport) {
+        let (statuses, percepts) = (std::mem::take(&mut report.statuses), std::mem::take(&mut report.percepts));
+        let old = std::mem::replace(self, Self::new(state, report));
+        let has_same_places = migration.old.areas == migration.new.areas;
+        for (was, now) in migration.people.pairs() {
+            let (reported, body) = (&mut self.reported[now.index()], &state.bodies[now.index()]);
+            *reported = ReportedBody { phase: reported.phase, ..old.reported[was.index()] };
+            report.statuses[now.index()].speed_m_per_s = statuses[was.index()].speed_m_per_s;
+            let (before, percept) = (&percepts[was.index()], &mut report.percepts[now.index()]);
+            percept.sightings.extend(before.sightings.iter().filter_map(|&sighting| migrated(sighting, migration)));
+            percept.sightings.sort_by_key(|sighting| sighting.person);
+            percept.inside = if has_same_places {
+                before.inside.iter().filter_map(|&place| migration.places.get(place)).collect()
+            } else {
+                state.terrain.places_at(body.position_m).chain(body.places.iter().copied()).collect()
+            };
+        }
+    }
+}
+
+impl ReportedBody {
+    /// Moves on to this tick, and gives the status to report.
+    #[inline]
+    fn follow(&mut self, body: &Body, tick: Tick) -> BodyStatus {
+        let mut status = status_of(body);
+        let stride_m = status.position_m - self.position_m;
+        let ahead_m = stride_m.length().copysign(stride_m.dot(status.facing));
+        let has_leapt = ahead_m.abs() >= LEAP_M;
+        status.speed_m_per_s = if has_leapt || self.is_absent { 0.0 } else { (ahead_m * TICK_S.recip()) as f32 };
+        let changes = &mut status.changes;
+        changes.body = (status.is_seated != self.is_seated) | (status.is_absent != self.is_absent);
+        changes.outcome = body.outcome.is_some();
+        // A decision follows an outcome, and must rest on what is there now.
+        changes.has_scanned = changes.body | changes.outcome | has_leapt | self.phase.is_due(tick, SCAN_EVERY);
+        (self.position_m, self.is_seated, self.is_absent) = (status.position_m, status.is_seated, status.is_absent);
+        status
+    }
+}
+
+#[inline]
+fn status_of(body: &Body) -> BodyStatus {
+    let (position_m, facing, is_seated, is_absent) = (body.position_m, body.facing, body.is_seated, body.is_absent());
+    BodyStatus { position_m, facing, is_seated, is_absent, ..BodyStatus::default() }
+}
+
+fn reach_m(intent: &Intent) -> f64 {
+    intent.fields.iter().fold(0.0, |reach_m, cone| cone.reach_m.max(reach_m))
+}
+
+fn note_changes(percept: &Percept, changes: &mut Changes) {
+    const VIEW: u16 = 1 << SenseId::VIEW.0;
+    let mut changed = 0;
+    percept.for_each_change(|_, before, after| changed |= before ^ after);
+    (changes.sightings, changes.other_senses) = (changed != 0, changed & !VIEW != 0);
+}
+
+/// Takes some senses out of a sighting that was made in this tick.
+pub fn hide_sighting(report: &mut WorldReport, observer: PersonId, other: PersonId, senses: u16) {
+    let (percept, changes) = (&mut report.percepts[observer.index()], &mut report.statuses[observer.index()].changes);
+    let found = percept.sightings.binary_search_by_key(&other, |sighting| sighting.person);
+    let Some(index) = found.ok().filter(|_| changes.has_scanned) else { return };
+    if !changes.sightings {
+        percept.earlier.clone_from(&percept.sightings);
+    }
+    // Attention is a part of view.
+    percept.sightings[index].senses &= !(senses | (senses >> SenseId::VIEW.0 & 1) << SenseId::ATTENTION.0);
+    if percept.sightings[index].senses == 0 {
+        percept.sightings.remove(index);
+    }
+    note_changes(percept, changes);
+}
+
+fn migrated(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {
+    let senses =
+        migration.senses.pairs().filter(|&(was, _)| old.by(was)).fold(0, |senses, (_, now)| senses | 1 << now.0);
+    Some(SensedPerson { person: migration.people.get(old.person)?, senses })
+}
