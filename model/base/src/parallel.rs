@@ -67,6 +67,18 @@ pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -
     chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * CHUNK, chunk)).collect()
 }
 
+/// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.
+#[inline]
+pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<usize> {
+    let (mut rows, mut kept) = (vec![0; count], 0);
+    for row in 0..count {
+        rows[kept] = row;
+        kept += usize::from(passes(row));
+    }
+    rows.truncate(kept);
+    rows
+}
+
 /// Asks the processor to bring a value into its cache, without waiting for it.
 pub fn prefetch<T: ?Sized>(value: &T) {
     const CACHE_LINE: usize = 64;

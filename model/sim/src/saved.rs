@@ -93,9 +93,10 @@ pub struct SavedSleep {
     pub is_roused: bool,
     pub reads_sightings: bool,
     pub reads_world_facts: bool,
-    /// The last ticks in which the mind thought, its controller ran, and its body was posed, each plus 1.
+    /// The last ticks in which the mind thought and its controller ran, each plus 1.
     pub thought_until: Tick,
     pub expressed_until: Tick,
+    /// How many ticks its animation has been eased through.
     pub posed_until: Tick,
 }
 

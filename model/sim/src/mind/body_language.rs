@@ -27,8 +27,9 @@ pub(super) struct BodyLanguageState {
     pub animation_state: Box<AnimationState>,
     /// The animation of the current behaviour.
     pub animation: Option<MotionId>,
-    /// The last ticks in which the controller ran and the body was posed, each plus 1.
+    /// The last tick in which the controller ran, plus 1.
     pub expressed_until: Tick,
+    /// How many ticks the animation has been eased through.
     pub posed_until: Tick,
     pub rng: Rng,
 }

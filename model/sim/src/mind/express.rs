@@ -35,11 +35,7 @@ impl MindTick<'_> {
     pub(super) fn move_body(&mut self) {
         let (now, library) = (self.now(), &self.program().motions);
         self.catch_up(now);
-        self.animate(|animation_state, input| {
-            animation_state.aim(input, library);
-            animation_state.ease(1, library);
-        });
-        self.mind.body_language.posed_until = now + 1;
+        self.animate(|animation_state, input| animation_state.aim(input, library));
         self.schedule.stride_scale = self.mind.body_language.animation_state.stride_scale(library);
     }
 

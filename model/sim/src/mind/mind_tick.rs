@@ -6,7 +6,7 @@ use mien_base::ids::{FactId, PersonId};
 use mien_base::time::Tick;
 use mien_program::defs::{CharacterDef, Program};
 
-use super::schedule::{IDLE_EVERY, Reads, Schedule, WATCHFUL_EVERY};
+use super::schedule::{IDLE_EVERY, Reads, Schedule, TALKING_EVERY, WATCHFUL_EVERY};
 use super::scope::{EvalScope, RoleBindings, TickContext};
 use super::state::{Mind, WorldFactChange};
 use crate::protocol::{BodyStatus, Intent, Party, WorldEvent};
@@ -97,15 +97,15 @@ impl<'a> MindTick<'a> {
         let before = self.engagement();
         self.enter(Stage::Sense);
         self.attend(true);
+        let every = if self.context.conversation(self.me).is_some() { TALKING_EVERY } else { IDLE_EVERY };
+        let expresses = must_express || self.is_due(every) || self.mind.active_instruction.is_some();
         match self.character() {
-            Some(character) => self.think(character),
+            Some(character) => self.think(character, expresses),
             // The user is perceived like anyone, but decides for themselves.
             None => self.speak_for_user(),
         }
         if self.enter(Stage::Express) {
-            let is_conversing = self.context.conversation(self.me).is_some();
-            let is_due = self.is_due(if is_conversing { WATCHFUL_EVERY } else { IDLE_EVERY });
-            if must_express || is_due || self.mind.active_instruction.is_some() {
+            if expresses {
                 self.express();
             } else if self.intent.order.is_some() || self.status().changes.body {
                 self.move_body();
@@ -125,7 +125,7 @@ impl<'a> MindTick<'a> {
         (target, self.mind.body_language.talk_intent.is_saying)
     }
 
-    fn think(&mut self, character: &CharacterDef) {
+    fn think(&mut self, character: &CharacterDef, expresses: bool) {
         let notices = self.sense(character);
         if self.enter(Stage::Feel) {
             self.feel(character, &notices);
@@ -138,7 +138,9 @@ impl<'a> MindTick<'a> {
             self.set_decision_timer();
         }
         if self.enter(Stage::Act) {
-            self.update_pace_and_appearance(character);
+            if expresses || self.intent.order.is_some() {
+                self.update_pace_and_appearance(character);
+            }
             self.update_talk_intent();
         }
     }
@@ -149,11 +151,13 @@ impl<'a> MindTick<'a> {
         let is_counting_down = mind.body_language.stack.layers().iter().any(|layer| layer.ticks_left.is_some());
         let is_instructed = mind.active_instruction.is_some() && !self.status().is_absent || self.intent.wants_in;
         let is_restless = reads.clock || reads.has_conditions && has_acted || is_counting_down || is_instructed;
-        let is_watchful = reads.drifting || self.is_talker() || mind.body_language.talk_intent.takes_turns;
-        let every = if is_watchful { WATCHFUL_EVERY } else { IDLE_EVERY };
+        let is_talking = self.is_talker() || mind.body_language.talk_intent.takes_turns;
+        let next_due = |every| self.schedule.phase.next_due(now, every);
+        let regular = if is_talking { next_due(TALKING_EVERY) } else { next_due(IDLE_EVERY) };
+        let watchful = if reads.drifting { next_due(WATCHFUL_EVERY) } else { regular };
         let turn_ends = self.context.conversation(self.me).map(|talk| talk.turn_ends).filter(|&tick| tick > now);
-        let regular = if is_restless { now + 1 } else { self.schedule.phase.next_due(now, every) };
-        self.schedule.wakes_at = regular.min(self.timer).min(turn_ends.unwrap_or(Tick::MAX));
+        let soonest = regular.min(watchful).min(self.timer).min(turn_ends.unwrap_or(Tick::MAX));
+        self.schedule.wakes_at = if is_restless { now + 1 } else { soonest };
         self.schedule.wakes_on_sightings = reads.sightings || mind.has_view_rules;
         self.schedule.wakes_on_world_facts = reads.world_facts;
     }

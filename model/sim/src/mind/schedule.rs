@@ -15,8 +15,10 @@ use crate::scene::Scene;
 pub const FEW_CHARACTERS: usize = 100;
 /// Whoever is this near the user is in full detail.
 pub const NEAR_USER_M: f64 = 20.0;
-/// How often someone in reduced detail wakes while they talk, or while a condition reads a value that drifts.
+/// How often someone in reduced detail wakes while a condition reads a value that drifts.
 pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
+/// How often they wake while they talk, besides at each change of speaker.
+pub(super) const TALKING_EVERY: Tick = TICKS_PER_SECOND / 2;
 /// Nobody sleeps for longer.
 pub(super) const IDLE_EVERY: Tick = TICKS_PER_SECOND;
 

@@ -1,7 +1,7 @@
 //! One tick of all the minds.
 
 use mien_base::ids::{Id, PersonId};
-use mien_base::parallel::{map_chunks, prefetch};
+use mien_base::parallel::{map_chunks, prefetch, rows_where};
 
 use super::Minds;
 use super::mind_tick::{MindTick, TickOutput};
@@ -62,21 +62,20 @@ impl Minds {
         let rule = DetailRule::new(&self.scene, report);
         let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
         let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
-            let (mut due, mut output) = (Vec::new(), TickOutput::default());
-            for (row, (schedule, status)) in schedules.iter_mut().zip(&report.statuses[first..]).enumerate() {
+            let (statuses, mut output) = (&report.statuses[first..], TickOutput::default());
+            let due = rows_where(schedules.len(), |row| {
+                let (schedule, status) = (&mut schedules[row], &statuses[row]);
                 schedule.walk.advance(status.speed_m_per_s, status.is_seated, schedule.stride_scale);
-                let is_full = rule.is_full(schedule.detail, status);
-                if is_full || schedule.is_due(report.tick, status) {
-                    due.push((row, is_full));
-                }
-            }
-            for (place, &(row, is_full)) in due.iter().enumerate() {
-                if let Some(&[(next, _), (after, _)]) = due.get(place + 1..place + 3) {
+                rule.is_full(schedule.detail, status) | schedule.is_due(report.tick, status)
+            });
+            for (place, &row) in due.iter().enumerate() {
+                if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&minds[after]);
                     prefetch(&intents[after]);
                     prefetch(&report.percepts[first + after]);
                     prefetch_scattered(&minds[next], PersonId::new(first + next), &context);
                 }
+                let is_full = rule.is_full(schedules[row].detail, &statuses[row]);
                 let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
                 MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output).run(is_full);
             }

@@ -73,7 +73,7 @@ impl Departures {
 }
 
 impl People {
-    pub(super) fn new(mut people: Catalog<PersonId, ScenePerson>) -> Self {
+    pub(crate) fn new(mut people: Catalog<PersonId, ScenePerson>) -> Self {
         people.sort_by_name();
         let by_name = people.ids().collect();
         let mut slots = people.into_entries().map(|(name, person)| Slot { name, person, is_vacant: false }).peekable();

@@ -1,56 +1,71 @@
 //! The walls that block sight.
 
-use glam::DVec2;
+use glam::{DVec2, Vec4};
 use mien_base::geometry::Shape;
-use smallvec::SmallVec;
 
 use super::spatial_grid::{Bounds, SpatialGrid};
 
-#[derive(Debug)]
-pub(super) struct Occluders {
-    occluders: Vec<Occluder>,
-    grid: SpatialGrid<u32>,
-}
+const CELL_M: f64 = 25.0;
+/// Each cell also lists the walls this far outside it, so that one list serves a view of the usual reach.
+const MARGIN_M: f64 = 25.0;
+/// Boxes are this much larger, to make up for their single precision.
+const ROUNDING_M: f64 = 0.01;
 
 #[derive(Debug)]
-pub(super) struct Occluder {
-    shape: Shape,
-    bounds: Bounds,
+pub(super) struct Occluders {
+    shapes: Vec<Shape>,
+    /// Each wall's box, as its low corner and then its high corner negated, and its index.
+    grid: SpatialGrid<([f32; 4], u32)>,
 }
 
 impl Occluders {
     pub fn new(ground_m: DVec2, shapes: impl Iterator<Item = Shape>) -> Self {
-        let occluders: Vec<_> = shapes.map(|shape| Occluder { shape, bounds: shape.bounds() }).collect();
-        let mut grid = SpatialGrid::new(ground_m);
-        grid.fill(occluders.iter().map(|occluder| occluder.bounds).zip(0..));
-        Self { occluders, grid }
+        let (shapes, mut grid) = (shapes.collect::<Vec<_>>(), SpatialGrid::with_cells(ground_m, CELL_M));
+        grid.fill(shapes.iter().map(|shape| shape.bounds()).zip(0..).map(|((low, high), index)| {
+            ((low - MARGIN_M, high + MARGIN_M), (packed(low - ROUNDING_M, high + ROUNDING_M).to_array(), index))
+        }));
+        Self { shapes, grid }
     }
 
-    /// Those that may reach into `bounds`, each once.
-    pub fn within(&self, bounds: Bounds) -> SmallVec<[&Occluder; 16]> {
-        let mut found = SmallVec::<[&Occluder; 16]>::new();
-        for row in self.grid.rows_within(bounds) {
-            for occluder in row.iter().map(|&index| &self.occluders[index as usize]) {
-                if occluder.overlaps(bounds) && !found.iter().any(|&known| std::ptr::eq(known, occluder)) {
-                    found.push(occluder);
-                }
+    pub fn shape(&self, index: u32) -> &Shape {
+        &self.shapes[index as usize]
+    }
+
+    /// Replaces `found` with the walls that may reach into `bounds`, each once.
+    #[inline]
+    pub fn find(&self, bounds: Bounds, found: &mut Vec<u32>) {
+        let (limits, mut kept) = (packed(bounds.1, bounds.0), 0);
+        let core = core_of(bounds);
+        for row in self.grid.rows_within(core) {
+            found.resize(kept + row.len(), 0);
+            for &(corners, index) in row {
+                found[kept] = index;
+                kept += usize::from(Vec4::from(corners).cmple(limits).all());
             }
         }
-        found
+        found.truncate(kept);
+        if core.0 != core.1 {
+            found.sort_unstable();
+            found.dedup();
+        }
     }
 
     pub fn hide(&self, from: DVec2, to: DVec2) -> bool {
-        self.within((from.min(to), from.max(to))).iter().any(|occluder| occluder.hides(from, to))
+        let (low, high) = (from.min(to), from.max(to));
+        let (limits, mut walls) = (packed(high, low), self.grid.rows_within(core_of((low, high))).flatten());
+        walls.any(|&(corners, index)| Vec4::from(corners).cmple(limits).all() && self.shape(index).cuts(from, to))
     }
 }
 
-impl Occluder {
-    fn overlaps(&self, (low, high): Bounds) -> bool {
-        (self.bounds.0.cmple(high) & self.bounds.1.cmpge(low)).bitmask() == 0b11
-    }
+/// Two boxes overlap if `packed(low, high)` of one is at most `packed(high, low)` of the other.
+#[inline]
+fn packed(first: DVec2, negated: DVec2) -> Vec4 {
+    Vec4::from((first.as_vec2(), -negated.as_vec2()))
+}
 
-    #[inline]
-    pub fn hides(&self, from: DVec2, to: DVec2) -> bool {
-        self.overlaps((from.min(to), from.max(to))) && self.shape.cuts(from, to)
-    }
+/// The part of a box whose cells list all the walls that reach into it.
+#[inline]
+fn core_of((low, high): Bounds) -> Bounds {
+    let middle = (low + high) * 0.5;
+    (middle.min(low + MARGIN_M), middle.max(high - MARGIN_M))
 }

@@ -9,7 +9,6 @@ pub(super) type Bounds = (DVec2, DVec2);
 /// Things sorted into the cells of a grid, to find those near a point without looking at the rest.
 #[derive(Clone, Debug)]
 pub(super) struct SpatialGrid<T> {
-    origin_m: DVec2,
     cells_per_m: f64,
     size: UVec2,
     /// Where each cell's items begin, row by row, and then their end.
@@ -19,19 +18,19 @@ pub(super) struct SpatialGrid<T> {
 
 impl<T: Copy> SpatialGrid<T> {
     pub fn new(ground_m: DVec2) -> Self {
-        Self::over(DVec2::ZERO, ground_m, (ground_m.element_product() / MAX_CELLS).sqrt())
+        Self::with_cells(ground_m, CELL_M)
     }
 
-    fn over(origin_m: DVec2, ground_m: DVec2, least_cell_m: f64) -> Self {
-        let cells_per_m = CELL_M.max(least_cell_m).recip();
+    /// On a vast ground the cells are larger.
+    pub fn with_cells(ground_m: DVec2, cell_m: f64) -> Self {
+        let cells_per_m = cell_m.max((ground_m.element_product() / MAX_CELLS).sqrt()).recip();
         let size = (ground_m * cells_per_m).ceil().as_uvec2().max(UVec2::ONE);
-        Self { origin_m, cells_per_m, size, starts: vec![0; size.element_product() as usize + 1], items: Vec::new() }
+        Self { cells_per_m, size, starts: vec![0; size.element_product() as usize + 1], items: Vec::new() }
     }
 
     /// The cells of each row that a box touches, as a range of indexes.
     fn rows(&self, (low, high): Bounds) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
-        let cell =
-            |point: DVec2| ((point - self.origin_m) * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
+        let cell = |point: DVec2| (point * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
         let (low, high, width) = (cell(low), cell(high), self.size.x as usize);
         (low.y..high.y + 1).map(move |row| row * width + low.x..row * width + high.x + 1)
     }

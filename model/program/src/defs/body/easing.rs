@@ -10,17 +10,31 @@ pub(super) struct Eased {
     pub ahead: f32,
 }
 
-impl Eased {
-    /// Eases toward `target` for so many ticks, covering 90% of the way in about `duration_s`.
+/// How far any number eases in some ticks.
+#[derive(Clone, Copy)]
+pub(super) struct Easing {
+    /// The share of a stage's distance from the target that is left.
+    kept: f32,
+    /// How much of the first stage's distance passes to the second.
+    passed: f32,
+}
+
+impl Easing {
+    /// It covers 90% of the way in about `duration_s`.
     #[inline]
-    pub fn follow(&mut self, target: f32, duration_s: f32, ticks: u16) {
+    pub fn over(duration_s: f32, ticks: u16) -> Self {
         let share = (3.5 * TICK_S as f32 / duration_s).min(1.0);
-        let (kept, lead) = (power(1.0 - share, ticks), self.ahead - target);
-        self.value = target + kept * (self.value - target + f32::from(ticks) * share * lead);
-        self.ahead = target + kept * lead;
-        if (target - self.value).abs() + (target - self.ahead).abs() < 1e-3 {
-            *self = Self { value: target, ahead: target };
-        }
+        Self { kept: power(1.0 - share, ticks), passed: f32::from(ticks) * share }
+    }
+}
+
+impl Eased {
+    #[inline]
+    pub fn follow(&mut self, target: f32, Easing { kept, passed }: Easing) {
+        let lead = self.ahead - target;
+        let (gap, lead) = (kept * (self.value - target + passed * lead), kept * lead);
+        let is_moving = f32::from(gap.abs() + lead.abs() >= 1e-3);
+        *self = Self { value: target + gap * is_moving, ahead: target + lead * is_moving };
     }
 }
 

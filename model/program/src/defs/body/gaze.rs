@@ -1,6 +1,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::easing::{Eased, smooth};
+use super::easing::{Eased, Easing, smooth};
 use super::{AnimationInput, Joint, PoseParam, PoseValues, SkeletonPose, eye_height_m};
 
 pub const HALO_POINTS: u8 = 6;
@@ -64,11 +64,11 @@ impl LookAtState {
 
     pub fn ease(&mut self, ticks: u16) {
         let [attending, bearing, head @ ..] = self.targets;
-        self.attending.follow(attending, 1.0, ticks);
-        self.bearing.follow(bearing, 1.2, ticks);
-        self.side.follow(if self.turns_right { -1.0 } else { 1.0 }, 1.5, ticks);
+        self.attending.follow(attending, Easing::over(1.0, ticks));
+        self.bearing.follow(bearing, Easing::over(1.2, ticks));
+        self.side.follow(if self.turns_right { -1.0 } else { 1.0 }, Easing::over(1.5, ticks));
         for (eased, target) in self.head.iter_mut().zip(head) {
-            eased.follow(target, 0.5, ticks);
+            eased.follow(target, Easing::over(0.5, ticks));
         }
     }
 

@@ -2,7 +2,7 @@ use glam::vec3;
 use mien_base::ids::{Id, MotionId};
 use smallvec::SmallVec;
 
-use super::easing::{Eased, clamp_or_zero, hump, ramp, smooth, span_s};
+use super::easing::{Eased, Easing, clamp_or_zero, hump, ramp, smooth, span_s};
 use super::walk::WalkCycle;
 use super::{AnimationInput, GaitScale, Joint, Motion, MotionLibrary, PoseParam, PoseValues};
 use crate::files::format::Plays;
@@ -80,14 +80,14 @@ impl MotionLayers {
 
     /// Advances the weights by `ticks`, and the gestures' playback by `played_s`.
     pub fn ease(&mut self, ticks: u16, played_s: f32, library: &MotionLibrary) {
-        let holders = self.holders;
+        let easings = [POSTURE_CHANGE_S, GESTURE_CHANGE_S].map(|change_s| Easing::over(change_s, ticks));
+        let (holders, arm_step) = (self.holders, span_s(ticks) / ARM_CHANGE_S);
         self.layers.retain(|layer| {
             let Some(motion) = find(library, layer.motion) else { return false };
-            let change_s = if motion.is_gesture { GESTURE_CHANGE_S } else { POSTURE_CHANGE_S };
-            layer.weight.follow(layer.wanted, change_s, ticks);
+            layer.weight.follow(layer.wanted, easings[usize::from(motion.is_gesture)]);
             layer.time_s = motion.wrapped_s(layer.time_s + played_s);
             for (hold, holder) in layer.holds.iter_mut().zip(holders) {
-                ramp(hold, holder == ArmOwner::of(layer.motion), span_s(ticks) / ARM_CHANGE_S);
+                ramp(hold, holder == ArmOwner::of(layer.motion), arm_step);
             }
             layer.weight.value > 0.0 || layer.holds != [0.0; 2]
         });

@@ -63,6 +63,8 @@ impl Motion {
     pub fn wrapped_s(&self, time_s: f32) -> f32 {
         match time_s < self.length_s {
             true => time_s,
+            // `%` is a slow call into the maths library.
+            false if self.repeats && time_s < 2.0 * self.length_s => time_s - self.length_s,
             false if self.repeats => time_s % self.length_s,
             false => self.length_s,
         }

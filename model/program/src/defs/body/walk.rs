@@ -1,6 +1,6 @@
 use glam::{FloatExt, Vec3, vec3};
 
-use super::easing::{Eased, hump, ramp, smooth, span_s, wave};
+use super::easing::{Eased, Easing, hump, ramp, smooth, span_s, wave};
 use super::{Joint, PoseParam, PoseValues};
 
 /// Below this speed the walk cycle does not play.
@@ -70,7 +70,7 @@ impl WalkCycle {
     pub(super) fn ease(&mut self, speed_m_per_s: f32, is_seated: bool, ticks: u16) -> bool {
         let is_stepping = speed_m_per_s.abs() > SLOWEST_M_PER_S && !is_seated;
         if is_stepping {
-            self.speed_m_per_s.follow(speed_m_per_s.abs().min(FASTEST_M_PER_S), 0.3, ticks);
+            self.speed_m_per_s.follow(speed_m_per_s.abs().min(FASTEST_M_PER_S), Easing::over(0.3, ticks));
         }
         ramp(&mut self.under_way, is_stepping, span_s(ticks) / 0.3);
         is_stepping

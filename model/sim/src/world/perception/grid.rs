@@ -5,12 +5,13 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use mien_base::ids::{Id, PersonId};
 
-use crate::protocol::BodyStatus;
+use super::lanes::{LANES, MM_PER_M};
 
-const CELL_M: f64 = 10.0;
+/// A cell's width and height in millimetres, as powers of two: about 8 by 16 m. A search pays for each row.
+const CELL_BITS: IVec2 = IVec2::new(13, 14);
 const FEWEST_CELLS: usize = 64;
-/// Added to a coordinate in cells, so that rounding toward zero rounds down.
-const BIAS: f64 = (1 << 24) as f64;
+/// The spot of someone who is absent. No position rounds to it.
+pub(super) const NOWHERE: IVec2 = IVec2::MIN;
 
 /// A grid that repeats across the plane. It has about a cell for each person, however far apart they stand.
 #[derive(Debug, Default)]
@@ -19,51 +20,55 @@ pub(super) struct PeopleGrid {
     size: IVec2,
     /// Where each cell's people begin, row by row, and then their end.
     starts: Vec<u32>,
-    people: Vec<(PersonId, DVec2)>,
-    /// Each person's cell, while the grid is being filled.
-    cells: Vec<u32>,
+    /// These three are in the order of cells, and go on for [`LANES`] more.
+    pub people: Vec<PersonId>,
+    pub east_mm: Vec<i32>,
+    pub south_mm: Vec<i32>,
 }
 
 impl PeopleGrid {
-    pub fn fill(&mut self, statuses: &[BodyStatus]) {
-        let count = statuses.len().next_power_of_two().max(FEWEST_CELLS);
+    /// `spots` are indexed by person.
+    pub fn fill(&mut self, spots: &[IVec2]) {
+        let count = (spots.len() / 2).next_power_of_two().max(FEWEST_CELLS);
         let bits = count.trailing_zeros();
-        self.size = IVec2::new(1 << bits.div_ceil(2), 1 << (bits / 2));
+        let size = IVec2::new(1 << (bits / 2 + 1), 1 << (bits.div_ceil(2) - 1));
         // The absent go into one more cell, which no search reaches.
+        let index_of = |spot: IVec2| {
+            let cell = (spot >> CELL_BITS) & (size - 1);
+            if spot.x == NOWHERE.x { count } else { (cell.y * size.x + cell.x) as usize }
+        };
+        self.size = size;
         self.starts.clear();
         self.starts.resize(count + 1, 0);
-        self.cells.clear();
-        for status in statuses {
-            let cell = cell_of(status.position_m) & (self.size - 1);
-            let cell = if status.is_absent { count as u32 } else { (cell.y * self.size.x + cell.x) as u32 };
-            self.starts[cell as usize] += 1;
-            self.cells.push(cell);
-        }
+        spots.iter().for_each(|&spot| self.starts[index_of(spot)] += 1);
         self.starts.iter_mut().fold(0, |sum, start| {
             *start += sum;
             *start
         });
-        self.people.resize(statuses.len(), Default::default());
-        for (index, (&cell, status)) in self.cells.iter().zip(statuses).enumerate().rev() {
-            let start = &mut self.starts[cell as usize];
+        self.people.resize(spots.len() + LANES, PersonId::default());
+        self.east_mm.resize(spots.len() + LANES, 0);
+        self.south_mm.resize(spots.len() + LANES, 0);
+        for (index, &spot) in spots.iter().enumerate().rev() {
+            let start = &mut self.starts[index_of(spot)];
             *start -= 1;
-            self.people[*start as usize] = (PersonId::new(index), status.position_m);
+            let at = *start as usize;
+            (self.people[at], self.east_mm[at], self.south_mm[at]) = (PersonId::new(index), spot.x, spot.y);
         }
     }
 
     /// Calls `visit` with runs of people. Everyone in the box is in one run, and so are some who are outside it.
     #[inline]
-    pub fn for_each_run(&self, low_m: DVec2, high_m: DVec2, mut visit: impl FnMut(&[(PersonId, DVec2)])) {
-        let low = cell_of(low_m);
-        let (span, first) = ((cell_of(high_m) - low + 1).min(self.size), low & (self.size - 1));
-        let mut run = |cells: Range<i32>| {
-            visit(&self.people[self.starts[cells.start as usize] as usize..self.starts[cells.end as usize] as usize])
-        };
+    pub fn for_each_run(&self, low_m: DVec2, high_m: DVec2, mut visit: impl FnMut(Range<usize>)) {
+        let [low, high] = [low_m, high_m].map(|corner| spot_of(corner) >> CELL_BITS);
+        let (span, first) = ((high - low + 1).min(self.size), low & (self.size - 1));
         let (width, end) = (self.size.x, first.x + span.x);
-        for row in (first.y..first.y + span.y).map(|y| (y & (self.size.y - 1)) * width) {
-            run(row + first.x..row + end.min(width));
-            if end > width {
-                run(row..row + end - width);
+        let parts = [first.x..end.min(width), 0..end - width];
+        for columns in &parts[..1 + usize::from(end > width)] {
+            for row in (first.y..first.y + span.y).map(|y| (y & (self.size.y - 1)) * width) {
+                visit(
+                    self.starts[(row + columns.start) as usize] as usize
+                        ..self.starts[(row + columns.end) as usize] as usize,
+                );
             }
         }
     }
@@ -76,9 +81,11 @@ impl Clone for PeopleGrid {
     }
 }
 
+/// A position to the nearest millimetre.
 #[inline]
-fn cell_of(point_m: DVec2) -> IVec2 {
-    (point_m * CELL_M.recip() + BIAS).as_ivec2()
+pub(super) fn spot_of(point_m: DVec2) -> IVec2 {
+    let point_mm = point_m * MM_PER_M;
+    (point_mm + DVec2::splat(0.5).copysign(point_mm)).as_ivec2().max(NOWHERE + 1)
 }
 
 #[cfg(test)]
@@ -92,19 +99,17 @@ mod tests {
         let (mut rng, mut grid) = (Rng::new(1, &[]), PeopleGrid::default());
         for side_m in [5.0, 90.0, 700.0, 2e6] {
             let mut point = || DVec2::new(rng.between(-side_m, side_m), rng.between(-side_m, side_m));
-            let status = |index| BodyStatus { position_m: point(), is_absent: index % 7 == 0, ..BodyStatus::default() };
-            let statuses: Vec<_> = (0..300).map(status).collect();
-            grid.fill(&statuses);
+            let spots: Vec<_> = (0..300).map(|index| if index % 7 == 0 { NOWHERE } else { spot_of(point()) }).collect();
+            grid.fill(&spots);
             for [a, b] in (0..50).map(|_| [point(), point()]) {
-                let is_within = |at: DVec2| at.cmpge(a.min(b)).all() && at.cmple(a.max(b)).all();
+                let is_within = |spot: IVec2| spot.clamp(spot_of(a.min(b)), spot_of(a.max(b))) == spot;
                 let mut found = Vec::new();
                 grid.for_each_run(a.min(b), a.max(b), |run| {
-                    found.extend(run.iter().filter(|(_, at)| is_within(*at)).map(|(person, _)| person.index()))
+                    let within = run.filter(|&at| is_within(IVec2::new(grid.east_mm[at], grid.south_mm[at])));
+                    found.extend(within.map(|at| grid.people[at].index()))
                 });
                 found.sort_unstable();
-                let wanted =
-                    (0..300).filter(|&index| !statuses[index].is_absent && is_within(statuses[index].position_m));
-                assert!(found.into_iter().eq(wanted));
+                assert!(found.into_iter().eq((0..300).filter(|&index| is_within(spots[index]))));
             }
         }
     }

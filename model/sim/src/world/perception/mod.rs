@@ -1,15 +1,15 @@
 //! Keeps the report up to date: where everyone is in each tick, and whom they perceive five times a second.
 
 mod grid;
+mod lanes;
 mod scan;
 
-use glam::DVec2;
-use grid::PeopleGrid;
-use mien_base::ids::{EventId, Id, PersonId, PlaceId, SenseId};
-use mien_base::parallel::{map_chunks, prefetch};
+use glam::{DVec2, IVec2};
+use grid::{NOWHERE, PeopleGrid, spot_of};
+use mien_base::ids::{EventId, Id, PersonId, SenseId};
+use mien_base::parallel::{map_chunks, prefetch, rows_where};
 use mien_base::time::{TICK_S, Tick};
 use scan::Scanner;
-use smallvec::SmallVec;
 
 use super::body::Body;
 use super::state::WorldState;
@@ -25,6 +25,8 @@ const DRIFT_M: f64 = 2.0 * LEAP_M * SCAN_EVERY as f64;
 pub(super) struct Perception {
     /// Indexed by person.
     reported: Vec<ReportedBody>,
+    /// Indexed by person: where the grid is to have them.
+    spots: Vec<IVec2>,
     grid: PeopleGrid,
     /// No sense reaches farther.
     farthest_m: f64,
@@ -53,6 +55,7 @@ impl Perception {
         let phase = Phase::of(state.scene.people.name(person));
         let unreported = ReportedBody { position_m: DVec2::ZERO, is_seated: false, is_absent: true, phase };
         person.put(unreported, &mut self.reported);
+        person.put(NOWHERE, &mut self.spots);
         person.put(status_of(&state.bodies[person.index()]), &mut report.statuses);
         person.put(Percept::default(), &mut report.percepts);
     }
@@ -71,16 +74,20 @@ impl Perception {
 
     /// Shows whom everyone would perceive, before the first tick. That tick discards it.
     pub fn preview(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
-        report.statuses.iter_mut().for_each(|status| status.changes.has_scanned = true);
+        for (status, spot) in report.statuses.iter_mut().zip(&mut self.spots) {
+            (status.changes.has_scanned, *spot) = (true, spot_in(status));
+        }
         self.scan(state, intents, report);
     }
 
     /// Fills in a tick's statuses, and the percepts of those who are due to scan. `report` has its events already.
     pub fn update(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
         let (tick, bodies) = (report.tick, &state.bodies);
-        map_chunks((&mut report.statuses[..], &mut self.reported[..]), |first, (statuses, reported)| {
-            for ((status, last), body) in statuses.iter_mut().zip(reported).zip(&bodies[first..]) {
-                *status = last.follow(body, tick);
+        let columns = (&mut report.statuses[..], &mut self.reported[..], &mut self.spots[..]);
+        map_chunks(columns, |first, (statuses, reported, spots)| {
+            for (((status, last), spot), body) in statuses.iter_mut().zip(reported).zip(spots).zip(&bodies[first..]) {
+                let new = last.follow(body, tick);
+                (*status, *spot) = (new, spot_in(&new));
             }
         });
         if tick == 0 {
@@ -94,12 +101,12 @@ impl Perception {
     }
 
     fn scan(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
-        self.grid.fill(&report.statuses);
+        self.grid.fill(&self.spots);
         let (people, terrain) = (&state.scene.people, &*state.terrain);
         let columns = (&mut report.statuses[..], &mut report.percepts[..], &mut state.bodies[..]);
         map_chunks(columns, |first, (statuses, percepts, bodies)| {
-            let due: Vec<_> = (0..statuses.len()).filter(|&row| statuses[row].changes.has_scanned).collect();
-            let mut scanner = Scanner::new(people, &self.grid, &terrain.occluders);
+            let due = rows_where(statuses.len(), |row| statuses[row].changes.has_scanned);
+            let (mut scanner, mut inside) = (Scanner::new(people, &self.grid, &terrain.occluders), Vec::new());
             for (place, &row) in due.iter().enumerate() {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&percepts[after]);
@@ -114,10 +121,14 @@ impl Perception {
                     sightings.clone_into(&mut percept.sightings);
                     note_changes(percept, &mut status.changes);
                 }
-                let places = terrain.places_at(status.position_m).chain(body.places.iter().copied());
-                let inside: SmallVec<[PlaceId; 4]> = places.filter(|_| !status.is_absent).collect();
-                status.changes.places = inside != percept.inside;
-                percept.inside = inside;
+                inside.clear();
+                if !status.is_absent {
+                    terrain.places_at(status.position_m).for_each(|place| inside.push(place));
+                    inside.extend_from_slice(&body.places);
+                }
+                if inside[..] != percept.inside[..] {
+                    (status.changes.places, percept.inside) = (true, inside[..].into());
+                }
                 if status.changes.outcome {
                     percept.outcome = body.outcome.take();
                 }
@@ -144,13 +155,14 @@ impl Perception {
             let mut witnesses = Vec::new();
             for &actor in actors.iter().flatten() {
                 let at = known[actor.index()].position_m;
-                let is_witness = |&&(person, there): &&(PersonId, DVec2)| {
-                    at.distance_squared(there) <= farthest_m * farthest_m
+                let is_witness = |person: &&PersonId| {
+                    let distance_m = at.distance(known[person.index()].position_m);
+                    distance_m <= farthest_m
                         && percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
-                        && at.distance(there) <= reach_m(&intents[person.index()]) + DRIFT_M
+                        && distance_m <= reach_m(&intents[person.index()]) + DRIFT_M
                 };
                 self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| {
-                    witnesses.extend(run.iter().filter(is_witness).map(|&(person, _)| person))
+                    witnesses.extend(self.grid.people[run].iter().filter(is_witness).copied())
                 });
             }
             witnesses
@@ -209,15 +221,22 @@ fn status_of(body: &Body) -> BodyStatus {
     BodyStatus { position_m, facing, is_seated, is_absent, ..BodyStatus::default() }
 }
 
+#[inline]
+fn spot_in(status: &BodyStatus) -> IVec2 {
+    if status.is_absent { NOWHERE } else { spot_of(status.position_m) }
+}
+
 fn reach_m(intent: &Intent) -> f64 {
     intent.fields.iter().fold(0.0, |reach_m, cone| cone.reach_m.max(reach_m))
 }
 
 fn note_changes(percept: &Percept, changes: &mut Changes) {
     const VIEW: u16 = 1 << SenseId::VIEW.0;
-    let mut changed = 0;
-    percept.for_each_change(|_, before, after| changed |= before ^ after);
-    (changes.sightings, changes.other_senses) = (changed != 0, changed & !VIEW != 0);
+    let beyond_view =
+        |sighting: &SensedPerson| (sighting.senses != VIEW).then_some((sighting.person, sighting.senses & !VIEW));
+    changes.sightings = percept.sightings != percept.earlier;
+    changes.other_senses =
+        !percept.sightings.iter().filter_map(beyond_view).eq(percept.earlier.iter().filter_map(beyond_view));
 }
 
 /// Takes some senses out of a sighting that was made in this tick.

@@ -1,99 +1,184 @@
 //! One person's look round: whom each of their senses perceives.
 
-use glam::DVec2;
-use mien_base::ids::{PersonId, SenseId};
+use glam::{DVec2, Vec2};
+use mien_base::ids::{Id, PersonId, SenseId};
+use mien_base::limits;
 
-use super::grid::PeopleGrid;
+use super::grid::{PeopleGrid, spot_of};
+use super::lanes::{self, LANES, MM_PER_M, Offsets};
 use crate::protocol::{BodyStatus, SenseCone, SensedPerson};
 use crate::scene::People;
 use crate::world::occluders::Occluders;
 
 /// In a dense crowd, a character perceives only the nearest so many.
 const MAX_SIGHTINGS: usize = 64;
-/// Widens a cone, so that rounding never loses someone on its edge.
-const EDGE: f64 = 1e-12;
 
 /// Keeps its buffers from one scan to the next.
 pub(super) struct Scanner<'a> {
     people: &'a People,
     grid: &'a PeopleGrid,
     occluders: &'a Occluders,
-    candidates: Vec<(PersonId, DVec2)>,
-    /// A person in the high half and their senses in the low, so that they sort as plain numbers.
-    found: Vec<u64>,
+    candidates: Candidates,
+    walls: Vec<u32>,
+    /// Each with their index among the candidates.
+    found: Vec<(SensedPerson, usize)>,
     sightings: Vec<SensedPerson>,
+}
+
+/// People with their offsets from the observer. The lists go on for at least [`LANES`] past `count`.
+#[derive(Default)]
+struct Candidates {
+    count: usize,
+    people: Vec<PersonId>,
+    east_mm: Vec<f32>,
+    south_mm: Vec<f32>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(people: &'a People, grid: &'a PeopleGrid, occluders: &'a Occluders) -> Self {
-        Self { people, grid, occluders, candidates: Vec::new(), found: Vec::new(), sightings: Vec::new() }
+        let (candidates, walls, found, sightings) = Default::default();
+        Self { people, grid, occluders, candidates, walls, found, sightings }
     }
 
     /// Whom someone perceives, sorted by id.
     pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
         self.found.clear();
         if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| !status.is_absent) {
-            let count = self.gather(me, status, widest);
-            self.sift(count, status, cones);
+            self.gather(status, widest);
+            let (low_mm, high_mm) = self.candidates.keep_within(widest, status.facing.as_vec2());
+            let [low_m, high_m] =
+                [low_mm, high_mm].map(|corner| status.position_m + corner.as_dvec2() * MM_PER_M.recip());
+            self.occluders.find((low_m, high_m), &mut self.walls);
+            self.sift(me, status, cones);
         }
-        self.found.sort_unstable();
-        self.sightings.clear();
-        self.sightings
-            .extend(self.found.iter().map(|&key| SensedPerson { person: person_of(key), senses: key as u16 }));
+        if self.found.len() > MAX_SIGHTINGS {
+            let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
+            self.found.select_nth_unstable_by(MAX_SIGHTINGS, |a, b| {
+                squared(a.1).total_cmp(&squared(b.1)).then_with(|| self.people.order(a.0.person, b.0.person))
+            });
+            self.found.truncate(MAX_SIGHTINGS);
+        }
+        self.sort_by_id();
         &self.sightings
     }
 
-    /// Puts everyone in `cone` at the start of the candidates, and says how many they are.
-    fn gather(&mut self, me: PersonId, status: &BodyStatus, cone: SenseCone) -> usize {
-        let (here, facing, mut kept) = (status.position_m, status.facing, 0);
-        let (low_m, high_m) = bounds(cone, facing);
-        self.grid.for_each_run(here + low_m, here + high_m, |run| {
-            if self.candidates.len() < kept + run.len() {
-                self.candidates.resize(2 * (kept + run.len()), Default::default());
-            }
-            // Writing each and then perhaps counting it avoids a branch that no processor can predict.
-            for &(person, there) in run {
-                self.candidates[kept] = (person, there);
-                kept += usize::from(covers(cone, facing, there - here) & (person != me));
-            }
-        });
-        kept
-    }
-
-    /// Works out which senses perceive each candidate, and keeps the nearest of those whom any does.
-    fn sift(&mut self, count: usize, status: &BodyStatus, cones: &[SenseCone]) {
-        let (here, candidates) = (status.position_m, &mut self.candidates[..count]);
-        if count > MAX_SIGHTINGS {
-            candidates.sort_unstable_by(|a, b| {
-                here.distance_squared(a.1)
-                    .total_cmp(&here.distance_squared(b.1))
-                    .then_with(|| self.people.order(a.0, b.0))
-            });
-        }
-        let bounds = candidates.iter().fold((here, here), |(low, high), &(_, there)| (low.min(there), high.max(there)));
-        let occluders = self.occluders.within(bounds);
-        let unblockable = bits(cones, |cone| cone.through_walls);
-        for &(person, there) in &*candidates {
-            let mut senses = bits(cones, |cone| covers(cone, status.facing, there - here));
-            if occluders.iter().any(|occluder| occluder.hides(here, there)) {
-                senses &= unblockable;
-            }
-            // Attention is a part of view.
-            if senses >> SenseId::VIEW.0 & 1 == 0 {
-                senses &= !(1 << SenseId::ATTENTION.0);
-            }
-            if senses != 0 {
-                self.found.push(u64::from(person.0) << 32 | u64::from(senses));
-                if self.found.len() == MAX_SIGHTINGS {
+    /// Takes everyone in the cells that `cone` touches as a candidate.
+    fn gather(&mut self, status: &BodyStatus, cone: SenseCone) {
+        let (grid, candidates, here) = (self.grid, &mut self.candidates, spot_of(status.position_m));
+        let (low_m, high_m) = bounds(cone, status.facing);
+        candidates.count = 0;
+        grid.for_each_run(status.position_m + low_m, status.position_m + high_m, |run| {
+            candidates.make_room(run.len());
+            let (mut from, mut to) = (run.start, candidates.count);
+            // Whole blocks are copied, and what lies past the run is overwritten by the next.
+            loop {
+                *block_mut(&mut candidates.people, to) = *block(&grid.people, from);
+                *block_mut(&mut candidates.east_mm, to) = offsets(block(&grid.east_mm, from), here.x);
+                *block_mut(&mut candidates.south_mm, to) = offsets(block(&grid.south_mm, from), here.y);
+                (from, to) = (from + LANES, to + LANES);
+                if from >= run.end {
                     break;
                 }
             }
+            candidates.count += run.len();
+        });
+    }
+
+    /// Works out which senses perceive each candidate, and keeps those whom any does.
+    fn sift(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) {
+        let (candidates, mut kept) = (&self.candidates, 0);
+        self.found.resize(candidates.count, (SensedPerson { person: me, senses: 0 }, 0));
+        for start in (0..candidates.count).step_by(LANES) {
+            let (offsets, mut masks) = (candidates.offsets(start), [0; limits::SENSES]);
+            let behind = |&wall: &u32| offsets.behind(self.occluders.shape(wall), status.position_m);
+            let hidden = self.walls.iter().map(behind).fold(0, |hidden, more| hidden | more);
+            for (mask, &cone) in masks.iter_mut().zip(cones) {
+                *mask = offsets.within(cone, status.facing.as_vec2()) & if cone.through_walls { !0 } else { !hidden };
+            }
+            // Attention is a part of view.
+            masks[SenseId::ATTENTION.index()] &= masks[SenseId::VIEW.index()];
+            let mut senses = [0_u16; LANES];
+            for (sense, &mask) in masks.iter().enumerate().take(cones.len()) {
+                for (lane, senses) in senses.iter_mut().enumerate() {
+                    *senses |= if mask as u16 & 1 << lane != 0 { 1 << sense } else { 0 };
+                }
+            }
+            // Writing each and then perhaps counting it avoids a branch that no processor can predict.
+            for (at, senses) in (start..candidates.count).zip(senses) {
+                let person = candidates.people[at];
+                self.found[kept] = (SensedPerson { person, senses }, at);
+                kept += usize::from((senses != 0) & (person != me));
+            }
+        }
+        self.found.truncate(kept);
+    }
+
+    fn sort_by_id(&mut self) {
+        self.sightings.clear();
+        self.sightings.extend(self.found.iter().map(|&(sighting, _)| sighting));
+        if self.found.len() > LANES {
+            return self.sightings.sort_unstable_by_key(|sighting| sighting.person);
+        }
+        // Counting those who come earlier takes no branch.
+        let mut ids = [i32::MAX; LANES];
+        ids.iter_mut().zip(&self.found).for_each(|(id, (sighting, _))| *id = sighting.person.0 as i32);
+        for (&(sighting, _), own) in self.found.iter().zip(ids) {
+            self.sightings[ids.iter().map(|&id| u32::from(id < own)).sum::<u32>() as usize] = sighting;
         }
     }
 }
 
-fn person_of(key: u64) -> PersonId {
-    PersonId((key >> 32) as u32)
+impl Candidates {
+    fn make_room(&mut self, more: usize) {
+        let length = self.count + more + LANES;
+        if self.people.len() < length {
+            self.people.resize(2 * length, PersonId::default());
+            self.east_mm.resize(2 * length, 0.0);
+            self.south_mm.resize(2 * length, 0.0);
+        }
+    }
+
+    fn offsets(&self, start: usize) -> Offsets<'_> {
+        Offsets { east: block(&self.east_mm, start), south: block(&self.south_mm, start) }
+    }
+
+    fn offset_mm(&self, at: usize) -> Vec2 {
+        Vec2::new(self.east_mm[at], self.south_mm[at])
+    }
+
+    /// Keeps those in the cone, and gives the corners of a box round them and the observer.
+    fn keep_within(&mut self, cone: SenseCone, facing: Vec2) -> (Vec2, Vec2) {
+        let (count, mut low, mut high) = (std::mem::take(&mut self.count), Vec2::ZERO, Vec2::ZERO);
+        for start in (0..count).step_by(4 * LANES) {
+            let within =
+                |at: usize| u64::from(self.offsets(at).within(cone, facing) & lanes::first(count - at)) << (at - start);
+            let mut mask = (start..count).step_by(LANES).take(4).map(within).fold(0, |mask, more| mask | more);
+            while mask != 0 {
+                let at = start + mask.trailing_zeros() as usize;
+                let offset = self.offset_mm(at);
+                (self.people[self.count], self.east_mm[self.count], self.south_mm[self.count]) =
+                    (self.people[at], offset.x, offset.y);
+                (low, high, self.count, mask) = (low.min(offset), high.max(offset), self.count + 1, mask & (mask - 1));
+            }
+        }
+        (low, high)
+    }
+}
+
+#[inline]
+fn block<T>(list: &[T], start: usize) -> &[T; LANES] {
+    list[start..].first_chunk().expect("the list is padded")
+}
+
+#[inline]
+fn block_mut<T>(list: &mut [T], start: usize) -> &mut [T; LANES] {
+    list[start..].first_chunk_mut().expect("the list is padded")
+}
+
+/// An offset that wraps round is still hundreds of kilometres, and so out of reach.
+#[inline]
+fn offsets(coordinates_mm: &[i32; LANES], origin_mm: i32) -> [f32; LANES] {
+    std::array::from_fn(|lane| coordinates_mm[lane].wrapping_sub(origin_mm) as f32)
 }
 
 fn enclosing(a: SenseCone, b: SenseCone) -> SenseCone {
@@ -112,37 +197,58 @@ fn bounds(cone: SenseCone, facing: DVec2) -> (DVec2, DVec2) {
     (-extent(-facing), extent(facing))
 }
 
-#[inline]
-fn covers(cone: SenseCone, facing: DVec2, offset: DVec2) -> bool {
-    // Comparing squares that keep their sign saves a square root.
-    let squared = |value: f64| value * value.abs();
-    let distance_squared = offset.length_squared();
-    (distance_squared <= squared(cone.reach_m))
-        & (squared(facing.dot(offset)) >= squared(cone.half_angle_cos - EDGE) * distance_squared)
-}
-
-/// A bit for each cone that passes.
-#[inline]
-fn bits(cones: &[SenseCone], passes: impl Fn(SenseCone) -> bool) -> u16 {
-    cones.iter().rev().fold(0, |bits, &cone| bits << 1 | u16::from(passes(cone)))
-}
-
 #[cfg(test)]
 mod tests {
-    use mien_base::geometry::heading;
+    use mien_base::geometry::{Shape, heading};
+    use mien_base::ids::Catalog;
     use mien_base::random::Rng;
 
     use super::*;
 
     #[test]
-    fn a_cones_box_holds_all_that_it_covers() {
-        let mut rng = Rng::new(1, &[]);
-        for _ in 0..20_000 {
-            let cone = SenseCone { reach_m: 10.0, half_angle_cos: rng.between(-1.0, 1.0), through_walls: false };
-            let (facing, offset) =
-                (heading(rng.between(0.0, 7.0)), heading(rng.between(0.0, 7.0)) * rng.between(8.0, 10.0));
-            let (low, high) = bounds(cone, facing);
-            assert!(!covers(cone, facing, offset) || offset.clamp(low, high) == offset, "{cone:?} {facing} {offset}");
+    fn a_scan_finds_whom_a_look_at_each_person_and_each_wall_finds() {
+        let (mut rng, people, mut seen) = (Rng::new(1, &[]), People::new(Catalog::default()), 0);
+        for (side_m, reach_m) in [(12.0, 10.0), (60.0, 25.0), (200.0, 25.0), (400.0, 150.0)] {
+            let mut point = |most: f64| (DVec2::new(rng.unit(), rng.unit()) * most * MM_PER_M).round() / MM_PER_M;
+            let mut wall = |index| Shape {
+                centre: point(side_m),
+                half_size: point(side_m / 20.0) + 0.05,
+                axis: heading(point(7.0).x),
+                is_round: index % 3 == 0,
+            };
+            let walls: Vec<_> = (0..12).map(&mut wall).collect();
+            let spots: Vec<_> = (0..200).map(|_| point(side_m)).collect();
+            let (mut grid, occluders) =
+                (PeopleGrid::default(), Occluders::new(DVec2::splat(side_m), walls.iter().copied()));
+            grid.fill(&spots.iter().map(|&spot| spot_of(spot)).collect::<Vec<_>>());
+            let mut scanner = Scanner::new(&people, &grid, &occluders);
+            for (me, &here) in spots.iter().enumerate() {
+                let facing = heading(rng.between(0.0, 7.0));
+                let cones = [false, false, true].map(|through_walls| SenseCone {
+                    reach_m: rng.between(0.2, 1.0) * reach_m,
+                    half_angle_cos: rng.between(-1.2, 1.0).max(-1.0),
+                    through_walls,
+                });
+                let sighting = |(other, &there): (usize, &DVec2)| {
+                    let [view, attention, third] = cones.map(|cone| {
+                        here.distance(there) <= cone.reach_m
+                            && (there - here).normalize().dot(facing) >= cone.half_angle_cos - 1e-9
+                            && (cone.through_walls || !walls.iter().any(|wall| wall.cuts(here, there)))
+                    });
+                    let senses = u16::from(view) | u16::from(view && attention) << 1 | u16::from(third) << 2;
+                    (other != me && senses != 0).then_some(SensedPerson { person: PersonId::new(other), senses })
+                };
+                let mut wanted: Vec<_> = spots.iter().enumerate().filter_map(sighting).collect();
+                wanted.sort_by(|a, b| {
+                    here.distance(spots[a.person.index()]).total_cmp(&here.distance(spots[b.person.index()]))
+                });
+                wanted.truncate(MAX_SIGHTINGS);
+                wanted.sort_by_key(|sighting| sighting.person);
+                let status = BodyStatus { position_m: here, facing, ..BodyStatus::default() };
+                assert_eq!(scanner.scan(PersonId::new(me), &status, &cones), wanted, "on a ground of {side_m} m");
+                seen += wanted.len();
+            }
         }
+        assert!(seen > 5000);
     }
 }

@@ -1,0 +1,105 @@
+//! Geometry on sixteen offsets at once. Scans take more of a crowd's time than anything else, and a loop of fixed
+//! length has no branch to mispredict.
+
+use glam::{BVec4A, DVec2, Vec2, Vec4};
+use mien_base::geometry::Shape;
+
+use crate::protocol::SenseCone;
+
+pub(super) const LANES: usize = 16;
+pub(super) const MM_PER_M: f64 = 1000.0;
+/// Widens a cone, so that rounding never loses someone on its edge.
+const EDGE: f64 = 1e-6;
+
+/// A bit for each lane.
+pub(super) type Mask = u32;
+
+/// Offsets from an observer, in millimetres.
+#[derive(Clone, Copy)]
+pub(super) struct Offsets<'a> {
+    pub east: &'a [f32; LANES],
+    pub south: &'a [f32; LANES],
+}
+
+impl Offsets<'_> {
+    #[inline(always)]
+    fn mask(self, holds: impl Fn(Vec4, Vec4) -> BVec4A) -> Mask {
+        let quarter =
+            |at: usize| holds(Vec4::from_slice(&self.east[at..]), Vec4::from_slice(&self.south[at..])).bitmask() << at;
+        quarter(0) | quarter(4) | quarter(8) | quarter(12)
+    }
+
+    #[inline]
+    pub fn within(self, cone: SenseCone, facing: Vec2) -> Mask {
+        // Comparing squares that keep their sign saves a square root.
+        let (reach, cos) = ((cone.reach_m * MM_PER_M) as f32, (cone.half_angle_cos - EDGE) as f32);
+        let (reach_squared, cos_squared) = (Vec4::splat(reach * reach), cos * cos.abs());
+        self.mask(|east, south| {
+            let (squared, ahead) = (east * east + south * south, east * facing.x + south * facing.y);
+            squared.cmple(reach_squared) & (ahead * ahead.abs()).cmpge(squared * cos_squared)
+        })
+    }
+
+    /// Those whose line from `observer_m` touches the shape, as in [`Shape::cuts`].
+    #[inline]
+    pub fn behind(self, shape: &Shape, observer_m: DVec2) -> Mask {
+        let offset_m = observer_m - shape.centre;
+        let from = DVec2::new(offset_m.dot(shape.axis), shape.axis.perp_dot(offset_m)).as_vec2();
+        let (size, axis) = (shape.half_size.as_vec2(), (shape.axis * MM_PER_M.recip()).as_vec2());
+        let local = |east: Vec4, south: Vec4| (east * axis.x + south * axis.y, south * axis.x - east * axis.y);
+        if shape.is_round {
+            let (from, scale) = (from / size, size.recip());
+            return self.mask(|east, south| {
+                let (x, y) = local(east, south);
+                let (x, y) = (x * scale.x, y * scale.y);
+                let nearest = -(x * from.x + y * from.y) / (x * x + y * y).max(Vec4::splat(f32::MIN_POSITIVE));
+                let nearest = nearest.clamp(Vec4::ZERO, Vec4::ONE);
+                let (x, y) = (x * nearest + from.x, y * nearest + from.y);
+                (x * x + y * y).cmple(Vec4::ONE)
+            });
+        }
+        self.mask(|east, south| {
+            let (x, y) = local(east, south);
+            let (x, y) = (x * 0.5, y * 0.5);
+            (x + from.x).abs().cmple(x.abs() + size.x)
+                & (y + from.y).abs().cmple(y.abs() + size.y)
+                & (y * from.x - x * from.y).abs().cmple(y.abs() * size.x + x.abs() * size.y)
+        })
+    }
+}
+
+/// The first `count` lanes, or all.
+#[inline]
+pub(super) fn first(count: usize) -> Mask {
+    (1 << count.min(LANES)) - 1
+}
+
+#[cfg(test)]
+mod tests {
+    use mien_base::geometry::heading;
+    use mien_base::random::Rng;
+
+    use super::*;
+
+    #[test]
+    fn lanes_are_hidden_by_the_shapes_that_cut_their_lines() {
+        let (mut rng, mut hidden) = (Rng::new(1, &[]), 0);
+        for round in 0..2000 {
+            let mut point = |least: f64, most: f64| DVec2::new(rng.between(least, most), rng.between(least, most));
+            let (centre, half_size, observer_m) = (point(900.0, 920.0), point(0.05, 6.0), point(900.0, 920.0));
+            let shape = Shape { centre, half_size, axis: heading(point(0.0, 7.0).x), is_round: round % 2 == 0 };
+            let offsets_mm: [_; LANES] = std::array::from_fn(|_| point(-25e3, 25e3).round());
+            let (east, south) = (&offsets_mm.map(|at| at.x as f32), &offsets_mm.map(|at| at.y as f32));
+            let mask = Offsets { east, south }.behind(&shape, observer_m);
+            for (lane, offset_mm) in offsets_mm.into_iter().enumerate() {
+                let cuts = |margin_m| shape.grown(margin_m).cuts(observer_m, observer_m + offset_mm / MM_PER_M);
+                assert!(
+                    if mask >> lane & 1 == 1 { cuts(1e-3) } else { !cuts(-1e-3) },
+                    "{shape:?} {observer_m} {offset_mm}"
+                );
+            }
+            hidden += mask.count_ones();
+        }
+        assert!(hidden > 3000);
+    }
+}
