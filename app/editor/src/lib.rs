@@ -252,6 +252,7 @@ fn unread_in(location: &Location) -> Vec<Diagnostic> {
 
 fn compile_with_warnings(project: &ProjectFiles, unread: &[Diagnostic]) -> Compiled {
     let mut compiled = compile(project);
+    compiled.diagnostics.extend(mien_sim::world::unreachable_places(&compiled.program));
     compiled.diagnostics.extend_from_slice(unread);
     compiled.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
     compiled

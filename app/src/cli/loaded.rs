@@ -31,6 +31,13 @@ impl LoadedProject {
         Ok(Self { location, project, program, diagnostics })
     }
 
+    /// Adds the warnings that take a navigation mesh of each scenario, which other commands have no need of.
+    pub fn with_unreachable_places(mut self) -> Self {
+        self.diagnostics.extend(mien_sim::world::unreachable_places(&self.program));
+        self.diagnostics.sort_by(|a, b| a.file.cmp(&b.file));
+        self
+    }
+
     /// Keeps outputs off the project's files.
     pub fn protect(&self, guard: &mut OutputGuard) {
         guard.protect_project(&self.location, &self.project);

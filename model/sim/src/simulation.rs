@@ -15,10 +15,7 @@ use crate::protocol::{BodyStatus, Percept, SensedPerson, Stimulus, WorldReport};
 use crate::saved::{SavedPerson, SavedRun};
 use crate::scene::{Migration, Scene, Setup};
 use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
-use crate::world::{Body, World};
-
-/// An estimate of a body's other memory, such as its route.
-const BODY_HEAP_BYTES: usize = 200;
+use crate::world::World;
 
 /// The same program, setup and inputs always give the same run.
 #[derive(Clone, Debug)]
@@ -272,8 +269,8 @@ impl Simulation {
     pub fn bytes(&self) -> usize {
         let sightings: usize =
             self.report.percepts.iter().map(|percept| percept.sightings.len() + percept.earlier.len()).sum();
-        let bodies = self.scene.people.slot_count()
-            * (size_of::<Body>() + size_of::<BodyStatus>() + size_of::<Percept>() + BODY_HEAP_BYTES);
+        let bodies =
+            self.scene.people.slot_count() * (size_of::<BodyStatus>() + size_of::<Percept>()) + self.world.bytes();
         self.minds.bytes() + bodies + sightings * size_of::<SensedPerson>()
     }
 

@@ -49,6 +49,11 @@ impl Stage2dFrame<'_> {
             let rect = Rect::from_center_size(pos, Vec2::splat(10.0));
             accessibility::expose_part(self.ui, self.response.id.with(index), rect, &label, false);
         }
+        if self.scene.route_m.len() > 1 {
+            let length_m: f32 = self.scene.route_m.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+            let (rect, label) = (Rect::from_points(&self.route_on_screen()), format!("Route of {length_m:.0} m"));
+            accessibility::expose_part(self.ui, self.response.id.with("route"), rect, &label, false);
+        }
         match (self.mode, requested) {
             (StageMode::Live, Some(StageItem::Figure(id))) => self.click_figure(id),
             (StageMode::Edit, Some(_)) => self.select(requested),

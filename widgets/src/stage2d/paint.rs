@@ -19,6 +19,8 @@ impl Stage2dFrame<'_> {
         for shape in shapes {
             self.paint_shape(&painter, theme, shape, hovered);
         }
+        self.paint_walkable(&painter, theme);
+        self.paint_route(&painter, theme);
         self.paint_figures(&painter, theme, hovered);
         self.paint_names(&painter, theme, hovered);
         self.paint_handles(&painter, theme);

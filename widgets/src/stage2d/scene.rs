@@ -1,6 +1,9 @@
 //! The data from which the 2D stage is drawn.
 
-use egui::{Color32, Pos2, Vec2};
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+
+use egui::{Color32, Pos2, Rect, Vec2};
 
 use super::ShapeTransform;
 use super::transform::Outline;
@@ -15,6 +18,15 @@ pub struct Scene2d<'a> {
     pub view_field: Option<ViewCone>,
     /// The field of attention of the selected figure.
     pub attention_field: Option<ViewCone>,
+    pub walkable: Option<&'a dyn Walkable>,
+    /// The selected figure's position, then the points that it will walk through. Labelled "Route of N m".
+    pub route_m: &'a [Pos2],
+}
+
+/// Ground that can be walked on. It is asked only for what is in view, since it may have millions of pieces.
+pub trait Walkable: Debug {
+    /// Gives the corners of each convex piece that may reach into `area_m`, and whether it is costly to cross.
+    fn visit_pieces(&self, area_m: Rect, visit: &mut dyn FnMut(&[Pos2], bool) -> ControlFlow<()>) -> ControlFlow<()>;
 }
 
 /// Labelled "Wall LABEL", "Zone LABEL", "Ground LABEL", "Object LABEL" or "Crowd LABEL".

@@ -28,6 +28,8 @@ pub struct LiveStage {
     has_opened: bool,
     /// The camera to restore in the panel once the enlarged view is closed.
     saved_camera: Option<CameraMode>,
+    /// Whether the 2D view shows the walkable ground and the selected character's route.
+    shows_walking: bool,
     view_2d: Stage2dState,
     view_3d: Stage3d,
 }
@@ -54,10 +56,13 @@ impl LiveStage {
         ui.spacing_mut().item_spacing = vec2(space::XS, 2.0);
         ui.horizontal(|ui| {
             ui.scope(|ui| {
-                ui.set_max_width((ui.available_width() - space::CONTROL - space::XS).max(0.0));
+                ui.set_max_width((ui.available_width() - 2.0 * (space::CONTROL + space::XS)).max(0.0));
                 self.show_switch(ui);
             });
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.offer_enlarging(ui, cx));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.offer_enlarging(ui, cx);
+                self.offer_walking(ui, cx);
+            });
         });
         self.show_scene(ui, cx)
     }
@@ -102,6 +107,17 @@ impl LiveStage {
         }
     }
 
+    /// The switch for the walkable ground and the route. They are drawn from above, so it goes to that view.
+    pub fn offer_walking(&mut self, ui: &mut Ui, cx: Cx<'_>) {
+        let is_shown = self.shows_walking && self.camera_mode.is_none();
+        let button = Button::icon(Icon::Route, "Show the walkable ground and the route")
+            .selected(is_shown)
+            .disabled(cx.view.walkable.is_none().then_some("Mien does not move these people, so it has no routes."));
+        if ui.add(button).clicked() {
+            (self.shows_walking, self.camera_mode, self.saved_camera, self.has_opened) = (!is_shown, None, None, true);
+        }
+    }
+
     pub fn show_switch(&mut self, ui: &mut Ui) {
         let current = CAMERAS.iter().position(|&(_, camera_mode)| camera_mode == self.camera_mode).unwrap_or_default();
         if let Some(choice) = segmented(ui, &CAMERAS.map(|(label, _)| label), current) {
@@ -113,7 +129,7 @@ impl LiveStage {
     pub fn show_scene(&mut self, ui: &mut Ui, cx: Cx<'_>) -> Rect {
         match self.camera_mode {
             Some(camera_mode) => self.view_3d.show(ui, cx, camera_mode),
-            None => show_from_above(ui, cx, &mut self.view_2d),
+            None => show_from_above(ui, cx, &mut self.view_2d, self.shows_walking),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The running scene, from above or in 3D.
 
+use std::ops::ControlFlow;
+
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use glam::DVec2;
 use mien_base::geometry::{self, angle_of};
@@ -7,11 +9,12 @@ use mien_base::ids::{Id, PersonId, SenseId};
 use mien_program::defs::{Area, AreaKind};
 use mien_sim::mind::Appearance;
 use mien_sim::protocol::Stimulus;
+use mien_sim::world::WalkableGround;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage2d::{
     self, Outline, RelationArrow, Scene2d, ShapeKind, ShapeTransform, Stage2dAction, Stage2dState, StageFigure,
-    StageItem, StageMode, StageShape, ViewCone,
+    StageItem, StageMode, StageShape, ViewCone, Walkable,
 };
 use mien_widgets::theme::space;
 
@@ -60,8 +63,20 @@ pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> StageShape<'a>
     }
 }
 
+#[derive(Debug)]
+struct WalkablePieces<'a>(&'a WalkableGround);
+
+impl Walkable for WalkablePieces<'_> {
+    fn visit_pieces(&self, area_m: Rect, visit: &mut dyn FnMut(&[Pos2], bool) -> ControlFlow<()>) -> ControlFlow<()> {
+        let middle_m = DVec2::new(area_m.center().x.into(), area_m.center().y.into());
+        self.0
+            .cells_near(middle_m, f64::from(area_m.size().length()) / 2.0)
+            .try_for_each(|cell| visit(&cell.corners_m.into_iter().map(point).collect::<Vec<_>>(), cell.cost > 1.0))
+    }
+}
+
 /// Drag the user; click a character to call them, or Shift+click only to watch them.
-pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rect {
+pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState, shows_walking: bool) -> Rect {
     let (theme, view, scene) = (Theme::of(ui.ctx()), cx.view, &cx.view.scene);
     let position = |person: PersonId| point(view.figures[person.index()].position_m);
     let is_roomy = ui.available_height() >= ROOMY;
@@ -108,7 +123,12 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
                 color: if attitude.value > attitude.rest { theme.ok } else { theme.error },
             })
         });
+    let walkable = view.walkable.as_ref().filter(|_| shows_walking).map(WalkablePieces);
+    let walker = mind_view.filter(|_| shows_walking).map(|mind_view| position(mind_view.person));
+    let route_m = walker.into_iter().flat_map(|at| [at].into_iter().chain(view.route_m.iter().copied().map(point)));
     let shown = Scene2d {
+        walkable: walkable.as_ref().map(|pieces| pieces as &dyn Walkable),
+        route_m: &route_m.collect::<Vec<_>>(),
         ground_m: point(view.ground_m).to_vec2(),
         shapes: &shapes,
         figures: &figures.collect::<Vec<_>>(),

@@ -54,3 +54,15 @@ fn other_files_are_passed_over_but_a_near_miss_is_a_warning() {
     sandbox.write("game/x.machin.json", "").write("game/y.behavior.json", "").write("game/z.goal.json.txt", "");
     sandbox.mien("check game").exits(0).says("x.machine.json").says("y.behaviour.json").says("\"z.goal.json\"");
 }
+
+#[test]
+fn a_place_that_nobody_can_reach_is_warned_of() {
+    let sandbox = Sandbox::new();
+    let scenario = r#"{"format": 1, "user": {"at": [1, 1]}, "characters": {"A": {"character": "c", "at": [3, 3]}},
+"walls": {"fence": {"at": [20, 15], "size": [0.1, 30]}},
+"zones": {"garden": {"at": [30, 15]}}}"#;
+    sandbox.write("mien.json", r#"{"format": 1}"#).write("c.character.json", r#"{"format": 1}"#);
+    sandbox.write("s.scenario.json", scenario);
+    let outcome = sandbox.mien("check .").exits(0).prints("1 warning");
+    outcome.says("s.scenario.json:3:11").says("Nobody can walk to \"garden\"").says("at least 0.6 m wide");
+}

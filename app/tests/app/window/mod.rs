@@ -26,6 +26,7 @@ mod therapy;
 mod tuning;
 #[cfg(test)]
 mod tutorials;
+mod walking;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -60,6 +60,8 @@ pub(super) fn of_frames(player: &FramePlayer, view: View) -> View {
         notable: TickLog::default(),
         input_log: player.recording.input_log.clone(),
         plots: Vec::new(),
+        walkable: None,
+        route_m: Vec::new(),
         read_only: Some(player.reason.clone()),
         ..view
     }
@@ -112,6 +114,8 @@ fn of_branch(
         chat: snapshot.chat.clone(),
         controls: simulation.minds().controls().clone(),
         is_on_route: simulation.world().is_on_route(),
+        walkable: simulation.world().walkable_ground(),
+        route_m: focused.map(|person| simulation.world().route(person)).unwrap_or_default(),
         notable: snapshot.notable.clone(),
         notice: snapshot.notice.clone(),
         branch: branch.label.clone(),

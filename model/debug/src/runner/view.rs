@@ -13,7 +13,7 @@ use mien_sim::controls::Controls;
 use mien_sim::mind::{Appearance, AttitudeView, MindView, Minds};
 use mien_sim::scene::{Scene, ScenePerson, Setup};
 use mien_sim::trace::Stage;
-use mien_sim::world::{Body, Question};
+use mien_sim::world::{Body, Question, WalkableGround};
 
 use super::branch::BranchLabel;
 use super::chat::ChatLog;
@@ -59,6 +59,10 @@ pub struct View {
     pub controls: Arc<Controls>,
     /// Whether the user is being walked along the route.
     pub is_on_route: bool,
+    /// Missing where a game or a recording's frames move the people.
+    pub walkable: Option<WalkableGround>,
+    /// The points that the character in focus is about to walk through.
+    pub route_m: Vec<DVec2>,
     /// Events up to this tick, for a visit's record. Empty unless the scenario has controls.
     pub notable: TickLog<NotableEvent>,
     /// The latest notice from a reload.

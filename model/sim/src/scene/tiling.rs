@@ -25,6 +25,10 @@ impl GroundTiling {
         self.authored_m * self.stretch * self.tiles_per_side as f64
     }
 
+    pub(crate) fn tiles_per_side(self) -> usize {
+        self.tiles_per_side
+    }
+
     pub(super) fn tiles(self) -> usize {
         self.tiles_per_side.pow(2)
     }
@@ -46,6 +50,7 @@ impl GroundTiling {
         Shape { centre: self.point(corner + shape.centre), half_size: shape.half_size * self.stretch, ..shape }
     }
 
+    /// Tile by tile. The first tile's are always there, and the terrain is made from those.
     pub(super) fn areas(self, authored: &[Area]) -> Vec<Area> {
         let in_tile = |area: &Area, tile| {
             let mut shape = self.shape(area.shape, tile);

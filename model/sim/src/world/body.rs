@@ -5,38 +5,32 @@ use glam::DVec2;
 use mien_base::geometry::heading;
 use mien_base::ids::{Name, PersonId, PlaceId};
 use mien_base::random::Rng;
-use mien_base::time::Tick;
+use mien_base::time::{TICKS_PER_SECOND, Tick};
 
 use super::terrain::Terrain;
-use super::walk::Walk;
 use crate::protocol::OrderOutcome;
 use crate::protocol::host_input::{HostStep, PackedTransform};
 use crate::scene::{Scene, StartPosition};
 
-/// How much of someone comes or goes in a tick, for a door that can be seen.
-pub(super) const FADE: f32 = 1.0 / 16.0;
+/// Long enough to turn right round.
+pub(super) const TURNING: Tick = TICKS_PER_SECOND / 2;
 
+/// What can be seen of someone. The fields that are read in every tick come first, and share a cache line.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Body {
     pub position_m: DVec2,
     /// A unit vector.
     pub facing: DVec2,
-    pub is_seated: bool,
     /// 0 for someone who is absent, and less than 1 in a doorway.
     pub presence: f32,
-    pub speech: Option<Name>,
+    pub is_seated: bool,
+    pub(super) outcome: Option<OrderOutcome>,
     pub question: Option<Arc<Question>>,
+    pub speech: Option<Name>,
     pub(super) task: BodyTask,
     /// The places that a game says it is in.
     pub(super) places: Vec<PlaceId>,
-    /// Where it starts, or walks to when it arrives.
-    pub(super) home_m: DVec2,
-    /// Claimed, though perhaps not yet reached.
-    pub(super) seat: Option<usize>,
-    pub(super) outcome: Option<OrderOutcome>,
-    pub(super) rng: Rng,
-    /// How far it has stepped toward its company since it last walked.
-    pub(super) stepped_m: f64,
 }
 
 /// What a character is asking the user.
@@ -46,52 +40,37 @@ pub struct Question {
     pub choices: Vec<Name>,
 }
 
+/// The step that is under way, and the person whom it is aimed at.
 #[derive(Clone, Debug)]
 pub(super) enum BodyTask {
     Nothing,
-    /// Stays put, turning to someone or else to `look`.
-    Stand {
-        until: Tick,
-        attend: Option<PersonId>,
-        look: DVec2,
-        then: OrderOutcome,
-    },
-    Walk(Walk),
-    /// A step that a game carries out, and the person whom it is aimed at.
+    /// The built-in driver carries it out, and keeps the details.
+    Ordered(Option<PersonId>),
+    /// A game carries it out.
     Assigned(Arc<HostStep>, Option<PersonId>),
-    /// Goes through a door.
-    Vanish,
-    /// Faces its company, and steps toward them or back.
-    Converse {
-        until: Tick,
-    },
 }
 
 impl Body {
     pub(super) fn new(scene: &Scene, terrain: &Terrain, person: PersonId, is_present: bool) -> Self {
-        let mut rng = Rng::new(scene.run_seed, &[scene.people.name(person), "movement"]);
         let (position_m, facing_rad) = match scene.people[person].start {
             StartPosition::At { position_m, facing_rad } => (position_m, facing_rad),
             StartPosition::Within(area) | StartPosition::Seated(area, _) => {
+                let mut rng = Rng::new(scene.run_seed, &[scene.people.name(person), "movement"]);
                 let mut spots = std::iter::repeat_with(|| area.point_at(rng.unit(), rng.unit())).take(20);
-                (spots.find(|&spot| terrain.cost_at(spot).is_some()).unwrap_or(area.centre), rng.between(0.0, TAU))
+                let is_open = |&spot: &DVec2| terrain.mesh.region_at(spot).is_some_and(|at| terrain.mesh.is_roomy(at));
+                (spots.find(is_open).unwrap_or(area.centre), rng.between(0.0, TAU))
             }
         };
-        let position_m = terrain.standable_near(position_m);
         Self {
-            position_m,
-            home_m: position_m,
-            presence: f32::from(is_present),
+            position_m: terrain.standable_near(position_m),
             facing: heading(facing_rad),
+            presence: f32::from(is_present),
             is_seated: false,
-            speech: None,
+            outcome: None,
             question: None,
+            speech: None,
             task: BodyTask::Nothing,
             places: Vec::new(),
-            seat: None,
-            outcome: None,
-            rng,
-            stepped_m: 0.0,
         }
     }
 
@@ -114,33 +93,14 @@ impl Body {
 
     /// Whom it is speaking to, facing or walking up to.
     pub fn attending(&self) -> Option<PersonId> {
-        match &self.task {
-            BodyTask::Nothing | BodyTask::Vanish | BodyTask::Converse { .. } => None,
-            BodyTask::Stand { attend, .. } | BodyTask::Assigned(_, attend) => *attend,
-            BodyTask::Walk(walk) => walk.target_person,
+        match self.task {
+            BodyTask::Nothing => None,
+            BodyTask::Ordered(other) | BodyTask::Assigned(_, other) => other,
         }
     }
 
     pub(super) fn finish(&mut self, outcome: OrderOutcome) {
         (self.task, self.outcome, self.speech, self.question) = (BodyTask::Nothing, Some(outcome), None, None);
-        if matches!(outcome, OrderOutcome::Failed(_)) {
-            self.leave_seat();
-        }
-    }
-
-    pub(super) fn leave_seat(&mut self) {
-        (self.seat, self.is_seated) = (None, false);
-    }
-
-    /// The ground has changed under it, or it was put elsewhere, so its seat and its route no longer hold.
-    pub(super) fn adapt_to(&mut self, terrain: &Terrain) {
-        if self.seat.is_some() && !matches!(self.task, BodyTask::Nothing) {
-            self.finish(OrderOutcome::Done);
-        }
-        self.leave_seat();
-        self.position_m = terrain.standable_near(self.position_m);
-        if let BodyTask::Walk(walk) = &mut self.task {
-            walk.forget_route();
-        }
+        self.is_seated &= !matches!(outcome, OrderOutcome::Failed(_));
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::Tick;
 
-use super::body::{Body, BodyTask, Question};
-use super::orders::TURNING;
+use super::body::{Body, BodyTask, Question, TURNING};
 use super::perception::hide_sighting;
 use super::state::WorldState;
 use super::terrain::{ARMS_REACH_M, Terrain};

@@ -2,22 +2,15 @@
 
 mod body;
 mod built_in;
-mod doors;
-mod environment;
+
 mod hosted;
-mod movement;
+mod navigation;
 mod occluders;
-mod orders;
 mod perception;
-mod route;
-mod route_walk;
 mod saving;
-mod seating;
 mod spatial_grid;
 mod state;
-mod steering;
 mod terrain;
-mod walk;
 
 use std::sync::Arc;
 
@@ -26,10 +19,12 @@ use built_in::BuiltInDriver;
 use hosted::HostedDriver;
 use mien_base::ids::{Id, PersonId};
 use mien_base::time::Tick;
+pub use navigation::WalkableGround;
 use perception::Perception;
 pub use perception::hide_sighting;
 use state::WorldState;
 use terrain::Terrain;
+pub use terrain::{BODY_RADIUS_M, WalkableCell, unreachable_places};
 
 use crate::protocol::host_input::HostBatch;
 use crate::protocol::{Intents, Stimulus, WorldReport};
@@ -52,7 +47,7 @@ enum WorldDriver {
 impl World {
     /// `report` is the one that this world will keep up to date.
     pub fn new(scene: Arc<Scene>, intents: &Intents, report: &mut WorldReport) -> Self {
-        let terrain = Arc::new(Terrain::new(scene.size_m, scene.areas.to_vec()));
+        let terrain = Arc::new(Terrain::new(&scene));
         let (driver, state) = if scene.is_hosted {
             let (driver, state) = HostedDriver::new(scene, terrain);
             (WorldDriver::Hosted(driver), state)
@@ -69,6 +64,12 @@ impl World {
         &self.state.bodies
     }
 
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let driver = if let WorldDriver::BuiltIn(driver) = &self.driver { driver.bytes() } else { 0 };
+        size_of_val(self.bodies()) + driver
+    }
+
     /// Whether someone is in the scene.
     pub fn has(&self, person: PersonId) -> bool {
         !self.state.bodies[person.index()].is_absent()
@@ -82,26 +83,17 @@ impl World {
     /// Takes in what the user or the game did.
     pub fn apply(&mut self, stimulus: &Stimulus) {
         match (&mut self.driver, stimulus) {
-            (WorldDriver::BuiltIn(driver), _) => driver.apply(&self.state, stimulus),
+            (WorldDriver::BuiltIn(driver), _) => driver.apply(&mut self.state, stimulus),
             (WorldDriver::Hosted(_), Stimulus::Game(host_event)) => _ = hosted::receive(&mut self.state, host_event),
             (WorldDriver::Hosted(_), _) => {}
-        }
-        if matches!(stimulus, Stimulus::WalkUser { .. }) {
-            self.state.index_positions();
         }
         self.state.apply(stimulus);
     }
 
     /// Makes everyone else absent at once, with no walk to a door. A game's bodies are left to the game.
     pub fn keep_only(&mut self, is_wanted: impl Fn(PersonId) -> bool) {
-        let WorldState { scene, bodies, .. } = &mut self.state;
-        if matches!(self.driver, WorldDriver::BuiltIn(_)) {
-            scene
-                .people
-                .ids()
-                .zip(bodies)
-                .filter(|(person, _)| !is_wanted(*person))
-                .for_each(|(_, body)| body.vanish());
+        if let WorldDriver::BuiltIn(driver) = &mut self.driver {
+            driver.keep_only(&mut self.state, is_wanted);
         }
     }
 
@@ -159,10 +151,7 @@ impl World {
         self.state.events.extend(&intents.emitted);
         intents.awake.iter().for_each(|person| self.perception.allow_for(&intents.each[person.index()]));
         match &mut self.driver {
-            WorldDriver::BuiltIn(driver) => {
-                self.state.index_positions();
-                driver.advance(&mut self.state, tick, &intents.each, &intents.awake)
-            }
+            WorldDriver::BuiltIn(driver) => driver.advance(&mut self.state, tick, &intents.each, &intents.awake),
             WorldDriver::Hosted(_) => HostedDriver::advance(&mut self.state, tick, intents),
         }
     }
@@ -176,14 +165,10 @@ impl World {
         report: &mut WorldReport,
     ) {
         let old = &self.state;
-        let is_same_ground = (scene.size_m, &scene.areas) == (old.scene.size_m, &old.scene.areas);
-        let terrain = if is_same_ground {
-            old.terrain.clone()
-        } else {
-            Arc::new(Terrain::new(scene.size_m, scene.areas.to_vec()))
-        };
+        let is_same_ground = (scene.tiling, &scene.areas) == (old.scene.tiling, &old.scene.areas);
+        let terrain = if is_same_ground { old.terrain.clone() } else { Arc::new(Terrain::new(&scene)) };
         self.state = match &mut self.driver {
-            WorldDriver::BuiltIn(_) => BuiltInDriver::migrated(old, scene, terrain, migration),
+            WorldDriver::BuiltIn(driver) => driver.migrate(old, scene, terrain, migration),
             WorldDriver::Hosted(driver) => {
                 // The hidden sightings go by the old scene's ids.
                 let (fresh, mut state) = HostedDriver::new(scene, terrain);

@@ -2,16 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
-use mien_base::geometry::heading;
 use mien_base::ids::{EventId, Id, PersonId};
-use mien_base::time::Tick;
 
 use super::body::{Body, BodyTask};
-use super::environment::Environment;
-use super::spatial_grid::SpatialGrid;
 use super::terrain::Terrain;
-use super::walk::Walk;
 use crate::protocol::{FailureReason, OrderOutcome, Stimulus, WorldEvent, WorldReport};
 use crate::scene::{Migration, Scene};
 
@@ -20,9 +14,6 @@ pub(super) struct WorldState {
     pub scene: Arc<Scene>,
     pub terrain: Arc<Terrain>,
     pub bodies: Vec<Body>,
-    /// Everyone's position when the tick began, by area and by person.
-    pub crowd: SpatialGrid<(PersonId, DVec2)>,
-    positions: Vec<DVec2>,
     /// To be reported in the next tick.
     pub events: Vec<WorldEvent>,
     /// Those whom a game has put in other places since the last tick.
@@ -32,46 +23,13 @@ pub(super) struct WorldState {
 impl WorldState {
     pub fn new(scene: Arc<Scene>, terrain: Arc<Terrain>, is_present: impl Fn(&Scene, PersonId) -> bool) -> Self {
         let bodies = scene.people.ids().map(|person| Body::new(&scene, &terrain, person, is_present(&scene, person)));
-        Self {
-            bodies: bodies.collect(),
-            crowd: SpatialGrid::new(scene.size_m),
-            positions: Vec::new(),
-            events: Vec::new(),
-            relocated: Vec::new(),
-            scene,
-            terrain,
-        }
+        Self { bodies: bodies.collect(), events: Vec::new(), relocated: Vec::new(), scene, terrain }
     }
 
-    /// The bodies, beside what they can read.
-    pub fn split(&mut self, tick: Tick) -> (&mut [Body], Environment<'_>) {
-        let Self { scene, terrain, bodies, crowd, positions, .. } = self;
-        let user_facing = bodies[scene.user.index()].facing;
-        (bodies, Environment { scene, terrain, crowd, positions, user_facing, tick })
-    }
-
-    pub fn index_positions(&mut self) {
-        self.positions.clear();
-        self.positions.extend(self.bodies.iter().map(|body| body.position_m));
-        let present = self.scene.people.ids().zip(&self.bodies).filter(|(_, body)| !body.is_absent());
-        self.crowd.fill(present.map(|(person, &Body { position_m: at, .. })| ((at, at), (person, at))));
-    }
-
-    /// Takes in what the user did with their own body. A walk needs the positions to be indexed.
+    /// Takes in a touch or an answer.
     pub fn apply(&mut self, stimulus: &Stimulus) {
         let user = self.scene.user;
         match stimulus {
-            Stimulus::MoveUser { to } if DVec2::from(*to).is_finite() => {
-                let (body, to) = (&mut self.bodies[user.index()], self.terrain.standable_near((*to).into()));
-                body.facing = (to - body.position_m).normalize_or(body.facing);
-                body.position_m = to;
-            }
-            Stimulus::WalkUser { to, turn } if DVec2::from(*to).is_finite() && turn.is_finite() => {
-                let (bodies, environment) = self.split(0);
-                let body = &mut bodies[user.index()];
-                body.position_m = environment.walked(user, body.position_m, (*to).into());
-                body.facing = heading((turn % 360.0).to_radians());
-            }
             Stimulus::Touch { character } => {
                 let Some(target) = self
                     .scene
@@ -123,16 +81,12 @@ impl WorldState {
     pub fn inherit(&mut self, old: &Self, migration: &Migration<'_>, adapt: impl Fn(&mut Body, &Body, [PersonId; 2])) {
         for (was, now) in migration.people.pairs() {
             let (placed, mut body) = (&mut self.bodies[now.index()], old.bodies[was.index()].clone());
-            if let BodyTask::Stand { attend: Some(other), .. }
-            | BodyTask::Assigned(_, Some(other))
-            | BodyTask::Walk(Walk { target_person: Some(other), .. }) = &mut body.task
-            {
+            if let BodyTask::Ordered(Some(other)) | BodyTask::Assigned(_, Some(other)) = &mut body.task {
                 match migration.people.get(*other) {
                     Some(new) => *other = new,
                     None => body.finish(OrderOutcome::Failed(FailureReason::NoTarget)),
                 }
             }
-            body.home_m = placed.home_m;
             body.places = body.places.iter().filter_map(|&place| migration.places.get(place)).collect();
             adapt(&mut body, placed, [was, now]);
             *placed = body;

@@ -57,7 +57,7 @@ impl ScenarioEditor {
         }
         Frame::new()
             .inner_margin(Margin::symmetric(space::S as i8, space::XS as i8))
-            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, is_running)));
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, cx, is_running)));
         let form = JsonForm::new(cx, document, Pointer::default());
         if self.page == ScenarioPage::Controls {
             if let Some(level) = exposure::show(ui, &form, scenario, &mut self.forecast) {
@@ -77,7 +77,7 @@ impl ScenarioEditor {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, is_running: bool) {
+    fn toolbar(&mut self, ui: &mut Ui, cx: Cx<'_>, is_running: bool) {
         ui.spacing_mut().item_spacing.x = space::XS;
         if let Some(choice) = segmented(ui, &["Watch", "Edit", "Controls and levels"], self.page as usize) {
             (self.page, self.tool) = ([ScenarioPage::Watch, ScenarioPage::Edit, ScenarioPage::Controls][choice], None);
@@ -95,6 +95,7 @@ impl ScenarioEditor {
         } else if is_running && self.page == ScenarioPage::Watch {
             ui.add_space(space::S);
             self.live.show_switch(ui);
+            self.live.offer_walking(ui, cx);
         }
         let advice = match self.tool {
             _ if self.page == ScenarioPage::Watch => self.live.advice().to_owned(),
