@@ -5,6 +5,8 @@
 #[path = "../analysis/tests/analysis/tune/puzzles.rs"]
 mod puzzles;
 mod support;
+#[path = "scale_cases/walking.rs"]
+mod walking;
 
 use std::error::Error;
 use std::path::Path;
@@ -27,7 +29,7 @@ use support::{Cost, peak_memory_kb};
 type Fallible<T> = Result<T, Box<dyn Error>>;
 type Case = fn(usize) -> Fallible<()>;
 
-const CASES: [(&str, usize, Case); 11] = [
+const CASES: [(&str, usize, Case); 13] = [
     ("states, checked and solved", 20_000, machine),
     ("states in a cube, checked and solved", 8_000, cube),
     ("states in each of five tangles, tuned exactly", 500, tune),
@@ -39,6 +41,8 @@ const CASES: [(&str, usize, Case); 11] = [
     ("ticks of the square, recorded and read", 3_000, recording),
     ("rules without `on`, run by 30 characters", 200, rules),
     ("standing goals, held by 30 characters", 100, standing_goals),
+    ("walls of a town, crossed by 50 characters", 1_000, walking::town),
+    ("characters on a stretched square, run for three seconds", 9_999, walking::stretched_square),
 ];
 const ROUNDS: usize = 3;
 

@@ -106,7 +106,7 @@ fn show_side(ui: &mut Ui, cx: Cx<'_>, view: &View, stage: &mut Stage2dState) {
             short_hint(ui, &format!("{}: {}", subject.name, mark.name));
         }
     });
-    show_from_above(ui, Cx { view, subject: &subject, requests: &requests, ..cx }, stage);
+    show_from_above(ui, Cx { view, subject: &subject, requests: &requests, ..cx }, stage, false);
     // The two stages are read-only: a click selects someone, and changes neither run.
     requests
         .into_inner()

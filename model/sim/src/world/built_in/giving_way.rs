@@ -102,11 +102,14 @@ impl AgentTick<'_> {
             _ => return,
         };
         // In the open, steering gets round them, and a search would only find a needless detour.
-        let across = self.motion.heading().normalize_or_zero().perp();
-        let is_narrow = |side| self.world.terrain.mesh.room_m(there, side, 2.0 * TOUCHING_M) < TOUCHING_M + 0.1;
+
+        let is_near_wall = |side| self.world.terrain.mesh.room_m(there, side, 2.0 * TOUCHING_M) < TOUCHING_M + 0.1;
+        let is_narrow = |across: DVec2| is_near_wall(across.normalize()) && is_near_wall(-across.normalize());
+        let is_at_bend =
+            path.points().any(|point| Some(point) != path.end_m() && point.distance(there) < TOUCHING_M + 0.1);
         if self.agent.precedence.held_for(tick) >= patience
             && path.avoid_m != Some(there)
-            && [across, -across].into_iter().all(is_narrow)
+            && (is_at_bend || [DVec2::X, DVec2::ONE, DVec2::Y, DVec2::new(1.0, -1.0)].into_iter().any(is_narrow))
             && let Some(end) = path.end_m()
         {
             path.avoid_m = Some(there);
