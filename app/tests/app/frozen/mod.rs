@@ -1,6 +1,7 @@
 //! What each format wrote, which every later version must open whole. The files in `1` and `2` are never made again.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mien_debug::runner::{Command, Runner};
 use mien_model::host::{Game, Options, Project};
@@ -48,29 +49,27 @@ fn projects_with_every_kind_of_file_open_without_an_error() {
     }
 }
 
+/// Walking and perception have changed since format 1, so these are shown from their frames and not simulated again.
 #[test]
-fn recordings_replay_to_their_end_just_as_they_were_recorded() {
+fn recordings_show_to_their_end_what_was_recorded() {
     for (name, end, lines) in [("cafe.mienrec", 300, 181), ("flight.mienrec", 210, 22), (ROUND, 479, 801)] {
-        let recording = recording(name);
+        let recording = Arc::new(recording(name));
         assert_eq!((&recording.warning, recording.trace().count()), (&None, lines), "{name}");
-        let (mut simulation, mut trace) = ((*recording.input_log.start).clone(), Vec::new());
-        while simulation.tick() < end {
-            recording.input_log.inputs_at(simulation.tick()).for_each(|input| _ = simulation.apply(&input));
-            simulation.step();
-            assert!(recording.mismatch(&simulation).is_none(), "{name}: {:?}", recording.mismatch(&simulation));
-            trace.extend(simulation.trace());
+        let mut runner = Runner::replaying(recording.clone());
+        for tick in [end, 0, 60, 150].map(|tick| recording.input_log.start.tick().max(tick)) {
+            runner.handle(Command::Seek(tick));
+            let (view, recorded) = (runner.view(), recording.frame_track.at(tick));
+            let shown: Vec<_> = view.people().filter(|(_, figure)| figure.is_present).collect();
+            assert!(view.tick == tick && shown.len() == recorded.len() && shown.len() > 1, "{name} at {tick}");
+            for (((person, who, _), figure), frame) in shown.into_iter().zip(recorded) {
+                assert_eq!((who, &figure.speech), (&frame.name, &frame.says), "{name} at {tick}");
+                assert!(view.read_only.is_none() || figure.position_m == frame.position_m, "{name} at {tick}");
+                assert_eq!(view.lanes[person.0 as usize].len(), recording.lanes.of(who).len(), "{name}: {who}");
+            }
         }
-        // Lines may have gained fields since.
-        for (recorded, replayed) in recording.trace().zip(&trace) {
-            let mut fields = recorded.as_object().unwrap().iter();
-            assert!(fields.all(|(key, value)| replayed[key] == *value), "{name}: {recorded} is now {replayed}");
-        }
-        assert_eq!(trace.len(), lines, "{name}");
-
-        let mut runner = Runner::replaying(recording.into());
-        runner.handle(Command::Seek(u64::MAX));
-        assert_eq!(runner.view().read_only, None, "{name}");
-        assert!(runner.view().tick == end && runner.view().figures.iter().any(|figure| figure.is_present), "{name}");
+        // A game moved the people of the flight, so only the others are sure to differ.
+        let reason = runner.view().read_only.unwrap_or_default();
+        assert!(name == "flight.mienrec" || reason.contains("It is shown as it happened"), "{name}: {reason}");
     }
 }
 
@@ -106,7 +105,7 @@ fn a_therapy_record_is_read_reported_replayed_and_repeated_before_and_after_it_i
         assert!(VisitStart::like(&record).is_ok());
         let mut replay = Runner::replaying(record.recording(1).unwrap().into());
         replay.handle(Command::Seek(u64::MAX));
-        assert_eq!((replay.view().tick, replay.view().read_only), (479, None));
+        assert!(replay.view().tick == 479 && replay.view().figures.iter().any(|figure| figure.is_present));
     };
     let vault = Vault::within(&folder.beside("")).with_work_factor(2);
     check(vault.plain_clients().unwrap());
