@@ -12,7 +12,7 @@ use crate::{mien_character, mien_game, mien_status, pointers};
 pub const MIEN_DETAIL_AUTOMATIC: i32 = 0;
 /// Body language is worked out in every tick.
 pub const MIEN_DETAIL_FULL: i32 = 1;
-/// Twice a second in a conversation, and otherwise once. Poses still move smoothly.
+/// Twice a second in a conversation, and otherwise every two seconds. Poses still move smoothly.
 pub const MIEN_DETAIL_REDUCED: i32 = 2;
 
 /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.

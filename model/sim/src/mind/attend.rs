@@ -2,14 +2,13 @@
 //! call for.
 
 use mien_base::ids::{PersonId, ProfileId, SenseId};
-use mien_base::time::Tick;
+use mien_base::time::{TICKS_PER_SECOND, Tick};
 use mien_program::defs::ProfileChange;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, Setting, StackChange};
 use smallvec::SmallVec;
 
 use super::mind_tick::MindTick;
 use super::partner::PartnerState;
-use super::schedule::IDLE_EVERY;
 use super::scope::RoleBindings;
 use super::state::Mind;
 use crate::protocol::Party;
@@ -34,6 +33,7 @@ impl MindTick<'_> {
         body_language.stack.follow(&wanted, profiles, noting_in(journal));
         // Without a person profile, traits and parameters are the same toward everyone.
         let is_personal = || body_language.stack.layers().iter().any(|layer| layer.cause.person().is_some());
+        self.has_changed |= has_turned;
         if journal.len() > known || has_turned && is_personal() {
             self.mind.apply_profiles(self.context.scene, self.context.report.tick);
         }
@@ -82,7 +82,7 @@ impl MindTick<'_> {
     /// The nearest person in the attention sense. The search runs once a second.
     fn passer_by(&self) -> Option<PersonId> {
         let own = self.context.percept(self.me);
-        if self.now() > 0 && !self.is_due(IDLE_EVERY) {
+        if self.now() > 0 && !self.is_due(TICKS_PER_SECOND) {
             return self.mind.body_language.focused().other.filter(|&other| own.perceives(other, SenseId::VIEW));
         }
         self.context.nearest(self.me, own.perceived(SenseId::ATTENTION))

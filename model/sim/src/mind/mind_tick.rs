@@ -23,6 +23,8 @@ pub(super) struct MindTick<'a> {
     pub last_stage: Stage,
     pub emitted: Vec<WorldEvent>,
     pub fact_changes: Vec<WorldFactChange>,
+    /// Whether something that others can read may have changed. Most who wake only notice a passer-by.
+    pub has_changed: bool,
     reads: Cell<Reads>,
     /// The first tick at which a timer falls due.
     timer: Tick,
@@ -33,6 +35,8 @@ pub(super) struct MindTick<'a> {
 #[derive(Default)]
 pub(super) struct TickOutput {
     pub awake: Vec<PersonId>,
+    /// Those awake whose public state may have changed.
+    pub changed: Vec<PersonId>,
     /// Those awake who are in a conversation, or address someone.
     pub talkers: Vec<PersonId>,
     pub entries: Vec<(PersonId, TraceEntry)>,
@@ -44,6 +48,7 @@ impl TickOutput {
     pub fn joined(parts: Vec<Self>) -> Self {
         let join = |mut all: Self, part: Self| {
             all.awake.extend(part.awake);
+            all.changed.extend(part.changed);
             all.talkers.extend(part.talkers);
             all.entries.extend(part.entries);
             all.emitted.extend(part.emitted);
@@ -53,7 +58,7 @@ impl TickOutput {
         parts.into_iter().reduce(join).unwrap_or_default()
     }
 
-    /// `awake` stays in the order of ids, since nothing depends on its order.
+    /// `awake` and `changed` stay in the order of ids, since nothing depends on their order.
     pub fn sort_by_name(&mut self, people: &People) {
         people.sort_by_name(&mut self.talkers, |&person| person);
         people.sort_by_name(&mut self.entries, |entry| entry.0);
@@ -71,22 +76,39 @@ impl<'a> MindTick<'a> {
         output: &'a mut TickOutput,
     ) -> Self {
         let (is_probed, (emitted, fact_changes, reads)) = (person == Some(me), Default::default());
-        let timer = Tick::MAX;
-        Self { mind, intent, schedule, me, context, is_probed, last_stage, emitted, fact_changes, reads, timer, output }
+        let (timer, has_changed) = (Tick::MAX, false);
+        Self {
+            mind,
+            intent,
+            schedule,
+            me,
+            context,
+            is_probed,
+            last_stage,
+            emitted,
+            fact_changes,
+            has_changed,
+            reads,
+            timer,
+            output,
+        }
     }
 
     pub fn run(mut self, is_in_full_detail: bool) {
         let was_roused = std::mem::take(&mut self.schedule.is_roused);
         (self.intent.order, self.intent.wants_in) = (None, false);
         if self.status().is_absent {
+            self.has_changed = true;
             self.wait_outside();
         } else {
             self.live(is_in_full_detail || was_roused);
         }
+        self.has_changed |= self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..)));
         self.mind.thought_until = self.now() + 1;
         self.fall_asleep();
         let (me, is_talker) = (self.me, self.is_talker());
         self.output.awake.push(me);
+        self.output.changed.extend(self.has_changed.then_some(me));
         self.output.talkers.extend(is_talker.then_some(me));
         self.output.entries.extend(self.mind.journal.drain(..).map(|entry| (me, entry)));
         self.output.emitted.extend(self.emitted.into_iter().map(|event| (me, event)));
@@ -94,7 +116,8 @@ impl<'a> MindTick<'a> {
     }
 
     fn live(&mut self, must_express: bool) {
-        let before = self.engagement();
+        let (before, talk_intent, was_busy) =
+            (self.engagement(), self.mind.body_language.talk_intent, self.mind.is_busy());
         self.enter(Stage::Sense);
         self.attend(true);
         let every = if self.context.conversation(self.me).is_some() { TALKING_EVERY } else { IDLE_EVERY };
@@ -115,6 +138,8 @@ impl<'a> MindTick<'a> {
             self.intent.fields.clone_from(&self.mind.trait_settings.fields);
         }
         self.mind.forced.clear();
+        self.has_changed |= expresses || self.status().changes.outcome || self.intent.order.is_some();
+        self.has_changed |= talk_intent != self.mind.body_language.talk_intent || was_busy != self.mind.is_busy();
         // Partners, their profiles and the controller follow these a tick later.
         self.schedule.is_roused |= self.engagement() != before;
     }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use mien_base::ids::Id;
-use mien_base::time::TICK_S;
+use mien_base::time::{TICK_S, TICKS_PER_SECOND};
 use mien_program::defs::expr::{Expr, ExprRole, Scope, Var};
 use mien_program::defs::{CharacterDef, Effect, Emit, FEELING_RANGE, FactChange, Rule};
 use mien_program::files::format::FactScope;
 
 use super::goals::GoalDecisions;
 use super::mind_tick::MindTick;
-use super::schedule::IDLE_EVERY;
 use super::scope::RoleBindings;
 use super::state::AttitudeOffset;
 use super::trait_settings::FeelingResponse;
@@ -25,7 +24,7 @@ const MAX_EMITTED: usize = 8;
 impl MindTick<'_> {
     pub(super) fn feel(&mut self, character: &CharacterDef, notices: &[WorldEvent]) {
         // Settled attitudes are removed only once a second, so that a slow, steady push has time to build up.
-        if self.is_due(IDLE_EVERY) {
+        if self.is_due(TICKS_PER_SECOND) {
             let (tick, mind) = (self.now(), &mut *self.mind);
             let responses = &mind.trait_settings.attitudes;
             mind.attitude_offsets
@@ -40,8 +39,13 @@ impl MindTick<'_> {
     }
 
     fn run_base(&mut self, base: RuleBase, rules: &[Arc<Rule>], notices: &[WorldEvent]) {
+        if notices.is_empty() && !self.mind.has_standing_rules {
+            return;
+        }
         let mut decisions = GoalDecisions::default();
-        for rule in rules {
+        let is_in_play =
+            |rule: &&Arc<Rule>| rule.on.is_none_or(|event| notices.iter().any(|notice| notice.event == event));
+        for rule in rules.iter().filter(is_in_play) {
             let is_news = match rule.on {
                 Some(event) => notices
                     .iter()
@@ -99,7 +103,7 @@ impl MindTick<'_> {
                 if is_traced && !has_fired {
                     self.record(TraceEntry::Rule { base, file: rule.file.clone(), name: rule.name.clone() });
                 }
-                has_fired = true;
+                (has_fired, self.has_changed) = (true, true);
                 let span = if rule.on.is_some() { 1.0 } else { TICK_S };
                 rule.effects.iter().for_each(|effect| self.apply(effect, roles, span, decisions));
             }

@@ -20,7 +20,7 @@ pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
 /// How often they wake while they talk, besides at each change of speaker.
 pub(super) const TALKING_EVERY: Tick = TICKS_PER_SECOND / 2;
 /// Nobody sleeps for longer.
-pub(super) const IDLE_EVERY: Tick = TICKS_PER_SECOND;
+pub(super) const IDLE_EVERY: Tick = Phase::PERIOD;
 
 /// The little of a mind that every tick reads.
 #[derive(Clone, Copy, Debug)]

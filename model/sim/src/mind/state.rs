@@ -47,6 +47,8 @@ pub(super) struct Mind {
     pub is_alerted: bool,
     /// Whether a rule answers someone's entering or leaving view.
     pub has_view_rules: bool,
+    /// Whether a rule has no `on`.
+    pub has_standing_rules: bool,
     /// By id, the rules without `on` that fired in the last tick. The trace shows only when each begins to.
     pub firing: BitSet,
     /// The last tick in which it was awake, plus 1.
@@ -162,6 +164,7 @@ impl Mind {
             barred_until: BTreeMap::new(),
             activity: None,
             is_alerted: false,
+            has_standing_rules: rules.clone().any(|rule| rule.on.is_none()),
             has_view_rules: rules.any(|rule| rule.on.is_some_and(|event| view_events.contains(&event))),
             firing: BitSet::default(),
             thought_until: ticks,
@@ -207,6 +210,13 @@ impl Mind {
 
     pub fn controller<'a>(&self, scene: &'a Scene) -> Option<&'a Controller> {
         self.body_language_def(scene).controller.map(|id| &scene.program.controllers[id])
+    }
+
+    pub fn prefetch_shared_nodes(&self, scene: &Scene) {
+        let slots = self.controller(scene).into_iter().flat_map(|controller| controller.shared.iter().flatten());
+        for partner in self.body_language.partners.iter().filter(|partner| partner.other.is_some()) {
+            slots.clone().for_each(|slot| prefetch(&partner.signals.values()[slot.index()]));
+        }
     }
 
     /// Prefetches the parts that its public state is made from.

@@ -25,7 +25,7 @@ impl Minds {
         records.extend(report.stimuli.iter().cloned().map(TraceRecord::Stimulus));
         self.wake_readers_of_world_facts();
         let mut output = self.run_due(report, probe);
-        self.publish(&output.awake);
+        self.publish(&output.changed);
         if let Some(sleeper) = probe.person.filter(|person| output.awake.binary_search(person).is_err()) {
             let stages = Stage::ALL.into_iter().filter(|&stage| stage <= probe.last_stage);
             let place = output.entries.partition_point(|(person, _)| *person < sleeper);
@@ -73,7 +73,8 @@ impl Minds {
                     prefetch(&minds[after]);
                     prefetch(&intents[after]);
                     prefetch(&report.percepts[first + after]);
-                    prefetch_scattered(&minds[next], PersonId::new(first + next), &context);
+                    let may_express = schedules[next].is_roused || report.tick >= schedules[next].wakes_at;
+                    prefetch_scattered(&minds[next], PersonId::new(first + next), may_express, &context);
                 }
                 let is_full = rule.is_full(schedules[row].detail, &statuses[row]);
                 let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
@@ -84,15 +85,18 @@ impl Minds {
         TickOutput::joined(outputs)
     }
 
-    /// Shows the others what has changed in those who were awake.
-    fn publish(&mut self, awake: &[PersonId]) {
+    /// Shows the others what has changed in some minds, which are given by ascending id.
+    fn publish(&mut self, changed: &[PersonId]) {
         map_chunks(&mut self.public_states[..], |first, public_states| {
             let [start, end] =
-                [first, first + public_states.len()].map(|at| awake.partition_point(|id| id.index() < at));
-            for (place, person) in awake[..end].iter().enumerate().skip(start) {
-                if let Some(next) = awake[..end].get(place + 2) {
+                [first, first + public_states.len()].map(|at| changed.partition_point(|id| id.index() < at));
+            for (place, person) in changed[..end].iter().enumerate().skip(start) {
+                if let Some(next) = changed[..end].get(place + 2) {
                     prefetch(&public_states[next.index() - first]);
                     self.minds[next.index()].prefetch_public();
+                }
+                if let Some(next) = changed[..end].get(place + 1) {
+                    self.minds[next.index()].prefetch_shared_nodes(&self.scene);
                 }
                 public_states[person.index() - first].follow(&self.minds[person.index()], &self.scene);
             }
@@ -123,10 +127,15 @@ impl Minds {
 }
 
 /// Prefetches what a mind's tick will read outside the mind. Cache misses take much of the time in a large crowd.
-fn prefetch_scattered(mind: &Mind, me: PersonId, context: &TickContext<'_>) {
+fn prefetch_scattered(mind: &Mind, me: PersonId, may_express: bool, context: &TickContext<'_>) {
     prefetch(context.percept(me).sightings.as_slice());
     prefetch(mind.active_goals.as_slice());
+    context.conversation(me).into_iter().for_each(prefetch);
+    if !may_express {
+        return prefetch(context.percept(me).earlier.as_slice());
+    }
     prefetch(&context.public_state(me).talk_intent);
+    prefetch(&*mind.body_language.animation_state);
     for partner in &mind.body_language.partners {
         partner.signals.prefetch();
         if let Some(other) = partner.other {

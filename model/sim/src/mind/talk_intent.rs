@@ -1,7 +1,7 @@
 use mien_base::ids::{PersonId, ProfileId};
 
 /// What a person wants to do in conversation on this tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct TalkIntent {
     pub with: Option<PersonId>,
     /// Whether they are saying a line of their own, which makes them the speaker at once.

@@ -66,7 +66,7 @@ pub enum Detail {
     Automatic,
     /// In every tick.
     Full,
-    /// Twice a second in a conversation, and otherwise once. Poses still move smoothly.
+    /// Twice a second in a conversation, and otherwise every two seconds. Poses still move smoothly.
     Reduced,
 }
 

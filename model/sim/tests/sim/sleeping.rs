@@ -127,7 +127,7 @@ fn delays(rule: serde_json::Value, stimulus: &Stimulus) -> Vec<u64> {
         run.0.step();
         let (mut trial, start) = (Run(run.0.clone()), run.0.tick());
         trial.apply(stimulus.clone());
-        trial.play(2.0).like(json!({"rule": "it"})).0[0]["tick"].as_u64().unwrap() - start
+        trial.play(2.0).like(json!({"rule": "it"})).0[0]["tick"].as_u64().expect("a tick") - start
     };
     (0..30).map(delay).collect()
 }

@@ -62,6 +62,7 @@ pub(super) fn ramp(share: &mut f32, is_on: bool, step: f32) {
 }
 
 /// Smoothstep, clamped to 0..=1.
+#[inline]
 pub(super) fn smooth(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)

@@ -61,7 +61,8 @@ impl WalkCycle {
         if self.ease(speed_m_per_s, is_seated, 1) {
             let distance_m = speed_m_per_s.clamp(-FASTEST_M_PER_S, FASTEST_M_PER_S) * span_s(1);
             let phase = self.phase + distance_m / self.stride_m(stride_scale);
-            self.phase = if (0.0..1.0).contains(&phase) { phase } else { phase.rem_euclid(1.0) };
+            self.phase =
+                if (0.0..2.0).contains(&phase) { phase - f32::from(phase >= 1.0) } else { phase.rem_euclid(1.0) };
         }
     }
 
@@ -86,12 +87,14 @@ impl WalkCycle {
         self.share() * smooth(self.speed_m_per_s.value / EDGING_M_PER_S - 1.0)
     }
 
+    #[inline]
     fn running(&self) -> f32 {
-        smooth((self.speed_m_per_s.value - 2.0) / 0.8)
+        smooth((self.speed_m_per_s.value - 2.0) * 1.25)
     }
 
+    #[inline]
     fn stride_m(&self, stride_scale: f32) -> f32 {
-        let scale = (self.speed_m_per_s.value / STROLL_M_PER_S).sqrt().max(0.3);
+        let scale = (self.speed_m_per_s.value * STROLL_M_PER_S.recip()).sqrt().max(0.3);
         STROLL_STRIDE_M * scale * stride_scale * (1.0 + 0.15 * self.running())
     }
 

@@ -35,7 +35,17 @@ impl Term {
         Self::Chain(Box::new(Self::Number(minuend)), [(Operator::Subtract, self)].into())
     }
 
+    /// Most terms are leaves, which take no call.
+    #[inline(always)]
     pub fn value(&self, scope: &impl Scope) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Var(var) => scope.value(*var),
+            _ => self.combined(scope),
+        }
+    }
+
+    fn combined(&self, scope: &impl Scope) -> f64 {
         match self {
             Self::Number(number) => *number,
             Self::Var(var) => scope.value(*var),

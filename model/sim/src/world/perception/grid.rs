@@ -85,7 +85,7 @@ impl Clone for PeopleGrid {
 #[inline]
 pub(super) fn spot_of(point_m: DVec2) -> IVec2 {
     let point_mm = point_m * MM_PER_M;
-    (point_mm + DVec2::splat(0.5).copysign(point_mm)).as_ivec2().max(NOWHERE + 1)
+    (point_mm + point_mm.map(|coordinate| 0.5_f64.copysign(coordinate))).as_ivec2().max(NOWHERE + 1)
 }
 
 #[cfg(test)]

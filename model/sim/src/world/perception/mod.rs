@@ -102,7 +102,7 @@ impl Perception {
 
     fn scan(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
         self.grid.fill(&self.spots);
-        let (people, terrain) = (&state.scene.people, &*state.terrain);
+        let (people, terrain, is_hosted) = (&state.scene.people, &*state.terrain, state.scene.is_hosted);
         let columns = (&mut report.statuses[..], &mut report.percepts[..], &mut state.bodies[..]);
         map_chunks(columns, |first, (statuses, percepts, bodies)| {
             let due = rows_where(statuses.len(), |row| statuses[row].changes.has_scanned);
@@ -111,20 +111,20 @@ impl Perception {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&percepts[after]);
                     prefetch(&intents[first + after].fields);
-                    prefetch(&bodies[next].places);
+                    prefetch(percepts[next].earlier.as_slice());
                     prefetch(percepts[next].sightings.as_slice());
                 }
                 let (status, percept, body) = (&mut statuses[row], &mut percepts[row], &mut bodies[row]);
                 let sightings = scanner.scan(PersonId::new(first + row), status, &intents[first + row].fields);
                 if sightings != percept.sightings {
+                    note_changes(&percept.sightings, sightings, &mut status.changes);
                     std::mem::swap(&mut percept.sightings, &mut percept.earlier);
                     sightings.clone_into(&mut percept.sightings);
-                    note_changes(percept, &mut status.changes);
                 }
                 inside.clear();
                 if !status.is_absent {
                     terrain.places_at(status.position_m).for_each(|place| inside.push(place));
-                    inside.extend_from_slice(&body.places);
+                    inside.extend(is_hosted.then_some(&body.places).into_iter().flatten());
                 }
                 if inside[..] != percept.inside[..] {
                     (status.changes.places, percept.inside) = (true, inside[..].into());
@@ -152,18 +152,21 @@ impl Perception {
         }
         let (farthest_m, known) = (self.farthest_m + DRIFT_M, &*statuses);
         let witnesses = map_chunks(&mut actors[..], |_, actors| {
-            let mut witnesses = Vec::new();
+            let (mut witnesses, mut near) = (Vec::new(), Vec::new());
             for &actor in actors.iter().flatten() {
                 let at = known[actor.index()].position_m;
                 let is_witness = |person: &&PersonId| {
-                    let distance_m = at.distance(known[person.index()].position_m);
-                    distance_m <= farthest_m
-                        && percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
-                        && distance_m <= reach_m(&intents[person.index()]) + DRIFT_M
+                    percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
+                        && at.distance(known[person.index()].position_m) <= reach_m(&intents[person.index()]) + DRIFT_M
                 };
+                near.clear();
                 self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| {
-                    witnesses.extend(self.grid.people[run].iter().filter(is_witness).copied())
+                    near.extend_from_slice(&self.grid.people[run])
                 });
+                near.retain(|person| at.distance_squared(known[person.index()].position_m) <= farthest_m * farthest_m);
+                near.iter().for_each(|person| prefetch(&percepts[person.index()].sightings));
+                near.iter().for_each(|person| prefetch(percepts[person.index()].sightings.as_slice()));
+                witnesses.extend(near.iter().filter(is_witness).copied());
             }
             witnesses
         });
@@ -202,7 +205,7 @@ impl ReportedBody {
     fn follow(&mut self, body: &Body, tick: Tick) -> BodyStatus {
         let mut status = status_of(body);
         let stride_m = status.position_m - self.position_m;
-        let ahead_m = stride_m.length().copysign(stride_m.dot(status.facing));
+        let ahead_m = stride_m.length_squared().sqrt().copysign(stride_m.dot(status.facing));
         let has_leapt = ahead_m.abs() >= LEAP_M;
         status.speed_m_per_s = if has_leapt || self.is_absent { 0.0 } else { (ahead_m * TICK_S.recip()) as f32 };
         let changes = &mut status.changes;
@@ -230,13 +233,12 @@ fn reach_m(intent: &Intent) -> f64 {
     intent.fields.iter().fold(0.0, |reach_m, cone| cone.reach_m.max(reach_m))
 }
 
-fn note_changes(percept: &Percept, changes: &mut Changes) {
+fn note_changes(before: &[SensedPerson], after: &[SensedPerson], changes: &mut Changes) {
     const VIEW: u16 = 1 << SenseId::VIEW.0;
     let beyond_view =
         |sighting: &SensedPerson| (sighting.senses != VIEW).then_some((sighting.person, sighting.senses & !VIEW));
-    changes.sightings = percept.sightings != percept.earlier;
-    changes.other_senses =
-        !percept.sightings.iter().filter_map(beyond_view).eq(percept.earlier.iter().filter_map(beyond_view));
+    changes.sightings = before != after;
+    changes.other_senses = !before.iter().filter_map(beyond_view).eq(after.iter().filter_map(beyond_view));
 }
 
 /// Takes some senses out of a sighting that was made in this tick.
@@ -252,7 +254,7 @@ pub fn hide_sighting(report: &mut WorldReport, observer: PersonId, other: Person
     if percept.sightings[index].senses == 0 {
         percept.sightings.remove(index);
     }
-    note_changes(percept, changes);
+    note_changes(&percept.earlier, &percept.sightings, changes);
 }
 
 fn migrated(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {
