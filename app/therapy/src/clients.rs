@@ -2,7 +2,9 @@ use std::path::{Path, PathBuf};
 
 use crate::client::Client;
 use crate::error::{RecordError, refused};
-use crate::journal;
+use crate::journal::{self, Journal};
+use crate::pending::PendingEntries;
+use crate::record::VisitRecord;
 use crate::storage::{Clinician, FileLock, Keyring, RecordFolder, Root, private, random_id, spare};
 
 const LONGEST_NAME: usize = 60;
@@ -63,6 +65,21 @@ impl Clients {
     /// The folders of those whose latest visit was cut short.
     pub fn interrupted(&self) -> Vec<PathBuf> {
         self.folders().into_iter().filter(|folder| journal::is_interrupted(folder)).collect()
+    }
+
+    /// Adds to each visit that was cut short what was pending in it, so that reports and exports have that too.
+    pub(crate) fn recover_interrupted(&self) {
+        let clients = self.interrupted().into_iter().filter_map(|folder| self.read(folder).ok());
+        for folder in clients.filter_map(|client| client.visit_folders().pop()) {
+            if let Err(RecordError::Damaged(path)) = PendingEntries::read(&folder) {
+                let loss = "A note that was still being typed, or the count of the last round, may be lost.";
+                self.root.warn(format!("{} was damaged or changed. {loss}", path.display()));
+            }
+            // Opening can repair damage. What stays damaged is reported wherever the record is shown.
+            let found = Journal::of(&folder).ok().and_then(|journal| journal.record().warning());
+            let is_repaired = || VisitRecord::read(&folder).is_ok_and(|record| record.warning().is_none());
+            found.filter(|_| is_repaired()).into_iter().for_each(|words| self.root.warn(words));
+        }
     }
 
     pub fn add(&self, pseudonym: &str) -> Result<Client, RecordError> {

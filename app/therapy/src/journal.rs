@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use crate::error::{RecordError, refused};
+use crate::pending::PendingEntries;
 use crate::record::{VisitEntry, VisitEvent, VisitRecord};
 use crate::storage::{FileLock, RecordFolder, private};
 
@@ -20,18 +21,34 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Reads the record afresh. Fails where another window has it open.
+    /// Reads the record afresh, and adds what was pending if the visit was cut short. Fails where another window has it open.
     pub fn open(record: &VisitRecord) -> Result<Self, RecordError> {
         Self::of(&record.folder)
     }
 
     pub(crate) fn of(folder: &RecordFolder) -> Result<Self, RecordError> {
         let lock = FileLock::of_visit(folder.path())?;
-        let record = VisitRecord::read(folder)?;
+        let mut record = VisitRecord::read(folder)?;
         private::clean(folder.path())?;
+        if !record.is_finished() {
+            for entry in PendingEntries::read(folder).unwrap_or_default().missing_from(&record) {
+                record.push(entry);
+                // So that all are stored, or none.
+                record.needs_rewrite = true;
+            }
+        }
         let mut journal = Self { saved_entries: record.entries.len(), record, _lock: lock, failure: None };
         journal.save();
+        if journal.failure.is_none() {
+            PendingEntries::remove(folder)?;
+        }
         Ok(journal)
+    }
+
+    /// Stores what is to be added if the visit is cut short, in place of what was stored before.
+    pub(crate) fn set_pending(&self, note: Option<VisitEntry>, ending: Vec<VisitEntry>) {
+        // A disk that refuses this refuses the next entry too, which is reported.
+        PendingEntries { after: self.record.entries.len(), note, ending }.write(&self.record.folder).ok();
     }
 
     pub fn record(&self) -> &VisitRecord {

@@ -10,6 +10,7 @@ mod course;
 mod error;
 mod export;
 mod journal;
+mod pending;
 mod record;
 pub mod report;
 mod round;

@@ -10,7 +10,7 @@ use mien_sim::protocol::Stimulus;
 use mien_sim::scene::Setup;
 use mien_sim::simulation::Input;
 
-use crate::record::SceneTally;
+use crate::record::{SceneTally, VisitEvent};
 
 /// How scenes run on this machine.
 #[derive(Clone)]
@@ -35,6 +35,8 @@ pub(crate) struct Round {
     pub rated_at: Tick,
     /// Everyone who has been there while it ran, the client aside.
     seen: BTreeSet<Name>,
+    /// How many questions were open when their askers were taken out of the scene.
+    withdrawn_questions: usize,
 }
 
 impl SceneHost {
@@ -59,10 +61,27 @@ impl Round {
             noted: 0,
             rated_at: 0,
             seen: BTreeSet::new(),
+            withdrawn_questions: 0,
         }
     }
 
+    /// The questions that are gone with their askers in the next view. That happens between ticks, so no event tells of it.
+    pub fn questions_withdrawn_in(&self, next: &View) -> Vec<Name> {
+        let has_ended = |asker: &str| {
+            next.notable.iter().skip(self.noted).any(|(_, notable)| {
+                matches!(notable.kind, NotableKind::Unanswered | NotableKind::Client)
+                    && notable.character.as_deref() == Some(asker)
+            })
+        };
+        let people = self.view.scene.people.names().zip(&self.view.figures).zip(&next.figures);
+        let gone = people.filter(|(_, later)| !later.is_present && later.question.is_none());
+        gone.filter_map(|((name, figure), _)| figure.question.as_ref().filter(|_| !has_ended(name)))
+            .map(|question| question.line.clone())
+            .collect()
+    }
+
     pub fn take_view(&mut self, view: Arc<View>) {
+        self.withdrawn_questions += self.questions_withdrawn_in(&view).len();
         let people = view.scene.people.iter().zip(&view.figures);
         let present = people.filter(|((id, ..), figure)| figure.is_present && *id != view.scene.user);
         self.seen.extend(present.map(|((_, name, _), _)| name.clone()));
@@ -72,7 +91,8 @@ impl Round {
 
     /// Nothing before the start, or in a scenario with no controls, whose events are not followed.
     pub fn tally(&self) -> Option<SceneTally> {
-        let mut tally = SceneTally { people: self.seen.len(), ..SceneTally::default() };
+        let mut tally =
+            SceneTally { people: self.seen.len(), unanswered: self.withdrawn_questions, ..SceneTally::default() };
         for (_, notable) in self.view.notable.iter() {
             match notable.kind {
                 NotableKind::Look => tally.looked += 1,
@@ -83,6 +103,19 @@ impl Round {
             }
         }
         (self.has_started && !self.view.scene.scenario.exposure.controls.is_empty()).then_some(tally)
+    }
+
+    /// What the record gets when the round ends here. A question that is still open goes unanswered for good.
+    pub fn ending(&self) -> Vec<VisitEvent> {
+        let open = self.view.figures.iter().filter_map(|figure| figure.question.as_ref());
+        let mut events: Vec<_> = open
+            .map(|question| VisitEvent::Notable {
+                text: format!("The round ended with no answer: “{}”", question.line),
+            })
+            .collect();
+        let tally = self.tally().map(|tally| SceneTally { unanswered: tally.unanswered + events.len(), ..tally });
+        events.extend(tally.map(VisitEvent::Tally));
+        events
     }
 
     pub fn send(&mut self, stimulus: Stimulus) {

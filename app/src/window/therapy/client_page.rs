@@ -126,9 +126,7 @@ impl ClientPage {
         let client = &self.client;
         let unfinished = self.history.show_unfinished(ui, client);
         let prepared = client.course.next_visit.as_ref().and_then(|prepared| {
-            let Some(start) =
-                prepared.step.scene.as_ref().and_then(|scene| scenes.starts().find(|start| start.scene == scene.key))
-            else {
+            let Some(start) = prepared.step.scene.as_ref().and_then(|scene| scenes.start_of(scene)) else {
                 banner(
                     ui,
                     MessageLevel::Warning,

@@ -64,6 +64,7 @@ impl Distress {
         }
         ui.add_space(space::S);
         let (field, is_entered) = parts::line(ui, "Note", "Type a note", &mut self.note, ui.available_width() - 96.0);
+        acts.extend(field.changed().then(|| Act::TypeNote(self.note.clone())));
         if ui.add(Button::secondary("Add note").width(ui.available_width())).clicked() || is_entered {
             acts.extend(self.take_note().map(Act::Write));
             field.request_focus();

@@ -119,12 +119,12 @@ fn place_and_distress(
                 step.scene =
                     start.map(|start| StepScene { key: start.scene.clone(), title: start.title.clone(), level: None });
             }
-            if let Some(StepScene { key, level, .. }) = &mut step.scene {
-                let (label, levels) = (format!("Level of {name}"), scenes.level_names(client, key));
+            if let Some(scene) = &mut step.scene {
+                let (label, levels) = (format!("Level of {name}"), scenes.level_names(client, scene));
                 if let Some(Pick::Name(picked)) =
-                    NamePicker::new(&label, level.as_deref()).placeholder("Level").width(width).show(ui, &levels)
+                    NamePicker::new(&label, scene.level.as_deref()).placeholder("Level").width(width).show(ui, &levels)
                 {
-                    *level = Some(picked);
+                    scene.level = Some(picked);
                 }
             }
         });

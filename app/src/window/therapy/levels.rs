@@ -59,7 +59,7 @@ impl Levels {
         }
         if plan.set_aside_levels.is_some()
             && (was_editing || plan.levels.is_none())
-            && link(ui, "Use the levels that were set aside")
+            && link(ui, "Use the levels set aside")
         {
             acts.push(Act::UseSetAsideLevels);
         }

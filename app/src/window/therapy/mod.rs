@@ -222,7 +222,9 @@ impl Therapy {
             parts::forget_typing(ctx);
             self.lock();
         }
-        let warnings = self.clients.iter().flat_map(Clients::take_warnings).collect::<Vec<_>>();
+        // Those of a migration or a restore wait for its end, which clears the message.
+        let clients = self.clients.iter().filter(|_| self.sign_in.is_none());
+        let warnings = clients.flat_map(Clients::take_warnings).collect::<Vec<_>>();
         if !warnings.is_empty() {
             let earlier = self.message.take().map(|(_, words)| words);
             self.say(MessageLevel::Warning, earlier.into_iter().chain(warnings).collect::<Vec<_>>().join("\n"));

@@ -8,7 +8,7 @@ use mien_debug::runner::{Runner, View};
 use mien_program::compile::compile;
 use mien_program::defs::Program;
 use mien_sim::scene::Setup;
-use mien_therapy::{Client, VisitStart};
+use mien_therapy::{Client, StepScene, VisitStart};
 use mien_widgets::controls::{Button, Chip, MessageLevel, banner};
 use mien_widgets::stage3d::{Audience, CameraMode, can_draw};
 use mien_widgets::theme::{font, space};
@@ -55,7 +55,7 @@ impl Scenes {
         }
         self.open_project =
             project.map(|(folder, program)| (folder.canonicalize().unwrap_or(folder.to_owned()), program.clone()));
-        let is_new = |start: &VisitStart| start.has_controls() && !self.is_built_in(start);
+        let is_new = |start: &VisitStart| start.has_controls() && !self.is_unchanged_example(start);
         let own = project.filter(|(folder, program)| folder.is_dir() && VisitStart::all_in(program).iter().any(is_new));
         let remembered = own.map_or(Ok(()), |(folder, _)| self.own_projects.add(folder));
         self.gather();
@@ -84,9 +84,15 @@ impl Scenes {
             .collect()
     }
 
-    /// A project's scene takes the place of the built-in one that it is a copy of.
+    fn is_unchanged_example(&self, start: &VisitStart) -> bool {
+        let is_same =
+            |other: &VisitStart| other.scene == start.scene && other.program.source.has_texts_of(&start.program.source);
+        self.built_in.iter().any(is_same)
+    }
+
+    /// The projects' scenes come first. One that has another's title gets its folder's name too.
     fn gather(&mut self) {
-        let mut programs: Vec<_> = self.open_project.iter().map(|(_, program)| program.clone()).collect();
+        let mut projects: Vec<_> = self.open_project.iter().cloned().collect();
         self.failures.clear();
         for folder in self
             .own_projects
@@ -94,15 +100,23 @@ impl Scenes {
             .iter()
             .filter(|folder| self.open_project.as_ref().is_none_or(|(open, _)| open != *folder))
         {
-            own_projects::read(folder)
-                .map_or_else(|why| self.failures.push(why), |(_, program)| programs.push(program));
+            own_projects::read(folder).map_or_else(|why| self.failures.push(why), |project| projects.push(project));
         }
-        let mut starts: Vec<_> = programs.iter().flat_map(|program| self.offered_by(program)).collect();
-        let others = self
-            .built_in
+        let own: Vec<_> = projects
             .iter()
-            .filter(|start| start.has_controls() && starts.iter().all(|own| own.scene != start.scene));
-        starts.extend(others.cloned().collect::<Vec<_>>());
+            .flat_map(|(folder, program)| self.offered_by(program).into_iter().map(move |start| (folder, start)))
+            .filter(|(_, start)| !self.is_unchanged_example(start))
+            .collect();
+        let examples = self.built_in.iter().filter(|start| start.has_controls());
+        let all = own.iter().map(|(_, start)| start).chain(examples.clone());
+        let titled = own.iter().map(|(folder, start)| {
+            let mut start = start.clone();
+            if all.clone().filter(|other| other.title == start.title).count() > 1 {
+                start.title = format!("{} ({})", start.title, folder.file_name().unwrap_or_default().display());
+            }
+            start
+        });
+        let starts: Vec<_> = titled.chain(examples.cloned()).collect();
         let titles = parts::distinct(starts.iter().map(|start| &*start.title));
         self.cards = starts
             .into_iter()
@@ -115,10 +129,23 @@ impl Scenes {
         self.cards.iter().map(|card| &card.start)
     }
 
+    /// A copy of a project has the keys of its original, and then only the title tells their scenes apart.
+    fn card_of(&self, scene: &StepScene) -> Option<&SceneCard> {
+        let alike: Vec<_> = self.cards.iter().filter(|card| card.start.scene == scene.key).collect();
+        match alike[..] {
+            [only] => Some(only),
+            _ => alike.into_iter().find(|card| card.start.title == scene.title),
+        }
+    }
+
+    pub fn start_of(&self, scene: &StepScene) -> Option<&VisitStart> {
+        self.card_of(scene).map(|card| &card.start)
+    }
+
     /// The client's own in that scene, or else the scene's.
-    pub fn level_names(&self, client: &Client, scene: &str) -> Vec<String> {
-        let card = self.cards.iter().find(|card| card.start.scene == scene);
-        let levels = card.into_iter().flat_map(|card| client.levels(scene, &card.still.scene.scenario.exposure));
+    pub fn level_names(&self, client: &Client, scene: &StepScene) -> Vec<String> {
+        let card = self.card_of(scene);
+        let levels = card.into_iter().flat_map(|card| client.levels(&scene.key, &card.still.scene.scenario.exposure));
         levels.map(|level| level.name).collect()
     }
 

@@ -75,13 +75,19 @@ fn draw(ui: &mut Ui, room: &mut SharedVisit) {
         if ui.input(|input| input.pointer.is_moving()) {
             steering.attend_to(prompt);
         }
-        let [back, on, is_entered] =
-            [Key::ArrowLeft, Key::ArrowRight, Key::Enter].map(|key| ui.input(|input| input.key_pressed(key)));
-        [(back, false), (on, true)]
-            .into_iter()
-            .filter(|(is_pressed, _)| *is_pressed)
-            .for_each(|(_, is_next)| steering.point(prompt, is_next));
-        steering.chosen(prompt).filter(|_| is_entered).into_iter().for_each(|act| visit.act(act));
+        // A slow frame can hold several presses, and each counts.
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Key { key: key @ (Key::ArrowLeft | Key::ArrowRight), pressed: true, .. } => {
+                    steering.point(prompt, key == Key::ArrowRight)
+                }
+                Event::Key { key: Key::Enter, pressed: true, .. } => {
+                    steering.chosen(prompt).into_iter().for_each(|act| visit.act(act));
+                    break;
+                }
+                _ => {}
+            }
+        }
     }
     // Where a system has only one window, this one is drawn inside the therapist's, and shares its keys.
     if ui.ctx().viewport_id() == second_screen_id() && ui.input_mut(|input| keep_walking_keys(input, prompt.is_some()))

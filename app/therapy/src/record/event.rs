@@ -86,6 +86,8 @@ pub enum VisitEvent {
     Removed {
         entry: usize,
     },
+    /// Stands for a line of format 1 that a crash left half written.
+    CutOff,
     #[serde(other)]
     Unknown,
 }
@@ -173,6 +175,7 @@ impl VisitEvent {
             Self::Started => ("Scene", "Started".to_owned()),
             Self::Paused => ("Scene", "Paused".to_owned()),
             Self::Finished => ("Visit", "Finished".to_owned()),
+            Self::CutOff => ("Visit", "An entry was cut off here, as it was being written".to_owned()),
             Self::Amended(Amendment { on, by, text }) => ("Amended", format!("{text} ({by}, {})", date_and_time(*on))),
             Self::Belief(_) | Self::Controls { .. } | Self::Tally(_) | Self::Removed { .. } | Self::Unknown => {
                 return None;

@@ -53,7 +53,7 @@ impl VisitRecord {
         let heading = versioned(&folder.file(Self::FILE), headings.iter().flatten().next().map_or(&[], Vec::as_slice))?;
         let mut record = Self::new(folder.clone(), heading);
         for line in &lines {
-            let entry = line.as_ref().and_then(|line| serde_json::from_slice::<VisitEntry>(line).ok());
+            let entry = line.as_ref().and_then(|line| record.parse(line));
             let entry = entry.filter(|entry| (0.0..Self::LONGEST_S).contains(&entry.at_s));
             record.damaged += usize::from(entry.is_none());
             // It keeps its place, since removals go by index.
@@ -69,6 +69,15 @@ impl VisitRecord {
         // Format 1 kept what was taken back in the file.
         (0..record.entries.len()).for_each(|index| record.erase_what_is_taken_back_by(index));
         Ok(record)
+    }
+
+    /// Gives the next entry. A crash could leave format 1 with only the start of a line, or zeros in place of its end.
+    fn parse(&self, line: &[u8]) -> Option<VisitEntry> {
+        let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        match serde_json::from_slice(written) {
+            Err(error) if error.is_eof() && !written.ends_with(b"}") => Some(self.entry_at_end(VisitEvent::CutOff)),
+            parsed => parsed.ok(),
+        }
     }
 
     /// An encrypted record begins with its heading twice, since no entry can be shown without it.
@@ -96,8 +105,12 @@ impl VisitRecord {
 
     /// Adds an entry at the visit's end.
     pub(crate) fn push_afterwards(&mut self, event: VisitEvent) {
+        self.push(self.entry_at_end(event));
+    }
+
+    fn entry_at_end(&self, event: VisitEvent) -> VisitEntry {
         let (round, tick) = self.entries.iter().map(|entry| (entry.round, entry.tick)).max().unwrap_or((1, 0));
-        self.push(VisitEntry { at_s: self.length_s(), round, tick, event });
+        VisitEntry { at_s: self.length_s(), round, tick, event }
     }
 
     fn erase_what_is_taken_back_by(&mut self, index: usize) {

@@ -39,6 +39,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
     replace(path, |file| file.write_all(bytes))
 }
 
+/// Replaces a file in one step, without waiting for the disk. It outlasts a kill, but perhaps not a power cut.
+pub fn write_unsynced(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
+    let mut draft = draft_file(parent(path)).map_err(at(path))?;
+    draft.write_all(bytes).map_err(at(path))?;
+    draft.persist(path).map(drop).map_err(|error| at(path)(error.error))
+}
+
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn replace<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, RecordError> {
     let result = draft_file(parent(path)).and_then(|draft| replace_with(path, draft, fill)).map_err(at(path))?;

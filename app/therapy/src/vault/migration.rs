@@ -32,14 +32,14 @@ pub fn run(root: &Root, keyring: &Keyring) -> Result<(), RecordError> {
     }
     let _lock = root.lock()?;
     [root.plain_clients(), root.clients()].iter().try_for_each(|folder| private::clean(folder))?;
-    for folder in (Clients { root: root.clone(), keyring: None }).folders() {
+    for folder in plain_folders(root) {
         if let Err(error) = migrate(root, keyring, &folder) {
             root.warn(format!("{} is not encrypted yet. Mien tries again at each unlock. {error}", folder.display()));
         }
     }
-    let unmigrated = Clients { root: root.clone(), keyring: None }.folders();
+    let unmigrated = plain_folders(root);
     for path in private::entries(&root.plain_clients()).into_iter().filter(|path| !unmigrated.contains(path)) {
-        if std::fs::remove_dir(&path).is_err() && !private::name_of(&path).starts_with('.') {
+        if !remove_if_empty(&path) && !private::name_of(&path).starts_with('.') {
             root.warn(format!(
                 "{} is not a client of Mien's, and stays unencrypted. Move it or remove it.",
                 path.display()
@@ -49,6 +49,38 @@ pub fn run(root: &Root, keyring: &Keyring) -> Result<(), RecordError> {
     // It fails, rightly, where anything is left in the folder.
     std::fs::remove_dir(root.plain_clients()).ok();
     Ok(())
+}
+
+/// Removes a folder that holds nothing but empty folders. Says whether it did.
+fn remove_if_empty(folder: &Path) -> bool {
+    let walk = walkdir::WalkDir::new(folder).follow_root_links(false).contents_first(true);
+    walk.into_iter().all(|entry| entry.is_ok_and(|entry| std::fs::remove_dir(entry.path()).is_ok()))
+}
+
+/// Format 1's own, and the copies that someone made of them under any name, or in a folder beside them.
+fn plain_folders(root: &Root) -> BTreeSet<PathBuf> {
+    let mut folders = BTreeSet::from_iter(Clients { root: root.clone(), keyring: None }.folders());
+    let mut walk = walkdir::WalkDir::new(root.plain_clients()).min_depth(1).into_iter();
+    while let Some(entry) = walk.next() {
+        let Some(folder) = entry.ok().filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+        else {
+            continue;
+        };
+        let has_record = |(_, visit): &(u32, PathBuf)| visit.join(VisitRecord::FILE).is_file();
+        if private::is_leftover(&folder) || folders.contains(&folder) {
+            walk.skip_current_dir();
+        } else if folder.join(Client::FILE).is_file() || private::numbered(&folder, "visit").iter().any(has_record) {
+            folders.insert(folder);
+            walk.skip_current_dir();
+        }
+    }
+    folders
+}
+
+/// The path within format 1's folder, unless it is one that format 1 gave.
+fn name_of_copy(root: &Root, plain: &Path) -> Option<String> {
+    let name = plain.strip_prefix(root.plain_clients()).ok()?.to_string_lossy().replace('\\', "/");
+    name.strip_prefix("client-").is_none_or(|number| number.parse::<u32>().is_err()).then_some(name)
 }
 
 fn migrate(root: &Root, keyring: &Keyring, plain: &Path) -> Result<(), RecordError> {
@@ -79,8 +111,16 @@ fn read_plain(root: &Root, plain: &Path) -> Result<(Client, Vec<MigratedFile>), 
     let folder = RecordFolder::new(plain.to_owned(), None);
     let (mut files, mut taken) = (Vec::new(), BTreeSet::from([plain.join(TARGET_NOTE)]));
     let client = match Client::read(root, folder.clone()) {
-        Ok(client) => {
+        Ok(mut client) => {
             taken.insert(folder.file(Client::FILE));
+            if let Some(name) = name_of_copy(root, plain) {
+                client.pseudonym = format!("{} ({name})", client.pseudonym);
+                root.warn(format!(
+                    "{} was copied or renamed by hand. That client is now called “{}”.",
+                    plain.display(),
+                    client.pseudonym
+                ));
+            }
             client
         }
         Err(RecordError::Damaged(path)) => {

@@ -123,6 +123,7 @@ impl Vault {
             if keyring.clinician.adopts_plain_records { migration::run(&self.root, &keyring) } else { Ok(()) };
         let clients = Clients { root: self.root.clone(), keyring: Some(keyring) };
         migrated.and(clients.purge()).unwrap_or_else(|error| self.root.warn(error.to_string()));
+        clients.recover_interrupted();
         clients
     }
 

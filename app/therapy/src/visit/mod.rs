@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use jiff::civil::DateTime;
 use mien_base::ids::Name;
-use mien_base::time::{Tick, ticks};
+use mien_base::time::{TICKS_PER_SECOND, Tick, ticks};
 use mien_debug::runner::{NotableKind, View};
 use mien_program::defs::Exposure;
 use mien_sim::controls::Controls;
@@ -47,6 +47,9 @@ pub struct Visit {
     notice: Option<String>,
     /// The latest last.
     removals: Vec<VisitRemoval>,
+    typed_note: String,
+    /// The number of entries and the scene's second when the pending entries were last stored.
+    pending_at: Option<(usize, Tick)>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +76,8 @@ pub enum Act {
     /// The client's own rating, on the visit's scale.
     ClientRating(f64),
     Write(VisitEvent),
+    /// What stands in the field for notes. It becomes a note if the visit is cut short.
+    TypeNote(String),
     /// Takes back the entry with this index.
     Remove(usize),
     /// Puts back what was last removed.
@@ -126,6 +131,8 @@ impl Visit {
             is_faded: false,
             prepared_entries: None,
             removals: Vec::new(),
+            typed_note: String::new(),
+            pending_at: None,
             follows_route,
             picked: None,
             clock,
@@ -201,7 +208,8 @@ impl Visit {
                     | VisitEvent::Removed { .. }
             )
         };
-        self.record().entries[self.prepared_entries.unwrap_or(0)..].iter().all(is_setting_up)
+        self.typed_note.trim().is_empty()
+            && self.record().entries[self.prepared_entries.unwrap_or(0)..].iter().all(is_setting_up)
     }
 
     pub fn round(&self) -> u32 {
@@ -242,6 +250,21 @@ impl Visit {
 
     /// Takes the latest view of the scene, and puts what has happened in it on the disk.
     pub fn poll_updates(&mut self) {
+        self.take_view();
+        let now = Some((self.record().entries.len(), self.round.view.tick / TICKS_PER_SECOND));
+        if std::mem::replace(&mut self.pending_at, now) != now {
+            self.store_pending();
+        }
+    }
+
+    fn store_pending(&self) {
+        let entry = |event| self.entry_at(self.round.view.tick, event);
+        let note = (!self.typed_note.trim().is_empty()).then(|| VisitEvent::Note { text: self.typed_note.clone() });
+        let paused = self.is_running.then_some(VisitEvent::Paused);
+        self.journal.set_pending(note.map(entry), paused.into_iter().chain(self.round.ending()).map(entry).collect());
+    }
+
+    fn take_view(&mut self) {
         let view = self.round.live.view();
         if Arc::ptr_eq(&view, &self.round.view) {
             return;
@@ -250,6 +273,9 @@ impl Visit {
             view.notable.iter().skip(self.round.noted).filter(|(_, notable)| notable.kind != NotableKind::Look)
         {
             self.write_at(tick, VisitEvent::Notable { text: notable.sentence.to_string() });
+        }
+        for line in self.round.questions_withdrawn_in(&view) {
+            self.write_at(view.tick, VisitEvent::Notable { text: format!("Someone left with no answer: “{line}”") });
         }
         if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.input_log)) {
             self.report_lost_recording(&error);
@@ -275,7 +301,13 @@ impl Visit {
                 self.write(VisitEvent::ClientRating { value });
             }
             Act::Client(_) | Act::ClientRating(_) => return,
-            Act::Write(event) => self.write(event),
+            Act::Write(event) => {
+                if matches!(event, VisitEvent::Note { .. }) {
+                    self.typed_note.clear();
+                }
+                self.write(event);
+            }
+            Act::TypeNote(text) => (self.typed_note, self.pending_at) = (text, None),
             Act::Remove(index) => self.remove(index),
             Act::Undo => self.undo(),
             Act::ForgetRemovals => self.removals.clear(),
@@ -290,6 +322,9 @@ impl Visit {
     pub fn finish(mut self) -> (Client, Journal, Option<RecordError>) {
         self.end_round();
         self.write(VisitEvent::Finished);
+        if self.journal.failure().is_none() {
+            self.journal.set_pending(None, Vec::new());
+        }
         let recorded = self.recorder.map_or(Ok(()), |mut recorder| recorder.end());
         (self.client, self.journal, recorded.err())
     }
@@ -299,7 +334,10 @@ impl Visit {
     }
 
     fn write_at(&mut self, tick: Tick, event: VisitEvent) {
-        let at_s = (self.elapsed_s() * 10.0).round() / 10.0;
-        self.journal.add(VisitEntry { at_s, round: self.round.number, tick, event });
+        self.journal.add(self.entry_at(tick, event));
+    }
+
+    fn entry_at(&self, tick: Tick, event: VisitEvent) -> VisitEntry {
+        VisitEntry { at_s: (self.elapsed_s() * 10.0).round() / 10.0, round: self.round.number, tick, event }
     }
 }

@@ -6,7 +6,7 @@ use mien_sim::scene::Setup;
 use super::Visit;
 use super::undo::VisitRemoval;
 use crate::error::RecordError;
-use crate::record::{SceneTally, VisitEvent, VisitRecord};
+use crate::record::{VisitEvent, VisitRecord};
 use crate::round::Round;
 use crate::round_recorder::RoundRecorder;
 
@@ -20,7 +20,7 @@ impl Visit {
             if is_running {
                 self.use_up_preparation();
             } else {
-                self.write_tally(self.tally());
+                self.tally().into_iter().for_each(|tally| self.write(VisitEvent::Tally(tally)));
             }
         }
     }
@@ -41,7 +41,6 @@ impl Visit {
         }
     }
 
-    /// A question that is still open goes unanswered for good.
     pub(super) fn end_round(&mut self) {
         if std::mem::take(&mut self.is_running) {
             self.round.live.send(Command::Play(false));
@@ -49,18 +48,7 @@ impl Visit {
             self.write(VisitEvent::Paused);
         }
         self.poll_updates();
-        let (view, tally) = (self.round.view.clone(), self.tally());
-        let open: Vec<_> = view.figures.iter().filter_map(|figure| figure.question.as_ref()).collect();
-        for question in &open {
-            self.write(VisitEvent::Notable {
-                text: format!("The round ended with no answer: “{}”", question.line)
-            });
-        }
-        self.write_tally(tally.map(|tally| SceneTally { unanswered: tally.unanswered + open.len(), ..tally }));
-    }
-
-    fn write_tally(&mut self, tally: Option<SceneTally>) {
-        tally.into_iter().for_each(|tally| self.write(VisitEvent::Tally(tally)));
+        self.round.ending().into_iter().for_each(|event| self.write(event));
     }
 
     /// The new round waits to be started.

@@ -6,6 +6,7 @@ use mien_therapy::{Amendment, Client, Journal, RecordError, VisitEvent, export_c
 
 use super::*;
 
+const CUT_OFF: &str = "An entry was cut off here, as it was being written";
 const TAKEN_BACK: [&str; 7] = [
     r#"{"format":1,"visit":3,"began":"2027-03-09T14:05:00","scene":"s","title":"S","scale":"0-100"}"#,
     r#"{"at_s":1.0,"round":1,"tick":0,"kind":"expectation","text":"first thought"}"#,
@@ -74,7 +75,7 @@ fn what_format_1_kept_of_the_taken_back_is_never_exported_and_is_purged() {
     let folder = with_taken_back();
     let client = clients(&folder).all().remove(0).unwrap();
     let record = client.visits().remove(1).unwrap();
-    assert_eq!((words(&record), record.damaged), (vec!["Exact repeat".into(), "second thought".into()], 1));
+    assert_eq!(words(&record), [CUT_OFF, "Exact repeat", "second thought"]);
     assert_nowhere_in(&export_client(&client, &folder.beside("out"), TODAY).unwrap().path, &gone);
 }
 
@@ -127,4 +128,43 @@ fn a_client_who_is_in_use_or_of_a_newer_format_stays_until_a_later_unlock() {
     assert!(vault.add_clinician(vault.new_clinician("Second", PASSPHRASE).unwrap()).unwrap().all().is_empty());
     assert_eq!(clients(&folder).all().len(), 2);
     assert!(fs::read_to_string(folder.beside("data/clients/client-3/client.json")).unwrap().contains("shape"));
+}
+
+#[test]
+fn a_line_that_a_crash_cut_off_is_on_the_timeline_and_is_no_damage() {
+    let line = r#"{"at_s":3.5,"round":1,"tick":0,"kind":"note","text":"Zoë left"}"#.as_bytes();
+    let folder = Folder::with_frozen_clients(1);
+    let path = folder.beside("data/clients/client-1/visit-1/record.jsonl");
+    let whole = fs::read(&path).unwrap();
+    let first_visit = |store: Clients| store.all().remove(0).unwrap().visits().remove(0).unwrap();
+    let ending_in = |tail: &[u8]| {
+        fs::write(&path, [&whole, tail].concat()).unwrap();
+        first_visit(vault(&folder).plain_clients().unwrap())
+    };
+    for changed in [&br#"{"at_s":3.5,"round":1,"tick":0,"kind":"note","text":"lefty}"#[..], b"rubbish"] {
+        assert_eq!(ending_in(changed).damaged, 1);
+    }
+    for tail in (1..line.len()).flat_map(|length| [line[..length].to_vec(), [&line[..length], &[0; 9]].concat()]) {
+        let record = ending_in(&tail);
+        assert_eq!((record.warning(), words(&record).pop()), (None, Some(CUT_OFF.to_owned())), "{tail:?}");
+    }
+    let migrated = first_visit(clients(&folder));
+    assert_eq!((migrated.warning(), migrated.entries.len()), (None, 15));
+}
+
+#[test]
+fn copies_that_were_made_by_hand_are_encrypted_under_names_of_their_own() {
+    let folder = Folder::with_frozen_clients(4);
+    let plain = folder.beside("data/clients");
+    fs::create_dir(plain.join("old")).unwrap();
+    for (from, to) in [("client-2", "client-1 copy"), ("client-3", "client-1.bak"), ("client-4", "old/client-1")] {
+        fs::rename(plain.join(from), plain.join(to)).unwrap();
+    }
+    let store = clients(&folder);
+    let all: Vec<_> = store.all().into_iter().map(Result::unwrap).collect();
+    let names: Vec<_> = all.iter().map(|client| &*client.pseudonym).collect();
+    assert_eq!(names, ["P-001", "P-001 (client-1 copy)", "P-001 (client-1.bak)", "P-001 (old/client-1)"]);
+    assert!(all.iter().all(|client| client.visits().remove(0).unwrap().entries.len() == 14));
+    assert!(store.take_warnings().len() == 3 && !plain.exists());
+    assert_nowhere_in(&folder.beside(""), &["P-001", "They will stare"]);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mien_debug::runner::{Command, Runner};
-use mien_sim::protocol::Stimulus;
+use mien_sim::protocol::{Instruction, Stimulus};
 use mien_therapy::{Act, Visit, VisitEvent};
 
 use super::*;
@@ -146,4 +146,103 @@ fn a_prepared_visit_is_used_up_on_the_disk_once_its_scene_starts() {
     assert!(is_waiting());
     visit.act(Act::Play);
     assert!(!is_waiting() && words(visit.record()).contains(&prepared.notes));
+}
+
+/// As the next unlock finds it.
+fn stored_visit(folder: &Folder) -> VisitRecord {
+    clients(folder).all().remove(0).expect("a client").visits().remove(0).expect("a visit")
+}
+
+#[test]
+fn a_visit_that_is_cut_short_is_counted_as_if_its_round_had_ended() {
+    for is_paused in [false, true] {
+        let folders = [Folder::empty(), Folder::empty()];
+        let [finished, cut_short] = folders.each_ref().map(|folder| {
+            let mut visit = first_visit(folder, "cafe");
+            visit.act(Act::Play);
+            let is_asked = (0..120).any(|_| {
+                visit.advance(1.0);
+                visit.view().figures.iter().any(|figure| figure.question.is_some())
+            });
+            assert!(is_asked);
+            visit.advance(2.0);
+            visit.act(if is_paused { Act::Pause } else { Act::Save });
+            visit
+        });
+        let mut expected = finished.finish().1.record().clone();
+        expected.entries.pop();
+        drop(cut_short);
+        assert_eq!(expected.exposures()[0].tally.as_ref().map(|tally| tally.unanswered), Some(1));
+        for _ in 0..2 {
+            assert_eq!(stored_visit(&folders[1]).entries, expected.entries);
+        }
+    }
+}
+
+#[test]
+fn a_note_that_was_only_typed_is_added_once_and_never_after_it_was_deleted() {
+    let note = |text: &str| Act::Write(VisitEvent::Note { text: text.to_owned() });
+    let typed = |text: &str| Act::TypeNote(text.to_owned());
+    for (acts, expected) in [
+        (vec![note("first"), typed("half"), typed("half a thought")], &["first", "half a thought"][..]),
+        (vec![typed("half a thought"), note("half a thought")], &["half a thought"]),
+        (vec![typed("half a thought"), typed("")], &[]),
+    ] {
+        let folder = Folder::empty();
+        let mut visit = first_visit(&folder, "square");
+        acts.into_iter().for_each(|act| visit.act(act));
+        drop(visit);
+        assert_nowhere_in(&folder.beside(""), &["half a thought"]);
+        for _ in 0..2 {
+            assert_eq!(words(&stored_visit(&folder))[1..], *expected);
+        }
+    }
+}
+
+#[test]
+fn a_changed_byte_in_what_was_pending_is_reported_once() {
+    let folder = Folder::empty();
+    let mut visit = first_visit(&folder, "square");
+    visit.act(Act::TypeNote("half a thought".to_owned()));
+    let (path, entries) = (visit.record().path().join(".pending.json.sealed"), visit.record().entries.clone());
+    drop(visit);
+    let mut bytes = fs::read(&path).unwrap();
+    bytes[40] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    assert_eq!([0; 2].map(|_| clients(&folder).take_warnings().len()), [1, 0]);
+    assert_eq!(stored_visit(&folder).entries, entries);
+}
+
+/// A record gives a control's value, so an end that is called "three" would make a 6 read as a count.
+#[test]
+fn no_end_of_an_examples_slider_is_named_by_another_number_than_its_own() {
+    let numbers = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    for project in ["square", "cafe", "talk"] {
+        let folder = Folder::empty();
+        for (_, name, control) in first_visit(&folder, project).exposure().controls.iter() {
+            for (end, value) in control.ends.iter().zip(control.range) {
+                let named = (0..).zip(numbers).find(|(_, word)| **end == **word);
+                assert!(named.is_none_or(|(number, _)| f64::from(number) == value), "{project}: {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_question_whose_asker_is_taken_away_in_a_pause_is_unanswered() {
+    let folder = Folder::empty();
+    let mut visit = first_visit(&folder, "talk");
+    [Act::PickLevel(3), Act::Play].into_iter().for_each(|act| visit.act(act));
+    let asker = (0..240).find_map(|_| {
+        visit.advance(0.5);
+        let mut people = visit.view().scene.people.names().zip(&visit.view().figures);
+        people.find(|(_, figure)| figure.question.is_some()).map(|(name, _)| name.into())
+    });
+    let leave = Stimulus::Send { character: asker.unwrap(), instruction: Instruction::Leave };
+    [Act::Pause, Act::Change(leave), Act::Play].into_iter().for_each(|act| visit.act(act));
+    visit.advance(0.5);
+    let record = visit.finish().1.record().clone();
+    let tally = record.exposures().remove(0).tally.unwrap();
+    assert_eq!(tally.unanswered, tally.questions);
+    assert_eq!(words(&record).iter().filter(|words| words.starts_with("Someone left with no answer")).count(), 1);
 }

@@ -139,3 +139,22 @@ fn no_digit_answers_in_the_clients_window_and_it_outlasts_the_visit() {
     window.click("Close second screen");
     assert!(!window.shows("Thank you"));
 }
+
+#[test]
+fn each_press_counts_when_several_fall_in_one_frame() {
+    let folder = Folder::empty();
+    let mut window = first_visit(welcome(&folder), "Begin: Giving a talk");
+    window.click("Plan");
+    window.choose("Rating interval", "Every 30 seconds");
+    window.click("Open on second screen");
+    window.click(START);
+    window.run_until("only a rating is asked for", |visit| {
+        visit.is_rating_due() && visit.view().figures.iter().all(|figure| figure.question.is_none())
+    });
+    for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowRight, Key::Enter] {
+        let tap = [true, false].map(|is_down| crate::window::driver::key_event(key, is_down, egui::Modifiers::NONE));
+        window.input_mut().events.extend(tap);
+    }
+    window.step();
+    assert!(window.has_entry("Self-rated distress: 70"));
+}

@@ -1,5 +1,6 @@
 //! Passphrases, the lock, and what is done with records as a whole.
 
+use egui_kittest::kittest::Queryable;
 use jiff::civil::date;
 
 use super::*;
@@ -16,6 +17,7 @@ fn is_private_text_shown(window: &Window) -> bool {
 fn format_1_records_open_as_they_are_and_migrate_with_the_first_passphrase() {
     let folder = Folder::empty();
     copy_client(&folder.beside("data"));
+    copy_client(&folder.beside("data/clients/a copy"));
     let mut window = Launch { path: None, picks: Some(folder.beside("")), ..Launch::project(&folder) }.start();
     window.command(Key::Num3);
     window.click("P-001");
@@ -38,6 +40,7 @@ fn format_1_records_open_as_they_are_and_migrate_with_the_first_passphrase() {
     window.click("I have kept the key");
     window.click("Protect the records");
     window.wait_for("P-001");
+    assert!(window.query_by_label_contains("was copied or renamed by hand").is_some());
     assert_nowhere_in(&folder.beside(""), &["P-001", "They will stare", "AGE-SECRET"]);
 
     window.click("Lock");

@@ -5,6 +5,7 @@ use std::fs;
 use egui_kittest::kittest::{Queryable, by};
 use mien_base::random::Rng;
 use mien_debug::runner::{Command, Runner};
+use mien_therapy::{LadderStep, PreparedVisit, StepScene};
 
 use super::*;
 use crate::window::driver::{key_event, primary};
@@ -185,4 +186,38 @@ fn the_scenes_of_a_therapists_own_project_are_offered_from_then_on() {
     window.click("All visits");
     window.click("Remove project");
     assert_eq!(offered(&window), 3);
+}
+
+#[test]
+fn a_note_that_was_being_typed_outlasts_a_kill() {
+    let folder = Folder::empty();
+    let mut window = first_visit(welcome(&folder), SQUARE);
+    window.click("Note");
+    window.write("half a thought");
+    assert!(!window.has("Leave without a record"));
+    drop(window);
+    assert_eq!(timeline(&records(&folder)[0])[1..], ["Note: half a thought"]);
+}
+
+#[test]
+fn a_changed_copy_of_an_example_is_offered_beside_it_and_each_can_be_prepared() {
+    let folder = Folder::of("square");
+    let launch = || Launch { path: Some(folder.project()), ..welcome(&folder) };
+    assert_eq!(first_client(launch()).query_all_by_label_contains("Begin: ").count(), 3);
+    folder.replace("scenarios/crossing.scenario.json", "A quiet morning", "At dawn");
+    launch().start().open_therapy();
+
+    for (title, level) in [("Crossing the square (project)", "At dawn"), ("Crossing the square", "A quiet morning")] {
+        let scene = StepScene { key: "City square/crossing".to_owned(), title: title.to_owned(), level: None };
+        let step = LadderStep { scene: Some(scene), ..LadderStep::default() };
+        let prepared = PreparedVisit { step, ..PreparedVisit::default() };
+        clients(&folder).all().remove(0).unwrap().change(|client| client.course.next_visit = Some(prepared)).unwrap();
+        let mut window = welcome(&folder).start();
+        window.open_therapy();
+        window.click("P-014");
+        assert!(window.has(SQUARE) && window.has("Begin: Crossing the square (project)"));
+        window.click("Begin the prepared visit");
+        assert_eq!(window.visit(|visit| visit.levels().remove(0).name), level);
+        window.click(FINISH);
+    }
 }
