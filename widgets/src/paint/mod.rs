@@ -2,4 +2,5 @@
 
 pub mod batch;
 pub mod bubble;
+pub mod dots;
 pub mod occupancy;

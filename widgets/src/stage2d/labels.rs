@@ -55,7 +55,13 @@ impl LabelPlacer {
 }
 
 impl Stage2dFrame<'_> {
-    pub(super) fn paint_names(&self, painter: &Painter, theme: &Theme, hovered: Option<StageItem>) {
+    pub(super) fn paint_names(
+        &self,
+        painter: &Painter,
+        theme: &Theme,
+        seen: &[VisibleFigure<'_>],
+        hovered: Option<StageItem>,
+    ) {
         let mut room = LabelPlacer { taken: Occupancy::default(), screen: self.camera.screen };
         let rank = |seen: &VisibleFigure<'_>| match seen.figure {
             figure if hovered == Some(StageItem::Figure(figure.id)) || seen.is_selected || figure.is_user => {
@@ -65,7 +71,7 @@ impl Stage2dFrame<'_> {
             figure if !figure.speech.is_empty() => Some(LabelPriority::Speaking),
             _ => None,
         };
-        let mut notable: Vec<_> = self.figures_in_view().filter_map(|seen| Some((rank(&seen)?, seen))).collect();
+        let mut notable: Vec<_> = seen.iter().filter_map(|seen| Some((rank(seen)?, seen))).collect();
         notable.sort_by_key(|&(rank, _)| rank);
         notable.truncate(MAX_NAMES);
         let body = |seen: &VisibleFigure<'_>| {

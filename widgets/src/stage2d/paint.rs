@@ -19,8 +19,10 @@ impl Stage2dFrame<'_> {
         for shape in shapes {
             self.paint_shape(&painter, theme, shape, hovered);
         }
-        self.paint_figures(&painter, theme, hovered);
-        self.paint_names(&painter, theme, hovered);
+        let mut seen = Vec::with_capacity(self.scene.figures.len());
+        seen.extend(self.figures_in_view());
+        self.paint_figures(&painter, theme, &seen, hovered);
+        self.paint_names(&painter, theme, &seen, hovered);
         self.paint_handles(&painter, theme);
         if let (Some(StageGesture::Draw { from_m, to_m }), StageMode::Place(outline)) = (self.state.gesture, self.mode)
         {

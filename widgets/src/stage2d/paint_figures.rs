@@ -8,6 +8,7 @@ use super::{Outline, ShapeTransform, Stage2dFrame, StageFigure, StageItem, ViewC
 use crate::Theme;
 use crate::input::pan_zoom::sanitize_pos;
 use crate::paint::batch::{ShapeBatch, unit};
+use crate::paint::dots;
 
 /// With more than this in view, people are dots.
 const MAX_DETAILED: usize = 500;
@@ -17,7 +18,7 @@ const MAX_DETAILED: usize = 500;
 pub(super) struct VisibleFigure<'a> {
     pub figure: &'a StageFigure<'a>,
     pub pos: Pos2,
-    pub facing_rad: f32,
+    facing: Vec2,
     pub is_selected: bool,
 }
 
@@ -29,12 +30,23 @@ impl<'a> Stage2dFrame<'a> {
 
     fn see(&self, figure: &'a StageFigure<'a>) -> VisibleFigure<'a> {
         let item = StageItem::Figure(figure.id);
-        let placement = self.shown(item, figure.placement());
-        let (pos, is_selected) = (self.camera.project(placement.center_m), self.state.selection == Some(item));
-        VisibleFigure { figure, pos, facing_rad: placement.rotation_rad, is_selected }
+        let (pos_m, facing) = match self.preview {
+            Some((previewed, placement)) if previewed == item => {
+                (placement.center_m, Vec2::angled(placement.rotation_rad))
+            }
+            _ => (figure.pos_m, figure.facing),
+        };
+        let (pos, is_selected) = (self.camera.project(sanitize_pos(pos_m)), self.state.selection == Some(item));
+        VisibleFigure { figure, pos, facing, is_selected }
     }
 
-    pub(super) fn paint_figures(&self, painter: &Painter, theme: &Theme, hovered: Option<StageItem>) {
+    pub(super) fn paint_figures(
+        &self,
+        painter: &Painter,
+        theme: &Theme,
+        seen: &[VisibleFigure<'_>],
+        hovered: Option<StageItem>,
+    ) {
         let selected =
             self.scene.figures.iter().find(|figure| self.state.selection == Some(StageItem::Figure(figure.id)));
         for (field, opacity) in [(self.scene.view_field, 0.13), (self.scene.attention_field, 0.17)] {
@@ -44,25 +56,21 @@ impl<'a> Stage2dFrame<'a> {
         }
 
         let radius = self.figure_radius();
-        let seen: Vec<_> = self.figures_in_view().collect();
         let is_detailed = radius >= 4.0 && seen.len() <= MAX_DETAILED;
         let mut batch = ShapeBatch::new(painter);
-        self.add_lines(&mut batch, theme, &seen, is_detailed);
+        self.add_lines(&mut batch, theme, seen, is_detailed);
         let stands_out = |seen: &VisibleFigure<'_>| {
             seen.is_selected || seen.figure.is_user || hovered == Some(StageItem::Figure(seen.figure.id))
         };
         let circle: [Vec2; 16] = std::array::from_fn(|step| Vec2::angled(step as f32 * TAU / 16.0));
-        for seen in seen.iter().filter(|seen| !stands_out(seen)) {
-            let color = seen.color(theme);
-            if is_detailed {
-                add_person(&mut batch, &circle, seen, radius, color, theme);
-            } else if radius >= 2.5 {
-                batch.convex(seen.pos, circle.iter().step_by(2).map(|&spoke| seen.pos + spoke * radius * 0.8), color);
-            } else {
-                batch.rect(Rect::from_center_size(seen.pos, Vec2::splat((radius * 1.5).max(1.5))), color);
-            }
+        let crowd = seen.iter().filter(|seen| !stands_out(seen));
+        if is_detailed {
+            crowd.for_each(|seen| add_person(&mut batch, &circle, seen, radius, seen.color(theme), theme));
+            batch.paint(painter);
+        } else {
+            batch.paint(painter);
+            dots::paint(painter, (radius * 0.8).max(0.85), seen.len(), crowd.map(|seen| (seen.pos, seen.color(theme))));
         }
-        batch.paint(painter);
 
         let radius = radius.max(6.0);
         for seen in seen.iter().filter(|seen| stands_out(seen)) {
@@ -106,7 +114,7 @@ impl<'a> Stage2dFrame<'a> {
             return;
         }
         let (angle, reach) = (field.angle_rad.min(TAU), (field.reach_m * self.camera.zoom()).min(1.0e5));
-        let spoke = |step: u32| Vec2::angled(seen.facing_rad + angle * (step as f32 / STEPS as f32 - 0.5));
+        let spoke = |step: u32| Vec2::angled(seen.facing_rad() + angle * (step as f32 / STEPS as f32 - 0.5));
         let barriers = self.sight_barriers(seen.pos, reach);
         let clear =
             |along: Vec2| barriers.iter().filter_map(|&side| distance_to(seen.pos, along, side)).fold(reach, f32::min);
@@ -148,6 +156,10 @@ fn distance_to(from: Pos2, along: Vec2, [start, end]: [Pos2; 2]) -> Option<f32> 
 }
 
 impl VisibleFigure<'_> {
+    fn facing_rad(&self) -> f32 {
+        if self.facing.is_finite() { self.facing.angle() } else { 0.0 }
+    }
+
     fn color(&self, theme: &Theme) -> Color32 {
         let plain = match self.figure {
             StageFigure { is_user: true, .. } => theme.text,
@@ -155,7 +167,8 @@ impl VisibleFigure<'_> {
             _ => theme.figure,
         };
         let opacity = self.figure.opacity.filter(|opacity| !opacity.is_nan()).unwrap_or(1.0);
-        self.figure.tint.unwrap_or(plain).gamma_multiply(opacity.clamp(0.0, 1.0))
+        let color = self.figure.tint.unwrap_or(plain);
+        if opacity >= 1.0 { color } else { color.gamma_multiply(opacity.max(0.0)) }
     }
 }
 
@@ -168,7 +181,7 @@ fn add_person(
     color: Color32,
     theme: &Theme,
 ) {
-    let forward = Vec2::angled(seen.facing_rad) * radius;
+    let forward = Vec2::angled(seen.facing_rad()) * radius;
     let mut ellipse = |ahead: f32, depth: f32, breadth: f32, color| {
         let center = seen.pos + forward * ahead;
         let rim = circle.iter().map(|spoke| center + forward * spoke.x * depth + forward.rot90() * spoke.y * breadth);

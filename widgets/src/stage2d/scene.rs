@@ -49,7 +49,8 @@ pub struct StageFigure<'a> {
     pub id: u64,
     pub name: &'a str,
     pub pos_m: Pos2,
-    pub facing_rad: f32,
+    /// A direction. Its angle is worked out only for those who are large enough to show it.
+    pub facing: Vec2,
     pub tint: Option<Color32>,
     /// From 0 to 1. `None` is opaque.
     pub opacity: Option<f32>,
@@ -87,7 +88,7 @@ pub enum StageItem {
 
 impl StageFigure<'_> {
     pub(super) fn placement(&self) -> ShapeTransform {
-        ShapeTransform { center_m: self.pos_m, size_m: Vec2::ZERO, rotation_rad: self.facing_rad }
+        ShapeTransform { center_m: self.pos_m, size_m: Vec2::ZERO, rotation_rad: self.facing.angle() }
     }
 }
 

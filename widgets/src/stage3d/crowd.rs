@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles as _};
 use super::scene::Scene3d;
 use crate::render::camera::Camera3d;
 use crate::render::draw_list::DrawList;
-use crate::render::figure::{HEIGHT_M, Lod, MAX_POSED};
+use crate::render::figure::{FigureInstance, HEIGHT_M, Lod, MAX_POSED, UnposedFigures};
 
 /// A figure shorter than this on screen, in points, is drawn without a pose.
 const POSED_HEIGHT: f32 = 11.0;
@@ -29,7 +29,7 @@ pub struct VisiblePerson {
     pub is_in_the_way: bool,
 }
 
-/// Adds every person in view to `frame`, and returns them from nearest to farthest.
+/// Adds every person in view to `frame`, and returns them. The nearest [`MAX_POSED`] come first, in order of depth.
 pub fn draw(
     frame: &mut DrawList,
     scene: &Scene3d<'_>,
@@ -43,21 +43,26 @@ pub fn draw(
         let is_seen = (shows_user || !person.is_user) && person.opacity > 0.01 && camera.sees(middle_m, 1.2);
         is_seen.then(|| (camera.depth_m(middle_m), index, feet_m))
     });
-    let mut in_view: Vec<_> = in_view.collect();
-    in_view.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut others = Vec::with_capacity(scene.people.len());
+    others.extend(in_view);
+    // The others stay in the order in which they lie in memory, which is several times faster to go through.
+    let mut depths_m: Vec<_> = others.iter().map(|&(depth_m, ..)| depth_m).collect();
+    let limit_m = match depths_m.len() {
+        ..=MAX_POSED => f32::INFINITY,
+        _ => *depths_m.select_nth_unstable_by(MAX_POSED, f32::total_cmp).1,
+    };
+    let mut nearest: Vec<_> = others.extract_if(.., |(depth_m, ..)| *depth_m <= limit_m).collect();
+    nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
-    let mut seen = Vec::with_capacity(in_view.len());
-    for (rank, (depth_m, index, feet_m)) in in_view.into_iter().enumerate() {
+    let (mut seen, mut unposed) = (Vec::with_capacity(depths_m.len()), UnposedFigures::default());
+    for (rank, (depth_m, index, feet_m)) in nearest.into_iter().chain(others).enumerate() {
         let (person, scale) = (&scene.people[index], camera.scale_at(depth_m));
         let covers = |&member: &usize| is_between(person.at_m, camera.eye_m.xz(), scene.people[member].at_m);
         let is_in_the_way = !subjects.contains(&index) && subjects.iter().any(covers);
-        let mut model = person.model(feet_m);
         let mut head_m = feet_m + Vec3::Y * (person.height_m() - 0.15);
-        if is_in_the_way {
-            model.opacity = model.opacity.min(IN_THE_WAY);
-        }
+        let opacity = person.opacity.min(if is_in_the_way { IN_THE_WAY } else { 1.0 });
         if rank < MAX_POSED && scale * HEIGHT_M >= POSED_HEIGHT {
-            let pose = (scene.pose_of)(index);
+            let (model, pose) = (FigureInstance { opacity, ..person.model(feet_m) }, (scene.pose_of)(index));
             let detail = match scale * HEIGHT_M {
                 150.0.. if subjects.contains(&index) => Lod::Fine,
                 230.0.. if rank < MAX_FINE => Lod::Fine,
@@ -67,7 +72,7 @@ pub fn draw(
             model.add_posed(frame, &pose, detail);
             head_m = model.head_m(&pose);
         } else {
-            model.add_unposed(frame, scale);
+            unposed.add(feet_m, person.facing, person.top(), opacity, scale);
         }
         let Some(middle) = camera.project(head_m) else { continue };
         // Perspective stretches what is near the edge of a wide picture.
@@ -79,6 +84,7 @@ pub fn draw(
             seen.push(VisiblePerson { index, depth_m, head_m, head, body, is_in_the_way });
         }
     }
+    unposed.draw(frame);
     seen
 }
 

@@ -57,7 +57,8 @@ impl ProjectedScene<'_> {
             !people[seen.index].speech.is_empty() && (is_prominent(seen.index) || !is_background(seen))
         };
         let mut notable: Vec<_> = self.seen.iter().filter(|seen| has_name(seen) || has_speech(seen)).collect();
-        notable.sort_by_key(|seen| (self.scene.selected != Some(seen.index), !is_prominent(seen.index)));
+        let rank = |seen: &VisiblePerson| (self.scene.selected != Some(seen.index), !is_prominent(seen.index));
+        notable.sort_by(|a, b| rank(a).cmp(&rank(b)).then(a.depth_m.total_cmp(&b.depth_m)));
         notable.truncate(4 * MAX_NAMES);
         notable.retain(|seen| screen.intersects(seen.head) && self.is_in_sight(seen));
         notable.truncate(MAX_NAMES);

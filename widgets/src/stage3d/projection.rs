@@ -19,7 +19,7 @@ pub struct ProjectedScene<'a> {
     pub camera: Camera3d,
     /// The people that the close-up frames. Empty for the other cameras.
     pub subjects: Vec<usize>,
-    /// From the nearest to the farthest.
+    /// The nearest few hundred come first, in order of depth.
     pub seen: Vec<VisiblePerson>,
     blockers: SightBlockers,
 }
@@ -62,7 +62,7 @@ impl<'a> ProjectedScene<'a> {
         // the figure behind.
         let miss =
             |seen: &VisiblePerson| ((pointer.x - seen.body.center().x).abs() - 0.75 * seen.head.width()).max(0.0);
-        under.min_by(|a, b| miss(a).total_cmp(&miss(b))).map(|seen| seen.index)
+        under.min_by(|a, b| miss(a).total_cmp(&miss(b)).then(a.depth_m.total_cmp(&b.depth_m))).map(|seen| seen.index)
     }
 
     /// The point of the ground that shows under the pointer, or the nearest one to it.

@@ -67,11 +67,14 @@ impl<'a> StagePerson<'a> {
         HEIGHT_M - if self.is_seated { SITTING_DROP_M } else { 0.0 }
     }
 
+    pub(super) fn top(&self) -> Color32 {
+        let own = self.color.unwrap_or_else(|| FigureAppearance::top_of(self.name));
+        self.tint.map_or(own, |(tint, share)| own.lerp_to_gamma(tint, share.clamp(0.0, 1.0)))
+    }
+
     pub(super) fn model(&self, feet_m: Vec3) -> FigureInstance {
         let mut appearance = FigureAppearance::of(self.name);
-        appearance.top = self.color.unwrap_or(appearance.top);
-        appearance.top =
-            self.tint.map_or(appearance.top, |(tint, share)| appearance.top.lerp_to_gamma(tint, share.clamp(0.0, 1.0)));
+        appearance.top = self.top();
         FigureInstance {
             appearance,
             feet_m,

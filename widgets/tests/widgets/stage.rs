@@ -138,3 +138,34 @@ fn a_huge_crowd_is_few_shapes_and_its_names_never_overlap() {
         assert!(rects[..index].iter().all(|other| !other.intersects(*rect)));
     }
 }
+
+#[test]
+fn each_of_a_large_crowd_is_a_round_dot_in_their_place_and_colour() {
+    let figure = |id: u64| StageFigure {
+        id,
+        pos_m: pos2((id % 40) as f32, (id / 40) as f32),
+        tint: Some(egui::Color32::from_rgb(id as u8, 9, 9)),
+        ..StageFigure::default()
+    };
+    let (figures, mut state): (Vec<_>, _) = ((0..800).map(figure).collect(), Stage2dState::default());
+    state.view = Some(PanZoom { center: pos2(20.0, 10.0), zoom: ZOOM });
+    let scene = Scene2d { ground_m: vec2(40.0, 20.0), figures: &figures, ..Scene2d::default() };
+    let mut output = egui::Context::default().run_ui(egui::RawInput::default(), |ui| {
+        stage2d::show(ui, vec2(900.0, 600.0), &mut state, scene, StageMode::Live);
+    });
+    let textures = std::mem::take(&mut output.textures_delta.set);
+    let dots = output.shapes.iter().find_map(|clipped| match &clipped.shape {
+        egui::Shape::Mesh(mesh) if mesh.vertices.len() == 4 * figures.len() => Some(mesh),
+        _ => None,
+    });
+    let dots = dots.filter(|mesh| mesh.is_valid()).unwrap();
+    let egui::ImageData::Color(disc) = &textures[&dots.texture_id][0].image;
+    let cover = disc.pixels.iter().map(|pixel| f32::from(pixel.a()) / 255.0).sum::<f32>() / disc.pixels.len() as f32;
+    assert_eq!(disc.pixels[disc.size[0] + 1].a(), 0, "a square's corner");
+    for (figure, corners) in figures.iter().zip(dots.vertices.chunks(4)) {
+        let square = egui::Rect::from_two_pos(corners[0].pos, corners[3].pos);
+        assert!(square.center().distance(pos2(450.0, 300.0) + (figure.pos_m - pos2(20.0, 10.0)) * ZOOM) < 0.01);
+        let radius_m = (cover * square.area() / std::f32::consts::PI).sqrt() / ZOOM;
+        assert!((radius_m - 0.24).abs() < 0.01 && Some(corners[0].color) == figure.tint, "{radius_m}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The stage in three dimensions, with no GPU: all but the picture works.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use egui::{Event, Key, Modifiers, PointerButton, Rect};
@@ -29,7 +29,7 @@ struct World {
     steps: VecDeque<Option<(Vec2, f32)>>,
     clicks: Vec<Stage3dAction>,
     eyes_m: Vec<Vec3>,
-    poses: Cell<usize>,
+    posed: RefCell<Vec<usize>>,
 }
 
 type Window = Harness<'static, World>;
@@ -53,12 +53,12 @@ fn open(viewpoint: CameraMode, places: &[SceneryArea<'_>]) -> Window {
         steps: VecDeque::new(),
         clicks: Vec::new(),
         eyes_m: Vec::new(),
-        poses: Cell::new(0),
+        posed: RefCell::default(),
     };
     window(egui::vec2(900.0, 600.0), 1.0, world, |ui, world| {
-        world.poses.set(0);
-        let pose_of = |_| {
-            world.poses.set(world.poses.get() + 1);
+        world.posed.take();
+        let pose_of = |index| {
+            world.posed.borrow_mut().push(index);
             FigurePose::default()
         };
         let scene =
@@ -254,10 +254,10 @@ fn only_those_in_the_picture_are_posed_and_never_very_many() {
     };
     window.state_mut().people.extend(crowd(0.0));
     window.run();
-    assert_eq!(window.state().poses.get(), 2);
+    assert_eq!(window.state().posed.borrow().len(), 2);
     window.state_mut().people.extend(crowd(22.0));
     window.run();
-    assert_eq!(window.state().poses.get(), 300);
+    assert_eq!(window.state().posed.borrow().len(), 300);
 }
 
 #[test]
@@ -314,4 +314,18 @@ fn absurd_scenery_leaves_every_camera_finite() {
     window.state_mut().people.clear();
     window.run();
     assert!(window.state().eyes_m.iter().all(|eye_m| eye_m.is_finite()));
+}
+
+#[test]
+fn the_nearest_are_posed_and_picked_in_whatever_order_people_come() {
+    let mut window = open(CameraMode::FirstPerson, &[]);
+    let rank = |index: usize| (index * 7 + 500) % 1000;
+    let people = &mut window.state_mut().people;
+    people.truncate(1);
+    people.extend((1..=1000).map(|index| StagePerson::new("", vec2(14.0 + rank(index) as f32 / 100.0, 10.0), Vec2::X)));
+    window.run();
+    let posed: Vec<_> = window.state().posed.borrow().iter().map(|&index| rank(index)).collect();
+    assert_eq!(posed, Vec::from_iter(0..300));
+    window.click_at(window.rect("3D stage").center() + egui::vec2(0.0, 20.0));
+    assert_eq!(window.state().selected.map(rank), Some(0));
 }

@@ -71,22 +71,25 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
     let shapes: Vec<_> =
         (0..).zip(&scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
     let present = scene.people.iter().zip(&view.figures).filter(|(_, figure)| figure.is_present);
-    let figures = present.map(|((id, name, person), figure)| StageFigure {
-        id: id.0.into(),
-        name,
-        pos_m: point(figure.position_m),
-        facing_rad: angle_of(figure.facing) as f32,
-        tint: tint(figure.appearance, theme),
-        opacity: Some(figure.appearance.opacity),
-        is_user: id == scene.user,
-        is_named: person.is_placed && is_roomy,
-        speech: figure
-            .speech
-            .as_deref()
-            .filter(|_| is_roomy || concerns_us(Some(id)) || concerns_us(figure.attending))
-            .unwrap_or_default(),
-        attends_to_m: figure.attending.map(position),
-    });
+    let mut figures = Vec::with_capacity(view.figures.len());
+    figures.extend(present.map(|((id, name, person), figure)| {
+        StageFigure {
+            id: id.0.into(),
+            name,
+            pos_m: point(figure.position_m),
+            facing: point(figure.facing).to_vec2(),
+            tint: tint(figure.appearance, theme),
+            opacity: Some(figure.appearance.opacity),
+            is_user: id == scene.user,
+            is_named: person.is_placed && is_roomy,
+            speech: figure
+                .speech
+                .as_deref()
+                .filter(|_| is_roomy || concerns_us(Some(id)) || concerns_us(figure.attending))
+                .unwrap_or_default(),
+            attends_to_m: figure.attending.map(position),
+        }
+    }));
     let mind_view = cx.subject.mind_view(view);
     let field = |sense: SenseId| {
         mind_view?
@@ -111,7 +114,7 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState) -> Rec
     let shown = Scene2d {
         ground_m: point(view.ground_m).to_vec2(),
         shapes: &shapes,
-        figures: &figures.collect::<Vec<_>>(),
+        figures: &figures,
         relations: &relations.collect::<Vec<_>>(),
         view_field: field(SenseId::VIEW).and_then(within_view),
         attention_field: field(SenseId::ATTENTION).and_then(within_view),

@@ -51,6 +51,11 @@ impl FigureAppearance {
         }
     }
 
+    /// The same as `of(name).top`, which is all that shows from afar.
+    pub fn top_of(name: &str) -> Color32 {
+        rgb(NameRng::named(name).pick(&TOPS))
+    }
+
     /// In the order of [`Slot`].
     pub(super) fn colors(&self) -> [Color32; 8] {
         let forearm = if self.has_long_sleeves { self.top } else { self.skin };

@@ -7,6 +7,7 @@ mod head;
 mod lod;
 mod meshes;
 mod rig;
+mod unposed;
 
 pub use appearance::FigureAppearance;
 use egui::Color32;
@@ -14,6 +15,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles as _};
 pub use lod::Lod;
 pub use meshes::FigureMeshes;
 pub use rig::{FigurePose, JOINTS_AT_REST_M};
+pub use unposed::UnposedFigures;
 
 use super::camera::at_height;
 use super::draw_list::{DrawList, Instance, Material, MeshSource, Rig};
@@ -67,15 +69,6 @@ impl FigureInstance {
             let lift_m = pose.joints[foot].translation.y - JOINTS_AT_REST_M[foot].y;
             shadow(foot, 0.05, 0.19, 0.3 * (1.0 - lift_m * 5.0).clamp(0.0, 1.0));
         }
-    }
-
-    /// `scale` is screen points per metre at the figure. A very small figure is widened, so that it does not vanish
-    /// between pixels.
-    pub(crate) fn add_unposed(&self, frame: &mut DrawList, scale: f32) {
-        let part = FigureMeshes::get().unposed[usize::from(scale * HEIGHT_M < 5.0)];
-        let top = self.appearance.top.lerp_to_gamma(Color32::LIGHT_GRAY, 1.0 - self.opacity);
-        let instance = Instance::new(self.feet_m, -self.facing.perp() * (2.5 / scale).clamp(1.0, 4.0));
-        frame.add(Material::Solid, MeshSource::Figures, part, instance.tinted(top, 1.0));
     }
 
     /// The middle of its head.

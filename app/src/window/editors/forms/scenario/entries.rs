@@ -185,7 +185,7 @@ impl<'a> StagedScenario<'a> {
                 id,
                 name: &placed.name,
                 pos_m: point(placed.at_m?),
-                facing_rad: placed.facing_rad as f32,
+                facing: Vec2::angled(placed.facing_rad as f32),
                 tint,
                 is_named: true,
                 ..StageFigure::default()
@@ -196,7 +196,7 @@ impl<'a> StagedScenario<'a> {
             id,
             name: &stop.name,
             pos_m: point(stop.at_m),
-            facing_rad: stop.facing_rad.unwrap_or_default() as f32,
+            facing: Vec2::angled(stop.facing_rad.unwrap_or_default() as f32),
             tint: Some(route_color),
             opacity: Some(0.55),
             is_named: true,
@@ -208,7 +208,7 @@ impl<'a> StagedScenario<'a> {
                 id: self.entries.len() as u64 - 1,
                 name: Scenario::USER,
                 pos_m,
-                facing_rad,
+                facing: Vec2::angled(facing_rad),
                 is_user: true,
                 ..StageFigure::default()
             }])
