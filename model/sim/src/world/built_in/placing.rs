@@ -86,8 +86,8 @@ impl BuiltInDriver {
         let first = heading(GOLDEN_ANGLE_RAD * f64::from(person.0)) * ELBOW_ROOM_M / 2.0;
         let offsets = std::iter::successors(Some(first), |offset| Some(offset.rotate(turn)));
         let spots = offsets.take(SPIRAL_SPOTS as usize).map(|offset| spot + offset);
-        let region = mesh.region_at(spot);
-        let is_free = |near, room_m| mesh.region_at(near) == region && self.crowd.has_room(person, near, room_m);
+        let Some(region) = mesh.region_at(spot) else { return spot };
+        let is_free = |near, room_m| mesh.region_at(near) == Some(region) && self.crowd.has_room(person, near, room_m);
         let in_view = spots.clone().find(|&near| is_free(near, ELBOW_ROOM_M) && mesh.is_clear(spot, near));
         in_view.or_else(|| spots.clone().find(|&near| is_free(near, TOUCHING_M))).unwrap_or(spot)
     }

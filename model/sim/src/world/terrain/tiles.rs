@@ -44,9 +44,10 @@ impl Tiles {
         between(self.at(point - reach_m), self.at(point + reach_m))
     }
 
-    /// How far the boxes of the first tile stick out of it.
+    /// How far the boxes of the first tile stick out of it. Only the tiles next to it count, or one stray wall far off the
+    /// ground would make every tile depend on every other.
     pub fn overhang_m(&self, bounds: impl Iterator<Item = (DVec2, DVec2)>) -> DVec2 {
-        bounds.fold(DVec2::ZERO, |most, (low, high)| most.max(-low).max(high - self.tile_m))
+        bounds.fold(DVec2::ZERO, |most, (low, high)| most.max(-low).max(high - self.tile_m)).min(self.tile_m)
     }
 }
 
