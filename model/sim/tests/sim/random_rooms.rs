@@ -37,7 +37,7 @@ fn clearance_m(shapes: &[Shape], point: DVec2) -> f64 {
 fn open_point(rng: &mut Rng, shapes: &[Shape]) -> IVec2 {
     let mut points =
         std::iter::repeat_with(|| IVec2::new(rng.below(POINTS as usize) as i32, rng.below(POINTS as usize) as i32));
-    points.find(|&point| clearance_m(shapes, metres(point)) > 0.4).unwrap()
+    points.find(|&point| clearance_m(shapes, metres(point)) > 0.4).expect("an endless search")
 }
 
 fn metres(point: IVec2) -> DVec2 {
