@@ -104,7 +104,8 @@ fn one_walker_arrives_if_the_way_is_wide_enough_and_fails_if_it_is_too_narrow() 
 
 #[test]
 fn ten_walkers_all_arrive_and_never_overlap() {
-    for seed in seeds(40) {
+    // In the last four, the shortest way leads through a gap that is only a hair wider than a body.
+    for seed in seeds(40).chain([96, 404, 447, 582]) {
         let mut rng = Rng::new(seed, &["together"]);
         let (files, shapes) = furnished(&mut rng);
         let floods = (0..3).map(|_| flood(&shapes, open_point(&mut rng, &shapes), 0.3));

@@ -30,8 +30,8 @@ use super::body::Body;
 use super::state::WorldState;
 use crate::protocol::Intent;
 
-/// How many people ahead the memory of those who will decide is fetched.
-const PREFETCH_DISTANCE: usize = 12;
+/// How many people ahead the memory of those who will decide or move is fetched.
+const PREFETCH_DISTANCE: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct BuiltInDriver {
@@ -127,6 +127,11 @@ impl Chunk<'_> {
     fn listen(&mut self, intents: &[Intent], awake: &[PersonId]) {
         let [start, end] = [0, self.bodies.len()].map(|row| awake.partition_point(|id| id.index() < self.first + row));
         let (first, user) = (self.first, self.world.scene.user);
+        for person in &awake[start..end] {
+            prefetch(&self.agents[person.index() - first].gait);
+            prefetch(&self.bodies[person.index() - first].presence);
+            prefetch(&intents[person.index()]);
+        }
         for person in awake[start..end].iter().filter(|&&person| person != user) {
             self.turn_of(person.index() - first).listen(&intents[person.index()]);
         }
@@ -134,9 +139,15 @@ impl Chunk<'_> {
 
     fn advance(&mut self) {
         for row in 0..self.motions.len() {
-            if self.motions.get(row + PREFETCH_DISTANCE).is_some_and(|later| later.coasting == 0) {
-                prefetch(&self.agents[row + PREFETCH_DISTANCE]);
-                prefetch(&self.bodies[row + PREFETCH_DISTANCE]);
+            match self.motions.get(row + PREFETCH_DISTANCE) {
+                Some(later) if later.coasting == 0 => {
+                    prefetch(&self.agents[row + PREFETCH_DISTANCE]);
+                    prefetch(&self.bodies[row + PREFETCH_DISTANCE]);
+                }
+                Some(later) if later.stride_m != Vec2::ZERO => {
+                    prefetch(&self.bodies[row + PREFETCH_DISTANCE].position_m)
+                }
+                _ => {}
             }
             match self.motions[row].coasting.checked_sub(1) {
                 Some(left) => self.motions[row].coasting = left,

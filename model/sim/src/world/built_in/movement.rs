@@ -15,6 +15,8 @@ pub(super) const FADE: f32 = 1.0 / 16.0;
 const TURN_PER_TICK: DVec2 = DVec2::new(0.978_147_600_733_805_7, 0.207_911_690_817_759_34);
 /// The share of a small turn that a walker makes in a tick, which hides that its course changes in steps.
 const TURN_EASING: f64 = 0.35;
+/// The tangent of a turn that is too small to need easing.
+const UNSEEN_TURN: f64 = 0.03;
 /// A stride much shorter than this is a sidestep: the walker goes on facing where they are heading.
 const SIDESTEP_M: f64 = 0.7 * TICK_S;
 /// A step fails after a moment, so that one which always fails is not retried in every tick.
@@ -163,10 +165,12 @@ impl Motion {
             return;
         }
         let look = stride_m + self.heading() * (SIDESTEP_M - stride_m.dot(self.heading())).max(0.0);
-        if body.facing.perp_dot(look).abs() >= 1e-3 * body.facing.dot(look) {
+        let (across, along) = (body.facing.perp_dot(look).abs(), body.facing.dot(look));
+        if across >= 1e-3 * along {
             let wanted = look.normalize_or(body.facing);
-            let eased = body.facing.lerp(wanted, TURN_EASING).normalize_or(wanted);
-            body.facing = turned(body.facing, if body.facing.dot(wanted) > 0.0 { eased } else { wanted });
+            let is_eased = along > 0.0 && across > UNSEEN_TURN * along;
+            let eased = if is_eased { body.facing.lerp(wanted, TURN_EASING).normalize_or(wanted) } else { wanted };
+            body.facing = turned(body.facing, eased);
         }
     }
 }
@@ -175,5 +179,5 @@ fn turned(facing: DVec2, wanted: DVec2) -> DVec2 {
     if facing.dot(wanted) >= TURN_PER_TICK.x {
         return wanted;
     }
-    facing.rotate(TURN_PER_TICK * DVec2::new(1.0, facing.perp_dot(wanted).signum())).normalize()
+    facing.rotate(TURN_PER_TICK * DVec2::new(1.0, if facing.perp_dot(wanted) < 0.0 { -1.0 } else { 1.0 })).normalize()
 }

@@ -12,7 +12,9 @@ use crate::world::terrain::{NavMesh, Router, Waypoints};
 /// Within this of a waypoint, a walker turns to the next as soon as the way there is clear.
 const TURN_IN_M: f64 = 0.6;
 /// Within this, a waypoint is passed in any case.
-const AT_WAYPOINT_M: f64 = 0.04;
+const AT_WAYPOINT_M: f64 = 0.003;
+/// After this long with no headway and nobody in the way, a gap has proved too tight.
+const WEDGED_AFTER: Tick = 2 * TICKS_PER_SECOND;
 /// A walker is heading for the point that is this far along their path.
 const HEADING_M: f64 = 1.2;
 /// The least time between two searches by someone who was pushed off their route.
@@ -27,12 +29,16 @@ const QUEUEING: Tick = 2 * TICKS_PER_SECOND;
 pub(super) struct Path {
     waypoints: Waypoints,
     pub planned: Tick,
-    /// Where someone stands who will not make way, and whom routes go round if they can.
+    /// A spot that could not be got past, and which routes go round if they can.
     pub avoid_m: Option<DVec2>,
     /// Whether the walker may have left the straight line to the next waypoint.
     is_astray: bool,
+    /// Whether the straight line to the end is known to be clear and of cost 1, which saves looking at the ground.
+    is_plain: bool,
     /// When it last gained ground, and where that left it.
     progress: (Tick, DVec2),
+    /// When someone was last in the way.
+    last_blocked: Tick,
 }
 
 /// How a path is to be walked just now.
@@ -47,7 +53,15 @@ pub(super) struct Leg {
 
 impl Path {
     pub fn new(waypoints: Waypoints, from: DVec2, tick: Tick) -> Self {
-        Self { waypoints, planned: tick, avoid_m: None, is_astray: true, progress: (tick, from) }
+        Self {
+            waypoints,
+            planned: tick,
+            avoid_m: None,
+            is_astray: true,
+            is_plain: false,
+            progress: (tick, from),
+            last_blocked: tick,
+        }
     }
 
     /// The next waypoint comes first.
@@ -60,7 +74,11 @@ impl Path {
     }
 
     pub fn move_end(&mut self, to: DVec2) {
-        self.waypoints[0] = to;
+        (self.waypoints[0], self.is_plain) = (to, false);
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_plain && !self.is_astray
     }
 
     pub fn is_on_last_leg(&self) -> bool {
@@ -73,7 +91,7 @@ impl Path {
 
     /// The walker was moved by something else, and has not been held up meanwhile.
     pub fn resume(&mut self, from: DVec2, tick: Tick) {
-        (self.is_astray, self.progress) = (true, (tick, from));
+        (self.is_astray, self.is_plain, self.progress) = (true, false, (tick, from));
     }
 
     fn pass_waypoints(&mut self, here: DVec2, within_m: f64, mesh: &NavMesh) {
@@ -83,6 +101,7 @@ impl Path {
         {
             self.is_astray = here.distance(next) < AT_WAYPOINT_M;
             self.waypoints.pop();
+            self.is_plain = self.is_on_last_leg() && mesh.is_plain(here, after);
         }
     }
 }
@@ -97,6 +116,8 @@ impl AgentTick<'_> {
             path.progress = (self.world.tick, from);
         }
         (path.waypoints, path.planned, path.is_astray) = (waypoints, self.world.tick, false);
+        path.is_plain =
+            path.is_on_last_leg() && from == self.body.position_m && self.world.terrain.mesh.is_plain(from, to);
         Some(())
     }
 
@@ -108,7 +129,9 @@ impl AgentTick<'_> {
         path.pass_waypoints(here, turn_in_m, mesh);
         if path.is_astray && tick >= path.planned + REPLAN_AFTER {
             path.is_astray = false;
-            if !mesh.is_clear(here, path.points().next()?) {
+            let next = path.points().next()?;
+            path.is_plain = path.is_on_last_leg() && mesh.is_plain(here, next);
+            if !path.is_plain && !mesh.is_clear(here, next) {
                 let end = path.end_m()?;
                 self.find_path(path, self.world.terrain.standable_near(here), end);
                 path.pass_waypoints(here, turn_in_m, mesh);
@@ -133,6 +156,7 @@ impl AgentTick<'_> {
             free_run_m: if path.is_on_last_leg() { leg.left_m.max(0.0).min(way_m) } else { way_m + turn_in_m },
             personal_distance_m: self.agent.gait.personal_distance_m,
             toward: leg.toward,
+            is_way_clear: path.is_plain(),
             is_patient: tick < path.progress.0 + QUEUEING,
             neighbours: &neighbours,
         };
@@ -152,6 +176,13 @@ impl AgentTick<'_> {
         let is_under_way = course.blocker.is_none() && course.stride_m.dot(ahead) > 0.5 * full_stride_m;
         if is_under_way || gained_m > HELD_BELOW * full_stride_m * HELD_AFTER as f64 {
             path.progress = (tick, here);
+        }
+        path.last_blocked = if course.blocker.is_some() { tick } else { path.last_blocked };
+        if tick >= path.progress.0.max(path.last_blocked) + WEDGED_AFTER {
+            path.avoid_m = Some(here + ahead * way_m.min(TURN_IN_M / 2.0));
+            path.progress = (tick, here);
+            self.find_path(path, here, path.end_m()?);
+            path.is_astray = true;
         }
         let blocker = course.blocker.filter(|_| tick >= path.progress.0 + HELD_AFTER)?;
         self.agent.precedence.note_held(tick);

@@ -17,7 +17,8 @@ const BRUSHING_M: f64 = TOUCHING_M + 0.05;
 const HORIZON: f64 = 2.0 * TICKS_PER_SECOND as f64;
 /// How far along a course walls count.
 const WALL_LOOKOUT_M: f64 = 0.6;
-/// How long a course is kept, at most: on a free way, while passing someone or turning, and while waiting.
+/// How long a course is kept, at most: with nobody about, on a free way, while passing someone or turning, and while waiting.
+const ALONE: Tick = 15;
 const CRUISE: Tick = 10;
 const MANOEUVRE: Tick = 4;
 const WAIT: Tick = 3;
@@ -74,6 +75,8 @@ pub(super) struct Steering<'a> {
     pub toward: Option<PersonId>,
     /// False once waiting has got the walker nowhere for a while.
     pub is_patient: bool,
+    /// Whether it is known that no wall is straight ahead.
+    pub is_way_clear: bool,
     pub neighbours: &'a Neighbours,
 }
 
@@ -125,13 +128,17 @@ impl Steering<'_> {
         let is_steady = wanted.distance_squared(self.last_stride_m) < (0.2 * self.stride_m).powi(2);
         let longest = match wanted {
             DVec2::ZERO => WAIT,
+            _ if is_steady && self.neighbours.list.is_empty() => ALONE,
             _ if is_free && is_steady => CRUISE,
             _ => MANOEUVRE,
         };
         let mut ticks = longest.min(latest);
         let stride_m = loop {
             let eased = if is_steady { wanted } else { wanted.lerp(self.last_stride_m, INERTIA[ticks as usize]) };
-            let stride_m = self.mesh.slide(self.here, eased * ticks as f64) / ticks as f64;
+            let stride_m = match self.is_way_clear && eased == straight {
+                true => straight,
+                false => self.mesh.slide(self.here, eased * ticks as f64) / ticks as f64,
+            };
             match self.safe_ticks(stride_m) {
                 safe if safe >= ticks as f64 => break stride_m,
                 safe if ticks > 1 => ticks = (safe as Tick).clamp(1, ticks - 1),

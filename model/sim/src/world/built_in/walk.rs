@@ -130,7 +130,7 @@ impl AgentTick<'_> {
             return Ok(true);
         }
         // Costly ground slows the walker, and the clock with it.
-        let slowing = world.terrain.mesh.cost_at(here).unwrap_or(1.0).sqrt();
+        let slowing = if walk.path.is_plain() { 1.0 } else { world.terrain.mesh.cost_at(here).unwrap_or(1.0).sqrt() };
         let leg = Leg { speed_m_per_s: speed / slowing, left_m: distance_m - walk.within_m, toward: target };
         let blocker = self.follow(&mut walk.path, leg, last_stride_m);
         let is_queueing = blocker.is_some_and(|blocker| !matches!(blocker.stance, Stance::Fixed | Stance::Seated));

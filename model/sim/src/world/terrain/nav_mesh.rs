@@ -210,6 +210,13 @@ impl NavMesh {
         self.along(from, to, stop).break_value()
     }
 
+    /// Whether all of a segment lies on ground of cost 1.
+    pub fn is_plain(&self, from: DVec2, to: DVec2) -> bool {
+        let stop =
+            |cost: Option<f64>, _| if cost == Some(1.0) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        self.along(from, to, stop).is_continue()
+    }
+
     pub fn is_clear(&self, from: DVec2, to: DVec2) -> bool {
         to == self.on_ground(to) && self.first_blocked(from, to).is_none()
     }
@@ -233,6 +240,10 @@ impl NavMesh {
             // Looking a little farther keeps the end out of the obstacle.
             let probe = step * 1.001;
             let Some(span) = self.first_blocked(from, from + probe) else { return step };
+            if span.start == 0.0 && self.cell_at(from).is_none() {
+                // Rounding has put the body a hair inside.
+                return self.nearest(from, SKIN_M, |_| true).map_or(DVec2::ZERO, |spot| spot - from);
+            }
             let turned = step + span.normal * (SKIN_M - probe.dot(span.normal) * (1.0 - span.start));
             if turns_left == 0 || span.normal == DVec2::ZERO || from + turned != self.on_ground(from + turned) {
                 return step * (span.start - SKIN_M / step.length()).max(0.0);

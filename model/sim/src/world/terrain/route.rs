@@ -26,7 +26,7 @@ pub(in crate::world) type Waypoints = SmallVec<[DVec2; 2]>;
 pub(in crate::world) struct Router<'a> {
     pub mesh: &'a NavMesh,
     pub reluctance: f64,
-    /// Where someone stands who will not make way.
+    /// A spot that cannot be got past.
     pub avoid_m: Option<DVec2>,
 }
 
@@ -64,7 +64,9 @@ impl Router<'_> {
     }
 
     fn passes_avoided(&self, from: DVec2, to: DVec2) -> bool {
-        self.avoid_m.is_some_and(|at| nearest_on_segment(from, to, at).distance(at) < 1.9 * BODY_RADIUS_M)
+        // Someone who is already that near may still walk away.
+        let room_m = |at: DVec2| (1.9 * BODY_RADIUS_M).min(from.distance(at) - 1e-3);
+        self.avoid_m.is_some_and(|at| nearest_on_segment(from, to, at).distance(at) < room_m(at))
     }
 
     /// Infinite where the line is blocked.
@@ -159,16 +161,16 @@ impl Router<'_> {
 
     /// Moves each bend away from the corner that it goes round, at most to the middle of a narrow passage.
     fn widen_bends(&self, points: &mut [DVec2]) {
+        let mut last_bend = points[0];
         for index in 1..points.len() - 1 {
             let [before, bend, after] = [points[index - 1], points[index], points[index + 1]];
-            let outward =
-                ((bend - before).normalize_or_zero() + (bend - after).normalize_or_zero()).normalize_or_zero();
-            let moved = bend + outward * self.mesh.room_m(bend, outward, 2.0 * CORNER_ROOM_M) / 2.0;
+            let away = |from: DVec2| (bend - from).normalize_or_zero();
+            let outward = (away(std::mem::replace(&mut last_bend, bend)) + away(after)).normalize_or_zero();
+            let room_m = self.mesh.room_m(bend, outward, 2.0 * CORNER_ROOM_M);
             let effort = |via| self.effort_along(before, via) + self.effort_along(via, after);
-            let widened = effort(moved);
-            if widened.is_finite() && widened <= effort(bend) + 2.0 * CORNER_ROOM_M {
-                points[index] = moved;
-            }
+            let most = effort(bend) + 2.0 * CORNER_ROOM_M;
+            let mut spots = [0.5, 0.1, 0.01].into_iter().map(|share| bend + outward * room_m * share);
+            points[index] = spots.find(|&spot| effort(spot) < most).unwrap_or(bend);
         }
     }
 }
