@@ -37,7 +37,7 @@ fn clearance_m(shapes: &[Shape], point: DVec2) -> f64 {
 fn open_point(rng: &mut Rng, shapes: &[Shape]) -> IVec2 {
     let mut points =
         std::iter::repeat_with(|| IVec2::new(rng.below(POINTS as usize) as i32, rng.below(POINTS as usize) as i32));
-    points.find(|&point| clearance_m(shapes, metres(point)) > 0.4).unwrap()
+    points.find(|&point| clearance_m(shapes, metres(point)) > 0.4).expect("an endless search")
 }
 
 fn metres(point: IVec2) -> DVec2 {
@@ -104,7 +104,8 @@ fn one_walker_arrives_if_the_way_is_wide_enough_and_fails_if_it_is_too_narrow() 
 
 #[test]
 fn ten_walkers_all_arrive_and_never_overlap() {
-    for seed in seeds(40) {
+    // In the last four, the shortest way leads through a gap that is only a hair wider than a body.
+    for seed in seeds(40).chain([96, 404, 447, 582]) {
         let mut rng = Rng::new(seed, &["together"]);
         let (files, shapes) = furnished(&mut rng);
         let floods = (0..3).map(|_| flood(&shapes, open_point(&mut rng, &shapes), 0.3));
