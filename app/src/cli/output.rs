@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use mien_base::progress::Progress;
 use serde::Serialize;
 
 use super::escape::{EscapedJson, printable};
@@ -42,6 +43,16 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fai
 /// `1 error`, `2 errors`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Runs `work` beside a bar that follows its reports.
+pub fn with_progress<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> T) -> T {
+    const STEPS: u16 = 1000;
+    let bar = progress(STEPS.into(), doing);
+    work(&|done| {
+        bar.set_position((done * f32::from(STEPS)) as u64);
+        true
+    })
 }
 
 /// A bar that is drawn only on a terminal, and is wiped when dropped.

@@ -19,8 +19,6 @@ use super::odds::held_still;
 use super::output::{self, counted};
 use super::{destination, report};
 
-const PROGRESS_STEPS: f32 = 100.0;
-
 #[derive(clap::Args)]
 pub struct TuneArgs {
     /// A NAME.machine.json file
@@ -56,12 +54,8 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         report::note(&format!("These targets were written for {}.", quoted(file.machine_name(name))));
     }
     let out = claim_out(options, &loaded, machine)?;
-    let bar = output::progress(PROGRESS_STEPS as u64, "Tuning");
-    let tuning = Tuner { program, machine, targets: &targets, may_add: options.add_weights }.tune(&|done| {
-        bar.set_position((done * PROGRESS_STEPS) as u64);
-        true
-    });
-    drop(bar);
+    let tuner = Tuner { program, machine, targets: &targets, may_add: options.add_weights };
+    let tuning = output::with_progress("Tuning", |progress| tuner.tune(progress));
     let tuned = tuning
         .zip(loaded.project.find(Kind::Machine, name))
         .and_then(|(tuning, original)| Some((original.storage().encode(&original.edited(&tuning.edits())?), tuning)));

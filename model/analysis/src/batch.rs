@@ -1,8 +1,10 @@
 //! Runs one scenario with many seeds, and counts how often each outcome occurs.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use mien_base::ids::{Id, Name};
+use mien_base::progress::Progress;
 use mien_base::time::Tick;
 use mien_program::compile::Watch;
 use mien_program::defs::Program;
@@ -41,24 +43,25 @@ pub struct OutcomeHit {
 }
 
 impl Batch {
-    /// Runs the seeds in parallel, and returns the results in seed order. `keep_going` is called on every tick, and
-    /// cancels the whole batch by returning false.
-    pub fn run(&self, keep_going: impl Fn() -> bool + Sync) -> Option<Vec<SeedResult>> {
+    /// Runs the seeds in parallel, and returns the results in seed order.
+    pub fn run(&self, progress: Progress<'_>) -> Option<Vec<SeedResult>> {
+        let (done, all) = (AtomicU64::new(0), self.seeds as f32 * self.ticks as f32);
+        let count_tick = || progress(done.fetch_add(1, Ordering::Relaxed) as f32 / all);
         let first = Scene::new(self.program.clone(), &self.setup).seed;
-        (0..self.seeds).into_par_iter().map(|offset| self.run_seed(first.wrapping_add(offset), &keep_going)).collect()
+        (0..self.seeds).into_par_iter().map(|offset| self.run_seed(first.wrapping_add(offset), &count_tick)).collect()
     }
 
     pub fn start(&self, seed: u64) -> Simulation {
         Simulation::new(self.program.clone(), Setup { seed: Some(seed), ..self.setup.clone() })
     }
 
-    fn run_seed(&self, seed: u64, keep_going: &impl Fn() -> bool) -> Option<SeedResult> {
+    fn run_seed(&self, seed: u64, count_tick: &impl Fn() -> bool) -> Option<SeedResult> {
         let mut simulation = self.start(seed);
         let scene = simulation.scene().clone();
         let mut hits: Vec<Option<OutcomeHit>> = vec![None; self.outcomes.len()];
         let mut counted = vec![vec![false; scene.people.len()]; self.outcomes.len()];
         for tick in 0..self.ticks {
-            keep_going().then_some(())?;
+            count_tick().then_some(())?;
             if self.stops_early && hits.iter().all(Option::is_some) {
                 continue;
             }

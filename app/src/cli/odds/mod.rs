@@ -111,12 +111,7 @@ fn explain(dependencies: &Dependencies<'_>, basis: &ForecastBasis, counts: Optio
 
 /// The command line never cancels, so `work` returns `None` only for a machine with no start.
 fn with_bar<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>) -> Result<T, Failure> {
-    let bar = output::progress(1000, doing);
-    let progress = |done: f32| {
-        bar.set_position((done * 1000.0) as u64);
-        true
-    };
-    work(&progress).ok_or_else(|| Failure::input("The machine has no start. Give it one."))
+    output::with_progress(doing, work).ok_or_else(|| Failure::input("The machine has no start. Give it one."))
 }
 
 fn marked(machine: &Machine, name: &str) -> Result<Vec<bool>, Failure> {

@@ -106,13 +106,7 @@ pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: 
     if flags.keep > 0 {
         check_folder(&Path::new(".").join(folder)).map_err(|error| unwritable(place, error))?;
     }
-    let bar = output::progress(batch.seeds.saturating_mul(batch.ticks), "Hunting");
-    let keep_going = || {
-        bar.inc(1);
-        true
-    };
-    let results = batch.run(keep_going).unwrap_or_default();
-    drop(bar);
+    let results = output::with_progress("Hunting", |progress| batch.run(progress)).unwrap_or_default();
     let sighting = |seed, OutcomeHit { tick, character, .. }| flags.sighting(seed, tick, character);
     let mut hits: Vec<_> =
         results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();

@@ -86,7 +86,7 @@ impl Tuner<'_> {
         let values: Vec<_> = self.targets.iter().flat_map(|target| target.values.iter().copied()).collect();
         let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine, &values);
         let objective = Objective::new(self.machine, &dependencies, knobs, self.targets);
-        let before = objective.audit(&knobs.written(), &|| progress(0.0))?;
+        let before = objective.audit(&knobs.written(), &|_| progress(0.0))?;
         let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
         let mut best = if self.worst_miss(&untouched) <= TOLERANCE {
             untouched
@@ -150,7 +150,7 @@ impl Attempt {
     fn of(objective: &Objective<'_>, before: &[Audit], progress: Progress<'_>) -> Option<Self> {
         let (values, verdicts) = verdict::nearest(&Search::new(objective.clone()), progress)?;
         let is_unchanged = values == objective.knobs.written();
-        let audits = if is_unchanged { before.to_vec() } else { objective.audit(&values, &|| progress(0.9))? };
+        let audits = if is_unchanged { before.to_vec() } else { objective.audit(&values, &|_| progress(0.9))? };
         Some(Self { values, verdicts, audits })
     }
 }

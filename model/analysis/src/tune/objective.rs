@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use mien_base::ids::{Id, MachineId};
+use mien_base::progress::Progress;
 use mien_program::defs::machine::Machine;
 use mien_program::defs::{AssumedScope, TuningTarget};
 use rayon::prelude::*;
@@ -25,9 +26,6 @@ const AUDIT_SEED: u64 = 1_000;
 const NUDGE: f64 = 0.3;
 /// How far a machine is unfolded for one target, and for all of them together.
 const MAX_NODES: [usize; 2] = [6_000, 120_000];
-
-/// Returns false to cancel. A method that takes one then returns `None`.
-pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
 
 #[derive(Clone)]
 pub struct Objective<'a> {
@@ -103,31 +101,31 @@ impl<'a> Objective<'a> {
         self.methods.iter().any(|method| matches!(**method, Method::Sampled))
     }
 
-    pub fn chances(&self, values: &[f64], keep_going: KeepGoing<'_>) -> Option<Vec<f64>> {
+    pub fn chances(&self, values: &[f64], progress: Progress<'_>) -> Option<Vec<f64>> {
         let machine = self.knobs.set(values);
         let chance = |(&target, method): (&&TuningTarget, &Rc<Method<'_>>)| match &**method {
             Method::Solved { returns } => {
                 let scope = scope(self.dependencies, target);
-                keep_going().then(|| MachineFlow::new(&machine, &scope, &target.marked, returns).flow.chance())
+                progress(0.0).then(|| MachineFlow::new(&machine, &scope, &target.marked, returns).flow.chance())
             }
-            Method::Unfolded(unfolded) => keep_going().then(|| unfolded.flow(&machine).chance()),
-            Method::Sampled => self.frequency(&machine, target, SEARCH_RUNS, keep_going),
+            Method::Unfolded(unfolded) => progress(0.0).then(|| unfolded.flow(&machine).chance()),
+            Method::Sampled => self.frequency(&machine, target, SEARCH_RUNS, progress),
         };
         self.targets.iter().zip(&self.methods).map(chance).collect()
     }
 
     /// The chances to report, worked out as `mien odds` would.
-    pub fn audit(&self, values: &[f64], keep_going: KeepGoing<'_>) -> Option<Vec<Audit>> {
+    pub fn audit(&self, values: &[f64], progress: Progress<'_>) -> Option<Vec<Audit>> {
         let machine = self.knobs.set(values);
         let audit = |target: &&TuningTarget| {
             if !self.dependencies.is_self_changing() {
-                let odds = keep_going().then(|| Odds::of_machine(&machine, &scope(self.dependencies, target)))?;
+                let odds = progress(0.0).then(|| Odds::of_machine(&machine, &scope(self.dependencies, target)))?;
                 let reach = odds.map(|odds| (odds.reach(&target.marked, None), odds.is_exact));
                 let (chance, is_exact) =
                     reach.map_or((0.0, true), |(it, is_exact)| (it.chance, is_exact && it.converged));
                 return Some(Audit { chance, interval: None, cut_off: 0, is_estimate: !is_exact });
             }
-            let [arrived, cut_off] = self.sample(&machine, target, (AUDIT_RUNS, AUDIT_SEED), keep_going)?;
+            let [arrived, cut_off] = self.sample(&machine, target, (AUDIT_RUNS, AUDIT_SEED), progress)?;
             let interval = Counts { runs: AUDIT_RUNS, cut_off, ..Counts::default() }.widest_interval(arrived);
             let chance = arrived as f64 / AUDIT_RUNS as f64;
             Some(Audit { chance, interval: Some(interval), cut_off, is_estimate: false })
@@ -136,10 +134,10 @@ impl<'a> Objective<'a> {
     }
 
     /// For each target, how fast its chance grows as each knob turns.
-    pub fn slopes(&self, values: &[f64], keep_going: KeepGoing<'_>) -> Option<Vec<Vec<f64>>> {
+    pub fn slopes(&self, values: &[f64], progress: Progress<'_>) -> Option<Vec<Vec<f64>>> {
         let (machine, knobs) = (self.knobs.set(values), &self.knobs.list);
         let row = |(&target, method): (&&TuningTarget, &Rc<Method<'_>>)| {
-            keep_going().then_some(())?;
+            progress(0.0).then_some(())?;
             let by_value: Vec<f64> = match &**method {
                 Method::Solved { returns } => {
                     let scope = scope(self.dependencies, target);
@@ -147,7 +145,7 @@ impl<'a> Objective<'a> {
                     knobs.iter().map(|knob| slopes[knob.transition.index()] * knob.level(&machine, &scope)).collect()
                 }
                 Method::Unfolded(unfolded) => unfolded.slopes(&machine, knobs),
-                Method::Sampled => return self.sampled_slopes(values, target, keep_going),
+                Method::Sampled => return self.sampled_slopes(values, target, progress),
             };
             let by_turn = by_value.iter().zip(knobs).zip(values);
             Some(by_turn.map(|((slope, knob), value)| slope * (value + knob.cushion)).collect())
@@ -155,12 +153,12 @@ impl<'a> Objective<'a> {
         self.targets.iter().zip(&self.methods).map(row).collect()
     }
 
-    fn sampled_slopes(&self, values: &[f64], target: &TuningTarget, keep_going: KeepGoing<'_>) -> Option<Vec<f64>> {
+    fn sampled_slopes(&self, values: &[f64], target: &TuningTarget, progress: Progress<'_>) -> Option<Vec<f64>> {
         let slope = |(index, knob): (usize, &Knob)| {
             let at = |turn: f64| {
                 let mut nudged = values.to_vec();
                 nudged[index] = (values[index] + (values[index] + knob.cushion) * libm::expm1(turn)).max(0.0);
-                let frequency = self.frequency(&self.knobs.set(&nudged), target, SLOPE_RUNS, keep_going)?;
+                let frequency = self.frequency(&self.knobs.set(&nudged), target, SLOPE_RUNS, progress)?;
                 Some((libm::log(nudged[index] + knob.cushion), frequency))
             };
             let (low, high) = (at(-NUDGE)?, at(NUDGE)?);
@@ -169,8 +167,8 @@ impl<'a> Objective<'a> {
         self.knobs.list.iter().enumerate().map(slope).collect()
     }
 
-    fn frequency(&self, machine: &Machine, target: &TuningTarget, runs: u64, keep_going: KeepGoing<'_>) -> Option<f64> {
-        Some(self.sample(machine, target, (runs, 0), keep_going)?[0] as f64 / runs as f64)
+    fn frequency(&self, machine: &Machine, target: &TuningTarget, runs: u64, progress: Progress<'_>) -> Option<f64> {
+        Some(self.sample(machine, target, (runs, 0), progress)?[0] as f64 / runs as f64)
     }
 
     /// How many runs get there, and how many are cut off.
@@ -179,11 +177,11 @@ impl<'a> Objective<'a> {
         machine: &Machine,
         target: &TuningTarget,
         (runs, seed): (u64, u64),
-        keep_going: KeepGoing<'_>,
+        progress: Progress<'_>,
     ) -> Option<[u64; 2]> {
         let (dependencies, scope) = (self.dependencies, scope(self.dependencies, target));
         let batch = |seed| {
-            let sampler = keep_going().then(|| Sampler::new(machine, dependencies))?;
+            let sampler = progress(0.0).then(|| Sampler::new(machine, dependencies))?;
             let counts = sampler.reaching([&target.marked[..]], None).sample(&scope, BATCH, seed);
             Some([counts.reached[0], counts.cut_off])
         };

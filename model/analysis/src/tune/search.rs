@@ -1,11 +1,12 @@
 //! Searches for the weights nearest to the designer's that meet the targets. The penalty on change (the pull) is
 //! reduced step by step, and the search stops at the first weights that are good enough.
 
+use mien_base::progress::Progress;
 use mien_base::random::Rng;
 
 use super::TOLERANCE;
 use super::descent::{Linearisation, Loss, dot};
-use super::objective::{KeepGoing, Objective};
+use super::objective::Objective;
 
 const PULLS: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 /// A sampled machine uses only the first few pulls, since its slopes are too noisy for the rest.
@@ -71,18 +72,18 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn trial(&self, turns: Vec<f64>, keep_going: KeepGoing<'_>) -> Option<SearchPoint> {
-        Some(SearchPoint { chances: self.objective.chances(&self.objective.knobs.values(&turns), keep_going)?, turns })
+    fn trial(&self, turns: Vec<f64>, progress: Progress<'_>) -> Option<SearchPoint> {
+        Some(SearchPoint { chances: self.objective.chances(&self.objective.knobs.values(&turns), progress)?, turns })
     }
 
     /// Starts from the designer's weights and then, while a target is missed, from random ones near them.
-    pub fn best(&self, restarts: u64, keep_going: KeepGoing<'_>) -> Option<SearchPoint> {
+    pub fn best(&self, restarts: u64, progress: Progress<'_>) -> Option<SearchPoint> {
         let knobs = &self.objective.knobs.list;
-        let mut best = self.trial(vec![0.0; knobs.len()], keep_going)?;
+        let mut best = self.trial(vec![0.0; knobs.len()], progress)?;
         for attempt in (0..=restarts).filter(|_| !knobs.is_empty()) {
             let mut dice = Rng::new(attempt, &["tuner"]);
             let turns = knobs.iter().map(|knob| dice.between(0.7 * knob.least_turn(), 1.5));
-            let start = if attempt == 0 { best.clone() } else { self.trial(turns.collect(), keep_going)? };
+            let start = if attempt == 0 { best.clone() } else { self.trial(turns.collect(), progress)? };
             for loss in [Loss::LogOdds, Loss::Plain, Loss::Excess] {
                 if self.meets(&best) {
                     return Some(best);
@@ -92,8 +93,8 @@ impl<'a> Search<'a> {
                 let eased = if attempt == 0 { 0 } else { 2 };
                 match loss {
                     Loss::Excess if self.worst(&best) > 3.0 * TOLERANCE => {}
-                    Loss::Excess => self.descend(best.clone(), loss, 3, &mut best, keep_going)?,
-                    _ => self.descend(start.clone(), loss, eased, &mut best, keep_going)?,
+                    Loss::Excess => self.descend(best.clone(), loss, 3, &mut best, progress)?,
+                    _ => self.descend(start.clone(), loss, eased, &mut best, progress)?,
                 }
             }
         }
@@ -107,14 +108,14 @@ impl<'a> Search<'a> {
         loss: Loss,
         eased: usize,
         best: &mut SearchPoint,
-        keep_going: KeepGoing<'_>,
+        progress: Progress<'_>,
     ) -> Option<()> {
         let (pulls, steps) = if self.objective.is_sampled() { (&PULLS[..SAMPLED_PULLS], 3) } else { (&PULLS[..], 12) };
         let mut damping = 1e-4;
         for &pull in &pulls[eased..] {
             for _ in 0..steps {
                 let before = self.cost(&trial, loss, pull);
-                trial = self.step(trial, loss, pull, &mut damping, keep_going)?;
+                trial = self.step(trial, loss, pull, &mut damping, progress)?;
                 if self.cost(&trial, loss, pull) >= before * 0.995 {
                     break;
                 }
@@ -152,11 +153,11 @@ impl<'a> Search<'a> {
         loss: Loss,
         pull: f64,
         damping: &mut f64,
-        keep_going: KeepGoing<'_>,
+        progress: Progress<'_>,
     ) -> Option<SearchPoint> {
         let knobs = self.objective.knobs;
         let (misses, growths) = self.weighed(&from, loss);
-        let mut slopes = self.objective.slopes(&knobs.values(&from.turns), keep_going)?;
+        let mut slopes = self.objective.slopes(&knobs.values(&from.turns), progress)?;
         slopes.iter_mut().zip(growths).for_each(|(row, growth)| row.iter_mut().for_each(|slope| *slope *= growth));
         let tangent = Linearisation { knobs: &knobs.list, turns: &from.turns, misses, slopes };
         for _ in 0..if self.objective.is_sampled() { MAX_TRIES / 2 } else { MAX_TRIES } {
@@ -170,7 +171,7 @@ impl<'a> Search<'a> {
                     .zip(&from.turns)
                     .for_each(|(new, old)| *new = old + (*new - old) * LONGEST_STEP / length);
             }
-            let next = self.trial(turns, keep_going)?;
+            let next = self.trial(turns, progress)?;
             if self.cost(&next, loss, pull) < self.cost(&from, loss, pull) {
                 *damping /= 4.0;
                 return Some(next);
@@ -181,7 +182,7 @@ impl<'a> Search<'a> {
     }
 
     /// The values of the knobs, with as few digits as keep the result.
-    pub fn rounded(&self, trial: &SearchPoint, keep_going: KeepGoing<'_>) -> Option<Vec<f64>> {
+    pub fn rounded(&self, trial: &SearchPoint, progress: Progress<'_>) -> Option<Vec<f64>> {
         let (knobs, [aim, met]) = (self.objective.knobs, self.margins());
         let allowed = |miss: f64| if miss <= met { (miss + aim).max(2.0 * aim).min(met) } else { miss + aim };
         for digits in [2, 3, 4, 6] {
@@ -189,7 +190,7 @@ impl<'a> Search<'a> {
             let mut choices = vec![knobs.restored(&rounded), rounded];
             choices.dedup();
             for values in choices {
-                let chances = self.objective.chances(&values, keep_going)?;
+                let chances = self.objective.chances(&values, progress)?;
                 if self.misses(&chances).zip(self.misses(&trial.chances)).all(|(new, old)| new <= allowed(old)) {
                     return Some(values);
                 }

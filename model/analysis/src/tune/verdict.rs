@@ -2,7 +2,6 @@
 
 use mien_base::progress::Progress;
 
-use super::objective::KeepGoing;
 use super::search::{Search, SearchPoint};
 
 /// The random restarts for the whole search, and for each search on a subset of the targets.
@@ -64,14 +63,14 @@ pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>,
     let [restarts, few_restarts] = if search.objective.is_sampled() { [0, 0] } else { RESTARTS };
     let count = search.objective.targets.len();
     let mut verdicts = vec![Verdict::Missed; count];
-    let mut best = search.best(restarts, &|| progress(0.15))?;
+    let mut best = search.best(restarts, &|_| progress(0.15))?;
     if search.meets(&best) {
-        return Some((search.rounded(&best, &|| progress(0.85))?, verdicts));
+        return Some((search.rounded(&best, &|_| progress(0.85))?, verdicts));
     }
     // Whether these targets can be met without the others, and the first one's chance in that case.
-    let probe = |chosen: &[usize], keep_going: KeepGoing<'_>| {
+    let probe = |chosen: &[usize], progress: Progress<'_>| {
         let part = Search::new(search.objective.only(chosen));
-        part.best(few_restarts, keep_going).map(|trial| (part.meets(&trial), trial.chances[0]))
+        part.best(few_restarts, progress).map(|trial| (part.meets(&trial), trial.chances[0]))
     };
     // A target that the compromise still meets closely cannot be part of a conflict.
     let strained = |trial: &SearchPoint| -> Vec<usize> {
@@ -83,26 +82,26 @@ pub fn nearest(search: &Search<'_>, progress: Progress<'_>) -> Option<(Vec<f64>,
     };
     let mut relaxed = Search::new(search.objective.clone());
     for index in strained(&best) {
-        if let (false, nearest) = probe(&[index], &|| progress(0.4 + 0.2 * index as f32 / count as f32))? {
+        if let (false, nearest) = probe(&[index], &|_| progress(0.4 + 0.2 * index as f32 / count as f32))? {
             (verdicts[index], relaxed.miss_weights[index]) = (Verdict::OutOfReach(nearest), LITTLE_CARE);
         }
     }
     if relaxed.miss_weights.contains(&LITTLE_CARE) && relaxed.miss_weights.contains(&1.0) {
-        best = relaxed.best(few_restarts, &|| progress(0.6))?;
+        best = relaxed.best(few_restarts, &|_| progress(0.6))?;
     }
     let suspects: Vec<usize> =
         strained(&best).into_iter().filter(|&index| verdicts[index] == Verdict::Missed).collect();
     let pairs = suspects.iter().enumerate().flat_map(|(at, &a)| suspects[at + 1..].iter().map(move |&b| [a, b]));
     for pair in pairs.filter(|_| suspects.len() > 2).take(MAX_PAIRS) {
         let is_open = pair.iter().any(|&index| verdicts[index] == Verdict::Missed);
-        if is_open && !probe(&pair, &|| progress(0.75))?.0 {
+        if is_open && !probe(&pair, &|_| progress(0.75))?.0 {
             blame(&mut verdicts, &pair);
         }
     }
     if suspects.len() > 1 {
         blame(&mut verdicts, &suspects);
     }
-    Some((relaxed.rounded(&best, &|| progress(0.85))?, verdicts))
+    Some((relaxed.rounded(&best, &|_| progress(0.85))?, verdicts))
 }
 
 /// A target keeps the first, and so the smallest, conflict that it is found in.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use mien_base::ids::Name;
+use mien_base::progress::ProgressMut;
 use mien_base::time::Tick;
 use mien_replay::history::{InputLog, Lanes, LoggedInput};
 use mien_replay::recording::{Mismatch, Recording};
@@ -130,7 +131,7 @@ impl Branch {
         tick: Tick,
         near: Option<&Snapshot>,
         focus: Option<&Name>,
-        keep_going: &mut dyn FnMut(f32) -> bool,
+        keep_going: ProgressMut<'_>,
     ) -> Option<Snapshot> {
         let tick = tick.min(self.fed_until.unwrap_or(Tick::MAX));
         let stored = self.snapshots.before(tick);
@@ -209,7 +210,7 @@ impl Branch {
 
     /// Runs the ticks around `now` that a plot has no value for. Says whether it ran any, or nothing if it is cancelled
     /// before it begins.
-    pub fn fill_plots(&mut self, now: Tick, keep_going: &mut dyn FnMut(f32) -> bool) -> Option<bool> {
+    pub fn fill_plots(&mut self, now: Tick, keep_going: ProgressMut<'_>) -> Option<bool> {
         let ticks = now.saturating_sub(Plot::REACH).max(self.first_tick())..(now + Plot::REACH).min(self.input_log.end);
         let is_missing = |&tick: &Tick| !self.plots.iter().all(|plot| plot.has(tick));
         let Some((first, last)) = ticks.clone().find(is_missing).zip(ticks.clone().rfind(is_missing)) else {

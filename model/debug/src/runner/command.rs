@@ -1,4 +1,5 @@
 use mien_base::ids::Name;
+use mien_base::progress::ProgressMut;
 use mien_base::time::Tick;
 use mien_replay::breakpoint::Breakpoint;
 use mien_replay::part::ProjectPart;
@@ -64,7 +65,7 @@ pub struct WorkProgress {
 }
 
 /// Called repeatedly during a seek or a search. Returning false cancels it.
-pub type OnProgress<'a> = &'a mut dyn FnMut(WorkProgress) -> bool;
+pub type OnProgress<'a> = ProgressMut<'a, WorkProgress>;
 
 impl Command {
     /// Whether a run that is playing stops for it.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mien_base::ids::{Id, Name};
+use mien_base::progress::ProgressMut;
 use mien_base::time::Tick;
 use mien_replay::part::ProjectPart;
 use mien_sim::trace::Stage;
@@ -56,11 +57,7 @@ impl FindingsCache {
     }
 }
 
-fn find(
-    timeline: &mut Timeline,
-    question: Option<ProjectPart>,
-    keep_going: &mut dyn FnMut(f32) -> bool,
-) -> Option<Findings> {
+fn find(timeline: &mut Timeline, question: Option<ProjectPart>, keep_going: ProgressMut<'_>) -> Option<Findings> {
     let character = timeline.settings.focus.clone().filter(|_| timeline.settings.explains)?;
     let (snapshot, first) = (&timeline.snapshot, timeline.branches.shown.first_tick());
     let person = snapshot.simulation.scene().people.id(&character)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use mien_base::ids::Name;
 use mien_base::limits;
+use mien_base::progress::Progress;
 use mien_base::time::{TICKS_PER_SECOND, Tick, seconds};
 use mien_program::files::output::OutputKind;
 use mien_program::files::project::{ProjectFiles, read_limited};
@@ -53,7 +54,7 @@ struct RecordingReader {
 
 impl Recording {
     /// `keep_going` receives the fraction that has been read. Returning false stops the reading there.
-    pub fn open(path: &Path, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+    pub fn open(path: &Path, keep_going: Progress<'_>) -> Result<Self, RecordingError> {
         let bytes = fs::metadata(path)?.len();
         if bytes <= limits::FILE_BYTES {
             Self::read(Packed::Memory(read_limited(path)?), keep_going)
@@ -69,7 +70,7 @@ impl Recording {
     }
 
     /// A truncated or damaged recording is read up to the fault.
-    fn read(packed: Packed, keep_going: &dyn Fn(f32) -> bool) -> Result<Self, RecordingError> {
+    fn read(packed: Packed, keep_going: Progress<'_>) -> Result<Self, RecordingError> {
         let mut lines = packed.lines(keep_going)?;
         let mut reader = RecordingReader::new(&lines.next().ok_or(RecordingError::NotARecording)?)?;
         let mut fault = "is cut short".to_owned();
@@ -112,7 +113,7 @@ impl Packed {
     }
 
     /// The complete lines, up to the first that cannot be read.
-    fn lines<'a>(&'a self, keep_going: &'a dyn Fn(f32) -> bool) -> io::Result<impl Iterator<Item = Vec<u8>>> {
+    fn lines<'a>(&'a self, keep_going: Progress<'a>) -> io::Result<impl Iterator<Item = Vec<u8>>> {
         let source: Box<dyn Read> = match self {
             Self::Memory(bytes) => Box::new(&bytes[..]),
             Self::Disk(path, _) => Box::new(File::open(path)?),
@@ -134,7 +135,7 @@ struct ProgressReader<'a> {
     source: Box<dyn Read + 'a>,
     done: u64,
     whole: u64,
-    keep_going: &'a dyn Fn(f32) -> bool,
+    keep_going: Progress<'a>,
 }
 
 impl Read for ProgressReader<'_> {

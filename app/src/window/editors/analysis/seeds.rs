@@ -1,8 +1,6 @@
 //! The page that runs the whole scenario with many seeds, for what exact odds cannot cover.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 
 use egui::{Align, Layout, Ui};
@@ -148,10 +146,9 @@ fn at_states(program: &Program, id: MachineId, ends: bool) -> impl Iterator<Item
 
 impl FinishedBatch {
     fn run(batch: Batch, report: Progress<'_>) -> Option<Self> {
-        let (done, all) = (AtomicU64::new(0), (batch.seeds * batch.ticks) as f32);
         // A separate pool, because in the shared one the live simulation would wait for whole seeds to finish.
         let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
-        let results = pool.install(|| batch.run(|| report(done.fetch_add(1, Relaxed) as f32 / all)))?;
+        let results = pool.install(|| batch.run(report))?;
         Some(Self { batch, results })
     }
 
