@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use mien_base::time::{TICKS_PER_SECOND, Tick, seconds};
+use mien_base::words::counted;
 use mien_debug::bvh::{BvhClip, BvhError};
 use mien_program::compile::affects_runs;
 use mien_program::defs::body::Joint;
@@ -105,7 +106,7 @@ pub fn execute(options: &BvhArgs) -> Result<(), Failure> {
     let (file, frames) = (options.out.display().to_string(), ticks.end - ticks.start);
     let outcome = BvhReport { character, file, frames, from: seconds(ticks.start), to: seconds(ticks.end) };
     output::result(&outcome, options.json, |BvhReport { file, from, to, .. }| {
-        let frames = output::counted(frames as usize, "frame");
+        let frames = counted(frames as usize, "frame", "frames");
         vec![format!("Wrote {frames} of {character}, from {from:.1} to {to:.1} s, to {file}.")]
     })
 }

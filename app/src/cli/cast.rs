@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use indexmap::IndexMap;
+use mien_base::words::counted;
 use mien_interop::table::{
     self, Column, KeyChoice, Person, Scale, ScoringKey, Skipped, TRAIT_NAMES, Table, TableError, TableOptions,
 };
@@ -14,7 +15,7 @@ use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::failure::Failure;
-use super::output::{self, counted};
+use super::output;
 use super::{columns, report};
 
 /// The readable result lists this many people, and as many skipped rows.
@@ -105,8 +106,8 @@ fn reported(path: &Path, error: &TableError) -> Failure {
 fn headline(table: &Table) -> String {
     let (Table { people, skipped, form, scale_source, .. }, scale) = (table, table.scale_name());
     let sheet = table.sheet.as_ref().map(|sheet| format!(" in the sheet \"{sheet}\"")).unwrap_or_default();
-    let (noun, skipped) = (if people.len() == 1 { "person" } else { "people" }, counted(skipped.len(), "row"));
-    format!("{} {noun} from {form}{sheet}, on the scale {scale} ({scale_source}); {skipped} skipped.", people.len())
+    let (people, skipped) = (counted(people.len(), "person", "people"), counted(skipped.len(), "row", "rows"));
+    format!("{people} from {form}{sheet}, on the scale {scale} ({scale_source}); {skipped} skipped.")
 }
 
 fn readable(table: &Table) -> Vec<String> {

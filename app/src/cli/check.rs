@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use mien_base::words::counted;
 use mien_json::diagnostic::Diagnostic;
 use serde::Serialize;
 
 use super::failure::Failure;
 use super::loaded::LoadedProject;
-use super::output::{self, counted};
+use super::output;
 use super::report;
 
 #[derive(clap::Args)]
@@ -48,10 +49,12 @@ impl CheckReport {
     fn readable(&self) -> Vec<String> {
         let found = match (self.errors, self.warnings) {
             (0, 0) => "No problems".to_owned(),
-            (errors, 0) => counted(errors, "error"),
-            (0, warnings) => counted(warnings, "warning"),
-            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+            (errors, 0) => counted(errors, "error", "errors"),
+            (0, warnings) => counted(warnings, "warning", "warnings"),
+            (errors, warnings) => {
+                format!("{} and {}", counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"))
+            }
         };
-        vec![format!("{found} in {}.", counted(self.files, "file"))]
+        vec![format!("{found} in {}.", counted(self.files, "file", "files"))]
     }
 }

@@ -1,6 +1,7 @@
 //! Aligned tables for a terminal, in any script.
 
 use mien_base::percent::{self, Precision};
+use mien_program::defs::expr::shown;
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::printable;
@@ -37,9 +38,9 @@ pub fn percent(chance: f64) -> String {
 
 /// To six decimals, without zeros at the end.
 pub fn decimal(value: f64) -> String {
-    if value.abs() >= 1e9 { format!("{value:.6e}") } else { ((value * 1e6).round() / 1e6 + 0.0).to_string() }
+    if value.abs() >= 1e9 { format!("{value:.6e}") } else { shown(value, 6) }
 }
 
-pub fn interval([low, high]: [f64; 2]) -> String {
-    format!("{:.1}% to {:.1}%", 100.0 * low, 100.0 * high)
+pub fn interval(bounds: [f64; 2]) -> String {
+    percent::percent_interval(bounds, 1)
 }

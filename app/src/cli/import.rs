@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
+use mien_base::words::counted;
 use mien_interop::diagrams::{ImportError, import};
 use mien_program::files::output::OutputGuard;
 
 use super::failure::Failure;
-use super::output::{self, counted};
+use super::output;
 use super::{destination, report};
 
 #[derive(clap::Args)]
@@ -42,6 +43,7 @@ pub fn execute(options: &ImportArgs) -> Result<(), Failure> {
     })?;
     imported.warnings.iter().for_each(report::diagnostic);
     destination::write_machine(out, imported.text.as_bytes())?;
-    let (states, transitions) = (counted(imported.states, "state"), counted(imported.transitions, "transition"));
+    let (states, transitions) =
+        (counted(imported.states, "state", "states"), counted(imported.transitions, "transition", "transitions"));
     output::lines(&[format!("Wrote {}: {states}, {transitions}.", options.out.display())])
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use mien_analysis::forecasts::files_behind;
 use mien_base::ids::MachineId;
+use mien_base::words::counted;
 use mien_json::diagnostic::Diagnostic;
 use mien_program::compile::{Compiled, compile};
 use mien_program::defs::Program;
@@ -11,7 +12,6 @@ use mien_program::files::output::OutputGuard;
 use mien_program::files::project::{Document, Location, ProjectFiles};
 
 use super::failure::Failure;
-use super::output::counted;
 use super::report;
 
 /// The project at or above a path, compiled.
@@ -108,6 +108,6 @@ fn show_and_require_sound(problems: &[Diagnostic]) -> Result<(), Failure> {
     problems.iter().for_each(report::diagnostic);
     match problems.iter().filter(|problem| problem.is_error()).count() {
         0 => Ok(()),
-        errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error")))),
+        errors => Err(Failure::Input(format!("Fix the {} above, then try again.", counted(errors, "error", "errors")))),
     }
 }

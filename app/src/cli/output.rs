@@ -40,11 +40,6 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fai
     }
 }
 
-/// `1 error`, `2 errors`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Runs `work` beside a bar that follows its reports.
 pub fn with_progress<T>(doing: &'static str, work: impl FnOnce(Progress<'_>) -> T) -> T {
     const STEPS: u16 = 1000;

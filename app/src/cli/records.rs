@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use console::Term;
 use jiff::civil::Date;
+use mien_base::words::counted;
 use mien_therapy::{Client, Clients, Clinician, EXPORT_WARNING, LOSS_WARNING, RecordError, Vault, export_client};
 use serde_json::json;
 
 use super::failure::Failure;
-use super::output::{self, counted};
+use super::output;
 use super::report;
 use crate::window::Platform;
 
@@ -89,7 +90,7 @@ fn protect(vault: &Vault, options: &RecordsArgs) -> Result<(), Failure> {
         (true, None) => output::json(&json!({"clinician": name, "recovery_key": null}))?,
         (false, key) => {
             let already = if key.is_some() { "" } else { " The passphrase was set before, and is unchanged." };
-            output::lines(&[format!("{name} has {}, encrypted.{already}", counted(count, "client"))])?;
+            output::lines(&[format!("{name} has {}, encrypted.{already}", counted(count, "client", "clients"))])?;
         }
     }
     if vault.has_plain_records() {
@@ -111,7 +112,7 @@ fn list(clients: &Clients, as_json: bool) -> Result<(), Failure> {
         problems.extend(damage.map(|why| format!("{}: {why}", client.pseudonym)));
         let last = visits.iter().flatten().last().map(|record| record.heading.began.date());
         let when = last.map(|date| format!(", the last on {date}")).unwrap_or_default();
-        lines.push(format!("{:width$}  {}{when}", client.pseudonym, counted(visits.len(), "visit")));
+        lines.push(format!("{:width$}  {}{when}", client.pseudonym, counted(visits.len(), "visit", "visits")));
         rows.push(json!({"pseudonym": client.pseudonym, "visits": visits.len(), "last_visit": last}));
     }
     if readable.is_empty() && problems.is_empty() {

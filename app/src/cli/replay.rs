@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mien_base::ids::Name;
 use mien_base::time::{Tick, seconds};
+use mien_base::words::counted;
 use mien_program::compile::affects_runs;
 use mien_program::files::output::{OutputError, OutputGuard, OutputKind};
 use mien_replay::history::Difference;
@@ -151,7 +152,7 @@ impl ReplayReport<'_> {
     fn readable(&self) -> Vec<String> {
         let Self { seed, ticks, seconds: length_s, .. } = self;
         let (scenario, inputs) =
-            (self.scenario.as_deref().unwrap_or("a run with no scenario"), output::counted(self.inputs, "input"));
+            (self.scenario.as_deref().unwrap_or("a run with no scenario"), counted(self.inputs, "input", "inputs"));
         let mut lines =
             vec![format!("Replayed {scenario} for {ticks} ticks ({length_s:.1} s) with seed {seed} and {inputs}.")];
         lines.extend(self.note.map(|note| format!("When it was recorded: {note}")));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use mien_base::ids::Name;
+use mien_base::words::counted;
 use mien_json::diagnostic::Diagnostic;
 use mien_program::defs::profile::resolve;
 use mien_program::files::format::{Kind, Priority};
@@ -57,6 +58,6 @@ fn readable(values: &IndexMap<Name, ResolvedValue>) -> Vec<String> {
     let rows = values.iter().map(|(name, settled)| {
         [name.to_string(), settled.from.to_string(), settled.priority.word().to_owned(), decimal(settled.value)]
     });
-    let summary = format!("These profiles give {}.", output::counted(values.len(), "value"));
+    let summary = format!("These profiles give {}.", counted(values.len(), "value", "values"));
     [vec![summary], table(["Name", "From", "Priority", "Value"], 3, rows)].concat()
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mien_analysis::tune::{Tuner, Tuning, Verdict};
 use mien_base::ids::MachineId;
+use mien_base::words::counted;
 use mien_json::diagnostic::{Diagnostic, quoted};
 use mien_json::{Content, JsonNode};
 use mien_program::compile::compile_targets;
@@ -16,7 +17,7 @@ use super::columns::{interval, percent, table};
 use super::failure::Failure;
 use super::loaded::LoadedProject;
 use super::odds::held_still;
-use super::output::{self, counted};
+use super::output;
 use super::{destination, report};
 
 #[derive(clap::Args)]
@@ -148,7 +149,7 @@ fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -
         let before = change.before.map_or("none".to_owned(), |before| before.to_string());
         [change.transition.to_string(), change.pole.clone().unwrap_or("base".into()), before, change.after.to_string()]
     });
-    let changed = counted(tuning.changes.len(), "weight");
+    let changed = counted(tuning.changes.len(), "weight", "weights");
     let summary = match is_written {
         true => format!("Wrote {}, with {changed} changed.", out.display()),
         false => format!("Left {} as it was. The nearest result would change {changed}.", out.display()),

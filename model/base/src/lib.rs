@@ -12,3 +12,4 @@ pub mod progress;
 pub mod random;
 pub mod skeleton;
 pub mod time;
+pub mod words;

@@ -36,6 +36,13 @@ pub fn percent(chance: f64, precision: Precision) -> String {
     }
 }
 
+/// Such as `51.0–99.4%`. It is rounded outward, so that it never claims more than is known.
+pub fn percent_interval([low, high]: [f64; 2], decimals: usize) -> String {
+    let steps = 10_f64.powi(decimals as i32);
+    let (low, high) = ((100.0 * steps * low / CERTAIN).floor().max(0.0), (100.0 * steps * high * CERTAIN).ceil());
+    format!("{:.decimals$}–{:.decimals$}%", low / steps, high / steps)
+}
+
 pub fn significant(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
@@ -43,7 +50,7 @@ pub fn significant(number: f64, digits: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::Precision::{Decimals, Digits};
-    use super::percent;
+    use super::{percent, percent_interval};
 
     #[test]
     fn rounding_never_gives_a_false_extreme() {
@@ -52,5 +59,12 @@ mod tests {
             ["0.0%", "<0.1%", "30.0%", ">99.9%", "100.0%"]
         );
         assert_eq!([1e-9, 1.0 / 3.0, 0.99999].map(|chance| percent(chance, Digits(3))), ["1e-7%", "33.3%", "99.999%"]);
+    }
+
+    #[test]
+    fn an_interval_is_rounded_outward() {
+        assert_eq!(percent_interval([0.0, 0.00004], 1), "0.0–0.1%");
+        assert_eq!(percent_interval([0.99996, 1.0], 1), "99.9–100.0%");
+        assert_eq!(percent_interval([0.29, 0.56], 0), "29–56%");
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use mien_analysis::forecasts::{Distinction, ForecastQuery, MAX_RUNS, tell_apart};
 use mien_base::limits::written;
+use mien_base::words::counted;
 use mien_json::diagnostic::{quoted, suggest};
 use mien_program::compile::ExprContext;
 use mien_program::defs::personality::Personality;
@@ -17,7 +18,7 @@ use crate::cli::columns::{percent, table};
 use crate::cli::failure::Failure;
 use crate::cli::given::{FlagValues, NameValue};
 use crate::cli::loaded::LoadedProject;
-use crate::cli::output::{self, counted};
+use crate::cli::output;
 use crate::cli::report;
 
 /// The readable result lists this many transitions.
@@ -116,7 +117,10 @@ impl<'a> ApartReport<'a> {
     fn readable(&self, options: &ApartArgs, machine: &str) -> Vec<String> {
         let mut lines = vec![match self.runs {
             Some(runs) => {
-                format!("An ideal observer needs {} to be right 95% of the time.", counted(runs as usize, "run"))
+                format!(
+                    "An ideal observer needs {} to be right 95% of the time.",
+                    counted(runs as usize, "run", "runs")
+                )
             }
             None if self.giveaways.is_empty() => {
                 "Nobody can tell them apart: they behave alike in this machine.".to_owned()

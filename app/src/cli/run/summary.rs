@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use mien_base::ids::Id;
 use mien_base::observation::Observation;
 use mien_base::time::{Tick, seconds};
+use mien_base::words::counted;
 use mien_debug::runner::TransitionTally;
 use mien_json::diagnostic::quoted;
 use mien_sim::protocol::FailureReason;
@@ -16,7 +17,6 @@ use serde::Serialize;
 
 use super::hunt::HuntHit;
 use crate::cli::columns::{interval, percent, table};
-use crate::cli::output::counted;
 
 pub struct DecisionCounter {
     scene: Arc<Scene>,
@@ -141,8 +141,8 @@ impl RunReport<'_> {
             format!("Ran {scenario}{level} for {ticks} ticks ({seconds:.1} s) with seed {seed}."),
             format!(
                 "{} ({crowd} in crowds) made {} ({idle_decisions} while idle).",
-                counted(self.characters, "character"),
-                counted(self.decisions, "decision")
+                counted(self.characters, "character", "characters"),
+                counted(self.decisions, "decision", "decisions")
             ),
         ];
         lines.extend(

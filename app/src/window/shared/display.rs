@@ -1,6 +1,7 @@
 //! Display names, icons, colours and number formats for the model's types.
 
 use egui::Color32;
+pub use mien_base::words::counted;
 use mien_json::diagnostic::Diagnostic;
 use mien_program::defs::Colour;
 use mien_program::defs::expr::shown;
@@ -47,11 +48,6 @@ pub fn message(diagnostic: &Diagnostic) -> String {
 /// Rewords a diagnostic's advice for the window, where users do not see file names.
 pub fn remedy(advice: &str) -> String {
     advice.replace("in mien.json", "in Project settings")
-}
-
-/// "1 person", "2 people".
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// To two decimals, without zeros at the end.

@@ -27,7 +27,8 @@ fn a_transition_that_is_drawn_is_used_by_the_running_characters() {
     assert!(drawn.taken > 0);
     window.click("Observed");
     assert!(window.has(&format!("Transition to parted well, {} of {}", drawn.taken, drawn.draws)));
-    let [low, high] = drawn.interval().map(|bound| (bound * 100.0).round());
+    let [low, high] = drawn.interval().map(|bound| bound * 100.0);
+    let (low, high) = (low.floor(), high.ceil());
     assert!(
         window.painted_text().iter().any(|text| text.galley.text().starts_with(&format!("{low}–{high}%, expected ")))
     );

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
 use mien_base::time::Tick;
+use mien_base::words::counted;
 use mien_program::defs::ControlValues;
 use mien_sim::protocol::Stimulus;
 use serde::{Deserialize, Serialize};
@@ -202,8 +203,7 @@ impl SceneTally {
             parts.push(format!("{first}{} ({count})", letters.as_str()));
         }
         if self.questions > 0 {
-            let ending = if self.questions == 1 { "" } else { "s" };
-            parts.push(format!("{} question{ending}, {} unanswered", self.questions, self.unanswered));
+            parts.push(format!("{}, {} unanswered", counted(self.questions, "question", "questions"), self.unanswered));
         }
         parts.join("; ")
     }

@@ -1,6 +1,7 @@
 //! The rating scale, and how numbers and times are written.
 
 use jiff::civil::DateTime;
+use mien_program::defs::expr::shown;
 use serde::{Deserialize, Serialize};
 
 /// What distress is rated out of.
@@ -40,7 +41,7 @@ impl RatingScale {
 
 /// To three decimals, without zeros at the end.
 pub fn number(value: f64) -> String {
-    ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
+    shown(value, 3)
 }
 
 pub fn date_and_time(moment: DateTime) -> String {

@@ -1,5 +1,6 @@
 //! Finds out why targets are missed, by tuning to each alone and to each pair.
 
+use mien_base::percent::{Precision, percent};
 use mien_base::progress::Progress;
 
 use super::search::{Search, SearchPoint};
@@ -44,9 +45,9 @@ impl Verdict {
             Self::Missed => format!("Target {} is missed.", index + 1),
             Self::OutOfReach(nearest) => {
                 format!(
-                    "Target {} is out of reach: even alone, the nearest found is {:.1}%.",
+                    "Target {} is out of reach: even alone, the nearest found is {}.",
                     index + 1,
-                    100.0 * nearest
+                    percent(*nearest, Precision::Decimals(1))
                 )
             }
             Self::Conflict(rivals) => {

@@ -1,9 +1,11 @@
 //! Checks a key against the answers: once keyed, the items of a trait should rise and fall together.
 
+use mien_json::diagnostic::quoted;
+
 use super::columns::KeyBasis;
 use super::grid::ValueGrid;
 use super::header::Header;
-use super::issue::{TableError, TableIssue, TableQuestion, quoted};
+use super::issue::{TableError, TableIssue, TableQuestion};
 use super::items::{self, GIVE_A_KEY};
 use super::options::KeyChoice;
 use super::questionnaire::Questionnaire;

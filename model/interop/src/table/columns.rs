@@ -1,6 +1,8 @@
 //! What a row would mean as a header.
 
-use super::issue::{TableError, TableIssue, quoted};
+use mien_json::diagnostic::quoted;
+
+use super::issue::{TableError, TableIssue};
 use super::record::Record;
 use super::types::{Column, Form};
 

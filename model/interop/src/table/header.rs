@@ -157,7 +157,7 @@ fn names_traits_down(rows: &[Record<'_>]) -> bool {
 
 fn no_header(text: &str, separators: &[Separator], has_key: bool) -> TableError {
     let begin =
-        "begin the table with a row such as `name,openness,conscientiousness,extraversion,agreeableness,neuroticism`";
+        "begin the table with a row such as \"name,openness,conscientiousness,extraversion,agreeableness,neuroticism\"";
     let rows = |separator| Records { text, line: 1, separator }.iter().take(SAMPLE_ROWS).collect::<Vec<_>>();
     let ask = |issue: TableIssue| issue.asking(TableQuestion::Key { names: Vec::new() });
     let Some(first) = rows(Separator::Sheet).into_iter().next() else {

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use mien_base::limits;
+use mien_json::diagnostic::quoted;
 
 use super::record::Record;
 use super::scale::Scale;
 
 /// How much of a long line is shown before the place at fault.
 const CHARS_BEFORE: usize = 120;
-const MAX_QUOTED_CHARS: usize = 40;
 const MAX_LISTED: usize = 7;
 
 /// One error or warning.
@@ -120,13 +120,6 @@ impl From<TableIssue> for TableError {
     fn from(issue: TableIssue) -> Self {
         Self { issues: vec![issue], question: None }
     }
-}
-
-/// A cell's text in backticks, cut short enough for a message.
-pub(super) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(MAX_QUOTED_CHARS).map(printable).collect();
-    let ellipsis = if text.chars().nth(MAX_QUOTED_CHARS).is_some() { "…" } else { "" };
-    format!("`{shown}{ellipsis}`")
 }
 
 /// `a, b or c`, cut short after a few.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use mien_json::diagnostic::quoted;
+
 use super::columns::{ColumnChoice, KeyBasis, Rejection, ambiguity, column};
-use super::issue::{TableIssue, TableQuestion, listed, quoted};
+use super::issue::{TableIssue, TableQuestion, listed};
 use super::key::ScoringKey;
 use super::options::KeyChoice;
 use super::questionnaire::{PublishedItem, Questionnaire, normalised};
@@ -205,7 +207,10 @@ impl<'a> ItemHeaders<'a> {
             Err(Rejection::new(issue.asking(TableQuestion::Key { names: Vec::new() }), likeness))
         };
         if let Some((index, _)) = self.numbered.iter().find(|(_, item)| item.prefix() == "est") {
-            return reject("`EST` items may have been turned towards stability or towards neuroticism".into(), *index);
+            return reject(
+                "\"EST\" items may have been turned towards stability or towards neuroticism".into(),
+                *index,
+            );
         }
         let mut traits = <[Vec<Column>; 5]>::default();
         for &(index, pole, _) in &self.by_trait {
@@ -217,7 +222,7 @@ impl<'a> ItemHeaders<'a> {
         }
         match traits.iter().position(Vec::is_empty) {
             Some(of) => reject(
-                format!("no header names an item of {}, as `{}1` would", TRAIT_NAMES[of], ITEM_PREFIXES[of][0]),
+                format!("no header names an item of {}, as \"{}1\" would", TRAIT_NAMES[of], ITEM_PREFIXES[of][0]),
                 0,
             ),
             None => Ok(ColumnChoice { form: Form::AnswersAsIs, basis: KeyBasis::Stated, traits, warnings: Vec::new() }),

@@ -2,7 +2,9 @@
 
 use encoding_rs::Encoding;
 
-use super::issue::{TableError, TableIssue, quoted};
+use mien_json::diagnostic::quoted;
+
+use super::issue::{TableError, TableIssue};
 use super::number;
 use super::record::{Record, Records};
 use super::source::{self, Page};
@@ -42,8 +44,8 @@ impl ScoringKey {
     pub fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Self, TableError> {
         let pages = source::pages(bytes, encoding)?;
         let items = pages.iter().find_map(items_of).ok_or_else(|| {
-            let remedy = "write a line such as `extraversion: E1, -E2, E3` for each trait, with a minus before each \
-                           reversed item; or columns headed `item`, `trait` and `reversed`";
+            let remedy = "write a line such as \"extraversion: E1, -E2, E3\" for each trait, with a minus before each \
+                           reversed item; or columns headed \"item\", \"trait\" and \"reversed\"";
             TableIssue::new("this is not a scoring key", remedy)
         })??;
         if items.len() > MAX_ITEMS {
@@ -82,7 +84,8 @@ fn by_item(header: &Record<'_>, rows: &[Record<'_>]) -> Option<Items> {
     let (item, of) = (find(header, &ITEM_HEADERS)?, find(header, &TRAIT_HEADERS)?);
     let flag = find(header, &REVERSED_HEADERS);
     let Some(direction) = flag.or(find(header, &SIGN_HEADERS)) else {
-        let issue = TableIssue::new("the key does not say which items are reversed", "add a column headed `reversed`");
+        let issue =
+            TableIssue::new("the key does not say which items are reversed", "add a column headed \"reversed\"");
         return Some(Err(issue.at(header, 0)));
     };
     let read = |row: &Record<'_>| {
@@ -136,7 +139,8 @@ fn by_trait(text: &str) -> Option<Items> {
         let named = line.trim().split_once([':', '=', ',', ';', '\t']);
         let Some((pole, list)) = named.and_then(|(name, list)| Some((vocabulary::plain_pole(name)?, list))) else {
             let cause = format!("{} does not begin with a trait", quoted(line));
-            let mut issue = TableIssue::new(cause, "write it as `extraversion: E1, -E2`, or put `#` before a remark");
+            let mut issue =
+                TableIssue::new(cause, "write it as \"extraversion: E1, -E2\", or put \"#\" before a remark");
             (issue.line, issue.column) = (Some(number), Some(1));
             return (!items.is_empty()).then_some(Err(issue));
         };

@@ -57,7 +57,7 @@ pub fn read(bytes: &[u8], options: &TableOptions) -> Result<Table, TableError> {
                 found = Some(Table { sheet: page.sheet.clone(), ..table });
             }
             (Ok(_), Some(table)) => {
-                let sheet = issue::quoted(page.sheet.as_deref().unwrap_or_default());
+                let sheet = mien_json::diagnostic::quoted(page.sheet.as_deref().unwrap_or_default());
                 let cause = format!("sheet {sheet} holds a table too, which was not read");
                 table.warnings.push(TableIssue::new(cause, "to read that one, make it the first sheet"));
             }

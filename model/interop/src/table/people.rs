@@ -102,11 +102,11 @@ fn keep_complete(header: &Header<'_>, grid: &mut ValueGrid, skipped: &mut Vec<Sk
         (None, _) => ("there are no rows below the header".to_owned(), "add a row for each person"),
         (Some(Skipped { line, why }), Form::Scores) => (
             format!("no row has a number for all five traits (line {line}: {why})"),
-            "give each person a number for every trait; words such as `high` or `y` are not scores",
+            "give each person a number for every trait; words such as \"high\" or \"y\" are not scores",
         ),
         (Some(Skipped { line, why }), _) => (
             format!("no row has answers that Mien can read for all five traits (line {line}: {why})"),
-            "export the answers as numbers, or in English words such as `Strongly agree`",
+            "export the answers as numbers, or in English words such as \"Strongly agree\"",
         ),
     };
     Err(TableIssue::new(cause, remedy).at(&header.record, 0))

@@ -1,7 +1,9 @@
 //! Reads one row: a person, something to skip, or a fault.
 
+use mien_json::diagnostic::quoted;
+
 use super::header::{self, Header};
-use super::issue::{TableIssue, quoted};
+use super::issue::TableIssue;
 use super::likert::{self, Worded};
 use super::number;
 use super::options::TableOptions;

@@ -3,10 +3,12 @@
 use std::cell::LazyCell;
 use std::cmp::Ordering;
 
+use mien_json::diagnostic::quoted;
+
 use super::grid::ValueGrid;
 use super::header::Header;
 use super::inference::{Spread, is_code};
-use super::issue::{TableError, TableIssue, TableQuestion, listed, quoted};
+use super::issue::{TableError, TableIssue, TableQuestion, listed};
 use super::likert::{MAX_STRENGTH, PLAIN_STRENGTH};
 use super::mention::{ScaleClaim, ScaleMention};
 use super::row::{Notation, RowReader};
@@ -170,7 +172,7 @@ impl<'a> ScaleClues<'a> {
         };
         let mut error = self.ask(cause, scales, Vec::new());
         if self.header.form == Form::Scores {
-            error.issues[0].remedy += ", or state each column's in its header, as in `openness (10-50)`";
+            error.issues[0].remedy += ", or state each column's in its header, as in \"openness (10-50)\"";
         }
         Err(error)
     }
@@ -297,7 +299,8 @@ impl<'a> ScaleClues<'a> {
     }
 
     fn mixed_scales(&self) -> TableError {
-        let remedy = "state every column's range in its header, as in `openness (10-50)`, or set one for all (--scale)";
+        let remedy =
+            "state every column's range in its header, as in \"openness (10-50)\", or set one for all (--scale)";
         let issue = TableIssue::new("the headers state different scales", remedy).at(&self.header.record, 0);
         issue.asking(TableQuestion::Scale { scales: Vec::new(), codes: Vec::new() })
     }

@@ -1,7 +1,9 @@
 //! Finds one column of scores for each trait.
 
+use mien_json::diagnostic::quoted;
+
 use super::columns::{ColumnChoice, KeyBasis, Rejection, ambiguity, column};
-use super::issue::{TableError, TableIssue, quoted};
+use super::issue::{TableError, TableIssue};
 use super::number;
 use super::record::{Record, Records};
 use super::types::{Form, TRAIT_NAMES};
@@ -27,7 +29,7 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
     });
     let likeness = plain.iter().zip(&likely).filter(|(plain, likely)| plain.len() + likely.len() > 0).count();
     if let Some(index) = hexaco_column(header, &plain).filter(|_| likeness >= 3) {
-        let cause = "these look like HEXACO scores, in which `X` is extraversion and `E` is emotionality";
+        let cause = "these look like HEXACO scores, in which \"X\" is extraversion and \"E\" is emotionality";
         let remedy =
             "head the five columns to use with the Big Five's full names; emotionality is nearest to neuroticism";
         return Err(Rejection::new(TableIssue::new(cause, remedy).at(header, index), TRAIT_NAMES.len()));
@@ -50,7 +52,7 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
         return Err(Rejection::new(issue.at(header, second[0][0].0), TRAIT_NAMES.len()));
     }
     if sets.is_empty() && is_alphabet(header, &plain) {
-        let cause = "the columns are lettered through the alphabet, so `A` or `E` need not be a trait";
+        let cause = "the columns are lettered through the alphabet, so \"A\" or \"E\" need not be a trait";
         return Err(Rejection::new(TableIssue::new(cause, "head them with the traits' names").at(header, 0), 2));
     }
 
@@ -63,7 +65,7 @@ pub(super) fn choose(header: &Record<'_>, body: Records<'_>) -> Result<ColumnCho
             [] => errors.push(missing_score(header, &readings, of)),
             [(index, _)] if chosen[of].is_empty() => {
                 let cause = format!("{} was taken as the column for {name}", quoted(header.text(index)));
-                let remedy = format!("if that is wrong, head the right one `{name}`");
+                let remedy = format!("if that is wrong, head the right one \"{name}\"");
                 warnings.push(TableIssue::new(cause, remedy).at(header, index));
             }
             [_] => {}
@@ -136,11 +138,11 @@ fn missing_score(header: &Record<'_>, readings: &[(usize, ScoreHeader)], of: usi
     match readings.iter().find(|(_, reading)| *reading == ScoreHeader::EitherWay(of)) {
         Some(&(index, _)) => TableIssue::new(
             format!("scores headed {} could be {name} or its opposite, {opposite}", quoted(header.text(index))),
-            format!("head the column `{name}` or `{opposite}`, whichever a high score means"),
+            format!("head the column \"{name}\" or \"{opposite}\", whichever a high score means"),
         )
         .at(header, index),
         None => {
-            let remedy = format!("head one `{name}` or `{}`", ITEM_PREFIXES[of][0]);
+            let remedy = format!("head one \"{name}\" or \"{}\"", ITEM_PREFIXES[of][0]);
             TableIssue::new(format!("no column holds {name}"), remedy).at(header, 0)
         }
     }

@@ -17,6 +17,7 @@ use egui::{Align, Frame, Layout, Margin, Ui, UiBuilder, vec2};
 use mien_base::ids::MachineId;
 use mien_base::limits::written;
 use mien_base::observation::Observation;
+use mien_base::percent::percent_interval;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_widgets::charts::{Bar, ValueKind};
@@ -158,6 +159,6 @@ fn status<Question: PartialEq, T: Send + 'static>(
 fn counted_bar(ui: &mut Ui, name: &str, seen: Observation) {
     let (length, interval) = (seen.frequency().unwrap_or_default(), seen.interval());
     let [taken, draws] = [seen.taken, seen.draws].map(|count| written(count as usize));
-    let detail = &format!("{taken} of {draws}, {:.1}–{:.1}%", 100.0 * interval[0], 100.0 * interval[1]);
+    let detail = &format!("{taken} of {draws}, {}", percent_interval(interval, 1));
     Bar { name, length, interval: Some(interval), figure: &ValueKind::Chance.format(length), detail }.show(ui);
 }

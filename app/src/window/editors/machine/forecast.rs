@@ -4,6 +4,7 @@ use egui::Context;
 use mien_analysis::forecasts::{Forecast, ForecastBasis, SampleSize};
 use mien_base::ids::Id;
 use mien_base::limits::written;
+use mien_base::percent::percent_interval;
 use mien_base::progress::Progress;
 use mien_program::defs::machine::Machine;
 use mien_widgets::canvas::{StateNode, TransitionEdge};
@@ -77,8 +78,7 @@ impl MachineForecast {
                     }
                     ForecastBasis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),
                     ForecastBasis::Sampled(counts) => {
-                        let [low, high] = counts.widest_interval(counts.ends[index]).map(|bound| bound * 100.0);
-                        format!("sampled {}–{}%", low.floor(), high.ceil())
+                        format!("sampled {}", percent_interval(counts.widest_interval(counts.ends[index]), 0))
                     }
                 })
             });

@@ -2,6 +2,7 @@
 
 use mien_base::ids::{Id, MachineId};
 use mien_base::observation::Observation;
+use mien_base::percent::percent_interval;
 use mien_base::time::TICKS_PER_SECOND;
 use mien_program::defs::AssumedScope;
 use mien_program::defs::machine::{Machine, Transition};
@@ -162,8 +163,7 @@ pub(super) fn blocker(machine: &Machine, transition: &Transition, scope: &Assume
 }
 
 fn interval(observation: Observation) -> String {
-    let [low, high] = observation.interval().map(|bound| (bound * 100.0).round());
-    format!("{low}–{high}%")
+    percent_interval(observation.interval(), 0)
 }
 
 /// The count, and under it the interval and what was expected.

@@ -96,7 +96,7 @@ fn a_key_that_is_not_the_answers_own_is_found_out() {
         };
         stops(&lettered(LETTERS, 10), &IPIP_50.to_lowercase(), 5, 15, "reversed already");
         stops(&lettered(LETTERS, 10), "oooooOOOOOcccccCCCCCeeeeeEEEEEaaaaaAAAAAnnnnnNNNNN", 5, 20, "should go");
-        stops(&lettered(LETTERS, 10), &IPIP_50.replacen('e', "E", 1), 5, 150, "`E1`");
+        stops(&lettered(LETTERS, 10), &IPIP_50.replacen('e', "E", 1), 5, 150, "\"E1\"");
         stops(&numbered("TIPI", 10), &TIPI.to_lowercase(), 7, 100, "reversed already");
         stops(&numbered("TIPI", 10), "oOcCeEaAnN", 7, 400, "TIPI");
     }
@@ -116,7 +116,7 @@ fn a_questionnaire_on_another_scale_is_not_given_its_own() {
     assert_stops(file(&numbered("TIPI", 10), &answers(TIPI, 5, 40, 0)), &["no value is above 5", "--scale 1-5"]);
     assert_stops(file(&lettered(LETTERS, 10), &answers(IPIP_50, 7, 40, 0)), &["outside the scale 1-5", "--scale 1-7"]);
     let coded = file(&lettered(LETTERS, 10), &answers(IPIP_50, 5, 40, 0).replacen("5,1,", "5,-99,", 1));
-    assert_stops(&coded, &["`-99` under `O2`", "--missing -99"]);
+    assert_stops(&coded, &["\"-99\" under \"O2\"", "--missing -99"]);
     assert_eq!(traits(&table_with(&coded, &missing("-99")), 0), [100.0; 5]);
 }
 
@@ -154,7 +154,7 @@ fn answers_in_words_score_as_their_numbers_do() {
     }
     let (headers, mild) = (numbered("TIPI", 10), answers(TIPI, 7, 40, 0).replace('1', "2").replace('7', "6"));
     let wanted = table(file(&headers, &mild)).people;
-    assert_eq!(table(file(&headers, &in_words(&mild, &seven))).people, wanted, "nobody chose `strongly`");
+    assert_eq!(table(file(&headers, &in_words(&mild, &seven))).people, wanted, "nobody chose \"strongly\"");
     let plain = ["", "Disagree", "Somewhat disagree", "Neutral", "Somewhat agree", "Agree", ""];
     let plain = file(&headers, &in_words(&mild, &plain));
     assert_stops(&plain, &["5 steps"]);
@@ -163,13 +163,13 @@ fn answers_in_words_score_as_their_numbers_do() {
     assert_stops(two, &["2 steps"]);
     let odd =
         file(&numbered("TIPI", 10), &in_words(&answers(TIPI, 5, 3, 0), &five).replacen("Strongly Agree", "Often", 1));
-    assert_stops(odd, &["`Often` under `TIPI1`"]);
+    assert_stops(odd, &["\"Often\" under \"TIPI1\""]);
 }
 
 #[test]
 fn a_users_key_may_be_written_in_three_ways() {
     let text = file(&numbered("Q", 10), &answers(TIPI, 5, 40, 0));
-    assert_stops(&text, &["`Q1` to `Q10` are items of a questionnaire whose key Mien lacks"]);
+    assert_stops(&text, &["\"Q1\" to \"Q10\" are items of a questionnaire whose key Mien lacks"]);
     let rows =
         |row: &dyn Fn(usize, char) -> String| TIPI.chars().zip(1..).map(|(of, item)| row(item, of)).collect::<String>();
     let sign = |of: char| if of.is_uppercase() { -1 } else { 1 };
@@ -195,10 +195,10 @@ fn a_faulty_key_says_what_is_wrong() {
     for (key, cause) in [
         ("hello", "not a scoring key"),
         ("O: 1\nC: 2\nE: 3\nA: 4", "no item for neuroticism"),
-        ("O: 1\nC: 2\nE: 3\nA: 4\nN: -1", "`1` twice"),
+        ("O: 1\nC: 2\nE: 3\nA: 4\nN: -1", "\"1\" twice"),
         ("O: 1\nHonesty: 2", "line 2"),
         ("item,trait\nQ1,O", "which items are reversed"),
-        ("item,trait,reversed\nQ1,O,-1", "`-1` does not say"),
+        ("item,trait,reversed\nQ1,O,-1", "\"-1\" does not say"),
     ] {
         let message = ScoringKey::read(key.as_bytes(), None).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");

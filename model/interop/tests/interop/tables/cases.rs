@@ -50,9 +50,9 @@ fn each_file_gives_its_scale_its_count_and_its_first_person() {
 #[test]
 fn a_code_for_no_answer_stops_the_reading_until_it_is_named() {
     for (name, code, place, lines) in [
-        ("missing_code_0", "0", "line 7, column 9: `0` under `extraversion`", vec![7]),
-        ("missing_code_9", "9", "line 7, column 9: `9` under `extraversion`", vec![7]),
-        ("missing_999", "999", "line 6, column 12: `999` under `N`", vec![2, 4, 6]),
+        ("missing_code_0", "0", "line 7, column 9: \"0\" under \"extraversion\"", vec![7]),
+        ("missing_code_9", "9", "line 7, column 9: \"9\" under \"extraversion\"", vec![7]),
+        ("missing_999", "999", "line 6, column 12: \"999\" under \"N\"", vec![2, 4, 6]),
     ] {
         assert_stops(case(name), &[place, &format!("--missing {code}")]);
         let table = table_with(case(name), &missing(code));

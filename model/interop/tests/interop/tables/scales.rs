@@ -53,7 +53,7 @@ fn a_stray_value_never_rescales_the_others() {
             let clean = sample(people, ends, step, 2) + &format!("{0},{0},{1},{1},{1}\n", ends[0], ends[1]);
             let text = format!("{clean}{stray},{0},{0},{0},{0}\n", ends[1]);
             println!("{stray} among {people} on {ends:?}");
-            assert_stops(&text, &[&format!("line {}, column 1: `{stray}` under `O`", people + 3)]);
+            assert_stops(&text, &[&format!("line {}, column 1: \"{stray}\" under \"O\"", people + 3)]);
             assert_eq!(table_with(&text, &missing(stray)).people, table(clean).people);
         }
     }
@@ -141,7 +141,7 @@ fn a_stated_scale_outweighs_the_values() {
     ] {
         assert_eq!(table(format!("{above}\n1,2,3,4,5\n{below}")).scale_name(), scale, "{above}");
     }
-    assert_stops("O (1-5),C,E,A,N\n1,2,3,4,7", &["`7` under `N` is outside the scale 1-5"]);
+    assert_stops("O (1-5),C,E,A,N\n1,2,3,4,7", &["\"7\" under \"N\" is outside the scale 1-5"]);
     assert_stops("1 = strongly agree; 5 = strongly disagree\nO,C,E,A,N\n1,2,3,4,5", &["1 is the top"]);
     assert_stops("O (1-5),C (1-7),E,A,N\n1,2,3,4,5", &["different scales"]);
     assert_eq!(table("O,C,E,A,N\n1%,2%,3%,4%,5 %").scale_name(), "0-100");

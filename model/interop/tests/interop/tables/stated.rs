@@ -105,7 +105,7 @@ fn what_may_be_a_scale_raises_a_question_unless_the_values_agree() {
         let cause = format!("may mean the scale {meant}, but the values suggest 1-5");
         noted(note).iter().for_each(|text| assert_stops(text, &[&cause, "--scale"]));
     }
-    assert_stops(headed(" (Woche 1-8)"), &["`O (Woche 1-8)` may mean the scale 1-8"]);
+    assert_stops(headed(" (Woche 1-8)"), &["\"O (Woche 1-8)\" may mean the scale 1-8"]);
     assert_stops(format!("Mood: a 1-10 scale\nname,O,C,E,A,N,mood\n{ROWS}"), &["may mean the scale 1-10"]);
     assert_stops("O (out of 50),C (out of 45),E,A,N\n10,20,30,40,50", &["different scales"]);
     assert_read(&noted("Mood was rated on a 5-point scale")[0], "1-5", ScaleSource::Values);

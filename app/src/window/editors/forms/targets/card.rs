@@ -6,6 +6,7 @@ use mien_analysis::forecasts::Dependencies;
 use mien_analysis::odds::Odds;
 use mien_analysis::tune::{TargetResult, Verdict};
 use mien_base::ids::MachineId;
+use mien_base::percent::percent_interval;
 use mien_json::Content;
 use mien_program::compile::{ExprContext, parse_setting};
 use mien_program::defs::expr::{ExprRole, Scope, Var};
@@ -173,7 +174,7 @@ fn comparison(ui: &mut Ui, number: usize, outcome: Option<&TargetResult>) {
     );
     response
         .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("Target {number} is {verdict}: {said}")));
-    if let Some([low, high]) = outcome.interval.map(|bounds| bounds.map(|bound| 100.0 * bound)) {
-        hint(ui, &format!("Sampled, with a 95% interval of {low:.1}–{high:.1}%."));
+    if let Some(interval) = outcome.interval {
+        hint(ui, &format!("Sampled, with a 95% interval of {}.", percent_interval(interval, 1)));
     }
 }
