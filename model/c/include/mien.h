@@ -25,7 +25,7 @@
 #ifndef MIEN_H
 #define MIEN_H
 
-// Generated from the Rust sources beside it. To renew it: MIEN_BLESS=1 cargo test -p mien-c header
+// Generated from the Rust sources. To renew it: MIEN_BLESS=1 cargo test --workspace --test c header
 
 #include <stdbool.h>
 #include <stddef.h>

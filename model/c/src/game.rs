@@ -2,7 +2,7 @@ use std::ffi::c_char;
 
 use mien_model::host::{Character, Game, Options};
 
-use crate::handles::{Held, Table};
+use crate::handles::{HandleTable, Held};
 use crate::pointers::{self, Out, OutList};
 use crate::project::project_of;
 use crate::status::{Fault, guarded};
@@ -25,7 +25,7 @@ pub(crate) struct Running {
     pub saved: Vec<u8>,
 }
 
-static GAMES: Table<Running> = Table::new();
+static GAMES: HandleTable<Running> = HandleTable::new();
 
 impl Held for Running {
     const WORD: &str = "game";

@@ -20,7 +20,7 @@ thread_local! {
     static IS_CALLED_BACK: Cell<bool> = const { Cell::new(false) };
 }
 
-pub(crate) struct Table<T>([Slot<T>; SLOTS]);
+pub(crate) struct HandleTable<T>([Slot<T>; SLOTS]);
 
 struct Slot<T> {
     /// 0 while it is free. Only the lock orders anything, so this is read again under it.
@@ -35,7 +35,7 @@ pub(crate) trait Held {
     const WORD: &str;
 }
 
-impl<T: Held> Table<T> {
+impl<T: Held> HandleTable<T> {
     pub const fn new() -> Self {
         Self([const { Slot { handle: AtomicUsize::new(0), value: Mutex::new(None) } }; SLOTS])
     }
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error_and_spoils_only_its_own_handle() {
-        let table = Table::<u8>::new();
+        let table = HandleTable::<u8>::new();
         let [spoiled, other]: [*mut (); 2] = [1, 2].map(|byte| table.insert(byte).unwrap());
         assert_eq!(guarded(|| table.with(spoiled, |byte| panic!("byte {byte}"))), MIEN_ERROR_INTERNAL);
         assert!(unsafe { CStr::from_ptr(mien_error_message()) }.to_str().unwrap().contains("byte 1"));
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_full_table_refuses_more_until_one_is_freed() {
-        let table = Table::<u8>::new();
+        let table = HandleTable::<u8>::new();
         let handles: Vec<*mut ()> = (0..SLOTS).map(|_| table.insert(0).unwrap()).collect();
         assert_eq!(guarded(|| table.insert::<()>(0).map(drop)), MIEN_ERROR_INVALID);
         table.free(handles[77]).unwrap();

@@ -2,7 +2,7 @@ use std::ffi::c_char;
 
 use mien_model::host::Project;
 
-use crate::handles::{Held, Table};
+use crate::handles::{HandleTable, Held};
 use crate::mien_status;
 use crate::pointers::{self, Out};
 use crate::status::{Fault, guarded};
@@ -16,7 +16,7 @@ struct Loaded {
     warnings: String,
 }
 
-static PROJECTS: Table<Loaded> = Table::new();
+static PROJECTS: HandleTable<Loaded> = HandleTable::new();
 
 impl Held for Loaded {
     const WORD: &str = "project";

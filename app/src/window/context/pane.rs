@@ -16,7 +16,6 @@ pub enum Pane {
     Personality,
     Profiles,
     Chat,
-    /// These are in the Debug workspace only.
     Why,
     WhyNot,
     Tick,
@@ -70,8 +69,9 @@ impl Pane {
         }
     }
 
+    /// These are in the Debug workspace only.
     pub fn is_for_debugging(self) -> bool {
-        self as usize >= Self::Why as usize
+        matches!(self, Self::Why | Self::WhyNot | Self::Tick | Self::Breakpoints | Self::Watches | Self::WhatIf)
     }
 
     /// These are drawn last, so that they show a slider's effect in the very frame in which it moved.
