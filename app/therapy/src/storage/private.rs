@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use mien_program::files::project::{read_limited, replace_with};
-use tempfile::{NamedTempFile, TempDir};
+use mien_program::files::project::{PendingFile, read_limited};
+use tempfile::TempDir;
 
 use crate::error::{RecordError, at};
 
@@ -41,20 +41,31 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
 
 /// Replaces a file in one step, without waiting for the disk. It outlasts a kill, but perhaps not a power cut.
 pub fn write_unsynced(path: &Path, bytes: &[u8]) -> Result<(), RecordError> {
-    let mut draft = draft_file(parent(path)).map_err(at(path))?;
-    draft.write_all(bytes).map_err(at(path))?;
-    draft.persist(path).map(drop).map_err(|error| at(path)(error.error))
+    let mut pending = PendingFile::private(parent(path), LEFTOVER).map_err(at(path))?;
+    pending.file().write_all(bytes).map_err(at(path))?;
+    pending.replace_unsynced(path).map_err(at(path))
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 pub fn replace<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, RecordError> {
-    let result = draft_file(parent(path)).and_then(|draft| replace_with(path, draft, fill)).map_err(at(path))?;
-    sync_name(path);
-    Ok(result)
+    write_whole(path, fill, PendingFile::replace)
 }
 
-pub fn draft_file(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(LEFTOVER).tempfile_in(folder)
+/// Like [`replace`], but fails if anything is at `path`.
+pub fn create<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, RecordError> {
+    write_whole(path, fill, PendingFile::create)
+}
+
+fn write_whole<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<T>,
+    finish: fn(PendingFile, &Path) -> io::Result<()>,
+) -> Result<T, RecordError> {
+    let mut pending = PendingFile::private(parent(path), LEFTOVER).map_err(at(path))?;
+    let result = fill(pending.file()).map_err(at(path))?;
+    finish(pending, path).map_err(at(path))?;
+    sync_name(path);
+    Ok(result)
 }
 
 /// A place to build a folder in, before [`rename`] puts it to use in one step.

@@ -42,22 +42,15 @@ pub fn back_up(clients: &Clients, parent: &Path, today: Date) -> Result<PathBuf,
     let (keyring, _lock) = (clients.keyring()?, clients.root.lock()?);
     let identity_file = private::read(&keyring.identity_file(&clients.root))?;
     private::create_folders(parent)?;
-    let steps = || {
-        let mut draft = private::draft_file(parent)?;
-        writeln!(
-            draft,
-            "{}",
-            json!({"mien": "backup", "format": FORMAT, "identity": BASE64_STANDARD.encode(identity_file)})
-        )?;
-        write_archive(clients, keyring, draft.as_file())?;
-        draft.as_file().sync_all()?;
-        let names = (1..).map(|count| if count == 1 { format!("{today}") } else { format!("{today}-{count}") });
-        let mut paths = names.map(|name| parent.join(format!("mien-backup-{name}.{BACKUP_EXTENSION}")));
-        let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        draft.persist_noclobber(&path)?;
-        Ok(path)
-    };
-    steps().map_err(at(parent))
+    let names = (1..).map(|count| if count == 1 { format!("{today}") } else { format!("{today}-{count}") });
+    let mut paths = names.map(|name| parent.join(format!("mien-backup-{name}.{BACKUP_EXTENSION}")));
+    let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    let header = json!({"mien": "backup", "format": FORMAT, "identity": BASE64_STANDARD.encode(identity_file)});
+    private::create(&path, |file| {
+        writeln!(file, "{header}")?;
+        write_archive(clients, keyring, file)
+    })?;
+    Ok(path)
 }
 
 fn write_archive(clients: &Clients, keyring: &Keyring, file: &File) -> io::Result<()> {

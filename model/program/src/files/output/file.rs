@@ -3,11 +3,9 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::TempPath;
-
 use super::error::{OutputError, OutputFault};
 use super::kind::OutputKind;
-use crate::files::project::{check_readable_size, keep_unconverted};
+use crate::files::project::{PendingFile, check_readable_size, keep_unconverted};
 
 /// How much of a file's name its temporary file repeats. The longer name must still fit the file system's limit.
 const STEM_CHARS: usize = 40;
@@ -30,7 +28,7 @@ pub struct Output {
 pub struct OutputFile {
     file: File,
     /// The temporary file, which `finish` renames to the output.
-    draft: Option<TempPath>,
+    draft: Option<PendingFile>,
     is_stream: bool,
     output: Output,
 }
@@ -93,17 +91,12 @@ impl Output {
         Ok(OutputFile { file, draft, is_stream, output: self })
     }
 
-    fn draft(&self) -> io::Result<(File, TempPath)> {
+    fn draft(&self) -> io::Result<(File, PendingFile)> {
         let stem = self.real.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = format!("{}.partial-", stem.chars().take(STEM_CHARS).collect::<String>());
         let suffix = self.real.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
-        // A temporary file is private by default; this one gets the permissions of any new file, or of the old one.
-        let create = |path: &Path| File::create_new(path);
-        let draft = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).make_in(self.folder(), create)?;
-        if let Ok(old) = fs::metadata(&self.real) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(draft.into_parts())
+        let mut draft = PendingFile::beside(&self.real, &prefix, &suffix)?;
+        Ok((draft.file().try_clone()?, draft))
     }
 
     fn folder(&self) -> &Path {
@@ -136,16 +129,15 @@ impl OutputFile {
 
     pub fn finish(self) -> Result<(), OutputError> {
         let Self { file, draft: Some(draft), output, .. } = self else { return Ok(()) };
-        let replace = || -> Result<(), OutputFault> {
-            file.sync_all()?;
-            drop(file);
+        drop(file);
+        let check = || -> Result<(), OutputFault> {
             output.check_again()?;
             if output.kind == OutputKind::Machine {
                 keep_unconverted(&output.real)?;
             }
-            Ok(draft.persist(&output.real).map_err(|failure| failure.error)?)
+            Ok(())
         };
-        replace().map_err(|fault| output.error(fault))
+        draft.replace_checked(&output.real, check).map_err(|fault| output.error(fault))
     }
 }
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use mien_base::limits;
 use mien_json::diagnostic::{Diagnostic, LineIndex, Problem, Span};
-use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
+use super::pending::PendingFile;
 use super::{Document, ProjectFiles};
 use crate::files::format::Kind;
 
@@ -166,28 +166,11 @@ pub fn read_regular(path: &Path) -> io::Result<Vec<u8>> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Resolves a symlink first, so that the rename replaces its target and not the link.
     let path = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    if fs::metadata(&path).is_ok_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    // A temporary file is private by default; this one gets the permissions of any new file.
-    let draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
-    }
-    replace_with(&path, draft, |file| file.write_all(bytes))
-}
-
-/// The same, for a caller who chooses the draft's name and permissions. `draft` must be in the folder of `path`.
-pub fn replace_with<T>(
-    path: &Path,
-    mut draft: NamedTempFile,
-    fill: impl FnOnce(&mut File) -> io::Result<T>,
-) -> io::Result<T> {
-    let result = fill(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(result)
+    let mut pending = PendingFile::beside(&path, ".saving-", "")?;
+    pending.file().write_all(bytes)?;
+    pending.replace(&path)
 }

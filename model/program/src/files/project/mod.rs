@@ -5,6 +5,7 @@ mod conversion;
 mod disk;
 mod document;
 mod neighbours;
+mod pending;
 mod storage;
 
 use std::collections::BTreeMap;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 
 pub use changes::{ChangedFile, Changes};
 pub use conversion::keep_unconverted;
-pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, replace_with, write_atomically};
+pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
 pub use document::Document;
+pub use pending::PendingFile;
 pub use storage::Storage;
 
 use crate::files::format::Kind;
