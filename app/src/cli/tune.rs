@@ -62,6 +62,7 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         .and_then(|(tuning, original)| Some((original.storage().encode(&original.edited(&tuning.edits())?), tuning)));
     let (bytes, tuning) = tuned.ok_or_else(|| Failure::input("The machine cannot be read. Run mien check on it."))?;
     tuning.remarks().iter().for_each(|remark| report::note(remark));
+    tuning.held.iter().for_each(|held| report::note(&held.sentence()));
     let is_written = tuning.meets_all() || !out.replaces();
     if is_written {
         destination::write_machine(out, &bytes)?;
@@ -71,6 +72,10 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         return Ok(());
     }
     tuning.shortfalls().iter().for_each(|shortfall| report::warning(shortfall));
+    if !tuning.misses_any() {
+        let fate = if is_written { "has the weights that were found" } else { "is left as it was" };
+        return Err(Failure::Input(format!("Not every target is confirmed. {} {fate}.", options.out.display())));
+    }
     let adding = if options.add_weights { "" } else { "try --add-weights, " };
     let fate = if is_written { "has the nearest" } else { "is left as it was" };
     Err(Failure::Input(format!(

@@ -65,6 +65,22 @@ fn a_conflict_is_named_and_added_weights_can_settle_it() {
 }
 
 #[test]
+fn what_is_held_still_is_named_and_its_causes_are_a_click_away() {
+    let folder = folder();
+    folder.write(MACHINE, WAVE.replace(r#""to": "waved","#, r#""to": "waved", "when": "people_near < 1","#));
+    folder.write("wave.goal.json", r#"{"format": 1, "machine": "wave"}"#);
+    folder.write("waver.character.json", r#"{"format": 1, "standing_goals": ["wave"]}"#);
+    folder.write("wave.targets.json", r#"{"format": 1, "targets": [{"reach": "warm", "chance": 0.8}]}"#);
+    let mut window = open_machine(&folder);
+    window.run_from_palette("Tune this machine");
+    window.wait_for("Held still: people_near.");
+    window.click("What can change that?");
+    window.wait_for(r#""people_near" is held still, though the world can change it."#);
+    window.click("Hide the causes");
+    window.wait_for("Held still: people_near.");
+}
+
+#[test]
 fn targets_stay_with_their_machine_through_renames() {
     let folder = folder();
     folder.write("wave.targets.json", r#"{"format": 1, "targets": [{"reach": "warm", "chance": 1}]}"#);

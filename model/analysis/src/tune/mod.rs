@@ -13,12 +13,12 @@ use knobs::Knobs;
 use mien_base::ids::{MachineId, Name};
 use mien_base::limits::written;
 use mien_base::progress::Progress;
-use mien_json::diagnostic::quoted;
 use mien_json::{Edit, Pointer};
+use mien_program::defs::expr::Var;
 use mien_program::defs::{AssumedScope, Program, TuningTarget};
 use objective::{Audit, Objective};
 use search::Search;
-pub use verdict::Verdict;
+pub use verdict::{UnfollowedChange, Verdict};
 
 use crate::forecasts::{Dependencies, HeldStill};
 
@@ -121,13 +121,13 @@ impl Tuner<'_> {
         })
     }
 
-    /// Names a value that the machine's own run changes, if no change to it is followed and the target gives it no value.
-    fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<String> {
+    /// A value that the machine's own run changes, if no change to it is followed and the target gives it no value.
+    fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<UnfollowedChange> {
         let scope = AssumedScope { program: self.program, personality: &target.personality, values: &target.values };
         let mut open = held.iter().filter(|held| !held.is_partly_followed && scope.given(held.var).is_none());
         open.find_map(|held| {
-            let changer = held.changers.iter().find(|changer| changer.is_within_run())?;
-            Some(format!("{}, which {changer} changes", quoted(&held.name)))
+            let changer = held.changers.iter().find(|changer| changer.is_within_run())?.clone();
+            Some(UnfollowedChange { name: held.name.clone(), changer, is_trait: matches!(held.var, Var::Trait(..)) })
         })
     }
 
@@ -163,6 +163,11 @@ impl Tuning {
         self.outcomes.iter().all(|outcome| outcome.verdict == Verdict::Met)
     }
 
+    /// Whether other weights are needed. A target that is only unconfirmed has the chance that was asked for.
+    pub fn misses_any(&self) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.verdict.is_missed())
+    }
+
     pub fn worst_miss(&self) -> f64 {
         self.outcomes.iter().map(|outcome| (outcome.after - outcome.wanted).abs()).fold(0.0, f64::max)
     }
@@ -181,7 +186,7 @@ impl Tuning {
         self.self_changes.is_empty() && self.held.is_empty() && !self.has_estimates
     }
 
-    /// A sentence for each reason why the chances are not exact.
+    /// A sentence for each reason why the chances are not exact, other than what is `held`.
     pub fn remarks(&self) -> Vec<String> {
         let sampled = (!self.self_changes.is_empty()).then(|| {
             let (names, runs) = (self.self_changes.join(", "), written(Self::RUNS as usize));
@@ -193,7 +198,7 @@ impl Tuning {
         });
         let estimated = "The machine cannot be solved to a proven accuracy, so the figures are estimates.";
         let estimated = self.has_estimates.then(|| estimated.to_owned());
-        [sampled, cut_off, estimated].into_iter().flatten().chain(self.held.iter().map(HeldStill::sentence)).collect()
+        [sampled, cut_off, estimated].into_iter().flatten().collect()
     }
 
     /// A sentence for each conflict, and for each other target that is missed. Targets are numbered from 1.

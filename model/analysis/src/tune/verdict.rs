@@ -2,8 +2,10 @@
 
 use mien_base::percent::{Precision, percent};
 use mien_base::progress::Progress;
+use mien_json::diagnostic::quoted;
 
 use super::search::{Search, SearchPoint};
+use crate::forecasts::Changer;
 
 /// The random restarts for the whole search, and for each search on a subset of the targets.
 const RESTARTS: [u64; 2] = [6, 1];
@@ -22,7 +24,16 @@ pub enum Verdict {
     /// The target is missed for no reason that was found, such as sampling noise.
     Missed,
     /// The chance is as wanted, but rests on this value, which the run itself changes in a way that is not followed.
-    Unconfirmed(String),
+    Unconfirmed(UnfollowedChange),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnfollowedChange {
+    /// Of the value, as an author would write it.
+    pub name: String,
+    pub changer: Changer,
+    /// A target cannot fix a trait that the run masks, as it can any other value.
+    pub is_trait: bool,
 }
 
 impl Verdict {
@@ -34,14 +45,21 @@ impl Verdict {
         }
     }
 
+    pub fn is_missed(&self) -> bool {
+        !matches!(self, Self::Met | Self::Unconfirmed(_))
+    }
+
     pub(super) fn sentence(&self, index: usize) -> Option<String> {
         Some(match self {
             Self::Met => return None,
-            Self::Unconfirmed(value) => format!(
-                "Target {} cannot be confirmed: it rests on {value} in a way that takes a world to follow. Unless it is \
-                 a trait, give it a value under the machine's \"assume\" or the target's \"set\".",
-                index + 1
-            ),
+            Self::Unconfirmed(UnfollowedChange { name, changer, is_trait }) => {
+                let remedy = match is_trait {
+                    true => "Check it by running the scenario with many seeds.",
+                    false => "Give it a value under the target's \"set\" or the machine's \"assume\".",
+                };
+                let (number, name) = (index + 1, quoted(name));
+                format!("Target {number} cannot be confirmed: it rests on {name}, which {changer} changes. {remedy}")
+            }
             Self::Missed => format!("Target {} is missed.", index + 1),
             Self::OutOfReach(nearest) => {
                 format!(

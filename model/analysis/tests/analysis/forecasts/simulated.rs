@@ -311,7 +311,9 @@ fn a_target_is_not_met_while_it_rests_on_an_own_change_that_is_not_followed() {
     let files = asking(json!([{"type": "wander"}]), "user_distance < 2", None)
         .set("m.machine/transitions/yes/base", json!(1))
         .set("m.machine/transitions/no", json!({"from": "1", "to": "no", "base": 1}));
-    let shortfalls = tuned(&files, json!({})).0.shortfalls().concat();
+    let (tuning, _) = tuned(&files, json!({}));
+    let shortfalls = tuning.shortfalls().concat();
+    assert!(!tuning.meets_all() && !tuning.misses_any() && shortfalls.contains("Give it a value"), "{shortfalls}");
     assert!(shortfalls.contains(r#"cannot be confirmed: it rests on "user_distance", which the behaviour "first""#));
     assert!(tuned(&files, json!({"user_distance": 1})).0.meets_all());
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Align2, Context, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use mien_analysis::forecasts::files_behind;
+use mien_analysis::forecasts::{HeldStill, files_behind};
 use mien_analysis::tune::{TargetResult, Tuner, Tuning, WeightChange};
 use mien_base::ids::MachineId;
 use mien_base::progress::Progress;
@@ -28,6 +28,8 @@ const MAY_ADD: &str = "Add weights where needed";
 pub struct TuningPanel {
     latest: LatestTask<TuningQuery, (TuningQuery, Option<Tuning>)>,
     may_add: bool,
+    /// Whether the banner says what can change each value that is held still.
+    shows_causes: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -83,17 +85,19 @@ impl TuningPanel {
         let Some((tuning, document)) = self.tuning(targets).zip(cx.editor.project().find(Kind::Machine, name)) else {
             return;
         };
+        let is_toggled = remarks(ui, tuning, self.shows_causes);
         verdict(ui, tuning, self.may_add);
         let refusal = match (is_current, tuning.changes.is_empty()) {
             (false, _) => Some("The weights are still being worked out."),
             (_, true) => Some("There is nothing to change."),
             _ => None,
         };
-        let label = if tuning.meets_all() { "Apply these weights" } else { "Apply the nearest weights" };
+        let label = if tuning.misses_any() { "Apply the nearest weights" } else { "Apply these weights" };
         if ui.add(Button::primary(label).disabled(refusal).min_width(ui.available_width())).clicked() {
             cx.apply(Change::new(format!("Tune {name}")).edit(document.path(), tuning.edits()));
         }
         changes(ui, &tuning.changes);
+        self.shows_causes ^= is_toggled;
         ui.separator();
         ui.horizontal(|ui| {
             self.may_add =
@@ -110,14 +114,28 @@ fn obstacle<'a>(cx: Cx<'a>, targets: &'a Document, machine: MachineId) -> Option
     files_behind(cx.draft(), machine).into_iter().chain([targets]).find(has_errors)
 }
 
+/// Why the figures are not exact. Returns whether the causes were asked for, or dismissed.
+fn remarks(ui: &mut Ui, tuning: &Tuning, shows_causes: bool) -> bool {
+    let mut lines = tuning.remarks();
+    let action = match (&tuning.held[..], shows_causes) {
+        ([], _) => None,
+        (held, true) => {
+            lines.extend(held.iter().map(HeldStill::sentence));
+            Some("Hide the causes")
+        }
+        (held, false) => {
+            lines.push(format!("Held still: {}.", Vec::from_iter(held.iter().map(|held| &*held.name)).join(", ")));
+            Some("What can change that?")
+        }
+    };
+    !lines.is_empty() && banner(ui, MessageLevel::Info, &lines.join("\n"), action.as_slice()).is_some()
+}
+
 fn verdict(ui: &mut Ui, tuning: &Tuning, may_add: bool) {
-    if !tuning.is_exact() {
-        banner(ui, MessageLevel::Info, &tuning.remarks().join("\n"), &[]);
-    }
     if !tuning.meets_all() {
-        let adding = if may_add { "" } else { "let weights be added, " };
-        let advice = format!("Ease a target, {adding}or unlock a transition.");
-        banner(ui, MessageLevel::Warning, &format!("{}\n{advice}", tuning.shortfalls().join("\n")), &[]);
+        let (mut lines, adding) = (tuning.shortfalls(), if may_add { "" } else { "let weights be added, " });
+        lines.extend(tuning.misses_any().then(|| format!("Ease a target, {adding}or unlock a transition.")));
+        banner(ui, MessageLevel::Warning, &lines.join("\n"), &[]);
         return;
     }
     let proviso = if tuning.held.is_empty() { "" } else { ", while those values are as assumed" };
