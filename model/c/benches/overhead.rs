@@ -1,6 +1,9 @@
 //! What the C interface adds to a tick of 1,000 characters: the same game through the shared library's exported
 //! functions, and in Rust. In each tick, everyone's step and bearing are read, and everyone is placed.
 
+// The library is named `mien` for the sake of its file, and is not the program of that name.
+extern crate mien as libmien;
+
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::error::Error;
 use std::ffi::{CString, c_char};
@@ -10,7 +13,7 @@ use std::ptr::{null, null_mut};
 use std::time::Instant;
 
 use libloading::Library;
-use mien::{mien_bearing, mien_character, mien_game, mien_project, mien_status, mien_step};
+use libmien::{mien_bearing, mien_character, mien_game, mien_project, mien_status, mien_step};
 use mien_model::host::{Character, Game, Options, Project, StepId};
 
 const SQUARE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/square");
