@@ -30,7 +30,7 @@ type Case = fn(usize) -> Fallible<()>;
 const CASES: [(&str, usize, Case); 11] = [
     ("states, checked and solved", 20_000, machine),
     ("states in a cube, checked and solved", 8_000, cube),
-    ("states in each of five tangles, tuned exactly", 500, tune),
+    ("states in each of five tangles, tuned exactly", 200, tune),
     ("nodes of a controller, checked", 8_000, controller),
     ("files, checked", 2_000, files),
     ("rows of a table, read", 100_000, rows),

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem;
 
+use super::settling::Effort;
 use super::system::FlowSystem;
 use super::{dense, iteration};
 
@@ -18,9 +19,9 @@ const LAST_RESORT_DENSE: usize = 6_000;
 const DENSE_ONE_IN: usize = 12;
 /// Removing a state that joins no more pairs than this is always worth it.
 const CHEAP_PAIRS: usize = 16;
-/// Past this many states, a well-mixed remainder is quicker to iterate than to eliminate.
-const WORTH_ITERATING: usize = 1_500;
-const TRIAL_SWEEPS: usize = 200;
+/// Past this many states, a remainder is quicker to iterate than to eliminate.
+const WORTH_ITERATING: usize = 300;
+const MAX_TRIAL_SWEEPS: usize = 2_000;
 /// Elimination may add this many edges, which bounds its memory, and join this many pairs, which bounds its time.
 const MAX_NEW_EDGES: usize = 12_000_000;
 const MAX_PAIRS: usize = 1_500_000_000;
@@ -40,22 +41,22 @@ pub(super) fn visits(system: FlowSystem) -> (Vec<f64>, bool) {
     (elimination.restore(visits), is_proven)
 }
 
-/// Iteration is quick where the states mix well. Elimination does not care how they mix, but can run out of room.
+/// Iteration is quick, but proves nothing where parts are barely joined. Elimination can run out of room.
 fn visits_in_tangle(system: &FlowSystem) -> (Vec<f64>, bool) {
-    if let (visits, true) = iteration::visits(system, TRIAL_SWEEPS) {
-        return (visits, true);
+    let edge_count = system.rows.iter().map(|row| row.edges().len()).sum::<usize>().max(1);
+    // A trial that fails should not take much longer than eliminating does.
+    let trial_sweeps = (system.rows.len().saturating_pow(3) / (40 * edge_count)).min(MAX_TRIAL_SWEEPS);
+    if let Some(proven) = iteration::visits(system, Effort::Trial(trial_sweeps)) {
+        return proven;
     }
     let mut elimination = Elimination::new(system.clone());
-    let edge_count = elimination.edge_count;
     elimination.remove_states(usize::MAX);
     if elimination.remaining <= MAX_DENSE {
         return (elimination.restore(dense::visits(&elimination.remainder())), true);
     }
-    match iteration::visits(system, MAX_SWEPT_EDGES / edge_count.max(1)) {
-        (_, false) if elimination.remaining <= LAST_RESORT_DENSE => {
-            (elimination.restore(dense::visits(&elimination.remainder())), true)
-        }
-        iterated => iterated,
+    match iteration::visits(system, Effort::LastResort(MAX_SWEPT_EDGES / edge_count)) {
+        Some((visits, is_proven)) if is_proven || elimination.remaining > LAST_RESORT_DENSE => (visits, is_proven),
+        _ => (elimination.restore(dense::visits(&elimination.remainder())), true),
     }
 }
 

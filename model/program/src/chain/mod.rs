@@ -5,12 +5,16 @@
 //! once in 10¹² turns is solved as accurately as any other. A component too large for that is iterated, and
 //! counts as solved only where a bound on its error is proven.
 
+mod anderson;
+mod balance;
 mod bounded;
 mod components;
 mod dense;
 mod elimination;
 mod iteration;
+mod multilevel;
 mod row;
+mod settling;
 mod solve;
 mod spread;
 mod system;

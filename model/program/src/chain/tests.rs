@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Chain;
+use super::settling::Effort;
+use super::system::FlowSystem;
+use super::{AbsorbingChain, Chain, dense, iteration};
 
 type Edges = Vec<(u32, u32, f64)>;
 
@@ -48,6 +50,59 @@ fn rarely_left_loops_stay_accurate_by_every_method() {
         assert!(solution.converged);
         assert_close(solution.visits[size as usize], 0.25);
         assert_close(solution.visits[..size as usize].iter().sum(), 1e12);
+    }
+}
+
+/// A walk in a cube from one corner, with each step up an axis `drift` times as likely as one down. It ends in the last
+/// state, and only the state before leads there.
+fn cube(side: u32, drift: f64) -> Edges {
+    let along = move |state: u32, stride: u32| {
+        let place = state / stride % side;
+        [
+            (place > 0).then(|| (state, state - stride, 1.0)),
+            (place + 1 < side).then_some((state, state + stride, drift)),
+        ]
+    };
+    let steps = (0..side.pow(3)).flat_map(|state| [1, side, side * side].map(|stride| along(state, stride)));
+    steps.flatten().flatten().chain([(side.pow(3) - 1, side.pow(3), 1.0)]).collect()
+}
+
+/// The equations of all the states but the last, which is the only way out.
+fn flow_system(chain: &Chain) -> FlowSystem {
+    let (runs, size) = (AbsorbingChain { chain, targets: &[] }, chain.state_count() - 1);
+    let mut system = FlowSystem::new(size);
+    system.inflow[0] = 1.0;
+    for state in 0..size {
+        for edge in runs.edges(state) {
+            if edge.to == size {
+                system.exit[state] = edge.chance
+            } else {
+                system.rows[state].push(edge.to, edge.chance)
+            }
+        }
+    }
+    system
+}
+
+#[test]
+fn a_cube_is_proven_by_iterating_and_agrees_with_elimination() {
+    for drift in [1.0, 3.0, 0.5] {
+        let system = flow_system(&Chain::new(9 * 9 * 9 + 1, cube(9, drift)));
+        let (visits, _) = iteration::visits(&system, Effort::Trial(1_000)).expect("a proof");
+        visits
+            .iter()
+            .zip(dense::visits(&system))
+            .for_each(|(&iterated, eliminated)| assert_close(iterated, eliminated));
+    }
+}
+
+#[test]
+fn a_larger_cube_needs_no_more_sweeps() {
+    for side in [10, 24] {
+        let system = flow_system(&Chain::new(side * side * side + 1, cube(side as u32, 1.0)));
+        let (visits, _) = iteration::visits(&system, Effort::Trial(500)).expect("a proof");
+        // The last corner has four ways on, of which one is out.
+        assert_close(visits[visits.len() - 1], 4.0);
     }
 }
 
