@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mien_analysis::tune::{Tuner, Tuning, Verdict};
 use mien_base::ids::MachineId;
+use mien_base::words::counted;
 use mien_json::diagnostic::{Diagnostic, quoted};
 use mien_json::{Content, JsonNode};
 use mien_program::compile::compile_targets;
@@ -16,10 +17,8 @@ use super::columns::{interval, percent, table};
 use super::failure::Failure;
 use super::loaded::LoadedProject;
 use super::odds::held_still;
-use super::output::{self, counted};
+use super::output;
 use super::{destination, report};
-
-const PROGRESS_STEPS: f32 = 100.0;
 
 #[derive(clap::Args)]
 pub struct TuneArgs {
@@ -56,17 +55,14 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         report::note(&format!("These targets were written for {}.", quoted(file.machine_name(name))));
     }
     let out = claim_out(options, &loaded, machine)?;
-    let bar = output::progress(PROGRESS_STEPS as u64, "Tuning");
-    let tuning = Tuner { program, machine, targets: &targets, may_add: options.add_weights }.tune(&|done| {
-        bar.set_position((done * PROGRESS_STEPS) as u64);
-        true
-    });
-    drop(bar);
+    let tuner = Tuner { program, machine, targets: &targets, may_add: options.add_weights };
+    let tuning = output::with_progress("Tuning", |progress| tuner.tune(progress));
     let tuned = tuning
         .zip(loaded.project.find(Kind::Machine, name))
         .and_then(|(tuning, original)| Some((original.storage().encode(&original.edited(&tuning.edits())?), tuning)));
     let (bytes, tuning) = tuned.ok_or_else(|| Failure::input("The machine cannot be read. Run mien check on it."))?;
     tuning.remarks().iter().for_each(|remark| report::note(remark));
+    tuning.held.iter().for_each(|held| report::note(&held.sentence()));
     let is_written = tuning.meets_all() || !out.replaces();
     if is_written {
         destination::write_machine(out, &bytes)?;
@@ -76,6 +72,10 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         return Ok(());
     }
     tuning.shortfalls().iter().for_each(|shortfall| report::warning(shortfall));
+    if !tuning.misses_any() {
+        let fate = if is_written { "has the weights that were found" } else { "is left as it was" };
+        return Err(Failure::Input(format!("Not every target is confirmed. {} {fate}.", options.out.display())));
+    }
     let adding = if options.add_weights { "" } else { "try --add-weights, " };
     let fate = if is_written { "has the nearest" } else { "is left as it was" };
     Err(Failure::Input(format!(
@@ -154,7 +154,7 @@ fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -
         let before = change.before.map_or("none".to_owned(), |before| before.to_string());
         [change.transition.to_string(), change.pole.clone().unwrap_or("base".into()), before, change.after.to_string()]
     });
-    let changed = counted(tuning.changes.len(), "weight");
+    let changed = counted(tuning.changes.len(), "weight", "weights");
     let summary = match is_written {
         true => format!("Wrote {}, with {changed} changed.", out.display()),
         false => format!("Left {} as it was. The nearest result would change {changed}.", out.display()),

@@ -13,12 +13,12 @@ use knobs::Knobs;
 use mien_base::ids::{MachineId, Name};
 use mien_base::limits::written;
 use mien_base::progress::Progress;
-use mien_json::diagnostic::quoted;
 use mien_json::{Edit, Pointer};
+use mien_program::defs::expr::Var;
 use mien_program::defs::{AssumedScope, Program, TuningTarget};
 use objective::{Audit, Objective};
 use search::Search;
-pub use verdict::Verdict;
+pub use verdict::{UnfollowedChange, Verdict};
 
 use crate::forecasts::{Dependencies, HeldStill};
 
@@ -86,7 +86,7 @@ impl Tuner<'_> {
         let values: Vec<_> = self.targets.iter().flat_map(|target| target.values.iter().copied()).collect();
         let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine, &values);
         let objective = Objective::new(self.machine, &dependencies, knobs, self.targets);
-        let before = objective.audit(&knobs.written(), &|| progress(0.0))?;
+        let before = objective.audit(&knobs.written(), &|_| progress(0.0))?;
         let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
         let mut best = if self.worst_miss(&untouched) <= TOLERANCE {
             untouched
@@ -121,13 +121,13 @@ impl Tuner<'_> {
         })
     }
 
-    /// Names a value that the machine's own run changes, if no change to it is followed and the target gives it no value.
-    fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<String> {
+    /// A value that the machine's own run changes, if no change to it is followed and the target gives it no value.
+    fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<UnfollowedChange> {
         let scope = AssumedScope { program: self.program, personality: &target.personality, values: &target.values };
         let mut open = held.iter().filter(|held| !held.is_partly_followed && scope.given(held.var).is_none());
         open.find_map(|held| {
-            let changer = held.changers.iter().find(|changer| changer.is_within_run())?;
-            Some(format!("{}, which {changer} changes", quoted(&held.name)))
+            let changer = held.changers.iter().find(|changer| changer.is_within_run())?.clone();
+            Some(UnfollowedChange { name: held.name.clone(), changer, is_trait: matches!(held.var, Var::Trait(..)) })
         })
     }
 
@@ -150,7 +150,7 @@ impl Attempt {
     fn of(objective: &Objective<'_>, before: &[Audit], progress: Progress<'_>) -> Option<Self> {
         let (values, verdicts) = verdict::nearest(&Search::new(objective.clone()), progress)?;
         let is_unchanged = values == objective.knobs.written();
-        let audits = if is_unchanged { before.to_vec() } else { objective.audit(&values, &|| progress(0.9))? };
+        let audits = if is_unchanged { before.to_vec() } else { objective.audit(&values, &|_| progress(0.9))? };
         Some(Self { values, verdicts, audits })
     }
 }
@@ -161,6 +161,11 @@ impl Tuning {
 
     pub fn meets_all(&self) -> bool {
         self.outcomes.iter().all(|outcome| outcome.verdict == Verdict::Met)
+    }
+
+    /// Whether other weights are needed. A target that is only unconfirmed has the chance that was asked for.
+    pub fn misses_any(&self) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.verdict.is_missed())
     }
 
     pub fn worst_miss(&self) -> f64 {
@@ -181,7 +186,7 @@ impl Tuning {
         self.self_changes.is_empty() && self.held.is_empty() && !self.has_estimates
     }
 
-    /// A sentence for each reason why the chances are not exact.
+    /// A sentence for each reason why the chances are not exact, other than what is `held`.
     pub fn remarks(&self) -> Vec<String> {
         let sampled = (!self.self_changes.is_empty()).then(|| {
             let (names, runs) = (self.self_changes.join(", "), written(Self::RUNS as usize));
@@ -193,7 +198,7 @@ impl Tuning {
         });
         let estimated = "The machine cannot be solved to a proven accuracy, so the figures are estimates.";
         let estimated = self.has_estimates.then(|| estimated.to_owned());
-        [sampled, cut_off, estimated].into_iter().flatten().chain(self.held.iter().map(HeldStill::sentence)).collect()
+        [sampled, cut_off, estimated].into_iter().flatten().collect()
     }
 
     /// A sentence for each conflict, and for each other target that is missed. Targets are numbered from 1.
