@@ -34,6 +34,15 @@
 // The mien_character that stands for none.
 #define MIEN_NOBODY 0
 
+// Reduced among more than 100 characters, for those who are over 20 m from a user who has been placed.
+#define MIEN_DETAIL_AUTOMATIC 0
+
+// Body language is worked out in every tick.
+#define MIEN_DETAIL_FULL 1
+
+// Twice a second in a conversation, and otherwise every two seconds. Poses still move smoothly.
+#define MIEN_DETAIL_REDUCED 2
+
 // How a call went. Later versions may add errors.
 enum mien_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -301,6 +310,10 @@ mien_status mien_game_place(mien_game *game,
 // Says whether someone is sitting.
 mien_status mien_game_set_seated(mien_game *game, mien_character character, bool is_seated);
 
+// Says how often someone's body language is worked out, as for a character whom the camera is close to. `detail` is one
+// of the MIEN_DETAIL_ values. It can change a run, like any other input.
+mien_status mien_game_set_detail(mien_game *game, mien_character character, int32_t detail);
+
 // Says which of the project's places someone is in, beside the scenario's zones. With a count of 0, `places` may be null.
 mien_status mien_game_set_places(mien_game *game,
                                  mien_character character,
@@ -385,12 +398,11 @@ mien_status mien_game_pose(mien_game *game,
                            mien_quaternion *rotations,
                            size_t capacity);
 
-// Lets the game refuse sightings, as for its own walls or darkness. In each tick, `filter` is asked about every sense that
-// has someone within its reach and angle. Whoever is not in view has no attention either. `context` is yours, may be null,
-// and is only handed to the filter. A null filter lets every sighting stand again.
-mien_status mien_game_set_sense_filter(mien_game *game,
-                                       mien_sense_filter filter,
-                                       void *context);
+// Lets the game refuse sightings, as for its own walls or darkness. Whenever a character looks round, which is at
+// least every 0.2 s, `filter` is asked about every sense that has someone within its reach and angle. Whoever is not in
+// view has no attention either. `context` is yours, may be null, and is only handed to the filter. A null filter lets
+// every sighting stand again.
+mien_status mien_game_set_sense_filter(mien_game *game, mien_sense_filter filter, void *context);
 
 // Lends all that the characters remember, to put in a saved game. Later versions of Mien can restore it. Saving again
 // ends the life of these bytes, as advancing does.

@@ -16,7 +16,7 @@ const NUMBERS: [f64; 9] = [0.0, 0.001, 1.0, -3.0, 17.0, 99.0, 1e30, -1.7e308, 1.
 fn play_soundly(runner: &mut Runner, ticks: usize, context: &str) {
     (0..ticks).for_each(|_| runner.handle(Command::Step(StepUnit::Tick)));
     let view = runner.view();
-    for (person, figure) in view.scene.people.ids().zip(&view.figures) {
+    for (person, figure) in view.scene.people.slots().zip(&view.figures) {
         let is_on_ground = figure.position_m.min_element() >= 0.0 && figure.position_m.cmple(view.scene.size_m).all();
         assert!(is_on_ground && figure.facing.is_normalized(), "{context}: {figure:?}");
         let mind_view = runner.simulation().mind_view(person);

@@ -241,7 +241,7 @@ fn a_filter_cannot_enter_or_free_its_own_game_but_can_use_another() {
     let given = Given { game, who, text: null(), out: null_mut() };
     let mut seen = Seen { given, other: pair(project).0, statuses: Vec::new(), ticks_of_other: 0 };
     ok(unsafe { mien_game_set_sense_filter(game, Some(meddle), (&raw mut seen).cast()) });
-    ok(unsafe { mien_game_advance(game, 0.04, null_mut()) });
+    ok(unsafe { mien_game_advance(game, 0.2, null_mut()) });
     assert!(seen.ticks_of_other == 1 && seen.statuses.iter().all(|&status| status == MIEN_ERROR_BUSY));
     ok(mien_game_free(game));
 }

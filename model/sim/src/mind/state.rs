@@ -6,6 +6,7 @@ use mien_base::ids::{
 use mien_base::parallel::prefetch;
 use mien_base::random::Rng;
 use mien_base::time::{Tick, decay, seconds};
+use mien_program::defs::body::AnimationState;
 use mien_program::defs::controller::Controller;
 use mien_program::defs::personality::Personality;
 use mien_program::defs::{BodyLanguageDef, Colour, Fact, Program};
@@ -248,7 +249,7 @@ impl Mind {
     pub fn bytes(&self) -> usize {
         // Estimates: B-tree nodes are about half full, and every mind has several small collections.
         const ENTRY_BYTES: usize = 80;
-        const SMALL_PARTS_BYTES: usize = 900;
+        const SMALL_PARTS_BYTES: usize = 1200 + size_of::<AnimationState>();
         let entries =
             self.attitude_offsets.len() + self.pair_facts.len() + self.barred_until.len() + self.rngs.machines.len();
         // A controller's memory is about half the size of its values.

@@ -14,7 +14,7 @@ const FEWEST_CELLS: usize = 64;
 pub(super) const NOWHERE: IVec2 = IVec2::MIN;
 
 /// A grid that repeats across the plane. It has about a cell for each person, however far apart they stand.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct PeopleGrid {
     /// The width and the height, which are powers of two.
     size: IVec2,
@@ -74,10 +74,16 @@ impl PeopleGrid {
     }
 }
 
-/// It is filled anew in every tick, so a snapshot needs none of it.
+/// It is filled anew in every tick, so it is no part of the state.
 impl Clone for PeopleGrid {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+impl std::fmt::Debug for PeopleGrid {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("PeopleGrid").finish_non_exhaustive()
     }
 }
 
