@@ -135,9 +135,9 @@ impl LiveStage {
 
     pub fn advice(&self) -> &'static str {
         match self.camera_mode {
-            None => "Drag yourself about. Click someone to touch them.",
+            None => "Drag yourself about. Click others to touch.",
             Some(CameraMode::Orbit) => "Drag to turn, Shift+drag to pan, scroll to zoom.",
-            Some(CameraMode::CloseUp) => "N goes to the next person. Drag to turn, scroll to zoom.",
+            Some(CameraMode::CloseUp) => "N: next person. Drag to turn, scroll to zoom.",
             Some(CameraMode::FirstPerson) => "Walk with W, A, S, D or a click. Drag to look.",
         }
     }

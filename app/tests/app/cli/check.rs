@@ -61,8 +61,8 @@ fn a_place_that_nobody_can_reach_is_warned_of() {
     let scenario = r#"{"format": 1, "user": {"at": [1, 1]}, "characters": {"A": {"character": "c", "at": [3, 3]}},
 "walls": {"fence": {"at": [20, 15], "size": [0.1, 30]}},
 "zones": {"garden": {"at": [30, 15]}}}"#;
-    sandbox.write("mien.json", r#"{"format": 1}"#).write("c.character.json", r#"{"format": 1}"#);
-    sandbox.write("s.scenario.json", scenario);
-    let outcome = sandbox.mien("check .").exits(0).prints("1 warning");
+    sandbox.write("park/mien.json", r#"{"format": 1}"#).write("park/c.character.json", r#"{"format": 1}"#);
+    sandbox.write("park/s.scenario.json", scenario);
+    let outcome = sandbox.mien("check park").exits(0).prints("1 warning");
     outcome.says("s.scenario.json:3:11").says("Nobody can walk to \"garden\"").says("at least 0.6 m wide");
 }
