@@ -77,6 +77,8 @@ fn turnover(project: &Project) -> Fallible<()> {
     const TICKS: usize = 150;
     let mut games = [town(project, CHARACTERS)?, town(project, CHARACTERS)?];
     for (game, people) in &mut games {
+        // With a user, those far off are in reduced detail, and a quiet tick is as cheap as it can be.
+        game.place(game.user(), [200.0, 200.0], 0.0)?;
         (0..WARM_UP_TICKS).try_for_each(|_| frame(game, people))?;
     }
     let ([(quiet, residents), (busy, people)], mut rng) = (&mut games, Rng::new(1, &["turnover"]));

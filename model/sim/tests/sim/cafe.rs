@@ -34,8 +34,9 @@ fn the_waiter_is_polite_on_the_floor_and_not_in_the_kitchen() {
             talks.then(|| (run.position("Remy") - DVec2::new(10.0, 4.0), run.node("Remy", "affiliation")))
         });
         let talk = || ticks.iter().flatten();
+        // He knows that he has left the kitchen within 0.2 s, which is about 0.3 m.
         let on_floor: Vec<_> =
-            talk().filter(|(at, _)| at.y > 0.2).map(|(_, affiliation)| *affiliation >= 0.3).collect();
+            talk().filter(|(at, _)| at.y > 0.4).map(|(_, affiliation)| *affiliation >= 0.3).collect();
         let in_kitchen: Vec<_> =
             talk().filter(|(at, _)| at.x > 0.2 && at.y < -0.2).map(|(_, affiliation)| *affiliation < -0.3).collect();
         assert!(on_floor.len() > 600 && in_kitchen.len() > 600, "{} and {} ticks", on_floor.len(), in_kitchen.len());

@@ -80,7 +80,7 @@ fn characters_perceive_each_other_anywhere_unless_the_filter_refuses() {
     game.place(b, [-49_999.0, 9000.0], 180.0).unwrap();
     game.place(far, [2e6, -2e6], 0.0).unwrap();
     let seen = |game: &mut Game| {
-        game.advance(TICK_S).unwrap();
+        game.advance(0.2).unwrap();
         [(a, "people_in_view"), (a, "people_near"), (b, "people_in_view"), (far, "people_in_view")]
             .map(|(who, what)| game.value(who, what).unwrap())
     };

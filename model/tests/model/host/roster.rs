@@ -79,10 +79,11 @@ fn a_newcomer_in_the_slot_of_someone_removed_inherits_nothing_that_was_about_the
 
         game.remove(bully).unwrap();
         enter(&mut game, "Bully", 3.0);
-        game.advance(TICK_S).unwrap();
-        assert_eq!(game.step(victim).unwrap().unwrap().behaviour, "stand");
+        game.advance(0.2).unwrap();
+        let stands_at_once =
+            format!(r#""tick":{},"kind":"act","character":"Victim","behaviour":"stand""#, game.ticks() - 6);
+        assert!(game.trace().any(|line| line.contains(&stands_at_once)));
         assert_eq!(game.value(victim, "has_goal(chase)"), Ok(0.0));
-        game.advance(1.0).unwrap();
         assert!(game.trace().any(|line| line.contains("entered_view") && line.contains("\"actor\":\"Bully\"")));
         assert_eq!(game.events().count(), 0);
     }
