@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mien_base::ids::{Id, PersonId};
+use mien_base::parallel::{map_chunks, prefetch};
 
 use super::Minds;
 use super::public_state::PublicState;
@@ -27,13 +28,19 @@ impl Minds {
         }
         self.conversations.forget(gone);
         let now = self.now();
-        let rows = self.minds.iter_mut().zip(&mut self.public_states).zip(&mut self.schedules);
-        for ((mind, public_state), schedule) in rows.filter(|((mind, _), _)| mind.knows_any(gone)) {
-            mind.forget(gone);
-            mind.apply_profiles(&self.scene, now);
-            public_state.follow(mind, &self.scene);
-            schedule.rouse();
-        }
+        let columns = (&mut self.minds[..], &mut self.public_states[..], &mut self.schedules[..]);
+        map_chunks(columns, |_, (minds, public_states, schedules)| {
+            for row in 0..minds.len() {
+                minds.get(row + 2).into_iter().for_each(Mind::prefetch_acquaintances);
+                let mind = &mut minds[row];
+                if mind.knows_any(gone) {
+                    mind.forget(gone);
+                    mind.apply_profiles(&self.scene, now);
+                    public_states[row].follow(mind, &self.scene);
+                    schedules[row].rouse();
+                }
+            }
+        });
     }
 
     fn move_to(&mut self, scene: Arc<Scene>) {
@@ -53,6 +60,13 @@ impl Minds {
 }
 
 impl Mind {
+    fn prefetch_acquaintances(&self) {
+        prefetch(&self.attitude_offsets);
+        prefetch(&self.barred_until);
+        prefetch(&self.activity);
+        prefetch(&self.body_language);
+    }
+
     /// Whether [`Self::forget`] would change anything.
     fn knows_any(&self, gone: &Departures) -> bool {
         let (body_language, talk) = (&self.body_language, &self.body_language.talk);

@@ -18,6 +18,7 @@ pub use body::{Body, Question};
 use built_in::BuiltInDriver;
 use hosted::HostedDriver;
 use mien_base::ids::{Id, PersonId};
+use mien_base::parallel::for_each;
 use mien_base::time::Tick;
 pub use navigation::WalkableGround;
 use perception::Perception;
@@ -117,7 +118,7 @@ impl World {
         if let WorldDriver::Hosted(driver) = &mut self.driver {
             driver.forget(&mut self.state, |person| gone.has(person));
         }
-        report.percepts.iter_mut().for_each(|percept| percept.sightings.retain(|sighting| !gone.has(sighting.person)));
+        for_each(&mut report.percepts, |_, percept| percept.sightings.retain(|sighting| !gone.has(sighting.person)));
     }
 
     fn reset(&mut self, person: PersonId, report: &mut WorldReport) {
