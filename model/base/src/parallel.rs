@@ -7,12 +7,12 @@ const BATCH: usize = 128;
 /// Most people have nothing to do in a tick, so a chunk of them is larger than a batch.
 const CHUNK: usize = 512;
 
-/// Calls `work` on each index's pair. No pair can see another, so the result is the same on any number of threads.
-pub fn for_each_pair<A: Send, B: Send>(first: &mut [A], second: &mut [B], work: impl Fn(usize, &mut A, &mut B) + Sync) {
-    if first.len() < 2 * BATCH {
-        first.iter_mut().zip(second).enumerate().for_each(|(index, (a, b))| work(index, a, b));
+/// Calls `work` on each item with its index. No item can see another, so the result is the same on any number of threads.
+pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
+    if items.len() < 2 * BATCH {
+        items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
     } else {
-        first.par_iter_mut().zip(second).enumerate().with_min_len(BATCH).for_each(|(index, (a, b))| work(index, a, b));
+        items.par_iter_mut().enumerate().with_min_len(BATCH).for_each(|(index, item)| work(index, item));
     }
 }
 
@@ -87,11 +87,6 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
         branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(offset));
     }
-}
-
-/// Like [`for_each_pair`], for one list.
-pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
-    for_each_pair(items, &mut vec![(); items.len()], |index, item, ()| work(index, item));
 }
 
 /// Runs `work` on a new thread, and waits for it. Creating a temporary file allocates a handle for the calling thread.

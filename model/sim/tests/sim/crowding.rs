@@ -142,7 +142,7 @@ fn a_bench_is_entered_from_the_front_and_a_chair_from_the_side() {
         let trail = files.performing(steps).run(1).sample(16.0, |run| run.body("A").clone());
         let seated: Vec<_> = trail.iter().filter(|body| body.is_seated).collect();
         assert!(seated.len() >= 60 && seated.iter().all(|body| body.position_m == DVec2::new(20.0, 15.0)));
-        assert!(seated[5..].iter().all(|body| body.facing.y > 0.999));
+        assert!(seated[16..].iter().all(|body| body.facing.y > 0.999));
         let offsets = trail.iter().map(|body| body.position_m - DVec2::new(20.0, 15.0));
         assert!(
             offsets

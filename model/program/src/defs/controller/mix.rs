@@ -36,9 +36,9 @@ impl Mix {
         (*since_s, *wait_s) = (0.0, rng.between(self.every_s[0], self.every_s[1]));
         let (old, new) = shares.split_at_mut(self.parts);
         old.copy_from_slice(new);
-        new.fill_with(|| 1.0 - rng.unit());
         // Cubing makes one part dominate, which looks better than an even blend.
-        new.iter_mut().for_each(|share| *share *= *share * *share);
+        let cubed = |share: f64| share * (share * share);
+        new.fill_with(|| cubed(1.0 - rng.unit()));
         let total: f64 = new.iter().sum();
         new.iter_mut().for_each(|share| *share /= total);
     }

@@ -93,7 +93,7 @@ impl AgentTick<'_> {
     pub fn sit_down(&mut self, ticks: Tick) {
         let Some(exit) = self.agent.seat_exit else { return self.fail(FailureReason::NoSeat) };
         let seat = self.world.terrain.seats.get(exit.seat);
-        self.turn_to(seat.facing);
+        // The turn comes with sitting down. Whoever turned first would often see something, and never sit.
         if self.shuffle_to(seat.position_m) {
             self.body.is_seated = true;
             self.agent.task = stay_seated(self.world.terrain, exit.seat, self.world.tick, ticks);
