@@ -6,7 +6,7 @@ use mien_program::defs::controller::Signals;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, ProfileStack};
 use smallvec::{SmallVec, smallvec};
 
-use super::gaze::GazeState;
+use super::gaze_state::GazeState;
 use super::partner::PartnerState;
 use super::talk_intent::TalkIntent;
 use super::talk_state::TalkState;

@@ -3,35 +3,13 @@
 //! A partner is owed their share of the time that passes, and looking at them pays that off. So the shares are exact
 //! over time, whatever the lengths of single looks.
 
-use mien_base::ids::PersonId;
-use mien_base::random::Rng;
-use mien_base::time::{Tick, ticks};
-use mien_program::defs::body::HALO_POINTS;
-
 use super::mind_tick::MindTick;
 use super::partner::PartnerState;
-use crate::scene::Migration;
 
 /// The gaze that is owed is clamped to plus or minus this, so that a change in the share shows soon.
 const MAX_OWED_S: f64 = 4.0;
 /// A character who owes more gaze than this does not break eye contact.
 const SLACK_S: f64 = 1.0;
-const GLANCE_AWAY_S: [f64; 2] = [0.35, 0.8];
-/// Eyes that stay averted move to another halo point this often.
-const WANDER_S: [f64; 2] = [1.5, 4.0];
-
-#[derive(Clone, Debug)]
-pub(super) struct GazeState {
-    /// The person being looked at. `None` while the eyes are averted.
-    pub at: Option<PersonId>,
-    pub since: Tick,
-    pub halo: u8,
-    /// The current look lasts at least until this tick.
-    pub until: Tick,
-    /// How long this look can be mutual or, while the eyes are averted, how long they stay on one halo point.
-    pub max_ticks: Tick,
-    pub rng: Rng,
-}
 
 impl MindTick<'_> {
     pub(super) fn direct_gaze(&mut self, elapsed_s: f64) {
@@ -78,27 +56,5 @@ impl MindTick<'_> {
         if is_over {
             gaze.turn_to(most_due, tick, mutual_s);
         }
-    }
-}
-
-impl GazeState {
-    pub fn new(rng: Rng) -> Self {
-        Self { at: None, since: 0, halo: 0, until: 0, max_ticks: 0, rng }
-    }
-
-    fn turn_to(&mut self, partner: Option<&PartnerState>, tick: Tick, mutual_s: f64) {
-        let mut within = |[least, most]: [f64; 2]| self.rng.between(least, most);
-        let (length_s, max_s) = match partner {
-            Some(partner) => ((0.8 + 3.0 * partner.gaze_share) * within([0.6, 1.4]), mutual_s * within([0.7, 1.3])),
-            None => (within(GLANCE_AWAY_S), within(WANDER_S)),
-        };
-        (self.at, self.since) = (partner.and_then(|partner| partner.other), tick);
-        (self.until, self.max_ticks) = (tick + ticks(length_s), ticks(max_s));
-        self.halo = self.rng.below(HALO_POINTS.into()) as u8;
-    }
-
-    #[must_use]
-    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
-        Self { at: self.at.and_then(|at| migration.people.get(at)), ..self.clone() }
     }
 }

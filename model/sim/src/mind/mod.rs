@@ -8,6 +8,7 @@ mod conversation;
 mod decide;
 mod express;
 mod gaze;
+mod gaze_state;
 mod goals;
 mod instruction;
 mod migrate;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::goals::if_any;
 use crate::mind::body_language::BodyLanguageState;
-use crate::mind::gaze::GazeState;
+use crate::mind::gaze_state::GazeState;
 use crate::mind::partner::PartnerState;
 use crate::mind::talk_intent::TalkIntent;
 use crate::mind::talk_state::TalkState;

@@ -6,7 +6,7 @@ use mien_base::random::Rng;
 use mien_base::time::Tick;
 
 use super::crowd::{Crowd, Motion};
-use super::giving_way::{Detour, Precedence};
+use super::precedence::{Detour, Precedence};
 use super::walk::Walk;
 use crate::protocol::{ConversationSpacing, OrderOutcome, WalkSettings};
 use crate::scene::Scene;

@@ -12,14 +12,11 @@ use super::BuiltInDriver;
 use super::agent::{AgentTick, Request, Task};
 use super::crowd::{Motion, Neighbour, Stance, TOUCHING_M, is_ahead};
 use super::path::{Leg, Path};
+use super::precedence::{Detour, Rank};
 use super::refuge::{Refuge, RefugeSearch};
 use super::walk::ON_SPOT_M;
 use crate::world::state::WorldState;
 
-/// How often someone who is held up asks.
-const ASK_EVERY: Tick = TICKS_PER_SECOND / 3;
-/// Someone who has walked freely for this long has lost their place in the queue.
-const FORGET_AFTER: Tick = 3 * TICKS_PER_SECOND;
 /// While neither of two has waited longer than this, the one for whom it is easier steps aside.
 const COURTESY: Tick = TICKS_PER_SECOND;
 /// After this long behind someone who does not move, a walker looks for another way.
@@ -30,63 +27,6 @@ const STUCK_AFTER: Tick = 3 * TICKS_PER_SECOND / 2;
 const LOOK_EVERY: Tick = 4;
 /// How long they go on waiting for those who follow the asker.
 const FOLLOWERS: Tick = 8 * TICKS_PER_SECOND;
-
-/// Someone's place in a queue.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Precedence {
-    /// When they were first held up, and last.
-    held: Option<(Tick, Tick)>,
-    /// Like the first of `held`, but it may be taken over from someone who waits behind.
-    since: Tick,
-    next_request: Tick,
-}
-
-/// The lower goes first: since when someone has waited, and who.
-pub(super) type Rank = (Tick, PersonId);
-
-/// A step out of someone's way, and the wait there.
-#[derive(Clone, Debug)]
-pub(super) struct Detour {
-    pub asker: PersonId,
-    pub rank: Rank,
-    pub path: Path,
-    /// The point of the asker's route that is beside the refuge, and the route's direction there.
-    passing: (DVec2, DVec2),
-    is_passed: bool,
-    since: Tick,
-    until: Tick,
-}
-
-impl Precedence {
-    fn current(&self, tick: Tick) -> Option<(Tick, Tick)> {
-        self.held.filter(|&(_, last)| tick <= last + FORGET_AFTER)
-    }
-
-    pub fn note_held(&mut self, tick: Tick) {
-        let first = self.current(tick).map(|(first, _)| first);
-        (self.since, self.held) = (self.waiting_since(tick), Some((first.unwrap_or(tick), tick)));
-    }
-
-    pub fn held_for(&self, tick: Tick) -> Tick {
-        self.current(tick).map_or(0, |(first, _)| tick - first)
-    }
-
-    fn waiting_since(&self, tick: Tick) -> Tick {
-        self.current(tick).map_or(tick, |_| self.since)
-    }
-
-    fn take_over(&mut self, since: Tick, tick: Tick) {
-        self.note_held(tick);
-        self.since = self.since.min(since);
-    }
-
-    /// Returns whether it is time to ask again.
-    pub fn may_ask(&mut self, tick: Tick) -> bool {
-        let is_due = tick >= self.next_request;
-        self.next_request = if is_due { tick + ASK_EVERY } else { self.next_request };
-        is_due
-    }
-}
 
 impl AgentTick<'_> {
     pub fn ask_way(&mut self, path: &mut Path, blocker: Neighbour) {

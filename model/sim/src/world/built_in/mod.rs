@@ -6,17 +6,20 @@
 mod agent;
 mod crowd;
 mod doors;
+mod following;
 mod giving_way;
 mod movement;
 mod orders;
 mod path;
 mod placing;
+mod precedence;
 mod refuge;
 mod route_walk;
 mod seating;
 mod steering;
 mod user;
 mod walk;
+mod walking;
 
 use agent::{Agent, AgentTick, Request, Surroundings, Task};
 use crowd::{Crowd, Motion};
