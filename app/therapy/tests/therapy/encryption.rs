@@ -32,7 +32,7 @@ fn contents(clients: &Clients) -> Vec<(String, Vec<usize>)> {
 #[test]
 fn no_byte_on_the_disk_gives_a_client_away() {
     let folder = Folder::empty();
-    let mut client = clients(&folder).add("Zebra-417").unwrap();
+    let mut client = clients(&folder).add("Zebrafinch-417").unwrap();
     client.change(|client| client.course.goals.push("speak at my wedding".into())).unwrap();
     let mut visit = begin(client, "square");
     visit.act(Act::Play);
@@ -40,7 +40,10 @@ fn no_byte_on_the_disk_gives_a_client_away() {
     visit.act(Act::Write(VisitEvent::Note { text: "trembling hands".into() }));
     let (_, journal, failure) = visit.finish();
     assert!(failure.is_none() && journal.record().recording(1).unwrap().input_log.end >= 90);
-    assert_nowhere_in(&folder.beside(""), &["Zebra", "wedding", "trembling", "Crossing", PASSPHRASE, "AGE-SECRET"]);
+    assert_nowhere_in(
+        &folder.beside(""),
+        &["Zebrafinch", "wedding", "trembling", "Crossing", PASSPHRASE, "AGE-SECRET"],
+    );
     assert!(files_in(&folder.beside("")).iter().all(|path| fs::read(path).unwrap().get(..2) != Some(&[0x1f, 0x8b])));
 }
 
@@ -162,10 +165,10 @@ fn a_backup_is_restored_on_another_computer() {
     let (folder, vault) = (Folder::empty(), |folder: &Folder| vault(folder));
     let new = vault(&folder).new_clinician("Dr Lee", PASSPHRASE).unwrap();
     let (key, store) = (new.recovery_key(), vault(&folder).add_clinician(new).unwrap());
-    ["Zebra-1", "Zebra-2"].into_iter().for_each(|pseudonym| drop(visit(&store.add(pseudonym).unwrap())));
+    ["Zebrafinch-1", "Zebrafinch-2"].into_iter().for_each(|pseudonym| drop(visit(&store.add(pseudonym).unwrap())));
     let [backup, second] = [(); 2].map(|()| back_up(&store, &folder.beside("stick"), TODAY).unwrap());
     assert!(backup.ends_with("mien-backup-2026-04-01.mienbackup") && second != backup);
-    assert_nowhere_in(&folder.beside("stick"), &["Zebra", "Dr Lee", "record.jsonl"]);
+    assert_nowhere_in(&folder.beside("stick"), &["Zebrafinch", "Dr Lee", "record.jsonl"]);
     for secret in [PASSPHRASE, &key] {
         let other = Folder::empty();
         assert!(matches!(vault(&other).restore(&backup, "not the passphrase"), Err(RecordError::WrongPassphrase)));

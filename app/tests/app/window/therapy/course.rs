@@ -50,12 +50,12 @@ fn a_plan_three_visits_and_the_course_report() {
     window.click("Notes for the next visit");
     window.write("Ask about the divorce");
     window.click("Homework and scores");
-    window.fill("Questionnaire", "LSAS");
+    window.fill("Questionnaire", "LSAS-SR");
     window.fill("Date of the score", "2/3/2026");
     window.fill("Score", "82");
     assert!(window.label("Write the date as").is_some());
     window.fill("Date of the score", "2 March 2026");
-    assert!(window.has("Remove LSAS of 2 Mar 2026") && window.label("Write the date as").is_none());
+    assert!(window.has("Remove LSAS-SR of 2 Mar 2026") && window.label("Write the date as").is_none());
     assert!(records(&folder).is_empty(), "preparing starts no visit");
 
     window.click("Visits");
@@ -88,7 +88,7 @@ fn a_plan_three_visits_and_the_course_report() {
     window.click(FINISH);
     window.click("All visits");
     window.click("Homework and scores");
-    window.fill("Questionnaire", "lsas");
+    window.fill("Questionnaire", "lsas-sr");
     window.fill("Score", "61");
 
     window.click("Course report");
@@ -111,7 +111,7 @@ fn a_plan_three_visits_and_the_course_report() {
     window.wait_for("Save as PDF and HTML…");
     let summary = report_text(&window);
     assert!(summary.contains("page 1 of 1") && summary.contains("Give a toast") && !summary.contains("divorce"));
-    assert_nowhere_in(&folder.beside(""), &["P-014", "divorce", "wedding", "Everyone stares", "LSAS"]);
+    assert_nowhere_in(&folder.beside(""), &["P-014", "divorce", "wedding", "Everyone stares", "LSAS-SR"]);
 
     window.click("Save as PDF and HTML…");
     window.wait_for("The copy is in");
