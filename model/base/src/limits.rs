@@ -8,6 +8,10 @@ pub const FRAME_TRACK_BYTES: usize = 256 * 1024 * 1024;
 /// adjectives.
 pub const NESTING: usize = 64;
 pub const STATES: usize = 1_000_000;
+/// Transitions in one machine, where one from a parent state or from anywhere counts once for each state that offers it.
+pub const OFFERS: usize = 10_000_000;
+/// Steps in the copies that are made of behaviours, one for each different `with`.
+pub const COPIED_STEPS: usize = 1_000_000;
 /// Nodes in one controller, counting their parts and the nodes of all inlined controllers.
 pub const NODES: usize = 100_000;
 /// Rows in a table, not counting the header.

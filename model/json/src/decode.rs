@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use serde::forward_to_deserialize_any;
 
 use crate::diagnostic::{Problem, Span, quoted, suggest};
-use crate::values::{SCALAR, SHORTHAND, SPANNED};
+use crate::values::{EITHER, SCALAR, SHORTHAND, SPANNED};
 use crate::{Content, JsonNode, Member};
 
 /// The key that says which variant an object is.
@@ -128,6 +128,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         match name {
             SCALAR => self.deserialize_any(visitor),
             SHORTHAND if !matches!(self.node.content, Content::Object(_)) => self.deserialize_f64(visitor),
+            EITHER if !matches!(self.node.content, Content::Object(_) | Content::List(_)) => visitor.visit_some(self),
             _ => visitor.visit_newtype_struct(self),
         }
     }

@@ -21,4 +21,4 @@ pub use parse::parse;
 pub use pointer::{Pointer, Segment};
 pub use print::{inline, number, pretty};
 pub use tree::{Content, JsonNode, Member, Object};
-pub use values::{Formula, Named, Scalar, Shorthand, Spanned, Text};
+pub use values::{Either, Formula, Named, Scalar, Shorthand, Spanned, Text};

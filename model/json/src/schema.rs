@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::values::{Named, Scalar, Shorthand, Spanned};
+use crate::values::{Either, Named, Scalar, Shorthand, Spanned};
 
 /// Implements `JsonSchema` for a type that is written in place and has no definition of its own.
 macro_rules! inline_schema {
-    ($type:ty $(where $param:ident)?, |$generator:pat_param| $schema:expr) => {
-        impl$(<$param: JsonSchema>)? JsonSchema for $type {
+    ($type:ty $(where $($param:ident)+)?, |$generator:pat_param| $schema:expr) => {
+        impl$(<$($param: JsonSchema),+>)? JsonSchema for $type {
             fn inline_schema() -> bool {
                 true
             }
@@ -28,6 +28,9 @@ macro_rules! inline_schema {
 inline_schema!(Spanned<T> where T, |generator| generator.subschema_for::<T>());
 inline_schema!(Named<T> where T, |generator| {
     json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<T>()})
+});
+inline_schema!(Either<S, F> where S F, |generator| {
+    json_schema!({"anyOf": [generator.subschema_for::<S>(), generator.subschema_for::<F>()]})
 });
 inline_schema!(Scalar, |_| json_schema!({"type": ["number", "boolean", "string"]}));
 inline_schema!(Shorthand<T> where T, |generator| {

@@ -11,6 +11,7 @@ use crate::diagnostic::Span;
 /// Special struct names by which these types ask the decoder for a span or a union.
 pub(super) const SPANNED: &str = "$spanned";
 pub(super) const SCALAR: &str = "$scalar";
+pub(super) const EITHER: &str = "$either";
 pub(super) const SHORTHAND: &str = "$shorthand";
 
 /// A value and its span. The span is empty if the file omits the value.
@@ -39,6 +40,13 @@ pub enum Shorthand<T> {
     Full(T),
 }
 
+/// A value with a short form, such as a name, and a full form, which is a list or an object.
+#[derive(Clone, Debug)]
+pub enum Either<S, F> {
+    Short(S),
+    Full(F),
+}
+
 /// Things keyed by name, in the author's order.
 #[derive(Clone, Debug)]
 pub struct Named<T>(pub Vec<(Text, T)>);
@@ -64,6 +72,12 @@ impl<T> Named<T> {
 impl<T> Default for Named<T> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<S: Default, F> Default for Either<S, F> {
+    fn default() -> Self {
+        Self::Short(S::default())
     }
 }
 
@@ -145,6 +159,30 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Shorthand<T> {
         }
 
         deserializer.deserialize_newtype_struct(SHORTHAND, Either(PhantomData))
+    }
+}
+
+impl<'de, S: Deserialize<'de>, F: Deserialize<'de>> Deserialize<'de> for Either<S, F> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Forms<S, F>(PhantomData<(S, F)>);
+
+        impl<'de, S: Deserialize<'de>, F: Deserialize<'de>> Visitor<'de> for Forms<S, F> {
+            type Value = Either<S, F>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a single value, a list or an object")
+            }
+
+            fn visit_some<D: Deserializer<'de>>(self, value: D) -> Result<Self::Value, D::Error> {
+                S::deserialize(value).map(Either::Short)
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, value: D) -> Result<Self::Value, D::Error> {
+                F::deserialize(value).map(Either::Full)
+            }
+        }
+
+        deserializer.deserialize_newtype_struct(EITHER, Forms(PhantomData))
     }
 }
 

@@ -1,29 +1,55 @@
-use mien_json::diagnostic::{Problem, Severity, Span, quoted};
-use mien_json::{Formula, Spanned, Text};
+//! Behaviours, and what a `do` makes of them. One with parameters is compiled again for each different `with`, so a tick
+//! never looks up an argument.
+
+use mien_base::ids::{BehaviourId, Name, free_name};
+use mien_base::limits;
+use mien_json::diagnostic::{Span, quoted, suggest};
+use mien_json::{Either, Formula, Named, Scalar, Spanned, Text};
 
 use super::ExprContext;
 use super::file_compiler::FileCompiler;
-use super::names::NameResolver;
-use crate::defs::body::{MotionLibrary, animation_named};
-use crate::defs::expr::{Expr, ExprRole, PartyRef, SpannedName};
-use crate::defs::{Behaviour, BehaviourStep, Emit, FactChange, ProfileChange, SpeechLine, SpeechPart, StepDuration};
-use crate::files::format::{AskEntry, Asset, EmitEntry, FactChangeEntry, FactScope, ProfileKind, SayEntry, StepEntry};
+use super::names::Argument;
+use crate::defs::body::animation_named;
+use crate::defs::expr::{Expr, ExprRole, PartyRef};
+use crate::defs::{Behaviour, BehaviourOrigin, BehaviourStep, Step, StepDuration};
+use crate::files::format::{Asset, BehaviourFile, BehaviourParameterEntry, DoEntry, Holds, StepEntry};
 
-const HERE: ExprContext = ExprContext::Goal;
+/// A `do`, with the keys beside it.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    /// The name of the transition, the rule or the idle entry.
+    pub owner: &'a Text,
+    pub behaviour: &'a DoEntry,
+    pub with: &'a Named<Formula>,
+    pub interruptible: Option<&'a Spanned<bool>>,
+}
 
 impl FileCompiler<'_, '_> {
-    pub fn behaviour(&mut self, library: &MotionLibrary) -> Behaviour {
+    /// `given` has a value for some of the parameters. The others take their defaults.
+    pub fn behaviour(&mut self, given: &[(Name, Argument)]) -> Behaviour {
         let Some(Asset::Behaviour(file)) = self.document.asset() else { return Behaviour::default() };
-        let mut steps: Vec<_> = file.steps.iter().filter_map(|step| self.step(step)).collect();
-        if steps.is_empty() {
-            steps.push(BehaviourStep::Play(self.duration(&None, &None, 1.0)));
-        }
+        let argument = |(name, entry): (&Text, _)| {
+            if ExprRole::named(name).is_some() {
+                self.error(name.span, format!("{} is a role", quoted(name)), "Give the parameter another name.");
+            }
+            let (holds, default) = declared(entry);
+            let given = given.iter().find(|(own, _)| **own == *name.value).map(|(_, value)| value.clone());
+            let value = given.or_else(|| self.argument(default?, holds)).unwrap_or_else(|| match holds {
+                Holds::Number => Argument::Number(Expr::constant(1.0)),
+                Holds::Who | Holds::Where => Argument::Party(PartyRef::Role(ExprRole::Target)),
+            });
+            (name.as_str().into(), value)
+        };
+        self.compiler.arguments = file.parameters.iter().map(argument).collect();
+        let steps = self.steps(&file.steps);
+        self.compiler.arguments.clear();
         file.animations.iter().for_each(|(name, _)| self.mention_motion(name));
         let own_name = file.animations.0.is_empty().then(|| &**self.document.name());
         let played = file.animations.iter().map(|(name, _)| name.as_str()).chain(own_name);
         Behaviour {
+            origin: BehaviourOrigin::File,
             steps,
-            motions: played.map(|name| animation_named(library, name)).collect(),
+            motions: played.map(|name| animation_named(&self.compiler.motions, name)).collect(),
             is_interruptible: file.interruptible.unwrap_or(true),
             animations: file
                 .animations
@@ -34,168 +60,124 @@ impl FileCompiler<'_, '_> {
         }
     }
 
-    fn step(&mut self, step: &Spanned<StepEntry>) -> Option<BehaviourStep> {
-        self.refuse_negative(match &step.value {
-            StepEntry::Wait(pause) | StepEntry::Play(pause) => [&pause.seconds, &pause.up_to],
-            StepEntry::Sit(sit) => [&sit.seconds, &sit.up_to],
-            StepEntry::Converse(talk) => [&talk.seconds, &talk.up_to],
-            StepEntry::GoTo(walk) | StepEntry::GoAway(walk) => [&walk.distance, &walk.hurry],
-            StepEntry::Wander(walk) => [&walk.distance, &walk.hurry],
-            StepEntry::Say(SayEntry { seconds, .. }) | StepEntry::Ask(AskEntry { seconds, .. }) => [seconds, &None],
-            _ => [&None, &None],
-        });
-        Some(match &step.value {
-            StepEntry::Wait(pause) => BehaviourStep::Wait(self.duration(&pause.seconds, &pause.up_to, 1.0)),
-            StepEntry::Play(pause) => BehaviourStep::Play(self.duration(&pause.seconds, &pause.up_to, 1.0)),
-            StepEntry::GoTo(walk) => BehaviourStep::GoTo {
-                within_m: self.optional_expr(&walk.distance, HERE),
-                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
-                target: self.destination(&walk.target)?,
-            },
-            StepEntry::GoAway(walk) => BehaviourStep::GoAway {
-                distance_m: self.expr_or(&walk.distance, HERE, 10.0),
-                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
-                target: self.destination(&walk.target)?,
-            },
-            StepEntry::Wander(walk) => BehaviourStep::Wander {
-                distance_m: self.expr_or(&walk.distance, HERE, 8.0),
-                hurry: self.expr_or(&walk.hurry, HERE, 1.0),
-            },
-            StepEntry::Face(face) => BehaviourStep::Face(self.destination(&face.target)?),
-            StepEntry::Say(say) => {
-                if say.lines.is_empty() {
-                    self.error(step.span, "There is nothing to say", "Add at least one line under \"lines\".");
+    fn steps(&mut self, entries: &[Spanned<StepEntry>]) -> Vec<Step> {
+        let mut steps: Vec<_> = entries.iter().filter_map(|step| self.step(step)).collect();
+        if steps.is_empty() {
+            let duration = StepDuration { seconds: Expr::constant(1.0), up_to: None };
+            steps.push(BehaviourStep::Play { duration, animation: None }.into());
+        }
+        steps
+    }
+
+    /// The behaviour that a `do` performs. An empty list of steps is none.
+    pub fn call(&mut self, call: Call<'_>) -> Option<BehaviourId> {
+        match call.behaviour {
+            Either::Short(name) => {
+                if let Some(flag) = call.interruptible {
+                    let cause = "This applies only to a list of steps";
+                    self.error(flag.span, cause, "Set \"interruptible\" in the behaviour's own file.");
                 }
-                let lines = say.lines.iter().map(|line| self.line(line)).collect();
-                BehaviourStep::Say { lines, seconds: self.optional_expr(&say.seconds, HERE) }
+                self.require(name, "do", call.owner.span).then(|| self.called(name, call.with))?
             }
-            StepEntry::Ask(ask) => self.ask(ask, step.span)?,
-            StepEntry::Converse(talk) => BehaviourStep::Converse {
-                lines: talk.lines.iter().map(|line| self.line(line)).collect(),
-                duration: self.duration(&talk.seconds, &talk.up_to, 20.0),
-                profile: self.optional_profile(&talk.profile, ProfileKind::Conversation),
-            },
-            StepEntry::Load(entry) => {
-                BehaviourStep::Stack(ProfileChange::Load(self.changed_profile(entry, step.span)?))
+            Either::Full(steps) => {
+                if let Some((name, _)) = call.with.0.first() {
+                    self.error(name.span, "Steps in place have no parameters", "Write the value into the steps.");
+                }
+                let behaviour = Behaviour {
+                    origin: BehaviourOrigin::InPlace,
+                    steps: (!steps.is_empty()).then(|| self.steps(steps))?,
+                    is_interruptible: call.interruptible.is_none_or(|flag| flag.value),
+                    ..Behaviour::default()
+                };
+                let (name, all) = (format!("{}: {}", self.document.name(), call.owner.value), &mut self.compiler.performed);
+                Some(all.insert(free_name(&name, |name| all.id(name).is_some()), behaviour))
             }
-            StepEntry::Unload(entry) => {
-                BehaviourStep::Stack(ProfileChange::Unload(self.changed_profile(entry, step.span)?))
-            }
-            StepEntry::Sit(sit) => BehaviourStep::Sit {
-                duration: self.duration(&sit.seconds, &sit.up_to, 10.0),
-                on: self.require(&sit.on, "on", step.span).then(|| self.seating_named(&sit.on))?,
-            },
-            StepEntry::Emit(emit) => BehaviourStep::Emit(self.emit(emit, HERE, step.span)?),
-            StepEntry::Set(change) => BehaviourStep::Change(self.fact_change(change, false, HERE, step.span)?),
-            StepEntry::Add(change) => BehaviourStep::Change(self.fact_change(change, true, HERE, step.span)?),
-        })
-    }
-
-    fn duration(&mut self, seconds: &Option<Formula>, up_to: &Option<Formula>, default_s: f64) -> StepDuration {
-        StepDuration { seconds: self.expr_or(seconds, HERE, default_s), up_to: self.optional_expr(up_to, HERE) }
-    }
-
-    fn destination(&mut self, name: &Option<Text>) -> Option<PartyRef> {
-        let Some(name) = name else { return Some(PartyRef::Role(ExprRole::Target)) };
-        let toward = self.toward(name, HERE)?;
-        if matches!(toward, PartyRef::Group(_) | PartyRef::GroupOf(_)) {
-            self.error(
-                name.span,
-                format!("{} is a group, and has no position", quoted(name)),
-                "Name a person or a place.",
-            );
         }
-        Some(toward)
     }
 
-    fn line(&mut self, text: &Text) -> SpeechLine {
-        self.within(text, HERE, true, |names| line_parts(names, text))
-    }
-
-    /// One whose gaps make no sense is shown as it is written, since format 1 allowed any text here.
-    fn answer_line(&mut self, text: &Text) -> SpeechLine {
-        self.within(text, HERE, true, |names| {
-            let mut parts = line_parts(names, text);
-            for problem in names.problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
-                problem.severity = Severity::Warning;
-                problem.cause.push_str(", so this choice is shown as it is written");
-                parts = vec![SpeechPart::Text(text.value.clone())];
-            }
-            parts
-        })
-    }
-
-    fn ask(&mut self, ask: &AskEntry, span: Span) -> Option<BehaviourStep> {
-        if ask.choices.0.is_empty() {
-            self.error(span, "There is nothing to answer", "Add at least one answer under \"choices\".");
+    /// Like [`Self::call`], where there must be something to do.
+    pub fn required_call(&mut self, call: Call<'_>) -> Option<BehaviourId> {
+        if let Either::Full(steps) = call.behaviour
+            && steps.is_empty()
+        {
+            self.error(steps.span, "There are no steps to do", "Add a step, or name a behaviour.");
         }
-        self.require(&ask.line, "line", span);
-        let line = self.line(&ask.line);
-        let fact = self.require(&ask.fact, "fact", span).then(|| self.fact_named(&ask.fact))??;
-        let setting =
-            |value: Expr| FactChange { fact, value, adds: false, about: Some(PartyRef::Role(ExprRole::User)) };
-        let choices =
-            ask.choices.iter().map(|(answer, value)| (self.answer_line(answer), setting(self.expr(value, HERE))));
-        Some(BehaviourStep::Ask {
-            line,
-            choices: choices.collect(),
-            unanswered: setting(self.expr_or(&ask.unanswered, HERE, 0.0)),
-            seconds: self.expr_or(&ask.seconds, HERE, 10.0),
-        })
+        self.call(call)
     }
 
-    pub fn emit(&mut self, emit: &EmitEntry, context: ExprContext, span: Span) -> Option<Emit> {
-        let strength = self.expr_or(&emit.strength, context, 1.0);
-        let target = match &emit.target {
-            Some(name) => Some(self.within(name, context, false, |names| names.role(SpannedName::whole(name)))?),
-            None => context.subject(),
+    /// A behaviour's file, or its copy for these values.
+    pub fn called(&mut self, name: &Text, with: &Named<Formula>) -> Option<BehaviourId> {
+        let id = self.behaviour_named(name)?;
+        let document = self.compiler.behaviours[id];
+        let Some(Asset::Behaviour(file)) = document.asset() else { return Some(id) };
+        let arguments = self.arguments(file, name, with);
+        let words = &self.compiler.vocabulary;
+        let spelled = arguments.iter().map(|(name, argument)| match argument {
+            Argument::Number(value) => format!("{name}: {}", value.source()),
+            Argument::Party(party) => format!("{name}: {}", words.name_party(*party)),
+        });
+        // A file's name has no slash, so this is no file's.
+        let key = format!("{}/{:?}", name.value, spelled.collect::<Vec<_>>());
+        if let Some(known) = self.compiler.performed.id(&key).or(arguments.is_empty().then_some(id)) {
+            return Some(known);
+        }
+        self.count_copy(file, name.span)?;
+        // The file's own problems and names have been reported already.
+        let (known, owner) = (self.compiler.diagnostics.len(), self.compiler.owner.take());
+        self.compiler.is_copying = true;
+        let copy = Behaviour { origin: BehaviourOrigin::Copy(id), ..self.compiler.source(document).behaviour(&arguments) };
+        self.compiler.diagnostics.truncate(known);
+        (self.compiler.is_copying, self.compiler.owner) = (false, owner);
+        Some(self.compiler.performed.insert(key, copy))
+    }
+
+    fn count_copy(&mut self, file: &BehaviourFile, span: Span) -> Option<()> {
+        let was_within = self.compiler.copied_steps <= limits::COPIED_STEPS;
+        self.compiler.copied_steps += file.steps.len();
+        let is_within = self.compiler.copied_steps <= limits::COPIED_STEPS;
+        if was_within && !is_within {
+            let limit = limits::written(limits::COPIED_STEPS);
+            let cause = format!("The uses of behaviours with different values pass the limit of {limit} steps");
+            self.error(span, cause, "Let them share values, or have the behaviour read a fact.");
+        }
+        is_within.then_some(())
+    }
+
+    fn arguments(&mut self, file: &BehaviourFile, behaviour: &Text, with: &Named<Formula>) -> Vec<(Name, Argument)> {
+        for (name, _) in with.iter().filter(|(name, _)| file.parameters.get(name).is_none()) {
+            let known = file.parameters.iter().map(|(name, _)| name.as_str());
+            let remedy = suggest(name, known, "add it under the behaviour's \"parameters\".");
+            self.error(name.span, format!("{} has no parameter {}", quoted(behaviour), quoted(name)), remedy);
+        }
+        let argument = |(name, entry): (&Text, _)| {
+            let (holds, default) = declared(entry);
+            if with.get(name).is_none() && default.is_none() {
+                let cause = format!("{} needs a value for {}", quoted(behaviour), quoted(name));
+                self.error(behaviour.span, cause, "Give it one under \"with\", or give the parameter a \"default\".");
+            }
+            Some((name.as_str().into(), self.argument(with.get(name)?, holds)?))
         };
-        let event = self.require(&emit.event, "event", span).then_some(&emit.event)?;
-        Some(Emit { event: self.event_named(event)?, target, strength })
+        file.parameters.iter().filter_map(argument).collect()
     }
 
-    pub fn fact_change(
-        &mut self,
-        change: &FactChangeEntry,
-        adds: bool,
-        context: ExprContext,
-        span: Span,
-    ) -> Option<FactChange> {
-        self.require_at(change.value.span, "value", span);
-        let value = self.expr(&change.value, context);
-        let fact = self.require(&change.fact, "fact", span).then(|| self.fact_named(&change.fact))??;
-        let named = change.about.as_ref().and_then(|name| self.toward(name, context));
-        let about = named.or(context.subject().map(PartyRef::Role));
-        match self.compiler.vocabulary.facts[fact].scope {
-            FactScope::Pair if about.is_none() => {
-                self.error(span, "A pair fact is about someone", "Say whom, with \"about\".")
+    fn argument(&mut self, value: &Formula, holds: Holds) -> Option<Argument> {
+        match (holds, &value.value) {
+            (Holds::Number, _) => Some(Argument::Number(self.expr(value, ExprContext::Step))),
+            (_, Scalar::Text(name)) => {
+                self.toward(&Text { value: name.clone(), span: value.span }, ExprContext::Step).map(Argument::Party)
             }
-            FactScope::Goal if context != ExprContext::Goal => {
-                let cause = format!("{} belongs to one run of a goal, and a rule has none", quoted(&change.fact));
-                self.error(change.fact.span, cause, "Set it in a behaviour, or give the fact another scope.");
+            _ => {
+                self.error(value.span, "This parameter holds who or where", "Name a role, a place, a path or a fact.");
+                None
             }
-            _ => {}
         }
-        Some(FactChange { fact, value, adds, about })
     }
 }
 
-fn line_parts(names: &mut NameResolver<'_>, text: &str) -> SpeechLine {
-    let (mut parts, mut done) = (Vec::new(), 0);
-    while let Some(open) = text[done..].find('{').map(|offset| done + offset) {
-        let Some(close) = text[open..].find('}').map(|offset| open + offset) else {
-            names.report(Problem::warning(Span::new(open..text.len()), "This { is never closed", "Add a }."));
-            break;
-        };
-        let role = ExprRole::named(text[open + 1..close].trim());
-        if let Some(role) = role.filter(|&role| !HERE.has(role)) {
-            let cause = format!("A behaviour has no {}, so this always reads \"you\"", quoted(role.word()));
-            names.report(Problem::warning(Span::new(open..close + 1), cause, "Write {target}, {self} or {user}."));
-        }
-        parts.push(SpeechPart::Text(text[done..open].to_owned()));
-        parts.push(role.map_or_else(|| SpeechPart::Value(names.expression(text, open + 1..close)), SpeechPart::NameOf));
-        done = close + 1;
+/// What a parameter holds, and its default.
+fn declared(entry: &Either<Formula, BehaviourParameterEntry>) -> (Holds, Option<&Formula>) {
+    match entry {
+        Either::Short(default) => (Holds::Number, Some(default)),
+        Either::Full(entry) => (entry.holds, entry.default.as_ref()),
     }
-    parts.push(SpeechPart::Text(text[done..].to_owned()));
-    parts
 }

@@ -1,9 +1,11 @@
 //! The behaviours that every program has, after the project's own.
 
-use mien_base::ids::{BehaviourId, Catalog, free_name};
+use mien_base::ids::{BehaviourId, Catalog, LineId, free_name};
 
 use crate::defs::expr::{Expr, ExprRole, PartyRef};
-use crate::defs::{Behaviour, BehaviourStep, InstructionBehaviours, SpeechPart, StepDuration};
+use crate::defs::{
+    Behaviour, BehaviourOrigin, BehaviourStep, InstructionBehaviours, LineDef, SpeechLine, SpeechPart, Step, StepDuration,
+};
 
 type Behaviours = Catalog<BehaviourId, Behaviour>;
 
@@ -14,11 +16,23 @@ pub(super) fn add_fallback(behaviours: &mut Behaviours) -> BehaviourId {
     add(behaviours, "stroll about", vec![wander, wait])
 }
 
-pub(super) fn add_instruction_behaviours(behaviours: &mut Behaviours) -> InstructionBehaviours {
+/// It never ends by itself, so that waiting takes no decisions.
+pub(super) fn add_waiting(behaviours: &mut Behaviours) -> BehaviourId {
+    let wait = BehaviourStep::Wait(StepDuration { seconds: Expr::constant(f64::MAX), up_to: None });
+    add(behaviours, "stand and wait", vec![wait])
+}
+
+pub(super) fn add_instruction_behaviours(
+    behaviours: &mut Behaviours,
+    lines: &mut Catalog<LineId, LineDef>,
+) -> InstructionBehaviours {
+    const GREETING: &str = "Hello.";
+    let name = LineDef::id_of(GREETING);
+    let id = lines.id(&name).unwrap_or_else(|| lines.insert(name, LineDef { text: GREETING.into(), sites: Vec::new() }));
     let user = PartyRef::Role(ExprRole::User);
     let wait = || BehaviourStep::Wait(StepDuration { seconds: Expr::constant(3.0), up_to: None });
     let walk_up = BehaviourStep::GoTo { target: user, within_m: Some(Expr::constant(1.6)), hurry: Expr::constant(1.2) };
-    let greet = BehaviourStep::Say { lines: vec![vec![SpeechPart::Text("Hello.".to_owned())]], seconds: None };
+    let greet = BehaviourStep::Say { lines: vec![SpeechLine { id, parts: vec![SpeechPart::Text(GREETING.into())] }], seconds: None };
     InstructionBehaviours {
         arrive: add(behaviours, "walk in", vec![BehaviourStep::WalkIn]),
         leave: add(behaviours, "walk out", vec![BehaviourStep::WalkOut]),
@@ -33,5 +47,6 @@ pub(super) fn add_instruction_behaviours(behaviours: &mut Behaviours) -> Instruc
 
 fn add(behaviours: &mut Behaviours, name: &str, steps: Vec<BehaviourStep>) -> BehaviourId {
     let name = free_name(name, |name| behaviours.id(name).is_some());
-    behaviours.insert(name, Behaviour { steps, is_interruptible: true, ..Behaviour::default() })
+    let steps = steps.into_iter().map(Step::from).collect();
+    behaviours.insert(name, Behaviour { origin: BehaviourOrigin::BuiltIn, steps, is_interruptible: true, ..Behaviour::default() })
 }

@@ -5,6 +5,7 @@ use mien_base::limits;
 use mien_json::diagnostic::quoted;
 use mien_json::{Formula, Named};
 
+use super::behaviour::Call;
 use super::file_compiler::FileCompiler;
 use super::rules::RuleBases;
 use super::{Compiler, ExprContext};
@@ -82,11 +83,11 @@ impl FileCompiler<'_, '_> {
             add_new(&mut character.action_rules, rules[id].action.iter().cloned(), Arc::ptr_eq);
         }
         for (name, entry) in file.idle.iter() {
-            let choice = self.choice(&entry.when, &entry.base, &entry.weights, ExprContext::Alone);
-            let behaviour =
-                self.require(&entry.behaviour, "do", name.span).then(|| self.behaviour_named(&entry.behaviour));
+            let choice = self.choice([&entry.when, &entry.times], &entry.base, &entry.weights, ExprContext::Alone);
+            let call = Call { owner: name, behaviour: &entry.behaviour, with: &entry.with, interruptible: None };
+            let behaviour = self.part(name, |source| source.required_call(call));
             character.idle.retain(|inherited| *inherited.name != *name.value);
-            character.idle.extend(behaviour.flatten().map(|behaviour| IdleOption {
+            character.idle.extend(behaviour.map(|behaviour| IdleOption {
                 name: name.as_str().into(),
                 behaviour,
                 choice,

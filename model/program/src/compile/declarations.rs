@@ -2,7 +2,7 @@
 
 use mien_base::limits;
 use mien_json::diagnostic::quoted;
-use mien_json::{Scalar, Text};
+use mien_json::{Either, Scalar, Spanned, Text};
 
 use super::Compiler;
 use super::file_compiler::FileCompiler;
@@ -10,7 +10,7 @@ use super::names::{built_in, is_reserved};
 use crate::defs::expr::ExprRole;
 use crate::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use crate::defs::{Dimension, Fact, Namespace, Vocabulary};
-use crate::files::format::{Asset, EffectEntry, FactEntry, Manifest, StepEntry};
+use crate::files::format::{Asset, DoEntry, EffectEntry, FactEntry, FactScope, Holds, Manifest, StepEntry};
 
 impl FileCompiler<'_, '_> {
     pub fn declare(&mut self, manifest: &Manifest) {
@@ -63,6 +63,7 @@ impl FileCompiler<'_, '_> {
                 );
             }
         }
+        self.declare_events(&manifest.events);
     }
 
     fn declare_poles(&mut self, name: &Text, opposite: &Option<Text>, add: impl FnOnce(&mut Vocabulary) -> Dimension) {
@@ -89,11 +90,21 @@ impl FileCompiler<'_, '_> {
     }
 
     fn fact(&mut self, entry: &FactEntry) -> Fact {
+        let (scope, holds) = (entry.scope, entry.holds.value);
+        if holds != Holds::Number {
+            if scope == FactScope::Pair {
+                self.error(entry.holds.span, "A pair fact can hold only a number", "Give it another \"scope\".");
+            }
+            for span in entry.default.iter().map(|given| given.span).chain(entry.range.iter().map(|given| given.span)) {
+                self.error(span, "A fact that holds who or where starts empty, and has no range", "Remove this.");
+            }
+            return Fact { scope, holds, default: 0.0, range: Some([0.0, 1.0]), is_truth: true };
+        }
         let range = entry.range.as_ref().and_then(|range| self.range(range));
         let is_truth = matches!(entry.default.as_deref(), Some(Scalar::Truth(_)));
         let range = range.or(is_truth.then_some([0.0, 1.0]));
         let default = entry.default.as_ref().map_or(0.0, |default| self.amount(default));
-        let fact = Fact { scope: entry.scope, default, range, is_truth };
+        let fact = Fact { scope, holds, default, range, is_truth };
         if let Some(given) = entry.default.as_ref().filter(|_| fact.clamped(default) != default) {
             self.error(given.span, "The default is outside the fact's range", "Change one of the two.");
         }
@@ -102,20 +113,27 @@ impl FileCompiler<'_, '_> {
 }
 
 impl Compiler<'_> {
-    /// Declares the names that need no entry in `mien.json`: events that something emits, and places that a scenario
-    /// has.
+    /// Declares the names that need no entry in `mien.json`: events that something emits, places that a scenario has,
+    /// and what transitions wait for.
     pub(super) fn declare_by_use(&mut self) {
         self.vocabulary.goals = self.goals.names().map(|name| (name, ())).collect();
         let (mut events, mut places): (Vec<&Text>, Vec<&Text>) = Default::default();
         for asset in self.project.documents().filter_map(|document| document.asset()) {
             match asset {
-                Asset::Behaviour(behaviour) => {
-                    events.extend(behaviour.steps.iter().filter_map(|step| match &step.value {
-                        StepEntry::Emit(emit) => Some(&emit.event),
-                        _ => None,
-                    }))
+                Asset::Behaviour(behaviour) => events.extend(emitted_by(&behaviour.steps)),
+                Asset::Character(character) => {
+                    events.extend(character.idle.iter().flat_map(|(_, idle)| emitted_in_place(&idle.behaviour)))
+                }
+                Asset::Machine(machine) => {
+                    for (name, entry) in machine.transitions.iter() {
+                        events.extend(entry.behaviour.iter().flat_map(emitted_in_place));
+                        if let Some(trigger) = entry.on.as_ref().or(entry.after.as_ref().map(|_| name)) {
+                            self.vocabulary.triggers.insert(trigger.as_str(), ());
+                        }
+                    }
                 }
                 Asset::Rules(rules) => {
+                    events.extend(rules.action.iter().flat_map(|(_, rule)| emitted_in_place(&rule.behaviour)));
                     let effects = rules.feeling.iter().chain(rules.goal.iter()).flat_map(|(_, rule)| &rule.then);
                     events.extend(effects.filter_map(|effect| match &effect.value {
                         EffectEntry::Emit(emit) => Some(&emit.event),
@@ -127,13 +145,22 @@ impl Compiler<'_> {
                     events.extend(scenario.events.iter().map(|(_, scheduled)| &scheduled.event));
                     let areas = scenario.zones.iter().chain(scenario.objects.iter());
                     places.extend(areas.flat_map(|(name, area)| [name].into_iter().chain(&area.tags)));
+                    places.extend(scenario.paths.iter().map(|(name, _)| name));
                 }
                 _ => {}
             }
         }
         for event in events.into_iter().filter(|event| !event.is_empty()) {
-            self.vocabulary.events.insert(event.as_str(), ());
+            self.vocabulary.event(event);
         }
         self.vocabulary.places = places.into_iter().map(|place| (place.as_str(), ())).collect();
     }
+}
+
+fn emitted_by(steps: &[Spanned<StepEntry>]) -> impl Iterator<Item = &Text> {
+    steps.iter().filter_map(|step| if let StepEntry::Emit(emit) = &step.value { Some(&emit.event) } else { None })
+}
+
+fn emitted_in_place(behaviour: &DoEntry) -> impl Iterator<Item = &Text> {
+    emitted_by(if let Either::Full(steps) = behaviour { steps } else { &[] })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mien_base::ids::{
-    BehaviourId, Catalog, CharacterId, ControllerId, EventId, FactId, GoalId, Id, MachineId, PlaceId, ScenarioId,
+    BehaviourId, Catalog, CharacterId, ControllerId, FactId, GoalId, Id, MachineId, PlaceId, ScenarioId,
     TraitId,
 };
 use mien_json::diagnostic::{Problem, Severity, Span, quoted, suggest};
@@ -57,6 +57,14 @@ impl<'a> FileCompiler<'_, 'a> {
     pub fn mention_motion(&mut self, name: &Text) {
         self.mention(&Namespace::Asset(Kind::Posture), name);
         self.mention(&Namespace::Asset(Kind::Gesture), name);
+    }
+
+    /// Compiles a named part of the file, to which the events and lines within it are then credited.
+    pub fn part<T>(&mut self, name: &Text, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.compiler.owner = Some(name.as_str().into());
+        let compiled = compile(self);
+        self.compiler.owner = None;
+        compiled
     }
 
     /// The file's opening brace, at which a missing top-level key is reported.
@@ -139,10 +147,6 @@ impl<'a> FileCompiler<'_, 'a> {
         self.look_up(&Namespace::Asset(Kind::Character), name, |compiler| &compiler.characters)
     }
 
-    pub fn event_named(&mut self, name: &Text) -> Option<EventId> {
-        self.look_up(&Namespace::Event, name, |compiler| &compiler.vocabulary.events)
-    }
-
     pub fn place_named(&mut self, name: &Text) -> PlaceId {
         self.within(name, ExprContext::Alone, false, |names| names.place(SpannedName::whole(name)))
     }
@@ -161,6 +165,8 @@ impl<'a> FileCompiler<'_, 'a> {
     ) -> T {
         let compiler = &mut *self.compiler;
         let mut names = NameResolver::new(&mut compiler.vocabulary, context, compiler.stands_alone, compiler.sought);
+        names.arguments = &compiler.arguments;
+        names.machine = (self.document.kind() == Kind::Machine).then(|| self.document.name());
         let result = read(&mut names);
         let NameResolver { problems, undeclared, mentions, .. } = names;
         let file = self.document.path();
@@ -232,6 +238,15 @@ impl<'a> FileCompiler<'_, 'a> {
             self.error(number.span, format!("{what} is out of range"), format!("Use a number from {low} to {high}."));
         }
         number.clamp(low, high)
+    }
+
+    /// Reads a whole number, 0 or more.
+    pub fn whole(&mut self, number: &Spanned<f64>, what: &str) -> usize {
+        let is_whole = number.value >= 0.0 && number.fract() == 0.0;
+        if !is_whole {
+            self.error(number.span, format!("This is not a number of {what}"), "Use a whole number, 0 or more.");
+        }
+        if is_whole { number.value as usize } else { 0 }
     }
 
     pub fn range(&mut self, range: &Spanned<[f64; 2]>) -> Option<[f64; 2]> {

@@ -1,14 +1,15 @@
-use mien_base::ids::{Catalog, Id, MachineId, ProfileId, StateId};
+use mien_base::ids::{Catalog, EventId, Id, MachineId, ProfileId, StateId};
 use mien_base::limits;
 use mien_json::diagnostic::{Diagnostic, Problem, Span, quoted};
 use mien_json::{Formula, Named, Spanned, Text};
 
+use super::behaviour::Call;
 use super::file_compiler::FileCompiler;
 use super::names::is_plain_name;
 use super::{Compiler, ExprContext};
 use crate::defs::Namespace;
 use crate::defs::expr::{ExprRole, SpannedName, Var};
-use crate::defs::machine::{Machine, State, Transition, Weight, WeightTerm, WeightedChoice, vars_of};
+use crate::defs::machine::{Machine, State, Transition, Trigger, TriggerKind, Weight, WeightTerm, WeightedChoice, vars_of};
 use crate::defs::profile::Profile;
 use crate::files::format::{Asset, MachineFile, TransitionEntry};
 
@@ -26,17 +27,23 @@ impl FileCompiler<'_, '_> {
             self.mention(&states, name);
             entry.tags.iter().for_each(|tag| self.mention(&Namespace::Tag(self.document.name().clone()), tag));
             let tags = entry.tags.iter().map(|tag| tag.as_str().into()).collect();
-            machine.states.insert(name.as_str(), State { is_end: entry.end, tags, exits: Vec::new() });
+            machine.states.insert(name.as_str(), State { is_end: entry.end, tags, ..State::default() });
         }
-        machine.start = self.state(&machine, &file.start, "start", self.opening());
+        self.nest_states(&mut machine, file);
+        let start = self.state(&machine, &file.start, "start", self.opening());
+        machine.start = start.map(|start| self.entered(&machine, start, &file.start));
+        let reacts = file.transitions.iter().any(|(_, entry)| entry.on.is_some());
+        let context = if reacts { ExprContext::Step } else { ExprContext::Goal };
         for (name, entry) in file.transitions.iter() {
             self.mention(&Namespace::Transition(self.document.name().clone()), name);
-            if let Some(transition) = self.transition(&machine, name, entry) {
-                let from = transition.from;
-                let id = machine.transitions.insert(name.as_str(), transition);
-                machine.states[from].exits.push(id);
+            if let Some(transition) = self.part(name, |source| source.transition(&machine, name, entry, context)) {
+                machine.transitions.insert(name.as_str(), transition);
             }
         }
+        self.list_offers(&mut machine);
+        machine.awaited = machine.transitions.values().filter_map(Transition::event).collect();
+        machine.awaited.sort_unstable();
+        machine.awaited.dedup();
         file.layout.iter().for_each(|(name, _)| self.mention(&states, name));
         machine.assumed = self.assumptions(file);
         machine.reads = vars_of(machine.transitions.values().map(|transition| &transition.choice));
@@ -49,7 +56,7 @@ impl FileCompiler<'_, '_> {
         machine
     }
 
-    fn state(&mut self, machine: &Machine, name: &Text, key: &str, owner: Span) -> Option<StateId> {
+    pub fn state(&mut self, machine: &Machine, name: &Text, key: &str, owner: Span) -> Option<StateId> {
         let space = Namespace::State(self.document.name().clone());
         self.mention(&space, name);
         let id = self.require(name, key, owner).then(|| machine.states.id(name))?;
@@ -59,18 +66,52 @@ impl FileCompiler<'_, '_> {
         id
     }
 
-    fn transition(&mut self, machine: &Machine, name: &Text, entry: &TransitionEntry) -> Option<Transition> {
-        let from = self.state(machine, &entry.from, "from", name.span);
-        let to = self.state(machine, &entry.to, "to", name.span);
-        let behaviour = entry.behaviour.as_ref().and_then(|name| self.behaviour_named(name));
+    fn transition(
+        &mut self,
+        machine: &Machine,
+        name: &Text,
+        entry: &TransitionEntry,
+        context: ExprContext,
+    ) -> Option<Transition> {
+        let from = if entry.anywhere.value {
+            if !entry.from.span.is_empty() {
+                self.error(entry.anywhere.span, "It leaves from a state, or from anywhere", "Keep one of the two.");
+            }
+            Some(None)
+        } else {
+            self.state(machine, &entry.from, "from", name.span).map(Some)
+        };
+        let named_to = self.state(machine, &entry.to, "to", name.span);
+        let to = named_to.map(|to| self.entered(machine, to, &entry.to));
+        let trigger = self.trigger(name, entry, context);
+        let behaviour = entry.behaviour.as_ref().and_then(|behaviour| {
+            self.call(Call { owner: name, behaviour, with: &entry.with, interruptible: entry.interruptible.as_ref() })
+        });
+        if let Some((parameter, _)) = entry.with.0.first().filter(|_| entry.behaviour.is_none()) {
+            self.error(parameter.span, "There is no behaviour to give this to", "Name one under \"do\".");
+        }
         let inner = entry.run.as_ref().and_then(|name| self.machine_named(name));
-        let choice = self.choice(&entry.when, &entry.base, &entry.weights, ExprContext::Goal);
-        Some(Transition { from: from?, to: to?, behaviour, inner, choice })
+        let has_actor = matches!(trigger, Some(Trigger { kind: TriggerKind::Event(event), .. }) if event != EventId::FAILED);
+        let context = if has_actor { ExprContext::Reaction } else { context };
+        let choice = self.choice([&entry.when, &entry.times], &entry.base, &entry.weights, context);
+        Some(Transition { from: from?, to: to?, named_to: named_to?, trigger, behaviour, inner, choice })
+    }
+
+    fn trigger(&mut self, name: &Text, entry: &TransitionEntry, context: ExprContext) -> Option<Trigger> {
+        self.refuse_negative([&entry.after]);
+        let timer = self.optional_expr(&entry.after, context).map(TriggerKind::Timer);
+        if let Some(after) = entry.after.as_ref().filter(|_| entry.on.is_some()) {
+            let remedy = "Make it two transitions, and whichever comes first is taken.";
+            self.error(after.span, "A transition waits for an event or for a time, and not for both", remedy);
+        }
+        let kind = entry.on.as_ref().map(|event| TriggerKind::Event(self.awaited_event(event))).or(timer)?;
+        let chance = self.compiler.vocabulary.triggers.insert(entry.on.as_ref().unwrap_or(name).as_str(), ());
+        Some(Trigger { kind, chance: Var::Chance(chance) })
     }
 
     pub fn choice(
         &mut self,
-        when: &Option<Formula>,
+        [when, times]: [&Option<Formula>; 2],
         base: &Spanned<f64>,
         weights: &Named<Spanned<f64>>,
         context: ExprContext,
@@ -84,7 +125,11 @@ impl FileCompiler<'_, '_> {
             }
             terms.push(term);
         }
-        WeightedChoice { condition: self.optional_expr(when, context), weight: Weight::new(self.weight(base), terms) }
+        let weight = Weight::new(self.weight(base), terms);
+        if let Some(times) = times.as_ref().filter(|_| weight.is_zero()) {
+            self.warning(times.span, "There is no weight for this to multiply", "Give it a \"base\", such as 1.");
+        }
+        WeightedChoice { condition: self.optional_expr(when, context), weight, times: self.optional_expr(times, context) }
     }
 
     pub fn weight(&mut self, weight: &Spanned<f64>) -> f64 {
@@ -122,7 +167,7 @@ impl FileCompiler<'_, '_> {
     pub fn given_value(&mut self, name: &Text, formula: &Formula) -> Option<(Var, f64)> {
         let given = Spanned { value: self.amount(formula), span: formula.span };
         let is_code = !is_plain_name(&self.compiler.vocabulary, name);
-        let (var, value) = self.within(name, ExprContext::Goal, is_code, |names| names.setting(name, given.value))?;
+        let (var, value) = self.within(name, ExprContext::Step, is_code, |names| names.setting(name, given.value))?;
         if let Some(range) = self.compiler.vocabulary.range(var) {
             self.bounded(&given, "The assumed value", range);
         }

@@ -1,5 +1,6 @@
 //! Compiles documents to a program. Compiling never fails: broken parts are reported and left out.
 
+mod arrivals;
 mod behaviour;
 mod body;
 mod body_language;
@@ -11,16 +12,20 @@ mod controllers;
 mod coordinates;
 mod declarations;
 mod dynamics;
+mod events;
 mod exposure;
 mod file_compiler;
 mod library;
+mod lines;
 mod machine;
 mod names;
+mod nesting;
 mod order;
 mod profile;
 mod rename;
 mod rules;
 mod scenario;
+mod steps;
 mod structure;
 mod targets;
 mod typed;
@@ -31,17 +36,20 @@ use std::sync::Arc;
 pub use context::ExprContext;
 use file_compiler::FileCompiler;
 pub use library::built_in_files;
+use lines::Translation;
 use mien_base::ids::{
-    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, MachineId, ProfileId, RulesId, ScenarioId,
+    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, LineId, MachineId, Name, ProfileId, RulesId, ScenarioId, TranslationId,
 };
 use mien_json::diagnostic::{Diagnostic, Problem, Span};
+use names::Argument;
 pub use rename::{SymbolUse, rewrite_uses, uses_of};
 pub use structure::can_hold;
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, completions, parse_setting};
 pub use watch::{Watch, WatchVar, compile_watch, renamed_watch};
 
-use crate::defs::{BodyLanguageDef, Program, Symbol, Vocabulary};
+use crate::defs::body::MotionLibrary;
+use crate::defs::{Behaviour, BodyLanguageDef, EventUse, LineDef, Program, Symbol, Vocabulary};
 use crate::files::format::{Asset, Kind, Manifest};
 use crate::files::project::{Document, ProjectFiles};
 
@@ -66,9 +74,10 @@ pub fn compile(project: &ProjectFiles) -> Compiled {
 }
 
 fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    // A value of the wrong type is read as blank, so further errors at the same span would only repeat the first.
+    // A value of the wrong type is read as blank, so further errors at the same span would only repeat the first. And a
+    // translation is compiled once for each place where its line stands.
     diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
-    diagnostics.dedup_by(|later, first| first.is_error() && (&first.file, first.span) == (&later.file, later.span));
+    diagnostics.dedup_by(|later, first| (first.is_error() || first.cause == later.cause) && (&first.file, first.span) == (&later.file, later.span));
     diagnostics
 }
 
@@ -95,12 +104,26 @@ struct Compiler<'a> {
     scenarios: Assets<'a, ScenarioId>,
     controllers: Assets<'a, ControllerId>,
     profiles: Assets<'a, ProfileId>,
+    translations: Catalog<TranslationId, Translation<'a>>,
+    language: Option<TranslationId>,
+    motions: MotionLibrary,
+    /// The compiled behaviours: those of the files, the built-in ones, and then what each `do` adds.
+    performed: Catalog<BehaviourId, Behaviour>,
+    /// The parameters of the behaviour that is being compiled, and whether it is a copy for a `with`.
+    arguments: Vec<(Name, Argument)>,
+    is_copying: bool,
+    copied_steps: usize,
+    /// The rule, the transition or the entry that is being compiled.
+    owner: Option<Name>,
+    lines: Catalog<LineId, LineDef>,
+    event_uses: Vec<EventUse>,
 }
 
 impl<'a> Compiler<'a> {
     fn new(project: &'a ProjectFiles, sought: Option<&'a Symbol>) -> Self {
         let own_problems = |document: &'a Arc<Document>| document.problems().iter().map(|p| document.locate(p.clone()));
         let mut diagnostics = project.documents().flat_map(own_problems).collect();
+        let translations: Assets<'a, TranslationId> = assets(project, Kind::Translation, &mut diagnostics);
         Self {
             project,
             vocabulary: Vocabulary::built_in(),
@@ -117,6 +140,16 @@ impl<'a> Compiler<'a> {
             scenarios: assets(project, Kind::Scenario, &mut diagnostics),
             controllers: assets(project, Kind::Controller, &mut diagnostics),
             profiles: assets(project, Kind::Profile, &mut diagnostics),
+            translations: translations.into_entries().map(|(name, file)| (name, Translation::of(file))).collect(),
+            language: None,
+            motions: MotionLibrary::default(),
+            performed: Catalog::default(),
+            arguments: Vec::new(),
+            is_copying: false,
+            copied_steps: 0,
+            owner: None,
+            lines: Catalog::default(),
+            event_uses: Vec::new(),
             diagnostics,
         }
     }
@@ -134,10 +167,13 @@ impl<'a> Compiler<'a> {
 
         let motions = self.motions();
         let controllers = self.controllers(&motions);
+        self.motions = motions;
         let profiles = self.profiles();
-        let mut behaviours = self.each(self.behaviours.clone(), |source| source.behaviour(&motions));
-        let fallback = built_in::add_fallback(&mut behaviours);
-        let instruction_behaviours = built_in::add_instruction_behaviours(&mut behaviours);
+        manifest.language.iter().for_each(|name| self.source(document).choose_language(name));
+        self.performed = self.each(self.behaviours.clone(), |source| source.behaviour(&[]));
+        let fallback = built_in::add_fallback(&mut self.performed);
+        let instruction_behaviours = built_in::add_instruction_behaviours(&mut self.performed, &mut self.lines);
+        let waiting = built_in::add_waiting(&mut self.performed);
         let mut machines = self.each(self.machines.clone(), |source| source.machine(&profiles));
         self.refuse_endless_nesting(&mut machines);
         let goals = self.each(self.goals.clone(), |source| source.goal());
@@ -150,6 +186,9 @@ impl<'a> Compiler<'a> {
         let parts = exposure::CompiledAssets { machines: &machines, profiles: &profiles };
         let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual, parts));
         self.check_targets(&machines);
+        self.check_translations();
+        self.event_uses.sort();
+        self.event_uses.dedup();
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
         Program {
             source: self.project.clone(),
@@ -160,16 +199,19 @@ impl<'a> Compiler<'a> {
             attitudes,
             senses,
             machines,
-            behaviours,
+            behaviours: std::mem::take(&mut self.performed),
             fallback,
+            waiting,
             instruction_behaviours,
             goals,
             characters,
             casts,
             scenarios,
-            motions,
+            motions: std::mem::take(&mut self.motions),
             controllers,
             profiles,
+            lines: std::mem::take(&mut self.lines),
+            event_uses: std::mem::take(&mut self.event_uses),
         }
     }
 

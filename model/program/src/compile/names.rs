@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use mien_base::ids::{Catalog, FactId, Id, PlaceId};
+use mien_base::ids::{Catalog, FactId, Id, Name, PlaceId};
 use mien_json::diagnostic::{Problem, Span, quoted, suggest};
 
 use super::{ExprContext, completions};
 use crate::defs::expr::{
-    self, BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Reference, Resolver, SpannedName, Term, Var, written,
+    self, BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Reference, Resolver, SpannedName, Term, Var, written,
 };
-use crate::defs::{Dimension, Fact, Namespace, Pole, Symbol, Vocabulary};
-use crate::files::format::{FactScope, Kind};
+use crate::defs::{Dimension, Fact, FailureReason, Namespace, Pole, Symbol, Vocabulary};
+use crate::files::format::{FactScope, Holds, Kind};
 
 /// Resolves the names of one string. Spans are within that string.
 pub(super) struct NameResolver<'a> {
@@ -19,12 +19,25 @@ pub(super) struct NameResolver<'a> {
     /// Whether an unknown fact is declared implicitly, with a warning in place of an error.
     is_lenient: bool,
     sought: Option<&'a Symbol>,
+    /// The parameters of the behaviour that is being compiled. They hide any other meaning of their names.
+    pub arguments: &'a [(Name, Argument)],
+    /// The machine that is being compiled, if any.
+    pub machine: Option<&'a Name>,
+    /// Whether the string is the key of an assumption.
+    is_setting: bool,
     /// The byte at which the current expression begins in the string.
     offset: u32,
     pub problems: Vec<Problem>,
     /// The places of those problems that a declaration in `mien.json` would mend.
     pub undeclared: Vec<Span>,
     pub mentions: Vec<Span>,
+}
+
+/// The value of one of a behaviour's parameters.
+#[derive(Clone, Debug)]
+pub(super) enum Argument {
+    Number(Expr),
+    Party(PartyRef),
 }
 
 /// A variable, and the pole by which it was named.
@@ -38,7 +51,7 @@ impl<'a> NameResolver<'a> {
         sought: Option<&'a Symbol>,
     ) -> Self {
         let (problems, undeclared, mentions) = Default::default();
-        Self { vocabulary, context, is_lenient, sought, offset: 0, problems, undeclared, mentions }
+        Self { vocabulary, context, is_lenient, sought, arguments: &[], machine: None, is_setting: false, offset: 0, problems, undeclared, mentions }
     }
 
     fn shifted(&self, span: Span) -> Span {
@@ -143,16 +156,56 @@ impl<'a> NameResolver<'a> {
         match ExprRole::named(word.text) {
             Some(role) if self.context.has(role) => Some(role),
             Some(ExprRole::Actor) => {
-                self.fail(word, "There is no {} here", format!("Only a rule with \"on\" has one. {use_these}"))
+                self.fail(word, "There is no {} here", format!("It takes an \"on\" to have one. {use_these}"))
             }
             Some(ExprRole::Other) => {
-                self.fail(word, "There is no {} here", format!("Only \"for_each\" gives one. {use_these}"))
+                self.fail(word, "There is no {} here", format!("Only \"for_each\" and \"pick\" give one. {use_these}"))
             }
             _ => self.fail(word, "There is no {} here", use_these),
         }
     }
 
+    fn argument(&self, name: &str) -> Option<&'a Argument> {
+        self.arguments.iter().find(|(own, _)| **own == *name).map(|(_, argument)| argument)
+    }
+
+    /// A parameter or a fact of this name that holds who or where.
+    pub fn holder(&mut self, word: SpannedName<'_>) -> Option<PartyRef> {
+        if let Some(argument) = self.argument(word.text) {
+            return if let Argument::Party(party) = argument { Some(*party) } else { None };
+        }
+        let id = self.vocabulary.facts.id(word.text).filter(|&id| self.vocabulary.facts[id].holds != Holds::Number)?;
+        self.mention(&Namespace::Fact, word.text, word);
+        Some(PartyRef::Held(id))
+    }
+
+    /// Like [`Self::toward`], but a place takes precedence over a role or a group of its name.
+    pub fn site(&mut self, word: SpannedName<'_>) -> Option<PartyRef> {
+        match self.holder(word) {
+            None if self.vocabulary.places.id(word.text).is_some() => Some(PartyRef::Place(self.place(word))),
+            None => self.toward(word),
+            held => held,
+        }
+    }
+
     pub fn toward(&mut self, word: SpannedName<'_>) -> Option<PartyRef> {
+        if let Some(held) = self.holder(word) {
+            return Some(held);
+        }
+        if self.argument(word.text).is_some() {
+            return self.fail(word, "The parameter {} is a number", "Give it \"holds\": \"who\" or \"where\".");
+        }
+        if self.vocabulary.places.id(word.text).is_none() && self.vocabulary.groups.id(word.text).is_none() {
+            if word.text == PartyRef::EVENT_SPOT {
+                let remedy = "Only a step, or something with \"on\", knows of an event.";
+                let has_event = self.context.has(ExprRole::Actor);
+                return has_event.then_some(PartyRef::EventSpot).or_else(|| self.fail(word, "There is no {} here", remedy));
+            }
+            if let Some(text) = word.text.strip_suffix("_last_seen").filter(|text| ExprRole::named(text).is_some()) {
+                self.vocabulary.recalls_sightings = true;
+                return self.role(SpannedName { text, ..word }).map(PartyRef::LastSeen);
+            }
+        }
         if ExprRole::named(word.text).is_some() {
             return self.role(word).map(PartyRef::Role);
         }
@@ -202,15 +255,45 @@ impl<'a> NameResolver<'a> {
                 let toward = self.toward(*about)?;
                 return self.variable(ExprRole::Me, name, Some(toward));
             }
+            ("distance", &[party]) => Var::Of(PartyVar::Distance, self.site(party)?),
+            ("free", &[party]) => Var::Of(PartyVar::Free, self.site(party)?),
+            ("line", &[party]) => Var::Of(PartyVar::Line, self.site(party)?),
+            ("is", &[role, party]) => Var::Of(PartyVar::Is(self.role(role)?), self.toward(party)?),
+            ("failed", &[reason]) => {
+                let known = FailureReason::ALL.iter().find(|(_, word, _)| *word == reason.text);
+                let Some(&(known, ..)) = known else {
+                    let all = FailureReason::ALL.map(|(_, word, _)| word);
+                    let remedy = suggest(reason.text, all.into_iter(), &format!("use one of {}.", all.join(", ")));
+                    return self.fail(reason, "No step fails for the reason {}", remedy);
+                };
+                Var::Failed(known)
+            }
+            ("chance", &[trigger]) if self.is_setting => self.chance(trigger)?,
             (_, arguments) => {
                 if arguments.len() == 1 {
                     self.note_undeclared(name);
                 }
-                let remedy = "Use min, max, abs, clamp, member(target, GROUP), inside(ZONE) or has_goal(GOAL).";
+                let remedy = "Use min, max, abs, clamp, member(target, GROUP), inside(ZONE), has_goal(GOAL), \
+                    distance(PLACE), free(OBJECT), line(OBJECT), is(target, FACT) or failed(REASON).";
                 return self.fail(name, "{} is not a function of these values", remedy);
             }
         };
         Some((var, None))
+    }
+
+    fn chance(&mut self, word: SpannedName<'_>) -> Option<Var> {
+        self.mention(&Namespace::Event, word.text, word);
+        if let Some(Symbol { space: space @ Namespace::Transition(_), .. }) = self.sought
+            && self.machine.is_some_and(|machine| *space == Namespace::Transition(machine.clone()))
+            && self.vocabulary.events.id(word.text).is_none()
+        {
+            self.mention(space, word.text, word);
+        }
+        self.vocabulary.triggers.id(word.text).map(Var::Chance).or_else(|| {
+            let otherwise = "name an event that a transition is \"on\", or a transition with \"after\".";
+            let remedy = suggest(word.text, self.vocabulary.triggers.names(), otherwise);
+            self.fail(word, "No transition waits for {}", remedy)
+        })
     }
 
     pub fn variable(
@@ -228,6 +311,7 @@ impl<'a> NameResolver<'a> {
                 .filter(|&var| is_reserved(var) || self.vocabulary.facts.id(name.text).is_none())
             {
                 Some(Var::About(role, aspect)) => {
+                    self.vocabulary.recalls_sightings |= aspect == BuiltinPersonVar::SeenAgo;
                     Var::About(self.role(SpannedName { text: role.word(), ..name })?, aspect)
                 }
                 Some(var) => var,
@@ -255,6 +339,13 @@ impl<'a> NameResolver<'a> {
 
     /// Resolves the key of an assumption, which is a plain name or a variable in expression syntax.
     pub fn setting(&mut self, key: &str, value: f64) -> Option<(Var, f64)> {
+        self.is_setting = true;
+        let Vocabulary { triggers, facts, .. } = &*self.vocabulary;
+        let is_variable =
+            facts.id(key).is_some() || self.vocabulary.pole(key).is_some() || built_in(ExprRole::Me, key).is_some();
+        if triggers.id(key).is_some() && !is_variable {
+            return Some((self.chance(SpannedName::whole(key))?, value));
+        }
         if is_plain_name(self.vocabulary, key) {
             let (var, pole) = self.variable(ExprRole::Me, SpannedName::whole(key), None)?;
             return Some((var, pole.map_or(value, |pole| pole.oriented(value))));
@@ -271,13 +362,25 @@ impl<'a> NameResolver<'a> {
 
 impl Resolver for NameResolver<'_> {
     fn resolve(&mut self, reference: &Reference<'_>) -> Term {
+        let is_bare = reference.owner.is_none() && reference.arguments.is_empty();
+        match self.argument(reference.name.text).filter(|_| is_bare) {
+            Some(Argument::Number(value)) => return value.term().clone(),
+            Some(Argument::Party(_)) => {
+                let remedy = format!("Use it as a target, or as in distance({}).", written(reference.name.text));
+                self.fail::<()>(reference.name, "The parameter {} is not a number", remedy);
+                return Term::Number(0.0);
+            }
+            None => {}
+        }
         match self.meaning(reference) {
-            Some((var, _)) if !self.context.can_read(var) => {
-                self.fail::<()>(
-                    reference.name,
-                    "{} changes as the world runs",
-                    "Only traits and groups can be used here.",
-                );
+            Some((var, _)) if !self.context.can_read(var, self.vocabulary) => {
+                let (cause, remedy) = match self.context {
+                    ExprContext::World => {
+                        ("{} belongs to a character", "Only world facts, time, free and line can be used here.")
+                    }
+                    _ => ("{} changes as the world runs", "Only traits and groups can be used here."),
+                };
+                self.fail::<()>(reference.name, cause, remedy);
                 Term::Number(0.0)
             }
             Some((var, Some(pole))) if pole.is_opposite => Term::Var(var).taken_from(pole.oriented(0.0)),
@@ -289,7 +392,8 @@ impl Resolver for NameResolver<'_> {
 
 /// Whether the key of an assumption is a literal name, and not an expression.
 pub(super) fn is_plain_name(vocabulary: &Vocabulary, key: &str) -> bool {
-    !key.contains(['.', '(', '`']) || vocabulary.facts.id(key).is_some() || vocabulary.pole(key).is_some()
+    let is_declared = vocabulary.facts.id(key).is_some() || vocabulary.triggers.id(key).is_some();
+    !key.contains(['.', '(', '`']) || is_declared || vocabulary.pole(key).is_some()
 }
 
 /// Resolves a built-in variable, such as `time`, `busy`, or `target.distance` (also spelled `target_distance`).

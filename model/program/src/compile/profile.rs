@@ -75,7 +75,7 @@ impl FileCompiler<'_, '_> {
             values,
             lasts: ticks(seconds.unwrap_or(Profile::DEFAULT_SECONDS)),
             emoticons: file.emoticons.iter().map(|emoticon| emoticon.as_str().into()).collect(),
-            event: file.event.as_ref().and_then(|event| self.event_named(event)),
+            event: file.event.as_ref().and_then(|event| self.sent_event(event)),
         }
     }
 

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use mien_base::ids::{Catalog, EventId, GoalId, RuleId, SenseId};
+use mien_base::ids::{Catalog, GoalId, RuleId, SenseId};
 use mien_base::time::{Tick, ticks};
-use mien_json::diagnostic::{Severity, Span, quoted};
+use mien_json::diagnostic::{Span, quoted};
 use mien_json::{Formula, Scalar, Spanned, Text};
 
 use super::ExprContext;
+use super::behaviour::Call;
 use super::file_compiler::FileCompiler;
 use crate::defs::expr::{PartyRef, SpannedName};
 use crate::defs::{ActionRule, Dimension, Effect, Goal, Namespace, ProfileChange, Rule};
@@ -72,7 +73,7 @@ impl FileCompiler<'_, '_> {
         let Some(Asset::Rules(file)) = self.document.asset() else { return RuleBases::default() };
         let mut rule = |(name, entry): (&Text, &RuleEntry)| {
             *count += 1;
-            self.rule(RuleId(*count), name, entry).map(Arc::new)
+            self.part(name, |source| source.rule(RuleId(*count), name, entry)).map(Arc::new)
         };
         RuleBases {
             feeling: file.feeling.iter().filter_map(&mut rule).collect(),
@@ -80,7 +81,7 @@ impl FileCompiler<'_, '_> {
             action: file
                 .action
                 .iter()
-                .filter_map(|(name, entry)| self.action_rule(name, entry, goals))
+                .filter_map(|(name, entry)| self.part(name, |source| source.action_rule(name, entry, goals)))
                 .map(Arc::new)
                 .collect(),
         }
@@ -107,20 +108,6 @@ impl FileCompiler<'_, '_> {
         })
     }
 
-    /// An event that nothing emits is only a warning, since a game may send it.
-    fn awaited_event(&mut self, event: &Text) -> EventId {
-        self.mention(&Namespace::Event, event);
-        if let Some((change @ ("entered" | "left"), _)) = event.split_once('_') {
-            self.mention_part(&Namespace::Sense, event, change.len() + 1..event.len());
-        }
-        self.compiler.vocabulary.events.id(event).unwrap_or_else(|| {
-            let mut problem = self.unknown(&Namespace::Event, event, self.compiler.vocabulary.events.names());
-            problem.severity = Severity::Warning;
-            self.report(problem);
-            self.compiler.vocabulary.events.insert(event.as_str(), ())
-        })
-    }
-
     /// Returns `None` for an unknown sense, and `Some(None)` if no sense is named.
     fn sense(&mut self, name: &Option<Text>) -> Option<Option<SenseId>> {
         let Some(name) = name else { return Some(None) };
@@ -128,6 +115,15 @@ impl FileCompiler<'_, '_> {
     }
 
     fn effect(&mut self, effect: &Spanned<EffectEntry>, context: ExprContext) -> Option<Effect> {
+        let until = match &effect.value {
+            EffectEntry::Emit(entry) => &entry.until,
+            EffectEntry::Set(entry) | EffectEntry::Add(entry) => &entry.until,
+            EffectEntry::Load(entry) | EffectEntry::Unload(entry) => &entry.until,
+            _ => &None,
+        };
+        if let Some(until) = until {
+            self.warning(until.span, "Only a step has an \"until\", so this has no effect", "Use the rule's \"when\".");
+        }
         Some(match &effect.value {
             EffectEntry::Push(push) => self.push(push, context, effect.span)?,
             EffectEntry::Activate(entry) => {
@@ -202,7 +198,7 @@ impl FileCompiler<'_, '_> {
         let condition = self.optional_expr(&entry.when, ExprContext::ActionRule { ranges: entry.for_each.is_some() });
         let goal = self.require(&entry.goal, "goal", name.span).then(|| self.goal_named(&entry.goal)).flatten();
         let behaviour =
-            self.require(&entry.behaviour, "do", name.span).then(|| self.behaviour_named(&entry.behaviour)).flatten();
+            self.required_call(Call { owner: name, behaviour: &entry.behaviour, with: &entry.with, interruptible: None });
         if goal.is_some_and(|goal| goals[goal].machine.is_some()) {
             let cause = format!("The goal {} has a machine, so this rule never fires", quoted(&entry.goal));
             self.warning(entry.goal.span, cause, "Remove the rule, or the goal's machine.");

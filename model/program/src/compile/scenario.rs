@@ -11,10 +11,9 @@ use mien_json::{Spanned, Text};
 use super::coordinates::{point, radians};
 use super::exposure::CompiledAssets;
 use super::file_compiler::{FileCompiler, SECONDS_RANGE};
-use crate::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
-use crate::defs::{Area, AreaKind, BodyLanguageDef, Cast, Crowd, Namespace, Placement, Scenario, ScheduledEvent};
+use crate::defs::{Area, AreaKind, BodyLanguageDef, Cast, Crowd, Namespace, Path, Placement, Scenario, ScheduledEvent};
 use crate::files::format::{
-    AreaEntry, Asset, CrowdEntry, FactScope, Kind, PlacementEntry, ScenarioFile, ScheduleEntry,
+    AreaEntry, Asset, CrowdEntry, FactScope, Kind, PathEntry, PlacementEntry, ScenarioFile, ScheduleEntry,
 };
 
 const DEFAULT_CROWD: usize = 10;
@@ -79,7 +78,7 @@ impl FileCompiler<'_, '_> {
             user_at_m: file.user.at.map_or(size_m / 2.0, point),
             user_facing_rad: radians(file.user.turn),
             facts: self.starting_facts(&file.facts, FactScope::World),
-            schedule: file.events.iter().filter_map(|(name, entry)| self.scheduled(name, entry, file)).collect(),
+            schedule: file.events.iter().filter_map(|(name, entry)| self.part(name, |source| source.scheduled(name, entry, file))).collect(),
             user_body_language_def: self.body_language_def(
                 usual.clone(),
                 &file.user.controller,
@@ -87,6 +86,8 @@ impl FileCompiler<'_, '_> {
                 &file.user.people,
             ),
             situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
+            arrivals: file.arrivals.iter().map(|(name, entry)| (name.as_str(), self.arrival(name, entry, size_m))).collect(),
+            paths: file.paths.iter().filter_map(|(name, entry)| self.path(name, entry)).collect(),
             placements,
             areas,
             crowds,
@@ -132,19 +133,13 @@ impl FileCompiler<'_, '_> {
         room: &mut usize,
     ) -> Crowd {
         self.mention(&Namespace::Person(self.document.name().clone()), name);
-        if entry.types.0.is_empty() {
-            self.error(name.span, "The crowd has no \"types\"", "Name at least one character, like {\"citizen\": 1}.");
-        }
+        let (types, spreads) = (self.types(name, &entry.types), self.spreads(&entry.traits));
         let cast = entry
             .cast
             .as_ref()
             .and_then(|name| self.look_up(&Namespace::Asset(Kind::Cast), name, |compiler| &compiler.casts));
         let count = match &entry.count {
-            Some(count) if count.value < 0.0 || count.fract() != 0.0 => {
-                self.error(count.span, "This is not a number of people", "Use a whole number, 0 or more.");
-                0
-            }
-            Some(count) => count.value as usize,
+            Some(count) => self.whole(count, "people"),
             None => cast.map_or(DEFAULT_CROWD, |cast| casts[cast].people.len()),
         };
         let count = most.unwrap_or(count);
@@ -154,17 +149,6 @@ impl FileCompiler<'_, '_> {
         }
         let count = if count > *room { 0 } else { count };
         *room -= count;
-        let types = entry
-            .types
-            .iter()
-            .filter_map(|(name, share)| Some((self.character_named(name)?, self.weight(share))))
-            .collect();
-        let mut spreads = Vec::new();
-        for (pole, spread) in entry.traits.iter() {
-            let mean = spread.mean.as_ref().map_or(DEFAULT_TRAIT, |mean| self.bounded(mean, "The mean", TRAIT_RANGE));
-            let deviation = self.bounded(&spread.deviation, "The deviation", TRAIT_RANGE);
-            spreads.extend(self.trait_named(pole).map(|(id, pole)| (id, pole.oriented(mean), deviation)));
-        }
         let size = self.size(&entry.size, DVec2::splat(10.0));
         let area = entry.at.map(|at| shape(at, size, entry.turn, false));
         let sit_on = entry.sit_on.as_ref().map(|on| self.seating_named(on));
@@ -200,18 +184,34 @@ impl FileCompiler<'_, '_> {
             colour: self.colour(&entry.colour),
             height_m: entry.height.as_ref().map(|height| self.bounded(height, "The height", [MIN_SIDE_M, 1000.0])),
             seats_m: entry.places.iter().copied().map(point).collect(),
+            capacity: entry.capacity.as_ref().map(|capacity| self.whole(capacity, "people")),
+            line_m: entry.line.iter().copied().map(point).collect(),
         }
     }
 
+    fn path(&mut self, name: &Text, entry: &PathEntry) -> Option<Path> {
+        let label = self.look_up(&Namespace::Place, name, |compiler| &compiler.vocabulary.places)?;
+        if entry.points.is_empty() {
+            self.error(name.span, format!("The path {} has no \"points\"", quoted(name)), "List them, like [[2, 3], [8, 3]].");
+            return None;
+        }
+        Some(Path { label, points_m: entry.points.iter().copied().map(point).collect(), is_loop: entry.is_loop })
+    }
+
     fn scheduled(&mut self, name: &Text, entry: &ScheduleEntry, file: &ScenarioFile) -> Option<ScheduledEvent> {
-        let event = self.require(&entry.event, "event", name.span).then_some(&entry.event)?;
+        let event = self.require(&entry.event, "event", name.span).then(|| self.sent_event(&entry.event));
+        if let Some(actor) = entry.actor.as_ref().filter(|_| entry.at.is_some()) {
+            self.error(actor.span, "An event at a spot has no actor", "Remove \"actor\" or \"at\".");
+        }
+        event?.into_iter().for_each(|event| self.check_addressed(event, &entry.event, entry.target.is_some()));
         Some(ScheduledEvent {
+            at_m: entry.at.map(point),
             first: ticks(self.bounded(&entry.after, "The time", SECONDS_RANGE)),
             every: entry.every.as_ref().map(|every| ticks(self.bounded(every, "The time", SECONDS_RANGE))),
             actor: entry.actor.as_ref().map(|name| self.placed(name, file)),
             target: entry.target.as_ref().map(|name| self.placed(name, file)),
             strength: entry.strength.as_ref().map_or(1.0, |strength| strength.value),
-            event: self.event_named(event)?,
+            event: event??,
         })
     }
 

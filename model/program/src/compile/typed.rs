@@ -19,7 +19,7 @@ pub struct Completion {
 pub fn completions(vocabulary: &Vocabulary, context: ExprContext) -> Vec<Completion> {
     let mut all = Vec::new();
     let mut offer = |var: Var, name: String, meaning: &str| {
-        if context.can_read(var) {
+        if context.can_read(var, vocabulary) {
             all.push(Completion { name, meaning: meaning.to_owned() });
         }
     };

@@ -55,7 +55,13 @@ pub fn compile_watch(program: &Program, source: &str) -> Result<Watch, Problem> 
     };
     let expr = expr::parse(source, &mut resolver)?;
     let watch = Watch { expr, watch_vars: resolver.watch_vars, first_var_index: program.vocabulary.facts.len() };
-    resolver.names.problems.into_iter().next().map_or(Ok(watch), Err)
+    let problem = resolver.names.problems.into_iter().next();
+    let is_forgotten = scratch.recalls_sightings && !program.vocabulary.recalls_sightings;
+    let forgotten = is_forgotten.then(|| {
+        let cause = "Nobody remembers sightings, since no file of the project reads one";
+        Problem::error(Span::new(0..source.len()), cause, "Use it in a file first, or watch who is in view.")
+    });
+    problem.or(forgotten).map_or(Ok(watch), Err)
 }
 
 struct WatchResolver<'a> {

@@ -35,7 +35,7 @@ impl AssumedScope<'_> {
             Var::Fact(_, id) => Var::Fact(ExprRole::Me, id),
             Var::Attitude(id, toward) => Var::Attitude(id, self.party(toward)),
             Var::PairFact(id, toward) => Var::PairFact(id, self.party(toward)),
-            Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => var,
+            _ => var,
         }
     }
 
@@ -89,7 +89,7 @@ impl AssumedScope<'_> {
                 });
                 group.map_or(PartyRef::GroupOf(role), PartyRef::Group)
             }
-            PartyRef::Group(_) | PartyRef::Place(_) => toward,
+            _ => toward,
         }
     }
 }

@@ -1,12 +1,13 @@
-use mien_base::ids::{EventId, FactId, MotionId, Name, PlaceId, ProfileId, TraitId};
+use mien_base::ids::{BehaviourId, EventId, FactId, MotionId, Name, ProfileId, SenseId, TraitId};
 
-use super::Colour;
-use crate::defs::expr::{Expr, ExprRole, PartyRef};
+use super::{Colour, SpeechLine};
+use crate::defs::expr::{Expr, PartyRef};
 use crate::defs::personality::Personality;
 
 #[derive(Clone, Debug, Default)]
 pub struct Behaviour {
-    pub steps: Vec<BehaviourStep>,
+    pub origin: BehaviourOrigin,
+    pub steps: Vec<Step>,
     pub is_interruptible: bool,
     /// Each animation, with the trait values that suit it best.
     pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
@@ -15,17 +16,50 @@ pub struct Behaviour {
     pub colour: Option<Colour>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BehaviourOrigin {
+    #[default]
+    File,
+    BuiltIn,
+    /// A file's steps, compiled again with the values of a `with`.
+    Copy(BehaviourId),
+    /// Steps that are written in a `do`.
+    InPlace,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub action: BehaviourStep,
+    /// The step is skipped if this holds as it would begin, and ends as soon as it does.
+    pub until: Option<Expr>,
+}
+
+/// What a `pick` chooses among.
+#[derive(Clone, Copy, Debug)]
+pub enum Candidates {
+    Perceived(SenseId),
+    Everyone,
+    /// A group's members, every place of a name or tag, or else the one person or spot.
+    Party(PartyRef),
+}
+
 #[derive(Clone, Debug)]
 pub enum BehaviourStep {
     Wait(StepDuration),
-    Play(StepDuration),
+    Play { duration: StepDuration, animation: Option<(Name, Option<MotionId>)> },
+    Follow { path: PartyRef, hurry: Expr },
+    Pick { among: Candidates, condition: Option<Expr>, score: Option<Expr> },
+    Queue { at: PartyRef, patience_s: Option<Expr> },
+    Reserve(PartyRef),
+    Release,
+    Leave,
     GoTo { target: PartyRef, within_m: Option<Expr>, hurry: Expr },
     GoAway { target: PartyRef, distance_m: Expr, hurry: Expr },
     Wander { distance_m: Expr, hurry: Expr },
     Face(PartyRef),
     Say { lines: Vec<SpeechLine>, seconds: Option<Expr> },
     Ask { line: SpeechLine, choices: Vec<(SpeechLine, FactChange)>, unanswered: FactChange, seconds: Expr },
-    Sit { on: PlaceId, duration: StepDuration },
+    Sit { on: PartyRef, duration: StepDuration },
     Emit(Emit),
     Change(FactChange),
     Converse { lines: Vec<SpeechLine>, duration: StepDuration, profile: Option<ProfileId> },
@@ -47,21 +81,13 @@ pub struct StepDuration {
     pub up_to: Option<Expr>,
 }
 
-/// A line of speech, with placeholders.
-pub type SpeechLine = Vec<SpeechPart>;
-
-#[derive(Clone, Debug)]
-pub enum SpeechPart {
-    Text(String),
-    NameOf(ExprRole),
-    Value(Expr),
-}
-
 #[derive(Clone, Debug)]
 pub struct Emit {
     pub event: EventId,
-    pub target: Option<ExprRole>,
+    pub target: Option<PartyRef>,
     pub strength: Expr,
+    /// With a spot, it has no actor.
+    pub at: Option<PartyRef>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +98,14 @@ pub struct FactChange {
     pub adds: bool,
     /// Whom a pair fact is about.
     pub about: Option<PartyRef>,
+    /// What a fact that holds who or where is given. `value` is then 1.
+    pub held: Option<PartyRef>,
+}
+
+impl From<BehaviourStep> for Step {
+    fn from(action: BehaviourStep) -> Self {
+        Self { action, until: None }
+    }
 }
 
 impl Behaviour {

@@ -6,8 +6,11 @@ pub mod body;
 mod body_language;
 mod character;
 pub mod controller;
+mod event;
 mod exposure;
 pub mod expr;
+mod failure;
+mod line;
 pub mod machine;
 pub mod personality;
 pub mod profile;
@@ -24,19 +27,24 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use assumed::AssumedScope;
-pub use behaviour::{Behaviour, BehaviourStep, Emit, FactChange, ProfileChange, SpeechLine, SpeechPart, StepDuration};
+pub use behaviour::{
+    Behaviour, BehaviourOrigin, BehaviourStep, Candidates, Emit, FactChange, ProfileChange, Step, StepDuration,
+};
 pub use body_language::{BodyLanguageDef, PersonFilter, ProfileAssignments, Situation};
 pub use character::{CharacterDef, Colour, IdleOption};
+pub use event::{EventDef, EventRole, EventUse};
 pub use exposure::{
     Control, ControlValues, Exposure, InstructionBehaviours, Level, OutcomeDef, OutcomeMeasure, RouteStop,
 };
+pub use failure::FailureReason;
 use indexmap::IndexSet;
+pub use line::{LineDef, LineSite, SpeechLine, SpeechPart};
 use mien_base::ids::{
-    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, MachineId, ProfileId, ScenarioId,
+    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, LineId, MachineId, ProfileId, ScenarioId,
 };
 pub use renames::Renames;
 pub use rule::{ActionRule, Effect, Goal, Rule, RuleBase};
-pub use scenario::{Area, AreaKind, Cast, Crowd, Placement, Scenario, ScheduledEvent};
+pub use scenario::{Area, AreaKind, Arrival, Cast, Crowd, Path, Placement, Scenario, ScheduledEvent};
 pub use symbol::{Namespace, Symbol};
 pub use target::TuningTarget;
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
@@ -64,6 +72,8 @@ pub struct Program {
     pub behaviours: Catalog<BehaviourId, Behaviour>,
     /// The behaviour that runs when none of a character's idle behaviours is enabled.
     pub fallback: BehaviourId,
+    /// Runs in place of the fallback while a goal waits for an event or a timer.
+    pub waiting: BehaviourId,
     pub instruction_behaviours: InstructionBehaviours,
     pub goals: Catalog<GoalId, Goal>,
     pub characters: Catalog<CharacterId, CharacterDef>,
@@ -73,6 +83,10 @@ pub struct Program {
     pub motions: MotionLibrary,
     pub controllers: Catalog<ControllerId, Controller>,
     pub profiles: Catalog<ProfileId, Profile>,
+    /// By id.
+    pub lines: Catalog<LineId, LineDef>,
+    /// Sorted by event.
+    pub event_uses: Vec<EventUse>,
 }
 
 impl Program {
@@ -84,11 +98,14 @@ impl Program {
 
     /// The machines of the goals that a scenario's people can take up.
     pub fn machines_in(&self, scenario: ScenarioId) -> BTreeSet<MachineId> {
-        let Scenario { placements, crowds, .. } = &self.scenarios[scenario];
-        let types = crowds.iter().flat_map(|crowd| &crowd.types).map(|&(id, _)| id);
-        let characters: BTreeSet<_> = placements.iter().map(|placed| placed.character).chain(types).collect();
+        let characters: BTreeSet<_> = self.scenarios[scenario].characters().collect();
         let goals = characters.into_iter().flat_map(|id| self.characters[id].goals());
         goals.filter_map(|(goal, _)| self.goals[goal].machine).flat_map(|outer| self.machines_within(outer)).collect()
+    }
+
+    /// The behaviour by which traces and games know this one. A copy that was made for a `with` goes by its file.
+    pub fn shown_behaviour(&self, id: BehaviourId) -> BehaviourId {
+        if let BehaviourOrigin::Copy(of) = self.behaviours[id].origin { of } else { id }
     }
 
     /// A machine, then all that it runs, directly or through others.

@@ -1,9 +1,10 @@
 use glam::DVec2;
 use mien_base::geometry::Shape;
-use mien_base::ids::{CastId, Catalog, CharacterId, EventId, FactId, Name, PlaceId, SituationId, TraitId};
+use mien_base::ids::{ArrivalId, CastId, Catalog, CharacterId, EventId, FactId, Name, PlaceId, SituationId, TraitId};
 use mien_base::time::Tick;
 
 use super::{BodyLanguageDef, Colour, Exposure, Situation};
+use crate::defs::expr::Expr;
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -14,7 +15,9 @@ pub struct Scenario {
     pub user_facing_rad: f64,
     pub placements: Vec<Placement>,
     pub crowds: Vec<Crowd>,
+    pub arrivals: Catalog<ArrivalId, Arrival>,
     pub areas: Vec<Area>,
+    pub paths: Vec<Path>,
     pub facts: Vec<(FactId, f64)>,
     pub schedule: Vec<ScheduledEvent>,
     pub user_body_language_def: BodyLanguageDef,
@@ -45,6 +48,32 @@ pub struct Crowd {
     pub sit_on: Option<PlaceId>,
 }
 
+/// People who come in one by one.
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    /// `types` and `spreads` are as in a [`Crowd`].
+    pub types: Vec<(CharacterId, f64)>,
+    pub spreads: Vec<(TraitId, f64, f64)>,
+    pub first: Tick,
+    /// The least and the most seconds from one to the next.
+    pub gap_s: [f64; 2],
+    /// `None` is a door.
+    pub at_m: Option<DVec2>,
+    pub facing_rad: f64,
+    pub count: Option<u64>,
+    /// How many of them may be there at once.
+    pub most: usize,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    pub label: PlaceId,
+    /// Never empty.
+    pub points_m: Vec<DVec2>,
+    pub is_loop: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Cast {
     pub people: Vec<(Name, Vec<(TraitId, f64)>)>,
@@ -58,10 +87,14 @@ pub struct Area {
     pub shape: Shape,
     pub colour: Option<Colour>,
     pub height_m: Option<f64>,
-    /// Its name and tags, for a zone or an object.
+    /// Its name and then its tags, for a zone or an object.
     pub labels: Vec<PlaceId>,
     /// Seat positions, relative to the area's centre and before its rotation.
     pub seats_m: Vec<DVec2>,
+    /// As the file gives it. See [`Self::room`].
+    pub capacity: Option<usize>,
+    /// The course of its queue, relative like the seats.
+    pub line_m: Vec<DVec2>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,11 +113,18 @@ pub struct ScheduledEvent {
     pub actor: Option<Name>,
     pub target: Option<Name>,
     pub strength: f64,
+    pub at_m: Option<DVec2>,
 }
 
 impl Scenario {
     /// The name of the person who stands for the user.
     pub const USER: &str = "user";
+
+    /// The character of everyone who is in it or may come, with repeats.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterId> {
+        let types = self.crowds.iter().map(|crowd| &crowd.types).chain(self.arrivals.values().map(|each| &each.types));
+        self.placements.iter().map(|placed| placed.character).chain(types.flatten().map(|&(id, _)| id))
+    }
 }
 
 impl Default for Scenario {
@@ -99,7 +139,9 @@ impl Default for Scenario {
             user_facing_rad: 0.0,
             placements: Vec::new(),
             crowds: Vec::new(),
+            arrivals: Catalog::default(),
             areas: Vec::new(),
+            paths: Vec::new(),
             facts: Vec::new(),
             schedule: Vec::new(),
             user_body_language_def: BodyLanguageDef::default(),
@@ -118,6 +160,31 @@ impl Cast {
 }
 
 impl Area {
+    /// The metres from one person in a queue to the next.
+    const LINE_SPACING_M: f64 = 0.8;
+    /// How far from its side a queue begins, which leaves room for whoever has the turn.
+    const LINE_GAP_M: f64 = 2.0;
+
+    /// How many can use it at once.
+    pub fn room(&self) -> usize {
+        self.capacity.unwrap_or(self.seats_m.len().max(1))
+    }
+
+    /// Where someone stands with so many ahead of them. A queue that outgrows its course goes straight on.
+    pub fn line_spot_m(&self, ahead: usize) -> DVec2 {
+        let head = self.line_m.first().copied().unwrap_or(DVec2::Y * (self.shape.half_size.y + Self::LINE_GAP_M));
+        let (mut at, mut direction) = (head, head.normalize_or(DVec2::Y));
+        let mut left_m = ahead as f64 * Self::LINE_SPACING_M;
+        for &next in self.line_m.iter().skip(1) {
+            direction = (next - at).normalize_or(direction);
+            if at.distance(next) >= left_m {
+                break;
+            }
+            (left_m, at) = (left_m - at.distance(next), next);
+        }
+        self.shape.to_world(at + direction * left_m)
+    }
+
     pub fn blocks_walking(&self) -> bool {
         matches!(self.kind, AreaKind::Wall { .. } | AreaKind::Object { is_solid: true })
     }

@@ -54,6 +54,5 @@ impl Program {
 }
 
 fn has_character(scenario: &Scenario, id: CharacterId) -> bool {
-    scenario.placements.iter().any(|placed| placed.character == id)
-        || scenario.crowds.iter().flat_map(|crowd| &crowd.types).any(|&(character, _)| character == id)
+    scenario.characters().any(|character| character == id)
 }

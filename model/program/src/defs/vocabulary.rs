@@ -1,13 +1,13 @@
 use indexmap::IndexMap;
 use mien_base::ids::{
-    AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId,
+    AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId, TriggerId,
 };
 
-use super::Colour;
-use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Var, written};
+use super::{Colour, EventDef};
+use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, PartyVar, Var, written};
 use crate::defs::personality::{BIG_FIVE, DEFAULT_TRAIT, Personality, TRAIT_RANGE};
 use crate::defs::profile::Setting;
-use crate::files::format::FactScope;
+use crate::files::format::{FactScope, Holds};
 
 pub const FEELING_RANGE: [f64; 2] = [-10.0, 10.0];
 
@@ -31,8 +31,12 @@ pub struct Vocabulary {
     pub groups: Catalog<GroupId, Option<Colour>>,
     /// Each sense, with its `entered_` and `left_` events.
     pub senses: Catalog<SenseId, [EventId; 2]>,
-    pub events: Catalog<EventId, ()>,
-    /// The names and tags of zones and objects, in every scenario.
+    pub events: Catalog<EventId, EventDef>,
+    /// What `assume` can give a chance: each event that a transition waits for, and each transition with a timer.
+    pub triggers: Catalog<TriggerId, ()>,
+    /// Whether anything reads where or when someone was last seen. Otherwise nobody keeps track of it.
+    pub recalls_sightings: bool,
+    /// The names and tags of zones, objects and paths, in every scenario.
     pub places: Catalog<PlaceId, ()>,
     pub goals: Catalog<GoalId, ()>,
     /// Every parameter name that a controller or a profile uses, with whether a controller declares it.
@@ -59,6 +63,8 @@ pub enum Dimension {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fact {
     pub scope: FactScope,
+    /// One that holds who or where reads as 1 while it does, and else as 0.
+    pub holds: Holds,
     pub default: f64,
     pub range: Option<[f64; 2]>,
     /// Declared with true or false, so shown as a switch.
@@ -80,7 +86,7 @@ impl Vocabulary {
             let id = vocabulary.attitudes.insert(name, ());
             vocabulary.add_poles(Dimension::Attitude(id), name, Some(opposite));
         }
-        vocabulary.events = [("touched", ()), ("failed", ()), ("addressed", ())].into_iter().collect();
+        vocabulary.events = ["touched", "failed", "addressed"].map(|name| (name, EventDef::default())).into_iter().collect();
         vocabulary.add_sense("view");
         vocabulary.add_sense("attention");
         vocabulary
@@ -93,8 +99,31 @@ impl Vocabulary {
     }
 
     pub(crate) fn add_sense(&mut self, name: &str) {
-        let events = ["entered", "left"].map(|change| self.events.insert(format!("{change}_{name}"), ()));
+        let events = ["entered", "left"].map(|change| self.event(&format!("{change}_{name}")));
         self.senses.insert(name, events);
+    }
+
+    /// The event of this name, which is added if it is new.
+    pub(crate) fn event(&mut self, name: &str) -> EventId {
+        self.events.id(name).unwrap_or_else(|| self.events.insert(name, EventDef::default()))
+    }
+
+    /// Whether Mien itself sends it.
+    pub fn is_built_in_event(&self, id: EventId) -> bool {
+        id <= EventId::ADDRESSED || self.senses.values().any(|events| events.contains(&id))
+    }
+
+    /// A party as a file names it, without backticks.
+    pub fn name_party(&self, party: PartyRef) -> String {
+        match party {
+            PartyRef::Role(role) => role.word().to_owned(),
+            PartyRef::GroupOf(role) => format!("{}_group", role.word()),
+            PartyRef::LastSeen(role) => format!("{}_last_seen", role.word()),
+            PartyRef::EventSpot => PartyRef::EVENT_SPOT.to_owned(),
+            PartyRef::Group(id) => self.groups.name(id).to_string(),
+            PartyRef::Place(id) => self.places.name(id).to_string(),
+            PartyRef::Held(id) => self.facts.name(id).to_string(),
+        }
     }
 
     /// Finds a pole in any letter case.
@@ -147,10 +176,7 @@ impl Vocabulary {
         };
         let about = |name: &str, toward: PartyRef| match toward {
             PartyRef::Role(ExprRole::Target) => written(name).into_owned(),
-            PartyRef::Role(role) => format!("{}({})", written(name), role.word()),
-            PartyRef::GroupOf(role) => format!("{}({}_group)", written(name), role.word()),
-            PartyRef::Group(id) => format!("{}({})", written(name), written(self.groups.name(id))),
-            PartyRef::Place(id) => format!("{}({})", written(name), written(self.places.name(id))),
+            _ => format!("{}({})", written(name), written(&self.name_party(toward))),
         };
         match var {
             Var::Trait(role, id) => owned(role, self.traits.name(id)),
@@ -163,6 +189,10 @@ impl Vocabulary {
             Var::Member(role, id) => format!("member({}, {})", role.word(), written(self.groups.name(id))),
             Var::Inside(role, id) => format!("inside({}, {})", role.word(), written(self.places.name(id))),
             Var::HasGoal(id) => format!("has_goal({})", written(self.goals.name(id))),
+            Var::Of(PartyVar::Is(role), party) => format!("is({}, {})", role.word(), written(&self.name_party(party))),
+            Var::Of(aspect, party) => format!("{}({})", aspect.word(), written(&self.name_party(party))),
+            Var::Failed(reason) => format!("failed({})", reason.word()),
+            Var::Chance(id) => format!("chance({})", written(self.triggers.name(id))),
         }
     }
 
@@ -172,6 +202,7 @@ impl Vocabulary {
             Var::Trait(..) => Some(TRAIT_RANGE),
             Var::Mood(..) | Var::Attitude(..) => Some(FEELING_RANGE),
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].range,
+            Var::Chance(_) => Some([0.0, 1.0]),
             _ => self.is_truth(var).then_some([0.0, 1.0]),
         }
     }
@@ -180,9 +211,10 @@ impl Vocabulary {
     pub fn is_truth(&self, var: Var) -> bool {
         match var {
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
-            Var::About(_, aspect) => !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring),
-            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) => true,
-            Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) => false,
+            Var::About(_, aspect) => !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring | BuiltinPersonVar::SeenAgo),
+            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) | Var::Failed(_) => true,
+            Var::Of(aspect, _) => matches!(aspect, PartyVar::Is(_)),
+            Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) | Var::Chance(_) => false,
         }
     }
 }

@@ -5,9 +5,9 @@
 use mien_base::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
 
 use super::{
-    BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, StepDuration,
+    BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, Step, StepDuration,
 };
-use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Var};
+use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Var};
 use crate::defs::profile::Setting;
 
 /// One change that a step or an effect makes.
@@ -32,26 +32,48 @@ pub enum StateWrite<'a> {
     /// The character walks, turns or sits.
     Movement,
     Speech,
+    /// The goal is given another target, which depends on the world.
+    Target,
+    /// It joins a queue, or takes or gives up room at an object.
+    Occupancy,
     /// It changes nothing itself, but rules may respond to it.
     Event(&'a Emit),
 }
 
-impl BehaviourStep {
+impl Step {
+    /// With an `until`, each of them may also be left out.
     pub fn writes(&self) -> Vec<StateWrite<'_>> {
+        let mut writes = self.action.writes();
+        if self.until.is_some() && writes.iter().any(|write| write.takes_time()) {
+            writes.retain(|write| !write.takes_time());
+            writes.push(StateWrite::UnknownTime);
+        }
+        writes
+    }
+}
+
+impl BehaviourStep {
+    fn writes(&self) -> Vec<StateWrite<'_>> {
         use StateWrite::{Answer, ConversationProfile, Fact, Movement, Reading, Seconds, Speech, Stack, UnknownTime};
         match self {
             Self::Wait(StepDuration { seconds, up_to: None }) => vec![Seconds(seconds)],
-            Self::Wait(duration) | Self::Play(duration) => vec![Seconds(&duration.seconds), UnknownTime],
+            Self::Wait(duration) | Self::Play { duration, .. } => vec![Seconds(&duration.seconds), UnknownTime],
             Self::GoTo { .. }
             | Self::GoAway { .. }
             | Self::Wander { .. }
             | Self::Face(_)
+            | Self::Follow { .. }
+            | Self::Leave
             | Self::WalkIn
             | Self::WalkOut => vec![Movement, UnknownTime],
+            Self::Pick { .. } => vec![StateWrite::Target],
+            Self::Queue { .. } => vec![Movement, UnknownTime, StateWrite::Occupancy],
+            Self::Reserve(_) => vec![UnknownTime, StateWrite::Occupancy, StateWrite::Target],
+            Self::Release => vec![StateWrite::Occupancy],
             Self::Sit { duration, .. } => vec![Movement, Seconds(&duration.seconds), UnknownTime],
             Self::Say { seconds: Some(seconds), .. } => vec![Speech, Seconds(seconds)],
             Self::Say { lines, seconds: None } => match &lines[..] {
-                [line] if line.iter().all(|part| matches!(part, SpeechPart::Text(_))) => vec![Speech, Reading(lines)],
+                [line] if line.parts.iter().all(|part| matches!(part, SpeechPart::Text(_))) => vec![Speech, Reading(lines)],
                 _ => vec![Speech, Reading(lines), UnknownTime],
             },
             Self::Ask { unanswered, seconds, .. } => vec![Speech, Seconds(seconds), UnknownTime, Answer(unanswered)],
@@ -94,6 +116,16 @@ impl<'a> StateWrite<'a> {
         let moves_senses =
             || program.senses.iter().any(|sense| masks_input(&sense.reach_m) || masks_input(&sense.angle_deg));
         let (moves, speaks) = (matches!(self, Self::Movement), matches!(self, Self::Speech));
+        let held = if let Var::Attitude(_, party) | Var::PairFact(_, party) | Var::Of(_, party) = var {
+            Some(party)
+        } else {
+            None
+        };
+        if matches!(self, Self::Target) && [var.role(), held.and_then(PartyRef::role)].contains(&Some(ExprRole::Target))
+            || self.fact_change().is_some_and(|change| held == Some(PartyRef::Held(change.fact)))
+        {
+            return true;
+        }
         match var {
             Var::Trait(_, id) => masks(id),
             Var::Mood(_, id) => matches!(self, Self::Mood(own) if own == id) || moves_rest(&program.moods[id.index()]),
@@ -106,6 +138,7 @@ impl<'a> StateWrite<'a> {
             }),
             Var::About(role, aspect) => match aspect {
                 BuiltinPersonVar::Distance => moves,
+                BuiltinPersonVar::SeenAgo => moves || self.takes_time(),
                 BuiltinPersonVar::SeesMe | BuiltinPersonVar::InView | BuiltinPersonVar::InAttention => {
                     moves || moves_senses()
                 }
@@ -125,7 +158,13 @@ impl<'a> StateWrite<'a> {
             Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => moves || moves_senses(),
             Var::Inside(role, _) => moves && role == ExprRole::Me,
             Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
-            Var::Own(BuiltinVar::Strength) | Var::Member(..) => false,
+            Var::Of(PartyVar::Distance, _) => moves,
+            Var::Of(PartyVar::Free | PartyVar::Line, _) => moves || matches!(self, Self::Occupancy),
+            Var::Own(BuiltinVar::Strength)
+            | Var::Member(..)
+            | Var::Of(PartyVar::Is(_), _)
+            | Var::Failed(_)
+            | Var::Chance(_) => false,
         }
     }
 
@@ -144,6 +183,8 @@ impl<'a> StateWrite<'a> {
             | Self::UnknownTime
             | Self::Movement
             | Self::Speech
+            | Self::Target
+            | Self::Occupancy
             | Self::Event(_) => false,
         }
     }
@@ -167,7 +208,8 @@ impl<'a> StateWrite<'a> {
 /// Whether two names can stand for one person, group or place.
 fn may_be_same(first: PartyRef, second: PartyRef) -> bool {
     let may_be = |open: PartyRef, other: PartyRef| match open {
-        PartyRef::Role(ExprRole::Target) => true,
+        PartyRef::Role(ExprRole::Target) | PartyRef::Held(_) => true,
+        PartyRef::EventSpot | PartyRef::LastSeen(_) => matches!(other, PartyRef::EventSpot | PartyRef::LastSeen(_)),
         PartyRef::Role(ExprRole::Actor | ExprRole::Other) => matches!(other, PartyRef::Role(_)),
         PartyRef::GroupOf(_) => matches!(other, PartyRef::Group(_) | PartyRef::GroupOf(_)),
         PartyRef::Role(ExprRole::Me | ExprRole::User) | PartyRef::Group(_) | PartyRef::Place(_) => open == other,

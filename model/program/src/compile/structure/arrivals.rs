@@ -37,10 +37,13 @@ pub fn barred_by_trait(
         });
         let allowed: Vec<_> = allowed.collect();
         let arriving = arriving(machine, start, &allowed);
-        for (exit, _, transition) in machine.transitions.iter().filter(|(exit, ..)| open[exit.index()]) {
-            let there = arriving[transition.from.index()];
-            if there != NONE && common(there, allowed[exit.index()]) == NONE {
-                barred[exit.index()] = Some(id);
+        let mut offered_to = vec![NONE; open.len()];
+        for (state, exit) in machine.offers() {
+            offered_to[exit.index()] = joined(offered_to[exit.index()], arriving[state.index()]);
+        }
+        for (exit, there) in offered_to.into_iter().enumerate().filter(|&(exit, _)| open[exit]) {
+            if there != NONE && common(there, allowed[exit]) == NONE {
+                barred[exit] = Some(id);
             }
         }
     }
@@ -74,16 +77,20 @@ fn arriving(machine: &Machine, start: StateId, allowed: &[TraitValueSet]) -> Vec
     let (mut arriving, mut pending) = (vec![NONE; machine.states.len()], vec![start]);
     arriving[start.index()] = ALL;
     while let Some(state) = pending.pop() {
-        for &exit in &machine.states[state].exits {
+        for exit in machine.states[state].offered() {
             let (to, passing) = (machine.transitions[exit].to, common(arriving[state.index()], allowed[exit.index()]));
             let there = &mut arriving[to.index()];
             if common(passing, *there) != passing {
-                *there = [there[0] | passing[0], there[1] | passing[1]];
+                *there = joined(*there, passing);
                 pending.push(to);
             }
         }
     }
     arriving
+}
+
+fn joined(a: TraitValueSet, b: TraitValueSet) -> TraitValueSet {
+    [a[0] | b[0], a[1] | b[1]]
 }
 
 fn common(a: TraitValueSet, b: TraitValueSet) -> TraitValueSet {

@@ -26,13 +26,11 @@ impl FileCompiler<'_, '_> {
         let is_masked = |id| profiles.values().any(|profile| profile.values.contains_key(&Setting::Trait(id)));
         let fixed_traits: Vec<_> = self.compiler.vocabulary.traits.ids().filter(|&id| !is_masked(id)).collect();
         let obstacles = obstacles(machine, start, &fixed_traits, &self.compiler.vocabulary);
-        let mut links = Vec::new();
+        let open = machine.offers().filter(|(_, id)| obstacles[id.index()].is_none_or(Obstacle::lets_some_through));
+        let links: Vec<_> = open.map(|(from, id)| (from, machine.transitions[id].to)).collect();
         for ((transition, (name, _)), obstacle) in
             machine.transitions.values().zip(file.transitions.iter()).zip(obstacles)
         {
-            if obstacle.is_none_or(Obstacle::lets_some_through) {
-                links.push((transition.from, transition.to));
-            }
             if let Some(obstacle) = obstacle {
                 let who = if obstacle.lets_some_through() { "Hardly anyone" } else { "Nobody" };
                 let (why, remedy) = self.explain(obstacle, machine, transition);
@@ -55,8 +53,8 @@ impl FileCompiler<'_, '_> {
                 "Give it a base or a weight.",
             ),
             Obstacle::Trait(id) => {
-                let (state, name) =
-                    (quoted(machine.states.name(transition.from)), self.compiler.vocabulary.traits.name(id));
+                let state = transition.from.map_or("any state".to_owned(), |from| quoted(machine.states.name(from)));
+                let name = self.compiler.vocabulary.traits.name(id);
                 let why = format!("nobody who gets to {state} has the {name} that it needs");
                 return (why, "Change its condition or its weights, or those on the way there.");
             }
@@ -71,7 +69,9 @@ impl FileCompiler<'_, '_> {
         let mut has_exit = vec![false; count];
         links.iter().for_each(|(from, _)| has_exit[from.index()] = true);
         for ((id, _, state), (name, _)) in machine.states.iter().zip(file.states.iter()) {
-            let (cause, remedy) = if !reachable[id.index()] {
+            let (cause, remedy) = if state.is_parent {
+                continue;
+            } else if !reachable[id.index()] {
                 ("cannot be reached from the start", "Draw a transition to it that someone can take, or remove it.")
             } else if !state.is_end && !has_exit[id.index()] {
                 ("is a dead end", "Draw a transition from it, or make it an end.")
@@ -81,6 +81,10 @@ impl FileCompiler<'_, '_> {
             self.warning(name.span, format!("The state {} {cause}", quoted(name)), remedy);
         }
         for members in Chain::new(count, links.iter().map(|(from, to)| (from.0, to.0, 1.0))).closed_loops(start.0) {
+            // A machine that reacts to events is often meant to go on for good.
+            if members.iter().any(|&state| !machine.states[StateId::new(state)].reactions.is_empty()) {
+                continue;
+            }
             let names: Vec<_> =
                 members.iter().take(1 + MAX_NAMED).map(|&state| quoted(&file.states.0[state].0)).collect();
             let company = match (names[1..].join(", "), members.len() - names.len()) {

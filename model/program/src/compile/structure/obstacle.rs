@@ -43,18 +43,28 @@ pub fn obstacles(
     vocabulary: &Vocabulary,
 ) -> Vec<Option<Obstacle>> {
     let (mut found, mut needs) = (vec![None; machine.transitions.len()], vec![None; machine.transitions.len()]);
-    for state in machine.states.values() {
-        let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
+    let mut is_known = vec![false; machine.transitions.len()];
+    // Which reactions compete depends on what happens, so each is judged alone.
+    let draws = machine.states.values().flat_map(|state| {
+        [&state.exits[..]].into_iter().chain(state.reactions.chunks(1)).map(move |options| (state, options))
+    });
+    for (state, options) in draws {
+        let choices = || options.iter().map(|&exit| &machine.transitions[exit].choice);
         let rivals = OnceCell::new();
         let rivals = || -> &Vec<_> {
             rivals.get_or_init(|| choices().filter(|choice| !choice.weight.is_zero()).take(MAX_RIVALS).collect())
         };
-        for (exit, choice) in state.exits.iter().zip(choices()) {
-            needs[exit.index()] = if choice.weight.base() == 0.0 && machine.transitions.len() <= MAX_FOLLOWED {
+        for (exit, choice) in options.iter().zip(choices()) {
+            // One that several states offer has other rivals in each, and is open if it is open in any.
+            let is_shared = std::mem::replace(&mut is_known[exit.index()], true);
+            needs[exit.index()] = if !is_shared && choice.weight.base() == 0.0 && machine.transitions.len() <= MAX_FOLLOWED {
                 Some(Term::Any([has_weight(choice, false), is_unrivalled(choice, rivals(), false)].into()))
             } else {
                 choice.condition.as_ref().map(|condition| condition.term().clone())
             };
+            if is_shared && found[exit.index()].is_none_or(Obstacle::lets_some_through) {
+                continue;
+            }
             found[exit.index()] = match &choice.condition {
                 _ if state.is_end => Some(Obstacle::LeavesEnd),
                 None if !choice.weight.is_zero() => None,
@@ -89,5 +99,9 @@ fn has_weight(choice: &WeightedChoice, ignores_extremes: bool) -> Term {
     };
     let terms = choice.weight.terms().iter().filter(|term| term.weight > 0.0).map(is_above_least);
     let weighs = Term::Any(terms.chain([Term::Number(choice.weight.base())]).collect());
-    Term::All(choice.condition.iter().map(|condition| condition.term().clone()).chain([weighs]).collect())
+    let is_multiplied = choice.times.iter().map(|times| {
+        Term::Chain(Box::new(times.term().clone()), [(Operator::Greater, Term::Number(0.0))].into())
+    });
+    let conditions = choice.condition.iter().map(|condition| condition.term().clone());
+    Term::All(conditions.chain(is_multiplied).chain([weighs]).collect())
 }

@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 pub use lexer::written;
 pub use parser::{FUNCTIONS, QUESTIONS, Reference, Resolver, SpannedName, parse};
 pub use term::{Operator, Term};
-pub use var::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Scope, Var};
+pub use var::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, PartyVar, Scope, Var};
 
 /// A compiled expression. Its value is always finite, so that it can be stored: an infinity comes out as the largest number.
 #[derive(Clone, Debug)]

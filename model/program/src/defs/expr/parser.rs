@@ -10,7 +10,7 @@ use super::{Expr, Term};
 /// The functions of numbers.
 pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "clamp"];
 /// Functions whose arguments are names and not values, so a [`Resolver`] handles them.
-pub const QUESTIONS: [&str; 3] = ["member", "inside", "has_goal"];
+pub const QUESTIONS: [&str; 8] = ["member", "inside", "has_goal", "distance", "free", "line", "is", "failed"];
 
 /// Resolves the names in an expression. It collects its own errors for unknown names.
 pub trait Resolver {

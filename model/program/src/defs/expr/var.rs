@@ -1,5 +1,6 @@
-use mien_base::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId};
+use mien_base::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId, TriggerId};
 
+use crate::defs::failure::FailureReason;
 use crate::defs::personality::Personality;
 
 /// Supplies an expression's variables, from a running character or from a designer's assumptions.
@@ -22,6 +23,23 @@ pub enum Var {
     Member(ExprRole, GroupId),
     Inside(ExprRole, PlaceId),
     HasGoal(GoalId),
+    Of(PartyVar, PartyRef),
+    /// Whether this is why the goal's last failed step failed.
+    Failed(FailureReason),
+    /// The chance that odds give an event or a timer. Only `assume` and `--set` can name it.
+    Chance(TriggerId),
+}
+
+/// A built-in variable about a person, a place or a spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PartyVar {
+    Distance,
+    /// For how many more there is room at an object, or at all those of a tag.
+    Free,
+    /// How many wait in line there.
+    Line,
+    /// Whether whoever has this role is that party.
+    Is(ExprRole),
 }
 
 /// Whom an expression refers to: `self`, `target`, `actor`, `other` or `user`.
@@ -31,7 +49,7 @@ pub enum ExprRole {
     /// The goal's target or, in a rule with `on`, the event's.
     Target,
     Actor,
-    /// The one whom a `for_each` rule is looking at.
+    /// The one whom a `for_each` rule or a `pick` is looking at.
     Other,
     User,
 }
@@ -43,6 +61,12 @@ pub enum PartyRef {
     GroupOf(ExprRole),
     Group(GroupId),
     Place(PlaceId),
+    /// What a fact holds.
+    Held(FactId),
+    /// Where the event happened.
+    EventSpot,
+    /// Where this character last saw whoever has the role.
+    LastSeen(ExprRole),
 }
 
 /// A built-in variable about a person.
@@ -64,6 +88,7 @@ pub enum BuiltinPersonVar {
     Walking,
     WithMe,
     Staring,
+    SeenAgo,
 }
 
 /// A built-in variable that takes no role, such as the time.
@@ -96,7 +121,7 @@ impl ExprRole {
 
 impl BuiltinPersonVar {
     /// Each variable with its name and its description.
-    pub const ALL: [(Self, &str, &str); 16] = [
+    pub const ALL: [(Self, &str, &str); 17] = [
         (Self::SeesMe, "sees_me", "has this character in view"),
         (Self::Distance, "distance", "metres away"),
         (Self::InView, "in_view", "is in this character's view"),
@@ -113,6 +138,7 @@ impl BuiltinPersonVar {
         (Self::Walking, "walking", "is on the move"),
         (Self::WithMe, "with_me", "is in this character's conversation"),
         (Self::Staring, "staring", "seconds spent looking at this character without a break"),
+        (Self::SeenAgo, "seen_ago", "seconds since this character last saw them"),
     ];
 }
 
@@ -140,7 +166,9 @@ impl Var {
             Self::About(role, aspect) => Self::About(replace(role), aspect),
             Self::Member(role, id) => Self::Member(replace(role), id),
             Self::Inside(role, id) => Self::Inside(replace(role), id),
-            Self::Own(_) | Self::HasGoal(_) => self,
+            Self::Of(PartyVar::Is(role), party) => Self::Of(PartyVar::Is(replace(role)), party.with_roles(replace)),
+            Self::Of(aspect, party) => Self::Of(aspect, party.with_roles(replace)),
+            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Chance(_) => self,
         }
     }
 
@@ -149,27 +177,42 @@ impl Var {
         let role = match self {
             Self::Trait(role, _) | Self::Mood(role, _) | Self::Fact(role, _) => role,
             Self::About(role, _) | Self::Member(role, _) | Self::Inside(role, _) => role,
-            Self::Attitude(_, toward) | Self::PairFact(_, toward) => toward.role()?,
-            Self::Own(_) | Self::HasGoal(_) => return None,
+            Self::Of(PartyVar::Is(role), _) => role,
+            Self::Attitude(_, toward) | Self::PairFact(_, toward) | Self::Of(_, toward) => toward.role()?,
+            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Chance(_) => return None,
         };
         (role != ExprRole::Me).then_some(role)
     }
 }
 
+impl PartyVar {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Distance => "distance",
+            Self::Free => "free",
+            Self::Line => "line",
+            Self::Is(_) => "is",
+        }
+    }
+}
+
 impl PartyRef {
+    pub const EVENT_SPOT: &str = "event_spot";
+
     #[must_use]
     pub fn with_roles(self, replace: impl Fn(ExprRole) -> ExprRole) -> Self {
         match self {
             Self::Role(role) => Self::Role(replace(role)),
             Self::GroupOf(role) => Self::GroupOf(replace(role)),
-            Self::Group(_) | Self::Place(_) => self,
+            Self::LastSeen(role) => Self::LastSeen(replace(role)),
+            Self::Group(_) | Self::Place(_) | Self::Held(_) | Self::EventSpot => self,
         }
     }
 
     pub fn role(self) -> Option<ExprRole> {
         match self {
-            Self::Role(role) | Self::GroupOf(role) => Some(role),
-            Self::Group(_) | Self::Place(_) => None,
+            Self::Role(role) | Self::GroupOf(role) | Self::LastSeen(role) => Some(role),
+            Self::Group(_) | Self::Place(_) | Self::Held(_) | Self::EventSpot => None,
         }
     }
 }

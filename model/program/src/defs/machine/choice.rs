@@ -1,4 +1,5 @@
 use indexmap::IndexSet;
+use mien_base::limits;
 
 use super::Weight;
 use crate::defs::expr::{Expr, Scope, Var};
@@ -8,6 +9,7 @@ use crate::defs::expr::{Expr, Scope, Var};
 pub struct WeightedChoice {
     pub condition: Option<Expr>,
     pub weight: Weight,
+    pub times: Option<Expr>,
 }
 
 /// The weights of one decision's options. The simulation, the heat display and the exact odds all use this, so they
@@ -25,12 +27,25 @@ impl WeightedChoice {
     pub fn is_enabled(&self, scope: &impl Scope) -> bool {
         self.condition.as_ref().is_none_or(|condition| condition.holds(scope))
     }
+
+    /// What its `times` multiplies the weight by.
+    pub fn factor(&self, scope: &impl Scope) -> f64 {
+        self.times.as_ref().map_or(1.0, |times| times.value(scope).clamp(0.0, limits::WEIGHT))
+    }
+
+    /// Its weight, if it is enabled.
+    #[inline]
+    pub fn weighed(&self, scope: &impl Scope) -> Option<f64> {
+        let weight = self.is_enabled(scope).then(|| self.weight.value(scope))?;
+        Some(if self.times.is_some() { weight * self.factor(scope) } else { weight })
+    }
 }
 
 /// Everything that the conditions and weights of some choices read, each once.
 pub fn vars_of<'a>(choices: impl Iterator<Item = &'a WeightedChoice>) -> Vec<Var> {
     let read_by = |choice: &'a WeightedChoice| {
-        choice.condition.iter().flat_map(Expr::vars).chain(choice.weight.terms().iter().map(|term| term.var))
+        let formulas = choice.condition.iter().chain(&choice.times);
+        formulas.flat_map(Expr::vars).chain(choice.weight.terms().iter().map(|term| term.var))
     };
     choices.flat_map(read_by).collect::<IndexSet<_>>().into_iter().collect()
 }
@@ -38,7 +53,7 @@ pub fn vars_of<'a>(choices: impl Iterator<Item = &'a WeightedChoice>) -> Vec<Var
 impl Weighing {
     #[inline]
     pub fn weigh<'a>(&mut self, choices: impl Iterator<Item = &'a WeightedChoice>, scope: &impl Scope) {
-        self.fill(choices.map(|choice| choice.is_enabled(scope).then(|| choice.weight.value(scope))));
+        self.fill(choices.map(|choice| choice.weighed(scope)));
     }
 
     /// Takes weights that were computed elsewhere, such as those of goals.

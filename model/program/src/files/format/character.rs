@@ -1,6 +1,8 @@
 use mien_json::{Formula, Named, Spanned, Text};
 use serde::Deserialize;
 
+use super::DoEntry;
+
 /// One character, or a type that many share.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -44,13 +46,18 @@ pub struct CharacterFile {
 #[serde(default)]
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["do"])))]
 pub struct IdleEntry {
+    /// A behaviour, or a list of steps.
     #[serde(rename = "do")]
-    pub behaviour: Text,
+    pub behaviour: DoEntry,
+    /// Values for the behaviour's parameters.
+    pub with: Named<Formula>,
     pub when: Option<Formula>,
     /// The weight that everyone gives it. Never negative.
     pub base: Spanned<f64>,
     /// How much each trait, mood or ranged fact adds at its highest. Never negative.
     pub weights: Named<Spanned<f64>>,
+    /// Multiplies the weight. Below 0 counts as 0.
+    pub times: Option<Formula>,
 }
 
 /// People and their traits, most often read from a personality table.

@@ -3,7 +3,7 @@ use mien_json::diagnostic::Problem;
 
 use super::{
     BehaviourFile, CastFile, CharacterFile, ControllerFile, GestureFile, GoalFile, MachineFile, Manifest, PostureFile,
-    ProfileFile, RulesFile, ScenarioFile, TargetsFile,
+    ProfileFile, RulesFile, ScenarioFile, TargetsFile, TranslationFile,
 };
 
 /// A kind of file: `mien.json`, or the KIND in `NAME.KIND.json`.
@@ -22,6 +22,7 @@ pub enum Kind {
     Posture,
     Gesture,
     Cast,
+    Translation,
 }
 
 /// The typed content of a file.
@@ -40,10 +41,11 @@ pub enum Asset {
     Posture(PostureFile),
     Gesture(GestureFile),
     Targets(TargetsFile),
+    Translation(TranslationFile),
 }
 
 impl Kind {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Manifest,
         Self::Machine,
         Self::Targets,
@@ -57,6 +59,7 @@ impl Kind {
         Self::Posture,
         Self::Gesture,
         Self::Cast,
+        Self::Translation,
     ];
     /// All but the manifest.
     pub const ASSETS: &[Self] = Self::ALL.split_at(1).1;
@@ -76,6 +79,7 @@ impl Kind {
             Self::Posture => "posture",
             Self::Gesture => "gesture",
             Self::Targets => "targets",
+            Self::Translation => "translation",
         }
     }
 
@@ -112,6 +116,7 @@ impl Kind {
             Self::Posture => Asset::Posture(mien_json::decode(root, problems)),
             Self::Gesture => Asset::Gesture(mien_json::decode(root, problems)),
             Self::Targets => Asset::Targets(mien_json::decode(root, problems)),
+            Self::Translation => Asset::Translation(mien_json::decode(root, problems)),
         }
     }
 }

@@ -1,6 +1,8 @@
 use mien_json::{Formula, Named, Spanned, Text};
 use serde::Deserialize;
 
+use super::DoEntry;
+
 /// A probabilistic state machine: the ways in which a goal can be pursued.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -11,7 +13,7 @@ pub struct MachineFile {
     pub start: Text,
     pub states: Named<StateEntry>,
     pub transitions: Named<TransitionEntry>,
-    /// Values of facts, moods and attitudes, used when odds are computed outside a running world.
+    /// Values of facts, moods and attitudes, and chances of events and timers, for odds outside a running world.
     pub assume: Named<Formula>,
     /// Where each state is drawn. It has no effect on what the machine does.
     pub layout: Named<[f64; 2]>,
@@ -27,18 +29,34 @@ pub struct StateEntry {
     pub end: bool,
     /// Labels by which odds can be asked for several states at once.
     pub tags: Vec<Text>,
+    /// The state that this one lies within.
+    #[serde(rename = "in")]
+    pub parent: Option<Text>,
+    /// For a state with others in it: the one that a transition to it enters.
+    pub start: Option<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
-#[cfg_attr(feature = "schema", schemars(extend("required" = ["from", "to"])))]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["to"])))]
 pub struct TransitionEntry {
+    /// The state in which it is offered, and so in each state within that.
     pub from: Text,
+    /// In place of `from`: it is offered in every state.
+    pub anywhere: Spanned<bool>,
     pub to: Text,
-    /// The behaviour performed on the way.
+    /// It is offered only when the character notices this event, or "failed" when a step of this goal fails.
+    pub on: Option<Text>,
+    /// It is offered only after so many seconds in the state.
+    pub after: Option<Formula>,
+    /// The behaviour performed on the way, or a list of steps.
     #[serde(rename = "do")]
-    pub behaviour: Option<Text>,
+    pub behaviour: Option<DoEntry>,
+    /// Values for the behaviour's parameters.
+    pub with: Named<Formula>,
+    /// For a list of steps: whether an event or another goal may cut them short; true if left out.
+    pub interruptible: Option<Spanned<bool>>,
     /// Another machine, run to its end after the behaviour.
     pub run: Option<Text>,
     /// The condition under which this can be chosen.
@@ -47,6 +65,8 @@ pub struct TransitionEntry {
     pub base: Spanned<f64>,
     /// How much each trait, mood, attitude or ranged fact adds at its highest. Never negative.
     pub weights: Named<Spanned<f64>>,
+    /// Multiplies the weight. Below 0 counts as 0.
+    pub times: Option<Formula>,
     /// Keeps the tuner away from these weights.
     pub locked: bool,
 }

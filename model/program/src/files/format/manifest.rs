@@ -12,6 +12,8 @@ pub struct Manifest {
     pub scenario: Option<Text>,
     /// The controller of everyone who names none.
     pub controller: Option<Text>,
+    /// The translation in which lines are said. They are said as written, if left out.
+    pub language: Option<Text>,
     /// Traits beyond the Big Five.
     pub traits: Named<TraitEntry>,
     /// New moods, and changes to the built-in ones.
@@ -20,6 +22,8 @@ pub struct Manifest {
     pub attitudes: Named<FeelingEntry>,
     pub facts: Named<FactEntry>,
     pub groups: Named<GroupEntry>,
+    /// Events that a game sends, or that reach fewer than all who perceive their actor. Others need no entry.
+    pub events: Named<EventEntry>,
     /// New sense filters, and changes to `view` and `attention`.
     pub senses: Named<SenseEntry>,
     pub settings: SettingsEntry,
@@ -56,10 +60,35 @@ pub struct FeelingEntry {
 #[serde(default)]
 pub struct FactEntry {
     pub scope: FactScope,
+    pub holds: Spanned<Holds>,
     /// A number, true or false.
     pub default: Option<Formula>,
     /// The least and the most that it can be. A fact with a range can be weighed like a pole.
     pub range: Option<Spanned<[f64; 2]>>,
+}
+
+/// What kind of value a fact or a parameter has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Holds {
+    /// A number, true or false.
+    #[default]
+    Number,
+    /// A person, wherever they go.
+    Who,
+    /// A place or a spot. Given a person, a fact holds the spot on which they stand.
+    Where,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct EventEntry {
+    /// Only its target notices it.
+    pub private: bool,
+    /// It reaches only those who perceive its actor, or its spot, by this sense.
+    pub sense: Option<Text>,
 }
 
 /// Who has a value of their own.

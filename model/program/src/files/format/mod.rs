@@ -16,6 +16,7 @@ mod scenario;
 #[cfg(feature = "schema")]
 mod schema;
 mod targets;
+mod translation;
 
 pub use behaviour::*;
 pub use body::*;
@@ -29,6 +30,7 @@ pub use profile::*;
 pub use rules::*;
 pub use scenario::*;
 pub use targets::*;
+pub use translation::*;
 
 /// The newest format that this build reads, and the one that it writes.
 pub const FORMAT: u32 = 1;

@@ -1,6 +1,8 @@
 use mien_json::{Formula, Named, Spanned, Text};
 use serde::Deserialize;
 
+use super::DoEntry;
+
 /// Rules in their three bases, which run in this order.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -35,8 +37,11 @@ pub struct ActionRuleEntry {
     /// A sense. The nearest `other` for whom the condition holds becomes the behaviour's target.
     pub for_each: Option<Text>,
     pub when: Option<Formula>,
+    /// A behaviour, or a list of steps.
     #[serde(rename = "do")]
-    pub behaviour: Text,
+    pub behaviour: DoEntry,
+    /// Values for the behaviour's parameters.
+    pub with: Named<Formula>,
     /// The goal stays active when the behaviour ends.
     pub continues: bool,
 }
@@ -93,9 +98,12 @@ pub struct GoalEffectEntry {
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["fact", "value"])))]
 pub struct FactChangeEntry {
     pub fact: Text,
+    /// For a fact that holds who or where: a role, a place, another such fact, or false for nothing.
     pub value: Formula,
     /// Whom a pair fact is about.
     pub about: Option<Text>,
+    /// As a step of a behaviour, it is skipped if this holds.
+    pub until: Option<Formula>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -107,6 +115,10 @@ pub struct EmitEntry {
     pub target: Option<Text>,
     /// 1 if left out.
     pub strength: Option<Formula>,
+    /// Makes it happen at this place or spot, with no actor.
+    pub at: Option<Text>,
+    /// As a step of a behaviour, it is skipped if this holds.
+    pub until: Option<Formula>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -115,6 +127,8 @@ pub struct EmitEntry {
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["profile"])))]
 pub struct ProfileChangeEntry {
     pub profile: Text,
+    /// As a step of a behaviour, it is skipped if this holds.
+    pub until: Option<Formula>,
 }
 
 /// Something that a character can want.

@@ -17,6 +17,8 @@ pub struct ScenarioFile {
     pub user: UserEntry,
     pub characters: Named<PlacementEntry>,
     pub crowds: Named<CrowdEntry>,
+    /// People who come in as time goes on.
+    pub arrivals: Named<ArrivalEntry>,
     /// These block walking and, unless low, sight.
     pub walls: Named<AreaEntry>,
     /// Areas that behaviours can go to and conditions can test.
@@ -25,6 +27,8 @@ pub struct ScenarioFile {
     pub ground: Named<AreaEntry>,
     /// Things to go to, to sit on, and to feel something about.
     pub objects: Named<AreaEntry>,
+    /// Ways for a `follow` step to walk.
+    pub paths: Named<PathEntry>,
     /// Starting values of world facts.
     pub facts: Named<Formula>,
     pub events: Named<ScheduleEntry>,
@@ -107,6 +111,43 @@ pub struct CrowdEntry {
     pub turn: f64,
 }
 
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["types", "every"])))]
+pub struct ArrivalEntry {
+    /// The characters that they are like, each with its share.
+    pub types: Named<Spanned<f64>>,
+    /// Traits drawn at random.
+    pub traits: Named<SpreadEntry>,
+    /// The seconds from one to the next.
+    pub every: Spanned<f64>,
+    /// Makes each gap random, between `every` and this.
+    pub up_to: Option<Spanned<f64>>,
+    /// The seconds before the first.
+    pub after: Spanned<f64>,
+    /// Where they appear. At a door, if left out.
+    pub at: Option<[f64; 2]>,
+    pub turn: f64,
+    /// How many come in all. They never stop, if left out.
+    pub count: Option<Spanned<f64>>,
+    /// Nobody comes while so many of them are there.
+    pub most: Option<Spanned<f64>>,
+    /// Nobody comes unless this holds. It can read world facts, the time, and the state of objects.
+    pub when: Option<Formula>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["points"])))]
+pub struct PathEntry {
+    pub points: Vec<[f64; 2]>,
+    /// It is joined at the nearest point, and walked once round.
+    #[serde(rename = "loop")]
+    pub is_loop: bool,
+}
+
 /// A normal distribution, kept within 0 to 100.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -142,6 +183,10 @@ pub struct AreaEntry {
     pub solid: bool,
     /// For an object: where people can sit, in metres from its middle.
     pub places: Vec<[f64; 2]>,
+    /// For an object: how many can use it at once. As many as it has places, or else 1, if left out.
+    pub capacity: Option<Spanned<f64>>,
+    /// For an object: the course of its queue from the head, in metres from its middle. Straight out from its south side, if left out.
+    pub line: Vec<[f64; 2]>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -160,4 +205,6 @@ pub struct ScheduleEntry {
     pub target: Option<Text>,
     /// 1 if left out.
     pub strength: Option<Spanned<f64>>,
+    /// In place of an actor: the spot at which it happens. Those whose senses cover the spot witness it.
+    pub at: Option<[f64; 2]>,
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     AnglesEntry, BehaviourFile, CastFile, CharacterFile, ControllerFile, FORMAT, GestureFile, GoalFile, Kind,
-    MachineFile, Manifest, PostureFile, ProfileFile, RulesFile, ScenarioFile, TargetsFile,
+    MachineFile, Manifest, PostureFile, ProfileFile, RulesFile, ScenarioFile, TargetsFile, TranslationFile,
 };
 
 impl Kind {
@@ -27,6 +27,7 @@ impl Kind {
             Self::Posture => schema_for!(PostureFile),
             Self::Gesture => schema_for!(GestureFile),
             Self::Targets => schema_for!(TargetsFile),
+            Self::Translation => schema_for!(TranslationFile),
         };
         RecursiveTransform(allow_note).transform(&mut schema);
         let mut schema = schema.to_value();

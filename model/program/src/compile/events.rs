@@ -1,0 +1,59 @@
+//! Events: their declarations, and who sends them and listens for them.
+
+use mien_base::ids::EventId;
+use mien_json::diagnostic::{Severity, quoted};
+use mien_json::{Named, Text};
+
+use super::file_compiler::FileCompiler;
+use crate::defs::{EventDef, EventRole, EventUse, Namespace};
+use crate::files::format::EventEntry;
+
+impl FileCompiler<'_, '_> {
+    pub fn declare_events(&mut self, events: &Named<EventEntry>) {
+        for (name, entry) in events.iter() {
+            self.mention(&Namespace::Event, name);
+            let senses = entry.sense.as_ref();
+            let sense = senses.and_then(|sense| self.look_up(&Namespace::Sense, sense, |all| &all.vocabulary.senses));
+            let words = &mut self.compiler.vocabulary;
+            if words.events.id(name).is_some_and(|id| words.is_built_in_event(id)) {
+                self.error(name.span, format!("{} is a built-in event", quoted(name)), "Choose another name.");
+            } else {
+                words.events.insert(name.as_str(), EventDef { is_private: entry.private, sense });
+            }
+        }
+    }
+
+    pub fn sent_event(&mut self, name: &Text) -> Option<EventId> {
+        let event = self.look_up(&Namespace::Event, name, |compiler| &compiler.vocabulary.events)?;
+        Some(self.note_use(event, EventRole::Sender, name))
+    }
+
+    /// An event that nothing emits or declares is only a warning, since a game may send it.
+    pub fn awaited_event(&mut self, name: &Text) -> EventId {
+        self.mention(&Namespace::Event, name);
+        if let Some((change @ ("entered" | "left"), _)) = name.split_once('_') {
+            self.mention_part(&Namespace::Sense, name, change.len() + 1..name.len());
+        }
+        if self.compiler.vocabulary.events.id(name).is_none() {
+            let mut problem = self.unknown(&Namespace::Event, name, self.compiler.vocabulary.events.names());
+            problem.severity = Severity::Warning;
+            self.report(problem);
+        }
+        let event = self.compiler.vocabulary.event(name);
+        self.note_use(event, EventRole::Listener, name)
+    }
+
+    /// Warns of a private event that is sent to nobody.
+    pub fn check_addressed(&mut self, event: EventId, name: &Text, has_target: bool) {
+        if self.compiler.vocabulary.events[event].is_private && !has_target {
+            let cause = format!("{} is private and has no target, so nobody notices it", quoted(name));
+            self.warning(name.span, cause, "Give it a \"target\".");
+        }
+    }
+
+    fn note_use(&mut self, event: EventId, role: EventRole, name: &Text) -> EventId {
+        let (file, owner) = (self.document.path().to_owned(), self.compiler.owner.clone());
+        self.compiler.event_uses.push(EventUse { event, role, file, span: name.span, owner });
+        event
+    }
+}
