@@ -1,9 +1,10 @@
 //! Runs one scenario with many seeds, and counts how often each outcome occurs.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mien_base::ids::{Id, Name};
+use mien_base::ids::Name;
 use mien_base::progress::Progress;
 use mien_base::time::Tick;
 use mien_program::compile::Watch;
@@ -57,9 +58,8 @@ impl Batch {
 
     fn run_seed(&self, seed: u64, count_tick: &impl Fn() -> bool) -> Option<SeedResult> {
         let mut simulation = self.start(seed);
-        let scene = simulation.scene().clone();
         let mut hits: Vec<Option<OutcomeHit>> = vec![None; self.outcomes.len()];
-        let mut counted = vec![vec![false; scene.people.slot_count()]; self.outcomes.len()];
+        let mut counted = vec![BTreeSet::new(); self.outcomes.len()];
         for tick in 0..self.ticks {
             count_tick().then_some(())?;
             if self.stops_early && hits.iter().all(Option::is_some) {
@@ -68,13 +68,10 @@ impl Batch {
             simulation.step();
             for ((watch, hit), counted) in self.outcomes.iter().zip(&mut hits).zip(&mut counted) {
                 for (person, value) in simulation.watch(watch, self.character.as_deref()) {
-                    if value != 0.0 && !std::mem::replace(&mut counted[person.index()], true) {
-                        hit.get_or_insert_with(|| OutcomeHit {
-                            tick,
-                            character: scene.people.name(person).clone(),
-                            people: 0,
-                        })
-                        .people += 1;
+                    // By name, since a newcomer may get the id of someone who has left.
+                    let name = simulation.scene().people.name(person);
+                    if value != 0.0 && counted.insert(name.clone()) {
+                        hit.get_or_insert_with(|| OutcomeHit { tick, character: name.clone(), people: 0 }).people += 1;
                     }
                 }
             }

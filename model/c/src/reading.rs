@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr::null;
 
 use mien_action::*;
-use mien_model::host::{Action, Step, Target};
+use mien_model::host::{Action, Spot, Step, Target};
 
 use crate::game::{Running, number_of, who, with_game};
 use crate::pointers::{self, Out, OutList};
@@ -36,9 +36,11 @@ pub enum mien_action {
     MIEN_ACTION_WANDER = 8,
     /// Walk to a seat at the target, and sit there for the time given.
     MIEN_ACTION_SIT = 9,
+    /// Walk out of the scene. The game then removes the character.
+    MIEN_ACTION_LEAVE = 10,
 }
 
-/// What a character is doing: one step of a behaviour. It has one of the three targets at most.
+/// What a character is doing: one step of a behaviour. It has one of the four targets at most.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct mien_step {
@@ -65,6 +67,9 @@ pub struct mien_step {
     pub line: *const c_char,
     /// How many answers it offers. See mien_game_choice.
     pub choice_count: usize,
+    /// Whether it is toward a point on the ground, and that point's metres east and south.
+    pub has_target_spot: bool,
+    pub target_spot_m: [f64; 2],
 }
 
 /// How a character moves and attends, whatever they are doing.
@@ -100,6 +105,9 @@ pub struct mien_event {
     pub name: *const c_char,
     /// An ordinary one is 1.
     pub strength: f64,
+    /// Whether it happened at a point on the ground, and that point's metres east and south.
+    pub has_spot: bool,
+    pub spot_m: [f64; 2],
 }
 
 const NO_STEP: mien_step = mien_step {
@@ -115,6 +123,8 @@ const NO_STEP: mien_step = mien_step {
     animation: null(),
     line: null(),
     choice_count: 0,
+    has_target_spot: false,
+    target_spot_m: [0.0; 2],
 };
 
 /// Gives what someone is to do. Before their first tick, and in the tick in which a timed step ends, there is nothing: the
@@ -189,6 +199,8 @@ pub unsafe extern "C" fn mien_game_events(
             target: number_of(event.target),
             name: texts.lend(event.name),
             strength: event.strength,
+            has_spot: event.at.is_some(),
+            spot_m: event.at.map(Spot::position_m).unwrap_or_default(),
         });
         unsafe { Out::new(count, "count") }?.set(list.fill(events)?)
     })
@@ -228,12 +240,14 @@ fn lent(step: &Step<'_>, texts: &mut Texts) -> mien_step {
         Action::GoAway => MIEN_ACTION_GO_AWAY,
         Action::Wander => MIEN_ACTION_WANDER,
         Action::Sit => MIEN_ACTION_SIT,
+        Action::Leave => MIEN_ACTION_LEAVE,
         _ => MIEN_ACTION_STAND,
     };
     let toward = match step.target {
         Some(Target::Character(other)) => mien_step { target: other.to_bits(), ..NO_STEP },
         Some(Target::Place(name)) => mien_step { target_place: texts.lend(name), ..NO_STEP },
         Some(Target::Group(name)) => mien_step { target_group: texts.lend(name), ..NO_STEP },
+        Some(Target::Spot(spot)) => mien_step { has_target_spot: true, target_spot_m: spot.position_m(), ..NO_STEP },
         _ => NO_STEP,
     };
     mien_step {

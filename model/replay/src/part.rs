@@ -1,7 +1,7 @@
 //! A named part of a project, such as a state or a rule. Breakpoints, "why not?" questions and links refer to these.
 
-use mien_base::ids::Name;
-use mien_program::defs::{Namespace, Program, Renames};
+use mien_base::ids::{BehaviourId, Name};
+use mien_program::defs::{BehaviourOrigin, Namespace, Program, Renames};
 use mien_program::files::format::Kind;
 use mien_sim::trace::RuleBase;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,18 @@ pub enum ProjectPart {
 }
 
 impl ProjectPart {
+    /// Where a behaviour's steps are written: in its file, or in a transition.
+    pub fn of_behaviour(program: &Program, id: BehaviourId) -> Self {
+        let mut transitions = program.machines.iter().flat_map(|(_, machine, def)| {
+            def.transitions.iter().map(move |(_, name, transition)| (machine, name, transition))
+        });
+        let is_in_place = program.behaviours[id].origin == BehaviourOrigin::InPlace;
+        match is_in_place.then(|| transitions.find(|(.., transition)| transition.behaviour == Some(id))).flatten() {
+            Some((machine, name, _)) => Self::Transition { machine: machine.clone(), name: name.clone() },
+            None => Self::Behaviour { name: program.behaviours.name(program.shown_behaviour(id)).clone() },
+        }
+    }
+
     /// Every part of a program. A rule that no character has is left out, since it is never run.
     pub fn all(program: &Program) -> Vec<Self> {
         let mut parts = Vec::new();

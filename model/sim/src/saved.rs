@@ -12,8 +12,11 @@ use mien_program::defs::controller::SavedSignals;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::host_input::{Detail, HostEvent, HostStep, NamedParty, PackedTransform};
+use crate::protocol::{FailureReason, Spot};
 
 pub type NamedValues = BTreeMap<Name, f64>;
+/// What the facts that hold who or where hold.
+pub type NamedHeld = BTreeMap<Name, NamedParty>;
 
 /// A run between two ticks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +27,10 @@ pub struct SavedRun {
     pub people: BTreeMap<Name, SavedPerson>,
     /// Only the facts that differ from their starting value. The same goes for a mind's facts.
     pub facts: NamedValues,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub held: NamedHeld,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub objects: BTreeMap<Name, SavedUsage>,
     pub conversations: SavedConversations,
     /// Events that were sent in the last tick, and have not been noticed yet.
     pub events: Vec<HostEvent>,
@@ -85,6 +92,33 @@ pub struct SavedMind {
     /// Without it, the mind was awake in the last tick and will be in the next.
     #[serde(default)]
     pub sleep: Option<SavedSleep>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub held: NamedHeld,
+    /// The ids of the lines that are not to be repeated yet, the latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub said: Vec<Name>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub last_seen: BTreeMap<Name, (Spot, Tick)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<SavedClaim>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reservation: Option<SavedClaim>,
+}
+
+/// Who uses an object, and who waits for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedUsage {
+    pub line: Vec<Name>,
+    pub served: Vec<Name>,
+    pub reserved: Vec<Name>,
+    pub seated: Vec<Name>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedClaim {
+    pub object: Name,
+    pub since: Tick,
+    pub goal: Option<SavedGoalKey>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,6 +152,45 @@ pub struct SavedGoal {
     pub resume_step: u32,
     pub resume_ticks: Option<Tick>,
     pub facts: NamedValues,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub held: NamedHeld,
+    /// Whether a step has changed the target, to `picked`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_picked: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picked: Option<NamedParty>,
+    /// When each of `machines` entered its state.
+    #[serde(default)]
+    pub entered: Vec<Tick>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<SavedCause>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<FailureReason>,
+    /// Each event that has yet to be taken, and whether it is an echo.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<(Name, SavedCause, bool)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timers: Vec<SavedTimer>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_ready: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedCause {
+    pub actor: Option<Name>,
+    pub strength: f64,
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedTimer {
+    /// Its machine's place in the goal's `machines`.
+    pub depth: usize,
+    pub transition: Name,
+    pub since: Tick,
+    /// When it falls due, and the `after` that gave this. A project with another `after` works it out again.
+    pub due: Option<(Tick, Name)>,
+    pub is_spent: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -131,6 +204,29 @@ pub struct SavedActivity {
     pub achieves: bool,
     pub is_abandoned: bool,
     pub is_stopgap: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub progress: Option<SavedProgress>,
+}
+
+/// How far a step that takes several orders has come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SavedProgress {
+    Failing(FailureReason),
+    Following { point: u32, left: u32 },
+    Reserving,
+    Queueing { object: Name, joined: Option<Tick>, deadline: Tick, phase: QueuePhase },
+}
+
+/// What someone in a queue is doing. Each number is how many were ahead when they set about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum QueuePhase {
+    Walking(u32),
+    Turning(u32),
+    Standing(u32),
+    /// Their turn has come, and they step up to the object.
+    Called,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::mind::{MindView, Minds};
 use crate::protocol::host_input::HostBatch;
 use crate::protocol::{BodyStatus, Percept, SensedPerson, Stimulus, WorldReport};
 use crate::saved::{SavedPerson, SavedRun};
-use crate::scene::{Migration, Scene, Setup};
+use crate::scene::{Departures, Migration, Scene, Setup, Turnover};
 use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
 use crate::world::World;
 
@@ -24,6 +24,7 @@ pub struct Simulation {
     scene: Arc<Scene>,
     minds: Minds,
     world: World,
+    turnover: Turnover,
     /// The next tick to run.
     tick: Tick,
     report: WorldReport,
@@ -48,8 +49,8 @@ impl Simulation {
         let (minds, mut report) = (Minds::new(scene.clone()), WorldReport::default());
         let mut world = World::new(scene.clone(), minds.intents(), &mut report);
         world.observe(0, minds.intents(), &mut report);
-        let (stimuli, overtaken, records) = Default::default();
-        Self { setup, scene, minds, world, tick: 0, report, stimuli, overtaken, records }
+        let (turnover, stimuli, overtaken, records) = Default::default();
+        Self { setup, scene, minds, world, turnover, tick: 0, report, stimuli, overtaken, records }
     }
 
     /// Applies an input now, which has the same effect as applying it at the start of the next tick. Returns that tick.
@@ -81,20 +82,42 @@ impl Simulation {
                 let (scene, added) = self.scene.with_added(people);
                 let is_added = |name: &Name| scene.people.id(name).is_some() && self.scene.people.id(name).is_none();
                 roster.extend(people.iter().filter(|(name, _)| is_added(name)).cloned());
-                self.scene = Arc::new(scene);
-                self.minds.add_people(self.scene.clone(), &added);
-                self.world.add_people(self.scene.clone(), &added, &mut self.report);
+                self.add_people(scene, &added);
             }
             HostBatch::Removed(people) => {
                 let (scene, gone) = self.scene.with_removed(people);
                 people.iter().for_each(|name| _ = roster.remove(name));
-                self.scene = Arc::new(scene);
-                self.minds.remove_people(self.scene.clone(), &gone);
-                self.world.remove_people(self.scene.clone(), &gone, &mut self.report);
+                self.remove_people(scene, &gone);
             }
             HostBatch::Moved(_) | HostBatch::Hidden(_) => return self.world.apply_host_batch(host_batch),
         }
         self.leave_old_ids();
+    }
+
+    fn add_people(&mut self, scene: Scene, added: &[PersonId]) {
+        self.scene = Arc::new(scene);
+        self.minds.add_people(self.scene.clone(), added);
+        self.world.add_people(self.scene.clone(), added, &mut self.report);
+    }
+
+    fn remove_people(&mut self, scene: Scene, gone: &Departures) {
+        self.scene = Arc::new(scene);
+        self.minds.remove_people(self.scene.clone(), gone);
+        self.world.remove_people(self.scene.clone(), gone, &mut self.report);
+    }
+
+    /// Lets in those who arrive for the next tick, and then removes those who have left. In that order, no id in this
+    /// tick's records comes to mean someone else.
+    fn turn_over(&mut self) {
+        let holds = |condition: &_| self.minds.holds_in_world(condition, &self.report);
+        if let Some((scene, added)) = self.turnover.admit(&self.scene, self.tick, holds) {
+            self.add_people(scene, &added);
+        }
+        let leavers = self.minds.take_leavers();
+        if !leavers.is_empty() {
+            let (scene, gone) = self.turnover.remove(&self.scene, &leavers);
+            self.remove_people(scene, &gone);
+        }
     }
 
     fn reload(&mut self, program: Arc<Program>, renames: &Renames) {
@@ -109,7 +132,8 @@ impl Simulation {
         for character in self.setup.roster.iter_mut().flat_map(|roster| roster.values_mut()) {
             *character = renames.follow(Namespace::Asset(Kind::Character).of(character)).name;
         }
-        let old = std::mem::replace(&mut self.scene, Arc::new(Scene::new(program, &self.setup)));
+        let scene = self.turnover.reloaded(&self.scene, program, &self.setup, renames, self.tick);
+        let old = std::mem::replace(&mut self.scene, Arc::new(scene));
         let migration = Migration::new(&old, &self.scene, renames);
         self.minds.migrate(self.scene.clone(), &migration);
         self.world.migrate(self.scene.clone(), &migration, self.minds.intents(), &mut self.report);
@@ -122,12 +146,13 @@ impl Simulation {
     /// Drops what is left of the last tick, once its ids may mean someone else.
     fn leave_old_ids(&mut self) {
         self.report.events.clear();
+        self.report.spot_witnesses.clear();
         self.records.clear();
         // The next report must not repeat these: they would undo what the new scene says.
         self.overtaken.extend(self.stimuli.drain(..).map(TraceRecord::Stimulus));
     }
 
-    /// Runs one tick, and gives what happened in it.
+    /// Runs one tick, and gives what happened in it. If someone arrives or leaves, the scene is another afterwards.
     pub fn step(&mut self) -> &[TraceRecord] {
         self.step_probed(Probe::NONE)
     }
@@ -153,6 +178,7 @@ impl Simulation {
         if probe.last_stage == Stage::Express {
             self.world.advance(self.tick, self.minds.intents());
             self.tick += 1;
+            self.turn_over();
         }
         &self.records
     }
@@ -241,6 +267,8 @@ impl Simulation {
             tick: self.tick,
             people: people.collect(),
             facts: self.minds.saved_facts(),
+            held: self.minds.saved_held(),
+            objects: self.minds.saved_objects(),
             conversations: self.minds.saved_conversations(),
             events: self.world.pending_events().collect(),
         })

@@ -5,7 +5,7 @@ use mien_base::ids::{EventId, Name};
 use mien_json::diagnostic::quoted;
 use mien_program::defs::personality::TRAIT_RANGE;
 use mien_program::defs::profile::StackChange;
-use mien_program::files::format::FactScope;
+use mien_program::files::format::{FactScope, Holds};
 use mien_sim::protocol::Stimulus;
 use mien_sim::protocol::host_input::{HostEvent, PackedTransform};
 
@@ -64,7 +64,8 @@ impl Game {
         self.send_event(&event, Some(actor), Some(target), 1.0)
     }
 
-    /// An event reaches its target, and all who perceive its actor. With no actor it reaches everyone. An ordinary
+    /// An event reaches its target, and all who perceive its actor. With no actor it reaches everyone. The project can
+    /// limit this, by declaring it private or tied to a sense. An ordinary
     /// `strength` is 1.
     pub fn send_event(
         &mut self,
@@ -80,6 +81,8 @@ impl Game {
             actor: self.name_if_any(actor)?,
             target: self.name_if_any(target)?,
             strength,
+            at: None,
+            is_echo: false,
         })
     }
 
@@ -88,6 +91,9 @@ impl Game {
         let facts = &self.program().vocabulary.facts;
         let name = known(facts, "fact", fact)?;
         let remedy = match (facts.get(fact).map(|fact| fact.scope), character) {
+            _ if value != 0.0 && facts.get(fact).is_some_and(|fact| fact.holds != Holds::Number) => {
+                "holds who or where, so 0 is the only number for it. Send an event, and set it in a rule"
+            }
             (Some(FactScope::World), None) | (Some(FactScope::Character), Some(_)) => {
                 let (character, value) = (self.name_if_any(character)?, within(value, FINITE, "The value")?);
                 return self.pending.tell(Stimulus::SetFact { character, name, value });

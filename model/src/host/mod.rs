@@ -47,5 +47,5 @@ pub use error::{Error, ErrorKind};
 pub use game::{Game, Options, Sighting};
 pub use mien_sim::protocol::host_input::{Action, Detail};
 pub use project::Project;
-pub use reading::{Bearing, Event, Step, StepId, Target};
+pub use reading::{Bearing, Event, Spot, Step, StepId, Target};
 pub use registry::Character;

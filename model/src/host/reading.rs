@@ -45,7 +45,13 @@ pub enum Target<'a> {
     Place(&'a str),
     /// The name of a group.
     Group(&'a str),
+    /// A point on the ground, such as one of a path, a place in a queue, or where someone was last seen.
+    Spot(Spot),
 }
+
+/// A point on the ground, to the millimetre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot(mien_sim::protocol::Spot);
 
 /// How a character moves and attends, whatever they are doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,12 +87,21 @@ pub struct Event<'a> {
     pub target: Option<Character>,
     /// An ordinary one is 1.
     pub strength: f64,
+    /// Where one that has no actor happened, unless that was everywhere.
+    pub at: Option<Spot>,
 }
 
 impl<'a> Step<'a> {
     /// The answers that an [`Ask`](Action::Ask) offers.
     pub fn choices(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
         self.choices.iter().map(|choice| &**choice)
+    }
+}
+
+impl Spot {
+    /// Metres east and south.
+    pub fn position_m(self) -> [f64; 2] {
+        self.0.position_m().to_array()
     }
 }
 
@@ -118,6 +133,7 @@ impl Game {
                 NamedParty::Person(name) => self.find(name).map(Target::Character),
                 NamedParty::Place(name) => Some(Target::Place(name)),
                 NamedParty::Group(name) => Some(Target::Group(name)),
+                NamedParty::Spot(spot) => Some(Target::Spot(Spot(*spot))),
             }),
             seconds: seconds(step.ticks),
             distance_m: step.distance_m,
@@ -148,9 +164,13 @@ impl Game {
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let find = |name: &Option<Name>| self.find(name.as_ref()?);
         self.events.iter().filter_map(move |host_event| match host_event {
-            HostEvent::Event { event, actor, target, strength } => {
-                Some(Event { name: event, actor: find(actor), target: find(target), strength: *strength })
-            }
+            HostEvent::Event { event, actor, target, strength, at, .. } => Some(Event {
+                name: event,
+                actor: find(actor),
+                target: find(target),
+                strength: *strength,
+                at: at.map(Spot),
+            }),
             _ => None,
         })
     }

@@ -94,7 +94,7 @@ impl DecisionCounter {
             self.idle_decisions += 1;
             return;
         };
-        self.tallies[machine.index()].count(&self.scene.program.machines[machine], state, decision, tick);
+        self.tallies[machine.index()].count(decision, tick);
     }
 
     pub fn summary<'a>(&'a self, ticks: Tick, until: Option<&'a str>, hit: Option<HuntHit>) -> RunReport<'a> {

@@ -101,7 +101,10 @@ impl TrialRun {
 impl OutcomeTally {
     fn add(&mut self, record: &TraceRecord, counted: &OutcomeMeasure, program: &Program) {
         let TraceRecord::Of(person, entry) = record else { return };
-        let Some(has_happened) = &mut self.has_happened[person.index()] else { return };
+        // Only those who are there from the start are counted, and a newcomer may get the id of one who has left.
+        let Some(known) = self.has_happened.get_mut(person.index()) else { return };
+        known.take_if(|_| *entry == TraceEntry::Left);
+        let Some(has_happened) = known else { return };
         match (counted, entry) {
             (OutcomeMeasure::People(wanted), TraceEntry::Act { behaviour, .. }) if wanted == behaviour => {
                 self.count.hits += u64::from(!std::mem::replace(has_happened, true));

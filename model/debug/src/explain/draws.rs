@@ -1,8 +1,9 @@
 //! The options of each draw in a transcript, with what decided among them.
 
+use mien_base::time::seconds;
 use mien_replay::part::ProjectPart;
 use mien_sim::protocol::Stimulus;
-use mien_sim::trace::{GoalWeight, ProbeEvent, TraceEntry, WeightBreakdown};
+use mien_sim::trace::{Considered, DecisionTrigger, GoalWeight, ProbeEvent, TraceEntry, WeightBreakdown};
 
 use super::words::{failed, held, number};
 use super::{ExplanationLine, OptionOdds, Section, Transcript, WeightContribution};
@@ -22,6 +23,9 @@ impl Transcript {
                 goal.blocked.iter().map(|(name, clause)| format!("“{name}” was blocked: {}.", failed(clause)));
             let is_chosen = *chosen == Some(place);
             let mut details = match (goal.weight, urgent_winner) {
+                (None, _) if goal.is_listening => {
+                    blocked.chain(["It is waiting for an event or a timer.".to_owned()]).collect()
+                }
                 (None, _) if goal.blocked.is_empty() => {
                     vec!["It could not move: no action rule held, or no transition leads on.".to_owned()]
                 }
@@ -91,59 +95,72 @@ impl Transcript {
         };
         let program = &self.scene.program;
         let machine = decision.site.map(|(_, machine, _)| program.machines.name(machine));
-        let line =
-            |(place, WeightBreakdown { base, terms, failed_clause, held: allowance }): (usize, &WeightBreakdown)| {
-                let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
-                let base = (*base != 0.0 || terms.is_empty()).then(|| WeightContribution {
-                    name: "base".into(),
-                    factors: None,
-                    value: *base,
-                });
-                let terms = terms.iter().map(|(name, weight, level)| WeightContribution {
-                    name: name.clone(),
-                    factors: Some([*weight, *level]),
-                    value: weight * level,
-                });
-                let idled = || {
-                    Some(program.behaviours.name(self.scene.character(self.person)?.idle.get(place)?.behaviour).clone())
-                };
-                let how = match decision.is_forced {
-                    true => Some("You forced this choice."),
-                    false => are_all_zero(decision.options.iter().map(|option| option.weight)).then_some(EQUAL_SHARES),
-                };
-                let force = Stimulus::Force {
-                    character: self.name().clone(),
-                    machine: machine.cloned(),
-                    option: option.name.clone(),
-                };
-                ExplanationLine {
-                    details: failed_clause
-                        .iter()
-                        .map(|failed_clause| format!("Blocked: {}.", failed(failed_clause)))
-                        .chain(allowance.iter().map(|clause| format!("Allowed: {}.", held(clause))))
-                        .chain(how.filter(|_| is_chosen).map(str::to_owned))
-                        .collect(),
-                    part: match machine {
-                        Some(machine) => {
-                            Some(ProjectPart::Transition { machine: machine.clone(), name: option.name.clone() })
-                        }
-                        None => idled().map(|name| ProjectPart::Behaviour { name }),
-                    },
-                    odds: Some(OptionOdds {
-                        weight: option.weight,
-                        chance: option.chance,
-                        is_chosen,
-                        terms: base.into_iter().chain(terms).collect(),
-                    }),
-                    force: (!is_chosen).then_some(force),
-                    ..self.says(option.name.to_string())
-                }
+        let line = |(place, WeightBreakdown { base, terms, times, failed_clause, held: allowance }): (
+            usize,
+            &WeightBreakdown,
+        )| {
+            let (option, is_chosen) = (&decision.options[place], place == decision.chosen);
+            let base = (*base != 0.0 || terms.is_empty()).then(|| WeightContribution {
+                name: "base".into(),
+                factors: None,
+                value: *base,
+            });
+            let terms = terms.iter().map(|(name, weight, level)| WeightContribution {
+                name: name.clone(),
+                factors: Some([*weight, *level]),
+                value: weight * level,
+            });
+            let idled = || Some(self.scene.character(self.person)?.idle.get(place)?.behaviour);
+            let multiplied = times.as_ref().filter(|_| option.weight.is_some()).map(|(source, factor)| {
+                format!("Its weight was multiplied by “{source}”, which came to {}.", number(*factor))
+            });
+            let how = match decision.is_forced {
+                true => Some("You forced this choice."),
+                false => are_all_zero(decision.options.iter().map(|option| option.weight)).then_some(EQUAL_SHARES),
             };
+            let force = Stimulus::Force {
+                character: self.name().clone(),
+                machine: machine.cloned(),
+                option: option.name.clone(),
+            };
+            ExplanationLine {
+                details: failed_clause
+                    .iter()
+                    .map(|failed_clause| format!("Blocked: {}.", failed(failed_clause)))
+                    .chain(allowance.iter().map(|clause| format!("Allowed: {}.", held(clause))))
+                    .chain(multiplied)
+                    .chain(how.filter(|_| is_chosen).map(str::to_owned))
+                    .collect(),
+                part: match machine {
+                    Some(machine) => {
+                        Some(ProjectPart::Transition { machine: machine.clone(), name: option.name.clone() })
+                    }
+                    None => idled().map(|behaviour| ProjectPart::of_behaviour(program, behaviour)),
+                },
+                odds: Some(OptionOdds {
+                    weight: option.weight,
+                    chance: option.chance,
+                    is_chosen,
+                    terms: base.into_iter().chain(terms).collect(),
+                }),
+                force: (!is_chosen).then_some(force),
+                ..self.says(option.name.to_string())
+            }
+        };
+        let trigger = decision.trigger.map(|trigger| match trigger {
+            DecisionTrigger::Event { event, actor } => {
+                let from = actor.map(|actor| format!(" from {}", self.scene.people.name(actor))).unwrap_or_default();
+                format!(", on “{}”{from}", program.vocabulary.events.name(event))
+            }
+            DecisionTrigger::Failure(reason) => format!(", after a step failed because {}", reason.phrase()),
+            DecisionTrigger::Timer(ticks) => format!(", after {:.1} s", seconds(ticks)),
+        });
         let heading = decision.site.map_or("Which idle behaviour".to_owned(), |(_, machine, state)| {
             format!(
-                "Which way from “{}” in {}",
+                "Which way from “{}” in {}{}",
                 program.machines[machine].states.name(state),
-                program.machines.name(machine)
+                program.machines.name(machine),
+                trigger.unwrap_or_default()
             )
         });
         Some(Section {
@@ -151,6 +168,29 @@ impl Transcript {
             lines: breakdowns.iter().enumerate().map(line).collect(),
             roll: (!decision.is_forced).then_some(decision.roll),
         })
+    }
+
+    /// Those among whom a `pick` chose.
+    pub(super) fn pick(&self, index: usize) -> Option<Section> {
+        let ProbeEvent::Considered(all) = self.probe_event(index)? else { return None };
+        let line = |(rank, Considered { party, distance_m, score, failed_clause }): (usize, &Considered)| {
+            let scored = score.map(|score| format!("Scored {}, and was", number(score))).unwrap_or("Was".to_owned());
+            let detail = match failed_clause {
+                Some(clause) => format!("Ruled out: {}.", failed(clause)),
+                None if *distance_m == f64::MAX => format!("{scored} not on this ground."),
+                None => format!("{scored} {distance_m:.1} m away."),
+            };
+            let verdict = if rank == 0 && failed_clause.is_none() { ", who was picked" } else { "" };
+            let verdict = if party.person().is_some() { verdict.to_owned() } else { verdict.replace("who", "which") };
+            ExplanationLine {
+                details: vec![detail],
+                person: party.person().map(|person| self.scene.people.name(person).clone()),
+                ..self.says(format!("{}{verdict}", self.scene.name_of(*party)))
+            }
+        };
+        let mut lines: Vec<_> = all.iter().enumerate().map(line).collect();
+        lines.extend(all.is_empty().then(|| self.says("There was nobody and nothing to consider".to_owned())));
+        Some(Section::of("Whom or what to pick", lines))
     }
 }
 

@@ -41,7 +41,10 @@ impl Transcript {
         self.entries.iter().any(|entry| {
             matches!(
                 entry,
-                TraceEntry::Decision(_) | TraceEntry::Act { .. } | TraceEntry::Rule { base: RuleBase::Action, .. }
+                TraceEntry::Decision(_)
+                    | TraceEntry::Act { .. }
+                    | TraceEntry::Picked(_)
+                    | TraceEntry::Rule { base: RuleBase::Action, .. }
             )
         })
     }
@@ -119,6 +122,13 @@ impl Transcript {
                 let line = self.says(format!("Came to the {part}"));
                 return Some(ExplanationLine { part: Some(part), ..line });
             }
+            (_, &TraceEntry::Picked(target)) => {
+                let person = target.person().map(|person| self.scene.people.name(person).clone());
+                let line = self.says(format!("Made {} the target", self.scene.name_of(target)));
+                return Some(ExplanationLine { person, ..line });
+            }
+            (_, TraceEntry::Entered) => return Some(self.says("Came into the scene".to_owned())),
+            (_, TraceEntry::Left) => return Some(self.says("Left the scene".to_owned())),
             (_, &TraceEntry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),
             _ => Mark::of(entry, &self.scene)?,
         };
@@ -144,14 +154,14 @@ impl Transcript {
             }
             TraceEntry::Decision(_) => line.part = mark.source.map(|machine| ProjectPart::Transition { machine, name }),
             TraceEntry::Profile { .. } => line.part = Some(ProjectPart::Profile { name }),
-            TraceEntry::Act { animation, is_resumed, .. } => {
-                line.part = Some(ProjectPart::Behaviour { name });
+            TraceEntry::Act { behaviour, animation, is_resumed, .. } => {
+                line.part = Some(ProjectPart::of_behaviour(program, *behaviour));
                 line.details.extend(
                     is_resumed.then(|| "It had been interrupted, so it was taken up again without a draw.".to_owned()),
                 );
                 line.details.extend(animation.as_ref().map(|animation| self.animation(index, animation)));
             }
-            TraceEntry::Arrived(..) | TraceEntry::Probe(_) => {}
+            _ => {}
         }
         Some(line)
     }
@@ -160,7 +170,7 @@ impl Transcript {
         let name = self.scene.program.behaviours.name(behaviour);
         ExplanationLine {
             details: vec![format!("{}.", capitalised(reason.phrase()))],
-            part: Some(ProjectPart::Behaviour { name: name.clone() }),
+            part: Some(ProjectPart::of_behaviour(&self.scene.program, behaviour)),
             ..self.says(format!("Step {number} of “{name}” failed"))
         }
     }

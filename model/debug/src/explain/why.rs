@@ -2,8 +2,8 @@ use mien_base::ids::GoalId;
 use mien_base::time::Tick;
 use mien_replay::history::Mark;
 use mien_replay::part::ProjectPart;
-use mien_sim::protocol::Party;
-use mien_sim::trace::{GoalChange, ProbeEvent, RuleBase, TraceEntry};
+use mien_sim::protocol::{Party, WorldEvent};
+use mien_sim::trace::{DecisionTrigger, GoalChange, ProbeEvent, RuleBase, TraceEntry};
 
 use super::words::percent;
 use super::{Explanation, ExplanationLine, RerunTick, Section, Transcript};
@@ -31,9 +31,12 @@ pub fn why(transcript: &Transcript, past: RerunTick<'_>) -> Explanation {
     let (mut goal_draw, mut acts) = (None, Vec::new());
     for (index, entry) in transcript.entries.iter().enumerate() {
         match entry {
-            TraceEntry::Probe(_) => goal_draw = transcript.goal_draw(index).or(goal_draw),
+            TraceEntry::Probe(_) => {
+                goal_draw = transcript.goal_draw(index).or(goal_draw);
+                sections.extend(transcript.pick(index));
+            }
             TraceEntry::Decision(_) => sections.extend(goal_draw.take().into_iter().chain(transcript.draw(index))),
-            TraceEntry::Rule { base: RuleBase::Action, .. } | TraceEntry::Act { .. } => {
+            TraceEntry::Rule { base: RuleBase::Action, .. } | TraceEntry::Act { .. } | TraceEntry::Picked(_) => {
                 sections.extend(goal_draw.take());
                 acts.extend(transcript.line(index));
             }
@@ -50,6 +53,10 @@ impl Transcript {
         let choice =
             last(|entry| matches!(entry, TraceEntry::Decision(_) | TraceEntry::Rule { base: RuleBase::Action, .. }));
         let choice = choice.or_else(|| last(|entry| matches!(entry, TraceEntry::Act { .. })));
+        if let (None, Some(TraceEntry::Picked(target))) = (choice, last(|entry| matches!(entry, TraceEntry::Picked(_))))
+        {
+            return format!("{} picked {}.", self.name(), self.scene.name_of(*target));
+        }
         let verb_phrase = choice
             .and_then(|entry| Mark::of(entry, &self.scene))
             .map_or("made no choice".to_owned(), |mark| mark.verb_phrase());
@@ -96,9 +103,17 @@ impl Transcript {
         let is_news = |index: usize| matches!(self.entries.get(index + 1), Some(TraceEntry::Rule { .. }));
         let fired = self.trials().filter(|(_, trial)| trial.failed_clause.is_none() && trial.base != RuleBase::Action);
         let fired: Vec<_> = fired.filter(|&(index, _)| is_news(index) || Some(index) == activator).collect();
+        let is_answered = |noticed: &WorldEvent| {
+            let trigger = Some(DecisionTrigger::Event { event: noticed.event, actor: noticed.actor });
+            fired.iter().any(|(_, trial)| trial.event == Some(*noticed))
+                || self
+                    .entries
+                    .iter()
+                    .any(|entry| matches!(entry, TraceEntry::Decision(drawn) if drawn.trigger == trigger))
+        };
         for (index, entry) in self.entries.iter().enumerate() {
             let TraceEntry::Noticed(event, _) = entry else { continue };
-            events.extend(self.line(index).filter(|_| fired.iter().any(|(_, trial)| trial.event == Some(*event))));
+            events.extend(self.line(index).filter(|_| is_answered(event)));
         }
         let goal_label = taken_up.map(|(goal, target)| self.goal_label(goal, target)).unwrap_or_default();
         for (index, _) in fired {

@@ -1,7 +1,7 @@
-use mien_base::ids::{GoalId, Id, MachineId, Name, PersonId, TransitionId};
+use mien_base::ids::{EventId, GoalId, Id, MachineId, Name, PersonId, TransitionId};
 use mien_base::time::Tick;
 use mien_json::diagnostic::capitalised;
-use mien_program::defs::machine::Weighing;
+use mien_program::defs::machine::{Transition, Weighing};
 use mien_program::defs::{AssumedScope, CharacterDef, Effect, Rule};
 use mien_replay::history::{Lane, Mark, MarkKind};
 use mien_replay::part::ProjectPart;
@@ -73,17 +73,43 @@ impl WhyNotQuery<'_> {
     fn transition(&mut self, part: &ProjectPart, id: MachineId, transition: TransitionId) -> Explanation {
         let (name, program) = (self.name, &self.simulation.scene().program);
         let machine = &program.machines[id];
-        let from = machine.transitions[transition].from;
+        let own = &machine.transitions[transition];
+        let mut places =
+            self.mind_view.goals.iter().flat_map(|goal| &goal.machine_positions).filter(|place| place.machine == id);
+        let place = places.next().map(|place| place.state);
+        let homes: Vec<_> = machine.states.ids().filter(|&state| machine.offers_in(state, transition)).collect();
+        let is_rival = |other: TransitionId| {
+            let alike = |transition: &Transition| (transition.event(), transition.trigger.is_some());
+            alike(&machine.transitions[other]) == alike(own)
+                && homes.iter().any(|&state| machine.offers_in(state, other))
+        };
         let drawn_there = self.last_mark(|mark| {
-            let is_exit =
-                machine.transitions.id(&mark.name).is_some_and(|taken| machine.transitions[taken].from == from);
-            mark.kind == MarkKind::Decision && mark.source.as_ref() == Some(program.machines.name(id)) && is_exit
+            mark.kind == MarkKind::Decision
+                && mark.source.as_ref() == Some(program.machines.name(id))
+                && machine.transitions.id(&mark.name).is_some_and(is_rival)
         });
         let has_it = |section: &Section| section.lines.iter().any(|line| line.part.as_ref() == Some(part));
         let draw = drawn_there
             .and_then(|(tick, _)| (self.past)(tick))
             .and_then(|then| (0..then.entries.len()).rev().filter_map(|index| then.draw(index)).find(has_it));
-        let never = || format!("{name} has made no draw at “{}”, where it begins.", machine.states.name(from));
+        let at = own.from.map_or("in any state".to_owned(), |from| format!("at “{}”", machine.states.name(from)));
+        let never = || match (own.event(), own.delay_s()) {
+            (Some(EventId::FAILED), _) => {
+                format!("It waits for a step to fail {at}, and none that it could catch has.")
+            }
+            (Some(event), _) => {
+                let event = program.vocabulary.events.name(event);
+                match self.last_mark(|mark| mark.kind == MarkKind::Noticed && mark.name == *event) {
+                    Some((tick, _)) => format!(
+                        "It waits for “{event}” {at}. {name} last noticed that at tick {tick}, but was elsewhere, \
+                        could not be interrupted, or did not meet its condition."
+                    ),
+                    None => format!("It waits for the event “{event}”, which {name} has not noticed."),
+                }
+            }
+            (_, Some(delay_s)) => format!("It waits for {} s {at}, and has not been offered yet.", delay_s.source()),
+            _ => format!("{name} has made no draw {at}, where it begins."),
+        };
         let summary = draw.as_ref().and_then(|draw| verdict(name, part, draw)).unwrap_or_else(never);
 
         let scope = AssumedScope {
@@ -91,20 +117,27 @@ impl WhyNotQuery<'_> {
             personality: &self.mind_view.personality,
             values: &self.mind_view.readings[id.index()],
         };
-        let mut places =
-            self.mind_view.goals.iter().flat_map(|goal| &goal.machine_positions).filter(|place| place.machine == id);
-        let (text, lead) = match places.next() {
-            Some(place) => (format!("{name} is at “{}”", machine.states.name(place.state)), "As things stand"),
+        let (text, lead) = match place {
+            Some(state) => (format!("{name} is at “{}”", machine.states.name(state)), "As things stand"),
             None => (format!("{name} has no goal that is running {}", program.machines.name(id)), "With no target"),
         };
-        let failed_clause =
-            Clause::failing(machine.transitions[transition].choice.condition.as_ref(), &scope, &program.vocabulary);
-        let odds = match (failed_clause, machine.weigh_one(transition, &scope, &mut Weighing::default())) {
+        let state = place.filter(|state| homes.contains(state)).or(homes.first().copied());
+        let offered = state.into_iter().flat_map(|state| machine.states[state].offered());
+        let rivals: Vec<_> =
+            offered.filter(|&other| other == transition || own.delay_s().is_none() && is_rival(other)).collect();
+        let mut weighing = Weighing::default();
+        weighing.weigh(rivals.iter().map(|&rival| &machine.transitions[rival].choice), &scope);
+        let chance = rivals.iter().zip(weighing.chances()).find(|(rival, _)| **rival == transition);
+        let chance =
+            chance.and_then(|(_, chance)| chance).filter(|_| state.is_some_and(|state| !machine.states[state].is_end));
+        let once = if own.trigger.is_some() { ", once it is offered" } else { "" };
+        let odds = match (Clause::failing(own.choice.condition.as_ref(), &scope, &program.vocabulary), chance) {
             (Some(failed_clause), _) => format!("be blocked: {}", failed(&failed_clause)),
-            (None, Some((_, chance))) => format!("have a chance of {}", percent(chance)),
+            (None, Some(chance)) => format!("have a chance of {}{once}", percent(chance)),
             (None, None) => "not be drawn, since nothing leaves an end".to_owned(),
         };
-        let details = vec![format!("{lead}, at “{}” it would {odds}.", machine.states.name(from))];
+        let at = state.map_or(at, |state| format!("at “{}”", machine.states.name(state)));
+        let details = vec![format!("{lead}, {at} it would {odds}.")];
         let now = ExplanationLine {
             text,
             details,

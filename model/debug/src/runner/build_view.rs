@@ -62,6 +62,7 @@ pub(super) fn of_frames(player: &FramePlayer, view: View) -> View {
         plots: Vec::new(),
         walkable: None,
         route_m: Vec::new(),
+        queues: Vec::new(),
         read_only: Some(player.reason.clone()),
         ..view
     }
@@ -116,6 +117,7 @@ fn of_branch(
         is_on_route: simulation.world().is_on_route(),
         walkable: simulation.world().walkable_ground(),
         route_m: focused.map(|person| simulation.world().route(person)).unwrap_or_default(),
+        queues: simulation.minds().queues(),
         notable: snapshot.notable.clone(),
         notice: snapshot.notice.clone(),
         branch: branch.label.clone(),

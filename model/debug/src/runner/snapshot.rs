@@ -87,17 +87,16 @@ impl Snapshot {
             let memory = &mut self.memories[person.index()];
             memory.chose_at = Some(tick);
             let TraceEntry::Decision(decision) = entry else { continue };
-            if let Some((_, machine, state)) = decision.site.filter(|_| !decision.is_forced) {
-                Arc::make_mut(&mut self.tallies[machine.index()]).count(
-                    &scene.program.machines[machine],
-                    state,
-                    decision,
-                    tick,
-                );
+            if let Some((_, machine, _)) = decision.site.filter(|_| !decision.is_forced) {
+                Arc::make_mut(&mut self.tallies[machine.index()]).count(decision, tick);
             }
             memory.decision =
                 Some(Arc::new(LastDecision { tick, program: scene.program.clone(), decision: (**decision).clone() }));
         }
+        if !Arc::ptr_eq(&scene, self.simulation.scene()) {
+            self.follow_turnover(&scene);
+        }
+        let scene = self.simulation.scene().clone();
         self.bounds.follow(&self.simulation);
         ChatLog::listen(&mut self.chat, &self.simulation);
         notable::follow(&mut self.notable, &self.simulation, &before);
@@ -133,6 +132,15 @@ impl Snapshot {
                 self.migrate(&old, &Renames::default())
             }
             Input::Stimulus(_) | Input::HostBatch(_) => {}
+        }
+    }
+
+    /// Someone has arrived or left. Nobody else's id has changed.
+    fn follow_turnover(&mut self, old: &Scene) {
+        let people = &self.simulation.scene().people;
+        self.memories.resize(people.slot_count(), PersonHistory::default());
+        if old.people.ids().any(|person| !people.has(person)) {
+            self.migrate(old, &Renames::default());
         }
     }
 

@@ -1,7 +1,7 @@
-use mien_base::ids::{Id, MachineId, StateId, TransitionId};
+use mien_base::ids::{Id, MachineId, TransitionId};
 use mien_base::observation::Observation;
 use mien_base::time::Tick;
-use mien_program::defs::machine::{Machine, WeightedChoice};
+use mien_program::defs::machine::{Machine, Transition};
 use mien_sim::scene::Migration;
 use mien_sim::trace::Decision;
 
@@ -21,8 +21,9 @@ impl TransitionTally {
         self.observations[transition.index()]
     }
 
-    pub fn count(&mut self, machine: &Machine, state: StateId, decision: &Decision, tick: Tick) {
-        for (position, (exit, option)) in machine.states[state].exits.iter().zip(&decision.options).enumerate() {
+    pub fn count(&mut self, decision: &Decision, tick: Tick) {
+        for (position, option) in decision.options.iter().enumerate() {
+            let Some(exit) = option.transition else { continue };
             let observation = &mut self.observations[exit.index()];
             observation.draws += 1;
             observation.expected += option.chance;
@@ -36,29 +37,32 @@ impl TransitionTally {
     /// Keeps the counts of each state whose exits are drawn as they were. The others start again.
     pub(super) fn inherit(&mut self, old: &Self, (was, now): (MachineId, MachineId), migration: &Migration<'_>) {
         let (before, after) = (&migration.old.program.machines[was], &migration.new.program.machines[now]);
+        let mut changed = Vec::new();
         for (old_state, new_state) in migration.states(was).pairs() {
-            let (old_exits, new_exits) = (&before.states[old_state].exits, &after.states[new_state].exits);
-            let unchanged = |&exit: &TransitionId| {
+            let unchanged = |exit: TransitionId| {
                 let new = migration.transitions(was).get(exit)?;
-                let is_same = after.transitions[new].from == new_state
-                    && draws_alike(&before.transitions[exit].choice, &after.transitions[new].choice);
+                let is_same =
+                    after.offers_in(new_state, new) && draws_alike(&before.transitions[exit], &after.transitions[new]);
                 is_same.then_some((exit, new))
             };
-            let pairs: Option<Vec<_>> = old_exits.iter().map(unchanged).collect();
-            for (exit, new) in pairs.filter(|pairs| pairs.len() == new_exits.len()).unwrap_or_default() {
-                self.observations[new.index()] = old.of(exit);
+            let offered = after.states[new_state].offered();
+            let pairs: Option<Vec<_>> = before.states[old_state].offered().map(unchanged).collect();
+            match pairs.filter(|pairs| pairs.len() == offered.clone().count()) {
+                Some(pairs) => pairs.into_iter().for_each(|(exit, new)| self.observations[new.index()] = old.of(exit)),
+                None => changed.extend(offered),
             }
         }
+        // One that several states offer starts again if any of them has changed.
+        changed.into_iter().for_each(|exit| self.observations[exit.index()] = Observation::default());
     }
 }
 
-fn draws_alike(before: &WeightedChoice, after: &WeightedChoice) -> bool {
-    let condition =
-        |choice: &'_ WeightedChoice| choice.condition.as_ref().map(|condition| condition.source().to_owned());
-    let terms = |choice: &'_ WeightedChoice| {
-        choice.weight.terms().iter().map(|term| (term.pole.clone(), term.weight)).collect::<Vec<_>>()
+fn draws_alike(before: &Transition, after: &Transition) -> bool {
+    let described = |transition: &Transition| {
+        let choice = &transition.choice;
+        let formulas = [choice.condition.as_ref(), choice.times.as_ref(), transition.delay_s()];
+        let terms: Vec<_> = choice.weight.terms().iter().map(|term| (term.pole.clone(), term.weight)).collect();
+        (formulas.map(|formula| formula.map(|formula| formula.source().to_owned())), choice.weight.base(), terms)
     };
-    before.weight.base() == after.weight.base()
-        && condition(before) == condition(after)
-        && terms(before) == terms(after)
+    before.trigger.is_some() == after.trigger.is_some() && described(before) == described(after)
 }

@@ -10,7 +10,7 @@ use mien_replay::breakpoint::BreakpointHit;
 use mien_replay::history::{Difference, InputLog, Lane, TickLog};
 use mien_replay::recording::Recording;
 use mien_sim::controls::Controls;
-use mien_sim::mind::{Appearance, AttitudeView, MindView, Minds};
+use mien_sim::mind::{Appearance, AttitudeView, MindView, Minds, QueueView};
 use mien_sim::scene::{Scene, ScenePerson, Setup};
 use mien_sim::trace::Stage;
 use mien_sim::world::{Body, Question, WalkableGround};
@@ -63,6 +63,7 @@ pub struct View {
     pub walkable: Option<WalkableGround>,
     /// The points that the character in focus is about to walk through.
     pub route_m: Vec<DVec2>,
+    pub queues: Vec<QueueView>,
     /// Events up to this tick, for a visit's record. Empty unless the scenario has controls.
     pub notable: TickLog<NotableEvent>,
     /// The latest notice from a reload.

@@ -19,7 +19,8 @@ impl FileCompiler<'_, '_> {
         self.mention(&Namespace::Person(self.document.name().clone()), name);
         let has_gap = self.require_at(entry.every.span, "every", name.span);
         let least_s = if has_gap { self.bounded(&entry.every, "The gap", SECONDS_RANGE) } else { 1.0 };
-        let most_s = entry.up_to.as_ref().map(|most| self.bounded(most, "The longest gap", [least_s, SECONDS_RANGE[1]]));
+        let most_s =
+            entry.up_to.as_ref().map(|most| self.bounded(most, "The longest gap", [least_s, SECONDS_RANGE[1]]));
         if most_s.unwrap_or(least_s) < TICK_S && entry.count.is_none() && entry.most.is_none() {
             let cause = "With no gap and no limit, people would pour in without end";
             self.error(entry.every.span, cause, "Give it some seconds, a \"count\" or a \"most\".");

@@ -89,7 +89,8 @@ impl FileCompiler<'_, '_> {
                     is_interruptible: call.interruptible.is_none_or(|flag| flag.value),
                     ..Behaviour::default()
                 };
-                let (name, all) = (format!("{}: {}", self.document.name(), call.owner.value), &mut self.compiler.performed);
+                let (name, all) =
+                    (format!("{}: {}", self.document.name(), call.owner.value), &mut self.compiler.performed);
                 Some(all.insert(free_name(&name, |name| all.id(name).is_some()), behaviour))
             }
         }
@@ -125,7 +126,8 @@ impl FileCompiler<'_, '_> {
         // The file's own problems and names have been reported already.
         let (known, owner) = (self.compiler.diagnostics.len(), self.compiler.owner.take());
         self.compiler.is_copying = true;
-        let copy = Behaviour { origin: BehaviourOrigin::Copy(id), ..self.compiler.source(document).behaviour(&arguments) };
+        let copy =
+            Behaviour { origin: BehaviourOrigin::Copy(id), ..self.compiler.source(document).behaviour(&arguments) };
         self.compiler.diagnostics.truncate(known);
         (self.compiler.is_copying, self.compiler.owner) = (false, owner);
         Some(self.compiler.performed.insert(key, copy))

@@ -4,7 +4,8 @@ use mien_base::ids::{BehaviourId, Catalog, LineId, free_name};
 
 use crate::defs::expr::{Expr, ExprRole, PartyRef};
 use crate::defs::{
-    Behaviour, BehaviourOrigin, BehaviourStep, InstructionBehaviours, LineDef, SpeechLine, SpeechPart, Step, StepDuration,
+    Behaviour, BehaviourOrigin, BehaviourStep, InstructionBehaviours, LineDef, SpeechLine, SpeechPart, Step,
+    StepDuration,
 };
 
 type Behaviours = Catalog<BehaviourId, Behaviour>;
@@ -28,11 +29,15 @@ pub(super) fn add_instruction_behaviours(
 ) -> InstructionBehaviours {
     const GREETING: &str = "Hello.";
     let name = LineDef::id_of(GREETING);
-    let id = lines.id(&name).unwrap_or_else(|| lines.insert(name, LineDef { text: GREETING.into(), sites: Vec::new() }));
+    let id =
+        lines.id(&name).unwrap_or_else(|| lines.insert(name, LineDef { text: GREETING.into(), sites: Vec::new() }));
     let user = PartyRef::Role(ExprRole::User);
     let wait = || BehaviourStep::Wait(StepDuration { seconds: Expr::constant(3.0), up_to: None });
     let walk_up = BehaviourStep::GoTo { target: user, within_m: Some(Expr::constant(1.6)), hurry: Expr::constant(1.2) };
-    let greet = BehaviourStep::Say { lines: vec![SpeechLine { id, parts: vec![SpeechPart::Text(GREETING.into())] }], seconds: None };
+    let greet = BehaviourStep::Say {
+        lines: vec![SpeechLine { id, parts: vec![SpeechPart::Text(GREETING.into())] }],
+        seconds: None,
+    };
     InstructionBehaviours {
         arrive: add(behaviours, "walk in", vec![BehaviourStep::WalkIn]),
         leave: add(behaviours, "walk out", vec![BehaviourStep::WalkOut]),
@@ -48,5 +53,8 @@ pub(super) fn add_instruction_behaviours(
 fn add(behaviours: &mut Behaviours, name: &str, steps: Vec<BehaviourStep>) -> BehaviourId {
     let name = free_name(name, |name| behaviours.id(name).is_some());
     let steps = steps.into_iter().map(Step::from).collect();
-    behaviours.insert(name, Behaviour { origin: BehaviourOrigin::BuiltIn, steps, is_interruptible: true, ..Behaviour::default() })
+    behaviours.insert(
+        name,
+        Behaviour { origin: BehaviourOrigin::BuiltIn, steps, is_interruptible: true, ..Behaviour::default() },
+    )
 }

@@ -1,11 +1,13 @@
 //! Events: their declarations, and who sends them and listens for them.
 
-use mien_base::ids::EventId;
+use std::collections::BTreeSet;
+
+use mien_base::ids::{EventId, Id};
 use mien_json::diagnostic::{Severity, quoted};
 use mien_json::{Named, Text};
 
 use super::file_compiler::FileCompiler;
-use crate::defs::{EventDef, EventRole, EventUse, Namespace};
+use crate::defs::{EventDef, EventRole, EventUse, Namespace, Program};
 use crate::files::format::EventEntry;
 
 impl FileCompiler<'_, '_> {
@@ -55,5 +57,18 @@ impl FileCompiler<'_, '_> {
         let (file, owner) = (self.document.path().to_owned(), self.compiler.owner.clone());
         self.compiler.event_uses.push(EventUse { event, role, file, span: name.span, owner });
         event
+    }
+}
+
+/// Gives each character the events that it listens for.
+pub(super) fn list_awaited(program: &mut Program) {
+    let of_machine = |outer| program.machines_within(outer).into_iter().flat_map(|id| &program.machines[id].awaited);
+    let of_goals: Vec<BTreeSet<EventId>> =
+        program.goals.values().map(|goal| goal.machine.into_iter().flat_map(of_machine).copied().collect()).collect();
+    for id in program.characters.ids() {
+        let character = &mut program.characters[id];
+        let of_rules = character.feeling_rules.iter().chain(&character.goal_rules).filter_map(|rule| rule.on);
+        let pursued = character.goals().flat_map(|(goal, _)| &of_goals[goal.index()]).copied();
+        character.awaited = of_rules.chain(pursued).collect::<BTreeSet<_>>().into_iter().collect();
     }
 }

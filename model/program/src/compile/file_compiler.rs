@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use mien_base::ids::{
-    BehaviourId, Catalog, CharacterId, ControllerId, FactId, GoalId, Id, MachineId, PlaceId, ScenarioId,
-    TraitId,
+    BehaviourId, Catalog, CharacterId, ControllerId, FactId, GoalId, Id, MachineId, PlaceId, ScenarioId, TraitId,
 };
 use mien_json::diagnostic::{Problem, Severity, Span, quoted, suggest};
 use mien_json::{Formula, Named, Scalar, Spanned, Text};

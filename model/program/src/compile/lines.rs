@@ -67,7 +67,8 @@ impl FileCompiler<'_, '_> {
         let lines = &mut self.compiler.lines;
         let fresh = || LineDef { text: text.value.clone(), sites: Vec::new() };
         let line = lines.id(&name).unwrap_or_else(|| lines.insert(name.as_str(), fresh()));
-        let site = LineSite { file: self.document.path().to_owned(), span: text.span, owner: self.compiler.owner.clone() };
+        let site =
+            LineSite { file: self.document.path().to_owned(), span: text.span, owner: self.compiler.owner.clone() };
         if lines[line].text != text.value {
             let cause = format!("Another line has the id {}: {}", quoted(&name), quoted(&lines[line].text));
             self.error(id.unwrap_or(text).span, cause, "Give this one an \"id\" of its own.");
@@ -96,7 +97,8 @@ impl Compiler<'_> {
                 let remedy = "If its line was reworded, give that line this \"id\". Otherwise remove this.";
                 self.diagnostics.push(document.locate(Problem::warning(id.span, cause, remedy)));
             }
-            let mut missing = self.lines.iter().filter(|(_, id, line)| !line.sites.is_empty() && texts.id(id).is_none());
+            let mut missing =
+                self.lines.iter().filter(|(_, id, line)| !line.sites.is_empty() && texts.id(id).is_none());
             if let Some((.., first)) = missing.next().filter(|_| self.language == Some(language)) {
                 let others = Some(missing.count()).filter(|&count| count > 0).map(|count| format!(" and {count} more"));
                 let cause = format!("{} lacks {}{}", quoted(name), quoted(&first.text), others.unwrap_or_default());
@@ -124,7 +126,8 @@ fn parts(names: &mut NameResolver<'_>, text: &str) -> Vec<SpeechPart> {
         let word = SpannedName { text: inner.trim_matches('`'), span: Span::new(open + 1..close) };
         let party = role.map(PartyRef::Role).or_else(|| names.holder(word));
         parts.push(SpeechPart::Text(text[done..open].to_owned()));
-        parts.push(party.map_or_else(|| SpeechPart::Value(names.expression(text, open + 1..close)), SpeechPart::NameOf));
+        parts
+            .push(party.map_or_else(|| SpeechPart::Value(names.expression(text, open + 1..close)), SpeechPart::NameOf));
         done = close + 1;
     }
     parts.push(SpeechPart::Text(text[done..].to_owned()));

@@ -9,7 +9,9 @@ use super::names::is_plain_name;
 use super::{Compiler, ExprContext};
 use crate::defs::Namespace;
 use crate::defs::expr::{ExprRole, SpannedName, Var};
-use crate::defs::machine::{Machine, State, Transition, Trigger, TriggerKind, Weight, WeightTerm, WeightedChoice, vars_of};
+use crate::defs::machine::{
+    Machine, State, Transition, Trigger, TriggerKind, Weight, WeightTerm, WeightedChoice, vars_of,
+};
 use crate::defs::profile::Profile;
 use crate::files::format::{Asset, MachineFile, TransitionEntry};
 
@@ -91,7 +93,8 @@ impl FileCompiler<'_, '_> {
             self.error(parameter.span, "There is no behaviour to give this to", "Name one under \"do\".");
         }
         let inner = entry.run.as_ref().and_then(|name| self.machine_named(name));
-        let has_actor = matches!(trigger, Some(Trigger { kind: TriggerKind::Event(event), .. }) if event != EventId::FAILED);
+        let has_actor =
+            matches!(trigger, Some(Trigger { kind: TriggerKind::Event(event), .. }) if event != EventId::FAILED);
         let context = if has_actor { ExprContext::Reaction } else { context };
         let choice = self.choice([&entry.when, &entry.times], &entry.base, &entry.weights, context);
         Some(Transition { from: from?, to: to?, named_to: named_to?, trigger, behaviour, inner, choice })
@@ -129,7 +132,11 @@ impl FileCompiler<'_, '_> {
         if let Some(times) = times.as_ref().filter(|_| weight.is_zero()) {
             self.warning(times.span, "There is no weight for this to multiply", "Give it a \"base\", such as 1.");
         }
-        WeightedChoice { condition: self.optional_expr(when, context), weight, times: self.optional_expr(times, context) }
+        WeightedChoice {
+            condition: self.optional_expr(when, context),
+            weight,
+            times: self.optional_expr(times, context),
+        }
     }
 
     pub fn weight(&mut self, weight: &Spanned<f64>) -> f64 {

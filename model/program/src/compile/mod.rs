@@ -38,7 +38,8 @@ use file_compiler::FileCompiler;
 pub use library::built_in_files;
 use lines::Translation;
 use mien_base::ids::{
-    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, LineId, MachineId, Name, ProfileId, RulesId, ScenarioId, TranslationId,
+    BehaviourId, CastId, Catalog, CharacterId, ControllerId, GoalId, Id, LineId, MachineId, Name, ProfileId, RulesId,
+    ScenarioId, TranslationId,
 };
 use mien_json::diagnostic::{Diagnostic, Problem, Span};
 use names::Argument;
@@ -77,7 +78,9 @@ fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     // A value of the wrong type is read as blank, so further errors at the same span would only repeat the first. And a
     // translation is compiled once for each place where its line stands.
     diagnostics.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
-    diagnostics.dedup_by(|later, first| (first.is_error() || first.cause == later.cause) && (&first.file, first.span) == (&later.file, later.span));
+    diagnostics.dedup_by(|later, first| {
+        (first.is_error() || first.cause == later.cause) && (&first.file, first.span) == (&later.file, later.span)
+    });
     diagnostics
 }
 
@@ -190,7 +193,7 @@ impl<'a> Compiler<'a> {
         self.event_uses.sort();
         self.event_uses.dedup();
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
-        Program {
+        let mut program = Program {
             source: self.project.clone(),
             vocabulary: std::mem::take(&mut self.vocabulary),
             default_scenario: named_scenario.or(scenarios.ids().next()),
@@ -212,7 +215,9 @@ impl<'a> Compiler<'a> {
             profiles,
             lines: std::mem::take(&mut self.lines),
             event_uses: std::mem::take(&mut self.event_uses),
-        }
+        };
+        events::list_awaited(&mut program);
+        program
     }
 
     fn source<'s>(&'s mut self, document: &'s Document) -> FileCompiler<'s, 'a> {

@@ -7,7 +7,8 @@ use mien_json::diagnostic::{Problem, Span, quoted, suggest};
 
 use super::{ExprContext, completions};
 use crate::defs::expr::{
-    self, BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Reference, Resolver, SpannedName, Term, Var, written,
+    self, BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Reference, Resolver, SpannedName, Term,
+    Var, written,
 };
 use crate::defs::{Dimension, Fact, FailureReason, Namespace, Pole, Symbol, Vocabulary};
 use crate::files::format::{FactScope, Holds, Kind};
@@ -51,7 +52,19 @@ impl<'a> NameResolver<'a> {
         sought: Option<&'a Symbol>,
     ) -> Self {
         let (problems, undeclared, mentions) = Default::default();
-        Self { vocabulary, context, is_lenient, sought, arguments: &[], machine: None, is_setting: false, offset: 0, problems, undeclared, mentions }
+        Self {
+            vocabulary,
+            context,
+            is_lenient,
+            sought,
+            arguments: &[],
+            machine: None,
+            is_setting: false,
+            offset: 0,
+            problems,
+            undeclared,
+            mentions,
+        }
     }
 
     fn shifted(&self, span: Span) -> Span {
@@ -199,7 +212,9 @@ impl<'a> NameResolver<'a> {
             if word.text == PartyRef::EVENT_SPOT {
                 let remedy = "Only a step, or something with \"on\", knows of an event.";
                 let has_event = self.context.has(ExprRole::Actor);
-                return has_event.then_some(PartyRef::EventSpot).or_else(|| self.fail(word, "There is no {} here", remedy));
+                return has_event
+                    .then_some(PartyRef::EventSpot)
+                    .or_else(|| self.fail(word, "There is no {} here", remedy));
             }
             if let Some(text) = word.text.strip_suffix("_last_seen").filter(|text| ExprRole::named(text).is_some()) {
                 self.vocabulary.recalls_sightings = true;

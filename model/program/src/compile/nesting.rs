@@ -27,9 +27,12 @@ impl FileCompiler<'_, '_> {
             machine.states[id].parent.into_iter().for_each(|parent| machine.states[parent].is_parent = true);
         }
         for (id, (name, entry)) in entries() {
-            let start = entry.start.as_ref().and_then(|start| Some((start, self.state(machine, start, "start", name.span)?)));
+            let start =
+                entry.start.as_ref().and_then(|start| Some((start, self.state(machine, start, "start", name.span)?)));
             match start {
-                Some((_, start)) if start != id && machine.is_within(start, id) => machine.states[id].start = Some(start),
+                Some((_, start)) if start != id && machine.is_within(start, id) => {
+                    machine.states[id].start = Some(start)
+                }
                 Some((start, _)) => {
                     let cause = format!("{} does not lie within {}", quoted(start), quoted(name));
                     self.error(start.span, cause, format!("Give it \"in\": {}, or start elsewhere.", quoted(name)));

@@ -197,8 +197,12 @@ impl FileCompiler<'_, '_> {
     ) -> Option<ActionRule> {
         let condition = self.optional_expr(&entry.when, ExprContext::ActionRule { ranges: entry.for_each.is_some() });
         let goal = self.require(&entry.goal, "goal", name.span).then(|| self.goal_named(&entry.goal)).flatten();
-        let behaviour =
-            self.required_call(Call { owner: name, behaviour: &entry.behaviour, with: &entry.with, interruptible: None });
+        let behaviour = self.required_call(Call {
+            owner: name,
+            behaviour: &entry.behaviour,
+            with: &entry.with,
+            interruptible: None,
+        });
         if goal.is_some_and(|goal| goals[goal].machine.is_some()) {
             let cause = format!("The goal {} has a machine, so this rule never fires", quoted(&entry.goal));
             self.warning(entry.goal.span, cause, "Remove the rule, or the goal's machine.");

@@ -78,7 +78,11 @@ impl FileCompiler<'_, '_> {
             user_at_m: file.user.at.map_or(size_m / 2.0, point),
             user_facing_rad: radians(file.user.turn),
             facts: self.starting_facts(&file.facts, FactScope::World),
-            schedule: file.events.iter().filter_map(|(name, entry)| self.part(name, |source| source.scheduled(name, entry, file))).collect(),
+            schedule: file
+                .events
+                .iter()
+                .filter_map(|(name, entry)| self.part(name, |source| source.scheduled(name, entry, file)))
+                .collect(),
             user_body_language_def: self.body_language_def(
                 usual.clone(),
                 &file.user.controller,
@@ -86,7 +90,11 @@ impl FileCompiler<'_, '_> {
                 &file.user.people,
             ),
             situations: file.situations.iter().map(|(name, entry)| (name.as_str(), self.situation(entry))).collect(),
-            arrivals: file.arrivals.iter().map(|(name, entry)| (name.as_str(), self.arrival(name, entry, size_m))).collect(),
+            arrivals: file
+                .arrivals
+                .iter()
+                .map(|(name, entry)| (name.as_str(), self.arrival(name, entry, size_m)))
+                .collect(),
             paths: file.paths.iter().filter_map(|(name, entry)| self.path(name, entry)).collect(),
             placements,
             areas,
@@ -192,7 +200,11 @@ impl FileCompiler<'_, '_> {
     fn path(&mut self, name: &Text, entry: &PathEntry) -> Option<Path> {
         let label = self.look_up(&Namespace::Place, name, |compiler| &compiler.vocabulary.places)?;
         if entry.points.is_empty() {
-            self.error(name.span, format!("The path {} has no \"points\"", quoted(name)), "List them, like [[2, 3], [8, 3]].");
+            self.error(
+                name.span,
+                format!("The path {} has no \"points\"", quoted(name)),
+                "List them, like [[2, 3], [8, 3]].",
+            );
             return None;
         }
         Some(Path { label, points_m: entry.points.iter().copied().map(point).collect(), is_loop: entry.is_loop })

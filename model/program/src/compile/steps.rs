@@ -31,7 +31,9 @@ impl FileCompiler<'_, '_> {
             StepEntry::Converse(talk) => [&talk.seconds, &talk.up_to],
             StepEntry::GoTo(walk) | StepEntry::GoAway(walk) => [&walk.distance, &walk.hurry],
             StepEntry::Wander(walk) => [&walk.distance, &walk.hurry],
-            StepEntry::Say(SayEntry { seconds, .. }) | StepEntry::Ask(AskEntry { seconds, .. }) | StepEntry::Queue(QueueEntry { seconds, .. }) => [seconds, &None],
+            StepEntry::Say(SayEntry { seconds, .. })
+            | StepEntry::Ask(AskEntry { seconds, .. })
+            | StepEntry::Queue(QueueEntry { seconds, .. }) => [seconds, &None],
             _ => [&None, &None],
         });
         // A step that waits for a condition has no time limit of its own.
@@ -39,7 +41,9 @@ impl FileCompiler<'_, '_> {
             if step.until().is_some() && up_to.is_none() { f64::MAX } else { seconds }
         };
         Some(match &step.value {
-            StepEntry::Wait(pause) => BehaviourStep::Wait(self.duration(&pause.seconds, &pause.up_to, usual_s(1.0, &pause.up_to))),
+            StepEntry::Wait(pause) => {
+                BehaviourStep::Wait(self.duration(&pause.seconds, &pause.up_to, usual_s(1.0, &pause.up_to)))
+            }
             StepEntry::Play(play) => BehaviourStep::Play {
                 duration: self.duration(&play.seconds, &play.up_to, usual_s(1.0, &play.up_to)),
                 animation: play.animation.as_ref().map(|name| {
@@ -141,7 +145,11 @@ impl FileCompiler<'_, '_> {
             self.mention(&Namespace::Sense, name);
             return Some(Candidates::Perceived(sense));
         }
-        if name.value == "everyone" { Some(Candidates::Everyone) } else { self.toward(name, HERE).map(Candidates::Party) }
+        if name.value == "everyone" {
+            Some(Candidates::Everyone)
+        } else {
+            self.toward(name, HERE).map(Candidates::Party)
+        }
     }
 
     fn ask(&mut self, ask: &AskEntry, span: Span) -> Option<BehaviourStep> {
@@ -180,7 +188,10 @@ impl FileCompiler<'_, '_> {
             })?),
             None => context.subject().filter(|_| emit.at.is_none()).map(PartyRef::Role),
         };
-        let at = emit.at.as_ref().map(|name| self.within(name, context, false, |names| names.site(SpannedName::whole(name))));
+        let at = emit
+            .at
+            .as_ref()
+            .map(|name| self.within(name, context, false, |names| names.site(SpannedName::whole(name))));
         let event = self.require(&emit.event, "event", span).then(|| self.sent_event(&emit.event))??;
         self.check_addressed(event, &emit.event, target.is_some());
         Some(Emit { event, target, strength, at: at.map_or(Some(None), |at| at.map(Some))? })

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mien_base::ids::{BehaviourId, CharacterId, FactId, GoalId, GroupId, Name};
+use mien_base::ids::{BehaviourId, CharacterId, EventId, FactId, GoalId, GroupId, Name};
 
 use super::{ActionRule, BodyLanguageDef, Effect, Rule, RuleBase};
 use crate::defs::expr::{Expr, PartyRef};
@@ -22,6 +22,8 @@ pub struct CharacterDef {
     pub goal_rules: Vec<Arc<Rule>>,
     pub action_rules: Vec<Arc<ActionRule>>,
     pub standing_goals: Vec<GoalId>,
+    /// The events that its rules and the machines of its goals wait for, sorted.
+    pub awaited: Vec<EventId>,
     pub idle: Vec<IdleOption>,
     /// If a fact is listed twice, the later value wins.
     pub facts: Vec<(FactId, f64)>,
@@ -71,6 +73,7 @@ impl CharacterDef {
             goal_rules: Vec::new(),
             action_rules: Vec::new(),
             standing_goals: Vec::new(),
+            awaited: Vec::new(),
             idle: Vec::new(),
             facts: Vec::new(),
             pace_m_per_s: Expr::constant(1.3),

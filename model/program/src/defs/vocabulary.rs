@@ -1,6 +1,7 @@
 use indexmap::IndexMap;
 use mien_base::ids::{
-    AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId, TriggerId,
+    AttitudeId, Catalog, EventId, FactId, GoalId, GroupId, Id, MoodId, Name, ParameterId, PlaceId, SenseId, TraitId,
+    TriggerId,
 };
 
 use super::{Colour, EventDef};
@@ -86,7 +87,8 @@ impl Vocabulary {
             let id = vocabulary.attitudes.insert(name, ());
             vocabulary.add_poles(Dimension::Attitude(id), name, Some(opposite));
         }
-        vocabulary.events = ["touched", "failed", "addressed"].map(|name| (name, EventDef::default())).into_iter().collect();
+        vocabulary.events =
+            ["touched", "failed", "addressed"].map(|name| (name, EventDef::default())).into_iter().collect();
         vocabulary.add_sense("view");
         vocabulary.add_sense("attention");
         vocabulary
@@ -211,7 +213,9 @@ impl Vocabulary {
     pub fn is_truth(&self, var: Var) -> bool {
         match var {
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
-            Var::About(_, aspect) => !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring | BuiltinPersonVar::SeenAgo),
+            Var::About(_, aspect) => {
+                !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring | BuiltinPersonVar::SeenAgo)
+            }
             Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) | Var::Failed(_) => true,
             Var::Of(aspect, _) => matches!(aspect, PartyVar::Is(_)),
             Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) | Var::Chance(_) => false,

@@ -5,7 +5,8 @@
 use mien_base::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
 
 use super::{
-    BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, Step, StepDuration,
+    BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, Step,
+    StepDuration,
 };
 use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Var};
 use crate::defs::profile::Setting;
@@ -73,7 +74,9 @@ impl BehaviourStep {
             Self::Sit { duration, .. } => vec![Movement, Seconds(&duration.seconds), UnknownTime],
             Self::Say { seconds: Some(seconds), .. } => vec![Speech, Seconds(seconds)],
             Self::Say { lines, seconds: None } => match &lines[..] {
-                [line] if line.parts.iter().all(|part| matches!(part, SpeechPart::Text(_))) => vec![Speech, Reading(lines)],
+                [line] if line.parts.iter().all(|part| matches!(part, SpeechPart::Text(_))) => {
+                    vec![Speech, Reading(lines)]
+                }
                 _ => vec![Speech, Reading(lines), UnknownTime],
             },
             Self::Ask { unanswered, seconds, .. } => vec![Speech, Seconds(seconds), UnknownTime, Answer(unanswered)],

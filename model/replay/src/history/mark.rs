@@ -58,13 +58,17 @@ impl MarkKind {
 }
 
 impl Mark {
-    /// Returns `None` for entries that a trace leaves out.
+    /// Returns `None` for entries that a timeline leaves out.
     pub fn of(entry: &TraceEntry, scene: &Scene) -> Option<Self> {
         let program = &scene.program;
         let person = |person: Option<PersonId>| person.map(|person| scene.people.name(person));
         let party = |party: Option<Party>| party.map(|party| scene.name_of(party));
         let (kind, name, source, target) = match entry {
-            TraceEntry::Arrived(..) | TraceEntry::Probe(_) => return None,
+            TraceEntry::Arrived(..)
+            | TraceEntry::Probe(_)
+            | TraceEntry::Picked(_)
+            | TraceEntry::Entered
+            | TraceEntry::Left => return None,
             TraceEntry::Noticed(event, _) => (
                 MarkKind::Noticed,
                 program.vocabulary.events.name(event.event),

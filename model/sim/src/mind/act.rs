@@ -1,19 +1,26 @@
 //! Runs a behaviour's steps. Steps that take time become orders for the body.
 
-use mien_base::ids::Name;
 use mien_base::limits;
-use mien_base::time::ticks;
-use mien_program::defs::expr::{Expr, ExprRole, PartyRef, shown};
-use mien_program::defs::{BehaviourStep, CharacterDef, SpeechLine, SpeechPart, StepDuration};
+use mien_base::time::{TICKS_PER_SECOND, Tick, ticks};
+use mien_program::defs::expr::{Expr, ExprRole, PartyRef};
+use mien_program::defs::{BehaviourStep, CharacterDef, Step, StepDuration};
 
+use super::goal_state::{Activity, Progress};
 use super::mind_tick::MindTick;
+use super::objects::QueueMove;
 use super::scope::RoleBindings;
-use super::state::{Activity, Appearance};
+use super::state::{Appearance, Claim};
 use super::talk::reading_time_s;
-use crate::protocol::{BodyAction, BodyOrder, OrderOutcome, Party, WalkSettings};
+use crate::protocol::{BodyAction, BodyOrder, FailureReason, OrderOutcome, Party, Spot, WalkSettings};
 use crate::trace::{GoalChange, ProbeEvent, Stage, TraceEntry};
 
-impl MindTick<'_> {
+/// A step fails after a moment, so that one which always fails is not retried in every tick.
+const HESITATION: BodyAction = BodyAction::Stand { ticks: TICKS_PER_SECOND / 2 };
+
+/// The action with which a step begins. `None` for one that takes no time.
+type Started = Result<Option<BodyAction>, FailureReason>;
+
+impl<'a> MindTick<'a> {
     pub(super) fn begin(&mut self, activity: Activity, is_resumed: bool) {
         if self.last_stage < Stage::Act {
             // The probe stops before `Act`. Setting the activity keeps the character from drawing again.
@@ -28,50 +35,92 @@ impl MindTick<'_> {
                 names.zip(behaviour.animation_distances(&mind_tick.mind.personality)).collect(),
             ))
         });
-        let animation = self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned();
-        self.mind.body_language.animation = self.program().behaviours[behaviour].motion_for(&self.mind.personality);
         self.record(TraceEntry::Act {
-            behaviour,
+            behaviour: self.program().shown_behaviour(behaviour),
             goal: goal_key.map(|goal_key| goal_key.goal),
             target,
-            animation,
+            animation: self.program().behaviours[behaviour].animation_for(&self.mind.personality).cloned(),
             is_resumed,
         });
-        self.perform(activity);
-    }
-
-    /// Moves on to the next step, once the body has finished its order.
-    pub(super) fn conclude_step(&mut self, outcome: OrderOutcome) {
-        let Some(activity) = self.mind.activity.take() else { return };
-        if let Some(BehaviourStep::Ask { choices, unanswered, .. }) =
-            self.program().behaviours[activity.behaviour].steps.get(activity.step)
-        {
-            let answer = if let OrderOutcome::Answered(choice) = outcome { choices.get(choice) } else { None };
-            self.change_fact(answer.map_or(unanswered, |(_, change)| change), activity.roles(), 1.0);
+        // What the last idle behaviour claimed has ended with it.
+        for claim in [&mut self.mind.turn, &mut self.mind.reservation] {
+            claim.take_if(|claim| claim.goal_key.is_none());
         }
-        self.perform(Activity { step: activity.step + 1, pause_ends: None, ..activity });
+        if self.perform(activity, is_resumed) {
+            self.finish(activity);
+        }
     }
 
-    /// Does steps until one takes time, or the behaviour ends.
-    fn perform(&mut self, mut activity: Activity) {
-        while let Some(step) = self.program().behaviours[activity.behaviour].steps.get(activity.step) {
-            let (now, resumed_end) = (self.context.report.tick, activity.pause_ends.take());
-            if let Some(mut action) = self.start_step(step, activity.roles()) {
-                // An interrupted pause resumes with its remaining time. If it restarted, it might never end.
-                if let BodyAction::Stand { ticks } | BodyAction::Converse { ticks } = &mut action {
-                    *ticks = activity
-                        .pause_ends
-                        .insert(resumed_end.unwrap_or(now.saturating_add(*ticks)))
-                        .saturating_sub(now);
+    pub(super) fn step_of(&self, activity: &Activity) -> Option<&'a Step> {
+        self.program().behaviours[activity.behaviour].steps.get(activity.step)
+    }
+
+    pub(super) fn roles_of(&self, activity: &Activity) -> RoleBindings {
+        let goal = activity.goal_key.and_then(|goal_key| self.mind.active_goal(goal_key));
+        RoleBindings { target: activity.target, ..goal.map(|goal| goal.roles()).unwrap_or_default() }
+    }
+
+    fn is_until_met(&self, activity: &Activity) -> bool {
+        let until = self.step_of(activity).and_then(|step| step.until.as_ref());
+        until.is_some_and(|until| until.holds(&self.watching_scope(self.roles_of(activity))))
+    }
+
+    /// Carries the step under way on, or ends it and starts the next.
+    pub(super) fn advance_step(&mut self) {
+        self.check_reservation();
+        let Some(mut activity) = self.mind.activity else { return };
+        let outcome =
+            self.context.report.outcome(self.me).or_else(|| self.is_left_alone().then_some(OrderOutcome::Done));
+        let step = self.step_of(&activity).map(|step| &step.action);
+        match (step, activity.progress) {
+            (_, Some(Progress::Failing(_))) => return,
+            _ if self.is_until_met(&activity) => {}
+            (Some(BehaviourStep::Queue { .. }), Some(Progress::Queueing(queueing))) => {
+                match self.move_in_queue(queueing, outcome) {
+                    QueueMove::GoOn(queueing, action) => {
+                        activity.progress = Some(Progress::Queueing(queueing));
+                        self.mind.activity = Some(activity);
+                        return action.into_iter().for_each(|action| self.order(activity, action));
+                    }
+                    QueueMove::GiveUp => return self.fail(activity, FailureReason::NoTurn),
+                    QueueMove::Served => {
+                        let (object, goal_key) = (queueing.object, activity.goal_key);
+                        self.mind.turn = queueing.joined.map(|since| Claim { object, since, goal_key });
+                    }
                 }
-                let animation =
-                    self.program().behaviours[activity.behaviour].animation_for(&self.mind.personality).cloned();
-                self.intent.order = Some(BodyOrder { behaviour: activity.behaviour, animation, action });
-                self.mind.activity = Some(activity);
-                return;
             }
-            activity.step += 1;
+            // A reload has put another step in the place of the queue, and no order of that one will ever end.
+            (_, Some(Progress::Queueing(_))) => return self.go_on(Activity { progress: None, ..activity }),
+            _ if outcome.is_none() => return,
+            // The step begins again, and finds its claim granted or tries the next object.
+            (_, Some(Progress::Reserving)) => return self.go_on(activity),
+            (Some(BehaviourStep::Follow { .. }), Some(Progress::Following { left: 1.., .. })) => {
+                return self.go_on(activity);
+            }
+            _ => {}
         }
+        if let Some(BehaviourStep::Ask { choices, unanswered, .. }) = step {
+            let answer = if let Some(OrderOutcome::Answered(choice)) = outcome { choices.get(choice) } else { None };
+            self.change_fact(answer.map_or(unanswered, |(_, change)| change), self.roles_of(&activity), 1.0);
+        }
+        self.go_on(Activity { step: activity.step + 1, pause_ends: None, progress: None, ..activity });
+    }
+
+    /// Goes on with a behaviour that has taken time. If it ends with a reaction due, the run stays in its state for that.
+    fn go_on(&mut self, activity: Activity) {
+        self.mind.activity = None;
+        if !self.perform(activity, false) {
+            return;
+        }
+        let reacting = activity.goal_key.filter(|&goal_key| self.reaction_of(goal_key).is_some());
+        match reacting.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
+            // Should the reaction lapse before the goal is next pursued, nothing is done twice.
+            Some(goal) => goal.resume_step = u32::MAX as usize,
+            None => self.finish(activity),
+        }
+    }
+
+    fn finish(&mut self, activity: Activity) {
         match activity.goal_key {
             Some(goal_key) if activity.achieves => self.end_goal(goal_key, GoalChange::Achieved),
             Some(goal_key) => self.finish_transition(goal_key),
@@ -79,9 +128,59 @@ impl MindTick<'_> {
         }
     }
 
-    /// Starts a step, and returns its action for the body. `None` for a step that takes no time.
-    fn start_step(&mut self, step: &BehaviourStep, roles: RoleBindings) -> Option<BodyAction> {
-        let roll = self.mind.rngs.acting.unit();
+    /// Does steps until one takes time. Returns true if the behaviour ends first.
+    fn perform(&mut self, mut activity: Activity, mut is_resumed: bool) -> bool {
+        while let Some(step) = self.step_of(&activity) {
+            let (now, resumed_end) = (self.now(), activity.pause_ends.take());
+            let is_skipped = self.is_until_met(&activity);
+            match if is_skipped { Ok(None) } else { self.start_step(&step.action, &mut activity, is_resumed) } {
+                Ok(Some(mut action)) => {
+                    // An interrupted pause resumes with its remaining time. If it restarted, it might never end.
+                    if let BodyAction::Stand { ticks } | BodyAction::Converse { ticks } = &mut action
+                        && activity.progress.is_none()
+                    {
+                        let end = resumed_end.unwrap_or(now.saturating_add(*ticks));
+                        (activity.pause_ends, *ticks) = (Some(end), end.saturating_sub(now));
+                    }
+                    self.order(activity, action);
+                    return false;
+                }
+                Ok(None) => (activity.step, activity.progress, is_resumed) = (activity.step + 1, None, false),
+                Err(reason) => {
+                    self.fail(activity, reason);
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn order(&mut self, activity: Activity, action: BodyAction) {
+        let (behaviour, personality) = (&self.program().behaviours[activity.behaviour], &self.mind.personality);
+        let (animation, motion) = match self.step_of(&activity).map(|step| &step.action) {
+            Some(BehaviourStep::Play { animation: Some((name, motion)), .. }) => (Some(name), *motion),
+            _ => (behaviour.animation_for(personality), behaviour.motion_for(personality)),
+        };
+        self.leave_turn_for(&action);
+        let behaviour = self.program().shown_behaviour(activity.behaviour);
+        self.intent.order = Some(BodyOrder { behaviour, animation: animation.cloned(), action });
+        (self.mind.activity, self.mind.body_language.animation) = (Some(activity), motion);
+    }
+
+    fn fail(&mut self, activity: Activity, reason: FailureReason) {
+        self.order(Activity { progress: Some(Progress::Failing(reason)), ..activity }, HESITATION);
+    }
+
+    fn retarget(&mut self, activity: &mut Activity, target: Party) {
+        activity.target = Some(target);
+        if let Some(goal) = activity.goal_key.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
+            goal.target = Some(target);
+        }
+        self.record(TraceEntry::Picked(target));
+    }
+
+    fn start_step(&mut self, step: &BehaviourStep, activity: &mut Activity, is_resumed: bool) -> Started {
+        let (roll, roles) = (self.mind.rngs.acting.unit(), self.roles_of(activity));
         let scope = self.scope(roles);
         let value = |expr: &Expr| expr.value(&scope);
         let metres = |expr: &Expr| value(expr).clamp(0.0, limits::GROUND_SIDE_M);
@@ -89,16 +188,19 @@ impl MindTick<'_> {
             let least = value(&duration.seconds);
             duration.up_to.as_ref().map_or(least, |most| least + (value(most) - least).clamp(f64::MIN, f64::MAX) * roll)
         };
-        Some(match step {
+        Ok(Some(match step {
             BehaviourStep::Wait(duration) => BodyAction::Stand { ticks: ticks(seconds(duration)) },
-            BehaviourStep::Play(duration) => {
+            BehaviourStep::Play { duration, .. } => {
                 BodyAction::Stand { ticks: ticks(seconds(duration) / self.mind.trait_settings.animation_speed) }
             }
-            BehaviourStep::GoTo { target, within_m, hurry } => BodyAction::GoTo {
-                target: scope.party(*target),
-                within_m: within_m.as_ref().map(metres),
-                hurry: value(hurry),
-            },
+            BehaviourStep::GoTo { target, within_m, hurry } => {
+                let party = scope.party(*target);
+                // A game would otherwise be told to walk to nowhere.
+                if party.is_none() && *target != PartyRef::Role(ExprRole::Target) {
+                    return Err(FailureReason::NoTarget);
+                }
+                BodyAction::GoTo { target: party, within_m: within_m.as_ref().map(metres), hurry: value(hurry) }
+            }
             BehaviourStep::GoAway { target, distance_m, hurry } => {
                 BodyAction::GoAway { target: scope.party(*target), distance_m: metres(distance_m), hurry: value(hurry) }
             }
@@ -106,54 +208,99 @@ impl MindTick<'_> {
                 BodyAction::Wander { distance_m: metres(distance_m), hurry: value(hurry) }
             }
             BehaviourStep::Face(target) => BodyAction::Face { target: scope.party(*target) },
+            BehaviourStep::Follow { path, hurry } => {
+                let spot = self.next_point(scope.party(*path), activity, is_resumed)?;
+                BodyAction::GoTo { target: Some(Party::Spot(spot)), within_m: None, hurry: value(hurry) }
+            }
             BehaviourStep::Say { lines, seconds } => {
-                let line = self.fill_in(lines.get((roll * lines.len() as f64) as usize)?, roles);
-                let reading_s = reading_time_s(&line);
-                BodyAction::Say {
-                    line,
-                    to: roles.target.and_then(Party::person),
-                    ticks: ticks(seconds.as_ref().map_or(reading_s, value)),
-                }
+                let seconds = seconds.as_ref().map(value);
+                let Some(line) = self.draw_line(lines, roll).map(|line| self.fill_in(line, roles)) else {
+                    return Ok(None);
+                };
+                let ticks = ticks(seconds.unwrap_or_else(|| reading_time_s(&line)));
+                BodyAction::Say { line, to: roles.target.and_then(Party::person), ticks }
             }
             BehaviourStep::Ask { line, choices, seconds, .. } => {
                 let choices = choices.iter().map(|(answer, _)| self.fill_in(answer, roles)).collect();
                 BodyAction::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
             }
-            BehaviourStep::Sit { on, duration } => BodyAction::Sit { on: *on, ticks: ticks(seconds(duration)) },
+            BehaviourStep::Sit { on, duration } => {
+                BodyAction::Sit { on: self.seating(scope.party(*on))?, ticks: ticks(seconds(duration)) }
+            }
+            BehaviourStep::Queue { at, patience_s } => {
+                let patience = patience_s.as_ref().map_or(Tick::MAX, |seconds| ticks(value(seconds)));
+                let (queueing, action) = self.start_queueing(scope.party(*at), self.now().saturating_add(patience))?;
+                activity.progress = Some(Progress::Queueing(queueing));
+                action
+            }
+            BehaviourStep::Reserve(at) => return self.reserve(scope.party(*at), activity),
             BehaviourStep::WalkIn => BodyAction::WalkIn,
-            BehaviourStep::WalkOut => BodyAction::WalkOut,
+            BehaviourStep::WalkOut | BehaviourStep::Leave => BodyAction::WalkOut,
             BehaviourStep::Converse { duration, .. } => {
                 let ticks = ticks(seconds(duration));
                 self.begin_conversing(roles.target.and_then(Party::person));
                 BodyAction::Converse { ticks }
             }
+            BehaviourStep::Pick { among, condition, score } => {
+                let best = self.pick(*among, [condition.as_ref(), score.as_ref()], roles);
+                self.retarget(activity, best.ok_or(FailureReason::NothingFits)?);
+                return Ok(None);
+            }
+            BehaviourStep::Release => {
+                (self.mind.turn, self.mind.reservation) = (None, None);
+                return Ok(None);
+            }
             BehaviourStep::Stack(change) => {
                 self.change_stack(*change);
-                return None;
+                return Ok(None);
             }
             BehaviourStep::Emit(emit) => {
                 self.emit(emit, roles);
-                return None;
+                return Ok(None);
             }
             BehaviourStep::Change(change) => {
                 self.change_fact(change, roles, 1.0);
-                return None;
+                return Ok(None);
             }
-        })
+        }))
     }
 
-    pub(super) fn fill_in(&self, line: &SpeechLine, roles: RoleBindings) -> Name {
-        let (scope, scene) = (self.scope(roles), self.context.scene);
-        let name_of = |role: ExprRole| match scope.party(PartyRef::Role(role)) {
-            Some(party) if party != Party::Person(scene.user) => scene.name_of(party).to_string(),
-            _ => "you".to_owned(),
+    /// The point of a path to walk to next.
+    fn next_point(
+        &self,
+        path: Option<Party>,
+        activity: &mut Activity,
+        is_resumed: bool,
+    ) -> Result<Spot, FailureReason> {
+        let here = self.status().position_m;
+        let Some(Party::Place(label)) = path else { return Err(FailureReason::NoTarget) };
+        let (points, is_loop) = self.context.scene.path_near(here, label).ok_or(FailureReason::NoPlace)?;
+        let count = points.len() as u32;
+        let nearest =
+            (0..count).min_by(|&a, &b| here.distance(points[a as usize]).total_cmp(&here.distance(points[b as usize])));
+        let (point, left) = match (activity.progress, nearest.unwrap_or_default()) {
+            (Some(Progress::Following { point, left }), _) => (point.saturating_add(1) % count, left.saturating_sub(1)),
+            (_, nearest) if is_loop => (nearest, count),
+            (_, nearest) if is_resumed => (nearest, count - 1 - nearest),
+            _ => (0, count - 1),
         };
-        let part = |part: &SpeechPart| match part {
-            SpeechPart::Text(text) => text.clone(),
-            SpeechPart::NameOf(role) => name_of(*role),
-            SpeechPart::Value(expr) => shown(expr.value(&scope), 2),
-        };
-        line.iter().map(part).collect::<String>().into()
+        activity.progress = Some(Progress::Following { point, left });
+        Ok(Spot::at(points[point as usize]))
+    }
+
+    /// Others may want the same room in the same tick, so a new claim takes a tick to be settled.
+    fn reserve(&mut self, at: Option<Party>, activity: &mut Activity) -> Started {
+        let object = self.object_with_room(at)?.ok_or(FailureReason::NoRoom)?;
+        let is_granted = self.context.occupancy.of(object).reserved.contains(&self.me);
+        if is_granted
+            && self.mind.reservation.is_some_and(|own| (own.object, own.goal_key) == (object, activity.goal_key))
+        {
+            self.party_of(object).into_iter().for_each(|party| self.retarget(activity, party));
+            return Ok(None);
+        }
+        self.mind.reservation = Some(Claim { object, since: self.now(), goal_key: activity.goal_key });
+        activity.progress = Some(Progress::Reserving);
+        Ok(Some(BodyAction::Stand { ticks: 1 }))
     }
 
     /// Recomputes pace, personal distance and appearance, which can depend on traits and moods.
@@ -167,11 +314,5 @@ impl MindTick<'_> {
             reluctance: character.reluctance.value(&scope).clamp(0.0, 1000.0),
         };
         self.mind.appearance = Appearance { colour: character.colour, tint: character.tint, tint_amount, opacity };
-    }
-}
-
-impl Activity {
-    fn roles(&self) -> RoleBindings {
-        RoleBindings { goal_key: self.goal_key, target: self.target, ..RoleBindings::default() }
     }
 }

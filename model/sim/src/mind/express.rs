@@ -109,7 +109,7 @@ impl MindTick<'_> {
         let input = AnimationInput {
             weights: &weights,
             animation: body_language.animation.filter(|_| self.mind.activity.is_some()),
-            is_playing: matches!(self.step_under_way(), Some(BehaviourStep::Play(_))),
+            is_playing: matches!(self.step_under_way(), Some(BehaviourStep::Play { .. })),
             animation_speed: self.mind.trait_settings.animation_speed as f32,
             speed_m_per_s: self.status().speed_m_per_s,
             is_seated: self.status().is_seated,

@@ -9,9 +9,9 @@ use mien_program::defs::{ActionRule, CharacterDef};
 use smallvec::SmallVec;
 
 use super::bit_set::BitSet;
+use super::goal_state::{ActiveGoal, GoalKey};
 use super::mind_tick::MindTick;
 use super::scope::{EvalScope, RoleBindings};
-use super::state::{ActiveGoal, GoalKey};
 use crate::protocol::Party;
 use crate::trace::{GoalChange, GoalRefusal, TraceEntry};
 
@@ -67,7 +67,7 @@ impl MindTick<'_> {
         self.mind.active_goals.push(active_goal);
         self.mind.is_alerted = true;
         self.record(TraceEntry::Goal { goal: goal_key.goal, target: goal_key.target, change: GoalChange::Activated });
-        self.record_arrival(goal_key);
+        self.note_arrival(goal_key, None);
     }
 
     pub(super) fn activate(&mut self, goal: GoalId, target: Option<Party>, decisions: &mut GoalDecisions) {
@@ -165,7 +165,7 @@ impl EvalScope<'_> {
             .clamp(0.0, limits::WEIGHT)
     }
 
-    fn still_wants(&self, goal_key: GoalKey) -> bool {
+    pub fn still_wants(&self, goal_key: GoalKey) -> bool {
         let holds_while = self.context.scene.program.goals[goal_key.goal].holds_while.as_ref();
         let has_left =
             goal_key.target.and_then(Party::person).is_some_and(|target| self.context.status(target).is_absent);
@@ -212,14 +212,17 @@ impl EvalScope<'_> {
     }
 
     fn can_move(&self, active_goal: &ActiveGoal, character: &CharacterDef) -> bool {
-        let (program, scope) = (&self.context.scene.program, self.pursuing(active_goal.goal_key));
+        let (program, scope) = (&self.context.scene.program, Self { roles: active_goal.roles(), ..*self });
         if self.mind.activity.is_some_and(|activity| activity.goal_key == Some(active_goal.goal_key)) {
             return true;
         }
         let Some(frame) = active_goal.frames.last() else { return scope.action_rule(character).is_some() };
         let machine = &program.machines[frame.machine];
         let state = &machine.states[frame.state];
-        state.is_end || state.exits.iter().any(|&exit| machine.transitions[exit].choice.is_enabled(&scope))
+        state.is_end
+            || state.exits.iter().any(|&exit| machine.transitions[exit].choice.is_enabled(&scope))
+            || frame.transition(program).is_some_and(|taken| taken.trigger.is_some())
+            || self.reaction(active_goal).is_some()
     }
 
     /// The first action rule that holds for the goal at hand, and the nearest other for whom it does.

@@ -7,8 +7,9 @@ use mien_base::ids::PersonId;
 use mien_base::time::{TICKS_PER_SECOND, Tick};
 
 use super::Minds;
+use super::goal_state::Activity;
 use super::mind_tick::MindTick;
-use super::state::{ActiveInstruction, Activity, Mind};
+use super::state::{ActiveInstruction, Mind};
 use super::talk_intent::TalkIntent;
 use crate::controls::Controls;
 use crate::protocol::{Instruction, Party};
@@ -68,7 +69,9 @@ impl MindTick<'_> {
             (Some(ActiveInstruction::new(Instruction::ComeBack)), None, TalkIntent::default());
         (mind.body_language.expressed_until, mind.body_language.posed_until) = (ticks, ticks);
         mind.body_language.talk.line = None;
-        self.intent.wants_in = !self.context.scene.is_hosted && self.context.controls.wants(self.me);
+        (mind.turn, mind.reservation) = (None, None);
+        let scene = self.context.scene;
+        self.intent.wants_in = !scene.is_hosted && scene.people.has(self.me) && self.context.controls.wants(self.me);
     }
 
     /// Starts the character leaving or returning if the controls have changed. Returns whether they are to stay.
@@ -107,7 +110,7 @@ impl MindTick<'_> {
             self.begin(Activity { target, is_stopgap: true, ..Activity::idle(behaviour) }, false);
             return true;
         };
-        self.outcome().into_iter().for_each(|outcome| self.conclude_step(outcome));
+        self.advance_step();
         let is_over = self.mind.activity.is_none()
             || active_instruction.instruction == Instruction::ComeBack && now >= began + CLEARING_THE_DOOR;
         if is_over {

@@ -5,12 +5,17 @@ use std::sync::Arc;
 use mien_base::ids::{FactId, GoalId, Id, PersonId};
 use mien_base::time::Tick;
 use mien_program::defs::Program;
+use mien_program::defs::expr::Expr;
+use mien_program::files::format::Holds;
 use smallvec::SmallVec;
 
 use super::Minds;
+use super::goal_state::{ActiveGoal, Activity, GoalKey, MachineFrame, Progress, Queueing};
 use super::public_state::PublicState;
+use super::reaction_state::{Cause, PendingEvent, ReactionState, Timer};
 use super::schedule::Schedule;
-use super::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind, MindRngs};
+use super::scope::SharedState;
+use super::state::{Claim, Mind, MindRngs, Sighting};
 use crate::scene::{Migration, Scene};
 use crate::trace::{GoalChange, TraceEntry};
 
@@ -32,6 +37,9 @@ impl Minds {
             let (was, schedule) = (self.schedules[old.index()], &mut fresh.schedules[new.index()]);
             *schedule = Schedule { phase: schedule.phase, is_roused: true, ..was };
         }
+        let (held, occupancy) = (self.shared.held.migrated(migration), self.shared.occupancy.migrated(migration));
+        held.mirror(migration.new, &mut fresh.world_facts);
+        fresh.shared = SharedState { held, occupancy };
         fresh.hold_facts();
         fresh.conversations.inherit(&self.conversations, migration);
         *self = fresh;
@@ -75,6 +83,13 @@ impl Mind {
         migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
         self.moods.iter_mut().zip(&self.trait_settings.moods).for_each(|(mood, response)| mood.follow(response, now));
         carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
+        self.held = old.held.migrated(migration);
+        self.held.mirror(migration.new, &mut self.facts);
+        let sighting = |seen: &Sighting| Some(Sighting { person: migration.people.get(seen.person)?, ..*seen });
+        self.last_seen = old.last_seen.iter().filter_map(sighting).collect();
+        self.said = old.said.iter().filter_map(|&line| migration.lines.get(line)).collect();
+        [self.turn, self.reservation] = [old.turn, old.reservation].map(|claim| claim?.migrated(migration));
+        self.claims = old.claims.migrated(migration);
         let attitude_offsets = old.attitude_offsets.iter();
         self.attitude_offsets = attitude_offsets
             .filter_map(|(&(party, id), &by)| Some(((migration.party(party)?, migration.attitudes.get(id)?), by)))
@@ -101,7 +116,9 @@ impl Mind {
         self.active_instruction = old.active_instruction;
         // While a run is paused, the entries from an earlier reload are still waiting to be reported.
         self.journal.extend(old.journal.iter().filter_map(|entry| {
-            let &TraceEntry::Goal { goal, target, change } = entry else { return None };
+            let &TraceEntry::Goal { goal, target, change } = entry else {
+                return Some(TraceEntry::Entered).filter(|entered| entered == entry);
+            };
             let GoalKey { goal, target } = GoalKey { goal, target }.migrated(migration)?;
             Some(TraceEntry::Goal { goal, target, change })
         }));
@@ -113,19 +130,34 @@ impl Mind {
             let (behaviour, target) =
                 (migration.behaviours.get(activity.behaviour)?, migration.target(activity.target)?);
             let goal_key = activity.goal_key.map_or(Some(None), |goal_key| goal_key.migrated(migration).map(Some))?;
-            Some(Activity { behaviour, target, goal_key, ..activity })
+            let progress = match activity.progress {
+                Some(Progress::Queueing(queueing)) => {
+                    Some(Progress::Queueing(Queueing { object: migration.object(queueing.object)?, ..queueing }))
+                }
+                progress => progress,
+            };
+            Some(Activity { behaviour, target, goal_key, progress, ..activity })
         });
         let frame = |old: &MachineFrame| {
             Some(MachineFrame {
                 machine: migration.machines.get(old.machine)?,
                 state: migration.states(old.machine).get(old.state)?,
+                entered: old.entered,
                 taking: old.taking.and_then(|id| migration.transitions(old.machine).get(id)),
             })
         };
         for active_goal in &old.active_goals {
             let Some(goal_key) = active_goal.goal_key.migrated(migration) else { continue };
             let facts = active_goal.facts.iter().filter_map(|&(id, value)| carried_fact(id, value, migration));
-            let carried = ActiveGoal { goal_key, frames: SmallVec::new(), facts: facts.collect(), ..*active_goal };
+            let carried = ActiveGoal {
+                goal_key,
+                frames: SmallVec::new(),
+                facts: facts.collect(),
+                held: active_goal.held.migrated(migration),
+                target: migration.target(active_goal.target).flatten(),
+                reactions: active_goal.migrated_reactions(migration),
+                ..*active_goal
+            };
             self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new);
         }
         self.current = old
@@ -145,14 +177,15 @@ impl Mind {
         self.activity.take_if(|activity| activity.goal_key == Some(goal_key) && !(is_under_way && is_wanted));
         match frames {
             _ if !is_wanted => {}
-            Some(frames) => self.active_goals.push(ActiveGoal { frames, ..active_goal }),
+            Some(frames) => {
+                let (mut goal, facts) = (ActiveGoal { frames, ..active_goal }, &scene.program.vocabulary.facts);
+                goal.facts.retain(|&(id, _)| facts[id].holds == Holds::Number || goal.held.get(id).is_some());
+                goal.fit_timers(&scene.program);
+                self.active_goals.push(goal);
+            }
             None => {
-                self.active_goals.push(ActiveGoal::new(
-                    &scene.program,
-                    goal_key,
-                    active_goal.since,
-                    active_goal.is_standing,
-                ));
+                let fresh = ActiveGoal::new(&scene.program, goal_key, self.thought_until, active_goal.is_standing);
+                self.active_goals.push(ActiveGoal { since: active_goal.since, ..fresh });
                 self.journal.push(TraceEntry::Goal {
                     goal: goal_key.goal,
                     target: goal_key.target,
@@ -160,6 +193,36 @@ impl Mind {
                 });
             }
         }
+    }
+}
+
+impl ActiveGoal {
+    fn migrated_reactions(&self, migration: &Migration<'_>) -> ReactionState {
+        let cause = |cause: Cause| Cause { actor: cause.actor.and_then(|actor| migration.people.get(actor)), ..cause };
+        let pending = |old: &PendingEvent| {
+            Some(PendingEvent { event: migration.events.get(old.event)?, cause: cause(old.cause), ..*old })
+        };
+        let timer = |old: &Timer| {
+            let machine = self.frames[old.depth].machine;
+            let transition = migration.transitions(machine).get(old.transition)?;
+            let before = &migration.old.program.machines[machine].transitions[old.transition];
+            let after = &migration.new.program.machines[migration.machines.get(machine)?].transitions[transition];
+            let is_unedited = before.delay_s().map(Expr::source) == after.delay_s().map(Expr::source);
+            Some(Timer { transition, due: old.due.filter(|_| is_unedited), ..*old })
+        };
+        ReactionState {
+            cause: cause(self.reactions.cause),
+            pending: self.reactions.pending.iter().filter_map(pending).collect(),
+            timers: self.reactions.timers.iter().filter_map(timer).collect(),
+            ..self.reactions
+        }
+    }
+}
+
+impl Claim {
+    fn migrated(self, migration: &Migration<'_>) -> Option<Self> {
+        let goal_key = self.goal_key.map_or(Some(None), |goal_key| goal_key.migrated(migration).map(Some))?;
+        Some(Self { object: migration.object(self.object)?, goal_key, ..self })
     }
 }
 
@@ -176,9 +239,12 @@ fn fitted(mut frames: MachineFrames, goal: GoalId, program: &Program) -> Option<
         return expected.is_none().then_some(frames);
     }
     for frame in &mut frames {
-        let transitions = &program.machines[expected.filter(|&machine| machine == frame.machine)?].transitions;
-        frame.taking = frame.taking.filter(|&id| transitions[id].from == frame.state);
-        expected = frame.taking.and_then(|id| transitions[id].inner);
+        let machine = &program.machines[expected.filter(|&machine| machine == frame.machine)?];
+        // A state that has been given states of its own is entered.
+        frame.state = std::iter::successors(Some(frame.state), |&state| machine.states[state].start).last()?;
+        (!machine.states[frame.state].is_parent).then_some(())?;
+        frame.taking = frame.taking.filter(|&id| machine.offers_in(frame.state, id));
+        expected = frame.taking.and_then(|id| machine.transitions[id].inner);
     }
     Some(frames)
 }

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
-use mien_base::ids::{FactId, PersonId};
+use mien_base::ids::PersonId;
 use mien_base::time::Tick;
-use mien_program::defs::{CharacterDef, Program};
+use mien_program::defs::{BehaviourStep, CharacterDef, Program};
 
+use super::occupancy::Claims;
 use super::schedule::{IDLE_EVERY, Reads, Schedule, TALKING_EVERY, WATCHFUL_EVERY};
 use super::scope::{EvalScope, RoleBindings, TickContext};
 use super::state::{Mind, WorldFactChange};
@@ -42,6 +43,9 @@ pub(super) struct TickOutput {
     pub entries: Vec<(PersonId, TraceEntry)>,
     pub emitted: Vec<(PersonId, WorldEvent)>,
     pub fact_changes: Vec<(PersonId, WorldFactChange)>,
+    /// Each one's claims before and after.
+    pub claims: Vec<(PersonId, [Claims; 2])>,
+    pub leavers: Vec<PersonId>,
 }
 
 impl TickOutput {
@@ -53,6 +57,8 @@ impl TickOutput {
             all.entries.extend(part.entries);
             all.emitted.extend(part.emitted);
             all.fact_changes.extend(part.fact_changes);
+            all.claims.extend(part.claims);
+            all.leavers.extend(part.leavers);
             all
         };
         parts.into_iter().reduce(join).unwrap_or_default()
@@ -64,6 +70,7 @@ impl TickOutput {
         people.sort_by_name(&mut self.entries, |entry| entry.0);
         people.sort_by_name(&mut self.emitted, |event| event.0);
         people.sort_by_name(&mut self.fact_changes, |change| change.0);
+        people.sort_by_name(&mut self.claims, |claims| claims.0);
     }
 }
 
@@ -99,14 +106,21 @@ impl<'a> MindTick<'a> {
         (self.intent.order, self.intent.wants_in) = (None, false);
         if self.status().is_absent {
             self.has_changed = true;
+            let has_left = matches!(self.step_under_way(), Some(BehaviourStep::Leave));
             self.wait_outside();
+            if has_left {
+                self.intent.wants_in = false;
+                self.record(TraceEntry::Left);
+                self.output.leavers.push(self.me);
+            }
         } else {
             self.live(is_in_full_detail || was_roused);
         }
         self.has_changed |= self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..)));
         self.mind.thought_until = self.now() + 1;
         self.fall_asleep();
-        let (me, is_talker) = (self.me, self.is_talker());
+        let (me, is_talker, claims) = (self.me, self.is_talker(), self.state_claims(was_roused));
+        self.output.claims.extend(claims.map(|claims| (me, claims)));
         self.output.awake.push(me);
         self.output.changed.extend(self.has_changed.then_some(me));
         self.output.talkers.extend(is_talker.then_some(me));
@@ -157,6 +171,7 @@ impl<'a> MindTick<'a> {
         }
         if self.enter(Stage::Goals) && self.sync_with_controls() {
             self.set_goals(character, &notices);
+            self.offer_events(&notices);
         }
         if self.enter(Stage::Decide) && !self.follow_instruction() {
             self.decide(character, !notices.is_empty());
@@ -248,10 +263,6 @@ impl<'a> MindTick<'a> {
         let mut reads = self.reads.get();
         note(&mut reads);
         self.reads.set(reads);
-    }
-
-    pub fn change_world_fact(&mut self, fact: FactId, value: f64, adds: bool) {
-        self.fact_changes.push(WorldFactChange { fact, value, adds });
     }
 
     pub fn record(&mut self, entry: TraceEntry) {

@@ -9,20 +9,28 @@ mod decide;
 mod express;
 mod gaze;
 mod gaze_state;
+mod goal_state;
 mod goals;
+mod held;
 mod instruction;
 mod migrate;
 mod mind_tick;
 mod mood;
+mod objects;
+mod occupancy;
 mod partner;
+mod pick;
 mod probe;
 mod public_state;
+mod reaction_state;
+mod reactions;
 mod roster;
 mod rules;
 mod saving;
 mod schedule;
 mod scope;
 mod sense;
+mod speech;
 mod state;
 mod step;
 mod stimuli;
@@ -43,10 +51,11 @@ use mien_base::time::Tick;
 use public_state::PublicState;
 use schedule::Schedule;
 pub use schedule::{FEW_CHARACTERS, NEAR_USER_M};
+use scope::SharedState;
 pub use state::Appearance;
 use state::{Mind, starting_facts};
 pub use talk::reading_time_s;
-pub use view::{AttitudeView, BodyLanguageView, GoalView, MachinePosition, MindView};
+pub use view::{AttitudeView, BodyLanguageView, GoalView, MachinePosition, MindView, QueueView};
 
 use crate::controls::Controls;
 use crate::protocol::host_input::Detail;
@@ -64,6 +73,9 @@ pub struct Minds {
     world_facts: Vec<f64>,
     /// Whether a world fact has changed, and those who read one have yet to be woken.
     has_new_world_facts: bool,
+    shared: SharedState,
+    /// Those who have walked out for good in the last tick.
+    leavers: Vec<PersonId>,
     controls: Arc<Controls>,
     intents: Intents,
     conversations: Conversations,
@@ -87,6 +99,8 @@ impl Minds {
             public_states: Vec::with_capacity(slots.len()),
             world_facts: starting_facts(&scene.program, &scene.scenario.facts).collect(),
             has_new_world_facts: false,
+            shared: SharedState::default(),
+            leavers: Vec::new(),
             controls: Arc::new(controls),
             intents: Intents { each: Vec::with_capacity(slots.len()), ..Intents::default() },
             conversations: Conversations::default(),

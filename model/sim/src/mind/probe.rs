@@ -5,9 +5,9 @@ use mien_program::defs::CharacterDef;
 use mien_program::defs::expr::Expr;
 use mien_program::defs::machine::Weighing;
 
+use super::goal_state::{ActiveGoal, GoalKey};
 use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
-use super::state::{ActiveGoal, GoalKey};
 use crate::trace::{Clause, GoalRefusal, GoalWeight, ProbeEvent, RuleBase, RuleTest};
 
 impl MindTick<'_> {
@@ -57,6 +57,7 @@ impl MindTick<'_> {
                 factors: mind_tick.scope(RoleBindings::default()).goal_factors(active_goal),
                 weight: weight.zip(chance),
                 blocked: mind_tick.blocked_exits(active_goal),
+                is_listening: active_goal.listens(mind_tick.program()),
                 held: mind_tick.held(
                     mind_tick.program().goals[active_goal.goal_key.goal].holds_while.as_ref(),
                     RoleBindings::pursuing(active_goal.goal_key),
@@ -71,10 +72,7 @@ impl MindTick<'_> {
         let machine = &self.program().machines[frame.machine];
         let blocked = |&exit| {
             let condition = machine.transitions[exit].choice.condition.as_ref();
-            Some((
-                machine.transitions.name(exit).clone(),
-                self.failed_clause(condition, RoleBindings::pursuing(active_goal.goal_key))?,
-            ))
+            Some((machine.transitions.name(exit).clone(), self.failed_clause(condition, active_goal.roles())?))
         };
         machine.states[frame.state].exits.iter().filter_map(blocked).collect()
     }

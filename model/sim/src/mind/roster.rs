@@ -1,4 +1,4 @@
-//! Adds and removes a game's people, while everyone else goes on.
+//! Adds and removes people, while everyone else goes on.
 
 use std::sync::Arc;
 
@@ -6,9 +6,10 @@ use mien_base::ids::{Id, PersonId};
 use mien_base::parallel::{map_chunks, prefetch};
 
 use super::Minds;
+use super::goal_state::{ActiveGoal, GoalKey};
 use super::public_state::PublicState;
 use super::schedule::Schedule;
-use super::state::{GoalKey, Mind};
+use super::state::Mind;
 use crate::protocol::Party;
 use crate::scene::{Departures, Scene};
 use crate::trace::TraceEntry;
@@ -17,7 +18,15 @@ impl Minds {
     /// `scene` has the newcomers, and nothing else is new in it.
     pub(crate) fn add_people(&mut self, scene: Arc<Scene>, added: &[PersonId]) {
         self.move_to(scene);
-        added.iter().for_each(|&person| self.reset(person));
+        for &person in added {
+            self.reset(person);
+            self.minds[person.index()].journal.extend((!self.scene.is_hosted).then_some(TraceEntry::Entered));
+        }
+    }
+
+    /// Those who have walked out for good, and are to be removed.
+    pub(crate) fn take_leavers(&mut self) -> Vec<PersonId> {
+        std::mem::take(&mut self.leavers)
     }
 
     pub(crate) fn remove_people(&mut self, scene: Arc<Scene>, gone: &Departures) {
@@ -27,6 +36,9 @@ impl Minds {
             self.reset(person);
         }
         self.conversations.forget(gone);
+        let moved = self.shared.occupancy.forget(&self.scene, gone);
+        moved.into_iter().for_each(|person| self.schedules[person.index()].rouse());
+        self.shared.held.forget(gone).collect::<Vec<_>>().into_iter().for_each(|fact| self.set_world_fact(fact, 0.0));
         let now = self.now();
         let columns = (&mut self.minds[..], &mut self.public_states[..], &mut self.schedules[..]);
         map_chunks(columns, |_, (minds, public_states, schedules)| {
@@ -75,7 +87,9 @@ impl Mind {
         self.attitude_offsets.keys().any(|&(party, _)| is_gone(party.person()))
             || self.pair_facts.keys().any(|&(party, _)| is_gone(party.person()))
             || self.barred_until.keys().any(is_about)
-            || self.active_goals.iter().any(|active_goal| is_about(&active_goal.goal_key))
+            || self.active_goals.iter().any(|goal| is_about(&goal.goal_key) || goal.knows_any(gone))
+            || self.held.has_any(gone)
+            || self.last_seen.iter().any(|seen| gone.has(seen.person))
             || self.activity.is_some_and(|activity| is_target_gone(activity.target, gone))
             || self.journal.iter().any(|entry| is_entry_about(entry, gone))
             || body_language.partners.iter().any(|partner| is_gone(partner.other))
@@ -94,9 +108,17 @@ impl Mind {
         self.barred_until.retain(|goal_key, _| !is_about(goal_key));
         self.active_goals.retain(|active_goal| !is_about(&active_goal.goal_key));
         self.current.take_if(|current| is_about(current));
-        self.activity.take_if(|activity| {
-            is_target_gone(activity.target, gone) || activity.goal_key.as_ref().is_some_and(is_about)
-        });
+        self.activity.take_if(|activity| activity.goal_key.as_ref().is_some_and(is_about));
+        if let Some(activity) = self.activity.as_mut().filter(|activity| is_target_gone(activity.target, gone)) {
+            // A machine that had picked them goes on, and its steps fail for want of a target. Anything else just stops.
+            let has_picked = |goal: &ActiveGoal| Some(goal.goal_key) == activity.goal_key && !goal.frames.is_empty();
+            let goes_on = self.active_goals.iter().any(has_picked);
+            activity.target = None;
+            self.activity.take_if(|_| !goes_on);
+        }
+        self.active_goals.iter_mut().for_each(|goal| goal.forget(gone));
+        self.held.forget(gone).for_each(|fact| self.facts[fact.index()] = 0.0);
+        self.last_seen.retain(|seen| !gone.has(seen.person));
         self.journal.retain(|entry| !is_entry_about(entry, gone));
 
         let body_language = &mut self.body_language;
@@ -108,6 +130,20 @@ impl Mind {
         body_language.talk.speaking.iter_mut().for_each(|(to, _)| clear(to));
         clear(&mut body_language.gaze.at);
         clear(&mut body_language.talk_intent.with);
+    }
+}
+
+impl ActiveGoal {
+    fn knows_any(&self, gone: &Departures) -> bool {
+        is_target_gone(self.target, gone)
+            || self.held.has_any(gone)
+            || self.reactions.actors().any(|actor| gone.has(actor))
+    }
+
+    fn forget(&mut self, gone: &Departures) {
+        self.target.take_if(|target| is_target_gone(Some(*target), gone));
+        self.held.forget(gone).for_each(|emptied| self.facts.retain(|(fact, _)| *fact != emptied));
+        self.reactions.forget(|person| gone.has(person));
     }
 }
 

@@ -6,14 +6,14 @@ use mien_base::ids::Id;
 use mien_base::time::{TICK_S, TICKS_PER_SECOND};
 use mien_program::defs::expr::{Expr, ExprRole, Scope, Var};
 use mien_program::defs::{CharacterDef, Effect, Emit, FEELING_RANGE, FactChange, Rule};
-use mien_program::files::format::FactScope;
+use mien_program::files::format::{FactScope, Holds};
 
 use super::goals::GoalDecisions;
 use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
-use super::state::AttitudeOffset;
+use super::state::{AttitudeOffset, WorldFactChange};
 use super::trait_settings::FeelingResponse;
-use crate::protocol::WorldEvent;
+use crate::protocol::{Party, WorldEvent};
 use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry};
 
 /// An attitude this near its resting value has settled.
@@ -166,13 +166,20 @@ impl MindTick<'_> {
 
     pub(super) fn emit(&mut self, emit: &Emit, roles: RoleBindings) {
         let scope = self.scope(roles);
-        let target = emit.target.and_then(|role| scope.person(role));
-        self.send(WorldEvent {
-            event: emit.event,
-            actor: Some(self.me),
-            target,
-            strength: emit.strength.value(&scope),
-        });
+        let target = emit.target.and_then(|target| scope.party(target)?.person());
+        let at = emit.at.map(|at| scope.party(at).and_then(|party| scope.spot_of(party)));
+        let goal = roles.goal_key.and_then(|goal_key| self.mind.active_goal(goal_key));
+        // One that should happen at a spot, and has none, happens nowhere.
+        if at != Some(None) {
+            self.send(WorldEvent {
+                event: emit.event,
+                actor: at.is_none().then_some(self.me),
+                target,
+                strength: emit.strength.value(&scope),
+                at: at.flatten(),
+                is_echo: goal.is_some_and(|goal| goal.is_reacting_to(emit.event, self.program())),
+            });
+        }
     }
 
     pub(super) fn send(&mut self, world_event: WorldEvent) {
@@ -184,12 +191,24 @@ impl MindTick<'_> {
     pub(super) fn change_fact(&mut self, change: &FactChange, roles: RoleBindings, span: f64) {
         let (scope, id) = (self.scope(roles), change.fact);
         let fact = self.program().vocabulary.facts[id];
-        let amount = change.value.value(&scope) * if change.adds { span } else { 1.0 };
+        let held = change.held.and_then(|party| match (fact.holds, scope.party(party)?) {
+            (Holds::Where, person @ Party::Person(_)) => scope.spot_of(person).map(Party::Spot),
+            (_, party) => Some(party),
+        });
+        let amount = match fact.holds {
+            Holds::Number => change.value.value(&scope) * if change.adds { span } else { 1.0 },
+            Holds::Who | Holds::Where => f64::from(held.is_some()),
+        };
         let changed = |var: Var| fact.clamped(if change.adds { scope.value(var) + amount } else { amount });
         let own = Var::Fact(ExprRole::Me, id);
         match fact.scope {
-            FactScope::World => self.change_world_fact(id, amount, change.adds),
-            FactScope::Character => self.mind.facts[id.index()] = changed(own),
+            FactScope::World => {
+                self.fact_changes.push(WorldFactChange { fact: id, value: amount, adds: change.adds, held })
+            }
+            FactScope::Character => {
+                self.mind.facts[id.index()] = changed(own);
+                self.mind.held.set(id, held);
+            }
             FactScope::Pair => {
                 let Some((toward, party)) = change.about.and_then(|toward| Some((toward, scope.party(toward)?))) else {
                     return;
@@ -204,6 +223,7 @@ impl MindTick<'_> {
                 if let Some(active_goal) = roles.goal_key.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
                     active_goal.facts.retain(|(fact, _)| *fact != id);
                     active_goal.facts.push((id, value));
+                    active_goal.held.set(id, held);
                 }
             }
         }

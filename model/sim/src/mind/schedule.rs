@@ -109,10 +109,16 @@ impl Reads {
             | Var::Own(BuiltinVar::Strength)
             | Var::PairFact(..)
             | Var::Member(..)
+            | Var::Failed(_)
+            | Var::Chance(_)
             | Var::HasGoal(_) => {}
-            Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Fact(..) | Var::Inside(..) | Var::About(..) => {
-                self.drifting = true
-            }
+            Var::Trait(..)
+            | Var::Mood(..)
+            | Var::Attitude(..)
+            | Var::Fact(..)
+            | Var::Inside(..)
+            | Var::About(..)
+            | Var::Of(..) => self.drifting = true,
         }
         self
     }

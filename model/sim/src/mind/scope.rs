@@ -2,20 +2,25 @@
 
 use std::cell::Cell;
 
+use glam::DVec2;
 use mien_base::ids::{AttitudeId, FactId, GroupId, Id, PersonId, SenseId};
 use mien_base::time::seconds;
-use mien_program::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, Scope, Var};
+use mien_program::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, PartyVar, Scope, Var};
 use mien_program::defs::personality::Personality;
 use mien_program::defs::{CharacterDef, FEELING_RANGE};
 use mien_program::files::format::FactScope;
 
 use super::conversation::{Conversation, Conversations};
+use super::goal_state::{ActiveGoal, GoalKey};
+use super::held::HeldParties;
+use super::occupancy::Occupancy;
 use super::public_state::PublicState;
+use super::reaction_state::Cause;
 use super::schedule::Reads;
-use super::state::{GoalKey, Mind, WorldFactChange};
+use super::state::{Mind, Sighting, WorldFactChange};
 use crate::controls::Controls;
-use crate::protocol::{BodyStatus, Party, Percept, WorldEvent, WorldReport};
-use crate::scene::Scene;
+use crate::protocol::{BodyStatus, Party, Percept, Spot, WorldEvent, WorldReport};
+use crate::scene::{Scene, gap_m};
 
 /// Slower than this is standing.
 const WALKING_M_PER_S: f32 = 0.4;
@@ -28,9 +33,18 @@ pub(super) struct TickContext<'a> {
     public_states: &'a [PublicState],
     conversations: &'a Conversations,
     world_facts: &'a [f64],
+    world_held: &'a HeldParties,
+    pub occupancy: &'a Occupancy,
     /// The report's events, sorted by actor and by target, so that each mind can find its own by binary search.
     by_actor: Vec<WorldEvent>,
     by_target: Vec<WorldEvent>,
+}
+
+/// What the minds share, beside the numbers of the world's facts.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SharedState {
+    pub held: HeldParties,
+    pub occupancy: Occupancy,
 }
 
 /// What `target`, `actor` and `other` refer to in the expression being evaluated.
@@ -40,7 +54,11 @@ pub(super) struct RoleBindings {
     pub target: Option<Party>,
     pub actor: Option<PersonId>,
     pub other: Option<PersonId>,
+    /// The `other` of a `pick`, which need not be a person.
+    pub candidate: Option<Party>,
     pub strength: f64,
+    /// Where the event happened, if not where its actor now is.
+    pub spot: Option<Spot>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +80,7 @@ impl<'a> TickContext<'a> {
         public_states: &'a [PublicState],
         conversations: &'a Conversations,
         world_facts: &'a [f64],
+        shared: &'a SharedState,
     ) -> Self {
         let (mut by_actor, mut by_target) = (report.events.clone(), report.events.clone());
         by_actor.sort_by_key(|world_event| world_event.actor);
@@ -73,6 +92,8 @@ impl<'a> TickContext<'a> {
             public_states,
             conversations,
             world_facts,
+            world_held: &shared.held,
+            occupancy: &shared.occupancy,
             by_actor,
             by_target,
         }
@@ -126,7 +147,7 @@ impl<'a> TickContext<'a> {
         self.public_state(person).character.map(|id| &self.scene.program.characters[id])
     }
 
-    fn groups(&self, person: PersonId) -> &'a [GroupId] {
+    pub fn groups(&self, person: PersonId) -> &'a [GroupId] {
         self.character(person).map_or(&[], |character| &character.groups)
     }
 }
@@ -142,7 +163,25 @@ impl RoleBindings {
 
     pub fn witnessing(world_event: &WorldEvent) -> Self {
         let target = world_event.target.map(Party::Person);
-        Self { actor: world_event.actor, target, strength: world_event.strength, ..Self::default() }
+        Self {
+            actor: world_event.actor,
+            target,
+            strength: world_event.strength,
+            spot: world_event.at,
+            ..Self::default()
+        }
+    }
+
+    #[must_use]
+    pub fn caused_by(self, Cause { actor, strength, spot }: Cause) -> Self {
+        Self { actor, strength, spot, ..self }
+    }
+}
+
+impl ActiveGoal {
+    /// What its machines read.
+    pub(super) fn roles(&self) -> RoleBindings {
+        RoleBindings { target: self.target, ..RoleBindings::pursuing(self.goal_key) }.caused_by(self.reactions.cause)
     }
 }
 
@@ -152,7 +191,7 @@ impl EvalScope<'_> {
             ExprRole::Me => Some(Party::Person(self.me)),
             ExprRole::Target => self.roles.target,
             ExprRole::Actor => self.roles.actor.map(Party::Person),
-            ExprRole::Other => self.roles.other.map(Party::Person),
+            ExprRole::Other => self.roles.other.map(Party::Person).or(self.roles.candidate),
             ExprRole::User => Some(Party::Person(self.context.scene.user)),
         }
     }
@@ -167,6 +206,74 @@ impl EvalScope<'_> {
             PartyRef::GroupOf(role) => self.groups_in(role).first().copied().map(Party::Group),
             PartyRef::Group(group) => Some(Party::Group(group)),
             PartyRef::Place(place) => Some(Party::Place(place)),
+            PartyRef::Held(fact) => self.held(fact),
+            PartyRef::EventSpot => self.roles.spot.or_else(|| self.spot_of(self.roles.actor?.into())).map(Party::Spot),
+            PartyRef::LastSeen(role) => self.last_sighting(self.person(role)?).map(|seen| Party::Spot(seen.spot)),
+        }
+    }
+
+    pub fn held(&self, fact: FactId) -> Option<Party> {
+        self.fact(ExprRole::Me, fact).filter(|&value| value != 0.0)?;
+        match self.context.scene.program.vocabulary.facts[fact].scope {
+            FactScope::World => {
+                let own = self.fact_changes.iter().rfind(|change| change.fact == fact);
+                own.map_or_else(|| self.context.world_held.get(fact), |change| change.held)
+            }
+            FactScope::Character => self.mind.held.get(fact),
+            FactScope::Goal | FactScope::Pair => self.mind.active_goal(self.roles.goal_key?)?.held.get(fact),
+        }
+    }
+
+    fn last_sighting(&self, person: PersonId) -> Option<Sighting> {
+        let is_in_view = self.context.percept(self.me).perceives(person, SenseId::VIEW);
+        let now = self.spot_of(person.into()).map(|spot| Sighting { person, spot, tick: self.context.report.tick });
+        now.filter(|_| is_in_view).or_else(|| self.mind.last_seen.iter().find(|seen| seen.person == person).copied())
+    }
+
+    fn here_m(&self) -> DVec2 {
+        self.context.status(self.me).position_m
+    }
+
+    /// Where a party is now. For a name or a tag, it is the middle of the nearest such place.
+    pub fn spot_of(&self, party: Party) -> Option<Spot> {
+        match party {
+            Party::Person(person) => Some(Spot::at(self.context.status(person).position_m)),
+            Party::Spot(spot) => Some(spot),
+            Party::Place(label) => {
+                let places = self.context.scene.places_near(self.here_m(), label).map(|(_, area)| area);
+                let nearest = places.min_by(|a, b| gap_m(a, self.here_m()).total_cmp(&gap_m(b, self.here_m())));
+                nearest.map(|area| Spot::at(area.shape.centre))
+            }
+            Party::Group(_) => None,
+        }
+    }
+
+    pub fn distance_m(&self, party: Party) -> Option<f64> {
+        match party {
+            Party::Person(person) => Some(self.context.distance_m(self.me, person)),
+            Party::Spot(spot) => Some(spot.position_m().distance(self.here_m())),
+            Party::Place(label) => self
+                .context
+                .scene
+                .places_near(self.here_m(), label)
+                .map(|(_, area)| gap_m(area, self.here_m()))
+                .reduce(f64::min),
+            Party::Group(_) => None,
+        }
+    }
+
+    fn party_var(&self, aspect: PartyVar, party: Option<Party>) -> f64 {
+        let (scene, occupancy) = (self.context.scene, self.context.occupancy);
+        let label = party.and_then(|party| if let Party::Place(label) = party { Some(label) } else { None });
+        let objects = label.into_iter().flat_map(|label| scene.objects_near(self.here_m(), label));
+        match aspect {
+            PartyVar::Distance => party.and_then(|party| self.distance_m(party)).unwrap_or(f64::INFINITY),
+            PartyVar::Free => {
+                let free = objects.map(|(id, area)| area.room().saturating_sub(occupancy.of(id).user_count()));
+                free.fold(0, usize::saturating_add) as f64
+            }
+            PartyVar::Line => objects.map(|(id, _)| occupancy.of(id).line.len()).sum::<usize>() as f64,
+            PartyVar::Is(role) => f64::from(party.is_some() && self.in_role(role) == party),
         }
     }
 
@@ -226,8 +333,15 @@ impl EvalScope<'_> {
             (BuiltinPersonVar::IsAlly, _) => {
                 self.groups_in(role).iter().any(|group| self.context.groups(self.me).contains(group))
             }
-            (_, None) => false,
             (BuiltinPersonVar::Distance, Some(person)) => return self.context.distance_m(self.me, person),
+            (BuiltinPersonVar::Distance, None) => {
+                return self.in_role(role).and_then(|party| self.distance_m(party)).unwrap_or_default();
+            }
+            (BuiltinPersonVar::SeenAgo, person) => {
+                let seen = person.and_then(|person| self.last_sighting(person));
+                return seen.map_or(f64::INFINITY, |seen| seconds(self.context.report.tick.saturating_sub(seen.tick)));
+            }
+            (_, None) => false,
             (BuiltinPersonVar::SeesMe, Some(person)) => self.context.percept(person).perceives(self.me, SenseId::VIEW),
             (BuiltinPersonVar::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
             (BuiltinPersonVar::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
@@ -299,6 +413,12 @@ impl Scope for EvalScope<'_> {
             Var::Inside(role, place) => {
                 f64::from(self.person(role).is_some_and(|person| self.context.percept(person).inside.contains(&place)))
             }
+            Var::Of(aspect, party) => self.party_var(aspect, self.party(party)),
+            Var::Failed(reason) => {
+                let goal = self.roles.goal_key.and_then(|goal_key| self.mind.active_goal(goal_key));
+                f64::from(goal.is_some_and(|goal| goal.reactions.failure == Some(reason)))
+            }
+            Var::Chance(_) => 0.0,
             Var::HasGoal(goal) => {
                 f64::from(self.mind.active_goals.iter().any(|active_goal| active_goal.goal_key.goal == goal))
             }

@@ -1,8 +1,6 @@
 use std::collections::BTreeMap;
 
-use mien_base::ids::{
-    AttitudeId, BehaviourId, CharacterId, FactId, GoalId, Id, MachineId, Name, PersonId, SenseId, StateId, TransitionId,
-};
+use mien_base::ids::{AttitudeId, CharacterId, FactId, Id, LineId, MachineId, Name, PersonId, SenseId};
 use mien_base::parallel::prefetch;
 use mien_base::random::Rng;
 use mien_base::time::{Tick, decay, seconds};
@@ -14,11 +12,14 @@ use smallvec::SmallVec;
 
 use super::bit_set::BitSet;
 use super::body_language::BodyLanguageState;
+use super::goal_state::{ActiveGoal, Activity, GoalKey};
+use super::held::HeldParties;
 use super::mood::Mood;
+use super::occupancy::Claims;
 use super::trait_settings::{FeelingResponse, TraitSettings};
 use crate::controls::Shifts;
-use crate::protocol::{Instruction, Intent, Party};
-use crate::scene::Scene;
+use crate::protocol::{Instruction, Intent, Party, Spot};
+use crate::scene::{AreaId, Scene};
 use crate::trace::TraceEntry;
 
 /// All that one character keeps from tick to tick.
@@ -39,6 +40,16 @@ pub(super) struct Mind {
     pub facts: SmallVec<[f64; 4]>,
     /// Only the pair facts that differ from their default.
     pub pair_facts: BTreeMap<(Party, FactId), f64>,
+    pub held: HeldParties,
+    /// Empty unless the project reads it.
+    pub last_seen: Vec<Sighting>,
+    /// The lines that are not to be repeated yet, the latest last.
+    pub said: Vec<LineId>,
+    /// The object at which its turn in a queue has come.
+    pub turn: Option<Claim>,
+    pub reservation: Option<Claim>,
+    /// As it last stated them.
+    pub claims: Claims,
     pub active_goals: Vec<ActiveGoal>,
     pub current: Option<GoalKey>,
     /// When each finished goal may be taken up again.
@@ -46,7 +57,7 @@ pub(super) struct Mind {
     pub activity: Option<Activity>,
     /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
-    /// Whether a rule answers someone's entering or leaving view.
+    /// Whether a rule or a machine answers someone's entering or leaving view.
     pub has_view_rules: bool,
     /// Whether a rule has no `on`.
     pub has_standing_rules: bool,
@@ -69,61 +80,28 @@ pub(super) struct AttitudeOffset {
     pub since: Tick,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sighting {
+    pub person: PersonId,
+    pub spot: Spot,
+    pub tick: Tick,
+}
+
+/// Room at an object, for a goal or, with none, for an idle behaviour.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub object: AreaId,
+    pub since: Tick,
+    pub goal_key: Option<GoalKey>,
+}
+
 /// A change to a world fact. It waits for the end of the tick, so that the order of characters has no effect.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WorldFactChange {
     pub fact: FactId,
     pub value: f64,
     pub adds: bool,
-}
-
-/// Identifies an active goal by its goal and target. A character has each key at most once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct GoalKey {
-    pub goal: GoalId,
-    pub target: Option<Party>,
-}
-
-/// One run of a goal.
-#[derive(Clone, Debug)]
-pub(super) struct ActiveGoal {
-    pub goal_key: GoalKey,
-    pub since: Tick,
-    pub is_standing: bool,
-    pub has_begun: bool,
-    /// The goal's machine, then those that it is running. Empty where action rules pursue the goal.
-    pub frames: SmallVec<[MachineFrame; 1]>,
-    /// The step at which the innermost transition's behaviour was interrupted.
-    pub resume_step: usize,
-    /// What was left of that step, if it was a pause.
-    pub resume_ticks: Option<Tick>,
-    pub facts: Vec<(FactId, f64)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct MachineFrame {
-    pub machine: MachineId,
-    pub state: StateId,
-    /// The transition that has been drawn, and is not yet finished.
-    pub taking: Option<TransitionId>,
-}
-
-/// The behaviour under way.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Activity {
-    pub behaviour: BehaviourId,
-    pub step: usize,
-    /// When that step ends, if it is a pause.
-    pub pause_ends: Option<Tick>,
-    pub target: Option<Party>,
-    /// The goal that the behaviour serves. `None` while idle.
-    pub goal_key: Option<GoalKey>,
-    /// Whether its end achieves a goal that action rules pursue.
-    pub achieves: bool,
-    /// Whether its goal has ended, so that it stops as soon as it can be interrupted.
-    pub is_abandoned: bool,
-    /// Whether it is an idle behaviour that runs only until some goal can proceed.
-    pub is_stopgap: bool,
+    pub held: Option<Party>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,13 +138,19 @@ impl Mind {
             attitude_offsets: BTreeMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
             pair_facts: BTreeMap::new(),
+            held: HeldParties::default(),
+            last_seen: Vec::new(),
+            said: Vec::new(),
+            turn: None,
+            reservation: None,
+            claims: Claims::default(),
             active_goals: Vec::new(),
             current: None,
             barred_until: BTreeMap::new(),
             activity: None,
             is_alerted: false,
-            has_standing_rules: rules.clone().any(|rule| rule.on.is_none()),
-            has_view_rules: rules.any(|rule| rule.on.is_some_and(|event| view_events.contains(&event))),
+            has_standing_rules: rules.any(|rule| rule.on.is_none()),
+            has_view_rules: character.is_some_and(|own| view_events.iter().any(|event| own.awaited.contains(event))),
             firing: BitSet::default(),
             thought_until: ticks,
             rngs: MindRngs {
@@ -255,7 +239,8 @@ impl Mind {
         // A controller's memory is about half the size of its values.
         let signals: usize =
             self.body_language.partners.iter().map(|partner| size_of_val(partner.signals.values()) * 3 / 2).sum();
-        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + size_of_val(&*self.active_goals)
+        let lists = size_of_val(&*self.active_goals) + size_of_val(&*self.last_seen) + size_of_val(&*self.said);
+        size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + lists
     }
 
     pub fn is_busy(&self) -> bool {
@@ -272,51 +257,6 @@ impl AttitudeOffset {
 impl WorldFactChange {
     pub fn applied(self, value: f64, fact: Fact) -> f64 {
         fact.clamped(if self.adds { value + self.value } else { self.value })
-    }
-}
-
-impl ActiveGoal {
-    pub fn new(program: &Program, goal_key: GoalKey, since: Tick, is_standing: bool) -> Self {
-        let frames = program.goals[goal_key.goal].machine.and_then(|machine| MachineFrame::at_start(program, machine));
-        Self {
-            goal_key,
-            since,
-            is_standing,
-            has_begun: false,
-            frames: frames.into_iter().collect(),
-            resume_step: 0,
-            resume_ticks: None,
-            facts: Vec::new(),
-        }
-    }
-}
-
-impl MachineFrame {
-    pub fn at_start(program: &Program, machine: MachineId) -> Option<Self> {
-        Some(Self { machine, state: program.machines[machine].start?, taking: None })
-    }
-
-    /// Completes the transition that is being taken.
-    pub fn arrive(&mut self, program: &Program) {
-        if let Some(taken) = self.taking.take() {
-            self.state = program.machines[self.machine].transitions[taken].to;
-        }
-    }
-}
-
-impl Activity {
-    /// A behaviour at its first step, that serves no goal.
-    pub fn idle(behaviour: BehaviourId) -> Self {
-        Self {
-            behaviour,
-            step: 0,
-            pause_ends: None,
-            target: None,
-            goal_key: None,
-            achieves: false,
-            is_abandoned: false,
-            is_stopgap: false,
-        }
     }
 }
 

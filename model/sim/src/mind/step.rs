@@ -42,7 +42,12 @@ impl Minds {
             let (value, fact) =
                 (self.world_facts[change.fact.index()], self.scene.program.vocabulary.facts[change.fact]);
             self.set_world_fact(change.fact, change.applied(value, fact));
+            self.has_new_world_facts |= self.shared.held.get(change.fact) != change.held;
+            self.shared.held.set(change.fact, change.held);
         }
+        let moved = self.shared.occupancy.settle(&self.scene, &output.claims);
+        moved.into_iter().for_each(|person| self.schedules[person.index()].rouse());
+        self.leavers = output.leavers;
         self.hold_facts();
         self.wake_readers_of_world_facts();
     }
@@ -57,8 +62,14 @@ impl Minds {
     /// Runs the minds that are due. They read each other's public states, which change only afterwards, so their order
     /// has no effect.
     fn run_due(&mut self, report: &WorldReport, probe: Probe) -> TickOutput {
-        let context =
-            TickContext::new(&self.controls, report, &self.public_states, &self.conversations, &self.world_facts);
+        let context = TickContext::new(
+            &self.controls,
+            report,
+            &self.public_states,
+            &self.conversations,
+            &self.world_facts,
+            &self.shared,
+        );
         let rule = DetailRule::new(&self.scene, report);
         let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
         let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
@@ -110,8 +121,14 @@ impl Minds {
         const ROUNDS: usize = 3;
         let (mut copy, everyone) = (self.clone(), self.scene.people.slots().collect::<Vec<_>>());
         for _ in 0..ROUNDS {
-            let context =
-                TickContext::new(&self.controls, report, &copy.public_states, &self.conversations, &self.world_facts);
+            let context = TickContext::new(
+                &self.controls,
+                report,
+                &copy.public_states,
+                &self.conversations,
+                &self.world_facts,
+                &self.shared,
+            );
             let columns = (&mut copy.minds[..], &mut copy.intents.each[..], &mut copy.schedules[..]);
             map_chunks(columns, |first, (minds, intents, schedules)| {
                 for (index, ((mind, intent), schedule)) in (first..).zip(minds.iter_mut().zip(intents).zip(schedules)) {

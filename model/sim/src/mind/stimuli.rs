@@ -2,7 +2,7 @@
 
 use mien_base::ids::{FactId, Id, Name, PersonId};
 use mien_program::defs::profile::LoadCause;
-use mien_program::files::format::FactScope;
+use mien_program::files::format::{FactScope, Holds};
 
 use super::Minds;
 use super::state::Mind;
@@ -35,6 +35,8 @@ impl Minds {
             }
             Stimulus::SetFact { character, name, value } => {
                 let id = vocabulary.facts.id(name)?;
+                // A number can only empty a fact that holds who or where.
+                (vocabulary.facts[id].holds == Holds::Number || *value == 0.0).then_some(())?;
                 let value = vocabulary.facts[id].clamped(*value);
                 match vocabulary.facts[id].scope {
                     FactScope::World => {

@@ -25,7 +25,7 @@ pub fn reading_time_s(line: &str) -> f64 {
 
 impl<'a> MindTick<'a> {
     pub(super) fn step_under_way(&self) -> Option<&'a BehaviourStep> {
-        self.mind.activity.and_then(|activity| self.program().behaviours[activity.behaviour].steps.get(activity.step))
+        self.step_of(&self.mind.activity?).map(|step| &step.action)
     }
 
     fn addressed(&self) -> Option<PersonId> {
@@ -36,7 +36,7 @@ impl<'a> MindTick<'a> {
         (self.mind.body_language.talk.step_began, self.mind.body_language.talk.has_met) =
             (self.context.report.tick, false);
         if target.is_some_and(|target| !self.context.are_together(self.me, target)) {
-            self.send(WorldEvent { event: EventId::ADDRESSED, actor: Some(self.me), target, strength: 1.0 });
+            self.send(WorldEvent::new(EventId::ADDRESSED, Some(self.me), target));
         }
     }
 
@@ -94,9 +94,9 @@ impl<'a> MindTick<'a> {
         let turn = own.map(|conversation| conversation.turns);
         if std::mem::replace(&mut self.mind.body_language.talk.turn, turn) != turn {
             self.mind.body_language.talk.line = own.and_then(|conversation| {
-                let line = lines.get(self.mind.body_language.rng.below(lines.len()))?;
-                let (goal_key, target) = (self.mind.activity?.goal_key, conversation.addressee.map(Party::Person));
-                Some(self.fill_in(line, RoleBindings { goal_key, target, ..RoleBindings::default() }))
+                let roll = self.mind.body_language.rng.unit();
+                let (line, target) = (self.draw_line(lines, roll)?, conversation.addressee.map(Party::Person));
+                Some(self.fill_in(line, RoleBindings { target, ..self.roles_of(&self.mind.activity?) }))
             });
         }
     }
@@ -113,7 +113,7 @@ impl<'a> MindTick<'a> {
             let events =
                 context.scene.program.emoticons_in(&text).filter_map(|id| context.scene.program.profiles[id].event);
             for event in [EventId::ADDRESSED].into_iter().chain(events).filter(|_| target.is_some()) {
-                self.send(WorldEvent { event, actor: Some(me), target, strength: 1.0 });
+                self.send(WorldEvent::new(event, Some(me), target));
             }
             self.mind.body_language.talk.speaking = Some((target, context.report.tick + ticks(reading_time_s(&text))));
             self.mind.body_language.talk.line = Some(text);

@@ -1,7 +1,9 @@
 //! A read-only view of one mind. It draws no random numbers, so inspecting never changes a run.
 
+use glam::DVec2;
 use mien_base::ids::{AttitudeId, BehaviourId, FactId, GoalId, Id, MachineId, Name, PersonId, StateId};
 use mien_base::time::Tick;
+use mien_program::defs::Area;
 use mien_program::defs::body::AnimationState;
 use mien_program::defs::controller::Signals;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
@@ -10,8 +12,8 @@ use mien_program::defs::profile::ProfileStack;
 use mien_program::files::format::FactScope;
 
 use super::Minds;
+use super::goal_state::ActiveGoal;
 use super::scope::{EvalScope, RoleBindings, TickContext};
-use super::state::ActiveGoal;
 use crate::protocol::{Party, SenseCone, WorldReport};
 
 #[derive(Clone, Debug)]
@@ -33,11 +35,21 @@ pub struct MindView {
     pub attitudes: Vec<AttitudeView>,
     /// The world's facts and the character's own.
     pub facts: Vec<(FactId, f64)>,
+    /// What those of them that hold who or where hold.
+    pub held: Vec<(FactId, Party)>,
     pub goals: Vec<GoalView>,
     pub doing: Option<(BehaviourId, Option<Party>)>,
     /// For each machine, the values that it would read now. Variables about a target are included only while the
     /// machine runs.
     pub readings: Vec<Vec<(Var, f64)>>,
+}
+
+/// A line in which someone waits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct QueueView {
+    pub object: Name,
+    /// The object's middle, then each waiting place from the head.
+    pub spots_m: Vec<DVec2>,
 }
 
 /// What anyone can see and hear of someone's body language.
@@ -81,7 +93,14 @@ pub struct MachinePosition {
 impl Minds {
     /// Calls `look` with the tick context for `report`.
     pub(super) fn with_context<T>(&self, report: &WorldReport, look: impl FnOnce(&TickContext<'_>) -> T) -> T {
-        look(&TickContext::new(&self.controls, report, &self.public_states, &self.conversations, &self.world_facts))
+        look(&TickContext::new(
+            &self.controls,
+            report,
+            &self.public_states,
+            &self.conversations,
+            &self.world_facts,
+            &self.shared,
+        ))
     }
 
     pub(super) fn eval_scope<'a>(&'a self, me: PersonId, context: &'a TickContext<'a>) -> EvalScope<'a> {
@@ -97,6 +116,15 @@ impl Minds {
 
     pub fn mind_view(&self, person: PersonId, report: &WorldReport) -> MindView {
         self.with_context(report, |context| self.eval_scope(person, context).mind_view())
+    }
+
+    pub fn queues(&self) -> Vec<QueueView> {
+        let lines = self.shared.occupancy.iter().filter(|(_, usage)| !usage.line.is_empty());
+        let view = |(area, waiting): (&Area, usize)| QueueView {
+            object: area.name.clone(),
+            spots_m: [area.shape.centre].into_iter().chain((0..waiting).map(|ahead| area.line_spot_m(ahead))).collect(),
+        };
+        lines.map(|(object, usage)| (self.scene.area(object), usage.line.len())).map(view).collect()
     }
 
     pub fn body_language(&self, person: PersonId) -> BodyLanguageView<'_> {
@@ -163,11 +191,8 @@ impl<'a> EvalScope<'a> {
                 .map(|f| MachinePosition { machine: f.machine, state: f.state })
                 .collect(),
         });
-        let lasting = program
-            .vocabulary
-            .facts
-            .iter()
-            .filter(|(.., fact)| matches!(fact.scope, FactScope::World | FactScope::Character));
+        let facts = &program.vocabulary.facts;
+        let lasting = || facts.ids().filter(|&id| matches!(facts[id].scope, FactScope::World | FactScope::Character));
         MindView {
             person: self.me,
             thought_at: mind.thought_until.saturating_sub(1),
@@ -188,9 +213,10 @@ impl<'a> EvalScope<'a> {
                 .map(|(mood, response)| (mood.at(self.context.report.tick), response.rest))
                 .collect(),
             attitudes: self.attitude_offsets().collect(),
-            facts: lasting.map(|(id, ..)| (id, self.value(Var::Fact(ExprRole::Me, id)))).collect(),
+            held: lasting().filter_map(|id| Some((id, self.held(id)?))).collect(),
+            facts: lasting().map(|id| (id, self.value(Var::Fact(ExprRole::Me, id)))).collect(),
             goals: goals.collect(),
-            doing: mind.activity.map(|activity| (activity.behaviour, activity.target)),
+            doing: mind.activity.map(|activity| (program.shown_behaviour(activity.behaviour), activity.target)),
             readings: program.machines.ids().map(|machine| self.readings(machine)).collect(),
         }
     }
@@ -204,10 +230,10 @@ impl<'a> EvalScope<'a> {
             .iter()
             .filter(runs_it)
             .min_by_key(|active_goal| self.mind.current != Some(active_goal.goal_key));
-        let scope = running.map_or(self, |active_goal| self.pursuing(active_goal.goal_key));
+        let scope = running.map_or(self, |active_goal| Self { roles: active_goal.roles(), ..self });
         let needs_a_run = |var: Var| match var {
             Var::Fact(ExprRole::Me, id) => program.vocabulary.facts[id].scope == FactScope::Goal,
-            _ => var.role() == Some(ExprRole::Target),
+            _ => matches!(var.role(), Some(ExprRole::Target | ExprRole::Actor)),
         };
         let known = program.machines[machine].reads.iter().filter(|&&var| running.is_some() || !needs_a_run(var));
         known.map(|&var| (var, scope.value(var))).collect()

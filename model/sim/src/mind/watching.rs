@@ -2,7 +2,7 @@
 
 use mien_base::ids::{Id, PersonId};
 use mien_program::compile::{Watch, WatchVar};
-use mien_program::defs::expr::{Scope, Var};
+use mien_program::defs::expr::{Expr, Scope, Var};
 use mien_program::defs::personality::Personality;
 
 use super::Minds;
@@ -17,6 +17,11 @@ struct WatchScope<'a> {
 }
 
 impl Minds {
+    /// Whether a condition of the scene holds.
+    pub(crate) fn holds_in_world(&self, condition: &Expr, report: &WorldReport) -> bool {
+        self.with_context(report, |context| condition.holds(&self.eval_scope(self.scene.user, context)))
+    }
+
     /// A watch's value for each of some people. `records` are the last tick's, and show what came and went within it.
     pub fn watch(
         &self,
@@ -29,10 +34,8 @@ impl Minds {
             let value = |person| {
                 let plain = self.eval_scope(person, context);
                 let (mind, goal_key) = (plain.mind, plain.mind.current);
-                let target = mind
-                    .activity
-                    .and_then(|activity| activity.target)
-                    .or(goal_key.and_then(|goal_key| goal_key.target));
+                let goal = goal_key.and_then(|goal_key| mind.active_goal(goal_key));
+                let target = mind.activity.and_then(|activity| activity.target).or(goal.and_then(|goal| goal.target));
                 let roles = RoleBindings {
                     goal_key,
                     target,
@@ -55,17 +58,17 @@ impl WatchScope<'_> {
         );
         f64::from(match *watch_var {
             WatchVar::At(machine, state) => {
-                frames.any(|frame| (frame.machine, frame.state) == (machine, state))
+                frames.any(|frame| frame.machine == machine && context.scene.program.machines[machine].is_within(frame.state, state))
                     || entries.any(|entry| *entry == TraceEntry::Arrived(machine, state))
             }
             WatchVar::Taking(machine, transition) => {
                 frames.any(|frame| (frame.machine, frame.taking) == (machine, Some(transition)))
                     || entries.any(|entry| {
-                        matches!(entry, TraceEntry::Decision(decision) if decision.taken(&context.scene.program) == Some((machine, transition)))
+                        matches!(entry, TraceEntry::Decision(decision) if decision.taken() == Some((machine, transition)))
                     })
             }
             WatchVar::Doing(id) => {
-                mind.activity.is_some_and(|activity| activity.behaviour == id)
+                mind.activity.is_some_and(|activity| context.scene.program.shown_behaviour(activity.behaviour) == id)
                     || entries.any(|entry| matches!(entry, TraceEntry::Act { behaviour, .. } if *behaviour == id))
             }
             WatchVar::Loaded(id) => mind.body_language.stack.layers().iter().any(|layer| layer.profile == id && !layer.is_off),

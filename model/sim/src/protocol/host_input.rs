@@ -6,6 +6,8 @@ use mien_base::ids::Name;
 use mien_base::time::Tick;
 use serde::{Deserialize, Serialize};
 
+use super::party::Spot;
+
 const MM_PER_M: f64 = 1000.0;
 const PARTS_OF_A_DEGREE: f64 = 100.0;
 
@@ -35,6 +37,10 @@ pub enum HostEvent {
         actor: Option<Name>,
         target: Option<Name>,
         strength: f64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<Spot>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_echo: bool,
     },
     /// `since` identifies the step, so that a late report about an earlier step is ignored.
     StepEnded {
@@ -76,6 +82,7 @@ pub enum NamedParty {
     Person(Name),
     Group(Name),
     Place(Name),
+    Spot(Spot),
 }
 
 /// One step of a behaviour, for the game to carry out. Saved games store this struct, so its fields must not change.
@@ -116,6 +123,8 @@ pub enum Action {
     Wander,
     /// Walk to a seat at the target, and sit there for the time given.
     Sit,
+    /// Walk out of the scene. The game then removes the character.
+    Leave,
 }
 
 impl Action {
@@ -123,7 +132,7 @@ impl Action {
     pub fn is_timed(self) -> bool {
         match self {
             Self::Stand | Self::Face | Self::Say | Self::Ask | Self::Converse => true,
-            Self::GoTo | Self::GoAway | Self::Wander | Self::Sit => false,
+            Self::GoTo | Self::GoAway | Self::Wander | Self::Sit | Self::Leave => false,
         }
     }
 }

@@ -8,9 +8,8 @@ mod report;
 mod stimulus;
 
 pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, Intents, SenseCone, WalkSettings};
-pub use party::Party;
+pub use mien_program::defs::FailureReason;
+pub use party::{Party, Spot};
 pub use phase::Phase;
-pub use report::{
-    BodyStatus, Changes, FailureReason, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
-};
+pub use report::{BodyStatus, Changes, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport};
 pub use stimulus::{Instruction, Stimulus};

@@ -3,9 +3,11 @@
 use glam::DVec2;
 use mien_base::ids::{EventId, Id, PersonId, PlaceId, SenseId};
 use mien_base::time::{TICKS_PER_SECOND, Tick};
+use mien_program::defs::FailureReason;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::party::Spot;
 use super::stimulus::Stimulus;
 
 /// The most ticks between two of a person's scans, and so the longest that a sighting can take: 0.2 s.
@@ -21,6 +23,8 @@ pub struct WorldReport {
     pub statuses: Vec<BodyStatus>,
     pub percepts: Vec<Percept>,
     pub events: Vec<WorldEvent>,
+    /// For the events at a spot: each person whose senses cover it, with the event's index. Sorted.
+    pub spot_witnesses: Vec<(PersonId, usize)>,
 }
 
 /// What is reported of everyone in every tick. It is kept small, since each tick reads all of them.
@@ -81,18 +85,6 @@ pub enum OrderOutcome {
     Failed(FailureReason),
 }
 
-/// Why a step could not be done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FailureReason {
-    NoTarget,
-    NoPlace,
-    NoRoute,
-    NoSeat,
-    TooSlow,
-    Game,
-}
-
 /// A named event.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorldEvent {
@@ -100,6 +92,17 @@ pub struct WorldEvent {
     pub actor: Option<PersonId>,
     pub target: Option<PersonId>,
     pub strength: f64,
+    /// Where one that has no actor happened, unless that was everywhere.
+    pub at: Option<Spot>,
+    /// Whether it was sent from within a reaction to an event of the same name.
+    pub is_echo: bool,
+}
+
+impl WorldEvent {
+    /// An event of ordinary strength.
+    pub fn new(event: EventId, actor: Option<PersonId>, target: Option<PersonId>) -> Self {
+        Self { event, actor, target, strength: 1.0, at: None, is_echo: false }
+    }
 }
 
 impl WorldReport {
@@ -139,19 +142,5 @@ impl Percept {
 impl SensedPerson {
     pub fn by(self, sense: SenseId) -> bool {
         self.senses >> sense.0 & 1 == 1
-    }
-}
-
-impl FailureReason {
-    /// What follows "it failed, because".
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::NoTarget => "there was no person or place to go to",
-            Self::NoPlace => "the scenario has no such place",
-            Self::NoRoute => "there was no way to get there",
-            Self::NoSeat => "there was no free seat within reach",
-            Self::TooSlow => "the walk took far longer than it should",
-            Self::Game => "the game said that it could not be done",
-        }
     }
 }

@@ -1,6 +1,7 @@
-use mien_base::ids::{Catalog, ControlId, PersonId};
+use mien_base::ids::{Catalog, CharacterId, ControlId, PersonId, TraitId};
 use mien_base::random::Rng;
 use mien_program::defs::machine::Weighing;
+use mien_program::defs::personality::Personality;
 use mien_program::defs::{Cast, Control, Crowd, Program, Scenario};
 
 use super::people::{ScenePerson, StartPosition};
@@ -23,6 +24,23 @@ pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
     counts
 }
 
+/// The type and the traits of whoever has this name.
+pub(super) fn draw_person(
+    program: &Program,
+    seed: u64,
+    name: &str,
+    types: &[(CharacterId, f64)],
+    spreads: &[(TraitId, f64, f64)],
+) -> Option<(CharacterId, Personality)> {
+    let mut shares = Weighing::default();
+    shares.fill(types.iter().map(|&(_, share)| Some(share)));
+    let (character, _) = types[shares.draw(Rng::new(seed, &[name, "type"]).unit())?];
+    let spread = |&(id, mean, deviation)| {
+        (id, Rng::new(seed, &[name, "trait", program.vocabulary.traits.name(id)]).normal(mean, deviation))
+    };
+    Some((character, program.characters[character].personality.clone().with(spreads.iter().map(spread))))
+}
+
 pub(super) struct CrowdBuilder<'a> {
     pub program: &'a Program,
     pub seed: u64,
@@ -38,8 +56,6 @@ impl CrowdBuilder<'_> {
         let mut earlier = 0;
         let mut repeats = std::collections::BTreeMap::<String, usize>::new();
         for (crowd, &count) in crowds {
-            let mut types = Weighing::default();
-            types.fill(crowd.types.iter().map(|&(_, share)| Some(share)));
             let own_cast = crowd.cast.map(|id| (&*self.program.casts[id], 0));
             let cast = self.cast.map(|cast| (cast, earlier)).or(own_cast).filter(|(cast, _)| !cast.people.is_empty());
             let mut controls = self.controls.into_iter().flat_map(Catalog::iter);
@@ -54,14 +70,11 @@ impl CrowdBuilder<'_> {
                     *repeat += 1;
                     name = format!("{wanted} ({repeat})");
                 }
-                let Some(drawn) = types.draw(Rng::new(self.seed, &[&name, "type"]).unit()) else { break };
-                let character = crowd.types[drawn].0;
-                let spread = |&(id, mean, deviation)| {
-                    let label = [&name, "trait", &**self.program.vocabulary.traits.name(id)];
-                    (id, Rng::new(self.seed, &label).normal(mean, deviation))
+                let Some((character, personality)) =
+                    draw_person(self.program, self.seed, &name, &crowd.types, &crowd.spreads)
+                else {
+                    break;
                 };
-                let personality =
-                    self.program.characters[character].personality.clone().with(crowd.spreads.iter().map(spread));
                 let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
                 // Members that are adjacent in the list start near each other, which improves cache locality in a tick.
                 let tile = member * self.tiling.tiles() / count;
@@ -74,6 +87,7 @@ impl CrowdBuilder<'_> {
                         start: crowd.sit_on.map_or(StartPosition::Within(area), |on| StartPosition::Seated(area, on)),
                         is_placed: false,
                         turn: control.map(|control| (control, member)),
+                        arrival: None,
                     },
                 );
             }

@@ -1,11 +1,11 @@
 use mien_base::ids::{
-    AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, MachineId, MoodId,
-    MotionId, PersonId, PlaceId, ProfileId, SenseId, SituationId, SlotId, StateId, TraitId, TransitionId,
+    AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, LineId, MachineId,
+    MoodId, MotionId, PersonId, PlaceId, ProfileId, SenseId, SituationId, SlotId, StateId, TraitId, TransitionId,
 };
-use mien_program::defs::{ControlValues, Namespace, Renames};
+use mien_program::defs::{BehaviourOrigin, ControlValues, Namespace, Renames};
 use mien_program::files::format::Kind;
 
-use super::Scene;
+use super::{AreaId, Scene};
 use crate::protocol::Party;
 
 /// Maps each id of one scene to its id in the next. All running state is carried across a reload with this.
@@ -24,6 +24,7 @@ pub struct Migration<'a> {
     pub goals: Remap<GoalId>,
     pub behaviours: Remap<BehaviourId>,
     pub machines: Remap<MachineId>,
+    pub lines: Remap<LineId>,
     pub profiles: Remap<ProfileId>,
     pub motions: Remap<MotionId>,
     pub situations: Remap<SituationId>,
@@ -93,9 +94,10 @@ impl<'a> Migration<'a> {
             renames.find(&people, name, |name| new.people.id(name))
         };
         let controls = Namespace::Control(old.scenario_name.clone().unwrap_or_default());
-        Self {
+        let mut migration = Self {
             old,
             new,
+            lines: Remap::by_name(&before.lines, &after.lines),
             controls: Remap::between(
                 renames,
                 &controls,
@@ -125,7 +127,37 @@ impl<'a> Migration<'a> {
                 &after.behaviours,
             ),
             machines,
+        };
+        migration.follow_transitions();
+        migration
+    }
+
+    /// Steps in place, and a behaviour's copy for a `with`, have names that change with their transition.
+    fn follow_transitions(&mut self) {
+        let (before, after) = (&self.old.program, &self.new.program);
+        for (was, now) in self.machines.pairs() {
+            for (old, new) in self.parts[was.index()].1.pairs() {
+                let performed = before.machines[was].transitions[old].behaviour;
+                let Some((old, new)) = performed.zip(after.machines[now].transitions[new].behaviour) else { continue };
+                let is_same = match before.behaviours[old].origin {
+                    BehaviourOrigin::InPlace => after.behaviours[new].origin == BehaviourOrigin::InPlace,
+                    BehaviourOrigin::Copy(of) => {
+                        self.behaviours.get(old).is_none()
+                            && self.behaviours.get(of) == Some(after.shown_behaviour(new))
+                    }
+                    BehaviourOrigin::File | BehaviourOrigin::BuiltIn => false,
+                };
+                if is_same {
+                    self.behaviours.0[old.index()] = Some(new);
+                }
+            }
         }
+    }
+
+    pub fn object(&self, old: AreaId) -> Option<AreaId> {
+        let area = self.old.area(old);
+        let name = self.new.program.vocabulary.places.name(self.places.get(*area.labels.first()?)?);
+        self.new.object_named(area.shape.centre, name)
     }
 
     /// Whether every mood, attitude and party has the id that it had.
@@ -162,6 +194,7 @@ impl<'a> Migration<'a> {
             Party::Person(id) => self.people.get(id).map(Party::Person),
             Party::Group(id) => self.groups.get(id).map(Party::Group),
             Party::Place(id) => self.places.get(id).map(Party::Place),
+            Party::Spot(_) => Some(old),
         }
     }
 

@@ -3,10 +3,12 @@
 mod crowd;
 mod migration;
 mod people;
+mod places;
 mod tiling;
+mod turnover;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
 use mien_base::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, ScenarioId};
@@ -18,7 +20,10 @@ use mien_program::defs::{Area, BodyLanguageDef, Cast, CharacterDef, ControlValue
 use mien_program::files::format::Kind;
 pub use migration::{Migration, Remap};
 pub use people::{Departures, People, ScenePerson, StartPosition};
+pub use places::AreaId;
+pub(crate) use places::gap_m;
 pub use tiling::GroundTiling;
+pub(crate) use turnover::Turnover;
 
 use crate::protocol::Party;
 use crate::protocol::host_input::NamedParty;
@@ -147,7 +152,7 @@ impl Scene {
         let id = setup.scenario_in(&program);
         let mut scenario = id.map(|id| program.scenarios[id].clone()).unwrap_or_default();
         if setup.roster.is_some() {
-            (scenario.placements, scenario.crowds, scenario.exposure) = Default::default();
+            (scenario.placements, scenario.crowds, scenario.arrivals, scenario.exposure) = Default::default();
         }
         let seed = setup.seed.unwrap_or(scenario.seed);
         let counts = crowd::counts(&scenario, setup.crowd_size().map(|size| size.min(limits::CHARACTERS)));
@@ -160,7 +165,10 @@ impl Scene {
         let at = |position_m, facing_rad| StartPosition::At { position_m: tiling.point(position_m), facing_rad };
         let (personality, start) =
             (program.vocabulary.default_personality(), at(scenario.user_at_m, scenario.user_facing_rad));
-        people.insert(Scenario::USER, ScenePerson { character: None, personality, start, is_placed: true, turn: None });
+        people.insert(
+            Scenario::USER,
+            ScenePerson { character: None, personality, start, is_placed: true, turn: None, arrival: None },
+        );
         for placed in &scenario.placements {
             let start = placed
                 .at_m
@@ -168,7 +176,14 @@ impl Scene {
             let personality = program.characters[placed.character].personality.clone();
             people.insert(
                 placed.name.clone(),
-                ScenePerson { character: Some(placed.character), personality, start, is_placed: true, turn: None },
+                ScenePerson {
+                    character: Some(placed.character),
+                    personality,
+                    start,
+                    is_placed: true,
+                    turn: None,
+                    arrival: None,
+                },
             );
         }
         // If the setup gives a crowd size, the controls cannot change it.
@@ -240,19 +255,25 @@ impl Scene {
         self.people[person].turn.is_none_or(|(control, turn)| (turn as f64) < self.first_value(control))
     }
 
-    /// The doors' positions, or the corners of the ground if the scenario has no doors.
+    /// The doors' positions. With none, the spots at which people arrive, or else the corners of the ground.
     pub(crate) fn doors_m(&self) -> Vec<DVec2> {
-        match &self.scenario.exposure.doors[..] {
+        let mut doors: Vec<_> = self.scenario.exposure.doors.iter().map(|&(_, at_m)| at_m).collect();
+        if doors.is_empty() {
+            doors.extend(self.scenario.arrivals.values().filter_map(|arrival| arrival.at_m));
+        }
+        match &doors[..] {
             [] => [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * self.size_m).into(),
-            doors => doors.iter().map(|&(_, at_m)| self.tiling.point(at_m)).collect(),
+            doors => doors.iter().map(|&at_m| self.tiling.point(at_m)).collect(),
         }
     }
 
     pub fn name_of(&self, party: Party) -> &Name {
+        static SPOT: LazyLock<Name> = LazyLock::new(|| "a spot".into());
         match party {
             Party::Person(id) => self.people.name(id),
             Party::Group(id) => self.program.vocabulary.groups.name(id),
             Party::Place(id) => self.program.vocabulary.places.name(id),
+            Party::Spot(_) => &SPOT,
         }
     }
 
@@ -262,6 +283,7 @@ impl Scene {
             Party::Person(_) => NamedParty::Person(name),
             Party::Group(_) => NamedParty::Group(name),
             Party::Place(_) => NamedParty::Place(name),
+            Party::Spot(spot) => NamedParty::Spot(spot),
         }
     }
 
@@ -270,6 +292,7 @@ impl Scene {
             NamedParty::Person(name) => self.people.id(name).map(Party::Person),
             NamedParty::Group(name) => self.program.vocabulary.groups.id(name).map(Party::Group),
             NamedParty::Place(name) => self.program.vocabulary.places.id(name).map(Party::Place),
+            NamedParty::Spot(spot) => Some(Party::Spot(*spot)),
         }
     }
 
@@ -296,5 +319,5 @@ fn game_person(program: &Program, character: &str) -> ScenePerson {
     let personality = character
         .map_or_else(|| program.vocabulary.default_personality(), |id| program.characters[id].personality.clone());
     let start = StartPosition::At { position_m: DVec2::ZERO, facing_rad: 0.0 };
-    ScenePerson { character, personality, start, is_placed: false, turn: None }
+    ScenePerson { character, personality, start, is_placed: false, turn: None, arrival: None }
 }

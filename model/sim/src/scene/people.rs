@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use mien_base::geometry::Shape;
-use mien_base::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, PlaceId};
+use mien_base::ids::{ArrivalId, Catalog, CharacterId, ControlId, Id, Name, PersonId, PlaceId};
 use mien_program::defs::personality::Personality;
 
 /// Copies share their slots in chunks of this many, so a copy with one more person is cheap.
 const CHUNK: usize = 64;
 
-/// A scenario's people fill the slots in the order of their names. A game's take whichever is free, so wherever order
+/// A scenario's people fill the slots in the order of their names. Later ones take whichever is free, so wherever order
 /// matters it must come from [`Self::order`], and not from the ids.
 #[derive(Clone, Debug)]
 pub struct People {
@@ -40,6 +40,8 @@ pub struct ScenePerson {
     pub is_placed: bool,
     /// The control that sizes this person's crowd, and their index in that crowd.
     pub turn: Option<(ControlId, usize)>,
+    /// The arrivals with which they came.
+    pub arrival: Option<ArrivalId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +55,7 @@ pub enum StartPosition {
     Seated(Shape, PlaceId),
 }
 
-/// The people whom a game has just removed. Their ids must be forgotten before the slots are used again.
+/// The people who have just been removed. Their ids must be forgotten before the slots are used again.
 #[derive(Debug)]
 pub struct Departures {
     people: Vec<PersonId>,
@@ -240,8 +242,14 @@ mod tests {
     #[test]
     fn it_agrees_with_a_set_of_names_and_nobody_changes_slot() {
         let start = StartPosition::At { position_m: DVec2::ZERO, facing_rad: 0.0 };
-        let anyone =
-            ScenePerson { character: None, personality: Personality::new([]), start, is_placed: false, turn: None };
+        let anyone = ScenePerson {
+            character: None,
+            personality: Personality::new([]),
+            start,
+            is_placed: false,
+            turn: None,
+            arrival: None,
+        };
         let (mut rng, mut people, mut known) = (Rng::new(1, &[]), People::new(Catalog::default()), BTreeMap::new());
         for round in 0..400 {
             let names: BTreeSet<Name> = (0..rng.below(30)).map(|_| rng.below(300).to_string().into()).collect();

@@ -38,6 +38,11 @@ impl GroundTiling {
         authored * self.stretch
     }
 
+    pub(super) fn tile_at(self, position_m: DVec2) -> usize {
+        let [column, row] = (position_m / self.point(self.authored_m)).to_array().map(|at| at as usize);
+        row.min(self.tiles_per_side - 1) * self.tiles_per_side + column.min(self.tiles_per_side - 1)
+    }
+
     pub(super) fn tile(self, tile: usize) -> Shape {
         let half_size = self.authored_m / 2.0;
         self.shape(Shape { centre: half_size, half_size, axis: DVec2::X, is_round: false }, tile)

@@ -2,13 +2,12 @@
 
 mod probe;
 
-use mien_base::ids::{BehaviourId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
-use mien_base::time::Tick;
-use mien_program::defs::Program;
+use mien_base::ids::{BehaviourId, EventId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
+use mien_base::time::{Tick, seconds};
 pub use mien_program::defs::RuleBase;
 use mien_program::defs::expr::Var;
 use mien_program::defs::profile::{LoadCause, StackChange};
-pub use probe::{Clause, GoalRefusal, GoalWeight, Probe, ProbeEvent, RuleTest, Stage, WeightBreakdown};
+pub use probe::{Clause, Considered, GoalRefusal, GoalWeight, Probe, ProbeEvent, RuleTest, Stage, WeightBreakdown};
 use serde_json::{Value, json};
 
 use crate::protocol::{FailureReason, Party, Stimulus, WorldEvent};
@@ -52,6 +51,11 @@ pub enum TraceEntry {
         animation: Option<Name>,
         is_resumed: bool,
     },
+    /// A `pick` or a `reserve` has changed the target.
+    Picked(Party),
+    /// The character came into the scene, or left it for good.
+    Entered,
+    Left,
     /// `Arrived` and `Probe` are for the debugger, and are left out of the JSON trace.
     Arrived(MachineId, StateId),
     Probe(Box<ProbeEvent>),
@@ -85,6 +89,8 @@ pub struct Decision {
     /// The goal, machine and state of the draw. `None` for an idle behaviour.
     pub site: Option<(GoalId, MachineId, StateId)>,
     pub target: Option<Party>,
+    /// What had the options offered, unless it was the end of a behaviour.
+    pub trigger: Option<DecisionTrigger>,
     pub inputs: Vec<(Var, f64)>,
     pub options: Vec<Candidate>,
     /// From 0 to 1.
@@ -94,9 +100,22 @@ pub struct Decision {
     pub is_forced: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DecisionTrigger {
+    Event {
+        event: EventId,
+        actor: Option<PersonId>,
+    },
+    Failure(FailureReason),
+    /// So many ticks had passed in the state.
+    Timer(Tick),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub name: Name,
+    /// `None` for an idle behaviour.
+    pub transition: Option<TransitionId>,
     /// `None` if the option was blocked.
     pub weight: Option<f64>,
     pub chance: f64,
@@ -133,12 +152,16 @@ impl TraceEntry {
         let goal_or_idle = |goal: Option<GoalId>| goal.map_or(IDLE_GOAL, |goal| program.goals.name(goal));
         Some(match self {
             Self::Arrived(..) | Self::Probe(_) => return None,
-            Self::Noticed(WorldEvent { event, actor, target, strength }, failure) => {
+            Self::Entered => ("arrived", json!({})),
+            Self::Left => ("left", json!({})),
+            Self::Picked(target) => ("picked", json!({"target": scene.name_of(*target)})),
+            Self::Noticed(WorldEvent { event, actor, target, strength, at, .. }, failure) => {
                 let details = json!({
                     "event": program.vocabulary.events.name(*event),
                     "actor": person(*actor),
                     "target": person(*target),
                     "strength": strength,
+                    "at": at.map(|spot| spot.position_m().to_array()),
                     "behaviour": failure.map(|step| program.behaviours.name(step.behaviour)),
                     "step": failure.map(|step| step.number),
                     "reason": failure.map(|step| step.reason),
@@ -171,11 +194,21 @@ impl TraceEntry {
             Self::Decision(decision) => {
                 let options =
                     decision.options.iter().map(|option| json!({"name": option.name, "chance": option.chance}));
+                let (event, actor, reason, waited) = match decision.trigger {
+                    Some(DecisionTrigger::Event { event, actor }) => (Some(event), actor, None, None),
+                    Some(DecisionTrigger::Failure(reason)) => (Some(EventId::FAILED), None, Some(reason), None),
+                    Some(DecisionTrigger::Timer(ticks)) => (None, None, None, Some(ticks)),
+                    None => Default::default(),
+                };
                 let details = json!({
                     "goal": goal_or_idle(decision.site.map(|(goal, ..)| goal)),
                     "target": party(&decision.target),
                     "machine": decision.site.map(|(_, machine, _)| program.machines.name(machine)),
                     "state": decision.site.map(|(_, machine, state)| program.machines[machine].states.name(state)),
+                    "on": event.map(|event| program.vocabulary.events.name(event)),
+                    "actor": person(actor),
+                    "reason": reason,
+                    "after": waited.map(seconds),
                     "options": options.collect::<Value>(),
                     "draw": decision.roll,
                     "chosen": decision.options[decision.chosen].name,
@@ -212,9 +245,8 @@ impl GoalChange {
 
 impl Decision {
     /// The transition that was taken. `None` for an idle behaviour.
-    pub fn taken(&self, program: &Program) -> Option<(MachineId, TransitionId)> {
-        let (_, machine, state) = self.site?;
-        Some((machine, program.machines[machine].states[state].exits[self.chosen]))
+    pub fn taken(&self) -> Option<(MachineId, TransitionId)> {
+        self.site.map(|(_, machine, _)| machine).zip(self.options[self.chosen].transition)
     }
 }
 

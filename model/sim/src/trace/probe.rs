@@ -59,6 +59,17 @@ pub enum ProbeEvent {
     Weighed(Vec<WeightBreakdown>),
     /// The animations of the behaviour that begins next, each with its distance from the character's traits.
     Animations(Vec<(Name, f64)>),
+    /// Those among whom a `pick` chose, the best first.
+    Considered(Vec<Considered>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Considered {
+    pub party: Party,
+    pub distance_m: f64,
+    /// `None` where the step has no `score`.
+    pub score: Option<f64>,
+    pub failed_clause: Option<Clause>,
 }
 
 /// One test of a rule's condition.
@@ -102,6 +113,8 @@ pub struct GoalWeight {
     pub weight: Option<(f64, f64)>,
     /// The transitions out of its state that are blocked.
     pub blocked: Vec<(Name, Clause)>,
+    /// Whether an event or a timer could move it on.
+    pub is_listening: bool,
     /// Its `while`.
     pub held: Option<Clause>,
 }
@@ -112,6 +125,8 @@ pub struct WeightBreakdown {
     pub base: f64,
     /// Each pole, with its weight and its level.
     pub terms: Vec<(Name, f64, f64)>,
+    /// Its `times` as written, and what that came to.
+    pub times: Option<(Name, f64)>,
     pub failed_clause: Option<Clause>,
     pub held: Option<Clause>,
 }
@@ -163,6 +178,7 @@ impl WeightBreakdown {
                 .iter()
                 .map(|term| (term.pole.clone(), term.weight, term.level(scope)))
                 .collect(),
+            times: choice.times.as_ref().map(|times| (times.source().into(), choice.factor(scope))),
             failed_clause: Clause::failing(choice.condition.as_ref(), scope, vocabulary),
             held: Clause::holding(choice.condition.as_ref(), scope, vocabulary),
         }

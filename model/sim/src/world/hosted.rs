@@ -8,7 +8,7 @@ use mien_base::time::Tick;
 use super::body::{Body, BodyTask, Question, TURNING};
 use super::perception::hide_sighting;
 use super::state::WorldState;
-use super::terrain::{ARMS_REACH_M, Terrain};
+use super::terrain::{ARMS_REACH_M, BODY_RADIUS_M, Terrain};
 use crate::protocol::host_input::{self, HostBatch, HostEvent, HostStep, PackedTransform};
 use crate::protocol::{
     BodyAction, BodyOrder, FailureReason, Intent, Intents, OrderOutcome, Party, WorldEvent, WorldReport,
@@ -48,14 +48,9 @@ impl HostedDriver {
         self.hidden.drain(..).for_each(|(observer, other, senses)| hide_sighting(report, observer, other, senses));
     }
 
-    /// Ends what was aimed at people who are gone.
-    pub fn forget(&mut self, state: &mut WorldState, is_gone: impl Fn(PersonId) -> bool) {
+    /// The hidden sightings go by ids, which may soon mean others.
+    pub fn forget(&mut self) {
         self.hidden.clear();
-        state.relocated.retain(|&person| !is_gone(person));
-        state.events.retain(|event| !event.actor.into_iter().chain(event.target).any(&is_gone));
-        for body in state.bodies.iter_mut().filter(|body| body.attending().is_some_and(&is_gone)) {
-            body.finish(OrderOutcome::Failed(FailureReason::NoTarget));
-        }
     }
 
     /// Turns each order into a step for the game, and ends the steps whose time is up.
@@ -77,10 +72,10 @@ impl HostedDriver {
 pub(super) fn receive(state: &mut WorldState, host_event: &HostEvent) -> Option<()> {
     let (people, words) = (&state.scene.people, &state.scene.program.vocabulary);
     match host_event {
-        HostEvent::Event { event, actor, target, strength } => {
+        HostEvent::Event { event, actor, target, strength, at, is_echo } => {
             let person = |name: &Option<Name>| name.as_ref().map_or(Some(None), |name| people.id(name).map(Some));
             let (event, actor, target) = (words.events.id(event)?, person(actor)?, person(target)?);
-            state.events.push(WorldEvent { event, actor, target, strength: *strength });
+            state.events.push(WorldEvent { event, actor, target, strength: *strength, at: *at, is_echo: *is_echo });
         }
         HostEvent::StepEnded { character, since, has_failed } => {
             let body = &mut state.bodies[people.id(character)?.index()];
@@ -146,13 +141,17 @@ fn assignment(order: &BodyOrder, intent: &Intent, since: Tick, scene: &Scene) ->
             HostStep { line: Some(line), choices, ..step(host_input::Action::Ask, Some(scene.user.into()), ticks) }
         }
         BodyAction::GoTo { target, within_m, hurry } => {
-            let usual_m =
-                if let Some(Party::Person(_)) = target { intent.gait.personal_distance_m } else { ARMS_REACH_M };
+            let usual_m = match target {
+                Some(Party::Person(_)) => intent.gait.personal_distance_m,
+                Some(Party::Spot(_)) => 2.0 * BODY_RADIUS_M,
+                _ => ARMS_REACH_M,
+            };
             walk(host_input::Action::GoTo, target, within_m.unwrap_or(usual_m), hurry)
         }
         BodyAction::GoAway { target, distance_m, hurry } => walk(host_input::Action::GoAway, target, distance_m, hurry),
         BodyAction::Wander { distance_m, hurry } => walk(host_input::Action::Wander, None, distance_m, hurry),
-        // A game has no controls to send anyone in or out.
-        BodyAction::WalkIn | BodyAction::WalkOut => step(host_input::Action::Stand, None, 0),
+        BodyAction::WalkOut => walk(host_input::Action::Leave, None, 0.0, 1.0),
+        // A game has no controls to send anyone in.
+        BodyAction::WalkIn => step(host_input::Action::Stand, None, 0),
     }
 }

@@ -105,19 +105,26 @@ impl World {
         }
     }
 
-    /// Gives a game's newcomers their bodies. `scene` has them, and nothing else is new in it.
+    /// Gives newcomers their bodies. `scene` has them, and nothing else is new in it.
     pub(crate) fn add_people(&mut self, scene: Arc<Scene>, added: &[PersonId], report: &mut WorldReport) {
         self.state.scene = scene;
-        added.iter().for_each(|&person| self.reset(person, report));
+        for &person in added {
+            self.reset(person, report);
+            if let WorldDriver::BuiltIn(driver) = &mut self.driver {
+                driver.add(&mut self.state, person);
+            }
+        }
     }
 
-    /// Empties the slots of a game's people who are gone. Nobody notices them leave.
+    /// Empties the slots of people who are gone. Nobody notices them leave.
     pub(crate) fn remove_people(&mut self, scene: Arc<Scene>, gone: &Departures, report: &mut WorldReport) {
         self.state.scene = scene;
         gone.people().iter().for_each(|&person| self.reset(person, report));
-        if let WorldDriver::Hosted(driver) = &mut self.driver {
-            driver.forget(&mut self.state, |person| gone.has(person));
+        match &mut self.driver {
+            WorldDriver::BuiltIn(driver) => driver.forget(&self.state, gone),
+            WorldDriver::Hosted(driver) => driver.forget(),
         }
+        self.state.forget(|person| gone.has(person));
         for_each(&mut report.percepts, |_, percept| percept.sightings.retain(|sighting| !gone.has(sighting.person)));
     }
 
@@ -136,6 +143,7 @@ impl World {
         }
         filter(report);
         self.perception.find_witnesses(&intents.each, report);
+        self.perception.find_spot_witnesses(&self.state, &intents.each, report);
     }
 
     /// Shows the effect of an input in a paused run, whose next tick is `tick`. It changes nothing that the run depends

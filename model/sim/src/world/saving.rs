@@ -14,11 +14,15 @@ impl World {
     /// The events that the last tick sent.
     pub fn pending_events(&self) -> impl Iterator<Item = HostEvent> {
         let name = |person: Option<PersonId>| person.map(|person| self.state.scene.people.name(person).clone());
-        self.state.events.iter().map(move |&WorldEvent { event, actor, target, strength }| HostEvent::Event {
-            event: self.state.scene.program.vocabulary.events.name(event).clone(),
-            actor: name(actor),
-            target: name(target),
-            strength,
+        self.state.events.iter().map(move |&WorldEvent { event, actor, target, strength, at, is_echo }| {
+            HostEvent::Event {
+                event: self.state.scene.program.vocabulary.events.name(event).clone(),
+                actor: name(actor),
+                target: name(target),
+                strength,
+                at,
+                is_echo,
+            }
         })
     }
 

@@ -6,7 +6,7 @@ use mien_base::ids::{EventId, Id, PersonId};
 
 use super::body::{Body, BodyTask};
 use super::terrain::Terrain;
-use crate::protocol::{FailureReason, OrderOutcome, Stimulus, WorldEvent, WorldReport};
+use crate::protocol::{FailureReason, OrderOutcome, Spot, Stimulus, WorldEvent, WorldReport};
 use crate::scene::{Migration, Scene};
 
 #[derive(Clone, Debug)]
@@ -42,12 +42,7 @@ impl WorldState {
                 let toward = self.bodies[target.index()].position_m;
                 let body = &mut self.bodies[user.index()];
                 body.facing = (toward - body.position_m).normalize_or(body.facing);
-                self.events.push(WorldEvent {
-                    event: EventId::TOUCHED,
-                    actor: Some(user),
-                    target: Some(target),
-                    strength: 1.0,
-                });
+                self.events.push(WorldEvent::new(EventId::TOUCHED, Some(user), Some(target)));
             }
             Stimulus::Answer { character, choice } => {
                 let asker = self.scene.people.id(character).map(|person| &mut self.bodies[person.index()]);
@@ -66,14 +61,26 @@ impl WorldState {
         report.events.clear();
         report.events.append(&mut self.events);
         let person = |name: &Option<_>| name.as_deref().and_then(|name| self.scene.people.id(name));
-        report.events.extend(self.scene.scenario.schedule.iter().filter(|due| due.is_due(report.tick)).map(|due| {
+        // Without its actor, an event would reach everyone. A game's scenario has no people of its own.
+        let has_left = |name: &Option<_>| !self.scene.is_hosted && name.is_some() && person(name).is_none();
+        let due = self.scene.scenario.schedule.iter().filter(|due| due.is_due(report.tick));
+        report.events.extend(due.filter(|due| !has_left(&due.actor) && !has_left(&due.target)).map(|due| {
+            let at = due.at_m.map(|at_m| Spot::at(self.scene.tiling.point(at_m)));
             WorldEvent {
-                event: due.event,
-                actor: person(&due.actor),
-                target: person(&due.target),
                 strength: due.strength,
+                at,
+                ..WorldEvent::new(due.event, person(&due.actor), person(&due.target))
             }
         }));
+    }
+
+    /// Ends what was aimed at people who are gone.
+    pub fn forget(&mut self, is_gone: impl Fn(PersonId) -> bool) {
+        self.relocated.retain(|&person| !is_gone(person));
+        self.events.retain(|event| !event.actor.into_iter().chain(event.target).any(&is_gone));
+        for body in self.bodies.iter_mut().filter(|body| body.attending().is_some_and(&is_gone)) {
+            body.finish(OrderOutcome::Failed(FailureReason::NoTarget));
+        }
     }
 
     /// Takes over the bodies and events of the world before a reload. `adapt` is given each body that is kept, then the

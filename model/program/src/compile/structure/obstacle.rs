@@ -57,11 +57,12 @@ pub fn obstacles(
         for (exit, choice) in options.iter().zip(choices()) {
             // One that several states offer has other rivals in each, and is open if it is open in any.
             let is_shared = std::mem::replace(&mut is_known[exit.index()], true);
-            needs[exit.index()] = if !is_shared && choice.weight.base() == 0.0 && machine.transitions.len() <= MAX_FOLLOWED {
-                Some(Term::Any([has_weight(choice, false), is_unrivalled(choice, rivals(), false)].into()))
-            } else {
-                choice.condition.as_ref().map(|condition| condition.term().clone())
-            };
+            needs[exit.index()] =
+                if !is_shared && choice.weight.base() == 0.0 && machine.transitions.len() <= MAX_FOLLOWED {
+                    Some(Term::Any([has_weight(choice, false), is_unrivalled(choice, rivals(), false)].into()))
+                } else {
+                    choice.condition.as_ref().map(|condition| condition.term().clone())
+                };
             if is_shared && found[exit.index()].is_none_or(Obstacle::lets_some_through) {
                 continue;
             }
@@ -99,9 +100,10 @@ fn has_weight(choice: &WeightedChoice, ignores_extremes: bool) -> Term {
     };
     let terms = choice.weight.terms().iter().filter(|term| term.weight > 0.0).map(is_above_least);
     let weighs = Term::Any(terms.chain([Term::Number(choice.weight.base())]).collect());
-    let is_multiplied = choice.times.iter().map(|times| {
-        Term::Chain(Box::new(times.term().clone()), [(Operator::Greater, Term::Number(0.0))].into())
-    });
+    let is_multiplied = choice
+        .times
+        .iter()
+        .map(|times| Term::Chain(Box::new(times.term().clone()), [(Operator::Greater, Term::Number(0.0))].into()));
     let conditions = choice.condition.iter().map(|condition| condition.term().clone());
     Term::All(conditions.chain(is_multiplied).chain([weighs]).collect())
 }

@@ -1,18 +1,28 @@
+use glam::DVec2;
 use mien_base::ids::Name;
+use mien_base::time::Tick;
 use smallvec::SmallVec;
 
-use crate::mind::state::{ActiveGoal, Activity, GoalKey, MachineFrame, Mind};
-use crate::saved::{SavedActivity, SavedGoal, SavedGoalKey, SavedMind};
+use crate::mind::goal_state::{ActiveGoal, Activity, GoalKey, MachineFrame, Progress, Queueing};
+use crate::mind::held::HeldParties;
+use crate::mind::reaction_state::{Cause, ReactionState};
+use crate::mind::state::{Claim, Mind};
+use crate::saved::{SavedActivity, SavedClaim, SavedGoal, SavedGoalKey, SavedMind, SavedProgress};
 use crate::scene::Scene;
 
 impl Mind {
-    pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene) {
+    pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene, ticks: Tick) {
         let program = &scene.program;
         self.activity = saved.activity.as_ref().and_then(|activity| Activity::restored(activity, scene));
-        let frame = |(machine, state, taking): &(Name, Name, Option<Name>)| {
+        let frame = |(machine, state, taking): &(Name, Name, Option<Name>), entered: Option<&Tick>| {
             let id = program.machines.id(machine)?;
             let taking = taking.as_ref().and_then(|name| program.machines[id].transitions.id(name));
-            Some(MachineFrame { machine: id, state: program.machines[id].states.id(state)?, taking })
+            Some(MachineFrame {
+                machine: id,
+                state: program.machines[id].states.id(state)?,
+                entered: entered.map_or(ticks, |&at| at.min(ticks)),
+                taking,
+            })
         };
         for goal in &saved.goals {
             let Some(goal_key) = GoalKey::restored(&goal.goal_key, scene) else { continue };
@@ -25,8 +35,16 @@ impl Mind {
                 resume_step: goal.resume_step as usize,
                 resume_ticks: goal.resume_ticks,
                 facts: program.vocabulary.facts.known(&goal.facts).map(|(id, &value)| (id, value)).collect(),
+                held: HeldParties::restored(&goal.held, scene),
+                target: if goal.has_picked {
+                    goal.picked.as_ref().and_then(|party| scene.party(party))
+                } else {
+                    goal_key.target
+                },
+                reactions: ReactionState::restored(goal, scene),
             };
-            self.resume(active_goal, goal.machines.iter().map(frame).collect(), scene);
+            let frames = goal.machines.iter().enumerate().map(|(depth, saved)| frame(saved, goal.entered.get(depth)));
+            self.resume(active_goal, frames.collect(), scene);
         }
         let current = saved.current.as_ref().and_then(|goal_key| GoalKey::restored(goal_key, scene));
         self.current = current.filter(|&goal_key| self.active_goal(goal_key).is_some());
@@ -58,10 +76,11 @@ impl GoalKey {
 impl ActiveGoal {
     pub(super) fn saved(&self, scene: &Scene) -> SavedGoal {
         let (machines, facts) = (&scene.program.machines, &scene.program.vocabulary.facts);
-        let frame = |&MachineFrame { machine: id, state, taking }: &MachineFrame| {
+        let frame = |&MachineFrame { machine: id, state, taking, .. }: &MachineFrame| {
             let taking = taking.map(|taking| machines[id].transitions.name(taking).clone());
             (machines.name(id).clone(), machines[id].states.name(state).clone(), taking)
         };
+        let has_picked = self.target != self.goal_key.target;
         SavedGoal {
             goal_key: self.goal_key.saved(scene),
             since: self.since,
@@ -71,13 +90,22 @@ impl ActiveGoal {
             resume_step: self.resume_step as u32,
             resume_ticks: self.resume_ticks,
             facts: self.facts.iter().map(|&(id, value)| (facts.name(id).clone(), value)).collect(),
+            held: self.held.saved(scene),
+            has_picked,
+            picked: self.target.filter(|_| has_picked).map(|party| scene.named(party)),
+            entered: self.frames.iter().map(|frame| frame.entered).collect(),
+            cause: (self.reactions.cause != Cause::default()).then(|| self.reactions.cause.saved(scene)),
+            failure: self.reactions.failure,
+            pending: self.saved_events(scene),
+            timers: self.saved_timers(scene),
+            is_ready: self.reactions.is_ready,
         }
     }
 }
 
 impl Activity {
     pub(super) fn saved(self, scene: &Scene) -> SavedActivity {
-        let Self { behaviour, step, pause_ends, target, goal_key, achieves, is_abandoned, is_stopgap } = self;
+        let Self { behaviour, step, pause_ends, target, goal_key, achieves, is_abandoned, is_stopgap, progress } = self;
         SavedActivity {
             behaviour: scene.program.behaviours.name(behaviour).clone(),
             step: step as u32,
@@ -87,6 +115,7 @@ impl Activity {
             achieves,
             is_abandoned,
             is_stopgap,
+            progress: progress.map(|progress| progress.saved(scene)),
         }
     }
 
@@ -101,7 +130,44 @@ impl Activity {
             achieves,
             is_abandoned,
             is_stopgap,
+            progress: if_any(&saved.progress, |progress| Progress::restored(progress, scene))?,
         })
+    }
+}
+
+impl Progress {
+    fn saved(self, scene: &Scene) -> SavedProgress {
+        match self {
+            Self::Failing(reason) => SavedProgress::Failing(reason),
+            Self::Following { point, left } => SavedProgress::Following { point, left },
+            Self::Reserving => SavedProgress::Reserving,
+            Self::Queueing(Queueing { object, joined, deadline, phase }) => {
+                SavedProgress::Queueing { object: scene.area(object).name.clone(), joined, deadline, phase }
+            }
+        }
+    }
+
+    fn restored(saved: &SavedProgress, scene: &Scene) -> Option<Self> {
+        Some(match *saved {
+            SavedProgress::Failing(reason) => Self::Failing(reason),
+            SavedProgress::Following { point, left } => Self::Following { point, left },
+            SavedProgress::Reserving => Self::Reserving,
+            SavedProgress::Queueing { ref object, joined, deadline, phase } => {
+                Self::Queueing(Queueing { object: scene.object_named(DVec2::ZERO, object)?, joined, deadline, phase })
+            }
+        })
+    }
+}
+
+impl Claim {
+    pub(super) fn saved(self, scene: &Scene) -> SavedClaim {
+        let goal = self.goal_key.map(|goal_key| goal_key.saved(scene));
+        SavedClaim { object: scene.area(self.object).name.clone(), since: self.since, goal }
+    }
+
+    pub(super) fn restored(saved: &SavedClaim, scene: &Scene) -> Option<Self> {
+        let goal_key = if_any(&saved.goal, |goal_key| GoalKey::restored(goal_key, scene))?;
+        Some(Self { object: scene.object_named(DVec2::ZERO, &saved.object)?, since: saved.since, goal_key })
     }
 }
 

@@ -3,17 +3,25 @@
 mod body_language;
 mod conversations;
 mod goals;
+mod reactions;
 
-use mien_base::ids::{FactId, Id, PersonId};
+use std::collections::BTreeMap;
+
+use mien_base::ids::{FactId, Id, Name, PersonId};
 use mien_base::time::{LATEST, Tick};
 use mien_program::defs::{FEELING_RANGE, Program, Rule};
 
 use super::Minds;
+use super::held::HeldParties;
+use super::occupancy::{Claims, Occupancy};
 use super::public_state::PublicState;
 use super::schedule::{IDLE_EVERY, Schedule};
-use super::state::{AttitudeOffset, Mind, starting_facts};
+use super::scope::SharedState;
+use super::state::{AttitudeOffset, Claim, Mind, Sighting, starting_facts};
 use crate::protocol::{ConversationSpacing, Intent, SensedPerson, WorldReport};
-use crate::saved::{NamedValues, SavedConversations, SavedMind, SavedPerson, SavedRun, SavedSleep};
+use crate::saved::{
+    NamedHeld, NamedValues, SavedConversations, SavedMind, SavedPerson, SavedRun, SavedSleep, SavedUsage,
+};
 use crate::scene::Scene;
 
 impl Minds {
@@ -27,6 +35,14 @@ impl Minds {
         changed_facts(&self.scene.program, &self.scene.scenario.facts, &self.world_facts)
     }
 
+    pub(crate) fn saved_held(&self) -> NamedHeld {
+        self.shared.held.saved(&self.scene)
+    }
+
+    pub(crate) fn saved_objects(&self) -> BTreeMap<Name, SavedUsage> {
+        self.shared.occupancy.saved(&self.scene)
+    }
+
     pub(crate) fn saved_conversations(&self) -> SavedConversations {
         self.conversations.saved(&self.scene)
     }
@@ -36,6 +52,9 @@ impl Minds {
         self.ticks = saved.tick.min(LATEST);
         let scene = &*self.scene;
         restore_facts(&scene.program, &saved.facts, &mut self.world_facts);
+        let (held, occupancy) = (HeldParties::restored(&saved.held, scene), Occupancy::restored(&saved.objects, scene));
+        held.mirror(scene, &mut self.world_facts);
+        self.shared = SharedState { held, occupancy };
         for (person, SavedPerson { mind: saved, body, .. }) in scene.people.known(&saved.people) {
             let mind = &mut self.minds[person.index()];
             mind.restore(saved, scene, person, self.ticks);
@@ -52,6 +71,25 @@ impl Minds {
             self.intents.each[person.index()] = intent;
         }
         self.conversations.restore(&saved.conversations, scene);
+        self.restore_claims();
+    }
+
+    /// Takes as stated what the objects have on record. A claim that its mind has lost is then given up in the next tick.
+    fn restore_claims(&mut self) {
+        for (object, usage) in self.shared.occupancy.iter() {
+            let dated = |own: Option<(_, Tick)>| own.filter(|&(at, _)| at == object).or(Some((object, Tick::MAX)));
+            let mut state = |people: &[PersonId], set: &dyn Fn(&mut Claims, Claims)| {
+                for person in people {
+                    let mind = &mut self.minds[person.index()];
+                    let own = mind.own_claims();
+                    set(&mut mind.claims, own);
+                }
+            };
+            state(&usage.line, &|claims, own| claims.queue = dated(own.queue));
+            state(&usage.served, &|claims, own| claims.queue = dated(own.queue));
+            state(&usage.reserved, &|claims, own| claims.reservation = dated(own.reservation));
+            state(&usage.seated, &|claims, _| claims.seat = Some(object));
+        }
     }
 }
 
@@ -117,6 +155,15 @@ impl Mind {
             pace_m_per_s: intent.gait.pace_m_per_s,
             approach: intent.company.map(|company| company.approach),
             body_language: self.body_language.saved(scene, me, schedule.walk, &report.statuses[me.index()]),
+            held: self.held.saved(scene),
+            said: self.said.iter().map(|&line| program.lines.name(line).clone()).collect(),
+            last_seen: self
+                .last_seen
+                .iter()
+                .map(|seen| (scene.people.name(seen.person).clone(), (seen.spot, seen.tick)))
+                .collect(),
+            turn: self.turn.map(|claim| claim.saved(scene)),
+            reservation: self.reservation.map(|claim| claim.saved(scene)),
             detail: schedule.detail,
             sleep: Some(SavedSleep {
                 until: schedule.wakes_at,
@@ -151,6 +198,16 @@ impl Mind {
         [self.thought_until, self.body_language.expressed_until, self.body_language.posed_until] =
             untils.unwrap_or([ticks; 3]).map(|until| until.min(ticks));
         restore_facts(program, &saved.facts, &mut self.facts);
+        self.held = HeldParties::restored(&saved.held, scene);
+        self.held.mirror(scene, &mut self.facts);
+        self.said = saved.said.iter().filter_map(|line| program.lines.id(line)).collect();
+        self.last_seen = scene
+            .people
+            .known(&saved.last_seen)
+            .map(|(person, &(spot, tick))| Sighting { person, spot, tick })
+            .collect();
+        [self.turn, self.reservation] =
+            [&saved.turn, &saved.reservation].map(|claim| Claim::restored(claim.as_ref()?, scene));
         self.attitude_offsets.extend(saved.attitudes.iter().filter_map(|(name, toward, by, since)| {
             Some(((scene.party(toward)?, words.attitudes.id(name)?), AttitudeOffset { by: *by, since: *since }))
         }));
@@ -166,7 +223,7 @@ impl Mind {
         self.rngs.idling = saved.idle_draws.clone();
         self.rngs.acting = saved.acting_draws.clone();
         self.rngs.machines.extend(program.machines.known(&saved.machine_draws).map(|(id, rng)| (id, rng.clone())));
-        self.restore_goals(saved, scene);
+        self.restore_goals(saved, scene, ticks);
     }
 }
 

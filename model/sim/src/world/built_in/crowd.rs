@@ -123,6 +123,15 @@ impl Crowd {
         self.bucket_of(self.cell_at(motion.position_m)) != motion.bucket
     }
 
+    /// Empties a slot, or adds the next one.
+    pub fn make_room(&mut self, person: PersonId) {
+        if person.index() == self.motions.len() {
+            self.motions.push(Motion::at(DVec2::ZERO));
+            self.nexts.push(NONE);
+        }
+        self.remove(person);
+    }
+
     /// Lists someone where they now are.
     pub fn list(&mut self, person: PersonId) {
         self.unlist(person);

@@ -7,7 +7,7 @@ use super::BuiltInDriver;
 use super::agent::{Agent, AgentTick, Task};
 use super::movement::FADE;
 use super::walk::{Arrival, Walk};
-use crate::scene::Scene;
+use crate::scene::{Departures, Scene};
 use crate::world::body::{Body, BodyTask};
 use crate::world::state::WorldState;
 use crate::world::terrain::Terrain;
@@ -40,6 +40,31 @@ impl BuiltInDriver {
             (body.position_m, body.presence) = (door, FADE);
             body.facing = (home_m - door).normalize_or(body.facing);
             self.crowd.put_suddenly(person, door);
+        }
+    }
+
+    /// Lets a newcomer fade in at their start, or as near to it as there is room.
+    pub fn add(&mut self, state: &mut WorldState, person: PersonId) {
+        self.crowd.make_room(person);
+        let body = &mut state.bodies[person.index()];
+        (body.position_m, body.presence) = (self.free_spot_near(&state.terrain, person, body.position_m), FADE);
+        person.put(Agent::new(&state.scene, person, body.position_m), &mut self.agents);
+        self.crowd.put_suddenly(person, body.position_m);
+    }
+
+    /// Call this before the bodies forget them too.
+    pub fn forget(&mut self, state: &WorldState, gone: &Departures) {
+        gone.people().iter().for_each(|&person| self.crowd.remove(person));
+        self.route_walk.askers.retain(|&asker| !gone.has(asker));
+        for (person, (agent, body)) in state.scene.people.slots().zip(self.agents.iter_mut().zip(&state.bodies)) {
+            let was_giving_way =
+                agent.detour.take_if(|detour| gone.has(detour.asker) || gone.has(detour.rank.1)).is_some();
+            if was_giving_way && let Task::Walk(walk) = &mut agent.task {
+                walk.forget_route();
+            }
+            if was_giving_way || body.attending().is_some_and(|other| gone.has(other)) {
+                self.crowd.wake(person);
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use mien_base::random::Rng;
 use mien_base::time::Tick;
 
 use super::agent::{AgentTick, Request, Task};
-use super::walk::{Arrival, Walk};
+use super::walk::{Arrival, ON_SPOT_M, Walk};
 use crate::protocol::{BodyAction, FailureReason, Intent, OrderOutcome, Party};
 use crate::world::body::{BodyTask, Question, TURNING};
 use crate::world::terrain::ARMS_REACH_M;
@@ -93,6 +93,11 @@ impl AgentTick<'_> {
                         Walk::to(self.world.crowd.position_m(person), within_m, Arrival::Meet)
                     }
                     Some(Party::Place(place)) => self.walk_to_place(place, *within_m)?,
+                    Some(Party::Spot(spot)) => {
+                        let is_exact = within_m.is_some_and(|within_m| within_m <= ON_SPOT_M);
+                        let arrival = if is_exact { Arrival::Home } else { Arrival::Stop };
+                        Walk::to(spot.position_m(), within_m.unwrap_or_default(), arrival)
+                    }
                     Some(Party::Group(_)) | None => return Err(FailureReason::NoTarget),
                 };
                 Task::Walk(walk.hurrying(*hurry))
@@ -132,6 +137,7 @@ impl AgentTick<'_> {
         let there = match target? {
             Party::Person(person) => self.world.crowd.position_m(person),
             Party::Place(place) => self.world.terrain.places.nearest(self.body.position_m, place)?.shape.centre,
+            Party::Spot(spot) => spot.position_m(),
             Party::Group(_) => return None,
         };
         Some(there - self.body.position_m)

@@ -30,7 +30,7 @@ pub(super) enum Arrival {
     Stop,
     /// The goal is whoever the body attends to, and follows them.
     Meet,
-    /// The goal is a newcomer's own place.
+    /// The goal is to be stood on: a newcomer's own place, or one in a queue.
     Home,
     /// The goal is the entrance of the seat that is claimed.
     Sit {

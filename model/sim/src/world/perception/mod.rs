@@ -3,6 +3,7 @@
 mod grid;
 mod lanes;
 mod scan;
+mod spots;
 
 use glam::{DVec2, IVec2};
 use grid::{NOWHERE, PeopleGrid, spot_of};
@@ -143,8 +144,11 @@ impl Perception {
             .iter()
             .filter_map(|event| event.target)
             .for_each(|target| statuses[target.index()].changes.events = true);
-        let mut actors: Vec<_> =
-            events.iter().filter(|event| event.event != EventId::TOUCHED).map(|event| event.actor).collect();
+        let mut actors: Vec<_> = events
+            .iter()
+            .filter(|event| event.event != EventId::TOUCHED && event.at.is_none())
+            .map(|event| event.actor)
+            .collect();
         actors.sort_unstable();
         actors.dedup();
         if actors.first() == Some(&None) {

@@ -20,19 +20,20 @@ use super::{ARMS_REACH_M, walkable};
 const CROWD_SAMPLES: u32 = 6;
 const REMEDY: &str = "Move it, or leave a way to it that is at least 0.6 m wide.";
 
-/// For each scenario with characters: the zones, the seats, the objects that a `go_to` names and the stops of the route
+/// For each scenario with characters: the zones, the seats, the objects that a step walks to, the paths and the stops of the route
 /// that cannot be reached from where anyone starts.
 pub fn unreachable_places(program: &Program) -> Vec<Diagnostic> {
     let steps = program.behaviours.values().flat_map(|behaviour| &behaviour.steps);
-    let destinations = steps.filter_map(|step| match step {
-        BehaviourStep::GoTo { target: PartyRef::Place(place), .. } => Some(*place),
+    let destinations = steps.filter_map(|step| match step.action {
+        BehaviourStep::GoTo { target: PartyRef::Place(place), .. }
+        | BehaviourStep::Queue { at: PartyRef::Place(place), .. } => Some(place),
         _ => None,
     });
     let (destinations, mut warnings) = (destinations.collect(), Vec::new());
     for (_, name, scenario) in program.scenarios.iter() {
         if let Some(document) = program.source.find(Kind::Scenario, name)
             && let Some(Asset::Scenario(file)) = document.asset()
-            && !(scenario.placements.is_empty() && scenario.crowds.is_empty())
+            && scenario.characters().next().is_some()
         {
             warnings
                 .extend(problems(scenario, file, &destinations).into_iter().map(|problem| document.locate(problem)));
@@ -66,6 +67,13 @@ fn problems(scenario: &Scenario, file: &ScenarioFile, destinations: &BTreeSet<Pl
             warn(name, format!("Nobody can get to {noun} {} of {} to sit", numbers.join(", "), quoted(name)));
         }
     }
+    for ((name, _), path) in file.paths.iter().filter(|(_, path)| !path.points.is_empty()).zip(&scenario.paths) {
+        if let Some(index) =
+            path.points_m.iter().position(|&at_m| mesh.nearest(at_m, ARMS_REACH_M, is_peopled).is_none())
+        {
+            warn(name, format!("Nobody can walk to point {} of the path {}", index + 1, quoted(name)));
+        }
+    }
     let users = region_near(&mesh, scenario.user_at_m);
     for ((name, _), stop) in file.route.iter().zip(&scenario.exposure.route) {
         if mesh.nearest(stop.at_m, ARMS_REACH_M, |region| Some(region) == users).is_none() {
@@ -88,5 +96,6 @@ fn starting_regions(scenario: &Scenario, mesh: &NavMesh) -> BTreeSet<Region> {
     let samples = areas
         .flat_map(|area| (0..CROWD_SAMPLES.pow(2)).map(move |at| area.point_at(share(at), share(at / CROWD_SAMPLES))));
     let placed = scenario.placements.iter().filter_map(|placed| placed.at_m).chain([scenario.user_at_m]);
+    let placed = placed.chain(scenario.arrivals.values().filter_map(|arrival| arrival.at_m));
     samples.chain(placed).filter_map(|point| region_near(mesh, point)).collect()
 }

@@ -1,0 +1,58 @@
+//! What the facts that hold who or where hold. Each such fact's number says whether it holds anything.
+
+use mien_base::ids::FactId;
+use mien_program::files::format::Holds;
+
+use crate::protocol::Party;
+use crate::saved::NamedHeld;
+use crate::scene::{Departures, Migration, Scene};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct HeldParties(Vec<(FactId, Party)>);
+
+impl HeldParties {
+    pub fn get(&self, fact: FactId) -> Option<Party> {
+        self.0.iter().find(|(own, _)| *own == fact).map(|&(_, party)| party)
+    }
+
+    pub fn set(&mut self, fact: FactId, party: Option<Party>) {
+        self.0.retain(|(own, _)| *own != fact);
+        self.0.extend(party.map(|party| (fact, party)));
+    }
+
+    pub fn has_any(&self, gone: &Departures) -> bool {
+        self.0.iter().any(|(_, party)| party.person().is_some_and(|person| gone.has(person)))
+    }
+
+    /// Drops those who are gone, and gives the facts that held them.
+    pub fn forget(&mut self, gone: &Departures) -> impl Iterator<Item = FactId> {
+        self.0.extract_if(.., |(_, party)| party.person().is_some_and(|person| gone.has(person))).map(|(fact, _)| fact)
+    }
+
+    /// Makes the number of each fact that holds who or where agree with what is here.
+    pub fn mirror(&self, scene: &Scene, values: &mut [f64]) {
+        for ((id, _, fact), value) in scene.program.vocabulary.facts.iter().zip(values) {
+            if fact.holds != Holds::Number && self.get(id).is_none() {
+                *value = 0.0;
+            }
+        }
+    }
+
+    #[must_use]
+    pub fn migrated(&self, migration: &Migration<'_>) -> Self {
+        let migrated = |&(fact, party): &_| Some((migration.facts.get(fact)?, migration.party(party)?));
+        Self(self.0.iter().filter_map(migrated).collect())
+    }
+
+    pub fn saved(&self, scene: &Scene) -> NamedHeld {
+        self.0
+            .iter()
+            .map(|&(id, party)| (scene.program.vocabulary.facts.name(id).clone(), scene.named(party)))
+            .collect()
+    }
+
+    pub fn restored(saved: &NamedHeld, scene: &Scene) -> Self {
+        let known = scene.program.vocabulary.facts.known(saved);
+        Self(known.filter_map(|(id, party)| Some((id, scene.party(party)?))).collect())
+    }
+}
