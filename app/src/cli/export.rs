@@ -22,7 +22,7 @@ pub struct ExportArgs {
     /// Give a trait a value from 0 to 100, such as extraversion=80
     #[arg(long = "trait", value_name = "TRAIT=VALUE")]
     traits: Vec<NameValue>,
-    /// Give a fact, mood or attitude a number, true or false
+    /// Give a fact, mood or attitude a number, true or false, or an event or a timer a chance
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<NameValue>,
 }

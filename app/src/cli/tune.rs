@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::columns::{interval, percent, table};
 use super::failure::Failure;
 use super::loaded::LoadedProject;
-use super::odds::held_still;
+use super::odds::{TriggerReport, held_still};
 use super::output;
 use super::{destination, report};
 
@@ -126,10 +126,12 @@ fn read_targets(path: &Path) -> Result<Document, Failure> {
 fn as_json(tuning: &Tuning, file: &TargetsFile) -> Value {
     let targets = tuning.outcomes.iter().zip(file.targets.iter()).enumerate().map(|(index, (outcome, entry))| {
         let rivals = if let Verdict::Conflict(rivals) = &outcome.verdict { &rivals[..] } else { &[] };
+        let triggers = TriggerReport::of(&tuning.triggers[index]);
         json!({
             "reach": entry.reach.value, "chance": outcome.wanted, "before": outcome.before, "after": outcome.after,
             "interval": outcome.interval, "met": outcome.verdict == Verdict::Met,
             "conflicts_with": rivals.iter().filter(|&&rival| rival != index).map(|rival| rival + 1).collect::<Vec<_>>(),
+            "stated_chances": triggers.stated_chances, "left_out": triggers.left_out,
         })
     });
     let changes = tuning.changes.iter().map(|change| {
@@ -145,7 +147,7 @@ fn readable(tuning: &Tuning, file: &TargetsFile, out: &Path, is_written: bool) -
     let targets = tuning.outcomes.iter().zip(file.targets.iter()).enumerate().map(|(index, (outcome, entry))| {
         let who = Some(entry.who()).filter(|who| !who.is_empty()).unwrap_or_else(|| "anyone typical".to_owned());
         let spread = outcome.interval.map(|bounds| format!(" ({})", interval(bounds))).unwrap_or_default();
-        let is_qualified = outcome.verdict == Verdict::Met && !tuning.held.is_empty();
+        let is_qualified = outcome.verdict == Verdict::Met && tuning.rests_on_assumptions();
         let verdict = if is_qualified { "met, as assumed" } else { outcome.verdict.word() };
         let [wanted, before, after] = [outcome.wanted, outcome.before, outcome.after].map(percent);
         [(index + 1).to_string(), who, entry.reach.value.clone(), wanted, before, after + &spread, verdict.to_owned()]

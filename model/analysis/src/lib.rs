@@ -6,4 +6,5 @@ pub mod batch;
 pub mod expect;
 pub mod forecasts;
 pub mod odds;
+pub mod stay;
 pub mod tune;

@@ -1,6 +1,7 @@
 use indexmap::IndexMap;
-use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery};
+use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery, Proviso};
 use mien_base::ids::Id;
+use mien_base::words::counted;
 use serde::Serialize;
 
 use super::assumed::AssumedValues;
@@ -25,7 +26,7 @@ pub struct OddsReport<'a> {
     /// Whether every figure comes from the observed runs.
     sampled: bool,
     #[serde(skip)]
-    is_estimate: bool,
+    proviso: Option<Proviso>,
     #[serde(flatten)]
     assumptions: AssumedValues,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,7 +56,8 @@ impl<'a> OddsReport<'a> {
     ) -> Self {
         let machine = &query.program.machines[query.machine];
         let transitions = machine.transitions.iter().map(|(id, name, transition)| {
-            let (from, to) = (&**machine.states.name(transition.from), &**machine.states.name(transition.to));
+            let from = transition.from.map_or("(anywhere)", |from| machine.states.name(from));
+            let to = &**machine.states.name(transition.named_to);
             let (chance, expected_uses) = (forecast.chances[id.index()], forecast.expected_uses[id.index()]);
             (
                 &**name,
@@ -74,7 +76,7 @@ impl<'a> OddsReport<'a> {
             people: query.people.len(),
             exact: forecast.basis == ForecastBasis::Exact,
             sampled: matches!(forecast.basis, ForecastBasis::Sampled(_)),
-            is_estimate: forecast.basis == ForecastBasis::Estimated,
+            proviso: if let ForecastBasis::Solved(proviso) = forecast.basis { Some(proviso) } else { None },
             assumptions: AssumedValues::of(query),
             observed: counts.map(|counts| ObservedRuns::new(machine, destinations, counts)),
         }
@@ -82,7 +84,11 @@ impl<'a> OddsReport<'a> {
 
     pub fn readable(&self) -> Vec<String> {
         let transitions = self.transitions.iter().map(|(&name, odds)| {
-            let chance = if odds.blocked { "blocked".to_owned() } else { percent(odds.chance) };
+            let chance = match odds.chance {
+                _ if odds.blocked => "blocked".to_owned(),
+                0.0 if self.assumptions.triggers.left_out.contains_key(name) => "left out".to_owned(),
+                chance => percent(chance),
+            };
             [name.to_owned(), odds.from.to_owned(), odds.to.to_owned(), chance, amount(odds.expected_uses)]
         });
         let row = |(name, chance): (&&str, &f64)| [(*name).to_owned(), percent(*chance)];
@@ -90,11 +96,18 @@ impl<'a> OddsReport<'a> {
         let endings = self.ends.iter().chain(mishaps.into_iter().filter(|(_, chance)| **chance > 0.0));
         let within = self.within.map(|steps| format!(" within {steps}")).unwrap_or_default();
         let whom = if self.people == 1 { String::new() } else { format!(", averaged over {} people", self.people) };
-        let sort = match (self.sampled, self.exact) {
-            (true, _) => "Sampled odds".to_owned(),
-            (_, true) => "Exact odds".to_owned(),
-            _ if self.is_estimate => "Estimated odds".to_owned(),
-            _ => format!("Odds with {} held still", self.assumptions.changing()),
+        let (changing, triggers) = (self.assumptions.changing(), &self.assumptions.triggers);
+        let provisos = [
+            (!changing.is_empty()).then(|| format!("{changing} held still")),
+            (!triggers.stated_chances.is_empty()).then(|| "the stated chances".to_owned()),
+            (!triggers.left_out.is_empty())
+                .then(|| format!("{} left out", counted(triggers.left_out.len(), "transition", "transitions"))),
+        ];
+        let sort = match self.proviso {
+            Some(_) => format!("Odds with {}", Vec::from_iter(provisos.into_iter().flatten()).join(", and with ")),
+            None if self.sampled => "Sampled odds".to_owned(),
+            None if self.exact => "Exact odds".to_owned(),
+            None => "Estimated odds".to_owned(),
         };
         // Runs that all stop have an infinite mean only where some were cut off, or where it overflows.
         let is_unknown = self.expected_steps.is_infinite() && self.forever == 0.0;

@@ -13,13 +13,12 @@ use mien_program::files::format::Kind;
 use serde::Serialize;
 
 use super::assumed::AssumedValues;
-use super::with_bar;
+use super::{note_premises, with_bar};
 use crate::cli::columns::{percent, table};
 use crate::cli::failure::Failure;
 use crate::cli::given::{FlagValues, NameValue};
 use crate::cli::loaded::LoadedProject;
 use crate::cli::output;
-use crate::cli::report;
 
 /// The readable result lists this many transitions.
 const GIVEAWAYS_SHOWN: usize = 12;
@@ -32,7 +31,7 @@ pub struct ApartArgs {
     first: String,
     /// Another
     second: String,
-    /// Give a fact, mood or attitude a number, true or false, for both
+    /// Give a fact, mood or attitude a number, true or false, or an event or a timer a chance, for both
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<NameValue>,
     /// Print the result as JSON
@@ -69,7 +68,7 @@ pub fn execute(options: &ApartArgs) -> Result<(), Failure> {
     let two = people.each_ref().map(|personality| AssumedScope { program, personality, values });
     let distinction = with_bar("Comparing", |progress| tell_apart(machine, two, progress))?;
     let query = ForecastQuery { program, machine, people, values, destinations: &[], within: None };
-    query.dependencies().held.iter().for_each(|held| report::note(&held.sentence()));
+    note_premises(&query.dependencies());
     let assumptions = AssumedValues::of(&query);
     let verdict = ApartReport::new(program, &distinction, assumptions);
     output::result(&verdict, options.json, |verdict| verdict.readable(options, program.machines.name(machine)))

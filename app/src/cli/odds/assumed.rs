@@ -1,10 +1,10 @@
 use indexmap::{IndexMap, IndexSet};
-use mien_analysis::forecasts::{Dependencies, ForecastQuery, HeldStill};
+use mien_analysis::forecasts::{Dependencies, ForecastQuery, HeldStill, TriggerChances};
 use mien_program::defs::AssumedScope;
 use mien_program::defs::expr::Scope;
 use serde::Serialize;
 
-use crate::cli::columns::{decimal, table};
+use crate::cli::columns::{decimal, percent, table};
 
 /// What an answer takes for granted.
 #[derive(Serialize)]
@@ -14,13 +14,32 @@ pub struct AssumedValues {
     /// What the machine changes and then reads.
     changes: Vec<String>,
     held_still: IndexMap<String, Vec<String>>,
+    #[serde(flatten)]
+    pub triggers: TriggerReport,
     #[serde(skip)]
     are_truths: Vec<bool>,
 }
 
+/// How events, timers and failures were counted.
+#[derive(Serialize)]
+pub struct TriggerReport {
+    pub stated_chances: IndexMap<String, f64>,
+    /// Each transition, with the trigger that has no chance.
+    pub left_out: IndexMap<String, String>,
+}
+
+impl TriggerReport {
+    pub fn of(triggers: &TriggerChances) -> Self {
+        Self {
+            stated_chances: triggers.stated().map(|(name, chance)| (name.to_string(), chance)).collect(),
+            left_out: triggers.left_out.iter().map(|it| (it.name.clone(), it.trigger.to_string())).collect(),
+        }
+    }
+}
+
 impl AssumedValues {
     pub fn of(&ForecastQuery { program, machine, people, values, .. }: &ForecastQuery<'_>) -> Self {
-        let Dependencies { assumed: vars, changes, held, .. } = Dependencies::given(program, machine, values);
+        let Dependencies { assumed: vars, changes, held, triggers, .. } = Dependencies::given(program, machine, values);
         let words = &program.vocabulary;
         let shared_value = |var| {
             let mut all = people.iter().map(|personality| AssumedScope { program, personality, values }.value(var));
@@ -30,6 +49,7 @@ impl AssumedValues {
             assumed: vars.iter().map(|&var| (words.spell(var), shared_value(var))).collect(),
             changes,
             held_still: held_still(&held),
+            triggers: TriggerReport::of(&triggers),
             are_truths: vars.iter().map(|&var| words.is_truth(var)).collect(),
         }
     }
@@ -45,7 +65,15 @@ impl AssumedValues {
             let shown = |value: f64| if is_truth { (value != 0.0).to_string() } else { decimal(value) };
             [name.clone(), value.map_or_else(|| "each one's own".to_owned(), shown)]
         });
-        table(["Assumed (change with --set)", "Value"], 1, rows)
+        let TriggerReport { stated_chances, left_out } = &self.triggers;
+        let stated = stated_chances.iter().map(|(name, &chance)| [name.clone(), percent(chance)]);
+        let left_out = left_out.iter().map(|(transition, trigger)| [transition.clone(), trigger.clone()]);
+        [
+            table(["Assumed (change with --set)", "Value"], 1, rows),
+            table(["Stated (change with --set)", "Chance"], 1, stated),
+            table(["Left out", "Needs a chance for"], 2, left_out),
+        ]
+        .concat()
     }
 }
 

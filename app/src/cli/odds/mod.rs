@@ -8,7 +8,7 @@ mod observed;
 use std::path::PathBuf;
 
 use answer::OddsReport;
-pub use assumed::held_still;
+pub use assumed::{TriggerReport, held_still};
 use mien_analysis::forecasts::{Counts, Dependencies, ForecastBasis, ForecastQuery, SampleSize};
 use mien_base::progress::Progress;
 use mien_json::diagnostic::{quoted, suggest};
@@ -31,7 +31,7 @@ pub struct OddsArgs {
     /// Give a trait a value from 0 to 100, such as extraversion=80. With --cast, it holds for everyone
     #[arg(long = "trait", value_name = "TRAIT=VALUE")]
     traits: Vec<NameValue>,
-    /// Give a fact, mood or attitude a number, true or false
+    /// Give a fact, mood or attitude a number, true or false, or an event or a timer a chance
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<NameValue>,
     #[command(flatten)]
@@ -106,7 +106,12 @@ fn explain(dependencies: &Dependencies<'_>, basis: &ForecastBasis, counts: Optio
     if let Some(count) = counts.map(|counts| counts.cut_off).filter(|&count| count > 0) {
         report::warning(&format!("{count} of the runs were cut off for their length. They might have ended anywhere."));
     }
+    note_premises(dependencies);
+}
+
+fn note_premises(dependencies: &Dependencies<'_>) {
     dependencies.held.iter().for_each(|held| report::note(&held.sentence()));
+    dependencies.triggers.sentences().iter().for_each(|sentence| report::note(sentence));
 }
 
 /// The command line never cancels, so `work` returns `None` only for a machine with no start.

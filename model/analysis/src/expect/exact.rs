@@ -10,7 +10,7 @@ use crate::forecasts::{Changer, Dependencies, ForecastBasis, ForecastQuery};
 
 impl OutcomeForecaster {
     /// Whether an outcome can be solved exactly. That needs a machine that reads nothing which changes as the scene
-    /// runs.
+    /// runs, and needs no stated chance.
     pub fn is_exact(&self, id: OutcomeId) -> bool {
         let OutcomeMeasure::Runs { machine, .. } = self.exposure().outcomes[id].counted else { return false };
         let program = &self.controls.scene().program;
@@ -25,6 +25,7 @@ impl OutcomeForecaster {
         };
         let mut changers = dependencies.held.iter().flat_map(|held| &held.changers);
         !dependencies.is_self_changing()
+            && dependencies.triggers.is_empty()
             && changers.all(is_harmless)
             && dependencies.assumed.iter().all(is_held)
             && !reads.any(|var| matches!(*var, Var::Trait(ExprRole::Me, id) if self.may_be_masked(id)))

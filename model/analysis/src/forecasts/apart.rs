@@ -9,13 +9,13 @@ use indexmap::IndexMap;
 use mien_base::ids::{MachineId, TransitionId};
 use mien_base::progress::Progress;
 use mien_program::defs::AssumedScope;
-use mien_program::defs::machine::Weighing;
 use smallvec::smallvec;
 
 use super::dependencies::Dependencies;
 use super::evidence::Evidence;
 use super::run_state::{RunKey, RunState};
 use super::state_space::{CallStack, take, wait_at};
+use crate::stay::Stay;
 
 /// How often the observer must name the right character.
 pub const SURE: f64 = 0.95;
@@ -100,24 +100,19 @@ pub fn tell_apart(machine: MachineId, two: [AssumedScope<'_>; 2], progress: Prog
 
 impl Observer {
     fn step<'a>(&mut self, places: RunGroups<'a>) -> RunGroups<'a> {
-        let (mut next, mut weighings) = (RunGroups::default(), [Weighing::default(), Weighing::default()]);
+        let (mut next, mut stays) = (RunGroups::default(), [Stay::default(), Stay::default()]);
         for ((stack, _), (mut facts, runs)) in places {
             facts.iter_mut().for_each(|run| wait_at(&stack, run));
             let program = facts[0].program();
             let Some(&(id, state)) = stack.last() else { continue };
             let (machine, overlap) = (&program.machines[id], runs.overlap());
-            for (weighing, run) in weighings.iter_mut().zip(&facts) {
-                if run.is_dropped() {
-                    weighing.fill(machine.states[state].exits.iter().map(|_| None))
-                } else {
-                    machine.weigh(state, run, weighing)
-                }
-            }
-            self.seen.add(&runs, weighings.each_ref().map(|weighing| f64::from(!weighing.has_enabled())));
+            stays.iter_mut().zip(&facts).for_each(|(stay, run)| stay.weigh(machine, state, run));
+            let goes_on = [0, 1].map(|who| stays[who].can_end() && !facts[who].is_dropped());
+            self.seen.add(&runs, goes_on.map(|goes_on| f64::from(!goes_on)));
 
-            let both = weighings[0].chances().zip(weighings[1].chances());
-            for (&exit, (first, second)) in machine.states[state].exits.iter().zip(both) {
-                let chances = [first, second].map(Option::unwrap_or_default);
+            for (first, second) in stays[0].ways().iter().zip(stays[1].ways()) {
+                let (exit, ways) = (first.transition, [first, second]);
+                let chances = [0, 1].map(|who| ways[who].chance().filter(|_| goes_on[who]).unwrap_or_default());
                 if chances == [0.0; 2] {
                     continue;
                 }

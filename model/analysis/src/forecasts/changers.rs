@@ -8,7 +8,7 @@ use mien_program::defs::{AssumedScope, Rule, StateWrite};
 use mien_program::files::format::{FactScope, Priority, ProfileKind};
 
 use super::held::{Changer, Source, sources};
-use super::own_writes::{owner, rules_of, writes_of};
+use super::own_writes::{behaviour_name, owner, rules_of, writes_of};
 use super::pauses::is_clock;
 use super::premises::Premises;
 use super::survey::{Survey, is_feeling, may_drop};
@@ -28,6 +28,8 @@ impl Survey<'_> {
             self.timing_changers(premises, timed),
             self.alias_changers(scope, premises),
             self.goal_changers(),
+            self.reaction_changers(scope, timed),
+            self.scene_changers(premises),
             starts.collect(),
         ];
         // A time that only holds runs up does not need to be known, unless a fact is set from it.
@@ -106,7 +108,7 @@ impl Survey<'_> {
             let is_for_conversation = matches!(write, StateWrite::ConversationProfile(_))
                 || write.profile().is_some_and(|id| program.profiles[id].kind == ProfileKind::Conversation);
             if let StateWrite::Answer(_) = write {
-                found.push((var, Changer::Answer(program.behaviours.name(behaviour).clone())));
+                found.push((var, Changer::Answer(behaviour_name(program, behaviour))));
             } else if write.takes_time() && is_feeling(var) && !self.can_follow(write, var) {
                 found.push((var, Changer::Time));
             } else if !self.can_follow(write, var) || is_for_conversation {
@@ -166,7 +168,7 @@ impl Survey<'_> {
         for &goal in &self.goals {
             let (name, condition, known) = (program.goals.name(goal), &program.goals[goal].holds_while, found.len());
             for (id, write) in self.own_writes().filter(|(_, write)| write.fact_change().is_some()) {
-                let ends = || Changer::EndsGoal { behaviour: program.behaviours.name(id).clone(), goal: name.clone() };
+                let ends = || Changer::EndsGoal { behaviour: behaviour_name(program, id), goal: name.clone() };
                 let reads = condition.iter().flat_map(Expr::vars);
                 found.extend(reads.filter(|&var| self.writes.affects(write, var)).map(|var| (var, ends())));
             }
@@ -185,7 +187,7 @@ impl Survey<'_> {
         found
     }
 
-    fn own_behaviour(&self, id: BehaviourId) -> Changer {
-        Changer::OwnBehaviour(self.program.behaviours.name(id).clone())
+    pub fn own_behaviour(&self, id: BehaviourId) -> Changer {
+        Changer::OwnBehaviour(behaviour_name(self.program, id))
     }
 }

@@ -5,24 +5,28 @@ use mien_base::ids::{BehaviourId, Id, MachineId};
 use mien_json::diagnostic::quoted;
 use mien_program::defs::expr::{ExprRole, PartyRef, Var};
 use mien_program::defs::machine::Machine;
-use mien_program::defs::{AssumedScope, Effect, Program, Rule, StateWrite};
+use mien_program::defs::{AssumedScope, Effect, Program, Rule};
 use mien_program::files::format::FactScope;
 
+use super::forecast::Proviso;
 use super::held::HeldStill;
+use super::own_writes::GuardedWrite;
 use super::pauses::is_clock;
 use super::premises::Premises;
 use super::survey::{Survey, is_feeling};
+use super::triggers::TriggerChances;
 
-/// Odds are exact only where both `changes` and `held` are empty. The machines that a machine runs count too.
+/// Odds are exact only where `changes`, `held` and `triggers` are empty. The machines that a machine runs count too.
 pub struct Dependencies<'a> {
     pub program: &'a Program,
     /// What the machine changes and then reads, as an author would write it. Runs follow these changes.
     pub changes: Vec<String>,
     pub held: Vec<HeldStill>,
+    pub triggers: TriggerChances,
     /// All that needs a value at the start of a run, but for the character's own traits.
     pub assumed: Vec<Var>,
     /// For each behaviour, the writes that a run follows, in order.
-    followed: Vec<Vec<StateWrite<'a>>>,
+    followed: Vec<Vec<GuardedWrite<'a>>>,
     /// The rules that answer the machine's own events, each with the effects that a run follows.
     pub(super) responses: Vec<(&'a Rule, Vec<&'a Effect>)>,
     /// The moods and attitudes whose course a run follows.
@@ -61,7 +65,7 @@ impl<'a> Dependencies<'a> {
         let timed: Vec<_> = changed.iter().copied().filter(moves_in_time).collect();
 
         let reads = survey.own.reads.iter().copied().filter(|var| !matches!(var, Var::Trait(ExprRole::Me, _)));
-        let deciding = followed.iter().flatten().flat_map(|&write| survey.deciding_vars(write));
+        let deciding = followed.iter().flatten().flat_map(|&(write, _)| survey.deciding_vars(write));
         let changers = survey.changers(&scope, &Premises::of(id, scope), &timed);
         let held = changers.into_iter().map(|(var, changers)| HeldStill {
             var,
@@ -74,6 +78,7 @@ impl<'a> Dependencies<'a> {
             program,
             changes: changes.collect::<IndexSet<_>>().into_iter().collect(),
             held: held.collect(),
+            triggers: TriggerChances::of(id, &scope),
             assumed: reads.chain(deciding).collect::<IndexSet<_>>().into_iter().collect(),
             feelings: changed.iter().copied().filter(|&var| is_feeling(var)).collect(),
             may_wait: survey.may_wait(&timed),
@@ -93,12 +98,23 @@ impl<'a> Dependencies<'a> {
         self.changes.is_empty() && self.held.is_empty()
     }
 
+    /// The gravest reason why solved odds would not be exact.
+    pub fn proviso(&self) -> Option<Proviso> {
+        if !self.triggers.left_out.is_empty() {
+            Some(Proviso::LeftOut)
+        } else if !self.is_constant() {
+            Some(Proviso::HeldStill)
+        } else {
+            (!self.triggers.is_empty()).then_some(Proviso::Stated)
+        }
+    }
+
     /// The `changes`, in quotes and with commas between.
     pub fn quoted_changes(&self) -> String {
         self.changes.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
     }
 
-    pub(super) fn followed(&self, behaviour: BehaviourId) -> &[StateWrite<'a>] {
+    pub(super) fn followed(&self, behaviour: BehaviourId) -> &[GuardedWrite<'a>] {
         &self.followed[behaviour.index()]
     }
 }

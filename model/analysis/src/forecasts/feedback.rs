@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
-use mien_base::ids::{BehaviourId, Id, MachineId};
+use mien_base::ids::{BehaviourId, Id, MachineId, StateId, TransitionId};
 use mien_program::chain::spread;
 use mien_program::defs::expr::Var;
 use mien_program::defs::machine::{Machine, Transition, vars_of};
@@ -61,14 +61,22 @@ impl FactFeedback {
     }
 }
 
-/// The transitions that can be taken: all except those that leave an end state.
+/// The offers that can be taken: all except those of an end state.
+fn live_offers(machine: &Machine) -> impl Iterator<Item = (StateId, TransitionId)> {
+    machine.offers().filter(|&(state, _)| !machine.states[state].is_end)
+}
+
+/// The transitions of those offers, each once and in their order.
 fn live(machine: &Machine) -> impl Iterator<Item = &Transition> {
-    machine.transitions.values().filter(|transition| !machine.states[transition.from].is_end)
+    let mut is_live = vec![false; machine.transitions.len()];
+    live_offers(machine).for_each(|(_, id)| is_live[id.index()] = true);
+    machine.transitions.values().zip(is_live).filter_map(|(transition, is_live)| is_live.then_some(transition))
 }
 
 /// Marks the states from which a run can come to weigh a transition that `is_wanted`.
 fn leading_to(machine: &Machine, is_wanted: impl Fn(&Transition) -> bool) -> Vec<bool> {
-    let links = live(machine).map(|transition| (transition.to, transition.from));
-    let seeds = live(machine).filter(|transition| is_wanted(transition)).map(|transition| transition.from);
+    let is_wanted: Vec<_> = machine.transitions.values().map(is_wanted).collect();
+    let links = live_offers(machine).map(|(state, id)| (machine.transitions[id].to, state));
+    let seeds = live_offers(machine).filter(|(_, id)| is_wanted[id.index()]).map(|(state, _)| state);
     spread(machine.states.len(), links, seeds)
 }

@@ -15,7 +15,8 @@ pub fn files_behind(program: &Program, machine: MachineId) -> Vec<&Document> {
     let behaviours: IndexSet<_> = transitions.filter_map(|it| it.behaviour).filter(|_| reads_anything).collect();
     let profiles = behaviours.iter().flat_map(|&id| writes_of(program, id)).filter_map(StateWrite::profile);
     let names = machines.iter().map(|&id| (Kind::Machine, program.machines.name(id)));
-    let names = names.chain(behaviours.iter().map(|&id| (Kind::Behaviour, program.behaviours.name(id))));
+    let names = names
+        .chain(behaviours.iter().map(|&id| (Kind::Behaviour, program.behaviours.name(program.shown_behaviour(id)))));
     let names = names.chain(profiles.map(|id| (Kind::Profile, program.profiles.name(id))));
     let documents = names.filter_map(|(kind, name)| program.source.find(kind, name));
     documents.chain(program.source.manifest()).map(|document| &**document).collect()

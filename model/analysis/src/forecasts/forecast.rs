@@ -2,13 +2,13 @@ use mien_base::ids::Id;
 use mien_program::defs::machine::Machine;
 
 use super::counts::Counts;
-use crate::odds::Odds;
+use crate::odds::{Odds, Offer, mean_chances};
 
 /// What a machine will do, averaged over some people. Each list is indexed by its transitions or states, as in
 /// [`Odds`].
 #[derive(Clone, Debug)]
 pub struct Forecast {
-    /// Each transition's chance from its own state. `None` if it is blocked for everyone.
+    /// Each transition's chance in a state that offers it. `None` if it is blocked for everyone.
     pub chances: Vec<Option<f64>>,
     pub expected_uses: Vec<f64>,
     pub ends: Vec<f64>,
@@ -26,11 +26,31 @@ pub struct Forecast {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ForecastBasis {
     Exact,
-    /// Solved as if nothing changed what the machine reads, though something can.
-    HeldStill,
+    Solved(Proviso),
     /// No bound on the error is proven: a tangle of states was too large, or weights too far apart.
     Estimated,
     Sampled(Box<Counts>),
+}
+
+/// Why solved odds are not exact for the machine as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proviso {
+    /// They use the chances that are stated for events, timers and failures.
+    Stated,
+    /// They are as if nothing changed what the machine reads, though something can.
+    HeldStill,
+    /// Some transitions wait for something that has no stated chance.
+    LeftOut,
+}
+
+impl Proviso {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Stated => "With stated chances",
+            Self::HeldStill => "Values held still",
+            Self::LeftOut => "Transitions left out",
+        }
+    }
 }
 
 impl Forecast {
@@ -51,14 +71,14 @@ impl Forecast {
     }
 
     /// A forecast from sampled runs. A transition whose state no run reached gets its chance from `at_first`.
-    pub(super) fn sampled(machine: &Machine, counts: Counts, at_first: &[Option<f64>]) -> Self {
+    pub(super) fn sampled(machine: &Machine, counts: Counts, at_first: &[Offer]) -> Self {
         let per_run = |count: u64| count as f64 / counts.runs.max(1) as f64;
-        let chances = machine.transitions.iter().map(|(id, _, transition)| {
-            match (counts.uses[id.index()].total, counts.draws[transition.from.index()]) {
-                (_, 0) => at_first[id.index()],
-                (0, _) => at_first[id.index()].and(Some(0.0)),
-                (taken, draws) => Some(taken as f64 / draws as f64),
-            }
+        let (at_first, mut draws) = (mean_chances(machine, at_first, |_| 1.0), vec![0; machine.transitions.len()]);
+        machine.offers().for_each(|(state, id)| draws[id.index()] += counts.draws[state.index()]);
+        let chances = machine.transitions.ids().map(|id| match (counts.uses[id.index()].total, draws[id.index()]) {
+            (_, 0) => at_first[id.index()],
+            (0, _) => at_first[id.index()].and(Some(0.0)),
+            (taken, draws) => Some(taken as f64 / draws as f64),
         });
         Self {
             chances: chances.collect(),

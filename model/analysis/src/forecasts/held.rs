@@ -8,7 +8,7 @@ use mien_json::diagnostic::quoted;
 use mien_program::defs::expr::Var;
 use mien_program::defs::{CharacterDef, ProfileChange, Program, Rule, StateWrite};
 
-use super::own_writes::writes_of;
+use super::own_writes::{behaviour_name, writes_of};
 
 /// A sentence names this many causes, and counts the rest.
 const MAX_NAMED: usize = 3;
@@ -51,6 +51,10 @@ pub enum Changer {
         file: Name,
         name: Name,
     },
+    /// An event, a timer or a failure can come when this behaviour has done only some of its steps.
+    CutShort(Name),
+    /// The time until this transition's event or timer.
+    WaitFor(Name),
     /// A blocked run goes on only when the character next looks up from idling.
     Waiting,
     /// A rule that can drop the machine's goal.
@@ -93,7 +97,10 @@ impl Changer {
     /// Whether it is the doing of the very run that reads the variable.
     pub fn is_within_run(&self) -> bool {
         match self {
-            Self::OwnBehaviour(_) | Self::MainProfile(_) | Self::PromptedRule { .. } | Self::Waiting => true,
+            Self::OwnBehaviour(_) | Self::MainProfile(_) | Self::PromptedRule { .. } => true,
+            Self::Waiting | Self::WaitFor(_) => true,
+            // A stated chance is the premise that the behaviour has done nothing by then.
+            Self::CutShort(_) => false,
             // That interrupts the run, and changes none of the machine's own chances.
             Self::EndsGoal { .. } | Self::DroppingRule { .. } | Self::GoalCondition(_) => false,
             Self::Scenario(_) | Self::Character(_) | Self::Control(_) | Self::World => false,
@@ -112,6 +119,8 @@ impl fmt::Display for Changer {
             Self::Profile(name) => write!(out, "the profile {}", quoted(name)),
             Self::MainProfile(name) => write!(out, "the main profile {}", quoted(name)),
             Self::Answer(name) => write!(out, "the user's answer to {}", quoted(name)),
+            Self::CutShort(name) => write!(out, "cutting short the behaviour {}", quoted(name)),
+            Self::WaitFor(name) => write!(out, "the wait for the transition {}", quoted(name)),
             Self::Waiting => write!(out, "waiting between moves"),
             Self::GoalCondition(goal) => write!(out, "the \"while\" of the goal {}", quoted(goal)),
             Self::Scenario(name) => write!(out, "the scenario {}", quoted(name)),
@@ -156,7 +165,7 @@ pub(super) fn sources<'a>(
     let ruled = characters.iter().flat_map(|character| &character.action_rules).map(|rule| rule.behaviour);
     let behaviours = drawn.filter_map(|transition| transition.behaviour).chain(idle).chain(ruled);
     for id in further.iter().copied().chain(behaviours).collect::<IndexSet<_>>() {
-        let changer = Changer::Behaviour(program.behaviours.name(id).clone());
+        let changer = Changer::Behaviour(behaviour_name(program, id));
         let writes = writes_of(program, id).filter(|write| write.is_mental());
         found.extend(writes.map(|write| Source { write, changer: changer.clone(), behaviour: Some(id), rule: None }));
     }

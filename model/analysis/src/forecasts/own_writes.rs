@@ -1,9 +1,9 @@
 //! What a character changes by running a behaviour: through its steps, and through the rules that answer its events.
 
 use indexmap::IndexSet;
-use mien_base::ids::{BehaviourId, EventId, Id};
-use mien_program::defs::expr::{BuiltinPersonVar, ExprRole, Scope, Var};
-use mien_program::defs::{AssumedScope, BehaviourStep, CharacterDef, Effect, Emit, Program, Rule, StateWrite};
+use mien_base::ids::{BehaviourId, EventId, Id, Name};
+use mien_program::defs::expr::{BuiltinPersonVar, Expr, ExprRole, PartyRef, Scope, Var};
+use mien_program::defs::{AssumedScope, CharacterDef, Effect, Emit, Program, Rule, StateWrite, Step};
 use mien_program::files::format::FactScope;
 
 pub(super) struct OwnWrites<'a> {
@@ -63,9 +63,11 @@ impl<'a> OwnWrites<'a> {
         &self.rules
     }
 
-    /// Whether a step's event is noticed by the character that emits it.
+    /// Whether a step's event is sure to be noticed by the character that emits it, as its own.
     pub fn reaches_self(&self, emit: &Emit) -> bool {
-        emit.target == Some(ExprRole::Me) || emit.target == Some(ExprRole::Target) && self.is_own_target
+        let is_for = |role| emit.target == Some(PartyRef::Role(role));
+        let needs_world = emit.at.is_some() || self.program.vocabulary.events[emit.event].sense.is_some();
+        !needs_world && (is_for(ExprRole::Me) || is_for(ExprRole::Target) && self.is_own_target)
     }
 
     /// Whether a character's own write can change what it reads. It may be its own target, but is never the user.
@@ -80,7 +82,19 @@ impl<'a> OwnWrites<'a> {
 }
 
 pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
-    program.behaviours[behaviour].steps.iter().flat_map(BehaviourStep::writes)
+    program.behaviours[behaviour].steps.iter().flat_map(Step::writes)
+}
+
+/// A write, with the `until` of its step, which skips it.
+pub(super) type GuardedWrite<'a> = (StateWrite<'a>, Option<&'a Expr>);
+
+pub(super) fn guarded_writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = GuardedWrite<'_>> {
+    let steps = program.behaviours[behaviour].steps.iter();
+    steps.flat_map(|step| step.writes().into_iter().map(|write| (write, step.until.as_ref())))
+}
+
+pub(super) fn behaviour_name(program: &Program, behaviour: BehaviourId) -> Name {
+    program.behaviours.name(program.shown_behaviour(behaviour)).clone()
 }
 
 pub(super) fn rules_of(character: &CharacterDef) -> impl Iterator<Item = &Rule> {
@@ -94,10 +108,9 @@ pub(super) fn role_in_response(role: ExprRole) -> ExprRole {
 
 /// The event that such a rule sends to the character again.
 pub(super) fn echo(effect: &Effect) -> Option<&Emit> {
-    match effect {
-        Effect::Emit(emit) if emit.target.map(role_in_response) == Some(ExprRole::Me) => Some(emit),
-        _ => None,
-    }
+    let Effect::Emit(emit) = effect else { return None };
+    let target = emit.target?.with_roles(role_in_response);
+    (target == PartyRef::Role(ExprRole::Me) && emit.at.is_none()).then_some(emit)
 }
 
 /// Whose mind holds a variable. Nothing for one that everyone shares.
@@ -111,5 +124,6 @@ pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
         },
         Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
         Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
+        Var::Of(..) | Var::Failed(_) | Var::Chance(_) => None,
     }
 }

@@ -1,15 +1,15 @@
 //! Where time passes in a run outside the steps of its behaviours: while it is blocked, or has moved too often in a tick.
 
 use indexmap::IndexSet;
-use mien_base::ids::Id;
+use mien_base::ids::{Id, StateId};
 use mien_program::chain::spread;
 use mien_program::compile::can_hold;
+use mien_program::defs::Program;
 use mien_program::defs::expr::{BuiltinVar, Operator, Term, Var};
-use mien_program::defs::machine::{Machine, State, Transition, vars_of};
-use mien_program::defs::{Program, StateWrite};
+use mien_program::defs::machine::{Machine, Transition, vars_of};
 use mien_sim::mind::INSTANT_MOVES;
 
-use super::own_writes::writes_of;
+use super::own_writes::guarded_writes_of;
 
 pub(super) struct Pauses {
     /// What the conditions read in states where every exit can be blocked. A run waits there until one opens.
@@ -27,21 +27,27 @@ impl Pauses {
     pub fn of(program: &Program, machines: &[&Machine]) -> Self {
         let (mut awaited, mut read_at_once) = (IndexSet::new(), IndexSet::new());
         let (mut instant_moves, mut does_clock_only_delay) = (0, true);
-        let is_instant = |transition: &&Transition| {
-            transition.behaviour.is_none_or(|id| !writes_of(program, id).any(StateWrite::takes_time))
+        let is_instant = |transition: &Transition| {
+            let mut writes = transition.behaviour.into_iter().flat_map(|id| guarded_writes_of(program, id));
+            transition.trigger.is_none() && !writes.any(|(write, until)| write.takes_time() && until.is_none())
         };
         for machine in machines {
-            let instant: Vec<_> = machine.transitions.values().filter(is_instant).map(|it| (it.from, it.to)).collect();
+            let is_instant: Vec<_> = machine.transitions.values().map(is_instant).collect();
+            let instant = machine.offers().filter(|(_, id)| is_instant[id.index()]);
+            let instant: Vec<_> = instant.map(|(state, id)| (state, machine.transitions[id].to)).collect();
             let is_early = spread(machine.states.len(), instant.iter().copied(), machine.start);
             for (id, _, state) in machine.states.iter().filter(|(.., state)| !state.is_end) {
-                let choices = || state.exits.iter().map(|&exit| &machine.transitions[exit].choice);
+                let choices = || state.offered().map(|id| &machine.transitions[id].choice);
                 let reads = vars_of(choices());
                 if reads.iter().any(|&var| is_clock(var)) {
                     let mut conditions = choices().filter_map(|choice| choice.condition.as_ref());
-                    does_clock_only_delay &= state.exits.len() == 1 && conditions.all(|it| stays_true(it.term()));
+                    does_clock_only_delay &= (state.exits.len(), state.reactions.len()) == (1, 0)
+                        && conditions.all(|it| stays_true(it.term()));
                 }
-                if may_block(program, machine, state) {
-                    awaited.extend(choices().flat_map(|choice| &choice.condition).flat_map(|it| it.vars()));
+                if may_block(program, machine, id) {
+                    awaited.extend(
+                        awaited_ways(machine, id).flat_map(|way| &way.choice.condition).flat_map(|it| it.vars()),
+                    );
                 }
                 if is_early[id.index()] {
                     read_at_once.extend(reads);
@@ -63,8 +69,15 @@ pub(super) fn is_clock(var: Var) -> bool {
     matches!(var, Var::Own(BuiltinVar::Time | BuiltinVar::GoalAge))
 }
 
-fn may_block(program: &Program, machine: &Machine, state: &State) -> bool {
-    let conditions = state.exits.iter().map(|&exit| machine.transitions[exit].choice.condition.as_ref());
+/// The transitions for whose conditions a blocked run waits: the exits or, in a state that has none, the timers.
+pub(super) fn awaited_ways(machine: &Machine, state: StateId) -> impl Iterator<Item = &Transition> {
+    let state = &machine.states[state];
+    let ways = if state.exits.is_empty() { &state.reactions } else { &state.exits };
+    ways.iter().map(|&id| &machine.transitions[id]).filter(|way| way.event().is_none())
+}
+
+fn may_block(program: &Program, machine: &Machine, state: StateId) -> bool {
+    let conditions = awaited_ways(machine, state).map(|way| way.choice.condition.as_ref());
     let terms: Option<Box<[_]>> = conditions.map(|condition| Some(condition?.term().clone())).collect();
     terms.is_some_and(|terms| can_hold(&Term::Not(Box::new(Term::Any(terms))), &program.vocabulary))
 }

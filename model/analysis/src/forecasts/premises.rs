@@ -17,6 +17,8 @@ pub(super) struct Premises<'a> {
     scenarios: Vec<ScenarioId>,
     /// Whether the target is always the same one, or always missing.
     is_target_fixed: bool,
+    /// Whether the goal can have reacted to an event, whose strength it then reads.
+    has_events: bool,
 }
 
 impl<'a> Premises<'a> {
@@ -25,7 +27,10 @@ impl<'a> Premises<'a> {
         let is_fixed = |target: PartyRef| {
             matches!(target, PartyRef::Role(ExprRole::Me | ExprRole::User) | PartyRef::Group(_) | PartyRef::Place(_))
         };
+        let outer = program.goals_running(machine).into_iter().filter_map(|goal| program.goals[goal].machine);
+        let mut machines = outer.flat_map(|outer| program.machines_within(outer));
         Self {
+            has_events: machines.any(|id| !program.machines[id].awaited.is_empty()),
             program,
             asked,
             declared: program.assumptions_of(machine),
@@ -47,6 +52,7 @@ impl<'a> Premises<'a> {
             }
             Var::Member(ExprRole::Me, id) => self.of_characters(var, |it| f64::from(it.groups.contains(&id))),
             _ if is_given => Vec::new(),
+            Var::Own(BuiltinVar::Strength) if self.has_events => self.left_to_world(),
             Var::Mood(ExprRole::Me, id) => self.of_rest(&program.moods[id.index()], None),
             Var::Attitude(id, toward) => self.of_rest(&program.attitudes[id.index()], Some(toward)),
             Var::Trait(ExprRole::Me, _)
@@ -66,7 +72,9 @@ impl<'a> Premises<'a> {
     pub fn is_open(&self, party: PartyRef) -> bool {
         let is_unknown = match self.asked.party(party) {
             PartyRef::Role(ExprRole::Target) | PartyRef::GroupOf(ExprRole::Target) => !self.is_target_fixed,
-            party => matches!(party, PartyRef::GroupOf(_)),
+            PartyRef::Role(ExprRole::Me | ExprRole::User) | PartyRef::Group(_) | PartyRef::Place(_) => false,
+            PartyRef::Role(ExprRole::Actor | ExprRole::Other) | PartyRef::GroupOf(_) => true,
+            PartyRef::Held(_) | PartyRef::EventSpot | PartyRef::LastSeen(_) => true,
         };
         is_unknown && !self.asked.is_nobody(party) && !self.characters.is_empty()
     }
@@ -105,7 +113,11 @@ impl<'a> Premises<'a> {
     fn of_rest(&self, feeling: &Feeling, toward: Option<PartyRef>) -> Vec<Changer> {
         let doubts = |input: Var| match toward.filter(|_| input.role() == Some(ExprRole::Target)) {
             None => self.doubts(input),
-            Some(toward) if self.is_open(toward) && self.asked.given(input).is_none() => self.left_to_world(),
+            Some(toward)
+                if self.is_open(toward) && (toward.role() != input.role() || self.asked.given(input).is_none()) =>
+            {
+                self.left_to_world()
+            }
             Some(_) => Vec::new(),
         };
         feeling.rest.vars().into_iter().flat_map(doubts).collect()

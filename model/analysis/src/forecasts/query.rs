@@ -10,7 +10,7 @@ use super::counts::Counts;
 use super::dependencies::Dependencies;
 use super::forecast::{Forecast, ForecastBasis};
 use super::sampler::Sampler;
-use crate::odds::Odds;
+use crate::odds::{Odds, representable_chances};
 
 /// How many people's odds are held at once.
 const BATCH: usize = 32;
@@ -50,7 +50,7 @@ impl<'a> ForecastQuery<'a> {
             return self.solve_with(&dependencies, progress);
         }
         let machine = &self.program.machines[self.machine];
-        let at_first = machine.chances(&self.scope(self.people.first()?));
+        let at_first = representable_chances(machine, &self.scope(self.people.first()?)).0;
         Some(Forecast::sampled(machine, self.sample(size, seed, progress)?, &at_first))
     }
 
@@ -65,8 +65,8 @@ impl<'a> ForecastQuery<'a> {
 
     fn solve_with(&self, dependencies: &Dependencies<'_>, progress: Progress<'_>) -> Option<Forecast> {
         let mut forecast = self.mean_odds(progress)?;
-        if forecast.basis == ForecastBasis::Exact && !dependencies.is_constant() {
-            forecast.basis = ForecastBasis::HeldStill;
+        if let (ForecastBasis::Exact, Some(proviso)) = (&forecast.basis, dependencies.proviso()) {
+            forecast.basis = ForecastBasis::Solved(proviso);
         }
         Some(forecast)
     }

@@ -18,6 +18,8 @@ use smallvec::SmallVec;
 
 use super::dependencies::Dependencies;
 use super::own_writes::role_in_response;
+use super::pauses::awaited_ways;
+use crate::stay::StatedChances;
 
 /// A run that is blocked for longer than this, which is over a month, is stuck.
 const LONGEST_WAIT: Tick = 1 << 27;
@@ -101,13 +103,16 @@ impl<'a> RunState<'a> {
     /// Goes through the transition's behaviour, and says whether any step of it changed anything.
     pub(super) fn perform(&mut self, transition: &Transition) -> bool {
         let writes = transition.behaviour.map_or(&[][..], |id| self.dependencies.followed(id));
-        writes.iter().fold(false, |has_changed, &write| self.apply(write) | has_changed)
+        writes.iter().fold(false, |has_changed, &(write, until)| {
+            // A step that takes time goes on until its `until` holds, which takes a world.
+            let is_skipped = !write.takes_time() && until.is_some_and(|until| until.holds(self));
+            (!is_skipped && self.apply(write)) | has_changed
+        })
     }
 
     /// Lets time pass until an exit of `state` is enabled, as a blocked goal does. If none ever is, nothing changes.
     pub(super) fn wait_for_exit(&mut self, machine: &Machine, state: StateId) {
-        let is_open =
-            |run: &Self| machine.states[state].exits.iter().any(|&id| machine.transitions[id].choice.is_enabled(run));
+        let is_open = |run: &Self| awaited_ways(machine, state).any(|way| way.choice.is_enabled(run));
         if !self.dependencies.may_wait || machine.states[state].is_end || is_open(self) {
             return;
         }
@@ -130,6 +135,9 @@ impl<'a> RunState<'a> {
 
     fn apply(&mut self, write: StateWrite<'_>) -> bool {
         match write {
+            StateWrite::Fact(change) if change.held.is_some_and(|held| self.assumed.is_nobody(held)) => {
+                self.change_fact(change, change.about, 0.0, |_| None)
+            }
             StateWrite::Fact(change) => self.change_fact(change, change.about, change.value.value(self), |_| None),
             StateWrite::Answer(unanswered) => {
                 let assumed = self.assumed;
@@ -147,7 +155,9 @@ impl<'a> RunState<'a> {
             | StateWrite::Attitude(_)
             | StateWrite::Goal(_)
             | StateWrite::Movement
-            | StateWrite::Speech => false,
+            | StateWrite::Speech
+            | StateWrite::Target
+            | StateWrite::Occupancy => false,
         }
     }
 
@@ -361,6 +371,12 @@ impl Scope for RunState<'_> {
     }
 }
 
+impl StatedChances for RunState<'_> {
+    fn stated(&self, chance: Var) -> Option<f64> {
+        self.assumed.stated(chance)
+    }
+}
+
 /// What a rule reads as it answers the character's own event.
 struct ResponseScope<'a> {
     run: &'a RunState<'a>,
@@ -384,7 +400,10 @@ impl Scope for ResponseScope<'_> {
 /// Names and values that are filled in count for nothing.
 fn mean_reading_time(lines: &[SpeechLine]) -> Tick {
     let text = |line: &SpeechLine| -> String {
-        line.iter().filter_map(|part| if let SpeechPart::Text(text) = part { Some(&**text) } else { None }).collect()
+        line.parts
+            .iter()
+            .filter_map(|part| if let SpeechPart::Text(text) = part { Some(&**text) } else { None })
+            .collect()
     };
     ticks(lines.iter().map(|line| reading_time_s(&text(line))).sum::<f64>() / lines.len().max(1) as f64)
 }

@@ -1,5 +1,5 @@
-//! Runs a machine by drawing, with no world. Its behaviours never fail, and what they change takes effect as far as
-//! [`Dependencies`] follows it.
+//! Runs a machine by drawing, with no world. Events, timers and failures come by their stated chances, and what
+//! behaviours change takes effect as far as [`Dependencies`] follows it.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -8,12 +8,12 @@ use mien_base::ids::{Id, StateId, TransitionId};
 use mien_base::limits;
 use mien_base::random::Rng;
 use mien_program::defs::AssumedScope;
-use mien_program::defs::machine::{Machine, Weighing};
+use mien_program::defs::machine::Machine;
 
 use super::counts::Counts;
 use super::dependencies::Dependencies;
 use super::run_state::RunState;
-use super::state_space::can_be_drawn;
+use crate::stay::Stay;
 
 /// A run is cut off after this many transitions, since a count that grows for ever cannot be told from a slow way out.
 const LONGEST_RUN: u64 = limits::STATES as u64;
@@ -40,7 +40,7 @@ pub struct Sampler<'a> {
     destinations: Vec<&'a [bool]>,
     within: u64,
     counts: Counts,
-    weighing: Weighing,
+    stay: Stay,
     run: SampledRun,
     /// The most transitions in a run that stopped, and those of all runs together. Inner machines count.
     longest_stopped: u64,
@@ -74,7 +74,7 @@ impl<'a> Sampler<'a> {
             destinations: Vec::new(),
             within: u64::MAX,
             counts,
-            weighing: Weighing::default(),
+            stay: Stay::default(),
             run,
             longest_stopped: 0,
             work: 0,
@@ -158,7 +158,7 @@ impl<'a> Sampler<'a> {
                 return RunEnd::CutOff;
             }
             changes.wait_for_exit(machine, state);
-            let Some(taken) = machine.step(state, changes, rng.unit(), &mut self.weighing) else {
+            let Some(taken) = self.stay.step(machine, state, changes, rng.unit()) else {
                 return RunEnd::Stuck;
             };
             if is_outer {
@@ -201,14 +201,13 @@ impl<'a> Sampler<'a> {
                 && inner.is_none()
                 && self.run.steps < self.within
                 && destinations.any(|(marked, has_reached)| marked[id.index()] && !has_reached);
-            machine.weigh(id, changes, &mut self.weighing);
+            self.stay.weigh(machine, id, changes);
             let returns = inner.is_some() && machine.states[id].is_end;
-            if is_news || !returns && !self.weighing.has_enabled() {
+            if is_news || !returns && !self.stay.can_end() {
                 return false;
             }
-            let exits = machine.states[id].exits.iter().zip(self.weighing.weights());
-            let drawable = exits.filter(|(_, weight)| can_be_drawn(**weight, &self.weighing));
-            for transition in drawable.map(|(&id, _)| &machine.transitions[id]) {
+            let drawable = self.stay.ways().iter().filter(|way| way.can_be_taken());
+            for transition in drawable.map(|way| &machine.transitions[way.transition]) {
                 if changes.clone().perform(transition) {
                     return false;
                 }

@@ -3,12 +3,12 @@
 
 use indexmap::IndexSet;
 use mien_base::ids::{MachineId, StateId, TransitionId};
-use mien_program::defs::machine::Weighing;
 use mien_program::defs::{AssumedScope, Program};
 use smallvec::{SmallVec, smallvec};
 
 use super::dependencies::Dependencies;
 use super::run_state::RunState;
+use crate::stay::Stay;
 
 /// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
 pub(super) type CallStack = SmallVec<[(MachineId, StateId); 2]>;
@@ -29,7 +29,7 @@ pub struct SpaceNode<'a> {
 pub struct SpaceExit {
     /// Of the innermost machine.
     pub transition: TransitionId,
-    /// Its place among its state's exits.
+    /// Its place among the ways of its state's [`Stay`].
     pub position: usize,
     pub to: usize,
 }
@@ -56,7 +56,7 @@ impl<'a> StateSpace<'a> {
         wait_at(&stack, &mut run);
         let mut known = IndexSet::from([(stack.clone(), run.key())]);
         let mut nodes = vec![SpaceNode { stack, run, exits: Vec::new() }];
-        let (mut searched, mut weighing) = (0, Weighing::default());
+        let (mut searched, mut stay) = (0, Stay::default());
         while searched < nodes.len() && nodes.len() <= max_nodes {
             if nodes[searched].run.is_dropped() {
                 searched += 1;
@@ -64,9 +64,10 @@ impl<'a> StateSpace<'a> {
             }
             let (id, state) = nodes[searched].innermost();
             let machine = &program.machines[id];
-            machine.weigh(state, &nodes[searched].run, &mut weighing);
-            for (position, (&exit, weight)) in machine.states[state].exits.iter().zip(weighing.weights()).enumerate() {
-                if weight.is_none() || unfolding == Unfolding::AsWeighed && !can_be_drawn(*weight, &weighing) {
+            stay.weigh(machine, state, &nodes[searched].run);
+            for (position, way) in stay.ways().iter().enumerate() {
+                let (exit, is_enabled) = (way.transition, way.weight.is_some() && way.share > 0.0);
+                if !is_enabled || unfolding == Unfolding::AsWeighed && !way.can_be_taken() {
                     continue;
                 }
                 let (mut stack, mut run) = (nodes[searched].stack.clone(), nodes[searched].run.clone());
@@ -110,11 +111,6 @@ pub(super) fn take(program: &Program, stack: &mut CallStack, exit: TransitionId)
     while stack.len() > 1 && stack.last().is_some_and(|&(id, state)| machines[id].states[state].is_end) {
         stack.pop();
     }
-}
-
-/// Goes by the weight, since a chance can round to 0.
-pub(super) fn can_be_drawn(weight: Option<f64>, weighing: &Weighing) -> bool {
-    weight.is_some_and(|weight| weight > 0.0 || weighing.total() <= 0.0)
 }
 
 /// Lets a run wait in its innermost state, if it is blocked there.

@@ -9,6 +9,7 @@ use mien_program::defs::machine::Machine;
 use mien_program::defs::personality::{Personality, TRAIT_RANGE};
 
 use super::dependencies::Dependencies;
+use super::forecast::Proviso;
 use super::sampler::Sampler;
 use crate::odds::Odds;
 
@@ -41,7 +42,7 @@ pub struct MetricValue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StudyBasis {
     Exact,
-    HeldStill,
+    Solved(Proviso),
     Estimated,
     Sampled { has_cut_off: bool },
 }
@@ -68,8 +69,7 @@ impl<'a> MetricStudy<'a> {
         match self.dependencies.is_self_changing() {
             true => StudyBasis::Sampled { has_cut_off: self.has_cut_off.get() },
             false if self.has_estimates.get() => StudyBasis::Estimated,
-            false if self.dependencies.is_constant() => StudyBasis::Exact,
-            false => StudyBasis::HeldStill,
+            false => self.dependencies.proviso().map_or(StudyBasis::Exact, StudyBasis::Solved),
         }
     }
 

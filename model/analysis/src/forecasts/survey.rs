@@ -10,11 +10,13 @@ use mien_program::defs::{AssumedScope, CharacterDef, Effect, ProfileChange, Prog
 use mien_program::files::format::ProfileKind;
 
 use super::feedback::FactFeedback;
-use super::own_writes::{OwnWrites, echo, owner, role_in_response, rules_of, writes_of};
+use super::own_writes::{GuardedWrite, OwnWrites, echo, guarded_writes_of, owner, role_in_response, rules_of};
 use super::pauses::{Pauses, is_clock};
 
 pub(super) struct Survey<'a> {
     pub program: &'a Program,
+    /// The machine, then those that it runs.
+    pub machines: Vec<MachineId>,
     /// The characters that can run the machine or, if none can, all of them.
     pub runners: Vec<&'a CharacterDef>,
     pub goals: BTreeSet<GoalId>,
@@ -33,13 +35,15 @@ impl<'a> Survey<'a> {
         let runs_it = |character: &&CharacterDef| character.goals().any(|(goal, _)| goals.contains(&goal));
         let (runners, others): (Vec<_>, _) = program.characters.values().partition(runs_it);
         let runners = if runners.is_empty() { others } else { runners };
-        let inner = program.machines_within(id).into_iter().skip(1).map(|id| &program.machines[id]);
+        let ids = program.machines_within(id);
+        let inner = ids.iter().skip(1).map(|&id| &program.machines[id]);
         let machines: Vec<_> = [machine].into_iter().chain(inner).collect();
         let reads: Vec<_> = machines.iter().flat_map(|machine| machine.reads.iter().copied()).collect();
         let writes = OwnWrites::new(program, &runners, scope, &reads);
         let (own, pauses) = (FactFeedback::of(&writes, machine), Pauses::of(program, &machines));
         let expiring = IndexSet::new();
-        let mut survey = Self { program, runners, goals, writes, own, pauses, expiring, is_self_changing: false };
+        let mut survey =
+            Self { program, machines: ids, runners, goals, writes, own, pauses, expiring, is_self_changing: false };
         survey.is_self_changing = !survey.changed().is_empty();
         if survey.is_self_changing {
             survey.add_inputs();
@@ -82,9 +86,9 @@ impl<'a> Survey<'a> {
     }
 
     /// The writes of a behaviour's steps that a run follows, in order.
-    pub fn followed_steps(&self, behaviour: BehaviourId) -> Vec<StateWrite<'a>> {
+    pub fn followed_steps(&self, behaviour: BehaviourId) -> Vec<GuardedWrite<'a>> {
         let is_timed = self.is_timed();
-        writes_of(self.program, behaviour).filter(|&write| self.must_follow(write, is_timed)).collect()
+        guarded_writes_of(self.program, behaviour).filter(|&(write, _)| self.must_follow(write, is_timed)).collect()
     }
 
     /// The effects of a response that a run follows.
@@ -98,7 +102,10 @@ impl<'a> Survey<'a> {
     pub fn can_follow(&self, write: StateWrite<'_>, var: Var) -> bool {
         let is_mine = owner(var, self.program) == Some(ExprRole::Me);
         match write {
-            StateWrite::Fact(_) | StateWrite::Answer(_) => true,
+            // What is read through a fact that holds who or where is about someone unknown.
+            StateWrite::Fact(change) | StateWrite::Answer(change) => {
+                matches!(var, Var::Fact(_, id) | Var::PairFact(id, _) if id == change.fact)
+            }
             StateWrite::Seconds(_) | StateWrite::Reading(_) => is_clock(var) || self.is_fading_followed(var),
             StateWrite::Stack(_) => matches!(var, Var::Trait(..)) || is_mine && is_feeling(var),
             StateWrite::ConversationProfile(_) | StateWrite::Mood(_) | StateWrite::Attitude(_) => is_mine,
@@ -106,6 +113,8 @@ impl<'a> Survey<'a> {
             | StateWrite::UnknownTime
             | StateWrite::Movement
             | StateWrite::Speech
+            | StateWrite::Target
+            | StateWrite::Occupancy
             | StateWrite::Event(_) => false,
         }
     }
@@ -180,10 +189,9 @@ impl<'a> Survey<'a> {
     }
 
     fn inputs(&self) -> IndexSet<Var> {
-        let is_timed = self.is_timed();
-        let steps = self.own.behaviours.iter().flat_map(|&id| writes_of(self.program, id));
-        let steps = steps.filter(|&write| self.must_follow(write, is_timed));
-        let mut inputs: IndexSet<_> = steps.filter_map(formula_of).flat_map(Expr::vars).collect();
+        let steps = self.own.behaviours.iter().flat_map(|&id| self.followed_steps(id));
+        let formulas = steps.flat_map(|(write, until)| [formula_of(write), until.filter(|_| !write.takes_time())]);
+        let mut inputs: IndexSet<_> = formulas.flatten().flat_map(Expr::vars).collect();
         for rule in self.responses() {
             let effects = self.followed_effects(rule);
             let amounts = effects.iter().filter_map(|&effect| match effect {

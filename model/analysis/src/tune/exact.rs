@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use mien_base::ids::Id;
 use mien_program::defs::AssumedScope;
-use mien_program::defs::machine::{Machine, Weighing};
+use mien_program::defs::machine::Machine;
 
 use super::flow::TargetChain;
 use crate::odds::{Odds, representable_chances};
+use crate::stay::Stay;
 
 /// For each transition, the chance that its inner machine reaches an end. 1 if it runs no machine.
 pub fn returns(machine: &Machine, scope: &AssumedScope<'_>) -> Vec<f64> {
@@ -26,25 +27,28 @@ pub struct MachineFlow<'a> {
 
 impl<'a> MachineFlow<'a> {
     pub fn new(machine: &'a Machine, scope: &AssumedScope<'_>, marked: &'a [bool], returns: &'a [f64]) -> Self {
-        let (sink, chances) = (marked.len() as u32, representable_chances(machine, scope).0);
-        let edges =
-            machine.transitions.values().zip(chances).zip(returns).flat_map(|((transition, chance), returns)| {
-                let (from, chance) = (transition.from.0, chance.unwrap_or(0.0));
-                [(from, transition.to.0, chance * returns), (from, sink, chance * (1.0 - returns))]
-            });
+        let (sink, offers) = (marked.len() as u32, representable_chances(machine, scope).0);
+        let edges = offers.into_iter().flat_map(|offer| {
+            let (from, to, returns) =
+                (offer.state.0, machine.transitions[offer.transition].to.0, returns[offer.transition.index()]);
+            [(from, to, offer.chance * returns), (from, sink, offer.chance * (1.0 - returns))]
+        });
         Self { machine, returns, flow: TargetChain::new(machine.start.map(Id::index), edges, marked) }
     }
 
     /// How fast the chance grows with the weight of each transition.
     pub fn slopes(&self, scope: &AssumedScope<'_>) -> Vec<f64> {
         let (machine, prospects) = (self.machine, self.flow.prospects());
-        let (mut slopes, mut weighing) = (vec![0.0; machine.transitions.len()], Weighing::default());
+        let (mut slopes, mut stay) = (vec![0.0; machine.transitions.len()], Stay::default());
         for from in machine.states.ids() {
-            machine.weigh(from, scope, &mut weighing);
-            for (&exit, _) in machine.states[from].exits.iter().zip(weighing.weights()).filter(|(_, it)| it.is_some()) {
-                let after = self.returns[exit.index()] * prospects[machine.transitions[exit].to.index()];
-                slopes[exit.index()] = self.flow.slope(from.index(), after - prospects[from.index()], weighing.total());
-            }
+            stay.weigh(machine, from, scope);
+            let after = |position: usize| {
+                let id = stay.ways()[position].transition;
+                self.returns[id.index()] * prospects[machine.transitions[id].to.index()]
+            };
+            stay.gains(prospects[from.index()], after, |way, gain| {
+                slopes[way.transition.index()] += self.flow.slope(from.index(), gain, way.total);
+            });
         }
         slopes
     }

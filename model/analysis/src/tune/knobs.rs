@@ -11,9 +11,10 @@ use mien_program::defs::expr::{ExprRole, Scope, Var};
 use mien_program::defs::machine::{Machine, Weight, WeightTerm, vars_of};
 use mien_program::files::format::{Asset, Kind, TransitionEntry};
 
+use super::rivals::RivalGroups;
 use super::{Tuner, WeightChange};
 
-/// The cushion, as a fraction of the mean weight in the knob's state.
+/// The cushion, as a fraction of the mean weight among the knob's rivals.
 const CUSHION: f64 = 0.1;
 /// The largest turn, which gives about a million times the designer's value.
 pub const FURTHEST_TURN: f64 = 14.0;
@@ -23,6 +24,7 @@ pub struct Knobs {
     pub machine: Machine,
     /// The knobs of one transition are adjacent.
     pub list: Vec<Knob>,
+    rivals: RivalGroups,
 }
 
 pub struct Knob {
@@ -44,8 +46,8 @@ impl Knob {
 
     /// How much of its value goes into its transition's weight.
     pub fn level(&self, machine: &Machine, scope: &impl Scope) -> f64 {
-        let terms = machine.transitions[self.transition].choice.weight.terms();
-        self.term.as_ref().map_or(1.0, |(index, _)| terms[*index].level(scope))
+        let choice = &machine.transitions[self.transition].choice;
+        self.term.as_ref().map_or(1.0, |(index, _)| choice.weight.terms()[*index].level(scope)) * choice.factor(scope)
     }
 
     pub fn value(&self, turn: f64) -> f64 {
@@ -66,20 +68,19 @@ impl Knob {
 impl Knobs {
     pub fn of(tuner: &Tuner<'_>, may_add: bool) -> Self {
         let (program, original) = (tuner.program, &tuner.program.machines[tuner.machine]);
-        let mut knobs = Self { machine: original.clone(), list: Vec::new() };
+        let mut knobs = Self { machine: original.clone(), list: Vec::new(), rivals: RivalGroups::of(original) };
         let document = program.source.find(Kind::Machine, program.machines.name(tuner.machine));
         let Some(Asset::Machine(file)) = document.and_then(|document| document.asset()) else { return knobs };
         let extras = if may_add { addable_terms(tuner) } else { Vec::new() };
-        let means: Vec<_> = original.states.values().map(|state| mean_weight(original, &state.exits)).collect();
+        let means: Vec<_> = knobs.rivals.groups.iter().map(|group| mean_weight(original, group)).collect();
         for (name, entry) in file.transitions.iter().filter(|(_, entry)| !entry.locked) {
             let Some(id) = original.transitions.id(name) else { continue };
-            let from = original.transitions[id].from;
-            if original.states[from].exits.len() > 1 && !original.states[from].is_end {
+            if let Some(group) = knobs.rivals.group_of[id.index()] {
                 let weight = &mut knobs.machine.transitions[id].choice.weight;
                 let is_new = |extra: &&WeightTerm| weight.terms().iter().all(|term| term.pole != extra.pole);
                 let terms = weight.terms().iter().chain(extras.iter().filter(is_new)).cloned().collect();
                 *weight = Weight::new(weight.base(), terms);
-                knobs.add(tuner, id, entry, means[from.index()], may_add);
+                knobs.add(tuner, id, entry, means[group], may_add);
             }
         }
         knobs.machine.reads = vars_of(knobs.machine.transitions.values().map(|transition| &transition.choice));
@@ -124,13 +125,13 @@ impl Knobs {
         self.list.iter().zip(turns).map(|(knob, &turn)| knob.rounded(turn, digits)).collect()
     }
 
-    /// Restores the written values in each state in which no knob has changed.
+    /// Restores the written values in each group of rivals in which no knob has changed.
     pub fn restored(&self, values: &[f64]) -> Vec<f64> {
-        let state = |knob: &Knob| self.machine.transitions[knob.transition].from.index();
-        let mut has_turned = vec![false; self.machine.states.len()];
-        self.list.iter().zip(values).for_each(|(knob, &value)| has_turned[state(knob)] |= value != knob.anchor);
+        let group = |knob: &Knob| self.rivals.group_of[knob.transition.index()].unwrap_or_default();
+        let mut has_turned = vec![false; self.rivals.groups.len()];
+        self.list.iter().zip(values).for_each(|(knob, &value)| has_turned[group(knob)] |= value != knob.anchor);
         let restored =
-            |(knob, &value): (&Knob, &f64)| if has_turned[state(knob)] { value } else { knob.written.unwrap_or(0.0) };
+            |(knob, &value): (&Knob, &f64)| if has_turned[group(knob)] { value } else { knob.written.unwrap_or(0.0) };
         self.list.iter().zip(values).map(restored).collect()
     }
 

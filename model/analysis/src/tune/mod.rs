@@ -5,6 +5,7 @@ mod exact;
 mod flow;
 mod knobs;
 mod objective;
+mod rivals;
 mod search;
 mod unfolded;
 mod verdict;
@@ -20,7 +21,7 @@ use objective::{Audit, Objective};
 use search::Search;
 pub use verdict::{UnfollowedChange, Verdict};
 
-use crate::forecasts::{Dependencies, HeldStill};
+use crate::forecasts::{Dependencies, HeldStill, TriggerChances};
 
 /// A target is met where its chance is missed by no more than this.
 pub const TOLERANCE: f64 = 0.01;
@@ -44,6 +45,8 @@ pub struct Tuning {
     pub self_changes: Vec<String>,
     /// What the chances rest on, and can change in ways that they do not follow.
     pub held: Vec<HeldStill>,
+    /// For each target.
+    pub triggers: Vec<TriggerChances>,
     /// How many of the runs behind the chances were given up for their length.
     pub cut_off: u64,
     /// Whether some chance was solved with no proven bound on its error.
@@ -116,14 +119,19 @@ impl Tuner<'_> {
             outcomes: self.targets.iter().zip(&best.audits).enumerate().map(outcome).collect(),
             self_changes: dependencies.changes.clone(),
             held: dependencies.held.clone(),
+            triggers: self.targets.iter().map(|target| TriggerChances::of(self.machine, &self.scope(target))).collect(),
             cut_off: best.audits.iter().map(|audit| audit.cut_off).sum(),
             has_estimates: best.audits.iter().any(|audit| audit.is_estimate),
         })
     }
 
+    fn scope<'a>(&'a self, target: &'a TuningTarget) -> AssumedScope<'a> {
+        AssumedScope { program: self.program, personality: &target.personality, values: &target.values }
+    }
+
     /// A value that the machine's own run changes, if no change to it is followed and the target gives it no value.
     fn unfollowed(&self, held: &[HeldStill], target: &TuningTarget) -> Option<UnfollowedChange> {
-        let scope = AssumedScope { program: self.program, personality: &target.personality, values: &target.values };
+        let scope = self.scope(target);
         let mut open = held.iter().filter(|held| !held.is_partly_followed && scope.given(held.var).is_none());
         open.find_map(|held| {
             let changer = held.changers.iter().find(|changer| changer.is_within_run())?.clone();
@@ -183,7 +191,12 @@ impl Tuning {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.self_changes.is_empty() && self.held.is_empty() && !self.has_estimates
+        self.self_changes.is_empty() && !self.rests_on_assumptions() && !self.has_estimates
+    }
+
+    /// Whether the chances hold only while values are as assumed, or triggers come as is stated.
+    pub fn rests_on_assumptions(&self) -> bool {
+        !self.held.is_empty() || self.triggers.iter().any(|triggers| !triggers.is_empty())
     }
 
     /// A sentence for each reason why the chances are not exact, other than what is `held`.
@@ -198,7 +211,8 @@ impl Tuning {
         });
         let estimated = "The machine cannot be solved to a proven accuracy, so the figures are estimates.";
         let estimated = self.has_estimates.then(|| estimated.to_owned());
-        [sampled, cut_off, estimated].into_iter().flatten().collect()
+        let triggers: indexmap::IndexSet<_> = self.triggers.iter().flat_map(TriggerChances::sentences).collect();
+        [sampled, cut_off, estimated].into_iter().flatten().chain(triggers).collect()
     }
 
     /// A sentence for each conflict, and for each other target that is missed. Targets are numbered from 1.

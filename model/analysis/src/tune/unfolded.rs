@@ -4,12 +4,13 @@
 //! no sampled run would come to.
 
 use mien_base::ids::{Id, MachineId};
-use mien_program::defs::machine::{Machine, Weighing};
+use mien_program::defs::machine::Machine;
 use mien_program::defs::{AssumedScope, TuningTarget};
 
 use super::flow::TargetChain;
 use super::knobs::Knob;
 use crate::forecasts::{Dependencies, SpaceNode, StateSpace, Unfolding};
+use crate::stay::Stay;
 
 pub struct UnfoldedTarget<'a> {
     space: StateSpace<'a>,
@@ -38,14 +39,13 @@ impl<'a> UnfoldedTarget<'a> {
 
     /// `machine` is the one that was unfolded, with any weights.
     pub fn flow(&self, machine: &Machine) -> TargetChain<'_> {
-        let (mut edges, mut weighing, mut chances) = (Vec::new(), Weighing::default(), Vec::new());
+        let (mut edges, mut stay) = (Vec::new(), Stay::default());
         for (from, node) in (0..).zip(&self.space.nodes) {
             let (id, state) = node.innermost();
             let weighed = if node.own_state().is_some() { machine } else { &node.run.program().machines[id] };
-            weighed.weigh(state, &node.run, &mut weighing);
-            chances.clear();
-            chances.extend(weighing.chances().map(Option::unwrap_or_default));
-            edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, chances[exit.position])));
+            stay.weigh(weighed, state, &node.run);
+            let chance = |position: usize| stay.ways()[position].chance().unwrap_or_default();
+            edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, chance(exit.position))));
         }
         TargetChain::new(Some(0), edges.into_iter(), &self.marked)
     }
@@ -54,17 +54,21 @@ impl<'a> UnfoldedTarget<'a> {
     pub fn slopes(&self, machine: &Machine, knobs: &[Knob]) -> Vec<f64> {
         let mut knobs_of = vec![Vec::new(); machine.transitions.len()];
         knobs.iter().enumerate().for_each(|(index, knob)| knobs_of[knob.transition.index()].push(index));
-        let (flow, mut slopes, mut weighing) = (self.flow(machine), vec![0.0; knobs.len()], Weighing::default());
+        let (flow, mut slopes, mut stay) = (self.flow(machine), vec![0.0; knobs.len()], Stay::default());
         let prospects = flow.prospects();
         for (from, node) in self.space.nodes.iter().enumerate() {
-            let Some(state) = node.own_state() else { continue };
-            machine.weigh(state, &node.run, &mut weighing);
-            for exit in &node.exits {
-                let slope = flow.slope(from, prospects[exit.to] - prospects[from], weighing.total());
-                for &index in &knobs_of[exit.transition.index()] {
+            let Some(state) = node.own_state().filter(|_| !node.exits.is_empty()) else { continue };
+            stay.weigh(machine, state, &node.run);
+            let after = |position: usize| {
+                let found = node.exits.binary_search_by_key(&position, |exit| exit.position);
+                found.map_or(0.0, |index| prospects[node.exits[index].to])
+            };
+            stay.gains(prospects[from], after, |way, gain| {
+                let slope = flow.slope(from, gain, way.total);
+                for &index in &knobs_of[way.transition.index()] {
                     slopes[index] += slope * knobs[index].level(machine, &node.run);
                 }
-            }
+            });
         }
         slopes
     }

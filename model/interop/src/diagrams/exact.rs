@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// Data about a state or a transition that a diagram cannot show. An export stores it in a comment or an attribute, so
 /// that an import can restore it.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ExportMetadata {
     #[serde(skip_serializing_if = "Option::is_none")]

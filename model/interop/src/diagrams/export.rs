@@ -47,6 +47,12 @@ pub fn export(machine: MachineId, scope: &AssumedScope<'_>, format: ExportFormat
     let dependencies = Dependencies::given(scope.program, machine, scope.values);
     let snapshot = MachineExport::of(machine, scope, &dependencies).ok_or_else(no_start)?;
     let mut remarks: Vec<_> = dependencies.held.iter().map(HeldStill::sentence).collect();
+    // Otherwise the endings do not follow from what a picture shows.
+    let has_endings = dependencies.triggers.left_out.is_empty() && !dependencies.is_self_changing();
+    // A diagram shows every trigger, and needs a chance for none.
+    if format == ExportFormat::Prism || format == ExportFormat::Svg && has_endings {
+        remarks.extend(dependencies.triggers.sentences());
+    }
     if dependencies.is_self_changing() && format != ExportFormat::Prism {
         let changed = dependencies.quoted_changes();
         remarks
@@ -56,7 +62,7 @@ pub fn export(machine: MachineId, scope: &AssumedScope<'_>, format: ExportFormat
         ExportFormat::Prism => write::prism(&snapshot, &mut remarks).map_err(ExportRefusal)?,
         ExportFormat::Dot => write::dot(&snapshot, &mut remarks),
         ExportFormat::Mermaid => write::mermaid(&snapshot, &mut remarks),
-        ExportFormat::Svg => write::svg(&snapshot),
+        ExportFormat::Svg => write::svg(&snapshot, has_endings),
     };
     Ok(Exported { text, remarks })
 }

@@ -1,7 +1,8 @@
 //! The page with a machine's odds: what `mien odds` prints.
 
 use egui::Ui;
-use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery, SampleSize};
+use mien_analysis::forecasts::{Counts, Forecast, ForecastBasis, ForecastQuery, Proviso, SampleSize, TriggerChances};
+use mien_base::ids::{Id, TransitionId};
 use mien_base::limits::written;
 use mien_base::progress::Progress;
 use mien_widgets::charts::{Bar, ValueKind};
@@ -39,6 +40,7 @@ struct OddsResult {
     destinations: Vec<String>,
     forecast: Forecast,
     check: Option<Counts>,
+    triggers: TriggerChances,
 }
 
 impl Default for OddsQuery {
@@ -59,7 +61,11 @@ impl OddsPage {
         });
         status(ui, &mut self.latest, |answer| match &answer.forecast.basis {
             ForecastBasis::Exact => format!("Exact, for {}.", answer.whom),
-            ForecastBasis::HeldStill => format!("Solved with values held still, for {}.", answer.whom),
+            ForecastBasis::Solved(Proviso::Stated) => format!("Solved with the stated chances, for {}.", answer.whom),
+            ForecastBasis::Solved(Proviso::HeldStill) => format!("Solved with values held still, for {}.", answer.whom),
+            ForecastBasis::Solved(Proviso::LeftOut) => {
+                format!("Solved with transitions left out, for {}.", answer.whom)
+            }
             ForecastBasis::Estimated => format!("Estimated, for {}: no accuracy could be proven.", answer.whom),
             ForecastBasis::Sampled(counts) => {
                 format!("From {} sampled runs of {}, with 95% intervals.", written(counts.runs as usize), answer.whom)
@@ -134,7 +140,8 @@ impl OddsResult {
         let forecast = query.forecast(size, asked.seed, progress)?;
         let is_checked = asked.is_checked && !matches!(forecast.basis, ForecastBasis::Sampled(_));
         let check = if is_checked { Some(query.sample(size, asked.seed, progress)?) } else { None };
-        Some(Self { case, whom, destinations, forecast, check })
+        let triggers = TriggerChances::of(case.machine, &case.scope());
+        Some(Self { case, whom, destinations, forecast, check, triggers })
     }
 
     fn endings(&self, ui: &mut Ui, counts: Option<&Counts>) {
@@ -172,9 +179,14 @@ impl OddsResult {
             heading(ui, "Unbounded", "since a run may never finish");
         }
         let most = uses.iter().copied().filter(|uses| uses.is_finite()).fold(1.0, f64::max);
-        largest(ui, self.case.machine().transitions.names().enumerate().collect(), uses, |ui, index, name| {
+        let machine = self.case.machine();
+        largest(ui, machine.transitions.names().enumerate().collect(), uses, |ui, index, name| {
+            let id = TransitionId::new(index);
+            let is_shared = machine.transitions[id].from.is_none_or(|from| machine.states[from].is_parent);
             let detail = match (counts, self.forecast.chances[index]) {
+                (_, Some(0.0)) if self.triggers.is_left_out(self.case.machine, id) => "left out".to_owned(),
                 (Some(counts), _) => range(counts.mean(counts.uses[index]).1),
+                (None, Some(chance)) if is_shared => format!("{} on average", ValueKind::Chance.format(chance)),
                 (None, Some(chance)) => format!("{} from its state", ValueKind::Chance.format(chance)),
                 (None, None) => "blocked".to_owned(),
             };

@@ -38,7 +38,7 @@ impl<T> StudyResult<T> {
         let runs = written(RUNS_PER_FIGURE as usize);
         match self.basis {
             StudyBasis::Exact => "Exact".to_owned(),
-            StudyBasis::HeldStill => "Values held still".to_owned(),
+            StudyBasis::Solved(proviso) => proviso.title().to_owned(),
             StudyBasis::Estimated => "Estimated".to_owned(),
             StudyBasis::Sampled { has_cut_off: false } => format!("From {runs} sampled runs each"),
             StudyBasis::Sampled { has_cut_off: true } => format!("From {runs} runs each, some cut off"),
@@ -46,7 +46,7 @@ impl<T> StudyResult<T> {
     }
 
     pub fn own_words(&self) -> String {
-        let about = if matches!(self.basis, StudyBasis::Exact | StudyBasis::HeldStill) { "" } else { "about " };
+        let about = if matches!(self.basis, StudyBasis::Exact | StudyBasis::Solved(_)) { "" } else { "about " };
         format!("{}: {about}{}", self.case.name, self.wanted.measure().format(self.own.value))
     }
 }

@@ -1,7 +1,7 @@
 //! The forecast for a whole run of a machine: the chance of each ending, and the flow through each transition.
 
 use egui::Context;
-use mien_analysis::forecasts::{Forecast, ForecastBasis, SampleSize};
+use mien_analysis::forecasts::{Forecast, ForecastBasis, Proviso, SampleSize};
 use mien_base::ids::Id;
 use mien_base::limits::written;
 use mien_base::percent::percent_interval;
@@ -14,7 +14,7 @@ use crate::window::editors::analysis::AnalysisCase;
 use crate::window::shared::display::percent;
 use crate::window::shared::task::LatestTask;
 
-/// A machine with more transitions than this could cost a frame, and is solved on another thread.
+/// A machine whose states offer more transitions than this could cost a frame, and is solved on another thread.
 const MAX_SOLVED_AT_ONCE: usize = 600;
 const SAMPLED_RUNS: SampleSize = SampleSize::UpTo(4_000);
 
@@ -34,7 +34,7 @@ impl MachineForecast {
             move |report: Progress<'_>| case.query().forecast(SAMPLED_RUNS, 1, report).map(|forecast| (case, forecast))
         };
         if self.asked.as_ref().is_none_or(|(asked, _)| asked != case) {
-            let is_quick = case.machine().transitions.len() <= MAX_SOLVED_AT_ONCE
+            let is_quick = case.machine().offers().count() <= MAX_SOLVED_AT_ONCE
                 && !case.query().dependencies().is_self_changing();
             self.asked = Some((case.clone(), is_quick));
             if is_quick {
@@ -58,14 +58,14 @@ impl MachineForecast {
             }
             Some(ForecastBasis::Sampled(counts)) => format!("From {} sampled runs", written(counts.runs as usize)),
             Some(ForecastBasis::Estimated) => "Estimated".to_owned(),
-            Some(ForecastBasis::HeldStill) => "Values held still".to_owned(),
+            Some(ForecastBasis::Solved(proviso)) => proviso.title().to_owned(),
             Some(ForecastBasis::Exact) | None => "Exact".to_owned(),
         }
     }
 
     /// Whether the endings take no account of something that can change what the machine reads.
     pub fn holds_still(&self) -> bool {
-        self.latest().is_some_and(|(_, forecast)| forecast.basis == ForecastBasis::HeldStill)
+        self.latest().is_some_and(|(_, forecast)| forecast.basis == ForecastBasis::Solved(Proviso::HeldStill))
     }
 
     pub fn show_endings(&self, nodes: &mut [StateNode]) {
@@ -73,7 +73,9 @@ impl MachineForecast {
             let caption = self.latest().and_then(|(machine, forecast)| {
                 let index = machine.states.id(&node.name)?.index();
                 Some(match &forecast.basis {
-                    ForecastBasis::Exact | ForecastBasis::HeldStill => {
+                    // The canvas has no room to say which, and the figure alone would mislead.
+                    ForecastBasis::Solved(Proviso::LeftOut) => return None,
+                    ForecastBasis::Exact | ForecastBasis::Solved(_) => {
                         format!("ends here {}", percent(forecast.ends[index]))
                     }
                     ForecastBasis::Estimated => format!("ends here about {}", percent(forecast.ends[index])),

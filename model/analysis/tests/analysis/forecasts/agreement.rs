@@ -79,7 +79,7 @@ fn the_warnings_name_just_the_transitions_that_nobody_takes() {
             .map(|ref personality| Odds::of_machine(machine, &AssumedScope { program, personality, values: &[] }));
         for (index, (_, name, transition)) in machine.transitions.iter().enumerate() {
             let is_taken = odds.iter().flatten().any(|odds| odds.expected_uses[index] > 0.0);
-            let is_cut_off = says(&format!("\"{}\" cannot be reached", machine.states.name(transition.from)));
+            let is_cut_off = says(&format!("\"{}\" cannot be reached", machine.states.name(transition.from.unwrap())));
             let is_warned = says(&format!("Nobody takes \"{name}\""));
             assert_eq!(is_taken, !is_warned && !is_cut_off, "{name} in {text}");
             warned += usize::from(is_warned);

@@ -1,6 +1,6 @@
 //! Odds against the real simulation, on projects with behaviours, facts, profiles and rules.
 
-use mien_analysis::forecasts::{Changer, Dependencies, Forecast, ForecastBasis, ForecastQuery, SampleSize};
+use mien_analysis::forecasts::{Changer, Dependencies, Forecast, ForecastBasis, ForecastQuery, Proviso, SampleSize};
 use mien_analysis::tune::{Tuner, Tuning};
 use mien_base::ids::Id;
 use mien_base::random::Rng;
@@ -382,7 +382,11 @@ fn what_is_held_still_is_named_with_what_can_change_it() {
     ] {
         let program = files.program();
         let (forecast, dependencies) = forecast(&program);
-        assert_eq!((forecast.basis, dependencies.held.len()), (ForecastBasis::HeldStill, 1), "{sentence}");
+        assert_eq!(
+            (forecast.basis, dependencies.held.len()),
+            (ForecastBasis::Solved(Proviso::HeldStill), 1),
+            "{sentence}"
+        );
         assert!(dependencies.held[0].sentence().contains(sentence), "{:?}", dependencies.held);
     }
     let others = json!({"feeling": {"stir": {"then": [add("c", None)]}}});

@@ -1,48 +1,99 @@
-//! DOT and Mermaid. Each transition is labelled with its name and its chance, as an import reads them.
+//! DOT and Mermaid. Each transition is labelled with its name or its trigger, and its chance, as an import reads them.
 
-use mien_base::ids::{Id, free_name};
-use mien_base::percent::{Precision, percent};
+use mien_base::ids::{Id, StateId, TransitionId, free_name};
+use mien_base::percent::{Precision, percent, significant};
 use mien_json::diagnostic::quoted;
 use mien_program::defs::machine::{State, Transition};
 
+use super::labels::Standing;
 use super::{MachineExport, identifiers, one_line};
 use crate::diagrams::ExportMetadata;
 
 const MERMAID_KEYWORDS: &str = "state statediagram note end as of left right class classdef style linkstyle default \
     click href scale hide direction acctitle accdescr root root_start root_end";
 
-struct ExportedEdge<'a> {
-    transition: &'a Transition,
-    name: &'a str,
-    /// The text that follows the name in the label.
+struct ExportedEdge {
+    from: StateId,
+    to: StateId,
+    title: String,
+    /// The text that follows the title in the label.
     chance: String,
     exact: ExportMetadata,
 }
 
-fn edges<'a>(snapshot: &MachineExport<'a>, remarks: &mut Vec<String>) -> Vec<ExportedEdge<'a>> {
+fn edges(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Vec<ExportedEdge> {
     let machine = snapshot.machine;
     let mut edges = Vec::new();
-    for ((_, name, transition), &chance) in machine.transitions.iter().zip(&snapshot.chances) {
-        if machine.states[transition.from].is_end {
+    for ((id, name, transition), &standing) in machine.transitions.iter().zip(&snapshot.standings) {
+        if transition.from.is_some_and(|from| machine.states[from].is_end) {
             remarks.push(format!("{} is left out, since it leaves an end.", quoted(name)));
             continue;
         }
-        if transition.inner.is_some() {
-            remarks.push(format!("{} runs another machine, which is not drawn.", quoted(name)));
-        }
-        let is_rounded =
-            |chance: &f64| percent(*chance, Precision::Digits(4)) != percent(*chance, Precision::Digits(15));
-        let exact = ExportMetadata {
-            chance: chance.filter(is_rounded),
-            blocked: chance.is_none(),
-            ..ExportMetadata::default()
+        let losses = [
+            (transition.inner.is_some(), "runs another machine, which is not drawn"),
+            (transition.from.is_none(), "leaves from anywhere, which is drawn as an arrow from each state"),
+            (snapshot.steps_in_place(id).is_some(), "has steps in place, of which only the types are drawn"),
+        ];
+        let losses = losses.into_iter().filter(|(is_lost, _)| *is_lost);
+        remarks.extend(losses.map(|(_, loss)| format!("{} {loss}.", quoted(name))));
+        let (title, (chance, exact)) = (snapshot.title(id), chance_of(transition, standing));
+        let exact = ExportMetadata { name: (*title != **name).then(|| name.to_string()), ..exact };
+        let edge = |from| {
+            let (title, chance, exact) = (title.clone(), chance.clone(), exact.clone());
+            ExportedEdge { from, to: transition.named_to, title, chance, exact }
         };
-        let chance = chance.map_or(format!("{} (0%)", ExportMetadata::BLOCKED), |chance| {
-            format!(" ({})", percent(chance, Precision::Digits(4)))
-        });
-        edges.push(ExportedEdge { transition, name, chance, exact });
+        edges.extend(sources(snapshot, id).into_iter().map(edge));
+    }
+    if snapshot.standings.iter().flatten().any(|standing| standing.needs_weight) {
+        let why = "since a transition that several states offer has another chance in each";
+        remarks.push(format!("Some labels give this person's weights, {why}."));
     }
     edges
+}
+
+/// From anywhere is from each outermost state. A timer from anywhere counts in each innermost one, though.
+fn sources(snapshot: &MachineExport<'_>, id: TransitionId) -> Vec<StateId> {
+    let (machine, transition) = (snapshot.machine, &snapshot.machine.transitions[id]);
+    match transition.from {
+        Some(from) => vec![from],
+        None if transition.delay_s().is_some() => {
+            machine.states.ids().filter(|&it| machine.offers_in(it, id)).collect()
+        }
+        None => snapshot.within(None).iter().copied().filter(|&state| !machine.states[state].is_end).collect(),
+    }
+}
+
+fn chance_of(transition: &Transition, standing: Option<Standing>) -> (String, ExportMetadata) {
+    let none = ExportMetadata::default();
+    match standing {
+        None => (format!("{} (0%)", ExportMetadata::BLOCKED), ExportMetadata { blocked: true, ..none }),
+        Some(Standing { needs_weight: true, weight, .. }) => (format!(" (weight {})", significant(weight, 12)), none),
+        Some(Standing { has_rivals: false, .. }) if transition.trigger.is_some() => (String::new(), none),
+        Some(Standing { chances: [chance, _], .. }) => {
+            let shown = percent(chance, Precision::Digits(4));
+            let is_rounded = shown != percent(chance, Precision::Digits(15));
+            (format!(" ({shown})"), ExportMetadata { chance: is_rounded.then_some(chance), ..none })
+        }
+    }
+}
+
+/// One line of a diagram's states, in the order in which they nest.
+enum Outline {
+    State,
+    Open,
+    Close,
+}
+
+/// Each with its state and its depth.
+fn outline(snapshot: &MachineExport<'_>, parent: Option<StateId>, depth: usize) -> Vec<(Outline, StateId, usize)> {
+    let lines = snapshot.within(parent).iter().flat_map(|&id| match snapshot.machine.states[id].is_parent {
+        true => {
+            let within = outline(snapshot, Some(id), depth + 1);
+            [(Outline::Open, id, depth)].into_iter().chain(within).chain([(Outline::Close, id, depth)]).collect()
+        }
+        false => vec![(Outline::State, id, depth)],
+    });
+    lines.collect()
 }
 
 /// `id` is what the diagram calls the state.
@@ -65,19 +116,44 @@ pub fn dot(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> String {
         format!("// {}\ndigraph {} {{", snapshot.caption(), string(&one_line(snapshot.name))),
         "  rankdir=LR;\n  node [shape=box, style=rounded];".to_owned(),
     ];
-    for ((_, name, state), id) in states.iter().zip(&ids) {
-        let mut attributes = vec![label(name)];
-        attributes.extend(state.is_end.then(|| "peripheries=2".to_owned()));
-        attributes.extend(exact_state(name, id, state).map(|exact| format!("mien={}", string(&exact))));
-        lines.push(format!("  {} [{}];", string(id), attributes.join(", ")));
+    let [node, cluster] = ["", "cluster_"].map(|prefix| {
+        let ids = &ids;
+        move |state: StateId| string(&format!("{prefix}{}", ids[state.index()]))
+    });
+    lines.extend(states.values().any(|state| state.is_parent).then(|| "  compound=true;".to_owned()));
+    for (line, id, depth) in outline(snapshot, None, 1) {
+        let (indent, name, state) = ("  ".repeat(depth), states.name(id), &states[id]);
+        let exact = exact_state(name, &ids[id.index()], state).map(|exact| format!("mien={}", string(&exact)));
+        match line {
+            Outline::State => {
+                let attributes = [Some(label(name)), state.is_end.then(|| "peripheries=2".to_owned()), exact];
+                let attributes: Vec<_> = attributes.into_iter().flatten().collect();
+                lines.push(format!("{indent}{} [{}];", node(id), attributes.join(", ")));
+            }
+            // An edge cannot end at a cluster, so a point within stands for it, and marks its start.
+            Outline::Open => {
+                lines.push(format!("{indent}subgraph {} {{\n{indent}  {}; style=rounded;", cluster(id), label(name)));
+                let attributes =
+                    [Some("shape=point".to_owned()), state.start.is_none().then(|| "style=invis".to_owned()), exact];
+                let attributes: Vec<_> = attributes.into_iter().flatten().collect();
+                lines.push(format!("{indent}  {} [{}];", node(id), attributes.join(", ")));
+            }
+            Outline::Close => {
+                lines.extend(state.start.map(|start| format!("{indent}  {} -> {};", node(id), node(start))));
+                lines.push(format!("{indent}}}"));
+            }
+        }
     }
-    lines.push(format!("  {entry} [shape=point];\n  {entry} -> {};", string(&ids[snapshot.start.index()])));
-    for ExportedEdge { transition, name, chance, exact } in edges(snapshot, remarks) {
-        let mut attributes = vec![label(&format!("{name}{chance}"))];
+    lines.push(format!("  {entry} [shape=point];\n  {entry} -> {};", node(snapshot.start)));
+    for ExportedEdge { from, to, title, chance, exact } in edges(snapshot, remarks) {
+        let mut attributes = vec![label(&format!("{title}{chance}"))];
+        for (key, near, far) in [("ltail", from, to), ("lhead", to, from)] {
+            let is_cut_off = states[near].is_parent && !snapshot.machine.is_within(far, near);
+            attributes.extend(is_cut_off.then(|| format!("{key}={}", cluster(near))));
+        }
         attributes.extend(exact.blocked.then(|| "style=dashed".to_owned()));
         attributes.extend(exact.written().map(|exact| format!("mien={}", string(&exact))));
-        let [from, to] = [transition.from, transition.to].map(|state| string(&ids[state.index()]));
-        lines.push(format!("  {from} -> {to} [{}];", attributes.join(", ")));
+        lines.push(format!("  {} -> {} [{}];", node(from), node(to), attributes.join(", ")));
     }
     lines.join("\n") + "\n}\n"
 }
@@ -90,21 +166,26 @@ pub fn mermaid(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Strin
         MERMAID_KEYWORDS.split_whitespace().any(|word| word == id) || id.ends_with("direction")
     };
     let ids = identifiers(&states.names().collect::<Vec<_>>(), is_reserved);
-    let comment = |exact: Option<String>| exact.map(|exact| format!("    %% mien {exact}"));
     let mut lines = vec![format!("stateDiagram-v2\n    %% {}\n    direction LR", entities(&snapshot.caption()))];
-    for ((_, name, state), id) in states.iter().zip(&ids) {
+    for (line, state, depth) in outline(snapshot, None, 1) {
+        let (indent, id, name, state) = ("    ".repeat(depth), &ids[state.index()], states.name(state), &states[state]);
+        if let Outline::Close = line {
+            lines.extend(state.start.map(|start| format!("{indent}    [*] --> {}", ids[start.index()])));
+            lines.push(format!("{indent}}}"));
+            continue;
+        }
         lines.push(if **name == **id {
-            format!("    {id}")
+            format!("{indent}{id}")
         } else {
-            format!("    state \"{}\" as {id}", entities(name))
+            format!("{indent}state \"{}\" as {id}", entities(name))
         });
-        lines.extend(comment(exact_state(name, id, state)));
+        lines.extend(exact_state(name, id, state).map(|exact| format!("{indent}%% mien {exact}")));
+        lines.extend(state.is_parent.then(|| format!("{indent}state {id} {{")));
     }
     lines.push(format!("    [*] --> {}", ids[snapshot.start.index()]));
-    for ExportedEdge { transition, name, chance, exact } in edges(snapshot, remarks) {
-        let [from, to] = [transition.from, transition.to].map(|state| &ids[state.index()]);
-        lines.push(format!("    {from} --> {to} : {}{chance}", entities(name)));
-        lines.extend(comment(exact.written()));
+    for ExportedEdge { from, to, title, chance, exact } in edges(snapshot, remarks) {
+        lines.push(format!("    {} --> {} : {}{}", ids[from.index()], ids[to.index()], entities(&title), chance));
+        lines.extend(exact.written().map(|exact| format!("    %% mien {exact}")));
     }
     let ends = states.values().zip(&ids).filter(|(state, _)| state.is_end);
     lines.extend(ends.map(|(_, id)| format!("    {id} --> [*]")));

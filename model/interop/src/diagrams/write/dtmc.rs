@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use mien_analysis::forecasts::{StateSpace, Unfolding};
 use mien_analysis::odds::{Odds, representable_chances};
+use mien_analysis::stay::Stay;
 use mien_base::ids::{Id, Name, StateId};
 use mien_base::limits::written;
 use mien_json::diagnostic::quoted;
 use mien_program::defs::expr::{ExprRole, Var};
-use mien_program::defs::machine::Weighing;
+use mien_program::defs::machine::State;
 
 use super::MachineExport;
 
@@ -52,8 +53,8 @@ impl Dtmc {
 
     fn plain(snapshot: &MachineExport<'_>) -> Result<Self, String> {
         let MachineExport { machine, scope, .. } = snapshot;
-        let (count, (chances, raised)) = (machine.states.len(), representable_chances(machine, scope));
-        if !raised.transitions.is_empty() {
+        let (count, (offers, raised)) = (machine.states.len(), representable_chances(machine, scope));
+        if !raised.offers.is_empty() {
             return Err(TOO_FAR_APART.to_owned());
         }
         let mut inner_shares = BTreeMap::new();
@@ -67,18 +68,18 @@ impl Dtmc {
             })?;
             inner_shares.insert(id, [odds.ending(), odds.stuck, odds.forever]);
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut offers) = (Vec::new(), offers.into_iter().peekable());
         for (id, name, state) in machine.states.iter() {
             let mut onward = IndexMap::new();
-            for exit in &state.exits {
-                let (transition, chance) = (&machine.transitions[*exit], chances[exit.index()].unwrap_or(0.0));
+            while let Some(offer) = offers.next_if(|offer| offer.state == id) {
+                let (transition, chance) = (&machine.transitions[offer.transition], offer.chance);
                 let shares = transition.inner.map_or([1.0, 0.0, 0.0], |id| inner_shares[&id]);
                 let ways = [transition.to.index(), count, count + 1].into_iter().zip(shares);
                 for (to, share) in ways.filter(|(_, share)| chance * share > 0.0) {
                     *onward.entry(to).or_default() += chance * share;
                 }
             }
-            rows.push(DtmcRow::new(name, state.is_end, Some(id), onward));
+            rows.push(DtmcRow::new(name, state, Some(id), onward));
         }
         // Two further states take in what inner machines never give back.
         if inner_shares.values().any(|[_, stuck, forever]| stuck + forever > 0.0) {
@@ -112,31 +113,30 @@ impl Dtmc {
             (id.index(), DtmcRow { title: format!("{name} (never reached)"), state: Some(id), onward: IndexMap::new() })
         };
         let mut rows: BTreeMap<_, _> = machine.states.iter().map(unreached).collect();
-        let (machines, mut weighing) = (&scope.program.machines, Weighing::default());
+        let (machines, mut stay) = (&scope.program.machines, Stay::default());
         for (node, &number) in space.nodes.iter().zip(&numbers) {
             let (id, state) = node.innermost();
-            machines[id].weigh(state, &node.run, &mut weighing);
-            let (chances, mut onward) = (weighing.chances().collect::<Vec<_>>(), IndexMap::new());
+            stay.weigh(&machines[id], state, &node.run);
+            let mut onward = IndexMap::new();
             for exit in &node.exits {
-                let chance = chances[exit.position].filter(|chance| chance.is_normal()).ok_or(TOO_FAR_APART)?;
+                let chance =
+                    stay.ways()[exit.position].chance().filter(|chance| chance.is_normal()).ok_or(TOO_FAR_APART)?;
                 *onward.entry(numbers[exit.to]).or_default() += chance;
             }
             let within = node.own_state().is_none().then(|| format!(" in {}", machines.name(id)));
             let changes = Some(node.run.describe()).filter(|it| !it.is_empty()).map(|it| format!(": {it}"));
             let title =
                 [machines[id].states.name(state).to_string(), within.unwrap_or_default(), changes.unwrap_or_default()];
-            rows.insert(
-                number,
-                DtmcRow::new(&title.concat(), machines[id].states[state].is_end, node.own_state(), onward),
-            );
+            rows.insert(number, DtmcRow::new(&title.concat(), &machines[id].states[state], node.own_state(), onward));
         }
         Ok(Self { start: numbers[0], rows: rows.into_values().collect() })
     }
 }
 
 impl DtmcRow {
-    fn new(title: &str, is_end: bool, state: Option<StateId>, onward: IndexMap<usize, f64>) -> Self {
-        let fate = match (onward.is_empty(), is_end) {
+    fn new(title: &str, of: &State, state: Option<StateId>, onward: IndexMap<usize, f64>) -> Self {
+        let fate = match (onward.is_empty(), of.is_end) {
+            _ if of.is_parent => " (a parent: runs are only ever in the states within it)",
             (true, true) => " (an end)",
             (true, false) => " (stuck)",
             (false, _) => "",

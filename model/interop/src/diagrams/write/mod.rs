@@ -2,15 +2,18 @@
 
 mod diagrams;
 mod dtmc;
+mod labels;
 mod prism;
 mod routes;
 mod svg;
+mod svg_layout;
 
 use std::collections::BTreeSet;
 
 pub use diagrams::{dot, mermaid};
+use labels::{Standing, standings};
 use mien_analysis::forecasts::Dependencies;
-use mien_base::ids::{MachineId, StateId};
+use mien_base::ids::{Id, MachineId, StateId};
 use mien_base::percent::significant;
 use mien_program::defs::AssumedScope;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
@@ -26,13 +29,19 @@ pub struct MachineExport<'a> {
     scope: AssumedScope<'a>,
     dependencies: &'a Dependencies<'a>,
     start: StateId,
-    /// Each transition's chance. `None` if it is blocked.
-    chances: Vec<Option<f64>>,
+    /// For each transition. `None` if it is blocked.
+    standings: Vec<Option<Standing>>,
+    /// For each state, those that lie directly within it. The outermost ones come last.
+    children: Vec<Vec<StateId>>,
 }
 
 impl<'a> MachineExport<'a> {
     pub fn of(id: MachineId, scope: &AssumedScope<'a>, dependencies: &'a Dependencies<'a>) -> Option<Self> {
         let (name, machine) = (scope.program.machines.name(id), &scope.program.machines[id]);
+        let mut children = vec![Vec::new(); machine.states.len() + 1];
+        for (id, _, state) in machine.states.iter() {
+            children[state.parent.map_or(machine.states.len(), Id::index)].push(id);
+        }
         Some(Self {
             id,
             name,
@@ -40,8 +49,14 @@ impl<'a> MachineExport<'a> {
             scope: *scope,
             dependencies,
             start: machine.start?,
-            chances: machine.chances(scope),
+            standings: standings(machine, scope),
+            children,
         })
+    }
+
+    /// With `None`, the outermost states.
+    fn within(&self, parent: Option<StateId>) -> &[StateId] {
+        &self.children[parent.map_or(self.machine.states.len(), Id::index)]
     }
 
     /// The values that the chances depend on, on one line: `For extraversion 80, target_sees_me true.`

@@ -46,7 +46,11 @@ pub fn prism(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Result<
 fn labels(snapshot: &MachineExport<'_>, rows: &[DtmcRow], remarks: &mut Vec<String>) -> Vec<String> {
     let mut tagged = IndexMap::<&str, Vec<usize>>::new();
     for (number, row) in rows.iter().enumerate() {
-        let tags = row.state.iter().flat_map(|&state| &snapshot.machine.states[state].tags);
+        // A parent's name and tags hold in the states within it.
+        let machine = snapshot.machine;
+        let tags = row.state.into_iter().flat_map(|state| machine.lineage(state)).flat_map(|id| {
+            machine.states[id].tags.iter().chain(machine.states[id].is_parent.then(|| machine.states.name(id)))
+        });
         tags.filter(|tag| &***tag != "init").for_each(|tag| tagged.entry(tag).or_default().push(number));
     }
     let is_reserved = |name: &str| RESERVED.split_whitespace().any(|word| word == name);

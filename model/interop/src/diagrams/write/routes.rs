@@ -28,7 +28,7 @@ impl Rect {
         [self.centre - self.half, self.centre + self.half]
     }
 
-    fn is_near(self, point: DVec2, reach: DVec2) -> bool {
+    pub fn is_near(self, point: DVec2, reach: DVec2) -> bool {
         (point - self.centre).abs().cmplt(self.half + reach).all()
     }
 

@@ -4,37 +4,43 @@ use glam::{DVec2, dvec2};
 use mien_analysis::odds::Odds;
 use mien_base::ids::Id;
 use mien_base::percent::{Precision, percent};
-use mien_program::files::format::{Asset, Kind};
 
+use super::labels::Standing;
 use super::routes::{Rect, SvgRoute, routes};
+use super::svg_layout::SvgLayout;
 use super::{MachineExport, one_line};
-use crate::diagrams::widths::{state_width, text_width};
-use crate::layout::place_missing;
+use crate::diagrams::widths::text_width;
 
 const INK: &str = "#1a2030";
 const QUIET_INK: &str = "#5f697d";
 const FAINT_INK: &str = "#b4bdcd";
 const STATE_FILL: &str = "#f2f4f8";
+const HEADING_FILL: &str = "#dfe4ee";
 const MARGIN: f64 = 28.0;
 /// The height above the drawing for the title and caption, and the height below it for the legend.
 const BANDS: [f64; 2] = [60.0, 40.0];
 /// Wider names are cut short. The whole name is in the tooltip.
 const WIDEST_TEXT: f64 = 240.0;
-const FURTHEST: f64 = 1e7;
 
-pub fn svg(snapshot: &MachineExport<'_>) -> String {
-    let machine = snapshot.machine;
-    let boxes = boxes(snapshot);
-    let value =
-        |chance: &Option<f64>| chance.map_or("blocked".to_owned(), |chance| percent(chance, Precision::Digits(3)));
-    let labelled = || machine.transitions.iter().zip(&snapshot.chances);
-    let edges = labelled().map(|((_, name, transition), chance)| {
-        let width = text_width(name).min(WIDEST_TEXT).max(text_width(&value(chance)) + 6.0);
-        (transition.from.index(), transition.to.index(), dvec2(width * 0.44 + 4.0, 16.0))
+/// With `has_endings`, each end gives its chance.
+pub fn svg(snapshot: &MachineExport<'_>, has_endings: bool) -> String {
+    let (machine, SvgLayout { boxes, frames }) = (snapshot.machine, SvgLayout::of(snapshot));
+    let labels = machine.transitions.iter().zip(&snapshot.standings).map(|((id, name, transition), &standing)| {
+        let trigger = snapshot.trigger(id).map(|it| if transition.event().is_some() { format!("on {it}") } else { it });
+        let figure = figure(standing, trigger.is_some());
+        let steps = snapshot.steps_in_place(id).map(|steps| format!(" / {steps}")).unwrap_or_default();
+        (format!("{name}{steps}"), Vec::from_iter(trigger.into_iter().chain(figure)).join(", "))
+    });
+    let labels: Vec<_> = labels.collect();
+    let edges = machine.transitions.values().zip(&labels).map(|(transition, (name, value))| {
+        let width = text_width(name).min(WIDEST_TEXT).max(text_width(value).min(WIDEST_TEXT) + 6.0);
+        let from = transition.from.map_or(machine.states.len(), Id::index);
+        (from, transition.named_to.index(), dvec2(width * 0.44 + 4.0, 16.0))
     });
     let routes = routes(&boxes, &edges.collect::<Vec<_>>());
     let entry = boxes[snapshot.start.index()].centre - dvec2(boxes[snapshot.start.index()].half.x + 34.0, 0.0);
-    let points = boxes.iter().chain(routes.iter().map(|route| &route.label)).flat_map(|rect| rect.corners());
+    let points =
+        boxes.iter().chain(&frames).chain(routes.iter().map(|route| &route.label)).flat_map(|rect| rect.corners());
     let points = points.chain(routes.iter().flat_map(SvgRoute::samples));
     let (low, high) = points.fold((entry, entry), |(low, high), at| (low.min(at), high.max(at)));
     let (corner, caption) = (low - MARGIN - dvec2(0.0, BANDS[0]), snapshot.caption());
@@ -52,58 +58,58 @@ pub fn svg(snapshot: &MachineExport<'_>) -> String {
         text(dvec2(MARGIN, 54.0), &cut(&caption, (width - 2.0 * MARGIN) * 1.15), &format!("fill=\"{QUIET_INK}\"")),
         legend(dvec2(MARGIN, height - MARGIN)),
         format!("<g transform=\"translate({})\" text-anchor=\"middle\">", pair(-corner)),
-        format!("<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"5\"/>", entry.x, entry.y),
-        arrow([0.0, 10.0, 20.0, 31.0].map(|x| entry + dvec2(x, 0.0)), INK, 1.5, ""),
     ];
-    for (route, chance) in routes.iter().zip(&snapshot.chances) {
-        parts.push(match *chance {
-            Some(chance) => arrow(route.points, &heat(chance), 1.2 + 4.0 * chance, ""),
+    let tint = format!("fill=\"{QUIET_INK}\" fill-opacity=\"0.05\" stroke=\"{FAINT_INK}\"");
+    parts.extend(frames.iter().map(|&frame| rounded(frame, 18.0, &tint)));
+    parts.push(format!("<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"5\"/>", entry.x, entry.y));
+    parts.push(arrow([0.0, 10.0, 20.0, 31.0].map(|x| entry + dvec2(x, 0.0)), INK, 1.5, ""));
+    for ((route, standing), transition) in routes.iter().zip(&snapshot.standings).zip(machine.transitions.values()) {
+        parts.push(match *standing {
+            Some(Standing { has_rivals: false, .. }) if transition.trigger.is_some() => {
+                arrow(route.points, QUIET_INK, 1.5, "")
+            }
+            Some(Standing { chances: [_, chance], .. }) => arrow(route.points, &heat(chance), 1.2 + 4.0 * chance, ""),
             None => arrow(route.points, FAINT_INK, 1.2, " stroke-dasharray=\"5 4\""),
         });
     }
-    for (((_, name, _), chance), SvgRoute { label, .. }) in labelled().zip(&routes) {
+    for ((name, value), SvgRoute { label, .. }) in labels.iter().zip(&routes) {
         parts.extend([
             format!("<g><title>{}</title>{}", escaped(name), rounded(*label, 6.0, "fill=\"#ffffff\" opacity=\"0.92\"")),
             text(label.centre - dvec2(0.0, 3.0), &cut(name, WIDEST_TEXT), &format!("fill=\"{QUIET_INK}\"")),
-            text(label.centre + dvec2(0.0, 12.0), &value(chance), "font-weight=\"600\"") + "</g>",
+            text(label.centre + dvec2(0.0, 12.0), &cut(value, WIDEST_TEXT), "font-weight=\"600\"") + "</g>",
         ]);
     }
-    parts.extend(states(snapshot, &boxes));
+    parts.extend(states(snapshot, &boxes, has_endings));
+    parts.extend(boxes.get(machine.states.len()).map(|&anywhere| {
+        let outline = format!("fill=\"#ffffff\" stroke=\"{QUIET_INK}\" stroke-dasharray=\"4 3\"");
+        rounded(anywhere, anywhere.half.y, &outline)
+            + &text(anywhere.centre + dvec2(0.0, 4.0), "anywhere", "font-style=\"italic\"")
+    }));
     parts.join("\n") + "\n</g>\n</svg>\n"
 }
 
-fn boxes(snapshot: &MachineExport<'_>) -> Vec<Rect> {
-    let machine = snapshot.machine;
-    let mut known = vec![None; machine.states.len()];
-    let document = snapshot.scope.program.source.find(Kind::Machine, snapshot.name);
-    if let Some(Asset::Machine(file)) = document.and_then(|document| document.asset()) {
-        for (state, at) in file.layout.iter().filter_map(|(name, at)| Some((machine.states.id(name)?, at))) {
-            known[state.index()] = Some(at.map(|coordinate| coordinate.clamp(-FURTHEST, FURTHEST)));
-        }
-    }
-    let widths = machine.states.iter().map(|(_, name, it)| state_width(name).max(if it.is_end { 124.0 } else { 0.0 }));
-    let widths: Vec<f64> = widths.collect();
-    let links: Vec<_> = machine.transitions.values().map(|it| (it.from.index(), it.to.index())).collect();
-    let centres = place_missing(&widths, &links, Some(snapshot.start.index()), &known);
-    centres
-        .into_iter()
-        .zip(widths)
-        .map(|(at, width)| Rect { centre: at.into(), half: dvec2(width / 2.0, 24.0) })
-        .collect()
+/// Its chance among its rivals. A transition that is alone with its trigger has none.
+fn figure(standing: Option<Standing>, has_trigger: bool) -> Option<String> {
+    let Some(Standing { chances, has_rivals, .. }) = standing else { return Some("blocked".to_owned()) };
+    let [least, most] = chances.map(|chance| percent(chance, Precision::Digits(3)));
+    (has_rivals || !has_trigger).then(|| if least == most { least } else { format!("{least} to {most}") })
 }
 
-fn states(snapshot: &MachineExport<'_>, boxes: &[Rect]) -> Vec<String> {
-    // The endings of a machine that changes what it reads do not follow from the chances that are drawn.
-    let odds = Odds::of(snapshot.id, &snapshot.scope).filter(|_| !snapshot.dependencies.is_self_changing());
+fn states(snapshot: &MachineExport<'_>, boxes: &[Rect], has_endings: bool) -> Vec<String> {
+    let odds = Odds::of(snapshot.id, &snapshot.scope).filter(|_| has_endings);
     let drawn = snapshot.machine.states.iter().zip(boxes).map(|((id, name, state), &rect)| {
-        let outline = format!("fill=\"{STATE_FILL}\" stroke=\"{QUIET_INK}\"");
+        let [fill, stroke] = if state.is_parent { [HEADING_FILL, FAINT_INK] } else { [STATE_FILL, QUIET_INK] };
+        let outline = format!("fill=\"{fill}\" stroke=\"{stroke}\"");
         let mut parts = vec![format!("<g><title>{}</title>", escaped(name)), rounded(rect, 12.0, &outline)];
         let below = match odds.as_ref().filter(|_| state.is_end) {
             Some(odds) if odds.is_exact => {
                 format!("ends here {}", percent(odds.ends[id.index()], Precision::Digits(3)))
             }
             Some(odds) => format!("ends here about {}", percent(odds.ends[id.index()], Precision::Digits(2))),
-            None => state.tags.join(", "),
+            None => {
+                let start = state.start.map(|start| format!("starts in {}", snapshot.machine.states.name(start)));
+                Vec::from_iter(start.into_iter().chain(state.tags.iter().map(ToString::to_string))).join(", ")
+            }
         };
         parts.extend(state.is_end.then(|| rounded(Rect { half: rect.half - 3.0, ..rect }, 9.0, &outline)));
         let lift = if below.is_empty() { 4.5 } else { -2.0 };
