@@ -27,7 +27,7 @@ impl Example {
         summary: "One character, a few behaviours and no machine yet.",
     };
 
-    pub const SHOWN: [Self; 5] = [
+    pub const SHOWN: [Self; 7] = [
         Self {
             name: "square",
             title: "City square",
@@ -41,6 +41,16 @@ impl Example {
         },
         Self { name: "campus", title: "Campus", summary: "Guardians choose whom to help, and glow with their mood." },
         Self { name: "talk", title: "Giving a talk", summary: "An audience that nods, drifts off and asks questions." },
+        Self {
+            name: "tavern",
+            title: "Tavern",
+            summary: "Patrons arrive, queue, gossip and brawl until closing time.",
+        },
+        Self {
+            name: "nightwatch",
+            title: "Night watch",
+            summary: "Guards patrol, hear a noise, give chase and search.",
+        },
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {

@@ -180,6 +180,7 @@ pub struct SavedCause {
     pub actor: Option<Name>,
     pub strength: f64,
     pub spot: Option<Spot>,
+    pub is_aimed_at_me: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

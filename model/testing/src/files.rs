@@ -89,6 +89,18 @@ impl Files {
             .set("A.character/standing_goals", json!(["task"]))
     }
 
+    /// Gives "A" a goal with this machine, which it pursues once. It starts in the state "a".
+    pub fn pursuing(self, states: Value, transitions: Value) -> Self {
+        self.set("m.machine", json!({"start": "a", "states": states, "transitions": transitions}))
+            .set("m.goal", json!({"machine": "m", "repeat": "once"}))
+            .set("A.character/standing_goals", json!(["m"]))
+    }
+
+    /// Everyone notices `event` after so many seconds.
+    pub fn happening(self, event: &str, after_s: f64) -> Self {
+        self.set(&format!("stage.scenario/events/{event} at {after_s}"), json!({"event": event, "after": after_s}))
+    }
+
     /// Everyone runs the shipped attitude controller.
     pub fn expressive(self) -> Self {
         self.set("attitude.controller", Self::shipped("cafe").get("attitude.controller").clone())

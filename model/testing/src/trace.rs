@@ -26,6 +26,14 @@ impl Trace {
         self.0.iter().filter_map(|line| line["tick"].as_u64()).map(mien_base::time::seconds).collect()
     }
 
+    /// Each transition that was taken, with its time in seconds.
+    pub fn taken(&self) -> Vec<(&str, f64)> {
+        let decisions = self.0.iter().filter(|line| line["kind"] == "decision" && line["machine"].is_string());
+        decisions
+            .filter_map(|line| Some((line["chosen"].as_str()?, mien_base::time::seconds(line["tick"].as_u64()?))))
+            .collect()
+    }
+
     /// The share of the lines that are like `pattern`.
     #[track_caller]
     pub fn share(&self, pattern: Value) -> f64 {

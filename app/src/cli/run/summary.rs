@@ -22,6 +22,8 @@ pub struct DecisionCounter {
     scene: Arc<Scene>,
     decisions: usize,
     idle_decisions: usize,
+    arrived: usize,
+    left: usize,
     /// One for each machine.
     tallies: Vec<TransitionTally>,
     failures: BTreeMap<FailedStep, usize>,
@@ -36,6 +38,9 @@ pub struct RunReport<'a> {
     /// Those who are there at the start. The user is not one.
     characters: usize,
     crowd: usize,
+    /// How many came in during the run, and how many left.
+    arrived: usize,
+    left: usize,
     ticks: Tick,
     seconds: f64,
     decisions: usize,
@@ -51,7 +56,8 @@ pub struct RunReport<'a> {
 
 #[derive(Serialize)]
 struct TransitionCount<'a> {
-    from: &'a str,
+    /// `None` for one from anywhere.
+    from: Option<&'a str>,
     /// The mean of its chances in the draws that were made.
     expected_chance: Option<f64>,
     observed: ObservedCount,
@@ -80,17 +86,22 @@ impl DecisionCounter {
             scene,
             decisions: 0,
             idle_decisions: 0,
+            arrived: 0,
+            left: 0,
             failures: BTreeMap::new(),
         }
     }
 
     pub fn count(&mut self, record: &TraceRecord, tick: Tick) {
-        if let TraceRecord::Of(_, TraceEntry::Noticed(_, Some(step))) = record {
-            *self.failures.entry(*step).or_default() += 1;
+        match record {
+            TraceRecord::Of(_, TraceEntry::Noticed(_, Some(step))) => *self.failures.entry(*step).or_default() += 1,
+            TraceRecord::Of(_, TraceEntry::Entered) => self.arrived += 1,
+            TraceRecord::Of(_, TraceEntry::Left) => self.left += 1,
+            _ => {}
         }
         let TraceRecord::Of(_, TraceEntry::Decision(decision)) = record else { return };
         self.decisions += 1;
-        let Some((_, machine, state)) = decision.site else {
+        let Some((_, machine, _)) = decision.site else {
             self.idle_decisions += 1;
             return;
         };
@@ -101,7 +112,7 @@ impl DecisionCounter {
         let scene = &*self.scene;
         let machines = scene.program.machines.iter().zip(&self.tallies).map(|((_, name, machine), tally)| {
             let transitions = machine.transitions.iter().map(|(id, name, transition)| {
-                (&**name, TransitionCount::new(machine.states.name(transition.from), &tally.of(id)))
+                (&**name, TransitionCount::new(transition.from.map(|from| &**machine.states.name(from)), &tally.of(id)))
             });
             (&**name, transitions.collect())
         });
@@ -121,6 +132,8 @@ impl DecisionCounter {
             level: level.map(|level| &*level.name),
             characters: present().filter(|person| person.character.is_some()).count(),
             crowd: present().filter(|person| !person.is_placed).count(),
+            arrived: self.arrived,
+            left: self.left,
             ticks,
             seconds: seconds(ticks),
             decisions: self.decisions,
@@ -145,6 +158,8 @@ impl RunReport<'_> {
                 counted(self.decisions, "decision", "decisions")
             ),
         ];
+        let Self { arrived, left, .. } = self;
+        lines.extend((arrived + left > 0).then(|| format!("{arrived} more arrived, and {left} left.")));
         lines.extend(
             self.until
                 .map(|until| self.hit.as_ref().map_or(format!("{} never held.", quoted(until)), HuntHit::sentence)),
@@ -162,7 +177,7 @@ impl RunReport<'_> {
 }
 
 impl<'a> TransitionCount<'a> {
-    fn new(from: &'a str, seen: &Observation) -> Self {
+    fn new(from: Option<&'a str>, seen: &Observation) -> Self {
         let observed = ObservedCount {
             count: seen.taken,
             draws: seen.draws,

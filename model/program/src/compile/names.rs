@@ -434,8 +434,9 @@ pub(super) fn is_own(aspect: BuiltinPersonVar) -> bool {
     )
 }
 
-/// Whether a project is forbidden to declare this built-in's name. It may shadow the conversation variables, since some
-/// projects used those names first.
+/// Whether a project is forbidden to declare this built-in's name. It may shadow the later ones, since some projects
+/// used those names first.
 pub(super) fn is_reserved(var: Var) -> bool {
-    !matches!(var, Var::About(_, aspect) if aspect as usize >= BuiltinPersonVar::Talking as usize)
+    var != Var::Own(BuiltinVar::AimedAtMe)
+        && !matches!(var, Var::About(_, aspect) if aspect as usize >= BuiltinPersonVar::Talking as usize)
 }

@@ -216,7 +216,9 @@ impl Vocabulary {
             Var::About(_, aspect) => {
                 !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring | BuiltinPersonVar::SeenAgo)
             }
-            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) | Var::Failed(_) => true,
+            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) | Var::Failed(_) | Var::Own(BuiltinVar::AimedAtMe) => {
+                true
+            }
             Var::Of(aspect, _) => matches!(aspect, PartyVar::Is(_)),
             Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) | Var::Chance(_) => false,
         }

@@ -163,7 +163,7 @@ impl<'a> StateWrite<'a> {
             Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
             Var::Of(PartyVar::Distance, _) => moves,
             Var::Of(PartyVar::Free | PartyVar::Line, _) => moves || matches!(self, Self::Occupancy),
-            Var::Own(BuiltinVar::Strength)
+            Var::Own(BuiltinVar::Strength | BuiltinVar::AimedAtMe)
             | Var::Member(..)
             | Var::Of(PartyVar::Is(_), _)
             | Var::Failed(_)

@@ -26,6 +26,7 @@ pub(super) struct Cause {
     pub actor: Option<PersonId>,
     pub strength: f64,
     pub spot: Option<Spot>,
+    pub is_aimed_at_me: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

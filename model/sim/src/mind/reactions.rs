@@ -106,7 +106,12 @@ impl MindTick<'_> {
             };
             for goal in self.mind.active_goals.iter_mut().filter(is_listener) {
                 let spot = notice.at.or(notice.actor.map(|actor| Spot::at(context.status(actor).position_m)));
-                let cause = Cause { actor: notice.actor, strength: notice.strength, spot };
+                let cause = Cause {
+                    actor: notice.actor,
+                    strength: notice.strength,
+                    spot,
+                    is_aimed_at_me: notice.target == Some(self.me),
+                };
                 goal.reactions.keep(PendingEvent { event: notice.event, cause, is_echo: notice.is_echo });
             }
         }

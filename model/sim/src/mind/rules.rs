@@ -77,7 +77,9 @@ impl MindTick<'_> {
         is_traced: bool,
         decisions: &mut GoalDecisions,
     ) -> bool {
-        let roles = event.map_or(RoleBindings { strength: 1.0, ..RoleBindings::default() }, RoleBindings::witnessing);
+        let roles = event.map_or(RoleBindings { strength: 1.0, ..RoleBindings::default() }, |event| {
+            RoleBindings::witnessing(event, self.me)
+        });
         let others = rule.for_each.map(|sense| self.perceived_by_name(sense));
         if others.is_some() && event.is_none() {
             self.note_reads(|reads| reads.sightings = true);

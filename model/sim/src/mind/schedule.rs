@@ -106,7 +106,7 @@ impl Reads {
             | Var::Inside(ExprRole::Me, _)
             | Var::About(ExprRole::Me, Seated)
             | Var::About(_, Exists | IsAlly | IsMe | IsUser)
-            | Var::Own(BuiltinVar::Strength)
+            | Var::Own(BuiltinVar::Strength | BuiltinVar::AimedAtMe)
             | Var::PairFact(..)
             | Var::Member(..)
             | Var::Failed(_)

@@ -59,6 +59,7 @@ pub(super) struct RoleBindings {
     pub strength: f64,
     /// Where the event happened, if not where its actor now is.
     pub spot: Option<Spot>,
+    pub is_aimed_at_me: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -161,20 +162,22 @@ impl RoleBindings {
         Self { goal_key: Some(goal_key), target: goal_key.target, ..Self::default() }
     }
 
-    pub fn witnessing(world_event: &WorldEvent) -> Self {
+    pub fn witnessing(world_event: &WorldEvent, me: PersonId) -> Self {
+        let is_aimed_at_me = world_event.target == Some(me);
         let target = world_event.target.map(Party::Person);
         Self {
             actor: world_event.actor,
             target,
             strength: world_event.strength,
             spot: world_event.at,
+            is_aimed_at_me,
             ..Self::default()
         }
     }
 
     #[must_use]
-    pub fn caused_by(self, Cause { actor, strength, spot }: Cause) -> Self {
-        Self { actor, strength, spot, ..self }
+    pub fn caused_by(self, Cause { actor, strength, spot, is_aimed_at_me }: Cause) -> Self {
+        Self { actor, strength, spot, is_aimed_at_me, ..self }
     }
 }
 
@@ -370,6 +373,7 @@ impl EvalScope<'_> {
         let tick = self.context.report.tick;
         match builtin_var {
             BuiltinVar::Time => seconds(tick),
+            BuiltinVar::AimedAtMe => f64::from(self.roles.is_aimed_at_me),
             BuiltinVar::Strength => self.roles.strength,
             BuiltinVar::PeopleNear => self.context.percept(self.me).perceived(SenseId::ATTENTION).count() as f64,
             BuiltinVar::PeopleInView => self.context.percept(self.me).perceived(SenseId::VIEW).count() as f64,

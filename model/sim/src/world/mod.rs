@@ -121,7 +121,7 @@ impl World {
         self.state.scene = scene;
         gone.people().iter().for_each(|&person| self.reset(person, report));
         match &mut self.driver {
-            WorldDriver::BuiltIn(driver) => driver.forget(&self.state, gone),
+            WorldDriver::BuiltIn(driver) => driver.forget(&mut self.state, gone),
             WorldDriver::Hosted(driver) => driver.forget(),
         }
         self.state.forget(|person| gone.has(person));

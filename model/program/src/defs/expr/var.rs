@@ -99,6 +99,7 @@ pub enum BuiltinVar {
     PeopleNear,
     PeopleInView,
     GoalAge,
+    AimedAtMe,
 }
 
 impl ExprRole {
@@ -144,12 +145,13 @@ impl BuiltinPersonVar {
 
 impl BuiltinVar {
     /// Each variable with its name and its description.
-    pub const ALL: [(Self, &str, &str); 5] = [
+    pub const ALL: [(Self, &str, &str); 6] = [
         (Self::Time, "time", "seconds since the start"),
         (Self::Strength, "strength", "the event's strength"),
         (Self::PeopleNear, "people_near", "how many have this character's attention"),
         (Self::PeopleInView, "people_in_view", "how many this character sees"),
         (Self::GoalAge, "goal_age", "seconds since the goal was taken up"),
+        (Self::AimedAtMe, "aimed_at_me", "the event had this character as its target"),
     ];
 }
 

@@ -48,11 +48,11 @@ impl ReactionState {
 impl Cause {
     pub(super) fn saved(self, scene: &Scene) -> SavedCause {
         let actor = self.actor.map(|actor| scene.people.name(actor).clone());
-        SavedCause { actor, strength: self.strength, spot: self.spot }
+        SavedCause { actor, strength: self.strength, spot: self.spot, is_aimed_at_me: self.is_aimed_at_me }
     }
 
     fn restored(saved: &SavedCause, scene: &Scene) -> Self {
         let actor = saved.actor.as_ref().and_then(|name| scene.people.id(name));
-        Self { actor, strength: saved.strength, spot: saved.spot }
+        Self { actor, strength: saved.strength, spot: saved.spot, is_aimed_at_me: saved.is_aimed_at_me }
     }
 }

@@ -53,16 +53,21 @@ impl BuiltInDriver {
     }
 
     /// Call this before the bodies forget them too.
-    pub fn forget(&mut self, state: &WorldState, gone: &Departures) {
+    pub fn forget(&mut self, state: &mut WorldState, gone: &Departures) {
         gone.people().iter().for_each(|&person| self.crowd.remove(person));
         self.route_walk.askers.retain(|&asker| !gone.has(asker));
-        for (person, (agent, body)) in state.scene.people.slots().zip(self.agents.iter_mut().zip(&state.bodies)) {
+        for (person, (agent, body)) in state.scene.people.slots().zip(self.agents.iter_mut().zip(&mut state.bodies)) {
             let was_giving_way =
                 agent.detour.take_if(|detour| gone.has(detour.asker) || gone.has(detour.rank.1)).is_some();
             if was_giving_way && let Task::Walk(walk) = &mut agent.task {
                 walk.forget_route();
             }
-            if was_giving_way || body.attending().is_some_and(|other| gone.has(other)) {
+            let was_attending = body.attending().is_some_and(|other| gone.has(other));
+            // Only a walk to them has to fail. A line can be finished without its listener.
+            if was_attending && !matches!(agent.task, Task::Walk(_)) {
+                body.task = BodyTask::Ordered(None);
+            }
+            if was_giving_way || was_attending {
                 self.crowd.wake(person);
             }
         }
