@@ -94,6 +94,12 @@ icons! {
     Why => "why",
     Targets => "targets",
     Chart => "chart",
+    Event => "event",
+    Timer => "timer",
+    Arrival => "arrival",
+    Rename => "rename",
+    Path => "path",
+    Translation => "translation",
 }
 
 const MAX_SIDE_PX: u32 = 512;

@@ -6,6 +6,7 @@ use mien_base::ids::free_name;
 use mien_json::diagnostic::quoted;
 use mien_json::{Edit, Pointer, pretty};
 use mien_program::compile::{rewrite_uses, uses_of};
+use mien_program::defs::expr::ExprRole;
 use mien_program::defs::{Namespace, Renames, Scenario, Symbol};
 use mien_program::files::format::{Asset, FORMAT, Kind};
 use mien_program::files::project::{Document, ProjectFiles};
@@ -40,6 +41,7 @@ pub fn template(kind: Kind) -> String {
         }
         Kind::Profile => json!({"kind": "main"}),
         Kind::Targets => json!({"targets": []}),
+        Kind::Translation => json!({"lines": {}}),
         Kind::Posture | Kind::Gesture | Kind::Manifest | Kind::Character | Kind::Rules | Kind::Cast => json!({}),
     })
 }
@@ -132,10 +134,10 @@ pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result
         let path = old.path().with_file_name(kind.file_name(new_name));
         change = change.write(&path, own.unwrap_or_else(|| old.text().to_string())).delete(old.path());
     }
-    Ok(texts
-        .into_iter()
-        .fold(change, |change, (path, text)| change.write(&path, text))
-        .renaming(Renames::of(symbol.clone(), new_name)))
+    let change = texts.into_iter().fold(change, |change, (path, text)| change.write(&path, text));
+    // Nothing outside the files knows a parameter by its name.
+    let is_followed = !matches!(symbol.space, Namespace::Parameter(_));
+    Ok(if is_followed { change.renaming(Renames::of(symbol.clone(), new_name)) } else { change })
 }
 
 fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result<(), String> {
@@ -152,23 +154,42 @@ fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result
         Namespace::Transition(machine) => is_key(Kind::Machine, machine, "transitions"),
         Namespace::Node(controller) => is_key(Kind::Controller, controller, "nodes"),
         Namespace::Person(scenario) => {
-            name == Scenario::USER || ["characters", "crowds"].iter().any(|map| is_key(Kind::Scenario, scenario, map))
+            name == Scenario::USER
+                || ["characters", "crowds", "arrivals"].iter().any(|map| is_key(Kind::Scenario, scenario, map))
         }
         Namespace::Control(scenario) => is_key(Kind::Scenario, scenario, "controls"),
         Namespace::Pole | Namespace::Fact => {
             vocabulary.pole(name).is_some_and(|pole| pole.name != symbol.name) || vocabulary.facts.id(name).is_some()
         }
+        Namespace::Parameter(behaviour) => {
+            // It would hide whatever else has the name.
+            let is_word = vocabulary.pole(name).is_some()
+                || vocabulary.facts.id(name).is_some()
+                || ExprRole::named(name).is_some();
+            if is_word {
+                return Err(format!("{} already means something in expressions. Choose another name.", quoted(name)));
+            }
+            is_key(Kind::Behaviour, behaviour, "parameters")
+        }
+        Namespace::Event => vocabulary.events.id(name).is_some(),
         _ => !uses_of(project, &symbol.space.clone().of(name)).is_empty(),
     };
     let is_in_expressions = matches!(
         symbol.space,
-        Namespace::Pole | Namespace::Fact | Namespace::Group | Namespace::Place | Namespace::Asset(Kind::Goal)
+        Namespace::Pole
+            | Namespace::Fact
+            | Namespace::Group
+            | Namespace::Place
+            | Namespace::Parameter(_)
+            | Namespace::Asset(Kind::Goal)
     );
     match name {
         _ if name.trim().is_empty() => Err("Type a name.".to_owned()),
-        _ if is_taken => {
-            Err(format!("There is already a {} called {}. Choose another name.", symbol.space.word(), quoted(name)))
-        }
+        _ if is_taken => Err(format!(
+            "There is already {} called {}. Choose another name.",
+            with_article(symbol.space.word()),
+            quoted(name)
+        )),
         _ if matches!(symbol.space, Namespace::Node(_)) && name.contains('.') => {
             Err("A node's name cannot hold a dot. Leave it out.".to_owned())
         }
@@ -177,6 +198,10 @@ fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result
         }
         _ => Ok(()),
     }
+}
+
+pub fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 
 /// Adds a goal and a rule that make `character` run the machine with whoever they notice.

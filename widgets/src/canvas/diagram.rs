@@ -1,5 +1,6 @@
 //! The trait that each kind of graph implements to be shown on the canvas.
 
+use std::collections::BTreeSet;
 use std::hash::DefaultHasher;
 
 use egui::{Context, Pos2, Rect, Vec2};
@@ -47,6 +48,22 @@ pub(super) trait CanvasGraph: Copy {
     fn edge(&self, index: usize) -> EdgeInfo<'_>;
     fn notes(&self) -> &[Note];
 
+    /// The nodes that this one lies within, and moves with.
+    fn holders(&self, _index: usize) -> impl Iterator<Item = usize> {
+        std::iter::empty()
+    }
+
+    /// The action for a click on a node's fold button.
+    fn fold(_node: u64) -> Option<Self::Action> {
+        None
+    }
+
+    /// Whether a node moves when `selection` does.
+    fn is_carried(&self, index: usize, selection: &BTreeSet<CanvasItem>) -> bool {
+        let mut nodes = [index].into_iter().chain(self.holders(index));
+        nodes.any(|each| selection.contains(&CanvasItem::Node(self.node(each).id)))
+    }
+
     /// Hashes everything that [`Self::shapes`] reads, except ids, names, positions and edge ends, which the canvas
     /// hashes.
     fn hash_shapes(&self, hasher: &mut DefaultHasher);
@@ -77,6 +94,8 @@ pub(super) trait CanvasGraph: Copy {
         None
     }
 
+    /// Paints what lies under the notes.
+    fn paint_backdrop(_frame: &CanvasFrame<'_, Self>, _paint_cx: &PaintContext) {}
     /// Paints the edges, the nodes and the legend.
     fn paint(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext);
     fn tooltip(frame: &CanvasFrame<'_, Self>, hit: CanvasHit, paint_cx: &PaintContext) -> Option<String>;

@@ -20,6 +20,7 @@ pub const MIN_HANDLE_ZOOM: f32 = 0.3;
 #[derive(Default)]
 pub struct Geometry {
     pub nodes: Vec<Rect>,
+    pub boxes: Vec<(usize, Rect)>,
     pub routes: Vec<Option<EdgeRoute>>,
     pub notes: Vec<Rect>,
     pub bounds: Option<Rect>,
@@ -38,24 +39,25 @@ impl Geometry {
         graph: &D,
         displaced: Option<(&BTreeSet<CanvasItem>, Vec2)>,
     ) -> bool {
-        let place = |item: CanvasItem, pos: Pos2| match displaced {
-            Some((items, offset)) if items.contains(&item) => sanitize_pos(pos) + offset,
-            _ => sanitize_pos(pos),
+        let offset = |is_carried: &dyn Fn(&BTreeSet<CanvasItem>) -> bool| match displaced {
+            Some((items, offset)) if is_carried(items) => offset,
+            _ => Vec2::ZERO,
         };
-        let fingerprint = fingerprint(graph, place);
+        let node_centre = |index| sanitize_pos(graph.node(index).pos) + offset(&|items| graph.is_carried(index, items));
+        let note_centre =
+            |note: &Note| sanitize_pos(note.pos) + offset(&|items| items.contains(&CanvasItem::Note(note.id)));
+        let fingerprint = fingerprint(graph, node_centre, note_centre);
         if std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint {
             return false;
         }
 
-        let note_rect = |note: &Note| {
-            Rect::from_center_size(place(CanvasItem::Note(note.id), note.pos), self.measurer.note(ctx, note))
-        };
+        let note_rect = |note: &Note| Rect::from_center_size(note_centre(note), self.measurer.note(ctx, note));
         self.notes = graph.notes().iter().map(note_rect).collect();
-        let centres: Vec<_> = graph.nodes().map(|node| place(CanvasItem::Node(node.id), node.pos)).collect();
-        let GraphShapes { nodes, routes, bounds } = graph.shapes(ctx, &mut self.measurer, &centres, &self.notes);
+        let centres: Vec<_> = (0..graph.node_count()).map(node_centre).collect();
+        let GraphShapes { nodes, boxes, routes, bounds } = graph.shapes(ctx, &mut self.measurer, &centres, &self.notes);
         self.bounds = self.notes.iter().copied().chain(bounds).reduce(Rect::union);
         self.min_zooms = D::min_zooms(nodes.len() + routes.len() > 500);
-        (self.nodes, self.routes) = (nodes, routes);
+        (self.nodes, self.boxes, self.routes) = (nodes, boxes, routes);
 
         let positions = (0..self.nodes.len()).chain(0..self.routes.len()).chain(0..self.notes.len());
         self.indexes.clear();
@@ -72,10 +74,10 @@ impl Geometry {
         self.routes[self.index_of(CanvasItem::Edge(edge))?].as_ref()
     }
 
-    /// The rectangle of a node, a note, or an edge's label.
+    /// The rectangle of a node, a note, or an edge's label. `None` if it is hidden.
     pub(crate) fn rect_of(&self, item: CanvasItem) -> Option<Rect> {
         match item {
-            CanvasItem::Node(_) => Some(self.nodes[self.index_of(item)?]),
+            CanvasItem::Node(_) => Some(self.nodes[self.index_of(item)?]).filter(Rect::is_finite),
             CanvasItem::Note(_) => Some(self.notes[self.index_of(item)?]),
             CanvasItem::Edge(id) => Some(self.route_of(id)?.label),
         }
@@ -111,6 +113,20 @@ impl Geometry {
         within(0.0).or_else(|| within(margin))
     }
 
+    /// A node's whole shape, where its rectangle is only the title of a box.
+    pub(crate) fn outline_of(&self, node: usize) -> Rect {
+        self.boxes.iter().find(|&&(index, _)| index == node).map_or(self.nodes[node], |&(_, rect)| rect)
+    }
+
+    /// The nodes whose boxes hold a point, from the innermost.
+    pub(crate) fn boxes_at(&self, pos: Pos2) -> impl Iterator<Item = usize> {
+        self.boxes.iter().rev().filter(move |(_, rect)| rect.contains(pos)).map(|&(index, _)| index)
+    }
+
+    pub(crate) fn box_rim_at(&self, pos: Pos2, reach: f32) -> Option<usize> {
+        self.boxes.iter().rfind(|(_, rect)| rect.signed_distance_to_pos(pos).abs() <= reach).map(|&(index, _)| index)
+    }
+
     fn nearest_curve(&self, pos: Pos2, reach: f32) -> Option<usize> {
         let distance = |(index, route): (usize, &Option<EdgeRoute>)| {
             let route = route.as_ref().filter(|route| route.bounds.expand(reach).contains(pos))?;
@@ -141,18 +157,22 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 }
 
 /// A hash of everything that the geometry depends on.
-fn fingerprint(graph: &impl CanvasGraph, place: impl Fn(CanvasItem, Pos2) -> Pos2) -> u64 {
+fn fingerprint(
+    graph: &impl CanvasGraph,
+    node_centre: impl Fn(usize) -> Pos2,
+    note_centre: impl Fn(&Note) -> Pos2,
+) -> u64 {
     let bits = |pos: Pos2| [pos.x.to_bits(), pos.y.to_bits()];
     let mut hasher = DefaultHasher::new();
     (graph.node_count(), graph.edge_count()).hash(&mut hasher);
-    for node in graph.nodes() {
-        (node.id, node.name, bits(place(CanvasItem::Node(node.id), node.pos))).hash(&mut hasher);
+    for (index, node) in graph.nodes().enumerate() {
+        (node.id, node.name, bits(node_centre(index))).hash(&mut hasher);
     }
     for edge in graph.edges() {
         (edge.id, edge.from, edge.to, edge.name).hash(&mut hasher);
     }
     for note in graph.notes() {
-        (note.id, &note.text, bits(place(CanvasItem::Note(note.id), note.pos))).hash(&mut hasher);
+        (note.id, &note.text, bits(note_centre(note))).hash(&mut hasher);
     }
     graph.hash_shapes(&mut hasher);
     hasher.finish()

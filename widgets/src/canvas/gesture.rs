@@ -94,8 +94,11 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 
     /// The action that moves the selected nodes and notes, if there are any.
     pub(super) fn move_selection(&self, offset: Vec2) -> Option<CanvasAction<D::Action>> {
-        let moved = |&item: &CanvasItem| Some((item, self.position_of(item)? + offset));
-        let moves: Vec<_> = self.state.selection.iter().filter_map(moved).collect();
+        let mut carried = self.state.selection.clone();
+        let within = (0..self.graph.node_count()).filter(|&index| self.graph.is_carried(index, &self.state.selection));
+        carried.extend(within.map(|index| CanvasItem::Node(self.graph.node(index).id)));
+        let moves: Vec<_> =
+            carried.into_iter().filter_map(|item| Some((item, self.position_of(item)? + offset))).collect();
         (!moves.is_empty() && offset != Vec2::ZERO).then_some(CanvasAction::Move(moves))
     }
 
@@ -112,6 +115,9 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         let hit = self.hit(press.pos);
         if let (Some(CanvasHit::Number(number)), PointerButton::Primary, false) = (hit, press.button, adds(press)) {
             self.state.prompt = Some(CanvasPrompt::Number { number, has_had_focus: false });
+        }
+        if let (Some(CanvasHit::Fold(node)), PointerButton::Primary) = (hit, press.button) {
+            self.actions.extend(D::fold(node).map(CanvasAction::Own));
         }
         let item = hit.map(CanvasHit::item);
         let selection = &mut self.state.selection;
@@ -133,7 +139,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 
     fn double_click(&mut self, press: PointerPress) {
         match self.hit(press.pos) {
-            Some(CanvasHit::Number(_)) => self.click(press),
+            Some(CanvasHit::Number(_) | CanvasHit::Fold(_)) => self.click(press),
             Some(hit) => {
                 let index = if let CanvasItem::Node(id) = hit.item() { self.index_of_node(id) } else { None };
                 match index.and_then(|index| self.graph.open(index)) {
@@ -160,7 +166,8 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             Some(CanvasHit::Number(number)) => {
                 CanvasGesture::Scrub { number, last_x_on_screen: press.pos.x, travel: 0.0 }
             }
-            Some(CanvasHit::Item(item)) if let Some(anchor) = self.position_of(item) => {
+            Some(hit) if let Some(anchor) = self.position_of(hit.item()) => {
+                let item = hit.item();
                 if !adds(press) && !self.state.selection.contains(&item) {
                     self.state.selection.clear();
                 }

@@ -13,6 +13,8 @@ pub enum CanvasHit {
     /// An end of an existing edge, which can be detached.
     EdgeEnd(u64, EdgeEnd),
     Number(NumberBox),
+    /// The button that folds or unfolds a node.
+    Fold(u64),
 }
 
 /// A number on a node, which can be dragged or typed.
@@ -28,6 +30,7 @@ impl CanvasHit {
         match self {
             Self::Item(item) => item,
             Self::Socket(socket, _) | Self::Number(NumberBox { input: socket, .. }) => CanvasItem::Node(socket.node),
+            Self::Fold(id) => CanvasItem::Node(id),
             Self::EdgeEnd(id, _) => CanvasItem::Edge(id),
         }
     }

@@ -118,7 +118,8 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         self.walk(edges.map(|edge| CanvasItem::Edge(edge.id)).collect(), backward);
     }
 
-    fn walk(&mut self, items: Vec<CanvasItem>, backward: bool) {
+    fn walk(&mut self, mut items: Vec<CanvasItem>, backward: bool) {
+        items.retain(|&item| self.state.geometry.rect_of(item).is_some());
         if let Some(next) = keys::next_in(items, backward, |item| self.state.selection.contains(&item)) {
             self.state.reveal(next);
         }

@@ -8,7 +8,7 @@
 //! | Middle or right drag, Space and drag, scroll | Pan |
 //! | Ctrl and scroll, pinch | Zoom to the pointer |
 //! | Click, Shift and click, drag on empty space | Select |
-//! | Drag a node or a note | Move. Alt frees it from the grid |
+//! | Drag a node or a note | Move. Alt frees it from the grid. A box is dragged by its title, with all that is in it |
 //! | Drag from the rim of a state, or from a port | Connect |
 //! | Drag an end of the selected edge, or a wired input | Reconnect. A wire that is dropped on nothing goes |
 //! | Drag or click a number on a node | Change it. Shift goes further |
@@ -49,7 +49,7 @@ mod state;
 use diagram::CanvasGraph;
 use egui::{Pos2, Rangef, Response, Sense, Ui, Vec2};
 pub use item::{CanvasItem, EdgeEnd, MenuRequest, Note, PortRef};
-pub use machine::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
+pub use machine::{EdgeTrigger, MachineAction, MachineDiagram, StateKind, StateNode, TransitionEdge};
 pub use state::CanvasState;
 
 use crate::input::pan_zoom::Camera2d;

@@ -47,7 +47,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         painter.rect(minimap.screen, space::RADIUS, theme.panel, Stroke::new(1.0, theme.border), StrokeKind::Inside);
         let painter = painter.with_clip_rect(minimap.screen.shrink(2.0));
         let mut batch = ShapeBatch::new(&painter);
-        for (node, &rect) in self.graph.nodes().zip(&self.state.geometry.nodes) {
+        for (node, &rect) in self.graph.nodes().zip(&self.state.geometry.nodes).filter(|(_, rect)| rect.is_finite()) {
             let stands_out = node.is_lit || self.state.selection.contains(&CanvasItem::Node(node.id));
             batch.rect_at_least(
                 minimap.project_rect(rect),

@@ -31,6 +31,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             pointed: hit.zip(pointer),
         };
         self.paint_background(&paint_cx);
+        D::paint_backdrop(self, &paint_cx);
         self.paint_notes(&paint_cx);
         D::paint(self, &paint_cx);
         if let CanvasGesture::BoxSelect { from, to, .. } = self.state.gesture {
@@ -126,6 +127,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             (CanvasGesture::Pan { .. } | CanvasGesture::Move { .. }, _) => CursorIcon::Grabbing,
             (CanvasGesture::Wire(_), _) | (_, Some(CanvasHit::Socket(..))) => CursorIcon::Crosshair,
             (CanvasGesture::Scrub { .. }, _) | (_, Some(CanvasHit::Number(_))) => CursorIcon::ResizeHorizontal,
+            (_, Some(CanvasHit::Fold(_))) => CursorIcon::PointingHand,
             (_, Some(CanvasHit::EdgeEnd(..))) => CursorIcon::Grab,
             _ if self.response.hovered() && self.ui.input(|input| input.key_down(Key::Space)) => CursorIcon::Grab,
             _ => return,

@@ -6,7 +6,10 @@ use super::curve::Curve;
 
 /// The node rectangles and edge routes that a graph computes for itself.
 pub struct GraphShapes {
+    /// `Rect::NOTHING` for a node that is hidden, and the title for one that is a box.
     pub nodes: Vec<Rect>,
+    /// The nodes that are drawn round others, by index, from the outermost.
+    pub boxes: Vec<(usize, Rect)>,
     pub routes: Vec<Option<EdgeRoute>>,
     /// The bounding box of all nodes and routes.
     pub bounds: Option<Rect>,

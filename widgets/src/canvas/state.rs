@@ -220,7 +220,13 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             Some(bounds) => {
                 self.camera.fit(bounds, FIT_MARGIN, 1.0);
                 let legend = self.legend_rect();
-                if self.state.geometry.nodes.iter().any(|&node| self.camera.project_rect(node).intersects(legend)) {
+                if self
+                    .state
+                    .geometry
+                    .nodes
+                    .iter()
+                    .any(|&node| node.is_finite() && self.camera.project_rect(node).intersects(legend))
+                {
                     let lift = legend.height() / 2.0;
                     self.camera.fit(bounds, FIT_MARGIN + vec2(0.0, lift), 1.0);
                     self.camera.view.center.y += lift / self.camera.zoom();

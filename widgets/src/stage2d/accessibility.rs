@@ -54,6 +54,7 @@ impl Stage2dFrame<'_> {
             let (rect, label) = (Rect::from_points(&self.route_on_screen()), format!("Route of {length_m:.0} m"));
             accessibility::expose_part(self.ui, self.response.id.with("route"), rect, &label, false);
         }
+        self.expose_queues();
         match (self.mode, requested) {
             (StageMode::Live, Some(StageItem::Figure(id))) => self.click_figure(id),
             (StageMode::Edit, Some(_)) => self.select(requested),

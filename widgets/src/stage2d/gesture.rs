@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::{Key, PointerButton, Pos2, Rect, Vec2, pos2};
 
 use super::transform::{CORNERS, MIN_SIZE_M};
-use super::{ShapeTransform, Stage2dAction, Stage2dFrame, StageFigure, StageItem, StageMode};
+use super::{ShapeKind, ShapeTransform, Stage2dAction, Stage2dFrame, StageFigure, StageItem, StageMode};
 use crate::input::pointer::{PointerPress, PointerStep};
 
 pub const TURN_STEP_RAD: f32 = TAU / 24.0;
@@ -77,6 +77,9 @@ impl Stage2dFrame<'_> {
         let Some((item, placement)) = selected.and_then(|item| Some((item, self.scene.placement_of(item)?))) else {
             return Vec::new();
         };
+        if self.scene.shapes.iter().any(|shape| shape.kind == ShapeKind::Point && item == StageItem::Shape(shape.id)) {
+            return Vec::new();
+        }
         let placement = self.shown(item, placement);
         let front = self.camera.project(placement.corner(Vec2::X));
         let stalk = if matches!(item, StageItem::Figure(_)) { self.figure_radius() + 18.0 } else { 20.0 };

@@ -99,9 +99,12 @@ impl Stage2dFrame<'_> {
         }
     }
 
-    /// A label goes inside its shape, and only if it fits.
+    /// A label goes inside its shape, and only if it fits. A point has its label beside it.
     fn paint_shape_label(&self, painter: &Painter, theme: &Theme, shape: &StageShape<'_>, room: &mut LabelPlacer) {
         let rect = self.shape_rect(shape);
+        if shape.kind == ShapeKind::Point {
+            return room.paint_name(painter, rect, shape.label, font::regular(10.5), theme.muted);
+        }
         if rect.height() < 14.0 || rect.width() < 24.0 || !self.camera.screen.contains(rect.center()) {
             return;
         }

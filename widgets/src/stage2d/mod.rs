@@ -20,12 +20,15 @@ mod keyboard;
 mod labels;
 mod paint;
 mod paint_figures;
+mod paint_queues;
 mod paint_walking;
 mod scene;
 mod transform;
 
 use egui::{Pos2, Rangef, Rect, Response, Sense, Ui, Vec2};
-pub use scene::{RelationArrow, Scene2d, ShapeKind, StageFigure, StageItem, StageShape, ViewCone, Walkable};
+pub use scene::{
+    RelationArrow, Scene2d, ShapeKind, StageFigure, StageItem, StageQueue, StageShape, ViewCone, Walkable,
+};
 pub use transform::{Outline, ShapeTransform};
 
 use crate::PanZoom;

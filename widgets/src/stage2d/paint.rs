@@ -21,6 +21,7 @@ impl Stage2dFrame<'_> {
         }
         self.paint_walkable(&painter, theme);
         self.paint_route(&painter, theme);
+        self.paint_queues(&painter, theme);
         let mut seen = Vec::with_capacity(self.scene.figures.len());
         seen.extend(self.figures_in_view());
         self.paint_figures(&painter, theme, &seen, hovered);
@@ -74,6 +75,7 @@ impl Stage2dFrame<'_> {
             ShapeKind::Ground => (theme.category(7), 0.22),
             ShapeKind::Crowd => (theme.category(3), 0.08),
             ShapeKind::Zone => (theme.category(6), 0.12),
+            ShapeKind::Point => (theme.accent, 0.8),
             ShapeKind::Wall => (theme.wall, 1.0),
             ShapeKind::Object => (theme.ground.lerp_to_gamma(theme.category(1), 0.5), 1.0),
         };

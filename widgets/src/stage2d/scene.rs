@@ -21,6 +21,15 @@ pub struct Scene2d<'a> {
     pub walkable: Option<&'a dyn Walkable>,
     /// The selected figure's position, then the points that it will walk through. Labelled "Route of N m".
     pub route_m: &'a [Pos2],
+    pub queues: &'a [StageQueue<'a>],
+}
+
+/// A line of people who wait, labelled "Line of N at LABEL".
+#[derive(Clone, Debug)]
+pub struct StageQueue<'a> {
+    pub label: &'a str,
+    /// The middle of what they wait for, then each waiting place from the head.
+    pub spots_m: Vec<Pos2>,
 }
 
 /// Ground that can be walked on. It is asked only for what is in view, since it may have millions of pieces.
@@ -29,7 +38,7 @@ pub trait Walkable: Debug {
     fn visit_pieces(&self, area_m: Rect, visit: &mut dyn FnMut(&[Pos2], bool) -> ControlFlow<()>) -> ControlFlow<()>;
 }
 
-/// Labelled "Wall LABEL", "Zone LABEL", "Ground LABEL", "Object LABEL" or "Crowd LABEL".
+/// Labelled "Wall LABEL", "Zone LABEL", "Ground LABEL", "Object LABEL", "Crowd LABEL" or "Point LABEL".
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StageShape<'a> {
     pub id: u64,
@@ -53,6 +62,8 @@ pub enum ShapeKind {
     #[default]
     Wall,
     Object,
+    /// A spot that can be moved, and has no size or direction to edit.
+    Point,
 }
 
 /// A person, labelled "Character NAME", or "You" if it is the user.

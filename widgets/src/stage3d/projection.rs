@@ -14,6 +14,8 @@ use crate::render::figure::{DECAL_LIFT_M, FigureMeshes};
 use crate::render::scenery::SightBlockers;
 use crate::theme::rgb;
 
+const QUEUE_DOT_GAP_M: f32 = 0.2;
+
 pub struct ProjectedScene<'a> {
     pub scene: Scene3d<'a>,
     pub camera: Camera3d,
@@ -50,6 +52,20 @@ impl<'a> ProjectedScene<'a> {
         // The ground is light in either theme.
         let ring = Instance::new(at_m, Vec2::X * radius_m).tinted(Theme::LIGHT.accent, opacity);
         frame.add(Material::Decal, MeshSource::Figures, FigureMeshes::get().ring, ring);
+    }
+
+    /// A ring at each waiting place, and a dotted line through them to what they wait for.
+    pub(crate) fn add_queue(&self, frame: &mut DrawList, spots_m: &[Vec2]) {
+        let dots_m = spots_m.windows(2).flat_map(|leg| {
+            let count = (leg[0].distance(leg[1]) / QUEUE_DOT_GAP_M).clamp(1.0, 40.0) as usize;
+            (0..count).map(move |dot| leg[1].lerp(leg[0], dot as f32 / count as f32))
+        });
+        let rings = spots_m.iter().skip(1).map(|&at_m| (at_m, 0.38));
+        for (at_m, radius_m) in rings.chain(dots_m.map(|at_m| (at_m, 0.06))) {
+            let at_m = self.scene.scenery.feet_m(at_m) + Vec3::Y * 1.25 * DECAL_LIFT_M;
+            let ring = Instance::new(at_m, Vec2::X * radius_m).tinted(Theme::DARK.warning, 0.9);
+            frame.add(Material::Decal, MeshSource::Figures, FigureMeshes::get().ring, ring);
+        }
     }
 
     pub fn is_in_sight(&self, seen: &VisiblePerson) -> bool {

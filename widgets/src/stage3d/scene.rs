@@ -16,6 +16,8 @@ pub struct Scene3d<'a> {
     pub scenery: &'a Scenery,
     pub people: &'a [StagePerson<'a>],
     pub selected: Option<usize>,
+    /// For each line of people: the middle of what they wait for, then each waiting place.
+    pub queues_m: &'a [Vec<Vec2>],
     /// Called only for people near enough to be drawn with a pose.
     pub pose_of: &'a dyn Fn(usize) -> FigurePose,
 }

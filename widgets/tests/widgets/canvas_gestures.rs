@@ -81,6 +81,7 @@ fn dragging_from_the_rim_connects() {
     window.drag(rim, on_screen(&window, 302.0, 198.0));
     window.enter("挨拶する");
     let added = CanvasAction::Own(MachineAction::AddState {
+        parent: None,
         name: "挨拶する".into(),
         pos: pos2(300.0, 200.0),
         is_end: false,
@@ -114,7 +115,8 @@ fn a_double_click_on_empty_space_adds_or_finds() {
     window.double_click_at(empty);
     window.write("Remember this");
     window.click("New note");
-    let state = CanvasAction::Own(MachineAction::AddState { name: "Zoë".into(), pos, is_end: true, from: None });
+    let state =
+        CanvasAction::Own(MachineAction::AddState { name: "Zoë".into(), pos, is_end: true, from: None, parent: None });
     assert_eq!(take_actions(&mut window), [state, CanvasAction::AddNote { text: "Remember this".into(), pos }]);
 
     window.double_click_at(empty);

@@ -60,6 +60,7 @@ fn shift_a_opens_an_empty_search_at_the_pointer() {
     window.run();
     window.enter("idle");
     let added = CanvasAction::Own(MachineAction::AddState {
+        parent: None,
         name: "idle".into(),
         pos: pos2(300.0, 200.0),
         is_end: false,

@@ -3,6 +3,7 @@
 mod canvas_gestures;
 mod canvas_keys;
 mod canvas_layout;
+mod canvas_nesting;
 mod canvas_ports;
 mod charts;
 mod controls;

@@ -61,8 +61,13 @@ fn open(viewpoint: CameraMode, places: &[SceneryArea<'_>]) -> Window {
             world.posed.borrow_mut().push(index);
             FigurePose::default()
         };
-        let scene =
-            Scene3d { scenery: &world.scenery, people: &world.people, selected: world.selected, pose_of: &pose_of };
+        let scene = Scene3d {
+            scenery: &world.scenery,
+            people: &world.people,
+            selected: world.selected,
+            queues_m: &[],
+            pose_of: &pose_of,
+        };
         let output = stage3d::show(ui, ui.available_size(), &mut world.state, scene, world.viewpoint);
         world.eyes_m.push(output.eye_m);
         world.steps.push_back(None);

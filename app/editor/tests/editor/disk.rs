@@ -171,7 +171,10 @@ fn a_half_written_file_holds_back_only_itself() {
         assert_eq!(editor.runnable().machines.get("small_talk").unwrap().transitions.len(), 7);
         assert_eq!(base_in(editor.runnable()), cut as f64 + 1.0);
     }
-    assert!(editor.apply(drawing(&editor, SMALL_TALK).connect("a", "b").0).is_err(), "an edit cannot be placed in it");
+    assert!(
+        editor.apply(drawing(&editor, SMALL_TALK).connect(&(MachinePartKind::State, "a".into()), "b").0).is_err(),
+        "an edit cannot be placed in it"
+    );
 }
 
 #[test]

@@ -35,8 +35,8 @@ fn random_change(editor: &ProjectEditor, random: &mut Rng) -> Result<Change, Str
         Change::new("Set").edit(Path::new(file), [Edit::Set(Pointer::to(["transitions", &transition, key]), value)])
     };
     Ok(match random.below(13) {
-        0 => drawing.add_state(name, at, false, Some(&from)),
-        1 => drawing.connect(&from, &to).0,
+        0 => drawing.add_state(name, at, false, Some(&(MachinePartKind::State, from)), None),
+        1 => drawing.connect(&(MachinePartKind::State, from), &to).0,
         2 => drawing.delete(&chosen),
         3 => drawing.move_parts("Move", [((MachinePartKind::State, from), at)]),
         4 => drawing.paste("Paste", &drawing.copy(&chosen), None).ok_or("nothing to paste")?.0,

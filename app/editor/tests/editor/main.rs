@@ -5,6 +5,7 @@ mod crashes;
 mod disk;
 mod folder;
 mod history;
+mod nesting;
 mod renames;
 mod watching;
 
@@ -38,7 +39,7 @@ impl Folder {
 fn drawing<'a>(editor: &'a ProjectEditor, file: &str) -> MachineDocument<'a> {
     let document = editor.document(Path::new(file)).expect("a document");
     let machine = editor.draft().machines.get(document.name()).expect("a machine");
-    MachineDocument { document, machine, positions: vec![[0.0; 2]; machine.states.len()] }
+    MachineDocument { document, machine, positions: vec![[0.0; 2]; machine.states.len()], anywhere: None }
 }
 
 fn greet_base(base: f64) -> Change {

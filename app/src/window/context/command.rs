@@ -70,6 +70,9 @@ pub enum CanvasCommand {
     Add,
     Connect,
     Arrange,
+    Group,
+    Ungroup,
+    Fold,
     Fit,
     ZoomIn,
     ZoomOut,
@@ -95,6 +98,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<WindowCommand>>); 6] {
         vec![Undo, Redo],
         canvas(&[Cut, Copy, Paste, Duplicate, Delete, SelectAll]),
         canvas(&[Add, Connect, Rename, Arrange]),
+        canvas(&[Group, Ungroup, Fold]),
     ];
     let view = vec![
         vec![Palette, NextTab],
@@ -192,6 +196,9 @@ impl WindowCommand {
             Self::Canvas(CanvasCommand::Delete) => (none, Key::Delete),
             Self::Canvas(CanvasCommand::SelectAll) => (command, Key::A),
             Self::Canvas(CanvasCommand::Arrange) => (command, Key::L),
+            Self::Canvas(CanvasCommand::Group) => (command, Key::G),
+            Self::Canvas(CanvasCommand::Ungroup) => (command | shift, Key::G),
+            Self::Canvas(CanvasCommand::Fold) => (command, Key::Period),
             Self::Canvas(CanvasCommand::Rename) => (none, Key::F2),
             Self::Canvas(CanvasCommand::Add) => (shift, Key::A),
             Self::Canvas(CanvasCommand::Connect) => (none, Key::C),
@@ -261,6 +268,10 @@ impl AssetCommand {
 }
 
 impl CanvasCommand {
+    pub fn is_for_machines(self) -> bool {
+        matches!(self, Self::Group | Self::Ungroup | Self::Fold | Self::SwitchHeat)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Cut => "Cut",
@@ -273,6 +284,9 @@ impl CanvasCommand {
             Self::Add => "Add a state, node or note",
             Self::Connect => "Connect to…",
             Self::Arrange => "Lay out automatically",
+            Self::Group => "Group in a parent state",
+            Self::Ungroup => "Ungroup",
+            Self::Fold => "Fold or unfold",
             Self::Fit => "Fit in view",
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",

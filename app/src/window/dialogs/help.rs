@@ -50,13 +50,14 @@ const PARTS: [(Kind, &str, &str); 9] = [
         "Facts, traits, moods, attitudes, groups and senses, for conditions and weights to use.",
     ),
 ];
-const CANVAS: [(&str, &str); 11] = [
+const CANVAS: [(&str, &str); 12] = [
     ("Add or find", "Double-click"),
     ("Connect", "Drag from a rim or port"),
     ("Reconnect", "Drag an end of it"),
     ("Disconnect a wire", "Drag its end away"),
     ("Change a number", "Drag it, or click it"),
     ("Select several", "Drag, or Shift+click"),
+    ("Fold a parent", "Click its arrow"),
     ("Move off the grid", "Alt+drag"),
     ("Pan", "Scroll, or right-drag"),
     ("Zoom", "Ctrl+scroll, or pinch"),

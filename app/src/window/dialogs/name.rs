@@ -72,6 +72,7 @@ fn purpose_of(kind: Kind) -> &'static str {
         Kind::Scenario => "A place, and who is in it.",
         Kind::Rules => "What moves a character's feelings, and what makes them take up goals.",
         Kind::Targets => "What a machine should do for whom. Mien finds the weights that make it so.",
+        Kind::Translation => "The project's lines in another language. Name it for the language, such as de.",
         Kind::Goal => "Something that a character can want.",
         Kind::Behaviour => "Something that a character does, step by step.",
         Kind::Cast | Kind::Manifest => "People and their traits. To read them from a table, use Import cast instead.",

@@ -3,12 +3,12 @@
 use egui::{RichText, Ui};
 use mien_base::time::{clock, seconds};
 use mien_debug::runner::LastDecision;
-use mien_program::files::format::{FactScope, Kind};
+use mien_program::files::format::{FactScope, Holds, Kind};
 use mien_sim::mind::{GoalView, MindView};
 use mien_sim::protocol::{Party, Stimulus};
 use mien_widgets::Icon;
 use mien_widgets::controls::{
-    Button, NumberEdit, NumberField, card, chance_bar, empty_state, heading, hint, row, section, toggle,
+    Button, NumberEdit, NumberField, caption, card, chance_bar, empty_state, heading, hint, row, section, toggle,
 };
 use mien_widgets::theme::font;
 
@@ -118,6 +118,11 @@ fn show_facts(ui: &mut Ui, cx: Cx<'_>, mind_view: &MindView) {
     }
     for &(id, value) in &mind_view.facts {
         let (name, fact) = (facts.name(id), facts[id]);
+        if fact.holds != Holds::Number {
+            let held = mind_view.held.iter().find(|&&(own, _)| own == id);
+            row(ui, name, |ui| caption(ui, held.map_or("nothing", |&(_, party)| party_name(cx, party))));
+            continue;
+        }
         let new = row(ui, name, |ui| match fact.is_truth {
             true => toggle(ui, name, value != 0.0).map(f64::from),
             false => NumberField::new(name, ((value * 100.0).round() / 100.0).clamp(f64::MIN, f64::MAX))

@@ -34,7 +34,8 @@ impl ProjectSession {
         let scenario =
             asked_for.filter(|document| document.kind() == Kind::Scenario).map(|document| document.name().clone());
         let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
-        runner.handle(Command::Play(runner.simulation().scene().people.len() > 1));
+        let scene = runner.simulation().scene();
+        runner.handle(Command::Play(scene.people.len() > 1 || !scene.scenario.arrivals.is_empty()));
         let mut session = Self::running(ctx, editor, runner, platform);
         session.watch = Some(watch);
         session.poll_updates();

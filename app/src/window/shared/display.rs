@@ -7,6 +7,7 @@ use mien_program::defs::Colour;
 use mien_program::defs::expr::shown;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
+use mien_sim::scene::Scene;
 use mien_widgets::Icon;
 use mien_widgets::controls::MessageLevel;
 pub use mien_widgets::text::percent;
@@ -26,6 +27,7 @@ pub fn icon(kind: Kind) -> Icon {
         Kind::Posture => Icon::Posture,
         Kind::Gesture => Icon::Gesture,
         Kind::Targets => Icon::Targets,
+        Kind::Translation => Icon::Translation,
     }
 }
 
@@ -35,6 +37,14 @@ pub fn plural(kind: Kind) -> String {
 
 pub fn title(document: &Document) -> &str {
     if document.kind() == Kind::Manifest { "Project settings" } else { document.name() }
+}
+
+/// What to say while the user is alone in a scene.
+pub fn nobody_here(scene: &Scene) -> &'static str {
+    match scene.scenario.arrivals.is_empty() {
+        true => "Nobody is on the stage yet. Open a scenario, choose Edit, and place a character.",
+        false => "Nobody is on the stage now. People arrive as the scene plays.",
+    }
 }
 
 pub fn severity(diagnostic: &Diagnostic) -> MessageLevel {

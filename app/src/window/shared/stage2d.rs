@@ -14,7 +14,7 @@ use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage2d::{
     self, Outline, RelationArrow, Scene2d, ShapeKind, ShapeTransform, Stage2dAction, Stage2dState, StageFigure,
-    StageItem, StageMode, StageShape, ViewCone, Walkable,
+    StageItem, StageMode, StageQueue, StageShape, ViewCone, Walkable,
 };
 use mien_widgets::theme::space;
 
@@ -129,7 +129,12 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState, shows_
     let walkable = view.walkable.as_ref().filter(|_| shows_walking).map(WalkablePieces);
     let walker = mind_view.filter(|_| shows_walking).map(|mind_view| position(mind_view.person));
     let route_m = walker.into_iter().flat_map(|at| [at].into_iter().chain(view.route_m.iter().copied().map(point)));
+    let queues = view
+        .queues
+        .iter()
+        .map(|queue| StageQueue { label: &queue.object, spots_m: queue.spots_m.iter().copied().map(point).collect() });
     let shown = Scene2d {
+        queues: &queues.collect::<Vec<_>>(),
         walkable: walkable.as_ref().map(|pieces| pieces as &dyn Walkable),
         route_m: &route_m.collect::<Vec<_>>(),
         ground_m: point(view.ground_m).to_vec2(),

@@ -89,7 +89,7 @@ fn typing_a_new_name_for_a_behaviour_creates_it() {
 
 #[test]
 fn every_file_of_every_example_opens_with_its_cards_and_is_not_changed_by_looking() {
-    for example in ["square", "battle", "campus"] {
+    for example in ["square", "battle", "campus", "tavern", "nightwatch"] {
         let folder = Folder::of(example);
         let original = texts(&folder.editor());
         let mut window = Launch { size: egui::vec2(1400.0, 900.0), ..Launch::project(&folder) }.start();

@@ -10,8 +10,8 @@ use super::ExprContext;
 use super::file_compiler::FileCompiler;
 use super::names::Argument;
 use crate::defs::body::animation_named;
-use crate::defs::expr::{Expr, ExprRole, PartyRef};
-use crate::defs::{Behaviour, BehaviourOrigin, BehaviourStep, Step, StepDuration};
+use crate::defs::expr::{Expr, ExprRole};
+use crate::defs::{Behaviour, BehaviourOrigin, BehaviourStep, Namespace, Step, StepDuration};
 use crate::files::format::{Asset, BehaviourFile, BehaviourParameterEntry, DoEntry, Holds, StepEntry};
 
 /// A `do`, with the keys beside it.
@@ -32,15 +32,14 @@ impl FileCompiler<'_, '_> {
             if ExprRole::named(name).is_some() {
                 self.error(name.span, format!("{} is a role", quoted(name)), "Give the parameter another name.");
             }
+            self.mention(&Namespace::Parameter(self.document.name().clone()), name);
             let (holds, default) = declared(entry);
             let given = given.iter().find(|(own, _)| **own == *name.value).map(|(_, value)| value.clone());
-            let value = given.or_else(|| self.argument(default?, holds)).unwrap_or_else(|| match holds {
-                Holds::Number => Argument::Number(Expr::constant(1.0)),
-                Holds::Who | Holds::Where => Argument::Party(PartyRef::Role(ExprRole::Target)),
-            });
+            let value = given.or_else(|| self.argument(default?, holds)).unwrap_or_else(|| Argument::stand_in(holds));
             (name.as_str().into(), value)
         };
         self.compiler.arguments = file.parameters.iter().map(argument).collect();
+        self.compiler.arguments_of = Some(self.document.name().clone());
         let steps = self.steps(&file.steps);
         self.compiler.arguments.clear();
         file.animations.iter().for_each(|(name, _)| self.mention_motion(name));
@@ -146,6 +145,7 @@ impl FileCompiler<'_, '_> {
     }
 
     fn arguments(&mut self, file: &BehaviourFile, behaviour: &Text, with: &Named<Formula>) -> Vec<(Name, Argument)> {
+        with.iter().for_each(|(name, _)| self.mention(&Namespace::Parameter(behaviour.as_str().into()), name));
         for (name, _) in with.iter().filter(|(name, _)| file.parameters.get(name).is_none()) {
             let known = file.parameters.iter().map(|(name, _)| name.as_str());
             let remedy = suggest(name, known, "add it under the behaviour's \"parameters\".");

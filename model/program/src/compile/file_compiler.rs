@@ -164,7 +164,7 @@ impl<'a> FileCompiler<'_, 'a> {
     ) -> T {
         let compiler = &mut *self.compiler;
         let mut names = NameResolver::new(&mut compiler.vocabulary, context, compiler.stands_alone, compiler.sought);
-        names.arguments = &compiler.arguments;
+        (names.arguments, names.arguments_of) = (&compiler.arguments, compiler.arguments_of.as_ref());
         names.machine = (self.document.kind() == Kind::Machine).then(|| self.document.name());
         let result = read(&mut names);
         let NameResolver { problems, undeclared, mentions, .. } = names;

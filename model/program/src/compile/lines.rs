@@ -123,7 +123,8 @@ fn parts(names: &mut NameResolver<'_>, text: &str) -> Vec<SpeechPart> {
             let cause = format!("A behaviour has no {}, so this always reads \"you\"", quoted(role.word()));
             names.report(Problem::warning(Span::new(open..close + 1), cause, "Write {target}, {self} or {user}."));
         }
-        let word = SpannedName { text: inner.trim_matches('`'), span: Span::new(open + 1..close) };
+        let start = close - text[open + 1..close].trim_start().len();
+        let word = SpannedName { text: inner.trim_matches('`'), span: Span::new(start..start + inner.len()) };
         let party = role.map(PartyRef::Role).or_else(|| names.holder(word));
         parts.push(SpeechPart::Text(text[done..open].to_owned()));
         parts

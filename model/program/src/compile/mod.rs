@@ -46,7 +46,7 @@ use names::Argument;
 pub use rename::{SymbolUse, rewrite_uses, uses_of};
 pub use structure::can_hold;
 pub use targets::{affects_runs, compile_targets};
-pub use typed::{Completion, check_expression, completions, parse_setting};
+pub use typed::{Completion, check_expression, check_expression_with, completions, parse_setting};
 pub use watch::{Watch, WatchVar, compile_watch, renamed_watch};
 
 use crate::defs::body::MotionLibrary;
@@ -114,6 +114,8 @@ struct Compiler<'a> {
     performed: Catalog<BehaviourId, Behaviour>,
     /// The parameters of the behaviour that is being compiled, and whether it is a copy for a `with`.
     arguments: Vec<(Name, Argument)>,
+    /// The behaviour that `arguments` belong to.
+    arguments_of: Option<Name>,
     is_copying: bool,
     copied_steps: usize,
     /// The rule, the transition or the entry that is being compiled.
@@ -148,6 +150,7 @@ impl<'a> Compiler<'a> {
             motions: MotionLibrary::default(),
             performed: Catalog::default(),
             arguments: Vec::new(),
+            arguments_of: None,
             is_copying: false,
             copied_steps: 0,
             owner: None,

@@ -22,6 +22,8 @@ pub(super) struct NameResolver<'a> {
     sought: Option<&'a Symbol>,
     /// The parameters of the behaviour that is being compiled. They hide any other meaning of their names.
     pub arguments: &'a [(Name, Argument)],
+    /// The behaviour that `arguments` belong to.
+    pub arguments_of: Option<&'a Name>,
     /// The machine that is being compiled, if any.
     pub machine: Option<&'a Name>,
     /// Whether the string is the key of an assumption.
@@ -41,6 +43,16 @@ pub(super) enum Argument {
     Party(PartyRef),
 }
 
+impl Argument {
+    /// What a parameter without a value is checked as.
+    pub fn stand_in(holds: Holds) -> Self {
+        match holds {
+            Holds::Number => Self::Number(Expr::constant(1.0)),
+            Holds::Who | Holds::Where => Self::Party(PartyRef::Role(ExprRole::Target)),
+        }
+    }
+}
+
 /// A variable, and the pole by which it was named.
 pub(super) type ResolvedName = (Var, Option<Pole>);
 
@@ -58,6 +70,7 @@ impl<'a> NameResolver<'a> {
             is_lenient,
             sought,
             arguments: &[],
+            arguments_of: None,
             machine: None,
             is_setting: false,
             offset: 0,
@@ -178,13 +191,17 @@ impl<'a> NameResolver<'a> {
         }
     }
 
-    fn argument(&self, name: &str) -> Option<&'a Argument> {
-        self.arguments.iter().find(|(own, _)| **own == *name).map(|(_, argument)| argument)
+    fn argument(&mut self, word: SpannedName<'_>) -> Option<&'a Argument> {
+        let (_, argument) = self.arguments.iter().find(|(own, _)| **own == *word.text)?;
+        if let Some(behaviour) = self.arguments_of {
+            self.mention(&Namespace::Parameter(behaviour.clone()), word.text, word);
+        }
+        Some(argument)
     }
 
     /// A parameter or a fact of this name that holds who or where.
     pub fn holder(&mut self, word: SpannedName<'_>) -> Option<PartyRef> {
-        if let Some(argument) = self.argument(word.text) {
+        if let Some(argument) = self.argument(word) {
             return if let Argument::Party(party) = argument { Some(*party) } else { None };
         }
         let id = self.vocabulary.facts.id(word.text).filter(|&id| self.vocabulary.facts[id].holds != Holds::Number)?;
@@ -205,7 +222,7 @@ impl<'a> NameResolver<'a> {
         if let Some(held) = self.holder(word) {
             return Some(held);
         }
-        if self.argument(word.text).is_some() {
+        if self.argument(word).is_some() {
             return self.fail(word, "The parameter {} is a number", "Give it \"holds\": \"who\" or \"where\".");
         }
         if self.vocabulary.places.id(word.text).is_none() && self.vocabulary.groups.id(word.text).is_none() {
@@ -378,7 +395,7 @@ impl<'a> NameResolver<'a> {
 impl Resolver for NameResolver<'_> {
     fn resolve(&mut self, reference: &Reference<'_>) -> Term {
         let is_bare = reference.owner.is_none() && reference.arguments.is_empty();
-        match self.argument(reference.name.text).filter(|_| is_bare) {
+        match is_bare.then(|| self.argument(reference.name)).flatten() {
             Some(Argument::Number(value)) => return value.term().clone(),
             Some(Argument::Party(_)) => {
                 let remedy = format!("Use it as a target, or as in distance({}).", written(reference.name.text));

@@ -1,12 +1,13 @@
 //! Names and expressions that are typed outside any file: in a field of the window, or on the command line.
 
+use mien_base::ids::Name;
 use mien_json::diagnostic::{Problem, Span};
 
 use super::ExprContext;
-use super::names::{NameResolver, is_own};
+use super::names::{Argument, NameResolver, is_own};
 use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, Expr, ExprRole, PartyRef, Var};
 use crate::defs::{Dimension, Vocabulary};
-use crate::files::format::FactScope;
+use crate::files::format::{FactScope, Holds};
 
 /// A name that an expression could use.
 #[derive(Clone, Debug)]
@@ -59,7 +60,18 @@ pub fn completions(vocabulary: &Vocabulary, context: ExprContext) -> Vec<Complet
 
 /// Compiles an expression that is still being typed, or gives its first problem.
 pub fn check_expression(vocabulary: &Vocabulary, context: ExprContext, source: &str) -> Result<Expr, Problem> {
-    resolved(vocabulary, context, |names| Some(names.expression(source, 0..source.len())))
+    check_expression_with(vocabulary, context, &[], source)
+}
+
+/// Like [`check_expression`], in a behaviour with these parameters.
+pub fn check_expression_with(
+    vocabulary: &Vocabulary,
+    context: ExprContext,
+    parameters: &[(&str, Holds)],
+    source: &str,
+) -> Result<Expr, Problem> {
+    let arguments: Vec<_> = parameters.iter().map(|&(name, holds)| (name.into(), Argument::stand_in(holds))).collect();
+    resolved(vocabulary, context, &arguments, |names| Some(names.expression(source, 0..source.len())))
 }
 
 /// The variable that `name` gives a value to, as `assume` and `--set` do, and the value that it gets.
@@ -69,16 +81,18 @@ pub fn parse_setting(
     name: &str,
     value: f64,
 ) -> Result<(Var, f64), Problem> {
-    resolved(vocabulary, context, |names| names.setting(name, value))
+    resolved(vocabulary, context, &[], |names| names.setting(name, value))
 }
 
 fn resolved<T>(
     vocabulary: &Vocabulary,
     context: ExprContext,
+    arguments: &[(Name, Argument)],
     read: impl FnOnce(&mut NameResolver<'_>) -> Option<T>,
 ) -> Result<T, Problem> {
     let mut scratch = vocabulary.clone();
     let mut names = NameResolver::new(&mut scratch, context, false, None);
+    names.arguments = arguments;
     match (read(&mut names), names.problems.into_iter().next()) {
         (Some(result), None) => Ok(result),
         (_, problem) => {

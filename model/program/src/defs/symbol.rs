@@ -23,6 +23,8 @@ pub enum Namespace {
     Person(Name),
     /// The controls of the scenario with this name.
     Control(Name),
+    /// The parameters of the behaviour with this name.
+    Parameter(Name),
     Pole,
     Fact,
     Group,
@@ -45,6 +47,7 @@ impl Namespace {
             Self::Node(_) => "node",
             Self::Person(_) => "character",
             Self::Control(_) => "control",
+            Self::Parameter(_) => "parameter",
             Self::Pole => "pole",
             Self::Fact => "fact",
             Self::Group => "group",

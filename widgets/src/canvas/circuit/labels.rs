@@ -82,7 +82,7 @@ impl Circuit<'_> {
             }
             CanvasHit::Socket(socket, end) => Some(port(&self.cards[index], socket.port, end)),
             CanvasHit::Number(_) => Some("Drag from side to side, or click to type.".to_owned()),
-            CanvasHit::Item(CanvasItem::Note(_)) => None,
+            CanvasHit::Item(CanvasItem::Note(_)) | CanvasHit::Fold(_) => None,
         }
     }
 }

@@ -81,7 +81,7 @@ impl CanvasGraph for Circuit<'_> {
             })
         };
         let bounds = nodes.iter().map(|rect| rect.expand(6.0)).reduce(Rect::union);
-        GraphShapes { routes: self.wires.iter().map(route).collect(), nodes, bounds }
+        GraphShapes { routes: self.wires.iter().map(route).collect(), nodes, boxes: Vec::new(), bounds }
     }
 
     fn min_zooms(is_large: bool) -> (f32, f32) {

@@ -23,9 +23,14 @@ pub struct MachineDiagram<'a> {
 pub struct StateNode {
     pub id: u64,
     pub name: String,
-    /// The centre, in canvas units. A state is 44 high and from 120 to 240 wide.
+    pub kind: StateKind,
+    /// The index of the parent that it lies within.
+    pub parent: Option<usize>,
+    /// The centre, in canvas units. A state is 44 high and from 120 to 240 wide. An open parent is drawn round its states.
     pub pos: Pos2,
     pub is_start: bool,
+    /// Whether a parent of it is entered here.
+    pub is_inner_start: bool,
     pub is_end: bool,
     pub tags: Vec<String>,
     /// Under the state, such as "ends here 61%".
@@ -38,6 +43,25 @@ pub struct StateNode {
     pub breakpoint: Option<bool>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum StateKind {
+    #[default]
+    Plain,
+    /// A parent, drawn as a box round its states.
+    Open,
+    /// A parent, drawn in place of its states.
+    Folded,
+    /// The marker from which the transitions of every state leave.
+    Anywhere,
+}
+
+/// What a transition waits for, in words such as "on noise" or "after 3 s".
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EdgeTrigger {
+    pub text: String,
+    pub is_timer: bool,
+}
+
 /// A transition. Empty text is not drawn, and nor is a transition whose ends are not both in [`MachineDiagram::nodes`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TransitionEdge {
@@ -47,11 +71,14 @@ pub struct TransitionEdge {
     /// An index into [`MachineDiagram::nodes`].
     pub to: usize,
     pub name: String,
+    pub trigger: Option<EdgeTrigger>,
+    /// What is done on the way.
+    pub action: String,
     /// From 0 to 1. Sets the colour and the width.
     pub heat: Option<f32>,
     /// After the name, such as "80%".
     pub value: String,
-    /// Under the name, such as how many draws the value rests on.
+    /// At the foot of the label, such as how many draws the value rests on.
     pub detail: String,
     /// What blocks the transition, such as "needs target_sees_me". Makes it dashed.
     pub blocked: Option<String>,
@@ -71,7 +98,15 @@ pub enum MachineAction {
         pos: Pos2,
         is_end: bool,
         from: Option<u64>,
+        /// The parent in whose box it was put.
+        parent: Option<u64>,
     },
+    /// Show the marker for transitions from anywhere.
+    AddAnywhere {
+        pos: Pos2,
+    },
+    /// Fold an open parent, or open a folded one.
+    SwitchFold(u64),
     Connect {
         from: u64,
         to: u64,
@@ -84,9 +119,19 @@ pub enum MachineAction {
     },
 }
 
+impl StateNode {
+    pub fn is_parent(&self) -> bool {
+        matches!(self.kind, StateKind::Open | StateKind::Folded)
+    }
+}
+
 impl TransitionEdge {
-    /// The text under the name: what blocks the transition, or else its detail.
-    pub(super) fn second_row(&self) -> &str {
+    /// The label's last row: what blocks the transition, or else its detail.
+    pub(super) fn remark(&self) -> &str {
         self.blocked.as_deref().unwrap_or(&self.detail)
+    }
+
+    pub(super) fn trigger_text(&self) -> &str {
+        self.trigger.as_ref().map_or("", |trigger| &trigger.text)
     }
 }

@@ -1,15 +1,18 @@
 //! A state machine on the canvas.
 
 mod graph;
+mod layout;
 mod measure;
+mod nesting;
 mod paint;
+mod paint_boxes;
 mod paint_edges;
 mod route;
 
 use std::hash::{DefaultHasher, Hash};
 
 use egui::{Context, Pos2, Rect, Vec2, vec2};
-pub use graph::{MachineAction, MachineDiagram, StateNode, TransitionEdge};
+pub use graph::{EdgeTrigger, MachineAction, MachineDiagram, StateKind, StateNode, TransitionEdge};
 
 use super::accessibility::joined;
 use super::diagram::{EdgeInfo, NodeInfo, SearchChoice};
@@ -22,7 +25,8 @@ use super::shapes::GraphShapes;
 use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, Note, PortRef};
 use crate::Icon;
 use crate::controls::search::SearchRow;
-use crate::paint::occupancy::Occupancy;
+
+const ANYWHERE: &str = "anywhere";
 
 impl CanvasGraph for MachineDiagram<'_> {
     type Action = MachineAction;
@@ -48,32 +52,30 @@ impl CanvasGraph for MachineDiagram<'_> {
         EdgeInfo { id: edge.id, from: (edge.from, 0), to: (edge.to, 0), name: Some(&edge.name) }
     }
 
+    fn holders(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.lineage(index).skip(1)
+    }
+
+    fn fold(node: u64) -> Option<MachineAction> {
+        Some(MachineAction::SwitchFold(node))
+    }
+
     fn notes(&self) -> &[Note] {
         self.notes
     }
 
     fn hash_shapes(&self, hasher: &mut DefaultHasher) {
-        self.nodes.iter().for_each(|node| (node.is_start, node.caption.is_empty()).hash(hasher));
+        self.nodes.iter().for_each(|node| {
+            (node.kind, node.parent, node.is_start || node.is_inner_start, node.caption.is_empty()).hash(hasher)
+        });
         for edge in self.edges {
             let widths = [measure::value_width(&edge.value), measure::detail_width(&edge.detail)].map(f32::to_bits);
-            (widths, &edge.blocked).hash(hasher);
+            (widths, &edge.blocked, &edge.trigger, &edge.action).hash(hasher);
         }
     }
 
     fn shapes(&self, ctx: &Context, measurer: &mut TextMeasurer, centres: &[Pos2], notes: &[Rect]) -> GraphShapes {
-        let rect = |(node, &centre)| Rect::from_center_size(centre, measurer.node(ctx, node));
-        let nodes: Vec<_> = self.nodes.iter().zip(centres).map(rect).collect();
-        let label_sizes: Vec<_> = self.edges.iter().map(|edge| measurer.label(ctx, edge)).collect();
-        let footprints = self.nodes.iter().zip(&nodes).map(|(node, &(mut rect))| {
-            rect.min.x -= if node.is_start { measure::START_MARKER_LENGTH } else { 0.0 };
-            rect.max.y += if node.caption.is_empty() { 0.0 } else { measure::CAPTION_HEIGHT };
-            rect
-        });
-        let mut taken = Occupancy::default();
-        footprints.clone().chain(notes.iter().copied()).for_each(|rect| taken.insert(rect));
-        let routes = route::route_all(self.edges, &label_sizes, &nodes, taken);
-        let bounds = footprints.chain(routes.iter().flatten().map(|route| route.label)).reduce(Rect::union);
-        GraphShapes { nodes, routes, bounds }
+        layout::shapes(self, ctx, measurer, centres, notes)
     }
 
     fn min_zooms(is_large: bool) -> (f32, f32) {
@@ -85,19 +87,26 @@ impl CanvasGraph for MachineDiagram<'_> {
         let has_handles = zoom >= MIN_HANDLE_ZOOM;
         let rim_of = |index: usize| CanvasHit::Socket(PortRef { node: graph.nodes[index].id, port: 0 }, EdgeEnd::From);
         let body = geometry.node_at(pos, 0.0).map(|index| {
-            let is_on_rim = has_handles && !geometry.nodes[index].shrink(4.0).contains(pos);
-            if is_on_rim { rim_of(index) } else { CanvasHit::Item(CanvasItem::Node(graph.nodes[index].id)) }
+            let node = &graph.nodes[index];
+            if has_handles && !geometry.outline_of(index).shrink(4.0).contains(pos) {
+                rim_of(index)
+            } else if node.is_parent() && measure::fold_button(geometry.nodes[index], 1.0).contains(pos) {
+                CanvasHit::Fold(node.id)
+            } else {
+                CanvasHit::Item(CanvasItem::Node(node.id))
+            }
         });
         let label = || {
             let index =
                 geometry.routes.iter().rposition(|route| route.is_some_and(|route| route.label.contains(pos)))?;
             geometry.detail(&frame.camera).has_labels.then(|| CanvasHit::Item(CanvasItem::Edge(graph.edges[index].id)))
         };
-        body.or_else(label).or_else(|| geometry.node_at(pos, REACH / zoom).filter(|_| has_handles).map(rim_of))
+        let near = || geometry.node_at(pos, REACH / zoom).or_else(|| geometry.box_rim_at(pos, 0.75 * REACH / zoom));
+        body.or_else(label).or_else(|| near().filter(|_| has_handles).map(rim_of))
     }
 
     fn drop_target(frame: &CanvasFrame<'_, Self>, wire: &PendingEdge) -> Option<PortRef> {
-        frame.state_near(wire.pos).map(|index| PortRef { node: frame.graph.nodes[index].id, port: 0 })
+        frame.state_under(wire).map(|index| PortRef { node: frame.graph.nodes[index].id, port: 0 })
     }
 
     fn attach(frame: &mut CanvasFrame<'_, Self>, wire: &PendingEdge, target: Option<PortRef>) {
@@ -120,13 +129,14 @@ impl CanvasGraph for MachineDiagram<'_> {
     ) -> Vec<(SearchChoice<Self>, SearchRow<'static>)> {
         let (nodes, wire) = (frame.graph.nodes, purpose.wire());
         let is_taken = |name: &str| nodes.iter().any(|node| node.name == name);
+        let parent = frame.state.geometry.boxes_at(pos).next().map(|index| nodes[index].id);
         let mut fresh = Vec::new();
         if wire.is_none_or(|wire| wire.rewires.is_none() && wire.loose_end == EdgeEnd::To) && !is_taken(query) {
             let numbered = || (nodes.len() + 1..).map(|number| format!("state {number}")).find(|name| !is_taken(name));
             let name = if query.is_empty() { numbered().unwrap_or_default() } else { query.to_owned() };
             for (kind, icon, is_end) in [("state", Icon::State, false), ("end state", Icon::EndState, true)] {
                 let from = wire.map(|wire| wire.fixed.node);
-                let action = MachineAction::AddState { name: name.clone(), pos, is_end, from };
+                let action = MachineAction::AddState { name: name.clone(), pos, is_end, from, parent };
                 fresh.push((
                     SearchChoice::Act(CanvasAction::Own(action)),
                     SearchRow::new(format!("New {kind} “{name}”"), Some(icon)),
@@ -134,9 +144,24 @@ impl CanvasGraph for MachineDiagram<'_> {
             }
         }
         fresh.extend(wire.is_none().then(|| frame.offer_note(pos, query)));
-        let existing = frame.offer_nodes(wire, query);
+        if wire.is_none() && ANYWHERE.starts_with(query) && nodes.iter().all(|node| node.kind != StateKind::Anywhere) {
+            let choice = SearchChoice::Act(CanvasAction::Own(MachineAction::AddAnywhere { pos }));
+            let row = SearchRow::new("New marker for transitions from anywhere", Some(Icon::Transition));
+            fresh.insert(if query == ANYWHERE { 0 } else { fresh.len() }, (choice, row));
+        }
+        let mut existing = frame.offer_nodes(wire, query);
+        existing.retain(|(choice, _)| match choice {
+            SearchChoice::Attach(wire, target) => {
+                frame.index_of_node(target.node).is_some_and(|index| frame.accepts(wire, index))
+            }
+            _ => true,
+        });
         let prefers_existing = is_taken(query) || matches!(purpose, SearchPurpose::Connect(_));
         if prefers_existing { [existing, fresh] } else { [fresh, existing] }.into_iter().flatten().collect()
+    }
+
+    fn paint_backdrop(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext) {
+        frame.paint_boxes(paint_cx);
     }
 
     fn paint(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext) {
@@ -159,13 +184,27 @@ impl CanvasGraph for MachineDiagram<'_> {
     fn accessible_text(&self, item: CanvasItem, index: usize) -> (String, String) {
         let stop = |breakpoint| if breakpoint == Some(true) { "Has a breakpoint" } else { "" };
         if let CanvasItem::Node(_) = item {
-            let node = &self.nodes[index];
+            let node = &*self.with_hidden_marks(index, self.marked_and_hidden());
+            if node.kind == StateKind::Anywhere {
+                return ("Anywhere".to_owned(), String::new());
+            }
             let start = if node.is_start { "Start" } else { "" };
+            let inside = if node.is_inner_start { "Starts" } else { "In" };
+            let parent = self.holders(index).next().map(|parent| format!("{inside} {}", self.nodes[parent].name));
             let end = if node.is_end { "End" } else { "" };
             let problem = node.problem.as_ref().map_or("", |(_, message)| message);
             let description = joined(
                 ". ",
-                &[start, end, &node.tags.join(", "), &node.caption, &node.badge, problem, stop(node.breakpoint)],
+                &[
+                    start,
+                    end,
+                    &parent.unwrap_or_default(),
+                    &node.tags.join(", "),
+                    &node.caption,
+                    &node.badge,
+                    problem,
+                    stop(node.breakpoint),
+                ],
             );
             return (format!("State {}", node.name), description);
         }
@@ -174,19 +213,33 @@ impl CanvasGraph for MachineDiagram<'_> {
         let ends = format!("From {} to {}", name(edge.from), name(edge.to));
         (
             format!("Transition {}{comma}{}", edge.name, edge.value),
-            joined(". ", &[&ends, edge.second_row(), stop(edge.breakpoint)]),
+            joined(". ", &[&ends, edge.trigger_text(), &edge.action, edge.remark(), stop(edge.breakpoint)]),
         )
     }
 
     fn handles(frame: &CanvasFrame<'_, Self>, index: usize, is_selected: bool) -> Vec<(String, Pos2)> {
-        let handle = || ("Connection handle".to_owned(), frame.state.geometry.nodes[index].right_center());
-        is_selected.then(handle).into_iter().collect()
+        let (node, geometry) = (&frame.graph.nodes[index], &frame.state.geometry);
+        let handle = || ("Connection handle".to_owned(), geometry.outline_of(index).right_center());
+        let verb = if node.kind == StateKind::Open { "Fold" } else { "Unfold" };
+        let fold = || (format!("{verb} {}", node.name), measure::fold_button(geometry.nodes[index], 1.0).center());
+        is_selected.then(handle).into_iter().chain(node.is_parent().then(fold)).collect()
     }
 }
 
 impl CanvasFrame<'_, MachineDiagram<'_>> {
-    /// The index of the state that a wire dropped at `pos` would attach to.
-    fn state_near(&self, pos: Pos2) -> Option<usize> {
-        self.state.geometry.node_at(pos, 10.0 / self.camera.zoom())
+    /// The index of the state that a wire would attach to, if it were dropped now. Empty space in the box that it
+    /// comes from is for a new state, and in any other box it stands for that box.
+    fn state_under(&self, wire: &PendingEdge) -> Option<usize> {
+        let (geometry, reach) = (&self.state.geometry, 10.0 / self.camera.zoom());
+        let fixed = self.index_of_node(wire.fixed.node)?;
+        let other_box = || geometry.boxes_at(wire.pos).next().filter(|&outer| !self.graph.is_within(fixed, outer));
+        let found =
+            geometry.node_at(wire.pos, reach).or_else(|| geometry.box_rim_at(wire.pos, reach)).or_else(other_box);
+        found.filter(|&index| self.accepts(wire, index))
+    }
+
+    /// No transition leads to anywhere.
+    fn accepts(&self, wire: &PendingEdge, index: usize) -> bool {
+        wire.loose_end == EdgeEnd::From || self.graph.nodes[index].kind != StateKind::Anywhere
     }
 }

@@ -1,9 +1,9 @@
 //! Paints states.
 
-use egui::{Align2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::measure::{CAPTION_HEIGHT, START_MARKER_LENGTH};
-use super::{MachineDiagram, StateNode};
+use super::{MachineDiagram, StateKind, StateNode};
 use crate::canvas::geometry::MIN_HANDLE_ZOOM;
 use crate::canvas::hit::CanvasHit;
 use crate::canvas::measure::{self, font_size};
@@ -17,13 +17,18 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
     pub(super) fn paint_nodes(&self, paint_cx: &PaintContext) {
         let mut far = ShapeBatch::new(&paint_cx.painter);
         let visible = self.camera.visible().expand(140.0);
-        for (node, &rect) in self.graph.nodes.iter().zip(&self.state.geometry.nodes) {
-            if !rect.intersects(visible) {
-                continue;
-            }
+        let hidden: Vec<_> = self.graph.marked_and_hidden().collect();
+        for (index, &rect) in self.state.geometry.nodes.iter().enumerate().filter(|(_, rect)| rect.intersects(visible))
+        {
+            let node = &*self.graph.with_hidden_marks(index, hidden.iter().copied());
             let (rect, item) = (self.camera.project_rect(rect), CanvasItem::Node(node.id));
             if paint_cx.detail.has_names {
-                paint_cx.node(node, rect, self.outline(paint_cx, item, paint_cx.theme.border_strong));
+                let outline = self.outline(paint_cx, item, paint_cx.theme.border_strong);
+                match node.kind {
+                    StateKind::Plain | StateKind::Folded => paint_cx.node(node, rect, outline),
+                    StateKind::Open => paint_cx.box_title(node, rect),
+                    StateKind::Anywhere => paint_cx.anywhere(node, rect, outline),
+                }
                 continue;
             }
             let color = match &node.problem {
@@ -53,7 +58,8 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
         for item in
             [selected, paint_cx.hovered].into_iter().flatten().filter(|item| matches!(item, CanvasItem::Node(_)))
         {
-            let Some(rect) = geometry.rect_of(item).map(|rect| self.camera.project_rect(rect)) else { continue };
+            let Some(index) = geometry.rect_of(item).and(geometry.index_of(item)) else { continue };
+            let rect = self.camera.project_rect(geometry.outline_of(index));
             handle(match paint_cx.pointed {
                 Some((hit @ CanvasHit::Socket(..), pos)) if hit.item() == item => rect.clamp(pos),
                 _ => rect.right_center(),
@@ -65,14 +71,20 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
         let index = self.state.geometry.index_of(hit.item())?;
         match hit {
             CanvasHit::Item(CanvasItem::Node(_)) => {
-                let node = &self.graph.nodes[index];
+                let node = self.graph.with_hidden_marks(index, self.graph.marked_and_hidden());
                 let is_unreadable = !paint_cx.detail.has_names || node.name.chars().count() > 24;
                 node.problem.as_ref().map(|(_, message)| message).or(is_unreadable.then_some(&node.name)).cloned()
             }
             CanvasHit::Item(CanvasItem::Edge(_)) => {
                 let edge = &self.graph.edges[index];
                 let title = format!("{}  {}", edge.name, edge.value);
-                let lines = [title.as_str(), edge.blocked.as_deref().unwrap_or_default(), &edge.tooltip];
+                let lines = [
+                    title.as_str(),
+                    edge.trigger_text(),
+                    &edge.action,
+                    edge.blocked.as_deref().unwrap_or_default(),
+                    &edge.tooltip,
+                ];
                 let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
                 (lines.len() > 1 || !paint_cx.detail.has_labels).then(|| lines.join("\n"))
             }
@@ -82,7 +94,7 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
 }
 
 impl PaintContext {
-    pub(super) fn breakpoint(&self, center: egui::Pos2, breakpoint: Option<bool>) {
+    pub(super) fn breakpoint(&self, center: Pos2, breakpoint: Option<bool>) {
         let Some(is_enabled) = breakpoint else { return };
         let (theme, radius) = (self.theme, (5.5 * self.zoom).max(3.5));
         self.painter.circle_filled(center, radius + 2.0, theme.canvas);
@@ -104,10 +116,10 @@ impl PaintContext {
             }
             outline.color = theme.accent;
         }
-        if node.is_start {
-            let dot = rect.left_center() - vec2((START_MARKER_LENGTH - 6.0) * zoom, 0.0);
-            painter.line_segment([dot, rect.left_center()], Stroke::new(2.0 * zoom, theme.text));
-            painter.circle_filled(dot, 5.5 * zoom, theme.text);
+        self.start_marker(node, rect);
+        if node.kind == StateKind::Folded {
+            let (behind, edge) = (rect.translate(Vec2::splat(4.0 * zoom)), Stroke::new(1.0, theme.border_strong));
+            painter.rect(behind, radius, theme.panel, edge, StrokeKind::Inside);
         }
         painter.rect(rect, radius, theme.raised, outline, StrokeKind::Inside);
         if node.is_end {
@@ -117,6 +129,9 @@ impl PaintContext {
 
         let fine = font::regular(font_size(measure::FINE_FONT, zoom));
         let mut room = rect.shrink2(vec2(10.0 * zoom, 0.0));
+        if node.kind == StateKind::Folded {
+            room.min.x = self.fold_button(node, rect).left();
+        }
         if !node.tags.is_empty() {
             let below = room.translate(vec2(0.0, 9.5 * zoom));
             text::paint(painter, below, Align2::CENTER_CENTER, &node.tags.join(" · "), fine, theme.muted);
@@ -139,9 +154,31 @@ impl PaintContext {
             painter.rect_filled(pill, size.y / 2.0, theme.accent);
             text::place(painter, pill.center(), Align2::CENTER_CENTER, galley, theme.on_accent);
         }
+        let corner = if node.is_parent() {
+            rect.right_bottom() - Vec2::splat(12.0 * zoom)
+        } else {
+            rect.left_top() + Vec2::splat(12.0 * zoom)
+        };
+        self.marks(node, rect, corner);
+    }
+
+    /// A full dot for the machine's start, and a ring for a parent's.
+    pub(super) fn start_marker(&self, node: &StateNode, rect: Rect) {
+        let Self { painter, theme, zoom, .. } = self;
+        if node.is_start || node.is_inner_start {
+            let dot = rect.left_center() - vec2((START_MARKER_LENGTH - 6.0) * zoom, 0.0);
+            let stroke = Stroke::new(2.0 * zoom, theme.text);
+            painter.line_segment([dot, rect.left_center()], stroke);
+            painter.circle(dot, 3.5 * zoom, if node.is_start { theme.text } else { theme.canvas }, stroke);
+        }
+    }
+
+    /// The breakpoint, and the problem's icon at `center`.
+    pub(super) fn marks(&self, node: &StateNode, rect: Rect, center: Pos2) {
+        let Self { painter, theme, zoom, .. } = self;
+        let zoom = *zoom;
         self.breakpoint(rect.left_top(), node.breakpoint);
         if let Some((severity, _)) = node.problem {
-            let center = rect.left_top() + Vec2::splat(12.0 * zoom);
             painter.circle_filled(center, 7.5 * zoom, theme.raised);
             severity.icon().paint(painter, center, font_size(14.0, zoom), severity.color(theme));
         }

@@ -76,7 +76,7 @@ impl ControllerEditor {
                 common => self.graph_editor.act(common, cx, &graph_doc),
             }
         }
-        self.graph_editor.context_menu(ui, cx);
+        self.graph_editor.context_menu(ui, cx, |_, _| &[]);
     }
 
     /// Returns `None` if the action refers to something that no longer exists.

@@ -7,9 +7,9 @@ use mien_widgets::controls::{chance_bar, hint, section};
 use serde_json::json;
 
 use super::JsonForm;
-use super::behaviour::with_name;
 use super::condition_words::in_plain_words;
 use super::lists::CardList;
+use super::steps::with_name;
 
 pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     let (draft, project) = (form.cx.draft(), form.cx.editor.project());
@@ -40,14 +40,14 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     let summary = |idle: &JsonForm<'_>| {
         let condition =
             idle.source_of("when").map(|condition| format!(", if {}", in_plain_words(&condition))).unwrap_or_default();
-        format!("Does “{}”{condition}.", idle.text_of("do").unwrap_or("?"))
+        format!("Does {}{condition}.", idle.action_in_brief())
     };
     let template = with_name(json!({"base": 1}), "do", names(Kind::Behaviour).first().copied());
     form.at("idle").cards(
         ui,
         CardList { noun: "idle behaviour", template, space: None, summary: &summary },
         |ui, idle| {
-            idle.asset(ui, "do", "Does", Kind::Behaviour, None);
+            idle.action(ui, "Does", None);
             idle.condition(ui, "when", "Only when", ExprContext::Alone, None);
             idle.weights(ui, ExprContext::Alone);
         },

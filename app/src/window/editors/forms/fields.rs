@@ -3,25 +3,26 @@
 use egui::{Color32, Ui};
 use mien_editor::assets;
 use mien_json::Edit;
-use mien_program::compile::{ExprContext, check_expression, completions};
-use mien_program::defs::AssumedScope;
+use mien_program::compile::{ExprContext, check_expression_with, completions};
 use mien_program::defs::expr::{Expr, ExprRole, FUNCTIONS, QUESTIONS};
+use mien_program::defs::{AssumedScope, FailureReason};
 use mien_program::files::format::Kind;
 use mien_widgets::controls::{
-    Button, ExpressionField, NameCompletion, NamePicker, NumberField, Pick, TextField, row, toggle,
+    Button, ExpressionField, NameCompletion, NamePicker, NumberField, Pick, TextField, hint, row, toggle,
 };
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme, text};
 use serde_json::{Value, json};
 
 use super::JsonForm;
+use super::target_names::spot_names;
 use crate::window::context::Request;
 use crate::window::shared::display;
 use crate::window::shared::ui_helpers::from_right;
 
 impl JsonForm<'_> {
     /// A row, and under it whatever is wrong with its value.
-    fn field<T>(&self, ui: &mut Ui, key: &str, label: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    pub(super) fn field<T>(&self, ui: &mut Ui, key: &str, label: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
         let result = row(ui, label, contents);
         self.at(key).problems_within(ui);
         result
@@ -89,6 +90,26 @@ impl JsonForm<'_> {
         });
     }
 
+    /// A chance that may be left unstated, under a name which may be long.
+    pub fn optional_chance(&self, ui: &mut Ui, key: &str, name: &str) {
+        let chance = self.number_of(key);
+        from_right(ui, |ui| {
+            if let Some(is_stated) = toggle(ui, &format!("State the chance of {name}"), chance.is_some()) {
+                self.set_or_clear(key, is_stated.then(|| json!(0.5)));
+            }
+            let label = format!("Chance of {name}");
+            match chance {
+                Some(chance) => {
+                    let field = NumberField::new(&label, chance).range(0.0..=1.0).step(0.01);
+                    self.at(key).follow(field.show(ui), mien_json::number);
+                }
+                None => _ = hint(ui, "left out"),
+            }
+            let (room, color) = (ui.available_rect_before_wrap(), Theme::of(ui.ctx()).muted);
+            text::paint(ui.painter(), room, egui::Align2::LEFT_CENTER, name, font::body(), color);
+        });
+    }
+
     pub fn pair(&self, ui: &mut Ui, key: &str, label: &str, default: [f64; 2], parts: [&str; 2], unit: &str) {
         self.field(ui, key, label, |ui| self.at(key).pair_fields(ui, default, parts, unit));
     }
@@ -105,19 +126,33 @@ impl JsonForm<'_> {
 
     /// A picker of `names`. `none` is the label of an entry that removes the field.
     pub fn pick(&self, ui: &mut Ui, key: &str, label: &str, names: &[impl AsRef<str>], none: Option<&str>) {
-        if let Some(pick) = self.field(ui, key, label, |ui| picker(label, self.text_of(key), none).show(ui, names)) {
+        if let Some(pick) = self.picker(ui, key, label, names, none) {
             self.set_or_clear(key, pick.into_name().map(Value::from));
         }
     }
 
+    /// Like [`Self::pick`], for a choice that takes further edits. It changes nothing.
+    pub fn picker(
+        &self,
+        ui: &mut Ui,
+        key: &str,
+        label: &str,
+        names: &[impl AsRef<str>],
+        none: Option<&str>,
+    ) -> Option<Pick> {
+        self.field(ui, key, label, |ui| picker(label, self.text_of(key), none).show(ui, names))
+    }
+
     /// An event's name. A new one can be typed, since emitting an event is what makes it.
     pub(super) fn event(&self, ui: &mut Ui, key: &str, label: &str, none: Option<&str>) {
-        let events: Vec<_> = self.cx.draft().vocabulary.events.names().collect();
-        if let Some(pick) =
-            self.field(ui, key, label, |ui| picker(label, self.text_of(key), none).allow_new().show(ui, &events))
-        {
+        if let Some(pick) = self.event_picker(ui, key, label, none) {
             self.set_or_clear(key, pick.into_name().map(Value::from));
         }
+    }
+
+    pub fn event_picker(&self, ui: &mut Ui, key: &str, label: &str, none: Option<&str>) -> Option<Pick> {
+        let events: Vec<_> = self.cx.draft().vocabulary.events.names().collect();
+        self.field(ui, key, label, |ui| picker(label, self.text_of(key), none).allow_new().show(ui, &events))
     }
 
     /// Another asset, with a button that opens it. Typing a new name creates it.
@@ -162,36 +197,29 @@ impl JsonForm<'_> {
         pick
     }
 
-    /// A picker of the roles available in `context`, such as the actor, and with `things` also of groups or places.
-    pub(super) fn target_picker(
+    /// A number or an expression. `default` is what an empty field means.
+    pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: ExprContext, default: &str) {
+        let (program, subject) = (self.cx.draft(), self.cx.subject);
+        let scope = AssumedScope { program, personality: &subject.personality, values: &[] };
+        let typed = self.expression(ui, key, label, context, default, &|expr| {
+            (context == ExprContext::Traits && !expr.vars().is_empty())
+                .then(|| format!("{} for {}", display::number(expr.value(&scope)), subject.name))
+        });
+        typed.into_iter().for_each(|typed| self.set_or_clear(key, typed));
+    }
+
+    /// Like [`Self::formula`], but `commit` makes the edit. It gets `None` for an empty field.
+    pub fn formula_with(
         &self,
         ui: &mut Ui,
         key: &str,
         label: &str,
         context: ExprContext,
-        kinds: TargetKinds,
-        none: &str,
+        commit: impl FnOnce(Option<Value>),
     ) {
-        let vocabulary = &self.cx.draft().vocabulary;
-        let roles = ExprRole::ALL.into_iter().filter(|&role| context.has(role));
-        let mut names: Vec<_> = roles.clone().map(|role| role.word().to_owned()).collect();
-        if kinds == TargetKinds::GroupsAndPlaces && !vocabulary.groups.is_empty() {
-            names.extend(
-                roles.map(|role| format!("{}_group", role.word())).chain(vocabulary.groups.names().map(str::to_owned)),
-            );
+        if let Some(typed) = self.expression(ui, key, label, context, "", &|_| None) {
+            commit(typed);
         }
-        names.extend(vocabulary.places.names().filter(|_| kinds != TargetKinds::None).map(str::to_owned));
-        self.pick(ui, key, label, &names, Some(none));
-    }
-
-    /// A number or an expression. `default` is what an empty field means.
-    pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: ExprContext, default: &str) {
-        let (program, subject) = (self.cx.draft(), self.cx.subject);
-        let scope = AssumedScope { program, personality: &subject.personality, values: &[] };
-        self.expression(ui, key, label, context, default, &|expr| {
-            (context == ExprContext::Traits && !expr.vars().is_empty())
-                .then(|| format!("{} for {}", display::number(expr.value(&scope)), subject.name))
-        });
     }
 
     /// A condition field. With a scope, it also shows whether the condition holds.
@@ -203,11 +231,13 @@ impl JsonForm<'_> {
         context: ExprContext,
         scope: Option<&AssumedScope<'_>>,
     ) {
-        self.expression(ui, key, label, context, "always", &|expr| {
+        let typed = self.expression(ui, key, label, context, "always", &|expr| {
             scope.map(|scope| format!("{} now", expr.holds(scope)))
         });
+        typed.into_iter().for_each(|typed| self.set_or_clear(key, typed));
     }
 
+    /// Returns what was typed, which is `None` if the field was emptied.
     fn expression(
         &self,
         ui: &mut Ui,
@@ -216,8 +246,9 @@ impl JsonForm<'_> {
         context: ExprContext,
         hint: &str,
         status: &dyn Fn(&Expr) -> Option<String>,
-    ) {
-        let vocabulary = &self.cx.draft().vocabulary;
+    ) -> Option<Option<Value>> {
+        let (vocabulary, parameters) = (&self.cx.draft().vocabulary, self.parameters_in_scope());
+        let spots = spot_names(context);
         let names = completions(vocabulary, context)
             .into_iter()
             .map(|found| NameCompletion { name: found.name, description: found.meaning });
@@ -226,6 +257,12 @@ impl JsonForm<'_> {
             (vocabulary.groups.names().collect::<Vec<_>>(), "group"),
             (vocabulary.places.names().collect(), "place"),
             (vocabulary.goals.names().collect(), "goal"),
+            (parameters.iter().map(|&(name, _)| name).collect(), "parameter"),
+            (spots.iter().map(String::as_str).collect(), "spot"),
+            (
+                FailureReason::ALL.iter().filter(|_| context.has(ExprRole::Actor)).map(|&(_, word, _)| word).collect(),
+                "reason for failed()",
+            ),
         ];
         let others = functions.chain(
             arguments.into_iter().flat_map(|(names, meaning)| names.into_iter().map(move |name| (name, meaning))),
@@ -238,20 +275,22 @@ impl JsonForm<'_> {
             )
             .collect();
         let check = |source: &str| {
-            check_expression(vocabulary, context, source)
+            check_expression_with(vocabulary, context, &parameters, source)
                 .map(|expr| status(&expr))
                 .map_err(|problem| display::remedy(&problem.to_string()))
         };
         let source = self.source_of(key).unwrap_or_default();
-        if let Some(typed) =
-            row(ui, label, |ui| ExpressionField::new(label, &source, &names, &check).hint(hint).show(ui))
-        {
-            let plain = typed.trim().parse::<Value>().ok().filter(|value| value.is_number() || value.is_boolean());
-            self.set_or_clear(key, plain.or((!typed.trim().is_empty()).then(|| json!(typed.trim()))));
-        }
-        if self.at(key).is_revealed() {
+        let typed = row(ui, label, |ui| ExpressionField::new(label, &source, &names, &check).hint(hint).show(ui));
+        // The field shows what is wrong with the expression, but not what is wrong with having one here.
+        if !self.at(key).diagnostics().is_empty() && check(&source).is_ok() {
+            self.at(key).problems_within(ui);
+        } else if self.at(key).is_revealed() {
             ui.scroll_to_cursor(Some(egui::Align::Center));
         }
+        typed.map(|typed| {
+            let plain = typed.trim().parse::<Value>().ok().filter(|value| value.is_number() || value.is_boolean());
+            plain.or((!typed.trim().is_empty()).then(|| json!(typed.trim())))
+        })
     }
 
     pub(super) fn colour(&self, ui: &mut Ui, key: &str, label: &str) {
@@ -268,14 +307,6 @@ impl JsonForm<'_> {
         });
         self.set_text(key, chosen);
     }
-}
-
-/// What a target field can name besides people.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum TargetKinds {
-    None,
-    Places,
-    GroupsAndPlaces,
 }
 
 fn picker<'a>(label: &'a str, current: Option<&'a str>, none: Option<&'a str>) -> NamePicker<'a> {

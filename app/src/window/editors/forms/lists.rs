@@ -2,8 +2,9 @@
 
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use mien_base::ids::free_name;
+use mien_editor::assets::with_article;
+use mien_json::Edit;
 use mien_json::diagnostic::quoted;
-use mien_json::{Edit, JsonNode};
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
@@ -93,8 +94,7 @@ impl JsonForm<'_> {
             let ids = [Some(id), renamed.inner.inner.map(|name| open_id(ui, &name))];
             ui.data_mut(|memory| ids.into_iter().flatten().for_each(|id| _ = memory.insert_temp(id, is_open)));
         }
-        let article = if cards.noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
-        if ui.add(Button::link(&format!("Add {article} {}", cards.noun)).with_icon(Icon::Plus)).clicked() {
+        if ui.add(Button::link(&format!("Add {}", with_article(cards.noun))).with_icon(Icon::Plus)).clicked() {
             let name = free_name(&format!("new {}", cards.noun), |name| self.get(name).is_some());
             self.cx.apply(self.at(&name).change("Add", [Edit::Set(self.pointer.key(&name), cards.template)]));
             let id = open_id(ui, &name);
@@ -240,20 +240,5 @@ impl JsonForm<'_> {
         );
         self.problems_within(ui);
         line.inner
-    }
-
-    /// A list of lines of text.
-    pub fn lines(&self, ui: &mut Ui, noun: &str, hint: &str) {
-        for (index, text) in self.items().iter().map(JsonNode::text).enumerate() {
-            let (item, label) = (self.nth(index), format!("{noun} {}", index + 1));
-            let typed =
-                item.removable(ui, &label, |ui| TextField::new(&label, text.unwrap_or_default()).hint(hint).show(ui));
-            if let Some(text) = typed {
-                item.put(json!(text));
-            }
-        }
-        if ui.add(Button::link(&format!("Add a {}", noun.to_lowercase())).with_icon(Icon::Plus)).clicked() {
-            self.push(json!(""));
-        }
     }
 }

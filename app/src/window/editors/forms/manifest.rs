@@ -1,8 +1,8 @@
-//! The form for `mien.json`: facts, traits, feelings, groups, senses and constants.
+//! The form for `mien.json`: facts, traits, feelings, groups, senses, events and constants.
 
 use egui::Ui;
-use mien_json::Content;
 use mien_json::diagnostic::capitalised;
+use mien_json::{Content, Edit};
 use mien_program::compile::ExprContext;
 use mien_program::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use mien_program::defs::{Namespace, Pole, defaults};
@@ -10,8 +10,8 @@ use mien_program::files::format::Kind;
 use mien_widgets::controls::{TextField, hint, row, section, segmented, toggle};
 use serde_json::json;
 
-use super::JsonForm;
 use super::lists::CardList;
+use super::{JsonForm, events};
 use crate::window::context::Request;
 
 const SCOPES: [(&str, &str); 4] = [
@@ -41,9 +41,13 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     form.text(ui, "name", "Project name", "The folder's name");
     form.asset(ui, "scenario", "Runs first", Kind::Scenario, Some("The first scenario"));
     form.asset(ui, "controller", "Usual controller", Kind::Controller, Some("None"));
+    form.asset(ui, "language", "Language", Kind::Translation, Some("As written"));
 
     section(ui, "Facts");
-    let scope = |fact: &JsonForm<'_>| SCOPES[scope_of(fact)].1.to_owned();
+    let scope = |fact: &JsonForm<'_>| match fact.text_of("holds").filter(|&holds| holds != "number") {
+        Some(holds) => format!("{}, that holds {holds}", SCOPES[scope_of(fact)].1),
+        None => SCOPES[scope_of(fact)].1.to_owned(),
+    };
     form.at("facts").cards(ui, cards("fact", Namespace::Fact, &scope), fact);
 
     section(ui, "Traits beyond the Big Five");
@@ -81,6 +85,9 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     });
     form.at("senses").adder(ui, "Change a built-in sense", &["view", "attention"], json!({}));
 
+    section(ui, "Events");
+    events::show(ui, &form.at("events"));
+
     section(ui, "The model's constants");
     hint(ui, "Each is an expression over traits. An empty field has the value shown in it.");
     for (key, label, default) in SETTINGS {
@@ -108,9 +115,21 @@ fn fact(ui: &mut Ui, fact: &JsonForm<'_>) {
         fact.set("scope", json!(SCOPES[choice].0));
     }
     let is_truth = fact.get("default").is_some_and(|default| matches!(default.content, Content::Truth(_)));
-    if let Some(choice) = row(ui, "Holds", |ui| segmented(ui, &["A number", "True or false"], usize::from(is_truth))) {
-        fact.set("default", [json!(0), json!(false)][choice].clone());
+    let party = ["who", "where"].into_iter().position(|word| fact.text_of("holds") == Some(word));
+    let current = party.map_or(usize::from(is_truth), |party| party + 2);
+    if let Some(choice) = row(ui, "Holds", |ui| segmented(ui, &["A number", "True or false", "Who", "Where"], current))
+    {
+        let kinds =
+            [("default", json!(0)), ("default", json!(false)), ("holds", json!("who")), ("holds", json!("where"))];
+        let ((key, value), dropped) = (kinds[choice].clone(), ["holds", "default", "range"]);
+        let removals = dropped[..if choice < 2 { 1 } else { 3 }].iter().map(|key| Edit::Remove(fact.pointer.key(key)));
+        fact.cx.apply(fact.change("Change", removals.chain([Edit::Set(fact.pointer.key(key), value)])));
     }
+    if party.is_some() {
+        hint(ui, "It starts empty. A step or a rule that sets it makes them remember.");
+        return ["holds", "default", "range"].into_iter().for_each(|key| fact.at(key).problems_within(ui));
+    }
+    fact.at("holds").problems_within(ui);
     if is_truth {
         let is_on = fact.number_of("default") != Some(0.0);
         if let Some(is_on) = row(ui, "Starts true", |ui| toggle(ui, "Starts true", is_on)) {

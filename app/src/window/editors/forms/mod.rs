@@ -1,29 +1,37 @@
 //! Forms for the files that have no canvas. A [`JsonForm`] reads a place in a document, and asks for edits to it.
 
+mod action;
 mod behaviour;
 mod body;
 mod cast;
 mod character;
 mod condition_words;
+mod events;
 mod fields;
+mod lines;
 mod lists;
 mod manifest;
+mod parameters;
 mod profile;
 mod rules;
 pub mod scenario;
 mod sentence;
+mod steps;
+mod target_names;
 pub mod targets;
+mod translation;
 mod weights;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use mien_editor::Change;
 use mien_json::diagnostic::Diagnostic;
-use mien_json::{Edit, JsonNode, Member, Pointer, Segment};
+use mien_json::{Content, Edit, JsonNode, Member, Pointer, Segment};
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_widgets::theme::space;
 use mien_widgets::{Theme, controls};
 use serde_json::Value;
+pub use steps::steps_in_brief;
 
 use crate::window::context::{Cx, Request};
 use crate::window::shared::display;
@@ -58,6 +66,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>, document: &Document) {
                 Kind::Goal => rules::show_goal(ui, &form),
                 Kind::Cast => cast::show(ui, &form),
                 Kind::Profile => profile::show(ui, &form),
+                Kind::Translation => translation::show(ui, &form),
                 Kind::Machine | Kind::Targets | Kind::Controller | Kind::Scenario | Kind::Posture | Kind::Gesture => {}
             }
         });
@@ -93,9 +102,8 @@ impl<'a> JsonForm<'a> {
         self.get(key)?.number()
     }
 
-    /// An expression as it is typed, whether the file has it as text or as a plain value.
     fn source_of(&self, key: &str) -> Option<String> {
-        self.get(key).map(|node| node.text().map_or_else(|| mien_json::inline(&node.to_value()), str::to_owned))
+        self.get(key).map(source)
     }
 
     /// The members of this object, except a `note`.
@@ -104,6 +112,11 @@ impl<'a> JsonForm<'a> {
             .map_or(&[][..], JsonNode::members)
             .iter()
             .filter(|member| &*member.key != "note" || member.value.text().is_none())
+    }
+
+    /// Whether this is a value in its long form, such as a line with an id.
+    fn is_object(&self) -> bool {
+        self.node().is_some_and(|node| matches!(node.content, Content::Object(_)))
     }
 
     pub fn items(&self) -> &'a [JsonNode] {
@@ -193,6 +206,11 @@ impl<'a> JsonForm<'a> {
             .filter(|diagnostic| !is_in_field(diagnostic))
             .for_each(|diagnostic| show_problem(ui, diagnostic));
     }
+}
+
+/// An expression as it is typed, whether the file has it as text or as a plain value.
+pub fn source(node: &JsonNode) -> String {
+    node.text().map_or_else(|| mien_json::inline(&node.to_value()), str::to_owned)
 }
 
 fn show_problem(ui: &mut Ui, diagnostic: &Diagnostic) {

@@ -8,9 +8,9 @@ use mien_program::files::format::Kind;
 use mien_widgets::controls::{Chip, MessageLevel, NamePicker, Pick, banner, hint, row, section, segmented};
 use serde_json::json;
 
-use super::behaviour::{shared_fields, shared_variants, with_name};
-use super::fields::TargetKinds;
 use super::lists::{CardList, ItemType};
+use super::steps::{shared_fields, shared_variants, with_name};
+use super::target_names::TargetKinds;
 use super::{JsonForm, sentence};
 
 const LONGEST_PAUSE_S: f64 = 1e9;
@@ -132,7 +132,7 @@ fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
                     "toward",
                     "Toward",
                     context,
-                    TargetKinds::GroupsAndPlaces,
+                    TargetKinds::Parties,
                     context.subject().map_or("Choose…", |role| role.word()),
                 );
             }
@@ -145,7 +145,7 @@ fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
                 "target",
                 "With target",
                 context,
-                TargetKinds::GroupsAndPlaces,
+                TargetKinds::Parties,
                 if is_new { "No target" } else { "Any target" },
             );
         }
@@ -160,7 +160,7 @@ fn action_rule(ui: &mut Ui, form: &JsonForm<'_>) {
     form.asset(ui, "goal", "For the goal", Kind::Goal, None);
     let context = ExprContext::ActionRule { ranges: for_each_field(ui, form, "Nearest other in") };
     form.condition(ui, "when", "Only when", context, None);
-    form.asset(ui, "do", "Do", Kind::Behaviour, None);
+    form.action(ui, "Do", None);
     form.switch(ui, "continues", "The goal goes on", false);
 }
 

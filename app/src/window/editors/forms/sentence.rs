@@ -19,7 +19,7 @@ pub fn of_action_rule(rule: &JsonForm<'_>) -> String {
     parts.extend(rule.text_of("for_each").map(|sense| format!("with the nearest other in {sense}")));
     parts.extend(rule.source_of("when").map(|condition| format!("if {}", in_plain_words(&condition))));
     let ending = if rule.number_of("continues").is_some_and(|continues| continues != 0.0) { ", and go on" } else { "" };
-    format!("{}: do {}{ending}.", capitalised(&parts.join(", ")), named(rule, "do"))
+    format!("{}: do {}{ending}.", capitalised(&parts.join(", ")), rule.action_in_brief())
 }
 
 /// Explains the roles (actor, target, other) in a rule's fields.
@@ -76,7 +76,7 @@ fn effect(effect: &JsonForm<'_>, per: &str) -> String {
         "activate" => format!("take up {}{}", goals(), whom("with", "target")),
         verb @ ("keep" | "drop") => format!("{verb} {}{}", goals(), whom("with", "target")),
         verb @ ("load" | "unload") => format!("{verb} the profile {}", named(effect, "profile")),
-        "emit" => format!("emit {}{}", named(effect, "event"), whom("at", "target")),
+        "emit" => format!("emit {}{}{}", named(effect, "event"), whom("at", "target"), whom("from", "at")),
         "set" => format!("set {}{} to {}", named(effect, "fact"), whom("about", "about"), amount("value")),
         "add" => format!("add {}{per} to {}{}", amount("value"), named(effect, "fact"), whom("about", "about")),
         _ => "do something unknown".to_owned(),

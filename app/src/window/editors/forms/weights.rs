@@ -7,7 +7,7 @@ use mien_json::diagnostic::capitalised;
 use mien_program::compile::ExprContext;
 use mien_program::defs::Dimension;
 use mien_program::defs::personality::Personality;
-use mien_program::files::format::FactScope;
+use mien_program::files::format::{FactScope, Holds};
 use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, section};
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ use crate::window::shared::trait_order::own_traits_first;
 const DEFAULT_WEIGHTS: std::ops::RangeInclusive<f64> = 0.0..=3.0;
 
 impl JsonForm<'_> {
-    /// The `base` and `weights` of a transition or an idle behaviour.
+    /// The `base`, `weights` and `times` of a transition or an idle behaviour.
     pub fn weights(&self, ui: &mut Ui, context: ExprContext) {
         let (vocabulary, weights) = (&self.cx.draft().vocabulary, self.at("weights"));
         hint(ui, "More likely with");
@@ -34,6 +34,7 @@ impl JsonForm<'_> {
         weights.adder(ui, "Add a trait or mood", &offered, json!(1));
         self.at("base").weight_slider(ui, "Base, for anyone");
         self.at("base").problems_within(ui);
+        self.formula(ui, "times", "Times", context, "1");
     }
 
     /// A slider for each name here.
@@ -85,7 +86,8 @@ impl JsonForm<'_> {
 
     /// A field for every fact of one scope. `values` are those that hold so far.
     pub(super) fn starting_facts(&self, ui: &mut Ui, scope: FactScope, values: &[(FactId, f64)]) {
-        let facts: Vec<_> = self.cx.draft().vocabulary.facts.iter().filter(|(.., fact)| fact.scope == scope).collect();
+        let facts = self.cx.draft().vocabulary.facts.iter();
+        let facts: Vec<_> = facts.filter(|(.., fact)| fact.scope == scope && fact.holds == Holds::Number).collect();
         if !facts.is_empty() {
             section(ui, "Facts at the start");
         }

@@ -12,7 +12,7 @@ impl<S: CanvasPartKind> GraphEditor<S> {
     pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
         let is_edge = |item: &CanvasItem| matches!(item, CanvasItem::Edge(_));
         match command {
-            Cut | Copy | Paste | Duplicate | Delete | Arrange if self.canvas.is_busy() => {
+            Cut | Copy | Paste | Duplicate | Delete | Arrange | Group | Ungroup | Fold if self.canvas.is_busy() => {
                 Some("Finish what you are doing on the canvas first.")
             }
             Cut | Copy | Duplicate | Delete if self.selected().is_empty() => {
@@ -75,7 +75,7 @@ impl<S: CanvasPartKind> GraphEditor<S> {
             ZoomIn => self.canvas.zoom_by(ZOOM_STEP),
             ZoomOut => self.canvas.zoom_by(ZOOM_STEP.recip()),
             SwitchSnap => self.canvas.snap = !self.canvas.snap,
-            SwitchHeat => {}
+            Group | Ungroup | Fold | SwitchHeat => {}
         }
     }
 

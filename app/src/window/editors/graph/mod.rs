@@ -79,7 +79,8 @@ impl<S: CanvasPartKind> GraphEditor<S> {
         }
     }
 
-    pub fn context_menu(&mut self, ui: &Ui, cx: Cx<'_>) {
+    /// `more` gives further commands for a node, by its kind and id.
+    pub fn context_menu(&mut self, ui: &Ui, cx: Cx<'_>, more: impl Fn(S, u64) -> &'static [CanvasCommand]) {
         use CanvasCommand::*;
         let mut add_at = None;
         self.canvas.context_menu(ui, |ui, request| {
@@ -90,7 +91,12 @@ impl<S: CanvasPartKind> GraphEditor<S> {
                 Some(CanvasItem::Note(_)) => &[Rename, Cut, Copy, Duplicate, Delete],
                 None => &[Add, Paste, SelectAll, Arrange, Fit],
             };
-            for &command in commands {
+            let part = request.item.and_then(|item| self.ids.part(item));
+            let more = match (part, request.item) {
+                (Some((kind, _)), Some(CanvasItem::Node(id))) => more(*kind, id),
+                _ => &[],
+            };
+            for &command in commands.iter().chain(more) {
                 match WindowCommand::Canvas(command).menu_entry(ui, command.label(), None) {
                     true if command == Add => add_at = Some(request.pos_in_canvas),
                     true => cx.ask(Request::Command(WindowCommand::Canvas(command))),
@@ -98,6 +104,7 @@ impl<S: CanvasPartKind> GraphEditor<S> {
                 }
             }
             let debugging: &[_] = match (S::KIND, request.item) {
+                (Kind::Machine, _) if part.is_some_and(|(kind, _)| !S::LISTED.contains(kind)) => return,
                 (Kind::Machine, Some(CanvasItem::Node(_))) => &[DebugCommand::Breakpoint],
                 (Kind::Machine, Some(CanvasItem::Edge(_))) => &[DebugCommand::Breakpoint, DebugCommand::WhyNot],
                 (_, Some(CanvasItem::Node(_))) => &[DebugCommand::Watch],
@@ -154,6 +161,11 @@ impl<S: CanvasPartKind> GraphEditor<S> {
         if selected.len() > 1 {
             heading(ui, &format!("{} things selected", selected.len()), "");
             hint(ui, "Drag, copy, duplicate or delete them together. Select one to see its fields.");
+            let group = CanvasCommand::Group;
+            let has_nodes = self.canvas.selection.iter().any(|item| matches!(item, CanvasItem::Node(_)));
+            if S::KIND == Kind::Machine && has_nodes && ui.add(Button::link(group.label())).clicked() {
+                cx.ask(Request::Command(WindowCommand::Canvas(group)));
+            }
             return;
         }
         let part = selected.pop_first();

@@ -14,7 +14,10 @@ use mien_widgets::charts::heat_grid::{HeatCell, HeatGrid};
 use mien_widgets::controls::{NamePicker, Pick, caption, hint};
 
 use super::MachineEditor;
+use super::chances::{state_for, weigh_in};
+use super::heat::current_state;
 use crate::window::context::{Cx, Request};
+use crate::window::shared::display;
 use crate::window::shared::trait_order::traits_by_weight;
 
 const CAST: &str = "The cast";
@@ -86,7 +89,7 @@ impl HeatGridPanel {
                 cx.ask(Request::Focus(scene.people.name(people[column].0).clone()));
             }
         } else {
-            hint(ui, "Nobody is on the stage. Place characters in a scenario, or import a cast.");
+            hint(ui, display::nobody_here(scene));
         }
     }
 
@@ -130,17 +133,28 @@ fn show_cells(
     let (program, machine) = (cx.draft(), &cx.draft().machines[id]);
     let name = |row: usize| machine.transitions.name(TransitionId::new(row)).to_string();
 
+    let (current, states) = (current_state(cx, id), vec![std::cell::OnceCell::new(); machine.transitions.len()]);
+    let state = |row: usize| *states[row].get_or_init(|| state_for(machine, TransitionId::new(row), current));
+    // A transition that several states offer has a chance in each, so its row says which it is for.
+    let title = |row: usize| match state(row)
+        .filter(|&state| machine.transitions[TransitionId::new(row)].from != Some(state))
+    {
+        Some(state) => format!("{}, in {}", name(row), machine.states.name(state)),
+        None => name(row),
+    };
+
     let personalities = vec![std::cell::OnceCell::new(); columns.count];
     let chance = |row: usize, column: usize| {
         let personality = personalities[column].get_or_init(|| (columns.personality)(column));
         let scope = AssumedScope { program, personality, values: columns.variable_values };
-        machine.weigh_one(TransitionId::new(row), &scope, &mut Weighing::default()).map(|(_, chance)| chance as f32)
+        weigh_in(machine, state(row)?, TransitionId::new(row), &scope, &mut Weighing::default())
+            .map(|(_, chance)| chance as f32)
     };
     let selected = editor.graph_editor.selected().pop_first().filter(|(kind, _)| *kind == MachinePartKind::Transition);
     let grid = HeatGrid {
         rows: machine.transitions.len(),
         columns: columns.count,
-        row_name: &name,
+        row_name: &title,
         column_name: columns.name,
         chance: &chance,
         axis: columns.axis,

@@ -1,6 +1,6 @@
 //! Labels and colours a machine's edges by chance, flow or observed frequency, one mode at a time.
 
-use mien_base::ids::{Id, MachineId};
+use mien_base::ids::{Id, MachineId, StateId};
 use mien_base::observation::Observation;
 use mien_base::percent::percent_interval;
 use mien_base::time::TICKS_PER_SECOND;
@@ -8,6 +8,7 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::machine::{Machine, Transition};
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 
+use super::chances::chance_ranges;
 use super::forecast::MachineForecast;
 use crate::window::context::Cx;
 use crate::window::editors::analysis::AnalysisCase;
@@ -26,7 +27,7 @@ pub enum HeatMode {
 /// Caches what the edges show, so that only changes are recomputed.
 #[derive(Default)]
 pub(super) struct HeatOverlay {
-    chances_for: Option<(HeatMode, AnalysisCase)>,
+    chances_for: Option<(HeatMode, AnalysisCase, Option<StateId>)>,
     forecast: MachineForecast,
     hottest: Option<String>,
     observations: Vec<Option<Observation>>,
@@ -72,10 +73,11 @@ impl HeatOverlay {
     ) {
         let (name, machine) = (cx.draft().machines.name(id), &cx.draft().machines[id]);
         let observations: Vec<_> = machine.transitions.names().map(observer(cx, name)).collect();
+        let state = current_state(cx, id);
         match heat {
             HeatMode::Chance | HeatMode::Flow => {
                 let case = AnalysisCase::new(cx, id, cx.subject.variable_values(cx.view, cx.draft(), id));
-                self.show_odds(ctx, (heat, case), nodes, edges);
+                self.show_odds(ctx, (heat, case, state), nodes, edges);
             }
             HeatMode::Observed => self.show_observations(&observations, nodes, edges),
         }
@@ -84,11 +86,6 @@ impl HeatOverlay {
                 observation.last_taken.filter(|_| cx.view.is_playing).map(|tick| cx.view.tick.saturating_sub(tick));
             edge.pulse = age.map_or(0.0, |age| (1.0 - age as f32 / PULSE_TICKS).max(0.0));
         }
-        let running = &cx.view.scene.program.machines;
-        let state = cx
-            .subject
-            .machine_positions(cx.view, name)
-            .and_then(|place| machine.states.id(running[place.machine].states.name(place.state)));
         if let Some(last) = std::mem::replace(&mut self.badged, state.map(Id::index)) {
             nodes[last].badge.clear();
         }
@@ -100,25 +97,25 @@ impl HeatOverlay {
     fn show_odds(
         &mut self,
         ctx: &egui::Context,
-        wanted: (HeatMode, AnalysisCase),
+        wanted: (HeatMode, AnalysisCase, Option<StateId>),
         nodes: &mut [StateNode],
         edges: &mut [TransitionEdge],
     ) {
-        let (heat, case) = &wanted;
+        let (heat, case, current) = &wanted;
         if !self.forecast.follow(ctx, case) && self.chances_for.as_ref() == Some(&wanted) {
             return;
         }
         let (scope, machine) = (case.scope(), case.machine());
-        let is_fresh = !matches!(self.chances_for, Some((HeatMode::Chance, _)));
-        for ((edge, transition), chance) in
-            edges.iter_mut().zip(machine.transitions.values()).zip(machine.chances(&scope))
-        {
-            let heat = Some(chance.unwrap_or_default() as f32);
-            if is_fresh || edge.heat != heat || chance.is_none() || edge.blocked.is_some() {
-                edge.blocked = chance.is_none().then(|| blocker(machine, transition, &scope));
-                (edge.heat, edge.value) = (heat, percent(chance.unwrap_or_default()));
-                (edge.detail, edge.tooltip) = Default::default();
+        let ranges = chance_ranges(machine, &scope, *current);
+        for ((edge, transition), range) in edges.iter_mut().zip(machine.transitions.values()).zip(ranges) {
+            let [low, high] = range.unwrap_or_default();
+            let [least, most] = [low, high].map(percent);
+            edge.blocked = range.is_none().then(|| blocker(machine, transition, &scope));
+            (edge.heat, edge.detail, edge.tooltip) = (Some(high as f32), String::new(), String::new());
+            if least != most {
+                edge.tooltip = "Its chance differs among the states that offer it.".to_owned();
             }
+            edge.value = if least == most { most } else { format!("{}–{most}", least.trim_end_matches('%')) };
         }
         self.hottest = (*heat == HeatMode::Flow).then(|| self.forecast.show_flow(edges));
         self.forecast.show_endings(nodes);
@@ -147,6 +144,13 @@ impl HeatOverlay {
     }
 }
 
+/// The state of a draft machine that the selected character is in.
+pub(super) fn current_state(cx: Cx<'_>, id: MachineId) -> Option<StateId> {
+    let (machines, running) = (&cx.draft().machines, &cx.view.scene.program.machines);
+    let place = cx.subject.machine_positions(cx.view, machines.name(id))?;
+    machines[id].states.id(running[place.machine].states.name(place.state))
+}
+
 /// Looks up what the run has seen of a machine's transitions. It goes by name, as a draft's ids may not be the run's.
 pub(super) fn observer<'a>(cx: Cx<'a>, machine: &str) -> impl Fn(&str) -> Observation + use<'a> {
     let machines = &cx.view.scene.program.machines;
@@ -156,9 +160,10 @@ pub(super) fn observer<'a>(cx: Cx<'a>, machine: &str) -> impl Fn(&str) -> Observ
 
 pub(super) fn blocker(machine: &Machine, transition: &Transition, scope: &AssumedScope<'_>) -> String {
     let clause = transition.choice.condition.as_ref().and_then(|condition| condition.failing_clause(scope));
-    match clause.filter(|_| !machine.states[transition.from].is_end) {
-        Some(clause) => format!("needs {clause}"),
-        None => "leaves an end state".to_owned(),
+    match (clause, transition.from) {
+        (_, Some(from)) if machine.states[from].is_end => "leaves an end state".to_owned(),
+        (Some(clause), _) => format!("needs {clause}"),
+        (None, _) => "leaves only end states".to_owned(),
     }
 }
 

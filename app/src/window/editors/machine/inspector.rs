@@ -1,36 +1,36 @@
 //! The fields of whatever is selected on a machine's canvas.
 
-use egui::{RichText, Ui};
-use mien_base::ids::{MachineId, TransitionId};
+use egui::Ui;
+use mien_base::ids::{MachineId, StateId};
 use mien_editor::assets;
 use mien_editor::graph_document::PartKind;
-use mien_editor::machine::MachinePartKind;
+use mien_editor::machine::{MachineDocument, MachinePartKind, assumption_key};
 use mien_json::Pointer;
-use mien_program::compile::ExprContext;
+use mien_program::compile::{ExprContext, parse_setting};
 use mien_program::defs::AssumedScope;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
-use mien_program::defs::machine::{Machine, Weighing, vars_of};
-use mien_program::files::format::Kind;
+use mien_program::defs::machine::{Machine, Transition, Weighing};
 use mien_program::files::project::Document;
-use mien_widgets::controls::{Button, MessageLevel, banner, card, chance_bar, heading, hint, row, section, toggle};
-use mien_widgets::theme::font;
+use mien_widgets::controls::{Button, MessageLevel, banner, chance_bar, heading, hint, row, section, toggle};
 use serde_json::json;
 
-use super::MachineEditor;
-use super::heat::{blocker, in_full, observer};
+use super::chances::rivals;
+use super::{MachineEditor, labels};
+use crate::window::context::command::{CanvasCommand, WindowCommand};
 use crate::window::context::{Cx, Request};
 use crate::window::editors::forms::JsonForm;
 use crate::window::editors::graph::{CanvasPartKind, name_field};
-use crate::window::shared::display::{self, number, percent};
+use crate::window::shared::display;
 
 /// The inspector's view of a machine, with the selected character's values.
 #[derive(Clone, Copy)]
-struct MachineInspector<'a> {
-    cx: Cx<'a>,
-    document: &'a Document,
-    id: MachineId,
-    machine: &'a Machine,
-    scope: AssumedScope<'a>,
+pub(super) struct MachineInspector<'a> {
+    pub cx: Cx<'a>,
+    pub document: &'a Document,
+    pub graph_doc: &'a MachineDocument<'a>,
+    pub id: MachineId,
+    pub machine: &'a Machine,
+    pub scope: AssumedScope<'a>,
 }
 
 impl MachineEditor {
@@ -38,17 +38,18 @@ impl MachineEditor {
         let Some(id) = cx.draft().machines.id(document.name()) else { return };
         let (machine, values) = (&cx.draft().machines[id], cx.subject.variable_values(cx.view, cx.draft(), id));
         let scope = AssumedScope { program: cx.draft(), personality: &cx.subject.personality, values: &values };
-        let inspector = MachineInspector { cx, document, id, machine, scope };
+        let Some(graph_doc) = &self.graph.graph_doc(cx, document, &mut self.graph_editor.ids) else { return };
+        let inspector = MachineInspector { cx, document, graph_doc, id, machine, scope };
         self.graph_editor
             .undrawn_selection
             .take_if(|(kind, name)| *kind != MachinePartKind::Transition || machine.transitions.id(name).is_some());
         self.graph_editor.inspect(ui, cx, document, |ui, part| {
             let Some((kind, name)) = part else { return inspector.whole(ui) };
             let form = JsonForm::new(cx, document, kind.pointer(name));
-            if *kind == MachinePartKind::State {
-                inspector.state(ui, &form, name)
-            } else {
-                inspector.transition(ui, &form, name)
+            match kind {
+                MachinePartKind::State => inspector.state(ui, &form, name),
+                MachinePartKind::Anywhere => inspector.anywhere(ui),
+                _ => inspector.transition(ui, &form, name),
             }
         });
     }
@@ -68,7 +69,7 @@ impl MachineInspector<'_> {
         heading(ui, self.document.name(), &size.join(", "));
         self.offer_use(ui);
         form.pick(ui, "start", "Starts in", &machine.states.names().collect::<Vec<_>>(), None);
-        self.assumptions(ui, &machine.reads);
+        self.assumptions(ui, &machine.reads, machine.transitions.values());
         form.note(ui);
         hint(
             ui,
@@ -99,8 +100,9 @@ impl MachineInspector<'_> {
         }
     }
 
-    /// The fields for the values that are assumed while the character is not running this machine.
-    fn assumptions(&self, ui: &mut Ui, reads: &[Var]) {
+    /// The fields for the values that are assumed while the character is not running this machine, and for the
+    /// chances of the transitions' triggers.
+    pub fn assumptions<'t>(&self, ui: &mut Ui, reads: &[Var], transitions: impl Iterator<Item = &'t Transition>) {
         let (vocabulary, form) = (&self.cx.draft().vocabulary, self.root().at("assume"));
         let values = self.cx.draft().assumptions_of(self.id);
         let assumed = AssumedScope { values: &values, ..self.scope };
@@ -114,10 +116,25 @@ impl MachineInspector<'_> {
                 if spelled.starts_with('`') && spelled.ends_with('`') { spelled.trim_matches('`') } else { &spelled };
             form.amount(ui, key, assumed.value(var), vocabulary.is_truth(var), vocabulary.range(var));
         }
+        let chances = transitions.filter_map(|transition| Some(transition.trigger.as_ref()?.chance));
+        let triggers: std::collections::BTreeSet<_> =
+            chances.filter_map(|var| if let Var::Chance(id) = var { Some(id) } else { None }).collect();
+        if !triggers.is_empty() {
+            section(ui, "Chance of happening, for odds");
+        }
+        for id in triggers {
+            let name = &**vocabulary.triggers.name(id);
+            // A bare name would be read as the fact or the feeling of that name.
+            let is_bare =
+                parse_setting(vocabulary, ExprContext::Step, name, 0.0).is_ok_and(|(var, _)| var == Var::Chance(id));
+            let key = if is_bare { assumption_key(self.document, name) } else { None };
+            let key = key.unwrap_or_else(|| if is_bare { name.to_owned() } else { vocabulary.spell(Var::Chance(id)) });
+            form.optional_chance(ui, &key, name);
+        }
         form.problems_within(ui);
     }
 
-    fn name_field(&self, ui: &mut Ui, kind: MachinePartKind, name: &str) {
+    pub fn name_field(&self, ui: &mut Ui, kind: MachinePartKind, name: &str) {
         if let Some(new) = name_field(ui, name)
             && let Some(space) = kind.space(self.document.name())
         {
@@ -125,85 +142,73 @@ impl MachineInspector<'_> {
         }
     }
 
+    fn anywhere(&self, ui: &mut Ui) {
+        heading(ui, "Anywhere", "");
+        hint(ui, "A transition from here is offered in every state but the ends. Drag from its rim to draw one.");
+    }
+
     fn state(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str) {
         let machine = self.machine;
         let Some(id) = machine.states.id(name) else { return };
-        heading(ui, name, if machine.start == Some(id) { "the start" } else { "state" });
+        let (state, is_start) = (&machine.states[id], self.root().text_of("start") == Some(name));
+        heading(
+            ui,
+            name,
+            if is_start {
+                "the start"
+            } else if state.is_parent {
+                "parent state"
+            } else {
+                "state"
+            },
+        );
         form.own_problems(ui);
         self.name_field(ui, MachinePartKind::State, name);
-        form.switch(ui, "end", "Is an end", false);
-        if machine.start != Some(id) && row(ui, "Is the start", |ui| toggle(ui, "Is the start", false)).is_some() {
+        if !state.is_parent || form.get("end").is_some() {
+            form.switch(ui, "end", "Is an end", false);
+        }
+        if !is_start && row(ui, "Is the start", |ui| toggle(ui, "Is the start", false)).is_some() {
             self.root().set("start", json!(name));
+        }
+        let parents: Vec<_> = self.graph_doc.possible_parents(id).collect();
+        if let Some(pick) = form.picker(ui, "in", "In", &parents, Some("No other state")) {
+            self.cx.apply(self.graph_doc.nest(id, pick.into_name().and_then(|parent| machine.states.id(&parent))));
+        }
+        if state.is_parent || form.get("start").is_some() {
+            let within = machine.states.iter().filter(|&(each, ..)| each != id && machine.is_within(each, id));
+            let within: Vec<_> = within.map(|(_, name, _)| name).collect();
+            form.pick(ui, "start", "Starts in", &within, within.is_empty().then_some("Nothing"));
         }
         let tags: std::collections::BTreeSet<_> =
             machine.states.values().flat_map(|state| &state.tags).map(|tag| &**tag).collect();
         form.name_list(ui, "tags", "Tags", &tags.into_iter().collect::<Vec<_>>(), true);
         form.note(ui);
-        let mut weighing = Weighing::default();
-        machine.weigh(id, &self.scope, &mut weighing);
-        if !weighing.weights().is_empty() {
-            section(ui, &format!("Where {} goes from here", self.cx.subject.name));
+        if state.is_parent {
+            hint(ui, "Its transitions are offered in every state within it.");
+            for command in [CanvasCommand::Fold, CanvasCommand::Ungroup] {
+                if ui.add(Button::link(command.label())).clicked() {
+                    self.cx.ask(Request::Command(WindowCommand::Canvas(command)));
+                }
+            }
         }
-        for (&exit, chance) in machine.states[id].exits.iter().zip(weighing.chances()) {
-            chance_bar(ui, machine.transitions.name(exit), chance.unwrap_or_default() as f32);
-        }
+        self.draws(ui, id);
     }
 
-    fn transition(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str) {
-        let (machine, id) = (self.machine, self.machine.transitions.id(name));
-        heading(ui, name, &format!("{} → {}", form.text_of("from").unwrap_or("?"), form.text_of("to").unwrap_or("?")));
-        form.own_problems(ui);
-        form.asset(ui, "do", "Does", Kind::Behaviour, Some("Nothing"));
-        form.condition(ui, "when", "Only when", ExprContext::Goal, Some(&self.scope));
-        form.weights(ui, ExprContext::Goal);
-        if let Some(id) = id {
-            card(ui, |ui| self.explain(ui, id));
-            self.assumptions(ui, &vars_of([&machine.transitions[id].choice].into_iter()));
-        }
-        section(ui, "More");
-        self.name_field(ui, MachinePartKind::Transition, name);
-        let states: Vec<_> = machine.states.names().collect();
-        form.pick(ui, "from", "From", &states, None);
-        form.pick(ui, "to", "To", &states, None);
-        form.asset(ui, "run", "Then runs", Kind::Machine, Some("No other machine"));
-        form.switch(ui, "locked", "Locked", false);
-        form.note(ui);
-        if ui.add(Button::link("Delete this transition")).clicked() {
-            form.remove();
-        }
-    }
-
-    /// The chance term by term, and then what the run has seen.
-    fn explain(&self, ui: &mut Ui, id: TransitionId) {
-        let (machine, transition) = (self.machine, &self.machine.transitions[id]);
-        let mut weighing = Weighing::default();
-        let (weight, chance) = machine.weigh_one(id, &self.scope, &mut weighing).unzip();
-        ui.label(RichText::new(format!("Why {}?", percent(chance.unwrap_or_default()))).font(font::strong()));
-        let parts = &transition.choice.weight;
-        let base = (parts.base() > 0.0).then(|| format!("{} base", number(parts.base())));
-        let terms = parts
-            .terms()
-            .iter()
-            .map(|term| format!("{} × {:.2} {}", number(term.weight), term.level(&self.scope), term.pole));
-        let sum = base.into_iter().chain(terms).collect::<Vec<_>>().join(" + ");
-        hint(
-            ui,
-            &match weight {
-                None => format!("It is blocked: it {}.", blocker(machine, transition, &self.scope)),
-                Some(_) if weighing.weights().iter().flatten().count() == 1 => {
-                    "It is the only open way out of its state.".to_owned()
-                }
-                Some(_) if weighing.total() == 0.0 => {
-                    "No open way out of its state has any weight, so they are equally likely.".to_owned()
-                }
-                Some(_) if sum.is_empty() => format!("It has no weight, of {:.2} in all.", weighing.total()),
-                Some(weight) => format!("{sum} = {weight:.2}, of {:.2} in all", weighing.total()),
-            },
-        );
-        let observation = observer(self.cx, self.document.name())(machine.transitions.name(id));
-        if observation.draws > 0 {
-            ui.label(RichText::new("Observed in this run").font(font::strong()));
-            hint(ui, &in_full(observation));
+    /// The chances of each draw that can be made in a state.
+    fn draws(&self, ui: &mut Ui, id: StateId) {
+        let (machine, mut weighing) = (self.machine, Weighing::default());
+        for first in machine.states[id].exits.first().into_iter().chain(&machine.states[id].reactions) {
+            let options = rivals(machine, id, *first, &self.scope);
+            if options.first() != Some(first) {
+                continue;
+            }
+            let entry = self.root().get("transitions").and_then(|all| all.get(machine.transitions.name(*first)));
+            let title = entry.and_then(labels::trigger).map(|trigger| trigger.text);
+            section(ui, &title.unwrap_or_else(|| format!("Where {} goes from here", self.cx.subject.name)));
+            weighing.weigh(options.iter().map(|&option| &machine.transitions[option].choice), &self.scope);
+            for (&option, chance) in options.iter().zip(weighing.chances()) {
+                chance_bar(ui, machine.transitions.name(option), chance.unwrap_or_default() as f32);
+            }
         }
     }
 }

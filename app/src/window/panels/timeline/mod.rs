@@ -65,7 +65,7 @@ impl TimelinePanel {
                 _ = hint(ui, "The game has added nobody yet.")
             }
             _ if cx.view.scene.people.len() < 2 => {
-                _ = hint(ui, "Nobody is on the stage yet. Open a scenario, choose Edit, and place a character.")
+                _ = hint(ui, crate::window::shared::display::nobody_here(&cx.view.scene))
             }
             rows if rows.is_empty() => _ = hint(ui, "The filters leave no lane to show."),
             rows => self.show_lanes(ui, cx, &rows),

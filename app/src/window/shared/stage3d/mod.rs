@@ -59,7 +59,9 @@ impl Stage3d {
             let (figure, feet) = (&view.figures[index], &mut all_feet.borrow_mut()[index]);
             drawn(&figure.animation_state.pose_on(feet, view.tick, figure.facing.as_vec2(), &scene.program.motions))
         };
+        let queues_m = view.queues.iter().map(|queue| queue.spots_m.iter().map(|spot| spot.as_vec2()).collect());
         let shown = Scene3d {
+            queues_m: &queues_m.collect::<Vec<_>>(),
             scenery: self.scenery.of(scene, view.ground_m),
             people: &people.collect::<Vec<_>>(),
             selected: selected.map(Id::index),

@@ -6,7 +6,7 @@ use egui::Ui;
 use mien_json::diagnostic::capitalised;
 use mien_json::{Edit, number};
 use mien_program::defs::{Control, Namespace, Scenario};
-use mien_program::files::format::{FactScope, ProfileKind};
+use mien_program::files::format::{FactScope, Holds, ProfileKind};
 use mien_widgets::Icon;
 use mien_widgets::controls::{Button, NamePicker, Pick, SliderRow, TextField, hint, row, section, segmented};
 use serde_json::{Value, json};
@@ -65,7 +65,8 @@ fn effects(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
     form.pick(ui, "crowd", "Sizes", &crowds, Some("No crowd"));
     who(ui, form, "Shifts");
     let adjectives = draft.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Adjective);
-    let facts = vocabulary.facts.iter().filter(|(.., fact)| fact.scope == FactScope::World);
+    let facts =
+        vocabulary.facts.iter().filter(|(.., fact)| fact.scope == FactScope::World && fact.holds == Holds::Number);
     let shift = |name| if vocabulary.pole(name).is_some() { json!(TRAIT_SHIFT) } else { json!(PARAMETER_SHIFT) };
     hint(ui, "What it adds at its low end, and at its high end");
     let shifts = vocabulary.settable_names().map(|name| (name, shift(name)));

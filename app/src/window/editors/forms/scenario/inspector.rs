@@ -1,10 +1,11 @@
 use egui::Ui;
+use glam::DVec2;
 use mien_base::limits;
 use mien_json::diagnostic::capitalised;
 use mien_json::{Pointer, number};
 use mien_program::compile::ExprContext;
-use mien_program::defs::Scenario;
 use mien_program::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
+use mien_program::defs::{Area, AreaKind, Scenario};
 use mien_program::files::format::{FactScope, Kind, ProfileKind};
 use mien_program::files::project::Document;
 use mien_widgets::Icon;
@@ -12,6 +13,7 @@ use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, s
 use serde_json::json;
 
 use super::entries::{ScenarioEntry, ScenarioEntryKind};
+use super::points::{self, point_list};
 use super::{ScenarioEditor, ScenarioPage};
 use crate::window::context::command::{CanvasCommand, WindowCommand};
 use crate::window::context::{Cx, Request};
@@ -68,23 +70,13 @@ impl ScenarioEditor {
                 event.number_of("after").unwrap_or_default()
             )
         };
-        let people: Vec<_> = scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]).collect();
         let cards = CardList {
             noun: "event",
             template: json!({"event": "signal", "after": 10}),
             space: None,
             summary: &summary,
         };
-        form.at("events").cards(ui, cards, |ui, event| {
-            event.event(ui, "event", "Event", None);
-            event.number(ui, "after", "After", 0.0, SECONDS, "s");
-            if event.optional(ui, "every", "Repeats", json!(30)) {
-                event.number(ui, "every", "Every", 30.0, SECONDS, "s");
-            }
-            event.pick(ui, "actor", "Actor", &people, Some("Nobody: all witness it"));
-            event.pick(ui, "target", "Target", &people, Some("Nobody"));
-            event.number(ui, "strength", "Strength", 1.0, [0.0, 1e6], "");
-        });
+        form.at("events").cards(ui, cards, |ui, event| scheduled_event(ui, event, scenario));
         section(ui, "On the stage");
         ui.spacing_mut().item_spacing.y = 0.0;
         for (kind, entry) in ScenarioEntryKind::PLACED
@@ -96,8 +88,7 @@ impl ScenarioEditor {
                 .inner
                 .clicked()
             {
-                (self.selection, self.page) =
-                    (Some(ScenarioEntry { kind, name: entry.key.to_string() }), ScenarioPage::Edit);
+                (self.selection, self.page) = (Some(ScenarioEntry::new(kind, &*entry.key)), ScenarioPage::Edit);
             }
         }
     }
@@ -139,9 +130,25 @@ impl ScenarioEditor {
                 hint(ui, "People arrive and leave here. Put it behind a wall, so that nobody appears in plain sight.");
             }
             ScenarioEntryKind::Stop => stop(ui, form),
+            ScenarioEntryKind::Arrival => {
+                arrival(ui, form);
+                if form.optional(ui, "at", "Has a place", json!(middle)) {
+                    position(ui);
+                } else {
+                    hint(ui, "They appear at the first door.");
+                }
+            }
+            ScenarioEntryKind::Path => {
+                form.switch(ui, "loop", "Is a loop", false);
+                point_list(ui, &form.at("points"), "Add a point", ["east", "south"], middle.into());
+            }
+            ScenarioEntryKind::Event => scheduled_event(ui, form, scenario),
             _ => {
                 position(ui);
                 area(ui, form, thing.kind);
+                if thing.kind == ScenarioEntryKind::Object {
+                    queue(ui, form, scenario);
+                }
             }
         }
         form.note(ui);
@@ -151,6 +158,8 @@ impl ScenarioEditor {
             }
             for command in [CanvasCommand::Duplicate, CanvasCommand::Delete] {
                 if thing.kind != ScenarioEntryKind::User && ui.add(Button::link(command.label())).clicked() {
+                    // Here it is for the whole thing, and not for one of its points.
+                    self.selection = Some(ScenarioEntry { point: None, ..thing.clone() });
                     form.cx.ask(Request::Command(WindowCommand::Canvas(command)));
                 }
             }
@@ -233,6 +242,51 @@ fn area(ui: &mut Ui, form: &JsonForm<'_>, kind: ScenarioEntryKind) {
     }
 }
 
+fn queue(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
+    let is_it = |area: &&Area| matches!(area.kind, AreaKind::Object { .. }) && *area.name == *form.name();
+    let Some(object) = scenario.areas.iter().find(is_it) else { return };
+    section(ui, "Queues and reservations");
+    form.number(ui, "capacity", "Capacity", object.room() as f64, PEOPLE, "");
+    hint(ui, "Its line runs through these points, from the head. With none, it runs straight out from the south side.");
+    let head_m = object.line_spot_m(0) - object.shape.centre;
+    point_list(ui, &form.at("line"), "Add a point to its line", ["along", "across"], DVec2::Y * head_m.length());
+}
+
+fn arrival(ui: &mut Ui, form: &JsonForm<'_>) {
+    let every_s = form.number_of("every").unwrap_or_default();
+    form.number(ui, "after", "First after", 0.0, SECONDS, "s");
+    form.number(ui, "every", "Then every", 0.0, SECONDS, "s");
+    if form.optional(ui, "up_to", "Random gaps", number(2.0 * every_s)) {
+        form.number(ui, "up_to", "Up to", every_s, [every_s, SECONDS[1].max(every_s)], "s");
+    }
+    for (key, switch, label) in [("most", "Limit at once", "At once"), ("count", "Limit in all", "In all")] {
+        if form.optional(ui, key, switch, json!(10)) {
+            form.number(ui, key, label, 10.0, PEOPLE, "");
+        }
+    }
+    form.condition(ui, "when", "Only when", ExprContext::World, None);
+    types_and_traits(ui, form);
+}
+
+fn scheduled_event(ui: &mut Ui, event: &JsonForm<'_>, scenario: &Scenario) {
+    let people: Vec<_> = scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]).collect();
+    event.event(ui, "event", "Event", None);
+    event.number(ui, "after", "After", 0.0, SECONDS, "s");
+    if event.optional(ui, "every", "Repeats", json!(30)) {
+        event.number(ui, "every", "Every", 30.0, SECONDS, "s");
+    }
+    // It has an actor or a spot, and never both.
+    let [has_actor, has_spot] = ["actor", "at"].map(|key| event.get(key).is_some());
+    if has_actor || !has_spot {
+        event.pick(ui, "actor", "Actor", &people, Some("Nobody: all witness it"));
+    }
+    if (has_spot || !has_actor) && event.optional(ui, "at", "At a spot", points::position(scenario.size_m / 2.0)) {
+        event.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
+    }
+    event.pick(ui, "target", "Target", &people, Some("Nobody"));
+    event.number(ui, "strength", "Strength", 1.0, [0.0, 1e6], "");
+}
+
 fn crowd(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
     let draft = form.cx.draft();
     let count = scenario.crowds.iter().find(|crowd| *crowd.name == *form.name()).map_or(0, |crowd| crowd.count);
@@ -248,6 +302,11 @@ fn crowd(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
         Some("Nothing: they stand"),
     );
     form.asset(ui, "cast", "From the cast", Kind::Cast, Some("None: draw their traits"));
+    types_and_traits(ui, form);
+}
+
+fn types_and_traits(ui: &mut Ui, form: &JsonForm<'_>) {
+    let draft = form.cx.draft();
     hint(ui, "They are like, in these shares");
     form.at("types").shares(ui, false);
     form.at("types").adder(ui, "Add a type", &draft.characters.names().collect::<Vec<_>>(), json!(1));

@@ -5,10 +5,13 @@ mod entries;
 mod exposure;
 mod forecast;
 mod inspector;
+mod points;
+mod staged;
 
 use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
-use entries::{ScenarioEntry, ScenarioEntryKind, StagedScenario};
+use entries::{ScenarioEntry, ScenarioEntryKind};
 use forecast::LevelForecast;
+use glam::DVec2;
 use mien_base::ids::free_name;
 use mien_debug::runner;
 use mien_editor::{Change, assets};
@@ -21,7 +24,9 @@ use mien_widgets::controls::{Button, empty_state, segmented, short_hint};
 use mien_widgets::stage2d::{self, Outline, Scene2d, Stage2dAction, Stage2dState, StageMode};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
+use points::{object_shape, position};
 use serde_json::{Value, json};
+use staged::StagedScenario;
 
 use super::JsonForm;
 use crate::window::context::Cx;
@@ -90,6 +95,8 @@ impl ScenarioEditor {
                 });
                 if ui.add(Button::icon(icon, &label).selected(self.tool == tool)).clicked() {
                     self.tool = tool;
+                    // Clicks with this tool add to the selected path, and it should begin a new one.
+                    self.selection.take_if(|_| tool == Some(ScenarioEntryKind::Path));
                 }
             }
         } else if is_running && self.page == ScenarioPage::Watch {
@@ -100,6 +107,7 @@ impl ScenarioEditor {
         let advice = match self.tool {
             _ if self.page == ScenarioPage::Watch => self.live.advice().to_owned(),
             _ if self.page == ScenarioPage::Controls => "This is what a therapist gets.".to_owned(),
+            Some(ScenarioEntryKind::Path) => "Click each point. Escape ends.".to_owned(),
             Some(kind) => format!("Click or drag on the ground to place a new {}.", kind.noun()),
             None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
         };
@@ -109,9 +117,10 @@ impl ScenarioEditor {
     }
 
     fn edit(&mut self, ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
-        let staged = StagedScenario::new(scenario);
-        let accent = Theme::of(ui.ctx()).accent;
-        let (shapes, figures, legs) = (staged.shapes(), staged.figures(form.cx.draft(), accent), staged.legs(accent));
+        let staged = StagedScenario::new(scenario, form);
+        let theme = Theme::of(ui.ctx());
+        let (shapes, figures, legs) =
+            (staged.shapes(theme), staged.figures(form.cx.draft(), theme.accent), staged.legs(theme));
         let scene = Scene2d {
             ground_m: point(scenario.size_m).to_vec2(),
             shapes: &shapes,
@@ -125,7 +134,7 @@ impl ScenarioEditor {
             let Some(thing) = staged.thing(id) else { return };
             let entry = JsonForm { pointer: thing.pointer(), ..*form };
             let is_news = |(key, value): &(&str, Value)| match thing.kind {
-                ScenarioEntryKind::Door => *key == "at",
+                ScenarioEntryKind::Door | ScenarioEntryKind::Event => *key == "at",
                 _ => *value != json!(0) || entry.get(key).is_some(),
             };
             let edits = fields.into_iter().filter(is_news).map(|(key, value)| Edit::Set(entry.pointer.key(key), value));
@@ -138,6 +147,17 @@ impl ScenarioEditor {
                         selected.and_then(|(stage2d::StageItem::Shape(id) | stage2d::StageItem::Figure(id))| {
                             staged.thing(id).cloned()
                         });
+                }
+                Stage2dAction::PlaceShape { id, placement }
+                    if let Some(thing @ ScenarioEntry { point: Some(index), .. }) = staged.thing(id) =>
+                {
+                    let at_m = DVec2::new(placement.center_m.x.into(), placement.center_m.y.into());
+                    // The points of a line are relative to their object.
+                    let object =
+                        object_shape(scenario, &thing.name).filter(|_| thing.kind == ScenarioEntryKind::Object);
+                    let at_m =
+                        object.map_or(at_m, |shape| (shape.axis * DVec2::new(1.0, -1.0)).rotate(at_m - shape.centre));
+                    JsonForm { pointer: thing.points().index(*index), ..*form }.put(position(at_m));
                 }
                 Stage2dAction::PlaceShape { id, placement } => {
                     place(
@@ -152,11 +172,21 @@ impl ScenarioEditor {
                 Stage2dAction::PlaceFigure { id, pos_m, facing_rad } => {
                     place(id, vec![("at", pair(pos_m.to_vec2())), ("turn", degrees(facing_rad))])
                 }
-                Stage2dAction::Add { center_m, size_m } => {
-                    if let Some(kind) = self.tool.take() {
+                Stage2dAction::Add { center_m, size_m } => match (self.tool, &mut self.selection) {
+                    (
+                        Some(ScenarioEntryKind::Path),
+                        Some(path @ ScenarioEntry { kind: ScenarioEntryKind::Path, .. }),
+                    ) => {
+                        let points = JsonForm { pointer: path.points(), ..*form };
+                        path.point = Some(points.items().len());
+                        points.push(pair(center_m.to_vec2()));
+                    }
+                    (Some(kind), _) => {
+                        self.tool.take_if(|kind| *kind != ScenarioEntryKind::Path);
                         self.add(form, kind, center_m, size_m);
                     }
-                }
+                    (None, _) => {}
+                },
                 Stage2dAction::MoveUser(_) | Stage2dAction::ClickFigure(_) => {}
             }
         }
@@ -168,13 +198,17 @@ impl ScenarioEditor {
     fn add(&mut self, form: &JsonForm<'_>, kind: ScenarioEntryKind, at_m: Pos2, size_m: Option<Vec2>) {
         let (cx, map) = (form.cx, form.at(kind.key()));
         // A crowd's members are named after it, with a number.
-        let wanted = if kind == ScenarioEntryKind::Crowd { "visitor".to_owned() } else { format!("{} 1", kind.noun()) };
+        let wanted = match kind {
+            ScenarioEntryKind::Crowd => "visitor".to_owned(),
+            ScenarioEntryKind::Arrival => "newcomer".to_owned(),
+            _ => format!("{} 1", kind.noun()),
+        };
         let name = free_name(&wanted, |name| map.get(name).is_some());
         let mut change = Change::new(format!("Add {name}"));
         let watched =
             cx.subject.file.as_deref().and_then(|path| cx.editor.document(path)).map(|document| &**document.name());
         let character = watched.or(cx.draft().characters.names().next()).unwrap_or("person");
-        if matches!(kind, ScenarioEntryKind::Character | ScenarioEntryKind::Crowd)
+        if matches!(kind, ScenarioEntryKind::Character | ScenarioEntryKind::Crowd | ScenarioEntryKind::Arrival)
             && let Ok(path) = assets::new_path(cx.editor.project(), Kind::Character, character)
         {
             change = change.write(&path, assets::template(Kind::Character));
@@ -183,12 +217,14 @@ impl ScenarioEditor {
         let entry = match kind {
             ScenarioEntryKind::Character => json!({"character": character, "at": at}),
             ScenarioEntryKind::Crowd => json!({"count": 10, "types": {character: 1}, "at": at, "size": size}),
+            ScenarioEntryKind::Arrival => json!({"types": {character: 1}, "every": 10, "most": 10, "at": at}),
+            ScenarioEntryKind::Path => json!({"points": [at]}),
             ScenarioEntryKind::Door | ScenarioEntryKind::Stop => json!({"at": at}),
             ScenarioEntryKind::Ground => json!({"at": at, "size": size, "cost": 3}),
             _ => json!({"at": at, "size": size}),
         };
         cx.apply(change.edit(form.document.path(), [Edit::Set(map.pointer.key(&name), entry)]));
-        self.selection = Some(ScenarioEntry { kind, name });
+        self.selection = Some(ScenarioEntry::new(kind, name));
     }
 
     fn removable_selection(&self) -> Option<&ScenarioEntry> {
@@ -207,7 +243,15 @@ impl ScenarioEditor {
 
     pub fn run(&mut self, command: CanvasCommand, cx: Cx<'_>, document: &Document) {
         match (command, self.removable_selection().cloned()) {
-            (CanvasCommand::Delete, Some(thing)) => JsonForm::new(cx, document, thing.pointer()).remove(),
+            (CanvasCommand::Delete, Some(thing)) => {
+                // A path goes with its last point, but an object stays.
+                let points = JsonForm::new(cx, document, thing.points());
+                match thing.point.filter(|_| thing.kind == ScenarioEntryKind::Object || points.items().len() > 1) {
+                    Some(index) => points.nth(index).remove(),
+                    None => JsonForm::new(cx, document, thing.pointer()).remove(),
+                }
+                self.selection = None;
+            }
             (CanvasCommand::Duplicate, Some(thing)) => {
                 self.duplicate(&JsonForm::new(cx, document, Pointer::to([thing.kind.key()])), &thing)
             }
@@ -222,12 +266,18 @@ impl ScenarioEditor {
     /// The copy stands a metre to the south-east.
     fn duplicate(&mut self, map: &JsonForm<'_>, thing: &ScenarioEntry) {
         let Some(mut copy) = map.get(&thing.name).map(JsonNode::to_value) else { return };
-        for coordinate in copy.get_mut("at").and_then(Value::as_array_mut).into_iter().flatten() {
+        let spots = match thing.kind {
+            ScenarioEntryKind::Path => {
+                copy.get_mut("points").and_then(Value::as_array_mut).into_iter().flatten().collect()
+            }
+            _ => Vec::from_iter(copy.get_mut("at")),
+        };
+        for coordinate in spots.into_iter().filter_map(Value::as_array_mut).flatten() {
             *coordinate = mien_json::number(((coordinate.as_f64().unwrap_or_default() + 1.0) * 100.0).round() / 100.0);
         }
         let name = free_name(&thing.name, |name| map.get(name).is_some());
         map.cx.apply(map.at(&thing.name).change("Duplicate", [Edit::Set(map.pointer.key(&name), copy)]));
-        self.selection = Some(ScenarioEntry { kind: thing.kind, name });
+        self.selection = Some(ScenarioEntry::new(thing.kind, name));
     }
 
     /// Whether its tab shows the run.
@@ -237,7 +287,7 @@ impl ScenarioEditor {
 
     pub fn reveal(&mut self, pointer: &Pointer) {
         let kind = ScenarioEntryKind::PLACED.into_iter().find(|kind| pointer.key_at(0) == Some(kind.key()));
-        self.selection = kind.zip(pointer.key_at(1)).map(|(kind, name)| ScenarioEntry { kind, name: name.to_owned() });
+        self.selection = kind.zip(pointer.key_at(1)).map(|(kind, name)| ScenarioEntry::new(kind, name));
         if self.selection.is_some() {
             self.page = ScenarioPage::Edit;
         } else if pointer.key_at(0).is_some_and(|key| exposure::KEYS.contains(&key)) {
@@ -262,12 +312,8 @@ fn start(cx: Cx<'_>, document: &Document, level: Option<usize>) {
     cx.run(runner::Command::Play(true));
 }
 
-/// A position as JSON, rounded to the centimetre.
 fn pair(metres: Vec2) -> Value {
-    [metres.x, metres.y]
-        .into_iter()
-        .map(|value| mien_json::number((f64::from(value) * 100.0).round() / 100.0))
-        .collect()
+    position(DVec2::new(metres.x.into(), metres.y.into()))
 }
 
 fn degrees(radians: f32) -> Value {

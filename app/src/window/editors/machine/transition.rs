@@ -1,0 +1,149 @@
+//! The inspector's fields for a transition, and why it has its chance.
+
+use egui::{RichText, Ui};
+use mien_base::ids::TransitionId;
+use mien_editor::graph_document::{GraphDocument, PartKind, PartSet};
+use mien_editor::machine::MachinePartKind;
+use mien_json::Edit;
+use mien_program::compile::ExprContext;
+use mien_program::defs::machine::{Weighing, vars_of};
+use mien_program::files::format::Kind;
+use mien_widgets::controls::{Button, NamePicker, Pick, card, heading, hint, row, section};
+use mien_widgets::theme::font;
+use serde_json::{Value, json};
+
+use super::chances::{offering_states, state_for, weigh_in};
+use super::heat::{blocker, current_state, in_full, observer};
+use super::inspector::MachineInspector;
+use crate::window::editors::forms::JsonForm;
+use crate::window::shared::display::{number, percent};
+
+const EVENT: &str = "An event";
+const TIMER: &str = "A time in the state";
+const FAILURE: &str = "A failed step";
+const FAILED: &str = "failed";
+const NEW_DELAY_S: u8 = 3;
+
+impl MachineInspector<'_> {
+    pub fn transition(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str) {
+        let (machine, id) = (self.machine, self.machine.transitions.id(name));
+        let is_from_anywhere = form.number_of("anywhere").is_some_and(|flag| flag != 0.0);
+        let from = form.text_of("from").unwrap_or(if is_from_anywhere { "anywhere" } else { "?" });
+        heading(ui, name, &format!("{from} → {}", form.text_of("to").unwrap_or("?")));
+        form.own_problems(ui);
+        let in_machine = if machine.awaited.is_empty() { ExprContext::Goal } else { ExprContext::Step };
+        let context =
+            if form.text_of("on").is_some_and(|event| event != FAILED) { ExprContext::Reaction } else { in_machine };
+        self.trigger(ui, form, name, in_machine);
+        form.action(ui, "Does", Some("Nothing"));
+        if !form.at("do").items().is_empty() || form.get("interruptible").is_some() {
+            form.switch(ui, "interruptible", "Can be interrupted", true);
+        }
+        form.condition(ui, "when", "Only when", context, Some(&self.scope));
+        form.weights(ui, context);
+        if let Some(id) = id {
+            let transition = &machine.transitions[id];
+            card(ui, |ui| self.explain(ui, id));
+            self.assumptions(ui, &vars_of([&transition.choice].into_iter()), [transition].into_iter());
+        }
+        section(ui, "More");
+        self.name_field(ui, MachinePartKind::Transition, name);
+        let states: Vec<_> = machine.states.names().collect();
+        let source =
+            NamePicker::new("From", form.text_of("from").or((!is_from_anywhere).then_some("?"))).allow_none("Anywhere");
+        if let Some(pick) = row(ui, "From", |ui| source.show(ui, &states)) {
+            self.cx.apply(self.graph_doc.set_source(name, pick.into_name().as_deref()));
+        }
+        ["from", "anywhere"].into_iter().for_each(|key| form.at(key).problems_within(ui));
+        if let Some(state) = form.picker(ui, "to", "To", &states, None).and_then(Pick::into_name) {
+            self.cx.apply(self.graph_doc.set_destination(name, &state));
+        }
+        form.asset(ui, "run", "Then runs", Kind::Machine, Some("No other machine"));
+        form.switch(ui, "locked", "Locked", false);
+        form.note(ui);
+        if ui.add(Button::link("Delete this transition")).clicked() {
+            self.cx.apply(self.graph_doc.delete(&PartSet::from([(MachinePartKind::Transition, name.to_owned())])));
+        }
+    }
+
+    fn trigger(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str, context: ExprContext) {
+        let current = match form.text_of("on") {
+            Some(FAILED) => Some(FAILURE),
+            Some(_) => Some(EVENT),
+            None => form.get("after").map(|_| TIMER),
+        };
+        let picker = NamePicker::new("Waits for", current).allow_none("Nothing");
+        if let Some(pick) = row(ui, "Waits for", |ui| picker.show(ui, &[EVENT, TIMER, FAILURE])) {
+            let vocabulary = &self.cx.draft().vocabulary;
+            let own_event = vocabulary.events.iter().find(|&(id, ..)| !vocabulary.is_built_in_event(id));
+            self.set_trigger(
+                name,
+                pick.into_name().map(|kind| match kind.as_str() {
+                    TIMER => ("after", json!(NEW_DELAY_S)),
+                    FAILURE => ("on", json!(FAILED)),
+                    _ => ("on", json!(own_event.map_or("touched", |(_, name, _)| name))),
+                }),
+            );
+        }
+        if current == Some(EVENT)
+            && let Some(event) = form.event_picker(ui, "on", "On", None).and_then(Pick::into_name)
+        {
+            self.set_trigger(name, Some(("on", json!(event))));
+        }
+        if current == Some(TIMER) {
+            form.formula_with(ui, "after", "Seconds in the state", context, |delay| match delay {
+                Some(delay) => form.set("after", delay),
+                None => self.set_trigger(name, None),
+            });
+        } else {
+            form.at("after").problems_within(ui);
+        }
+    }
+
+    /// Replaces a transition's `on` or `after` by this key and value.
+    fn set_trigger(&self, name: &str, trigger: Option<(&str, Value)>) {
+        let entry = MachinePartKind::Transition.pointer(name);
+        let mut edits = self.graph_doc.unused_assumptions(|each| each == name);
+        edits.extend(["on", "after"].map(|key| Edit::Remove(entry.key(key))));
+        edits.extend(trigger.map(|(key, value)| Edit::Set(entry.key(key), value)));
+        self.cx.apply(self.graph_doc.change("Change the trigger", edits));
+    }
+
+    /// The chance term by term, and then what the run has seen.
+    fn explain(&self, ui: &mut Ui, id: TransitionId) {
+        let (machine, transition) = (self.machine, &self.machine.transitions[id]);
+        let (mut weighing, state) = (Weighing::default(), state_for(machine, id, current_state(self.cx, self.id)));
+        let (weight, chance) = state.and_then(|state| weigh_in(machine, state, id, &self.scope, &mut weighing)).unzip();
+        let place = state.filter(|_| offering_states(machine, id).nth(1).is_some());
+        let place = place.map(|state| format!(" in “{}”", machine.states.name(state))).unwrap_or_default();
+        ui.label(RichText::new(format!("Why {}{place}?", percent(chance.unwrap_or_default()))).font(font::strong()));
+        let parts = &transition.choice.weight;
+        let base = (parts.base() > 0.0).then(|| format!("{} base", number(parts.base())));
+        let terms = parts
+            .terms()
+            .iter()
+            .map(|term| format!("{} × {:.2} {}", number(term.weight), term.level(&self.scope), term.pole));
+        let mut sum = base.into_iter().chain(terms).collect::<Vec<_>>().join(" + ");
+        if transition.choice.times.is_some() && !sum.is_empty() {
+            sum = format!("({sum}) × {}", number(transition.choice.factor(&self.scope)));
+        }
+        let rivals = if transition.trigger.is_some() { "way out on this trigger" } else { "way out of its state" };
+        hint(
+            ui,
+            &match weight {
+                None => format!("It is blocked: it {}.", blocker(machine, transition, &self.scope)),
+                Some(_) if weighing.weights().iter().flatten().count() == 1 => format!("It is the only open {rivals}."),
+                Some(_) if weighing.total() == 0.0 => {
+                    format!("No open {rivals} has any weight, so they are equally likely.")
+                }
+                Some(_) if sum.is_empty() => format!("It has no weight, of {:.2} in all.", weighing.total()),
+                Some(weight) => format!("{sum} = {weight:.2}, of {:.2} in all", weighing.total()),
+            },
+        );
+        let observation = observer(self.cx, self.document.name())(machine.transitions.name(id));
+        if observation.draws > 0 {
+            ui.label(RichText::new("Observed in this run").font(font::strong()));
+            hint(ui, &in_full(observation));
+        }
+    }
+}
