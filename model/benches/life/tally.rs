@@ -38,7 +38,7 @@ pub struct Observer {
     /// The rules that a sense sets off, as `FILE/NAME`.
     sighting_rules: BTreeSet<String>,
     /// At the last sample: where each character was, and whether they were in a conversation.
-    last: BTreeMap<PersonId, (DVec2, bool)>,
+    last: BTreeMap<Name, (DVec2, bool)>,
 }
 
 impl Tally {
@@ -130,7 +130,9 @@ impl Observer {
     fn sample(&mut self, simulation: &Simulation) {
         let body = |person: PersonId| simulation.world().bodies()[person.index()].position_m;
         let present = simulation.watch(&self.conversing, None).into_iter();
-        let now: BTreeMap<_, _> = present.map(|(person, value)| (person, (body(person), value != 0.0))).collect();
+        let now: BTreeMap<_, _> = present
+            .map(|(person, value)| (simulation.scene().people.name(person).clone(), (body(person), value != 0.0)))
+            .collect();
         let (mut moved_m, mut joined) = (0.0, 0.0);
         for (person, &(position_m, is_conversing)) in &now {
             let (last_m, was_conversing) = self.last.get(person).copied().unwrap_or((position_m, false));

@@ -20,8 +20,10 @@ pub fn example_folders() -> Vec<PathBuf> {
 /// The files that the manual shows.
 pub fn manual_examples() -> Vec<(Kind, String)> {
     use Kind::*;
-    let pages: [(&str, &[Kind]); 6] = [
-        ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast]),
+    let pages: [(&str, &[Kind]); 8] = [
+        ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast, Translation]),
+        ("reacting", &[Machine]),
+        ("scenes", &[Behaviour, Behaviour, Behaviour, Scenario]),
         ("controllers", &[Controller]),
         ("tuning", &[Targets]),
         ("controls", &[Scenario]),

@@ -7,5 +7,6 @@ mod memory;
 mod recorded_casts;
 mod recordings;
 mod reloads;
+mod scenes;
 mod seeking;
 pub mod support;

@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use mien_base::ids::{Catalog, CharacterId, FactId, RulesId};
+use mien_base::ids::{Catalog, CharacterId, FactId, PlaceId, RulesId};
 use mien_base::limits;
 use mien_json::diagnostic::quoted;
-use mien_json::{Formula, Named};
+use mien_json::{Formula, Named, Scalar, Text};
 
 use super::behaviour::Call;
 use super::file_compiler::FileCompiler;
 use super::rules::RuleBases;
 use super::{Compiler, ExprContext};
 use crate::defs::{BodyLanguageDef, Cast, CharacterDef, IdleOption, Namespace};
-use crate::files::format::{Asset, CharacterFile, FactScope, Kind};
+use crate::files::format::{Asset, CharacterFile, FactScope, Holds, Kind};
 
 impl Compiler<'_> {
     /// Compiles each character after the one that its `like` names.
@@ -95,7 +95,7 @@ impl FileCompiler<'_, '_> {
         }
         let inherited = std::mem::take(&mut character.body_language_def);
         character.body_language_def = self.body_language_def(inherited, &file.controller, &file.profile, &file.people);
-        character.facts.extend(self.starting_facts(&file.facts, FactScope::Character));
+        character.facts.extend(self.starting_facts(&file.facts, FactScope::Character, &mut character.held));
         self.refuse_negative([&file.pace, &file.reluctance, &file.tint_amount, &file.opacity]);
         for (formula, expr) in [
             (&file.pace, &mut character.pace_m_per_s),
@@ -112,12 +112,31 @@ impl FileCompiler<'_, '_> {
         character.tint = self.colour(&file.tint).or(character.tint);
     }
 
-    pub fn starting_facts(&mut self, values: &Named<Formula>, scope: FactScope) -> Vec<(FactId, f64)> {
+    /// A fact that holds where can start with a place, which is added to `places`.
+    pub fn starting_facts(
+        &mut self,
+        values: &Named<Formula>,
+        scope: FactScope,
+        places: &mut Vec<(FactId, PlaceId)>,
+    ) -> Vec<(FactId, f64)> {
         let mut facts = Vec::new();
         for (name, value) in values.iter() {
-            let value = self.amount(value);
             let Some(id) = self.fact_named(name) else { continue };
             let fact = self.compiler.vocabulary.facts[id];
+            let value = match (fact.holds, &value.value) {
+                (Holds::Number, _) => self.amount(value),
+                (Holds::Where, Scalar::Text(place)) => {
+                    places.push((id, self.place_named(&Text { value: place.clone(), span: value.span })));
+                    1.0
+                }
+                (_, given) => {
+                    if *given != Scalar::Truth(false) {
+                        let remedy = "Name a place or a path for one that holds where, or write false for nothing.";
+                        self.error(value.span, format!("{} cannot start with this", quoted(name)), remedy);
+                    }
+                    0.0
+                }
+            };
             if fact.scope == scope || self.compiler.stands_alone {
                 facts.push((id, fact.clamped(value)));
             } else {

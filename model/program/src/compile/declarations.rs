@@ -96,7 +96,11 @@ impl FileCompiler<'_, '_> {
                 self.error(entry.holds.span, "A pair fact can hold only a number", "Give it another \"scope\".");
             }
             for span in entry.default.iter().map(|given| given.span).chain(entry.range.iter().map(|given| given.span)) {
-                self.error(span, "A fact that holds who or where starts empty, and has no range", "Remove this.");
+                self.error(
+                    span,
+                    "A fact that holds who or where has no default and no range",
+                    "Remove this. A character or a scenario can start it with a place.",
+                );
             }
             return Fact { scope, holds, default: 0.0, range: Some([0.0, 1.0]), is_truth: true };
         }

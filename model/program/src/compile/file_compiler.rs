@@ -111,7 +111,9 @@ impl<'a> FileCompiler<'_, 'a> {
             Namespace::Person(_) => "place it under \"characters\".".to_owned(),
             Namespace::Control(_) => "add it under \"controls\".".to_owned(),
             Namespace::Place => "give a zone or an object this name or tag.".to_owned(),
-            Namespace::Event => "emit it from a behaviour, a rule or a scenario.".to_owned(),
+            Namespace::Event => {
+                "emit it from a behaviour, a rule or a scenario, or declare it in mien.json.".to_owned()
+            }
             _ => "declare it in mien.json.".to_owned(),
         };
         let known = known.take(if self.compiler.diagnostics.len() < MAX_SUGGESTIONS { usize::MAX } else { 0 });

@@ -64,7 +64,7 @@ impl FileCompiler<'_, '_> {
             let control = exposure.controls.values().find(|control| control.crowd.as_deref() == Some(name.as_str()));
             self.crowd(name, entry, control.map(|control| control.range[1] as usize), casts, &mut room)
         });
-        let crowds = crowds.collect();
+        let (crowds, mut held) = (crowds.collect(), Vec::new());
         Scenario {
             size_m,
             seed: file
@@ -77,7 +77,8 @@ impl FileCompiler<'_, '_> {
                 .map(|room| self.bounded(room, "The room", [1.0, limits::CHARACTERS as f64]) as usize),
             user_at_m: file.user.at.map_or(size_m / 2.0, point),
             user_facing_rad: radians(file.user.turn),
-            facts: self.starting_facts(&file.facts, FactScope::World),
+            facts: self.starting_facts(&file.facts, FactScope::World, &mut held),
+            held,
             schedule: file
                 .events
                 .iter()

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mien_base::ids::{BehaviourId, CharacterId, EventId, FactId, GoalId, GroupId, Name};
+use mien_base::ids::{BehaviourId, CharacterId, EventId, FactId, GoalId, GroupId, Name, PlaceId};
 
 use super::{ActionRule, BodyLanguageDef, Effect, Rule, RuleBase};
 use crate::defs::expr::{Expr, PartyRef};
@@ -27,6 +27,8 @@ pub struct CharacterDef {
     pub idle: Vec<IdleOption>,
     /// If a fact is listed twice, the later value wins.
     pub facts: Vec<(FactId, f64)>,
+    /// The places with which facts that hold where start.
+    pub held: Vec<(FactId, PlaceId)>,
     pub pace_m_per_s: Expr,
     pub reluctance: Expr,
     pub colour: Option<Colour>,
@@ -76,6 +78,7 @@ impl CharacterDef {
             awaited: Vec::new(),
             idle: Vec::new(),
             facts: Vec::new(),
+            held: Vec::new(),
             pace_m_per_s: Expr::constant(1.3),
             reluctance: Expr::constant(1.0),
             colour: None,

@@ -19,6 +19,8 @@ pub struct Scenario {
     pub areas: Vec<Area>,
     pub paths: Vec<Path>,
     pub facts: Vec<(FactId, f64)>,
+    /// The places with which facts that hold where start.
+    pub held: Vec<(FactId, PlaceId)>,
     pub schedule: Vec<ScheduledEvent>,
     pub user_body_language_def: BodyLanguageDef,
     pub situations: Catalog<SituationId, Situation>,
@@ -143,6 +145,7 @@ impl Default for Scenario {
             areas: Vec::new(),
             paths: Vec::new(),
             facts: Vec::new(),
+            held: Vec::new(),
             schedule: Vec::new(),
             user_body_language_def: BodyLanguageDef::default(),
             situations: Catalog::default(),

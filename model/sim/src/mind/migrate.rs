@@ -14,7 +14,6 @@ use super::goal_state::{ActiveGoal, Activity, GoalKey, MachineFrame, Progress, Q
 use super::public_state::PublicState;
 use super::reaction_state::{Cause, PendingEvent, ReactionState, Timer};
 use super::schedule::Schedule;
-use super::scope::SharedState;
 use super::state::{Claim, Mind, MindRngs, Sighting};
 use crate::scene::{Migration, Scene};
 use crate::trace::{GoalChange, TraceEntry};
@@ -37,9 +36,8 @@ impl Minds {
             let (was, schedule) = (self.schedules[old.index()], &mut fresh.schedules[new.index()]);
             *schedule = Schedule { phase: schedule.phase, is_roused: true, ..was };
         }
-        let (held, occupancy) = (self.shared.held.migrated(migration), self.shared.occupancy.migrated(migration));
-        held.mirror(migration.new, &mut fresh.world_facts);
-        fresh.shared = SharedState { held, occupancy };
+        fresh.shared.held.inherit([&self.shared.held, &at_old_start.shared.held], migration, &mut fresh.world_facts);
+        fresh.shared.occupancy = self.shared.occupancy.migrated(migration);
         fresh.hold_facts();
         fresh.conversations.inherit(&self.conversations, migration);
         *self = fresh;
@@ -83,8 +81,7 @@ impl Mind {
         migration.moods.carry(old.moods.iter().copied(), &mut self.moods);
         self.moods.iter_mut().zip(&self.trait_settings.moods).for_each(|(mood, response)| mood.follow(response, now));
         carry_facts(&old.facts, &old_start.facts, &mut self.facts, migration);
-        self.held = old.held.migrated(migration);
-        self.held.mirror(migration.new, &mut self.facts);
+        self.held.inherit([&old.held, &old_start.held], migration, &mut self.facts);
         let sighting = |seen: &Sighting| Some(Sighting { person: migration.people.get(seen.person)?, ..*seen });
         self.last_seen = old.last_seen.iter().filter_map(sighting).collect();
         self.said = old.said.iter().filter_map(|&line| migration.lines.get(line)).collect();

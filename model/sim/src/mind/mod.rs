@@ -46,6 +46,7 @@ use std::sync::Arc;
 use conversation::Conversations;
 pub use conversation::{EARSHOT_M, LINGER};
 pub use decide::INSTANT_MOVES;
+use held::HeldParties;
 use mien_base::ids::{AttitudeId, Id, PersonId};
 use mien_base::time::Tick;
 use public_state::PublicState;
@@ -99,7 +100,7 @@ impl Minds {
             public_states: Vec::with_capacity(slots.len()),
             world_facts: starting_facts(&scene.program, &scene.scenario.facts).collect(),
             has_new_world_facts: false,
-            shared: SharedState::default(),
+            shared: SharedState { held: HeldParties::starting(&scene.scenario.held), ..SharedState::default() },
             leavers: Vec::new(),
             controls: Arc::new(controls),
             intents: Intents { each: Vec::with_capacity(slots.len()), ..Intents::default() },

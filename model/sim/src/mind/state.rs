@@ -138,7 +138,7 @@ impl Mind {
             attitude_offsets: BTreeMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
             pair_facts: BTreeMap::new(),
-            held: HeldParties::default(),
+            held: HeldParties::starting(character.map_or(&[], |character| &character.held)),
             last_seen: Vec::new(),
             said: Vec::new(),
             turn: None,

@@ -93,3 +93,17 @@ fn a_character_knows_where_and_when_it_last_saw_someone() {
     assert!((4.8..5.1).contains(&trace.taken()[0].1), "{:?}", trace.taken());
     assert!(run.position("A").distance(DVec2::new(20.0, 17.0)) <= 0.5);
 }
+
+#[test]
+fn a_fact_can_start_with_a_place_and_follows_an_edit_of_that() {
+    let files = company(json!([{"type": "wait"}, {"type": "go_to", "target": "post"}]))
+        .set("mien/facts/post", json!({"scope": "character", "holds": "where"}))
+        .set("A.character/facts", json!({"post": "near"}));
+    for (post, y) in [("near", 19.0), ("far", 25.0)] {
+        let mut run = files.run(1);
+        run.play(0.5);
+        run.reload(files.clone().set("A.character/facts/post", json!(post)).program());
+        run.play(15.0);
+        assert!(run.position("A").distance(DVec2::new(10.0, y)) < 2.0, "{post}");
+    }
+}

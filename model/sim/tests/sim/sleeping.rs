@@ -199,3 +199,36 @@ fn shares_of_gaze_and_of_talk_hold_in_reduced_detail() {
         "{full:?} {reduced:?}"
     );
 }
+
+#[test]
+fn a_waiting_character_wakes_no_more_than_one_who_stands_for_ever_and_reacts_on_time() {
+    let transitions = json!({
+        "hear": {"from": "a", "to": "b", "on": "noise"},
+        "tire": {"from": "b", "to": "c", "after": 7.3},
+        "linger": {"from": "c", "to": "z", "do": [{"type": "wait", "until": "alarm"}]},
+    });
+    let states = json!({"a": {}, "b": {}, "c": {}, "z": {"end": true}});
+    let waiting = sleeper().pursuing(states, transitions).happening("noise", 21.1);
+    let [mut idle, mut waiting] = [sleeper(), waiting].map(|files| in_detail(files.run(1), Detail::Reduced));
+    for expected in [vec![("hear", 21.1), ("tire", 28.4), ("linger", 28.4)], vec![]] {
+        let [idle_wakes, wakes] = [&mut idle, &mut waiting].map(|run| {
+            run.play(1.0);
+            run.sample(19.0, |run| is_awake(run, "A"))
+        });
+        assert_eq!(wakes, idle_wakes);
+        idle.play(10.0);
+        assert_eq!(waiting.play(10.0).taken(), expected);
+    }
+}
+
+#[test]
+fn a_queue_moves_on_in_either_detail() {
+    let visit = json!([{"type": "queue", "at": "desk"}, {"type": "wait", "seconds": 3}, {"type": "leave"}]);
+    let files = Files::stage()
+        .set("plain.character/idle/stand/do", visit)
+        .set("stage.scenario/objects/desk", json!({"at": [20, 4], "solid": true}))
+        .set("stage.scenario/crowds/crowd", json!({"count": 8, "types": {"plain": 1}, "at": [20, 15]}));
+    for detail in [Detail::Full, Detail::Reduced] {
+        assert_eq!(in_detail(files.run(1), detail).play(100.0).count(json!({"kind": "left"})), 8);
+    }
+}

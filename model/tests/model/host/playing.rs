@@ -215,3 +215,23 @@ fn citizens_in_a_game_talk_look_and_move_their_bodies() {
     assert!(has_talked && has_posed && pose.rotations.len() == skeleton().len());
     assert!(pose.rotations.iter().any(|turn| turn[3] < 0.999));
 }
+
+#[test]
+fn a_game_is_given_the_points_of_a_path_and_then_asked_to_remove_a_leaver() {
+    let files = Files::stage()
+        .place("A", [0.0, 0.0], json!({}))
+        .set("stage.scenario/paths/way", json!({"points": [[3, 4], [5, 6]]}))
+        .performing(json!([{"type": "follow", "path": "way"}, {"type": "leave"}]));
+    let mut options = Options::seeded(1);
+    options.scenario = Some("stage".to_owned());
+    let mut game = Game::new(&project(&files), &options).unwrap();
+    let a = game.add("A", "A").unwrap();
+    game.place(a, [0.0, 0.0], 0.0).unwrap();
+    for expected in [(Action::GoTo, Some([3.0, 4.0])), (Action::GoTo, Some([5.0, 6.0])), (Action::Leave, None)] {
+        game.advance(TICK_S).unwrap();
+        let step = game.step(a).unwrap().unwrap();
+        let spot = if let Some(Target::Spot(spot)) = step.target { Some(spot.position_m()) } else { None };
+        assert_eq!((step.action, spot), expected);
+        game.finish(a, step.id).unwrap();
+    }
+}

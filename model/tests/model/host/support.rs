@@ -31,7 +31,11 @@ struct Walker {
 
 impl Town {
     pub fn new(files: &Files, seed: u64, people: usize) -> (Self, Game) {
-        let mut game = Game::new(&project(files), &Options::seeded(seed)).unwrap();
+        Self::with(files, &Options::seeded(seed), people)
+    }
+
+    pub fn with(files: &Files, options: &Options, people: usize) -> (Self, Game) {
+        let (mut game, seed) = (Game::new(&project(files), options).unwrap(), options.seed);
         let characters = files.program().characters.names().map(str::to_owned).collect();
         let mut town = Self { walkers: BTreeMap::new(), characters, rng: Rng::new(seed, &["town"]), added: 0 };
         (0..people).for_each(|_| town.admit(&mut game));
@@ -72,6 +76,7 @@ impl Town {
             Some(Target::Character(other)) => {
                 Some(self.walkers.get(game.name(other).unwrap()).map_or(DVec2::new(-95.0, 5.0), |other| other.at))
             }
+            Some(Target::Spot(spot)) => Some(spot.position_m().into()),
             _ => None,
         };
         let (spot, speed) = (self.spot(), game.bearing(character).unwrap().speed_m_per_s);

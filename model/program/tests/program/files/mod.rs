@@ -9,4 +9,5 @@ mod problems;
 mod random_edits;
 mod renames;
 mod saving;
+mod scenes;
 mod shipped;

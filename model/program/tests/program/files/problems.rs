@@ -201,10 +201,10 @@ fn sitting_on_what_has_no_places_is_a_warning() {
 #[test]
 fn a_gap_that_cannot_be_filled_is_pointed_at() {
     let manifest = ("mien.json", r#"{"format": 1, "facts": {"toll": {}}}"#);
-    let ask = r#"{"format": 1, "steps": [{"type": "ask", "line": "Halt, §{actor}! Pay {§tol}.", "fact": "toll",
+    let ask = r#"{"format": 1, "steps": [{"type": "ask", "line": "Halt, §{other}! Pay {§tol}.", "fact": "toll",
         "choices": {"Pay {toll}": 1, "Pay {§tol}": 2}}]}"#;
     check(
         &[manifest, ("b.behaviour.json", ask)],
-        &["Warning … has no \"actor\"", "Error … Unknown name", "Warning … shown as it is written … \"toll\""],
+        &["Warning … has no \"other\"", "Error … Unknown name", "Warning … shown as it is written … \"toll\""],
     );
 }

@@ -6,11 +6,12 @@ use mien_program::files::format::Kind;
 use mien_program::files::project::ProjectFiles;
 
 /// Every kind of symbol is called `x` at first. `<space>` marks a use, and `<<space>>` one inside an expression.
-const FILES: [(&str, &str); 17] = [
+const FILES: [(&str, &str); 20] = [
     (
         "mien.json",
-        r#"{"format": 1, "scenario": "<scenario>", "controller": "<controller>", "note": "x", // x
-            "traits": {"<pole>": {"opposite": "y"}}, "facts": {"<fact>": {"scope": "character", "range": [0, 9]}},
+        r#"{"format": 1, "scenario": "<scenario>", "language": "<translation>", "controller": "<controller>", "note": "x", // x
+            "traits": {"<pole>": {"opposite": "y"}}, "facts": {"<fact>": {"scope": "character", "range": [0, 9]}, "<held>": {"holds": "who"}},
+            "events": {"<event>": {"sense": "<sense>"}},
             "groups": {"<group>": {}}, "senses": {"<sense>": {"reach": "<<pole>> / 10 + y"}},
             "attitudes": {"liking": {"rest": "member(target, <<group>>)"}}}"#,
     ),
@@ -28,6 +29,23 @@ const FILES: [(&str, &str); 17] = [
                 "when": "<<pole>> >\t<<fact>>+target.<<fact>> or has_goal(<<goal>>) or inside(<<place>>) or trust(<<group>>)"}},
             "assume": {"<fact>": 1, "target.<<fact>>": 2, "target.<<pole>>": 3}, "layout": {"<state>": [0, 0]}}"#,
     ),
+    (
+        "scene.machine.json",
+        r#"{"format": 1, "start": "<parent>", "states": {"<parent>": {"start": "<child>"}, "<child>": {"in": "<parent>"}},
+            "transitions": {
+              "<timer>": {"from": "<parent>", "to": "<child>", "after": "<<fact>>", "do": "round", "with": {"way": "<place>"}},
+              "hear": {"anywhere": true, "to": "<parent>", "on": "<event>", "base": 1, "times": "free(<<place>>)", "do": [
+                {"type": "pick", "among": "<sense>", "when": "is(other, <<held>>)", "until": "<<held>>"},
+                {"type": "set", "fact": "<held>", "value": "target"}, {"type": "queue", "at": "<place>"},
+                {"type": "emit", "event": "<event>", "at": "<held>"}, {"type": "play", "animation": "<gesture>"}]}},
+            "assume": {"<timer>": 0.1, "chance(<<event>>)": 0.5}}"#,
+    ),
+    (
+        "round.behaviour.json",
+        r#"{"format": 1, "parameters": {"way": {"holds": "where", "default": "<held>"}},
+            "steps": [{"type": "follow", "path": "way"}, {"type": "say", "lines": [{"id": "who", "text": "{<<held>>}"}]}]}"#,
+    ),
+    ("<translation>.translation.json", r#"{"format": 1, "lines": {"who": "{<<held>>}: {<<fact>>}"}}"#),
     (
         "<behaviour>.behaviour.json",
         r#"{"format": 1, "animations": {"<gesture>": {"<pole>": 80}}, "steps": [{"type": "load", "profile": "<profile>"},
@@ -90,6 +108,10 @@ fn symbols() -> Vec<(&'static str, Namespace, &'static str)> {
         ("node", Namespace::Node("x".into()), "x"),
         ("person", Namespace::Person("x".into()), "x"),
         ("crowd", Namespace::Person("x".into()), "xx"),
+        ("parent", Namespace::State("scene".into()), "x"),
+        ("child", Namespace::State("scene".into()), "xx"),
+        ("timer", Namespace::Transition("scene".into()), "xxx"),
+        ("held", Namespace::Fact, "xxxx"),
         ("pole", Namespace::Pole, "xx"),
         ("fact", Namespace::Fact, "x"),
         ("group", Namespace::Group, "x"),
@@ -121,7 +143,15 @@ fn every_kind_of_symbol_is_renamed_everywhere() {
         (r#"Dr. "Zoë""#, r#"Dr. \"Zoë\""#, r#"`Dr. \"Zoë\"`"#),
     ];
     let original = project("", "", "", "");
-    assert_eq!(compile(&original).diagnostics, []);
+    // The translation leaves most lines out.
+    let problems = |project: &ProjectFiles| {
+        compile(project)
+            .diagnostics
+            .into_iter()
+            .filter(|problem| !problem.cause.contains(" lacks "))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(problems(&original), []);
     for (marker, space, old) in symbols() {
         for (name, plain, code) in names.into_iter().filter(|(name, ..)| marker != "node" || !name.contains('.')) {
             let rewritten = rewrite_uses(&original, &space.clone().of(old), name);
@@ -131,7 +161,7 @@ fn every_kind_of_symbol_is_renamed_everywhere() {
                 .collect();
             expected.sort();
             assert_eq!(rewritten, expected, "{marker} to {name}");
-            assert_eq!(compile(&project(marker, name, plain, code)).diagnostics, [], "{marker} as {name}");
+            assert_eq!(problems(&project(marker, name, plain, code)), [], "{marker} as {name}");
         }
     }
 }

@@ -12,11 +12,9 @@ use mien_base::time::{LATEST, Tick};
 use mien_program::defs::{FEELING_RANGE, Program, Rule};
 
 use super::Minds;
-use super::held::HeldParties;
 use super::occupancy::{Claims, Occupancy};
 use super::public_state::PublicState;
 use super::schedule::{IDLE_EVERY, Schedule};
-use super::scope::SharedState;
 use super::state::{AttitudeOffset, Claim, Mind, Sighting, starting_facts};
 use crate::protocol::{ConversationSpacing, Intent, SensedPerson, WorldReport};
 use crate::saved::{
@@ -52,9 +50,8 @@ impl Minds {
         self.ticks = saved.tick.min(LATEST);
         let scene = &*self.scene;
         restore_facts(&scene.program, &saved.facts, &mut self.world_facts);
-        let (held, occupancy) = (HeldParties::restored(&saved.held, scene), Occupancy::restored(&saved.objects, scene));
-        held.mirror(scene, &mut self.world_facts);
-        self.shared = SharedState { held, occupancy };
+        self.shared.held.restore(&saved.held, scene, &mut self.world_facts);
+        self.shared.occupancy = Occupancy::restored(&saved.objects, scene);
         for (person, SavedPerson { mind: saved, body, .. }) in scene.people.known(&saved.people) {
             let mind = &mut self.minds[person.index()];
             mind.restore(saved, scene, person, self.ticks);
@@ -198,8 +195,7 @@ impl Mind {
         [self.thought_until, self.body_language.expressed_until, self.body_language.posed_until] =
             untils.unwrap_or([ticks; 3]).map(|until| until.min(ticks));
         restore_facts(program, &saved.facts, &mut self.facts);
-        self.held = HeldParties::restored(&saved.held, scene);
-        self.held.mirror(scene, &mut self.facts);
+        self.held.restore(&saved.held, scene, &mut self.facts);
         self.said = saved.said.iter().filter_map(|line| program.lines.id(line)).collect();
         self.last_seen = scene
             .people
