@@ -295,7 +295,7 @@ impl<'a> NameResolver<'a> {
                 let known = FailureReason::ALL.iter().find(|(_, word, _)| *word == reason.text);
                 let Some(&(known, ..)) = known else {
                     let all = FailureReason::ALL.map(|(_, word, _)| word);
-                    let remedy = suggest(reason.text, all.into_iter(), &format!("use one of {}.", all.join(", ")));
+                    let remedy = suggest(reason.text, all, &format!("use one of {}.", all.join(", ")));
                     return self.fail(reason, "No step fails for the reason {}", remedy);
                 };
                 Var::Failed(known)
