@@ -6,7 +6,7 @@ use crate::folder::{Folder, texts};
 
 #[test]
 fn everything_in_every_example_can_be_renamed_as_one_step() {
-    for example in ["square", "battle", "campus", "talk"] {
+    for example in ["square", "battle", "campus", "talk", "tavern", "nightwatch"] {
         let folder = Folder::of(example);
         let mut editor = folder.editor();
         let (original, words) = (texts(&editor), &editor.draft().vocabulary);

@@ -80,7 +80,7 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn every_example_starts_a_project_that_checks_and_runs() {
     let sandbox = Sandbox::new();
-    for example in ["starter", "square", "battle", "campus", "talk"] {
+    for example in ["starter", "square", "battle", "campus", "talk", "tavern", "nightwatch"] {
         sandbox.mien(&format!("new {example} --from {example}")).exits(0);
         sandbox.mien(&format!("check {example}")).exits(0).prints("No problems");
         assert_eq!(sandbox.json(&format!("run {example} --seconds 1"))["ticks"], 30);

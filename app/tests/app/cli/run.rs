@@ -99,3 +99,14 @@ fn the_summary_says_which_steps_failed_and_why() {
     assert_eq!(sandbox.read("trace.jsonl").matches(r#""reason":"no_route""#).count(), 4);
     sandbox.mien("run p --seconds 2.1").exits(0).prints("cross, step 1  there was no way to get there      4");
 }
+
+#[test]
+fn a_scene_that_people_come_to_and_leave_is_traced_again_and_replayed() {
+    let sandbox = Sandbox::new();
+    sandbox.mien("new yard --from nightwatch").exits(0);
+    let call = "run yard --seconds 120 --trace yard.jsonl --record yard.mienrec";
+    let summary = sandbox.mien(&format!("{call} --json")).exits(0).json();
+    assert!(summary["arrived"].as_u64() > Some(1) && summary["left"].as_u64() > Some(0), "{summary}");
+    sandbox.mien(call).exits(0).prints("more arrived, and");
+    assert_eq!(sandbox.mien("replay yard.mienrec --json").exits(0).json()["same"], true);
+}

@@ -7,7 +7,7 @@ use flate2::read::GzDecoder;
 /// Enough to get past the comments at the top of an export.
 const HEAD_BYTES: u64 = 64 * 1024;
 /// Each kind of line in a trace, with the fields that it always has.
-const TRACE_LINES: [(&str, &[&str]); 7] = [
+const TRACE_LINES: [(&str, &[&str]); 10] = [
     ("input", &["input"]),
     ("noticed", &["character", "event", "strength"]),
     ("rule", &["character", "rule", "rules", "base"]),
@@ -15,6 +15,9 @@ const TRACE_LINES: [(&str, &[&str]); 7] = [
     ("decision", &["character", "goal", "options"]),
     ("act", &["character", "behaviour", "goal"]),
     ("profile", &["character", "profile", "change", "cause"]),
+    ("picked", &["character", "target"]),
+    ("arrived", &["character"]),
+    ("left", &["character"]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
