@@ -14,7 +14,7 @@ use std::{env, fs};
 use mien_analysis::odds::Odds;
 use mien_base::ids::MachineId;
 use mien_base::random::Rng;
-use mien_interop::diagrams::import;
+use mien_interop::diagrams::{ImportOptions, import};
 use mien_program::compile::compile;
 use mien_program::defs::personality::BIG_FIVE;
 use mien_program::defs::{AssumedScope, Program};
@@ -58,7 +58,7 @@ fn main() -> Fallible<()> {
 }
 
 fn beside_storm(chain: &Path, python: &Path) -> Fallible<()> {
-    let program = program(&import(chain, None)?.text);
+    let program = program(&import(chain, ImportOptions::default())?.text);
     let odds = solve(&program)?;
     println!("crowds5_5, on a model that is already built; the fastest of {} solves", TURNS * ROUNDS);
     for label in CROWDS_LABELS {

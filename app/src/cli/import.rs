@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 use mien_base::words::counted;
-use mien_interop::diagrams::{ImportError, import};
+use mien_interop::diagrams::{ImportError, ImportOptions, LabelMeaning, import};
 use mien_program::files::output::OutputGuard;
 
 use super::failure::Failure;
@@ -19,6 +20,9 @@ pub struct ImportArgs {
     /// The file's encoding, such as windows-1251, if it is not UTF-8
     #[arg(long, value_name = "LABEL", value_parser = super::encoding::parse)]
     encoding: Option<&'static Encoding>,
+    /// Whether a diagram's labels are events that its transitions wait for, or only their names
+    #[arg(long, value_name = "MEANING", value_parser = meanings())]
+    labels: Option<LabelMeaning>,
     /// The NAME.machine.json file to write
     #[arg(long, value_name = "MACHINE")]
     out: PathBuf,
@@ -27,11 +31,17 @@ pub struct ImportArgs {
     force: bool,
 }
 
+fn meanings() -> impl TypedValueParser<Value = LabelMeaning> {
+    let named = |word: String| if word == "events" { LabelMeaning::Events } else { LabelMeaning::Names };
+    PossibleValuesParser::new(["events", "names"]).map(named)
+}
+
 pub fn execute(options: &ImportArgs) -> Result<(), Failure> {
     let mut guard = OutputGuard::default();
     guard.protect(&options.file);
     let out = guard.claim_machine(&options.out, |_| options.force)?;
-    let imported = import(&options.file, options.encoding).map_err(|error| {
+    let asked = ImportOptions { encoding: options.encoding, labels: options.labels };
+    let imported = import(&options.file, asked).map_err(|error| {
         if matches!(error, ImportError::Encoding(..)) {
             let remedy = "Save it as UTF-8, or name its encoding with --encoding, as in --encoding windows-1252.";
             return Failure::input(format!("{error} {remedy}"));

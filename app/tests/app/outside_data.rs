@@ -107,10 +107,10 @@ fn published_diagrams_are_read_by_the_rules() {
             && !coffee.read("m.machine.json").contains("__start")
     );
     assert_near(&odds["transitions"]["button/ coffee"]["chance"], 0.5, 1e-9);
-    let (_, spy) = reaches("diagrams", "unityhfsm_spy.mmd", "flattened", &[("Send", 1.0), ("Flee", 1.0)]);
+    let (_, spy) = reaches("diagrams", "unityhfsm_spy.mmd", "end within", &[("Send", 1.0), ("Flee", 1.0)]);
     let names: Vec<_> = spy["transitions"].as_object().unwrap().keys().collect();
-    assert_eq!(names.len(), 8);
-    for wanted in ["Follow to Collect", "Flee to Collect", "Send to Flee", "Collect to Follow"] {
+    assert_eq!(names.len(), 6);
+    for wanted in ["Follow to Extract", "Flee to Extract", "Extract to Flee", "Extract to Follow"] {
         assert!(names.iter().any(|name| *name == wanted), "{names:?}");
     }
     import("diagrams", "docs_concurrent.mmd").1.exits(1).says("\"Active\" has concurrent regions");

@@ -2,15 +2,15 @@ use std::path::{Path, PathBuf};
 use std::task::Poll;
 
 use egui::{Context, Label, RichText, ScrollArea, Ui};
-use encoding_rs::Encoding;
 use mien_editor::{Change, ProjectEditor, assets};
-use mien_interop::diagrams::{ImportError, Imported, holds_a_machine, import};
+use mien_interop::diagrams::{ImportError, ImportOptions, Imported, LabelMeaning, holds_a_machine, import};
 use mien_json::diagnostic::Diagnostic;
 use mien_program::files::format::Kind;
 use mien_widgets::Theme;
-use mien_widgets::controls::{Button, MessageLevel, banner, hint, row, section};
+use mien_widgets::controls::{Button, MessageLevel, banner, hint, row, section, segmented};
 use mien_widgets::theme::space;
 
+use super::table_form::without_flags;
 use super::{DialogResult, buttons, encoding, line};
 use crate::window::context::Request;
 use crate::window::shared::display;
@@ -23,7 +23,7 @@ const AROUND_THE_LIST: f32 = 400.0;
 /// Shows what a diagram, a matrix or a chain would become, and what it would lose, before it is added to the project.
 pub struct ImportDialog {
     source: PathBuf,
-    encoding: Option<&'static Encoding>,
+    options: ImportOptions,
     reading: Option<BackgroundTask<Result<Imported, ImportError>>>,
     result: Option<Result<Imported, ImportError>>,
     name: String,
@@ -40,7 +40,8 @@ impl ImportDialog {
         let source = if has_extension(&path, "lab") { path.with_extension("tra") } else { path };
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
         let name = assets::free_asset_name(editor.project(), Kind::Machine, &stem);
-        let mut dialog = Self { source, encoding: None, reading: None, result: None, name, is_new: true };
+        let mut dialog =
+            Self { source, options: ImportOptions::default(), reading: None, result: None, name, is_new: true };
         dialog.start_reading(ctx);
         dialog
     }
@@ -51,8 +52,8 @@ impl ImportDialog {
     }
 
     fn start_reading(&mut self, ctx: &Context) {
-        let (path, encoding) = (self.source.clone(), self.encoding);
-        (self.reading, self.result) = (Some(BackgroundTask::start(ctx, move |_| Some(import(&path, encoding)))), None);
+        let (path, options) = (self.source.clone(), self.options);
+        (self.reading, self.result) = (Some(BackgroundTask::start(ctx, move |_| Some(import(&path, options)))), None);
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &ProjectEditor) -> Option<DialogResult> {
@@ -60,8 +61,14 @@ impl ImportDialog {
             (self.reading, self.result) = (None, result);
         }
         title(ui, &format!("Import {}", self.source.file_name().unwrap_or_default().to_string_lossy()));
-        let asks_for_encoding = self.encoding.is_some() || matches!(self.result, Some(Err(ImportError::Encoding(..))));
-        if asks_for_encoding && encoding::choose(ui, &mut self.encoding) {
+        let asks_for_encoding =
+            self.options.encoding.is_some() || matches!(self.result, Some(Err(ImportError::Encoding(..))));
+        if asks_for_encoding && encoding::choose(ui, &mut self.options.encoding) {
+            self.start_reading(ui.ctx());
+        }
+        let shown = self.options.labels.or_else(|| self.result.as_ref()?.as_ref().ok()?.labels);
+        if let Some(meaning) = shown.and_then(|shown| choose_labels(ui, shown)) {
+            self.options.labels = Some(meaning);
             self.start_reading(ui.ctx());
         }
         let imported = match &self.result {
@@ -115,6 +122,14 @@ impl ImportDialog {
     }
 }
 
+/// Returns the other meaning, once that is chosen.
+fn choose_labels(ui: &mut Ui, shown: LabelMeaning) -> Option<LabelMeaning> {
+    let meanings = [LabelMeaning::Events, LabelMeaning::Names];
+    let selected = usize::from(shown == LabelMeaning::Names);
+    let chosen = row(ui, "The labels are", |ui| segmented(ui, &["Events to wait for", "Only names"], selected))?;
+    Some(meanings[chosen]).filter(|&meaning| meaning != shown)
+}
+
 fn has_extension(path: &Path, known: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known))
 }
@@ -131,7 +146,7 @@ fn list(ui: &mut Ui, problems: &[Diagnostic], source: &Path) {
             if !problem.highlight.is_empty() {
                 ui.add(Label::new(RichText::new(problem.excerpt.trim()).monospace().color(theme.muted)).truncate());
             }
-            hint(ui, &problem.remedy);
+            hint(ui, &without_flags(&problem.remedy));
         });
     };
     let most = ui.ctx().content_rect().height() - AROUND_THE_LIST;

@@ -206,13 +206,16 @@ impl TableForm {
 pub fn in_words(issue: &TableIssue, with_way_out: bool) -> String {
     let mut text = issue.line.map(|line| format!("Line {line}: ")).unwrap_or_default() + &issue.cause;
     if with_way_out {
-        let mut parts = issue.remedy.split(" (--");
-        text += "; ";
-        text.extend(parts.next());
-        text.extend(parts.filter_map(|part| Some(part.split_once(')')?.1)));
+        text += &format!("; {}", without_flags(&issue.remedy));
     }
     let parts = text.split('`').zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()));
     capitalised(&(parts.flat_map(|(part, quote)| [quote, part]).collect::<String>() + "."))
+}
+
+/// Leaves out each `(--flag)`.
+pub fn without_flags(remedy: &str) -> String {
+    let mut parts = remedy.split(" (--");
+    parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(')')?.1))).collect()
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, TableRefusal> {

@@ -36,6 +36,16 @@ fn a_file_that_is_not_unicode_is_read_only_in_the_encoding_that_is_named() {
 }
 
 #[test]
+fn a_flag_says_whether_labels_are_events() {
+    let sandbox = Sandbox::new();
+    sandbox.write("guard.puml", "@startuml\n[*] --> a\na --> b : noise\n@enduml\n");
+    sandbox.mien("import guard.puml --out m.machine.json").exits(0).says("--labels names");
+    assert!(sandbox.read("m.machine.json").contains(r#""on": "noise""#));
+    sandbox.mien("import guard.puml --out m.machine.json --force --labels names").exits(0).never_says("events");
+    assert_near(&sandbox.json("odds m.machine.json")["ends"]["b"], 1.0, 0.0);
+}
+
+#[test]
 fn a_matrix_is_imported_and_a_table_of_people_is_not() {
     let sandbox = Sandbox::new();
     sandbox

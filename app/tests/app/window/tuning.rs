@@ -112,6 +112,19 @@ fn a_dropped_diagram_shows_its_report_and_becomes_a_machine_in_one_step() {
 }
 
 #[test]
+fn a_diagrams_labels_become_events_once_the_user_says_so() {
+    let folder = folder();
+    std::fs::write(folder.beside("plan.mmd"), "stateDiagram-v2\n [*] --> a\n a --> b: noise\n").unwrap();
+    let mut window = open_machine(&folder);
+    drop_file(&mut window, folder.beside("plan.mmd"));
+    window.wait_for("Line 3: The label \"noise\" is taken as a name");
+    window.start_with_a_click("Events to wait for");
+    window.wait_for("Everything was carried over");
+    window.click("Add to the project");
+    window.assert_file_has("plan.machine.json", r#""on": "noise""#);
+}
+
+#[test]
 fn a_dropped_matrix_becomes_a_machine_once_its_encoding_is_chosen() {
     let (folder, matrix) = (folder(), ",Сон,Еда\nСон,0.25,0.75\nЕда,1,0\n");
     std::fs::write(folder.beside("day.csv"), encoding_rs::WINDOWS_1251.encode(matrix).0).unwrap();

@@ -14,6 +14,24 @@ pub struct ExportMetadata {
     pub chance: Option<f64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub blocked: bool,
+    /// Whether the label gives a weight in place of a chance.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub weighted: bool,
+    /// Whether a state is an end, where it would otherwise get the ways out of its parent or from anywhere.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub end: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on: Option<String>,
+    /// The timer's expression.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    /// For a transition from anywhere, how many arrows stand for it.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub anywhere: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl ExportMetadata {

@@ -9,7 +9,7 @@ use mien_json::diagnostic::{Diagnostic, quoted};
 use mien_json::text::{self, EncodingError};
 use mien_program::files::project::read_limited;
 
-use super::read::{self, ImportReport, Imported, SourceFile, SourceGraph};
+use super::read::{self, ImportReport, Imported, LabelMeaning, SourceFile, SourceGraph};
 
 /// The usual extensions of importable files. The format is detected from the content, and not the extension.
 pub const IMPORT_EXTENSIONS: [&str; 15] = [
@@ -33,25 +33,34 @@ pub enum ImportError {
     Faulty(Vec<Diagnostic>),
 }
 
-/// Reads a diagram, a matrix, or a chain with the `.lab` beside it. With no `encoding` or byte-order mark, it is UTF-8.
-pub fn import(path: &Path, encoding: Option<&'static Encoding>) -> Result<Imported, ImportError> {
+/// What the user can say about a file that the file does not.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ImportOptions {
+    /// For text with no byte-order mark. UTF-8 by default.
+    pub encoding: Option<&'static Encoding>,
+    /// By default, the format and the labels themselves decide.
+    pub labels: Option<LabelMeaning>,
+}
+
+/// Reads a diagram, a matrix, or a chain with the `.lab` beside it.
+pub fn import(path: &Path, options: ImportOptions) -> Result<Imported, ImportError> {
     let text_of = |path: &Path| {
         let bytes = read_limited(path).map_err(|error| ImportError::Unreadable(path.to_owned(), error))?;
-        decoded(path, &bytes, encoding)
+        decoded(path, &bytes, options.encoding)
     };
     let beside = |extension: &str| {
         let spellings = [extension.to_owned(), extension.to_uppercase()];
         spellings.into_iter().map(|it| path.with_extension(it)).find(|other| other != path && other.is_file())
     };
     let labels = || beside("lab").map(|path| text_of(&path).map(|text| (path, text))).transpose();
-    convert(path, text_of(path)?, labels, UNREAD_COMPANIONS.into_iter().filter_map(beside))
+    convert(path, text_of(path)?, options.labels, labels, UNREAD_COMPANIONS.into_iter().filter_map(beside))
 }
 
 /// Like [`import`], for files that are not on disk.
 pub fn import_bytes(path: &Path, bytes: &[u8], labels: Option<&[u8]>) -> Result<Imported, ImportError> {
     let labels_path = path.with_extension("lab");
     let labels = || labels.map(|bytes| decoded(&labels_path, bytes, None).map(|text| (labels_path, text))).transpose();
-    convert(path, decoded(path, bytes, None)?, labels, std::iter::empty())
+    convert(path, decoded(path, bytes, None)?, None, labels, std::iter::empty())
 }
 
 /// Whether a file is one to import as a machine. A table is, only if it is laid out as a transition matrix.
@@ -82,12 +91,13 @@ fn decoded(path: &Path, bytes: &[u8], encoding: Option<&'static Encoding>) -> Re
 fn convert(
     path: &Path,
     text: String,
+    meaning: Option<LabelMeaning>,
     labels: impl FnOnce() -> Result<Option<(PathBuf, String)>, ImportError>,
     unread: impl Iterator<Item = PathBuf>,
 ) -> Result<Imported, ImportError> {
     let file = SourceFile::new(text, is_named_as_table(path));
     let (mut report, mut graph, mut about_labels) = (ImportReport::on(&file.text), SourceGraph::default(), Vec::new());
-    file.read(&mut graph, &mut report);
+    file.read(meaning, &mut graph, &mut report);
     if file.is_chain() && !report.has_errors() {
         if let Some((path, labels)) = labels()? {
             let mut report = ImportReport::on(&labels);

@@ -9,5 +9,5 @@ mod write;
 
 use exact::ExportMetadata;
 pub use export::{ExportFormat, ExportRefusal, Exported, export};
-pub use import::{IMPORT_EXTENSIONS, ImportError, holds_a_machine, import, import_bytes};
-pub use read::Imported;
+pub use import::{IMPORT_EXTENSIONS, ImportError, ImportOptions, holds_a_machine, import, import_bytes};
+pub use read::{Imported, LabelMeaning};

@@ -1,5 +1,5 @@
-//! Automatic left-to-right layout of a directed graph, cycles included: [`arrange`] for states, and [`FlowLayout`] for nodes
-//! with ports.
+//! Automatic left-to-right layout of a directed graph, cycles included: [`arrange`] for states, [`NestedLayout`] for
+//! states within states, and [`FlowLayout`] for nodes with ports.
 //!
 //! Positions are node centres in canvas units, with y growing downward. The same graph always gets the same layout.
 
@@ -7,13 +7,15 @@ mod flow;
 mod free_spots;
 mod graph;
 mod layers;
+mod nested;
 mod packing;
 #[cfg(test)]
 mod tests;
 
 pub use flow::{FlowLayout, PortLink};
 pub use free_spots::place_missing;
-use graph::Graph;
+use graph::{Graph, usable};
+pub use nested::NestedLayout;
 
 const NODE_HEIGHT: f64 = 44.0;
 /// Between the nodes of neighbouring columns: room for an edge's label.
@@ -27,18 +29,22 @@ const GRID: f64 = 20.0;
 /// The part that holds `start` comes first, and parts not joined to it go below. Long paths and tall layers wrap, so
 /// that the whole is roughly the shape of a screen. Edges that name no node are left out.
 pub fn arrange(widths: &[f64], edges: &[(usize, usize)], start: Option<usize>) -> Vec<[f64; 2]> {
-    let graph = Graph::new(widths, edges);
+    arrange_sized(&widths.iter().map(|&width| [usable(width), NODE_HEIGHT]).collect::<Vec<_>>(), edges, start)
+}
+
+fn arrange_sized(sizes: &[[f64; 2]], edges: &[(usize, usize)], start: Option<usize>) -> Vec<[f64; 2]> {
+    let graph = Graph::new(&sizes.iter().map(|size| size[0]).collect::<Vec<_>>(), edges);
     let blocks: Vec<_> = graph
         .parts(start)
         .into_iter()
         .map(|nodes| {
             let part = graph.restricted_to(&nodes, start);
-            let mut block = packing::wrap(&part.widths, &layers::ordered(&part));
+            let mut block = packing::wrap(&|node| sizes[nodes[node]], &layers::ordered(&part));
             block.centres.iter_mut().for_each(|(node, _)| *node = nodes[*node]);
             block
         })
         .collect();
-    packing::shelve(&blocks, widths.len())
+    packing::shelve(&blocks, sizes.len())
 }
 
 fn snap(coordinate: f64) -> f64 {

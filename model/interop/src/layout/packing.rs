@@ -1,6 +1,6 @@
 //! Turns ordered layers into coordinates that roughly fill a screen.
 
-use super::{COLUMN_GAP, ROW_PITCH, snap};
+use super::{COLUMN_GAP, NODE_HEIGHT, ROW_PITCH, snap};
 
 /// The width that a drawing should have for each unit of its height.
 const ASPECT: f64 = 1.6;
@@ -16,7 +16,7 @@ pub(super) struct Block {
 
 /// Lays out layers as columns. A drawing that is too wide wraps into bands of alternating direction, so that no edge
 /// crosses the whole drawing to reach the next band.
-pub(super) fn wrap(widths: &[f64], layers: &[Vec<Option<usize>>]) -> Block {
+pub(super) fn wrap(size: &dyn Fn(usize) -> [f64; 2], layers: &[Vec<Option<usize>>]) -> Block {
     // A column is about twice as wide as a row is high, and the drawing should be wider than high.
     let max_rows = (2 * layers.iter().map(Vec::len).sum::<usize>()).isqrt().max(UNWRAPPED_ROWS);
     let columns: Vec<_> = layers
@@ -24,17 +24,18 @@ pub(super) fn wrap(widths: &[f64], layers: &[Vec<Option<usize>>]) -> Block {
         .filter(|layer| !layer.is_empty())
         .flat_map(|layer| layer.chunks(layer.len().div_ceil(layer.len().div_ceil(max_rows))))
         .collect();
+    let pitch = |node: &Option<usize>| node.map_or(ROW_PITCH, |node| size(node)[1] + ROW_PITCH - NODE_HEIGHT);
     let sizes: Vec<_> = columns
         .iter()
         .map(|column| {
-            let widest = column.iter().flatten().map(|&node| widths[node]).fold(0.0, f64::max);
-            [widest + COLUMN_GAP, column.len() as f64 * ROW_PITCH]
+            let widest = column.iter().flatten().map(|&node| size(node)[0]).fold(0.0, f64::max);
+            [widest + COLUMN_GAP, column.iter().map(pitch).sum()]
         })
         .collect();
 
     let bands = screen_shaped_bands(&sizes, 0.0);
     let width = bands.iter().map(|band| band.size[0]).fold(0.0, f64::max);
-    let mut centres = Vec::with_capacity(widths.len());
+    let mut centres = Vec::new();
     let mut top = 0.0;
     for (index, band) in bands.iter().enumerate() {
         let mut offset = 0.0;
@@ -42,9 +43,11 @@ pub(super) fn wrap(widths: &[f64], layers: &[Vec<Option<usize>>]) -> Block {
             let [column_width, column_height] = sizes[column];
             let along = offset + column_width / 2.0;
             let x = if index % 2 == 0 { along } else { width - along };
-            let first_y = top + (band.size[1] - column_height + ROW_PITCH) / 2.0;
-            let rows = columns[column].iter().enumerate();
-            centres.extend(rows.filter_map(|(row, &node)| Some((node?, [x, first_y + row as f64 * ROW_PITCH]))));
+            let mut y = top + (band.size[1] - column_height) / 2.0;
+            for node in columns[column] {
+                centres.extend(node.map(|it| (it, [x, y + pitch(node) / 2.0])));
+                y += pitch(node);
+            }
             offset += column_width;
         }
         top += band.size[1];

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{FlowLayout, GRID, NODE_HEIGHT, PortLink, arrange, place_missing};
+use super::{FlowLayout, GRID, NODE_HEIGHT, NestedLayout, PortLink, arrange, place_missing};
 
 fn overlap(widths: &[f64], centres: &[[f64; 2]], a: usize, b: usize) -> bool {
     (centres[a][0] - centres[b][0]).abs() < (widths[a] + widths[b]) / 2.0
@@ -64,6 +64,18 @@ fn a_flow_keeps_sources_by_their_reader_and_in_the_order_of_its_ports() {
     assert!(centres[3][1] < centres[2][1] && centres[2][1] < centres[1][1], "{centres:?}");
 }
 
+#[test]
+fn a_new_state_goes_beside_the_others_in_its_parent() {
+    let (parents, known) = ([None, Some(0), None, Some(0)], [None, Some([0.0, 0.0]), Some([2000.0, 0.0])]);
+    assert_eq!(NestedLayout::new(&[110.0; 4], &parents, &[(2, 3)], None).place_missing(&known)[3], [280.0, 0.0]);
+}
+
+#[test]
+fn parents_in_a_circle_still_give_every_node_a_place() {
+    let layout = NestedLayout::new(&[100.0; 3], &[Some(1), Some(0), Some(9)], &[(0, 2), (2, 7)], Some(5));
+    assert!(!overlap(&[100.0; 3], &layout.arrange(), 0, 1));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -88,6 +100,33 @@ proptest! {
             for node in (0..sizes.len()).filter(|&node| known.get(node).copied().flatten().is_none()) {
                 prop_assert!((0..sizes.len()).all(|other| other == node || are_apart(node, other)));
             }
+        }
+    }
+
+    #[test]
+    fn a_box_around_a_parents_nodes_covers_no_other(
+        nodes in prop::collection::vec((40.0..400.0, prop::option::weighted(0.7, 0..8usize)), 1..30),
+        edges in prop::collection::vec((0..30usize, 0..30usize), 0..60),
+    ) {
+        let widths: Vec<_> = nodes.iter().map(|node| node.0).collect();
+        let parents: Vec<_> = nodes.iter().enumerate().map(|(node, it)| it.1.filter(|&parent| parent < node)).collect();
+        let centres = NestedLayout::new(&widths, &parents, &edges, Some(0)).arrange();
+        // A child comes after its parent, so each box is complete before it is added to the one around it.
+        let mut boxes: Vec<Option<[f64; 4]>> = vec![None; widths.len()];
+        for node in (0..widths.len()).rev() {
+            let ([x, y], reach) = (centres[node], widths[node] / 2.0);
+            prop_assert!(x % GRID == 0.0 && y % GRID == 0.0);
+            let leaf = [reach - x, NODE_HEIGHT / 2.0 - y, x + reach, y + NODE_HEIGHT / 2.0];
+            let own = boxes[node].map_or(leaf, |inner| inner.map(|side| side + 40.0));
+            boxes[node] = Some(own);
+            if let Some(parent) = parents[node] {
+                let outer = boxes[parent].unwrap_or(own);
+                boxes[parent] = Some(std::array::from_fn(|side| outer[side].max(own[side])));
+            }
+        }
+        for (a, b) in (0..widths.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter(|&(a, b)| parents[a] == parents[b]) {
+            let (a, b) = (boxes[a].unwrap(), boxes[b].unwrap());
+            prop_assert!((0..2).any(|axis| a[axis + 2] <= -b[axis] || b[axis + 2] <= -a[axis]));
         }
     }
 

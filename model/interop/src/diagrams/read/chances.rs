@@ -18,11 +18,13 @@ pub fn read(graph: &mut SourceGraph<'_>, report: &mut ImportReport<'_>) {
     if let Some(edge) = graph.edges.iter().find(|edge| label::has_interval(&edge.name)) {
         return report.interval(edge.at);
     }
-    let exits = graph.exits();
+    // An edge that waits is no sibling of those that are drawn.
+    let mut exits = graph.exits();
+    exits.iter_mut().for_each(|siblings| siblings.retain(|&edge| graph.edges[edge].trigger.is_none()));
     if has_numbered_choices(graph, &exits) {
         return report.not_a_chain(graph.edges[0].at, "Each edge is a numbered choice with no chance", "an LTS");
     }
-    let numbers: Vec<_> = graph.edges.iter().map(number_of).collect();
+    let numbers: Vec<_> = graph.edges.iter().map(|edge| number_of(edge).filter(|_| edge.trigger.is_none())).collect();
     match codes::first_symbol(graph, &exits, &numbers) {
         Some(at) => report.warning(at, "The labels are read as inputs, codes or step numbers, not as weights", SAY_SO),
         None => read_labels(graph, &exits, numbers, report),

@@ -1,18 +1,21 @@
-//! In UML, a transition with no name leaves a nested state only once that has reached its own end, if it has one.
+//! In UML, a transition with no trigger leaves a nested state only once that has reached its own end, if it has one.
 
 use std::collections::BTreeMap;
 
 use super::graph::{NodeRole, SourceEdge, SourceGraph};
+use super::reactions;
 
-/// Makes such transitions leave from the inner end. Chances must have been read from the labels.
+/// Makes such transitions leave from the inner end. Chances and events must have been read from the labels.
 ///
 /// Tools also use Mermaid to draw machines whose conditions they cannot show, with an inner `[*]` where a state may
 /// be left. Unless `is_uml`, a group that is drawn so keeps its ways out: several with no label, and no last state.
 pub fn wait_for_inner_ends(graph: &mut SourceGraph<'_>, is_uml: bool) {
     let ends = graph.states.values().enumerate().filter(|(_, node)| node.role == NodeRole::Exit);
     let mut ends: BTreeMap<usize, usize> = ends.filter_map(|(end, node)| Some((node.parent?, end))).collect();
-    let is_completion =
-        |graph: &SourceGraph<'_>, edge: &SourceEdge<'_>| edge.name.is_empty() && !graph.is_within(edge.to, edge.from);
+    let is_completion = |graph: &SourceGraph<'_>, edge: &SourceEdge<'_>| {
+        let head = if is_uml { reactions::split(&edge.name).0 } else { &edge.name };
+        head.is_empty() && edge.trigger.is_none() && !graph.is_within(edge.to, edge.from)
+    };
     if !is_uml && !ends.is_empty() {
         let exits = graph.exits();
         let mut follows_last_state = vec![false; exits.len()];

@@ -6,8 +6,8 @@ use std::mem;
 use mien_json::diagnostic::quoted;
 
 use super::dot_syntax::{self, DotEdge, DotGraph, DotKey};
-use super::flatten::is_legend_name;
 use super::graph::{NodeRole, SourceEdge, SourceGraph};
+use super::nesting::is_legend_name;
 use super::report::ImportReport;
 use super::scan::first_word;
 use super::start::is_start_name;
@@ -176,7 +176,14 @@ fn read_clusters<'a>(
     for (state, node) in graph.states.values_mut().zip(&dot.nodes) {
         state.parent = dot.clusters_from(node.cluster).find_map(|cluster| groups.get(&cluster).copied());
     }
-    anchors.keys().for_each(|&anchor| graph.states[anchor].role = NodeRole::Hidden);
+    for (&anchor, cluster) in anchors {
+        graph.states[anchor].role = NodeRole::Hidden;
+        // An export keeps a parent's name and tags on the anchor that its cluster is named for.
+        if dot.subgraphs.get_index_of(&format!("cluster_{}", graph.id(anchor))) == Some(*cluster) {
+            let (name, tags) = (graph.name(anchor).to_owned(), mem::take(&mut graph.states[anchor].tags));
+            (graph.states[groups[cluster]].name, graph.states[groups[cluster]].tags) = (Some(name), tags);
+        }
+    }
     groups
 }
 

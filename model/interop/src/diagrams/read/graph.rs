@@ -3,9 +3,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use mien_base::limits;
 
+use super::reactions::LabelMeaning;
 use super::report::ImportReport;
 use super::triggers::TriggerSet;
-use crate::diagrams::exact::ExportMetadata;
 
 /// More would not fit in a file. Groups and nested states multiply edges, so a small diagram can ask for more.
 const MAX_EDGES: usize = 4_000_000;
@@ -24,6 +24,8 @@ pub struct SourceGraph<'a> {
     pub places: BTreeMap<usize, &'a str>,
     /// In SCXML, what each state answers itself, so that its groups' edges are not taken for it.
     pub triggers: BTreeMap<usize, TriggerSet>,
+    /// How the labels were read, where they could be read another way.
+    pub labels: Option<LabelMeaning>,
     is_full: bool,
 }
 
@@ -40,11 +42,19 @@ pub struct SourceNode {
     pub is_parent_fixed: bool,
     /// A choice or a connection point. Nothing waits there, so it does not get its group's ways out.
     pub is_pseudostate: bool,
-    /// Once flattened, the marked start of the outermost group that it was in.
-    pub group_start: Option<usize>,
+    /// The file says that it ends the machine, so it does not get the ways out that leave from anywhere.
+    pub is_end: bool,
+    /// The file says that it ends its group, and no more.
+    pub is_inner_end: bool,
+    /// Once the nesting is settled: whether it has states within it.
+    pub is_parent: bool,
+    /// For a parent, the state within it that is written as its start.
+    pub start: Option<usize>,
+    /// For a parent, the innermost state that a transition to it comes to.
+    pub entry: Option<usize>,
 }
 
-/// Flattening leaves only states.
+/// Settling the nesting leaves only states, and `Anywhere`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum NodeRole {
     #[default]
@@ -53,8 +63,17 @@ pub enum NodeRole {
     Entry,
     /// Where its group, or the whole machine, is done.
     Exit,
+    /// Its edges leave from every state. Once the nesting is settled, it is the parent of the outermost states.
+    Anywhere,
     /// Only there to shape the drawing.
     Hidden,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum SourceTrigger {
+    Event(String),
+    /// Seconds, or an expression for them.
+    Timer(serde_json::Value),
 }
 
 #[derive(Clone, Default)]
@@ -64,33 +83,31 @@ pub struct SourceEdge<'a> {
     /// Its label, less the weight once that has been read. May be empty.
     pub name: String,
     pub base: Option<f64>,
+    pub trigger: Option<SourceTrigger>,
     /// A number beside the label: the unrounded chance in one of Mien's exports, or a DOT `weight`.
     pub unseen_number: Option<f64>,
     /// A DOT `weight`, whatever its size.
     pub layout_weight: Option<f64>,
     pub is_blocked: bool,
+    /// Whether it is from one of Mien's exports, and so means what it would in a machine.
+    pub is_restored: bool,
+    /// In such an export, the transition's name where its label shows something else.
+    pub exact_name: Option<String>,
+    /// In such an export, how many arrows stand for this transition from anywhere.
+    pub copies: usize,
     /// Where it is written.
     pub at: &'a str,
 }
 
-impl SourceNode {
-    pub fn restore(&mut self, exact: ExportMetadata) {
-        (self.name, self.tags) = (exact.name, exact.tags);
+impl SourceTrigger {
+    pub fn after(seconds: f64) -> Self {
+        Self::Timer(mien_json::number(seconds))
     }
 }
 
 impl<'a> SourceEdge<'a> {
     pub fn new(from: usize, to: usize, label: &str, at: &'a str) -> Self {
         Self { from, to, name: label.to_owned(), at, ..Self::default() }
-    }
-
-    pub fn restore(&mut self, exact: &ExportMetadata) {
-        self.unseen_number = exact.chance;
-        let name =
-            self.name.trim_end().strip_suffix(" (0%)").and_then(|name| name.strip_suffix(ExportMetadata::BLOCKED));
-        if let Some(name) = name.filter(|_| exact.blocked) {
-            (self.name, self.base, self.is_blocked) = (name.to_owned(), Some(0.0), true);
-        }
     }
 }
 
@@ -154,6 +171,21 @@ impl<'a> SourceGraph<'a> {
         let mut exits = vec![Vec::new(); self.states.len()];
         self.edges.iter().enumerate().for_each(|(index, edge)| exits[edge.from].push(index));
         exits
+    }
+
+    /// The states with none within them.
+    pub fn leaves(&self) -> impl Iterator<Item = usize> {
+        (0..self.states.len()).filter(|&state| !self.states[state].is_parent)
+    }
+
+    /// The innermost state that a transition to `state` comes to.
+    pub fn entered(&self, state: usize) -> usize {
+        self.states[state].entry.unwrap_or(state)
+    }
+
+    /// A state's own edges and then its parents', each with its index. `exits` is from [`Self::exits`].
+    pub fn offered(&self, exits: &[Vec<usize>], state: usize) -> impl Iterator<Item = (usize, &SourceEdge<'a>)> {
+        self.ancestry(state).flat_map(move |from| &exits[from]).map(|&edge| (edge, &self.edges[edge]))
     }
 
     /// Whether `states` and `edges` are within the limits. If not, the reader should stop.

@@ -3,20 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mien_json::diagnostic::{Diagnostic, quoted};
+use mien_program::defs::Vocabulary;
 use mien_program::files::format::FORMAT;
 use serde_json::{Map, Value, json};
 
-use super::graph::SourceGraph;
-use super::number::tidy;
+use super::graph::{NodeRole, SourceEdge, SourceGraph, SourceTrigger};
+use super::reactions::LabelMeaning;
 use super::report::ImportReport;
-use super::{label, start};
+use super::{label, shares, start};
 use crate::diagrams::widths::state_width;
-use crate::layout;
+use crate::layout::NestedLayout;
 
-/// Chances written to six digits may miss 1 by this much.
-const SUM_TOLERANCE: f64 = 1e-5;
-/// Less than this is the rounding of a sum, and no share.
-const NOTHING_LEFT: f64 = 1e-12;
 const STATES_PREVIEWED: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -27,6 +24,8 @@ pub struct Imported {
     pub transitions: usize,
     /// The names of the first few states, the start first.
     pub first_states: Vec<String>,
+    /// How the labels were read, where the other [`LabelMeaning`] is possible too.
+    pub labels: Option<LabelMeaning>,
     /// All that was guessed, or not carried over as it stood.
     pub warnings: Vec<Diagnostic>,
 }
@@ -43,19 +42,35 @@ impl SourceGraph<'_> {
         }
         let ends = self.mark_ends(report);
         self.warn_of_conditions(report);
-        self.share_out_remainders(report);
-        let start = self.start.unwrap_or_else(|| start::guess(&self, report));
-        let (states, transitions) = (self.states.len(), self.edges.len());
-        let in_order = [start].into_iter().chain((0..states).filter(|&state| state != start));
+        self.warn_of_waits(report);
+        shares::share_out(&mut self, &ends, report);
+        let start = self.start.unwrap_or_else(|| start::guess(&self, &ends, report));
+        let (states, transitions, first) = (self.written_states().count(), self.edges.len(), self.entered(start));
+        let in_order = [first].into_iter().chain(self.written_states().filter(|&state| state != first));
         let first_states = in_order.take(STATES_PREVIEWED).map(|state| self.name(state).to_owned()).collect();
         let text = mien_json::pretty(&self.file(start, &ends));
-        Some(Imported { text, states, transitions, first_states, warnings: Vec::new() })
+        Some(Imported { text, states, transitions, first_states, labels: self.labels, warnings: Vec::new() })
     }
 
-    /// A state with no edge to another becomes an end, without its self-loops.
+    fn written_states(&self) -> impl Iterator<Item = usize> {
+        (0..self.states.len()).filter(|&state| self.states[state].role != NodeRole::Anywhere)
+    }
+
+    /// A state that waits for nothing and has no edge to another becomes an end, without its self-loops.
     fn mark_ends(&mut self, report: &mut ImportReport<'_>) -> Vec<bool> {
-        let mut ends = vec![true; self.states.len()];
-        self.edges.iter().filter(|edge| edge.from != edge.to).for_each(|edge| ends[edge.from] = false);
+        let (exits, mut ends) = (self.exits(), vec![false; self.states.len()]);
+        for state in self.leaves() {
+            let (node, mut offered) = (&self.states[state], self.offered(&exits, state));
+            ends[state] = node.is_end && exits[state].is_empty()
+                || offered.all(|(_, edge)| edge.trigger.is_none() && self.entered(edge.to) == state);
+            if let Some(group) = node.parent.filter(|_| ends[state] && node.is_inner_end) {
+                let (name, parent) = (quoted(self.name(state)), quoted(self.name(group)));
+                let cause =
+                    format!("{name} ends only {parent}, but nothing leads on from there, so it ends the machine");
+                let at = self.places.get(&group).copied().unwrap_or_default();
+                report.warning(at, cause, "To go on, give it a transition in place of its \"end\".");
+            }
+        }
         let loops: Vec<_> = self.edges.extract_if(.., |edge| ends[edge.from]).collect();
         if let Some(first) = loops.first() {
             let name = quoted(self.name(first.from));
@@ -75,45 +90,55 @@ impl SourceGraph<'_> {
                 0 => format!("The label {} is kept as a name, not as a condition", quoted(&first.name)),
                 more => format!("{} and {more} more labels are kept as names, not as conditions", quoted(&first.name)),
             };
-            report.warning(first.at, cause, "To make a transition depend on something, give it a \"when\".");
+            let remedy = "To make a transition depend on something, give it a \"when\". Mien draws among all that \
+                are offered, whatever their order or their depth.";
+            report.warning(first.at, cause, remedy);
         }
     }
 
-    /// Edges without a number share what their siblings leave of 1.
-    fn share_out_remainders(&mut self, report: &mut ImportReport<'_>) {
-        let mut order: Vec<usize> = (0..self.edges.len()).collect();
-        order.sort_by_key(|&edge| self.edges[edge].from);
-        let mut shares = vec![0.0; self.states.len()];
-        for siblings in order.chunk_by(|&a, &b| self.edges[a].from == self.edges[b].from) {
-            let edges = || siblings.iter().map(|&edge| &self.edges[edge]);
-            let (first, sum) = (&self.edges[siblings[0]], edges().filter_map(|edge| edge.base).sum::<f64>());
-            let total = || format!("The weights out of {} sum to {}", quoted(self.name(first.from)), tidy(sum));
-            match edges().find(|edge| edge.base.is_none()) {
-                Some(bare) if 1.0 - sum < NOTHING_LEFT => {
-                    let cause = format!("{}, so nothing is left for an edge without a number", total());
-                    report.warning(bare.at, cause, "Its base is 0. Give it a number, or lower the others.");
-                }
-                Some(_) => {
-                    shares[first.from] = tidy((1.0 - sum) / edges().filter(|it| it.base.is_none()).count() as f64)
-                }
-                None if edges().all(|edge| edge.is_blocked) => {}
-                None if sum == 0.0 => report.warning(first.at, total(), "They are equally likely until one is raised."),
-                None if (sum - 1.0).abs() > SUM_TOLERANCE => {
-                    let remedy = "They are kept, and each one's chance is its share of that sum.";
-                    report.warning(first.at, total() + ", not 1", remedy);
-                }
-                None => {}
+    /// Warns where an event or a timer will not do what the source's does.
+    fn warn_of_waits(&self, report: &mut ImportReport<'_>) {
+        let (exits, mut hurried) = (self.exits(), BTreeSet::new());
+        for state in self.leaves() {
+            let offered = || self.offered(&exits, state);
+            let is_passed_through = self.states[state].is_pseudostate || self.states[state].is_inner_end;
+            let waits_itself = offered().any(|(_, edge)| edge.trigger.is_some() && edge.from == state);
+            // A state with no trigger of its own is meant to be passed through, unless its way out has a condition.
+            let hurries = |edge: &SourceEdge<'_>| waits_itself || label::is_like_a_condition(&edge.name);
+            if offered().any(|(_, edge)| edge.trigger.is_some()) && !is_passed_through {
+                hurried.extend(offered().filter(|(_, it)| it.trigger.is_none() && hurries(it)).map(|(index, _)| index));
             }
         }
-        self.edges.iter_mut().for_each(|edge| edge.base = edge.base.or(Some(shares[edge.from])));
+        if let Some(&first) = hurried.first() {
+            let more = if hurried.len() > 1 { format!(", like {} more,", hurried.len() - 1) } else { String::new() };
+            let cause =
+                format!("This transition{more} has no trigger, so it is taken before an event or a timer can come");
+            report.warning(self.edges[first].at, cause, "Give it a \"when\", or a behaviour to perform meanwhile.");
+        }
+        let (built_in, mut said) = (Vocabulary::built_in(), BTreeSet::new());
+        for edge in &self.edges {
+            if let Some(SourceTrigger::Event(event)) = &edge.trigger
+                && built_in.events.id(event).is_some()
+                && !edge.is_restored
+                && said.insert(event)
+            {
+                let cause = format!("{} is an event that Mien sends itself", quoted(event));
+                report.warning(edge.at, cause, "If yours is another, rename it.");
+            }
+        }
     }
 
     fn file(&self, start: usize, ends: &[bool]) -> Value {
         let mut taken = UniqueNames::default();
-        let names: Vec<String> = (0..self.states.len()).map(|state| taken.claim(self.name(state))).collect();
-        let states = self.states.values().zip(&names).zip(ends).map(|((node, name), &is_end)| {
-            let mut state = Map::new();
-            state.extend(is_end.then(|| ("end".to_owned(), json!(true))));
+        let is_written = |&state: &usize| self.states[state].role != NodeRole::Anywhere;
+        let name = |state| if is_written(&state) { taken.claim(self.name(state)) } else { "anywhere".to_owned() };
+        let names: Vec<String> = (0..self.states.len()).map(name).collect();
+        let parents: Vec<_> = self.states.values().map(|node| node.parent.filter(is_written)).collect();
+        let states = self.written_states().map(|index| {
+            let (node, name, mut state) = (&self.states[index], &names[index], Map::new());
+            state.extend(parents[index].map(|parent| ("in".to_owned(), json!(names[parent]))));
+            state.extend(node.start.map(|start| ("start".to_owned(), json!(names[start]))));
+            state.extend(ends[index].then(|| ("end".to_owned(), json!(true))));
             state.extend((!node.tags.is_empty()).then(|| ("tags".to_owned(), json!(node.tags))));
             state.extend(note(node.notes.iter().filter(|note| *note != name)));
             (name.clone(), Value::Object(state))
@@ -121,25 +146,43 @@ impl SourceGraph<'_> {
         let mut taken = UniqueNames::default();
         let transitions = self.edges.iter().map(|edge| {
             let (from, to) = (&names[edge.from], &names[edge.to]);
-            let name =
-                if edge.name.is_empty() { taken.claim(&format!("{from} to {to}")) } else { taken.claim(&edge.name) };
-            let mut transition = json!({"from": from, "to": to, "base": edge.base});
+            let name = edge.exact_name.as_ref().unwrap_or(&edge.name);
+            let name = if name.is_empty() { taken.claim(&format!("{from} to {to}")) } else { taken.claim(name) };
+            let mut transition = if is_written(&edge.from) {
+                json!({"from": from, "to": to})
+            } else {
+                json!({"anywhere": true, "to": to})
+            };
+            match &edge.trigger {
+                Some(SourceTrigger::Event(event)) => transition["on"] = json!(event),
+                Some(SourceTrigger::Timer(delay)) => transition["after"] = delay.clone(),
+                None => {}
+            }
+            edge.base.into_iter().for_each(|base| transition["base"] = json!(base));
             if edge.is_blocked {
                 transition["when"] = json!(false);
             }
+            if edge.exact_name.is_some() && edge.name.contains(['[', '/']) {
+                transition["note"] = json!(edge.name);
+            }
             (name, transition)
         });
-        let widths: Vec<f64> = names.iter().map(|name| state_width(name)).collect();
-        let links: Vec<_> = self.edges.iter().map(|edge| (edge.from, edge.to)).collect();
-        let places = layout::arrange(&widths, &links, Some(start)).into_iter().map(|at| json!(at));
 
         let mut file = Map::from_iter([("format".to_owned(), json!(FORMAT))]);
         file.extend(note(self.notes.iter()));
         file.insert("start".to_owned(), json!(names[start]));
         file.insert("states".to_owned(), states.collect());
         file.insert("transitions".to_owned(), transitions.collect());
-        file.insert("layout".to_owned(), names.iter().cloned().zip(places).collect());
+        file.insert("layout".to_owned(), self.layout(&names, &parents, start));
         Value::Object(file)
+    }
+
+    /// A parent is drawn around its states, and has no place of its own.
+    fn layout(&self, names: &[String], parents: &[Option<usize>], start: usize) -> Value {
+        let widths: Vec<f64> = names.iter().map(|name| state_width(name)).collect();
+        let links: Vec<_> = self.edges.iter().map(|edge| (edge.from, self.entered(edge.to))).collect();
+        let places = NestedLayout::new(&widths, parents, &links, Some(self.entered(start))).arrange();
+        self.leaves().map(|state| (names[state].clone(), json!(places[state]))).collect()
     }
 }
 

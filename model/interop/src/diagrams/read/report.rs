@@ -36,6 +36,14 @@ impl<'a> ImportReport<'a> {
         }
     }
 
+    /// One warning for several labels, each with its place. `verdict` is said of the first.
+    pub(crate) fn warning_of_labels(&mut self, labels: &[(&str, String)], verdict: &str, remedy: &str) {
+        if let [(at, first), others @ ..] = labels {
+            let more = if others.is_empty() { String::new() } else { format!(", like {} more,", others.len()) };
+            self.warning(at, format!("The label {}{more} {verdict}", quoted(first)), remedy);
+        }
+    }
+
     /// Notes a word that is passed over. All of them share one warning.
     pub(crate) fn styling(&mut self, word: &'a str) {
         if self.styling.len() < MAX_STYLING_NAMED && !self.styling.contains(&word) {

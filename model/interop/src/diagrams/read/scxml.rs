@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
 use mien_base::limits;
 use mien_json::diagnostic::{quoted, suggest};
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::graph::{NodeRole, SourceGraph};
+use super::graph::{NodeRole, SourceEdge, SourceGraph, SourceTrigger};
 use super::report::ImportReport;
 use super::scan::single_spaced;
+use super::scxml_events::{ChartEvents, DelayedSend, without_wildcard};
 use super::triggers::TriggerSet;
 
 const STATE_ELEMENTS: [&str; 4] = ["state", "parallel", "final", "history"];
@@ -40,6 +42,8 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
         finals: BTreeMap::new(),
         first_states: BTreeMap::new(),
         unread: Vec::new(),
+        events: ChartEvents::default(),
+        timers: BTreeMap::new(),
     };
     let root = document.root_element();
     if root.tag_name().name() != "scxml" {
@@ -59,7 +63,10 @@ pub fn read<'a>(text: &'a str, graph: &mut SourceGraph<'a>, report: &mut ImportR
                 reader.graph.triggers.entry(state).or_default().add(&name_of(transition));
             }
         }
-        owners.into_iter().for_each(|(element, state)| reader.contents(element, state));
+        reader.events = ChartEvents::of(root, owners.iter().filter_map(|&(element, state)| Some((element, state?))));
+        owners.iter().for_each(|&(element, state)| reader.contents(element, state));
+        owners.iter().for_each(|&(element, _)| reader.actions(element));
+        reader.warn_of_running_timers();
         reader.warn_of_unread();
     }
 }
@@ -76,12 +83,16 @@ fn is_state(element: &Node<'_, '_>) -> bool {
 
 /// `event [cond]`.
 fn name_of(transition: Node<'_, '_>) -> String {
-    let condition = transition.attribute("cond").filter(|condition| !condition.trim().is_empty());
-    let condition = condition.map(|condition| format!("[{condition}]")).unwrap_or_default();
-    single_spaced(&format!("{} {condition}", transition.attribute("event").unwrap_or_default()))
+    name_on(transition.attribute("event").unwrap_or_default(), transition)
 }
 
-struct ScxmlReader<'a, 'r> {
+fn name_on(event: &str, transition: Node<'_, '_>) -> String {
+    let condition = transition.attribute("cond").filter(|condition| !condition.trim().is_empty());
+    let condition = condition.map(|condition| format!("[{condition}]")).unwrap_or_default();
+    single_spaced(&format!("{event} {condition}"))
+}
+
+struct ScxmlReader<'d, 'a, 'r> {
     text: &'a str,
     graph: &'r mut SourceGraph<'a>,
     report: &'r mut ImportReport<'a>,
@@ -92,9 +103,12 @@ struct ScxmlReader<'a, 'r> {
     first_states: BTreeMap<Option<usize>, usize>,
     /// Each kind of element that a machine has no place for, where it first stands.
     unread: Vec<(&'a str, &'a str)>,
+    events: ChartEvents<'d, 'a>,
+    /// Each `<send>` that has become a timer, by its element's id.
+    timers: BTreeMap<u32, DelayedSend<'d, 'a>>,
 }
 
-impl<'a> ScxmlReader<'a, '_> {
+impl<'a> ScxmlReader<'_, 'a, '_> {
     /// Its opening tag.
     fn place(&self, element: Node<'_, 'a>) -> &'a str {
         let whole = self.text.get(element.range()).unwrap_or_default();
@@ -128,14 +142,18 @@ impl<'a> ScxmlReader<'a, '_> {
                 self.histories.insert(state);
                 return None;
             }
-            "final" => self.finals.entry(group).or_default().push(state),
+            "final" => {
+                self.finals.entry(group).or_default().push(state);
+                (self.graph.states[state].is_end, self.graph.states[state].is_inner_end) =
+                    (group.is_none(), group.is_some());
+            }
             _ if element.has_attribute("src") => {
                 self.report.error(at, "This state's content is in another file", "Copy it into this one.");
             }
             _ => {}
         }
         self.first_states.entry(group).or_insert(state);
-        if self.graph.ancestry(state).count() > limits::NESTING + 1 {
+        if self.graph.ancestry(state).count() > limits::NESTING {
             self.report.too_deep(at);
         }
         self.graph.has_room(self.graph.states.len(), 0, at, self.report).then_some(state)
@@ -164,7 +182,8 @@ impl<'a> ScxmlReader<'a, '_> {
                     self.report.error(self.place(child), "This part is in another file", "Copy it into this one.")
                 }
                 "transition" if is_own => self.transition(child, owner, &mut earlier),
-                name if is_own && name != "initial" && !is_state(&child) => self.pass_over(child),
+                "initial" | "onentry" | "onexit" => {}
+                _ if is_own && !is_state(&child) => self.pass_over(child),
                 _ => {}
             }
         }
@@ -188,12 +207,24 @@ impl<'a> ScxmlReader<'a, '_> {
 
     /// `earlier` has the transitions before it in its state.
     fn transition(&mut self, element: Node<'_, 'a>, owner: Option<usize>, earlier: &mut TriggerSet) {
-        let (at, name) = (self.place(element), name_of(element));
+        let at = self.place(element);
         children(element).for_each(|action| self.pass_over(action));
+        let descriptors: Vec<_> = element.attribute("event").unwrap_or_default().split_whitespace().collect();
+        let mut events: IndexSet<&str> = descriptors.iter().flat_map(|it| self.events.matching(it)).collect();
+        events.extend(descriptors.is_empty().then_some(""));
+        let has_wildcard = descriptors.iter().any(|it| it.ends_with(['*', '.']));
         let triggers = |state: usize| self.graph.triggers.get(&state);
-        let is_preempted = |state| self.graph.ancestry(state).filter_map(triggers).any(|it| it.preempts(&name));
-        let is_never_taken = earlier.covers(&name) || owner.is_some_and(is_preempted);
-        earlier.add(&name);
+        let is_taken = |event: &str| {
+            let name = name_on(event, element);
+            let is_preempted = |state| self.graph.ancestry(state).filter_map(triggers).any(|it| it.preempts(&name));
+            !earlier.covers(&name) && !owner.is_some_and(is_preempted)
+        };
+        events.retain(|event| is_taken(event));
+        // With no event to stand for, `*` is kept so that its way is not lost.
+        if events.is_empty() && descriptors.iter().any(|it| without_wildcard(it).is_empty()) && is_taken("*") {
+            events.insert("*");
+        }
+        earlier.add(&name_of(element));
         let Some(ids) = element.attribute("target").filter(|ids| !ids.trim().is_empty()) else {
             return self.report.warning(
                 at,
@@ -202,27 +233,84 @@ impl<'a> ScxmlReader<'a, '_> {
             );
         };
         let Some(to) = self.target(ids, at) else { return };
-        if is_never_taken {
+        if events.is_empty() {
             let cause = "SCXML always takes another transition before this one, so it is left out";
             return self.report.warning(at, cause, "To keep both, give the other a condition or an event of its own.");
         }
-        let event = element.attribute("event").unwrap_or_default();
-        // This event comes only when that group has reached a final state.
+        if has_wildcard {
+            let cause = "Mien matches an event by its whole name, so this answers only those that the chart names";
+            self.report.warning(at, cause, "Add a transition for each other event that it should answer.");
+        }
+        for event in events {
+            let from = owner.unwrap_or_else(|| self.graph.marker(NodeRole::Anywhere, None));
+            self.connect(SourceEdge::new(from, to, &name_on(event, element), at), event, owner);
+            if !self.graph.has_room(self.graph.states.len(), self.graph.edges.len(), at, self.report) {
+                return;
+            }
+        }
+    }
+
+    /// Adds the edges by which a transition of `owner` answers one event, which is empty if it has none.
+    fn connect(&mut self, edge: SourceEdge<'a>, event: &str, owner: Option<usize>) {
+        // An inner state that answers the event itself comes first.
+        let reaches_owner = |graph: &SourceGraph<'_>, state: usize| {
+            let mut inner = graph.ancestry(state).take_while(|&it| Some(it) != owner);
+            owner.is_none_or(|owner| graph.is_within(state, owner))
+                && !inner.any(|it| graph.triggers.get(&it).is_some_and(|own| own.answers(&edge.name)))
+        };
+        // This event comes as soon as that group has reached a final state.
         let done = event.strip_prefix("done.state.").and_then(|id| self.graph.states.get_index_of(id));
         let done = done.filter(|&group| owner.is_none_or(|owner| self.graph.is_within(group, owner)));
-        let sources = match (done.and_then(|group| self.finals.get(&Some(group))), owner) {
-            (Some(finals), _) => finals.clone(),
-            (None, Some(owner)) => vec![owner],
-            (None, None) => {
-                let is_final =
-                    |state| self.finals.get(&None).is_some_and(|finals| finals.binary_search(&state).is_ok());
-                let states = self.graph.states.values().enumerate();
-                let outermost = states.filter(|(_, node)| node.parent.is_none() && node.role == NodeRole::State);
-                let answers = |state| self.graph.triggers.get(&state).is_some_and(|it| it.covers(&name));
-                outermost.map(|(state, _)| state).filter(|&state| !is_final(state) && !answers(state)).collect()
-            }
+        if let Some(finals) = done.and_then(|group| self.finals.get(&Some(group))) {
+            let finals: Vec<_> = finals.iter().copied().filter(|&state| reaches_owner(self.graph, state)).collect();
+            return self.graph.connect(&finals, &[edge.to], &edge.name, edge.at, self.report);
+        }
+        let sends = self.events.timers(event);
+        let timers: Vec<_> = sends.iter().copied().filter(|send| reaches_owner(self.graph, send.state)).collect();
+        for send in &timers {
+            let trigger = Some(SourceTrigger::after(send.seconds));
+            self.graph.edges.push(SourceEdge { from: send.state, trigger, ..edge.clone() });
+            self.timers.insert(send.element.id().get(), *send);
+        }
+        let is_sent_around = |send: &DelayedSend<'_, '_>| {
+            owner.is_some_and(|owner| owner != send.state && self.graph.is_within(owner, send.state))
         };
-        self.graph.connect(&sources, &[to], &name, at, self.report);
+        if !sends.is_empty() && timers.is_empty() || sends.iter().any(is_sent_around) {
+            let cause = format!("{} is sent with a delay by another state, so it is kept as an event", quoted(event));
+            let remedy = "A timer counts from entering its own state. Give this an \"after\", or emit the event.";
+            self.report.warning(edge.at, cause, remedy);
+        } else if !timers.is_empty() && !self.events.is_sent_otherwise(event) {
+            return;
+        }
+        let trigger = (!event.is_empty()).then(|| SourceTrigger::Event(event.to_owned()));
+        self.graph.edges.push(SourceEdge { trigger, ..edge });
+    }
+
+    /// Notes what a state does on entry and on exit, other than to start and to cancel its timers.
+    fn actions(&mut self, element: Node<'_, 'a>) {
+        let blocks = || children(element).filter(|it| ["onentry", "onexit"].contains(&it.tag_name().name()));
+        let is_timer = |action: &Node<'_, '_>| self.timers.contains_key(&action.id().get());
+        let has_timer = blocks().flat_map(children).any(|action| is_timer(&action));
+        let is_read = |action: Node<'_, '_>| is_timer(&action) || has_timer && action.tag_name().name() == "cancel";
+        let unread: Vec<_> = blocks().filter(|&block| !children(block).all(is_read)).collect();
+        unread.into_iter().for_each(|block| self.pass_over(block));
+    }
+
+    /// In SCXML a delayed event still comes once its state is left, unless it is cancelled.
+    fn warn_of_running_timers(&mut self) {
+        let exits = self.graph.exits();
+        let runs_on = |send: &&DelayedSend<'_, '_>| {
+            let state = send.element.ancestors().nth(2).into_iter().flat_map(children);
+            let mut on_exit = state.filter(|it| it.tag_name().name() == "onexit").flat_map(children);
+            let timer = Some(SourceTrigger::after(send.seconds));
+            !on_exit.any(|action| action.tag_name().name() == "cancel")
+                && self.graph.offered(&exits, send.state).any(|(_, edge)| edge.trigger != timer)
+        };
+        if let Some(at) = self.timers.values().find(runs_on).map(|send| self.place(send.element)) {
+            let cause =
+                "A timer stops when its state is left, though this event is never cancelled and would still come";
+            self.report.warning(at, cause, "If it should run on, give the timer to a parent of those states.");
+        }
     }
 
     fn pass_over(&mut self, element: Node<'_, 'a>) {

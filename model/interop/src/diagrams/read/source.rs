@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::graph::SourceGraph;
+use super::reactions::{self, LabelMeaning};
 use super::report::ImportReport;
 use super::scan::{is_among, lines};
 use super::{
@@ -71,7 +72,12 @@ impl SourceFile {
     }
 
     /// Reads the first state diagram or, failing that, the first part that can be a machine.
-    pub fn read<'a>(&'a self, graph: &mut SourceGraph<'a>, report: &mut ImportReport<'a>) {
+    pub fn read<'a>(
+        &'a self,
+        labels: Option<LabelMeaning>,
+        graph: &mut SourceGraph<'a>,
+        report: &mut ImportReport<'a>,
+    ) {
         let parts = || self.parts.iter().map(|(range, format)| (&self.text[range.clone()], *format)).enumerate();
         let readable = parts().filter_map(|(index, (text, format))| Some((index, text, format?)));
         let chosen = readable.min_by_key(|&(_, text, format)| match format {
@@ -94,14 +100,55 @@ impl SourceFile {
             SourceFormat::PlantUml => plantuml::read(text, graph, report),
             SourceFormat::Scxml => scxml::read(text, graph, report),
         }
-        // SCXML has events and conditions, and no place for a chance.
+        // SCXML says which are its events and conditions, and has no place for a chance.
         if !report.has_errors() && format != SourceFormat::Scxml {
-            chances::read(graph, report);
+            let is_mermaid_states = format == SourceFormat::Mermaid && mermaid::is_state_diagram(text);
+            let usual = match format {
+                SourceFormat::PlantUml => Some(LabelMeaning::Events),
+                _ if is_mermaid_states => None,
+                _ => Some(LabelMeaning::Names),
+            };
+            read_labels(labels, usual, graph, report);
+        } else if labels == Some(LabelMeaning::Names) && format == SourceFormat::Scxml {
+            report.warning(
+                "",
+                "SCXML has no labels, so its events are kept",
+                "Remove each \"on\" that you do not want.",
+            );
         }
         if !report.has_errors() {
-            completion::wait_for_inner_ends(graph, format == SourceFormat::PlantUml);
-            graph.flatten(report);
+            completion::wait_for_inner_ends(
+                graph,
+                format == SourceFormat::PlantUml || graph.labels == Some(LabelMeaning::Events),
+            );
+            graph.nest(report);
         }
+    }
+}
+
+/// `asked` is what the user says that the labels are, and `usual` what the format does. With neither, they show it.
+fn read_labels(
+    asked: Option<LabelMeaning>,
+    usual: Option<LabelMeaning>,
+    graph: &mut SourceGraph<'_>,
+    report: &mut ImportReport<'_>,
+) {
+    graph.join_anywhere();
+    if asked.or(usual) != Some(LabelMeaning::Names) {
+        reactions::read_timers(graph);
+    }
+    chances::read(graph, report);
+    if report.has_errors() {
+        return;
+    }
+    let shown = || if reactions::is_statechart(graph) { LabelMeaning::Events } else { LabelMeaning::Names };
+    let meaning = asked.or(usual).unwrap_or_else(shown);
+    graph.labels = reactions::has_choice(graph).then_some(meaning);
+    reactions::warn_of_actions(graph, meaning, report);
+    if meaning == LabelMeaning::Events {
+        reactions::read_events(graph, asked.is_some(), report);
+    } else if asked.or(usual).is_none() {
+        reactions::warn_of_names(graph, report);
     }
 }
 

@@ -19,27 +19,34 @@ pub fn is_start_name(name: &str) -> bool {
     is_among(name.trim_matches(|c: char| !c.is_alphabetic()), START_WORDS)
 }
 
-/// Picks a state that leads somewhere, if any does, and says so. Ends must have lost their self-loops.
-pub fn guess(graph: &SourceGraph<'_>, report: &mut ImportReport<'_>) -> usize {
-    let (state, reason) = likeliest(graph);
-    let (start, reason) = match graph.states[state].group_start {
-        Some(start) if start != state => (start, "where its group starts"),
+/// Picks an innermost state that leads somewhere, if any does, and says so. Ends must have lost their self-loops.
+pub fn guess(graph: &SourceGraph<'_>, ends: &[bool], report: &mut ImportReport<'_>) -> usize {
+    let exits = graph.exits();
+    let offers = |state| graph.offered(&exits, state).map(move |(edge, _)| (edge, state));
+    let mut offers: Vec<_> = graph.leaves().filter(|&state| !ends[state]).flat_map(offers).collect();
+    offers.sort_unstable();
+    let links: Vec<_> = offers.iter().map(|&(edge, from)| (from, graph.entered(graph.edges[edge].to))).collect();
+    let (state, reason) = likeliest(graph, &links);
+    let (start, reason) = match graph.ancestry(state).filter(|&it| graph.states[it].start.is_some()).last() {
+        Some(group) if graph.entered(group) != state => (graph.entered(group), "where its group starts"),
         _ => (state, reason),
     };
-    if graph.states.len() > 1 {
-        let at = graph.edges.iter().find(|edge| edge.from == start).map_or("", |edge| edge.at);
+    if graph.leaves().nth(1).is_some() {
+        let at = graph.offered(&exits, start).next().map_or("", |(_, edge)| edge.at);
         let cause = format!("No start is marked, so the start is a guess: {}, {reason}", quoted(graph.name(start)));
         report.warning(at, cause, "If it is another, change the machine's \"start\".");
     }
     start
 }
 
-fn likeliest(graph: &SourceGraph<'_>) -> (usize, &'static str) {
-    let exits = graph.exits();
+/// `links` lead from one innermost state to another, in the file's order.
+fn likeliest(graph: &SourceGraph<'_>, links: &[(usize, usize)]) -> (usize, &'static str) {
+    let mut exits = vec![Vec::new(); graph.states.len()];
+    links.iter().for_each(|&(from, to)| exits[from].push(to));
     let mut is_target = vec![false; exits.len()];
-    graph.edges.iter().filter(|edge| edge.from != edge.to).for_each(|edge| is_target[edge.to] = true);
+    links.iter().filter(|(from, to)| from != to).for_each(|&(_, to)| is_target[to] = true);
     let mut is_listed = vec![false; exits.len()];
-    let sources = graph.edges.iter().map(|edge| edge.from).filter(|&from| !mem::replace(&mut is_listed[from], true));
+    let sources = links.iter().map(|&(from, _)| from).filter(|&from| !mem::replace(&mut is_listed[from], true));
     let sources: Vec<usize> = sources.collect();
 
     let labels = |state: usize| graph.states[state].notes.iter().map(String::as_str).take(1);
@@ -61,7 +68,7 @@ fn likeliest(graph: &SourceGraph<'_>) -> (usize, &'static str) {
         while let Some(state) = pending.pop() {
             if !mem::replace(&mut is_seen[state], true) {
                 count += 1;
-                pending.extend(exits[state].iter().map(|&edge| graph.edges[edge].to));
+                pending.extend(&exits[state]);
             }
         }
         count
@@ -74,6 +81,6 @@ fn likeliest(graph: &SourceGraph<'_>) -> (usize, &'static str) {
         Some(state) if named.contains(&state) => (state, "by its name"),
         Some(state) if !is_target[state] => (state, "which nothing leads to"),
         Some(state) => (state, "the first that leads to the most others"),
-        None => (0, "the first state"),
+        None => (graph.leaves().next().unwrap_or_default(), "the first state"),
     }
 }

@@ -17,11 +17,20 @@ impl TriggerSet {
 
     /// Whether one of them is enabled whenever this transition is.
     pub fn covers(&self, name: &str) -> bool {
+        self.has(NO_EVENT, parts(name).1) || self.answers(name)
+    }
+
+    /// Whether one of them waits for each of this transition's events, and is enabled whenever it is.
+    pub fn answers(&self, name: &str) -> bool {
         let (events, condition) = parts(name);
-        let has = |event: &str| ["", condition].iter().any(|it| self.0.get(*it).is_some_and(|it| it.contains(event)));
+        let has = |event: &str| self.has(event, condition);
         // `error` matches `error.send` too.
         let is_matched = |event: &str| has(event) || event.match_indices('.').take(64).any(|(at, _)| has(&event[..at]));
-        has(NO_EVENT) || events.iter().all(|&event| event != NO_EVENT && (has("*") || is_matched(event)))
+        events.iter().all(|&event| event != NO_EVENT && (has("*") || is_matched(event)))
+    }
+
+    fn has(&self, event: &str, condition: &str) -> bool {
+        ["", condition].iter().any(|it| self.0.get(*it).is_some_and(|events| events.contains(event)))
     }
 
     /// Whether one of them is taken at once, so that this transition's event is never waited for.

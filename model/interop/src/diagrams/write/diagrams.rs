@@ -37,12 +37,19 @@ fn edges(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Vec<Exporte
         let losses = losses.into_iter().filter(|(is_lost, _)| *is_lost);
         remarks.extend(losses.map(|(_, loss)| format!("{} {loss}.", quoted(name))));
         let (title, (chance, exact)) = (snapshot.title(id), chance_of(transition, standing));
-        let exact = ExportMetadata { name: (*title != **name).then(|| name.to_string()), ..exact };
+        let sources = sources(snapshot, id);
+        let exact = ExportMetadata {
+            name: (*title != **name).then(|| name.to_string()),
+            on: transition.event().map(|event| snapshot.scope.program.vocabulary.events.name(event).to_string()),
+            after: transition.delay_s().map(|delay_s| delay_s.source().to_string()),
+            anywhere: if transition.from.is_none() { sources.len() } else { 0 },
+            ..exact
+        };
         let edge = |from| {
             let (title, chance, exact) = (title.clone(), chance.clone(), exact.clone());
             ExportedEdge { from, to: transition.named_to, title, chance, exact }
         };
-        edges.extend(sources(snapshot, id).into_iter().map(edge));
+        edges.extend(sources.into_iter().map(edge));
     }
     if snapshot.standings.iter().flatten().any(|standing| standing.needs_weight) {
         let why = "since a transition that several states offer has another chance in each";
@@ -67,7 +74,9 @@ fn chance_of(transition: &Transition, standing: Option<Standing>) -> (String, Ex
     let none = ExportMetadata::default();
     match standing {
         None => (format!("{} (0%)", ExportMetadata::BLOCKED), ExportMetadata { blocked: true, ..none }),
-        Some(Standing { needs_weight: true, weight, .. }) => (format!(" (weight {})", significant(weight, 12)), none),
+        Some(Standing { needs_weight: true, weight, .. }) => {
+            (format!(" (weight {})", significant(weight, 12)), ExportMetadata { weighted: true, ..none })
+        }
         Some(Standing { has_rivals: false, .. }) if transition.trigger.is_some() => (String::new(), none),
         Some(Standing { chances: [chance, _], .. }) => {
             let shown = percent(chance, Precision::Digits(4));
@@ -97,13 +106,15 @@ fn outline(snapshot: &MachineExport<'_>, parent: Option<StateId>, depth: usize) 
 }
 
 /// `id` is what the diagram calls the state.
-fn exact_state(name: &str, id: &str, state: &State) -> Option<String> {
+fn exact_state(name: &str, id: &str, state: &State, has_anywhere: bool) -> Option<String> {
+    let end = state.is_end && (has_anywhere || state.parent.is_some());
     let tags = state.tags.iter().map(|tag| tag.to_string()).collect();
-    ExportMetadata { name: (name != id).then(|| name.to_owned()), tags, ..ExportMetadata::default() }.written()
+    ExportMetadata { name: (name != id).then(|| name.to_owned()), tags, end, ..ExportMetadata::default() }.written()
 }
 
 pub fn dot(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> String {
     let states = &snapshot.machine.states;
+    let has_anywhere = snapshot.machine.transitions.values().any(|transition| transition.from.is_none());
     let string = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
     let label = |text: &str| format!("label={}", string(&one_line(text).replace('&', "&amp;").replace('<', "&lt;")));
     let free = |wanted: &str| free_name(wanted, |name| states.id(name).is_some());
@@ -123,7 +134,8 @@ pub fn dot(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> String {
     lines.extend(states.values().any(|state| state.is_parent).then(|| "  compound=true;".to_owned()));
     for (line, id, depth) in outline(snapshot, None, 1) {
         let (indent, name, state) = ("  ".repeat(depth), states.name(id), &states[id]);
-        let exact = exact_state(name, &ids[id.index()], state).map(|exact| format!("mien={}", string(&exact)));
+        let exact =
+            exact_state(name, &ids[id.index()], state, has_anywhere).map(|exact| format!("mien={}", string(&exact)));
         match line {
             Outline::State => {
                 let attributes = [Some(label(name)), state.is_end.then(|| "peripheries=2".to_owned()), exact];
@@ -160,6 +172,7 @@ pub fn dot(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> String {
 
 pub fn mermaid(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> String {
     let states = &snapshot.machine.states;
+    let has_anywhere = snapshot.machine.transitions.values().any(|transition| transition.from.is_none());
     let is_reserved = |id: &str| {
         // Mermaid joins a line that ends in "direction" to the next one, if that begins with LR or the like.
         let id = id.to_ascii_lowercase();
@@ -179,7 +192,7 @@ pub fn mermaid(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Strin
         } else {
             format!("{indent}state \"{}\" as {id}", entities(name))
         });
-        lines.extend(exact_state(name, id, state).map(|exact| format!("{indent}%% mien {exact}")));
+        lines.extend(exact_state(name, id, state, has_anywhere).map(|exact| format!("{indent}%% mien {exact}")));
         lines.extend(state.is_parent.then(|| format!("{indent}state {id} {{")));
     }
     lines.push(format!("    [*] --> {}", ids[snapshot.start.index()]));

@@ -1,8 +1,9 @@
 //! Which numbers in labels are chances.
 
+use mien_interop::diagrams::{ImportOptions, LabelMeaning, import};
 use serde_json::Value;
 
-use super::{check, read_as, refused, try_import};
+use super::{check, read_as, refused};
 
 /// The name and the base of each edge out of one state, which must be the same in every format.
 fn siblings(labels: &[&str]) -> String {
@@ -15,7 +16,10 @@ fn siblings(labels: &[&str]) -> String {
         format!("@startuml\n[*] -> a\n{}@enduml", edges(|to, label| format!("a --> s{to} : {label}\n"))),
     ];
     let found = texts.map(|text| {
-        let machine = try_import(&text, None).unwrap_or_else(|error| panic!("{text}: {error:?}")).text;
+        let file = tempfile::NamedTempFile::new().expect("a file");
+        std::fs::write(&file, &text).expect("room");
+        let as_names = ImportOptions { labels: Some(LabelMeaning::Names), encoding: None };
+        let machine = import(file.path(), as_names).unwrap_or_else(|error| panic!("{text}: {error:?}")).text;
         let machine: Value = serde_json::from_str(&machine).expect("JSON");
         let transitions = machine["transitions"].as_object().expect("transitions").iter();
         transitions

@@ -2,9 +2,9 @@ use super::{check, graphs, read_as, refused};
 
 #[test]
 fn an_anchor_stands_for_its_cluster_and_a_remark_is_a_note() {
-    let outline = "asleep | asleep>eat 1, eat>play 0.5, eat>done 0.5, play>done 1 | done";
-    let text = check(graphs::CLUSTERS, None, outline, &["Styling", "flattened"]);
-    assert!(text.contains(r#""asleep": {"note": "sleeps a lot"}"#) && text.contains(r#"["awake"]"#), "{text}");
+    let outline = "asleep | asleep>awake 1, eat>play 1, awake>done 1 | done | awake: *eat, play";
+    let text = check(graphs::CLUSTERS, None, outline, &["Styling", "its start is a guess"]);
+    assert!(text.contains(r#""asleep": {"note": "sleeps a lot"}"#), "{text}");
 }
 
 #[test]
@@ -20,12 +20,12 @@ fn edges_lead_where_graphviz_draws_them() {
         ("digraph { a -> b [label=go taillabel=0.7]; a -> c [prob=0.3] }", "a | a>b 0.7, a>c 0.3 | b, c"),
         (
             "digraph { compound=true; subgraph cluster_g { a -> b } a -> c [ltail=cluster_g] }",
-            "a | a>b 0.5, a>c 0.5, b>c 1 | c",
+            "a | a>b 1, g>c 1 | c | g: a, b",
         ),
         (
             "digraph { compound=true; s -> g [lhead=cluster_g]
                 subgraph cluster_g { subgraph cluster_g_root { g [shape=point] } a -> b; b -> a; g -> b } }",
-            "s | s>b 1, a>b 1, b>a 1 | ",
+            "s | s>g 1, a>b 1, b>a 1 |  | g: a, *b",
         ),
     ]);
 }
@@ -46,7 +46,7 @@ fn what_only_shapes_the_drawing_is_no_state() {
         ("digraph { a -> form; form [shape=note] }", "a | a>form 1 | form"),
         (
             "digraph { node [shape=point] i; subgraph cluster_g { j } node [shape=box] i -> a; subgraph cluster_g { j -> b } a -> b }",
-            "a | a>b 1 | b",
+            "a | a>b 1 | b | g: *b",
         ),
     ]);
     refused(r#"digraph { a -> f; f [class="state fork"] }"#, None, "concurrent");

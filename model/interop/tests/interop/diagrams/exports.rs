@@ -67,6 +67,50 @@ fn a_round_trip_keeps_the_names_the_tags_and_the_odds() {
     }
 }
 
+const WATCH: &str = r#"{"format": 1, "start": "on duty",
+  "states": {"on duty": {"start": "calm", "tags": ["paid"]}, "calm": {"in": "on duty", "start": "walking"},
+    "walking": {"in": "calm"}, "resting": {"in": "calm"}, "asleep": {"in": "calm", "end": true}, "2": {"in": "on duty"},
+    "looking": {"in": "2"}, "home": {"end": true}},
+  "transitions": {
+    "walk": {"from": "walking", "to": "resting", "base": 3, "do": [{"type": "wander"}]},
+    "stroll off": {"from": "calm", "to": "looking", "base": 0.5},
+    "get up": {"from": "resting", "to": "walking", "after": "2 + fatigue / 2"},
+    "doze": {"from": "calm", "to": "asleep", "after": 0.25},
+    "hear": {"from": "calm", "to": "looking", "on": "noise [loud]", "when": "fear < 5", "base": 1},
+    "ignore": {"from": "calm", "to": "calm", "on": "noise [loud]", "base": 2},
+    "shout": {"from": "looking", "to": "on duty", "on": "shout"},
+    "never": {"from": "looking", "to": "home", "on": "bell", "when": false},
+    "give up": {"anywhere": true, "to": "calm", "on": "failed"},
+    "bored": {"anywhere": true, "to": "home", "after": 60}}}"#;
+
+/// Each state and each transition on a line, but for the weights.
+fn structure(machine: &str) -> Vec<String> {
+    let machine: serde_json::Value = serde_json::from_str(machine).expect("JSON");
+    let keys = ["in", "start", "end", "tags", "from", "anywhere", "to", "on", "after"];
+    let entries = ["states", "transitions"].into_iter().flat_map(|part| machine[part].as_object().expect("names"));
+    let mut lines: Vec<_> = entries.map(|(name, it)| format!("{name}: {}", json!(keys.map(|key| &it[key])))).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn nesting_events_and_timers_come_back_from_an_export() {
+    for format in [ExportFormat::Dot, ExportFormat::Mermaid] {
+        let text = exported(&program_of(WATCH), format).text;
+        let back = try_import(&text, None).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
+        assert_eq!(structure(&back.text), structure(WATCH), "{text}");
+        let file: serde_json::Value = serde_json::from_str(&back.text).unwrap();
+        let base = |name: &str| file["transitions"][name]["base"].as_f64().unwrap();
+        assert!(base("walk") == 6.0 * base("stroll off") && (base("ignore") - 2.0 * base("hear")).abs() < 1e-12);
+        assert!(file["transitions"]["never"]["when"] == false && back.labels.is_none(), "{}", back.text);
+        assert!(back.warnings.iter().any(|it| it.cause.contains("[fear < 5]")), "{:?}", back.warnings);
+
+        let edited = text.replace(": shout", ": after 2 s").replace("label=\"shout", "label=\"after 2 s");
+        let file: serde_json::Value = serde_json::from_str(&try_import(&edited, None).unwrap().text).unwrap();
+        assert_eq!(file["transitions"]["after 2 s"], json!({"from": "looking", "to": "on duty", "after": 2}));
+    }
+}
+
 #[test]
 fn a_label_that_is_edited_after_the_export_counts() {
     let machine = r#"{"format": 1, "start": "a", "states": {"a": {}, "b": {"end": true}},

@@ -29,7 +29,7 @@ fn a_label_gives_a_weight_only_by_the_rules() {
         let rest = ((1.0 - base) * 1e3_f64).round() / 1e3;
         let expected = format!("a | a>b {base}, a>c {rest} | b, c");
         for text in [
-            format!("stateDiagram\na --> b: {label}\na --> c"),
+            format!("stateDiagram\na --> b: {label}\na --> c\nc --> [*]: 100%"),
             format!("flowchart LR\na -->|\"{label}\"| b\na --> c"),
             format!("digraph {{ a -> b [label=\"{label}\"]; a -> c }}"),
         ] {
@@ -45,31 +45,41 @@ fn a_label_gives_a_weight_only_by_the_rules() {
 
 #[test]
 fn nested_states_are_entered_at_their_start_and_left_from_each_state() {
-    let outline = "Desk | Desk>Break 0.3, Break>Desk 0.5, Desk>Home 0.7, Break>Home 0.5 | Home";
-    let text = check(NESTED, None, outline, &["flattened", "end within \"Work\"", "classDef"]);
-    for part in [r#""note": "A day""#, r#""tags": ["Work"]"#, "Work: At work", r#""note": "Feet up\nQuiet""#] {
+    let outline = "Desk | Desk>Break 0.3, Break>Desk 0.7, Work>Home 0.7 | Home | Work: *Desk, Break";
+    let text = check(NESTED, None, outline, &["end within \"Work\"", "classDef"]);
+    for part in [r#""note": "A day""#, r#""note": "At work""#, r#""note": "Feet up\nQuiet""#] {
         assert!(text.contains(part), "no {part} in {text}");
     }
     let deep = "stateDiagram\nx --> A\nstate A\n{\nstate B { p --> q }\n[*] --> B\n}";
-    check(deep, None, "x | x>p 1, p>q 1 | q", &["flattened", "flattened"]);
+    check(deep, None, "x | x>A 1, p>q 1 | q | A: *B | B: *p, q", &["within \"B\", so its start is a guess"]);
+    let layout = &serde_json::from_str::<serde_json::Value>(&text).unwrap()["layout"];
+    assert_eq!(layout.as_object().unwrap().keys().collect::<Vec<_>>(), ["Desk", "Break", "Home"]);
+}
+
+#[test]
+fn a_parents_edge_is_copied_only_where_its_states_leave_it_different_shares() {
+    let nested =
+        |chance: &str| format!("stateDiagram\nstate G {{\n[*] --> x\nx --> y: 30%\ny --> x: {chance}\n}}\nG --> z");
+    check(&nested("30%"), None, "x | x>y 0.3, y>x 0.3, G>z 0.7 | z | G: *x, y", &[]);
+    check(&nested("90%"), None, "x | x>y 0.3, y>x 0.9, x>z 0.7, y>z 0.1 | z | G: *x, y", &["gets a copy"]);
 }
 
 #[test]
 fn an_edge_with_no_name_waits_for_the_inner_end() {
     let nested = |rest: &str| format!("stateDiagram\n[*] --> G\nstate G {{\n[*] --> x\nx --> y\ny --> [*]\n{rest}");
     read_as(&[
-        (&nested("}\nG --> b"), "x | x>y 1, y>G end 1, G end>b 1 | b"),
-        (&nested("}\nG --> b\nG --> c"), "x | x>y 1, y>G end 1, G end>b 0.5, G end>c 0.5 | b, c"),
+        (&nested("}\nG --> b"), "x | x>y 1, y>G end 1, G end>b 1 | b | G: *x, y, G end"),
+        (&nested("}\nG --> b\nG --> c"), "x | x>y 1, y>G end 1, G end>b 0.5, G end>c 0.5 | b, c | G: *x, y, G end"),
         (
             &nested("y --> x\n}\nG --> b: 70%\nG --> c: 30%"),
-            "x | x>y 1, y>G end 0.5, y>x 0.5, G end>b 0.7, G end>c 0.3 | b, c",
+            "x | x>y 1, y>G end 0.5, y>x 0.5, G end>b 0.7, G end>c 0.3 | b, c | G: *x, y, G end",
         ),
     ]);
     // Several such edges, and no last state: their conditions are not drawn.
     let open = "stateDiagram\n[*] --> G\nstate G {\n[*] --> x\nx --> y\nx --> [*]\n}\nG --> b\nG --> c: 50%\nG --> d";
-    let outline = "x | x>y 0.16666666666667, x>b 0.16666666666667, y>b 0.25, x>c 0.5, y>c 0.5, \
-        x>d 0.16666666666667, y>d 0.25 | b, c, d";
-    check(open, None, outline, &["flattened", "end within"]);
+    let outline = "x | x>y 0.16666666666667, x>b 0.16666666666667, y>b 0.25, G>c 0.5, \
+        x>d 0.16666666666667, y>d 0.25 | b, c, d | G: *x, y";
+    check(open, None, outline, &["end within", "gets a copy", "gets a copy"]);
 }
 
 #[test]
@@ -93,7 +103,7 @@ fn flowcharts_and_dot_are_read_as_people_write_them() {
     let outline = "a | a>b 0.2, a>c 0.2, b>d 0.75, b>a 0.25, c>e 1 | d, e";
     let flowchart = FLOWCHART.replace("subgraph s [Side]", "").replace("end\n", "");
     assert!(check(&flowchart, None, outline, &["sum to 0.4", "Styling"]).contains("Is it; [so]?"));
-    check(FLOWCHART, None, outline, &["sum to 0.4", "Styling", "flattened"]);
+    check(FLOWCHART, None, &format!("{outline} | s: c, e"), &["sum to 0.4", "Styling"]);
     let text = check(DOT, None, "b b | b b>a 0.25, b b>c 0.25, b b>d 0.5, d>a 1 | a, c", &["Styling"]);
     assert!(text.contains("Tom & Ann"), "{text}");
     check("graph { a -- b }", None, "a | a>b 1, b>a 1 | ", &["not directed"]);

@@ -22,7 +22,7 @@ fn flowcharts_have_the_nodes_and_links_that_mermaid_draws() {
         ("flowchart LR\nR&D --> ns:B", "R&D | R&D>ns:B 1 | ns:B"),
         (
             "flowchart LR\nsubgraph outer\n A --> B\n subgraph inner\n  B --> C\n end\nend\nS --> inner",
-            "A | A>B 1, B>C 1, S>B 1 | C",
+            "A | A>B 1, B>C 1, S>inner 1 | C | outer: A, inner | inner: *B, C",
         ),
     ]);
     refused("flowchart LR\nA[open --> B\nC[shut] --> D", None, ":2:1: Cannot read");
@@ -38,11 +38,11 @@ fn state_diagrams_invent_no_states() {
         ("stateDiagram-v2\n%%{init: {\n'theme': 'dark'\n}}%%\na --> b", one),
         (
             "stateDiagram-v2\n[*] --> A\nstate A {\n[*] --> a\na --> b\n}\nstate B {\n[*] --> b\nb --> a\n}\nB --> c",
-            "a | a>b 1, b>a 0.5, b>c 0.5 | c",
+            "a | a>b 1, b>a 1, B>c 1 | c | A: *a | B: *b",
         ),
         (
             "stateDiagram-v2\nstate G {\nstate x <<choice>>\n[*] --> a\na --> x\nx --> a\n}\nG --> c",
-            "a | a>x 0.5, x>a 1, a>c 0.5 | c",
+            "a | a>x 0.5, x>a 1, a>c 0.5 | c | G: x, *a",
         ),
     ]);
 }

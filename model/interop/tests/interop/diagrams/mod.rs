@@ -10,6 +10,7 @@ mod matrices;
 mod mermaid;
 mod mutations;
 mod plantuml;
+mod reactions;
 mod scxml;
 mod starts;
 
@@ -42,16 +43,32 @@ fn odds_of(program: &Program) -> Odds {
     Odds::of(ONLY, &AssumedScope { program, personality, values }).expect("a start")
 }
 
-/// The start, each transition as `from>to base`, and the ends: `a | a>b 1 | b`.
+/// The start, each transition as `from>to base`, `from>to on event` or `from>to after seconds`, the ends, and the states
+/// within each parent with its start starred: `a | a>b 1 | b | G: *a, b`.
 fn outline(imported: &Imported) -> String {
     let program = program_of(&imported.text);
     let machine = &program.machines[ONLY];
     let edges = machine.transitions.values().map(|it| {
-        format!("{}>{} {}", machine.states.name(it.from), machine.states.name(it.to), it.choice.weight.base())
+        let how = match (it.event(), it.delay_s()) {
+            (Some(event), _) => format!("on {}", program.vocabulary.events.name(event)),
+            (_, Some(delay_s)) => format!("after {}", delay_s.source()),
+            _ => it.choice.weight.base().to_string(),
+        };
+        format!(
+            "{}>{} {how}",
+            it.from.map_or("anywhere", |from| machine.states.name(from)),
+            machine.states.name(it.named_to)
+        )
     });
     let ends = machine.states.iter().filter(|(.., state)| state.is_end).map(|(_, name, _)| &**name);
     let start = machine.states.name(machine.start.expect("a start"));
-    format!("{start} | {} | {}", edges.collect::<Vec<_>>().join(", "), ends.collect::<Vec<_>>().join(", "))
+    let parents = machine.states.iter().filter(|(.., state)| state.is_parent).map(|(id, name, parent)| {
+        let within = machine.states.iter().filter(|(.., state)| state.parent == Some(id));
+        let within = within.map(|(id, name, _)| format!("{}{name}", if parent.start == Some(id) { "*" } else { "" }));
+        format!(" | {name}: {}", within.collect::<Vec<_>>().join(", "))
+    });
+    let (edges, ends) = (edges.collect::<Vec<_>>().join(", "), ends.collect::<Vec<_>>().join(", "));
+    format!("{start} | {edges} | {ends}{}", parents.collect::<String>())
 }
 
 /// Checks the outline, and that each warning but that of a guessed start holds its words. Gives the machine's text.

@@ -7,9 +7,9 @@ pub const GUARD: &str = "@startuml guard\ntitle The gate\nskinparam state {\n Ba
 
 #[test]
 fn a_state_diagram_is_read_with_its_nesting_and_notes() {
-    let outline = "Watch | Watch>Doze 0.3, Doze>Watch 0.5, Watch>Home 0.7, Doze>Home 0.5 | Home";
-    let text = check(GUARD, None, outline, &["skinparam", "flattened"]);
-    for part in ["The gate\\nLoose", "Duty: On duty", "Feet up\\nx --> y", "\"noise\""] {
+    let outline = "Watch | Watch>Doze 0.3, Doze>Watch on noise, Duty>Home 0.7 | Home | Duty: *Watch, Doze";
+    let text = check(GUARD, None, outline, &["skinparam", "taken as events", "has no trigger"]);
+    for part in ["The gate\\nLoose", "On duty", "Feet up\\nx --> y", "\"noise\""] {
         assert!(text.contains(part), "no {part} in {text}");
     }
 }
@@ -19,21 +19,24 @@ fn other_spellings_give_the_same_states() {
     let one = "a | a>b 1 | b";
     read_as(&[
         ("Text\n```plantuml\n[*] --> a\na-->b\n```\n", one),
-        ("@startuml\nAl -> Bo : hi\n@enduml\n@startuml\n[*]->a\na -l-> b:go\n@enduml", one),
+        ("@startuml\nAl -> Bo : hi\n@enduml\n@startuml\n[*]->a\na -l-> b:go\n@enduml", "a | a>b on go | b"),
         (
             "@startuml\n!theme plain\n!define C red\n<style>\nx {\n}\n</style>\nstate a #C\na -> b\nb -[hidden]-> a\n@enduml",
             one,
         ),
         ("@startuml\nstate b <<end>>\nstate a <<start>>\na --> b\nlegend right\nx --> y\nendlegend\n@enduml", one),
-        ("@startuml\nskinparam state\n{\nColor red\n}\n[*] --> a ' first\na --> b : two \\\nlines\n@enduml", one),
+        (
+            "@startuml\nskinparam state\n{\nColor red\n}\n[*] --> a ' first\na --> b : two \\\nlines\n@enduml",
+            "a | a>b on two lines | b",
+        ),
         (
             "@startuml\n[*] --> G\nstate G {\n[*] --> a\na --> b\nb --> [*]\n}\nG --> c\n@enduml",
-            "a | a>b 1, b>G end 1, G end>c 1 | c",
+            "a | a>b 1, b>G end 1, G end>c 1 | c | G: *a, b, G end",
         ),
-        ("@startuml\nstate G {\nstate b\n}\n[*] --> a\na --> G.b\n@enduml", one),
+        ("@startuml\nstate G {\nstate b\n}\n[*] --> a\na --> G.b\n@enduml", "a | a>b 1 | b | G: b"),
         (
             "@startuml\n[*] --> a\nstate G {\n[*] --> b\nb --> a\n}\na --> G\nG --> c\n@enduml",
-            "a | b>a 0.5, a>b 1, b>c 0.5 | c",
+            "a | b>a 1, a>G 1, G>c 1 | c | G: *b",
         ),
     ]);
 }
