@@ -12,6 +12,7 @@ mod disk;
 pub mod graph_document;
 mod history;
 mod last_good;
+pub mod lines;
 pub mod machine;
 pub mod targets;
 pub mod watch;

@@ -13,6 +13,7 @@ mod export;
 mod failure;
 mod given;
 mod import;
+mod lines;
 mod loaded;
 mod new;
 mod odds;
@@ -71,6 +72,8 @@ enum CliCommand {
     Import(import::ImportArgs),
     /// Print a machine as PRISM, DOT, Mermaid or SVG, with one person's chances
     Export(export::ExportArgs),
+    /// Write a project's lines to a CSV for writers and translators, or bring one back
+    Lines(lines::LinesArgs),
     /// Open the window in the Therapy workspace
     Therapy {
         /// A project whose scenes are offered too
@@ -104,6 +107,7 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Tune(options)) => tune::execute(&options),
         Some(CliCommand::Import(options)) => import::execute(&options),
         Some(CliCommand::Export(options)) => export::execute(&options),
+        Some(CliCommand::Lines(options)) => lines::execute(&options),
         Some(CliCommand::Completions(options)) => completions::execute(&options, Cli::command()),
         Some(CliCommand::Schema(options)) => schema::execute(&options),
     };

@@ -6,6 +6,8 @@ mod export;
 mod games;
 mod help;
 mod import;
+mod lines_export;
+mod lines_import;
 mod motion;
 mod name;
 mod path;
@@ -40,6 +42,8 @@ pub enum Dialog {
     Cast(Box<cast::CastDialog>),
     Import(Box<ImportDialog>),
     Export(Box<export::ExportDialog>),
+    ExportLines(Box<lines_export::LinesExportDialog>),
+    ImportLines(Box<lines_import::LinesImportDialog>),
     Games(games::GamesDialog),
     Motion(Box<motion::MotionDialog>),
     Unsaved(LeaveAction),
@@ -91,6 +95,14 @@ impl Dialog {
         Some(Self::Export(Box::new(dialog)))
     }
 
+    pub fn export_lines(editor: &ProjectEditor, platform: &Platform) -> Self {
+        Self::ExportLines(Box::new(lines_export::LinesExportDialog::new(editor, platform.dialogs.clone())))
+    }
+
+    pub fn import_lines(ctx: &Context, editor: &ProjectEditor, sheet: PathBuf) -> Self {
+        Self::ImportLines(Box::new(lines_import::LinesImportDialog::new(ctx, editor, sheet)))
+    }
+
     pub fn motion(session: &ProjectSession, platform: &Platform) -> Self {
         Self::Motion(Box::new(motion::MotionDialog::new(session, platform.dialogs.clone())))
     }
@@ -115,6 +127,7 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context, session: Option<&ProjectSession>) -> Option<DialogResult> {
         let width: f32 = match self {
             Self::Cast(_) | Self::Import(_) | Self::Export(_) | Self::Uses(..) | Self::Guide => 600.0,
+            Self::ExportLines(_) | Self::ImportLines(_) => 600.0,
             Self::Keys => 760.0,
             _ => 460.0,
         };
@@ -135,6 +148,12 @@ impl Dialog {
                     session.map_or(Some(DialogResult::Dismissed), |session| dialog.show(ui, &session.editor))
                 }
                 Self::Export(dialog) => dialog.show(ui),
+                Self::ExportLines(dialog) => {
+                    session.map_or(Some(DialogResult::Dismissed), |session| dialog.show(ui, &session.editor))
+                }
+                Self::ImportLines(dialog) => {
+                    session.map_or(Some(DialogResult::Dismissed), |session| dialog.show(ui, &session.editor))
+                }
                 Self::Unsaved(leave_action) => unsaved(ui, leave_action, session),
                 Self::Uses(symbol, uses) => list_uses(ui, symbol, uses),
                 Self::Failure(why) => {

@@ -55,6 +55,10 @@ pub enum PathKind {
     Export(ExportFormat),
     /// Where to save a character's motion.
     Motion,
+    /// A sheet of lines to import.
+    Lines,
+    /// Where to save a sheet of lines.
+    NewLines,
 }
 
 pub trait FileDialogs: Send + Sync {
@@ -104,6 +108,8 @@ impl PathKind {
             Self::ProjectWithScenes => "Choose a project with scenes",
             Self::Diagram => "Import a Mermaid, PlantUML, DOT, SCXML, CSV or .tra file",
             Self::Motion => "Export motion as BVH",
+            Self::Lines => "Import a sheet of lines",
+            Self::NewLines => "Export lines",
             Self::Export(_) => "Export the machine",
         }
     }
@@ -135,6 +141,8 @@ impl FileDialogs for NativeDialogs {
                 dialog.add_filter(format.title(), &[format.extension()]).set_file_name(name).save_file()
             }
             PathKind::Motion => dialog.add_filter("BVH", &["bvh"]).set_file_name("motion.bvh").save_file(),
+            PathKind::Lines => dialog.add_filter("Sheets", &["csv", "tsv", "txt"]).pick_file(),
+            PathKind::NewLines => dialog.add_filter("CSV", &["csv"]).set_file_name("lines.csv").save_file(),
             PathKind::Table => {
                 dialog.add_filter("Tables", &["csv", "tsv", "txt", "xlsx"]).add_filter("All files", &["*"]).pick_file()
             }

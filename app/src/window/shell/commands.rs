@@ -46,6 +46,10 @@ impl App {
             WindowCommand::OpenFile => ask_for(PathKind::Asset),
             WindowCommand::ImportCast => ask_for(PathKind::Table),
             WindowCommand::ImportMachine => ask_for(PathKind::Diagram),
+            WindowCommand::ImportLines => ask_for(PathKind::Lines),
+            WindowCommand::ExportLines => {
+                self.dialog = self.editor().map(|editor| Dialog::export_lines(editor, &self.platform))
+            }
             WindowCommand::Export(format) => {
                 self.dialog =
                     self.session.as_ref().and_then(|session| Dialog::export(ctx, session, format, &self.platform))
@@ -108,7 +112,8 @@ impl App {
 
     pub(super) fn handle_dialog_result(&mut self, ctx: &Context, answer: DialogResult) {
         match answer {
-            DialogResult::Dismissed | DialogResult::Picked(PathKind::Export(_) | PathKind::Motion, _) => {}
+            DialogResult::Dismissed
+            | DialogResult::Picked(PathKind::Export(_) | PathKind::Motion | PathKind::NewLines, _) => {}
             DialogResult::Requests(requests) => requests.into_iter().for_each(|request| self.handle(ctx, request)),
             DialogResult::Picked(PathKind::NewRecording, path) => {
                 self.task = self.session.as_ref().map(|session| tasks::save_recording(ctx, session, path));
@@ -126,6 +131,9 @@ impl App {
                 wanted @ (PathKind::FolderForRecords | PathKind::Backup | PathKind::ProjectWithScenes),
                 path,
             ) => self.therapy.take_path(ctx, wanted, path),
+            DialogResult::Picked(PathKind::Lines, path) => {
+                self.dialog = self.editor().map(|editor| Dialog::import_lines(ctx, editor, path))
+            }
             DialogResult::Picked(PathKind::Diagram, path) => self.import(ctx, path),
             DialogResult::Picked(PathKind::Project | PathKind::Asset, path) if ImportDialog::takes(&path) => {
                 self.import(ctx, path)

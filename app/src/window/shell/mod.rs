@@ -199,6 +199,7 @@ impl App {
         );
         match &self.dialog {
             Some(Dialog::Import(dialog)) => self.fonts.cover(ctx, dialog.previewed_names()),
+            Some(Dialog::ImportLines(dialog)) => self.fonts.cover(ctx, dialog.previewed_text()),
             Some(Dialog::Cast(dialog)) => self.fonts.cover(ctx, dialog.previewed_text()),
             _ => {}
         }

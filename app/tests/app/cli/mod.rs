@@ -10,6 +10,7 @@ mod exactness;
 mod foreign;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lines;
 mod odds;
 #[cfg(unix)]
 mod outputs;

@@ -13,6 +13,7 @@ mod drawing;
 mod driver;
 mod forms;
 mod games;
+mod lines;
 mod live;
 mod monkey;
 mod motion;

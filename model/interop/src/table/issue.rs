@@ -31,7 +31,7 @@ pub struct TableIssue {
 }
 
 impl TableIssue {
-    pub(super) fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub(crate) fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (cause, remedy) = (cause.into(), remedy.into());
         Self { line: None, column: None, excerpt: String::new(), excerpt_column: 1, cause, remedy }
     }
@@ -50,7 +50,7 @@ impl TableIssue {
     }
 
     /// Points the issue at a cell of a record.
-    pub(super) fn at(self, record: &Record<'_>, cell: usize) -> Self {
+    pub(crate) fn at(self, record: &Record<'_>, cell: usize) -> Self {
         let offset = record.offset(cell);
         // A quoted cell before this one may have broken the line.
         let before = &record.source[..offset];

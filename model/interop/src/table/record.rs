@@ -6,7 +6,7 @@ use csv::{ReaderBuilder, StringRecord, Terminator};
 const MAX_CELLS: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Separator {
+pub(crate) enum Separator {
     /// An ASCII character.
     Character(u8),
     Spaces,
@@ -28,7 +28,7 @@ impl Separator {
 }
 
 /// One row: a line, or several where a quoted cell holds line breaks.
-pub(super) struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub line: usize,
     pub source: &'a str,
     cells: StringRecord,
@@ -43,6 +43,11 @@ impl Record<'_> {
     /// A cell's trimmed text, which is empty past the end of the record.
     pub fn text(&self, cell: usize) -> &str {
         self.cells.get(cell).map_or("", trimmed)
+    }
+
+    /// A cell's text with its spaces and quotes.
+    pub fn raw(&self, cell: usize) -> &str {
+        self.cells.get(cell).unwrap_or_default()
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -82,7 +87,7 @@ impl Record<'_> {
 
 /// Text that is yet to be split into records.
 #[derive(Clone, Copy)]
-pub(super) struct Records<'a> {
+pub(crate) struct Records<'a> {
     pub text: &'a str,
     /// The line that `text` begins on.
     pub line: usize,

@@ -23,7 +23,7 @@ const MAX_LINE_BYTES: usize = 4 << 20;
 const SPARE_LINES: usize = 200;
 
 /// A text file, or one sheet of a workbook. Its lines end in `\n`.
-pub(super) struct Page {
+pub(crate) struct Page {
     pub sheet: Option<String>,
     pub text: String,
 }
@@ -53,7 +53,7 @@ impl Page {
 }
 
 /// There is at least one page.
-pub(super) fn pages(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Vec<Page>, TableError> {
+pub(crate) fn pages(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Vec<Page>, TableError> {
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(TableIssue::too_many_bytes("the file is").into());
     }

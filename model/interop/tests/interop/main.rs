@@ -1,7 +1,9 @@
 //! Diagrams and tables.
 
 mod diagrams;
+// So that their helpers may unwrap, as tests may.
+#[cfg(test)]
+mod lines;
 mod outputs;
-// So that its helpers may unwrap, as tests may.
 #[cfg(test)]
 mod tables;

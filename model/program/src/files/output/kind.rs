@@ -31,6 +31,7 @@ pub enum OutputKind {
     Dot,
     Mermaid,
     Svg,
+    Lines,
 }
 
 impl OutputKind {
@@ -45,6 +46,7 @@ impl OutputKind {
             Self::Dot => "DOT export",
             Self::Mermaid => "Mermaid export",
             Self::Svg => "SVG export",
+            Self::Lines => "sheet of lines",
         }
     }
 
@@ -85,6 +87,10 @@ impl OutputKind {
             Self::Svg => {
                 first_line.starts_with("<svg ") && first_line.contains(r#""Inter, Helvetica, Arial, sans-serif""#)
             }
+            // A spreadsheet may have saved it again, with other separators.
+            Self::Lines => ["id", "where", "text", "version"].iter().all(|wanted| {
+                first_line.split([',', ';', '\t']).any(|cell| cell.trim_matches(['\u{feff}', '"']) == *wanted)
+            }),
         })
     }
 }
