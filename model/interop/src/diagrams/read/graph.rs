@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use mien_base::limits;
@@ -24,6 +24,8 @@ pub struct SourceGraph<'a> {
     pub places: BTreeMap<usize, &'a str>,
     /// In SCXML, what each state answers itself, so that its groups' edges are not taken for it.
     pub triggers: BTreeMap<usize, TriggerSet>,
+    /// The same from UML's labels: each state with each event that it answers without a guard.
+    pub answered: BTreeSet<(usize, String)>,
     /// How the labels were read, where they could be read another way.
     pub labels: Option<LabelMeaning>,
     is_full: bool,

@@ -140,10 +140,12 @@ impl<'a> SourceGraph<'a> {
     ) -> bool {
         let own = self.triggers.get(&state);
         let declines = state != edge.from
-            && match edge.trigger {
+            && match &edge.trigger {
                 // A copy would count from entering each state.
                 Some(SourceTrigger::Timer(_)) => false,
-                Some(SourceTrigger::Event(_)) => own.is_some_and(|own| own.answers(&edge.name)),
+                Some(SourceTrigger::Event(event)) => {
+                    own.is_some_and(|own| own.answers(&edge.name)) || self.answered.contains(&(state, event.clone()))
+                }
                 None => self.states[state].is_pseudostate || own.is_some_and(|own| own.covers(&edge.name)),
             };
         if declines {

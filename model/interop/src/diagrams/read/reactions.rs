@@ -75,6 +75,9 @@ pub fn read_events(graph: &mut SourceGraph<'_>, is_asked_for: bool, report: &mut
                     ..edge.clone()
                 });
             }
+            if !rest.starts_with('[') {
+                graph.answered.extend(found.iter().map(|event| (edge.from, event.clone())));
+            }
             events.extend(found);
             continue;
         }

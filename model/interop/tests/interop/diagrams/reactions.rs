@@ -73,6 +73,15 @@ fn an_inner_end_ends_only_its_parent_or_the_import_says_so() {
 }
 
 #[test]
+fn an_inner_transition_comes_before_its_parents_unless_it_has_a_guard() {
+    let nested = |label: &str| plantuml(&format!("state a {{\n[*] --> x\nx --> y : {label}\n}}\na --> z : door bell"));
+    let narrowed = "x | x>y on door bell, y>z on door bell | z | a: *x, y";
+    check(&nested("door bell"), None, narrowed, &[AS_EVENTS, "comes first"]);
+    let drawn_together = "x | x>y on door bell, a>z on door bell | z | a: *x, y";
+    check(&nested("door bell [awake]"), None, drawn_together, &[AS_EVENTS, "whatever their order or their depth"]);
+}
+
+#[test]
 fn a_parents_timer_starts_again_where_it_can() {
     let nested = |to: &str| plantuml(&format!("state a {{\n[*] --> x\nx --> y\n}}\na --> {to} : after 5 s"));
     check(&nested("x"), None, "x | x>y 1, a>a after 5 |  | a: *x, y", &[]);
