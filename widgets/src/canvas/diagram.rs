@@ -37,11 +37,15 @@ pub(super) trait CanvasGraph: Copy {
     type Action;
     /// The word for a node in messages, such as "state".
     const NOUN: &'static str;
-    /// Whether a graph too large to read when fitted opens zoomed in on its most connected node.
-    const OPENS_READABLE: bool;
     /// The room that a new node needs.
     const NEW_NODE_SIZE: Vec2;
 
+    /// Whether a graph too large to read when fitted opens zoomed in.
+    fn opens_readable(&self) -> bool;
+    /// The node that it then opens on. With `None`, it is the most connected one.
+    fn start_node(&self) -> Option<usize> {
+        None
+    }
     fn node_count(&self) -> usize;
     fn edge_count(&self) -> usize;
     fn node(&self, index: usize) -> NodeInfo<'_>;

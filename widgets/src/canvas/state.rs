@@ -13,6 +13,7 @@ use crate::input::pointer::PointerTracker;
 
 const FIT_MARGIN: Vec2 = vec2(16.0, 12.0);
 const READABLE_ZOOM: f32 = 0.8;
+const MIN_READABLE_ZOOM: f32 = 0.5;
 
 /// What one canvas remembers between frames. Requests such as [`Self::fit`] take effect when it is next shown.
 pub struct CanvasState {
@@ -51,7 +52,7 @@ enum CanvasRequest {
 }
 
 impl Default for CanvasState {
-    /// Starts with the whole graph in view, unless it is a controller too large to read that way.
+    /// Starts with the whole graph in view, unless it is too large to read that way.
     fn default() -> Self {
         Self { requests: vec![CanvasRequest::FirstView], ..Self::with_view(PanZoom::default()) }
     }
@@ -198,8 +199,9 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
     fn first_view(&mut self) {
         self.fit();
         let geometry = &self.state.geometry;
-        let Some(bounds) = geometry.bounds.filter(|_| D::OPENS_READABLE && self.camera.zoom() < geometry.min_zooms.0)
-        else {
+        let Some(bounds) = geometry.bounds.filter(|_| {
+            self.graph.opens_readable() && self.camera.zoom() < geometry.min_zooms.0.max(MIN_READABLE_ZOOM)
+        }) else {
             return;
         };
         let mut edge_counts = vec![0; geometry.nodes.len()];
@@ -209,9 +211,10 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         let Some((busiest, _)) = geometry.nodes.iter().zip(edge_counts).rev().max_by_key(|(_, count)| *count) else {
             return;
         };
+        let focus = self.graph.start_node().map_or(busiest, |start| &geometry.nodes[start]);
         // Keep the view inside the graph's bounds.
         let reach = (self.camera.screen.size() / READABLE_ZOOM / 2.0 - Vec2::splat(GRID)).min(bounds.size() / 2.0);
-        let center = busiest.center().max(bounds.min + reach).min(bounds.max - reach);
+        let center = focus.center().max(bounds.min + reach).min(bounds.max - reach);
         self.camera.view = PanZoom { center, zoom: READABLE_ZOOM };
     }
 

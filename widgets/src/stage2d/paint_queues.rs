@@ -18,10 +18,10 @@ impl Stage2dFrame<'_> {
     /// A band under those who wait, and a dashed line from its head to what they wait for.
     pub(super) fn paint_queues(&self, painter: &Painter, theme: &Theme) {
         let radius = self.figure_radius() + 3.0;
-        let band = theme.ground.lerp_to_gamma(theme.warning, 0.3);
+        let band = theme.ground.lerp_to_gamma(theme.positive, 0.3);
         for (_, spots) in self.queues_in_view() {
             let mut batch = ShapeBatch::new(painter);
-            batch.dashed_line(&spots[..2], 1.5, theme.warning);
+            batch.dashed_line(&spots[..2], 1.5, theme.positive);
             batch.paint(painter);
             spots[1..]
                 .windows(2)

@@ -63,7 +63,7 @@ impl<'a> ProjectedScene<'a> {
         let rings = spots_m.iter().skip(1).map(|&at_m| (at_m, 0.38));
         for (at_m, radius_m) in rings.chain(dots_m.map(|at_m| (at_m, 0.06))) {
             let at_m = self.scene.scenery.feet_m(at_m) + Vec3::Y * 1.25 * DECAL_LIFT_M;
-            let ring = Instance::new(at_m, Vec2::X * radius_m).tinted(Theme::DARK.warning, 0.9);
+            let ring = Instance::new(at_m, Vec2::X * radius_m).tinted(Theme::DARK.positive, 0.9);
             frame.add(Material::Decal, MeshSource::Figures, FigureMeshes::get().ring, ring);
         }
     }

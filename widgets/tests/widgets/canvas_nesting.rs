@@ -36,7 +36,7 @@ fn labels_with_triggers_and_actions_cover_nothing_among_boxes() {
     machine.edges = (0..).zip(ends).map(reaction).collect();
     machine.canvas = CanvasState::default();
     let mut window = machine.open(1.0);
-    let mut taken = ["State near", "State chatting", "State gone", "State calm", "Anywhere"]
+    let mut taken = ["State near", "State chatting", "State gone", "State calm", "Marker for anywhere"]
         .map(|label| window.rect(label))
         .to_vec();
     for id in 0..10 {
@@ -74,7 +74,7 @@ fn a_box_moves_with_its_states_and_follows_them() {
 #[test]
 fn transitions_are_drawn_from_and_to_a_box_and_only_from_anywhere() {
     let mut window = nested(StateKind::Open).open(1.0);
-    let (gone, anywhere) = (window.rect("State gone"), window.rect("Anywhere"));
+    let (gone, anywhere) = (window.rect("State gone"), window.rect("Marker for anywhere"));
     window.drag(box_foot(&window, 200.0), gone.center());
     window.drag(gone.right_center(), on_screen(&window, 90.0, 26.0));
     window.drag(anywhere.left_center(), window.at("State calm"));
@@ -123,4 +123,15 @@ fn parents_in_a_circle_and_empty_boxes_are_drawn_somewhere_finite() {
     let window = machine.open(1.0);
     let PanZoom { center, zoom } = window.state().canvas.view;
     assert!(center.is_finite() && zoom > 0.3 && window.has("State gone"));
+}
+
+#[test]
+fn a_small_machine_that_is_too_wide_to_read_opens_on_its_start() {
+    let mut machine = Machine { canvas: CanvasState::default(), ..Machine::default() };
+    (machine.nodes[1].pos.x, machine.nodes[1].is_start) = (4000.0, true);
+    let mut window = machine.open(1.0);
+    assert!(window.shows("chatting") && !window.has("State near"));
+    window.click("State chatting");
+    window.press(Key::F);
+    assert!(window.has("State near"));
 }

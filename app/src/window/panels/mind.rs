@@ -6,6 +6,7 @@ use mien_debug::runner::LastDecision;
 use mien_program::files::format::{FactScope, Holds, Kind};
 use mien_sim::mind::{GoalView, MindView};
 use mien_sim::protocol::{Party, Stimulus};
+use mien_sim::trace::DecisionTrigger;
 use mien_widgets::Icon;
 use mien_widgets::controls::{
     Button, NumberEdit, NumberField, caption, card, chance_bar, empty_state, heading, hint, row, section, toggle,
@@ -88,6 +89,12 @@ fn show_decision(ui: &mut Ui, last: &LastDecision) {
     let site = decision.site.map_or("while idle".to_owned(), |(_, machine, state)| {
         format!("at “{}” in {}", program.machines[machine].states.name(state), program.machines.name(machine))
     });
+    let site = match decision.trigger {
+        Some(DecisionTrigger::Event { event, .. }) => format!("{site}, on “{}”", program.vocabulary.events.name(event)),
+        Some(DecisionTrigger::Failure(reason)) => format!("{site}, after a step failed because {}", reason.phrase()),
+        Some(DecisionTrigger::Timer(ticks)) => format!("{site}, after {:.1} s there", seconds(ticks)),
+        None => site,
+    };
     ui.label(RichText::new(format!("Chose “{}”", decision.options[decision.chosen].name)).font(font::strong()));
     hint(
         ui,

@@ -41,9 +41,12 @@ pub fn title(document: &Document) -> &str {
 
 /// What to say while the user is alone in a scene.
 pub fn nobody_here(scene: &Scene) -> &'static str {
-    match scene.scenario.arrivals.is_empty() {
-        true => "Nobody is on the stage yet. Open a scenario, choose Edit, and place a character.",
-        false => "Nobody is on the stage now. People arrive as the scene plays.",
+    if !scene.scenario.arrivals.is_empty() {
+        "Nobody is on the stage now. People arrive as the scene plays."
+    } else if scene.scenario.characters().next().is_some() {
+        "Nobody is on the stage now. Step back or restart to see those who were."
+    } else {
+        "Nobody is on the stage yet. Open a scenario, choose Edit, and place a character."
     }
 }
 

@@ -221,7 +221,7 @@ pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&Pro
         let project = session.editor.project();
         for document in project.documents() {
             let detail = if document.kind() == Kind::Manifest {
-                "facts, traits, moods, attitudes, groups, senses"
+                "facts, traits, moods, attitudes, groups, senses, events"
             } else {
                 document.kind().word()
             };

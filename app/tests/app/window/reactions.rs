@@ -92,7 +92,7 @@ fn a_trigger_is_changed_and_its_assumed_chance_goes_with_it() {
         json!({"anywhere": true, "to": "calm", "on": "entered_view", "when": "actor_is_user"})
     );
     assert_eq!(written["assume"], json!({"entered_view": 0.5}));
-    assert!(window.has("Anywhere"));
+    assert!(window.has("Marker for anywhere"));
 }
 
 #[test]
@@ -158,11 +158,11 @@ fn a_transition_is_drawn_from_anywhere_to_a_box() {
     let mut window = open(&folder);
     window.double_click_at(window.at("State calm") - vec2(0.0, 200.0));
     window.enter("anywhere");
-    window.drag(window.rect("Anywhere").right_center(), window.at("State calm"));
+    window.drag(window.rect("Marker for anywhere").right_center(), window.at("State calm"));
     assert_eq!(file(&window)["transitions"]["to calm"], json!({"anywhere": true, "to": "calm", "base": 0.5}));
-    window.click("Anywhere");
+    window.click("Marker for anywhere");
     window.press(Key::Delete);
-    assert!(!window.has("Anywhere") && file(&window)["transitions"].get("to calm").is_none());
+    assert!(!window.has("Marker for anywhere") && file(&window)["transitions"].get("to calm").is_none());
 }
 
 #[test]

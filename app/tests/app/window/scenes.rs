@@ -44,6 +44,7 @@ fn a_parameter_is_completed_checked_given_and_renamed_everywhere() {
     assert_eq!(file(&window, PATROL)["steps"][1]["until"], "distance(route) > `rest time`");
     window.assert_file_has(WATCH, r#""rest time": "2 + carelessness / 10""#);
 
+    window.run_from_palette("watch machine");
     window.run_from_palette("west round transition");
     window.choose("with route", "east round");
     window.fill("with rest time", "1 + fatigue");
@@ -51,7 +52,7 @@ fn a_parameter_is_completed_checked_given_and_renamed_everywhere() {
         file(&window, WATCH)["transitions"]["west round"]["with"],
         json!({"route": "east round", "rest time": "1 + fatigue"})
     );
-    window.click("Write steps here instead");
+    window.click("Write steps in place of the behaviour");
     assert_eq!(
         file(&window, WATCH)["transitions"]["west round"],
         json!({"from": "patrolling", "to": "stood down", "do": [], "base": 1})
@@ -132,6 +133,22 @@ fn a_fact_is_made_to_hold_someone() {
 }
 
 #[test]
+fn a_character_starts_with_a_place_in_a_fact() {
+    let folder = Folder::of("nightwatch");
+    folder.replace(
+        "mien.json",
+        r#""arrests": {},"#,
+        r#""arrests": {}, "beat": {"scope": "character", "holds": "where"},"#,
+    );
+    let mut window = open_at(&folder, "characters/guard.character.json");
+    window.choose("beat", "east round");
+    assert_eq!(file(&window, "characters/guard.character.json")["facts"], json!({"beat": "east round"}));
+    window.run_from_palette("Show mind");
+    window.click("Restart");
+    assert!(window.has("east round:"));
+}
+
+#[test]
 fn a_path_an_arrival_a_line_and_an_event_are_placed_and_dragged_on_the_plan() {
     let folder = Folder::of("starter");
     let mut window = open(&folder);
@@ -192,7 +209,9 @@ fn a_scene_that_starts_empty_plays_and_outlives_the_one_who_is_watched() {
     }
     assert!(counts.contains(&1) && counts.contains(&2), "{counts:?}");
     window.wait_seconds(2.0);
-    assert!(window.view().scene.people.id("guest 1").is_none() && window.view().mind_view.is_some());
+    window.wait_seconds(0.2);
+    let watched = window.view().mind_view.as_ref().map(|mind| &**window.view().scene.people.name(mind.person));
+    assert_eq!(watched, Some("guest 4"));
 }
 
 #[test]

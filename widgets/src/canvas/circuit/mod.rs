@@ -34,8 +34,11 @@ pub fn show(ui: &mut Ui, state: &mut CanvasState, circuit: Circuit<'_>) -> Vec<C
 impl CanvasGraph for Circuit<'_> {
     type Action = CircuitAction;
     const NOUN: &'static str = "node";
-    const OPENS_READABLE: bool = true;
     const NEW_NODE_SIZE: Vec2 = vec2(220.0, 120.0);
+
+    fn opens_readable(&self) -> bool {
+        true
+    }
 
     fn node_count(&self) -> usize {
         self.cards.len()

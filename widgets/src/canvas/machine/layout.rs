@@ -34,7 +34,7 @@ pub fn shapes(
         levels[level_of(graph.common_parent(from, to))].links.push(link);
     }
 
-    let mut router = Router::new(*graph, notes);
+    let mut router = Router::new(*graph, centres, notes);
     let mut nodes = vec![Rect::NOTHING; count];
     let mut order: Vec<_> = (0..count).filter(|&index| graph.drawn_for(index) == index).collect();
     order.sort_by_cached_key(|&index| {

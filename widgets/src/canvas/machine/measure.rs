@@ -15,7 +15,7 @@ pub const CAPTION_HEIGHT: f32 = 26.0;
 pub const ROW_HEIGHT: f32 = 14.0;
 /// The room for the icon that begins a row.
 pub const ROW_ICON_WIDTH: f32 = 14.0;
-const WIDEST_ROW: f32 = 190.0;
+const WIDEST_ROW: f32 = 220.0;
 pub const TITLE_HEIGHT: f32 = 30.0;
 pub const BOX_PADDING: f32 = 18.0;
 /// The width of the button that folds a parent.

@@ -1,7 +1,9 @@
 //! A state machine on the canvas.
 
 mod graph;
+mod label_places;
 mod layout;
+mod loops;
 mod measure;
 mod nesting;
 mod paint;
@@ -26,13 +28,22 @@ use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, Note, P
 use crate::Icon;
 use crate::controls::search::SearchRow;
 
+const MAX_OPENED_READABLE: usize = 40;
 const ANYWHERE: &str = "anywhere";
 
 impl CanvasGraph for MachineDiagram<'_> {
     type Action = MachineAction;
     const NOUN: &'static str = "state";
-    const OPENS_READABLE: bool = false;
     const NEW_NODE_SIZE: Vec2 = vec2(140.0, 64.0);
+
+    /// A large machine is better seen whole at first.
+    fn opens_readable(&self) -> bool {
+        self.nodes.len() <= MAX_OPENED_READABLE
+    }
+
+    fn start_node(&self) -> Option<usize> {
+        self.nodes.iter().position(|node| node.is_start).map(|start| self.drawn_for(start))
+    }
 
     fn node_count(&self) -> usize {
         self.nodes.len()
@@ -186,7 +197,7 @@ impl CanvasGraph for MachineDiagram<'_> {
         if let CanvasItem::Node(_) = item {
             let node = &*self.with_hidden_marks(index, self.marked_and_hidden());
             if node.kind == StateKind::Anywhere {
-                return ("Anywhere".to_owned(), String::new());
+                return ("Marker for anywhere".to_owned(), String::new());
             }
             let start = if node.is_start { "Start" } else { "" };
             let inside = if node.is_inner_start { "Starts" } else { "In" };

@@ -3,12 +3,13 @@
 use egui::{Align2, Color32, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 use super::measure::{LABEL_HEIGHT, LABEL_PADDING, ROW_HEIGHT, ROW_ICON_WIDTH};
-use super::{MachineDiagram, TransitionEdge, route};
+use super::{MachineDiagram, TransitionEdge, loops};
 use crate::canvas::arrows::{ArrowBatch, ArrowStyle};
 use crate::canvas::curve::Curve;
 use crate::canvas::measure::{self, font_size};
 use crate::canvas::paint_context::PaintContext;
 use crate::canvas::{CanvasFrame, CanvasItem};
+use crate::paint::batch::unit;
 use crate::theme::font;
 use crate::{Icon, text};
 
@@ -34,7 +35,8 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
             }
             arrows.add(curve, line);
             if edge.trigger.is_some() && paint_cx.detail.has_names {
-                arrows.batch.disc(curve.start(), 6.5 * paint_cx.zoom, 4, paint_cx.trigger_color());
+                let center = curve.start() + unit(curve.velocity(0.0)) * 7.0 * paint_cx.zoom;
+                arrows.batch.disc(center, 7.5 * paint_cx.zoom, 4, paint_cx.trigger_color());
             }
             if pulse > 0.0 && paint_cx.detail.has_names {
                 let (center, radius) = (curve.at(1.0 - pulse), line.width / 2.0 + 2.5 * paint_cx.zoom);
@@ -73,7 +75,7 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
         let loose = self.state_under(&wire).map_or(Rect::from_pos(wire.pos), outline_of);
         let (from, to) = wire.ends(fixed, loose);
         let curve = if from == to {
-            route::self_loop(from, 0.0, 44.0)
+            loops::self_loop(from, Vec2::UP, 0.0, 44.0)
         } else {
             Curve::arc(from.center(), to.center(), Vec2::ZERO).between(from, to)
         };

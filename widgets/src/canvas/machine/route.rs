@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Pos2, Rect, Vec2, vec2};
 
+use super::label_places::{SampledLine, place_label};
+use super::loops::{return_loop, self_loop, side_point};
 use super::measure::TITLE_HEIGHT;
 use super::{MachineDiagram, StateKind};
 use crate::canvas::curve::Curve;
@@ -32,6 +34,9 @@ pub struct Router<'a> {
     graph: MachineDiagram<'a>,
     with_care: bool,
     outlines: Vec<Rect>,
+    /// For each node, the directions in which its transitions leave and arrive. Empty in a large graph.
+    directions: Vec<Vec<Vec2>>,
+    lines: Vec<SampledLine>,
     /// What curves steer round.
     obstacles: Occupancy,
     /// What labels keep off.
@@ -48,11 +53,23 @@ struct Bundle {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(graph: MachineDiagram<'a>, notes: &[Rect]) -> Self {
+    pub fn new(graph: MachineDiagram<'a>, centres: &[Pos2], notes: &[Rect]) -> Self {
+        let with_care = graph.edges.len() <= MAX_EDGES_ROUTED_WITH_CARE;
+        let mut directions = vec![Vec::new(); graph.nodes.len()];
+        let is_beside = |&(from, to): &(usize, usize)| !graph.is_within(from, to) && !graph.is_within(to, from);
+        for (from, to) in
+            graph.edges.iter().filter(|_| with_care).filter_map(|edge| graph.drawn_ends(edge)).filter(is_beside)
+        {
+            let direction = unit(centres[to] - centres[from]);
+            directions[from].push(direction);
+            directions[to].push(-direction);
+        }
         let mut router = Self {
             graph,
-            with_care: graph.edges.len() <= MAX_EDGES_ROUTED_WITH_CARE,
+            with_care,
             outlines: vec![Rect::NOTHING; graph.nodes.len()],
+            directions,
+            lines: Vec::new(),
             obstacles: Occupancy::default(),
             taken: Occupancy::default(),
             routes: vec![None; graph.edges.len()],
@@ -89,12 +106,20 @@ impl<'a> Router<'a> {
             bundle.count += 1;
             bundle.largest_label = bundle.largest_label.max(link.label_size);
         }
-        let mut bounds = Rect::NOTHING;
-        for link in links {
+        let curve_of = |link: &Link| {
             let bundle = bundles.entry(pair(link)).or_default();
             let curve = self.curve(link, bundle);
             bundle.routed += 1;
-            let (label, anchor) = place_label(&curve, link.label_size, &self.taken, self.with_care);
+            curve
+        };
+        let curves: Vec<_> = links.iter().map(curve_of).collect();
+        let first = self.lines.len();
+        self.lines.extend(curves.iter().filter(|_| self.with_care).map(SampledLine::of));
+
+        let mut bounds = Rect::NOTHING;
+        for (index, (link, curve)) in links.iter().zip(curves).enumerate() {
+            let others = self.lines.iter().enumerate().filter(|&(line, _)| line != first + index).map(|(_, line)| line);
+            let (label, anchor) = place_label(&curve, link.label_size, &self.taken, self.with_care.then_some(others));
             self.taken.insert(label);
             bounds = bounds.union(label);
             bounds.extend_with(curve.at(0.5));
@@ -111,11 +136,12 @@ impl<'a> Router<'a> {
         let (from, to) = (self.outlines[link.from], self.outlines[link.to]);
         let (lane, pitch) = (bundle.routed as f32, LANE.max(bundle.largest_label.y + 6.0));
         if link.from == link.to {
-            return self_loop(from, lane, pitch);
+            return self_loop(from, self.loop_side(link.from), lane, pitch);
         } else if self.graph.is_within(link.to, link.from) {
-            return return_loop(from, to, lane, pitch);
+            return return_loop(from, to, self.return_side(link.from, link.to), lane, bundle.largest_label);
         } else if self.graph.is_within(link.from, link.to) {
-            let [a, b, c, d] = return_loop(to, from, lane, pitch).0;
+            let [a, b, c, d] =
+                return_loop(to, from, self.return_side(link.to, link.from), lane, bundle.largest_label).0;
             return Curve([d, c, b, a]);
         }
         let [start, end] = self.aims(link);
@@ -128,6 +154,35 @@ impl<'a> Router<'a> {
         let spacing = ((bundle.largest_label.x + 10.0) / across.x.abs()).min(pitch / across.y.abs());
         let offset = (lane - (bundle.count - 1) as f32 / 2.0) * spacing;
         Curve::arc(start, end, across * offset).between(from, to)
+    }
+
+    /// Above a state, unless that is where its other transitions mostly run.
+    fn loop_side(&self, node: usize) -> Vec2 {
+        if self.directions[node].iter().map(|direction| direction.y).sum::<f32>() < -0.4 {
+            Vec2::DOWN
+        } else {
+            Vec2::UP
+        }
+    }
+
+    /// The side of a box with the shortest free way to a state within it.
+    fn return_side(&self, outer: usize, inner: usize) -> Vec2 {
+        let (outer, state) = (self.outlines[outer], self.outlines[inner]);
+        let has_loops = self.with_care && self.graph.edges.iter().any(|edge| (edge.from, edge.to) == (inner, inner));
+        let cost = |&side: &Vec2| {
+            let [from, to] = [state, outer].map(|rect| side_point(rect, state.center(), side));
+            let way = Rect::from_two_pos(from + side * 8.0, to).expand2(side.rot90().abs() * 20.0);
+            let is_in_use = (has_loops && side == self.loop_side(inner))
+                || (side == Vec2::LEFT && self.graph.nodes[inner].is_inner_start);
+            let penalties = [(self.obstacles.overlap(way) > 0.0, 1000.0), (is_in_use, 400.0), (side.x != 0.0, 100.0)];
+            let penalty: f32 = penalties.into_iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum();
+            let crossed = self.directions[inner].iter().filter(|direction| direction.dot(side) > 0.8).count();
+            from.distance(to) + penalty + 300.0 * crossed as f32
+        };
+        [Vec2::DOWN, Vec2::UP, Vec2::RIGHT, Vec2::LEFT]
+            .into_iter()
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            .unwrap_or(Vec2::DOWN)
     }
 
     /// The points that a curve runs between: a state's centre, or the part of a box that is nearest to the other end.
@@ -146,25 +201,6 @@ impl<'a> Router<'a> {
     }
 }
 
-/// Loops nest above their state.
-pub fn self_loop(node: Rect, lane: f32, pitch: f32) -> Curve {
-    let (x, y) = (node.center().x, node.top());
-    let foot = (18.0 + 9.0 * lane).min(node.width() / 2.0 - 8.0);
-    let (spread, rise) = (52.0 + 75.0 * lane, (16.0 + pitch * (lane + 1.0)) / 0.75);
-    Curve([pos2(x - foot, y), pos2(x - spread, y - rise), pos2(x + spread, y - rise), pos2(x + foot, y)])
-}
-
-/// From a box to a state within it. It goes out through the nearer of the top and the bottom, where its label has room.
-fn return_loop(outer: Rect, inner: Rect, lane: f32, pitch: f32) -> Curve {
-    let is_above = inner.top() - outer.top() < outer.bottom() - inner.bottom();
-    let (rim, side, outward) =
-        if is_above { (outer.top(), inner.top(), -1.0) } else { (outer.bottom(), inner.bottom(), 1.0) };
-    let (x, spread) = (inner.center().x, 30.0 + 60.0 * lane);
-    let foot = (24.0 + 9.0 * lane).min(inner.width() / 2.0 - 8.0);
-    let y = rim + outward * ((pitch * (lane + 1.0)) / 0.75 + (rim - side).abs() / 6.0);
-    Curve([pos2(x - foot, rim), pos2(x - foot - spread, y), pos2(x + foot + spread, y), pos2(x + foot, side)])
-}
-
 /// The curve of the only transition between two states: straight along an axis, slightly bowed on a diagonal, and bowed
 /// further to avoid an obstacle.
 fn lone_arc([start, end]: [Pos2; 2], [from, to]: [Rect; 2], obstacles: Option<&Occupancy>) -> Curve {
@@ -180,29 +216,4 @@ fn lone_arc([start, end]: [Pos2; 2], [from, to]: [Rect; 2], obstacles: Option<&O
             .all(|pos| obstacles.overlap(Rect::from_center_size(pos, Vec2::splat(12.0))) <= 0.0)
     };
     [0.0, -60.0, 60.0, -110.0, 110.0, -170.0, 170.0].into_iter().map(arc).find(is_clear).unwrap_or_else(|| arc(0.0))
-}
-
-/// Tries positions along the curve and then ever farther beside it, and picks the one with the least overlap.
-fn place_label(curve: &Curve, size: Vec2, taken: &Occupancy, with_care: bool) -> (Rect, Pos2) {
-    let along = [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78].into_iter().map(|t| (curve.at(t), Vec2::ZERO));
-    let beside = [-12.0, 6.0, 26.0, 52.0, 82.0, 120.0, 170.0].into_iter().flat_map(|gap| {
-        [0.5, 0.3, 0.7].into_iter().flat_map(move |t| {
-            let across = unit(curve.velocity(t)).rot90();
-            [1.0, -1.0].map(|side| (curve.at(t), across * side * ((size / 2.0).dot(across.abs()) + gap)))
-        })
-    });
-    let arrowhead = Rect::from_center_size(curve.end(), Vec2::splat(24.0));
-
-    let mut best = (f32::INFINITY, Rect::from_center_size(curve.at(0.5), size), curve.at(0.5));
-    for (anchor, offset) in along.chain(beside).take(if with_care { usize::MAX } else { 3 }) {
-        let label = Rect::from_center_size(anchor + offset, size);
-        let cost = taken.overlap(label.expand(2.0)) + if label.intersects(arrowhead) { 10.0 } else { 0.0 };
-        if cost < best.0 {
-            best = (cost, label, anchor);
-        }
-        if cost <= 0.0 {
-            break;
-        }
-    }
-    (best.1, best.2)
 }

@@ -88,7 +88,9 @@ impl SeedsPage {
         let program = cx.editor.runnable();
         let watches: Result<Vec<_>, _> = outcomes.iter().map(|source| compile_watch(program, source)).collect();
         let refusal = match &watches {
-            _ if cx.view.scene.people.len() < 2 => Some("Nobody is on the stage. Place characters in a scenario."),
+            _ if cx.view.scene.people.len() < 2 && cx.view.scene.scenario.characters().next().is_none() => {
+                Some("Nobody is on the stage. Place characters in a scenario.")
+            }
             Ok(watches) => watches.is_empty().then_some("Add an outcome to count."),
             Err(_) => Some("Mend the outcome that has an error."),
         };

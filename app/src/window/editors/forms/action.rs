@@ -4,7 +4,7 @@ use egui::Ui;
 use mien_editor::{Change, assets};
 use mien_json::{Content, Edit};
 use mien_program::files::format::Kind;
-use mien_widgets::controls::{Button, NamePicker, Pick, row};
+use mien_widgets::controls::{Button, NamePicker, Pick, row, section};
 use serde_json::json;
 
 use super::parameters::declared_in;
@@ -18,7 +18,7 @@ impl JsonForm<'_> {
         let names: Vec<_> = project.of_kind(Kind::Behaviour).map(|behaviour| &**behaviour.name()).collect();
         let has_steps = list.node().is_some_and(|node| matches!(node.content, Content::List(_)));
         let pick = if has_steps {
-            let picker = NamePicker::new(label, Some("These steps")).allow_new();
+            let picker = NamePicker::new(label, Some("The steps below")).allow_new();
             row(ui, label, |ui| none.map_or(picker, |none| picker.allow_none(none)).show(ui, &names))
         } else {
             self.field(ui, "do", label, |ui| self.asset_picker(ui, "do", label, (Kind::Behaviour, &names), none))
@@ -29,12 +29,18 @@ impl JsonForm<'_> {
             None => {}
         }
         self.arguments(ui);
+    }
+
+    /// The steps that `do` lists, or the offer to list some. They can be long, so they come after the other fields.
+    pub fn steps_in_place(&self, ui: &mut Ui) {
+        let list = self.at("do");
         if self.text_of("do").is_none() {
+            section(ui, "Steps");
             ui.push_id("steps", |ui| steps::show(ui, &list));
-            if has_steps && list.items().is_empty() {
+            if list.items().is_empty() {
                 list.problems_within(ui);
             }
-        } else if ui.add(Button::link("Write steps here instead")).clicked() {
+        } else if ui.add(Button::link("Write steps in place of the behaviour")).clicked() {
             let edits = self.doing(None).into_iter().chain([Edit::Set(list.pointer.clone(), json!([]))]);
             self.cx.apply(list.change("Change", edits));
         }

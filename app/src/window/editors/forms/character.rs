@@ -50,6 +50,7 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
             idle.action(ui, "Does", None);
             idle.condition(ui, "when", "Only when", ExprContext::Alone, None);
             idle.weights(ui, ExprContext::Alone);
+            idle.steps_in_place(ui);
         },
     );
     section(ui, "Movement and looks");

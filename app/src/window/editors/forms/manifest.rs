@@ -126,7 +126,7 @@ fn fact(ui: &mut Ui, fact: &JsonForm<'_>) {
         fact.cx.apply(fact.change("Change", removals.chain([Edit::Set(fact.pointer.key(key), value)])));
     }
     if party.is_some() {
-        hint(ui, "It starts empty. A step or a rule that sets it makes them remember.");
+        hint(ui, "A step or a rule sets it. A character or a scenario can start one that holds where with a place.");
         return ["holds", "default", "range"].into_iter().for_each(|key| fact.at(key).problems_within(ui));
     }
     fact.at("holds").problems_within(ui);

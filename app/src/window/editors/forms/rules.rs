@@ -162,6 +162,7 @@ fn action_rule(ui: &mut Ui, form: &JsonForm<'_>) {
     form.condition(ui, "when", "Only when", context, None);
     form.action(ui, "Do", None);
     form.switch(ui, "continues", "The goal goes on", false);
+    form.steps_in_place(ui);
 }
 
 pub fn show_goal(ui: &mut Ui, form: &JsonForm<'_>) {

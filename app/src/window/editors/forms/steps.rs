@@ -13,6 +13,8 @@ use super::lists::ItemType;
 use super::target_names::TargetKinds;
 
 const HERE: ExprContext = ExprContext::Step;
+/// In characters.
+const LONGEST_BRIEF: usize = 30;
 
 pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
     let first = |kinds| list.target_names(HERE, kinds).into_iter().next();
@@ -40,14 +42,19 @@ pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
     list.variants(ui, "Add a step", &types, step);
 }
 
-/// Such as "go to bar, say, emit noise".
+/// Such as "go to bar, say, emit noise". A longer list gives only its verbs, and then only the first of them.
 pub fn steps_in_brief(steps: &[JsonNode]) -> String {
-    let brief = |step: &JsonNode| {
-        let verb = step.get("type").and_then(JsonNode::text).unwrap_or("?").replace('_', " ");
+    let verb = |step: &JsonNode| step.get("type").and_then(JsonNode::text).unwrap_or("?").replace('_', " ");
+    let phrase = |step: &JsonNode| {
         let keys = ["event", "fact", "profile", "target", "path", "at", "on", "among", "animation"];
-        keys.into_iter().find_map(|key| step.get(key)?.text()).map_or(verb.clone(), |object| format!("{verb} {object}"))
+        keys.into_iter()
+            .find_map(|key| step.get(key)?.text())
+            .map_or_else(|| verb(step), |object| format!("{} {object}", verb(step)))
     };
-    steps.iter().map(brief).collect::<Vec<_>>().join(", ")
+    let [phrases, verbs]: [Vec<_>; 2] = [steps.iter().map(phrase).collect(), steps.iter().map(verb).collect()];
+    let first = |count: usize| format!("{} +{}", verbs[..count].join(", "), verbs.len() - count);
+    let mut forms = [phrases.join(", "), verbs.join(", ")].into_iter().chain((1..verbs.len().min(8)).rev().map(first));
+    forms.find(|form| form.chars().count() <= LONGEST_BRIEF).unwrap_or_else(|| verbs.join(", "))
 }
 
 /// A template with `key` set to `name`, where the project has one to offer.

@@ -8,7 +8,7 @@ use mien_program::compile::ExprContext;
 use mien_program::defs::Dimension;
 use mien_program::defs::personality::Personality;
 use mien_program::files::format::{FactScope, Holds};
-use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, section};
+use mien_widgets::controls::{NamePicker, Pick, SliderRow, hint, row, section};
 use serde_json::{Value, json};
 
 use super::JsonForm;
@@ -87,11 +87,19 @@ impl JsonForm<'_> {
     /// A field for every fact of one scope. `values` are those that hold so far.
     pub(super) fn starting_facts(&self, ui: &mut Ui, scope: FactScope, values: &[(FactId, f64)]) {
         let facts = self.cx.draft().vocabulary.facts.iter();
-        let facts: Vec<_> = facts.filter(|(.., fact)| fact.scope == scope && fact.holds == Holds::Number).collect();
+        let facts: Vec<_> = facts.filter(|(.., fact)| fact.scope == scope && fact.holds != Holds::Who).collect();
         if !facts.is_empty() {
             section(ui, "Facts at the start");
         }
         for (id, name, fact) in facts {
+            if fact.holds == Holds::Where {
+                let places: Vec<_> = self.cx.draft().vocabulary.places.names().collect();
+                let picker = NamePicker::new(name, self.text_of(name)).allow_none("Not set here");
+                if let Some(pick) = row(ui, name, |ui| picker.show(ui, &places)) {
+                    self.set_or_clear(name, pick.into_name().map(Value::from));
+                }
+                continue;
+            }
             let value = values.iter().rfind(|(given, _)| *given == id).map_or(fact.default, |&(_, value)| value);
             self.amount(ui, name, value, fact.is_truth, fact.range);
         }

@@ -47,10 +47,16 @@ pub(super) fn weigh_in(
 }
 
 /// The states in which a run can be offered a transition.
-pub(super) fn offering_states(machine: &Machine, id: TransitionId) -> impl Iterator<Item = StateId> {
+fn offering_states(machine: &Machine, id: TransitionId) -> impl Iterator<Item = StateId> {
     let sole = machine.transitions[id].from.filter(|&from| !machine.states[from].is_parent);
     let others = machine.states.ids().take(if sole.is_some() { 0 } else { usize::MAX });
     sole.into_iter().chain(others).filter(move |&state| !machine.states[state].is_end && machine.offers_in(state, id))
+}
+
+/// Whether a transition is drawn among other rivals in some state than in `state`, so that its chance depends on which.
+pub(super) fn varies(machine: &Machine, id: TransitionId, state: StateId, scope: &AssumedScope<'_>) -> bool {
+    let own = rivals(machine, state, id, scope);
+    offering_states(machine, id).any(|other| rivals(machine, other, id, scope) != own)
 }
 
 /// The state for which to give a transition's chance: `current` if that offers it, or else the first that does.

@@ -14,7 +14,7 @@ use mien_widgets::charts::heat_grid::{HeatCell, HeatGrid};
 use mien_widgets::controls::{NamePicker, Pick, caption, hint};
 
 use super::MachineEditor;
-use super::chances::{state_for, weigh_in};
+use super::chances::{state_for, varies, weigh_in};
 use super::heat::current_state;
 use crate::window::context::{Cx, Request};
 use crate::window::shared::display;
@@ -135,10 +135,9 @@ fn show_cells(
 
     let (current, states) = (current_state(cx, id), vec![std::cell::OnceCell::new(); machine.transitions.len()]);
     let state = |row: usize| *states[row].get_or_init(|| state_for(machine, TransitionId::new(row), current));
-    // A transition that several states offer has a chance in each, so its row says which it is for.
-    let title = |row: usize| match state(row)
-        .filter(|&state| machine.transitions[TransitionId::new(row)].from != Some(state))
-    {
+    let scope = AssumedScope { program, personality: &cx.subject.personality, values: columns.variable_values };
+    // Where a chance depends on the state, its row says which it is for.
+    let title = |row: usize| match state(row).filter(|&state| varies(machine, TransitionId::new(row), state, &scope)) {
         Some(state) => format!("{}, in {}", name(row), machine.states.name(state)),
         None => name(row),
     };

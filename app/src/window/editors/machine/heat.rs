@@ -8,7 +8,7 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::machine::{Machine, Transition};
 use mien_widgets::canvas::{StateNode, TransitionEdge};
 
-use super::chances::chance_ranges;
+use super::chances::{ChanceRange, chance_ranges};
 use super::forecast::MachineForecast;
 use crate::window::context::Cx;
 use crate::window::editors::analysis::AnalysisCase;
@@ -28,6 +28,8 @@ pub enum HeatMode {
 #[derive(Default)]
 pub(super) struct HeatOverlay {
     chances_for: Option<(HeatMode, AnalysisCase, Option<StateId>)>,
+    /// What the edges were last labelled with.
+    ranges: Vec<ChanceRange>,
     forecast: MachineForecast,
     hottest: Option<String>,
     observations: Vec<Option<Observation>>,
@@ -107,16 +109,25 @@ impl HeatOverlay {
         }
         let (scope, machine) = (case.scope(), case.machine());
         let ranges = chance_ranges(machine, &scope, *current);
-        for ((edge, transition), range) in edges.iter_mut().zip(machine.transitions.values()).zip(ranges) {
+        let is_fresh = !matches!(self.chances_for, Some((HeatMode::Chance, ..)));
+        for (index, (edge, transition)) in edges.iter_mut().zip(machine.transitions.values()).enumerate() {
+            let range = ranges[index];
+            if !is_fresh && range.is_some() && self.ranges.get(index) == Some(&range) {
+                continue;
+            }
             let [low, high] = range.unwrap_or_default();
-            let [least, most] = [low, high].map(percent);
+            let (most, least) = (percent(high), (low < high).then(|| percent(low)));
             edge.blocked = range.is_none().then(|| blocker(machine, transition, &scope));
             (edge.heat, edge.detail, edge.tooltip) = (Some(high as f32), String::new(), String::new());
-            if least != most {
-                edge.tooltip = "Its chance differs among the states that offer it.".to_owned();
-            }
-            edge.value = if least == most { most } else { format!("{}–{most}", least.trim_end_matches('%')) };
+            edge.value = match least.filter(|least| *least != most) {
+                Some(least) => {
+                    edge.tooltip = "Its chance differs among the states that offer it.".to_owned();
+                    format!("{}–{most}", least.trim_end_matches('%'))
+                }
+                None => most,
+            };
         }
+        self.ranges = ranges;
         self.hottest = (*heat == HeatMode::Flow).then(|| self.forecast.show_flow(edges));
         self.forecast.show_endings(nodes);
         self.observations.clear();

@@ -108,6 +108,9 @@ impl MachineEditor {
     pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
         let has_state = || self.graph_editor.selected().iter().any(|(kind, _)| *kind == MachinePartKind::State);
         self.graph_editor.refusal(command).or_else(|| match command {
+            CanvasCommand::Rename if self.graph_editor.canvas.selection.iter().any(|&item| self.is_marker(item)) => {
+                Some("This marker has no name to change.")
+            }
             CanvasCommand::Group if !has_state() => Some("Select the states to group first."),
             CanvasCommand::Ungroup | CanvasCommand::Fold if self.selected_parent().is_none() => {
                 Some("Select one state that has others within it first.")

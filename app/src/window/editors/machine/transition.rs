@@ -12,7 +12,7 @@ use mien_widgets::controls::{Button, NamePicker, Pick, card, heading, hint, row,
 use mien_widgets::theme::font;
 use serde_json::{Value, json};
 
-use super::chances::{offering_states, state_for, weigh_in};
+use super::chances::{state_for, varies, weigh_in};
 use super::heat::{blocker, current_state, in_full, observer};
 use super::inspector::MachineInspector;
 use crate::window::editors::forms::JsonForm;
@@ -36,15 +36,16 @@ impl MachineInspector<'_> {
             if form.text_of("on").is_some_and(|event| event != FAILED) { ExprContext::Reaction } else { in_machine };
         self.trigger(ui, form, name, in_machine);
         form.action(ui, "Does", Some("Nothing"));
-        if !form.at("do").items().is_empty() || form.get("interruptible").is_some() {
-            form.switch(ui, "interruptible", "Can be interrupted", true);
-        }
         form.condition(ui, "when", "Only when", context, Some(&self.scope));
         form.weights(ui, context);
         if let Some(id) = id {
             let transition = &machine.transitions[id];
             card(ui, |ui| self.explain(ui, id));
             self.assumptions(ui, &vars_of([&transition.choice].into_iter()), [transition].into_iter());
+        }
+        form.steps_in_place(ui);
+        if !form.at("do").items().is_empty() || form.get("interruptible").is_some() {
+            form.switch(ui, "interruptible", "Can be interrupted", true);
         }
         section(ui, "More");
         self.name_field(ui, MachinePartKind::Transition, name);
@@ -114,7 +115,7 @@ impl MachineInspector<'_> {
         let (machine, transition) = (self.machine, &self.machine.transitions[id]);
         let (mut weighing, state) = (Weighing::default(), state_for(machine, id, current_state(self.cx, self.id)));
         let (weight, chance) = state.and_then(|state| weigh_in(machine, state, id, &self.scope, &mut weighing)).unzip();
-        let place = state.filter(|_| offering_states(machine, id).nth(1).is_some());
+        let place = state.filter(|&state| varies(machine, id, state, &self.scope));
         let place = place.map(|state| format!(" in “{}”", machine.states.name(state))).unwrap_or_default();
         ui.label(RichText::new(format!("Why {}{place}?", percent(chance.unwrap_or_default()))).font(font::strong()));
         let parts = &transition.choice.weight;

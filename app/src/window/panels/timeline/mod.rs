@@ -17,6 +17,7 @@ use spans::{LaneKind, MarkFilter, SpanBuilder};
 
 use crate::window::context::workspace::Workspace;
 use crate::window::context::{Cx, Request};
+use crate::window::shared::display;
 
 pub const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 const ZOOM_STEP: f64 = 2.0;
@@ -64,9 +65,7 @@ impl TimelinePanel {
             _ if cx.view.scene.people.len() < 2 && cx.view.scene.is_hosted => {
                 _ = hint(ui, "The game has added nobody yet.")
             }
-            _ if cx.view.scene.people.len() < 2 => {
-                _ = hint(ui, crate::window::shared::display::nobody_here(&cx.view.scene))
-            }
+            _ if cx.view.scene.people.len() < 2 => _ = hint(ui, display::nobody_here(&cx.view.scene)),
             rows if rows.is_empty() => _ = hint(ui, "The filters leave no lane to show."),
             rows => self.show_lanes(ui, cx, &rows),
         }

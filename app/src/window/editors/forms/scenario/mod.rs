@@ -108,8 +108,8 @@ impl ScenarioEditor {
             _ if self.page == ScenarioPage::Watch => self.live.advice().to_owned(),
             _ if self.page == ScenarioPage::Controls => "This is what a therapist gets.".to_owned(),
             Some(ScenarioEntryKind::Path) => "Click each point. Escape ends.".to_owned(),
-            Some(kind) => format!("Click or drag on the ground to place a new {}.", kind.noun()),
-            None => "Drag things to move them, and their handles to turn and resize.".to_owned(),
+            Some(kind) => format!("Click or drag to place the {}.", kind.noun()),
+            None => "Drag things, or their handles.".to_owned(),
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             short_hint(ui, &advice);

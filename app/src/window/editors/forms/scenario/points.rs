@@ -25,8 +25,8 @@ pub(super) struct PlanPoint {
 impl PlanPoint {
     pub fn color(&self, theme: &Theme) -> Color32 {
         match self.entry.kind {
-            ScenarioEntryKind::Path => theme.category(2),
-            ScenarioEntryKind::Object => theme.warning,
+            ScenarioEntryKind::Path => theme.category(3),
+            ScenarioEntryKind::Object => theme.positive,
             _ => theme.category(5),
         }
     }
