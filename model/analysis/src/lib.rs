@@ -6,5 +6,7 @@ pub mod batch;
 pub mod expect;
 pub mod forecasts;
 pub mod odds;
+pub mod scenes;
 pub mod stay;
+pub mod suite;
 pub mod tune;

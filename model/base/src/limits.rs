@@ -19,6 +19,8 @@ pub const TABLE_ROWS: usize = 2_000_000;
 pub const CHARACTERS: usize = 1_000_000;
 /// Targets in one file. Each step of the tuner compares every pair of them.
 pub const TARGETS: usize = 200;
+/// The longest run that a scene target may ask for: a day.
+pub const TARGET_SECONDS: f64 = 86_400.0;
 /// The largest weight. It keeps every sum of weights finite.
 pub const WEIGHT: f64 = 1e100;
 /// The largest input to a controller. A `smooth` node would need a thousand half-lives to come down from an infinity.

@@ -8,7 +8,7 @@ use serde::forward_to_deserialize_any;
 
 use crate::diagnostic::{Problem, Span, quoted, suggest};
 use crate::values::{EITHER, SCALAR, SHORTHAND, SPANNED};
-use crate::{Content, JsonNode, Member};
+use crate::{Content, JsonNode, Member, tunable};
 
 /// The key that says which variant an object is.
 const TAG: &str = "type";
@@ -172,7 +172,8 @@ impl<'de> de::Deserializer<'de> for Decoder<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let members = self.members().filter(|member| {
+        self.problems.borrow_mut().extend(tunable::problems(self.node));
+        let members = self.members().filter(|member| &*member.key != tunable::KEY).filter(|member| {
             let known = fields.contains(&&*member.key);
             if !known && !self.also_known.contains(&&*member.key) {
                 let remedy = suggest(&member.key, fields.iter().copied(), "it is kept, but has no effect.");

@@ -13,6 +13,7 @@ mod print;
 mod schema;
 pub mod text;
 mod tree;
+pub mod tunable;
 mod values;
 
 pub use decode::decode;

@@ -3,6 +3,7 @@
 mod doorbell;
 mod files;
 mod fuzz;
+mod obstacle_course;
 mod problems;
 mod repository;
 mod run;
@@ -11,6 +12,7 @@ mod trace;
 pub use doorbell::{BELL, doorbell};
 pub use files::{Files, load_shipped};
 pub use fuzz::fuzz;
+pub use obstacle_course::ObstacleCourse;
 pub use problems::{MANIFEST, check, machine};
 pub use repository::{example_folders, in_repository, manual_examples};
 pub use run::{Run, reload_of};

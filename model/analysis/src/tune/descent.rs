@@ -85,7 +85,7 @@ pub fn dot(first: &[f64], second: &[f64]) -> f64 {
 }
 
 /// Solves `(rows × rowsᵀ + stiffness) x = right`, by Cholesky's method.
-fn solve(rows: &[Vec<f64>], stiffness: f64, mut right: Vec<f64>) -> Vec<f64> {
+pub fn solve(rows: &[Vec<f64>], stiffness: f64, mut right: Vec<f64>) -> Vec<f64> {
     let mut lower: Vec<Vec<f64>> = Vec::with_capacity(rows.len());
     for (index, row) in rows.iter().enumerate() {
         let mut own = Vec::with_capacity(index + 1);

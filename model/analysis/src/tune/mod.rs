@@ -10,6 +10,7 @@ mod search;
 mod unfolded;
 mod verdict;
 
+pub(crate) use descent::{dot, solve};
 use knobs::Knobs;
 use mien_base::ids::{MachineId, Name};
 use mien_base::limits::written;
@@ -65,6 +66,8 @@ pub struct WeightChange {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TargetResult {
+    /// The target's place among its file's targets.
+    pub index: usize,
     pub wanted: f64,
     pub before: f64,
     pub after: f64,
@@ -77,26 +80,31 @@ impl Tuner<'_> {
     /// Returns `None` if `progress` cancels. The same input always gives the same weights.
     pub fn tune(&self, progress: Progress<'_>) -> Option<Tuning> {
         let share = if self.may_add { 0.5 } else { 1.0 };
-        let plain = self.tune_with(&Knobs::of(self, false), &|done| progress(done * share))?;
+        let plain = self.tune_with(&Knobs::of(self, false), true, &|done| progress(done * share))?;
         if !self.may_add || plain.meets_all() {
             return Some(plain);
         }
-        let wider = self.tune_with(&Knobs::of(self, true), &|done| progress(0.5 + done / 2.0))?;
+        let wider = self.tune_with(&Knobs::of(self, true), true, &|done| progress(0.5 + done / 2.0))?;
         Some(if wider.meets_all() || wider.worst_miss() < plain.worst_miss() - TOLERANCE / 2.0 { wider } else { plain })
     }
 
-    fn tune_with(&self, knobs: &Knobs, progress: Progress<'_>) -> Option<Tuning> {
+    /// The chances and verdicts with the weights as they are.
+    pub fn check(&self, progress: Progress<'_>) -> Option<Tuning> {
+        self.tune_with(&Knobs::of(self, false), false, progress)
+    }
+
+    fn tune_with(&self, knobs: &Knobs, may_change: bool, progress: Progress<'_>) -> Option<Tuning> {
         let values: Vec<_> = self.targets.iter().flat_map(|target| target.values.iter().copied()).collect();
         let dependencies = Dependencies::of_copy(self.program, self.machine, &knobs.machine, &values);
         let objective = Objective::new(self.machine, &dependencies, knobs, self.targets);
         let before = objective.audit(&knobs.written(), &|_| progress(0.0))?;
         let untouched = Attempt { values: knobs.written(), verdicts: Vec::new(), audits: before.clone() };
-        let mut best = if self.worst_miss(&untouched) <= TOLERANCE {
+        let mut best = if !may_change || self.worst_miss(&untouched) <= TOLERANCE {
             untouched
         } else {
             Attempt::of(&objective, &before, progress)?
         };
-        if self.worst_miss(&best) > TOLERANCE {
+        if may_change && self.worst_miss(&best) > TOLERANCE {
             let sampling = objective.sampling_where_wrong(&best.values, &best.audits);
             if sampling.is_sampled() {
                 let sampled = Attempt::of(&sampling, &before, &|done| progress(0.9 + done / 10.0))?;
@@ -104,6 +112,7 @@ impl Tuner<'_> {
             }
         }
         let outcome = |(index, (target, after)): (usize, (&TuningTarget, &Audit))| TargetResult {
+            index: target.index,
             wanted: target.chance,
             before: before[index].chance,
             after: after.chance,
@@ -217,7 +226,8 @@ impl Tuning {
 
     /// A sentence for each conflict, and for each other target that is missed. Targets are numbered from 1.
     pub fn shortfalls(&self) -> Vec<String> {
-        let sentences = self.outcomes.iter().enumerate().filter_map(|(index, outcome)| outcome.verdict.sentence(index));
+        let number = |place: usize| self.outcomes[place].index + 1;
+        let sentences = self.outcomes.iter().filter_map(|outcome| outcome.verdict.sentence(outcome.index + 1, number));
         sentences.collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 }

@@ -49,7 +49,8 @@ impl Verdict {
         !matches!(self, Self::Met | Self::Unconfirmed(_))
     }
 
-    pub(super) fn sentence(&self, index: usize) -> Option<String> {
+    /// `number_of` gives the number in its file of a rival target.
+    pub(crate) fn sentence(&self, number: usize, number_of: impl Fn(usize) -> usize) -> Option<String> {
         Some(match self {
             Self::Met => return None,
             Self::Unconfirmed(UnfollowedChange { name, changer, is_trait }) => {
@@ -57,19 +58,18 @@ impl Verdict {
                     true => "Check it by running the scenario with many seeds.",
                     false => "Give it a value under the target's \"set\" or the machine's \"assume\".",
                 };
-                let (number, name) = (index + 1, quoted(name));
+                let name = quoted(name);
                 format!("Target {number} cannot be confirmed: it rests on {name}, which {changer} changes. {remedy}")
             }
-            Self::Missed => format!("Target {} is missed.", index + 1),
+            Self::Missed => format!("Target {number} is missed."),
             Self::OutOfReach(nearest) => {
                 format!(
-                    "Target {} is out of reach: even alone, the nearest found is {}.",
-                    index + 1,
+                    "Target {number} is out of reach: even alone, the nearest found is {}.",
                     percent(*nearest, Precision::Decimals(1))
                 )
             }
             Self::Conflict(rivals) => {
-                let numbers: Vec<_> = rivals.iter().map(|rival| (rival + 1).to_string()).collect();
+                let numbers: Vec<_> = rivals.iter().map(|&rival| number_of(rival).to_string()).collect();
                 let (last, most) = numbers.split_last()?;
                 format!("Targets {} and {last} conflict: each can be met, but not together.", most.join(", "))
             }

@@ -2,4 +2,5 @@
 
 mod forecasts;
 mod odds;
+mod scenes;
 mod tune;

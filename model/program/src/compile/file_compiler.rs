@@ -170,18 +170,28 @@ impl<'a> FileCompiler<'_, 'a> {
         names.machine = (self.document.kind() == Kind::Machine).then(|| self.document.name());
         let result = read(&mut names);
         let NameResolver { problems, undeclared, mentions, .. } = names;
-        let file = self.document.path();
-        let uses = mentions.into_iter().map(|part| SymbolUse { file: file.to_owned(), span: text.span, part, is_code });
-        compiler.uses.extend(uses);
-        // Escapes make offsets in the string differ from offsets in the file, so the whole string is then marked.
-        let is_verbatim = text.span.range().len() == text.len() + 2;
+        self.note_uses(text, mentions, is_code);
         let doubtful = if self.compiler.is_vocabulary_lost { undeclared } else { Vec::new() };
         for problem in problems.into_iter().filter(|problem| !doubtful.contains(&problem.span)) {
-            let offset = text.span.start + 1;
-            let exact = Span { start: offset + problem.span.start, end: offset + problem.span.end };
-            self.report(Problem { span: if is_verbatim { exact } else { text.span }, ..problem });
+            self.report_within(text, problem);
         }
         result
+    }
+
+    /// Records parts of a string as uses of the symbol that is sought.
+    pub fn note_uses(&mut self, text: &Text, parts: Vec<Span>, is_code: bool) {
+        let file = self.document.path();
+        let uses = parts.into_iter().map(|part| SymbolUse { file: file.to_owned(), span: text.span, part, is_code });
+        self.compiler.uses.extend(uses);
+    }
+
+    /// Reports a problem whose span lies within a string.
+    pub fn report_within(&mut self, text: &Text, problem: Problem) {
+        // Escapes make offsets in the string differ from offsets in the file, so the whole string is then marked.
+        let is_verbatim = text.span.range().len() == text.len() + 2;
+        let offset = text.span.start + 1;
+        let exact = Span { start: offset + problem.span.start, end: offset + problem.span.end };
+        self.report(Problem { span: if is_verbatim { exact } else { text.span }, ..problem });
     }
 
     /// Compiles a formula. A broken expression is reported, and becomes 0.

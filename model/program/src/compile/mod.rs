@@ -25,6 +25,7 @@ mod profile;
 mod rename;
 mod rules;
 mod scenario;
+mod scene_targets;
 mod steps;
 mod structure;
 mod targets;
@@ -44,6 +45,7 @@ use mien_base::ids::{
 use mien_json::diagnostic::{Diagnostic, Problem, Span};
 use names::Argument;
 pub use rename::{SymbolUse, rewrite_uses, uses_of};
+pub use scene_targets::{SceneTarget, compile_scene_targets};
 pub use structure::can_hold;
 pub use targets::{affects_runs, compile_targets};
 pub use typed::{Completion, check_expression, check_expression_with, completions, parse_setting};
@@ -220,6 +222,7 @@ impl<'a> Compiler<'a> {
             event_uses: std::mem::take(&mut self.event_uses),
         };
         events::list_awaited(&mut program);
+        self.check_scene_targets(&program);
         program
     }
 

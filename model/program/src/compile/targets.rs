@@ -15,8 +15,8 @@ use crate::defs::{Namespace, Program, TuningTarget};
 use crate::files::format::{Asset, Kind, TargetEntry, TargetsFile};
 use crate::files::project::Document;
 
-/// Compiles a targets file against `machine`, even if the file names another, and returns the targets with their
-/// diagnostics.
+/// Compiles a file's targets for a machine against `machine`, even if the file names another, and returns them with
+/// their diagnostics.
 pub fn compile_targets(
     program: &Program,
     document: &Document,
@@ -38,7 +38,7 @@ pub fn affects_runs(file: &Path) -> bool {
     !matches!(file.file_name().and_then(|name| Kind::of_file(name.to_str()?)), Some((Kind::Targets, _)))
 }
 
-fn file_of(document: &Document) -> Option<&TargetsFile> {
+pub(super) fn file_of(document: &Document) -> Option<&TargetsFile> {
     if let Some(Asset::Targets(file)) = document.asset() { Some(file) } else { None }
 }
 
@@ -52,7 +52,7 @@ impl Compiler<'_> {
                 Some(name) => source.machine_named(name),
                 None => machines.id(document.name()),
             };
-            if id.is_none() && file.machine.is_none() {
+            if id.is_none() && file.machine.is_none() && !file.is_for_scenes() {
                 let cause = format!("There is no machine called {} for these targets", quoted(document.name()));
                 source.warning(source.opening(), cause, "Say which \"machine\" they are for.");
             }
@@ -70,10 +70,16 @@ impl FileCompiler<'_, '_> {
             let cause = format!("There are more targets than the limit of {}", limits::TARGETS);
             self.error(extra.span, cause, "Keep those that matter most.");
         }
-        file.targets.iter().take(limits::TARGETS).map(|entry| self.target(entry, machine)).collect()
+        let entries = file.targets.iter().take(limits::TARGETS).enumerate().filter(|(_, entry)| !entry.is_for_scene());
+        entries.map(|(index, entry)| self.target(index, entry, machine)).collect()
     }
 
-    fn target(&mut self, entry: &Spanned<TargetEntry>, machine: Option<(&Name, &Machine)>) -> TuningTarget {
+    fn target(
+        &mut self,
+        index: usize,
+        entry: &Spanned<TargetEntry>,
+        machine: Option<(&Name, &Machine)>,
+    ) -> TuningTarget {
         let mut traits = self.traits(&entry.traits);
         let mut values = Vec::new();
         for (name, formula) in entry.set.iter() {
@@ -83,16 +89,31 @@ impl FileCompiler<'_, '_> {
             }
         }
         let has_place = self.require(&entry.reach, "reach", entry.span.opening());
+        let given = [("seconds", entry.seconds.span), ("about", entry.about.span)].into_iter();
+        let numbers =
+            [("within", &entry.within), ("level", &entry.level)].map(|(key, it)| (key, it.as_ref().map(|it| it.span)));
+        let names = [("scenario", &entry.scenario), ("character", &entry.character)]
+            .map(|(key, it)| (key, it.as_ref().map(|it| it.span)));
+        let optional = numbers.into_iter().chain(names).filter_map(|(key, span)| Some((key, span?)));
+        for (key, span) in given.chain(optional).filter(|(_, span)| !span.is_empty()) {
+            let cause = format!("{} has no effect on a target with \"reach\"", quoted(key));
+            self.warning(span, cause, "Remove it, or say what \"happens\" in the scene instead.");
+        }
+        TuningTarget {
+            index,
+            chance: self.wanted_chance(entry),
+            personality: self.compiler.vocabulary.default_personality().with(traits),
+            values,
+            marked: machine.filter(|_| has_place).map(|owner| self.marked(&entry.reach, owner)).unwrap_or_default(),
+        }
+    }
+
+    pub fn wanted_chance(&mut self, entry: &Spanned<TargetEntry>) -> f64 {
         self.require_at(entry.chance.span, "chance", entry.span.opening());
         if !(0.0..=1.0).contains(&entry.chance.value) {
             self.error(entry.chance.span, "A chance is from 0 to 1", "Write 85% as 0.85.");
         }
-        TuningTarget {
-            personality: self.compiler.vocabulary.default_personality().with(traits),
-            values,
-            marked: machine.filter(|_| has_place).map(|owner| self.marked(&entry.reach, owner)).unwrap_or_default(),
-            chance: entry.chance.clamp(0.0, 1.0),
-        }
+        entry.chance.clamp(0.0, 1.0)
     }
 
     pub fn marked(&mut self, name: &Text, (owner, machine): (&Name, &Machine)) -> Vec<bool> {

@@ -7,7 +7,7 @@ use mien_json::diagnostic::{Problem, Span, quoted, suggest};
 use super::ExprContext;
 use super::names::NameResolver;
 use crate::defs::expr::{self, Expr, ExprRole, Reference, Resolver, SpannedName, Term, Var};
-use crate::defs::{Namespace, Program, Renames, Symbol};
+use crate::defs::{Namespace, Program, Renames, Symbol, Vocabulary};
 use crate::files::format::Kind;
 
 #[derive(Clone, Debug)]
@@ -39,6 +39,12 @@ impl Watch {
         ("loaded", "PROFILE"),
         ("node", "NODE"),
     ];
+
+    /// Whether it reads nothing of any one person, and so is the same for everyone.
+    pub fn is_about_world(&self, vocabulary: &Vocabulary) -> bool {
+        self.watch_vars.is_empty()
+            && self.expr.vars().into_iter().all(|var| ExprContext::World.can_read(var, vocabulary))
+    }
 
     pub fn watch_var(&self, var: Var) -> Option<&WatchVar> {
         let Var::Fact(_, id) = var else { return None };
@@ -114,15 +120,15 @@ fn listed<I: Id, T>(catalog: &Catalog<I, T>, noun: &str, word: SpannedName<'_>) 
 /// A watch's text after `renames`. Text that does not parse is returned unchanged.
 pub fn renamed_watch(source: &str, renames: &Renames) -> String {
     renames.steps().fold(source.to_owned(), |source, (symbol, new_name)| {
-        let mut mentions = MentionFinder { symbol, spans: Vec::new() };
-        if expr::parse(&source, &mut mentions).is_err() {
-            return source;
-        }
-        mien_json::splice(
-            &source,
-            mentions.spans.iter().map(|span| (span.range(), expr::written(new_name).into_owned())).collect(),
-        )
+        let mentions = mentions_in_watch(&source, symbol).into_iter();
+        mien_json::splice(&source, mentions.map(|span| (span.range(), expr::written(new_name).into_owned())).collect())
     })
+}
+
+/// Where a watch's text names a symbol. Text that does not parse names nothing.
+pub(super) fn mentions_in_watch(source: &str, symbol: &Symbol) -> Vec<Span> {
+    let mut mentions = MentionFinder { symbol, spans: Vec::new() };
+    if expr::parse(source, &mut mentions).is_ok() { mentions.spans } else { Vec::new() }
 }
 
 /// Finds uses of a symbol by syntax alone, since the program that had its old name is gone.

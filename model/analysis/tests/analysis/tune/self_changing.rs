@@ -42,7 +42,7 @@ fn bargain(seed: u64, up: &str) -> Puzzle {
         puzzle(&machine.to_string(), &targets.to_string(), up)
     });
     let dependencies = Dependencies::of(&hidden.program, MACHINE);
-    for TuningTarget { personality, values, marked, chance } in &mut given.targets {
+    for TuningTarget { personality, values, marked, chance, .. } in &mut given.targets {
         let sampler = Sampler::new(&hidden.program.machines[MACHINE], &dependencies).reaching([&marked[..]], None);
         let counts = sampler.sample(&AssumedScope { program: &hidden.program, personality, values }, 20_000, 7);
         *chance = counts.reached[0] as f64 / 20_000.0;

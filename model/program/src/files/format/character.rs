@@ -58,6 +58,8 @@ pub struct IdleEntry {
     pub weights: Named<Spanned<f64>>,
     /// Multiplies the weight. Below 0 counts as 0.
     pub times: Option<Formula>,
+    /// Keeps the tuner away from these weights.
+    pub locked: bool,
 }
 
 /// People and their traits, most often read from a personality table.

@@ -29,7 +29,7 @@ impl Kind {
             Self::Targets => schema_for!(TargetsFile),
             Self::Translation => schema_for!(TranslationFile),
         };
-        RecursiveTransform(allow_note).transform(&mut schema);
+        RecursiveTransform(allow_common_keys).transform(&mut schema);
         let mut schema = schema.to_value();
         schema["title"] = json!(format!("Mien {}", self.word()));
         schema["properties"]["format"] = json!({"description": "The version of the file format.", "const": FORMAT});
@@ -39,9 +39,11 @@ impl Kind {
     }
 }
 
-fn allow_note(schema: &mut Schema) {
+fn allow_common_keys(schema: &mut Schema) {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         properties.insert("note".to_owned(), json!({"description": "A remark for people.", "type": "string"}));
+        let description = "The numbers beside it that the tuner may move, each with its range.";
+        properties.insert(mien_json::tunable::KEY.to_owned(), json!({"description": description, "type": "object"}));
     }
 }
 

@@ -20,15 +20,28 @@ pub fn check_folder(folder: &Path) -> io::Result<()> {
     try_writing_in(nearest_existing(&resolve(folder)?))
 }
 
-/// Fills a new or empty folder with all of `files`, or leaves it as it was. Hidden files, such as those of version
-/// control, may be there already, and are kept.
-pub fn create_folder(folder: &Path, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<(), FolderError> {
+/// Makes sure that [`create_folder`] would accept a folder.
+pub fn check_new_folder(folder: &Path) -> Result<(), FolderError> {
+    require_empty(folder)?;
+    check_folder(&Path::new(".").join(folder)).map_err(|error| FolderError::Unwritable(folder.to_owned(), error))
+}
+
+/// Returns its real path.
+fn require_empty(folder: &Path) -> Result<PathBuf, FolderError> {
     let unwritable = |error| FolderError::Unwritable(folder.to_owned(), error);
     let real = resolve(folder).map_err(unwritable)?;
     let is_visible = |entry: fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
     if real.exists() && (!real.is_dir() || real.read_dir().map_err(unwritable)?.flatten().any(is_visible)) {
         return Err(FolderError::NotEmpty(folder.to_owned()));
     }
+    Ok(real)
+}
+
+/// Fills a new or empty folder with all of `files`, or leaves it as it was. Hidden files, such as those of version
+/// control, may be there already, and are kept.
+pub fn create_folder(folder: &Path, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<(), FolderError> {
+    let unwritable = |error| FolderError::Unwritable(folder.to_owned(), error);
+    let real = require_empty(folder)?;
     // The files go into a hidden folder first, so that a kill while writing leaves no partial project.
     let draft = tempfile::Builder::new().prefix(".saving-").tempdir_in(nearest_existing(&real));
     // Keeps only the error's kind, since its message would name the hidden folder.

@@ -32,6 +32,7 @@ pub enum OutputKind {
     Mermaid,
     Svg,
     Lines,
+    TestReport,
 }
 
 impl OutputKind {
@@ -47,6 +48,7 @@ impl OutputKind {
             Self::Mermaid => "Mermaid export",
             Self::Svg => "SVG export",
             Self::Lines => "sheet of lines",
+            Self::TestReport => "test report",
         }
     }
 
@@ -72,6 +74,9 @@ impl OutputKind {
             Self::Motion => head.starts_with("HIERARCHY\nROOT hips\n") && head.contains("\tJOINT left_forearm\n"),
             Self::Joints => head.starts_with(r#"{"joints":["hips","#) && head.contains(r#","left_forearm","#),
             Self::Machine => false,
+            Self::TestReport => {
+                head.lines().nth(1).is_some_and(|line| line.starts_with("<testsuites name=\"mien test\""))
+            }
             Self::Prism => {
                 first_line.starts_with("// ") && next_starts_with("dtmc") && next_starts_with("module machine")
             }

@@ -12,6 +12,6 @@ mod place;
 
 pub use error::{OutputError, OutputFault};
 pub use file::{Output, OutputFile};
-pub use folder::{FolderError, check_folder, create_folder};
+pub use folder::{FolderError, check_folder, check_new_folder, create_folder};
 pub use guard::OutputGuard;
 pub use kind::OutputKind;

@@ -16,6 +16,7 @@ pub use changes::{ChangedFile, Changes};
 pub use conversion::keep_unconverted;
 pub use disk::{Location, OpenError, check_readable_size, read_limited, read_regular, write_atomically};
 pub use document::Document;
+use mien_json::Edit;
 pub use pending::PendingFile;
 pub use storage::Storage;
 
@@ -36,6 +37,20 @@ impl ProjectFiles {
     pub fn insert(&mut self, document: impl Into<Arc<Document>>) {
         let document = document.into();
         self.documents.insert(document.path().to_owned(), document);
+    }
+
+    /// A copy in which files have been edited. A file that is too broken to edit stays as it is.
+    #[must_use]
+    pub fn edited<'a>(&self, edits: impl IntoIterator<Item = (&'a Path, Edit)>) -> Self {
+        let mut by_file: BTreeMap<&Path, Vec<Edit>> = BTreeMap::new();
+        edits.into_iter().for_each(|(path, edit)| by_file.entry(path).or_default().push(edit));
+        let edited = by_file.into_iter().filter_map(|(path, edits)| {
+            let document = self.get(path)?;
+            Document::from_text(path, document.edited(&edits)?.into(), document.storage())
+        });
+        let mut project = self.clone();
+        edited.for_each(|document| project.insert(document));
+        project
     }
 
     pub fn remove(&mut self, path: &Path) {

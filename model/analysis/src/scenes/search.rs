@@ -1,0 +1,286 @@
+//! Moves weights and tunable numbers until scenes meet their targets.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mien_base::progress::Progress;
+use mien_json::Edit;
+use mien_program::compile::{SceneTarget, compile};
+use mien_program::defs::Program;
+
+use super::check::next_batch;
+use super::estimate::Weighted;
+use super::last_draws::nearest_cause;
+use super::numbers::TunableNumber;
+use super::sample::{Sample, factors};
+use super::sampler::Sampler;
+use super::step::{Gap, Lever, moves};
+use super::weights::{WeightSite, WeightTable};
+
+const MAX_ROUNDS: usize = 80;
+/// The search ends once every figure is known to this share of what its target allows.
+const PRECISION: f64 = 0.27;
+/// It is given up after this many steps that bring the targets no nearer, or this many runs that show no way to step.
+const MAX_IDLE_STEPS: usize = 8;
+const MAX_IDLE_RUNS: usize = 600;
+/// Slopes only hold nearby, so no step multiplies a weight by more than about 10.
+const LONGEST_STEP: f64 = 2.3;
+/// No weight ends up more than about a hundred million times larger or smaller.
+const FURTHEST_SHIFT: f64 = 18.5;
+const RIVAL_COST: f64 = 30.0;
+const RUNS_BEFORE_RIVALS: usize = 100;
+/// A tunable number is tried this share of its range away, with this many runs.
+const PROBE_STEP: f64 = 0.3;
+const PROBE_RUNS: usize = 32;
+
+pub(crate) struct Search<'a> {
+    pub program: &'a Arc<Program>,
+    pub targets: &'a [SceneTarget],
+    /// The only file that may change.
+    pub only: Option<&'a Path>,
+    /// Each search of one tuning has seeds of its own.
+    pub attempt: u64,
+    pub most_seeds: usize,
+}
+
+pub(crate) struct SearchResult {
+    pub program: Arc<Program>,
+    pub moved: Vec<WeightSite>,
+    /// Whether it ended with every target met, as far as its own runs show.
+    pub has_converged: bool,
+}
+
+/// A value for everything that may move.
+#[derive(Clone)]
+struct Point {
+    shifts: Vec<f64>,
+    /// Where each tunable number is in its range.
+    places: Vec<f64>,
+}
+
+struct SearchState<'a> {
+    search: &'a Search<'a>,
+    table: &'a WeightTable,
+    numbers: &'a [TunableNumber],
+    point: Point,
+    sampler: Sampler<'a>,
+    samplers_made: u64,
+    /// For each tunable number, how much each gap falls over its whole range. Empty until it is measured.
+    number_slopes: Vec<Vec<f64>>,
+}
+
+impl Search<'_> {
+    pub fn run(&self, progress: Progress<'_>) -> Option<SearchResult> {
+        let table = WeightTable::of(self.program);
+        let numbers = TunableNumber::all(&self.program.source, |file| self.may_edit(file));
+        let point =
+            Point { shifts: vec![0.0; table.len()], places: numbers.iter().map(TunableNumber::start).collect() };
+        let sampler = Sampler::new(self.program.clone(), &table, self.targets, 0);
+        let mut state = SearchState {
+            search: self,
+            table: &table,
+            numbers: &numbers,
+            point,
+            sampler,
+            samplers_made: 0,
+            number_slopes: Vec::new(),
+        };
+        state.sampler = state.sampler_at(&state.point.places.clone());
+        let has_converged = state.descend(progress)?;
+        let Point { shifts, places } = &state.point;
+        let weights = table.sites.iter().zip(shifts).flat_map(|(site, &shift)| site.edits(shift, 3));
+        let edited = self.program.source.edited(weights.chain(state.number_edits(places)));
+        let moved = table.sites.iter().zip(shifts).filter(|(_, shift)| **shift != 0.0).map(|(site, _)| site.clone());
+        Some(SearchResult { program: compile(&edited).program, moved: moved.collect(), has_converged })
+    }
+
+    fn may_edit(&self, file: &Path) -> bool {
+        self.only.is_none_or(|only| only == file)
+    }
+}
+
+impl<'a> SearchState<'a> {
+    fn number_edits(&self, places: &[f64]) -> Vec<(&'a Path, Edit)> {
+        self.numbers.iter().zip(places).filter_map(|(number, &place)| number.edit(place)).collect()
+    }
+
+    /// Runs with other numbers cannot be reweighted, so each set of them starts afresh.
+    fn sampler_at(&mut self, places: &[f64]) -> Sampler<'a> {
+        let Search { program, targets, attempt, .. } = *self.search;
+        let program = compile(&program.source.edited(self.number_edits(places))).program;
+        self.samplers_made += 1;
+        let mut sampler =
+            Sampler::new(program, self.table, targets, ((attempt + 1) << 44) + (self.samplers_made << 32));
+        sampler.tilts_never = true;
+        sampler
+    }
+
+    /// Returns whether the targets were met. If not, the point is the nearest that was found.
+    fn descend(&mut self, progress: Progress<'_>) -> Option<bool> {
+        let all: Vec<usize> = (0..self.search.targets.len()).collect();
+        let (mut best, mut idle_steps, mut idle_runs) = ((f64::INFINITY, self.point.clone()), 0, 0);
+        for _ in 0..MAX_ROUNDS {
+            let count = next_batch(2 * idle_runs);
+            self.sampler.extend(&all, &self.point.shifts, count, progress)?;
+            idle_runs += count;
+            let gaps = gaps(&self.sampler, &self.point.shifts);
+            let known = || gaps.iter().flatten();
+            let distance =
+                known().map(|gap| gap.size.powi(2)).sum::<f64>() + 1e6 * (gaps.len() - known().count()) as f64;
+            let is_nearer = distance < 0.9 * best.0;
+            if is_nearer {
+                best = (distance, self.point.clone());
+            }
+            let is_spent =
+                self.sampler.plain_runs() >= self.search.most_seeds || all.iter().any(|&it| self.sampler.is_full(it));
+            let is_near = known().count() == gaps.len() && known().all(|gap| gap.size.abs() <= 1.0);
+            if is_near && (is_spent || known().all(|gap| gap.standard_error <= PRECISION)) {
+                // The last correction is small, so the slopes hold for it.
+                if known().any(|gap| gap.size.abs() > 0.15) {
+                    self.step(&gaps, true, progress)?;
+                }
+                return Some(true);
+            }
+            let is_off = |gap: &Option<Gap>| gap.is_none_or(|gap| gap.size.abs() > (1.5 * gap.standard_error).max(0.8));
+            let is_saturated = all.iter().any(|&index| self.always_hits(index));
+            if is_saturated || gaps.iter().any(is_off) {
+                if self.step(&gaps, false, progress)? {
+                    idle_steps = if is_nearer || is_saturated { 0 } else { idle_steps + 1 };
+                    idle_runs = 0;
+                } else if idle_runs >= MAX_IDLE_RUNS {
+                    break;
+                }
+            }
+            if idle_steps >= MAX_IDLE_STEPS || is_spent {
+                break;
+            }
+        }
+        self.point = best.1;
+        Some(false)
+    }
+
+    fn may_move(&self, site: &WeightSite) -> bool {
+        !site.is_locked && self.search.may_edit(&site.file)
+    }
+
+    fn room(&self, site: usize) -> [f64; 2] {
+        let is_free = self.may_move(&self.table.sites[site]);
+        [-FURTHEST_SHIFT, FURTHEST_SHIFT].map(|end| if is_free { end - self.point.shifts[site] } else { 0.0 })
+    }
+
+    /// Whether every run with the present weights has a hit, where far fewer should. There is then no slope to follow.
+    fn always_hits(&self, index: usize) -> bool {
+        let (target, factors) = (&self.search.targets[index], factors(&self.point.shifts));
+        let (mut runs, most) = (self.sampler.samples[index].made_with(&factors), target.wanted + target.within);
+        let is_unwanted = target.measure.is_chance() && libm::pow(most, runs.clone().count() as f64) < 0.1;
+        is_unwanted && runs.all(|run| run.is_hit())
+    }
+
+    /// Returns whether anything moved. The `last` step is not followed by runs.
+    fn step(&mut self, gaps: &[Option<Gap>], is_last: bool, progress: Progress<'_>) -> Option<bool> {
+        let factors = factors(&self.point.shifts);
+        for index in (0..gaps.len()).filter(|&index| !is_last && self.always_hits(index)) {
+            let has_room = |site: usize, sign: f64| self.room(site)[usize::from(sign < 0.0)].abs() >= LONGEST_STEP;
+            if let Some((site, sign)) = nearest_cause(&self.sampler.samples[index], &factors, has_room) {
+                self.point.shifts[site] -= sign * LONGEST_STEP;
+                return Some(true);
+            }
+        }
+        if !is_last && self.number_slopes.len() < self.numbers.len() {
+            self.measure_numbers(gaps, progress)?;
+        }
+        let sizes: Vec<f64> = gaps.iter().map(|gap| gap.map_or(0.0, |gap| gap.size)).collect();
+        let moves = moves(&sizes, &self.levers(gaps, &factors));
+        let (weight_moves, number_moves) = moves.split_at(self.table.len());
+        let longest = weight_moves.iter().fold(0.0, |longest: f64, size| longest.max(size.abs()));
+        let share = (LONGEST_STEP / longest).min(1.0);
+        self.point.shifts.iter_mut().zip(weight_moves).for_each(|(shift, size)| *shift += share * size);
+        let mut places = self.point.places.clone();
+        for (index, size) in number_moves.iter().enumerate().filter(|(_, size)| **size != 0.0) {
+            places[index] = self.numbers[index].nearest(places[index] + share * size);
+        }
+        let travel = places.iter().zip(&self.point.places).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
+        if travel > 0.0 {
+            self.sampler = self.sampler_at(&places);
+            self.point.places = places;
+        }
+        if travel > PROBE_STEP / 2.0 || longest > LONGEST_STEP / 2.0 {
+            self.number_slopes.clear();
+        }
+        Some(longest > 1e-3 || travel > 0.0)
+    }
+
+    /// The options, and then the tunable numbers whose slopes are known.
+    fn levers(&self, gaps: &[Option<Gap>], factors: &[f64]) -> Vec<Lever> {
+        let lever = |site| Lever { slopes: vec![0.0; gaps.len()], cost: 0.0, room: self.room(site) };
+        let mut levers: Vec<Lever> = (0..self.table.len()).map(lever).collect();
+        for (row, ((target, sample), gap)) in
+            self.search.targets.iter().zip(&self.sampler.samples).zip(gaps).enumerate()
+        {
+            let Some((weighted, gap)) = Weighted::new(sample, target.measure, factors).zip(*gap) else { continue };
+            for ((lever, slope), shift) in levers.iter_mut().zip(weighted.slopes(0)).zip(&self.point.shifts) {
+                // An option that has been moved already is moved again sooner than another.
+                let has_moved = *shift != 0.0;
+                if slope.is_clear() || has_moved && slope.value.abs() > 1.5 * slope.standard_error {
+                    lever.slopes[row] = slope.value * gap.per_unit;
+                }
+                lever.cost = lever.cost.max((1.0 + slope.information) * if has_moved { 0.2 } else { 1.0 });
+            }
+        }
+        // Moving what leads to a result changes less else than moving all that competes with it. A rival waits until there
+        // are enough runs to show such an option.
+        let is_early = self.sampler.plain_runs() < RUNS_BEFORE_RIVALS;
+        for (lever, &shift) in levers.iter_mut().zip(&self.point.shifts) {
+            if lever.slopes.iter().all(|&slope| slope <= 0.0) {
+                lever.cost *= RIVAL_COST;
+                lever.room = if is_early && shift == 0.0 { [0.0; 2] } else { lever.room };
+            }
+        }
+        // A number costs least, since the designer has offered it.
+        let numbers = self.number_slopes.iter().zip(&self.point.places);
+        levers.extend(numbers.map(|(slopes, place)| Lever {
+            slopes: slopes.clone(),
+            cost: 0.01,
+            room: [-place, 1.0 - place],
+        }));
+        levers
+    }
+
+    /// Tries each number nearby and, if that shows nothing, at the ends of its range.
+    fn measure_numbers(&mut self, gaps: &[Option<Gap>], progress: Progress<'_>) -> Option<()> {
+        let all: Vec<usize> = (0..gaps.len()).collect();
+        for (index, number) in self.numbers.iter().enumerate() {
+            let from = self.point.places[index];
+            let (near, far) =
+                if from > 0.5 { (from - PROBE_STEP, [0.0, 1.0]) } else { (from + PROBE_STEP, [1.0, 0.0]) };
+            let mut slopes = vec![0.0; gaps.len()];
+            for to in [near, far[0], far[1]].map(|to| number.nearest(to)).into_iter().filter(|&to| to != from) {
+                let mut places = self.point.places.clone();
+                places[index] = to;
+                let mut sampler = self.sampler_at(&places);
+                sampler.extend(&all, &self.point.shifts, PROBE_RUNS, progress)?;
+                for ((slope, here), there) in slopes.iter_mut().zip(gaps).zip(self::gaps(&sampler, &self.point.shifts))
+                {
+                    let Some((here, there)) = here.zip(there) else { continue };
+                    if (here.size - there.size).abs() > 2.5 * libm::hypot(here.standard_error, there.standard_error) {
+                        *slope = (here.size - there.size) / (to - from);
+                    }
+                }
+                if slopes.iter().any(|&slope| slope != 0.0) {
+                    break;
+                }
+            }
+            self.number_slopes.push(slopes);
+        }
+        Some(())
+    }
+}
+
+/// One for each target, unless there is nothing to measure.
+fn gaps(sampler: &Sampler<'_>, shifts: &[f64]) -> Vec<Option<Gap>> {
+    let factors = factors(shifts);
+    let gap = |(target, sample): (&SceneTarget, &Sample)| {
+        Weighted::new(sample, target.measure, &factors).map(|weighted| Gap::of(target, &weighted.estimate))
+    };
+    sampler.targets.iter().zip(&sampler.samples).map(gap).collect()
+}
