@@ -13,6 +13,7 @@ impl From<OutputError> for Failure {
         let flag = match error.kind {
             OutputKind::Trace => "--trace",
             OutputKind::Recording => "--record",
+            OutputKind::TestReport => "--junit",
             OutputKind::Joints => "--joints",
             _ => "--out",
         };

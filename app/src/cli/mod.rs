@@ -2,6 +2,7 @@
 
 mod bvh;
 mod cast;
+mod causes;
 mod check;
 mod columns;
 mod completions;
@@ -19,12 +20,15 @@ mod new;
 mod odds;
 mod open;
 mod output;
+mod recording_file;
 mod records;
 mod replay;
 mod report;
 mod run;
 mod schema;
 mod stack;
+mod suite;
+mod test;
 mod trace_file;
 mod tune;
 
@@ -66,7 +70,11 @@ enum CliCommand {
     Stack(stack::StackArgs),
     /// Evaluate a controller once
     Eval(eval::EvalArgs),
-    /// Find weights with which a machine meets its targets
+    /// Check every target of a project, and change nothing
+    Test(test::TestArgs),
+    /// Rank the weights and traits that make something happen in a scene
+    Causes(causes::CausesArgs),
+    /// Find weights with which a machine or a project meets its targets
     Tune(tune::TuneArgs),
     /// Make a machine from a Mermaid, PlantUML, DOT or SCXML diagram, a transition matrix or a PRISM chain
     Import(import::ImportArgs),
@@ -104,6 +112,8 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Bvh(options)) => bvh::execute(&options),
         Some(CliCommand::Stack(options)) => stack::execute(&options),
         Some(CliCommand::Eval(options)) => eval::execute(&options),
+        Some(CliCommand::Test(options)) => test::execute(&options),
+        Some(CliCommand::Causes(options)) => causes::execute(&options),
         Some(CliCommand::Tune(options)) => tune::execute(&options),
         Some(CliCommand::Import(options)) => import::execute(&options),
         Some(CliCommand::Export(options)) => export::execute(&options),

@@ -17,10 +17,10 @@ use mien_sim::simulation::Simulation;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::recording_file::{RecordingFile, unwritable};
 use crate::cli::columns::{interval, percent, table};
 use crate::cli::failure::Failure;
 use crate::cli::output;
+use crate::cli::recording_file::{RecordingFile, unwritable};
 
 const DEFAULT_FOLDER: &str = "hits";
 

@@ -1,7 +1,6 @@
 //! `mien run`.
 
 mod hunt;
-mod recording_file;
 mod summary;
 
 use std::path::PathBuf;
@@ -15,7 +14,6 @@ use mien_program::files::format::Kind;
 use mien_program::files::output::{OutputGuard, OutputKind};
 use mien_sim::scene::Setup;
 use mien_sim::simulation::Simulation;
-use recording_file::RecordingFile;
 use summary::{DecisionCounter, RunReport};
 
 use super::cast::CastFlags;
@@ -23,6 +21,7 @@ use super::destination::claim_growing;
 use super::failure::Failure;
 use super::loaded::LoadedProject;
 use super::output;
+use super::recording_file::RecordingFile;
 use super::trace_file::TraceFile;
 
 #[derive(clap::Args)]

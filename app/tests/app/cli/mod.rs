@@ -19,6 +19,7 @@ mod records;
 mod replay;
 mod run;
 pub mod sandbox;
+mod scene_targets;
 #[cfg(unix)]
 mod start_script;
 mod tune;

@@ -26,6 +26,15 @@ impl RecordingFile {
     /// `subject` is whom the recording is about, and why it was made.
     pub fn finish(self, simulation: &Simulation, subject: Option<(Name, String)>) -> Result<(), OutputError> {
         let (character, note) = subject.unzip();
+        self.finish_about(simulation, character, note)
+    }
+
+    pub fn finish_about(
+        self,
+        simulation: &Simulation,
+        character: Option<Name>,
+        note: Option<String>,
+    ) -> Result<(), OutputError> {
         self.recorder.finish(simulation, character, note).map_err(|error| unwritable(&self.path, error))?.finish()
     }
 }

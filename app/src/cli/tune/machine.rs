@@ -1,60 +1,32 @@
-//! `mien tune`.
+//! Tuning one machine to targets that are about it alone.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mien_analysis::tune::{Tuner, Tuning, Verdict};
 use mien_base::ids::MachineId;
 use mien_base::words::counted;
-use mien_json::diagnostic::{Diagnostic, quoted};
-use mien_json::{Content, JsonNode};
 use mien_program::compile::compile_targets;
-use mien_program::files::format::{Asset, Kind, TargetsFile};
-use mien_program::files::output::{Output, OutputGuard};
-use mien_program::files::project::{Document, read_limited};
+use mien_program::files::format::{Kind, TargetsFile};
+use mien_program::files::output::Output;
+use mien_program::files::project::Document;
 use serde_json::{Value, json};
 
-use super::columns::{interval, percent, table};
-use super::failure::Failure;
-use super::loaded::LoadedProject;
-use super::odds::{TriggerReport, held_still};
-use super::output;
-use super::{destination, report};
+use super::args::TuneArgs;
+use crate::cli::columns::{interval, percent, table};
+use crate::cli::failure::Failure;
+use crate::cli::loaded::LoadedProject;
+use crate::cli::odds::{TriggerReport, held_still};
+use crate::cli::{destination, output, report};
 
-#[derive(clap::Args)]
-pub struct TuneArgs {
-    /// A NAME.machine.json file
-    machine: PathBuf,
-    /// A file of targets: who should reach what, and how often
-    targets: PathBuf,
-    /// The file to write the tuned machine to. It may be MACHINE itself, or an earlier tuning of it
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Replace another machine that is there
-    #[arg(long)]
-    force: bool,
-    /// Where the weights that transitions name are not enough, add a base, or weights on the targets' traits
-    #[arg(long)]
-    add_weights: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
-    let loaded = LoadedProject::at(&options.machine)?;
-    let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let (name, document) = (program.machines.name(machine), read_targets(&options.targets)?);
-    let (targets, problems) = compile_targets(program, &document, machine);
-    for problem in &problems {
-        report::diagnostic(&Diagnostic { file: options.targets.clone(), ..problem.clone() });
-    }
-    let (false, Some(Asset::Targets(file))) = (problems.iter().any(Diagnostic::is_error), document.asset()) else {
-        return Err(Failure::input("Fix the targets, then try again."));
-    };
-    if file.machine_name(name) != &**name {
-        report::note(&format!("These targets were written for {}.", quoted(file.machine_name(name))));
-    }
-    let out = claim_out(options, &loaded, machine)?;
+pub fn execute(
+    options: &TuneArgs,
+    loaded: &LoadedProject,
+    machine: MachineId,
+    (document, file): (&Document, &TargetsFile),
+    out: Output,
+) -> Result<(), Failure> {
+    let (program, name) = (&*loaded.program, loaded.program.machines.name(machine));
+    let (targets, _) = compile_targets(program, document, machine);
     let tuner = Tuner { program, machine, targets: &targets, may_add: options.add_weights };
     let tuning = output::with_progress("Tuning", |progress| tuner.tune(progress));
     let tuned = tuning
@@ -82,45 +54,6 @@ pub fn execute(options: &TuneArgs) -> Result<(), Failure> {
         "No weights were found that meet every target, so {} {fate}. Ease a target, {adding}or unlock a transition.",
         options.out.display()
     )))
-}
-
-/// The machine itself and an earlier tuning of it differ from it in weights at most.
-fn claim_out(options: &TuneArgs, loaded: &LoadedProject, machine: MachineId) -> Result<Output, Failure> {
-    let LoadedProject { location, project, program, .. } = loaded;
-    let document = |id| project.find(Kind::Machine, program.machines.name(id));
-    let inner = program.machines_within(machine).into_iter().filter(|&id| id != machine).filter_map(document);
-    let mut guard = OutputGuard::default();
-    guard.protect(&options.targets);
-    inner.for_each(|inner| guard.protect(location.root.join(inner.path())));
-    let original = document(machine).and_then(|document| document.root()).map(without_weights);
-    Ok(guard.claim_machine(&options.out, |old| options.force || old.root().map(without_weights) == original)?)
-}
-
-fn without_weights(machine: &JsonNode) -> Value {
-    fn value_of(node: &JsonNode) -> Value {
-        match &node.content {
-            Content::Null => Value::Null,
-            Content::Truth(truth) => json!(truth),
-            Content::Number(number) => json!(number),
-            Content::Text(text) => json!(text),
-            Content::List(items) => items.iter().map(value_of).collect(),
-            Content::Object(object) => object.members().iter().map(|it| (&*it.key, value_of(&it.value))).collect(),
-        }
-    }
-    let mut machine = value_of(machine);
-    let transitions = machine.get_mut("transitions").and_then(Value::as_object_mut).into_iter().flatten();
-    for transition in transitions.filter_map(|(_, transition)| transition.as_object_mut()) {
-        transition.retain(|key, _| key != "base" && key != "weights");
-    }
-    machine
-}
-
-/// The file may have any name.
-fn read_targets(path: &Path) -> Result<Document, Failure> {
-    let cannot = |why: String| Failure::Input(format!("Cannot read {}: {why}. Check the path.", path.display()));
-    let bytes = read_limited(path).map_err(|error| cannot(error.to_string()))?;
-    let document = Document::from_bytes(Path::new(&Kind::Targets.file_name("given")), &bytes);
-    document.ok_or_else(|| cannot("it holds no targets".to_owned()))
 }
 
 fn as_json(tuning: &Tuning, file: &TargetsFile) -> Value {
