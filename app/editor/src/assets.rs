@@ -223,6 +223,7 @@ pub fn add_goal_and_rule(project: &ProjectFiles, machine: &str, character: &Docu
 fn pin_targets(project: &ProjectFiles, shared_name: &str, machine: &str) -> Option<(PathBuf, String)> {
     let document = project.find(Kind::Machine, shared_name).and(project.find(Kind::Targets, shared_name))?;
     let edit = Edit::Set(Pointer::to(["machine"]), json!(machine));
-    let is_tied_by_name = matches!(document.asset(), Some(Asset::Targets(file)) if file.machine.is_none());
+    let is_tied_by_name =
+        matches!(document.asset(), Some(Asset::Targets(file)) if file.machine.is_none() && !file.is_for_scenes());
     Some((document.path().to_owned(), document.edited(&[edit]).filter(|_| is_tied_by_name)?))
 }

@@ -15,6 +15,7 @@ mod last_good;
 pub mod lines;
 pub mod machine;
 pub mod targets;
+pub mod tunable;
 pub mod watch;
 
 use std::collections::BTreeMap;

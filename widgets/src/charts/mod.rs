@@ -2,6 +2,7 @@
 
 mod axes;
 mod bars;
+mod bins;
 mod curve;
 pub mod heat_grid;
 mod histogram;
@@ -12,6 +13,7 @@ pub mod timeline;
 
 pub use axes::ValueKind;
 pub use bars::{Bar, TornadoBar};
+pub use bins::{Bin, bin_chart};
 pub use curve::{CurveEdit, curve_editor};
 pub use histogram::Histogram;
 pub use ratings::Ratings;

@@ -23,6 +23,7 @@ pub enum WindowCommand {
     ExportLines,
     Export(ExportFormat),
     Tune,
+    SceneTargets,
     Asset(AssetCommand),
     Save,
     CloseTab,
@@ -112,7 +113,8 @@ pub fn menus() -> [(&'static str, Vec<Vec<WindowCommand>>); 6] {
 
     let run = vec![vec![PlayOrPause], vec![Restart, NewSeed], vec![Faster, Slower]];
     let debug = DebugCommand::groups().into_iter().map(|group| group.into_iter().map(Debug).collect());
-    let analyse = vec![vec![Analyse(None)], AnalysisPage::ALL.map(|page| Analyse(Some(page))).into(), vec![Tune]];
+    let analyse =
+        vec![vec![Analyse(None)], AnalysisPage::ALL.map(|page| Analyse(Some(page))).into(), vec![Tune, SceneTargets]];
 
     [
         ("File", file),
@@ -146,6 +148,7 @@ impl WindowCommand {
             Self::ImportLines => "Import lines…",
             Self::ExportLines => "Export lines…",
             Self::Tune => "Tune this machine to targets",
+            Self::SceneTargets => "Scene targets",
             Self::Save => "Save all",
             Self::CloseTab => "Close tab",
             Self::CloseProject => "Close project",
@@ -178,6 +181,7 @@ impl WindowCommand {
             Self::OpenFile => (command | shift, Key::O),
             Self::ImportCast => (command, Key::I),
             Self::Tune => (command, Key::T),
+            Self::SceneTargets => (command | shift, Key::T),
             Self::Save => (command, Key::S),
             Self::CloseTab => (command, Key::W),
             Self::Quit => (command, Key::Q),

@@ -71,7 +71,7 @@ fn purpose_of(kind: Kind) -> &'static str {
         Kind::Character => "One person, or a type that many share: traits, rules and idle behaviours.",
         Kind::Scenario => "A place, and who is in it.",
         Kind::Rules => "What moves a character's feelings, and what makes them take up goals.",
-        Kind::Targets => "What a machine should do for whom. Mien finds the weights that make it so.",
+        Kind::Targets => "What a machine or a scene should do. Mien finds the weights that make it so.",
         Kind::Translation => "The project's lines in another language. Name it for the language, such as de.",
         Kind::Goal => "Something that a character can want.",
         Kind::Behaviour => "Something that a character does, step by step.",

@@ -5,3 +5,4 @@ pub mod controller;
 pub mod forms;
 pub mod graph;
 pub mod machine;
+pub mod watch_field;

@@ -31,6 +31,7 @@ impl Panels {
         if !shown.is_empty() {
             show_tabs(ui, cx, &shown, current);
         }
+        self.targets.scene.keep_up(ui.ctx(), cx, &shown, current);
         show_moment(ui, cx);
         show_messages(ui, cx, current, alert);
         let Some(document) = current else {
@@ -58,7 +59,7 @@ impl Panels {
             }
             Kind::Controller => self.controller(document).show(ui, cx, document),
             Kind::Scenario => self.scenario(document).show(ui, cx, document),
-            Kind::Targets => forms::targets::show(ui, cx, document, &mut self.tuning_panel),
+            Kind::Targets => self.targets.show(ui, cx, document),
             _ => forms::show(ui, cx, document),
         });
     }

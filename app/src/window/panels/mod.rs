@@ -32,7 +32,7 @@ use crate::window::context::tabs::{Tabs, asset_at, renamed};
 use crate::window::editors::analysis::AnalysisView;
 use crate::window::editors::controller::ControllerEditor;
 use crate::window::editors::forms::scenario::ScenarioEditor;
-use crate::window::editors::forms::targets::TuningPanel;
+use crate::window::editors::forms::targets::TargetsEditor;
 use crate::window::editors::machine::{self, HeatMode, MachineEditor};
 use crate::window::shared::live_stage::LiveStage;
 use crate::window::shared::stage2d::show_question;
@@ -49,7 +49,7 @@ pub struct Panels {
     search: String,
     timeline: timeline::TimelinePanel,
     debug: DebugPanels,
-    tuning_panel: TuningPanel,
+    targets: TargetsEditor,
     /// What was last copied from a canvas, or pasted from outside.
     pub clipboard: String,
 }

@@ -28,6 +28,7 @@ impl ProjectSession {
                 Some("A recording's files can be saved as a project, from the Run menu.")
             }
             WindowCommand::Tune => self.tuning_refusal(),
+            WindowCommand::SceneTargets if self.editor.draft().scenarios.is_empty() => Some("Add a scenario first."),
             WindowCommand::Export(_) => self.export_refusal(),
             WindowCommand::Asset(_) => current.map_or(Some("No tab is open."), tree::refusal),
             WindowCommand::Canvas(command) => match current.filter(|document| document.root().is_some()) {
@@ -44,6 +45,7 @@ impl ProjectSession {
             WindowCommand::Save => _ = self.save(),
             WindowCommand::Debug(command) => return self.run_debug(command).into_iter().collect(),
             WindowCommand::Tune => return self.tune(),
+            WindowCommand::SceneTargets => return self.open_scene_targets(),
             WindowCommand::Undo => self.undo_or_redo("Undid", ProjectEditor::undo),
             WindowCommand::Redo => self.undo_or_redo("Redid", ProjectEditor::redo),
             WindowCommand::NextTab => self.tabs.go_to_next(self.editor.project()),

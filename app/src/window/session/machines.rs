@@ -1,7 +1,9 @@
-//! The commands that take a whole machine: tuning and exporting it.
+//! The commands that take a whole machine or scene: tuning and exporting.
+
+use std::path::PathBuf;
 
 use mien_base::ids::MachineId;
-use mien_editor::targets;
+use mien_editor::{Change, targets};
 use mien_json::diagnostic::Diagnostic;
 use mien_program::files::format::Kind;
 
@@ -34,9 +36,28 @@ impl ProjectSession {
     /// Opens the machine's targets, which are made if it has none.
     pub(super) fn tune(&self) -> Vec<Request> {
         let name = self.machine().map(|id| self.editor.draft().machines.name(id));
-        match name.ok_or(NO_MACHINE.to_owned()).and_then(|name| targets::find_or_create(self.editor.project(), name)) {
-            Ok((change, path)) => change.map(Ok).map(Request::Apply).into_iter().chain([Request::Open(path)]).collect(),
-            Err(why) => vec![Request::Alert(Some(why))],
-        }
+        opening(name.ok_or(NO_MACHINE.to_owned()).and_then(|name| targets::find_or_create(self.editor.project(), name)))
+    }
+
+    /// Opens the targets of the scenario in the current tab, or else of the one that runs. They are made if it has none.
+    pub(super) fn open_scene_targets(&self) -> Vec<Request> {
+        let (program, project) = (self.editor.draft(), self.editor.project());
+        let shown = self.tabs.current(project).filter(|document| document.kind() == Kind::Scenario);
+        let name = shown.map(|document| document.name()).or(self.view.scene.scenario_name.as_ref());
+        let Some(id) = name.and_then(|name| program.scenarios.id(name)).or(program.default_scenario) else {
+            return Vec::new();
+        };
+        opening(targets::find_or_create_for_scene(
+            project,
+            program.scenarios.name(id),
+            Some(id) == program.default_scenario,
+        ))
+    }
+}
+
+fn opening(found: Result<(Option<Change>, PathBuf), String>) -> Vec<Request> {
+    match found {
+        Ok((change, path)) => change.map(Ok).map(Request::Apply).into_iter().chain([Request::Open(path)]).collect(),
+        Err(why) => vec![Request::Alert(Some(why))],
     }
 }

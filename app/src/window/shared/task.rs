@@ -100,6 +100,12 @@ impl<T> Drop for BackgroundTask<T> {
     }
 }
 
+/// Runs work that simulates many seeds in a pool of its own. In the shared one, the live simulation would wait for whole
+/// seeds to finish.
+pub fn in_own_pool<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
+    rayon::ThreadPoolBuilder::new().build().ok()?.install(work)
+}
+
 /// A task behind a modal progress dialog.
 pub(crate) struct ModalTask<T> {
     doing: &'static str,

@@ -22,6 +22,7 @@ mod profiles;
 mod projects;
 mod reactions;
 mod scenario;
+mod scene_targets;
 mod scenes;
 mod stage3d;
 mod tasks;

@@ -19,6 +19,8 @@ pub enum Command {
     Back(StepUnit),
     /// Goes to just before this tick, or to the end of the run if that is earlier.
     Seek(Tick),
+    /// Runs on until just before this tick, even past the end of the run.
+    RunTo(Tick),
     /// Stops a long seek or search.
     Cancel,
     /// Starts a new run with the latest files, and drops every branch and any game. A game's setup only seeks to tick 0.
@@ -71,7 +73,7 @@ impl Command {
     /// Whether a run that is playing stops for it.
     pub(super) fn pauses(&self) -> bool {
         match self {
-            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::Redo(..) => true,
+            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::RunTo(_) | Self::Redo(..) => true,
             Self::Restart(setup) => setup.roster.is_some(),
             _ => false,
         }

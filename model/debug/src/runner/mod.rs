@@ -181,6 +181,7 @@ impl Runner {
             Command::Step(step_unit) => stepping::forward(timeline, step_unit, on_progress)?,
             Command::Back(step_unit) => stepping::back(timeline, step_unit, on_progress)?,
             Command::Seek(tick) => _ = timeline.seek(tick, on_progress),
+            Command::RunTo(tick) => stepping::run_to(timeline, tick, on_progress)?,
             Command::Restart(setup) if setup.roster.is_some() => _ = timeline.seek(0, on_progress),
             Command::Restart(setup) => self.restart(setup),
             Command::Input(input) => what_if::apply_input(timeline, input),

@@ -40,6 +40,12 @@ pub(super) fn forward(
     Ok(())
 }
 
+pub(super) fn run_to(timeline: &mut Timeline, tick: Tick, on_progress: OnProgress<'_>) -> Result<(), NoEffect> {
+    let is_there =
+        |timeline: &mut Timeline| timeline.snapshot.tick() >= tick || timeline.advance(Simulation::tick) >= tick;
+    search_forward(timeline, tick + 1, "The run does not get that far.", on_progress, is_there)
+}
+
 pub(super) fn one_tick(timeline: &mut Timeline) {
     let previous = timeline.settings.explains.then(|| timeline.snapshot.clone());
     timeline.advance(|_| ());

@@ -23,7 +23,7 @@ use super::counted_bar;
 use super::outcome::whole_number;
 use crate::window::context::{Cx, Request};
 use crate::window::shared::display;
-use crate::window::shared::task::BackgroundTask;
+use crate::window::shared::task::{BackgroundTask, in_own_pool};
 
 /// Limits on the ends suggested as outcomes, and on the states and behaviours listed in the picker.
 const MAX_PROPOSED: usize = 4;
@@ -148,9 +148,7 @@ fn at_states(program: &Program, id: MachineId, ends: bool) -> impl Iterator<Item
 
 impl FinishedBatch {
     fn run(batch: Batch, report: Progress<'_>) -> Option<Self> {
-        // A separate pool, because in the shared one the live simulation would wait for whole seeds to finish.
-        let pool = rayon::ThreadPoolBuilder::new().build().ok()?;
-        let results = pool.install(|| batch.run(report))?;
+        let results = in_own_pool(|| batch.run(report))?;
         Some(Self { batch, results })
     }
 

@@ -7,9 +7,9 @@ use mien_widgets::controls::{
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
-use super::expression;
 use super::why::pick_part;
 use crate::window::context::{Cx, DebugRequest, Request};
+use crate::window::editors::watch_field;
 use crate::window::shared::ui_helpers::{from_left, from_right};
 
 const EVERYONE: &str = "Everyone";
@@ -90,8 +90,14 @@ fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, breakpoint: &Breakpoint) {
     });
     match (&breakpoint.on, breakpoint.fault(&cx.view.scene)) {
         (Trigger::Expression(source), _) => {
-            if let Some(picked) = expression::field(ui, cx, "Expression to stop at", source, "fear > 5 and doing(flee)")
-                .map(Trigger::Expression)
+            if let Some(picked) = watch_field::field(
+                ui,
+                &cx.view.scene.program,
+                "Expression to stop at",
+                source,
+                "fear > 5 and doing(flee)",
+            )
+            .map(Trigger::Expression)
             {
                 set_trigger(picked);
             }

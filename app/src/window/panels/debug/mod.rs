@@ -2,7 +2,6 @@
 
 mod breakpoints;
 mod explanation;
-mod expression;
 mod watches;
 mod what_if;
 mod why;

@@ -6,8 +6,8 @@ use mien_widgets::Icon;
 use mien_widgets::charts::Series;
 use mien_widgets::controls::{Button, NamePicker, Pick, hint, scrolling, short_hint};
 
-use super::expression;
 use crate::window::context::Cx;
+use crate::window::editors::watch_field;
 use crate::window::shared::ui_helpers::{from_left, from_right, plot_all};
 
 const PLOT_HEIGHT: f32 = 76.0;
@@ -16,9 +16,9 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     scrolling(ui, |ui| {
         let add = |expression: String| cx.update_marks(|marks| marks.watch(&cx.subject.name, expression));
         if let Some(person) = cx.subject.person {
-            let typed = expression::field(
+            let typed = watch_field::field(
                 ui,
-                cx,
+                &cx.view.scene.program,
                 "Expression to watch",
                 "",
                 &format!("Watch an expression of {}'s", cx.subject.name),

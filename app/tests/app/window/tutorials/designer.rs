@@ -99,6 +99,26 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     assert!(window.view().mind_view.as_ref().unwrap().moods[0].0 > 1.0, "a customer cheers Mo up");
     window.wait_seconds(3.0);
     window.picture("shopkeeper-running");
+
+    window.run_from_palette("shopkeeper character");
+    window.reach("Add to standing goals").pick("Add to standing goals", "sell");
+    window.run_from_palette("sell goal");
+    window.click("After a time");
+    window.fill("After", "2");
+    window.press_with(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::T);
+    window.click("Add a target");
+    window.pick("Measure of target 1", "Count of");
+    window.fill("Value of target 1", "5");
+    window.wait_for("Target 1. Missed");
+    window.reach("Add a number").pick("Add a number", "sell: repeat");
+    window.reach("Most of sell: repeat").fill("Most of sell: repeat", "10");
+    window.reach("Tune the project").click("Tune the project");
+    window.wait_for("sell, repeat: 2 → ");
+    window.reach("Apply these numbers").click("Apply these numbers");
+    window.wait_for("Target 1. Met");
+    window.picture("shopkeeper-scene");
+    window.command(Key::S);
+    assert!(folder.read("scenarios/stage.targets.json").contains("at(haggle, discount)"));
     assert_eq!(folder.editor().diagnostics(), []);
     for file in ["machines/haggle.machine.json", "machines/haggle.targets.json", "rules/trade.rules.json"] {
         assert!(folder.project().join(file).is_file(), "{file}");

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Context, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Context, RichText, Ui};
 use mien_analysis::forecasts::{HeldStill, files_behind};
 use mien_analysis::tune::{TargetResult, Tuner, Tuning, WeightChange};
 use mien_base::ids::MachineId;
@@ -14,8 +14,9 @@ use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_widgets::controls::{Button, MessageLevel, banner, caption, heading, hint, toggle};
 use mien_widgets::theme::{font, space};
-use mien_widgets::{Icon, Theme, text};
+use mien_widgets::{Icon, Theme};
 
+use super::change_row::change_row;
 use crate::window::context::Cx;
 use crate::window::shared::display;
 use crate::window::shared::task::LatestTask;
@@ -155,38 +156,12 @@ fn changes(ui: &mut Ui, changes: &[WeightChange]) {
         for group in changes[..changes.len().min(MAX_LISTED)].chunk_by(|a, b| a.transition == b.transition) {
             ui.add_space(space::XS);
             ui.add(egui::Label::new(RichText::new(&*group[0].transition).font(font::strong())).truncate());
-            group.iter().for_each(|change| change_row(ui, change));
+            for WeightChange { transition, pole, before, after } in group {
+                change_row(ui, transition, pole.as_deref().unwrap_or("base"), *before, *after);
+            }
         }
     });
     if changes.len() > MAX_LISTED {
         hint(ui, &format!("And {} more.", changes.len() - MAX_LISTED));
     }
-}
-
-fn change_row(ui: &mut Ui, change: &WeightChange) {
-    const NUMBER_WIDTH: f32 = 54.0;
-    let theme = Theme::of(ui.ctx());
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
-    let (pole, after) = (change.pole.as_deref().unwrap_or("base"), change.after.to_string());
-    let before = change.before.map_or("new".to_owned(), |before| before.to_string());
-    let is_raised = change.after > change.before.unwrap_or(0.0);
-    let (icon, color) = if is_raised { (Icon::ArrowUp, theme.positive) } else { (Icon::ArrowDown, theme.negative) };
-    let (rest, after_room) = rect.split_left_right_at_x(rect.right() - NUMBER_WIDTH);
-    let (rest, icon_room) = rest.split_left_right_at_x(rest.right() - space::XL);
-    let (name_room, before_room) = rest.split_left_right_at_x(rest.right() - NUMBER_WIDTH);
-    let painter = ui.painter();
-    text::paint(
-        painter,
-        name_room.with_min_x(rect.left() + space::M),
-        Align2::LEFT_CENTER,
-        pole,
-        font::body(),
-        theme.muted,
-    );
-    text::paint(painter, before_room, Align2::RIGHT_CENTER, &before, font::body(), theme.muted);
-    icon.paint(painter, icon_room.center(), 13.0, color);
-    text::paint(painter, after_room, Align2::LEFT_CENTER, &after, font::strong(), theme.text);
-    let label = format!("{}, {pole}: {before} → {after}", change.transition);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
-    response.on_hover_text(label);
 }

@@ -1,18 +1,17 @@
 use egui::Ui;
 use mien_program::compile::{ExprContext, Watch, compile_watch, completions};
+use mien_program::defs::Program;
 use mien_program::defs::expr::{FUNCTIONS, QUESTIONS};
 use mien_replay::part::ProjectPart;
 use mien_widgets::controls::{ExpressionField, NameCompletion};
 
-use crate::window::context::Cx;
 use crate::window::shared::display;
 
 /// The most project parts offered as completions.
 const MAX_PARTS: usize = 2000;
 
-/// A field for a watch or a breakpoint. Returns its text when that is committed.
-pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Option<String> {
-    let program = &cx.view.scene.program;
+/// A field for a watch, a breakpoint or a scene target. Returns its text when that is committed.
+pub fn field(ui: &mut Ui, program: &Program, label: &str, text: &str, hint: &str) -> Option<String> {
     let mut names = Vec::new();
     // There may be thousands, so they are gathered only while something is being typed.
     if ui.ctx().text_edit_focused() {
