@@ -104,16 +104,24 @@ fn one_walker_arrives_if_the_way_is_wide_enough_and_fails_if_it_is_too_narrow() 
 
 #[test]
 fn ten_walkers_all_arrive_and_never_overlap() {
-    // In the last four, the shortest way leads through a gap that is only a hair wider than a body.
-    for seed in seeds(40).chain([96, 404, 447, 582]) {
-        let mut rng = Rng::new(seed, &["together"]);
-        let (files, shapes) = furnished(&mut rng);
-        let floods = (0..3).map(|_| flood(&shapes, open_point(&mut rng, &shapes), 0.3));
-        let floor = floods.max_by_key(Vec::len).unwrap();
-        let mut spot = || floor[rng.below(floor.len())];
-        let files =
-            (0..10).fold(without_user(files), |files, index| sending(files, &format!("p{index}"), spot(), spot()));
-        let taken_s = play_checked(&mut files.run(seed), 150.0, &format!("seed {seed}"));
-        assert!(taken_s < 150.0, "seed {seed}");
-    }
+    // In the first four, the shortest way leads through a gap that is only a hair wider than a body. In the fifth, four
+    // people jam at a bend. In the sixth, someone stands in the dead end that another must enter.
+    [96, 404, 447, 582, 224, 1234].into_iter().chain(seeds(40)).for_each(|seed| assert_all_arrive(seed, 10));
+}
+
+#[test]
+fn thirty_walkers_get_out_of_a_jam_in_which_each_waits_for_another() {
+    [44, 166, 204, 274].into_iter().for_each(|seed| assert_all_arrive(seed, 30));
+}
+
+fn assert_all_arrive(seed: u64, walkers: usize) {
+    let mut rng = Rng::new(seed, &["together"]);
+    let (files, shapes) = furnished(&mut rng);
+    let floods = (0..3).map(|_| flood(&shapes, open_point(&mut rng, &shapes), 0.3));
+    let floor = floods.max_by_key(Vec::len).expect("three floods");
+    let mut spot = || floor[rng.below(floor.len())];
+    let files =
+        (0..walkers).fold(without_user(files), |files, index| sending(files, &format!("p{index}"), spot(), spot()));
+    let taken_s = play_checked(&mut files.run(seed), 150.0, &format!("seed {seed}"));
+    assert!(taken_s < 150.0, "seed {seed}");
 }

@@ -3,6 +3,9 @@
 //! Someone who is held up asks the person in front. One who only stands there always steps aside. Of two who walk the
 //! same way, the one ahead goes first, and of two who meet, the one who has waited longer. Whoever steps aside does so
 //! with the asker's rank, and so can ask others in turn.
+//!
+//! In a throng, these rules can still leave everyone waiting for someone else. So people who have long got nowhere give up
+//! their steps aside and draw their ranks anew, until some order works.
 
 use glam::DVec2;
 use mien_base::ids::{Id, PersonId};
@@ -23,6 +26,10 @@ const COURTESY: Tick = TICKS_PER_SECOND;
 const REROUTE_AFTER: Tick = TICKS_PER_SECOND;
 /// A step aside that is still in the way after this long is thought out again.
 const STUCK_AFTER: Tick = 3 * TICKS_PER_SECOND / 2;
+/// After this long behind someone who has nowhere to step aside, a walker sends them on ahead.
+const DEAD_END_AFTER: Tick = 5 * TICKS_PER_SECOND;
+/// People in a jam draw a rank below this, which as a rule puts them before anyone who is not in one.
+const LOTS: usize = 64;
 /// How often someone who has stepped aside looks whether the way is clear.
 const LOOK_EVERY: Tick = 4;
 /// How long they go on waiting for those who follow the asker.
@@ -59,6 +66,9 @@ impl AgentTick<'_> {
 
     /// Returns whether the body is busy with a detour.
     pub fn give_way(&mut self, last_stride_m: DVec2) -> bool {
+        if self.agent.precedence.is_jammed(self.body.position_m, self.world.tick) {
+            (self.agent.precedence.since, self.agent.detour) = (self.agent.rng.below(LOTS) as Tick, None);
+        }
         let Some(mut detour) = self.agent.detour.take() else { return false };
         let (here, tick) = (self.body.position_m, self.world.tick);
         let left_m = detour.path.length_m(here) - ON_SPOT_M / 2.0;
@@ -130,8 +140,23 @@ impl BuiltInDriver {
             (None, Stance::Walking) => rank < their_rank,
             (None, Stance::Standing | Stance::GivingWay) => true,
         };
-        if must_yield && let Some(refuge) = self.refuge(state, blocker, asker) {
-            self.send_aside(blocker, asker, rank, refuge, tick);
+        if !must_yield {
+            return;
+        }
+        match self.refuge(state, blocker, asker) {
+            Some(refuge) => self.send_aside(blocker, asker, rank, refuge, tick),
+            None if theirs == Stance::Standing => self.send_ahead(state, asker, blocker, tick),
+            None => {}
+        }
+    }
+
+    /// Someone who stands in a dead end can only go on toward the asker's goal. The asker then stops short of it.
+    fn send_ahead(&mut self, state: &WorldState, asker: PersonId, blocker: PersonId, tick: Tick) {
+        let Task::Walk(walk) = &self.agents[asker.index()].task else { return };
+        if tick >= walk.path.progress.0 + DEAD_END_AFTER
+            && let Some(refuge) = self.search(state, blocker, asker, |search| search.at_end())
+        {
+            self.send_aside(blocker, asker, self.rank(state, asker, tick), refuge, tick);
         }
     }
 
@@ -174,10 +199,20 @@ impl BuiltInDriver {
     }
 
     fn refuge(&self, state: &WorldState, yielder: PersonId, passer: PersonId) -> Option<Refuge> {
+        self.search(state, yielder, passer, |search| search.best())
+    }
+
+    fn search(
+        &self,
+        state: &WorldState,
+        yielder: PersonId,
+        passer: PersonId,
+        find: impl FnOnce(RefugeSearch<'_>) -> Option<Refuge>,
+    ) -> Option<Refuge> {
         let mut route = self.route(passer);
         route.insert(0, self.crowd.position_m(passer));
         let search = RefugeSearch { mesh: &state.terrain.mesh, crowd: &self.crowd, yielder, passer, route: &route };
-        (yielder != state.scene.user && route.len() > 1).then(|| search.best())?
+        (yielder != state.scene.user && route.len() > 1).then(|| find(search))?
     }
 
     fn send_aside(&mut self, yielder: PersonId, asker: PersonId, rank: Rank, refuge: Refuge, tick: Tick) {

@@ -10,6 +10,10 @@ use super::path::Path;
 const ASK_EVERY: Tick = TICKS_PER_SECOND / 3;
 /// Someone who has walked freely for this long has lost their place in the queue.
 const FORGET_AFTER: Tick = 3 * TICKS_PER_SECOND;
+/// Someone is in a jam who is held up within this distance of one spot for a whole period. Periods begin together for
+/// everyone, so that nobody hands on a rank from the last.
+const JAM_M: f64 = 1.0;
+const JAM_PERIOD: Tick = 8 * TICKS_PER_SECOND;
 
 /// Someone's place in a queue.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +23,8 @@ pub(super) struct Precedence {
     /// Like the first of `held`, but it may be taken over from someone who waits behind.
     pub since: Tick,
     next_request: Tick,
+    /// Where they are being held up, and the period in which that will count as a jam.
+    jam: (DVec2, Tick),
 }
 
 /// The lower goes first: since when someone has waited, and who.
@@ -58,6 +64,17 @@ impl Precedence {
     pub fn take_over(&mut self, since: Tick, tick: Tick) {
         self.note_held(tick);
         self.since = self.since.min(since);
+    }
+
+    /// True once in each period of a jam.
+    pub fn is_jammed(&mut self, here: DVec2, tick: Tick) -> bool {
+        let period = tick / JAM_PERIOD;
+        if self.current(tick).is_none() || here.distance_squared(self.jam.0) > JAM_M * JAM_M {
+            self.jam = (here, period + 2);
+        }
+        let is_due = period >= self.jam.1;
+        self.jam.1 = self.jam.1.max(period + 1);
+        is_due
     }
 
     /// Returns whether it is time to ask again.

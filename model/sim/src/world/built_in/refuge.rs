@@ -84,6 +84,14 @@ impl RefugeSearch<'_> {
         Some(Refuge { waypoints, passing: (beside_m, onward), effort_m })
     }
 
+    /// The last point of the route that the yielder can get to.
+    pub fn at_end(&self) -> Option<Refuge> {
+        let stations = self.stations(self.crowd.position_m(self.yielder));
+        let [_, .., Station { at_m, onward, travel_m }] = stations[..] else { return None };
+        let waypoints = stations[1..].iter().rev().map(|station| station.at_m).collect();
+        Some(Refuge { waypoints, passing: (at_m, onward), effort_m: travel_m })
+    }
+
     fn legs(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         self.route.windows(2).map(|leg| (leg[0], leg[1]))
     }
