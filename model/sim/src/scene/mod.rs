@@ -154,7 +154,8 @@ impl Scene {
         let authored: usize = scenario.crowds.iter().map(|crowd| crowd.count).sum();
         let most = (scenario.size_m.element_product() / MIN_ROOM_M2) as usize;
         let room = scenario.room_for.unwrap_or(if authored > 0 { authored.min(most) } else { most });
-        let tiling = GroundTiling::new(scenario.size_m, counts.iter().sum::<usize>() as f64 / room.max(1) as f64);
+        let growth = counts.iter().sum::<usize>() as f64 / room.max(1) as f64;
+        let tiling = GroundTiling::new(scenario.size_m, growth, scenario.areas.len());
 
         let mut people = Catalog::<PersonId, ScenePerson>::default();
         let at = |position_m, facing_rad| StartPosition::At { position_m: tiling.point(position_m), facing_rad };

@@ -2,7 +2,8 @@ use glam::DVec2;
 use mien_base::geometry::Shape;
 use mien_program::defs::{Area, AreaKind};
 
-/// Keeps a huge crowd in a detailed scenario from filling memory with copies of its walls.
+/// Keeps a huge crowd in a detailed scenario from filling memory with copies of its walls. It gets fewer tiles, which
+/// are stretched more.
 const MAX_AREAS: usize = 2_000_000;
 
 /// How a scenario's ground grows for a larger crowd: it is repeated in a square of tiles, and stretched to make up the
@@ -15,10 +16,11 @@ pub struct GroundTiling {
 }
 
 impl GroundTiling {
-    /// `factor` is by how much the area must grow. The ground never shrinks.
-    pub(super) fn new(authored_m: DVec2, factor: f64) -> Self {
+    /// `factor` is by how much the area must grow, and `areas` is how many the scenario has. The ground never shrinks.
+    pub(super) fn new(authored_m: DVec2, factor: f64, areas: usize) -> Self {
         let per_side = factor.max(1.0).sqrt();
-        Self { authored_m, tiles_per_side: per_side as usize, stretch: per_side / per_side.floor() }
+        let tiles_per_side = (per_side as usize).min((MAX_AREAS / areas.max(1)).isqrt()).max(1);
+        Self { authored_m, tiles_per_side, stretch: per_side / tiles_per_side as f64 }
     }
 
     pub fn size_m(self) -> DVec2 {
@@ -50,7 +52,7 @@ impl GroundTiling {
         Shape { centre: self.point(corner + shape.centre), half_size: shape.half_size * self.stretch, ..shape }
     }
 
-    /// Tile by tile. The first tile's are always there, and the terrain is made from those.
+    /// Tile by tile. The terrain is made from the first tile's.
     pub(super) fn areas(self, authored: &[Area]) -> Vec<Area> {
         let in_tile = |area: &Area, tile| {
             let mut shape = self.shape(area.shape, tile);
@@ -60,6 +62,21 @@ impl GroundTiling {
             Area { shape, ..area.clone() }
         };
         let tiles = (0..self.tiles()).flat_map(|tile| authored.iter().map(move |area| (area, tile)));
-        tiles.take(MAX_AREAS.max(authored.len())).map(|(area, tile)| in_tile(area, tile)).collect()
+        tiles.map(|(area, tile)| in_tile(area, tile)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_detailed_scenario_gets_fewer_tiles_on_as_much_ground() {
+        let authored_m = DVec2::new(30.0, 20.0);
+        for (areas, tiles) in [(0, 10_000), (200, 10_000), (201, 9801), (20_000, 100), (MAX_AREAS + 1, 1)] {
+            let tiling = GroundTiling::new(authored_m, 10_000.0, areas);
+            assert_eq!(tiling.tiles(), tiles);
+            assert!(tiling.size_m().abs_diff_eq(authored_m * 100.0, 1e-9));
+        }
     }
 }
