@@ -1,4 +1,4 @@
-//! One target's chance, and its slope against the weight of every transition, where a machine can be solved as it is.
+//! One target's chance, and its slope against every knob, where a machine can be solved as it is.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::machine::{Machine, Weighing};
 
 use super::flow::TargetChain;
+use super::knobs::Knob;
 use crate::odds::{Odds, representable_chances};
 
 /// For each transition, the chance that its inner machine reaches an end. 1 if it runs no machine.
@@ -35,17 +36,23 @@ impl<'a> MachineFlow<'a> {
         Self { machine, returns, flow: TargetChain::new(machine.start.map(Id::index), edges, marked) }
     }
 
-    /// How fast the chance grows with the weight of each transition.
-    pub fn slopes(&self, scope: &AssumedScope<'_>) -> Vec<f64> {
+    /// How fast the chance grows as each knob turns from its value.
+    pub fn slopes(&self, scope: &AssumedScope<'_>, knobs: &[Knob], values: &[f64]) -> Vec<f64> {
         let (machine, prospects) = (self.machine, self.flow.prospects());
-        let (mut slopes, mut weighing) = (vec![0.0; machine.transitions.len()], Weighing::default());
+        // For each transition, the slope against its weight, and the total weight of its state's exits.
+        let (mut slopes, mut weighing) = (vec![[0.0; 2]; machine.transitions.len()], Weighing::default());
         for from in machine.states.ids() {
             machine.weigh(from, scope, &mut weighing);
             for (&exit, _) in machine.states[from].exits.iter().zip(weighing.weights()).filter(|(_, it)| it.is_some()) {
                 let after = self.returns[exit.index()] * prospects[machine.transitions[exit].to.index()];
-                slopes[exit.index()] = self.flow.slope(from.index(), after - prospects[from.index()], weighing.total());
+                let slope = self.flow.slope(from.index(), after - prospects[from.index()], weighing.total());
+                slopes[exit.index()] = [slope, weighing.total()];
             }
         }
-        slopes
+        let by_turn = |(knob, &value): (&Knob, &f64)| {
+            let [slope, total] = slopes[knob.transition.index()];
+            slope * knob.growth(value, total, machine, scope)
+        };
+        knobs.iter().zip(values).map(by_turn).collect()
     }
 }

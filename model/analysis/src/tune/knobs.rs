@@ -15,6 +15,9 @@ use super::{Tuner, WeightChange};
 
 /// The cushion, as a fraction of the mean weight in the knob's state.
 const CUSHION: f64 = 0.1;
+/// The most that a turn counts as adding to a state's total weight, as a multiple of it. Where the total is nearly 0, the
+/// true slope is huge but holds only for a vanishing turn, and a step that trusted it would get nowhere.
+const MAX_GROWTH: f64 = 2.0;
 /// The largest turn, which gives about a million times the designer's value.
 pub const FURTHEST_TURN: f64 = 14.0;
 
@@ -42,10 +45,11 @@ impl Knob {
         libm::log(self.cushion / (self.anchor + self.cushion))
     }
 
-    /// How much of its value goes into its transition's weight.
-    pub fn level(&self, machine: &Machine, scope: &impl Scope) -> f64 {
+    /// How fast its transition's weight grows as it turns, where it has this value and the state's exits weigh `total`.
+    pub fn growth(&self, value: f64, total: f64, machine: &Machine, scope: &impl Scope) -> f64 {
         let terms = machine.transitions[self.transition].choice.weight.terms();
-        self.term.as_ref().map_or(1.0, |(index, _)| terms[*index].level(scope))
+        let level = self.term.as_ref().map_or(1.0, |(index, _)| terms[*index].level(scope));
+        (level * (value + self.cushion)).min(MAX_GROWTH * total)
     }
 
     pub fn value(&self, turn: f64) -> f64 {

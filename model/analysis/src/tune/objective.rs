@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mien_base::ids::{Id, MachineId};
+use mien_base::ids::MachineId;
 use mien_base::progress::Progress;
 use mien_program::defs::machine::Machine;
 use mien_program::defs::{AssumedScope, TuningTarget};
@@ -138,17 +138,14 @@ impl<'a> Objective<'a> {
         let (machine, knobs) = (self.knobs.set(values), &self.knobs.list);
         let row = |(&target, method): (&&TuningTarget, &Rc<Method<'_>>)| {
             progress(0.0).then_some(())?;
-            let by_value: Vec<f64> = match &**method {
+            match &**method {
                 Method::Solved { returns } => {
                     let scope = scope(self.dependencies, target);
-                    let slopes = MachineFlow::new(&machine, &scope, &target.marked, returns).slopes(&scope);
-                    knobs.iter().map(|knob| slopes[knob.transition.index()] * knob.level(&machine, &scope)).collect()
+                    Some(MachineFlow::new(&machine, &scope, &target.marked, returns).slopes(&scope, knobs, values))
                 }
-                Method::Unfolded(unfolded) => unfolded.slopes(&machine, knobs),
-                Method::Sampled => return self.sampled_slopes(values, target, progress),
-            };
-            let by_turn = by_value.iter().zip(knobs).zip(values);
-            Some(by_turn.map(|((slope, knob), value)| slope * (value + knob.cushion)).collect())
+                Method::Unfolded(unfolded) => Some(unfolded.slopes(&machine, knobs, values)),
+                Method::Sampled => self.sampled_slopes(values, target, progress),
+            }
         };
         self.targets.iter().zip(&self.methods).map(row).collect()
     }

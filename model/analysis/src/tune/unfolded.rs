@@ -50,8 +50,8 @@ impl<'a> UnfoldedTarget<'a> {
         TargetChain::new(Some(0), edges.into_iter(), &self.marked)
     }
 
-    /// How fast the chance grows with the value of each knob.
-    pub fn slopes(&self, machine: &Machine, knobs: &[Knob]) -> Vec<f64> {
+    /// How fast the chance grows as each knob turns from its value.
+    pub fn slopes(&self, machine: &Machine, knobs: &[Knob], values: &[f64]) -> Vec<f64> {
         let mut knobs_of = vec![Vec::new(); machine.transitions.len()];
         knobs.iter().enumerate().for_each(|(index, knob)| knobs_of[knob.transition.index()].push(index));
         let (flow, mut slopes, mut weighing) = (self.flow(machine), vec![0.0; knobs.len()], Weighing::default());
@@ -62,7 +62,7 @@ impl<'a> UnfoldedTarget<'a> {
             for exit in &node.exits {
                 let slope = flow.slope(from, prospects[exit.to] - prospects[from], weighing.total());
                 for &index in &knobs_of[exit.transition.index()] {
-                    slopes[index] += slope * knobs[index].level(machine, &node.run);
+                    slopes[index] += slope * knobs[index].growth(values[index], weighing.total(), machine, &node.run);
                 }
             }
         }

@@ -4,8 +4,8 @@
 //! So the result is checked. The visits solve `x A = b`, and the inverse of `A` has no negative entry. Hence, if
 //! `|b - x A| <= y A` in every state, no visit count is further than `y` from the truth.
 //!
-//! That bound grows with the length of a run. So runs are split at each return to one much-visited state, the pivot,
-//! and the parts are joined without subtraction. A component that is rarely left then costs no accuracy.
+//! That bound grows with the length of a run. Where it is too wide, runs are split at each return to one much-visited
+//! state, the pivot, and the parts are joined without subtraction. A component that is rarely left then costs no accuracy.
 
 use super::balance::{Balance, Tolerance, dot};
 use super::settling::{Effort, settle};
@@ -25,8 +25,13 @@ const UNREACHED: usize = usize::MAX;
 /// The expected visits to each state, and whether their error is proven to be at most one part in 10⁸. A trial gives
 /// `None` as soon as it cannot prove that.
 pub(super) fn visits(system: &FlowSystem, effort: Effort) -> Option<(Vec<f64>, bool)> {
-    let parts = Parts::new(system);
-    let pivot = parts.pivot;
+    let mut parts = Parts::whole(system);
+    if let Effort::Trial(_) = effort
+        && let (visits, true) = parts.solve(&system.inflow, effort)
+    {
+        return Some((visits, true));
+    }
+    let pivot = parts.choose_pivot();
     let (mut entering, mut restarting) = (system.inflow.clone(), vec![0.0; system.rows.len()]);
     entering[pivot] = 0.0;
     system.rows[pivot].edges().iter().for_each(|edge| restarting[edge.to] = edge.chance);
@@ -42,25 +47,29 @@ pub(super) fn visits(system: &FlowSystem, effort: Effort) -> Option<(Vec<f64>, b
     Some((visits, is_first_proven && is_later_proven && arriving.min(escaping) > MIN_ESCAPE)).filter(is_of_use)
 }
 
-/// A system whose runs stop when they come to the pivot.
+/// A system whose runs stop when they come to the pivot, if it has one.
 struct Parts<'a> {
     system: &'a FlowSystem,
-    pivot: usize,
+    pivot: Option<usize>,
     to_pivot: Vec<f64>,
     leaving: Vec<f64>,
 }
 
 impl<'a> Parts<'a> {
-    fn new(system: &'a FlowSystem) -> Self {
+    fn whole(system: &'a FlowSystem) -> Self {
         let size = system.rows.len();
-        let edges = || (0..size).flat_map(|from| system.rows[from].edges().iter().map(move |edge| (from, edge)));
-        let leaving: Vec<_> = (0..size).map(|state| system.leaving(state)).collect();
+        let leaving = (0..size).map(|state| system.leaving(state)).collect();
+        Self { system, pivot: None, to_pivot: vec![0.0; size], leaving }
+    }
+
+    fn choose_pivot(&mut self) -> usize {
+        let (rows, size) = (&self.system.rows, self.leaving.len());
+        let edges = || (0..size).flat_map(|from| rows[from].edges().iter().map(move |edge| (from, edge)));
         let mut pull = vec![0.0; size];
-        edges().for_each(|(from, edge)| pull[edge.to] += edge.chance / leaving[from]);
+        edges().for_each(|(from, edge)| pull[edge.to] += edge.chance / self.leaving[from]);
         let pivot = (0..size).max_by(|&a, &b| f64::total_cmp(&pull[a], &pull[b])).unwrap_or_default();
-        let mut to_pivot = vec![0.0; size];
-        edges().filter(|(_, edge)| edge.to == pivot).for_each(|(from, edge)| to_pivot[from] = edge.chance);
-        Self { system, pivot, to_pivot, leaving }
+        edges().filter(|(_, edge)| edge.to == pivot).for_each(|(from, edge)| self.to_pivot[from] = edge.chance);
+        *self.pivot.insert(pivot)
     }
 
     /// The visits before the pivot, and whether [`PROVEN_ERROR`] bounds their error.
@@ -68,8 +77,11 @@ impl<'a> Parts<'a> {
         let states = self.reached(inflow);
         let balance = self.balance(inflow, &states);
         let (visits, imbalance) = settle(&balance, FOR_VISITS, effort);
+        // The bound is about the error of one step times the steps of a run. Where that is too wide, a pivot may help.
+        let steps = || dot(&visits, &balance.leaving) / balance.inflow.iter().sum::<f64>();
+        let growth = if self.pivot.is_some() { 1.0 } else { steps().max(1.0) };
         let is_proven =
-            imbalance * FOR_VISITS.of_flow < PROVEN_ERROR && self.is_proven(balance, &visits, &states, effort);
+            imbalance * FOR_VISITS.of_flow * growth < PROVEN_ERROR && self.is_proven(balance, &visits, &states, effort);
         let mut all = vec![0.0; inflow.len()];
         states.iter().zip(visits).for_each(|(&state, visits)| all[state] = visits);
         (all, is_proven)
@@ -100,7 +112,7 @@ impl<'a> Parts<'a> {
     fn reached(&self, inflow: &[f64]) -> Vec<usize> {
         let mut is_seen: Vec<_> = inflow.iter().map(|&inflow| inflow > 0.0).collect();
         let (mut states, mut searched) = ((0..inflow.len()).filter(|&state| is_seen[state]).collect::<Vec<_>>(), 0);
-        is_seen[self.pivot] = true;
+        self.pivot.into_iter().for_each(|pivot| is_seen[pivot] = true);
         while let Some(&state) = states.get(searched) {
             let onward = self.system.rows[state].edges().iter().map(|edge| edge.to);
             states.extend(onward.filter(|&to| !std::mem::replace(&mut is_seen[to], true)));
@@ -116,7 +128,7 @@ impl<'a> Parts<'a> {
         let inner = || {
             let edges_of =
                 |(from, &state): (usize, &usize)| self.system.rows[state].edges().iter().map(move |edge| (from, edge));
-            states.iter().enumerate().flat_map(edges_of).filter(|(_, edge)| edge.to != self.pivot)
+            states.iter().enumerate().flat_map(edges_of).filter(|(_, edge)| Some(edge.to) != self.pivot)
         };
         let mut offsets = vec![0; states.len() + 1];
         inner().for_each(|(_, edge)| offsets[place[edge.to] + 1] += 1);
