@@ -11,7 +11,7 @@ use mien_app::examples::Example;
 use mien_app::window::{App, Platform};
 use serde_json::{Value, json};
 
-const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 300 };
+const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 100 };
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 900.0));
 
 struct Bench {
@@ -20,12 +20,14 @@ struct Bench {
 }
 
 impl Bench {
-    /// The square with so many people in it, the user and the four named ones included.
-    fn of_square(folder: &Path, people: usize) -> Result<Self, Box<dyn Error>> {
+    /// The square with so many people in it, the user and the four named ones included. It is repeated for each
+    /// `room_for` of them.
+    fn of_square(folder: &Path, people: usize, room_for: usize) -> Result<Self, Box<dyn Error>> {
         Example::named("square").ok_or("no square")?.create_in(folder)?;
         let file = folder.join("scenarios/square.scenario.json");
         let mut scenario: Value = serde_json::from_str(&fs::read_to_string(&file)?)?;
         scenario["crowds"]["citizen"]["count"] = json!(people - 5);
+        scenario["room_for"] = json!(room_for);
         fs::write(file, scenario.to_string())?;
         let (ctx, own) = (Context::default(), folder.join(".own"));
         let platform =
@@ -72,16 +74,19 @@ impl Bench {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for people in [100, 10_000] {
+    // 384 fill the square as densely as Mien will by itself. At its own density, 10,000 have some 6,800 areas to draw.
+    for (people, room_for) in [(100, 100), (10_000, 384), (10_000, 20)] {
         let folder = tempfile::tempdir()?;
-        let mut bench = Bench::of_square(folder.path(), people)?;
+        let mut bench = Bench::of_square(folder.path(), people, room_for)?;
         bench.click("Enlarge the stage")?;
         for camera in ["Above", "Orbit", "Close-up", "First person"] {
             bench.click(camera)?;
             let mut times_ms: Vec<_> = (0..FRAMES).map(|_| bench.frame_ms()).collect();
             times_ms.sort_by(f64::total_cmp);
             let [median, most] = [FRAMES / 2, FRAMES * 95 / 100].map(|rank| times_ms[rank]);
-            println!("{people:>6} people, {camera:<13} median {median:6.2} ms   95% {most:6.2} ms");
+            println!(
+                "{people:>6} people, {room_for:>3} to a square, {camera:<13} median {median:6.2} ms   95% {most:6.2} ms"
+            );
         }
     }
     Ok(())

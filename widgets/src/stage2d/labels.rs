@@ -11,6 +11,8 @@ use crate::{Theme, text};
 
 const MAX_NAMES: usize = 40;
 const MAX_BUBBLES: usize = 12;
+/// A shape that is smaller on screen has no label.
+const LEAST_LABELLED: Vec2 = vec2(24.0, 14.0);
 
 /// Which figures get labels first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +96,11 @@ impl Stage2dFrame<'_> {
         for (_, seen) in notable.iter().filter(|&&(rank, _)| rank == LabelPriority::Named) {
             room.paint_name(painter, body(seen), seen.figure.name, font::regular(11.0), theme.muted);
         }
-        for shape in self.scene.shapes.iter().filter(|shape| !shape.label.is_empty()) {
+        let may_fit = |shape: &StageShape<'_>| {
+            let size_m = self.shown(StageItem::Shape(shape.id), shape.placement).size_m;
+            (size_m * self.camera.zoom()).length_sq() >= LEAST_LABELLED.length_sq()
+        };
+        for shape in self.scene.shapes.iter().filter(|shape| !shape.label.is_empty() && may_fit(shape)) {
             self.paint_shape_label(painter, theme, shape, &mut room);
         }
     }
@@ -102,7 +108,10 @@ impl Stage2dFrame<'_> {
     /// A label goes inside its shape, and only if it fits.
     fn paint_shape_label(&self, painter: &Painter, theme: &Theme, shape: &StageShape<'_>, room: &mut LabelPlacer) {
         let rect = self.shape_rect(shape);
-        if rect.height() < 14.0 || rect.width() < 24.0 || !self.camera.screen.contains(rect.center()) {
+        if rect.height() < LEAST_LABELLED.y
+            || rect.width() < LEAST_LABELLED.x
+            || !self.camera.screen.contains(rect.center())
+        {
             return;
         }
         let galley = text::line(painter, shape.label, font::regular(10.5), f32::INFINITY);

@@ -1,12 +1,23 @@
 //! Paints the ground, the shapes and the editing handles.
 
-use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
+use std::f32::consts::TAU;
+
+use egui::emath::Rot2;
+use egui::{Align2, Color32, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2};
 
 use super::gesture::{DragHandle, StageGesture};
+use super::transform::CORNERS;
 use super::{Outline, ShapeKind, ShapeTransform, Stage2dFrame, StageItem, StageMode, StageShape};
 use crate::paint::batch::ShapeBatch;
 use crate::theme::{font, space};
 use crate::{Theme, text};
+
+/// With more shapes than this in view, the small ones are only filled.
+const MAX_DETAILED: usize = 500;
+/// The longer side of a small shape, in points.
+const SMALL: f32 = 40.0;
+/// A thin wall stays visible from far away: this is its least width, in points.
+const THINNEST: f32 = 1.5;
 
 impl Stage2dFrame<'_> {
     pub(super) fn paint(&self) {
@@ -14,11 +25,7 @@ impl Stage2dFrame<'_> {
         let pointer = self.response.hover_pos().filter(|_| self.state.gesture.is_none());
         let hovered = pointer.filter(|_| !matches!(self.mode, StageMode::Place(_))).and_then(|pos| self.item_at(pos));
         self.paint_ground(&painter, theme);
-        let mut shapes: Vec<_> = self.scene.shapes.iter().collect();
-        shapes.sort_by_key(|shape| shape.kind);
-        for shape in shapes {
-            self.paint_shape(&painter, theme, shape, hovered);
-        }
+        self.paint_shapes(&painter, theme, hovered);
         self.paint_walkable(&painter, theme);
         self.paint_route(&painter, theme);
         let mut seen = Vec::with_capacity(self.scene.figures.len());
@@ -54,13 +61,43 @@ impl Stage2dFrame<'_> {
     }
 
     pub(super) fn perimeter_on_screen(&self, placement: ShapeTransform, outline: Outline) -> Vec<Pos2> {
-        // A thin wall stays visible from far away.
-        let size_m = placement.size_m.max(Vec2::splat(1.5 / self.camera.zoom()));
+        let size_m = placement.size_m.max(Vec2::splat(THINNEST / self.camera.zoom()));
         ShapeTransform { size_m, ..placement }
             .perimeter(outline)
             .into_iter()
             .map(|pos| self.camera.project(pos))
             .collect()
+    }
+
+    fn paint_shapes(&self, painter: &Painter, theme: &Theme, hovered: Option<StageItem>) {
+        let zoom = self.camera.zoom();
+        let is_singled_out =
+            |shape: &StageShape<'_>| [self.state.selection, hovered].contains(&Some(StageItem::Shape(shape.id)));
+        let may_show = |shape: &&StageShape<'_>| {
+            let ShapeTransform { center_m, size_m, .. } = self.shown(StageItem::Shape(shape.id), shape.placement);
+            self.camera
+                .screen
+                .expand((size_m.max_elem() + 1.0) * zoom + THINNEST)
+                .contains(self.camera.project(center_m))
+        };
+        let mut shapes: Vec<_> = self.scene.shapes.iter().filter(may_show).collect();
+        shapes.sort_by_key(|shape| shape.kind);
+        let circle: [Vec2; 12] = std::array::from_fn(|step| Vec2::angled(step as f32 * TAU / 12.0));
+        let (is_detailed, mut batch) = (shapes.len() <= MAX_DETAILED, ShapeBatch::new(painter));
+        for shape in shapes {
+            let ShapeTransform { center_m, size_m, rotation_rad } = shape.placement.sanitized();
+            if is_detailed || size_m.max_elem() * zoom > SMALL || is_singled_out(shape) {
+                std::mem::replace(&mut batch, ShapeBatch::new(painter)).paint(painter);
+                self.paint_shape(painter, theme, shape, hovered);
+                continue;
+            }
+            let (center, half) = (self.camera.project(center_m), (size_m * zoom).max(Vec2::splat(THINNEST)) / 2.0);
+            let (rotation, (color, opacity)) = (Rot2::from_angle(rotation_rad), fill_of(shape, theme));
+            let spokes = if shape.outline == Outline::Ellipse { &circle[..] } else { &CORNERS };
+            let corners = spokes.iter().map(|&spoke| center + rotation * (spoke * half));
+            batch.convex(center, corners, color.gamma_multiply(opacity));
+        }
+        batch.paint(painter);
     }
 
     fn paint_shape(&self, painter: &Painter, theme: &Theme, shape: &StageShape<'_>, hovered: Option<StageItem>) {
@@ -70,14 +107,7 @@ impl Stage2dFrame<'_> {
         if !Rect::from_points(&perimeter).expand(self.camera.zoom()).intersects(self.camera.screen) {
             return;
         }
-        let (color, opacity) = match shape.kind {
-            ShapeKind::Ground => (theme.category(7), 0.22),
-            ShapeKind::Crowd => (theme.category(3), 0.08),
-            ShapeKind::Zone => (theme.category(6), 0.12),
-            ShapeKind::Wall => (theme.wall, 1.0),
-            ShapeKind::Object => (theme.ground.lerp_to_gamma(theme.category(1), 0.5), 1.0),
-        };
-        let color = shape.color.unwrap_or(color);
+        let (color, opacity) = fill_of(shape, theme);
         let is_area = matches!(shape.kind, ShapeKind::Crowd | ShapeKind::Zone);
         let stroke = match shape.kind {
             _ if self.mode != StageMode::Live && self.state.selection == Some(item) => Stroke::new(2.0, theme.accent),
@@ -139,4 +169,16 @@ impl Stage2dFrame<'_> {
         };
         self.ui.ctx().set_cursor_icon(cursor);
     }
+}
+
+/// A shape's colour, and how opaque it is filled with it.
+fn fill_of(shape: &StageShape<'_>, theme: &Theme) -> (Color32, f32) {
+    let (color, opacity) = match shape.kind {
+        ShapeKind::Ground => (theme.category(7), 0.22),
+        ShapeKind::Crowd => (theme.category(3), 0.08),
+        ShapeKind::Zone => (theme.category(6), 0.12),
+        ShapeKind::Wall => (theme.wall, 1.0),
+        ShapeKind::Object => (theme.ground.lerp_to_gamma(theme.category(1), 0.5), 1.0),
+    };
+    (shape.color.unwrap_or(color), opacity)
 }

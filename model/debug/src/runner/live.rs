@@ -20,7 +20,7 @@ pub enum LiveRunner {
         latest: Arc<Mutex<RunnerOutput>>,
     },
     /// Time passes only by [`LiveRunner::advance`].
-    Manual(Box<Runner>, Arc<View>),
+    Manual(Box<Runner>, Arc<View>, RetiredViews),
 }
 
 pub struct RunnerOutput {
@@ -28,12 +28,18 @@ pub struct RunnerOutput {
     progress: Option<WorkProgress>,
 }
 
+/// Views that are replaced, but which the window may still hold. A large crowd's takes as long to free as to draw, so the
+/// runner keeps each until the window has let go, and frees it outside the frame.
+#[derive(Default)]
+pub struct RetiredViews(Vec<Arc<View>>);
+
 /// The runner's thread.
 struct RunnerThread<W> {
     inbox: Receiver<Command>,
     /// Commands that were received and are not yet carried out.
     waiting: VecDeque<Command>,
     latest: Arc<Mutex<RunnerOutput>>,
+    retired: RetiredViews,
     wake: W,
 }
 
@@ -42,41 +48,42 @@ impl LiveRunner {
     pub fn threaded(runner: Runner, wake: impl Fn() + Send + 'static) -> Self {
         let (commands, inbox) = mpsc::channel();
         let latest = Arc::new(Mutex::new(RunnerOutput { view: Arc::new(runner.view()), progress: None }));
-        let server = RunnerThread { inbox, waiting: VecDeque::new(), latest: latest.clone(), wake };
+        let (waiting, retired) = Default::default();
+        let server = RunnerThread { inbox, waiting, latest: latest.clone(), retired, wake };
         std::thread::spawn(move || server.serve(runner));
         Self::Threaded { commands, latest }
     }
 
     pub fn by_hand(runner: Runner) -> Self {
         let view = Arc::new(runner.view());
-        Self::Manual(Box::new(runner), view)
+        Self::Manual(Box::new(runner), view, RetiredViews::default())
     }
 
     pub fn send(&mut self, command: Command) {
         match self {
             Self::Threaded { commands, .. } => _ = commands.send(command),
-            Self::Manual(runner, view) => {
+            Self::Manual(runner, view, retired) => {
                 runner.handle(command);
-                *view = Arc::new(runner.view());
+                retired.add(std::mem::replace(view, Arc::new(runner.view())));
             }
         }
     }
 
     /// Lets real time pass for a run that has no thread.
     pub fn advance(&mut self, real_s: f64) {
-        let Self::Manual(runner, view) = self else { return };
+        let Self::Manual(runner, view, retired) = self else { return };
         for _ in 0..(real_s / BATCH.as_secs_f64()).ceil() as u64 {
             runner.elapse(BATCH.as_secs_f64());
             while runner.run_due_tick() {}
         }
         runner.do_idle_work(&mut |_| true);
-        *view = Arc::new(runner.view());
+        retired.add(std::mem::replace(view, Arc::new(runner.view())));
     }
 
     pub fn view(&self) -> Arc<View> {
         match self {
             Self::Threaded { latest, .. } => locked(latest).view.clone(),
-            Self::Manual(_, view) => view.clone(),
+            Self::Manual(_, view, _) => view.clone(),
         }
     }
 
@@ -86,6 +93,13 @@ impl LiveRunner {
             Self::Threaded { latest, .. } => locked(latest).progress,
             Self::Manual(..) => None,
         }
+    }
+}
+
+impl RetiredViews {
+    fn add(&mut self, view: Arc<View>) {
+        self.0.push(view);
+        self.0.retain(|view| Arc::strong_count(view) > 1);
     }
 }
 
@@ -154,17 +168,16 @@ impl<W: Fn()> RunnerThread<W> {
         }
     }
 
-    fn publish(&self, view: Option<View>, progress: Option<WorkProgress>) {
+    fn publish(&mut self, view: Option<View>, progress: Option<WorkProgress>) {
         let mut latest = locked(&self.latest);
         let is_news = view.is_some() || latest.progress != progress;
         latest.progress = progress;
-        if let Some(view) = view {
-            latest.view = Arc::new(view);
-        }
+        let replaced = view.map(|view| std::mem::replace(&mut latest.view, Arc::new(view)));
         drop(latest);
         if is_news {
             (self.wake)();
         }
+        replaced.into_iter().for_each(|view| self.retired.add(view));
     }
 }
 
@@ -195,6 +208,18 @@ mod tests {
     use mien_program::files::project::ProjectFiles;
 
     use super::*;
+
+    #[test]
+    fn the_runner_frees_a_view_once_the_window_has_let_go() {
+        let mut live = LiveRunner::by_hand(Runner::new(compile(&ProjectFiles::default()).program, Default::default()));
+        let shown = live.view();
+        let watched = Arc::downgrade(&shown);
+        live.advance(0.1);
+        drop(shown);
+        assert_eq!(watched.strong_count(), 1);
+        live.advance(0.1);
+        assert_eq!(watched.strong_count(), 0);
+    }
 
     #[test]
     fn merged_reloads_keep_the_last_program_and_every_rename() {
