@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use mien_base::ids::Name;
+use mien_base::ids::{Id, Name};
 use mien_base::time::Tick;
 use mien_debug::runner::{Command, LiveRunner, NotableKind, Runner, View};
 use mien_program::defs::Program;
@@ -66,27 +66,34 @@ impl Round {
     }
 
     /// The questions that are gone with their askers in the next view. That happens between ticks, so no event tells of it.
-    pub fn questions_withdrawn_in(&self, next: &View) -> Vec<Name> {
+    fn questions_withdrawn_in(&self, next: &View) -> Vec<Name> {
         let has_ended = |asker: &str| {
             next.notable.iter().skip(self.noted).any(|(_, notable)| {
                 matches!(notable.kind, NotableKind::Unanswered | NotableKind::Client)
                     && notable.character.as_deref() == Some(asker)
             })
         };
-        let people = self.view.scene.people.names().zip(&self.view.figures).zip(&next.figures);
-        let gone = people.filter(|(_, later)| !later.is_present && later.question.is_none());
-        gone.filter_map(|((name, figure), _)| figure.question.as_ref().filter(|_| !has_ended(name)))
-            .map(|question| question.line.clone())
+        let is_gone = |asker: &str| {
+            let later = next.scene.people.id(asker).map(|id| &next.figures[id.index()]);
+            later.is_none_or(|later| !later.is_present && later.question.is_none())
+        };
+        let asking = self.view.people().filter_map(|((_, name, _), figure)| Some((name, figure.question.as_ref()?)));
+        asking
+            .filter(|(name, _)| is_gone(name) && !has_ended(name))
+            .map(|(_, question)| question.line.clone())
             .collect()
     }
 
-    pub fn take_view(&mut self, view: Arc<View>) {
-        self.withdrawn_questions += self.questions_withdrawn_in(&view).len();
+    /// Gives the questions that are gone with their askers since the last view.
+    pub fn take_view(&mut self, view: Arc<View>) -> Vec<Name> {
+        let withdrawn = self.questions_withdrawn_in(&view);
+        self.withdrawn_questions += withdrawn.len();
         let people = view.people();
         let present = people.filter(|((id, ..), figure)| figure.is_present && *id != view.scene.user);
         self.seen.extend(present.map(|((_, name, _), _)| name.clone()));
         self.seen.extend(view.notable.iter().skip(self.noted).filter_map(|(_, notable)| notable.character.clone()));
         (self.noted, self.view) = (view.notable.len(), view);
+        withdrawn
     }
 
     /// Nothing before the start, or in a scenario with no controls, whose events are not followed.

@@ -274,13 +274,12 @@ impl Visit {
         {
             self.write_at(tick, VisitEvent::Notable { text: notable.sentence.to_string() });
         }
-        for line in self.round.questions_withdrawn_in(&view) {
+        for line in self.round.take_view(view.clone()) {
             self.write_at(view.tick, VisitEvent::Notable { text: format!("Someone left with no answer: “{line}”") });
         }
         if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.follow(&view.input_log)) {
             self.report_lost_recording(&error);
         }
-        self.round.take_view(view);
     }
 
     pub fn act(&mut self, act: Act) {
