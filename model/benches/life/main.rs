@@ -2,7 +2,8 @@
 //!
 //!     cargo bench --workspace --bench life -- [PART OF A SCENE'S NAME]...
 //!
-//! It fails if a figure has moved. `MIEN_SEED=N` starts from another seed, to tell chance from change, and
+//! Among hundreds of figures, a few move by chance. So a scene in which one has moved is run again, with twice as many
+//! fresh seeds, and it fails if that figure moves the same way again. `MIEN_SEED=N` starts from another seed, and
 //! `MIEN_BLESS=1` writes the baseline again, from twice as many runs.
 
 mod figures;
@@ -11,7 +12,8 @@ mod scenes;
 mod support;
 mod tally;
 
-use std::collections::BTreeSet;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
@@ -23,36 +25,46 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let is_blessing = std::env::var_os("MIEN_BLESS").is_some();
     let first_seed = support::setting("MIEN_SEED", 1)?;
     let (mut baseline, mut moved, mut count) = (Baseline::read(&path)?, Vec::new(), 0);
-    let scenes = scenes::all(if is_blessing { 2 } else { 1 });
+    let scenes = scenes::all();
     baseline.0.retain(|name, _| scenes.iter().any(|scene| scene.name == *name));
 
     for scene in support::selected(&scenes, |scene| &scene.name)? {
-        let (now, before) = (scene.measure(first_seed), baseline.0.entry(scene.name.clone()).or_default());
-        println!("\n{}: {} runs. Each figure now, and in the baseline", scene.name, scene.runs);
-        for (line, has_moved) in compared(&now, before) {
-            println!("{} {line}", if has_moved { '!' } else { ' ' });
-            moved.extend(has_moved.then(|| format!("{line} ({})", scene.name)));
-            count += 1;
+        let (runs, before) =
+            (scene.runs * if is_blessing { 2 } else { 1 }, baseline.0.entry(scene.name.clone()).or_default());
+        let now = scene.measure(first_seed..first_seed + runs);
+        let first = compared(&now, before);
+        println!("\n{}: {runs} runs. Each figure now, and in the baseline", scene.name);
+        first.values().for_each(|(line, way)| println!("{} {line}", if way.is_ne() { '?' } else { ' ' }));
+        count += first.len();
+        if !is_blessing && first.values().any(|(_, way)| way.is_ne()) {
+            println!("Those with a ? again, from {} other runs", 2 * runs);
+            let second = compared(&scene.measure(first_seed + runs..first_seed + 3 * runs), before);
+            for (name, (line, way)) in &second {
+                let Some((_, earlier)) = first.get(name).filter(|(_, earlier)| earlier.is_ne()) else { continue };
+                println!("{} {line}", if way == earlier { '!' } else { ' ' });
+                moved.extend((way == earlier).then(|| format!("{line} ({})", scene.name)));
+            }
         }
         *before = now;
     }
 
-    println!("\n{} of {count} figures differ by more than their intervals and by more than 10%", moved.len());
+    println!("\n{} of {count} figures differ twice by more than their intervals and by more than 10%", moved.len());
     moved.iter().for_each(|line| println!("! {line}"));
     if is_blessing {
         baseline.write(&path)?;
         println!("Wrote {}", path.display());
     }
-    Ok(if is_blessing || moved.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if moved.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// A line for each figure, and whether it has moved.
-fn compared(now: &Figures, before: &Figures) -> Vec<(String, bool)> {
+/// A line for each figure, and which way it has moved.
+fn compared(now: &Figures, before: &Figures) -> BTreeMap<String, (String, Ordering)> {
     let compare = |name: &String| {
         // What never happened on one side is 0 there, and is known no better than on the other.
         let unseen = Estimate { value: 0.0, ..*now.get(name).or(before.get(name))? };
         let [now, before] = [now, before].map(|figures| figures.get(name).copied().unwrap_or(unseen));
-        Some((format!("{now} {before}  {name}"), now.differs_from(before)))
+        let way = if now.differs_from(before) { now.value.total_cmp(&before.value) } else { Ordering::Equal };
+        Some((name.clone(), (format!("{now} {before}  {name}"), way)))
     };
     now.keys().chain(before.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(compare).collect()
 }

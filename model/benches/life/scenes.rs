@@ -1,6 +1,7 @@
 //! The scenes that are measured, and how each is run.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use mien_analysis::expect::OutcomeForecaster;
@@ -35,8 +36,7 @@ pub struct MeasuredScene {
 }
 
 /// Every example's scenarios. One that has levels is run at its first, its middle and its last.
-/// `thoroughness` multiplies the number of runs.
-pub fn all(thoroughness: u64) -> Vec<MeasuredScene> {
+pub fn all() -> Vec<MeasuredScene> {
     let mut scenes = Vec::new();
     for folder in example_folders() {
         let program = compile(&Location::of(&folder).expect("an example").load()).program;
@@ -44,7 +44,7 @@ pub fn all(thoroughness: u64) -> Vec<MeasuredScene> {
             let name = format!("{}/{scenario}", folder.file_name().unwrap_or_default().display());
             let setup = Setup { scenario: Some(scenario.clone()), ..Setup::default() };
             let mut add = |name, setup, runs, ticks| {
-                scenes.push(MeasuredScene { name, runs: runs * thoroughness, program: program.clone(), setup, ticks });
+                scenes.push(MeasuredScene { name, runs, program: program.clone(), setup, ticks });
             };
             match def.exposure.levels.len() {
                 0 => add(name.clone(), setup.clone(), RUNS, ticks(SCENARIO_S)),
@@ -66,8 +66,8 @@ pub fn all(thoroughness: u64) -> Vec<MeasuredScene> {
 }
 
 impl MeasuredScene {
-    pub fn measure(&self, first_seed: u64) -> Figures {
-        let seeds = (first_seed..first_seed + self.runs).into_par_iter();
+    pub fn measure(&self, seeds: Range<u64>) -> Figures {
+        let seeds = seeds.into_par_iter();
         if self.setup.level.is_none() {
             return tally::figures(&seeds.map(|seed| self.run(seed)).collect::<Vec<_>>());
         }
