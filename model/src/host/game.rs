@@ -6,12 +6,12 @@ use mien_base::limits;
 use mien_base::time::{TICK_S, TICKS_PER_SECOND, Tick};
 use mien_json::diagnostic::quoted;
 use mien_program::defs::{Program, Renames, Scenario};
-use mien_sim::protocol::WorldReport;
 use mien_sim::protocol::host_input::{HostBatch, HostEvent, PackedTransform};
+use mien_sim::protocol::{LEAP_M, SensedPerson, WorldReport};
 use mien_sim::scene::{Scene, Setup};
 use mien_sim::simulation::{Input, Simulation};
 use mien_sim::trace::TraceRecord;
-use mien_sim::world::hide_sighting;
+use mien_sim::world::hide_sightings;
 
 use super::debugging::Debugger;
 use super::error::{known, within};
@@ -23,8 +23,6 @@ use super::{Character, Error, Project};
 const LONGEST_FRAME_S: f64 = 3600.0;
 /// A tolerance on the frame time, since frames of 1/30 or 1/60 s never add up exactly, least of all as `f32`.
 const SLACK_S: f64 = 1e-6;
-/// A move of more than this per tick is a teleport, and is not interpolated.
-const LEAP_M: f64 = 0.5;
 
 type SenseFilter = Box<dyn FnMut(Sighting<'_>) -> bool + Send>;
 
@@ -282,18 +280,15 @@ fn hide_refused(
         // By name, so that a filter which draws random numbers gives the same run whoever was added first.
         let mut sightings = report.percepts[person.index()].sightings.clone();
         sightings.sort_unstable_by_key(|sighting| ranks[sighting.person.index()]);
-        for sighting in sightings {
-            let Some((observer, other)) = registry.handle(person).zip(registry.handle(sighting.person)) else {
-                continue;
-            };
+        let refusals = sightings.into_iter().filter_map(|sighting| {
+            let (observer, other) = registry.handle(person).zip(registry.handle(sighting.person))?;
             let senses = scene.program.vocabulary.senses.iter().filter(|&(id, ..)| sighting.by(id));
             let refused = senses.filter(|(_, sense, _)| !filter(Sighting { observer, other, sense }));
             let bits = refused.fold(0, |bits, (id, ..)| bits | 1 << id.0);
-            if bits != 0 {
-                hide_sighting(report, person, sighting.person, bits);
-                hidden.push((ranks[person.index()], ranks[sighting.person.index()], bits));
-            }
-        }
+            hidden.extend((bits != 0).then(|| (ranks[person.index()], ranks[sighting.person.index()], bits)));
+            (bits != 0).then_some(SensedPerson { senses: bits, ..sighting })
+        });
+        hide_sightings(report, person, refusals);
     }
     hidden
 }

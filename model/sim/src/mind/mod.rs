@@ -59,6 +59,7 @@ pub struct Minds {
     scene: Arc<Scene>,
     minds: Vec<Mind>,
     schedules: Vec<Schedule>,
+    acquaintances: Vec<roster::Acquaintances>,
     /// What others can read of each mind, as of the end of the last tick.
     public_states: Vec<PublicState>,
     world_facts: Vec<f64>,
@@ -84,6 +85,7 @@ impl Minds {
         let mut fresh = Self {
             minds: Vec::with_capacity(slots.len()),
             schedules: Vec::with_capacity(slots.len()),
+            acquaintances: Vec::with_capacity(slots.len()),
             public_states: Vec::with_capacity(slots.len()),
             world_facts: starting_facts(&scene.program, &scene.scenario.facts).collect(),
             has_new_world_facts: false,

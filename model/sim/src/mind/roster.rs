@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mien_base::ids::{Id, PersonId};
-use mien_base::parallel::{map_chunks, prefetch};
+use mien_base::parallel::{map_chunks, prefetch, rows_where};
 
 use super::Minds;
 use super::public_state::PublicState;
@@ -12,6 +12,15 @@ use super::state::{GoalKey, Mind};
 use crate::protocol::Party;
 use crate::scene::{Departures, Scene};
 use crate::trace::TraceEntry;
+
+/// Whom a mind may know, with a bit that several ids share. A removal reads only the minds that have the leaver's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Acquaintances(u64);
+
+impl Acquaintances {
+    /// For a mind that has been awake since the last removal.
+    pub const ANYONE: Self = Self(u64::MAX);
+}
 
 impl Minds {
     /// `scene` has the newcomers, and nothing else is new in it.
@@ -27,13 +36,21 @@ impl Minds {
             self.reset(person);
         }
         self.conversations.forget(gone);
-        let now = self.now();
-        let columns = (&mut self.minds[..], &mut self.public_states[..], &mut self.schedules[..]);
-        map_chunks(columns, |_, (minds, public_states, schedules)| {
-            for row in 0..minds.len() {
-                minds.get(row + 2).into_iter().for_each(Mind::prefetch_acquaintances);
-                let mind = &mut minds[row];
-                if mind.knows_any(gone) {
+        let (now, gone_bits) = (self.now(), gone.people().iter().fold(0, |bits, &person| bits | bit_of(person)));
+        let columns =
+            (&mut self.minds[..], &mut self.public_states[..], &mut self.schedules[..], &mut self.acquaintances[..]);
+        map_chunks(columns, |_, (minds, public_states, schedules, acquaintances)| {
+            // A stimulus rouses the mind that it changes.
+            let rows =
+                rows_where(minds.len(), |row| (acquaintances[row].0 & gone_bits != 0) | schedules[row].is_roused);
+            for (place, &row) in rows.iter().enumerate() {
+                rows.get(place + 2).into_iter().for_each(|&later| minds[later].prefetch_acquaintances());
+                let (mind, mut bits, mut knows_any) = (&mut minds[row], 0, false);
+                mind.for_each_acquaintance(|person| {
+                    (bits, knows_any) = (bits | bit_of(person), knows_any | gone.has(person))
+                });
+                acquaintances[row] = Acquaintances(bits);
+                if knows_any {
                     mind.forget(gone);
                     mind.apply_profiles(&self.scene, now);
                     public_states[row].follow(mind, &self.scene);
@@ -54,6 +71,7 @@ impl Minds {
         person.put(PublicState::of(&mind, &self.scene), &mut self.public_states);
         person.put(mind.first_intent(), &mut self.intents.each);
         person.put(Schedule::new(self.scene.people.name(person)), &mut self.schedules);
+        person.put(Acquaintances::ANYONE, &mut self.acquaintances);
         person.put(mind, &mut self.minds);
         self.conversations.make_room(person);
     }
@@ -62,28 +80,31 @@ impl Minds {
 impl Mind {
     fn prefetch_acquaintances(&self) {
         prefetch(&self.attitude_offsets);
+        prefetch(&self.pair_facts);
         prefetch(&self.barred_until);
+        prefetch(&self.active_goals);
+        prefetch(&self.journal);
         prefetch(&self.activity);
         prefetch(&self.body_language);
     }
 
-    /// Whether [`Self::forget`] would change anything.
-    fn knows_any(&self, gone: &Departures) -> bool {
+    /// Visits everyone of whom [`Self::forget`] would drop anything.
+    fn for_each_acquaintance(&self, mut visit: impl FnMut(PersonId)) {
         let (body_language, talk) = (&self.body_language, &self.body_language.talk);
-        let is_gone = |person: Option<PersonId>| person.is_some_and(|person| gone.has(person));
-        let is_about = |goal_key: &GoalKey| is_target_gone(goal_key.target, gone);
-        self.attitude_offsets.keys().any(|&(party, _)| is_gone(party.person()))
-            || self.pair_facts.keys().any(|&(party, _)| is_gone(party.person()))
-            || self.barred_until.keys().any(is_about)
-            || self.active_goals.iter().any(|active_goal| is_about(&active_goal.goal_key))
-            || self.activity.is_some_and(|activity| is_target_gone(activity.target, gone))
-            || self.journal.iter().any(|entry| is_entry_about(entry, gone))
-            || body_language.partners.iter().any(|partner| is_gone(partner.other))
-            || body_language.stack.layers().iter().any(|layer| is_gone(layer.cause.person()))
-            || talk.typed.iter().any(|&(_, to)| is_gone(to))
-            || [body_language.gaze.at, body_language.talk_intent.with, talk.speaking.and_then(|(to, _)| to)]
-                .into_iter()
-                .any(is_gone)
+        let mut note = |person: Option<PersonId>| person.into_iter().for_each(&mut visit);
+        self.attitude_offsets.keys().for_each(|&(party, _)| note(party.person()));
+        self.pair_facts.keys().for_each(|&(party, _)| note(party.person()));
+        let goal_keys =
+            self.barred_until.keys().chain(self.active_goals.iter().map(|active_goal| &active_goal.goal_key));
+        goal_keys.for_each(|goal_key| note(goal_key.target.and_then(Party::person)));
+        note(self.activity.and_then(|activity| activity.target?.person()));
+        self.journal.iter().for_each(|entry| note(subject_of(entry)));
+        body_language.partners.iter().for_each(|partner| note(partner.other));
+        body_language.stack.layers().iter().for_each(|layer| note(layer.cause.person()));
+        talk.typed.iter().for_each(|&(_, to)| note(to));
+        [body_language.gaze.at, body_language.talk_intent.with, talk.speaking.and_then(|(to, _)| to)]
+            .into_iter()
+            .for_each(note);
     }
 
     /// Drops every feeling, fact and goal about people who are gone.
@@ -97,7 +118,7 @@ impl Mind {
         self.activity.take_if(|activity| {
             is_target_gone(activity.target, gone) || activity.goal_key.as_ref().is_some_and(is_about)
         });
-        self.journal.retain(|entry| !is_entry_about(entry, gone));
+        self.journal.retain(|entry| !subject_of(entry).is_some_and(|person| gone.has(person)));
 
         let body_language = &mut self.body_language;
         let clear = |person: &mut Option<PersonId>| _ = person.take_if(|person| gone.has(*person));
@@ -116,10 +137,14 @@ fn is_target_gone(target: Option<Party>, gone: &Departures) -> bool {
 }
 
 /// Between ticks, only a reload or a change of profiles leaves entries in a journal.
-fn is_entry_about(entry: &TraceEntry, gone: &Departures) -> bool {
+fn subject_of(entry: &TraceEntry) -> Option<PersonId> {
     match *entry {
-        TraceEntry::Goal { target, .. } => is_target_gone(target, gone),
-        TraceEntry::Profile { cause, .. } => cause.person().is_some_and(|person| gone.has(person)),
-        _ => false,
+        TraceEntry::Goal { target, .. } => target?.person(),
+        TraceEntry::Profile { cause, .. } => cause.person(),
+        _ => None,
     }
+}
+
+fn bit_of(person: PersonId) -> u64 {
+    1 << (person.0 % u64::BITS)
 }

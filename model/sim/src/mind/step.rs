@@ -5,6 +5,7 @@ use mien_base::parallel::{map_chunks, prefetch, rows_where};
 
 use super::Minds;
 use super::mind_tick::{MindTick, TickOutput};
+use super::roster::Acquaintances;
 use super::schedule::DetailRule;
 use super::scope::TickContext;
 use super::state::Mind;
@@ -34,6 +35,7 @@ impl Minds {
         }
         output.sort_by_name(&self.scene.people);
         records.extend(output.entries.into_iter().map(|(person, entry)| TraceRecord::Of(person, entry)));
+        output.awake.iter().for_each(|person| self.acquaintances[person.index()] = Acquaintances::ANYONE);
         self.intents.awake = output.awake;
         self.intents.emitted = output.emitted.into_iter().map(|(_, event)| event).collect();
         let stirred = self.conversations.advance(report, &self.scene, &self.public_states, &output.talkers);
@@ -63,9 +65,12 @@ impl Minds {
         let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
         let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
             let (statuses, mut output) = (&report.statuses[first..], TickOutput::default());
-            let due = rows_where(schedules.len(), |row| {
+            for row in rows_where(schedules.len(), |row| schedules[row].walk.is_astir(statuses[row].speed_m_per_s)) {
                 let (schedule, status) = (&mut schedules[row], &statuses[row]);
                 schedule.walk.advance(status.speed_m_per_s, status.is_seated, schedule.stride_scale);
+            }
+            let due = rows_where(schedules.len(), |row| {
+                let (schedule, status) = (&schedules[row], &statuses[row]);
                 rule.is_full(schedule.detail, status) | schedule.is_due(report.tick, status)
             });
             for (place, &row) in due.iter().enumerate() {

@@ -6,7 +6,7 @@ use mien_base::ids::Name;
 use mien_base::time::Tick;
 use serde::{Deserialize, Serialize};
 
-const MM_PER_M: f64 = 1000.0;
+pub(crate) const MM_PER_M: f64 = 1000.0;
 const PARTS_OF_A_DEGREE: f64 = 100.0;
 
 /// Bulk input from a game. A person is identified by their index among everyone, sorted by name.

@@ -11,6 +11,7 @@ pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, Intents, Se
 pub use party::Party;
 pub use phase::Phase;
 pub use report::{
-    BodyStatus, Changes, FailureReason, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
+    BodyStatus, Changes, FailureReason, LEAP_M, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent,
+    WorldReport,
 };
 pub use stimulus::{Instruction, Stimulus};

@@ -10,6 +10,8 @@ use super::stimulus::Stimulus;
 
 /// The most ticks between two of a person's scans, and so the longest that a sighting can take: 0.2 s.
 pub const SCAN_EVERY: Tick = TICKS_PER_SECOND / 5;
+/// A move of this much in one tick is a teleport, and does not count as walking.
+pub const LEAP_M: f64 = 0.5;
 
 /// Everything that the minds learn in one tick. The same reports always give the same decisions.
 ///

@@ -6,12 +6,12 @@ use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::Tick;
 
 use super::body::{Body, BodyTask, Question, TURNING};
-use super::perception::hide_sighting;
+use super::perception::hide_sightings;
 use super::state::WorldState;
 use super::terrain::{ARMS_REACH_M, Terrain};
 use crate::protocol::host_input::{self, HostBatch, HostEvent, HostStep, PackedTransform};
 use crate::protocol::{
-    BodyAction, BodyOrder, FailureReason, Intent, Intents, OrderOutcome, Party, WorldEvent, WorldReport,
+    BodyAction, BodyOrder, FailureReason, Intent, Intents, OrderOutcome, Party, SensedPerson, WorldEvent, WorldReport,
 };
 use crate::scene::Scene;
 
@@ -45,7 +45,10 @@ impl HostedDriver {
     }
 
     pub fn filter(&mut self, report: &mut WorldReport) {
-        self.hidden.drain(..).for_each(|(observer, other, senses)| hide_sighting(report, observer, other, senses));
+        for own in self.hidden.chunk_by(|a, b| a.0 == b.0) {
+            hide_sightings(report, own[0].0, own.iter().map(|&(_, person, senses)| SensedPerson { person, senses }));
+        }
+        self.hidden.clear();
     }
 
     /// Ends what was aimed at people who are gone.

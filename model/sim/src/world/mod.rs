@@ -18,11 +18,10 @@ pub use body::{Body, Question};
 use built_in::BuiltInDriver;
 use hosted::HostedDriver;
 use mien_base::ids::{Id, PersonId};
-use mien_base::parallel::for_each;
 use mien_base::time::Tick;
 pub use navigation::WalkableGround;
 use perception::Perception;
-pub use perception::hide_sighting;
+pub use perception::hide_sightings;
 use state::WorldState;
 use terrain::Terrain;
 pub use terrain::{BODY_RADIUS_M, WalkableCell, unreachable_places};
@@ -114,11 +113,11 @@ impl World {
     /// Empties the slots of a game's people who are gone. Nobody notices them leave.
     pub(crate) fn remove_people(&mut self, scene: Arc<Scene>, gone: &Departures, report: &mut WorldReport) {
         self.state.scene = scene;
+        self.perception.forget(gone, report);
         gone.people().iter().for_each(|&person| self.reset(person, report));
         if let WorldDriver::Hosted(driver) = &mut self.driver {
             driver.forget(&mut self.state, |person| gone.has(person));
         }
-        for_each(&mut report.percepts, |_, percept| percept.sightings.retain(|sighting| !gone.has(sighting.person)));
     }
 
     fn reset(&mut self, person: PersonId, report: &mut WorldReport) {
@@ -127,7 +126,7 @@ impl World {
         self.perception.reset(person, state, report);
     }
 
-    /// Brings `report` up to its tick. `filter` may [hide](hide_sighting) sightings, before they count for anything.
+    /// Brings `report` up to its tick. `filter` may [hide](hide_sightings) sightings, before they count for anything.
     pub fn report(&mut self, intents: &Intents, report: &mut WorldReport, filter: impl FnOnce(&mut WorldReport)) {
         self.state.report_events(report);
         self.perception.update(&mut self.state, &intents.each, report);
@@ -141,7 +140,7 @@ impl World {
     /// Shows the effect of an input in a paused run, whose next tick is `tick`. It changes nothing that the run depends
     /// on.
     pub(crate) fn observe(&mut self, tick: Tick, intents: &Intents, report: &mut WorldReport) {
-        Perception::observe(&self.state, report);
+        self.perception.observe(&self.state, report);
         if tick == 0 {
             self.perception.preview(&mut self.state, &intents.each, report);
         }

@@ -35,19 +35,22 @@ impl Occluders {
     #[inline]
     pub fn find(&self, bounds: Bounds, found: &mut Vec<u32>) {
         let (limits, mut kept) = (packed(bounds.1, bounds.0), 0);
-        let core = core_of(bounds);
-        for row in self.grid.rows_within(core) {
+        let (low, high) = core_of(bounds);
+        let mut add = |row: &[([f32; 4], u32)]| {
             found.resize(kept + row.len(), 0);
             for &(corners, index) in row {
                 found[kept] = index;
                 kept += usize::from(Vec4::from(corners).cmple(limits).all());
             }
+        };
+        if low == high {
+            add(self.grid.at(low));
+            return found.truncate(kept);
         }
+        self.grid.rows_within((low, high)).for_each(add);
         found.truncate(kept);
-        if core.0 != core.1 {
-            found.sort_unstable();
-            found.dedup();
-        }
+        found.sort_unstable();
+        found.dedup();
     }
 
     pub fn hide(&self, from: DVec2, to: DVec2) -> bool {

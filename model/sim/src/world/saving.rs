@@ -49,10 +49,10 @@ impl World {
             (body.is_seated, body.places) = (saved.is_seated, places(&saved.places));
             self.perception.restore(person, body);
             let percept = &mut report.percepts[person.index()];
-            percept.inside = match &saved.inside {
-                Some(inside) => places(inside).into(),
-                None => self.state.terrain.places_at(body.position_m).chain(body.places.iter().copied()).collect(),
-            };
+            percept.inside = saved.inside.as_deref().map(places).unwrap_or_default().into();
+            if saved.inside.is_none() {
+                self.state.terrain.add_places(body.position_m, &body.places, &mut percept.inside);
+            }
             percept.sightings = self.sightings(&mind.sighted);
             report.statuses[person.index()].speed_m_per_s = mind.body_language.speed_m_per_s as f32;
         }

@@ -1,4 +1,4 @@
-use glam::{DVec2, UVec2};
+use glam::{DVec2, USizeVec2, UVec2};
 
 const CELL_M: f64 = 12.5;
 const MAX_CELLS: f64 = 250_000.0;
@@ -21,6 +21,11 @@ impl<T: Copy> SpatialGrid<T> {
         Self::with_cells(ground_m, CELL_M)
     }
 
+    /// On a small ground the cells are smaller than usual, so that there are about so many.
+    pub fn with_at_least(ground_m: DVec2, cells: f64) -> Self {
+        Self::with_cells(ground_m, CELL_M.min(ground_m.max_element() / cells.sqrt()))
+    }
+
     /// On a vast ground the cells are larger.
     pub fn with_cells(ground_m: DVec2, cell_m: f64) -> Self {
         let cells_per_m = cell_m.max((ground_m.element_product() / MAX_CELLS).sqrt()).recip();
@@ -28,10 +33,14 @@ impl<T: Copy> SpatialGrid<T> {
         Self { cells_per_m, size, starts: vec![0; size.element_product() as usize + 1], items: Vec::new() }
     }
 
+    #[inline]
+    fn cell(&self, point: DVec2) -> USizeVec2 {
+        (point * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2()
+    }
+
     /// The cells of each row that a box touches, as a range of indexes.
     fn rows(&self, (low, high): Bounds) -> impl Iterator<Item = std::ops::Range<usize>> + use<T> {
-        let cell = |point: DVec2| (point * self.cells_per_m).as_uvec2().min(self.size - 1).as_usizevec2();
-        let (low, high, width) = (cell(low), cell(high), self.size.x as usize);
+        let (low, high, width) = (self.cell(low), self.cell(high), self.size.x as usize);
         (low.y..high.y + 1).map(move |row| row * width + low.x..row * width + high.x + 1)
     }
 
@@ -48,6 +57,14 @@ impl<T: Copy> SpatialGrid<T> {
             self.starts[cell] -= 1;
             self.items[self.starts[cell] as usize] = item;
         }
+    }
+
+    /// The items of the cell that a point is in.
+    #[inline]
+    pub fn at(&self, point: DVec2) -> &[T] {
+        let cell = self.cell(point);
+        let index = cell.y * self.size.x as usize + cell.x;
+        &self.items[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
     /// Everything within `reach_m` of a point, and some beyond. A large item may come more than once.

@@ -8,6 +8,7 @@ mod campus;
 mod chances;
 mod conversations;
 mod crowding;
+mod departures;
 mod determinism;
 mod endurance;
 mod feelings;

@@ -55,6 +55,12 @@ impl GaitScale {
 }
 
 impl WalkCycle {
+    /// Whether a tick at this speed may change it.
+    #[inline]
+    pub fn is_astir(&self, speed_m_per_s: f32) -> bool {
+        (speed_m_per_s.abs() > SLOWEST_M_PER_S) | (self.under_way != 0.0)
+    }
+
     /// Lets one tick pass. The cycle goes by distance and not time, so that a planted foot does not slide.
     #[inline]
     pub fn advance(&mut self, speed_m_per_s: f32, is_seated: bool, stride_scale: f32) {

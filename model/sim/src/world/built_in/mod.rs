@@ -23,9 +23,9 @@ mod walking;
 
 use agent::{Agent, AgentTick, Request, Surroundings, Task};
 use crowd::{Crowd, Motion};
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use mien_base::ids::{Id, PersonId};
-use mien_base::parallel::{map_chunks, prefetch};
+use mien_base::parallel::{map_chunks, prefetch, rows_where};
 use mien_base::time::Tick;
 use route_walk::RouteWalk;
 
@@ -33,8 +33,8 @@ use super::body::Body;
 use super::state::WorldState;
 use crate::protocol::Intent;
 
-/// How many people ahead the memory of those who will decide or move is fetched.
-const PREFETCH_DISTANCE: usize = 16;
+/// How many walkers ahead their bodies are fetched.
+const PREFETCH_DISTANCE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct BuiltInDriver {
@@ -140,29 +140,38 @@ impl Chunk<'_> {
         }
     }
 
+    /// Each kind of work has a pass of its own, since no processor can predict who needs which.
     fn advance(&mut self) {
-        for row in 0..self.motions.len() {
-            match self.motions.get(row + PREFETCH_DISTANCE) {
-                Some(later) if later.coasting == 0 => {
-                    prefetch(&self.agents[row + PREFETCH_DISTANCE]);
-                    prefetch(&self.bodies[row + PREFETCH_DISTANCE]);
-                }
-                Some(later) if later.stride_m != Vec2::ZERO => {
-                    prefetch(&self.bodies[row + PREFETCH_DISTANCE].position_m)
-                }
-                _ => {}
+        let earlier = self.requests.len();
+        let deciding = rows_where(self.motions.len(), |row| {
+            let coasting = &mut self.motions[row].coasting;
+            std::mem::replace(coasting, coasting.saturating_sub(1)) == 0
+        });
+        for (place, &row) in deciding.iter().enumerate() {
+            if let Some(&later) = deciding.get(place + 2) {
+                prefetch(&self.agents[later]);
+                prefetch(&self.bodies[later]);
             }
-            match self.motions[row].coasting.checked_sub(1) {
-                Some(left) => self.motions[row].coasting = left,
-                None => self.turn_of(row).decide(),
-            }
-            let motion = &mut self.motions[row];
-            if motion.stride_m != Vec2::ZERO {
-                motion.stride(&mut self.bodies[row]);
-                if self.world.crowd.needs_listing(motion) {
-                    self.requests.push((PersonId::new(self.first + row), Request::List));
-                }
-            }
+            self.turn_of(row).decide();
         }
+        self.move_bodies();
+        self.requests[earlier..].sort_by_key(|&(person, _)| person);
+    }
+
+    fn move_bodies(&mut self) {
+        let Self { first, bodies, motions, world, requests, .. } = self;
+        let moving = rows_where(motions.len(), |row| motions[row].is_moving());
+        let turning = rows_where(moving.len(), |place| {
+            if let Some(&later) = moving.get(place + PREFETCH_DISTANCE) {
+                prefetch(&bodies[later].position_m);
+            }
+            let (motion, body) = (&mut motions[moving[place]], &mut bodies[moving[place]]);
+            motion.stride(body);
+            if world.crowd.needs_listing(motion) {
+                requests.push((PersonId::new(*first + moving[place]), Request::List));
+            }
+            motion.must_turn(body.facing)
+        });
+        turning.into_iter().map(|place| moving[place]).for_each(|row| motions[row].turn(&mut bodies[row]));
     }
 }

@@ -156,22 +156,41 @@ impl Task {
 }
 
 impl Motion {
-    /// Moves a body by one stride. A walker turns to where it goes.
+    #[inline]
+    pub fn is_moving(&self) -> bool {
+        (self.stride_m.x != 0.0) | (self.stride_m.y != 0.0)
+    }
+
+    /// Moves a body by one stride.
+    #[inline]
     pub fn stride(&mut self, body: &mut Body) {
-        let stride_m = self.stride_m.as_dvec2();
-        self.position_m += stride_m;
+        self.position_m += self.stride_m.as_dvec2();
         body.position_m = self.position_m;
-        if !matches!(self.stance, Stance::Walking | Stance::GivingWay) {
-            return;
-        }
-        let look = stride_m + self.heading() * (SIDESTEP_M - stride_m.dot(self.heading())).max(0.0);
+    }
+
+    /// Whether this is a walker who does not yet face where they go.
+    #[inline]
+    pub fn must_turn(&self, facing: DVec2) -> bool {
+        let look = self.look();
+        matches!(self.stance, Stance::Walking | Stance::GivingWay)
+            & (facing.perp_dot(look).abs() >= 1e-3 * facing.dot(look))
+    }
+
+    #[inline]
+    pub fn turn(&self, body: &mut Body) {
+        let look = self.look();
         let (across, along) = (body.facing.perp_dot(look).abs(), body.facing.dot(look));
-        if across >= 1e-3 * along {
-            let wanted = look.normalize_or(body.facing);
-            let is_eased = along > 0.0 && across > UNSEEN_TURN * along;
-            let eased = if is_eased { body.facing.lerp(wanted, TURN_EASING).normalize_or(wanted) } else { wanted };
-            body.facing = turned(body.facing, eased);
-        }
+        let wanted = look.normalize_or(body.facing);
+        let is_eased = along > 0.0 && across > UNSEEN_TURN * along;
+        let eased = if is_eased { body.facing.lerp(wanted, TURN_EASING).normalize_or(wanted) } else { wanted };
+        body.facing = turned(body.facing, eased);
+    }
+
+    /// The direction that a walker is to face, of any length.
+    #[inline]
+    fn look(&self) -> DVec2 {
+        let stride_m = self.stride_m.as_dvec2();
+        stride_m + self.heading() * (SIDESTEP_M - stride_m.dot(self.heading())).max(0.0)
     }
 }
 

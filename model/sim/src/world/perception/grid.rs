@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use mien_base::ids::{Id, PersonId};
 
-use super::lanes::{LANES, MM_PER_M};
+use super::lanes::LANES;
+use crate::protocol::host_input::MM_PER_M;
 
 /// A cell's width and height in millimetres, as powers of two: about 8 by 16 m. A search pays for each row.
 const CELL_BITS: IVec2 = IVec2::new(13, 14);

@@ -5,9 +5,9 @@ use glam::{BVec4A, DVec2, Vec2, Vec4};
 use mien_base::geometry::Shape;
 
 use crate::protocol::SenseCone;
+use crate::protocol::host_input::MM_PER_M;
 
 pub(super) const LANES: usize = 16;
-pub(super) const MM_PER_M: f64 = 1000.0;
 /// Widens a cone, so that rounding never loses someone on its edge.
 const EDGE: f64 = 1e-6;
 
@@ -23,10 +23,9 @@ pub(super) struct Offsets<'a> {
 
 impl Offsets<'_> {
     #[inline(always)]
-    fn mask(self, holds: impl Fn(Vec4, Vec4) -> BVec4A) -> Mask {
-        let quarter =
-            |at: usize| holds(Vec4::from_slice(&self.east[at..]), Vec4::from_slice(&self.south[at..])).bitmask() << at;
-        quarter(0) | quarter(4) | quarter(8) | quarter(12)
+    fn quarters<T>(self, of: impl Fn(Vec4, Vec4) -> T) -> [T; LANES / 4] {
+        let quarter = |at: usize| of(Vec4::from_slice(&self.east[at..]), Vec4::from_slice(&self.south[at..]));
+        [quarter(0), quarter(4), quarter(8), quarter(12)]
     }
 
     #[inline]
@@ -34,38 +33,59 @@ impl Offsets<'_> {
         // Comparing squares that keep their sign saves a square root.
         let (reach, cos) = ((cone.reach_m * MM_PER_M) as f32, (cone.half_angle_cos - EDGE) as f32);
         let (reach_squared, cos_squared) = (Vec4::splat(reach * reach), cos * cos.abs());
-        self.mask(|east, south| {
+        mask_of(self.quarters(|east, south| {
             let (squared, ahead) = (east * east + south * south, east * facing.x + south * facing.y);
             squared.cmple(reach_squared) & (ahead * ahead.abs()).cmpge(squared * cos_squared)
-        })
+        }))
     }
 
-    /// Those whose line from `observer_m` touches the shape, as in [`Shape::cuts`].
+    /// Those whose line from `observer_m` touches any of the shapes, as in [`Shape::cuts`].
     #[inline]
-    pub fn behind(self, shape: &Shape, observer_m: DVec2) -> Mask {
-        let offset_m = observer_m - shape.centre;
-        let from = DVec2::new(offset_m.dot(shape.axis), shape.axis.perp_dot(offset_m)).as_vec2();
-        let (size, axis) = (shape.half_size.as_vec2(), (shape.axis * MM_PER_M.recip()).as_vec2());
-        let local = |east: Vec4, south: Vec4| (east * axis.x + south * axis.y, south * axis.x - east * axis.y);
-        if shape.is_round {
-            let (from, scale) = (from / size, size.recip());
-            return self.mask(|east, south| {
-                let (x, y) = local(east, south);
-                let (x, y) = (x * scale.x, y * scale.y);
-                let nearest = -(x * from.x + y * from.y) / (x * x + y * y).max(Vec4::splat(f32::MIN_POSITIVE));
-                let nearest = nearest.clamp(Vec4::ZERO, Vec4::ONE);
-                let (x, y) = (x * nearest + from.x, y * nearest + from.y);
-                (x * x + y * y).cmple(Vec4::ONE)
+    pub fn behind<'s>(self, shapes: impl Iterator<Item = &'s Shape>, observer_m: DVec2) -> Mask {
+        let mut hidden = [BVec4A::FALSE; LANES / 4];
+        let mut add = |cuts: [BVec4A; LANES / 4]| hidden.iter_mut().zip(cuts).for_each(|(all, more)| *all |= more);
+        // Most walls are not turned, and these serve them all.
+        let unturned = self.quarters(|east, south| [east, south].map(|part| part * MM_PER_M.recip() as f32 * 0.5));
+        for shape in shapes {
+            let (offset_m, size) = (observer_m - shape.centre, shape.half_size.as_vec2());
+            if !shape.is_round && shape.axis == DVec2::X {
+                add(std::array::from_fn(|quarter| cuts_box(offset_m.as_vec2(), unturned[quarter], size)));
+                continue;
+            }
+            let from = DVec2::new(offset_m.dot(shape.axis), shape.axis.perp_dot(offset_m)).as_vec2();
+            let axis = (shape.axis * MM_PER_M.recip()).as_vec2();
+            let local = |east: Vec4, south: Vec4| [east * axis.x + south * axis.y, south * axis.x - east * axis.y];
+            add(match shape.is_round {
+                true => self.quarters(|east, south| cuts_ellipse(from, local(east, south), size)),
+                false => self.quarters(|east, south| cuts_box(from, local(east, south).map(|part| part * 0.5), size)),
             });
         }
-        self.mask(|east, south| {
-            let (x, y) = local(east, south);
-            let (x, y) = (x * 0.5, y * 0.5);
-            (x + from.x).abs().cmple(x.abs() + size.x)
-                & (y + from.y).abs().cmple(y.abs() + size.y)
-                & (y * from.x - x * from.y).abs().cmple(y.abs() * size.x + x.abs() * size.y)
-        })
+        mask_of(hidden)
     }
+}
+
+#[inline(always)]
+fn mask_of([first, second, third, fourth]: [BVec4A; LANES / 4]) -> Mask {
+    first.bitmask() | second.bitmask() << 4 | third.bitmask() << 8 | fourth.bitmask() << 12
+}
+
+/// Whether lines touch a box round the origin. Each line is given by the way from its start to its middle.
+#[inline(always)]
+fn cuts_box(from: Vec2, [x, y]: [Vec4; 2], half_size: Vec2) -> BVec4A {
+    (x + from.x).abs().cmple(x.abs() + half_size.x)
+        & (y + from.y).abs().cmple(y.abs() + half_size.y)
+        & (y * from.x - x * from.y).abs().cmple(y.abs() * half_size.x + x.abs() * half_size.y)
+}
+
+/// Whether lines touch an ellipse round the origin. Each line is given by the way from its start to its end.
+#[inline(always)]
+fn cuts_ellipse(from: Vec2, [x, y]: [Vec4; 2], half_size: Vec2) -> BVec4A {
+    let (from, scale) = (from / half_size, half_size.recip());
+    let (x, y) = (x * scale.x, y * scale.y);
+    let nearest = -(x * from.x + y * from.y) / (x * x + y * y).max(Vec4::splat(f32::MIN_POSITIVE));
+    let nearest = nearest.clamp(Vec4::ZERO, Vec4::ONE);
+    let (x, y) = (x * nearest + from.x, y * nearest + from.y);
+    (x * x + y * y).cmple(Vec4::ONE)
 }
 
 /// The first `count` lanes, or all.
@@ -87,10 +107,11 @@ mod tests {
         for round in 0..2000 {
             let mut point = |least: f64, most: f64| DVec2::new(rng.between(least, most), rng.between(least, most));
             let (centre, half_size, observer_m) = (point(900.0, 920.0), point(0.05, 6.0), point(900.0, 920.0));
-            let shape = Shape { centre, half_size, axis: heading(point(0.0, 7.0).x), is_round: round % 2 == 0 };
+            let axis = if round % 3 == 0 { DVec2::X } else { heading(point(0.0, 7.0).x) };
+            let shape = Shape { centre, half_size, axis, is_round: round % 2 == 0 };
             let offsets_mm: [_; LANES] = std::array::from_fn(|_| point(-25e3, 25e3).round());
             let (east, south) = (&offsets_mm.map(|at| at.x as f32), &offsets_mm.map(|at| at.y as f32));
-            let mask = Offsets { east, south }.behind(&shape, observer_m);
+            let mask = Offsets { east, south }.behind([&shape].into_iter(), observer_m);
             for (lane, offset_mm) in offsets_mm.into_iter().enumerate() {
                 let cuts = |margin_m| shape.grown(margin_m).cuts(observer_m, observer_m + offset_mm / MM_PER_M);
                 assert!(

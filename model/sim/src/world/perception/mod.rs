@@ -7,19 +7,22 @@ mod scan;
 use glam::{DVec2, IVec2};
 use grid::{NOWHERE, PeopleGrid, spot_of};
 use mien_base::ids::{EventId, Id, PersonId, SenseId};
-use mien_base::parallel::{map_chunks, prefetch, rows_where};
+use mien_base::parallel::{for_each, map_chunks, prefetch, rows_where};
 use mien_base::time::{TICK_S, Tick};
 use scan::Scanner;
+use smallvec::SmallVec;
 
 use super::body::Body;
 use super::state::WorldState;
-use crate::protocol::{BodyStatus, Changes, Intent, Percept, Phase, SCAN_EVERY, SensedPerson, WorldReport};
-use crate::scene::Migration;
+use crate::protocol::{
+    BodyStatus, Changes, Intent, LEAP_M, Percept, Phase, SCAN_EVERY, SenseCone, SensedPerson, WorldReport,
+};
+use crate::scene::{Departures, Migration};
 
-/// A move of this much in one tick is a teleport, and does not count as walking.
-const LEAP_M: f64 = 0.5;
 /// The farthest that two people can walk apart between two scans.
 const DRIFT_M: f64 = 2.0 * LEAP_M * SCAN_EVERY as f64;
+/// Finding who has sighted someone takes about as long as looking through the sightings of this many people.
+const SEARCH_COST: usize = 128;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Perception {
@@ -30,6 +33,8 @@ pub(super) struct Perception {
     grid: PeopleGrid,
     /// No sense reaches farther.
     farthest_m: f64,
+    /// Indexed by person: the senses that the last preview went by. Empty once a tick has run.
+    previewed: Vec<SmallVec<[SenseCone; 3]>>,
 }
 
 /// A body as of the last tick. The report's own copy also follows inputs, while a run is paused.
@@ -39,6 +44,8 @@ struct ReportedBody {
     is_seated: bool,
     is_absent: bool,
     phase: Phase,
+    /// For how many ticks it has not leapt, come or gone, up to 255.
+    steady_ticks: u8,
 }
 
 impl Perception {
@@ -53,7 +60,8 @@ impl Perception {
     /// Clears a slot, or adds the next one.
     pub fn reset(&mut self, person: PersonId, state: &WorldState, report: &mut WorldReport) {
         let phase = Phase::of(state.scene.people.name(person));
-        let unreported = ReportedBody { position_m: DVec2::ZERO, is_seated: false, is_absent: true, phase };
+        let unreported =
+            ReportedBody { position_m: DVec2::ZERO, is_seated: false, is_absent: true, phase, steady_ticks: 0 };
         person.put(unreported, &mut self.reported);
         person.put(NOWHERE, &mut self.spots);
         person.put(status_of(&state.bodies[person.index()]), &mut report.statuses);
@@ -66,16 +74,23 @@ impl Perception {
     }
 
     /// Shows where everyone is now, between ticks. It changes nothing that a run depends on.
-    pub fn observe(state: &WorldState, report: &mut WorldReport) {
+    pub fn observe(&mut self, state: &WorldState, report: &mut WorldReport) {
         for (status, body) in report.statuses.iter_mut().zip(&state.bodies) {
-            *status = BodyStatus { speed_m_per_s: status.speed_m_per_s, changes: status.changes, ..status_of(body) };
+            let now = BodyStatus { speed_m_per_s: status.speed_m_per_s, changes: status.changes, ..status_of(body) };
+            if std::mem::replace(status, now) != now {
+                self.previewed.clear();
+            }
         }
     }
 
-    /// Shows whom everyone would perceive, before the first tick. That tick discards it.
+    /// Shows whom everyone would perceive, before the first tick. That tick discards it. Unless someone has moved since
+    /// the last preview, only those whose senses have changed look again.
     pub fn preview(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
-        for (status, spot) in report.statuses.iter_mut().zip(&mut self.spots) {
-            (status.changes.has_scanned, *spot) = (true, spot_in(status));
+        self.previewed.resize(intents.len(), SmallVec::new());
+        let people = report.statuses.iter_mut().zip(&mut self.spots).zip(&mut self.previewed).zip(intents);
+        for (((status, spot), fields), intent) in people {
+            (status.changes.has_scanned, *spot) = (*fields != intent.fields, spot_in(status));
+            fields.clone_from(&intent.fields);
         }
         self.scan(state, intents, report);
     }
@@ -91,6 +106,7 @@ impl Perception {
             }
         });
         if tick == 0 {
+            self.previewed = Vec::new();
             report.percepts.iter_mut().for_each(|percept| percept.sightings.clear());
         }
         // Whoever an event is aimed at looks round at once, so that their rules see its actor.
@@ -106,7 +122,7 @@ impl Perception {
         let columns = (&mut report.statuses[..], &mut report.percepts[..], &mut state.bodies[..]);
         map_chunks(columns, |first, (statuses, percepts, bodies)| {
             let due = rows_where(statuses.len(), |row| statuses[row].changes.has_scanned);
-            let (mut scanner, mut inside) = (Scanner::new(people, &self.grid, &terrain.occluders), Vec::new());
+            let (mut scanner, mut inside) = (Scanner::new(people, &self.grid, &terrain.occluders), SmallVec::new());
             for (place, &row) in due.iter().enumerate() {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&percepts[after]);
@@ -123,11 +139,11 @@ impl Perception {
                 }
                 inside.clear();
                 if !status.is_absent {
-                    terrain.places_at(status.position_m).for_each(|place| inside.push(place));
-                    inside.extend(is_hosted.then_some(&body.places).into_iter().flatten());
+                    // Only a game gives places, so nobody else's body need be read.
+                    terrain.add_places(status.position_m, if is_hosted { &body.places } else { &[] }, &mut inside);
                 }
-                if inside[..] != percept.inside[..] {
-                    (status.changes.places, percept.inside) = (true, inside[..].into());
+                if inside != percept.inside {
+                    (status.changes.places, percept.inside) = (true, inside.clone());
                 }
                 if status.changes.outcome {
                     percept.outcome = body.outcome.take();
@@ -150,7 +166,7 @@ impl Perception {
         if actors.first() == Some(&None) {
             return statuses.iter_mut().for_each(|status| status.changes.events = true);
         }
-        let (farthest_m, known) = (self.farthest_m + DRIFT_M, &*statuses);
+        let known = &*statuses;
         let witnesses = map_chunks(&mut actors[..], |_, actors| {
             let (mut witnesses, mut near) = (Vec::new(), Vec::new());
             for &actor in actors.iter().flatten() {
@@ -159,13 +175,7 @@ impl Perception {
                     percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
                         && at.distance(known[person.index()].position_m) <= reach_m(&intents[person.index()]) + DRIFT_M
                 };
-                near.clear();
-                self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| {
-                    near.extend_from_slice(&self.grid.people[run])
-                });
-                near.retain(|person| at.distance_squared(known[person.index()].position_m) <= farthest_m * farthest_m);
-                near.iter().for_each(|person| prefetch(&percepts[person.index()].sightings));
-                near.iter().for_each(|person| prefetch(percepts[person.index()].sightings.as_slice()));
+                self.find_observers(at, (known, percepts), &mut near);
                 witnesses.extend(near.iter().filter(is_witness).copied());
             }
             witnesses
@@ -173,9 +183,45 @@ impl Perception {
         witnesses.into_iter().flatten().for_each(|person| statuses[person.index()].changes.events = true);
     }
 
+    /// Replaces `near` with all who may have sighted someone who has walked to this point, and prefetches their sightings.
+    fn find_observers(&self, at: DVec2, (statuses, percepts): (&[BodyStatus], &[Percept]), near: &mut Vec<PersonId>) {
+        let farthest_m = self.farthest_m + DRIFT_M;
+        near.clear();
+        self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| near.extend_from_slice(&self.grid.people[run]));
+        near.retain(|person| at.distance_squared(statuses[person.index()].position_m) <= farthest_m * farthest_m);
+        near.iter().for_each(|person| prefetch(&percepts[person.index()].sightings));
+        near.iter().for_each(|person| prefetch(percepts[person.index()].sightings.as_slice()));
+    }
+
+    /// Takes people out of everyone's sightings. Call it before their slots are reset.
+    pub fn forget(&mut self, gone: &Departures, report: &mut WorldReport) {
+        // Someone who has just leapt may still be among the sightings of people anywhere.
+        let is_steady = |person: &PersonId| Tick::from(self.reported[person.index()].steady_ticks) >= SCAN_EVERY;
+        let forget = |percept: &mut Percept| percept.sightings.retain(|sighting| !gone.has(sighting.person));
+        if gone.people().len() * SEARCH_COST > self.spots.len() || !gone.people().iter().all(is_steady) {
+            return for_each(&mut report.percepts, |_, percept| forget(percept));
+        }
+        // A copy of the world has an empty grid until its next tick.
+        if self.grid.people.is_empty() {
+            self.grid.fill(&self.spots);
+        }
+        let mut near = Vec::new();
+        for &person in gone.people() {
+            let at = self.reported[person.index()].position_m;
+            self.find_observers(at, (&report.statuses, &report.percepts), &mut near);
+            for observer in &near {
+                let percept = &mut report.percepts[observer.index()];
+                if percept.sightings.iter().any(|sighting| sighting.person == person) {
+                    forget(percept);
+                }
+            }
+        }
+    }
+
     /// Takes a restored body as the one that was last reported.
     pub fn restore(&mut self, person: PersonId, body: &Body) {
         self.reported[person.index()].follow(body, 0);
+        self.previewed.clear();
     }
 
     /// Carries what was last reported across a reload. `state` is the new one.
@@ -185,16 +231,16 @@ impl Perception {
         let has_same_places = migration.old.areas == migration.new.areas;
         for (was, now) in migration.people.pairs() {
             let (reported, body) = (&mut self.reported[now.index()], &state.bodies[now.index()]);
-            *reported = ReportedBody { phase: reported.phase, ..old.reported[was.index()] };
+            *reported = ReportedBody { phase: reported.phase, steady_ticks: 0, ..old.reported[was.index()] };
             report.statuses[now.index()].speed_m_per_s = statuses[was.index()].speed_m_per_s;
             let (before, percept) = (&percepts[was.index()], &mut report.percepts[now.index()]);
             percept.sightings.extend(before.sightings.iter().filter_map(|&sighting| migrated(sighting, migration)));
             percept.sightings.sort_by_key(|sighting| sighting.person);
-            percept.inside = if has_same_places {
-                before.inside.iter().filter_map(|&place| migration.places.get(place)).collect()
+            if has_same_places {
+                percept.inside.extend(before.inside.iter().filter_map(|&place| migration.places.get(place)));
             } else {
-                state.terrain.places_at(body.position_m).chain(body.places.iter().copied()).collect()
-            };
+                state.terrain.add_places(body.position_m, &body.places, &mut percept.inside);
+            }
         }
     }
 }
@@ -213,6 +259,7 @@ impl ReportedBody {
         changes.outcome = body.outcome.is_some();
         // A decision follows an outcome, and must rest on what is there now.
         changes.has_scanned = changes.body | changes.outcome | has_leapt | self.phase.is_due(tick, SCAN_EVERY);
+        self.steady_ticks = self.steady_ticks.saturating_add(1) * u8::from(!(changes.body | has_leapt));
         (self.position_m, self.is_seated, self.is_absent) = (status.position_m, status.is_seated, status.is_absent);
         status
     }
@@ -241,19 +288,23 @@ fn note_changes(before: &[SensedPerson], after: &[SensedPerson], changes: &mut C
     changes.other_senses = !before.iter().filter_map(beyond_view).eq(after.iter().filter_map(beyond_view));
 }
 
-/// Takes some senses out of a sighting that was made in this tick.
-pub fn hide_sighting(report: &mut WorldReport, observer: PersonId, other: PersonId, senses: u16) {
+/// Takes some senses out of sightings that someone made in this tick. Each is given with the senses to take out.
+pub fn hide_sightings(report: &mut WorldReport, observer: PersonId, hidden: impl IntoIterator<Item = SensedPerson>) {
     let (percept, changes) = (&mut report.percepts[observer.index()], &mut report.statuses[observer.index()].changes);
-    let found = percept.sightings.binary_search_by_key(&other, |sighting| sighting.person);
-    let Some(index) = found.ok().filter(|_| changes.has_scanned) else { return };
+    let mut hidden = hidden.into_iter().peekable();
+    if !changes.has_scanned || hidden.peek().is_none() {
+        return;
+    }
     if !changes.sightings {
         percept.earlier.clone_from(&percept.sightings);
     }
-    // Attention is a part of view.
-    percept.sightings[index].senses &= !(senses | (senses >> SenseId::VIEW.0 & 1) << SenseId::ATTENTION.0);
-    if percept.sightings[index].senses == 0 {
-        percept.sightings.remove(index);
+    for SensedPerson { person, senses } in hidden {
+        if let Ok(index) = percept.sightings.binary_search_by_key(&person, |sighting| sighting.person) {
+            // Attention is a part of view.
+            percept.sightings[index].senses &= !(senses | (senses >> SenseId::VIEW.0 & 1) << SenseId::ATTENTION.0);
+        }
     }
+    percept.sightings.retain(|sighting| sighting.senses != 0);
     note_changes(&percept.earlier, &percept.sightings, changes);
 }
 

@@ -5,7 +5,8 @@ use mien_base::ids::{Id, PersonId, SenseId};
 use mien_base::limits;
 
 use super::grid::{PeopleGrid, spot_of};
-use super::lanes::{self, LANES, MM_PER_M, Offsets};
+use super::lanes::{self, LANES, Offsets};
+use crate::protocol::host_input::MM_PER_M;
 use crate::protocol::{BodyStatus, SenseCone, SensedPerson};
 use crate::scene::People;
 use crate::world::occluders::Occluders;
@@ -90,8 +91,7 @@ impl<'a> Scanner<'a> {
         self.found.resize(candidates.count, (SensedPerson { person: me, senses: 0 }, 0));
         for start in (0..candidates.count).step_by(LANES) {
             let (offsets, mut masks) = (candidates.offsets(start), [0; limits::SENSES]);
-            let behind = |&wall: &u32| offsets.behind(self.occluders.shape(wall), status.position_m);
-            let hidden = self.walls.iter().map(behind).fold(0, |hidden, more| hidden | more);
+            let hidden = offsets.behind(self.walls.iter().map(|&wall| self.occluders.shape(wall)), status.position_m);
             for (mask, &cone) in masks.iter_mut().zip(cones) {
                 *mask = offsets.within(cone, status.facing.as_vec2()) & if cone.through_walls { !0 } else { !hidden };
             }

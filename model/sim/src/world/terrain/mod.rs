@@ -24,6 +24,7 @@ pub use reachability::unreachable_places;
 pub(super) use route::{Router, Waypoints};
 pub(super) use seats::SeatId;
 use seats::{Seats, chairs};
+use smallvec::SmallVec;
 use tiles::Tiles;
 
 use super::occluders::Occluders;
@@ -72,8 +73,11 @@ impl Terrain {
         self.mesh.nearest(point, reach_m, |region| region == own)
     }
 
-    pub fn places_at(&self, point: DVec2) -> impl Iterator<Item = PlaceId> {
-        self.places.at(point)
+    /// Adds the places that someone is in: those at their position, and then those that a game has `given` them.
+    #[inline]
+    pub fn add_places(&self, position_m: DVec2, given: &[PlaceId], inside: &mut SmallVec<[PlaceId; 4]>) {
+        self.places.for_each_at(position_m, |place| inside.push(place));
+        given.iter().for_each(|&place| inside.push(place));
     }
 }
 

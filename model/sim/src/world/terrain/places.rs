@@ -10,12 +10,16 @@ use super::tiles::Tiles;
 use super::{ARMS_REACH_M, BODY_RADIUS_M, SEARCH_REACHES_M};
 use crate::world::spatial_grid::SpatialGrid;
 
+const FINE_CELLS: f64 = 512.0;
+
 #[derive(Debug)]
 pub(in crate::world) struct Places {
     tiles: Tiles,
     overhang_m: DVec2,
     /// Those of the first tile.
     grid: SpatialGrid<Place>,
+    /// The same in smaller cells, so that most points need no test at all.
+    fine_grid: SpatialGrid<Place>,
 }
 
 /// A zone or an object, under one of its names.
@@ -34,15 +38,22 @@ impl Places {
         });
         let (mut grid, overhang_m) =
             (SpatialGrid::new(tiles.tile_m), tiles.overhang_m(places.clone().map(|(at, _)| at)));
-        grid.fill(places);
-        Self { tiles, overhang_m, grid }
+        grid.fill(places.clone());
+        let mut fine_grid = SpatialGrid::with_at_least(tiles.tile_m, FINE_CELLS);
+        fine_grid.fill(places);
+        Self { tiles, overhang_m, grid, fine_grid }
     }
 
-    pub fn at(&self, point: DVec2) -> impl Iterator<Item = PlaceId> {
-        self.tiles.near(point, self.overhang_m).flat_map(move |tile| {
+    #[inline]
+    pub fn for_each_at(&self, point: DVec2, mut visit: impl FnMut(PlaceId)) {
+        let mut in_tile = |tile| {
             let local = point - self.tiles.origin_m(tile);
-            self.grid.near(local, 0.0).filter(move |place| place.shape.contains(local)).map(|place| place.label)
-        })
+            self.fine_grid.at(local).iter().filter(|place| place.shape.contains(local)).for_each(|it| visit(it.label));
+        };
+        match self.overhang_m {
+            DVec2::ZERO => in_tile(self.tiles.at(point)),
+            overhang_m => self.tiles.near(point, overhang_m).for_each(in_tile),
+        }
     }
 
     pub fn nearest(&self, from: DVec2, label: PlaceId) -> Option<Place> {
