@@ -35,9 +35,18 @@ impl Estimate {
         Self { value, margin: (student_t(count - 1.0) * standard_error).max(3.0 / whole) }
     }
 
+    /// Whether the two intervals are apart. It is stricter than a 95% test, since hundreds of figures are compared.
+    pub fn stands_out_from(self, baseline: Self) -> bool {
+        self.is_beyond(baseline, self.margin + baseline.margin)
+    }
+
+    /// A plain 95% test, for a figure that was picked beforehand.
     pub fn differs_from(self, baseline: Self) -> bool {
-        let gap = (self.value - baseline.value).abs();
-        gap > self.margin + baseline.margin && gap > TOLERANCE * baseline.value.abs()
+        self.is_beyond(baseline, self.margin.hypot(baseline.margin))
+    }
+
+    fn is_beyond(self, baseline: Self, margin: f64) -> bool {
+        (self.value - baseline.value).abs() > margin.max(TOLERANCE * baseline.value.abs())
     }
 }
 

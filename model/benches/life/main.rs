@@ -32,13 +32,14 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         let (runs, before) =
             (scene.runs * if is_blessing { 2 } else { 1 }, baseline.0.entry(scene.name.clone()).or_default());
         let now = scene.measure(first_seed..first_seed + runs);
-        let first = compared(&now, before);
+        let first = compared(&now, before, Estimate::stands_out_from);
         println!("\n{}: {runs} runs. Each figure now, and in the baseline", scene.name);
         first.values().for_each(|(line, way)| println!("{} {line}", if way.is_ne() { '?' } else { ' ' }));
         count += first.len();
         if !is_blessing && first.values().any(|(_, way)| way.is_ne()) {
             println!("Those with a ? again, from {} other runs", 2 * runs);
-            let second = compared(&scene.measure(first_seed + runs..first_seed + 3 * runs), before);
+            let again = scene.measure(first_seed + runs..first_seed + 3 * runs);
+            let second = compared(&again, before, Estimate::differs_from);
             for (name, (line, way)) in &second {
                 let Some((_, earlier)) = first.get(name).filter(|(_, earlier)| earlier.is_ne()) else { continue };
                 println!("{} {line}", if way == earlier { '!' } else { ' ' });
@@ -48,7 +49,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         *before = now;
     }
 
-    println!("\n{} of {count} figures differ twice by more than their intervals and by more than 10%", moved.len());
+    println!("\n{} of {count} figures moved by more than 10% and than chance would, in two sets of runs", moved.len());
     moved.iter().for_each(|line| println!("! {line}"));
     if is_blessing {
         baseline.write(&path)?;
@@ -58,12 +59,16 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 }
 
 /// A line for each figure, and which way it has moved.
-fn compared(now: &Figures, before: &Figures) -> BTreeMap<String, (String, Ordering)> {
+fn compared(
+    now: &Figures,
+    before: &Figures,
+    has_moved: fn(Estimate, Estimate) -> bool,
+) -> BTreeMap<String, (String, Ordering)> {
     let compare = |name: &String| {
         // What never happened on one side is 0 there, and is known no better than on the other.
         let unseen = Estimate { value: 0.0, ..*now.get(name).or(before.get(name))? };
         let [now, before] = [now, before].map(|figures| figures.get(name).copied().unwrap_or(unseen));
-        let way = if now.differs_from(before) { now.value.total_cmp(&before.value) } else { Ordering::Equal };
+        let way = if has_moved(now, before) { now.value.total_cmp(&before.value) } else { Ordering::Equal };
         Some((name.clone(), (format!("{now} {before}  {name}"), way)))
     };
     now.keys().chain(before.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(compare).collect()
