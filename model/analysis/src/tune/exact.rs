@@ -1,4 +1,4 @@
-//! One target's chance, and its slope against the weight of every transition, where a machine can be solved as it is.
+//! One target's chance, and its slope against every knob, where a machine can be solved as it is.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::machine::Machine;
 
 use super::flow::TargetChain;
+use super::knobs::{Knob, knobs_by_transition};
 use crate::odds::{Odds, representable_chances};
 use crate::stay::Stay;
 
@@ -36,10 +37,11 @@ impl<'a> MachineFlow<'a> {
         Self { machine, returns, flow: TargetChain::new(machine.start.map(Id::index), edges, marked) }
     }
 
-    /// How fast the chance grows with the weight of each transition.
-    pub fn slopes(&self, scope: &AssumedScope<'_>) -> Vec<f64> {
+    /// How fast the chance grows as each knob turns from its value.
+    pub fn slopes(&self, scope: &AssumedScope<'_>, knobs: &[Knob], values: &[f64]) -> Vec<f64> {
         let (machine, prospects) = (self.machine, self.flow.prospects());
-        let (mut slopes, mut stay) = (vec![0.0; machine.transitions.len()], Stay::default());
+        let (mut slopes, mut stay) = (vec![0.0; knobs.len()], Stay::default());
+        let knobs_of = knobs_by_transition(machine, knobs);
         for from in machine.states.ids() {
             stay.weigh(machine, from, scope);
             let after = |position: usize| {
@@ -47,7 +49,10 @@ impl<'a> MachineFlow<'a> {
                 self.returns[id.index()] * prospects[machine.transitions[id].to.index()]
             };
             stay.gains(prospects[from.index()], after, |way, gain| {
-                slopes[way.transition.index()] += self.flow.slope(from.index(), gain, way.total);
+                let slope = self.flow.slope(from.index(), gain, way.total);
+                for &index in &knobs_of[way.transition.index()] {
+                    slopes[index] += slope * knobs[index].growth(values[index], way.total, machine, scope);
+                }
             });
         }
         slopes

@@ -8,7 +8,7 @@ use mien_program::defs::machine::Machine;
 use mien_program::defs::{AssumedScope, TuningTarget};
 
 use super::flow::TargetChain;
-use super::knobs::Knob;
+use super::knobs::{Knob, knobs_by_transition};
 use crate::forecasts::{Dependencies, SpaceNode, StateSpace, Unfolding};
 use crate::stay::Stay;
 
@@ -50,10 +50,9 @@ impl<'a> UnfoldedTarget<'a> {
         TargetChain::new(Some(0), edges.into_iter(), &self.marked)
     }
 
-    /// How fast the chance grows with the value of each knob.
-    pub fn slopes(&self, machine: &Machine, knobs: &[Knob]) -> Vec<f64> {
-        let mut knobs_of = vec![Vec::new(); machine.transitions.len()];
-        knobs.iter().enumerate().for_each(|(index, knob)| knobs_of[knob.transition.index()].push(index));
+    /// How fast the chance grows as each knob turns from its value.
+    pub fn slopes(&self, machine: &Machine, knobs: &[Knob], values: &[f64]) -> Vec<f64> {
+        let knobs_of = knobs_by_transition(machine, knobs);
         let (flow, mut slopes, mut stay) = (self.flow(machine), vec![0.0; knobs.len()], Stay::default());
         let prospects = flow.prospects();
         for (from, node) in self.space.nodes.iter().enumerate() {
@@ -66,7 +65,7 @@ impl<'a> UnfoldedTarget<'a> {
             stay.gains(prospects[from], after, |way, gain| {
                 let slope = flow.slope(from, gain, way.total);
                 for &index in &knobs_of[way.transition.index()] {
-                    slopes[index] += slope * knobs[index].level(machine, &node.run);
+                    slopes[index] += slope * knobs[index].growth(values[index], way.total, machine, &node.run);
                 }
             });
         }

@@ -1,6 +1,6 @@
 //! What the facts that hold who or where hold. Each such fact's number says whether it holds anything.
 
-use mien_base::ids::{FactId, Id, PlaceId};
+use mien_base::ids::{FactId, Id, PersonId, PlaceId};
 use mien_program::files::format::Holds;
 
 use crate::protocol::Party;
@@ -26,8 +26,8 @@ impl HeldParties {
         self.0.extend(party.map(|party| (fact, party)));
     }
 
-    pub fn has_any(&self, gone: &Departures) -> bool {
-        self.0.iter().any(|(_, party)| party.person().is_some_and(|person| gone.has(person)))
+    pub fn people(&self) -> impl Iterator<Item = PersonId> {
+        self.0.iter().filter_map(|(_, party)| party.person())
     }
 
     /// Drops those who are gone, and gives the facts that held them.

@@ -6,9 +6,8 @@ use mien_base::ids::Name;
 use mien_base::time::Tick;
 use serde::{Deserialize, Serialize};
 
-use super::party::Spot;
+use super::party::{MM_PER_M, Spot};
 
-const MM_PER_M: f64 = 1000.0;
 const PARTS_OF_A_DEGREE: f64 = 100.0;
 
 /// Bulk input from a game. A person is identified by their index among everyone, sorted by name.

@@ -9,7 +9,10 @@ mod stimulus;
 
 pub use intent::{BodyAction, BodyOrder, ConversationSpacing, Intent, Intents, SenseCone, WalkSettings};
 pub use mien_program::defs::FailureReason;
+pub(crate) use party::MM_PER_M;
 pub use party::{Party, Spot};
 pub use phase::Phase;
-pub use report::{BodyStatus, Changes, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport};
+pub use report::{
+    BodyStatus, Changes, LEAP_M, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
+};
 pub use stimulus::{Instruction, Stimulus};
