@@ -22,6 +22,7 @@ SAMPLED_TOLERANCE = 0.01
 # These machines read a time or a distance, which an export must be given.
 GIVEN = {"serving": "goal_age=0", "wondering": "time=0", "hear_out": "target_distance=1"}
 RANDOM_MACHINES = 40
+NESTED_MACHINES = 10
 WITHIN = 5
 TRAITS = ["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
 TAGS = ["plain", "two words", "two_words", "挨拶", 'a"; label "x', "deadlock", "max", "F", "9", "init"]
@@ -45,6 +46,36 @@ def random_machine(dice: random.Random, inner: str | None) -> dict[str, Any]:
     return {"format": 1, "start": names[0], "states": states, "transitions": transitions}
 
 
+def nested_machine(dice: random.Random) -> dict[str, Any]:
+    """With parents, transitions from anywhere, factors, and events and timers of which some have a stated chance."""
+    states: dict[str, Any] = {
+        "outer": {"start": "a", "tags": ["plain"]},
+        "inner": {"in": "outer", "start": "b"},
+        "a": {"in": "outer"},
+        "b": {"in": "inner"},
+        "c": {"in": dice.choice(["outer", "inner"])},
+        "d": {},
+        "won": {"end": True, "in": "inner"},
+        "lost": {"end": True},
+    }
+    sources = [{"anywhere": True}, *({"from": name} for name, state in states.items() if "end" not in state)]
+    triggers: list[dict[str, Any]] = [{}, {}, {}, {"on": "failed"}, {"after": 2}]
+    transitions = {
+        f"t{number}": {
+            **dice.choice(sources),
+            **dice.choice(triggers),
+            "to": dice.choice(list(states)),
+            "base": dice.choice([1, dice.random()]),
+            "times": dice.choice([1, f"{dice.choice(TRAITS)} / 50 - 0.5"]),
+            "do": dice.choice([[], [{"type": "wait"}]]),
+        }
+        for number in range(14)
+    }
+    waiting = [entry.get("on", name) for name, entry in transitions.items() if "on" in entry or "after" in entry]
+    assumed = {name: dice.random() / 2 for name in waiting if dice.random() < 0.7}
+    return {"format": 1, "start": "outer", "states": states, "transitions": transitions, "assume": assumed}
+
+
 def disagreements(mien: str, machine: Path, flags: list[str], scratch: Path) -> tuple[int, list[str]]:
     """How many figures were compared, and those that differ."""
 
@@ -61,6 +92,7 @@ def disagreements(mien: str, machine: Path, flags: list[str], scratch: Path) -> 
     }
     states = json.loads(machine.read_text(encoding="utf-8"))["states"]
     tags = {tag for state in states.values() for tag in state.get("tags", [])}
+    tags |= {state["in"] for state in states.values() if "in" in state}
     assert sorted(labels.values()) == sorted(tags - {"init"}), f"{machine}: the labels are {labels}"
 
     reach = [f"--reach={tag}" for tag in labels.values()]
@@ -92,6 +124,9 @@ def main() -> int:
         for number in range(RANDOM_MACHINES):
             machines.append(Path(folder, f"m{number}.machine.json"))
             machines[-1].write_text(json.dumps(random_machine(dice, f"m{number - 1}" if number % 2 else None)))
+        for number in range(NESTED_MACHINES):
+            machines.append(Path(folder, f"nested{number}.machine.json"))
+            machines[-1].write_text(json.dumps(nested_machine(dice)))
         for machine in machines:
             flags = [f"--trait={name}={dice.randint(0, 100)}" for name in TRAITS]
             if given := GIVEN.get(machine.name.removesuffix(".machine.json")):

@@ -4,6 +4,7 @@ mod accuracy;
 mod agreement;
 mod apart;
 mod feedback;
+mod reacting;
 mod shape;
 mod simulated;
 mod studies;

@@ -11,11 +11,11 @@ use mien_sim::trace::{GoalChange, TraceEntry, TraceRecord};
 use mien_testing::{Files, Run};
 use serde_json::{Value, json};
 
-const PEOPLE: usize = 100;
+pub const PEOPLE: usize = 100;
 const RUNS: u64 = 2_000;
 
 /// A crowd who each run the machine `m` once, toward `target`. Its first state is the end `yes`.
-fn project(transitions: Value, target: Option<&str>) -> Files {
+pub fn project(transitions: Value, target: Option<&str>) -> Files {
     let states = json!({"yes": {"end": true}, "no": {"end": true}, "0": {}, "1": {}, "2": {}});
     let facts = json!({"g": {"scope": "goal", "range": [0, 3]}, "c": {"scope": "character"}, "p": {"scope": "pair"},
         "w": {}, "fixed": {}, "rank": {"scope": "character"}});
@@ -44,14 +44,14 @@ fn project(transitions: Value, target: Option<&str>) -> Files {
 }
 
 /// It does `steps`, and then ends in `yes` just where `condition` holds.
-fn asking(steps: Value, condition: &str, target: Option<&str>) -> Files {
+pub fn asking(steps: Value, condition: &str, target: Option<&str>) -> Files {
     let transitions = json!({"do": {"from": "0", "to": "1", "do": "first"},
         "yes": {"from": "1", "to": "yes", "when": condition},
         "no": {"from": "1", "to": "no", "when": format!("not ({condition})")}});
     project(transitions, target).set("first.behaviour", json!({"steps": steps}))
 }
 
-fn forecast(program: &Program) -> (Forecast, Dependencies<'_>) {
+pub fn forecast(program: &Program) -> (Forecast, Dependencies<'_>) {
     let machine = program.machines.id("m").expect("a machine");
     let (people, values) = (&[program.vocabulary.default_personality()], &program.assumptions_of(machine));
     let query = ForecastQuery { program, machine, people, values, destinations: &[], within: None };
@@ -60,7 +60,7 @@ fn forecast(program: &Program) -> (Forecast, Dependencies<'_>) {
 }
 
 /// The share of the crowd who end in `yes`. Each of the others must end in `no`, or have their goal dropped.
-fn simulated(files: &Files) -> f64 {
+pub fn simulated(files: &Files) -> f64 {
     let (Run(mut simulation), mut over, mut yes) = (files.run(1), 0, 0);
     let (machine, people) = (simulation.scene().program.machines.id("m"), simulation.scene().people.len() - 1);
     while over < people {
@@ -88,7 +88,7 @@ fn on_nudge(files: Files, base: &str, effect: Value) -> Files {
     files.set(&format!("all.rules/{base}/answer"), json!({"on": "nudge", "when": "target_is_me", "then": [effect]}))
 }
 
-fn wait(seconds: f64) -> Value {
+pub fn wait(seconds: f64) -> Value {
     json!({"type": "wait", "seconds": seconds})
 }
 
@@ -96,7 +96,7 @@ fn load(profile: &str) -> Value {
     json!({"type": "load", "profile": profile})
 }
 
-fn add(fact: &str, about: Option<&str>) -> Value {
+pub fn add(fact: &str, about: Option<&str>) -> Value {
     json!({"type": "add", "fact": fact, "value": 1, "about": about})
 }
 

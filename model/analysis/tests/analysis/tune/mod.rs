@@ -2,6 +2,7 @@
 
 mod files;
 mod puzzles;
+mod reacting;
 mod self_changing;
 
 use std::sync::Arc;
