@@ -19,8 +19,14 @@ import stormpy  # type: ignore[import-untyped]
 TOLERANCE = 1e-9
 # Six standard errors of a share in 100,000 runs.
 SAMPLED_TOLERANCE = 0.01
-# These machines read a time or a distance, which an export must be given.
-GIVEN = {"serving": "goal_age=0", "wondering": "time=0", "hear_out": "target_distance=1"}
+# These machines read what takes a world, such as a time or a distance, which an export must be given.
+GIVEN = {
+    "serving": ["goal_age=0"],
+    "wondering": ["time=0"],
+    "hear_out": ["target_distance=1"],
+    "tend_bar": ["actor.knows_rumour=0"],
+    "watch": ["member(actor, thieves)=1", "target_in_view=1", "target_distance=1"],
+}
 RANDOM_MACHINES = 40
 NESTED_MACHINES = 10
 WITHIN = 5
@@ -58,7 +64,8 @@ def nested_machine(dice: random.Random) -> dict[str, Any]:
         "won": {"end": True, "in": "inner"},
         "lost": {"end": True},
     }
-    sources = [{"anywhere": True}, *({"from": name} for name, state in states.items() if "end" not in state)]
+    sources: list[dict[str, Any]] = [{"from": name} for name, state in states.items() if "end" not in state]
+    sources.append({"anywhere": True})
     triggers: list[dict[str, Any]] = [{}, {}, {}, {"on": "failed"}, {"after": 2}]
     transitions = {
         f"t{number}": {
@@ -129,8 +136,7 @@ def main() -> int:
             machines[-1].write_text(json.dumps(nested_machine(dice)))
         for machine in machines:
             flags = [f"--trait={name}={dice.randint(0, 100)}" for name in TRAITS]
-            if given := GIVEN.get(machine.name.removesuffix(".machine.json")):
-                flags.append(f"--set={given}")
+            flags += [f"--set={given}" for given in GIVEN.get(machine.name.removesuffix(".machine.json"), [])]
             count, found = disagreements(mien, machine, flags, Path(folder))
             compared, faults = compared + count, faults + found
     print(*faults, f"{len(faults)} of {compared} figures differ, in {len(machines)} machines.", sep="\n")

@@ -37,7 +37,7 @@ fn formats() -> impl TypedValueParser<Value = ExportFormat> {
 pub fn execute(options: &ExportArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Step)?;
     let personality = &given.personality(program, Vec::new());
     let values = &[program.assumptions_of(machine), given.values].concat();
     let exported = export(machine, &AssumedScope { program, personality, values }, options.to);

@@ -60,7 +60,7 @@ struct GiveawayReport<'a> {
 pub fn execute(options: &ApartArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let (machine, program) = (loaded.sound_machine(&options.machine)?, &*loaded.program);
-    let given = FlagValues::resolve(&loaded, &[], &options.settings, ExprContext::Goal)?;
+    let given = FlagValues::resolve(&loaded, &[], &options.settings, ExprContext::Step)?;
     let people = [personality(&loaded, &options.first)?, personality(&loaded, &options.second)?];
     let people = &people
         .map(|own| given.personality(program, program.vocabulary.traits.ids().map(|id| (id, own.get(id))).collect()));
@@ -92,7 +92,7 @@ fn personality(loaded: &LoadedProject, who: &str) -> Result<Personality, Failure
             format!("Unknown character {}. {remedy}", quoted(who))
         })
     })?;
-    Ok(FlagValues::resolve(loaded, &traits, &[], ExprContext::Goal)?.personality(program, Vec::new()))
+    Ok(FlagValues::resolve(loaded, &traits, &[], ExprContext::Step)?.personality(program, Vec::new()))
 }
 
 impl<'a> ApartReport<'a> {

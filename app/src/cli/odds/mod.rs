@@ -60,7 +60,7 @@ pub fn execute(options: &OddsArgs) -> Result<(), Failure> {
     let loaded = LoadedProject::at(&options.machine)?;
     let machine = loaded.sound_machine(&options.machine)?;
     let program = &*loaded.program;
-    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Goal)?;
+    let given = FlagValues::resolve(&loaded, &options.traits, &options.settings, ExprContext::Step)?;
     let destinations = options.reach.iter().map(|name| marked(&program.machines[machine], name));
     let destinations = &destinations.collect::<Result<Vec<_>, _>>()?;
     let people = &match options.cast.read()? {

@@ -160,3 +160,46 @@ fn two_characters_are_told_apart_by_name_or_by_traits() {
     sandbox.mien("apart pair/react.machine.json bold bald").exits(2).says("Did you mean \"bold\"?");
     sandbox.mien("apart pair/react.machine.json bold openness=high").exits(2).says("cannot be read as traits");
 }
+
+#[test]
+fn odds_use_the_stated_chances_and_name_what_they_leave_out() {
+    let sandbox = Sandbox::new();
+    let transitions = json!({
+        "work": {"from": "busy", "to": "done", "do": [{"type": "wait"}]},
+        "trip": {"anywhere": true, "to": "hurt", "on": "failed"},
+        "tire": {"from": "awake", "to": "asleep", "after": 9},
+    });
+    let end = json!({"end": true});
+    let states = json!({"awake": {"start": "busy"}, "busy": {"in": "awake"}, "done": end, "hurt": end, "asleep": end});
+    let machine = json!({"format": 1, "start": "awake", "states": states, "transitions": transitions, "assume": {"failed": 0.25}});
+    sandbox.write("chore.machine.json", machine.to_string());
+
+    let result = sandbox.json("odds chore.machine.json");
+    assert_eq!(result["ends"], json!({"done": 0.75, "hurt": 0.25, "asleep": 0.0}));
+    let said = json!([result["exact"], result["stated_chances"], result["left_out"]]);
+    assert_eq!(said, json!([false, {"failed": 0.25}, {"tire": "tire"}]));
+    sandbox
+        .mien("odds chore.machine.json")
+        .exits(0)
+        .prints("Odds with the stated chances, and with 1 transition left out.")
+        .prints("(anywhere)")
+        .says(r#""tire" is left out"#);
+
+    let result = sandbox.json("odds chore.machine.json --set tire=0.5");
+    assert_eq!(result["ends"], json!({"done": 0.25, "hurt": 0.25, "asleep": 0.5}));
+    assert_eq!(json!([result["exact"], result["left_out"]]), json!([false, {}]));
+    sandbox.mien("odds chore.machine.json --set tire=2").exits(2).says("from 0 to 1");
+}
+
+#[test]
+fn a_value_about_the_actor_can_be_set() {
+    let sandbox = Sandbox::new();
+    let answer = |to: &str, when: &str| json!({"from": "a", "to": to, "on": "touched", "when": when});
+    let transitions = json!({"greet": answer("y", "actor_is_user"), "ignore": answer("z", "not actor_is_user")});
+    let states = json!({"a": {}, "y": {"end": true}, "z": {"end": true}});
+    let machine =
+        json!({"format": 1, "start": "a", "states": states, "transitions": transitions, "assume": {"touched": 1}});
+    sandbox.write("poked.machine.json", machine.to_string());
+    assert_eq!(sandbox.json("odds poked.machine.json")["ends"]["y"], 0.0);
+    assert_eq!(sandbox.json("odds poked.machine.json --set actor_is_user=true")["ends"]["y"], 1.0);
+}

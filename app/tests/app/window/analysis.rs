@@ -164,6 +164,27 @@ fn a_machine_that_changes_what_it_reads_says_so_and_is_sampled() {
 }
 
 #[test]
+fn a_transition_is_left_out_until_its_trigger_is_given_a_chance() {
+    let folder = Folder::empty();
+    fs::create_dir(folder.project()).unwrap();
+    let machine = r#"{"format": 1, "start": "a", "states": {"a": {}, "done": {"end": true}, "hurt": {"end": true}},
+        "transitions": {"work": {"from": "a", "to": "done", "do": [{"type": "wait"}]},
+            "trip": {"anywhere": true, "to": "hurt", "on": "failed"}}}"#;
+    folder.write("chore.machine.json", machine);
+    let mut window = open_file(&folder, "chore.machine.json");
+    window.click("Analysis");
+    window.wait_for("Solved with transitions left out");
+    window.wait_for("trip, 0.00, left out");
+    window.click("Give one");
+    window.wait_for("Solved with the stated chances");
+    window.fill("Chance of failed", "0.25");
+    window.wait_for("hurt, 25.0%");
+    assert!(window.editor().unsaved().is_empty());
+    window.click("Back to the machine's own");
+    window.wait_for("Solved with transitions left out");
+}
+
+#[test]
 fn a_rule_that_changes_what_is_read_is_named_and_nothing_is_called_exact() {
     let folder = Folder::empty();
     fs::create_dir(folder.project()).unwrap();

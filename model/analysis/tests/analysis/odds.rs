@@ -2,7 +2,8 @@
 
 use mien_analysis::forecasts::{Dependencies, Sampler};
 use mien_analysis::odds::Odds;
-use mien_base::ids::{Id, TraitId};
+use mien_analysis::stay::{Stay, Way};
+use mien_base::ids::TraitId;
 use mien_program::compile::compile;
 use mien_program::defs::AssumedScope;
 use mien_program::files::project::{Location, ProjectFiles};
@@ -111,14 +112,15 @@ fn at_every_extreme_of_personality_the_examples_have_sound_odds() {
         for (corner, id) in (0..32).flat_map(|corner| program.machines.ids().map(move |id| (corner, id))) {
             let traits = (0..5).map(|bit| (TraitId(bit), f64::from((corner >> bit & 1) * 100)));
             let personality = &program.vocabulary.default_personality().with(traits);
-            let odds =
-                Odds::of(id, &AssumedScope { program, personality, values: &program.assumptions_of(id) }).unwrap();
+            let scope = AssumedScope { program, personality, values: &program.assumptions_of(id) };
+            let (odds, mut stay) = (Odds::of(id, &scope).unwrap(), Stay::default());
             let total = odds.ends.iter().sum::<f64>() + odds.stuck + odds.forever;
             assert!((total - 1.0).abs() < 1e-9, "{} at {corner:05b}", program.machines.name(id));
-            for state in program.machines[id].states.values() {
-                let chances: Vec<_> = state.exits.iter().filter_map(|exit| odds.chances[exit.index()]).collect();
+            for state in program.machines[id].states.ids() {
+                stay.weigh(&program.machines[id], state, &scope);
+                let chances: Vec<_> = stay.ways().iter().filter_map(Way::chance).collect();
                 assert!(chances.iter().all(|chance| (0.0..=1.0).contains(chance)));
-                assert!(chances.is_empty() || (chances.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+                assert!(!stay.can_end() || (chances.iter().sum::<f64>() - 1.0).abs() < 1e-12);
             }
         }
     }

@@ -114,8 +114,14 @@ impl AssumptionsPanel {
                 self.stated = None;
             }
         }
-        let case = self.case(cx, machine);
-        let stated = self.stated.get_or_insert_with(|| TriggerChances::of(machine, &case.scope()));
+        let stated = self.stated.get_or_insert_with(|| {
+            // A trigger that is given a chance can cut a behaviour short, so more may be held still.
+            let changed = self.triggers.iter().filter_map(|(it, key)| Some((it.var, *self.changed.get(key)?)));
+            let values: Vec<_> = cx.draft().assumptions_of(machine).into_iter().chain(changed).collect();
+            let Dependencies { held, triggers, .. } = Dependencies::given(cx.draft(), machine, &values);
+            self.held = held.iter().map(HeldStill::sentence).collect();
+            triggers
+        });
         for sentence in [stated.left_out_sentence(), stated.overfull_sentence()].into_iter().flatten() {
             banner(ui, MessageLevel::Warning, &sentence, &[]);
         }

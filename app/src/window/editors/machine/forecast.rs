@@ -63,9 +63,12 @@ impl MachineForecast {
         }
     }
 
-    /// Whether the endings take no account of something that can change what the machine reads.
-    pub fn holds_still(&self) -> bool {
-        self.latest().is_some_and(|(_, forecast)| forecast.basis == ForecastBasis::Solved(Proviso::HeldStill))
+    /// What the endings that are shown rest on, if they are solved and not exact.
+    pub fn proviso(&self) -> Option<Proviso> {
+        match self.latest()?.1.basis {
+            ForecastBasis::Solved(proviso) if proviso != Proviso::LeftOut => Some(proviso),
+            _ => None,
+        }
     }
 
     pub fn show_endings(&self, nodes: &mut [StateNode]) {

@@ -57,8 +57,10 @@ impl HeatOverlay {
 
     pub fn legend(&self, heat: HeatMode, subject: &str) -> String {
         match heat {
-            HeatMode::Chance if self.forecast.holds_still() => format!("For {subject} now, values held still"),
-            HeatMode::Chance => format!("Exact, for {subject} now"),
+            HeatMode::Chance => match self.forecast.proviso() {
+                Some(proviso) => format!("For {subject} now, {}", proviso.title().to_lowercase()),
+                None => format!("Exact, for {subject} now"),
+            },
             HeatMode::Flow => format!("{}: uses in a run of {subject}", self.forecast.basis()),
             HeatMode::Observed => "Everyone in this run, with 95% intervals".to_owned(),
         }

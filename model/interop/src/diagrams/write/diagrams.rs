@@ -32,7 +32,6 @@ fn edges(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Vec<Exporte
         let losses = [
             (transition.inner.is_some(), "runs another machine, which is not drawn"),
             (transition.from.is_none(), "leaves from anywhere, which is drawn as an arrow from each state"),
-            (snapshot.steps_in_place(id).is_some(), "has steps in place, of which only the types are drawn"),
         ];
         let losses = losses.into_iter().filter(|(is_lost, _)| *is_lost);
         remarks.extend(losses.map(|(_, loss)| format!("{} {loss}.", quoted(name))));
@@ -50,6 +49,9 @@ fn edges(snapshot: &MachineExport<'_>, remarks: &mut Vec<String>) -> Vec<Exporte
             ExportedEdge { from, to: transition.named_to, title, chance, exact }
         };
         edges.extend(sources.into_iter().map(edge));
+    }
+    if machine.transitions.ids().any(|id| snapshot.steps_in_place(id).is_some()) {
+        remarks.push("Of steps in place, only the types are drawn.".to_owned());
     }
     if snapshot.standings.iter().flatten().any(|standing| standing.needs_weight) {
         let why = "since a transition that several states offer has another chance in each";

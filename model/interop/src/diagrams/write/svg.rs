@@ -43,7 +43,9 @@ pub fn svg(snapshot: &MachineExport<'_>, has_endings: bool) -> String {
         boxes.iter().chain(&frames).chain(routes.iter().map(|route| &route.label)).flat_map(|rect| rect.corners());
     let points = points.chain(routes.iter().flat_map(SvgRoute::samples));
     let (low, high) = points.fold((entry, entry), |(low, high), at| (low.min(at), high.max(at)));
-    let (corner, caption) = (low - MARGIN - dvec2(0.0, BANDS[0]), snapshot.caption());
+    let is_stated = has_endings && !snapshot.dependencies.triggers.is_empty();
+    let caption = [if is_stated { "The endings use stated chances. " } else { "" }, &snapshot.caption()].concat();
+    let corner = low - MARGIN - dvec2(0.0, BANDS[0]);
     let size = (high + MARGIN + dvec2(0.0, BANDS[1]) - corner).max(dvec2(420.0, 0.0)).ceil();
 
     let DVec2 { x: width, y: height } = size;

@@ -3,6 +3,7 @@
 mod chains;
 mod chances;
 mod dot;
+mod exported_reactions;
 mod exports;
 mod fuzz;
 mod graphs;
