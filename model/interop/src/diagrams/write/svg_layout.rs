@@ -77,7 +77,9 @@ fn innermost_boxes(snapshot: &MachineExport<'_>) -> Vec<Rect> {
         }
     }
     let boxes = machine.states.iter().map(|(_, name, state)| {
-        let least = if state.is_end || state.is_parent { 124.0 } else { 0.0 };
+        // There must be room for the line below the name.
+        let start = state.start.map_or(0.0, |start| state_width(machine.states.name(start)) + 64.0);
+        let least = if state.is_end { 124.0 } else { start };
         Rect { centre: DVec2::ZERO, half: dvec2(state_width(name).max(least) / 2.0, HALF_HEIGHT) }
     });
     let mut boxes: Vec<_> = boxes.collect();
