@@ -64,7 +64,10 @@ fn a_sleeper_forgets_each_of_those_who_are_removed_in_turn() {
     report(&mut run, HostEvent::Detail { character: name(0), detail: Detail::Reduced });
     let touch = |run: &mut Simulation, actor| {
         let (actor, target) = (Some(name(actor)), Some(name(0)));
-        report(run, HostEvent::Event { event: "touched".into(), actor, target, strength: 1.0, at: None, is_echo: false });
+        report(
+            run,
+            HostEvent::Event { event: "touched".into(), actor, target, strength: 1.0, at: None, is_echo: false },
+        );
         (0..3).for_each(|_| _ = run.step());
     };
     let grudges_without = |run: &mut Simulation, leaver| {

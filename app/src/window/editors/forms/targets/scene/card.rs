@@ -19,6 +19,8 @@ use crate::window::editors::watch_field;
 use crate::window::shared::display;
 
 const FIELD_WIDTH: f32 = 66.0;
+/// Kept free while the runs are made, so that the next card does not move under the pointer.
+const RESULTS_HEIGHT: f32 = 180.0;
 
 fn title(measure: Measure) -> &'static str {
     match measure {
@@ -72,11 +74,14 @@ pub fn show(
         if target.diagnostics().len() > expression || target.is_revealed() {
             target.problems_within(ui);
         }
-        if let Some(figures) = figures {
-            verdict(ui, number, figures);
-            histogram::show(ui, target.cx, number, figures);
-            causes(ui, figures);
-        }
+        ui.vertical(|ui| {
+            ui.set_min_height(RESULTS_HEIGHT);
+            if let Some(figures) = figures {
+                verdict(ui, number, figures);
+                histogram::show(ui, target.cx, number, figures);
+                causes(ui, figures);
+            }
+        });
     });
 }
 

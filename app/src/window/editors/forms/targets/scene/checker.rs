@@ -105,12 +105,10 @@ impl SceneChecker {
         });
         let newest = self.results.as_ref().and_then(|results| results.try_iter().last());
         if let Some(checked) = newest.filter(|checked| checked.inputs == inputs) {
-            if checked.is_final && shown.is_none() && !checked.reports.is_empty() {
-                let met = checked.reports.iter().filter(|report| report.passed).count();
-                let all = display::counted(checked.reports.len(), "scene target", "scene targets");
-                cx.ask(Request::Status(format!("{met} of {all} met")));
-            }
             self.now = Some(checked);
+            if shown.is_none() && !self.summary().is_empty() {
+                cx.ask(Request::Status(self.summary()));
+            }
         }
     }
 
@@ -134,8 +132,18 @@ impl SceneChecker {
         self.seen = project.clone();
     }
 
-    pub fn show_progress(&mut self, ui: &mut Ui) {
-        self.task.show_progress(ui, "Running the scene");
+    pub fn show_progress(&mut self, ui: &mut Ui) -> bool {
+        self.task.show_progress(ui, "Running the scene")
+    }
+
+    /// Empty until the verdicts are in.
+    pub fn summary(&self) -> String {
+        let done = self.now.as_ref().filter(|now| now.is_final && !now.reports.is_empty());
+        let count = |Checked { reports, .. }: &Checked| {
+            let met = reports.iter().filter(|report| report.passed).count();
+            format!("{met} of {} met", display::counted(reports.len(), "scene target", "scene targets"))
+        };
+        done.map(count).unwrap_or_default()
     }
 
     pub fn has_before(&self) -> bool {

@@ -9,7 +9,7 @@ mod tuner;
 
 use causes::CausesPanel;
 use checker::SceneChecker;
-use egui::{Context, Ui};
+use egui::{Context, Ui, vec2};
 use mien_analysis::suite::TargetReport;
 use mien_analysis::tune::{TargetResult, Verdict};
 use mien_base::ids::MachineId;
@@ -94,6 +94,9 @@ fn list(ui: &mut Ui, form: &JsonForm<'_>, checker: &mut SceneChecker, causes: &m
             list.push(machine_card::template(cx, machine));
         }
     });
+    if checker.has_before() {
+        comparison(ui, checker);
+    }
     form.note(ui);
 }
 
@@ -102,14 +105,21 @@ fn status(ui: &mut Ui, cx: Cx<'_>, checker: &mut SceneChecker) {
         let message = format!("Mend the errors in {} first.", broken.display());
         banner(ui, MessageLevel::Error, &message, &["Open it"]).into_iter().for_each(|_| cx.open(broken));
     }
-    checker.show_progress(ui);
-    if checker.has_before() {
-        ui.horizontal_wrapped(|ui| {
-            checker.is_pinned = toggle(ui, PIN, checker.is_pinned).unwrap_or(checker.is_pinned);
-            caption(ui, PIN);
-            hint(ui, "Outlines show the runs before.");
-        });
-    }
+    // The row is always there, so that the targets do not move when a check starts or ends.
+    ui.allocate_ui(vec2(ui.available_width(), space::CONTROL), |ui| {
+        ui.set_min_height(space::CONTROL);
+        if !checker.show_progress(ui) {
+            ui.horizontal(|ui| caption(ui, &checker.summary()));
+        }
+    });
+}
+
+fn comparison(ui: &mut Ui, checker: &mut SceneChecker) {
+    ui.horizontal_wrapped(|ui| {
+        checker.is_pinned = toggle(ui, PIN, checker.is_pinned).unwrap_or(checker.is_pinned);
+        caption(ui, PIN);
+    });
+    hint(ui, "Outlines show the runs from before the last edit.");
 }
 
 fn of_machine(ui: &mut Ui, target: &JsonForm<'_>, index: usize, machine: MachineId, report: Option<&TargetReport>) {
