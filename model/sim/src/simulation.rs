@@ -55,6 +55,7 @@ impl Simulation {
 
     /// Applies an input now, which has the same effect as applying it at the start of the next tick. Returns that tick.
     pub fn apply(&mut self, input: &Input) -> Tick {
+        self.remove_leavers();
         match input {
             Input::Stimulus(stimulus) => {
                 self.world.apply(stimulus);
@@ -106,13 +107,16 @@ impl Simulation {
         self.world.remove_people(self.scene.clone(), gone, &mut self.report);
     }
 
-    /// Lets in those who arrive for the next tick, and then removes those who have left. In that order, no id in this
-    /// tick's records comes to mean someone else.
-    fn turn_over(&mut self) {
+    /// Lets in those who arrive for the next tick.
+    fn admit(&mut self) {
         let holds = |condition: &_| self.minds.holds_in_world(condition, &self.report);
         if let Some((scene, added)) = self.turnover.admit(&self.scene, self.tick, holds) {
             self.add_people(scene, &added);
         }
+    }
+
+    /// Removes those who left in the last tick. They stay until now, so that a watch can see where they ended.
+    fn remove_leavers(&mut self) {
         let leavers = self.minds.take_leavers();
         if !leavers.is_empty() {
             let (scene, gone) = self.turnover.remove(&self.scene, &leavers);
@@ -169,6 +173,7 @@ impl Simulation {
     }
 
     fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
+        self.remove_leavers();
         self.records.clear();
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
@@ -178,7 +183,7 @@ impl Simulation {
         if probe.last_stage == Stage::Express {
             self.world.advance(self.tick, self.minds.intents());
             self.tick += 1;
-            self.turn_over();
+            self.admit();
         }
         &self.records
     }
@@ -240,7 +245,8 @@ impl Simulation {
         let people: Vec<_> = match whom {
             Some(name) => self.scene.people.id(name).into_iter().collect(),
             None => {
-                self.scene.people.ids().filter(|&person| person != self.scene.user && self.world.has(person)).collect()
+                let is_there = |person: PersonId| self.world.has(person) || self.minds.leavers().contains(&person);
+                self.scene.people.ids().filter(|&person| person != self.scene.user && is_there(person)).collect()
             }
         };
         let values = self.minds.watch(watch, people.iter().copied(), &self.report, &self.records);

@@ -10,7 +10,7 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::expr::{Term, Var};
 use mien_program::defs::machine::Machine;
 
-use crate::stay::{ROUNDING, StatedChances, draws_in, has_work, stated_for};
+use crate::stay::{ROUNDING, StatedChances, Stay, draws_in, has_work, stated_for};
 
 /// A sentence names this many things, and counts the rest.
 const MAX_NAMED: usize = 6;
@@ -22,6 +22,8 @@ pub struct TriggerChances {
     pub left_out: Vec<LeftOut>,
     /// The states that have exits, and in which the stated chances sum to more than 1.
     pub overfull: Vec<String>,
+    /// The timers that have no stated chance, and are taken to run out whenever nothing else comes.
+    pub fallbacks: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,7 @@ impl TriggerChances {
     pub fn of(outer: MachineId, scope: &AssumedScope<'_>) -> Self {
         let (program, mut triggers) = (scope.program, IndexMap::new());
         let (mut left_out, mut overfull) = (IndexMap::new(), Vec::new());
+        let (mut stay, mut fallbacks) = (Stay::default(), IndexMap::new());
         for id in program.machines_within(outer) {
             let machine = &program.machines[id];
             let titled = |name: &Name| match id == outer {
@@ -54,6 +57,7 @@ impl TriggerChances {
             for (state, name, _) in machine.states.iter().filter(|(.., state)| !state.reactions.is_empty()) {
                 let draws = draws_in(machine, state).filter(|rivals| machine.transitions[rivals[0]].trigger.is_some());
                 let (draws, are_timers_sure, mut sum) = (Vec::from_iter(draws), are_timers_sure(machine, state), 0.0);
+                stay.weigh(machine, state, scope);
                 for rivals in &draws {
                     let stated = stated_for(machine, rivals, scope);
                     let is_sure = are_timers_sure && machine.transitions[rivals[0]].delay_s().is_some();
@@ -63,7 +67,11 @@ impl TriggerChances {
                         let var @ Var::Chance(key) = trigger.chance else { continue };
                         let name = program.vocabulary.triggers.name(key);
                         triggers.insert(var, TriggerChance { var, name: name.clone(), stated: scope.stated(var) });
-                        if stated.is_none() {
+                        if stated.is_none()
+                            && stay.ways().iter().any(|way| way.transition == transition && way.share > 0.0)
+                        {
+                            fallbacks.insert((id, transition), titled(machine.transitions.name(transition)));
+                        } else if stated.is_none() {
                             let (trigger, name) = (name.clone(), titled(machine.transitions.name(transition)));
                             left_out.insert((id, transition), LeftOut { machine: id, transition, name, trigger });
                         }
@@ -73,8 +81,14 @@ impl TriggerChances {
                     .extend((sum > 1.0 + ROUNDING && !machine.states[state].exits.is_empty()).then(|| titled(name)));
             }
         }
+        left_out.retain(|key, _| !fallbacks.contains_key(key));
         left_out.sort_by_key(|&(machine, transition), _| (machine != outer, machine, transition));
-        Self { triggers: triggers.into_values().collect(), left_out: left_out.into_values().collect(), overfull }
+        Self {
+            triggers: triggers.into_values().collect(),
+            left_out: left_out.into_values().collect(),
+            overfull,
+            fallbacks: fallbacks.into_values().collect(),
+        }
     }
 
     /// Whether the odds need no stated chance.
@@ -95,7 +109,11 @@ impl TriggerChances {
         let stated =
             self.stated().map(|(name, chance)| format!("{} {}", quoted(name), percent(chance, Precision::Digits(4))));
         let stated = listed(stated, "and").map(|stated| format!("The odds use the chances that are stated: {stated}."));
-        [self.left_out_sentence(), stated, self.overfull_sentence()].into_iter().flatten().collect()
+        let fallbacks = listed(self.fallbacks.iter().map(|name| quoted(name)), "or");
+        let fallbacks = fallbacks.map(|names| {
+            format!("No chance is stated for {names}, so its time is taken to run out unless something else comes.")
+        });
+        [self.left_out_sentence(), stated, fallbacks, self.overfull_sentence()].into_iter().flatten().collect()
     }
 
     pub fn left_out_sentence(&self) -> Option<String> {

@@ -14,6 +14,11 @@ pub(super) struct TunableNumber {
     is_whole: bool,
 }
 
+/// Whether a project has no error that stops it from running. A number in its own range may still clash with another.
+pub(super) fn runs(project: &ProjectFiles) -> bool {
+    compile(project).errors().all(|error| !affects_runs(&error.file))
+}
+
 impl TunableNumber {
     /// Those in the files that `may_edit` passes.
     pub fn all(project: &ProjectFiles, may_edit: impl Fn(&Path) -> bool) -> Vec<Self> {
@@ -22,9 +27,12 @@ impl TunableNumber {
             files.flat_map(|file| file.root().into_iter().flat_map(tunable::all_in).map(|mark| (file.path(), mark)));
         let number = |(file, mark): (&Path, Tunable)| {
             // Only the compiler knows which keys are counts.
-            let fraction = mark.range[0] + (mark.range[1] - mark.range[0]) / std::f64::consts::PI;
-            let tried = project.edited([(file, Edit::Set(mark.pointer.clone(), mien_json::number(fraction)))]);
-            let is_whole = compile(&tried).errors().any(|error| error.file == file);
+            let is_refused = |value: f64| {
+                let tried = project.edited([(file, Edit::Set(mark.pointer.clone(), mien_json::number(value)))]);
+                !runs(&tried)
+            };
+            let is_whole =
+                mark.value.fract() == 0.0 && [0.001, -0.001].into_iter().all(|offset| is_refused(mark.value + offset));
             Self { file: file.to_owned(), mark, is_whole }
         };
         marks.map(number).collect()

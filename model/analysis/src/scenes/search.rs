@@ -11,7 +11,7 @@ use mien_program::defs::Program;
 use super::check::next_batch;
 use super::estimate::Weighted;
 use super::last_draws::nearest_cause;
-use super::numbers::TunableNumber;
+use super::numbers::{TunableNumber, runs};
 use super::sample::{Sample, factors};
 use super::sampler::Sampler;
 use super::step::{Gap, Lever, moves};
@@ -31,6 +31,7 @@ const RIVAL_COST: f64 = 30.0;
 const RUNS_BEFORE_RIVALS: usize = 100;
 /// A tunable number is tried this share of its range away, with this many runs.
 const PROBE_STEP: f64 = 0.3;
+const HALVINGS: usize = 10;
 const PROBE_RUNS: usize = 32;
 
 pub(crate) struct Search<'a> {
@@ -102,6 +103,24 @@ impl Search<'_> {
 impl<'a> SearchState<'a> {
     fn number_edits(&self, places: &[f64]) -> Vec<(&'a Path, Edit)> {
         self.numbers.iter().zip(places).filter_map(|(number, &place)| number.edit(place)).collect()
+    }
+
+    /// How far one number can go from `places` toward `to`, before the project has an error.
+    fn furthest(&self, places: &[f64], index: usize, to: f64) -> f64 {
+        let is_sound = |place: f64| {
+            let mut places = places.to_vec();
+            places[index] = place;
+            runs(&self.search.program.source.edited(self.number_edits(&places)))
+        };
+        let (mut good, mut bad) = (places[index], self.numbers[index].nearest(to));
+        if is_sound(bad) {
+            return bad;
+        }
+        for _ in 0..HALVINGS {
+            let middle = self.numbers[index].nearest((good + bad) / 2.0);
+            *if is_sound(middle) { &mut good } else { &mut bad } = middle;
+        }
+        good
     }
 
     /// Runs with other numbers cannot be reweighted, so each set of them starts afresh.
@@ -197,7 +216,7 @@ impl<'a> SearchState<'a> {
         self.point.shifts.iter_mut().zip(weight_moves).for_each(|(shift, size)| *shift += share * size);
         let mut places = self.point.places.clone();
         for (index, size) in number_moves.iter().enumerate().filter(|(_, size)| **size != 0.0) {
-            places[index] = self.numbers[index].nearest(places[index] + share * size);
+            places[index] = self.furthest(&places, index, places[index] + share * size);
         }
         let travel = places.iter().zip(&self.point.places).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
         if travel > 0.0 {
@@ -237,11 +256,10 @@ impl<'a> SearchState<'a> {
             }
         }
         // A number costs least, since the designer has offered it.
-        let numbers = self.number_slopes.iter().zip(&self.point.places);
-        levers.extend(numbers.map(|(slopes, place)| Lever {
-            slopes: slopes.clone(),
-            cost: 0.01,
-            room: [-place, 1.0 - place],
+        let places = &self.point.places;
+        levers.extend(self.number_slopes.iter().enumerate().map(|(index, slopes)| {
+            let room = [0.0, 1.0].map(|end| self.furthest(places, index, end) - places[index]);
+            Lever { slopes: slopes.clone(), cost: 0.01, room: [room[0].min(0.0), room[1].max(0.0)] }
         }));
         levers
     }
@@ -249,12 +267,16 @@ impl<'a> SearchState<'a> {
     /// Tries each number nearby and, if that shows nothing, at the ends of its range.
     fn measure_numbers(&mut self, gaps: &[Option<Gap>], progress: Progress<'_>) -> Option<()> {
         let all: Vec<usize> = (0..gaps.len()).collect();
-        for (index, number) in self.numbers.iter().enumerate() {
+        for index in 0..self.numbers.len() {
             let from = self.point.places[index];
             let (near, far) =
                 if from > 0.5 { (from - PROBE_STEP, [0.0, 1.0]) } else { (from + PROBE_STEP, [1.0, 0.0]) };
             let mut slopes = vec![0.0; gaps.len()];
-            for to in [near, far[0], far[1]].map(|to| number.nearest(to)).into_iter().filter(|&to| to != from) {
+            for to in [near, far[0], far[1]]
+                .map(|to| self.furthest(&self.point.places, index, to))
+                .into_iter()
+                .filter(|&to| to != from)
+            {
                 let mut places = self.point.places.clone();
                 places[index] = to;
                 let mut sampler = self.sampler_at(&places);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mien_base::ids::{EventId, Id};
-use mien_json::diagnostic::{Severity, quoted};
+use mien_json::diagnostic::{Problem, Severity, quoted, suggest};
 use mien_json::{Named, Text};
 
 use super::file_compiler::FileCompiler;
@@ -23,6 +23,20 @@ impl FileCompiler<'_, '_> {
                 words.events.insert(name.as_str(), EventDef { is_private: entry.private, sense });
             }
         }
+    }
+
+    /// Warns of a declared event that nothing uses, if a name that is used and not declared is much like it.
+    pub fn check_declared_events(&mut self, events: &Named<EventEntry>) {
+        let words = &self.compiler.vocabulary;
+        let used: BTreeSet<&str> = self.compiler.event_uses.iter().map(|it| &**words.events.name(it.event)).collect();
+        let undeclared = || used.iter().copied().filter(|name| events.get(name).is_none());
+        let unused = events.iter().map(|(name, _)| name).filter(|name| !used.contains(name.as_str()));
+        let doubtful = unused.filter_map(|name| {
+            let remedy =
+                Some(suggest(name, undeclared(), "ignore this.")).filter(|remedy| remedy.starts_with("Did you"))?;
+            Some(Problem::warning(name.span, format!("Nothing sends or listens for {}", quoted(name)), remedy))
+        });
+        doubtful.collect::<Vec<_>>().into_iter().for_each(|problem| self.report(problem));
     }
 
     pub fn sent_event(&mut self, name: &Text) -> Option<EventId> {

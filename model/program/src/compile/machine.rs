@@ -80,6 +80,13 @@ impl FileCompiler<'_, '_> {
                 self.error(entry.anywhere.span, "It leaves from a state, or from anywhere", "Keep one of the two.");
             }
             Some(None)
+        } else if entry.from.value == "anywhere" && machine.states.id(&entry.from).is_none() {
+            self.error(
+                entry.from.span,
+                "There is no state called \"anywhere\"",
+                "Write \"anywhere\": true in place of \"from\".",
+            );
+            None
         } else {
             self.state(machine, &entry.from, "from", name.span).map(Some)
         };

@@ -26,6 +26,7 @@ mod rename;
 mod rules;
 mod scenario;
 mod scene_targets;
+mod sites;
 mod steps;
 mod structure;
 mod targets;
@@ -195,6 +196,7 @@ impl<'a> Compiler<'a> {
         let scenarios = self.each(self.scenarios.clone(), |source| source.scenario(&casts, &usual, parts));
         self.check_targets(&machines);
         self.check_translations();
+        self.source(document).check_declared_events(&manifest.events);
         self.event_uses.sort();
         self.event_uses.dedup();
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));

@@ -167,7 +167,8 @@ impl<'a> NameResolver<'a> {
             return id;
         }
         let known = ExprRole::ALL.map(ExprRole::word).into_iter().chain(places.names()).chain(groups.names());
-        let remedy = suggest(word.text, known, "give a zone or an object this name or tag.");
+        let remedy =
+            suggest(word.text, known, "give a zone or an object this name or tag. A step finds a person by \"pick\".");
         let id = places.insert(word.text, ());
         // It may be meant for a group.
         self.note_undeclared(word);

@@ -3,7 +3,7 @@
 use mien_base::ids::{Name, ScenarioId};
 use mien_base::limits;
 use mien_base::time::{TICK_S, Tick, ticks};
-use mien_json::diagnostic::{Diagnostic, Span, quoted};
+use mien_json::diagnostic::{Diagnostic, Problem, Severity, Span, quoted};
 use mien_json::{Spanned, Text};
 
 use super::Compiler;
@@ -124,7 +124,9 @@ impl FileCompiler<'_, '_> {
     fn watch(&mut self, text: &Text, program: &Program) -> Option<Watch> {
         let mentions = self.compiler.sought.map(|sought| mentions_in_watch(text, sought));
         self.note_uses(text, mentions.unwrap_or_default(), true);
-        compile_watch(program, text).map_err(|problem| self.report_within(text, problem)).ok()
+        // What is only doubtful in a file, such as an unknown place, would leave this target unchecked.
+        let as_error = |problem| Problem { severity: Severity::Error, ..problem };
+        compile_watch(program, text).map_err(|problem| self.report_within(text, as_error(problem))).ok()
     }
 
     /// What is wanted, and how far off it may be.

@@ -6,6 +6,7 @@ use mien_json::{Either, Formula, Scalar, Spanned, Text};
 
 use super::ExprContext;
 use super::file_compiler::FileCompiler;
+use super::sites::SiteKind;
 use crate::defs::body::animation_named;
 use crate::defs::expr::{Expr, ExprRole, PartyRef, SpannedName};
 use crate::defs::{BehaviourStep, Candidates, Emit, FactChange, Namespace, ProfileChange, Step, StepDuration};
@@ -53,17 +54,20 @@ impl FileCompiler<'_, '_> {
             },
             StepEntry::Follow(walk) => BehaviourStep::Follow {
                 hurry: self.expr_or(&walk.hurry, HERE, 1.0),
-                path: self.require(&walk.path, "path", step.span).then(|| self.site(&Some(walk.path.clone())))??,
+                path: self
+                    .require(&walk.path, "path", step.span)
+                    .then(|| self.site(&Some(walk.path.clone()), SiteKind::Path))??,
             },
             StepEntry::Pick(pick) => BehaviourStep::Pick {
                 condition: self.optional_expr(&pick.when, ExprContext::Pick),
                 score: self.optional_expr(&pick.score, ExprContext::Pick),
                 among: self.candidates(&pick.among)?,
             },
-            StepEntry::Queue(queue) => {
-                BehaviourStep::Queue { patience_s: self.optional_expr(&queue.seconds, HERE), at: self.site(&queue.at)? }
-            }
-            StepEntry::Reserve(reserve) => BehaviourStep::Reserve(self.site(&reserve.at)?),
+            StepEntry::Queue(queue) => BehaviourStep::Queue {
+                patience_s: self.optional_expr(&queue.seconds, HERE),
+                at: self.site(&queue.at, SiteKind::Object)?,
+            },
+            StepEntry::Reserve(reserve) => BehaviourStep::Reserve(self.site(&reserve.at, SiteKind::Object)?),
             StepEntry::Release(_) => BehaviourStep::Release,
             StepEntry::Leave(_) => BehaviourStep::Leave,
             StepEntry::GoTo(walk) => BehaviourStep::GoTo {
@@ -128,9 +132,14 @@ impl FileCompiler<'_, '_> {
     }
 
     /// An object or a path, which is the target by default.
-    fn site(&mut self, name: &Option<Text>) -> Option<PartyRef> {
+    fn site(&mut self, name: &Option<Text>, kind: SiteKind) -> Option<PartyRef> {
         let Some(name) = name else { return Some(TARGET) };
-        self.within(name, HERE, false, |names| names.site(SpannedName::whole(name)))
+        let known = self.compiler.diagnostics.len();
+        let site = self.within(name, HERE, false, |names| names.site(SpannedName::whole(name)))?;
+        if let (PartyRef::Place(id), true) = (site, self.compiler.diagnostics.len() == known) {
+            self.check_site(name, &self.compiler.vocabulary.places.name(id).clone(), kind);
+        }
+        Some(site)
     }
 
     fn seating(&mut self, name: &Text) -> Option<PartyRef> {

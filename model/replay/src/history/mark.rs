@@ -67,6 +67,7 @@ impl Mark {
             TraceEntry::Arrived(..)
             | TraceEntry::Probe(_)
             | TraceEntry::Picked(_)
+            | TraceEntry::Said(..)
             | TraceEntry::Entered
             | TraceEntry::Left => return None,
             TraceEntry::Noticed(event, _) => (

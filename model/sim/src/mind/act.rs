@@ -120,7 +120,7 @@ impl<'a> MindTick<'a> {
         }
     }
 
-    fn finish(&mut self, activity: Activity) {
+    pub(super) fn finish(&mut self, activity: Activity) {
         match activity.goal_key {
             Some(goal_key) if activity.achieves => self.end_goal(goal_key, GoalChange::Achieved),
             Some(goal_key) => self.finish_transition(goal_key),
@@ -214,15 +214,16 @@ impl<'a> MindTick<'a> {
             }
             BehaviourStep::Say { lines, seconds } => {
                 let seconds = seconds.as_ref().map(value);
-                let Some(line) = self.draw_line(lines, roll).map(|line| self.fill_in(line, roles)) else {
+                let Some(line) = self.draw_line(lines, roll).map(|line| self.utter(line, roles)) else {
                     return Ok(None);
                 };
                 let ticks = ticks(seconds.unwrap_or_else(|| reading_time_s(&line)));
                 BodyAction::Say { line, to: roles.target.and_then(Party::person), ticks }
             }
             BehaviourStep::Ask { line, choices, seconds, .. } => {
+                let ticks = ticks(value(seconds));
                 let choices = choices.iter().map(|(answer, _)| self.fill_in(answer, roles)).collect();
-                BodyAction::Ask { line: self.fill_in(line, roles), choices, ticks: ticks(value(seconds)) }
+                BodyAction::Ask { line: self.utter(line, roles), choices, ticks }
             }
             BehaviourStep::Sit { on, duration } => {
                 BodyAction::Sit { on: self.seating(scope.party(*on))?, ticks: ticks(seconds(duration)) }

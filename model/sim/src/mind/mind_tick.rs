@@ -107,6 +107,9 @@ impl<'a> MindTick<'a> {
         if self.status().is_absent {
             self.has_changed = true;
             let has_left = matches!(self.step_under_way(), Some(BehaviourStep::Leave));
+            if let Some(activity) = self.mind.activity.take_if(|_| has_left) {
+                self.finish(activity);
+            }
             self.wait_outside();
             if has_left {
                 self.intent.wants_in = false;
@@ -116,7 +119,8 @@ impl<'a> MindTick<'a> {
         } else {
             self.live(is_in_full_detail || was_roused);
         }
-        self.has_changed |= self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..)));
+        self.has_changed |=
+            self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..) | TraceEntry::Said(..)));
         self.mind.thought_until = self.now() + 1;
         self.fall_asleep();
         let (me, is_talker, claims) = (self.me, self.is_talker(), self.state_claims(was_roused));

@@ -34,6 +34,10 @@ impl Minds {
     }
 
     /// Those who have walked out for good, and are to be removed.
+    pub(crate) fn leavers(&self) -> &[PersonId] {
+        &self.leavers
+    }
+
     pub(crate) fn take_leavers(&mut self) -> Vec<PersonId> {
         std::mem::take(&mut self.leavers)
     }

@@ -7,6 +7,7 @@ use mien_program::defs::{SpeechLine, SpeechPart};
 use super::mind_tick::MindTick;
 use super::scope::RoleBindings;
 use crate::protocol::Party;
+use crate::trace::TraceEntry;
 
 impl MindTick<'_> {
     /// One of the lines that have not been said yet. Once all have, any but the last.
@@ -23,6 +24,13 @@ impl MindTick<'_> {
         let line = fresh.nth((roll * fresh.clone().count() as f64) as usize)?;
         said.push(line.id);
         Some(line)
+    }
+
+    /// Fills a line in, and records that it is said.
+    pub(super) fn utter(&mut self, line: &SpeechLine, roles: RoleBindings) -> Name {
+        let text = self.fill_in(line, roles);
+        self.record(TraceEntry::Said(line.id, text.clone()));
+        text
     }
 
     pub(super) fn fill_in(&self, line: &SpeechLine, roles: RoleBindings) -> Name {

@@ -96,7 +96,8 @@ impl<'a> MindTick<'a> {
             self.mind.body_language.talk.line = own.and_then(|conversation| {
                 let roll = self.mind.body_language.rng.unit();
                 let (line, target) = (self.draw_line(lines, roll)?, conversation.addressee.map(Party::Person));
-                Some(self.fill_in(line, RoleBindings { target, ..self.roles_of(&self.mind.activity?) }))
+                let roles = RoleBindings { target, ..self.roles_of(&self.mind.activity?) };
+                Some(self.utter(line, roles))
             });
         }
     }

@@ -2,7 +2,9 @@
 
 mod probe;
 
-use mien_base::ids::{BehaviourId, EventId, GoalId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId};
+use mien_base::ids::{
+    BehaviourId, EventId, GoalId, LineId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId,
+};
 use mien_base::time::{Tick, seconds};
 pub use mien_program::defs::RuleBase;
 use mien_program::defs::expr::Var;
@@ -53,6 +55,8 @@ pub enum TraceEntry {
     },
     /// A `pick` or a `reserve` has changed the target.
     Picked(Party),
+    /// A line, as it is spoken.
+    Said(LineId, Name),
     /// The character came into the scene, or left it for good.
     Entered,
     Left,
@@ -153,6 +157,7 @@ impl TraceEntry {
         Some(match self {
             Self::Arrived(..) | Self::Probe(_) => return None,
             Self::Entered => ("arrived", json!({})),
+            Self::Said(line, text) => ("said", json!({"line": program.lines.name(*line), "text": text})),
             Self::Left => ("left", json!({})),
             Self::Picked(target) => ("picked", json!({"target": scene.name_of(*target)})),
             Self::Noticed(WorldEvent { event, actor, target, strength, at, .. }, failure) => {

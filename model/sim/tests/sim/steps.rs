@@ -80,3 +80,10 @@ fn lines_are_said_in_the_projects_language() {
     assert_eq!(said(&mut files.run(1), 1.0), ["I am A."]);
     assert_eq!(said(&mut files.set("mien/language", json!("de")).run(1), 1.0), ["Ich bin A."]);
 }
+
+#[test]
+fn the_trace_has_each_line_as_it_is_spoken() {
+    let say = json!([{"type": "say", "lines": [{"id": "hi", "text": "I am {openness}."}]}]);
+    let trace = machine(json!({"talk": {"from": "a", "to": "a", "do": say}})).run(1).play(0.5);
+    assert_eq!(trace.count(json!({"kind": "said", "character": "A", "line": "hi", "text": "I am 50."})), 1);
+}

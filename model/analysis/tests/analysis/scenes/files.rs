@@ -13,6 +13,7 @@ fn faulty_scene_targets_and_marks_are_reported_where_they_stand() {
     let scenario = r#"{"format": 1, "seed": 3, "size": [9, 9], "tunable": {§"size": [1, 2], "seed": §[4, 2]}}"#;
     let targets = r#"{"format": 1, "targets": [
         {"seconds": 5, "happens": "§brawl > 0", "chance": 0.1},
+        {"seconds": 5, "never": "inside(§kitchn)"},
         §{"happens": "brawls > 0", "chance": 0.1},
         §{"seconds": 5, "chance": 0.1},
         {"seconds": 5, "happens": "brawls", "chance": §10, "within": §3},
@@ -25,6 +26,7 @@ fn faulty_scene_targets_and_marks_are_reported_where_they_stand() {
         "no plain number called \"size\"",
         "not a range",
         "Did you mean \"brawls\"",
+        "Error … nothing is called \"kitchn\"",
         "Nothing is given for \"seconds\"",
         "does not say what to measure",
         "from 0 to 1",

@@ -98,3 +98,12 @@ fn idle_weights_move_in_the_file_that_gives_them() {
     assert!(tuning.meets_all() && tuning.changes.iter().all(|change| change.file.ends_with("plain.character.json")));
     assert_eq!(tuning.changes.len(), 1);
 }
+
+#[test]
+fn a_marked_number_stops_where_it_would_clash_with_another() {
+    let stream =
+        json!({"types": {"plain": 1}, "every": 0.4, "up_to": 0.5, "at": [9, 9], "tunable": {"every": [0.2, 9]}});
+    let files = Files::stage().set("stage.scenario/arrivals/in", stream);
+    let tuning = tune(files, json!([{"seconds": 2, "count": "openness > 0", "about": 1}]));
+    assert!(!tuning.meets_all() && tuning.changes.iter().all(|change| change.after <= 0.5), "{:?}", tuning.changes);
+}

@@ -165,6 +165,11 @@ impl<'a> ExprParser<'a, '_> {
     fn close(&mut self) -> Result<(), Problem> {
         if self.accept(ExprToken::Close)? {
             Ok(())
+        } else if matches!(self.token, ExprToken::Name(_)) {
+            Err(self.unexpected(
+                "a closing bracket",
+                "Put a name with spaces in backticks, like `fed up`, or add the missing ).",
+            ))
         } else {
             Err(self.unexpected("a closing bracket", "Add the missing )."))
         }

@@ -7,7 +7,7 @@ use flate2::read::GzDecoder;
 /// Enough to get past the comments at the top of an export.
 const HEAD_BYTES: u64 = 64 * 1024;
 /// Each kind of line in a trace, with the fields that it always has.
-const TRACE_LINES: [(&str, &[&str]); 10] = [
+const TRACE_LINES: [(&str, &[&str]); 11] = [
     ("input", &["input"]),
     ("noticed", &["character", "event", "strength"]),
     ("rule", &["character", "rule", "rules", "base"]),
@@ -16,6 +16,7 @@ const TRACE_LINES: [(&str, &[&str]); 10] = [
     ("act", &["character", "behaviour", "goal"]),
     ("profile", &["character", "profile", "change", "cause"]),
     ("picked", &["character", "target"]),
+    ("said", &["character", "line", "text"]),
     ("arrived", &["character"]),
     ("left", &["character"]),
 ];

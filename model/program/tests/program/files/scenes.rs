@@ -87,3 +87,13 @@ fn every_sender_and_listener_of_an_event_is_listed() {
     let uses: Vec<_> = program.event_uses.iter().map(|used| (used.role, used.owner.as_deref().unwrap())).collect();
     assert_eq!(uses, [(EventRole::Sender, "relay"), (EventRole::Sender, "noon"), (EventRole::Listener, "relay")]);
 }
+
+#[test]
+fn steps_that_can_never_work_and_a_mistyped_declaration_are_named() {
+    let manifest = r#"{"format": 1, "events": {§"cal": {"private": true}, "from the game": {}}}"#;
+    let scenario = r#"{"format": 1, "zones": {"hall": {"at": [3, 3]}}, "objects": {"desk": {"at": [9, 9]}}}"#;
+    let steps = r#"{"format": 1, "steps": [{"type": "queue", "at": §"hall"}, {"type": "follow", "path": §"desk"},
+        {"type": "reserve", "at": "desk"}, {"type": "emit", "event": "call"}]}"#;
+    let files = [("b.behaviour.json", steps), ("mien.json", manifest), ("s.scenario.json", scenario)];
+    check(&files, &["Warning … not an object", "Warning … not a path", "Warning … Did you mean \"call\""]);
+}
