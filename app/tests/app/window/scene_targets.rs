@@ -39,7 +39,7 @@ fn a_scene_is_tuned_to_a_target_in_one_step_and_compared_with_before() {
     assert!(window.label("Before: ").is_some());
     window.command(Key::Z);
     assert_eq!(window.text_of(MACHINE), machine);
-    window.wait_for("Target 1. Missed");
+    window.wait_for("0 of 1 scene target met");
 }
 
 #[test]
