@@ -4,4 +4,7 @@
 
 pub mod bvh;
 pub mod explain;
+pub mod map;
 pub mod runner;
+pub mod site;
+pub mod values;

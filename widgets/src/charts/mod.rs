@@ -3,8 +3,10 @@
 mod axes;
 mod bars;
 mod curve;
+pub mod data_table;
 pub mod heat_grid;
 mod histogram;
+pub mod link_map;
 mod ratings;
 mod series;
 mod sweep;

@@ -6,6 +6,7 @@ use mien_program::files::format::Kind;
 
 use super::analysis_page::AnalysisPage;
 use super::debug_command::DebugCommand;
+use super::overview_page::OverviewPage;
 use super::pane::Pane;
 use super::workspace::Workspace;
 use crate::examples::Example;
@@ -36,6 +37,7 @@ pub enum WindowCommand {
     Palette,
     NextTab,
     Show(Pane),
+    Overview(OverviewPage),
     SwitchTheme,
     ResetLayout,
     PlayOrPause,
@@ -105,6 +107,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<WindowCommand>>); 6] {
     let view = vec![
         vec![Palette, NextTab],
         Workspace::ALL.map(Enter).into(),
+        OverviewPage::ALL.map(Overview).into(),
         canvas(&[Fit, ZoomIn, ZoomOut, SwitchSnap, SwitchHeat]),
         Pane::ALL.map(Show).into(),
         vec![SwitchTheme, ResetLayout],
@@ -134,6 +137,7 @@ impl WindowCommand {
             Self::OpenExample(example) => return format!("Open example: {}", example.title),
             Self::New(kind) => return format!("New {}…", kind.word()),
             Self::Show(pane) => return format!("Show {}", pane.title().to_lowercase()),
+            Self::Overview(page) => page.titles()[1],
             Self::Asset(command) => command.label(),
             Self::Canvas(command) => command.label(),
             Self::Analyse(page) => page.map_or("Switch between diagram and analysis", |page| page.titles()[1]),

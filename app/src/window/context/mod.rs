@@ -4,6 +4,7 @@ pub mod analysis_page;
 pub mod command;
 pub mod debug_command;
 pub mod debug_marks;
+pub mod overview_page;
 pub mod pane;
 pub mod stack_layers;
 pub mod subject;
@@ -17,6 +18,7 @@ use command::WindowCommand;
 use debug_marks::DebugMarks;
 use mien_base::ids::Name;
 use mien_debug::runner::{self, View, WorkProgress};
+use mien_debug::site::Site;
 use mien_editor::{Change, ConflictSide, ProjectEditor};
 use mien_json::Pointer;
 use mien_json::diagnostic::Span;
@@ -119,6 +121,8 @@ pub enum DebugRequest {
     WhyNot(ProjectPart),
     /// Opens the part's file, and selects the part.
     Visit(ProjectPart),
+    /// Opens a file at a place in it.
+    Reveal(Site),
 }
 
 impl Cx<'_> {

@@ -13,6 +13,7 @@ use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 
 use super::Panels;
+use super::overview::OverviewTabs;
 use crate::window::context::command::WindowCommand;
 use crate::window::context::debug_command::DebugCommand;
 use crate::window::context::pane::Pane;
@@ -28,11 +29,15 @@ impl Panels {
     pub(super) fn show_editor(&mut self, ui: &mut Ui, cx: Cx<'_>, tabs: &Tabs, alert: Option<&str>) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (shown, current) = (tabs.shown(cx.editor.project()), tabs.current(cx.editor.project()));
-        if !shown.is_empty() {
-            show_tabs(ui, cx, &shown, current);
+        self.overview.follow(current);
+        if !shown.is_empty() || !self.overview.tabs().is_empty() {
+            show_tabs(ui, cx, &shown, current, &mut self.overview);
         }
         show_moment(ui, cx);
         show_messages(ui, cx, current, alert);
+        if let Some(page) = self.overview.front() {
+            return self.overview.show(ui, cx, page);
+        }
         let Some(document) = current else {
             ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, Theme::of(ui.ctx()).canvas);
             if empty_state(
@@ -71,7 +76,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Document>) {
+fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Document>, overview: &mut OverviewTabs) {
     let is_shared = |name: &str| shown.iter().filter(|other| **other.name() == *name).count() > 1;
     let title = |document: &&Document| match is_shared(document.name()) {
         true => format!("{} ({})", document.name(), document.kind().word()),
@@ -83,8 +88,15 @@ fn show_tabs(ui: &mut Ui, cx: Cx<'_>, shown: &[&Document], current: Option<&Docu
         icon: Some(display::icon(document.kind())),
         is_unsaved: cx.editor.is_unsaved(document.path()),
     });
-    let tabs: Vec<_> = tabs.collect();
-    match tab_strip(ui, &tabs, shown.iter().position(|document| Some(document.path()) == current.map(Document::path))) {
+    let pages = overview.tabs().to_vec();
+    let tabs: Vec<_> = tabs.chain(pages.iter().map(|&page| OverviewTabs::label(page))).collect();
+    let front_page = pages.iter().position(|&page| Some(page) == overview.front()).map(|index| shown.len() + index);
+    let front_file = shown.iter().position(|document| Some(document.path()) == current.map(Document::path));
+    match tab_strip(ui, &tabs, front_page.or(front_file)) {
+        Some(TabAction::Select(index)) if index >= shown.len() => {
+            cx.ask(Request::Command(WindowCommand::Overview(pages[index - shown.len()])))
+        }
+        Some(TabAction::Close(index)) if index >= shown.len() => overview.close(pages[index - shown.len()]),
         Some(TabAction::Select(index)) => cx.open(shown[index].path()),
         Some(TabAction::Close(index)) => cx.ask(Request::Close(shown[index].path().to_owned())),
         None => {}

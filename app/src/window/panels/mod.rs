@@ -5,6 +5,7 @@ mod debug;
 mod editor;
 mod feelings;
 pub mod mind;
+mod overview;
 pub mod personality;
 mod problems;
 mod stack;
@@ -44,6 +45,7 @@ pub struct Panels {
     scenarios: BTreeMap<PathBuf, ScenarioEditor>,
     heat: HeatMode,
     pub analysis: AnalysisView,
+    pub overview: overview::OverviewTabs,
     grid: machine::grid::HeatGridPanel,
     stage: LiveStage,
     search: String,
@@ -123,6 +125,7 @@ impl Panels {
     /// Selects the thing at `pointer`, where the file's editor has a selection.
     pub fn reveal(&mut self, editor: &ProjectEditor, path: &Path, pointer: &Pointer) {
         self.analysis.close();
+        self.overview.hide();
         match editor.document(path) {
             Some(document) if document.kind() == Kind::Machine => self.machine(document).reveal(pointer),
             Some(document) if document.kind() == Kind::Controller => {

@@ -17,6 +17,10 @@ impl ProjectSession {
     pub fn refusal(&self, command: WindowCommand) -> Option<&'static str> {
         let current = self.tabs.current(self.editor.project());
         match command {
+            WindowCommand::CloseTab if self.is_overviewing() => None,
+            WindowCommand::Canvas(_) | WindowCommand::Asset(_) if self.is_overviewing() => {
+                Some("Go to a file's tab first.")
+            }
             WindowCommand::Undo if self.editor.undo_label().is_none() => Some("There is nothing to undo."),
             WindowCommand::Redo if self.editor.redo_label().is_none() => Some("There is nothing to redo."),
             WindowCommand::CloseTab | WindowCommand::NextTab if current.is_none() => Some("No tab is open."),
@@ -46,6 +50,8 @@ impl ProjectSession {
             WindowCommand::Tune => return self.tune(),
             WindowCommand::Undo => self.undo_or_redo("Undid", ProjectEditor::undo),
             WindowCommand::Redo => self.undo_or_redo("Redid", ProjectEditor::redo),
+            WindowCommand::CloseTab if self.is_overviewing() => self.panels.overview.close_front(),
+            WindowCommand::NextTab if self.is_overviewing() => self.panels.overview.hide(),
             WindowCommand::NextTab => self.tabs.go_to_next(self.editor.project()),
             _ => return self.ask_panels(ctx, command),
         }
@@ -55,7 +61,11 @@ impl ProjectSession {
     fn ask_panels(&mut self, ctx: &Context, command: WindowCommand) -> Vec<Request> {
         self.with_panels(|panels, cx, tabs| match (command, tabs.current(cx.editor.project())) {
             (WindowCommand::Canvas(command), _) => panels.run(ctx, command, cx, tabs),
-            (WindowCommand::Analyse(page), Some(current)) => panels.analysis.run(page, current),
+            (WindowCommand::Overview(page), current) => panels.overview.open(page, current),
+            (WindowCommand::Analyse(page), Some(current)) => {
+                panels.overview.hide();
+                panels.analysis.run(page, current);
+            }
             (WindowCommand::Asset(command), Some(current)) => tree::run(command, cx, current),
             (WindowCommand::CloseTab, Some(current)) => cx.ask(Request::Close(current.path().to_owned())),
             _ => {
@@ -66,9 +76,15 @@ impl ProjectSession {
         })
     }
 
-    /// Whether the analysis replaces the editor, in which case the panels under it are hidden.
+    /// Whether the analysis or an overview replaces the editor, in which case the panels under it are hidden.
     pub fn is_analysing(&self) -> bool {
-        self.tabs.current(self.editor.project()).is_some_and(|document| self.panels.analysis.covers(document))
+        self.is_overviewing()
+            || self.tabs.current(self.editor.project()).is_some_and(|document| self.panels.analysis.covers(document))
+    }
+
+    /// Whether the map or the table of values is the tab in front.
+    pub fn is_overviewing(&self) -> bool {
+        self.panels.overview.front().is_some()
     }
 
     /// Pastes text from the system's clipboard into the current canvas.

@@ -45,6 +45,7 @@ impl ProjectSession {
                 return Some(Request::Command(WindowCommand::Show(Pane::WhyNot)));
             }
             DebugRequest::Visit(part) => self.visit(&part),
+            DebugRequest::Reveal(site) => self.go_to(site.file, site.pointer),
         }
         None
     }
@@ -165,7 +166,14 @@ impl ProjectSession {
         if view.branch.id != 0 && !old.branches.contains(&view.branch) {
             self.status = format!("Began “{}”. The original is kept", view.branch.name());
         }
-        self.reveal_decision(&view, old);
+        if let Some(report) = view.overview.write.as_ref()
+            && old.overview.write.as_ref().is_none_or(|old| !Arc::ptr_eq(old, report))
+        {
+            self.focus = report.person().cloned().or(self.focus.take());
+        }
+        if !self.is_overviewing() {
+            self.reveal_decision(&view, old);
+        }
         let hit = view.hit.as_ref().filter(|_| view.hit != old.hit)?;
         self.focus = Some(hit.character.clone());
         Some(Pane::Why)

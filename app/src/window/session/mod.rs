@@ -90,6 +90,10 @@ impl ProjectSession {
                 self.propagate_changes();
             }
         }
+        let query = self.panels.overview.query(self.focus.as_ref());
+        if query != self.view.overview.query {
+            self.live.send(runner::Command::Overview(query));
+        }
         let view = self.live.view();
         if let Some(notice) = view.notice.as_ref().filter(|_| view.notice != self.view.notice) {
             self.status.clone_from(&notice.text);
@@ -171,7 +175,10 @@ impl ProjectSession {
                     value,
                 })));
             }
-            Request::Open(path) => self.tabs.open(&path),
+            Request::Open(path) => {
+                self.panels.overview.hide();
+                self.tabs.open(&path);
+            }
             Request::Close(path) => self.tabs.close(&path),
             Request::GoTo(path, span) => {
                 let root = self.shown_editor().document(&path).and_then(Document::root);

@@ -19,7 +19,7 @@ use crate::window::session::ProjectSession;
 impl App {
     pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
         ctx.request_repaint();
-        if matches!(request, Request::Open(_) | Request::GoTo(..)) {
+        if matches!(request, Request::Open(_) | Request::GoTo(..) | Request::Command(WindowCommand::Overview(_))) {
             self.dock().bring_forward(Pane::Editor);
         }
         let left_over = match &mut self.session {

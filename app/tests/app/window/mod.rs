@@ -18,6 +18,7 @@ mod live;
 mod monkey;
 mod motion;
 mod outputs;
+mod overview;
 mod profiles;
 mod projects;
 mod reactions;

@@ -29,9 +29,13 @@ impl Transcript {
     pub fn take(simulation: &mut Simulation, character: &str, last_stage: Stage) -> Option<Self> {
         let (scene, tick) = (simulation.scene().clone(), simulation.tick());
         let person = scene.people.id(character)?;
-        let entries = entries_of(simulation.step_probed(Probe { person: Some(person), last_stage }), person, &scene)
-            .cloned()
-            .collect();
+        let entries = entries_of(
+            simulation.step_probed(Probe { person: Some(person), last_stage, ..Probe::NONE }),
+            person,
+            &scene,
+        )
+        .cloned()
+        .collect();
         let body_language =
             if last_stage == Stage::Express { body_language(simulation, person, tick) } else { Vec::new() };
         Some(Self { tick, scene, person, entries, body_language })

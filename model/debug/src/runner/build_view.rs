@@ -11,6 +11,7 @@ use mien_sim::simulation::Simulation;
 use super::branch::Branch;
 use super::frame_player::FramePlayer;
 use super::game_link::GameLink;
+use super::overview::Overview;
 use super::playback::Playback;
 use super::signals::SignalHistory;
 use super::snapshot::Snapshot;
@@ -21,7 +22,7 @@ use super::view::{Comparison, PersonView, View};
 const MAX_ATTITUDES: usize = 2000;
 
 pub(super) fn of_timeline(timeline: &Timeline, playback: &Playback, game: Option<&GameLink>) -> View {
-    let simulation = timeline.partial.as_ref().map_or(&timeline.snapshot.simulation, |(_, simulation)| simulation);
+    let simulation = timeline.shown_simulation();
     let comparison = timeline.branches.compared().map(|(compared, branch)| {
         let view = of_branch(timeline, playback, game, branch, &compared.snapshot, &compared.snapshot.simulation);
         Box::new(Comparison { view, difference: compared.difference.clone() })
@@ -128,6 +129,7 @@ fn of_branch(
         hit: None,
         remark: None,
         findings: None,
+        overview: Overview::default(),
         comparison: None,
         recording: timeline.branches.iter().find_map(|branch| branch.recording.clone()),
         read_only: None,

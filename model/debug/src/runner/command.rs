@@ -7,7 +7,9 @@ use mien_sim::protocol::Stimulus;
 use mien_sim::scene::Setup;
 use mien_sim::simulation::Input;
 
+use super::overview::OverviewQuery;
 use super::plots::WatchSpec;
+use crate::values::NamedValue;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -35,6 +37,10 @@ pub enum Command {
     Explain(bool),
     /// What to answer "why not?" about.
     Ask(Option<ProjectPart>),
+    /// What each view is to say about everyone.
+    Overview(Option<OverviewQuery>),
+    /// Goes to where a value was last written, as it stood when so many ticks had run.
+    GoToWrite(NamedValue, Tick),
     Breakpoints(Vec<Breakpoint>),
     Watches(Vec<WatchSpec>),
     /// These three take a branch's id.
@@ -71,14 +77,22 @@ impl Command {
     /// Whether a run that is playing stops for it.
     pub(super) fn pauses(&self) -> bool {
         match self {
-            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::Redo(..) => true,
+            Self::Step(_) | Self::Back(_) | Self::Seek(_) | Self::Redo(..) | Self::GoToWrite(..) => true,
             Self::Restart(setup) => setup.roster.is_some(),
             _ => false,
         }
     }
 
+    /// Whether what has happened in the run may be different after it.
+    pub(super) fn changes_history(&self) -> bool {
+        matches!(
+            self,
+            Self::Restart(_) | Self::Input(_) | Self::Redo(..) | Self::Update | Self::Switch(_) | Self::Discard(_)
+        )
+    }
+
     /// Whether it makes a seek or a search that is under way pointless.
     pub fn supersedes(&self) -> bool {
-        matches!(self, Self::Seek(_) | Self::Cancel | Self::Restart(_) | Self::Play(_))
+        matches!(self, Self::Seek(_) | Self::GoToWrite(..) | Self::Cancel | Self::Restart(_) | Self::Play(_))
     }
 }

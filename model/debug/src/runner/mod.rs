@@ -11,6 +11,7 @@ mod game_link;
 mod live;
 mod moods;
 mod notable;
+mod overview;
 mod playback;
 mod plots;
 mod signals;
@@ -45,6 +46,7 @@ use mien_sim::scene::Setup;
 use mien_sim::simulation::{Input, Simulation};
 pub use moods::MoodHistory;
 pub use notable::{NotableEvent, NotableKind};
+pub use overview::{Overview, OverviewQuery};
 use playback::Playback;
 pub use plots::{Plot, WatchSpec};
 pub use signals::SignalHistory;
@@ -60,6 +62,7 @@ pub struct Runner {
     timeline: Timeline,
     playback: Playback,
     explanations: FindingsCache,
+    overview: Overview,
     /// Takes the timeline's place, where a recording cannot be simulated.
     frame_player: Option<FramePlayer>,
     game: Option<GameLink>,
@@ -101,6 +104,7 @@ impl Runner {
             timeline,
             playback: Playback::default(),
             explanations: FindingsCache::default(),
+            overview: Overview::default(),
             frame_player: None,
             game: None,
             remark: None,
@@ -130,6 +134,11 @@ impl Runner {
         let view = View {
             remark: self.remark.map(str::to_owned),
             findings: self.explanations.findings.clone().filter(|_| !self.playback.is_playing),
+            overview: if self.frame_player.is_some() {
+                self.overview.clone()
+            } else {
+                self.overview.answered(&self.timeline)
+            },
             ..build_view::of_timeline(&self.timeline, &self.playback, self.game.as_ref())
         };
         match &self.frame_player {
@@ -146,9 +155,13 @@ impl Runner {
 
     /// A cancelled seek stays where it was, and a cancelled search forward stays where it has come to.
     pub fn obey(&mut self, command: Command, on_progress: OnProgress<'_>) {
-        if !matches!(command, Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_)) {
+        if !matches!(
+            command,
+            Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_) | Command::Overview(_)
+        ) {
             self.explanations.invalidate();
         }
+        self.overview.write.take_if(|_| command.changes_history());
         let sought = if let Command::Seek(tick) = command { Some(tick) } else { None };
         let is_done =
             self.game.as_mut().is_some_and(|game| game.forward(&command, &mut self.timeline, &mut self.playback));
@@ -168,6 +181,7 @@ impl Runner {
             Command::Focus(focus) => timeline.settings.focus = focus,
             Command::Explain(explains) => timeline.settings.explains = explains,
             Command::Ask(question) => self.explanations.question = question,
+            Command::Overview(query) => self.overview.query = query,
             Command::Breakpoints(breakpoints) => {
                 (timeline.settings.breakpoints, timeline.hit) = (ActiveBreakpoints::new(&breakpoints), None)
             }
@@ -181,6 +195,9 @@ impl Runner {
             Command::Step(step_unit) => stepping::forward(timeline, step_unit, on_progress)?,
             Command::Back(step_unit) => stepping::back(timeline, step_unit, on_progress)?,
             Command::Seek(tick) => _ = timeline.seek(tick, on_progress),
+            Command::GoToWrite(value, tick) => {
+                self.overview.write = overview::go_to_write(timeline, value, tick, on_progress).map(Arc::new)
+            }
             Command::Restart(setup) if setup.roster.is_some() => _ = timeline.seek(0, on_progress),
             Command::Restart(setup) => self.restart(setup),
             Command::Input(input) => what_if::apply_input(timeline, input),

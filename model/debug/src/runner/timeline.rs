@@ -106,6 +106,11 @@ impl Timeline {
         self.branches.shown.recording.as_ref().is_some_and(|recording| recording.input_log.end == self.snapshot.tick())
     }
 
+    /// The state that is on show, with as much of the next tick as has run.
+    pub fn shown_simulation(&self) -> &Simulation {
+        self.partial.as_ref().map_or(&self.snapshot.simulation, |(_, simulation)| simulation)
+    }
+
     /// How far the next tick has run, if it has begun.
     pub fn stage(&self) -> Option<Stage> {
         self.partial.as_ref().map(|(stage, _)| *stage)
@@ -144,7 +149,7 @@ impl Timeline {
             return;
         }
         let mut simulation = self.snapshot.simulation.clone();
-        simulation.step_probed(Probe { person: None, last_stage });
+        simulation.step_probed(Probe { last_stage, ..Probe::NONE });
         (self.partial, self.hit) = (Some((last_stage, simulation)), None);
     }
 

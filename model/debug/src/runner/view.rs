@@ -21,6 +21,7 @@ use super::findings::Findings;
 use super::game_link::GameStatus;
 use super::moods::MoodHistory;
 use super::notable::NotableEvent;
+use super::overview::Overview;
 use super::plots::Plot;
 use super::signals::SignalHistory;
 use super::snapshot::{LastDecision, ReloadNotice};
@@ -83,6 +84,7 @@ pub struct View {
     pub remark: Option<String>,
     /// Explanations, while the run is paused and they are asked for. They may still be of the previous tick shown.
     pub findings: Option<Arc<Findings>>,
+    pub overview: Overview,
     pub comparison: Option<Box<Comparison>>,
     /// What the original branch replays.
     pub recording: Option<Arc<Recording>>,

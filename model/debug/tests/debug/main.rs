@@ -3,6 +3,7 @@
 mod branches;
 mod breakpoints;
 mod explanations;
+mod map;
 mod memory;
 mod recorded_casts;
 mod recordings;
@@ -10,3 +11,4 @@ mod reloads;
 mod scenes;
 mod seeking;
 pub mod support;
+mod values;

@@ -12,7 +12,7 @@ use super::scope::RoleBindings;
 use super::state::{Appearance, Claim};
 use super::talk::reading_time_s;
 use crate::protocol::{BodyAction, BodyOrder, FailureReason, OrderOutcome, Party, Spot, WalkSettings};
-use crate::trace::{GoalChange, ProbeEvent, Stage, TraceEntry};
+use crate::trace::{GoalChange, ProbeEvent, Stage, TraceEntry, WriteSource};
 
 /// A step fails after a moment, so that one which always fails is not retried in every tick.
 const HESITATION: BodyAction = BodyAction::Stand { ticks: TICKS_PER_SECOND / 2 };
@@ -101,7 +101,9 @@ impl<'a> MindTick<'a> {
         }
         if let Some(BehaviourStep::Ask { choices, unanswered, .. }) = step {
             let answer = if let Some(OrderOutcome::Answered(choice)) = outcome { choices.get(choice) } else { None };
-            self.change_fact(answer.map_or(unanswered, |(_, change)| change), self.roles_of(&activity), 1.0);
+            let written =
+                self.change_fact(answer.map_or(unanswered, |(_, change)| change), self.roles_of(&activity), 1.0);
+            self.record_write(written, || WriteSource::Step(activity.behaviour, activity.step));
         }
         self.go_on(Activity { step: activity.step + 1, pause_ends: None, progress: None, ..activity });
     }
@@ -259,7 +261,8 @@ impl<'a> MindTick<'a> {
                 return Ok(None);
             }
             BehaviourStep::Change(change) => {
-                self.change_fact(change, roles, 1.0);
+                let written = self.change_fact(change, roles, 1.0);
+                self.record_write(written, || WriteSource::Step(activity.behaviour, activity.step));
                 return Ok(None);
             }
         }))

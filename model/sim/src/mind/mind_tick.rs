@@ -12,7 +12,10 @@ use super::scope::{EvalScope, RoleBindings, TickContext};
 use super::state::{Mind, WorldFactChange};
 use crate::protocol::{BodyStatus, Intent, Party, WorldEvent};
 use crate::scene::People;
-use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry};
+use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry, ValueId, WriteSource};
+
+/// The value that an effect or a step has written, if any, with the party that it was given to hold.
+pub(super) type Written = Option<(ValueId, Option<Party>)>;
 
 pub(super) struct MindTick<'a> {
     pub mind: &'a mut Mind,
@@ -21,6 +24,7 @@ pub(super) struct MindTick<'a> {
     pub me: PersonId,
     pub context: &'a TickContext<'a>,
     pub is_probed: bool,
+    records_writes: bool,
     pub last_stage: Stage,
     pub emitted: Vec<WorldEvent>,
     pub fact_changes: Vec<WorldFactChange>,
@@ -79,7 +83,7 @@ impl<'a> MindTick<'a> {
         me: PersonId,
         (mind, intent, schedule): (&'a mut Mind, &'a mut Intent, &'a mut Schedule),
         context: &'a TickContext<'a>,
-        Probe { person, last_stage }: Probe,
+        Probe { person, last_stage, records_writes }: Probe,
         output: &'a mut TickOutput,
     ) -> Self {
         let (is_probed, (emitted, fact_changes, reads)) = (person == Some(me), Default::default());
@@ -91,6 +95,7 @@ impl<'a> MindTick<'a> {
             me,
             context,
             is_probed,
+            records_writes,
             last_stage,
             emitted,
             fact_changes,
@@ -224,6 +229,17 @@ impl<'a> MindTick<'a> {
             && let Some(probe_event) = make(self)
         {
             self.record(TraceEntry::Probe(Box::new(probe_event)));
+        }
+    }
+
+    /// This goes past the journal, whose entries keep a mind awake. So any number of ticks can be run with the probe.
+    #[inline]
+    pub fn record_write(&mut self, written: Written, by: impl FnOnce() -> WriteSource) {
+        if self.records_writes
+            && let Some((value, held)) = written
+        {
+            let wrote = ProbeEvent::Wrote { value, held, by: by() };
+            self.output.entries.push((self.me, TraceEntry::Probe(Box::new(wrote))));
         }
     }
 

@@ -38,6 +38,7 @@ mod talk;
 mod talk_intent;
 mod talk_state;
 mod trait_settings;
+mod values;
 mod view;
 mod watching;
 
@@ -56,6 +57,7 @@ use scope::SharedState;
 pub use state::Appearance;
 use state::{Mind, starting_facts};
 pub use talk::reading_time_s;
+pub use values::{Reading, Undertaking};
 pub use view::{AttitudeView, BodyLanguageView, GoalView, MachinePosition, MindView, QueueView};
 
 use crate::controls::Controls;

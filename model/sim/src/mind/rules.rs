@@ -9,12 +9,12 @@ use mien_program::defs::{CharacterDef, Effect, Emit, FEELING_RANGE, FactChange, 
 use mien_program::files::format::{FactScope, Holds};
 
 use super::goals::GoalDecisions;
-use super::mind_tick::MindTick;
+use super::mind_tick::{MindTick, Written};
 use super::scope::RoleBindings;
 use super::state::{AttitudeOffset, WorldFactChange};
 use super::trait_settings::FeelingResponse;
 use crate::protocol::{Party, WorldEvent};
-use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry};
+use crate::trace::{ProbeEvent, RuleBase, RuleTest, TraceEntry, ValueId, WriteSource};
 
 /// An attitude this near its resting value has settled.
 const SETTLED: f64 = 0.005;
@@ -107,7 +107,14 @@ impl MindTick<'_> {
                 }
                 (has_fired, self.has_changed) = (true, true);
                 let span = if rule.on.is_some() { 1.0 } else { TICK_S };
-                rule.effects.iter().for_each(|effect| self.apply(effect, roles, span, decisions));
+                for effect in &rule.effects {
+                    let written = self.apply(effect, roles, span, decisions);
+                    self.record_write(written, || WriteSource::Rule {
+                        base,
+                        file: rule.file.clone(),
+                        name: rule.name.clone(),
+                    });
+                }
             }
         };
         match others {
@@ -118,7 +125,7 @@ impl MindTick<'_> {
     }
 
     /// `span` scales pushes and additions: those of a rule without `on` are per second.
-    fn apply(&mut self, effect: &Effect, roles: RoleBindings, span: f64, decisions: &mut GoalDecisions) {
+    fn apply(&mut self, effect: &Effect, roles: RoleBindings, span: f64, decisions: &mut GoalDecisions) -> Written {
         let scope = self.scope(roles);
         let pushed = |value: f64, response: FeelingResponse, by: &Expr, sign: f64| {
             let push = sign * by.value(&scope) * span * roles.strength * response.gain;
@@ -139,9 +146,10 @@ impl MindTick<'_> {
                         to,
                     })
                 });
+                return (to != from).then_some((ValueId::Mood(*mood), None));
             }
             Effect::PushAttitude { attitude, by, sign, toward } => {
-                let Some(party) = scope.party(*toward) else { return };
+                let party = scope.party(*toward)?;
                 let before = scope.attitude(*attitude, party);
                 let change = pushed(before, self.mind.trait_settings.attitudes[attitude.index()], by, *sign) - before;
                 if change != 0.0 {
@@ -153,6 +161,7 @@ impl MindTick<'_> {
                     let feeling = mind_tick.program().vocabulary.attitudes.name(*attitude).clone();
                     Some(ProbeEvent::Felt { feeling, toward: Some(party), from: before, to: before + change })
                 });
+                return (change != 0.0).then_some((ValueId::Attitude(*attitude, party), None));
             }
             Effect::Activate { goal, target } => match target.map(|toward| scope.party(toward)) {
                 Some(None) => {}
@@ -162,8 +171,9 @@ impl MindTick<'_> {
             Effect::Drop { goal, target } => decisions.dropped.extend(scope.goal_keys_matching(*goal, *target)),
             Effect::Emit(emit) => self.emit(emit, roles),
             Effect::Stack(change) => self.change_stack(*change),
-            Effect::Change(change) => self.change_fact(change, roles, span),
+            Effect::Change(change) => return self.change_fact(change, roles, span),
         }
+        None
     }
 
     pub(super) fn emit(&mut self, emit: &Emit, roles: RoleBindings) {
@@ -190,7 +200,7 @@ impl MindTick<'_> {
         }
     }
 
-    pub(super) fn change_fact(&mut self, change: &FactChange, roles: RoleBindings, span: f64) {
+    pub(super) fn change_fact(&mut self, change: &FactChange, roles: RoleBindings, span: f64) -> Written {
         let (scope, id) = (self.scope(roles), change.fact);
         let fact = self.program().vocabulary.facts[id];
         let held = change.held.and_then(|party| match (fact.holds, scope.party(party)?) {
@@ -203,31 +213,33 @@ impl MindTick<'_> {
         };
         let changed = |var: Var| fact.clamped(if change.adds { scope.value(var) + amount } else { amount });
         let own = Var::Fact(ExprRole::Me, id);
-        match fact.scope {
+        let written = match fact.scope {
             FactScope::World => {
-                self.fact_changes.push(WorldFactChange { fact: id, value: amount, adds: change.adds, held })
+                self.fact_changes.push(WorldFactChange { fact: id, value: amount, adds: change.adds, held });
+                ValueId::WorldFact(id)
             }
             FactScope::Character => {
                 self.mind.facts[id.index()] = changed(own);
                 self.mind.held.set(id, held);
+                ValueId::OwnFact(id)
             }
             FactScope::Pair => {
-                let Some((toward, party)) = change.about.and_then(|toward| Some((toward, scope.party(toward)?))) else {
-                    return;
-                };
+                let (toward, party) = change.about.and_then(|toward| Some((toward, scope.party(toward)?)))?;
                 match changed(Var::PairFact(id, toward)) {
                     value if value == fact.default => self.mind.pair_facts.remove(&(party, id)),
                     value => self.mind.pair_facts.insert((party, id), value),
                 };
+                ValueId::PairFact(id, party)
             }
             FactScope::Goal => {
-                let value = changed(own);
-                if let Some(active_goal) = roles.goal_key.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
-                    active_goal.facts.retain(|(fact, _)| *fact != id);
-                    active_goal.facts.push((id, value));
-                    active_goal.held.set(id, held);
-                }
+                let (value, goal_key) = (changed(own), roles.goal_key?);
+                let active_goal = self.mind.active_goal_mut(goal_key)?;
+                active_goal.facts.retain(|(fact, _)| *fact != id);
+                active_goal.facts.push((id, value));
+                active_goal.held.set(id, held);
+                ValueId::GoalFact(id, goal_key.goal, goal_key.target)
             }
-        }
+        };
+        Some((written, held))
     }
 }

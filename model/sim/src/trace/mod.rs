@@ -7,7 +7,10 @@ use mien_base::time::{Tick, seconds};
 pub use mien_program::defs::RuleBase;
 use mien_program::defs::expr::Var;
 use mien_program::defs::profile::{LoadCause, StackChange};
-pub use probe::{Clause, Considered, GoalRefusal, GoalWeight, Probe, ProbeEvent, RuleTest, Stage, WeightBreakdown};
+pub use probe::{
+    Clause, Considered, GoalRefusal, GoalWeight, Probe, ProbeEvent, RuleTest, Stage, ValueId, WeightBreakdown,
+    WriteSource,
+};
 use serde_json::{Value, json};
 
 use crate::protocol::{FailureReason, Party, Stimulus, WorldEvent};

@@ -1,7 +1,7 @@
 //! The details that a mind records about its reasoning when it is probed. Without a probe they cost nothing.
 
 use indexmap::IndexSet;
-use mien_base::ids::{GoalId, Name, PersonId};
+use mien_base::ids::{AttitudeId, BehaviourId, FactId, GoalId, MoodId, Name, PersonId};
 use mien_base::time::Tick;
 use mien_program::defs::Vocabulary;
 use mien_program::defs::expr::{Expr, Scope, Var};
@@ -28,6 +28,8 @@ pub struct Probe {
     pub person: Option<PersonId>,
     /// Every mind stops after this stage.
     pub last_stage: Stage,
+    /// Whether every mind records [`ProbeEvent::Wrote`].
+    pub records_writes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +63,35 @@ pub enum ProbeEvent {
     Animations(Vec<(Name, f64)>),
     /// Those among whom a `pick` chose, the best first.
     Considered(Vec<Considered>),
+    /// A fact was set, or a feeling moved. `held` is what a fact that holds who or where was given.
+    Wrote {
+        value: ValueId,
+        held: Option<Party>,
+        by: WriteSource,
+    },
+}
+
+/// A fact or a feeling: the world's, or else one person's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueId {
+    WorldFact(FactId),
+    OwnFact(FactId),
+    /// The fact of the goal with this target.
+    GoalFact(FactId, GoalId, Option<Party>),
+    PairFact(FactId, Party),
+    Mood(MoodId),
+    Attitude(AttitudeId, Party),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WriteSource {
+    Rule {
+        base: RuleBase,
+        file: Name,
+        name: Name,
+    },
+    /// A behaviour, and the index of its step.
+    Step(BehaviourId, usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +171,7 @@ impl Stage {
 }
 
 impl Probe {
-    pub const NONE: Self = Self { person: None, last_stage: Stage::Express };
+    pub const NONE: Self = Self { person: None, last_stage: Stage::Express, records_writes: false };
 }
 
 impl Clause {
