@@ -6,6 +6,7 @@ use mien_program::files::format::Kind;
 
 use super::analysis_page::AnalysisPage;
 use super::debug_command::DebugCommand;
+use super::overview_page::OverviewPage;
 use super::pane::Pane;
 use super::workspace::Workspace;
 use crate::examples::Example;
@@ -37,6 +38,7 @@ pub enum WindowCommand {
     Palette,
     NextTab,
     Show(Pane),
+    Overview(OverviewPage),
     SwitchTheme,
     ResetLayout,
     PlayOrPause,
@@ -106,6 +108,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<WindowCommand>>); 6] {
     let view = vec![
         vec![Palette, NextTab],
         Workspace::ALL.map(Enter).into(),
+        OverviewPage::ALL.map(Overview).into(),
         canvas(&[Fit, ZoomIn, ZoomOut, SwitchSnap, SwitchHeat]),
         Pane::ALL.map(Show).into(),
         vec![SwitchTheme, ResetLayout],
@@ -136,6 +139,7 @@ impl WindowCommand {
             Self::OpenExample(example) => return format!("Open example: {}", example.title),
             Self::New(kind) => return format!("New {}…", kind.word()),
             Self::Show(pane) => return format!("Show {}", pane.title().to_lowercase()),
+            Self::Overview(page) => page.titles()[1],
             Self::Asset(command) => command.label(),
             Self::Canvas(command) => command.label(),
             Self::Analyse(page) => page.map_or("Switch between diagram and analysis", |page| page.titles()[1]),
