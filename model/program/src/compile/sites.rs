@@ -16,7 +16,7 @@ impl FileCompiler<'_, '_> {
     /// Warns where the scenarios have such a place, and only of other kinds. One that cannot be read may have the right one.
     pub fn check_site(&mut self, text: &Text, place: &str, kind: SiteKind) {
         let files = self.compiler.scenarios.values().map(|document| match document.asset() {
-            Some(Asset::Scenario(file)) => Some(file),
+            Some(Asset::Scenario(file)) => Some(&**file),
             _ => None,
         });
         let files: Vec<_> = files.collect::<Option<_>>().unwrap_or_default();
