@@ -105,6 +105,8 @@ enum mien_action
     MIEN_ACTION_WANDER = 8,
     // Walk to a seat at the target, and sit there for the time given.
     MIEN_ACTION_SIT = 9,
+    // Walk out of the scene. The game then removes the character.
+    MIEN_ACTION_LEAVE = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -123,7 +125,7 @@ typedef struct mien_project mien_project;
 // Someone in a game. The number means nothing in another process, so put names in a saved game.
 typedef uint64_t mien_character;
 
-// What a character is doing: one step of a behaviour. It has one of the three targets at most.
+// What a character is doing: one step of a behaviour. It has one of the four targets at most.
 typedef struct {
     // When this changes, drop the old step and start on this one. It holds through saving and restoring.
     uint64_t id;
@@ -148,6 +150,9 @@ typedef struct {
     const char *line;
     // How many answers it offers. See mien_game_choice.
     size_t choice_count;
+    // Whether it is toward a point on the ground, and that point's metres east and south.
+    bool has_target_spot;
+    double target_spot_m[2];
 } mien_step;
 
 // How a character moves and attends, whatever they are doing.
@@ -179,6 +184,9 @@ typedef struct {
     const char *name;
     // An ordinary one is 1.
     double strength;
+    // Whether it happened at a point on the ground, and that point's metres east and south.
+    bool has_spot;
+    double spot_m[2];
 } mien_event;
 
 // One output of a controller: a posture's or a gesture's weight, or one of the project's own.
