@@ -28,8 +28,13 @@ impl Bench {
         scenario["crowds"]["citizen"]["count"] = json!(people - 5);
         fs::write(file, scenario.to_string())?;
         let (ctx, own) = (Context::default(), folder.join(".own"));
-        let platform =
-            Platform { config_folder: own.clone(), data_folder: own, has_clock: false, ..Platform::native() };
+        let platform = Platform {
+            config_folder: own.clone(),
+            state_folder: own.clone(),
+            data_folder: own,
+            has_clock: false,
+            ..Platform::native()
+        };
         Ok(Self { app: App::new(&ctx, platform, Some(folder.to_owned())), ctx })
     }
 

@@ -76,8 +76,12 @@ struct Window {
 
 impl Window {
     fn open(folder: &Path, file: PathBuf) -> Self {
-        let platform =
-            Platform { config_folder: folder.join(".config"), data_folder: folder.join(".data"), ..Platform::native() };
+        let platform = Platform {
+            config_folder: folder.join(".config"),
+            data_folder: folder.join(".data"),
+            state_folder: folder.join(".state"),
+            ..Platform::native()
+        };
         let ctx = Context::default();
         let mut window = Self { app: App::new(&ctx, platform, Some(file)), ctx, opened: Instant::now() };
         (0..5).for_each(|_| _ = window.frame(vec![Event::PointerMoved(OVER_CANVAS)]));
@@ -105,8 +109,20 @@ impl Window {
         report(name, times.collect());
     }
 
+    /// Times opening the palette, and each letter that is typed into it.
+    fn search(&mut self, words: &str) {
+        let (mut openings, mut letters) = (Vec::new(), Vec::new());
+        for _ in 0..FRAMES / 10 {
+            openings.push(self.frame(vec![key(Key::K, Modifiers::COMMAND)]));
+            (0..3).for_each(|_| _ = self.frame(Vec::new()));
+            letters.extend(words.chars().map(|letter| self.frame(vec![Event::Text(letter.into())])));
+            self.frame(vec![key(Key::Escape, Modifiers::NONE)]);
+        }
+        report("frame that opens the palette", openings);
+        report("frame with a letter typed in the palette", letters);
+    }
+
     fn run_from_palette(&mut self, words: &str) {
-        let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
         for event in [key(Key::K, Modifiers::COMMAND), Event::Text(words.to_owned()), key(Key::Enter, Modifiers::NONE)]
         {
             self.frame(vec![event]);
@@ -140,6 +156,10 @@ fn report(name: &str, mut times: Vec<Duration>) {
     times.sort();
     let ms = |share: f64| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0;
     println!("{name:<46} median {:6.2} ms   95% {:6.2} ms   worst {:6.2} ms", ms(0.5), ms(0.95), ms(1.0));
+}
+
+fn key(key: Key, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
 fn pan(frame: usize) -> Event {
@@ -187,6 +207,7 @@ fn machine() -> Result<(), Box<dyn Error>> {
         window.pan_and_zoom(heat, &[6.0, 2.5]);
         window.run_from_palette("Switch between chance, flow and observed");
     }
+    window.search("go 731.2 large");
 
     let mut delays = Vec::new();
     for base in (1..=20).map(f64::from) {

@@ -1,6 +1,6 @@
 //! Changes to the project as a whole: new assets, copies, and renames that reach every use.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mien_base::ids::free_name;
 use mien_json::diagnostic::quoted;
@@ -9,7 +9,7 @@ use mien_program::compile::{rewrite_uses, uses_of};
 use mien_program::defs::expr::ExprRole;
 use mien_program::defs::{Namespace, Renames, Scenario, Symbol};
 use mien_program::files::format::{Asset, FORMAT, Kind};
-use mien_program::files::project::{Document, ProjectFiles};
+use mien_program::files::project::{Document, ProjectFiles, Storage};
 use serde_json::{Value, json};
 
 use super::{Change, ProjectEditor};
@@ -127,6 +127,9 @@ pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result
         Namespace::Asset(Kind::Targets) => pin_targets(project, &symbol.name, &symbol.name),
         _ => None,
     });
+    if matches!(symbol.space, Namespace::Person(_)) {
+        texts.iter_mut().for_each(|(path, text)| keep_seed_name(editor, path, text, &symbol.name, new_name));
+    }
     if let Namespace::Asset(kind) = symbol.space
         && let Some(old) = project.find(kind, &symbol.name)
     {
@@ -138,6 +141,25 @@ pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result
     // Nothing outside the files knows a parameter by its name.
     let is_followed = !matches!(symbol.space, Namespace::Parameter(_));
     Ok(if is_followed { change.renaming(Renames::of(symbol.clone(), new_name)) } else { change })
+}
+
+/// Writes down the name that has seeded a renamed character, crowd or arrival, so that they stay the same people.
+/// `text` is the scenario's after the rename.
+fn keep_seed_name(editor: &ProjectEditor, path: &Path, text: &mut String, old_name: &str, new_name: &str) {
+    let Some(renamed) = Document::from_text(path, text.as_str().into(), Storage::Plain) else { return };
+    let Some(scenario) = editor.draft().scenarios.get(renamed.name()) else { return };
+    let seed_names = [
+        ("characters", scenario.placements.iter().find(|it| *it.name == *old_name).map(|it| &it.seed_name)),
+        ("crowds", scenario.crowds.iter().find(|it| *it.name == *old_name).map(|it| &it.seed_name)),
+        ("arrivals", scenario.arrivals.get(old_name).map(|it| &it.seed_name)),
+    ];
+    let edits = seed_names.into_iter().filter_map(|(map, seed_name)| {
+        let (key, seed_name) = (Pointer::to([map, new_name, "seed_name"]), seed_name?);
+        Some(if **seed_name == *new_name { Edit::Remove(key) } else { Edit::Set(key, json!(**seed_name)) })
+    });
+    if let Some(edited) = renamed.edited(&edits.collect::<Vec<_>>()) {
+        *text = edited;
+    }
 }
 
 fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result<(), String> {

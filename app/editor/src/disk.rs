@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use mien_program::defs::Renames;
 use mien_program::files::project::{
-    ChangedFile, Changes, check_readable_size, keep_unconverted, read_regular, write_atomically,
+    ChangedFile, Changes, ProjectFiles, check_readable_size, keep_unconverted, read_regular, write_atomically,
 };
 
 use super::history::{FileVersion, UndoStep};
@@ -21,6 +21,11 @@ pub enum ConflictSide {
 }
 
 impl ProjectEditor {
+    /// The files as they were last read or written.
+    pub fn saved(&self) -> &ProjectFiles {
+        &self.on_disk
+    }
+
     pub fn is_unsaved(&self, path: &Path) -> bool {
         !self.is_detached && FileVersion::of(self.project.get(path)) != FileVersion::of(self.on_disk.get(path))
     }

@@ -8,12 +8,15 @@ pub mod autosave;
 pub mod cast;
 mod change;
 pub mod controller;
+pub mod diff;
 mod disk;
+pub mod git;
 pub mod graph_document;
 mod history;
 mod last_good;
 pub mod lines;
 pub mod machine;
+pub mod outline;
 pub mod targets;
 pub mod watch;
 

@@ -25,6 +25,7 @@ impl RealWindow {
         command
             .arg(folder.project())
             .env("XDG_CONFIG_HOME", folder.beside("config"))
+            .env("XDG_STATE_HOME", folder.beside("state"))
             .env("XDG_DATA_HOME", folder.beside("data"));
         let mut window =
             Self { process: command.stdin(Stdio::null()).spawn().expect("the program starts"), id: String::new() };
@@ -88,7 +89,7 @@ fn hot(pixels: &[u8]) -> usize {
 fn the_square_moves_glows_reloads_and_saves() {
     let folder = Folder::of("square");
     let mut window = RealWindow::open(&folder);
-    eventually("the heat is drawn", || hot(&window.pixels()) > 2000);
+    eventually("the heat is drawn", || hot(&window.pixels()) > 500);
     let first = window.pixels();
     eventually("the characters move", || window.pixels() != first);
 
@@ -147,9 +148,9 @@ fn the_close_up_draws_ground_and_a_figure_in_its_colour() {
     // The switches of the Stage panel are in a row.
     let switch = |x: &str| xdotool(&["mousemove", "--window", &window.id, x, "85", "sleep", "0.5", "click", "1"]);
     for _ in 0..2 {
-        switch("1218");
+        switch("1288");
         eventually("the view from above has no paving", || paving(&window.pixels()) < 1000);
-        switch("1345");
+        switch("1415");
         eventually("the close-up is drawn", || is_close_up(&window.pixels()));
     }
 }

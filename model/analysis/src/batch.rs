@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mien_base::ids::Name;
+use mien_base::ids::{Name, PersonId};
 use mien_base::progress::Progress;
 use mien_base::time::Tick;
 use mien_program::compile::Watch;
-use mien_program::defs::Program;
+use mien_program::defs::{Program, Scenario};
 use mien_sim::scene::{Scene, Setup};
 use mien_sim::simulation::Simulation;
 use rayon::prelude::*;
@@ -34,11 +34,12 @@ pub struct SeedResult {
     pub hits: Vec<Option<OutcomeHit>>,
 }
 
-/// When an outcome first held, and for whom.
+/// When an outcome first held.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OutcomeHit {
     pub tick: Tick,
-    pub character: Name,
+    /// For whom it held or, if it is about the world, who made it true. `None` is nobody.
+    pub character: Option<Name>,
     /// For how many people it held at some time in the run.
     pub people: usize,
 }
@@ -56,6 +57,15 @@ impl Batch {
         Simulation::new(self.program.clone(), Setup { seed: Some(seed), ..self.setup.clone() })
     }
 
+    /// Those of the counted people for whom an outcome holds now. An impersonal one needs nobody but the user.
+    pub fn holders(&self, outcome: &Watch, simulation: &Simulation) -> Vec<PersonId> {
+        let mut values = simulation.watch(outcome, self.character.as_deref());
+        if outcome.is_impersonal && values.is_empty() {
+            values = simulation.watch(outcome, Some(Scenario::USER));
+        }
+        values.into_iter().filter(|(_, value)| *value != 0.0).map(|(person, _)| person).collect()
+    }
+
     fn run_seed(&self, seed: u64, count_tick: &impl Fn() -> bool) -> Option<SeedResult> {
         let mut simulation = self.start(seed);
         let mut hits: Vec<Option<OutcomeHit>> = vec![None; self.outcomes.len()];
@@ -67,12 +77,17 @@ impl Batch {
             }
             simulation.step();
             for ((watch, hit), counted) in self.outcomes.iter().zip(&mut hits).zip(&mut counted) {
-                for (person, value) in simulation.watch(watch, self.character.as_deref()) {
-                    // By name, since a newcomer may get the id of someone who has left.
-                    let name = simulation.scene().people.name(person);
-                    if value != 0.0 && counted.insert(name.clone()) {
-                        hit.get_or_insert_with(|| OutcomeHit { tick, character: name.clone(), people: 0 }).people += 1;
-                    }
+                let holders = self.holders(watch, &simulation);
+                // By name, since a newcomer may get the id of someone who has left.
+                let name = |person| simulation.scene().people.name(person).clone();
+                counted.extend(holders.iter().copied().map(name));
+                if !holders.is_empty() {
+                    let first = || OutcomeHit {
+                        tick,
+                        character: simulation.person_behind(watch, &holders).map(name),
+                        people: 0,
+                    };
+                    hit.get_or_insert_with(first).people = counted.len();
                 }
             }
         }

@@ -7,7 +7,7 @@ use mien_base::ids::{Name, PersonId};
 use mien_base::percent::{Precision, percent};
 use mien_base::time::Tick;
 use mien_program::compile::{Watch, compile_watch, renamed_watch};
-use mien_program::defs::{Program, Renames};
+use mien_program::defs::{Program, Renames, Scenario};
 use mien_sim::scene::Scene;
 use mien_sim::simulation::Simulation;
 use mien_sim::trace::{GoalChange, TraceEntry, TraceRecord};
@@ -40,7 +40,8 @@ pub struct BreakpointHit {
     /// The breakpoint's index in the list.
     pub breakpoint: usize,
     pub tick: Tick,
-    pub character: Name,
+    /// `None` if the world came to meet a condition by nobody's doing.
+    pub character: Option<Name>,
     /// What happened, as a sentence.
     pub text: String,
 }
@@ -174,15 +175,9 @@ impl ActiveBreakpoints {
         }
         self.next = Some(simulation.tick());
         let hits = self.states.iter_mut().filter_map(|state| {
-            let (person, verb_phrase) =
-                state.check_expression(simulation).or_else(|| state.check_records(simulation))?;
-            let character = scene.people.name(person).clone();
-            Some(BreakpointHit {
-                breakpoint: state.index,
-                tick,
-                text: format!("{character} {verb_phrase}."),
-                character,
-            })
+            let (person, text) = state.check_expression(simulation).or_else(|| state.check_records(simulation))?;
+            let character = person.map(|person| scene.people.name(person).clone());
+            Some(BreakpointHit { breakpoint: state.index, tick, character, text })
         });
         // `reduce` and not `next`, since every breakpoint must update its state on every tick.
         hits.reduce(|first, _| first)
@@ -190,17 +185,26 @@ impl ActiveBreakpoints {
 }
 
 impl BreakpointState {
-    fn check_expression(&mut self, simulation: &Simulation) -> Option<(PersonId, String)> {
-        let (watch, people) = (self.watch.as_ref()?, &simulation.scene().people);
-        let values = simulation.watch(watch, self.breakpoint.character.as_deref());
+    fn check_expression(&mut self, simulation: &Simulation) -> Option<(Option<PersonId>, String)> {
+        let (watch, scene) = (self.watch.as_ref()?, simulation.scene());
+        // The user is always there, so that someone who arrives later does not set off an impersonal one again.
+        let whom = if watch.is_impersonal { Some(Scenario::USER) } else { self.breakpoint.character.as_deref() };
+        let values = simulation.watch(watch, whom);
         let holding = values.iter().filter(|(_, value)| *value != 0.0).map(|&(person, _)| person);
-        let before =
-            std::mem::replace(&mut self.holds_for, holding.clone().map(|person| people.name(person).clone()).collect());
-        let person = holding.into_iter().find(|&person| !before.contains(people.name(person)))?;
-        Some((person, format!("came to meet “{}”", watch.expr.source())))
+        let names = holding.clone().map(|person| scene.people.name(person).clone()).collect();
+        let before = std::mem::replace(&mut self.holds_for, names);
+        let fresh: Vec<_> = holding.filter(|&person| !before.contains(scene.people.name(person))).collect();
+        let (person, source) = (simulation.person_behind(watch, &fresh), watch.expr.source());
+        let text = match person.map(|person| scene.people.name(person)) {
+            _ if fresh.is_empty() => return None,
+            Some(name) if watch.is_impersonal => format!("{name} made “{source}” true."),
+            Some(name) => format!("{name} came to meet “{source}”."),
+            None => format!("“{source}” became true."),
+        };
+        Some((person, text))
     }
 
-    fn check_records(&self, simulation: &Simulation) -> Option<(PersonId, String)> {
+    fn check_records(&self, simulation: &Simulation) -> Option<(Option<PersonId>, String)> {
         let (scene, Breakpoint { on, character, .. }) = (simulation.scene(), &self.breakpoint);
         simulation.records().iter().find_map(|record| {
             let TraceRecord::Of(person, entry) = record else { return None };
@@ -213,7 +217,7 @@ impl BreakpointState {
                 (Trigger::Part(part), None, _) => format!("came to the {part}"),
                 (_, mark, _) => mark?.verb_phrase(),
             };
-            Some((*person, verb_phrase))
+            Some((Some(*person), format!("{} {verb_phrase}.", scene.people.name(*person))))
         })
     }
 }

@@ -247,6 +247,14 @@ impl Simulation {
         people.into_iter().zip(values).collect()
     }
 
+    /// Whom to name for a watch that has just become true for `holders`: whoever made it so by changing a world fact.
+    /// If that is none of them, it is the first of them or, for an impersonal watch, nobody.
+    pub fn person_behind(&self, watch: &Watch, holders: &[PersonId]) -> Option<PersonId> {
+        let first = *holders.first()?;
+        let maker = self.minds.maker_of(watch, first, &self.report, &self.records);
+        if watch.is_impersonal { maker } else { maker.filter(|maker| holders.contains(maker)).or(Some(first)) }
+    }
+
     /// The state for a saved game, or `None` unless a game hosts the run. Call it only between a tick and the next
     /// inputs.
     pub fn saved(&self) -> Option<SavedRun> {

@@ -115,7 +115,7 @@ fn write(input_log: &InputLog, hit: Option<BreakpointHit>, path: &Path) -> Resul
     let output = on_own_thread(move || Ok(OutputGuard::default().claim(&owned, OutputKind::Recording)));
     let output = output.map_err(unwritable)?.map_err(failed)?;
     let bytes = Recorder::of_input_log(Vec::new(), input_log, |_| true)
-        .and_then(|(recorder, last)| recorder.finish(&last, character, note))
+        .and_then(|(recorder, last)| recorder.finish(&last, character.flatten(), note))
         .map_err(unwritable)?;
     on_own_thread(move || Ok(output.write(&bytes))).map_err(unwritable)?.map_err(failed)
 }

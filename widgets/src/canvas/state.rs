@@ -79,6 +79,12 @@ impl CanvasState {
         }
     }
 
+    /// The view, unless it only fits the graph or is yet to be chosen.
+    pub fn chosen_view(&self) -> Option<PanZoom> {
+        let is_unshown = self.requests.iter().any(|request| matches!(request, CanvasRequest::FirstView));
+        (!is_unshown && self.fitted.is_none_or(|(view, _)| view != self.view)).then_some(self.view)
+    }
+
     /// Selects this and nothing else.
     pub fn select(&mut self, item: CanvasItem) {
         self.selection = BTreeSet::from([item]);

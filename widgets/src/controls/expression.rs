@@ -25,6 +25,7 @@ pub struct ExpressionField<'a> {
     hint: &'a str,
     names: &'a [NameCompletion],
     check: ExpressionCheck<'a>,
+    takes_focus: bool,
 }
 
 /// A name that an expression can use.
@@ -45,12 +46,17 @@ struct Suggestions {
 
 impl<'a> ExpressionField<'a> {
     pub fn new(label: &'a str, value: &'a str, names: &'a [NameCompletion], check: ExpressionCheck<'a>) -> Self {
-        Self { label, value, hint: "", names, check }
+        Self { label, value, hint: "", names, check, takes_focus: false }
     }
 
     /// Shown while the field is empty. Empty text is never checked.
     pub fn hint(self, hint: &'a str) -> Self {
         Self { hint, ..self }
+    }
+
+    /// Takes the keyboard. Pass true in one frame only.
+    pub fn take_focus(self, takes_focus: bool) -> Self {
+        Self { takes_focus, ..self }
     }
 
     /// Returns the new text when a change is committed, even if it has errors, so that typing is never lost.
@@ -67,6 +73,10 @@ impl<'a> ExpressionField<'a> {
         }
 
         let response = ui.vertical(|ui| self.show_field(ui, id, &mut draft.text, suggestions.is_open)).inner;
+        if self.takes_focus {
+            response.request_focus();
+            response.scroll_to_me(None);
+        }
         if accepted.is_some() {
             // Restoring the focus interrupts text input, so do it only if a press on the list took it away.
             if !response.has_focus() {

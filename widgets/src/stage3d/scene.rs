@@ -25,12 +25,13 @@ pub struct Scene3d<'a> {
 /// Labelled "Character NAME", or "You" if it is the user.
 #[derive(Clone, Copy, Debug)]
 pub struct StagePerson<'a> {
-    /// Also seeds their appearance.
     pub name: &'a str,
+    /// Seeds their appearance.
+    pub seed_name: &'a str,
     pub at_m: Vec2,
     /// A unit vector.
     pub facing: Vec2,
-    /// The colour of their top. With `None`, it is derived from the name.
+    /// The colour of their top. With `None`, it is derived from `seed_name`.
     pub color: Option<Color32>,
     /// A colour that is mixed into the top, and its share.
     pub tint: Option<(Color32, f32)>,
@@ -51,6 +52,7 @@ impl<'a> StagePerson<'a> {
     pub fn new(name: &'a str, at_m: Vec2, facing: Vec2) -> Self {
         Self {
             name,
+            seed_name: name,
             at_m,
             facing,
             color: None,
@@ -70,12 +72,12 @@ impl<'a> StagePerson<'a> {
     }
 
     pub(super) fn top(&self) -> Color32 {
-        let own = self.color.unwrap_or_else(|| FigureAppearance::top_of(self.name));
+        let own = self.color.unwrap_or_else(|| FigureAppearance::top_of(self.seed_name));
         self.tint.map_or(own, |(tint, share)| own.lerp_to_gamma(tint, share.clamp(0.0, 1.0)))
     }
 
     pub(super) fn model(&self, feet_m: Vec3) -> FigureInstance {
-        let mut appearance = FigureAppearance::of(self.name);
+        let mut appearance = FigureAppearance::of(self.seed_name);
         appearance.top = self.top();
         FigureInstance {
             appearance,

@@ -2,10 +2,12 @@
 
 mod conversion;
 mod crashes;
+mod diff;
 mod disk;
 mod folder;
 mod history;
 mod nesting;
+mod renamed_people;
 mod renames;
 mod watching;
 

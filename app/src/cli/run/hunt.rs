@@ -46,9 +46,11 @@ pub struct HuntFlags {
 pub struct HuntHit {
     #[serde(skip)]
     until: String,
+    #[serde(skip)]
+    is_impersonal: bool,
     seed: u64,
     tick: Tick,
-    pub character: Name,
+    pub character: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     recording: Option<String>,
 }
@@ -86,13 +88,15 @@ impl HuntFlags {
 
     /// Whether the expression holds after the tick that has just run.
     pub fn hit_in(&self, batch: &Batch, simulation: &Simulation) -> Option<HuntHit> {
-        let values = simulation.watch(batch.outcomes.first()?, batch.character.as_deref());
-        let (scene, &(person, _)) = (simulation.scene(), values.iter().find(|(_, value)| *value != 0.0)?);
-        Some(self.sighting(scene.seed, simulation.report().tick, scene.people.name(person).clone()))
+        let (outcome, scene) = (batch.outcomes.first()?, simulation.scene());
+        let holders = Some(batch.holders(outcome, simulation)).filter(|holders| !holders.is_empty())?;
+        let character = simulation.person_behind(outcome, &holders).map(|person| scene.people.name(person).clone());
+        Some(self.sighting(batch, scene.seed, simulation.report().tick, character))
     }
 
-    fn sighting(&self, seed: u64, tick: Tick, character: Name) -> HuntHit {
-        HuntHit { until: self.until.clone().unwrap_or_default(), seed, tick, character, recording: None }
+    fn sighting(&self, batch: &Batch, seed: u64, tick: Tick, character: Option<Name>) -> HuntHit {
+        let is_impersonal = batch.outcomes.iter().all(|outcome| outcome.is_impersonal);
+        HuntHit { until: self.until.clone().unwrap_or_default(), is_impersonal, seed, tick, character, recording: None }
     }
 }
 
@@ -107,7 +111,7 @@ pub fn execute(batch: &Batch, flags: &HuntFlags, place: Option<&Path>, as_json: 
         check_folder(&Path::new(".").join(folder)).map_err(|error| unwritable(place, error))?;
     }
     let results = output::with_progress("Hunting", |progress| batch.run(progress)).unwrap_or_default();
-    let sighting = |seed, OutcomeHit { tick, character, .. }| flags.sighting(seed, tick, character);
+    let sighting = |seed, OutcomeHit { tick, character, .. }| flags.sighting(batch, seed, tick, character);
     let mut hits: Vec<_> =
         results.into_iter().filter_map(|mut result| Some(sighting(result.seed, result.hits.pop()??))).collect();
     hits.par_iter_mut().take(flags.keep).try_for_each(|hit| record(batch, hit, &free_path(folder, &stem, hit.seed)))?;
@@ -148,13 +152,18 @@ fn record(batch: &Batch, hit: &mut HuntHit, path: &Path) -> Result<(), OutputErr
 
 impl HuntHit {
     /// Whom its recording is about, and why it was made.
-    pub fn subject(&self) -> (Name, String) {
+    pub fn subject(&self) -> (Option<Name>, String) {
         (self.character.clone(), self.sentence())
     }
 
     pub fn sentence(&self) -> String {
         let Self { until, tick, character, .. } = self;
-        format!("“{until}” held for {character} at tick {tick} ({:.1} s).", seconds(*tick))
+        let what = match character {
+            Some(name) if self.is_impersonal => format!("{name} made “{until}” true"),
+            Some(name) => format!("“{until}” held for {name}"),
+            None => format!("“{until}” held"),
+        };
+        format!("{what} at tick {tick} ({:.1} s).", seconds(*tick))
     }
 }
 
@@ -169,7 +178,7 @@ impl HuntReport<'_> {
         let shown = self.hits.iter().enumerate().filter(|(index, hit)| *index < MAX_ROWS || hit.recording.is_some());
         let row = |hit: &HuntHit| {
             [
-                hit.character.to_string(),
+                hit.character.as_deref().unwrap_or("(nobody)").to_owned(),
                 hit.recording.clone().unwrap_or_default(),
                 hit.seed.to_string(),
                 hit.tick.to_string(),

@@ -24,9 +24,12 @@ impl RecordingFile {
     }
 
     /// `subject` is whom the recording is about, and why it was made.
-    pub fn finish(self, simulation: &Simulation, subject: Option<(Name, String)>) -> Result<(), OutputError> {
+    pub fn finish(self, simulation: &Simulation, subject: Option<(Option<Name>, String)>) -> Result<(), OutputError> {
         let (character, note) = subject.unzip();
-        self.recorder.finish(simulation, character, note).map_err(|error| unwritable(&self.path, error))?.finish()
+        self.recorder
+            .finish(simulation, character.flatten(), note)
+            .map_err(|error| unwritable(&self.path, error))?
+            .finish()
     }
 }
 

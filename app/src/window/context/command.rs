@@ -38,6 +38,8 @@ pub enum WindowCommand {
     NextTab,
     Show(Pane),
     Overview(OverviewPage),
+    Maximise,
+    SwitchBottomPanel,
     SwitchTheme,
     ResetLayout,
     PlayOrPause,
@@ -110,7 +112,7 @@ pub fn menus() -> [(&'static str, Vec<Vec<WindowCommand>>); 6] {
         OverviewPage::ALL.map(Overview).into(),
         canvas(&[Fit, ZoomIn, ZoomOut, SwitchSnap, SwitchHeat]),
         Pane::ALL.map(Show).into(),
-        vec![SwitchTheme, ResetLayout],
+        vec![Maximise, SwitchBottomPanel, SwitchTheme, ResetLayout],
     ];
 
     let run = vec![vec![PlayOrPause], vec![Restart, NewSeed], vec![Faster, Slower]];
@@ -158,6 +160,8 @@ impl WindowCommand {
             Self::Redo => "Redo",
             Self::Palette => "Search or run…",
             Self::NextTab => "Next tab",
+            Self::Maximise => "Maximise or restore the editor",
+            Self::SwitchBottomPanel => "Expand or collapse the bottom panel",
             Self::SwitchTheme => "Switch between dark and light",
             Self::ResetLayout => "Reset the panels",
             Self::PlayOrPause => "Play or pause",
@@ -188,6 +192,8 @@ impl WindowCommand {
             Self::Undo => (command, Key::Z),
             Self::Redo => (command | shift, Key::Z),
             Self::Palette => (command, Key::K),
+            Self::Maximise => (command, Key::B),
+            Self::SwitchBottomPanel => (command, Key::J),
             Self::NextTab => (command, Key::PageDown),
             Self::PlayOrPause => (none, Key::F5),
             Self::Restart => (shift, Key::F5),

@@ -4,6 +4,7 @@ pub mod analysis_page;
 pub mod command;
 pub mod debug_command;
 pub mod debug_marks;
+pub mod editor_state;
 pub mod overview_page;
 pub mod pane;
 pub mod stack_layers;
@@ -67,6 +68,8 @@ pub enum Request {
     Open(PathBuf),
     Close(PathBuf),
     GoTo(PathBuf, Span),
+    /// Like `GoTo`, for a place that need not be in the text.
+    Reveal(PathBuf, Pointer),
     OpenProject(PathBuf),
     Alert(Option<String>),
     /// A few words for the top bar.

@@ -16,6 +16,7 @@ pub enum Pane {
     Personality,
     Profiles,
     Chat,
+    Changes,
     Why,
     WhyNot,
     Tick,
@@ -25,7 +26,7 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Project,
         Self::Editor,
         Self::HeatGrid,
@@ -38,6 +39,7 @@ impl Pane {
         Self::Personality,
         Self::Profiles,
         Self::Chat,
+        Self::Changes,
         Self::Why,
         Self::WhyNot,
         Self::Tick,
@@ -60,6 +62,7 @@ impl Pane {
             Self::Personality => "Personality",
             Self::Profiles => "Profile stack",
             Self::Chat => "Chat",
+            Self::Changes => "Changes",
             Self::Why => "Why",
             Self::WhyNot => "Why not",
             Self::Tick => "This tick",

@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 use mien_program::defs::{Namespace, Renames};
 use mien_program::files::format::Kind;
 use mien_program::files::project::{Document, ProjectFiles};
+use serde::{Deserialize, Serialize};
 
 /// The files that are open in the editor. A tab whose file is gone is hidden, and comes back with it.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tabs {
     open: Vec<PathBuf>,
     /// The tabs in the order in which they were last looked at.

@@ -62,7 +62,10 @@ impl Panels {
                 self.machines.entry(document.path().to_owned()).or_default().show(ui, cx, document, &mut self.heat)
             }
             Kind::Controller => self.controller(document).show(ui, cx, document),
-            Kind::Scenario => self.scenario(document).show(ui, cx, document),
+            Kind::Scenario => {
+                self.scenario(document).show(ui, cx, document);
+                self.scenario(document).focus_selection(cx, document);
+            }
             Kind::Targets => forms::targets::show(ui, cx, document, &mut self.tuning_panel),
             _ => forms::show(ui, cx, document),
         });

@@ -1,5 +1,6 @@
 //! The panels, and what each remembers between frames. None of it is ever saved in a project.
 
+mod changes;
 mod chat;
 mod debug;
 mod editor;
@@ -9,6 +10,7 @@ mod overview;
 pub mod personality;
 mod problems;
 mod stack;
+pub mod state;
 pub mod timeline;
 pub mod tree;
 
@@ -49,6 +51,7 @@ pub struct Panels {
     grid: machine::grid::HeatGridPanel,
     stage: LiveStage,
     search: String,
+    changes: changes::ChangesPanel,
     timeline: timeline::TimelinePanel,
     debug: DebugPanels,
     tuning_panel: TuningPanel,
@@ -78,7 +81,15 @@ impl Panels {
             Pane::Chat => chat::show(ui, cx),
             Pane::Mind => scrolling(ui, |ui| mind::show(ui, cx)),
             Pane::Feelings => scrolling(ui, |ui| feelings::show(ui, cx)),
-            Pane::Personality => scrolling(ui, |ui| personality::show(ui, cx)),
+            Pane::Changes => self.changes.show(ui, cx),
+            Pane::Personality => {
+                let selected = readable(Kind::Scenario)
+                    .and_then(|document| self.scenarios.get(document.path())?.selection_outside_run(cx, document));
+                scrolling(ui, |ui| match selected {
+                    Some((name, character)) => personality::show_outside_run(ui, cx, name, character),
+                    None => personality::show(ui, cx),
+                })
+            }
             Pane::HeatGrid => match readable(Kind::Machine) {
                 Some(document) => {
                     self.grid.show(ui, cx, document, self.machines.entry(document.path().to_owned()).or_default())

@@ -1,8 +1,10 @@
 use egui::Ui;
+use mien_base::ids::CharacterId;
 use mien_json::Pointer;
 use mien_json::diagnostic::capitalised;
 use mien_program::defs::Scenario;
-use mien_widgets::controls::{NamePicker, NumberEdit, Pick, SliderRow, hint};
+use mien_program::files::format::Kind;
+use mien_widgets::controls::{NamePicker, NumberEdit, Pick, SliderRow, hint, short_hint};
 
 use crate::window::context::{Cx, Request};
 use crate::window::editors::forms::JsonForm;
@@ -27,6 +29,16 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
             (capitalised(cx.draft().vocabulary.traits.name(*id)), display::number(subject.personality.get(*id)));
         hint(ui, &format!("{name} is {value} while “{profile}” is loaded."));
     }
+}
+
+/// The traits of someone who is selected in a scenario, but is not in the run.
+pub fn show_outside_run(ui: &mut Ui, cx: Cx<'_>, name: &str, character: CharacterId) {
+    let characters = &cx.draft().characters;
+    let Some(file) = cx.editor.project().find(Kind::Character, characters.name(character)) else { return };
+    ui.horizontal(|ui| short_hint(ui, &format!("{name}, from the character “{}”", file.name())));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let form = JsonForm::new(cx, file, Pointer::default());
+    ui.push_id(file.path(), |ui| form.trait_sliders(ui, "traits", &characters[character].personality));
 }
 
 /// A picker of the selected character: placed characters first, then the user, then crowds.

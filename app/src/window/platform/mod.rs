@@ -23,6 +23,8 @@ pub struct Platform {
     pub config_folder: PathBuf,
     /// Holds the user's copies of the examples, and a therapist's records.
     pub data_folder: PathBuf,
+    /// Holds how each project was left.
+    pub state_folder: PathBuf,
     /// The folder in which listening games announce themselves.
     pub games_folder: PathBuf,
     /// Whether the simulation runs by the clock. If not, it runs by [`App::advance`](crate::window::App::advance).
@@ -80,6 +82,7 @@ impl Platform {
             dialogs: Arc::new(NativeDialogs),
             config_folder: or_temporary(folders.as_ref().map(ProjectDirs::config_dir)),
             data_folder: or_temporary(folders.as_ref().map(ProjectDirs::data_dir)),
+            state_folder: or_temporary(folders.as_ref().map(|it| it.state_dir().unwrap_or(it.data_local_dir()))),
             games_folder: mien_replay::link::games_folder().unwrap_or_default(),
             has_clock: true,
             now: || jiff::ZonedDateTime::now().datetime(),

@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use egui::ThemePreference;
 use mien_program::files::project::write_atomically;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 const FILE: &str = "preferences.json";
 const MAX_RECENT: usize = 8;
@@ -15,9 +14,6 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub is_light: bool,
-    /// Kept as plain JSON, so that an unreadable layout does not lose the other preferences.
-    pub layout: Value,
-    pub debug_layout: Value,
     /// How many megabytes of history a run keeps. `None` is the default.
     pub history_mb: Option<usize>,
 }

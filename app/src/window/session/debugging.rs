@@ -5,7 +5,6 @@ use std::sync::Arc;
 use mien_debug::runner::{self, View};
 use mien_editor::ProjectEditor;
 use mien_json::Pointer;
-use mien_program::defs::Namespace;
 use mien_program::defs::expr::written;
 use mien_program::files::format::Kind;
 use mien_replay::history::LoggedInput;
@@ -151,7 +150,7 @@ impl ProjectSession {
             self.past = Some(ProjectEditor::detached(self.editor.location().clone(), source.clone()));
         }
         if view.is_past() || old.is_past() || view.branch != old.branch {
-            let people = Namespace::Person(view.scene.scenario_name.clone().unwrap_or_default());
+            let people = self.people_namespace();
             self.adjustments.clear();
             for (_, logged_input) in view.input_log.inputs.within(0..view.tick + 1) {
                 match logged_input {
@@ -175,7 +174,7 @@ impl ProjectSession {
             self.reveal_decision(&view, old);
         }
         let hit = view.hit.as_ref().filter(|_| view.hit != old.hit)?;
-        self.focus = Some(hit.character.clone());
+        self.focus = hit.character.clone().or(self.focus.take());
         Some(Pane::Why)
     }
 

@@ -12,7 +12,7 @@ use mien_editor::autosave::{Autosave, RecoveredWork};
 use mien_editor::watch::FolderWatcher;
 use mien_editor::{ProjectEditor, UndoOutcome, assets};
 use mien_json::Pointer;
-use mien_program::defs::Namespace;
+use mien_program::defs::{Namespace, Renames};
 use mien_program::files::format::Asset;
 use mien_program::files::project::Document;
 use mien_replay::part::ProjectPart;
@@ -32,6 +32,7 @@ mod commands;
 mod debugging;
 mod machines;
 mod opening;
+mod state;
 
 pub struct ProjectSession {
     pub editor: ProjectEditor,
@@ -58,6 +59,8 @@ pub struct ProjectSession {
     past: Option<ProjectEditor>,
     /// The decision whose transition was last brought into view.
     followed: Option<(Tick, ProjectPart)>,
+    /// `None` for files that are not on disk.
+    state_file: Option<state::StateFile>,
 }
 
 impl ProjectSession {
@@ -100,6 +103,7 @@ impl ProjectSession {
         }
         let old = std::mem::replace(&mut self.view, view);
         if !Arc::ptr_eq(&old, &self.view) {
+            self.follow_renamed_members(&old);
             self.pane_to_show = self.on_new_view(&old).or(self.pane_to_show);
         }
         let scene = &self.view.scene;
@@ -184,6 +188,7 @@ impl ProjectSession {
                 let root = self.shown_editor().document(&path).and_then(Document::root);
                 self.go_to(path, root.map(|root| root.pointer_to(span)).unwrap_or_default());
             }
+            Request::Reveal(path, pointer) => self.go_to(path, pointer),
             Request::Alert(alert) => self.alert = alert,
             Request::Status(status) => self.status = status,
             Request::Debug(request) => return self.debug(request),
@@ -218,13 +223,43 @@ impl ProjectSession {
         if !renames.is_empty() {
             self.tabs.follow(&renames);
             self.panels.follow(&renames);
-            let people = Namespace::Person(self.view.scene.scenario_name.clone().unwrap_or_default());
-            self.update_marks(self.marks.renamed(&renames, &people));
-            follow_renames(&mut self.adjustments, &renames, &people);
-            self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
+            self.follow_people(&renames);
         }
         if let Some(reload) = self.editor.take_reload() {
             self.live.send(runner::Command::Input(reload));
+        }
+    }
+
+    fn people_namespace(&self) -> Namespace {
+        Namespace::Person(self.view.scene.scenario_name.clone().unwrap_or_default())
+    }
+
+    fn follow_people(&mut self, renames: &Renames) {
+        let people = self.people_namespace();
+        self.update_marks(self.marks.renamed(renames, &people));
+        follow_renames(&mut self.adjustments, renames, &people);
+        self.focus = self.focus.take().map(|name| renames.follow(people.of(&name)).name);
+    }
+
+    /// The members of a renamed crowd get their new names only in the run.
+    fn follow_renamed_members(&mut self, old: &View) {
+        let (before, after) = (&old.scene, &self.view.scene);
+        let is_same_run = before.scenario_name == after.scenario_name && !old.is_outdated && !self.view.is_outdated;
+        if !is_same_run || Arc::ptr_eq(&before.program, &after.program) {
+            return;
+        }
+        let renamed = after.people.renamed_from(&before.people);
+        let marked = self.marks.breakpoints.iter().filter_map(|breakpoint| breakpoint.character.as_ref());
+        let watched = self.marks.watches.iter().map(|watch| &watch.character);
+        let in_use = marked.chain(watched).chain(self.adjustments.keys().map(|(who, _)| who)).chain(&self.focus);
+        let steps = in_use.filter_map(|name| {
+            let new_name = after.people.name(*renamed.get(&before.people.id(name)?)?);
+            Some((self.people_namespace().of(name), new_name.clone()))
+        });
+        let renames: Renames = steps.collect();
+        if !renames.is_empty() {
+            self.follow_people(&renames);
+            self.live.send(runner::Command::Focus(self.focus.clone()));
         }
     }
 

@@ -18,6 +18,7 @@ use mien_sim::scene::Setup;
 use mien_sim::simulation::Input;
 
 use super::ProjectSession;
+use super::state::StateFile;
 use crate::window::context::debug_marks::DebugMarks;
 use crate::window::context::subject::Adjustments;
 use crate::window::context::tabs::Tabs;
@@ -33,11 +34,15 @@ impl ProjectSession {
         let asked_for = editor.location().file.as_deref().and_then(|path| editor.document(path));
         let scenario =
             asked_for.filter(|document| document.kind() == Kind::Scenario).map(|document| document.name().clone());
+        let state_file = StateFile::load(&platform.state_folder, &editor.location().root);
+        let last_run = state_file.scenario().filter(|name| editor.runnable().scenarios.id(name).is_some());
+        let scenario = scenario.or(last_run.cloned());
         let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
         let scene = runner.simulation().scene();
         runner.handle(Command::Play(scene.people.len() > 1 || !scene.scenario.arrivals.is_empty()));
         let mut session = Self::running(ctx, editor, runner, platform);
         session.watch = Some(watch);
+        session.restore_state(state_file);
         session.poll_updates();
         session
     }
@@ -105,6 +110,7 @@ impl ProjectSession {
             marks_file,
             past: None,
             followed: None,
+            state_file: None,
             editor,
             live,
         };

@@ -11,6 +11,7 @@ use mien_widgets::theme::space;
 use super::stage2d::show_from_above;
 use super::stage3d::Stage3d;
 use crate::window::context::Cx;
+use crate::window::context::editor_state::StageState;
 
 const CAMERAS: [(&str, Option<CameraMode>); 4] = [
     ("Above", None),
@@ -140,6 +141,19 @@ impl LiveStage {
             Some(CameraMode::CloseUp) => "N: next person. Drag to turn, scroll to zoom.",
             Some(CameraMode::FirstPerson) => "Walk with W, A, S, D or a click. Drag to look.",
         }
+    }
+
+    pub fn state(&self) -> StageState {
+        let camera =
+            CAMERAS.iter().find(|&&(_, mode)| self.has_opened && mode == self.saved_camera.or(self.camera_mode));
+        StageState { camera: camera.map(|&(label, _)| label.to_owned()), view: self.view_2d.view.map(Into::into) }
+    }
+
+    pub fn restore(&mut self, state: &StageState) {
+        if let Some(&(_, camera_mode)) = CAMERAS.iter().find(|(label, _)| state.camera.as_deref() == Some(*label)) {
+            (self.camera_mode, self.has_opened) = (camera_mode, true);
+        }
+        self.view_2d.view = state.view.map(Into::into);
     }
 
     pub fn fit(&mut self) {

@@ -2,6 +2,7 @@
 
 use egui::Context;
 use mien_debug::runner;
+use mien_program::files::format::Kind;
 use mien_widgets::Theme;
 
 use super::dock::Dock;
@@ -11,6 +12,7 @@ use crate::window::context::Request;
 use crate::window::context::command::WindowCommand;
 use crate::window::context::debug_command::DebugCommand;
 use crate::window::context::pane::Pane;
+use crate::window::context::tabs::asset_at;
 use crate::window::context::workspace::Workspace;
 use crate::window::dialogs::{Dialog, DialogResult, ImportDialog, LeaveAction};
 use crate::window::platform::PathKind;
@@ -19,7 +21,15 @@ use crate::window::session::ProjectSession;
 impl App {
     pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
         ctx.request_repaint();
-        if matches!(request, Request::Open(_) | Request::GoTo(..) | Request::Command(WindowCommand::Overview(_))) {
+        if let Request::Reveal(path, _) = &request
+            && matches!(asset_at(path), Some((Kind::Machine | Kind::Controller | Kind::Scenario, _)))
+        {
+            self.dock().bring_forward(Pane::Inspector);
+        }
+        if matches!(
+            request,
+            Request::Open(_) | Request::GoTo(..) | Request::Reveal(..) | Request::Command(WindowCommand::Overview(_))
+        ) {
             self.dock().bring_forward(Pane::Editor);
         }
         let left_over = match &mut self.session {
@@ -58,7 +68,9 @@ impl App {
             WindowCommand::New(kind) => self.dialog = self.editor().map(|editor| Dialog::new_asset(editor, kind)),
             WindowCommand::CloseProject => self.request_leave(ctx, LeaveAction::Close),
             WindowCommand::Quit => self.request_leave(ctx, LeaveAction::Quit),
-            WindowCommand::Palette => self.palette.open(),
+            WindowCommand::Palette => self.palette.open(ctx, self.session.as_ref()),
+            WindowCommand::Maximise => self.dock().switch_maximised(),
+            WindowCommand::SwitchBottomPanel => self.dock().switch_bottom_panel(),
             WindowCommand::Guide => self.dialog = Some(Dialog::Guide),
             WindowCommand::Shortcuts => self.dialog = Some(Dialog::Keys),
             WindowCommand::About => self.dialog = Some(Dialog::About),
@@ -82,9 +94,7 @@ impl App {
                 self.session.iter_mut().for_each(|session| session.set_budget(megabytes));
                 self.handle(ctx, Request::Status(format!("A run now keeps up to {megabytes} MB of history")));
             }
-            WindowCommand::ResetLayout => {
-                (self.docks, self.is_layout_unsaved) = ([Workspace::Design, Workspace::Debug].map(Dock::new), true)
-            }
+            WindowCommand::ResetLayout => self.docks = Dock::both(None),
             WindowCommand::SwitchTheme => {
                 self.preferences.is_light = Theme::of(ctx).is_dark;
                 ctx.set_theme(self.preferences.theme());

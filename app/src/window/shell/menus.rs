@@ -1,11 +1,9 @@
-//! The top bar and the command palette: two ways to the same commands.
+//! The top bar, with its menus.
 
 use std::path::PathBuf;
 
-use egui::{Align, Context, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
-use mien_json::JsonNode;
-use mien_program::files::format::Kind;
-use mien_widgets::controls::{Button, CommandPalette, PaletteItem, segmented};
+use egui::{Align, Frame, Label, Layout, Margin, MenuBar, Panel, RichText, Ui};
+use mien_widgets::controls::{Button, segmented};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
@@ -16,9 +14,6 @@ use crate::window::context::pane::Pane;
 use crate::window::context::workspace::Workspace;
 use crate::window::session::ProjectSession;
 use crate::window::shared::display;
-
-/// The most parts of the current machine or controller that the palette lists.
-const MAX_PARTS: usize = 5000;
 
 /// Why a command cannot be run now.
 pub fn refusal(command: WindowCommand, session: Option<&ProjectSession>) -> Option<&'static str> {
@@ -45,7 +40,13 @@ pub fn refusal(command: WindowCommand, session: Option<&ProjectSession>) -> Opti
     }
 }
 
-pub fn top_bar(ui: &mut Ui, session: Option<&ProjectSession>, recent: &[PathBuf], requests: &mut Vec<Request>) {
+pub fn top_bar(
+    ui: &mut Ui,
+    session: Option<&ProjectSession>,
+    recent: &[PathBuf],
+    is_maximised: bool,
+    requests: &mut Vec<Request>,
+) {
     bar(ui, |ui| {
         ui.spacing_mut().button_padding.x = space::S;
         ui.add_space(space::M);
@@ -64,7 +65,7 @@ pub fn top_bar(ui: &mut Ui, session: Option<&ProjectSession>, recent: &[PathBuf]
             ui.add_space(space::M);
             requests.extend(workspace_switch(ui, session.workspace));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, requests));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_side(ui, session, is_maximised, requests));
     });
 }
 
@@ -149,7 +150,7 @@ fn menu_group(
     }
 }
 
-fn right_side(ui: &mut Ui, session: Option<&ProjectSession>, requests: &mut Vec<Request>) {
+fn right_side(ui: &mut Ui, session: Option<&ProjectSession>, is_maximised: bool, requests: &mut Vec<Request>) {
     let theme = Theme::of(ui.ctx());
     let mut button = |ui: &mut Ui, button: Button<'_>, command: WindowCommand| {
         requests
@@ -159,6 +160,13 @@ fn right_side(ui: &mut Ui, session: Option<&ProjectSession>, requests: &mut Vec<
     button(ui, Button::secondary(&search).with_icon(Icon::Search), WindowCommand::Palette);
     button(ui, theme_button(theme), WindowCommand::SwitchTheme);
     let Some(session) = session else { return };
+    let maximise = WindowCommand::Maximise;
+    let (label, keys) = (maximise.label(), maximise.shortcut_text(ui.ctx()));
+    button(
+        ui,
+        Button::icon(Icon::Enlarge, &label).tooltip(&format!("{label} ({keys})")).selected(is_maximised),
+        maximise,
+    );
     button(ui, Button::icon(Icon::Redo, "Redo"), WindowCommand::Redo);
     button(ui, Button::icon(Icon::Undo, "Undo"), WindowCommand::Undo);
     match session.editor.unsaved().len() {
@@ -192,65 +200,5 @@ fn right_side(ui: &mut Ui, session: Option<&ProjectSession>, requests: &mut Vec<
     if !session.status.is_empty() {
         ui.label(RichText::new("·").color(theme.muted));
         ui.add(Label::new(RichText::new(&session.status).color(theme.muted)).truncate());
-    }
-}
-
-/// Offers every command, every asset, the parts of the current file and the placed characters.
-pub fn palette(ctx: &Context, palette: &mut CommandPalette, session: Option<&ProjectSession>) -> Option<Request> {
-    if !palette.is_open() {
-        return None;
-    }
-    let found = |label: &str, detail: &str, icon: Icon| PaletteItem {
-        label: label.to_owned(),
-        detail: detail.to_owned(),
-        icon: Some(icon),
-        ..Default::default()
-    };
-    let mut offers = Vec::new();
-    for command in WindowCommand::all().filter(|&command| command != WindowCommand::Palette) {
-        let disabled_reason = refusal(command, session).map(str::to_owned);
-        let item = PaletteItem {
-            label: command.label(),
-            shortcut: command.shortcut_text(ctx),
-            disabled_reason,
-            ..Default::default()
-        };
-        offers.push((item, Request::Command(command)));
-    }
-    if let Some(session) = session {
-        let project = session.editor.project();
-        for document in project.documents() {
-            let detail = if document.kind() == Kind::Manifest {
-                "facts, traits, moods, attitudes, groups, senses, events"
-            } else {
-                document.kind().word()
-            };
-            offers.push((
-                found(display::title(document), detail, display::icon(document.kind())),
-                Request::Open(document.path().to_owned()),
-            ));
-        }
-        for placed in &session.view.scene.scenario.placements {
-            offers.push((found(&placed.name, "on the stage", Icon::User), Request::Focus(placed.name.clone())));
-        }
-        if let Some(document) = session.tabs.current(project) {
-            for &(key, detail, icon) in listed_parts(document.kind()) {
-                let parts = document.root().and_then(|root| root.get(key)).map_or(&[][..], JsonNode::members);
-                offers.extend(parts.iter().take(MAX_PARTS).map(|part| {
-                    (found(&part.key, detail, icon), Request::GoTo(document.path().to_owned(), part.key_span))
-                }));
-            }
-        }
-    }
-    let (items, requests): (Vec<_>, Vec<_>) = offers.into_iter().unzip();
-    requests.into_iter().nth(palette.show(ctx, &items)?)
-}
-
-/// The key of each list whose members the palette offers, what one is called, and its icon.
-fn listed_parts(kind: Kind) -> &'static [(&'static str, &'static str, Icon)] {
-    match kind {
-        Kind::Machine => &[("states", "state", Icon::State), ("transitions", "transition", Icon::Transition)],
-        Kind::Controller => &[("nodes", "node", Icon::Controller), ("outputs", "output", Icon::Posture)],
-        _ => &[],
     }
 }

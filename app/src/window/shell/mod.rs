@@ -3,12 +3,14 @@
 mod commands;
 mod dock;
 mod menus;
+mod palette;
 mod projects;
 mod tasks;
 mod welcome;
 
 use std::path::PathBuf;
 use std::task::Poll;
+use std::time::{Duration, Instant};
 
 use dock::Dock;
 use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
@@ -18,8 +20,8 @@ use mien_editor::autosave::RecoveredWork;
 use mien_replay::recording::is_recording;
 use mien_therapy::Visit;
 use mien_widgets::Theme;
-use mien_widgets::controls::CommandPalette;
 use mien_widgets::theme::{self, space};
+use palette::Palette;
 use tasks::ShellTask;
 
 use crate::window::context::Request;
@@ -33,6 +35,9 @@ use crate::window::platform::{PathKind, Platform};
 use crate::window::session::ProjectSession;
 use crate::window::therapy::Therapy;
 
+/// How often the state of the open project is stored, so that a crash loses little of it.
+const STATE_INTERVAL: Duration = Duration::from_secs(5);
+
 /// The whole window: the welcome screen or a project, and any dialog over it.
 pub struct App {
     platform: Platform,
@@ -40,12 +45,12 @@ pub struct App {
     /// One for each workspace that has panels.
     docks: [Dock; 2],
     task: Option<ShellTask>,
-    is_layout_unsaved: bool,
+    state_stored: Instant,
     session: Option<ProjectSession>,
     /// The Therapy workspace needs no open project, and is kept when one is closed.
     therapy: Therapy,
     dialog: Option<Dialog>,
-    palette: CommandPalette,
+    palette: Palette,
     fonts: FallbackFonts,
     /// The project revision that was last scanned for scripts that need a fallback font.
     seen: Option<u64>,
@@ -61,16 +66,13 @@ impl App {
         let preferences = Preferences::load(&platform.config_folder);
         ctx.set_theme(preferences.theme());
         let mut app = Self {
-            docks: [
-                Dock::restore(Workspace::Design, &preferences.layout),
-                Dock::restore(Workspace::Debug, &preferences.debug_layout),
-            ],
+            docks: Dock::both(None),
             task: None,
-            is_layout_unsaved: false,
+            state_stored: Instant::now(),
             session: None,
             therapy: Therapy::new(ctx, &platform),
             dialog: None,
-            palette: CommandPalette::default(),
+            palette: Palette::default(),
             fonts: FallbackFonts::default(),
             seen: None,
             title: String::new(),
@@ -121,9 +123,12 @@ impl App {
         if let Some(session) = &mut self.session {
             session.poll_updates();
         }
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unsaved_work() {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.request_leave(ctx, LeaveAction::Quit);
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.store_state();
+            if self.has_unsaved_work() {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                self.request_leave(ctx, LeaveAction::Quit);
+            }
         }
     }
 
@@ -140,7 +145,7 @@ impl App {
             self.show_project(ui, &mut requests);
         }
         self.therapy.show_second_screen(ctx);
-        requests.extend(menus::palette(ctx, &mut self.palette, self.session.as_ref()));
+        requests.extend(self.palette.show(ctx));
         if let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx, self.session.as_ref())) {
             self.dialog = None;
             ctx.request_repaint();
@@ -161,7 +166,8 @@ impl App {
                 .and_then(|session| session.pane_to_show.take())
                 .map(|pane| Request::Command(WindowCommand::Show(pane))),
         );
-        menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, requests);
+        let is_maximised = self.dock().is_maximised();
+        menus::top_bar(ui, self.session.as_ref(), &self.preferences.recent, is_maximised, requests);
         if self.therapy.offer_interrupted(ui) {
             requests.push(Request::Command(WindowCommand::Enter(Workspace::Therapy)));
         }
@@ -172,12 +178,12 @@ impl App {
                 let has_profiles = !session.editor.draft().profiles.is_empty();
                 let kind = current.filter(|_| !session.is_analysing()).map(|document| document.kind());
                 let dock = &mut self.docks[usize::from(session.workspace == Workspace::Debug)];
+                dock.fit(ui.available_size());
                 match session.workspace {
                     Workspace::Debug => dock.make_room_for_branches(session.view.branches.len() > 1),
                     _ => dock.make_room(kind, has_profiles, problems > 0 && !session.is_analysing()),
                 }
-                self.is_layout_unsaved |=
-                    dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
+                dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
                 session.revealed = None;
             }
             None => requests.extend(welcome::show(ui, &self.preferences.recent)),
@@ -241,10 +247,8 @@ impl App {
             ctx.memory_mut(|memory| memory.request_focus(field));
         }
         let is_pointer_down = ctx.input(|input| input.pointer.any_down());
-        if self.is_layout_unsaved && !is_pointer_down {
-            self.is_layout_unsaved = false;
-            [self.preferences.layout, self.preferences.debug_layout] = self.docks.each_ref().map(Dock::layout);
-            self.preferences.save(&self.platform.config_folder);
+        if self.platform.has_clock && !is_pointer_down && self.state_stored.elapsed() > STATE_INTERVAL {
+            self.store_state();
         }
         if let Some(session) = &mut self.session {
             if !is_pointer_down {

@@ -1,6 +1,7 @@
 //! Opening and leaving projects: from a folder, a recording, a game or an autosave.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use egui::{Context, ViewportCommand};
 use mien_editor::autosave::RecoveredWork;
@@ -10,6 +11,7 @@ use mien_replay::link::{GameConnection, GameStart};
 use mien_replay::recording::is_recording;
 
 use super::App;
+use super::dock::Dock;
 use super::tasks::{self, ShellTaskResult};
 use crate::examples::Example;
 use crate::window::context::Request;
@@ -73,6 +75,7 @@ impl App {
     }
 
     pub(super) fn leave(&mut self, ctx: &Context, leave_action: LeaveAction) {
+        self.store_state();
         match leave_action {
             LeaveAction::Open(path) => self.open(ctx, &path),
             LeaveAction::Close => self.session.take().iter().for_each(ProjectSession::abandon),
@@ -84,10 +87,19 @@ impl App {
         }
     }
 
+    /// Stores how the open project is left.
+    pub(super) fn store_state(&mut self) {
+        self.state_stored = Instant::now();
+        if let Some(session) = &mut self.session {
+            session.store_state(self.docks.each_ref().map(Dock::layout));
+        }
+    }
+
     pub(super) fn finish_task(&mut self, ctx: &Context, done: Option<Result<ShellTaskResult, String>>) {
         self.task = None;
         ctx.request_repaint();
         let Some(done) = done else { return };
+        self.store_state();
         match done {
             Ok(ShellTaskResult::Opened(path, recording)) => {
                 self.preferences.remember(path.clone());
@@ -122,8 +134,10 @@ impl App {
         if let Some(megabytes) = self.preferences.history_mb {
             session.set_budget(megabytes);
         }
-        let has_errors = session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
-        self.docks[0].bring_forward(if has_errors { Pane::Problems } else { Pane::HeatGrid });
+        self.docks = Dock::both(session.stored_layouts());
+        if session.editor.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) {
+            self.docks[0].bring_forward(Pane::Problems);
+        }
         self.session.replace(session).iter().for_each(ProjectSession::abandon);
         self.seen = None;
     }

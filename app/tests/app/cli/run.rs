@@ -110,3 +110,22 @@ fn a_scene_that_people_come_to_and_leave_is_traced_again_and_replayed() {
     sandbox.mien(call).exits(0).prints("more arrived, and");
     assert_eq!(sandbox.mien("replay yard.mienrec --json").exits(0).json()["same"], true);
 }
+
+#[test]
+fn a_hunt_for_a_condition_on_the_world_names_whoever_made_it_true_or_nobody() {
+    let sandbox = Sandbox::new();
+    sandbox.mien("new inn --from tavern").exits(0);
+    let rules = "inn/rules/feelings.rules.json";
+    sandbox.write(rules, sandbox.read(rules).replace(r#""fact": "drinks""#, r#""fact": "brawls""#));
+    let hit =
+        |flags: &str| sandbox.json(&format!("run inn --seconds 60 --seeds 1 --keep 0 {flags}"))["hits"][0].clone();
+    assert_eq!(hit("--until time>1")["character"], Value::Null);
+    let first = hit("--until brawls>0");
+    assert_eq!(first, hit("--until brawls>0 --character Garrick"));
+    let sentence = format!("{} made “brawls>0” true", first["character"].as_str().unwrap());
+    sandbox.mien("run inn --seconds 60 --until brawls>0 --trace trace.jsonl").exits(0).prints(&sentence);
+    let trace = sandbox.read("trace.jsonl");
+    let fired: Value =
+        serde_json::from_str(trace.lines().find(|line| line.contains("enjoy a drink")).unwrap()).unwrap();
+    assert_eq!((&fired["character"], &fired["tick"]), (&first["character"], &first["tick"]));
+}

@@ -35,7 +35,11 @@ fn a_breakpoint_is_hit_and_the_reason_read_and_the_other_choice_forced() {
 
     let decision = window.view().decision.clone().unwrap().decision.clone();
     let avoid = &decision.options[decision.chosen];
-    assert!(window.label(&format!("{} chose “avoid” in small_talk, with a chance of", hit.character)).is_some());
+    assert!(
+        window
+            .label(&format!("{} chose “avoid” in small_talk, with a chance of", hit.character.as_deref().unwrap()))
+            .is_some()
+    );
     assert!(
         window.has(&format!("The draw was {:.3}", decision.roll))
             && window.label("Noticed “entered_attention” from").is_some()
@@ -45,12 +49,13 @@ fn a_breakpoint_is_hit_and_the_reason_read_and_the_other_choice_forced() {
 
     window.click("Force approach");
     assert!(window.has(&format!("They first differ at tick {}", hit.tick)));
-    assert!(window.has(&format!("Original: {} chose “avoid” in small_talk.", hit.character)));
-    assert!(window.has(&format!("What if 1: {} chose “approach” in small_talk.", hit.character)));
+    assert!(window.has(&format!("Original: {} chose “avoid” in small_talk.", hit.character.as_deref().unwrap())));
+    assert!(window.has(&format!("What if 1: {} chose “approach” in small_talk.", hit.character.as_deref().unwrap())));
     window.run_from_palette("Clear all breakpoints");
     window.click("Play");
     window.wait_seconds(3.0);
-    let (view, person) = (window.view(), window.view().scene.people.id(&hit.character).unwrap().index());
+    let (view, person) =
+        (window.view(), window.view().scene.people.id(hit.character.as_deref().unwrap()).unwrap().index());
     assert!(
         view.figures[person].position_m.distance(view.comparison.as_ref().unwrap().view.figures[person].position_m)
             > 1.0
@@ -136,8 +141,8 @@ fn why_not_watches_and_the_search_answer_for_the_selected_character() {
 
     window.run_from_palette("Go to the start");
     window.click("Filter people");
-    window.enter(&hit.character);
-    assert!(window.has("Lane Events") && !window.has("Lane Marco") || &*hit.character == "Marco");
+    window.enter(hit.character.as_deref().unwrap());
+    assert!(window.has("Lane Events") && !window.has("Lane Marco") || hit.character.as_deref() == Some("Marco"));
     window.click("Events");
     assert!(!window.has("Lane Events") && window.has("Lane Goals"));
     window.click("Search the past");
@@ -156,7 +161,7 @@ fn a_saved_recording_opens_where_it_stopped_after_its_project_is_gone() {
     std::fs::remove_dir_all(folder.project()).unwrap();
 
     let mut window = Launch { path: Some(file.with_extension("mienrec")), ..Launch::project(&folder) }.start();
-    window.wait_for(&format!("{} chose “avoid” in small_talk, with a chance of", hit.character));
+    window.wait_for(&format!("{} chose “avoid” in small_talk, with a chance of", hit.character.as_deref().unwrap()));
     assert_eq!(window.view().shown_tick(), Some(hit.tick));
     window.run_from_palette("Export as DOT");
     window.wait_for("Browse");

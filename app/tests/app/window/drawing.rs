@@ -209,6 +209,7 @@ fn clicks_land_and_nothing_leaves_a_small_window_at_any_scale() {
         let mut window = Launch { size: vec2(1280.0, 720.0), scale, ..Launch::project(&folder) }.start();
         window.click("Transition greet, 80%");
         assert!(window.has("greet near → chatting"), "at {scale}");
+        window.click("Timeline");
         let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(1280.0, 720.0));
         for label in ["Neuroticism", "Neuroticism value", "Seed", "Observed", "State parted well", "Lane Anna"] {
             assert!(screen.contains_rect(window.rect(label)), "{label} at {scale}");

@@ -6,6 +6,7 @@ mod bodies;
 #[cfg(target_os = "linux")]
 mod c_host;
 mod casts;
+mod changes;
 mod controllers;
 mod debugging;
 mod drawing;
@@ -19,6 +20,7 @@ mod monkey;
 mod motion;
 mod outputs;
 mod overview;
+mod people;
 mod profiles;
 mod projects;
 mod reactions;
@@ -31,6 +33,7 @@ mod tuning;
 #[cfg(test)]
 mod tutorials;
 mod walking;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -96,6 +99,7 @@ impl<'a> Launch<'a> {
         let mut platform = Some(Platform {
             dialogs: Arc::new(Picks(self.picks)),
             config_folder,
+            state_folder: self.folder.beside("state"),
             games_folder: data_folder.join("games"),
             data_folder,
             has_clock: false,

@@ -37,6 +37,7 @@ fn recent_projects_the_theme_and_the_panels_are_remembered() {
     window.drag(before, window.at("Timeline") + vec2(90.0, 0.0));
     let docked = window.at("Mind");
     assert!(docked.x < before.x - 500.0, "it has moved to the timeline's bar");
+    window.command(Key::Q);
 
     let mut window = welcome(&folder);
     assert_eq!(window.ctx.theme(), egui::Theme::Light);

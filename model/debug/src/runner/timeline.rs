@@ -139,7 +139,7 @@ impl Timeline {
     }
 
     pub fn stop_at(&mut self, hit: BreakpointHit) {
-        self.settings.focus = Some(hit.character.clone());
+        self.settings.focus = hit.character.clone().or(self.settings.focus.take());
         self.hit = Some(hit);
     }
 

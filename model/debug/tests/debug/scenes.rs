@@ -74,3 +74,32 @@ fn rewinding_brings_back_those_who_have_left_and_takes_away_those_who_came() {
         assert!((view.tick, view.scene.people.len(), view.queues, state(runner.simulation())) == straight[index]);
     }
 }
+
+#[test]
+fn a_condition_on_the_world_names_whoever_made_it_true_or_nobody() {
+    let add = |fact| json!({"on": "bell", "then": [{"type": "add", "fact": fact, "value": 1}]});
+    let files = Files::stage()
+        .set("mien/facts", json!({"brawls": {}, "songs": {}}))
+        .set("fight.rules", json!({"feeling": {"fight": add("brawls")}}))
+        .set("sing.rules", json!({"feeling": {"sing": add("songs")}}))
+        .set("stage.scenario/arrivals", json!({"late": {"types": {"plain": 1}, "after": 3, "every": 1}}))
+        .place("A", [3.0, 5.0], json!({}))
+        .place("B", [6.0, 5.0], json!({"rules": ["fight"]}))
+        .place("C", [9.0, 5.0], json!({"rules": ["fight"]}))
+        .place("D", [12.0, 5.0], json!({"rules": ["sing"]}))
+        .happening("bell", 1.0);
+    for (source, name) in [
+        ("brawls > 0", Some("B")),
+        ("brawls > 1 or songs > 5", Some("C")),
+        ("brawls > 0 and songs > 0", Some("D")),
+        ("brawls > 0 and time > 2", None),
+        ("brawls > 0 and not seated", Some("B")),
+    ] {
+        let mut runner = debugging(&files);
+        runner.handle(Command::Breakpoints(vec![Breakpoint::on(Trigger::Expression(source.to_owned()))]));
+        play(&mut runner, 150);
+        assert_eq!(runner.view().hit.unwrap().character.as_deref(), name, "{source}");
+        play(&mut runner, 150);
+        assert_eq!(runner.view().hit.is_some(), source.contains("seated"), "newcomers set off only what is about them");
+    }
+}

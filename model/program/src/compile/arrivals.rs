@@ -10,12 +10,19 @@ use mien_json::{Named, Spanned, Text};
 use super::ExprContext;
 use super::coordinates::{point, radians};
 use super::file_compiler::{FileCompiler, SECONDS_RANGE};
+use super::seed_names::SeedNames;
 use crate::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use crate::defs::{Arrival, Namespace};
 use crate::files::format::{ArrivalEntry, SpreadEntry};
 
 impl FileCompiler<'_, '_> {
-    pub fn arrival(&mut self, name: &Text, entry: &ArrivalEntry, ground_m: DVec2) -> Arrival {
+    pub fn arrival(
+        &mut self,
+        name: &Text,
+        entry: &ArrivalEntry,
+        ground_m: DVec2,
+        seed_names: &SeedNames<'_>,
+    ) -> Arrival {
         self.mention(&Namespace::Person(self.document.name().clone()), name);
         let has_gap = self.require_at(entry.every.span, "every", name.span);
         let least_s = if has_gap { self.bounded(&entry.every, "The gap", SECONDS_RANGE) } else { 1.0 };
@@ -30,6 +37,7 @@ impl FileCompiler<'_, '_> {
             self.warning(name.span, cause, "Move \"at\" onto it. Until then they appear at its edge.");
         }
         Arrival {
+            seed_name: seed_names.of(name, entry.seed_name.as_ref()),
             types: self.types(name, &entry.types),
             spreads: self.spreads(&entry.traits),
             first: ticks(self.bounded(&entry.after, "The time", SECONDS_RANGE)),

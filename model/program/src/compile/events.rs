@@ -37,7 +37,12 @@ impl FileCompiler<'_, '_> {
             self.mention_part(&Namespace::Sense, name, change.len() + 1..name.len());
         }
         if self.compiler.vocabulary.events.id(name).is_none() {
-            let mut problem = self.unknown(&Namespace::Event, name, self.compiler.vocabulary.events.names());
+            self.compiler.unknown_events.insert(name.as_str().into());
+        }
+        let unknown = &self.compiler.unknown_events;
+        if unknown.contains(name.as_str()) {
+            let known = self.compiler.vocabulary.events.names().filter(|event| !unknown.contains(*event));
+            let mut problem = self.unknown(&Namespace::Event, name, known);
             problem.severity = Severity::Warning;
             self.report(problem);
         }

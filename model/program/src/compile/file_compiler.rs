@@ -167,6 +167,7 @@ impl<'a> FileCompiler<'_, 'a> {
         let compiler = &mut *self.compiler;
         let mut names = NameResolver::new(&mut compiler.vocabulary, context, compiler.stands_alone, compiler.sought);
         (names.arguments, names.arguments_of) = (&compiler.arguments, compiler.arguments_of.as_ref());
+        names.known_places = compiler.known_places;
         names.machine = (self.document.kind() == Kind::Machine).then(|| self.document.name());
         let result = read(&mut names);
         let NameResolver { problems, undeclared, mentions, .. } = names;

@@ -25,12 +25,14 @@ mod profile;
 mod rename;
 mod rules;
 mod scenario;
+mod seed_names;
 mod steps;
 mod structure;
 mod targets;
 mod typed;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use context::ExprContext;
@@ -122,6 +124,10 @@ struct Compiler<'a> {
     owner: Option<Name>,
     lines: Catalog<LineId, LineDef>,
     event_uses: Vec<EventUse>,
+    /// The events that are listened for, but that nothing sends or declares.
+    unknown_events: BTreeSet<Name>,
+    /// How many places the scenarios have. Any later in the vocabulary are only referred to.
+    known_places: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -156,6 +162,8 @@ impl<'a> Compiler<'a> {
             owner: None,
             lines: Catalog::default(),
             event_uses: Vec::new(),
+            unknown_events: BTreeSet::new(),
+            known_places: usize::MAX,
             diagnostics,
         }
     }
@@ -169,6 +177,7 @@ impl<'a> Compiler<'a> {
         };
         self.source(document).declare(manifest);
         self.declare_by_use();
+        self.known_places = self.vocabulary.places.len();
         let (settings, moods, attitudes, senses) = self.source(document).dynamics(manifest);
 
         let motions = self.motions();

@@ -26,6 +26,8 @@ pub(super) struct NameResolver<'a> {
     pub arguments_of: Option<&'a Name>,
     /// The machine that is being compiled, if any.
     pub machine: Option<&'a Name>,
+    /// How many of the vocabulary's places a scenario has.
+    pub known_places: usize,
     /// Whether the string is the key of an assumption.
     is_setting: bool,
     /// The byte at which the current expression begins in the string.
@@ -72,6 +74,7 @@ impl<'a> NameResolver<'a> {
             arguments: &[],
             arguments_of: None,
             machine: None,
+            known_places: usize::MAX,
             is_setting: false,
             offset: 0,
             problems,
@@ -163,12 +166,14 @@ impl<'a> NameResolver<'a> {
     pub fn place(&mut self, word: SpannedName<'_>) -> PlaceId {
         self.mention(&Namespace::Place, word.text, word);
         let Vocabulary { places, groups, .. } = &mut *self.vocabulary;
-        if let Some(id) = places.id(word.text) {
+        let listed = places.id(word.text);
+        if let Some(id) = listed.filter(|id| id.index() < self.known_places) {
             return id;
         }
-        let known = ExprRole::ALL.map(ExprRole::word).into_iter().chain(places.names()).chain(groups.names());
+        let known = places.names().take(self.known_places).chain(groups.names());
+        let known = ExprRole::ALL.map(ExprRole::word).into_iter().chain(known);
         let remedy = suggest(word.text, known, "give a zone or an object this name or tag.");
-        let id = places.insert(word.text, ());
+        let id = listed.unwrap_or_else(|| places.insert(word.text, ()));
         // It may be meant for a group.
         self.note_undeclared(word);
         self.report(Problem::warning(word.span, format!("Nobody and nothing is called {}", quoted(word.text)), remedy));

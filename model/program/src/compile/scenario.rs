@@ -11,6 +11,7 @@ use mien_json::{Spanned, Text};
 use super::coordinates::{point, radians};
 use super::exposure::CompiledAssets;
 use super::file_compiler::{FileCompiler, SECONDS_RANGE};
+use super::seed_names::SeedNames;
 use crate::defs::{Area, AreaKind, BodyLanguageDef, Cast, Crowd, Namespace, Path, Placement, Scenario, ScheduledEvent};
 use crate::files::format::{
     AreaEntry, Asset, CrowdEntry, FactScope, Kind, PathEntry, PlacementEntry, ScenarioFile, ScheduleEntry,
@@ -32,8 +33,9 @@ impl FileCompiler<'_, '_> {
         let blank = Scenario::default();
         let Some(Asset::Scenario(file)) = self.document.asset() else { return blank };
         let size_m = self.size(&file.size, blank.size_m).max(DVec2::ONE);
+        let seed_names = SeedNames::in_file(file);
         let placements: Vec<_> =
-            file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry)).collect();
+            file.characters.iter().filter_map(|(name, entry)| self.placement(name, entry, &seed_names)).collect();
         if let Some((name, _)) = file.characters.0.get(limits::CHARACTERS) {
             self.error(name.span, too_many_characters(), "Remove some.");
         }
@@ -62,7 +64,7 @@ impl FileCompiler<'_, '_> {
         let exposure = self.exposure(file, parts);
         let crowds = file.crowds.iter().map(|(name, entry)| {
             let control = exposure.controls.values().find(|control| control.crowd.as_deref() == Some(name.as_str()));
-            self.crowd(name, entry, control.map(|control| control.range[1] as usize), casts, &mut room)
+            self.crowd(name, entry, control.map(|control| control.range[1] as usize), casts, &mut room, &seed_names)
         });
         let (crowds, mut held) = (crowds.collect(), Vec::new());
         Scenario {
@@ -94,7 +96,7 @@ impl FileCompiler<'_, '_> {
             arrivals: file
                 .arrivals
                 .iter()
-                .map(|(name, entry)| (name.as_str(), self.arrival(name, entry, size_m)))
+                .map(|(name, entry)| (name.as_str(), self.arrival(name, entry, size_m, &seed_names)))
                 .collect(),
             paths: file.paths.iter().filter_map(|(name, entry)| self.path(name, entry)).collect(),
             placements,
@@ -111,7 +113,7 @@ impl FileCompiler<'_, '_> {
         size.value.map(side).into()
     }
 
-    fn placement(&mut self, name: &Text, entry: &PlacementEntry) -> Option<Placement> {
+    fn placement(&mut self, name: &Text, entry: &PlacementEntry, seed_names: &SeedNames<'_>) -> Option<Placement> {
         self.mention(&Namespace::Person(self.document.name().clone()), name);
         if name.value == Scenario::USER {
             self.error(
@@ -126,6 +128,7 @@ impl FileCompiler<'_, '_> {
             .then(|| self.character_named(&entry.character))??;
         Some(Placement {
             name: name.as_str().into(),
+            seed_name: seed_names.of(name, entry.seed_name.as_ref()),
             character,
             at_m: entry.at.map(point),
             facing_rad: radians(entry.turn),
@@ -140,6 +143,7 @@ impl FileCompiler<'_, '_> {
         most: Option<usize>,
         casts: &Catalog<CastId, Arc<Cast>>,
         room: &mut usize,
+        seed_names: &SeedNames<'_>,
     ) -> Crowd {
         self.mention(&Namespace::Person(self.document.name().clone()), name);
         let (types, spreads) = (self.types(name, &entry.types), self.spreads(&entry.traits));
@@ -161,7 +165,8 @@ impl FileCompiler<'_, '_> {
         let size = self.size(&entry.size, DVec2::splat(10.0));
         let area = entry.at.map(|at| shape(at, size, entry.turn, false));
         let sit_on = entry.sit_on.as_ref().map(|on| self.seating_named(on));
-        Crowd { name: name.as_str().into(), count, types, cast, spreads, area, sit_on }
+        let seed_name = seed_names.of(name, entry.seed_name.as_ref());
+        Crowd { name: name.as_str().into(), seed_name, count, types, cast, spreads, area, sit_on }
     }
 
     /// Warns where the scenarios have such a place, and none with anywhere to sit. One that cannot be read may have.

@@ -5,10 +5,12 @@ use mien_base::ids::{BehaviourId, Catalog, FactId, Id, MachineId, Name, ProfileI
 use mien_json::diagnostic::{Problem, Span, quoted, suggest};
 
 use super::ExprContext;
-use super::names::NameResolver;
-use crate::defs::expr::{self, Expr, ExprRole, Reference, Resolver, SpannedName, Term, Var};
+use super::names::{NameResolver, is_own};
+use crate::defs::expr::{
+    self, BuiltinVar, Expr, ExprRole, PartyRef, PartyVar, Reference, Resolver, SpannedName, Term, Var,
+};
 use crate::defs::{Namespace, Program, Renames, Symbol};
-use crate::files::format::Kind;
+use crate::files::format::{FactScope, Kind};
 
 #[derive(Clone, Debug)]
 pub struct Watch {
@@ -16,6 +18,8 @@ pub struct Watch {
     /// The expression reads these as extra facts, whose ids follow those of the project's facts.
     watch_vars: Vec<WatchVar>,
     first_var_index: usize,
+    /// Whether it reads nothing of the person for whom it is worked out, as `brawls > 0` does.
+    pub is_impersonal: bool,
 }
 
 /// A variable that only a watch can read.
@@ -54,7 +58,11 @@ pub fn compile_watch(program: &Program, source: &str) -> Result<Watch, Problem> 
         watch_vars: Vec::new(),
     };
     let expr = expr::parse(source, &mut resolver)?;
-    let watch = Watch { expr, watch_vars: resolver.watch_vars, first_var_index: program.vocabulary.facts.len() };
+    let is_impersonal = resolver.watch_vars.is_empty()
+        && resolver.names.problems.is_empty()
+        && expr.vars().into_iter().all(|var| is_same_for_everyone(var, program));
+    let first_var_index = program.vocabulary.facts.len();
+    let watch = Watch { expr, watch_vars: resolver.watch_vars, first_var_index, is_impersonal };
     let problem = resolver.names.problems.into_iter().next();
     let is_forgotten = scratch.recalls_sightings && !program.vocabulary.recalls_sightings;
     let forgotten = is_forgotten.then(|| {
@@ -62,6 +70,20 @@ pub fn compile_watch(program: &Program, source: &str) -> Result<Watch, Problem> 
         Problem::error(Span::new(0..source.len()), cause, "Use it in a file first, or watch who is in view.")
     });
     problem.or(forgotten).map_or(Ok(watch), Err)
+}
+
+fn is_same_for_everyone(var: Var, program: &Program) -> bool {
+    let is_world = |id: FactId| program.vocabulary.facts[id].scope == FactScope::World;
+    match var {
+        Var::Fact(role, id) => is_world(id) || role == ExprRole::User,
+        Var::Trait(role, _) | Var::Mood(role, _) | Var::Member(role, _) | Var::Inside(role, _) => {
+            role == ExprRole::User
+        }
+        Var::About(role, aspect) => role == ExprRole::User && is_own(aspect),
+        Var::Own(BuiltinVar::Time) | Var::Of(PartyVar::Free | PartyVar::Line, PartyRef::Place(_)) => true,
+        Var::Of(PartyVar::Free | PartyVar::Line | PartyVar::Is(ExprRole::User), PartyRef::Held(id)) => is_world(id),
+        _ => false,
+    }
 }
 
 struct WatchResolver<'a> {

@@ -30,6 +30,8 @@ pub struct Scenario {
 #[derive(Clone, Debug)]
 pub struct Placement {
     pub name: Name,
+    /// The name that seeds their looks and random numbers. It outlasts a rename.
+    pub seed_name: Name,
     pub character: CharacterId,
     pub at_m: Option<DVec2>,
     pub facing_rad: f64,
@@ -38,6 +40,8 @@ pub struct Placement {
 #[derive(Clone, Debug)]
 pub struct Crowd {
     pub name: Name,
+    /// As in a [`Placement`]. A member's is this and their number.
+    pub seed_name: Name,
     pub count: usize,
     /// Each character, with its share of the crowd.
     pub types: Vec<(CharacterId, f64)>,
@@ -53,7 +57,8 @@ pub struct Crowd {
 /// People who come in one by one.
 #[derive(Clone, Debug)]
 pub struct Arrival {
-    /// `types` and `spreads` are as in a [`Crowd`].
+    /// `seed_name`, `types` and `spreads` are as in a [`Crowd`].
+    pub seed_name: Name,
     pub types: Vec<(CharacterId, f64)>,
     pub spreads: Vec<(TraitId, f64, f64)>,
     pub first: Tick,

@@ -36,7 +36,7 @@ pub(super) struct BodyLanguageState {
 
 impl BodyLanguageState {
     pub fn new(scene: &Scene, person: PersonId, ticks: Tick) -> Self {
-        let name = &**scene.people.name(person);
+        let name = &**scene.people.seed_name(person);
         let main = scene.body_language_def(person).profile.map(|profile| (profile, LoadCause::Main));
         let mut stack = ProfileStack::default();
         stack.follow(main.as_slice(), &scene.program.profiles, |_, _| {});

@@ -177,7 +177,7 @@ impl Conversations {
             self.slots[*slot as usize].members().all(|member| distance_m(report, member, other) <= EARSHOT_M)
         };
         let slot = theirs.or_else(|| own.filter(is_near)).unwrap_or_else(|| {
-            let mut names = pair.map(|person| &**scene.people.name(person));
+            let mut names = pair.map(|person| &**scene.people.seed_name(person));
             names.sort_unstable();
             let rng = Rng::new(scene.run_seed.wrapping_add(report.tick), &[names[0], names[1], "conversation"]);
             self.begun += 1;

@@ -174,7 +174,8 @@ impl MindTick<'_> {
         let (scene, me) = (self.context.scene, self.me);
         let Some(&frame) = self.mind.active_goal(goal_key).and_then(|goal| goal.frames.last()) else { return };
         let (machines, machine) = (&scene.program.machines, &scene.program.machines[frame.machine]);
-        let own_rng = || Rng::new(scene.run_seed, &[scene.people.name(me), "machine", machines.name(frame.machine)]);
+        let own_rng =
+            || Rng::new(scene.run_seed, &[scene.people.seed_name(me), "machine", machines.name(frame.machine)]);
         let roll = self.mind.rngs.machines.entry(frame.machine).or_insert_with(own_rng).unit();
         let options =
             offered.iter().map(|&id| (machine.transitions.name(id), Some(id), &machine.transitions[id].choice));

@@ -48,7 +48,7 @@ use conversation::Conversations;
 pub use conversation::{EARSHOT_M, LINGER};
 pub use decide::INSTANT_MOVES;
 use held::HeldParties;
-use mien_base::ids::{AttitudeId, Id, PersonId};
+use mien_base::ids::{AttitudeId, FactId, Id, PersonId};
 use mien_base::time::Tick;
 use public_state::PublicState;
 use schedule::Schedule;
@@ -76,6 +76,8 @@ pub struct Minds {
     world_facts: Vec<f64>,
     /// Whether a world fact has changed, and those who read one have yet to be woken.
     has_new_world_facts: bool,
+    /// The last tick's changes to world facts, in order: who made each, and the value before it.
+    world_fact_writes: Vec<(PersonId, FactId, f64)>,
     shared: SharedState,
     /// Those who have walked out for good in the last tick.
     leavers: Vec<PersonId>,
@@ -102,6 +104,7 @@ impl Minds {
             public_states: Vec::with_capacity(slots.len()),
             world_facts: starting_facts(&scene.program, &scene.scenario.facts).collect(),
             has_new_world_facts: false,
+            world_fact_writes: Vec::new(),
             shared: SharedState { held: HeldParties::starting(&scene.scenario.held), ..SharedState::default() },
             leavers: Vec::new(),
             controls: Arc::new(controls),

@@ -65,7 +65,7 @@ impl Minds {
         let mind = Mind::new(&self.scene, person, self.controls.shifts(person), self.ticks);
         person.put(PublicState::of(&mind, &self.scene), &mut self.public_states);
         person.put(mind.first_intent(), &mut self.intents.each);
-        person.put(Schedule::new(self.scene.people.name(person)), &mut self.schedules);
+        person.put(Schedule::new(self.scene.people.seed_name(person)), &mut self.schedules);
         person.put(mind, &mut self.minds);
         self.conversations.make_room(person);
     }

@@ -129,7 +129,7 @@ impl Mind {
         let trait_settings = TraitSettings::new(&scene.program, character, &personality);
         let mut rules = character.into_iter().flat_map(|own| own.feeling_rules.iter().chain(&own.goal_rules));
         let view_events = scene.program.vocabulary.senses[SenseId::VIEW];
-        let rng = |purpose| Rng::new(scene.run_seed, &[scene.people.name(person), purpose]);
+        let rng = |purpose| Rng::new(scene.run_seed, &[scene.people.seed_name(person), purpose]);
         let mut mind = Self {
             character: scene.people[person].character,
             body_language: BodyLanguageState::new(scene, person, ticks),

@@ -38,10 +38,12 @@ impl Minds {
         self.intents.emitted = output.emitted.into_iter().map(|(_, event)| event).collect();
         let stirred = self.conversations.advance(report, &self.scene, &self.public_states, &output.talkers);
         stirred.into_iter().for_each(|person| self.schedules[person.index()].rouse());
-        for (_, change) in output.fact_changes {
+        self.world_fact_writes.clear();
+        for (writer, change) in output.fact_changes {
             let (value, fact) =
                 (self.world_facts[change.fact.index()], self.scene.program.vocabulary.facts[change.fact]);
             self.set_world_fact(change.fact, change.applied(value, fact));
+            self.world_fact_writes.push((writer, change.fact, value));
             self.has_new_world_facts |= self.shared.held.get(change.fact) != change.held;
             self.shared.held.set(change.fact, change.held);
         }

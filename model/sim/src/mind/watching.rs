@@ -1,12 +1,14 @@
 //! What a watch reads: all that a character's own expressions can, and what it is doing.
 
-use mien_base::ids::{Id, PersonId};
+use std::collections::BTreeMap;
+
+use mien_base::ids::{FactId, Id, PersonId};
 use mien_program::compile::{Watch, WatchVar};
 use mien_program::defs::expr::{Expr, Scope, Var};
 use mien_program::defs::personality::Personality;
 
 use super::Minds;
-use super::scope::{EvalScope, RoleBindings};
+use super::scope::{EvalScope, RoleBindings, TickContext};
 use crate::protocol::WorldReport;
 use crate::trace::{TraceEntry, TraceRecord, entries_of};
 
@@ -14,6 +16,8 @@ struct WatchScope<'a> {
     eval_scope: EvalScope<'a>,
     watch: &'a Watch,
     records: &'a [TraceRecord],
+    /// World facts to read as they were before a change.
+    earlier_facts: BTreeMap<FactId, f64>,
 }
 
 impl Minds {
@@ -31,21 +35,42 @@ impl Minds {
         records: &[TraceRecord],
     ) -> Vec<f64> {
         self.with_context(report, |context| {
-            let value = |person| {
-                let plain = self.eval_scope(person, context);
-                let (mind, goal_key) = (plain.mind, plain.mind.current);
-                let goal = goal_key.and_then(|goal_key| mind.active_goal(goal_key));
-                let target = mind.activity.and_then(|activity| activity.target).or(goal.and_then(|goal| goal.target));
-                let roles = RoleBindings {
-                    goal_key,
-                    target,
-                    other: mind.body_language.focused().other,
-                    ..RoleBindings::default()
-                };
-                watch.expr.value(&WatchScope { eval_scope: EvalScope { roles, ..plain }, watch, records })
-            };
-            people.map(value).collect()
+            people.map(|person| watch.expr.value(&self.watch_scope(watch, person, context, records))).collect()
         })
+    }
+
+    /// Whose change to a world fact in the last tick made a watch true for `holder`, if anyone's did.
+    pub(crate) fn maker_of(
+        &self,
+        watch: &Watch,
+        holder: PersonId,
+        report: &WorldReport,
+        records: &[TraceRecord],
+    ) -> Option<PersonId> {
+        self.with_context(report, |context| {
+            let mut scope = self.watch_scope(watch, holder, context, records);
+            let decisive = self.world_fact_writes.iter().rev().find(|&&(_, fact, before)| {
+                scope.earlier_facts.insert(fact, before);
+                !watch.expr.holds(&scope)
+            });
+            decisive.map(|&(writer, ..)| writer)
+        })
+    }
+
+    fn watch_scope<'a>(
+        &'a self,
+        watch: &'a Watch,
+        person: PersonId,
+        context: &'a TickContext<'a>,
+        records: &'a [TraceRecord],
+    ) -> WatchScope<'a> {
+        let plain = self.eval_scope(person, context);
+        let (mind, goal_key) = (plain.mind, plain.mind.current);
+        let goal = goal_key.and_then(|goal_key| mind.active_goal(goal_key));
+        let target = mind.activity.and_then(|activity| activity.target).or(goal.and_then(|goal| goal.target));
+        let roles =
+            RoleBindings { goal_key, target, other: mind.body_language.focused().other, ..RoleBindings::default() };
+        WatchScope { eval_scope: EvalScope { roles, ..plain }, watch, records, earlier_facts: BTreeMap::new() }
     }
 }
 
@@ -86,6 +111,11 @@ impl Scope for WatchScope<'_> {
     }
 
     fn value(&self, var: Var) -> f64 {
+        if let Var::Fact(_, id) = var
+            && let Some(&earlier) = self.earlier_facts.get(&id)
+        {
+            return earlier;
+        }
         self.watch.watch_var(var).map_or_else(|| self.eval_scope.value(var), |watch_var| self.read(watch_var))
     }
 }

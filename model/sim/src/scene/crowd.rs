@@ -1,4 +1,4 @@
-use mien_base::ids::{Catalog, CharacterId, ControlId, PersonId, TraitId};
+use mien_base::ids::{Catalog, CharacterId, ControlId, Name, PersonId, TraitId};
 use mien_base::random::Rng;
 use mien_program::defs::machine::Weighing;
 use mien_program::defs::personality::Personality;
@@ -14,7 +14,7 @@ pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
     let shares: Vec<u64> = own.map(|count| count.max(1) as u64).collect();
     // Sorting by name makes the rounding independent of the order in the file.
     let mut by_name: Vec<_> = (0..shares.len()).collect();
-    by_name.sort_by_key(|&index| &scenario.crowds[index].name);
+    by_name.sort_by_key(|&index| &scenario.crowds[index].seed_name);
     let (mut counts, mut people_left, mut shares_left) =
         (vec![0; shares.len()], total as u64, shares.iter().sum::<u64>());
     for index in by_name {
@@ -24,7 +24,7 @@ pub(super) fn counts(scenario: &Scenario, total: Option<usize>) -> Vec<usize> {
     counts
 }
 
-/// The type and the traits of whoever has this name.
+/// The type and the traits of whoever has this seed name.
 pub(super) fn draw_person(
     program: &Program,
     seed: u64,
@@ -41,6 +41,12 @@ pub(super) fn draw_person(
     Some((character, program.characters[character].personality.clone().with(spreads.iter().map(spread))))
 }
 
+/// The seed name of someone who is named after their crowd or their arrivals, if it is not their name.
+pub(super) fn member_seed_name(name: &str, entry: &str, entry_seed_name: &str) -> Option<Name> {
+    let number = name.strip_prefix(entry).filter(|_| entry != entry_seed_name)?;
+    Some(format!("{entry_seed_name}{number}").into())
+}
+
 pub(super) struct CrowdBuilder<'a> {
     pub program: &'a Program,
     pub seed: u64,
@@ -52,7 +58,7 @@ pub(super) struct CrowdBuilder<'a> {
 impl CrowdBuilder<'_> {
     pub fn add_members(&self, crowds: &[Crowd], counts: &[usize], people: &mut Catalog<PersonId, ScenePerson>) {
         let mut crowds: Vec<_> = crowds.iter().zip(counts).collect();
-        crowds.sort_by_key(|(crowd, _)| &crowd.name);
+        crowds.sort_by_key(|(crowd, _)| &crowd.seed_name);
         let mut earlier = 0;
         let mut repeats = std::collections::BTreeMap::<String, usize>::new();
         for (crowd, &count) in crowds {
@@ -70,9 +76,14 @@ impl CrowdBuilder<'_> {
                     *repeat += 1;
                     name = format!("{wanted} ({repeat})");
                 }
-                let Some((character, personality)) =
-                    draw_person(self.program, self.seed, &name, &crowd.types, &crowd.spreads)
-                else {
+                let seed_name = member_seed_name(&name, &crowd.name, &crowd.seed_name).filter(|_| cast_as.is_none());
+                let Some((character, personality)) = draw_person(
+                    self.program,
+                    self.seed,
+                    seed_name.as_deref().unwrap_or(&name),
+                    &crowd.types,
+                    &crowd.spreads,
+                ) else {
                     break;
                 };
                 let personality = personality.with(cast_as.into_iter().flat_map(|(_, traits)| traits).copied());
@@ -88,6 +99,7 @@ impl CrowdBuilder<'_> {
                         is_placed: false,
                         turn: control.map(|control| (control, member)),
                         arrival: None,
+                        seed_name,
                     },
                 );
             }

@@ -89,9 +89,10 @@ impl<'a> Migration<'a> {
             Remap::between(renames, &Namespace::Node(name.clone()), &controller.slots, &next.slots)
         });
         let people = Namespace::Person(old.scenario_name.clone().unwrap_or_default());
+        let renamed = new.people.renamed_from(&old.people);
         let person = |id| {
             let name = old.people.has(id).then(|| old.people.name(id))?;
-            renames.find(&people, name, |name| new.people.id(name))
+            renames.find(&people, name, |name| new.people.id(name)).or_else(|| renamed.get(&id).copied())
         };
         let controls = Namespace::Control(old.scenario_name.clone().unwrap_or_default());
         let mut migration = Self {

@@ -167,7 +167,15 @@ impl Scene {
             (program.vocabulary.default_personality(), at(scenario.user_at_m, scenario.user_facing_rad));
         people.insert(
             Scenario::USER,
-            ScenePerson { character: None, personality, start, is_placed: true, turn: None, arrival: None },
+            ScenePerson {
+                character: None,
+                personality,
+                start,
+                is_placed: true,
+                turn: None,
+                arrival: None,
+                seed_name: None,
+            },
         );
         for placed in &scenario.placements {
             let start = placed
@@ -183,6 +191,7 @@ impl Scene {
                     is_placed: true,
                     turn: None,
                     arrival: None,
+                    seed_name: Some(placed.seed_name.clone()),
                 },
             );
         }
@@ -319,5 +328,5 @@ fn game_person(program: &Program, character: &str) -> ScenePerson {
     let personality = character
         .map_or_else(|| program.vocabulary.default_personality(), |id| program.characters[id].personality.clone());
     let start = StartPosition::At { position_m: DVec2::ZERO, facing_rad: 0.0 };
-    ScenePerson { character, personality, start, is_placed: false, turn: None, arrival: None }
+    ScenePerson { character, personality, start, is_placed: false, turn: None, arrival: None, seed_name: None }
 }

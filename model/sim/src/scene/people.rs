@@ -42,6 +42,8 @@ pub struct ScenePerson {
     pub turn: Option<(ControlId, usize)>,
     /// The arrivals with which they came.
     pub arrival: Option<ArrivalId>,
+    /// Set if it is not their name. See [`People::seed_name`].
+    pub seed_name: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,6 +161,20 @@ impl People {
         &self.slot(id).name
     }
 
+    /// The name that seeds someone's looks, traits and random numbers. A rename keeps it.
+    pub fn seed_name(&self, id: PersonId) -> &Name {
+        let slot = self.slot(id);
+        slot.person.seed_name.as_ref().unwrap_or(&slot.name)
+    }
+
+    /// Those of `earlier` who are here under a new name: their id there, and their id here.
+    pub fn renamed_from(&self, earlier: &Self) -> BTreeMap<PersonId, PersonId> {
+        let new = self.ids().filter(|&id| earlier.id(self.name(id)).is_none());
+        let new: BTreeMap<_, _> = new.map(|id| (self.seed_name(id), id)).collect();
+        let gone = earlier.ids().filter(|&id| !new.is_empty() && self.id(earlier.name(id)).is_none());
+        gone.filter_map(|id| Some((id, *new.get(earlier.seed_name(id))?))).collect()
+    }
+
     /// Whether someone lives in this slot.
     pub fn has(&self, id: PersonId) -> bool {
         !self.slot(id).is_vacant
@@ -249,6 +265,7 @@ mod tests {
             is_placed: false,
             turn: None,
             arrival: None,
+            seed_name: None,
         };
         let (mut rng, mut people, mut known) = (Rng::new(1, &[]), People::new(Catalog::default()), BTreeMap::new());
         for round in 0..400 {

@@ -55,7 +55,7 @@ impl Body {
         let (position_m, facing_rad) = match scene.people[person].start {
             StartPosition::At { position_m, facing_rad } => (position_m, facing_rad),
             StartPosition::Within(area) | StartPosition::Seated(area, _) => {
-                let mut rng = Rng::new(scene.run_seed, &[scene.people.name(person), "movement"]);
+                let mut rng = Rng::new(scene.run_seed, &[scene.people.seed_name(person), "movement"]);
                 let mut spots = std::iter::repeat_with(|| area.point_at(rng.unit(), rng.unit())).take(20);
                 let is_open = |&spot: &DVec2| terrain.mesh.region_at(spot).is_some_and(|at| terrain.mesh.is_roomy(at));
                 (spots.find(is_open).unwrap_or(area.centre), rng.between(0.0, TAU))

@@ -86,8 +86,11 @@ fn the_past_can_be_scrubbed_forced_and_saved_and_playing_it_out_lets_the_game_go
     let mut pair = Pair::new();
     pair.stop_at_avoid();
     let (hit, stopped) = (pair.runner.view().hit.unwrap(), pair.game.ticks());
-    let force =
-        Stimulus::Force { character: hit.character, machine: Some("small_talk".into()), option: "approach".into() };
+    let force = Stimulus::Force {
+        character: hit.character.unwrap(),
+        machine: Some("small_talk".into()),
+        option: "approach".into(),
+    };
     pair.runner.handle(Command::Redo(hit.tick, force));
     (0..5).for_each(|_| pair.runner.handle(Command::Step(StepUnit::Tick)));
     assert_eq!(pair.runner.view().comparison.unwrap().difference.unwrap().tick, hit.tick);

@@ -171,13 +171,15 @@ impl FinishedBatch {
             let Some(&(soonest, seed)) = hits.first() else { continue };
             ui.horizontal(|ui| {
                 let (median, least) = (clock(hits[hits.len() / 2].0.tick), clock(soonest.tick));
-                short_hint(
-                    ui,
-                    &format!("Half of those by {median}. The soonest was {} at {least}.", soonest.character),
-                );
+                let first = match &soonest.character {
+                    Some(name) if outcome.is_impersonal => format!("at {least}, when {name} made it true"),
+                    Some(name) => format!("{name} at {least}"),
+                    None => format!("at {least}"),
+                };
+                short_hint(ui, &format!("Half of those by {median}. The soonest was {first}."));
                 if ui.add(Button::link(&format!("Watch seed {seed}"))).clicked() {
                     cx.run(runner::Command::Restart(Setup { seed: Some(seed), ..batch.setup.clone() }));
-                    cx.ask(Request::Focus(soonest.character.clone()));
+                    soonest.character.iter().for_each(|name| cx.ask(Request::Focus(name.clone())));
                 }
             });
         }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod ids;
+mod state;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
 pub use ids::{CanvasIds, CanvasPartKind, point};

@@ -14,7 +14,8 @@ use crate::window::shared::ui_helpers::{from_left, from_right};
 
 const EVERYONE: &str = "Everyone";
 
-pub fn show(ui: &mut Ui, cx: Cx<'_>) {
+/// `just_added` is the index of a new breakpoint whose field is yet to get the keyboard.
+pub fn show(ui: &mut Ui, cx: Cx<'_>, just_added: &mut Option<usize>) {
     scrolling(ui, |ui| {
         let add = |trigger| cx.update_marks(|marks| marks.breakpoints.push(Breakpoint::on(trigger)));
         for (index, breakpoint) in cx.marks.breakpoints.iter().enumerate() {
@@ -24,7 +25,8 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
                 .fill(if is_hit { theme.tint(theme.error, 0.16) } else { theme.card })
                 .corner_radius(space::RADIUS)
                 .inner_margin(4);
-            ui.push_id(index, |ui| frame.show(ui, |ui| show_one(ui, cx, index, breakpoint)));
+            let is_new = just_added.take_if(|added| *added == index).is_some();
+            ui.push_id(index, |ui| frame.show(ui, |ui| show_one(ui, cx, index, breakpoint, is_new)));
         }
         if cx.marks.breakpoints.is_empty() {
             hint(ui, "None yet. Select a state or a transition on the canvas and press F9, or add one here.");
@@ -38,6 +40,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
         ui.horizontal_wrapped(|ui| {
             if ui.add(Button::link("On an expression").with_icon(Icon::Plus)).clicked() {
                 add(Trigger::Expression(String::new()));
+                *just_added = Some(cx.marks.breakpoints.len());
             }
             if ui.add(Button::link("On an unlikely choice").with_icon(Icon::Plus)).clicked() {
                 add(Trigger::Unlikely(0.05));
@@ -46,7 +49,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
     });
 }
 
-fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, breakpoint: &Breakpoint) {
+fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, breakpoint: &Breakpoint, is_new: bool) {
     let change = |new: Breakpoint| cx.update_marks(|marks| marks.breakpoints[index] = new);
     let set_trigger = |on| change(Breakpoint { on, ..breakpoint.clone() });
     let number = index + 1;
@@ -90,8 +93,9 @@ fn show_one(ui: &mut Ui, cx: Cx<'_>, index: usize, breakpoint: &Breakpoint) {
     });
     match (&breakpoint.on, breakpoint.fault(&cx.view.scene)) {
         (Trigger::Expression(source), _) => {
-            if let Some(picked) = expression::field(ui, cx, "Expression to stop at", source, "fear > 5 and doing(flee)")
-                .map(Trigger::Expression)
+            if let Some(picked) =
+                expression::field(ui, cx, "Expression to stop at", source, "fear > 5 and doing(flee)", is_new)
+                    .map(Trigger::Expression)
             {
                 set_trigger(picked);
             }

@@ -11,7 +11,7 @@ use crate::window::shared::display;
 const MAX_PARTS: usize = 2000;
 
 /// A field for a watch or a breakpoint. Returns its text when that is committed.
-pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Option<String> {
+pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str, takes_focus: bool) -> Option<String> {
     let program = &cx.view.scene.program;
     let mut names = Vec::new();
     // There may be thousands, so they are gathered only while something is being typed.
@@ -36,5 +36,9 @@ pub fn field(ui: &mut Ui, cx: Cx<'_>, label: &str, text: &str, hint: &str) -> Op
         "" => Ok(None),
         _ => compile_watch(program, source).map(|_| None).map_err(|problem| display::remedy(&problem.to_string())),
     };
-    ExpressionField::new(label, text, &names, &check).hint(hint).show(ui).map(|text| text.trim().to_owned())
+    ExpressionField::new(label, text, &names, &check)
+        .hint(hint)
+        .take_focus(takes_focus)
+        .show(ui)
+        .map(|text| text.trim().to_owned())
 }

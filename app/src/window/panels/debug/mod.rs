@@ -20,6 +20,7 @@ pub struct DebugPanels {
     /// The ticks that the last followed link jumped to and from, for the "Return" link.
     return_link: Option<[Tick; 2]>,
     stages: [Stage2dState; 2],
+    new_breakpoint: Option<usize>,
 }
 
 impl DebugPanels {
@@ -28,7 +29,7 @@ impl DebugPanels {
             Pane::Why => why::show_why(ui, cx, &mut self.return_link),
             Pane::WhyNot => why::show_why_not(ui, cx, &mut self.return_link),
             Pane::Tick => why::show_tick(ui, cx),
-            Pane::Breakpoints => breakpoints::show(ui, cx),
+            Pane::Breakpoints => breakpoints::show(ui, cx, &mut self.new_breakpoint),
             Pane::Watches => watches::show(ui, cx),
             _ => what_if::show(ui, cx, &mut self.stages),
         }

@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, cx: Cx<'_>) {
                 "Expression to watch",
                 "",
                 &format!("Watch an expression of {}'s", cx.subject.name),
+                false,
             );
             if let Some(picked) = typed.filter(|typed| !typed.is_empty()) {
                 add(picked);

@@ -54,6 +54,9 @@ impl TimelinePanel {
             }
             transport::run_status(ui, cx);
         });
+        if ui.available_height() < space::CONTROL {
+            return;
+        }
         if is_debugging {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = space::XS;

@@ -41,6 +41,7 @@ impl Stage3d {
         self.state.audience = audience;
         let people = scene.people.slots().zip(&view.figures).map(|(id, figure)| StagePerson {
             name: scene.people.name(id),
+            seed_name: scene.people.seed_name(id),
             at_m: figure.position_m.as_vec2(),
             facing: figure.facing.as_vec2(),
             color: figure.appearance.colour.map(display::color),

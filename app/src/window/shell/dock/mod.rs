@@ -1,45 +1,78 @@
 //! Where the panels are. They can be dragged by their tabs, and the layout is remembered.
 
+mod behavior;
+mod bottom_panel;
 mod layouts;
 
-use egui::{Color32, Id, Rect, RichText, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
-use egui_tiles::{
-    Behavior, Container, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
-};
+use behavior::DockBehavior;
+use egui::{Ui, Vec2, vec2};
+use egui_tiles::{Container, Tile, Tree};
 use mien_program::files::format::Kind;
-use mien_widgets::Theme;
-use mien_widgets::theme::{font, space};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::window::context::pane::Pane;
 use crate::window::context::workspace::Workspace;
 
+/// Stands in until the dock is first shown.
+const USUAL_SIZE: Vec2 = vec2(1600.0, 860.0);
+
+#[derive(Serialize, Deserialize)]
 pub struct Dock {
+    workspace: Workspace,
     tree: Tree<Pane>,
+    /// The size for which the default layout was made. `None` once the user has moved or resized a panel.
+    fitted: Option<Vec2>,
+    /// Whether the bottom panel shows only its tabs and the play controls. `None` leaves that to the window's size.
+    is_collapsed: Option<bool>,
+    /// Whether the editor hides every other panel.
+    is_maximised: bool,
     asked_for: Option<Pane>,
     /// The panel that was last brought forward to go with the current file.
     companion: Option<Pane>,
 }
 
 impl Dock {
-    pub fn new(workspace: Workspace) -> Self {
-        Self { tree: layouts::first(workspace), asked_for: None, companion: None }
+    /// The docks of the Design and Debug workspaces.
+    pub fn both(layouts: Option<&[Value; 2]>) -> [Self; 2] {
+        let [design, debug] = layouts.unwrap_or(&[Value::Null, Value::Null]);
+        [Self::restore(Workspace::Design, design), Self::restore(Workspace::Debug, debug)]
     }
 
     /// Restores a stored layout, or the default one if it cannot be read or lacks a panel.
-    pub fn restore(workspace: Workspace, layout: &Value) -> Self {
-        let first = Self::new(workspace);
-        let is_whole = |tree: &Tree<Pane>| {
-            tree.root().is_some()
-                && Pane::ALL
-                    .iter()
-                    .all(|pane| tree.tiles.find_pane(pane).is_some() == first.tree.tiles.find_pane(pane).is_some())
-        };
-        match Tree::deserialize(layout).ok().filter(is_whole) {
-            Some(tree) => Self { tree, ..first },
-            None => first,
+    fn restore(workspace: Workspace, layout: &Value) -> Self {
+        let tree = layouts::first(workspace, USUAL_SIZE);
+        let is_whole = |dock: &Self| dock.workspace == workspace && panes_in(&dock.tree) == panes_in(&tree);
+        Self::deserialize(layout).ok().filter(is_whole).unwrap_or(Self {
+            workspace,
+            tree,
+            fitted: Some(USUAL_SIZE),
+            is_collapsed: None,
+            is_maximised: false,
+            asked_for: None,
+            companion: None,
+        })
+    }
+
+    /// Makes the default layout again for another size, with the same tabs in front.
+    pub fn fit(&mut self, size: Vec2) {
+        if self.fitted.is_none_or(|fitted| fitted == size) {
+            return;
         }
+        let (old, active) = (&self.tree.tiles, self.tree.active_tiles());
+        let mut in_front: Vec<_> = active.iter().filter_map(|id| old.get_pane(id)).copied().collect();
+        // Where two groups become one, the timeline wins.
+        in_front.sort_by_key(|&pane| pane == Pane::Timeline);
+        (self.tree, self.fitted) = (layouts::first(self.workspace, size), Some(size));
+        in_front.into_iter().for_each(|pane| self.bring_forward(pane));
+    }
+
+    pub fn is_maximised(&self) -> bool {
+        self.is_maximised
+    }
+
+    pub fn switch_maximised(&mut self) {
+        self.is_maximised = !self.is_maximised;
     }
 
     /// Shows the "What if" panel only if there are branches, or the user asked for it.
@@ -51,7 +84,7 @@ impl Dock {
     }
 
     pub fn layout(&self) -> Value {
-        serde_json::to_value(&self.tree).unwrap_or_default()
+        serde_json::to_value(self).unwrap_or_default()
     }
 
     /// Hides the panels under the editor that are irrelevant to the current kind of file.
@@ -68,6 +101,7 @@ impl Dock {
             }
         }
         let companion = has_machine.then_some(Pane::HeatGrid).or(has_stack.then_some(Pane::Profiles));
+        let companion = companion.filter(|&pane| self.group_of(pane) != self.group_of(Pane::Timeline));
         if let Some(pane) =
             companion.filter(|_| std::mem::replace(&mut self.companion, companion) != companion && !has_problems)
         {
@@ -78,6 +112,10 @@ impl Dock {
     /// Shows a panel, even one that is empty.
     pub fn ask_for(&mut self, pane: Pane) {
         self.asked_for = Some(pane);
+        self.is_maximised &= pane == Pane::Editor;
+        if pane == Pane::Timeline {
+            self.is_collapsed = Some(false);
+        }
         self.bring_forward(pane);
     }
 
@@ -85,26 +123,26 @@ impl Dock {
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(found) if *found == pane));
     }
 
-    /// Returns whether the user changed the layout.
-    pub fn show(&mut self, ui: &mut Ui, problems: usize, show_pane: &mut dyn FnMut(&mut Ui, Pane)) -> bool {
-        // While a tab is dragged, its preview must be drawn over every pane, so no pane can be deferred.
-        let may_wait = self.tree.dragged_id(ui.ctx()).is_none();
-        let mut docking = DockBehavior {
-            theme: Theme::of(ui.ctx()),
-            problems,
-            show_pane,
-            may_wait,
-            waiting: Vec::new(),
-            has_changed: false,
-        };
-        self.tree.ui(&mut docking, ui);
-        for (pane, rect) in std::mem::take(&mut docking.waiting) {
-            docking.show_in(ui, pane, rect);
+    pub fn show(&mut self, ui: &mut Ui, problems: usize, show_pane: &mut dyn FnMut(&mut Ui, Pane)) {
+        let mut docking = DockBehavior::new(ui, problems, show_pane);
+        if self.is_maximised {
+            return docking.show_in(ui, Pane::Editor, ui.available_rect_before_wrap());
         }
-        if docking.has_changed {
+        // While a tab is dragged, its preview must be drawn over every pane, so no pane can be deferred.
+        docking.may_wait = self.tree.dragged_id(ui.ctx()).is_none();
+        let squeeze = self.squeeze_bottom_panel(ui.available_height());
+        docking.bottom_panel = self.bottom_panel().map(|(group, _)| (group, squeeze.is_some()));
+        self.tree.ui(&mut docking, ui);
+        docking.show_waiting(ui);
+        squeeze.into_iter().for_each(|squeeze| self.release_bottom_panel(squeeze));
+        if docking.switches_bottom_panel {
+            self.switch_bottom_panel();
+            ui.ctx().request_repaint();
+        }
+        if docking.is_rearranged {
+            (self.is_collapsed, self.fitted) = (Some(self.is_collapsed()), None);
             self.add_tab_bars();
         }
-        docking.has_changed
     }
 
     /// Wraps each lone panel in a tab container, so that it has a tab to be dragged by.
@@ -120,87 +158,16 @@ impl Dock {
     }
 }
 
-struct DockBehavior<'a> {
-    theme: &'static Theme,
-    problems: usize,
-    show_pane: &'a mut dyn FnMut(&mut Ui, Pane),
-    may_wait: bool,
-    waiting: Vec<(Pane, Rect)>,
-    has_changed: bool,
-}
-
-impl DockBehavior<'_> {
-    fn show_in(&mut self, ui: &mut Ui, pane: Pane, rect: Rect) {
-        let inner = if pane == Pane::Editor { rect } else { rect.shrink2(egui::vec2(space::M - 2.0, space::XS)) };
-        let mut ui = ui.new_child(UiBuilder::new().id(Id::new(pane)).max_rect(inner));
-        ui.set_clip_rect(rect);
-        (self.show_pane)(&mut ui, pane);
-    }
-}
-
-impl Behavior<Pane> for DockBehavior<'_> {
-    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        if self.may_wait && pane.shows_heat() {
-            self.waiting.push((*pane, ui.max_rect()));
-        } else {
-            self.show_in(ui, *pane, ui.max_rect());
+/// How often each panel can be reached from the root. `None` if the tiles form no tree, as in a damaged file.
+fn panes_in(tree: &Tree<Pane>) -> Option<[usize; Pane::ALL.len()]> {
+    let (mut waiting, mut panes) = (vec![tree.root()?], Vec::new());
+    for _ in 0..tree.tiles.len() {
+        match waiting.pop().map(|id| tree.tiles.get(id)) {
+            Some(Some(Tile::Pane(pane))) => panes.push(*pane),
+            Some(Some(Tile::Container(container))) => waiting.extend(container.children()),
+            Some(None) => return None,
+            None => break,
         }
-        UiResponse::None
     }
-
-    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        let title = match (pane, self.problems) {
-            (Pane::Problems, count @ 1..) => format!("Problems ({count})"),
-            _ => pane.title().to_owned(),
-        };
-        RichText::new(title).font(font::semibold(12.0)).into()
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { prune_single_child_tabs: false, ..Default::default() }
-    }
-
-    fn on_edit(&mut self, _: egui_tiles::EditAction) {
-        self.has_changed = true;
-    }
-
-    fn min_size(&self) -> f32 {
-        110.0
-    }
-
-    fn gap_width(&self, _: &Style) -> f32 {
-        1.0
-    }
-
-    fn tab_bar_height(&self, _: &Style) -> f32 {
-        space::CONTROL
-    }
-
-    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
-        space::M - 2.0
-    }
-
-    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        self.theme.panel
-    }
-
-    fn tab_bg_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Color32 {
-        self.theme.panel
-    }
-
-    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
-        if state.active { self.theme.text } else { self.theme.muted }
-    }
-
-    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
-        Stroke::NONE
-    }
-
-    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
-        Stroke::NONE
-    }
-
-    fn resize_stroke(&self, _: &Style, state: ResizeState) -> Stroke {
-        Stroke::new(1.0, if state == ResizeState::Idle { self.theme.border } else { self.theme.accent })
-    }
+    waiting.is_empty().then(|| Pane::ALL.map(|pane| panes.iter().filter(|&&found| found == pane).count()))
 }

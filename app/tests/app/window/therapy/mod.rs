@@ -62,6 +62,27 @@ fn first_visit(launch: Launch<'_>, scene: &str) -> Window {
 }
 
 /// The first client's, as they are on the disk.
+#[test]
+fn nothing_of_a_visit_goes_into_the_state_of_the_open_project() {
+    let folder = Folder::of("square");
+    let state = |is_visited: bool| {
+        let launch = Launch { path: Some(folder.project()), ..welcome(&folder) };
+        let mut window = launch.start();
+        if is_visited {
+            window.open_therapy();
+            window.fill("Pseudonym", "P-014");
+            window.click(SQUARE);
+        }
+        window.command(Key::Q);
+        let file = std::fs::read_dir(folder.beside("state/projects")).unwrap().next().unwrap().unwrap().path();
+        let mut state: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+        state["layouts"].take();
+        state
+    };
+    assert_eq!(state(false), state(true));
+    assert_nowhere_in(&folder.beside("state"), &["P-014", "Dr Lee"]);
+}
+
 fn records(folder: &Folder) -> Vec<VisitRecord> {
     clients(folder).all().remove(0).expect("a client").visits().into_iter().flatten().collect()
 }

@@ -23,6 +23,7 @@ fn a_rare_event_is_caught_explained_mended_and_shown_to_be_gone() {
     window.click(&window.label("Transition avoid").unwrap());
     window.fill("Only when", "introversion > 15");
     window.command(Key::S);
+    window.click("Timeline");
     window.click("Lane Marco");
     window.picture("hunt-mended");
     assert!(window.shows("needs introversion > 15"));

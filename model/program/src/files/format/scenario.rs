@@ -88,6 +88,8 @@ pub struct PlacementEntry {
     /// Anywhere, if left out.
     pub at: Option<[f64; 2]>,
     pub turn: f64,
+    /// The name from which their looks and random numbers come. Their own, if left out. Renaming them sets it.
+    pub seed_name: Option<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -109,6 +111,8 @@ pub struct CrowdEntry {
     pub at: Option<[f64; 2]>,
     pub size: Option<Spanned<[f64; 2]>>,
     pub turn: f64,
+    /// The name from which its members are drawn. Its own, if left out. Renaming it sets this.
+    pub seed_name: Option<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -135,6 +139,8 @@ pub struct ArrivalEntry {
     pub most: Option<Spanned<f64>>,
     /// Nobody comes unless this holds. It can read world facts, the time, and the state of objects.
     pub when: Option<Formula>,
+    /// The name from which these people and their gaps are drawn. Its own, if left out. Renaming it sets this.
+    pub seed_name: Option<Text>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -87,3 +87,16 @@ fn every_sender_and_listener_of_an_event_is_listed() {
     let uses: Vec<_> = program.event_uses.iter().map(|used| (used.role, used.owner.as_deref().unwrap())).collect();
     assert_eq!(uses, [(EventRole::Sender, "relay"), (EventRole::Sender, "noon"), (EventRole::Listener, "relay")]);
 }
+
+#[test]
+fn every_use_of_an_unknown_event_or_place_is_reported() {
+    let transitions = r#"
+        "hear": {"from": "a", "to": "z", "on": §"bell", "do": [{"type": "go_to", "target": "§fountain"}]},
+        "heed": {"from": "a", "to": "z", "on": §"bell", "do": [{"type": "go_to", "target": "§fountain"}]}"#;
+    let rules = r#"{"format": 1, "feeling": {"start": {"on": §"bell"}}}"#;
+    let (event, place) = ("Warning … Unknown event … it from a behaviour", "Warning … is called … a zone or an object");
+    check(
+        &[MANIFEST, ("m.machine.json", &machine(PLAIN, transitions)), ("r.rules.json", rules)],
+        &[event, place, event, place, event],
+    );
+}

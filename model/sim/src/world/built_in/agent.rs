@@ -112,7 +112,7 @@ impl Agent {
             seat_exit: None,
             stepped_m: 0.0,
             home_m,
-            rng: Rng::new(scene.run_seed, &[scene.people.name(person), "walking"]),
+            rng: Rng::new(scene.run_seed, &[scene.people.seed_name(person), "walking"]),
         }
     }
 

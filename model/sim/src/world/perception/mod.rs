@@ -53,7 +53,7 @@ impl Perception {
 
     /// Clears a slot, or adds the next one.
     pub fn reset(&mut self, person: PersonId, state: &WorldState, report: &mut WorldReport) {
-        let phase = Phase::of(state.scene.people.name(person));
+        let phase = Phase::of(state.scene.people.seed_name(person));
         let unreported = ReportedBody { position_m: DVec2::ZERO, is_seated: false, is_absent: true, phase };
         person.put(unreported, &mut self.reported);
         person.put(NOWHERE, &mut self.spots);

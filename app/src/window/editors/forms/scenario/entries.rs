@@ -63,6 +63,11 @@ impl ScenarioEntryKind {
         }
     }
 
+    /// The kind whose entries the file lists by name under this key.
+    pub fn under(key: &str) -> Option<Self> {
+        Self::PLACED.into_iter().chain([Self::Event]).find(|kind| kind.key() == key)
+    }
+
     pub fn key(self) -> &'static str {
         self.facts().0
     }

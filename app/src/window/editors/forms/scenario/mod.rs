@@ -6,7 +6,9 @@ mod exposure;
 mod forecast;
 mod inspector;
 mod points;
+mod selected_person;
 mod staged;
+mod state;
 
 use egui::{Align, Frame, Layout, Margin, Pos2, Ui, Vec2};
 use entries::{ScenarioEntry, ScenarioEntryKind};
@@ -43,6 +45,8 @@ pub struct ScenarioEditor {
     /// What a click on the stage places. With none, it selects.
     tool: Option<ScenarioEntryKind>,
     selection: Option<ScenarioEntry>,
+    /// The selection whose person has been made the selected character.
+    focused: Option<ScenarioEntry>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -286,7 +290,7 @@ impl ScenarioEditor {
     }
 
     pub fn reveal(&mut self, pointer: &Pointer) {
-        let kind = ScenarioEntryKind::PLACED.into_iter().find(|kind| pointer.key_at(0) == Some(kind.key()));
+        let kind = pointer.key_at(0).and_then(ScenarioEntryKind::under);
         self.selection = kind.zip(pointer.key_at(1)).map(|(kind, name)| ScenarioEntry::new(kind, name));
         if self.selection.is_some() {
             self.page = ScenarioPage::Edit;
@@ -296,10 +300,10 @@ impl ScenarioEditor {
     }
 
     pub fn follow(&mut self, scenario: &str, renames: &Renames) {
-        if let Some(thing) = &mut self.selection
-            && let Some(space) = thing.kind.space(scenario)
-        {
-            thing.name = renames.follow(space.of(&thing.name)).name.to_string();
+        for thing in self.selection.iter_mut().chain(&mut self.focused) {
+            if let Some(space) = thing.kind.space(scenario) {
+                thing.name = renames.follow(space.of(&thing.name)).name.to_string();
+            }
         }
     }
 }
