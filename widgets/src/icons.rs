@@ -61,6 +61,7 @@ icons! {
     Note => "note",
     Trash => "trash",
     Duplicate => "duplicate",
+    Paste => "paste",
     Warning => "warning",
     Error => "error",
     Check => "check",

@@ -10,6 +10,7 @@ pub mod charts;
 pub mod controls;
 pub mod icons;
 mod input;
+pub mod numbers;
 mod paint;
 mod render;
 pub mod stage2d;

@@ -83,6 +83,11 @@ pub trait GraphDocument {
         self.change_with_layout(label, moves.into_iter().filter_map(|((kind, name), at)| set_position(kind, &name, at)))
     }
 
+    /// Like [`Self::move_parts`], for a layout that is made afresh.
+    fn arrange(&self, label: &str, moves: impl IntoIterator<Item = ((Self::Kind, String), Position)>) -> Change {
+        self.move_parts(label, moves)
+    }
+
     fn add_note(&self, text: &str, at: Position) -> (Change, (Self::Kind, String)) {
         let (kind, note) = (Self::Kind::NOTE, json!({"text": text, "at": point(at)}));
         let name = self.unused_name(kind, "note 1", &PartSet::new());
@@ -94,7 +99,7 @@ pub trait GraphDocument {
     }
 
     /// The JSON of exactly these parts, with their positions.
-    fn fragment(&self, parts: &PartSet<Self::Kind>) -> String {
+    fn fragment(&self, parts: &PartSet<Self::Kind>) -> Value {
         let mut fragment = Map::new();
         for kind in Self::Kind::LISTED {
             let chosen =
@@ -104,7 +109,7 @@ pub trait GraphDocument {
         let placed = self.places().filter(|&(kind, name, _)| parts.contains(&(kind, name.to_owned())));
         let layout = placed.filter_map(|(kind, name, at)| Some((kind.layout_key(name)?, point(at))));
         fragment.insert("layout".to_owned(), layout.collect());
-        mien_json::pretty(&fragment.into())
+        fragment.into()
     }
 }
 
@@ -137,6 +142,6 @@ pub fn unpack<S: PartKind>(fragment: &JsonNode, corner: Option<Position>) -> Vec
     parts.into_iter().map(|(kind, entry, at)| (kind, entry, shifted(at))).collect()
 }
 
-fn point(at: Position) -> Value {
+pub(crate) fn point(at: Position) -> Value {
     at.iter().map(|&coordinate| mien_json::number(f64::from(coordinate.round()))).collect()
 }

@@ -15,6 +15,7 @@ pub mod graph_document;
 mod history;
 mod last_good;
 pub mod lines;
+pub mod lists;
 pub mod machine;
 pub mod outline;
 pub mod targets;

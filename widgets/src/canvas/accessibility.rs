@@ -61,7 +61,9 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         let handles = match (item, self.state.geometry.routes.get(index)) {
             (CanvasItem::Node(_), _) => D::handles(self, index, is_selected),
             (CanvasItem::Edge(_), Some(Some(route))) if is_selected => {
-                vec![("Source handle".into(), route.curve.start()), ("Target handle".into(), route.curve.end())]
+                let ends = [("Source handle".into(), route.curve.start()), ("Target handle".into(), route.curve.end())];
+                let bend = route.bend_handle().filter(|_| self.graph.edge(index).name.is_some());
+                ends.into_iter().chain(bend.map(|pos| ("Bend handle".into(), pos))).collect()
             }
             _ => Vec::new(),
         };

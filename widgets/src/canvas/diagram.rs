@@ -6,7 +6,7 @@ use std::hash::DefaultHasher;
 use egui::{Context, Pos2, Rect, Vec2};
 
 use super::hit::CanvasHit;
-use super::item::{CanvasItem, Note, PortRef};
+use super::item::{CanvasItem, Note, PortRef, RouteEdit, RoutePart};
 use super::measure::TextMeasurer;
 use super::paint_context::PaintContext;
 use super::pending_edge::{PendingEdge, SearchPurpose};
@@ -95,6 +95,11 @@ pub(super) trait CanvasGraph: Copy {
     }
 
     fn edit_number(_input: PortRef, _edit: NumberEdit) -> Option<Self::Action> {
+        None
+    }
+
+    /// The action for a drag of an edge. `None` if this graph's edges cannot be dragged.
+    fn edit_route(_edge: u64, _part: RoutePart, _edit: RouteEdit) -> Option<Self::Action> {
         None
     }
 

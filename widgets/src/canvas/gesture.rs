@@ -7,7 +7,9 @@ use egui::{Event, Key, PointerButton, Pos2, Rect, Vec2};
 use super::hit::{CanvasHit, NumberBox};
 use super::pending_edge::{PendingEdge, SearchPurpose};
 use super::prompt::CanvasPrompt;
-use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, MenuRequest, PortRef, snap};
+use super::{
+    CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, MenuRequest, PortRef, RouteEdit, RoutePart, snap,
+};
 use crate::controls::NumberEdit;
 use crate::input::pan_zoom::sanitize_pos;
 use crate::input::pointer::{PointerPress, PointerStep};
@@ -34,6 +36,13 @@ pub enum CanvasGesture {
         offset: Vec2,
     },
     Wire(PendingEdge),
+    /// The part's offset is the pointer's from `origin`.
+    Route {
+        edge: u64,
+        part: RoutePart,
+        origin: Pos2,
+        offset: Vec2,
+    },
     /// A horizontal drag that changes a number. `travel` is in steps.
     Scrub {
         number: NumberBox,
@@ -166,6 +175,10 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             Some(CanvasHit::Number(number)) => {
                 CanvasGesture::Scrub { number, last_x_on_screen: press.pos.x, travel: 0.0 }
             }
+            Some(CanvasHit::Item(CanvasItem::Edge(edge))) if let Some(gesture) = self.grab_route(edge, grabbed) => {
+                self.state.select(CanvasItem::Edge(edge));
+                gesture
+            }
             Some(hit) if let Some(anchor) = self.position_of(hit.item()) => {
                 let item = hit.item();
                 if !adds(press) && !self.state.selection.contains(&item) {
@@ -181,6 +194,21 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
         }
     }
 
+    fn grab_route(&self, edge: u64, grabbed: Pos2) -> Option<CanvasGesture> {
+        let (geometry, route) = (&self.state.geometry, self.state.geometry.route_of(edge)?);
+        let (part, offset) = match route.label.contains(grabbed) && geometry.detail(&self.camera).has_labels {
+            true => (RoutePart::Label, route.label.center() - route.curve.at(0.5)),
+            false => (RoutePart::Bend, route.bend),
+        };
+        let gesture = CanvasGesture::Route { edge, part, origin: grabbed - offset, offset };
+        D::edit_route(edge, part, RouteEdit::Cancelled).map(|_| gesture)
+    }
+
+    fn edit_route(&mut self, edge: u64, part: RoutePart, edit: RouteEdit) {
+        // Only the last step in a frame is sent, since each one recompiles the project.
+        self.actions = D::edit_route(edge, part, edit).map(CanvasAction::Own).into_iter().collect();
+    }
+
     fn drag_to(&mut self, pos_on_screen: Pos2) {
         let pos = self.camera.unproject(pos_on_screen);
         let snaps = self.state.snap && !self.ui.input(|input| input.modifiers.alt);
@@ -188,6 +216,12 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
             CanvasGesture::None => {}
             CanvasGesture::Pan { grabbed } => self.camera.pin(*grabbed, pos_on_screen),
             CanvasGesture::Wire(wire) => wire.pos = pos,
+            CanvasGesture::Route { edge, part, origin, offset } => {
+                let (edge, part, new) = (*edge, *part, (pos - *origin).round());
+                if std::mem::replace(offset, new) != new {
+                    self.edit_route(edge, part, RouteEdit::Dragged(new));
+                }
+            }
             CanvasGesture::Scrub { number, last_x_on_screen, travel } => {
                 let stride = if self.ui.input(|input| input.modifiers.shift) { 10.0 } else { 1.0 };
                 let before = scrubbed(number.value, *travel);
@@ -232,6 +266,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
                 None if wire.rewires.is_none() => self.open_search(SearchPurpose::Extend(wire), wire.pos),
                 target => D::attach(self, &wire, target),
             },
+            CanvasGesture::Route { edge, part, offset, .. } => self.edit_route(edge, part, RouteEdit::Dropped(offset)),
             CanvasGesture::Scrub { number, travel, .. } => {
                 self.edit_number(number.input, NumberEdit::Finished(scrubbed(number.value, travel)));
             }
@@ -241,6 +276,7 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 
     fn cancel_drag(&mut self) {
         match std::mem::replace(&mut self.state.gesture, CanvasGesture::None) {
+            CanvasGesture::Route { edge, part, .. } => self.edit_route(edge, part, RouteEdit::Cancelled),
             CanvasGesture::BoxSelect { before, .. } => self.state.selection = before,
             CanvasGesture::Scrub { number, .. } => self.edit_number(number.input, NumberEdit::Cancelled),
             _ => {}

@@ -1,6 +1,6 @@
 //! How the canvas and its caller refer to nodes, edges, notes and ports.
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 
 /// Something that can be selected, by its id. Ids need only be unique within their kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,21 @@ impl EdgeEnd {
     pub fn opposite(self) -> Self {
         if self == Self::From { Self::To } else { Self::From }
     }
+}
+
+/// What of an edge can be dragged into place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoutePart {
+    Bend,
+    Label,
+}
+
+/// One step of a drag of a [`RoutePart`], with its new offset. Every drag ends in `Dropped` or `Cancelled`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RouteEdit {
+    Dragged(Vec2),
+    Dropped(Vec2),
+    Cancelled,
 }
 
 /// A node's id and the index of one of its ports. A state has only port 0.

@@ -11,6 +11,7 @@
 //! | Drag a node or a note | Move. Alt frees it from the grid. A box is dragged by its title, with all that is in it |
 //! | Drag from the rim of a state, or from a port | Connect |
 //! | Drag an end of the selected edge, or a wired input | Reconnect. A wire that is dropped on nothing goes |
+//! | Drag a transition's line or its label | Bend it, or move the label |
 //! | Drag or click a number on a node | Change it. Shift goes further |
 //! | Double-click | Rename, or add by search on empty space |
 //!
@@ -48,7 +49,7 @@ mod state;
 
 use diagram::CanvasGraph;
 use egui::{Pos2, Rangef, Response, Sense, Ui, Vec2};
-pub use item::{CanvasItem, EdgeEnd, MenuRequest, Note, PortRef};
+pub use item::{CanvasItem, EdgeEnd, MenuRequest, Note, PortRef, RouteEdit, RoutePart};
 pub use machine::{EdgeTrigger, MachineAction, MachineDiagram, StateKind, StateNode, TransitionEdge};
 pub use state::CanvasState;
 

@@ -124,7 +124,9 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 
     fn set_cursor(&self, hit: Option<CanvasHit>) {
         let cursor = match (&self.state.gesture, hit) {
-            (CanvasGesture::Pan { .. } | CanvasGesture::Move { .. }, _) => CursorIcon::Grabbing,
+            (CanvasGesture::Pan { .. } | CanvasGesture::Move { .. } | CanvasGesture::Route { .. }, _) => {
+                CursorIcon::Grabbing
+            }
             (CanvasGesture::Wire(_), _) | (_, Some(CanvasHit::Socket(..))) => CursorIcon::Crosshair,
             (CanvasGesture::Scrub { .. }, _) | (_, Some(CanvasHit::Number(_))) => CursorIcon::ResizeHorizontal,
             (_, Some(CanvasHit::Fold(_))) => CursorIcon::PointingHand,

@@ -1,10 +1,11 @@
 use std::ops::Range;
 
-use egui::{Area, EventFilter, Frame, Id, Key, Label, Order, Rect, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Align2, Area, EventFilter, Frame, Id, Key, Order, Rect, Response, RichText, TextEdit, Ui, vec2};
 
 use super::draft::{self, TextDraft};
 use super::search::{self, SearchRow};
 use super::text_field::multiline_edit;
+use super::{MessageLevel, field_messages};
 use crate::Theme;
 use crate::input::keys;
 use crate::theme::{font, space};
@@ -112,15 +113,18 @@ impl<'a> ExpressionField<'a> {
                 let color = if status.starts_with("false") { theme.muted } else { theme.ok };
                 let font = font::semibold(font::SMALL);
                 let fits = text_width + crate::text::width(ui.painter(), status, font.clone()) + space::XL < width;
-                let status = RichText::new(status).font(font).color(color);
-                if fits { edit = edit.suffix(status) } else { footnote = Some(status) }
+                if fits {
+                    edit = edit.suffix(RichText::new(status).font(font).color(color));
+                } else {
+                    footnote = Some((MessageLevel::Info, status.clone()));
+                }
             }
             Ok(None) => {}
             Err(message) => {
                 let visuals = ui.visuals_mut();
                 visuals.widgets.inactive.bg_stroke.color = theme.error;
                 visuals.widgets.hovered.bg_stroke.color = theme.error;
-                footnote = Some(RichText::new(message).size(12.0).color(theme.error));
+                footnote = Some((MessageLevel::Error, message.clone()));
             }
         }
         let response = ui.add(edit);
@@ -131,8 +135,11 @@ impl<'a> ExpressionField<'a> {
         if let Ok(Some(status)) = &verdict {
             crate::input::accessibility::describe(&response, status);
         }
-        if let Some(footnote) = footnote {
-            ui.add(Label::new(footnote).wrap());
+        if !field_messages(ui, id, footnote.as_slice())
+            && let Err(message) = &verdict
+            && (response.has_focus() || response.hovered())
+        {
+            show_above(ui, &response, message);
         }
         if response.changed() {
             // The check above ran on the text from before this key.
@@ -194,6 +201,20 @@ impl Suggestions {
             });
         });
     }
+}
+
+/// Floats a message over the form, where it hides neither the field nor the next one.
+fn show_above(ui: &Ui, field: &Response, message: &str) {
+    let area = Area::new(field.id.with("message")).order(Order::Tooltip).interactable(false).fade_in(false);
+    area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(field.rect.right_top() - vec2(0.0, space::XS)).show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).show(ui, |ui| {
+            // It is only painted, since the field's badge already has it as its accessible label.
+            let (color, width) = (Theme::of(ui.ctx()).error, field.rect.width().max(240.0));
+            let galley = ui.painter().layout(message.to_owned(), font::regular(12.0), color, width);
+            let (_, rect) = ui.allocate_space(galley.size());
+            ui.painter().galley(rect.min, galley, color);
+        });
+    });
 }
 
 /// Replaces the name under the cursor, and puts the cursor after the new one.

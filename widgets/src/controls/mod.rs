@@ -9,8 +9,10 @@ mod choice;
 pub(crate) mod draft;
 mod explain;
 mod expression;
+mod item_handle;
 mod key_strip;
 mod layout;
+mod messages;
 mod navigation;
 mod number;
 mod numbered;
@@ -26,8 +28,10 @@ pub use choice::{Chip, ChipResponse, segmented, toggle};
 use egui::{Color32, Painter, Rect, Response, Stroke, StrokeKind};
 pub use explain::{draw_strip, sentence_link};
 pub use expression::{ExpressionField, NameCompletion};
+pub use item_handle::{ItemCommand, focus_item_handle, item_command, item_handle, list_has_focus};
 pub use key_strip::{KeyAction, KeyStrip};
 pub use layout::{caption, card, chance_bar, empty_state, heading, hint, row, scrolling, section, short_hint};
+pub use messages::field_messages;
 pub use navigation::{TabAction, TabLabel, TreeRow, tab_strip};
 pub use number::{NumberEdit, NumberField};
 pub use numbered::NumberedCard;
@@ -37,6 +41,9 @@ pub use slider::SliderRow;
 pub use text_field::TextField;
 
 use crate::{Icon, Theme};
+
+/// What a field shows for several things whose values differ.
+pub const MIXED: &str = "Mixed";
 
 /// The severity of a message, which sets its colour and icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,8 +3,11 @@ use std::ops::RangeInclusive;
 use egui::{Align, Frame, Key, Ui};
 
 use super::draft::{self, DraftEnd, TextDraft};
-use crate::Theme;
 use crate::input::keys;
+use crate::{Theme, numbers};
+
+/// About the width of a digit, in points.
+const DIGIT_WIDTH: f32 = 7.6;
 
 /// One step of a gesture that changes a number. Every gesture ends in `Finished` or `Cancelled`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +31,21 @@ pub struct NumberField<'a> {
     suffix: &'a str,
     width: f32,
     is_bare: bool,
+    is_mixed: bool,
 }
 
 impl<'a> NumberField<'a> {
     pub fn new(label: &'a str, value: f64) -> Self {
-        Self { label, value, range: f64::MIN..=f64::MAX, step: 1.0, suffix: "", width: 72.0, is_bare: false }
+        Self {
+            label,
+            value,
+            range: f64::MIN..=f64::MAX,
+            step: 1.0,
+            suffix: "",
+            width: 72.0,
+            is_bare: false,
+            is_mixed: false,
+        }
     }
 
     /// A number outside the range is clamped.
@@ -54,6 +67,11 @@ impl<'a> NumberField<'a> {
         Self { width, ..self }
     }
 
+    /// Stands for several numbers that differ. Whatever is typed is then a change.
+    pub fn mixed(self, is_mixed: bool) -> Self {
+        Self { is_mixed, ..self }
+    }
+
     /// Looks like plain text until it is pointed at.
     pub(super) fn bare(self) -> Self {
         Self { is_bare: true, ..self }
@@ -61,7 +79,8 @@ impl<'a> NumberField<'a> {
 
     pub fn show(self, ui: &mut Ui) -> Option<NumberEdit> {
         let id = ui.make_persistent_id(("number", self.label));
-        let mut draft = TextDraft::load(ui.ctx(), id, &format_number(self.value, self.step));
+        let text = if self.is_mixed { String::new() } else { format_number(self.value, self.step) };
+        let mut draft = TextDraft::load(ui.ctx(), id, &text);
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let steps = if has_focus { keys::take_scaled_steps(ui, Key::ArrowDown, Key::ArrowUp) } else { 0.0 };
         let stepped =
@@ -70,7 +89,16 @@ impl<'a> NumberField<'a> {
         let is_hovered = ui.ctx().read_response(id).is_some_and(|response| response.hovered());
         let color = parse(&draft.text).is_none().then_some(Theme::of(ui.ctx()).error);
         let was_open = draft.is_open();
-        let mut edit = draft::line_edit(&mut draft.text, id, self.width).text_color_opt(color);
+        // A number that would be cut off is abridged, until the field is opened.
+        let margins = if self.is_bare { 8.0 } else { 16.0 };
+        let length = (((self.width - margins) / DIGIT_WIDTH) as usize).saturating_sub(self.suffix.chars().count());
+        let is_cut = text.len() > length.max(5) && !has_focus && !was_open;
+        let mut abridged = is_cut.then(|| numbers::within(self.value, length.max(5)));
+        let mut edit =
+            draft::line_edit(abridged.as_mut().unwrap_or(&mut draft.text), id, self.width).text_color_opt(color);
+        if self.is_mixed {
+            edit = edit.hint_text(super::MIXED);
+        }
         if !self.suffix.is_empty() {
             edit = edit.suffix(egui::RichText::new(self.suffix).weak());
         }
@@ -93,7 +121,7 @@ impl<'a> NumberField<'a> {
             None => stepped,
         };
         let value = clamp_to(typed?, &self.range);
-        (value != self.value).then_some(NumberEdit::Finished(value))
+        (value != self.value || self.is_mixed).then_some(NumberEdit::Finished(value))
     }
 }
 
@@ -102,17 +130,11 @@ fn parse(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// Shows as many decimals as the step has, and up to three where the value needs them.
+/// Every digit of the value, and at least as many decimals as the step has.
 fn format_number(value: f64, step: f64) -> String {
-    if value.abs() >= 1e15 {
-        // The largest numbers would round up to one that cannot be read back.
-        return format!("{:.2e}", value.clamp(-1.79e308, 1.79e308));
-    }
-    let decimals = |number: f64, most: usize| {
-        let text = format!("{number:.most$}");
-        text.trim_end_matches('0').split_once('.').map_or(0, |(_, fraction)| fraction.len())
-    };
-    format!("{:.*}", decimals(step, 6).max(decimals(value, 3)), value + 0.0)
+    let decimals = |text: &str| text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let (text, least) = (numbers::exact(value), decimals(&numbers::exact(step)).min(6));
+    if text.contains('e') || decimals(&text) >= least { text } else { format!("{:.least$}", value + 0.0) }
 }
 
 /// Removes the noise that sums of decimal steps leave, so that 0.1 + 0.2 is saved as 0.3.

@@ -13,7 +13,7 @@ use crate::input::pointer::{PointerStep, PointerTracker};
 use crate::theme::space;
 
 const KNOB_RADIUS: f32 = 7.0;
-const NUMBER_WIDTH: f32 = 44.0;
+const NUMBER_WIDTH: f32 = 54.0;
 
 /// A label, a track and a number. The track is labelled "LABEL", and the number "LABEL value".
 #[must_use]
@@ -25,6 +25,7 @@ pub struct SliderRow<'a> {
     typed_range: RangeInclusive<f64>,
     step: f64,
     label_width: Option<f32>,
+    is_mixed: bool,
 }
 
 /// A drag in progress, and the value that it last reported.
@@ -37,7 +38,7 @@ struct SliderDrag {
 impl<'a> SliderRow<'a> {
     pub fn new(label: &'a str, value: f64, range: RangeInclusive<f64>) -> Self {
         let step = if range.end() - range.start() > 20.0 { 1.0 } else { 0.1 };
-        Self { label, value, typed_range: range.clone(), range, step, label_width: None }
+        Self { label, value, typed_range: range.clone(), range, step, label_width: None, is_mixed: false }
     }
 
     /// What a drag rounds to, and how far an arrow key goes. By default 1, or 0.1 in a range of 20 or less.
@@ -55,6 +56,11 @@ impl<'a> SliderRow<'a> {
         Self { label_width: Some(width), ..self }
     }
 
+    /// Stands for several numbers that differ, and so has no knob.
+    pub fn mixed(self, is_mixed: bool) -> Self {
+        Self { is_mixed, ..self }
+    }
+
     pub fn show(self, ui: &mut Ui) -> Option<NumberEdit> {
         let label_width = self.label_width.unwrap_or_else(|| layout::wide_label_width(ui));
         layout::labelled(ui, self.label, label_width, Theme::of(ui.ctx()).text, |ui| {
@@ -68,7 +74,7 @@ impl<'a> SliderRow<'a> {
 
             let label = format!("{} value", self.label);
             let number = NumberField::new(&label, shown).range(self.typed_range.clone()).step(self.step);
-            edit.or(number.width(NUMBER_WIDTH).bare().show(ui))
+            edit.or(number.width(NUMBER_WIDTH).mixed(self.is_mixed).bare().show(ui))
         })
     }
 
@@ -154,6 +160,9 @@ impl<'a> SliderRow<'a> {
         // A range on both sides of zero fills outward from zero.
         let (origin, knob) = (x_of(0.0), pos2(x_of(value), rail.center().y));
         painter.rect_filled(rail, 2.0, theme.border.lerp_to_gamma(theme.border_strong, 0.25));
+        if self.is_mixed {
+            return super::focus_ring(painter, response, rail.expand(KNOB_RADIUS), KNOB_RADIUS);
+        }
         painter.rect_filled(rail.with_min_x(origin.min(knob.x)).with_max_x(origin.max(knob.x)), 2.0, theme.accent);
         if response.hovered() || response.has_focus() {
             painter.circle_filled(knob, KNOB_RADIUS + 4.0, theme.accent.gamma_multiply(0.25));

@@ -73,7 +73,14 @@ fn open(zoom: f32, scale: f32) -> Harness<'static, Rig> {
     let canvas = CanvasState::with_view(PanZoom { center: pos2(0.0, 60.0), zoom });
     let rig = Rig { cards, values: Values([0.8, 0.4, 0.4, 0.0]), canvas, actions: Vec::new() };
     driver::window(vec2(1400.0, 700.0), scale, rig, move |ui, rig| {
-        let circuit = Circuit { cards: &rig.cards, wires: &wires, notes: &[], offers: &offers, readings: &rig.values };
+        let circuit = Circuit {
+            cards: &rig.cards,
+            groups: &[],
+            wires: &wires,
+            notes: &[],
+            offers: &offers,
+            readings: &rig.values,
+        };
         let own = |action| if let CanvasAction::Own(action) = action { Some(action) } else { None };
         rig.actions.extend(circuit::show(ui, &mut rig.canvas, circuit).into_iter().filter_map(own));
     })

@@ -221,3 +221,12 @@ fn a_toolbar_hint_with_too_little_room_takes_two_lines_and_no_more_height() {
     assert!(height_of("Drag things.") < 20.0);
     assert_eq!(height_of(long), mien_widgets::theme::space::CONTROL);
 }
+
+#[test]
+fn a_typed_number_is_never_shown_as_another() {
+    use mien_widgets::numbers::{brief, exact, fixed, within};
+    let values = [0.008, 0.125, 0.1 + 0.2, -0.0, 2.0 / 3.0, 1.0 / 120.0, 1200.0];
+    assert_eq!(values.map(brief), ["0.008", "0.125", "0.3", "0", "0.67", "0.0083", "1200"]);
+    assert_eq!([fixed(0.8, 2), fixed(0.008, 2), exact(0.00012345678)], ["0.80", "0.008", "0.00012345678"]);
+    assert_eq!([0.0004, 0.00004, 53.123456].map(|value| within(value, 6)), ["0.0004", "4e-5", "~53.12"]);
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mien_json::{Edit, JsonNode};
 use serde_json::json;
 
-use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, node_of};
+use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, groups, node_of};
 use crate::Change;
 use crate::graph_document::{GraphDocument, PartKind, PartSet, Position, set_position, unpack};
 
@@ -48,6 +48,18 @@ impl ControllerDocument<'_> {
             let echoed = entry.value.get("node").filter(|_| unit.node_type == Some(NodeType::Other));
             let echoed = echoed.and_then(JsonNode::text).and_then(copied);
             edits.extend(echoed.map(|copy| Edit::Set(kind.pointer(&name).key("node"), json!(copy))));
+        }
+        for entry in ControllerPartKind::Group.entries(Some(&fragment)) {
+            let copy = |(kind, name): (ControllerPartKind, String)| match kind {
+                ControllerPartKind::Node => Some((kind, new_names.get(&*name)?.clone())),
+                _ => Some((kind, name)).filter(|part| pasted.contains(part)),
+            };
+            let members: PartSet<_> = entry.value.items().iter().filter_map(groups::member).filter_map(copy).collect();
+            if !members.is_empty() {
+                let name = self.unused_name(ControllerPartKind::Group, &entry.key, &pasted);
+                edits.push(Edit::Set(ControllerPartKind::Group.pointer(&name), groups::listed(&members)));
+                pasted.insert((ControllerPartKind::Group, name));
+            }
         }
         (!pasted.is_empty()).then(|| (self.change_with_layout(label, edits), pasted))
     }

@@ -1,6 +1,7 @@
 //! Edits to a controller's file, as made on the canvas.
 
 mod clipboard;
+mod groups;
 mod parts;
 mod retype;
 mod types;
@@ -28,6 +29,8 @@ pub enum ControllerPartKind {
     /// Named by [`ControllerUnit::wire`]. In the file, it is only an operand.
     Wire,
     Note,
+    /// A frame round nodes and outputs.
+    Group,
 }
 
 pub type ControllerPart = (ControllerPartKind, String);
@@ -65,6 +68,7 @@ impl PartKind for ControllerPartKind {
             Self::Node | Self::Wire => "nodes",
             Self::Output => "outputs",
             Self::Note => "notes",
+            Self::Group => "groups",
         }
     }
 
@@ -73,7 +77,7 @@ impl PartKind for ControllerPartKind {
         match self {
             Self::Node => Some(name.to_owned()),
             Self::Output => Some(format!(".{name}")),
-            Self::Wire | Self::Note => None,
+            Self::Wire | Self::Note | Self::Group => None,
         }
     }
 }
@@ -195,7 +199,8 @@ impl GraphDocument for ControllerDocument<'_> {
 
     /// Inlets that read a deleted node get their default number.
     fn delete(&self, parts: &PartSet<ControllerPartKind>) -> Change {
-        let mut edits = Vec::new();
+        let parts = &self.with_members(parts);
+        let mut edits = self.leaving_groups(parts);
         for (wire, unit, index) in self.wires().filter(|(_, unit, _)| !parts.contains(&unit.part())) {
             let inlet = &unit.inlets[index];
             if inlet
@@ -214,7 +219,12 @@ impl GraphDocument for ControllerDocument<'_> {
     }
 
     fn copy(&self, parts: &PartSet<ControllerPartKind>) -> String {
-        self.fragment(parts)
+        let parts = self.with_members(parts);
+        let mut fragment = self.fragment(&parts);
+        for (name, members) in self.groups().into_iter().filter(|(_, members)| members.is_subset(&parts)) {
+            fragment[ControllerPartKind::Group.key()][name] = groups::listed(&members);
+        }
+        mien_json::pretty(&fragment)
     }
 
     fn paste(&self, label: &str, text: &str, at: Option<Position>) -> Option<(Change, PartSet<ControllerPartKind>)> {

@@ -40,6 +40,7 @@ impl ControllerDocument<'_> {
             name,
             output.at,
         )));
+        edits.extend(self.staying_in_group(&output.part(), name));
         let mut change = self.change_with_layout(&format!("Rename {}", output.name), edits);
         for outer in
             self.editor.project().of_kind(Kind::Controller).filter(|outer| outer.path() != self.document.path())
@@ -57,7 +58,7 @@ impl ControllerDocument<'_> {
     }
 }
 
-fn check_name(name: &str, noun: &str, is_taken: bool) -> Result<(), String> {
+pub(super) fn check_name(name: &str, noun: &str, is_taken: bool) -> Result<(), String> {
     match name {
         "" => Err("Type a name.".to_owned()),
         _ if is_taken => Err(format!("There is already {noun} called {}. Choose another name.", quoted(name))),

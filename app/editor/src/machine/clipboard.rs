@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mien_json::{Content, Edit, JsonNode, Pointer};
 use serde_json::{Value, json};
 
-use super::{MachineDocument, MachinePartKind, leaves_anywhere};
+use super::{MachineDocument, MachinePartKind, leaves_anywhere, routes};
 use crate::Change;
 use crate::graph_document::{GraphDocument, PartKind, PartSet, Position, set_position, unpack};
 
@@ -49,7 +49,12 @@ impl MachineDocument<'_> {
                     }
                     set_or_remove(&mut value, "from", from);
                     set_or_remove(&mut value, "to", to);
-                    self.unused_name(kind, &entry.key, &pasted)
+                    let name = self.unused_name(kind, &entry.key, &pasted);
+                    // With an end left behind, the copy would lie on its original or bend the wrong way.
+                    let has_both_ends = copied("from").is_some() && copied("to").is_some();
+                    let route = fragment.at(&routes::pointer(&entry.key)).filter(|_| has_both_ends);
+                    edits.extend(route.map(|route| Edit::Set(routes::pointer(&name), route.to_value())));
+                    name
                 }
                 MachinePartKind::Note | MachinePartKind::Anywhere => self.unused_name(kind, &entry.key, &pasted),
             };

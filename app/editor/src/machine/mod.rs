@@ -1,7 +1,9 @@
 //! Edits to a machine's file, as made on the canvas.
 
 mod clipboard;
+mod naming;
 mod nesting;
+mod routes;
 mod triggers;
 
 use mien_base::ids::{Id, StateId};
@@ -101,16 +103,23 @@ impl MachineDocument<'_> {
             [true, false] => [Edit::Set(entry.key(old), value), Edit::RenameKey(entry.key(old), new.to_owned())],
             _ => [Edit::Set(entry.key(new), value), Edit::Remove(entry.key(old))],
         };
-        self.change("Reconnect", edits)
+        self.change("Reconnect", edits.into_iter().chain([Edit::Remove(routes::pointer(transition))]))
     }
 
     pub fn set_destination(&self, transition: &str, state: &str) -> Change {
-        let edit = Edit::Set(MachinePartKind::Transition.pointer(transition).key("to"), json!(state));
-        self.change("Reconnect", [edit].into_iter().chain(self.ensure_start(state)))
+        self.set_destinations(&[transition], state)
+    }
+
+    pub fn set_destinations(&self, transitions: &[&str], state: &str) -> Change {
+        let edits = transitions.iter().flat_map(|name| {
+            let to = MachinePartKind::Transition.pointer(name).key("to");
+            [Edit::Set(to, json!(state)), Edit::Remove(routes::pointer(name))]
+        });
+        self.change("Reconnect", edits.chain(self.ensure_start(state)))
     }
 
     fn new_transition(&self, (kind, from): &MachinePart, to: &str) -> (String, Edit) {
-        let name = self.unused_name(MachinePartKind::Transition, &format!("to {to}"), &PartSet::new());
+        let name = self.new_transition_name((*kind == MachinePartKind::State).then_some(from.as_str()), to);
         let (machine, is_anywhere) = (self.machine, *kind == MachinePartKind::Anywhere);
         let mut transition =
             if is_anywhere { json!({"anywhere": true, "to": to}) } else { json!({"from": from, "to": to}) };
@@ -174,6 +183,15 @@ impl GraphDocument for MachineDocument<'_> {
         states.chain(self.anywhere.map(|at| (MachinePartKind::Anywhere, ANYWHERE, at)))
     }
 
+    fn change(&self, label: &str, edits: impl IntoIterator<Item = Edit>) -> Change {
+        Change::new(label).edit(self.document.path(), routes::following(edits))
+    }
+
+    fn arrange(&self, label: &str, moves: impl IntoIterator<Item = (MachinePart, Position)>) -> Change {
+        let moves = moves.into_iter().filter_map(|((kind, name), at)| set_position(kind, &name, at));
+        self.change_with_layout(label, moves.chain([Edit::Remove(Pointer::to([routes::KEY]))]))
+    }
+
     /// Deleting a state deletes the states within it, and their transitions. A start that goes passes to another state.
     fn delete(&self, parts: &PartSet<MachinePartKind>) -> Change {
         let mut gone = self.with_contents(parts);
@@ -189,7 +207,13 @@ impl GraphDocument for MachineDocument<'_> {
     fn copy(&self, parts: &PartSet<MachinePartKind>) -> String {
         let mut copied = self.with_contents(parts);
         copied.extend(self.transitions_where(&copied, |from, to| from && to));
-        self.fragment(&copied)
+        let mut fragment = self.fragment(&copied);
+        for (_, name) in copied.iter().filter(|(kind, _)| *kind == MachinePartKind::Transition) {
+            if let Some(route) = self.node(&routes::pointer(name)) {
+                fragment[routes::KEY][name] = route.to_value();
+            }
+        }
+        mien_json::pretty(&fragment)
     }
 
     fn paste(&self, label: &str, text: &str, at: Option<Position>) -> Option<(Change, PartSet<MachinePartKind>)> {

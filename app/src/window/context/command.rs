@@ -3,6 +3,7 @@
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use mien_interop::diagrams::ExportFormat;
 use mien_program::files::format::Kind;
+use mien_widgets::controls::list_has_focus;
 
 use super::analysis_page::AnalysisPage;
 use super::debug_command::DebugCommand;
@@ -241,10 +242,11 @@ impl WindowCommand {
     /// The commands whose shortcuts were pressed in this frame. Editing shortcuts are left to a focused text field.
     pub fn pressed(ctx: &Context) -> Vec<Self> {
         use CanvasCommand::{Add, Connect, Copy, Cut, Delete, Fit, Rename, ZoomIn, ZoomOut};
-        let is_typing = ctx.text_edit_focused();
+        let (is_typing, is_in_list) = (ctx.text_edit_focused(), list_has_focus(ctx));
         let is_ours = |command: &Self| match command {
             // The canvas handles these itself, while it has the focus.
             Self::Canvas(Rename | Add | Connect | Fit | ZoomIn | ZoomOut) => false,
+            Self::Canvas(_) if is_in_list => false,
             Self::Canvas(_) | Self::Undo | Self::Redo => !is_typing,
             _ => true,
         };
@@ -252,13 +254,15 @@ impl WindowCommand {
             Self::all().filter(is_ours).filter_map(|command| Some((command.shortcut()?, command))).collect();
         if !is_typing {
             bound.push((KeyboardShortcut::new(Modifiers::COMMAND, Key::Y), Self::Redo));
+        }
+        if !is_typing && !is_in_list {
             bound.push((KeyboardShortcut::new(Modifiers::NONE, Key::Backspace), Self::Canvas(Delete)));
         }
         // A shortcut also matches with Shift held, so those that need Shift go first.
         bound.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
         ctx.input_mut(|input| {
             bound.retain(|(shortcut, _)| input.consume_shortcut(shortcut));
-            let clipboard = input.events.iter().filter(|_| !is_typing).filter_map(|event| match event {
+            let clipboard = input.events.iter().filter(|_| !is_typing && !is_in_list).filter_map(|event| match event {
                 Event::Copy => Some(Self::Canvas(Copy)),
                 Event::Cut => Some(Self::Canvas(Cut)),
                 _ => None,
@@ -283,7 +287,7 @@ impl AssetCommand {
 
 impl CanvasCommand {
     pub fn is_for_machines(self) -> bool {
-        matches!(self, Self::Group | Self::Ungroup | Self::Fold | Self::SwitchHeat)
+        matches!(self, Self::Fold | Self::SwitchHeat)
     }
 
     pub fn label(self) -> &'static str {
@@ -298,7 +302,7 @@ impl CanvasCommand {
             Self::Add => "Add a state, node or note",
             Self::Connect => "Connect to…",
             Self::Arrange => "Lay out automatically",
-            Self::Group => "Group in a parent state",
+            Self::Group => "Group",
             Self::Ungroup => "Ungroup",
             Self::Fold => "Fold or unfold",
             Self::Fit => "Fit in view",

@@ -174,7 +174,7 @@ impl Panels {
             _ if self.analysis.covers(document) => Some("Close the analysis first."),
             Kind::Machine => self.machines.get(document.path())?.refusal(command),
             Kind::Controller if command.is_for_machines() => Some("This is for a machine. Open one first."),
-            Kind::Controller => self.controllers.get(document.path())?.graph_editor.refusal(command),
+            Kind::Controller => self.controllers.get(document.path())?.refusal(command),
             Kind::Scenario => self.scenarios.get(document.path())?.refusal(command),
             _ => Some("Open a machine or a controller first."),
         }

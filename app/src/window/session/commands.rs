@@ -5,6 +5,7 @@ use mien_base::random::Rng;
 use mien_debug::runner::{self, View};
 use mien_editor::ProjectEditor;
 use mien_sim::scene::Setup;
+use mien_widgets::controls::list_has_focus;
 
 use super::ProjectSession;
 use crate::window::context::Request;
@@ -89,7 +90,7 @@ impl ProjectSession {
 
     /// Pastes text from the system's clipboard into the current canvas.
     pub fn paste(&mut self, ctx: &Context, text: String) {
-        if self.refusal(WindowCommand::Canvas(CanvasCommand::Paste)).is_none() {
+        if self.refusal(WindowCommand::Canvas(CanvasCommand::Paste)).is_none() && !list_has_focus(ctx) {
             self.panels.clipboard = text;
             self.run(ctx, WindowCommand::Canvas(CanvasCommand::Paste));
         }

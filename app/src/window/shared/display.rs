@@ -8,9 +8,11 @@ use mien_program::defs::expr::shown;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_sim::scene::Scene;
-use mien_widgets::Icon;
 use mien_widgets::controls::MessageLevel;
 pub use mien_widgets::text::percent;
+use mien_widgets::{Icon, numbers};
+
+pub use super::advice::remedy;
 
 pub fn icon(kind: Kind) -> Icon {
     match kind {
@@ -58,14 +60,13 @@ pub fn message(diagnostic: &Diagnostic) -> String {
     format!("{}. {}", diagnostic.cause, remedy(&diagnostic.remedy))
 }
 
-/// Rewords a diagnostic's advice for the window, where users do not see file names.
-pub fn remedy(advice: &str) -> String {
-    advice.replace("in mien.json", "in Project settings")
-}
-
-/// To two decimals, without zeros at the end.
+/// A typed number in full, and any other to two decimals or two significant digits.
 pub fn number(value: f64) -> String {
-    if (1e9..f64::MAX).contains(&value.abs()) { format!("{value:.2e}") } else { shown(value, 2) }
+    match value.abs() {
+        size if size >= f64::MAX => shown(value, 0),
+        size if size >= 1e9 => format!("{value:.2e}"),
+        _ => numbers::brief(value),
+    }
 }
 
 pub fn color([red, green, blue]: Colour) -> Color32 {

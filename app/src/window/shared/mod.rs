@@ -1,5 +1,6 @@
 //! What editors, panels, dialogs and the Therapy workspace share: background tasks, the stage, and display helpers.
 
+mod advice;
 pub mod display;
 pub mod live_stage;
 pub mod question;

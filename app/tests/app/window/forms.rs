@@ -28,7 +28,7 @@ fn a_feeling_a_goal_and_an_action_are_authored_in_forms_and_run() {
     window.click("Move 2. Go away up");
     window.click("Move 1. Go away down");
     create(&mut window, "goal", "flee");
-    window.click("Urgent: always first");
+    window.click("Urgent");
     window.click("Once");
 
     create(&mut window, "rules", "nerves");

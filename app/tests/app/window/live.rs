@@ -80,7 +80,7 @@ fn a_conflict_is_put_to_the_user() {
     let folder = Folder::of("square");
     let mut window = Launch { path: Some(folder.path(REACT)), ..Launch::project(&folder) }.start();
     window.click("Transition greet, 80%");
-    window.fill("Base, for anyone value", "1");
+    window.fill("Base weight value", "1");
     folder.replace(REACT, r#"{"introversion": 1}"#, r#"{"introversion": 4}"#);
     window.wait_for("Use the version on disk");
     assert!(window.has("Transition greet, 90%"));

@@ -12,6 +12,8 @@ mod debugging;
 mod drawing;
 #[path = "../../../../widgets/tests/widgets/driver.rs"]
 mod driver;
+#[cfg(test)]
+mod fast_editing;
 mod forms;
 mod games;
 mod lines;

@@ -121,7 +121,7 @@ fn a_character_gets_profiles_and_a_scenario_a_situation_without_touching_json() 
     let mut window = open(&folder);
     window.click("Add a situation");
     window.enter("fair");
-    window.choose("Everyone loads", "merry");
+    window.choose("Shared profile", "merry");
     window.click("Open merry");
     window.choose("Add a value", "friendliness");
     window.fill("Friendliness value", "0.8");

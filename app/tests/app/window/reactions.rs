@@ -52,7 +52,7 @@ fn a_label_gives_the_trigger_the_action_and_the_chance_among_its_rivals() {
         assert!(window.has(&format!("Transition {label}")), "{label}");
     }
     select(&mut window, "tire");
-    window.fill("Times", "3");
+    window.fill("Multiplier", "3");
     assert!(window.has("Why 75% in “walking”?") && window.has("(1 base) × 3 = 3.00, of 4.00 in all"));
     window.run_from_palette("Show heat grid");
     assert!(window.has("Heat of tire, in walking"));
@@ -77,11 +77,11 @@ fn a_trigger_is_changed_and_its_assumed_chance_goes_with_it() {
     let folder = Folder::of("starter");
     let mut window = open(&folder);
     select(&mut window, "look");
-    window.fill("Seconds in the state", "2 + fatigue");
+    window.fill("Delay (s)", "2 + fatigue");
     window.fill("Chance of look", "0.25");
     assert!(window.shows("after (2 + fatigue) s"));
     assert_eq!(file(&window)["assume"], json!({"look": 0.25}));
-    window.choose("Waits for", "An event");
+    window.choose("Trigger", "An event");
     window.choose("On", "entered_view");
     window.fill("Only when", "actor_is_user");
     window.click("State the chance of entered_view");
@@ -105,7 +105,7 @@ fn steps_are_written_in_place_and_move_into_a_new_behaviour() {
     window.click_at(to);
     window.enter("event_spot");
     window.fill("Until", "actor_in_view");
-    window.click("Can be interrupted");
+    window.click("Interruptible");
     let steps = json!([{"type": "go_to", "target": "event_spot", "until": "actor_in_view"}]);
     assert_eq!(file(&window)["transitions"]["hear"]["do"], steps);
     assert!(window.shows("go to event_spot"));
@@ -142,7 +142,7 @@ fn states_are_grouped_folded_nested_and_ungrouped() {
     window.run_from_palette("walking state");
     assert!(window.has("Fold calm"), "going to a hidden state unfolds its parent");
 
-    window.choose("In", "alert");
+    window.choose("Parent", "alert");
     assert_eq!(file(&window)["states"]["calm"]["start"], "resting");
     assert!(window.rect("State walking").top() > window.rect("State alert").bottom(), "it is moved into its box");
     window.click("State alert");

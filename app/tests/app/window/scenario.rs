@@ -83,7 +83,7 @@ fn controls_levels_and_outcomes_are_authored_and_follow_renames() {
     window.click_at(window.within("Stage", 0.3, 0.55));
     window.click("Controls and levels");
     window.click("Add a control");
-    window.choose("Sizes", "visitor");
+    window.choose("Crowd sized", "visitor");
     window.choose("Add a trait or a parameter", "extraversion");
     window.fill("Extraversion at the high end", "20");
     window.fill("Low end", "few");
@@ -133,7 +133,7 @@ fn doors_and_stops_are_placed_and_dragged_on_the_stage() {
         window.click(&format!("Place {sort}"));
         window.click_at(window.within("Stage", x, 0.55));
     }
-    window.fill("Stays for", "4");
+    window.fill("Wait", "4");
     let placed = spots(&window);
     for x in [0.2, 0.7] {
         window.drag(window.within("Stage", x, 0.55), window.within("Stage", x + 0.1, 0.55));

@@ -67,7 +67,7 @@ fn every_new_step_is_added_without_an_error() {
         window.choose("Add a step", step);
     }
     window.choose("Among", "strongbox");
-    window.fill("Highest", "free(other)");
+    window.fill("Score", "free(other)");
     window.choose("Fact", "trail");
     window.choose("To", "target_last_seen");
     let steps = &file(&window, PATROL)["steps"];
@@ -125,7 +125,7 @@ fn a_fact_is_made_to_hold_someone() {
     window.click("Project settings");
     window.click("Add a fact");
     window.enter("suspect");
-    window.click("Has a range");
+    window.click("Limit range");
     window.click("Who");
     assert_eq!(file(&window, "mien.json")["facts"]["suspect"], json!({"holds": "who"}));
     window.run_from_palette("Show mind");
@@ -167,7 +167,7 @@ fn a_path_an_arrival_a_line_and_an_event_are_placed_and_dragged_on_the_plan() {
 
     window.click("Place object");
     window.click_at(window.within("Stage", 0.7, 0.45));
-    window.fill("Turned", "90");
+    window.fill("Rotation", "90");
     window.fill("Capacity", "2");
     window.click("Add a point to its line");
     let head = |window: &Window| window.view().scene.areas.last().expect("the object").line_spot_m(0);

@@ -12,7 +12,7 @@ use crate::defs::Namespace;
 use crate::defs::body::MotionLibrary;
 use crate::defs::controller::{Channel, Controller, ControllerOutput, Operand, Operation, Parameter, PartnerInput};
 use crate::defs::profile::Setting;
-use crate::files::format::{ControllerFile, InnerNode, MixNode, NodeEntry, OperandEntry, ParameterNode};
+use crate::files::format::{ControllerFile, InnerNode, Kind, MixNode, NodeEntry, OperandEntry, ParameterNode};
 
 const DEFAULT_MIX_S: [f64; 2] = [3.0, 8.0];
 /// How many of a cycle's nodes a message names.
@@ -48,7 +48,14 @@ impl FileCompiler<'_, '_> {
             let value = builder.operand(value);
             builder.built.outputs.push(ControllerOutput { name: name.as_str().into(), channel, value });
         }
-        file.layout.iter().for_each(|(name, _)| builder.source.mention(&builder.space, name));
+        let grouped = file.groups.iter().flat_map(|(_, members)| members);
+        for name in file.layout.iter().map(|(name, _)| name).chain(grouped) {
+            builder.source.mention(&builder.space, name);
+            // An output is drawn under its channel's name, after a dot.
+            for kind in [Kind::Posture, Kind::Gesture].into_iter().filter(|_| name.starts_with('.')) {
+                builder.source.mention_part(&Namespace::Asset(kind), name, 1..name.len());
+            }
+        }
         builder.built
     }
 }

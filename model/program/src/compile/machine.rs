@@ -47,6 +47,8 @@ impl FileCompiler<'_, '_> {
         machine.awaited.sort_unstable();
         machine.awaited.dedup();
         file.layout.iter().for_each(|(name, _)| self.mention(&states, name));
+        let transitions = Namespace::Transition(self.document.name().clone());
+        file.routes.iter().for_each(|(name, _)| self.mention(&transitions, name));
         machine.assumed = self.assumptions(file);
         machine.reads = vars_of(machine.transitions.values().map(|transition| &transition.choice));
         // Structure warnings are skipped after an error, since missing parts would make them misleading.

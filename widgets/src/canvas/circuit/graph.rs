@@ -15,11 +15,21 @@ const MAX_NAMED: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Circuit<'a> {
     pub cards: &'a [NodeCard],
+    pub groups: &'a [NodeGroup],
     pub wires: &'a [CircuitWire],
     pub notes: &'a [Note],
     /// The node types that the search can add.
     pub offers: &'a [NodeOffer],
     pub readings: &'a dyn SignalReadings,
+}
+
+/// A frame round the cards that name it, which move with it. It is selected as a node, so no card may have its id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeGroup {
+    pub id: u64,
+    pub name: String,
+    /// The point that lands on the grid when it is dragged.
+    pub pos: Pos2,
 }
 
 /// Live values of signals, by index. Only visible signals are queried.
@@ -46,6 +56,8 @@ pub struct NodeCard {
     pub color: usize,
     /// The centre, in canvas units.
     pub pos: Pos2,
+    /// An index into [`Circuit::groups`].
+    pub group: Option<usize>,
     pub signal: Option<usize>,
     pub inputs: InputPorts,
     /// The first port is the node's value, and the rest are its named parts.

@@ -4,28 +4,29 @@ use super::{Circuit, CircuitWire, InputPort, InputSource, NodeCard};
 use crate::canvas::accessibility::joined;
 use crate::canvas::hit::CanvasHit;
 use crate::canvas::{CanvasItem, EdgeEnd};
+use crate::numbers;
 
 /// Formats a value in about six characters. A missing value is a dash.
 pub fn format_value(value: Option<f64>) -> String {
     let Some(value) = value else { return "–".to_owned() };
     let digits = match value.abs() {
-        ..10.0 => format!("{:.2}", value.abs()),
-        ..100.0 => format!("{:.1}", value.abs()),
+        // A signal that has faded away.
+        size if size < 0.0005 && !numbers::is_short(size) => return "0.00".to_owned(),
+        ..10.0 => numbers::fixed(value.abs(), 2),
+        ..100.0 => numbers::fixed(value.abs(), 1),
         ..100_000.0 => format!("{:.0}", value.abs()),
         _ => format!("{:.0e}", value.abs()),
     };
-    if value <= -0.005 { format!("−{digits}") } else { digits }
+    if value < 0.0 { format!("−{digits}") } else { digits }
 }
 
 /// The text in an input's number box.
 pub fn box_text(input: &InputPort) -> String {
     match input.source {
-        InputSource::Number(number) | InputSource::Setting(number) if number.abs() < 1000.0 => {
-            ((number * 1000.0).round() / 1000.0 + 0.0).to_string().replace('-', "−")
-        }
+        InputSource::Number(number) | InputSource::Setting(number) => numbers::within(number, 6).replace('-', "−"),
         InputSource::Unset(word, _) => word.to_owned(),
         InputSource::Broken => "?".to_owned(),
-        _ => format_value(input.number()),
+        InputSource::Wired(_) | InputSource::Spare => format_value(None),
     }
 }
 
@@ -70,7 +71,7 @@ impl Circuit<'_> {
     pub(super) fn tooltip(&self, hit: CanvasHit, index: usize, is_readable: bool) -> Option<String> {
         match hit {
             CanvasHit::Item(CanvasItem::Node(_)) => {
-                let card = &self.cards[index];
+                let card = self.cards.get(index)?;
                 let is_cut = card.name.chars().count() > 30 || card.caption.chars().count() > 28;
                 let advice = if card.opens { "Double-click to open it." } else { "" };
                 let words = || joined("\n", &[&title(card), &self.card_text(card).1, &card.note, advice]);

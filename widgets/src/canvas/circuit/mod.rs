@@ -1,6 +1,7 @@
 //! A controller on the canvas: nodes with ports, inline numbers and live values.
 
 mod graph;
+mod groups;
 mod labels;
 mod measure;
 mod paint;
@@ -11,8 +12,8 @@ use std::hash::{DefaultHasher, Hash};
 
 use egui::{Context, Pos2, Rect, Ui, Vec2, vec2};
 pub use graph::{
-    Circuit, CircuitAction, CircuitWire, InputPort, InputPorts, InputSource, NodeCard, NodeOffer, OutputPort,
-    PortPlacement, SignalReadings,
+    Circuit, CircuitAction, CircuitWire, InputPort, InputPorts, InputSource, NodeCard, NodeGroup, NodeOffer,
+    OutputPort, PortPlacement, SignalReadings,
 };
 
 use super::diagram::{EdgeInfo, NodeInfo, SearchChoice};
@@ -41,7 +42,7 @@ impl CanvasGraph for Circuit<'_> {
     }
 
     fn node_count(&self) -> usize {
-        self.cards.len()
+        self.cards.len() + self.groups.len()
     }
 
     fn edge_count(&self) -> usize {
@@ -49,6 +50,9 @@ impl CanvasGraph for Circuit<'_> {
     }
 
     fn node(&self, index: usize) -> NodeInfo<'_> {
+        if let Some(group) = self.group_at(index) {
+            return NodeInfo { id: group.id, name: &group.name, pos: group.pos, is_lit: false };
+        }
         let card = &self.cards[index];
         NodeInfo { id: card.id, name: &card.name, pos: card.pos, is_lit: false }
     }
@@ -58,13 +62,18 @@ impl CanvasGraph for Circuit<'_> {
         EdgeInfo { id, from, to, name: None }
     }
 
+    fn holders(&self, index: usize) -> impl Iterator<Item = usize> {
+        let group = self.cards.get(index).and_then(|card| card.group).filter(|&group| group < self.groups.len());
+        group.map(|group| self.cards.len() + group).into_iter()
+    }
+
     fn notes(&self) -> &[Note] {
         self.notes
     }
 
     fn hash_shapes(&self, hasher: &mut DefaultHasher) {
         for card in self.cards {
-            (card.caption.is_empty(), card.inputs.len(), card.outputs.len()).hash(hasher);
+            (card.caption.is_empty(), card.inputs.len(), card.outputs.len(), card.group).hash(hasher);
             card.inputs.iter().for_each(|input| input.place.hash(hasher));
         }
     }
@@ -78,13 +87,17 @@ impl CanvasGraph for Circuit<'_> {
             let anchor = curve.at(0.5);
             Some(EdgeRoute {
                 curve,
+                bend: Vec2::ZERO,
                 anchor,
                 label: Rect::from_center_size(anchor, Vec2::splat(12.0)),
                 bounds: curve.hull(),
             })
         };
-        let bounds = nodes.iter().map(|rect| rect.expand(6.0)).reduce(Rect::union);
-        GraphShapes { routes: self.wires.iter().map(route).collect(), nodes, boxes: Vec::new(), bounds }
+        let (routes, frames) = (self.wires.iter().map(route).collect(), self.frames(&nodes));
+        let bounds = nodes.iter().chain(&frames).map(|rect| rect.expand(6.0)).reduce(Rect::union);
+        let boxes = (nodes.len()..).zip(frames.iter().copied()).filter(|(_, frame)| frame.is_finite()).collect();
+        let nodes = nodes.into_iter().chain(frames.into_iter().map(groups::title)).collect();
+        GraphShapes { routes, nodes, boxes, bounds: bounds.filter(Rect::is_finite) }
     }
 
     fn min_zooms(is_large: bool) -> (f32, f32) {
@@ -93,7 +106,9 @@ impl CanvasGraph for Circuit<'_> {
 
     fn hit(frame: &CanvasFrame<'_, Self>, pos: Pos2) -> Option<CanvasHit> {
         let (geometry, zoom) = (&frame.state.geometry, frame.camera.zoom());
-        let index = geometry.node_at(pos, REACH / zoom)?;
+        let Some(index) = frame.card_at(pos, REACH / zoom) else {
+            return Some(CanvasHit::Item(CanvasItem::Node(frame.graph.group_at(geometry.node_at(pos, 0.0)?)?.id)));
+        };
         let (card, rect) = (&frame.graph.cards[index], geometry.nodes[index]);
         let socket = |port| PortRef { node: card.id, port };
         let number = || {
@@ -120,7 +135,7 @@ impl CanvasGraph for Circuit<'_> {
 
     /// The port in the row under the wire's end. Over the header, it is the first free input or the main output.
     fn drop_target(frame: &CanvasFrame<'_, Self>, wire: &PendingEdge) -> Option<PortRef> {
-        let index = frame.state.geometry.node_at(wire.pos, 10.0 / frame.camera.zoom())?;
+        let index = frame.card_at(wire.pos, 10.0 / frame.camera.zoom())?;
         let (card, rect, end) = (&frame.graph.cards[index], frame.state.geometry.nodes[index], wire.loose_end);
         let is_free = |&port: &usize| {
             card.inputs[port].place != PortPlacement::Beside
@@ -165,11 +180,15 @@ impl CanvasGraph for Circuit<'_> {
     }
 
     fn open(&self, index: usize) -> Option<CircuitAction> {
-        self.cards[index].opens.then(|| CircuitAction::Open(self.cards[index].id))
+        self.cards.get(index).filter(|card| card.opens).map(|card| CircuitAction::Open(card.id))
     }
 
     fn edit_number(input: PortRef, edit: NumberEdit) -> Option<CircuitAction> {
         Some(CircuitAction::Number(input, edit))
+    }
+
+    fn paint_backdrop(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext) {
+        frame.paint_groups(paint_cx);
     }
 
     fn paint(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext) {
@@ -189,14 +208,15 @@ impl CanvasGraph for Circuit<'_> {
 
     fn accessible_text(&self, item: CanvasItem, index: usize) -> (String, String) {
         if let CanvasItem::Node(_) = item {
-            self.card_text(&self.cards[index])
+            let group_text = |group: &NodeGroup| (format!("Group {}", group.name), String::new());
+            self.group_at(index).map_or_else(|| self.card_text(&self.cards[index]), group_text)
         } else {
             self.wire_text(&self.wires[index])
         }
     }
 
     fn handles(frame: &CanvasFrame<'_, Self>, index: usize, _: bool) -> Vec<(String, Pos2)> {
-        if frame.camera.zoom() < MIN_HANDLE_ZOOM {
+        if frame.camera.zoom() < MIN_HANDLE_ZOOM || frame.graph.group_at(index).is_some() {
             return Vec::new();
         }
         let (card, rect) = (&frame.graph.cards[index], frame.state.geometry.nodes[index]);
@@ -209,6 +229,12 @@ impl CanvasGraph for Circuit<'_> {
 }
 
 impl CanvasFrame<'_, Circuit<'_>> {
+    /// The index of the topmost card within `margin` of a point.
+    fn card_at(&self, pos: Pos2, margin: f32) -> Option<usize> {
+        let cards = &self.state.geometry.nodes[..self.graph.cards.len()];
+        [0.0, margin].into_iter().find_map(|margin| cards.iter().rposition(|rect| rect.expand(margin).contains(pos)))
+    }
+
     /// Why the wire cannot end at `target`.
     fn refusal(&self, wire: &PendingEdge, target: PortRef) -> Option<String> {
         let (fixed, loose) = (self.index_of_node(wire.fixed.node)?, self.index_of_node(target.node)?);

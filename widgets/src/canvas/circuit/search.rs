@@ -28,7 +28,8 @@ impl<'a> CanvasFrame<'_, Circuit<'a>> {
             SearchPurpose::Connect(wire) => {
                 // The keyboard shortcut picks no port, so every port of the node is offered. An output node can only be
                 // wired backwards.
-                let Some(card) = self.index_of_node(wire.fixed.node).map(|index| &self.graph.cards[index]) else {
+                let Some(card) = self.index_of_node(wire.fixed.node).and_then(|index| self.graph.cards.get(index))
+                else {
                     return Vec::new();
                 };
                 let loose_end = if card.outputs.is_empty() { EdgeEnd::From } else { wire.loose_end };

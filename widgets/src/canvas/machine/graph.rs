@@ -1,8 +1,8 @@
 //! The data from which the canvas draws a state machine.
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 
-use crate::canvas::{EdgeEnd, Note};
+use crate::canvas::{EdgeEnd, Note, RouteEdit, RoutePart};
 use crate::controls::MessageLevel;
 
 /// A state machine, as the canvas sees it.
@@ -72,6 +72,10 @@ pub struct TransitionEdge {
     pub to: usize,
     pub name: String,
     pub trigger: Option<EdgeTrigger>,
+    /// The middle of its curve, from the point halfway between its states. `None` leaves it to the canvas.
+    pub bend: Option<Vec2>,
+    /// The middle of its label, from the middle of its curve. `None` leaves it to the canvas.
+    pub label_offset: Option<Vec2>,
     /// What is done on the way.
     pub action: String,
     /// From 0 to 1. Sets the colour and the width.
@@ -110,6 +114,11 @@ pub enum MachineAction {
     Connect {
         from: u64,
         to: u64,
+    },
+    Route {
+        edge: u64,
+        part: RoutePart,
+        edit: RouteEdit,
     },
     /// Attach one end of a transition to another state.
     Reconnect {

@@ -26,6 +26,14 @@ impl SampledLine {
     }
 }
 
+/// Like [`place_label`], for a label that was put `offset` from the middle of its curve.
+pub fn pinned_label(curve: &Curve, size: Vec2, offset: Vec2) -> (Rect, Pos2) {
+    let centre = curve.at(0.5) + offset;
+    let nearest =
+        SampledLine::of(curve).points.into_iter().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
+    (Rect::from_center_size(centre, size), nearest.unwrap_or(centre))
+}
+
 /// Returns the label, and the point of the curve that it belongs to. It takes the free place on the curve that hides the
 /// least of the `other_lines`, or else the nearest free one beside it. Without `other_lines`, it tries only a few.
 pub fn place_label<'a>(

@@ -24,7 +24,7 @@ use super::measure::TextMeasurer;
 use super::paint_context::PaintContext;
 use super::pending_edge::{PendingEdge, SearchPurpose};
 use super::shapes::GraphShapes;
-use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, Note, PortRef};
+use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, EdgeEnd, Note, PortRef, RouteEdit, RoutePart};
 use crate::Icon;
 use crate::controls::search::SearchRow;
 
@@ -71,6 +71,10 @@ impl CanvasGraph for MachineDiagram<'_> {
         Some(MachineAction::SwitchFold(node))
     }
 
+    fn edit_route(edge: u64, part: RoutePart, edit: RouteEdit) -> Option<MachineAction> {
+        Some(MachineAction::Route { edge, part, edit })
+    }
+
     fn notes(&self) -> &[Note] {
         self.notes
     }
@@ -82,6 +86,7 @@ impl CanvasGraph for MachineDiagram<'_> {
         for edge in self.edges {
             let widths = [measure::value_width(&edge.value), measure::detail_width(&edge.detail)].map(f32::to_bits);
             (widths, &edge.blocked, &edge.trigger, &edge.action).hash(hasher);
+            [edge.bend, edge.label_offset].map(|offset| offset.map(|by| [by.x, by.y].map(f32::to_bits))).hash(hasher);
         }
     }
 

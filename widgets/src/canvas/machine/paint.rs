@@ -53,6 +53,9 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
             && let Some(route) = geometry.route_of(id)
         {
             handle(self.camera.project(route.curve.start()));
+            if let Some(pos) = route.bend_handle() {
+                paint_cx.painter.circle_filled(self.camera.project(pos), 4.5, theme.accent);
+            }
             paint_cx.painter.circle_stroke(self.camera.project(route.curve.end()), 5.5, Stroke::new(2.0, theme.accent));
         }
         for item in

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use egui::{Pos2, Rect, Vec2, vec2};
 
-use super::label_places::{SampledLine, place_label};
-use super::loops::{return_loop, self_loop, side_point};
+use super::label_places::{SampledLine, pinned_label, place_label};
+use super::loops::{bent_loop, return_loop, self_loop, side_point};
 use super::measure::TITLE_HEIGHT;
 use super::{MachineDiagram, StateKind};
 use crate::canvas::curve::Curve;
@@ -110,20 +110,30 @@ impl<'a> Router<'a> {
             let bundle = bundles.entry(pair(link)).or_default();
             let curve = self.curve(link, bundle);
             bundle.routed += 1;
-            curve
+            self.graph.edges[link.edge].bend.map_or(curve, |bend| self.bent(link, curve, bend))
         };
         let curves: Vec<_> = links.iter().map(curve_of).collect();
         let first = self.lines.len();
         self.lines.extend(curves.iter().filter(|_| self.with_care).map(SampledLine::of));
 
+        let edges = self.graph.edges;
+        let pinned = |link: &Link, curve: &Curve| {
+            edges[link.edge].label_offset.map(|offset| pinned_label(curve, link.label_size, offset))
+        };
+        for (label, _) in links.iter().zip(&curves).filter_map(|(link, curve)| pinned(link, curve)) {
+            self.taken.insert(label);
+        }
+
         let mut bounds = Rect::NOTHING;
         for (index, (link, curve)) in links.iter().zip(curves).enumerate() {
             let others = self.lines.iter().enumerate().filter(|&(line, _)| line != first + index).map(|(_, line)| line);
-            let (label, anchor) = place_label(&curve, link.label_size, &self.taken, self.with_care.then_some(others));
+            let (label, anchor) = pinned(link, &curve)
+                .unwrap_or_else(|| place_label(&curve, link.label_size, &self.taken, self.with_care.then_some(others)));
             self.taken.insert(label);
             bounds = bounds.union(label);
             bounds.extend_with(curve.at(0.5));
-            self.routes[link.edge] = Some(EdgeRoute { curve, label, anchor, bounds: curve.hull().union(label) });
+            let bend = edges[link.edge].bend.unwrap_or_else(|| curve.at(0.5) - self.halfway(link));
+            self.routes[link.edge] = Some(EdgeRoute { curve, bend, label, anchor, bounds: curve.hull().union(label) });
         }
         bounds
     }
@@ -156,6 +166,25 @@ impl<'a> Router<'a> {
         Curve::arc(start, end, across * offset).between(from, to)
     }
 
+    fn halfway(&self, link: &Link) -> Pos2 {
+        let [start, end] = self.aims(link);
+        start.lerp(end, 0.5)
+    }
+
+    /// The curve of a transition that was dragged. `automatic` is the one that it would have had.
+    fn bent(&self, link: &Link, automatic: Curve, bend: Vec2) -> Curve {
+        let (from, to) = (self.outlines[link.from], self.outlines[link.to]);
+        if link.from == link.to {
+            bent_loop(from, bend)
+        } else if self.graph.is_within(link.to, link.from) || self.graph.is_within(link.from, link.to) {
+            let ([a, b, c, d], pull) = (automatic.0, (self.halfway(link) + bend - automatic.at(0.5)) / 0.75);
+            Curve([a, b + pull, c + pull, d])
+        } else {
+            let [start, end] = self.aims(link);
+            Curve::arc(start, end, bend).between(from, to)
+        }
+    }
+
     /// Above a state, unless that is where its other transitions mostly run.
     fn loop_side(&self, node: usize) -> Vec2 {
         if self.directions[node].iter().map(|direction| direction.y).sum::<f32>() < -0.4 {
@@ -174,7 +203,7 @@ impl<'a> Router<'a> {
             let way = Rect::from_two_pos(from + side * 8.0, to).expand2(side.rot90().abs() * 20.0);
             let is_in_use = (has_loops && side == self.loop_side(inner))
                 || (side == Vec2::LEFT && self.graph.nodes[inner].is_inner_start);
-            let penalties = [(self.obstacles.overlap(way) > 0.0, 1000.0), (is_in_use, 400.0), (side.x != 0.0, 100.0)];
+            let penalties = [(self.obstacles.overlap(way) > 0.0, 1000.0), (is_in_use, 800.0), (side.x != 0.0, 100.0)];
             let penalty: f32 = penalties.into_iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum();
             let crossed = self.directions[inner].iter().filter(|direction| direction.dot(side) > 0.8).count();
             from.distance(to) + penalty + 300.0 * crossed as f32

@@ -131,7 +131,7 @@ impl ControllerInspector<'_> {
         if ui.add(Button::link("Add a part").with_icon(Icon::Plus)).clicked() {
             form.at("parts").push(json!(free_name("part 1", |name| unit.parts.iter().any(|part| part == name))));
         }
-        form.pair(ui, "every", "Changes every", [3.0, 8.0], ["Least seconds", "Most seconds"], "s");
+        form.pair(ui, "every", "Changes every", [3.0, 8.0], ["Minimum seconds", "Maximum seconds"], "s");
     }
 
     fn curve(&self, ui: &mut Ui, unit: &ControllerUnit, list: &JsonForm<'_>) {

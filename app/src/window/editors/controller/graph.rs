@@ -12,12 +12,14 @@ use mien_program::defs::controller::Controller;
 use mien_program::files::format::Asset;
 use mien_program::files::project::Document;
 use mien_widgets::canvas::circuit::{
-    Circuit, CircuitWire, InputPort, InputSource, NodeCard, NodeOffer, OutputPort, PortPlacement, SignalReadings,
+    Circuit, CircuitWire, InputPort, InputSource, NodeCard, NodeGroup, NodeOffer, OutputPort, PortPlacement,
+    SignalReadings,
 };
 use mien_widgets::canvas::{EdgeEnd, Note};
 
 use super::offers::offers;
 use crate::window::context::Cx;
+use crate::window::editors::forms::source;
 use crate::window::editors::graph::{CanvasIds, point};
 
 /// A card's signal is the index of its slot in the draft. Outputs that are constants are numbered after the slots.
@@ -28,6 +30,7 @@ pub(super) struct ControllerGraph {
     pub cards: Vec<NodeCard>,
     pub new_units: Vec<NewUnit>,
     offers: Vec<NodeOffer>,
+    groups: Vec<NodeGroup>,
     wires: Vec<CircuitWire>,
     notes: Vec<Note>,
 }
@@ -37,7 +40,14 @@ type PortsByName = BTreeMap<String, (usize, usize)>;
 
 impl ControllerGraph {
     pub fn shown<'a>(&'a self, readings: &'a dyn SignalReadings) -> Circuit<'a> {
-        Circuit { cards: &self.cards, wires: &self.wires, notes: &self.notes, offers: &self.offers, readings }
+        Circuit {
+            cards: &self.cards,
+            groups: &self.groups,
+            wires: &self.wires,
+            notes: &self.notes,
+            offers: &self.offers,
+            readings,
+        }
     }
 
     pub fn graph_doc<'a>(&'a self, cx: Cx<'a>, document: &'a Document) -> ControllerDocument<'a> {
@@ -46,6 +56,12 @@ impl ControllerGraph {
 
     pub fn index_of(&self, id: u64) -> Option<usize> {
         self.cards.iter().position(|card| card.id == id)
+    }
+
+    /// Whether this is a group, or a card in one.
+    pub fn is_grouped(&self, id: u64) -> bool {
+        self.groups.iter().any(|group| group.id == id)
+            || self.cards.iter().any(|card| card.id == id && card.group.is_some())
     }
 
     pub fn rebuild(
@@ -84,6 +100,15 @@ impl ControllerGraph {
             card.pos = point(at);
             unit.at = card.pos.into();
         }
+        self.groups.clear();
+        for (name, members) in (ControllerDocument { editor: cx.editor, document, units: &self.units }).groups() {
+            let id = ids.id((ControllerPartKind::Group, name.to_owned()));
+            let mut group = NodeGroup { id, name: name.to_owned(), ..NodeGroup::default() };
+            for (_, card) in self.units.iter().zip(&mut self.cards).filter(|(unit, _)| members.contains(&unit.part())) {
+                (card.group, group.pos) = (Some(self.groups.len()), card.pos);
+            }
+            self.groups.push(group);
+        }
         self.notes = ids.notes(&file.notes);
         (self.new_units, self.offers) = offers(cx, document, controller).unzip();
     }
@@ -106,7 +131,7 @@ fn card(unit: &ControllerUnit, document: &Document, controller: &Controller, sou
     let slot = |name: &str| controller.slots.id(name).map(Id::index);
     let field = |key: &str| {
         let value = document.root()?.at(&unit.kind.pointer(&unit.name))?.get(key)?;
-        Some(value.text().map_or_else(|| value.to_value().to_string(), str::to_owned))
+        Some(source(value))
     };
     let caption = match unit.node_type {
         Some(NodeType::Input) => field("value"),

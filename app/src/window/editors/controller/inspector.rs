@@ -44,9 +44,11 @@ impl ControllerEditor {
             (self.live_slots.values(cx, document, controller), self.graph.graph_doc(cx, document));
         let inspector = ControllerInspector { cx, graph_doc, graph: &self.graph, values: &values };
         let mut renamed = None;
-        self.graph_editor.inspect(ui, cx, document, |ui, part| {
-            match (part, part.and_then(|part| graph_doc.unit(part))) {
-                (Some(wire @ (ControllerPartKind::Wire, _)), _) => inspector.wire(ui, wire),
+        self.graph_editor.inspect(ui, cx, document, |ui, parts| {
+            match (parts, parts.first().and_then(|part| graph_doc.unit(part))) {
+                ([_, _, ..], _) => inspector.multiple(ui, parts),
+                ([wire @ (ControllerPartKind::Wire, _)], _) => inspector.wire(ui, wire),
+                ([(ControllerPartKind::Group, name)], _) => renamed = inspector.group(ui, name),
                 (_, Some(unit)) if unit.kind == ControllerPartKind::Output => renamed = inspector.output(ui, unit),
                 (_, Some(unit)) => inspector.node(ui, unit),
                 _ => inspector.whole(ui),

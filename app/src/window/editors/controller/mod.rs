@@ -3,6 +3,7 @@
 mod fields;
 mod graph;
 mod inspector;
+mod multiple;
 mod offers;
 mod parameter;
 mod values;
@@ -38,7 +39,7 @@ impl CanvasPartKind for ControllerPartKind {
 
     fn item(self, id: u64) -> CanvasItem {
         match self {
-            Self::Node | Self::Output => CanvasItem::Node(id),
+            Self::Node | Self::Output | Self::Group => CanvasItem::Node(id),
             Self::Wire => CanvasItem::Edge(id),
             Self::Note => CanvasItem::Note(id),
         }
@@ -73,10 +74,33 @@ impl ControllerEditor {
                     let renamed = rename_output(cx, graph_doc, part, &text);
                     renamed.into_iter().for_each(|part| self.graph_editor.select([part]));
                 }
+                CanvasAction::Rename { item, text }
+                    if let Some((ControllerPartKind::Group, name)) = self.graph_editor.ids.part(item) =>
+                {
+                    let renamed = rename_group(cx, graph_doc, name, &text);
+                    renamed.into_iter().for_each(|part| self.graph_editor.select([part]));
+                }
                 common => self.graph_editor.act(common, cx, &graph_doc),
             }
         }
-        self.graph_editor.context_menu(ui, cx, |_, _| &[]);
+        let graph = &self.graph;
+        self.graph_editor.context_menu(ui, cx, |_, id| match graph.is_grouped(id) {
+            true => &[CanvasCommand::Group, CanvasCommand::Ungroup],
+            false => &[CanvasCommand::Group],
+        });
+    }
+
+    pub fn refusal(&self, command: CanvasCommand) -> Option<&'static str> {
+        let selection = self.graph_editor.canvas.selection.iter();
+        let nodes: Vec<_> =
+            selection.filter_map(|item| if let CanvasItem::Node(id) = item { Some(*id) } else { None }).collect();
+        self.graph_editor.refusal(command).or_else(|| match command {
+            CanvasCommand::Group if nodes.is_empty() => Some("Select the nodes to group first."),
+            CanvasCommand::Ungroup if !nodes.iter().any(|&id| self.graph.is_grouped(id)) => {
+                Some("Select a group, or a node in one, first.")
+            }
+            _ => None,
+        })
     }
 
     /// Returns `None` if the action refers to something that no longer exists.
@@ -123,11 +147,32 @@ impl ControllerEditor {
         document: &Document,
         clipboard: &mut String,
     ) {
-        if self.refresh_if_stale(cx, document).is_some() {
-            self.graph_editor
-                .run(ctx, command, cx, &self.graph.graph_doc(cx, document), clipboard, || self.graph.flow().arrange());
+        if self.refresh_if_stale(cx, document).is_none() {
+            return;
+        }
+        let (editor, graph_doc) = (&mut self.graph_editor, self.graph.graph_doc(cx, document));
+        match command {
+            CanvasCommand::Group => {
+                let Some((change, group)) = graph_doc.group(&editor.selected()) else { return };
+                cx.apply(change);
+                editor.canvas.begin_rename(editor.ids.item(group));
+            }
+            CanvasCommand::Ungroup => {
+                let (change, members) = graph_doc.ungroup(&editor.selected());
+                cx.apply(change);
+                editor.select(members);
+            }
+            _ => editor.run(ctx, command, cx, &graph_doc, clipboard, || self.graph.flow().arrange()),
         }
     }
+}
+
+/// Returns the group under its new name, unless that was refused.
+fn rename_group(cx: Cx<'_>, graph_doc: ControllerDocument<'_>, old: &str, name: &str) -> Option<ControllerPart> {
+    let change = graph_doc.rename_group(old, name.trim());
+    let renamed = change.is_ok().then(|| (ControllerPartKind::Group, name.trim().to_owned()));
+    cx.ask(Request::Apply(change));
+    renamed
 }
 
 fn follow_number(cx: Cx<'_>, document: &Document, inlet: &Inlet, edit: Option<NumberEdit>) {

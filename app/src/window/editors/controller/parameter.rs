@@ -14,8 +14,8 @@ use crate::window::shared::display;
 impl ControllerInspector<'_> {
     pub(super) fn parameter(&self, ui: &mut Ui, unit: &ControllerUnit, form: &JsonForm<'_>) {
         let default = form.number_of("default").unwrap_or_default();
-        if form.optional(ui, "range", "Has a range", pair([default.min(-1.0), default.max(1.0)])) {
-            form.pair(ui, "range", "Range", [-1.0, 1.0], ["Least", "Most"], "");
+        if form.optional(ui, "range", "Limit range", pair([default.min(-1.0), default.max(1.0)])) {
+            form.pair(ui, "range", "Range", [-1.0, 1.0], ["Minimum", "Maximum"], "");
         }
         section(ui, "From the profile stack");
         self.stack_verdict(&unit.name).iter().for_each(|verdict| _ = ui.label(verdict));

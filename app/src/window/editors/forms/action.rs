@@ -14,6 +14,17 @@ use crate::window::context::Request;
 impl JsonForm<'_> {
     /// `none` is the label of an entry that removes the field.
     pub fn action(&self, ui: &mut Ui, label: &str, none: Option<&str>) {
+        self.action_with(ui, label, none, |change, edits, _| change.edit(self.document.path(), edits));
+    }
+
+    /// Like [`Self::action`], but `complete` adds this file's edits to the change. It also gets the behaviour's name.
+    pub fn action_with(
+        &self,
+        ui: &mut Ui,
+        label: &str,
+        none: Option<&str>,
+        complete: impl Fn(Change, Vec<Edit>, Option<&str>) -> Change,
+    ) {
         let (project, list) = (self.cx.editor.project(), self.at("do"));
         let names: Vec<_> = project.of_kind(Kind::Behaviour).map(|behaviour| &**behaviour.name()).collect();
         let has_steps = list.node().is_some_and(|node| matches!(node.content, Content::List(_)));
@@ -23,10 +34,14 @@ impl JsonForm<'_> {
         } else {
             self.field(ui, "do", label, |ui| self.asset_picker(ui, "do", label, (Kind::Behaviour, &names), none))
         };
-        match pick {
-            Some(Pick::New(name)) => self.cx.ask(Request::Apply(self.doing_new(&name, has_steps))),
-            Some(pick) => self.cx.apply(list.change("Change", self.doing(pick.into_name().as_deref()))),
-            None => {}
+        if let Some(pick) = pick {
+            let change = match &pick {
+                Pick::New(name) => self.new_behaviour(name, has_steps),
+                _ => Ok(Change::new("Change the behaviour")),
+            };
+            let name = pick.into_name();
+            let name = name.as_deref();
+            self.cx.ask(Request::Apply(change.map(|change| complete(change, self.doing(name), name))));
         }
         self.arguments(ui);
     }
@@ -56,7 +71,7 @@ impl JsonForm<'_> {
     }
 
     /// The edits that name a behaviour, and drop the keys beside it that no longer apply.
-    fn doing(&self, name: Option<&str>) -> Vec<Edit> {
+    pub(super) fn doing(&self, name: Option<&str>) -> Vec<Edit> {
         let behaviour = name.and_then(|name| self.cx.editor.project().find(Kind::Behaviour, name));
         let (with, declared) = (self.at("with"), behaviour.map(|behaviour| declared_in(behaviour)).unwrap_or_default());
         let (kept, stray): (Vec<_>, Vec<_>) =
@@ -68,14 +83,14 @@ impl JsonForm<'_> {
         removed.into_iter().map(Edit::Remove).chain(named).collect()
     }
 
-    /// Makes a behaviour and names it here. Steps in place move into it.
-    fn doing_new(&self, name: &str, has_steps: bool) -> Result<Change, String> {
+    /// Makes a behaviour. Steps in place move into it.
+    fn new_behaviour(&self, name: &str, has_steps: bool) -> Result<Change, String> {
         let path = assets::new_path(self.cx.editor.project(), Kind::Behaviour, name)?;
         let moved = [("do", "steps"), ("interruptible", "interruptible")].into_iter();
         let text = match has_steps {
             true => assets::file_text(moved.filter_map(|(from, to)| Some((to, self.get(from)?.to_value()))).collect()),
             false => assets::template(Kind::Behaviour),
         };
-        Ok(Change::new("New behaviour").write(&path, text).edit(self.document.path(), self.doing(Some(name))))
+        Ok(Change::new("New behaviour").write(&path, text))
     }
 }

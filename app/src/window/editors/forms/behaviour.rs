@@ -7,7 +7,7 @@ use super::{JsonForm, parameters, steps};
 use crate::window::shared::display;
 
 pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
-    form.switch(ui, "interruptible", "Can be interrupted", true);
+    form.switch(ui, "interruptible", "Interruptible", true);
     form.colour(ui, "colour", "Timeline colour");
     section(ui, "Parameters");
     parameters::show(ui, &form.at("parameters"));

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     let Some(character) = draft.characters.get(form.document.name()) else { return };
     let names = |kind: Kind| project.of_kind(kind).map(|document| &**document.name()).collect::<Vec<_>>();
     let model = form.text_of("like").and_then(|name| draft.characters.get(name).map(|model| (name, model)));
-    form.asset(ui, "like", "Is like", Kind::Character, Some("Nobody"));
+    form.asset(ui, "like", "Based on", Kind::Character, Some("Nobody"));
     if let Some((name, _)) = model {
         hint(
             ui,
@@ -56,8 +56,8 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     section(ui, "Movement and looks");
     let plain = CharacterDef::plain(character.personality.clone());
     let model = model.map_or(&plain, |(_, model)| model);
-    form.formula(ui, "pace", "Metres a second", ExprContext::Alone, model.pace_m_per_s.source());
-    form.formula(ui, "reluctance", "Dislike of hard ground", ExprContext::Alone, model.reluctance.source());
+    form.formula(ui, "pace", "Speed (m/s)", ExprContext::Alone, model.pace_m_per_s.source());
+    form.formula(ui, "reluctance", "Terrain aversion", ExprContext::Alone, model.reluctance.source());
     form.colour(ui, "colour", "Colour");
     form.colour(ui, "tint", "Tint");
     form.formula(ui, "tint_amount", "Tint, 0 to 1", ExprContext::Alone, model.tint_amount.source());

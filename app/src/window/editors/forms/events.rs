@@ -51,8 +51,8 @@ fn event(ui: &mut Ui, entry: &JsonForm<'_>, id: EventId, uses: &[EventUse]) {
         from_left(ui, |ui| ui.add(egui::Label::new(RichText::new(name).font(font::strong())).truncate()));
     });
     let sender = if is_built_in { "Mien itself" } else { "Nothing in the project" };
-    links(ui, cx, "Sent by", uses.iter().filter(|each| each.role == EventRole::Sender), sender);
-    links(ui, cx, "Listened for by", uses.iter().filter(|each| each.role == EventRole::Listener), "Nothing");
+    links(ui, cx, "Senders", uses.iter().filter(|each| each.role == EventRole::Sender), sender);
+    links(ui, cx, "Listeners", uses.iter().filter(|each| each.role == EventRole::Listener), "Nothing");
     if !is_built_in {
         row(ui, "Noticed by", |ui| reach(ui, entry, id));
     }

@@ -247,6 +247,31 @@ impl JsonForm<'_> {
         hint: &str,
         status: &dyn Fn(&Expr) -> Option<String>,
     ) -> Option<Option<Value>> {
+        let source = self.source_of(key).unwrap_or_default();
+        let typed = self.expression_row(ui, label, &source, context, hint, status);
+        // The field shows what is wrong with the expression, but not what is wrong with having one here.
+        let is_sound = || {
+            let vocabulary = &self.cx.draft().vocabulary;
+            source.is_empty()
+                || check_expression_with(vocabulary, context, &self.parameters_in_scope(), &source).is_ok()
+        };
+        let field = self.at(key);
+        field.show_problems(ui, "within", field.diagnostics().iter().filter(|_| is_sound()));
+        if field.is_revealed() {
+            ui.scroll_to_cursor(Some(egui::Align::Center));
+        }
+        typed
+    }
+
+    pub(super) fn expression_row(
+        &self,
+        ui: &mut Ui,
+        label: &str,
+        source: &str,
+        context: ExprContext,
+        hint: &str,
+        status: &dyn Fn(&Expr) -> Option<String>,
+    ) -> Option<Option<Value>> {
         let (vocabulary, parameters) = (&self.cx.draft().vocabulary, self.parameters_in_scope());
         let spots = spot_names(context);
         let names = completions(vocabulary, context)
@@ -279,14 +304,7 @@ impl JsonForm<'_> {
                 .map(|expr| status(&expr))
                 .map_err(|problem| display::remedy(&problem.to_string()))
         };
-        let source = self.source_of(key).unwrap_or_default();
-        let typed = row(ui, label, |ui| ExpressionField::new(label, &source, &names, &check).hint(hint).show(ui));
-        // The field shows what is wrong with the expression, but not what is wrong with having one here.
-        if !self.at(key).diagnostics().is_empty() && check(&source).is_ok() {
-            self.at(key).problems_within(ui);
-        } else if self.at(key).is_revealed() {
-            ui.scroll_to_cursor(Some(egui::Align::Center));
-        }
+        let typed = row(ui, label, |ui| ExpressionField::new(label, source, &names, &check).hint(hint).show(ui));
         typed.map(|typed| {
             let plain = typed.trim().parse::<Value>().ok().filter(|value| value.is_number() || value.is_boolean());
             plain.or((!typed.trim().is_empty()).then(|| json!(typed.trim())))

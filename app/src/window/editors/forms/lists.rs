@@ -3,8 +3,8 @@
 use egui::{Align, Layout, RichText, Sense, Ui, vec2};
 use mien_base::ids::free_name;
 use mien_editor::assets::with_article;
-use mien_json::Edit;
 use mien_json::diagnostic::quoted;
+use mien_json::{Edit, JsonNode};
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, Chip, NamePicker, Pick, TextField, card, row};
@@ -13,9 +13,9 @@ use mien_widgets::{Icon, Theme};
 use serde_json::{Value, json};
 
 use super::JsonForm;
+use super::list_editing::ListEditor;
 use crate::window::context::Request;
 use crate::window::shared::display;
-use crate::window::shared::ui_helpers::{from_left, from_right};
 
 /// A map of named things, each on a card that opens.
 pub(super) struct CardList<'a> {
@@ -68,33 +68,40 @@ impl JsonForm<'_> {
     pub(super) fn cards(&self, ui: &mut Ui, cards: CardList<'_>, fields: impl Fn(&mut Ui, &JsonForm<'_>)) {
         let names: Vec<_> = self.members().map(|member| &*member.key).collect();
         let open_id = |ui: &Ui, name: &str| ui.id().with((&self.pointer, name));
-        for (index, &name) in names.iter().enumerate() {
+        // Feeling rules and goal rules have the same fields.
+        let is_rule = |noun: &str| matches!(noun, "feeling rule" | "goal rule");
+        let fits = |noun: &str, _: &JsonNode| noun == cards.noun || is_rule(noun) && is_rule(cards.noun);
+        let mut editor = ListEditor::new(self, cards.noun, true, &fits);
+        for name in names {
             let (entry, id) = (self.at(name), open_id(ui, name));
             let mut is_open = entry.is_revealed() || ui.data(|memory| memory.get_temp(id)).unwrap_or(false);
             let renamed = ui.push_id(id, |ui| {
                 card(ui, |ui| {
-                    is_open ^=
-                        entry.card_header(ui, name, is_open, names.get(index + 1).map(|next| self.at(next)), index > 0);
-                    let summary = (cards.summary)(&entry);
-                    if !summary.is_empty()
-                        && ui.add(egui::Label::new(RichText::new(summary)).wrap().sense(Sense::CLICK)).clicked()
-                    {
-                        is_open = !is_open;
-                    }
-                    is_open.then(|| {
+                    is_open ^= editor.header(ui, name, |ui| entry.card_title(ui, name, is_open));
+                    let renamed = is_open.then(|| {
                         let is_new = ui.data_mut(|memory| memory.remove_temp(id.with("is new"))).unwrap_or(false);
                         let renamed = entry.focused_name_field(ui, cards.space.clone(), is_new);
                         fields(ui, &entry);
                         entry.note(ui);
                         entry.own_problems(ui);
                         renamed
-                    })?
+                    });
+                    // It follows the fields, which would move as it grows.
+                    let summary = (cards.summary)(&entry);
+                    if !summary.is_empty()
+                        && ui.add(egui::Label::new(RichText::new(summary)).wrap().sense(Sense::CLICK)).clicked()
+                    {
+                        is_open = true;
+                    }
+                    renamed.flatten()
                 })
             });
+            editor.end_item(renamed.inner.response.rect);
             let ids = [Some(id), renamed.inner.inner.map(|name| open_id(ui, &name))];
             ui.data_mut(|memory| ids.into_iter().flatten().for_each(|id| _ = memory.insert_temp(id, is_open)));
         }
-        if ui.add(Button::link(&format!("Add {}", with_article(cards.noun))).with_icon(Icon::Plus)).clicked() {
+        let add = format!("Add {}", with_article(cards.noun));
+        if editor.footer(ui, |ui| ui.add(Button::link(&add).with_icon(Icon::Plus)).clicked()) {
             let name = free_name(&format!("new {}", cards.noun), |name| self.get(name).is_some());
             self.cx.apply(self.at(&name).change("Add", [Edit::Set(self.pointer.key(&name), cards.template)]));
             let id = open_id(ui, &name);
@@ -105,52 +112,15 @@ impl JsonForm<'_> {
     }
 
     /// Returns whether the user toggled the card.
-    fn card_header(
-        &self,
-        ui: &mut Ui,
-        name: &str,
-        is_open: bool,
-        next: Option<JsonForm<'_>>,
-        has_previous: bool,
-    ) -> bool {
-        let theme = Theme::of(ui.ctx());
-        self.header(ui, name, next, has_previous, |ui| {
-            let (icon, verb) = if is_open { (Icon::ChevronDown, "Close") } else { (Icon::ChevronRight, "Edit") };
-            let toggled = ui.add(Button::icon(icon, &format!("{verb} {name}"))).clicked();
-            if let Some(severity) = self.diagnostics().iter().map(display::severity).max() {
-                severity.icon().show(ui, space::ICON, severity.color(theme));
-            }
-            toggled
-                | ui.add(egui::Label::new(RichText::new(name).font(font::strong())).truncate().sense(Sense::CLICK))
-                    .clicked()
-        })
-    }
-
-    /// A line with buttons on the right that move this thing among its neighbours, and remove it.
-    fn header<T>(
-        &self,
-        ui: &mut Ui,
-        name: &str,
-        next: Option<JsonForm<'_>>,
-        has_previous: bool,
-        title: impl FnOnce(&mut Ui) -> T,
-    ) -> T {
-        from_right(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            if ui.add(Button::icon(Icon::Trash, &format!("Remove {name}"))).clicked() {
-                self.remove();
-            }
-            for (icon, direction, mover) in
-                [(Icon::ArrowDown, "down", next), (Icon::ArrowUp, "up", has_previous.then(|| self.clone()))]
-            {
-                if let Some(mover) =
-                    mover.filter(|_| ui.add(Button::icon(icon, &format!("Move {name} {direction}"))).clicked())
-                {
-                    self.cx.apply(self.change("Move", [Edit::MoveUp(mover.pointer)]));
-                }
-            }
-            from_left(ui, title)
-        })
+    fn card_title(&self, ui: &mut Ui, name: &str, is_open: bool) -> bool {
+        let (icon, verb) = if is_open { (Icon::ChevronDown, "Close") } else { (Icon::ChevronRight, "Edit") };
+        let toggled = ui.add(Button::icon(icon, &format!("{verb} {name}"))).clicked();
+        if let Some(severity) = self.diagnostics().iter().map(display::severity).max() {
+            let color = severity.color(Theme::of(ui.ctx()));
+            severity.icon().show(ui, space::ICON, color);
+        }
+        let title = egui::Label::new(RichText::new(name).font(font::strong())).truncate().sense(Sense::CLICK);
+        toggled | ui.add(title).clicked()
     }
 
     /// Returns the new name when one is typed.
@@ -188,12 +158,16 @@ impl JsonForm<'_> {
     pub(super) fn variants(
         &self,
         ui: &mut Ui,
-        add: &str,
+        noun: &str,
         variants: &[ItemType],
         fields: impl Fn(&mut Ui, &JsonForm<'_>, &str),
     ) {
-        let count = self.items().len();
-        for index in 0..count {
+        let fits = |_: &str, item: &JsonNode| {
+            let kind = item.get("type").and_then(JsonNode::text).unwrap_or_default().to_lowercase();
+            variants.iter().any(|variant| variant.template["type"] == kind)
+        };
+        let mut editor = ListEditor::new(self, noun, false, &fits);
+        for index in 0..self.items().len() {
             let item = self.nth(index);
             let kind = item.text_of("type").unwrap_or_default().to_lowercase();
             let label = variants
@@ -206,19 +180,19 @@ impl JsonForm<'_> {
                     .stroke((1.0, Theme::of(ui.ctx()).border))
                     .corner_radius(space::RADIUS_LARGE)
                     .inner_margin(space::S);
-                frame.show(ui, |ui| {
-                    item.header(ui, &title, (index + 1 < count).then(|| self.nth(index + 1)), index > 0, |ui| {
-                        ui.label(RichText::new(&title).font(font::strong()))
-                    });
+                let shown = frame.show(ui, |ui| {
+                    let words = egui::Label::new(RichText::new(&title).font(font::strong())).truncate();
+                    editor.header(ui, &title, |ui| ui.add(words));
                     fields(ui, &item, &kind);
                     item.at("type").problems_within(ui);
                     item.own_problems(ui);
                 });
+                editor.end_item(shown.response.rect);
             });
         }
-        let picked = NamePicker::adder(add)
-            .show(ui, &variants.iter().map(|variant| variant.label).collect::<Vec<_>>())
-            .and_then(Pick::into_name);
+        let add = format!("Add {}", with_article(noun));
+        let labels: Vec<_> = variants.iter().map(|variant| variant.label).collect();
+        let picked = editor.footer(ui, |ui| NamePicker::adder(&add).show(ui, &labels)).and_then(Pick::into_name);
         if let Some(variant) = variants.iter().find(|variant| Some(variant.label) == picked.as_deref()) {
             self.push(variant.template.clone());
         }

@@ -39,8 +39,8 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     let vocabulary = &form.cx.draft().vocabulary;
     let cards = |noun, space: Namespace, summary| CardList { noun, template: json!({}), space: Some(space), summary };
     form.text(ui, "name", "Project name", "The folder's name");
-    form.asset(ui, "scenario", "Runs first", Kind::Scenario, Some("The first scenario"));
-    form.asset(ui, "controller", "Usual controller", Kind::Controller, Some("None"));
+    form.asset(ui, "scenario", "Start scenario", Kind::Scenario, Some("The first scenario"));
+    form.asset(ui, "controller", "Default controller", Kind::Controller, Some("None"));
     form.asset(ui, "language", "Language", Kind::Translation, Some("As written"));
 
     section(ui, "Facts");
@@ -109,16 +109,13 @@ fn scope_of(fact: &JsonForm<'_>) -> usize {
 
 fn fact(ui: &mut Ui, fact: &JsonForm<'_>) {
     let titles = SCOPES.map(|(word, _)| capitalised(word));
-    if let Some(choice) =
-        row(ui, "Belongs to", |ui| segmented(ui, &titles.each_ref().map(String::as_str), scope_of(fact)))
-    {
+    if let Some(choice) = row(ui, "Scope", |ui| segmented(ui, &titles.each_ref().map(String::as_str), scope_of(fact))) {
         fact.set("scope", json!(SCOPES[choice].0));
     }
     let is_truth = fact.get("default").is_some_and(|default| matches!(default.content, Content::Truth(_)));
     let party = ["who", "where"].into_iter().position(|word| fact.text_of("holds") == Some(word));
     let current = party.map_or(usize::from(is_truth), |party| party + 2);
-    if let Some(choice) = row(ui, "Holds", |ui| segmented(ui, &["A number", "True or false", "Who", "Where"], current))
-    {
+    if let Some(choice) = row(ui, "Type", |ui| segmented(ui, &["A number", "True or false", "Who", "Where"], current)) {
         let kinds =
             [("default", json!(0)), ("default", json!(false)), ("holds", json!("who")), ("holds", json!("where"))];
         let ((key, value), dropped) = (kinds[choice].clone(), ["holds", "default", "range"]);
@@ -132,14 +129,14 @@ fn fact(ui: &mut Ui, fact: &JsonForm<'_>) {
     fact.at("holds").problems_within(ui);
     if is_truth {
         let is_on = fact.number_of("default") != Some(0.0);
-        if let Some(is_on) = row(ui, "Starts true", |ui| toggle(ui, "Starts true", is_on)) {
+        if let Some(is_on) = row(ui, "Initially true", |ui| toggle(ui, "Initially true", is_on)) {
             fact.set("default", json!(is_on));
         }
         return;
     }
-    fact.number(ui, "default", "Starts at", 0.0, [f64::MIN, f64::MAX], "");
-    if fact.optional(ui, "range", "Has a range", json!([0, 100])) {
-        fact.pair(ui, "range", "Range", [0.0, 100.0], ["Lowest", "Highest"], "");
+    fact.number(ui, "default", "Initial value", 0.0, [f64::MIN, f64::MAX], "");
+    if fact.optional(ui, "range", "Limit range", json!([0, 100])) {
+        fact.pair(ui, "range", "Range", [0.0, 100.0], ["Minimum", "Maximum"], "");
     } else {
         hint(ui, "With a range, a fact can weigh on transitions like a trait.");
     }
@@ -163,7 +160,7 @@ fn opposite(ui: &mut Ui, entry: &JsonForm<'_>) {
 
 fn feeling(ui: &mut Ui, entry: &JsonForm<'_>, project: &JsonForm<'_>, context: ExprContext) {
     opposite(ui, entry);
-    entry.formula(ui, "rest", "Rests at", context, "0");
+    entry.formula(ui, "rest", "Resting value", context, "0");
     for ((key, _, built_in), label) in SETTINGS.into_iter().zip(["Half-life in seconds", "Gain", "Threshold"]) {
         entry.formula(
             ui,

@@ -9,8 +9,10 @@ mod condition_words;
 mod events;
 mod fields;
 mod lines;
+mod list_editing;
 mod lists;
 mod manifest;
+mod multiple;
 mod parameters;
 mod profile;
 mod rules;
@@ -22,14 +24,15 @@ pub mod targets;
 mod translation;
 mod weights;
 
-use egui::{Frame, Margin, RichText, ScrollArea, Ui};
+use egui::{Frame, Margin, ScrollArea, Ui};
 use mien_editor::Change;
 use mien_json::diagnostic::Diagnostic;
 use mien_json::{Content, Edit, JsonNode, Member, Pointer, Segment};
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
+use mien_widgets::controls;
 use mien_widgets::theme::space;
-use mien_widgets::{Theme, controls};
+pub use multiple::MultiForm;
 use serde_json::Value;
 pub use steps::steps_in_brief;
 
@@ -190,7 +193,7 @@ impl<'a> JsonForm<'a> {
     }
 
     pub fn problems_within(&self, ui: &mut Ui) {
-        self.diagnostics().iter().for_each(|diagnostic| show_problem(ui, diagnostic));
+        self.show_problems(ui, "within", self.diagnostics().iter());
         if self.is_revealed() {
             ui.scroll_to_cursor(Some(egui::Align::Center));
         }
@@ -201,19 +204,23 @@ impl<'a> JsonForm<'a> {
         let Some(node) = self.node() else { return };
         let is_in_field =
             |diagnostic: &&Diagnostic| node.members().iter().any(|field| field.value.span.contains(diagnostic.span));
-        self.diagnostics()
-            .iter()
-            .filter(|diagnostic| !is_in_field(diagnostic))
-            .for_each(|diagnostic| show_problem(ui, diagnostic));
+        self.show_problems(ui, "own", self.diagnostics().iter().filter(|diagnostic| !is_in_field(diagnostic)));
+    }
+
+    fn show_problems<'d>(&self, ui: &mut Ui, sort: &str, problems: impl Iterator<Item = &'d Diagnostic>) {
+        let messages: Vec<_> =
+            problems.map(|problem| (display::severity(problem), display::message(problem))).collect();
+        controls::field_messages(ui, (&self.pointer, sort), &messages);
     }
 }
 
 /// An expression as it is typed, whether the file has it as text or as a plain value.
 pub fn source(node: &JsonNode) -> String {
-    node.text().map_or_else(|| mien_json::inline(&node.to_value()), str::to_owned)
-}
-
-fn show_problem(ui: &mut Ui, diagnostic: &Diagnostic) {
-    let color = display::severity(diagnostic).color(Theme::of(ui.ctx()));
-    ui.add(egui::Label::new(RichText::new(display::message(diagnostic)).size(12.0).color(color)).wrap());
+    match &node.content {
+        Content::Text(text) => text.to_string(),
+        Content::Number(number) => mien_widgets::numbers::exact(*number),
+        Content::Truth(truth) => truth.to_string(),
+        // Such a value is no expression, and its problem says so.
+        Content::Null | Content::List(_) | Content::Object(_) => String::new(),
+    }
 }

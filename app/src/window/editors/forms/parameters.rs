@@ -50,7 +50,7 @@ fn parameter(ui: &mut Ui, map: &JsonForm<'_>, name: &str, holds: Holds) {
         }
         ui.vertical(|ui| entry.name_field(ui, Some(Namespace::Parameter(map.document.name().clone()))));
     });
-    if let Some(choice) = row(ui, "Holds", |ui| segmented(ui, &KINDS.map(|(.., label)| label), holds as usize)) {
+    if let Some(choice) = row(ui, "Type", |ui| segmented(ui, &KINDS.map(|(.., label)| label), holds as usize)) {
         entry.put(if choice == 0 { json!(1) } else { json!({"holds": KINDS[choice].1}) });
     }
     match holds {

@@ -25,9 +25,9 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
     form.pick(ui, "kind", "Kind", &ProfileKind::ALL.map(ProfileKind::word), None);
     hint(ui, purpose_of(profile.kind));
     if profile.kind == ProfileKind::Temporary {
-        form.number(ui, "seconds", "Lasts", Profile::DEFAULT_SECONDS, [0.0, 1e9], "s");
+        form.number(ui, "seconds", "Duration", Profile::DEFAULT_SECONDS, [0.0, 1e9], "s");
         form.name_list(ui, "emoticons", "Emoticons", &[":)", ":(", ":D", ";)", ">:("], true);
-        form.event(ui, "event", "They send the event", Some("None"));
+        form.event(ui, "event", "Event sent", Some("None"));
     }
 
     let adjectives = |ui: &mut Ui| {

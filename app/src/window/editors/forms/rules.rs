@@ -5,7 +5,7 @@ use mien_json::Pointer;
 use mien_program::compile::ExprContext;
 use mien_program::defs::Dimension;
 use mien_program::files::format::Kind;
-use mien_widgets::controls::{Chip, MessageLevel, NamePicker, Pick, banner, hint, row, section, segmented};
+use mien_widgets::controls::{Chip, NamePicker, Pick, hint, row, section, segmented};
 use serde_json::json;
 
 use super::lists::{CardList, ItemType};
@@ -52,7 +52,7 @@ fn followers(ui: &mut Ui, form: &JsonForm<'_>) {
         cx.editor.project().of_kind(Kind::Character).map(|file| JsonForm::new(cx, file, Pointer::to(["rules"])));
     let place_in = |list: &JsonForm<'_>| list.items().iter().position(|item| item.text() == Some(name));
     let (following, others): (Vec<_>, Vec<_>) = lists.partition(|list| place_in(list).is_some());
-    row(ui, "Followed by", |ui| {
+    row(ui, "Used by", |ui| {
         ui.horizontal_wrapped(|ui| {
             for list in &following {
                 if Chip::new(list.document.name()).removable().show(ui).removed
@@ -66,16 +66,11 @@ fn followers(ui: &mut Ui, form: &JsonForm<'_>) {
             if let Some(list) = others.iter().find(|list| Some(&**list.document.name()) == picked.as_deref()) {
                 list.push(json!(name));
             }
+            if following.is_empty() {
+                hint(ui, "Nobody uses these rules yet, so they do nothing.");
+            }
         })
     });
-    if following.is_empty() {
-        banner(
-            ui,
-            MessageLevel::Info,
-            "Nobody follows these rules yet, so they do nothing. Add a character above.",
-            &[],
-        );
-    }
 }
 
 fn for_each_field(ui: &mut Ui, form: &JsonForm<'_>, label: &str) -> bool {
@@ -105,7 +100,7 @@ fn rule(ui: &mut Ui, form: &JsonForm<'_>) {
         ItemType { label: "Drop a goal", template: json!({"type": "drop"}) },
     ];
     effects.extend(shared_variants(form));
-    form.at("then").variants(ui, "Add an effect", &effects, |ui, form, kind| effect(ui, form, kind, context));
+    form.at("then").variants(ui, "effect", &effects, |ui, form, kind| effect(ui, form, kind, context));
 }
 
 fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
@@ -157,18 +152,18 @@ fn effect(ui: &mut Ui, form: &JsonForm<'_>, kind: &str, context: ExprContext) {
 }
 
 fn action_rule(ui: &mut Ui, form: &JsonForm<'_>) {
-    form.asset(ui, "goal", "For the goal", Kind::Goal, None);
+    form.asset(ui, "goal", "Goal", Kind::Goal, None);
     let context = ExprContext::ActionRule { ranges: for_each_field(ui, form, "Nearest other in") };
     form.condition(ui, "when", "Only when", context, None);
     form.action(ui, "Do", None);
-    form.switch(ui, "continues", "The goal goes on", false);
+    form.switch(ui, "continues", "Continue the goal", false);
     form.steps_in_place(ui);
 }
 
 pub fn show_goal(ui: &mut Ui, form: &JsonForm<'_>) {
-    form.asset(ui, "machine", "Pursued by", Kind::Machine, Some("Action rules"));
+    form.asset(ui, "machine", "Machine", Kind::Machine, Some("Action rules"));
     form.formula(ui, "priority", "Priority", ExprContext::Goal, "1");
-    form.switch(ui, "urgent", "Urgent: always first", false);
+    form.switch(ui, "urgent", "Urgent", false);
     form.condition(ui, "while", "Only while", ExprContext::Goal, None);
     let is_once = form.text_of("repeat").is_some_and(|word| word.eq_ignore_ascii_case("once"));
     let current = if form.number_of("repeat").is_some() { 2 } else { usize::from(is_once) };

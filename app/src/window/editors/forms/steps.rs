@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
         item("Leave the scene", json!({"type": "leave"})),
     ];
     types.extend(shared_variants(list));
-    list.variants(ui, "Add a step", &types, step);
+    list.variants(ui, "step", &types, step);
 }
 
 /// Such as "go to bar, say, emit noise". A longer list gives only its verbs, and then only the first of them.
@@ -152,9 +152,9 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
     let has_no_limit = form.get("until").is_some() && form.get("up_to").is_none();
     let duration = |ui: &mut Ui, default: &str| {
         form.formula(ui, "seconds", "Seconds", HERE, if has_no_limit { "no limit" } else { default });
-        form.formula(ui, "up_to", "Or at random, up to", HERE, "a fixed time");
+        form.formula(ui, "up_to", "Random maximum", HERE, "a fixed time");
     };
-    let pace = |ui: &mut Ui| form.formula(ui, "hurry", "Times the pace", HERE, "1");
+    let pace = |ui: &mut Ui| form.formula(ui, "hurry", "Speed factor", HERE, "1");
     let walk = |ui: &mut Ui, label: &str, default: &str| {
         form.formula(ui, "distance", label, HERE, default);
         pace(ui);
@@ -168,13 +168,13 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
         }
         "go_to" => {
             form.target_picker(ui, "target", "To", HERE, TargetKinds::Positions, "target");
-            walk(ui, "Metres short", "the personal distance");
+            walk(ui, "Stop short by (m)", "the personal distance");
         }
         "go_away" => {
             form.target_picker(ui, "target", "From", HERE, TargetKinds::Positions, "target");
-            walk(ui, "Metres", "10");
+            walk(ui, "Distance (m)", "10");
         }
-        "wander" => walk(ui, "Metres at most", "8"),
+        "wander" => walk(ui, "Radius (m)", "8"),
         "follow" => {
             let paths = form.target_names(HERE, TargetKinds::Paths);
             form.pick(ui, "path", "Path", &paths, None);
@@ -195,13 +195,13 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
             );
             form.at("lines").speech_lines(ui, "{target} is the one addressed");
             duration(ui, "20");
-            form.profile(ui, "profile", "Everyone loads", ProfileKind::Conversation);
+            form.profile(ui, "profile", "Shared profile", ProfileKind::Conversation);
         }
         "ask" => {
             form.at("line").question(ui);
             number_fact(ui, form);
             form.at("choices").answers(ui);
-            form.formula(ui, "seconds", "Seconds to wait", HERE, "10");
+            form.formula(ui, "seconds", "Timeout (s)", HERE, "10");
             form.formula(ui, "unanswered", "If unanswered", HERE, "0");
         }
         "sit" => {
@@ -225,13 +225,13 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
             let senses = form.cx.draft().vocabulary.senses.names().chain(["everyone"]).map(str::to_owned);
             let among: Vec<_> = senses.chain(form.target_names(HERE, TargetKinds::Parties)).collect();
             form.pick(ui, "among", "Among", &among, Some("Those in view"));
-            form.condition(ui, "when", "Only if", ExprContext::Pick, None);
-            form.formula(ui, "score", "Highest", ExprContext::Pick, "the nearest wins");
-            hint(ui, "Each is considered as the other. The winner becomes the target.");
+            form.condition(ui, "when", "Only when", ExprContext::Pick, None);
+            form.formula(ui, "score", "Score", ExprContext::Pick, "the nearest wins");
+            hint(ui, "Each is considered as the other. The highest score becomes the target.");
         }
         "queue" => {
             form.target_picker(ui, "at", "At", HERE, TargetKinds::Objects, "target");
-            form.formula(ui, "seconds", "Gives up after", HERE, "never");
+            form.formula(ui, "seconds", "Timeout (s)", HERE, "never");
         }
         "reserve" => form.target_picker(ui, "at", "At", HERE, TargetKinds::Objects, "target"),
         "release" => _ = hint(ui, "Gives up their turn at an object, and their reservation."),

@@ -17,24 +17,33 @@ use crate::window::shared::trait_order::own_traits_first;
 /// Weights can be typed far beyond this, but most lie within it.
 const DEFAULT_WEIGHTS: std::ops::RangeInclusive<f64> = 0.0..=3.0;
 
+pub(super) fn weight_row(label: &str, weight: f64) -> SliderRow<'_> {
+    SliderRow::new(label, weight, DEFAULT_WEIGHTS).step(0.05).typed_range(0.0..=limits::WEIGHT)
+}
+
 impl JsonForm<'_> {
     /// The `base`, `weights` and `times` of a transition or an idle behaviour.
     pub fn weights(&self, ui: &mut Ui, context: ExprContext) {
-        let (vocabulary, weights) = (&self.cx.draft().vocabulary, self.at("weights"));
+        let weights = self.at("weights");
         hint(ui, "More likely with");
         weights.shares(ui, true);
+        weights.adder(ui, "Add a trait or mood", &weights.unweighed(context), json!(1));
+        self.at("base").weight_slider(ui, "Base weight");
+        self.at("base").problems_within(ui);
+        self.formula(ui, "times", "Multiplier", context, "1");
+    }
+
+    /// The traits, feelings and facts that this map of weights could have, and has not.
+    pub(super) fn unweighed(&self, context: ExprContext) -> Vec<&str> {
+        let vocabulary = &self.cx.draft().vocabulary;
         let poles = vocabulary
             .poles()
             .filter(|pole| context.subject().is_some() || !matches!(pole.dimension, Dimension::Attitude(_)));
         let facts = vocabulary.facts.iter().filter(|(.., fact)| fact.range.is_some()).map(|(_, name, _)| name);
         let is_weighed = |name: &str| {
-            weights.members().any(|member| vocabulary.pole(&member.key).map_or(&*member.key, |pole| &pole.name) == name)
+            self.members().any(|member| vocabulary.pole(&member.key).map_or(&*member.key, |pole| &pole.name) == name)
         };
-        let offered: Vec<_> = poles.map(|pole| &pole.name).chain(facts).filter(|name| !is_weighed(name)).collect();
-        weights.adder(ui, "Add a trait or mood", &offered, json!(1));
-        self.at("base").weight_slider(ui, "Base, for anyone");
-        self.at("base").problems_within(ui);
-        self.formula(ui, "times", "Times", context, "1");
+        poles.map(|pole| &pole.name).chain(facts).map(|name| &**name).filter(|name| !is_weighed(name)).collect()
     }
 
     /// A slider for each name here.
@@ -47,10 +56,7 @@ impl JsonForm<'_> {
 
     fn weight_slider(&self, ui: &mut Ui, label: &str) {
         let value = self.node().and_then(|node| node.number()).unwrap_or_default();
-        self.follow(
-            SliderRow::new(label, value, DEFAULT_WEIGHTS).step(0.05).typed_range(0.0..=limits::WEIGHT).show(ui),
-            mien_json::number,
-        );
+        self.follow(weight_row(label, value).show(ui), mien_json::number);
     }
 
     /// Adds one of `names` here, with `value`.

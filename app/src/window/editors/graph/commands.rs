@@ -60,7 +60,7 @@ impl<S: CanvasPartKind> GraphEditor<S> {
             Arrange => {
                 let parts = graph_doc.places().map(|(kind, name, _)| (kind, name.to_owned()));
                 let places = arranged().into_iter().map(|at| at.map(|coordinate| coordinate as f32));
-                cx.apply(graph_doc.move_parts(command.label(), parts.zip(places)));
+                cx.apply(graph_doc.arrange(command.label(), parts.zip(places)));
                 self.canvas.fit();
             }
             SelectAll => self.canvas.select_all(),

@@ -6,7 +6,7 @@ mod state;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
 pub use ids::{CanvasIds, CanvasPartKind, point};
-use mien_editor::graph_document::{GraphDocument, PartSet};
+use mien_editor::graph_document::{GraphDocument, PartKind, PartSet};
 use mien_json::Pointer;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
@@ -105,7 +105,7 @@ impl<S: CanvasPartKind> GraphEditor<S> {
                 }
             }
             let debugging: &[_] = match (S::KIND, request.item) {
-                (Kind::Machine, _) if part.is_some_and(|(kind, _)| !S::LISTED.contains(kind)) => return,
+                _ if part.is_some_and(|(kind, _)| !S::LISTED.contains(kind)) => return,
                 (Kind::Machine, Some(CanvasItem::Node(_))) => &[DebugCommand::Breakpoint],
                 (Kind::Machine, Some(CanvasItem::Edge(_))) => &[DebugCommand::Breakpoint, DebugCommand::WhyNot],
                 (_, Some(CanvasItem::Node(_))) => &[DebugCommand::Watch],
@@ -148,37 +148,44 @@ impl<S: CanvasPartKind> GraphEditor<S> {
         }
     }
 
-    /// Shows the inspector. `fields` gets the one selected part, unless it is a note, or `None` for the whole file.
+    /// Shows the inspector. `fields` gets the selected parts, unless that is one note. With none, it is for the file.
     pub fn inspect(
         &mut self,
         ui: &mut Ui,
         cx: Cx<'_>,
         document: &Document,
-        fields: impl FnOnce(&mut Ui, Option<&(S, String)>),
+        fields: impl FnOnce(&mut Ui, &[(S, String)]),
     ) {
         let mut selected = self.selected();
         let exists = |kind: S, name: &str| document.root().is_some_and(|root| root.at(&kind.pointer(name)).is_some());
         selected.retain(|(kind, name)| !S::LISTED.contains(kind) || exists(*kind, name));
-        if selected.len() > 1 {
-            heading(ui, &format!("{} things selected", selected.len()), "");
-            hint(ui, "Drag, copy, duplicate or delete them together. Select one to see its fields.");
-            let group = CanvasCommand::Group;
-            let has_nodes = self.canvas.selection.iter().any(|item| matches!(item, CanvasItem::Node(_)));
-            if S::KIND == Kind::Machine && has_nodes && ui.add(Button::link(group.label())).clicked() {
-                cx.ask(Request::Command(WindowCommand::Canvas(group)));
-            }
-            return;
-        }
-        let part = selected.pop_first();
-        ui.push_id((document.path(), part.clone().map(|part| self.ids.item(part))), |ui| {
-            scrolling(ui, |ui| match &part {
-                Some((kind, name)) if *kind == S::NOTE => {
+        let parts = Vec::from_iter(selected);
+        let items: Vec<_> = parts.iter().map(|part| self.ids.item(part.clone())).collect();
+        ui.push_id((document.path(), items), |ui| {
+            scrolling(ui, |ui| match &parts[..] {
+                [(kind, name)] if *kind == S::NOTE => {
                     heading(ui, "Note", "");
                     JsonForm::new(cx, document, kind.pointer(name)).paragraph(ui, "text", "Text");
                 }
-                part => fields(ui, part.as_ref()),
+                [] | [_] => fields(ui, &parts),
+                _ => {
+                    heading(ui, &format!("{} things selected", parts.len()), "");
+                    hint(ui, "A change to a field sets it for all of them.");
+                    fields(ui, &parts);
+                }
             })
         });
+    }
+}
+
+/// The names of the parts of one kind.
+pub fn names_of<S: PartKind>(parts: &[(S, String)], kind: S) -> Vec<&str> {
+    parts.iter().filter(|part| part.0 == kind).map(|(_, name)| name.as_str()).collect()
+}
+
+pub fn command_link(ui: &mut Ui, cx: Cx<'_>, command: CanvasCommand, label: &str) {
+    if ui.add(Button::link(label)).clicked() {
+        cx.ask(Request::Command(WindowCommand::Canvas(command)));
     }
 }
 

@@ -16,6 +16,9 @@ use crate::window::context::Cx;
 use crate::window::context::debug_marks::DebugMarks;
 use crate::window::editors::graph::{CanvasIds, point};
 
+/// The furthest that a bend or a label is drawn from its place, in canvas units.
+const MAX_OFFSET: f64 = 1e5;
+
 #[derive(Default)]
 pub(super) struct MachineGraph {
     /// The machine's states in their order, and then the marker for anywhere if it is shown.
@@ -156,7 +159,11 @@ impl MachineGraph {
         let entries = document.root().and_then(|root| root.get(MachinePartKind::Transition.key()));
         let edges = machine.transitions.iter().map(|(_, name, transition)| {
             let entry = entries.and_then(|entries| entries.get(name));
+            let route = file.routes.get(name);
+            let offset = |by: [f64; 2]| point(by.map(|along| along.clamp(-MAX_OFFSET, MAX_OFFSET))).to_vec2();
             TransitionEdge {
+                bend: route.and_then(|route| route.bend).map(offset),
+                label_offset: route.and_then(|route| route.label).map(offset),
                 id: ids.id((MachinePartKind::Transition, name.to_string())),
                 from: transition.from.map_or(machine.states.len(), Id::index),
                 to: transition.named_to.index(),

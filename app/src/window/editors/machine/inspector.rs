@@ -11,15 +11,15 @@ use mien_program::defs::AssumedScope;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
 use mien_program::defs::machine::{Machine, Transition, Weighing};
 use mien_program::files::project::Document;
-use mien_widgets::controls::{Button, MessageLevel, banner, chance_bar, heading, hint, row, section, toggle};
+use mien_widgets::controls::{MessageLevel, banner, chance_bar, heading, hint, row, section, toggle};
 use serde_json::json;
 
 use super::chances::rivals;
 use super::{MachineEditor, labels};
-use crate::window::context::command::{CanvasCommand, WindowCommand};
+use crate::window::context::command::CanvasCommand;
 use crate::window::context::{Cx, Request};
 use crate::window::editors::forms::JsonForm;
-use crate::window::editors::graph::{CanvasPartKind, name_field};
+use crate::window::editors::graph::{CanvasPartKind, command_link, name_field};
 use crate::window::shared::display;
 
 /// The inspector's view of a machine, with the selected character's values.
@@ -43,8 +43,12 @@ impl MachineEditor {
         self.graph_editor
             .undrawn_selection
             .take_if(|(kind, name)| *kind != MachinePartKind::Transition || machine.transitions.id(name).is_some());
-        self.graph_editor.inspect(ui, cx, document, |ui, part| {
-            let Some((kind, name)) = part else { return inspector.whole(ui) };
+        self.graph_editor.inspect(ui, cx, document, |ui, parts| {
+            let (kind, name) = match parts {
+                [] => return inspector.whole(ui),
+                [part] => part,
+                _ => return inspector.multiple(ui, parts),
+            };
             let form = JsonForm::new(cx, document, kind.pointer(name));
             match kind {
                 MachinePartKind::State => inspector.state(ui, &form, name),
@@ -68,7 +72,7 @@ impl MachineInspector<'_> {
         ];
         heading(ui, self.document.name(), &size.join(", "));
         self.offer_use(ui);
-        form.pick(ui, "start", "Starts in", &machine.states.names().collect::<Vec<_>>(), None);
+        form.pick(ui, "start", "Initial state", &machine.states.names().collect::<Vec<_>>(), None);
         self.assumptions(ui, &machine.reads, machine.transitions.values());
         form.note(ui);
         hint(
@@ -165,19 +169,19 @@ impl MachineInspector<'_> {
         form.own_problems(ui);
         self.name_field(ui, MachinePartKind::State, name);
         if !state.is_parent || form.get("end").is_some() {
-            form.switch(ui, "end", "Is an end", false);
+            form.switch(ui, "end", "End state", false);
         }
-        if !is_start && row(ui, "Is the start", |ui| toggle(ui, "Is the start", false)).is_some() {
+        if !is_start && row(ui, "Start state", |ui| toggle(ui, "Start state", false)).is_some() {
             self.root().set("start", json!(name));
         }
         let parents: Vec<_> = self.graph_doc.possible_parents(id).collect();
-        if let Some(pick) = form.picker(ui, "in", "In", &parents, Some("No other state")) {
+        if let Some(pick) = form.picker(ui, "in", "Parent", &parents, Some("No other state")) {
             self.cx.apply(self.graph_doc.nest(id, pick.into_name().and_then(|parent| machine.states.id(&parent))));
         }
         if state.is_parent || form.get("start").is_some() {
             let within = machine.states.iter().filter(|&(each, ..)| each != id && machine.is_within(each, id));
             let within: Vec<_> = within.map(|(_, name, _)| name).collect();
-            form.pick(ui, "start", "Starts in", &within, within.is_empty().then_some("Nothing"));
+            form.pick(ui, "start", "Initial state", &within, within.is_empty().then_some("Nothing"));
         }
         let tags: std::collections::BTreeSet<_> =
             machine.states.values().flat_map(|state| &state.tags).map(|tag| &**tag).collect();
@@ -186,9 +190,7 @@ impl MachineInspector<'_> {
         if state.is_parent {
             hint(ui, "Its transitions are offered in every state within it.");
             for command in [CanvasCommand::Fold, CanvasCommand::Ungroup] {
-                if ui.add(Button::link(command.label())).clicked() {
-                    self.cx.ask(Request::Command(WindowCommand::Canvas(command)));
-                }
+                command_link(ui, self.cx, command, command.label());
             }
         }
         self.draws(ui, id);

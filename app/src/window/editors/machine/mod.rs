@@ -7,6 +7,7 @@ pub mod grid;
 mod heat;
 mod inspector;
 mod labels;
+mod multiple;
 mod placement;
 mod transition;
 
@@ -21,7 +22,7 @@ use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_replay::part::ProjectPart;
 use mien_widgets::Icon;
-use mien_widgets::canvas::{self, CanvasAction, CanvasItem, EdgeEnd, MachineAction};
+use mien_widgets::canvas::{self, CanvasAction, CanvasItem, EdgeEnd, MachineAction, RouteEdit, RoutePart};
 use mien_widgets::controls::{Button, segmented, short_hint};
 
 use super::graph::{CanvasPartKind, GraphEditor};
@@ -133,6 +134,18 @@ impl MachineEditor {
                 self.graph_editor.select([(MachinePartKind::Anywhere, ANYWHERE.to_owned())]);
             }
             MachineAction::SwitchFold(id) => self.graph.switch_fold(id),
+            MachineAction::Route { edge, part, edit } => {
+                let Some((_, transition)) = ids.part(CanvasItem::Edge(edge)) else { return };
+                let change = |offset: egui::Vec2| match part {
+                    RoutePart::Bend => graph_doc.bend(transition, offset.into()),
+                    RoutePart::Label => graph_doc.move_label(transition, offset.into()),
+                };
+                match edit {
+                    RouteEdit::Dragged(offset) => cx.ask(Request::Preview(change(offset))),
+                    RouteEdit::Dropped(offset) => cx.apply(change(offset)),
+                    RouteEdit::Cancelled => cx.ask(Request::AbortGesture),
+                }
+            }
             MachineAction::Connect { from, to } => {
                 let Some((from, (_, to))) = node(from).zip(node(to)) else { return };
                 let (change, transition) = graph_doc.connect(from, to);

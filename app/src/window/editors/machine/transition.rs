@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 use mien_base::ids::TransitionId;
+use mien_editor::Change;
 use mien_editor::graph_document::{GraphDocument, PartKind, PartSet};
 use mien_editor::machine::MachinePartKind;
 use mien_json::Edit;
@@ -9,6 +10,7 @@ use mien_program::compile::ExprContext;
 use mien_program::defs::machine::{Weighing, vars_of};
 use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, NamePicker, Pick, card, heading, hint, row, section};
+use mien_widgets::numbers::fixed;
 use mien_widgets::theme::font;
 use serde_json::{Value, json};
 
@@ -31,21 +33,21 @@ impl MachineInspector<'_> {
         let from = form.text_of("from").unwrap_or(if is_from_anywhere { "anywhere" } else { "?" });
         heading(ui, name, &format!("{from} → {}", form.text_of("to").unwrap_or("?")));
         form.own_problems(ui);
-        let in_machine = if machine.awaited.is_empty() { ExprContext::Goal } else { ExprContext::Step };
-        let context =
-            if form.text_of("on").is_some_and(|event| event != FAILED) { ExprContext::Reaction } else { in_machine };
-        self.trigger(ui, form, name, in_machine);
-        form.action(ui, "Does", Some("Nothing"));
+        let context = self.context_of(form);
+        self.trigger(ui, form, name, self.context());
+        form.action_with(ui, "Does", Some("Nothing"), |change, edits, behaviour| {
+            self.graph_doc.edit_and_name(self.cx.editor.project(), change, name, edits, behaviour)
+        });
         form.condition(ui, "when", "Only when", context, Some(&self.scope));
         form.weights(ui, context);
         if let Some(id) = id {
             let transition = &machine.transitions[id];
-            card(ui, |ui| self.explain(ui, id));
             self.assumptions(ui, &vars_of([&transition.choice].into_iter()), [transition].into_iter());
+            card(ui, |ui| self.explain(ui, id));
         }
         form.steps_in_place(ui);
         if !form.at("do").items().is_empty() || form.get("interruptible").is_some() {
-            form.switch(ui, "interruptible", "Can be interrupted", true);
+            form.switch(ui, "interruptible", "Interruptible", true);
         }
         section(ui, "More");
         self.name_field(ui, MachinePartKind::Transition, name);
@@ -59,11 +61,33 @@ impl MachineInspector<'_> {
         if let Some(state) = form.picker(ui, "to", "To", &states, None).and_then(Pick::into_name) {
             self.cx.apply(self.graph_doc.set_destination(name, &state));
         }
-        form.asset(ui, "run", "Then runs", Kind::Machine, Some("No other machine"));
+        form.asset(ui, "run", "Submachine", Kind::Machine, Some("None"));
         form.switch(ui, "locked", "Locked", false);
         form.note(ui);
+        self.offer_route_reset(ui, &[name]);
         if ui.add(Button::link("Delete this transition")).clicked() {
             self.cx.apply(self.graph_doc.delete(&PartSet::from([(MachinePartKind::Transition, name.to_owned())])));
+        }
+    }
+
+    /// What the expressions of a transition without an event can read.
+    pub fn context(&self) -> ExprContext {
+        if self.machine.awaited.is_empty() { ExprContext::Goal } else { ExprContext::Step }
+    }
+
+    pub fn context_of(&self, transition: &JsonForm<'_>) -> ExprContext {
+        if transition.text_of("on").is_some_and(|event| event != FAILED) {
+            ExprContext::Reaction
+        } else {
+            self.context()
+        }
+    }
+
+    pub fn offer_route_reset(&self, ui: &mut Ui, transitions: &[&str]) {
+        if transitions.iter().any(|name| self.graph_doc.has_route(name))
+            && ui.add(Button::link("Reset the curve and label")).clicked()
+        {
+            self.cx.apply(self.graph_doc.reset_routes(transitions));
         }
     }
 
@@ -73,41 +97,42 @@ impl MachineInspector<'_> {
             Some(_) => Some(EVENT),
             None => form.get("after").map(|_| TIMER),
         };
-        let picker = NamePicker::new("Waits for", current).allow_none("Nothing");
-        if let Some(pick) = row(ui, "Waits for", |ui| picker.show(ui, &[EVENT, TIMER, FAILURE])) {
+        let picker = NamePicker::new("Trigger", current).allow_none("Nothing");
+        if let Some(pick) = row(ui, "Trigger", |ui| picker.show(ui, &[EVENT, TIMER, FAILURE])) {
             let vocabulary = &self.cx.draft().vocabulary;
             let own_event = vocabulary.events.iter().find(|&(id, ..)| !vocabulary.is_built_in_event(id));
-            self.set_trigger(
-                name,
-                pick.into_name().map(|kind| match kind.as_str() {
-                    TIMER => ("after", json!(NEW_DELAY_S)),
-                    FAILURE => ("on", json!(FAILED)),
-                    _ => ("on", json!(own_event.map_or("touched", |(_, name, _)| name))),
-                }),
-            );
+            let (trigger, purpose) = match pick.into_name().as_deref() {
+                None => (None, None),
+                Some(TIMER) => (Some(("after", json!(NEW_DELAY_S))), Some("time out")),
+                Some(FAILURE) => (Some(("on", json!(FAILED))), Some("on failure")),
+                // This event only stands in until one is chosen, so it names nothing.
+                Some(_) => (Some(("on", json!(own_event.map_or("touched", |(_, name, _)| name)))), None),
+            };
+            self.set_trigger(name, trigger, purpose);
         }
         if current == Some(EVENT)
             && let Some(event) = form.event_picker(ui, "on", "On", None).and_then(Pick::into_name)
         {
-            self.set_trigger(name, Some(("on", json!(event))));
+            self.set_trigger(name, Some(("on", json!(event))), Some(&format!("on {event}")));
         }
         if current == Some(TIMER) {
-            form.formula_with(ui, "after", "Seconds in the state", context, |delay| match delay {
+            form.formula_with(ui, "after", "Delay (s)", context, |delay| match delay {
                 Some(delay) => form.set("after", delay),
-                None => self.set_trigger(name, None),
+                None => self.set_trigger(name, None, None),
             });
         } else {
             form.at("after").problems_within(ui);
         }
     }
 
-    /// Replaces a transition's `on` or `after` by this key and value.
-    fn set_trigger(&self, name: &str, trigger: Option<(&str, Value)>) {
+    /// Replaces a transition's `on` or `after` by this key and value. `purpose` may become its name.
+    fn set_trigger(&self, name: &str, trigger: Option<(&str, Value)>, purpose: Option<&str>) {
         let entry = MachinePartKind::Transition.pointer(name);
         let mut edits = self.graph_doc.unused_assumptions(|each| each == name);
         edits.extend(["on", "after"].map(|key| Edit::Remove(entry.key(key))));
         edits.extend(trigger.map(|(key, value)| Edit::Set(entry.key(key), value)));
-        self.cx.apply(self.graph_doc.change("Change the trigger", edits));
+        let change = Change::new("Change the trigger");
+        self.cx.apply(self.graph_doc.edit_and_name(self.cx.editor.project(), change, name, edits, purpose));
     }
 
     /// The chance term by term, and then what the run has seen.
@@ -123,11 +148,12 @@ impl MachineInspector<'_> {
         let terms = parts
             .terms()
             .iter()
-            .map(|term| format!("{} × {:.2} {}", number(term.weight), term.level(&self.scope), term.pole));
+            .map(|term| format!("{} × {} {}", number(term.weight), fixed(term.level(&self.scope), 2), term.pole));
         let mut sum = base.into_iter().chain(terms).collect::<Vec<_>>().join(" + ");
         if transition.choice.times.is_some() && !sum.is_empty() {
             sum = format!("({sum}) × {}", number(transition.choice.factor(&self.scope)));
         }
+        let total = fixed(weighing.total(), 2);
         let rivals = if transition.trigger.is_some() { "way out on this trigger" } else { "way out of its state" };
         hint(
             ui,
@@ -137,8 +163,8 @@ impl MachineInspector<'_> {
                 Some(_) if weighing.total() == 0.0 => {
                     format!("No open {rivals} has any weight, so they are equally likely.")
                 }
-                Some(_) if sum.is_empty() => format!("It has no weight, of {:.2} in all.", weighing.total()),
-                Some(weight) => format!("{sum} = {weight:.2}, of {:.2} in all", weighing.total()),
+                Some(_) if sum.is_empty() => format!("It has no weight, of {total} in all."),
+                Some(weight) => format!("{sum} = {}, of {total} in all", fixed(weight, 2)),
             },
         );
         let observation = observer(self.cx, self.document.name())(machine.transitions.name(id));

@@ -120,10 +120,11 @@ fn part_menu(ui: &mut Ui, cx: Cx<'_>, part: &ProjectPart) {
 /// A weight, term by term. Nothing where no weight had a say.
 fn sum(odds: &OptionOdds, line: &ExplanationLine) -> Option<String> {
     let weight = odds.weight.filter(|_| !odds.terms.is_empty())?;
-    let number =
-        |value: f64| if value != 0.0 && value.abs() < 0.1 { format!("{value:.3}") } else { display::number(value) };
+    let number = display::number;
     let terms = odds.terms.iter().map(|term| match term.factors {
-        Some([weight, level]) => format!("{} × {level:.2} {}", number(weight), term.name),
+        Some([weight, level]) => {
+            format!("{} × {} {}", number(weight), mien_widgets::numbers::fixed(level, 2), term.name)
+        }
         None => format!("{} {}", number(term.value), term.name),
     });
     let joint = if matches!(line.part, Some(ProjectPart::Goal { .. })) { " × " } else { " + " };

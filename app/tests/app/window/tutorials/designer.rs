@@ -31,7 +31,7 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     window.create("character", "shopkeeper");
     window.click("Tab stage");
     window.reach("Anna").click("Anna");
-    window.pick("Is", "shopkeeper");
+    window.pick("Character", "shopkeeper");
     window.fill("Name", "Mo");
     window.fill("Agreeableness value", "90");
     saying(&mut window, "name a price", "That is ten coins.");
@@ -58,7 +58,7 @@ fn a_shopkeeper_who_haggles_is_built_from_nothing_and_tuned() {
     window.picture("shopkeeper-machine");
 
     window.create("goal", "sell");
-    window.pick("Pursued by", "haggle");
+    window.pick("Machine", "haggle");
     window.create("rules", "trade");
     window.pick("Add a character", "shopkeeper");
     window.click("Add a feeling rule");

@@ -17,6 +17,8 @@ pub struct ControllerFile {
     pub outputs: Named<OperandEntry>,
     /// Where each node is drawn. It has no effect on what the controller does.
     pub layout: Named<[f64; 2]>,
+    /// Frames on the canvas, each round nodes that are named as in `layout`. They have no effect on what it does.
+    pub groups: Named<Vec<Text>>,
     /// Remarks pinned to the canvas.
     pub notes: Named<NoteEntry>,
 }

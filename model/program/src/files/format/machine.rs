@@ -17,6 +17,8 @@ pub struct MachineFile {
     pub assume: Named<Formula>,
     /// Where each state is drawn. It has no effect on what the machine does.
     pub layout: Named<[f64; 2]>,
+    /// How each transition is drawn, where that is not automatic. It has no effect on what the machine does.
+    pub routes: Named<RouteEntry>,
     /// Remarks pinned to the canvas.
     pub notes: Named<NoteEntry>,
 }
@@ -69,6 +71,16 @@ pub struct TransitionEntry {
     pub times: Option<Formula>,
     /// Keeps the tuner away from these weights.
     pub locked: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct RouteEntry {
+    /// The middle of its curve, from the point halfway between its states.
+    pub bend: Option<[f64; 2]>,
+    /// The middle of its label, from the middle of its curve.
+    pub label: Option<[f64; 2]>,
 }
 
 #[derive(Debug, Default, Deserialize)]

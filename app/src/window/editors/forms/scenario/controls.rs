@@ -46,14 +46,14 @@ pub(super) fn controls(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) {
 }
 
 fn slider_fields(ui: &mut Ui, form: &JsonForm<'_>, control: &Control) {
-    form.text(ui, "title", "Shown as", form.name());
+    form.text(ui, "title", "Display name", form.name());
     for (end, label) in ["Low end", "High end"].into_iter().enumerate() {
         if let Some(typed) = row(ui, label, |ui| TextField::new(label, &control.ends[end]).show(ui)) {
             form.set("ends", json!([0, 1].map(|at| if at == end { &*typed } else { &*control.ends[at] })));
         }
     }
-    form.pair(ui, "range", "Range", control.range, ["Least", "Most"], "");
-    form.number(ui, "default", "Starts at", control.default, control.range, "");
+    form.pair(ui, "range", "Range", control.range, ["Minimum", "Maximum"], "");
+    form.number(ui, "default", "Initial value", control.default, control.range, "");
     if let Some(end) = row(ui, "Harder end", |ui| segmented(ui, &["Low", "High"], control.is_harder_high.into())) {
         form.set_or_clear("harder", (end == 0).then(|| json!("low")));
     }
@@ -62,7 +62,7 @@ fn slider_fields(ui: &mut Ui, form: &JsonForm<'_>, control: &Control) {
 fn effects(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
     let (draft, vocabulary) = (form.cx.draft(), &form.cx.draft().vocabulary);
     let crowds: Vec<_> = scenario.crowds.iter().map(|crowd| &crowd.name).collect();
-    form.pick(ui, "crowd", "Sizes", &crowds, Some("No crowd"));
+    form.pick(ui, "crowd", "Crowd sized", &crowds, Some("No crowd"));
     who(ui, form, "Shifts");
     let adjectives = draft.profiles.iter().filter(|(.., profile)| profile.kind == ProfileKind::Adjective);
     let facts =
@@ -136,7 +136,7 @@ pub(super) fn levels(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) -> O
     let template = if levels.is_empty() { json!({}) } else { template };
     let wanted = Cell::new(None);
     root.at("levels").cards(ui, CardList { noun: "level", template, space: None, summary: &summary }, |ui, form| {
-        form.text(ui, "about", "In a few words", "What it is like");
+        form.text(ui, "about", "Description", "What it is like");
         level_values(ui, &form.at("values"), scenario);
         if ui.add(Button::link("Run this level").with_icon(Icon::Play)).clicked() {
             wanted.set(position(form).map(|index| index + 1));

@@ -82,7 +82,7 @@ fn outcomes(ui: &mut Ui, root: &JsonForm<'_>, scenario: &Scenario) {
             form.text(ui, "among", "Of 10", OutcomeDef::DEFAULT_AMONG);
             controls::who(ui, form, "Only");
             counted(ui, form);
-            form.number(ui, "seconds", "Sampled for", OutcomeDef::DEFAULT_SECONDS, OutcomeDef::SECONDS_RANGE, "s");
+            form.number(ui, "seconds", "Sample length", OutcomeDef::DEFAULT_SECONDS, OutcomeDef::SECONDS_RANGE, "s");
             let names: Vec<_> = scenario.exposure.controls.names().collect();
             form.pick(ui, "control", "Moved by", &names, Some("No control"));
         },
@@ -116,10 +116,10 @@ fn counted(ui: &mut Ui, form: &JsonForm<'_>) {
         form.cx.apply(form.change("Change", wanted.into_iter().filter_map(edit)));
     }
     if counts_runs {
-        form.asset(ui, "machine", "Of the machine", Kind::Machine, None);
-        form.pick(ui, "reach", "That reach", &places_in(form, form.text_of("machine")), None);
+        form.asset(ui, "machine", "Machine", Kind::Machine, None);
+        form.pick(ui, "reach", "State reached", &places_in(form, form.text_of("machine")), None);
     } else {
-        form.asset(ui, "does", "Who begin to", Kind::Behaviour, None);
+        form.asset(ui, "does", "Behaviour", Kind::Behaviour, None);
     }
 }
 

@@ -1,15 +1,16 @@
 use egui::Ui;
 use glam::DVec2;
 use mien_base::limits;
+use mien_editor::assets;
 use mien_json::diagnostic::capitalised;
-use mien_json::{Pointer, number};
+use mien_json::{Edit, Pointer, number};
 use mien_program::compile::ExprContext;
 use mien_program::defs::personality::{DEFAULT_TRAIT, TRAIT_RANGE};
 use mien_program::defs::{Area, AreaKind, Scenario};
 use mien_program::files::format::{FactScope, Kind, ProfileKind};
 use mien_program::files::project::Document;
 use mien_widgets::Icon;
-use mien_widgets::controls::{Button, NumberField, TreeRow, heading, hint, row, scrolling, section};
+use mien_widgets::controls::{Button, NamePicker, NumberField, Pick, TreeRow, heading, hint, row, scrolling, section};
 use serde_json::json;
 
 use super::entries::{ScenarioEntry, ScenarioEntryKind};
@@ -54,7 +55,7 @@ impl ScenarioEditor {
             "Ground grows",
             json!(scenario.crowds.iter().map(|crowd| crowd.count).sum::<usize>().max(1)),
         ) {
-            form.number(ui, "room_for", "Room for", 1.0, [1.0, PEOPLE[1]], "");
+            form.number(ui, "room_for", "Capacity", 1.0, [1.0, PEOPLE[1]], "");
             hint(ui, "For a larger crowd than this, the scene is repeated in rows.");
         }
         form.note(ui);
@@ -105,7 +106,7 @@ impl ScenarioEditor {
         let middle: [f64; 2] = (scenario.size_m / 2.0).into();
         let position = |ui: &mut Ui| {
             form.pair(ui, "at", "Position", middle, ["East", "South"], "m");
-            form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
+            form.number(ui, "turn", "Rotation", 0.0, [-360.0, 360.0], "°");
         };
         match thing.kind {
             ScenarioEntryKind::User => {
@@ -116,9 +117,9 @@ impl ScenarioEditor {
                 if thing.kind == ScenarioEntryKind::Crowd {
                     crowd(ui, form, scenario)
                 } else {
-                    form.asset(ui, "character", "Is", Kind::Character, None)
+                    form.asset(ui, "character", "Character", Kind::Character, None)
                 }
-                if form.optional(ui, "at", "Has a place", json!(middle)) {
+                if form.optional(ui, "at", "Set position", json!(middle)) {
                     position(ui);
                     if thing.kind == ScenarioEntryKind::Crowd {
                         form.pair(ui, "size", "Size", [10.0; 2], ["Width", "Depth"], "m");
@@ -132,14 +133,14 @@ impl ScenarioEditor {
             ScenarioEntryKind::Stop => stop(ui, form),
             ScenarioEntryKind::Arrival => {
                 arrival(ui, form);
-                if form.optional(ui, "at", "Has a place", json!(middle)) {
+                if form.optional(ui, "at", "Set position", json!(middle)) {
                     position(ui);
                 } else {
                     hint(ui, "They appear at the first door.");
                 }
             }
             ScenarioEntryKind::Path => {
-                form.switch(ui, "loop", "Is a loop", false);
+                form.switch(ui, "loop", "Loop", false);
                 point_list(ui, &form.at("points"), "Add a point", ["east", "south"], middle.into());
             }
             ScenarioEntryKind::Event => scheduled_event(ui, form, scenario),
@@ -192,7 +193,7 @@ fn situations(ui: &mut Ui, situations: &JsonForm<'_>) {
         |ui, situation| {
             situation.pick(ui, "zone", "Where", &places, Some("Everywhere"));
             situation.condition(ui, "when", "Only when", ExprContext::Alone, None);
-            situation.profile(ui, "profile", "Everyone loads", ProfileKind::Situation);
+            situation.profile(ui, "profile", "Shared profile", ProfileKind::Situation);
             situation.at("roles").profiles_by_person(ui, ProfileKind::Role, "Role of", "Add a role for someone");
         },
     );
@@ -200,9 +201,9 @@ fn situations(ui: &mut Ui, situations: &JsonForm<'_>) {
 
 pub(super) fn stop(ui: &mut Ui, form: &JsonForm<'_>) {
     form.pair(ui, "at", "Position", [0.0; 2], ["East", "South"], "m");
-    form.number(ui, "wait", "Stays for", 0.0, SECONDS, "s");
-    if form.optional(ui, "turn", "Turns there", json!(0)) {
-        form.number(ui, "turn", "Turned", 0.0, [-360.0, 360.0], "°");
+    form.number(ui, "wait", "Wait", 0.0, SECONDS, "s");
+    if form.optional(ui, "turn", "Set rotation", json!(0)) {
+        form.number(ui, "turn", "Rotation", 0.0, [-360.0, 360.0], "°");
     }
 }
 
@@ -211,7 +212,7 @@ fn area(ui: &mut Ui, form: &JsonForm<'_>, kind: ScenarioEntryKind) {
     form.switch(ui, "round", "Round", false);
     form.colour(ui, "colour", "Colour");
     if matches!(kind, ScenarioEntryKind::Wall | ScenarioEntryKind::Object)
-        && form.optional(ui, "height", "Has a height", json!(2))
+        && form.optional(ui, "height", "Set height", json!(2))
     {
         form.number(ui, "height", "Height", 2.0, [0.05, 1000.0], "m");
     }
@@ -220,7 +221,7 @@ fn area(ui: &mut Ui, form: &JsonForm<'_>, kind: ScenarioEntryKind) {
             form.switch(ui, "low", "Low", false);
             hint(ui, "People can see over a low wall, but not cross it.");
         }
-        ScenarioEntryKind::Ground => form.number(ui, "cost", "Times as hard", 2.0, [1.0, 1000.0], ""),
+        ScenarioEntryKind::Ground => form.number(ui, "cost", "Movement cost", 2.0, [1.0, 1000.0], ""),
         _ => form.name_list(ui, "tags", "Tags", &form.cx.draft().vocabulary.places.names().collect::<Vec<_>>(), true),
     }
     if kind == ScenarioEntryKind::Object {
@@ -305,11 +306,27 @@ fn crowd(ui: &mut Ui, form: &JsonForm<'_>, scenario: &Scenario) {
     types_and_traits(ui, form);
 }
 
+/// Typing a new name creates the character.
+fn add_type(ui: &mut Ui, types: &JsonForm<'_>) {
+    let offered: Vec<_> = types.cx.draft().characters.names().filter(|name| types.get(name).is_none()).collect();
+    let Some(name) = NamePicker::adder("Add a type").allow_new().show(ui, &offered).and_then(Pick::into_name) else {
+        return;
+    };
+    let project = types.cx.editor.project();
+    if project.find(Kind::Character, &name).is_none() {
+        let share = Edit::Set(types.pointer.key(&name), json!(1));
+        let created = assets::create(project, Kind::Character, &name);
+        types.cx.ask(Request::Apply(created.map(|(change, _)| change.edit(types.document.path(), [share]))));
+    } else if types.get(&name).is_none() {
+        types.set(&name, json!(1));
+    }
+}
+
 fn types_and_traits(ui: &mut Ui, form: &JsonForm<'_>) {
     let draft = form.cx.draft();
-    hint(ui, "They are like, in these shares");
+    hint(ui, "Character types, and the share of each");
     form.at("types").shares(ui, false);
-    form.at("types").adder(ui, "Add a type", &draft.characters.names().collect::<Vec<_>>(), json!(1));
+    add_type(ui, &form.at("types"));
     hint(ui, "Traits drawn at random, by mean and deviation");
     let spreads = form.at("traits");
     for name in spreads.members().map(|member| &*member.key) {
