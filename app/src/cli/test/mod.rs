@@ -99,7 +99,7 @@ fn record(report: &TargetReport, folder: &Path, guard: &mut OutputGuard) -> Resu
         simulation.step();
         file.tick(&simulation)?;
     }
-    file.finish_about(&simulation, subject(target, example), Some(note(report, example)))?;
+    file.finish(&simulation, Some((subject(target, example), note(report, example))))?;
     Ok(Some(path))
 }
 

@@ -47,7 +47,7 @@ pub struct SceneResult {
 pub struct RunResult {
     pub seed: u64,
     pub value: Option<f64>,
-    /// When the expression first held and, unless it is about the world, for whom.
+    /// When the expression first held and for whom or, if it is about the world, who made it so.
     pub first: Option<(Tick, Option<Name>)>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mien_base::ids::Name;
 use mien_base::time::{TICK_S, Tick};
 use mien_program::compile::SceneTarget;
-use mien_program::defs::{Program, Scenario};
+use mien_program::defs::Scenario;
 use mien_program::files::format::Measure;
 use mien_sim::simulation::Simulation;
 
@@ -14,29 +14,27 @@ use mien_sim::simulation::Simulation;
 pub(super) struct Reading {
     pub sum: f64,
     pub count: f64,
-    /// When the expression first held and, unless it is about the world, for whom.
+    /// When the expression first held and for whom or, if it is about the world, who made it so.
     pub first: Option<(Tick, Option<Name>)>,
 }
 
 pub(super) struct Meter<'a> {
     target: &'a SceneTarget,
-    is_about_world: bool,
     /// The last tick's values that were not 0. By name, since a newcomer may get the id of someone who has left.
     last: BTreeMap<Name, f64>,
     pub reading: Reading,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(target: &'a SceneTarget, program: &Program) -> Self {
+    pub fn new(target: &'a SceneTarget) -> Self {
         let count = f64::from(!matches!(target.measure, Measure::Lasts | Measure::Mean));
-        let is_about_world = target.watch.is_about_world(&program.vocabulary);
-        Self { target, is_about_world, last: BTreeMap::new(), reading: Reading { count, ..Reading::default() } }
+        Self { target, last: BTreeMap::new(), reading: Reading { count, ..Reading::default() } }
     }
 
     /// Takes in the tick that has just run, and returns whether later ones can change the reading.
     pub fn read(&mut self, simulation: &Simulation) -> bool {
         let (target, reading) = (self.target, &mut self.reading);
-        let whom = if self.is_about_world { Some(Scenario::USER) } else { target.character.as_deref() };
+        let whom = if target.watch.is_impersonal { Some(Scenario::USER) } else { target.character.as_deref() };
         let last = std::mem::take(&mut self.last);
         for (person, value) in simulation.watch(&target.watch, whom) {
             if target.measure == Measure::Mean {
@@ -45,7 +43,9 @@ impl<'a> Meter<'a> {
             }
             let name = simulation.scene().people.name(person);
             if value != 0.0 && reading.first.is_none() {
-                reading.first = Some((simulation.report().tick, (!self.is_about_world).then(|| name.clone())));
+                let behind = simulation.person_behind(&target.watch, &[person]);
+                reading.first =
+                    Some((simulation.report().tick, behind.map(|id| simulation.scene().people.name(id).clone())));
             }
             match target.measure {
                 Measure::Happens | Measure::Never if value != 0.0 => reading.sum = 1.0,

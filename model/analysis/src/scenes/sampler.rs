@@ -128,8 +128,7 @@ impl<'a> Sampler<'a> {
     ) -> Option<(Vec<(Reading, usize)>, Draws)> {
         let mut simulation = Simulation::new(variant.program.clone(), setup_of(&self.targets[group[0]], seed));
         let mut draws = Draws::following(self.traits);
-        let mut meters: Vec<_> =
-            group.iter().map(|&index| (Meter::new(&self.targets[index], &self.program), None)).collect();
+        let mut meters: Vec<_> = group.iter().map(|&index| (Meter::new(&self.targets[index]), None)).collect();
         let done = self.done.fetch_add(1, Ordering::Relaxed) as f32;
         while meters.iter().any(|(_, settled)| settled.is_none()) {
             // The records' ids belong to the scene as it was before anyone came or left.

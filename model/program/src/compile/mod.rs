@@ -26,6 +26,7 @@ mod rename;
 mod rules;
 mod scenario;
 mod scene_targets;
+mod seed_names;
 mod sites;
 mod steps;
 mod structure;
@@ -33,6 +34,7 @@ mod targets;
 mod typed;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use context::ExprContext;
@@ -125,6 +127,10 @@ struct Compiler<'a> {
     owner: Option<Name>,
     lines: Catalog<LineId, LineDef>,
     event_uses: Vec<EventUse>,
+    /// The events that are listened for, but that nothing sends or declares.
+    unknown_events: BTreeSet<Name>,
+    /// How many places the scenarios have. Any later in the vocabulary are only referred to.
+    known_places: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -159,6 +165,8 @@ impl<'a> Compiler<'a> {
             owner: None,
             lines: Catalog::default(),
             event_uses: Vec::new(),
+            unknown_events: BTreeSet::new(),
+            known_places: usize::MAX,
             diagnostics,
         }
     }
@@ -172,6 +180,7 @@ impl<'a> Compiler<'a> {
         };
         self.source(document).declare(manifest);
         self.declare_by_use();
+        self.known_places = self.vocabulary.places.len();
         let (settings, moods, attitudes, senses) = self.source(document).dynamics(manifest);
 
         let motions = self.motions();

@@ -97,3 +97,16 @@ fn steps_that_can_never_work_and_a_mistyped_declaration_are_named() {
     let files = [("b.behaviour.json", steps), ("mien.json", manifest), ("s.scenario.json", scenario)];
     check(&files, &["Warning … not an object", "Warning … not a path", "Warning … Did you mean \"call\""]);
 }
+
+#[test]
+fn every_use_of_an_unknown_event_or_place_is_reported() {
+    let transitions = r#"
+        "hear": {"from": "a", "to": "z", "on": §"bell", "do": [{"type": "go_to", "target": "§fountain"}]},
+        "heed": {"from": "a", "to": "z", "on": §"bell", "do": [{"type": "go_to", "target": "§fountain"}]}"#;
+    let rules = r#"{"format": 1, "feeling": {"start": {"on": §"bell"}}}"#;
+    let (event, place) = ("Warning … Unknown event … it from a behaviour", "Warning … is called … a zone or an object");
+    check(
+        &[MANIFEST, ("m.machine.json", &machine(PLAIN, transitions)), ("r.rules.json", rules)],
+        &[event, place, event, place, event],
+    );
+}

@@ -107,7 +107,7 @@ fn what(ui: &mut Ui, target: &JsonForm<'_>, number: usize, measure: Measure) {
         target.cx.apply(target.change("Change", edits.chain(gone.map(|key| Edit::Remove(target.pointer.key(key))))));
     }
     let label = format!("Expression of target {number}");
-    if let Some(typed) = watch_field::field(ui, target.cx.draft(), &label, source, "brawls > 0") {
+    if let Some(typed) = watch_field::field(ui, target.cx.draft(), &label, source, "brawls > 0", false) {
         target.set(measure.key(), json!(typed));
     }
 }
