@@ -132,7 +132,7 @@ fn a_rule_is_pasted_after_another_under_a_free_name_and_only_where_it_fits() {
     const RULES: &str = "mood.rules.json";
     let folder = Folder::of("starter");
     let rule = json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 2}]});
-    folder.write(RULES, &json!({"format": 1, "feeling": {"cheer": rule, "last": rule}}).to_string());
+    folder.write(RULES, json!({"format": 1, "feeling": {"cheer": rule, "last": rule}}).to_string());
     let mut window = open_file(&folder, RULES);
     window.click("Grip of cheer");
     let text = copied(&mut window, [Event::Copy]);
@@ -152,7 +152,7 @@ fn open_manner(folder: &Folder) -> Window {
     });
     let layout = json!({"warmth": [0, 0], "pride": [0, 160], "near": [400, 0], ".approach": [700, 0]});
     let file = json!({"format": 1, "nodes": nodes, "outputs": {"approach": "near"}, "layout": layout});
-    folder.write(MANNER, &file.to_string());
+    folder.write(MANNER, file.to_string());
     open_file(folder, MANNER)
 }
 

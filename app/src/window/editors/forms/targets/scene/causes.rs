@@ -31,11 +31,8 @@ impl CausesPanel {
         }
         let question = Some((figures.now.description.clone(), figures.inputs.project));
         match (self.question == question, &self.task, &self.answer) {
-            (true, Some(task), _) => {
-                if task.show(ui, "Looking for causes") {
-                    *self = Self::default();
-                }
-            }
+            (true, Some(task), _) if task.show(ui, "Looking for causes") => *self = Self::default(),
+            (true, Some(_), _) => {}
             (true, _, Some(answer)) => list(ui, cx, figures.now.unit, answer),
             _ if ui.add(Button::link("What moves this?")).clicked() => {
                 let (program, target) = (cx.editor.shared_draft().clone(), target.clone());
