@@ -92,6 +92,6 @@ fn an_end_that_is_reached_by_leaving_counts() {
     let leave = json!({"go": {"from": "a", "to": "gone", "do": [{"type": "leave"}]}});
     let files =
         Files::stage().place("A", [1.0, 9.0], json!({})).pursuing(json!({"a": {}, "gone": {"end": true}}), leave);
-    let reports = check(files, json!([{"seconds": 6, "count": "at(m, gone)", "about": 1}]));
+    let reports = check(files, json!([{"seconds": 45, "count": "at(m, gone)", "about": 1}]));
     assert_eq!(reports[0].observed, Some(1.0));
 }

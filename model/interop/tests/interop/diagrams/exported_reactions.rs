@@ -59,7 +59,7 @@ fn a_diagram_has_parents_triggers_and_weights_that_hold_in_every_state() {
 #[test]
 fn a_picture_gives_endings_only_where_nothing_is_left_out() {
     let text = exported("", ExportFormat::Svg).text;
-    assert_holds(&text, &[">on failed<", ">after 3 s<", ">25% to 50%<", ">anywhere<", ">starts in walking<"]);
+    assert_holds(&text, &[">on failed<", ">after 3 s<", ">25% to 50%<", ">anywhere<", ">starts in walking, paid<"]);
     assert!(!text.contains("ends here"));
     let text = exported(r#""failed": 0.5, "doze": 0"#, ExportFormat::Svg).text;
     assert_holds(&text, &["ends here 100%", "The endings use stated chances."]);
