@@ -1,21 +1,53 @@
 //! Scene targets on random scenes whose true figures are known: how often the intervals hold them, and how often the
-//! tuner meets targets that can be met.
+//! tuner meets targets that can be met. Then how long the tavern takes to tune. Name a project's folder to time only that:
+//! it needs a machine `evening` with a state `brawling`, and a fact `brawls`.
 
 use std::time::Instant;
 
 use mien_analysis::scenes::CheckOptions;
 use mien_analysis::suite::{Suite, SuiteTuner};
+use mien_json::{Edit, Pointer};
+use mien_program::compile::compile;
 use mien_program::defs::Program;
 use mien_program::files::format::Kind;
-use mien_testing::ObstacleCourse;
+use mien_program::files::project::{Location, ProjectFiles};
+use mien_testing::{ObstacleCourse, load_shipped};
 use serde_json::json;
 
 const CHECKED: u64 = 600;
 const TUNED: u64 = 200;
 
 fn main() {
-    coverage();
-    tuning();
+    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        Some(folder) => brawls(&Location::of(folder.as_ref()).expect("a project").load_related()),
+        None => {
+            coverage();
+            tuning();
+            brawls(&load_shipped("tavern"));
+        }
+    }
+}
+
+/// Starts from a weight of 1 for picking a fight.
+fn brawls(project: &ProjectFiles) {
+    let program = compile(project).program;
+    let (machine, file) =
+        program.machines.get("evening").zip(project.find(Kind::Machine, "evening")).expect("the machine");
+    let mut fights = machine.transitions.iter().filter(|(.., it)| &**machine.states.name(it.to) == "brawling");
+    let weight = Pointer::to(["transitions", fights.next().expect("a fight").1, "weights", "antagonism"]);
+    let program = &compile(&project.edited([(file.path(), Edit::Set(weight, json!(1)))])).program;
+    for chance in [0.1, 0.005] {
+        let text =
+            json!({"format": 1, "targets": [{"seconds": 300, "happens": "brawls > 0", "chance": chance}]}).to_string();
+        let (mut suite, started) = (Suite::default(), Instant::now());
+        let targets = ProjectFiles::from_texts([("t.targets.json", &*text)]);
+        targets.documents().for_each(|file| assert_eq!(suite.add(program, file, None), []));
+        let tuner = SuiteTuner { program, suite: &suite, only: None, may_add: false, options: CheckOptions::default() };
+        let tuning = tuner.tune(&|_| true).expect("a tuning");
+        let (found, seconds) = (tuning.after[0].observed_text(), started.elapsed().as_secs_f64());
+        println!("A brawl with a chance of {chance}: {found} in {seconds:.1} s, with {} changed", tuning.changes.len());
+        assert!(tuning.meets_all());
+    }
 }
 
 fn suite_of(program: &Program) -> Suite {
