@@ -31,7 +31,7 @@ pub fn bin_chart(ui: &mut Ui, name: &str, bins: &[Bin]) -> Option<usize> {
     let (frame, whole) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let total = bins.iter().map(|bin| bin.count).sum::<usize>().max(1) as f32;
     let shares = |bin: &Bin| [bin.count as f32 / total, bin.share_before.unwrap_or(0.0)];
-    // A bar that stands apart is cut off, so that the rest can be seen where it holds nearly all runs.
+    // A bar that stands apart is cut short, with a break in it, so that the rest can be seen where it holds nearly all runs.
     let tallest = |apart: bool| bins.iter().filter(|bin| bin.is_apart == apart).flat_map(shares).fold(0.0, f32::max);
     let top = if tallest(false) > 0.0 { tallest(false).max(tallest(true).min(3.0 * tallest(false))) } else { 1.0 };
     let gaps = bins.iter().filter(|bin| bin.is_apart).count() as f32 * space::L;
@@ -68,8 +68,12 @@ pub fn bin_chart(ui: &mut Ui, name: &str, bins: &[Bin]) -> Option<usize> {
             let color = if bin.is_apart { theme.muted } else { theme.accent };
             let is_lit = response.hovered() || response.has_focus();
             painter.rect_filled(bar(share), 2.0, if is_lit { color } else { theme.tint(color, 0.65) });
+            if share > top {
+                let (gap, cut) = (Stroke::new(3.0, theme.card), bar(share));
+                painter.line_segment([cut.left_top() + vec2(0.0, 14.0), cut.right_top() + vec2(0.0, 8.0)], gap);
+            }
             if text::width(&painter, &bin.count.to_string(), font::small()) < width {
-                write(bar(share.max(before)).top() - 1.0, Align2::CENTER_BOTTOM, &bin.count.to_string());
+                write(bar(share).top() - 1.0, Align2::CENTER_BOTTOM, &bin.count.to_string());
             }
             clicked = response.clicked().then_some(index).or(clicked);
             response

@@ -8,6 +8,7 @@ mod causes;
 mod check;
 mod draws;
 mod estimate;
+mod even_draws;
 mod last_draws;
 mod meter;
 mod numbers;

@@ -10,6 +10,7 @@ use mien_program::defs::Program;
 
 use super::check::next_batch;
 use super::estimate::Weighted;
+use super::even_draws::EvenDraw;
 use super::last_draws::nearest_cause;
 use super::numbers::{TunableNumber, runs};
 use super::sample::{Sample, factors};
@@ -72,13 +73,16 @@ struct SearchState<'a> {
 
 impl Search<'_> {
     pub fn run(&self, progress: Progress<'_>) -> Option<SearchResult> {
-        let table = WeightTable::of(self.program);
+        let mut even = EvenDraw::all(self.program);
+        even.retain(|draw| self.may_edit(draw.file));
+        let program = &compile(&self.program.source.edited(even.iter().flat_map(EvenDraw::edits))).program;
+        let (search, table) = (&Search { program, ..*self }, WeightTable::of(program));
         let numbers = TunableNumber::all(&self.program.source, |file| self.may_edit(file));
         let point =
             Point { shifts: vec![0.0; table.len()], places: numbers.iter().map(TunableNumber::start).collect() };
-        let sampler = Sampler::new(self.program.clone(), &table, self.targets, 0);
+        let sampler = Sampler::new(program.clone(), &table, self.targets, 0);
         let mut state = SearchState {
-            search: self,
+            search,
             table: &table,
             numbers: &numbers,
             point,
@@ -90,9 +94,11 @@ impl Search<'_> {
         let has_converged = state.descend(progress)?;
         let Point { shifts, places } = &state.point;
         let weights = table.sites.iter().zip(shifts).flat_map(|(site, &shift)| site.edits(shift, 3));
-        let edited = self.program.source.edited(weights.chain(state.number_edits(places)));
         let moved = table.sites.iter().zip(shifts).filter(|(_, shift)| **shift != 0.0).map(|(site, _)| site.clone());
-        Some(SearchResult { program: compile(&edited).program, moved: moved.collect(), has_converged })
+        let moved: Vec<WeightSite> = moved.collect();
+        let bases = even.iter().filter(|draw| moved.iter().any(|site| draw.has(site))).flat_map(EvenDraw::edits);
+        let edited = self.program.source.edited(bases).edited(weights.chain(state.number_edits(places)));
+        Some(SearchResult { program: compile(&edited).program, moved, has_converged })
     }
 
     fn may_edit(&self, file: &Path) -> bool {

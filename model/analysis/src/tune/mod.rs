@@ -19,6 +19,7 @@ use mien_json::{Edit, Pointer};
 use mien_program::defs::expr::Var;
 use mien_program::defs::{AssumedScope, Program, TuningTarget};
 use objective::{Audit, Objective};
+pub(crate) use rivals::RivalGroups;
 use search::Search;
 pub use verdict::{UnfollowedChange, Verdict};
 

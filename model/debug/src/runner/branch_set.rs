@@ -6,7 +6,7 @@ use mien_replay::history::Difference;
 use mien_sim::simulation::Input;
 
 use super::branch::Branch;
-use super::command::{OnProgress, WorkProgress};
+use super::progress::{OnProgress, WorkProgress};
 use super::snapshot::Snapshot;
 
 /// Past this, the oldest what-if is dropped.

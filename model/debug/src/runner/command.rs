@@ -1,5 +1,4 @@
 use mien_base::ids::Name;
-use mien_base::progress::ProgressMut;
 use mien_base::time::Tick;
 use mien_replay::breakpoint::Breakpoint;
 use mien_replay::part::ProjectPart;
@@ -63,17 +62,6 @@ pub enum StepUnit {
     Decision,
     Breakpoint,
 }
-
-/// How far a seek or a search has come.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WorkProgress {
-    pub doing: &'static str,
-    /// From 0 to 1.
-    pub share: f32,
-}
-
-/// Called repeatedly during a seek or a search. Returning false cancels it.
-pub type OnProgress<'a> = ProgressMut<'a, WorkProgress>;
 
 impl Command {
     /// Whether a run that is playing stops for it.

@@ -9,7 +9,7 @@ use mien_base::time::Tick;
 use mien_replay::part::ProjectPart;
 use mien_sim::trace::Stage;
 
-use super::command::{OnProgress, WorkProgress};
+use super::progress::{OnProgress, WorkProgress};
 use super::timeline::Timeline;
 use crate::explain::{Explanation, ExplanationLine, Transcript, WhyNotSubject, why, why_not};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mien_base::ids::Name;
 use mien_base::time::Tick;
 
-use super::command::{OnProgress, WorkProgress};
+use super::progress::{OnProgress, WorkProgress};
 use super::timeline::Timeline;
 use crate::map::{Audience, Liveness};
 use crate::values::{LastWrite, NamedValue, ValueTable, WriteReport, WriteSearch, Writer};

@@ -4,7 +4,8 @@ use mien_base::time::{TICKS_PER_SECOND, Tick};
 use mien_sim::simulation::Simulation;
 use mien_sim::trace::Stage;
 
-use super::command::{OnProgress, StepUnit, WorkProgress};
+use super::command::StepUnit;
+use super::progress::{OnProgress, WorkProgress};
 use super::timeline::Timeline;
 
 /// A search forward gives up this far past the end of the run.

@@ -12,8 +12,8 @@ use mien_sim::trace::{Probe, Stage};
 
 use super::branch::Branch;
 use super::branch_set::BranchSet;
-use super::command::{OnProgress, WorkProgress};
 use super::plots::WatchSpec;
+use super::progress::{OnProgress, WorkProgress};
 use super::snapshot::Snapshot;
 
 pub(super) const DEFAULT_BUDGET_BYTES: usize = 460 << 20;

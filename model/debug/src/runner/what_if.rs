@@ -7,7 +7,7 @@ use mien_replay::history::LoggedInput;
 use mien_sim::protocol::Stimulus;
 use mien_sim::simulation::Input;
 
-use super::command::OnProgress;
+use super::progress::OnProgress;
 use super::stepping;
 use super::timeline::Timeline;
 

@@ -152,7 +152,7 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
     let has_no_limit = form.get("until").is_some() && form.get("up_to").is_none();
     let duration = |ui: &mut Ui, default: &str| {
         form.formula(ui, "seconds", "Seconds", HERE, if has_no_limit { "no limit" } else { default });
-        form.formula(ui, "up_to", "Random maximum", HERE, "a fixed time");
+        form.formula(ui, "up_to", "At most", HERE, "a fixed time");
     };
     let pace = |ui: &mut Ui| form.formula(ui, "hurry", "Speed factor", HERE, "1");
     let walk = |ui: &mut Ui, label: &str, default: &str| {

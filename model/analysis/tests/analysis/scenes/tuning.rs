@@ -107,3 +107,14 @@ fn a_marked_number_stops_where_it_would_clash_with_another() {
     let tuning = tune(files, json!([{"seconds": 2, "count": "openness > 0", "about": 1}]));
     assert!(!tuning.meets_all() && tuning.changes.iter().all(|change| change.after <= 0.5), "{:?}", tuning.changes);
 }
+
+#[test]
+fn a_choice_with_no_weights_yet_gets_them_only_if_it_must_move() {
+    let way = |from: &str, to: &str| json!({"from": from, "to": to});
+    let states = json!({"a": {}, "b": {}, "x": {"end": true}, "y": {"end": true}, "z": {"end": true}});
+    let ways = json!({"steal": way("a", "x"), "pay": way("a", "b"), "left": way("b", "y"), "right": way("b", "z")});
+    let files = Files::stage().place("A", [3.0, 3.0], json!({})).pursuing(states, ways);
+    let tuning = tune(files, json!([{"seconds": 1, "happens": "at(m, x)", "chance": 0.2}]));
+    assert_eq!((tuning.meets_all(), places(&tuning)), (true, vec!["steal: base".to_owned(), "pay: base".to_owned()]));
+    assert_near(tuning.changes[0].after / tuning.changes[1].after, 0.25, 0.06);
+}

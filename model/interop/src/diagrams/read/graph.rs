@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use mien_base::limits;
 
-use super::reactions::LabelMeaning;
+use super::label_meaning::LabelMeaning;
 use super::report::ImportReport;
 use super::triggers::TriggerSet;
 

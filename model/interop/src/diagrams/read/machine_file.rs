@@ -8,7 +8,7 @@ use mien_program::files::format::FORMAT;
 use serde_json::{Map, Value, json};
 
 use super::graph::{NodeRole, SourceEdge, SourceGraph, SourceTrigger};
-use super::reactions::LabelMeaning;
+use super::label_meaning::LabelMeaning;
 use super::report::ImportReport;
 use super::{label, shares, start};
 use crate::diagrams::widths::state_width;

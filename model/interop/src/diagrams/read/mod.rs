@@ -11,6 +11,7 @@ mod explicit;
 mod flowchart;
 mod graph;
 mod label;
+mod label_meaning;
 mod machine_file;
 mod markup;
 mod matrix;
@@ -35,7 +36,7 @@ mod triggers;
 
 pub use explicit::labels;
 pub use graph::SourceGraph;
+pub use label_meaning::LabelMeaning;
 pub use machine_file::Imported;
-pub use reactions::LabelMeaning;
 pub use report::ImportReport;
 pub use source::SourceFile;

@@ -8,20 +8,12 @@ use mien_json::diagnostic::quoted;
 use super::duration;
 use super::graph::{NodeRole, SourceEdge, SourceGraph, SourceTrigger};
 use super::label::{self, Certainty, is_like_a_condition};
+use super::label_meaning::LabelMeaning;
 use super::number::is_about_one;
 use super::report::ImportReport;
 use super::scan::{is_among, single_spaced};
 
 const MAX_NAMED: usize = 6;
-
-/// What the labels of a diagram's transitions are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LabelMeaning {
-    /// A transition waits for its label's event or time.
-    Events,
-    /// A transition is taken by chance, and its label is only its name.
-    Names,
-}
 
 /// Makes a timer of each label such as `after 3 s`. It comes before the chances are read, so that a timer does not count
 /// among the siblings of a weight.

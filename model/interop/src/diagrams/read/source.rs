@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::graph::SourceGraph;
-use super::reactions::{self, LabelMeaning};
+use super::label_meaning::LabelMeaning;
+use super::reactions;
 use super::report::ImportReport;
 use super::scan::{is_among, lines};
 use super::{

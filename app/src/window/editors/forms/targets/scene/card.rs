@@ -199,10 +199,16 @@ fn verdict(ui: &mut Ui, number: usize, Figures { now, before, is_open, .. }: Fig
         icon.show(ui, space::ICON, color);
         let said = format!("{word}: {}", now.observed_text());
         let response = ui.label(RichText::new(&said).font(font::strong()).color(color));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Target {number}. {said}")));
-        let runs = hint(ui, &format!("from {}", display::counted(now.runs().unwrap_or(0), "run", "runs")));
-        if let Some(tilted @ 1..) = now.scene.as_ref().map(|(_, result)| result.tilted_runs) {
-            runs.on_hover_text(format!("In {tilted} of them, weights were raised to draw out the rarer result. They count for less, and are not in the chart."));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Target {number}. {said}"))
+        });
+        let (plain, tilted) = now.scene.as_ref().map_or((0, 0), |(_, result)| (result.runs.len(), result.tilted_runs));
+        let more = if tilted > 0 { format!(", and {tilted} with raised weights") } else { String::new() };
+        let runs = hint(ui, &format!("from {}{more}", display::counted(plain, "run", "runs")));
+        if tilted > 0 {
+            runs.on_hover_text(
+                "Raised weights draw out the rarer result. Such runs count for less, and are not in the chart.",
+            );
         }
     });
     before.into_iter().for_each(|before| _ = hint(ui, &format!("Before: {}", before.observed_text())));
