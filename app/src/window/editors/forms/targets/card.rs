@@ -47,12 +47,7 @@ pub fn template(cx: Cx<'_>, id: MachineId) -> Value {
 
 pub fn show(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineId, outcome: Option<&TargetResult>) {
     card(ui, |ui| {
-        ui.spacing_mut().item_spacing = vec2(space::XS + 2.0, space::XS);
-        let size = vec2(ui.available_width(), space::CONTROL);
-        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
-            if ui.add(Button::icon(Icon::Trash, &format!("Remove target {number}"))).clicked() {
-                target.remove();
-            }
+        first_row(ui, target, number, |ui| {
             ui.vertical(|ui| ui.horizontal_wrapped(|ui| who(ui, target, number, machine)));
         });
         ui.horizontal_wrapped(|ui| what(ui, target, number, &target.cx.draft().machines[machine]));
@@ -61,6 +56,18 @@ pub fn show(ui: &mut Ui, target: &JsonForm<'_>, number: usize, machine: MachineI
             hint(ui, note);
         }
         target.problems_within(ui);
+    });
+}
+
+/// Sets a card's spacing, and shows its first row, which ends with the button that removes the target.
+pub fn first_row(ui: &mut Ui, target: &JsonForm<'_>, number: usize, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().item_spacing = vec2(space::XS + 2.0, space::XS);
+    let size = vec2(ui.available_width(), space::CONTROL);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
+        if ui.add(Button::icon(Icon::Trash, &format!("Remove target {number}"))).clicked() {
+            target.remove();
+        }
+        contents(ui);
     });
 }
 

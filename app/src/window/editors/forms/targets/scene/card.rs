@@ -6,7 +6,7 @@ use mien_json::Edit;
 use mien_program::defs::Scenario;
 use mien_program::defs::expr::written;
 use mien_program::files::format::{Asset, Measure, TargetEntry};
-use mien_widgets::controls::{Button, NamePicker, NumberField, Pick, caption, card, hint};
+use mien_widgets::controls::{NamePicker, NumberField, Pick, caption, card, hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 use serde_json::{Value, json};
@@ -15,6 +15,7 @@ use super::checker::Figures;
 use super::histogram;
 use crate::window::context::Cx;
 use crate::window::editors::forms::JsonForm;
+use crate::window::editors::forms::targets::card::first_row;
 use crate::window::editors::watch_field;
 use crate::window::shared::display;
 
@@ -54,12 +55,7 @@ pub fn show(
 ) {
     let measure = entry.measures().next().map_or(Measure::Happens, |(measure, _)| measure);
     card(ui, |ui| {
-        ui.spacing_mut().item_spacing = vec2(space::XS + 2.0, space::XS);
-        let size = vec2(ui.available_width(), space::CONTROL);
-        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
-            if ui.add(Button::icon(Icon::Trash, &format!("Remove target {number}"))).clicked() {
-                target.remove();
-            }
+        first_row(ui, target, number, |ui| {
             ui.with_layout(Layout::left_to_right(Align::Min), |ui| what(ui, target, number, measure));
         });
         ui.horizontal_wrapped(|ui| {
