@@ -9,6 +9,7 @@ use mien_program::defs::Program;
 
 use super::check::next_batch;
 use super::estimate::{Estimate, Weighted, Z_95};
+use super::even_draws::EvenDraw;
 use super::sampler::Sampler;
 use super::weights::{WeightSite, WeightTable};
 
@@ -69,6 +70,7 @@ impl Causes {
 
 /// Runs `seeds` seeds, and as many again with raised weights if the result is rare.
 pub fn causes(program: &Arc<Program>, target: &SceneTarget, seeds: usize, progress: Progress<'_>) -> Option<Causes> {
+    let program = &EvenDraw::weighted(program, &EvenDraw::all(program));
     let (table, traits) = (WeightTable::of(program), &program.vocabulary.traits);
     let mut sampler = Sampler::new(program.clone(), &table, std::slice::from_ref(target), 0);
     (sampler.traits, sampler.tilts_never) = (traits.len(), true);

@@ -1,10 +1,12 @@
 //! The draws of one run, kept so that its likelihood can be worked out for other weights.
 
-use mien_base::ids::{Id, PersonId, TraitId};
+use mien_base::ids::{GoalId, Id, PersonId, TraitId};
+use mien_base::random::hash;
 use mien_base::time::Tick;
 use mien_program::defs::expr::{ExprRole, Scope, Var};
 use mien_program::defs::machine::WeightedChoice;
 use mien_program::defs::personality::{Personality, TRAIT_RANGE};
+use mien_sim::protocol::Party;
 use mien_sim::scene::Scene;
 use mien_sim::trace::Decision;
 
@@ -18,13 +20,17 @@ pub(super) struct Draws {
     traits: usize,
     /// For each offer and trait, how fast the logarithm of the weight grows with the trait.
     trait_slopes: Vec<f32>,
+    /// When the last draw was made, by whom, and for which goal and target.
+    last_made: Option<(Tick, PersonId, Option<GoalId>, Option<Party>)>,
 }
 
 struct Head {
     tick: u32,
+    maker: u32,
     /// Its offers end here, and start where those of the last draw end.
     end: u32,
     chosen: u32,
+    is_followed: bool,
 }
 
 /// An option that could win a draw.
@@ -37,9 +43,12 @@ pub(super) struct Offer {
 
 pub(super) struct Draw<'a> {
     pub tick: Tick,
+    maker: u32,
     pub offers: &'a [Offer],
     /// The winner's place among `offers`.
     pub chosen: usize,
+    /// Whether the same goal drew again at once.
+    pub is_followed: bool,
     trait_slopes: &'a [f32],
 }
 
@@ -89,7 +98,13 @@ impl Draws {
             self.trait_slopes.extend((0..self.traits).map(slope));
         }
         let chosen = open.take_while(|&(place, _)| place != decision.chosen).count() as u32;
-        self.heads.push(Head { tick: tick as u32, end: self.offers.len() as u32, chosen });
+        let made = (tick, person, decision.site.map(|(goal, ..)| goal), decision.target);
+        if let Some(last) = self.heads.last_mut() {
+            last.is_followed = self.last_made == Some(made);
+        }
+        self.last_made = Some(made);
+        let maker = maker_key(scene.people.name(person));
+        self.heads.push(Head { tick: tick as u32, maker, end: self.offers.len() as u32, chosen, is_followed: false });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Draw<'_>> {
@@ -98,15 +113,26 @@ impl Draws {
             let trait_slopes = &self.trait_slopes[range.start * self.traits..range.end * self.traits];
             Some(Draw {
                 tick: head.tick.into(),
+                maker: head.maker,
                 offers: &self.offers[range],
                 chosen: head.chosen as usize,
+                is_followed: head.is_followed,
                 trait_slopes,
             })
         })
     }
 }
 
+/// A person by their name, since a newcomer may get the id of someone who has left.
+fn maker_key(name: &str) -> u32 {
+    hash(&[name]) as u32
+}
+
 impl Draw<'_> {
+    pub fn is_by(&self, person: &str) -> bool {
+        self.maker == maker_key(person)
+    }
+
     /// Each offer's site and chance, once the weights have been multiplied by `factors`.
     pub fn chances(&self, factors: &[f64]) -> impl Iterator<Item = (usize, f64)> + Clone {
         let weight = move |offer: &Offer| f64::from(offer.weight) * factors[offer.site as usize];

@@ -11,7 +11,7 @@ use crate::tune::dot;
 
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 /// With fewer runs than this on either side, a chance is only counted.
-const FEWEST_OF_A_KIND: usize = 10;
+pub(super) const FEWEST_OF_A_KIND: usize = 10;
 /// The variance allows for this many runs of a kind that the sample happens to lack.
 const UNSEEN_RUNS: f64 = 2.0;
 
@@ -75,7 +75,7 @@ impl Estimate {
         }
     }
 
-    fn counted(value: f64, runs: f64) -> Self {
+    pub(super) fn counted(value: f64, runs: f64) -> Self {
         let eased = (value * runs + 1.0) / (runs + 2.0);
         Self { value, standard_error: (eased * (1.0 - eased) / runs).sqrt(), spread: Spread::Counted(runs) }
     }

@@ -1,9 +1,11 @@
 //! Draws among transitions that have no weights yet. A base of 1 on each keeps their chances, and can be scaled.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use mien_base::ids::Name;
 use mien_json::{Edit, Pointer};
+use mien_program::compile::compile;
 use mien_program::defs::Program;
 use mien_program::files::format::Kind;
 
@@ -34,6 +36,11 @@ impl<'a> EvenDraw<'a> {
             }));
         }
         draws
+    }
+
+    /// The program in which each of `draws` has its bases.
+    pub fn weighted(program: &Program, draws: &[Self]) -> Arc<Program> {
+        compile(&program.source.edited(draws.iter().flat_map(Self::edits))).program
     }
 
     pub fn has(&self, site: &WeightSite) -> bool {

@@ -9,7 +9,7 @@ use mien_program::compile::{SceneTarget, compile};
 use mien_program::defs::Program;
 
 use super::check::next_batch;
-use super::estimate::Weighted;
+use super::estimate::{Estimate, FEWEST_OF_A_KIND, Weighted};
 use super::even_draws::EvenDraw;
 use super::last_draws::nearest_cause;
 use super::numbers::{TunableNumber, runs};
@@ -28,6 +28,10 @@ const MAX_IDLE_RUNS: usize = 600;
 const LONGEST_STEP: f64 = 2.3;
 /// No weight ends up more than about a hundred million times larger or smaller.
 const FURTHEST_SHIFT: f64 = 18.5;
+/// From this chance on, nearly every run has a hit.
+const SATURATED: f64 = 0.9;
+/// In standard errors.
+const CLEARLY_OFF: f64 = 1.5;
 const RIVAL_COST: f64 = 30.0;
 const RUNS_BEFORE_RIVALS: usize = 100;
 /// A tunable number is tried this share of its range away, with this many runs.
@@ -43,6 +47,8 @@ pub(crate) struct Search<'a> {
     /// Each search of one tuning has seeds of its own.
     pub attempt: u64,
     pub most_seeds: usize,
+    /// Is told each target's figure, whenever they have come nearer.
+    pub interim: &'a dyn Fn(&[Option<f64>]),
 }
 
 pub(crate) struct SearchResult {
@@ -71,34 +77,41 @@ struct SearchState<'a> {
     number_slopes: Vec<Vec<f64>>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     pub fn run(&self, progress: Progress<'_>) -> Option<SearchResult> {
         let mut even = EvenDraw::all(self.program);
         even.retain(|draw| self.may_edit(draw.file));
-        let program = &compile(&self.program.source.edited(even.iter().flat_map(EvenDraw::edits))).program;
+        let program = &EvenDraw::weighted(self.program, &even);
         let (search, table) = (&Search { program, ..*self }, WeightTable::of(program));
         let numbers = TunableNumber::all(&self.program.source, |file| self.may_edit(file));
         let point =
             Point { shifts: vec![0.0; table.len()], places: numbers.iter().map(TunableNumber::start).collect() };
-        let sampler = Sampler::new(program.clone(), &table, self.targets, 0);
+        let sampler = search.sampler(&table, &numbers, &point.places, 1);
         let mut state = SearchState {
             search,
             table: &table,
             numbers: &numbers,
             point,
             sampler,
-            samplers_made: 0,
+            samplers_made: 1,
             number_slopes: Vec::new(),
         };
-        state.sampler = state.sampler_at(&state.point.places.clone());
         let has_converged = state.descend(progress)?;
         let Point { shifts, places } = &state.point;
         let weights = table.sites.iter().zip(shifts).flat_map(|(site, &shift)| site.edits(shift, 3));
         let moved = table.sites.iter().zip(shifts).filter(|(_, shift)| **shift != 0.0).map(|(site, _)| site.clone());
         let moved: Vec<WeightSite> = moved.collect();
         let bases = even.iter().filter(|draw| moved.iter().any(|site| draw.has(site))).flat_map(EvenDraw::edits);
-        let edited = self.program.source.edited(bases).edited(weights.chain(state.number_edits(places)));
+        let edited = self.program.source.edited(bases).edited(weights.chain(number_edits(&numbers, places)));
         Some(SearchResult { program: compile(&edited).program, moved, has_converged })
+    }
+
+    /// Runs with other numbers cannot be reweighted, so each set of them starts afresh, with the seeds of its `serial`.
+    fn sampler(&self, table: &'a WeightTable, numbers: &[TunableNumber], places: &[f64], serial: u64) -> Sampler<'a> {
+        let program = compile(&self.program.source.edited(number_edits(numbers, places))).program;
+        let mut sampler = Sampler::new(program, table, self.targets, ((self.attempt + 1) << 44) + (serial << 32));
+        sampler.tilts_never = true;
+        sampler
     }
 
     fn may_edit(&self, file: &Path) -> bool {
@@ -107,16 +120,12 @@ impl Search<'_> {
 }
 
 impl<'a> SearchState<'a> {
-    fn number_edits(&self, places: &[f64]) -> Vec<(&'a Path, Edit)> {
-        self.numbers.iter().zip(places).filter_map(|(number, &place)| number.edit(place)).collect()
-    }
-
     /// How far one number can go from `places` toward `to`, before the project has an error.
     fn furthest(&self, places: &[f64], index: usize, to: f64) -> f64 {
         let is_sound = |place: f64| {
             let mut places = places.to_vec();
             places[index] = place;
-            runs(&self.search.program.source.edited(self.number_edits(&places)))
+            runs(&self.search.program.source.edited(number_edits(self.numbers, &places)))
         };
         let (mut good, mut bad) = (places[index], self.numbers[index].nearest(to));
         if is_sound(bad) {
@@ -129,21 +138,16 @@ impl<'a> SearchState<'a> {
         good
     }
 
-    /// Runs with other numbers cannot be reweighted, so each set of them starts afresh.
     fn sampler_at(&mut self, places: &[f64]) -> Sampler<'a> {
-        let Search { program, targets, attempt, .. } = *self.search;
-        let program = compile(&program.source.edited(self.number_edits(places))).program;
         self.samplers_made += 1;
-        let mut sampler =
-            Sampler::new(program, self.table, targets, ((attempt + 1) << 44) + (self.samplers_made << 32));
-        sampler.tilts_never = true;
-        sampler
+        self.search.sampler(self.table, self.numbers, places, self.samplers_made)
     }
 
     /// Returns whether the targets were met. If not, the point is the nearest that was found.
     fn descend(&mut self, progress: Progress<'_>) -> Option<bool> {
         let all: Vec<usize> = (0..self.search.targets.len()).collect();
         let (mut best, mut idle_steps, mut idle_runs) = ((f64::INFINITY, self.point.clone()), 0, 0);
+        let mut was_best_saturated = false;
         for _ in 0..MAX_ROUNDS {
             let count = next_batch(2 * idle_runs);
             self.sampler.extend(&all, &self.point.shifts, count, progress)?;
@@ -152,9 +156,12 @@ impl<'a> SearchState<'a> {
             let known = || gaps.iter().flatten();
             let distance =
                 known().map(|gap| gap.size.powi(2)).sum::<f64>() + 1e6 * (gaps.len() - known().count()) as f64;
-            let is_nearer = distance < 0.9 * best.0;
+            let is_saturated = all.iter().any(|&index| self.is_saturated(index));
+            // The distance of a saturated point is only the least that it can be.
+            let is_nearer = distance < 0.9 * best.0 || was_best_saturated && !is_saturated;
             if is_nearer {
-                best = (distance, self.point.clone());
+                (best, was_best_saturated) = ((distance, self.point.clone()), is_saturated);
+                (self.search.interim)(&Vec::from_iter(gaps.iter().map(|gap| gap.map(|gap| gap.figure))));
             }
             let is_spent =
                 self.sampler.plain_runs() >= self.search.most_seeds || all.iter().any(|&it| self.sampler.is_full(it));
@@ -166,8 +173,8 @@ impl<'a> SearchState<'a> {
                 }
                 return Some(true);
             }
-            let is_off = |gap: &Option<Gap>| gap.is_none_or(|gap| gap.size.abs() > (1.5 * gap.standard_error).max(0.8));
-            let is_saturated = all.iter().any(|&index| self.always_hits(index));
+            let is_off =
+                |gap: &Option<Gap>| gap.is_none_or(|gap| gap.size.abs() > (CLEARLY_OFF * gap.standard_error).max(0.8));
             if is_saturated || gaps.iter().any(is_off) {
                 if self.step(&gaps, false, progress)? {
                     idle_steps = if is_nearer || is_saturated { 0 } else { idle_steps + 1 };
@@ -193,18 +200,23 @@ impl<'a> SearchState<'a> {
         [-FURTHEST_SHIFT, FURTHEST_SHIFT].map(|end| if is_free { end - self.point.shifts[site] } else { 0.0 })
     }
 
-    /// Whether every run with the present weights has a hit, where far fewer should. There is then no slope to follow.
-    fn always_hits(&self, index: usize) -> bool {
+    /// Whether nearly every run with the present weights has a hit, where fewer should. There are then too few misses to
+    /// show a slope.
+    fn is_saturated(&self, index: usize) -> bool {
         let (target, factors) = (&self.search.targets[index], factors(&self.point.shifts));
-        let (mut runs, most) = (self.sampler.samples[index].made_with(&factors), target.wanted + target.within);
-        let is_unwanted = target.measure.is_chance() && libm::pow(most, runs.clone().count() as f64) < 0.1;
-        is_unwanted && runs.all(|run| run.is_hit())
+        let made = self.sampler.samples[index].made_with(&factors);
+        let (runs, misses) = (made.clone().count(), made.filter(|run| !run.is_hit()).count());
+        let chance = 1.0 - misses as f64 / runs as f64;
+        target.measure.is_chance()
+            && misses < FEWEST_OF_A_KIND
+            && chance >= SATURATED
+            && Estimate::counted(chance, runs as f64).interval(CLEARLY_OFF)[0] > target.wanted + target.within
     }
 
     /// Returns whether anything moved. The `last` step is not followed by runs.
     fn step(&mut self, gaps: &[Option<Gap>], is_last: bool, progress: Progress<'_>) -> Option<bool> {
         let factors = factors(&self.point.shifts);
-        for index in (0..gaps.len()).filter(|&index| !is_last && self.always_hits(index)) {
+        for index in (0..gaps.len()).filter(|&index| !is_last && self.is_saturated(index)) {
             let has_room = |site: usize, sign: f64| self.room(site)[usize::from(sign < 0.0)].abs() >= LONGEST_STEP;
             if let Some((site, sign)) = nearest_cause(&self.sampler.samples[index], &factors, has_room) {
                 self.point.shifts[site] -= sign * LONGEST_STEP;
@@ -302,6 +314,10 @@ impl<'a> SearchState<'a> {
         }
         Some(())
     }
+}
+
+fn number_edits<'a>(numbers: &'a [TunableNumber], places: &[f64]) -> Vec<(&'a Path, Edit)> {
+    numbers.iter().zip(places).filter_map(|(number, &place)| number.edit(place)).collect()
 }
 
 /// One for each target, unless there is nothing to measure.

@@ -19,6 +19,8 @@ pub(super) struct Gap {
     pub standard_error: f64,
     /// How much `size` falls for each unit that the figure grows.
     pub per_unit: f64,
+    /// What was found.
+    pub figure: f64,
 }
 
 /// Something that a step may move.
@@ -33,7 +35,7 @@ pub(super) struct Lever {
 
 impl Gap {
     pub fn of(target: &SceneTarget, estimate: &Estimate) -> Self {
-        let (wanted, within) = (target.wanted, target.within);
+        let (wanted, within, figure) = (target.wanted, target.within, estimate.value);
         let (found, aim, unit) = if target.measure.is_chance() {
             // A chance of 0 or 1 would need endless weights, so the aim is well within what is allowed. A single hit
             // fails a `never`.
@@ -43,7 +45,7 @@ impl Gap {
                 if estimate.value == 0.0 || estimate.value == 1.0 { estimate.standard_error / 2.0 } else { 1e-12 };
             let found = log_rate(estimate.value.clamp(floor, 1.0 - floor));
             if aim != wanted && (estimate.value - wanted).abs() <= edge {
-                return Self { size: 0.0, standard_error: 0.0, per_unit: 0.0 };
+                return Self { size: 0.0, standard_error: 0.0, per_unit: 0.0, figure };
             }
             (found, log_rate(aim).0, (within * log_rate(aim).1).min(1.0))
         } else if target.measure != Measure::Mean && wanted > within {
@@ -53,7 +55,7 @@ impl Gap {
             ((estimate.value, 1.0), wanted, within)
         };
         let per_unit = found.1 / unit;
-        Self { size: (aim - found.0) / unit, standard_error: estimate.standard_error * per_unit, per_unit }
+        Self { size: (aim - found.0) / unit, standard_error: estimate.standard_error * per_unit, per_unit, figure }
     }
 }
 

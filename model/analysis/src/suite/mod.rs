@@ -16,7 +16,7 @@ use mien_program::defs::{Program, TuningTarget};
 use mien_program::files::format::Asset;
 use mien_program::files::project::Document;
 pub use report::{TargetReport, Unit, describe};
-pub use tuner::{SuiteTuner, SuiteTuning};
+pub use tuner::{InterimFigure, SuiteTuner, SuiteTuning};
 
 use crate::scenes::{self, CheckOptions, SceneResult};
 use crate::tune::Tuner;

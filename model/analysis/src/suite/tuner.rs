@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use mien_base::ids::{CharacterId, MachineId};
 use mien_base::progress::Progress;
-use mien_program::compile::compile;
+use mien_program::compile::{SceneTarget, compile};
 use mien_program::defs::personality::Personality;
 use mien_program::defs::{Program, TuningTarget};
 use mien_program::files::format::Kind;
 use mien_sim::scene::Scene;
 
-use super::{NumberChange, Suite, TargetReport};
+use super::{NumberChange, Suite, TargetReport, Unit, describe};
 use crate::scenes::{CheckOptions, Search, SearchResult, WeightSite, setup_of};
 use crate::tune::Tuner;
 
@@ -40,6 +40,14 @@ pub struct SuiteTuning {
     pub after: Vec<TargetReport>,
 }
 
+/// A scene target's figure with the best numbers so far, from the search's own runs.
+#[derive(Clone, Debug)]
+pub struct InterimFigure {
+    pub description: String,
+    pub unit: Unit,
+    pub value: f64,
+}
+
 impl SuiteTuning {
     pub fn meets_all(&self) -> bool {
         self.after.iter().all(|report| report.passed)
@@ -49,6 +57,20 @@ impl SuiteTuning {
 impl SuiteTuner<'_> {
     /// Returns `None` if `progress` cancels. The same input always gives the same numbers.
     pub fn tune(&self, progress: Progress<'_>) -> Option<SuiteTuning> {
+        self.tune_with_interim(&|_| (), progress)
+    }
+
+    /// Like [`Self::tune`], and tells `interim` whenever the scenes have come nearer to their targets.
+    pub fn tune_with_interim(
+        &self,
+        interim: &dyn Fn(Vec<InterimFigure>),
+        progress: Progress<'_>,
+    ) -> Option<SuiteTuning> {
+        let figure = |(target, value): (&SceneTarget, &Option<f64>)| {
+            Some(InterimFigure { description: describe(target), unit: Unit::of(target.measure), value: (*value)? })
+        };
+        let interim =
+            &|values: &[Option<f64>]| interim(self.suite.scenes.iter().zip(values).filter_map(figure).collect());
         let first = CheckOptions { most_seeds: self.options.most_seeds.min(FIRST_CHECK_SEEDS), ..self.options };
         let before = self.suite.check(self.program, first, &|done| progress(done / 10.0))?;
         let is_met = |report: &TargetReport| report.passed && report.scene.as_ref().is_none_or(|(_, it)| !it.is_close);
@@ -59,7 +81,7 @@ impl SuiteTuner<'_> {
             if self.suite.has_scenes() {
                 let only = self.only.and_then(|machine| machine_file(self.program, machine));
                 let (targets, most_seeds) = (&self.suite.scenes, self.options.most_seeds);
-                let search = Search { program: &program, targets, only, attempt: turn, most_seeds };
+                let search = Search { program: &program, targets, only, attempt: turn, most_seeds, interim };
                 let found = search.run(&|done| progress(0.1 + 0.6 * done))?;
                 let SearchResult { program: tuned, moved: newly_moved, .. } = found;
                 (program, has_converged) = (tuned, found.has_converged);

@@ -1,9 +1,11 @@
-use mien_analysis::suite::SuiteTuning;
+use std::cell::RefCell;
+
+use mien_analysis::suite::{SuiteTuner, SuiteTuning};
 use mien_program::files::format::Kind;
-use mien_testing::{Files, assert_near};
+use mien_testing::{Files, ObstacleCourse, assert_near};
 use serde_json::json;
 
-use super::{course, falls, tune};
+use super::{course, falls, tune, with_targets};
 
 fn true_chance(tuning: &SuiteTuning) -> f64 {
     course(1.0).read(tuning.program.source.find(Kind::Machine, "course").expect("the machine").text()).figures()[0]
@@ -20,6 +22,30 @@ fn what_always_happens_is_made_rare_by_its_own_weight() {
         assert_near(true_chance(&tuning), chance, chance / 5.0);
         assert_eq!((tuning.meets_all(), places(&tuning)), (true, vec!["fall 0: base".to_owned()]));
     }
+}
+
+#[test]
+fn what_nearly_always_happens_by_several_ways_is_made_a_little_rarer() {
+    for seed in [18, 107, 122, 190] {
+        let answer = ObstacleCourse::random(seed + 600);
+        let [happens, _, rests] = answer.targets();
+        let targets = if seed % 2 == 0 { json!([happens]) } else { json!([happens, rests]) };
+        let tuning = tune(answer.detuned(seed).files(seed << 16), targets);
+        let tuned = answer.read(tuning.program.source.find(Kind::Machine, "course").unwrap().text());
+        assert_near(tuned.figures()[0], answer.figures()[0], tuning.after[0].within);
+    }
+}
+
+#[test]
+fn a_tuning_says_how_near_it_has_come() {
+    let (program, suite) = with_targets(course(3.0).files(1), json!([falls(0.1)]));
+    let tuner =
+        SuiteTuner { program: &program, suite: &suite, only: None, may_add: false, options: Default::default() };
+    let told = RefCell::new(Vec::new());
+    tuner.tune_with_interim(&|figures| told.borrow_mut().push(figures[0].value), &|_| true);
+    let told = told.into_inner();
+    assert_near(told[0], 0.94, 0.1);
+    assert_near(told[told.len() - 1], 0.1, 0.03);
 }
 
 #[test]
@@ -117,4 +143,34 @@ fn a_choice_with_no_weights_yet_gets_them_only_if_it_must_move() {
     let tuning = tune(files, json!([{"seconds": 1, "happens": "at(m, x)", "chance": 0.2}]));
     assert_eq!((tuning.meets_all(), places(&tuning)), (true, vec!["steal: base".to_owned(), "pay: base".to_owned()]));
     assert_near(tuning.changes[0].after / tuning.changes[1].after, 0.25, 0.06);
+}
+
+/// Ten people, who each steal or pay at once with even chances, and then idle in one of two ways.
+fn market(goals: &[&str]) -> Files {
+    let steps = json!([{"type": "add", "fact": "thefts", "value": 1}]);
+    let states = json!({"a": {}, "x": {"end": true}, "y": {"end": true}});
+    let ways = json!({"steal": {"from": "a", "to": "x", "do": steps}, "pay": {"from": "a", "to": "y"}});
+    let files = Files::stage()
+        .set("mien/facts/thefts", json!({}))
+        .set("stage.scenario/crowds/c", json!({"count": 10, "types": {"plain": 1}}))
+        .set("m.machine", json!({"start": "a", "states": states, "transitions": ways}))
+        .set("plain.character/idle", json!({"one": {"do": "stand", "base": 1}, "two": {"do": "stand", "base": 1}}))
+        .set("plain.character/standing_goals", json!(goals));
+    goals
+        .iter()
+        .fold(files, |files, goal| files.set(&format!("{goal}.goal"), json!({"machine": "m", "repeat": "once"})))
+}
+
+#[test]
+fn an_even_choice_that_someone_in_a_crowd_always_takes_is_made_rare() {
+    let then_flees = market(&["shop"])
+        .set("m.machine/states/x", json!({}))
+        .set("m.machine/transitions/flee", json!({"from": "x", "to": "y"}))
+        .set("m.machine/transitions/hide", json!({"from": "x", "to": "y"}));
+    for (files, draws) in [(market(&["shop"]), 10), (market(&["bread", "fish", "wine"]), 30), (then_flees, 10)] {
+        let tuning = tune(files, json!([{"seconds": 1, "happens": "thefts > 0", "chance": 0.1}]));
+        assert_eq!(places(&tuning), ["steal: base", "pay: base"]);
+        let [steal, pay] = [0, 1].map(|index| tuning.changes[index].after);
+        assert_near(1.0 - (pay / (steal + pay)).powi(draws), 0.1, 0.02);
+    }
 }
