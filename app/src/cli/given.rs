@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use mien_base::ids::TraitId;
-use mien_json::diagnostic::{quoted, suggest};
-use mien_program::compile::{ExprContext, parse_setting};
+use mien_json::diagnostic::{nearest, quoted, suggest};
+use mien_program::compile::{ExprContext, completions, parse_setting};
 use mien_program::defs::expr::{ExprRole, Var};
 use mien_program::defs::personality::{Personality, TRAIT_RANGE};
 use mien_program::defs::{Dimension, Program, Vocabulary};
@@ -49,6 +49,15 @@ impl NameValue {
         Err(Failure::WrongCall(format!("{name} cannot be {value}. Use a number from {low} to {high}.")))
     }
 
+    /// Advice, if this is nearest to the name of an event or a timer whose chance could be set.
+    fn as_mistyped_trigger(&self, vocabulary: &Vocabulary, context: ExprContext) -> Option<String> {
+        let variables = completions(vocabulary, context);
+        let names = variables.iter().map(|found| &*found.name).chain(vocabulary.triggers.names());
+        let (name, _) = nearest(&self.name, names).filter(|&(name, likeness)| likeness >= 0.5 && name != self.name)?;
+        matches!(parse_setting(vocabulary, context, name, 0.0), Ok((Var::Chance(_), _)))
+            .then(|| format!("Unknown name {}. Did you mean the event or timer {}?", quoted(&self.name), quoted(name)))
+    }
+
     fn as_trait(&self, vocabulary: &Vocabulary) -> Result<(TraitId, f64), Failure> {
         let found = vocabulary.trait_value(&self.name, self.value).ok_or_else(|| {
             let traits = vocabulary.poles().filter(|pole| matches!(pole.dimension, Dimension::Trait(_)));
@@ -83,7 +92,10 @@ impl FlagValues {
                 Err(problem) if loaded.location.stands_alone => {
                     report::warning(&format!("--set has no effect: {problem}"))
                 }
-                Err(problem) => return Err(Failure::WrongCall(format!("--set: {problem}"))),
+                Err(problem) => {
+                    let why = setting.as_mistyped_trigger(vocabulary, context).unwrap_or_else(|| problem.to_string());
+                    return Err(Failure::WrongCall(format!("--set: {why}")));
+                }
             }
         }
         Ok(given)

@@ -186,7 +186,12 @@ impl HuntReport<'_> {
         };
         let rows: Vec<_> = shown.map(|(_, hit)| row(hit)).collect();
         let rest = (rows.len() < *count).then(|| format!("And {} more. --json lists them all.", count - rows.len()));
-        lines.extend(table(["Character", "Recording", "Seed", "Tick"], 2, rows).into_iter().chain(rest));
+        lines.extend(if self.hits.iter().any(|hit| hit.recording.is_some()) {
+            table(["Character", "Recording", "Seed", "Tick"], 2, rows)
+        } else {
+            table(["Character", "Seed", "Tick"], 1, rows.into_iter().map(|[who, _, seed, tick]| [who, seed, tick]))
+        });
+        lines.extend(rest);
         lines
     }
 }

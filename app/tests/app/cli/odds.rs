@@ -203,3 +203,13 @@ fn a_value_about_the_actor_can_be_set() {
     assert_eq!(sandbox.json("odds poked.machine.json")["ends"]["y"], 0.0);
     assert_eq!(sandbox.json("odds poked.machine.json --set actor_is_user=true")["ends"]["y"], 1.0);
 }
+
+#[test]
+fn a_mistyped_event_is_suggested() {
+    let sandbox = Sandbox::new();
+    sandbox.mien("new tavern --from tavern").exits(0);
+    let odds =
+        |setting: &str| sandbox.mien(&format!("odds tavern/machines/evening.machine.json --set {setting}")).exits(2);
+    odds("punc=0.5").says(r#"Did you mean the event or timer "punch"?"#);
+    odds("drinkz=1").says(r#"Did you mean "drinks"?"#);
+}

@@ -71,3 +71,11 @@ fn a_hunt_that_cannot_be_made_says_why() {
     sandbox.mien(&format!("run square {UNTIL} --character Ana")).exits(2).says("Anna");
     sandbox.mien("run square --record missing/run.mienrec").exits(1).says("Cannot write the recording");
 }
+
+#[test]
+fn a_hunt_that_keeps_nothing_has_no_column_for_recordings() {
+    square()
+        .mien("run square --seeds 2 --seconds 1 --until time>0.1 --keep 0")
+        .exits(0)
+        .prints("Character  Seed  Tick");
+}
