@@ -1,4 +1,4 @@
-//! The whole window on a large machine and a large controller: the CPU that a frame takes, how soon a saved file is in
+//! The whole window on a large machine, controller and crowd: the CPU that a frame takes, how soon a saved file is in
 //! effect, and undo.
 
 use std::error::Error;
@@ -18,6 +18,7 @@ use serde_json::{Map, json};
 
 const STATES: usize = 1000;
 const NODES: usize = 1000;
+const PEOPLE: usize = 10_000;
 /// Without optimisation, it only shows that the benchmark runs.
 const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 300 };
 const LARGE: &str = "large.machine.json";
@@ -172,9 +173,30 @@ fn pan(frame: usize) -> Event {
     }
 }
 
+/// Name `controller`, `machine` or `crowd` to run only that.
 fn main() -> Result<(), Box<dyn Error>> {
-    controller()?;
-    machine()
+    let named = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let cases = [("controller", controller as fn() -> _), ("machine", machine), ("crowd", crowd)];
+    let mut chosen = cases.into_iter().filter(|(name, _)| named.as_deref().is_none_or(|named| named == *name));
+    chosen.try_for_each(|(_, run)| run())
+}
+
+fn crowd() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("scenarios/square.scenario.json");
+    Example::named("square").ok_or("no square")?.create_in(folder.path())?;
+    let citizens = json!({"citizen": {"count": PEOPLE, "types": {"citizen": 1}}});
+    fs::write(&file, file_text(json!({"size": [400, 400], "crowds": citizens})))?;
+    let mut window = Window::open(folder.path(), file);
+    println!("{PEOPLE} people running, with the editor maximised");
+    window.run_from_palette("Maximise or restore the editor");
+    window.run_from_palette("Table of facts and feelings");
+    while window.app.view().is_none_or(|view| view.overview.values.is_none()) {
+        window.frame(Vec::new());
+    }
+    window.frames("frame, table of facts and feelings: scrolling", pan);
+    window.search("citizen 7312");
+    Ok(())
 }
 
 fn controller() -> Result<(), Box<dyn Error>> {

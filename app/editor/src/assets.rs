@@ -12,6 +12,7 @@ use mien_program::files::format::{Asset, FORMAT, Kind};
 use mien_program::files::project::{Document, ProjectFiles, Storage};
 use serde_json::{Value, json};
 
+use super::controller::{renamed_bends, units_of};
 use super::{Change, ProjectEditor};
 
 /// Leaves room for `.behaviour.json` within the 255 bytes that file systems allow.
@@ -121,7 +122,7 @@ pub fn rename(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> Result
     if let Some(broken) = project.documents().find(|document| document.root().is_none()).filter(|_| !is_local) {
         return Err(format!("{} cannot be read, and may use this name. Mend it first.", broken.path().display()));
     }
-    let mut texts = rewrite_uses(project, symbol, new_name);
+    let mut texts = rewrite_uses(&with_bends_renamed(editor, symbol, new_name), symbol, new_name);
     texts.extend(match symbol.space {
         Namespace::Asset(Kind::Machine) => pin_targets(project, &symbol.name, new_name),
         Namespace::Asset(Kind::Targets) => pin_targets(project, &symbol.name, &symbol.name),
@@ -160,6 +161,31 @@ fn keep_seed_name(editor: &ProjectEditor, path: &Path, text: &mut String, old_na
     if let Some(edited) = renamed.edited(&edits.collect::<Vec<_>>()) {
         *text = edited;
     }
+}
+
+/// The compiler does not know that the key of a wire's bend names its ends.
+fn with_bends_renamed(editor: &ProjectEditor, symbol: &Symbol, new_name: &str) -> ProjectFiles {
+    let edits = editor.project().of_kind(Kind::Controller).flat_map(|document| {
+        let prefix = match &symbol.space {
+            Namespace::Node(controller) if controller == document.name() => "",
+            Namespace::Asset(Kind::Posture | Kind::Gesture) => ".",
+            _ => return Vec::new(),
+        };
+        let [old, new] = [&*symbol.name, new_name].map(|name| format!("{prefix}{name}"));
+        let edits = renamed_bends(document.root(), &units_of(document, editor.draft()), &old, &new);
+        edits.into_iter().map(|edit| (document.path(), edit)).collect()
+    });
+    editor.project().edited(edits)
+}
+
+/// Declares a number that is the same for everyone.
+pub fn declare_fact(editor: &ProjectEditor, name: &str) -> Result<Change, String> {
+    check_new_name(editor, &Namespace::Fact.of(""), name)?;
+    let manifest = editor.project().manifest().filter(|manifest| manifest.root().is_some());
+    let manifest =
+        manifest.ok_or("A fact is declared in a project's mien.json, and there is none that can be read.")?;
+    Ok(Change::new(format!("New fact {name}"))
+        .edit(manifest.path(), [Edit::Set(Pointer::to(["facts", name]), json!({}))]))
 }
 
 fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result<(), String> {
@@ -248,4 +274,12 @@ fn pin_targets(project: &ProjectFiles, shared_name: &str, machine: &str) -> Opti
     let is_tied_by_name =
         matches!(document.asset(), Some(Asset::Targets(file)) if file.machine.is_none() && !file.is_for_scenes());
     Some((document.path().to_owned(), document.edited(&[edit]).filter(|_| is_tied_by_name)?))
+}
+
+/// Adds a goal that runs a machine, and which a character has from the start.
+pub fn add_standing_goal(project: &ProjectFiles, machine: &str, character: &Document) -> Result<Change, String> {
+    let goal = free_asset_name(project, Kind::Goal, machine);
+    Ok(Change::new(format!("Put {machine} to use"))
+        .edit(character.path(), [Edit::Set(Pointer::to(["standing_goals"]).index(usize::MAX), json!(goal))])
+        .write(&new_path(project, Kind::Goal, &goal)?, file_text(json!({"machine": machine, "repeat": 10}))))
 }

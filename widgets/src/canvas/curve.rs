@@ -67,6 +67,18 @@ impl Curve {
         (0..=segments).map(move |step| self.at(step as f32 / segments as f32))
     }
 
+    /// It goes by the bounding boxes of short pieces, and so may count a near miss.
+    pub(crate) fn passes_through(&self, rect: Rect) -> bool {
+        let at = |step: u8| self.at(f32::from(step) / 32.0);
+        (0..32).any(|step| Rect::from_two_pos(at(step), at(step + 1)).intersects(rect))
+    }
+
+    /// The curve with the same ends, whose middle is moved by `offset`.
+    pub(crate) fn bent(&self, offset: Vec2) -> Self {
+        let ([a, b, c, d], pull) = (self.0, offset * (4.0 / 3.0));
+        Self([a, b + pull, c + pull, d])
+    }
+
     pub(crate) fn distance_to(&self, pos: Pos2) -> f32 {
         let to_segment = |(from, to): (Pos2, Pos2)| {
             let along = unit(to - from);

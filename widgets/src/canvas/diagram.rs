@@ -98,10 +98,8 @@ pub(super) trait CanvasGraph: Copy {
         None
     }
 
-    /// The action for a drag of an edge. `None` if this graph's edges cannot be dragged.
-    fn edit_route(_edge: u64, _part: RoutePart, _edit: RouteEdit) -> Option<Self::Action> {
-        None
-    }
+    /// The action for a drag of an edge.
+    fn edit_route(edge: u64, part: RoutePart, edit: RouteEdit) -> Self::Action;
 
     /// Paints what lies under the notes.
     fn paint_backdrop(_frame: &CanvasFrame<'_, Self>, _paint_cx: &PaintContext) {}

@@ -196,17 +196,17 @@ impl<D: CanvasGraph> CanvasFrame<'_, D> {
 
     fn grab_route(&self, edge: u64, grabbed: Pos2) -> Option<CanvasGesture> {
         let (geometry, route) = (&self.state.geometry, self.state.geometry.route_of(edge)?);
-        let (part, offset) = match route.label.contains(grabbed) && geometry.detail(&self.camera).has_labels {
+        let has_label = self.is_named(edge) && geometry.detail(&self.camera).has_labels;
+        let (part, offset) = match has_label && route.label.contains(grabbed) {
             true => (RoutePart::Label, route.label.center() - route.curve.at(0.5)),
             false => (RoutePart::Bend, route.bend),
         };
-        let gesture = CanvasGesture::Route { edge, part, origin: grabbed - offset, offset };
-        D::edit_route(edge, part, RouteEdit::Cancelled).map(|_| gesture)
+        Some(CanvasGesture::Route { edge, part, origin: grabbed - offset, offset })
     }
 
     fn edit_route(&mut self, edge: u64, part: RoutePart, edit: RouteEdit) {
         // Only the last step in a frame is sent, since each one recompiles the project.
-        self.actions = D::edit_route(edge, part, edit).map(CanvasAction::Own).into_iter().collect();
+        self.actions = vec![CanvasAction::Own(D::edit_route(edge, part, edit))];
     }
 
     fn drag_to(&mut self, pos_on_screen: Pos2) {

@@ -1,6 +1,6 @@
 //! Horizontal bar charts.
 
-use egui::{Align2, Rect, Response, Sense, Stroke, Ui, WidgetType, pos2, vec2};
+use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, WidgetType, pos2, vec2};
 
 use super::axes::ValueKind;
 use crate::input::accessibility;
@@ -18,6 +18,8 @@ pub struct Bar<'a> {
     pub name: &'a str,
     /// From 0 to 1.
     pub length: f64,
+    /// In place of the heat of its length.
+    pub color: Option<Color32>,
     /// Drawn as a whisker.
     pub interval: Option<[f64; 2]>,
     pub figure: &'a str,
@@ -46,7 +48,7 @@ impl Bar<'_> {
         let detail_width = if self.detail.is_empty() { 0.0 } else { (rect.width() * 0.36).min(220.0) };
         let (rest, detail) = rest.split_left_right_at_x(rest.right() - detail_width);
         text::paint(painter, name, Align2::LEFT_CENTER, self.name, font::body(), theme.text);
-        text::paint(painter, rest, Align2::RIGHT_CENTER, self.figure, font::strong(), theme.text);
+        text::paint(painter, rest, Align2::RIGHT_CENTER, self.figure, font::strong(), self.color.unwrap_or(theme.text));
         text::paint(
             painter,
             detail.shrink2(vec2(space::S, 0.0)).translate(vec2(space::S, 0.0)),
@@ -63,7 +65,7 @@ impl Bar<'_> {
             painter.rect_filled(
                 track.with_max_x(x_of(self.length).max(track.left() + 2.0)),
                 4.0,
-                theme.heat(self.length as f32),
+                self.color.unwrap_or_else(|| theme.heat(self.length as f32)),
             );
         }
         if let Some([low, high]) = self.interval.map(|bounds| bounds.map(x_of)) {
@@ -80,7 +82,7 @@ impl Bar<'_> {
 
 impl TornadoBar<'_> {
     /// The colours of the bars for lowering and for raising.
-    pub fn colors(theme: &Theme) -> [egui::Color32; 2] {
+    pub fn colors(theme: &Theme) -> [Color32; 2] {
         [theme.negative, theme.positive]
     }
 

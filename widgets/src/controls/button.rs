@@ -141,7 +141,11 @@ impl<'a> Button<'a> {
         let painter = ui.painter();
         let [fill, outline, foreground] = self.colors(theme, &response);
         painter.rect(rect, space::RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
-        let ring = if self.look == ButtonStyle::Primary { rect.expand(2.5) } else { rect };
+        let ring = match self.look {
+            ButtonStyle::Primary => rect.expand(2.5),
+            ButtonStyle::Link => rect.with_max_x(rect.right() + space::XS),
+            _ => rect,
+        };
         super::focus_ring(painter, &response, ring, space::RADIUS);
         let start = pos2(rect.center().x - content_width / 2.0, rect.center().y);
         if let Some(icon) = self.icon {

@@ -86,7 +86,9 @@ impl<'a> NamePicker<'a> {
             _ => return None,
         };
 
-        let place = (button.rect.left_bottom() + vec2(0.0, space::XS), button.rect.width().clamp(220.0, 420.0));
+        let longest = names.iter().map(AsRef::as_ref).max_by_key(|name: &&str| name.len()).unwrap_or_default();
+        let width = button.rect.width().max(text::width(ui.painter(), longest, font::body()) + 2.0 * space::XL);
+        let place = (button.rect.left_bottom() + vec2(0.0, space::XS), width.clamp(220.0, 420.0));
         let outcome = search.popup(ui, id, place, &format!("Search {}", self.label), |query| self.find(query, names));
         let pick = match outcome {
             SearchOutcome::Chosen(pick) => Some(pick),

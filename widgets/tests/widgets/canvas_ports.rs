@@ -67,7 +67,12 @@ fn open(zoom: f32, scale: f32) -> Harness<'static, Rig> {
         card(CLOSE, "close", 300.0, 0.0, vec![input("of", InputSource::Wired("total".into()), PortPlacement::Header)]),
         card(SMILE, "smile", 300.0, 160.0, vec![input("value", InputSource::Number(0.0), PortPlacement::Row)]),
     ];
-    let wires = [0, 1].map(|from| CircuitWire { id: FIRST_WIRE + from as u64, from: (from, 0), to: (from + 1, 0) });
+    let wires = [0, 1].map(|from| CircuitWire {
+        id: FIRST_WIRE + from as u64,
+        from: (from, 0),
+        to: (from + 1, 0),
+        bend: egui::Vec2::ZERO,
+    });
     let offers = [("Parameter", false, true), ("Sum", true, true), ("Output gaze", true, false)]
         .map(|(label, has_input, has_output)| NodeOffer { label: label.into(), detail: "", has_input, has_output });
     let canvas = CanvasState::with_view(PanZoom { center: pos2(0.0, 60.0), zoom });

@@ -1,5 +1,6 @@
 //! Edits to a controller's file, as made on the canvas.
 
+mod bends;
 mod clipboard;
 mod groups;
 mod parts;
@@ -9,6 +10,7 @@ mod unit;
 
 use std::collections::BTreeSet;
 
+pub(crate) use bends::renamed_bends;
 use mien_base::ids::Name;
 use mien_json::Edit;
 use mien_program::defs::Program;
@@ -172,7 +174,10 @@ impl<'a> ControllerDocument<'a> {
                 if stays_in_term { unit.inlets[index].unwire() } else { disconnection(unit, index) }
             });
         let label = if moved.is_some() { "Reconnect" } else { "Connect" };
-        self.change(label, freed.into_iter().chain([inlet.set(json!(source))]))
+        let bends = self.without_bends(|unit, index| {
+            unit.inlets[index].pointer != inlet.pointer && Some(&unit.wire(index)) != moved
+        });
+        self.change(label, freed.into_iter().chain([inlet.set(json!(source))]).chain(bends))
     }
 }
 
@@ -197,17 +202,25 @@ impl GraphDocument for ControllerDocument<'_> {
         self.units.iter().map(|unit| (unit.kind, unit.name.as_str(), unit.at))
     }
 
+    fn arrange(&self, label: &str, moves: impl IntoIterator<Item = (ControllerPart, Position)>) -> Change {
+        let moves = moves.into_iter().filter_map(|((kind, name), at)| set_position(kind, &name, at));
+        self.change_with_layout(label, moves.chain(self.without_bends(|_, _| false)))
+    }
+
     /// Inlets that read a deleted node get their default number.
     fn delete(&self, parts: &PartSet<ControllerPartKind>) -> Change {
         let parts = &self.with_members(parts);
+        let loses_source = |inlet: &Inlet| {
+            let node = inlet.source.as_deref().map(node_of);
+            node.is_some_and(|node| parts.contains(&(ControllerPartKind::Node, node.to_owned())))
+        };
         let mut edits = self.leaving_groups(parts);
+        edits.extend(self.without_bends(|unit, index| {
+            !(parts.contains(&unit.part()) || parts.contains(&unit.wire(index)) || loses_source(&unit.inlets[index]))
+        }));
         for (wire, unit, index) in self.wires().filter(|(_, unit, _)| !parts.contains(&unit.part())) {
             let inlet = &unit.inlets[index];
-            if inlet
-                .source
-                .as_deref()
-                .is_some_and(|source| parts.contains(&(ControllerPartKind::Node, node_of(source).to_owned())))
-            {
+            if loses_source(inlet) {
                 edits.push(inlet.unwire());
             } else if parts.contains(&wire) {
                 edits.push(disconnection(unit, index));

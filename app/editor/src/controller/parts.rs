@@ -5,7 +5,7 @@ use mien_json::{Edit, JsonNode, Pointer};
 use mien_program::files::format::Kind;
 use serde_json::json;
 
-use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, units_of};
+use super::{ControllerDocument, ControllerPartKind, ControllerUnit, NodeType, renamed_bends, units_of};
 use crate::Change;
 use crate::graph_document::{GraphDocument, PartKind, set_position};
 
@@ -41,6 +41,12 @@ impl ControllerDocument<'_> {
             output.at,
         )));
         edits.extend(self.staying_in_group(&output.part(), name));
+        edits.extend(renamed_bends(
+            self.document.root(),
+            self.units,
+            &format!(".{}", output.name),
+            &format!(".{name}"),
+        ));
         let mut change = self.change_with_layout(&format!("Rename {}", output.name), edits);
         for outer in
             self.editor.project().of_kind(Kind::Controller).filter(|outer| outer.path() != self.document.path())
@@ -80,5 +86,6 @@ pub(super) fn redirect(root: Option<&JsonNode>, units: &[ControllerUnit], old: &
     let is_echo =
         |unit: &&ControllerUnit| unit.node_type == Some(NodeType::Other) && text_of(root, unit, "node") == Some(old);
     let echoes = units.iter().filter(is_echo).map(|unit| ControllerPartKind::Node.pointer(&unit.name).key("node"));
-    readers.map(|inlet| inlet.pointer.clone()).chain(echoes).map(|pointer| Edit::Set(pointer, json!(new))).collect()
+    let uses = readers.map(|inlet| inlet.pointer.clone()).chain(echoes);
+    uses.map(|pointer| Edit::Set(pointer, json!(new))).chain(renamed_bends(root, units, old, new)).collect()
 }

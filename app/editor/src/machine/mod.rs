@@ -91,19 +91,22 @@ impl MachineDocument<'_> {
         (self.change("Add a transition", edits), (MachinePartKind::Transition, name))
     }
 
-    /// With no state, it leaves from anywhere.
-    pub fn set_source(&self, transition: &str, state: Option<&str>) -> Change {
-        let entry = MachinePartKind::Transition.pointer(transition);
+    /// With no state, they leave from anywhere.
+    pub fn set_sources(&self, transitions: &[&str], state: Option<&str>) -> Change {
         let (new, old, value) = match state {
             Some(state) => ("from", "anywhere", json!(state)),
             None => ("anywhere", "from", json!(true)),
         };
-        // The new key takes the old one's place in the file.
-        let edits = match [old, new].map(|key| self.node(&entry.key(key)).is_some()) {
-            [true, false] => [Edit::Set(entry.key(old), value), Edit::RenameKey(entry.key(old), new.to_owned())],
-            _ => [Edit::Set(entry.key(new), value), Edit::Remove(entry.key(old))],
-        };
-        self.change("Reconnect", edits.into_iter().chain([Edit::Remove(routes::pointer(transition))]))
+        let edits = transitions.iter().flat_map(|name| {
+            let (entry, value) = (MachinePartKind::Transition.pointer(name), value.clone());
+            // The new key takes the old one's place in the file.
+            let edits = match [old, new].map(|key| self.node(&entry.key(key)).is_some()) {
+                [true, false] => [Edit::Set(entry.key(old), value), Edit::RenameKey(entry.key(old), new.to_owned())],
+                _ => [Edit::Set(entry.key(new), value), Edit::Remove(entry.key(old))],
+            };
+            edits.into_iter().chain([Edit::Remove(routes::pointer(name))])
+        });
+        self.change("Reconnect", edits)
     }
 
     pub fn set_destination(&self, transition: &str, state: &str) -> Change {

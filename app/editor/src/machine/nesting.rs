@@ -92,16 +92,22 @@ impl MachineDocument<'_> {
         Some((self.change_with_layout("Ungroup", edits), members.collect()))
     }
 
-    /// The states that a state could be put within.
-    pub fn possible_parents(&self, state: StateId) -> impl Iterator<Item = &str> {
-        let fits = move |&id: &StateId| !self.machine.states[id].is_end && !self.machine.is_within(id, state);
-        self.machine.states.ids().filter(fits).map(|id| self.name(id))
+    /// The states that all of `states` could be put within.
+    pub fn possible_parents(&self, states: &[StateId]) -> Vec<&str> {
+        let machine = self.machine;
+        let fits = |&id: &StateId| !machine.states[id].is_end && !states.iter().any(|&own| machine.is_within(id, own));
+        machine.states.ids().filter(fits).map(|id| self.name(id)).collect()
     }
 
-    /// Puts a state within another or, with none, within no other. It is moved if a box would cover the wrong states.
-    pub fn nest(&self, state: StateId, parent: Option<StateId>) -> Change {
-        let moved = self.covered_by(&PartSet::from([(State, self.name(state).to_owned())]));
-        let mut edits = vec![self.set_key(state, "in", parent.map(|parent| self.name(parent)))];
+    /// Puts states within another or, with none, within no other. One that is within another of them stays there. They
+    /// are moved if a box would cover the wrong states.
+    pub fn nest(&self, states: &[StateId], parent: Option<StateId>) -> Change {
+        let moved = self.covered_by(&states.iter().map(|&id| (State, self.name(id).to_owned())).collect());
+        let is_outermost = |&id: &StateId| !self.parent(id).is_some_and(|outer| moved[outer.index()]);
+        let outermost: Vec<_> = states.iter().copied().filter(is_outermost).collect();
+        let Some(&state) = outermost.first() else { return Change::new("Nest") };
+        let parent_name = parent.map(|parent| self.name(parent));
+        let mut edits: Vec<_> = outermost.iter().map(|&id| self.set_key(id, "in", parent_name)).collect();
         edits.extend(self.starts_of_parents_without(&moved, parent));
         if let Some(parent) = parent.filter(|&parent| !self.machine.states[parent].is_parent) {
             edits.push(self.set_key(parent, "start", Some(self.name(state))));
@@ -161,12 +167,12 @@ impl MachineDocument<'_> {
         staying.into_iter().filter(fits).min_by_key(|&id| machine.states[id].is_end)
     }
 
-    /// How far to move a state with its contents, so that it lies in its new box and in no old one.
+    /// How far to move the `moved` states, so that they lie in their new box and not in the old one of `state`.
     fn shift_for(&self, moved: &[bool], state: StateId, parent: Option<StateId>) -> Position {
         let machine = self.machine;
         let at = |id: StateId| self.positions[id.index()];
         let staying = |outer| self.leaves(outer).filter(|id| !moved[id.index()]);
-        let Some(own) = bounds(self.leaves(Some(state)).map(at)) else { return [0.0; 2] };
+        let Some(own) = bounds(self.leaves(None).filter(|id| moved[id.index()]).map(at)) else { return [0.0; 2] };
         let is_new_parent = |outer| parent.is_some_and(|parent| machine.is_within(parent, outer));
         let left = machine.lineage(state).skip(1).take_while(|&outer| !is_new_parent(outer)).last();
         let joined = parent.filter(|&parent| !machine.is_within(state, parent));

@@ -1,8 +1,9 @@
-//! The chances that a machine's `assume` gives its events and timers.
+//! The triggers of transitions, and the chances that a machine's `assume` gives them.
 
 use mien_json::{Edit, JsonNode, Pointer};
 use mien_program::defs::expr::{Var, written};
 use mien_program::files::project::Document;
+use serde_json::Value;
 
 use super::{MachineDocument, MachinePartKind};
 use crate::graph_document::{GraphDocument, PartKind};
@@ -14,6 +15,16 @@ pub fn assumption_key(document: &Document, trigger: &str) -> Option<String> {
 }
 
 impl MachineDocument<'_> {
+    /// The edits that replace the `on` or `after` of each transition by this key and value.
+    pub fn trigger_edits(&self, transitions: &[&str], trigger: Option<(&str, Value)>) -> Vec<Edit> {
+        let mut edits = self.unused_assumptions(|each| transitions.contains(&each));
+        for entry in transitions.iter().map(|name| MachinePartKind::Transition.pointer(name)) {
+            edits.extend(["on", "after"].map(|key| Edit::Remove(entry.key(key))));
+            edits.extend(trigger.clone().map(|(key, value)| Edit::Set(entry.key(key), value)));
+        }
+        edits
+    }
+
     /// Removes the chances that are left without a transition, once those that `is_gone` names have lost their triggers.
     /// They would be errors.
     pub fn unused_assumptions(&self, is_gone: impl Fn(&str) -> bool) -> Vec<Edit> {

@@ -118,7 +118,7 @@ fn grouping_and_ungrouping_change_nothing_that_is_offered() {
 fn nesting_gives_a_new_parent_a_start_and_mends_the_old_one() {
     let folder = Folder::of("starter");
     let mut editor = open(&folder);
-    let file = after(&mut editor, |drawing| drawing.nest(id(drawing, "walking"), Some(id(drawing, "looking"))));
+    let file = after(&mut editor, |drawing| drawing.nest(&[id(drawing, "walking")], Some(id(drawing, "looking"))));
     assert_eq!([&file["states"]["calm"]["start"], &file["states"]["looking"]["start"]], ["resting", "walking"]);
 }
 
@@ -135,12 +135,13 @@ fn no_series_of_gestures_leaves_an_error_and_undo_gives_the_original() {
             let [one, other] = [0; 2].map(|_| StateId::new(random.below(all.len())));
             let (name, both) = (&**all.name(one), states(&[all.name(one), all.name(other)]));
             let is_shallow = all.ids().all(|state| drawing.machine.lineage(state).count() < 4);
-            let may_hold = drawing.possible_parents(one).any(|parent| *parent == **all.name(other));
+            let nested = &[one, StateId::new(random.below(all.len()))][..1 + random.below(2)];
+            let may_hold = drawing.possible_parents(nested).contains(&&**all.name(other));
             let change = match random.below(8) {
                 0 if is_shallow => drawing.group(&both).map(|(change, _)| change),
                 1 => drawing.ungroup(name).map(|(change, _)| change),
-                2 if is_shallow && may_hold => Some(drawing.nest(one, Some(other))),
-                3 => Some(drawing.nest(one, None)),
+                2 if is_shallow && may_hold => Some(drawing.nest(nested, Some(other))),
+                3 => Some(drawing.nest(nested, None)),
                 4 if all.ids().any(|state| !drawing.machine.is_within(state, one)) => {
                     Some(drawing.delete(&states(&[name])))
                 }

@@ -1,5 +1,7 @@
+use serde::{Deserialize, Serialize};
+
 /// A tab of the editor that shows the whole run, and no file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OverviewPage {
     Map,
     Values,

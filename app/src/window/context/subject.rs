@@ -98,12 +98,13 @@ impl Subject {
         view.mind_view.as_ref().filter(|mind_view| Some(mind_view.person) == self.person)
     }
 
-    /// Where they are in the running machine of this name, if they are in it.
-    pub fn machine_positions(&self, view: &View, machine: &str) -> Option<MachinePosition> {
-        let machine = view.scene.program.machines.id(machine)?;
-        let mut goals: Vec<_> = self.mind_view(view)?.goals.iter().collect();
+    /// Where they are in the running machine of this name, once for each goal that runs it. The current goal is first.
+    pub fn machine_positions(&self, view: &View, machine: &str) -> Vec<MachinePosition> {
+        let machine = view.scene.program.machines.id(machine);
+        let mut goals: Vec<_> = self.mind_view(view).into_iter().flat_map(|mind_view| &mind_view.goals).collect();
         goals.sort_by_key(|goal| !goal.is_current);
-        goals.into_iter().flat_map(|goal| &goal.machine_positions).find(|place| place.machine == machine).copied()
+        let places = goals.into_iter().flat_map(|goal| &goal.machine_positions);
+        places.filter(|place| Some(place.machine) == machine).copied().collect()
     }
 
     /// The values of the variables that a draft machine reads: its assumptions, overridden by the run's live values.

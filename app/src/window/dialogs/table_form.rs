@@ -206,7 +206,8 @@ impl TableForm {
 pub fn in_words(issue: &TableIssue, with_way_out: bool) -> String {
     let mut text = issue.line.map(|line| format!("Line {line}: ")).unwrap_or_default() + &issue.cause;
     if with_way_out {
-        text += &format!("; {}", without_flags(&issue.remedy));
+        let stop = if issue.remedy.starts_with(char::is_uppercase) { '.' } else { ';' };
+        text += &format!("{stop} {}", without_flags(&issue.remedy));
     }
     let parts = text.split('`').zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()));
     capitalised(&(parts.flat_map(|(part, quote)| [quote, part]).collect::<String>() + "."))

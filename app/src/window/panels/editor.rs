@@ -1,6 +1,6 @@
 //! The middle of the window: tabs, messages about files, and the current file's editor.
 
-use egui::{Frame, Margin, ScrollArea, TextEdit, TextStyle, Ui};
+use egui::{Align2, Area, Frame, Id, Margin, ScrollArea, TextEdit, TextStyle, Ui};
 use mien_debug::runner::{self, GameStatus};
 use mien_editor::graph_document::PartKind;
 use mien_editor::machine::MachinePartKind;
@@ -24,6 +24,7 @@ use crate::window::shared::display;
 
 /// A text field with more than this is too slow to type in.
 const MAX_SOURCE_BYTES: usize = 200_000;
+const ALERT_WIDTHS: [f32; 2] = [240.0, 560.0];
 
 impl Panels {
     pub(super) fn show_editor(&mut self, ui: &mut Ui, cx: Cx<'_>, tabs: &Tabs, alert: Option<&str>) {
@@ -35,7 +36,8 @@ impl Panels {
         }
         self.targets.scene.keep_up(ui.ctx(), cx, &shown, current);
         show_moment(ui, cx);
-        show_messages(ui, cx, current, alert);
+        advise_beginner(ui, cx, current);
+        show_alerts(ui, cx, alert);
         if let Some(page) = self.overview.front() {
             return self.overview.show(ui, cx, page);
         }
@@ -133,23 +135,30 @@ fn show_moment(ui: &mut Ui, cx: Cx<'_>) {
     }
 }
 
-fn show_messages(ui: &mut Ui, cx: Cx<'_>, current: Option<&Document>, alert: Option<&str>) {
-    let conflict = cx.editor.conflicts().next();
-    let is_beginning = cx.draft().machines.is_empty()
-        && current.is_some_and(|document| document.kind() == Kind::Scenario)
-        && cx.draft().goals.is_empty();
-    if alert.is_none() && conflict.is_none() && !is_beginning {
+fn advise_beginner(ui: &mut Ui, cx: Cx<'_>, current: Option<&Document>) {
+    let is_on_scenario = current.is_some_and(|document| document.kind() == Kind::Scenario);
+    if !(is_on_scenario && cx.draft().machines.is_empty() && cx.draft().goals.is_empty()) {
         return;
     }
     padded(ui, |ui| {
+        let advice = "So far, everyone only idles. Draw a machine to give them something to decide.";
+        if let Some(choice) = banner(ui, MessageLevel::Info, advice, &["Draw a machine", "How does it work?"]) {
+            cx.ask(Request::Command([WindowCommand::New(Kind::Machine), WindowCommand::Guide][choice]));
+        }
+    });
+}
+
+/// They lie over the foot of the editor, so that nothing moves under the pointer when one comes or goes.
+fn show_alerts(ui: &Ui, cx: Cx<'_>, alert: Option<&str>) {
+    let (conflict, editor) = (cx.editor.conflicts().next(), ui.max_rect().shrink(space::M));
+    if alert.is_none() && conflict.is_none() {
+        return;
+    }
+    let area = Area::new(Id::new("alerts")).pivot(Align2::CENTER_BOTTOM).fixed_pos(editor.center_bottom());
+    area.fade_in(false).show(ui.ctx(), |ui| {
+        ui.set_width(editor.width().clamp(ALERT_WIDTHS[0], ALERT_WIDTHS[1]));
         if alert.is_some_and(|alert| banner(ui, MessageLevel::Error, alert, &["Dismiss"]).is_some()) {
             cx.ask(Request::Alert(None));
-        }
-        let advice = "So far, everyone only idles. Draw a machine to give them something to decide.";
-        if is_beginning
-            && let Some(choice) = banner(ui, MessageLevel::Info, advice, &["Draw a machine", "How does it work?"])
-        {
-            cx.ask(Request::Command([WindowCommand::New(Kind::Machine), WindowCommand::Guide][choice]));
         }
         let Some(path) = conflict else { return };
         let message = format!(

@@ -25,7 +25,7 @@ use crate::window::context::subject::{Adjustments, Subject, follow_renames};
 use crate::window::context::tabs::Tabs;
 use crate::window::context::workspace::Workspace;
 use crate::window::context::{Cx, Request};
-use crate::window::panels::Panels;
+use crate::window::panels::{Panels, timeline};
 use crate::window::shared::display;
 
 mod commands;
@@ -48,6 +48,8 @@ pub struct ProjectSession {
     adjustments: Adjustments,
     /// What went wrong, shown until it is dismissed.
     alert: Option<String>,
+    /// Why the last edit was refused. That alert goes by itself with the next edit that is not.
+    edit_refusal: Option<String>,
     /// The place that the user has just navigated to. It lasts one frame.
     pub revealed: Option<(PathBuf, Pointer)>,
     pub workspace: Workspace,
@@ -122,6 +124,10 @@ impl ProjectSession {
     pub fn show(&mut self, ui: &mut Ui, pane: Pane) -> Vec<Request> {
         let (alert, name) = (self.alert.clone(), self.name());
         self.with_panels(|panels, cx, tabs| panels.show(ui, pane, cx, tabs, &name, alert.as_deref()))
+    }
+
+    pub fn show_play_controls(&mut self, ui: &mut Ui) -> Vec<Request> {
+        self.with_panels(|_, cx, _| timeline::play_controls(ui, cx))
     }
 
     fn with_panels(&mut self, act: impl FnOnce(&mut Panels, Cx<'_>, &Tabs)) -> Vec<Request> {
@@ -210,9 +216,11 @@ impl ProjectSession {
             self.status = "These files are read-only".to_owned();
             return;
         }
-        match edit(&mut self.editor) {
-            Ok(()) => self.status.clear(),
-            Err(why) => self.alert = Some(why),
+        let last_refusal = std::mem::replace(&mut self.edit_refusal, edit(&mut self.editor).err());
+        self.alert.take_if(|alert| Some(&*alert) == last_refusal.as_ref());
+        match &self.edit_refusal {
+            None => self.status.clear(),
+            Some(why) => self.alert = Some(why.clone()),
         }
         self.propagate_changes();
     }

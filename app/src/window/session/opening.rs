@@ -37,9 +37,11 @@ impl ProjectSession {
         let state_file = StateFile::load(&platform.state_folder, &editor.location().root);
         let last_run = state_file.scenario().filter(|name| editor.runnable().scenarios.id(name).is_some());
         let scenario = scenario.or(last_run.cloned());
-        let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, ..Setup::default() });
+        let seed = state_file.seed_of(scenario.as_ref());
+        let mut runner = Runner::new(editor.runnable().clone(), Setup { scenario, seed, ..Setup::default() });
         let scene = runner.simulation().scene();
-        runner.handle(Command::Play(scene.people.len() > 1 || !scene.scenario.arrivals.is_empty()));
+        let has_people = scene.people.len() > 1 || !scene.scenario.arrivals.is_empty();
+        runner.handle(Command::Play(has_people && !state_file.is_paused()));
         let mut session = Self::running(ctx, editor, runner, platform);
         session.watch = Some(watch);
         session.restore_state(state_file);
@@ -95,6 +97,7 @@ impl ProjectSession {
         let marks_file = DebugMarks::file(&platform.data_folder, &editor.location().root);
         let mut session = Self {
             alert: None,
+            edit_refusal: None,
             watch: None,
             autosave: Autosave::new(&platform.data_folder),
             view: live.view(),

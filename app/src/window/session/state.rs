@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::ProjectSession;
 use crate::window::context::Request;
+use crate::window::context::overview_page::OverviewPage;
 use crate::window::context::tabs::Tabs;
 use crate::window::context::workspace::Workspace;
 use crate::window::panels::state::PanelsState;
@@ -20,8 +21,14 @@ use crate::window::panels::state::PanelsState;
 #[serde(default)]
 struct ProjectState {
     tabs: Tabs,
+    overviews: Vec<OverviewPage>,
+    /// The overview that covers the files' tabs.
+    front_overview: Option<OverviewPage>,
     /// The scenario that was chosen to run, in place of the project's first.
     scenario: Option<Name>,
+    /// The seed that was chosen, in place of the scenario's own.
+    seed: Option<u64>,
+    is_paused: bool,
     character: Option<Name>,
     is_debugging: bool,
     panels: PanelsState,
@@ -45,6 +52,15 @@ impl StateFile {
     pub fn scenario(&self) -> Option<&Name> {
         self.state.scenario.as_ref()
     }
+
+    /// The seed, if this is the scenario that it was chosen for.
+    pub fn seed_of(&self, scenario: Option<&Name>) -> Option<u64> {
+        self.state.seed.filter(|_| scenario == self.scenario())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.state.is_paused
+    }
 }
 
 impl ProjectSession {
@@ -54,6 +70,12 @@ impl ProjectSession {
         if state.tabs.current(self.editor.project()).is_some() {
             self.tabs = state.tabs.clone();
             self.editor.location().file.iter().for_each(|path| self.tabs.open(path));
+        }
+        let (current, overview) = (self.tabs.current(self.editor.project()), &mut self.panels.overview);
+        state.overviews.iter().for_each(|&page| overview.open(page, current));
+        match state.front_overview.filter(|_| self.editor.location().file.is_none()) {
+            Some(page) => overview.open(page, current),
+            None => overview.hide(),
         }
         self.panels.restore(&state.panels, self.editor.project());
         if let Some(name) = state.character.clone().filter(|name| self.view.scene.people.id(name).is_some()) {
@@ -72,10 +94,17 @@ impl ProjectSession {
     /// Writes the state, if it has changed. A failure is not worth interrupting the user for.
     pub fn store_state(&mut self, layouts: [Value; 2]) {
         let Some(file) = &mut self.state_file else { return };
-        let scenario = if self.view.scene.is_hosted { &file.state.scenario } else { &self.view.setup.scenario };
+        let (scenario, seed, is_paused) = match self.view.scene.is_hosted {
+            true => (&file.state.scenario, file.state.seed, file.state.is_paused),
+            false => (&self.view.setup.scenario, self.view.setup.seed, !self.view.is_playing),
+        };
         let state = ProjectState {
             tabs: self.tabs.clone(),
+            overviews: self.panels.overview.tabs().to_vec(),
+            front_overview: self.panels.overview.front(),
             scenario: scenario.clone(),
+            seed,
+            is_paused,
             character: self.focus.clone(),
             is_debugging: self.workspace == Workspace::Debug,
             panels: self.panels.state(),

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use dock::Dock;
+use dock::{Dock, DockContent};
 use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use mien_debug::runner::View;
 use mien_editor::ProjectEditor;
@@ -183,7 +183,10 @@ impl App {
                     Workspace::Debug => dock.make_room_for_branches(session.view.branches.len() > 1),
                     _ => dock.make_room(kind, has_profiles, problems > 0 && !session.is_analysing()),
                 }
-                dock.show(ui, problems, &mut |ui, pane| requests.extend(session.show(ui, pane)));
+                dock.show(ui, problems, &mut |ui, content| match content {
+                    DockContent::Pane(pane) => requests.extend(session.show(ui, pane)),
+                    DockContent::PlayControls => requests.extend(session.show_play_controls(ui)),
+                });
                 session.revealed = None;
             }
             None => requests.extend(welcome::show(ui, &self.preferences.recent)),

@@ -64,7 +64,7 @@ fn the_papers_example_is_drawn_from_an_empty_project_and_reads_80_percent() {
     }
 
     window.click_at(window.within("Canvas", 0.1, 0.1));
-    window.click("Add them for me");
+    window.click("On noticing someone");
     window.click("Restart");
     window.wait_seconds(3.0);
     window.click("Observed");

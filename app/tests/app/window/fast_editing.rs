@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::driver::{Driver, primary};
 use super::{Launch, User, Window, open};
-use crate::folder::{Folder, SMALL_TALK};
+use crate::folder::{Folder, SMALL_TALK, eventually};
 
 const GREET: &str = "behaviours/greet_user.behaviour.json";
 const MANNER: &str = "manner.controller.json";
@@ -286,4 +286,117 @@ fn a_crowd_gets_a_new_type_by_its_name_in_one_step() {
     assert!(window.editor().draft().characters.get("jogger").is_some());
     window.command(Key::Z);
     assert!(window.editor().unsaved().is_empty());
+}
+
+#[test]
+fn several_transitions_get_one_trigger_and_one_source() {
+    let folder = Folder::of("square");
+    let mut window = open(&folder);
+    let labels = ["approach", "avoid"].map(|name| transition(&window, name));
+    select(&mut window, &[&labels[0], &labels[1]]);
+    let both = |window: &Window, key: &str| {
+        json!(["approach", "avoid"].map(|name| json_of(window, SMALL_TALK)["transitions"][name][key].clone()))
+    };
+    window.choose("Trigger", "A time in the state");
+    window.fill("Delay (s)", "7");
+    assert_eq!(both(&window, "after"), json!([7, 7]));
+    window.choose("Trigger", "An event");
+    window.choose("On", "whistle");
+    window.choose("From", "Anywhere");
+    let fields = ["after", "on", "from", "anywhere"].map(|key| both(&window, key));
+    assert_eq!(json!(fields), json!([[null, null], ["whistle", "whistle"], [null, null], [true, true]]));
+    (0..5).for_each(|_| window.command(Key::Z));
+    assert!(window.editor().unsaved().is_empty());
+}
+
+#[test]
+fn several_states_get_one_parent() {
+    let folder = Folder::of("tavern");
+    let mut window = open(&folder);
+    select(&mut window, &["State brawling", "State going home"]);
+    window.choose("Parent", "peaceful");
+    let states = &json_of(&window, "machines/evening.machine.json")["states"];
+    assert_eq!([&states["brawling"]["in"], &states["going home"]["in"]], ["peaceful"; 2]);
+    window.command(Key::Z);
+    assert!(window.editor().unsaved().is_empty());
+}
+
+#[test]
+fn a_wire_is_bent_and_its_bend_follows_renames_and_goes_with_it() {
+    let folder = Folder::of("square");
+    let mut window = open_manner(&folder);
+    let bends = |window: &Window| -> Vec<String> {
+        let file = json_of(window, MANNER);
+        file["layout"].as_object().unwrap().keys().filter(|key| key.ends_with(".bend")).cloned().collect()
+    };
+    let wire = window.label("Wire from warmth to near").unwrap();
+    let (start, by) = (window.at(&wire), vec2(0.0, -60.0));
+    for times in [1.0, 2.0] {
+        window.drag(window.at(&wire), window.at(&wire) + by);
+        assert!(window.at(&wire).distance(start + by * times) < 3.0, "its middle stays under the pointer");
+    }
+    window.click("Reset the curve");
+    assert!(bends(&window).is_empty() && window.at(&wire) == start);
+    window.command(Key::Z);
+
+    for (old, new) in [("Node warmth", "heat"), ("Node near", "close")] {
+        select(&mut window, &[old]);
+        window.fill("Name", new);
+    }
+    assert_eq!(bends(&window), ["heat → close.bend"]);
+    assert_eq!(window.editor().diagnostics(), []);
+    window.press(Key::Escape);
+    select(&mut window, &["Node heat"]);
+    for (modifiers, key) in [(Modifiers::NONE, Key::Delete), (Modifiers::COMMAND, Key::L)] {
+        window.press_with(modifiers, key);
+        assert!(bends(&window).is_empty(), "{key:?}");
+        window.command(Key::Z);
+    }
+}
+
+#[test]
+fn automatic_layout_keeps_other_nodes_out_of_a_group() {
+    let folder = Folder::of("square");
+    let mut window = open_manner(&folder);
+    select(&mut window, &["Node warmth", "Output approach"]);
+    window.command(Key::G);
+    window.enter("ends");
+    window.command(Key::L);
+    let frame = ["Group ends", "Node warmth", "Output approach"].map(|label| window.rect(label));
+    let frame = frame[0].union(frame[1]).union(frame[2]);
+    assert!(!frame.intersects(window.rect("Node near")) && !frame.intersects(window.rect("Node pride")));
+}
+
+#[test]
+fn a_step_declares_the_fact_that_is_typed_into_it() {
+    let folder = Folder::of("square");
+    let mut window = open_file(&folder, GREET);
+    window.choose("Add a step", "Set a fact");
+    let place = window.rect("Fact");
+    window.choose("Fact", "a{b");
+    assert!(window.has("Dismiss") && window.rect("Fact") == place, "an alert moves nothing");
+    window.choose("Fact", "greetings");
+    assert!(!window.has("Dismiss"));
+    assert_eq!(json_of(&window, GREET)["steps"][3]["fact"], "greetings");
+    assert_eq!(json_of(&window, "mien.json")["facts"]["greetings"], json!({}));
+    assert_eq!(window.editor().diagnostics(), []);
+    (0..2).for_each(|_| window.command(Key::Z));
+    assert!(window.editor().unsaved().is_empty());
+}
+
+#[test]
+fn an_ending_is_not_written_over_an_arrow_from_below() {
+    let folder = Folder::of("square");
+    let machine = json!({
+        "format": 1, "start": "low", "states": {"low": {}, "high": {"end": true}},
+        "transitions": {"climb": {"from": "low", "to": "high"}}, "layout": {"low": [0, 240], "high": [0, 0]},
+    });
+    folder.write("climb.machine.json", machine.to_string());
+    let mut window = open_file(&folder, "climb.machine.json");
+    let caption = |window: &Window| window.painted_text().into_iter().find(|it| it.galley.text() == "ends here 100%");
+    eventually("the ending", || {
+        window.step();
+        caption(&window).is_some()
+    });
+    assert!(caption(&window).unwrap().visual_bounding_rect().bottom() < window.rect("State high").top());
 }

@@ -181,3 +181,21 @@ fn a_question_is_answered_on_the_stage() {
     window.wait_seconds(0.2);
     assert_eq!(window.view().mind_view.as_ref().unwrap().facts[0].1, 5.0);
 }
+
+#[test]
+fn the_canvas_marks_every_copy_of_a_goal() {
+    let folder = Folder::of("starter");
+    let pause = serde_json::json!([{"type": "wait", "seconds": 60}]);
+    let machine = serde_json::json!({
+        "format": 1, "start": "first", "states": {"first": {}, "last": {"end": true}},
+        "transitions": {"go": {"from": "first", "to": "last", "do": pause}},
+    });
+    folder.write("both.machine.json", machine.to_string());
+    for goal in ["one", "two"] {
+        folder.write(&format!("{goal}.goal.json"), r#"{"format": 1, "machine": "both"}"#);
+    }
+    folder.write("characters/anna.character.json", r#"{"format": 1, "standing_goals": ["one", "two"]}"#);
+    let mut window = open(&folder);
+    window.wait_seconds(1.0);
+    assert!(window.shows("Anna ×2"));
+}

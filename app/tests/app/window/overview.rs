@@ -1,6 +1,6 @@
 //! The map, and the table of facts and feelings.
 
-use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Rect, Shape, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Driver;
@@ -169,4 +169,43 @@ fn a_crowd_is_drawn_only_where_it_shows_and_is_filtered_and_walked_with_keys() {
     window.click("Sort by Name");
     [Key::ArrowDown, Key::ArrowRight, Key::Enter].into_iter().for_each(|key| window.press(key));
     assert!(window.has("Nothing has written Odile's “joy” since the run began."));
+}
+
+#[test]
+fn a_map_cuts_no_name_and_draws_no_link_behind_a_node() {
+    for example in ["tavern", "square"] {
+        let folder = Folder::of(example);
+        let mut window = Launch { size: vec2(1440.0, 1400.0), ..Launch::project(&folder) }.start();
+        window.run_from_palette("Map of the scene");
+        let area = window.rect("Map");
+        let mut names = window.painted_text().into_iter().filter(|shape| area.contains(shape.pos));
+        assert!(names.all(|shape| !shape.galley.elided), "{example}");
+        let nodes: Vec<_> = window.query_all_by_label_contains("“").map(|node| node.rect().shrink(1.0)).collect();
+        let lines = window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+            Shape::Path(path) if !path.closed && area.contains(path.points[0]) => Some(&path.points),
+            _ => None,
+        });
+        // An icon's lines lie within its node.
+        let links: Vec<_> = lines.filter(|points| !nodes.iter().any(|node| node.contains(points[0]))).collect();
+        assert!(links.len() > 20 && nodes.len() > 15, "{example}");
+        for piece in links.iter().flat_map(|points| points.windows(2)) {
+            assert!(!nodes.iter().any(|node| node.intersects(Rect::from_points(piece))), "{example}: {piece:?}");
+        }
+    }
+}
+
+#[test]
+fn a_map_zooms_by_wheel_button_and_key() {
+    let folder = Folder::of("tavern");
+    let mut window = open(&folder);
+    window.run_from_palette("Map of the scene");
+    let height = |window: &Window| window.rect("Event “punch”").height();
+    let usual = height(&window);
+    window.send([Event::PointerMoved(window.at("Event “punch”")), Event::Zoom(0.5)]);
+    assert!((height(&window) - usual / 2.0).abs() < 0.1);
+    window.click("Zoom the map in");
+    assert!((height(&window) - usual * 0.625).abs() < 0.1);
+    window.click_at(window.within("Map", 0.5, 0.95));
+    window.press(Key::F);
+    assert_eq!(height(&window), usual);
 }

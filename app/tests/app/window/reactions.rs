@@ -65,7 +65,7 @@ fn a_shared_transition_shows_its_chance_in_the_state_that_the_character_is_in() 
     select(&mut window, "tire");
     window.choose("Add a step", "Wait");
     window.click_at(window.within("Canvas", 0.05, 0.05));
-    window.click("Add them for me");
+    window.click("On noticing someone");
     window.click("Restart");
     window.wait_seconds(0.5);
     window.click("Fold calm");

@@ -92,8 +92,10 @@ fn controls_levels_and_outcomes_are_authored_and_follow_renames() {
     window.choose("Moved by", "new control");
     window.click("Close new outcome");
     window.click("Add a level");
+    let below_the_trials = window.rect("Remove new outcome");
     window.fill("new control value", "10");
     window.wait_for("From trial runs");
+    assert_eq!(window.rect("Remove new outcome"), below_the_trials, "a click aimed meanwhile would miss");
     window.click("Run this level");
     assert_eq!(window.editor().diagnostics(), []);
     assert_eq!(window.view().figures.iter().filter(|figure| figure.is_present).count(), 2 + 10);

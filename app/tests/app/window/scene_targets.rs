@@ -92,3 +92,42 @@ fn a_number_is_marked_as_tunable_and_unmarked() {
     window.click("Keep course: get up: after as it is");
     assert_eq!(window.text_of(MACHINE), before);
 }
+
+#[test]
+fn a_mistyped_target_says_what_is_wrong_where_its_verdict_was() {
+    let (_folder, mut window) = window_with_a_target();
+    window.fill("Expression of target 1", "at(course, dwon)");
+    assert!(window.has("Target 1. Not checked, since it has an error"));
+    let card = window.rect("Target 1. Not checked, since it has an error");
+    let mut below = window.painted_text().into_iter().filter(|shape| shape.pos.y > card.top());
+    assert!(below.any(|shape| shape.galley.text().contains(r#"Did you mean "down"?"#)));
+}
+
+#[test]
+fn a_scene_is_made_from_nothing_and_tuned() {
+    let folder = Folder::of("starter");
+    let mut window = open(&folder);
+    window.command(Key::N);
+    window.enter("shop");
+    for (name, y) in [("paid", 0.3), ("stole", 0.7)] {
+        window.drag(window.rect("State start").right_center(), window.within("Canvas", 0.8, y));
+        window.write(name);
+        window.press(Key::ArrowDown);
+        window.press(Key::Enter);
+    }
+    window.click_at(window.within("Canvas", 0.1, 0.1));
+    window.click("From the start");
+    window.click("Tab stage");
+    window.click("Scene targets");
+    window.click("Add a target");
+    window.fill("Seconds of target 1", "2");
+    window.fill("Expression of target 1", "at(shop, stole)");
+    window.fill("Value of target 1", "20");
+    window.wait_for("Target 1. Missed");
+    window.click("What moves this?");
+    window.wait_for("to stole, +2.");
+    window.click("Tune the project");
+    window.wait_for("Apply these numbers");
+    window.click("Apply these numbers");
+    window.wait_for("Target 1. Met");
+}

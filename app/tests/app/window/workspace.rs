@@ -163,3 +163,32 @@ fn a_new_expression_breakpoint_takes_the_keyboard() {
     let hit = window.view().hit.clone().unwrap();
     assert_eq!((hit.text.as_str(), hit.character), ("“time > 1” became true.", None));
 }
+
+#[test]
+fn the_overviews_the_seed_and_a_pause_are_kept() {
+    let folder = Folder::of("square");
+    let mut window = open(&folder);
+    window.run_from_palette("Map of the scene");
+    window.run_from_palette("Table of facts and feelings");
+    window.click("Tab Map");
+    window.fill("Seed", "77");
+    window.click("Pause");
+    window.command(Key::Q);
+    let window = open(&folder);
+    assert!(window.has("Map") && window.has("Tab Facts and feelings"));
+    assert_eq!((window.view().scene.seed, window.view().is_playing), (77, false));
+    let window = Launch { path: Some(folder.path(REACT)), ..Launch::project(&folder) }.start();
+    assert!(window.has("Tab Map") && window.has("State greeted"));
+}
+
+#[test]
+fn the_run_can_be_paused_behind_any_tab_of_the_bottom_panel() {
+    let folder = Folder::of("square");
+    let mut window = on_a_laptop(&folder);
+    for tab in ["Changes", "Chat", "Timeline"] {
+        window.click(tab);
+        window.click("Pause");
+        assert!(!window.view().is_playing, "{tab}");
+        window.click("Play");
+    }
+}

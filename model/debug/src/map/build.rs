@@ -165,13 +165,15 @@ impl<'a> MapBuilder<'a> {
         let idling = Reads { vars: vars_of(character.idle.iter().map(|option| &option.choice)), ..Reads::default() };
         let looks = [&character.pace_m_per_s, &character.reluctance, &character.tint_amount, &character.opacity];
         self.reads(node, idling.exprs(looks));
-        character.feeling_rules.iter().for_each(|rule| self.rule(RuleBase::Feeling, rule, character));
-        character.goal_rules.iter().for_each(|rule| self.rule(RuleBase::Goal, rule, character));
+        for (base, rules) in [(RuleBase::Feeling, &character.feeling_rules), (RuleBase::Goal, &character.goal_rules)] {
+            rules.iter().for_each(|rule| self.link(node, Verb::Uses, |map| map.rule(base, rule, character)));
+        }
         for rule in &character.action_rules {
-            let node = self.rule_node(RuleBase::Action, &rule.file, &rule.name);
-            self.link(node, Verb::Serves, |map| map.goal(rule.goal));
-            self.performs(node, rule.behaviour);
-            self.reads(node, Reads::default().exprs(&rule.condition));
+            let rule_node = self.rule_node(RuleBase::Action, &rule.file, &rule.name);
+            self.link(node, Verb::Uses, |_| rule_node);
+            self.link(rule_node, Verb::Serves, |map| map.goal(rule.goal));
+            self.performs(rule_node, rule.behaviour);
+            self.reads(rule_node, Reads::default().exprs(&rule.condition));
         }
     }
 
@@ -179,7 +181,7 @@ impl<'a> MapBuilder<'a> {
         self.node(Thing::rule(base, file, name), |program| Site::of_rule(program, file, base, name))
     }
 
-    fn rule(&mut self, base: RuleBase, rule: &Rule, character: &CharacterDef) {
+    fn rule(&mut self, base: RuleBase, rule: &Rule, character: &CharacterDef) -> usize {
         let node = self.rule_node(base, &rule.file, &rule.name);
         if let Some(event) = rule.on {
             self.link(node, Verb::Hears, |map| map.event(event));
@@ -199,6 +201,7 @@ impl<'a> MapBuilder<'a> {
                 _ => effect.write().into_iter().for_each(|write| self.writes(node, write)),
             }
         }
+        node
     }
 
     fn goal(&mut self, id: GoalId) -> usize {

@@ -77,6 +77,8 @@ pub enum Verb {
     Serves,
     /// A machine or a behaviour.
     Runs,
+    /// A character has a rule.
+    Uses,
 }
 
 impl Thing {
@@ -129,6 +131,7 @@ impl Verb {
             Self::Drops => ["drops", "dropped"],
             Self::Serves => ["serves", "served"],
             Self::Runs => ["runs", "run"],
+            Self::Uses => ["uses", "used"],
         }
     }
 

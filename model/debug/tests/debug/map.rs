@@ -59,6 +59,8 @@ fn a_small_scene_has_exactly_these_links() {
         "act reads coins",
         "act writes rung",
         "act sends done",
+        "A uses start",
+        "A uses answer",
         "A runs stand",
         "B runs stand",
     ];

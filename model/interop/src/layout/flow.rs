@@ -1,8 +1,10 @@
 //! Layout for nodes of any size, with wires from ports on their right to ports on their left.
 
+use glam::DVec2;
+
 use super::graph::{Graph, usable};
 use super::packing::{self, Block};
-use super::{GRID, free_spots, layers};
+use super::{GRID, free_spots, layers, snap};
 
 /// The gap between columns, and between the nodes in a column. Each is wide enough to survive snapping to the grid.
 const GAP: [f64; 2] = [80.0, GRID + 4.0];
@@ -47,6 +49,42 @@ impl FlowLayout {
             block
         };
         packing::shelve(&parts.iter().map(block).collect::<Vec<_>>(), self.heights.len())
+    }
+
+    /// Like [`Self::arrange`], with each group's nodes together and no other node within `margin` of their bounding box.
+    /// No node may be in two groups.
+    pub fn arrange_in_groups(&self, groups: &[Vec<usize>], margin: [f64; 2]) -> Vec<[f64; 2]> {
+        let count = self.heights.len();
+        // Each group becomes one node of an outer graph. Every node has its outer node, and its offset from that centre.
+        let (mut sizes, mut places) = (Vec::new(), vec![None; count]);
+        for group in groups {
+            let nodes: Vec<_> = (0..count).filter(|node| group.contains(node)).collect();
+            let centres = self.among(&nodes).arrange();
+            let corners = nodes.iter().zip(&centres).map(|(&node, &centre)| {
+                let half = DVec2::new(self.graph.widths[node], self.heights[node]) / 2.0;
+                (DVec2::from(centre) - half, DVec2::from(centre) + half)
+            });
+            let Some((low, high)) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { continue };
+            for (&node, centre) in nodes.iter().zip(centres) {
+                places[node] = Some((sizes.len(), DVec2::from(centre) - (low + high) / 2.0));
+            }
+            // Its nodes move by up to half a step of the grid, when they are put back on it.
+            sizes.push((high - low + 2.0 * DVec2::from(margin) + GRID).to_array());
+        }
+        let place = |(node, place): (usize, Option<(usize, DVec2)>)| {
+            place.unwrap_or_else(|| {
+                sizes.push([self.graph.widths[node], self.heights[node]]);
+                (sizes.len() - 1, DVec2::ZERO)
+            })
+        };
+        let places: Vec<_> = places.into_iter().enumerate().map(place).collect();
+        let end = |(node, y): (usize, f64)| (places[node].0, places[node].1.y + y);
+        let links = self.links.iter().map(|link| PortLink { from: end(link.from), to: end(link.to) });
+        let mut outer = Self::new(&sizes, links.collect());
+        // A group may be larger than any node.
+        (outer.graph.widths, outer.heights) = sizes.iter().map(|&[width, height]| (width, height)).unzip();
+        let centres = outer.arrange();
+        places.iter().map(|&(node, offset)| (DVec2::from(centres[node]) + offset).to_array().map(snap)).collect()
     }
 
     /// Keeps every `known` centre, and finds room for the other nodes.
@@ -178,9 +216,7 @@ impl FlowLayout {
             glam::dvec2(xs[node] + side * self.graph.widths[node] / 2.0, ys[node] + y)
         };
         let lines: Vec<_> = self.links.iter().map(|link| [port(link.from, 1.0), port(link.to, -1.0)]).collect();
-        let parts = |[a, b]: [glam::DVec2; 2], [c, d]: [glam::DVec2; 2]| {
-            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-        };
+        let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
         let compared = if lines.len() <= MAX_COMPARED { &lines[..] } else { &[] };
         let pairs = compared.iter().enumerate().flat_map(|(index, &a)| compared[..index].iter().map(move |&b| (a, b)));
         let crossings = pairs.filter(|&(a, b)| parts(a, b) && parts(b, a)).count();

@@ -150,3 +150,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_flow_keeps_other_nodes_clear_of_a_group_that_they_lead_out_of_and_back_into() {
+    let links = [(0, 1), (1, 2), (2, 3), (4, 1)].map(|(from, to)| PortLink { from: (from, 0.0), to: (to, 0.0) });
+    let (size, margin) = ([200.0, 60.0], [20.0, 50.0]);
+    let centres = FlowLayout::new(&[size; 5], links.into()).arrange_in_groups(&[vec![0, 2], Vec::new()], margin);
+    for other in [1, 3, 4] {
+        let is_clear = |axis: usize| {
+            let ends = [0, 2].map(|member| centres[member][axis] - centres[other][axis]);
+            ends[0].min(ends[1]).max(-ends[0].max(ends[1])) >= size[axis] + margin[axis]
+        };
+        assert!(is_clear(0) || is_clear(1), "{other} in {centres:?}");
+    }
+}

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 
-use crate::canvas::{EdgeEnd, Note, PortRef};
+use crate::canvas::{EdgeEnd, Note, PortRef, RouteEdit};
 use crate::controls::{MessageLevel, NumberEdit};
 
 /// The most nodes of a cycle that the error message names.
@@ -116,6 +116,8 @@ pub struct CircuitWire {
     pub id: u64,
     pub from: (usize, usize),
     pub to: (usize, usize),
+    /// How far its middle has been dragged.
+    pub bend: Vec2,
 }
 
 /// A kind of node that can be added.
@@ -144,6 +146,7 @@ pub enum CircuitAction {
         moved: Option<u64>,
     },
     Disconnect(u64),
+    Bend(u64, RouteEdit),
     Number(PortRef, NumberEdit),
     Open(u64),
 }

@@ -1,6 +1,6 @@
 //! The frames round groups of cards. Among the canvas's nodes, the groups follow the cards.
 
-use egui::{Align2, CornerRadius, Rect, StrokeKind, vec2};
+use egui::{Align2, CornerRadius, Rect, StrokeKind, Vec2, vec2};
 
 use super::{Circuit, NodeGroup};
 use crate::canvas::measure::font_size;
@@ -14,6 +14,11 @@ const TITLE_HEIGHT: f32 = 32.0;
 
 pub fn title(frame: Rect) -> Rect {
     if frame.is_finite() { frame.with_max_y(frame.top() + TITLE_HEIGHT) } else { Rect::NOTHING }
+}
+
+impl NodeGroup {
+    /// The most that a frame reaches beyond its cards.
+    pub const MARGIN: Vec2 = vec2(PADDING, PADDING + TITLE_HEIGHT);
 }
 
 impl<'a> Circuit<'a> {

@@ -17,7 +17,8 @@ pub fn format_value(value: Option<f64>) -> String {
         ..100_000.0 => format!("{:.0}", value.abs()),
         _ => format!("{:.0e}", value.abs()),
     };
-    if value < 0.0 { format!("−{digits}") } else { digits }
+    let digits = if digits.len() > 6 { numbers::within(value.abs(), 6) } else { digits };
+    if value < 0.0 { format!("−{digits}").replace("−~", "~−") } else { digits }
 }
 
 /// The text in an input's number box.

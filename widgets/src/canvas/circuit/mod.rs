@@ -23,7 +23,9 @@ use super::measure::TextMeasurer;
 use super::paint_context::PaintContext;
 use super::pending_edge::{PendingEdge, SearchPurpose};
 use super::shapes::{EdgeRoute, GraphShapes};
-use super::{CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, CanvasState, EdgeEnd, Note, PortRef};
+use super::{
+    CanvasAction, CanvasFrame, CanvasGraph, CanvasItem, CanvasState, EdgeEnd, Note, PortRef, RouteEdit, RoutePart,
+};
 use crate::controls::NumberEdit;
 use crate::controls::search::SearchRow;
 
@@ -58,7 +60,7 @@ impl CanvasGraph for Circuit<'_> {
     }
 
     fn edge(&self, index: usize) -> EdgeInfo<'_> {
-        let CircuitWire { id, from, to } = self.wires[index];
+        let CircuitWire { id, from, to, .. } = self.wires[index];
         EdgeInfo { id, from, to, name: None }
     }
 
@@ -76,6 +78,7 @@ impl CanvasGraph for Circuit<'_> {
             (card.caption.is_empty(), card.inputs.len(), card.outputs.len(), card.group).hash(hasher);
             card.inputs.iter().for_each(|input| input.place.hash(hasher));
         }
+        self.wires.iter().for_each(|wire| [wire.bend.x, wire.bend.y].map(f32::to_bits).hash(hasher));
     }
 
     fn shapes(&self, _: &Context, _: &mut TextMeasurer, centres: &[Pos2], _: &[Rect]) -> GraphShapes {
@@ -83,11 +86,12 @@ impl CanvasGraph for Circuit<'_> {
         let nodes: Vec<_> = self.cards.iter().zip(centres).map(rect).collect();
         let port = |(card, port): (usize, usize), end| Some(self.cards.get(card)?.port_pos(nodes[card], port, end));
         let route = |wire: &CircuitWire| {
-            let curve = measure::wire_curve(port(wire.from, EdgeEnd::From)?, port(wire.to, EdgeEnd::To)?);
+            let curve =
+                measure::wire_curve(port(wire.from, EdgeEnd::From)?, port(wire.to, EdgeEnd::To)?).bent(wire.bend);
             let anchor = curve.at(0.5);
             Some(EdgeRoute {
                 curve,
-                bend: Vec2::ZERO,
+                bend: wire.bend,
                 anchor,
                 label: Rect::from_center_size(anchor, Vec2::splat(12.0)),
                 bounds: curve.hull(),
@@ -185,6 +189,10 @@ impl CanvasGraph for Circuit<'_> {
 
     fn edit_number(input: PortRef, edit: NumberEdit) -> Option<CircuitAction> {
         Some(CircuitAction::Number(input, edit))
+    }
+
+    fn edit_route(wire: u64, _: RoutePart, edit: RouteEdit) -> CircuitAction {
+        CircuitAction::Bend(wire, edit)
     }
 
     fn paint_backdrop(frame: &CanvasFrame<'_, Self>, paint_cx: &PaintContext) {

@@ -33,7 +33,7 @@ pub struct StateNode {
     pub is_inner_start: bool,
     pub is_end: bool,
     pub tags: Vec<String>,
-    /// Under the state, such as "ends here 61%".
+    /// Beside the state, such as "ends here 61%".
     pub caption: String,
     /// Who is in the state, such as "Anna". Makes it glow.
     pub badge: String,

@@ -71,8 +71,8 @@ impl CanvasGraph for MachineDiagram<'_> {
         Some(MachineAction::SwitchFold(node))
     }
 
-    fn edit_route(edge: u64, part: RoutePart, edit: RouteEdit) -> Option<MachineAction> {
-        Some(MachineAction::Route { edge, part, edit })
+    fn edit_route(edge: u64, part: RoutePart, edit: RouteEdit) -> MachineAction {
+        MachineAction::Route { edge, part, edit }
     }
 
     fn notes(&self) -> &[Note] {

@@ -29,6 +29,7 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
                     StateKind::Open => paint_cx.box_title(node, rect),
                     StateKind::Anywhere => paint_cx.anywhere(node, rect, outline),
                 }
+                self.paint_caption(paint_cx, index, &node.caption);
                 continue;
             }
             let color = match &node.problem {
@@ -40,6 +41,33 @@ impl CanvasFrame<'_, MachineDiagram<'_>> {
             far.rect_at_least(rect, 2.0, color);
         }
         far.paint(&paint_cx.painter);
+    }
+
+    /// It goes under its state or, if a transition is in the way there, on a side that is free.
+    fn paint_caption(&self, paint_cx: &PaintContext, index: usize, caption: &str) {
+        if caption.is_empty() {
+            return;
+        }
+        let (&PaintContext { ref painter, theme, zoom, .. }, geometry) = (paint_cx, &self.state.geometry);
+        let (state, font) = (geometry.nodes[index], font::regular(font_size(measure::LABEL_FONT, zoom)));
+        let galley = text::line(painter, caption, font, (state.width() + 60.0) * zoom);
+        let size = galley.size() / zoom + Vec2::splat(4.0);
+        let (down, across) = (vec2(0.0, CAPTION_HEIGHT / 2.0 + 3.0), vec2(size.x / 2.0 + 6.0, 0.0));
+        let places = [
+            state.center_bottom() + down,
+            state.center_top() - down,
+            state.right_center() + across,
+            state.left_center() - across,
+        ];
+        let is_free = |&centre: &Pos2| {
+            let place = Rect::from_center_size(centre, size + Vec2::splat(8.0));
+            let mut near = geometry.routes.iter().flatten().filter(|route| route.bounds.expand(1.0).intersects(place));
+            !near.any(|route| route.label.intersects(place) || route.curve.passes_through(place))
+                && !geometry.nodes.iter().any(|node| node.intersects(place))
+        };
+        let centre = self.camera.project(places.into_iter().find(is_free).unwrap_or(places[0]));
+        painter.rect_filled(Rect::from_center_size(centre, size * zoom), 4.0 * zoom, theme.canvas.gamma_multiply(0.85));
+        text::place(painter, centre, Align2::CENTER_CENTER, galley, theme.muted);
     }
 
     pub(super) fn paint_handles(&self, paint_cx: &PaintContext) {
@@ -142,16 +170,8 @@ impl PaintContext {
         }
         let name_font = font::semibold(font_size(measure::NODE_FONT, zoom));
         text::paint(painter, room, Align2::CENTER_CENTER, &node.name, name_font, theme.text);
-        if !node.caption.is_empty() {
-            let font = font::regular(font_size(measure::LABEL_FONT, zoom));
-            let galley = text::line(painter, &node.caption, font, rect.width() + 60.0 * zoom);
-            let center = rect.center_bottom() + vec2(0.0, (CAPTION_HEIGHT / 2.0 + 3.0) * zoom);
-            let backing = Rect::from_center_size(center, galley.size()).expand(2.0 * zoom);
-            painter.rect_filled(backing, 4.0 * zoom, theme.canvas.gamma_multiply(0.85));
-            text::place(painter, center, Align2::CENTER_CENTER, galley, theme.muted);
-        }
         if !node.badge.is_empty() {
-            let galley = text::line(painter, &node.badge, font::semibold(font_size(11.0, zoom)), 110.0 * zoom);
+            let galley = text::line(painter, &node.badge, font::semibold(font_size(11.0, zoom)), 160.0 * zoom);
             let size = vec2(galley.size().x + 16.0 * zoom, 19.0 * zoom);
             let pill = Rect::from_min_size(pos2(rect.right() - 36.0 * zoom, rect.top() - 16.0 * zoom), size);
             painter.rect_filled(pill, size.y / 2.0, theme.accent);

@@ -7,15 +7,45 @@
 //! | Shift and click, right-click, arrows | Selects it |
 //! | Escape, click on empty space | Selects nothing |
 //! | Scroll, drag | Pans |
+//! | Ctrl and scroll, pinch, +, − | Zooms |
+//! | F | Fits the width |
 
 mod layout;
 mod paint;
 
-use egui::{Key, Response, ScrollArea, Sense, Ui, WidgetType, vec2};
-use layout::MapLayout;
+use egui::style::ScrollAnimation;
+use egui::{Key, Rangef, Response, ScrollArea, Sense, Ui, WidgetType, vec2};
+use layout::{ColumnWidths, MapLayout};
 
 use crate::Icon;
 use crate::input::{accessibility, keys};
+
+const ZOOM_RANGE: Rangef = Rangef { min: 0.3, max: 2.0 };
+const ZOOM_STEP: f32 = 1.25;
+
+/// How large a map is drawn. By default it fits the width, as far as its names can still be read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MapZoom {
+    chosen: Option<f32>,
+    shown: f32,
+}
+
+impl MapZoom {
+    /// Zooms in by so many steps, or out.
+    pub fn step(&mut self, steps: isize) {
+        self.multiply(ZOOM_STEP.powi(steps as i32));
+    }
+
+    pub fn fit(&mut self) {
+        self.chosen = None;
+    }
+
+    fn multiply(&mut self, factor: f32) {
+        if factor != 1.0 {
+            self.chosen = Some(ZOOM_RANGE.clamp(self.shown * factor));
+        }
+    }
+}
 
 pub struct Node {
     pub title: String,
@@ -51,17 +81,29 @@ pub struct LinkMap<'a> {
 
 impl LinkMap<'_> {
     /// Fills the space that is left. Returns the node to open.
-    pub fn show(self, ui: &mut Ui, selected: &mut Option<usize>) -> Option<usize> {
+    pub fn show(self, ui: &mut Ui, selected: &mut Option<usize>, zoom: &mut MapZoom) -> Option<usize> {
         let room = ui.available_size();
         let area = ScrollArea::both().id_salt("link map").auto_shrink(false);
         let shown = area.show(ui, |ui| {
-            let layout = MapLayout::new(self, ui.cursor().min, room.x);
+            let (widths, corner) = (ColumnWidths::of(self, ui.painter()), ui.cursor().min);
+            let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(ui.clip_rect()));
+            zoom.multiply(pointer.map_or(1.0, |_| ui.input(|input| input.zoom_delta())));
+            let now = zoom.chosen.unwrap_or_else(|| widths.fitted_zoom(room.x));
+            let before = std::mem::replace(&mut zoom.shown, now);
+            if before != now && before > 0.0 {
+                // What is under the pointer stays there.
+                let pivot = pointer.unwrap_or(ui.clip_rect().min);
+                ui.scroll_with_delta_animation((pivot - corner) * (1.0 - now / before), ScrollAnimation::none());
+                ui.ctx().request_repaint();
+            }
+            let layout = MapLayout::new(self, &widths, corner, room.x, now);
             let (_, rect) = ui.allocate_space(layout.size.max(ui.available_size()));
             let response = ui.interact(rect.intersect(ui.clip_rect()), ui.id().with("map"), Sense::click_and_drag());
             accessibility::label(&response, WidgetType::Other, "Map");
-            ui.scroll_with_delta_animation(response.drag_delta(), egui::style::ScrollAnimation::none());
+            ui.scroll_with_delta_animation(response.drag_delta(), ScrollAnimation::none());
             selected.take_if(|&mut node| layout.rect(node).is_none());
             let hovered = response.hover_pos().and_then(|pos| layout.node_at(pos));
+            handle_zoom_keys(ui, &response, zoom);
             let opened = handle_keys(ui, &response, &layout, selected).or(handle_pointer(&response, hovered, selected));
             paint::paint(ui, self, &layout, selected.or(hovered), hovered);
             let opened = opened.or(self.expose(ui, &response, &layout, *selected));
@@ -101,6 +143,20 @@ fn handle_pointer(response: &Response, hovered: Option<usize>, selected: &mut Op
     }
     *selected = hovered.filter(|_| hovered != *selected);
     None
+}
+
+fn handle_zoom_keys(ui: &Ui, response: &Response, zoom: &mut MapZoom) {
+    if !response.has_focus() {
+        return;
+    }
+    let before = zoom.chosen;
+    zoom.step(keys::take_steps(ui, Key::Minus, Key::Plus) + isize::from(keys::take(ui.ctx(), Key::Equals)));
+    if keys::take(ui.ctx(), Key::F) {
+        zoom.fit();
+    }
+    if zoom.chosen != before {
+        ui.ctx().request_repaint();
+    }
 }
 
 fn handle_keys(ui: &Ui, response: &Response, layout: &MapLayout, selected: &mut Option<usize>) -> Option<usize> {

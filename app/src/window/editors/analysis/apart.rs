@@ -50,6 +50,7 @@ impl TellApartPage {
                 let name = machines[giveaway.machine].transitions.name(giveaway.transition);
                 let [first, second] = giveaway.chances.map(percent);
                 Bar {
+                    color: None,
                     name: &format!("{name}{}", inner.unwrap_or_default()),
                     length: giveaway.share,
                     interval: None,

@@ -160,5 +160,6 @@ fn counted_bar(ui: &mut Ui, name: &str, seen: Observation) {
     let (length, interval) = (seen.frequency().unwrap_or_default(), seen.interval());
     let [taken, draws] = [seen.taken, seen.draws].map(|count| written(count as usize));
     let detail = &format!("{taken} of {draws}, {}", percent_interval(interval, 1));
-    Bar { name, length, interval: Some(interval), figure: &ValueKind::Chance.format(length), detail }.show(ui);
+    Bar { name, length, interval: Some(interval), figure: &ValueKind::Chance.format(length), detail, color: None }
+        .show(ui);
 }

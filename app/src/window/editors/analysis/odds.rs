@@ -191,7 +191,7 @@ impl OddsResult {
                 (None, None) => "blocked".to_owned(),
             };
             let figure = &ValueKind::Amount.format(uses[index]);
-            Bar { name, length: uses[index] / most, interval: None, figure, detail: &detail }.show(ui);
+            Bar { name, length: uses[index] / most, figure, detail: &detail, ..Bar::default() }.show(ui);
         });
     }
 }

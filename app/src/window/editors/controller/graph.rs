@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use egui::Vec2;
 use mien_base::ids::Id;
 use mien_editor::controller::{
     ControllerDocument, ControllerPartKind, ControllerUnit, Inlet, InletRole, NewUnit, NodeType, units_of,
@@ -20,7 +21,7 @@ use mien_widgets::canvas::{EdgeEnd, Note};
 use super::offers::offers;
 use crate::window::context::Cx;
 use crate::window::editors::forms::source;
-use crate::window::editors::graph::{CanvasIds, point};
+use crate::window::editors::graph::{CanvasIds, offset, point};
 
 /// A card's signal is the index of its slot in the draft. Outputs that are constants are numbered after the slots.
 #[derive(Default)]
@@ -93,6 +94,7 @@ impl ControllerGraph {
                 id: ids.id(unit.wire(port)),
                 from,
                 to: (card, port),
+                bend: unit.bend_key(port).and_then(|key| file.layout.get(&key).copied()).map_or(Vec2::ZERO, offset),
             }));
         }
         let places = known.iter().copied().collect::<Option<_>>().unwrap_or_else(|| self.flow().place_missing(&known));
@@ -113,8 +115,15 @@ impl ControllerGraph {
         (self.new_units, self.offers) = offers(cx, document, controller).unzip();
     }
 
+    /// A new centre for each card.
+    pub fn arranged(&self) -> Vec<[f64; 2]> {
+        let members = |group| (0..self.cards.len()).filter(|&card| self.cards[card].group == Some(group)).collect();
+        let groups: Vec<_> = (0..self.groups.len()).map(members).collect();
+        self.flow().arrange_in_groups(&groups, [NodeGroup::MARGIN.x, NodeGroup::MARGIN.y].map(f64::from))
+    }
+
     /// The input for automatic layout.
-    pub fn flow(&self) -> FlowLayout {
+    fn flow(&self) -> FlowLayout {
         let sizes: Vec<_> = self.cards.iter().map(|card| <[f32; 2]>::from(card.size()).map(f64::from)).collect();
         let end = |(card, port): (usize, usize), end| {
             (card, f64::from(self.cards[card].port_y(port, end)) - sizes[card][1] / 2.0)

@@ -141,6 +141,9 @@ impl<'a> ControllerInspector<'a> {
         let inlet = &unit.inlets[index];
         heading(ui, "Wire", &format!("{} → {}", inlet.source.as_deref().unwrap_or_default(), unit.name));
         self.operand(ui, unit, inlet);
+        if self.graph_doc.is_bent(wire) && ui.add(Button::link("Reset the curve")).clicked() {
+            self.graph_doc.bend(wire, None).into_iter().for_each(|change| self.cx.apply(change));
+        }
         if ui.add(Button::link("Disconnect")).clicked() {
             self.cx.ask(Request::Command(WindowCommand::Canvas(CanvasCommand::Delete)));
         }

@@ -17,7 +17,7 @@ use mien_program::defs::controller::Controller;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Document;
 use mien_widgets::canvas::circuit::{self, CircuitAction};
-use mien_widgets::canvas::{CanvasAction, CanvasItem, EdgeEnd, PortRef};
+use mien_widgets::canvas::{CanvasAction, CanvasItem, EdgeEnd, PortRef, RouteEdit};
 use mien_widgets::controls::{NumberEdit, short_hint};
 use values::LiveSlots;
 
@@ -129,6 +129,14 @@ impl ControllerEditor {
                 self.graph_editor.canvas.select(CanvasItem::Edge(id));
                 self.graph_editor.delete(cx, &graph_doc);
             }
+            CircuitAction::Bend(id, edit) => {
+                let wire = self.graph_editor.ids.part(CanvasItem::Edge(id));
+                match edit {
+                    RouteEdit::Dragged(by) => cx.ask(Request::Preview(graph_doc.bend(wire?, Some(by.into()))?)),
+                    RouteEdit::Dropped(by) => cx.apply(graph_doc.bend(wire?, Some(by.into()))?),
+                    RouteEdit::Cancelled => cx.ask(Request::AbortGesture),
+                }
+            }
             CircuitAction::Number(socket, edit) => follow_number(cx, document, inlet(socket)?, Some(edit)),
             CircuitAction::Open(id) => {
                 let inner =
@@ -162,7 +170,7 @@ impl ControllerEditor {
                 cx.apply(change);
                 editor.select(members);
             }
-            _ => editor.run(ctx, command, cx, &graph_doc, clipboard, || self.graph.flow().arrange()),
+            _ => editor.run(ctx, command, cx, &graph_doc, clipboard, || self.graph.arranged()),
         }
     }
 }

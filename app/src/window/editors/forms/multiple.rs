@@ -42,7 +42,7 @@ impl<'a> MultiForm<'a> {
             .edit(self.document.path(), self.forms.iter().flat_map(edits))
     }
 
-    fn set_or_clear(&self, key: &str, label: &str, value: Option<Value>) {
+    pub fn set_or_clear(&self, key: &str, label: &str, value: Option<Value>) {
         self.cx.apply(self.at(key).change(label, |form| match &value {
             Some(value) => [Edit::Set(form.pointer.clone(), value.clone())],
             None => [Edit::Remove(form.pointer.clone())],
@@ -86,19 +86,41 @@ impl<'a> MultiForm<'a> {
 
     /// `default` is what an empty field means.
     pub fn formula(&self, ui: &mut Ui, key: &str, label: &str, context: ExprContext, default: &str) {
+        self.formula_with(ui, key, label, context, default, |typed| self.set_or_clear(key, label, typed));
+    }
+
+    /// Like [`Self::formula`], but `commit` makes the edit. It gets `None` for an empty field.
+    pub fn formula_with(
+        &self,
+        ui: &mut Ui,
+        key: &str,
+        label: &str,
+        context: ExprContext,
+        default: &str,
+        commit: impl FnOnce(Option<Value>),
+    ) {
         let Some(first) = self.forms.first() else { return };
         let source = self.shared(|form| form.source_of(key).unwrap_or_default());
         let hint = if source.is_some() { default } else { MIXED };
         if let Some(typed) = first.expression_row(ui, label, &source.unwrap_or_default(), context, hint, &|_| None) {
-            self.set_or_clear(key, label, typed);
+            commit(typed);
         }
     }
 
     /// A picker of `names`, which changes nothing. `none` is the label of an entry for no name.
     pub fn picker(&self, ui: &mut Ui, key: &str, label: &str, names: &[&str], none: Option<&str>) -> Option<Pick> {
-        let current = self.shared(|form| form.get(key).map(|node| node.text().unwrap_or(MIXED)));
-        let picker = NamePicker::new(label, current.unwrap_or(Some(MIXED)));
+        let picker = NamePicker::new(label, self.name_at(key));
         row(ui, label, |ui| none.map_or(picker, |none| picker.allow_none(none)).show(ui, names))
+    }
+
+    /// A picker of an event, old or new, which changes nothing.
+    pub fn event_picker(&self, ui: &mut Ui, key: &str, label: &str) -> Option<String> {
+        let events: Vec<_> = self.cx.draft().vocabulary.events.names().collect();
+        row(ui, label, |ui| NamePicker::new(label, self.name_at(key)).allow_new().show(ui, &events))?.into_name()
+    }
+
+    fn name_at(&self, key: &str) -> Option<&'a str> {
+        self.shared(|form| form.get(key).map(|node| node.text().unwrap_or(MIXED))).unwrap_or(Some(MIXED))
     }
 
     fn assets(&self, kind: Kind) -> Vec<&'a str> {

@@ -1,16 +1,18 @@
 //! A list of steps, in a behaviour or in place, and the steps that are also effects of rules.
 
 use egui::Ui;
+use mien_editor::assets;
 use mien_json::{Edit, JsonNode};
 use mien_program::compile::ExprContext;
 use mien_program::defs::expr::ExprRole;
 use mien_program::files::format::{FactScope, Holds, Kind, ProfileKind};
-use mien_widgets::controls::{Pick, hint};
+use mien_widgets::controls::{NamePicker, Pick, hint};
 use serde_json::{Value, json};
 
 use super::JsonForm;
 use super::lists::ItemType;
 use super::target_names::TargetKinds;
+use crate::window::context::Request;
 
 const HERE: ExprContext = ExprContext::Step;
 /// In characters.
@@ -120,31 +122,36 @@ fn number_facts<'a>(form: &JsonForm<'a>) -> Vec<&'a str> {
 }
 
 fn number_fact(ui: &mut Ui, form: &JsonForm<'_>) {
-    form.pick(ui, "fact", "Fact", &number_facts(form), None);
-    advise_on_facts(ui, form);
+    pick_fact(ui, form, &number_facts(form), |_| None);
 }
 
 /// A fact that holds another kind of value gets a value of that kind.
 fn fact_to_set(ui: &mut Ui, form: &JsonForm<'_>, context: ExprContext) {
     let facts = &form.cx.draft().vocabulary.facts;
     let is_number = |name: &str| facts.get(name).is_none_or(|fact| fact.holds == Holds::Number);
-    if let Some(name) =
-        form.picker(ui, "fact", "Fact", &facts.names().collect::<Vec<_>>(), None).and_then(Pick::into_name)
-    {
-        let value = if is_number(&name) { json!(1) } else { json!(context.subject().unwrap_or(ExprRole::Me).word()) };
-        let value = (is_number(&name) != form.text_of("fact").is_none_or(is_number))
-            .then(|| Edit::Set(form.pointer.key("value"), value));
-        form.cx.apply(
-            form.at("fact")
-                .change("Change", value.into_iter().chain([Edit::Set(form.pointer.key("fact"), json!(name))])),
-        );
-    }
-    advise_on_facts(ui, form);
+    pick_fact(ui, form, &Vec::from_iter(facts.names()), |name| {
+        let value = if is_number(name) { json!(1) } else { json!(context.subject().unwrap_or(ExprRole::Me).word()) };
+        (is_number(name) != form.text_of("fact").is_none_or(is_number)).then_some(value)
+    });
 }
 
-fn advise_on_facts(ui: &mut Ui, form: &JsonForm<'_>) {
-    if form.cx.draft().vocabulary.facts.is_empty() {
-        hint(ui, "The project has no facts yet. Declare one in Project settings.");
+/// Typing a new name declares the fact. `value_for` gives the `value` that must come with a fact, if any.
+fn pick_fact(ui: &mut Ui, form: &JsonForm<'_>, names: &[&str], value_for: impl Fn(&str) -> Option<Value>) {
+    let picker = NamePicker::new("Fact", form.text_of("fact")).placeholder("Choose or type…").allow_new();
+    let edits = |name: &str| {
+        let value = value_for(name).map(|value| Edit::Set(form.pointer.key("value"), value));
+        value.into_iter().chain([Edit::Set(form.pointer.key("fact"), json!(name))])
+    };
+    match form.field(ui, "fact", "Fact", |ui| picker.show(ui, names)) {
+        Some(Pick::Name(name)) => form.cx.apply(form.at("fact").change("Change", edits(&name))),
+        Some(Pick::New(name)) => {
+            let declared = assets::declare_fact(form.cx.editor, &name);
+            if declared.is_ok() {
+                form.cx.ask(Request::Status(format!("New world fact “{name}”")));
+            }
+            form.cx.ask(Request::Apply(declared.map(|change| change.edit(form.document.path(), edits(&name)))));
+        }
+        Some(Pick::None) | None => {}
     }
 }
 

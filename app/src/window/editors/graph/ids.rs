@@ -130,3 +130,9 @@ impl<S: CanvasPartKind> CanvasIds<S> {
 pub fn point([x, y]: [f64; 2]) -> Pos2 {
     pos2(x as f32, y as f32)
 }
+
+/// The offset of a bend or a label, kept to what can be drawn.
+pub fn offset(by: [f64; 2]) -> egui::Vec2 {
+    const FURTHEST: f64 = 1e5;
+    point(by.map(|along| along.clamp(-FURTHEST, FURTHEST))).to_vec2()
+}

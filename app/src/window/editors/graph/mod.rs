@@ -5,7 +5,7 @@ mod ids;
 mod state;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
-pub use ids::{CanvasIds, CanvasPartKind, point};
+pub use ids::{CanvasIds, CanvasPartKind, offset, point};
 use mien_editor::graph_document::{GraphDocument, PartKind, PartSet};
 use mien_json::Pointer;
 use mien_program::files::format::Kind;

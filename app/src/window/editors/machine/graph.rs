@@ -14,10 +14,7 @@ use super::heat::{HeatMode, HeatOverlay};
 use super::{labels, placement};
 use crate::window::context::Cx;
 use crate::window::context::debug_marks::DebugMarks;
-use crate::window::editors::graph::{CanvasIds, point};
-
-/// The furthest that a bend or a label is drawn from its place, in canvas units.
-const MAX_OFFSET: f64 = 1e5;
+use crate::window::editors::graph::{CanvasIds, offset, point};
 
 #[derive(Default)]
 pub(super) struct MachineGraph {
@@ -160,7 +157,6 @@ impl MachineGraph {
         let edges = machine.transitions.iter().map(|(_, name, transition)| {
             let entry = entries.and_then(|entries| entries.get(name));
             let route = file.routes.get(name);
-            let offset = |by: [f64; 2]| point(by.map(|along| along.clamp(-MAX_OFFSET, MAX_OFFSET))).to_vec2();
             TransitionEdge {
                 bend: route.and_then(|route| route.bend).map(offset),
                 label_offset: route.and_then(|route| route.label).map(offset),

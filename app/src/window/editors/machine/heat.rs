@@ -33,7 +33,7 @@ pub(super) struct HeatOverlay {
     forecast: MachineForecast,
     hottest: Option<String>,
     observations: Vec<Option<Observation>>,
-    badged: Option<usize>,
+    badged: Vec<StateId>,
 }
 
 impl HeatMode {
@@ -77,7 +77,8 @@ impl HeatOverlay {
     ) {
         let (name, machine) = (cx.draft().machines.name(id), &cx.draft().machines[id]);
         let observations: Vec<_> = machine.transitions.names().map(observer(cx, name)).collect();
-        let state = current_state(cx, id);
+        let states = occupied_states(cx, id);
+        let state = states.first().copied();
         match heat {
             HeatMode::Chance | HeatMode::Flow => {
                 let case = AnalysisCase::new(cx, id, cx.subject.variable_values(cx.view, cx.draft(), id));
@@ -90,12 +91,15 @@ impl HeatOverlay {
                 observation.last_taken.filter(|_| cx.view.is_playing).map(|tick| cx.view.tick.saturating_sub(tick));
             edge.pulse = age.map_or(0.0, |age| (1.0 - age as f32 / PULSE_TICKS).max(0.0));
         }
-        if let Some(last) = std::mem::replace(&mut self.badged, state.map(Id::index)) {
-            nodes[last].badge.clear();
+        self.badged.drain(..).for_each(|state| nodes[state.index()].badge.clear());
+        for &own in &states {
+            let waiting = if state == Some(own) { "" } else { ", on hold" };
+            nodes[own.index()].badge = match states.iter().filter(|&&other| other == own).count() {
+                1 => format!("{}{waiting}", cx.subject.name),
+                copies => format!("{} ×{copies}{waiting}", cx.subject.name),
+            };
         }
-        if let Some(index) = self.badged {
-            nodes[index].badge = cx.subject.name.to_string();
-        }
+        self.badged = states;
     }
 
     fn show_odds(
@@ -157,11 +161,16 @@ impl HeatOverlay {
     }
 }
 
-/// The state of a draft machine that the selected character is in.
-pub(super) fn current_state(cx: Cx<'_>, id: MachineId) -> Option<StateId> {
+/// The states of a draft machine that the selected character is in, one for each goal that runs it.
+fn occupied_states(cx: Cx<'_>, id: MachineId) -> Vec<StateId> {
     let (machines, running) = (&cx.draft().machines, &cx.view.scene.program.machines);
-    let place = cx.subject.machine_positions(cx.view, machines.name(id))?;
-    machines[id].states.id(running[place.machine].states.name(place.state))
+    let places = cx.subject.machine_positions(cx.view, machines.name(id)).into_iter();
+    places.filter_map(|place| machines[id].states.id(running[place.machine].states.name(place.state))).collect()
+}
+
+/// The first of those, which is the current goal's if that runs the machine.
+pub(super) fn current_state(cx: Cx<'_>, id: MachineId) -> Option<StateId> {
+    occupied_states(cx, id).first().copied()
 }
 
 /// Looks up what the run has seen of a machine's transitions. It goes by name, as a draft's ids may not be the run's.

@@ -81,7 +81,7 @@ impl MachineInspector<'_> {
         );
     }
 
-    /// Offers to add a goal and a rule if nothing runs this machine.
+    /// Offers to give this machine to the selected character, if nothing runs it.
     fn offer_use(&self, ui: &mut Ui) {
         let (cx, draft) = (self.cx, self.cx.draft());
         let is_run = draft
@@ -95,12 +95,10 @@ impl MachineInspector<'_> {
         else {
             return;
         };
-        let message = format!(
-            "Nobody runs this machine yet. {} can run it on noticing someone: that takes a goal and a rule.",
-            cx.subject.name
-        );
-        if banner(ui, MessageLevel::Info, &message, &["Add them for me"]).is_some() {
-            cx.ask(Request::Apply(assets::add_goal_and_rule(cx.editor.project(), self.document.name(), character)));
+        let message = format!("Nobody runs this machine yet. When should {}?", cx.subject.name);
+        if let Some(choice) = banner(ui, MessageLevel::Info, &message, &["On noticing someone", "From the start"]) {
+            let add = [assets::add_goal_and_rule, assets::add_standing_goal][choice];
+            cx.ask(Request::Apply(add(cx.editor.project(), self.document.name(), character)));
         }
     }
 
@@ -174,9 +172,9 @@ impl MachineInspector<'_> {
         if !is_start && row(ui, "Start state", |ui| toggle(ui, "Start state", false)).is_some() {
             self.root().set("start", json!(name));
         }
-        let parents: Vec<_> = self.graph_doc.possible_parents(id).collect();
+        let parents = self.graph_doc.possible_parents(&[id]);
         if let Some(pick) = form.picker(ui, "in", "Parent", &parents, Some("No other state")) {
-            self.cx.apply(self.graph_doc.nest(id, pick.into_name().and_then(|parent| machine.states.id(&parent))));
+            self.cx.apply(self.graph_doc.nest(&[id], pick.into_name().and_then(|parent| machine.states.id(&parent))));
         }
         if state.is_parent || form.get("start").is_some() {
             let within = machine.states.iter().filter(|&(each, ..)| each != id && machine.is_within(each, id));

@@ -158,7 +158,7 @@ impl MachineEditor {
                 };
                 cx.apply(match end {
                     EdgeEnd::From => {
-                        graph_doc.set_source(transition, (*kind == MachinePartKind::State).then_some(state))
+                        graph_doc.set_sources(&[transition], (*kind == MachinePartKind::State).then_some(state))
                     }
                     EdgeEnd::To => graph_doc.set_destination(transition, state),
                 });

@@ -5,7 +5,6 @@ use mien_base::ids::TransitionId;
 use mien_editor::Change;
 use mien_editor::graph_document::{GraphDocument, PartKind, PartSet};
 use mien_editor::machine::MachinePartKind;
-use mien_json::Edit;
 use mien_program::compile::ExprContext;
 use mien_program::defs::machine::{Weighing, vars_of};
 use mien_program::files::format::Kind;
@@ -20,11 +19,21 @@ use super::inspector::MachineInspector;
 use crate::window::editors::forms::JsonForm;
 use crate::window::shared::display::{number, percent};
 
-const EVENT: &str = "An event";
-const TIMER: &str = "A time in the state";
+pub(super) const EVENT: &str = "An event";
+pub(super) const TIMER: &str = "A time in the state";
 const FAILURE: &str = "A failed step";
 const FAILED: &str = "failed";
 const NEW_DELAY_S: u8 = 3;
+/// Two rows of a hint.
+const OBSERVATION_HEIGHT: f32 = 30.0;
+
+pub(super) fn trigger_kind(transition: &JsonForm<'_>) -> Option<&'static str> {
+    match transition.text_of("on") {
+        Some(FAILED) => Some(FAILURE),
+        Some(_) => Some(EVENT),
+        None => transition.get("after").map(|_| TIMER),
+    }
+}
 
 impl MachineInspector<'_> {
     pub fn transition(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str) {
@@ -55,7 +64,7 @@ impl MachineInspector<'_> {
         let source =
             NamePicker::new("From", form.text_of("from").or((!is_from_anywhere).then_some("?"))).allow_none("Anywhere");
         if let Some(pick) = row(ui, "From", |ui| source.show(ui, &states)) {
-            self.cx.apply(self.graph_doc.set_source(name, pick.into_name().as_deref()));
+            self.cx.apply(self.graph_doc.set_sources(&[name], pick.into_name().as_deref()));
         }
         ["from", "anywhere"].into_iter().for_each(|key| form.at(key).problems_within(ui));
         if let Some(state) = form.picker(ui, "to", "To", &states, None).and_then(Pick::into_name) {
@@ -92,47 +101,50 @@ impl MachineInspector<'_> {
     }
 
     fn trigger(&self, ui: &mut Ui, form: &JsonForm<'_>, name: &str, context: ExprContext) {
-        let current = match form.text_of("on") {
-            Some(FAILED) => Some(FAILURE),
-            Some(_) => Some(EVENT),
-            None => form.get("after").map(|_| TIMER),
-        };
-        let picker = NamePicker::new("Trigger", current).allow_none("Nothing");
-        if let Some(pick) = row(ui, "Trigger", |ui| picker.show(ui, &[EVENT, TIMER, FAILURE])) {
-            let vocabulary = &self.cx.draft().vocabulary;
-            let own_event = vocabulary.events.iter().find(|&(id, ..)| !vocabulary.is_built_in_event(id));
-            let (trigger, purpose) = match pick.into_name().as_deref() {
-                None => (None, None),
-                Some(TIMER) => (Some(("after", json!(NEW_DELAY_S))), Some("time out")),
-                Some(FAILURE) => (Some(("on", json!(FAILED))), Some("on failure")),
-                // This event only stands in until one is chosen, so it names nothing.
-                Some(_) => (Some(("on", json!(own_event.map_or("touched", |(_, name, _)| name)))), None),
-            };
-            self.set_trigger(name, trigger, purpose);
-        }
+        let current = trigger_kind(form);
+        self.pick_trigger_kind(ui, &[name], current);
         if current == Some(EVENT)
             && let Some(event) = form.event_picker(ui, "on", "On", None).and_then(Pick::into_name)
         {
-            self.set_trigger(name, Some(("on", json!(event))), Some(&format!("on {event}")));
+            self.set_triggers(&[name], Some(("on", json!(event))), Some(&format!("on {event}")));
         }
         if current == Some(TIMER) {
             form.formula_with(ui, "after", "Delay (s)", context, |delay| match delay {
                 Some(delay) => form.set("after", delay),
-                None => self.set_trigger(name, None, None),
+                None => self.set_triggers(&[name], None, None),
             });
         } else {
             form.at("after").problems_within(ui);
         }
     }
 
-    /// Replaces a transition's `on` or `after` by this key and value. `purpose` may become its name.
-    fn set_trigger(&self, name: &str, trigger: Option<(&str, Value)>, purpose: Option<&str>) {
-        let entry = MachinePartKind::Transition.pointer(name);
-        let mut edits = self.graph_doc.unused_assumptions(|each| each == name);
-        edits.extend(["on", "after"].map(|key| Edit::Remove(entry.key(key))));
-        edits.extend(trigger.map(|(key, value)| Edit::Set(entry.key(key), value)));
-        let change = Change::new("Change the trigger");
-        self.cx.apply(self.graph_doc.edit_and_name(self.cx.editor.project(), change, name, edits, purpose));
+    pub fn pick_trigger_kind(&self, ui: &mut Ui, names: &[&str], current: Option<&str>) {
+        let picker = NamePicker::new("Trigger", current).allow_none("Nothing");
+        let Some(pick) = row(ui, "Trigger", |ui| picker.show(ui, &[EVENT, TIMER, FAILURE])) else { return };
+        let vocabulary = &self.cx.draft().vocabulary;
+        let own_event = vocabulary.events.iter().find(|&(id, ..)| !vocabulary.is_built_in_event(id));
+        let kind = pick.into_name();
+        let (trigger, purpose) = match kind.as_deref() {
+            None => (None, None),
+            Some(TIMER) => (Some(("after", json!(NEW_DELAY_S))), Some("time out")),
+            Some(FAILURE) => (Some(("on", json!(FAILED))), Some("on failure")),
+            // This event only stands in until one is chosen, so it names nothing.
+            Some(_) => (Some(("on", json!(own_event.map_or("touched", |(_, name, _)| name)))), None),
+        };
+        // Those that have such a trigger keep their own.
+        let form = |name: &str| JsonForm::new(self.cx, self.document, MachinePartKind::Transition.pointer(name));
+        let others: Vec<_> =
+            names.iter().copied().filter(|name| trigger_kind(&form(name)) != kind.as_deref()).collect();
+        self.set_triggers(&others, trigger, purpose);
+    }
+
+    /// Replaces the `on` or `after` of transitions by this key and value. `purpose` may become the name of a single one.
+    pub fn set_triggers(&self, names: &[&str], trigger: Option<(&str, Value)>, purpose: Option<&str>) {
+        let (change, edits) = (Change::new("Change the trigger"), self.graph_doc.trigger_edits(names, trigger));
+        self.cx.apply(match names {
+            [name] => self.graph_doc.edit_and_name(self.cx.editor.project(), change, name, edits, purpose),
+            _ => change.edit(self.document.path(), edits),
+        });
     }
 
     /// The chance term by term, and then what the run has seen.
@@ -168,9 +180,11 @@ impl MachineInspector<'_> {
             },
         );
         let observation = observer(self.cx, self.document.name())(machine.transitions.name(id));
-        if observation.draws > 0 {
-            ui.label(RichText::new("Observed in this run").font(font::strong()));
+        // It is there before the first draw too, so that the fields under it do not move as the run plays.
+        ui.label(RichText::new("Observed in this run").font(font::strong()));
+        ui.scope(|ui| {
+            ui.set_min_height(OBSERVATION_HEIGHT);
             hint(ui, &in_full(observation));
-        }
+        });
     }
 }

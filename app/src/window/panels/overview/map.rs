@@ -9,8 +9,8 @@ use mien_debug::map::{Audience, Link, MapNode, MindMap, Thing, ThingKind, Verb};
 use mien_json::diagnostic::capitalised;
 use mien_program::defs::Program;
 use mien_sim::scene::Scene;
-use mien_widgets::charts::link_map::{self, Entry, LinkMap};
-use mien_widgets::controls::{NamePicker, Pick, empty_state};
+use mien_widgets::charts::link_map::{self, Entry, LinkMap, MapZoom};
+use mien_widgets::controls::{Button, NamePicker, Pick, empty_state};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
@@ -36,6 +36,7 @@ pub struct MapPage {
     extent: Extent,
     filter: String,
     selected: Option<Thing>,
+    zoom: MapZoom,
     drawn: Drawn,
 }
 
@@ -99,7 +100,7 @@ impl MapPage {
         let count = |node: &MapNode| liveness.map_or(0, |liveness| liveness.count(&node.thing));
         let counts: Vec<_> = map.nodes.iter().map(count).collect();
         let mut selected = map.nodes.iter().position(|node| Some(&node.thing) == self.selected.as_ref());
-        let opened = LinkMap { nodes, links, columns, counts: &counts }.show(ui, &mut selected);
+        let opened = LinkMap { nodes, links, columns, counts: &counts }.show(ui, &mut selected, &mut self.zoom);
         self.selected = selected.map(|index| map.nodes[index].thing.clone());
         match opened.map(|index| &map.nodes[index]) {
             Some(MapNode { site: Some(site), .. }) => open(cx, site),
@@ -127,6 +128,14 @@ impl MapPage {
             ui.ctx().request_repaint();
         }
         filter_field(ui, "Filter the map", &mut self.filter);
+        for (icon, label, steps) in [(Icon::Minus, "Zoom the map out", -1), (Icon::Plus, "Zoom the map in", 1)] {
+            if ui.add(Button::icon(icon, label)).clicked() {
+                self.zoom.step(steps);
+            }
+        }
+        if ui.add(Button::icon(Icon::Fit, "Fit the map's width")).clicked() {
+            self.zoom.fit();
+        }
         let theme = Theme::of(ui.ctx());
         ui.add_space(space::XS);
         let colors = LEGEND.map(|(word, verb)| (word, theme.category(color(verb))));
@@ -190,7 +199,7 @@ fn link(&Link { subject, verb, object }: &Link) -> link_map::Link {
 /// Green is left for what is live.
 fn color(verb: Verb) -> usize {
     match verb {
-        Verb::Runs => 0,
+        Verb::Runs | Verb::Uses => 0,
         Verb::Sends => 1,
         Verb::Hears => 3,
         Verb::Starts | Verb::Keeps | Verb::Drops | Verb::Serves => 4,

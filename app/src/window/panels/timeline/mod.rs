@@ -14,6 +14,7 @@ use mien_widgets::controls::{Button, Chip, hint};
 use mien_widgets::theme::space;
 use mien_widgets::{Icon, Theme};
 use spans::{LaneKind, MarkFilter, SpanBuilder};
+pub use transport::play_controls;
 
 use crate::window::context::workspace::Workspace;
 use crate::window::context::{Cx, Request};

@@ -1,6 +1,6 @@
 //! The transport controls: play, step, speed and seed, and the run's status.
 
-use egui::{Frame, Label, RichText, Ui};
+use egui::{Align, Frame, Label, Layout, RichText, Ui, vec2};
 use mien_base::time::seconds;
 use mien_debug::runner::{self, StepUnit};
 use mien_sim::scene::Setup;
@@ -16,6 +16,8 @@ use crate::window::context::workspace::Workspace;
 use crate::window::context::{Cx, Request};
 use crate::window::shared::task::show_bar;
 
+const PLAY_CONTROLS_WIDTH: f32 = 184.0;
+
 fn command_button(ui: &mut Ui, cx: Cx<'_>, button: Button<'_>, command: WindowCommand) {
     let keys = Some(command.shortcut_text(ui.ctx())).filter(|keys| !keys.is_empty()).map(|keys| format!(" ({keys})"));
     if ui.add(button.tooltip(&(command.label() + &keys.unwrap_or_default()))).clicked() {
@@ -27,17 +29,40 @@ fn step_button(ui: &mut Ui, cx: Cx<'_>, icon: Icon, command: DebugCommand) {
     command_button(ui, cx, Button::icon(icon, &command.label()), WindowCommand::Debug(command));
 }
 
-pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
-    let play = if cx.view.is_playing {
-        Button::primary_icon(Icon::Pause, "Pause")
-    } else {
-        Button::primary_icon(Icon::Play, "Play")
-    };
+fn restart_button(ui: &mut Ui, cx: Cx<'_>) {
     command_button(ui, cx, Button::icon(Icon::Restart, "Restart"), WindowCommand::Restart);
+}
+
+fn play_button(ui: &mut Ui, cx: Cx<'_>) {
+    let (icon, label) = if cx.view.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+    command_button(ui, cx, Button::primary_icon(icon, label), WindowCommand::PlayOrPause);
+}
+
+fn basic_buttons(ui: &mut Ui, cx: Cx<'_>) {
+    restart_button(ui, cx);
+    step_button(ui, cx, Icon::StepBack, DebugCommand::Back(StepUnit::Tick));
+    play_button(ui, cx);
+    step_button(ui, cx, Icon::StepForward, DebugCommand::Step(StepUnit::Tick));
+}
+
+/// What stays of the controls, in the timeline's tab bar, while another tab is in front.
+pub fn play_controls(ui: &mut Ui, cx: Cx<'_>) {
+    ui.allocate_ui_with_layout(vec2(PLAY_CONTROLS_WIDTH, space::CONTROL), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(PLAY_CONTROLS_WIDTH);
+        ui.spacing_mut().item_spacing.x = space::XS;
+        basic_buttons(ui, cx);
+        ui.label(RichText::new(elapsed(cx)).font(font::strong()));
+    });
+}
+
+fn elapsed(cx: Cx<'_>) -> String {
+    let elapsed_s = seconds(cx.view.tick);
+    format!("{}:{:04.1}", (elapsed_s / 60.0) as u64, (elapsed_s % 60.0 * 10.0).floor() / 10.0)
+}
+
+pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
     if cx.workspace != Workspace::Debug {
-        step_button(ui, cx, Icon::StepBack, DebugCommand::Back(StepUnit::Tick));
-        command_button(ui, cx, play, WindowCommand::PlayOrPause);
-        step_button(ui, cx, Icon::StepForward, DebugCommand::Step(StepUnit::Tick));
+        basic_buttons(ui, cx);
         return command_button(
             ui,
             cx,
@@ -45,7 +70,8 @@ pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
             WindowCommand::Debug(DebugCommand::Step(StepUnit::Decision)),
         );
     }
-    command_button(ui, cx, play, WindowCommand::PlayOrPause);
+    restart_button(ui, cx);
+    play_button(ui, cx);
     for (stride, name) in DebugCommand::STRIDES {
         Frame::new().fill(Theme::of(ui.ctx()).card).corner_radius(space::RADIUS).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -57,8 +83,7 @@ pub fn buttons(ui: &mut Ui, cx: Cx<'_>) {
 }
 
 pub fn clock(ui: &mut Ui, cx: Cx<'_>) {
-    let (view, elapsed_s) = (cx.view, seconds(cx.view.tick));
-    let clock = format!("{}:{:04.1}", (elapsed_s / 60.0) as u64, (elapsed_s % 60.0 * 10.0).floor() / 10.0);
+    let (view, clock) = (cx.view, elapsed(cx));
     let stage = view.stage.map(|stage| format!(", {}", stage.word())).unwrap_or_default();
     let tick = view.shown_tick().map_or("the start".to_owned(), |tick| format!("tick {tick}{stage}"));
     // Fixed widths keep the controls beside them from trembling as the digits change.
@@ -66,7 +91,7 @@ pub fn clock(ui: &mut Ui, cx: Cx<'_>) {
         (56.0, RichText::new(clock).font(font::heading())),
         (72.0, RichText::new(tick).color(Theme::of(ui.ctx()).muted)),
     ] {
-        ui.allocate_ui_with_layout(egui::vec2(width, space::CONTROL), *ui.layout(), |ui| {
+        ui.allocate_ui_with_layout(vec2(width, space::CONTROL), *ui.layout(), |ui| {
             ui.set_min_width(width);
             ui.label(text);
         });

@@ -6,13 +6,14 @@ use mien_widgets::controls::Button;
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Icon, Theme};
 
+use super::DockContent;
 use crate::window::context::command::WindowCommand;
 use crate::window::context::pane::Pane;
 
 pub(super) struct DockBehavior<'a> {
     theme: &'static Theme,
     problems: usize,
-    show_pane: &'a mut dyn FnMut(&mut Ui, Pane),
+    show_content: &'a mut dyn FnMut(&mut Ui, DockContent),
     pub may_wait: bool,
     waiting: Vec<(Pane, Rect)>,
     /// The bottom panel's tab group, and whether it is collapsed.
@@ -23,11 +24,11 @@ pub(super) struct DockBehavior<'a> {
 }
 
 impl<'a> DockBehavior<'a> {
-    pub fn new(ui: &Ui, problems: usize, show_pane: &'a mut dyn FnMut(&mut Ui, Pane)) -> Self {
+    pub fn new(ui: &Ui, problems: usize, show_content: &'a mut dyn FnMut(&mut Ui, DockContent)) -> Self {
         Self {
             theme: Theme::of(ui.ctx()),
             problems,
-            show_pane,
+            show_content,
             may_wait: false,
             waiting: Vec::new(),
             bottom_panel: None,
@@ -46,7 +47,7 @@ impl<'a> DockBehavior<'a> {
         let inner = if pane == Pane::Editor { rect } else { rect.shrink2(egui::vec2(space::M - 2.0, space::XS)) };
         let mut ui = ui.new_child(UiBuilder::new().id(Id::new(pane)).max_rect(inner));
         ui.set_clip_rect(rect);
-        (self.show_pane)(&mut ui, pane);
+        (self.show_content)(&mut ui, DockContent::Pane(pane));
     }
 }
 
@@ -83,13 +84,16 @@ impl Behavior<Pane> for DockBehavior<'_> {
         response
     }
 
-    fn top_bar_right_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, group: TileId, _: &Tabs, _: &mut f32) {
+    fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, group: TileId, tabs: &Tabs, _: &mut f32) {
         let Some((_, is_collapsed)) = self.bottom_panel.filter(|&(bottom, _)| bottom == group) else { return };
         let command = WindowCommand::SwitchBottomPanel;
         let (label, icon) = (command.label(), if is_collapsed { Icon::ArrowUp } else { Icon::ArrowDown });
         let tooltip = format!("{label} ({})", command.shortcut_text(ui.ctx()));
         ui.add_space(space::XS);
         self.switches_bottom_panel |= ui.add(Button::icon(icon, &label).tooltip(&tooltip)).clicked();
+        if tabs.active != tiles.find_pane(&Pane::Timeline) {
+            (self.show_content)(ui, DockContent::PlayControls);
+        }
     }
 
     fn min_size(&self) -> f32 {

@@ -17,6 +17,14 @@ use crate::window::context::workspace::Workspace;
 /// Stands in until the dock is first shown.
 const USUAL_SIZE: Vec2 = vec2(1600.0, 860.0);
 
+/// What the dock asks to have drawn.
+#[derive(Clone, Copy)]
+pub enum DockContent {
+    Pane(Pane),
+    /// In the timeline's tab bar, while another tab is in front.
+    PlayControls,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Dock {
     workspace: Workspace,
@@ -123,8 +131,8 @@ impl Dock {
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(found) if *found == pane));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, problems: usize, show_pane: &mut dyn FnMut(&mut Ui, Pane)) {
-        let mut docking = DockBehavior::new(ui, problems, show_pane);
+    pub fn show(&mut self, ui: &mut Ui, problems: usize, show_content: &mut dyn FnMut(&mut Ui, DockContent)) {
+        let mut docking = DockBehavior::new(ui, problems, show_content);
         if self.is_maximised {
             return docking.show_in(ui, Pane::Editor, ui.available_rect_before_wrap());
         }

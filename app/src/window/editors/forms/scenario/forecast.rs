@@ -9,7 +9,7 @@ use mien_base::progress::Progress;
 use mien_program::defs::{Program, Scenario};
 use mien_sim::controls::Controls;
 use mien_sim::scene::{Scene, Setup};
-use mien_widgets::controls::{card, hint, section};
+use mien_widgets::controls::{card, section, short_hint};
 use mien_widgets::theme::{font, space};
 use mien_widgets::{Theme, text};
 
@@ -64,10 +64,18 @@ impl LevelForecast {
             }
             let sampled = levels.last().into_iter().flatten();
             let sampled: Vec<_> = sampled.flat_map(|group| &group.figures).map(|figure| &*figure.name).collect();
-            if !sampled.is_empty() {
-                hint(ui, &format!("From trial runs, and not exact: {}.", sampled.join(", ")));
-            }
-            self.sampled.show_progress(ui, "Trying the levels");
+            let basis = match sampled.join(", ") {
+                _ if levels.is_empty() => String::new(),
+                names if names.is_empty() => "These counts are exact.".to_owned(),
+                names => format!("From trial runs, and not exact: {names}."),
+            };
+            // The row is always there, so that nothing under it moves when the trials start or end.
+            ui.horizontal(|ui| {
+                ui.set_min_height(space::CONTROL);
+                if !self.sampled.show_progress(ui, "Trying the levels") {
+                    short_hint(ui, &basis);
+                }
+            });
         });
     }
 }

@@ -24,17 +24,20 @@ use mien_program::files::project::Document;
 use mien_sim::scene::Setup;
 use mien_widgets::controls::{Button, empty_state, segmented, short_hint};
 use mien_widgets::stage2d::{self, Outline, Scene2d, Stage2dAction, Stage2dState, StageMode};
-use mien_widgets::theme::space;
-use mien_widgets::{Icon, Theme};
+use mien_widgets::theme::{font, space};
+use mien_widgets::{Icon, Theme, text};
 use points::{object_shape, position};
 use serde_json::{Value, json};
 use staged::StagedScenario;
 
 use super::JsonForm;
-use crate::window::context::Cx;
-use crate::window::context::command::CanvasCommand;
+use crate::window::context::command::{CanvasCommand, WindowCommand};
+use crate::window::context::{Cx, Request};
 use crate::window::shared::live_stage::LiveStage;
 use crate::window::shared::stage2d::{point, show_question};
+
+/// With less room than this, the button for the scene's targets is only an icon.
+const ROOM_FOR_TARGETS: f32 = 136.0;
 
 #[derive(Default)]
 pub struct ScenarioEditor {
@@ -116,7 +119,21 @@ impl ScenarioEditor {
             None => "Drag things, or their handles.".to_owned(),
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            short_hint(ui, &advice);
+            let command = WindowCommand::SceneTargets;
+            let label = command.label();
+            let button = match ui.available_width() >= ROOM_FOR_TARGETS {
+                true => Button::secondary(&label).with_icon(Icon::Targets),
+                false => Button::icon(Icon::Targets, &label),
+            };
+            if ui.add(button).clicked() {
+                cx.ask(Request::Command(command));
+            }
+            // A hint takes two rows at most.
+            if text::width(ui.painter(), &advice, font::small()) < 1.6 * ui.available_width() {
+                short_hint(ui, &advice);
+            } else if ui.available_width() >= space::ICON {
+                Icon::Info.show(ui, space::ICON, Theme::of(ui.ctx()).muted).on_hover_text(advice);
+            }
         });
     }
 

@@ -1,8 +1,9 @@
 //! The card of one scene target: a sentence with fields in it, its verdict, and its runs.
 
-use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Color32, Label, Layout, RichText, Ui, WidgetInfo, WidgetType, vec2};
 use mien_analysis::suite::Unit;
 use mien_json::Edit;
+use mien_json::diagnostic::Diagnostic;
 use mien_program::defs::Scenario;
 use mien_program::defs::expr::written;
 use mien_program::files::format::{Asset, Measure, TargetEntry};
@@ -72,10 +73,15 @@ pub fn show(
         }
         ui.vertical(|ui| {
             ui.set_min_height(RESULTS_HEIGHT);
-            if let Some(figures) = figures {
-                verdict(ui, number, figures);
-                histogram::show(ui, target.cx, number, figures);
-                causes(ui, figures);
+            ui.add_space(space::XS);
+            match (target.diagnostics().iter().find(|problem| problem.is_error()), figures) {
+                (Some(error), _) => not_checked(ui, number, error),
+                (None, Some(figures)) => {
+                    verdict(ui, number, figures);
+                    histogram::show(ui, target.cx, number, figures);
+                    causes(ui, figures);
+                }
+                (None, None) => _ = hint(ui, "No runs yet."),
             }
         });
     });
@@ -183,6 +189,21 @@ fn scenario_of<'a>(target: &JsonForm<'a>) -> Option<&'a Scenario> {
     }
 }
 
+fn headline(ui: &mut Ui, number: usize, icon: Icon, color: Color32, said: &str) {
+    icon.show(ui, space::ICON, color);
+    let response = ui.label(RichText::new(said).font(font::strong()).color(color));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("Target {number}. {said}")));
+}
+
+fn not_checked(ui: &mut Ui, number: usize, error: &Diagnostic) {
+    let color = Theme::of(ui.ctx()).error;
+    ui.horizontal(|ui| headline(ui, number, Icon::Error, color, "Not checked, since it has an error"));
+    // The field itself shows only a badge until the pointer leaves.
+    if ui.rect_contains_pointer(ui.clip_rect()) {
+        hint(ui, &display::message(error));
+    }
+}
+
 fn verdict(ui: &mut Ui, number: usize, Figures { now, before, is_open, .. }: Figures<'_>) {
     let theme = Theme::of(ui.ctx());
     let (icon, color, word) = match (is_open, now.passed) {
@@ -190,14 +211,8 @@ fn verdict(ui: &mut Ui, number: usize, Figures { now, before, is_open, .. }: Fig
         (_, true) => (Icon::Check, theme.ok, "Met"),
         (_, false) => (Icon::Error, theme.error, "Missed"),
     };
-    ui.add_space(space::XS);
     ui.horizontal_wrapped(|ui| {
-        icon.show(ui, space::ICON, color);
-        let said = format!("{word}: {}", now.observed_text());
-        let response = ui.label(RichText::new(&said).font(font::strong()).color(color));
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Target {number}. {said}"))
-        });
+        headline(ui, number, icon, color, &format!("{word}: {}", now.observed_text()));
         let (plain, tilted) = now.scene.as_ref().map_or((0, 0), |(_, result)| (result.runs.len(), result.tilted_runs));
         let more = if tilted > 0 { format!(", and {tilted} with raised weights") } else { String::new() };
         let runs = hint(ui, &format!("from {}{more}", display::counted(plain, "run", "runs")));

@@ -5,6 +5,7 @@ use std::task::Poll;
 use egui::Ui;
 use mien_analysis::scenes::{Causes, Factor, causes};
 use mien_analysis::suite::Unit;
+use mien_widgets::Theme;
 use mien_widgets::charts::Bar;
 use mien_widgets::controls::{Button, hint};
 
@@ -52,13 +53,15 @@ fn list(ui: &mut Ui, cx: Cx<'_>, unit: Unit, found: &Causes) {
         return;
     };
     hint(ui, "The effect of 10% more weight, or of 5 points more of a trait for everyone:");
+    let theme = Theme::of(ui.ctx());
     for cause in found.ranked.iter().take(MAX_LISTED) {
         let (name, detail) = match &cause.factor {
             Factor::Weight(site) => (&site.name, format!("in {}", site.owner)),
             Factor::Trait(name) => (name, "a trait".to_owned()),
         };
         let (figure, length) = (unit.show_change(cause.effect), cause.effect.abs() / strongest);
-        let response = Bar { name, length, figure: &figure, detail: &detail, interval: None }.show(ui);
+        let color = Some(if cause.effect < 0.0 { theme.negative } else { theme.positive });
+        let response = Bar { name, length, color, figure: &figure, detail: &detail, interval: None }.show(ui);
         if let Factor::Weight(site) = &cause.factor
             && response.interact(egui::Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
             && let Some(node) =

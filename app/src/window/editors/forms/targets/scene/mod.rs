@@ -69,7 +69,7 @@ fn list(ui: &mut Ui, form: &JsonForm<'_>, checker: &mut SceneChecker, causes: &m
     }
     if file.targets.is_empty() {
         let invitation =
-            "Say what should happen, and how often. Mien checks it after every edit, and finds the weights for it.";
+            "Say what should happen, and how often. Mien finds the weights, and checks it after every edit.";
         if empty_state(ui, Icon::Targets, invitation, Some("Add a target")) {
             list.push(template(cx));
         }

@@ -1,10 +1,11 @@
 //! Tunes the project to all of its targets, so that meeting one file's cannot undo another's, and offers the result as one edit.
 
+use std::sync::mpsc::{self, Receiver};
 use std::task::Poll;
 
 use egui::{Label, RichText, Ui};
 use mien_analysis::scenes::CheckOptions;
-use mien_analysis::suite::{NumberChange, Suite, SuiteTuner, SuiteTuning};
+use mien_analysis::suite::{InterimFigure, NumberChange, Suite, SuiteTuner, SuiteTuning};
 use mien_editor::Change;
 use mien_json::Edit;
 use mien_json::diagnostic::Diagnostic;
@@ -26,6 +27,8 @@ pub struct SceneTuner {
     /// What the task or the tuning is for. Neither is of use after an edit.
     inputs: Inputs,
     task: Option<BackgroundTask<SuiteTuning>>,
+    interim: Option<Receiver<Vec<InterimFigure>>>,
+    best: Vec<InterimFigure>,
     tuning: Option<SuiteTuning>,
 }
 
@@ -37,11 +40,14 @@ impl SceneTuner {
         if let Some(Poll::Ready(tuning)) = self.task.as_ref().map(BackgroundTask::poll) {
             (self.task, self.tuning) = (None, tuning);
         }
+        if let Some(best) = self.interim.as_ref().and_then(|interim| interim.try_iter().last()) {
+            self.best = best;
+        }
         ui.spacing_mut().item_spacing.y = space::S;
         heading(ui, "Tuning", "");
         match (&self.task, &self.tuning) {
             (Some(task), _) if task.show(ui, "Tuning") => self.task = None,
-            (Some(_), _) => {}
+            (Some(_), _) => best_so_far(ui, &self.best),
             (_, Some(tuning)) => proposal(ui, cx, targets, tuning),
             _ => self.offer(ui, cx),
         }
@@ -51,13 +57,15 @@ impl SceneTuner {
         let refusal =
             cx.editor.diagnostics().iter().any(Diagnostic::is_error).then_some("Mend the project's errors first.");
         if ui.add(Button::primary("Tune the project").disabled(refusal).min_width(ui.available_width())).clicked() {
-            let program = cx.editor.shared_draft().clone();
+            let (program, (sender, receiver)) = (cx.editor.shared_draft().clone(), mpsc::channel());
+            (self.interim, self.best) = (Some(receiver), Vec::new());
             self.task = Some(BackgroundTask::start(ui.ctx(), move |report| {
                 let (mut suite, options) = (Suite::default(), CheckOptions::default());
                 program.source.of_kind(Kind::Targets).for_each(|file| _ = suite.add(&program, file, None));
                 let suite = &suite;
                 in_own_pool(|| {
-                    SuiteTuner { program: &program, suite, only: None, may_add: false, options }.tune(report)
+                    let tuner = SuiteTuner { program: &program, suite, only: None, may_add: false, options };
+                    tuner.tune_with_interim(&|best| _ = sender.send(best), report)
                 })
             }));
         }
@@ -68,10 +76,19 @@ impl SceneTuner {
     }
 }
 
+fn best_so_far(ui: &mut Ui, best: &[InterimFigure]) {
+    if !best.is_empty() {
+        hint(ui, "The best so far:");
+    }
+    for InterimFigure { description, unit, value } in best {
+        ui.add(Label::new(format!("{description}: about {}", unit.show(*value))).wrap());
+    }
+}
+
 fn proposal(ui: &mut Ui, cx: Cx<'_>, shown: &Document, tuning: &SuiteTuning) {
     let theme = Theme::of(ui.ctx());
     if !tuning.meets_all() {
-        let remedy = "Not every target can be met. Ease one, unlock a transition, give one a weight above 0, or add a number below.";
+        let remedy = "No numbers were found that meet every target. Ease one, unlock a transition, give one a weight above 0, or add a number below.";
         banner(ui, MessageLevel::Warning, remedy, &[]);
     } else if tuning.changes.is_empty() {
         ui.add(Label::new("The project meets every target as it is.").wrap());
