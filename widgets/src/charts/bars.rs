@@ -8,6 +8,8 @@ use crate::theme::{font, space};
 use crate::{Theme, text};
 
 const FIGURE_HEIGHT: f32 = 22.0;
+const FIGURE_WIDTH: f32 = 84.0;
+const FIGURE_WITH_UNIT_WIDTH: f32 = 116.0;
 const SWING_HEIGHT: f32 = 32.0;
 /// Space for the value's label, beyond each end of the longest bar.
 const CHANGE_WIDTH: f32 = 44.0;
@@ -57,8 +59,12 @@ impl Bar<'_> {
             font::small(),
             theme.muted,
         );
-        let track =
-            Rect::from_min_size(rest.left_center() + vec2(space::S, -4.0), vec2((rest.width() - 84.0).max(0.0), 8.0));
+        // The rows of one chart share their unit, and so their scale.
+        let figure_width = if self.figure.contains(' ') { FIGURE_WITH_UNIT_WIDTH } else { FIGURE_WIDTH };
+        let track = Rect::from_min_size(
+            rest.left_center() + vec2(space::S, -4.0),
+            vec2((rest.width() - figure_width).max(0.0), 8.0),
+        );
         let x_of = |share: f64| track.left() + track.width() * share.clamp(0.0, 1.0) as f32;
         painter.rect_filled(track, 4.0, theme.border);
         if self.length > 0.0 {
