@@ -42,6 +42,7 @@ impl Shape {
         (self.centre - reach, self.centre + reach)
     }
 
+    #[inline]
     pub fn contains(self, point: DVec2) -> bool {
         let unit = self.to_local(point) / self.half_size;
         if self.is_round { unit.length_squared() <= 1.0 } else { unit.abs().max_element() <= 1.0 }

@@ -1,6 +1,7 @@
 use std::{io, panic, ptr, thread};
 
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 /// Below this many people, handing work to other threads costs more than it saves.
 const BATCH: usize = 128;
@@ -69,10 +70,11 @@ pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -
 
 /// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.
 #[inline]
-pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<usize> {
-    let (mut rows, mut kept) = (vec![0; count], 0);
+pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> SmallVec<[usize; CHUNK]> {
+    let mut rows = if count <= CHUNK { SmallVec::from_buf([0; CHUNK]) } else { smallvec![0; count] };
+    let (places, mut kept) = (&mut rows[..], 0);
     for row in 0..count {
-        rows[kept] = row;
+        places[kept] = row;
         kept += usize::from(passes(row));
     }
     rows.truncate(kept);
@@ -80,12 +82,13 @@ pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<us
 }
 
 /// Asks the processor to bring a value into its cache, without waiting for it.
+#[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T) {
     const CACHE_LINE: usize = 64;
     const NEAREST_CACHE: i32 = 0;
     let start = ptr::from_ref(value).cast::<u8>();
-    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
-        branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(offset));
+    for line in 0..size_of_val(value).div_ceil(CACHE_LINE) {
+        branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(line * CACHE_LINE));
     }
 }
 

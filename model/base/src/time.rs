@@ -11,11 +11,13 @@ pub fn ticks(seconds: f64) -> Tick {
     (seconds * TICKS_PER_SECOND as f64).round() as Tick
 }
 
+#[inline]
 pub fn seconds(ticks: Tick) -> f64 {
     ticks as f64 / TICKS_PER_SECOND as f64
 }
 
 /// The share of something that is left after `elapsed_s`, if it halves every `half_life_s`.
+#[inline]
 pub fn decay(elapsed_s: f64, half_life_s: f64) -> f64 {
     if half_life_s > 0.0 { libm::exp2(-elapsed_s / half_life_s) } else { 0.0 }
 }

@@ -44,6 +44,10 @@ impl PersonFilter {
 }
 
 impl ProfileAssignments {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The profile of the last entry that matches.
     pub fn profile_for(&self, character: Option<&CharacterDef>) -> Option<ProfileId> {
         self.0.iter().rfind(|&&(whom, _)| whom.fits(character)).map(|&(_, profile)| profile)

@@ -81,11 +81,15 @@ impl MindTick<'_> {
 
     /// The nearest person in the attention sense. The search runs once a second.
     fn passer_by(&self) -> Option<PersonId> {
-        let own = self.context.percept(self.me);
         if self.now() > 0 && !self.is_due(TICKS_PER_SECOND) {
-            return self.mind.body_language.focused().other.filter(|&other| own.perceives(other, SenseId::VIEW));
+            return self
+                .mind
+                .body_language
+                .focused()
+                .other
+                .filter(|&other| self.context.perceives(self.me, other, SenseId::VIEW));
         }
-        self.context.nearest(self.me, own.perceived(SenseId::ATTENTION))
+        self.context.nearest(self.me, self.context.percept(self.me).listed(SenseId::ATTENTION))
     }
 
     fn wanted_profiles(&self) -> SmallVec<[(ProfileId, LoadCause); 8]> {
@@ -103,7 +107,9 @@ impl MindTick<'_> {
                 wanted.extend(profiles.into_iter().flatten().map(|profile| (profile, LoadCause::Situation(id))));
             }
         }
-        let partners = self.mind.body_language.partners.iter().filter(|partner| partner.is_interaction);
+        // Looking a partner up would miss the cache, and most characters have no person profiles.
+        let counts = |partner: &&PartnerState| partner.is_interaction && !own.people.is_empty();
+        let partners = self.mind.body_language.partners.iter().filter(counts);
         for other in partners.filter_map(|partner| partner.other) {
             wanted.extend(
                 own.people

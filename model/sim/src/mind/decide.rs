@@ -176,7 +176,7 @@ impl MindTick<'_> {
         let (machines, machine) = (&scene.program.machines, &scene.program.machines[frame.machine]);
         let own_rng =
             || Rng::new(scene.run_seed, &[scene.people.seed_name(me), "machine", machines.name(frame.machine)]);
-        let roll = self.mind.rngs.machines.entry(frame.machine).or_insert_with(own_rng).unit();
+        let roll = self.mind.rngs.machines.get_or_insert_with(frame.machine, own_rng).unit();
         let options =
             offered.iter().map(|&id| (machine.transitions.name(id), Some(id), &machine.transitions[id].choice));
         let site = Some((goal_key.goal, frame.machine, frame.state));

@@ -92,7 +92,7 @@ impl MindTick<'_> {
     }
 
     fn animate(&mut self, give: impl FnOnce(&mut AnimationState, &AnimationInput<'_>)) {
-        let (context, body_language, own) = (self.context, &self.mind.body_language, self.context.percept(self.me));
+        let (context, body_language) = (self.context, &self.mind.body_language);
         let (partner, mut weights, mut approach) = (body_language.focused(), SmallVec::<[_; 24]>::new(), 0.0);
         for output in self.mind.controller(context.scene).into_iter().flat_map(|controller| &controller.outputs) {
             match (output.channel, partner.signals.of(output.value)) {
@@ -101,8 +101,9 @@ impl MindTick<'_> {
                 _ => {}
             }
         }
-        let is_at_hand =
-            |&other: &PersonId| context.are_together(self.me, other) || own.perceives(other, SenseId::VIEW);
+        let is_at_hand = |&other: &PersonId| {
+            context.are_together(self.me, other) || context.perceives(self.me, other, SenseId::VIEW)
+        };
         let attend_to_m =
             partner.other.filter(|_| partner.is_interaction).filter(is_at_hand).map(|other| self.eyes_of(other));
         let averted_m = attend_to_m.map(|eyes_m| halo_point(eyes_m, body_language.gaze.halo));

@@ -64,6 +64,10 @@ impl MindTick<'_> {
 
     fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
         let active_goal = ActiveGoal::new(self.program(), goal_key, self.context.report.tick, is_standing);
+        // Most minds never hold more than one or two, and a list would begin with room for four.
+        if self.mind.active_goals.len() < 4 {
+            self.mind.active_goals.reserve_exact(1);
+        }
         self.mind.active_goals.push(active_goal);
         self.mind.is_alerted = true;
         self.record(TraceEntry::Goal { goal: goal_key.goal, target: goal_key.target, change: GoalChange::Activated });
@@ -232,15 +236,14 @@ impl EvalScope<'_> {
             .goal_key
             .map(|goal_key| goal_key.goal)
             .filter(|&goal| self.context.scene.program.goals[goal].machine.is_none())?;
-        let own = self.context.percept(self.me);
-
         character.action_rules.iter().filter(|rule| rule.goal == goal).find_map(|rule| {
             let holds_for = |other: Option<PersonId>| {
                 let scope = Self { roles: RoleBindings { other, ..self.roles }, ..*self };
                 rule.condition.as_ref().is_none_or(|condition| condition.holds(&scope))
             };
             let Some(sense) = rule.for_each else { return holds_for(None).then_some((&**rule, None)) };
-            let nearest = self.context.nearest(self.me, own.perceived(sense).filter(|&other| holds_for(Some(other))));
+            let others = self.context.perceived(self.me, sense).into_iter();
+            let nearest = self.context.nearest(self.me, others.filter(|&other| holds_for(Some(other))));
             nearest.map(|other| (&**rule, Some(other)))
         })
     }

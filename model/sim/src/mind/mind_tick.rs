@@ -40,6 +40,8 @@ pub(super) struct MindTick<'a> {
 #[derive(Default)]
 pub(super) struct TickOutput {
     pub awake: Vec<PersonId>,
+    /// Those awake whose intent may ask anything new.
+    pub renewed: Vec<PersonId>,
     /// Those awake whose public state may have changed.
     pub changed: Vec<PersonId>,
     /// Those awake who are in a conversation, or address someone.
@@ -50,12 +52,23 @@ pub(super) struct TickOutput {
     /// Each one's claims before and after.
     pub claims: Vec<(PersonId, [Claims; 2])>,
     pub leavers: Vec<PersonId>,
+    /// An empty list that serves each mind in turn as its journal, so that none need keep one.
+    spare_journal: Vec<TraceEntry>,
 }
 
 impl TickOutput {
-    pub fn joined(parts: Vec<Self>) -> Self {
+    /// With the room that so many minds need, as a rule.
+    pub fn for_minds(count: usize) -> Self {
+        let [awake, renewed, changed, talkers] = [(); 4].map(|()| Vec::with_capacity(count));
+        Self { awake, renewed, changed, talkers, entries: Vec::with_capacity(2 * count), ..Self::default() }
+    }
+
+    pub fn joined(mut parts: Vec<Self>) -> Self {
+        let later_entries = parts.iter().skip(1).map(|part| part.entries.len()).sum();
+        parts.first_mut().into_iter().for_each(|first| first.entries.reserve_exact(later_entries));
         let join = |mut all: Self, part: Self| {
             all.awake.extend(part.awake);
+            all.renewed.extend(part.renewed);
             all.changed.extend(part.changed);
             all.talkers.extend(part.talkers);
             all.entries.extend(part.entries);
@@ -68,7 +81,7 @@ impl TickOutput {
         parts.into_iter().reduce(join).unwrap_or_default()
     }
 
-    /// `awake` and `changed` stay in the order of ids, since nothing depends on their order.
+    /// `awake`, `renewed` and `changed` stay in the order of ids, since nothing depends on their order.
     pub fn sort_by_name(&mut self, people: &People) {
         people.sort_by_name(&mut self.talkers, |&person| person);
         people.sort_by_name(&mut self.entries, |entry| entry.0);
@@ -108,7 +121,10 @@ impl<'a> MindTick<'a> {
 
     pub fn run(mut self, is_in_full_detail: bool) {
         let was_roused = std::mem::take(&mut self.schedule.is_roused);
+        let waiting = std::mem::replace(&mut self.mind.journal, std::mem::take(&mut self.output.spare_journal));
+        self.mind.journal.extend(waiting);
         (self.intent.order, self.intent.wants_in) = (None, false);
+        let asked = (self.intent.gait, self.intent.company);
         if self.status().is_absent {
             self.has_changed = true;
             let has_left = matches!(self.step_under_way(), Some(BehaviourStep::Leave));
@@ -128,12 +144,23 @@ impl<'a> MindTick<'a> {
             self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..) | TraceEntry::Said(..)));
         self.mind.thought_until = self.now() + 1;
         self.fall_asleep();
+        // A game's sense filter must be asked about every sighting.
+        let needs_whole_scans = is_in_full_detail || self.status().is_absent || self.context.scene.is_hosted;
+        self.intent.skips_far_view = !(needs_whole_scans || self.schedule.wakes_on_sightings);
+        let mut is_renewed = was_roused || self.status().changes.body || self.intent.order.is_some();
+        is_renewed |= self.intent.wants_in || asked != (self.intent.gait, self.intent.company);
+        if self.intent.fields != self.mind.trait_settings.fields && !self.status().is_absent {
+            self.intent.fields.clone_from(&self.mind.trait_settings.fields);
+            is_renewed = true;
+        }
         let (me, is_talker, claims) = (self.me, self.is_talker(), self.state_claims(was_roused));
         self.output.claims.extend(claims.map(|claims| (me, claims)));
         self.output.awake.push(me);
+        self.output.renewed.extend(is_renewed.then_some(me));
         self.output.changed.extend(self.has_changed.then_some(me));
         self.output.talkers.extend(is_talker.then_some(me));
         self.output.entries.extend(self.mind.journal.drain(..).map(|entry| (me, entry)));
+        self.output.spare_journal = std::mem::take(&mut self.mind.journal);
         self.output.emitted.extend(self.emitted.into_iter().map(|event| (me, event)));
         self.output.fact_changes.extend(self.fact_changes.into_iter().map(|change| (me, change)));
     }
@@ -156,9 +183,6 @@ impl<'a> MindTick<'a> {
             } else if self.intent.order.is_some() || self.status().changes.body {
                 self.move_body();
             }
-        }
-        if self.intent.fields != self.mind.trait_settings.fields {
-            self.intent.fields.clone_from(&self.mind.trait_settings.fields);
         }
         self.mind.forced.clear();
         self.has_changed |= expresses || self.status().changes.outcome || self.intent.order.is_some();

@@ -30,6 +30,8 @@ mod saving;
 mod schedule;
 mod scope;
 mod sense;
+mod sight;
+mod sorted_map;
 mod speech;
 mod state;
 mod step;

@@ -54,8 +54,9 @@ pub(super) struct Reads {
 /// Decides who is in full detail in one tick.
 #[derive(Clone, Copy)]
 pub(super) struct DetailRule {
-    /// `None` where nobody's detail is reduced for being far from the user.
-    user_m: Option<DVec2>,
+    user_m: DVec2,
+    /// Infinite where nobody's detail is reduced for being far from the user.
+    near_squared_m2: f64,
 }
 
 impl Schedule {
@@ -128,12 +129,13 @@ impl DetailRule {
     pub fn new(scene: &Scene, report: &WorldReport) -> Self {
         let user = &report.statuses[scene.user.0 as usize];
         let is_crowded = scene.people.len() > FEW_CHARACTERS + 1;
-        Self { user_m: (is_crowded && !user.is_absent).then_some(user.position_m) }
+        let near_m = if is_crowded && !user.is_absent { NEAR_USER_M } else { f64::INFINITY };
+        Self { user_m: user.position_m, near_squared_m2: near_m * near_m }
     }
 
     #[inline]
     pub fn is_full(self, detail: Detail, status: &BodyStatus) -> bool {
-        let is_near = |user_m: DVec2| user_m.distance_squared(status.position_m) <= NEAR_USER_M * NEAR_USER_M;
-        !status.is_absent && (detail == Detail::Full || detail == Detail::Automatic && self.user_m.is_none_or(is_near))
+        let is_near = self.user_m.distance_squared(status.position_m) <= self.near_squared_m2;
+        !status.is_absent & ((detail == Detail::Full) | (detail == Detail::Automatic) & is_near)
     }
 }

@@ -1,6 +1,7 @@
 //! Supplies the variables for a running character's expressions.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 use glam::DVec2;
 use mien_base::ids::{AttitudeId, FactId, GroupId, Id, PersonId, SenseId};
@@ -20,7 +21,7 @@ use super::schedule::Reads;
 use super::state::{Mind, Sighting, WorldFactChange};
 use crate::controls::Controls;
 use crate::protocol::{BodyStatus, Party, Percept, Spot, WorldEvent, WorldReport};
-use crate::scene::{Scene, gap_m};
+use crate::scene::{Scene, SpatialGrid, gap_m};
 
 /// Slower than this is standing.
 const WALKING_M_PER_S: f32 = 0.4;
@@ -38,6 +39,8 @@ pub(super) struct TickContext<'a> {
     /// The report's events, sorted by actor and by target, so that each mind can find its own by binary search.
     by_actor: Vec<WorldEvent>,
     by_target: Vec<WorldEvent>,
+    /// Filled only if someone asks who is in a far view.
+    pub people_grid: OnceLock<SpatialGrid<PersonId>>,
 }
 
 /// What the minds share, beside the numbers of the world's facts.
@@ -97,6 +100,7 @@ impl<'a> TickContext<'a> {
             occupancy: &shared.occupancy,
             by_actor,
             by_target,
+            people_grid: OnceLock::new(),
         }
     }
 
@@ -153,8 +157,16 @@ impl<'a> TickContext<'a> {
     }
 }
 
-fn run_of(sorted: &[WorldEvent], wanted: Option<PersonId>, key: fn(&WorldEvent) -> Option<PersonId>) -> &[WorldEvent] {
-    &sorted[sorted.partition_point(|item| key(item) < wanted)..sorted.partition_point(|item| key(item) <= wanted)]
+fn run_of(
+    sorted: &[WorldEvent],
+    wanted: Option<PersonId>,
+    key: impl Fn(&WorldEvent) -> Option<PersonId>,
+) -> &[WorldEvent] {
+    let rest = &sorted[sorted.partition_point(|item| key(item) < wanted)..];
+    match rest.first() {
+        Some(first) if key(first) == wanted => &rest[..rest.partition_point(|item| key(item) == wanted)],
+        _ => &[],
+    }
 }
 
 impl RoleBindings {
@@ -228,7 +240,7 @@ impl EvalScope<'_> {
     }
 
     fn last_sighting(&self, person: PersonId) -> Option<Sighting> {
-        let is_in_view = self.context.percept(self.me).perceives(person, SenseId::VIEW);
+        let is_in_view = self.context.perceives(self.me, person, SenseId::VIEW);
         let now = self.spot_of(person.into()).map(|spot| Sighting { person, spot, tick: self.context.report.tick });
         now.filter(|_| is_in_view).or_else(|| self.mind.last_seen.iter().find(|seen| seen.person == person).copied())
     }
@@ -330,7 +342,6 @@ impl EvalScope<'_> {
     }
 
     fn aspect(&self, role: ExprRole, aspect: BuiltinPersonVar) -> f64 {
-        let own = self.context.percept(self.me);
         f64::from(match (aspect, self.person(role)) {
             (BuiltinPersonVar::Exists, _) => self.in_role(role).is_some(),
             (BuiltinPersonVar::IsAlly, _) => {
@@ -345,9 +356,11 @@ impl EvalScope<'_> {
                 return seen.map_or(f64::INFINITY, |seen| seconds(self.context.report.tick.saturating_sub(seen.tick)));
             }
             (_, None) => false,
-            (BuiltinPersonVar::SeesMe, Some(person)) => self.context.percept(person).perceives(self.me, SenseId::VIEW),
-            (BuiltinPersonVar::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
-            (BuiltinPersonVar::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
+            (BuiltinPersonVar::SeesMe, Some(person)) => self.context.perceives(person, self.me, SenseId::VIEW),
+            (BuiltinPersonVar::InView, Some(person)) => self.context.perceives(self.me, person, SenseId::VIEW),
+            (BuiltinPersonVar::InAttention, Some(person)) => {
+                self.context.perceives(self.me, person, SenseId::ATTENTION)
+            }
             (BuiltinPersonVar::IsUser, Some(person)) => person == self.context.scene.user,
             (BuiltinPersonVar::IsMe, Some(person)) => person == self.me,
             (BuiltinPersonVar::Busy, Some(person)) => self.context.public_state(person).is_busy,
@@ -375,8 +388,8 @@ impl EvalScope<'_> {
             BuiltinVar::Time => seconds(tick),
             BuiltinVar::AimedAtMe => f64::from(self.roles.is_aimed_at_me),
             BuiltinVar::Strength => self.roles.strength,
-            BuiltinVar::PeopleNear => self.context.percept(self.me).perceived(SenseId::ATTENTION).count() as f64,
-            BuiltinVar::PeopleInView => self.context.percept(self.me).perceived(SenseId::VIEW).count() as f64,
+            BuiltinVar::PeopleNear => self.context.percept(self.me).listed(SenseId::ATTENTION).count() as f64,
+            BuiltinVar::PeopleInView => self.context.perceived(self.me, SenseId::VIEW).len() as f64,
             BuiltinVar::GoalAge => {
                 let active_goal =
                     self.roles.goal_key.or(self.mind.current).and_then(|goal_key| self.mind.active_goal(goal_key));
@@ -392,7 +405,19 @@ impl Scope for EvalScope<'_> {
         &self.mind.personality
     }
 
+    /// Own traits are read most, and take no call.
+    #[inline]
     fn value(&self, var: Var) -> f64 {
+        match var {
+            Var::Trait(ExprRole::Me, id) => self.mind.personality.get(id),
+            _ => self.look_up(var),
+        }
+    }
+}
+
+impl EvalScope<'_> {
+    #[inline(never)]
+    fn look_up(&self, var: Var) -> f64 {
         let vocabulary = &self.context.scene.program.vocabulary;
         let tick = self.context.report.tick;
         self.reads.into_iter().for_each(|reads| reads.set(reads.get().with(var, vocabulary)));

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::goal_state::{Activity, Progress, Queueing};
 use super::mind_tick::MindTick;
 use super::schedule::WATCHFUL_EVERY;
+use super::sight::SightedPeople;
 use super::state::Sighting;
 use crate::protocol::{FailureReason, OrderOutcome, Party, Spot, WorldEvent};
 use crate::saved::QueuePhase;
@@ -18,7 +19,6 @@ const MAX_WITNESSED: usize = 256;
 /// How many people a mind remembers having seen.
 const MAX_REMEMBERED: usize = 64;
 
-type SightedPeople = SmallVec<[PersonId; 16]>;
 pub(super) type NoticedEvents = SmallVec<[WorldEvent; 4]>;
 
 impl MindTick<'_> {
@@ -70,16 +70,16 @@ impl MindTick<'_> {
     /// While anyone is in view, the mind wakes for each look round to note where they are.
     fn remember_sightings(&mut self) {
         let (context, tick, has_scanned) = (self.context, self.now(), self.status().changes.has_scanned);
-        let percept = context.percept(self.me);
+        let in_view = context.perceived(self.me, SenseId::VIEW);
         self.note_reads(|reads| reads.sightings = true);
-        if percept.perceived(SenseId::VIEW).next().is_some() {
+        if !in_view.is_empty() {
             self.wake_at(self.schedule.phase.next_due(tick, WATCHFUL_EVERY));
         }
         if has_scanned {
             let last_seen = &mut self.mind.last_seen;
-            last_seen.retain(|seen| !percept.perceives(seen.person, SenseId::VIEW));
+            last_seen.retain(|seen| in_view.binary_search(&seen.person).is_err());
             let seen = |person| Sighting { person, spot: Spot::at(context.status(person).position_m), tick };
-            last_seen.extend(percept.perceived(SenseId::VIEW).map(seen));
+            last_seen.extend(in_view.into_iter().map(seen));
             if last_seen.len() > MAX_REMEMBERED {
                 last_seen
                     .sort_by(|a, b| b.tick.cmp(&a.tick).then_with(|| context.scene.people.order(a.person, b.person)));
@@ -120,7 +120,7 @@ impl MindTick<'_> {
             each.target != Some(self.me) && each.event != EventId::TOUCHED && !events[each.event].is_private
         });
         let is_sensed = |each: &&WorldEvent| match (events[each.event].sense, each.actor) {
-            (Some(sense), Some(actor)) => actor == self.me || self.context.percept(self.me).perceives(actor, sense),
+            (Some(sense), Some(actor)) => actor == self.me || self.context.perceives(self.me, actor, sense),
             (Some(_), None) => each.at.is_none() || at_spots.clone().any(|sensed| sensed == *each),
             (None, _) => true,
         };
@@ -129,7 +129,7 @@ impl MindTick<'_> {
     }
 
     pub(super) fn perceived_by_name(&self, sense: SenseId) -> SightedPeople {
-        let mut people: SightedPeople = self.context.percept(self.me).perceived(sense).collect();
+        let mut people = self.context.perceived(self.me, sense);
         self.context.scene.people.sort_by_name(&mut people, |&person| person);
         people
     }

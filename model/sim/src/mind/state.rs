@@ -16,6 +16,7 @@ use super::goal_state::{ActiveGoal, Activity, GoalKey};
 use super::held::HeldParties;
 use super::mood::Mood;
 use super::occupancy::Claims;
+use super::sorted_map::SortedMap;
 use super::trait_settings::{FeelingResponse, TraitSettings};
 use crate::controls::Shifts;
 use crate::protocol::{Instruction, Intent, Party, Spot};
@@ -36,7 +37,7 @@ pub(super) struct Mind {
     pub body_language: BodyLanguageState,
     pub moods: SmallVec<[Mood; 5]>,
     /// How far each attitude is from its resting value. One that has settled is not here.
-    pub attitude_offsets: BTreeMap<(Party, AttitudeId), AttitudeOffset>,
+    pub attitude_offsets: SortedMap<(Party, AttitudeId), AttitudeOffset>,
     pub facts: SmallVec<[f64; 4]>,
     /// Only the pair facts that differ from their default.
     pub pair_facts: BTreeMap<(Party, FactId), f64>,
@@ -53,7 +54,7 @@ pub(super) struct Mind {
     pub active_goals: Vec<ActiveGoal>,
     pub current: Option<GoalKey>,
     /// When each finished goal may be taken up again.
-    pub barred_until: BTreeMap<GoalKey, Tick>,
+    pub barred_until: SortedMap<GoalKey, Tick>,
     pub activity: Option<Activity>,
     /// Whether something has happened that calls for a new draw of a goal.
     pub is_alerted: bool,
@@ -110,7 +111,7 @@ pub(super) struct MindRngs {
     pub idling: Rng,
     /// Draws lines of speech and durations.
     pub acting: Rng,
-    pub machines: BTreeMap<MachineId, Rng>,
+    pub machines: SortedMap<MachineId, Rng>,
 }
 
 /// How a character appears.
@@ -135,7 +136,7 @@ impl Mind {
             body_language: BodyLanguageState::new(scene, person, ticks),
             own_personality: personality.clone(),
             moods: SmallVec::new(),
-            attitude_offsets: BTreeMap::new(),
+            attitude_offsets: SortedMap::new(),
             facts: starting_facts(&scene.program, character.map_or(&[], |character| &character.facts)).collect(),
             pair_facts: BTreeMap::new(),
             held: HeldParties::starting(character.map_or(&[], |character| &character.held)),
@@ -146,7 +147,7 @@ impl Mind {
             claims: Claims::default(),
             active_goals: Vec::new(),
             current: None,
-            barred_until: BTreeMap::new(),
+            barred_until: SortedMap::new(),
             activity: None,
             is_alerted: false,
             has_standing_rules: rules.any(|rule| rule.on.is_none()),
@@ -157,7 +158,7 @@ impl Mind {
                 goals: rng("goals"),
                 idling: rng("idling"),
                 acting: rng("acting"),
-                machines: BTreeMap::new(),
+                machines: SortedMap::new(),
             },
             appearance: Appearance {
                 colour: character.and_then(|character| character.colour),
@@ -231,9 +232,9 @@ impl Mind {
 
     /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
-        // Estimates: B-tree nodes are about half full, and every mind has several small collections.
-        const ENTRY_BYTES: usize = 80;
-        const SMALL_PARTS_BYTES: usize = 1200 + size_of::<AnimationState>();
+        // Estimates: every mind has several small collections, and the allocator adds to each.
+        const ENTRY_BYTES: usize = 48;
+        const SMALL_PARTS_BYTES: usize = 800 + size_of::<AnimationState>();
         let entries =
             self.attitude_offsets.len() + self.pair_facts.len() + self.barred_until.len() + self.rngs.machines.len();
         // A controller's memory is about half the size of its values.

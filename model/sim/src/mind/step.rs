@@ -36,7 +36,7 @@ impl Minds {
         output.sort_by_name(&self.scene.people);
         records.extend(output.entries.into_iter().map(|(person, entry)| TraceRecord::Of(person, entry)));
         output.awake.iter().for_each(|person| self.acquaintances[person.index()] = Acquaintances::ANYONE);
-        self.intents.awake = output.awake;
+        (self.intents.awake, self.intents.renewed) = (output.awake, output.renewed);
         self.intents.emitted = output.emitted.into_iter().map(|(_, event)| event).collect();
         let stirred = self.conversations.advance(report, &self.scene, &self.public_states, &output.talkers);
         stirred.into_iter().for_each(|person| self.schedules[person.index()].rouse());
@@ -77,7 +77,7 @@ impl Minds {
         let rule = DetailRule::new(&self.scene, report);
         let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
         let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
-            let (statuses, mut output) = (&report.statuses[first..], TickOutput::default());
+            let statuses = &report.statuses[first..first + schedules.len()];
             for row in rows_where(schedules.len(), |row| schedules[row].walk.is_astir(statuses[row].speed_m_per_s)) {
                 let (schedule, status) = (&mut schedules[row], &statuses[row]);
                 schedule.walk.advance(status.speed_m_per_s, status.is_seated, schedule.stride_scale);
@@ -86,6 +86,7 @@ impl Minds {
                 let (schedule, status) = (&schedules[row], &statuses[row]);
                 rule.is_full(schedule.detail, status) | schedule.is_due(report.tick, status)
             });
+            let mut output = TickOutput::for_minds(due.len());
             for (place, &row) in due.iter().enumerate() {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&minds[after]);
@@ -152,11 +153,10 @@ impl Minds {
 
 /// Prefetches what a mind's tick will read outside the mind. Cache misses take much of the time in a large crowd.
 fn prefetch_scattered(mind: &Mind, me: PersonId, may_express: bool, context: &TickContext<'_>) {
-    prefetch(context.percept(me).sightings.as_slice());
     prefetch(mind.active_goals.as_slice());
     context.conversation(me).into_iter().for_each(prefetch);
     if !may_express {
-        return prefetch(context.percept(me).earlier.as_slice());
+        return;
     }
     prefetch(&context.public_state(me).talk_intent);
     prefetch(&*mind.body_language.animation_state);

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use mien_base::ids::{BehaviourId, Name, PersonId, PlaceId};
 use mien_base::time::Tick;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::party::Party;
@@ -15,6 +16,8 @@ pub struct Intents {
     pub each: Vec<Intent>,
     /// Those whose intent is of this tick, by ascending id. The others' orders have been given already.
     pub awake: Vec<PersonId>,
+    /// Those of them whose intent may ask anything new.
+    pub renewed: Vec<PersonId>,
     pub emitted: Vec<WorldEvent>,
 }
 
@@ -30,6 +33,8 @@ pub struct Intent {
     pub order: Option<BodyOrder>,
     /// Whether an absent person is to come in by a door.
     pub wants_in: bool,
+    /// Whether scans may leave out the [far view](super::Percept::far_view), since no change in it would wake the mind.
+    pub skips_far_view: bool,
 }
 
 /// How to stand with the others in a conversation.
@@ -41,7 +46,7 @@ pub struct ConversationSpacing {
 }
 
 /// The sector that a sense covers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SenseCone {
     pub reach_m: f64,
     pub half_angle_cos: f64,

@@ -7,6 +7,7 @@ use mien_program::defs::FailureReason;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::intent::SenseCone;
 use super::party::Spot;
 use super::stimulus::Stimulus;
 
@@ -61,14 +62,19 @@ pub struct Changes {
     pub events: bool,
 }
 
+pub type Sightings = SmallVec<[SensedPerson; 4]>;
+
 /// What someone perceived at their last scan.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Percept {
     pub inside: SmallVec<[PlaceId; 4]>,
     /// Sorted by id.
-    pub sightings: Vec<SensedPerson>,
+    pub sightings: Sightings,
     /// What `sightings` was before, in a tick in which it has changed.
-    pub earlier: Vec<SensedPerson>,
+    pub earlier: Sightings,
+    /// Their view, if the scan took in only its near part. Whoever else it covers is in view too, but is listed only
+    /// as the actor of an event.
+    pub far_view: Option<SenseCone>,
     /// How the last order ended. [`WorldReport::outcome`] says whether that is news.
     pub outcome: Option<OrderOutcome>,
 }
@@ -131,17 +137,20 @@ impl Percept {
         earlier.for_each(|gone| changed(gone.person, gone.senses, 0));
     }
 
-    pub fn perceives(&self, person: PersonId, sense: SenseId) -> bool {
+    /// Whether the scan lists them. See [`Self::far_view`].
+    #[inline]
+    pub fn lists(&self, person: PersonId, sense: SenseId) -> bool {
         let found = self.sightings.binary_search_by_key(&person, |sighting| sighting.person);
         found.is_ok_and(|index| self.sightings[index].by(sense))
     }
 
-    pub(crate) fn perceived(&self, sense: SenseId) -> impl Iterator<Item = PersonId> {
+    pub(crate) fn listed(&self, sense: SenseId) -> impl Iterator<Item = PersonId> {
         self.sightings.iter().filter(move |sighting| sighting.by(sense)).map(|sighting| sighting.person)
     }
 }
 
 impl SensedPerson {
+    #[inline]
     pub fn by(self, sense: SenseId) -> bool {
         self.senses >> sense.0 & 1 == 1
     }

@@ -2,13 +2,15 @@
 
 mod crowd;
 mod migration;
+mod occluders;
 mod people;
 mod places;
+mod spatial_grid;
 mod tiling;
 mod turnover;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::DVec2;
 use mien_base::ids::{Catalog, CharacterId, ControlId, Id, Name, PersonId, ScenarioId};
@@ -19,9 +21,11 @@ use mien_program::defs::controller::Controller;
 use mien_program::defs::{Area, BodyLanguageDef, Cast, CharacterDef, ControlValues, Program, Scenario};
 use mien_program::files::format::Kind;
 pub use migration::{Migration, Remap};
+pub(crate) use occluders::Occluders;
 pub use people::{Departures, People, ScenePerson, StartPosition};
 pub use places::AreaId;
 pub(crate) use places::gap_m;
+pub(crate) use spatial_grid::SpatialGrid;
 pub use tiling::GroundTiling;
 pub(crate) use turnover::Turnover;
 
@@ -77,6 +81,7 @@ pub struct Scene {
     pub user: PersonId,
     /// Whether a game moves the bodies.
     pub is_hosted: bool,
+    occluders: OnceLock<Arc<Occluders>>,
 }
 
 impl Setup {
@@ -225,7 +230,14 @@ impl Scene {
             seed,
             tiling,
             people,
+            occluders: OnceLock::new(),
         }
+    }
+
+    /// The walls that block sight.
+    pub(crate) fn occluders(&self) -> &Arc<Occluders> {
+        let walls = self.areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape);
+        self.occluders.get_or_init(|| Arc::new(Occluders::new(self.size_m, walls)))
     }
 
     /// This scene with more of a game's people, each with the name of their character file, and the ids that they got.

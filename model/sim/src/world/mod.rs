@@ -5,10 +5,8 @@ mod built_in;
 
 mod hosted;
 mod navigation;
-mod occluders;
 mod perception;
 mod saving;
-mod spatial_grid;
 mod state;
 mod terrain;
 
@@ -141,7 +139,7 @@ impl World {
             driver.filter(report);
         }
         filter(report);
-        self.perception.find_witnesses(&intents.each, report);
+        self.perception.find_witnesses(&self.state, &intents.each, report);
         self.perception.find_spot_witnesses(&self.state, &intents.each, report);
     }
 
@@ -157,9 +155,9 @@ impl World {
     /// Carries out one tick's intents.
     pub fn advance(&mut self, tick: Tick, intents: &Intents) {
         self.state.events.extend(&intents.emitted);
-        intents.awake.iter().for_each(|person| self.perception.allow_for(&intents.each[person.index()]));
+        intents.renewed.iter().for_each(|person| self.perception.allow_for(&intents.each[person.index()]));
         match &mut self.driver {
-            WorldDriver::BuiltIn(driver) => driver.advance(&mut self.state, tick, &intents.each, &intents.awake),
+            WorldDriver::BuiltIn(driver) => driver.advance(&mut self.state, tick, &intents.each, &intents.renewed),
             WorldDriver::Hosted(_) => HostedDriver::advance(&mut self.state, tick, intents),
         }
     }

@@ -57,7 +57,7 @@ impl World {
             if saved.inside.is_none() {
                 self.state.terrain.add_places(body.position_m, &body.places, &mut percept.inside);
             }
-            percept.sightings = self.sightings(&mind.sighted);
+            percept.sightings = self.sightings(&mind.sighted).into();
             report.statuses[person.index()].speed_m_per_s = mind.body_language.speed_m_per_s as f32;
         }
         saved.events.iter().for_each(|event| _ = receive(&mut self.state, event));

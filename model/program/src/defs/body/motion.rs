@@ -60,13 +60,14 @@ impl Motion {
     }
 
     /// The playback time for `time_s`: it wraps if the motion repeats, and otherwise stops at the end.
+    #[inline]
     pub fn wrapped_s(&self, time_s: f32) -> f32 {
-        match time_s < self.length_s {
-            true => time_s,
-            // `%` is a slow call into the maths library.
-            false if self.repeats && time_s < 2.0 * self.length_s => time_s - self.length_s,
-            false if self.repeats => time_s % self.length_s,
-            false => self.length_s,
+        let (time, length) = (f64::from(time_s), f64::from(self.length_s));
+        match time / length {
+            // This is exactly `%`, which is a slow call into the maths library.
+            rounds if self.repeats && rounds < 1e6 => (time - f64::from(rounds as u32) * length) as f32,
+            _ if self.repeats => time_s % self.length_s,
+            _ => time_s.min(self.length_s),
         }
     }
 

@@ -35,16 +35,19 @@ impl Signals {
         signals
     }
 
+    #[inline]
     pub fn prefetch(&self) {
         prefetch(self.values.as_slice());
         prefetch(self.memory.as_slice());
     }
 
     /// One for each of the controller's slots.
+    #[inline]
     pub fn values(&self) -> &[f64] {
         &self.values
     }
 
+    #[inline]
     pub fn of(&self, operand: Operand) -> f64 {
         operand.value(&self.values)
     }
@@ -131,5 +134,10 @@ impl Signals {
 /// Replaces NaN by 0, and clamps infinities. Adding 0 also turns -0 into 0.
 #[inline]
 fn finite(value: f64) -> f64 {
-    if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) + 0.0 }
+    // A branch that is always predicted keeps the clamping off the chain from each node to the next.
+    #[cold]
+    fn replaced(value: f64) -> f64 {
+        if value.is_nan() { 0.0 } else { f64::MAX.copysign(value) }
+    }
+    if value.is_finite() { value + 0.0 } else { replaced(value) }
 }

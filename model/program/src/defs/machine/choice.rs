@@ -2,7 +2,7 @@ use indexmap::IndexSet;
 use mien_base::limits;
 
 use super::Weight;
-use crate::defs::expr::{Expr, Scope, Var};
+use crate::defs::expr::{Expr, Scope, Term, Var};
 
 /// An option in a weighted draw: a transition, or an idle behaviour.
 #[derive(Clone, Debug, Default)]
@@ -43,11 +43,28 @@ impl WeightedChoice {
 
 /// Everything that the conditions and weights of some choices read, each once.
 pub fn vars_of<'a>(choices: impl Iterator<Item = &'a WeightedChoice>) -> Vec<Var> {
-    let read_by = |choice: &'a WeightedChoice| {
-        let formulas = choice.condition.iter().chain(&choice.times);
-        formulas.flat_map(Expr::vars).chain(choice.weight.terms().iter().map(|term| term.var))
+    // A draw records these, and searching the few that it has is quicker than hashing them.
+    const FEW: usize = 16;
+    let (mut vars, mut later) = (Vec::new(), Vec::new());
+    let mut add = |var: Var| match vars.len() {
+        _ if vars.contains(&var) => {}
+        ..FEW => vars.push(var),
+        _ => later.push(var),
     };
-    choices.flat_map(read_by).collect::<IndexSet<_>>().into_iter().collect()
+    for choice in choices {
+        for formula in choice.condition.iter().chain(&choice.times) {
+            formula.term().visit(&mut |term| {
+                if let Term::Var(var) = term {
+                    add(*var);
+                }
+            });
+        }
+        choice.weight.terms().iter().for_each(|term| add(term.var));
+    }
+    if !later.is_empty() {
+        vars.extend(later.into_iter().collect::<IndexSet<_>>());
+    }
+    vars
 }
 
 impl Weighing {

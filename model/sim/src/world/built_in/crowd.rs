@@ -198,19 +198,23 @@ impl Crowd {
 
     pub fn find_neighbours(&self, me: PersonId, found: &mut Neighbours) {
         let (here, list) = (self.position_m(me), &mut found.list);
-        self.near(here, LOOKOUT_M).filter(|&(person, _)| person != me).for_each(|(person, motion)| {
-            let (offset_m, &Motion { stride_m, coasting, stance, .. }) = (motion.position_m - here, motion);
-            let (stride_m, heading) = (stride_m.as_dvec2(), motion.heading());
-            list.push(Neighbour {
-                person,
-                offset_m,
-                distance_m: offset_m.length(),
-                stride_m,
-                heading,
-                coasting,
-                stance,
-            });
-        });
+        // Plain loops compile to quicker code than `near` does.
+        let low = self.cell_at(here - LOOKOUT_M);
+        let end = (self.cell_at(here + LOOKOUT_M) + 1).min(low + self.buckets);
+        for y in low.y..end.y {
+            for x in low.x..end.x {
+                for person in self.in_bucket(self.bucket_of(UVec2::new(x, y))) {
+                    let motion = &self.motions[person.index()];
+                    let offset_m = motion.position_m - here;
+                    if offset_m.length_squared() < LOOKOUT_M * LOOKOUT_M && person != me {
+                        let &Motion { stride_m, coasting, stance, .. } = motion;
+                        let (distance_m, stride_m, heading) =
+                            (offset_m.length(), stride_m.as_dvec2(), motion.heading());
+                        list.push(Neighbour { person, offset_m, distance_m, stride_m, heading, coasting, stance });
+                    }
+                }
+            }
+        }
         let nearness = |neighbour: &Neighbour| (neighbour.distance_m.to_bits(), neighbour.person);
         if list.len() > MOST_NEIGHBOURS {
             found.reach_m = list.select_nth_unstable_by_key(MOST_NEIGHBOURS, nearness).1.distance_m;

@@ -83,8 +83,8 @@ impl BuiltInDriver {
         }
     }
 
-    /// Only the intents of those who are `awake`, by ascending id, are read.
-    pub fn advance(&mut self, state: &mut WorldState, tick: Tick, intents: &[Intent], awake: &[PersonId]) {
+    /// Only the intents of those who are `renewed`, by ascending id, are read.
+    pub fn advance(&mut self, state: &mut WorldState, tick: Tick, intents: &[Intent], renewed: &[PersonId]) {
         let user = state.scene.user.index();
         let gaze = self.route_walk.direct(state, &mut self.agents[user], &mut self.crowd);
         let user_facing = state.bodies[user].facing;
@@ -95,7 +95,7 @@ impl BuiltInDriver {
         let requests = map_chunks(columns, |first, (bodies, agents, motions)| {
             motions.copy_from_slice(&world.crowd.motions[first..first + motions.len()]);
             let mut chunk = Chunk { first, bodies, agents, motions, world, requests: Vec::new() };
-            chunk.listen(intents, awake);
+            chunk.listen(intents, renewed);
             chunk.advance();
             chunk.requests
         });
@@ -127,15 +127,16 @@ impl Chunk<'_> {
         }
     }
 
-    fn listen(&mut self, intents: &[Intent], awake: &[PersonId]) {
-        let [start, end] = [0, self.bodies.len()].map(|row| awake.partition_point(|id| id.index() < self.first + row));
+    fn listen(&mut self, intents: &[Intent], renewed: &[PersonId]) {
+        let [start, end] =
+            [0, self.bodies.len()].map(|row| renewed.partition_point(|id| id.index() < self.first + row));
         let (first, user) = (self.first, self.world.scene.user);
-        for person in &awake[start..end] {
+        for person in &renewed[start..end] {
             prefetch(&self.agents[person.index() - first].gait);
             prefetch(&self.bodies[person.index() - first].presence);
             prefetch(&intents[person.index()]);
         }
-        for person in awake[start..end].iter().filter(|&&person| person != user) {
+        for person in renewed[start..end].iter().filter(|&&person| person != user) {
             self.turn_of(person.index() - first).listen(&intents[person.index()]);
         }
     }

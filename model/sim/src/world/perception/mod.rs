@@ -1,10 +1,12 @@
 //! Keeps the report up to date: where everyone is in each tick, and whom they perceive five times a second.
 
+mod far_view;
 mod grid;
 mod lanes;
 mod scan;
 mod spots;
 
+use far_view::{add_to_view, split_view};
 use glam::{DVec2, IVec2};
 use grid::{NOWHERE, PeopleGrid, spot_of};
 use mien_base::ids::{EventId, Id, PersonId, SenseId};
@@ -16,7 +18,7 @@ use smallvec::SmallVec;
 use super::body::Body;
 use super::state::WorldState;
 use crate::protocol::{
-    BodyStatus, Changes, Intent, LEAP_M, Percept, Phase, SCAN_EVERY, SenseCone, SensedPerson, WorldReport,
+    BodyStatus, Changes, Intent, LEAP_M, Percept, Phase, SCAN_EVERY, SenseCone, SensedPerson, Sightings, WorldReport,
 };
 use crate::scene::{Departures, Migration};
 
@@ -124,19 +126,34 @@ impl Perception {
         map_chunks(columns, |first, (statuses, percepts, bodies)| {
             let due = rows_where(statuses.len(), |row| statuses[row].changes.has_scanned);
             let (mut scanner, mut inside) = (Scanner::new(people, &self.grid, &terrain.occluders), SmallVec::new());
+            let mut near_cones = SmallVec::new();
             for (place, &row) in due.iter().enumerate() {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
                     prefetch(&percepts[after]);
                     prefetch(&intents[first + after].fields);
-                    prefetch(percepts[next].earlier.as_slice());
-                    prefetch(percepts[next].sightings.as_slice());
+                    prefetch(&intents[first + after].skips_far_view);
+                    if percepts[next].sightings.spilled() {
+                        prefetch(percepts[next].earlier.as_slice());
+                        prefetch(percepts[next].sightings.as_slice());
+                    }
                 }
                 let (status, percept, body) = (&mut statuses[row], &mut percepts[row], &mut bodies[row]);
-                let sightings = scanner.scan(PersonId::new(first + row), status, &intents[first + row].fields);
-                if sightings != percept.sightings {
+                let intent = &intents[first + row];
+                let far_view = split_view(intent, status, &self.grid, &mut near_cones);
+                let cones = if far_view.is_some() { &near_cones } else { &intent.fields };
+                let sightings = scanner.scan(PersonId::new(first + row), status, cones);
+                // Someone whom the mind has found in the far view may have left it, which the lists would not show.
+                let is_widened = std::mem::replace(&mut percept.far_view, far_view).is_some() && far_view.is_none();
+                if sightings != &percept.sightings[..] || is_widened {
                     note_changes(&percept.sightings, sightings, &mut status.changes);
+                    status.changes.sightings = true;
                     std::mem::swap(&mut percept.sightings, &mut percept.earlier);
-                    sightings.clone_into(&mut percept.sightings);
+                    if far_view.is_some() && sightings.len() <= percept.sightings.inline_size() {
+                        percept.sightings = Sightings::from_slice(sightings);
+                    } else {
+                        percept.sightings.clear();
+                        percept.sightings.extend_from_slice(sightings);
+                    }
                 }
                 inside.clear();
                 if !status.is_absent {
@@ -154,7 +171,7 @@ impl Perception {
     }
 
     /// An event reaches its target, and all who sense its actor. A touch is felt only by the one touched.
-    pub fn find_witnesses(&self, intents: &[Intent], report: &mut WorldReport) {
+    pub fn find_witnesses(&self, state: &WorldState, intents: &[Intent], report: &mut WorldReport) {
         let WorldReport { statuses, percepts, events, .. } = report;
         events
             .iter()
@@ -168,7 +185,7 @@ impl Perception {
         actors.sort_unstable();
         actors.dedup();
         if actors.first() == Some(&None) {
-            return statuses.iter_mut().for_each(|status| status.changes.events = true);
+            statuses.iter_mut().for_each(|status| status.changes.events = true);
         }
         let known = &*statuses;
         let witnesses = map_chunks(&mut actors[..], |_, actors| {
@@ -176,15 +193,23 @@ impl Perception {
             for &actor in actors.iter().flatten() {
                 let at = known[actor.index()].position_m;
                 let is_witness = |person: &&PersonId| {
-                    percepts[person.index()].sightings.iter().any(|sighting| sighting.person == actor)
-                        && at.distance(known[person.index()].position_m) <= reach_m(&intents[person.index()]) + DRIFT_M
+                    let (percept, status) = (&percepts[person.index()], &known[person.index()]);
+                    if percept.sightings.iter().any(|sighting| sighting.person == actor) {
+                        let distance_m = at.distance(status.position_m);
+                        return distance_m <= DRIFT_M || distance_m <= reach_m(&intents[person.index()]) + DRIFT_M;
+                    }
+                    let is_in_view = |view| state.terrain.occluders.is_within_sense(status, view, at);
+                    **person != actor && !known[actor.index()].is_absent && percept.far_view.is_some_and(is_in_view)
                 };
                 self.find_observers(at, (known, percepts), &mut near);
-                witnesses.extend(near.iter().filter(is_witness).copied());
+                witnesses.extend(near.iter().filter(is_witness).map(|&person| (person, actor)));
             }
             witnesses
         });
-        witnesses.into_iter().flatten().for_each(|person| statuses[person.index()].changes.events = true);
+        for (person, actor) in witnesses.into_iter().flatten() {
+            statuses[person.index()].changes.events = true;
+            add_to_view(&mut percepts[person.index()], actor);
+        }
     }
 
     /// Replaces `near` with all who may have sighted someone who has walked to this point, and prefetches their sightings.
@@ -193,8 +218,9 @@ impl Perception {
         near.clear();
         self.grid.for_each_run(at - farthest_m, at + farthest_m, |run| near.extend_from_slice(&self.grid.people[run]));
         near.retain(|person| at.distance_squared(statuses[person.index()].position_m) <= farthest_m * farthest_m);
-        near.iter().for_each(|person| prefetch(&percepts[person.index()].sightings));
-        near.iter().for_each(|person| prefetch(percepts[person.index()].sightings.as_slice()));
+        near.iter().for_each(|person| prefetch(&percepts[person.index()]));
+        let lists = near.iter().map(|person| &percepts[person.index()].sightings);
+        lists.filter(|list| list.spilled()).for_each(|list| prefetch(list.as_slice()));
     }
 
     /// Takes people out of everyone's sightings. Call it before their slots are reset.
@@ -240,6 +266,7 @@ impl Perception {
             let (before, percept) = (&percepts[was.index()], &mut report.percepts[now.index()]);
             percept.sightings.extend(before.sightings.iter().filter_map(|&sighting| migrated(sighting, migration)));
             percept.sightings.sort_by_key(|sighting| sighting.person);
+            percept.far_view = before.far_view;
             if has_same_places {
                 percept.inside.extend(before.inside.iter().filter_map(|&place| migration.places.get(place)));
             } else {

@@ -8,11 +8,10 @@ use super::grid::{PeopleGrid, spot_of};
 use super::lanes::{self, LANES, Offsets};
 use crate::protocol::MM_PER_M;
 use crate::protocol::{BodyStatus, SenseCone, SensedPerson};
-use crate::scene::People;
-use crate::world::occluders::Occluders;
+use crate::scene::{Occluders, People};
 
 /// In a dense crowd, a character perceives only the nearest so many.
-const MAX_SIGHTINGS: usize = 64;
+pub(super) const MAX_SIGHTINGS: usize = 64;
 
 /// Keeps its buffers from one scan to the next.
 pub(super) struct Scanner<'a> {
@@ -47,6 +46,9 @@ impl<'a> Scanner<'a> {
         if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| !status.is_absent) {
             self.gather(status, widest);
             let (low_mm, high_mm) = self.candidates.keep_within(widest, status.facing.as_vec2());
+            if self.candidates.people[..self.candidates.count].iter().all(|&person| person == me) {
+                return &[];
+            }
             let [low_m, high_m] =
                 [low_mm, high_mm].map(|corner| status.position_m + corner.as_dvec2() * MM_PER_M.recip());
             self.occluders.find((low_m, high_m), &mut self.walls);
@@ -116,6 +118,9 @@ impl<'a> Scanner<'a> {
     fn sort_by_id(&mut self) {
         self.sightings.clear();
         self.sightings.extend(self.found.iter().map(|&(sighting, _)| sighting));
+        if self.found.len() < 2 {
+            return;
+        }
         if self.found.len() > LANES {
             return self.sightings.sort_unstable_by_key(|sighting| sighting.person);
         }
@@ -186,7 +191,8 @@ fn enclosing(a: SenseCone, b: SenseCone) -> SenseCone {
 }
 
 /// The low and high corners of a box round a cone, from its tip.
-fn bounds(cone: SenseCone, facing: DVec2) -> (DVec2, DVec2) {
+#[inline]
+pub(super) fn bounds(cone: SenseCone, facing: DVec2) -> (DVec2, DVec2) {
     const MARGIN_M: f64 = 0.01;
     let cos = cone.half_angle_cos;
     let sideways = (1.0 - cos * cos).max(0.0).sqrt() * facing.perp().abs();

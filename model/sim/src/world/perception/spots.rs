@@ -15,12 +15,9 @@ impl Perception {
             let Some(at_m) = event.at.map(|spot| spot.position_m()) else { continue };
             let is_witness = |person: &PersonId| {
                 let status = &statuses[person.index()];
-                let offset_m = at_m - status.position_m;
                 let covers = |sense: SenseId| {
                     let cone = intents[person.index()].fields[sense.index()];
-                    offset_m.length() <= cone.reach_m
-                        && offset_m.normalize_or(status.facing).dot(status.facing).max(-1.0) >= cone.half_angle_cos
-                        && (cone.through_walls || !state.terrain.occluders.hide(status.position_m, at_m))
+                    state.terrain.occluders.is_within_sense(status, cone, at_m)
                 };
                 // Attention is a part of view.
                 let senses = |sense| covers(sense) && (sense != SenseId::ATTENTION || covers(SenseId::VIEW));

@@ -12,6 +12,8 @@ mod seats;
 mod tile_mesh;
 mod tiles;
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use mien_base::geometry::Shape;
 use mien_base::ids::PlaceId;
@@ -27,8 +29,7 @@ use seats::{Seats, chairs};
 use smallvec::SmallVec;
 use tiles::Tiles;
 
-use super::occluders::Occluders;
-use crate::scene::Scene;
+use crate::scene::{Occluders, Scene};
 
 /// A body is a disc.
 pub const BODY_RADIUS_M: f64 = 0.25;
@@ -43,7 +44,7 @@ pub(super) struct Terrain {
     pub mesh: NavMesh,
     pub places: Places,
     pub seats: Seats,
-    pub occluders: Occluders,
+    pub occluders: Arc<Occluders>,
 }
 
 impl Terrain {
@@ -53,12 +54,7 @@ impl Terrain {
             (Tiles::new(size_m, scene.tiling.tiles_per_side()), &areas[..scene.scenario.areas.len()]);
         // A game finds its own routes and seats.
         let (mesh, seats) = walkable(size_m, tiles, if scene.is_hosted { &[] } else { first_tile });
-        Self {
-            mesh,
-            seats,
-            places: Places::new(tiles, first_tile),
-            occluders: Occluders::new(size_m, areas.iter().filter(|area| area.blocks_sight()).map(|area| area.shape)),
-        }
+        Self { mesh, seats, places: Places::new(tiles, first_tile), occluders: scene.occluders().clone() }
     }
 
     /// `point`, or the nearest spot to it on which someone can stand.

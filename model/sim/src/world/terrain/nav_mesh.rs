@@ -44,7 +44,7 @@ struct TileEntry {
     first_region: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct CellId {
     tile: u32,
     cell: u32,

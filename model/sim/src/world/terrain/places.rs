@@ -8,7 +8,7 @@ use mien_program::defs::{Area, AreaKind};
 use super::nav_mesh::{NavMesh, Region};
 use super::tiles::Tiles;
 use super::{ARMS_REACH_M, BODY_RADIUS_M, SEARCH_REACHES_M};
-use crate::world::spatial_grid::SpatialGrid;
+use crate::scene::SpatialGrid;
 
 const FINE_CELLS: f64 = 512.0;
 

@@ -1,11 +1,13 @@
 //! Path finding: A* over the mesh's portals, then pulled straight.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::BODY_RADIUS_M;
@@ -17,6 +19,8 @@ use super::outline::nearest_on_segment;
 const GREED: f64 = 1.02;
 /// Where there is room, a route keeps this much more than a body's radius from a corner.
 const CORNER_ROOM_M: f64 = 0.2;
+/// The buffers of a search with more visits than this are not kept.
+const KEPT_VISITS: usize = 1024;
 
 /// The points of a route, last first, so that the next one is popped.
 pub(in crate::world) type Waypoints = SmallVec<[DVec2; 2]>;
@@ -43,6 +47,31 @@ struct Visit {
     funnel: Funnel,
 }
 
+/// What a search works in. Each thread keeps one, since most searches are too short to pay for allocating it.
+#[derive(Default)]
+struct SearchBuffers {
+    visits: Vec<Visit>,
+    /// For each portal, its best visit and that visit's estimate, which is 0 once it has been expanded.
+    best: FxHashMap<(CellId, CellId), (usize, f64)>,
+    open: BinaryHeap<Reverse<(u64, usize)>>,
+}
+
+thread_local! {
+    static BUFFERS: RefCell<SearchBuffers> = RefCell::default();
+}
+
+impl SearchBuffers {
+    /// Gives back the room that a long search took.
+    fn clear(&mut self) {
+        if self.visits.len() > KEPT_VISITS {
+            *self = Self::default();
+        }
+        self.visits.clear();
+        self.best.clear();
+        self.open.clear();
+    }
+}
+
 impl Router<'_> {
     /// Both ends must be standable.
     pub fn route(&self, from: DVec2, to: DVec2) -> Option<Waypoints> {
@@ -50,7 +79,12 @@ impl Router<'_> {
         if straight <= from.distance(to) * self.effort_per_m(self.mesh.least_cost) * 1.001 + 1e-9 {
             return Some(smallvec![to]);
         }
-        let Some(corridor) = self.search(from, to, straight) else {
+        let corridor = BUFFERS.with_borrow_mut(|buffers| {
+            let corridor = self.search(from, to, straight, buffers);
+            buffers.clear();
+            corridor
+        });
+        let Some(corridor) = corridor else {
             return straight.is_finite().then(|| smallvec![to]);
         };
         let mut points = self.through(&corridor, to);
@@ -81,15 +115,14 @@ impl Router<'_> {
     }
 
     /// The cells of the easiest way, from the start to the goal, if it takes less effort than `limit`.
-    fn search(&self, from: DVec2, to: DVec2, limit: f64) -> Option<Vec<Visit>> {
+    fn search(&self, from: DVec2, to: DVec2, limit: f64, buffers: &mut SearchBuffers) -> Option<Vec<Visit>> {
+        let SearchBuffers { visits, best, open } = buffers;
         let (start, goal) = (self.mesh.cell_at(from)?, self.mesh.cell_at(to)?);
         let least_per_m = self.effort_per_m(self.mesh.least_cost) * GREED;
         let funnel = Funnel::at(from, 0.0);
-        let mut visits = Vec::with_capacity(64);
         visits.push(Visit { cell: start, parent: 0, portal: [from; 2], crossing: from, is_fixed: true, funnel });
-        // For each portal, its best visit and that visit's estimate, which is 0 once it has been expanded.
-        let mut best = BTreeMap::from([((start, start), (0, 0.0))]);
-        let mut open = BinaryHeap::from([Reverse((0, 0))]);
+        best.insert((start, start), (0, 0.0));
+        open.push(Reverse((0, 0)));
         while let Some(Reverse((_, index))) = open.pop() {
             let visit = visits[index];
             let behind = visits[visit.parent].cell;

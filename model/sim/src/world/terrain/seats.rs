@@ -12,7 +12,7 @@ use super::nav_mesh::NavMesh;
 use super::outline::nearest_on_segment;
 use super::tiles::Tiles;
 use super::{BODY_RADIUS_M, SEARCH_REACHES_M};
-use crate::world::spatial_grid::SpatialGrid;
+use crate::scene::SpatialGrid;
 
 /// The least and the most that someone moves between standing and sitting.
 const ENTRY_M: [f64; 2] = [2.0 * BODY_RADIUS_M + 0.06, 1.5];

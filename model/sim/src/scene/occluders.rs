@@ -4,6 +4,7 @@ use glam::{DVec2, Vec4};
 use mien_base::geometry::Shape;
 
 use super::spatial_grid::{Bounds, SpatialGrid};
+use crate::protocol::{BodyStatus, SenseCone};
 
 const CELL_M: f64 = 25.0;
 /// Each cell also lists the walls this far outside it, so that one list serves a view of the usual reach.
@@ -12,7 +13,7 @@ const MARGIN_M: f64 = 25.0;
 const ROUNDING_M: f64 = 0.01;
 
 #[derive(Debug)]
-pub(super) struct Occluders {
+pub(crate) struct Occluders {
     shapes: Vec<Shape>,
     /// Each wall's box, as its low corner and then its high corner negated, and its index.
     grid: SpatialGrid<([f32; 4], u32)>,
@@ -51,6 +52,15 @@ impl Occluders {
         found.truncate(kept);
         found.sort_unstable();
         found.dedup();
+    }
+
+    /// Whether one of someone's senses reaches a point.
+    #[inline]
+    pub fn is_within_sense(&self, observer: &BodyStatus, cone: SenseCone, point_m: DVec2) -> bool {
+        let offset_m = point_m - observer.position_m;
+        offset_m.length() <= cone.reach_m
+            && offset_m.normalize_or(observer.facing).dot(observer.facing).max(-1.0) >= cone.half_angle_cos
+            && (cone.through_walls || !self.hide(observer.position_m, point_m))
     }
 
     pub fn hide(&self, from: DVec2, to: DVec2) -> bool {

@@ -4,11 +4,11 @@ const CELL_M: f64 = 12.5;
 const MAX_CELLS: f64 = 250_000.0;
 
 /// The low and high corners of an upright box.
-pub(super) type Bounds = (DVec2, DVec2);
+pub(crate) type Bounds = (DVec2, DVec2);
 
 /// Things sorted into the cells of a grid, to find those near a point without looking at the rest.
 #[derive(Clone, Debug)]
-pub(super) struct SpatialGrid<T> {
+pub(crate) struct SpatialGrid<T> {
     cells_per_m: f64,
     size: UVec2,
     /// Where each cell's items begin, row by row, and then their end.
