@@ -11,6 +11,10 @@ use mien_app::examples::Example;
 use mien_app::window::{App, Platform};
 use serde_json::{Value, json};
 
+/// As in `mien` itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FRAMES: usize = if cfg!(debug_assertions) { 10 } else { 100 };
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 900.0));
 

@@ -19,6 +19,10 @@ use mien_sim::simulation::Simulation;
 use mien_sim::trace::{TraceEntry, TraceRecord};
 use support::{Cost, peak_memory_mb};
 
+/// As in `mien` itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
 const RVO2: &str = "rvo2";

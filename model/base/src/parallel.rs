@@ -54,22 +54,43 @@ columns_for_tuple!(A 0, B 1, C 2, D 3);
 
 /// Calls `work` with each chunk of rows and the index of its first, and gives the results in order. The chunks are the
 /// same on any number of threads.
-pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
-    if columns.rows() <= CHUNK {
+pub fn map_chunks<C: Columns, R: Send>(columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
+    map_chunks_of(CHUNK, columns, work)
+}
+
+/// Like [`map_chunks`], for rows that each take long.
+pub fn map_chunks_of<C: Columns, R: Send>(size: usize, mut columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
+    if columns.rows() <= size {
         return vec![work(0, columns)];
     }
-    let mut chunks = Vec::with_capacity(columns.rows().div_ceil(CHUNK));
-    while columns.rows() > CHUNK {
-        let (chunk, rest) = columns.split_rows(CHUNK);
+    let mut chunks = Vec::with_capacity(columns.rows().div_ceil(size));
+    while columns.rows() > size {
+        let (chunk, rest) = columns.split_rows(size);
         chunks.push(chunk);
         columns = rest;
     }
     chunks.push(columns);
-    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * CHUNK, chunk)).collect()
+    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * size, chunk)).collect()
+}
+
+/// Does two things that concern so many people: at once, if they are more than a chunk.
+pub fn join(people: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if people <= CHUNK {
+        first();
+        second();
+    } else {
+        rayon::join(first, second);
+    }
+}
+
+/// Runs `work` on one of the pool's threads, if it concerns more than a chunk of people. Its parallel parts then need
+/// not each put the calling thread to sleep.
+pub fn in_pool(people: usize, work: impl FnOnce() + Send) {
+    if people <= CHUNK { work() } else { rayon::scope(|_| work()) }
 }
 
 /// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.
-#[inline]
+#[inline(always)]
 pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> SmallVec<[usize; CHUNK]> {
     let mut rows = if count <= CHUNK { SmallVec::from_buf([0; CHUNK]) } else { smallvec![0; count] };
     let (places, mut kept) = (&mut rows[..], 0);

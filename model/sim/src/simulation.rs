@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use mien_base::ids::{Name, PersonId};
+use mien_base::parallel::in_pool;
 use mien_base::time::{LATEST, Tick};
 use mien_program::compile::Watch;
 use mien_program::defs::{Namespace, Program, Renames, Scenario};
@@ -11,7 +12,7 @@ use serde_json::Value;
 
 use crate::mind::{MindView, Minds};
 use crate::protocol::host_input::HostBatch;
-use crate::protocol::{BodyStatus, Percept, SensedPerson, Stimulus, WorldReport};
+use crate::protocol::{BodyStatus, Intents, Percept, SensedPerson, Stimulus, WorldReport};
 use crate::saved::{SavedPerson, SavedRun};
 use crate::scene::{Departures, Migration, Scene, Setup, Turnover};
 use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
@@ -164,7 +165,8 @@ impl Simulation {
     /// Runs one tick with a probe. A simulation that stops before the last stage may be inspected, but not stepped
     /// again.
     pub fn step_probed(&mut self, probe: Probe) -> &[TraceRecord] {
-        self.run(probe, |_| ())
+        in_pool(self.scene.people.len(), || _ = self.run(probe, |_| ()));
+        &self.records
     }
 
     /// `filter` may take sightings out of the report, before the minds read it.
@@ -174,14 +176,18 @@ impl Simulation {
 
     fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
         self.remove_leavers();
-        self.records.clear();
-        self.records.append(&mut self.overtaken);
+        let last_records = std::mem::replace(&mut self.records, std::mem::take(&mut self.overtaken));
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
         self.world.report(self.minds.intents(), &mut self.report, filter);
-        self.minds.step_probed(&self.report, &mut self.records, probe);
+        let move_bodies = |intents: &Intents| {
+            drop(last_records);
+            if probe.last_stage == Stage::Express {
+                self.world.advance(self.tick, intents);
+            }
+        };
+        self.minds.step_beside(&self.report, &mut self.records, probe, move_bodies);
         if probe.last_stage == Stage::Express {
-            self.world.advance(self.tick, self.minds.intents());
             self.tick += 1;
             self.admit();
         }

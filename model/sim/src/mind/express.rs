@@ -1,7 +1,7 @@
 //! Runs the controller for each partner, and passes the result to the body.
 
 use glam::{DVec2, Vec3, vec3};
-use mien_base::ids::{PersonId, SenseId};
+use mien_base::ids::{MotionId, PersonId, SenseId};
 use mien_base::time::{Tick, seconds};
 use mien_program::defs::BehaviourStep;
 use mien_program::defs::body::{AnimationInput, AnimationState, eye_height_m, halo_point};
@@ -93,10 +93,17 @@ impl MindTick<'_> {
 
     fn animate(&mut self, give: impl FnOnce(&mut AnimationState, &AnimationInput<'_>)) {
         let (context, body_language) = (self.context, &self.mind.body_language);
-        let (partner, mut weights, mut approach) = (body_language.focused(), SmallVec::<[_; 24]>::new(), 0.0);
-        for output in self.mind.controller(context.scene).into_iter().flat_map(|controller| &controller.outputs) {
+        let outputs = self.mind.controller(context.scene).map_or(&[][..], |controller| &controller.outputs);
+        let (partner, mut count, mut approach) = (body_language.focused(), 0, 0.0);
+        let mut weights = SmallVec::<[_; 24]>::from_elem((MotionId::default(), 0.0), outputs.len());
+        let weights = &mut weights[..];
+        for output in outputs {
             match (output.channel, partner.signals.of(output.value)) {
-                (Channel::Motion(motion), weight) if weight > 0.0 => weights.push((motion, weight.min(1.0) as f32)),
+                // Writing each and then perhaps counting it avoids a branch that no processor can predict.
+                (Channel::Motion(motion), weight) => {
+                    weights[count] = (motion, weight.min(1.0) as f32);
+                    count += usize::from(weight > 0.0);
+                }
                 (Channel::Approach, value) => approach = value.clamp(-1.0, 1.0),
                 _ => {}
             }
@@ -108,7 +115,7 @@ impl MindTick<'_> {
             partner.other.filter(|_| partner.is_interaction).filter(is_at_hand).map(|other| self.eyes_of(other));
         let averted_m = attend_to_m.map(|eyes_m| halo_point(eyes_m, body_language.gaze.halo));
         let input = AnimationInput {
-            weights: &weights,
+            weights: &weights[..count],
             animation: body_language.animation.filter(|_| self.mind.activity.is_some()),
             is_playing: matches!(self.step_under_way(), Some(BehaviourStep::Play { .. })),
             animation_speed: self.mind.trait_settings.animation_speed as f32,

@@ -1,3 +1,5 @@
+use mien_base::parallel::prefetch;
+
 /// A map in one sorted list. A mind's maps hold a few entries, and a B-tree's smallest node has room for eleven.
 #[derive(Clone, Debug)]
 pub(super) struct SortedMap<K, V>(Vec<(K, V)>);
@@ -17,6 +19,11 @@ impl<K: Ord, V> SortedMap<K, V> {
 
     pub fn keys(&self) -> impl Iterator<Item = &K> {
         self.0.iter().map(|(key, _)| key)
+    }
+
+    /// Fetches the first few entries, which as a rule are all.
+    pub fn prefetch(&self) {
+        prefetch(&self.0[..self.0.len().min(6)]);
     }
 
     fn search(&self, key: &K) -> Result<usize, usize> {

@@ -1,7 +1,9 @@
 //! One tick of all the minds.
 
+use std::mem::take;
+
 use mien_base::ids::{Id, PersonId};
-use mien_base::parallel::{map_chunks, prefetch, rows_where};
+use mien_base::parallel::{join, map_chunks, prefetch, rows_where};
 
 use super::Minds;
 use super::mind_tick::{MindTick, TickOutput};
@@ -9,24 +11,29 @@ use super::roster::Acquaintances;
 use super::schedule::DetailRule;
 use super::scope::TickContext;
 use super::state::Mind;
-use crate::protocol::WorldReport;
+use crate::protocol::{Intents, WorldReport};
 use crate::trace::{Probe, ProbeEvent, Stage, TraceEntry, TraceRecord};
 
 impl Minds {
     /// Runs one tick, and adds what happened to `records`. `report` must have an entry for each slot.
     pub fn step(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>) {
-        self.step_probed(report, records, Probe::NONE);
+        self.step_beside(report, records, Probe::NONE, |_| ());
     }
 
     /// Like [`Self::step`], with a probe. Minds that stop before the last stage may be inspected, but not stepped
-    /// again.
-    pub fn step_probed(&mut self, report: &WorldReport, records: &mut Vec<TraceRecord>, probe: Probe) {
+    /// again. `carry_out` is given the intents, and runs while the minds settle what they share.
+    pub(crate) fn step_beside(
+        &mut self,
+        report: &WorldReport,
+        records: &mut Vec<TraceRecord>,
+        probe: Probe,
+        carry_out: impl FnOnce(&Intents) + Send,
+    ) {
         report.stimuli.iter().skip(self.applied).for_each(|stimulus| self.apply(stimulus));
         (self.applied, self.ticks) = (0, report.tick + 1);
         records.extend(report.stimuli.iter().cloned().map(TraceRecord::Stimulus));
         self.wake_readers_of_world_facts();
         let mut output = self.run_due(report, probe);
-        self.publish(&output.changed);
         if let Some(sleeper) = probe.person.filter(|person| output.awake.binary_search(person).is_err()) {
             let stages = Stage::ALL.into_iter().filter(|&stage| stage <= probe.last_stage);
             let place = output.entries.partition_point(|(person, _)| *person < sleeper);
@@ -34,10 +41,21 @@ impl Minds {
             output.entries.splice(place..place, entries);
         }
         output.sort_by_name(&self.scene.people);
+        let intents = Intents {
+            each: take(&mut self.intents.each),
+            awake: take(&mut output.awake),
+            renewed: take(&mut output.renewed),
+            emitted: output.emitted.iter().map(|&(_, event)| event).collect(),
+        };
+        join(self.minds.len(), || self.settle(report, output, &intents.awake, records), || carry_out(&intents));
+        self.intents = intents;
+    }
+
+    /// Takes in what the minds have left for the end of the tick.
+    fn settle(&mut self, report: &WorldReport, output: TickOutput, awake: &[PersonId], records: &mut Vec<TraceRecord>) {
+        self.publish(&output.changed);
         records.extend(output.entries.into_iter().map(|(person, entry)| TraceRecord::Of(person, entry)));
-        output.awake.iter().for_each(|person| self.acquaintances[person.index()] = Acquaintances::ANYONE);
-        (self.intents.awake, self.intents.renewed) = (output.awake, output.renewed);
-        self.intents.emitted = output.emitted.into_iter().map(|(_, event)| event).collect();
+        awake.iter().for_each(|person| self.acquaintances[person.index()] = Acquaintances::ANYONE);
         let stirred = self.conversations.advance(report, &self.scene, &self.public_states, &output.talkers);
         stirred.into_iter().for_each(|person| self.schedules[person.index()].rouse());
         self.world_fact_writes.clear();
@@ -57,7 +75,7 @@ impl Minds {
     }
 
     fn wake_readers_of_world_facts(&mut self) {
-        if std::mem::take(&mut self.has_new_world_facts) {
+        if take(&mut self.has_new_world_facts) {
             let readers = self.schedules.iter_mut().filter(|schedule| schedule.wakes_on_world_facts);
             readers.for_each(|schedule| schedule.wakes_at = 0);
         }
@@ -78,7 +96,7 @@ impl Minds {
         let columns = (&mut self.minds[..], &mut self.intents.each[..], &mut self.schedules[..]);
         let outputs = map_chunks(columns, |first, (minds, intents, schedules)| {
             let statuses = &report.statuses[first..first + schedules.len()];
-            for row in rows_where(schedules.len(), |row| schedules[row].walk.is_astir(statuses[row].speed_m_per_s)) {
+            for &row in &rows_where(schedules.len(), |row| schedules[row].walk.is_astir(statuses[row].speed_m_per_s)) {
                 let (schedule, status) = (&mut schedules[row], &statuses[row]);
                 schedule.walk.advance(status.speed_m_per_s, status.is_seated, schedule.stride_scale);
             }
@@ -154,11 +172,13 @@ impl Minds {
 /// Prefetches what a mind's tick will read outside the mind. Cache misses take much of the time in a large crowd.
 fn prefetch_scattered(mind: &Mind, me: PersonId, may_express: bool, context: &TickContext<'_>) {
     prefetch(mind.active_goals.as_slice());
+    mind.attitude_offsets.prefetch();
     context.conversation(me).into_iter().for_each(prefetch);
     if !may_express {
         return;
     }
     prefetch(&context.public_state(me).talk_intent);
+    prefetch(mind.trait_settings.attitudes.as_slice());
     prefetch(&*mind.body_language.animation_state);
     for partner in &mind.body_language.partners {
         partner.signals.prefetch();

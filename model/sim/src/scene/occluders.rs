@@ -6,26 +6,32 @@ use mien_base::geometry::Shape;
 use super::spatial_grid::{Bounds, SpatialGrid};
 use crate::protocol::{BodyStatus, SenseCone};
 
-const CELL_M: f64 = 25.0;
-/// Each cell also lists the walls this far outside it, so that one list serves a view of the usual reach.
-const MARGIN_M: f64 = 25.0;
+/// The cells of each grid, and their margin. A cell also lists the walls within that of it, so that one list serves a
+/// view of the usual reach, or in the finer grid the usual attention.
+const CELLS_AND_MARGINS_M: [(f64, f64); 2] = [(12.0, 5.0), (25.0, 25.0)];
 /// Boxes are this much larger, to make up for their single precision.
 const ROUNDING_M: f64 = 0.01;
+
+/// Each wall's box, as its low corner and then its high corner negated, and its index.
+type WallGrid = SpatialGrid<([f32; 4], u32)>;
 
 #[derive(Debug)]
 pub(crate) struct Occluders {
     shapes: Vec<Shape>,
-    /// Each wall's box, as its low corner and then its high corner negated, and its index.
-    grid: SpatialGrid<([f32; 4], u32)>,
+    grids: [WallGrid; 2],
 }
 
 impl Occluders {
     pub fn new(ground_m: DVec2, shapes: impl Iterator<Item = Shape>) -> Self {
-        let (shapes, mut grid) = (shapes.collect::<Vec<_>>(), SpatialGrid::with_cells(ground_m, CELL_M));
-        grid.fill(shapes.iter().map(|shape| shape.bounds()).zip(0..).map(|((low, high), index)| {
-            ((low - MARGIN_M, high + MARGIN_M), (packed(low - ROUNDING_M, high + ROUNDING_M).to_array(), index))
-        }));
-        Self { shapes, grid }
+        let shapes: Vec<_> = shapes.collect();
+        let grids = CELLS_AND_MARGINS_M.map(|(cell_m, margin_m)| {
+            let mut grid = SpatialGrid::with_cells(ground_m, cell_m);
+            grid.fill(shapes.iter().map(|shape| shape.bounds()).zip(0..).map(|((low, high), index)| {
+                ((low - margin_m, high + margin_m), (packed(low - ROUNDING_M, high + ROUNDING_M).to_array(), index))
+            }));
+            grid
+        });
+        Self { shapes, grids }
     }
 
     pub fn shape(&self, index: u32) -> &Shape {
@@ -36,7 +42,7 @@ impl Occluders {
     #[inline]
     pub fn find(&self, bounds: Bounds, found: &mut Vec<u32>) {
         let (limits, mut kept) = (packed(bounds.1, bounds.0), 0);
-        let (low, high) = core_of(bounds);
+        let (grid, (low, high)) = self.core_of(bounds);
         let mut add = |row: &[([f32; 4], u32)]| {
             found.resize(kept + row.len(), 0);
             for &(corners, index) in row {
@@ -45,10 +51,10 @@ impl Occluders {
             }
         };
         if low == high {
-            add(self.grid.at(low));
+            add(grid.at(low));
             return found.truncate(kept);
         }
-        self.grid.rows_within((low, high)).for_each(add);
+        grid.rows_within((low, high)).for_each(add);
         found.truncate(kept);
         found.sort_unstable();
         found.dedup();
@@ -65,8 +71,17 @@ impl Occluders {
 
     pub fn hide(&self, from: DVec2, to: DVec2) -> bool {
         let (low, high) = (from.min(to), from.max(to));
-        let (limits, mut walls) = (packed(high, low), self.grid.rows_within(core_of((low, high))).flatten());
+        let (grid, core) = self.core_of((low, high));
+        let (limits, mut walls) = (packed(high, low), grid.rows_within(core).flatten());
         walls.any(|&(corners, index)| Vec4::from(corners).cmple(limits).all() && self.shape(index).cuts(from, to))
+    }
+
+    /// The grid that suits a box, and the part of the box whose cells list all the walls that reach into it.
+    #[inline]
+    fn core_of(&self, (low, high): Bounds) -> (&WallGrid, Bounds) {
+        let level = usize::from((high - low).max_element() > 2.0 * CELLS_AND_MARGINS_M[0].1);
+        let (middle, (_, margin_m)) = ((low + high) * 0.5, CELLS_AND_MARGINS_M[level]);
+        (&self.grids[level], (middle.min(low + margin_m), middle.max(high - margin_m)))
     }
 }
 
@@ -74,11 +89,4 @@ impl Occluders {
 #[inline]
 fn packed(first: DVec2, negated: DVec2) -> Vec4 {
     Vec4::from((first.as_vec2(), -negated.as_vec2()))
-}
-
-/// The part of a box whose cells list all the walls that reach into it.
-#[inline]
-fn core_of((low, high): Bounds) -> Bounds {
-    let middle = (low + high) * 0.5;
-    (middle.min(low + MARGIN_M), middle.max(high - MARGIN_M))
 }

@@ -58,7 +58,7 @@ pub(super) fn span_s(ticks: u16) -> f32 {
 /// Moves `share` by `step` towards 1 if `is_on`, and otherwise towards 0.
 #[inline]
 pub(super) fn ramp(share: &mut f32, is_on: bool, step: f32) {
-    *share = (*share + if is_on { step } else { -step }).clamp(0.0, 1.0);
+    *share = (*share + step * (2.0 * f32::from(is_on) - 1.0)).clamp(0.0, 1.0);
 }
 
 /// Smoothstep, clamped to 0..=1.

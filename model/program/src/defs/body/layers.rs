@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use glam::vec3;
 use mien_base::ids::{Id, MotionId};
 use smallvec::SmallVec;
@@ -82,18 +84,26 @@ impl MotionLayers {
     pub fn ease(&mut self, ticks: u16, played_s: f32, library: &MotionLibrary) {
         let easings = [POSTURE_CHANGE_S, GESTURE_CHANGE_S].map(|change_s| Easing::over(change_s, ticks));
         let (holders, arm_step) = (self.holders, span_s(ticks) / ARM_CHANGE_S);
-        self.layers.retain(|layer| {
-            let Some(motion) = find(library, layer.motion) else { return false };
+        let is_showing =
+            |layer: &MotionLayer| (layer.weight.value > 0.0) | (layer.holds[0] != 0.0) | (layer.holds[1] != 0.0);
+        let (layers, mut kept) = (&mut self.layers[..], 0);
+        // Writing each and then perhaps counting it avoids a branch that no processor can predict.
+        for index in 0..layers.len() {
+            let mut layer = layers[index];
+            let Some(motion) = find(library, layer.motion) else { continue };
             layer.weight.follow(layer.wanted, easings[usize::from(motion.is_gesture)]);
             layer.time_s = motion.wrapped_s(layer.time_s + played_s);
             for (hold, holder) in layer.holds.iter_mut().zip(holders) {
                 ramp(hold, holder == ArmOwner::of(layer.motion), arm_step);
             }
-            layer.weight.value > 0.0 || layer.holds != [0.0; 2]
-        });
+            layers[kept] = layer;
+            kept += usize::from(is_showing(&layer));
+        }
+        self.layers.truncate(kept);
     }
 
     /// Sets a motion's target weight and returns the motion, unless its `plays` setting rules it out now.
+    #[inline]
     fn want<'l>(
         &mut self,
         id: MotionId,
@@ -108,7 +118,11 @@ impl MotionLayers {
             Plays::Always => true,
         })?;
         let wanted = clamp_or_zero(weight, 1.0);
-        match self.layers.iter_mut().find(|layer| layer.motion == id) {
+        // Looking at every layer is quicker than stopping at a place that no processor can predict.
+        let places = self.layers.iter().enumerate().rev();
+        let place =
+            places.fold(usize::MAX, |found, (place, layer)| select_unpredictable(layer.motion == id, place, found));
+        match self.layers.get_mut(place) {
             Some(layer) => layer.wanted = layer.wanted.max(wanted),
             None => self.layers.push(MotionLayer { motion: id, wanted, ..MotionLayer::default() }),
         }

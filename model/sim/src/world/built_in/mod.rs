@@ -173,6 +173,6 @@ impl Chunk<'_> {
             }
             motion.must_turn(body.facing)
         });
-        turning.into_iter().map(|place| moving[place]).for_each(|row| motions[row].turn(&mut bodies[row]));
+        turning.iter().map(|&place| moving[place]).for_each(|row| motions[row].turn(&mut bodies[row]));
     }
 }

@@ -1,4 +1,4 @@
-//! Geometry on sixteen offsets at once. Scans take more of a crowd's time than anything else, and a loop of fixed
+//! Geometry on up to sixteen offsets at once. Scans take more of a crowd's time than anything else, and a loop of fixed
 //! length has no branch to mispredict.
 
 use glam::{BVec4A, DVec2, Vec2, Vec4};
@@ -14,26 +14,27 @@ const EDGE: f64 = 1e-6;
 /// A bit for each lane.
 pub(super) type Mask = u32;
 
-/// Offsets from an observer, in millimetres.
+/// `QUADS` times four offsets from an observer, in millimetres.
 #[derive(Clone, Copy)]
-pub(super) struct Offsets<'a> {
-    pub east: &'a [f32; LANES],
-    pub south: &'a [f32; LANES],
+pub(super) struct Offsets<'a, const QUADS: usize> {
+    pub east: &'a [f32],
+    pub south: &'a [f32],
 }
 
-impl Offsets<'_> {
+impl<const QUADS: usize> Offsets<'_, QUADS> {
     #[inline(always)]
-    fn quarters<T>(self, of: impl Fn(Vec4, Vec4) -> T) -> [T; LANES / 4] {
-        let quarter = |at: usize| of(Vec4::from_slice(&self.east[at..]), Vec4::from_slice(&self.south[at..]));
-        [quarter(0), quarter(4), quarter(8), quarter(12)]
+    fn quads<T>(self, of: impl Fn(Vec4, Vec4) -> T) -> [T; QUADS] {
+        std::array::from_fn(|quad| {
+            of(Vec4::from_slice(&self.east[4 * quad..]), Vec4::from_slice(&self.south[4 * quad..]))
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn within(self, cone: SenseCone, facing: Vec2) -> Mask {
         // Comparing squares that keep their sign saves a square root.
         let (reach, cos) = ((cone.reach_m * MM_PER_M) as f32, (cone.half_angle_cos - EDGE) as f32);
         let (reach_squared, cos_squared) = (Vec4::splat(reach * reach), cos * cos.abs());
-        mask_of(self.quarters(|east, south| {
+        mask_of(self.quads(|east, south| {
             let (squared, ahead) = (east * east + south * south, east * facing.x + south * facing.y);
             squared.cmple(reach_squared) & (ahead * ahead.abs()).cmpge(squared * cos_squared)
         }))
@@ -42,22 +43,22 @@ impl Offsets<'_> {
     /// Those whose line from `observer_m` touches any of the shapes, as in [`Shape::cuts`].
     #[inline]
     pub fn behind<'s>(self, shapes: impl Iterator<Item = &'s Shape>, observer_m: DVec2) -> Mask {
-        let mut hidden = [BVec4A::FALSE; LANES / 4];
-        let mut add = |cuts: [BVec4A; LANES / 4]| hidden.iter_mut().zip(cuts).for_each(|(all, more)| *all |= more);
+        let mut hidden = [BVec4A::FALSE; QUADS];
+        let mut add = |cuts: [BVec4A; QUADS]| hidden.iter_mut().zip(cuts).for_each(|(all, more)| *all |= more);
         // Most walls are not turned, and these serve them all.
-        let unturned = self.quarters(|east, south| [east, south].map(|part| part * MM_PER_M.recip() as f32 * 0.5));
+        let unturned = self.quads(|east, south| [east, south].map(|part| part * MM_PER_M.recip() as f32 * 0.5));
         for shape in shapes {
             let (offset_m, size) = (observer_m - shape.centre, shape.half_size.as_vec2());
             if !shape.is_round && shape.axis == DVec2::X {
-                add(std::array::from_fn(|quarter| cuts_box(offset_m.as_vec2(), unturned[quarter], size)));
+                add(std::array::from_fn(|quad| cuts_box(offset_m.as_vec2(), unturned[quad], size)));
                 continue;
             }
             let from = DVec2::new(offset_m.dot(shape.axis), shape.axis.perp_dot(offset_m)).as_vec2();
             let axis = (shape.axis * MM_PER_M.recip()).as_vec2();
             let local = |east: Vec4, south: Vec4| [east * axis.x + south * axis.y, south * axis.x - east * axis.y];
             add(match shape.is_round {
-                true => self.quarters(|east, south| cuts_ellipse(from, local(east, south), size)),
-                false => self.quarters(|east, south| cuts_box(from, local(east, south).map(|part| part * 0.5), size)),
+                true => self.quads(|east, south| cuts_ellipse(from, local(east, south), size)),
+                false => self.quads(|east, south| cuts_box(from, local(east, south).map(|part| part * 0.5), size)),
             });
         }
         mask_of(hidden)
@@ -65,8 +66,8 @@ impl Offsets<'_> {
 }
 
 #[inline(always)]
-fn mask_of([first, second, third, fourth]: [BVec4A; LANES / 4]) -> Mask {
-    first.bitmask() | second.bitmask() << 4 | third.bitmask() << 8 | fourth.bitmask() << 12
+fn mask_of<const QUADS: usize>(quads: [BVec4A; QUADS]) -> Mask {
+    (0..QUADS).fold(0, |mask, quad| mask | quads[quad].bitmask() << (4 * quad))
 }
 
 /// Whether lines touch a box round the origin. Each line is given by the way from its start to its middle.
@@ -111,7 +112,7 @@ mod tests {
             let shape = Shape { centre, half_size, axis, is_round: round % 2 == 0 };
             let offsets_mm: [_; LANES] = std::array::from_fn(|_| point(-25e3, 25e3).round());
             let (east, south) = (&offsets_mm.map(|at| at.x as f32), &offsets_mm.map(|at| at.y as f32));
-            let mask = Offsets { east, south }.behind([&shape].into_iter(), observer_m);
+            let mask = Offsets::<4> { east, south }.behind([&shape].into_iter(), observer_m);
             for (lane, offset_mm) in offsets_mm.into_iter().enumerate() {
                 let cuts = |margin_m| shape.grown(margin_m).cuts(observer_m, observer_m + offset_mm / MM_PER_M);
                 assert!(

@@ -10,7 +10,7 @@ use far_view::{add_to_view, split_view};
 use glam::{DVec2, IVec2};
 use grid::{NOWHERE, PeopleGrid, spot_of};
 use mien_base::ids::{EventId, Id, PersonId, SenseId};
-use mien_base::parallel::{for_each, map_chunks, prefetch, rows_where};
+use mien_base::parallel::{for_each, map_chunks, map_chunks_of, prefetch, rows_where};
 use mien_base::time::{TICK_S, Tick};
 use scan::Scanner;
 use smallvec::SmallVec;
@@ -26,6 +26,7 @@ use crate::scene::{Departures, Migration};
 const DRIFT_M: f64 = 2.0 * LEAP_M * SCAN_EVERY as f64;
 /// Finding who has sighted someone takes about as long as looking through the sightings of this many people.
 const SEARCH_COST: usize = 128;
+const ACTORS_PER_CHUNK: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Perception {
@@ -121,6 +122,7 @@ impl Perception {
 
     fn scan(&mut self, state: &mut WorldState, intents: &[Intent], report: &mut WorldReport) {
         self.grid.fill(&self.spots);
+        let tick = report.tick;
         let (people, terrain, is_hosted) = (&state.scene.people, &*state.terrain, state.scene.is_hosted);
         let columns = (&mut report.statuses[..], &mut report.percepts[..], &mut state.bodies[..]);
         map_chunks(columns, |first, (statuses, percepts, bodies)| {
@@ -139,7 +141,7 @@ impl Perception {
                 }
                 let (status, percept, body) = (&mut statuses[row], &mut percepts[row], &mut bodies[row]);
                 let intent = &intents[first + row];
-                let far_view = split_view(intent, status, &self.grid, &mut near_cones);
+                let far_view = split_view(intent, status, (percept, tick), &self.grid, &mut near_cones);
                 let cones = if far_view.is_some() { &near_cones } else { &intent.fields };
                 let sightings = scanner.scan(PersonId::new(first + row), status, cones);
                 // Someone whom the mind has found in the far view may have left it, which the lists would not show.
@@ -188,7 +190,7 @@ impl Perception {
             statuses.iter_mut().for_each(|status| status.changes.events = true);
         }
         let known = &*statuses;
-        let witnesses = map_chunks(&mut actors[..], |_, actors| {
+        let witnesses = map_chunks_of(ACTORS_PER_CHUNK, &mut actors[..], |_, actors| {
             let (mut witnesses, mut near) = (Vec::new(), Vec::new());
             for &actor in actors.iter().flatten() {
                 let at = known[actor.index()].position_m;

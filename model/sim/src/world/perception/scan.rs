@@ -12,6 +12,8 @@ use crate::scene::{Occluders, People};
 
 /// In a dense crowd, a character perceives only the nearest so many.
 pub(super) const MAX_SIGHTINGS: usize = 64;
+/// As a rule, a row of the grid's cells has no more people in reach.
+const GATHERED_AT_ONCE: usize = 8;
 
 /// Keeps its buffers from one scan to the next.
 pub(super) struct Scanner<'a> {
@@ -44,15 +46,17 @@ impl<'a> Scanner<'a> {
     pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
         self.found.clear();
         if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| !status.is_absent) {
-            self.gather(status, widest);
-            let (low_mm, high_mm) = self.candidates.keep_within(widest, status.facing.as_vec2());
-            if self.candidates.people[..self.candidates.count].iter().all(|&person| person == me) {
+            let (low_mm, high_mm) = self.gather(me, status, widest);
+            if self.candidates.count == 0 {
                 return &[];
             }
             let [low_m, high_m] =
                 [low_mm, high_mm].map(|corner| status.position_m + corner.as_dvec2() * MM_PER_M.recip());
             self.occluders.find((low_m, high_m), &mut self.walls);
-            self.sift(me, status, cones);
+            match self.candidates.count {
+                ..=4 => self.sift::<1>(status, cones),
+                _ => self.sift::<4>(status, cones),
+            }
         }
         if self.found.len() > MAX_SIGHTINGS {
             let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
@@ -65,51 +69,53 @@ impl<'a> Scanner<'a> {
         &self.sightings
     }
 
-    /// Takes everyone in the cells that `cone` touches as a candidate.
-    fn gather(&mut self, status: &BodyStatus, cone: SenseCone) {
+    /// Takes the others in `cone` as the candidates, and gives the corners of a box round them and the observer.
+    fn gather(&mut self, me: PersonId, status: &BodyStatus, cone: SenseCone) -> (Vec2, Vec2) {
         let (grid, candidates, here) = (self.grid, &mut self.candidates, spot_of(status.position_m));
-        let (low_m, high_m) = bounds(cone, status.facing);
-        candidates.count = 0;
+        let ((low_m, high_m), facing) = (bounds(cone, status.facing), status.facing.as_vec2());
+        let (mut count, mut low, mut high) = (0, Vec2::ZERO, Vec2::ZERO);
         grid.for_each_run(status.position_m + low_m, status.position_m + high_m, |run| {
-            candidates.make_room(run.len());
-            let (mut from, mut to) = (run.start, candidates.count);
-            // Whole blocks are copied, and what lies past the run is overwritten by the next.
-            loop {
-                *block_mut(&mut candidates.people, to) = *block(&grid.people, from);
-                *block_mut(&mut candidates.east_mm, to) = offsets(block(&grid.east_mm, from), here.x);
-                *block_mut(&mut candidates.south_mm, to) = offsets(block(&grid.south_mm, from), here.y);
-                (from, to) = (from + LANES, to + LANES);
-                if from >= run.end {
-                    break;
+            candidates.make_room(count + run.len());
+            for start in run.clone().step_by(GATHERED_AT_ONCE) {
+                let east = &offsets(block(&grid.east_mm, start), here.x);
+                let south = &offsets(block(&grid.south_mm, start), here.y);
+                let within = Offsets::<{ GATHERED_AT_ONCE / 4 }> { east, south }.within(cone, facing);
+                let mut mask = within & lanes::first(run.end - start);
+                while mask != 0 {
+                    let lane = mask.trailing_zeros() as usize % GATHERED_AT_ONCE;
+                    let (person, offset) = (grid.people[start + lane], Vec2::new(east[lane], south[lane]));
+                    (candidates.people[count], candidates.east_mm[count], candidates.south_mm[count]) =
+                        (person, offset.x, offset.y);
+                    count += usize::from(person != me);
+                    (low, high, mask) = (low.min(offset), high.max(offset), mask & (mask - 1));
                 }
             }
-            candidates.count += run.len();
         });
+        candidates.count = count;
+        (low, high)
     }
 
     /// Works out which senses perceive each candidate, and keeps those whom any does.
-    fn sift(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) {
+    fn sift<const QUADS: usize>(&mut self, status: &BodyStatus, cones: &[SenseCone]) {
         let (candidates, mut kept) = (&self.candidates, 0);
-        self.found.resize(candidates.count, (SensedPerson { person: me, senses: 0 }, 0));
-        for start in (0..candidates.count).step_by(LANES) {
-            let (offsets, mut masks) = (candidates.offsets(start), [0; limits::SENSES]);
+        self.found.resize(candidates.count, (SensedPerson { person: PersonId::default(), senses: 0 }, 0));
+        for start in (0..candidates.count).step_by(4 * QUADS) {
+            let (offsets, mut senses, mut view) = (candidates.offsets::<QUADS>(start), [0_u16; LANES], 0);
             let hidden = offsets.behind(self.walls.iter().map(|&wall| self.occluders.shape(wall)), status.position_m);
-            for (mask, &cone) in masks.iter_mut().zip(cones) {
-                *mask = offsets.within(cone, status.facing.as_vec2()) & if cone.through_walls { !0 } else { !hidden };
-            }
-            // Attention is a part of view.
-            masks[SenseId::ATTENTION.index()] &= masks[SenseId::VIEW.index()];
-            let mut senses = [0_u16; LANES];
-            for (sense, &mask) in masks.iter().enumerate().take(cones.len()) {
-                for (lane, senses) in senses.iter_mut().enumerate() {
+            for (sense, &cone) in cones.iter().enumerate().take(limits::SENSES) {
+                let mut mask =
+                    offsets.within(cone, status.facing.as_vec2()) & if cone.through_walls { !0 } else { !hidden };
+                view = if sense == SenseId::VIEW.index() { mask } else { view };
+                // Attention is a part of view.
+                mask &= if sense == SenseId::ATTENTION.index() { view } else { !0 };
+                for (lane, senses) in senses[..4 * QUADS].iter_mut().enumerate() {
                     *senses |= if mask as u16 & 1 << lane != 0 { 1 << sense } else { 0 };
                 }
             }
             // Writing each and then perhaps counting it avoids a branch that no processor can predict.
-            for (at, senses) in (start..candidates.count).zip(senses) {
-                let person = candidates.people[at];
-                self.found[kept] = (SensedPerson { person, senses }, at);
-                kept += usize::from((senses != 0) & (person != me));
+            for (at, &senses) in (start..candidates.count).zip(&senses[..4 * QUADS]) {
+                self.found[kept] = (SensedPerson { person: candidates.people[at], senses }, at);
+                kept += usize::from(senses != 0);
             }
         }
         self.found.truncate(kept);
@@ -134,8 +140,9 @@ impl<'a> Scanner<'a> {
 }
 
 impl Candidates {
-    fn make_room(&mut self, more: usize) {
-        let length = self.count + more + LANES;
+    #[inline]
+    fn make_room(&mut self, count: usize) {
+        let length = count + LANES;
         if self.people.len() < length {
             self.people.resize(2 * length, PersonId::default());
             self.east_mm.resize(2 * length, 0.0);
@@ -143,30 +150,12 @@ impl Candidates {
         }
     }
 
-    fn offsets(&self, start: usize) -> Offsets<'_> {
+    fn offsets<const QUADS: usize>(&self, start: usize) -> Offsets<'_, QUADS> {
         Offsets { east: block(&self.east_mm, start), south: block(&self.south_mm, start) }
     }
 
     fn offset_mm(&self, at: usize) -> Vec2 {
         Vec2::new(self.east_mm[at], self.south_mm[at])
-    }
-
-    /// Keeps those in the cone, and gives the corners of a box round them and the observer.
-    fn keep_within(&mut self, cone: SenseCone, facing: Vec2) -> (Vec2, Vec2) {
-        let (count, mut low, mut high) = (std::mem::take(&mut self.count), Vec2::ZERO, Vec2::ZERO);
-        for start in (0..count).step_by(4 * LANES) {
-            let within =
-                |at: usize| u64::from(self.offsets(at).within(cone, facing) & lanes::first(count - at)) << (at - start);
-            let mut mask = (start..count).step_by(LANES).take(4).map(within).fold(0, |mask, more| mask | more);
-            while mask != 0 {
-                let at = start + mask.trailing_zeros() as usize;
-                let offset = self.offset_mm(at);
-                (self.people[self.count], self.east_mm[self.count], self.south_mm[self.count]) =
-                    (self.people[at], offset.x, offset.y);
-                (low, high, self.count, mask) = (low.min(offset), high.max(offset), self.count + 1, mask & (mask - 1));
-            }
-        }
-        (low, high)
     }
 }
 
@@ -175,14 +164,9 @@ fn block<T>(list: &[T], start: usize) -> &[T; LANES] {
     list[start..].first_chunk().expect("the list is padded")
 }
 
-#[inline]
-fn block_mut<T>(list: &mut [T], start: usize) -> &mut [T; LANES] {
-    list[start..].first_chunk_mut().expect("the list is padded")
-}
-
 /// An offset that wraps round is still hundreds of kilometres, and so out of reach.
 #[inline]
-fn offsets(coordinates_mm: &[i32; LANES], origin_mm: i32) -> [f32; LANES] {
+fn offsets(coordinates_mm: &[i32; LANES], origin_mm: i32) -> [f32; GATHERED_AT_ONCE] {
     std::array::from_fn(|lane| coordinates_mm[lane].wrapping_sub(origin_mm) as f32)
 }
 
