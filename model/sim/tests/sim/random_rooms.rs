@@ -114,6 +114,11 @@ fn thirty_walkers_get_out_of_a_jam_in_which_each_waits_for_another() {
     [44, 166, 204, 274].into_iter().for_each(|seed| assert_all_arrive(seed, 30));
 }
 
+#[test]
+fn a_walker_whom_others_have_set_back_has_time_to_arrive() {
+    [141, 240, 338].into_iter().for_each(|seed| assert_all_arrive(seed, 30));
+}
+
 fn assert_all_arrive(seed: u64, walkers: usize) {
     let mut rng = Rng::new(seed, &["together"]);
     let (files, shapes) = furnished(&mut rng);

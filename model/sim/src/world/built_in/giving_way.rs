@@ -32,6 +32,8 @@ const DEAD_END_AFTER: Tick = 5 * TICKS_PER_SECOND;
 const LOTS: usize = 64;
 /// How often someone who has stepped aside looks whether the way is clear.
 const LOOK_EVERY: Tick = 4;
+/// The asker has passed who is beyond the refuge, and within this of it.
+const PASSING_M: f64 = 2.0;
 /// How long they go on waiting for those who follow the asker.
 const FOLLOWERS: Tick = 8 * TICKS_PER_SECOND;
 
@@ -75,6 +77,7 @@ impl AgentTick<'_> {
         let is_walker = matches!(self.agent.task, Task::Walk(_));
         if let Task::Walk(walk) = &mut self.agent.task {
             walk.path.resume(here, tick);
+            walk.make_up_for_others(here, self.agent.gait.speed_m_per_s(walk.hurry));
             detour.until = if walk.spend_time(tick, true, 1.0) { detour.until } else { tick };
             self.agent.precedence.note_held(tick);
         }
@@ -99,7 +102,13 @@ impl AgentTick<'_> {
         let asker = &crowd.motions[detour.asker.index()];
         let along_m = |motion: &Motion| (motion.position_m - beside_m).dot(onward);
         let has_stopped = !matches!(asker.stance, Stance::Walking | Stance::GivingWay | Stance::Shuffling);
-        if !detour.is_passed && (has_stopped || along_m(asker) > 0.0 && asker.position_m.distance(beside_m) < 2.0) {
+        // Where the route doubles back, an asker who has yet to walk it may be just behind a wall from the refuge.
+        let is_in_reach = || {
+            detour.path.length_m(self.body.position_m) < PASSING_M
+                || self.world.terrain.mesh.is_clear(beside_m, asker.position_m)
+        };
+        let is_beyond = || along_m(asker) > 0.0 && asker.position_m.distance(beside_m) < PASSING_M && is_in_reach();
+        if !detour.is_passed && (has_stopped || is_beyond()) {
             (detour.is_passed, detour.until) = (true, self.world.tick + FOLLOWERS);
         }
         let is_coming = |(other, motion): (PersonId, &Motion)| {

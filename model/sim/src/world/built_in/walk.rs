@@ -1,7 +1,7 @@
 //! A walk under way: its goal, its path and the time that it has left.
 
 use glam::DVec2;
-use mien_base::time::Tick;
+use mien_base::time::{Tick, ticks};
 
 use super::crowd::TOUCHING_M;
 use super::path::Path;
@@ -10,6 +10,9 @@ use super::path::Path;
 const AT_SPOT_M: f64 = 0.5;
 const AT_PERSON_M: f64 = TOUCHING_M + 0.1;
 pub(super) const ON_SPOT_M: f64 = 0.1;
+/// A walk fails once it has taken this many times as long as its route should, and then some.
+const TIMEOUT_FACTOR: f64 = 3.0;
+const GRACE_S: f64 = 6.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Walk {
@@ -70,6 +73,20 @@ impl Walk {
     /// An object may be set into a wall, but a person or a door behind one has not been reached.
     pub fn must_see_goal(&self) -> bool {
         matches!(self.arrival, Arrival::Meet | Arrival::Vanish)
+    }
+
+    /// How long what is left of the route may take.
+    pub fn ticks_allowed(&self, from: DVec2, speed_m_per_s: f64) -> f32 {
+        ticks(TIMEOUT_FACTOR * self.path.length_m(from) / speed_m_per_s + GRACE_S) as f32
+    }
+
+    /// Others may have pushed the walker back or sent them a longer way. The time that this costs counts as waiting.
+    pub fn make_up_for_others(&mut self, here: DVec2, speed_m_per_s: f64) {
+        let allowed = self.ticks_allowed(here, speed_m_per_s);
+        if let Some(left) = &mut self.time_left {
+            let lacking = ((allowed - left.walking) as u32).min(left.waiting);
+            (left.walking, left.waiting) = (left.walking + lacking as f32, left.waiting - lacking);
+        }
     }
 
     /// Counts the time since the last call, as waiting or else at `rate`. Returns whether any is left.

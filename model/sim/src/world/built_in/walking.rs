@@ -1,7 +1,7 @@
 //! When a walker plans again, arrives or gives up.
 
 use glam::DVec2;
-use mien_base::time::{TICKS_PER_SECOND, Tick, seconds, ticks};
+use mien_base::time::{TICKS_PER_SECOND, Tick, seconds};
 
 use super::agent::{AgentTick, Task};
 use super::crowd::{Stance, TOUCHING_M};
@@ -18,9 +18,6 @@ const CROWDED_OUT_M_PER_S: f64 = 2.0;
 const REPLAN_AFTER: Tick = TICKS_PER_SECOND;
 /// How often the course to someone who moves is corrected.
 const PURSUIT: Tick = 5;
-/// A walk fails once it has taken this many times as long as its route should, and then some.
-const TIMEOUT_FACTOR: f64 = 3.0;
-const GRACE_S: f64 = 6.0;
 /// How much waiting for one's turn is not counted.
 const PATIENCE: Tick = 120 * TICKS_PER_SECOND;
 
@@ -57,6 +54,9 @@ impl AgentTick<'_> {
         let leg = Leg { speed_m_per_s: speed / slowing, left_m: distance_m - walk.within_m, toward: target };
         let blocker = self.follow(&mut walk.path, leg, last_stride_m);
         let is_queueing = blocker.is_some_and(|blocker| !matches!(blocker.stance, Stance::Fixed | Stance::Seated));
+        if is_queueing {
+            walk.make_up_for_others(here, speed);
+        }
         if !walk.spend_time(world.tick, is_queueing, slowing.recip()) {
             self.motion.stride_m = glam::Vec2::ZERO;
             return Err(FailureReason::TooSlow);
@@ -138,7 +138,7 @@ impl AgentTick<'_> {
         }
         self.find_path(&mut walk.path, start, end)?;
         walk.planned_goal_m = walk.goal_m;
-        let walking = ticks(TIMEOUT_FACTOR * walk.path.length_m(start) / speed + GRACE_S) as f32;
+        let walking = walk.ticks_allowed(start, speed);
         walk.time_left.get_or_insert(Allowance { as_of: self.world.tick, walking, waiting: PATIENCE as u32 });
         Some(())
     }
