@@ -7,7 +7,7 @@ use mien_base::time::Tick;
 use mien_program::defs::{BehaviourStep, CharacterDef, Program};
 
 use super::occupancy::Claims;
-use super::schedule::{IDLE_EVERY, Reads, Schedule, TALKING_EVERY, WATCHFUL_EVERY};
+use super::schedule::{IDLE_EVERY, Reads, Schedule, TALKING_EVERY, WATCHFUL_EVERY, is_expression_due};
 use super::scope::{EvalScope, RoleBindings, TickContext};
 use super::state::{Mind, WorldFactChange};
 use crate::protocol::{BodyStatus, Intent, Party, WorldEvent};
@@ -119,7 +119,7 @@ impl<'a> MindTick<'a> {
         }
     }
 
-    pub fn run(mut self, is_in_full_detail: bool) {
+    pub fn run(mut self, is_in_full_detail: bool, is_distant: bool) {
         let was_roused = std::mem::take(&mut self.schedule.is_roused);
         let waiting = std::mem::replace(&mut self.mind.journal, std::mem::take(&mut self.output.spare_journal));
         self.mind.journal.extend(waiting);
@@ -138,7 +138,7 @@ impl<'a> MindTick<'a> {
                 self.output.leavers.push(self.me);
             }
         } else {
-            self.live(is_in_full_detail || was_roused);
+            self.live(is_in_full_detail || was_roused, is_distant);
         }
         self.has_changed |=
             self.mind.journal.iter().any(|entry| !matches!(entry, TraceEntry::Noticed(..) | TraceEntry::Said(..)));
@@ -165,13 +165,15 @@ impl<'a> MindTick<'a> {
         self.output.fact_changes.extend(self.fact_changes.into_iter().map(|change| (me, change)));
     }
 
-    fn live(&mut self, must_express: bool) {
+    fn live(&mut self, must_express: bool, is_distant: bool) {
         let (before, talk_intent, was_busy) =
             (self.engagement(), self.mind.body_language.talk_intent, self.mind.is_busy());
         self.enter(Stage::Sense);
         self.attend(true);
-        let every = if self.context.conversation(self.me).is_some() { TALKING_EVERY } else { IDLE_EVERY };
-        let expresses = must_express || self.is_due(every) || self.mind.active_instruction.is_some();
+        let (last, is_talking) =
+            (self.mind.body_language.expressed_until, self.context.conversation(self.me).is_some());
+        let is_due = || is_expression_due(self.schedule.phase, self.now(), last, is_talking, is_distant);
+        let expresses = must_express || is_due() || self.mind.active_instruction.is_some();
         match self.character() {
             Some(character) => self.think(character, expresses),
             // The user is perceived like anyone, but decides for themselves.

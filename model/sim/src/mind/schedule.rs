@@ -15,6 +15,8 @@ use crate::scene::Scene;
 pub const FEW_CHARACTERS: usize = 100;
 /// Whoever is this near the user is in full detail.
 pub const NEAR_USER_M: f64 = 20.0;
+/// Whoever is farther from the user leaves out every other regular run of their controller.
+const DISTANT_M: f64 = 100.0;
 /// How often someone in reduced detail wakes while a condition reads a value that drifts.
 pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
 /// How often they wake while they talk, besides at each change of speaker.
@@ -91,6 +93,18 @@ impl Schedule {
     }
 }
 
+/// Whether a tick has a regular run of someone's controller, whose last run was in the tick before `expressed_until`.
+pub(super) fn is_expression_due(
+    phase: Phase,
+    tick: Tick,
+    expressed_until: Tick,
+    is_talking: bool,
+    is_distant: bool,
+) -> bool {
+    let every = if is_talking { TALKING_EVERY } else { IDLE_EVERY };
+    phase.is_due(tick, every) && (!is_distant || tick >= expressed_until + every)
+}
+
 impl Reads {
     #[must_use]
     pub fn with(mut self, var: Var, vocabulary: &Vocabulary) -> Self {
@@ -131,6 +145,10 @@ impl DetailRule {
         let is_crowded = scene.people.len() > FEW_CHARACTERS + 1;
         let near_m = if is_crowded && !user.is_absent { NEAR_USER_M } else { f64::INFINITY };
         Self { user_m: user.position_m, near_squared_m2: near_m * near_m }
+    }
+
+    pub fn is_distant(self, status: &BodyStatus) -> bool {
+        self.user_m.distance_squared(status.position_m) > self.near_squared_m2.max(DISTANT_M * DISTANT_M)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use mien_base::parallel::{join, map_chunks, prefetch, rows_where};
 use super::Minds;
 use super::mind_tick::{MindTick, TickOutput};
 use super::roster::Acquaintances;
-use super::schedule::DetailRule;
+use super::schedule::{DetailRule, is_expression_due};
 use super::scope::TickContext;
 use super::state::Mind;
 use crate::protocol::{Intents, WorldReport};
@@ -110,12 +110,18 @@ impl Minds {
                     prefetch(&minds[after]);
                     prefetch(&intents[after]);
                     prefetch(&report.percepts[first + after]);
-                    let may_express = schedules[next].is_roused || report.tick >= schedules[next].wakes_at;
-                    prefetch_scattered(&minds[next], PersonId::new(first + next), may_express, &context);
+                    let (person, last) = (PersonId::new(first + next), minds[next].body_language.expressed_until);
+                    let (is_talking, is_distant) =
+                        (context.conversation(person).is_some(), rule.is_distant(&statuses[next]));
+                    let may_express = schedules[next].is_roused
+                        || statuses[next].changes.outcome
+                        || is_expression_due(schedules[next].phase, report.tick, last, is_talking, is_distant);
+                    prefetch_scattered(&minds[next], person, may_express, &context);
                 }
                 let is_full = rule.is_full(schedules[row].detail, &statuses[row]);
                 let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
-                MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output).run(is_full);
+                MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output)
+                    .run(is_full, rule.is_distant(&statuses[row]));
             }
             output
         });

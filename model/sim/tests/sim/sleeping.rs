@@ -153,6 +153,63 @@ fn a_sighting_or_a_change_of_distance_reaches_a_sleeper_within_a_fifth_of_a_seco
     }
 }
 
+/// What a crowd that stands still makes of whom it has in view, and the share whose scans leave out the far part.
+fn views_of_a_standing_crowd(count: usize, detail: Detail) -> (Vec<serde_json::Value>, f64) {
+    let (add, mark) = (
+        |fact: &str, value: &str| json!({"type": "add", "fact": fact, "value": value}),
+        json!({"type": "emit", "event": "mark", "strength": "people_in_view + user_in_view / 2 + user_sees_me / 4"}),
+    );
+    let files = Files::stage()
+        .set("mien/facts", json!({"seen": {"scope": "character"}, "counted": {"scope": "character"}}))
+        .set("stand.behaviour/steps", json!([{"type": "wait", "seconds": 1e6}]))
+        .set("stage.scenario/crowds/crowd", json!({"count": count, "types": {"plain": 1}}))
+        .set("stage.scenario/walls/screen", json!({"at": [20, 15], "size": [1, 9], "turn": 20}))
+        .set("stage.scenario/events/bell", json!({"event": "bell", "after": 3}))
+        .set("all.rules/feeling/mark", json!({"on": "bell", "then": [mark]}))
+        .set(
+            "all.rules/feeling/count",
+            json!({"on": "bell", "for_each": "view", "then": [add("counted", "other_distance")]}),
+        )
+        .set(
+            "all.rules/feeling/see",
+            json!({"on": "mark", "when": "actor_in_view", "then": [add("seen", "strength")]}),
+        );
+    let mut run = in_detail(files.run(1), detail);
+    let trace = run.play(4.0).like(json!({"kind": "noticed", "event": "mark"}));
+    assert!(trace.0.len() > 2 * count);
+    let facts = run.0.scene().people.ids().flat_map(|person| run.0.mind_view(person).facts);
+    let left_out =
+        share_of(run.0.report().percepts.iter().map(|percept| percept.far_view.is_some()).collect::<Vec<_>>());
+    (trace.0.into_iter().chain(facts.map(|(_, value)| json!(value))).collect(), left_out)
+}
+
+#[test]
+fn a_sleeper_has_the_same_people_in_view_though_its_scans_leave_out_the_far_part() {
+    // In the larger crowd, many have more people in view than they can perceive.
+    for (count, left_out) in [(30, 0.9..=1.0), (250, 0.05..=0.8)] {
+        let [full, reduced] = [Detail::Full, Detail::Reduced].map(|detail| views_of_a_standing_crowd(count, detail));
+        assert_eq!(full.0.iter().zip(&reduced.0).find(|(a, b)| a != b), None, "among {count}");
+        assert_eq!((full.0.len(), full.1), (reduced.0.len(), 0.0));
+        assert!(left_out.contains(&reduced.1), "{} among {count}", reduced.1);
+    }
+}
+
+#[test]
+fn appearance_is_worked_out_every_two_seconds_and_half_as_often_far_from_the_user() {
+    let changes_in_20_s = |user_m: f64| {
+        let mut run = sleeper()
+            .set("A.character/tint_amount", json!("time / 100"))
+            .set("stage.scenario/size", json!([200, 30]))
+            .set("stage.scenario/user/at", json!([user_m, 15]))
+            .set("stage.scenario/crowds/crowd", json!({"count": FEW_CHARACTERS, "types": {"plain": 1}}))
+            .run(1);
+        run.play(10.0);
+        let tints = run.sample(20.0, |run| run.0.minds().appearance(run.person("A")).tint_amount);
+        tints.windows(2).filter(|pair| pair[0] != pair[1]).count()
+    };
+    assert_eq!([25.0, 105.0, 115.0].map(changes_in_20_s), [599, 10, 5]);
+}
+
 #[test]
 fn a_sleepers_mood_fades_in_every_tick() {
     let push = json!({"on": "touched", "then": [{"type": "push", "feeling": "joy", "by": 4}]});
