@@ -32,7 +32,14 @@ impl ProjectEditor {
 
     /// The paths with unsaved changes, including deleted files.
     pub fn unsaved(&self) -> BTreeSet<&Path> {
-        let paths = self.project.documents().chain(self.on_disk.documents()).map(|document| document.path());
+        // Each frame asks, and looking a path up is slow. Most documents are shared, at the same place in both lists.
+        let paths =
+            [[&self.project, &self.on_disk], [&self.on_disk, &self.project]].into_iter().flat_map(|[own, other]| {
+                let mut others = other.documents();
+                let unshared =
+                    own.documents().filter(move |own| !others.next().is_some_and(|other| Arc::ptr_eq(own, other)));
+                unshared.map(|document| document.path())
+            });
         paths.filter(|path| self.is_unsaved(path)).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2};
 
 /// Collects anti-aliased lines and convex shapes, in screen points.
@@ -60,18 +61,17 @@ impl ShapeBatch {
     /// Fills a roundish convex polygon. Its soft edge points away from `center`.
     pub(crate) fn convex(&mut self, center: Pos2, corners: impl ExactSizeIterator<Item = Pos2>, color: Color32) {
         let (first, count) = (self.next_vertex(), corners.len() as u32);
-        for corner in corners {
-            let outward = unit(corner - center) * self.feather;
-            self.mesh.colored_vertex(corner - outward * 0.4, color);
-            self.mesh.colored_vertex(corner + outward * 0.8, Color32::TRANSPARENT);
-        }
-        for index in 0..count {
-            let (this, next) = (first + 2 * index, first + 2 * ((index + 1) % count));
-            self.quad([this, this + 1, next + 1, next]);
-            if index > 0 && index + 1 < count {
-                self.mesh.add_triangle(first, this, next);
-            }
-        }
+        let (feather, vertex) = (self.feather, |pos, color| Vertex { pos, uv: WHITE_UV, color });
+        self.mesh.vertices.extend(corners.flat_map(|corner| {
+            let outward = unit(corner - center) * feather;
+            [vertex(corner - outward * 0.4, color), vertex(corner + outward * 0.8, Color32::TRANSPARENT)]
+        }));
+        let rim = (0..count).flat_map(|index| {
+            let (this, next) = (first + 2 * index, if index + 1 < count { first + 2 * index + 2 } else { first });
+            [this, this + 1, next + 1, this, next + 1, next]
+        });
+        self.mesh.indices.extend(rim);
+        self.mesh.indices.extend((2..count).flat_map(|index| [first, first + 2 * index - 2, first + 2 * index]));
     }
 
     pub fn disc(&mut self, center: Pos2, radius: f32, sides: usize, color: Color32) {

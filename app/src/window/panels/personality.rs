@@ -46,7 +46,7 @@ pub fn subject_picker(ui: &mut Ui, cx: Cx<'_>, label: &str, width: f32) {
     let scene = &cx.view.scene;
     let placed = scene.scenario.placements.iter().map(|placed| &*placed.name).chain([Scenario::USER]);
     let names: Vec<_> = placed
-        .chain(scene.people.iter().filter(|(.., person)| !person.is_placed).map(|(_, name, _)| &**name))
+        .chain(cx.view.figures_by_name().filter(|(_, figure)| !figure.is_placed).map(|(_, figure)| &*figure.name))
         .collect();
     if let Some(Pick::Name(name)) = NamePicker::new(label, Some(&cx.subject.name)).width(width).show(ui, &names) {
         cx.ask(Request::Focus(name.into()));

@@ -12,8 +12,8 @@ pub struct PendingQuestion<'a> {
 impl<'a> PendingQuestion<'a> {
     pub fn nearest(view: &'a View) -> Option<Self> {
         let here_m = view.figures[view.scene.user.index()].position_m;
-        let askers = view.people().filter_map(|((_, asker, _), figure)| {
-            let question = figure.question.as_ref()?;
+        let askers = view.figures_by_name().filter_map(|(_, figure)| {
+            let (asker, question) = (&figure.name, figure.question.as_ref()?);
             Some((figure.position_m.distance(here_m), Self { asker, line: &question.line, choices: &question.choices }))
         });
         askers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, asked)| asked)

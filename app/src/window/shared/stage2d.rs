@@ -1,6 +1,7 @@
 //! The running scene, from above or in 3D.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use glam::DVec2;
@@ -43,6 +44,18 @@ pub fn seats(areas: &[Area]) -> Vec<Vec<Vec2>> {
     areas.iter().map(|area| area.seats_m.iter().map(|&seat| point(seat).to_vec2()).collect()).collect()
 }
 
+/// The [`seats`] of a scene's areas. They are kept from frame to frame, since a large crowd has thousands.
+fn kept_seats(ui: &Ui, areas: &Arc<[Area]>) -> Arc<[Vec<Vec2>]> {
+    type Kept = (Arc<[Area]>, Arc<[Vec<Vec2>]>);
+    ui.data_mut(|data| {
+        let kept: &mut Kept = data.get_temp_mut_or_default(egui::Id::new("seats"));
+        if !Arc::ptr_eq(&kept.0, areas) {
+            *kept = (areas.clone(), seats(areas).into());
+        }
+        kept.1.clone()
+    })
+}
+
 pub fn shape<'a>(id: u64, area: &'a Area, seats_m: &'a [Vec2]) -> StageShape<'a> {
     let kind = match area.kind {
         AreaKind::Wall { .. } => ShapeKind::Wall,
@@ -82,21 +95,21 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState, shows_
     let is_roomy = ui.available_height() >= ROOMY;
     let concerns_us =
         |person: Option<PersonId>| person.is_some() && (person == cx.subject.person || person == Some(scene.user));
-    let seats = seats(&scene.areas);
+    let seats = kept_seats(ui, &scene.areas);
     let shapes: Vec<_> =
-        (0..).zip(&*scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
-    let present = view.people().filter(|(_, figure)| figure.is_present);
+        (0..).zip(&*scene.areas).zip(&*seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
+    let present = view.figures_by_name().filter(|(_, figure)| figure.is_present);
     let mut figures = Vec::with_capacity(view.figures.len());
-    figures.extend(present.map(|((id, name, person), figure)| {
+    figures.extend(present.map(|(id, figure)| {
         StageFigure {
             id: id.0.into(),
-            name,
+            name: &figure.name,
             pos_m: point(figure.position_m),
             facing: point(figure.facing).to_vec2(),
             tint: tint(figure.appearance, theme),
             opacity: Some(figure.appearance.opacity),
             is_user: id == scene.user,
-            is_named: person.is_placed && is_roomy,
+            is_named: figure.is_placed && is_roomy,
             speech: figure
                 .speech
                 .as_deref()

@@ -104,7 +104,7 @@ fn of_branch(
         ground_m,
         is_playing: playback.is_playing,
         speed: playback.speed(),
-        figures: bodies.map(|(person, body)| PersonView::new(person, body, corner_m, minds)).collect(),
+        figures: bodies.map(|(person, body)| PersonView::new(&scene.people, person, body, corner_m, minds)).collect(),
         lanes: lanes_in(scene, lanes),
         lanes_from: lanes.known_from(),
         tallies: snapshot.tallies.clone(),

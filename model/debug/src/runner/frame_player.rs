@@ -99,8 +99,12 @@ impl FramePlayer {
             let colour = scene.character(person).and_then(|character| character.colour);
             let appearance =
                 Appearance { colour, tint: None, tint_amount: 0.0, opacity: f32::from(person_frame.is_some()) };
-            let mut figure =
-                PersonView::standing(appearance, AnimationState::new(hash(&[scene.people.seed_name(person)])));
+            let mut figure = PersonView::standing(
+                &scene.people,
+                person,
+                appearance,
+                AnimationState::new(hash(&[scene.people.seed_name(person)])),
+            );
             let Some(PersonFrame { position_m, facing, speed_m_per_s, is_seated, is_talking, says, poses, .. }) =
                 person_frame.cloned()
             else {

@@ -11,7 +11,7 @@ use mien_replay::history::{Difference, InputLog, Lane, TickLog};
 use mien_replay::recording::Recording;
 use mien_sim::controls::Controls;
 use mien_sim::mind::{Appearance, AttitudeView, MindView, Minds, QueueView};
-use mien_sim::scene::{Scene, ScenePerson, Setup};
+use mien_sim::scene::{People, Scene, ScenePerson, Setup};
 use mien_sim::trace::Stage;
 use mien_sim::world::{Body, Question, WalkableGround};
 
@@ -102,8 +102,13 @@ pub struct Comparison {
     pub difference: Option<Difference>,
 }
 
+/// The panels go through all of these in each frame, so it is small, and repeats what they need of the scene's people.
 #[derive(Clone, Debug)]
 pub struct PersonView {
+    pub name: Name,
+    pub seed_name: Name,
+    /// Placed by name, and not one of a crowd.
+    pub is_placed: bool,
     /// An absent person is fully transparent, and their position means nothing.
     pub is_present: bool,
     pub position_m: DVec2,
@@ -114,7 +119,7 @@ pub struct PersonView {
     pub attending: Option<PersonId>,
     pub appearance: Appearance,
     /// Gives the pose.
-    pub animation_state: AnimationState,
+    pub animation_state: Box<AnimationState>,
     pub is_talking: bool,
     pub looks_at: Option<PersonId>,
     /// The same for all who are in one conversation.
@@ -122,8 +127,16 @@ pub struct PersonView {
 }
 
 impl PersonView {
-    pub(super) fn standing(appearance: Appearance, animation_state: AnimationState) -> Self {
+    pub(super) fn standing(
+        people: &People,
+        person: PersonId,
+        appearance: Appearance,
+        animation_state: AnimationState,
+    ) -> Self {
         Self {
+            name: people.name(person).clone(),
+            seed_name: people.seed_name(person).clone(),
+            is_placed: people[person].is_placed,
             is_present: appearance.opacity > 0.0,
             position_m: DVec2::ZERO,
             facing: DVec2::X,
@@ -132,15 +145,16 @@ impl PersonView {
             question: None,
             attending: None,
             appearance,
-            animation_state,
+            animation_state: Box::new(animation_state),
             is_talking: false,
             looks_at: None,
             conversation: None,
         }
     }
 
-    pub(super) fn new(person: PersonId, body: &Body, corner_m: DVec2, minds: &Minds) -> Self {
+    pub(super) fn new(people: &People, person: PersonId, body: &Body, corner_m: DVec2, minds: &Minds) -> Self {
         let (appearance, body_language) = (minds.appearance(person), minds.body_language(person));
+        let appearance = Appearance { opacity: appearance.opacity * body.presence, ..appearance };
         Self {
             position_m: body.position_m - corner_m,
             facing: body.facing,
@@ -149,11 +163,10 @@ impl PersonView {
             question: body.question.clone(),
             attending: body.attending(),
             is_present: !body.is_absent(),
-            appearance: Appearance { opacity: appearance.opacity * body.presence, ..appearance },
-            animation_state: minds.animation_state(person),
             is_talking: body_language.is_talking,
             looks_at: body_language.looks_at,
             conversation: body_language.conversation,
+            ..Self::standing(people, person, appearance, minds.animation_state(person))
         }
     }
 }
@@ -162,6 +175,11 @@ impl View {
     /// Everyone with their figure, in the order of their names.
     pub fn people(&self) -> impl Iterator<Item = ((PersonId, &Name, &ScenePerson), &PersonView)> {
         self.scene.people.iter().map(|person| (person, &self.figures[person.0.index()]))
+    }
+
+    /// Like [`Self::people`], but quicker in a crowd, since it reads nothing of the scene's people.
+    pub fn figures_by_name(&self) -> impl Iterator<Item = (PersonId, &PersonView)> + Clone {
+        self.scene.people.ids().map(|person| (person, &self.figures[person.index()]))
     }
 
     /// The tick whose effects are on show. Missing before the first.

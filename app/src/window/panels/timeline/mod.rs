@@ -131,9 +131,10 @@ impl TimelinePanel {
             true => MarkFilter(&filter).has(scene.people.name(person)),
             false => person != scene.user,
         };
-        let mut people: Vec<_> = scene.people.ids().filter(is_shown).collect();
-        people.sort_by_key(|&person| !scene.people[person].is_placed);
-        people
+        let (mut placed, mut crowds): (Vec<_>, Vec<_>) =
+            scene.people.ids().filter(is_shown).partition(|person| cx.view.figures[person.index()].is_placed);
+        placed.append(&mut crowds);
+        placed
     }
 
     fn find(&self, cx: Cx<'_>, is_forward: bool) {
@@ -167,10 +168,11 @@ impl TimelinePanel {
             |kind: &LaneKind| if is_debugging { !self.hidden.contains(kind) } else { *kind == LaneKind::Behaviours };
         let (kinds, compared) =
             (LaneKind::ALL.into_iter().filter(is_shown), cx.view.comparison.as_ref().map(|other| &other.view));
-        let mut rows = Vec::new();
-        for person in self.people(cx) {
-            for (index, kind) in
-                kinds.clone().take(if Some(person) == cx.subject.person { LaneKind::ALL.len() } else { 1 }).enumerate()
+        let (people, kinds) = (self.people(cx), kinds.collect::<Vec<_>>());
+        let mut rows = Vec::with_capacity(people.len() + kinds.len());
+        for person in people {
+            for (index, &kind) in
+                kinds.iter().take(if Some(person) == cx.subject.person { LaneKind::ALL.len() } else { 1 }).enumerate()
             {
                 let row = TimelineRow { person, kind, is_head: index == 0, compared: None };
                 rows.push(row);

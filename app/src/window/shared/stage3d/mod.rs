@@ -40,15 +40,15 @@ impl Stage3d {
         let scene = &view.scene;
         self.state.audience = audience;
         let people = scene.people.slots().zip(&view.figures).map(|(id, figure)| StagePerson {
-            name: scene.people.name(id),
-            seed_name: scene.people.seed_name(id),
+            name: &figure.name,
+            seed_name: &figure.seed_name,
             at_m: figure.position_m.as_vec2(),
             facing: figure.facing.as_vec2(),
             color: figure.appearance.colour.map(display::color),
             tint: figure.appearance.tint.map(|tint| (display::color(tint), figure.appearance.tint_amount)),
             opacity: figure.appearance.opacity,
             is_user: id == scene.user,
-            is_named: scene.people[id].is_placed,
+            is_named: figure.is_placed,
             is_seated: figure.is_seated,
             speech: figure.speech.as_deref().unwrap_or_default(),
             conversation: figure.conversation,
