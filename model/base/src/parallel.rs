@@ -1,6 +1,7 @@
 use std::{io, panic, ptr, thread};
 
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 /// Below this many people, handing work to other threads costs more than it saves.
 const BATCH: usize = 128;
@@ -53,26 +54,48 @@ columns_for_tuple!(A 0, B 1, C 2, D 3);
 
 /// Calls `work` with each chunk of rows and the index of its first, and gives the results in order. The chunks are the
 /// same on any number of threads.
-pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
-    if columns.rows() <= CHUNK {
+pub fn map_chunks<C: Columns, R: Send>(columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
+    map_chunks_of(CHUNK, columns, work)
+}
+
+/// Like [`map_chunks`], for rows that each take long.
+pub fn map_chunks_of<C: Columns, R: Send>(size: usize, mut columns: C, work: impl Fn(usize, C) -> R + Sync) -> Vec<R> {
+    if columns.rows() <= size {
         return vec![work(0, columns)];
     }
-    let mut chunks = Vec::with_capacity(columns.rows().div_ceil(CHUNK));
-    while columns.rows() > CHUNK {
-        let (chunk, rest) = columns.split_rows(CHUNK);
+    let mut chunks = Vec::with_capacity(columns.rows().div_ceil(size));
+    while columns.rows() > size {
+        let (chunk, rest) = columns.split_rows(size);
         chunks.push(chunk);
         columns = rest;
     }
     chunks.push(columns);
-    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * CHUNK, chunk)).collect()
+    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * size, chunk)).collect()
+}
+
+/// Does two things that concern so many people: at once, if they are more than a chunk.
+pub fn join(people: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if people <= CHUNK {
+        first();
+        second();
+    } else {
+        rayon::join(first, second);
+    }
+}
+
+/// Runs `work` on one of the pool's threads, if it concerns more than a chunk of people. Its parallel parts then need
+/// not each put the calling thread to sleep.
+pub fn in_pool(people: usize, work: impl FnOnce() + Send) {
+    if people <= CHUNK { work() } else { rayon::scope(|_| work()) }
 }
 
 /// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.
-#[inline]
-pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<usize> {
-    let (mut rows, mut kept) = (vec![0; count], 0);
+#[inline(always)]
+pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> SmallVec<[usize; CHUNK]> {
+    let mut rows = if count <= CHUNK { SmallVec::from_buf([0; CHUNK]) } else { smallvec![0; count] };
+    let (places, mut kept) = (&mut rows[..], 0);
     for row in 0..count {
-        rows[kept] = row;
+        places[kept] = row;
         kept += usize::from(passes(row));
     }
     rows.truncate(kept);
@@ -80,12 +103,13 @@ pub fn rows_where(count: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<us
 }
 
 /// Asks the processor to bring a value into its cache, without waiting for it.
+#[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T) {
     const CACHE_LINE: usize = 64;
     const NEAREST_CACHE: i32 = 0;
     let start = ptr::from_ref(value).cast::<u8>();
-    for offset in (0..size_of_val(value)).step_by(CACHE_LINE) {
-        branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(offset));
+    for line in 0..size_of_val(value).div_ceil(CACHE_LINE) {
+        branches::prefetch_read_data::<_, NEAREST_CACHE>(start.wrapping_add(line * CACHE_LINE));
     }
 }
 
