@@ -39,6 +39,7 @@ macro_rules! ids {
 ids!(TraitId, MoodId, AttitudeId, FactId, GroupId, SenseId, EventId, PlaceId);
 ids!(MachineId, StateId, TransitionId, BehaviourId, GoalId, RulesId, RuleId, TriggerId, LineId, TranslationId);
 ids!(CharacterId, CastId, ScenarioId, PersonId, ControlId, OutcomeId, ArrivalId);
+ids!(ActionId, ArgumentId, ResultId);
 ids!(ControllerId, SlotId, SharedId, ParameterId, ProfileId, MotionId, SituationId);
 
 /// Named things in the author's order, found by name while compiling and by id while running.

@@ -11,5 +11,6 @@ pub mod percent;
 pub mod progress;
 pub mod random;
 pub mod skeleton;
+pub mod threads;
 pub mod time;
 pub mod words;

@@ -1,6 +1,6 @@
 use std::{io, panic, ptr, thread};
 
-use rayon::prelude::*;
+use crate::threads;
 
 /// Below this many people, handing work to other threads costs more than it saves.
 const BATCH: usize = 128;
@@ -12,7 +12,9 @@ pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
     if items.len() < 2 * BATCH {
         items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
     } else {
-        items.par_iter_mut().enumerate().with_min_len(BATCH).for_each(|(index, item)| work(index, item));
+        threads::map(items.chunks_mut(BATCH).collect(), |number, batch| {
+            (number * BATCH..).zip(batch).for_each(|(index, item)| work(index, item));
+        });
     }
 }
 
@@ -64,7 +66,7 @@ pub fn map_chunks<C: Columns, R: Send>(mut columns: C, work: impl Fn(usize, C) -
         columns = rest;
     }
     chunks.push(columns);
-    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * CHUNK, chunk)).collect()
+    threads::map(chunks, |number, chunk| work(number * CHUNK, chunk))
 }
 
 /// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.

@@ -64,6 +64,31 @@ impl Joint {
         Self::TABLE[self as usize].1
     }
 
+    /// Its name in the standard humanoid, which VRM, Godot and Unity share.
+    pub fn humanoid_name(self) -> &'static str {
+        match self {
+            Self::Hips => "Hips",
+            Self::Spine => "Spine",
+            Self::Chest => "Chest",
+            Self::Neck => "Neck",
+            Self::Head => "Head",
+            Self::LeftShoulder => "LeftShoulder",
+            Self::LeftArm => "LeftUpperArm",
+            Self::LeftForearm => "LeftLowerArm",
+            Self::LeftHand => "LeftHand",
+            Self::RightShoulder => "RightShoulder",
+            Self::RightArm => "RightUpperArm",
+            Self::RightForearm => "RightLowerArm",
+            Self::RightHand => "RightHand",
+            Self::LeftThigh => "LeftUpperLeg",
+            Self::LeftShin => "LeftLowerLeg",
+            Self::LeftFoot => "LeftFoot",
+            Self::RightThigh => "RightUpperLeg",
+            Self::RightShin => "RightLowerLeg",
+            Self::RightFoot => "RightFoot",
+        }
+    }
+
     /// The joint's offset from its parent.
     pub fn offset_m(self) -> Vec3 {
         Self::TABLE[self as usize].3

@@ -125,7 +125,7 @@ pub unsafe extern "C" fn mien_game_characters(
 /// Goes on with another version of the project. Characters keep their feelings, and their place in each machine.
 #[unsafe(no_mangle)]
 pub extern "C" fn mien_game_reload(game: *mut mien_game, project: *const mien_project) -> mien_status {
-    with_game(game, |Running { game, .. }| project_of(project).map(|project| game.reload(&project)))
+    with_game(game, |Running { game, .. }| Ok(game.reload(&project_of(project)?)?))
 }
 
 /// Lets a frame of up to an hour pass, and gives how many ticks ran in it. `ticks` may be null. It never waits for an

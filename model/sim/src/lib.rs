@@ -3,6 +3,7 @@
 //! This crate is internal to Mien, and may change in any release. Games use `mien_model::host`.
 
 pub mod controls;
+pub mod host_batch;
 pub mod mind;
 pub mod protocol;
 pub mod saved;

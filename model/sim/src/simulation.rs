@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use mien_base::ids::{Name, PersonId};
+use mien_base::ids::{Id, Name, PersonId, SenseId};
 use mien_base::time::{LATEST, Tick};
 use mien_program::compile::Watch;
 use mien_program::defs::{Namespace, Program, Renames, Scenario};
 use mien_program::files::format::Kind;
 use serde_json::Value;
 
+use crate::host_batch::HostBatch;
 use crate::mind::{MindView, Minds};
-use crate::protocol::host_input::HostBatch;
 use crate::protocol::{BodyStatus, Percept, SensedPerson, Stimulus, WorldReport};
 use crate::saved::{SavedPerson, SavedRun};
 use crate::scene::{Departures, Migration, Scene, Setup, Turnover};
 use crate::trace::{Probe, RuleBase, Stage, TraceEntry, TraceRecord};
-use crate::world::World;
+use crate::world::{SenseCheck, SightingVerdict, World};
 
 /// The same program, setup and inputs always give the same run.
 #[derive(Clone, Debug)]
@@ -90,7 +90,20 @@ impl Simulation {
                 people.iter().for_each(|name| _ = roster.remove(name));
                 self.remove_people(scene, &gone);
             }
-            HostBatch::Moved(_) | HostBatch::Hidden(_) => return self.world.apply_host_batch(host_batch),
+            HostBatch::Returned(people) => {
+                let known = people.iter().filter_map(|(name, saved)| Some((self.scene.people.id(name)?, saved)));
+                for (person, saved) in known {
+                    self.minds.bring_back(person, saved);
+                    self.world.bring_back(person, saved, &self.minds.intents().each[person.index()], &mut self.report);
+                }
+                return;
+            }
+            HostBatch::Remembered(memories) => return memories.iter().for_each(|it| _ = self.minds.remember(it)),
+            HostBatch::Moved(_)
+            | HostBatch::Perceived(_)
+            | HostBatch::Hidden(_)
+            | HostBatch::HiddenSpots(_)
+            | HostBatch::Walls(_) => return self.world.apply_host_batch(host_batch, &mut self.report),
         }
         self.leave_old_ids();
     }
@@ -164,21 +177,21 @@ impl Simulation {
     /// Runs one tick with a probe. A simulation that stops before the last stage may be inspected, but not stepped
     /// again.
     pub fn step_probed(&mut self, probe: Probe) -> &[TraceRecord] {
-        self.run(probe, |_| ())
+        self.run(probe, None)
     }
 
-    /// `filter` may take sightings out of the report, before the minds read it.
-    pub fn step_filtered(&mut self, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
-        self.run(Probe::NONE, filter)
+    /// A game's `check` may take sightings out of the report, before the minds read it.
+    pub fn step_checked(&mut self, check: &mut dyn SenseCheck) -> &[TraceRecord] {
+        self.run(Probe::NONE, Some(check))
     }
 
-    fn run(&mut self, probe: Probe, filter: impl FnOnce(&mut WorldReport)) -> &[TraceRecord] {
+    fn run(&mut self, probe: Probe, check: Option<&mut dyn SenseCheck>) -> &[TraceRecord] {
         self.remove_leavers();
         self.records.clear();
         self.records.append(&mut self.overtaken);
         self.report.tick = self.tick;
         self.report.stimuli = std::mem::take(&mut self.stimuli);
-        self.world.report(self.minds.intents(), &mut self.report, filter);
+        self.world.report(self.minds.intents(), &mut self.report, check);
         self.minds.step_probed(&self.report, &mut self.records, probe);
         if probe.last_stage == Stage::Express {
             self.world.advance(self.tick, self.minds.intents());
@@ -253,6 +266,16 @@ impl Simulation {
         people.into_iter().zip(values).collect()
     }
 
+    /// A watch's value for one person.
+    pub fn value(&self, watch: &Watch, person: PersonId) -> f64 {
+        self.minds.watch(watch, [person].into_iter(), &self.report, &self.records)[0]
+    }
+
+    /// Whether the first of a pair perceived the second in the last tick, or else why not.
+    pub fn sighting_verdict(&self, pair: [PersonId; 2], sense: SenseId) -> SightingVerdict {
+        self.world.sighting_verdict(pair, sense, self.minds.intents(), &self.report)
+    }
+
     /// Whom to name for a watch that has just become true for `holders`: whoever made it so by changing a world fact.
     /// If that is none of them, it is the first of them or, for an impersonal watch, nobody.
     pub fn person_behind(&self, watch: &Watch, holders: &[PersonId]) -> Option<PersonId> {
@@ -264,17 +287,8 @@ impl Simulation {
     /// The state for a saved game, or `None` unless a game hosts the run. Call it only between a tick and the next
     /// inputs.
     pub fn saved(&self) -> Option<SavedRun> {
-        let roster = self.setup.roster.as_ref()?;
-        let people = self.scene.people.iter().map(|(id, name, _)| {
-            (
-                name.clone(),
-                SavedPerson {
-                    character: roster.get(name).cloned(),
-                    body: self.world.saved(id, &self.report),
-                    mind: self.minds.saved(id, &self.report),
-                },
-            )
-        });
+        self.setup.roster.as_ref()?;
+        let people = self.scene.people.iter().map(|(id, name, _)| (name.clone(), self.saved_person(id)));
         Some(SavedRun {
             scenario: self.setup.scenario.clone(),
             seed: self.scene.seed,
@@ -285,7 +299,18 @@ impl Simulation {
             objects: self.minds.saved_objects(),
             conversations: self.minds.saved_conversations(),
             events: self.world.pending_events().collect(),
+            things: self.world.saved_things(),
+            walls: self.world.shown_walls().clone(),
         })
+    }
+
+    /// One person's part of [`Self::saved`].
+    pub fn saved_person(&self, person: PersonId) -> SavedPerson {
+        SavedPerson {
+            character: self.setup.roster.as_ref().and_then(|all| all.get(self.scene.people.name(person))).cloned(),
+            body: self.world.saved(person, &self.report),
+            mind: self.minds.saved(person, &self.report),
+        }
     }
 
     /// Restores a saved run. `program` may be a different version from the one that it was saved with.

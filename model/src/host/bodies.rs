@@ -1,5 +1,6 @@
 //! Body language, as weights for a game's own animations or as a whole pose.
 
+use mien_base::time::TICK_S;
 use mien_program::defs::body::{FacialExpression, Joint, SkeletonPose};
 
 use super::{Character, Error, Game};
@@ -11,6 +12,8 @@ use super::{Character, Error, Game};
 pub struct Bone {
     /// Such as `left_forearm`.
     pub name: &'static str,
+    /// Its name in the standard humanoid of VRM, Godot and Unity, such as `LeftLowerArm`.
+    pub humanoid: &'static str,
     /// Its parent's place in the [`skeleton`], which is earlier than its own.
     pub parent: Option<usize>,
     /// From its parent or, for the hips, from the ground.
@@ -51,8 +54,9 @@ pub struct Face {
 
 /// The joints that a [`Pose`] turns. Later versions may add more at the end.
 pub fn skeleton() -> impl ExactSizeIterator<Item = Bone> {
-    Joint::TABLE.into_iter().map(|(_, name, parent, offset_m)| Bone {
+    Joint::TABLE.into_iter().map(|(joint, name, parent, offset_m)| Bone {
         name,
+        humanoid: joint.humanoid_name(),
         parent: parent.map(|parent| parent as usize),
         offset_m: offset_m.into(),
     })
@@ -74,14 +78,31 @@ impl Game {
     pub fn pose(&self, character: Character) -> Result<Pose, Error> {
         let library = &self.simulation.scene().program.motions;
         let posed = self.person(character)?.map(|person| self.simulation.minds().animation_state(person).pose(library));
-        let SkeletonPose { rotations, shift_m, expression, eyes_rad } = posed.unwrap_or_default();
+        Ok(Pose::of(posed.unwrap_or_default()))
+    }
+
+    /// Like [`pose`](Self::pose), but as of the frame's own moment between two ticks, for a game that draws more than 30
+    /// frames a second. It takes twice as long.
+    pub fn smooth_pose(&self, character: Character) -> Result<Pose, Error> {
+        let Some(person) = self.person(character)?.filter(|_| self.leftover_s > 0.0) else {
+            return self.pose(character);
+        };
+        let (minds, library) = (self.simulation.minds(), &self.simulation.scene().program.motions);
+        let states = [minds.animation_state(person), minds.next_animation_state(person, self.simulation.report())];
+        let [last, next] = states.map(|state| state.pose(library));
+        Ok(Pose::of(last.blended(&next, (self.leftover_s / TICK_S) as f32)))
+    }
+}
+
+impl Pose {
+    fn of(SkeletonPose { rotations, shift_m, expression, eyes_rad }: SkeletonPose) -> Self {
         let FacialExpression { smile, frown, brows_up, mouth_open, eyes_closed, left_grip, right_grip } = expression;
-        Ok(Pose {
+        Self {
             rotations: rotations.map(Into::into).into(),
             shift_m: shift_m.into(),
             eyes_rad: eyes_rad.into(),
             grips: [left_grip, right_grip],
             face: Face { smile, frown, brows_up, mouth_open, eyes_closed },
-        })
+        }
     }
 }

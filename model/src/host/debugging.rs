@@ -69,8 +69,9 @@ impl Game {
         self.debugger.as_ref().is_some_and(|debugger| debugger.session.is_some())
     }
 
-    /// Why the characters are paused, if an editor has paused them. A game may then freeze its own world. It must keep
-    /// calling [`advance`](Self::advance), which is where the editor's messages are handled.
+    /// Why the characters are paused, if an editor has paused them. A game should then move its own world only by
+    /// the ticks that [`advance`](Self::advance) gives, which are those that the editor steps. It must keep calling that
+    /// with the real frame time, since the editor's messages are handled there.
     pub fn paused(&self) -> Option<&str> {
         if let RunMode::Paused(reason) = &self.debugger.as_ref()?.session.as_ref()?.pace { Some(reason) } else { None }
     }
@@ -106,7 +107,7 @@ impl Game {
 
     fn take_from_editor(&mut self, input: Input) {
         match input {
-            Input::Reload { program, renames } => self.pending.reload(program, renames),
+            Input::Reload { program, renames } => self.change_program(program, renames),
             Input::Stimulus(Stimulus::Say { text, to }) => _ = self.say(&text, to.and_then(|name| self.find(&name))),
             Input::Stimulus(stimulus) if stimulus.is_for_a_game() => _ = self.pending.tell(stimulus),
             Input::Stimulus(_) | Input::HostBatch(_) => {}

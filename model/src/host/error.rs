@@ -1,7 +1,9 @@
+use glam::DVec2;
 use mien_base::ids::{Catalog, Id, Name};
 use mien_json::diagnostic::{quoted, suggest};
 use mien_program::compile::{Watch, compile_watch};
 use mien_program::defs::Program;
+use mien_sim::protocol::host_input::PackedTransform;
 
 /// Why a call was refused. A refused call changes nothing. The message gives the cause, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +25,7 @@ pub enum ErrorKind {
     Stale,
     /// A value is out of range, or the call makes no sense now.
     Invalid,
-    /// The bytes are no saved game, or are of a newer format.
+    /// The bytes are no saved game, are of a newer format, or need a character file that is gone.
     SavedGame,
     /// A file or a socket failed.
     Io,
@@ -66,6 +68,12 @@ pub(super) fn within(value: f64, [least, most]: [f64; 2], what: &str) -> Result<
         _ if most == f64::MAX => Err(Error::invalid(format!("{what} is {value}. Give a finite number."))),
         _ => Err(Error::invalid(format!("{what} is {value}. Give a number from {least} to {most}."))),
     }
+}
+
+#[inline]
+pub(super) fn on_ground(position_m: [f64; 2]) -> Result<DVec2, Error> {
+    let coordinate = |value| within(value, [-PackedTransform::FARTHEST_M, PackedTransform::FARTHEST_M], "A coordinate");
+    Ok(DVec2::new(coordinate(position_m[0])?, coordinate(position_m[1])?))
 }
 
 pub(super) const FINITE: [f64; 2] = [f64::MIN, f64::MAX];

@@ -6,21 +6,22 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use mien_base::parallel::on_own_thread;
+use mien_base::threads::Threads;
 use mien_base::time::{Tick, ticks};
-use mien_program::files::output::{OutputError, OutputGuard, OutputKind};
 use mien_replay::breakpoint::{ActiveBreakpoints, Breakpoint, BreakpointHit, Trigger};
 use mien_replay::history::{InputLog, LoggedInput, TickLog};
 use mien_replay::recording::Recorder;
 use mien_sim::simulation::{Input, Simulation};
 
 use super::error::{compiled, within};
-use super::{Error, ErrorKind, Game};
+use super::flight_stream::{FlightStream, failed, unwritable, with_output};
+use super::{Error, Game};
 
 /// The number of snapshots that are taken within the span that is kept.
 const STARTS: Tick = 4;
 const LONGEST_S: f64 = 3600.0;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct FlightRecorder {
     /// The least time to keep. 0 turns the recorder off.
     span: Tick,
@@ -29,6 +30,9 @@ pub(super) struct FlightRecorder {
     inputs: TickLog<LoggedInput>,
     trap: Option<(ActiveBreakpoints, PathBuf)>,
     saving: VecDeque<JoinHandle<Result<PathBuf, Error>>>,
+    stream: Option<FlightStream>,
+    /// Why the stream has stopped, until the game has been told.
+    stream_error: Option<Error>,
 }
 
 impl Game {
@@ -44,7 +48,7 @@ impl Game {
     /// Writes what is kept as a `.mienrec` file, which the editor opens without the game. To do so it runs those ticks
     /// again, which takes about as long as they took. It replaces an earlier recording, and no other file.
     pub fn save_flight(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        write(&self.flight.input_log(self.ticks())?, None, path.as_ref())
+        self.threads.install(|| write(&self.flight.input_log(self.ticks())?, None, path.as_ref()))
     }
 
     /// Saves the flight recording once, on another thread, when an [expression](Self::value) becomes true for any
@@ -60,9 +64,40 @@ impl Game {
     }
 
     /// Returns the path that [`save_flight_when`](Self::save_flight_when) has written, or its error, once for each
-    /// finished save. Dropping the game waits for unfinished saves.
+    /// finished save. It also gives the error that has stopped a [stream](Self::stream_flight). Dropping the game waits
+    /// for unfinished saves.
     pub fn saved_flight(&mut self) -> Option<Result<PathBuf, Error>> {
-        self.flight.saving.pop_front_if(|thread| thread.is_finished())?.join().ok()
+        let stopped = self.flight.stream_error.take().map(Err);
+        stopped.or_else(|| self.flight.saving.pop_front_if(|thread| thread.is_finished())?.join().ok())
+    }
+
+    /// From now on, writes every tick to a `.mienrec` file, which opens up to the last 0.2 s even if the game crashes.
+    /// Restoring a saved game starts it afresh.
+    ///
+    /// An earlier recording at `path` is replaced only when the stream ends well. Until then the new one lies beside it,
+    /// as `NAME.partial-XXXXXX.mienrec`.
+    pub fn stream_flight(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if self.flight.stream.is_some() {
+            return Err(Error::invalid("A flight is being streamed already. Stop that one first."));
+        }
+        self.flight.stream = Some(FlightStream::open(path.as_ref(), &self.simulation)?);
+        Ok(())
+    }
+
+    /// Ends the stream, as dropping the game does too.
+    pub fn stop_streaming_flight(&mut self) -> Result<(), Error> {
+        self.flight.stream_error.take().map_or(Ok(()), Err)?;
+        self.flight.stream.take().map_or(Ok(()), |stream| stream.finish(&self.simulation))
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        // After a panic the last tick may be half done. Dropping an unfinished file would delete it.
+        match self.flight.stream.take() {
+            Some(stream) if std::thread::panicking() => std::mem::forget(stream),
+            stream => stream.into_iter().for_each(|stream| _ = stream.finish(&self.simulation)),
+        }
     }
 }
 
@@ -74,8 +109,18 @@ impl FlightRecorder {
         self.trap.take_if(|_| self.span == 0);
     }
 
+    pub fn restart_stream(&mut self, simulation: &Simulation) {
+        match self.stream.take().map(|stream| stream.restarted(simulation)) {
+            Some(Err(error)) => self.stream_error = Some(error),
+            stream => self.stream = stream.and_then(Result::ok),
+        }
+    }
+
     /// Records the tick that has just run.
     pub fn follow(&mut self, inputs: &[Input], simulation: &Simulation) {
+        if let Some(Err(error)) = self.stream.as_mut().map(|stream| stream.follow(inputs, simulation)) {
+            (self.stream, self.stream_error) = (None, Some(error));
+        }
         let (Some(latest), now) = (self.starts.back(), simulation.tick()) else { return };
         inputs.iter().for_each(|input| self.inputs.add(now - 1, LoggedInput::of(input)));
         if now >= latest.tick() + self.span.div_ceil(STARTS) {
@@ -88,7 +133,9 @@ impl FlightRecorder {
         if let Some(hit) = self.trap.as_mut().and_then(|(active_breakpoints, _)| active_breakpoints.check(simulation))
             && let (Some((_, path)), Ok(input_log)) = (self.trap.take(), self.input_log(now))
         {
-            self.saving.push_back(std::thread::spawn(move || write(&input_log, Some(hit), &path).map(|()| path)));
+            // It stays on its one thread, so that it does not slow the game's ticks.
+            let save = move || Threads::Caller.install(|| write(&input_log, Some(hit), &path)).map(|()| path);
+            self.saving.push_back(std::thread::spawn(save));
         }
     }
 
@@ -109,13 +156,9 @@ impl Drop for FlightRecorder {
 
 fn write(input_log: &InputLog, hit: Option<BreakpointHit>, path: &Path) -> Result<(), Error> {
     let (character, note) = hit.map(|hit| (hit.character, format!("At tick {}, {}", hit.tick, hit.text))).unzip();
-    let failed = |error: OutputError| Error::new(ErrorKind::Io, format!("{error} Choose another place."));
-    let unwritable = |error| failed(OutputError::new(OutputKind::Recording, path, error));
-    let owned = path.to_owned();
-    let output = on_own_thread(move || Ok(OutputGuard::default().claim(&owned, OutputKind::Recording)));
-    let output = output.map_err(unwritable)?.map_err(failed)?;
+    let output = with_output(path, Ok)?;
     let bytes = Recorder::of_input_log(Vec::new(), input_log, |_| true)
         .and_then(|(recorder, last)| recorder.finish(&last, character.flatten(), note))
-        .map_err(unwritable)?;
-    on_own_thread(move || Ok(output.write(&bytes))).map_err(unwritable)?.map_err(failed)
+        .map_err(|error| unwritable(path, error))?;
+    on_own_thread(move || Ok(output.write(&bytes))).map_err(|error| unwritable(path, error))?.map_err(failed)
 }

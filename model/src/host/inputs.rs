@@ -1,7 +1,7 @@
 //! The calls by which a game gives input to its characters.
 
-use glam::DVec2;
 use mien_base::ids::{EventId, Name};
+use mien_base::time::ticks;
 use mien_json::diagnostic::quoted;
 use mien_program::defs::personality::TRAIT_RANGE;
 use mien_program::defs::profile::StackChange;
@@ -9,18 +9,45 @@ use mien_program::files::format::{FactScope, Holds};
 use mien_sim::protocol::Stimulus;
 use mien_sim::protocol::host_input::{HostEvent, PackedTransform};
 
-use super::error::{FINITE, known, within};
-use super::{Character, Detail, Error, Game, StepId};
+use super::error::{FINITE, known, on_ground, within};
+use super::{Character, Detail, Error, Game};
+
+/// The longest time between two thoughts that a game can ask for.
+const LONGEST_INTERVAL_S: f64 = 10.0;
+
+/// Where someone is, for [`Game::place_all`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Who it is.
+    pub character: Character,
+    /// Metres east and south.
+    pub position_m: [f64; 2],
+    /// Clockwise from east.
+    pub facing_deg: f64,
+}
+
+impl Placement {
+    /// Takes the same values as [`Game::place`].
+    pub fn new(character: Character, position_m: [f64; 2], facing_deg: f64) -> Self {
+        Self { character, position_m, facing_deg }
+    }
+}
 
 impl Game {
     /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.
     pub fn place(&mut self, character: Character, position_m: [f64; 2], facing_deg: f64) -> Result<(), Error> {
-        for coordinate in position_m {
-            within(coordinate, [-PackedTransform::FARTHEST_M, PackedTransform::FARTHEST_M], "A coordinate")?;
-        }
-        let spot = PackedTransform::new(DVec2::from(position_m), within(facing_deg, FINITE, "The facing")?);
+        let spot = PackedTransform::new(on_ground(position_m)?, within(facing_deg, FINITE, "The facing")?);
         self.registry.get_mut(character)?.spot = Some(spot);
         Ok(())
+    }
+
+    /// [Places](Self::place) many at once. If one is refused, nobody moves.
+    pub fn place_all(&mut self, placements: &[Placement]) -> Result<(), Error> {
+        for &Placement { character, position_m, facing_deg } in placements {
+            self.registry.get(character).and(on_ground(position_m)).and(within(facing_deg, FINITE, "The facing"))?;
+        }
+        placements.iter().try_for_each(|it| self.place(it.character, it.position_m, it.facing_deg))
     }
 
     /// Says whether someone is sitting.
@@ -56,6 +83,20 @@ impl Game {
             return Ok(());
         }
         self.tell(HostEvent::Detail { character, detail })
+    }
+
+    /// Has someone check their conditions and timers, and work out their body language, only so often: every 10 s at the
+    /// least. Events, sightings and the end of a step still wake them at once. With 0, as at first, they wake whenever
+    /// something is due. It takes the place of their [detail](Self::set_detail).
+    pub fn set_thought_interval(&mut self, character: Character, seconds: f64) -> Result<(), Error> {
+        let seconds = within(seconds, [0.0, LONGEST_INTERVAL_S], "The interval")?;
+        let ticks = ticks(seconds).max((seconds > 0.0).into()) as u16;
+        let is_known = self.person(character)?.is_some_and(|it| self.simulation.minds().thought_interval(it) == ticks);
+        let character = self.name_of(character)?;
+        if is_known && !self.pending.has_thought_interval_of(&character) {
+            return Ok(());
+        }
+        self.tell(HostEvent::ThoughtInterval { character, ticks })
     }
 
     /// Sends the event `touched`, which only its target notices.
@@ -100,7 +141,8 @@ impl Game {
             }
             (Some(FactScope::World), _) => "is of the world. Give no character",
             (Some(FactScope::Character), _) => "is of a character. Say whose",
-            _ => "is of a goal or a pair. Send an event, and set it in a rule",
+            (Some(FactScope::Pair), _) => "is of a pair. Set it as a pair fact",
+            _ => "is of a goal. Send an event, and set it in a step",
         };
         Err(Error::invalid(format!("The fact {} {remedy}.", quoted(fact))))
     }
@@ -144,39 +186,20 @@ impl Game {
         self.pending.tell(Stimulus::Answer { character, choice })
     }
 
-    /// Reports that a step is done. If the character has gone on to another, it does nothing.
-    pub fn finish(&mut self, character: Character, step: StepId) -> Result<(), Error> {
-        self.end_step(character, step, false)
-    }
-
-    /// Reports that a step cannot be done. The character notices the event `failed`, and gives up its goal.
-    pub fn fail(&mut self, character: Character, step: StepId) -> Result<(), Error> {
-        self.end_step(character, step, true)
-    }
-
-    fn end_step(&mut self, character: Character, id: StepId, has_failed: bool) -> Result<(), Error> {
-        match self.body(character)?.and_then(|body| body.assignment()).filter(|step| StepId::of(step) == id) {
-            Some(step) => {
-                self.tell(HostEvent::StepEnded { character: self.name_of(character)?, since: step.since, has_failed })
-            }
-            None => Ok(()),
-        }
-    }
-
     fn change_stack(&mut self, character: Character, profile: &str, change: StackChange) -> Result<(), Error> {
         let (character, profile) = (self.name_of(character)?, known(&self.program().profiles, "profile", profile)?);
         self.pending.tell(Stimulus::Stack { character, profile, toward: None, change })
     }
 
-    fn tell(&mut self, host_event: HostEvent) -> Result<(), Error> {
+    pub(super) fn tell(&mut self, host_event: HostEvent) -> Result<(), Error> {
         self.pending.tell(Stimulus::Game(host_event))
     }
 
-    fn name_of(&self, character: Character) -> Result<Name, Error> {
+    pub(super) fn name_of(&self, character: Character) -> Result<Name, Error> {
         Ok(self.registry.get(character)?.name.clone())
     }
 
-    fn name_if_any(&self, character: Option<Character>) -> Result<Option<Name>, Error> {
+    pub(super) fn name_if_any(&self, character: Option<Character>) -> Result<Option<Name>, Error> {
         character.map(|character| self.name_of(character)).transpose()
     }
 }

@@ -30,22 +30,36 @@
 
 #![warn(missing_docs)]
 
+mod actions;
 mod bodies;
+mod control;
 mod debugging;
 mod error;
+mod expressions;
 mod flight;
+mod flight_stream;
 mod game;
 mod inputs;
+mod packing;
+mod patches;
 mod pending;
 mod project;
 mod reading;
 mod registry;
+mod roster;
 mod saving;
+mod senses;
+mod streaming;
 
+pub use actions::Argument;
 pub use bodies::{Bone, Face, Pose, skeleton};
 pub use error::{Error, ErrorKind};
-pub use game::{Game, Options, Sighting};
+pub use expressions::Expression;
+pub use game::{Game, Options};
+pub use inputs::Placement;
+pub use mien_base::threads::{Jobs, Threads};
 pub use mien_sim::protocol::host_input::{Action, Detail};
 pub use project::Project;
-pub use reading::{Bearing, Event, Spot, Step, StepId, Target};
+pub use reading::{Bearing, Event, Line, Spot, Step, StepId, Target};
 pub use registry::Character;
+pub use senses::{Percept, SenseFilter, Sighting, SpotSighting, Wall};

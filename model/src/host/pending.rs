@@ -7,8 +7,10 @@ use indexmap::IndexMap;
 use mien_base::ids::Name;
 use mien_base::limits;
 use mien_program::defs::{Program, Renames};
-use mien_sim::protocol::Stimulus;
-use mien_sim::protocol::host_input::{HostBatch, HostEvent};
+use mien_sim::host_batch::HostBatch;
+use mien_sim::protocol::host_input::{HostEvent, NamedPercept};
+use mien_sim::protocol::{Spot, Stimulus};
+use mien_sim::saved::{SavedMemory, SavedPerson};
 use mien_sim::simulation::Input;
 
 use super::Error;
@@ -19,7 +21,14 @@ const MAX_STIMULI: usize = 1_000_000;
 pub(super) struct PendingInputs {
     pub reload: Option<(Arc<Program>, Renames)>,
     pub removed: BTreeSet<Name>,
+    /// Those who have been removed, and stay for one tick so that an event of theirs is noticed. Each has their last spot.
+    pub departing: BTreeMap<Name, Option<Spot>>,
     pub added: BTreeMap<Name, Name>,
+    /// Those of `added` who come back with a saved state.
+    pub returned: BTreeMap<Name, SavedPerson>,
+    pub memories: Vec<SavedMemory>,
+    pub percepts: BTreeMap<Name, Option<Vec<NamedPercept>>>,
+    pub walls: Option<Vec<[Spot; 2]>>,
     stimuli: IndexMap<InputKey, Stimulus>,
 }
 
@@ -32,7 +41,10 @@ enum InputKey {
     Seat(Name),
     Places(Name),
     Detail(Name),
+    ThoughtInterval(Name),
     Step(Name, u64),
+    StandIn(Name, u64),
+    Thing(Name),
     /// For a stimulus that replaces no other: its index in the list, which is unique.
     Single(usize),
 }
@@ -52,13 +64,16 @@ impl PendingInputs {
             Stimulus::Game(HostEvent::Inside { character, .. }) => InputKey::Places(character),
             Stimulus::Game(HostEvent::Detail { character, .. }) => InputKey::Detail(character),
             Stimulus::Game(HostEvent::StepEnded { character, since, .. }) => InputKey::Step(character, since),
+            Stimulus::Game(HostEvent::StandIn { character, since }) => InputKey::StandIn(character, since),
+            Stimulus::Game(HostEvent::ThoughtInterval { character, .. }) => InputKey::ThoughtInterval(character),
+            Stimulus::Game(HostEvent::Thing { name, .. }) => InputKey::Thing(name),
             _ => InputKey::Single(self.stimuli.len()),
         };
         self.stimuli.insert(key, stimulus);
         Ok(())
     }
 
-    pub fn stimuli(&self) -> impl Iterator<Item = &Stimulus> {
+    pub fn stimuli(&self) -> impl DoubleEndedIterator<Item = &Stimulus> {
         self.stimuli.values()
     }
 
@@ -74,25 +89,40 @@ impl PendingInputs {
         self.stimuli.contains_key(&InputKey::Detail(character.clone()))
     }
 
+    pub fn has_thought_interval_of(&self, character: &Name) -> bool {
+        self.stimuli.contains_key(&InputKey::ThoughtInterval(character.clone()))
+    }
+
     /// Drops the pending inputs about someone, so that they do not reach a new character of the same name.
     pub fn forget(&mut self, name: &Name) {
-        let is_theirs = |stimulus: &Stimulus| match stimulus {
-            Stimulus::SetFact { character, .. } => character.as_ref() == Some(name),
-            Stimulus::SetTrait { character, .. }
-            | Stimulus::Stack { character, .. }
-            | Stimulus::Game(
-                HostEvent::Seated { character, .. }
-                | HostEvent::Inside { character, .. }
-                | HostEvent::Detail { character, .. },
-            ) => character == name,
-            Stimulus::Game(HostEvent::Event { actor, target, .. }) => {
-                [actor, target].into_iter().flatten().any(|who| who == name)
+        self.returned.remove(name);
+        self.memories.retain(|memory| memory.holder != *name && memory.about != *name);
+        self.percepts.remove(name);
+        self.percepts.values_mut().flatten().for_each(|percepts| percepts.retain(|percept| percept.other != *name));
+        if self.stimuli().any(|stimulus| stimulus.subject() == Some(name)) {
+            self.retain(|stimulus| stimulus.subject() != Some(name));
+        }
+    }
+
+    /// Takes someone's name out of the events. Those that they sent happen at their spot, if they have one.
+    pub fn detach_events(&mut self, name: &Name, spot: Option<Spot>) {
+        self.retain(|stimulus| {
+            let Stimulus::Game(HostEvent::Event { actor, target, at, .. }) = stimulus else { return true };
+            target.take_if(|target| target == name);
+            if actor.take_if(|actor| actor == name).is_some() {
+                *at = spot;
+                return spot.is_some();
             }
-            _ => false,
-        };
-        if self.stimuli().any(is_theirs) {
-            let others = std::mem::take(&mut self.stimuli).into_values().filter(|stimulus| !is_theirs(stimulus));
-            others.for_each(|stimulus| _ = self.tell(stimulus));
+            true
+        });
+    }
+
+    /// `keep` may change each stimulus.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Stimulus) -> bool) {
+        for mut stimulus in std::mem::take(&mut self.stimuli).into_values() {
+            if keep(&mut stimulus) {
+                _ = self.tell(stimulus);
+            }
         }
     }
 
@@ -104,11 +134,19 @@ impl PendingInputs {
 
     /// Removes and returns the inputs, in the order in which they must be applied.
     pub fn take(&mut self) -> Vec<Input> {
-        let Self { reload, removed, added, stimuli } = std::mem::take(self);
-        let removed = (!removed.is_empty()).then(|| HostBatch::Removed(removed.into_iter().collect()));
-        let added = (!added.is_empty()).then(|| HostBatch::Added(added.into_iter().collect()));
+        let Self { reload, removed, departing, added, returned, memories, percepts, walls, stimuli } =
+            std::mem::take(self);
+        self.removed = departing.into_keys().collect();
+        let host_batches = [
+            (!removed.is_empty()).then(|| HostBatch::Removed(removed.into_iter().collect())),
+            (!added.is_empty()).then(|| HostBatch::Added(added.into_iter().collect())),
+            (!returned.is_empty()).then(|| HostBatch::Returned(returned.into_iter().collect())),
+            (!memories.is_empty()).then_some(HostBatch::Remembered(memories)),
+            (!percepts.is_empty()).then(|| HostBatch::Perceived(percepts.into_iter().collect())),
+            walls.map(HostBatch::Walls),
+        ];
         let reload = reload.map(|(program, renames)| Input::Reload { program, renames });
-        let host_batches = removed.into_iter().chain(added).map(|host_batch| Input::HostBatch(Arc::new(host_batch)));
+        let host_batches = host_batches.into_iter().flatten().map(|host_batch| Input::HostBatch(Arc::new(host_batch)));
         reload.into_iter().chain(host_batches).chain(stimuli.into_values().map(Input::Stimulus)).collect()
     }
 }

@@ -2,11 +2,13 @@
 
 use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::seconds;
+use mien_program::defs::ArgumentValue;
 use mien_sim::protocol::host_input::{HostEvent, HostStep, NamedParty};
+use mien_sim::trace::{TraceEntry, TraceRecord};
 use mien_sim::world::Body;
 
-use super::error::compiled;
-use super::{Action, Character, Error, Game};
+use super::error::{known, on_ground};
+use super::{Action, Argument, Character, Error, Game};
 
 /// What a character is doing: one step of a behaviour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,13 +24,16 @@ pub struct Step<'a> {
     pub action: Action,
     /// Whom or what it is toward.
     pub target: Option<Target<'a>>,
-    /// How long a timed step lasts, or how long to sit.
+    /// How long a timed step lasts, how long to sit, or how long an action's stand-in takes.
     pub seconds: f64,
     /// How near to come, or how far to go.
     pub distance_m: f64,
     /// What is said or asked.
     pub line: Option<&'a str>,
+    /// Which of the contract's actions it is, if the action is [`Game`](Action::Game).
+    pub game_action: Option<&'a str>,
     choices: &'a [Name],
+    arguments: &'a [(Name, ArgumentValue)],
 }
 
 /// Identifies one of a character's steps. It stays valid across saving and restoring.
@@ -51,7 +56,7 @@ pub enum Target<'a> {
 
 /// A point on the ground, to the millimetre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot(mien_sim::protocol::Spot);
+pub struct Spot(pub(super) mien_sim::protocol::Spot);
 
 /// How a character moves and attends, whatever they are doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,7 +96,24 @@ pub struct Event<'a> {
     pub at: Option<Spot>,
 }
 
+/// A line that a character begins to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// Who says it.
+    pub speaker: Character,
+    /// With its names and values filled in.
+    pub text: &'a str,
+    /// The id by which a translation or a recorded voice knows it.
+    pub id: &'a str,
+}
+
 impl<'a> Step<'a> {
+    /// Every argument of the [game's action](Self::game_action), in the contract's order.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = (&'a str, Argument<'a>)> + use<'a> {
+        self.arguments.iter().map(|(name, value)| (&**name, Argument::of(value)))
+    }
+
     /// The answers that an [`Ask`](Action::Ask) offers.
     pub fn choices(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
         self.choices.iter().map(|choice| &**choice)
@@ -99,6 +121,11 @@ impl<'a> Step<'a> {
 }
 
 impl Spot {
+    /// From metres east and south, within 2,000 km of the origin.
+    pub fn new(position_m: [f64; 2]) -> Result<Self, Error> {
+        Ok(Self(mien_sim::protocol::Spot::at(on_ground(position_m)?)))
+    }
+
     /// Metres east and south.
     pub fn position_m(self) -> [f64; 2] {
         self.0.position_m().to_array()
@@ -122,9 +149,12 @@ impl StepId {
 }
 
 impl Game {
-    /// What someone is to do. There is nothing before their first tick, nor in the tick in which a timed step ends.
+    /// What someone is to do. There is nothing before their first tick, in the tick in which a timed step ends, or once
+    /// the one whom the step is toward has been removed.
     pub fn step(&self, character: Character) -> Result<Option<Step<'_>>, Error> {
-        Ok(self.body(character)?.and_then(Body::assignment).map(|step| Step {
+        let is_gone = |other| self.registry.handle(other).is_none_or(|handle| !self.registry.has(handle));
+        let body = self.body(character)?.filter(|body| !body.attending().is_some_and(is_gone));
+        Ok(body.and_then(Body::assignment).map(|step| Step {
             id: StepId::of(step),
             behaviour: &step.behaviour,
             animation: step.animation.as_deref(),
@@ -138,7 +168,9 @@ impl Game {
             seconds: seconds(step.ticks),
             distance_m: step.distance_m,
             line: step.line.as_deref(),
+            game_action: step.call.as_ref().map(|call| &*call.action),
             choices: &step.choices,
+            arguments: step.call.as_ref().map_or(&[], |call| &call.arguments),
         }))
     }
 
@@ -183,13 +215,31 @@ impl Game {
         })
     }
 
-    /// Evaluates an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1.
-    /// Before their first tick it is 0.
-    pub fn value(&self, character: Character, expression: &str) -> Result<f64, Error> {
-        let watch = compiled(&self.simulation.scene().program, expression)?;
-        let member = self.registry.get(character)?;
-        let value = member.person.and_then(|_| self.simulation.watch(&watch, Some(&member.name)).pop());
-        Ok(value.map_or(0.0, |(_, value)| value))
+    /// Those whose [step](Self::step) the last frame has changed or ended, in the order of their names.
+    pub fn changed_steps(&self) -> &[Character] {
+        &self.changed_steps
+    }
+
+    /// The lines that characters began in the last frame.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.records.iter().flat_map(move |(_, scene, records)| {
+            records.iter().filter_map(move |record| {
+                let TraceRecord::Of(speaker, TraceEntry::Said(line, text)) = record else { return None };
+                Some(Line {
+                    speaker: self.find(scene.people.name(*speaker))?,
+                    text,
+                    id: scene.program.lines.name(*line),
+                })
+            })
+        })
+    }
+
+    /// The middle of the scenario's zone or object with this name or tag that is nearest to someone.
+    pub fn find_place(&self, character: Character, place: &str) -> Result<Option<[f64; 2]>, Error> {
+        let (scene, here) = (self.simulation.scene(), self.registry.get(character)?.spot.unwrap_or_default());
+        known(&self.program().vocabulary.places, "place", place)?;
+        let label = scene.program.vocabulary.places.id(place);
+        Ok(label.and_then(|label| scene.nearest_place_m(here.position_m(), label)).map(Into::into))
     }
 
     pub(super) fn person(&self, character: Character) -> Result<Option<PersonId>, Error> {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use mien_base::ids::{Id, Name, PersonId};
-use mien_sim::protocol::host_input::{HostBatch, PackedTransform};
+use mien_sim::host_batch::HostBatch;
+use mien_sim::protocol::host_input::PackedTransform;
 use mien_sim::scene::Scene;
 use mien_sim::simulation::Input;
 
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, StepId};
 
 /// Someone in a [`Game`](super::Game). Once they are removed it is stale, and every call refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,6 +35,8 @@ pub(super) struct RegisteredCharacter {
     /// `spot` is where the game last placed them, and `last_sent` is the position that the simulation last received.
     pub spot: Option<PackedTransform>,
     pub last_sent: Option<PackedTransform>,
+    /// As of the last frame.
+    pub step: Option<StepId>,
 }
 
 impl Character {
@@ -49,7 +52,7 @@ impl Character {
 }
 
 impl CharacterRegistry {
-    pub fn add(&mut self, name: Name, spot: Option<PackedTransform>) -> Character {
+    pub fn add(&mut self, name: Name) -> Character {
         // One counter for all games, so that a handle from one game is stale in another.
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -58,7 +61,8 @@ impl CharacterRegistry {
         });
         let handle = Character { serial: SERIALS.fetch_add(1, Ordering::Relaxed).max(1), slot };
         self.by_name.insert(name.clone(), handle);
-        self.slots[slot as usize] = Some(RegisteredCharacter { handle, name, person: None, spot, last_sent: None });
+        self.slots[slot as usize] =
+            Some(RegisteredCharacter { handle, name, person: None, spot: None, last_sent: None, step: None });
         handle
     }
 
@@ -67,6 +71,10 @@ impl CharacterRegistry {
             self.slots[slot as usize] = None;
             self.free.push(slot);
         }
+    }
+
+    pub fn has(&self, handle: Character) -> bool {
+        self.slots.get(handle.slot as usize).and_then(Option::as_ref).is_some_and(|member| member.handle == handle)
     }
 
     pub fn get(&self, handle: Character) -> Result<&RegisteredCharacter, Error> {
@@ -102,7 +110,8 @@ impl CharacterRegistry {
     }
 
     pub fn member_mut(&mut self, person: PersonId) -> Option<&mut RegisteredCharacter> {
-        self.get_mut(self.handle(person)?).ok()
+        let handle = self.handle(person).filter(|&handle| self.has(handle))?;
+        self.slots[handle.slot as usize].as_mut()
     }
 
     /// Looks up everyone's `PersonId` in a new scene.

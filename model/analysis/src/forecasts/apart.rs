@@ -119,7 +119,7 @@ impl Observer {
                 self.tellings.entry((id, exit)).or_default().add(overlap, chances);
                 self.work += WORK_PER_PLACE + runs.sights();
 
-                let (transition, mut stack, mut facts) = (&machine.transitions[exit], stack.clone(), facts.clone());
+                let (transition, mut stack) = (&machine.transitions[exit], stack.clone());
                 take(program, &mut stack, exit);
                 let has_ended = stack.last().is_none_or(|&(id, state)| program.machines[id].states[state].is_end);
                 // A transition that only one character can take identifies them, so the run need not be followed
@@ -128,9 +128,12 @@ impl Observer {
                     self.seen.add(&runs, chances);
                     continue;
                 }
-                facts.iter_mut().for_each(|facts| _ = facts.perform(transition));
-                let place = next.entry((stack, facts.each_ref().map(RunState::key)));
-                place.or_insert_with(|| (facts, Evidence::default())).1.add(&runs, chances);
+                // The observer also sees how each action ends.
+                for (first, second) in facts[0].endings(transition).into_iter().zip(facts[1].endings(transition)) {
+                    let (chances, facts) = (chances.map(|chance| chance * first.chance), [first.run, second.run]);
+                    let place = next.entry((stack.clone(), facts.each_ref().map(RunState::key)));
+                    place.or_insert_with(|| (facts, Evidence::default())).1.add(&runs, chances);
+                }
             }
         }
         next.values_mut().for_each(|(_, runs)| runs.merge());

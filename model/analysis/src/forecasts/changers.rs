@@ -73,6 +73,10 @@ impl Survey<'_> {
                 let changer = prompted.map(|it| Changer::PromptedRule { file: it.file.clone(), name: it.name.clone() });
                 found.push((var, changer.unwrap_or_else(|| source.changer.clone())));
             }
+            if matches!(var, Var::Fact(_, id) | Var::PairFact(id, _) if program.vocabulary.contract.facts.contains(&id))
+            {
+                found.push((var, Changer::Game));
+            }
             if is_clock(var) && self.own.read_back.iter().all(|&(read, _)| read != var) {
                 found.push((var, Changer::Time));
             }

@@ -72,6 +72,8 @@ pub enum Changer {
     Control(Name),
     /// The world decides the value, and none is given for it.
     World,
+    /// The contract says that the game sets the fact.
+    Game,
 }
 
 impl HeldStill {
@@ -103,7 +105,7 @@ impl Changer {
             Self::CutShort(_) => false,
             // That interrupts the run, and changes none of the machine's own chances.
             Self::EndsGoal { .. } | Self::DroppingRule { .. } | Self::GoalCondition(_) => false,
-            Self::Scenario(_) | Self::Character(_) | Self::Control(_) | Self::World => false,
+            Self::Scenario(_) | Self::Character(_) | Self::Control(_) | Self::World | Self::Game => false,
             Self::Rule { .. } | Self::Behaviour(_) | Self::Profile(_) | Self::Answer(_) | Self::Time => false,
         }
     }
@@ -127,6 +129,7 @@ impl fmt::Display for Changer {
             Self::Character(name) => write!(out, "being the character {}", quoted(name)),
             Self::Control(name) => write!(out, "the control {}", quoted(name)),
             Self::World => write!(out, "the world"),
+            Self::Game => write!(out, "the game"),
             Self::Time => write!(out, "the passing of time"),
             Self::EndsGoal { behaviour, goal } => {
                 write!(out, "the behaviour {} (which may so end the goal {})", quoted(behaviour), quoted(goal))

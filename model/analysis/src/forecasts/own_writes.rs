@@ -3,8 +3,11 @@
 use indexmap::IndexSet;
 use mien_base::ids::{BehaviourId, EventId, Id, Name};
 use mien_program::defs::expr::{BuiltinPersonVar, Expr, ExprRole, PartyRef, Scope, Var};
-use mien_program::defs::{AssumedScope, CharacterDef, Effect, Emit, Program, Rule, StateWrite, Step};
+use mien_program::defs::{AssumedScope, CharacterDef, Effect, Emit, Program, Rule, StateWrite};
 use mien_program::files::format::FactScope;
+
+/// The results of a behaviour's actions are followed until they can fall in more ways than this.
+const MAX_WAYS: usize = 1024;
 
 pub(super) struct OwnWrites<'a> {
     pub program: &'a Program,
@@ -82,7 +85,7 @@ impl<'a> OwnWrites<'a> {
 }
 
 pub(super) fn writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = StateWrite<'_>> {
-    program.behaviours[behaviour].steps.iter().flat_map(Step::writes)
+    guarded_writes_of(program, behaviour).map(|(write, _)| write)
 }
 
 /// A write, with the `until` of its step, which skips it.
@@ -90,7 +93,14 @@ pub(super) type GuardedWrite<'a> = (StateWrite<'a>, Option<&'a Expr>);
 
 pub(super) fn guarded_writes_of(program: &Program, behaviour: BehaviourId) -> impl Iterator<Item = GuardedWrite<'_>> {
     let steps = program.behaviours[behaviour].steps.iter();
-    steps.flat_map(|step| step.writes().into_iter().map(|write| (write, step.until.as_ref())))
+    let writes = steps.flat_map(|step| step.writes().into_iter().map(|write| (write, step.until.as_ref())));
+    writes.scan(1_usize, |ways, (mut write, until)| {
+        if let StateWrite::Result { action, is_sure } = &mut write {
+            *ways = ways.saturating_mul(program.vocabulary.contract.actions[*action].results.len().max(1));
+            *is_sure = until.is_none() && *ways <= MAX_WAYS;
+        }
+        Some((write, until))
+    })
 }
 
 pub(super) fn behaviour_name(program: &Program, behaviour: BehaviourId) -> Name {
@@ -122,7 +132,7 @@ pub(super) fn owner(var: Var, program: &Program) -> Option<ExprRole> {
             FactScope::Character => Some(role),
             FactScope::Goal | FactScope::Pair => Some(ExprRole::Me),
         },
-        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) => Some(ExprRole::Me),
+        Var::Attitude(..) | Var::PairFact(..) | Var::HasGoal(_) | Var::Result(..) => Some(ExprRole::Me),
         Var::About(..) | Var::Own(_) | Var::Member(..) | Var::Inside(..) => None,
         Var::Of(..) | Var::Failed(_) | Var::Chance(_) => None,
     }

@@ -58,6 +58,7 @@ impl<'a> Premises<'a> {
             Var::Trait(ExprRole::Me, _)
             | Var::Fact(ExprRole::Me | ExprRole::User, _)
             | Var::PairFact(..)
+            | Var::Result(..)
             | Var::Member(ExprRole::User, _)
             | Var::About(ExprRole::Me, Busy | Distance)
             | Var::About(ExprRole::Me | ExprRole::User, Exists | IsMe | IsUser)

@@ -2,22 +2,22 @@
 
 use std::mem;
 
-use mien_base::ids::{EventId, Id, ProfileId, StateId};
+use mien_base::ids::{ActionId, EventId, Id, ProfileId, ResultId, StateId};
 use mien_base::time::{Tick, decay, seconds, ticks};
 use mien_program::defs::expr::{BuiltinVar, ExprRole, PartyRef, Scope, Var};
 use mien_program::defs::machine::{Machine, Transition};
 use mien_program::defs::personality::Personality;
 use mien_program::defs::profile::{LoadCause, ProfileLayer, ProfileStack, Setting, StackChange};
 use mien_program::defs::{
-    AssumedScope, Effect, FEELING_RANGE, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart,
-    StateWrite,
+    AssumedScope, Effect, FEELING_RANGE, FactChange, Feeling, GameAction, ProfileChange, Program, SpeechLine,
+    SpeechPart, StateWrite,
 };
 use mien_program::files::format::FactScope;
 use mien_sim::mind::{LINGER, reading_time_s};
 use smallvec::SmallVec;
 
 use super::dependencies::Dependencies;
-use super::own_writes::role_in_response;
+use super::own_writes::{GuardedWrite, role_in_response};
 use super::pauses::awaited_ways;
 use crate::stay::StatedChances;
 
@@ -43,6 +43,13 @@ pub struct RunState<'a> {
     /// What the character has emitted to itself in this tick, each with its strength.
     events: Vec<(EventId, f64)>,
     is_dropped: bool,
+}
+
+/// A run after a transition, for one way in which its actions can end.
+pub(super) struct Ending<'a> {
+    pub run: RunState<'a>,
+    pub chance: f64,
+    pub has_changed: bool,
 }
 
 /// Equal for two runs of one character that have the same future from the same state.
@@ -100,14 +107,57 @@ impl<'a> RunState<'a> {
         facts.chain(feelings).chain(loaded).chain(time).chain(dropped).collect::<Vec<_>>().join(", ")
     }
 
-    /// Goes through the transition's behaviour, and says whether any step of it changed anything.
-    pub(super) fn perform(&mut self, transition: &Transition) -> bool {
-        let writes = transition.behaviour.map_or(&[][..], |id| self.dependencies.followed(id));
-        writes.iter().fold(false, |has_changed, &(write, until)| {
+    /// Goes through the transition's behaviour, and says whether any step of it changed anything. `choose` gives the
+    /// result of each action that is followed.
+    pub(super) fn perform(
+        &mut self,
+        transition: &Transition,
+        mut choose: impl FnMut(&GameAction) -> Option<ResultId>,
+    ) -> bool {
+        let actions = &self.program().vocabulary.contract.actions;
+        self.writes_of(transition).iter().fold(false, |has_changed, &(write, until)| {
+            if let StateWrite::Result { action, .. } = write {
+                return self.set_result(action, choose(&actions[action])) | has_changed;
+            }
             // A step that takes time goes on until its `until` holds, which takes a world.
             let is_skipped = !write.takes_time() && until.is_some_and(|until| until.holds(self));
             (!is_skipped && self.apply(write)) | has_changed
         })
+    }
+
+    /// Each way in which the stand-ins of a transition's actions can end, in an order that is the same for any run.
+    pub(super) fn endings(&self, transition: &Transition) -> SmallVec<[Ending<'a>; 1]> {
+        let mut ways = vec![(Vec::new(), 1.0)];
+        for &(write, _) in self.writes_of(transition) {
+            let StateWrite::Result { action, .. } = write else { continue };
+            let weighing = self.program().vocabulary.contract.actions[action].weighing();
+            let results = (0..).map(ResultId).zip(weighing.chances().flatten()).filter(|&(_, chance)| chance > 0.0);
+            let longer = results.flat_map(|(result, chance)| {
+                ways.iter().map(move |(earlier, share)| ([&earlier[..], &[result]].concat(), share * chance))
+            });
+            ways = longer.collect();
+        }
+        let ending = |(results, chance): (Vec<ResultId>, f64)| {
+            let (mut run, mut results) = (self.clone(), results.into_iter());
+            let has_changed = run.perform(transition, |_| results.next());
+            Ending { run, chance, has_changed }
+        };
+        ways.into_iter().map(ending).collect()
+    }
+
+    fn writes_of(&self, transition: &Transition) -> &'a [GuardedWrite<'a>] {
+        transition.behaviour.map_or(&[][..], |id| self.dependencies.followed(id))
+    }
+
+    fn set_result(&mut self, action: ActionId, result: Option<ResultId>) -> bool {
+        let mut has_changed = false;
+        for id in self.program().vocabulary.contract.actions[action].results.ids() {
+            let (var, value) = (Var::Result(action, id), f64::from(Some(id) == result));
+            has_changed |= self.value(var) != value;
+            self.facts.retain(|(known, _)| *known != var);
+            self.facts.extend((value != self.assumed.value(var)).then_some((var, value)));
+        }
+        has_changed
     }
 
     /// Lets time pass until an exit of `state` is enabled, as a blocked goal does. If none ever is, nothing changes.
@@ -150,8 +200,9 @@ impl<'a> RunState<'a> {
             StateWrite::Reading(lines) => self.let_pass(mean_reading_time(lines).max(1)),
             StateWrite::UnknownTime => !self.events.is_empty() && self.let_pass(1),
             StateWrite::Event(emit) => self.emit(emit.event, emit.strength.value(self)),
-            // No step pushes a feeling or sets a goal, and the rest need a world.
-            StateWrite::Mood(_)
+            // A result is chosen by the caller. No step pushes a feeling or sets a goal, and the rest need a world.
+            StateWrite::Result { .. }
+            | StateWrite::Mood(_)
             | StateWrite::Attitude(_)
             | StateWrite::Goal(_)
             | StateWrite::Movement
@@ -351,7 +402,7 @@ impl Scope for RunState<'_> {
 
     fn value(&self, var: Var) -> f64 {
         match var {
-            Var::Fact(..) | Var::PairFact(..) => {
+            Var::Fact(..) | Var::PairFact(..) | Var::Result(..) => {
                 let place = self.place_of(var);
                 let changed = self.facts.iter().find(|(known, _)| *known == place);
                 changed.map_or_else(|| self.assumed.value(var), |&(_, value)| value)

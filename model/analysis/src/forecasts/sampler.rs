@@ -165,7 +165,7 @@ impl<'a> Sampler<'a> {
                 self.count_draw(state, taken);
             }
             let transition = &machine.transitions[taken];
-            changes.perform(transition);
+            changes.perform(transition, |action| action.draw(rng.unit()));
             if changes.is_dropped() {
                 return RunEnd::Stuck;
             }
@@ -208,7 +208,7 @@ impl<'a> Sampler<'a> {
             }
             let drawable = self.stay.ways().iter().filter(|way| way.can_be_taken());
             for transition in drawable.map(|way| &machine.transitions[way.transition]) {
-                if changes.clone().perform(transition) {
+                if changes.endings(transition).iter().any(|ending| ending.has_changed) {
                     return false;
                 }
                 pending.push((inner, transition.to));

@@ -7,7 +7,7 @@ use mien_program::defs::{AssumedScope, Program};
 use smallvec::{SmallVec, smallvec};
 
 use super::dependencies::Dependencies;
-use super::run_state::RunState;
+use super::run_state::{Ending, RunState};
 use crate::stay::Stay;
 
 /// The state of each running machine, innermost last. An outer machine is already at its transition's destination.
@@ -31,6 +31,8 @@ pub struct SpaceExit {
     pub transition: TransitionId,
     /// Its place among the ways of its state's [`Stay`].
     pub position: usize,
+    /// Of that way's chance. It is 1 unless an action can end in several ways.
+    pub share: f64,
     pub to: usize,
 }
 
@@ -70,19 +72,20 @@ impl<'a> StateSpace<'a> {
                 if !is_enabled || unfolding == Unfolding::AsWeighed && !way.can_be_taken() {
                     continue;
                 }
-                let (mut stack, mut run) = (nodes[searched].stack.clone(), nodes[searched].run.clone());
-                run.perform(&machine.transitions[exit]);
-                if !run.is_dropped() {
-                    take(program, &mut stack, exit);
-                    wait_at(&stack, &mut run);
+                for Ending { mut run, chance: share, .. } in nodes[searched].run.endings(&machine.transitions[exit]) {
+                    let mut stack = nodes[searched].stack.clone();
+                    if !run.is_dropped() {
+                        take(program, &mut stack, exit);
+                        wait_at(&stack, &mut run);
+                    }
+                    // Nothing is read after the end, so all ways to it are one.
+                    if stack.len() == 1 && program.machines[stack[0].0].states[stack[0].1].is_end {
+                        run = RunState::new(scope, dependencies);
+                    }
+                    let (to, is_new) = known.insert_full((stack.clone(), run.key()));
+                    nodes.extend(is_new.then_some(SpaceNode { stack, run, exits: Vec::new() }));
+                    nodes[searched].exits.push(SpaceExit { transition: exit, position, share, to });
                 }
-                // Nothing is read after the end, so all ways to it are one.
-                if stack.len() == 1 && program.machines[stack[0].0].states[stack[0].1].is_end {
-                    run = RunState::new(scope, dependencies);
-                }
-                let (to, is_new) = known.insert_full((stack.clone(), run.key()));
-                nodes.extend(is_new.then_some(SpaceNode { stack, run, exits: Vec::new() }));
-                nodes[searched].exits.push(SpaceExit { transition: exit, position, to });
             }
             searched += 1;
         }

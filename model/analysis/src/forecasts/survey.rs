@@ -109,6 +109,7 @@ impl<'a> Survey<'a> {
             StateWrite::Seconds(_) | StateWrite::Reading(_) => is_clock(var) || self.is_fading_followed(var),
             StateWrite::Stack(_) => matches!(var, Var::Trait(..)) || is_mine && is_feeling(var),
             StateWrite::ConversationProfile(_) | StateWrite::Mood(_) | StateWrite::Attitude(_) => is_mine,
+            StateWrite::Result { is_sure, .. } => is_sure,
             StateWrite::Goal(_)
             | StateWrite::UnknownTime
             | StateWrite::Movement

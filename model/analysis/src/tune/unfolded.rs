@@ -45,7 +45,7 @@ impl<'a> UnfoldedTarget<'a> {
             let weighed = if node.own_state().is_some() { machine } else { &node.run.program().machines[id] };
             stay.weigh(weighed, state, &node.run);
             let chance = |position: usize| stay.ways()[position].chance().unwrap_or_default();
-            edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, chance(exit.position))));
+            edges.extend(node.exits.iter().map(|exit| (from, exit.to as u32, exit.share * chance(exit.position))));
         }
         TargetChain::new(Some(0), edges.into_iter(), &self.marked)
     }
@@ -59,8 +59,8 @@ impl<'a> UnfoldedTarget<'a> {
             let Some(state) = node.own_state().filter(|_| !node.exits.is_empty()) else { continue };
             stay.weigh(machine, state, &node.run);
             let after = |position: usize| {
-                let found = node.exits.binary_search_by_key(&position, |exit| exit.position);
-                found.map_or(0.0, |index| prospects[node.exits[index].to])
+                let own = node.exits[node.exits.partition_point(|exit| exit.position < position)..].iter();
+                own.take_while(|exit| exit.position == position).map(|exit| exit.share * prospects[exit.to]).sum()
             };
             stay.gains(prospects[from], after, |way, gain| {
                 let slope = flow.slope(from, gain, way.total);

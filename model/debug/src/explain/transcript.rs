@@ -131,6 +131,11 @@ impl Transcript {
                 let line = self.says(format!("Made {} the target", self.scene.name_of(target)));
                 return Some(ExplanationLine { person, ..line });
             }
+            (_, &TraceEntry::Result(action, result)) => {
+                let actions = &program.vocabulary.contract.actions;
+                let (name, result) = (actions.name(action), actions[action].results.name(result));
+                return Some(self.says(format!("The action {name} ended with the result {result}")));
+            }
             (_, TraceEntry::Entered) => return Some(self.says("Came into the scene".to_owned())),
             (_, TraceEntry::Left) => return Some(self.says("Left the scene".to_owned())),
             (_, &TraceEntry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),

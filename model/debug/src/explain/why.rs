@@ -36,7 +36,10 @@ pub fn why(transcript: &Transcript, past: RerunTick<'_>) -> Explanation {
                 sections.extend(transcript.pick(index));
             }
             TraceEntry::Decision(_) => sections.extend(goal_draw.take().into_iter().chain(transcript.draw(index))),
-            TraceEntry::Rule { base: RuleBase::Action, .. } | TraceEntry::Act { .. } | TraceEntry::Picked(_) => {
+            TraceEntry::Rule { base: RuleBase::Action, .. }
+            | TraceEntry::Act { .. }
+            | TraceEntry::Picked(_)
+            | TraceEntry::Result(..) => {
                 sections.extend(goal_draw.take());
                 acts.extend(transcript.line(index));
             }

@@ -76,6 +76,7 @@ impl Reads {
                 choices.iter().fold(reads, |reads, (answer, change)| reads.lines([answer]).change(change))
             }
             BehaviourStep::Sit { on, duration } => reads.parties([*on]).duration(duration),
+            BehaviourStep::Action(step) => reads.parties([step.target]).exprs(step.exprs()),
             BehaviourStep::Emit(emit) => reads.emit(emit),
             BehaviourStep::Change(change) => reads.change(change),
             BehaviourStep::Converse { lines, duration, .. } => reads.lines(lines).duration(duration),

@@ -323,6 +323,7 @@ fn departure(held: Option<Party>, old: &Scene, new: &Scene) -> Option<Writer> {
 fn described(source: &WriteSource, person: PersonId, tick: Tick, scene: &Scene) -> LastWrite {
     let program = &scene.program;
     let (writer, site) = match source {
+        WriteSource::Game => (Writer::Input, None),
         WriteSource::Rule { base, file, name } => {
             let rules = scene.character(person).into_iter().flat_map(|character| match base {
                 RuleBase::Feeling => &character.feeling_rules,

@@ -47,6 +47,11 @@ impl FileCompiler<'_, '_> {
         let played = file.animations.iter().map(|(name, _)| name.as_str()).chain(own_name);
         Behaviour {
             origin: BehaviourOrigin::File,
+            required_parameter: file
+                .parameters
+                .iter()
+                .find(|(_, it)| declared(it).1.is_none())
+                .map(|(name, _)| name.as_str().into()),
             steps,
             motions: played.map(|name| animation_named(&self.compiler.motions, name)).collect(),
             is_interruptible: file.interruptible.unwrap_or(true),

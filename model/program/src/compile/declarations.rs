@@ -64,6 +64,7 @@ impl FileCompiler<'_, '_> {
             }
         }
         self.declare_events(&manifest.events);
+        manifest.game.iter().for_each(|contract| self.declare_contract(contract));
     }
 
     fn declare_poles(&mut self, name: &Text, opposite: &Option<Text>, add: impl FnOnce(&mut Vocabulary) -> Dimension) {

@@ -92,7 +92,8 @@ impl<'a> FileCompiler<'_, 'a> {
     ) -> Option<I> {
         self.mention(space, name);
         let id = catalog(self.compiler).id(name);
-        let may_be_declared = self.compiler.is_vocabulary_lost && matches!(space, Namespace::Group | Namespace::Sense);
+        let may_be_declared = self.compiler.is_vocabulary_lost
+            && matches!(space, Namespace::Group | Namespace::Sense | Namespace::Action);
         if id.is_none() && !may_be_declared {
             let mut problem = self.unknown(space, name, catalog(self.compiler).names());
             if self.compiler.stands_alone && *space == Namespace::Asset(Kind::Behaviour) {
@@ -111,6 +112,7 @@ impl<'a> FileCompiler<'_, 'a> {
             Namespace::Person(_) => "place it under \"characters\".".to_owned(),
             Namespace::Control(_) => "add it under \"controls\".".to_owned(),
             Namespace::Place => "give a zone or an object this name or tag.".to_owned(),
+            Namespace::Action => "add it to mien.json, under the \"actions\" of \"game\".".to_owned(),
             Namespace::Event => {
                 "emit it from a behaviour, a rule or a scenario, or declare it in mien.json.".to_owned()
             }

@@ -7,6 +7,7 @@ mod body_language;
 mod built_in;
 mod character;
 mod context;
+mod contract;
 mod controller;
 mod controllers;
 mod coordinates;
@@ -23,6 +24,7 @@ mod nesting;
 mod order;
 mod profile;
 mod rename;
+mod renamed;
 mod rules;
 mod scenario;
 mod scene_targets;
@@ -206,6 +208,10 @@ impl<'a> Compiler<'a> {
         self.check_targets(&machines);
         self.check_translations();
         self.source(document).check_declared_events(&manifest.events);
+        if manifest.game.is_some() {
+            self.source(document).check_contract(&manifest.events);
+        }
+        let renamed = self.source(document).renamed(&manifest.renamed);
         self.event_uses.sort();
         self.event_uses.dedup();
         let named_scenario = manifest.scenario.as_ref().and_then(|name| self.source(document).scenario_named(name));
@@ -231,6 +237,7 @@ impl<'a> Compiler<'a> {
             profiles,
             lines: std::mem::take(&mut self.lines),
             event_uses: std::mem::take(&mut self.event_uses),
+            renamed,
         };
         events::list_awaited(&mut program);
         self.check_scene_targets(&program);

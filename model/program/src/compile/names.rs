@@ -154,7 +154,7 @@ impl<'a> NameResolver<'a> {
     ) -> Option<I> {
         self.mention(space, word.text, word);
         list(self.vocabulary).id(word.text).or_else(|| {
-            if *space == Namespace::Group {
+            if matches!(space, Namespace::Group | Namespace::Action) {
                 self.note_undeclared(word);
             }
             let remedy = suggest(word.text, list(self.vocabulary).names(), "add it to the project.");
@@ -306,17 +306,30 @@ impl<'a> NameResolver<'a> {
                 };
                 Var::Failed(known)
             }
+            ("result", &[action, result]) => self.result(action, result)?,
             ("chance", &[trigger]) if self.is_setting => self.chance(trigger)?,
             (_, arguments) => {
                 if arguments.len() == 1 {
                     self.note_undeclared(name);
                 }
                 let remedy = "Use min, max, abs, clamp, member(target, GROUP), inside(ZONE), has_goal(GOAL), \
-                    distance(PLACE), free(OBJECT), line(OBJECT), is(target, FACT) or failed(REASON).";
+                    distance(PLACE), free(OBJECT), line(OBJECT), is(target, FACT), failed(REASON) or \
+                    result(ACTION, RESULT).";
                 return self.fail(name, "{} is not a function of these values", remedy);
             }
         };
         Some((var, None))
+    }
+
+    fn result(&mut self, action: SpannedName<'_>, result: SpannedName<'_>) -> Option<Var> {
+        self.mention(&Namespace::Result(action.text.into()), result.text, result);
+        let id = self.listed(&Namespace::Action, action, |words| &mut words.contract.actions)?;
+        let results = &self.vocabulary.contract.actions[id].results;
+        if let Some(known) = results.id(result.text) {
+            return Some(Var::Result(id, known));
+        }
+        let remedy = suggest(result.text, results.names(), "add it to the action's \"results\" in mien.json.");
+        self.fail(result, "The action has no result {}", remedy)
     }
 
     fn chance(&mut self, word: SpannedName<'_>) -> Option<Var> {

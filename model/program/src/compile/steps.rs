@@ -9,7 +9,9 @@ use super::file_compiler::FileCompiler;
 use super::sites::SiteKind;
 use crate::defs::body::animation_named;
 use crate::defs::expr::{Expr, ExprRole, PartyRef, SpannedName};
-use crate::defs::{BehaviourStep, Candidates, Emit, FactChange, Namespace, ProfileChange, Step, StepDuration};
+use crate::defs::{
+    BehaviourStep, Candidates, Emit, FactChange, Namespace, ProfileChange, Step, StepDuration, StepFingerprint,
+};
 use crate::files::format::{
     AskEntry, EmitEntry, FactChangeEntry, FactScope, Holds, ProfileKind, QueueEntry, SayEntry, StepEntry,
 };
@@ -20,7 +22,8 @@ const TARGET: PartyRef = PartyRef::Role(ExprRole::Target);
 impl FileCompiler<'_, '_> {
     pub fn step(&mut self, step: &Spanned<StepEntry>) -> Option<Step> {
         let until = self.optional_expr(step.until(), HERE);
-        Some(Step { action: self.action(step)?, until })
+        let text = self.document.text().get(step.span.range()).unwrap_or_default();
+        Some(Step { action: self.action(step)?, until, fingerprint: StepFingerprint::of(step.word(), text) })
     }
 
     fn action(&mut self, step: &Spanned<StepEntry>) -> Option<BehaviourStep> {
@@ -108,6 +111,7 @@ impl FileCompiler<'_, '_> {
                 duration: self.duration(&sit.seconds, &sit.up_to, usual_s(10.0, &sit.up_to)),
                 on: self.require(&sit.on, "on", step.span).then(|| self.seating(&sit.on))??,
             },
+            StepEntry::Action(entry) => BehaviourStep::Action(self.action_step(entry, step.span)?),
             StepEntry::Emit(emit) => BehaviourStep::Emit(self.emit(emit, HERE, step.span)?),
             StepEntry::Set(change) => BehaviourStep::Change(self.fact_change(change, false, HERE, step.span)?),
             StepEntry::Add(change) => BehaviourStep::Change(self.fact_change(change, true, HERE, step.span)?),
@@ -118,7 +122,7 @@ impl FileCompiler<'_, '_> {
         StepDuration { seconds: self.expr_or(seconds, HERE, default_s), up_to: self.optional_expr(up_to, HERE) }
     }
 
-    fn destination(&mut self, name: &Option<Text>) -> Option<PartyRef> {
+    pub fn destination(&mut self, name: &Option<Text>) -> Option<PartyRef> {
         let Some(name) = name else { return Some(TARGET) };
         let toward = self.toward(name, HERE)?;
         if matches!(toward, PartyRef::Group(_) | PartyRef::GroupOf(_)) {

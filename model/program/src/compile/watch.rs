@@ -159,6 +159,9 @@ impl Resolver for MentionFinder<'_> {
         let is_in = |machine: &Name| arguments.first().is_some_and(|owner| *owner.text == **machine);
         let word = match (&self.symbol.space, function) {
             (Namespace::Asset(Kind::Machine), "at" | "taking") => arguments.first(),
+            (Namespace::Action, "result") if arguments.len() == 2 => arguments.first(),
+            (Namespace::Result(action), "result") if is_in(action) => arguments.get(1),
+            (_, "result") if arguments.len() == 2 => None,
             (Namespace::State(machine), "at") | (Namespace::Transition(machine), "taking") if is_in(machine) => {
                 arguments.last()
             }

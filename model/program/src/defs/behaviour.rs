@@ -1,6 +1,6 @@
 use mien_base::ids::{BehaviourId, EventId, FactId, MotionId, Name, ProfileId, SenseId, TraitId};
 
-use super::{Colour, SpeechLine};
+use super::{ActionStep, Colour, SpeechLine, StepFingerprint};
 use crate::defs::expr::{Expr, PartyRef};
 use crate::defs::personality::Personality;
 
@@ -9,6 +9,8 @@ pub struct Behaviour {
     pub origin: BehaviourOrigin,
     pub steps: Vec<Step>,
     pub is_interruptible: bool,
+    /// A parameter that has no default, so that only a copy with a value for it can run.
+    pub required_parameter: Option<Name>,
     /// Each animation, with the trait values that suit it best.
     pub animations: Vec<(Name, Vec<(TraitId, f64)>)>,
     /// The motion for each of `animations` or, if there are none, the gesture named like the behaviour.
@@ -32,6 +34,7 @@ pub struct Step {
     pub action: BehaviourStep,
     /// The step is skipped if this holds as it would begin, and ends as soon as it does.
     pub until: Option<Expr>,
+    pub fingerprint: StepFingerprint,
 }
 
 /// What a `pick` chooses among.
@@ -60,6 +63,7 @@ pub enum BehaviourStep {
     Say { lines: Vec<SpeechLine>, seconds: Option<Expr> },
     Ask { line: SpeechLine, choices: Vec<(SpeechLine, FactChange)>, unanswered: FactChange, seconds: Expr },
     Sit { on: PartyRef, duration: StepDuration },
+    Action(ActionStep),
     Emit(Emit),
     Change(FactChange),
     Converse { lines: Vec<SpeechLine>, duration: StepDuration, profile: Option<ProfileId> },
@@ -104,11 +108,15 @@ pub struct FactChange {
 
 impl From<BehaviourStep> for Step {
     fn from(action: BehaviourStep) -> Self {
-        Self { action, until: None }
+        Self { action, until: None, fingerprint: StepFingerprint::default() }
     }
 }
 
 impl Behaviour {
+    pub fn fingerprints(&self) -> Vec<StepFingerprint> {
+        self.steps.iter().map(|step| step.fingerprint).collect()
+    }
+
     /// The animation at the least distance from `personality` over the traits that it names.
     /// One that names none is the fallback, and ties go to the first.
     pub fn animation_for(&self, personality: &Personality) -> Option<&Name> {

@@ -5,6 +5,7 @@ mod behaviour;
 pub mod body;
 mod body_language;
 mod character;
+mod contract;
 pub mod controller;
 mod event;
 mod exposure;
@@ -18,6 +19,7 @@ mod renames;
 mod rule;
 mod scenario;
 mod starting_values;
+mod step_fit;
 mod symbol;
 mod target;
 mod vocabulary;
@@ -32,6 +34,7 @@ pub use behaviour::{
 };
 pub use body_language::{BodyLanguageDef, PersonFilter, ProfileAssignments, Situation};
 pub use character::{CharacterDef, Colour, IdleOption};
+pub use contract::{ActionStep, ArgumentExpr, ArgumentValue, Contract, GameAction};
 pub use event::{EventDef, EventRole, EventUse};
 pub use exposure::{
     Control, ControlValues, Exposure, InstructionBehaviours, Level, OutcomeDef, OutcomeMeasure, RouteStop,
@@ -45,6 +48,7 @@ use mien_base::ids::{
 pub use renames::Renames;
 pub use rule::{ActionRule, Effect, Goal, Rule, RuleBase};
 pub use scenario::{Area, AreaKind, Arrival, Cast, Crowd, Path, Placement, Scenario, ScheduledEvent};
+pub use step_fit::{StepFingerprint, StepFit};
 pub use symbol::{Namespace, Symbol};
 pub use target::TuningTarget;
 pub use vocabulary::{Dimension, FEELING_RANGE, Fact, Pole, Vocabulary};
@@ -87,6 +91,8 @@ pub struct Program {
     pub lines: Catalog<LineId, LineDef>,
     /// Sorted by event.
     pub event_uses: Vec<EventUse>,
+    /// What `mien.json` lists as renamed.
+    pub renamed: Renames,
 }
 
 impl Program {

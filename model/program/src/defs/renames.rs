@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use mien_base::ids::{Catalog, Id, Name};
+use mien_base::random::hash;
 
 use super::{Namespace, Program, Symbol};
 use crate::files::format::Kind;
+use crate::files::project::Document;
 
 /// What was renamed between two versions of a project, in the order that it happened.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,10 +16,21 @@ impl Renames {
         Self(vec![(symbol, new_name.into())])
     }
 
-    /// Guesses the renames made in a text editor: a state or a transition whose name is gone, with a new name at its
-    /// index.
+    /// The renames that were made outside the editor: those that `mien.json` newly lists, and guesses. A character file
+    /// is known by its text, and a state or a transition by its index.
     pub fn inferred(old: &Program, new: &Program) -> Self {
-        let mut renames = Self::default();
+        let mut renames = new.renamed.since(&old.renamed.digests());
+        let own = |of: &Program, other: &Program| {
+            let is_own = |file: &&Arc<Document>| other.characters.id(file.name()).is_none();
+            of.source.of_kind(Kind::Character).filter(is_own).cloned().collect::<Vec<_>>()
+        };
+        let added = own(new, old);
+        for gone in own(old, new) {
+            let mut twins = added.iter().filter(|file| file.text() == gone.text());
+            if let (Some(twin), None) = (twins.next(), twins.next()) {
+                renames.0.push((Namespace::Asset(Kind::Character).of(gone.name()), twin.name().clone()));
+            }
+        }
         for (_, name, before) in old.machines.iter() {
             if let Some(after) = new.machines.get(name) {
                 renames.infer(&Namespace::State(name.clone()), &before.states, &after.states);
@@ -31,6 +46,22 @@ impl Renames {
                 self.0.push((space.clone().of(before), after.into()));
             }
         }
+    }
+
+    /// A number for each step. Saved games store them, so they must never change.
+    pub fn digests(&self) -> Vec<u64> {
+        self.0.iter().map(digest).collect()
+    }
+
+    /// The steps that a list with these [digests](Self::digests) lacked.
+    #[must_use]
+    pub fn since(&self, known: &[u64]) -> Self {
+        let mut known = known.to_vec();
+        let is_new = |step: &&(Symbol, Name)| {
+            let place = known.iter().position(|&known| known == digest(step));
+            place.map(|place| known.swap_remove(place)).is_none()
+        };
+        self.0.iter().filter(is_new).cloned().collect()
     }
 
     pub fn extend(&mut self, later: Self) {
@@ -64,6 +95,7 @@ impl Renames {
                     Namespace::Asset(Kind::Machine),
                 )
                 | (Namespace::Node(owner), Namespace::Asset(Kind::Controller))
+                | (Namespace::Result(owner) | Namespace::Argument(owner), Namespace::Action)
                 | (Namespace::Person(owner) | Namespace::Control(owner), Namespace::Asset(Kind::Scenario))
                     if *owner == renamed.name =>
                 {
@@ -85,6 +117,10 @@ impl Renames {
     pub fn find<I>(&self, space: &Namespace, old: &Name, look_up: impl Fn(&str) -> Option<I>) -> Option<I> {
         look_up(&self.follow(Symbol { space: space.clone(), name: old.clone() }).name).or_else(|| look_up(old))
     }
+}
+
+fn digest((Symbol { space, name }, new_name): &(Symbol, Name)) -> u64 {
+    hash(&[space.word(), space.owner().map_or("", |owner| owner), name, new_name])
 }
 
 impl FromIterator<(Symbol, Name)> for Renames {

@@ -4,7 +4,7 @@ use mien_base::ids::{
     TriggerId,
 };
 
-use super::{Colour, EventDef};
+use super::{Colour, Contract, EventDef};
 use crate::defs::expr::{BuiltinPersonVar, BuiltinVar, ExprRole, PartyRef, PartyVar, Var, written};
 use crate::defs::personality::{BIG_FIVE, DEFAULT_TRAIT, Personality, TRAIT_RANGE};
 use crate::defs::profile::Setting;
@@ -42,6 +42,7 @@ pub struct Vocabulary {
     pub goals: Catalog<GoalId, ()>,
     /// Every parameter name that a controller or a profile uses, with whether a controller declares it.
     pub parameters: Catalog<ParameterId, bool>,
+    pub contract: Contract,
     /// By lower-case name.
     poles: IndexMap<String, Pole>,
 }
@@ -194,6 +195,10 @@ impl Vocabulary {
             Var::Of(PartyVar::Is(role), party) => format!("is({}, {})", role.word(), written(&self.name_party(party))),
             Var::Of(aspect, party) => format!("{}({})", aspect.word(), written(&self.name_party(party))),
             Var::Failed(reason) => format!("failed({})", reason.word()),
+            Var::Result(action, result) => {
+                let actions = &self.contract.actions;
+                format!("result({}, {})", written(actions.name(action)), written(actions[action].results.name(result)))
+            }
             Var::Chance(id) => format!("chance({})", written(self.triggers.name(id))),
         }
     }
@@ -204,7 +209,7 @@ impl Vocabulary {
             Var::Trait(..) => Some(TRAIT_RANGE),
             Var::Mood(..) | Var::Attitude(..) => Some(FEELING_RANGE),
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].range,
-            Var::Chance(_) => Some([0.0, 1.0]),
+            Var::Chance(_) | Var::About(_, BuiltinPersonVar::Clarity) => Some([0.0, 1.0]),
             _ => self.is_truth(var).then_some([0.0, 1.0]),
         }
     }
@@ -214,11 +219,15 @@ impl Vocabulary {
         match var {
             Var::Fact(_, id) | Var::PairFact(id, _) => self.facts[id].is_truth,
             Var::About(_, aspect) => {
-                !matches!(aspect, BuiltinPersonVar::Distance | BuiltinPersonVar::Staring | BuiltinPersonVar::SeenAgo)
+                use BuiltinPersonVar::{Clarity, Distance, Elevation, SeenAgo, Staring};
+                !matches!(aspect, Distance | Staring | SeenAgo | Clarity | Elevation)
             }
-            Var::Member(..) | Var::Inside(..) | Var::HasGoal(_) | Var::Failed(_) | Var::Own(BuiltinVar::AimedAtMe) => {
-                true
-            }
+            Var::Member(..)
+            | Var::Inside(..)
+            | Var::HasGoal(_)
+            | Var::Failed(_)
+            | Var::Result(..)
+            | Var::Own(BuiltinVar::AimedAtMe) => true,
             Var::Of(aspect, _) => matches!(aspect, PartyVar::Is(_)),
             Var::Trait(..) | Var::Mood(..) | Var::Attitude(..) | Var::Own(_) | Var::Chance(_) => false,
         }

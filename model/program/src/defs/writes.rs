@@ -2,7 +2,7 @@
 //!
 //! No match here has a catch-all arm, so a new step, effect or variable does not compile until it is accounted for.
 
-use mien_base::ids::{AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
+use mien_base::ids::{ActionId, AttitudeId, GoalId, Id, MoodId, ProfileId, TraitId};
 
 use super::{
     BehaviourStep, Effect, Emit, FactChange, Feeling, ProfileChange, Program, SpeechLine, SpeechPart, Step,
@@ -37,6 +37,11 @@ pub enum StateWrite<'a> {
     Target,
     /// It joins a queue, or takes or gives up room at an object.
     Occupancy,
+    /// An action ends with one of its results. Unless it `is_sure`, its stand-in's chances do not say which.
+    Result {
+        action: ActionId,
+        is_sure: bool,
+    },
     /// It changes nothing itself, but rules may respond to it.
     Event(&'a Emit),
 }
@@ -84,6 +89,7 @@ impl BehaviourStep {
                 .into_iter()
                 .chain(profile.map(ConversationProfile))
                 .collect(),
+            Self::Action(step) => vec![UnknownTime, StateWrite::Result { action: step.action, is_sure: true }],
             Self::Change(change) => vec![Fact(change)],
             Self::Stack(change) => vec![Stack(*change)],
             Self::Emit(emit) => vec![StateWrite::Event(emit)],
@@ -140,11 +146,12 @@ impl<'a> StateWrite<'a> {
                 change.fact == id && change.about.is_some_and(|about| may_be_same(about, toward))
             }),
             Var::About(role, aspect) => match aspect {
-                BuiltinPersonVar::Distance => moves,
+                BuiltinPersonVar::Distance | BuiltinPersonVar::Elevation => moves,
                 BuiltinPersonVar::SeenAgo => moves || self.takes_time(),
-                BuiltinPersonVar::SeesMe | BuiltinPersonVar::InView | BuiltinPersonVar::InAttention => {
-                    moves || moves_senses()
-                }
+                BuiltinPersonVar::SeesMe
+                | BuiltinPersonVar::InView
+                | BuiltinPersonVar::InAttention
+                | BuiltinPersonVar::Clarity => moves || moves_senses(),
                 BuiltinPersonVar::Seated | BuiltinPersonVar::Walking => moves && role == ExprRole::Me,
                 BuiltinPersonVar::Talking
                 | BuiltinPersonVar::Listening
@@ -161,6 +168,7 @@ impl<'a> StateWrite<'a> {
             Var::Own(BuiltinVar::PeopleNear | BuiltinVar::PeopleInView) => moves || moves_senses(),
             Var::Inside(role, _) => moves && role == ExprRole::Me,
             Var::HasGoal(id) => matches!(self, Self::Goal(own) if own.is_none_or(|own| own == id)),
+            Var::Result(id, _) => matches!(self, Self::Result { action, .. } if action == id),
             Var::Of(PartyVar::Distance, _) => moves,
             Var::Of(PartyVar::Free | PartyVar::Line, _) => moves || matches!(self, Self::Occupancy),
             Var::Own(BuiltinVar::Strength | BuiltinVar::AimedAtMe)
@@ -180,6 +188,7 @@ impl<'a> StateWrite<'a> {
             | Self::ConversationProfile(_)
             | Self::Mood(_)
             | Self::Attitude(_)
+            | Self::Result { .. }
             | Self::Goal(_) => true,
             Self::Seconds(_)
             | Self::Reading(_)

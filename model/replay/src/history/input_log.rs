@@ -4,8 +4,8 @@ use mien_base::time::Tick;
 use mien_program::compile::compile;
 use mien_program::defs::{Program, Renames};
 use mien_program::files::project::ProjectFiles;
+use mien_sim::host_batch::HostBatch;
 use mien_sim::protocol::Stimulus;
-use mien_sim::protocol::host_input::HostBatch;
 use mien_sim::simulation::{Input, Simulation};
 
 use super::TickLog;

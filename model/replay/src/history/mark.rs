@@ -67,6 +67,7 @@ impl Mark {
             TraceEntry::Arrived(..)
             | TraceEntry::Probe(_)
             | TraceEntry::Picked(_)
+            | TraceEntry::Result(..)
             | TraceEntry::Said(..)
             | TraceEntry::Entered
             | TraceEntry::Left => return None,

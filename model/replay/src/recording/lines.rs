@@ -8,9 +8,8 @@ use mien_base::ids::Name;
 use mien_base::time::Tick;
 use mien_program::compile::compile;
 use mien_program::defs::{Cast, ControlValues, Namespace, Program, Renames, Symbol};
-use mien_program::files::format::Kind;
 use mien_program::files::project::{Document, ProjectFiles, Storage};
-use mien_sim::protocol::host_input::HostBatch;
+use mien_sim::host_batch::HostBatch;
 use mien_sim::saved::SavedRun;
 use mien_sim::scene::Setup;
 use mien_sim::simulation::{Input, Simulation};
@@ -232,38 +231,14 @@ fn change_files(project: &mut ProjectFiles, files: &FileTexts) {
 impl RecordedRename {
     pub fn all(renames: &Renames) -> Vec<Self> {
         let of = |(symbol, to): &(Symbol, Name)| {
-            let within = match &symbol.space {
-                Namespace::State(owner)
-                | Namespace::Transition(owner)
-                | Namespace::Node(owner)
-                | Namespace::Person(owner)
-                | Namespace::Control(owner) => Some(owner.clone()),
-                _ => None,
-            };
+            let within = symbol.space.owner().cloned();
             Self { kind: symbol.space.word().to_owned(), within, from: symbol.name.clone(), to: to.clone() }
         };
         renames.steps().map(of).collect()
     }
 
     pub fn step(self) -> Option<(Symbol, Name)> {
-        let spaces: Vec<_> = match self.within {
-            Some(owner) => {
-                [Namespace::State, Namespace::Transition, Namespace::Node, Namespace::Person, Namespace::Control]
-                    .map(|space| space(owner.clone()))
-                    .into()
-            }
-            None => {
-                let words = [
-                    Namespace::Pole,
-                    Namespace::Fact,
-                    Namespace::Group,
-                    Namespace::Sense,
-                    Namespace::Event,
-                    Namespace::Place,
-                ];
-                Kind::ALL.map(Namespace::Asset).into_iter().chain(words).collect()
-            }
-        };
+        let spaces = Namespace::all_within(self.within.as_ref());
         Some((spaces.into_iter().find(|space| space.word() == self.kind)?.of(&self.from), self.to))
     }
 }

@@ -130,6 +130,12 @@ impl<W: Write> Recorder<W> {
         if is_whole_second { self.out.flush() } else { Ok(()) }
     }
 
+    /// Like [`Self::tick`], but a file that is cut off can be read up to its last frame.
+    pub fn tick_and_flush(&mut self, simulation: &Simulation) -> io::Result<()> {
+        self.tick(simulation)?;
+        if simulation.tick().is_multiple_of(FRAME_EVERY) { self.out.flush() } else { Ok(()) }
+    }
+
     /// `character` is whom the recording is about, and `note` why it was made.
     pub fn finish(mut self, simulation: &Simulation, character: Option<Name>, note: Option<String>) -> io::Result<W> {
         self.frame(simulation)?;
@@ -138,6 +144,11 @@ impl<W: Write> Recorder<W> {
             end: Some(RecordedEnd { character, note }),
             ..RecordingLine::default()
         })?;
+        self.abandon()
+    }
+
+    /// Stops with no last line, and gives the writer back.
+    pub fn abandon(self) -> io::Result<W> {
         let mut out = self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.out;
         out.flush().map(|()| out)
     }

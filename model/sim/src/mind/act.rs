@@ -74,6 +74,7 @@ impl<'a> MindTick<'a> {
         let step = self.step_of(&activity).map(|step| &step.action);
         match (step, activity.progress) {
             (_, Some(Progress::Failing(_))) => return,
+            (_, Some(Progress::Pending)) => return self.go_on(Activity { progress: None, ..activity }),
             _ if self.is_until_met(&activity) => {}
             (Some(BehaviourStep::Queue { .. }), Some(Progress::Queueing(queueing))) => {
                 match self.move_in_queue(queueing, outcome) {
@@ -99,13 +100,27 @@ impl<'a> MindTick<'a> {
             }
             _ => {}
         }
-        if let Some(BehaviourStep::Ask { choices, unanswered, .. }) = step {
-            let answer = if let Some(OrderOutcome::Answered(choice)) = outcome { choices.get(choice) } else { None };
-            let written =
-                self.change_fact(answer.map_or(unanswered, |(_, change)| change), self.roles_of(&activity), 1.0);
-            self.record_write(written, || WriteSource::Step(activity.behaviour, activity.step));
+        if self.end_step(&activity) {
+            self.go_on(Activity { step: activity.step + 1, pause_ends: None, progress: None, ..activity });
+        } else {
+            self.fail(activity, FailureReason::Game);
         }
-        self.go_on(Activity { step: activity.step + 1, pause_ends: None, progress: None, ..activity });
+    }
+
+    /// Takes in how the step under way has ended. Returns false if that makes it fail.
+    pub(super) fn end_step(&mut self, activity: &Activity) -> bool {
+        match (self.step_of(activity).map(|step| &step.action), self.context.report.outcome(self.me)) {
+            (Some(BehaviourStep::Ask { choices, unanswered, .. }), outcome) => {
+                let answer =
+                    if let Some(OrderOutcome::Answered(choice)) = outcome { choices.get(choice) } else { None };
+                let change = answer.map_or(unanswered, |(_, change)| change);
+                let written = self.change_fact(change, self.roles_of(activity), 1.0);
+                self.record_write(written, || WriteSource::Step(activity.behaviour, activity.step));
+                true
+            }
+            (Some(BehaviourStep::Action(step)), Some(OrderOutcome::Done)) => self.end_stand_in(step.action),
+            _ => true,
+        }
     }
 
     /// Goes on with a behaviour that has taken time. If it ends with a reaction due, the run stays in its state for that.
@@ -197,8 +212,8 @@ impl<'a> MindTick<'a> {
             }
             BehaviourStep::GoTo { target, within_m, hurry } => {
                 let party = scope.party(*target);
-                // A game would otherwise be told to walk to nowhere.
-                if party.is_none() && *target != PartyRef::Role(ExprRole::Target) {
+                // The built-in world fails a walk to a missing target itself. A game must never be given one.
+                if party.is_none() && (self.context.scene.is_hosted || *target != PartyRef::Role(ExprRole::Target)) {
                     return Err(FailureReason::NoTarget);
                 }
                 BodyAction::GoTo { target: party, within_m: within_m.as_ref().map(metres), hurry: value(hurry) }
@@ -237,6 +252,7 @@ impl<'a> MindTick<'a> {
                 action
             }
             BehaviourStep::Reserve(at) => return self.reserve(scope.party(*at), activity),
+            BehaviourStep::Action(step) => self.start_action(step, roles)?,
             BehaviourStep::WalkIn => BodyAction::WalkIn,
             BehaviourStep::WalkOut | BehaviourStep::Leave => BodyAction::WalkOut,
             BehaviourStep::Converse { duration, .. } => {

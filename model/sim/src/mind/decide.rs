@@ -96,11 +96,15 @@ impl MindTick<'_> {
         let must_stop =
             |activity: &mut Activity| activity.is_abandoned || drawn.is_some() && drawn != activity.goal_key;
         let Some(activity) = self.mind.activity.take_if(must_stop) else { return };
+        self.note_interruption(activity);
+        drawn.into_iter().for_each(|goal_key| self.pursue(goal_key, character));
+    }
+
+    pub(super) fn note_interruption(&mut self, activity: Activity) {
         if let Some(active_goal) = activity.goal_key.and_then(|goal_key| self.mind.active_goal_mut(goal_key)) {
             active_goal.resume_step = activity.step;
             active_goal.resume_ticks = activity.pause_ends.map(|end| end.saturating_sub(self.context.report.tick));
         }
-        drawn.into_iter().for_each(|goal_key| self.pursue(goal_key, character));
     }
 
     fn draw_goal(&mut self, character: &CharacterDef) -> Option<GoalKey> {

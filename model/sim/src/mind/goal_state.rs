@@ -2,8 +2,8 @@
 
 use mien_base::ids::{BehaviourId, FactId, GoalId, MachineId, StateId, TransitionId};
 use mien_base::time::Tick;
-use mien_program::defs::Program;
 use mien_program::defs::machine::Transition;
+use mien_program::defs::{Program, StepFingerprint, StepFit};
 use smallvec::SmallVec;
 
 use super::held::HeldParties;
@@ -78,6 +78,8 @@ pub(super) enum Progress {
         point: u32,
         left: u32,
     },
+    /// It has yet to begin, and the body's order is another step's.
+    Pending,
     /// The claim is settled by the time that the order ends.
     Reserving,
     Queueing(Queueing),
@@ -134,6 +136,22 @@ impl ActiveGoal {
         }
     }
 
+    /// The steps of the transition that is being taken.
+    pub fn fingerprints(&self, program: &Program) -> Vec<StepFingerprint> {
+        let behaviour = self.frames.last().and_then(|frame| frame.transition(program)?.behaviour);
+        behaviour.map(|id| program.behaviours[id].fingerprints()).unwrap_or_default()
+    }
+
+    /// Finds the interrupted step again in a behaviour that had the steps `old`.
+    pub fn refit(&mut self, old: &[StepFingerprint], program: &Program) {
+        if self.resume_step > 0 {
+            let fit = StepFit::of(self.resume_step, old, &self.fingerprints(program));
+            let is_done = !old.is_empty() && self.resume_step >= old.len();
+            self.resume_step = if is_done { u32::MAX as usize } else { fit.index() };
+            self.resume_ticks.take_if(|_| matches!(fit, StepFit::Gone(_)));
+        }
+    }
+
     /// Completes the transition that its innermost machine is taking, and gives the state that this has left.
     pub fn arrive(&mut self, program: &Program, now: Tick) -> Option<StateId> {
         let depth = self.frames.len().checked_sub(1)?;
@@ -167,6 +185,23 @@ impl MachineFrame {
 }
 
 impl Activity {
+    /// The same, with its step to begin in the next tick.
+    pub fn pending(self) -> Self {
+        Self { pause_ends: None, progress: Some(Progress::Pending), ..self }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.progress, Some(Progress::Pending))
+    }
+
+    /// Finds its step again in a behaviour that had the steps `old`.
+    pub fn refitted(self, old: &[StepFingerprint], program: &Program) -> Self {
+        match StepFit::of(self.step, old, &program.behaviours[self.behaviour].fingerprints()) {
+            StepFit::Kept(step) => Self { step, ..self },
+            StepFit::Gone(step) => Self { step, ..self }.pending(),
+        }
+    }
+
     /// A behaviour at its first step, that serves no goal.
     pub fn idle(behaviour: BehaviourId) -> Self {
         Self {

@@ -62,7 +62,7 @@ impl MindTick<'_> {
         }
     }
 
-    fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
+    pub(super) fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
         let active_goal = ActiveGoal::new(self.program(), goal_key, self.context.report.tick, is_standing);
         self.mind.active_goals.push(active_goal);
         self.mind.is_alerted = true;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use mien_base::ids::{FactId, GoalId, Id, PersonId};
 use mien_base::time::Tick;
-use mien_program::defs::Program;
 use mien_program::defs::expr::Expr;
+use mien_program::defs::{Program, StepFingerprint};
 use mien_program::files::format::Holds;
 use smallvec::SmallVec;
 
@@ -111,6 +111,7 @@ impl Mind {
         (self.is_alerted, self.thought_until) = (old.is_alerted, old.thought_until);
         self.appearance = old.appearance;
         self.active_instruction = old.active_instruction;
+        self.set_game_state(old.game.as_ref().map(|game| game.migrated(migration)));
         // While a run is paused, the entries from an earlier reload are still waiting to be reported.
         self.journal.extend(old.journal.iter().filter_map(|entry| {
             let &TraceEntry::Goal { goal, target, change } = entry else {
@@ -133,7 +134,10 @@ impl Mind {
                 }
                 progress => progress,
             };
-            Some(Activity { behaviour, target, goal_key, progress, ..activity })
+            let steps = migration.old.program.behaviours[activity.behaviour].fingerprints();
+            Some(
+                Activity { behaviour, target, goal_key, progress, ..activity }.refitted(&steps, &migration.new.program),
+            )
         });
         let frame = |old: &MachineFrame| {
             Some(MachineFrame {
@@ -155,7 +159,9 @@ impl Mind {
                 reactions: active_goal.migrated_reactions(migration),
                 ..*active_goal
             };
-            self.resume(carried, active_goal.frames.iter().map(frame).collect(), migration.new);
+            let (frames, steps) =
+                (active_goal.frames.iter().map(frame).collect(), active_goal.fingerprints(&migration.old.program));
+            self.resume(carried, frames, &steps, migration.new);
         }
         self.current = old
             .current
@@ -164,7 +170,14 @@ impl Mind {
     }
 
     /// Resumes a goal from another version of the project. `frames` is `None` if one of its machines or states is gone.
-    pub(super) fn resume(&mut self, active_goal: ActiveGoal, frames: Option<MachineFrames>, scene: &Scene) {
+    /// `steps` are those of the transition that it was taking.
+    pub(super) fn resume(
+        &mut self,
+        active_goal: ActiveGoal,
+        frames: Option<MachineFrames>,
+        steps: &[StepFingerprint],
+        scene: &Scene,
+    ) {
         let (goal_key, standing) =
             (active_goal.goal_key, self.character.map_or(&[][..], |id| &scene.program.characters[id].standing_goals));
         let frames = frames.and_then(|frames| fitted(frames, goal_key.goal, &scene.program));
@@ -178,6 +191,7 @@ impl Mind {
                 let (mut goal, facts) = (ActiveGoal { frames, ..active_goal }, &scene.program.vocabulary.facts);
                 goal.facts.retain(|&(id, _)| facts[id].holds == Holds::Number || goal.held.get(id).is_some());
                 goal.fit_timers(&scene.program);
+                goal.refit(steps, &scene.program);
                 self.active_goals.push(goal);
             }
             None => {

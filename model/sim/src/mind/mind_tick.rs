@@ -176,13 +176,14 @@ impl<'a> MindTick<'a> {
     fn think(&mut self, character: &CharacterDef, expresses: bool) {
         let notices = self.sense(character);
         if self.enter(Stage::Feel) {
+            self.obey_commands();
             self.feel(character, &notices);
         }
         if self.enter(Stage::Goals) && self.sync_with_controls() {
             self.set_goals(character, &notices);
             self.offer_events(&notices);
         }
-        if self.enter(Stage::Decide) && !self.follow_instruction() {
+        if self.enter(Stage::Decide) && !self.follow_instruction() && !self.follow_commands() {
             self.decide(character, !notices.is_empty());
             self.set_decision_timer();
         }
@@ -206,7 +207,13 @@ impl<'a> MindTick<'a> {
         let watchful = if reads.drifting { next_due(WATCHFUL_EVERY) } else { regular };
         let turn_ends = self.context.conversation(self.me).map(|talk| talk.turn_ends).filter(|&tick| tick > now);
         let soonest = regular.min(watchful).min(self.timer).min(turn_ends.unwrap_or(Tick::MAX));
-        self.schedule.wakes_at = if is_restless { now + 1 } else { soonest };
+        // Rules without `on` and passing profiles count ticks, and a conversation keeps its own time.
+        let needs_own_pace = || is_counting_down || is_talking || !mind.firing.is_empty() || mind.activity.is_none();
+        self.schedule.wakes_at = match self.schedule.thought_interval.into() {
+            interval @ 1.. if !needs_own_pace() => next_due(interval),
+            _ if is_restless => now + 1,
+            _ => soonest,
+        };
         self.schedule.wakes_on_sightings = reads.sightings || mind.has_view_rules;
         self.schedule.wakes_on_world_facts = reads.world_facts;
     }
@@ -251,9 +258,10 @@ impl<'a> MindTick<'a> {
         self.context.report.tick
     }
 
-    /// Whether this is the mind's own tick among each so many.
+    /// Whether this is the mind's own tick among each so many. A tick on which a game has it think counts as one.
     pub fn is_due(&self, every: Tick) -> bool {
-        self.schedule.phase.is_due(self.now(), every)
+        let (phase, interval) = (self.schedule.phase, self.schedule.thought_interval);
+        phase.is_due(self.now(), every) || interval > 0 && phase.is_due(self.now(), interval.into())
     }
 
     pub fn status(&self) -> &'a BodyStatus {

@@ -1,12 +1,15 @@
 //! The minds: sense, feel, set goals, decide, act and express. They know the world only through its reports.
 
 mod act;
+mod actions;
 mod attend;
 mod bit_set;
 mod body_language;
+mod commands;
 mod conversation;
 mod decide;
 mod express;
+mod game_state;
 mod gaze;
 mod gaze_state;
 mod goal_state;
@@ -144,6 +147,15 @@ impl Minds {
     /// What a game has said of someone's detail.
     pub fn detail(&self, person: PersonId) -> Detail {
         self.schedules[person.index()].detail
+    }
+
+    /// In ticks. 0 is whenever something is due.
+    pub fn thought_interval(&self, person: PersonId) -> u16 {
+        self.schedules[person.index()].thought_interval
+    }
+
+    pub fn is_suspended(&self, person: PersonId) -> bool {
+        self.minds[person.index()].game.as_ref().is_some_and(|game| game.is_suspended)
     }
 
     /// Each attitude that is away from rest, whom it is about, and its offset.

@@ -19,7 +19,7 @@ pub const NEAR_USER_M: f64 = 20.0;
 pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
 /// How often they wake while they talk, besides at each change of speaker.
 pub(super) const TALKING_EVERY: Tick = TICKS_PER_SECOND / 2;
-/// Nobody sleeps for longer.
+/// Nobody sleeps for longer, unless a game says so.
 pub(super) const IDLE_EVERY: Tick = Phase::PERIOD;
 
 /// The little of a mind that every tick reads.
@@ -31,6 +31,8 @@ pub(super) struct Schedule {
     pub wakes_on_sightings: bool,
     pub wakes_on_world_facts: bool,
     pub detail: Detail,
+    /// In ticks, as a game has set it. With 0, the mind wakes whenever something is due.
+    pub thought_interval: u16,
     pub phase: Phase,
     /// It goes on while the mind sleeps, so that no foot slides.
     pub walk: WalkCycle,
@@ -66,6 +68,7 @@ impl Schedule {
             wakes_on_sightings: false,
             wakes_on_world_facts: false,
             detail: Detail::default(),
+            thought_interval: 0,
             phase: Phase::of(name),
             walk: WalkCycle::default(),
             stride_scale: 1.0,
@@ -110,6 +113,7 @@ impl Reads {
             | Var::PairFact(..)
             | Var::Member(..)
             | Var::Failed(_)
+            | Var::Result(..)
             | Var::Chance(_)
             | Var::HasGoal(_) => {}
             Var::Trait(..)
@@ -132,7 +136,8 @@ impl DetailRule {
     }
 
     #[inline]
-    pub fn is_full(self, detail: Detail, status: &BodyStatus) -> bool {
+    pub fn is_full(self, schedule: &Schedule, status: &BodyStatus) -> bool {
+        let detail = if schedule.thought_interval == 0 { schedule.detail } else { Detail::Reduced };
         let is_near = |user_m: DVec2| user_m.distance_squared(status.position_m) <= NEAR_USER_M * NEAR_USER_M;
         !status.is_absent && (detail == Detail::Full || detail == Detail::Automatic && self.user_m.is_none_or(is_near))
     }

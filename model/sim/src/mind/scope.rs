@@ -242,11 +242,7 @@ impl EvalScope<'_> {
         match party {
             Party::Person(person) => Some(Spot::at(self.context.status(person).position_m)),
             Party::Spot(spot) => Some(spot),
-            Party::Place(label) => {
-                let places = self.context.scene.places_near(self.here_m(), label).map(|(_, area)| area);
-                let nearest = places.min_by(|a, b| gap_m(a, self.here_m()).total_cmp(&gap_m(b, self.here_m())));
-                nearest.map(|area| Spot::at(area.shape.centre))
-            }
+            Party::Place(label) => self.context.scene.nearest_place_m(self.here_m(), label).map(Spot::at),
             Party::Group(_) => None,
         }
     }
@@ -299,11 +295,15 @@ impl EvalScope<'_> {
 
     /// An attitude's current value. Toward a person, the offsets toward their groups are added too.
     pub fn attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
+        self.unclamped_attitude(attitude, toward).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+    }
+
+    pub fn unclamped_attitude(&self, attitude: AttitudeId, toward: Party) -> f64 {
         let groups = toward.person().map_or(&[][..], |person| self.context.groups(person));
         let parties = [toward].into_iter().chain(groups.iter().copied().map(Party::Group));
         let attitude_offsets: f64 =
             parties.map(|party| self.mind.attitude_offset_at(self.context.report.tick, attitude, party)).sum();
-        (self.resting_attitude(attitude, toward) + attitude_offsets).clamp(FEELING_RANGE[0], FEELING_RANGE[1])
+        self.resting_attitude(attitude, toward) + attitude_offsets
     }
 
     fn public_state(&self, role: ExprRole) -> Option<&PublicState> {
@@ -345,6 +345,14 @@ impl EvalScope<'_> {
                 return seen.map_or(f64::INFINITY, |seen| seconds(self.context.report.tick.saturating_sub(seen.tick)));
             }
             (_, None) => false,
+            (BuiltinPersonVar::Clarity, Some(person)) => {
+                let given = self.context.report.given(self.me, person).map(|given| f64::from(given.strength));
+                let is_perceived = own.sightings.iter().any(|sighting| sighting.person == person);
+                return if is_perceived { given.reduce(f64::max).unwrap_or(1.0) } else { 0.0 };
+            }
+            (BuiltinPersonVar::Elevation, Some(person)) => {
+                return self.context.report.given(self.me, person).next().map_or(0.0, |given| given.height_m.into());
+            }
             (BuiltinPersonVar::SeesMe, Some(person)) => self.context.percept(person).perceives(self.me, SenseId::VIEW),
             (BuiltinPersonVar::InView, Some(person)) => own.perceives(person, SenseId::VIEW),
             (BuiltinPersonVar::InAttention, Some(person)) => own.perceives(person, SenseId::ATTENTION),
@@ -421,6 +429,9 @@ impl Scope for EvalScope<'_> {
             Var::Failed(reason) => {
                 let goal = self.roles.goal_key.and_then(|goal_key| self.mind.active_goal(goal_key));
                 f64::from(goal.is_some_and(|goal| goal.reactions.failure == Some(reason)))
+            }
+            Var::Result(action, result) => {
+                f64::from(self.mind.game.as_ref().is_some_and(|game| game.results.contains(&(action, result))))
             }
             Var::Chance(_) => 0.0,
             Var::HasGoal(goal) => {

@@ -35,6 +35,7 @@ impl MindTick<'_> {
         if self.program().vocabulary.recalls_sightings {
             self.remember_sightings();
         }
+        self.note_result();
         let failure = self.give_up_failed_step();
         self.mind.journal.extend(notices.iter().map(|&world_event| TraceEntry::Noticed(world_event, None)));
         if let Some((world_event, failure)) = failure {
@@ -47,8 +48,10 @@ impl MindTick<'_> {
     fn failure(&self) -> Option<FailureReason> {
         match (self.context.report.outcome(self.me)?, self.mind.activity?.progress) {
             (_, Some(Progress::Failing(reason))) => Some(reason),
+            (_, Some(Progress::Pending)) => None,
             (_, Some(Progress::Queueing(Queueing { phase, .. }))) if phase != QueuePhase::Called => None,
             (OrderOutcome::Failed(reason), _) => Some(reason),
+            (OrderOutcome::Resolved { has_failed, .. }, _) => has_failed.then_some(FailureReason::Game),
             (OrderOutcome::Done | OrderOutcome::Answered(_), _) => None,
         }
     }
@@ -96,8 +99,12 @@ impl MindTick<'_> {
                 }
                 let event = if after >> sense.0 & 1 == 1 { *entered } else { *left };
                 // People enter and leave view all the time, so those events are raised only for whoever waits for them.
-                if sense != SenseId::VIEW || self.mind.has_view_rules && character.awaited.contains(&event) {
-                    notices.push(WorldEvent::new(event, Some(person), Some(self.me)));
+                let is_awaited =
+                    || character.awaited.contains(&event) || self.mind.game.as_ref().is_some_and(|it| it.watches_view);
+                if sense != SenseId::VIEW || self.mind.has_view_rules && is_awaited() {
+                    let given = self.context.report.given(self.me, person).find(|given| given.sense == sense);
+                    let strength = given.map_or(1.0, |given| given.strength.into());
+                    notices.push(WorldEvent { strength, ..WorldEvent::new(event, Some(person), Some(self.me)) });
                 }
             }
         };

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::bit_set::BitSet;
 use super::body_language::BodyLanguageState;
+use super::game_state::GameState;
 use super::goal_state::{ActiveGoal, Activity, GoalKey};
 use super::held::HeldParties;
 use super::mood::Mood;
@@ -32,6 +33,7 @@ pub(super) struct Mind {
     pub own_personality: Personality,
     pub shifts: Shifts,
     pub active_instruction: Option<ActiveInstruction>,
+    pub game: Option<Box<GameState>>,
     pub trait_settings: TraitSettings,
     pub body_language: BodyLanguageState,
     pub moods: SmallVec<[Mood; 5]>,
@@ -168,6 +170,7 @@ impl Mind {
             journal: Vec::new(),
             forced: Vec::new(),
             active_instruction: None,
+            game: None,
             shifts,
             personality,
             trait_settings,
@@ -241,6 +244,11 @@ impl Mind {
             self.body_language.partners.iter().map(|partner| size_of_val(partner.signals.values()) * 3 / 2).sum();
         let lists = size_of_val(&*self.active_goals) + size_of_val(&*self.last_seen) + size_of_val(&*self.said);
         size_of::<Self>() + SMALL_PARTS_BYTES + entries * ENTRY_BYTES + signals + lists
+    }
+
+    pub fn set_game_state(&mut self, game: Option<GameState>) {
+        self.has_view_rules |= game.as_ref().is_some_and(|game| game.watches_view);
+        self.game = game.map(Box::new);
     }
 
     pub fn is_busy(&self) -> bool {

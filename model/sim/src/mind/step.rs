@@ -84,7 +84,7 @@ impl Minds {
             }
             let due = rows_where(schedules.len(), |row| {
                 let (schedule, status) = (&schedules[row], &statuses[row]);
-                rule.is_full(schedule.detail, status) | schedule.is_due(report.tick, status)
+                rule.is_full(schedule, status) | schedule.is_due(report.tick, status)
             });
             for (place, &row) in due.iter().enumerate() {
                 if let Some(&[next, after]) = due.get(place + 1..place + 3) {
@@ -94,7 +94,7 @@ impl Minds {
                     let may_express = schedules[next].is_roused || report.tick >= schedules[next].wakes_at;
                     prefetch_scattered(&minds[next], PersonId::new(first + next), may_express, &context);
                 }
-                let is_full = rule.is_full(schedules[row].detail, &statuses[row]);
+                let is_full = rule.is_full(&schedules[row], &statuses[row]);
                 let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
                 MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output).run(is_full);
             }

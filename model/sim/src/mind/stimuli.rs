@@ -68,6 +68,15 @@ impl Minds {
             Stimulus::Game(HostEvent::Detail { character, detail }) => {
                 self.schedules[scene.people.id(character)?.index()].detail = *detail
             }
+            Stimulus::Game(HostEvent::ThoughtInterval { character, ticks }) => {
+                let schedule = &mut self.schedules[scene.people.id(character)?.index()];
+                schedule.thought_interval = *ticks;
+                schedule.rouse();
+            }
+            Stimulus::Game(HostEvent::Command { character, command }) => {
+                let person = scene.people.id(character).filter(|&person| scene.character(person).is_some())?;
+                self.roused(person).game.get_or_insert_default().commands.push(command.clone());
+            }
             // The rest are for the world, or for the controls.
             _ => {}
         }

@@ -108,7 +108,7 @@ impl<'a> MindTick<'a> {
         for (text, to) in std::mem::take(&mut self.mind.body_language.talk.typed) {
             let mate = context.conversation(me).and(self.mind.body_language.focused().other);
             let near = context.scene.people.ids().filter(|&other| {
-                other != me && !context.status(other).is_absent && context.distance_m(me, other) <= EARSHOT_M
+                other != me && context.status(other).is_on_ground() && context.distance_m(me, other) <= EARSHOT_M
             });
             let target = to.or(mate).or_else(|| context.nearest(me, near));
             let events =

@@ -13,6 +13,7 @@ use mien_program::files::format::FactScope;
 
 use super::Minds;
 use super::goal_state::ActiveGoal;
+use super::schedule::Schedule;
 use super::scope::{EvalScope, RoleBindings, TickContext};
 use crate::protocol::{Party, SenseCone, WorldReport};
 
@@ -142,6 +143,14 @@ impl Minds {
     pub fn animation_state(&self, person: PersonId) -> AnimationState {
         let body_language = &self.minds[person.index()].body_language;
         body_language.animation_state.later(body_language.pose_lag(self.ticks), self.schedules[person.index()].walk)
+    }
+
+    /// What it will be after the next tick, unless anything new happens.
+    pub fn next_animation_state(&self, person: PersonId, report: &WorldReport) -> AnimationState {
+        let (body_language, status) = (&self.minds[person.index()].body_language, &report.statuses[person.index()]);
+        let Schedule { mut walk, stride_scale, .. } = self.schedules[person.index()];
+        walk.advance(status.speed_m_per_s, status.is_seated, stride_scale);
+        body_language.animation_state.later(body_language.pose_lag(self.ticks + 1), walk)
     }
 
     /// Everyone in someone's conversation, themselves included.

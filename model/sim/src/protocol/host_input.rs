@@ -4,23 +4,12 @@ use glam::DVec2;
 use mien_base::geometry::{angle_of, heading};
 use mien_base::ids::Name;
 use mien_base::time::Tick;
+use mien_program::defs::ArgumentValue;
 use serde::{Deserialize, Serialize};
 
 use super::party::{MM_PER_M, Spot};
 
 const PARTS_OF_A_DEGREE: f64 = 100.0;
-
-/// Bulk input from a game. A person is identified by their index among everyone, sorted by name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum HostBatch {
-    /// Each new person's name, and the name of their character file.
-    Added(Vec<(Name, Name)>),
-    Removed(Vec<Name>),
-    Moved(Vec<(u32, PackedTransform)>),
-    /// Sightings that the game's sense filter refused in this tick: the observer, the other, and a bit for each sense.
-    Hidden(Vec<(u32, u32, u16)>),
-}
 
 /// A position in millimetres east and south, and a facing in hundredths of a degree from east. Integers keep recordings
 /// small.
@@ -46,6 +35,13 @@ pub enum HostEvent {
         character: Name,
         since: Tick,
         has_failed: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        result: Option<Name>,
+    },
+    /// The game leaves an action to its stand-in.
+    StandIn {
+        character: Name,
+        since: Tick,
     },
     Seated {
         character: Name,
@@ -59,6 +55,50 @@ pub enum HostEvent {
         character: Name,
         detail: Detail,
     },
+    /// 0 is whenever something is due.
+    ThoughtInterval {
+        character: Name,
+        ticks: u16,
+    },
+    Command {
+        character: Name,
+        #[serde(flatten)]
+        command: Command,
+    },
+    /// Puts a thing at a spot or, with nothing, takes it away.
+    Thing {
+        name: Name,
+        placed: Option<PlacedThing>,
+    },
+}
+
+/// What a game's script tells one mind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "snake_case")]
+pub enum Command {
+    Perform { behaviour: Name, target: Option<NamedParty> },
+    TakeGoal { goal: Name, target: Option<NamedParty> },
+    DropGoal { goal: Name },
+    Suspend,
+    Resume,
+    SetFeeling { pole: Name, toward: Option<Name>, value: f64 },
+    SetPairFact { fact: Name, about: Name, value: f64 },
+}
+
+/// Whoever first perceives the spot notices the event there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlacedThing {
+    pub event: Name,
+    pub at: Spot,
+}
+
+/// Someone whom a game says that a character perceives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedPercept {
+    pub other: Name,
+    pub sense: Name,
+    pub strength: f32,
+    pub height_m: f32,
 }
 
 /// How often a character's body language is worked out.
@@ -84,7 +124,7 @@ pub enum NamedParty {
     Spot(Spot),
 }
 
-/// One step of a behaviour, for the game to carry out. Saved games store this struct, so its fields must not change.
+/// One step of a behaviour, for the game to carry out. Saved games store this struct, so no field may change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HostStep {
     pub since: Tick,
@@ -97,6 +137,17 @@ pub struct HostStep {
     pub hurry: f64,
     pub line: Option<Name>,
     pub choices: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<ActionCall>,
+}
+
+/// One of the contract's actions, with its values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionCall {
+    pub action: Name,
+    pub arguments: Vec<(Name, ArgumentValue)>,
+    /// Whether it ends when the step's time is up, as it does with no game.
+    pub is_stand_in: bool,
 }
 
 /// What a step asks of a body.
@@ -124,6 +175,8 @@ pub enum Action {
     Sit,
     /// Walk out of the scene. The game then removes the character.
     Leave,
+    /// Carry out one of the actions of the project's contract.
+    Game,
 }
 
 impl Action {
@@ -131,21 +184,15 @@ impl Action {
     pub fn is_timed(self) -> bool {
         match self {
             Self::Stand | Self::Face | Self::Say | Self::Ask | Self::Converse => true,
-            Self::GoTo | Self::GoAway | Self::Wander | Self::Sit | Self::Leave => false,
+            Self::GoTo | Self::GoAway | Self::Wander | Self::Sit | Self::Leave | Self::Game => false,
         }
     }
 }
 
-impl HostBatch {
-    pub fn bytes(&self) -> usize {
-        const NAME_BYTES: usize = 48;
-        size_of::<Self>()
-            + match self {
-                Self::Added(people) => 2 * NAME_BYTES * people.len(),
-                Self::Removed(people) => NAME_BYTES * people.len(),
-                Self::Moved(moves) => size_of_val(&**moves),
-                Self::Hidden(pairs) => size_of_val(&**pairs),
-            }
+impl HostEvent {
+    /// Whether it is an event that has this person as its actor or its target.
+    pub fn names(&self, name: &Name) -> bool {
+        matches!(self, Self::Event { actor, target, .. } if [actor, target].into_iter().flatten().any(|who| who == name))
     }
 }
 

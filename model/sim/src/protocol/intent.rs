@@ -1,10 +1,13 @@
 //! From the minds to the world: what each body is to do.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use mien_base::ids::{BehaviourId, Name, PersonId, PlaceId};
 use mien_base::time::Tick;
 use smallvec::SmallVec;
 
+use super::host_input::ActionCall;
 use super::party::Party;
 use super::report::WorldEvent;
 
@@ -105,6 +108,12 @@ pub enum BodyAction {
     },
     Sit {
         on: PlaceId,
+        ticks: Tick,
+    },
+    /// One of a game's actions. With no game, the body stands for its stand-in's time.
+    Call {
+        call: Arc<ActionCall>,
+        target: Option<Party>,
         ticks: Tick,
     },
     /// Walks from the door to the person's starting place.

@@ -13,6 +13,6 @@ pub(crate) use party::MM_PER_M;
 pub use party::{Party, Spot};
 pub use phase::Phase;
 pub use report::{
-    BodyStatus, Changes, LEAP_M, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
+    BodyStatus, Changes, GivenPercept, LEAP_M, OrderOutcome, Percept, SCAN_EVERY, SensedPerson, WorldEvent, WorldReport,
 };
 pub use stimulus::{Instruction, Stimulus};

@@ -13,7 +13,7 @@ impl Phase {
         Self((hash(&[name, "phase"]) % Self::PERIOD) as u8)
     }
 
-    /// `every` divides [`Self::PERIOD`].
+    /// Work is spread evenly if `every` divides [`Self::PERIOD`].
     #[inline]
     pub fn is_due(self, tick: Tick, every: Tick) -> bool {
         (tick + Tick::from(self.0)).is_multiple_of(every)

@@ -1,7 +1,9 @@
 //! From the world to the minds: what each person perceives in a tick.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
-use mien_base::ids::{EventId, Id, PersonId, PlaceId, SenseId};
+use mien_base::ids::{EventId, Id, PersonId, PlaceId, ResultId, SenseId};
 use mien_base::time::{TICKS_PER_SECOND, Tick};
 use mien_program::defs::FailureReason;
 use serde::{Deserialize, Serialize};
@@ -27,6 +29,16 @@ pub struct WorldReport {
     pub events: Vec<WorldEvent>,
     /// For the events at a spot: each person whose senses cover it, with the event's index. Sorted.
     pub spot_witnesses: Vec<(PersonId, usize)>,
+    /// For each observer whose senses a game has taken over: whom they perceive, by ascending id.
+    pub given: BTreeMap<PersonId, Vec<GivenPercept>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GivenPercept {
+    pub person: PersonId,
+    pub sense: SenseId,
+    pub strength: f32,
+    pub height_m: f32,
 }
 
 /// What is reported of everyone in every tick. It is kept small, since each tick reads all of them.
@@ -40,6 +52,8 @@ pub struct BodyStatus {
     pub is_seated: bool,
     /// Not in the scene: such a person senses nobody, and nobody senses them.
     pub is_absent: bool,
+    /// A game has yet to say where they are. They think, but sense nobody, and nobody senses them.
+    pub is_unplaced: bool,
     pub changes: Changes,
 }
 
@@ -85,6 +99,11 @@ pub enum OrderOutcome {
     Done,
     Answered(usize),
     Failed(FailureReason),
+    /// A game has ended one of its own actions.
+    Resolved {
+        result: Option<ResultId>,
+        has_failed: bool,
+    },
 }
 
 /// A named event.
@@ -108,9 +127,22 @@ impl WorldEvent {
 }
 
 impl WorldReport {
+    /// What a game has said of how `observer` perceives `other`, for each sense.
+    pub fn given(&self, observer: PersonId, other: PersonId) -> impl Iterator<Item = &GivenPercept> {
+        self.given.get(&observer).into_iter().flatten().filter(move |percept| percept.person == other)
+    }
+
     /// How someone's order ended, in the tick after it did.
     pub fn outcome(&self, person: PersonId) -> Option<OrderOutcome> {
         self.statuses[person.index()].changes.outcome.then(|| self.percepts[person.index()].outcome)?
+    }
+}
+
+impl BodyStatus {
+    /// Whether they can sense, and be sensed.
+    #[inline]
+    pub fn is_on_ground(&self) -> bool {
+        !(self.is_absent | self.is_unplaced)
     }
 }
 

@@ -97,6 +97,29 @@ pub enum Instruction {
 }
 
 impl Stimulus {
+    /// The one character whose mind or body it changes. An event has none.
+    pub fn subject(&self) -> Option<&Name> {
+        match self {
+            Self::SetFact { character, .. } => character.as_ref(),
+            Self::Answer { character, .. }
+            | Self::SetTrait { character, .. }
+            | Self::Stack { character, .. }
+            | Self::Force { character, .. }
+            | Self::Adjust { character, .. }
+            | Self::Send { character, .. }
+            | Self::Game(
+                HostEvent::StepEnded { character, .. }
+                | HostEvent::StandIn { character, .. }
+                | HostEvent::Seated { character, .. }
+                | HostEvent::Inside { character, .. }
+                | HostEvent::Detail { character, .. }
+                | HostEvent::ThoughtInterval { character, .. }
+                | HostEvent::Command { character, .. },
+            ) => Some(character),
+            _ => None,
+        }
+    }
+
     /// Whether a game's characters can take it. The others move bodies or controls, which a game's run leaves to the game.
     pub fn is_for_a_game(&self) -> bool {
         matches!(

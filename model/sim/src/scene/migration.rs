@@ -1,6 +1,7 @@
 use mien_base::ids::{
-    AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, LineId, MachineId,
-    MoodId, MotionId, PersonId, PlaceId, ProfileId, SenseId, SituationId, SlotId, StateId, TraitId, TransitionId,
+    ActionId, AttitudeId, BehaviourId, Catalog, ControlId, ControllerId, EventId, FactId, GoalId, GroupId, Id, LineId,
+    MachineId, MoodId, MotionId, PersonId, PlaceId, ProfileId, ResultId, SenseId, SituationId, SlotId, StateId,
+    TraitId, TransitionId,
 };
 use mien_program::defs::{BehaviourOrigin, ControlValues, Namespace, Renames};
 use mien_program::files::format::Kind;
@@ -30,6 +31,9 @@ pub struct Migration<'a> {
     pub situations: Remap<SituationId>,
     pub controllers: Remap<ControllerId>,
     controls: Remap<ControlId>,
+    actions: Remap<ActionId>,
+    /// The results of each old action.
+    results: Vec<Remap<ResultId>>,
     /// The slots of each old controller.
     slots: Vec<Remap<SlotId>>,
     /// The states and transitions of each old machine.
@@ -95,7 +99,15 @@ impl<'a> Migration<'a> {
             renames.find(&people, name, |name| new.people.id(name)).or_else(|| renamed.get(&id).copied())
         };
         let controls = Namespace::Control(old.scenario_name.clone().unwrap_or_default());
+        let (old_actions, new_actions) = (&old_words.contract.actions, &new_words.contract.actions);
+        let actions = Remap::between(renames, &Namespace::Action, old_actions, new_actions);
+        let results = old_actions.iter().map(|(id, name, action)| {
+            let Some(next) = actions.get(id).map(|id| &new_actions[id]) else { return Remap::default() };
+            Remap::between(renames, &Namespace::Result(name.clone()), &action.results, &next.results)
+        });
         let mut migration = Self {
+            results: results.collect(),
+            actions,
             old,
             new,
             lines: Remap::by_name(&before.lines, &after.lines),
@@ -133,7 +145,8 @@ impl<'a> Migration<'a> {
         migration
     }
 
-    /// Steps in place, and a behaviour's copy for a `with`, have names that change with their transition.
+    /// Steps in place, and a behaviour's copy for a `with`, have names that change with their transition. A behaviour
+    /// that is gone gives way to the one that its transition has now.
     fn follow_transitions(&mut self) {
         let (before, after) = (&self.old.program, &self.new.program);
         for (was, now) in self.machines.pairs() {
@@ -148,11 +161,16 @@ impl<'a> Migration<'a> {
                     }
                     BehaviourOrigin::File | BehaviourOrigin::BuiltIn => false,
                 };
-                if is_same {
+                if is_same || self.behaviours.get(old).is_none() {
                     self.behaviours.0[old.index()] = Some(new);
                 }
             }
         }
+    }
+
+    pub fn result(&self, action: ActionId, result: ResultId) -> Option<(ActionId, ResultId)> {
+        let new = self.actions.get(action)?;
+        Some((new, self.results[action.index()].get(result)?))
     }
 
     pub fn object(&self, old: AreaId) -> Option<AreaId> {

@@ -31,6 +31,12 @@ impl Scene {
         self.areas_near(position_m).filter(move |(_, area)| area.labels.contains(&label))
     }
 
+    /// The middle of the nearest zone or object with this name or tag.
+    pub fn nearest_place_m(&self, position_m: DVec2, label: PlaceId) -> Option<DVec2> {
+        let places = self.places_near(position_m, label).map(|(_, area)| area);
+        places.min_by(|a, b| gap_m(a, position_m).total_cmp(&gap_m(b, position_m))).map(|area| area.shape.centre)
+    }
+
     pub(crate) fn objects_near(
         &self,
         position_m: DVec2,

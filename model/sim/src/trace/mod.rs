@@ -3,7 +3,8 @@
 mod probe;
 
 use mien_base::ids::{
-    BehaviourId, EventId, GoalId, LineId, MachineId, Name, PersonId, ProfileId, StateId, TransitionId,
+    ActionId, BehaviourId, EventId, GoalId, LineId, MachineId, Name, PersonId, ProfileId, ResultId, StateId,
+    TransitionId,
 };
 use mien_base::time::{Tick, seconds};
 pub use mien_program::defs::RuleBase;
@@ -58,6 +59,8 @@ pub enum TraceEntry {
     },
     /// A `pick` or a `reserve` has changed the target.
     Picked(Party),
+    /// One of the game's actions has ended with this result.
+    Result(ActionId, ResultId),
     /// A line, as it is spoken.
     Said(LineId, Name),
     /// The character came into the scene, or left it for good.
@@ -161,6 +164,10 @@ impl TraceEntry {
             Self::Arrived(..) | Self::Probe(_) => return None,
             Self::Entered => ("arrived", json!({})),
             Self::Said(line, text) => ("said", json!({"line": program.lines.name(*line), "text": text})),
+            Self::Result(action, result) => {
+                let actions = &program.vocabulary.contract.actions;
+                ("result", json!({"action": actions.name(*action), "result": actions[*action].results.name(*result)}))
+            }
             Self::Left => ("left", json!({})),
             Self::Picked(target) => ("picked", json!({"target": scene.name_of(*target)})),
             Self::Noticed(WorldEvent { event, actor, target, strength, at, .. }, failure) => {

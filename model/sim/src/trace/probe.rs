@@ -85,6 +85,7 @@ pub enum ValueId {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WriteSource {
+    Game,
     Rule {
         base: RuleBase,
         file: Name,

@@ -25,6 +25,8 @@ pub struct Body {
     /// 0 for someone who is absent, and less than 1 in a doorway.
     pub presence: f32,
     pub is_seated: bool,
+    /// A game has yet to say where it is.
+    pub is_unplaced: bool,
     pub(super) outcome: Option<OrderOutcome>,
     pub question: Option<Arc<Question>>,
     pub speech: Option<Name>,
@@ -66,6 +68,7 @@ impl Body {
             facing: heading(facing_rad),
             presence: f32::from(is_present),
             is_seated: false,
+            is_unplaced: false,
             outcome: None,
             question: None,
             speech: None,
@@ -80,7 +83,7 @@ impl Body {
 
     /// Missing until the game has placed it.
     pub fn spot(&self) -> Option<PackedTransform> {
-        (!self.is_absent()).then(|| PackedTransform::of(self.position_m, self.facing))
+        (!self.is_absent() && !self.is_unplaced).then(|| PackedTransform::of(self.position_m, self.facing))
     }
 
     pub fn assignment(&self) -> Option<&HostStep> {

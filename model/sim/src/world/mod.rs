@@ -8,6 +8,8 @@ mod navigation;
 mod occluders;
 mod perception;
 mod saving;
+mod sense_check;
+mod sighting_verdict;
 mod spatial_grid;
 mod state;
 mod terrain;
@@ -17,17 +19,18 @@ use std::sync::Arc;
 pub use body::{Body, Question};
 use built_in::BuiltInDriver;
 use hosted::HostedDriver;
-use mien_base::ids::{Id, PersonId};
+use mien_base::ids::{Id, Name, PersonId};
 use mien_base::time::Tick;
 pub use navigation::WalkableGround;
-use perception::Perception;
-pub use perception::hide_sightings;
+use perception::{Perception, alert_given_witnesses, take_given};
+pub use sense_check::SenseCheck;
+pub use sighting_verdict::SightingVerdict;
 use state::WorldState;
 use terrain::Terrain;
 pub use terrain::{BODY_RADIUS_M, WalkableCell, unreachable_places};
 
-use crate::protocol::host_input::HostBatch;
-use crate::protocol::{Intents, Stimulus, WorldReport};
+use crate::host_batch::HostBatch;
+use crate::protocol::{Intents, Spot, Stimulus, WorldReport};
 use crate::scene::{Departures, Migration, Scene};
 
 #[derive(Clone, Debug)]
@@ -75,6 +78,16 @@ impl World {
         !self.state.bodies[person.index()].is_absent()
     }
 
+    /// The two ends of each wall that a game has shown.
+    pub fn shown_walls(&self) -> &Arc<[[Spot; 2]]> {
+        &self.state.shown_walls
+    }
+
+    /// Each thing that a game has put somewhere.
+    pub fn things(&self) -> impl Iterator<Item = (&Name, Spot)> {
+        self.state.things.iter().map(|(name, thing)| (name, thing.at))
+    }
+
     /// Whether the user is being walked along the scenario's route.
     pub fn is_on_route(&self) -> bool {
         matches!(&self.driver, WorldDriver::BuiltIn(driver) if driver.is_on_route())
@@ -98,9 +111,9 @@ impl World {
     }
 
     /// Takes in what a game tells in bulk.
-    pub fn apply_host_batch(&mut self, host_batch: &HostBatch) {
+    pub fn apply_host_batch(&mut self, host_batch: &HostBatch, report: &mut WorldReport) {
         if let WorldDriver::Hosted(driver) = &mut self.driver {
-            driver.apply_host_batch(&mut self.state, host_batch);
+            driver.apply_host_batch(&mut self.state, host_batch, report);
         }
     }
 
@@ -109,8 +122,9 @@ impl World {
         self.state.scene = scene;
         for &person in added {
             self.reset(person, report);
-            if let WorldDriver::BuiltIn(driver) = &mut self.driver {
-                driver.add(&mut self.state, person);
+            match &mut self.driver {
+                WorldDriver::BuiltIn(driver) => driver.add(&mut self.state, person),
+                WorldDriver::Hosted(_) => self.state.bodies[person.index()].await_place(),
             }
         }
     }
@@ -122,7 +136,7 @@ impl World {
         gone.people().iter().for_each(|&person| self.reset(person, report));
         match &mut self.driver {
             WorldDriver::BuiltIn(driver) => driver.forget(&mut self.state, gone),
-            WorldDriver::Hosted(driver) => driver.forget(),
+            WorldDriver::Hosted(driver) => *driver = HostedDriver::default(),
         }
         self.state.forget(|person| gone.has(person));
     }
@@ -133,16 +147,28 @@ impl World {
         self.perception.reset(person, state, report);
     }
 
-    /// Brings `report` up to its tick. `filter` may [hide](hide_sightings) sightings, before they count for anything.
-    pub fn report(&mut self, intents: &Intents, report: &mut WorldReport, filter: impl FnOnce(&mut WorldReport)) {
-        self.state.report_events(report);
-        self.perception.update(&mut self.state, &intents.each, report);
-        if let WorldDriver::Hosted(driver) = &mut self.driver {
-            driver.filter(report);
+    /// Brings `report` up to its tick. A game's `check` may refuse sightings, before they count for anything.
+    pub fn report(&mut self, intents: &Intents, report: &mut WorldReport, check: Option<&mut dyn SenseCheck>) {
+        let Self { state, driver, perception } = self;
+        state.report_events(report);
+        perception.update(state, &intents.each, report);
+        let WorldDriver::Hosted(driver) = driver else {
+            perception.find_witnesses(&intents.each, report);
+            return perception.find_spot_witnesses((state, &intents.each), report, None);
+        };
+        let mut recorded = std::mem::take(&mut driver.recorded);
+        let mut check: Option<&mut dyn SenseCheck> = match check {
+            Some(check) => Some(check),
+            None if recorded.is_empty() && driver.refused.iter().all(Vec::is_empty) => None,
+            None => Some(&mut recorded),
+        };
+        if let Some(check) = &mut check {
+            perception.filter((state, &intents.each), report, *check, &mut driver.refused);
         }
-        filter(report);
-        self.perception.find_witnesses(&intents.each, report);
-        self.perception.find_spot_witnesses(&self.state, &intents.each, report);
+        take_given(report);
+        perception.find_witnesses(&intents.each, report);
+        alert_given_witnesses(report);
+        perception.find_spot_witnesses((state, &intents.each), report, check);
     }
 
     /// Shows the effect of an input in a paused run, whose next tick is `tick`. It changes nothing that the run depends
@@ -178,7 +204,6 @@ impl World {
         self.state = match &mut self.driver {
             WorldDriver::BuiltIn(driver) => driver.migrate(old, scene, terrain, migration),
             WorldDriver::Hosted(driver) => {
-                // The hidden sightings go by the old scene's ids.
                 let (fresh, mut state) = HostedDriver::new(scene, terrain);
                 state.inherit(old, migration, |_, _, _| {});
                 *driver = fresh;

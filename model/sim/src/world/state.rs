@@ -1,8 +1,9 @@
 //! What every world has, whoever moves its bodies.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use mien_base::ids::{EventId, Id, PersonId};
+use mien_base::ids::{EventId, Id, Name, PersonId};
 
 use super::body::{Body, BodyTask};
 use super::terrain::Terrain;
@@ -18,12 +19,24 @@ pub(super) struct WorldState {
     pub events: Vec<WorldEvent>,
     /// Those whom a game has put in other places since the last tick.
     pub relocated: Vec<PersonId>,
+    pub things: BTreeMap<Name, Thing>,
+    /// A game's walls, which are only drawn.
+    pub shown_walls: Arc<[[Spot; 2]]>,
+}
+
+/// Something that a game has put at a spot. Each person notices its event once.
+#[derive(Clone, Debug)]
+pub(super) struct Thing {
+    pub event: EventId,
+    pub at: Spot,
+    pub noticed_by: BTreeSet<PersonId>,
 }
 
 impl WorldState {
     pub fn new(scene: Arc<Scene>, terrain: Arc<Terrain>, is_present: impl Fn(&Scene, PersonId) -> bool) -> Self {
         let bodies = scene.people.ids().map(|person| Body::new(&scene, &terrain, person, is_present(&scene, person)));
-        Self { bodies: bodies.collect(), events: Vec::new(), relocated: Vec::new(), scene, terrain }
+        let (events, relocated, things, shown_walls) = Default::default();
+        Self { bodies: bodies.collect(), events, relocated, things, shown_walls, scene, terrain }
     }
 
     /// Takes in a touch or an answer.
@@ -77,6 +90,7 @@ impl WorldState {
     /// Ends what was aimed at people who are gone.
     pub fn forget(&mut self, is_gone: impl Fn(PersonId) -> bool) {
         self.relocated.retain(|&person| !is_gone(person));
+        self.things.values_mut().for_each(|thing| thing.noticed_by.retain(|&person| !is_gone(person)));
         self.events.retain(|event| !event.actor.into_iter().chain(event.target).any(&is_gone));
         for body in self.bodies.iter_mut().filter(|body| body.attending().is_some_and(&is_gone)) {
             body.finish(OrderOutcome::Failed(FailureReason::NoTarget));
@@ -99,6 +113,11 @@ impl WorldState {
             *placed = body;
         }
         self.relocated.extend(old.relocated.iter().filter_map(|&person| migration.people.get(person)));
+        self.things.extend(old.things.iter().filter_map(|(name, thing)| {
+            let noticed_by = thing.noticed_by.iter().filter_map(|&person| migration.people.get(person)).collect();
+            Some((name.clone(), Thing { event: migration.events.get(thing.event)?, at: thing.at, noticed_by }))
+        }));
+        self.shown_walls = old.shown_walls.clone();
         let person = |person: Option<PersonId>| person.map_or(Some(None), |old| migration.people.get(old).map(Some));
         self.events.extend(old.events.iter().filter_map(|event| {
             Some(WorldEvent {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use mien_base::ids::Name;
+use mien_sim::host_batch::HostBatch;
 use mien_sim::protocol::Stimulus;
-use mien_sim::protocol::host_input::{Detail, HostBatch, HostEvent, PackedTransform};
+use mien_sim::protocol::host_input::{Detail, HostEvent, PackedTransform};
 use mien_sim::scene::Setup;
 use mien_sim::simulation::{Input, Simulation};
 use mien_testing::Files;

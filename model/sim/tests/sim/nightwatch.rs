@@ -15,6 +15,7 @@ fn guards_patrol_hear_chase_call_for_help_search_and_give_up() {
         "lose sight",
         "comb the spot",
         "give up",
+        "grab",
         "arrest",
         "throw a stone",
         "slip out",

@@ -18,7 +18,7 @@ fn a_flight_holds_the_last_seconds_and_replays_without_the_game() {
         trace.extend(game.trace().map(|line| serde_json::from_str::<Value>(&line).unwrap()));
         town.meddle(&mut game);
         if frame == 1500 {
-            game.reload(&project(&files.clone().set("citizen.character/idle/wander/base", 9.into())));
+            game.reload(&project(&files.clone().set("citizen.character/idle/wander/base", 9.into()))).unwrap();
         }
     }
     let path = folder.path().join("flight.mienrec");
@@ -83,4 +83,33 @@ fn a_flight_holds_no_cast_and_replaces_only_a_recording() {
     std::fs::write(&notes, "mine").unwrap();
     assert!(game.save_flight(&notes).unwrap_err().to_string().contains("is not an earlier recording"));
     assert_eq!(std::fs::read(notes).unwrap(), b"mine");
+}
+
+#[test]
+fn a_streamed_flight_opens_after_a_crash_and_starts_afresh_with_a_restore() {
+    let ((mut town, mut game), folder) = (Town::new(&Files::shipped("square"), 5, 8), tempfile::tempdir().unwrap());
+    let path = folder.path().join("stream.mienrec");
+    let span = || {
+        let recording = Recording::open(&path, &|_| true).unwrap();
+        (recording.input_log.start.tick(), recording.input_log.end, recording.warning.is_some())
+    };
+    town.frame(&mut game, 1.0);
+    let saved = game.save();
+    town.frame(&mut game, 1.0);
+    game.stream_flight(&path).unwrap();
+    assert!(game.stream_flight(&path).is_err());
+    (0..100).for_each(|_| _ = town.frame(&mut game, TICK_S));
+    // This is what a crash would leave.
+    assert_eq!(span(), (60, 156, true));
+
+    game.restore(&saved).unwrap();
+    for _ in 0..600 {
+        town.frame(&mut game, TICK_S);
+        town.meddle(&mut game);
+    }
+    drop(game);
+    assert_eq!(span(), (30, 630, false));
+    let mut runner = Runner::replaying(Arc::new(Recording::open(&path, &|_| true).unwrap()));
+    runner.handle(Command::Seek(u64::MAX));
+    assert_eq!((runner.view().tick, runner.view().read_only), (630, None));
 }

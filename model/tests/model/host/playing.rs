@@ -2,19 +2,7 @@ use mien_model::host::{Action, Character, ErrorKind, Game, Options, Project, Tar
 use mien_testing::Files;
 use serde_json::{Value, json};
 
-use super::support::{TICK_S, Town, project};
-
-/// "A" is at the origin, facing east, and has had a tick.
-fn with_a(files: &Files) -> (Game, Character) {
-    let mut game = Game::new(&project(files), &Options::seeded(1)).unwrap();
-    let a = game.add("A", "A").unwrap();
-    game.advance(TICK_S).unwrap();
-    (game, a)
-}
-
-fn stage() -> Files {
-    Files::stage().place("A", [0.0, 0.0], json!({}))
-}
+use super::support::{TICK_S, Town, project, stage, with_a};
 
 #[test]
 fn the_game_ends_walks_and_timed_steps_end_by_themselves() {
@@ -168,7 +156,8 @@ fn a_reload_keeps_feelings_and_changes_the_next_choice() {
     game.touch(game.user(), a).unwrap();
     game.advance(TICK_S).unwrap();
     let dance = json!({"steps": [{"type": "play", "seconds": 9}]});
-    game.reload(&project(&files.set("dance.behaviour", dance).set("plain.character/idle/stand/do", json!("dance"))));
+    game.reload(&project(&files.set("dance.behaviour", dance).set("plain.character/idle/stand/do", json!("dance"))))
+        .unwrap();
     game.advance(2.0).unwrap();
     assert_eq!(game.step(a).unwrap().unwrap().behaviour, "dance");
     assert!(game.value(a, "joy").unwrap() > 4.0);

@@ -5,7 +5,7 @@ use mien_model::host::Game;
 use mien_testing::Files;
 use serde_json::json;
 
-use super::support::{TICK_S, Town, readings};
+use super::support::{TICK_S, Town, enter, readings, stage, traced, with_a};
 
 /// Leaves free slots, which later people take in a random order.
 fn shuffle_slots(game: &mut Game, character: &str, seed: u64) {
@@ -65,10 +65,7 @@ fn a_newcomer_in_the_slot_of_someone_removed_inherits_nothing_that_was_about_the
             json!({"on": "entered_view", "when": "blows(actor) or dislike(actor) > 1", "then": [{"type": "emit", "event": "cry"}]}),
         );
     let (_, mut game) = Town::new(&files, 1, 0);
-    let enter = |game: &mut Game, name: &str, east_m: f64| {
-        let character = game.add(name, "plain").unwrap();
-        game.place(character, [east_m, 0.0], 0.0).map(|()| character).unwrap()
-    };
+    let enter = |game: &mut Game, name: &str, east_m: f64| enter(game, name, "plain", east_m);
     let (victim, bully) = (enter(&mut game, "Victim", 0.0), enter(&mut game, "Bully", 3.0));
     game.set_detail(victim, mien_model::host::Detail::Reduced).unwrap();
     for _ in 0..2 {
@@ -88,4 +85,50 @@ fn a_newcomer_in_the_slot_of_someone_removed_inherits_nothing_that_was_about_the
         assert_eq!(game.events().count(), 0);
     }
     assert!(game.name(bully).is_err());
+}
+
+#[test]
+fn an_event_is_noticed_though_its_actor_is_removed_in_the_same_frame() {
+    let files = stage().set("mien/events/shout", json!({}));
+    for is_name_reused in [false, true] {
+        let (mut game, _) = with_a(&files);
+        let victim = enter(&mut game, "Victim", "plain", 3.0);
+        game.advance(0.3).unwrap();
+        game.send_event("shout", Some(victim), None, 1.0).and_then(|()| game.remove(victim)).unwrap();
+        if is_name_reused {
+            enter(&mut game, "Victim", "plain", -50.0);
+        }
+        let saved = game.save();
+        game.restore(&saved).unwrap();
+        let noticed = traced(&mut game, 0.2, "noticed", "A");
+        let shout = noticed.iter().find(|line| line["event"] == "shout").expect("A hears it");
+        let expected = if is_name_reused { json!([null, [3.0, 0.0]]) } else { json!(["Victim", null]) };
+        assert_eq!(json!([shout["actor"], shout["at"]]), expected);
+        assert_eq!(game.value(game.find("A").unwrap(), "people_in_view"), Ok(0.0));
+    }
+}
+
+#[test]
+fn a_character_s_own_last_event_is_noticed_too() {
+    let cry = json!({"steps": [{"type": "emit", "event": "cry"}, {"type": "wait", "seconds": 9}]});
+    let (mut game, _) = with_a(&stage().set("cry.behaviour", cry));
+    let victim = enter(&mut game, "Victim", "plain", 3.0);
+    game.advance(0.3).and_then(|_| game.perform(victim, "cry", None)).and_then(|()| game.advance(TICK_S)).unwrap();
+    assert_eq!(game.events().count(), 1);
+    game.remove(victim).unwrap();
+    assert!(traced(&mut game, 0.2, "noticed", "A").iter().any(|line| line["event"] == "cry"));
+}
+
+#[test]
+fn someone_not_yet_placed_thinks_but_is_not_seen_and_sees_nobody() {
+    let (mut game, a) = with_a(&stage());
+    game.place(a, [-2.0, 0.0], 0.0).unwrap();
+    let (ghost, _) = (game.add("Ghost", "plain").unwrap(), enter(&mut game, "Far", "plain", 5.0));
+    game.advance(0.5).unwrap();
+    let saved = game.save();
+    game.restore(&saved).and_then(|()| game.advance(0.3)).unwrap();
+    let seen = |game: &Game| [a, ghost].map(|who| game.value(who, "people_in_view").unwrap());
+    assert_eq!((seen(&game), game.step(ghost).unwrap().unwrap().behaviour), ([1.0, 0.0], "stand"));
+    game.place(ghost, [0.0, 0.0], 0.0).and_then(|()| game.advance(0.2)).unwrap();
+    assert_eq!(seen(&game), [2.0, 1.0]);
 }

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 use mien_base::geometry::{angle_of, heading};
 use mien_base::random::Rng;
-use mien_model::host::{Action, Detail, Game, Options, Project, StepId, Target};
+use mien_model::host::{Action, Character, Detail, Game, Options, Percept, Project, StepId, Target};
 use mien_testing::Files;
+use serde_json::{Value, json};
 
 pub const TICK_S: f64 = 1.0 / 30.0;
 
@@ -13,11 +14,37 @@ pub fn project(files: &Files) -> Project {
     Project::from_files(files.texts().iter().map(|(path, text)| (&**path, &**text))).unwrap()
 }
 
+pub fn stage() -> Files {
+    Files::stage().place("A", [0.0, 0.0], json!({}))
+}
+
+/// "A" is at the origin, facing east, and has had a tick.
+pub fn with_a(files: &Files) -> (Game, Character) {
+    let mut game = Game::new(&project(files), &Options::seeded(1)).unwrap();
+    let a = enter(&mut game, "A", "A", 0.0);
+    game.advance(TICK_S).unwrap();
+    (game, a)
+}
+
+/// Adds someone on the line that runs east from the origin, facing east.
+pub fn enter(game: &mut Game, name: &str, file: &str, east_m: f64) -> Character {
+    let character = game.add(name, file).unwrap();
+    game.place(character, [east_m, 0.0], 0.0).map(|()| character).unwrap()
+}
+
+/// Lets time pass, and gives the lines of the trace that are of this kind and about this character.
+pub fn traced(game: &mut Game, seconds: f64, kind: &str, name: &str) -> Vec<Value> {
+    game.advance(seconds).unwrap();
+    let lines = game.trace().map(|line| serde_json::from_str::<Value>(&line).unwrap());
+    lines.filter(|line| line["kind"] == kind && line["character"] == name).collect()
+}
+
 /// A game's own world: open ground west of the origin, on which people walk straight.
 #[derive(Clone)]
 pub struct Town {
     walkers: BTreeMap<String, Walker>,
     characters: Vec<String>,
+    behaviour: String,
     rng: Rng,
     added: usize,
 }
@@ -37,7 +64,9 @@ impl Town {
     pub fn with(files: &Files, options: &Options, people: usize) -> (Self, Game) {
         let (mut game, seed) = (Game::new(&project(files), options).unwrap(), options.seed);
         let characters = files.program().characters.names().map(str::to_owned).collect();
-        let mut town = Self { walkers: BTreeMap::new(), characters, rng: Rng::new(seed, &["town"]), added: 0 };
+        let behaviour = project(files).behaviours().next().unwrap_or_default().to_owned();
+        let mut town =
+            Self { walkers: BTreeMap::new(), characters, behaviour, rng: Rng::new(seed, &["town"]), added: 0 };
         (0..people).for_each(|_| town.admit(&mut game));
         game.place(game.user(), [-95.0, 5.0], 0.0).unwrap();
         (town, game)
@@ -88,6 +117,8 @@ impl Town {
             walker.at += heading(walker.facing_rad) * speed * seconds;
         } else if action == Action::Sit {
             game.fail(character, id).unwrap();
+        } else if action == Action::Game {
+            game.use_stand_in(character, id).unwrap();
         } else if !action.is_timed() {
             game.finish(character, id).unwrap();
         }
@@ -109,7 +140,21 @@ impl Town {
             4 => game.set_trait(someone, "introversion", self.rng.between(0.0, 100.0)).unwrap(),
             5 => _ = game.load_profile(someone, "angry"),
             6 => game.set_seated(someone, self.rng.below(2) == 0).unwrap(),
-            7..60 => _ = game.answer(someone, 0),
+            7 => game.suspend(someone).unwrap(),
+            8 | 9 => people.iter().for_each(|&everyone| game.resume(everyone).unwrap()),
+            10 => game.set_feeling(someone, "dislike", Some(people[0]), 6.0).unwrap(),
+            11 => game.set_thought_interval(someone, self.rng.between(0.0, 3.0)).unwrap(),
+            12 if someone != people[0] => {
+                game.set_percepts(someone, &[Percept::new(people[0], "view").with_strength(0.3)]).unwrap()
+            }
+            13 => game.clear_percepts(someone).unwrap(),
+            14 => game.place_thing("spill", "addressed", self.spot().into()).unwrap(),
+            15 => {
+                let saved = game.save_character(someone).unwrap();
+                game.remove(someone).and_then(|()| game.restore_character(&saved)).unwrap();
+            }
+            16 => game.perform(someone, &self.behaviour, None).unwrap_or_default(),
+            17..60 => _ = game.answer(someone, 0),
             _ => {}
         }
     }

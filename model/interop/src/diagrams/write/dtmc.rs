@@ -121,7 +121,7 @@ impl Dtmc {
             for exit in &node.exits {
                 let chance =
                     stay.ways()[exit.position].chance().filter(|chance| chance.is_normal()).ok_or(TOO_FAR_APART)?;
-                *onward.entry(numbers[exit.to]).or_default() += chance;
+                *onward.entry(numbers[exit.to]).or_default() += exit.share * chance;
             }
             let within = node.own_state().is_none().then(|| format!(" in {}", machines.name(id)));
             let changes = Some(node.run.describe()).filter(|it| !it.is_empty()).map(|it| format!(": {it}"));

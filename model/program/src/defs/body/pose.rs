@@ -1,4 +1,4 @@
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3};
 
 use super::Joint;
 
@@ -29,6 +29,26 @@ pub struct FacialExpression {
 }
 
 impl SkeletonPose {
+    /// The pose that is `share` of the way to another.
+    #[must_use]
+    pub fn blended(&self, to: &Self, share: f32) -> Self {
+        let mix = |part: fn(&FacialExpression) -> f32| part(&self.expression).lerp(part(&to.expression), share);
+        Self {
+            rotations: std::array::from_fn(|joint| self.rotations[joint].lerp(to.rotations[joint], share)),
+            shift_m: self.shift_m.lerp(to.shift_m, share),
+            eyes_rad: self.eyes_rad.lerp(to.eyes_rad, share),
+            expression: FacialExpression {
+                smile: mix(|face| face.smile),
+                frown: mix(|face| face.frown),
+                brows_up: mix(|face| face.brows_up),
+                mouth_open: mix(|face| face.mouth_open),
+                eyes_closed: mix(|face| face.eyes_closed),
+                left_grip: mix(|face| face.left_grip),
+                right_grip: mix(|face| face.right_grip),
+            },
+        }
+    }
+
     /// Each joint's transform in the figure's local space.
     pub fn frames(&self) -> [Affine3A; Joint::COUNT] {
         let mut frames = [Affine3A::IDENTITY; Joint::COUNT];

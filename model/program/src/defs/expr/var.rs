@@ -1,4 +1,4 @@
-use mien_base::ids::{AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, TraitId, TriggerId};
+use mien_base::ids::{ActionId, AttitudeId, FactId, GoalId, GroupId, MoodId, PlaceId, ResultId, TraitId, TriggerId};
 
 use crate::defs::failure::FailureReason;
 use crate::defs::personality::Personality;
@@ -26,6 +26,8 @@ pub enum Var {
     Of(PartyVar, PartyRef),
     /// Whether this is why the goal's last failed step failed.
     Failed(FailureReason),
+    /// Whether the character's last try of an action ended with this result.
+    Result(ActionId, ResultId),
     /// The chance that odds give an event or a timer. Only `assume` and `--set` can name it.
     Chance(TriggerId),
 }
@@ -89,6 +91,8 @@ pub enum BuiltinPersonVar {
     WithMe,
     Staring,
     SeenAgo,
+    Clarity,
+    Elevation,
 }
 
 /// A built-in variable that takes no role, such as the time.
@@ -122,7 +126,7 @@ impl ExprRole {
 
 impl BuiltinPersonVar {
     /// Each variable with its name and its description.
-    pub const ALL: [(Self, &str, &str); 17] = [
+    pub const ALL: [(Self, &str, &str); 19] = [
         (Self::SeesMe, "sees_me", "has this character in view"),
         (Self::Distance, "distance", "metres away"),
         (Self::InView, "in_view", "is in this character's view"),
@@ -140,6 +144,8 @@ impl BuiltinPersonVar {
         (Self::WithMe, "with_me", "is in this character's conversation"),
         (Self::Staring, "staring", "seconds spent looking at this character without a break"),
         (Self::SeenAgo, "seen_ago", "seconds since this character last saw them"),
+        (Self::Clarity, "clarity", "how well this character perceives them, from 0 to 1"),
+        (Self::Elevation, "elevation", "metres above this character, as a game gives it"),
     ];
 }
 
@@ -170,7 +176,7 @@ impl Var {
             Self::Inside(role, id) => Self::Inside(replace(role), id),
             Self::Of(PartyVar::Is(role), party) => Self::Of(PartyVar::Is(replace(role)), party.with_roles(replace)),
             Self::Of(aspect, party) => Self::Of(aspect, party.with_roles(replace)),
-            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Chance(_) => self,
+            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Result(..) | Self::Chance(_) => self,
         }
     }
 
@@ -181,7 +187,7 @@ impl Var {
             Self::About(role, _) | Self::Member(role, _) | Self::Inside(role, _) => role,
             Self::Of(PartyVar::Is(role), _) => role,
             Self::Attitude(_, toward) | Self::PairFact(_, toward) | Self::Of(_, toward) => toward.role()?,
-            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Chance(_) => return None,
+            Self::Own(_) | Self::HasGoal(_) | Self::Failed(_) | Self::Result(..) | Self::Chance(_) => return None,
         };
         (role != ExprRole::Me).then_some(role)
     }

@@ -62,6 +62,8 @@ pub enum StepEntry {
     Release(BareEntry),
     /// Walks to a door, and is removed from the scene.
     Leave(BareEntry),
+    /// Asks the game for one of the actions in mien.json. With no game, the action's stand-in runs.
+    Action(ActionStepEntry),
     /// Sends an event to its target, and to all who sense this character.
     Emit(EmitEntry),
     /// Gives a fact a value.
@@ -248,6 +250,20 @@ pub struct ReserveEntry {
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["action"])))]
+pub struct ActionStepEntry {
+    pub action: Text,
+    /// "target" (the default), another role, the name or tag of a zone or an object, or a fact that holds who or where.
+    pub target: Option<Text>,
+    /// Values for its arguments: an expression for a number, or else a text.
+    pub with: Named<Formula>,
+    /// Ends the step as soon as this holds.
+    pub until: Option<Formula>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
 pub struct BareEntry {
     /// Ends the step as soon as this holds.
     pub until: Option<Formula>,
@@ -283,6 +299,34 @@ pub struct ChoiceEntry {
 }
 
 impl StepEntry {
+    /// Its `type`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Wait(_) => "wait",
+            Self::GoTo(_) => "go_to",
+            Self::GoAway(_) => "go_away",
+            Self::Wander(_) => "wander",
+            Self::Face(_) => "face",
+            Self::Say(_) => "say",
+            Self::Ask(_) => "ask",
+            Self::Converse(_) => "converse",
+            Self::Sit(_) => "sit",
+            Self::Play(_) => "play",
+            Self::Follow(_) => "follow",
+            Self::Pick(_) => "pick",
+            Self::Queue(_) => "queue",
+            Self::Reserve(_) => "reserve",
+            Self::Release(_) => "release",
+            Self::Leave(_) => "leave",
+            Self::Action(_) => "action",
+            Self::Emit(_) => "emit",
+            Self::Set(_) => "set",
+            Self::Add(_) => "add",
+            Self::Load(_) => "load",
+            Self::Unload(_) => "unload",
+        }
+    }
+
     pub fn until(&self) -> &Option<Formula> {
         match self {
             Self::Wait(PauseEntry { until, .. })
@@ -301,6 +345,7 @@ impl StepEntry {
             | Self::Reserve(ReserveEntry { until, .. })
             | Self::Release(BareEntry { until })
             | Self::Leave(BareEntry { until })
+            | Self::Action(ActionStepEntry { until, .. })
             | Self::Emit(EmitEntry { until, .. })
             | Self::Set(FactChangeEntry { until, .. })
             | Self::Add(FactChangeEntry { until, .. })

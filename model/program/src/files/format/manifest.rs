@@ -1,6 +1,8 @@
 use mien_json::{Formula, Named, Spanned, Text};
 use serde::Deserialize;
 
+use super::ContractEntry;
+
 /// A project: its name, and the words that its other files may use.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -27,6 +29,23 @@ pub struct Manifest {
     /// New sense filters, and changes to `view` and `attention`.
     pub senses: Named<SenseEntry>,
     pub settings: SettingsEntry,
+    /// The contract with a game: its actions, and the facts and events that it supplies.
+    pub game: Option<ContractEntry>,
+    /// What has been renamed, the earliest first, so that saved games can follow. The editor adds to it.
+    pub renamed: Vec<Spanned<RenameEntry>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["kind", "from", "to"])))]
+pub struct RenameEntry {
+    /// A kind of file, or "state", "transition", "fact", "pole", "group", "sense", "event", "place", "action" or "result".
+    pub kind: Text,
+    /// The machine of a state or a transition, or the action of a result, by its name at the time.
+    pub within: Option<Text>,
+    pub from: Text,
+    pub to: Text,
 }
 
 #[derive(Debug, Default, Deserialize)]

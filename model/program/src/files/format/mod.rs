@@ -5,6 +5,7 @@
 mod behaviour;
 mod body;
 mod character;
+mod contract;
 mod controller;
 mod exposure;
 mod kind;
@@ -21,6 +22,7 @@ mod translation;
 pub use behaviour::*;
 pub use body::*;
 pub use character::*;
+pub use contract::*;
 pub use controller::*;
 pub use exposure::*;
 pub use kind::{Asset, Kind};

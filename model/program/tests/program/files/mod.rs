@@ -1,5 +1,6 @@
 //! Files: reading them, editing them, and what they compile to.
 
+mod contract;
 mod controllers;
 mod edits;
 mod every_kind;

@@ -1,6 +1,8 @@
 use glam::DVec2;
-use mien_base::ids::Name;
+use mien_base::ids::{Name, TransitionId};
 use mien_base::time::Tick;
+use mien_program::defs::Program;
+use mien_program::defs::machine::Transition;
 use smallvec::SmallVec;
 
 use crate::mind::goal_state::{ActiveGoal, Activity, GoalKey, MachineFrame, Progress, Queueing};
@@ -13,7 +15,7 @@ use crate::scene::Scene;
 impl Mind {
     pub(super) fn restore_goals(&mut self, saved: &SavedMind, scene: &Scene, ticks: Tick) {
         let program = &scene.program;
-        self.activity = saved.activity.as_ref().and_then(|activity| Activity::restored(activity, scene));
+        self.activity = saved.activity.as_ref().and_then(|activity| Activity::restored(activity, saved, scene));
         let frame = |(machine, state, taking): &(Name, Name, Option<Name>), entered: Option<&Tick>| {
             let id = program.machines.id(machine)?;
             let taking = taking.as_ref().and_then(|name| program.machines[id].transitions.id(name));
@@ -44,7 +46,11 @@ impl Mind {
                 reactions: ReactionState::restored(goal, scene),
             };
             let frames = goal.machines.iter().enumerate().map(|(depth, saved)| frame(saved, goal.entered.get(depth)));
-            self.resume(active_goal, frames.collect(), scene);
+            let mut frames: Option<SmallVec<[_; 1]>> = frames.collect();
+            if let Some(innermost) = frames.as_mut().and_then(|frames| frames.last_mut()) {
+                innermost.taking = taken(goal, saved, program).map(|(id, _)| id);
+            }
+            self.resume(active_goal, frames, &goal.steps, scene);
         }
         let current = saved.current.as_ref().and_then(|goal_key| GoalKey::restored(goal_key, scene));
         self.current = current.filter(|&goal_key| self.active_goal(goal_key).is_some());
@@ -55,6 +61,21 @@ impl Mind {
                 .filter_map(|(goal_key, until)| Some((GoalKey::restored(goal_key, scene)?, *until))),
         );
     }
+}
+
+/// The transition that a goal's innermost machine was taking. One that has lost its name is known by its steps.
+fn taken<'p>(goal: &SavedGoal, mind: &SavedMind, program: &'p Program) -> Option<(TransitionId, &'p Transition)> {
+    let (machine, state, taking) = goal.machines.last()?;
+    let machine = program.machines.get(machine)?;
+    let id = machine.transitions.id(taking.as_ref()?).or_else(|| {
+        let activity = mind.activity.as_ref().filter(|activity| activity.goal_key.as_ref() == Some(&goal.goal_key));
+        let steps = activity.map_or(&goal.steps, |activity| &activity.steps);
+        let mut twins = machine.states[machine.states.id(state)?].offered().filter(|&id| {
+            machine.transitions[id].behaviour.is_some_and(|id| program.behaviours[id].fingerprints() == *steps)
+        });
+        twins.next().filter(|_| twins.next().is_none())
+    })?;
+    Some((id, &machine.transitions[id]))
 }
 
 impl GoalKey {
@@ -89,6 +110,7 @@ impl ActiveGoal {
             machines: self.frames.iter().map(frame).collect(),
             resume_step: self.resume_step as u32,
             resume_ticks: self.resume_ticks,
+            steps: if self.resume_step > 0 { self.fingerprints(&scene.program) } else { Vec::new() },
             facts: self.facts.iter().map(|&(id, value)| (facts.name(id).clone(), value)).collect(),
             held: self.held.saved(scene),
             has_picked,
@@ -109,6 +131,7 @@ impl Activity {
         SavedActivity {
             behaviour: scene.program.behaviours.name(behaviour).clone(),
             step: step as u32,
+            steps: scene.program.behaviours[behaviour].fingerprints(),
             target: target.map(|party| scene.named(party)),
             goal_key: goal_key.map(|goal_key| goal_key.saved(scene)),
             pause_ends,
@@ -119,19 +142,28 @@ impl Activity {
         }
     }
 
-    fn restored(saved: &SavedActivity, scene: &Scene) -> Option<Self> {
+    fn restored(saved: &SavedActivity, mind: &SavedMind, scene: &Scene) -> Option<Self> {
+        // Steps in place, and a behaviour's copy for a `with`, have names that change with their transition.
+        let of_transition = || {
+            let goal = mind.goals.iter().find(|goal| Some(&goal.goal_key) == saved.goal_key.as_ref())?;
+            taken(goal, mind, &scene.program)?.1.behaviour
+        };
         let &SavedActivity { step, pause_ends, achieves, is_abandoned, is_stopgap, .. } = saved;
-        Some(Self {
-            behaviour: scene.program.behaviours.id(&saved.behaviour)?,
+        // A machine that had picked someone who is gone goes on, and its steps fail for want of a target.
+        let target = if_any(&saved.target, |party| scene.party(party)).or_else(|| of_transition().map(|_| None))?;
+        let activity = Self {
+            behaviour: scene.program.behaviours.id(&saved.behaviour).or_else(of_transition)?,
             step: step as usize,
-            target: if_any(&saved.target, |party| scene.party(party))?,
+            target,
             goal_key: if_any(&saved.goal_key, |goal_key| GoalKey::restored(goal_key, scene))?,
             pause_ends,
             achieves,
             is_abandoned,
             is_stopgap,
-            progress: if_any(&saved.progress, |progress| Progress::restored(progress, scene))?,
-        })
+            // A step whose object is gone begins again.
+            progress: saved.progress.as_ref().map(|it| Progress::restored(it, scene).unwrap_or(Progress::Pending)),
+        };
+        Some(activity.refitted(&saved.steps, &scene.program))
     }
 }
 
@@ -140,6 +172,7 @@ impl Progress {
         match self {
             Self::Failing(reason) => SavedProgress::Failing(reason),
             Self::Following { point, left } => SavedProgress::Following { point, left },
+            Self::Pending => SavedProgress::Pending,
             Self::Reserving => SavedProgress::Reserving,
             Self::Queueing(Queueing { object, joined, deadline, phase }) => {
                 SavedProgress::Queueing { object: scene.area(object).name.clone(), joined, deadline, phase }
@@ -151,6 +184,7 @@ impl Progress {
         Some(match *saved {
             SavedProgress::Failing(reason) => Self::Failing(reason),
             SavedProgress::Following { point, left } => Self::Following { point, left },
+            SavedProgress::Pending => Self::Pending,
             SavedProgress::Reserving => Self::Reserving,
             SavedProgress::Queueing { ref object, joined, deadline, phase } => {
                 Self::Queueing(Queueing { object: scene.object_named(DVec2::ZERO, object)?, joined, deadline, phase })

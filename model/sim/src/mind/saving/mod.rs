@@ -2,7 +2,9 @@
 
 mod body_language;
 mod conversations;
+mod game_state;
 mod goals;
+mod memories;
 mod reactions;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,7 @@ use mien_base::time::{LATEST, Tick};
 use mien_program::defs::{FEELING_RANGE, Program, Rule};
 
 use super::Minds;
+use super::game_state::GameState;
 use super::occupancy::{Claims, Occupancy};
 use super::public_state::PublicState;
 use super::schedule::{IDLE_EVERY, Schedule};
@@ -48,27 +51,35 @@ impl Minds {
     /// Call this only on minds that have not run.
     pub fn restore(&mut self, saved: &SavedRun) {
         self.ticks = saved.tick.min(LATEST);
-        let scene = &*self.scene;
+        let scene = &*self.scene.clone();
         restore_facts(&scene.program, &saved.facts, &mut self.world_facts);
         self.shared.held.restore(&saved.held, scene, &mut self.world_facts);
         self.shared.occupancy = Occupancy::restored(&saved.objects, scene);
-        for (person, SavedPerson { mind: saved, body, .. }) in scene.people.known(&saved.people) {
-            let mind = &mut self.minds[person.index()];
-            mind.restore(saved, scene, person, self.ticks);
-            self.schedules[person.index()].restore(saved, mind, scene, self.ticks);
-            self.public_states[person.index()] = PublicState::of(mind, scene);
-            let mut intent = mind.first_intent();
-            intent.gait.pace_m_per_s = saved.pace_m_per_s;
-            if person != scene.user {
-                intent.gait.personal_distance_m = mind.trait_settings.personal_distance_m;
-            }
-            // Only the built-in world reads the centre.
-            let centre_m = body.spot.unwrap_or_default().position_m();
-            intent.company = saved.approach.map(|approach| ConversationSpacing { centre_m, approach });
-            self.intents.each[person.index()] = intent;
-        }
+        scene.people.known(&saved.people).for_each(|(person, saved)| self.restore_mind(person, saved));
         self.conversations.restore(&saved.conversations, scene);
         self.restore_claims();
+    }
+
+    /// Brings back someone who has just been added.
+    pub(crate) fn bring_back(&mut self, person: PersonId, saved: &SavedPerson) {
+        self.restore_mind(person, saved);
+        self.schedules[person.index()].rouse();
+    }
+
+    fn restore_mind(&mut self, person: PersonId, SavedPerson { mind: saved, body, .. }: &SavedPerson) {
+        let (scene, mind) = (&*self.scene, &mut self.minds[person.index()]);
+        mind.restore(saved, scene, person, self.ticks);
+        self.schedules[person.index()].restore(saved, mind, scene, self.ticks);
+        self.public_states[person.index()] = PublicState::of(mind, scene);
+        let mut intent = mind.first_intent();
+        intent.gait.pace_m_per_s = saved.pace_m_per_s;
+        if person != scene.user {
+            intent.gait.personal_distance_m = mind.trait_settings.personal_distance_m;
+        }
+        // Only the built-in world reads the centre.
+        let centre_m = body.spot.unwrap_or_default().position_m();
+        intent.company = saved.approach.map(|approach| ConversationSpacing { centre_m, approach });
+        self.intents.each[person.index()] = intent;
     }
 
     /// Takes as stated what the objects have on record. A claim that its mind has lost is then given up in the next tick.
@@ -95,8 +106,12 @@ impl Schedule {
         let animation_state = &mind.body_language.animation_state;
         (self.walk, self.stride_scale) = (animation_state.walk(), animation_state.stride_scale(&scene.program.motions));
         self.detail = saved.detail;
+        self.thought_interval = saved.game.as_ref().map_or(0, |game| game.thought_interval);
         if let Some(sleep) = &saved.sleep {
-            (self.wakes_at, self.is_roused) = (sleep.until.min(ticks + IDLE_EVERY), sleep.is_roused);
+            let latest = ticks + IDLE_EVERY.max(self.thought_interval.into());
+            // A patch has taken away the step that the mind sleeps through.
+            let is_overtaken = saved.activity.is_some() && mind.activity.is_none_or(|activity| activity.is_pending());
+            (self.wakes_at, self.is_roused) = (sleep.until.min(latest), sleep.is_roused || is_overtaken);
             (self.wakes_on_sightings, self.wakes_on_world_facts) = (sleep.reads_sightings, sleep.reads_world_facts);
         }
     }
@@ -162,6 +177,7 @@ impl Mind {
             turn: self.turn.map(|claim| claim.saved(scene)),
             reservation: self.reservation.map(|claim| claim.saved(scene)),
             detail: schedule.detail,
+            game: GameState::saved(self.game.as_deref(), schedule, scene),
             sleep: Some(SavedSleep {
                 until: schedule.wakes_at,
                 is_roused: schedule.is_roused,
@@ -215,6 +231,7 @@ impl Mind {
             firing.for_each(|rule| self.firing.insert(rule.id.index()));
         }
         self.is_alerted = saved.is_alerted;
+        self.set_game_state(saved.game.as_ref().map(|game| GameState::restored(game, scene)));
         self.rngs.goals = saved.goal_draws.clone();
         self.rngs.idling = saved.idle_draws.clone();
         self.rngs.acting = saved.acting_draws.clone();

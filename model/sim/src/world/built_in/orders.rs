@@ -61,7 +61,9 @@ impl AgentTick<'_> {
         match *action {
             BodyAction::Say { to, .. } => to,
             BodyAction::Ask { .. } => Some(self.world.scene.user),
-            BodyAction::Face { target } | BodyAction::GoTo { target, .. } => target?.person(),
+            BodyAction::Face { target } | BodyAction::GoTo { target, .. } | BodyAction::Call { target, .. } => {
+                target?.person()
+            }
             _ => None,
         }
     }
@@ -70,6 +72,7 @@ impl AgentTick<'_> {
         let facing = self.body.facing;
         Ok(match action {
             BodyAction::Stand { ticks } => self.stand(*ticks, facing),
+            BodyAction::Call { target, ticks, .. } => self.stand(*ticks, self.direction_to(*target).unwrap_or(facing)),
             BodyAction::Converse { ticks } => Task::Converse { until: self.world.tick.saturating_add(*ticks) },
             BodyAction::Say { line, ticks, .. } => {
                 self.body.speech = Some(line.clone());

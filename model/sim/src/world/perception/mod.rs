@@ -2,6 +2,7 @@
 
 mod grid;
 mod lanes;
+mod revising;
 mod scan;
 mod spots;
 
@@ -10,13 +11,16 @@ use grid::{NOWHERE, PeopleGrid, spot_of};
 use mien_base::ids::{EventId, Id, PersonId, SenseId};
 use mien_base::parallel::{for_each, map_chunks, prefetch, rows_where};
 use mien_base::time::{TICK_S, Tick};
+pub(super) use revising::{alert_given_witnesses, take_given};
+pub(super) use scan::MAX_SIGHTINGS;
 use scan::Scanner;
 use smallvec::SmallVec;
+pub(super) use spots::is_within_angle;
 
 use super::body::Body;
 use super::state::WorldState;
 use crate::protocol::{
-    BodyStatus, Changes, Intent, LEAP_M, Percept, Phase, SCAN_EVERY, SenseCone, SensedPerson, WorldReport,
+    BodyStatus, Changes, GivenPercept, Intent, LEAP_M, Percept, Phase, SCAN_EVERY, SenseCone, SensedPerson, WorldReport,
 };
 use crate::scene::{Departures, Migration};
 
@@ -139,7 +143,7 @@ impl Perception {
                     sightings.clone_into(&mut percept.sightings);
                 }
                 inside.clear();
-                if !status.is_absent {
+                if status.is_on_ground() {
                     // Only a game gives places, so nobody else's body need be read.
                     terrain.add_places(status.position_m, if is_hosted { &body.places } else { &[] }, &mut inside);
                 }
@@ -202,6 +206,11 @@ impl Perception {
         // Someone who has just leapt may still be among the sightings of people anywhere.
         let is_steady = |person: &PersonId| Tick::from(self.reported[person.index()].steady_ticks) >= SCAN_EVERY;
         let forget = |percept: &mut Percept| percept.sightings.retain(|sighting| !gone.has(sighting.person));
+        report.given.retain(|&observer, given| {
+            given.retain(|percept| !gone.has(percept.person));
+            forget(&mut report.percepts[observer.index()]);
+            !gone.has(observer)
+        });
         if gone.people().len() * SEARCH_COST > self.spots.len() || !gone.people().iter().all(is_steady) {
             return for_each(&mut report.percepts, |_, percept| forget(percept));
         }
@@ -232,6 +241,15 @@ impl Perception {
     pub fn migrate(&mut self, state: &WorldState, migration: &Migration<'_>, report: &mut WorldReport) {
         let (statuses, percepts) = (std::mem::take(&mut report.statuses), std::mem::take(&mut report.percepts));
         let old = std::mem::replace(self, Self::new(state, report));
+        let given = |percept: &GivenPercept| {
+            let (person, sense) = (migration.people.get(percept.person)?, migration.senses.get(percept.sense)?);
+            Some(GivenPercept { person, sense, ..*percept })
+        };
+        for (observer, own) in std::mem::take(&mut report.given) {
+            let mut own: Vec<_> = own.iter().filter_map(given).collect();
+            own.sort_by_key(|percept| percept.person);
+            report.given.extend(migration.people.get(observer).map(|observer| (observer, own)));
+        }
         let has_same_places = migration.old.areas == migration.new.areas;
         for (was, now) in migration.people.pairs() {
             let (reported, body) = (&mut self.reported[now.index()], &state.bodies[now.index()]);
@@ -272,12 +290,12 @@ impl ReportedBody {
 #[inline]
 fn status_of(body: &Body) -> BodyStatus {
     let (position_m, facing, is_seated, is_absent) = (body.position_m, body.facing, body.is_seated, body.is_absent());
-    BodyStatus { position_m, facing, is_seated, is_absent, ..BodyStatus::default() }
+    BodyStatus { position_m, facing, is_seated, is_absent, is_unplaced: body.is_unplaced, ..BodyStatus::default() }
 }
 
 #[inline]
 fn spot_in(status: &BodyStatus) -> IVec2 {
-    if status.is_absent { NOWHERE } else { spot_of(status.position_m) }
+    if status.is_on_ground() { spot_of(status.position_m) } else { NOWHERE }
 }
 
 fn reach_m(intent: &Intent) -> f64 {
@@ -290,26 +308,6 @@ fn note_changes(before: &[SensedPerson], after: &[SensedPerson], changes: &mut C
         |sighting: &SensedPerson| (sighting.senses != VIEW).then_some((sighting.person, sighting.senses & !VIEW));
     changes.sightings = before != after;
     changes.other_senses = !before.iter().filter_map(beyond_view).eq(after.iter().filter_map(beyond_view));
-}
-
-/// Takes some senses out of sightings that someone made in this tick. Each is given with the senses to take out.
-pub fn hide_sightings(report: &mut WorldReport, observer: PersonId, hidden: impl IntoIterator<Item = SensedPerson>) {
-    let (percept, changes) = (&mut report.percepts[observer.index()], &mut report.statuses[observer.index()].changes);
-    let mut hidden = hidden.into_iter().peekable();
-    if !changes.has_scanned || hidden.peek().is_none() {
-        return;
-    }
-    if !changes.sightings {
-        percept.earlier.clone_from(&percept.sightings);
-    }
-    for SensedPerson { person, senses } in hidden {
-        if let Ok(index) = percept.sightings.binary_search_by_key(&person, |sighting| sighting.person) {
-            // Attention is a part of view.
-            percept.sightings[index].senses &= !(senses | (senses >> SenseId::VIEW.0 & 1) << SenseId::ATTENTION.0);
-        }
-    }
-    percept.sightings.retain(|sighting| sighting.senses != 0);
-    note_changes(&percept.earlier, &percept.sightings, changes);
 }
 
 fn migrated(old: SensedPerson, migration: &Migration<'_>) -> Option<SensedPerson> {

@@ -12,7 +12,7 @@ use crate::scene::People;
 use crate::world::occluders::Occluders;
 
 /// In a dense crowd, a character perceives only the nearest so many.
-const MAX_SIGHTINGS: usize = 64;
+pub const MAX_SIGHTINGS: usize = 64;
 
 /// Keeps its buffers from one scan to the next.
 pub(super) struct Scanner<'a> {
@@ -41,10 +41,20 @@ impl<'a> Scanner<'a> {
         Self { people, grid, occluders, candidates, walls, found, sightings }
     }
 
-    /// Whom someone perceives, sorted by id.
-    pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
+    /// Everyone within someone's cones, however many.
+    pub fn nearest_first(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> Vec<SensedPerson> {
+        self.find(me, status, cones);
+        let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
+        self.found.sort_unstable_by(|a, b| {
+            squared(a.1).total_cmp(&squared(b.1)).then_with(|| self.people.order(a.0.person, b.0.person))
+        });
+        self.found.iter().map(|&(sighting, _)| sighting).collect()
+    }
+
+    #[inline]
+    fn find(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) {
         self.found.clear();
-        if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| !status.is_absent) {
+        if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| status.is_on_ground()) {
             self.gather(status, widest);
             let (low_mm, high_mm) = self.candidates.keep_within(widest, status.facing.as_vec2());
             let [low_m, high_m] =
@@ -52,6 +62,11 @@ impl<'a> Scanner<'a> {
             self.occluders.find((low_m, high_m), &mut self.walls);
             self.sift(me, status, cones);
         }
+    }
+
+    /// Whom someone perceives, sorted by id.
+    pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
+        self.find(me, status, cones);
         if self.found.len() > MAX_SIGHTINGS {
             let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
             self.found.select_nth_unstable_by(MAX_SIGHTINGS, |a, b| {

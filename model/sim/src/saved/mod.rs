@@ -2,16 +2,24 @@
 //!
 //! These types are a file format: a field may be added with a default, but none may change its key or its meaning.
 
+mod names;
+mod rewind;
+
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use mien_base::ids::Name;
 use mien_base::random::Rng;
 use mien_base::time::Tick;
+use mien_program::defs::StepFingerprint;
 use mien_program::defs::body::SavedAnimation;
 use mien_program::defs::controller::SavedSignals;
+pub use names::{NameVisitor, visit_stimulus};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::host_input::{Detail, HostEvent, HostStep, NamedParty, PackedTransform};
+use crate::protocol::host_input::{
+    Detail, HostEvent, HostStep, NamedParty, NamedPercept, PackedTransform, PlacedThing,
+};
 use crate::protocol::{FailureReason, Spot};
 
 pub type NamedValues = BTreeMap<Name, f64>;
@@ -34,6 +42,10 @@ pub struct SavedRun {
     pub conversations: SavedConversations,
     /// Events that were sent in the last tick, and have not been noticed yet.
     pub events: Vec<HostEvent>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub things: BTreeMap<Name, PlacedThing>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub walls: Arc<[[Spot; 2]]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,7 +58,7 @@ pub struct SavedPerson {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedBody {
-    /// `None` for a user who has not been placed.
+    /// `None` for someone who has not been placed.
     pub spot: Option<PackedTransform>,
     pub is_seated: bool,
     pub places: Vec<Name>,
@@ -56,6 +68,12 @@ pub struct SavedBody {
     pub step: Option<HostStep>,
     /// Whether the last step failed. `None` unless a step has ended and the mind has yet to be told.
     pub has_failed: Option<bool>,
+    /// Set if the game says whom they perceive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub percepts: Option<Vec<NamedPercept>>,
+    /// The things that they have come upon.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub noticed: Vec<Name>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,6 +121,32 @@ pub struct SavedMind {
     pub turn: Option<SavedClaim>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reservation: Option<SavedClaim>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<SavedGameState>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedGameState {
+    /// Each action, with how its last try ended.
+    pub results: BTreeMap<Name, Name>,
+    pub is_suspended: bool,
+    pub is_performing: bool,
+    pub watches_view: bool,
+    pub thought_interval: u16,
+}
+
+/// What one person keeps about another. It is stored apart while either is out of the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedMemory {
+    pub holder: Name,
+    pub about: Name,
+    /// Each attitude, with its offset from rest and the tick of its last push.
+    pub attitudes: BTreeMap<Name, (f64, Tick)>,
+    pub facts: NamedValues,
+    /// Each goal about them, and when it may be taken up again.
+    pub barred_until: BTreeMap<Name, Tick>,
+    pub last_seen: Option<(Spot, Tick)>,
 }
 
 /// Who uses an object, and who waits for it.
@@ -151,6 +195,9 @@ pub struct SavedGoal {
     pub machines: Vec<(Name, Name, Option<Name>)>,
     pub resume_step: u32,
     pub resume_ticks: Option<Tick>,
+    /// Those of the interrupted behaviour.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepFingerprint>,
     pub facts: NamedValues,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub held: NamedHeld,
@@ -198,6 +245,9 @@ pub struct SavedTimer {
 pub struct SavedActivity {
     pub behaviour: Name,
     pub step: u32,
+    /// By these the step is found again after a patch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepFingerprint>,
     pub pause_ends: Option<Tick>,
     pub target: Option<NamedParty>,
     #[serde(rename = "aim")]
@@ -215,6 +265,7 @@ pub struct SavedActivity {
 pub enum SavedProgress {
     Failing(FailureReason),
     Following { point: u32, left: u32 },
+    Pending,
     Reserving,
     Queueing { object: Name, joined: Option<Tick>, deadline: Tick, phase: QueuePhase },
 }

@@ -1,0 +1,165 @@
+//! Carries a game into another version of its project, and says what is lost on the way.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use mien_base::ids::Name;
+use mien_json::diagnostic::quoted;
+use mien_program::defs::{Namespace, Program, Renames, Symbol};
+use mien_program::files::format::Kind;
+use mien_sim::saved::{NameVisitor, visit_stimulus};
+
+use super::{Error, ErrorKind, Game, Project};
+
+const RECORD_IT: &str = "list that under \"renamed\" in mien.json";
+
+/// Follows a project's renames through saved state, and notes the names that it no longer has.
+pub(super) struct Patch<'a> {
+    program: &'a Program,
+    renames: Renames,
+    /// By the words for what is gone: who had it.
+    gone: BTreeMap<String, BTreeSet<Name>>,
+    missing_files: BTreeMap<Name, BTreeSet<Name>>,
+}
+
+impl<'a> Patch<'a> {
+    /// `known` are the digests of the renames that the project listed when the state was saved.
+    pub fn new(program: &'a Program, known: &[u64]) -> Self {
+        Self { program, renames: program.renamed.since(known), gone: BTreeMap::new(), missing_files: BTreeMap::new() }
+    }
+
+    /// `visit` goes through the names of something that `whose` has or, with nobody, that the world has.
+    pub fn follow(&mut self, whose: Option<&Name>, visit: impl FnOnce(&mut NameVisitor<'_>)) {
+        visit(&mut NameVisitor(&mut |space, name| {
+            let symbol = self.renames.follow(Symbol { space, name: name.clone() });
+            name.clone_from(&symbol.name);
+            if is_gone(&symbol, self.program) {
+                let holders = match symbol.space {
+                    Namespace::Asset(Kind::Character) => self.missing_files.entry(symbol.name).or_default(),
+                    _ => self.gone.entry(described(&symbol)).or_default(),
+                };
+                holders.extend(whose.cloned());
+            }
+        }));
+    }
+
+    /// Refuses people whose character file is gone, who would have no mind.
+    pub fn losses(self) -> Result<Vec<String>, Error> {
+        if let Some((file, people)) = self.missing_files.first_key_value() {
+            return Err(missing_file(ErrorKind::SavedGame, file, people));
+        }
+        let loss = |(what, people): (String, BTreeSet<Name>)| {
+            let whose = if people.is_empty() { "the game".to_owned() } else { listed(&people) };
+            format!(
+                "The project no longer has the {what}, so what {whose} had of it is dropped. If it was renamed, {RECORD_IT}."
+            )
+        };
+        Ok(self.gone.into_iter().map(loss).collect())
+    }
+}
+
+impl Game {
+    /// Goes on with another version of the project. Characters keep their feelings, and their place in each machine.
+    ///
+    /// A version that lacks someone's character file is refused, and the last one goes on.
+    pub fn reload(&mut self, project: &Project) -> Result<(), Error> {
+        let renames = Renames::inferred(self.program(), &project.program);
+        let mut missing = BTreeMap::<_, BTreeSet<_>>::new();
+        for member in self.registry.members() {
+            let file =
+                self.file_of(&member.name).map(|file| renames.follow(Namespace::Asset(Kind::Character).of(&file)));
+            if let Some(file) = file.filter(|file| is_gone(file, &project.program)) {
+                missing.entry(file.name).or_default().insert(member.name.clone());
+            }
+        }
+        if let Some((file, people)) = missing.first_key_value() {
+            return Err(missing_file(ErrorKind::Project, file, people));
+        }
+        self.change_program(project.program.clone(), renames);
+        self.folder.clone_from(&project.folder);
+        Ok(())
+    }
+
+    /// What the last [restore](Self::restore) of the game or of [a character](Self::restore_character) could not carry
+    /// over, each as a sentence.
+    pub fn losses(&self) -> &[String] {
+        &self.losses
+    }
+
+    pub(super) fn change_program(&mut self, program: Arc<Program>, renames: Renames) {
+        if !renames.is_empty() {
+            let mut follow = |space, name: &mut Name| *name = renames.follow(Symbol { space, name: name.clone() }).name;
+            let (names, pending, simulation) = (&mut NameVisitor(&mut follow), &mut self.pending, &self.simulation);
+            let action = |name: &Name| {
+                let body = &simulation.world().bodies()[simulation.scene().people.id(name)?.0 as usize];
+                Some(body.assignment()?.call.as_ref()?.action.clone())
+            };
+            pending.added.values_mut().for_each(|file| names.visit(Namespace::Asset(Kind::Character), file));
+            pending.returned.values_mut().for_each(|person| person.visit_names(names));
+            pending.memories.iter_mut().chain(self.dormant.iter_mut()).for_each(|memory| memory.visit_names(names));
+            pending
+                .percepts
+                .values_mut()
+                .flatten()
+                .flatten()
+                .for_each(|it| names.visit(Namespace::Sense, &mut it.sense));
+            pending.retain(|stimulus| {
+                visit_stimulus(stimulus, action, names);
+                true
+            });
+        }
+        self.pending.reload(program, renames);
+    }
+}
+
+/// A behaviour never counts, since its goal goes on with the one that its transition has now. Nor does a part of
+/// something that is gone itself.
+fn is_gone(Symbol { space, name }: &Symbol, program: &Program) -> bool {
+    let (words, actions) = (&program.vocabulary, &program.vocabulary.contract.actions);
+    match space {
+        Namespace::Asset(Kind::Character) => program.characters.id(name).is_none(),
+        Namespace::Asset(Kind::Goal) => program.goals.id(name).is_none(),
+        Namespace::Asset(Kind::Machine) => program.machines.id(name).is_none(),
+        Namespace::Asset(Kind::Profile) => program.profiles.id(name).is_none(),
+        Namespace::Asset(Kind::Scenario) => program.scenarios.id(name).is_none(),
+        Namespace::State(machine) => program.machines.get(machine).is_some_and(|it| it.states.id(name).is_none()),
+        Namespace::Transition(machine) => {
+            program.machines.get(machine).is_some_and(|it| it.transitions.id(name).is_none())
+        }
+        Namespace::Action => actions.id(name).is_none(),
+        Namespace::Result(action) => actions.get(action).is_some_and(|it| it.results.id(name).is_none()),
+        Namespace::Pole => words.pole(name).is_none(),
+        Namespace::Fact => words.facts.id(name).is_none(),
+        Namespace::Group => words.groups.id(name).is_none(),
+        Namespace::Sense => words.senses.id(name).is_none(),
+        Namespace::Event => words.events.id(name).is_none(),
+        Namespace::Place => words.places.id(name).is_none(),
+        _ => false,
+    }
+}
+
+fn described(Symbol { space, name }: &Symbol) -> String {
+    let within = space.owner().map(|owner| format!(" of {}", quoted(owner))).unwrap_or_default();
+    format!("{} {}{within}", space.word(), quoted(name))
+}
+
+fn missing_file(kind: ErrorKind, file: &Name, people: &BTreeSet<Name>) -> Error {
+    let (file, people) = (quoted(file), listed(people));
+    Error::new(
+        kind,
+        format!(
+            "The project no longer has the character {file}, of {people}. If another takes its place, {RECORD_IT}."
+        ),
+    )
+}
+
+/// Such as `Ada and 3 others`.
+pub(super) fn listed(people: &BTreeSet<Name>) -> String {
+    let mut names = people.iter();
+    match (names.next(), names.len()) {
+        (None, _) => "nobody".to_owned(),
+        (Some(first), 0) => first.to_string(),
+        (Some(first), 1) => format!("{first} and 1 other"),
+        (Some(first), others) => format!("{first} and {others} others"),
+    }
+}
