@@ -152,7 +152,7 @@ impl Game {
     /// What someone is to do. There is nothing before their first tick, in the tick in which a timed step ends, or once
     /// the one whom the step is toward has been removed.
     pub fn step(&self, character: Character) -> Result<Option<Step<'_>>, Error> {
-        let is_gone = |other| self.registry.handle(other).is_none_or(|handle| !self.registry.has(handle));
+        let is_gone = |other| self.registry.handle(other).is_none();
         let body = self.body(character)?.filter(|body| !body.attending().is_some_and(is_gone));
         Ok(body.and_then(Body::assignment).map(|step| Step {
             id: StepId::of(step),

@@ -73,10 +73,6 @@ impl CharacterRegistry {
         }
     }
 
-    pub fn has(&self, handle: Character) -> bool {
-        self.slots.get(handle.slot as usize).and_then(Option::as_ref).is_some_and(|member| member.handle == handle)
-    }
-
     pub fn get(&self, handle: Character) -> Result<&RegisteredCharacter, Error> {
         let member = self.slots.get(handle.slot as usize).and_then(Option::as_ref);
         member.filter(|member| member.handle == handle).ok_or_else(stale)
@@ -104,14 +100,17 @@ impl CharacterRegistry {
         self.slots.iter_mut().flatten()
     }
 
-    /// The handle of someone in the simulation. It is stale if they have been removed since the last tick.
+    /// The handle of someone in the simulation, unless they have been removed since the last tick.
+    #[inline]
     pub fn handle(&self, person: PersonId) -> Option<Character> {
-        self.by_person[person.index()]
+        let member = self.slots[self.by_person[person.index()]?.slot as usize].as_ref()?;
+        (member.person == Some(person)).then_some(member.handle)
     }
 
     pub fn member_mut(&mut self, person: PersonId) -> Option<&mut RegisteredCharacter> {
-        let handle = self.handle(person).filter(|&handle| self.has(handle))?;
-        self.slots[handle.slot as usize].as_mut()
+        self.slots[self.by_person[person.index()]?.slot as usize]
+            .as_mut()
+            .filter(|member| member.person == Some(person))
     }
 
     /// Looks up everyone's `PersonId` in a new scene.
@@ -135,8 +134,9 @@ impl CharacterRegistry {
     fn bind(&mut self, scene: &Scene, people: impl Iterator<Item = PersonId>) {
         self.by_person.resize(scene.people.slot_count(), None);
         for person in people {
-            self.by_person[person.index()] = self.find(scene.people.name(person));
-            self.member_mut(person).into_iter().for_each(|member| member.person = Some(person));
+            let handle = self.find(scene.people.name(person));
+            self.by_person[person.index()] = handle;
+            handle.and_then(|it| self.get_mut(it).ok()).into_iter().for_each(|member| member.person = Some(person));
         }
     }
 }

@@ -260,23 +260,19 @@ impl<'a, 'f> FilterCalls<'a, 'f> {
         let people = (!people.is_empty()).then_some(HostBatch::Hidden(people));
         people.into_iter().chain((!spots.is_empty()).then_some(HostBatch::HiddenSpots(spots)))
     }
-
-    /// Nothing for someone who has been removed, and stays only for an event.
-    fn handle(&self, person: PersonId) -> Option<Character> {
-        self.registry.handle(person).filter(|&handle| self.registry.has(handle))
-    }
 }
 
 impl SenseCheck for FilterCalls<'_, '_> {
     fn refused(&mut self, observer: PersonId, sighting: SensedPerson, before: u16) -> u16 {
         let senses = self.scene.program.vocabulary.senses.iter().filter(|&(id, ..)| sighting.by(id));
-        let refused = match self.handle(observer).zip(self.handle(sighting.person)) {
+        let refused = match self.registry.handle(observer).zip(self.registry.handle(sighting.person)) {
             Some((observer, other)) => senses
                 .filter(|&(id, sense, _)| {
                     let through_walls = self.scene.program.senses[id.index()].through_walls;
                     !self.filter.allows(Sighting { observer, other, sense, through_walls })
                 })
                 .fold(0, |bits, (id, ..)| bits | 1 << id.0),
+            // One of them has been removed, and stays only for an event.
             None => sighting.senses & !before,
         };
         self.people.extend((refused != 0).then_some((observer, sighting.person, refused)));
@@ -285,7 +281,8 @@ impl SenseCheck for FilterCalls<'_, '_> {
 
     fn allows_spot(&mut self, person: PersonId, spot: Spot, id: SenseId) -> bool {
         let (position_m, sense) = (spot.position_m().to_array(), self.scene.program.vocabulary.senses.name(id));
-        let (observer, through_walls) = (self.handle(person), self.scene.program.senses[id.index()].through_walls);
+        let (observer, through_walls) =
+            (self.registry.handle(person), self.scene.program.senses[id.index()].through_walls);
         let ask = || {
             observer.is_some_and(|observer| {
                 self.filter.allows_spot(SpotSighting { observer, position_m, sense, through_walls })

@@ -20,10 +20,12 @@ pub fn example_folders() -> Vec<PathBuf> {
 /// The files that the manual shows.
 pub fn manual_examples() -> Vec<(Kind, String)> {
     use Kind::*;
-    let pages: [(&str, &[Kind]); 8] = [
+    let pages: [(&str, &[Kind]); 10] = [
         ("files", &[Manifest, Machine, Character, Rules, Goal, Behaviour, Scenario, Cast, Translation]),
         ("reacting", &[Machine]),
         ("scenes", &[Behaviour, Behaviour, Behaviour, Scenario]),
+        ("game-actions", &[Manifest, Machine]),
+        ("saved-games", &[Manifest]),
         ("controllers", &[Controller]),
         ("tuning", &[Targets]),
         ("controls", &[Scenario]),

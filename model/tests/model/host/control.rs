@@ -20,10 +20,9 @@ fn counting() -> Files {
 
 #[test]
 fn a_performance_cuts_in_and_the_goal_goes_on_where_it_was() {
-    let files = counting().remove("task.behaviour").remove("task.goal").remove("all.rules/action");
     let add = json!({"type": "add", "fact": "count", "value": 1});
     let work = json!({"work": {"from": "a", "to": "z", "interruptible": false, "do": [add, {"type": "wait", "seconds": 4}, add]}});
-    let (mut game, a) = with_a(&files.pursuing(json!({"a": {}, "z": {"end": true}}), work));
+    let (mut game, a) = with_a(&counting().pursuing(json!({"a": {}, "z": {"end": true}}), work));
     let throne = Target::Spot(Spot::new([3.0, 4.0]).unwrap());
     game.advance(1.0).and_then(|_| game.perform(a, "bow", Some(throne))).and_then(|()| game.advance(10.0)).unwrap();
     let saved = game.save();
@@ -188,7 +187,7 @@ fn files_may_have_any_engine_s_paths() {
             packed.characters().eq(["guard", "thief"]) && packed.results("arrest").unwrap().eq(["held", "slipped"])
         );
         assert_eq!(
-            (packed.trait_of("thief", "closedness"), run(&packed)),
+            (packed.trait_of("thief", "conventionality"), run(&packed)),
             (Ok(30.0), run(&project(&files))),
             "{prefix}"
         );

@@ -1,4 +1,4 @@
-use mien_model::host::{Action, Character, ErrorKind, Game, Options, Project, Target, skeleton};
+use mien_model::host::{Action, ErrorKind, Game, Options, Project, Target, skeleton};
 use mien_testing::Files;
 use serde_json::{Value, json};
 

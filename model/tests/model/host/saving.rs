@@ -40,7 +40,8 @@ fn saving_and_restoring_at_any_frame_equals_an_unbroken_run() {
                 let saved = broken.save();
                 broken = Game::new(&project, &Options::seeded(99)).unwrap();
                 broken.restore(&saved).unwrap();
-                assert_eq!(readings(&broken), readings(&unbroken), "{example}, frame {frame}");
+                let differing = readings(&broken).into_iter().zip(readings(&unbroken)).find(|(a, b)| a != b);
+                assert_eq!(differing, None, "{example}, frame {frame}");
                 assert_eq!(unpacked(&broken.save()), unpacked(&unbroken.save()), "{example}, frame {frame}");
             }
         }

@@ -1,6 +1,7 @@
 //! What follows from a machine's odds.
 
 mod accuracy;
+mod actions;
 mod agreement;
 mod apart;
 mod feedback;
