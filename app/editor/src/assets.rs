@@ -203,6 +203,8 @@ fn check_new_name(editor: &ProjectEditor, symbol: &Symbol, name: &str) -> Result
             | Namespace::Group
             | Namespace::Place
             | Namespace::Parameter(_)
+            | Namespace::Action
+            | Namespace::Result(_)
             | Namespace::Asset(Kind::Goal)
     );
     match name {

@@ -79,7 +79,7 @@ impl ProjectEditor {
         }
         let paths: Vec<_> = reloaded.iter().map(|(path, _)| path.clone()).collect();
         if !paths.is_empty() {
-            self.commit(UndoStep::new("Reload from disk".to_owned(), Renames::default()), reloaded);
+            self.commit_from_outside(UndoStep::new("Reload from disk".to_owned(), Renames::default()), reloaded);
             self.finish_gesture();
         }
         paths
@@ -92,7 +92,7 @@ impl ProjectEditor {
             ConflictSide::Window => ("Keep my version", Vec::new()),
             ConflictSide::Disk => ("Use the version on disk", vec![(path.clone(), theirs.clone())]),
         };
-        self.commit(
+        self.commit_from_outside(
             UndoStep { resolved_conflict: Some((path, theirs)), ..UndoStep::new(label.to_owned(), Renames::default()) },
             versions,
         );
@@ -135,7 +135,7 @@ impl ProjectEditor {
             }
             versions.push((path, FileVersion::of(document.map(Arc::new).as_ref())));
         }
-        self.commit(UndoStep::new("Restore unsaved work".to_owned(), Renames::default()), versions);
+        self.commit_from_outside(UndoStep::new("Restore unsaved work".to_owned(), Renames::default()), versions);
         self.finish_gesture();
     }
 

@@ -5,6 +5,8 @@ use mien_program::defs::{Program, Renames};
 use mien_program::files::project::ProjectFiles;
 use mien_sim::simulation::Input;
 
+use crate::rename_log::with_guesses;
+
 /// The version of the project that runs. A file with new errors stays at its last good version, and the rest move on.
 pub(super) struct LastGoodProgram {
     project: ProjectFiles,
@@ -60,9 +62,8 @@ impl LastGoodProgram {
         if errors > self.errors || unreadable(project) > unreadable(&self.project) {
             return false;
         }
-        let unsent = self.unsent.get_or_insert_default();
-        unsent.extend(std::mem::take(&mut self.pending_renames));
-        unsent.extend(Renames::inferred(&self.program, &compiled.program));
+        let renames = with_guesses(std::mem::take(&mut self.pending_renames), &self.program, &compiled.program);
+        self.unsent.get_or_insert_default().extend(renames);
         (self.project, self.program, self.errors) = (project.clone(), compiled.program.clone(), errors);
         true
     }

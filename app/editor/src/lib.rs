@@ -18,6 +18,7 @@ pub mod lines;
 pub mod lists;
 pub mod machine;
 pub mod outline;
+mod rename_log;
 pub mod targets;
 pub mod tunable;
 pub mod watch;
@@ -35,6 +36,7 @@ use last_good::LastGoodProgram;
 use mien_json::diagnostic::Diagnostic;
 use mien_program::compile::{Compiled, compile};
 use mien_program::defs::{Program, Renames};
+use mien_program::files::format::Kind;
 use mien_program::files::output::OutputGuard;
 use mien_program::files::project::{Document, Location, ProjectFiles};
 use mien_sim::simulation::Input;
@@ -54,6 +56,8 @@ pub struct ProjectEditor {
     history: UndoHistory,
     runnable: LastGoodProgram,
     renames: Renames,
+    /// What `mien.json` listed when it could last be read.
+    listed_renames: Renames,
     /// Whether the files came from a recording or a game, and are not on disk.
     is_detached: bool,
 }
@@ -92,6 +96,7 @@ impl ProjectEditor {
             conflicts: BTreeMap::new(),
             history: UndoHistory::default(),
             renames: Renames::default(),
+            listed_renames: compiled.program.renamed.clone(),
             location,
             project,
             compiled,
@@ -173,6 +178,7 @@ impl ProjectEditor {
             let storage = old.map(|old| old.storage().after_edit()).unwrap_or_default();
             versions.push((path, text.map_or(FileVersion::Absent, |text| FileVersion::Text(text.into(), storage))));
         }
+        versions.extend(rename_log::record(&change.renames, &versions, [&self.project, &self.on_disk])?);
         self.commit(UndoStep::new(change.label, change.renames), versions);
         Ok(())
     }
@@ -220,6 +226,14 @@ impl ProjectEditor {
         self.runnable.take_reload()
     }
 
+    /// Commits files that were edited elsewhere, with the renames that their manifest newly lists.
+    fn commit_from_outside(&mut self, step: UndoStep, versions: Vec<(PathBuf, FileVersion)>) {
+        let manifest = versions.iter().find(|(path, _)| path.as_os_str() == &*Kind::Manifest.file_name(""));
+        let listed = manifest.and_then(|(path, version)| rename_log::listed(&*version.document(path)?));
+        let renames = listed.unwrap_or_default().since(&self.listed_renames.digests());
+        self.commit(UndoStep { renames, ..step }, versions);
+    }
+
     fn commit(&mut self, mut step: UndoStep, versions: Vec<(PathBuf, FileVersion)>) {
         for (path, after) in versions {
             let before = FileVersion::of(self.project.get(&path));
@@ -238,8 +252,10 @@ impl ProjectEditor {
         }
         if !step.files.is_empty() {
             let old = std::mem::replace(&mut self.compiled, compile_with_warnings(&self.project, &self.unread));
-            self.renames.extend(step.renames.clone());
-            self.renames.extend(Renames::inferred(&old.program, &self.compiled.program));
+            self.renames.extend(rename_log::with_guesses(step.renames.clone(), &old.program, &self.compiled.program));
+            if let Some(listed) = self.project.manifest().and_then(|manifest| rename_log::listed(manifest)) {
+                self.listed_renames = listed;
+            }
             self.runnable.follow(&self.project, &self.compiled, &step.renames);
             self.revision += 1;
         }

@@ -73,7 +73,23 @@ pub fn entries_in(document: &Document) -> Vec<OutlineEntry<'_>> {
             entries.extend(tags.iter().filter_map(JsonNode::text).map(|tag| entry(tag, "tag")));
         }
     }
+    entries.extend(actions_in(document));
     entries
+}
+
+/// The actions of the contract with a game, and then their arguments and results.
+fn actions_in(document: &Document) -> Vec<OutlineEntry<'_>> {
+    let named = |map: Pointer, noun| {
+        let node = document.root().filter(|_| document.kind() == Kind::Manifest).and_then(|root| root.at(&map));
+        let members = node.map_or(&[][..], JsonNode::members).iter();
+        let members = members.filter(|member| &*member.key != "note" || member.value.text().is_none());
+        members.map(move |member| OutlineEntry { document, pointer: map.key(&member.key), name: &member.key, noun })
+    };
+    let with_parts = |action: OutlineEntry<'_>| {
+        [(action.pointer.key("arguments"), "argument"), (action.pointer.key("results"), "result")]
+    };
+    let actions = || named(Pointer::to(["game", "actions"]), "action");
+    actions().chain(actions().flat_map(with_parts).flat_map(|(map, noun)| named(map, noun))).collect()
 }
 
 /// What no section lists: each line of speech, and each event that is used but not declared.

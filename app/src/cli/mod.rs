@@ -37,6 +37,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::window::Opening;
+
 /// An editor and live debugger for virtual characters with personality.
 #[derive(Parser)]
 #[command(name = "mien", version, args_conflicts_with_subcommands = true)]
@@ -44,6 +46,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 struct Cli {
     /// A project, one of its files or a recording, to open in the window. With none, it opens on the welcome screen
     path: Option<PathBuf>,
+    /// Open the window, attached to the listening game that runs in this process
+    #[arg(long, value_name = "PROCESS_ID", conflicts_with = "path")]
+    attach: Option<u32>,
     #[command(subcommand)]
     command: Option<CliCommand>,
 }
@@ -99,8 +104,9 @@ enum CliCommand {
 pub fn run() -> ExitCode {
     let call = Cli::parse();
     let outcome = match call.command {
-        None => open::execute(call.path, false, &Cli::command()),
-        Some(CliCommand::Therapy { project }) => open::execute(project, true, &Cli::command()),
+        None if let Some(process) = call.attach => open::attach(process),
+        None => open::execute(call.path, Opening::Plain, &Cli::command()),
+        Some(CliCommand::Therapy { project }) => open::execute(project, Opening::Therapy, &Cli::command()),
         Some(CliCommand::Records(options)) => records::execute(&options),
         Some(CliCommand::New(options)) => new::execute(&options),
         Some(CliCommand::Check(options)) => check::execute(&options),

@@ -15,6 +15,7 @@ mod therapy;
 
 use std::path::PathBuf;
 
+use mien_replay::link::Listing;
 pub use platform::gamepad::{Gamepad, GamepadButton, GamepadState};
 pub use platform::{FileDialogs, PathKind, Platform};
 pub use shared::task;
@@ -23,8 +24,16 @@ pub use shell::App;
 const SIZE: [f32; 2] = [1600.0, 900.0];
 const MIN_SIZE: [f32; 2] = [900.0, 560.0];
 
-/// Opens the window on a project or a file or, with neither, on the welcome screen, or else in the Therapy workspace.
-pub fn run(path: Option<PathBuf>, is_for_therapy: bool) -> Result<(), String> {
+/// What the window does first.
+pub enum Opening {
+    Plain,
+    Therapy,
+    /// Attaches to one of these games.
+    Attached(Vec<Listing>),
+}
+
+/// Opens the window on a project or a file or, with neither, on the welcome screen.
+pub fn run(path: Option<PathBuf>, opening: Opening) -> Result<(), String> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Mien")
         .with_app_id("mien")
@@ -36,8 +45,10 @@ pub fn run(path: Option<PathBuf>, is_for_therapy: bool) -> Result<(), String> {
             mien_widgets::stage3d::install(&creation.egui_ctx, state.clone());
         }
         let mut app = App::new(&creation.egui_ctx, Platform::native(), path);
-        if is_for_therapy {
-            app.start_in_therapy(&creation.egui_ctx);
+        match opening {
+            Opening::Plain => {}
+            Opening::Therapy => app.start_in_therapy(&creation.egui_ctx),
+            Opening::Attached(games) => app.start_attached(&creation.egui_ctx, &games),
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };

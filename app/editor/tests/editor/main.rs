@@ -7,6 +7,7 @@ mod disk;
 mod folder;
 mod history;
 mod nesting;
+mod rename_log;
 mod renamed_people;
 mod renames;
 mod watching;

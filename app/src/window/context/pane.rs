@@ -22,11 +22,12 @@ pub enum Pane {
     Tick,
     Breakpoints,
     Watches,
+    Senses,
     WhatIf,
 }
 
 impl Pane {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Project,
         Self::Editor,
         Self::HeatGrid,
@@ -45,6 +46,7 @@ impl Pane {
         Self::Tick,
         Self::Breakpoints,
         Self::Watches,
+        Self::Senses,
         Self::WhatIf,
     ];
 
@@ -68,13 +70,17 @@ impl Pane {
             Self::Tick => "This tick",
             Self::Breakpoints => "Breakpoints",
             Self::Watches => "Watches",
+            Self::Senses => "Senses",
             Self::WhatIf => "What if",
         }
     }
 
     /// These are in the Debug workspace only.
     pub fn is_for_debugging(self) -> bool {
-        matches!(self, Self::Why | Self::WhyNot | Self::Tick | Self::Breakpoints | Self::Watches | Self::WhatIf)
+        matches!(
+            self,
+            Self::Why | Self::WhyNot | Self::Tick | Self::Breakpoints | Self::Watches | Self::Senses | Self::WhatIf
+        )
     }
 
     /// These are drawn last, so that they show a slider's effect in the very frame in which it moved.

@@ -5,4 +5,5 @@ pub mod controller;
 pub mod forms;
 pub mod graph;
 pub mod machine;
+mod result_completions;
 pub mod watch_field;

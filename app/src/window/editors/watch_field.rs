@@ -5,6 +5,7 @@ use mien_program::defs::expr::{FUNCTIONS, QUESTIONS};
 use mien_replay::part::ProjectPart;
 use mien_widgets::controls::{ExpressionField, NameCompletion};
 
+use super::result_completions::result_completions;
 use crate::window::shared::display;
 
 /// The most project parts offered as completions.
@@ -18,6 +19,7 @@ pub fn field(ui: &mut Ui, program: &Program, label: &str, text: &str, hint: &str
         let known =
             completions(&program.vocabulary, ExprContext::Watch).into_iter().map(|found| (found.name, found.meaning));
         let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name.to_owned(), "function".to_owned()));
+        let results = result_completions(&program.vocabulary).into_iter();
         let signs = Watch::FUNCTIONS.map(|(name, arguments)| (name.to_owned(), format!("{name}({arguments})")));
         let machines = program.machines.names().map(|name| (name.to_owned(), "machine".to_owned()));
         let parts = ProjectPart::all(program)
@@ -26,6 +28,7 @@ pub fn field(ui: &mut Ui, program: &Program, label: &str, text: &str, hint: &str
             .take(MAX_PARTS);
         let all = known
             .chain(functions)
+            .chain(results.map(|(name, meaning)| (name.to_owned(), meaning.to_owned())))
             .chain(signs)
             .chain(machines)
             .chain(parts.map(|part| (part.name().to_string(), part.noun().to_owned())));

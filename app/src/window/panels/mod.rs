@@ -68,7 +68,7 @@ impl Panels {
             Pane::Editor => self.show_editor(ui, cx, tabs, alert),
             Pane::Problems => problems::show(ui, cx),
             Pane::Timeline => self.timeline.show(ui, cx),
-            Pane::Why | Pane::WhyNot | Pane::Tick | Pane::Breakpoints | Pane::Watches | Pane::WhatIf => {
+            Pane::Why | Pane::WhyNot | Pane::Tick | Pane::Breakpoints | Pane::Watches | Pane::Senses | Pane::WhatIf => {
                 self.debug.show(ui, pane, cx)
             }
             Pane::Stage => {

@@ -13,7 +13,7 @@ use mien_editor::watch::FolderWatcher;
 use mien_editor::{ProjectEditor, UndoOutcome, assets};
 use mien_json::Pointer;
 use mien_program::defs::{Namespace, Renames};
-use mien_program::files::format::Asset;
+use mien_program::files::format::{Asset, Kind};
 use mien_program::files::project::Document;
 use mien_replay::part::ProjectPart;
 use mien_sim::protocol::Stimulus;
@@ -277,7 +277,10 @@ impl ProjectSession {
     }
 
     pub fn restore(&mut self, recovered: RecoveredWork) {
-        recovered.work.changes.paths().for_each(|path| self.tabs.open(path));
+        // The manifest changes with most renames, so it stays behind the files that were worked on.
+        let mut paths: Vec<_> = recovered.work.changes.paths().collect();
+        paths.sort_by_key(|path| !path.ends_with(Kind::Manifest.file_name("")));
+        paths.into_iter().for_each(|path| self.tabs.open(path));
         self.autosave = recovered.restore(&mut self.editor);
         self.propagate_changes();
         self.status = "Restored your unsaved work".to_owned();

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use egui::Context;
 use mien_base::time::Tick;
-use mien_debug::runner::{Command, Runner};
+use mien_debug::runner::{Command, Runner, renames_between};
 use mien_editor::ProjectEditor;
 use mien_editor::autosave::Autosave;
 use mien_editor::watch::FolderWatcher;
-use mien_program::defs::Renames;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Location;
 use mien_replay::link::{GameConnection, GameStart};
@@ -81,7 +80,7 @@ impl ProjectSession {
         self.live = platform.host(waker(ctx)).run(Runner::attached(connection, greeting.start));
         if !is_up_to_date {
             self.status += ", which now runs the files as they are here";
-            self.live.send(Command::Input(Input::Reload { renames: Renames::inferred(&theirs, &ours), program: ours }));
+            self.live.send(Command::Input(Input::Reload { renames: renames_between(&theirs, &ours), program: ours }));
         }
         self.adjustments.clear();
         self.live.send(Command::Focus(self.focus.clone()));

@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod display;
+mod game_scenery;
 pub mod live_stage;
 pub mod question;
 pub mod stage2d;

@@ -18,8 +18,8 @@ use mien_widgets::stage2d::{
 };
 use mien_widgets::theme::space;
 
-use super::display;
 use super::question::PendingQuestion;
+use super::{display, game_scenery};
 use crate::window::context::{Cx, Request};
 
 /// An attitude nearer to its resting value than this gets no arrow.
@@ -83,8 +83,9 @@ pub fn show_from_above(ui: &mut Ui, cx: Cx<'_>, state: &mut Stage2dState, shows_
     let concerns_us =
         |person: Option<PersonId>| person.is_some() && (person == cx.subject.person || person == Some(scene.user));
     let seats = seats(&scene.areas);
-    let shapes: Vec<_> =
+    let mut shapes: Vec<_> =
         (0..).zip(&*scene.areas).zip(&seats).map(|((id, area), seats)| shape(id, area, seats)).collect();
+    game_scenery::add_to_shapes(&view.game_scenery, &mut shapes);
     let present = view.people().filter(|(_, figure)| figure.is_present);
     let mut figures = Vec::with_capacity(view.figures.len());
     figures.extend(present.map(|((id, name, person), figure)| {

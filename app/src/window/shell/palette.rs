@@ -53,7 +53,7 @@ impl Palette {
         let editor = session.shown_editor();
         for document in editor.project().documents() {
             let detail = match document.kind() {
-                Kind::Manifest => "facts, traits, moods, attitudes, groups, senses, events",
+                Kind::Manifest => "facts, traits, moods, attitudes, groups, senses, events, actions",
                 kind => kind.word(),
             };
             let open = Request::Open(document.path().to_owned());
@@ -94,6 +94,7 @@ fn icon(entry: &OutlineEntry<'_>) -> Icon {
         "character" | "person" => Icon::Character,
         "crowd" => Icon::Crowd,
         "arrival" => Icon::Arrival,
+        "action" | "argument" | "result" => Icon::Play,
         "zone" => Icon::Zone,
         "object" => Icon::Object,
         "path" => Icon::Path,

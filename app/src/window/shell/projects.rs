@@ -7,7 +7,7 @@ use egui::{Context, ViewportCommand};
 use mien_editor::autosave::RecoveredWork;
 use mien_program::files::format::Kind;
 use mien_program::files::project::Location;
-use mien_replay::link::{GameConnection, GameStart};
+use mien_replay::link::{GameConnection, GameStart, Listing};
 use mien_replay::recording::is_recording;
 
 use super::App;
@@ -109,6 +109,14 @@ impl App {
             Ok(ShellTaskResult::Attached(connection, greeting)) => self.attach(ctx, connection, *greeting),
 
             Err(why) => self.dialog = Some(Dialog::Failure(why)),
+        }
+    }
+
+    /// Among several games, the user chooses. Recovered work would replace the game, so it waits for a plain start.
+    pub fn start_attached(&mut self, ctx: &Context, games: &[Listing]) {
+        match games {
+            [game] => (self.dialog, self.task) = (None, Some(tasks::attach(ctx, game.clone()))),
+            _ => self.dialog = Some(Dialog::games(&self.platform)),
         }
     }
 

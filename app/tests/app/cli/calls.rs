@@ -40,6 +40,20 @@ fn a_path_that_leads_nowhere_useful_exits_with_1() {
 }
 
 #[test]
+fn attaching_to_a_process_with_no_game_exits_with_1_and_names_those_that_listen() {
+    use mien_model::host::{Game, Options, Project};
+
+    let sandbox = Sandbox::new();
+    let attach = || Outcome::of(sandbox.command("--attach 0").env("MIEN_GAMES", sandbox.path("games")));
+    attach().exits(1).says("No game is listening in process 0").says("mien_game_listen");
+    let project = Project::from_files([("mien.json", r#"{"format": 1}"#)]).unwrap();
+    let mut game = Game::new(&project, &Options::seeded(1)).unwrap();
+    game.listen_in("Harbour", &sandbox.path("games")).unwrap();
+    attach().exits(1).says(&format!("Harbour (process {})", std::process::id()));
+    sandbox.mien("--attach 1 react.machine.json").exits(2);
+}
+
+#[test]
 fn help_and_version_go_to_standard_output() {
     Sandbox::new().mien("--help").exits(0).prints("odds");
     Sandbox::new().mien("--version").exits(0).prints(env!("CARGO_PKG_VERSION"));

@@ -31,7 +31,11 @@ fn work_that_a_crash_left_unsaved_is_offered_until_it_is_saved() {
 
     let mut window = welcome(&folder);
     window.click("Restore");
-    assert_eq!((window.text_of(SMALL_TALK), window.editor().unsaved().len()), (text.clone(), 1));
+    assert_eq!(
+        (window.text_of(SMALL_TALK), window.editor().unsaved().len()),
+        (text.clone(), 2),
+        "and the list of renames"
+    );
     window.command(Key::S);
     drop(window);
     assert!(!welcome(&folder).has(OFFER) && folder.read(SMALL_TALK) == text);

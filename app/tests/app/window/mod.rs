@@ -7,6 +7,7 @@ mod bodies;
 mod c_host;
 mod casts;
 mod changes;
+mod contract;
 mod controllers;
 mod debugging;
 mod drawing;

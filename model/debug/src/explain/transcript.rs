@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use mien_base::ids::{GoalId, Name, PersonId};
+use mien_base::ids::{ActionId, GoalId, Id, Name, PersonId, ResultId};
 use mien_base::time::Tick;
 use mien_json::diagnostic::capitalised;
 use mien_replay::history::Mark;
@@ -11,7 +11,7 @@ use mien_sim::simulation::Simulation;
 use mien_sim::trace::{FailedStep, GoalChange, Probe, ProbeEvent, RuleBase, RuleTest, Stage, TraceEntry, entries_of};
 
 use super::ExplanationLine;
-use super::words::{failed, held, number, refused};
+use super::words::{failed, held, number, percent, refused};
 
 /// What one mind did in one tick, including its probe events.
 #[derive(Clone, Debug)]
@@ -131,11 +131,7 @@ impl Transcript {
                 let line = self.says(format!("Made {} the target", self.scene.name_of(target)));
                 return Some(ExplanationLine { person, ..line });
             }
-            (_, &TraceEntry::Result(action, result)) => {
-                let actions = &program.vocabulary.contract.actions;
-                let (name, result) = (actions.name(action), actions[action].results.name(result));
-                return Some(self.says(format!("The action {name} ended with the result {result}")));
-            }
+            (_, &TraceEntry::Result(action, result)) => return Some(self.result(action, result)),
             (_, TraceEntry::Entered) => return Some(self.says("Came into the scene".to_owned())),
             (_, TraceEntry::Left) => return Some(self.says("Left the scene".to_owned())),
             (_, &TraceEntry::Noticed(_, Some(failure))) => return Some(self.failure(failure)),
@@ -181,6 +177,20 @@ impl Transcript {
             details: vec![format!("{}.", capitalised(reason.phrase()))],
             part: Some(ProjectPart::of_behaviour(&self.scene.program, behaviour)),
             ..self.says(format!("Step {number} of “{name}” failed"))
+        }
+    }
+
+    fn result(&self, id: ActionId, result: ResultId) -> ExplanationLine {
+        let actions = &self.scene.program.vocabulary.contract.actions;
+        let action = &actions[id];
+        let chance = action.weighing().chances().nth(result.index()).flatten().filter(|_| !self.scene.is_hosted);
+        let drawn = chance.map(|chance| percent(chance * (1.0 - action.failure_chance)));
+        ExplanationLine {
+            details: drawn
+                .iter()
+                .map(|it| format!("With no game, its stand-in drew that, at a chance of {it}."))
+                .collect(),
+            ..self.says(format!("The action “{}” ended with “{}”", actions.name(id), action.results.name(result)))
         }
     }
 

@@ -11,8 +11,10 @@ use mien_sim::simulation::Simulation;
 use super::branch::Branch;
 use super::frame_player::FramePlayer;
 use super::game_link::GameLink;
+use super::game_scenery::GameScenery;
 use super::overview::Overview;
 use super::playback::Playback;
+use super::sightings::Sightings;
 use super::signals::SignalHistory;
 use super::snapshot::Snapshot;
 use super::tally::TransitionTally;
@@ -41,6 +43,7 @@ pub(super) fn of_frames(player: &FramePlayer, view: View) -> View {
         scene: player.scene.clone(),
         tick: player.tick(),
         ground_m: player.scene.size_m,
+        game_scenery: GameScenery::default(),
         figures: player.figures(),
         lanes: lanes_in(&player.scene, &player.recording.lanes),
         lanes_from: 0,
@@ -64,6 +67,7 @@ pub(super) fn of_frames(player: &FramePlayer, view: View) -> View {
         walkable: None,
         route_m: Vec::new(),
         queues: Vec::new(),
+        sightings: Sightings::default(),
         read_only: Some(player.reason.clone()),
         ..view
     }
@@ -91,6 +95,8 @@ fn of_branch(
     });
     let bodies = scene.people.slots().zip(simulation.world().bodies());
     let (corner_m, ground_m) = snapshot.bounds.placed(simulation);
+    let mut queues = simulation.minds().queues();
+    queues.iter_mut().flat_map(|queue| &mut queue.spots_m).for_each(|spot_m| *spot_m -= corner_m);
     let mut branches: Vec<_> = timeline.branches.iter().map(|branch| branch.label.clone()).collect();
     branches.sort_by_key(|label| label.id);
     // Until a replay reaches its end, the recording's lanes are longer than the branch's.
@@ -102,6 +108,7 @@ fn of_branch(
         tick: simulation.tick(),
         stage: None,
         ground_m,
+        game_scenery: GameScenery::of(simulation.world(), corner_m),
         is_playing: playback.is_playing,
         speed: playback.speed(),
         figures: bodies.map(|(person, body)| PersonView::new(person, body, corner_m, minds)).collect(),
@@ -118,7 +125,7 @@ fn of_branch(
         is_on_route: simulation.world().is_on_route(),
         walkable: simulation.world().walkable_ground(),
         route_m: focused.map(|person| simulation.world().route(person)).unwrap_or_default(),
-        queues: simulation.minds().queues(),
+        queues,
         notable: snapshot.notable.clone(),
         notice: snapshot.notice.clone(),
         branch: branch.label.clone(),
@@ -130,6 +137,7 @@ fn of_branch(
         remark: None,
         findings: None,
         overview: Overview::default(),
+        sightings: Sightings::default(),
         comparison: None,
         recording: timeline.branches.iter().find_map(|branch| branch.recording.clone()),
         read_only: None,

@@ -38,6 +38,8 @@ pub enum Command {
     Explain(bool),
     /// What to answer "why not?" about.
     Ask(Option<ProjectPart>),
+    /// Whom the sightings are to include, besides the user and the nearest.
+    AskAbout(Option<Name>),
     /// What each view is to say about everyone.
     Overview(Option<OverviewQuery>),
     /// Goes to where a value was last written, as it stood when so many ticks had run.

@@ -8,6 +8,7 @@ mod command;
 mod findings;
 mod frame_player;
 mod game_link;
+mod game_scenery;
 mod live;
 mod moods;
 mod notable;
@@ -15,6 +16,8 @@ mod overview;
 mod playback;
 mod plots;
 mod progress;
+mod renames;
+mod sightings;
 mod signals;
 mod snapshot;
 mod snapshot_store;
@@ -36,7 +39,9 @@ use findings::FindingsCache;
 use frame_player::FramePlayer;
 use game_link::GameLink;
 pub use game_link::GameStatus;
+pub use game_scenery::GameScenery;
 pub use live::LiveRunner;
+use mien_base::ids::Name;
 use mien_base::time::Tick;
 use mien_program::defs::Program;
 use mien_replay::breakpoint::ActiveBreakpoints;
@@ -51,6 +56,8 @@ pub use overview::{Overview, OverviewQuery};
 use playback::Playback;
 pub use plots::{Plot, WatchSpec};
 pub use progress::{OnProgress, WorkProgress};
+pub use renames::renames_between;
+pub use sightings::{SenseVerdict, SightedPerson, Sightings};
 pub use signals::SignalHistory;
 pub use snapshot::{LastDecision, ReloadNotice};
 use stepping::NoEffect;
@@ -65,6 +72,8 @@ pub struct Runner {
     playback: Playback,
     explanations: FindingsCache,
     overview: Overview,
+    /// Whom each view's sightings are to include.
+    asked_about: Option<Name>,
     /// Takes the timeline's place, where a recording cannot be simulated.
     frame_player: Option<FramePlayer>,
     game: Option<GameLink>,
@@ -107,6 +116,7 @@ impl Runner {
             playback: Playback::default(),
             explanations: FindingsCache::default(),
             overview: Overview::default(),
+            asked_about: None,
             frame_player: None,
             game: None,
             remark: None,
@@ -141,6 +151,7 @@ impl Runner {
             } else {
                 self.overview.answered(&self.timeline)
             },
+            sightings: Sightings::of(&self.timeline, self.asked_about.as_ref()),
             ..build_view::of_timeline(&self.timeline, &self.playback, self.game.as_ref())
         };
         match &self.frame_player {
@@ -159,7 +170,11 @@ impl Runner {
     pub fn obey(&mut self, command: Command, on_progress: OnProgress<'_>) {
         if !matches!(
             command,
-            Command::SetSpeed(_) | Command::Breakpoints(_) | Command::Watches(_) | Command::Overview(_)
+            Command::SetSpeed(_)
+                | Command::Breakpoints(_)
+                | Command::Watches(_)
+                | Command::Overview(_)
+                | Command::AskAbout(_)
         ) {
             self.explanations.invalidate();
         }
@@ -183,6 +198,7 @@ impl Runner {
             Command::Focus(focus) => timeline.settings.focus = focus,
             Command::Explain(explains) => timeline.settings.explains = explains,
             Command::Ask(question) => self.explanations.question = question,
+            Command::AskAbout(person) => self.asked_about = person,
             Command::Overview(query) => self.overview.query = query,
             Command::Breakpoints(breakpoints) => {
                 (timeline.settings.breakpoints, timeline.hit) = (ActiveBreakpoints::new(&breakpoints), None)

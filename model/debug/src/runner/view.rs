@@ -19,10 +19,12 @@ use super::branch::BranchLabel;
 use super::chat::ChatLog;
 use super::findings::Findings;
 use super::game_link::GameStatus;
+use super::game_scenery::GameScenery;
 use super::moods::MoodHistory;
 use super::notable::NotableEvent;
 use super::overview::Overview;
 use super::plots::Plot;
+use super::sightings::Sightings;
 use super::signals::SignalHistory;
 use super::snapshot::{LastDecision, ReloadNotice};
 use super::tally::TransitionTally;
@@ -40,6 +42,7 @@ pub struct View {
     pub speed: f64,
     /// The size of the stage. Figures are placed from its corner.
     pub ground_m: DVec2,
+    pub game_scenery: GameScenery,
     /// Indexed by person. A vacant slot has an absent figure.
     pub figures: Vec<PersonView>,
     /// Indexed by person. They cover the whole branch, later ticks too.
@@ -85,6 +88,8 @@ pub struct View {
     /// Explanations, while the run is paused and they are asked for. They may still be of the previous tick shown.
     pub findings: Option<Arc<Findings>>,
     pub overview: Overview,
+    /// Whom the character in focus perceives, while explanations are asked for.
+    pub sightings: Sightings,
     pub comparison: Option<Box<Comparison>>,
     /// What the original branch replays.
     pub recording: Option<Arc<Recording>>,

@@ -8,6 +8,7 @@ use mien_sim::protocol::Stimulus;
 use mien_sim::simulation::Input;
 
 use super::progress::OnProgress;
+use super::renames::renames_between;
 use super::stepping;
 use super::timeline::Timeline;
 
@@ -69,7 +70,7 @@ pub(super) fn redo(timeline: &mut Timeline, tick: Tick, stimulus: Stimulus, on_p
 pub(super) fn update_files(timeline: &mut Timeline) {
     let (running, program) = (timeline.snapshot.simulation.scene(), timeline.latest.clone());
     if !running.runs_files_of(&program) {
-        apply_input(timeline, Input::Reload { renames: Renames::inferred(&running.program, &program), program });
+        apply_input(timeline, Input::Reload { renames: renames_between(&running.program, &program), program });
     }
 }
 

@@ -103,3 +103,17 @@ fn a_condition_on_the_world_names_whoever_made_it_true_or_nobody() {
         assert_eq!(runner.view().hit.is_some(), source.contains("seated"), "newcomers set off only what is about them");
     }
 }
+
+#[test]
+fn the_result_of_an_action_comes_with_the_chance_that_its_stand_in_gave_it() {
+    let action = json!({"results": {"opened": 1, "jammed": 0}, "seconds": 0.2});
+    let files = Files::stage().place("A", [5.0, 5.0], json!({})).set("mien/game/actions/unlock", action);
+    let mut runner = debugging(&files.performing(json!([{"type": "action", "action": "unlock"}])));
+    let mut stages = String::new();
+    for _ in 0..12 {
+        step(&mut runner, StepUnit::Tick);
+        stages += &format!("{:?}", findings(&runner).stages);
+    }
+    assert!(stages.contains("The action “unlock” ended with “opened”"), "{stages}");
+    assert!(stages.contains("With no game, its stand-in drew that, at a chance of 100%."));
+}

@@ -49,6 +49,8 @@ fn worded(clause: &str) -> String {
         format!("they {} the goal “{goal}”", either("have", "do not have"))
     } else if let Some(place) = argument("inside").or(argument("member")) {
         format!("they {} in “{place}”", either("are", "are not"))
+    } else if let Some((action, result)) = result_in(bare) {
+        format!("their last “{action}” {} “{result}”", either("ended with", "did not end with"))
     } else if matches!(bare, "busy" | "seated") {
         format!("they {} {bare}", either("are", "are not"))
     } else if denied.is_none() && !clause.contains('(') {
@@ -56,6 +58,13 @@ fn worded(clause: &str) -> String {
     } else {
         clause.to_owned()
     }
+}
+
+/// Splits `result(arrest, held)`.
+fn result_in(clause: &str) -> Option<(&str, &str)> {
+    let inner = clause.strip_prefix("result(")?.strip_suffix(')').filter(|inner| !inner.contains(['(', ')']))?;
+    let (action, result) = inner.split_once(',').filter(|(_, rest)| !rest.contains(','))?;
+    Some((action.trim().trim_matches('`'), result.trim().trim_matches('`')))
 }
 
 fn compared(clause: &str) -> String {
@@ -86,6 +95,7 @@ mod tests {
             ),
             ("not has_goal(`eat and run`)", "they do not have the goal “eat and run”"),
             ("`salt and pepper` and not (busy or a > 1)", "`salt and pepper` and not (busy or a > 1)"),
+            ("not result(arrest, `got away`)", "their last “arrest” did not end with “got away”"),
             ("not fear > 3", "not fear > 3"),
         ] {
             assert_eq!(in_plain_words(condition), words);

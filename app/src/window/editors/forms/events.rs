@@ -50,7 +50,11 @@ fn event(ui: &mut Ui, entry: &JsonForm<'_>, id: EventId, uses: &[EventUse]) {
         }
         from_left(ui, |ui| ui.add(egui::Label::new(RichText::new(name).font(font::strong())).truncate()));
     });
-    let sender = if is_built_in { "Mien itself" } else { "Nothing in the project" };
+    let sender = match cx.draft().vocabulary.contract.events.contains(&id) {
+        _ if is_built_in => "Mien itself",
+        true => "The game",
+        false => "Nothing in the project",
+    };
     links(ui, cx, "Senders", uses.iter().filter(|each| each.role == EventRole::Sender), sender);
     links(ui, cx, "Listeners", uses.iter().filter(|each| each.role == EventRole::Listener), "Nothing");
     if !is_built_in {

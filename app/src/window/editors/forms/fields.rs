@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use super::JsonForm;
 use super::target_names::spot_names;
 use crate::window::context::Request;
+use crate::window::editors::result_completions::result_completions;
 use crate::window::shared::display;
 use crate::window::shared::ui_helpers::from_right;
 
@@ -278,6 +279,7 @@ impl JsonForm<'_> {
             .into_iter()
             .map(|found| NameCompletion { name: found.name, description: found.meaning });
         let functions = FUNCTIONS.into_iter().chain(QUESTIONS).map(|name| (name, "function"));
+        let functions = functions.chain(result_completions(vocabulary));
         let arguments = [
             (vocabulary.groups.names().collect::<Vec<_>>(), "group"),
             (vocabulary.places.names().collect(), "place"),

@@ -75,6 +75,9 @@ impl JsonForm<'_> {
         for name in names {
             let (entry, id) = (self.at(name), open_id(ui, name));
             let mut is_open = entry.is_revealed() || ui.data(|memory| memory.get_temp(id)).unwrap_or(false);
+            if entry.is_revealed() {
+                ui.scroll_to_cursor(Some(Align::Min));
+            }
             let renamed = ui.push_id(id, |ui| {
                 card(ui, |ui| {
                     is_open ^= editor.header(ui, name, |ui| entry.card_title(ui, name, is_open));

@@ -1,4 +1,4 @@
-//! The form for `mien.json`: facts, traits, feelings, groups, senses, events and constants.
+//! The form for `mien.json`: facts, traits, feelings, groups, senses, events, the game, renames and constants.
 
 use egui::Ui;
 use mien_json::diagnostic::capitalised;
@@ -11,7 +11,7 @@ use mien_widgets::controls::{TextField, hint, row, section, segmented, toggle};
 use serde_json::json;
 
 use super::lists::CardList;
-use super::{JsonForm, events};
+use super::{JsonForm, contract, events, renamed};
 use crate::window::context::Request;
 
 const SCOPES: [(&str, &str); 4] = [
@@ -87,6 +87,12 @@ pub fn show(ui: &mut Ui, form: &JsonForm<'_>) {
 
     section(ui, "Events");
     events::show(ui, &form.at("events"));
+
+    section(ui, "The game");
+    contract::show(ui, &form.at("game"));
+
+    section(ui, "Renamed");
+    renamed::show(ui, &form.at("renamed"));
 
     section(ui, "The model's constants");
     hint(ui, "Each is an expression over traits. An empty field has the value shown in it.");

@@ -1,11 +1,13 @@
 //! Forms for the files that have no canvas. A [`JsonForm`] reads a place in a document, and asks for edits to it.
 
 mod action;
+mod action_step;
 mod behaviour;
 mod body;
 mod cast;
 mod character;
 mod condition_words;
+mod contract;
 mod events;
 mod fields;
 mod lines;
@@ -15,6 +17,7 @@ mod manifest;
 mod multiple;
 mod parameters;
 mod profile;
+mod renamed;
 mod rules;
 pub mod scenario;
 mod sentence;

@@ -20,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
     let first = |kinds| list.target_names(HERE, kinds).into_iter().next();
     let item = |label, template| ItemType { label, template };
     let question = json!({"type": "ask", "line": "Well?", "choices": {"Yes": 1, "No": 0}});
+    let actions = &list.cx.draft().vocabulary.contract.actions;
     let mut types = vec![
         item("Go to", json!({"type": "go_to"})),
         item("Go away", json!({"type": "go_away"})),
@@ -37,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
         item("Reserve", with_name(json!({"type": "reserve"}), "at", first(TargetKinds::Objects).as_deref())),
         item("Release", json!({"type": "release"})),
         item("Leave the scene", json!({"type": "leave"})),
+        item("Game action", with_name(json!({"type": "action"}), "action", actions.names().next())),
     ];
     types.extend(shared_variants(list));
     list.variants(ui, "step", &types, step);
@@ -46,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, list: &JsonForm<'_>) {
 pub fn steps_in_brief(steps: &[JsonNode]) -> String {
     let verb = |step: &JsonNode| step.get("type").and_then(JsonNode::text).unwrap_or("?").replace('_', " ");
     let phrase = |step: &JsonNode| {
-        let keys = ["event", "fact", "profile", "target", "path", "at", "on", "among", "animation"];
+        let keys = ["action", "event", "fact", "profile", "target", "path", "at", "on", "among", "animation"];
         keys.into_iter()
             .find_map(|key| step.get(key)?.text())
             .map_or_else(|| verb(step), |object| format!("{} {object}", verb(step)))
@@ -236,6 +238,7 @@ fn step(ui: &mut Ui, form: &JsonForm<'_>, kind: &str) {
         "reserve" => form.target_picker(ui, "at", "At", HERE, TargetKinds::Objects, "target"),
         "release" => _ = hint(ui, "Gives up their turn at an object, and their reservation."),
         "leave" => _ = hint(ui, "Walks to a door, and is removed from the scene."),
+        "action" => super::action_step::show(ui, form),
         _ => shared_fields(ui, form, kind, HERE),
     }
     let is_instant = matches!(kind, "pick" | "reserve" | "release" | "emit" | "set" | "add" | "load" | "unload");

@@ -1,7 +1,8 @@
-//! The Debug workspace: why and why not, breakpoints, watches and branches.
+//! The Debug workspace: why and why not, breakpoints, watches, senses and branches.
 
 mod breakpoints;
 mod explanation;
+mod senses;
 mod watches;
 mod what_if;
 mod why;
@@ -30,6 +31,7 @@ impl DebugPanels {
             Pane::Tick => why::show_tick(ui, cx),
             Pane::Breakpoints => breakpoints::show(ui, cx, &mut self.new_breakpoint),
             Pane::Watches => watches::show(ui, cx),
+            Pane::Senses => senses::show(ui, cx),
             _ => what_if::show(ui, cx, &mut self.stages),
         }
     }

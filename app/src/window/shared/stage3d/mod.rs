@@ -63,7 +63,7 @@ impl Stage3d {
         let queues_m = view.queues.iter().map(|queue| queue.spots_m.iter().map(|spot| spot.as_vec2()).collect());
         let shown = Scene3d {
             queues_m: &queues_m.collect::<Vec<_>>(),
-            scenery: self.scenery.of(scene, view.ground_m),
+            scenery: self.scenery.of(scene, view.ground_m, &view.game_scenery),
             people: &people.collect::<Vec<_>>(),
             selected: selected.map(Id::index),
             pose_of: &pose_of,

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use mien_debug::runner::GameScenery;
 use mien_program::defs::{Area, AreaKind};
 use mien_sim::scene::Scene;
 use mien_widgets::stage3d::{Scenery, SceneryArea, SceneryKind};
 
-use crate::window::shared::display;
+use crate::window::shared::{display, game_scenery};
 
 /// Every reload makes a new scene, but the scenery is rebuilt only if its areas have changed.
 #[derive(Clone, Default)]
-pub struct SceneryCache(Option<(Arc<Scene>, DVec2, Arc<Scenery>)>);
+pub struct SceneryCache(Option<(Arc<Scene>, DVec2, GameScenery, Arc<Scenery>)>);
 
 impl SceneryCache {
-    pub fn of(&mut self, scene: &Arc<Scene>, ground_m: DVec2) -> &Scenery {
+    pub fn of(&mut self, scene: &Arc<Scene>, ground_m: DVec2, game: &GameScenery) -> &Scenery {
         let looks_same = |old: &Arc<Scene>| {
             let [before, now] = [old, scene].map(|scene| scene.program.vocabulary.places.names());
             Arc::ptr_eq(old, scene) || (old.areas == scene.areas && before.eq(now))
@@ -22,13 +23,14 @@ impl SceneryCache {
         let kept = self
             .0
             .take()
-            .filter(|(old, size_m, _)| *size_m == ground_m && looks_same(old))
+            .filter(|(old, size_m, old_game, _)| *size_m == ground_m && old_game == game && looks_same(old))
             .map(|(.., scenery)| scenery);
         let scenery = kept.unwrap_or_else(|| {
-            let places: Vec<_> = scene.areas.iter().map(|area| place(area, scene)).collect();
+            let mut places: Vec<_> = scene.areas.iter().map(|area| place(area, scene)).collect();
+            game_scenery::add_to_areas(game, &mut places);
             Arc::new(Scenery::new(ground_m.as_vec2(), &places))
         });
-        &self.0.insert((scene.clone(), ground_m, scenery)).2
+        &self.0.insert((scene.clone(), ground_m, game.clone(), scenery)).3
     }
 }
 

@@ -57,7 +57,7 @@ impl LayoutBuilder {
             &[Timeline, HeatGrid, Profiles, Chat, Problems, Changes],
         ]);
         let [stage, marks, mind] =
-            self.groups([&[Stage], &[Breakpoints, Watches], &[Mind, Personality, Feelings, Inspector]]);
+            self.groups([&[Stage], &[Breakpoints, Watches, Senses], &[Mind, Personality, Feelings, Inspector]]);
         let middle = self.split(Vertical, &[(editor, 0.62), (what_if, 0.38)]);
         let right = self.split(Vertical, &[(stage, 0.50), (marks, 0.50)]);
         let upper = self.split(Horizontal, &[(why, 0.26), (middle, 0.48), (right, 0.26)]);
