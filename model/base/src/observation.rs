@@ -23,10 +23,17 @@ impl Observation {
 
     /// Wilson's 95% interval for the frequency, which holds at small counts and near 0 and 1.
     pub fn interval(&self) -> [f64; 2] {
-        const Z: f64 = 1.959_963_984_540_054;
-        let Some(share) = self.frequency() else { return [0.0, 1.0] };
-        let pull = Z * Z / self.draws as f64;
-        let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-        [-half_width, half_width].map(|offset| ((share + pull / 2.0 + offset) / (1.0 + pull)).clamp(0.0, 1.0))
+        self.frequency().map_or([0.0, 1.0], |share| wilson_interval(share, self.draws as f64, Z_95))
     }
+}
+
+/// A normal variable is within this many standard deviations of its mean 95% of the time.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// The range that holds the true share, by `z` standard errors.
+pub fn wilson_interval(share: f64, trials: f64, z: f64) -> [f64; 2] {
+    let pull = z * z / trials;
+    let half_width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+    let [low, high] = [-half_width, half_width].map(|offset| (share + pull / 2.0 + offset) / (1.0 + pull));
+    [if share > 0.0 { low.max(0.0) } else { 0.0 }, if share < 1.0 { high.min(1.0) } else { 1.0 }]
 }

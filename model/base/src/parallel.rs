@@ -1,7 +1,8 @@
 use std::{io, panic, ptr, thread};
 
-use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
+
+use crate::threads;
 
 /// Below this many people, handing work to other threads costs more than it saves.
 const BATCH: usize = 128;
@@ -13,7 +14,9 @@ pub fn for_each<A: Send>(items: &mut [A], work: impl Fn(usize, &mut A) + Sync) {
     if items.len() < 2 * BATCH {
         items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
     } else {
-        items.par_iter_mut().enumerate().with_min_len(BATCH).for_each(|(index, item)| work(index, item));
+        threads::map(items.chunks_mut(BATCH).collect(), |number, batch| {
+            (number * BATCH..).zip(batch).for_each(|(index, item)| work(index, item));
+        });
     }
 }
 
@@ -70,12 +73,12 @@ pub fn map_chunks_of<C: Columns, R: Send>(size: usize, mut columns: C, work: imp
         columns = rest;
     }
     chunks.push(columns);
-    chunks.into_par_iter().enumerate().map(|(number, chunk)| work(number * size, chunk)).collect()
+    threads::map(chunks, |number, chunk| work(number * size, chunk))
 }
 
 /// Does two things that concern so many people: at once, if they are more than a chunk.
 pub fn join(people: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-    if people <= CHUNK {
+    if people <= CHUNK || !threads::are_own() {
         first();
         second();
     } else {
@@ -86,7 +89,7 @@ pub fn join(people: usize, first: impl FnOnce() + Send, second: impl FnOnce() + 
 /// Runs `work` on one of the pool's threads, if it concerns more than a chunk of people. Its parallel parts then need
 /// not each put the calling thread to sleep.
 pub fn in_pool(people: usize, work: impl FnOnce() + Send) {
-    if people <= CHUNK { work() } else { rayon::scope(|_| work()) }
+    if people <= CHUNK || !threads::are_own() { work() } else { rayon::scope(|_| work()) }
 }
 
 /// The rows that pass a test. It takes no branch, so it suits a test that no processor could predict.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use mien_base::ids::{Id, Name, PersonId};
-use mien_sim::protocol::host_input::{HostBatch, PackedTransform};
+use mien_sim::host_batch::HostBatch;
+use mien_sim::protocol::host_input::PackedTransform;
 use mien_sim::scene::Scene;
 use mien_sim::simulation::Input;
 
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, StepId};
 
 /// Someone in a [`Game`](super::Game). Once they are removed it is stale, and every call refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,6 +35,8 @@ pub(super) struct RegisteredCharacter {
     /// `spot` is where the game last placed them, and `last_sent` is the position that the simulation last received.
     pub spot: Option<PackedTransform>,
     pub last_sent: Option<PackedTransform>,
+    /// As of the last frame.
+    pub step: Option<StepId>,
 }
 
 impl Character {
@@ -49,7 +52,7 @@ impl Character {
 }
 
 impl CharacterRegistry {
-    pub fn add(&mut self, name: Name, spot: Option<PackedTransform>) -> Character {
+    pub fn add(&mut self, name: Name) -> Character {
         // One counter for all games, so that a handle from one game is stale in another.
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -58,7 +61,8 @@ impl CharacterRegistry {
         });
         let handle = Character { serial: SERIALS.fetch_add(1, Ordering::Relaxed).max(1), slot };
         self.by_name.insert(name.clone(), handle);
-        self.slots[slot as usize] = Some(RegisteredCharacter { handle, name, person: None, spot, last_sent: None });
+        self.slots[slot as usize] =
+            Some(RegisteredCharacter { handle, name, person: None, spot: None, last_sent: None, step: None });
         handle
     }
 
@@ -96,13 +100,17 @@ impl CharacterRegistry {
         self.slots.iter_mut().flatten()
     }
 
-    /// The handle of someone in the simulation. It is stale if they have been removed since the last tick.
+    /// The handle of someone in the simulation, unless they have been removed since the last tick.
+    #[inline]
     pub fn handle(&self, person: PersonId) -> Option<Character> {
-        self.by_person[person.index()]
+        let member = self.slots[self.by_person[person.index()]?.slot as usize].as_ref()?;
+        (member.person == Some(person)).then_some(member.handle)
     }
 
     pub fn member_mut(&mut self, person: PersonId) -> Option<&mut RegisteredCharacter> {
-        self.get_mut(self.handle(person)?).ok()
+        self.slots[self.by_person[person.index()]?.slot as usize]
+            .as_mut()
+            .filter(|member| member.person == Some(person))
     }
 
     /// Looks up everyone's `PersonId` in a new scene.
@@ -126,8 +134,9 @@ impl CharacterRegistry {
     fn bind(&mut self, scene: &Scene, people: impl Iterator<Item = PersonId>) {
         self.by_person.resize(scene.people.slot_count(), None);
         for person in people {
-            self.by_person[person.index()] = self.find(scene.people.name(person));
-            self.member_mut(person).into_iter().for_each(|member| member.person = Some(person));
+            let handle = self.find(scene.people.name(person));
+            self.by_person[person.index()] = handle;
+            handle.and_then(|it| self.get_mut(it).ok()).into_iter().for_each(|member| member.person = Some(person));
         }
     }
 }

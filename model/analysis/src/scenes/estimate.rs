@@ -3,13 +3,14 @@
 //! A run's score for an option is how often the option was taken, less the sum of its chances. The mean of a score is 0,
 //! so it serves as a control variate, and its covariance with a result is that result's slope.
 
+pub(super) use mien_base::observation::Z_95;
+use mien_base::observation::wilson_interval;
 use mien_program::files::format::Measure;
 
 use super::regression::{Fit, centred, fit};
 use super::sample::{Run, Sample};
 use crate::tune::dot;
 
-pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 /// With fewer runs than this on either side, a chance is only counted.
 pub(super) const FEWEST_OF_A_KIND: usize = 10;
 /// The variance allows for this many runs of a kind that the sample happens to lack.
@@ -58,13 +59,7 @@ impl Estimate {
     pub fn interval(&self, z: f64) -> [f64; 2] {
         let (value, reach) = (self.value, z * self.standard_error);
         match self.spread {
-            // Wilson's interval.
-            Spread::Counted(runs) => {
-                let pull = z * z / runs;
-                let half = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt();
-                let [low, high] = [-half, half].map(|offset| (value + pull / 2.0 + offset) / (1.0 + pull));
-                [if value > 0.0 { low.max(0.0) } else { 0.0 }, if value < 1.0 { high.min(1.0) } else { 1.0 }]
-            }
+            Spread::Counted(runs) => wilson_interval(value, runs, z),
             Spread::Chance => [reach, -reach]
                 .map(|reach| value / (value + (1.0 - value) * libm::exp(reach / (value * (1.0 - value))))),
             Spread::Mean { runs, least } => {

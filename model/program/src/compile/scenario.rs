@@ -169,22 +169,6 @@ impl FileCompiler<'_, '_> {
         Crowd { name: name.as_str().into(), seed_name, count, types, cast, spreads, area, sit_on }
     }
 
-    /// Warns where the scenarios have such a place, and none with anywhere to sit. One that cannot be read may have.
-    pub fn seating_named(&mut self, name: &Text) -> PlaceId {
-        let files = self.compiler.scenarios.values().map(|document| match document.asset() {
-            Some(Asset::Scenario(file)) => Some(file),
-            _ => None,
-        });
-        let files: Vec<_> = files.collect::<Option<_>>().unwrap_or_default();
-        let areas = files.iter().flat_map(|file| file.zones.iter().chain(file.objects.iter()));
-        let named = areas.filter(|(own, area)| area.tags.iter().chain([*own]).any(|label| label.value == name.value));
-        if named.map(|(_, area)| area.places.len()).max() == Some(0) {
-            let cause = format!("{} has no places to sit on", quoted(name));
-            self.warning(name.span, cause, "Give the object \"places\", like [[0, 0]].");
-        }
-        self.place_named(name)
-    }
-
     fn area(&mut self, name: &Text, entry: &AreaEntry, kind: AreaKind) -> Area {
         let is_place = matches!(kind, AreaKind::Zone | AreaKind::Object { .. });
         let labels = [name].into_iter().chain(&entry.tags).filter(|_| is_place);

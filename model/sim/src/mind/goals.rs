@@ -62,7 +62,7 @@ impl MindTick<'_> {
         }
     }
 
-    fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
+    pub(super) fn take_up(&mut self, goal_key: GoalKey, is_standing: bool) {
         let active_goal = ActiveGoal::new(self.program(), goal_key, self.context.report.tick, is_standing);
         // Most minds never hold more than one or two, and a list would begin with room for four.
         if self.mind.active_goals.len() < 4 {

@@ -21,7 +21,7 @@ const DISTANT_M: f64 = 100.0;
 pub(super) const WATCHFUL_EVERY: Tick = SCAN_EVERY;
 /// How often they wake while they talk, besides at each change of speaker.
 pub(super) const TALKING_EVERY: Tick = TICKS_PER_SECOND / 2;
-/// Nobody sleeps for longer.
+/// Nobody sleeps for longer, unless a game says so.
 pub(super) const IDLE_EVERY: Tick = Phase::PERIOD;
 
 /// The little of a mind that every tick reads.
@@ -33,6 +33,8 @@ pub(super) struct Schedule {
     pub wakes_on_sightings: bool,
     pub wakes_on_world_facts: bool,
     pub detail: Detail,
+    /// In ticks, as a game has set it. With 0, the mind wakes whenever something is due.
+    pub thought_interval: u16,
     pub phase: Phase,
     /// It goes on while the mind sleeps, so that no foot slides.
     pub walk: WalkCycle,
@@ -69,6 +71,7 @@ impl Schedule {
             wakes_on_sightings: false,
             wakes_on_world_facts: false,
             detail: Detail::default(),
+            thought_interval: 0,
             phase: Phase::of(name),
             walk: WalkCycle::default(),
             stride_scale: 1.0,
@@ -125,6 +128,7 @@ impl Reads {
             | Var::PairFact(..)
             | Var::Member(..)
             | Var::Failed(_)
+            | Var::Result(..)
             | Var::Chance(_)
             | Var::HasGoal(_) => {}
             Var::Trait(..)
@@ -152,7 +156,8 @@ impl DetailRule {
     }
 
     #[inline]
-    pub fn is_full(self, detail: Detail, status: &BodyStatus) -> bool {
+    pub fn is_full(self, schedule: &Schedule, status: &BodyStatus) -> bool {
+        let detail = if schedule.thought_interval == 0 { schedule.detail } else { Detail::Reduced };
         let is_near = self.user_m.distance_squared(status.position_m) <= self.near_squared_m2;
         !status.is_absent & ((detail == Detail::Full) | (detail == Detail::Automatic) & is_near)
     }

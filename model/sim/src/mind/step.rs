@@ -102,7 +102,7 @@ impl Minds {
             }
             let due = rows_where(schedules.len(), |row| {
                 let (schedule, status) = (&schedules[row], &statuses[row]);
-                rule.is_full(schedule.detail, status) | schedule.is_due(report.tick, status)
+                rule.is_full(schedule, status) | schedule.is_due(report.tick, status)
             });
             let mut output = TickOutput::for_minds(due.len());
             for (place, &row) in due.iter().enumerate() {
@@ -118,7 +118,7 @@ impl Minds {
                         || is_expression_due(schedules[next].phase, report.tick, last, is_talking, is_distant);
                     prefetch_scattered(&minds[next], person, may_express, &context);
                 }
-                let is_full = rule.is_full(schedules[row].detail, &statuses[row]);
+                let is_full = rule.is_full(&schedules[row], &statuses[row]);
                 let own = (&mut minds[row], &mut intents[row], &mut schedules[row]);
                 MindTick::new(PersonId::new(first + row), own, &context, probe, &mut output)
                     .run(is_full, rule.is_distant(&statuses[row]));

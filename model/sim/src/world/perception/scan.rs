@@ -11,7 +11,7 @@ use crate::protocol::{BodyStatus, SenseCone, SensedPerson};
 use crate::scene::{Occluders, People};
 
 /// In a dense crowd, a character perceives only the nearest so many.
-pub(super) const MAX_SIGHTINGS: usize = 64;
+pub const MAX_SIGHTINGS: usize = 64;
 /// As a rule, a row of the grid's cells has no more people in reach.
 const GATHERED_AT_ONCE: usize = 8;
 
@@ -42,13 +42,23 @@ impl<'a> Scanner<'a> {
         Self { people, grid, occluders, candidates, walls, found, sightings }
     }
 
-    /// Whom someone perceives, sorted by id.
-    pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
+    /// Everyone within someone's cones, however many.
+    pub fn nearest_first(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> Vec<SensedPerson> {
+        self.find(me, status, cones);
+        let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
+        self.found.sort_unstable_by(|a, b| {
+            squared(a.1).total_cmp(&squared(b.1)).then_with(|| self.people.order(a.0.person, b.0.person))
+        });
+        self.found.iter().map(|&(sighting, _)| sighting).collect()
+    }
+
+    #[inline]
+    fn find(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) {
         self.found.clear();
-        if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| !status.is_absent) {
+        if let Some(widest) = cones.iter().copied().reduce(enclosing).filter(|_| status.is_on_ground()) {
             let (low_mm, high_mm) = self.gather(me, status, widest);
             if self.candidates.count == 0 {
-                return &[];
+                return;
             }
             let [low_m, high_m] =
                 [low_mm, high_mm].map(|corner| status.position_m + corner.as_dvec2() * MM_PER_M.recip());
@@ -58,6 +68,11 @@ impl<'a> Scanner<'a> {
                 _ => self.sift::<4>(status, cones),
             }
         }
+    }
+
+    /// Whom someone perceives, sorted by id.
+    pub fn scan(&mut self, me: PersonId, status: &BodyStatus, cones: &[SenseCone]) -> &[SensedPerson] {
+        self.find(me, status, cones);
         if self.found.len() > MAX_SIGHTINGS {
             let squared = |at: usize| self.candidates.offset_mm(at).length_squared();
             self.found.select_nth_unstable_by(MAX_SIGHTINGS, |a, b| {
