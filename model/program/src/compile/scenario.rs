@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use mien_base::geometry::{Shape, heading};
-use mien_base::ids::{CastId, Catalog, Name, PlaceId};
+use mien_base::ids::{CastId, Catalog, Name};
 use mien_base::limits;
 use mien_base::time::ticks;
 use mien_json::diagnostic::quoted;
