@@ -9,13 +9,15 @@ use mien_sim::simulation::Simulation;
 const STEP_M: f64 = 20.0;
 const MARGIN_M: f64 = 2.0;
 
+type Walls = Arc<[[Spot; 2]]>;
+
 /// The part of the world that the stage shows. A game can put its walls and things anywhere, so it takes those in and,
 /// with no scenario, wherever the characters have been since the walls last changed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct StageBounds {
     corners_m: Option<[DVec2; 2]>,
     /// The walls and the scenario's size that it started from.
-    start: Option<(Arc<[[Spot; 2]]>, Option<DVec2>)>,
+    start: Option<(Walls, Option<DVec2>)>,
 }
 
 impl StageBounds {

@@ -147,7 +147,9 @@ impl Perception {
                 let intent = &intents[first + row];
                 let far_view = split_view(intent, status, (percept, tick), &self.grid, &mut near_cones);
                 let cones = if far_view.is_some() { &near_cones } else { &intent.fields };
-                let sightings = scanner.scan(PersonId::new(first + row), status, cones);
+                // What a game gives takes the place of the scan afterwards.
+                let is_given = is_hosted && report.given.contains_key(&PersonId::new(first + row));
+                let sightings = scanner.scan(PersonId::new(first + row), status, if is_given { &[] } else { cones });
                 // Someone whom the mind has found in the far view may have left it, which the lists would not show.
                 let is_widened = std::mem::replace(&mut percept.far_view, far_view).is_some() && far_view.is_none();
                 if sightings != &percept.sightings[..] || is_widened {
