@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use mien_model::host::{Face, Pose, skeleton};
+use mien_model::host::{Error, Face, Game, Pose, skeleton};
 
 use crate::game::{Running, who, with_game};
 use crate::pointers::{Out, OutList};
@@ -28,6 +28,8 @@ pub struct mien_bone {
     pub parent: i32,
     /// From its parent or, for the hips, from the ground.
     pub offset_m: [f32; 3],
+    /// Its name in the standard humanoid of VRM, Godot and Unity, such as "LeftLowerArm".
+    pub humanoid: [c_char; 32],
 }
 
 /// A joint's turn against its parent. This struct will not grow.
@@ -87,7 +89,8 @@ pub unsafe extern "C" fn mien_skeleton(
     guarded(|| {
         let list = unsafe { OutList::new(bones, size, capacity, "bones") }?;
         let bones = skeleton().map(|bone| mien_bone {
-            name: std::array::from_fn(|index| bone.name.as_bytes().get(index).map_or(0, |&byte| byte as c_char)),
+            name: inline_text(bone.name),
+            humanoid: inline_text(bone.humanoid),
             parent: bone.parent.map_or(-1, |parent| parent as i32),
             offset_m: bone.offset_m,
         });
@@ -106,12 +109,41 @@ pub unsafe extern "C" fn mien_game_pose(
     rotations: *mut mien_quaternion,
     capacity: usize,
 ) -> mien_status {
+    unsafe { write_pose(game, |game| game.pose(who(character)), pose, size, rotations, capacity) }
+}
+
+/// The same as of the frame's own moment between two ticks, for a game that draws more than 30 frames a second. It takes
+/// twice as long.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_smooth_pose(
+    game: *mut mien_game,
+    character: mien_character,
+    pose: *mut mien_pose,
+    size: usize,
+    rotations: *mut mien_quaternion,
+    capacity: usize,
+) -> mien_status {
+    unsafe { write_pose(game, |game| game.smooth_pose(who(character)), pose, size, rotations, capacity) }
+}
+
+unsafe fn write_pose(
+    game: *mut mien_game,
+    posed: impl FnOnce(&Game) -> Result<Pose, Error>,
+    pose: *mut mien_pose,
+    size: usize,
+    rotations: *mut mien_quaternion,
+    capacity: usize,
+) -> mien_status {
     with_game(game, |Running { game, .. }| {
         let out = unsafe { Out::sized(pose, size, "pose") }?;
-        let list = unsafe { OutList::new(rotations, size_of::<mien_quaternion>(), capacity, "rotations") }?;
-        let Pose { rotations, shift_m, eyes_rad, grips, face, .. } = game.pose(who(character))?;
+        let list = unsafe { OutList::plain(rotations, capacity, "rotations") }?;
+        let Pose { rotations, shift_m, eyes_rad, grips, face, .. } = posed(game)?;
         let Face { smile, frown, brows_up, mouth_open, eyes_closed, .. } = face;
         list.fill(rotations.into_iter().map(|[x, y, z, w]| mien_quaternion { x, y, z, w }))?;
         out.set(mien_pose { shift_m, eyes_rad, grips, smile, frown, brows_up, mouth_open, eyes_closed })
     })
+}
+
+fn inline_text(text: &str) -> [c_char; 32] {
+    std::array::from_fn(|index| text.as_bytes().get(index).map_or(0, |&byte| byte as c_char))
 }

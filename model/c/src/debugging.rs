@@ -30,8 +30,9 @@ pub unsafe extern "C" fn mien_game_is_attached(game: *mut mien_game, is_attached
     with_game(game, |Running { game, .. }| unsafe { Out::new(is_attached, "is_attached") }?.set(game.is_attached()))
 }
 
-/// Lends why an editor has paused the characters, or gives null while they run. A game may then hold its own world still.
-/// It must go on calling mien_game_advance, in which it hears from the editor.
+/// Lends why an editor has paused the characters, or gives null while they run. A game should then move its own world
+/// only by the ticks that mien_game_advance gives, which are those that the editor steps. It must go on calling that with
+/// the real frame time, since the editor's messages are handled there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_paused(game: *mut mien_game, reason: *mut *const c_char) -> mien_status {
     with_game(game, |Running { game, texts, .. }| {
@@ -68,11 +69,25 @@ pub unsafe extern "C" fn mien_game_save_flight_when(
 }
 
 /// Lends the path that a condition has saved, once that is done and only once. At other times it gives null. If the file
-/// could not be written, this is the call that fails.
+/// could not be written, or a stream has stopped, this is the call that fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_saved_flight(game: *mut mien_game, path: *mut *const c_char) -> mien_status {
     with_game(game, |Running { game, texts, .. }| {
         let (out, saved) = (unsafe { Out::new(path, "path") }?, game.saved_flight().transpose()?);
         out.set(texts.lend_if_any(saved.as_ref().and_then(|path| path.to_str())))
     })
+}
+
+/// From now on, writes every tick to a .mienrec file, which opens up to the last 0.2 s even if the game crashes. Restoring
+/// a saved game starts it afresh. An earlier recording at `path` is replaced only when the stream ends well. Until then
+/// the new one lies beside it, as NAME.partial-XXXXXX.mienrec.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_stream_flight(game: *mut mien_game, path: *const c_char) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.stream_flight(unsafe { pointers::text(path, "path") }?)?))
+}
+
+/// Ends the stream, as freeing the game does too.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_stop_streaming_flight(game: *mut mien_game) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.stop_streaming_flight()?))
 }

@@ -5,6 +5,7 @@ use mien_model::host::{Character, Game, Options};
 use crate::handles::{HandleTable, Held};
 use crate::pointers::{self, Out, OutList};
 use crate::project::project_of;
+use crate::senses::Filters;
 use crate::status::{Fault, guarded};
 use crate::texts::Texts;
 use crate::{mien_project, mien_status};
@@ -23,6 +24,8 @@ pub(crate) struct Running {
     pub game: Game,
     pub texts: Texts,
     pub saved: Vec<u8>,
+    pub saved_characters: Vec<Vec<u8>>,
+    pub filters: Filters,
 }
 
 static GAMES: HandleTable<Running> = HandleTable::new();
@@ -46,7 +49,8 @@ pub unsafe extern "C" fn mien_game_new(
         let (out, mut options) = (unsafe { Out::new(game, "game") }?, Options::seeded(seed));
         options.scenario = unsafe { pointers::text_if_any(scenario, "scenario") }?.map(str::to_owned);
         let game = Game::new(&project_of(project)?, &options)?;
-        out.set(GAMES.insert(Running { game, texts: Texts::default(), saved: Vec::new() })?)
+        let (texts, filters) = Default::default();
+        out.set(GAMES.insert(Running { game, texts, saved: Vec::new(), saved_characters: Vec::new(), filters })?)
     })
 }
 
@@ -56,8 +60,8 @@ pub extern "C" fn mien_game_free(game: *mut mien_game) -> mien_status {
     guarded(|| GAMES.free(game))
 }
 
-/// Adds someone who is the project's `character`. Their `name` is theirs alone, and seeds their luck. A tick in which
-/// anyone comes or goes takes several times as long as another, however many do.
+/// Adds someone who is the project's `character`. Their `name` is theirs alone, and seeds their luck. Until they are
+/// placed they perceive nobody, and nobody perceives them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_add(
     game: *mut mien_game,
@@ -72,7 +76,8 @@ pub unsafe extern "C" fn mien_game_add(
     })
 }
 
-/// Takes someone out. The others forget them, and drop the goals that were about them.
+/// Takes someone out. The others forget them, and drop the goals that were about them. An event that names them, such as
+/// a dying shout, is still noticed first.
 #[unsafe(no_mangle)]
 pub extern "C" fn mien_game_remove(game: *mut mien_game, character: mien_character) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.remove(who(character))?))
@@ -108,6 +113,18 @@ pub unsafe extern "C" fn mien_game_name(
     })
 }
 
+/// Lends the name of someone's character file, or gives null for the user.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_character_type(
+    game: *mut mien_game,
+    character: mien_character,
+    name: *mut *const c_char,
+) -> mien_status {
+    with_game(game, |Running { game, texts, .. }| {
+        unsafe { Out::new(name, "name") }?.set(texts.lend_if_any(game.character_type(who(character))?))
+    })
+}
+
 /// Lists everyone but the user, in the order of their names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_characters(
@@ -117,25 +134,28 @@ pub unsafe extern "C" fn mien_game_characters(
     count: *mut usize,
 ) -> mien_status {
     with_game(game, |Running { game, .. }| {
-        let list = unsafe { OutList::new(characters, size_of::<mien_character>(), capacity, "characters") }?;
+        let list = unsafe { OutList::plain(characters, capacity, "characters") }?;
         unsafe { Out::new(count, "count") }?.set(list.fill(game.characters().map(Character::to_bits))?)
     })
 }
 
-/// Goes on with another version of the project. Characters keep their feelings, and their place in each machine.
+/// Goes on with another version of the project. Characters keep their feelings, and their place in each machine. A
+/// version that lacks someone's character file is refused, and the last one goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn mien_game_reload(game: *mut mien_game, project: *const mien_project) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.reload(&project_of(project)?)?))
 }
 
 /// Lets a frame of up to an hour pass, and gives how many ticks ran in it. `ticks` may be null. It never waits for an
-/// editor: while one has the characters paused, it runs none. This ends the life of all that the game has lent.
+/// editor: while one has the characters paused, it runs only the ticks that the editor steps. This ends the life of all
+/// that the game has lent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_advance(game: *mut mien_game, seconds: f64, ticks: *mut u32) -> mien_status {
-    with_game(game, |Running { game, texts, saved }| {
-        let ran = game.advance(seconds)?;
+    with_game(game, |Running { game, texts, saved, saved_characters, filters }| {
+        let ran = if filters.is_empty() { game.advance(seconds) } else { game.advance_with(seconds, filters) }?;
         texts.tidy();
         *saved = Vec::new();
+        saved_characters.clear();
         if ticks.is_null() { Ok(()) } else { unsafe { Out::new(ticks, "ticks") }?.set(ran) }
     })
 }

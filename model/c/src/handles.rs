@@ -93,7 +93,7 @@ impl<T: Held> HandleTable<T> {
             // This very thread may hold the lock.
             Err(TryLockError::WouldBlock) if IS_CALLED_BACK.get() => {
                 let message =
-                    format!("A sense filter cannot use a {} that is in a call. Ask before advancing.", T::WORD);
+                    format!("This {} is in a call, so a callback cannot use it. Ask before advancing.", T::WORD);
                 return Err(Fault::new(MIEN_ERROR_BUSY, message));
             }
             Err(TryLockError::WouldBlock) => slot.value.lock().unwrap_or_else(PoisonError::into_inner),

@@ -25,16 +25,27 @@ mod telling;
 
 mod reading;
 
+mod actions;
+
+mod control;
+
+mod expressions;
+
 mod bodies;
 
 mod senses;
 
 mod saving;
 
+mod threads;
+
 mod debugging;
 
+pub use actions::*;
 pub use bodies::*;
+pub use control::*;
 pub use debugging::*;
+pub use expressions::*;
 pub use game::*;
 pub use project::*;
 pub use reading::*;
@@ -42,3 +53,4 @@ pub use saving::*;
 pub use senses::*;
 pub use status::*;
 pub use telling::*;
+pub use threads::*;

@@ -49,6 +49,11 @@ impl<T> Out<T> {
 }
 
 impl<T> OutList<T> {
+    /// For items that will not grow.
+    pub unsafe fn plain(first: *mut T, capacity: usize, name: &str) -> Result<Self, Fault> {
+        unsafe { Self::new(first, size_of::<T>(), capacity, name) }
+    }
+
     pub unsafe fn new(first: *mut T, size: usize, capacity: usize, name: &str) -> Result<Self, Fault> {
         let first = if capacity == 0 {
             Out { place: NonNull::dangling(), size }
@@ -98,6 +103,27 @@ pub(crate) unsafe fn slice<'a, T>(first: *const T, count: usize, name: &str) -> 
         }
         _ => Ok(unsafe { std::slice::from_raw_parts(first, count) }),
     }
+}
+
+/// Reads `count` structs of `size` bytes, which may be a newer version of ours.
+pub(crate) unsafe fn structs<T: Copy>(
+    first: *const T,
+    size: usize,
+    count: usize,
+    name: &str,
+) -> Result<impl Iterator<Item = T> + use<T>, Fault> {
+    let ours = size_of::<T>();
+    if count > 0 && size < ours {
+        let message = format!("The size of `{name}` is {size}, which is less than {ours}. Give the sizeof of one.");
+        return Err(Fault::new(MIEN_ERROR_INVALID, message));
+    }
+    let items = unsafe { slice(first.cast::<u8>(), size.saturating_mul(count), name) }?.chunks_exact(size.max(ours));
+    if size > ours && items.clone().any(|item| item[ours..].iter().any(|&byte| byte != 0)) {
+        let message = format!("`{name}` sets a field that this version of Mien lacks. Use a newer library.");
+        return Err(Fault::new(MIEN_ERROR_INVALID, message));
+    }
+    // SAFETY: each item has at least the bytes of a `T`.
+    Ok(items.map(|item| unsafe { item.as_ptr().cast::<T>().read_unaligned() }))
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr::null;
 
 use mien_action::*;
-use mien_model::host::{Action, Spot, Step, Target};
+use mien_model::host::{Action, Bearing, Game, Spot, Step, Target};
 
 use crate::game::{Running, number_of, who, with_game};
 use crate::pointers::{self, Out, OutList};
@@ -38,6 +38,8 @@ pub enum mien_action {
     MIEN_ACTION_SIT = 9,
     /// Walk out of the scene. The game then removes the character.
     MIEN_ACTION_LEAVE = 10,
+    /// Do one of the actions that the project's contract asks of the game.
+    MIEN_ACTION_GAME = 11,
 }
 
 /// What a character is doing: one step of a behaviour. It has one of the four targets at most.
@@ -49,7 +51,7 @@ pub struct mien_step {
     pub action: mien_action,
     /// Whether it ends by itself when its time is up. The game must finish or fail the others.
     pub is_timed: bool,
-    /// How long a timed step lasts, or how long to sit.
+    /// How long a timed step lasts, how long to sit, or how long an action's stand-in takes.
     pub seconds: f64,
     /// How near to come, or how far to go.
     pub distance_m: f64,
@@ -70,6 +72,8 @@ pub struct mien_step {
     /// Whether it is toward a point on the ground, and that point's metres east and south.
     pub has_target_spot: bool,
     pub target_spot_m: [f64; 2],
+    /// For MIEN_ACTION_GAME, which of the contract's actions it is, and otherwise null. See mien_game_arguments.
+    pub game_action: *const c_char,
 }
 
 /// How a character moves and attends, whatever they are doing.
@@ -110,6 +114,17 @@ pub struct mien_event {
     pub spot_m: [f64; 2],
 }
 
+/// A line that a character begins to say.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct mien_line {
+    pub speaker: mien_character,
+    /// With its names and values filled in.
+    pub text: *const c_char,
+    /// The id by which a translation or a recorded voice knows it.
+    pub id: *const c_char,
+}
+
 const NO_STEP: mien_step = mien_step {
     id: 0,
     action: MIEN_ACTION_NONE,
@@ -125,10 +140,11 @@ const NO_STEP: mien_step = mien_step {
     choice_count: 0,
     has_target_spot: false,
     target_spot_m: [0.0; 2],
+    game_action: null(),
 };
 
-/// Gives what someone is to do. Before their first tick, and in the tick in which a timed step ends, there is nothing: the
-/// action is MIEN_ACTION_NONE, and all else is 0 or null.
+/// Gives what someone is to do. Before their first tick, in the tick in which a timed step ends, and once the one whom
+/// the step is toward has been removed, there is nothing: the action is MIEN_ACTION_NONE, and all else is 0 or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_step(
     game: *mut mien_game,
@@ -139,6 +155,40 @@ pub unsafe extern "C" fn mien_game_step(
     with_game(game, |Running { game, texts, .. }| {
         let out = unsafe { Out::sized(step, size, "step") }?;
         out.set(game.step(who(character))?.map_or(NO_STEP, |step| lent(&step, texts)))
+    })
+}
+
+/// Gives the step of each of `count` characters. `steps` must have room for as many.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_steps(
+    game: *mut mien_game,
+    characters: *const mien_character,
+    count: usize,
+    steps: *mut mien_step,
+    size: usize,
+) -> mien_status {
+    with_game(game, |Running { game, texts, .. }| {
+        let (characters, list) =
+            (unsafe { present(game, characters, count) }?, unsafe { OutList::new(steps, size, count, "steps") }?);
+        let steps = characters.iter().flat_map(|&character| game.step(who(character)));
+        list.fill(steps.map(|step| step.map_or(NO_STEP, |step| lent(&step, texts)))).map(drop)
+    })
+}
+
+/// Lists those whose step the last frame has changed or ended, in the order of their names. After a restore, the next
+/// frame with a tick lists everyone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_changed_steps(
+    game: *mut mien_game,
+    characters: *mut mien_character,
+    capacity: usize,
+    count: *mut usize,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let list = unsafe { OutList::plain(characters, capacity, "characters") }?;
+        // Someone who has been removed since would spoil a call of `mien_game_steps`.
+        let changed = game.changed_steps().iter().filter(|&&character| game.name(character).is_ok());
+        unsafe { Out::new(count, "count") }?.set(list.fill(changed.map(|character| character.to_bits()))?)
     })
 }
 
@@ -170,16 +220,44 @@ pub unsafe extern "C" fn mien_game_bearing(
 ) -> mien_status {
     with_game(game, |Running { game, texts, .. }| {
         let (out, bearing) = (unsafe { Out::sized(bearing, size, "bearing") }?, game.bearing(who(character))?);
-        out.set(mien_bearing {
-            is_talking: bearing.is_talking,
-            line: texts.lend_if_any(bearing.line),
-            speed_m_per_s: bearing.speed_m_per_s,
-            animation_speed: bearing.animation_speed,
-            personal_distance_m: bearing.personal_distance_m,
-            approach: bearing.approach,
-            gaze: number_of(bearing.gaze),
-            conversation: bearing.conversation.map_or(0, |number| number.saturating_add(1)),
-        })
+        out.set(lent_bearing(&bearing, texts))
+    })
+}
+
+/// Gives the bearing of each of `count` characters. `bearings` must have room for as many.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_bearings(
+    game: *mut mien_game,
+    characters: *const mien_character,
+    count: usize,
+    bearings: *mut mien_bearing,
+    size: usize,
+) -> mien_status {
+    with_game(game, |Running { game, texts, .. }| {
+        let characters = unsafe { present(game, characters, count) }?;
+        let list = unsafe { OutList::new(bearings, size, count, "bearings") }?;
+        let bearings = characters.iter().flat_map(|&character| game.bearing(who(character)));
+        list.fill(bearings.map(|bearing| lent_bearing(&bearing, texts))).map(drop)
+    })
+}
+
+/// Lists the lines that characters began in the last frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_lines(
+    game: *mut mien_game,
+    lines: *mut mien_line,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> mien_status {
+    with_game(game, |Running { game, texts, .. }| {
+        let list = unsafe { OutList::new(lines, size, capacity, "lines") }?;
+        let lines = game.lines().map(|line| mien_line {
+            speaker: line.speaker.to_bits(),
+            text: texts.lend(line.text),
+            id: texts.lend(line.id),
+        });
+        unsafe { Out::new(count, "count") }?.set(list.fill(lines)?)
     })
 }
 
@@ -215,19 +293,44 @@ pub unsafe extern "C" fn mien_game_trace(game: *mut mien_game, lines: *mut *cons
     })
 }
 
-/// Works out an expression for someone, as a watch does: `joy`, `liking(user)`, `at(haggle, agreed)`. True is 1. Before
-/// their first tick it is 0.
+/// Gives the middle of the scenario's zone or object with this name or tag that is nearest to someone. If there is none,
+/// `is_found` is false and both numbers are 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn mien_game_value(
+pub unsafe extern "C" fn mien_game_find_place(
     game: *mut mien_game,
     character: mien_character,
-    expression: *const c_char,
-    value: *mut f64,
+    place: *const c_char,
+    is_found: *mut bool,
+    east_m: *mut f64,
+    south_m: *mut f64,
 ) -> mien_status {
     with_game(game, |Running { game, .. }| {
-        let expression = unsafe { pointers::text(expression, "expression") }?;
-        unsafe { Out::new(value, "value") }?.set(game.value(who(character), expression)?)
+        let is_found = unsafe { Out::new(is_found, "is_found") }?;
+        let (east_m, south_m) = (unsafe { Out::new(east_m, "east_m") }?, unsafe { Out::new(south_m, "south_m") }?);
+        let found = game.find_place(who(character), unsafe { pointers::text(place, "place") }?)?;
+        let [east, south] = found.unwrap_or_default();
+        is_found.set(found.is_some()).and(east_m.set(east)).and(south_m.set(south))
     })
+}
+
+/// Checks all of some characters first, so that a call that fails has written nothing.
+unsafe fn present<'a>(game: &Game, first: *const mien_character, count: usize) -> Result<&'a [mien_character], Fault> {
+    let characters = unsafe { pointers::slice(first, count, "characters") }?;
+    characters.iter().try_for_each(|&character| game.name(who(character)).map(drop))?;
+    Ok(characters)
+}
+
+fn lent_bearing(bearing: &Bearing<'_>, texts: &mut Texts) -> mien_bearing {
+    mien_bearing {
+        is_talking: bearing.is_talking,
+        line: texts.lend_if_any(bearing.line),
+        speed_m_per_s: bearing.speed_m_per_s,
+        animation_speed: bearing.animation_speed,
+        personal_distance_m: bearing.personal_distance_m,
+        approach: bearing.approach,
+        gaze: number_of(bearing.gaze),
+        conversation: bearing.conversation.map_or(0, |number| number.saturating_add(1)),
+    }
 }
 
 fn lent(step: &Step<'_>, texts: &mut Texts) -> mien_step {
@@ -241,6 +344,7 @@ fn lent(step: &Step<'_>, texts: &mut Texts) -> mien_step {
         Action::Wander => MIEN_ACTION_WANDER,
         Action::Sit => MIEN_ACTION_SIT,
         Action::Leave => MIEN_ACTION_LEAVE,
+        Action::Game => MIEN_ACTION_GAME,
         _ => MIEN_ACTION_STAND,
     };
     let toward = match step.target {
@@ -260,6 +364,7 @@ fn lent(step: &Step<'_>, texts: &mut Texts) -> mien_step {
         animation: texts.lend_if_any(step.animation),
         line: texts.lend_if_any(step.line),
         choice_count: step.choices().len(),
+        game_action: texts.lend_if_any(step.game_action),
         ..toward
     }
 }

@@ -2,12 +2,13 @@
 
 use std::ffi::{c_char, c_void};
 
-use mien_model::host::Sighting;
+use mien_model::host::{Percept, SenseFilter, Sighting, SpotSighting, Wall};
 
-use crate::game::{Running, with_game};
+use crate::game::{Running, who, who_if_any, with_game};
 use crate::handles::call_back;
+use crate::status::Fault;
 use crate::texts::Texts;
-use crate::{mien_character, mien_game, mien_status};
+use crate::{mien_character, mien_game, mien_status, pointers};
 
 /// Someone who is within the reach and angle of another's sense. It lasts only for the filter's call.
 #[repr(C)]
@@ -19,26 +20,95 @@ pub struct mien_sighting {
     pub other: mien_character,
     /// "view", "attention", or one that the project declares.
     pub sense: *const c_char,
+    /// Whether the project lets that sense pass through walls, so that it needs no ray.
+    pub through_walls: bool,
+}
+
+/// A thing, or the spot of an event, that is within the reach and angle of someone's sense. It lasts only for the filter's
+/// call.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct mien_spot_sighting {
+    /// Whose sense it is.
+    pub observer: mien_character,
+    /// Metres east and south.
+    pub position_m: [f64; 2],
+    /// "view", "attention", or one that the project declares.
+    pub sense: *const c_char,
+    /// Whether the project lets that sense pass through walls, so that it needs no ray.
+    pub through_walls: bool,
+}
+
+/// Someone whom a character perceives, as the game has worked it out.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct mien_percept {
+    pub other: mien_character,
+    /// "view", "attention", or one that the project declares. Whoever has attention is in view too.
+    pub sense: *const c_char,
+    /// From 0 to 1. It is the `strength` of the `entered_` event, and expressions read the greatest as `clarity`.
+    pub strength: f64,
+    /// How far they are above the observer. Expressions read it as `elevation`.
+    pub height_m: f64,
+}
+
+/// One of a game's walls, as seen from above. Each end is in metres east and south.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct mien_wall {
+    pub from_m: [f64; 2],
+    pub to_m: [f64; 2],
 }
 
 /// Says whether a sighting stands. It is called within mien_game_advance, on that call's thread, and must return: no
 /// exception or longjmp may leave it. Any call that it makes on its own game gives MIEN_ERROR_BUSY.
 pub type mien_sense_filter = Option<unsafe extern "C" fn(context: *mut c_void, sighting: *const mien_sighting) -> bool>;
 
-struct Filter {
-    function: unsafe extern "C" fn(*mut c_void, *const mien_sighting) -> bool,
-    context: *mut c_void,
+/// The same for a spot, under the same rules.
+pub type mien_spot_filter =
+    Option<unsafe extern "C" fn(context: *mut c_void, sighting: *const mien_spot_sighting) -> bool>;
+
+#[derive(Default)]
+pub(crate) struct Filters {
+    people: Option<Filter<mien_sighting>>,
+    spots: Option<Filter<mien_spot_sighting>>,
     senses: Texts,
 }
 
-// SAFETY: the context is only handed back, on whichever thread its owner advances the game.
-unsafe impl Send for Filter {}
+struct Filter<T> {
+    function: unsafe extern "C" fn(*mut c_void, *const T) -> bool,
+    context: *mut c_void,
+}
 
-impl Filter {
-    fn lets_stand(&mut self, Sighting { observer, other, sense, .. }: Sighting<'_>) -> bool {
-        let sighting =
-            mien_sighting { observer: observer.to_bits(), other: other.to_bits(), sense: self.senses.lend(sense) };
-        call_back(|| unsafe { (self.function)(self.context, &sighting) })
+// SAFETY: the context is only handed back, on whichever thread its owner advances the game.
+unsafe impl<T> Send for Filter<T> {}
+
+impl<T> Filter<T> {
+    fn allows(&self, sighting: &T) -> bool {
+        call_back(|| unsafe { (self.function)(self.context, sighting) })
+    }
+}
+
+impl Filters {
+    pub fn is_empty(&self) -> bool {
+        self.people.is_none() && self.spots.is_none()
+    }
+}
+
+impl SenseFilter for Filters {
+    fn allows(&mut self, Sighting { observer, other, sense, through_walls, .. }: Sighting<'_>) -> bool {
+        let Some(filter) = &self.people else { return true };
+        let (observer, other, sense) = (observer.to_bits(), other.to_bits(), self.senses.lend(sense));
+        filter.allows(&mien_sighting { observer, other, sense, through_walls })
+    }
+
+    fn allows_spot(
+        &mut self,
+        SpotSighting { observer, position_m, sense, through_walls, .. }: SpotSighting<'_>,
+    ) -> bool {
+        let Some(filter) = &self.spots else { return true };
+        let (observer, sense) = (observer.to_bits(), self.senses.lend(sense));
+        filter.allows(&mien_spot_sighting { observer, position_m, sense, through_walls })
     }
 }
 
@@ -52,11 +122,101 @@ pub unsafe extern "C" fn mien_game_set_sense_filter(
     filter: mien_sense_filter,
     context: *mut c_void,
 ) -> mien_status {
-    with_game(game, |Running { game, .. }| {
-        match filter.map(|function| Filter { function, context, senses: Texts::default() }) {
-            Some(mut filter) => game.set_sense_filter(move |sighting| filter.lets_stand(sighting)),
-            None => game.clear_sense_filter(),
-        }
+    with_game(game, |Running { filters, .. }| {
+        filters.people = filter.map(|function| Filter { function, context });
         Ok(())
+    })
+}
+
+/// The same for spots. `filter` is asked when an event happens at a spot, and at each look round for a thing that has yet
+/// to be noticed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_set_spot_filter(
+    game: *mut mien_game,
+    filter: mien_spot_filter,
+    context: *mut c_void,
+) -> mien_status {
+    with_game(game, |Running { filters, .. }| {
+        filters.spots = filter.map(|function| Filter { function, context });
+        Ok(())
+    })
+}
+
+/// Says whom someone perceives, in place of their cones, until the next such call. There can be 1,000 percepts. Things, and
+/// events at a spot, still go by the cones unless the event has them as its target.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_set_percepts(
+    game: *mut mien_game,
+    observer: mien_character,
+    percepts: *const mien_percept,
+    size: usize,
+    count: usize,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let percepts = unsafe { pointers::structs(percepts, size, count, "percepts") }?.map(|it| {
+            let percept = Percept::new(who(it.other), unsafe { pointers::text(it.sense, "sense") }?);
+            Ok(percept.with_strength(it.strength).with_height(it.height_m))
+        });
+        Ok(game.set_percepts(who(observer), &percepts.collect::<Result<Vec<_>, Fault>>()?)?)
+    })
+}
+
+/// Gives someone their cones back.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_clear_percepts(game: *mut mien_game, observer: mien_character) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.clear_percepts(who(observer))?))
+}
+
+/// Sends an event that happens at a spot and has no actor, such as a noise. It reaches all whose senses cover the spot, and
+/// its `target` if it is tied to no sense or you give their percepts. The target may be MIEN_NOBODY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_send_event_at(
+    game: *mut mien_game,
+    event: *const c_char,
+    east_m: f64,
+    south_m: f64,
+    target: mien_character,
+    strength: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let event = unsafe { pointers::text(event, "event") }?;
+        Ok(game.send_event_at(event, [east_m, south_m], who_if_any(target), strength)?)
+    })
+}
+
+/// Puts a thing at a spot, such as a body or an open door. Each character who comes to perceive the spot, by the event's
+/// sense or else by view, notices `event` there once. A thing that is moved is noticed again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_place_thing(
+    game: *mut mien_game,
+    name: *const c_char,
+    event: *const c_char,
+    east_m: f64,
+    south_m: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let (name, event) = (unsafe { pointers::text(name, "name") }?, unsafe { pointers::text(event, "event") }?);
+        Ok(game.place_thing(name, event, [east_m, south_m])?)
+    })
+}
+
+/// Takes a thing away, if there is one of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_remove_thing(game: *mut mien_game, name: *const c_char) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.remove_thing(unsafe { pointers::text(name, "name") }?)?))
+}
+
+/// Gives the walls that an attached editor and a recording draw, up to 100,000. They block nothing, and are left out of a
+/// saved game.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_show_walls(
+    game: *mut mien_game,
+    walls: *const mien_wall,
+    size: usize,
+    count: usize,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let walls = unsafe { pointers::structs(walls, size, count, "walls") }?;
+        Ok(game.show_walls(&walls.map(|wall| Wall::new(wall.from_m, wall.to_m)).collect::<Vec<_>>())?)
     })
 }

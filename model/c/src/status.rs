@@ -11,10 +11,11 @@ use mien_status::*;
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum mien_status {
+    /// It succeeded.
     MIEN_OK = 0,
     /// A pointer is null, and may not be.
     MIEN_ERROR_NULL = 1,
-    /// The project or game has been freed, or the character has been removed or is of another game.
+    /// The project, game or expression has been freed, or the character has been removed or is of another game.
     MIEN_ERROR_STALE = 2,
     /// Some text is not UTF-8.
     MIEN_ERROR_UTF8 = 3,
@@ -24,11 +25,11 @@ pub enum mien_status {
     MIEN_ERROR_UNKNOWN_NAME = 5,
     /// A project cannot be read, or has errors.
     MIEN_ERROR_PROJECT = 6,
-    /// The bytes are no saved game, or are of a newer format.
+    /// The bytes are no saved game, are of a newer format, or need a character file that is gone.
     MIEN_ERROR_SAVED_GAME = 7,
     /// A file or a socket failed.
     MIEN_ERROR_IO = 8,
-    /// A sense filter has called a game that is in the middle of a call.
+    /// A callback has called a game that is in the middle of a call.
     MIEN_ERROR_BUSY = 9,
     /// A bug in Mien. The game or project in which it happened can then only be freed.
     MIEN_ERROR_INTERNAL = 10,
@@ -77,6 +78,11 @@ impl Fault {
     #[cold]
     pub fn new(status: mien_status, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
+    }
+
+    #[cold]
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(MIEN_ERROR_INVALID, message)
     }
 
     #[cold]

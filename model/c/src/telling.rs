@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use mien_model::host::{Detail, StepId};
+use mien_model::host::{Detail, Placement};
 
 use crate::game::{Running, who, who_if_any, with_game};
 use crate::status::Fault;
@@ -15,6 +15,16 @@ pub const MIEN_DETAIL_FULL: i32 = 1;
 /// Twice a second in a conversation, and otherwise every two seconds. Poses still move smoothly.
 pub const MIEN_DETAIL_REDUCED: i32 = 2;
 
+/// Where someone is, as mien_game_place takes it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct mien_placement {
+    pub character: mien_character,
+    /// Metres east and south.
+    pub position_m: [f64; 2],
+    pub facing_deg: f64,
+}
+
 /// Says where someone is, to the millimetre and within 2,000 km of the origin, and which way they face.
 #[unsafe(no_mangle)]
 pub extern "C" fn mien_game_place(
@@ -25,6 +35,21 @@ pub extern "C" fn mien_game_place(
     facing_deg: f64,
 ) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.place(who(character), [east_m, south_m], facing_deg)?))
+}
+
+/// Places many at once. If one is refused, nobody moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mien_game_place_all(
+    game: *mut mien_game,
+    placements: *const mien_placement,
+    size: usize,
+    count: usize,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| {
+        let placements = unsafe { pointers::structs(placements, size, count, "placements") }?;
+        let placements = placements.map(|it| Placement::new(who(it.character), it.position_m, it.facing_deg));
+        Ok(game.place_all(&placements.collect::<Vec<_>>())?)
+    })
 }
 
 /// Says whether someone is sitting.
@@ -53,6 +78,18 @@ pub extern "C" fn mien_game_set_detail(game: *mut mien_game, character: mien_cha
         };
         Ok(game.set_detail(who(character), detail)?)
     })
+}
+
+/// Has someone check their conditions and timers, and work out their body language, only every so many seconds, up to 10.
+/// Events, sightings and the end of a step still wake them at once. With 0, as at first, they wake whenever something is
+/// due. It takes the place of their detail.
+#[unsafe(no_mangle)]
+pub extern "C" fn mien_game_set_thought_interval(
+    game: *mut mien_game,
+    character: mien_character,
+    seconds: f64,
+) -> mien_status {
+    with_game(game, |Running { game, .. }| Ok(game.set_thought_interval(who(character), seconds)?))
 }
 
 /// Says which of the project's places someone is in, beside the scenario's zones. With a count of 0, `places` may be null.
@@ -150,16 +187,4 @@ pub unsafe extern "C" fn mien_game_say(game: *mut mien_game, text: *const c_char
 #[unsafe(no_mangle)]
 pub extern "C" fn mien_game_answer(game: *mut mien_game, character: mien_character, choice: usize) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.answer(who(character), choice)?))
-}
-
-/// Reports that a step is done. If the character has gone on to another, it does nothing.
-#[unsafe(no_mangle)]
-pub extern "C" fn mien_game_finish(game: *mut mien_game, character: mien_character, step_id: u64) -> mien_status {
-    with_game(game, |Running { game, .. }| Ok(game.finish(who(character), StepId::from_bits(step_id))?))
-}
-
-/// Reports that a step cannot be done. The character notices the event `failed`, and gives up its goal.
-#[unsafe(no_mangle)]
-pub extern "C" fn mien_game_fail(game: *mut mien_game, character: mien_character, step_id: u64) -> mien_status {
-    with_game(game, |Running { game, .. }| Ok(game.fail(who(character), StepId::from_bits(step_id))?))
 }

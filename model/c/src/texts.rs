@@ -3,6 +3,9 @@ use std::ptr::null;
 
 use rustc_hash::FxHashMap;
 
+use crate::pointers::OutList;
+use crate::status::Fault;
+
 /// A project's names fit in this many times over. Only traces and lines with facts in them come to more.
 const KEPT_BYTES: usize = 1 << 18;
 
@@ -25,6 +28,15 @@ impl Texts {
 
     pub fn lend_if_any(&mut self, text: Option<&str>) -> *const c_char {
         text.map_or(null(), |text| self.lend(text))
+    }
+
+    /// Lists some texts.
+    pub fn lend_all<'a>(
+        &mut self,
+        texts: impl Iterator<Item = &'a str>,
+        list: OutList<*const c_char>,
+    ) -> Result<usize, Fault> {
+        list.fill(texts.map(|text| self.lend(text)))
     }
 
     pub fn tidy(&mut self) {

@@ -56,6 +56,7 @@ impl Twins {
                 .events()
                 .map(|e| (Some(e.name.to_owned()), self.twin(e.actor), self.twin(e.target), e.strength));
             assert!(events.iter().map(|e| (text(e.name), e.actor, e.target, e.strength)).eq(ours));
+            self.compare_bulk();
             for (ours, theirs) in self.people.clone() {
                 self.compare_bearings(ours, theirs);
                 self.compare_bodies(ours, theirs);
@@ -63,6 +64,31 @@ impl Twins {
             }
         }
         actions
+    }
+
+    fn compare_bulk(&self) {
+        let game = self.game;
+        let changed = listed(|first, most, count| unsafe { mien_game_changed_steps(game, first, most, count) });
+        assert!(changed.into_iter().eq(self.rust.changed_steps().iter().map(|&ours| self.twin(Some(ours)))));
+        let lines =
+            listed(|first, most, count| unsafe { mien_game_lines(game, first, size_of::<mien_line>(), most, count) });
+        let ours =
+            self.rust.lines().map(|it| (self.twin(Some(it.speaker)), Some(it.text.to_owned()), Some(it.id.to_owned())));
+        assert!(lines.iter().map(|line| (line.speaker, text(line.text), text(line.id))).eq(ours));
+
+        let all: Vec<_> = self.people.iter().map(|(_, theirs)| *theirs).collect();
+        let (mut steps, mut bearings) = (Vec::with_capacity(all.len()), Vec::with_capacity(all.len()));
+        unsafe {
+            ok(mien_game_steps(game, all.as_ptr(), all.len(), steps.as_mut_ptr(), size_of::<mien_step>()));
+            ok(mien_game_bearings(game, all.as_ptr(), all.len(), bearings.as_mut_ptr(), size_of::<mien_bearing>()));
+            steps.set_len(all.len());
+            bearings.set_len(all.len());
+        }
+        for (index, who) in all.into_iter().enumerate() {
+            let step = got(|out| unsafe { mien_game_step(game, who, out, size_of::<mien_step>()) });
+            let bearing = got(|out| unsafe { mien_game_bearing(game, who, out, size_of::<mien_bearing>()) });
+            assert_eq!(format!("{:?}", (step, bearing)), format!("{:?}", (steps[index], bearings[index])));
+        }
     }
 
     fn compare_steps(&mut self, character: Character, twin: mien_character) -> Option<String> {
@@ -167,6 +193,7 @@ fn all_that_is_told_and_read_is_the_same_as_in_rust() {
             ),
             (rust.load_profile(lucia.0, "angry"), mien_game_load_profile(game, lucia.1, c"angry".as_ptr())),
             (rust.unload_profile(lucia.0, "angry"), mien_game_unload_profile(game, lucia.1, c"angry".as_ptr())),
+            (rust.set_thought_interval(anna.0, 0.5), mien_game_set_thought_interval(game, anna.1, 0.5)),
             (rust.set_seated(marco.0, true), mien_game_set_seated(game, marco.1, true)),
             (rust.set_detail(lucia.0, Detail::Reduced), mien_game_set_detail(game, lucia.1, MIEN_DETAIL_REDUCED)),
             (rust.set_places(anna.0, &["news stand"]), mien_game_set_places(game, anna.1, &place, 1)),
@@ -181,6 +208,19 @@ fn all_that_is_told_and_read_is_the_same_as_in_rust() {
 }
 
 #[test]
+fn a_pose_between_ticks_is_the_same_as_in_rust() {
+    let mut twins = Twins::new("square", "square", &["anna", "marco"]);
+    twins.play(3);
+    let (game, (ours, theirs), mut turns) = (twins.game, twins.people[1], [[0_f32; 4]; 19]);
+    assert_eq!(Ok(got(|out| unsafe { mien_game_advance(game, 0.02, out) })), twins.rust.advance(0.02));
+    got(|out| unsafe {
+        mien_game_smooth_pose(game, theirs, out, size_of::<mien_pose>(), turns.as_mut_ptr().cast(), 19)
+    });
+    assert_eq!(turns, *twins.rust.smooth_pose(ours).unwrap().rotations);
+    assert_ne!(turns, *twins.rust.pose(ours).unwrap().rotations);
+}
+
+#[test]
 fn a_new_game_that_is_restored_goes_on_as_the_unbroken_one_does() {
     let mut twins = Twins::new("battle", "field", &["maren", "osk", "tide_recruit", "ember_veteran"]);
     twins.play(20);
@@ -192,6 +232,9 @@ fn a_new_game_that_is_restored_goes_on_as_the_unbroken_one_does() {
         *twin = got(|found| unsafe { mien_game_find(game, got(|name| mien_game_name(old, *twin, name)), found) });
     }
     ok(mien_game_free(std::mem::replace(&mut twins.game, game)));
+    assert_eq!(Ok(got(|out| unsafe { mien_game_advance(game, 0.2, out) })), twins.rust.advance(0.2));
+    let changed = listed(|first, most, count| unsafe { mien_game_changed_steps(game, first, most, count) });
+    assert_eq!(changed, listed(|first, most, count| unsafe { mien_game_characters(game, first, most, count) }));
     assert!(twins.play(20).len() > 1);
 }
 
@@ -229,5 +272,6 @@ fn the_skeleton_and_the_version_are_ours() {
     let bones = listed(|first, most, count| unsafe { mien_skeleton(first, size_of::<mien_bone>(), most, count) });
     let theirs = bones.iter().map(|bone| (text(bone.name.as_ptr()), usize::try_from(bone.parent).ok(), bone.offset_m));
     assert!(theirs.eq(skeleton().map(|bone| (Some(bone.name.to_owned()), bone.parent, bone.offset_m))));
+    assert!(bones.iter().filter_map(|bone| text(bone.humanoid.as_ptr())).eq(skeleton().map(|bone| bone.humanoid)));
     assert_eq!(text(mien_version()).unwrap(), env!("CARGO_PKG_VERSION"));
 }

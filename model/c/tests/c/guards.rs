@@ -1,7 +1,8 @@
 //! Wrong calls get error codes.
 
+use std::collections::BTreeSet;
 use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 use std::ptr::{null, null_mut};
 
 use mien::mien_status::*;
@@ -71,6 +72,42 @@ calls! { g;
     mien_game_save_flight(g.text) needs "text",
     mien_game_save_flight_when(g.text, g.text) needs "text",
     mien_game_saved_flight(g.out.cast()) needs "out",
+    mien_game_stream_flight(g.text) needs "text",
+    mien_game_stop_streaming_flight() needs "",
+    mien_game_character_type(g.who, g.out.cast()) needs "who out",
+    mien_game_place_all(&mien_placement { character: g.who, position_m: [9.0; 2], facing_deg: 0.0 }, 32, 1) needs "who",
+    mien_game_set_thought_interval(g.who, 1.0) needs "who",
+    mien_game_steps(&g.who, 1, g.out.cast(), 8) needs "who out",
+    mien_game_bearings(&g.who, 1, g.out.cast(), 8) needs "who out",
+    mien_game_changed_steps(g.out.cast(), 1, g.out.cast()) needs "out",
+    mien_game_lines(g.out.cast(), 8, 1, g.out.cast()) needs "out",
+    mien_game_find_place(g.who, g.text, g.out.cast(), g.out.cast(), g.out.cast()) needs "who text out",
+    mien_game_arguments(g.who, g.out.cast(), 8, 1, g.out.cast()) needs "who out",
+    mien_game_finish_with(g.who, 1, g.text) needs "who text",
+    mien_game_fail_with(g.who, 1, g.text) needs "who text",
+    mien_game_use_stand_in(g.who, 1) needs "who",
+    mien_game_perform(g.who, g.text, null(), 0) needs "text",
+    mien_game_take_goal(g.who, g.text, null(), 0) needs "who text",
+    mien_game_drop_goal(g.who, g.text) needs "text",
+    mien_game_suspend(g.who) needs "who",
+    mien_game_resume(g.who) needs "who",
+    mien_game_is_suspended(g.who, g.out.cast()) needs "who out",
+    mien_game_set_feeling(g.who, g.text, MIEN_NOBODY, 1.0) needs "who text",
+    mien_game_set_pair_fact(g.who, g.who, g.text, 1.0) needs "text",
+    mien_game_compile(g.text, g.out.cast()) needs "text out",
+    mien_game_evaluate(g.who, null(), g.out.cast()) needs "out",
+    mien_game_smooth_pose(g.who, g.out.cast(), 8, g.out.cast(), 1) needs "who out",
+    mien_game_set_spot_filter(None, g.out) needs "",
+    mien_game_set_percepts(g.who, &mien_percept { other: g.who, sense: g.text, strength: 1.0, height_m: 0.0 }, 32, 1) needs "text",
+    mien_game_clear_percepts(g.who) needs "who",
+    mien_game_send_event_at(g.text, 0.0, 0.0, g.who, 1.0) needs "text",
+    mien_game_place_thing(g.text, g.text, 0.0, 0.0) needs "text",
+    mien_game_remove_thing(g.text) needs "text",
+    mien_game_show_walls(g.out.cast(), 32, 1) needs "out",
+    mien_game_save_character(g.who, g.out.cast(), g.out.cast()) needs "who out",
+    mien_game_restore_character(g.out.cast(), 1, g.out.cast()) needs "out",
+    mien_game_losses(g.out.cast(), 1, g.out.cast()) needs "out",
+    mien_game_set_threads(MIEN_THREADS_CALLER, None, g.out) needs "",
 }
 
 const NOT_UTF8: *const c_char = c"Zo\xeb".as_ptr();
@@ -100,7 +137,7 @@ fn the_calls_here_are_all_that_the_header_has() {
     let names = header.filter_map(|line| line.strip_prefix("mien_status ")?.split('(').next());
     let names =
         names.filter(|name| name.starts_with("mien_game_") && !["mien_game_new", "mien_game_free"].contains(name));
-    assert_eq!(names.collect::<Vec<_>>(), CALLS.iter().map(|(name, ..)| *name).collect::<Vec<_>>());
+    assert_eq!(names.collect::<BTreeSet<_>>(), CALLS.iter().map(|(name, ..)| *name).collect());
 }
 
 #[test]
@@ -108,7 +145,7 @@ fn null_pointers_are_refused() {
     assert_refused("", MIEN_ERROR_NULL, |given| Given { game: null_mut(), ..given });
     assert_refused("text", MIEN_ERROR_NULL, |given| Given { text: null(), ..given });
     assert_refused("out", MIEN_ERROR_NULL, |given| Given { out: null_mut(), ..given });
-    assert_eq!(message(), "`path` is null. Give a pointer.");
+    assert_eq!(message(), "`losses` is null. Give a pointer.");
 
     let (project, mut out) = (load("square"), MaybeUninit::<usize>::uninit());
     let out = out.as_mut_ptr();
@@ -123,12 +160,22 @@ fn null_pointers_are_refused() {
             mien_game_new(null(), 1, null(), out.cast()),
             mien_game_new(project, 1, null(), null_mut()),
             mien_game_reload(pair(project).0, null()),
+            mien_project_from_bytes(&c"mien.json".as_ptr(), &null(), &1, 1, out.cast()),
+            mien_project_from_bytes(&c"mien.json".as_ptr(), &b"{}".as_ptr(), null(), 1, out.cast()),
+            mien_project_with_folder(project, null(), out.cast()),
+            mien_project_with_folder(project, c".".as_ptr(), null_mut()),
+            mien_project_names(project, MIEN_NAMES_GOALS, null_mut(), 1, out),
+            mien_project_results(project, null(), null_mut(), 0, out),
+            mien_project_trait_of(project, c"citizen".as_ptr(), null(), out.cast()),
             mien_skeleton(null_mut(), 8, 1, out),
             mien_skeleton(null_mut(), 8, 0, null_mut()),
         ]
     };
-    assert_eq!(statuses, [MIEN_ERROR_NULL; 11]);
-    assert_eq!([mien_game_free(null_mut()), mien_project_free(null_mut())], [MIEN_OK; 2]);
+    assert_eq!(statuses, [MIEN_ERROR_NULL; 18]);
+    assert_eq!(
+        [mien_game_free(null_mut()), mien_project_free(null_mut()), mien_expression_free(null_mut())],
+        [MIEN_OK; 3]
+    );
 }
 
 #[test]
@@ -161,10 +208,16 @@ fn stale_handles_are_refused_though_others_have_taken_their_place() {
             mien_game_reload(game, project),
             mien_game_new(project, 1, null(), &mut null_mut()),
             mien_project_warnings(project, &mut null()),
+            mien_game_perform(game, ada, c"greet".as_ptr(), null(), 0),
+            mien_game_set_percepts(game, ada, null(), 0, 0),
+            mien_project_with_folder(project, c".".as_ptr(), &mut null_mut()),
+            mien_project_names(project, MIEN_NAMES_GOALS, null_mut(), 0, &mut 0),
+            mien_project_results(project, c"arrest".as_ptr(), null_mut(), 0, &mut 0),
+            mien_project_trait_of(project, c"citizen".as_ptr(), c"openness".as_ptr(), &mut 0.0),
             mien_project_free(project),
         ]
     };
-    assert_eq!(statuses, [MIEN_ERROR_STALE; 9]);
+    assert_eq!(statuses, [MIEN_ERROR_STALE; 15]);
     assert_eq!(message(), "That project has been freed, or never was one. Make another.");
 }
 
@@ -221,6 +274,40 @@ fn an_older_or_a_newer_struct_gets_just_its_own_size() {
     assert_eq!(got(|count| unsafe { mien_skeleton(names.as_mut_ptr().cast(), 6, 2, count) }), 19);
     assert_eq!(names, [*b"hips\0\0", *b"spine\0", [7; 6]]);
     assert_eq!(unsafe { mien_game_step(game, ada, names.as_mut_ptr().cast(), 0) }, MIEN_ERROR_INVALID);
+}
+
+#[test]
+fn a_struct_that_is_passed_in_may_be_newer_but_not_too_small() {
+    let (game, [ada, bo]) = pair(load("square"));
+    let place = |words: &[u64], size, count| unsafe { mien_game_place_all(game, words.as_ptr().cast(), size, count) };
+    let (far, before) = (50_f64.to_bits(), saved(game));
+    assert_eq!(place(&[ada, far, 0], 24, 1), MIEN_ERROR_INVALID);
+    assert_eq!(place(&[ada, far, 0, 0], 0, 1), MIEN_ERROR_INVALID);
+    assert_eq!(place(&[ada, far, 0, 0], 32, usize::MAX), MIEN_ERROR_INVALID);
+    assert_eq!(place(&[ada, far, 0, 0, 77, 0, 0, 0], 32, 2), MIEN_ERROR_STALE);
+    assert_eq!(place(&[ada, far, 0, 0, 0, bo, 0, 0, 0, 1], 40, 2), MIEN_ERROR_INVALID);
+    assert!(message().contains("newer library") && saved(game) == before);
+    ok(place(&[ada, far, 0, 0, 0, bo, far, 0, 0, 0], 40, 2));
+    let placed = saved(game);
+    [ada, bo].into_iter().for_each(|who| ok(mien_game_place(game, who, 50.0, 0.0, 0.0)));
+    assert!(placed != before && placed == saved(game));
+}
+
+#[test]
+fn one_stale_character_among_many_leaves_the_output_unwritten() {
+    let ((game, [ada, _]), mut room) = (pair(load("square")), [7_u64; 2]);
+    let (both, out) = ([ada, MIEN_NOBODY], room.as_mut_ptr());
+    assert_eq!(unsafe { mien_game_steps(game, both.as_ptr(), 2, out.cast(), 8) }, MIEN_ERROR_STALE);
+    assert_eq!(unsafe { mien_game_bearings(game, both.as_ptr(), 2, out.cast(), 8) }, MIEN_ERROR_STALE);
+    assert_eq!(room, [7; 2]);
+}
+
+/// Programs that were compiled against the first header rely on these.
+#[test]
+fn structs_have_grown_only_at_their_ends() {
+    assert_eq!([offset_of!(mien_step, target_spot_m), offset_of!(mien_step, game_action)], [96, 112]);
+    assert_eq!([offset_of!(mien_bone, offset_m), offset_of!(mien_bone, humanoid)], [36, 48]);
+    assert_eq!([offset_of!(mien_sighting, sense), offset_of!(mien_sighting, through_walls)], [16, 24]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod building;
+mod contract;
+mod csharp;
 mod face;
 mod guards;
 mod header;
