@@ -7,6 +7,7 @@ mod check;
 mod columns;
 mod completions;
 mod destination;
+mod edited_replay;
 mod encoding;
 mod escape;
 mod eval;

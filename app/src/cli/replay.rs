@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use mien_base::ids::Name;
 use mien_base::time::{Tick, seconds};
 use mien_base::words::counted;
-use mien_program::compile::affects_runs;
 use mien_program::files::output::{OutputError, OutputGuard, OutputKind};
 use mien_replay::history::Difference;
 use mien_replay::recording::{Mismatch, Recording};
-use mien_sim::scene::Setup;
-use mien_sim::simulation::{Input, Simulation};
 use serde::Serialize;
 
 use super::destination::claim_growing;
+use super::edited_replay::EditedProject;
 use super::failure::Failure;
 use super::loaded::LoadedProject;
 use super::trace_file::TraceFile;
@@ -76,8 +74,9 @@ pub fn execute(options: &ReplayArgs) -> Result<(), Failure> {
     let trace = claim_growing(&mut guard, options.trace.as_deref(), OutputKind::Trace)?;
     let recording = open(&options.recording)?;
     let (input_log, is_edited) = (&recording.input_log, options.project.is_some());
-    let mut simulation = match edited {
-        Some((path, loaded)) => edited_start(path, loaded, &input_log.start)?,
+    let edited = edited.map(|(path, loaded)| EditedProject::new(path, loaded, &input_log.start)).transpose()?;
+    let mut simulation = match &edited {
+        Some(edited) => edited.start(&input_log.start)?,
         None => (*input_log.start).clone(),
     };
     let mut trace = trace.map(TraceFile::begin).transpose()?;
@@ -87,7 +86,10 @@ pub fn execute(options: &ReplayArgs) -> Result<(), Failure> {
     {
         // Skip recorded reloads, since the edited files replace every recorded version.
         let inputs = input_log.inputs.at(tick).filter(|logged_input| !(is_edited && logged_input.is_reload()));
-        inputs.map(|logged_input| logged_input.input()).for_each(|input: Input| _ = simulation.apply(&input));
+        for mut input in inputs.map(|logged_input| logged_input.input()) {
+            edited.iter().try_for_each(|edited| edited.rename_within(&mut input, &simulation))?;
+            simulation.apply(&input);
+        }
         simulation.step();
         trace.iter_mut().try_for_each(|trace| simulation.trace().try_for_each(|line| trace.write(&line)))?;
         if difference.is_none() {
@@ -117,22 +119,6 @@ pub fn execute(options: &ReplayArgs) -> Result<(), Failure> {
         first_drift: drift,
     };
     output::result(&outcome, options.json, ReplayReport::readable)
-}
-
-fn edited_start(path: &Path, loaded: LoadedProject, recorded: &Simulation) -> Result<Simulation, Failure> {
-    loaded.require_sound(affects_runs)?;
-    if let Some(saved) = recorded.saved() {
-        return Ok(Simulation::restored(loaded.program, &saved));
-    }
-    // The edited project may have another default scenario, or another seed in it.
-    let setup = Setup {
-        scenario: recorded.scene().scenario_name.clone(),
-        seed: Some(recorded.scene().seed),
-        ..recorded.setup().clone()
-    };
-    let cannot = |why| Failure::Input(format!("The recording cannot be run on {}. {why}", path.display()));
-    setup.check(&loaded.program).map_err(cannot)?;
-    Ok(Simulation::new(loaded.program, setup))
 }
 
 /// In place of the replayed one, which has reached `next_tick`. A pipe cannot give that back, so it gets only the rest.

@@ -79,8 +79,8 @@ pub unsafe extern "C" fn mien_game_saved_flight(game: *mut mien_game, path: *mut
 }
 
 /// From now on, writes every tick to a .mienrec file, which opens up to the last 0.2 s even if the game crashes. Restoring
-/// a saved game starts it afresh. An earlier recording at `path` is replaced only when the stream ends well. Until then
-/// the new one lies beside it, as NAME.partial-XXXXXX.mienrec.
+/// a saved game starts it afresh. It is NAME.partial-XXXXXX.mienrec until the stream ends well, and only then replaces
+/// an earlier recording at `path`. So the next launch keeps what a crash left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mien_game_stream_flight(game: *mut mien_game, path: *const c_char) -> mien_status {
     with_game(game, |Running { game, .. }| Ok(game.stream_flight(unsafe { pointers::text(path, "path") }?)?))

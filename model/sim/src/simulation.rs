@@ -294,8 +294,13 @@ impl Simulation {
     /// inputs.
     pub fn saved(&self) -> Option<SavedRun> {
         self.setup.roster.as_ref()?;
-        let people = self.scene.people.iter().map(|(id, name, _)| (name.clone(), self.saved_person(id)));
-        Some(SavedRun {
+        Some(self.saved_with(self.scene.people.iter().map(|(id, _, _)| id)))
+    }
+
+    /// [`Self::saved`], with only these people.
+    pub fn saved_with(&self, people: impl Iterator<Item = PersonId>) -> SavedRun {
+        let people = people.map(|id| (self.scene.people.name(id).clone(), self.saved_person(id)));
+        SavedRun {
             scenario: self.setup.scenario.clone(),
             seed: self.scene.seed,
             tick: self.tick,
@@ -307,7 +312,7 @@ impl Simulation {
             events: self.world.pending_events().collect(),
             things: self.world.saved_things(),
             walls: self.world.shown_walls().clone(),
-        })
+        }
     }
 
     /// One person's part of [`Self::saved`].

@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use mien_base::ids::Name;
 use mien_program::compile::Watch;
 use mien_program::defs::Program;
+use mien_sim::simulation::Simulation;
 
 use super::error::compiled;
 use super::{Character, Error, Game};
@@ -40,6 +42,17 @@ impl Game {
     }
 
     fn value_of(&self, character: Character, watch: &Watch) -> Result<f64, Error> {
-        Ok(self.person(character)?.map_or(0.0, |person| self.simulation.value(watch, person)))
+        let member = self.registry.get(character)?;
+        let value = member.person.map(|person| self.simulation.value(watch, person));
+        Ok(value.or_else(|| self.value_of_returning(&member.name, watch)).unwrap_or(0.0))
+    }
+
+    /// A restored character joins the run in the next tick. Until then they are read in a run with only the user.
+    fn value_of_returning(&self, name: &Name, watch: &Watch) -> Option<f64> {
+        let (person, scene) = (self.pending.returned.get(name)?, self.simulation.scene());
+        let mut run = self.simulation.saved_with([scene.user].into_iter());
+        run.people.insert(name.clone(), person.clone());
+        let alone = self.threads.install(|| Simulation::restored(scene.program.clone(), &run));
+        Some(alone.value(watch, alone.scene().people.id(name)?))
     }
 }

@@ -74,8 +74,8 @@ impl Game {
     /// From now on, writes every tick to a `.mienrec` file, which opens up to the last 0.2 s even if the game crashes.
     /// Restoring a saved game starts it afresh.
     ///
-    /// An earlier recording at `path` is replaced only when the stream ends well. Until then the new one lies beside it,
-    /// as `NAME.partial-XXXXXX.mienrec`.
+    /// It is `NAME.partial-XXXXXX.mienrec` until the stream ends well, and only then replaces an earlier recording at
+    /// `path`. So the next launch keeps what a crash left.
     pub fn stream_flight(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         if self.flight.stream.is_some() {
             return Err(Error::invalid("A flight is being streamed already. Stop that one first."));

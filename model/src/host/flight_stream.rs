@@ -17,7 +17,7 @@ pub(super) struct FlightStream {
 
 impl FlightStream {
     pub fn open(path: &Path, simulation: &Simulation) -> Result<Self, Error> {
-        let file = with_output(path, Output::begin)?;
+        let file = with_output(path, Output::begin_as_partial)?;
         Ok(Self {
             recorder: Recorder::new(file, simulation).map_err(|error| unwritable(path, error))?,
             path: path.to_owned(),

@@ -33,7 +33,7 @@ impl<'a> Patch<'a> {
         visit(&mut NameVisitor(&mut |space, name| {
             let symbol = self.renames.follow(Symbol { space, name: name.clone() });
             name.clone_from(&symbol.name);
-            if is_gone(&symbol, self.program) {
+            if self.program.lacks(&symbol) {
                 let holders = match symbol.space {
                     Namespace::Asset(Kind::Character) => self.missing_files.entry(symbol.name).or_default(),
                     _ => self.gone.entry(described(&symbol)).or_default(),
@@ -68,7 +68,7 @@ impl Game {
         for member in self.registry.members() {
             let file =
                 self.file_of(&member.name).map(|file| renames.follow(Namespace::Asset(Kind::Character).of(&file)));
-            if let Some(file) = file.filter(|file| is_gone(file, &project.program)) {
+            if let Some(file) = file.filter(|file| project.program.lacks(file)) {
                 missing.entry(file.name).or_default().insert(member.name.clone());
             }
         }
@@ -109,32 +109,6 @@ impl Game {
             });
         }
         self.pending.reload(program, renames);
-    }
-}
-
-/// A behaviour never counts, since its goal goes on with the one that its transition has now. Nor does a part of
-/// something that is gone itself.
-fn is_gone(Symbol { space, name }: &Symbol, program: &Program) -> bool {
-    let (words, actions) = (&program.vocabulary, &program.vocabulary.contract.actions);
-    match space {
-        Namespace::Asset(Kind::Character) => program.characters.id(name).is_none(),
-        Namespace::Asset(Kind::Goal) => program.goals.id(name).is_none(),
-        Namespace::Asset(Kind::Machine) => program.machines.id(name).is_none(),
-        Namespace::Asset(Kind::Profile) => program.profiles.id(name).is_none(),
-        Namespace::Asset(Kind::Scenario) => program.scenarios.id(name).is_none(),
-        Namespace::State(machine) => program.machines.get(machine).is_some_and(|it| it.states.id(name).is_none()),
-        Namespace::Transition(machine) => {
-            program.machines.get(machine).is_some_and(|it| it.transitions.id(name).is_none())
-        }
-        Namespace::Action => actions.id(name).is_none(),
-        Namespace::Result(action) => actions.get(action).is_some_and(|it| it.results.id(name).is_none()),
-        Namespace::Pole => words.pole(name).is_none(),
-        Namespace::Fact => words.facts.id(name).is_none(),
-        Namespace::Group => words.groups.id(name).is_none(),
-        Namespace::Sense => words.senses.id(name).is_none(),
-        Namespace::Event => words.events.id(name).is_none(),
-        Namespace::Place => words.places.id(name).is_none(),
-        _ => false,
     }
 }
 

@@ -142,5 +142,8 @@ impl CharacterRegistry {
 }
 
 fn stale() -> Error {
-    Error::new(ErrorKind::Stale, "That character has been removed, or is of another game. Find them again by name.")
+    Error::new(
+        ErrorKind::Stale,
+        "That is nobody, or a character who has been removed, or is of another game. Find them by name.",
+    )
 }

@@ -58,6 +58,7 @@ impl Game {
             return Err(Error::invalid("The user cannot be removed. Place them far from everyone instead."));
         }
         self.registry.remove(&name);
+        self.changed_steps.retain(|&changed| changed != character);
         self.pending.forget(&name);
         self.dormant.forget(&name);
         let is_named = |stimulus: &Stimulus| matches!(stimulus, Stimulus::Game(event) if event.names(&name));

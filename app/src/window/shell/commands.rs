@@ -110,6 +110,7 @@ impl App {
 
     fn enter(&mut self, workspace: Workspace) {
         if workspace == Workspace::Therapy {
+            self.store_state();
             let editor = self.session.as_ref().map(|session| &session.editor);
             self.therapy.open(editor.map(|editor| (&*editor.location().root, editor.runnable())));
             let own_run = self.session.iter_mut().filter(|session| !session.view.is_attached());

@@ -87,10 +87,10 @@ impl App {
         }
     }
 
-    /// Stores how the open project is left.
+    /// Stores how the open project is left. The Therapy workspace pauses it, which is no choice of the user's.
     pub(super) fn store_state(&mut self) {
         self.state_stored = Instant::now();
-        if let Some(session) = &mut self.session {
+        if let Some(session) = self.session.as_mut().filter(|_| !self.therapy.is_open()) {
             session.store_state(self.docks.each_ref().map(Dock::layout));
         }
     }

@@ -1,3 +1,5 @@
+use mien_model::host::{Game, Options, Project};
+
 use super::sandbox::Sandbox;
 
 const UNTIL: &str = "--until taking(small_talk,greet)";
@@ -78,4 +80,25 @@ fn a_hunt_that_keeps_nothing_has_no_column_for_recordings() {
         .mien("run square --seeds 2 --seconds 1 --until time>0.1 --keep 0")
         .exits(0)
         .prints("Character  Seed  Tick");
+}
+
+#[test]
+fn a_games_flight_follows_a_renamed_character_file_and_is_refused_without_one() {
+    let (sandbox, idle) = (Sandbox::new(), r#""idle": {"rest": {"do": "rest"}}"#);
+    std::fs::create_dir(sandbox.path("shop")).unwrap();
+    sandbox
+        .write("shop/mien.json", r#"{"format": 1}"#)
+        .write("shop/rest.behaviour.json", r#"{"format": 1, "steps": [{"type": "wait", "seconds": 0.5}]}"#)
+        .write("shop/keeper.character.json", format!(r#"{{"format": 1, {idle}}}"#));
+    let mut game = Game::new(&Project::load(sandbox.path("shop")).unwrap(), &Options::seeded(1)).unwrap();
+    game.add("Kim", "keeper").and_then(|_| game.advance(1.0)).and_then(|_| game.keep_flight(60.0)).unwrap();
+    game.add("Tom", "keeper").and_then(|_| game.advance(3.0)).unwrap();
+    game.save_flight(sandbox.path("game.mienrec")).unwrap();
+
+    std::fs::remove_file(sandbox.path("shop/keeper.character.json")).unwrap();
+    sandbox.write("shop/grocer.character.json", format!(r#"{{"format": 1, "note": "Edited", {idle}}}"#));
+    sandbox.mien("replay game.mienrec --project shop").exits(1).says(r#"It has no character "keeper""#);
+    let listed = r#"{"format": 1, "renamed": [{"kind": "character", "from": "keeper", "to": "grocer"}]}"#;
+    sandbox.write("shop/mien.json", listed);
+    assert!(sandbox.json("replay game.mienrec --project shop")["first_difference"].is_null());
 }

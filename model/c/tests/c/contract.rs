@@ -312,7 +312,9 @@ fn a_streamed_flight_is_on_disk_while_it_runs_and_has_the_walls() {
         ok(unsafe { mien_game_stream_flight(game, c(&path).as_ptr()) });
         ok(unsafe { mien_game_show_walls(game, walls.as_ptr(), size_of::<mien_wall>(), walls.len()) });
         advance(game, 1.0);
-        assert!(path.metadata().unwrap().len() > 0);
+        let mut files = folder.path().read_dir().unwrap().map(Result::unwrap);
+        let partial = files.find(|file| file.file_name().to_string_lossy().contains("partial"));
+        assert!(partial.unwrap().metadata().unwrap().len() > 0);
         ok(mien_game_stop_streaming_flight(game));
         path.metadata().unwrap().len()
     };

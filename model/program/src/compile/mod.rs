@@ -241,6 +241,7 @@ impl<'a> Compiler<'a> {
         };
         events::list_awaited(&mut program);
         self.check_scene_targets(&program);
+        self.source(document).check_renamed(&manifest.renamed, &program);
         program
     }
 

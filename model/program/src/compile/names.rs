@@ -172,8 +172,11 @@ impl<'a> NameResolver<'a> {
         }
         let known = places.names().take(self.known_places).chain(groups.names());
         let known = ExprRole::ALL.map(ExprRole::word).into_iter().chain(known);
-        let remedy =
-            suggest(word.text, known, "give a zone or an object this name or tag. A step finds a person by \"pick\".");
+        let remedy = suggest(
+            word.text,
+            known,
+            "give a zone or an object this name or tag. A person goes by a role, such as \"target\", and never by name.",
+        );
         let id = listed.unwrap_or_else(|| places.insert(word.text, ()));
         // It may be meant for a group.
         self.note_undeclared(word);

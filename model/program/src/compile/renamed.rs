@@ -5,13 +5,36 @@ use mien_json::Spanned;
 use mien_json::diagnostic::{quoted, suggest};
 
 use super::file_compiler::FileCompiler;
-use crate::defs::{Namespace, Renames, Symbol};
+use crate::defs::{Namespace, Program, Renames, Symbol};
 use crate::files::format::RenameEntry;
 
 impl FileCompiler<'_, '_> {
     /// Their names are of the past, so they count as no use of today's.
     pub fn renamed(&mut self, entries: &[Spanned<RenameEntry>]) -> Renames {
         entries.iter().filter_map(|entry| self.rename(entry)).collect()
+    }
+
+    /// Warns of an entry that leads to nothing, as one does that is mistyped or the wrong way round.
+    pub fn check_renamed(&mut self, entries: &[Spanned<RenameEntry>], program: &Program) {
+        let steps: Vec<_> = program.renamed.steps().collect();
+        // Faulty entries have their own errors, and would put the two lists out of step.
+        if steps.len() != entries.len() {
+            return;
+        }
+        for (index, ((symbol, to), entry)) in steps.iter().zip(entries).enumerate() {
+            let renamed = symbol.space.clone().of(to);
+            if !program.lacks(&renamed) {
+                continue;
+            }
+            let later: Renames = steps[index + 1..].iter().copied().cloned().collect();
+            if later.follow(renamed.clone()) == renamed {
+                self.warning(
+                    entry.to.span,
+                    format!("The project has no {} {}", symbol.space.word(), quoted(to)),
+                    "Write the name that it has now. If it has been removed, remove this entry.",
+                );
+            }
+        }
     }
 
     fn rename(&mut self, entry: &Spanned<RenameEntry>) -> Option<(Symbol, Name)> {

@@ -72,6 +72,9 @@ impl FileCompiler<'_, '_> {
         let (measure, text) = self.measure(entry)?;
         let watch = self.watch(text, program);
         let (wanted, within) = self.wanted(entry, measure);
+        if measure == Measure::Mean && wanted > 1.0 && watch.as_ref().is_some_and(|watch| watch.is_condition(program)) {
+            self.error(entry.about.span, "The mean of a condition is a share, from 0 to 1", "Write 60% as 0.6.");
+        }
         let seconds = match self.require_at(entry.seconds.span, "seconds", entry.span.opening()) {
             true => self.bounded(&entry.seconds, "The length of a run", [0.1, limits::TARGET_SECONDS]),
             false => TICK_S,

@@ -44,6 +44,19 @@ impl Watch {
         ("node", "NODE"),
     ];
 
+    /// Whether it is only ever true or false.
+    pub fn is_condition(&self, program: &Program) -> bool {
+        match self.expr.term() {
+            Term::Not(_) | Term::All(_) | Term::Any(_) => true,
+            Term::Chain(_, rest) => rest.last().is_some_and(|(operator, _)| operator.is_comparison()),
+            &Term::Var(var) => match self.watch_var(var) {
+                Some(watch_var) => !matches!(watch_var, WatchVar::Node(_)),
+                None => program.vocabulary.is_truth(var),
+            },
+            Term::Number(_) | Term::Abs(_) => false,
+        }
+    }
+
     pub fn watch_var(&self, var: Var) -> Option<&WatchVar> {
         let Var::Fact(_, id) = var else { return None };
         self.watch_vars.get(id.index().checked_sub(self.first_var_index)?)

@@ -119,6 +119,34 @@ impl Renames {
     }
 }
 
+impl Program {
+    /// Whether something that a saved game can hold is gone. A behaviour never counts, since its goal goes on with the one
+    /// that its transition has now. Nor does a part of something that is gone itself.
+    pub fn lacks(&self, Symbol { space, name }: &Symbol) -> bool {
+        let (words, actions) = (&self.vocabulary, &self.vocabulary.contract.actions);
+        match space {
+            Namespace::Asset(Kind::Character) => self.characters.id(name).is_none(),
+            Namespace::Asset(Kind::Goal) => self.goals.id(name).is_none(),
+            Namespace::Asset(Kind::Machine) => self.machines.id(name).is_none(),
+            Namespace::Asset(Kind::Profile) => self.profiles.id(name).is_none(),
+            Namespace::Asset(Kind::Scenario) => self.scenarios.id(name).is_none(),
+            Namespace::State(machine) => self.machines.get(machine).is_some_and(|it| it.states.id(name).is_none()),
+            Namespace::Transition(machine) => {
+                self.machines.get(machine).is_some_and(|it| it.transitions.id(name).is_none())
+            }
+            Namespace::Action => actions.id(name).is_none(),
+            Namespace::Result(action) => actions.get(action).is_some_and(|it| it.results.id(name).is_none()),
+            Namespace::Pole => words.pole(name).is_none(),
+            Namespace::Fact => words.facts.id(name).is_none(),
+            Namespace::Group => words.groups.id(name).is_none(),
+            Namespace::Sense => words.senses.id(name).is_none(),
+            Namespace::Event => words.events.id(name).is_none(),
+            Namespace::Place => words.places.id(name).is_none(),
+            _ => false,
+        }
+    }
+}
+
 fn digest((Symbol { space, name }, new_name): &(Symbol, Name)) -> u64 {
     hash(&[space.word(), space.owner().map_or("", |owner| owner), name, new_name])
 }

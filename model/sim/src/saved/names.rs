@@ -7,6 +7,7 @@ use mien_program::defs::Namespace::{self, Event, Fact, Place, Pole, Sense};
 use mien_program::files::format::Kind::{Behaviour, Character, Goal, Machine, Profile, Scenario};
 
 use super::{NamedHeld, SavedGoal, SavedGoalKey, SavedMemory, SavedMind, SavedPerson, SavedProgress, SavedRun};
+use crate::host_batch::HostBatch;
 use crate::protocol::Stimulus;
 use crate::protocol::host_input::{Command, HostEvent, NamedParty};
 
@@ -90,6 +91,21 @@ pub fn visit_stimulus(stimulus: &mut Stimulus, action: impl Fn(&Name) -> Option<
         }
         Stimulus::Game(host_event) => names.host_event(host_event),
         _ => {}
+    }
+}
+
+impl HostBatch {
+    pub fn visit_names(&mut self, names: &mut NameVisitor<'_>) {
+        match self {
+            Self::Added(people) => names.each(Namespace::Asset(Character), people.iter_mut().map(|(_, file)| file)),
+            Self::Returned(people) => people.iter_mut().for_each(|(_, person)| person.visit_names(names)),
+            Self::Remembered(memories) => memories.iter_mut().for_each(|memory| memory.visit_names(names)),
+            Self::Perceived(observers) => {
+                let percepts = observers.iter_mut().flat_map(|(_, percepts)| percepts).flatten();
+                names.each(Sense, percepts.map(|percept| &mut percept.sense));
+            }
+            Self::Removed(_) | Self::Moved(_) | Self::Hidden(_) | Self::HiddenSpots(_) | Self::Walls(_) => {}
+        }
     }
 }
 

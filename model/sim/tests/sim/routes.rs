@@ -150,3 +150,14 @@ fn places_that_nobody_can_reach_are_warned_of() {
         assert_eq!(unreachable_places(&Files::shipped(project).program()), []);
     }
 }
+
+#[test]
+fn a_destination_that_only_the_user_can_reach_or_that_is_off_the_ground_is_warned_of() {
+    let files = going([20.0; 2], [3.0, 10.0], [17.0, 10.0], divided(20.0, 10.0, 10.0, 0.4))
+        .set("stage.scenario/user", json!({"at": [18, 18]}))
+        .set("stage.scenario/zones/users", json!({"at": [18, 16], "size": [1, 1]}))
+        .set("stage.scenario/zones/void", json!({"at": [40, 10], "size": [1, 1]}));
+    let mut causes: Vec<_> = unreachable_places(&files.program()).into_iter().map(|warning| warning.cause).collect();
+    causes.sort();
+    assert_eq!(causes, ["Nobody can walk to \"spot\"", "Nobody can walk to \"void\", which is off the ground"]);
+}

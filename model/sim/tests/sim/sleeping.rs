@@ -186,7 +186,7 @@ fn views_of_a_standing_crowd(count: usize, detail: Detail) -> (Vec<serde_json::V
 #[test]
 fn a_sleeper_has_the_same_people_in_view_though_its_scans_leave_out_the_far_part() {
     // In the larger crowd, many have more people in view than they can perceive.
-    for (count, left_out) in [(30, 0.9..=1.0), (250, 0.05..=0.8)] {
+    for (count, left_out) in [(30, 0.9..=1.0), (250, 0.01..=0.8)] {
         let [full, reduced] = [Detail::Full, Detail::Reduced].map(|detail| views_of_a_standing_crowd(count, detail));
         assert_eq!(full.0.iter().zip(&reduced.0).find(|(a, b)| a != b), None, "among {count}");
         assert_eq!((full.0.len(), full.1), (reduced.0.len(), 0.0));

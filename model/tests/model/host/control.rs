@@ -39,6 +39,10 @@ fn a_performance_cuts_in_and_the_goal_goes_on_where_it_was() {
     assert_eq!(game.value(a, "count"), Ok(1.0));
     game.advance(0.5).unwrap();
     assert_eq!(game.value(a, "count"), Ok(2.0));
+    game.perform(a, "bow", Some(throne)).and_then(|()| game.advance(5.0)).unwrap();
+    assert_eq!(game.changed_steps(), [a]);
+    game.remove(a).unwrap();
+    assert_eq!(game.changed_steps(), []);
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn a_streamed_flight_opens_after_a_crash_and_starts_afresh_with_a_restore() {
     let ((mut town, mut game), folder) = (Town::new(&Files::shipped("square"), 5, 8), tempfile::tempdir().unwrap());
     let path = folder.path().join("stream.mienrec");
     let span = || {
-        let recording = Recording::open(&path, &|_| true).unwrap();
+        let only_file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+        let recording = Recording::open(&only_file, &|_| true).unwrap();
         (recording.input_log.start.tick(), recording.input_log.end, recording.warning.is_some())
     };
     town.frame(&mut game, 1.0);
@@ -101,6 +102,7 @@ fn a_streamed_flight_opens_after_a_crash_and_starts_afresh_with_a_restore() {
     (0..100).for_each(|_| _ = town.frame(&mut game, TICK_S));
     // This is what a crash would leave.
     assert_eq!(span(), (60, 156, true));
+    assert!(!path.exists(), "the next launch would replace it");
 
     game.restore(&saved).unwrap();
     for _ in 0..600 {

@@ -55,6 +55,16 @@ fn two_people_remember_each_other_whoever_leaves_and_returns_first() {
 }
 
 #[test]
+fn a_restored_character_can_be_read_before_their_next_tick() {
+    let (mut game, a) = with_a(&files());
+    game.set_fact(Some(a), "coins", 3.0).and_then(|()| game.advance(1.0)).unwrap();
+    let saved = game.save_character(a).unwrap();
+    game.remove(a).and_then(|()| game.advance(1.0)).unwrap();
+    let back = game.restore_character(&saved).unwrap();
+    assert_eq!(game.value(back, "coins"), Ok(3.0));
+}
+
+#[test]
 fn a_character_keeps_their_timer_in_a_game_whose_clock_is_behind() {
     let files =
         files().pursuing(json!({"a": {}, "z": {"end": true}}), json!({"out": {"from": "a", "to": "z", "after": 100}}));

@@ -19,6 +19,8 @@ fn faulty_scene_targets_and_marks_are_reported_where_they_stand() {
         {"seconds": 5, "happens": "brawls", "chance": §10, "within": §3},
         {"seconds": 5, "count": "brawls", "about": §0, "scenario": §"stag"},
         {"seconds": 5, "never": "brawls", "chance": §0, "level": §2, "character": §"Bo"},
+        {"seconds": 5, "mean": "brawls > 0", "about": §60},
+        {"seconds": 5, "mean": "brawls", "about": 60},
         {"seconds": 5, "count": "brawls", "mean": §"brawls", "about": 1, "traits": {§"openness": 1}}
     ]}"#;
     let manifest = ("mien.json", r#"{"format": 1, "facts": {"brawls": {}}}"#);
@@ -36,6 +38,7 @@ fn faulty_scene_targets_and_marks_are_reported_where_they_stand() {
         "does not go with \"never\"",
         "no such level",
         "Unknown character",
+        "is a share",
         "has \"count\" already",
         "cannot set them",
     ];

@@ -85,6 +85,10 @@ impl Term {
 }
 
 impl Operator {
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost | Self::Greater | Self::AtLeast | Self::Equal | Self::Unequal)
+    }
+
     /// May give an infinity. What has no value, such as `0 / 0` or an infinity less itself, is 0.
     #[inline]
     pub fn apply(self, left: f64, right: f64) -> f64 {

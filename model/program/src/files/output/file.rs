@@ -80,6 +80,12 @@ impl Output {
         self.open(needs_draft)
     }
 
+    /// Like [`begin`](Self::begin), but it always has the partial name until it is finished. So a later run never replaces
+    /// what a killed one left.
+    pub fn begin_as_partial(self) -> Result<OutputFile, OutputError> {
+        self.open(true)
+    }
+
     fn open(mut self, needs_draft: bool) -> Result<OutputFile, OutputError> {
         let is_stream = self.stream.is_some();
         let opened = match self.stream.take() {

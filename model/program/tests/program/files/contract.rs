@@ -44,6 +44,10 @@ fn faults_in_the_manifest_are_named() {
         (r#""renamed": [{"kind": §"fcat", "from": "a", "to": "b"}]"#, "Error … \"fact\""),
         (r#""renamed": [§{"kind": "state", "from": "a", "to": "b"}]"#, "Error … \"within\""),
         (r#""renamed": [§{"kind": "fact", "from": "a"}]"#, "Error … \"to\""),
+        (
+            r#""renamed": [{"kind": "goal", "from": "a", "to": "b"}, {"kind": "goal", "from": "b", "to": §"c"}]"#,
+            "Warning … no goal \"c\"",
+        ),
     ] {
         check(&[("mien.json", &format!(r#"{{"format": 1, {keys}}}"#))], &[expected]);
     }

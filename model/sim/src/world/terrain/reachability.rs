@@ -45,23 +45,29 @@ pub fn unreachable_places(program: &Program) -> Vec<Diagnostic> {
 fn problems(scenario: &Scenario, file: &ScenarioFile, destinations: &BTreeSet<PlaceId>) -> Vec<Problem> {
     let (mesh, seats) = walkable(scenario.size_m, Tiles::new(scenario.size_m, 1), &scenario.areas);
     let peopled = starting_regions(scenario, &mesh);
-    let is_peopled = |region| peopled.contains(&region);
+    let users = region_near(&mesh, scenario.user_at_m);
+    let is_peopled = |region| peopled.contains(&region) || Some(region) == users;
     let (mut problems, mut seat_ids) = (Vec::new(), seats.in_first_tile());
     let mut warn = |name: &Text, cause: String| problems.push(Problem::warning(name.span, cause, REMEDY));
     // The areas were compiled in this order.
     let entries = [&file.ground, &file.zones, &file.walls, &file.objects].into_iter().flat_map(Named::iter);
     for ((name, _), area) in entries.zip(&scenario.areas) {
         let is_zone = area.kind == AreaKind::Zone;
+        let is_destination = area.labels.iter().any(|label| destinations.contains(label));
         let is_cut_off = || {
             let place = Place { shape: area.shape, is_zone, label: PlaceId::default() };
-            place.reachable_point(&mesh, area.shape.centre, 0.0, is_peopled).is_none()
+            // That the user can get there does not help a character who walks to it.
+            let has_walker = |region| if is_destination { peopled.contains(&region) } else { is_peopled(region) };
+            place.reachable_point(&mesh, area.shape.centre, 0.0, has_walker).is_none()
         };
         let own_seats = (1..).zip(seat_ids.by_ref().take(area.seats_m.len()));
         let is_usable = |spot| mesh.region_at(spot).is_some_and(is_peopled);
         let cut_off = own_seats.filter(|&(_, seat)| seats.entrance(seat, DVec2::ZERO, is_usable).is_none());
         let numbers: Vec<_> = cut_off.map(|(number, _)| number.to_string()).collect();
-        if (is_zone || area.labels.iter().any(|label| destinations.contains(label))) && is_cut_off() {
-            warn(name, format!("Nobody can walk to {}", quoted(name)));
+        if (is_zone || is_destination) && is_cut_off() {
+            let is_off = mesh.on_ground(area.shape.centre).distance(area.shape.centre) > ARMS_REACH_M;
+            let why = if is_off { ", which is off the ground" } else { "" };
+            warn(name, format!("Nobody can walk to {}{why}", quoted(name)));
         } else if !numbers.is_empty() {
             let noun = if numbers.len() == 1 { "place" } else { "places" };
             warn(name, format!("Nobody can get to {noun} {} of {} to sit", numbers.join(", "), quoted(name)));
@@ -74,7 +80,6 @@ fn problems(scenario: &Scenario, file: &ScenarioFile, destinations: &BTreeSet<Pl
             warn(name, format!("Nobody can walk to point {} of the path {}", index + 1, quoted(name)));
         }
     }
-    let users = region_near(&mesh, scenario.user_at_m);
     for ((name, _), stop) in file.route.iter().zip(&scenario.exposure.route) {
         if mesh.nearest(stop.at_m, ARMS_REACH_M, |region| Some(region) == users).is_none() {
             warn(name, format!("The user cannot walk to the stop {}", quoted(name)));
@@ -87,6 +92,7 @@ fn region_near(mesh: &NavMesh, point: DVec2) -> Option<Region> {
     mesh.region_at(mesh.nearest(mesh.on_ground(point), f64::MAX, |_| true)?)
 }
 
+/// Those of the characters, without the user's.
 fn starting_regions(scenario: &Scenario, mesh: &NavMesh) -> BTreeSet<Region> {
     let half_size = scenario.size_m / 2.0;
     let ground = Shape { centre: half_size, half_size, axis: DVec2::X, is_round: false };
@@ -95,7 +101,7 @@ fn starting_regions(scenario: &Scenario, mesh: &NavMesh) -> BTreeSet<Region> {
     let share = |step: u32| (f64::from(step % CROWD_SAMPLES) + 0.5) / f64::from(CROWD_SAMPLES);
     let samples = areas
         .flat_map(|area| (0..CROWD_SAMPLES.pow(2)).map(move |at| area.point_at(share(at), share(at / CROWD_SAMPLES))));
-    let placed = scenario.placements.iter().filter_map(|placed| placed.at_m).chain([scenario.user_at_m]);
+    let placed = scenario.placements.iter().filter_map(|placed| placed.at_m);
     let placed = placed.chain(scenario.arrivals.values().filter_map(|arrival| arrival.at_m));
     samples.chain(placed).filter_map(|point| region_near(mesh, point)).collect()
 }

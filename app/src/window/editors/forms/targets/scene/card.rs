@@ -216,11 +216,10 @@ fn verdict(ui: &mut Ui, number: usize, Figures { now, before, is_open, .. }: Fig
         let (plain, tilted) = now.scene.as_ref().map_or((0, 0), |(_, result)| (result.runs.len(), result.tilted_runs));
         let more = if tilted > 0 { format!(", and {tilted} with raised weights") } else { String::new() };
         let runs = hint(ui, &format!("from {}{more}", display::counted(plain, "run", "runs")));
-        if tilted > 0 {
-            runs.on_hover_text(
-                "Raised weights draw out the rarer result. Such runs count for less, and are not in the chart.",
-            );
-        }
+        runs.on_hover_text(match tilted {
+            0 => "The figure allows for the luck of each run's draws, so it can differ from the chart's count.",
+            _ => "Raised weights draw out the rarer result. Such runs count for less, and are not in the chart.",
+        });
     });
     before.into_iter().for_each(|before| _ = hint(ui, &format!("Before: {}", before.observed_text())));
     now.remark.iter().filter(|_| !is_open).for_each(|remark| _ = hint(ui, remark));

@@ -71,7 +71,7 @@ impl SceneTuner {
         }
         hint(
             ui,
-            "Mien looks for the fewest changes that meet all of the project's targets. You see them before anything changes.",
+            "Mien looks for numbers near yours that meet all of the project's targets. You see them before anything changes.",
         );
     }
 }
