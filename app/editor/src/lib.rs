@@ -17,6 +17,7 @@ mod last_good;
 pub mod lines;
 pub mod lists;
 pub mod machine;
+pub mod naming;
 pub mod outline;
 mod rename_log;
 pub mod targets;

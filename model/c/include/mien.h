@@ -806,8 +806,8 @@ mien_status mien_game_save_flight_when(mien_game *game, const char *expression, 
 mien_status mien_game_saved_flight(mien_game *game, const char **path);
 
 // From now on, writes every tick to a .mienrec file, which opens up to the last 0.2 s even if the game crashes. Restoring
-// a saved game starts it afresh. An earlier recording at `path` is replaced only when the stream ends well. Until then
-// the new one lies beside it, as NAME.partial-XXXXXX.mienrec.
+// a saved game starts it afresh. It is NAME.partial-XXXXXX.mienrec until the stream ends well, and only then replaces
+// an earlier recording at `path`. So the next launch keeps what a crash left.
 mien_status mien_game_stream_flight(mien_game *game,
                                     const char *path);
 

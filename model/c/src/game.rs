@@ -2,10 +2,10 @@ use std::ffi::c_char;
 
 use mien_model::host::{Character, Game, Options};
 
+use crate::filters::Filters;
 use crate::handles::{HandleTable, Held};
 use crate::pointers::{self, Out, OutList};
 use crate::project::project_of;
-use crate::senses::Filters;
 use crate::status::{Fault, guarded};
 use crate::texts::Texts;
 use crate::{mien_project, mien_status};

@@ -33,6 +33,8 @@ mod expressions;
 
 mod bodies;
 
+mod filters;
+
 mod senses;
 
 mod saving;
@@ -46,6 +48,7 @@ pub use bodies::*;
 pub use control::*;
 pub use debugging::*;
 pub use expressions::*;
+pub use filters::*;
 pub use game::*;
 pub use project::*;
 pub use reading::*;

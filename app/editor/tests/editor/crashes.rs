@@ -4,7 +4,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use mien_base::random::Rng;
-use mien_editor::{ProjectEditor, assets};
+use mien_editor::{ProjectEditor, naming};
 use mien_program::compile::compile;
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
@@ -19,7 +19,7 @@ const NAMES: [&str; 2] = ["go_away", "walk_off"];
 /// Renames a behaviour that several machines use, there or back.
 fn rename(editor: &mut ProjectEditor) {
     let from = usize::from(editor.project().find(Kind::Behaviour, NAMES[0]).is_none());
-    let change = assets::rename(editor, &Namespace::Asset(Kind::Behaviour).of(NAMES[from]), NAMES[1 - from]);
+    let change = naming::rename(editor, &Namespace::Asset(Kind::Behaviour).of(NAMES[from]), NAMES[1 - from]);
     editor.apply(change.expect("a rename")).expect("an edit");
 }
 

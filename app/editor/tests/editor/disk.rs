@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use mien_editor::graph_document::GraphDocument;
 use mien_editor::machine::MachinePartKind;
-use mien_editor::{Change, ConflictSide, assets};
+use mien_editor::{Change, ConflictSide, naming};
 use mien_json::{Edit, Pointer};
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
@@ -98,7 +98,7 @@ fn a_failed_write_says_why_and_leaves_everything_as_it_was() {
 fn a_renamed_file_keeps_its_old_copy_until_the_new_one_is_written() {
     let folder = Folder::of("square");
     let mut editor = folder.editor();
-    editor.apply(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "respond").unwrap()).unwrap();
+    editor.apply(naming::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "respond").unwrap()).unwrap();
     fs::create_dir(folder.path("machines/respond.machine.json")).unwrap();
     assert_eq!(editor.save_all().len(), 1);
     assert!(folder.path(REACT).exists());

@@ -4,7 +4,7 @@ use std::path::Path;
 use mien_base::random::Rng;
 use mien_editor::graph_document::GraphDocument;
 use mien_editor::machine::{MachinePart, MachinePartKind};
-use mien_editor::{Change, ProjectEditor, assets};
+use mien_editor::{Change, ProjectEditor, assets, naming};
 use mien_json::{Edit, Pointer};
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
@@ -44,8 +44,8 @@ fn random_change(editor: &ProjectEditor, random: &mut Rng) -> Result<Change, Str
         6 => set("base", json!(random.between(-1.0, 2.0))),
         7 => set("when", json!(name)),
         8 => set("to", json!(name)),
-        9 => assets::rename(editor, &Namespace::State(drawing.document.name().clone()).of(&from), name)?,
-        10 => assets::rename(editor, &Namespace::Asset(Kind::Behaviour).of(&behaviour), name)?,
+        9 => naming::rename(editor, &Namespace::State(drawing.document.name().clone()).of(&from), name)?,
+        10 => naming::rename(editor, &Namespace::Asset(Kind::Behaviour).of(&behaviour), name)?,
         11 => assets::create(editor.project(), Kind::ALL[1 + random.below(7)], name)?.0,
         _ => assets::duplicate(editor.project(), drawing.document).0,
     })

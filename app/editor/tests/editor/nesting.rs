@@ -6,7 +6,7 @@ use mien_base::random::Rng;
 use mien_editor::graph_document::{GraphDocument, PartSet};
 use mien_editor::machine::MachinePartKind::{self, Anywhere, State, Transition};
 use mien_editor::machine::{ANYWHERE, MachineDocument};
-use mien_editor::{Change, ProjectEditor, assets};
+use mien_editor::{Change, ProjectEditor, assets, naming};
 use mien_program::defs::Namespace;
 use serde_json::{Value, json};
 
@@ -147,7 +147,7 @@ fn no_series_of_gestures_leaves_an_error_and_undo_gives_the_original() {
                 }
                 5 => drawing.paste("Paste", &drawing.copy(&both), None).map(|(change, _)| change),
                 6 => Some(drawing.connect(&(State, name.to_owned()), all.name(other)).0),
-                _ => assets::rename(&editor, &Namespace::State("m".into()).of(name), &format!("s{steps}")).ok(),
+                _ => naming::rename(&editor, &Namespace::State("m".into()).of(name), &format!("s{steps}")).ok(),
             };
             if let Some(change) = change {
                 after(&mut editor, |_| change);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mien_editor::{Change, ProjectEditor, assets};
+use mien_editor::{Change, ProjectEditor, naming};
 use mien_json::{Edit, Pointer};
 use mien_program::defs::{Namespace, Renames};
 use mien_program::files::format::Kind;
@@ -20,7 +20,7 @@ fn state() -> Namespace {
 
 #[track_caller]
 fn rename(editor: &mut ProjectEditor, space: Namespace, from: &str, to: &str) {
-    editor.apply(assets::rename(editor, &space.of(from), to).expect("a free name")).expect("a rename");
+    editor.apply(naming::rename(editor, &space.of(from), to).expect("a free name")).expect("a rename");
 }
 
 fn swap(editor: &mut ProjectEditor) {
@@ -185,7 +185,7 @@ fn a_lone_file_lists_nothing_and_a_broken_manifest_refuses() {
     let folder = Folder::of("nightwatch");
     folder.write("mien.json", "");
     let mut editor = folder.editor();
-    let refusal = editor.apply(assets::rename(&editor, &state().of("chasing"), "running").unwrap()).unwrap_err();
+    let refusal = editor.apply(naming::rename(&editor, &state().of("chasing"), "running").unwrap()).unwrap_err();
     assert!(refusal.contains("mien.json") && editor.unsaved().is_empty(), "{refusal}");
 
     editor.apply(Change::new("Delete").delete(Path::new("mien.json"))).unwrap();

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use mien_editor::{Change, ProjectEditor, assets};
+use mien_editor::{Change, ProjectEditor, naming};
 use mien_json::{Edit, Pointer};
 use mien_program::defs::Namespace;
 use mien_sim::scene::{Scene, Setup};
@@ -15,7 +15,7 @@ const RENAMES: [(&str, &str); 3] = [("Odile", "Olga"), ("regular", "toper"), ("w
 
 fn rename(editor: &mut ProjectEditor, (old, new): (&str, &str)) {
     editor
-        .apply(assets::rename(editor, &Namespace::Person("tavern".into()).of(old), new).expect("a free name"))
+        .apply(naming::rename(editor, &Namespace::Person("tavern".into()).of(old), new).expect("a free name"))
         .expect("an edit");
 }
 

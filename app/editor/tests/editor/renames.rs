@@ -1,4 +1,4 @@
-use mien_editor::assets;
+use mien_editor::{assets, naming};
 use mien_program::defs::{Namespace, Symbol};
 use mien_program::files::format::Kind;
 
@@ -18,7 +18,7 @@ fn everything_in_every_example_can_be_renamed_as_one_step() {
             .chain(words.places.names().map(|name| Namespace::Place.of(name)))
             .collect();
         for (number, symbol) in symbols.iter().enumerate() {
-            editor.apply(assets::rename(&editor, symbol, &format!("Zoë 挨拶 {number}")).unwrap()).unwrap();
+            editor.apply(naming::rename(&editor, symbol, &format!("Zoë 挨拶 {number}")).unwrap()).unwrap();
             assert_eq!(editor.diagnostics(), [], "after renaming {symbol:?}");
         }
         assert!(editor.save_all().is_empty());
@@ -32,18 +32,18 @@ fn everything_in_every_example_can_be_renamed_as_one_step() {
 fn a_name_that_is_taken_or_could_leave_the_folder_is_refused() {
     let editor = Folder::of("square").editor();
     for name in ["small_talk", "SMALL_TALK", "../out", "a/b", "a\\b", ".hidden", "", &"x".repeat(300)] {
-        assert!(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), name).is_err(), "{name}");
+        assert!(naming::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), name).is_err(), "{name}");
         assert!(assets::create(editor.project(), Kind::Machine, name).is_err(), "{name}");
     }
-    assert!(assets::rename(&editor, &Namespace::State("react".into()).of("gone"), "greeted").is_err());
-    assert!(assets::rename(&editor, &Namespace::Fact.of("reply"), "Fear").is_err());
+    assert!(naming::rename(&editor, &Namespace::State("react".into()).of("gone"), "greeted").is_err());
+    assert!(naming::rename(&editor, &Namespace::Fact.of("reply"), "Fear").is_err());
 }
 
 #[test]
 fn a_rename_that_only_changes_case_keeps_the_file() {
     let folder = Folder::of("square");
     let mut editor = folder.editor();
-    editor.apply(assets::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "React").unwrap()).unwrap();
+    editor.apply(naming::rename(&editor, &Namespace::Asset(Kind::Machine).of("react"), "React").unwrap()).unwrap();
     assert!(editor.save_all().is_empty());
     assert_eq!(texts(&folder.editor()), texts(&editor));
 }

@@ -1,5 +1,5 @@
 use egui::Ui;
-use mien_editor::{ProjectEditor, assets};
+use mien_editor::{ProjectEditor, assets, naming};
 use mien_program::defs::Symbol;
 use mien_program::files::format::Kind;
 use mien_widgets::controls::{Button, MessageLevel, banner, hint};
@@ -54,7 +54,7 @@ impl NameDialog {
             NamePurpose::New(kind) => assets::create(editor.project(), *kind, name)
                 .map(|(change, path)| vec![Request::Apply(Ok(change)), Request::Open(path)]),
             NamePurpose::Rename(symbol) => {
-                assets::rename(editor, symbol, name).map(|change| vec![Request::Apply(Ok(change))])
+                naming::rename(editor, symbol, name).map(|change| vec![Request::Apply(Ok(change))])
             }
         };
         requests.map(DialogResult::Requests).map_err(|why| self.refusal = Some(why)).ok()

@@ -10,7 +10,7 @@ use mien_base::time::Tick;
 use mien_debug::runner::{self, LiveRunner, View};
 use mien_editor::autosave::{Autosave, RecoveredWork};
 use mien_editor::watch::FolderWatcher;
-use mien_editor::{ProjectEditor, UndoOutcome, assets};
+use mien_editor::{ProjectEditor, UndoOutcome, naming};
 use mien_json::Pointer;
 use mien_program::defs::{Namespace, Renames};
 use mien_program::files::format::{Asset, Kind};
@@ -156,7 +156,7 @@ impl ProjectSession {
             Request::Apply(change) => self.edit(|editor| editor.apply(change?)),
             Request::Preview(change) => self.edit(|editor| editor.preview(change)),
             Request::Rename(symbol, name) => {
-                self.edit(|editor| editor.apply(assets::rename(editor, &symbol, name.trim())?))
+                self.edit(|editor| editor.apply(naming::rename(editor, &symbol, name.trim())?))
             }
             Request::AbortGesture => {
                 self.editor.abort_gesture();

@@ -5,7 +5,7 @@ use mien_debug::runner::GameScenery;
 use mien_widgets::stage2d::{Outline, ShapeKind, StageShape};
 use mien_widgets::stage3d::{SceneryArea, SceneryKind};
 
-use super::stage2d::{placement, point};
+use super::coordinates::{placement, point};
 
 /// Shifts a scenario's shapes to their place on the stage, and adds the game's.
 pub fn add_to_shapes<'a>(game: &'a GameScenery, shapes: &mut Vec<StageShape<'a>>) {

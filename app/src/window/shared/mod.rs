@@ -1,6 +1,7 @@
 //! What editors, panels, dialogs and the Therapy workspace share: background tasks, the stage, and display helpers.
 
 mod advice;
+pub mod coordinates;
 pub mod display;
 mod game_scenery;
 pub mod live_stage;

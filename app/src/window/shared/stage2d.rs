@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use glam::DVec2;
-use mien_base::geometry::{self, angle_of};
 use mien_base::ids::{Id, PersonId, SenseId};
 use mien_program::defs::{Area, AreaKind};
 use mien_sim::mind::Appearance;
@@ -14,11 +13,12 @@ use mien_sim::world::WalkableGround;
 use mien_widgets::Theme;
 use mien_widgets::controls::{Button, hint};
 use mien_widgets::stage2d::{
-    self, Outline, RelationArrow, Scene2d, ShapeKind, ShapeTransform, Stage2dAction, Stage2dState, StageFigure,
-    StageItem, StageMode, StageQueue, StageShape, ViewCone, Walkable,
+    self, Outline, RelationArrow, Scene2d, ShapeKind, Stage2dAction, Stage2dState, StageFigure, StageItem, StageMode,
+    StageQueue, StageShape, ViewCone, Walkable,
 };
 use mien_widgets::theme::space;
 
+use super::coordinates::{placement, point};
 use super::question::PendingQuestion;
 use super::{display, game_scenery};
 use crate::window::context::{Cx, Request};
@@ -27,18 +27,6 @@ use crate::window::context::{Cx, Request};
 const FAINT: f64 = 0.5;
 /// A stage lower than this shows only the names and speech that concern the user or the selected character.
 const ROOMY: f32 = 170.0;
-
-pub fn point(point: DVec2) -> Pos2 {
-    Pos2::new(point.x as f32, point.y as f32)
-}
-
-pub fn placement(shape: geometry::Shape) -> ShapeTransform {
-    ShapeTransform {
-        center_m: point(shape.centre),
-        size_m: point(shape.half_size * 2.0).to_vec2(),
-        rotation_rad: angle_of(shape.axis) as f32,
-    }
-}
 
 pub fn seats(areas: &[Area]) -> Vec<Vec<Vec2>> {
     areas.iter().map(|area| area.seats_m.iter().map(|&seat| point(seat).to_vec2()).collect()).collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Key, Modifiers};
-use mien_editor::{Change, assets};
+use mien_editor::{Change, naming};
 use mien_program::defs::Namespace;
 use mien_program::files::format::Kind;
 
@@ -86,7 +86,7 @@ fn targets_stay_with_their_machine_through_renames() {
     folder.write("wave.targets.json", r#"{"format": 1, "targets": [{"reach": "warm", "chance": 1}]}"#);
     let mut editor = folder.editor();
     for kind in [Kind::Machine, Kind::Targets] {
-        editor.apply(assets::rename(&editor, &Namespace::Asset(kind).of("wave"), "hail").unwrap()).unwrap();
+        editor.apply(naming::rename(&editor, &Namespace::Asset(kind).of("wave"), "hail").unwrap()).unwrap();
         assert_eq!(editor.diagnostics(), []);
         editor.undo();
     }

@@ -1,7 +1,7 @@
 //! A list of steps, in a behaviour or in place, and the steps that are also effects of rules.
 
 use egui::Ui;
-use mien_editor::assets;
+use mien_editor::naming;
 use mien_json::{Edit, JsonNode};
 use mien_program::compile::ExprContext;
 use mien_program::defs::expr::ExprRole;
@@ -147,7 +147,7 @@ fn pick_fact(ui: &mut Ui, form: &JsonForm<'_>, names: &[&str], value_for: impl F
     match form.field(ui, "fact", "Fact", |ui| picker.show(ui, names)) {
         Some(Pick::Name(name)) => form.cx.apply(form.at("fact").change("Change", edits(&name))),
         Some(Pick::New(name)) => {
-            let declared = assets::declare_fact(form.cx.editor, &name);
+            let declared = naming::declare_fact(form.cx.editor, &name);
             if declared.is_ok() {
                 form.cx.ask(Request::Status(format!("New world fact “{name}”")));
             }

@@ -14,7 +14,7 @@ use super::inspector::stop;
 use super::{controls, pair};
 use crate::window::editors::forms::JsonForm;
 use crate::window::editors::forms::lists::CardList;
-use crate::window::shared::stage2d::point;
+use crate::window::shared::coordinates::point;
 
 /// The parts of the file that are on this page.
 pub(super) const KEYS: [&str; 6] = ["title", "controls", "levels", "outcomes", "notable", "errands"];

@@ -33,8 +33,9 @@ use staged::StagedScenario;
 use super::JsonForm;
 use crate::window::context::command::{CanvasCommand, WindowCommand};
 use crate::window::context::{Cx, Request};
+use crate::window::shared::coordinates::point;
 use crate::window::shared::live_stage::LiveStage;
-use crate::window::shared::stage2d::{point, show_question};
+use crate::window::shared::stage2d::show_question;
 
 /// With less room than this, the button for the scene's targets is only an icon.
 const ROOM_FOR_TARGETS: f32 = 136.0;

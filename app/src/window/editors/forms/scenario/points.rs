@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::entries::{ScenarioEntry, ScenarioEntryKind};
 use crate::window::editors::forms::JsonForm;
-use crate::window::shared::stage2d::point;
+use crate::window::shared::coordinates::point;
 
 const NEW_LEG_M: f64 = 2.0;
 

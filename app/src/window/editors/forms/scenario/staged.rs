@@ -8,8 +8,9 @@ use mien_widgets::stage2d::{self, Outline, RelationArrow, ShapeKind, ShapeTransf
 use super::entries::{ScenarioEntry, ScenarioEntryKind};
 use super::points::{PlanPoint, plan_points};
 use crate::window::editors::forms::JsonForm;
+use crate::window::shared::coordinates::{placement, point};
 use crate::window::shared::display;
-use crate::window::shared::stage2d::{placement, point, seats, shape};
+use crate::window::shared::stage2d::{seats, shape};
 
 /// A door is a point, drawn about as large as a doorway.
 const DOOR_M: Vec2 = Vec2::splat(1.4);
