@@ -5,8 +5,6 @@ use mien_program::defs::{Program, Renames};
 use mien_program::files::project::ProjectFiles;
 use mien_sim::simulation::Input;
 
-use crate::rename_log::with_guesses;
-
 /// The version of the project that runs. A file with new errors stays at its last good version, and the rest move on.
 pub(super) struct LastGoodProgram {
     project: ProjectFiles,
@@ -62,7 +60,7 @@ impl LastGoodProgram {
         if errors > self.errors || unreadable(project) > unreadable(&self.project) {
             return false;
         }
-        let renames = with_guesses(std::mem::take(&mut self.pending_renames), &self.program, &compiled.program);
+        let renames = std::mem::take(&mut self.pending_renames).with_guesses(&self.program, &compiled.program);
         self.unsent.get_or_insert_default().extend(renames);
         (self.project, self.program, self.errors) = (project.clone(), compiled.program.clone(), errors);
         true

@@ -253,7 +253,7 @@ impl ProjectEditor {
         }
         if !step.files.is_empty() {
             let old = std::mem::replace(&mut self.compiled, compile_with_warnings(&self.project, &self.unread));
-            self.renames.extend(rename_log::with_guesses(step.renames.clone(), &old.program, &self.compiled.program));
+            self.renames.extend(step.renames.clone().with_guesses(&old.program, &self.compiled.program));
             if let Some(listed) = self.project.manifest().and_then(|manifest| rename_log::listed(manifest)) {
                 self.listed_renames = listed;
             }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mien_base::ids::{Name, free_name};
 use mien_json::{Edit, JsonNode, Pointer};
 use mien_program::compile::uses_of;
-use mien_program::defs::{Namespace, Program, Renames, Symbol};
+use mien_program::defs::{Namespace, Renames, Symbol};
 use mien_program::files::format::Kind;
 use mien_program::files::project::{Document, ProjectFiles};
 use serde_json::{Value, json};
@@ -24,15 +24,6 @@ struct NetRenames(Vec<Rename>);
 /// The renames that a manifest lists, or `None` if it cannot be read.
 pub(super) fn listed(manifest: &Document) -> Option<Renames> {
     manifest.root().map(|_| entries(manifest).into_iter().flatten().collect())
-}
-
-/// `known`, and then the renames between two programs that can be guessed and that `known` does not cover.
-pub(super) fn with_guesses(mut known: Renames, old: &Program, new: &Program) -> Renames {
-    // An entry also turns up in the list when its removal is undone, which renames nothing.
-    let newly_listed = new.renamed.since(&old.renamed.digests());
-    let guesses = Renames::inferred(old, new).since(&newly_listed.digests());
-    known.extend(guesses.steps().filter(|(symbol, _)| known.follow(symbol.clone()) == *symbol).cloned().collect());
-    known
 }
 
 /// The manifest that also lists `renames`, if it needs to change. `versions` are the files that come with them.

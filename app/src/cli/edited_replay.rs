@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mien_base::ids::{Id, Name};
+use mien_base::ids::Name;
 use mien_json::diagnostic::quoted;
 use mien_program::compile::affects_runs;
-use mien_program::defs::{Namespace, Program, Renames, Symbol};
+use mien_program::defs::{Namespace, Program, Renames};
 use mien_program::files::format::Kind;
 use mien_sim::saved::{NameVisitor, visit_stimulus};
 use mien_sim::scene::Setup;
@@ -48,10 +48,7 @@ impl<'a> EditedProject<'a> {
     }
 
     pub fn rename_within(&self, input: &mut Input, simulation: &Simulation) -> Result<(), Failure> {
-        let action = |name: &Name| {
-            let body = &simulation.world().bodies()[simulation.scene().people.id(name)?.index()];
-            Some(body.assignment()?.call.as_ref()?.action.clone())
-        };
+        let action = |name: &Name| simulation.game_action_of(name);
         self.follow(|names| match input {
             Input::Stimulus(stimulus) => visit_stimulus(stimulus, action, names),
             Input::HostBatch(batch) => Arc::make_mut(batch).visit_names(names),
@@ -63,8 +60,7 @@ impl<'a> EditedProject<'a> {
     fn follow(&self, visit: impl FnOnce(&mut NameVisitor<'_>)) -> Result<(), Failure> {
         let mut missing = None;
         visit(&mut NameVisitor(&mut |space, name| {
-            let symbol = self.renames.follow(Symbol { space, name: name.clone() });
-            name.clone_from(&symbol.name);
+            let symbol = self.renames.rename(space, name);
             if symbol.space == Namespace::Asset(Kind::Character) && self.program.lacks(&symbol) {
                 missing = Some(symbol.name);
             }

@@ -73,10 +73,14 @@ fn require_sound(problems: &[Diagnostic]) -> Result<(), Failure> {
     }
 }
 
+/// The name of the target's file, without its ending.
+pub fn file_name(report: &TargetReport) -> Option<&str> {
+    Kind::of_file(report.file.file_name()?.to_str()?).map(|(_, name)| name)
+}
+
 /// Such as `evening 2`. The file is left out where all are of one.
 pub fn label(report: &TargetReport, all: &[TargetReport]) -> String {
-    let name = report.file.file_name().and_then(|name| Kind::of_file(name.to_str()?)).map(|(_, name)| name);
-    match name.filter(|_| all.iter().any(|other| other.file != report.file)) {
+    match file_name(report).filter(|_| all.iter().any(|other| other.file != report.file)) {
         Some(name) => format!("{name} {}", report.index + 1),
         None => (report.index + 1).to_string(),
     }

@@ -315,6 +315,12 @@ impl Simulation {
         }
     }
 
+    /// The game's action that someone's step asks for, if it does.
+    pub fn game_action_of(&self, name: &str) -> Option<Name> {
+        let body = &self.world.bodies()[self.scene.people.id(name)?.index()];
+        Some(body.assignment()?.call.as_ref()?.action.clone())
+    }
+
     /// One person's part of [`Self::saved`].
     pub fn saved_person(&self, person: PersonId) -> SavedPerson {
         SavedPerson {

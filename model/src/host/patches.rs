@@ -31,8 +31,7 @@ impl<'a> Patch<'a> {
     /// `visit` goes through the names of something that `whose` has or, with nobody, that the world has.
     pub fn follow(&mut self, whose: Option<&Name>, visit: impl FnOnce(&mut NameVisitor<'_>)) {
         visit(&mut NameVisitor(&mut |space, name| {
-            let symbol = self.renames.follow(Symbol { space, name: name.clone() });
-            name.clone_from(&symbol.name);
+            let symbol = self.renames.rename(space, name);
             if self.program.lacks(&symbol) {
                 let holders = match symbol.space {
                     Namespace::Asset(Kind::Character) => self.missing_files.entry(symbol.name).or_default(),
@@ -88,12 +87,9 @@ impl Game {
 
     pub(super) fn change_program(&mut self, program: Arc<Program>, renames: Renames) {
         if !renames.is_empty() {
-            let mut follow = |space, name: &mut Name| *name = renames.follow(Symbol { space, name: name.clone() }).name;
+            let mut follow = |space, name: &mut Name| _ = renames.rename(space, name);
             let (names, pending, simulation) = (&mut NameVisitor(&mut follow), &mut self.pending, &self.simulation);
-            let action = |name: &Name| {
-                let body = &simulation.world().bodies()[simulation.scene().people.id(name)?.0 as usize];
-                Some(body.assignment()?.call.as_ref()?.action.clone())
-            };
+            let action = |name: &Name| simulation.game_action_of(name);
             pending.added.values_mut().for_each(|file| names.visit(Namespace::Asset(Kind::Character), file));
             pending.returned.values_mut().for_each(|person| person.visit_names(names));
             pending.memories.iter_mut().chain(self.dormant.iter_mut()).for_each(|memory| memory.visit_names(names));

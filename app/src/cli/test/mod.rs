@@ -10,7 +10,6 @@ use mien_analysis::suite::TargetReport;
 use mien_base::random::hash;
 use mien_base::words::counted;
 use mien_program::compile::{SceneTarget, affects_runs};
-use mien_program::files::format::Kind;
 use mien_program::files::output::{OutputError, OutputGuard, OutputKind, check_folder};
 use mien_replay::recording::EXTENSION;
 use mien_sim::simulation::Simulation;
@@ -89,8 +88,7 @@ fn record(report: &TargetReport, folder: &Path, guard: &mut OutputGuard) -> Resu
     else {
         return Ok(None);
     };
-    let name =
-        report.file.file_name().and_then(|name| Kind::of_file(name.to_str()?)).map_or("target", |(_, name)| name);
+    let name = suite::file_name(report).unwrap_or("target");
     let path = folder.join(format!("{name}-{}.{EXTENSION}", report.index + 1));
     std::fs::create_dir_all(folder).map_err(|error| unwritable(&path, error))?;
     let mut simulation = Simulation::new(example.program.clone(), setup_of(target, example.run.seed));

@@ -8,7 +8,5 @@ pub fn renames_between(old: &Program, new: &Program) -> Renames {
     let own = |program: &Program| program.renamed.steps().skip(shared).cloned().collect::<Renames>();
     let mut renames = own(old).reversed();
     renames.extend(own(new));
-    let guesses = Renames::inferred(old, new).since(&new.renamed.since(&old.renamed.digests()).digests());
-    renames.extend(guesses.steps().filter(|(symbol, _)| renames.follow(symbol.clone()) == *symbol).cloned().collect());
-    renames
+    renames.with_guesses(old, new)
 }

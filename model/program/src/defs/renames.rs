@@ -16,10 +16,26 @@ impl Renames {
         Self(vec![(symbol, new_name.into())])
     }
 
-    /// The renames that were made outside the editor: those that `mien.json` newly lists, and guesses. A character file
-    /// is known by its text, and a state or a transition by its index.
+    /// The renames that were made outside the editor: those that `mien.json` newly lists, and guesses.
     pub fn inferred(old: &Program, new: &Program) -> Self {
         let mut renames = new.renamed.since(&old.renamed.digests());
+        renames.extend(Self::guessed(old, new));
+        renames
+    }
+
+    /// These, and then the guesses that they do not cover. The list in `mien.json` is not read: an entry also turns up
+    /// there when its removal is undone, which renames nothing.
+    #[must_use]
+    pub fn with_guesses(mut self, old: &Program, new: &Program) -> Self {
+        let mut guesses = Self::guessed(old, new);
+        guesses.0.retain(|(symbol, _)| self.follow(symbol.clone()) == *symbol);
+        self.extend(guesses);
+        self
+    }
+
+    /// A character file is known by its text, and a state or a transition by its index.
+    fn guessed(old: &Program, new: &Program) -> Self {
+        let mut renames = Self::default();
         let own = |of: &Program, other: &Program| {
             let is_own = |file: &&Arc<Document>| other.characters.id(file.name()).is_none();
             of.source.of_kind(Kind::Character).filter(is_own).cloned().collect::<Vec<_>>()
@@ -104,6 +120,13 @@ impl Renames {
                 _ => {}
             }
         }
+        symbol
+    }
+
+    /// [Follows](Self::follow) a name in place, and gives the symbol that it now stands for.
+    pub fn rename(&self, space: Namespace, name: &mut Name) -> Symbol {
+        let symbol = self.follow(Symbol { space, name: name.clone() });
+        name.clone_from(&symbol.name);
         symbol
     }
 
